@@ -1,0 +1,1 @@
+"""Loads and checks spec/, then emits generated/ and the reference pages. Run it with `make generate`."""

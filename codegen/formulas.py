@@ -1,0 +1,143 @@
+"""A cell operator's formula, parsed once and printed for arrays, for scalars and for native loops.
+
+A formula is a Python expression of `a`, `b` and `c`: arithmetic, comparisons, `and`, `or`, `x if test else y`
+and the primitives below.
+"""
+
+from __future__ import annotations
+
+import ast
+import copy
+from dataclasses import dataclass
+
+from codegen.entries import Entry
+
+OPERANDS = ("a", "b", "c")
+NATIVE_PRIMITIVES = {"abs", "sqrt", "exp", "log", "floor", "ceil", "whole", "power", "minimum", "maximum", "tanh"}
+PRIMITIVES = NATIVE_PRIMITIVES | {
+    "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh",
+    "bit_and", "bit_or", "bit_xor", "shift_left", "shift_right",
+}  # fmt: skip
+CONSTANTS = {"nan", "inf"}
+
+_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
+_COMPARISONS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_SYNTAX = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Compare, ast.BoolOp, ast.And, ast.Or, ast.IfExp, ast.Call, ast.Load)
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    arity: int
+    tree: ast.expr
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return OPERANDS[: self.arity]
+
+    @property
+    def primitives(self) -> set[str]:
+        return {ast.unparse(node.func) for node in ast.walk(self.tree) if isinstance(node, ast.Call)}
+
+    @property
+    def is_test(self) -> bool:
+        return _is_truth(self.tree)
+
+    @property
+    def closed_on_integers(self) -> bool:
+        def closed(node: ast.expr) -> bool:
+            match node:
+                case ast.BinOp(left, op, right):
+                    return not isinstance(op, ast.Div) and closed(left) and closed(right)
+                case ast.IfExp(_, then, otherwise):
+                    return closed(then) and closed(otherwise)
+                case ast.Call(ast.Name("abs" | "minimum" | "maximum"), arguments):
+                    return all(map(closed, arguments))
+            return isinstance(node, ast.Name) and node.id in OPERANDS
+
+        return closed(self.tree)
+
+    def for_arrays(self) -> str:
+        """Gives doubles in a new array, never an operand itself."""
+        text = ast.unparse(_ForArrays().visit(copy.deepcopy(self.tree)))
+        return f"arrays.doubles({text})" if self.is_test else text
+
+    def for_scalars(self) -> str:
+        """Gives a float, or a bool if the formula is a test."""
+        return ast.unparse(_ForScalars().visit(copy.deepcopy(self.tree)))
+
+    def inline(self) -> str | None:
+        """`for_scalars` as a template, if it calls nothing that could raise or needs importing."""
+        text = self.for_scalars()
+        return None if "scalars." in text or "np." in text else _template(ast.parse(text, mode="eval").body)
+
+    def for_native(self) -> str | None:
+        return _template(self.tree) if self.primitives <= NATIVE_PRIMITIVES else None
+
+
+def read_formula(entry: Entry, arity: int) -> Formula:
+    text = entry.take("formula", str)
+    try:
+        tree = ast.parse(text, mode="eval").body
+    except SyntaxError as error:
+        raise entry.fail(f"the formula {text!r} does not parse: {error.msg}") from None
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            allowed = node.id in PRIMITIVES | CONSTANTS or node.id in OPERANDS[:arity]
+        elif isinstance(node, ast.Constant):
+            allowed = type(node.value) is float
+        else:
+            allowed = isinstance(node, _SYNTAX + _ARITHMETIC + _COMPARISONS)
+        if not allowed:
+            what = ast.unparse(node) or type(node).__name__
+            raise entry.fail(f"the formula {text!r} cannot use {what}; numbers need a decimal point")
+    return Formula(text, arity, tree)
+
+
+def _is_truth(node: ast.expr) -> bool:
+    return isinstance(node, ast.Compare | ast.BoolOp)
+
+
+def _call(name: str, *arguments: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(name), list(arguments), [])
+
+
+def _template(tree: ast.expr) -> str:
+    tree = copy.deepcopy(tree)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and node.id in OPERANDS:
+            node.id = f"{{{OPERANDS.index(node.id)}}}"
+    return ast.unparse(tree)
+
+
+class _Printer(ast.NodeTransformer):
+    module = ""
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        if node.id in CONSTANTS:
+            return ast.Name(f"np.{node.id}")
+        return ast.Name(f"{self.module}.{node.id}") if node.id in PRIMITIVES - {"abs"} else node
+
+
+class _ForScalars(_Printer):
+    module = "scalars"
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        return _call("scalars.divide", node.left, node.right) if isinstance(node.op, ast.Div) else node
+
+
+class _ForArrays(_Printer):
+    module = "arrays"
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        return _call("np.divide", node.left, node.right) if isinstance(node.op, ast.Div) else node
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        self.generic_visit(node)
+        return ast.BinOp(node.values[0], ast.BitAnd() if isinstance(node.op, ast.And) else ast.BitOr(), node.values[1])
+
+    def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
+        self.generic_visit(node)
+        return _call("np.where", node.test, node.body, node.orelse)

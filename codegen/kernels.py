@@ -1,0 +1,99 @@
+"""What a kernel takes and gives, read from its signature without importing it."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass
+from functools import cache, reduce
+from operator import or_
+from pathlib import Path
+
+import dmlrun_runtime
+from codegen.entries import Entry
+from codegen.layouts import LayoutSpec
+from dmlrun_runtime.instructions.model import Input
+from dmlrun_runtime.signatures import CONTEXT, TYPES
+
+_RUNTIME = Path(dmlrun_runtime.__file__).parent
+
+
+@dataclass(frozen=True)
+class KernelSpec:
+    module: str
+    function: str
+    inputs: tuple[Input, ...]
+    results: tuple[int, ...]
+    constants: tuple[tuple[str, str], ...]  # each parameter, and the Python expression of its value
+    context: tuple[str, ...]
+
+    @property
+    def constant(self) -> str:
+        return "_" + "_".join([*self.module.replace(".kernels.", ".").split(".")[1:], self.function]).upper()
+
+
+def read_kernel(entry: Entry, name: str, layout: LayoutSpec, constants: dict[str, str]) -> KernelSpec:
+    """`name` is `module.function`, under `kernels/` or else under the runtime's root."""
+    module, _, function = name.rpartition(".")
+    module = next((each for each in (f"kernels.{module}", module) if _path(each).exists()), "")
+    definition = _functions(module).get(function) if module else None
+    if definition is None:
+        raise entry.fail(f"there is no kernel {name}")
+    signature = definition.args
+    optional = [False] * (len(signature.args) - len(signature.defaults)) + [True] * len(signature.defaults)
+    if signature.kwonlyargs or signature.vararg or signature.kwarg or signature.posonlyargs:
+        raise entry.fail(f"the kernel {name} must have plain parameters only")
+    fields = {field.name for field in layout.inputs}
+    inputs = []
+    for parameter, has_default in zip(signature.args, optional, strict=True):
+        if parameter.arg in constants or (parameter.arg in CONTEXT and parameter.arg not in fields):
+            continue
+        if parameter.arg not in fields and not layout.has_parameters:
+            raise entry.fail(f"the kernel {name} takes {parameter.arg!r}, which is no field of {layout.name}")
+        annotation, many = _element(parameter.annotation)
+        inputs.append(Input(parameter.arg, _types(entry, name, annotation), not has_default, many))
+    names = [parameter.arg for parameter in signature.args]
+    return KernelSpec(
+        f"dmlrun_runtime.{module}",
+        function,
+        tuple(inputs),
+        tuple(reduce(or_, (TYPES[each].gives for each in _types(entry, name, one))) for one in _results(definition)),
+        tuple((key, value) for key, value in constants.items() if key in names),
+        tuple(each for each in names if each in CONTEXT and each not in fields),
+    )
+
+
+def _path(module: str) -> Path:
+    return _RUNTIME / f"{module.replace('.', '/')}.py"
+
+
+@cache
+def _functions(module: str) -> dict[str, ast.FunctionDef]:
+    tree = ast.parse(_path(module).read_text(encoding="utf-8"))
+    return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+
+
+def _element(annotation: ast.expr | None) -> tuple[ast.expr | None, bool]:
+    """`Sequence[X]` takes a run of fields, and `Mapping[str, X]` takes all the key=value fields."""
+    match annotation:
+        case ast.Subscript(value=ast.Name(id="Sequence"), slice=element):
+            return element, True
+        case ast.Subscript(value=ast.Name(id="Mapping"), slice=ast.Tuple(elts=[_, element])):
+            return element, True
+    return annotation, False
+
+
+def _results(definition: ast.FunctionDef) -> list[ast.expr | None]:
+    match definition.returns:
+        case ast.Constant(value=None) | ast.Name(id="NoReturn"):
+            return []
+        case ast.Subscript(value=ast.Name(id="tuple"), slice=ast.Tuple(elts=elements)):
+            return list(elements)
+    return [definition.returns]
+
+
+def _types(entry: Entry, kernel: str, annotation: ast.expr | None) -> tuple[str, ...]:
+    names = [name for name in (ast.unparse(annotation) if annotation else "").split(" | ") if name != "None"]
+    for name in names:
+        if name not in TYPES:
+            raise entry.fail(f"the kernel {kernel} is annotated {name!r}, which is none of {', '.join(TYPES)}")
+    return tuple(names)

@@ -1,0 +1,203 @@
+"""Opcodes: where each exists, with what type and layout, and which kernels run it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+from codegen.entries import Entry
+from codegen.kernels import KernelSpec, read_kernel
+from codegen.layouts import LayoutSpec, Variant
+from codegen.operators import AggregateSpec, CellSpec, FoldSpec, read_aggregate
+from dmlrun_runtime.errors import did_you_mean
+from dmlrun_runtime.instructions.model import DIALECTS, ExecType
+
+# How the linker runs an opcode. All but "kernel" act on variables, not on values.
+LINKS = ("kernel", "copy", "move", "remove", "declare", "call", "exists", "fused")
+
+_KEYS = (
+    "opcode", "type", "types", "layout", "exec", "since", "kernel", "with", "cell", "aggregate", "same_as",
+    "link", "effects", "own", "identity", "tags", "doc", "example", "examples",
+)  # fmt: skip
+_CELL_KERNELS = {1: "unary", 2: "binary", 3: "ternary"}
+
+
+@dataclass(frozen=True)
+class Placement:
+    """An opcode on one back end, in one dialect."""
+
+    type: str
+    variant: Variant
+
+    @property
+    def constant(self) -> str:
+        return f"{self.variant.name}_as_{self.type}".upper()
+
+
+@dataclass(frozen=True)
+class OpcodeSpec:
+    opcode: str
+    where: str
+    layout: LayoutSpec
+    placements: dict[tuple[str, str], Placement]
+    kernels: tuple[KernelSpec, ...]
+    cells: tuple[CellSpec, ...]
+    aggregate: AggregateSpec | None
+    same_as: str | None
+    link: str
+    effects: bool
+    own: bool  # not one of SystemDS's
+    identity: bool  # a hint about placement, which on CP gives its input
+    doc: str
+    example: Entry | None
+
+    def __str__(self) -> str:
+        return self.opcode
+
+    @property
+    def area(self) -> str:
+        return self.where.partition(".yaml")[0].rpartition("/")[2]
+
+    @property
+    def exec_types(self) -> list[str]:
+        return [each for each in ExecType if any((each, dialect) in self.placements for dialect in DIALECTS)]
+
+    @property
+    def runs(self) -> bool:
+        return bool(self.kernels) or self.link != "kernel"
+
+    @property
+    def parsed_for(self) -> list[str]:
+        return describe_places(self.placements)
+
+    @property
+    def summary(self) -> str:
+        formulas = " or ".join(f"`{cell.formula.text}`" for cell in self.cells if not self.same_as)
+        return " ".join(filter(None, [self.doc, formulas, "On CP it gives its input." if self.identity else ""]))
+
+    @property
+    def example_text(self) -> str:
+        if self.example is None:
+            return ""
+        if "given" in self.example:
+            given = ", ".join(f"{name}={_json(value)}" for name, value in self.example["given"].items())
+            return f"`{given}` gives `{_json(self.example['gives'])}`"
+        outcome = "prints" if "prints" in self.example else "fails"
+        program = self.example.get("dml") or self.example["run"].strip().replace("\n", "‡")
+        return f"`{program}` {outcome.replace('fails', 'fails with')} `{_json(self.example[outcome])}`"
+
+
+def describe_places(places: Collection[tuple[str, str]]) -> list[str]:
+    """Back ends, each with its dialect unless it has both."""
+    described = []
+    for exec_type in ExecType:
+        if dialects := [dialect for dialect in DIALECTS if (exec_type, dialect) in places]:
+            described.append(f"{exec_type} {dialects[0]}" if len(dialects) == 1 else str(exec_type))
+    return described
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What an opcode's entry can refer to."""
+
+    layouts: dict[str, LayoutSpec]
+    cells: dict[str, CellSpec]
+    folds: dict[str, FoldSpec]
+
+
+def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
+    entry.allow(*_KEYS)
+    opcode = entry.take("opcode", str)
+    layout = _lookup(entry, "layout", entry.take("layout", str, "") or entry.take("type", str), known.layouts)
+    cells = tuple(_lookup(entry, "cell operator", name, known.cells) for name in entry.texts("cell"))
+    aggregate = read_aggregate(opcode, entry.take("aggregate", Entry), known.folds) if "aggregate" in entry else None
+    constants = {key: repr(value) for key, value in entry.take("with", Entry, Entry()).items()}
+    if aggregate:
+        constants["op"] = f"aggregates.{aggregate.role.upper()}[{opcode!r}]"
+    elif cells:
+        constants["op"] = f"cells.{cells[0].constant}"
+    link = entry.take("link", str, "kernel")
+    if link not in LINKS:
+        raise entry.fail(f"'link' must be one of {', '.join(LINKS)}")
+    identity = entry.take("identity", bool, False)
+    kernels = [kernel for cell in cells for kernel in _cell_kernels(entry, cell, layout)]
+    named = ("variables.identity",) if identity else entry.texts("kernel")
+    kernels += [read_kernel(entry, name, layout, constants) for name in named]
+    example = entry.take("examples", Entry, Entry()).get(opcode, entry.get("example"))
+    return OpcodeSpec(
+        opcode,
+        entry.where,
+        layout,
+        _placements(entry, layout),
+        tuple(kernels),
+        cells,
+        aggregate,
+        entry.take("same_as", str, "") or None,
+        link,
+        entry.take("effects", bool, False),
+        entry.take("own", bool, False),
+        identity,
+        entry.take("doc", str, ""),
+        _checked_example(entry, example),
+    )
+
+
+def resolve_alias(alias: OpcodeSpec, entry: Entry, opcodes: dict[str, OpcodeSpec]) -> OpcodeSpec:
+    """An opcode that is `same_as` another runs that one's kernels, on the fields of the same names."""
+    base = _lookup(entry, "opcode", str(alias.same_as), opcodes)
+    if base.same_as:
+        raise entry.fail(f"{base.opcode} is itself an alias: point at {base.same_as}")
+    fields = {field.name for field in alias.layout.inputs}
+    kernels = tuple(
+        kernel
+        for kernel in base.kernels
+        if alias.layout.has_parameters or all(each.name in fields for each in kernel.inputs if each.required)
+    )
+    return replace(alias, kernels=kernels, cells=base.cells, effects=base.effects, doc=alias.doc or f"As `{base}`.")
+
+
+def _lookup(entry: Entry, what: str, name: str, table: dict[str, Any]) -> Any:
+    if name not in table:
+        raise entry.fail(f"there is no {what} {name!r}. {did_you_mean(name, table)}")
+    return table[name]
+
+
+def _cell_kernels(entry: Entry, cell: CellSpec, layout: LayoutSpec) -> list[KernelSpec]:
+    name = "nary" if any(field.many for field in layout.fields) else _CELL_KERNELS[cell.formula.arity]
+    constants = {"op": f"cells.{cell.constant}"}
+    return [read_kernel(entry, f"{module}.{name}", layout, constants) for module in ("scalars", "cellwise")]
+
+
+def _placements(entry: Entry, layout: LayoutSpec) -> dict[tuple[str, str], Placement]:
+    """`exec` lists back ends, each perhaps `@dialect`. `types` overrides `type` for a back end or an `@dialect`."""
+    types = entry.take("types", Entry, Entry())
+    types.allow(*ExecType, *(f"@{dialect}" for dialect in DIALECTS))
+    since = entry.take("since", str, DIALECTS[0])
+    placements = {}
+    for text in entry.texts("exec") or (ExecType.CP,):
+        exec_type, _, only = text.partition("@")
+        if exec_type not in tuple(ExecType) or (only or since) not in DIALECTS:
+            raise entry.fail(f"{text!r} since {since!r} is no back end and dialect")
+        for dialect in [only] if only else DIALECTS[DIALECTS.index(since) :]:
+            type_name = types.get(exec_type) or types.get(f"@{dialect}") or entry.take("type", str)
+            placements[exec_type, dialect] = Placement(type_name, layout.variants[exec_type, dialect])
+    return placements
+
+
+def _checked_example(entry: Entry, example: object) -> Entry | None:
+    if example is None:
+        return None
+    if isinstance(example, Entry) and set(example) in ({"given", "gives"}, {"dml", "prints"}, {"run", "prints"}):
+        return example
+    if isinstance(example, Entry) and set(example) in ({"dml", "fails"}, {"run", "fails"}):
+        return example
+    shared = entry.get("example")
+    if isinstance(shared, Entry) and set(shared) == {"given"} and example is not shared:
+        return shared.with_items([("given", shared["given"]), ("gives", example)])
+    raise entry.fail("an example has 'given' and 'gives', or else 'dml' or 'run' with 'prints' or 'fails'")

@@ -1,0 +1,79 @@
+"""Operators: the objects that opcodes hand to their kernels, and that the public factories give out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from codegen.entries import Entry
+from codegen.formulas import Formula, read_formula
+
+SCALAR_RULES = ("number", "double", "comparison", "logical", "choice")
+DIRECTIONS = ("all", "row", "col", "diagonal")
+AGGREGATE_ROLES = ("aggregate", "ternary", "cumulative", "cumulative_aggregate", "cumulative_offset")
+
+
+@dataclass(frozen=True)
+class CellSpec:
+    name: str
+    where: str
+    opcode: str
+    formula: Formula
+    ufunc: str | None
+    scalar_rule: str
+    on_text: bool
+    examples: dict[str, str]
+
+    @property
+    def constant(self) -> str:
+        return self.name.upper()
+
+
+@dataclass(frozen=True)
+class FoldSpec:
+    name: str
+    function: str
+    initial: float
+    corrections: int
+    partial: str | None
+
+
+@dataclass(frozen=True)
+class AggregateSpec:
+    opcode: str
+    role: str
+    fold: FoldSpec
+    direction: str
+
+
+def read_cell(name: str, entry: Entry) -> CellSpec:
+    entry.allow("opcode", "arity", "formula", "ufunc", "scalar", "text", "examples")
+    return CellSpec(
+        name,
+        entry.where,
+        entry.take("opcode", str),
+        read_formula(entry, entry.take("arity", int)),
+        entry.take("ufunc", str, "") or None,
+        _one_of(entry, "scalar", SCALAR_RULES, "double"),
+        entry.take("text", bool, False),
+        entry.take("examples", Entry, Entry()),
+    )
+
+
+def read_fold(name: str, entry: Entry) -> FoldSpec:
+    entry.allow("function", "initial", "corrections", "partial")
+    function, initial = entry.take("function", str), entry.take("initial", float)
+    return FoldSpec(name, function, initial, entry.take("corrections", int, 0), entry.take("partial", str, "") or None)
+
+
+def read_aggregate(opcode: str, entry: Entry, folds: dict[str, FoldSpec]) -> AggregateSpec:
+    entry.allow("role", "fold", "direction")
+    fold = folds[_one_of(entry, "fold", tuple(folds), "")]
+    role = _one_of(entry, "role", AGGREGATE_ROLES, "aggregate")
+    return AggregateSpec(opcode, role, fold, _one_of(entry, "direction", DIRECTIONS, "col"))
+
+
+def _one_of(entry: Entry, key: str, choices: tuple[str, ...], default: str) -> str:
+    value = entry.take(key, str, default)
+    if value not in choices:
+        raise entry.fail(f"{key!r} must be one of {', '.join(choices)}, but is {value!r}")
+    return value

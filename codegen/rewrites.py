@@ -1,0 +1,42 @@
+"""Rewrites: a DML pattern, and the DML that replaces it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from codegen.entries import Entry
+from codegen.opcodes import OpcodeSpec
+from codegen.patterns import check_pattern
+
+
+@dataclass(frozen=True)
+class RewriteSpec:
+    """In a pattern, a capital name stands for a matrix and a lower-case one for a number.
+
+    A name that starts with `any` stands for a value of any kind.
+    """
+
+    name: str
+    where: str
+    patterns: tuple[str, ...]
+    into: str
+    when: tuple[str, ...]
+    exact: bool  # otherwise it changes the rounding
+    always: bool  # a rule of the language, which no switch turns off
+    doc: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def read_rewrite(name: str, entry: Entry, opcodes: dict[str, OpcodeSpec]) -> RewriteSpec:
+    entry.allow("match", "into", "when", "exact", "always", "doc")
+    patterns, into, when = entry.texts("match"), entry.take("into", str), entry.texts("when")
+    used = set().union(*(check_pattern(entry, text, opcodes) for text in (into, *when)))
+    if not patterns:
+        raise entry.fail("'match' is missing")
+    for pattern in patterns:
+        if unbound := used - check_pattern(entry, pattern, opcodes):
+            raise entry.fail(f"{pattern!r} does not bind {', '.join(sorted(unbound))}")
+    exact, always = entry.take("exact", bool, True), entry.take("always", bool, False)
+    return RewriteSpec(name, entry.where, patterns, into, when, exact, always, entry.take("doc", str, ""))

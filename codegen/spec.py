@@ -1,0 +1,120 @@
+"""The whole spec as one checked, typed model."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from codegen.builtins import BuiltinSpec, read_builtin
+from codegen.entries import Entry, expand, load
+from codegen.kernels import KernelSpec
+from codegen.layouts import LayoutSpec, Variant, read_layout
+from codegen.opcodes import OpcodeSpec, Placement, Vocabulary, describe_places, read_opcode, resolve_alias
+from codegen.operators import CellSpec, FoldSpec, read_cell, read_fold
+from codegen.rewrites import RewriteSpec, read_rewrite
+
+ROOT = Path(__file__).resolve().parents[1]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Spec:
+    titles: dict[str, str]
+    layouts: dict[str, LayoutSpec]
+    cells: dict[str, CellSpec]
+    folds: dict[str, FoldSpec]
+    opcodes: dict[str, OpcodeSpec]
+    builtins: tuple[BuiltinSpec, ...]
+    rewrites: dict[str, RewriteSpec]
+
+    @property
+    def placements(self) -> list[Placement]:
+        used = (placement for opcode in self.opcodes.values() for placement in opcode.placements.values())
+        return list({placement.constant: placement for placement in used}.values())
+
+    @property
+    def variants(self) -> list[Variant]:
+        return list({placement.variant.name: placement.variant for placement in self.placements}.values())
+
+    @property
+    def kernels(self) -> list[KernelSpec]:
+        """Each kernel once, whatever constants its opcodes give it."""
+        used = {kernel.constant: kernel for opcode in self.opcodes.values() for kernel in opcode.kernels}
+        return [used[name] for name in sorted(used)]
+
+    @property
+    def builtins_by_name(self) -> dict[str, list[BuiltinSpec]]:
+        by_name = defaultdict(list)
+        for builtin in self.builtins:
+            for name in builtin.names:
+                by_name[name].append(builtin)
+        return dict(sorted(by_name.items()))
+
+    @staticmethod
+    def usages(opcodes: list[OpcodeSpec]) -> dict[str, list[str]]:
+        """Each way that these opcodes of one layout are written, and on which back ends and dialects."""
+        places = defaultdict(set)
+        for opcode in opcodes:
+            for place, placement in opcode.placements.items():
+                places[placement.variant.usage].add(place)
+        return {usage: describe_places(where) for usage, where in places.items()}
+
+
+def load_spec(folder: Path = ROOT / "spec") -> Spec:
+    files = {path.stem: load(path, f"{folder.name}/{path.name}") for path in sorted(folder.glob("*.yaml"))}
+    documents = list(files.values())
+    for document in documents:
+        document.allow("title", "layouts", "cells", "folds", "opcodes", "builtins", "rewrites")
+    known = Vocabulary(
+        _named(documents, "layouts", read_layout),
+        _named(documents, "cells", read_cell),
+        _named(documents, "folds", read_fold),
+    )
+    entries = [entry for document in documents for entry in document.entries("opcodes")]
+    tagged = _tags(entries)
+    opcodes = _opcodes([member for entry in entries for member in expand(entry, "opcode", tagged)], known)
+    builtins = tuple(
+        read_builtin(member, opcodes)
+        for document in documents
+        for entry in document.entries("builtins")
+        for member in expand(entry, "call", tagged)
+    )
+    rewrites = _named(documents, "rewrites", lambda name, entry: read_rewrite(name, entry, opcodes))
+    titles = {name: document.take("title", str) for name, document in files.items()}
+    return Spec(titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites)
+
+
+def _named(documents: list[Entry], section: str, read: Callable[[str, Entry], T]) -> dict[str, T]:
+    seen: dict[str, Entry] = {}
+    for document in documents:
+        for name, entry in document.named_entries(section).items():
+            if name in seen:
+                raise entry.fail(f"{name} is already declared at {seen[name].where}")
+            seen[name] = entry
+    return {name: read(name, entry) for name, entry in seen.items()}
+
+
+def _tags(entries: list[Entry]) -> dict[str, list[str]]:
+    tagged = defaultdict(list)
+    for entry in entries:
+        for tag in entry.texts("tags"):
+            tagged[tag] += [member.take("opcode", str) for member in expand(entry, "opcode", {})]
+    return dict(tagged)
+
+
+def _opcodes(entries: list[Entry], known: Vocabulary) -> dict[str, OpcodeSpec]:
+    opcodes: dict[str, OpcodeSpec] = {}
+    declared_at: dict[str, str] = {}
+    for entry in entries:
+        opcode = read_opcode(entry, known)
+        if (key := opcode.opcode.lower()) in declared_at:
+            raise entry.fail(f"the opcode {opcode} is already declared at {declared_at[key]}")
+        declared_at[key] = entry.where
+        opcodes[opcode.opcode] = opcode
+    return {
+        name: resolve_alias(opcode, entry, opcodes) if opcode.same_as else opcode
+        for (name, opcode), entry in zip(opcodes.items(), entries, strict=True)
+    }

@@ -1,0 +1,31 @@
+"""Runs Apache SystemDS's DML scripts and runtime instructions in Python, with no JVM."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from dmlrun_runtime.errors import DMLError
+
+if TYPE_CHECKING:
+    from dmlrun.instructions import execute, parse_instruction, parse_instructions
+    from dmlrun.program import Program, compile, run
+    from dmlrun_runtime.instructions.model import Instruction
+
+__all__ = ["DMLError", "Instruction", "Program", "compile", "execute", "parse_instruction", "parse_instructions", "run"]
+
+# Imported on first use: a script never needs the instruction parser, and the generator needs the DML parser alone.
+_HOMES = {
+    **dict.fromkeys(("Instruction", "execute", "parse_instruction", "parse_instructions"), "dmlrun.instructions"),
+    **dict.fromkeys(("Program", "compile", "run"), "dmlrun.program"),
+    "operators": "dmlrun.operators",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'dmlrun' has no attribute {name!r}")
+    home = import_module(_HOMES[name])
+    return globals().setdefault(name, getattr(home, name, home))
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "operators"]

@@ -1,0 +1,84 @@
+"""Makes a plan of a list of instructions. Their operands' types can be false, so kinds are worked out afresh."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from dmlrun import selection
+from dmlrun.plan import Function, Slot, Step
+from dmlrun.sources import Source, Variable, inputs_of, kinds_of, outputs_of, variables_in
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import DMLError, Place, UndefinedError, did_you_mean
+from dmlrun_runtime.instructions.model import Instruction
+from dmlrun_runtime.kinds import Kinds
+
+
+def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mapping[str, Kinds]) -> Function:
+    """A function from the inputs to all the variables that are left."""
+    known = dict(inputs)
+    declarations: dict[str, Step] = {}  # a file is read when its variable is first used, as it may be an output's
+    steps: list[Step] = []
+
+    def add(step: Step) -> None:
+        sources = inputs_of(step.instruction, known)
+        reads = [] if step.instruction.op.link == "remove" else list(variables_in(sources))
+        for name in reads:
+            if name in declarations:
+                add(declarations.pop(name))
+            if name not in known and step.instruction.op.link != "exists":
+                raise UndefinedError(f"the variable {name} is not defined", did_you_mean(name, known))
+        steps.append(step._replace(kinds={name: known[name] for name in reads if name in known}))
+        results = _result_kinds(step.instruction, sources, known)
+        for name in _removed(step.instruction, sources):
+            known.pop(name, None)
+            declarations.pop(name, None)
+        for output, result in zip(outputs_of(step.instruction), results, strict=False):
+            known[output.name] = result
+            declarations.pop(output.name, None)
+
+    for instruction, place in placed:
+        try:
+            if instruction.op.link != "declare":
+                add(Step(instruction, place, {}))
+            elif not instruction.fields.temporary:
+                name = outputs_of(instruction)[0].name
+                declarations[name], known[name] = Step(instruction, place, {}), kinds.ANY
+        except DMLError as error:
+            error.place = error.place or place
+            raise
+    for name in list(declarations):
+        add(declarations.pop(name))
+    parameters = tuple(Slot(name, kind) for name, kind in inputs.items())
+    results = tuple(Slot(name, kinds.ANY, found=kind) for name, kind in known.items())
+    return Function("", "", parameters, results, _with_last_uses(steps, set(known)))
+
+
+def _removed(instruction: Instruction, sources: Mapping[str, Source]) -> list[str]:
+    if instruction.op.link == "remove":
+        return list(variables_in(sources))
+    moved = sources.get("x")
+    return [moved.name] if instruction.op.link == "move" and isinstance(moved, Variable) else []
+
+
+def _result_kinds(instruction: Instruction, sources: Mapping[str, Source], known: Mapping[str, Kinds]) -> list[Kinds]:
+    outputs, link = outputs_of(instruction), instruction.op.link
+    if link in ("copy", "move"):
+        return list(kinds_of(sources["x"], known))
+    if link == "exists":
+        return [kinds.BOOL]
+    if link not in ("kernel", "declare") or not outputs:
+        return [kinds.ANY] * len(outputs)
+    given = tuple((key, kinds_of(source, known)) for key, source in sources.items())
+    results = selection.result_kinds(instruction.op, given, outputs[0].value_type)
+    if len(results) == 1 and outputs[0].data_type == "MATRIX" and results[0] & kinds.NUMBER:
+        return [results[0] & ~kinds.NUMBER | kinds.BLOCK]  # the linker makes it 1x1
+    return list(results)
+
+
+def _with_last_uses(steps: list[Step], live: set[str]) -> tuple[Step, ...]:
+    marked = []
+    for step in reversed(steps):
+        live -= {output.name for output in outputs_of(step.instruction)}
+        marked.append(step._replace(last_use=frozenset(step.kinds.keys() - live)))
+        live |= step.kinds.keys()
+    return tuple(reversed(marked))

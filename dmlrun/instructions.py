@@ -1,0 +1,74 @@
+"""Parses and runs SystemDS's runtime instructions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from dmlrun.exchange import from_python, to_python
+from dmlrun.instruction_plan import plan_instructions
+from dmlrun.link.failures import placed_errors
+from dmlrun.link.linker import Linker
+from dmlrun.link.profile import Profile
+from dmlrun_generated.parser import READER
+from dmlrun_runtime.errors import Place, Source
+from dmlrun_runtime.instructions.model import Instruction
+from dmlrun_runtime.instructions.reader import check_dialect
+from dmlrun_runtime.session import Session
+from dmlrun_runtime.values import kind_of
+
+_UNNAMED = "<instructions>"
+
+
+def parse_instruction(text: str, dialect: str = "3.4") -> Instruction:
+    """One instruction, with ° between its fields or as SystemDS's `-explain` prints it."""
+    return READER.parse(text, dialect)
+
+
+def parse_instructions(text: str, dialect: str = "3.4") -> list[Instruction]:
+    """The instructions between ‡ or line ends. Blank lines and lines that start with # are skipped."""
+    return [instruction for instruction, _ in READER.parse_all(Source(_UNNAMED, text), dialect)]
+
+
+def execute(
+    instructions: str | Instruction | Iterable[Instruction | str],
+    variables: Mapping[str, Any] | None = None,
+    *,
+    dialect: str = "3.4",
+    seed: int | None = None,
+    blocksize: int = 1000,
+) -> dict[str, Any]:
+    """Runs instructions on the given variables, which do not change, and gives all the variables that are left.
+
+    `blocksize` is the block size of SPARK instructions. They run on CP, where it makes no difference.
+    """
+    if isinstance(instructions, str):
+        placed = list(READER.parse_all(Source(_UNNAMED, instructions), dialect))
+    else:
+        placed = _placed([instructions] if isinstance(instructions, Instruction) else instructions, dialect)
+    return run_instructions(placed, variables or {}, dialect, seed)
+
+
+def run_instructions(
+    placed: Iterable[tuple[Instruction, Place]],
+    variables: Mapping[str, Any],
+    dialect: str,
+    seed: int | None,
+    profile: Profile | None = None,
+) -> dict[str, Any]:
+    check_dialect(dialect)
+    inputs = {name: from_python(name, value) for name, value in variables.items()}
+    function = plan_instructions(placed, {name: kind_of(value) for name, value in inputs.items()})
+    with Session(seed).active(), placed_errors():
+        results = Linker(dialect, scripted=False, profile=profile).link(function)(*inputs.values())
+        return {slot.name: to_python(value) for slot, value in zip(function.results, results, strict=True)}
+
+
+def _placed(items: Iterable[Instruction | str], dialect: str) -> list[tuple[Instruction, Place]]:
+    instructions = [READER.parse(item, dialect) if isinstance(item, str) else item for item in items]
+    source = Source(_UNNAMED, "\n".join(map(str, instructions)))
+    placed, offset = [], 0
+    for instruction in instructions:
+        placed.append((instruction, Place(source, offset, len(str(instruction)))))
+        offset += len(str(instruction)) + 1
+    return placed

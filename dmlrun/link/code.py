@@ -1,0 +1,94 @@
+"""Python source under construction.
+
+Nothing of a script enters the source as text: variables become `v0`, `v1`..., and strings, kernels and operators
+are entries of the namespace. Only numbers that have been parsed are written out.
+"""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from dmlrun_runtime.errors import Call, Place
+
+ORIGINS = "__dml_origins__"  # in a linked namespace: for each file name of linked code, its `Listing`
+
+
+class Origin(NamedTuple):
+    place: Place | None
+    calls: tuple[Call, ...] = ()
+
+
+class Listing(NamedTuple):
+    """What an error needs to know about one linked function."""
+
+    function: str
+    origins: list[Origin]  # by line
+    variables: dict[str, str]  # the local of each DML variable
+
+
+class Namespace:
+    """The globals that all the functions of a program share."""
+
+    def __init__(self) -> None:
+        self.listings: dict[str, Listing] = {}
+        self.values: dict[str, Any] = {ORIGINS: self.listings}
+        self.lock = threading.RLock()  # held while a function is linked
+        self._names: dict[object, str] = {}
+
+    def name(self, value: object) -> str:
+        """An expression for a constant."""
+        if value is None or type(value) in (int, bool) or (type(value) is float and math.isfinite(value)):
+            return f"({value!r})" if repr(value).startswith("-") else repr(value)
+        key = value if type(value) is str else id(value)
+        if key not in self._names:
+            self._names[key] = f"c{len(self._names)}"
+            self.values[self._names[key]] = value
+        return self._names[key]
+
+
+class Code:
+    """The source of one function."""
+
+    def __init__(self, namespace: Namespace, function: str) -> None:
+        self.namespace = namespace
+        self.constant = namespace.name
+        self.listing = Listing(function, [], {})
+        self.origin = Origin(None)
+        self._lines: list[str] = []
+        self._indent = ""
+        self._scratch = 0
+
+    def local(self, variable: str) -> str:
+        variables = self.listing.variables
+        return variables.get(variable) or variables.setdefault(variable, f"v{len(variables)}")
+
+    def scratch(self) -> str:
+        """A local that no DML variable has."""
+        self._scratch += 1
+        return f"s{self._scratch}"
+
+    def call(self, function: object, *arguments: str) -> str:
+        return f"{self.constant(function)}({', '.join(arguments)})"
+
+    def line(self, text: str) -> None:
+        self._lines.append(self._indent + text)
+        self.listing.origins.append(self.origin)
+
+    @contextmanager
+    def block(self, header: str) -> Iterator[None]:
+        self.line(f"{header}:")
+        self._indent += " "
+        start = len(self._lines)
+        yield
+        if len(self._lines) == start:
+            self.line("pass")
+        self._indent = self._indent[:-1]
+
+    def define(self) -> None:
+        filename = f"<dml {len(self.namespace.listings)}>"
+        self.namespace.listings[filename] = self.listing
+        exec(compile("\n".join(self._lines), filename, "exec"), self.namespace.values)

@@ -1,0 +1,74 @@
+"""Finds where in the script an exception came from. Linked code pays nothing for this until one is raised."""
+
+from __future__ import annotations
+
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from traceback import walk_tb
+
+from dmlrun.link.code import ORIGINS, Listing, Origin
+from dmlrun_runtime.errors import Call, DMLError, LimitError, UndefinedError
+
+MAX_CALL_DEPTH = 10_000
+_PYTHON_FRAMES = 5 * MAX_CALL_DEPTH  # a call through eval takes four
+
+_lock = threading.Lock()
+_limits_before: list[int] = []
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """The limit belongs to the process, so the last thread out restores it."""
+    with _lock:
+        _limits_before.append(sys.getrecursionlimit())
+        sys.setrecursionlimit(max(_limits_before[0], _PYTHON_FRAMES))
+    try:
+        yield
+    finally:
+        with _lock:
+            sys.setrecursionlimit(_limits_before.pop())
+
+
+@contextmanager
+def placed_errors() -> Iterator[None]:
+    """Around a call of linked code: gives its errors their place and their chain of DML calls."""
+    try:
+        with deep_recursion():
+            yield
+    except (DMLError, NameError, RecursionError, MemoryError) as caught:
+        frames = _linked_frames(caught)
+        error = _as_dml_error(caught, frames[0][0]) if frames else caught
+        if not frames or not isinstance(error, DMLError):
+            raise
+        chain: list[Call] = []
+        for (listing, origin), caller in zip(frames, [*frames[1:], None], strict=True):
+            chain += origin.calls
+            if caller and caller[1].place and listing.function:
+                chain.append(Call(listing.function, caller[1].place))
+        error.place = error.place or frames[0][1].place
+        error.calls += chain
+        raise error.with_traceback(None) from None
+
+
+def _linked_frames(error: BaseException) -> list[tuple[Listing, Origin]]:
+    """Innermost first."""
+    frames = []
+    for frame, line in walk_tb(error.__traceback__):
+        if listing := frame.f_globals.get(ORIGINS, {}).get(frame.f_code.co_filename):
+            frames.append((listing, listing.origins[line - 1]))
+    return frames[::-1]
+
+
+def _as_dml_error(error: BaseException, listing: Listing) -> BaseException:
+    if isinstance(error, RecursionError):
+        problem = f"calls nest too deep in {listing.function or 'the script'}(): the limit is about {_PYTHON_FRAMES:,}"
+        return LimitError(problem, "does the recursion ever stop?")
+    if isinstance(error, MemoryError):
+        return LimitError(f"out of memory. {error}".strip())
+    if isinstance(error, NameError) and (local := re.search(r"'(v\d+)'", str(error))):
+        name = next(name for name, each in listing.variables.items() if each == local[1])
+        return UndefinedError(f"the variable {name} is not defined", "no line that sets it has run")
+    return error

@@ -1,0 +1,219 @@
+"""Writes a Python function for each function of a plan. DML's variables become its locals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+from dmlrun import plan
+from dmlrun.link import support
+from dmlrun.link.code import Code, Namespace, Origin
+from dmlrun.link.kernel_calls import KernelCall, Setting, expression_of
+from dmlrun.link.profile import Profile
+from dmlrun.sources import Variable, input_key, inputs_of, kinds_of, operand_source, outputs_of, singles, variables_in
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import DMLError, UndefinedError
+
+FindFunction = Callable[[str, str], plan.Function]
+
+
+def _no_functions(namespace: str, name: str) -> plan.Function:
+    raise UndefinedError(f"there is no function {name}: a list of instructions defines none")
+
+
+class Linker:
+    """Links each function when it is first called."""
+
+    def __init__(
+        self, dialect: str, scripted: bool, find: FindFunction = _no_functions, profile: Profile | None = None
+    ) -> None:
+        self.dialect = dialect
+        self.scripted = scripted
+        self.find = find
+        self.profile = profile
+        self.namespace = Namespace()
+        self._names: dict[tuple[str, str], str] = {}
+
+    def link(self, function: plan.Function) -> Callable[..., Any]:
+        """It takes the parameters in order, with None for a default, and gives a tuple of the results."""
+        return self.namespace.values[self.name_of(function)]  # type: ignore[no-any-return]
+
+    def name_of(self, function: plan.Function) -> str:
+        key = (function.namespace, function.name)
+        if key not in self._names:
+            name = self._names[key] = f"f{len(self._names)}"
+
+            def first_call(*arguments: Any) -> Any:
+                with self.namespace.lock:
+                    if self.namespace.values[name] is first_call:
+                        FunctionWriter(self, function).define(name)
+                return self.namespace.values[name](*arguments)
+
+            self.namespace.values[name] = first_call
+        return self._names[key]
+
+
+class FunctionWriter:
+    def __init__(self, linker: Linker, function: plan.Function) -> None:
+        self._linker = linker
+        self._function = function
+        self._code = Code(linker.namespace, function.name)
+        self._setting = Setting(linker.dialect, linker.scripted, _updated_in_place(function.body))
+        self._links: dict[str, Callable[[plan.Step], None]] = {
+            "kernel": self._kernel,
+            "declare": self._kernel,
+            "copy": self._copy,
+            "move": self._move,
+            "remove": self._remove,
+            "call": self._call,
+            "exists": self._exists,
+        }
+
+    def define(self, name: str) -> None:
+        code, function = self._code, self._function
+        with code.block(f"def {name}({', '.join(code.local(each.name) for each in function.parameters)})"):
+            for parameter in function.parameters:
+                if parameter.default is not None:
+                    with code.block(f"if {code.local(parameter.name)} is None"):
+                        self._body(parameter.default)
+                        self._cast(parameter, f"the default of {parameter.name}")
+            self._body(function.body)
+            for result in function.results:
+                self._cast(result, f"the result {result.name} of {function.name}()")
+            code.line(f"return ({''.join(code.local(result.name) + ', ' for result in function.results)})")
+        code.define()
+
+    def _cast(self, slot: plan.Slot, what: str) -> None:
+        """It also finds, at the slot's declaration, a result that was never set."""
+        code = self._code
+        code.origin = Origin(slot.place)
+        local = code.local(slot.name)
+        code.line(f"{local} = {self._as_declared(local, slot.found, slot.declared, what)}")
+
+    def _as_declared(self, text: str, have: kinds.Kinds, declared: kinds.Kinds, what: str) -> str:
+        if kinds.within(have, declared):
+            return text
+        return self._code.call(support.as_declared, text, str(declared), self._code.constant(what))
+
+    def _body(self, body: plan.Body) -> None:
+        for item in body:
+            match item:
+                case plan.Step():
+                    self._step(item)
+                case plan.If():
+                    self._if(item)
+                case plan.While():
+                    with self._code.block("while True"):
+                        self._code.line(f"if not {self._condition(item.test)}: break")
+                        self._body(item.body)
+                case plan.For():
+                    self._for(item)
+
+    def _condition(self, test: plan.Test) -> str:
+        self._body(test.steps)
+        self._code.origin = Origin(test.place)
+        value = expression_of(self._code, operand_source(test.value))
+        return value if kinds.within(test.kinds, kinds.NUMBER) else self._code.call(support.holds, value)
+
+    def _if(self, item: plan.If) -> None:
+        """A chain stays flat, with a flag, since Python limits how deep blocks nest."""
+        code = self._code
+        (test, body), *others = item.branches
+        pending = code.scratch()
+        if others:
+            code.line(f"{pending} = False")
+        with code.block(f"if {self._condition(test)}"):
+            self._body(body)
+        with code.block("else"):
+            code.line(f"{pending} = True") if others else self._body(item.otherwise)
+        for test, body in others:
+            with code.block(f"if {pending}"), code.block(f"if {self._condition(test)}"):
+                code.line(f"{pending} = False")
+                self._body(body)
+        if others:
+            with code.block(f"if {pending}"):
+                self._body(item.otherwise)
+
+    def _for(self, item: plan.For) -> None:
+        code = self._code
+        code.origin = Origin(item.place)
+        bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
+        with code.block(f"for {code.local(item.variable)} in {code.call(support.loop_range, *bounds)}"):
+            self._body(item.body)
+
+    def _step(self, step: plan.Step) -> None:
+        code, profile = self._code, self._linker.profile
+        code.origin = Origin(step.place, step.calls)
+        timed = profile is not None and step.instruction.op.link not in ("remove", "call")
+        if timed:
+            code.line(f"started = {code.call(perf_counter)}")
+        try:
+            self._links[step.instruction.op.link](step)
+        except DMLError as error:
+            code.line(code.call(support.fail, code.constant(error)))
+        if profile is not None and timed:
+            code.line(code.call(profile.counter(step).add, "started"))
+
+    def _kernel(self, step: plan.Step) -> None:
+        KernelCall(self._code, step, self._setting).write()
+
+    def _copy(self, step: plan.Step) -> None:
+        (source,) = singles(inputs_of(step.instruction, step.kinds)["x"])
+        (output,) = outputs_of(step.instruction)
+        self._code.line(f"{self._code.local(output.name)} = {expression_of(self._code, source)}")
+
+    def _move(self, step: plan.Step) -> None:
+        outputs = [output.name for output in outputs_of(step.instruction)]
+        self._copy(step) if outputs else self._kernel(step)
+        (moved,) = variables_in({"x": inputs_of(step.instruction, step.kinds)["x"]})
+        if moved not in outputs:
+            self._code.line(f"{self._code.local(moved)} = None")
+
+    def _remove(self, step: plan.Step) -> None:
+        # Not `del`, which fails on a variable that a branch has left unset.
+        names = variables_in(inputs_of(step.instruction, step.kinds))
+        self._code.line("".join(f"{self._code.local(name)} = " for name in names) + "None")
+
+    def _exists(self, step: plan.Step) -> None:
+        code = self._code
+        (source,) = singles(inputs_of(step.instruction, step.kinds)["x"])
+        (output,) = outputs_of(step.instruction)
+        unset = isinstance(source, Variable) and source.name not in step.kinds
+        value = "None" if unset else expression_of(code, source)
+        found = code.call(support.is_set, value, code.constant(code.listing.variables), "locals()")
+        code.line(f"{code.local(output.name)} = {found}")
+
+    def _call(self, step: plan.Step) -> None:
+        code, fields = self._code, step.instruction.fields
+        callee = self._linker.find(fields.namespace, fields.function)
+        given = {argument.parameter: operand_source(argument.operand) for argument in fields.arguments}
+        order = [parameter.name for parameter in callee.parameters]
+        arguments = []
+        for parameter in callee.parameters:
+            if (source := given.get(parameter.name)) is None:
+                arguments.append("None")
+                continue
+            text, (have,) = expression_of(code, source), kinds_of(source, step.kinds)
+            gives_up = isinstance(source, Variable) and source.name in step.last_use and have & ~kinds.SCALAR
+            if gives_up and isinstance(source, Variable):
+                later = order[order.index(parameter.name) + 1 :]
+                if not any(given.get(name) == source for name in later):
+                    text = f"({text}, {text} := None)[0]"  # so that the callee can update it in place
+            what = f"the argument {parameter.name} of {callee.name}()"
+            arguments.append(self._as_declared(text, have, parameter.declared, what))
+        targets = "".join(f"{code.local(output.name)}, " for output in outputs_of(step.instruction))
+        spare = "*_" if len(fields.results) < len(callee.results) else ""
+        call = f"{self._linker.name_of(callee)}({', '.join(arguments)})"
+        code.line(f"{targets} = {call}{f'[:{len(fields.results)}]' if spare else ''}" if targets else call)
+
+
+def _updated_in_place(body: plan.Body) -> set[str]:
+    """The variables that a kernel may write to, with those that its results go to."""
+    updated = set()
+    for step in plan.steps(body):
+        kernel = next((each for each in step.instruction.op.kernels if "owned" in each.context), None)
+        if kernel:
+            target = inputs_of(step.instruction, step.kinds)[input_key(kernel.inputs[0].name)]
+            updated |= {*variables_in({"": target}), *(output.name for output in outputs_of(step.instruction))}
+    return updated

@@ -1,0 +1,87 @@
+"""A plan: instructions under structured control flow. It is what `-explain` prints and what the linker runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TypeAlias
+
+from dmlrun_runtime.errors import Call, Place
+from dmlrun_runtime.instructions.model import Instruction
+from dmlrun_runtime.instructions.operands import Operand
+from dmlrun_runtime.kinds import Kinds
+
+
+class Step(NamedTuple):
+    instruction: Instruction
+    place: Place
+    kinds: Mapping[str, Kinds]  # of each variable that it reads
+    last_use: frozenset[str] = frozenset()  # variables whose present value nothing reads afterwards
+    calls: tuple[Call, ...] = ()  # the inlined functions that it came from, innermost first
+    parts: tuple[Step, ...] = ()  # of a fused instruction: the same work, unfused
+
+
+class Test(NamedTuple):
+    """A value that control flow reads, after the steps that compute it."""
+
+    steps: Body
+    value: Operand
+    kinds: Kinds
+    place: Place
+
+
+class If(NamedTuple):
+    branches: tuple[tuple[Test, Body], ...]
+    otherwise: Body
+
+
+class While(NamedTuple):
+    test: Test
+    body: Body
+
+
+class For(NamedTuple):
+    variable: str
+    bounds: tuple[Operand, ...]  # first, last and perhaps step, which the steps before it computed
+    body: Body
+    place: Place
+    parallel: bool = False
+
+
+Item: TypeAlias = Step | If | While | For
+Body: TypeAlias = tuple[Item, ...]
+
+
+class Slot(NamedTuple):
+    """A parameter or result."""
+
+    name: str
+    declared: Kinds
+    place: Place | None = None
+    default: Body | None = None  # of a parameter: sets it
+    found: Kinds = 0  # of a result: what the body leaves in it
+
+
+class Function(NamedTuple):
+    namespace: str
+    name: str
+    parameters: tuple[Slot, ...]
+    results: tuple[Slot, ...]
+    body: Body
+
+
+def items(body: Body) -> Iterator[Item]:
+    """Every item of a body, at any depth."""
+    for item in body:
+        yield item
+        if isinstance(item, If):
+            for test, branch in item.branches:
+                yield from items(test.steps + branch)
+            yield from items(item.otherwise)
+        elif isinstance(item, While):
+            yield from items(item.test.steps + item.body)
+        elif isinstance(item, For):
+            yield from items(item.body)
+
+
+def steps(body: Body) -> Iterator[Step]:
+    return (item for item in items(body) if isinstance(item, Step))

@@ -1,0 +1,243 @@
+"""Parses a whole script: its statements, functions and imports."""
+
+from __future__ import annotations
+
+from dmlrun.syntax import tree
+from dmlrun.syntax.expressions import ExpressionParser, string_value
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import LimitError, ParseError, Source, did_you_mean
+
+MAX_BLOCKS = 40  # if, for and while inside one another
+MAX_LOOPS = 18  # of those, loops; Python compiles no more than 20
+
+_VALUE_TYPES = {
+    "double": kinds.FLOAT,
+    "int": kinds.INT,
+    "integer": kinds.INT,
+    "boolean": kinds.BOOL,
+    "string": kinds.STR,
+    "unknown": kinds.SCALAR,
+}
+_DATA_TYPES = {"matrix": kinds.MATRIX, "frame": kinds.FRAME, "list": kinds.LIST, "scalar": kinds.SCALAR}
+_ASSIGNS = ("=", "<-")
+
+
+def parse_script(source: Source) -> tree.Script:
+    return _ScriptParser(source).script()
+
+
+class _ScriptParser(ExpressionParser):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._imports: list[tree.Import] = []
+        self._functions: dict[str, tree.Function] = {}
+        self._folder = ""
+        self._blocks = 0
+        self._loops = 0
+
+    def script(self) -> tree.Script:
+        body = self._statements()
+        self.tokens.expect("end", "a statement")
+        return tree.Script(tuple(self._imports), self._functions, body)
+
+    def _statements(self) -> tree.Body:
+        body = []
+        while self.tokens.next.kind not in ("}", "end"):
+            if statement := self._statement():
+                body.append(statement)
+        return tuple(body)
+
+    def _statement(self) -> tree.Statement | None:
+        """None for what only declares something."""
+        statement = self._bare_statement()
+        while self.tokens.skip(";"):
+            pass
+        return statement
+
+    def _bare_statement(self) -> tree.Statement | None:
+        tokens = self.tokens
+        token = tokens.next
+        match token.kind:
+            case ";":
+                return None
+            case "if":
+                return self._if()
+            case "while":
+                tokens.take()
+                return tree.While(tokens.place(token), self._condition(), self._block(loop=True))
+            case "for" | "parfor":
+                return self._for()
+            case "[":
+                return self._several_targets()
+            case "name" if tokens.peek(1).kind in _ASSIGNS and tokens.peek(2).kind == "function":
+                self._function()
+                return None
+            case "name" if tokens.peek(1).kind != "(":
+                return self._assignment()
+            case "name" if token.text in ("source", "setwd"):
+                self._import()
+                return None
+            case "name" if token.text == "return":
+                hint = "assign the results that the function's header names"
+                raise ParseError("DML has no return statement", hint, tokens.place(token))
+            case "name":
+                return tree.Assign(tokens.place(token), (), self.call())
+        ranged = token.kind == ":"
+        raise tokens.unexpected("a statement", "a range a:b is only for loops and indexes: use seq(a, b)" * ranged)
+
+    def _target(self) -> tree.Name | tree.Index:
+        token = self.tokens.expect("name", "a variable")
+        if "::" in token.text:
+            raise ParseError("a variable's name cannot hold ::", place=self.tokens.place(token))
+        name = tree.Name(self.tokens.place(token), token.text)
+        return self.index(name, token.offset) if self.tokens.next.kind == "[" else name
+
+    def _assignment(self) -> tree.Assign:
+        target = self._target()
+        accumulates = self.tokens.skip("+=")
+        if not accumulates and not self.tokens.skip(*_ASSIGNS):
+            raise self.tokens.unexpected("'=' or '('", "a statement is an assignment, a call, a loop or an if")
+        return tree.Assign(target.place, (target,), self.expression(), accumulates)
+
+    def _several_targets(self) -> tree.Assign:
+        tokens = self.tokens
+        opener = tokens.take()
+        targets = [self._target()]
+        while tokens.skip(","):
+            targets.append(self._target())
+        tokens.close("]", opener)
+        place = tokens.place_from(opener.offset)
+        if not tokens.skip(*_ASSIGNS):
+            raise tokens.unexpected("'='")
+        if tokens.next.kind != "name" or tokens.peek(1).kind != "(":
+            raise tokens.unexpected("a call that has several results")
+        return tree.Assign(place, tuple(targets), self.call())
+
+    def _condition(self) -> tree.Expression:
+        opener = self.tokens.expect("(")
+        test = self.expression()
+        if self.tokens.next.kind in _ASSIGNS:
+            raise self.tokens.unexpected("')'", "== compares; and write x < -1 with a space")
+        self.tokens.close(")", opener)
+        return test
+
+    def _block(self, loop: bool = False) -> tree.Body:
+        tokens = self.tokens
+        self._blocks += 1
+        self._loops += loop
+        if self._blocks > MAX_BLOCKS or self._loops > MAX_LOOPS:
+            problem = f"more than {MAX_LOOPS} loops or {MAX_BLOCKS} blocks are nested here"
+            raise LimitError(problem, "move the inner ones into a function", tokens.place(tokens.next))
+        if tokens.next.kind == "{":
+            opener = tokens.take()
+            body = self._statements()
+            tokens.close("}", opener)
+        else:
+            body = (statement,) if (statement := self._statement()) else ()
+        self._blocks -= 1
+        self._loops -= loop
+        return body
+
+    def _if(self) -> tree.If:
+        tokens = self.tokens
+        place = tokens.place(tokens.next)
+        branches = []
+        while tokens.skip("if"):
+            branches.append((self._condition(), self._block()))
+            if not tokens.skip("else"):
+                return tree.If(place, tuple(branches), ())
+        return tree.If(place, tuple(branches), self._block())
+
+    def _for(self) -> tree.For:
+        tokens = self.tokens
+        keyword = tokens.take()
+        opener = tokens.expect("(")
+        variable = tokens.expect("name", "the loop's variable").text
+        tokens.expect("in")
+        first, last, step = self._range()
+        options = []
+        while tokens.skip(","):
+            options.append(self.argument())
+        tokens.close(")", opener)
+        body = self._block(loop=True)
+        return tree.For(tokens.place(keyword), variable, first, last, step, body, keyword.kind == "parfor", (*options,))
+
+    def _range(self) -> tuple[tree.Expression, tree.Expression, tree.Expression | None]:
+        first = self.expression()
+        if self.tokens.skip(":"):
+            return first, self.expression(), None
+        if not (isinstance(first, tree.Call) and first.name == "seq" and len(first.arguments) in (2, 3)):
+            raise ParseError("a loop runs over from:to, or seq(from, to, step)", place=first.place)
+        names = ("from", "to", "incr")
+        bounds = {argument.name or name: argument.value for name, argument in zip(names, first.arguments, strict=False)}
+        if set(bounds) != set(names[: len(first.arguments)]):
+            raise ParseError("seq takes from, to and incr", place=first.place)
+        return bounds["from"], bounds["to"], bounds.get("incr")
+
+    def _import(self) -> None:
+        tokens = self.tokens
+        keyword = tokens.take()
+        opener = tokens.take()
+        path = string_value(tokens.expect("string", "a path in quotes"))
+        tokens.close(")", opener)
+        if keyword.text == "setwd":
+            self._folder = path
+            return
+        if tokens.next.text != "as":
+            raise tokens.unexpected("'as'", 'write source("file.dml") as name')
+        tokens.take()
+        namespace = tokens.expect("name", "a name for the file's functions").text
+        self._imports.append(tree.Import(tokens.place_from(keyword.offset), path, namespace, self._folder))
+
+    def _function(self) -> None:
+        tokens = self.tokens
+        name = tokens.take()
+        place = tokens.place(name)
+        if self._blocks:
+            raise ParseError("a function can only be defined at the top level of a script", place=place)
+        if earlier := self._functions.get(name.text):
+            raise ParseError(f"{name.text}() is already defined, at line {earlier.place.line}", place=place)
+        tokens.take()
+        tokens.take()
+        parameters = self._parameters()
+        results: tuple[tree.Parameter, ...] = ()
+        if tokens.next.text == "return":
+            tokens.take()
+            results = self._parameters()
+        if tokens.next.kind != "{":
+            raise tokens.unexpected("'{' or 'return'")
+        self._functions[name.text] = tree.Function(place, name.text, parameters, results, self._block())
+
+    def _parameters(self) -> tuple[tree.Parameter, ...]:
+        tokens = self.tokens
+        opener = tokens.expect("(")
+        parameters: dict[str, tree.Parameter] = {}
+        while tokens.next.kind not in (")", "end"):
+            declared = self._type()
+            name = tokens.expect("name", "the parameter's name")
+            if name.text in parameters:
+                raise ParseError(f"{name.text} is declared twice", place=tokens.place(name))
+            default = self.expression() if tokens.skip("=") else None
+            parameters[name.text] = tree.Parameter(tokens.place(name), name.text, declared, default)
+            if not tokens.skip(","):
+                break
+        tokens.close(")", opener)
+        return tuple(parameters.values())
+
+    def _type(self) -> kinds.Kinds:
+        tokens = self.tokens
+        hint = "a parameter needs a type before its name, such as Double x or Matrix[Double] X"
+        outer = tokens.expect("name", "a type", hint)
+        declared = (_VALUE_TYPES | _DATA_TYPES).get(outer.text.lower())
+        if declared is None:
+            near = did_you_mean(outer.text, _VALUE_TYPES | _DATA_TYPES) if tokens.next.kind in ("name", "[") else ""
+            raise ParseError(f"{outer.text} is not a type", near or hint, tokens.place(outer))
+        if tokens.next.kind == "[":
+            opener = tokens.take()
+            inner = tokens.expect("name", "the type of the cells, such as Double")
+            if inner.text.lower() not in _VALUE_TYPES:
+                near = did_you_mean(inner.text, _VALUE_TYPES)
+                raise ParseError(f"{inner.text} is not a type of cell", near, tokens.place(inner))
+            tokens.close("]", opener)
+            return _VALUE_TYPES[inner.text.lower()] if declared == kinds.SCALAR else declared
+        return declared

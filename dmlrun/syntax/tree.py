@@ -1,0 +1,167 @@
+"""The syntax tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from dmlrun_runtime.errors import Place
+from dmlrun_runtime.kinds import Kinds
+
+OPCODES = "`"  # the namespace of `opcode`(...) in the spec's patterns
+
+
+class Literal(NamedTuple):
+    place: Place
+    value: float | int | bool | str
+
+
+class Name(NamedTuple):
+    place: Place
+    name: str
+
+
+class CommandArgument(NamedTuple):
+    """`$name` or `$1`."""
+
+    place: Place
+    name: str
+
+
+class Operation(NamedTuple):
+    place: Place
+    symbol: str
+    operands: tuple[Expression, ...]
+
+
+class Argument(NamedTuple):
+    place: Place
+    name: str | None
+    value: Expression
+
+
+class Call(NamedTuple):
+    place: Place
+    namespace: str | None
+    name: str
+    arguments: tuple[Argument, ...]
+
+
+class Span(NamedTuple):
+    """`first:last`, or `first` alone, in an index."""
+
+    first: Expression
+    last: Expression | None
+
+
+class Index(NamedTuple):
+    place: Place
+    target: Expression
+    rows: Span | None
+    cols: Span | None
+
+
+class Vector(NamedTuple):
+    """`[a, b, ...]`, for the shapes that some builtins take."""
+
+    place: Place
+    items: tuple[Expression, ...]
+
+
+Expression: TypeAlias = Literal | Name | CommandArgument | Operation | Call | Index | Vector
+
+
+class Assign(NamedTuple):
+    """With no target, a call for its effects. With several, a call that has several results."""
+
+    place: Place
+    targets: tuple[Name | Index, ...]
+    value: Expression
+    accumulates: bool = False
+
+
+class If(NamedTuple):
+    """A whole `if ... else if ... else` chain."""
+
+    place: Place
+    branches: tuple[tuple[Expression, Body], ...]
+    otherwise: Body
+
+
+class While(NamedTuple):
+    place: Place
+    test: Expression
+    body: Body
+
+
+class For(NamedTuple):
+    place: Place
+    variable: str
+    first: Expression
+    last: Expression
+    step: Expression | None
+    body: Body
+    parallel: bool
+    options: tuple[Argument, ...]
+
+
+class Import(NamedTuple):
+    place: Place
+    path: str
+    namespace: str
+    folder: str  # that of the last setwd before it
+
+
+class Parameter(NamedTuple):
+    place: Place
+    name: str
+    kinds: Kinds
+    default: Expression | None = None
+
+
+class Function(NamedTuple):
+    place: Place
+    name: str
+    parameters: tuple[Parameter, ...]
+    results: tuple[Parameter, ...]
+    body: Body
+
+
+Statement: TypeAlias = Assign | If | While | For
+Body: TypeAlias = tuple[Statement, ...]
+
+
+class Script(NamedTuple):
+    imports: tuple[Import, ...]
+    functions: dict[str, Function]
+    body: Body
+
+
+def walk(root: Expression) -> Iterator[Expression]:
+    """An expression and all those inside it."""
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        match node:
+            case Operation():
+                pending += node.operands
+            case Call():
+                pending += (argument.value for argument in node.arguments)
+            case Vector():
+                pending += node.items
+            case Index():
+                spans = (span for span in (node.rows, node.cols) if span)
+                pending += [node.target, *(bound for span in spans for bound in span if bound)]
+
+
+def statements(body: Body) -> Iterator[Statement]:
+    """Every statement of a body, at any depth."""
+    for statement in body:
+        yield statement
+        match statement:
+            case If():
+                for _, branch in statement.branches:
+                    yield from statements(branch)
+                yield from statements(statement.otherwise)
+            case While() | For():
+                yield from statements(statement.body)

@@ -1,0 +1,1898 @@
+# Generated from spec/ by `make generate`. Do not edit.
+"""A record for each layout. Its fields are in the order that they print; an absent one is None."""
+
+from typing import NamedTuple
+
+from dmlrun_runtime.instructions.model import Field, Layout
+from dmlrun_runtime.instructions.operands import Argument, Operand, Parameter, Size
+
+
+class RowIndex(NamedTuple):  # spec/aggregates.yaml
+    x: Operand
+    out: Operand
+    blocks: str | None = None
+    threads: int | None = None
+    count: int | None = None
+    placement: str | None = None
+
+
+ROW_INDEX_LAYOUT = Layout(
+    "RowIndex",
+    RowIndex,
+    (
+        Field("x", "operand"),
+        Field("out", "result"),
+        Field("blocks", "choice"),
+        Field("threads", "int"),
+        Field("count", "int"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class AggregateTernary(NamedTuple):  # spec/aggregates.yaml
+    first: Operand
+    second: Operand
+    third: Operand
+    out: Operand
+    threads: int | None = None
+    placement: str | None = None
+
+
+AGGREGATE_TERNARY_LAYOUT = Layout(
+    "AggregateTernary",
+    AggregateTernary,
+    (
+        Field("first", "operand"),
+        Field("second", "operand"),
+        Field("third", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class OuterChain(NamedTuple):  # spec/aggregates.yaml
+    aggregate: str
+    operator: str
+    left: Operand
+    right: Operand
+    out: Operand
+
+
+OUTER_CHAIN_LAYOUT = Layout(
+    "OuterChain",
+    OuterChain,
+    (
+        Field("aggregate", "aggregate_op"),
+        Field("operator", "binary_op"),
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class Logarithm(NamedTuple):  # spec/cells.yaml
+    x: Operand | None = None
+    left: Operand | None = None
+    right: Operand | None = None
+    out: Operand | None = None
+    threads: int | None = None
+    in_place: bool | None = None
+
+
+LOGARITHM_LAYOUT = Layout(
+    "Logarithm",
+    Logarithm,
+    (
+        Field("x", "operand"),
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("in_place", "bool"),
+    ),
+)
+
+
+class Outer(NamedTuple):  # spec/cells.yaml
+    operator: str
+    left: Operand
+    right: Operand
+    out: Operand
+
+
+OUTER_LAYOUT = Layout(
+    "Outer",
+    Outer,
+    (Field("operator", "binary_op"), Field("left", "operand"), Field("right", "operand"), Field("out", "result")),
+)
+
+
+class MapBinary(NamedTuple):  # spec/distributed.yaml
+    left: Operand
+    right: Operand
+    out: Operand
+    side: str
+    vector: str
+
+
+MAP_BINARY_LAYOUT = Layout(
+    "MapBinary",
+    MapBinary,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("out", "result"),
+        Field("side", "choice"),
+        Field("vector", "word"),
+    ),
+)
+
+
+class MapProduct(NamedTuple):  # spec/distributed.yaml
+    left: Operand
+    right: Operand
+    out: Operand
+    side: str
+    empty_blocks: bool
+    blocks: str
+
+
+MAP_PRODUCT_LAYOUT = Layout(
+    "MapProduct",
+    MapProduct,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("out", "result"),
+        Field("side", "word"),
+        Field("empty_blocks", "bool"),
+        Field("blocks", "word"),
+    ),
+)
+
+
+class CrossProduct(NamedTuple):  # spec/distributed.yaml
+    left: Operand
+    right: Operand
+    out: Operand
+    empty_blocks: bool
+    blocks: str
+
+
+CROSS_PRODUCT_LAYOUT = Layout(
+    "CrossProduct",
+    CrossProduct,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("out", "result"),
+        Field("empty_blocks", "bool"),
+        Field("blocks", "word"),
+    ),
+)
+
+
+class ZipProduct(NamedTuple):  # spec/distributed.yaml
+    left: Operand
+    right: Operand
+    out: Operand
+    transposed: bool
+
+
+ZIP_PRODUCT_LAYOUT = Layout(
+    "ZipProduct",
+    ZipProduct,
+    (Field("left", "operand"), Field("right", "operand"), Field("out", "result"), Field("transposed", "bool")),
+)
+
+
+class ReduceAppend(NamedTuple):  # spec/distributed.yaml
+    left: Operand
+    right: Operand
+    out: Operand
+    by_column: bool
+
+
+REDUCE_APPEND_LAYOUT = Layout(
+    "ReduceAppend",
+    ReduceAppend,
+    (Field("left", "operand"), Field("right", "operand"), Field("out", "result"), Field("by_column", "bool")),
+)
+
+
+class GeneralAppend(NamedTuple):  # spec/distributed.yaml
+    left: Operand
+    right: Operand
+    offset: Operand
+    right_size: Operand
+    out: Operand
+    by_column: bool
+
+
+GENERAL_APPEND_LAYOUT = Layout(
+    "GeneralAppend",
+    GeneralAppend,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("offset", "operand"),
+        Field("right_size", "operand"),
+        Field("out", "result"),
+        Field("by_column", "bool"),
+    ),
+)
+
+
+class MapGrouped(NamedTuple):  # spec/distributed.yaml
+    target: Operand
+    groups: Operand
+    out: Operand
+    ngroups: Operand
+    cached: str
+
+
+MAP_GROUPED_LAYOUT = Layout(
+    "MapGrouped",
+    MapGrouped,
+    (
+        Field("target", "operand"),
+        Field("groups", "operand"),
+        Field("out", "result"),
+        Field("ngroups", "operand"),
+        Field("cached", "word"),
+    ),
+)
+
+
+class CumulativeOffset(NamedTuple):  # spec/distributed.yaml
+    x: Operand
+    offsets: Operand
+    out: Operand
+    initial: str
+    broadcast: bool
+
+
+CUMULATIVE_OFFSET_LAYOUT = Layout(
+    "CumulativeOffset",
+    CumulativeOffset,
+    (
+        Field("x", "operand"),
+        Field("offsets", "operand"),
+        Field("out", "result"),
+        Field("initial", "number"),
+        Field("broadcast", "bool"),
+    ),
+)
+
+
+class BinaryAggregateChain(NamedTuple):  # spec/distributed.yaml
+    operator: str
+    aggregate: str
+    x: Operand
+    out: Operand
+
+
+BINARY_AGGREGATE_CHAIN_LAYOUT = Layout(
+    "BinaryAggregateChain",
+    BinaryAggregateChain,
+    (Field("operator", "binary_op"), Field("aggregate", "aggregate_op"), Field("x", "operand"), Field("out", "result")),
+)
+
+
+class Reblock(NamedTuple):  # spec/distributed.yaml
+    x: Operand
+    out: Operand
+    blocksize: int
+    empty_blocks: bool
+
+
+REBLOCK_LAYOUT = Layout(
+    "Reblock",
+    Reblock,
+    (Field("x", "operand"), Field("out", "result"), Field("blocksize", "int"), Field("empty_blocks", "bool")),
+)
+
+
+class CsvReblock(NamedTuple):  # spec/distributed.yaml
+    x: Operand
+    out: Operand
+    blocksize: int
+    header: bool
+    sep: str
+    fill: bool
+    default: str
+    na_strings: str | None = None
+
+
+CSV_REBLOCK_LAYOUT = Layout(
+    "CsvReblock",
+    CsvReblock,
+    (
+        Field("x", "operand"),
+        Field("out", "result"),
+        Field("blocksize", "int"),
+        Field("header", "bool"),
+        Field("sep", "word"),
+        Field("fill", "bool"),
+        Field("default", "number"),
+        Field("na_strings", "word"),
+    ),
+)
+
+
+class LibsvmReblock(NamedTuple):  # spec/distributed.yaml
+    x: Operand
+    out: Operand
+    blocksize: int
+    sep: str
+    index_sep: str
+
+
+LIBSVM_REBLOCK_LAYOUT = Layout(
+    "LibsvmReblock",
+    LibsvmReblock,
+    (
+        Field("x", "operand"),
+        Field("out", "result"),
+        Field("blocksize", "int"),
+        Field("sep", "word"),
+        Field("index_sep", "word"),
+    ),
+)
+
+
+class Checkpoint(NamedTuple):  # spec/distributed.yaml
+    x: Operand
+    out: Operand
+    level: str
+
+
+CHECKPOINT_LAYOUT = Layout(
+    "Checkpoint", Checkpoint, (Field("x", "operand"), Field("out", "result"), Field("level", "word"))
+)
+
+
+class FederatedInit(NamedTuple):  # spec/distributed.yaml
+    data_type: Operand
+    addresses: Operand
+    ranges: Operand
+    local: Operand | None = None
+    out: Operand | None = None
+
+
+FEDERATED_INIT_LAYOUT = Layout(
+    "FederatedInit",
+    FederatedInit,
+    (
+        Field("data_type", "operand"),
+        Field("addresses", "operand"),
+        Field("ranges", "operand"),
+        Field("local", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class Pooling(NamedTuple):  # spec/dnn.yaml
+    x: Operand
+    stride_h: Operand
+    stride_w: Operand
+    pad_h: Operand
+    pad_w: Operand
+    images: Operand
+    channels: Operand
+    height: Operand
+    width: Operand
+    filters: Operand
+    filter_channels: Operand
+    filter_h: Operand
+    filter_w: Operand
+    out: Operand
+    threads: int | None = None
+    memory: str | None = None
+
+
+POOLING_LAYOUT = Layout(
+    "Pooling",
+    Pooling,
+    (
+        Field("x", "operand"),
+        Field("stride_h", "operand"),
+        Field("stride_w", "operand"),
+        Field("pad_h", "operand"),
+        Field("pad_w", "operand"),
+        Field("images", "operand"),
+        Field("channels", "operand"),
+        Field("height", "operand"),
+        Field("width", "operand"),
+        Field("filters", "operand"),
+        Field("filter_channels", "operand"),
+        Field("filter_h", "operand"),
+        Field("filter_w", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("memory", "number"),
+    ),
+)
+
+
+class Convolution(NamedTuple):  # spec/dnn.yaml
+    left: Operand
+    right: Operand
+    stride_h: Operand
+    stride_w: Operand
+    pad_h: Operand
+    pad_w: Operand
+    images: Operand
+    channels: Operand
+    height: Operand
+    width: Operand
+    filters: Operand
+    filter_channels: Operand
+    filter_h: Operand
+    filter_w: Operand
+    out: Operand
+    threads: int | None = None
+    memory: str | None = None
+
+
+CONVOLUTION_LAYOUT = Layout(
+    "Convolution",
+    Convolution,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("stride_h", "operand"),
+        Field("stride_w", "operand"),
+        Field("pad_h", "operand"),
+        Field("pad_w", "operand"),
+        Field("images", "operand"),
+        Field("channels", "operand"),
+        Field("height", "operand"),
+        Field("width", "operand"),
+        Field("filters", "operand"),
+        Field("filter_channels", "operand"),
+        Field("filter_h", "operand"),
+        Field("filter_w", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("memory", "number"),
+    ),
+)
+
+
+class BiasedConvolution(NamedTuple):  # spec/dnn.yaml
+    left: Operand
+    bias: Operand
+    right: Operand
+    stride_h: Operand
+    stride_w: Operand
+    pad_h: Operand
+    pad_w: Operand
+    images: Operand
+    channels: Operand
+    height: Operand
+    width: Operand
+    filters: Operand
+    filter_channels: Operand
+    filter_h: Operand
+    filter_w: Operand
+    out: Operand
+    threads: int | None = None
+    memory: str | None = None
+
+
+BIASED_CONVOLUTION_LAYOUT = Layout(
+    "BiasedConvolution",
+    BiasedConvolution,
+    (
+        Field("left", "operand"),
+        Field("bias", "operand"),
+        Field("right", "operand"),
+        Field("stride_h", "operand"),
+        Field("stride_w", "operand"),
+        Field("pad_h", "operand"),
+        Field("pad_w", "operand"),
+        Field("images", "operand"),
+        Field("channels", "operand"),
+        Field("height", "operand"),
+        Field("width", "operand"),
+        Field("filters", "operand"),
+        Field("filter_channels", "operand"),
+        Field("filter_h", "operand"),
+        Field("filter_w", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("memory", "number"),
+    ),
+)
+
+
+class DnnBinary(NamedTuple):  # spec/dnn.yaml
+    left: Operand
+    right: Operand
+    out: Operand
+    threads: int | None = None
+    memory: str | None = None
+
+
+DNN_BINARY_LAYOUT = Layout(
+    "DnnBinary",
+    DnnBinary,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("memory", "number"),
+    ),
+)
+
+
+class BatchNorm(NamedTuple):  # spec/dnn.yaml
+    x: Operand
+    gamma: Operand
+    beta: Operand
+    ema_mean: Operand
+    ema_var: Operand
+    mode: Operand
+    epsilon: Operand
+    momentum: Operand
+    out: str
+    new_mean: str
+    new_var: str
+    cache_mean: str
+    cache_inv_std: str
+    threads: int | None = None
+
+
+BATCH_NORM_LAYOUT = Layout(
+    "BatchNorm",
+    BatchNorm,
+    (
+        Field("x", "operand"),
+        Field("gamma", "operand"),
+        Field("beta", "operand"),
+        Field("ema_mean", "operand"),
+        Field("ema_var", "operand"),
+        Field("mode", "operand"),
+        Field("epsilon", "operand"),
+        Field("momentum", "operand"),
+        Field("out", "result_name"),
+        Field("new_mean", "result_name"),
+        Field("new_var", "result_name"),
+        Field("cache_mean", "result_name"),
+        Field("cache_inv_std", "result_name"),
+        Field("threads", "int"),
+    ),
+)
+
+
+class BatchNormBackward(NamedTuple):  # spec/dnn.yaml
+    x: Operand
+    dout: Operand
+    gamma: Operand
+    epsilon: Operand
+    cache_mean: Operand
+    cache_inv_std: Operand
+    dx: str
+    dgamma: str
+    dbeta: str
+    threads: int | None = None
+
+
+BATCH_NORM_BACKWARD_LAYOUT = Layout(
+    "BatchNormBackward",
+    BatchNormBackward,
+    (
+        Field("x", "operand"),
+        Field("dout", "operand"),
+        Field("gamma", "operand"),
+        Field("epsilon", "operand"),
+        Field("cache_mean", "operand"),
+        Field("cache_inv_std", "operand"),
+        Field("dx", "result_name"),
+        Field("dgamma", "result_name"),
+        Field("dbeta", "result_name"),
+        Field("threads", "int"),
+    ),
+)
+
+
+class BatchNormTest(NamedTuple):  # spec/dnn.yaml
+    x: Operand
+    gamma: Operand
+    beta: Operand
+    ema_mean: Operand
+    ema_var: Operand
+    epsilon: Operand
+    out: Operand
+
+
+BATCH_NORM_TEST_LAYOUT = Layout(
+    "BatchNormTest",
+    BatchNormTest,
+    (
+        Field("x", "operand"),
+        Field("gamma", "operand"),
+        Field("beta", "operand"),
+        Field("ema_mean", "operand"),
+        Field("ema_var", "operand"),
+        Field("epsilon", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class BatchNormTrain(NamedTuple):  # spec/dnn.yaml
+    x: Operand
+    gamma: Operand
+    beta: Operand
+    ema_mean: Operand
+    ema_var: Operand
+    epsilon: Operand
+    momentum: Operand
+    out: str
+    new_mean: str
+    new_var: str
+    cache_mean: str
+    cache_inv_std: str
+
+
+BATCH_NORM_TRAIN_LAYOUT = Layout(
+    "BatchNormTrain",
+    BatchNormTrain,
+    (
+        Field("x", "operand"),
+        Field("gamma", "operand"),
+        Field("beta", "operand"),
+        Field("ema_mean", "operand"),
+        Field("ema_var", "operand"),
+        Field("epsilon", "operand"),
+        Field("momentum", "operand"),
+        Field("out", "result_name"),
+        Field("new_mean", "result_name"),
+        Field("new_var", "result_name"),
+        Field("cache_mean", "result_name"),
+        Field("cache_inv_std", "result_name"),
+    ),
+)
+
+
+class Lstm(NamedTuple):  # spec/dnn.yaml
+    x: Operand
+    weights: Operand
+    bias: Operand
+    out0: Operand
+    c0: Operand
+    sequences: Operand
+    out: str
+    c: str
+    cache_out: str | None = None
+    cache_c: str | None = None
+    cache_gates: str | None = None
+    threads: int | None = None
+
+
+LSTM_LAYOUT = Layout(
+    "Lstm",
+    Lstm,
+    (
+        Field("x", "operand"),
+        Field("weights", "operand"),
+        Field("bias", "operand"),
+        Field("out0", "operand"),
+        Field("c0", "operand"),
+        Field("sequences", "operand"),
+        Field("out", "result_name"),
+        Field("c", "result_name"),
+        Field("cache_out", "result_name"),
+        Field("cache_c", "result_name"),
+        Field("cache_gates", "result_name"),
+        Field("threads", "int"),
+    ),
+)
+
+
+class LstmBackward(NamedTuple):  # spec/dnn.yaml
+    x: Operand
+    weights: Operand
+    bias: Operand
+    out0: Operand
+    c0: Operand
+    sequences: Operand
+    dout: Operand
+    dc: Operand
+    cache_out: Operand | None = None
+    cache_c: Operand | None = None
+    cache_gates: Operand | None = None
+    dx: str | None = None
+    dweights: str | None = None
+    dbias: str | None = None
+    dout0: str | None = None
+    dc0: str | None = None
+    threads: int | None = None
+
+
+LSTM_BACKWARD_LAYOUT = Layout(
+    "LstmBackward",
+    LstmBackward,
+    (
+        Field("x", "operand"),
+        Field("weights", "operand"),
+        Field("bias", "operand"),
+        Field("out0", "operand"),
+        Field("c0", "operand"),
+        Field("sequences", "operand"),
+        Field("dout", "operand"),
+        Field("dc", "operand"),
+        Field("cache_out", "operand"),
+        Field("cache_c", "operand"),
+        Field("cache_gates", "operand"),
+        Field("dx", "result_name"),
+        Field("dweights", "result_name"),
+        Field("dbias", "result_name"),
+        Field("dout0", "result_name"),
+        Field("dc0", "result_name"),
+        Field("threads", "int"),
+    ),
+)
+
+
+class ChannelSums(NamedTuple):  # spec/dnn.yaml
+    x: Operand
+    channels: Operand
+    cells: Operand
+    out: Operand
+
+
+CHANNEL_SUMS_LAYOUT = Layout(
+    "ChannelSums",
+    ChannelSums,
+    (Field("x", "operand"), Field("channels", "operand"), Field("cells", "operand"), Field("out", "result")),
+)
+
+
+class Nesterov(NamedTuple):  # spec/dnn.yaml
+    x: Operand
+    velocity: Operand
+    previous: Operand
+    momentum: Operand
+    out: Operand
+
+
+NESTEROV_LAYOUT = Layout(
+    "Nesterov",
+    Nesterov,
+    (
+        Field("x", "operand"),
+        Field("velocity", "operand"),
+        Field("previous", "operand"),
+        Field("momentum", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class Declare(NamedTuple):  # spec/files.yaml
+    out: str
+    path: str
+    temporary: bool
+    data_type: str
+    format: str
+    rows: int | None = None
+    cols: int | None = None
+    blocksize: int | None = None
+    nnz: int | None = None
+    update: str | None = None
+    header: bool | None = None
+    sep: str | None = None
+    fill: bool | None = None
+    sparse: bool | None = None
+    index_sep: str | None = None
+    default: str | None = None
+    spare: str | None = None
+    na_strings: str | None = None
+    schema: str | None = None
+
+
+DECLARE_LAYOUT = Layout(
+    "Declare",
+    Declare,
+    (
+        Field("out", "result_name"),
+        Field("path", "word"),
+        Field("temporary", "bool"),
+        Field("data_type", "word"),
+        Field("format", "word"),
+        Field("rows", "int"),
+        Field("cols", "int"),
+        Field("blocksize", "int"),
+        Field("nnz", "int"),
+        Field("update", "word"),
+        Field("header", "bool"),
+        Field("sep", "word"),
+        Field("fill", "bool"),
+        Field("sparse", "bool"),
+        Field("index_sep", "word"),
+        Field("default", "number"),
+        Field("spare", "word"),
+        Field("na_strings", "word"),
+        Field("schema", "word"),
+    ),
+)
+
+
+class ReadScalar(NamedTuple):  # spec/files.yaml
+    out: Operand
+    path: Operand
+
+
+READ_SCALAR_LAYOUT = Layout("ReadScalar", ReadScalar, (Field("out", "result"), Field("path", "operand")))
+
+
+class Write(NamedTuple):  # spec/files.yaml
+    x: Operand
+    path: Operand
+    format: Operand
+    dataset: str | None = None
+    header: bool | None = None
+    sep: str | None = None
+    index_sep: str | None = None
+    sparse: bool | None = None
+    from_matrix: bool | None = None
+    description: Operand | None = None
+    blocksize: int | None = None
+
+
+WRITE_LAYOUT = Layout(
+    "Write",
+    Write,
+    (
+        Field("x", "operand"),
+        Field("path", "operand"),
+        Field("format", "operand"),
+        Field("dataset", "word"),
+        Field("header", "bool"),
+        Field("sep", "word"),
+        Field("index_sep", "word"),
+        Field("sparse", "bool"),
+        Field("from_matrix", "bool"),
+        Field("description", "operand", default=""),
+        Field("blocksize", "int"),
+    ),
+)
+
+
+class RemoveFile(NamedTuple):  # spec/files.yaml
+    x: Operand
+    delete: Operand
+
+
+REMOVE_FILE_LAYOUT = Layout("RemoveFile", RemoveFile, (Field("x", "operand"), Field("delete", "operand")))
+
+
+class Attach(NamedTuple):  # spec/files.yaml
+    x: Operand
+    path: Operand
+
+
+ATTACH_LAYOUT = Layout("Attach", Attach, (Field("x", "operand"), Field("path", "operand")))
+
+
+class Partition(NamedTuple):  # spec/files.yaml
+    x: Operand
+    out: Operand
+    scheme: str
+
+
+PARTITION_LAYOUT = Layout(
+    "Partition", Partition, (Field("x", "operand"), Field("out", "result"), Field("scheme", "word"))
+)
+
+
+class FrameMap(NamedTuple):  # spec/frames.yaml
+    x: Operand
+    code: Operand
+    margin: Operand | None = None
+    out: Operand | None = None
+    threads: int | None = None
+
+
+FRAME_MAP_LAYOUT = Layout(
+    "FrameMap",
+    FrameMap,
+    (
+        Field("x", "operand"),
+        Field("code", "operand"),
+        Field("margin", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+    ),
+)
+
+
+class NewFrame(NamedTuple):  # spec/frames.yaml
+    data: str
+    rows: Operand
+    cols: Operand
+    schema: str
+    out: Operand
+
+
+NEW_FRAME_LAYOUT = Layout(
+    "NewFrame",
+    NewFrame,
+    (
+        Field("data", "word"),
+        Field("rows", "operand"),
+        Field("cols", "operand"),
+        Field("schema", "word"),
+        Field("out", "result"),
+    ),
+)
+
+
+class Encode(NamedTuple):  # spec/frames.yaml
+    target: Operand
+    spec: Operand
+    encoded: str
+    meta: str
+    threads: int | None = None
+
+
+ENCODE_LAYOUT = Layout(
+    "Encode",
+    Encode,
+    (
+        Field("target", "operand"),
+        Field("spec", "operand"),
+        Field("encoded", "result_name"),
+        Field("meta", "result_name"),
+        Field("threads", "int"),
+    ),
+)
+
+
+class NamedFrame(NamedTuple):  # spec/frames.yaml
+    x: Operand
+    names: Operand
+    out: Operand
+    threads: int | None = None
+
+
+NAMED_FRAME_LAYOUT = Layout(
+    "NamedFrame",
+    NamedFrame,
+    (Field("x", "operand"), Field("names", "operand"), Field("out", "result"), Field("threads", "int")),
+)
+
+
+class Rand(NamedTuple):  # spec/generate.yaml
+    rows: Operand | None = None
+    dims: Operand | None = None
+    cols: Operand | None = None
+    blocksize: int | None = None
+    low: str | None = None
+    high: str | None = None
+    sparsity: str | None = None
+    seed: str | None = None
+    folder: str | None = None
+    pdf: str | None = None
+    mean: str | None = None
+    threads: int | None = None
+    out: Operand | None = None
+
+
+RAND_LAYOUT = Layout(
+    "Rand",
+    Rand,
+    (
+        Field("rows", "operand"),
+        Field("dims", "operand"),
+        Field("cols", "operand"),
+        Field("blocksize", "int", default=1000),
+        Field("low", "number"),
+        Field("high", "number"),
+        Field("sparsity", "number"),
+        Field("seed", "number"),
+        Field("folder", "word"),
+        Field("pdf", "word"),
+        Field("mean", "word"),
+        Field("threads", "int", default=1),
+        Field("out", "result"),
+    ),
+)
+
+
+class Sequence(NamedTuple):  # spec/generate.yaml
+    rows: int
+    cols: int
+    blocksize: int
+    first: Operand
+    last: Operand
+    step: Operand
+    out: Operand
+
+
+SEQUENCE_LAYOUT = Layout(
+    "Sequence",
+    Sequence,
+    (
+        Field("rows", "int", default=-1),
+        Field("cols", "int", default=1),
+        Field("blocksize", "int", default=1000),
+        Field("first", "operand"),
+        Field("last", "operand"),
+        Field("step", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class Sample(NamedTuple):  # spec/generate.yaml
+    population: str
+    size: Operand
+    replace: str
+    seed: str
+    blocksize: int
+    out: Operand
+
+
+SAMPLE_LAYOUT = Layout(
+    "Sample",
+    Sample,
+    (
+        Field("population", "number"),
+        Field("size", "operand"),
+        Field("replace", "number"),
+        Field("seed", "number"),
+        Field("blocksize", "int", default=1000),
+        Field("out", "result"),
+    ),
+)
+
+
+class StringInit(NamedTuple):  # spec/generate.yaml
+    rows: str
+    cols: str
+    blocksize: int
+    text: str
+    out: Operand
+
+
+STRING_INIT_LAYOUT = Layout(
+    "StringInit",
+    StringInit,
+    (
+        Field("rows", "number"),
+        Field("cols", "number"),
+        Field("blocksize", "int", default=1000),
+        Field("text", "word"),
+        Field("out", "result"),
+    ),
+)
+
+
+class RightIndex(NamedTuple):  # spec/indexing.yaml
+    x: Operand
+    first_row: Operand
+    last_row: Operand
+    first_col: Operand
+    last_col: Operand
+    out: Operand
+    blocks: str | None = None
+    placement: str | None = None
+
+
+RIGHT_INDEX_LAYOUT = Layout(
+    "RightIndex",
+    RightIndex,
+    (
+        Field("x", "operand"),
+        Field("first_row", "operand"),
+        Field("last_row", "operand"),
+        Field("first_col", "operand"),
+        Field("last_col", "operand"),
+        Field("out", "result"),
+        Field("blocks", "word"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class LeftIndex(NamedTuple):  # spec/indexing.yaml
+    x: Operand
+    value: Operand
+    first_row: Operand
+    last_row: Operand
+    first_col: Operand
+    last_col: Operand
+    out: Operand
+    cached: str | None = None
+    placement: str | None = None
+
+
+LEFT_INDEX_LAYOUT = Layout(
+    "LeftIndex",
+    LeftIndex,
+    (
+        Field("x", "operand"),
+        Field("value", "operand"),
+        Field("first_row", "operand"),
+        Field("last_row", "operand"),
+        Field("first_col", "operand"),
+        Field("last_col", "operand"),
+        Field("out", "result"),
+        Field("cached", "word"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class Cell(NamedTuple):  # spec/indexing.yaml
+    x: Operand
+    row: Operand
+    col: Operand
+    out: Operand
+
+
+CELL_LAYOUT = Layout(
+    "Cell", Cell, (Field("x", "operand"), Field("row", "operand"), Field("col", "operand"), Field("out", "result"))
+)
+
+
+class SetCell(NamedTuple):  # spec/indexing.yaml
+    x: Operand
+    value: Operand
+    row: Operand
+    col: Operand
+    out: Operand
+
+
+SET_CELL_LAYOUT = Layout(
+    "SetCell",
+    SetCell,
+    (
+        Field("x", "operand"),
+        Field("value", "operand"),
+        Field("row", "operand"),
+        Field("col", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class Append(NamedTuple):  # spec/indexing.yaml
+    left: Operand
+    right: Operand
+    offset: Operand
+    out: Operand
+    by_column: bool
+    placement: str | None = None
+
+
+APPEND_LAYOUT = Layout(
+    "Append",
+    Append,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("offset", "operand", default=-1),
+        Field("out", "result"),
+        Field("by_column", "bool"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class Remove(NamedTuple):  # spec/indexing.yaml
+    x: Operand
+    position: Operand
+    rest: str
+    removed: str
+
+
+REMOVE_LAYOUT = Layout(
+    "Remove",
+    Remove,
+    (
+        Field("x", "operand"),
+        Field("position", "operand"),
+        Field("rest", "result_name"),
+        Field("removed", "result_name"),
+    ),
+)
+
+
+class Unary(NamedTuple):  # spec/layouts.yaml
+    x: Operand
+    out: Operand
+    threads: int | None = None
+    in_place: bool | None = None
+    placement: str | None = None
+
+
+UNARY_LAYOUT = Layout(
+    "Unary",
+    Unary,
+    (
+        Field("x", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("in_place", "bool"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class Binary(NamedTuple):  # spec/layouts.yaml
+    left: Operand
+    right: Operand
+    out: Operand
+    threads: int | None = None
+    in_place: str | None = None
+    placement: str | None = None
+
+
+BINARY_LAYOUT = Layout(
+    "Binary",
+    Binary,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("in_place", "word"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class Ternary(NamedTuple):  # spec/layouts.yaml
+    first: Operand
+    second: Operand
+    third: Operand
+    out: Operand
+    threads: int | None = None
+    placement: str | None = None
+
+
+TERNARY_LAYOUT = Layout(
+    "Ternary",
+    Ternary,
+    (
+        Field("first", "operand"),
+        Field("second", "operand"),
+        Field("third", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class Nary(NamedTuple):  # spec/layouts.yaml
+    inputs: tuple[Operand, ...]
+    out: Operand
+
+
+NARY_LAYOUT = Layout("Nary", Nary, (Field("inputs", "operand", many=True), Field("out", "result")))
+
+
+class AggregateUnary(NamedTuple):  # spec/layouts.yaml
+    x: Operand
+    out: Operand
+    blocks: str | None = None
+    spare: str | None = None
+    threads: int | None = None
+    placement: str | None = None
+
+
+AGGREGATE_UNARY_LAYOUT = Layout(
+    "AggregateUnary",
+    AggregateUnary,
+    (
+        Field("x", "operand"),
+        Field("out", "result"),
+        Field("blocks", "choice"),
+        Field("spare", "word"),
+        Field("threads", "int"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class Parameterized(NamedTuple):  # spec/layouts.yaml
+    parameters: tuple[Parameter, ...]
+    out: Operand
+
+
+PARAMETERIZED_LAYOUT = Layout(
+    "Parameterized",
+    Parameterized,
+    (Field("parameters", "parameter", many=True), Field("out", "result")),
+    hints=("k", "broadcast", "bRmEmptyBC"),
+)
+
+
+class TwoResults(NamedTuple):  # spec/layouts.yaml
+    x: Operand
+    first: str
+    second: str
+    threads: int | None = None
+
+
+TWO_RESULTS_LAYOUT = Layout(
+    "TwoResults",
+    TwoResults,
+    (Field("x", "operand"), Field("first", "result_name"), Field("second", "result_name"), Field("threads", "int")),
+)
+
+
+class ThreeResults(NamedTuple):  # spec/layouts.yaml
+    x: Operand
+    first: str
+    second: str
+    third: str
+    threads: int | None = None
+
+
+THREE_RESULTS_LAYOUT = Layout(
+    "ThreeResults",
+    ThreeResults,
+    (
+        Field("x", "operand"),
+        Field("first", "result_name"),
+        Field("second", "result_name"),
+        Field("third", "result_name"),
+        Field("threads", "int"),
+    ),
+)
+
+
+class ComplexTransform(NamedTuple):  # spec/linalg.yaml
+    real: Operand
+    imaginary: Operand | None = None
+    first: str | None = None
+    second: str | None = None
+    threads: int | None = None
+
+
+COMPLEX_TRANSFORM_LAYOUT = Layout(
+    "ComplexTransform",
+    ComplexTransform,
+    (
+        Field("real", "operand"),
+        Field("imaginary", "operand"),
+        Field("first", "result_name"),
+        Field("second", "result_name"),
+        Field("threads", "int", default=1),
+    ),
+)
+
+
+class ShortTimeTransform(NamedTuple):  # spec/linalg.yaml
+    real: Operand
+    imaginary: Operand | None = None
+    window: Operand | None = None
+    overlap: Operand | None = None
+    first: str | None = None
+    second: str | None = None
+    threads: int | None = None
+
+
+SHORT_TIME_TRANSFORM_LAYOUT = Layout(
+    "ShortTimeTransform",
+    ShortTimeTransform,
+    (
+        Field("real", "operand"),
+        Field("imaginary", "operand"),
+        Field("window", "operand"),
+        Field("overlap", "operand"),
+        Field("first", "result_name"),
+        Field("second", "result_name"),
+        Field("threads", "int", default=1),
+    ),
+)
+
+
+class ClassMeet(NamedTuple):  # spec/linalg.yaml
+    left: Operand
+    right: Operand
+    first: str
+    second: str
+    threads: int | None = None
+
+
+CLASS_MEET_LAYOUT = Layout(
+    "ClassMeet",
+    ClassMeet,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("first", "result_name"),
+        Field("second", "result_name"),
+        Field("threads", "int"),
+    ),
+)
+
+
+class Product(NamedTuple):  # spec/products.yaml
+    left: Operand
+    right: Operand
+    out: Operand
+    threads: int | None = None
+    transpose_left: bool | None = None
+    placement: str | None = None
+    transpose_right: bool | None = None
+
+
+PRODUCT_LAYOUT = Layout(
+    "Product",
+    Product,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("transpose_left", "bool"),
+        Field("placement", "choice"),
+        Field("transpose_right", "bool"),
+    ),
+)
+
+
+class SelfProduct(NamedTuple):  # spec/products.yaml
+    x: Operand
+    out: Operand
+    side: str
+    threads: int | None = None
+    placement: str | None = None
+
+
+SELF_PRODUCT_LAYOUT = Layout(
+    "SelfProduct",
+    SelfProduct,
+    (
+        Field("x", "operand"),
+        Field("out", "result"),
+        Field("side", "choice"),
+        Field("threads", "int"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class Chain(NamedTuple):  # spec/products.yaml
+    x: Operand
+    v: Operand
+    w: Operand | None = None
+    out: Operand | None = None
+    kind: str | None = None
+    threads: int | None = None
+
+
+CHAIN_LAYOUT = Layout(
+    "Chain",
+    Chain,
+    (
+        Field("x", "operand"),
+        Field("v", "operand"),
+        Field("w", "operand"),
+        Field("out", "result"),
+        Field("kind", "choice"),
+        Field("threads", "int", default=1),
+    ),
+)
+
+
+class Permutation(NamedTuple):  # spec/products.yaml
+    targets: Operand
+    x: Operand
+    rows: Operand
+    out: Operand
+    threads: int | None = None
+    cached: str | None = None
+
+
+PERMUTATION_LAYOUT = Layout(
+    "Permutation",
+    Permutation,
+    (
+        Field("targets", "operand"),
+        Field("x", "operand"),
+        Field("rows", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("cached", "word"),
+    ),
+)
+
+
+class Roll(NamedTuple):  # spec/reorganise.yaml
+    x: Operand
+    shift: Operand
+    out: Operand
+    threads: int | None = None
+    placement: str | None = None
+
+
+ROLL_LAYOUT = Layout(
+    "Roll",
+    Roll,
+    (
+        Field("x", "operand"),
+        Field("shift", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class Sort(NamedTuple):  # spec/reorganise.yaml
+    x: Operand
+    by: Operand
+    decreasing: Operand
+    indexes: Operand
+    out: Operand
+    threads: int | None = None
+    in_memory: bool | None = None
+
+
+SORT_LAYOUT = Layout(
+    "Sort",
+    Sort,
+    (
+        Field("x", "operand"),
+        Field("by", "operand"),
+        Field("decreasing", "operand"),
+        Field("indexes", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("in_memory", "bool"),
+    ),
+)
+
+
+class Reshape(NamedTuple):  # spec/reorganise.yaml
+    x: Operand
+    rows: Operand
+    cols: Operand
+    dims: Operand
+    by_row: Operand
+    out: Operand
+    empty_blocks: bool | None = None
+
+
+RESHAPE_LAYOUT = Layout(
+    "Reshape",
+    Reshape,
+    (
+        Field("x", "operand"),
+        Field("rows", "operand"),
+        Field("cols", "operand"),
+        Field("dims", "operand", default=-1),
+        Field("by_row", "operand"),
+        Field("out", "result"),
+        Field("empty_blocks", "bool"),
+    ),
+)
+
+
+class Table(NamedTuple):  # spec/reorganise.yaml
+    a: Operand
+    b: Operand
+    weights: Operand
+    rows: Size
+    cols: Size
+    out: Operand
+    ignore_zeros: bool
+    threads: int | None = None
+    empty_blocks: bool | None = None
+
+
+TABLE_LAYOUT = Layout(
+    "Table",
+    Table,
+    (
+        Field("a", "operand"),
+        Field("b", "operand"),
+        Field("weights", "operand"),
+        Field("rows", "size", default=-1),
+        Field("cols", "size", default=-1),
+        Field("out", "result"),
+        Field("ignore_zeros", "bool", default=False),
+        Field("threads", "int"),
+        Field("empty_blocks", "bool"),
+    ),
+)
+
+
+class Sql(NamedTuple):  # spec/services.yaml
+    url: Operand
+    user: Operand
+    password: Operand
+    query: Operand
+    out: Operand
+
+
+SQL_LAYOUT = Layout(
+    "Sql",
+    Sql,
+    (
+        Field("url", "operand"),
+        Field("user", "operand"),
+        Field("password", "operand"),
+        Field("query", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class CentralMoment(NamedTuple):  # spec/statistics.yaml
+    x: Operand
+    weights: Operand | None = None
+    order: Operand | None = None
+    out: Operand | None = None
+    threads: int | None = None
+    placement: str | None = None
+
+
+CENTRAL_MOMENT_LAYOUT = Layout(
+    "CentralMoment",
+    CentralMoment,
+    (
+        Field("x", "operand"),
+        Field("weights", "operand"),
+        Field("order", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class Covariance(NamedTuple):  # spec/statistics.yaml
+    x: Operand
+    y: Operand
+    weights: Operand | None = None
+    out: Operand | None = None
+    threads: int | None = None
+    placement: str | None = None
+
+
+COVARIANCE_LAYOUT = Layout(
+    "Covariance",
+    Covariance,
+    (
+        Field("x", "operand"),
+        Field("y", "operand"),
+        Field("weights", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class QSort(NamedTuple):  # spec/statistics.yaml
+    x: Operand
+    weights: Operand | None = None
+    out: Operand | None = None
+    threads: int | None = None
+    placement: str | None = None
+
+
+Q_SORT_LAYOUT = Layout(
+    "QSort",
+    QSort,
+    (
+        Field("x", "operand"),
+        Field("weights", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class QPick(NamedTuple):  # spec/statistics.yaml
+    x: Operand
+    p: Operand | None = None
+    out: Operand | None = None
+    kind: str | None = None
+    in_memory: bool | None = None
+    placement: str | None = None
+
+
+Q_PICK_LAYOUT = Layout(
+    "QPick",
+    QPick,
+    (
+        Field("x", "operand"),
+        Field("p", "operand"),
+        Field("out", "result"),
+        Field("kind", "choice"),
+        Field("in_memory", "bool", default=True),
+        Field("placement", "choice"),
+    ),
+)
+
+
+class Assign(NamedTuple):  # spec/variables.yaml
+    x: Operand
+    out: Operand
+
+
+ASSIGN_LAYOUT = Layout("Assign", Assign, (Field("x", "operand"), Field("out", "result")))
+
+
+class Copy(NamedTuple):  # spec/variables.yaml
+    x: str
+    out: str
+
+
+COPY_LAYOUT = Layout("Copy", Copy, (Field("x", "variable"), Field("out", "result_name")))
+
+
+class Move(NamedTuple):  # spec/variables.yaml
+    x: str
+    out: str | None = None
+    path: str | None = None
+    format: str | None = None
+
+
+MOVE_LAYOUT = Layout(
+    "Move", Move, (Field("x", "variable"), Field("out", "result_name"), Field("path", "word"), Field("format", "word"))
+)
+
+
+class Variables(NamedTuple):  # spec/variables.yaml
+    names: tuple[str, ...]
+
+
+VARIABLES_LAYOUT = Layout("Variables", Variables, (Field("names", "variable", many=True),))
+
+
+class FCall(NamedTuple):  # spec/variables.yaml
+    namespace: str
+    function: str
+    optimised: bool
+    argument_count: int
+    result_count: int
+    arguments: tuple[Argument, ...]
+    results: tuple[str, ...]
+
+
+F_CALL_LAYOUT = Layout(
+    "FCall",
+    FCall,
+    (
+        Field("namespace", "word"),
+        Field("function", "word"),
+        Field("optimised", "bool", default=True),
+        Field("argument_count", "int"),
+        Field("result_count", "int"),
+        Field("arguments", "argument", many=True),
+        Field("results", "result_name", many=True),
+    ),
+)
+
+
+class Time(NamedTuple):  # spec/variables.yaml
+    out: Operand
+
+
+TIME_LAYOUT = Layout("Time", Time, (Field("out", "result"),))
+
+
+class Spoof(NamedTuple):  # spec/variables.yaml
+    generator: str | None = None
+    code: str | None = None
+    inputs: tuple[Operand, ...] | None = None
+    out: Operand | None = None
+    threads: int | None = None
+
+
+SPOOF_LAYOUT = Layout(
+    "Spoof",
+    Spoof,
+    (
+        Field("generator", "word"),
+        Field("code", "word"),
+        Field("inputs", "operand", many=True),
+        Field("out", "result"),
+        Field("threads", "int", default=1),
+    ),
+)
+
+
+class Weighted(NamedTuple):  # spec/weighted.yaml
+    x: Operand
+    u: Operand
+    v: Operand
+    w: Operand
+    out: Operand
+    kind: str
+    threads: int | None = None
+    cache_u: bool | None = None
+    cache_v: bool | None = None
+
+
+WEIGHTED_LAYOUT = Layout(
+    "Weighted",
+    Weighted,
+    (
+        Field("x", "operand"),
+        Field("u", "operand"),
+        Field("v", "operand"),
+        Field("w", "operand"),
+        Field("out", "result"),
+        Field("kind", "word"),
+        Field("threads", "int"),
+        Field("cache_u", "bool"),
+        Field("cache_v", "bool"),
+    ),
+)
+
+
+class WeightedSigmoid(NamedTuple):  # spec/weighted.yaml
+    x: Operand
+    u: Operand
+    v: Operand
+    out: Operand
+    kind: str
+    threads: int | None = None
+    cache_u: bool | None = None
+    cache_v: bool | None = None
+
+
+WEIGHTED_SIGMOID_LAYOUT = Layout(
+    "WeightedSigmoid",
+    WeightedSigmoid,
+    (
+        Field("x", "operand"),
+        Field("u", "operand"),
+        Field("v", "operand"),
+        Field("out", "result"),
+        Field("kind", "choice"),
+        Field("threads", "int"),
+        Field("cache_u", "bool"),
+        Field("cache_v", "bool"),
+    ),
+)
+
+
+class WeightedUnary(NamedTuple):  # spec/weighted.yaml
+    operator: str
+    x: Operand
+    u: Operand
+    v: Operand
+    out: Operand
+    kind: str
+    threads: int | None = None
+    cache_u: bool | None = None
+    cache_v: bool | None = None
+
+
+WEIGHTED_UNARY_LAYOUT = Layout(
+    "WeightedUnary",
+    WeightedUnary,
+    (
+        Field("operator", "cell_op"),
+        Field("x", "operand"),
+        Field("u", "operand"),
+        Field("v", "operand"),
+        Field("out", "result"),
+        Field("kind", "choice"),
+        Field("threads", "int"),
+        Field("cache_u", "bool"),
+        Field("cache_v", "bool"),
+    ),
+)

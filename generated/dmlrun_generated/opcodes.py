@@ -1,0 +1,719 @@
+# Generated from spec/ by `make generate`. Do not edit.
+"""Every opcode, with its layout and its kernels. A kernel's module is imported when a plan first links it."""
+
+from dmlrun_generated import cells, layouts
+from dmlrun_runtime import kinds
+from dmlrun_runtime.instructions.model import Input, Kernel, Opcode
+
+_APPEND_BIND = Kernel(
+    "dmlrun_runtime.kernels.append", "bind", (Input("inputs", ("Matrix",), many=True),), (kinds.BLOCK,)
+)
+_APPEND_BIND_LISTS = Kernel(
+    "dmlrun_runtime.kernels.append", "bind_lists", (Input("inputs", ("Value",), many=True),), (kinds.ANY,)
+)
+_APPEND_MATRICES = Kernel(
+    "dmlrun_runtime.kernels.append",
+    "matrices",
+    (Input("left", ("Matrix",)), Input("right", ("Matrix",)), Input("by_column", ("bool",))),
+    (kinds.BLOCK,),
+)
+_APPEND_STRINGS = Kernel(
+    "dmlrun_runtime.kernels.append", "strings", (Input("left", ("Scalar",)), Input("right", ("Scalar",))), (kinds.STR,)
+)
+_CALLS_EVALUATE = Kernel(
+    "dmlrun_runtime.kernels.calls", "evaluate", (Input("inputs", ("Value",), many=True),), (kinds.ANY,), ("data_type",)
+)
+_CELLWISE_BINARY = Kernel(
+    "dmlrun_runtime.kernels.cellwise",
+    "binary",
+    (Input("left", ("Matrix", "float")), Input("right", ("Matrix", "float"))),
+    (kinds.BLOCK,),
+    ("scripted",),
+)
+_CELLWISE_NARY = Kernel(
+    "dmlrun_runtime.kernels.cellwise", "nary", (Input("inputs", ("Matrix", "float"), many=True),), (kinds.BLOCK,)
+)
+_CELLWISE_OUTER = Kernel(
+    "dmlrun_runtime.kernels.cellwise",
+    "outer",
+    (Input("operator", ("CellOp",)), Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (kinds.BLOCK,),
+)
+_CELLWISE_TERNARY = Kernel(
+    "dmlrun_runtime.kernels.cellwise",
+    "ternary",
+    (Input("first", ("Matrix", "float")), Input("second", ("Matrix", "float")), Input("third", ("Matrix", "float"))),
+    (kinds.BLOCK,),
+)
+_CELLWISE_UNARY = Kernel("dmlrun_runtime.kernels.cellwise", "unary", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
+_INDEXING_READ = Kernel(
+    "dmlrun_runtime.kernels.indexing",
+    "read",
+    (
+        Input("x", ("Matrix",)),
+        Input("first_row", ("int",)),
+        Input("last_row", ("int",)),
+        Input("first_col", ("int",)),
+        Input("last_col", ("int",)),
+    ),
+    (kinds.BLOCK,),
+    ("detach",),
+)
+_INDEXING_READ_CELL = Kernel(
+    "dmlrun_runtime.kernels.indexing",
+    "read_cell",
+    (Input("x", ("Matrix",)), Input("row", ("int",)), Input("col", ("int",))),
+    (kinds.FLOAT,),
+)
+_INDEXING_WRITE = Kernel(
+    "dmlrun_runtime.kernels.indexing",
+    "write",
+    (
+        Input("x", ("Matrix",)),
+        Input("value", ("Matrix", "float")),
+        Input("first_row", ("int",)),
+        Input("last_row", ("int",)),
+        Input("first_col", ("int",)),
+        Input("last_col", ("int",)),
+    ),
+    (kinds.BLOCK,),
+    ("owned",),
+)
+_INDEXING_WRITE_CELL = Kernel(
+    "dmlrun_runtime.kernels.indexing",
+    "write_cell",
+    (Input("x", ("Matrix",)), Input("value", ("float",)), Input("row", ("int",)), Input("col", ("int",))),
+    (kinds.BLOCK,),
+    ("owned",),
+)
+_LISTS_APPEND = Kernel(
+    "dmlrun_runtime.kernels.lists", "append", (Input("left", ("DMLList",)), Input("right", ("Value",))), (kinds.LIST,)
+)
+_LISTS_MAKE = Kernel("dmlrun_runtime.kernels.lists", "make", (Input("inputs", ("Value",), many=True),), (kinds.LIST,))
+_LISTS_MAKE_NAMED = Kernel(
+    "dmlrun_runtime.kernels.lists", "make_named", (Input("parameters", ("Value",), many=True),), (kinds.LIST,)
+)
+_LISTS_READ = Kernel(
+    "dmlrun_runtime.kernels.lists",
+    "read",
+    (Input("x", ("DMLList",)), Input("first_row", ("Scalar",)), Input("last_row", ("Scalar",))),
+    (kinds.LIST,),
+)
+_LISTS_REMOVE = Kernel(
+    "dmlrun_runtime.kernels.lists",
+    "remove",
+    (Input("x", ("DMLList",)), Input("position", ("Scalar",))),
+    (kinds.LIST, kinds.LIST),
+)
+_LISTS_TO_LIST = Kernel("dmlrun_runtime.kernels.lists", "to_list", (Input("x", ("DMLList",)),), (kinds.LIST,))
+_LISTS_TO_MATRIX = Kernel("dmlrun_runtime.kernels.lists", "to_matrix", (Input("x", ("DMLList",)),), (kinds.BLOCK,))
+_LISTS_TO_SCALAR = Kernel("dmlrun_runtime.kernels.lists", "to_scalar", (Input("x", ("DMLList",)),), (kinds.SCALAR,))
+_LISTS_WRITE = Kernel(
+    "dmlrun_runtime.kernels.lists",
+    "write",
+    (
+        Input("x", ("DMLList",)),
+        Input("value", ("Value",)),
+        Input("first_row", ("Scalar",)),
+        Input("last_row", ("Scalar",)),
+    ),
+    (kinds.LIST,),
+)
+_SCALARS_BINARY = Kernel(
+    "dmlrun_runtime.kernels.scalars",
+    "binary",
+    (Input("left", ("Scalar",)), Input("right", ("Scalar",))),
+    (kinds.SCALAR,),
+    ("value_type",),
+)
+_SCALARS_NARY = Kernel(
+    "dmlrun_runtime.kernels.scalars", "nary", (Input("inputs", ("Scalar",), many=True),), (kinds.SCALAR,)
+)
+_SCALARS_TERNARY = Kernel(
+    "dmlrun_runtime.kernels.scalars",
+    "ternary",
+    (Input("first", ("Scalar",)), Input("second", ("Scalar",)), Input("third", ("Scalar",))),
+    (kinds.SCALAR,),
+    ("value_type",),
+)
+_SCALARS_UNARY = Kernel(
+    "dmlrun_runtime.kernels.scalars", "unary", (Input("x", ("Scalar",)),), (kinds.SCALAR,), ("value_type",)
+)
+_SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
+_SIZES_LENGTH = Kernel("dmlrun_runtime.kernels.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,))
+_SIZES_ROWS = Kernel("dmlrun_runtime.kernels.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
+_VARIABLES_CHECK = Kernel("dmlrun_runtime.kernels.variables", "check", (Input("x", ("bool",)),), (kinds.BOOL,))
+_VARIABLES_IDENTITY = Kernel("dmlrun_runtime.kernels.variables", "identity", (Input("x", ("Value",)),), (kinds.ANY,))
+_VARIABLES_IDENTITY_MATRIX = Kernel(
+    "dmlrun_runtime.kernels.variables", "identity_matrix", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_VARIABLES_IDENTITY_SCALAR = Kernel(
+    "dmlrun_runtime.kernels.variables", "identity_scalar", (Input("x", ("Scalar",)),), (kinds.SCALAR,)
+)
+_VARIABLES_MATRIX_TO_SCALAR = Kernel(
+    "dmlrun_runtime.kernels.variables", "matrix_to_scalar", (Input("x", ("Matrix",)),), (kinds.FLOAT,)
+)
+_VARIABLES_SCALAR_TO_MATRIX = Kernel(
+    "dmlrun_runtime.kernels.variables", "scalar_to_matrix", (Input("x", ("float",)),), (kinds.BLOCK,)
+)
+_VARIABLES_STOP = Kernel("dmlrun_runtime.kernels.variables", "stop", (Input("x", ("str",)),), ())
+_VARIABLES_TIME = Kernel("dmlrun_runtime.kernels.variables", "time", (), (kinds.INT,))
+_VARIABLES_TO_BOOLEAN = Kernel(
+    "dmlrun_runtime.kernels.variables", "to_boolean", (Input("x", ("bool",)),), (kinds.BOOL,)
+)
+_VARIABLES_TO_DOUBLE = Kernel(
+    "dmlrun_runtime.kernels.variables", "to_double", (Input("x", ("float",)),), (kinds.FLOAT,)
+)
+_VARIABLES_TO_INTEGER = Kernel("dmlrun_runtime.kernels.variables", "to_integer", (Input("x", ("int",)),), (kinds.INT,))
+
+_ALL = [
+    Opcode("uak+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uasqk+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("ua+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("ua*", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uamean", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uavar", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uamin", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uamax", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uark+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uarsqk+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uar+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uar*", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uarmean", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uarvar", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uarmin", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uarmax", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uack+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uacsqk+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uac+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uac*", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uacmean", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uacvar", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uacmin", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uacmax", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uarck+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uarimax", layouts.ROW_INDEX_LAYOUT, ()),
+    Opcode("uarimin", layouts.ROW_INDEX_LAYOUT, ()),
+    Opcode("uatrace", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uaktrace", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("tak+*", layouts.AGGREGATE_TERNARY_LAYOUT, ()),
+    Opcode("tack+*", layouts.AGGREGATE_TERNARY_LAYOUT, ()),
+    Opcode("uaggouterchain", layouts.OUTER_CHAIN_LAYOUT, ()),
+    Opcode("uacd", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uacdap", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uacdr", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uacdc", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uacdapr", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uacdapc", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("unique", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uniquer", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("uniquec", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("union_distinct", layouts.BINARY_LAYOUT, ()),
+    Opcode("ucumk+", layouts.UNARY_LAYOUT, ()),
+    Opcode("ucum*", layouts.UNARY_LAYOUT, ()),
+    Opcode("ucumk+*", layouts.UNARY_LAYOUT, ()),
+    Opcode("ucummin", layouts.UNARY_LAYOUT, ()),
+    Opcode("ucummax", layouts.UNARY_LAYOUT, ()),
+    Opcode("urowcumk+", layouts.UNARY_LAYOUT, ()),
+    Opcode("+", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.PLUS), _CELLWISE_BINARY.given(op=cells.PLUS))),
+    Opcode("-", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.MINUS), _CELLWISE_BINARY.given(op=cells.MINUS))),
+    Opcode("*", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.TIMES), _CELLWISE_BINARY.given(op=cells.TIMES))),
+    Opcode(
+        "/", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.DIVIDE), _CELLWISE_BINARY.given(op=cells.DIVIDE))
+    ),
+    Opcode(
+        "%%", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.MODULUS), _CELLWISE_BINARY.given(op=cells.MODULUS))
+    ),
+    Opcode(
+        "%/%",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.INTEGER_DIVIDE), _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE)),
+    ),
+    Opcode("^", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.POWER), _CELLWISE_BINARY.given(op=cells.POWER))),
+    Opcode(
+        "1-*",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.ONE_MINUS_TIMES), _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES)),
+    ),
+    Opcode(
+        "^2", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.SQUARE), _CELLWISE_BINARY.given(op=cells.SQUARE))
+    ),
+    Opcode(
+        "*2", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.TWICE), _CELLWISE_BINARY.given(op=cells.TWICE))
+    ),
+    Opcode(
+        "-nz",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.MINUS_NONZERO), _CELLWISE_BINARY.given(op=cells.MINUS_NONZERO)),
+    ),
+    Opcode(
+        "min",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.MINIMUM), _CELLWISE_BINARY.given(op=cells.MINIMUM)),
+    ),
+    Opcode(
+        "max",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.MAXIMUM), _CELLWISE_BINARY.given(op=cells.MAXIMUM)),
+    ),
+    Opcode(
+        "==", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.EQUAL), _CELLWISE_BINARY.given(op=cells.EQUAL))
+    ),
+    Opcode(
+        "!=",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.NOT_EQUAL), _CELLWISE_BINARY.given(op=cells.NOT_EQUAL)),
+    ),
+    Opcode("<", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.LESS), _CELLWISE_BINARY.given(op=cells.LESS))),
+    Opcode(
+        "<=",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.LESS_OR_EQUAL), _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL)),
+    ),
+    Opcode(
+        ">", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.GREATER), _CELLWISE_BINARY.given(op=cells.GREATER))
+    ),
+    Opcode(
+        ">=",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.GREATER_OR_EQUAL), _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL)),
+    ),
+    Opcode("&&", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.BOTH), _CELLWISE_BINARY.given(op=cells.BOTH))),
+    Opcode(
+        "||", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.EITHER), _CELLWISE_BINARY.given(op=cells.EITHER))
+    ),
+    Opcode(
+        "xor", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.ONE_OF), _CELLWISE_BINARY.given(op=cells.ONE_OF))
+    ),
+    Opcode(
+        "bitwAnd",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.BIT_AND), _CELLWISE_BINARY.given(op=cells.BIT_AND)),
+    ),
+    Opcode(
+        "bitwOr",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.BIT_OR), _CELLWISE_BINARY.given(op=cells.BIT_OR)),
+    ),
+    Opcode(
+        "bitwXor",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.BIT_XOR), _CELLWISE_BINARY.given(op=cells.BIT_XOR)),
+    ),
+    Opcode(
+        "bitwShiftL",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.SHIFT_LEFT), _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT)),
+    ),
+    Opcode(
+        "bitwShiftR",
+        layouts.BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.SHIFT_RIGHT), _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT)),
+    ),
+    Opcode(
+        "log",
+        layouts.LOGARITHM_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.LOG),
+            _CELLWISE_UNARY.given(op=cells.LOG),
+            _SCALARS_BINARY.given(op=cells.LOG_BASE),
+            _CELLWISE_BINARY.given(op=cells.LOG_BASE),
+        ),
+    ),
+    Opcode(
+        "log_nz",
+        layouts.LOGARITHM_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.LOG_NONZERO),
+            _CELLWISE_UNARY.given(op=cells.LOG_NONZERO),
+            _SCALARS_BINARY.given(op=cells.LOG_BASE_NONZERO),
+            _CELLWISE_BINARY.given(op=cells.LOG_BASE_NONZERO),
+        ),
+    ),
+    Opcode("abs", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ABS), _CELLWISE_UNARY.given(op=cells.ABS))),
+    Opcode("sign", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.SIGN), _CELLWISE_UNARY.given(op=cells.SIGN))),
+    Opcode(
+        "round", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ROUND), _CELLWISE_UNARY.given(op=cells.ROUND))
+    ),
+    Opcode(
+        "floor", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.FLOOR), _CELLWISE_UNARY.given(op=cells.FLOOR))
+    ),
+    Opcode("ceil", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.CEIL), _CELLWISE_UNARY.given(op=cells.CEIL))),
+    Opcode("sqrt", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.SQRT), _CELLWISE_UNARY.given(op=cells.SQRT))),
+    Opcode("exp", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.EXP), _CELLWISE_UNARY.given(op=cells.EXP))),
+    Opcode("sin", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.SIN), _CELLWISE_UNARY.given(op=cells.SIN))),
+    Opcode("cos", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.COS), _CELLWISE_UNARY.given(op=cells.COS))),
+    Opcode("tan", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.TAN), _CELLWISE_UNARY.given(op=cells.TAN))),
+    Opcode("asin", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ASIN), _CELLWISE_UNARY.given(op=cells.ASIN))),
+    Opcode("acos", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ACOS), _CELLWISE_UNARY.given(op=cells.ACOS))),
+    Opcode("atan", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ATAN), _CELLWISE_UNARY.given(op=cells.ATAN))),
+    Opcode("sinh", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.SINH), _CELLWISE_UNARY.given(op=cells.SINH))),
+    Opcode("cosh", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.COSH), _CELLWISE_UNARY.given(op=cells.COSH))),
+    Opcode("tanh", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.TANH), _CELLWISE_UNARY.given(op=cells.TANH))),
+    Opcode(
+        "sigmoid",
+        layouts.UNARY_LAYOUT,
+        (_SCALARS_UNARY.given(op=cells.SIGMOID), _CELLWISE_UNARY.given(op=cells.SIGMOID)),
+    ),
+    Opcode(
+        "!", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.NEGATION), _CELLWISE_UNARY.given(op=cells.NEGATION))
+    ),
+    Opcode(
+        "sprop", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.SPROP), _CELLWISE_UNARY.given(op=cells.SPROP))
+    ),
+    Opcode(
+        "plogp", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.PLOGP), _CELLWISE_UNARY.given(op=cells.PLOGP))
+    ),
+    Opcode("isna", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ISNA), _CELLWISE_UNARY.given(op=cells.ISNA))),
+    Opcode(
+        "isnan", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ISNAN), _CELLWISE_UNARY.given(op=cells.ISNAN))
+    ),
+    Opcode(
+        "isinf", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ISINF), _CELLWISE_UNARY.given(op=cells.ISINF))
+    ),
+    Opcode(
+        "+*",
+        layouts.TERNARY_LAYOUT,
+        (_SCALARS_TERNARY.given(op=cells.PLUS_TIMES), _CELLWISE_TERNARY.given(op=cells.PLUS_TIMES)),
+    ),
+    Opcode(
+        "-*",
+        layouts.TERNARY_LAYOUT,
+        (_SCALARS_TERNARY.given(op=cells.MINUS_TIMES), _CELLWISE_TERNARY.given(op=cells.MINUS_TIMES)),
+    ),
+    Opcode(
+        "ifelse",
+        layouts.TERNARY_LAYOUT,
+        (_SCALARS_TERNARY.given(op=cells.IFELSE), _CELLWISE_TERNARY.given(op=cells.IFELSE)),
+    ),
+    Opcode("n+", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.PLUS), _CELLWISE_NARY.given(op=cells.PLUS))),
+    Opcode(
+        "nmin", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.MINIMUM), _CELLWISE_NARY.given(op=cells.MINIMUM))
+    ),
+    Opcode(
+        "nmax", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.MAXIMUM), _CELLWISE_NARY.given(op=cells.MAXIMUM))
+    ),
+    Opcode("n*", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.TIMES), _CELLWISE_NARY.given(op=cells.TIMES))),
+    Opcode("outer", layouts.OUTER_LAYOUT, (_CELLWISE_OUTER,)),
+    Opcode(
+        "map+", layouts.MAP_BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.PLUS), _CELLWISE_BINARY.given(op=cells.PLUS))
+    ),
+    Opcode(
+        "map-",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.MINUS), _CELLWISE_BINARY.given(op=cells.MINUS)),
+    ),
+    Opcode(
+        "map*",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.TIMES), _CELLWISE_BINARY.given(op=cells.TIMES)),
+    ),
+    Opcode(
+        "map/",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.DIVIDE), _CELLWISE_BINARY.given(op=cells.DIVIDE)),
+    ),
+    Opcode(
+        "map%%",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.MODULUS), _CELLWISE_BINARY.given(op=cells.MODULUS)),
+    ),
+    Opcode(
+        "map%/%",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.INTEGER_DIVIDE), _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE)),
+    ),
+    Opcode(
+        "map^",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.POWER), _CELLWISE_BINARY.given(op=cells.POWER)),
+    ),
+    Opcode(
+        "map1-*",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.ONE_MINUS_TIMES), _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES)),
+    ),
+    Opcode(
+        "mapmin",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.MINIMUM), _CELLWISE_BINARY.given(op=cells.MINIMUM)),
+    ),
+    Opcode(
+        "mapmax",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.MAXIMUM), _CELLWISE_BINARY.given(op=cells.MAXIMUM)),
+    ),
+    Opcode(
+        "map==",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.EQUAL), _CELLWISE_BINARY.given(op=cells.EQUAL)),
+    ),
+    Opcode(
+        "map!=",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.NOT_EQUAL), _CELLWISE_BINARY.given(op=cells.NOT_EQUAL)),
+    ),
+    Opcode(
+        "map<", layouts.MAP_BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.LESS), _CELLWISE_BINARY.given(op=cells.LESS))
+    ),
+    Opcode(
+        "map<=",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.LESS_OR_EQUAL), _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL)),
+    ),
+    Opcode(
+        "map>",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.GREATER), _CELLWISE_BINARY.given(op=cells.GREATER)),
+    ),
+    Opcode(
+        "map>=",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.GREATER_OR_EQUAL), _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL)),
+    ),
+    Opcode(
+        "map&&",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.BOTH), _CELLWISE_BINARY.given(op=cells.BOTH)),
+    ),
+    Opcode(
+        "map||",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.EITHER), _CELLWISE_BINARY.given(op=cells.EITHER)),
+    ),
+    Opcode(
+        "mapxor",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.ONE_OF), _CELLWISE_BINARY.given(op=cells.ONE_OF)),
+    ),
+    Opcode(
+        "mapbitwAnd",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.BIT_AND), _CELLWISE_BINARY.given(op=cells.BIT_AND)),
+    ),
+    Opcode(
+        "mapbitwOr",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.BIT_OR), _CELLWISE_BINARY.given(op=cells.BIT_OR)),
+    ),
+    Opcode(
+        "mapbitwXor",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.BIT_XOR), _CELLWISE_BINARY.given(op=cells.BIT_XOR)),
+    ),
+    Opcode(
+        "mapbitwShiftL",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.SHIFT_LEFT), _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT)),
+    ),
+    Opcode(
+        "mapbitwShiftR",
+        layouts.MAP_BINARY_LAYOUT,
+        (_SCALARS_BINARY.given(op=cells.SHIFT_RIGHT), _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT)),
+    ),
+    Opcode(
+        "map+*",
+        layouts.TERNARY_LAYOUT,
+        (_SCALARS_TERNARY.given(op=cells.PLUS_TIMES), _CELLWISE_TERNARY.given(op=cells.PLUS_TIMES)),
+    ),
+    Opcode(
+        "map-*",
+        layouts.TERNARY_LAYOUT,
+        (_SCALARS_TERNARY.given(op=cells.MINUS_TIMES), _CELLWISE_TERNARY.given(op=cells.MINUS_TIMES)),
+    ),
+    Opcode("mapdropInvalidLength", layouts.MAP_BINARY_LAYOUT, ()),
+    Opcode("mapLeftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _LISTS_WRITE)),
+    Opcode("mapmm", layouts.MAP_PRODUCT_LAYOUT, ()),
+    Opcode("cpmm", layouts.CROSS_PRODUCT_LAYOUT, ()),
+    Opcode("rmm", layouts.BINARY_LAYOUT, ()),
+    Opcode("pmapmm", layouts.BINARY_LAYOUT, ()),
+    Opcode("zipmm", layouts.ZIP_PRODUCT_LAYOUT, ()),
+    Opcode("tsmm2", layouts.SELF_PRODUCT_LAYOUT, ()),
+    Opcode("mapmmchain", layouts.CHAIN_LAYOUT, ()),
+    Opcode("mappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
+    Opcode("galignedappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
+    Opcode("rappend", layouts.REDUCE_APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
+    Opcode("gappend", layouts.GENERAL_APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
+    Opcode("mapgroupedagg", layouts.MAP_GROUPED_LAYOUT, ()),
+    Opcode("mapwsloss", layouts.WEIGHTED_LAYOUT, ()),
+    Opcode("mapwdivmm", layouts.WEIGHTED_LAYOUT, ()),
+    Opcode("mapwcemm", layouts.WEIGHTED_LAYOUT, ()),
+    Opcode("redwsloss", layouts.WEIGHTED_LAYOUT, ()),
+    Opcode("redwdivmm", layouts.WEIGHTED_LAYOUT, ()),
+    Opcode("redwcemm", layouts.WEIGHTED_LAYOUT, ()),
+    Opcode("mapwsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, ()),
+    Opcode("redwsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, ()),
+    Opcode("mapwumm", layouts.WEIGHTED_UNARY_LAYOUT, ()),
+    Opcode("redwumm", layouts.WEIGHTED_UNARY_LAYOUT, ()),
+    Opcode("ucumack+", layouts.UNARY_LAYOUT, ()),
+    Opcode("ucumac*", layouts.UNARY_LAYOUT, ()),
+    Opcode("ucumac+*", layouts.UNARY_LAYOUT, ()),
+    Opcode("ucumacmin", layouts.UNARY_LAYOUT, ()),
+    Opcode("ucumacmax", layouts.UNARY_LAYOUT, ()),
+    Opcode("bcumoffk+", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
+    Opcode("bcumoff*", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
+    Opcode("bcumoff+*", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
+    Opcode("bcumoffmin", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
+    Opcode("bcumoffmax", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
+    Opcode("browcumoffk+", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
+    Opcode("binuaggchain", layouts.BINARY_AGGREGATE_CHAIN_LAYOUT, ()),
+    Opcode("rblk", layouts.REBLOCK_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("csvrblk", layouts.CSV_REBLOCK_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("libsvmrblk", layouts.LIBSVM_REBLOCK_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("chkpoint", layouts.CHECKPOINT_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("fedinit", layouts.FEDERATED_INIT_LAYOUT, (), effects=True),
+    Opcode("conv2d", layouts.CONVOLUTION_LAYOUT, ()),
+    Opcode("conv2d_bias_add", layouts.BIASED_CONVOLUTION_LAYOUT, ()),
+    Opcode("conv2d_backward_filter", layouts.CONVOLUTION_LAYOUT, ()),
+    Opcode("conv2d_backward_data", layouts.CONVOLUTION_LAYOUT, ()),
+    Opcode("maxpooling", layouts.POOLING_LAYOUT, ()),
+    Opcode("avgpooling", layouts.POOLING_LAYOUT, ()),
+    Opcode("relu_maxpooling", layouts.POOLING_LAYOUT, ()),
+    Opcode("maxpooling_backward", layouts.CONVOLUTION_LAYOUT, ()),
+    Opcode("avgpooling_backward", layouts.CONVOLUTION_LAYOUT, ()),
+    Opcode("relu_maxpooling_backward", layouts.CONVOLUTION_LAYOUT, ()),
+    Opcode("relu_backward", layouts.DNN_BINARY_LAYOUT, ()),
+    Opcode("bias_add", layouts.DNN_BINARY_LAYOUT, ()),
+    Opcode("bias_multiply", layouts.DNN_BINARY_LAYOUT, ()),
+    Opcode("batch_norm2d", layouts.BATCH_NORM_LAYOUT, ()),
+    Opcode("batch_norm2d_backward", layouts.BATCH_NORM_BACKWARD_LAYOUT, ()),
+    Opcode("batch_norm2d_test", layouts.BATCH_NORM_TEST_LAYOUT, ()),
+    Opcode("batch_norm2d_train", layouts.BATCH_NORM_TRAIN_LAYOUT, ()),
+    Opcode("lstm", layouts.LSTM_LAYOUT, ()),
+    Opcode("lstm_backward", layouts.LSTM_BACKWARD_LAYOUT, ()),
+    Opcode("channel_sums", layouts.CHANNEL_SUMS_LAYOUT, ()),
+    Opcode("update_nesterov_x", layouts.NESTEROV_LAYOUT, ()),
+    Opcode("softmax", layouts.UNARY_LAYOUT, ()),
+    Opcode("createvar", layouts.DECLARE_LAYOUT, (), link="declare", effects=True),
+    Opcode("read", layouts.READ_SCALAR_LAYOUT, (), effects=True),
+    Opcode("write", layouts.WRITE_LAYOUT, (), effects=True),
+    Opcode("rmfilevar", layouts.REMOVE_FILE_LAYOUT, (), effects=True),
+    Opcode("attachfiletovar", layouts.ATTACH_LAYOUT, (), effects=True),
+    Opcode("partition", layouts.PARTITION_LAYOUT, ()),
+    Opcode("frame", layouts.NEW_FRAME_LAYOUT, ()),
+    Opcode("cast_as_frame", layouts.NAMED_FRAME_LAYOUT, ()),
+    Opcode("typeOf", layouts.UNARY_LAYOUT, ()),
+    Opcode("detectSchema", layouts.UNARY_LAYOUT, ()),
+    Opcode("colnames", layouts.UNARY_LAYOUT, ()),
+    Opcode("dropInvalidType", layouts.BINARY_LAYOUT, ()),
+    Opcode("dropInvalidLength", layouts.BINARY_LAYOUT, ()),
+    Opcode("valueSwap", layouts.BINARY_LAYOUT, ()),
+    Opcode("freplicate", layouts.BINARY_LAYOUT, ()),
+    Opcode("applySchema", layouts.BINARY_LAYOUT, ()),
+    Opcode("get_categorical_mask", layouts.BINARY_LAYOUT, ()),
+    Opcode("_map", layouts.FRAME_MAP_LAYOUT, ()),
+    Opcode("dml_map", layouts.FRAME_MAP_LAYOUT, ()),
+    Opcode("tokenize", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("transformencode", layouts.ENCODE_LAYOUT, ()),
+    Opcode("transformapply", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("transformdecode", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("transformcolmap", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("transformmeta", layouts.PARAMETERIZED_LAYOUT, (), effects=True),
+    Opcode("rand", layouts.RAND_LAYOUT, (), effects=True),
+    Opcode("sample", layouts.SAMPLE_LAYOUT, (), effects=True),
+    Opcode("seq", layouts.SEQUENCE_LAYOUT, ()),
+    Opcode("sinit", layouts.STRING_INIT_LAYOUT, ()),
+    Opcode("rightIndex", layouts.RIGHT_INDEX_LAYOUT, (_INDEXING_READ, _LISTS_READ)),
+    Opcode("leftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _LISTS_WRITE)),
+    Opcode("cell", layouts.CELL_LAYOUT, (_INDEXING_READ_CELL,)),
+    Opcode("setcell", layouts.SET_CELL_LAYOUT, (_INDEXING_WRITE_CELL,)),
+    Opcode("nrow", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_ROWS,)),
+    Opcode("ncol", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_COLS,)),
+    Opcode("length", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_LENGTH,)),
+    Opcode("append", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
+    Opcode(
+        "cbind", layouts.NARY_LAYOUT, (_APPEND_BIND.given(by_column=True), _APPEND_BIND_LISTS.given(by_column=True))
+    ),
+    Opcode(
+        "rbind", layouts.NARY_LAYOUT, (_APPEND_BIND.given(by_column=False), _APPEND_BIND_LISTS.given(by_column=False))
+    ),
+    Opcode("list", layouts.NARY_LAYOUT, (_LISTS_MAKE,)),
+    Opcode("nvlist", layouts.PARAMETERIZED_LAYOUT, (_LISTS_MAKE_NAMED,)),
+    Opcode("remove", layouts.REMOVE_LAYOUT, (_LISTS_REMOVE,)),
+    Opcode("solve", layouts.BINARY_LAYOUT, ()),
+    Opcode("inverse", layouts.UNARY_LAYOUT, ()),
+    Opcode("cholesky", layouts.UNARY_LAYOUT, ()),
+    Opcode("det", layouts.UNARY_LAYOUT, ()),
+    Opcode("sqrt_matrix_java", layouts.UNARY_LAYOUT, ()),
+    Opcode("eigen", layouts.TWO_RESULTS_LAYOUT, ()),
+    Opcode("qr", layouts.TWO_RESULTS_LAYOUT, ()),
+    Opcode("lu", layouts.THREE_RESULTS_LAYOUT, ()),
+    Opcode("svd", layouts.THREE_RESULTS_LAYOUT, ()),
+    Opcode("fft", layouts.COMPLEX_TRANSFORM_LAYOUT, ()),
+    Opcode("fft_linearized", layouts.COMPLEX_TRANSFORM_LAYOUT, ()),
+    Opcode("ifft", layouts.COMPLEX_TRANSFORM_LAYOUT, ()),
+    Opcode("ifft_linearized", layouts.COMPLEX_TRANSFORM_LAYOUT, ()),
+    Opcode("stft", layouts.SHORT_TIME_TRANSFORM_LAYOUT, ()),
+    Opcode("rcm", layouts.CLASS_MEET_LAYOUT, ()),
+    Opcode("print", layouts.UNARY_LAYOUT, (), effects=True),
+    Opcode("printf", layouts.NARY_LAYOUT, (), effects=True),
+    Opcode("toString", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("ba+*", layouts.PRODUCT_LAYOUT, ()),
+    Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, ()),
+    Opcode("mmchain", layouts.CHAIN_LAYOUT, ()),
+    Opcode("pmm", layouts.PERMUTATION_LAYOUT, ()),
+    Opcode("einsum", layouts.NARY_LAYOUT, ()),
+    Opcode("r'", layouts.UNARY_LAYOUT, ()),
+    Opcode("rev", layouts.UNARY_LAYOUT, ()),
+    Opcode("rdiag", layouts.UNARY_LAYOUT, ()),
+    Opcode("roll", layouts.ROLL_LAYOUT, ()),
+    Opcode("rsort", layouts.SORT_LAYOUT, ()),
+    Opcode("rshape", layouts.RESHAPE_LAYOUT, ()),
+    Opcode("ctable", layouts.TABLE_LAYOUT, ()),
+    Opcode("ctableexpand", layouts.TABLE_LAYOUT, ()),
+    Opcode("rmempty", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("replace", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("rexpand", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("uppertri", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("contains", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("compress", layouts.UNARY_LAYOUT, ()),
+    Opcode("decompress", layouts.UNARY_LAYOUT, ()),
+    Opcode("quantize_compress", layouts.BINARY_LAYOUT, ()),
+    Opcode("sql", layouts.SQL_LAYOUT, (), effects=True),
+    Opcode("lineage", layouts.AGGREGATE_UNARY_LAYOUT, ()),
+    Opcode("autoDiff", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("paramserv", layouts.PARAMETERIZED_LAYOUT, (), effects=True),
+    Opcode("cm", layouts.CENTRAL_MOMENT_LAYOUT, ()),
+    Opcode("cov", layouts.COVARIANCE_LAYOUT, ()),
+    Opcode("qsort", layouts.Q_SORT_LAYOUT, ()),
+    Opcode("qpick", layouts.Q_PICK_LAYOUT, ()),
+    Opcode("groupedagg", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("cdf", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("invcdf", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("assignvar", layouts.ASSIGN_LAYOUT, (), link="copy"),
+    Opcode("cpvar", layouts.COPY_LAYOUT, (), link="copy"),
+    Opcode("mvvar", layouts.MOVE_LAYOUT, (), link="move"),
+    Opcode("rmvar", layouts.VARIABLES_LAYOUT, (), link="remove"),
+    Opcode("exists", layouts.AGGREGATE_UNARY_LAYOUT, (), link="exists"),
+    Opcode(
+        "castdts", layouts.UNARY_LAYOUT, (_VARIABLES_MATRIX_TO_SCALAR, _VARIABLES_IDENTITY_SCALAR, _LISTS_TO_SCALAR)
+    ),
+    Opcode(
+        "castdtm", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY_MATRIX, _VARIABLES_SCALAR_TO_MATRIX, _LISTS_TO_MATRIX)
+    ),
+    Opcode("castdtf", layouts.UNARY_LAYOUT, ()),
+    Opcode("castdtl", layouts.UNARY_LAYOUT, (_LISTS_TO_LIST,)),
+    Opcode("castvtd", layouts.UNARY_LAYOUT, (_VARIABLES_TO_DOUBLE,)),
+    Opcode("castvti", layouts.UNARY_LAYOUT, (_VARIABLES_TO_INTEGER,)),
+    Opcode("castvtb", layouts.UNARY_LAYOUT, (_VARIABLES_TO_BOOLEAN,)),
+    Opcode("fcall", layouts.F_CALL_LAYOUT, (), link="call", effects=True),
+    Opcode("eval", layouts.NARY_LAYOUT, (_CALLS_EVALUATE,), effects=True),
+    Opcode("time", layouts.TIME_LAYOUT, (_VARIABLES_TIME,), effects=True),
+    Opcode("stop", layouts.UNARY_LAYOUT, (_VARIABLES_STOP,), effects=True),
+    Opcode("assert", layouts.UNARY_LAYOUT, (_VARIABLES_CHECK,), effects=True),
+    Opcode("spoof", layouts.SPOOF_LAYOUT, ()),
+    Opcode("prefetch", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("local", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("broadcast", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("trigremote", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("tee", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("_evict", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("wsloss", layouts.WEIGHTED_LAYOUT, ()),
+    Opcode("wdivmm", layouts.WEIGHTED_LAYOUT, ()),
+    Opcode("wcemm", layouts.WEIGHTED_LAYOUT, ()),
+    Opcode("wsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, ()),
+    Opcode("wumm", layouts.WEIGHTED_UNARY_LAYOUT, ()),
+]
+
+OPCODES: dict[str, Opcode] = {op.name: op for op in _ALL}

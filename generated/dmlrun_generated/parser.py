@@ -1,0 +1,1305 @@
+# Generated from spec/ by `make generate`. Do not edit.
+"""The instruction parser: it dispatches on the execution type, then on the opcode in lower case."""
+
+from dmlrun_generated.opcodes import OPCODES
+
+from dmlrun_generated import syntax
+from dmlrun_runtime.instructions.model import Row
+from dmlrun_runtime.instructions.reader import Reader
+
+ROWS: dict[str, dict[str, Row]] = {
+    "CP": {
+        "uak+": Row(
+            OPCODES["uak+"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uasqk+": Row(
+            OPCODES["uasqk+"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "ua+": Row(
+            OPCODES["ua+"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "ua*": Row(
+            OPCODES["ua*"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uamean": Row(
+            OPCODES["uamean"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uavar": Row(
+            OPCODES["uavar"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uamin": Row(
+            OPCODES["uamin"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uamax": Row(
+            OPCODES["uamax"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uark+": Row(
+            OPCODES["uark+"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uarsqk+": Row(
+            OPCODES["uarsqk+"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uar+": Row(
+            OPCODES["uar+"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uar*": Row(
+            OPCODES["uar*"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uarmean": Row(
+            OPCODES["uarmean"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uarvar": Row(
+            OPCODES["uarvar"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uarmin": Row(
+            OPCODES["uarmin"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uarmax": Row(
+            OPCODES["uarmax"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uack+": Row(
+            OPCODES["uack+"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uacsqk+": Row(
+            OPCODES["uacsqk+"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uac+": Row(
+            OPCODES["uac+"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uac*": Row(
+            OPCODES["uac*"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uacmean": Row(
+            OPCODES["uacmean"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uacvar": Row(
+            OPCODES["uacvar"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uacmin": Row(
+            OPCODES["uacmin"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uacmax": Row(
+            OPCODES["uacmax"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uarck+": Row(OPCODES["uarck+"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uarimax": Row(
+            OPCODES["uarimax"], syntax.ROW_INDEX_CP_20_AS_AGGREGATEUNARY, syntax.ROW_INDEX_CP_34_AS_AGGREGATEUNARY
+        ),
+        "uarimin": Row(
+            OPCODES["uarimin"], syntax.ROW_INDEX_CP_20_AS_AGGREGATEUNARY, syntax.ROW_INDEX_CP_34_AS_AGGREGATEUNARY
+        ),
+        "uatrace": Row(
+            OPCODES["uatrace"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uaktrace": Row(
+            OPCODES["uaktrace"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "tak+*": Row(
+            OPCODES["tak+*"],
+            syntax.AGGREGATE_TERNARY_CP_34_AS_AGGREGATETERNARY,
+            syntax.AGGREGATE_TERNARY_CP_34_AS_AGGREGATETERNARY,
+        ),
+        "tack+*": Row(
+            OPCODES["tack+*"],
+            syntax.AGGREGATE_TERNARY_CP_34_AS_AGGREGATETERNARY,
+            syntax.AGGREGATE_TERNARY_CP_34_AS_AGGREGATETERNARY,
+        ),
+        "uaggouterchain": Row(
+            OPCODES["uaggouterchain"], syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN, syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN
+        ),
+        "uacd": Row(
+            OPCODES["uacd"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uacdap": Row(
+            OPCODES["uacdap"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uacdr": Row(OPCODES["uacdr"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uacdc": Row(OPCODES["uacdc"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uacdapr": Row(OPCODES["uacdapr"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uacdapc": Row(OPCODES["uacdapc"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "unique": Row(OPCODES["unique"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uniquer": Row(OPCODES["uniquer"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uniquec": Row(OPCODES["uniquec"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "union_distinct": Row(OPCODES["union_distinct"], None, syntax.BINARY_CP_34_AS_UNION),
+        "ucumk+": Row(OPCODES["ucumk+"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "ucum*": Row(OPCODES["ucum*"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "ucumk+*": Row(OPCODES["ucumk+*"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "ucummin": Row(OPCODES["ucummin"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "ucummax": Row(OPCODES["ucummax"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "urowcumk+": Row(OPCODES["urowcumk+"], None, syntax.UNARY_CP_34_AS_UNARY),
+        "+": Row(OPCODES["+"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "-": Row(OPCODES["-"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "*": Row(OPCODES["*"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "/": Row(OPCODES["/"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "%%": Row(OPCODES["%%"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "%/%": Row(OPCODES["%/%"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "^": Row(OPCODES["^"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "1-*": Row(OPCODES["1-*"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "^2": Row(OPCODES["^2"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "*2": Row(OPCODES["*2"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "-nz": Row(OPCODES["-nz"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "min": Row(OPCODES["min"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "max": Row(OPCODES["max"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "==": Row(OPCODES["=="], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "!=": Row(OPCODES["!="], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "<": Row(OPCODES["<"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "<=": Row(OPCODES["<="], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        ">": Row(OPCODES[">"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        ">=": Row(OPCODES[">="], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "&&": Row(OPCODES["&&"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "||": Row(OPCODES["||"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "xor": Row(OPCODES["xor"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "bitwand": Row(OPCODES["bitwAnd"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "bitwor": Row(OPCODES["bitwOr"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "bitwxor": Row(OPCODES["bitwXor"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "bitwshiftl": Row(OPCODES["bitwShiftL"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "bitwshiftr": Row(OPCODES["bitwShiftR"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "log": Row(OPCODES["log"], syntax.LOGARITHM_CP_34_AS_BUILTIN, syntax.LOGARITHM_CP_34_AS_BUILTIN),
+        "log_nz": Row(OPCODES["log_nz"], syntax.LOGARITHM_CP_34_AS_BUILTIN, syntax.LOGARITHM_CP_34_AS_BUILTIN),
+        "abs": Row(OPCODES["abs"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "sign": Row(OPCODES["sign"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "round": Row(OPCODES["round"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "floor": Row(OPCODES["floor"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "ceil": Row(OPCODES["ceil"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "sqrt": Row(OPCODES["sqrt"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "exp": Row(OPCODES["exp"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "sin": Row(OPCODES["sin"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "cos": Row(OPCODES["cos"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "tan": Row(OPCODES["tan"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "asin": Row(OPCODES["asin"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "acos": Row(OPCODES["acos"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "atan": Row(OPCODES["atan"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "sinh": Row(OPCODES["sinh"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "cosh": Row(OPCODES["cosh"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "tanh": Row(OPCODES["tanh"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "sigmoid": Row(OPCODES["sigmoid"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "!": Row(OPCODES["!"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "sprop": Row(OPCODES["sprop"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "plogp": Row(OPCODES["plogp"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "isna": Row(OPCODES["isna"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "isnan": Row(OPCODES["isnan"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "isinf": Row(OPCODES["isinf"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "+*": Row(OPCODES["+*"], syntax.TERNARY_CP_20_AS_TERNARY, syntax.TERNARY_CP_34_AS_TERNARY),
+        "-*": Row(OPCODES["-*"], syntax.TERNARY_CP_20_AS_TERNARY, syntax.TERNARY_CP_34_AS_TERNARY),
+        "ifelse": Row(OPCODES["ifelse"], syntax.TERNARY_CP_20_AS_TERNARY, syntax.TERNARY_CP_34_AS_TERNARY),
+        "n+": Row(OPCODES["n+"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "nmin": Row(OPCODES["nmin"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "nmax": Row(OPCODES["nmax"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "n*": Row(OPCODES["n*"], None, syntax.NARY_AS_BUILTINNARY),
+        "outer": Row(OPCODES["outer"], syntax.OUTER_AS_BINARY, syntax.OUTER_AS_BINARY),
+        "conv2d": Row(OPCODES["conv2d"], syntax.CONVOLUTION_CP_34_AS_DNN, syntax.CONVOLUTION_CP_34_AS_DNN),
+        "conv2d_bias_add": Row(
+            OPCODES["conv2d_bias_add"], syntax.BIASED_CONVOLUTION_CP_34_AS_DNN, syntax.BIASED_CONVOLUTION_CP_34_AS_DNN
+        ),
+        "conv2d_backward_filter": Row(
+            OPCODES["conv2d_backward_filter"], syntax.CONVOLUTION_CP_34_AS_DNN, syntax.CONVOLUTION_CP_34_AS_DNN
+        ),
+        "conv2d_backward_data": Row(
+            OPCODES["conv2d_backward_data"], syntax.CONVOLUTION_CP_34_AS_DNN, syntax.CONVOLUTION_CP_34_AS_DNN
+        ),
+        "maxpooling": Row(OPCODES["maxpooling"], syntax.POOLING_CP_34_AS_DNN, syntax.POOLING_CP_34_AS_DNN),
+        "avgpooling": Row(OPCODES["avgpooling"], syntax.POOLING_CP_34_AS_DNN, syntax.POOLING_CP_34_AS_DNN),
+        "relu_maxpooling": Row(OPCODES["relu_maxpooling"], syntax.POOLING_CP_34_AS_DNN, syntax.POOLING_CP_34_AS_DNN),
+        "maxpooling_backward": Row(
+            OPCODES["maxpooling_backward"], syntax.CONVOLUTION_CP_34_AS_DNN, syntax.CONVOLUTION_CP_34_AS_DNN
+        ),
+        "avgpooling_backward": Row(
+            OPCODES["avgpooling_backward"], syntax.CONVOLUTION_CP_34_AS_DNN, syntax.CONVOLUTION_CP_34_AS_DNN
+        ),
+        "relu_maxpooling_backward": Row(
+            OPCODES["relu_maxpooling_backward"], syntax.CONVOLUTION_CP_34_AS_DNN, syntax.CONVOLUTION_CP_34_AS_DNN
+        ),
+        "relu_backward": Row(OPCODES["relu_backward"], syntax.DNN_BINARY_CP_34_AS_DNN, syntax.DNN_BINARY_CP_34_AS_DNN),
+        "bias_add": Row(OPCODES["bias_add"], syntax.DNN_BINARY_CP_34_AS_DNN, syntax.DNN_BINARY_CP_34_AS_DNN),
+        "bias_multiply": Row(OPCODES["bias_multiply"], syntax.DNN_BINARY_CP_34_AS_DNN, syntax.DNN_BINARY_CP_34_AS_DNN),
+        "batch_norm2d": Row(OPCODES["batch_norm2d"], syntax.BATCH_NORM_CP_20_AS_DNN, syntax.BATCH_NORM_CP_34_AS_DNN),
+        "batch_norm2d_backward": Row(
+            OPCODES["batch_norm2d_backward"],
+            syntax.BATCH_NORM_BACKWARD_CP_20_AS_DNN,
+            syntax.BATCH_NORM_BACKWARD_CP_34_AS_DNN,
+        ),
+        "lstm": Row(OPCODES["lstm"], None, syntax.LSTM_CP_34_AS_DNN),
+        "lstm_backward": Row(OPCODES["lstm_backward"], None, syntax.LSTM_BACKWARD_CP_34_AS_DNN),
+        "createvar": Row(OPCODES["createvar"], syntax.DECLARE_CP_34_AS_VARIABLE, syntax.DECLARE_CP_34_AS_VARIABLE),
+        "read": Row(OPCODES["read"], syntax.READ_SCALAR_AS_VARIABLE, syntax.READ_SCALAR_AS_VARIABLE),
+        "write": Row(OPCODES["write"], syntax.WRITE_CP_20_AS_VARIABLE, syntax.WRITE_CP_34_AS_VARIABLE),
+        "rmfilevar": Row(OPCODES["rmfilevar"], syntax.REMOVE_FILE_AS_VARIABLE, syntax.REMOVE_FILE_AS_VARIABLE),
+        "attachfiletovar": Row(OPCODES["attachfiletovar"], syntax.ATTACH_AS_VARIABLE, syntax.ATTACH_AS_VARIABLE),
+        "partition": Row(OPCODES["partition"], syntax.PARTITION_AS_PARTITION, syntax.PARTITION_AS_PARTITION),
+        "frame": Row(OPCODES["frame"], None, syntax.NEW_FRAME_AS_RAND),
+        "cast_as_frame": Row(OPCODES["cast_as_frame"], None, syntax.NAMED_FRAME_AS_VARIABLE),
+        "typeof": Row(OPCODES["typeOf"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "detectschema": Row(OPCODES["detectSchema"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "colnames": Row(OPCODES["colnames"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "dropinvalidtype": Row(
+            OPCODES["dropInvalidType"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY
+        ),
+        "dropinvalidlength": Row(
+            OPCODES["dropInvalidLength"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY
+        ),
+        "valueswap": Row(OPCODES["valueSwap"], None, syntax.BINARY_CP_34_AS_BINARY),
+        "freplicate": Row(OPCODES["freplicate"], None, syntax.BINARY_CP_34_AS_BINARY),
+        "applyschema": Row(OPCODES["applySchema"], None, syntax.BINARY_CP_34_AS_BINARY),
+        "get_categorical_mask": Row(OPCODES["get_categorical_mask"], None, syntax.BINARY_CP_34_AS_BINARY),
+        "_map": Row(OPCODES["_map"], syntax.FRAME_MAP_CP_20_AS_BINARY, syntax.FRAME_MAP_CP_34_AS_TERNARY),
+        "dml_map": Row(OPCODES["dml_map"], syntax.FRAME_MAP_CP_20_AS_BINARY, syntax.FRAME_MAP_CP_34_AS_TERNARY),
+        "tokenize": Row(OPCODES["tokenize"], None, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN),
+        "transformencode": Row(
+            OPCODES["transformencode"],
+            syntax.ENCODE_CP_20_AS_MULTIRETURNPARAMETERIZEDBUILTIN,
+            syntax.ENCODE_CP_34_AS_MULTIRETURNPARAMETERIZEDBUILTIN,
+        ),
+        "transformapply": Row(
+            OPCODES["transformapply"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "transformdecode": Row(
+            OPCODES["transformdecode"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "transformcolmap": Row(
+            OPCODES["transformcolmap"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "transformmeta": Row(
+            OPCODES["transformmeta"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "rand": Row(OPCODES["rand"], syntax.RAND_CP_34_AS_RAND, syntax.RAND_CP_34_AS_RAND),
+        "sample": Row(OPCODES["sample"], syntax.SAMPLE_AS_RAND, syntax.SAMPLE_AS_RAND),
+        "seq": Row(OPCODES["seq"], syntax.SEQUENCE_AS_RAND, syntax.SEQUENCE_AS_RAND),
+        "sinit": Row(OPCODES["sinit"], syntax.STRING_INIT_AS_STRINGINIT, syntax.STRING_INIT_AS_STRINGINIT),
+        "rightindex": Row(
+            OPCODES["rightIndex"],
+            syntax.RIGHT_INDEX_CP_34_AS_MATRIXINDEXING,
+            syntax.RIGHT_INDEX_CP_34_AS_MATRIXINDEXING,
+        ),
+        "leftindex": Row(
+            OPCODES["leftIndex"], syntax.LEFT_INDEX_CP_34_AS_MATRIXINDEXING, syntax.LEFT_INDEX_CP_34_AS_MATRIXINDEXING
+        ),
+        "cell": Row(OPCODES["cell"], syntax.CELL_AS_MATRIXINDEXING, syntax.CELL_AS_MATRIXINDEXING),
+        "setcell": Row(OPCODES["setcell"], syntax.SET_CELL_AS_MATRIXINDEXING, syntax.SET_CELL_AS_MATRIXINDEXING),
+        "nrow": Row(
+            OPCODES["nrow"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "ncol": Row(
+            OPCODES["ncol"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "length": Row(
+            OPCODES["length"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "append": Row(OPCODES["append"], syntax.APPEND_CP_34_AS_APPEND, syntax.APPEND_CP_34_AS_APPEND),
+        "cbind": Row(OPCODES["cbind"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "rbind": Row(OPCODES["rbind"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "list": Row(OPCODES["list"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "nvlist": Row(
+            OPCODES["nvlist"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "remove": Row(OPCODES["remove"], syntax.REMOVE_AS_APPEND, syntax.REMOVE_AS_APPEND),
+        "solve": Row(OPCODES["solve"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
+        "inverse": Row(OPCODES["inverse"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "cholesky": Row(OPCODES["cholesky"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "det": Row(OPCODES["det"], None, syntax.UNARY_CP_34_AS_UNARY),
+        "sqrt_matrix_java": Row(OPCODES["sqrt_matrix_java"], None, syntax.UNARY_CP_34_AS_UNARY),
+        "eigen": Row(
+            OPCODES["eigen"],
+            syntax.TWO_RESULTS_CP_20_AS_MULTIRETURNBUILTIN,
+            syntax.TWO_RESULTS_CP_34_AS_MULTIRETURNBUILTIN,
+        ),
+        "qr": Row(
+            OPCODES["qr"],
+            syntax.TWO_RESULTS_CP_20_AS_MULTIRETURNBUILTIN,
+            syntax.TWO_RESULTS_CP_34_AS_MULTIRETURNBUILTIN,
+        ),
+        "lu": Row(
+            OPCODES["lu"],
+            syntax.THREE_RESULTS_CP_20_AS_MULTIRETURNBUILTIN,
+            syntax.THREE_RESULTS_CP_34_AS_MULTIRETURNBUILTIN,
+        ),
+        "svd": Row(
+            OPCODES["svd"],
+            syntax.THREE_RESULTS_CP_20_AS_MULTIRETURNBUILTIN,
+            syntax.THREE_RESULTS_CP_34_AS_MULTIRETURNBUILTIN,
+        ),
+        "fft": Row(OPCODES["fft"], None, syntax.COMPLEX_TRANSFORM_AS_MULTIRETURNBUILTIN),
+        "fft_linearized": Row(OPCODES["fft_linearized"], None, syntax.COMPLEX_TRANSFORM_AS_MULTIRETURNBUILTIN),
+        "ifft": Row(OPCODES["ifft"], None, syntax.COMPLEX_TRANSFORM_AS_MULTIRETURNCOMPLEXMATRIXBUILTIN),
+        "ifft_linearized": Row(
+            OPCODES["ifft_linearized"], None, syntax.COMPLEX_TRANSFORM_AS_MULTIRETURNCOMPLEXMATRIXBUILTIN
+        ),
+        "stft": Row(OPCODES["stft"], None, syntax.SHORT_TIME_TRANSFORM_AS_MULTIRETURNCOMPLEXMATRIXBUILTIN),
+        "rcm": Row(OPCODES["rcm"], None, syntax.CLASS_MEET_AS_MULTIRETURNCOMPLEXMATRIXBUILTIN),
+        "print": Row(OPCODES["print"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "printf": Row(OPCODES["printf"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "tostring": Row(
+            OPCODES["toString"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "ba+*": Row(OPCODES["ba+*"], syntax.PRODUCT_CP_34_AS_AGGREGATEBINARY, syntax.PRODUCT_CP_34_AS_AGGREGATEBINARY),
+        "tsmm": Row(OPCODES["tsmm"], syntax.SELF_PRODUCT_CP_34_AS_MMTSJ, syntax.SELF_PRODUCT_CP_34_AS_MMTSJ),
+        "mmchain": Row(OPCODES["mmchain"], syntax.CHAIN_CP_34_AS_MMCHAIN, syntax.CHAIN_CP_34_AS_MMCHAIN),
+        "pmm": Row(OPCODES["pmm"], syntax.PERMUTATION_CP_34_AS_PMMJ, syntax.PERMUTATION_CP_34_AS_PMMJ),
+        "einsum": Row(OPCODES["einsum"], None, syntax.NARY_AS_BUILTINNARY),
+        "r'": Row(OPCODES["r'"], syntax.UNARY_CP_34_AS_REORG, syntax.UNARY_CP_34_AS_REORG),
+        "rev": Row(OPCODES["rev"], syntax.UNARY_CP_34_AS_REORG, syntax.UNARY_CP_34_AS_REORG),
+        "rdiag": Row(OPCODES["rdiag"], syntax.UNARY_CP_34_AS_REORG, syntax.UNARY_CP_34_AS_REORG),
+        "roll": Row(OPCODES["roll"], None, syntax.ROLL_CP_34_AS_REORG),
+        "rsort": Row(OPCODES["rsort"], syntax.SORT_CP_34_AS_REORG, syntax.SORT_CP_34_AS_REORG),
+        "rshape": Row(OPCODES["rshape"], syntax.RESHAPE_CP_34_AS_RESHAPE, syntax.RESHAPE_CP_34_AS_RESHAPE),
+        "ctable": Row(OPCODES["ctable"], syntax.TABLE_CP_20_AS_CTABLE, syntax.TABLE_CP_34_AS_CTABLE),
+        "ctableexpand": Row(OPCODES["ctableexpand"], syntax.TABLE_CP_20_AS_CTABLE, syntax.TABLE_CP_34_AS_CTABLE),
+        "rmempty": Row(
+            OPCODES["rmempty"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "replace": Row(
+            OPCODES["replace"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "rexpand": Row(
+            OPCODES["rexpand"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "lowertri": Row(
+            OPCODES["lowertri"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "uppertri": Row(
+            OPCODES["uppertri"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "contains": Row(OPCODES["contains"], None, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN),
+        "compress": Row(OPCODES["compress"], syntax.UNARY_CP_34_AS_COMPRESSION, syntax.UNARY_CP_34_AS_COMPRESSION),
+        "decompress": Row(OPCODES["decompress"], None, syntax.UNARY_CP_34_AS_DECOMPRESSION),
+        "quantize_compress": Row(OPCODES["quantize_compress"], None, syntax.BINARY_CP_34_AS_QUANTIZECOMPRESSION),
+        "sql": Row(OPCODES["sql"], syntax.SQL_AS_SQL, syntax.SQL_AS_SQL),
+        "lineage": Row(
+            OPCODES["lineage"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "autodiff": Row(OPCODES["autoDiff"], None, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN),
+        "paramserv": Row(
+            OPCODES["paramserv"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "cm": Row(
+            OPCODES["cm"], syntax.CENTRAL_MOMENT_CP_20_AS_CENTRALMOMENT, syntax.CENTRAL_MOMENT_CP_34_AS_CENTRALMOMENT
+        ),
+        "cov": Row(OPCODES["cov"], syntax.COVARIANCE_CP_20_AS_COVARIANCE, syntax.COVARIANCE_CP_34_AS_COVARIANCE),
+        "qsort": Row(OPCODES["qsort"], syntax.Q_SORT_CP_20_AS_QSORT, syntax.Q_SORT_CP_34_AS_QSORT),
+        "qpick": Row(OPCODES["qpick"], syntax.Q_PICK_CP_34_AS_QPICK, syntax.Q_PICK_CP_34_AS_QPICK),
+        "groupedagg": Row(
+            OPCODES["groupedagg"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "cdf": Row(
+            OPCODES["cdf"], syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN
+        ),
+        "invcdf": Row(
+            OPCODES["invcdf"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "assignvar": Row(OPCODES["assignvar"], syntax.ASSIGN_AS_VARIABLE, syntax.ASSIGN_AS_VARIABLE),
+        "cpvar": Row(OPCODES["cpvar"], syntax.COPY_AS_VARIABLE, syntax.COPY_AS_VARIABLE),
+        "mvvar": Row(OPCODES["mvvar"], syntax.MOVE_CP_34_AS_VARIABLE, syntax.MOVE_CP_34_AS_VARIABLE),
+        "rmvar": Row(OPCODES["rmvar"], syntax.VARIABLES_AS_VARIABLE, syntax.VARIABLES_AS_VARIABLE),
+        "exists": Row(
+            OPCODES["exists"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "castdts": Row(OPCODES["castdts"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
+        "castdtm": Row(OPCODES["castdtm"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
+        "castdtf": Row(OPCODES["castdtf"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
+        "castdtl": Row(OPCODES["castdtl"], None, syntax.UNARY_CP_34_AS_VARIABLE),
+        "castvtd": Row(OPCODES["castvtd"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
+        "castvti": Row(OPCODES["castvti"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
+        "castvtb": Row(OPCODES["castvtb"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
+        "fcall": Row(OPCODES["fcall"], syntax.F_CALL_AS_FCALL, syntax.F_CALL_AS_FCALL),
+        "eval": Row(OPCODES["eval"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "time": Row(OPCODES["time"], syntax.TIME_AS_RAND, syntax.TIME_AS_RAND),
+        "stop": Row(OPCODES["stop"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "assert": Row(OPCODES["assert"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "spoof": Row(OPCODES["spoof"], syntax.SPOOF_CP_20_AS_SPOOFFUSED, syntax.SPOOF_CP_34_AS_SPOOFFUSED),
+        "prefetch": Row(OPCODES["prefetch"], None, syntax.UNARY_CP_34_AS_PREFETCH),
+        "local": Row(OPCODES["local"], None, syntax.UNARY_CP_34_AS_LOCAL),
+        "broadcast": Row(OPCODES["broadcast"], None, syntax.UNARY_CP_34_AS_BROADCAST),
+        "trigremote": Row(OPCODES["trigremote"], None, syntax.UNARY_CP_34_AS_TRIGREMOTE),
+        "tee": Row(OPCODES["tee"], None, syntax.UNARY_CP_34_AS_TEE),
+        "_evict": Row(OPCODES["_evict"], None, syntax.UNARY_CP_34_AS_EVICTLINEAGECACHE),
+        "wsloss": Row(OPCODES["wsloss"], syntax.WEIGHTED_CP_34_AS_QUATERNARY, syntax.WEIGHTED_CP_34_AS_QUATERNARY),
+        "wdivmm": Row(OPCODES["wdivmm"], syntax.WEIGHTED_CP_34_AS_QUATERNARY, syntax.WEIGHTED_CP_34_AS_QUATERNARY),
+        "wcemm": Row(OPCODES["wcemm"], syntax.WEIGHTED_CP_34_AS_QUATERNARY, syntax.WEIGHTED_CP_34_AS_QUATERNARY),
+        "wsigmoid": Row(
+            OPCODES["wsigmoid"],
+            syntax.WEIGHTED_SIGMOID_CP_34_AS_QUATERNARY,
+            syntax.WEIGHTED_SIGMOID_CP_34_AS_QUATERNARY,
+        ),
+        "wumm": Row(
+            OPCODES["wumm"], syntax.WEIGHTED_UNARY_CP_34_AS_QUATERNARY, syntax.WEIGHTED_UNARY_CP_34_AS_QUATERNARY
+        ),
+    },
+    "CP_FILE": {
+        "rightindex": Row(
+            OPCODES["rightIndex"],
+            syntax.RIGHT_INDEX_CP_34_AS_MATRIXINDEXING,
+            syntax.RIGHT_INDEX_CP_34_AS_MATRIXINDEXING,
+        ),
+    },
+    "SPARK": {
+        "uak+": Row(
+            OPCODES["uak+"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uasqk+": Row(
+            OPCODES["uasqk+"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "ua+": Row(
+            OPCODES["ua+"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "ua*": Row(
+            OPCODES["ua*"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uamean": Row(
+            OPCODES["uamean"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uavar": Row(
+            OPCODES["uavar"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uamin": Row(
+            OPCODES["uamin"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uamax": Row(
+            OPCODES["uamax"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uark+": Row(
+            OPCODES["uark+"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uarsqk+": Row(
+            OPCODES["uarsqk+"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uar+": Row(
+            OPCODES["uar+"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uar*": Row(
+            OPCODES["uar*"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uarmean": Row(
+            OPCODES["uarmean"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uarvar": Row(
+            OPCODES["uarvar"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uarmin": Row(
+            OPCODES["uarmin"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uarmax": Row(
+            OPCODES["uarmax"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uack+": Row(
+            OPCODES["uack+"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uacsqk+": Row(
+            OPCODES["uacsqk+"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uac+": Row(
+            OPCODES["uac+"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uac*": Row(
+            OPCODES["uac*"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uacmean": Row(
+            OPCODES["uacmean"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uacvar": Row(
+            OPCODES["uacvar"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uacmin": Row(
+            OPCODES["uacmin"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uacmax": Row(
+            OPCODES["uacmax"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uarimax": Row(
+            OPCODES["uarimax"], syntax.ROW_INDEX_SPARK_34_AS_AGGREGATEUNARY, syntax.ROW_INDEX_SPARK_34_AS_AGGREGATEUNARY
+        ),
+        "uarimin": Row(
+            OPCODES["uarimin"], syntax.ROW_INDEX_SPARK_34_AS_AGGREGATEUNARY, syntax.ROW_INDEX_SPARK_34_AS_AGGREGATEUNARY
+        ),
+        "uatrace": Row(
+            OPCODES["uatrace"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "uaktrace": Row(
+            OPCODES["uaktrace"],
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY,
+        ),
+        "tak+*": Row(
+            OPCODES["tak+*"],
+            syntax.AGGREGATE_TERNARY_CP_FILE_34_AS_AGGREGATETERNARY,
+            syntax.AGGREGATE_TERNARY_CP_FILE_34_AS_AGGREGATETERNARY,
+        ),
+        "tack+*": Row(
+            OPCODES["tack+*"],
+            syntax.AGGREGATE_TERNARY_CP_FILE_34_AS_AGGREGATETERNARY,
+            syntax.AGGREGATE_TERNARY_CP_FILE_34_AS_AGGREGATETERNARY,
+        ),
+        "uaggouterchain": Row(
+            OPCODES["uaggouterchain"], syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN, syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN
+        ),
+        "uacd": Row(OPCODES["uacd"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "uacdap": Row(OPCODES["uacdap"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "uacdr": Row(OPCODES["uacdr"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "uacdc": Row(OPCODES["uacdc"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "uacdapr": Row(OPCODES["uacdapr"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "uacdapc": Row(OPCODES["uacdapc"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "urowcumk+": Row(OPCODES["urowcumk+"], None, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "+": Row(OPCODES["+"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "-": Row(OPCODES["-"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "*": Row(OPCODES["*"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "/": Row(OPCODES["/"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "%%": Row(OPCODES["%%"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "%/%": Row(OPCODES["%/%"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "^": Row(OPCODES["^"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "1-*": Row(OPCODES["1-*"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "^2": Row(OPCODES["^2"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "*2": Row(OPCODES["*2"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "-nz": Row(OPCODES["-nz"], None, syntax.BINARY_CP_20_AS_BINARY),
+        "min": Row(OPCODES["min"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "max": Row(OPCODES["max"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "==": Row(OPCODES["=="], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "!=": Row(OPCODES["!="], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "<": Row(OPCODES["<"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "<=": Row(OPCODES["<="], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        ">": Row(OPCODES[">"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        ">=": Row(OPCODES[">="], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "&&": Row(OPCODES["&&"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "||": Row(OPCODES["||"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "xor": Row(OPCODES["xor"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "bitwand": Row(OPCODES["bitwAnd"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "bitwor": Row(OPCODES["bitwOr"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "bitwxor": Row(OPCODES["bitwXor"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "bitwshiftl": Row(OPCODES["bitwShiftL"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "bitwshiftr": Row(OPCODES["bitwShiftR"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
+        "log": Row(OPCODES["log"], syntax.LOGARITHM_SPARK_34_AS_BUILTIN, syntax.LOGARITHM_SPARK_34_AS_BUILTIN),
+        "log_nz": Row(OPCODES["log_nz"], syntax.LOGARITHM_SPARK_34_AS_BUILTIN, syntax.LOGARITHM_SPARK_34_AS_BUILTIN),
+        "abs": Row(OPCODES["abs"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "sign": Row(OPCODES["sign"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "round": Row(OPCODES["round"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "floor": Row(OPCODES["floor"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "ceil": Row(OPCODES["ceil"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "sqrt": Row(OPCODES["sqrt"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "exp": Row(OPCODES["exp"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "sin": Row(OPCODES["sin"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "cos": Row(OPCODES["cos"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "tan": Row(OPCODES["tan"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "asin": Row(OPCODES["asin"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "acos": Row(OPCODES["acos"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "atan": Row(OPCODES["atan"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "sinh": Row(OPCODES["sinh"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "cosh": Row(OPCODES["cosh"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "tanh": Row(OPCODES["tanh"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "sigmoid": Row(OPCODES["sigmoid"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "!": Row(OPCODES["!"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "sprop": Row(OPCODES["sprop"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "plogp": Row(OPCODES["plogp"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "isna": Row(OPCODES["isna"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "isnan": Row(OPCODES["isnan"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "isinf": Row(OPCODES["isinf"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "+*": Row(OPCODES["+*"], syntax.TERNARY_CP_20_AS_TERNARY, syntax.TERNARY_CP_20_AS_TERNARY),
+        "-*": Row(OPCODES["-*"], syntax.TERNARY_CP_20_AS_TERNARY, syntax.TERNARY_CP_20_AS_TERNARY),
+        "ifelse": Row(OPCODES["ifelse"], syntax.TERNARY_CP_20_AS_TERNARY, syntax.TERNARY_CP_20_AS_TERNARY),
+        "n+": Row(OPCODES["n+"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "nmin": Row(OPCODES["nmin"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "nmax": Row(OPCODES["nmax"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "n*": Row(OPCODES["n*"], None, syntax.NARY_AS_BUILTINNARY),
+        "map+": Row(OPCODES["map+"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map-": Row(OPCODES["map-"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map*": Row(OPCODES["map*"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map/": Row(OPCODES["map/"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map%%": Row(OPCODES["map%%"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map%/%": Row(OPCODES["map%/%"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map^": Row(OPCODES["map^"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map1-*": Row(OPCODES["map1-*"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "mapmin": Row(OPCODES["mapmin"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "mapmax": Row(OPCODES["mapmax"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map==": Row(OPCODES["map=="], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map!=": Row(OPCODES["map!="], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map<": Row(OPCODES["map<"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map<=": Row(OPCODES["map<="], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map>": Row(OPCODES["map>"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map>=": Row(OPCODES["map>="], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map&&": Row(OPCODES["map&&"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map||": Row(OPCODES["map||"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "mapxor": Row(OPCODES["mapxor"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "mapbitwand": Row(OPCODES["mapbitwAnd"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "mapbitwor": Row(OPCODES["mapbitwOr"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "mapbitwxor": Row(OPCODES["mapbitwXor"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "mapbitwshiftl": Row(OPCODES["mapbitwShiftL"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "mapbitwshiftr": Row(OPCODES["mapbitwShiftR"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
+        "map+*": Row(OPCODES["map+*"], syntax.TERNARY_CP_20_AS_BINARY, syntax.TERNARY_CP_20_AS_BINARY),
+        "map-*": Row(OPCODES["map-*"], syntax.TERNARY_CP_20_AS_BINARY, syntax.TERNARY_CP_20_AS_BINARY),
+        "mapdropinvalidlength": Row(
+            OPCODES["mapdropInvalidLength"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY
+        ),
+        "mapleftindex": Row(
+            OPCODES["mapLeftIndex"],
+            syntax.LEFT_INDEX_SPARK_34_AS_MATRIXINDEXING,
+            syntax.LEFT_INDEX_SPARK_34_AS_MATRIXINDEXING,
+        ),
+        "mapmm": Row(OPCODES["mapmm"], syntax.MAP_PRODUCT_AS_MAPMM, syntax.MAP_PRODUCT_AS_MAPMM),
+        "cpmm": Row(OPCODES["cpmm"], syntax.CROSS_PRODUCT_AS_CPMM, syntax.CROSS_PRODUCT_AS_CPMM),
+        "rmm": Row(OPCODES["rmm"], syntax.BINARY_CP_20_AS_RMM, syntax.BINARY_CP_20_AS_RMM),
+        "pmapmm": Row(OPCODES["pmapmm"], syntax.BINARY_CP_20_AS_PMAPMM, syntax.BINARY_CP_20_AS_PMAPMM),
+        "zipmm": Row(OPCODES["zipmm"], syntax.ZIP_PRODUCT_AS_ZIPMM, syntax.ZIP_PRODUCT_AS_ZIPMM),
+        "tsmm2": Row(
+            OPCODES["tsmm2"], syntax.SELF_PRODUCT_CP_FILE_34_AS_TSMM2, syntax.SELF_PRODUCT_CP_FILE_34_AS_TSMM2
+        ),
+        "mapmmchain": Row(
+            OPCODES["mapmmchain"], syntax.CHAIN_CP_FILE_34_AS_MAPMMCHAIN, syntax.CHAIN_CP_FILE_34_AS_MAPMMCHAIN
+        ),
+        "mappend": Row(OPCODES["mappend"], syntax.APPEND_CP_34_AS_MAPPEND, syntax.APPEND_CP_34_AS_MAPPEND),
+        "galignedappend": Row(
+            OPCODES["galignedappend"], syntax.APPEND_CP_34_AS_GALIGNEDAPPEND, syntax.APPEND_CP_34_AS_GALIGNEDAPPEND
+        ),
+        "rappend": Row(OPCODES["rappend"], syntax.REDUCE_APPEND_AS_RAPPEND, syntax.REDUCE_APPEND_AS_RAPPEND),
+        "gappend": Row(OPCODES["gappend"], syntax.GENERAL_APPEND_AS_GAPPEND, syntax.GENERAL_APPEND_AS_GAPPEND),
+        "mapgroupedagg": Row(
+            OPCODES["mapgroupedagg"],
+            syntax.MAP_GROUPED_AS_PARAMETERIZEDBUILTIN,
+            syntax.MAP_GROUPED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "mapwsloss": Row(
+            OPCODES["mapwsloss"], syntax.WEIGHTED_SPARK_34_AS_QUATERNARY, syntax.WEIGHTED_SPARK_34_AS_QUATERNARY
+        ),
+        "mapwdivmm": Row(
+            OPCODES["mapwdivmm"], syntax.WEIGHTED_SPARK_34_AS_QUATERNARY, syntax.WEIGHTED_SPARK_34_AS_QUATERNARY
+        ),
+        "mapwcemm": Row(
+            OPCODES["mapwcemm"], syntax.WEIGHTED_SPARK_34_AS_QUATERNARY, syntax.WEIGHTED_SPARK_34_AS_QUATERNARY
+        ),
+        "redwsloss": Row(
+            OPCODES["redwsloss"], syntax.WEIGHTED_SPARK_34_AS_QUATERNARY, syntax.WEIGHTED_SPARK_34_AS_QUATERNARY
+        ),
+        "redwdivmm": Row(
+            OPCODES["redwdivmm"], syntax.WEIGHTED_SPARK_34_AS_QUATERNARY, syntax.WEIGHTED_SPARK_34_AS_QUATERNARY
+        ),
+        "redwcemm": Row(
+            OPCODES["redwcemm"], syntax.WEIGHTED_SPARK_34_AS_QUATERNARY, syntax.WEIGHTED_SPARK_34_AS_QUATERNARY
+        ),
+        "mapwsigmoid": Row(
+            OPCODES["mapwsigmoid"],
+            syntax.WEIGHTED_SIGMOID_SPARK_34_AS_QUATERNARY,
+            syntax.WEIGHTED_SIGMOID_SPARK_34_AS_QUATERNARY,
+        ),
+        "redwsigmoid": Row(
+            OPCODES["redwsigmoid"],
+            syntax.WEIGHTED_SIGMOID_SPARK_34_AS_QUATERNARY,
+            syntax.WEIGHTED_SIGMOID_SPARK_34_AS_QUATERNARY,
+        ),
+        "mapwumm": Row(
+            OPCODES["mapwumm"],
+            syntax.WEIGHTED_UNARY_SPARK_34_AS_QUATERNARY,
+            syntax.WEIGHTED_UNARY_SPARK_34_AS_QUATERNARY,
+        ),
+        "redwumm": Row(
+            OPCODES["redwumm"],
+            syntax.WEIGHTED_UNARY_SPARK_34_AS_QUATERNARY,
+            syntax.WEIGHTED_UNARY_SPARK_34_AS_QUATERNARY,
+        ),
+        "ucumack+": Row(
+            OPCODES["ucumack+"], syntax.UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE, syntax.UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE
+        ),
+        "ucumac*": Row(
+            OPCODES["ucumac*"], syntax.UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE, syntax.UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE
+        ),
+        "ucumac+*": Row(
+            OPCODES["ucumac+*"], syntax.UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE, syntax.UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE
+        ),
+        "ucumacmin": Row(
+            OPCODES["ucumacmin"], syntax.UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE, syntax.UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE
+        ),
+        "ucumacmax": Row(
+            OPCODES["ucumacmax"], syntax.UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE, syntax.UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE
+        ),
+        "bcumoffk+": Row(
+            OPCODES["bcumoffk+"], syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET, syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET
+        ),
+        "bcumoff*": Row(
+            OPCODES["bcumoff*"], syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET, syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET
+        ),
+        "bcumoff+*": Row(
+            OPCODES["bcumoff+*"], syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET, syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET
+        ),
+        "bcumoffmin": Row(
+            OPCODES["bcumoffmin"], syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET, syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET
+        ),
+        "bcumoffmax": Row(
+            OPCODES["bcumoffmax"], syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET, syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET
+        ),
+        "browcumoffk+": Row(OPCODES["browcumoffk+"], None, syntax.CUMULATIVE_OFFSET_AS_CUMSUMOFFSET),
+        "binuaggchain": Row(
+            OPCODES["binuaggchain"],
+            syntax.BINARY_AGGREGATE_CHAIN_AS_BINUAGGCHAIN,
+            syntax.BINARY_AGGREGATE_CHAIN_AS_BINUAGGCHAIN,
+        ),
+        "rblk": Row(OPCODES["rblk"], syntax.REBLOCK_AS_REBLOCK, syntax.REBLOCK_AS_REBLOCK),
+        "csvrblk": Row(OPCODES["csvrblk"], syntax.CSV_REBLOCK_AS_CSVREBLOCK, syntax.CSV_REBLOCK_AS_CSVREBLOCK),
+        "libsvmrblk": Row(OPCODES["libsvmrblk"], None, syntax.LIBSVM_REBLOCK_AS_LIBSVMREBLOCK),
+        "chkpoint": Row(OPCODES["chkpoint"], syntax.CHECKPOINT_AS_CHECKPOINT, syntax.CHECKPOINT_AS_CHECKPOINT),
+        "conv2d": Row(OPCODES["conv2d"], syntax.CONVOLUTION_CP_FILE_34_AS_DNN, syntax.CONVOLUTION_CP_FILE_34_AS_DNN),
+        "conv2d_bias_add": Row(
+            OPCODES["conv2d_bias_add"],
+            syntax.BIASED_CONVOLUTION_CP_FILE_34_AS_DNN,
+            syntax.BIASED_CONVOLUTION_CP_FILE_34_AS_DNN,
+        ),
+        "maxpooling": Row(OPCODES["maxpooling"], syntax.POOLING_CP_FILE_34_AS_DNN, syntax.POOLING_CP_FILE_34_AS_DNN),
+        "relu_maxpooling": Row(
+            OPCODES["relu_maxpooling"], syntax.POOLING_CP_FILE_34_AS_DNN, syntax.POOLING_CP_FILE_34_AS_DNN
+        ),
+        "bias_add": Row(OPCODES["bias_add"], None, syntax.DNN_BINARY_CP_FILE_34_AS_DNN),
+        "write": Row(OPCODES["write"], syntax.WRITE_SPARK_34_AS_WRITE, syntax.WRITE_SPARK_34_AS_WRITE),
+        "detectschema": Row(
+            OPCODES["detectSchema"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY
+        ),
+        "colnames": Row(OPCODES["colnames"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY),
+        "dropinvalidtype": Row(
+            OPCODES["dropInvalidType"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY
+        ),
+        "valueswap": Row(OPCODES["valueSwap"], None, syntax.BINARY_CP_20_AS_BINARY),
+        "_map": Row(OPCODES["_map"], syntax.FRAME_MAP_CP_20_AS_BINARY, syntax.FRAME_MAP_CP_34_AS_TERNARY),
+        "dml_map": Row(OPCODES["dml_map"], syntax.FRAME_MAP_CP_20_AS_BINARY, syntax.FRAME_MAP_CP_34_AS_TERNARY),
+        "tokenize": Row(OPCODES["tokenize"], None, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN),
+        "transformencode": Row(
+            OPCODES["transformencode"],
+            syntax.ENCODE_CP_20_AS_MULTIRETURNBUILTIN,
+            syntax.ENCODE_CP_20_AS_MULTIRETURNBUILTIN,
+        ),
+        "transformapply": Row(
+            OPCODES["transformapply"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "transformdecode": Row(
+            OPCODES["transformdecode"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "rand": Row(OPCODES["rand"], syntax.RAND_SPARK_34_AS_RAND, syntax.RAND_SPARK_34_AS_RAND),
+        "sample": Row(OPCODES["sample"], syntax.SAMPLE_AS_RAND, syntax.SAMPLE_AS_RAND),
+        "seq": Row(OPCODES["seq"], syntax.SEQUENCE_AS_RAND, syntax.SEQUENCE_AS_RAND),
+        "rightindex": Row(
+            OPCODES["rightIndex"],
+            syntax.RIGHT_INDEX_SPARK_34_AS_MATRIXINDEXING,
+            syntax.RIGHT_INDEX_SPARK_34_AS_MATRIXINDEXING,
+        ),
+        "leftindex": Row(
+            OPCODES["leftIndex"],
+            syntax.LEFT_INDEX_SPARK_34_AS_MATRIXINDEXING,
+            syntax.LEFT_INDEX_SPARK_34_AS_MATRIXINDEXING,
+        ),
+        "cbind": Row(OPCODES["cbind"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "rbind": Row(OPCODES["rbind"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "tsmm": Row(OPCODES["tsmm"], syntax.SELF_PRODUCT_CP_FILE_34_AS_TSMM, syntax.SELF_PRODUCT_CP_FILE_34_AS_TSMM),
+        "pmm": Row(OPCODES["pmm"], syntax.PERMUTATION_SPARK_34_AS_PMM, syntax.PERMUTATION_SPARK_34_AS_PMM),
+        "r'": Row(OPCODES["r'"], syntax.UNARY_CP_FILE_34_AS_REORG, syntax.UNARY_CP_FILE_34_AS_REORG),
+        "rev": Row(OPCODES["rev"], syntax.UNARY_CP_FILE_34_AS_REORG, syntax.UNARY_CP_FILE_34_AS_REORG),
+        "rdiag": Row(OPCODES["rdiag"], syntax.UNARY_CP_FILE_34_AS_REORG, syntax.UNARY_CP_FILE_34_AS_REORG),
+        "roll": Row(OPCODES["roll"], None, syntax.ROLL_CP_FILE_34_AS_REORG),
+        "rsort": Row(OPCODES["rsort"], syntax.SORT_SPARK_34_AS_REORG, syntax.SORT_SPARK_34_AS_REORG),
+        "rshape": Row(
+            OPCODES["rshape"], syntax.RESHAPE_SPARK_34_AS_MATRIXRESHAPE, syntax.RESHAPE_SPARK_34_AS_MATRIXRESHAPE
+        ),
+        "ctable": Row(OPCODES["ctable"], syntax.TABLE_CP_20_AS_CTABLE, syntax.TABLE_SPARK_34_AS_CTABLE),
+        "ctableexpand": Row(OPCODES["ctableexpand"], syntax.TABLE_CP_20_AS_CTABLE, syntax.TABLE_SPARK_34_AS_CTABLE),
+        "rmempty": Row(
+            OPCODES["rmempty"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "replace": Row(
+            OPCODES["replace"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "rexpand": Row(
+            OPCODES["rexpand"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "lowertri": Row(
+            OPCODES["lowertri"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "uppertri": Row(
+            OPCODES["uppertri"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "contains": Row(OPCODES["contains"], None, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN),
+        "compress": Row(
+            OPCODES["compress"], syntax.UNARY_CP_FILE_34_AS_COMPRESSION, syntax.UNARY_CP_FILE_34_AS_COMPRESSION
+        ),
+        "decompress": Row(OPCODES["decompress"], None, syntax.UNARY_CP_FILE_34_AS_DECOMPRESSION),
+        "cm": Row(
+            OPCODES["cm"], syntax.CENTRAL_MOMENT_CP_20_AS_CENTRALMOMENT, syntax.CENTRAL_MOMENT_CP_20_AS_CENTRALMOMENT
+        ),
+        "cov": Row(OPCODES["cov"], syntax.COVARIANCE_CP_20_AS_COVARIANCE, syntax.COVARIANCE_CP_20_AS_COVARIANCE),
+        "qsort": Row(OPCODES["qsort"], syntax.Q_SORT_CP_20_AS_QSORT, syntax.Q_SORT_CP_20_AS_QSORT),
+        "qpick": Row(OPCODES["qpick"], syntax.Q_PICK_CP_34_AS_QPICK, syntax.Q_PICK_CP_34_AS_QPICK),
+        "groupedagg": Row(
+            OPCODES["groupedagg"],
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+        ),
+        "castdtm": Row(OPCODES["castdtm"], syntax.UNARY_CP_FILE_34_AS_CAST, syntax.UNARY_CP_FILE_34_AS_CAST),
+        "castdtf": Row(OPCODES["castdtf"], syntax.UNARY_CP_FILE_34_AS_CAST, syntax.UNARY_CP_FILE_34_AS_CAST),
+        "spoof": Row(OPCODES["spoof"], syntax.SPOOF_CP_20_AS_SPOOFFUSED, syntax.SPOOF_CP_34_AS_SPOOFFUSED),
+    },
+    "GPU": {
+        "uak+": Row(
+            OPCODES["uak+"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uasqk+": Row(
+            OPCODES["uasqk+"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "ua+": Row(
+            OPCODES["ua+"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "ua*": Row(
+            OPCODES["ua*"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uamean": Row(
+            OPCODES["uamean"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uavar": Row(
+            OPCODES["uavar"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uamin": Row(
+            OPCODES["uamin"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uamax": Row(
+            OPCODES["uamax"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uark+": Row(
+            OPCODES["uark+"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uarsqk+": Row(
+            OPCODES["uarsqk+"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uar+": Row(
+            OPCODES["uar+"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uar*": Row(
+            OPCODES["uar*"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uarmean": Row(
+            OPCODES["uarmean"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uarvar": Row(
+            OPCODES["uarvar"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uarmin": Row(
+            OPCODES["uarmin"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uarmax": Row(
+            OPCODES["uarmax"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uack+": Row(
+            OPCODES["uack+"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uacsqk+": Row(
+            OPCODES["uacsqk+"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uac+": Row(
+            OPCODES["uac+"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uac*": Row(
+            OPCODES["uac*"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uacmean": Row(
+            OPCODES["uacmean"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uacvar": Row(
+            OPCODES["uacvar"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uacmin": Row(
+            OPCODES["uacmin"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "uacmax": Row(
+            OPCODES["uacmax"],
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
+        ),
+        "ucumk+": Row(
+            OPCODES["ucumk+"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "ucum*": Row(
+            OPCODES["ucum*"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "ucumk+*": Row(
+            OPCODES["ucumk+*"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "ucummin": Row(
+            OPCODES["ucummin"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "ucummax": Row(
+            OPCODES["ucummax"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "+": Row(OPCODES["+"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "-": Row(OPCODES["-"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "*": Row(OPCODES["*"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "/": Row(OPCODES["/"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "%%": Row(OPCODES["%%"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "%/%": Row(OPCODES["%/%"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "^": Row(OPCODES["^"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "1-*": Row(OPCODES["1-*"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "^2": Row(OPCODES["^2"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "*2": Row(OPCODES["*2"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "-nz": Row(OPCODES["-nz"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
+        "min": Row(OPCODES["min"], syntax.BINARY_CP_20_AS_BUILTINBINARY, syntax.BINARY_CP_20_AS_BUILTINBINARY),
+        "max": Row(OPCODES["max"], syntax.BINARY_CP_20_AS_BUILTINBINARY, syntax.BINARY_CP_20_AS_BUILTINBINARY),
+        "==": Row(OPCODES["=="], syntax.BINARY_CP_20_AS_RELATIONALBINARY, syntax.BINARY_CP_20_AS_RELATIONALBINARY),
+        "!=": Row(OPCODES["!="], syntax.BINARY_CP_20_AS_RELATIONALBINARY, syntax.BINARY_CP_20_AS_RELATIONALBINARY),
+        "<": Row(OPCODES["<"], syntax.BINARY_CP_20_AS_RELATIONALBINARY, syntax.BINARY_CP_20_AS_RELATIONALBINARY),
+        "<=": Row(OPCODES["<="], syntax.BINARY_CP_20_AS_RELATIONALBINARY, syntax.BINARY_CP_20_AS_RELATIONALBINARY),
+        ">": Row(OPCODES[">"], syntax.BINARY_CP_20_AS_RELATIONALBINARY, syntax.BINARY_CP_20_AS_RELATIONALBINARY),
+        ">=": Row(OPCODES[">="], syntax.BINARY_CP_20_AS_RELATIONALBINARY, syntax.BINARY_CP_20_AS_RELATIONALBINARY),
+        "log": Row(OPCODES["log"], syntax.LOGARITHM_GPU_34_AS_BUILTINUNARY, syntax.LOGARITHM_GPU_34_AS_BUILTINUNARY),
+        "abs": Row(OPCODES["abs"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "sign": Row(OPCODES["sign"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "round": Row(
+            OPCODES["round"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "floor": Row(
+            OPCODES["floor"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "ceil": Row(OPCODES["ceil"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "sqrt": Row(OPCODES["sqrt"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "exp": Row(OPCODES["exp"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "sin": Row(OPCODES["sin"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "cos": Row(OPCODES["cos"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "tan": Row(OPCODES["tan"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "asin": Row(OPCODES["asin"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "acos": Row(OPCODES["acos"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "atan": Row(OPCODES["atan"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "sinh": Row(OPCODES["sinh"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "cosh": Row(OPCODES["cosh"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "tanh": Row(OPCODES["tanh"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY),
+        "sigmoid": Row(
+            OPCODES["sigmoid"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "+*": Row(OPCODES["+*"], syntax.TERNARY_CP_20_AS_ARITHMETICBINARY, syntax.TERNARY_CP_20_AS_ARITHMETICBINARY),
+        "-*": Row(OPCODES["-*"], syntax.TERNARY_CP_20_AS_ARITHMETICBINARY, syntax.TERNARY_CP_20_AS_ARITHMETICBINARY),
+        "conv2d": Row(OPCODES["conv2d"], syntax.CONVOLUTION_GPU_34_AS_DNN, syntax.CONVOLUTION_GPU_34_AS_DNN),
+        "conv2d_bias_add": Row(
+            OPCODES["conv2d_bias_add"], syntax.BIASED_CONVOLUTION_GPU_34_AS_DNN, syntax.BIASED_CONVOLUTION_GPU_34_AS_DNN
+        ),
+        "conv2d_backward_filter": Row(
+            OPCODES["conv2d_backward_filter"], syntax.CONVOLUTION_GPU_34_AS_DNN, syntax.CONVOLUTION_GPU_34_AS_DNN
+        ),
+        "conv2d_backward_data": Row(
+            OPCODES["conv2d_backward_data"], syntax.CONVOLUTION_GPU_34_AS_DNN, syntax.CONVOLUTION_GPU_34_AS_DNN
+        ),
+        "maxpooling": Row(OPCODES["maxpooling"], syntax.POOLING_GPU_34_AS_DNN, syntax.POOLING_GPU_34_AS_DNN),
+        "avgpooling": Row(OPCODES["avgpooling"], syntax.POOLING_GPU_34_AS_DNN, syntax.POOLING_GPU_34_AS_DNN),
+        "maxpooling_backward": Row(
+            OPCODES["maxpooling_backward"], syntax.CONVOLUTION_GPU_34_AS_DNN, syntax.CONVOLUTION_GPU_34_AS_DNN
+        ),
+        "avgpooling_backward": Row(
+            OPCODES["avgpooling_backward"], syntax.CONVOLUTION_GPU_34_AS_DNN, syntax.CONVOLUTION_GPU_34_AS_DNN
+        ),
+        "relu_backward": Row(
+            OPCODES["relu_backward"], syntax.DNN_BINARY_GPU_34_AS_DNN, syntax.DNN_BINARY_GPU_34_AS_DNN
+        ),
+        "bias_add": Row(OPCODES["bias_add"], syntax.DNN_BINARY_GPU_34_AS_DNN, syntax.DNN_BINARY_GPU_34_AS_DNN),
+        "bias_multiply": Row(
+            OPCODES["bias_multiply"], syntax.DNN_BINARY_GPU_34_AS_DNN, syntax.DNN_BINARY_GPU_34_AS_DNN
+        ),
+        "batch_norm2d": Row(OPCODES["batch_norm2d"], syntax.BATCH_NORM_CP_20_AS_DNN, syntax.BATCH_NORM_CP_20_AS_DNN),
+        "batch_norm2d_backward": Row(
+            OPCODES["batch_norm2d_backward"],
+            syntax.BATCH_NORM_BACKWARD_CP_20_AS_DNN,
+            syntax.BATCH_NORM_BACKWARD_CP_20_AS_DNN,
+        ),
+        "batch_norm2d_test": Row(
+            OPCODES["batch_norm2d_test"], syntax.BATCH_NORM_TEST_AS_DNN, syntax.BATCH_NORM_TEST_AS_DNN
+        ),
+        "batch_norm2d_train": Row(
+            OPCODES["batch_norm2d_train"], syntax.BATCH_NORM_TRAIN_AS_DNN, syntax.BATCH_NORM_TRAIN_AS_DNN
+        ),
+        "lstm": Row(OPCODES["lstm"], syntax.LSTM_CP_FILE_34_AS_DNN, syntax.LSTM_CP_FILE_34_AS_DNN),
+        "lstm_backward": Row(
+            OPCODES["lstm_backward"], syntax.LSTM_BACKWARD_GPU_34_AS_DNN, syntax.LSTM_BACKWARD_GPU_34_AS_DNN
+        ),
+        "channel_sums": Row(OPCODES["channel_sums"], syntax.CHANNEL_SUMS_AS_DNN, syntax.CHANNEL_SUMS_AS_DNN),
+        "update_nesterov_x": Row(OPCODES["update_nesterov_x"], syntax.NESTEROV_AS_DNN, syntax.NESTEROV_AS_DNN),
+        "softmax": Row(
+            OPCODES["softmax"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "rightindex": Row(
+            OPCODES["rightIndex"],
+            syntax.RIGHT_INDEX_CP_34_AS_MATRIXINDEXING,
+            syntax.RIGHT_INDEX_CP_34_AS_MATRIXINDEXING,
+        ),
+        "append": Row(OPCODES["append"], syntax.APPEND_CP_34_AS_APPEND, syntax.APPEND_CP_34_AS_APPEND),
+        "solve": Row(OPCODES["solve"], syntax.BINARY_CP_20_AS_BUILTINBINARY, syntax.BINARY_CP_20_AS_BUILTINBINARY),
+        "ba+*": Row(OPCODES["ba+*"], syntax.PRODUCT_CP_34_AS_AGGREGATEBINARY, syntax.PRODUCT_CP_34_AS_AGGREGATEBINARY),
+        "tsmm": Row(OPCODES["tsmm"], syntax.SELF_PRODUCT_CP_FILE_34_AS_MMTSJ, syntax.SELF_PRODUCT_CP_FILE_34_AS_MMTSJ),
+        "r'": Row(OPCODES["r'"], syntax.UNARY_CP_FILE_34_AS_REORG, syntax.UNARY_CP_FILE_34_AS_REORG),
+        "rshape": Row(OPCODES["rshape"], syntax.RESHAPE_CP_34_AS_MATRIXRESHAPE, syntax.RESHAPE_CP_34_AS_MATRIXRESHAPE),
+        "spoof": Row(OPCODES["spoof"], None, syntax.SPOOF_CP_34_AS_SPOOFFUSED),
+    },
+    "FED": {
+        "uak+": Row(OPCODES["uak+"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uasqk+": Row(OPCODES["uasqk+"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "ua+": Row(OPCODES["ua+"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "ua*": Row(OPCODES["ua*"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uamean": Row(OPCODES["uamean"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uavar": Row(OPCODES["uavar"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uamin": Row(OPCODES["uamin"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uamax": Row(OPCODES["uamax"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uark+": Row(OPCODES["uark+"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uarsqk+": Row(OPCODES["uarsqk+"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uar+": Row(OPCODES["uar+"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uar*": Row(OPCODES["uar*"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uarmean": Row(OPCODES["uarmean"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uarvar": Row(OPCODES["uarvar"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uarmin": Row(OPCODES["uarmin"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uarmax": Row(OPCODES["uarmax"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uack+": Row(OPCODES["uack+"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uacsqk+": Row(OPCODES["uacsqk+"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uac+": Row(OPCODES["uac+"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uac*": Row(OPCODES["uac*"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uacmean": Row(OPCODES["uacmean"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uacvar": Row(OPCODES["uacvar"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uacmin": Row(OPCODES["uacmin"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uacmax": Row(OPCODES["uacmax"], None, syntax.AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY),
+        "uarimax": Row(OPCODES["uarimax"], None, syntax.ROW_INDEX_FED_34_AS_AGGREGATEUNARY),
+        "uarimin": Row(OPCODES["uarimin"], None, syntax.ROW_INDEX_FED_34_AS_AGGREGATEUNARY),
+        "tak+*": Row(OPCODES["tak+*"], None, syntax.AGGREGATE_TERNARY_FED_34_AS_AGGREGATETERNARY),
+        "tack+*": Row(OPCODES["tack+*"], None, syntax.AGGREGATE_TERNARY_FED_34_AS_AGGREGATETERNARY),
+        "+": Row(OPCODES["+"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "-": Row(OPCODES["-"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "*": Row(OPCODES["*"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "/": Row(OPCODES["/"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "%%": Row(OPCODES["%%"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "%/%": Row(OPCODES["%/%"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "^": Row(OPCODES["^"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "1-*": Row(OPCODES["1-*"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "^2": Row(OPCODES["^2"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "*2": Row(OPCODES["*2"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "-nz": Row(OPCODES["-nz"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "min": Row(OPCODES["min"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "max": Row(OPCODES["max"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "==": Row(OPCODES["=="], None, syntax.BINARY_FED_34_AS_BINARY),
+        "!=": Row(OPCODES["!="], None, syntax.BINARY_FED_34_AS_BINARY),
+        "<": Row(OPCODES["<"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "<=": Row(OPCODES["<="], None, syntax.BINARY_FED_34_AS_BINARY),
+        ">": Row(OPCODES[">"], None, syntax.BINARY_FED_34_AS_BINARY),
+        ">=": Row(OPCODES[">="], None, syntax.BINARY_FED_34_AS_BINARY),
+        "&&": Row(OPCODES["&&"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "||": Row(OPCODES["||"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "xor": Row(OPCODES["xor"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "bitwand": Row(OPCODES["bitwAnd"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "bitwor": Row(OPCODES["bitwOr"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "bitwxor": Row(OPCODES["bitwXor"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "bitwshiftl": Row(OPCODES["bitwShiftL"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "bitwshiftr": Row(OPCODES["bitwShiftR"], None, syntax.BINARY_FED_34_AS_BINARY),
+        "+*": Row(OPCODES["+*"], None, syntax.TERNARY_FED_34_AS_TERNARY),
+        "-*": Row(OPCODES["-*"], None, syntax.TERNARY_FED_34_AS_TERNARY),
+        "ifelse": Row(OPCODES["ifelse"], None, syntax.TERNARY_FED_34_AS_TERNARY),
+        "fedinit": Row(OPCODES["fedinit"], syntax.FEDERATED_INIT_AS_INIT, syntax.FEDERATED_INIT_AS_INIT),
+        "rightindex": Row(OPCODES["rightIndex"], None, syntax.RIGHT_INDEX_FED_34_AS_MATRIXINDEXING),
+        "leftindex": Row(OPCODES["leftIndex"], None, syntax.LEFT_INDEX_FED_34_AS_MATRIXINDEXING),
+        "append": Row(OPCODES["append"], None, syntax.APPEND_FED_34_AS_APPEND),
+        "ba+*": Row(
+            OPCODES["ba+*"], syntax.PRODUCT_FED_34_AS_AGGREGATEBINARY, syntax.PRODUCT_FED_34_AS_AGGREGATEBINARY
+        ),
+        "tsmm": Row(OPCODES["tsmm"], None, syntax.SELF_PRODUCT_FED_34_AS_TSMM),
+        "r'": Row(OPCODES["r'"], None, syntax.UNARY_FED_34_AS_REORG),
+        "rev": Row(OPCODES["rev"], None, syntax.UNARY_FED_34_AS_REORG),
+        "rdiag": Row(OPCODES["rdiag"], None, syntax.UNARY_FED_34_AS_REORG),
+        "roll": Row(OPCODES["roll"], None, syntax.ROLL_FED_34_AS_REORG),
+        "cm": Row(OPCODES["cm"], None, syntax.CENTRAL_MOMENT_FED_34_AS_CENTRALMOMENT),
+        "cov": Row(OPCODES["cov"], None, syntax.COVARIANCE_FED_34_AS_COVARIANCE),
+        "qsort": Row(OPCODES["qsort"], None, syntax.Q_SORT_FED_34_AS_QSORT),
+        "qpick": Row(OPCODES["qpick"], None, syntax.Q_PICK_FED_34_AS_QPICK),
+    },
+}
+
+READER = Reader(ROWS)

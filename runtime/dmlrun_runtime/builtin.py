@@ -1,0 +1,28 @@
+"""The rows of the compiler's generated tables. Their texts are DML, in which `opcode`(...) applies an opcode."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from dmlrun_runtime.kinds import ANY, Kinds
+
+
+class BuiltinParameter(NamedTuple):
+    name: str
+    mark: str = ""  # "?" if optional, "..." for the remaining arguments, "=..." for the remaining named ones
+    default: str | None = None
+    kinds: Kinds = ANY  # the entry applies only to an argument that may be of these
+    literal: str | None = None  # ...or only to this very string
+
+
+class Builtin(NamedTuple):
+    parameters: tuple[BuiltinParameter, ...]
+    into: str
+
+
+class Rewrite(NamedTuple):
+    name: str
+    patterns: tuple[str, ...]
+    into: str
+    when: tuple[str, ...] = ()
+    always: bool = False

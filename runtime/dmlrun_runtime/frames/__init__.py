@@ -1,0 +1,1 @@
+"""Frames: tables with a name and a type for each column."""

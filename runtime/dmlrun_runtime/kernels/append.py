@@ -1,0 +1,50 @@
+"""Joins matrices side by side or one above another."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dmlrun_runtime import kinds, memory, storage
+from dmlrun_runtime.convert import to_matrix, to_str
+from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.values import DMLList, Matrix, Scalar, Value, is_sparse, kind_of, size_text
+
+
+def matrices(left: Matrix, right: Matrix, by_column: bool) -> Matrix:
+    return bind((left, right), by_column)
+
+
+def strings(left: Scalar, right: Scalar) -> str:
+    return f"{to_str(left)}\n{to_str(right)}"
+
+
+def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
+    axis = 1 if by_column else 0
+    # An empty matrix is where a loop starts from, whatever its other size.
+    parts = [part for part in inputs if part.shape != (0, 0)] or list(inputs[:1]) or [np.zeros((0, 0))]
+    for part in parts:
+        if part.shape[1 - axis] != parts[0].shape[1 - axis]:
+            name, what = ("cbind", "rows") if by_column else ("rbind", "columns")
+            raise ShapeError(f"{name} needs equal numbers of {what}, found {size_text(parts[0])} and {size_text(part)}")
+    if len(parts) == 1:
+        return parts[0]
+    across, along = parts[0].shape[1 - axis], sum(part.shape[axis] for part in parts)
+    rows, cols = (across, along) if by_column else (along, across)
+    if any(map(is_sparse, parts)):
+        stored = sum(part.nnz if is_sparse(part) else np.count_nonzero(part) for part in parts)
+        if storage.prefers_sparse(rows, cols, stored):
+            from scipy.sparse import hstack, vstack
+
+            return storage.sparse((hstack if by_column else vstack)([*map(storage.sparse, parts)], format="csr"))
+    memory.require_dense(rows, cols)
+    return np.concatenate([*map(storage.dense, parts)], axis=axis)
+
+
+def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
+    """Operands among which there are lists, whose items take their place."""
+    parts = [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
+    if parts and all(kind_of(part) == kinds.FRAME for part in parts):
+        raise NotImplementedError
+    return bind([*map(to_matrix, parts)], by_column)

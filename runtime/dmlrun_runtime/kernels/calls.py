@@ -1,0 +1,28 @@
+"""Calls a DML function by a name that is known only at run time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dmlrun_runtime import kinds, session
+from dmlrun_runtime.convert import to_matrix, to_str
+from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.kernels import lists
+from dmlrun_runtime.values import DMLList, Value
+
+
+def evaluate(inputs: Sequence[Value], data_type: str) -> Value:
+    if not inputs:
+        raise ArgumentError("eval needs the name of a function")
+    name, arguments, named = to_str(inputs[0]), inputs[1:], {}
+    packed = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], DMLList) else None
+    function = session.current().find_function(name, packed.items if packed else arguments)
+    if packed and function.kinds != (kinds.LIST,):
+        arguments = () if packed.names else packed.items
+        named = dict(zip(packed.names or (), packed.items, strict=False))
+    results = function.call(arguments, named)
+    if data_type == "LIST":
+        return DMLList(results, function.results)
+    if not results:
+        return to_matrix(0.0)
+    return lists.to_matrix(DMLList(results[:1]))

@@ -1,0 +1,95 @@
+"""Cell operators on matrices, dense or sparse, with scalars and broadcast vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import memory, storage
+from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.kernels import sparse_cells
+from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
+
+_ARRAY = np.ndarray
+
+
+def unary(op: CellOp, x: Matrix) -> Matrix:
+    return op.array(x) if type(x) is _ARRAY else _apply(op, (x,), x.shape)
+
+
+def binary(op: CellOp, left: Matrix | float, right: Matrix | float, scripted: bool = False) -> Matrix:
+    if type(left) is _ARRAY:
+        if type(right) is float or (type(right) is _ARRAY and left.shape == right.shape):
+            return op.array(left, right)
+    elif type(left) is float and type(right) is _ARRAY:
+        return op.array(left, right)
+    return _apply(op, (left, right), _broadcast_shape(op.opcode, left, right, scripted))
+
+
+def ternary(op: CellOp, first: Matrix | float, second: Matrix | float, third: Matrix | float) -> Matrix:
+    operands = (first, second, third)
+    matrices = [x for x in operands if type(x) is not float]
+    largest = max(matrices, key=lambda x: (x.shape != (1, 1), x.shape[0] * x.shape[1]))  # type: ignore[union-attr]
+    for other in matrices:
+        if not _stretches(other.shape, largest.shape):  # type: ignore[union-attr]
+            raise _mismatch(op.opcode, largest, other)
+    return _apply(op, operands, largest.shape)  # type: ignore[union-attr]
+
+
+def nary(op: CellOp, inputs: Sequence[Matrix | float]) -> Matrix:
+    # The largest goes first, as only the right side broadcasts; otherwise the order, and so the rounding, stays.
+    ordered = sorted(inputs, key=lambda x: -1 if isinstance(x, float) else x.shape[0] * x.shape[1], reverse=True)
+    return reduce(lambda left, right: binary(op, left, right, scripted=True), ordered)
+
+
+def _broadcast_shape(opcode: str, left: Any, right: Any, scripted: bool) -> tuple[int, int]:
+    """The right side stretches to the left's size, as does a 1x1 matrix on the left.
+
+    An instruction on a column and a row is also how SystemDS writes outer(). In a script it is a mistake.
+    """
+    if type(left) is float or type(right) is float:
+        return (right if type(left) is float else left).shape  # type: ignore[no-any-return]
+    if _stretches(right.shape, left.shape):
+        return left.shape  # type: ignore[no-any-return]
+    if left.shape == (1, 1):
+        return right.shape  # type: ignore[no-any-return]
+    if left.shape[1] == 1 == right.shape[0] and not scripted:
+        memory.require_dense(left.shape[0], right.shape[1])
+        return left.shape[0], right.shape[1]
+    raise _mismatch(opcode, left, right)
+
+
+def outer(operator: CellOp, left: Matrix, right: Matrix) -> Matrix:
+    """Every cell of a column against every cell of a row."""
+    if left.shape[1] != 1 or not (right.shape[0] == 1 or right.shape[0] == left.shape[0]):
+        raise ShapeError(f"outer needs a column and a row, found {size_text(left)} and {size_text(right)}")
+    memory.require_dense(left.shape[0], right.shape[1])
+    return operator.array(storage.dense(left), storage.dense(right))
+
+
+def _stretches(shape: tuple[int, int], target: tuple[int, int]) -> bool:
+    return shape[0] in (1, target[0]) and shape[1] in (1, target[1])
+
+
+def _mismatch(opcode: str, left: Matrix, right: Matrix) -> ShapeError:
+    if left.shape == right.shape[::-1] or left.shape[1] == 1 == right.shape[0]:
+        hint = "did you mean to transpose one side? outer() pairs every cell of a column with every cell of a row"
+    elif _stretches(left.shape, right.shape):
+        hint = "only the right side is broadcast, so put the vector there"
+    else:
+        hint = f"the right side must be {size_text(left)}, {left.shape[0]}x1, 1x{left.shape[1]} or 1x1"
+    return ShapeError(f"cannot apply {opcode} cell by cell to {size_text(left)} and {size_text(right)}", hint)
+
+
+def _apply(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix:
+    if any(map(is_sparse, operands)):
+        result = sparse_cells.apply(op.array, operands, shape)
+        if result is not None:
+            return result
+        operands = tuple(map(storage.dense, operands))
+    result = op.array(*operands)
+    return result if result.shape == shape else array_module(result).broadcast_to(result, shape).copy()

@@ -1,0 +1,93 @@
+"""Lists. Indexing one gives a list, which a cast unwraps."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dmlrun_runtime import convert, kinds
+from dmlrun_runtime.errors import BoundsError, KindError, ShapeError, did_you_mean
+from dmlrun_runtime.values import DMLList, Matrix, Scalar, Value, describe, kind_of
+
+
+def make(inputs: Sequence[Value]) -> DMLList:
+    return DMLList(inputs)
+
+
+def make_named(parameters: Mapping[str, Value]) -> DMLList:
+    return DMLList(parameters.values(), parameters)
+
+
+def _position(x: DMLList, index: Scalar) -> int:
+    if not isinstance(index, str):
+        position = convert.to_int(index)
+        if not 1 <= position <= len(x.items):
+            raise BoundsError(f"there is no item {position} in {describe(x)}", "indexes start at 1" * (position < 1))
+        return position - 1
+    if x.names is None:
+        raise BoundsError(f"there is no item {index!r} in a list without names")
+    if index not in x.names:
+        hint = did_you_mean(index, x.names) or f"it has {', '.join(x.names[:20])}"
+        raise BoundsError(f"there is no item {index!r} in the list", hint)
+    return x.names.index(index)
+
+
+def _span(x: DMLList, first: Scalar, last: Scalar) -> slice:
+    start, stop = _position(x, first), _position(x, last) + 1
+    if stop <= start:
+        raise BoundsError(f"the range {first}:{last} runs backwards")
+    return slice(start, stop)
+
+
+def read(x: DMLList, first_row: Scalar, last_row: Scalar) -> DMLList:
+    span = _span(x, first_row, last_row)
+    return DMLList(x.items[span], x.names and x.names[span])
+
+
+def write(x: DMLList, value: Value, first_row: Scalar, last_row: Scalar) -> DMLList:
+    """A list of the range's length gives its items. Any other value is the one new item."""
+    span = _span(x, first_row, last_row)
+    count = span.stop - span.start
+    new = value.items if isinstance(value, DMLList) and len(value.items) == count else (value,)
+    if len(new) != count:
+        raise ShapeError(f"cannot put {describe(value)} into {count} places of a list")
+    return DMLList(x.items[: span.start] + new + x.items[span.stop :], x.names)
+
+
+def append(left: DMLList, right: Value) -> DMLList:
+    """A list of one gives its item, and its name if it has one. Any other value is the new item."""
+    if isinstance(right, DMLList) and len(right.items) == 1:
+        item, name = right.items[0], right.names and right.names[0]
+    else:
+        item, name = right, None
+    if left.names is None and (left.items or name is None):
+        return DMLList((*left.items, item))
+    return DMLList((*left.items, item), (*(left.names or ()), name or ""))
+
+
+def remove(x: DMLList, position: Scalar) -> tuple[DMLList, DMLList]:
+    at = _position(x, position)
+    return DMLList(x.items[:at] + x.items[at + 1 :], x.names and x.names[:at] + x.names[at + 1 :]), DMLList([x.items[at]])
+
+
+def only_item(x: DMLList, wanted: str) -> Value:
+    if len(x.items) != 1:
+        raise KindError(f"expected a list of one {wanted}, found {describe(x)}", "index the list first")
+    return x.items[0]
+
+
+def to_scalar(x: DMLList) -> Scalar:
+    item = only_item(x, "scalar")
+    return to_scalar(item) if isinstance(item, DMLList) else convert.to_scalar(item)
+
+
+def to_matrix(x: DMLList) -> Matrix:
+    """The one matrix in a list, or a column of its scalars."""
+    if len(x.items) == 1 and not kind_of(x.items[0]) & kinds.SCALAR:
+        return to_matrix(x.items[0]) if isinstance(x.items[0], DMLList) else convert.to_matrix(x.items[0])
+    return np.array([convert.to_float(item) for item in x.items], dtype=np.float64).reshape(-1, 1)
+
+
+def to_list(x: DMLList) -> DMLList:
+    return x.items[0] if len(x.items) == 1 and isinstance(x.items[0], DMLList) else x

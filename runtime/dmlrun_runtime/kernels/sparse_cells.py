@@ -1,0 +1,62 @@
+"""Applies a cell-wise function to stored cells only, when it is zero at every other cell."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+from dmlrun_runtime import storage
+from dmlrun_runtime.values import Matrix, Sparse, array_module, is_sparse
+
+
+def apply(function: Callable[..., Any], operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix | None:
+    """The sparse result, or None where the result is not sparse. The operands broadcast to `shape`."""
+    drivers = [x for x in operands if is_sparse(x) and x.shape == shape]
+    if not drivers:
+        return None
+    operands = tuple(x if not is_sparse(x) or x.shape == shape else storage.dense(x) for x in operands)
+    xp = array_module(drivers[0])
+    # Evaluating at zero with the other operands as they are also finds the NaN in 0 * NaN.
+    if function(*(xp.zeros((1, 1)) if is_sparse(x) else x for x in operands)).any():
+        return None
+    pattern = reduce(_union, drivers)
+    rows = storage.stored_rows(pattern) if any(_needs_rows(x, pattern) for x in operands) else None
+    values = function(*(_at_pattern(x, pattern, rows) for x in operands))
+    result = storage.with_values(pattern, values)
+    if xp.count_nonzero(values) < 0.75 * len(values):
+        result = result.copy()  # the index arrays are shared
+        result.eliminate_zeros()
+    return result
+
+
+def same_pattern(a: Sparse, b: Sparse) -> bool:
+    if a.nnz != b.nnz:
+        return False
+    return bool((a.indptr == b.indptr).all() and (a.indices is b.indices or (a.indices == b.indices).all()))
+
+
+def _union(a: Sparse, b: Sparse) -> Sparse:
+    if same_pattern(a, b):
+        return a
+    xp = array_module(a)
+    return storage.with_values(a, xp.ones(a.nnz)) + storage.with_values(b, xp.ones(b.nnz))
+
+
+def _needs_rows(x: Any, pattern: Sparse) -> bool:
+    return type(x) is not float and x is not pattern and (is_sparse(x) or x.shape[0] > 1)
+
+
+def _at_pattern(x: Any, pattern: Sparse, rows: Any) -> Any:
+    """The cells of `x` where `pattern` stores one, in its order."""
+    if type(x) is float:
+        return x
+    if not is_sparse(x):
+        return x[rows if x.shape[0] > 1 else 0, pattern.indices if x.shape[1] > 1 else 0]
+    if x.nnz == pattern.nnz:  # the pattern holds that of x, so they are the same
+        return x.data
+    xp = array_module(x)
+    width = xp.int64(x.shape[1])
+    values = xp.zeros(pattern.nnz)
+    values[xp.searchsorted(rows * width + pattern.indices, storage.stored_rows(x) * width + x.indices)] = x.data
+    return values

@@ -1,0 +1,47 @@
+"""Refuses at once a matrix that cannot fit in memory."""
+
+from __future__ import annotations
+
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+from dmlrun_runtime.errors import ArgumentError, LimitError
+
+MAX_DIMENSION = 2**31 - 1
+_NEVER_CHECKED = 2**26  # bytes
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+@cache
+def capacity() -> int:
+    """Bytes of memory that this process could ever have."""
+    if not hasattr(os, "sysconf"):
+        return sys.maxsize
+    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
+    return min(physical, int(limit)) if limit.isdigit() else physical
+
+
+def fits(size: float) -> bool:
+    return size < _NEVER_CHECKED or size <= capacity()
+
+
+def require(size: float, what: str) -> None:
+    """Call before taking `size` bytes, where a script or a file chose the size."""
+    if not fits(size):
+        raise LimitError(f"{what} needs {size / 2**30:,.1f} GiB of memory, and there are {capacity() / 2**30:,.1f} GiB")
+
+
+def require_shape(rows: int, cols: int) -> None:
+    if rows < 0 or cols < 0:
+        raise ArgumentError(f"a matrix cannot have a negative size: {rows}x{cols}")
+    if rows > MAX_DIMENSION or cols > MAX_DIMENSION:
+        raise LimitError(f"a {rows}x{cols} matrix is past the limit of {MAX_DIMENSION:,} rows or columns in memory")
+
+
+def require_dense(rows: int, cols: int) -> None:
+    require_shape(rows, cols)
+    if rows * cols * 8 >= _NEVER_CHECKED:
+        require(rows * cols * 8, f"a dense {rows}x{cols} matrix")

@@ -1,0 +1,69 @@
+"""What belongs to one run of a program, for the few kernels that need more than their arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from dmlrun_runtime.errors import UndefinedError
+from dmlrun_runtime.kinds import Kinds
+from dmlrun_runtime.values import Value
+
+if TYPE_CHECKING:
+    from random import Random
+
+
+class UserFunction(NamedTuple):
+    """A DML function, for kernels that call one by name."""
+
+    name: str
+    parameters: tuple[str, ...]
+    kinds: tuple[Kinds, ...]  # of the parameters
+    results: tuple[str, ...]
+    # Takes positional and named arguments, fills in defaults, casts scalars, and gives all the results.
+    call: Callable[[Sequence[Value], dict[str, Value]], tuple[Value, ...]]
+
+
+def _no_functions(name: str, arguments: Sequence[Value]) -> UserFunction:
+    raise UndefinedError(f"there is no function {name}: a list of instructions defines none")
+
+
+class Session:
+    def __init__(
+        self, seed: int | None = None, find_function: Callable[[str, Sequence[Value]], UserFunction] = _no_functions
+    ) -> None:
+        self.seed = seed
+        self.find_function = find_function  # the arguments choose among a library function's variants
+        self._seeds: Random | None = None
+
+    def fresh_seed(self) -> int:
+        """A seed for a call that has none. The sequence repeats from run to run if the run has a seed."""
+        if self._seeds is None:
+            from random import Random
+
+            self._seeds = Random(self.seed)
+        return self._seeds.getrandbits(62)
+
+    def branch(self) -> Session:
+        """A session for a parallel worker, with seeds of its own."""
+        return Session(self.fresh_seed(), self.find_function)
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        token = _current.set(self)
+        try:
+            with np.errstate(all="ignore"):
+                yield
+        finally:
+            _current.reset(token)
+
+
+_current: ContextVar[Session] = ContextVar("session")
+
+
+def current() -> Session:
+    return _current.get(None) or Session()

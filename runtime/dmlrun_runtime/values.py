@@ -1,0 +1,103 @@
+"""The values that programs compute with.
+
+A matrix is a two-dimensional float64 array, in any memory order and perhaps a view of another, or a CSR array
+with sorted indices and no duplicates, which may store zeros. Scalars are exactly float, int, bool or str.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, cast
+
+import numpy as np
+
+from dmlrun_runtime import kinds
+from dmlrun_runtime.text import scalar_text
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Dense: TypeAlias = NDArray[np.float64]
+else:
+    Dense = np.ndarray
+
+Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which is not imported until there is one
+Matrix: TypeAlias = Any  # Dense or Sparse
+Scalar: TypeAlias = float | int | bool | str
+Value: TypeAlias = Any  # a scalar, matrix, frame or list
+
+
+class Composite:
+    """A value that is neither a scalar nor a plain matrix."""
+
+    __slots__ = ()
+    kind: ClassVar[kinds.Kinds]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        raise NotImplementedError
+
+
+class HeldMatrix(Composite):
+    """A matrix in another form or place. An opcode with no kernel for that form works on `to_block()`."""
+
+    __slots__ = ()
+
+    def to_block(self) -> Matrix:
+        raise NotImplementedError
+
+
+class DMLList(Composite):
+    """A list, with a name for every item or for none. It never changes."""
+
+    __slots__ = ("items", "names")
+    kind = kinds.LIST
+
+    def __init__(self, items: Iterable[Value] = (), names: Iterable[str] | None = None) -> None:
+        self.items = tuple(items)
+        self.names = None if names is None else tuple(names)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.items), 1
+
+
+_KINDS: dict[type, kinds.Kinds] = {
+    float: kinds.FLOAT,
+    int: kinds.INT,
+    bool: kinds.BOOL,
+    str: kinds.STR,
+    np.ndarray: kinds.BLOCK,
+}
+
+
+def kind_of(value: Value) -> kinds.Kinds:
+    return _KINDS.get(type(value)) or (value.kind if isinstance(value, Composite) else kinds.BLOCK)
+
+
+def is_sparse(x: Matrix) -> bool:
+    return type(x) is not np.ndarray and hasattr(x, "indptr")
+
+
+def array_module(x: Matrix) -> ModuleType:
+    """NumPy, or the module with its interface that holds the cells of `x`."""
+    cells = x.data if is_sparse(x) else x
+    return np if type(cells) is np.ndarray else cast(ModuleType, cells.__array_namespace__())
+
+
+def size_text(x: Value) -> str:
+    rows, cols = x.shape
+    return f"{rows}x{cols}"
+
+
+def describe(value: Value) -> str:
+    """A value as an error message names it: "a 3x4 matrix", "the string 'abc'"."""
+    kind = kind_of(value)
+    if kind & kinds.MATRIX:
+        return f"a {size_text(value)} matrix"
+    if kind == kinds.FRAME:
+        return f"a {size_text(value)} frame"
+    if kind == kinds.LIST:
+        return f"a list of {len(value.items)}"
+    return f"the string {value[:60]!r}" if kind == kinds.STR else f"the scalar {scalar_text(value)}"

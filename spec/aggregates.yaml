@@ -1,0 +1,107 @@
+title: Aggregates
+
+layouts:
+  RowIndex:
+    fields: ["x: operand", "out: result"]
+    tails:
+      - {exec: CP, dialect: "2.0", fields: ["threads?: int"]}
+      - {exec: CP, dialect: "3.4", fields: ["threads?: int", "count?: int"]}
+      - {exec: SPARK, fields: ["blocks: NONE|SINGLE_BLOCK|MULTI_BLOCK"]}
+      - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
+      - {exec: FED, fields: ["threads: int", "count: int", "placement: FOUT|LOUT|NONE"]}
+  AggregateTernary:
+    fields: ["first: operand", "second: operand", "third: operand", "out: result"]
+    tails:
+      - {exec: CP, fields: ["threads?: int"]}
+      - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
+  OuterChain:
+    fields: ["aggregate: aggregate_op", "operator: binary_op", "left: operand", "right: operand", "out: result"]
+
+# `corrections` counts the cells that a partial result carries beside its value.
+folds:
+  kahan: {function: SUM, initial: 0.0, corrections: 1, partial: "ak+"}
+  kahan_sq: {function: SUM_SQ, initial: 0.0, corrections: 1, partial: "asqk+"}
+  kahan_trace: {function: SUM, initial: 0.0, corrections: 1, partial: "aktrace"}
+  sum: {function: SUM, initial: 0.0, partial: "a+"}
+  prod: {function: PROD, initial: 1.0, partial: "a*"}
+  mean: {function: MEAN, initial: 0.0, corrections: 2, partial: "amean"}
+  var: {function: VAR, initial: 0.0, corrections: 4, partial: "avar"}
+  min: {function: MIN, initial: .inf, partial: "amin"}
+  max: {function: MAX, initial: -.inf, partial: "amax"}
+  min_index: {function: MININDEX, initial: .inf, corrections: 1, partial: "arimin"}
+  max_index: {function: MAXINDEX, initial: -.inf, corrections: 1, partial: "arimax"}
+  sum_product: {function: SUM_PROD, initial: 0.0}
+  distinct: {function: COUNT_DISTINCT, initial: 0.0}
+  distinct_approximate: {function: COUNT_DISTINCT_APPROX, initial: 0.0}
+  unique: {function: UNIQUE, initial: 0.0}
+
+opcodes:
+  - opcode: "ua{axis}{fold}"
+    each:
+      axis: {"": all, "r": row, "c": col}
+      fold: {"k+": kahan, "sqk+": kahan_sq, "+": sum, "*": prod, "mean": mean, "var": var, "min": min, "max": max}
+    type: AggregateUnary
+    exec: [CP, SPARK, GPU, FED@3.4]
+    aggregate: {fold: "{fold}", direction: "{axis}"}
+    doc: "The fold `{fold}`, direction `{axis}`."
+    example: {given: {x: [[1, 2], [3, 6]]}}
+    examples: {"uak+": 12.0, "uark+": [[3], [9]], "uack+": [[4, 8]], "uasqk+": 50.0, "uarsqk+": [[5], [45]],
+      "uacsqk+": [[10, 40]], "ua+": 12.0, "uar+": [[3], [9]], "uac+": [[4, 8]], "ua*": 36.0, "uar*": [[2], [18]],
+      "uac*": [[3, 12]], uamean: 3.0, uarmean: [[1.5], [4.5]], uacmean: [[2, 4]], uavar: 4.6666666667,
+      uarvar: [[0.5], [4.5]], uacvar: [[2, 8]], uamin: 1.0, uarmin: [[1], [3]], uacmin: [[1, 2]], uamax: 6.0,
+      uarmax: [[2], [6]], uacmax: [[3, 6]]}
+  - {opcode: "uarck+", type: AggregateUnary, since: "3.4", aggregate: {fold: kahan, direction: row},
+    doc: "The row sums, which a row-wise cumulative sum carries from block to block.",
+    example: {given: {x: [[1, 2], [3, 6]]}, gives: [[3], [9]]}}
+  - opcode: "uar{pick}"
+    each: {pick: {"imax": max_index, "imin": min_index}}
+    type: AggregateUnary
+    layout: RowIndex
+    exec: [CP, SPARK, FED@3.4]
+    aggregate: {fold: "{pick}", direction: row}
+    doc: The column of each row's extreme. It skips NaN, and takes the last of equal values.
+    example: {given: {x: [[5, 1, 5], [2, 7, 2]]}}
+    examples: {uarimax: [[3], [2]], uarimin: [[2], [3]]}
+  - {opcode: "{op}", each: {op: [uatrace, uaktrace]}, type: AggregateUnary, exec: [CP, SPARK],
+    aggregate: {fold: kahan_trace, direction: diagonal}, doc: The sum of the diagonal.,
+    example: {given: {x: [[1, 2], [3, 6]]}, gives: 7.0}}
+  - opcode: "ta{axis}k+*"
+    each: {axis: {"": all, "c": col}}
+    type: AggregateTernary
+    exec: [CP, SPARK, FED@3.4]
+    aggregate: {role: ternary, fold: kahan, direction: "{axis}"}
+    doc: "Sums the cell-wise product of three operands, direction `{axis}`."
+    example: {given: {first: [[1, 2], [3, 4]], second: [[1, 0], [2, 2]], third: 1}}
+    examples: {"tak+*": 15.0, "tack+*": [[7, 8]]}
+  - {opcode: "uaggouterchain", type: UaggOuterChain, layout: OuterChain, exec: [CP, SPARK]}
+  - {opcode: "{op}", each: {op: {uacd: distinct, uacdap: distinct_approximate}}, type: AggregateUnary,
+    types: {SPARK: AggregateUnarySketch}, exec: [CP, SPARK@3.4], aggregate: {fold: "{op}", direction: all}}
+  - opcode: "{op}{axis}"
+    each: {op: {uacd: distinct, uacdap: distinct_approximate}, axis: {r: row, c: col}}
+    type: AggregateUnary
+    types: {SPARK: AggregateUnarySketch}
+    exec: [CP, SPARK]
+    since: "3.4"
+    aggregate: {fold: "{op}", direction: "{axis}"}
+  - {opcode: "unique{axis}", each: {axis: {"": all, r: row, c: col}}, type: AggregateUnary, since: "3.4",
+    aggregate: {fold: unique, direction: "{axis}"}}
+  - {opcode: "union_distinct", type: Union, layout: Binary, since: "3.4"}
+  - opcode: "ucum{fold}"
+    each: {fold: {"k+": kahan, "*": prod, "k+*": sum_product, "min": min, "max": max}}
+    type: Unary
+    types: {GPU: BuiltinUnary}
+    exec: [CP, GPU]
+    aggregate: {role: cumulative, fold: "{fold}", direction: col}
+  - {opcode: "urowcumk+", type: Unary, exec: [CP, SPARK], since: "3.4",
+    aggregate: {role: cumulative, fold: kahan, direction: row}}
+
+builtins:
+  - {call: "{f}(x)", each: {f: {sum: "k+", prod: "*", var: var, min: min, max: max}}, into: "`ua{f}`(x)"}
+  - {call: "mean(x)", aliases: [avg], into: "`uamean`(x)"}
+  - {call: "sd(x)", into: "`sqrt`(`uavar`(x))"}
+  - call: "{axis}{f}(x)"
+    each: {axis: {row: r, col: c}, f: {Sums: "k+", Prods: "*", Means: mean, Vars: var, Mins: min, Maxs: max}}
+    into: "`ua{axis}{f}`(x)"
+  - {call: "{axis}Sds(x)", each: {axis: {row: r, col: c}}, into: "`sqrt`(`ua{axis}var`(x))"}
+  - {call: "rowIndex{f}(x)", each: {f: {Max: max, Min: min}}, into: "`uari{f}`(x)", doc: The last of equal values.}
+  - {call: "trace(x)", into: "`uaktrace`(x)"}

@@ -1,0 +1,75 @@
+title: Indexing, sizes and appends
+
+layouts:
+  RightIndex:
+    fields: ["x: operand", "first_row: operand", "last_row: operand", "first_col: operand", "last_col: operand",
+      "out: result"]
+    tails:
+      - {exec: SPARK, fields: ["blocks: word"]}
+      - {exec: FED, fields: ["placement?: FOUT|LOUT|NONE"]}
+  LeftIndex:
+    fields: ["x: operand", "value: operand", "first_row: operand", "last_row: operand", "first_col: operand",
+      "last_col: operand", "out: result"]
+    tails:
+      - {exec: SPARK, fields: ["cached: word"]}
+      - {exec: FED, fields: ["placement?: FOUT|LOUT|NONE"]}
+  Cell:
+    fields: ["x: operand", "row: operand", "col: operand", "out: result"]
+  SetCell:
+    fields: ["x: operand", "value: operand", "row: operand", "col: operand", "out: result"]
+  Append:
+    fields: ["left: operand", "right: operand", "offset: operand = -1", "out: result", "by_column: bool"]
+    tails:
+      - {exec: FED, fields: ["placement?: FOUT|LOUT|NONE"]}
+  Remove:
+    fields: ["x: operand", "position: operand", "rest: result_name", "removed: result_name"]
+
+opcodes:
+  - {opcode: "rightIndex", type: MatrixIndexing, layout: RightIndex, exec: [CP, CP_FILE, SPARK, GPU, FED@3.4],
+    kernel: [indexing.read, lists.read], doc: "A range of rows and columns, from 1. Of a dense matrix it is a view.",
+    example: {given: {x: [[1, 2], [3, 4]], first_row: 2, last_row: 2, first_col: 1, last_col: 2}, gives: [[3, 4]]}}
+  - {opcode: "leftIndex", type: MatrixIndexing, layout: LeftIndex, exec: [CP, SPARK, FED@3.4],
+    kernel: [indexing.write, lists.write], doc: "Replaces a range, in place if nothing else holds the matrix.",
+    example: {given: {x: [[1, 2]], value: 9, first_row: 1, last_row: 1, first_col: 2, last_col: 2}, gives: [[1, 9]]}}
+  - {opcode: "cell", type: MatrixIndexing, layout: Cell, own: true, kernel: indexing.read_cell,
+    doc: "`as.scalar(x[row, col])`.", example: {given: {x: [[1, 2], [3, 4]], row: 2, col: 1}, gives: 3.0}}
+  - {opcode: "setcell", type: MatrixIndexing, layout: SetCell, own: true, kernel: indexing.write_cell,
+    doc: "`x[row, col] = value`.", example: {given: {x: [[1, 2]], value: 9, row: 1, col: 2}, gives: [[1, 9]]}}
+  - opcode: "{op}"
+    each: {op: {nrow: rows, ncol: cols, length: length}}
+    type: AggregateUnary
+    kernel: "sizes.{op}"
+    doc: A size of a matrix, frame or list.
+    example: {given: {x: [[1, 2, 3], [4, 5, 6]]}}
+    examples: {nrow: 2, ncol: 3, length: 6}
+  - {opcode: "append", type: Append, exec: [CP, GPU, FED@3.4], kernel: [append.matrices, append.strings, lists.append],
+    doc: "Joins two matrices or frames, two strings with a line break, or a list and an item.",
+    example: {given: {left: [[1]], right: [[2]], by_column: true}, gives: [[1, 2]]}}
+  - opcode: "{op}"
+    each: {op: {cbind: true, rbind: false}}
+    type: BuiltinNary
+    layout: Nary
+    exec: [CP, SPARK]
+    kernel: [append.bind, append.bind_lists]
+    with: {by_column: "{op}"}
+    doc: Joins any number of matrices or frames, which may be in lists.
+    example: {given: {inputs: [[[1]], [[2]], [[3]]]}}
+    examples: {cbind: [[1, 2, 3]], rbind: [[1], [2], [3]]}
+  - {opcode: "list", type: BuiltinNary, layout: Nary, kernel: lists.make, doc: A list of its operands.,
+    example: {dml: "L = list(1, 'a'); print(as.scalar(L[2]))", prints: "a"}}
+  - {opcode: "nvlist", type: ParameterizedBuiltin, layout: Parameterized, kernel: lists.make_named,
+    doc: A list with names., example: {dml: "L = list(a=1, b=2.5); print(as.scalar(L['b']))", prints: "2.5"}}
+  - {opcode: "remove", type: Append, layout: Remove, kernel: lists.remove,
+    doc: "A list without one item, and a list of that item.",
+    example: {dml: "[rest, item] = remove(list(4, 5, 6), 2); print(length(rest) + ' ' + as.scalar(item))", prints: "2 5"}}
+
+builtins:
+  - {call: "`[]`(x, r1, r2, c1, c2)", into: "`rightIndex`(x, r1, r2, c1, c2)", doc: "`x[r1:r2, c1:c2]`"}
+  - {call: "`[]=`(x, value, r1, r2, c1, c2)", into: "`leftIndex`(x, value, r1, r2, c1, c2)",
+    doc: "`x[r1:r2, c1:c2] = value`"}
+  - {call: "{f}(x)", each: {f: [nrow, ncol, length]}, into: "`{f}`(x)"}
+  - {call: "append(a, b)", into: "`append`(a, b, by_column=TRUE)"}
+  - {call: "{f}(first, more...)", each: {f: [cbind, rbind]}, into: "`{f}`(first, more)"}
+  - {call: "list(items...)", into: "`list`(items)"}
+  - {call: "list(items=...)", into: "`nvlist`(items)"}
+  - {call: "remove(list, position)", into: "`remove`(list, position)", doc: "Gives the rest, and a list of the item."}

@@ -48,7 +48,7 @@ def render_all(spec: Spec) -> dict[Path, str]:
 
 def _formatted(source: str, path: Path) -> str:
     source = "# Generated from spec/ by `make generate`. Do not edit.\n" + source
-    for command in (["check", "--fix-only", "--quiet", "--select", "I,F401"], ["format"]):
+    for command in (["check", "--fix-only", "--quiet", "--select", "I,F401,PIE808"], ["format"]):
         ruff = [sys.executable, "-m", "ruff", *command, "--stdin-filename", str(path), "-"]
         source = subprocess.run(ruff, input=source, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
     return source

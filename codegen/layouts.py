@@ -40,7 +40,9 @@ FIELD_KINDS = {
     "aggregate_op": FieldKind("word", "str"),
 }
 
-_FIELD = re.compile(r"(?P<name>[a-z_][a-z_0-9]*)(?P<mark>[?*+]?)(?P<count>\w*): (?P<kind>[\w|]+)(?: = (?P<default>.*))?")
+_FIELD = re.compile(
+    r"(?P<name>[a-z_][a-z_0-9]*)(?P<mark>[?*+]?)(?P<count>\w*): (?P<kind>[\w|]+)(?: = (?P<default>.*))?"
+)
 
 
 @dataclass(frozen=True)
@@ -204,7 +206,9 @@ def _read_fields(entry: Entry, key: str) -> tuple[FieldSpec, ...]:
         choices = tuple(match["kind"].split("|")) if "|" in match["kind"] else ()
         if not choices and match["kind"] not in FIELD_KINDS:
             raise entry.fail(f"unknown kind of field {match['kind']!r}; the kinds are {', '.join(FIELD_KINDS)}")
-        default = None if match["default"] is None else parse_scalar(match["default"].strip("'"))
+        default = match["default"] and (
+            match["default"][1:-1] if "'" in match["default"] else parse_scalar(match["default"])
+        )
         kind = "choice" if choices else match["kind"]
         fields.append(FieldSpec(match["name"], kind, match["mark"], match["count"], choices, default))
     return tuple(fields)
@@ -255,6 +259,8 @@ def _merged(entry: Entry, written: list[tuple[FieldSpec, ...]]) -> tuple[FieldSp
             known = by_name.setdefault(field.name, field)
             if (known.kind, known.many) != (field.kind, field.many):
                 raise entry.fail(f"the field {field.name!r} has two kinds")
+            if field.default is not None:
+                by_name[field.name] = field
             order.add(field.name)
         for before, after in pairwise(fields):
             order.add(after.name, before.name)

@@ -98,7 +98,7 @@ def _named(documents: list[Entry], section: str, read: Callable[[str, Entry], T]
 
 
 def _tags(entries: list[Entry]) -> dict[str, list[str]]:
-    tagged = defaultdict(list)
+    tagged: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
         for tag in entry.texts("tags"):
             tagged[tag] += [member.take("opcode", str) for member in expand(entry, "opcode", {})]

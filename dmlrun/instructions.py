@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from dmlrun.exchange import from_python, to_python
@@ -10,12 +10,13 @@ from dmlrun.instruction_plan import plan_instructions
 from dmlrun.link.failures import placed_errors
 from dmlrun.link.linker import Linker
 from dmlrun.link.profile import Profile
+from dmlrun.plan import Function
 from dmlrun_generated.parser import READER
 from dmlrun_runtime.errors import Place, Source
 from dmlrun_runtime.instructions.model import Instruction
 from dmlrun_runtime.instructions.reader import check_dialect
 from dmlrun_runtime.session import Session
-from dmlrun_runtime.values import kind_of
+from dmlrun_runtime.values import Value, kind_of
 
 _UNNAMED = "<instructions>"
 
@@ -46,21 +47,17 @@ def execute(
         placed = list(READER.parse_all(Source(_UNNAMED, instructions), dialect))
     else:
         placed = _placed([instructions] if isinstance(instructions, Instruction) else instructions, dialect)
-    return run_instructions(placed, variables or {}, dialect, seed)
-
-
-def run_instructions(
-    placed: Iterable[tuple[Instruction, Place]],
-    variables: Mapping[str, Any],
-    dialect: str,
-    seed: int | None,
-    profile: Profile | None = None,
-) -> dict[str, Any]:
     check_dialect(dialect)
-    inputs = {name: from_python(name, value) for name, value in variables.items()}
+    inputs = {name: from_python(name, value) for name, value in (variables or {}).items()}
     function = plan_instructions(placed, {name: kind_of(value) for name, value in inputs.items()})
+    return run_plan(function, list(inputs.values()), dialect, seed)
+
+
+def run_plan(
+    function: Function, inputs: Sequence[Value], dialect: str, seed: int | None, profile: Profile | None = None
+) -> dict[str, Any]:
     with Session(seed).active(), placed_errors():
-        results = Linker(dialect, scripted=False, profile=profile).link(function)(*inputs.values())
+        results = Linker(dialect, scripted=False, profile=profile).link(function)(*inputs)
         return {slot.name: to_python(value) for slot, value in zip(function.results, results, strict=True)}
 
 

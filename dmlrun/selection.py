@@ -66,7 +66,7 @@ def scalar_cell_op(kernel: Kernel) -> CellOp | None:
 
 @cache
 def result_kinds(op: Opcode, given: Given, value_type: str = "UNKNOWN") -> tuple[Kinds, ...]:
-    results = []
+    results: list[tuple[Kinds, ...]] = []
     for kernel in candidates(op, given):
         operands = [have for each in kernel.inputs for have in dict(given).get(input_key(each.name), ())]
         if cell := scalar_cell_op(kernel):

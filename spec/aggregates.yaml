@@ -5,10 +5,10 @@ layouts:
     fields: ["x: operand", "out: result"]
     tails:
       - {exec: CP, dialect: "2.0", fields: ["threads?: int"]}
-      - {exec: CP, dialect: "3.4", fields: ["threads?: int", "count?: int"]}
+      - {exec: CP, dialect: "3.4", fields: ["threads?: int", "picks?: int"]}
       - {exec: SPARK, fields: ["blocks: NONE|SINGLE_BLOCK|MULTI_BLOCK"]}
       - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
-      - {exec: FED, fields: ["threads: int", "count: int", "placement: FOUT|LOUT|NONE"]}
+      - {exec: FED, fields: ["threads: int", "picks: int", "placement: FOUT|LOUT|NONE"]}
   AggregateTernary:
     fields: ["first: operand", "second: operand", "third: operand", "out: result"]
     tails:

@@ -163,7 +163,9 @@ class KernelCall:
         if len(operands) != op.arity or not all(kinds.within(each, kinds.SCALAR) for each in have):
             return False
         if op.on_text and kinds.STR in have:
-            texts = [text if k == kinds.STR else code.call(scalar_text, text) for text, k in zip(texts, have, strict=True)]
+            texts = [
+                text if k == kinds.STR else code.call(scalar_text, text) for text, k in zip(texts, have, strict=True)
+            ]
         elif op.scalar_rule == "choice" and have[1] == have[2] == result and not have[0] & kinds.STR:
             pass
         elif any(each & kinds.STR for each in have) or result not in (kinds.FLOAT, kinds.INT, kinds.BOOL):

@@ -105,6 +105,7 @@ BUILTINS: dict[str, list[Builtin]] = {
         Builtin((P("a"), P("b"), P("op", literal=">")), "`>`(a, b)"),
         Builtin((P("a"), P("b"), P("op", literal=">=")), "`>=`(a, b)"),
     ],
+    "print": [Builtin((P("x", default='""'),), "`print`(x)")],
     "prod": [Builtin((P("x"),), "`ua*`(x)")],
     "rbind": [Builtin((P("first"), P("more", "...")), "`rbind`(first, more)")],
     "remove": [Builtin((P("list"), P("position")), "`remove`(list, position)")],

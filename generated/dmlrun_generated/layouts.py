@@ -12,7 +12,7 @@ class RowIndex(NamedTuple):  # spec/aggregates.yaml
     out: Operand
     blocks: str | None = None
     threads: int | None = None
-    count: int | None = None
+    picks: int | None = None
     placement: str | None = None
 
 
@@ -24,7 +24,7 @@ ROW_INDEX_LAYOUT = Layout(
         Field("out", "result"),
         Field("blocks", "choice"),
         Field("threads", "int"),
-        Field("count", "int"),
+        Field("picks", "int"),
         Field("placement", "choice"),
     ),
 )
@@ -1439,7 +1439,7 @@ PRODUCT_LAYOUT = Layout(
         Field("left", "operand"),
         Field("right", "operand"),
         Field("out", "result"),
-        Field("threads", "int"),
+        Field("threads", "int", default=1),
         Field("transpose_left", "bool"),
         Field("placement", "choice"),
         Field("transpose_right", "bool"),
@@ -1577,7 +1577,7 @@ RESHAPE_LAYOUT = Layout(
         Field("x", "operand"),
         Field("rows", "operand"),
         Field("cols", "operand"),
-        Field("dims", "operand", default=-1),
+        Field("dims", "operand", default="-1"),
         Field("by_row", "operand"),
         Field("out", "result"),
         Field("empty_blocks", "bool"),

@@ -119,6 +119,7 @@ _LISTS_WRITE = Kernel(
     ),
     (kinds.LIST,),
 )
+_PRINTING_LINE = Kernel("dmlrun_runtime.kernels.printing", "line", (Input("x", ("str",)),), (kinds.STR,))
 _SCALARS_BINARY = Kernel(
     "dmlrun_runtime.kernels.scalars",
     "binary",
@@ -645,7 +646,7 @@ _ALL = [
     Opcode("ifft_linearized", layouts.COMPLEX_TRANSFORM_LAYOUT, ()),
     Opcode("stft", layouts.SHORT_TIME_TRANSFORM_LAYOUT, ()),
     Opcode("rcm", layouts.CLASS_MEET_LAYOUT, ()),
-    Opcode("print", layouts.UNARY_LAYOUT, (), effects=True),
+    Opcode("print", layouts.UNARY_LAYOUT, (_PRINTING_LINE,), effects=True),
     Opcode("printf", layouts.NARY_LAYOUT, (), effects=True),
     Opcode("toString", layouts.PARAMETERIZED_LAYOUT, ()),
     Opcode("ba+*", layouts.PRODUCT_LAYOUT, ()),

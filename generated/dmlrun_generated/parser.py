@@ -1,9 +1,8 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """The instruction parser: it dispatches on the execution type, then on the opcode in lower case."""
 
-from dmlrun_generated.opcodes import OPCODES
-
 from dmlrun_generated import syntax
+from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime.instructions.model import Row
 from dmlrun_runtime.instructions.reader import Reader
 

@@ -112,12 +112,12 @@ def parse_row_index_cp_34(fields: Fields) -> layouts.RowIndex:
             x=fields.operand(0, "x"),
             out=fields.result(1, "out"),
             threads=fields.integer(2, "threads"),
-            count=fields.integer(3, "count"),
+            picks=fields.integer(3, "picks"),
         )
     raise fields.wrong_count("2, 3 or 4")
 
 
-_ROW_INDEX_CP_34_USAGE = "x, out, [threads], [count]"
+_ROW_INDEX_CP_34_USAGE = "x, out, [threads], [picks]"
 ROW_INDEX_CP_34_AS_AGGREGATEUNARY = Syntax("AggregateUnary", parse_row_index_cp_34, _ROW_INDEX_CP_34_USAGE)
 
 
@@ -156,13 +156,13 @@ def parse_row_index_fed_34(fields: Fields) -> layouts.RowIndex:
             x=fields.operand(0, "x"),
             out=fields.result(1, "out"),
             threads=fields.integer(2, "threads"),
-            count=fields.integer(3, "count"),
+            picks=fields.integer(3, "picks"),
             placement=fields.choice(4, "placement", ("FOUT", "LOUT", "NONE")),
         )
     raise fields.wrong_count("2, 3, 4 or 5")
 
 
-_ROW_INDEX_FED_34_USAGE = "x, out, [threads], [FOUT|LOUT|NONE]; or x, out, threads, count, FOUT|LOUT|NONE"
+_ROW_INDEX_FED_34_USAGE = "x, out, [threads], [FOUT|LOUT|NONE]; or x, out, threads, picks, FOUT|LOUT|NONE"
 ROW_INDEX_FED_34_AS_AGGREGATEUNARY = Syntax("AggregateUnary", parse_row_index_fed_34, _ROW_INDEX_FED_34_USAGE)
 
 
@@ -525,7 +525,7 @@ def parse_nary(fields: Fields) -> layouts.Nary:
     count = len(fields)
     if count >= 1:
         return layouts.Nary(
-            inputs=tuple(fields.operand(at, "inputs") for at in range(0, count - 1)), out=fields.result(-1, "out")
+            inputs=tuple(fields.operand(at, "inputs") for at in range(count - 1)), out=fields.result(-1, "out")
         )
     raise fields.wrong_count("at least 1")
 
@@ -2246,7 +2246,7 @@ def parse_parameterized(fields: Fields) -> layouts.Parameterized:
     count = len(fields)
     if count >= 1:
         return layouts.Parameterized(
-            parameters=tuple(fields.parameter(at, "parameters") for at in range(0, count - 1)),
+            parameters=tuple(fields.parameter(at, "parameters") for at in range(count - 1)),
             out=fields.result(-1, "out"),
         )
     raise fields.wrong_count("at least 1")
@@ -3532,7 +3532,7 @@ MOVE_CP_34_AS_VARIABLE = Syntax("Variable", parse_move_cp_34, _MOVE_CP_34_USAGE)
 def parse_variables(fields: Fields) -> layouts.Variables:
     count = len(fields)
     if count >= 1:
-        return layouts.Variables(names=tuple(fields.variable(at, "names") for at in range(0, count)))
+        return layouts.Variables(names=tuple(fields.variable(at, "names") for at in range(count)))
     raise fields.wrong_count("at least 1")
 
 

@@ -11,7 +11,7 @@ class BuiltinParameter(NamedTuple):
     name: str
     mark: str = ""  # "?" if optional, "..." for the remaining arguments, "=..." for the remaining named ones
     default: str | None = None
-    kinds: Kinds = ANY  # the entry applies only to an argument that may be of these
+    kinds: Kinds = ANY  # the entry applies only to an argument that is sure to be of these
     literal: str | None = None  # ...or only to this very string
 
 

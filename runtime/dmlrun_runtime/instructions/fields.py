@@ -41,7 +41,9 @@ class Fields:
 
     def _fault(self, index: int, name: str, wanted: str) -> FieldFault:
         position = index % len(self.texts)
-        return FieldFault(position, f"field {position + 1} ({name}) must be {wanted}, but is {self.texts[index][:80]!r}")
+        return FieldFault(
+            position, f"field {position + 1} ({name}) must be {wanted}, but is {self.texts[index][:80]!r}"
+        )
 
     def is_operand(self, index: int) -> bool:
         return PART_SEPARATOR in self.texts[index]

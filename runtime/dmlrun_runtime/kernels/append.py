@@ -33,7 +33,7 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
     across, along = parts[0].shape[1 - axis], sum(part.shape[axis] for part in parts)
     rows, cols = (across, along) if by_column else (along, across)
     if any(map(is_sparse, parts)):
-        stored = sum(part.nnz if is_sparse(part) else np.count_nonzero(part) for part in parts)
+        stored = sum(part.nnz if is_sparse(part) else int(np.count_nonzero(part)) for part in parts)
         if storage.prefers_sparse(rows, cols, stored):
             from scipy.sparse import hstack, vstack
 

@@ -59,7 +59,7 @@ def write(
 ) -> Matrix:
     rows, cols = slices(x, first_row, last_row, first_col, last_col)
     shape = (last_row - first_row + 1, last_col - first_col + 1)
-    if (1, 1) != shape if isinstance(value, float) else value.shape != shape:
+    if shape != (1, 1) if isinstance(value, float) else value.shape != shape:
         hint = f"matrix(value, {shape[0]}, {shape[1]}) fills a range" if isinstance(value, float) else ""
         raise ShapeError(f"cannot put {describe(value)} into a {shape[0]}x{shape[1]} range of {size_text(x)}", hint)
     if is_sparse(x):

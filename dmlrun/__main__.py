@@ -1,0 +1,5 @@
+import sys
+
+from dmlrun.cli import main
+
+sys.exit(main())

@@ -1,0 +1,156 @@
+"""The `dmlrun` command. It takes SystemDS's flags, with one dash or two."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from dmlrun_runtime.errors import DMLError, Source, UnavailableError
+from dmlrun_runtime.sources import read_source
+from dmlrun_runtime.text import parse_double, parse_integer
+
+if TYPE_CHECKING:
+    from dmlrun.link.profile import Profile
+
+_INTERRUPTED, _BROKEN_PIPE = 130, 141
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dmlrun",
+        description="Runs a DML script, or a FILE.inst of SystemDS's runtime instructions.",
+        epilog="Standard output carries only what the program prints. All else goes to standard error.",
+        allow_abbrev=False,
+    )
+
+    def flag(name: str, *, to: argparse._ActionsContainer = parser, **options: object) -> None:
+        to.add_argument(f"-{name}", f"--{name}", **options)  # type: ignore[arg-type]
+
+    program = parser.add_mutually_exclusive_group(required=True)
+    program.add_argument("-f", "--file", type=Path, help="the script or instruction file to run")
+    program.add_argument("-s", "--script", metavar="TEXT", help="DML text to run")
+    program.add_argument("-w", "--worker", metavar="PORT", nargs="?", const="4040", help="not available")
+    program.add_argument("--version", action="store_true", help="print the version")
+    flag("nvargs", nargs="+", default=[], action="extend", metavar="NAME=VALUE", help="values for $NAME")
+    flag("args", nargs="+", default=[], action="extend", metavar="VALUE", help="values for $1, $2...")
+    flag("explain", nargs="?", const="runtime", metavar="LEVEL", help="print the plan; every level prints the same")
+    flag("stats", nargs="?", type=int, const=10, metavar="ROWS", help="print the time by opcode and by line")
+    flag("check", action="store_true", help="report mistakes in the script without running it")
+    flag("seed", type=int, help="make every unseeded random call repeat from run to run")
+    flag("dialect", choices=("2.0", "3.4"), default="3.4", help="the SystemDS release that wrote FILE.inst")
+    flag("no-optimise", action="store_true", help="turn off rewrites, inlining and fusion")
+    flag("config", type=Path, metavar="FILE", help="SystemDS's XML settings; those that do not apply are named")
+    flag(
+        "exec",
+        choices=("singlenode", "hybrid", "spark"),
+        default="hybrid",
+        type=str.lower,
+        help="spark is not available",
+    )
+    flag("gpu", nargs="?", const="auto", metavar="force", help="not available")
+    flag("lineage", nargs="*", metavar="MODE", help="accepted; a script that calls lineage() is always traced")
+    return parser
+
+
+def _argument(text: str) -> float | int | bool | str:
+    number = parse_integer(text)
+    number = parse_double(text) if number is None else number  # type: ignore[assignment]
+    return {"TRUE": True, "FALSE": False}.get(text, text) if number is None else number
+
+
+def _arguments(parser: argparse.ArgumentParser, options: argparse.Namespace) -> dict[str, object]:
+    arguments: dict[str, object] = {str(at): _argument(text) for at, text in enumerate(options.args, 1)}
+    for pair in options.nvargs:
+        name, equals, text = pair.partition("=")
+        if not name or not equals:
+            parser.error(f"-nvargs takes NAME=VALUE, but is given {pair!r}")
+        arguments[name] = _argument(text)
+    return arguments
+
+
+def _report(text: str) -> None:
+    sys.stdout.flush()
+    print(text, file=sys.stderr)
+
+
+def _run(options: argparse.Namespace, arguments: dict[str, object]) -> None:
+    from dmlrun.link.profile import Profile
+
+    for wanted, what in ((options.gpu, "GPU"), (options.exec == "spark", "Spark"), (options.worker, "federated")):
+        if wanted:
+            raise UnavailableError(f"dmlrun has no {what} back end")
+    if options.config:
+        from dmlrun.config import unused_settings
+
+        if unused := unused_settings(options.config):
+            _report(f"{options.config}: these settings do not apply to dmlrun: {', '.join(unused)}")
+    profile = None if options.stats is None else Profile()
+    started = perf_counter()
+    if options.file and options.file.suffix == ".inst":
+        compiled = _run_instructions(read_source(options.file), options, profile)
+    else:
+        compiled = _run_script(options, arguments, profile)
+    if profile and not options.check:
+        _report(profile.report(compiled - started, perf_counter() - compiled, options.stats))
+
+
+def _run_instructions(source: Source, options: argparse.Namespace, profile: Profile | None) -> float:
+    """Gives the time at which the run itself began."""
+    from dmlrun.instruction_plan import plan_instructions
+    from dmlrun.instructions import run_plan
+    from dmlrun_generated.parser import READER
+
+    function = plan_instructions(READER.parse_all(source, options.dialect), {})
+    if options.explain:
+        from dmlrun.explain import explain
+
+        _report(explain(function, (), {}))
+    compiled = perf_counter()
+    if not options.check:
+        run_plan(function._replace(results=()), (), options.dialect, options.seed, profile)
+    return compiled
+
+
+def _run_script(options: argparse.Namespace, arguments: dict[str, object], profile: Profile | None) -> float:
+    from dmlrun.link.failures import deep_recursion
+    from dmlrun.program import Executable, Program
+
+    program = Program(options.file or options.script, (), (), arguments, not options.no_optimise)
+    executable = Executable(program.compilation(), profile)
+    if options.explain:
+        _report(executable.explain())
+    compiled = perf_counter()
+    if options.check:
+        with deep_recursion():
+            executable.compilation.compile_all()
+    else:
+        executable.run((), options.seed)
+    return compiled
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    options = parser.parse_args(argv)
+    if options.version:
+        from importlib.metadata import version
+
+        print(f"dmlrun {version('dmlrun')}")
+        return 0
+    try:
+        _run(options, _arguments(parser, options))
+        sys.stdout.flush()
+    except DMLError as error:
+        _report(str(error) if error.place else f"dmlrun: error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        _report("dmlrun: interrupted")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
+        return _BROKEN_PIPE
+    return 0

@@ -1,0 +1,158 @@
+"""Expands a call of a builtin or an operator into opcodes, by the spec's entry for it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from dmlrun.compiler.binding import Given, bind
+from dmlrun.compiler.graph import Argument, Block, Const, Node, Site
+from dmlrun.syntax import tree
+from dmlrun.syntax.expressions import parse_pattern
+from dmlrun_generated.builtins import BUILTINS
+from dmlrun_generated.opcodes import OPCODES
+from dmlrun_runtime import kinds
+from dmlrun_runtime.builtin import Builtin, BuiltinParameter
+from dmlrun_runtime.errors import ArgumentError, KindError
+from dmlrun_runtime.instructions.model import Opcode
+from dmlrun_runtime.text import scalar_text
+
+
+class Items(NamedTuple):
+    """`[a, b, ...]` as an argument."""
+
+    nodes: list[Node]
+
+
+class Rest(NamedTuple):
+    """The remaining arguments, which take its place where a pattern passes it on."""
+
+    given: list[Given[Operand]]
+
+
+Operand: TypeAlias = Node | Items
+Bindings: TypeAlias = Mapping[str, Operand | Rest | None]
+
+# `out=` in a pattern says what the result is, where an opcode's kernels allow several kinds.
+_DECLARABLE = {"MATRIX": kinds.BLOCK, "FRAME": kinds.FRAME, "LIST": kinds.LIST, "SCALAR": kinds.SCALAR}
+
+
+class Expander:
+    def __init__(self, block: Block, site: Site) -> None:
+        self._block = block
+        self._site = site
+
+    def call(self, name: str, given: Sequence[Given[Operand]]) -> Node:
+        refusals = []
+        for entry in BUILTINS[name]:
+            try:
+                bindings = self._bind(name, entry, given)
+            except (ArgumentError, KindError) as refusal:
+                refusals.append(refusal)
+            else:
+                return self.expand(entry.into, bindings)
+        if len({str(refusal.place) + refusal.message for refusal in refusals}) > 1:
+            forms = dict.fromkeys(f"{name}({', '.join(map(_usage, entry.parameters))})" for entry in BUILTINS[name])
+            telling = max(reversed(refusals), key=lambda refusal: (isinstance(refusal, KindError), bool(refusal.place)))
+            telling.hint = telling.hint if "did you" in telling.hint else f"its forms are {', '.join(forms)}"
+            raise telling
+        raise refusals[0]
+
+    def positional(self, name: str, *operands: Node) -> Node:
+        return self.call(name, [Given(None, operand) for operand in operands])
+
+    def expand(self, pattern: str, bindings: Bindings) -> Node:
+        return self.node(parse_pattern(pattern), bindings)
+
+    def node(self, pattern: tree.Expression, bindings: Bindings) -> Node:
+        return as_node(self._operand(pattern, bindings))
+
+    def _bind(self, name: str, entry: Builtin, given: Sequence[Given[Operand]]) -> Bindings:
+        plain = [parameter for parameter in entry.parameters if not parameter.mark.endswith("...")]
+        names = [parameter.name for parameter in plain]
+        bindings: dict[str, Operand | Rest | None] = {}
+        for parameter in entry.parameters[len(plain) :]:
+            if parameter.mark == "...":
+                free = len(set(names) - {argument.name for argument in given})
+                rest = [argument for argument in given if argument.name is None][free:]
+            else:
+                rest = [argument for argument in given if argument.name is not None and argument.name not in names]
+            bindings[parameter.name] = Rest(rest)
+            taken = set(map(id, rest))
+            given = [argument for argument in given if id(argument) not in taken]
+        required = [parameter.name for parameter in plain if not parameter.mark and parameter.default is None]
+        bindings |= bind(name, names, required, given)
+        for parameter in plain:
+            if parameter.name not in bindings:
+                default = parameter.default
+                bindings[parameter.name] = self._operand(parse_pattern(default), bindings) if default else None
+            _check_guard(name, parameter, bindings[parameter.name])
+        return bindings
+
+    def _operand(self, pattern: tree.Expression, bindings: Bindings) -> Operand:
+        match pattern:
+            case tree.Literal():
+                return self._block.const(pattern.value)
+            case tree.Name() if isinstance(bound := bindings[pattern.name], Node | Items):
+                return bound
+            case tree.Vector():
+                return Items([self.node(item, bindings) for item in pattern.items])
+            case tree.Index(target=tree.Name(name=name), rows=tree.Span(tree.Literal(value=int(position)), None)):
+                items = bindings[name]
+                if not isinstance(items, Items) or position > len(items.nodes):
+                    raise ArgumentError(f"{name} must be written as [a, b, ...], with at least {position} items")
+                return items.nodes[position - 1]
+            case tree.Operation():
+                return self.positional(pattern.symbol, *(self.node(each, bindings) for each in pattern.operands))
+            case tree.Call():
+                given = self._arguments(pattern, bindings)
+                if pattern.namespace == tree.OPCODES:
+                    return self._apply(OPCODES[pattern.name], given)
+                return self.call(pattern.name, given)
+        raise AssertionError(f"the spec's pattern at {pattern.place} cannot be expanded")
+
+    def _arguments(self, call: tree.Call, bindings: Bindings) -> list[Given[Operand]]:
+        given: list[Given[Operand]] = []
+        for argument in call.arguments:
+            bound = bindings[argument.value.name] if isinstance(argument.value, tree.Name) else argument
+            if isinstance(bound, Rest):
+                given += bound.given
+            elif bound is not None:
+                given.append(Given(argument.name, self._operand(argument.value, bindings)))
+        return given
+
+    def _apply(self, op: Opcode, given: list[Given[Operand]]) -> Node:
+        """Positional arguments go to the first kernel's inputs in order."""
+        inputs = op.kernels[0].inputs if op.kernels else op.layout.fields
+        run = next((each.name for each in inputs if each.many), None)
+        positional = [as_node(argument.value) for argument in given if argument.name is None]
+        named = {argument.name: as_node(argument.value) for argument in given if argument.name is not None}
+        if len(named) + len(positional) < len(given):
+            raise ArgumentError("two arguments have one name")
+        if run and op.layout.hints:  # key=value fields, all for one parameter
+            return self._block.apply(op, {run: named}, self._site)
+        declared = named.pop("out", None)
+        singles = [each.name for each in inputs if not each.many and each.name not in named]
+        arguments: dict[str, Argument] = {**dict(zip(singles, positional, strict=False)), **named}
+        if run:
+            arguments[run] = positional[len(singles) :]
+        results = _DECLARABLE.get(scalar_text(declared.value).upper()) if isinstance(declared, Const) else None
+        return self._block.apply(op, arguments, self._site, (results,) if results else None)
+
+
+def as_node(operand: Operand) -> Node:
+    if isinstance(operand, Items):
+        raise KindError("[a, b, ...] is only for the shapes that convolution and pooling take", "list() makes a list")
+    return operand
+
+
+def _check_guard(function: str, parameter: BuiltinParameter, value: Operand | Rest | None) -> None:
+    if parameter.literal is not None and not (isinstance(value, Const) and value.value == parameter.literal):
+        raise KindError(f"{function}() takes only certain strings, known before it runs, for {parameter.name}")
+    if isinstance(value, Node) and value.kinds & ~parameter.kinds:
+        found = kinds.in_words(value.kinds)
+        raise KindError(f"{function}() needs {kinds.in_words(parameter.kinds)} for {parameter.name}, found {found}")
+
+
+def _usage(parameter: BuiltinParameter) -> str:
+    return parameter.name + (parameter.mark if parameter.literal is None else f'="{parameter.literal}"')

@@ -1,0 +1,130 @@
+"""Turns a function's regions into a plan's body. It works backwards, so it knows what is read later."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from dmlrun import plan
+from dmlrun.compiler import graph
+from dmlrun.compiler.graph import Block, Site
+from dmlrun.compiler.rewriting import rewritten
+from dmlrun.compiler.scheduling import Schedule, freeing
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import Place
+
+Live = int  # a set of variables, as bits
+
+
+class Summary(NamedTuple):
+    reads: Live  # before they are set
+    sets: Live  # on every path
+
+
+class Emitter:
+    def __init__(self, numbers: Iterator[int], applied: Counter[str], keep_all: bool) -> None:
+        self._numbers = numbers
+        self._applied = applied
+        self._keep_all = keep_all
+        self._bits: dict[str, Live] = {}
+        self._names: list[str] = []
+        self._data: Live = 0  # the variables that are worth freeing
+        self._summaries: dict[int, Summary] = {}
+
+    def live_set(self, names: Iterable[str]) -> Live:
+        live = 0
+        for name in names:
+            if name not in self._bits:
+                self._bits[name] = 1 << len(self._names)
+                self._names.append(name)
+            live |= self._bits[name]
+        return live
+
+    def body(self, regions: graph.Regions, live: Live) -> tuple[plan.Body, Live]:
+        """The items, and what is live before them."""
+        backwards: list[plan.Body] = []
+        for region in reversed(regions):
+            items: plan.Body
+            match region:
+                case Block():
+                    schedule, live = self._block(region, live)
+                    items = tuple(schedule.steps)
+                case graph.If():
+                    items, live = self._if(region, live)
+                case graph.While():
+                    items, live = self._while(region, live)
+                case graph.For():
+                    items, live = self._for(region, live)
+            backwards.append(items)
+        return tuple(item for items in reversed(backwards) for item in items), live
+
+    def _block(self, block: Block, live: Live) -> tuple[Schedule, Live]:
+        def is_live(name: str) -> bool:
+            return self._keep_all or bool(live & self._bits.get(name, 0))
+
+        schedule = Schedule(rewritten(block, is_live, self._applied), is_live, self._numbers)
+        self._data |= self.live_set(name for name, known in schedule.reads.items() if known & ~kinds.SCALAR)
+        return schedule, live & ~self.live_set(block.assigns) | self.live_set(schedule.reads)
+
+    def _test(self, test: graph.Test, live: Live) -> tuple[plan.Test, Live]:
+        schedule, live = self._block(test.block, live)
+        return plan.Test(tuple(schedule.steps), schedule.outs[0], test.block.outs[0].kinds, test.place), live
+
+    def _freed(self, before: Live, after: Live, place: Place) -> plan.Body:
+        """Frees what only another path reads."""
+        dead, names = 0 if self._keep_all else before & ~after & self._data, []
+        while dead:
+            names.append(self._names[dead.bit_length() - 1])
+            dead ^= self._bits[names[-1]]
+        return tuple(freeing(names, Site(place)))
+
+    def _if(self, region: graph.If, live: Live) -> tuple[plan.Body, Live]:
+        otherwise, if_untaken = self.body(region.otherwise, live)
+        branches: list[tuple[plan.Test, plan.Body]] = []
+        for test, regions in reversed(region.branches):
+            body, if_taken = self.body(regions, live)
+            either = if_taken | if_untaken
+            if not branches:
+                otherwise = self._freed(either, if_untaken, test.place) + otherwise
+            emitted, if_untaken = self._test(test, either)
+            branches.append((emitted, self._freed(either, if_taken, test.place) + body))
+        return (plan.If(tuple(reversed(branches)), otherwise),), if_untaken
+
+    def _while(self, region: graph.While, live: Live) -> tuple[plan.Body, Live]:
+        at_head = live | self._summary([region]).reads
+        body, _ = self.body(region.body, at_head)
+        test, _ = self._test(region.test, at_head)
+        return (plan.While(test, body), *self._freed(at_head, live, test.place)), at_head
+
+    def _for(self, region: graph.For, live: Live) -> tuple[plan.Body, Live]:
+        statement = region.statement
+        at_head = live | self._summary(region.body).reads & ~self.live_set([statement.variable])
+        body, _ = self.body(region.body, at_head)
+        bounds, before = self._block(region.bounds, at_head)
+        loop = plan.For(statement.variable, tuple(bounds.outs), body, statement.place, statement.parallel)
+        return (*bounds.steps, loop, *self._freed(at_head, live, statement.place)), before
+
+    def _summary(self, regions: graph.Regions) -> Summary:
+        reads = sets = 0
+        for region in regions:
+            if id(region) not in self._summaries:
+                self._summaries[id(region)] = self._summarise(region)
+            summary = self._summaries[id(region)]
+            reads, sets = reads | summary.reads & ~sets, sets | summary.sets
+        return Summary(reads, sets)
+
+    def _summarise(self, region: graph.Region) -> Summary:
+        match region:
+            case Block():
+                return Summary(self.live_set(region.reads), self.live_set(region.assigns))
+            case graph.While():
+                return Summary(self._summary([region.test.block, *region.body]).reads, 0)
+            case graph.For():
+                inner = self._summary(region.body).reads & ~self.live_set([region.statement.variable])
+                return Summary(self._summary([region.bounds]).reads | inner, 0)
+        reads, sets = self._summary(region.otherwise)
+        for test, body in region.branches:
+            branch = self._summary([test.block, *body])
+            reads, sets = reads | branch.reads, sets & branch.sets
+        return Summary(reads, sets)

@@ -1,0 +1,241 @@
+"""Lowers expressions into the graph of a block."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple, Protocol
+
+from dmlrun.compiler.binding import Given, bind
+from dmlrun.compiler.builtins import Expander, Items, Operand, as_node
+from dmlrun.compiler.graph import Apply, Argument, Block, Node, Site
+from dmlrun.compiler.modules import Definition, Module, Modules
+from dmlrun.compiler.scope import Scope
+from dmlrun.syntax import tree
+from dmlrun_generated.opcodes import OPCODES
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import ArgumentError, Call, DMLError, Place, UndefinedError, did_you_mean
+from dmlrun_runtime.kinds import Kinds
+from dmlrun_runtime.values import Scalar
+
+_MOST_INLINED_STATEMENTS = 30
+_DEEPEST_INLINING = 3
+_CASTS = {kinds.FLOAT: "as.double", kinds.INT: "as.integer", kinds.BOOL: "as.logical"}
+_HABITS = {"T": "TRUE", "F": "FALSE", "true": "TRUE", "false": "FALSE", "True": "TRUE", "False": "FALSE", "NA": "NaN"}
+
+
+class Signature(NamedTuple):
+    parameters: tuple[Kinds, ...]
+    results: tuple[Kinds, ...]
+
+
+class Unit(Protocol):
+    """The program that is being compiled."""
+
+    modules: Modules
+    arguments: Mapping[str, Scalar]
+    optimise: bool
+    holds_matrices: bool
+
+    def signature(self, definition: Definition) -> Signature: ...
+
+
+class Expressions:
+    """Variables that the block has set are nodes of it. Others are read from `scope`."""
+
+    def __init__(self, unit: Unit, module: Module, scope: Scope, block: Block, calls: tuple[Call, ...] = ()) -> None:
+        self._unit = unit
+        self._module = module
+        self._scope = scope
+        self._block = block
+        self._calls = calls
+        self._values: dict[str, Node] = {}
+
+    @contextmanager
+    def _at(self, place: Place) -> Iterator[Expander]:
+        try:
+            yield Expander(self._block, Site(place, self._calls))
+        except DMLError as error:
+            if error.place is None or error.place.source.name == "<spec>":
+                error.place = place
+            error.calls = error.calls or list(self._calls)
+            raise
+
+    def assign(self, statement: tree.Assign) -> dict[str, Node]:
+        """Gives the variables that the statement sets."""
+        targets, value = statement.targets, statement.value
+        if isinstance(value, tree.Call) and len(targets) != 1:
+            results = self._call(value, wanted=len(targets))
+        else:
+            results = [self.node(value)]
+        changed = {}
+        for target, result in zip(targets, results, strict=False):
+            with self._at(target.place) as builtins:
+                if statement.accumulates:
+                    result = builtins.positional("+", self.node(target), result)
+                name = target if isinstance(target, tree.Name) else target.target
+                assert isinstance(name, tree.Name)
+                if isinstance(target, tree.Index):
+                    whole = self.node(name)
+                    result = builtins.positional("[]=", whole, result, *self._bounds(builtins, whole, target))
+            self._values[name.name] = changed[name.name] = result
+        return changed
+
+    def node(self, expression: tree.Expression) -> Node:
+        match expression:
+            case tree.Literal():
+                return self._block.const(expression.value)
+            case tree.Call():
+                return self._call(expression, wanted=1)[0]
+            case tree.Name() if expression.name in self._values:
+                return self._values[expression.name]
+            case tree.Operation():
+                operands = [self.node(operand) for operand in expression.operands]
+                with self._at(expression.place) as builtins:
+                    return builtins.positional(expression.symbol, *operands)
+        with self._at(expression.place) as builtins:
+            if isinstance(expression, tree.Name):
+                return self._variable(expression.name)
+            if isinstance(expression, tree.CommandArgument):
+                return self._command_argument(expression.name)
+            if isinstance(expression, tree.Vector):
+                return as_node(Items([]))
+            whole = self.node(expression.target)
+            return builtins.positional("[]", whole, *self._bounds(builtins, whole, expression))
+
+    def _variable(self, name: str) -> Node:
+        if (fact := self._scope.facts.get(name)) is None:
+            hint = did_you_mean(name, [*self._values, *self._scope.facts])
+            if name in _HABITS:
+                hint = f"did you mean {_HABITS[name]}?"
+            raise UndefinedError(f"the variable {name} is not defined", hint)
+        return self._block.read(name, fact.kinds) if fact.value is None else self._block.const(fact.value)
+
+    def _command_argument(self, name: str) -> Node:
+        if name not in self._unit.arguments:
+            flag = "-args" if name.isdigit() else f"-nvargs {name}=VALUE"
+            hint = did_you_mean(name, self._unit.arguments) or f"pass {flag}, or write ifdef(${name}, default)"
+            raise UndefinedError(f"the argument ${name} was not given", hint)
+        return self._block.const(self._unit.arguments[name])
+
+    def _bounds(self, builtins: Expander, whole: Node, index: tree.Index) -> Iterator[Node]:
+        for span, size in ((index.rows, "nrow"), (index.cols, "ncol")):
+            first = self.node(span.first) if span else self._block.const(1)
+            yield first
+            yield builtins.positional(size, whole) if span is None else self.node(span.last) if span.last else first
+
+    def _call(self, call: tree.Call, wanted: int) -> list[Node]:
+        with self._at(call.place) as builtins:
+            if special := self._special_form(builtins, call):
+                return [special]
+            given = [Given(each.name, self._operand(each.value), each.place) for each in call.arguments]
+            first = given[0].value.kinds if given and isinstance(given[0].value, Node) else 0
+            if definition := self._unit.modules.find(self._module, call.namespace, call.name, first):
+                results = self._function_call(builtins, call, definition, given)
+            else:
+                node = builtins.call(call.name, given)
+                results = node.values if isinstance(node, Apply) else [node]
+                self._unit.holds_matrices |= kinds.within(node.kinds, kinds.HELD)
+                if not results and wanted == 1:
+                    results = [self._block.const(False)]  # as in `x = stop(...)`
+            # Of several results a statement may take the first few, but one value cannot stand for them all.
+            if wanted > len(results) or (wanted == 1 < len(results) and not definition):
+                gives = f"{len(results)} result{'s' * (len(results) != 1)}"
+                hint = f"write [{', '.join('abcde'[: len(results)])}] = {call.name}(...)" * (len(results) > 1)
+                raise ArgumentError(f"{call.name}() gives {gives}, but this line takes {wanted}", hint)
+            return results
+
+    def _operand(self, expression: tree.Expression) -> Operand:
+        if isinstance(expression, tree.Vector):
+            return Items([self.node(item) for item in expression.items])
+        return self.node(expression)
+
+    def _special_form(self, builtins: Expander, call: tree.Call) -> Node | None:
+        """The two calls that take a name, and not its value."""
+        if call.namespace or call.name in self._module.script.functions:
+            return None
+        match call.name, [argument.value for argument in call.arguments]:
+            case "ifdef", [tree.CommandArgument(name=name) as argument, default]:
+                return self.node(argument if name in self._unit.arguments else default)
+            case "ifdef", _:
+                raise ArgumentError("ifdef() takes a $argument and its default", "write ifdef($name, default)")
+            case "exists", [tree.Name(name=name)]:
+                return builtins.positional(call.name, self._block.const(name))
+        return None
+
+    def _function_call(
+        self, builtins: Expander, call: tree.Call, definition: Definition, given: list[Given[Operand]]
+    ) -> list[Node]:
+        function = definition.function
+        names = [parameter.name for parameter in function.parameters]
+        required = [parameter.name for parameter in function.parameters if parameter.default is None]
+        bound = {name: as_node(value) for name, value in bind(call.name, names, required, given).items()}
+        if self._can_inline(definition) and (results := self._inlined(builtins, call, definition, bound)) is not None:
+            return results
+        const, signature = self._block.const, self._unit.signature(definition)
+        arguments: dict[str, Argument] = {
+            "namespace": const(definition.module.namespace),
+            "function": const(function.name),
+            "argument_count": const(len(bound)),
+            "result_count": const(len(function.results)),
+            "arguments": {name: bound[name] for name in names if name in bound},
+        }
+        node = self._block.apply(OPCODES["fcall"], arguments, Site(call.place, self._calls), signature.results)
+        assert isinstance(node, Apply)
+        return node.values
+
+    def _can_inline(self, definition: Definition) -> bool:
+        body = definition.function.body
+        return (
+            self._unit.optimise
+            and len(self._calls) < _DEEPEST_INLINING
+            and len(body) <= _MOST_INLINED_STATEMENTS
+            and all(isinstance(statement, tree.Assign) and not asks_for_variables(statement) for statement in body)
+        )
+
+    def _inlined(
+        self, builtins: Expander, call: tree.Call, definition: Definition, bound: dict[str, Node]
+    ) -> list[Node] | None:
+        """None, with the block as it was, unless every argument and result is known to fit its declaration."""
+        function, checkpoint = definition.function, self._block.checkpoint()
+        inner = Expressions(
+            self._unit, definition.module, Scope(), self._block, (Call(function.name, call.place), *self._calls)
+        )
+        try:
+            for parameter in sorted(function.parameters, key=lambda each: each.name not in bound):
+                value = bound.get(parameter.name) or inner.node(parameter.default)  # type: ignore[arg-type]
+                inner._values[parameter.name] = _as_declared(builtins, value, parameter.kinds)
+            for statement in function.body:
+                inner.assign(statement)  # type: ignore[arg-type]
+            return [_as_declared(builtins, inner._values.get(each.name), each.kinds) for each in function.results]
+        except _DoesNotFit:
+            self._block.restore(checkpoint)
+            return None
+
+
+class _DoesNotFit(Exception):
+    pass
+
+
+def _as_declared(builtins: Expander, value: Node | None, declared: Kinds) -> Node:
+    if value is not None and not value.kinds & ~declared:
+        return value
+    if value is not None and declared in _CASTS and kinds.within(value.kinds, kinds.SCALAR):
+        return builtins.positional(_CASTS[declared], value)
+    raise _DoesNotFit
+
+
+def asks_for_variables(statement: tree.Statement) -> bool:
+    """Whether it calls exists(), which needs every variable to be set when the script says."""
+    match statement:
+        case tree.Assign():
+            expressions = [statement.value]
+        case tree.If():
+            expressions = [test for test, _ in statement.branches]
+        case tree.While():
+            expressions = [statement.test]
+        case tree.For():
+            expressions = [statement.first, statement.last]
+    return any(
+        isinstance(node, tree.Call) and node.name == "exists" for each in expressions for node in tree.walk(each)
+    )

@@ -1,0 +1,129 @@
+"""A script, the files that it sources and the library: which function a name means."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from dmlrun.compiler import library
+from dmlrun.syntax import tree
+from dmlrun.syntax.statements import parse_script
+from dmlrun_generated.builtins import BUILTINS
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import DMLError, FileError, Source, UndefinedError, did_you_mean
+from dmlrun_runtime.sources import read_source
+
+MAIN = ".defaultNS"  # SystemDS's name for the script's own namespace
+_VARIANTS = {"m_": kinds.MATRIX, "f_": kinds.FRAME, "s_": kinds.SCALAR | kinds.LIST}
+
+
+class Module(NamedTuple):
+    namespace: str
+    script: tree.Script
+    imports: dict[str, tree.Import]
+    in_library: bool
+
+
+class Definition(NamedTuple):
+    module: Module
+    function: tree.Function
+
+
+class Modules:
+    def __init__(self, main: Source) -> None:
+        self._folder = os.path.dirname(main.name)
+        self._by_namespace: dict[str, Module] = {}
+        self._by_path: dict[tuple[str, bool], Module | None] = {}
+        self.main = self._add(MAIN, main, in_library=False)
+
+    def __getitem__(self, namespace: str) -> Module:
+        return self._by_namespace[namespace]
+
+    def own(self) -> list[Module]:
+        return [module for module in self._by_namespace.values() if not module.in_library]
+
+    def _add(self, namespace: str, source: Source, in_library: bool) -> Module:
+        script = parse_script(source)
+        module = Module(namespace, script, {each.namespace: each for each in script.imports}, in_library)
+        self._by_namespace[namespace] = module
+        for statement in script.imports if not in_library else ():
+            self._imported(module, statement)
+        return module
+
+    def _load(self, path: str, library_first: bool) -> Module | None:
+        """From the working directory, then from beside the script, then from the library."""
+        key = (path, library_first)
+        if key not in self._by_path:
+            places = () if library_first else (path, os.path.join("scripts", path), os.path.join(self._folder, path))
+            if file := next((os.path.normpath(each) for each in places if os.path.isfile(each)), None):
+                module = self._by_namespace.get(file) or self._add(file, read_source(Path(file)), in_library=False)
+            elif found := library.find(path):
+                module = self._by_namespace.get(found[0]) or self._add(found[0], Source(*found), in_library=True)
+            else:
+                module = None
+            self._by_path[key] = module
+        return self._by_path[key]
+
+    def _imported(self, importer: Module, statement: tree.Import) -> Module:
+        path = os.path.join(statement.folder, statement.path)
+        try:
+            if module := self._load(path, library_first=importer.in_library):
+                return module
+            wants_library = path.removeprefix("./").startswith(("nn/", "scripts/")) and not library.is_installed()
+            hint = library.INSTALL_HINT if wants_library else "a path starts at the working directory or the last setwd"
+            raise FileError(f"there is no file {path}", hint)
+        except DMLError as error:
+            error.place = error.place or statement.place
+            raise
+
+    def find(self, caller: Module, namespace: str | None, name: str, first_argument: kinds.Kinds) -> Definition | None:
+        """None for a builtin. A script's own function hides a builtin, which hides one of the library."""
+        if namespace is not None:
+            if namespace not in caller.imports:
+                hint = did_you_mean(namespace, caller.imports) or f'add source("file.dml") as {namespace}'
+                raise UndefinedError(f"there is no namespace {namespace}", hint)
+            return _member(self._imported(caller, caller.imports[namespace]), name)
+        if name in caller.script.functions:
+            return Definition(caller, caller.script.functions[name])
+        if name in BUILTINS:
+            return None
+        if definition := self._library_function(name, first_argument):
+            return definition
+        near = did_you_mean(name, [*caller.script.functions, *BUILTINS, *library.function_names()])
+        hints = [near, "" if library.is_installed() else library.INSTALL_HINT]
+        raise UndefinedError(f"there is no function {name}", " ".join(filter(None, hints)))
+
+    def find_by_text(self, text: str, first_argument: kinds.Kinds) -> Definition:
+        """For eval: `name`, `namespace::name` or `path::name`. A bare name may be that of any loaded function."""
+        namespace, _, name = text.rpartition("::")
+        if namespace in self.main.imports:
+            return _member(self._imported(self.main, self.main.imports[namespace]), name)
+        if namespace and namespace != MAIN:
+            module = self._load(namespace, library_first=False)
+            if module is None:
+                raise UndefinedError(f"there is no namespace or file {namespace}, for the function {name}")
+            return _member(module, name)
+        if name not in self.main.script.functions and (definition := self._library_function(name, first_argument)):
+            return definition
+        for module in self._by_namespace.values():
+            if name in module.script.functions:
+                return Definition(module, module.script.functions[name])
+        known = [*self.main.script.functions, *library.function_names()]
+        hint = "a builtin cannot be called by name" if name in BUILTINS else did_you_mean(name, known)
+        raise UndefinedError(f"there is no function {name}", hint)
+
+    def _library_function(self, name: str, first_argument: kinds.Kinds) -> Definition | None:
+        module = self._load(f"builtin/{name}.dml", library_first=True) if name.isidentifier() else None
+        if module is None:
+            return None
+        functions = module.script.functions
+        prefixes = sorted(_VARIANTS, key=lambda prefix: not _VARIANTS[prefix] & first_argument)
+        return next((Definition(module, functions[p + name]) for p in prefixes if p + name in functions), None)
+
+
+def _member(module: Module, name: str) -> Definition:
+    functions = module.script.functions
+    if name not in functions:
+        raise UndefinedError(f"{module.namespace} has no function {name}", did_you_mean(name, functions))
+    return Definition(module, functions[name])

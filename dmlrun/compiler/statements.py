@@ -1,0 +1,112 @@
+"""Lowers a function's statements into blocks and control flow, and works out the kinds of its variables."""
+
+from __future__ import annotations
+
+from dmlrun.compiler import graph
+from dmlrun.compiler.expressions import Expressions, Unit, asks_for_variables
+from dmlrun.compiler.graph import Block, Const, Regions, Site
+from dmlrun.compiler.modules import Module
+from dmlrun.compiler.scope import Changes, Fact, Scope
+from dmlrun.syntax import tree
+from dmlrun_runtime import kinds
+from dmlrun_runtime.convert import to_bool
+
+
+class Statements:
+    def __init__(self, unit: Unit, module: Module) -> None:
+        self._unit = unit
+        self._module = module
+        self.scope = Scope()
+        self.asks_for_variables = False
+        self._at_loop_head: dict[int, dict[str, kinds.Kinds]] = {}  # kept, so that an inner loop settles once
+
+    def lower(self, body: tree.Body) -> Regions:
+        regions: Regions = []
+        block: Block | None = None
+        for statement in body:
+            if asks_for_variables(statement):
+                self.asks_for_variables, block = True, None
+            if not isinstance(statement, tree.Assign):
+                block = None
+                regions += self._if(statement) if isinstance(statement, tree.If) else [self._loop(statement)]
+                continue
+            if block is None:
+                block, expressions = self._new_block()
+                regions.append(block)
+            for name, node in expressions.assign(statement).items():
+                block.assigns[name] = (node, Site(statement.place))
+                self.scope.set(name, Fact(node.kinds, node.value if isinstance(node, Const) else None))
+        return regions
+
+    def _new_block(self) -> tuple[Block, Expressions]:
+        block = Block(self._unit.optimise)
+        return block, Expressions(self._unit, self._module, self.scope, block)
+
+    def _values(self, *expressions: tree.Expression | None) -> Block:
+        block, lowering = self._new_block()
+        block.outs = [lowering.node(expression) for expression in expressions if expression]
+        return block
+
+    def _attempt(self, body: tree.Body) -> tuple[Regions, Changes]:
+        regions: Regions = []
+        return regions, self.scope.attempt(lambda: regions.extend(self.lower(body)))
+
+    def _if(self, statement: tree.If) -> Regions:
+        """A branch that a constant rules out is not compiled, but its variables count as declared."""
+        branches, outcomes, skipped = [], [], []
+        otherwise, rest = statement.otherwise, list(statement.branches)
+        for at, (condition, body) in enumerate(rest):
+            test = graph.Test(self._values(condition), condition.place)
+            value = test.block.outs[0]
+            if not isinstance(value, Const) or any(node.op.effects for node in test.block.applies):
+                regions, changes = self._attempt(body)
+                branches.append((test, regions))
+                outcomes.append(changes)
+            elif to_bool(value.value):
+                skipped += [otherwise, *(later for _, later in rest[at + 1 :])]
+                otherwise = body
+                break
+            else:
+                skipped.append(body)
+        last, changes = self._attempt(otherwise)
+        self.scope.join([*outcomes, changes])
+        for body in skipped:
+            self.scope.declare(assigned_in(body))
+        return [graph.If(branches, last)] if branches else last
+
+    def _loop(self, statement: tree.While | tree.For) -> graph.While | graph.For:
+        """Lowers the body again until no variable comes round with a kind that it was not read with."""
+        scope, head = self.scope, self._at_loop_head.setdefault(id(statement), {})
+        assigned = assigned_in((statement,))
+        if isinstance(statement, tree.For):
+            bounds = self._values(statement.first, statement.last, statement.step)
+            head[statement.variable] = head.get(statement.variable, 0) | kinds.INT
+        scope.declare(assigned)
+        while True:
+            for name in assigned:
+                head[name] = head.get(name, 0) | scope.facts[name].kinds
+                scope.set(name, Fact(head[name]))
+            if isinstance(statement, tree.While):
+                test = graph.Test(self._values(statement.test), statement.test.place)
+            else:
+                scope.set(statement.variable, Fact(kinds.INT))
+            body, changes = self._attempt(statement.body)
+            grown = {name: fact.kinds for name, fact in changes.items() if fact.kinds & ~head[name]}
+            if not grown:
+                break
+            head |= {name: head[name] | more for name, more in grown.items()}
+        if isinstance(statement, tree.While):
+            return graph.While(test, body)
+        scope.set(statement.variable, Fact(head[statement.variable]))
+        return graph.For(statement, bounds, body)
+
+
+def assigned_in(body: tree.Body) -> set[str]:
+    names = set()
+    for statement in tree.statements(body):
+        if isinstance(statement, tree.For):
+            names.add(statement.variable)
+        elif isinstance(statement, tree.Assign):
+            targets = (target.target if isinstance(target, tree.Index) else target for target in statement.targets)
+            names.update(target.name for target in targets if isinstance(target, tree.Name))
+    return names

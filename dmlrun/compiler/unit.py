@@ -1,0 +1,118 @@
+"""Compiles one script, and each function when it is first needed."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import count
+
+from dmlrun import plan
+from dmlrun.compiler.emission import Emitter
+from dmlrun.compiler.expressions import Signature
+from dmlrun.compiler.modules import MAIN, Definition, Module, Modules
+from dmlrun.compiler.scope import Fact
+from dmlrun.compiler.statements import Statements
+from dmlrun.syntax import tree
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import Place, Source, UndefinedError, did_you_mean
+from dmlrun_runtime.kinds import Kinds
+from dmlrun_runtime.values import Scalar
+
+
+class Compilation:
+    def __init__(
+        self,
+        source: Source,
+        inputs: Mapping[str, Kinds],
+        outputs: Sequence[str],
+        arguments: Mapping[str, Scalar],
+        optimise: bool = True,
+    ) -> None:
+        self.modules = Modules(source)
+        self.arguments = arguments
+        self.optimise = optimise
+        self.holds_matrices = False  # whether functions should expect compressed matrices and the like
+        self.rewrites: Counter[str] = Counter()
+        self.functions: dict[tuple[str, str], plan.Function] = {}
+        self._signatures: dict[tuple[str, str], Signature] = {}
+        self._numbers = count()
+        self._lock = threading.RLock()
+        end = Place(source, len(source.text.rstrip()))
+        parameters = tuple(tree.Parameter(end, name, known) for name, known in inputs.items())
+        results = tuple(tree.Parameter(end, name, kinds.ANY) for name in outputs)
+        main = tree.Function(end, "", parameters, results, self.modules.main.script.body)
+        self.main = self._compile(self.modules.main, main, Signature((*inputs.values(),), (kinds.ANY,) * len(outputs)))
+        self.compile_reached(library_too=False)
+
+    def compile_reached(self, library_too: bool) -> None:
+        """So that a mistake in a function shows before the run starts."""
+        done: set[tuple[str, str]] = set()
+        while pending := [key for key in self._signatures if key not in done]:
+            for namespace, name in pending:
+                done.add((namespace, name))
+                if library_too or not self.modules[namespace].in_library:
+                    self.function(namespace, name)
+
+    def compile_all(self) -> None:
+        for module in self.modules.own():
+            for name in module.script.functions:
+                self.function(module.namespace, name)
+
+    def signature(self, definition: Definition) -> Signature:
+        function = definition.function
+        key = (definition.module.namespace, function.name)
+        if key not in self._signatures:
+            allowed = kinds.ANY if self.holds_matrices else kinds.ANY & ~kinds.HELD
+            declared = (
+                tuple(each.kinds & allowed for each in side) for side in (function.parameters, function.results)
+            )
+            self._signatures[key] = Signature(*declared)
+        return self._signatures[key]
+
+    def function(self, namespace: str, name: str) -> plan.Function:
+        with self._lock:
+            if (namespace, name) not in self.functions:
+                module = self.modules[namespace]
+                function = module.script.functions[name]
+                signature = self.signature(Definition(module, function))
+                self.functions[namespace, name] = self._compile(module, function, signature)
+            return self.functions[namespace, name]
+
+    def function_by_text(self, text: str, first_argument: Kinds) -> plan.Function:
+        with self._lock:
+            module, function = self.modules.find_by_text(text, first_argument)
+            return self.function(module.namespace, function.name)
+
+    def _compile(self, module: Module, function: tree.Function, signature: Signature) -> plan.Function:
+        statements = Statements(self, module)
+        scope = statements.scope
+        declared = dict(zip((each.name for each in function.parameters), signature.parameters, strict=True))
+        for name, known in declared.items():
+            scope.set(name, Fact(known))
+        defaults = {}
+        for each in function.parameters:
+            if each.default is not None:
+                setting = tree.Assign(each.place, (tree.Name(each.place, each.name),), each.default)
+                defaults[each.name] = statements.lower((setting,)), scope.facts[each.name].kinds
+                scope.set(each.name, Fact(declared[each.name]))
+        regions = statements.lower(function.body)
+
+        results = []
+        for each, known in zip(function.results, signature.results, strict=True):
+            if each.name not in scope.facts:
+                what = (
+                    f"{function.name}() never sets its result" if function.name else "the script never sets the output"
+                )
+                place = each.place if function.name else None
+                raise UndefinedError(f"{what} {each.name}", did_you_mean(each.name, scope.facts), place)
+            results.append(plan.Slot(each.name, known, each.place, found=scope.facts[each.name].kinds))
+        emitter = Emitter(self._numbers, self.rewrites, keep_all=statements.asks_for_variables)
+        body, _ = emitter.body(regions, emitter.live_set(each.name for each in results))
+        parameters = []
+        for each in function.parameters:
+            setting_regions, found = defaults.get(each.name, (None, 0))
+            default = None if setting_regions is None else emitter.body(setting_regions, emitter.live_set(declared))[0]
+            parameters.append(plan.Slot(each.name, declared[each.name], each.place, default, found))
+        namespace = module.namespace if function.name else MAIN
+        return plan.Function(namespace, function.name, tuple(parameters), tuple(results), body)

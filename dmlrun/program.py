@@ -1,0 +1,149 @@
+"""Compiles and runs DML scripts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from dmlrun.compiler.binding import Given, bind
+from dmlrun.compiler.unit import Compilation
+from dmlrun.exchange import from_python, to_python
+from dmlrun.explain import explain
+from dmlrun.link.failures import deep_recursion, placed_errors
+from dmlrun.link.linker import Linker
+from dmlrun.link.profile import Profile
+from dmlrun.link.support import as_declared
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import ArgumentError, KindError, Source, did_you_mean
+from dmlrun_runtime.kinds import Kinds
+from dmlrun_runtime.session import Session, UserFunction
+from dmlrun_runtime.sources import read_source
+from dmlrun_runtime.values import Scalar, Value, kind_of
+
+Script = str | os.PathLike[str]
+Arguments = Mapping[str, Any] | Sequence[Any]
+
+_DIALECT = "3.4"
+
+
+class Executable:
+    """A compiled script, linked."""
+
+    def __init__(self, compilation: Compilation, profile: Profile | None = None) -> None:
+        self.compilation = compilation
+        self._linker = Linker(_DIALECT, scripted=True, find=compilation.function, profile=profile)
+
+    def run(self, inputs: Sequence[Value], seed: int | None) -> dict[str, Any]:
+        main = self.compilation.main
+        with Session(seed, self._find_function).active(), placed_errors():
+            results = self._linker.link(main)(*inputs)
+            return {slot.name: to_python(value) for slot, value in zip(main.results, results, strict=True)}
+
+    def explain(self) -> str:
+        compilation = self.compilation
+        with deep_recursion():
+            compilation.compile_reached(library_too=True)
+            return explain(compilation.main, compilation.functions.values(), compilation.rewrites)
+
+    def _find_function(self, text: str, arguments: Sequence[Value]) -> UserFunction:
+        function = self.compilation.function_by_text(text, kind_of(arguments[0]) if arguments else 0)
+        slots = function.parameters
+        names = tuple(slot.name for slot in slots)
+        required = [slot.name for slot in slots if slot.default is None]
+
+        def call(positional: Sequence[Value], named: dict[str, Value]) -> tuple[Value, ...]:
+            given = [*(Given(None, value) for value in positional), *(Given(*item) for item in named.items())]
+            bound = bind(text, names, required, given)
+            values = [
+                as_declared(bound[s.name], s.declared, f"the argument {s.name} of {text}()")
+                if s.name in bound
+                else None
+                for s in slots
+            ]
+            return self._linker.link(function)(*values)  # type: ignore[no-any-return]
+
+        results = tuple(slot.name for slot in function.results)
+        return UserFunction(function.name, names, tuple(slot.declared for slot in slots), results, call)
+
+
+class Program:
+    """A script that can be run many times, from several threads. `compile` makes one."""
+
+    def __init__(
+        self, script: Script, inputs: Iterable[str], outputs: Iterable[str], args: Arguments, optimise: bool
+    ) -> None:
+        self.source = Source("<script>", script) if isinstance(script, str) else read_source(Path(script))
+        self.inputs = _names(inputs)
+        self.outputs = _names(outputs)
+        self._arguments = _scalars(args)
+        self._optimise = optimise
+        self._executables: dict[tuple[Kinds, ...], Executable] = {}
+
+    def run(self, inputs: Mapping[str, Any] | None = None, *, seed: int | None = None) -> dict[str, Any]:
+        """Gives the outputs by name. The inputs do not change. `seed` fixes every call that has no seed of its own."""
+        inputs = inputs or {}
+        if inputs.keys() != set(self.inputs):
+            missing = ", ".join(name for name in self.inputs if name not in inputs)
+            extra = ", ".join(name for name in inputs if name not in self.inputs)
+            problem = f"the program needs the input {missing}" if missing else f"the program has no input {extra}"
+            raise ArgumentError(problem, did_you_mean(extra, self.inputs))
+        values = [from_python(name, inputs[name]) for name in self.inputs]
+        return self.executable(tuple(map(kind_of, values))).run(values, seed)
+
+    def explain(self) -> str:
+        """The plan for the kinds of input that were last compiled for."""
+        return next(reversed(self._executables.values())).explain()
+
+    def executable(self, input_kinds: tuple[Kinds, ...]) -> Executable:
+        """A plan is for the kinds of its inputs, and serves every shape and sparsity."""
+        if input_kinds not in self._executables:
+            self._executables[input_kinds] = Executable(self.compilation(input_kinds))
+        return self._executables[input_kinds]
+
+    def compilation(self, input_kinds: tuple[Kinds, ...] = ()) -> Compilation:
+        with deep_recursion():
+            inputs = dict(zip(self.inputs, input_kinds, strict=True))
+            return Compilation(self.source, inputs, self.outputs, self._arguments, self._optimise)
+
+
+def compile(
+    script: Script,
+    inputs: Iterable[str] = (),
+    outputs: Iterable[str] = (),
+    *,
+    args: Arguments = (),
+    optimise: bool = True,
+) -> Program:
+    """`script` is DML text, or the path of a file. `args` gives its $arguments, by name or by position."""
+    program = Program(script, inputs, outputs, args, optimise)
+    program.executable((kinds.ANY & ~kinds.HELD,) * len(program.inputs))  # so that mistakes show now
+    return program
+
+
+def run(
+    script: Script,
+    inputs: Mapping[str, Any] | None = None,
+    outputs: Iterable[str] = (),
+    *,
+    args: Arguments = (),
+    seed: int | None = None,
+    optimise: bool = True,
+) -> dict[str, Any]:
+    """Compiles a script and runs it once."""
+    return Program(script, inputs or (), outputs, args, optimise).run(inputs, seed=seed)
+
+
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(dict.fromkeys(names))
+
+
+def _scalars(args: Arguments) -> dict[str, Scalar]:
+    scalars = {}
+    for key, value in args.items() if isinstance(args, Mapping) else enumerate(args, 1):
+        name = str(key).removeprefix("$")
+        scalars[name] = from_python(f"${name}", os.fspath(value) if isinstance(value, os.PathLike) else value)
+        if not kind_of(scalars[name]) & kinds.SCALAR:
+            raise KindError(f"the argument ${name} must be a scalar", "pass data as an input")
+    return scalars

@@ -1,0 +1,104 @@
+"""The IR for each of the primitives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
+from dmlrun_runtime.native.ir import BOOL, CELL_TYPES, FLOAT, INT, Builder, Pointer, Register, suffix, type_text
+from dmlrun_runtime.native.primitives import LANES
+
+
+def _lane_numbers(ir: Builder) -> Register:
+    numbers = f"{type_text(INT, True)} <{', '.join(f'i64 {number}' for number in range(LANES))}>"
+    return ir.value(f"freeze {numbers}", INT, True)
+
+
+def _is_all(count: Register | None) -> bool:
+    return count is None or count.text == str(LANES)
+
+
+def _mask(ir: Builder, count: Register | None) -> Register:
+    if count is None or _is_all(count):
+        return ir.cast(Register("true", BOOL), BOOL, True)
+    return ir.compare("", "slt", _lane_numbers(ir), count)
+
+
+def _read(ir: Builder, array: Pointer, position: Register, count: Register | None = None) -> Register:
+    stored, address = CELL_TYPES[array.dtype][0], ir.address(array, position)
+    if not address.wide and _is_all(count):
+        return ir.widened(ir.value(f"load {type_text(stored, True)}, {address}, align 1", stored, True), array)
+    name = f"gather.{suffix(stored, True)}.v{LANES}p0" if address.wide else f"load.{suffix(stored, True)}.p0"
+    zeros = Register("zeroinitializer", stored, True)
+    return ir.widened(ir.intrinsic(f"masked.{name}", stored, True, address, "i32 1", _mask(ir, count), zeros), array)
+
+
+def _write(ir: Builder, array: Pointer, position: Register, values: Register, count: Register | None = None) -> None:
+    cells, address = ir.narrowed(values, array, wide=True), ir.address(array, position)
+    if not address.wide and _is_all(count):
+        ir.do(f"store {cells}, {address}, align 1")
+        return
+    name = f"scatter.{suffix(cells.base, True)}.v{LANES}p0" if address.wide else f"store.{suffix(cells.base, True)}.p0"
+    ir.intrinsic(f"masked.{name}", "void", False, cells, address, "i32 1", _mask(ir, count))
+
+
+def _shuffle(ir: Builder, first: Register, second: Register, *numbers: Register) -> Register:
+    chosen = ", ".join(f"i32 {number.text}" for number in numbers)
+    return ir.value(f"shufflevector {first}, {second}, <{LANES} x i32> <{chosen}>", first.base, True)
+
+
+def _lane_sum(ir: Builder, values: Register) -> Register:
+    if values.base == FLOAT:
+        return ir.intrinsic(f"vector.reduce.fadd.{suffix(FLOAT, True)}", FLOAT, False, "double -0.0", values)
+    return ir.intrinsic(f"vector.reduce.add.{suffix(INT, True)}", INT, False, ir.cast(values, INT))
+
+
+def _on_floats(name: str, ir: Builder, *operands: Register) -> Register:
+    floats = ir.alike(*operands, at_least=FLOAT)
+    return ir.intrinsic(f"{name}.{suffix(FLOAT, floats[0].wide)}", FLOAT, floats[0].wide, *floats)
+
+
+def _abs(ir: Builder, x: Register) -> Register:
+    if x.base == FLOAT:
+        return _on_floats("fabs", ir, x)
+    return ir.intrinsic(f"abs.{suffix(INT, x.wide)}", INT, x.wide, ir.cast(x, INT), "i1 false")
+
+
+def _extreme(on_floats: str, on_integers: str, ir: Builder, *operands: Register) -> Register:
+    """As in Python, a later operand wins only if it compares so: a NaN is not passed on."""
+    return reduce(lambda best, other: ir.select(ir.compare(on_floats, on_integers, other, best), other, best), operands)
+
+
+def _same_bits(base: str, ir: Builder, x: Register) -> Register:
+    return ir.value(f"bitcast {x} to {type_text(base, x.wide)}", base, x.wide)
+
+
+def _prefetch(ir: Builder, array: Pointer, position: Register) -> None:
+    ir.intrinsic("prefetch.p0", "void", False, ir.address(array, position), "i32 0", "i32 3", "i32 1")
+
+
+INTRINSICS: dict[str, Callable[..., Any]] = {
+    "lanes": lambda ir, x: ir.cast(x, x.base, True),
+    "lane_numbers": _lane_numbers,
+    "lane": lambda ir, values, number: ir.value(f"extractelement {values}, {number}", values.base),
+    "load": _read,
+    "gather": _read,
+    "store": _write,
+    "scatter": _write,
+    "shuffle": _shuffle,
+    "lane_sum": _lane_sum,
+    "any_lane": lambda ir, truths: ir.intrinsic(f"vector.reduce.or.{suffix(BOOL, True)}", BOOL, False, truths),
+    "prefetch": _prefetch,
+    "scratch": lambda ir, cells: Pointer(ir.allocate(f"[{int(cells.text)} x double]"), "f8"),
+    "bits": partial(_same_bits, INT),
+    "from_bits": partial(_same_bits, FLOAT),
+    "abs": _abs,
+    "min": partial(_extreme, "olt", "slt"),
+    "max": partial(_extreme, "ogt", "sgt"),
+    "int": lambda ir, x: ir.cast(x, INT),
+    "float": lambda ir, x: ir.cast(x, FLOAT),
+    "fma": partial(_on_floats, "fmuladd"),
+    **{name: partial(_on_floats, name) for name in ("sqrt", "floor", "ceil", "rint", "copysign")},
+    **{f"c_{name}": partial(_on_floats, name) for name in ("pow", "exp", "log", "sin", "cos")},
+}

@@ -1,0 +1,92 @@
+"""A native loop as a Python callable, and the rule for when compiling it pays."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import ast
+
+# Seconds. A loop is compiled once the time that it would have saved so far covers these.
+_LOADING_LLVM = 0.05
+_COMPILING = 0.005
+
+_MACHINE = "dmlrun_runtime.native.machine"
+
+
+class Policy:
+    """`mode` is "auto", or for tests and measurements "always" or "never". DMLRUN_NATIVE sets it."""
+
+    mode = os.environ.get("DMLRUN_NATIVE", "auto")
+    forgone = 0.0  # by all loops together
+
+
+class Tier:
+    """Small work never waits for the compiler, and work that repeats is compiled in the end."""
+
+    def __init__(self) -> None:
+        self._forgone = 0.0
+
+    def pays(self, seconds_saved: float) -> bool:
+        """Whether to run natively this time. The argument is an estimate from sizes, so that runs repeat."""
+        if Policy.mode != "auto":
+            return Policy.mode == "always"
+        self._forgone += seconds_saved
+        Policy.forgone += seconds_saved
+        return self._forgone > _COMPILING and (Policy.forgone > _LOADING_LLVM or _MACHINE in sys.modules)
+
+
+class Loop(Tier):
+    """Takes ints, floats and contiguous NumPy arrays, and runs without the interpreter lock.
+
+    It is compiled for the dtypes that it meets. Nothing checks its indexes, so its caller must check the shapes.
+    """
+
+    def __init__(self, definition: Callable[[], ast.FunctionDef], names: Mapping[str, Any]) -> None:
+        super().__init__()
+        self._definition = definition
+        self._names = names
+        self._compiled: dict[tuple[str, ...], Callable[..., Any]] = {}
+
+    def __call__(self, *arguments: Any) -> Any:
+        types, values = [], []
+        for argument in arguments:
+            if type(argument) is np.ndarray:
+                if not argument.flags.forc:
+                    raise ValueError("a native loop needs contiguous arrays")
+                types.append(argument.dtype.str[1:])
+                values.append(argument.ctypes.data)
+            else:
+                is_float = isinstance(argument, float)
+                types.append("float" if is_float else "int")
+                values.append(argument if is_float else int(argument))
+        return (self._compiled.get(key := tuple(types)) or self._compile(key))(*values)
+
+    def _compile(self, types: tuple[str, ...]) -> Callable[..., Any]:
+        import ast
+        import ctypes
+
+        from dmlrun_runtime.native import machine, translate
+
+        definition = self._definition()
+        address = machine.address_of(translate.translate(definition, self._names, types, machine.SYMBOL))
+        c_types: dict[str, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}
+        returns = c_types.get(ast.unparse(definition.returns or ast.Constant(None)))
+        prototype = ctypes.CFUNCTYPE(returns, *(c_types.get(each, ctypes.c_void_p) for each in types))
+        return self._compiled.setdefault(types, prototype(address))
+
+
+def native(function: Callable[..., Any]) -> Loop:
+    """Marks a function of the subset that `translate` describes. It returns None, an int or a float."""
+
+    def definition() -> ast.FunctionDef:
+        from dmlrun_runtime.native.translate import definition_of
+
+        return definition_of(function)
+
+    return Loop(definition, function.__globals__)

@@ -1,0 +1,87 @@
+"""What native loops can call. The translator knows each by name, so these bodies never run.
+
+A value is an int (64 bits, wrapping), a float or a bool, or `LANES` of one of these. Operators work lane by lane,
+and a single value stands for all lanes. Loops may also call `abs`, `min`, `max`, `int`, `float`, and any plain
+function of the subset, which is inlined.
+"""
+
+from typing import Any, Final
+
+LANES: Final = 8
+
+Array = Any  # the cells of a contiguous array, by flat index, with no check of bounds
+
+
+def lanes(value: Any) -> Any:
+    """The value in every lane."""
+
+
+def lane_numbers() -> Any:
+    """0, 1, 2..."""
+
+
+def lane(values: Any, number: int) -> Any:
+    """One lane."""
+
+
+def load(array: Array, start: int, count: int = LANES) -> Any:
+    """Neighbouring cells. Lanes from `count` on are not read, and are zero."""
+
+
+def gather(array: Array, positions: Any, count: int = LANES) -> Any:
+    """The cell at each lane's position."""
+
+
+def store(array: Array, start: int, values: Any, count: int = LANES) -> None:
+    """Writes the lanes before `count`."""
+
+
+def scatter(array: Array, positions: Any, values: Any, count: int = LANES) -> None:
+    """Writes each lane before `count` at its position."""
+
+
+def shuffle(first: Any, second: Any, *numbers: int) -> Any:
+    """Lanes chosen by constant numbers, which count on from `first` into `second`."""
+
+
+def lane_sum(values: Any) -> Any:
+    """In any order."""
+
+
+def any_lane(truths: Any) -> Any:
+    """Whether one is true."""
+
+
+def prefetch(array: Array, position: int) -> None:
+    """Starts to bring a cell into the cache. The position may be outside the array."""
+
+
+def scratch(cells: int) -> Array:
+    """A constant number of floats on the stack, not yet set."""
+
+
+def fma(a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, with one rounding where the processor can. Plain operators are never fused."""
+
+
+def bits(x: Any) -> Any:
+    """The int with a float's bits."""
+
+
+def from_bits(x: Any) -> Any:
+    """The float with an int's bits."""
+
+
+def sqrt(x: Any) -> Any: ...
+def floor(x: Any) -> Any: ...
+def ceil(x: Any) -> Any: ...
+def rint(x: Any) -> Any: ...
+def copysign(x: Any, sign: Any) -> Any: ...
+
+
+# These call the C library, a lane at a time.
+def c_pow(x: Any, y: Any) -> Any: ...
+def c_exp(x: Any) -> Any: ...
+def c_log(x: Any) -> Any: ...
+def c_sin(x: Any) -> Any: ...
+def c_cos(x: Any) -> Any: ...

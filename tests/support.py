@@ -1,0 +1,82 @@
+"""What several test modules use."""
+
+import contextlib
+import io
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+
+import dmlrun
+from codegen.spec import load_spec
+from dmlrun.compiler.encoding import Encoder
+from dmlrun.compiler.graph import Block
+from dmlrun.exchange import from_python
+from dmlrun.sources import OUTPUT_FIELDS
+from dmlrun_generated.opcodes import OPCODES
+from dmlrun_runtime.instructions.operands import Operand
+from dmlrun_runtime.values import kind_of
+
+SPEC = load_spec()
+
+
+def printed(script, inputs=None, **options):
+    """What a DML script prints, without the last line end."""
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        dmlrun.run(script, inputs, **options)
+    return output.getvalue().removesuffix("\n")
+
+
+def value_of(expression, **inputs):
+    """The value of a DML expression of the inputs."""
+    return dmlrun.run(f"result = {expression}", inputs, ["result"])["result"]
+
+
+def dense(x):
+    return x.toarray() if scipy.sparse.issparse(x) else x
+
+
+def apply(opcode, dialect="3.4", **given):
+    """Runs one CP instruction on fields or keys of these names. Gives its result, or a tuple of several."""
+    op, block, variables = OPCODES[opcode], Block(), {}
+
+    def node(value):
+        if isinstance(value, float | int | str):
+            return block.const(value)
+        name = f"in{len(variables)}"
+        variables[name] = value
+        return block.read(name, kind_of(from_python(name, value)))
+
+    def variable(node):
+        name = getattr(node, "name", f"in{len(variables)}")
+        if name not in variables:
+            variables[name] = node.value
+        return name
+
+    runs = {field.name for field in op.layout.fields if field.many}
+    arguments = {f.name: block.const(f.default) for f in op.layout.fields if f.default is not None}
+    arguments |= {name: [*map(node, value)] if name in runs else node(value) for name, value in given.items()}
+    count = max(1, len(op.kernels[0].results)) if op.kernels else 1
+    count = min(count, sum(field.kind in OUTPUT_FIELDS for field in op.layout.fields))
+    outputs = [Operand(f"out{at}", "UNKNOWN", "UNKNOWN") for at in range(count)]
+    text = str(Encoder(op, variable).instruction(arguments, outputs))
+    results = dmlrun.execute([dmlrun.parse_instruction(text)], variables, dialect=dialect)
+    return results["out0"] if count == 1 else tuple(results[output.name] for output in outputs)
+
+
+def assert_same(got, want, tolerance=1e-9):
+    """Kinds and shapes must be equal, and numbers close. NaN equals NaN."""
+    got, want = dense(got), dense(want)
+    assert type(got) is type(want), f"{got!r} is not like {want!r}"
+    if isinstance(want, np.ndarray | float):
+        np.testing.assert_allclose(got, want, rtol=tolerance, atol=tolerance, strict=True)
+    elif isinstance(want, pd.DataFrame):
+        pd.testing.assert_frame_equal(got, want, rtol=tolerance, atol=tolerance)
+    elif isinstance(want, list | tuple):
+        for each, wanted in zip(got, want, strict=True):
+            assert_same(each, wanted, tolerance)
+    elif isinstance(want, dict):
+        assert got.keys() == want.keys()
+        assert_same([got[key] for key in want], list(want.values()), tolerance)
+    else:
+        assert got == want

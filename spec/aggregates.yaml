@@ -14,8 +14,6 @@ layouts:
     tails:
       - {exec: CP, fields: ["threads?: int"]}
       - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
-  OuterChain:
-    fields: ["aggregate: aggregate_op", "operator: binary_op", "left: operand", "right: operand", "out: result"]
 
 # `corrections` counts the cells that a partial result carries beside its value.
 folds:
@@ -73,27 +71,6 @@ opcodes:
     doc: "Sums the cell-wise product of three operands, direction `{axis}`."
     example: {given: {first: [[1, 2], [3, 4]], second: [[1, 0], [2, 2]], third: 1}}
     examples: {"tak+*": 15.0, "tack+*": [[7, 8]]}
-  - {opcode: "uaggouterchain", type: UaggOuterChain, layout: OuterChain, exec: [CP, SPARK]}
-  - {opcode: "{op}", each: {op: {uacd: distinct, uacdap: distinct_approximate}}, type: AggregateUnary,
-    types: {SPARK: AggregateUnarySketch}, exec: [CP, SPARK@3.4], aggregate: {fold: "{op}", direction: all}}
-  - opcode: "{op}{axis}"
-    each: {op: {uacd: distinct, uacdap: distinct_approximate}, axis: {r: row, c: col}}
-    type: AggregateUnary
-    types: {SPARK: AggregateUnarySketch}
-    exec: [CP, SPARK]
-    since: "3.4"
-    aggregate: {fold: "{op}", direction: "{axis}"}
-  - {opcode: "unique{axis}", each: {axis: {"": all, r: row, c: col}}, type: AggregateUnary, since: "3.4",
-    aggregate: {fold: unique, direction: "{axis}"}}
-  - {opcode: "union_distinct", type: Union, layout: Binary, since: "3.4"}
-  - opcode: "ucum{fold}"
-    each: {fold: {"k+": kahan, "*": prod, "k+*": sum_product, "min": min, "max": max}}
-    type: Unary
-    types: {GPU: BuiltinUnary}
-    exec: [CP, GPU]
-    aggregate: {role: cumulative, fold: "{fold}", direction: col}
-  - {opcode: "urowcumk+", type: Unary, exec: [CP, SPARK], since: "3.4",
-    aggregate: {role: cumulative, fold: kahan, direction: row}}
 
 builtins:
   - {call: "{f}(x)", each: {f: {sum: "k+", prod: "*", var: var, min: min, max: max}}, into: "`ua{f}`(x)"}

@@ -16,11 +16,6 @@ layouts:
     fields: ["x: operand", "v: operand", "w?: operand", "out: result", "kind: XtXv|XtwXv|XtXvy"]
     tails:
       - {exec: CP, fields: ["threads: int = 1"]}
-  Permutation:
-    fields: ["targets: operand", "x: operand", "rows: operand", "out: result"]
-    tails:
-      - {exec: CP, fields: ["threads?: int"]}
-      - {exec: SPARK, fields: ["cached: word"]}
 
 opcodes:
   - {opcode: "ba+*", type: AggregateBinary, layout: Product, exec: [CP, GPU, FED], doc: The matrix product.,
@@ -31,8 +26,7 @@ opcodes:
   - {opcode: "mmchain", type: MMChain, layout: Chain,
     doc: "`t(x) %*% (x %*% v)` in one pass; with `w * (x %*% v)` for XtwXv and `x %*% v - w` for XtXvy.",
     example: {given: {x: [[1, 2], [3, 4]], v: [[1], [0]], kind: XtXv}, gives: [[10], [14]]}}
-  - {opcode: "pmm", type: PMMJ, types: {SPARK: PMM}, layout: Permutation, exec: [CP, SPARK]}
-  - {opcode: "einsum", type: BuiltinNary, layout: Nary, since: "3.4"}
+  - {opcode: "r'", type: Reorg, layout: Unary, exec: [CP, SPARK, GPU, FED@3.4]}
 
 builtins:
   - {call: "`%*%`(a, b)", into: "`ba+*`(a, b)"}

@@ -23,7 +23,6 @@ layouts:
       - {exec: SPARK, dialect: "3.4", fields: ["empty_blocks?: bool"]}
 
 opcodes:
-  - {opcode: "r'", type: Reorg, layout: Unary, exec: [CP, SPARK, GPU, FED@3.4]}
   - {opcode: "rev", type: Reorg, layout: Unary, exec: [CP, SPARK, FED@3.4]}
   - {opcode: "rdiag", type: Reorg, layout: Unary, exec: [CP, SPARK, FED@3.4]}
   - {opcode: "roll", type: Reorg, layout: Roll, exec: [CP, SPARK, FED], since: "3.4"}

@@ -1,4 +1,4 @@
-title: Weighted operators
+title: Weighted operators, permutations and einsum
 
 layouts:
   Weighted:
@@ -16,6 +16,11 @@ layouts:
     tails:
       - {exec: CP, fields: ["threads?: int"]}
       - {exec: SPARK, fields: ["cache_u?: bool", "cache_v?: bool"]}
+  Permutation:
+    fields: ["targets: operand", "x: operand", "rows: operand", "out: result"]
+    tails:
+      - {exec: CP, fields: ["threads?: int"]}
+      - {exec: SPARK, fields: ["cached: word"]}
 
 opcodes:
   - {opcode: "wsloss", type: Quaternary, layout: Weighted}
@@ -23,3 +28,5 @@ opcodes:
   - {opcode: "wcemm", type: Quaternary, layout: Weighted}
   - {opcode: "wsigmoid", type: Quaternary, layout: WeightedSigmoid}
   - {opcode: "wumm", type: Quaternary, layout: WeightedUnary}
+  - {opcode: "pmm", type: PMMJ, types: {SPARK: PMM}, layout: Permutation, exec: [CP, SPARK]}
+  - {opcode: "einsum", type: BuiltinNary, layout: Nary, since: "3.4"}

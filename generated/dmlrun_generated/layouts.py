@@ -53,27 +53,6 @@ AGGREGATE_TERNARY_LAYOUT = Layout(
 )
 
 
-class OuterChain(NamedTuple):  # spec/aggregates.yaml
-    aggregate: str
-    operator: str
-    left: Operand
-    right: Operand
-    out: Operand
-
-
-OUTER_CHAIN_LAYOUT = Layout(
-    "OuterChain",
-    OuterChain,
-    (
-        Field("aggregate", "aggregate_op"),
-        Field("operator", "binary_op"),
-        Field("left", "operand"),
-        Field("right", "operand"),
-        Field("out", "result"),
-    ),
-)
-
-
 class Logarithm(NamedTuple):  # spec/cells.yaml
     x: Operand | None = None
     left: Operand | None = None
@@ -108,6 +87,27 @@ OUTER_LAYOUT = Layout(
     "Outer",
     Outer,
     (Field("operator", "binary_op"), Field("left", "operand"), Field("right", "operand"), Field("out", "result")),
+)
+
+
+class OuterChain(NamedTuple):  # spec/cumulative.yaml
+    aggregate: str
+    operator: str
+    left: Operand
+    right: Operand
+    out: Operand
+
+
+OUTER_CHAIN_LAYOUT = Layout(
+    "OuterChain",
+    OuterChain,
+    (
+        Field("aggregate", "aggregate_op"),
+        Field("operator", "binary_op"),
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("out", "result"),
+    ),
 )
 
 
@@ -1491,29 +1491,6 @@ CHAIN_LAYOUT = Layout(
 )
 
 
-class Permutation(NamedTuple):  # spec/products.yaml
-    targets: Operand
-    x: Operand
-    rows: Operand
-    out: Operand
-    threads: int | None = None
-    cached: str | None = None
-
-
-PERMUTATION_LAYOUT = Layout(
-    "Permutation",
-    Permutation,
-    (
-        Field("targets", "operand"),
-        Field("x", "operand"),
-        Field("rows", "operand"),
-        Field("out", "result"),
-        Field("threads", "int"),
-        Field("cached", "word"),
-    ),
-)
-
-
 class Roll(NamedTuple):  # spec/reorganise.yaml
     x: Operand
     shift: Operand
@@ -1894,5 +1871,28 @@ WEIGHTED_UNARY_LAYOUT = Layout(
         Field("threads", "int"),
         Field("cache_u", "bool"),
         Field("cache_v", "bool"),
+    ),
+)
+
+
+class Permutation(NamedTuple):  # spec/weighted.yaml
+    targets: Operand
+    x: Operand
+    rows: Operand
+    out: Operand
+    threads: int | None = None
+    cached: str | None = None
+
+
+PERMUTATION_LAYOUT = Layout(
+    "Permutation",
+    Permutation,
+    (
+        Field("targets", "operand"),
+        Field("x", "operand"),
+        Field("rows", "operand"),
+        Field("out", "result"),
+        Field("threads", "int"),
+        Field("cached", "word"),
     ),
 )

@@ -155,33 +155,6 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.AGGREGATE_TERNARY_CP_34_AS_AGGREGATETERNARY,
             syntax.AGGREGATE_TERNARY_CP_34_AS_AGGREGATETERNARY,
         ),
-        "uaggouterchain": Row(
-            OPCODES["uaggouterchain"], syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN, syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN
-        ),
-        "uacd": Row(
-            OPCODES["uacd"],
-            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
-            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
-        ),
-        "uacdap": Row(
-            OPCODES["uacdap"],
-            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
-            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
-        ),
-        "uacdr": Row(OPCODES["uacdr"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
-        "uacdc": Row(OPCODES["uacdc"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
-        "uacdapr": Row(OPCODES["uacdapr"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
-        "uacdapc": Row(OPCODES["uacdapc"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
-        "unique": Row(OPCODES["unique"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
-        "uniquer": Row(OPCODES["uniquer"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
-        "uniquec": Row(OPCODES["uniquec"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
-        "union_distinct": Row(OPCODES["union_distinct"], None, syntax.BINARY_CP_34_AS_UNION),
-        "ucumk+": Row(OPCODES["ucumk+"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
-        "ucum*": Row(OPCODES["ucum*"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
-        "ucumk+*": Row(OPCODES["ucumk+*"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
-        "ucummin": Row(OPCODES["ucummin"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
-        "ucummax": Row(OPCODES["ucummax"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
-        "urowcumk+": Row(OPCODES["urowcumk+"], None, syntax.UNARY_CP_34_AS_UNARY),
         "+": Row(OPCODES["+"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
         "-": Row(OPCODES["-"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
         "*": Row(OPCODES["*"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY),
@@ -242,6 +215,33 @@ ROWS: dict[str, dict[str, Row]] = {
         "nmax": Row(OPCODES["nmax"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
         "n*": Row(OPCODES["n*"], None, syntax.NARY_AS_BUILTINNARY),
         "outer": Row(OPCODES["outer"], syntax.OUTER_AS_BINARY, syntax.OUTER_AS_BINARY),
+        "uaggouterchain": Row(
+            OPCODES["uaggouterchain"], syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN, syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN
+        ),
+        "uacd": Row(
+            OPCODES["uacd"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uacdap": Row(
+            OPCODES["uacdap"],
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+            syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
+        ),
+        "uacdr": Row(OPCODES["uacdr"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uacdc": Row(OPCODES["uacdc"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uacdapr": Row(OPCODES["uacdapr"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uacdapc": Row(OPCODES["uacdapc"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "unique": Row(OPCODES["unique"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uniquer": Row(OPCODES["uniquer"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "uniquec": Row(OPCODES["uniquec"], None, syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY),
+        "union_distinct": Row(OPCODES["union_distinct"], None, syntax.BINARY_CP_34_AS_UNION),
+        "ucumk+": Row(OPCODES["ucumk+"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "ucum*": Row(OPCODES["ucum*"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "ucumk+*": Row(OPCODES["ucumk+*"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "ucummin": Row(OPCODES["ucummin"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "ucummax": Row(OPCODES["ucummax"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "urowcumk+": Row(OPCODES["urowcumk+"], None, syntax.UNARY_CP_34_AS_UNARY),
         "conv2d": Row(OPCODES["conv2d"], syntax.CONVOLUTION_CP_34_AS_DNN, syntax.CONVOLUTION_CP_34_AS_DNN),
         "conv2d_bias_add": Row(
             OPCODES["conv2d_bias_add"], syntax.BIASED_CONVOLUTION_CP_34_AS_DNN, syntax.BIASED_CONVOLUTION_CP_34_AS_DNN
@@ -406,8 +406,6 @@ ROWS: dict[str, dict[str, Row]] = {
         "ba+*": Row(OPCODES["ba+*"], syntax.PRODUCT_CP_34_AS_AGGREGATEBINARY, syntax.PRODUCT_CP_34_AS_AGGREGATEBINARY),
         "tsmm": Row(OPCODES["tsmm"], syntax.SELF_PRODUCT_CP_34_AS_MMTSJ, syntax.SELF_PRODUCT_CP_34_AS_MMTSJ),
         "mmchain": Row(OPCODES["mmchain"], syntax.CHAIN_CP_34_AS_MMCHAIN, syntax.CHAIN_CP_34_AS_MMCHAIN),
-        "pmm": Row(OPCODES["pmm"], syntax.PERMUTATION_CP_34_AS_PMMJ, syntax.PERMUTATION_CP_34_AS_PMMJ),
-        "einsum": Row(OPCODES["einsum"], None, syntax.NARY_AS_BUILTINNARY),
         "r'": Row(OPCODES["r'"], syntax.UNARY_CP_34_AS_REORG, syntax.UNARY_CP_34_AS_REORG),
         "rev": Row(OPCODES["rev"], syntax.UNARY_CP_34_AS_REORG, syntax.UNARY_CP_34_AS_REORG),
         "rdiag": Row(OPCODES["rdiag"], syntax.UNARY_CP_34_AS_REORG, syntax.UNARY_CP_34_AS_REORG),
@@ -515,6 +513,8 @@ ROWS: dict[str, dict[str, Row]] = {
         "wumm": Row(
             OPCODES["wumm"], syntax.WEIGHTED_UNARY_CP_34_AS_QUATERNARY, syntax.WEIGHTED_UNARY_CP_34_AS_QUATERNARY
         ),
+        "pmm": Row(OPCODES["pmm"], syntax.PERMUTATION_CP_34_AS_PMMJ, syntax.PERMUTATION_CP_34_AS_PMMJ),
+        "einsum": Row(OPCODES["einsum"], None, syntax.NARY_AS_BUILTINNARY),
     },
     "CP_FILE": {
         "rightindex": Row(
@@ -670,16 +670,6 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.AGGREGATE_TERNARY_CP_FILE_34_AS_AGGREGATETERNARY,
             syntax.AGGREGATE_TERNARY_CP_FILE_34_AS_AGGREGATETERNARY,
         ),
-        "uaggouterchain": Row(
-            OPCODES["uaggouterchain"], syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN, syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN
-        ),
-        "uacd": Row(OPCODES["uacd"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
-        "uacdap": Row(OPCODES["uacdap"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
-        "uacdr": Row(OPCODES["uacdr"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
-        "uacdc": Row(OPCODES["uacdc"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
-        "uacdapr": Row(OPCODES["uacdapr"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
-        "uacdapc": Row(OPCODES["uacdapc"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
-        "urowcumk+": Row(OPCODES["urowcumk+"], None, syntax.UNARY_CP_FILE_34_AS_UNARY),
         "+": Row(OPCODES["+"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
         "-": Row(OPCODES["-"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
         "*": Row(OPCODES["*"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_20_AS_BINARY),
@@ -739,6 +729,16 @@ ROWS: dict[str, dict[str, Row]] = {
         "nmin": Row(OPCODES["nmin"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
         "nmax": Row(OPCODES["nmax"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
         "n*": Row(OPCODES["n*"], None, syntax.NARY_AS_BUILTINNARY),
+        "uaggouterchain": Row(
+            OPCODES["uaggouterchain"], syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN, syntax.OUTER_CHAIN_AS_UAGGOUTERCHAIN
+        ),
+        "uacd": Row(OPCODES["uacd"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "uacdap": Row(OPCODES["uacdap"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "uacdr": Row(OPCODES["uacdr"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "uacdc": Row(OPCODES["uacdc"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "uacdapr": Row(OPCODES["uacdapr"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "uacdapc": Row(OPCODES["uacdapc"], None, syntax.AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH),
+        "urowcumk+": Row(OPCODES["urowcumk+"], None, syntax.UNARY_CP_FILE_34_AS_UNARY),
         "map+": Row(OPCODES["map+"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
         "map-": Row(OPCODES["map-"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
         "map*": Row(OPCODES["map*"], syntax.MAP_BINARY_AS_BINARY, syntax.MAP_BINARY_AS_BINARY),
@@ -927,7 +927,6 @@ ROWS: dict[str, dict[str, Row]] = {
         "cbind": Row(OPCODES["cbind"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
         "rbind": Row(OPCODES["rbind"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
         "tsmm": Row(OPCODES["tsmm"], syntax.SELF_PRODUCT_CP_FILE_34_AS_TSMM, syntax.SELF_PRODUCT_CP_FILE_34_AS_TSMM),
-        "pmm": Row(OPCODES["pmm"], syntax.PERMUTATION_SPARK_34_AS_PMM, syntax.PERMUTATION_SPARK_34_AS_PMM),
         "r'": Row(OPCODES["r'"], syntax.UNARY_CP_FILE_34_AS_REORG, syntax.UNARY_CP_FILE_34_AS_REORG),
         "rev": Row(OPCODES["rev"], syntax.UNARY_CP_FILE_34_AS_REORG, syntax.UNARY_CP_FILE_34_AS_REORG),
         "rdiag": Row(OPCODES["rdiag"], syntax.UNARY_CP_FILE_34_AS_REORG, syntax.UNARY_CP_FILE_34_AS_REORG),
@@ -982,6 +981,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "castdtm": Row(OPCODES["castdtm"], syntax.UNARY_CP_FILE_34_AS_CAST, syntax.UNARY_CP_FILE_34_AS_CAST),
         "castdtf": Row(OPCODES["castdtf"], syntax.UNARY_CP_FILE_34_AS_CAST, syntax.UNARY_CP_FILE_34_AS_CAST),
         "spoof": Row(OPCODES["spoof"], syntax.SPOOF_CP_20_AS_SPOOFFUSED, syntax.SPOOF_CP_34_AS_SPOOFFUSED),
+        "pmm": Row(OPCODES["pmm"], syntax.PERMUTATION_SPARK_34_AS_PMM, syntax.PERMUTATION_SPARK_34_AS_PMM),
     },
     "GPU": {
         "uak+": Row(
@@ -1104,21 +1104,6 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
             syntax.AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY,
         ),
-        "ucumk+": Row(
-            OPCODES["ucumk+"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
-        ),
-        "ucum*": Row(
-            OPCODES["ucum*"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
-        ),
-        "ucumk+*": Row(
-            OPCODES["ucumk+*"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
-        ),
-        "ucummin": Row(
-            OPCODES["ucummin"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
-        ),
-        "ucummax": Row(
-            OPCODES["ucummax"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
-        ),
         "+": Row(OPCODES["+"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
         "-": Row(OPCODES["-"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
         "*": Row(OPCODES["*"], syntax.BINARY_CP_20_AS_ARITHMETICBINARY, syntax.BINARY_CP_20_AS_ARITHMETICBINARY),
@@ -1164,6 +1149,21 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "+*": Row(OPCODES["+*"], syntax.TERNARY_CP_20_AS_ARITHMETICBINARY, syntax.TERNARY_CP_20_AS_ARITHMETICBINARY),
         "-*": Row(OPCODES["-*"], syntax.TERNARY_CP_20_AS_ARITHMETICBINARY, syntax.TERNARY_CP_20_AS_ARITHMETICBINARY),
+        "ucumk+": Row(
+            OPCODES["ucumk+"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "ucum*": Row(
+            OPCODES["ucum*"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "ucumk+*": Row(
+            OPCODES["ucumk+*"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "ucummin": Row(
+            OPCODES["ucummin"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
+        "ucummax": Row(
+            OPCODES["ucummax"], syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY, syntax.UNARY_CP_FILE_34_AS_BUILTINUNARY
+        ),
         "conv2d": Row(OPCODES["conv2d"], syntax.CONVOLUTION_GPU_34_AS_DNN, syntax.CONVOLUTION_GPU_34_AS_DNN),
         "conv2d_bias_add": Row(
             OPCODES["conv2d_bias_add"], syntax.BIASED_CONVOLUTION_GPU_34_AS_DNN, syntax.BIASED_CONVOLUTION_GPU_34_AS_DNN

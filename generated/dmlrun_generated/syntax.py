@@ -245,21 +245,22 @@ AGGREGATE_TERNARY_FED_34_AS_AGGREGATETERNARY = Syntax(
 )
 
 
-def parse_outer_chain(fields: Fields) -> layouts.OuterChain:
+def parse_binary_cp_20(fields: Fields) -> layouts.Binary:
     count = len(fields)
-    if count == 5:
-        return layouts.OuterChain(
-            aggregate=fields.word(0, "aggregate"),
-            operator=fields.word(1, "operator"),
-            left=fields.operand(2, "left"),
-            right=fields.operand(3, "right"),
-            out=fields.result(4, "out"),
+    if count == 3:
+        return layouts.Binary(
+            left=fields.operand(0, "left"), right=fields.operand(1, "right"), out=fields.result(2, "out")
         )
-    raise fields.wrong_count("5")
+    raise fields.wrong_count("3")
 
 
-_OUTER_CHAIN_USAGE = "aggregate, operator, left, right, out"
-OUTER_CHAIN_AS_UAGGOUTERCHAIN = Syntax("UaggOuterChain", parse_outer_chain, _OUTER_CHAIN_USAGE)
+_BINARY_CP_20_USAGE = "left, right, out"
+BINARY_CP_20_AS_BINARY = Syntax("Binary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_ARITHMETICBINARY = Syntax("ArithmeticBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_BUILTINBINARY = Syntax("BuiltinBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_RELATIONALBINARY = Syntax("RelationalBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_RMM = Syntax("RMM", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_PMAPMM = Syntax("PMAPMM", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 
 
 def parse_binary_cp_34(fields: Fields) -> layouts.Binary:
@@ -287,76 +288,9 @@ def parse_binary_cp_34(fields: Fields) -> layouts.Binary:
 
 
 _BINARY_CP_34_USAGE = "left, right, out, [threads], [in_place]"
-BINARY_CP_34_AS_UNION = Syntax("Union", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 BINARY_CP_34_AS_BINARY = Syntax("Binary", parse_binary_cp_34, _BINARY_CP_34_USAGE)
+BINARY_CP_34_AS_UNION = Syntax("Union", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 BINARY_CP_34_AS_QUANTIZECOMPRESSION = Syntax("QuantizeCompression", parse_binary_cp_34, _BINARY_CP_34_USAGE)
-
-
-def parse_unary_cp_34(fields: Fields) -> layouts.Unary:
-    count = len(fields)
-    if count == 2:
-        return layouts.Unary(x=fields.operand(0, "x"), out=fields.result(1, "out"))
-    if count == 3:
-        return layouts.Unary(
-            x=fields.operand(0, "x"), out=fields.result(1, "out"), threads=fields.integer(2, "threads")
-        )
-    if count == 4:
-        return layouts.Unary(
-            x=fields.operand(0, "x"),
-            out=fields.result(1, "out"),
-            threads=fields.integer(2, "threads"),
-            in_place=fields.boolean(3, "in_place"),
-        )
-    raise fields.wrong_count("2, 3 or 4")
-
-
-_UNARY_CP_34_USAGE = "x, out, [threads], [in_place]"
-UNARY_CP_34_AS_UNARY = Syntax("Unary", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_REORG = Syntax("Reorg", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_COMPRESSION = Syntax("Compression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_DECOMPRESSION = Syntax("DeCompression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_VARIABLE = Syntax("Variable", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_PREFETCH = Syntax("Prefetch", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_LOCAL = Syntax("Local", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_BROADCAST = Syntax("Broadcast", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_TRIGREMOTE = Syntax("TrigRemote", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_TEE = Syntax("Tee", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_EVICTLINEAGECACHE = Syntax("EvictLineageCache", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-
-
-def parse_unary_cp_file_34(fields: Fields) -> layouts.Unary:
-    count = len(fields)
-    if count == 2:
-        return layouts.Unary(x=fields.operand(0, "x"), out=fields.result(1, "out"))
-    raise fields.wrong_count("2")
-
-
-_UNARY_CP_FILE_34_USAGE = "x, out"
-UNARY_CP_FILE_34_AS_BUILTINUNARY = Syntax("BuiltinUnary", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_UNARY = Syntax("Unary", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE = Syntax("CumsumAggregate", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_REORG = Syntax("Reorg", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_COMPRESSION = Syntax("Compression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_DECOMPRESSION = Syntax("DeCompression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_CAST = Syntax("Cast", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-
-
-def parse_binary_cp_20(fields: Fields) -> layouts.Binary:
-    count = len(fields)
-    if count == 3:
-        return layouts.Binary(
-            left=fields.operand(0, "left"), right=fields.operand(1, "right"), out=fields.result(2, "out")
-        )
-    raise fields.wrong_count("3")
-
-
-_BINARY_CP_20_USAGE = "left, right, out"
-BINARY_CP_20_AS_BINARY = Syntax("Binary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
-BINARY_CP_20_AS_ARITHMETICBINARY = Syntax("ArithmeticBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
-BINARY_CP_20_AS_BUILTINBINARY = Syntax("BuiltinBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
-BINARY_CP_20_AS_RELATIONALBINARY = Syntax("RelationalBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
-BINARY_CP_20_AS_RMM = Syntax("RMM", parse_binary_cp_20, _BINARY_CP_20_USAGE)
-BINARY_CP_20_AS_PMAPMM = Syntax("PMAPMM", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 
 
 def parse_binary_fed_34(fields: Fields) -> layouts.Binary:
@@ -444,6 +378,55 @@ def parse_logarithm_gpu_34(fields: Fields) -> layouts.Logarithm:
 
 _LOGARITHM_GPU_34_USAGE = "x, out"
 LOGARITHM_GPU_34_AS_BUILTINUNARY = Syntax("BuiltinUnary", parse_logarithm_gpu_34, _LOGARITHM_GPU_34_USAGE)
+
+
+def parse_unary_cp_34(fields: Fields) -> layouts.Unary:
+    count = len(fields)
+    if count == 2:
+        return layouts.Unary(x=fields.operand(0, "x"), out=fields.result(1, "out"))
+    if count == 3:
+        return layouts.Unary(
+            x=fields.operand(0, "x"), out=fields.result(1, "out"), threads=fields.integer(2, "threads")
+        )
+    if count == 4:
+        return layouts.Unary(
+            x=fields.operand(0, "x"),
+            out=fields.result(1, "out"),
+            threads=fields.integer(2, "threads"),
+            in_place=fields.boolean(3, "in_place"),
+        )
+    raise fields.wrong_count("2, 3 or 4")
+
+
+_UNARY_CP_34_USAGE = "x, out, [threads], [in_place]"
+UNARY_CP_34_AS_UNARY = Syntax("Unary", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_REORG = Syntax("Reorg", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_COMPRESSION = Syntax("Compression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_DECOMPRESSION = Syntax("DeCompression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_VARIABLE = Syntax("Variable", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_PREFETCH = Syntax("Prefetch", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_LOCAL = Syntax("Local", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_BROADCAST = Syntax("Broadcast", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_TRIGREMOTE = Syntax("TrigRemote", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_TEE = Syntax("Tee", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_EVICTLINEAGECACHE = Syntax("EvictLineageCache", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+
+
+def parse_unary_cp_file_34(fields: Fields) -> layouts.Unary:
+    count = len(fields)
+    if count == 2:
+        return layouts.Unary(x=fields.operand(0, "x"), out=fields.result(1, "out"))
+    raise fields.wrong_count("2")
+
+
+_UNARY_CP_FILE_34_USAGE = "x, out"
+UNARY_CP_FILE_34_AS_UNARY = Syntax("Unary", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34_AS_BUILTINUNARY = Syntax("BuiltinUnary", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE = Syntax("CumsumAggregate", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34_AS_REORG = Syntax("Reorg", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34_AS_COMPRESSION = Syntax("Compression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34_AS_DECOMPRESSION = Syntax("DeCompression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34_AS_CAST = Syntax("Cast", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 
 
 def parse_ternary_cp_20(fields: Fields) -> layouts.Ternary:
@@ -548,6 +531,23 @@ def parse_outer(fields: Fields) -> layouts.Outer:
 
 _OUTER_USAGE = "operator, left, right, out"
 OUTER_AS_BINARY = Syntax("Binary", parse_outer, _OUTER_USAGE)
+
+
+def parse_outer_chain(fields: Fields) -> layouts.OuterChain:
+    count = len(fields)
+    if count == 5:
+        return layouts.OuterChain(
+            aggregate=fields.word(0, "aggregate"),
+            operator=fields.word(1, "operator"),
+            left=fields.operand(2, "left"),
+            right=fields.operand(3, "right"),
+            out=fields.result(4, "out"),
+        )
+    raise fields.wrong_count("5")
+
+
+_OUTER_CHAIN_USAGE = "aggregate, operator, left, right, out"
+OUTER_CHAIN_AS_UAGGOUTERCHAIN = Syntax("UaggOuterChain", parse_outer_chain, _OUTER_CHAIN_USAGE)
 
 
 def parse_map_binary(fields: Fields) -> layouts.MapBinary:
@@ -2915,47 +2915,6 @@ _CHAIN_CP_34_USAGE = "x, v, [w], out, XtXv|XtwXv|XtXvy, threads"
 CHAIN_CP_34_AS_MMCHAIN = Syntax("MMChain", parse_chain_cp_34, _CHAIN_CP_34_USAGE)
 
 
-def parse_permutation_cp_34(fields: Fields) -> layouts.Permutation:
-    count = len(fields)
-    if count == 4:
-        return layouts.Permutation(
-            targets=fields.operand(0, "targets"),
-            x=fields.operand(1, "x"),
-            rows=fields.operand(2, "rows"),
-            out=fields.result(3, "out"),
-        )
-    if count == 5:
-        return layouts.Permutation(
-            targets=fields.operand(0, "targets"),
-            x=fields.operand(1, "x"),
-            rows=fields.operand(2, "rows"),
-            out=fields.result(3, "out"),
-            threads=fields.integer(4, "threads"),
-        )
-    raise fields.wrong_count("4 or 5")
-
-
-_PERMUTATION_CP_34_USAGE = "targets, x, rows, out, [threads]"
-PERMUTATION_CP_34_AS_PMMJ = Syntax("PMMJ", parse_permutation_cp_34, _PERMUTATION_CP_34_USAGE)
-
-
-def parse_permutation_spark_34(fields: Fields) -> layouts.Permutation:
-    count = len(fields)
-    if count == 5:
-        return layouts.Permutation(
-            targets=fields.operand(0, "targets"),
-            x=fields.operand(1, "x"),
-            rows=fields.operand(2, "rows"),
-            out=fields.result(3, "out"),
-            cached=fields.word(4, "cached"),
-        )
-    raise fields.wrong_count("5")
-
-
-_PERMUTATION_SPARK_34_USAGE = "targets, x, rows, out, cached"
-PERMUTATION_SPARK_34_AS_PMM = Syntax("PMM", parse_permutation_spark_34, _PERMUTATION_SPARK_34_USAGE)
-
-
 def parse_unary_fed_34(fields: Fields) -> layouts.Unary:
     count = len(fields)
     if count == 2:
@@ -3683,3 +3642,44 @@ def parse_weighted_unary_cp_34(fields: Fields) -> layouts.WeightedUnary:
 
 _WEIGHTED_UNARY_CP_34_USAGE = "operator, x, u, v, out, MULT|DIV, [threads]"
 WEIGHTED_UNARY_CP_34_AS_QUATERNARY = Syntax("Quaternary", parse_weighted_unary_cp_34, _WEIGHTED_UNARY_CP_34_USAGE)
+
+
+def parse_permutation_cp_34(fields: Fields) -> layouts.Permutation:
+    count = len(fields)
+    if count == 4:
+        return layouts.Permutation(
+            targets=fields.operand(0, "targets"),
+            x=fields.operand(1, "x"),
+            rows=fields.operand(2, "rows"),
+            out=fields.result(3, "out"),
+        )
+    if count == 5:
+        return layouts.Permutation(
+            targets=fields.operand(0, "targets"),
+            x=fields.operand(1, "x"),
+            rows=fields.operand(2, "rows"),
+            out=fields.result(3, "out"),
+            threads=fields.integer(4, "threads"),
+        )
+    raise fields.wrong_count("4 or 5")
+
+
+_PERMUTATION_CP_34_USAGE = "targets, x, rows, out, [threads]"
+PERMUTATION_CP_34_AS_PMMJ = Syntax("PMMJ", parse_permutation_cp_34, _PERMUTATION_CP_34_USAGE)
+
+
+def parse_permutation_spark_34(fields: Fields) -> layouts.Permutation:
+    count = len(fields)
+    if count == 5:
+        return layouts.Permutation(
+            targets=fields.operand(0, "targets"),
+            x=fields.operand(1, "x"),
+            rows=fields.operand(2, "rows"),
+            out=fields.result(3, "out"),
+            cached=fields.word(4, "cached"),
+        )
+    raise fields.wrong_count("5")
+
+
+_PERMUTATION_SPARK_34_USAGE = "targets, x, rows, out, cached"
+PERMUTATION_SPARK_34_AS_PMM = Syntax("PMM", parse_permutation_spark_34, _PERMUTATION_SPARK_34_USAGE)

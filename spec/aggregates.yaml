@@ -41,6 +41,7 @@ opcodes:
     type: AggregateUnary
     exec: [CP, SPARK, GPU, FED@3.4]
     aggregate: {fold: "{fold}", direction: "{axis}"}
+    kernel: "aggregate.of_{axis}"
     doc: "The fold `{fold}`, direction `{axis}`."
     example: {given: {x: [[1, 2], [3, 6]]}}
     examples: {"uak+": 12.0, "uark+": [[3], [9]], "uack+": [[4, 8]], "uasqk+": 50.0, "uarsqk+": [[5], [45]],
@@ -49,6 +50,7 @@ opcodes:
       uarvar: [[0.5], [4.5]], uacvar: [[2, 8]], uamin: 1.0, uarmin: [[1], [3]], uacmin: [[1, 2]], uamax: 6.0,
       uarmax: [[2], [6]], uacmax: [[3, 6]]}
   - {opcode: "uarck+", type: AggregateUnary, since: "3.4", aggregate: {fold: kahan, direction: row},
+    kernel: aggregate.of_row,
     doc: "The row sums, which a row-wise cumulative sum carries from block to block.",
     example: {given: {x: [[1, 2], [3, 6]]}, gives: [[3], [9]]}}
   - opcode: "uar{pick}"
@@ -57,17 +59,19 @@ opcodes:
     layout: RowIndex
     exec: [CP, SPARK, FED@3.4]
     aggregate: {fold: "{pick}", direction: row}
+    kernel: aggregate.row_index
     doc: The column of each row's extreme. It skips NaN, and takes the last of equal values.
     example: {given: {x: [[5, 1, 5], [2, 7, 2]]}}
     examples: {uarimax: [[3], [2]], uarimin: [[2], [3]]}
   - {opcode: "{op}", each: {op: [uatrace, uaktrace]}, type: AggregateUnary, exec: [CP, SPARK],
-    aggregate: {fold: kahan_trace, direction: diagonal}, doc: The sum of the diagonal.,
+    aggregate: {fold: kahan_trace, direction: diagonal}, kernel: aggregate.trace, doc: The sum of the diagonal.,
     example: {given: {x: [[1, 2], [3, 6]]}, gives: 7.0}}
   - opcode: "ta{axis}k+*"
     each: {axis: {"": all, "c": col}}
     type: AggregateTernary
     exec: [CP, SPARK, FED@3.4]
     aggregate: {role: ternary, fold: kahan, direction: "{axis}"}
+    kernel: "aggregate.of_{axis}_product"
     doc: "Sums the cell-wise product of three operands, direction `{axis}`."
     example: {given: {first: [[1, 2], [3, 4]], second: [[1, 0], [2, 2]], third: 1}}
     examples: {"tak+*": 15.0, "tack+*": [[7, 8]]}

@@ -18,15 +18,26 @@ layouts:
       - {exec: CP, fields: ["threads: int = 1"]}
 
 opcodes:
-  - {opcode: "ba+*", type: AggregateBinary, layout: Product, exec: [CP, GPU, FED], doc: The matrix product.,
+  - {opcode: "ba+*", type: AggregateBinary, layout: Product, exec: [CP, GPU, FED], kernel: products.multiply,
+    doc: "The matrix product, of either side's transpose if its flag says so.",
     example: {given: {left: [[1, 2], [3, 4]], right: [[1], [10]]}, gives: [[21], [43]]}}
   - {opcode: "tsmm", type: MMTSJ, types: {SPARK: TSMM, FED: TSMM}, layout: SelfProduct, exec: [CP, SPARK, GPU, FED@3.4],
-    doc: "`t(x) %*% x` for LEFT, `x %*% t(x)` for RIGHT.",
+    kernel: products.self_product, doc: "`t(x) %*% x` for LEFT, `x %*% t(x)` for RIGHT.",
     example: {given: {x: [[1, 2], [3, 4]], side: LEFT}, gives: [[10, 14], [14, 20]]}}
-  - {opcode: "mmchain", type: MMChain, layout: Chain,
+  - {opcode: "mmchain", type: MMChain, layout: Chain, kernel: products.chain,
     doc: "`t(x) %*% (x %*% v)` in one pass; with `w * (x %*% v)` for XtwXv and `x %*% v - w` for XtXvy.",
     example: {given: {x: [[1, 2], [3, 4]], v: [[1], [0]], kind: XtXv}, gives: [[10], [14]]}}
-  - {opcode: "r'", type: Reorg, layout: Unary, exec: [CP, SPARK, GPU, FED@3.4]}
+  - {opcode: "r'", type: Reorg, layout: Unary, exec: [CP, SPARK, GPU, FED@3.4], kernel: products.transpose,
+    doc: The transpose. Of a dense matrix it is a view., example: {given: {x: [[1, 2]]}, gives: [[1], [2]]}}
 
 builtins:
   - {call: "`%*%`(a, b)", into: "`ba+*`(a, b)"}
+  - {call: "t(x)", into: "`r'`(x)"}
+
+rewrites:
+  transpose_twice: {match: t(t(X)), into: X}
+  gram_matrix: {match: t(X) %*% X, into: "`tsmm`(X, 'LEFT')"}
+  outer_gram_matrix: {match: X %*% t(X), into: "`tsmm`(X, 'RIGHT')"}
+  product_of_transposes: {match: t(A) %*% t(B), into: "`ba+*`(A, B, TRUE, TRUE)"}
+  product_of_left_transpose: {match: t(A) %*% B, into: "`ba+*`(A, B, TRUE, FALSE)"}
+  product_of_right_transpose: {match: A %*% t(B), into: "`ba+*`(A, B, FALSE, TRUE)"}

@@ -126,6 +126,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "sqrt": [Builtin((P("x"),), "`sqrt`(x)")],
     "stop": [Builtin((P("message"),), "`stop`(message)")],
     "sum": [Builtin((P("x"),), "`uak+`(x)")],
+    "t": [Builtin((P("x"),), "`r'`(x)")],
     "tan": [Builtin((P("x"),), "`tan`(x)")],
     "tanh": [Builtin((P("x"),), "`tanh`(x)")],
     "time": [Builtin((), "`time`()")],

@@ -1,10 +1,32 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """Every opcode, with its layout and its kernels. A kernel's module is imported when a plan first links it."""
 
-from dmlrun_generated import cells, layouts
+from dmlrun_generated import aggregates, cells, layouts
 from dmlrun_runtime import kinds
 from dmlrun_runtime.instructions.model import Input, Kernel, Opcode
 
+_AGGREGATE_OF_ALL = Kernel("dmlrun_runtime.kernels.aggregate", "of_all", (Input("x", ("Matrix",)),), (kinds.FLOAT,))
+_AGGREGATE_OF_ALL_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.aggregate",
+    "of_all_product",
+    (Input("first", ("Matrix",)), Input("second", ("Matrix", "float")), Input("third", ("Matrix", "float"))),
+    (kinds.FLOAT,),
+)
+_AGGREGATE_OF_COL = Kernel("dmlrun_runtime.kernels.aggregate", "of_col", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
+_AGGREGATE_OF_COL_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.aggregate",
+    "of_col_product",
+    (Input("first", ("Matrix",)), Input("second", ("Matrix", "float")), Input("third", ("Matrix", "float"))),
+    (kinds.BLOCK,),
+)
+_AGGREGATE_OF_ROW = Kernel("dmlrun_runtime.kernels.aggregate", "of_row", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
+_AGGREGATE_ROW_INDEX = Kernel(
+    "dmlrun_runtime.kernels.aggregate",
+    "row_index",
+    (Input("x", ("Matrix",)), Input("picks", ("int",), required=False)),
+    (kinds.BLOCK,),
+)
+_AGGREGATE_TRACE = Kernel("dmlrun_runtime.kernels.aggregate", "trace", (Input("x", ("Matrix",)),), (kinds.FLOAT,))
 _APPEND_BIND = Kernel(
     "dmlrun_runtime.kernels.append", "bind", (Input("inputs", ("Matrix",), many=True),), (kinds.BLOCK,)
 )
@@ -120,6 +142,35 @@ _LISTS_WRITE = Kernel(
     (kinds.LIST,),
 )
 _PRINTING_LINE = Kernel("dmlrun_runtime.kernels.printing", "line", (Input("x", ("str",)),), (kinds.STR,))
+_PRODUCTS_CHAIN = Kernel(
+    "dmlrun_runtime.kernels.products",
+    "chain",
+    (
+        Input("x", ("Matrix",)),
+        Input("v", ("Matrix",)),
+        Input("kind", ("str",)),
+        Input("w", ("Matrix",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_PRODUCTS_MULTIPLY = Kernel(
+    "dmlrun_runtime.kernels.products",
+    "multiply",
+    (
+        Input("left", ("Matrix",)),
+        Input("right", ("Matrix",)),
+        Input("transpose_left", ("bool",), required=False),
+        Input("transpose_right", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_PRODUCTS_SELF_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.products",
+    "self_product",
+    (Input("x", ("Matrix",)), Input("side", ("str",))),
+    (kinds.BLOCK,),
+)
+_PRODUCTS_TRANSPOSE = Kernel("dmlrun_runtime.kernels.products", "transpose", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
 _SCALARS_BINARY = Kernel(
     "dmlrun_runtime.kernels.scalars",
     "binary",
@@ -168,37 +219,41 @@ _VARIABLES_TO_DOUBLE = Kernel(
 _VARIABLES_TO_INTEGER = Kernel("dmlrun_runtime.kernels.variables", "to_integer", (Input("x", ("int",)),), (kinds.INT,))
 
 _ALL = [
-    Opcode("uak+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uasqk+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("ua+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("ua*", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uamean", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uavar", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uamin", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uamax", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uark+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uarsqk+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uar+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uar*", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uarmean", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uarvar", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uarmin", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uarmax", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uack+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uacsqk+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uac+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uac*", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uacmean", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uacvar", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uacmin", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uacmax", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uarck+", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uarimax", layouts.ROW_INDEX_LAYOUT, ()),
-    Opcode("uarimin", layouts.ROW_INDEX_LAYOUT, ()),
-    Opcode("uatrace", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uaktrace", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("tak+*", layouts.AGGREGATE_TERNARY_LAYOUT, ()),
-    Opcode("tack+*", layouts.AGGREGATE_TERNARY_LAYOUT, ()),
+    Opcode("uak+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uak+"]),)),
+    Opcode("uasqk+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uasqk+"]),)),
+    Opcode("ua+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua+"]),)),
+    Opcode("ua*", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua*"]),)),
+    Opcode("uamean", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamean"]),)),
+    Opcode("uavar", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uavar"]),)),
+    Opcode("uamin", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamin"]),)),
+    Opcode("uamax", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamax"]),)),
+    Opcode("uark+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uark+"]),)),
+    Opcode("uarsqk+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarsqk+"]),)),
+    Opcode("uar+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar+"]),)),
+    Opcode("uar*", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar*"]),)),
+    Opcode("uarmean", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmean"]),)),
+    Opcode("uarvar", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarvar"]),)),
+    Opcode("uarmin", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmin"]),)),
+    Opcode("uarmax", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmax"]),)),
+    Opcode("uack+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uack+"]),)),
+    Opcode("uacsqk+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacsqk+"]),)),
+    Opcode("uac+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac+"]),)),
+    Opcode("uac*", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac*"]),)),
+    Opcode("uacmean", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmean"]),)),
+    Opcode("uacvar", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacvar"]),)),
+    Opcode("uacmin", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmin"]),)),
+    Opcode("uacmax", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmax"]),)),
+    Opcode("uarck+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarck+"]),)),
+    Opcode("uarimax", layouts.ROW_INDEX_LAYOUT, (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimax"]),)),
+    Opcode("uarimin", layouts.ROW_INDEX_LAYOUT, (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimin"]),)),
+    Opcode("uatrace", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_TRACE,)),
+    Opcode("uaktrace", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_TRACE,)),
+    Opcode(
+        "tak+*", layouts.AGGREGATE_TERNARY_LAYOUT, (_AGGREGATE_OF_ALL_PRODUCT.given(op=aggregates.TERNARY["tak+*"]),)
+    ),
+    Opcode(
+        "tack+*", layouts.AGGREGATE_TERNARY_LAYOUT, (_AGGREGATE_OF_COL_PRODUCT.given(op=aggregates.TERNARY["tack+*"]),)
+    ),
     Opcode("+", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.PLUS), _CELLWISE_BINARY.given(op=cells.PLUS))),
     Opcode("-", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.MINUS), _CELLWISE_BINARY.given(op=cells.MINUS))),
     Opcode("*", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.TIMES), _CELLWISE_BINARY.given(op=cells.TIMES))),
@@ -524,13 +579,13 @@ _ALL = [
     ),
     Opcode("mapdropInvalidLength", layouts.MAP_BINARY_LAYOUT, ()),
     Opcode("mapLeftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _LISTS_WRITE)),
-    Opcode("mapmm", layouts.MAP_PRODUCT_LAYOUT, ()),
-    Opcode("cpmm", layouts.CROSS_PRODUCT_LAYOUT, ()),
-    Opcode("rmm", layouts.BINARY_LAYOUT, ()),
-    Opcode("pmapmm", layouts.BINARY_LAYOUT, ()),
+    Opcode("mapmm", layouts.MAP_PRODUCT_LAYOUT, (_PRODUCTS_MULTIPLY,)),
+    Opcode("cpmm", layouts.CROSS_PRODUCT_LAYOUT, (_PRODUCTS_MULTIPLY,)),
+    Opcode("rmm", layouts.BINARY_LAYOUT, (_PRODUCTS_MULTIPLY,)),
+    Opcode("pmapmm", layouts.BINARY_LAYOUT, (_PRODUCTS_MULTIPLY,)),
     Opcode("zipmm", layouts.ZIP_PRODUCT_LAYOUT, ()),
-    Opcode("tsmm2", layouts.SELF_PRODUCT_LAYOUT, ()),
-    Opcode("mapmmchain", layouts.CHAIN_LAYOUT, ()),
+    Opcode("tsmm2", layouts.SELF_PRODUCT_LAYOUT, (_PRODUCTS_SELF_PRODUCT,)),
+    Opcode("mapmmchain", layouts.CHAIN_LAYOUT, (_PRODUCTS_CHAIN,)),
     Opcode("mappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
     Opcode("galignedappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
     Opcode("rappend", layouts.REDUCE_APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
@@ -649,10 +704,10 @@ _ALL = [
     Opcode("print", layouts.UNARY_LAYOUT, (_PRINTING_LINE,), effects=True),
     Opcode("printf", layouts.NARY_LAYOUT, (), effects=True),
     Opcode("toString", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("ba+*", layouts.PRODUCT_LAYOUT, ()),
-    Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, ()),
-    Opcode("mmchain", layouts.CHAIN_LAYOUT, ()),
-    Opcode("r'", layouts.UNARY_LAYOUT, ()),
+    Opcode("ba+*", layouts.PRODUCT_LAYOUT, (_PRODUCTS_MULTIPLY,)),
+    Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, (_PRODUCTS_SELF_PRODUCT,)),
+    Opcode("mmchain", layouts.CHAIN_LAYOUT, (_PRODUCTS_CHAIN,)),
+    Opcode("r'", layouts.UNARY_LAYOUT, (_PRODUCTS_TRANSPOSE,)),
     Opcode("rev", layouts.UNARY_LAYOUT, ()),
     Opcode("rdiag", layouts.UNARY_LAYOUT, ()),
     Opcode("roll", layouts.ROLL_LAYOUT, ()),

@@ -4,6 +4,12 @@
 from dmlrun_runtime.builtin import Rewrite
 
 REWRITES: list[Rewrite] = [
+    Rewrite("transpose_twice", ("t(t(X))",), "X"),
+    Rewrite("gram_matrix", ("t(X) %*% X",), "`tsmm`(X, 'LEFT')"),
+    Rewrite("outer_gram_matrix", ("X %*% t(X)",), "`tsmm`(X, 'RIGHT')"),
+    Rewrite("product_of_transposes", ("t(A) %*% t(B)",), "`ba+*`(A, B, TRUE, TRUE)"),
+    Rewrite("product_of_left_transpose", ("t(A) %*% B",), "`ba+*`(A, B, TRUE, FALSE)"),
+    Rewrite("product_of_right_transpose", ("A %*% t(B)",), "`ba+*`(A, B, FALSE, TRUE)"),
     Rewrite(
         "read_one_cell",
         ("as.scalar(`rightIndex`(X, any_row, any_row, any_col, any_col))",),

@@ -1,0 +1,109 @@
+"""Aggregates of all cells, of each row or of each column."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import storage
+from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.kernels import sparse_aggregate, sparse_cells
+from dmlrun_runtime.sums import compensated
+from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
+
+_AXES = {"all": None, "row": 1, "col": 0}
+
+
+def _count(x: Any, axis: int | None) -> int:
+    return x.size if axis is None else x.shape[axis]  # type: ignore[no-any-return]
+
+
+def _mean(x: Any, axis: int | None) -> Any:
+    return compensated(x, axis) / max(_count(x, axis), 1)
+
+
+def _variance(x: Any, axis: int | None) -> Any:
+    deviations = x - _mean(x, axis)
+    count = _count(x, axis)
+    squares = compensated(deviations * deviations, axis)
+    return squares / (count - 1) if count > 1 else np.zeros_like(squares)
+
+
+_FOLDS: dict[str, Callable[[Any, int | None], Any]] = {
+    "SUM": compensated,
+    "SUM_SQ": lambda x, axis: compensated(x * x, axis),
+    "MEAN": _mean,
+    "VAR": _variance,
+    "PROD": lambda x, axis: x.prod(axis, keepdims=axis is not None),
+    "MIN": lambda x, axis: np.minimum.reduce(x, axis, None, None, axis is not None, inf),
+    "MAX": lambda x, axis: np.maximum.reduce(x, axis, None, None, axis is not None, -inf),
+}
+
+
+def _reduce(op: AggregateOp, x: Matrix) -> Any:
+    axis = _AXES[op.direction]
+    if type(x) is not np.ndarray and is_sparse(x):
+        return sparse_aggregate.reduce(op.fold, x, axis)
+    return _FOLDS[op.fold.function](x, axis)
+
+
+def of_all(op: AggregateOp, x: Matrix) -> float:
+    return float(_reduce(op, x))
+
+
+def of_row(op: AggregateOp, x: Matrix) -> Matrix:
+    return _reduce(op, x)
+
+
+def of_col(op: AggregateOp, x: Matrix) -> Matrix:
+    return _reduce(op, x)
+
+
+def trace(x: Matrix) -> float:
+    if x.shape[0] != x.shape[1]:
+        raise ShapeError(f"trace needs a square matrix, found {size_text(x)}")
+    return float(compensated(x.diagonal(), None))
+
+
+def row_index(op: AggregateOp, x: Matrix, picks: int = 1) -> Matrix:
+    """With `picks` 2, the extreme itself is a second column."""
+    if picks not in (1, 2):
+        raise ArgumentError(f"{op.opcode} gives 1 or 2 columns, not {picks}")
+    if x.shape[1] == 0:
+        raise ShapeError(f"the rows of a {size_text(x)} matrix have no extreme")
+    sign = 1.0 if op.fold.initial < 0 else -1.0
+    if is_sparse(x):
+        columns, best = sparse_aggregate.last_largest(x if sign > 0 else -x)
+    else:
+        columns, best = _last_largest(x if sign > 0 else -x)
+    return np.stack([columns + 1.0, sign * best][:picks], axis=1)
+
+
+def _last_largest(x: Any) -> tuple[Any, Any]:
+    best = np.fmax.reduce(x, 1, initial=-inf)
+    is_best = x[:, ::-1] == best[:, None]
+    from_end = is_best.argmax(1)
+    found = is_best[array_module(x).arange(len(x)), from_end]
+    return np.where(found, x.shape[1] - 1 - from_end, 0), best
+
+
+def _product(first: Matrix, second: Matrix | float, third: Matrix | float) -> Matrix:
+    """`*` on operands of one size, which the sparse ones drive."""
+    operands = (first, second, third)
+    for other in operands:
+        if not isinstance(other, float) and other.shape != first.shape:
+            raise ShapeError(f"cannot multiply {size_text(first)} and {size_text(other)} cell by cell")
+    stored = sparse_cells.apply(lambda a, b, c: a * b * c, operands, first.shape)
+    return storage.dense(first) * storage.dense(second) * storage.dense(third) if stored is None else stored
+
+
+def of_all_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Matrix | float) -> float:
+    return of_all(op, _product(first, second, third))
+
+
+def of_col_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Matrix | float) -> Matrix:
+    return of_col(op, _product(first, second, third))

@@ -1,0 +1,106 @@
+"""Products with a sparse side. Either side may be the transposed view of a CSR array."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, store
+from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
+
+_SECONDS_SAVED = 0.5e-9  # for each multiplication, over SciPy's one thread
+
+
+def multiply(a: Matrix, b: Matrix) -> Matrix:
+    if is_sparse(a) and is_sparse(b):
+        product = storage.settle(a @ b)
+    else:
+        memory.require_dense(a.shape[0], b.shape[1])
+        product = _times_dense(a, b) if is_sparse(a) else _times_dense(b.T, a.T).T
+    # A zero that is not stored still makes NaN of a NaN or an infinity.
+    if is_sparse(a) and not storage.all_finite(b):
+        product = _with_nan_from_zeros(product, a, b)
+    if is_sparse(b) and not storage.all_finite(a):
+        product = _with_nan_from_zeros(product.T, b.T, a.T).T
+    return product
+
+
+def _with_nan_from_zeros(product: Matrix, sparse: Sparse, other: Matrix) -> Dense:
+    if is_sparse(other):
+        bad = other.copy()
+        bad.data = 1.0 - np.isfinite(other.data)
+    else:
+        bad = 1.0 - np.isfinite(other)
+    stored = sparse.copy()
+    stored.data = np.ones_like(sparse.data)
+    met_by_stored = storage.dense(stored @ bad)
+    return np.where(met_by_stored < bad.sum(axis=0), np.nan, storage.dense(product))
+
+
+def _times_dense(a: Sparse, b: Any) -> Any:
+    (rows, _), cols = a.shape, b.shape[1]
+    by_row, work = a.format == "csr", a.nnz * cols
+    loop = (_dot_rows if cols == 1 else _gather_rows) if by_row else _scatter_rows
+    if type(b) is not np.ndarray or not loop.pays(work * _SECONDS_SAVED):
+        return a @ b
+    b = np.ascontiguousarray(b)
+    arrays = [np.ascontiguousarray(each) for each in (a.indptr, a.indices, a.data)]
+    shared = np.empty((rows, cols)) if by_row else None
+
+    def part(first: int, last: int) -> Any:
+        """Takes the rows whose first stored cell is in the range, so threads get equal work."""
+        start, stop = np.searchsorted(a.indptr[:-1], np.array([first, last], a.indptr.dtype))
+        out = np.zeros((rows, cols)) if shared is None else shared
+        loop(start, stop if last < a.nnz else len(a.indptr) - 1, *arrays, b, cols, out)
+        return out
+
+    # Each thread of a scatter needs a result of its own, which must not cost more than it saves.
+    first, *others = parallel.map_ranges(part, a.nnz, work if by_row or a.nnz > 4 * rows else 0)
+    for other in () if by_row else others:
+        first += other
+    return first
+
+
+@native
+def _dot_rows(
+    first: int, last: int, starts: Array, columns: Array, values: Array, b: Array, _: int, out: Array
+) -> None:
+    for row in range(first, last):
+        total = 0.0
+        for at in range(starts[row], starts[row + 1]):
+            total += values[at] * b[columns[at]]
+        out[row] = total
+
+
+@native
+def _gather_rows(
+    first: int, last: int, starts: Array, columns: Array, values: Array, b: Array, cols: int, out: Array
+) -> None:
+    for row in range(first, last):
+        for col in range(0, cols, 2 * LANES):
+            low, high = lanes(0.0), lanes(0.0)
+            for at in range(starts[row], starts[row + 1]):
+                source = columns[at] * cols + col
+                low = fma(values[at], load(b, source, cols - col), low)
+                high = fma(values[at], load(b, source + LANES, cols - col - LANES), high)
+            store(out, row * cols + col, low, cols - col)
+            store(out, row * cols + col + LANES, high, cols - col - LANES)
+
+
+@native
+def _scatter_rows(
+    first: int, last: int, starts: Array, columns: Array, values: Array, b: Array, cols: int, out: Array
+) -> None:
+    for row in range(first, last):
+        if cols == 1:
+            weight = b[row]
+            for at in range(starts[row], starts[row + 1]):
+                out[columns[at]] += values[at] * weight
+            continue
+        for at in range(starts[row], starts[row + 1]):
+            for col in range(0, cols, LANES):
+                target, count = columns[at] * cols + col, cols - col
+                store(out, target, fma(values[at], load(b, row * cols + col, count), load(out, target, count)), count)

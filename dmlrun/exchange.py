@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import storage
+from dmlrun_runtime import kinds, storage
 from dmlrun_runtime.errors import KindError
 from dmlrun_runtime.text import LONG_MAX, LONG_MIN
-from dmlrun_runtime.values import DMLList, HeldMatrix, Value
+from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Value
 
 
 def from_python(name: str, value: Any) -> Value:
@@ -31,6 +31,14 @@ def from_python(name: str, value: Any) -> Value:
     if (sparse := sys.modules.get("scipy.sparse")) and sparse.issparse(value):
         _require_real(name, value)
         return storage.sparse(value.reshape(-1, 1) if value.ndim == 1 else value)
+    if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.DataFrame | pandas.Series):
+        from dmlrun_runtime.frames.dataframes import from_pandas
+
+        return from_pandas(pandas.DataFrame(value) if value.ndim == 1 else value)
+    if (arrow := sys.modules.get("pyarrow")) and isinstance(value, arrow.Table | arrow.RecordBatch):
+        from dmlrun_runtime.frames.frame import Frame
+
+        return Frame.from_arrow(value)
     hint = "pass a scalar, a NumPy or SciPy array, a DataFrame, a list or a dict"
     raise KindError(f"the input {name} is a {type(value).__name__}, which DML has no kind for", hint)
 
@@ -54,4 +62,8 @@ def to_python(value: Value) -> Any:
         items = [to_python(item) for item in value.items]
         named = value.names is not None and len(set(value.names)) == len(items)
         return dict(zip(value.names or (), items, strict=True)) if named else items
+    if isinstance(value, Composite) and value.kind == kinds.FRAME:
+        from dmlrun_runtime.frames.dataframes import to_pandas
+
+        return to_pandas(value)  # type: ignore[arg-type]
     return value.to_block() if isinstance(value, HeldMatrix) else value

@@ -1,0 +1,61 @@
+"""Frames to and from pandas, for the Python API."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.frames.cells import cell_text
+from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of, from_arrow
+from dmlrun_runtime.frames.frame import Frame
+
+
+def from_pandas(table: Any) -> Frame:
+    """The index is dropped. Columns that are only numbered, as pandas does by default, get no names."""
+    count = table.shape[1]
+    numbered = list(table.columns) == list(range(count))
+    distinct, missing = table.attrs.get("distinct"), table.attrs.get("missing")
+    for key, entries in (("distinct", distinct), ("missing", missing)):
+        if entries is not None and (not isinstance(entries, list | tuple) or len(entries) != count):
+            raise ArgumentError(f"attrs[{key!r}] must be a list with one entry for each of the {count} columns")
+    if distinct is not None and not all(isinstance(entry, int | np.integer) for entry in distinct):
+        raise ArgumentError("attrs['distinct'] must hold integers")
+    return Frame(
+        [_column(series) for _, series in table.items()],
+        None if numbered else map(str, table.columns),
+        rows=len(table),
+        distinct=None if distinct is None else [max(int(entry), 0) for entry in distinct],
+        missing=None if missing is None else [None if entry is None else str(entry) for entry in missing],
+    )
+
+
+def _column(series: Any) -> Column:
+    if series.dtype in (np.float64, np.float32):
+        return NumberColumn(series.to_numpy())
+    try:
+        return from_arrow(pa.array(series))
+    except (pa.ArrowException, OverflowError):  # objects of several types
+        pairs = zip(series.tolist(), series.isna().tolist(), strict=True)
+        return column_of([None if absent else cell_text(cell) for cell, absent in pairs])
+
+
+def to_pandas(frame: Frame) -> Any:
+    table = pd.DataFrame(dict(enumerate(map(_array, frame.columns))), index=pd.RangeIndex(frame.rows))
+    table.columns = list(frame.names)
+    for key, entries in (("distinct", frame.distinct), ("missing", frame.missing)):
+        if entries is not None:
+            table.attrs[key] = list(entries)
+    return table
+
+
+def _array(column: Column) -> Any:
+    if not isinstance(column, NumberColumn):
+        return pd.arrays.ArrowStringArray(column.to_arrow())
+    if column.values.dtype.kind == "f":
+        return column.numbers().astype(column.values.dtype, copy=False)
+    masked = pd.arrays.BooleanArray if column.type == "BOOLEAN" else pd.arrays.IntegerArray
+    return masked(column.values, column.missing())

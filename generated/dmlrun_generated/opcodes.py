@@ -68,6 +68,29 @@ _CELLWISE_TERNARY = Kernel(
     (kinds.BLOCK,),
 )
 _CELLWISE_UNARY = Kernel("dmlrun_runtime.kernels.cellwise", "unary", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
+_CLASS_MEET_ROW_CLASS_MEET = Kernel(
+    "dmlrun_runtime.kernels.class_meet",
+    "row_class_meet",
+    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (kinds.BLOCK, kinds.BLOCK),
+)
+_FOURIER_SHORT_TIME = Kernel(
+    "dmlrun_runtime.kernels.fourier",
+    "short_time",
+    (
+        Input("real", ("Dense",)),
+        Input("window", ("int",)),
+        Input("overlap", ("int",)),
+        Input("imaginary", ("Dense",), required=False),
+    ),
+    (kinds.BLOCK, kinds.BLOCK),
+)
+_FOURIER_TRANSFORM = Kernel(
+    "dmlrun_runtime.kernels.fourier",
+    "transform",
+    (Input("real", ("Dense",)), Input("imaginary", ("Dense",), required=False)),
+    (kinds.BLOCK, kinds.BLOCK),
+)
 _INDEXING_READ = Kernel(
     "dmlrun_runtime.kernels.indexing",
     "read",
@@ -107,6 +130,36 @@ _INDEXING_WRITE_CELL = Kernel(
     (Input("x", ("Matrix",)), Input("value", ("float",)), Input("row", ("int",)), Input("col", ("int",))),
     (kinds.BLOCK,),
     ("owned",),
+)
+_LINALG_EIGEN_EIGEN = Kernel(
+    "dmlrun_runtime.kernels.linalg.eigen", "eigen", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
+)
+_LINALG_EIGEN_SQUARE_ROOT = Kernel(
+    "dmlrun_runtime.kernels.linalg.eigen", "square_root", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+)
+_LINALG_FACTORS_CHOLESKY = Kernel(
+    "dmlrun_runtime.kernels.linalg.factors", "cholesky", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+)
+_LINALG_FACTORS_DETERMINANT = Kernel(
+    "dmlrun_runtime.kernels.linalg.factors", "determinant", (Input("x", ("Dense",)),), (kinds.FLOAT,)
+)
+_LINALG_FACTORS_LU = Kernel(
+    "dmlrun_runtime.kernels.linalg.factors", "lu", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK)
+)
+_LINALG_FACTORS_SVD = Kernel(
+    "dmlrun_runtime.kernels.linalg.factors", "svd", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK)
+)
+_LINALG_HOUSEHOLDER_QR = Kernel(
+    "dmlrun_runtime.kernels.linalg.householder", "qr", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
+)
+_LINALG_SOLVERS_INVERSE = Kernel(
+    "dmlrun_runtime.kernels.linalg.solvers", "inverse", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+)
+_LINALG_SOLVERS_SOLVE = Kernel(
+    "dmlrun_runtime.kernels.linalg.solvers",
+    "solve",
+    (Input("left", ("Dense",)), Input("right", ("Dense",))),
+    (kinds.BLOCK,),
 )
 _LISTS_APPEND = Kernel(
     "dmlrun_runtime.kernels.lists", "append", (Input("left", ("DMLList",)), Input("right", ("Value",))), (kinds.LIST,)
@@ -686,21 +739,21 @@ _ALL = [
     Opcode("list", layouts.NARY_LAYOUT, (_LISTS_MAKE,)),
     Opcode("nvlist", layouts.PARAMETERIZED_LAYOUT, (_LISTS_MAKE_NAMED,)),
     Opcode("remove", layouts.REMOVE_LAYOUT, (_LISTS_REMOVE,)),
-    Opcode("solve", layouts.BINARY_LAYOUT, ()),
-    Opcode("inverse", layouts.UNARY_LAYOUT, ()),
-    Opcode("cholesky", layouts.UNARY_LAYOUT, ()),
-    Opcode("det", layouts.UNARY_LAYOUT, ()),
-    Opcode("sqrt_matrix_java", layouts.UNARY_LAYOUT, ()),
-    Opcode("eigen", layouts.TWO_RESULTS_LAYOUT, ()),
-    Opcode("qr", layouts.TWO_RESULTS_LAYOUT, ()),
-    Opcode("lu", layouts.THREE_RESULTS_LAYOUT, ()),
-    Opcode("svd", layouts.THREE_RESULTS_LAYOUT, ()),
-    Opcode("fft", layouts.COMPLEX_TRANSFORM_LAYOUT, ()),
-    Opcode("fft_linearized", layouts.COMPLEX_TRANSFORM_LAYOUT, ()),
-    Opcode("ifft", layouts.COMPLEX_TRANSFORM_LAYOUT, ()),
-    Opcode("ifft_linearized", layouts.COMPLEX_TRANSFORM_LAYOUT, ()),
-    Opcode("stft", layouts.SHORT_TIME_TRANSFORM_LAYOUT, ()),
-    Opcode("rcm", layouts.CLASS_MEET_LAYOUT, ()),
+    Opcode("solve", layouts.BINARY_LAYOUT, (_LINALG_SOLVERS_SOLVE,)),
+    Opcode("inverse", layouts.UNARY_LAYOUT, (_LINALG_SOLVERS_INVERSE,)),
+    Opcode("cholesky", layouts.UNARY_LAYOUT, (_LINALG_FACTORS_CHOLESKY,)),
+    Opcode("det", layouts.UNARY_LAYOUT, (_LINALG_FACTORS_DETERMINANT,)),
+    Opcode("sqrt_matrix_java", layouts.UNARY_LAYOUT, (_LINALG_EIGEN_SQUARE_ROOT,)),
+    Opcode("eigen", layouts.TWO_RESULTS_LAYOUT, (_LINALG_EIGEN_EIGEN,)),
+    Opcode("qr", layouts.TWO_RESULTS_LAYOUT, (_LINALG_HOUSEHOLDER_QR,)),
+    Opcode("lu", layouts.THREE_RESULTS_LAYOUT, (_LINALG_FACTORS_LU,)),
+    Opcode("svd", layouts.THREE_RESULTS_LAYOUT, (_LINALG_FACTORS_SVD,)),
+    Opcode("fft", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM.given(inverse=False, by_row=False),)),
+    Opcode("fft_linearized", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM.given(inverse=False, by_row=True),)),
+    Opcode("ifft", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM.given(inverse=True, by_row=False),)),
+    Opcode("ifft_linearized", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM.given(inverse=True, by_row=True),)),
+    Opcode("stft", layouts.SHORT_TIME_TRANSFORM_LAYOUT, (_FOURIER_SHORT_TIME,)),
+    Opcode("rcm", layouts.CLASS_MEET_LAYOUT, (_CLASS_MEET_ROW_CLASS_MEET,)),
     Opcode("print", layouts.UNARY_LAYOUT, (_PRINTING_LINE,), effects=True),
     Opcode("printf", layouts.NARY_LAYOUT, (), effects=True),
     Opcode("toString", layouts.PARAMETERIZED_LAYOUT, ()),

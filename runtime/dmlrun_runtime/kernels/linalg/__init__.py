@@ -1,0 +1,1 @@
+"""Solvers and decompositions of dense matrices."""

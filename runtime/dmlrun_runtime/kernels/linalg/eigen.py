@@ -1,0 +1,60 @@
+"""Eigenvalues and eigenvectors, and the square root of a matrix."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from dmlrun_runtime import storage
+from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.kernels.linalg import eigen_signs
+from dmlrun_runtime.kernels.linalg.checks import require_square, require_symmetric
+from dmlrun_runtime.text import double_text
+from dmlrun_runtime.values import Dense, size_text
+
+_ROUNDING = 2.0**-53
+_ASYMMETRY = 1e-13  # relative; this much comes from rounding
+
+
+def eigen(x: Dense) -> tuple[Dense, Dense]:
+    """A column of ascending values, and their vectors as columns of length 1."""
+    _require_finite_square("eigen", x)
+    symmetric = (np.abs(x - x.T) <= _ASYMMETRY * np.sqrt(np.outer(abs(x.diagonal()), abs(x.diagonal())))).all()
+    try:
+        values, vectors = _of_symmetric(x) if symmetric else _of_general(x)
+    except np.linalg.LinAlgError:
+        raise ArgumentError(f"eigen did not converge on the {size_text(x)} matrix") from None
+    return values.reshape(-1, 1), vectors
+
+
+def _of_symmetric(x: Dense) -> tuple[Dense, Dense]:
+    values, vectors = np.linalg.eigh(x, UPLO="U")
+    sizes = np.abs(values)
+    values[sizes < _ROUNDING * sizes.max()] = 0.0
+    if len(x) <= eigen_signs.MAX_ROWS:
+        vectors *= eigen_signs.flips(x, vectors)
+    return values, vectors
+
+
+def _of_general(x: Dense) -> tuple[Dense, Dense]:
+    """A complex pair gives its real part twice, with the real and the imaginary part of its first vector."""
+    values, vectors = np.linalg.eig(x)
+    real_form = np.where(values.imag < 0, -vectors.imag, vectors.real)
+    order = np.argsort(values.real, kind="stable")
+    return values.real[order], real_form[:, order]
+
+
+def square_root(x: Dense) -> Dense:
+    _require_finite_square("sqrtMatrixJava", x)
+    require_symmetric("sqrtMatrixJava", x, _ASYMMETRY)
+    values, vectors = np.linalg.eigh(x)
+    if values[0] < -8 * len(x) * _ROUNDING * abs(values[-1]):
+        smallest = double_text(float(values[0]))
+        raise ArgumentError(f"sqrtMatrixJava needs a positive definite matrix, but one eigenvalue is {smallest}")
+    root: Dense = (vectors * np.sqrt(np.maximum(values, 0.0))) @ vectors.T
+    return root
+
+
+def _require_finite_square(function: str, x: Dense) -> None:
+    require_square(function, x)
+    if not storage.all_finite(x):
+        raise ArgumentError(f"{function} needs finite cells, but the {size_text(x)} matrix holds NaN or Infinity")

@@ -3,6 +3,9 @@ title: Compression, databases, lineage and the parameter server
 layouts:
   Sql:
     fields: ["url: operand", "user: operand", "password: operand", "query: operand", "out: result"]
+  Training:
+    fields: ["parameters*: parameter", "out: result"]
+    hints: [checkpointing, runtime_balancing, weighting, he]
 
 opcodes:
   - {opcode: "compress", type: Compression, layout: Unary, exec: [CP, SPARK]}
@@ -11,4 +14,28 @@ opcodes:
   - {opcode: "sql", type: Sql, effects: true}
   - {opcode: "lineage", type: AggregateUnary}
   - {opcode: "autoDiff", type: ParameterizedBuiltin, layout: Parameterized, since: "3.4"}
-  - {opcode: "paramserv", type: ParameterizedBuiltin, layout: Parameterized, effects: true}
+  - opcode: "paramserv"
+    type: ParameterizedBuiltin
+    layout: Training
+    kernel: paramserv.training.train
+    effects: true
+    doc: "Trains a model with parallel workers, each on its share of the rows."
+    example:
+      dml: >-
+        up = function(List[Unknown] model, Matrix[Double] features, Matrix[Double] labels) return (List[Unknown] g)
+        { g = list(labels) }; ag = function(List[Unknown] model, List[Unknown] gradients) return (List[Unknown] m)
+        { m = list(as.matrix(model[1]) + as.matrix(gradients[1])) };
+        m = paramserv(model=list(matrix(0, 1, 1)), features=seq(1, 4), labels=seq(1, 4), upd='up', agg='ag',
+        epochs=2, batchsize=1, k=2); print(sum(as.matrix(m[1])))
+      prints: "20.0"
+
+builtins:
+  - call: >-
+      paramserv(model, features, labels, upd, agg, epochs, hyperparams?, mode?, utype?, freq?, batchsize?, nbatches?,
+      k?, scheme?, modelAvg?, num_backup_workers?, val?, val_features?, val_labels?, seed?, checkpointing?,
+      runtime_balancing?, weighting?, he?)
+    into: >-
+      `paramserv`(model, features, labels, upd, agg, epochs, hyperparams=hyperparams, mode=mode, utype=utype,
+      freq=freq, batchsize=batchsize, nbatches=nbatches, k=k, scheme=scheme, modelAvg=modelAvg,
+      num_backup_workers=num_backup_workers, val=val, val_features=val_features, val_labels=val_labels, seed=seed)
+    doc: "The trained model. See [the parameter server](../paramserv.md)."

@@ -1612,6 +1612,19 @@ SQL_LAYOUT = Layout(
 )
 
 
+class Training(NamedTuple):  # spec/services.yaml
+    parameters: tuple[Parameter, ...]
+    out: Operand
+
+
+TRAINING_LAYOUT = Layout(
+    "Training",
+    Training,
+    (Field("parameters", "parameter", many=True), Field("out", "result")),
+    hints=("checkpointing", "runtime_balancing", "weighting", "he"),
+)
+
+
 class CentralMoment(NamedTuple):  # spec/statistics.yaml
     x: Operand
     weights: Operand | None = None

@@ -194,6 +194,33 @@ _LISTS_WRITE = Kernel(
     ),
     (kinds.LIST,),
 )
+_PARAMSERV_TRAINING_TRAIN = Kernel(
+    "dmlrun_runtime.paramserv.training",
+    "train",
+    (
+        Input("model", ("DMLList",)),
+        Input("features", ("Matrix",)),
+        Input("labels", ("Matrix",)),
+        Input("upd", ("str",)),
+        Input("agg", ("str",)),
+        Input("epochs", ("int",)),
+        Input("hyperparams", ("DMLList",), required=False),
+        Input("mode", ("str",), required=False),
+        Input("utype", ("str",), required=False),
+        Input("freq", ("str",), required=False),
+        Input("batchsize", ("int",), required=False),
+        Input("nbatches", ("int",), required=False),
+        Input("k", ("int",), required=False),
+        Input("scheme", ("str",), required=False),
+        Input("model_avg", ("bool",), required=False),
+        Input("num_backup_workers", ("int",), required=False),
+        Input("val", ("str",), required=False),
+        Input("val_features", ("Matrix",), required=False),
+        Input("val_labels", ("Matrix",), required=False),
+        Input("seed", ("int",), required=False),
+    ),
+    (kinds.LIST,),
+)
 _PRINTING_LINE = Kernel("dmlrun_runtime.kernels.printing", "line", (Input("x", ("str",)),), (kinds.STR,))
 _PRODUCTS_CHAIN = Kernel(
     "dmlrun_runtime.kernels.products",
@@ -780,7 +807,7 @@ _ALL = [
     Opcode("sql", layouts.SQL_LAYOUT, (), effects=True),
     Opcode("lineage", layouts.AGGREGATE_UNARY_LAYOUT, ()),
     Opcode("autoDiff", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("paramserv", layouts.PARAMETERIZED_LAYOUT, (), effects=True),
+    Opcode("paramserv", layouts.TRAINING_LAYOUT, (_PARAMSERV_TRAINING_TRAIN,), effects=True),
     Opcode("cm", layouts.CENTRAL_MOMENT_LAYOUT, ()),
     Opcode("cov", layouts.COVARIANCE_LAYOUT, ()),
     Opcode("qsort", layouts.Q_SORT_LAYOUT, ()),

@@ -451,9 +451,7 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "autodiff": Row(OPCODES["autoDiff"], None, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN),
         "paramserv": Row(
-            OPCODES["paramserv"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
+            OPCODES["paramserv"], syntax.TRAINING_AS_PARAMETERIZEDBUILTIN, syntax.TRAINING_AS_PARAMETERIZEDBUILTIN
         ),
         "cm": Row(
             OPCODES["cm"], syntax.CENTRAL_MOMENT_CP_20_AS_CENTRALMOMENT, syntax.CENTRAL_MOMENT_CP_34_AS_CENTRALMOMENT

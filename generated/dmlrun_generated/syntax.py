@@ -3178,6 +3178,20 @@ _SQL_USAGE = "url, user, password, query, out"
 SQL_AS_SQL = Syntax("Sql", parse_sql, _SQL_USAGE)
 
 
+def parse_training(fields: Fields) -> layouts.Training:
+    count = len(fields)
+    if count >= 1:
+        return layouts.Training(
+            parameters=tuple(fields.parameter(at, "parameters") for at in range(count - 1)),
+            out=fields.result(-1, "out"),
+        )
+    raise fields.wrong_count("at least 1")
+
+
+_TRAINING_USAGE = "[key=value...], out"
+TRAINING_AS_PARAMETERIZEDBUILTIN = Syntax("ParameterizedBuiltin", parse_training, _TRAINING_USAGE)
+
+
 def parse_central_moment_cp_20(fields: Fields) -> layouts.CentralMoment:
     count = len(fields)
     if count == 3:

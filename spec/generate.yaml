@@ -20,13 +20,50 @@ layouts:
     fields: ["rows: int = -1", "cols: int = 1", "blocksize: int = 1000", "first: operand", "last: operand",
       "step: operand", "out: result"]
   Sample:
-    fields: ["population: number", "size: operand", "replace: number", "seed: number", "blocksize: int = 1000",
+    fields: ["population: number", "size: operand", "replace: word", "seed: number", "blocksize: int = 1000",
       "out: result"]
   StringInit:
     fields: ["rows: number", "cols: number", "blocksize: int = 1000", "text: word", "out: result"]
+  Fill:
+    fields: ["value: operand", "rows: operand", "cols: operand", "out: result"]
+  FromData:
+    fields: ["data: operand", "rows: operand", "cols: operand", "by_row: operand", "out: result"]
 
 opcodes:
-  - {opcode: "rand", type: Rand, exec: [CP, SPARK], effects: true}
-  - {opcode: "sample", type: Rand, layout: Sample, exec: [CP, SPARK], effects: true}
-  - {opcode: "seq", type: Rand, layout: Sequence, exec: [CP, SPARK]}
-  - {opcode: "sinit", type: StringInit}
+  - opcode: "rand"
+    type: Rand
+    exec: [CP, SPARK]
+    effects: true
+    kernel: [generate.rand, generate.rand_of_dims]
+    doc: "A random matrix. A seed other than -1 gives the numbers that SystemDS gives."
+    example: {given: {rows: 1, cols: 4, low: 0, high: 1, sparsity: 1, seed: 7, pdf: poisson, mean: 3},
+      gives: [[4, 5, 5, 2]]}
+  - {opcode: "sample", type: Rand, layout: Sample, exec: [CP, SPARK], effects: true, kernel: generate.sample,
+    doc: "A column of random integers from 1 to `population`.",
+    example: {given: {population: 10, size: 5, replace: false, seed: 0}, gives: [[10], [7], [1], [6], [9]]}}
+  - {opcode: "seq", type: Rand, layout: Sequence, exec: [CP, SPARK], kernel: generate.sequence,
+    doc: A column of evenly spaced values., example: {given: {first: 10, last: 1, step: -4}, gives: [[10], [6], [2]]}}
+  - {opcode: "sinit", type: StringInit, kernel: generate.from_text, doc: "A matrix from numbers in a text, row by row.",
+    example: {given: {rows: 2, cols: 2, text: "1 2 3 4e1"}, gives: [[1, 2], [3, 40]]}}
+  - {opcode: "fill", type: Rand, layout: Fill, own: true, kernel: generate.fill, doc: A matrix of one value.,
+    example: {given: {value: 7, rows: 1, cols: 2}, gives: [[7, 7]]}}
+  - {opcode: "matrix", type: Rand, layout: FromData, own: true, kernel: generate.from_data,
+    doc: "`fill`, `sinit` or `rshape`, for data whose kind is known only at run time.",
+    example: {given: {data: "1 2", rows: 2, cols: 1, by_row: true}, gives: [[1], [2]]}}
+
+builtins:
+  - {call: "matrix(data: number, rows, cols, byrow = TRUE, dimnames?)", into: "`fill`(data, rows, cols)"}
+  - {call: "matrix(data: string, rows, cols, byrow = TRUE, dimnames?)", into: "`sinit`(data, rows, cols)",
+    doc: "The text lists the cells row by row, whatever `byrow` is."}
+  - {call: "matrix(data: matrix, rows, cols, byrow = TRUE, dimnames?)", into: "`rshape`(data, rows, cols, byrow)"}
+  - {call: "matrix(data, rows, cols, byrow = TRUE, dimnames?)", into: "`matrix`(data, rows, cols, byrow)"}
+  - call: 'rand(rows = 1, cols = 1, min = 0.0, max = 1.0, sparsity = 1.0, pdf = "uniform", seed = -1, lambda = 1.0)'
+    aliases: [Rand]
+    into: "`rand`(rows=rows, cols=cols, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)"
+    doc: "`pdf` is uniform, normal, poisson, or the counter-based cb_uniform or cb_normal."
+  - call: 'rand(dims, min = 0.0, max = 1.0, sparsity = 1.0, pdf = "uniform", seed = -1, lambda = 1.0)'
+    into: "`rand`(dims=dims, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)"
+    doc: "`dims` is a vector, list or text with the numbers of rows and columns."
+  - {call: "sample(range, size, replace = FALSE, seed = -1)", into: "`sample`(range, size, replace, seed)",
+    doc: "Integers from 1 to `range`. Of three arguments, a last one that is an integer is the seed."}
+  - {call: "seq(from, to, incr = 1)", into: "`seq`(from, to, incr)", doc: "A step of 1 also counts down."}

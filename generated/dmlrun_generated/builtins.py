@@ -1,6 +1,7 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """DML's builtin functions and operators. A call becomes the first entry of its name that takes its arguments."""
 
+from dmlrun_runtime import kinds
 from dmlrun_runtime.builtin import Builtin
 from dmlrun_runtime.builtin import BuiltinParameter as P
 
@@ -21,6 +22,21 @@ BUILTINS: dict[str, list[Builtin]] = {
     "==": [Builtin((P("a"), P("b")), "`==`(a, b)")],
     ">": [Builtin((P("a"), P("b")), "`>`(a, b)")],
     ">=": [Builtin((P("a"), P("b")), "`>=`(a, b)")],
+    "Rand": [
+        Builtin(
+            (
+                P("rows", default="1"),
+                P("cols", default="1"),
+                P("min", default="0.0"),
+                P("max", default="1.0"),
+                P("sparsity", default="1.0"),
+                P("pdf", default='"uniform"'),
+                P("seed", default="-1"),
+                P("lambda", default="1.0"),
+            ),
+            "`rand`(rows=rows, cols=cols, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)",
+        )
+    ],
     "[]": [Builtin((P("x"), P("r1"), P("r2"), P("c1"), P("c2")), "`rightIndex`(x, r1, r2, c1, c2)")],
     "[]=": [Builtin((P("x"), P("value"), P("r1"), P("r2"), P("c1"), P("c2")), "`leftIndex`(x, value, r1, r2, c1, c2)")],
     "^": [Builtin((P("a"), P("b")), "`^`(a, b)")],
@@ -55,9 +71,19 @@ BUILTINS: dict[str, list[Builtin]] = {
     "colSds": [Builtin((P("x"),), "`sqrt`(`uacvar`(x))")],
     "colSums": [Builtin((P("x"),), "`uack+`(x)")],
     "colVars": [Builtin((P("x"),), "`uacvar`(x)")],
+    "contains": [Builtin((P("target"), P("pattern")), "`contains`(target=target, pattern=pattern)")],
     "cos": [Builtin((P("x"),), "`cos`(x)")],
     "cosh": [Builtin((P("x"),), "`cosh`(x)")],
+    "ctable": [
+        Builtin((P("a"), P("b"), P("weights", default="1.0")), "`ctable`(a, b, weights)"),
+        Builtin((P("a"), P("b"), P("odim1"), P("odim2")), "`ctable`(a, b, 1.0, odim1, odim2)"),
+        Builtin(
+            (P("a"), P("b"), P("weights"), P("odim1"), P("odim2"), P("outputEmptyBlocks", "?")),
+            "`ctable`(a, b, weights, odim1, odim2)",
+        ),
+    ],
     "det": [Builtin((P("x"),), "`det`(x)")],
+    "diag": [Builtin((P("x"),), "`rdiag`(x)")],
     "eigen": [Builtin((P("x"),), "`eigen`(x)")],
     "eval": [Builtin((P("name"), P("arguments", "...")), "`eval`(name, arguments, out='MATRIX')")],
     "evalList": [Builtin((P("name"), P("arguments", "...")), "`eval`(name, arguments, out='LIST')")],
@@ -80,7 +106,31 @@ BUILTINS: dict[str, list[Builtin]] = {
     "length": [Builtin((P("x"),), "`length`(x)")],
     "list": [Builtin((P("items", "..."),), "`list`(items)"), Builtin((P("items", "=..."),), "`nvlist`(items)")],
     "log": [Builtin((P("x"),), "`log`(x)"), Builtin((P("x"), P("base")), "`log`(left=x, right=base)")],
+    "lower.tri": [
+        Builtin(
+            (P("target"), P("diag", default="FALSE"), P("values", default="FALSE")),
+            "`lowertri`(target=target, diag=diag, values=values)",
+        )
+    ],
     "lu": [Builtin((P("x"),), "`lu`(x)")],
+    "matrix": [
+        Builtin(
+            (P("data", kinds=kinds.NUMBER), P("rows"), P("cols"), P("byrow", default="TRUE"), P("dimnames", "?")),
+            "`fill`(data, rows, cols)",
+        ),
+        Builtin(
+            (P("data", kinds=kinds.STR), P("rows"), P("cols"), P("byrow", default="TRUE"), P("dimnames", "?")),
+            "`sinit`(data, rows, cols)",
+        ),
+        Builtin(
+            (P("data", kinds=kinds.MATRIX), P("rows"), P("cols"), P("byrow", default="TRUE"), P("dimnames", "?")),
+            "`rshape`(data, rows, cols, byrow)",
+        ),
+        Builtin(
+            (P("data"), P("rows"), P("cols"), P("byrow", default="TRUE"), P("dimnames", "?")),
+            "`matrix`(data, rows, cols, byrow)",
+        ),
+    ],
     "max": [
         Builtin((P("x"),), "`uamax`(x)"),
         Builtin((P("a"), P("b")), "`max`(a, b)"),
@@ -94,6 +144,12 @@ BUILTINS: dict[str, list[Builtin]] = {
     ],
     "ncol": [Builtin((P("x"),), "`ncol`(x)")],
     "nrow": [Builtin((P("x"),), "`nrow`(x)")],
+    "order": [
+        Builtin(
+            (P("target"), P("by", default="1"), P("decreasing", default="FALSE"), P("index.return", default="FALSE")),
+            "`rsort`(target, by, decreasing, index.return)",
+        )
+    ],
     "outer": [
         Builtin((P("column"), P("row"), P("op", literal="&")), '`outer`("&&", column, row)'),
         Builtin((P("column"), P("row"), P("op", literal="|")), '`outer`("||", column, row)'),
@@ -146,12 +202,57 @@ BUILTINS: dict[str, list[Builtin]] = {
         Builtin((P("a"), P("b"), P("op", literal=">")), "`>`(a, b)"),
         Builtin((P("a"), P("b"), P("op", literal=">=")), "`>=`(a, b)"),
     ],
-    "print": [Builtin((P("x", default='""'),), "`print`(x)")],
+    "print": [
+        Builtin((P("x", default='""', kinds=kinds.SCALAR),), "`print`(x)"),
+        Builtin((P("x"),), "`print`(toString(x))"),
+        Builtin((P("format"), P("values", "...")), "`printf`(format, values)"),
+    ],
     "prod": [Builtin((P("x"),), "`ua*`(x)")],
     "qr": [Builtin((P("x"),), "`qr`(x)")],
+    "rand": [
+        Builtin(
+            (
+                P("rows", default="1"),
+                P("cols", default="1"),
+                P("min", default="0.0"),
+                P("max", default="1.0"),
+                P("sparsity", default="1.0"),
+                P("pdf", default='"uniform"'),
+                P("seed", default="-1"),
+                P("lambda", default="1.0"),
+            ),
+            "`rand`(rows=rows, cols=cols, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)",
+        ),
+        Builtin(
+            (
+                P("dims"),
+                P("min", default="0.0"),
+                P("max", default="1.0"),
+                P("sparsity", default="1.0"),
+                P("pdf", default='"uniform"'),
+                P("seed", default="-1"),
+                P("lambda", default="1.0"),
+            ),
+            "`rand`(dims=dims, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)",
+        ),
+    ],
     "rbind": [Builtin((P("first"), P("more", "...")), "`rbind`(first, more)")],
     "rcm": [Builtin((P("A"), P("B")), "`rcm`(A, B)")],
     "remove": [Builtin((P("list"), P("position")), "`remove`(list, position)")],
+    "removeEmpty": [
+        Builtin(
+            (P("target"), P("margin"), P("select", "?"), P("empty.return", default="TRUE")),
+            "`rmempty`(target=target, margin=margin, select=select, empty.return=empty.return)",
+        )
+    ],
+    "replace": [
+        Builtin(
+            (P("target"), P("pattern"), P("replacement")),
+            "`replace`(target=target, pattern=pattern, replacement=replacement)",
+        )
+    ],
+    "rev": [Builtin((P("x"),), "`rev`(x)")],
+    "roll": [Builtin((P("x"), P("shift")), "`roll`(x, shift)")],
     "round": [Builtin((P("x"),), "`round`(x)")],
     "rowClassMeet": [Builtin((P("A"), P("B")), "`rcm`(A, B)")],
     "rowIndexMax": [Builtin((P("x"),), "`uarimax`(x)")],
@@ -163,7 +264,14 @@ BUILTINS: dict[str, list[Builtin]] = {
     "rowSds": [Builtin((P("x"),), "`sqrt`(`uarvar`(x))")],
     "rowSums": [Builtin((P("x"),), "`uark+`(x)")],
     "rowVars": [Builtin((P("x"),), "`uarvar`(x)")],
+    "sample": [
+        Builtin(
+            (P("range"), P("size"), P("replace", default="FALSE"), P("seed", default="-1")),
+            "`sample`(range, size, replace, seed)",
+        )
+    ],
     "sd": [Builtin((P("x"),), "`sqrt`(`uavar`(x))")],
+    "seq": [Builtin((P("from"), P("to"), P("incr", default="1")), "`seq`(from, to, incr)")],
     "sign": [Builtin((P("x"),), "`sign`(x)")],
     "sin": [Builtin((P("x"),), "`sin`(x)")],
     "sinh": [Builtin((P("x"),), "`sinh`(x)")],
@@ -178,10 +286,38 @@ BUILTINS: dict[str, list[Builtin]] = {
     "sum": [Builtin((P("x"),), "`uak+`(x)")],
     "svd": [Builtin((P("x"),), "`svd`(x)")],
     "t": [Builtin((P("x"),), "`r'`(x)")],
+    "table": [
+        Builtin((P("a"), P("b"), P("weights", default="1.0")), "`ctable`(a, b, weights)"),
+        Builtin((P("a"), P("b"), P("odim1"), P("odim2")), "`ctable`(a, b, 1.0, odim1, odim2)"),
+        Builtin(
+            (P("a"), P("b"), P("weights"), P("odim1"), P("odim2"), P("outputEmptyBlocks", "?")),
+            "`ctable`(a, b, weights, odim1, odim2)",
+        ),
+    ],
     "tan": [Builtin((P("x"),), "`tan`(x)")],
     "tanh": [Builtin((P("x"),), "`tanh`(x)")],
     "time": [Builtin((), "`time`()")],
+    "toString": [
+        Builtin(
+            (
+                P("target"),
+                P("rows", "?"),
+                P("cols", "?"),
+                P("decimal", "?"),
+                P("sparse", "?"),
+                P("sep", "?"),
+                P("linesep", "?"),
+            ),
+            "`toString`(target=target, rows=rows, cols=cols, decimal=decimal, sparse=sparse, sep=sep, linesep=linesep)",
+        )
+    ],
     "trace": [Builtin((P("x"),), "`uaktrace`(x)")],
+    "upper.tri": [
+        Builtin(
+            (P("target"), P("diag", default="FALSE"), P("values", default="FALSE")),
+            "`uppertri`(target=target, diag=diag, values=values)",
+        )
+    ],
     "var": [Builtin((P("x"),), "`uavar`(x)")],
     "xor": [Builtin((P("a"), P("b")), "`xor`(a, b)")],
     "|": [Builtin((P("a"), P("b")), "`||`(a, b)")],

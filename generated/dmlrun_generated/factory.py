@@ -161,6 +161,8 @@ _TYPES = {
     "sample": "Rand",
     "seq": "Rand",
     "sinit": "StringInit",
+    "fill": "Rand",
+    "matrix": "Rand",
     "rightIndex": "MatrixIndexing",
     "leftIndex": "MatrixIndexing",
     "cell": "MatrixIndexing",

@@ -1049,7 +1049,7 @@ SAMPLE_LAYOUT = Layout(
     (
         Field("population", "number"),
         Field("size", "operand"),
-        Field("replace", "number"),
+        Field("replace", "word"),
         Field("seed", "number"),
         Field("blocksize", "int", default=1000),
         Field("out", "result"),
@@ -1073,6 +1073,41 @@ STRING_INIT_LAYOUT = Layout(
         Field("cols", "number"),
         Field("blocksize", "int", default=1000),
         Field("text", "word"),
+        Field("out", "result"),
+    ),
+)
+
+
+class Fill(NamedTuple):  # spec/generate.yaml
+    value: Operand
+    rows: Operand
+    cols: Operand
+    out: Operand
+
+
+FILL_LAYOUT = Layout(
+    "Fill",
+    Fill,
+    (Field("value", "operand"), Field("rows", "operand"), Field("cols", "operand"), Field("out", "result")),
+)
+
+
+class FromData(NamedTuple):  # spec/generate.yaml
+    data: Operand
+    rows: Operand
+    cols: Operand
+    by_row: Operand
+    out: Operand
+
+
+FROM_DATA_LAYOUT = Layout(
+    "FromData",
+    FromData,
+    (
+        Field("data", "operand"),
+        Field("rows", "operand"),
+        Field("cols", "operand"),
+        Field("by_row", "operand"),
         Field("out", "result"),
     ),
 )

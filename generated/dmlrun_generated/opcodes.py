@@ -74,6 +74,45 @@ _CLASS_MEET_ROW_CLASS_MEET = Kernel(
     (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
     (kinds.BLOCK, kinds.BLOCK),
 )
+_FILTERS_CONTAINS_ROW = Kernel(
+    "dmlrun_runtime.kernels.filters",
+    "contains_row",
+    (Input("target", ("Matrix",)), Input("pattern", ("Dense",))),
+    (kinds.BOOL,),
+)
+_FILTERS_CONTAINS_VALUE = Kernel(
+    "dmlrun_runtime.kernels.filters",
+    "contains_value",
+    (Input("target", ("Matrix",)), Input("pattern", ("float",))),
+    (kinds.BOOL,),
+)
+_FILTERS_REMOVE_EMPTY = Kernel(
+    "dmlrun_runtime.kernels.filters",
+    "remove_empty",
+    (
+        Input("target", ("Matrix",)),
+        Input("margin", ("str",)),
+        Input("select", ("Dense",), required=False),
+        Input("empty_return", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_FILTERS_REPLACE = Kernel(
+    "dmlrun_runtime.kernels.filters",
+    "replace",
+    (Input("target", ("Matrix",)), Input("pattern", ("float",)), Input("replacement", ("float",))),
+    (kinds.BLOCK,),
+)
+_FILTERS_TRIANGLE = Kernel(
+    "dmlrun_runtime.kernels.filters",
+    "triangle",
+    (
+        Input("target", ("Matrix",)),
+        Input("diag", ("bool",), required=False),
+        Input("values", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
 _FOURIER_SHORT_TIME = Kernel(
     "dmlrun_runtime.kernels.fourier",
     "short_time",
@@ -90,6 +129,69 @@ _FOURIER_TRANSFORM = Kernel(
     "transform",
     (Input("real", ("Dense",)), Input("imaginary", ("Dense",), required=False)),
     (kinds.BLOCK, kinds.BLOCK),
+)
+_GENERATE_FILL = Kernel(
+    "dmlrun_runtime.kernels.generate",
+    "fill",
+    (Input("value", ("float",)), Input("rows", ("int",)), Input("cols", ("int",))),
+    (kinds.BLOCK,),
+)
+_GENERATE_FROM_DATA = Kernel(
+    "dmlrun_runtime.kernels.generate",
+    "from_data",
+    (Input("data", ("Value",)), Input("rows", ("int",)), Input("cols", ("int",)), Input("by_row", ("bool",))),
+    (kinds.BLOCK,),
+)
+_GENERATE_FROM_TEXT = Kernel(
+    "dmlrun_runtime.kernels.generate",
+    "from_text",
+    (Input("text", ("str",)), Input("rows", ("int",)), Input("cols", ("int",))),
+    (kinds.BLOCK,),
+)
+_GENERATE_RAND = Kernel(
+    "dmlrun_runtime.kernels.generate",
+    "rand",
+    (
+        Input("rows", ("int",)),
+        Input("cols", ("int",)),
+        Input("blocksize", ("int",)),
+        Input("low", ("float",)),
+        Input("high", ("float",)),
+        Input("sparsity", ("float",)),
+        Input("seed", ("int",)),
+        Input("pdf", ("str",)),
+        Input("mean", ("float",)),
+    ),
+    (kinds.BLOCK,),
+    ("dialect",),
+)
+_GENERATE_RAND_OF_DIMS = Kernel(
+    "dmlrun_runtime.kernels.generate",
+    "rand_of_dims",
+    (
+        Input("dims", ("Value",)),
+        Input("blocksize", ("int",)),
+        Input("low", ("float",)),
+        Input("high", ("float",)),
+        Input("sparsity", ("float",)),
+        Input("seed", ("int",)),
+        Input("pdf", ("str",)),
+        Input("mean", ("float",)),
+    ),
+    (kinds.BLOCK,),
+    ("dialect",),
+)
+_GENERATE_SAMPLE = Kernel(
+    "dmlrun_runtime.kernels.generate",
+    "sample",
+    (Input("population", ("int",)), Input("size", ("int",)), Input("replace", ("Scalar",)), Input("seed", ("int",))),
+    (kinds.BLOCK,),
+)
+_GENERATE_SEQUENCE = Kernel(
+    "dmlrun_runtime.kernels.generate",
+    "sequence",
+    (Input("first", ("float",)), Input("last", ("float",)), Input("step", ("float",))),
+    (kinds.BLOCK,),
 )
 _INDEXING_READ = Kernel(
     "dmlrun_runtime.kernels.indexing",
@@ -221,7 +323,43 @@ _PARAMSERV_TRAINING_TRAIN = Kernel(
     ),
     (kinds.LIST,),
 )
+_PRINTING_FORMATTED_LINE = Kernel(
+    "dmlrun_runtime.kernels.printing", "formatted_line", (Input("inputs", ("Scalar",), many=True),), (kinds.STR,)
+)
 _PRINTING_LINE = Kernel("dmlrun_runtime.kernels.printing", "line", (Input("x", ("str",)),), (kinds.STR,))
+_PRINTING_LIST_TEXT = Kernel(
+    "dmlrun_runtime.kernels.printing",
+    "list_text",
+    (
+        Input("target", ("DMLList",)),
+        Input("rows", ("int",), required=False),
+        Input("cols", ("int",), required=False),
+        Input("decimal", ("int",), required=False),
+        Input("sparse", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("linesep", ("str",), required=False),
+    ),
+    (kinds.STR,),
+    ("dialect",),
+)
+_PRINTING_MATRIX_TEXT = Kernel(
+    "dmlrun_runtime.kernels.printing",
+    "matrix_text",
+    (
+        Input("target", ("Matrix",)),
+        Input("rows", ("int",), required=False),
+        Input("cols", ("int",), required=False),
+        Input("decimal", ("int",), required=False),
+        Input("sparse", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("linesep", ("str",), required=False),
+    ),
+    (kinds.STR,),
+    ("dialect",),
+)
+_PRINTING_PLAIN_TEXT = Kernel(
+    "dmlrun_runtime.kernels.printing", "plain_text", (Input("target", ("Scalar",)),), (kinds.STR,)
+)
 _PRODUCTS_CHAIN = Kernel(
     "dmlrun_runtime.kernels.products",
     "chain",
@@ -251,6 +389,30 @@ _PRODUCTS_SELF_PRODUCT = Kernel(
     (kinds.BLOCK,),
 )
 _PRODUCTS_TRANSPOSE = Kernel("dmlrun_runtime.kernels.products", "transpose", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
+_REORGANISE_DIAGONAL = Kernel(
+    "dmlrun_runtime.kernels.reorganise", "diagonal", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_REORGANISE_ORDER = Kernel(
+    "dmlrun_runtime.kernels.reorganise",
+    "order",
+    (
+        Input("x", ("Matrix",)),
+        Input("by", ("Dense", "int")),
+        Input("decreasing", ("bool",)),
+        Input("indexes", ("bool",)),
+    ),
+    (kinds.BLOCK,),
+)
+_REORGANISE_RESHAPE = Kernel(
+    "dmlrun_runtime.kernels.reorganise",
+    "reshape",
+    (Input("x", ("Matrix",)), Input("rows", ("int",)), Input("cols", ("int",)), Input("by_row", ("bool",))),
+    (kinds.BLOCK,),
+)
+_REORGANISE_REVERSE = Kernel("dmlrun_runtime.kernels.reorganise", "reverse", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
+_REORGANISE_ROLL = Kernel(
+    "dmlrun_runtime.kernels.reorganise", "roll", (Input("x", ("Matrix",)), Input("shift", ("int",))), (kinds.BLOCK,)
+)
 _SCALARS_BINARY = Kernel(
     "dmlrun_runtime.kernels.scalars",
     "binary",
@@ -274,6 +436,37 @@ _SCALARS_UNARY = Kernel(
 _SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_LENGTH = Kernel("dmlrun_runtime.kernels.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_ROWS = Kernel("dmlrun_runtime.kernels.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
+_TABLES_EXPAND = Kernel(
+    "dmlrun_runtime.kernels.tables",
+    "expand",
+    (
+        Input("target", ("Dense",)),
+        Input("max_", ("int",)),
+        Input("dir_", ("str",)),
+        Input("cast", ("bool",), required=False),
+        Input("ignore", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_TABLES_TABLE = Kernel(
+    "dmlrun_runtime.kernels.tables",
+    "table",
+    (
+        Input("a", ("Dense", "float")),
+        Input("b", ("Dense", "float")),
+        Input("weights", ("Dense", "float")),
+        Input("rows", ("int",)),
+        Input("cols", ("int",)),
+        Input("ignore_zeros", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_TABLES_TABLE_OF_ROWS = Kernel(
+    "dmlrun_runtime.kernels.tables",
+    "table_of_rows",
+    (Input("b", ("Dense",)), Input("weights", ("Dense", "float")), Input("rows", ("int",)), Input("cols", ("int",))),
+    (kinds.BLOCK,),
+)
 _VARIABLES_CHECK = Kernel("dmlrun_runtime.kernels.variables", "check", (Input("x", ("bool",)),), (kinds.BOOL,))
 _VARIABLES_IDENTITY = Kernel("dmlrun_runtime.kernels.variables", "identity", (Input("x", ("Value",)),), (kinds.ANY,))
 _VARIABLES_IDENTITY_MATRIX = Kernel(
@@ -745,10 +938,12 @@ _ALL = [
     Opcode("transformdecode", layouts.PARAMETERIZED_LAYOUT, ()),
     Opcode("transformcolmap", layouts.PARAMETERIZED_LAYOUT, ()),
     Opcode("transformmeta", layouts.PARAMETERIZED_LAYOUT, (), effects=True),
-    Opcode("rand", layouts.RAND_LAYOUT, (), effects=True),
-    Opcode("sample", layouts.SAMPLE_LAYOUT, (), effects=True),
-    Opcode("seq", layouts.SEQUENCE_LAYOUT, ()),
-    Opcode("sinit", layouts.STRING_INIT_LAYOUT, ()),
+    Opcode("rand", layouts.RAND_LAYOUT, (_GENERATE_RAND, _GENERATE_RAND_OF_DIMS), effects=True),
+    Opcode("sample", layouts.SAMPLE_LAYOUT, (_GENERATE_SAMPLE,), effects=True),
+    Opcode("seq", layouts.SEQUENCE_LAYOUT, (_GENERATE_SEQUENCE,)),
+    Opcode("sinit", layouts.STRING_INIT_LAYOUT, (_GENERATE_FROM_TEXT,)),
+    Opcode("fill", layouts.FILL_LAYOUT, (_GENERATE_FILL,)),
+    Opcode("matrix", layouts.FROM_DATA_LAYOUT, (_GENERATE_FROM_DATA,)),
     Opcode("rightIndex", layouts.RIGHT_INDEX_LAYOUT, (_INDEXING_READ, _LISTS_READ)),
     Opcode("leftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _LISTS_WRITE)),
     Opcode("cell", layouts.CELL_LAYOUT, (_INDEXING_READ_CELL,)),
@@ -782,25 +977,27 @@ _ALL = [
     Opcode("stft", layouts.SHORT_TIME_TRANSFORM_LAYOUT, (_FOURIER_SHORT_TIME,)),
     Opcode("rcm", layouts.CLASS_MEET_LAYOUT, (_CLASS_MEET_ROW_CLASS_MEET,)),
     Opcode("print", layouts.UNARY_LAYOUT, (_PRINTING_LINE,), effects=True),
-    Opcode("printf", layouts.NARY_LAYOUT, (), effects=True),
-    Opcode("toString", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("printf", layouts.NARY_LAYOUT, (_PRINTING_FORMATTED_LINE,), effects=True),
+    Opcode(
+        "toString", layouts.PARAMETERIZED_LAYOUT, (_PRINTING_MATRIX_TEXT, _PRINTING_LIST_TEXT, _PRINTING_PLAIN_TEXT)
+    ),
     Opcode("ba+*", layouts.PRODUCT_LAYOUT, (_PRODUCTS_MULTIPLY,)),
     Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, (_PRODUCTS_SELF_PRODUCT,)),
     Opcode("mmchain", layouts.CHAIN_LAYOUT, (_PRODUCTS_CHAIN,)),
     Opcode("r'", layouts.UNARY_LAYOUT, (_PRODUCTS_TRANSPOSE,)),
-    Opcode("rev", layouts.UNARY_LAYOUT, ()),
-    Opcode("rdiag", layouts.UNARY_LAYOUT, ()),
-    Opcode("roll", layouts.ROLL_LAYOUT, ()),
-    Opcode("rsort", layouts.SORT_LAYOUT, ()),
-    Opcode("rshape", layouts.RESHAPE_LAYOUT, ()),
-    Opcode("ctable", layouts.TABLE_LAYOUT, ()),
-    Opcode("ctableexpand", layouts.TABLE_LAYOUT, ()),
-    Opcode("rmempty", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("replace", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("rexpand", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("uppertri", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("contains", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("rev", layouts.UNARY_LAYOUT, (_REORGANISE_REVERSE,)),
+    Opcode("rdiag", layouts.UNARY_LAYOUT, (_REORGANISE_DIAGONAL,)),
+    Opcode("roll", layouts.ROLL_LAYOUT, (_REORGANISE_ROLL,)),
+    Opcode("rsort", layouts.SORT_LAYOUT, (_REORGANISE_ORDER,)),
+    Opcode("rshape", layouts.RESHAPE_LAYOUT, (_REORGANISE_RESHAPE,)),
+    Opcode("ctable", layouts.TABLE_LAYOUT, (_TABLES_TABLE,)),
+    Opcode("ctableexpand", layouts.TABLE_LAYOUT, (_TABLES_TABLE_OF_ROWS,)),
+    Opcode("rmempty", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REMOVE_EMPTY,)),
+    Opcode("replace", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REPLACE,)),
+    Opcode("rexpand", layouts.PARAMETERIZED_LAYOUT, (_TABLES_EXPAND,)),
+    Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE.given(lower=True),)),
+    Opcode("uppertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE.given(lower=False),)),
+    Opcode("contains", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_CONTAINS_VALUE, _FILTERS_CONTAINS_ROW)),
     Opcode("compress", layouts.UNARY_LAYOUT, ()),
     Opcode("decompress", layouts.UNARY_LAYOUT, ()),
     Opcode("quantize_compress", layouts.BINARY_LAYOUT, ()),

@@ -328,6 +328,8 @@ ROWS: dict[str, dict[str, Row]] = {
         "sample": Row(OPCODES["sample"], syntax.SAMPLE_AS_RAND, syntax.SAMPLE_AS_RAND),
         "seq": Row(OPCODES["seq"], syntax.SEQUENCE_AS_RAND, syntax.SEQUENCE_AS_RAND),
         "sinit": Row(OPCODES["sinit"], syntax.STRING_INIT_AS_STRINGINIT, syntax.STRING_INIT_AS_STRINGINIT),
+        "fill": Row(OPCODES["fill"], syntax.FILL_AS_RAND, syntax.FILL_AS_RAND),
+        "matrix": Row(OPCODES["matrix"], syntax.FROM_DATA_AS_RAND, syntax.FROM_DATA_AS_RAND),
         "rightindex": Row(
             OPCODES["rightIndex"],
             syntax.RIGHT_INDEX_CP_34_AS_MATRIXINDEXING,

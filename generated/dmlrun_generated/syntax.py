@@ -2379,7 +2379,7 @@ def parse_sample(fields: Fields) -> layouts.Sample:
         return layouts.Sample(
             population=fields.number(0, "population"),
             size=fields.operand(1, "size"),
-            replace=fields.number(2, "replace"),
+            replace=fields.word(2, "replace"),
             seed=fields.number(3, "seed"),
             blocksize=fields.integer(4, "blocksize"),
             out=fields.result(5, "out"),
@@ -2425,6 +2425,39 @@ def parse_string_init(fields: Fields) -> layouts.StringInit:
 
 _STRING_INIT_USAGE = "rows, cols, blocksize, text, out"
 STRING_INIT_AS_STRINGINIT = Syntax("StringInit", parse_string_init, _STRING_INIT_USAGE)
+
+
+def parse_fill(fields: Fields) -> layouts.Fill:
+    count = len(fields)
+    if count == 4:
+        return layouts.Fill(
+            value=fields.operand(0, "value"),
+            rows=fields.operand(1, "rows"),
+            cols=fields.operand(2, "cols"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_FILL_USAGE = "value, rows, cols, out"
+FILL_AS_RAND = Syntax("Rand", parse_fill, _FILL_USAGE)
+
+
+def parse_from_data(fields: Fields) -> layouts.FromData:
+    count = len(fields)
+    if count == 5:
+        return layouts.FromData(
+            data=fields.operand(0, "data"),
+            rows=fields.operand(1, "rows"),
+            cols=fields.operand(2, "cols"),
+            by_row=fields.operand(3, "by_row"),
+            out=fields.result(4, "out"),
+        )
+    raise fields.wrong_count("5")
+
+
+_FROM_DATA_USAGE = "data, rows, cols, by_row, out"
+FROM_DATA_AS_RAND = Syntax("Rand", parse_from_data, _FROM_DATA_USAGE)
 
 
 def parse_right_index_cp_34(fields: Fields) -> layouts.RightIndex:

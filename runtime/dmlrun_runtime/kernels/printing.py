@@ -1,10 +1,98 @@
-"""Prints to standard output."""
+"""Prints to standard output, and turns values into text."""
 
 from __future__ import annotations
 
+import math
 import sys
+from collections.abc import Callable, Sequence
+
+from dmlrun_runtime import convert, kinds, memory, storage
+from dmlrun_runtime.errors import KindError
+from dmlrun_runtime.text import double_text, scalar_text
+from dmlrun_runtime.values import DMLList, Matrix, Scalar, Value, describe, is_sparse, kind_of
+
+_DEFAULT_PLACES = 3
+_MOST_PLACES = 340  # Java writes no more
 
 
 def line(x: str) -> str:
     sys.stdout.write(x + "\n")
     return x
+
+
+def formatted_line(inputs: Sequence[Scalar]) -> str:
+    from dmlrun_runtime.java_format import formatted
+
+    if not inputs or not isinstance(inputs[0], str):
+        found = describe(inputs[0]) if inputs else "nothing"
+        raise KindError(f"print with several arguments needs a format first, found {found}", "+ joins text")
+    return line(formatted(inputs[0], inputs[1:]))
+
+
+def cell_writer(decimal: int, dialect: str = "3.4") -> Callable[[float], str]:
+    """How toString writes a double: as Java's DecimalFormat, which rounds halves to even."""
+    least = min(max(decimal, 0), _MOST_PLACES)
+    most = least if decimal >= 0 and dialect != "2.0" else max(least, _DEFAULT_PLACES)
+    style, plain_below = f".{most}f", 10.0 ** (15 - most)
+    # Below 0.001, Java takes half of the last place for an exact half, though the double may be a little more.
+    half = float(f"5e-{most + 1}") if most >= 3 else 0.0
+
+    def write(value: float) -> str:
+        if abs(value) < plain_below:
+            text = format(value / 2 + 0.0 if abs(value) == half else value + 0.0, style)
+        elif math.isfinite(value):
+            text = _without_noise(value + 0.0, most)
+        else:
+            return double_text(value)
+        if least == most:
+            return text
+        optional = most - least
+        return (text[:-optional] + text[-optional:].rstrip("0")).removesuffix(".")
+
+    return write
+
+
+def _without_noise(value: float, places: int) -> str:
+    """Zeros follow the shortest digits that read back as the value."""
+    from decimal import Decimal
+
+    shortest = Decimal(repr(value))
+    return format(shortest if -int(shortest.as_tuple().exponent) <= places else value, f".{places}f")
+
+
+def matrix_text(
+    target: Matrix, rows: int = 100, cols: int = 100, decimal: int = 3, sparse: bool = False, sep: str = " ",
+    linesep: str = "\n", dialect: str = "3.4",
+) -> str:  # fmt: skip
+    """A negative `rows` or `cols` shows them all."""
+    shown = target[: rows if rows >= 0 else None, : cols if cols >= 0 else None]
+    write = cell_writer(decimal, dialect)
+    if not sparse:
+        memory.require(shown.shape[0] * shown.shape[1] * 48, f"the text of {describe(shown)}")
+        return "".join([sep.join(map(write, row)) + linesep for row in storage.dense(shown).tolist()])
+    at_rows, at_cols = shown.nonzero()
+    values = shown.data[shown.data != 0] if is_sparse(shown) else shown[at_rows, at_cols]
+    cells = zip(at_rows.tolist(), at_cols.tolist(), values.tolist(), strict=True)
+    return "".join([f"{row + 1}{sep}{col + 1}{sep}{write(value)}{linesep}" for row, col, value in cells])
+
+
+def list_text(
+    target: DMLList, rows: int = 100, cols: int = 100, decimal: int = 3, sparse: bool = False, sep: str = " ",
+    linesep: str = "\n", dialect: str = "3.4",
+) -> str:  # fmt: skip
+    options = rows, cols, decimal, sparse, sep, linesep, dialect
+
+    def item_text(item: Value) -> str:
+        kind = kind_of(item)
+        if kind & kinds.SCALAR:
+            return scalar_text(item)
+        if kind == kinds.LIST:
+            return list_text(item, *options)
+        return "\nMatrix:\n" + matrix_text(convert.to_matrix(item), *options)
+
+    opening = "\n[" if target.items else ""  # as in SystemDS
+    return f"List containing:{opening}{', '.join(map(item_text, target.items))}]"
+
+
+def plain_text(target: Scalar) -> str:
+    return scalar_text(target)

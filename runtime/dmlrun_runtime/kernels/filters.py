@@ -1,0 +1,140 @@
+"""Finds, keeps or replaces the cells of a matrix by their values or places."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.kernels.reorganise import rows_at
+from dmlrun_runtime.values import Dense, Matrix, Sparse, array_module, describe, is_sparse, size_text
+
+_CHUNK = 2**16  # cells whose mask stays in the cache
+
+
+def axis_of(margin: str) -> int:
+    if margin not in ("rows", "cols"):
+        raise ArgumentError(f'expected "rows" or "cols", found {describe(margin)}')
+    return int(margin == "cols")
+
+
+def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty_return: bool = True) -> Matrix:
+    """Keeps the rows or columns that have a non-zero, or those that `select` marks with one."""
+    axis = axis_of(margin)
+    length = target.shape[axis]
+    if select is None:
+        marks = _occupied(target, axis)
+    else:
+        marks = select.ravel() != 0
+        if select.size < length or marks[length:].any():
+            raise ShapeError(f"select is {size_text(select)}, but {describe(target)} has {length} {margin}")
+    kept = marks.nonzero()[0]
+    if len(kept) == 0:
+        rows, cols = target.shape
+        return storage.zeros(rows, int(empty_return)) if axis else storage.zeros(int(empty_return), cols)
+    if len(kept) == length:
+        return target
+    if is_sparse(target):
+        return storage.settle(target[:, kept] if axis else target[kept, :])
+    if axis == 0:
+        return rows_at(target, kept)
+    return rows_at(target.T, kept).T if target.flags.f_contiguous else target.take(kept, axis=1)
+
+
+def _occupied(x: Matrix, axis: int) -> Any:
+    xp = array_module(x)
+    if is_sparse(x):
+        marks = xp.zeros(x.shape[axis], bool)
+        marks[(x.indices if axis else storage.stored_rows(x))[x.data != 0]] = True
+        return marks
+    if x.shape[1 - axis] == 1:
+        return x.ravel() != 0
+    parts = parallel.map_ranges(lambda start, stop: (x[start:stop] != 0).any(axis=1 - axis), len(x), x.size)
+    return xp.stack(parts).any(axis=0) if axis else xp.concatenate(parts)
+
+
+def _matching(cells: Any, pattern: float) -> Any:
+    return cells == pattern if pattern == pattern else cells != cells
+
+
+def _bands(x: Any, start: int, stop: int) -> list[slice]:
+    """Some rows of an array, in pieces that fit the cache."""
+    height = max(1, _CHUNK * len(x) // max(1, x.size))
+    return [slice(top, min(top + height, stop)) for top in range(start, stop, height)]
+
+
+def replace(target: Matrix, pattern: float, replacement: float) -> Matrix:
+    if pattern == replacement:
+        return target
+    if not is_sparse(target) or pattern == 0:
+        return _replaced(storage.dense(target), pattern, replacement)
+    return storage.with_values(target, _replaced(target.data, pattern, replacement))
+
+
+def _replaced(cells: Any, pattern: float, replacement: float) -> Any:
+    xp = array_module(cells)
+    if cells.size <= _CHUNK:
+        return xp.where(_matching(cells, pattern), replacement, cells)
+    if cells.flags.f_contiguous and not cells.flags.c_contiguous:
+        return _replaced(cells.T, pattern, replacement).T
+    out = xp.empty(cells.shape)
+
+    def part(start: int, stop: int) -> None:
+        for band in _bands(cells, start, stop):
+            out[band] = cells[band]
+            xp.putmask(out[band], _matching(out[band], pattern), replacement)
+
+    parallel.map_ranges(part, len(cells), cells.size)
+    return out
+
+
+def contains_value(target: Matrix, pattern: float) -> bool:
+    cells = target
+    if is_sparse(target):
+        cells = target.data
+        if pattern == 0 and len(cells) < target.shape[0] * target.shape[1]:
+            return True
+    elif cells.flags.f_contiguous:
+        cells = cells.T.reshape(-1)
+
+    def part(start: int, stop: int) -> bool:
+        return any(_matching(cells[band], pattern).any() for band in _bands(cells, start, stop))
+
+    return any(parallel.map_ranges(part, len(cells), cells.size))
+
+
+def contains_row(target: Matrix, pattern: Dense) -> bool:
+    if pattern.shape != (1, target.shape[1]):
+        raise ShapeError(f"contains needs a scalar or a 1x{target.shape[1]} row to find, found {describe(pattern)}")
+    row = pattern[0]
+    if not is_sparse(target):
+        return any(_same(target[band], row).all(axis=1).any() for band in _bands(target, 0, len(target)))
+    # A row matches if all its non-zeros do, and they are as many as the pattern's.
+    xp, rows, nonzero = array_module(target), storage.stored_rows(target), target.data != 0
+    counts, agreeing = (
+        xp.bincount(rows[marks], minlength=target.shape[0])
+        for marks in (nonzero, nonzero & _same(target.data, row[target.indices]))
+    )
+    return bool(((counts == agreeing) & (counts == xp.count_nonzero(row))).any())
+
+
+def _same(a: Any, b: Any) -> Any:
+    return (a == b) | ((a != a) & (b != b))
+
+
+def triangle(target: Matrix, lower: bool, diag: bool = False, values: bool = False) -> Matrix:
+    """The cells below or above the diagonal, or ones in their places."""
+    xp, (rows, cols) = array_module(target), target.shape
+    if values and is_sparse(target):
+        return _sparse_triangle(target, lower, diag)
+    memory.require_dense(rows, cols)
+    inside = xp.tri(rows, cols, diag - 1, dtype=bool) if lower else ~xp.tri(rows, cols, -diag, dtype=bool)
+    return xp.where(inside, target, 0.0) if values else inside.astype(np.float64)
+
+
+def _sparse_triangle(x: Sparse, lower: bool, diag: bool) -> Sparse:
+    from scipy.sparse import tril, triu
+
+    return storage.sparse(tril(x, diag - 1) if lower else triu(x, 1 - diag))

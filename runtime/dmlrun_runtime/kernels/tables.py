@@ -1,0 +1,129 @@
+"""Contingency tables and one-hot encodings: matrices whose cells are named by the values of others."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import memory, parallel, sorting, storage
+from dmlrun_runtime.array_math import whole
+from dmlrun_runtime.convert import to_int
+from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.kernels.filters import axis_of
+from dmlrun_runtime.text import double_text
+from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, size_text
+
+_UNKNOWN = -1
+_ALMOST_WHOLE = 2.0**-53  # see `whole`
+_CHUNK = 2**15  # pairs whose temporaries stay in the cache
+
+
+def table(
+    a: Dense | float, b: Dense | float, weights: Dense | float, rows: int, cols: int, ignore_zeros: bool = False
+) -> Matrix:
+    """Adds each weight to the cell [a, b]. It skips triples with a NaN, and cells outside a size that is given."""
+    shapes = [each for each in (a, b, weights) if not isinstance(each, float)]
+    if not shapes:
+        raise ArgumentError("table needs a matrix, but is given only scalars")
+    if any(each.shape != shapes[0].shape for each in shapes):
+        raise ShapeError(f"table needs matrices of one size, found {' and '.join(map(size_text, shapes))}")
+    count = shapes[0].size
+    at_rows, at_cols = (np.full(count, each) if isinstance(each, float) else each.reshape(-1) for each in (a, b))
+    amounts = weights if isinstance(weights, float) else weights.reshape(-1)
+    if count and not (at_rows.min() >= 1 and at_cols.min() >= 1 and not np.isnan(amounts).any()):
+        at_rows, at_cols, amounts = _valid(at_rows, at_cols, amounts, ignore_zeros)
+    last_row, last_col = (to_int(float(each.max(initial=0))) for each in (at_rows, at_cols))
+    if _UNKNOWN in (rows, cols):
+        rows, cols = last_row, last_col
+    memory.require_shape(rows, cols)
+    if last_row > rows or last_col > cols:
+        inside = (whole(at_rows) <= rows) & (whole(at_cols) <= cols)
+        at_rows, at_cols, amounts = _only(inside, at_rows, at_cols, amounts)
+    return _summed(at_rows, at_cols, amounts, rows, cols)
+
+
+def table_of_rows(b: Dense, weights: Dense | float, rows: int, cols: int) -> Matrix:
+    """`table(seq(1, nrow(b)), b)`."""
+    return table(np.arange(1.0, len(b) + 1).reshape(-1, 1), b, weights, rows, cols)
+
+
+def expand(target: Dense, max_: int, dir_: str, cast: bool = True, ignore: bool = False) -> Matrix:
+    """A row or column for each value, with a one in the place that it names, if that is from 1 to `max_`."""
+    if target.shape[1] != 1:
+        raise ShapeError(f"rexpand needs a column, found {describe(target)}")
+    values = whole(target[:, 0]) if cast else target[:, 0]
+    if not ignore and (refused := values <= 0).any():
+        raise ArgumentError(f"rexpand needs positive values, found {double_text(float(target[refused][0, 0]))}")
+    memory.require_shape(len(values), max_)
+    places = np.flatnonzero((values >= 1) & (values <= max_) & (values == np.floor(values)))
+    if axis_of(dir_):
+        return _summed(places + 1.0, values[places], 1.0, len(values), max_)
+    return _summed(values[places], places + 1.0, 1.0, max_, len(values))
+
+
+def _only(marks: Any, at_rows: Any, at_cols: Any, amounts: Any) -> tuple[Any, Any, Any]:
+    return at_rows[marks], at_cols[marks], amounts if isinstance(amounts, float) else amounts[marks]
+
+
+def _valid(at_rows: Any, at_cols: Any, amounts: Any, ignore_zeros: bool) -> tuple[Any, Any, Any]:
+    skipped = np.isnan(at_rows) | np.isnan(at_cols) | np.isnan(amounts)
+    if ignore_zeros:
+        skipped |= (whole(at_rows) == 0) & (whole(at_cols) == 0)
+    refused = ~skipped & (whole(np.minimum(at_rows, at_cols)) < 1)
+    if refused.any():
+        at = int(refused.argmax())
+        pair = ", ".join(double_text(float(each[at])) for each in (at_rows, at_cols))
+        raise ArgumentError(f"table needs values of 1 or more, but pair {at + 1} is ({pair})")
+    return _only(~skipped, at_rows, at_cols, amounts)
+
+
+def _keys(at_rows: Any, at_cols: Any, stride: int) -> Any:
+    """The position of each cell, from 0, among rows that start `stride` apart."""
+    keys = np.empty(len(at_rows), np.int64)
+
+    def part(start: int, stop: int) -> None:
+        for first in range(start, stop, _CHUNK):
+            chunk = slice(first, min(first + _CHUNK, stop))
+            cells = np.multiply((at_rows[chunk] + _ALMOST_WHOLE).astype(np.int64), stride, out=keys[chunk])
+            cells += (at_cols[chunk] + _ALMOST_WHOLE).astype(np.int64)
+            cells -= stride + 1
+
+    parallel.map_ranges(part, len(keys), len(keys))
+    return keys
+
+
+def _summed(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: int) -> Matrix:
+    if storage.prefers_sparse(rows, cols, len(at_rows)) or (cols > 1 and not memory.fits(rows * cols * 8)):
+        return _summed_sparse(at_rows, at_cols, amounts, rows, cols)
+    memory.require_dense(rows, cols)
+    out = np.zeros((rows, cols))
+    np.add.at(out.reshape(-1), _keys(at_rows, at_cols, cols), amounts)
+    return out
+
+
+def _summed_sparse(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: int) -> Sparse:
+    """Sorts the cells' positions, which puts them in the order of CSR and brings equal ones together."""
+    memory.require(rows * 16, f"a sparse {rows}x{cols} matrix")
+    col_bits = (cols - 1).bit_length()
+    keys = _keys(at_rows, at_cols, 1 << col_bits)
+    uniform = isinstance(amounts, float)
+    if not (keys[1:] >= keys[:-1]).all():
+        if uniform:
+            sorting.sort_in_place(keys)
+        else:
+            order = sorting.stable_order(keys)
+            keys, amounts = sorting.taken(keys, order), sorting.taken(amounts, order)
+    is_first = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
+    repeats = np.flatnonzero(~is_first)
+    if len(repeats):
+        keys = keys[is_first]
+    sums = np.full(len(keys), amounts) if uniform else amounts[is_first]
+    np.add.at(sums, repeats - np.arange(1, len(repeats) + 1), amounts if uniform else amounts[repeats])
+    index_type = np.int32 if len(keys) <= memory.MAX_DIMENSION else np.int64
+    indices = np.bitwise_and(keys, (1 << col_bits) - 1, out=np.empty(len(keys), index_type), casting="unsafe")
+    starts = np.zeros(rows + 1, index_type)
+    keys >>= col_bits
+    np.cumsum(np.bincount(keys, minlength=rows), out=starts[1:])
+    return storage.sparse((sums, indices, starts), (rows, cols))

@@ -1,0 +1,1 @@
+"""The seeded streams that SystemDS draws from, and the matrices and samples made of them."""

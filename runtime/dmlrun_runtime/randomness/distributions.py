@@ -1,0 +1,57 @@
+"""The streams of values that fill the blocks of a random matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dmlrun_runtime.randomness import lcg, normal, poisson
+from dmlrun_runtime.randomness.grid import Grid
+from dmlrun_runtime.values import Dense
+
+
+class Distribution(NamedTuple):
+    # Given the grid and the mean, a function that gives a row of the first `count` values for each block number.
+    stream: Callable[[Grid, float], Callable[[Any, int], Dense]]
+    bounded: bool = False  # by min and max
+    counter_based: bool = False
+
+
+def _uniform(grid: Grid, mean: float) -> Callable[[Any, int], Dense]:
+    states = lcg.seeded(grid.seeds)
+    return lambda blocks, count: lcg.doubles(states[blocks], count)
+
+
+def _poisson(grid: Grid, mean: float) -> Callable[[Any, int], Dense]:
+    return lambda blocks, count: poisson.variates(grid.seeds[blocks], count, mean)
+
+
+def _philox(grid: Grid, draws: Any) -> Callable[[Any, int], Dense]:
+    """Philox4x64-10, keyed by the block's seed. The counter runs on through the blocks, which take `draws` each."""
+    from numpy.random import Philox
+
+    counters = np.cumsum(draws // 4) - draws // 4
+    keys = grid.seeds.view(np.uint64)
+
+    def words(block: int, count: int) -> Any:
+        before = (int(counters[block]) - 1) % 2**256  # NumPy counts before it draws
+        return Philox(key=keys[[block, block]], counter=before).random_raw(count)
+
+    return lambda blocks, count: np.stack([words(block, count) for block in blocks]).view(np.int64) * 2.0**-64 + 0.5
+
+
+def _in_pairs(uniforms: Callable[[Any, int], Dense]) -> Callable[[Any, int], Dense]:
+    return lambda blocks, count: normal.transform(uniforms(blocks, count + count % 2))[:, :count]
+
+
+UNIFORM = Distribution(_uniform, bounded=True)
+POISSON = Distribution(_poisson)
+BY_NAME = {
+    "uniform": UNIFORM,
+    "normal": Distribution(lambda grid, mean: _in_pairs(_uniform(grid, mean))),
+    "poisson": POISSON,
+    "cb_uniform": Distribution(lambda grid, _: _philox(grid, grid.sizes()), bounded=True, counter_based=True),
+    "cb_normal": Distribution(lambda grid, _: _in_pairs(_philox(grid, (grid.sizes() + 1) & ~1)), counter_based=True),
+}

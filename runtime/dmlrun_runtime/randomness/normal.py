@@ -1,0 +1,60 @@
+"""Normal variates from uniform ones, by Box and Muller's transform."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.native.formulas import log
+from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, rint, shuffle, sqrt, store
+from dmlrun_runtime.values import Dense
+
+_TURN = math.tau
+# pi / 2 in two parts, the first so short that small multiples of it are exact.
+_QUARTER_HIGH = 1.5707963267341256
+_QUARTER_LOW = 6.077100506506192e-11
+_SINE_SERIES = tuple((-1) ** n / math.factorial(2 * n + 1) for n in reversed(range(9)))
+_COSINE_SERIES = tuple((-1) ** n / math.factorial(2 * n) for n in reversed(range(9)))
+
+
+def transform(uniforms: Dense) -> Dense:
+    """Turns each two neighbours of a contiguous array into normal variates, in place: the cosine, then the sine."""
+    if _transform.pays(uniforms.size * 2e-8):
+        _transform(uniforms.size, uniforms)
+    else:
+        first, second = uniforms.reshape(-1, 2).T
+        radius, angle = np.sqrt(-2 * np.log(first)), _TURN * second
+        np.multiply(radius, np.cos(angle), out=first)
+        np.multiply(radius, np.sin(angle), out=second)
+    return uniforms
+
+
+def _series(coefficients: tuple[float, ...], x: Any) -> Any:
+    total = lanes(0.0)
+    for coefficient in coefficients:
+        total = fma(total, x, coefficient)
+    return total
+
+
+def _on_circle(turns: Any) -> tuple[Any, Any]:
+    """The cosine and sine of up to one turn."""
+    quarters = rint(4.0 * turns)
+    rest = _TURN * turns - quarters * _QUARTER_HIGH - quarters * _QUARTER_LOW
+    cosine, sine = _series(_COSINE_SERIES, rest * rest), rest * _series(_SINE_SERIES, rest * rest)
+    swapped = abs(quarters - 2.0) == 1.0
+    x, y = (sine if swapped else cosine), (cosine if swapped else sine)
+    return (-x if abs(quarters - 1.5) < 1.0 else x), (-y if abs(quarters - 2.5) < 1.0 else y)
+
+
+@native
+def _transform(count: int, cells: Array) -> None:
+    for at in range(0, count, 2 * LANES):
+        left = count - at
+        front, back = load(cells, at, left), load(cells, at + LANES, left - LANES)
+        radius = sqrt(-2.0 * log(shuffle(front, back, 0, 2, 4, 6, 8, 10, 12, 14)))
+        x, y = _on_circle(shuffle(front, back, 1, 3, 5, 7, 9, 11, 13, 15))
+        store(cells, at, shuffle(radius * x, radius * y, 0, 8, 1, 9, 2, 10, 3, 11), left)
+        store(cells, at + LANES, shuffle(radius * x, radius * y, 4, 12, 5, 13, 6, 14, 7, 15), left - LANES)

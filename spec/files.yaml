@@ -34,11 +34,46 @@ layouts:
     fields: ["x: operand", "path: operand"]
   Partition:
     fields: ["x: operand", "out: result", "scheme: word"]
+  Save:
+    fields: ["parameters*: parameter"]
 
 opcodes:
-  - {opcode: "createvar", type: Variable, layout: Declare, link: declare, effects: true}
-  - {opcode: "read", type: Variable, layout: ReadScalar, effects: true}
-  - {opcode: "write", type: Variable, types: {SPARK: Write}, layout: Write, exec: [CP, SPARK], effects: true}
+  - {opcode: "load", type: ParameterizedBuiltin, layout: Parameterized, own: true, effects: true,
+    kernel: files.kernels.load, doc: "DML's `read`, whose arguments may be computed.",
+    example: {dml: "write(as.matrix(2), 'x.csv'); print(sum(read('x.csv')))", prints: "2.0"}}
+  - {opcode: "save", type: ParameterizedBuiltin, layout: Save, own: true, effects: true, kernel: files.kernels.save,
+    doc: "DML's `write`, whose arguments may be computed.",
+    example: {dml: "write(7, 'n'); print(read('n') + 1)", prints: "8"}}
+  - {opcode: "createvar", type: Variable, layout: Declare, link: declare, effects: true, kernel: files.kernels.declare,
+    doc: "Ties a variable to a file, which is read when the variable is first used, unless it is temporary.",
+    example: {run: "CP°createvar°X°absent.csv°false°MATRIX°csv", fails: "cannot read absent.csv"}}
+  - {opcode: "read", type: Variable, layout: ReadScalar, effects: true, kernel: files.kernels.read_scalar,
+    doc: "The scalar in a file, of the type that the output declares.",
+    example: {prints: "7.0", run: "CP°write°7·SCALAR·INT64·true°n·SCALAR·STRING·true°text·SCALAR·STRING·true°·SCALAR·STRING·true‡\
+      CP°read°a·SCALAR·FP64°n·SCALAR·STRING·true‡CP°print°a·SCALAR·FP64°o·SCALAR·STRING"}}
+  - {opcode: "write", type: Variable, types: {SPARK: Write}, layout: Write, exec: [CP, SPARK], effects: true,
+    kernel: files.kernels.save, doc: "Replaces a file and its .mtd together.",
+    example: {prints: "true", run: "CP°write°true·SCALAR·BOOLEAN·true°b·SCALAR·STRING·true°text·SCALAR·STRING·true°·SCALAR·STRING·true‡\
+      CP°read°a·SCALAR·STRING°b·SCALAR·STRING·true‡CP°print°a·SCALAR·STRING°o·SCALAR·STRING"}}
   - {opcode: "rmfilevar", type: Variable, layout: RemoveFile, effects: true}
   - {opcode: "attachfiletovar", type: Variable, layout: Attach, effects: true}
   - {opcode: "partition", type: Partition}
+
+builtins:
+  - call: >-
+      read(iofilename, data_type?, value_type?, format?, rows?, cols?, nnz?, rows_in_block?, cols_in_block?, schema?,
+      header?, sep?, fill?, default?, naStrings?, indSep?, dataset?)
+    into: >-
+      `load`(path=iofilename, data_type=data_type, value_type=value_type, format=format, rows=rows, cols=cols, nnz=nnz,
+      rows_in_block=rows_in_block, cols_in_block=cols_in_block, schema=schema, header=header, sep=sep, fill=fill,
+      default=default, naStrings=`list`(naStrings), indSep=indSep, dataset=dataset, out=data_type)
+    doc: "A matrix, frame, scalar or list from a file. See [Files](../files.md)."
+  - {call: "{f}(iofilename, options=...)", each: {f: {readMM: mm, read.csv: csv}},
+    into: "read(iofilename, options, format='{f}')", doc: "`read` in that format."}
+  - call: >-
+      write(x, iofilename, format?, header?, sep?, sparse?, indSep?, dataset?, description?, cols_in_block = 1000,
+      rows_in_block = cols_in_block)
+    into: >-
+      `save`(x=x, path=iofilename, format=format, header=header, sep=sep, sparse=sparse, index_sep=indSep,
+      dataset=dataset, description=description, blocksize=rows_in_block)
+    doc: "Replaces a file and its .mtd together. See [Files](../files.md)."

@@ -28,7 +28,7 @@ opcodes:
     example: {given: {x: 2.5}, gives: 2.5}}
   - {opcode: "cpvar", type: Variable, layout: Copy, link: copy, doc: "Gives a value a second name, and copies no cell.",
     example: {given: {x: [[1, 2]]}, gives: [[1, 2]]}}
-  - {opcode: "mvvar", type: Variable, layout: Move, link: move,
+  - {opcode: "mvvar", type: Variable, layout: Move, link: move, kernel: files.kernels.move,
     doc: "Renames a variable, or with a path and a format, moves it to a file.",
     example: {given: {x: [[1, 2]]}, gives: [[1, 2]]}}
   - {opcode: "rmvar", type: Variable, layout: Variables, link: remove, doc: Frees variables.,

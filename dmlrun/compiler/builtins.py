@@ -125,6 +125,8 @@ class Expander:
         """Positional arguments go to the first kernel's inputs in order."""
         inputs = op.kernels[0].inputs if op.kernels else op.layout.fields
         run = next((each.name for each in inputs if each.many), None)
+        if run and len(given) == 1 and isinstance(items := given[0].value, Items):
+            given = [Given(None, node) for node in items.nodes]
         positional = [as_node(argument.value) for argument in given if argument.name is None]
         named = {argument.name: as_node(argument.value) for argument in given if argument.name is not None}
         if len(named) + len(positional) < len(given):

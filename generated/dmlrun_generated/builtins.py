@@ -238,6 +238,32 @@ BUILTINS: dict[str, list[Builtin]] = {
     ],
     "rbind": [Builtin((P("first"), P("more", "...")), "`rbind`(first, more)")],
     "rcm": [Builtin((P("A"), P("B")), "`rcm`(A, B)")],
+    "read": [
+        Builtin(
+            (
+                P("iofilename"),
+                P("data_type", "?"),
+                P("value_type", "?"),
+                P("format", "?"),
+                P("rows", "?"),
+                P("cols", "?"),
+                P("nnz", "?"),
+                P("rows_in_block", "?"),
+                P("cols_in_block", "?"),
+                P("schema", "?"),
+                P("header", "?"),
+                P("sep", "?"),
+                P("fill", "?"),
+                P("default", "?"),
+                P("naStrings", "?"),
+                P("indSep", "?"),
+                P("dataset", "?"),
+            ),
+            "`load`(path=iofilename, data_type=data_type, value_type=value_type, format=format, rows=rows, cols=cols, nnz=nnz, rows_in_block=rows_in_block, cols_in_block=cols_in_block, schema=schema, header=header, sep=sep, fill=fill, default=default, naStrings=`list`(naStrings), indSep=indSep, dataset=dataset, out=data_type)",
+        )
+    ],
+    "read.csv": [Builtin((P("iofilename"), P("options", "=...")), "read(iofilename, options, format='csv')")],
+    "readMM": [Builtin((P("iofilename"), P("options", "=...")), "read(iofilename, options, format='mm')")],
     "remove": [Builtin((P("list"), P("position")), "`remove`(list, position)")],
     "removeEmpty": [
         Builtin(
@@ -319,6 +345,24 @@ BUILTINS: dict[str, list[Builtin]] = {
         )
     ],
     "var": [Builtin((P("x"),), "`uavar`(x)")],
+    "write": [
+        Builtin(
+            (
+                P("x"),
+                P("iofilename"),
+                P("format", "?"),
+                P("header", "?"),
+                P("sep", "?"),
+                P("sparse", "?"),
+                P("indSep", "?"),
+                P("dataset", "?"),
+                P("description", "?"),
+                P("cols_in_block", default="1000"),
+                P("rows_in_block", default="cols_in_block"),
+            ),
+            "`save`(x=x, path=iofilename, format=format, header=header, sep=sep, sparse=sparse, index_sep=indSep, dataset=dataset, description=description, blocksize=rows_in_block)",
+        )
+    ],
     "xor": [Builtin((P("a"), P("b")), "`xor`(a, b)")],
     "|": [Builtin((P("a"), P("b")), "`||`(a, b)")],
     "||": [Builtin((P("a"), P("b")), "`||`(a, b)")],

@@ -132,6 +132,8 @@ _TYPES = {
     "batch_norm2d_backward": "Dnn",
     "lstm": "Dnn",
     "lstm_backward": "Dnn",
+    "load": "ParameterizedBuiltin",
+    "save": "ParameterizedBuiltin",
     "createvar": "Variable",
     "read": "Variable",
     "write": "Variable",

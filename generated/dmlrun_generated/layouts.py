@@ -895,6 +895,13 @@ PARTITION_LAYOUT = Layout(
 )
 
 
+class Save(NamedTuple):  # spec/files.yaml
+    parameters: tuple[Parameter, ...]
+
+
+SAVE_LAYOUT = Layout("Save", Save, (Field("parameters", "parameter", many=True),))
+
+
 class FrameMap(NamedTuple):  # spec/frames.yaml
     x: Operand
     code: Operand

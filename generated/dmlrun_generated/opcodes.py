@@ -74,6 +74,77 @@ _CLASS_MEET_ROW_CLASS_MEET = Kernel(
     (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
     (kinds.BLOCK, kinds.BLOCK),
 )
+_FILES_KERNELS_DECLARE = Kernel(
+    "dmlrun_runtime.files.kernels",
+    "declare",
+    (
+        Input("path", ("str",)),
+        Input("data_type", ("str",)),
+        Input("format", ("str",)),
+        Input("rows", ("int",), required=False),
+        Input("cols", ("int",), required=False),
+        Input("blocksize", ("int",), required=False),
+        Input("nnz", ("int",), required=False),
+        Input("schema", ("str",), required=False),
+        Input("header", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("fill", ("bool",), required=False),
+        Input("default", ("float",), required=False),
+        Input("na_strings", ("str",), required=False),
+        Input("index_sep", ("str",), required=False),
+    ),
+    (kinds.ANY,),
+)
+_FILES_KERNELS_LOAD = Kernel(
+    "dmlrun_runtime.files.kernels",
+    "load",
+    (
+        Input("path", ("str",)),
+        Input("datatype", ("str",), required=False),
+        Input("valuetype", ("str",), required=False),
+        Input("format", ("str",), required=False),
+        Input("rows", ("int",), required=False),
+        Input("cols", ("int",), required=False),
+        Input("nnz", ("int",), required=False),
+        Input("rows_in_block", ("int",), required=False),
+        Input("cols_in_block", ("int",), required=False),
+        Input("schema", ("str",), required=False),
+        Input("header", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("fill", ("bool",), required=False),
+        Input("default", ("float",), required=False),
+        Input("na_strings", ("DMLList",), required=False),
+        Input("ind_sep", ("str",), required=False),
+        Input("dataset", ("str",), required=False),
+    ),
+    (kinds.ANY,),
+)
+_FILES_KERNELS_MOVE = Kernel(
+    "dmlrun_runtime.files.kernels",
+    "move",
+    (Input("x", ("Value",)), Input("path", ("str",)), Input("format", ("str",))),
+    (),
+)
+_FILES_KERNELS_READ_SCALAR = Kernel(
+    "dmlrun_runtime.files.kernels", "read_scalar", (Input("path", ("str",)),), (kinds.SCALAR,), ("value_type",)
+)
+_FILES_KERNELS_SAVE = Kernel(
+    "dmlrun_runtime.files.kernels",
+    "save",
+    (
+        Input("x", ("Value",)),
+        Input("path", ("str",)),
+        Input("format", ("str",), required=False),
+        Input("header", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("sparse", ("bool",), required=False),
+        Input("index_sep", ("str",), required=False),
+        Input("dataset", ("str",), required=False),
+        Input("description", ("str",), required=False),
+        Input("blocksize", ("int",), required=False),
+    ),
+    (),
+)
 _FILTERS_CONTAINS_ROW = Kernel(
     "dmlrun_runtime.kernels.filters",
     "contains_row",
@@ -913,9 +984,11 @@ _ALL = [
     Opcode("channel_sums", layouts.CHANNEL_SUMS_LAYOUT, ()),
     Opcode("update_nesterov_x", layouts.NESTEROV_LAYOUT, ()),
     Opcode("softmax", layouts.UNARY_LAYOUT, ()),
-    Opcode("createvar", layouts.DECLARE_LAYOUT, (), link="declare", effects=True),
-    Opcode("read", layouts.READ_SCALAR_LAYOUT, (), effects=True),
-    Opcode("write", layouts.WRITE_LAYOUT, (), effects=True),
+    Opcode("load", layouts.PARAMETERIZED_LAYOUT, (_FILES_KERNELS_LOAD,), effects=True),
+    Opcode("save", layouts.SAVE_LAYOUT, (_FILES_KERNELS_SAVE,), effects=True),
+    Opcode("createvar", layouts.DECLARE_LAYOUT, (_FILES_KERNELS_DECLARE,), link="declare", effects=True),
+    Opcode("read", layouts.READ_SCALAR_LAYOUT, (_FILES_KERNELS_READ_SCALAR,), effects=True),
+    Opcode("write", layouts.WRITE_LAYOUT, (_FILES_KERNELS_SAVE,), effects=True),
     Opcode("rmfilevar", layouts.REMOVE_FILE_LAYOUT, (), effects=True),
     Opcode("attachfiletovar", layouts.ATTACH_LAYOUT, (), effects=True),
     Opcode("partition", layouts.PARTITION_LAYOUT, ()),
@@ -1014,7 +1087,7 @@ _ALL = [
     Opcode("invcdf", layouts.PARAMETERIZED_LAYOUT, ()),
     Opcode("assignvar", layouts.ASSIGN_LAYOUT, (), link="copy"),
     Opcode("cpvar", layouts.COPY_LAYOUT, (), link="copy"),
-    Opcode("mvvar", layouts.MOVE_LAYOUT, (), link="move"),
+    Opcode("mvvar", layouts.MOVE_LAYOUT, (_FILES_KERNELS_MOVE,), link="move"),
     Opcode("rmvar", layouts.VARIABLES_LAYOUT, (), link="remove"),
     Opcode("exists", layouts.AGGREGATE_UNARY_LAYOUT, (), link="exists"),
     Opcode(

@@ -275,6 +275,10 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "lstm": Row(OPCODES["lstm"], None, syntax.LSTM_CP_34_AS_DNN),
         "lstm_backward": Row(OPCODES["lstm_backward"], None, syntax.LSTM_BACKWARD_CP_34_AS_DNN),
+        "load": Row(
+            OPCODES["load"], syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN
+        ),
+        "save": Row(OPCODES["save"], syntax.SAVE_AS_PARAMETERIZEDBUILTIN, syntax.SAVE_AS_PARAMETERIZEDBUILTIN),
         "createvar": Row(OPCODES["createvar"], syntax.DECLARE_CP_34_AS_VARIABLE, syntax.DECLARE_CP_34_AS_VARIABLE),
         "read": Row(OPCODES["read"], syntax.READ_SCALAR_AS_VARIABLE, syntax.READ_SCALAR_AS_VARIABLE),
         "write": Row(OPCODES["write"], syntax.WRITE_CP_20_AS_VARIABLE, syntax.WRITE_CP_34_AS_VARIABLE),

@@ -1753,6 +1753,31 @@ _NESTEROV_USAGE = "x, velocity, previous, momentum, out"
 NESTEROV_AS_DNN = Syntax("Dnn", parse_nesterov, _NESTEROV_USAGE)
 
 
+def parse_parameterized(fields: Fields) -> layouts.Parameterized:
+    count = len(fields)
+    if count >= 1:
+        return layouts.Parameterized(
+            parameters=tuple(fields.parameter(at, "parameters") for at in range(count - 1)),
+            out=fields.result(-1, "out"),
+        )
+    raise fields.wrong_count("at least 1")
+
+
+_PARAMETERIZED_USAGE = "[key=value...], out"
+PARAMETERIZED_AS_PARAMETERIZEDBUILTIN = Syntax("ParameterizedBuiltin", parse_parameterized, _PARAMETERIZED_USAGE)
+
+
+def parse_save(fields: Fields) -> layouts.Save:
+    count = len(fields)
+    if count >= 0:
+        return layouts.Save(parameters=tuple(fields.parameter(at, "parameters") for at in range(count)))
+    raise fields.wrong_count("at least 0")
+
+
+_SAVE_USAGE = "[key=value...]"
+SAVE_AS_PARAMETERIZEDBUILTIN = Syntax("ParameterizedBuiltin", parse_save, _SAVE_USAGE)
+
+
 def parse_declare_cp_34(fields: Fields) -> layouts.Declare:
     count = len(fields)
     if count == 5:
@@ -2240,20 +2265,6 @@ def parse_frame_map_cp_34(fields: Fields) -> layouts.FrameMap:
 
 _FRAME_MAP_CP_34_USAGE = "x, code, [margin], out, [threads]"
 FRAME_MAP_CP_34_AS_TERNARY = Syntax("Ternary", parse_frame_map_cp_34, _FRAME_MAP_CP_34_USAGE)
-
-
-def parse_parameterized(fields: Fields) -> layouts.Parameterized:
-    count = len(fields)
-    if count >= 1:
-        return layouts.Parameterized(
-            parameters=tuple(fields.parameter(at, "parameters") for at in range(count - 1)),
-            out=fields.result(-1, "out"),
-        )
-    raise fields.wrong_count("at least 1")
-
-
-_PARAMETERIZED_USAGE = "[key=value...], out"
-PARAMETERIZED_AS_PARAMETERIZEDBUILTIN = Syntax("ParameterizedBuiltin", parse_parameterized, _PARAMETERIZED_USAGE)
 
 
 def parse_encode_cp_20(fields: Fields) -> layouts.Encode:

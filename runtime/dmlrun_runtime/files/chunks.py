@@ -1,0 +1,91 @@
+"""A text file or a folder of parts, as chunks of whole lines."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from dmlrun_runtime.errors import FileError
+from dmlrun_runtime.files import progress
+from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.sources import opened_text
+
+CHUNK_SIZE = 2**21  # characters
+
+
+class Part(NamedTuple):
+    path: Path  # as the user knows it
+    data: Path
+
+
+class Chunk(NamedTuple):
+    """Lines, each ending in LF."""
+
+    text: str
+    part: Part
+    offset: int  # characters before it in the part
+
+    def after(self, characters: int) -> Chunk:
+        return Chunk(self.text[characters:], self.part, self.offset + characters)
+
+    def error(self, line: int, message: str, hint: str = "") -> FileError:
+        """`line` counts from 0 in the chunk. The lines before it are only counted now, by reading them again."""
+        with opened_text(self.part.data, self.part.path) as stream:
+            for start in range(0, self.offset, CHUNK_SIZE):
+                line += stream.read(min(CHUNK_SIZE, self.offset - start)).count("\n")
+        return FileError(f"{self.part.path}:{line + 1}: {message}", hint)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Those that are not blank, numbered from 0."""
+        return ((number, line) for number, line in enumerate(self.text.split("\n")) if line.strip())
+
+
+def parts_of(location: Location) -> list[Part]:
+    if not location.data.is_dir():
+        return [Part(location.path, location.data)]
+    names = sorted(name for name in os.listdir(location.data) if name[0] not in "_." and not name.endswith(".mtd"))
+    if not names:
+        raise FileError(f"cannot read {location.path}: it is a folder with no part files")
+    return [Part(location.path / name, location.data / name) for name in names]
+
+
+def chunks_of(location: Location, quoted: bool = False) -> Iterator[Chunk]:
+    """If `quoted`, a line end between quotes does not end a chunk."""
+    parts = parts_of(location)
+    sizes = [part.data.stat().st_size for part in parts]
+    done, total = 0, sum(sizes)
+    for part, size in zip(parts, sizes, strict=True):
+        with opened_text(part.data, part.path) as stream:
+            offset = 0
+            while text := stream.read(CHUNK_SIZE) + stream.readline():
+                if quoted and '"' in text and text.count('"') % 2:
+                    text += "".join(_until_quote_closes(stream))
+                chunk = Chunk(text if text.endswith("\n") else text + "\n", part, offset)
+                if "\0" in text:
+                    hint = "save it as UTF-8, or give read the file's format"
+                    raise chunk.error(text.count("\n", 0, text.index("\0")), "a zero byte is not text", hint)
+                if size:
+                    progress.report(done + os.lseek(stream.fileno(), 0, os.SEEK_CUR), total)
+                yield chunk
+                offset += len(text)
+        done += size
+
+
+def _until_quote_closes(lines: Iterable[str]) -> Iterator[str]:
+    for line in lines:
+        yield line
+        if line.count('"') % 2:
+            return
+
+
+def write_text(target: Path, pieces: Iterable[bytes | memoryview], packed: bool) -> None:
+    with target.open("wb") as file:
+        if packed:
+            import gzip
+
+            with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file) as stream:
+                stream.writelines(pieces)
+        else:
+            file.writelines(pieces)

@@ -1,0 +1,93 @@
+"""Matrices as CSV."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from dmlrun_runtime import storage
+from dmlrun_runtime.errors import FileError
+from dmlrun_runtime.files import notation, numbers, pipeline
+from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.chunks import Chunk
+from dmlrun_runtime.files.csv_table import CsvTable
+from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.values import Dense, Matrix
+
+_UNIT_SEPARATOR = "\x1f"  # stands in for a separator of several bytes
+_NUMBER_WITH_COMMA = re.compile(r"[-+]?[0-9][0-9.]*,[0-9.,]+")
+
+
+def read(location: Location, metadata: Metadata) -> Matrix:
+    table = CsvTable(location, metadata)
+    return pipeline.stacked(table.bands(_Parser(table).band), table.width)
+
+
+class _Parser:
+    def __init__(self, table: CsvTable) -> None:
+        self._table = table
+        metadata = table.metadata
+        self._words = dict(numbers.WORDS)
+        if metadata.fill is not False:
+            self._words[""] = 0.0 if metadata.default is None else metadata.default
+        self._words |= dict.fromkeys(metadata.naStrings or (), math.nan)
+
+    def band(self, chunk: Chunk) -> Matrix:
+        cells = self._in_bulk(chunk.text) if len(chunk.text) >= numbers.BULK_FROM else None
+        cells = self._by_row(chunk) if cells is None else cells
+        return pipeline.compact(cells.reshape(-1, self._table.width))
+
+    def _in_bulk(self, text: str) -> Dense | None:
+        sep = self._table.sep
+        if len(sep.encode()) > 1:
+            text, sep = text.replace(sep, _UNIT_SEPARATOR), _UNIT_SEPARATOR
+        fields = numbers.split_fields(text, sep)
+        return fields.numbers(self._words) if fields.has_width(self._table.width) else None
+
+    def _by_row(self, chunk: Chunk) -> Dense:
+        cells: list[float] = []
+        plain = chunk.text.isascii() and "_" not in chunk.text and not self._table.metadata.naStrings
+        for line, fields in self._table.rows(chunk):
+            if plain:
+                with suppress(ValueError):
+                    cells += [*map(float, fields)]
+                    continue
+            for column, field in enumerate(fields, 1):
+                if (value := numbers.number(field, self._words)) is None:
+                    raise self._no_number(chunk, line, column, field.strip())
+                cells.append(value)
+        return np.array(cells, np.float64)
+
+    def _no_number(self, chunk: Chunk, line: int, column: int, field: str) -> FileError:
+        table = self._table
+        if not field:
+            return chunk.error(line, f"field {column} is empty, and fill is FALSE")
+        if _NUMBER_WITH_COMMA.fullmatch(field) and table.width > 1:
+            hint = "a comma may mark decimals or thousands: save numbers with a decimal point and no grouping"
+        elif hint := table.separator_hint(field):
+            pass
+        elif line == 0 and table.first and chunk.offset == table.first.offset:
+            hint = "remove any title above the header" if table.names else "if this row is a header, give header=TRUE"
+        else:
+            hint = 'list it in naStrings if it marks a missing value, or read text with data_type="frame"'
+        return chunk.error(line, f"field {column} is {field[:60]!r}, which is not a number", hint)
+
+
+def lines(x: Matrix, metadata: Metadata) -> Iterator[bytes | memoryview]:
+    rows, cols = x.shape
+    sep = metadata.sep or ","
+    if metadata.header:
+        yield (sep.join(f"C{column}" for column in range(1, cols + 1)) + "\n").encode()
+    zero = notation.NO_ZERO if metadata.sparse else notation.SHORT_ZERO
+    styles = [notation.Style(zero, sep), notation.Style(zero, "\n")]
+    row_styles = (np.arange(cols) == cols - 1).astype(np.uint8)
+
+    def band_text(band: slice) -> bytes | memoryview:
+        cells = storage.dense(x[band])
+        return notation.text_of(cells.ravel(), np.tile(row_styles, len(cells)), styles)
+
+    yield from pipeline.in_order(band_text, pipeline.row_ranges(rows, cols))

@@ -1,0 +1,126 @@
+"""The structure of a CSV file, for matrices and frames alike: its header, its width, its rows and their fields."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import Any, TypeVar
+
+from dmlrun_runtime.errors import FileError
+from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.chunks import Chunk, chunks_of
+from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.files.pipeline import in_order
+
+Band = TypeVar("Band", bound=Any)  # some rows: it has a `shape`
+
+_USUAL_SEPARATORS = {",": ",", ";": ";", "\t": "\\t", "|": "|"}  # and each as DML spells it
+
+
+class CsvTable:
+    def __init__(self, location: Location, metadata: Metadata) -> None:
+        self.path = location.path
+        self.metadata = metadata
+        self.sep = metadata.sep or ","
+        self.names: list[str] | None = None
+        self.width = metadata.cols or 1
+        self._padding = "".join(blank for blank in " \t" if blank not in self.sep[0])
+        pad, sep = f"[{self._padding}]*+", re.escape(self.sep)
+        self._field = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|(?!{pad}")(.*?))({sep}|\n)')
+        self._rest = chunks_of(location, quoted=True)
+        self._header_text = ""
+        self.first = self._begin()  # what is left of the first chunk
+
+    def _begin(self) -> Chunk | None:
+        """Takes the header, and the width from it or from the first row."""
+        chunk = next(self._rest, None)
+        if chunk is None:
+            if self.metadata.rows != 0:
+                raise FileError(f"{self.path} is empty")
+            self.width = self.metadata.cols or 0
+            return None
+        start = chunk.after(_leading_blank_lines(chunk.text, self._padding))
+        if start.text.startswith("sep=") and (stated := start.text[4 : start.text.index("\n")]) in _USUAL_SEPARATORS:
+            if self.metadata.sep not in (None, stated):
+                raise start.error(0, f"the file says that its separator is {stated!r}, and not {self.sep!r}")
+            raise start.error(0, "this line is not part of the table", f'remove it, and give sep="{stated}"')
+        if not start.text:
+            if self.metadata.rows is None:
+                raise FileError(f"{self.path} has only blank lines")
+            return chunk
+        fields, end = self.fields_at(start, 0, 0)
+        self.width = len(fields)
+        if self.metadata.cols not in (None, self.width):
+            message = f"this line has {self.width} fields, but {self.metadata.cols} columns are declared"
+            raise start.error(0, message, self.separator_hint(start.text[:end]))
+        if not self.metadata.header:
+            return start if self.metadata.rows is None else chunk
+        self.names, self._header_text = [name.strip() for name in fields], start.text[:end]
+        return start.after(end)
+
+    def fields_at(self, chunk: Chunk, position: int, line: int) -> tuple[list[str], int]:
+        """The fields of the row that begins at a position, and where the next one begins."""
+        text = chunk.text
+        end = text.index("\n", position)
+        if text.find('"', position, end) < 0:
+            return text[position:end].split(self.sep), end + 1
+        fields = []
+        while match := self._field.match(text, position):
+            quoted, bare, ending = match.groups()
+            fields.append(bare if quoted is None else quoted.replace('""', '"'))
+            position = match.end()
+            if ending == "\n":
+                return fields, position
+        hint = self.separator_hint(text[position:end]) or 'a quote inside a quoted field is written as ""'
+        raise chunk.error(line, f"field {len(fields) + 1} opens a quote that does not close where the field ends", hint)
+
+    def rows(self, chunk: Chunk) -> Iterator[tuple[int, list[str]]]:
+        """Each row of a chunk, with its line."""
+        text, position, line = chunk.text, 0, 0
+        while position < len(text):
+            fields, end = self.fields_at(chunk, position, line)
+            if len(fields) == self.width:
+                yield line, fields
+            elif text[position:end].strip():
+                first = "header" if self.names else "first row"
+                message = f"this row has {len(fields)} fields, and the {first} has {self.width}"
+                hint = "remove any title line" if self.width == 1 else self.separator_hint(text[position:end])
+                raise chunk.error(line, message, hint or "a field that holds the separator needs quotes")
+            line += text.count("\n", position, end)
+            position = end
+
+    def separator_hint(self, text: str) -> str:
+        other = max((each for each in _USUAL_SEPARATORS if each != self.sep), key=text.count)
+        return f'if {other!r} separates the fields, give sep="{_USUAL_SEPARATORS[other]}"' if other in text else ""
+
+    def bands(self, parse: Callable[[Chunk], Band]) -> list[Band]:
+        """All the rows, parsed chunk by chunk. Empty rows at the end count only as far as `rows` declares them."""
+        empty_end: list[Chunk] = []
+        bands = list(in_order(parse, self._chunks_before(empty_end)))
+        missing = (self.metadata.rows or 0) - sum(band.shape[0] for band in bands)
+        for chunk in empty_end:
+            if missing > 0:
+                lines = [line for line in chunk.text.splitlines(keepends=True) if self.width == 1 or self.sep in line]
+                bands.append(parse(chunk._replace(text="".join(lines[:missing]))))
+                missing -= bands[-1].shape[0]
+        self.metadata.check_shape(self.path, sum(band.shape[0] for band in bands), None)
+        return bands
+
+    def _chunks_before(self, empty_end: list[Chunk]) -> Iterator[Chunk]:
+        """The chunks, less the last run of empty rows, which is left in `empty_end`."""
+        for chunk in chain([self.first] if self.first else [], self._rest):
+            if chunk.offset == 0 and self._header_text and chunk.text.startswith(self._header_text):
+                chunk = chunk.after(len(self._header_text))  # Spark repeats the header in each part
+            if filled := len(chunk.text.rstrip(self.sep + " \t\n")):
+                filled = chunk.text.index("\n", filled) + 1
+                yield from empty_end
+                empty_end.clear()
+                yield chunk._replace(text=chunk.text[:filled])
+            if filled < len(chunk.text):
+                empty_end.append(chunk.after(filled))
+
+
+def _leading_blank_lines(text: str, padding: str) -> int:
+    """Their length in characters."""
+    return text.rfind("\n", 0, len(text) - len(text.lstrip(padding + "\n"))) + 1

@@ -1,0 +1,115 @@
+"""Works on the pieces of a file on all cores while the calling thread reads or writes them in order."""
+
+from __future__ import annotations
+
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TypeVar
+
+import numpy as np
+
+from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime.files import progress
+from dmlrun_runtime.values import Matrix, is_sparse
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+PIECE_CELLS = 2**17  # written at a time by one thread
+
+
+def in_order(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
+    """Like `map`. Only a few more pieces than threads are held at once."""
+    pieces = iter(pieces)
+    first = list(islice(pieces, 2))
+    threads = parallel.threads_for(sys.maxsize) if len(first) > 1 else 1
+    if threads == 1:
+        yield from map(work, chain(first, pieces))
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    def quietly(piece: Piece) -> Result:
+        with np.errstate(all="ignore"):
+            return work(piece)
+
+    running: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads, "dmlrun-files") as pool:
+        for piece in chain(first, pieces):
+            running.append(pool.submit(quietly, piece))
+            if len(running) > threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def reported(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    for done, piece in enumerate(pieces):
+        progress.report(done, len(pieces))
+        yield piece
+
+
+def row_ranges(rows: int, cols: int, multiple: int = 1) -> Iterator[slice]:
+    """Ranges of about PIECE_CELLS cells, each but the last a multiple of so many rows."""
+    step = max(1, PIECE_CELLS // max(cols * multiple, 1)) * multiple
+    return reported([slice(start, min(start + step, rows)) for start in range(0, rows, step)])
+
+
+def stored_ranges(x: Matrix) -> Iterator[slice]:
+    """As `row_ranges`, counting only the cells that are stored."""
+    if not is_sparse(x):
+        return row_ranges(*x.shape)
+    work = x.indptr + np.arange(len(x.indptr))
+    starts = np.unique(np.searchsorted(work, np.arange(0, work[-1], PIECE_CELLS))).tolist()
+    return reported([slice(start, stop) for start, stop in zip(starts, [*starts[1:], x.shape[0]], strict=False)])
+
+
+def nonzeros(x: Matrix) -> int:
+    cells = x.data if is_sparse(x) else x
+    return sum(parallel.map_ranges(lambda start, stop: _count(cells[start:stop]), len(cells), cells.size))
+
+
+def _count(cells: Matrix) -> int:
+    """Comparing first is several times as fast, if the mask stays in the cache."""
+    step = max(1, PIECE_CELLS * len(cells) // max(cells.size, 1))
+    return sum(int(np.count_nonzero(cells[at : at + step] != 0)) for at in range(0, len(cells), step))
+
+
+def compact(band: Matrix) -> Matrix:
+    """Some rows of a matrix that is being read, sparse if that is much smaller."""
+    large = band.size >= storage.SPARSE_FROM
+    return storage.sparse(band) if large and storage.prefers_sparse(*band.shape, _count(band)) else band
+
+
+def stacked(bands: list[Matrix], cols: int) -> Matrix:
+    """The bands, one below another. It empties the list as it goes, so that few cells are held twice."""
+    rows = sum(band.shape[0] for band in bands)
+    if len(bands) == 1 and not is_sparse(bands[0]):
+        return bands.pop()
+    if any(map(is_sparse, bands)) and storage.prefers_sparse(rows, cols, count := sum(map(_stored, bands))):
+        return _stacked_sparse(bands, (rows, cols), count)
+    memory.require_dense(rows, cols)
+    result = np.empty((rows, cols))
+    while bands:
+        band = bands.pop()
+        result[rows - band.shape[0] : rows] = storage.dense(band)
+        rows -= band.shape[0]
+    return result
+
+
+def _stored(band: Matrix) -> int:
+    return int(band.nnz) if is_sparse(band) else _count(band)
+
+
+def _stacked_sparse(bands: list[Matrix], shape: tuple[int, int], count: int) -> Matrix:
+    index_type = np.int32 if count < 2**31 else np.int64
+    values, indices, starts = np.empty(count), np.empty(count, index_type), np.zeros(shape[0] + 1, index_type)
+    row, stop = shape[0], count
+    while bands:
+        band = storage.sparse(bands.pop())
+        start = stop - band.nnz
+        values[start:stop], indices[start:stop] = band.data, band.indices
+        starts[row - band.shape[0] + 1 : row + 1] = band.indptr[1:].astype(index_type) + start
+        row, stop = row - band.shape[0], start
+    return storage.sparse((values, indices, starts), shape)

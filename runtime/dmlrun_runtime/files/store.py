@@ -1,0 +1,160 @@
+"""Reads and writes a value of any kind, with its .mtd."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from dmlrun_runtime import convert, kinds
+from dmlrun_runtime.errors import FileError, LimitError, did_you_mean
+from dmlrun_runtime.files import atomic, formats, metadata, numbers, pipeline, progress
+from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.chunks import parts_of, write_text
+from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.sources import opened_text, reading
+from dmlrun_runtime.text import parse_boolean, parse_integer, scalar_text
+from dmlrun_runtime.values import DMLList, Scalar, Value, kind_of
+
+BLOCK_SIZE = 1000
+
+_VALUE_TYPES = {float: "double", int: "int", bool: "boolean", str: "string"}
+_ITEM = re.compile(r"([0-9]+)_(.*)\.mtd", re.S)
+_UNNAMED = "null"
+_MAX_NESTING = 100
+
+
+def read(path: Path, arguments: Metadata, defaults: Metadata | None = None) -> Value:
+    """The arguments must agree with the .mtd. `defaults` override it without having to."""
+    with reading(path), progress.shown(f"reading {path}"):
+        location = atomic.locate(path)
+        if not location.data.exists():
+            siblings = os.listdir(path.parent) if path.parent.is_dir() else []
+            others = [name for name in siblings if not name.endswith(".mtd")]
+            raise FileError(f"cannot read {path}: there is no such file", did_you_mean(path.name, others))
+        stored = Metadata()
+        if location.mtd and not (arguments.data_type == "scalar" and arguments.value_type):
+            stored = metadata.load(location.mtd)
+        try:
+            return _read(location, metadata.combined(stored, arguments, path).updated(defaults or Metadata()))
+        except LimitError as error:
+            raise LimitError(f"{path}: {error.message}", error.hint) from None
+
+
+def _read(location: Location, known: Metadata) -> Value:
+    if known.data_type == "scalar":
+        return _read_scalar(location, known.value_type or "double")
+    if known.data_type == "list":
+        return _read_list(location, known)
+    if known.format is None and location.mtd is None:
+        known = _format_of(location).updated(known)
+    return formats.module_for(location.path, known).read(location, known)
+
+
+def _format_of(location: Location) -> Metadata:
+    implied = formats.implied_by(location.path)
+    if implied.format == "text":
+        first = parts_of(location)[0]
+        with opened_text(first.data, first.path) as stream:
+            if stream.read(14).lower() == "%%matrixmarket":
+                return Metadata(format="mm")
+    return implied
+
+
+def _read_scalar(location: Location, value_type: str) -> Scalar:
+    text = ""
+    for part in parts_of(location):
+        with opened_text(part.data, part.path) as stream:
+            text += stream.read()
+    if value_type == "string":
+        return text.removesuffix("\n")
+    word = text.strip()
+    value: Scalar | None = parse_boolean(word) if value_type == "boolean" else numbers.number(word)
+    if value_type == "int" and isinstance(value, float):
+        value = parse_integer(word) or (int(value) if value.is_integer() and abs(value) < 2**63 else None)
+    if value is None:
+        wanted = {"int": "an integer", "boolean": "TRUE or FALSE"}.get(value_type, "a number")
+        raise FileError(f"{location.path}:1: expected {wanted}, found {word[:60]!r}", 'text needs value_type="string"')
+    return value
+
+
+def _read_list(location: Location, known: Metadata) -> DMLList:
+    matches = filter(None, map(_ITEM.fullmatch, os.listdir(location.data)))
+    entries = sorted((int(match[1]), match[2], match[0].removesuffix(".mtd")) for match in matches)
+    for position in range(max(len(entries), known.rows or 0)):
+        if position >= len(entries) or entries[position][0] != position:
+            raise FileError(f"the list {location.path} lacks item {position + 1}, or has it twice")
+    known.check_shape(location.path, len(entries), None)
+    items = []
+    for _, _, name in entries:
+        item = Location(location.path / name, location.data / name, mtd := atomic.mtd_of(location.data / name))
+        with reading(item.path):
+            items.append(_read(item, Metadata(sep=known.sep, indSep=known.indSep).updated(metadata.load(mtd))))
+    names = [name for _, name, _ in entries]
+    return DMLList(items, None if set(names) <= {_UNNAMED} else names)
+
+
+def write(x: Value, path: Path, arguments: Metadata) -> None:
+    options = arguments if arguments.format else formats.implied_by(path).updated(arguments)
+
+    def write_data(target: Path) -> str:
+        written = _write(x, path, target, options)
+        return "" if written.format == "mm" and written.data_type == "matrix" else metadata.as_json(written)
+
+    with progress.shown(f"writing {path}"):
+        atomic.replace(path, write_data)
+
+
+def _write(x: Value, path: Path, target: Path, options: Metadata, depth: int = 0) -> Metadata:
+    """Writes the data at `target`, and gives what its .mtd must say."""
+    kind, packed = kind_of(x), path.suffix.lower() == ".gz"
+    if kind & kinds.SCALAR:
+        write_text(target, [_scalar_line(x).encode(errors="replace")], packed)
+        return Metadata("scalar", _VALUE_TYPES[type(x)], format="text", description=options.description)
+    rows, cols = x.shape
+    written = Metadata(rows=rows, cols=cols, format=options.format, description=options.description)
+    if kind == kinds.LIST:
+        _write_list(x, path, target, options, depth)
+        return written._replace(data_type="list", value_type="unknown")
+    if kind == kinds.FRAME:
+        written = written._replace(data_type="frame", schema=tuple(x.schema))
+    else:
+        x = convert.to_matrix(x)
+        written = written._replace(data_type="matrix", value_type="double", nnz=pipeline.nonzeros(x))
+    written = written.updated(_format_details(written, options))
+    module, known = formats.module_for(path, written), options.updated(written)
+    if formats.FORMATS[options.format or "text"].is_text:
+        write_text(target, module.lines(x, known), packed)
+    else:
+        module.write(x, target, known)
+    return written
+
+
+def _scalar_line(x: Scalar) -> str:
+    """Reading drops one final line end, so a string that has one gets another."""
+    if isinstance(x, str):
+        return x + "\n" if x.endswith("\n") else x
+    return scalar_text(x).lower() if isinstance(x, bool) else scalar_text(x)
+
+
+def _format_details(written: Metadata, options: Metadata) -> Metadata:
+    if options.format == "csv":
+        return Metadata(header=bool(options.header), sep=options.sep or ",")
+    if options.format == "libsvm":
+        return Metadata(cols=max((written.cols or 0) - 1, 0), sep=options.sep, indSep=options.indSep)
+    if options.format == "binary" and written.data_type == "matrix":
+        size = options.rows_in_block or BLOCK_SIZE
+        return Metadata(rows_in_block=size, cols_in_block=size)
+    return Metadata(dataset=options.dataset if options.format == "hdf5" else None)
+
+
+def _write_list(x: DMLList, path: Path, target: Path, options: Metadata, depth: int) -> None:
+    if depth > _MAX_NESTING:
+        raise LimitError(f"cannot write lists nested more than {_MAX_NESTING} deep")
+    target.mkdir()
+    for position, (item, name) in enumerate(zip(x.items, x.names or [_UNNAMED] * len(x.items), strict=True)):
+        if not set(name).isdisjoint("/\\\0") or name.endswith(".mtd"):
+            raise FileError(f"cannot write the list {path}: the name {name!r} cannot be part of a file's name")
+        entry = f"{position}_{name}"
+        written = _write(item, path / entry, target / entry, options._replace(description=None), depth + 1)
+        atomic.mtd_of(target / entry).write_text(metadata.as_json(written), encoding="utf-8")

@@ -22,6 +22,7 @@ _KEYS = (
     "link", "effects", "own", "identity", "tags", "doc", "example", "examples",
 )  # fmt: skip
 _CELL_KERNELS = {1: "unary", 2: "binary", 3: "ternary"}
+_COMPRESSED = {"unary": ("unary",), "binary": ("binary", "scalar_on_left")}
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,8 @@ def _lookup(entry: Entry, what: str, name: str, table: dict[str, Any]) -> Any:
 def _cell_kernels(entry: Entry, cell: CellSpec, layout: LayoutSpec) -> list[KernelSpec]:
     name = "nary" if any(field.many for field in layout.fields) else _CELL_KERNELS[cell.formula.arity]
     constants = {"op": f"cells.{cell.constant}"}
-    return [read_kernel(entry, f"{module}.{name}", layout, constants) for module in ("scalars", "cellwise")]
+    names = [f"scalars.{name}", *(f"compressed.cells.{each}" for each in _COMPRESSED.get(name, ())), f"cellwise.{name}"]
+    return [read_kernel(entry, each, layout, constants) for each in names]
 
 
 def _placements(entry: Entry, layout: LayoutSpec) -> dict[tuple[str, str], Placement]:

@@ -52,10 +52,11 @@ def _pairs(kernel: Kernel, arguments: dict[str, tuple[Kinds, ...]]) -> list[tupl
     ]
 
 
-def _fit(kernel: Kernel, arguments: dict[str, tuple[Kinds, ...]]) -> tuple[int, bool]:
+def _fit(kernel: Kernel, arguments: dict[str, tuple[Kinds, ...]]) -> tuple[int, bool, bool]:
     pairs = _pairs(kernel, arguments)
     refused = sum(not have & accepted for have, accepted in pairs)
-    return -refused, any(accepted & kinds.BLOCK for _, accepted in pairs)
+    special = any(kinds.within(accepted, kinds.HELD) for _, accepted in pairs)
+    return -refused, not special, any(accepted & kinds.BLOCK for _, accepted in pairs)
 
 
 def scalar_cell_op(kernel: Kernel) -> CellOp | None:

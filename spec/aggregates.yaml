@@ -41,7 +41,7 @@ opcodes:
     type: AggregateUnary
     exec: [CP, SPARK, GPU, FED@3.4]
     aggregate: {fold: "{fold}", direction: "{axis}"}
-    kernel: "aggregate.of_{axis}"
+    kernel: ["compressed.aggregates.of_{axis}", "aggregate.of_{axis}"]
     doc: "The fold `{fold}`, direction `{axis}`."
     example: {given: {x: [[1, 2], [3, 6]]}}
     examples: {"uak+": 12.0, "uark+": [[3], [9]], "uack+": [[4, 8]], "uasqk+": 50.0, "uarsqk+": [[5], [45]],

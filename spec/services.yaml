@@ -8,9 +8,17 @@ layouts:
     hints: [checkpointing, runtime_balancing, weighting, he]
 
 opcodes:
-  - {opcode: "compress", type: Compression, layout: Unary, exec: [CP, SPARK]}
-  - {opcode: "decompress", type: DeCompression, layout: Unary, exec: [CP, SPARK], since: "3.4"}
-  - {opcode: "quantize_compress", type: QuantizeCompression, layout: Binary, since: "3.4"}
+  - {opcode: "compress", type: Compression, layout: Unary, exec: [CP, SPARK],
+    kernel: [compressed.coding.already_compressed, compressed.coding.compress, compressed.coding.frame_as_it_is],
+    doc: "The same cells, with the columns of few values coded. A frame stays as it is.",
+    example: {given: {x: [[1, 2], [1, 2]]}, gives: [[1, 2], [1, 2]]}}
+  - {opcode: "decompress", type: DeCompression, layout: Unary, exec: [CP, SPARK], since: "3.4",
+    kernel: [compressed.coding.decompress, compressed.coding.frame_as_it_is], doc: The same cells in plain form.,
+    example: {given: {x: [[1, 2], [1, 2]]}, gives: [[1, 2], [1, 2]]}}
+  - {opcode: "quantize_compress", type: QuantizeCompression, layout: Binary, since: "3.4",
+    kernel: compressed.coding.quantize,
+    doc: "Compresses `floor(left * right)`, for one factor, one for each row or one for each cell.",
+    example: {given: {left: [[1.26, -0.71]], right: 10}, gives: [[12, -8]]}}
   - {opcode: "sql", type: Sql, effects: true}
   - {opcode: "lineage", type: AggregateUnary}
   - {opcode: "autoDiff", type: ParameterizedBuiltin, layout: Parameterized, since: "3.4"}
@@ -30,6 +38,9 @@ opcodes:
       prints: "20.0"
 
 builtins:
+  - {call: "compress(x)", into: "`compress`(x)", doc: "See [compression](../compression.md)."}
+  - {call: "decompress(x)", into: "`decompress`(x)"}
+  - {call: "quantize_compress(x, factor)", into: "`quantize_compress`(x, factor)", doc: "`compress(floor(x * factor))`"}
   - call: >-
       paramserv(model, features, labels, upd, agg, epochs, hyperparams?, mode?, utype?, freq?, batchsize?, nbatches?,
       k?, scheme?, modelAvg?, num_backup_workers?, val?, val_features?, val_labels?, seed?, checkpointing?,

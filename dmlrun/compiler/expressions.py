@@ -135,7 +135,7 @@ class Expressions:
             else:
                 node = builtins.call(call.name, given)
                 results = node.values if isinstance(node, Apply) else [node]
-                self._unit.holds_matrices |= kinds.within(node.kinds, kinds.HELD)
+                self._unit.holds_matrices |= kinds.within(node.kinds & kinds.MATRIX, kinds.HELD)
                 if not results and wanted == 1:
                     results = [self._block.const(False)]  # as in `x = stop(...)`
             # Of several results a statement may take the first few, but one value cannot stand for them all.

@@ -106,7 +106,7 @@ def _matches(pattern: Node, node: Node, epoch: int, found: dict[Node, Node]) -> 
     if isinstance(pattern, Read):
         # What a file or a list gave may be of any kind. A matrix's hole takes it, and so must the replacement.
         return (
-            bool(node.kinds & kinds.BLOCK) if pattern.kinds == kinds.BLOCK else kinds.within(node.kinds, pattern.kinds)
+            bool(node.kinds & kinds.MATRIX) if pattern.kinds == kinds.BLOCK else kinds.within(node.kinds, pattern.kinds)
         )
     assert isinstance(pattern, Apply)
     # Work is not moved past an update in place, which would then have to copy.

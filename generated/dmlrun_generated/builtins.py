@@ -71,6 +71,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "colSds": [Builtin((P("x"),), "`sqrt`(`uacvar`(x))")],
     "colSums": [Builtin((P("x"),), "`uack+`(x)")],
     "colVars": [Builtin((P("x"),), "`uacvar`(x)")],
+    "compress": [Builtin((P("x"),), "`compress`(x)")],
     "contains": [Builtin((P("target"), P("pattern")), "`contains`(target=target, pattern=pattern)")],
     "cos": [Builtin((P("x"),), "`cos`(x)")],
     "cosh": [Builtin((P("x"),), "`cosh`(x)")],
@@ -82,6 +83,7 @@ BUILTINS: dict[str, list[Builtin]] = {
             "`ctable`(a, b, weights, odim1, odim2)",
         ),
     ],
+    "decompress": [Builtin((P("x"),), "`decompress`(x)")],
     "det": [Builtin((P("x"),), "`det`(x)")],
     "diag": [Builtin((P("x"),), "`rdiag`(x)")],
     "eigen": [Builtin((P("x"),), "`eigen`(x)")],
@@ -209,6 +211,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     ],
     "prod": [Builtin((P("x"),), "`ua*`(x)")],
     "qr": [Builtin((P("x"),), "`qr`(x)")],
+    "quantize_compress": [Builtin((P("x"), P("factor")), "`quantize_compress`(x, factor)")],
     "rand": [
         Builtin(
             (

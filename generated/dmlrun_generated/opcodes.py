@@ -74,6 +74,100 @@ _CLASS_MEET_ROW_CLASS_MEET = Kernel(
     (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
     (kinds.BLOCK, kinds.BLOCK),
 )
+_COMPRESSED_AGGREGATES_OF_ALL = Kernel(
+    "dmlrun_runtime.compressed.aggregates", "of_all", (Input("x", ("CompressedMatrix",)),), (kinds.FLOAT,)
+)
+_COMPRESSED_AGGREGATES_OF_COL = Kernel(
+    "dmlrun_runtime.compressed.aggregates", "of_col", (Input("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
+)
+_COMPRESSED_AGGREGATES_OF_ROW = Kernel(
+    "dmlrun_runtime.compressed.aggregates", "of_row", (Input("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
+)
+_COMPRESSED_CELLS_BINARY = Kernel(
+    "dmlrun_runtime.compressed.cells",
+    "binary",
+    (Input("left", ("CompressedMatrix",)), Input("right", ("Matrix", "float"))),
+    (kinds.BLOCK | kinds.COMPRESSED,),
+    ("scripted",),
+)
+_COMPRESSED_CELLS_READ = Kernel(
+    "dmlrun_runtime.compressed.cells",
+    "read",
+    (
+        Input("x", ("CompressedMatrix",)),
+        Input("first_row", ("int",)),
+        Input("last_row", ("int",)),
+        Input("first_col", ("int",)),
+        Input("last_col", ("int",)),
+    ),
+    (kinds.BLOCK,),
+)
+_COMPRESSED_CELLS_SCALAR_ON_LEFT = Kernel(
+    "dmlrun_runtime.compressed.cells",
+    "scalar_on_left",
+    (Input("left", ("float",)), Input("right", ("CompressedMatrix",))),
+    (kinds.COMPRESSED,),
+)
+_COMPRESSED_CELLS_UNARY = Kernel(
+    "dmlrun_runtime.compressed.cells", "unary", (Input("x", ("CompressedMatrix",)),), (kinds.COMPRESSED,)
+)
+_COMPRESSED_CODING_ALREADY_COMPRESSED = Kernel(
+    "dmlrun_runtime.compressed.coding", "already_compressed", (Input("x", ("CompressedMatrix",)),), (kinds.COMPRESSED,)
+)
+_COMPRESSED_CODING_COMPRESS = Kernel(
+    "dmlrun_runtime.compressed.coding", "compress", (Input("x", ("Matrix",)),), (kinds.COMPRESSED,)
+)
+_COMPRESSED_CODING_DECOMPRESS = Kernel(
+    "dmlrun_runtime.compressed.coding", "decompress", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_COMPRESSED_CODING_FRAME_AS_IT_IS = Kernel(
+    "dmlrun_runtime.compressed.coding", "frame_as_it_is", (Input("x", ("Frame",)),), (kinds.FRAME,)
+)
+_COMPRESSED_CODING_QUANTIZE = Kernel(
+    "dmlrun_runtime.compressed.coding",
+    "quantize",
+    (Input("left", ("Matrix",)), Input("right", ("Matrix", "float"))),
+    (kinds.COMPRESSED,),
+)
+_COMPRESSED_PRODUCTS_CHAIN = Kernel(
+    "dmlrun_runtime.compressed.products",
+    "chain",
+    (
+        Input("x", ("CompressedMatrix",)),
+        Input("v", ("Matrix",)),
+        Input("kind", ("str",)),
+        Input("w", ("Matrix",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_COMPRESSED_PRODUCTS_ON_LEFT = Kernel(
+    "dmlrun_runtime.compressed.products",
+    "on_left",
+    (
+        Input("left", ("CompressedMatrix",)),
+        Input("right", ("Matrix",)),
+        Input("transpose_left", ("bool",), required=False),
+        Input("transpose_right", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_COMPRESSED_PRODUCTS_ON_RIGHT = Kernel(
+    "dmlrun_runtime.compressed.products",
+    "on_right",
+    (
+        Input("left", ("Matrix",)),
+        Input("right", ("CompressedMatrix",)),
+        Input("transpose_left", ("bool",), required=False),
+        Input("transpose_right", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_COMPRESSED_PRODUCTS_SELF_PRODUCT = Kernel(
+    "dmlrun_runtime.compressed.products",
+    "self_product",
+    (Input("x", ("CompressedMatrix",)), Input("side", ("str",))),
+    (kinds.BLOCK,),
+)
 _FILES_KERNELS_DECLARE = Kernel(
     "dmlrun_runtime.files.kernels",
     "declare",
@@ -563,30 +657,198 @@ _VARIABLES_TO_DOUBLE = Kernel(
 _VARIABLES_TO_INTEGER = Kernel("dmlrun_runtime.kernels.variables", "to_integer", (Input("x", ("int",)),), (kinds.INT,))
 
 _ALL = [
-    Opcode("uak+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uak+"]),)),
-    Opcode("uasqk+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uasqk+"]),)),
-    Opcode("ua+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua+"]),)),
-    Opcode("ua*", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua*"]),)),
-    Opcode("uamean", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamean"]),)),
-    Opcode("uavar", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uavar"]),)),
-    Opcode("uamin", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamin"]),)),
-    Opcode("uamax", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamax"]),)),
-    Opcode("uark+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uark+"]),)),
-    Opcode("uarsqk+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarsqk+"]),)),
-    Opcode("uar+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar+"]),)),
-    Opcode("uar*", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar*"]),)),
-    Opcode("uarmean", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmean"]),)),
-    Opcode("uarvar", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarvar"]),)),
-    Opcode("uarmin", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmin"]),)),
-    Opcode("uarmax", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmax"]),)),
-    Opcode("uack+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uack+"]),)),
-    Opcode("uacsqk+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacsqk+"]),)),
-    Opcode("uac+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac+"]),)),
-    Opcode("uac*", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac*"]),)),
-    Opcode("uacmean", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmean"]),)),
-    Opcode("uacvar", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacvar"]),)),
-    Opcode("uacmin", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmin"]),)),
-    Opcode("uacmax", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmax"]),)),
+    Opcode(
+        "uak+",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uak+"]),
+            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uak+"]),
+        ),
+    ),
+    Opcode(
+        "uasqk+",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uasqk+"]),
+            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uasqk+"]),
+        ),
+    ),
+    Opcode(
+        "ua+",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["ua+"]),
+            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua+"]),
+        ),
+    ),
+    Opcode(
+        "ua*",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["ua*"]),
+            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua*"]),
+        ),
+    ),
+    Opcode(
+        "uamean",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uamean"]),
+            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamean"]),
+        ),
+    ),
+    Opcode(
+        "uavar",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uavar"]),
+            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uavar"]),
+        ),
+    ),
+    Opcode(
+        "uamin",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uamin"]),
+            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamin"]),
+        ),
+    ),
+    Opcode(
+        "uamax",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uamax"]),
+            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamax"]),
+        ),
+    ),
+    Opcode(
+        "uark+",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uark+"]),
+            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uark+"]),
+        ),
+    ),
+    Opcode(
+        "uarsqk+",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarsqk+"]),
+            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarsqk+"]),
+        ),
+    ),
+    Opcode(
+        "uar+",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uar+"]),
+            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar+"]),
+        ),
+    ),
+    Opcode(
+        "uar*",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uar*"]),
+            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar*"]),
+        ),
+    ),
+    Opcode(
+        "uarmean",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarmean"]),
+            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmean"]),
+        ),
+    ),
+    Opcode(
+        "uarvar",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarvar"]),
+            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarvar"]),
+        ),
+    ),
+    Opcode(
+        "uarmin",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarmin"]),
+            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmin"]),
+        ),
+    ),
+    Opcode(
+        "uarmax",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarmax"]),
+            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmax"]),
+        ),
+    ),
+    Opcode(
+        "uack+",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uack+"]),
+            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uack+"]),
+        ),
+    ),
+    Opcode(
+        "uacsqk+",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacsqk+"]),
+            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacsqk+"]),
+        ),
+    ),
+    Opcode(
+        "uac+",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uac+"]),
+            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac+"]),
+        ),
+    ),
+    Opcode(
+        "uac*",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uac*"]),
+            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac*"]),
+        ),
+    ),
+    Opcode(
+        "uacmean",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacmean"]),
+            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmean"]),
+        ),
+    ),
+    Opcode(
+        "uacvar",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacvar"]),
+            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacvar"]),
+        ),
+    ),
+    Opcode(
+        "uacmin",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacmin"]),
+            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmin"]),
+        ),
+    ),
+    Opcode(
+        "uacmax",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (
+            _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacmax"]),
+            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmax"]),
+        ),
+    ),
     Opcode("uarck+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarck+"]),)),
     Opcode("uarimax", layouts.ROW_INDEX_LAYOUT, (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimax"]),)),
     Opcode("uarimin", layouts.ROW_INDEX_LAYOUT, (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimin"]),)),
@@ -598,108 +860,286 @@ _ALL = [
     Opcode(
         "tack+*", layouts.AGGREGATE_TERNARY_LAYOUT, (_AGGREGATE_OF_COL_PRODUCT.given(op=aggregates.TERNARY["tack+*"]),)
     ),
-    Opcode("+", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.PLUS), _CELLWISE_BINARY.given(op=cells.PLUS))),
-    Opcode("-", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.MINUS), _CELLWISE_BINARY.given(op=cells.MINUS))),
-    Opcode("*", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.TIMES), _CELLWISE_BINARY.given(op=cells.TIMES))),
     Opcode(
-        "/", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.DIVIDE), _CELLWISE_BINARY.given(op=cells.DIVIDE))
+        "+",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.PLUS),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.PLUS),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.PLUS),
+            _CELLWISE_BINARY.given(op=cells.PLUS),
+        ),
     ),
     Opcode(
-        "%%", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.MODULUS), _CELLWISE_BINARY.given(op=cells.MODULUS))
+        "-",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.MINUS),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.MINUS),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINUS),
+            _CELLWISE_BINARY.given(op=cells.MINUS),
+        ),
+    ),
+    Opcode(
+        "*",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.TIMES),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.TIMES),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.TIMES),
+            _CELLWISE_BINARY.given(op=cells.TIMES),
+        ),
+    ),
+    Opcode(
+        "/",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.DIVIDE),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.DIVIDE),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.DIVIDE),
+            _CELLWISE_BINARY.given(op=cells.DIVIDE),
+        ),
+    ),
+    Opcode(
+        "%%",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.MODULUS),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.MODULUS),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MODULUS),
+            _CELLWISE_BINARY.given(op=cells.MODULUS),
+        ),
     ),
     Opcode(
         "%/%",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.INTEGER_DIVIDE), _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE)),
+        (
+            _SCALARS_BINARY.given(op=cells.INTEGER_DIVIDE),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.INTEGER_DIVIDE),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.INTEGER_DIVIDE),
+            _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE),
+        ),
     ),
-    Opcode("^", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.POWER), _CELLWISE_BINARY.given(op=cells.POWER))),
+    Opcode(
+        "^",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.POWER),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.POWER),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.POWER),
+            _CELLWISE_BINARY.given(op=cells.POWER),
+        ),
+    ),
     Opcode(
         "1-*",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.ONE_MINUS_TIMES), _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES)),
+        (
+            _SCALARS_BINARY.given(op=cells.ONE_MINUS_TIMES),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.ONE_MINUS_TIMES),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_MINUS_TIMES),
+            _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES),
+        ),
     ),
     Opcode(
-        "^2", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.SQUARE), _CELLWISE_BINARY.given(op=cells.SQUARE))
+        "^2",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.SQUARE),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.SQUARE),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SQUARE),
+            _CELLWISE_BINARY.given(op=cells.SQUARE),
+        ),
     ),
     Opcode(
-        "*2", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.TWICE), _CELLWISE_BINARY.given(op=cells.TWICE))
+        "*2",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.TWICE),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.TWICE),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.TWICE),
+            _CELLWISE_BINARY.given(op=cells.TWICE),
+        ),
     ),
     Opcode(
         "-nz",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.MINUS_NONZERO), _CELLWISE_BINARY.given(op=cells.MINUS_NONZERO)),
+        (
+            _SCALARS_BINARY.given(op=cells.MINUS_NONZERO),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.MINUS_NONZERO),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINUS_NONZERO),
+            _CELLWISE_BINARY.given(op=cells.MINUS_NONZERO),
+        ),
     ),
     Opcode(
         "min",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.MINIMUM), _CELLWISE_BINARY.given(op=cells.MINIMUM)),
+        (
+            _SCALARS_BINARY.given(op=cells.MINIMUM),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.MINIMUM),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINIMUM),
+            _CELLWISE_BINARY.given(op=cells.MINIMUM),
+        ),
     ),
     Opcode(
         "max",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.MAXIMUM), _CELLWISE_BINARY.given(op=cells.MAXIMUM)),
+        (
+            _SCALARS_BINARY.given(op=cells.MAXIMUM),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.MAXIMUM),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MAXIMUM),
+            _CELLWISE_BINARY.given(op=cells.MAXIMUM),
+        ),
     ),
     Opcode(
-        "==", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.EQUAL), _CELLWISE_BINARY.given(op=cells.EQUAL))
+        "==",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.EQUAL),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.EQUAL),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EQUAL),
+            _CELLWISE_BINARY.given(op=cells.EQUAL),
+        ),
     ),
     Opcode(
         "!=",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.NOT_EQUAL), _CELLWISE_BINARY.given(op=cells.NOT_EQUAL)),
+        (
+            _SCALARS_BINARY.given(op=cells.NOT_EQUAL),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.NOT_EQUAL),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.NOT_EQUAL),
+            _CELLWISE_BINARY.given(op=cells.NOT_EQUAL),
+        ),
     ),
-    Opcode("<", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.LESS), _CELLWISE_BINARY.given(op=cells.LESS))),
+    Opcode(
+        "<",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.LESS),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.LESS),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS),
+            _CELLWISE_BINARY.given(op=cells.LESS),
+        ),
+    ),
     Opcode(
         "<=",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.LESS_OR_EQUAL), _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL)),
+        (
+            _SCALARS_BINARY.given(op=cells.LESS_OR_EQUAL),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.LESS_OR_EQUAL),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS_OR_EQUAL),
+            _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL),
+        ),
     ),
     Opcode(
-        ">", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.GREATER), _CELLWISE_BINARY.given(op=cells.GREATER))
+        ">",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.GREATER),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER),
+            _CELLWISE_BINARY.given(op=cells.GREATER),
+        ),
     ),
     Opcode(
         ">=",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.GREATER_OR_EQUAL), _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL)),
+        (
+            _SCALARS_BINARY.given(op=cells.GREATER_OR_EQUAL),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER_OR_EQUAL),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER_OR_EQUAL),
+            _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL),
+        ),
     ),
-    Opcode("&&", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.BOTH), _CELLWISE_BINARY.given(op=cells.BOTH))),
     Opcode(
-        "||", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.EITHER), _CELLWISE_BINARY.given(op=cells.EITHER))
+        "&&",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.BOTH),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.BOTH),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BOTH),
+            _CELLWISE_BINARY.given(op=cells.BOTH),
+        ),
     ),
     Opcode(
-        "xor", layouts.BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.ONE_OF), _CELLWISE_BINARY.given(op=cells.ONE_OF))
+        "||",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.EITHER),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.EITHER),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EITHER),
+            _CELLWISE_BINARY.given(op=cells.EITHER),
+        ),
+    ),
+    Opcode(
+        "xor",
+        layouts.BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.ONE_OF),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.ONE_OF),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_OF),
+            _CELLWISE_BINARY.given(op=cells.ONE_OF),
+        ),
     ),
     Opcode(
         "bitwAnd",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.BIT_AND), _CELLWISE_BINARY.given(op=cells.BIT_AND)),
+        (
+            _SCALARS_BINARY.given(op=cells.BIT_AND),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_AND),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_AND),
+            _CELLWISE_BINARY.given(op=cells.BIT_AND),
+        ),
     ),
     Opcode(
         "bitwOr",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.BIT_OR), _CELLWISE_BINARY.given(op=cells.BIT_OR)),
+        (
+            _SCALARS_BINARY.given(op=cells.BIT_OR),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_OR),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_OR),
+            _CELLWISE_BINARY.given(op=cells.BIT_OR),
+        ),
     ),
     Opcode(
         "bitwXor",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.BIT_XOR), _CELLWISE_BINARY.given(op=cells.BIT_XOR)),
+        (
+            _SCALARS_BINARY.given(op=cells.BIT_XOR),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_XOR),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_XOR),
+            _CELLWISE_BINARY.given(op=cells.BIT_XOR),
+        ),
     ),
     Opcode(
         "bitwShiftL",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.SHIFT_LEFT), _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT)),
+        (
+            _SCALARS_BINARY.given(op=cells.SHIFT_LEFT),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.SHIFT_LEFT),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_LEFT),
+            _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT),
+        ),
     ),
     Opcode(
         "bitwShiftR",
         layouts.BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.SHIFT_RIGHT), _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT)),
+        (
+            _SCALARS_BINARY.given(op=cells.SHIFT_RIGHT),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.SHIFT_RIGHT),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_RIGHT),
+            _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT),
+        ),
     ),
     Opcode(
         "log",
         layouts.LOGARITHM_LAYOUT,
         (
             _SCALARS_UNARY.given(op=cells.LOG),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.LOG),
             _CELLWISE_UNARY.given(op=cells.LOG),
             _SCALARS_BINARY.given(op=cells.LOG_BASE),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.LOG_BASE),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LOG_BASE),
             _CELLWISE_BINARY.given(op=cells.LOG_BASE),
         ),
     ),
@@ -708,51 +1148,220 @@ _ALL = [
         layouts.LOGARITHM_LAYOUT,
         (
             _SCALARS_UNARY.given(op=cells.LOG_NONZERO),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.LOG_NONZERO),
             _CELLWISE_UNARY.given(op=cells.LOG_NONZERO),
             _SCALARS_BINARY.given(op=cells.LOG_BASE_NONZERO),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.LOG_BASE_NONZERO),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LOG_BASE_NONZERO),
             _CELLWISE_BINARY.given(op=cells.LOG_BASE_NONZERO),
         ),
     ),
-    Opcode("abs", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ABS), _CELLWISE_UNARY.given(op=cells.ABS))),
-    Opcode("sign", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.SIGN), _CELLWISE_UNARY.given(op=cells.SIGN))),
     Opcode(
-        "round", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ROUND), _CELLWISE_UNARY.given(op=cells.ROUND))
+        "abs",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.ABS),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.ABS),
+            _CELLWISE_UNARY.given(op=cells.ABS),
+        ),
     ),
     Opcode(
-        "floor", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.FLOOR), _CELLWISE_UNARY.given(op=cells.FLOOR))
+        "sign",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.SIGN),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.SIGN),
+            _CELLWISE_UNARY.given(op=cells.SIGN),
+        ),
     ),
-    Opcode("ceil", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.CEIL), _CELLWISE_UNARY.given(op=cells.CEIL))),
-    Opcode("sqrt", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.SQRT), _CELLWISE_UNARY.given(op=cells.SQRT))),
-    Opcode("exp", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.EXP), _CELLWISE_UNARY.given(op=cells.EXP))),
-    Opcode("sin", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.SIN), _CELLWISE_UNARY.given(op=cells.SIN))),
-    Opcode("cos", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.COS), _CELLWISE_UNARY.given(op=cells.COS))),
-    Opcode("tan", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.TAN), _CELLWISE_UNARY.given(op=cells.TAN))),
-    Opcode("asin", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ASIN), _CELLWISE_UNARY.given(op=cells.ASIN))),
-    Opcode("acos", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ACOS), _CELLWISE_UNARY.given(op=cells.ACOS))),
-    Opcode("atan", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ATAN), _CELLWISE_UNARY.given(op=cells.ATAN))),
-    Opcode("sinh", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.SINH), _CELLWISE_UNARY.given(op=cells.SINH))),
-    Opcode("cosh", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.COSH), _CELLWISE_UNARY.given(op=cells.COSH))),
-    Opcode("tanh", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.TANH), _CELLWISE_UNARY.given(op=cells.TANH))),
+    Opcode(
+        "round",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.ROUND),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.ROUND),
+            _CELLWISE_UNARY.given(op=cells.ROUND),
+        ),
+    ),
+    Opcode(
+        "floor",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.FLOOR),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.FLOOR),
+            _CELLWISE_UNARY.given(op=cells.FLOOR),
+        ),
+    ),
+    Opcode(
+        "ceil",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.CEIL),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.CEIL),
+            _CELLWISE_UNARY.given(op=cells.CEIL),
+        ),
+    ),
+    Opcode(
+        "sqrt",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.SQRT),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.SQRT),
+            _CELLWISE_UNARY.given(op=cells.SQRT),
+        ),
+    ),
+    Opcode(
+        "exp",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.EXP),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.EXP),
+            _CELLWISE_UNARY.given(op=cells.EXP),
+        ),
+    ),
+    Opcode(
+        "sin",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.SIN),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.SIN),
+            _CELLWISE_UNARY.given(op=cells.SIN),
+        ),
+    ),
+    Opcode(
+        "cos",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.COS),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.COS),
+            _CELLWISE_UNARY.given(op=cells.COS),
+        ),
+    ),
+    Opcode(
+        "tan",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.TAN),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.TAN),
+            _CELLWISE_UNARY.given(op=cells.TAN),
+        ),
+    ),
+    Opcode(
+        "asin",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.ASIN),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.ASIN),
+            _CELLWISE_UNARY.given(op=cells.ASIN),
+        ),
+    ),
+    Opcode(
+        "acos",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.ACOS),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.ACOS),
+            _CELLWISE_UNARY.given(op=cells.ACOS),
+        ),
+    ),
+    Opcode(
+        "atan",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.ATAN),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.ATAN),
+            _CELLWISE_UNARY.given(op=cells.ATAN),
+        ),
+    ),
+    Opcode(
+        "sinh",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.SINH),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.SINH),
+            _CELLWISE_UNARY.given(op=cells.SINH),
+        ),
+    ),
+    Opcode(
+        "cosh",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.COSH),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.COSH),
+            _CELLWISE_UNARY.given(op=cells.COSH),
+        ),
+    ),
+    Opcode(
+        "tanh",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.TANH),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.TANH),
+            _CELLWISE_UNARY.given(op=cells.TANH),
+        ),
+    ),
     Opcode(
         "sigmoid",
         layouts.UNARY_LAYOUT,
-        (_SCALARS_UNARY.given(op=cells.SIGMOID), _CELLWISE_UNARY.given(op=cells.SIGMOID)),
+        (
+            _SCALARS_UNARY.given(op=cells.SIGMOID),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.SIGMOID),
+            _CELLWISE_UNARY.given(op=cells.SIGMOID),
+        ),
     ),
     Opcode(
-        "!", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.NEGATION), _CELLWISE_UNARY.given(op=cells.NEGATION))
+        "!",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.NEGATION),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.NEGATION),
+            _CELLWISE_UNARY.given(op=cells.NEGATION),
+        ),
     ),
     Opcode(
-        "sprop", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.SPROP), _CELLWISE_UNARY.given(op=cells.SPROP))
+        "sprop",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.SPROP),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.SPROP),
+            _CELLWISE_UNARY.given(op=cells.SPROP),
+        ),
     ),
     Opcode(
-        "plogp", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.PLOGP), _CELLWISE_UNARY.given(op=cells.PLOGP))
+        "plogp",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.PLOGP),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.PLOGP),
+            _CELLWISE_UNARY.given(op=cells.PLOGP),
+        ),
     ),
-    Opcode("isna", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ISNA), _CELLWISE_UNARY.given(op=cells.ISNA))),
     Opcode(
-        "isnan", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ISNAN), _CELLWISE_UNARY.given(op=cells.ISNAN))
+        "isna",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.ISNA),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.ISNA),
+            _CELLWISE_UNARY.given(op=cells.ISNA),
+        ),
     ),
     Opcode(
-        "isinf", layouts.UNARY_LAYOUT, (_SCALARS_UNARY.given(op=cells.ISINF), _CELLWISE_UNARY.given(op=cells.ISINF))
+        "isnan",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.ISNAN),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.ISNAN),
+            _CELLWISE_UNARY.given(op=cells.ISNAN),
+        ),
+    ),
+    Opcode(
+        "isinf",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.ISINF),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.ISINF),
+            _CELLWISE_UNARY.given(op=cells.ISINF),
+        ),
     ),
     Opcode(
         "+*",
@@ -796,120 +1405,244 @@ _ALL = [
     Opcode("ucummax", layouts.UNARY_LAYOUT, ()),
     Opcode("urowcumk+", layouts.UNARY_LAYOUT, ()),
     Opcode(
-        "map+", layouts.MAP_BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.PLUS), _CELLWISE_BINARY.given(op=cells.PLUS))
+        "map+",
+        layouts.MAP_BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.PLUS),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.PLUS),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.PLUS),
+            _CELLWISE_BINARY.given(op=cells.PLUS),
+        ),
     ),
     Opcode(
         "map-",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.MINUS), _CELLWISE_BINARY.given(op=cells.MINUS)),
+        (
+            _SCALARS_BINARY.given(op=cells.MINUS),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.MINUS),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINUS),
+            _CELLWISE_BINARY.given(op=cells.MINUS),
+        ),
     ),
     Opcode(
         "map*",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.TIMES), _CELLWISE_BINARY.given(op=cells.TIMES)),
+        (
+            _SCALARS_BINARY.given(op=cells.TIMES),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.TIMES),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.TIMES),
+            _CELLWISE_BINARY.given(op=cells.TIMES),
+        ),
     ),
     Opcode(
         "map/",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.DIVIDE), _CELLWISE_BINARY.given(op=cells.DIVIDE)),
+        (
+            _SCALARS_BINARY.given(op=cells.DIVIDE),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.DIVIDE),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.DIVIDE),
+            _CELLWISE_BINARY.given(op=cells.DIVIDE),
+        ),
     ),
     Opcode(
         "map%%",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.MODULUS), _CELLWISE_BINARY.given(op=cells.MODULUS)),
+        (
+            _SCALARS_BINARY.given(op=cells.MODULUS),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.MODULUS),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MODULUS),
+            _CELLWISE_BINARY.given(op=cells.MODULUS),
+        ),
     ),
     Opcode(
         "map%/%",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.INTEGER_DIVIDE), _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE)),
+        (
+            _SCALARS_BINARY.given(op=cells.INTEGER_DIVIDE),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.INTEGER_DIVIDE),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.INTEGER_DIVIDE),
+            _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE),
+        ),
     ),
     Opcode(
         "map^",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.POWER), _CELLWISE_BINARY.given(op=cells.POWER)),
+        (
+            _SCALARS_BINARY.given(op=cells.POWER),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.POWER),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.POWER),
+            _CELLWISE_BINARY.given(op=cells.POWER),
+        ),
     ),
     Opcode(
         "map1-*",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.ONE_MINUS_TIMES), _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES)),
+        (
+            _SCALARS_BINARY.given(op=cells.ONE_MINUS_TIMES),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.ONE_MINUS_TIMES),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_MINUS_TIMES),
+            _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES),
+        ),
     ),
     Opcode(
         "mapmin",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.MINIMUM), _CELLWISE_BINARY.given(op=cells.MINIMUM)),
+        (
+            _SCALARS_BINARY.given(op=cells.MINIMUM),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.MINIMUM),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINIMUM),
+            _CELLWISE_BINARY.given(op=cells.MINIMUM),
+        ),
     ),
     Opcode(
         "mapmax",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.MAXIMUM), _CELLWISE_BINARY.given(op=cells.MAXIMUM)),
+        (
+            _SCALARS_BINARY.given(op=cells.MAXIMUM),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.MAXIMUM),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MAXIMUM),
+            _CELLWISE_BINARY.given(op=cells.MAXIMUM),
+        ),
     ),
     Opcode(
         "map==",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.EQUAL), _CELLWISE_BINARY.given(op=cells.EQUAL)),
+        (
+            _SCALARS_BINARY.given(op=cells.EQUAL),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.EQUAL),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EQUAL),
+            _CELLWISE_BINARY.given(op=cells.EQUAL),
+        ),
     ),
     Opcode(
         "map!=",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.NOT_EQUAL), _CELLWISE_BINARY.given(op=cells.NOT_EQUAL)),
+        (
+            _SCALARS_BINARY.given(op=cells.NOT_EQUAL),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.NOT_EQUAL),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.NOT_EQUAL),
+            _CELLWISE_BINARY.given(op=cells.NOT_EQUAL),
+        ),
     ),
     Opcode(
-        "map<", layouts.MAP_BINARY_LAYOUT, (_SCALARS_BINARY.given(op=cells.LESS), _CELLWISE_BINARY.given(op=cells.LESS))
+        "map<",
+        layouts.MAP_BINARY_LAYOUT,
+        (
+            _SCALARS_BINARY.given(op=cells.LESS),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.LESS),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS),
+            _CELLWISE_BINARY.given(op=cells.LESS),
+        ),
     ),
     Opcode(
         "map<=",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.LESS_OR_EQUAL), _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL)),
+        (
+            _SCALARS_BINARY.given(op=cells.LESS_OR_EQUAL),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.LESS_OR_EQUAL),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS_OR_EQUAL),
+            _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL),
+        ),
     ),
     Opcode(
         "map>",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.GREATER), _CELLWISE_BINARY.given(op=cells.GREATER)),
+        (
+            _SCALARS_BINARY.given(op=cells.GREATER),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER),
+            _CELLWISE_BINARY.given(op=cells.GREATER),
+        ),
     ),
     Opcode(
         "map>=",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.GREATER_OR_EQUAL), _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL)),
+        (
+            _SCALARS_BINARY.given(op=cells.GREATER_OR_EQUAL),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER_OR_EQUAL),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER_OR_EQUAL),
+            _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL),
+        ),
     ),
     Opcode(
         "map&&",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.BOTH), _CELLWISE_BINARY.given(op=cells.BOTH)),
+        (
+            _SCALARS_BINARY.given(op=cells.BOTH),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.BOTH),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BOTH),
+            _CELLWISE_BINARY.given(op=cells.BOTH),
+        ),
     ),
     Opcode(
         "map||",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.EITHER), _CELLWISE_BINARY.given(op=cells.EITHER)),
+        (
+            _SCALARS_BINARY.given(op=cells.EITHER),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.EITHER),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EITHER),
+            _CELLWISE_BINARY.given(op=cells.EITHER),
+        ),
     ),
     Opcode(
         "mapxor",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.ONE_OF), _CELLWISE_BINARY.given(op=cells.ONE_OF)),
+        (
+            _SCALARS_BINARY.given(op=cells.ONE_OF),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.ONE_OF),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_OF),
+            _CELLWISE_BINARY.given(op=cells.ONE_OF),
+        ),
     ),
     Opcode(
         "mapbitwAnd",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.BIT_AND), _CELLWISE_BINARY.given(op=cells.BIT_AND)),
+        (
+            _SCALARS_BINARY.given(op=cells.BIT_AND),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_AND),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_AND),
+            _CELLWISE_BINARY.given(op=cells.BIT_AND),
+        ),
     ),
     Opcode(
         "mapbitwOr",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.BIT_OR), _CELLWISE_BINARY.given(op=cells.BIT_OR)),
+        (
+            _SCALARS_BINARY.given(op=cells.BIT_OR),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_OR),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_OR),
+            _CELLWISE_BINARY.given(op=cells.BIT_OR),
+        ),
     ),
     Opcode(
         "mapbitwXor",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.BIT_XOR), _CELLWISE_BINARY.given(op=cells.BIT_XOR)),
+        (
+            _SCALARS_BINARY.given(op=cells.BIT_XOR),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_XOR),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_XOR),
+            _CELLWISE_BINARY.given(op=cells.BIT_XOR),
+        ),
     ),
     Opcode(
         "mapbitwShiftL",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.SHIFT_LEFT), _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT)),
+        (
+            _SCALARS_BINARY.given(op=cells.SHIFT_LEFT),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.SHIFT_LEFT),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_LEFT),
+            _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT),
+        ),
     ),
     Opcode(
         "mapbitwShiftR",
         layouts.MAP_BINARY_LAYOUT,
-        (_SCALARS_BINARY.given(op=cells.SHIFT_RIGHT), _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT)),
+        (
+            _SCALARS_BINARY.given(op=cells.SHIFT_RIGHT),
+            _COMPRESSED_CELLS_BINARY.given(op=cells.SHIFT_RIGHT),
+            _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_RIGHT),
+            _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT),
+        ),
     ),
     Opcode(
         "map+*",
@@ -923,13 +1656,27 @@ _ALL = [
     ),
     Opcode("mapdropInvalidLength", layouts.MAP_BINARY_LAYOUT, ()),
     Opcode("mapLeftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _LISTS_WRITE)),
-    Opcode("mapmm", layouts.MAP_PRODUCT_LAYOUT, (_PRODUCTS_MULTIPLY,)),
-    Opcode("cpmm", layouts.CROSS_PRODUCT_LAYOUT, (_PRODUCTS_MULTIPLY,)),
-    Opcode("rmm", layouts.BINARY_LAYOUT, (_PRODUCTS_MULTIPLY,)),
-    Opcode("pmapmm", layouts.BINARY_LAYOUT, (_PRODUCTS_MULTIPLY,)),
+    Opcode(
+        "mapmm",
+        layouts.MAP_PRODUCT_LAYOUT,
+        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+    ),
+    Opcode(
+        "cpmm",
+        layouts.CROSS_PRODUCT_LAYOUT,
+        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+    ),
+    Opcode(
+        "rmm", layouts.BINARY_LAYOUT, (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY)
+    ),
+    Opcode(
+        "pmapmm",
+        layouts.BINARY_LAYOUT,
+        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+    ),
     Opcode("zipmm", layouts.ZIP_PRODUCT_LAYOUT, ()),
-    Opcode("tsmm2", layouts.SELF_PRODUCT_LAYOUT, (_PRODUCTS_SELF_PRODUCT,)),
-    Opcode("mapmmchain", layouts.CHAIN_LAYOUT, (_PRODUCTS_CHAIN,)),
+    Opcode("tsmm2", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT)),
+    Opcode("mapmmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN)),
     Opcode("mappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
     Opcode("galignedappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
     Opcode("rappend", layouts.REDUCE_APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
@@ -1017,7 +1764,7 @@ _ALL = [
     Opcode("sinit", layouts.STRING_INIT_LAYOUT, (_GENERATE_FROM_TEXT,)),
     Opcode("fill", layouts.FILL_LAYOUT, (_GENERATE_FILL,)),
     Opcode("matrix", layouts.FROM_DATA_LAYOUT, (_GENERATE_FROM_DATA,)),
-    Opcode("rightIndex", layouts.RIGHT_INDEX_LAYOUT, (_INDEXING_READ, _LISTS_READ)),
+    Opcode("rightIndex", layouts.RIGHT_INDEX_LAYOUT, (_COMPRESSED_CELLS_READ, _INDEXING_READ, _LISTS_READ)),
     Opcode("leftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _LISTS_WRITE)),
     Opcode("cell", layouts.CELL_LAYOUT, (_INDEXING_READ_CELL,)),
     Opcode("setcell", layouts.SET_CELL_LAYOUT, (_INDEXING_WRITE_CELL,)),
@@ -1054,9 +1801,13 @@ _ALL = [
     Opcode(
         "toString", layouts.PARAMETERIZED_LAYOUT, (_PRINTING_MATRIX_TEXT, _PRINTING_LIST_TEXT, _PRINTING_PLAIN_TEXT)
     ),
-    Opcode("ba+*", layouts.PRODUCT_LAYOUT, (_PRODUCTS_MULTIPLY,)),
-    Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, (_PRODUCTS_SELF_PRODUCT,)),
-    Opcode("mmchain", layouts.CHAIN_LAYOUT, (_PRODUCTS_CHAIN,)),
+    Opcode(
+        "ba+*",
+        layouts.PRODUCT_LAYOUT,
+        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+    ),
+    Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT)),
+    Opcode("mmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN)),
     Opcode("r'", layouts.UNARY_LAYOUT, (_PRODUCTS_TRANSPOSE,)),
     Opcode("rev", layouts.UNARY_LAYOUT, (_REORGANISE_REVERSE,)),
     Opcode("rdiag", layouts.UNARY_LAYOUT, (_REORGANISE_DIAGONAL,)),
@@ -1071,9 +1822,13 @@ _ALL = [
     Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE.given(lower=True),)),
     Opcode("uppertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE.given(lower=False),)),
     Opcode("contains", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_CONTAINS_VALUE, _FILTERS_CONTAINS_ROW)),
-    Opcode("compress", layouts.UNARY_LAYOUT, ()),
-    Opcode("decompress", layouts.UNARY_LAYOUT, ()),
-    Opcode("quantize_compress", layouts.BINARY_LAYOUT, ()),
+    Opcode(
+        "compress",
+        layouts.UNARY_LAYOUT,
+        (_COMPRESSED_CODING_ALREADY_COMPRESSED, _COMPRESSED_CODING_COMPRESS, _COMPRESSED_CODING_FRAME_AS_IT_IS),
+    ),
+    Opcode("decompress", layouts.UNARY_LAYOUT, (_COMPRESSED_CODING_DECOMPRESS, _COMPRESSED_CODING_FRAME_AS_IT_IS)),
+    Opcode("quantize_compress", layouts.BINARY_LAYOUT, (_COMPRESSED_CODING_QUANTIZE,)),
     Opcode("sql", layouts.SQL_LAYOUT, (), effects=True),
     Opcode("lineage", layouts.AGGREGATE_UNARY_LAYOUT, ()),
     Opcode("autoDiff", layouts.PARAMETERIZED_LAYOUT, ()),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from dmlrun_runtime import memory, storage
@@ -47,6 +49,10 @@ def self_product(x: Matrix, side: str) -> Matrix:
 
 
 def chain(x: Matrix, v: Matrix, kind: str, w: Matrix | None = None) -> Matrix:
+    return chain_with(multiply, x, v, kind, w)
+
+
+def chain_with(multiply: Callable[..., Matrix], x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Matrix:
     if (w is None) != (kind == "XtXv"):
         raise ArgumentError(f"mmchain of kind {kind} takes {2 if kind == 'XtXv' else 3} matrices")
     inner = multiply(x, v)

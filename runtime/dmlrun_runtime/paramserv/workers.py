@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import ctypes
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from ctypes import c_ulong, py_object, pythonapi
 from queue import SimpleQueue
 from threading import Thread
 from time import thread_time
@@ -113,8 +113,6 @@ class Crew:
         for thread in self._threads:
             thread.join(_TIME_TO_STOP)
             if thread.is_alive():  # in the script's own code, which may never end
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Stopped)
-                )
+                pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread.ident or 0), py_object(_Stopped))
         for thread in self._threads:
             thread.join()

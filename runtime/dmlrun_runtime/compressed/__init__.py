@@ -1,0 +1,1 @@
+"""Lossless column compression, and the kernels that work on the compressed form."""

@@ -42,6 +42,12 @@ BUILTINS: dict[str, list[Builtin]] = {
     "^": [Builtin((P("a"), P("b")), "`^`(a, b)")],
     "abs": [Builtin((P("x"),), "`abs`(x)")],
     "acos": [Builtin((P("x"),), "`acos`(x)")],
+    "aggregate": [
+        Builtin(
+            (P("target"), P("groups"), P("fn"), P("weights", "?"), P("ngroups", "?"), P("order", "?")),
+            "`groupedagg`(target, groups, fn, weights=weights, ngroups=ngroups, order=order)",
+        )
+    ],
     "append": [Builtin((P("a"), P("b")), "`append`(a, b, by_column=TRUE)")],
     "as.boolean": [Builtin((P("x"),), "`castvtb`(x)")],
     "as.double": [Builtin((P("x"),), "`castvtd`(x)")],
@@ -53,7 +59,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "asin": [Builtin((P("x"),), "`asin`(x)")],
     "assert": [Builtin((P("condition"),), "`assert`(condition)")],
     "atan": [Builtin((P("x"),), "`atan`(x)")],
-    "avg": [Builtin((P("x"),), "`uamean`(x)")],
+    "avg": [Builtin((P("x"),), "`uamean`(x)"), Builtin((P("x"), P("weights")), "`cm`(x, order=0, weights=weights)")],
     "bitwAnd": [Builtin((P("a"), P("b")), "`bitwAnd`(a, b)")],
     "bitwOr": [Builtin((P("a"), P("b")), "`bitwOr`(a, b)")],
     "bitwShiftL": [Builtin((P("a"), P("b")), "`bitwShiftL`(a, b)")],
@@ -61,9 +67,31 @@ BUILTINS: dict[str, list[Builtin]] = {
     "bitwXor": [Builtin((P("a"), P("b")), "`bitwXor`(a, b)")],
     "castAsScalar": [Builtin((P("x"),), "`castdts`(x)")],
     "cbind": [Builtin((P("first"), P("more", "...")), "`cbind`(first, more)")],
+    "cdf": [
+        Builtin(
+            (
+                P("target"),
+                P("dist", default='"normal"'),
+                P("mean", "?"),
+                P("sd", "?"),
+                P("rate", "?"),
+                P("df", "?"),
+                P("df1", "?"),
+                P("df2", "?"),
+                P("lower.tail", "?"),
+            ),
+            "`cdf`(target, dist, mean=mean, sd=sd, rate=rate, df=df, df1=df1, df2=df2, lower.tail=lower.tail)",
+        )
+    ],
     "ceil": [Builtin((P("x"),), "`ceil`(x)")],
     "ceiling": [Builtin((P("x"),), "`ceil`(x)")],
+    "centralMoment": [
+        Builtin((P("x"), P("order")), "`cm`(x, order)"),
+        Builtin((P("x"), P("weights"), P("order")), "`cm`(x, order, weights)"),
+    ],
     "cholesky": [Builtin((P("x"),), "`cholesky`(x)")],
+    "colCountDistinct": [Builtin((P("data"),), "`uacdc`(data)")],
+    "colCountDistinctApprox": [Builtin((P("data"), P("type", default='"KMV"', literal="KMV")), "`uacdapc`(data)")],
     "colMaxs": [Builtin((P("x"),), "`uacmax`(x)")],
     "colMeans": [Builtin((P("x"),), "`uacmean`(x)")],
     "colMins": [Builtin((P("x"),), "`uacmin`(x)")],
@@ -75,6 +103,20 @@ BUILTINS: dict[str, list[Builtin]] = {
     "contains": [Builtin((P("target"), P("pattern")), "`contains`(target=target, pattern=pattern)")],
     "cos": [Builtin((P("x"),), "`cos`(x)")],
     "cosh": [Builtin((P("x"),), "`cosh`(x)")],
+    "countDistinct": [
+        Builtin((P("data"), P("dir", default='"rc"', literal="rc")), "`uacd`(data)"),
+        Builtin((P("data"), P("dir", literal="r")), "`uacdr`(data)"),
+        Builtin((P("data"), P("dir", literal="c")), "`uacdc`(data)"),
+    ],
+    "countDistinctApprox": [
+        Builtin(
+            (P("data"), P("dir", default='"rc"', literal="rc"), P("type", default='"KMV"', literal="KMV")),
+            "`uacdap`(data)",
+        ),
+        Builtin((P("data"), P("dir", literal="r"), P("type", default='"KMV"', literal="KMV")), "`uacdapr`(data)"),
+        Builtin((P("data"), P("dir", literal="c"), P("type", default='"KMV"', literal="KMV")), "`uacdapc`(data)"),
+    ],
+    "cov": [Builtin((P("x"), P("y"), P("weights", "?")), "`cov`(x, y, weights)")],
     "ctable": [
         Builtin((P("a"), P("b"), P("weights", default="1.0")), "`ctable`(a, b, weights)"),
         Builtin((P("a"), P("b"), P("odim1"), P("odim2")), "`ctable`(a, b, 1.0, odim1, odim2)"),
@@ -83,6 +125,11 @@ BUILTINS: dict[str, list[Builtin]] = {
             "`ctable`(a, b, weights, odim1, odim2)",
         ),
     ],
+    "cummax": [Builtin((P("x"),), "`ucummax`(x)")],
+    "cummin": [Builtin((P("x"),), "`ucummin`(x)")],
+    "cumprod": [Builtin((P("x"),), "`ucum*`(x)")],
+    "cumsum": [Builtin((P("x"),), "`ucumk+`(x)")],
+    "cumsumprod": [Builtin((P("x"),), "`ucumk+*`(x)")],
     "decompress": [Builtin((P("x"),), "`decompress`(x)")],
     "det": [Builtin((P("x"),), "`det`(x)")],
     "diag": [Builtin((P("x"),), "`rdiag`(x)")],
@@ -94,9 +141,35 @@ BUILTINS: dict[str, list[Builtin]] = {
     "fft": [Builtin((P("re"), P("im", "?")), "`fft`(real=re, imaginary=im)")],
     "fft_linearized": [Builtin((P("re"), P("im", "?")), "`fft_linearized`(real=re, imaginary=im)")],
     "floor": [Builtin((P("x"),), "`floor`(x)")],
+    "groupedAggregate": [
+        Builtin(
+            (P("target"), P("groups"), P("fn"), P("weights", "?"), P("ngroups", "?"), P("order", "?")),
+            "`groupedagg`(target, groups, fn, weights=weights, ngroups=ngroups, order=order)",
+        )
+    ],
+    "icdf": [
+        Builtin(
+            (
+                P("target"),
+                P("dist", default='"normal"'),
+                P("mean", "?"),
+                P("sd", "?"),
+                P("rate", "?"),
+                P("df", "?"),
+                P("df1", "?"),
+                P("df2", "?"),
+            ),
+            "`invcdf`(target, dist, mean=mean, sd=sd, rate=rate, df=df, df1=df1, df2=df2)",
+        )
+    ],
     "ifelse": [Builtin((P("test"), P("yes"), P("no")), "`ifelse`(test, yes, no)")],
     "ifft": [Builtin((P("re"), P("im", "?")), "`ifft`(real=re, imaginary=im)")],
     "ifft_linearized": [Builtin((P("re"), P("im", "?")), "`ifft_linearized`(real=re, imaginary=im)")],
+    "interQuantile": [
+        Builtin((P("x"), P("p")), "`qpick`(`qsort`(x), p=p, kind='RANGEPICK', out='MATRIX')"),
+        Builtin((P("x"), P("weights"), P("p")), "`qpick`(`qsort`(x, weights), p=p, kind='RANGEPICK', out='MATRIX')"),
+    ],
+    "interQuartileMean": [Builtin((P("x"), P("weights", "?")), "`iqm`(x, weights)")],
     "inv": [Builtin((P("x"),), "`inverse`(x)")],
     "inverse": [Builtin((P("x"),), "`inverse`(x)")],
     "is.infinite": [Builtin((P("x"),), "`isinf`(x)")],
@@ -138,11 +211,16 @@ BUILTINS: dict[str, list[Builtin]] = {
         Builtin((P("a"), P("b")), "`max`(a, b)"),
         Builtin((P("a"), P("b"), P("c"), P("more", "...")), "`nmax`(a, b, c, more)"),
     ],
-    "mean": [Builtin((P("x"),), "`uamean`(x)")],
+    "mean": [Builtin((P("x"),), "`uamean`(x)"), Builtin((P("x"), P("weights")), "`cm`(x, order=0, weights=weights)")],
+    "median": [Builtin((P("x"), P("weights", "?")), "`median`(x, weights)")],
     "min": [
         Builtin((P("x"),), "`uamin`(x)"),
         Builtin((P("a"), P("b")), "`min`(a, b)"),
         Builtin((P("a"), P("b"), P("c"), P("more", "...")), "`nmin`(a, b, c, more)"),
+    ],
+    "moment": [
+        Builtin((P("x"), P("order")), "`cm`(x, order)"),
+        Builtin((P("x"), P("weights"), P("order")), "`cm`(x, order, weights)"),
     ],
     "ncol": [Builtin((P("x"),), "`ncol`(x)")],
     "nrow": [Builtin((P("x"),), "`nrow`(x)")],
@@ -188,6 +266,21 @@ BUILTINS: dict[str, list[Builtin]] = {
             "`paramserv`(model, features, labels, upd, agg, epochs, hyperparams=hyperparams, mode=mode, utype=utype, freq=freq, batchsize=batchsize, nbatches=nbatches, k=k, scheme=scheme, modelAvg=modelAvg, num_backup_workers=num_backup_workers, val=val, val_features=val_features, val_labels=val_labels, seed=seed)",
         )
     ],
+    "pchisq": [
+        Builtin((P("target"), P("df"), P("lower.tail", "?")), "cdf(target, 'chisq', df=df, lower.tail=lower.tail)")
+    ],
+    "pexp": [
+        Builtin(
+            (P("target"), P("rate", default="1"), P("lower.tail", "?")),
+            "cdf(target, 'exp', rate=rate, lower.tail=lower.tail)",
+        )
+    ],
+    "pf": [
+        Builtin(
+            (P("target"), P("df1"), P("df2"), P("lower.tail", "?")),
+            "cdf(target, 'f', df1=df1, df2=df2, lower.tail=lower.tail)",
+        )
+    ],
     "pmax": [
         Builtin((P("a"), P("b")), "`max`(a, b)"),
         Builtin((P("a"), P("b"), P("c"), P("more", "...")), "`nmax`(a, b, c, more)"),
@@ -195,6 +288,12 @@ BUILTINS: dict[str, list[Builtin]] = {
     "pmin": [
         Builtin((P("a"), P("b")), "`min`(a, b)"),
         Builtin((P("a"), P("b"), P("c"), P("more", "...")), "`nmin`(a, b, c, more)"),
+    ],
+    "pnorm": [
+        Builtin(
+            (P("target"), P("mean", default="0"), P("sd", default="1"), P("lower.tail", "?")),
+            "cdf(target, mean=mean, sd=sd, lower.tail=lower.tail)",
+        )
     ],
     "ppred": [
         Builtin((P("a"), P("b"), P("op", literal="==")), "`==`(a, b)"),
@@ -210,7 +309,17 @@ BUILTINS: dict[str, list[Builtin]] = {
         Builtin((P("format"), P("values", "...")), "`printf`(format, values)"),
     ],
     "prod": [Builtin((P("x"),), "`ua*`(x)")],
+    "pt": [Builtin((P("target"), P("df"), P("lower.tail", "?")), "cdf(target, 't', df=df, lower.tail=lower.tail)")],
+    "qchisq": [Builtin((P("target"), P("df")), "icdf(target, 'chisq', df=df)")],
+    "qexp": [Builtin((P("target"), P("rate", default="1")), "icdf(target, 'exp', rate=rate)")],
+    "qf": [Builtin((P("target"), P("df1"), P("df2")), "icdf(target, 'f', df1=df1, df2=df2)")],
+    "qnorm": [Builtin((P("target"), P("mean", default="0"), P("sd", default="1")), "icdf(target, mean=mean, sd=sd)")],
     "qr": [Builtin((P("x"),), "`qr`(x)")],
+    "qt": [Builtin((P("target"), P("df")), "icdf(target, 't', df=df)")],
+    "quantile": [
+        Builtin((P("x"), P("p")), "`quantile`(x, p)"),
+        Builtin((P("x"), P("weights"), P("p")), "`quantile`(x, p, weights)"),
+    ],
     "quantize_compress": [Builtin((P("x"), P("factor")), "`quantize_compress`(x, factor)")],
     "rand": [
         Builtin(
@@ -284,6 +393,8 @@ BUILTINS: dict[str, list[Builtin]] = {
     "roll": [Builtin((P("x"), P("shift")), "`roll`(x, shift)")],
     "round": [Builtin((P("x"),), "`round`(x)")],
     "rowClassMeet": [Builtin((P("A"), P("B")), "`rcm`(A, B)")],
+    "rowCountDistinct": [Builtin((P("data"),), "`uacdr`(data)")],
+    "rowCountDistinctApprox": [Builtin((P("data"), P("type", default='"KMV"', literal="KMV")), "`uacdapr`(data)")],
     "rowIndexMax": [Builtin((P("x"),), "`uarimax`(x)")],
     "rowIndexMin": [Builtin((P("x"),), "`uarimin`(x)")],
     "rowMaxs": [Builtin((P("x"),), "`uarmax`(x)")],
@@ -293,6 +404,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "rowSds": [Builtin((P("x"),), "`sqrt`(`uarvar`(x))")],
     "rowSums": [Builtin((P("x"),), "`uark+`(x)")],
     "rowVars": [Builtin((P("x"),), "`uarvar`(x)")],
+    "rowcumsum": [Builtin((P("x"),), "`urowcumk+`(x)")],
     "sample": [
         Builtin(
             (P("range"), P("size"), P("replace", default="FALSE"), P("seed", default="-1")),
@@ -341,6 +453,11 @@ BUILTINS: dict[str, list[Builtin]] = {
         )
     ],
     "trace": [Builtin((P("x"),), "`uaktrace`(x)")],
+    "unique": [
+        Builtin((P("data"), P("dir", default='"rc"', literal="rc")), "`unique`(data)"),
+        Builtin((P("data"), P("dir", literal="r")), "`uniquer`(data)"),
+        Builtin((P("data"), P("dir", literal="c")), "`uniquec`(data)"),
+    ],
     "upper.tri": [
         Builtin(
             (P("target"), P("diag", default="FALSE"), P("values", default="FALSE")),

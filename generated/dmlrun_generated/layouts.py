@@ -1757,6 +1757,20 @@ Q_PICK_LAYOUT = Layout(
 )
 
 
+class Quantile(NamedTuple):  # spec/statistics.yaml
+    x: Operand
+    weights: Operand | None = None
+    p: Operand | None = None
+    out: Operand | None = None
+
+
+QUANTILE_LAYOUT = Layout(
+    "Quantile",
+    Quantile,
+    (Field("x", "operand"), Field("weights", "operand"), Field("p", "operand"), Field("out", "result")),
+)
+
+
 class Assign(NamedTuple):  # spec/variables.yaml
     x: Operand
     out: Operand

@@ -168,6 +168,27 @@ _COMPRESSED_PRODUCTS_SELF_PRODUCT = Kernel(
     (Input("x", ("CompressedMatrix",)), Input("side", ("str",))),
     (kinds.BLOCK,),
 )
+_CUMULATIVE_ACCUMULATE = Kernel(
+    "dmlrun_runtime.kernels.cumulative", "accumulate", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+)
+_DISTINCT_COUNTS_ESTIMATE = Kernel(
+    "dmlrun_runtime.kernels.distinct.counts", "estimate", (Input("x", ("Matrix",)),), (kinds.INT,)
+)
+_DISTINCT_COUNTS_OF_ALL = Kernel(
+    "dmlrun_runtime.kernels.distinct.counts", "of_all", (Input("x", ("Matrix",)),), (kinds.INT,)
+)
+_DISTINCT_COUNTS_OF_EACH = Kernel(
+    "dmlrun_runtime.kernels.distinct.counts", "of_each", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_DISTINCT_VALUES_UNION = Kernel(
+    "dmlrun_runtime.kernels.distinct.values",
+    "union",
+    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (kinds.BLOCK,),
+)
+_DISTINCT_VALUES_UNIQUE = Kernel(
+    "dmlrun_runtime.kernels.distinct.values", "unique", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
 _FILES_KERNELS_DECLARE = Kernel(
     "dmlrun_runtime.files.kernels",
     "declare",
@@ -461,6 +482,17 @@ _LISTS_WRITE = Kernel(
     ),
     (kinds.LIST,),
 )
+_OUTER_CHAIN_AGGREGATE_PAIRS = Kernel(
+    "dmlrun_runtime.kernels.outer_chain",
+    "aggregate_pairs",
+    (
+        Input("aggregate", ("AggregateOp",)),
+        Input("operator", ("CellOp",)),
+        Input("left", ("Dense",)),
+        Input("right", ("Dense",)),
+    ),
+    (kinds.BLOCK,),
+)
 _PARAMSERV_TRAINING_TRAIN = Kernel(
     "dmlrun_runtime.paramserv.training",
     "train",
@@ -601,6 +633,85 @@ _SCALARS_UNARY = Kernel(
 _SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_LENGTH = Kernel("dmlrun_runtime.kernels.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_ROWS = Kernel("dmlrun_runtime.kernels.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
+_STATISTICS_DISTRIBUTIONS_EVALUATE = Kernel(
+    "dmlrun_runtime.kernels.statistics.distributions",
+    "evaluate",
+    (
+        Input("target", ("float",)),
+        Input("dist", ("str",), required=False),
+        Input("lower_tail", ("bool",), required=False),
+        Input("mean", ("float",), required=False),
+        Input("sd", ("float",), required=False),
+        Input("rate", ("float",), required=False),
+        Input("df", ("int",), required=False),
+        Input("df1", ("int",), required=False),
+        Input("df2", ("int",), required=False),
+    ),
+    (kinds.FLOAT,),
+)
+_STATISTICS_GROUPED_AGGREGATE = Kernel(
+    "dmlrun_runtime.kernels.statistics.grouped",
+    "aggregate",
+    (
+        Input("target", ("Matrix",)),
+        Input("groups", ("Dense",)),
+        Input("fn", ("str",)),
+        Input("weights", ("Dense",), required=False),
+        Input("ngroups", ("int",), required=False),
+        Input("order", ("int",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_STATISTICS_MOMENTS_COVARIANCE = Kernel(
+    "dmlrun_runtime.kernels.statistics.moments",
+    "covariance",
+    (Input("x", ("Dense",)), Input("y", ("Dense",)), Input("weights", ("Dense",), required=False)),
+    (kinds.FLOAT,),
+)
+_STATISTICS_MOMENTS_MOMENT = Kernel(
+    "dmlrun_runtime.kernels.statistics.moments",
+    "moment",
+    (Input("x", ("Dense",)), Input("order", ("int",)), Input("weights", ("Dense",), required=False)),
+    (kinds.FLOAT,),
+)
+_STATISTICS_QUANTILES_INTERQUARTILE_MEAN = Kernel(
+    "dmlrun_runtime.kernels.statistics.quantiles",
+    "interquartile_mean",
+    (Input("x", ("Dense",)), Input("weights", ("Dense",), required=False)),
+    (kinds.FLOAT,),
+)
+_STATISTICS_QUANTILES_MEDIAN = Kernel(
+    "dmlrun_runtime.kernels.statistics.quantiles",
+    "median",
+    (Input("x", ("Dense",)), Input("weights", ("Dense",), required=False)),
+    (kinds.FLOAT,),
+)
+_STATISTICS_QUANTILES_PICK = Kernel(
+    "dmlrun_runtime.kernels.statistics.quantiles",
+    "pick",
+    (Input("x", ("Dense",)), Input("kind", ("str",)), Input("p", ("Dense", "float"), required=False)),
+    (kinds.FLOAT | kinds.BLOCK,),
+    ("dialect",),
+)
+_STATISTICS_QUANTILES_QUANTILE = Kernel(
+    "dmlrun_runtime.kernels.statistics.quantiles",
+    "quantile",
+    (Input("x", ("Dense",)), Input("p", ("float",)), Input("weights", ("Dense",), required=False)),
+    (kinds.FLOAT,),
+    ("dialect",),
+)
+_STATISTICS_QUANTILES_QUANTILES = Kernel(
+    "dmlrun_runtime.kernels.statistics.quantiles",
+    "quantiles",
+    (Input("x", ("Dense",)), Input("p", ("Dense",)), Input("weights", ("Dense",), required=False)),
+    (kinds.BLOCK,),
+)
+_STATISTICS_QUANTILES_SORT = Kernel(
+    "dmlrun_runtime.kernels.statistics.quantiles",
+    "sort",
+    (Input("x", ("Dense",)), Input("weights", ("Dense",), required=False)),
+    (kinds.BLOCK,),
+)
 _TABLES_EXPAND = Kernel(
     "dmlrun_runtime.kernels.tables",
     "expand",
@@ -1387,23 +1498,37 @@ _ALL = [
     ),
     Opcode("n*", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.TIMES), _CELLWISE_NARY.given(op=cells.TIMES))),
     Opcode("outer", layouts.OUTER_LAYOUT, (_CELLWISE_OUTER,)),
-    Opcode("uaggouterchain", layouts.OUTER_CHAIN_LAYOUT, ()),
-    Opcode("uacd", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uacdap", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uacdr", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uacdc", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uacdapr", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uacdapc", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("unique", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uniquer", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("uniquec", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("union_distinct", layouts.BINARY_LAYOUT, ()),
-    Opcode("ucumk+", layouts.UNARY_LAYOUT, ()),
-    Opcode("ucum*", layouts.UNARY_LAYOUT, ()),
-    Opcode("ucumk+*", layouts.UNARY_LAYOUT, ()),
-    Opcode("ucummin", layouts.UNARY_LAYOUT, ()),
-    Opcode("ucummax", layouts.UNARY_LAYOUT, ()),
-    Opcode("urowcumk+", layouts.UNARY_LAYOUT, ()),
+    Opcode("uaggouterchain", layouts.OUTER_CHAIN_LAYOUT, (_OUTER_CHAIN_AGGREGATE_PAIRS,)),
+    Opcode("uacd", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_COUNTS_OF_ALL,)),
+    Opcode("uacdap", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_COUNTS_ESTIMATE,)),
+    Opcode(
+        "uacdr", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_COUNTS_OF_EACH.given(op=aggregates.AGGREGATE["uacdr"]),)
+    ),
+    Opcode(
+        "uacdc", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_COUNTS_OF_EACH.given(op=aggregates.AGGREGATE["uacdc"]),)
+    ),
+    Opcode(
+        "uacdapr", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_COUNTS_OF_EACH.given(op=aggregates.AGGREGATE["uacdapr"]),)
+    ),
+    Opcode(
+        "uacdapc", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_COUNTS_OF_EACH.given(op=aggregates.AGGREGATE["uacdapc"]),)
+    ),
+    Opcode(
+        "unique", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_VALUES_UNIQUE.given(op=aggregates.AGGREGATE["unique"]),)
+    ),
+    Opcode(
+        "uniquer", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_VALUES_UNIQUE.given(op=aggregates.AGGREGATE["uniquer"]),)
+    ),
+    Opcode(
+        "uniquec", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_VALUES_UNIQUE.given(op=aggregates.AGGREGATE["uniquec"]),)
+    ),
+    Opcode("union_distinct", layouts.BINARY_LAYOUT, (_DISTINCT_VALUES_UNION,)),
+    Opcode("ucumk+", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucumk+"]),)),
+    Opcode("ucum*", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucum*"]),)),
+    Opcode("ucumk+*", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucumk+*"]),)),
+    Opcode("ucummin", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucummin"]),)),
+    Opcode("ucummax", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucummax"]),)),
+    Opcode("urowcumk+", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["urowcumk+"]),)),
     Opcode(
         "map+",
         layouts.MAP_BINARY_LAYOUT,
@@ -1833,13 +1958,16 @@ _ALL = [
     Opcode("lineage", layouts.AGGREGATE_UNARY_LAYOUT, ()),
     Opcode("autoDiff", layouts.PARAMETERIZED_LAYOUT, ()),
     Opcode("paramserv", layouts.TRAINING_LAYOUT, (_PARAMSERV_TRAINING_TRAIN,), effects=True),
-    Opcode("cm", layouts.CENTRAL_MOMENT_LAYOUT, ()),
-    Opcode("cov", layouts.COVARIANCE_LAYOUT, ()),
-    Opcode("qsort", layouts.Q_SORT_LAYOUT, ()),
-    Opcode("qpick", layouts.Q_PICK_LAYOUT, ()),
-    Opcode("groupedagg", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("cdf", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("invcdf", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("cm", layouts.CENTRAL_MOMENT_LAYOUT, (_STATISTICS_MOMENTS_MOMENT,)),
+    Opcode("cov", layouts.COVARIANCE_LAYOUT, (_STATISTICS_MOMENTS_COVARIANCE,)),
+    Opcode("qsort", layouts.Q_SORT_LAYOUT, (_STATISTICS_QUANTILES_SORT,)),
+    Opcode("qpick", layouts.Q_PICK_LAYOUT, (_STATISTICS_QUANTILES_PICK,)),
+    Opcode("quantile", layouts.QUANTILE_LAYOUT, (_STATISTICS_QUANTILES_QUANTILE, _STATISTICS_QUANTILES_QUANTILES)),
+    Opcode("median", layouts.Q_SORT_LAYOUT, (_STATISTICS_QUANTILES_MEDIAN,)),
+    Opcode("iqm", layouts.Q_SORT_LAYOUT, (_STATISTICS_QUANTILES_INTERQUARTILE_MEAN,)),
+    Opcode("groupedagg", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_GROUPED_AGGREGATE,)),
+    Opcode("cdf", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_DISTRIBUTIONS_EVALUATE.given(inverse=False),)),
+    Opcode("invcdf", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_DISTRIBUTIONS_EVALUATE.given(inverse=True),)),
     Opcode("assignvar", layouts.ASSIGN_LAYOUT, (), link="copy"),
     Opcode("cpvar", layouts.COPY_LAYOUT, (), link="copy"),
     Opcode("mvvar", layouts.MOVE_LAYOUT, (_FILES_KERNELS_MOVE,), link="move"),

@@ -465,6 +465,9 @@ ROWS: dict[str, dict[str, Row]] = {
         "cov": Row(OPCODES["cov"], syntax.COVARIANCE_CP_20_AS_COVARIANCE, syntax.COVARIANCE_CP_34_AS_COVARIANCE),
         "qsort": Row(OPCODES["qsort"], syntax.Q_SORT_CP_20_AS_QSORT, syntax.Q_SORT_CP_34_AS_QSORT),
         "qpick": Row(OPCODES["qpick"], syntax.Q_PICK_CP_34_AS_QPICK, syntax.Q_PICK_CP_34_AS_QPICK),
+        "quantile": Row(OPCODES["quantile"], syntax.QUANTILE_AS_QPICK, syntax.QUANTILE_AS_QPICK),
+        "median": Row(OPCODES["median"], syntax.Q_SORT_CP_20_AS_QPICK, syntax.Q_SORT_CP_34_AS_QPICK),
+        "iqm": Row(OPCODES["iqm"], syntax.Q_SORT_CP_20_AS_QPICK, syntax.Q_SORT_CP_34_AS_QPICK),
         "groupedagg": Row(
             OPCODES["groupedagg"],
             syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,

@@ -4,6 +4,43 @@
 from dmlrun_runtime.builtin import Rewrite
 
 REWRITES: list[Rewrite] = [
+    Rewrite(
+        "distinct_rows_of_two",
+        ("unique(rbind(A, B))",),
+        "`union_distinct`(A, B)",
+        when=("used_once(rbind(A, B))",),
+        always=True,
+    ),
+    Rewrite(
+        "sum_of_outer",
+        ("sum(`outer`(any_op, A, B))",),
+        "as.scalar(`uaggouterchain`('uak+', any_op, A, B))",
+        when=("used_once(`outer`(any_op, A, B))",),
+    ),
+    Rewrite(
+        "row_sums_of_outer",
+        ("rowSums(`outer`(any_op, A, B))",),
+        "`uaggouterchain`('uark+', any_op, A, B)",
+        when=("used_once(`outer`(any_op, A, B))",),
+    ),
+    Rewrite(
+        "column_sums_of_outer",
+        ("colSums(`outer`(any_op, A, B))",),
+        "`uaggouterchain`('uack+', any_op, A, B)",
+        when=("used_once(`outer`(any_op, A, B))",),
+    ),
+    Rewrite(
+        "row_index_max_of_outer",
+        ("rowIndexMax(`outer`(any_op, A, B))",),
+        "`uaggouterchain`('uarimax', any_op, A, B)",
+        when=("used_once(`outer`(any_op, A, B))",),
+    ),
+    Rewrite(
+        "row_index_min_of_outer",
+        ("rowIndexMin(`outer`(any_op, A, B))",),
+        "`uaggouterchain`('uarimin', any_op, A, B)",
+        when=("used_once(`outer`(any_op, A, B))",),
+    ),
     Rewrite("transpose_twice", ("t(t(X))",), "X"),
     Rewrite("gram_matrix", ("t(X) %*% X",), "`tsmm`(X, 'LEFT')"),
     Rewrite("outer_gram_matrix", ("X %*% t(X)",), "`tsmm`(X, 'RIGHT')"),

@@ -3409,6 +3409,7 @@ def parse_q_sort_cp_20(fields: Fields) -> layouts.QSort:
 
 _Q_SORT_CP_20_USAGE = "x, [weights], out"
 Q_SORT_CP_20_AS_QSORT = Syntax("QSort", parse_q_sort_cp_20, _Q_SORT_CP_20_USAGE)
+Q_SORT_CP_20_AS_QPICK = Syntax("QPick", parse_q_sort_cp_20, _Q_SORT_CP_20_USAGE)
 
 
 def parse_q_sort_cp_34(fields: Fields) -> layouts.QSort:
@@ -3435,6 +3436,7 @@ def parse_q_sort_cp_34(fields: Fields) -> layouts.QSort:
 
 _Q_SORT_CP_34_USAGE = "x, [weights], out, [threads]"
 Q_SORT_CP_34_AS_QSORT = Syntax("QSort", parse_q_sort_cp_34, _Q_SORT_CP_34_USAGE)
+Q_SORT_CP_34_AS_QPICK = Syntax("QPick", parse_q_sort_cp_34, _Q_SORT_CP_34_USAGE)
 
 
 def parse_q_sort_fed_34(fields: Fields) -> layouts.QSort:
@@ -3509,6 +3511,24 @@ def parse_q_pick_fed_34(fields: Fields) -> layouts.QPick:
 
 _Q_PICK_FED_34_USAGE = "x, [p], out, kind, in_memory, FOUT|LOUT|NONE"
 Q_PICK_FED_34_AS_QPICK = Syntax("QPick", parse_q_pick_fed_34, _Q_PICK_FED_34_USAGE)
+
+
+def parse_quantile(fields: Fields) -> layouts.Quantile:
+    count = len(fields)
+    if count == 3:
+        return layouts.Quantile(x=fields.operand(0, "x"), p=fields.operand(1, "p"), out=fields.result(2, "out"))
+    if count == 4:
+        return layouts.Quantile(
+            x=fields.operand(0, "x"),
+            weights=fields.operand(1, "weights"),
+            p=fields.operand(2, "p"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("3 or 4")
+
+
+_QUANTILE_USAGE = "x, [weights], p, out"
+QUANTILE_AS_QPICK = Syntax("QPick", parse_quantile, _QUANTILE_USAGE)
 
 
 def parse_assign(fields: Fields) -> layouts.Assign:

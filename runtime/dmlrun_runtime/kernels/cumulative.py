@@ -1,0 +1,118 @@
+"""Running sums, products and extremes, down each column or along each row. The sums are compensated."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import parallel
+from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.primitives import Array
+from dmlrun_runtime.two_sum import lost_in_sum, restored
+from dmlrun_runtime.values import Dense, size_text
+
+_SUM, _PRODUCT, _MIN, _MAX = range(4)
+_FOLDS: dict[str, tuple[int, np.ufunc]] = {
+    "SUM": (_SUM, np.add),
+    "PROD": (_PRODUCT, np.multiply),
+    "MIN": (_MIN, np.minimum),
+    "MAX": (_MAX, np.maximum),
+}
+
+_SECONDS_PER_CALL = 5e-6
+_SECONDS_PER_CELL = 1e-8
+_SECONDS_PER_PYTHON_STEP = 2e-7
+_BAND = 32  # columns; threads that share rows take whole bands, so that they seldom write to one cache line
+
+
+def accumulate(op: AggregateOp, x: Dense) -> Dense:
+    if op.fold.function not in _FOLDS:
+        return _sum_product(x)
+    return _down(op, x) if op.direction == "col" else _down(op, x.T).T
+
+
+def _down(op: AggregateOp, x: Dense) -> Dense:
+    fold, ufunc = _FOLDS[op.fold.function]
+    saved = (fold == _SUM) * _SECONDS_PER_CALL + x.size * _SECONDS_PER_CELL
+    if x.size and type(x) is np.ndarray and _fold_series.pays(saved):
+        return _down_natively(fold, op.fold.initial, x if x.flags.forc else np.array(x))
+    running: Dense = ufunc.accumulate(x)
+    if fold == _SUM and len(x) > 2 and (lost := lost_in_sum(running[:-1], x[1:], running[1:])).any():
+        running[1:] = restored(running[1:], lost.cumsum(axis=0))
+    return running
+
+
+def _down_natively(fold: int, initial: float, x: Dense) -> Dense:
+    rows, cols = x.shape
+    out = np.empty_like(x)
+
+    def fold_bands(start: int, stop: int) -> None:
+        first, width = start * _BAND, min(stop * _BAND, cols) - start * _BAND
+        _fold_band(x, out, np.full(width, initial), np.zeros(width), fold, rows, cols, first, width)
+
+    if x.flags.f_contiguous:
+        parallel.map_ranges(lambda start, stop: _fold_series(x, out, initial, fold, rows, start, stop), cols, x.size)
+    else:
+        parallel.map_ranges(fold_bands, -(-cols // _BAND), x.size)
+    return out
+
+
+def _step(fold: int, total: Any, cell: Any) -> Any:
+    replaces = cell != cell or (cell < total if fold == _MIN else cell > total)
+    return total + cell if fold == _SUM else total * cell if fold == _PRODUCT else cell if replaces else total
+
+
+@native
+def _fold_series(x: Array, out: Array, initial: float, fold: int, length: int, start: int, stop: int) -> None:
+    """For columns whose cells are neighbours in memory."""
+    for series in range(start, stop):
+        total = initial
+        lost = 0.0
+        for at in range(series * length, (series + 1) * length):
+            cell = x[at]
+            before = total
+            total = _step(fold, before, cell)
+            lost += lost_in_sum(before, cell, total)
+            out[at] = total + lost if fold == _SUM and lost == lost else total
+
+
+@native
+def _fold_band(
+    x: Array, out: Array, totals: Array, losses: Array, fold: int, rows: int, cols: int, first: int, width: int
+) -> None:
+    for row in range(rows):
+        for col in range(width):
+            at = row * cols + first + col
+            cell = x[at]
+            before = totals[col]
+            total = _step(fold, before, cell)
+            lost = losses[col] + lost_in_sum(before, cell, total)
+            totals[col] = total
+            losses[col] = lost
+            out[at] = total + lost if fold == _SUM and lost == lost else total
+
+
+def _sum_product(x: Dense) -> Dense:
+    rows, cols = x.shape
+    if cols != 2:
+        raise ShapeError(f"cumsumprod needs two columns, the terms and the factors, found {size_text(x)}")
+    if _recur_natively.pays(rows * _SECONDS_PER_PYTHON_STEP):
+        out = np.empty((rows, 1))
+        _recur_natively(np.ascontiguousarray(x), out, rows)
+        return out
+    values = [0.0] * rows
+    _recur(x.ravel().tolist(), values, rows)
+    return np.array(values).reshape(rows, 1)
+
+
+def _recur(pairs: Array, out: Array, rows: int) -> None:
+    value = 0.0
+    for row in range(rows):
+        value = pairs[2 * row] + pairs[2 * row + 1] * value
+        out[row] = value
+
+
+_recur_natively = native(_recur)

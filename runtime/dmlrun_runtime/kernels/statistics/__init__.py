@@ -1,0 +1,1 @@
+"""Moments, quantiles, grouped aggregates and distributions."""

@@ -1,0 +1,103 @@
+"""Distribution functions of one number, and their inverses. Only chisq, t and f load SciPy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from math import erfc, expm1, inf, log1p, sqrt
+from typing import Any, NamedTuple
+
+from dmlrun_runtime.errors import ArgumentError, did_you_mean
+from dmlrun_runtime.text import double_text, scalar_text
+
+
+class _Distribution(NamedTuple):
+    lowest: float
+    probability: Callable[[float], float]  # of a value above the lowest
+    quantile: Callable[[float], float]  # of a probability between 0 and 1
+
+
+def evaluate(
+    inverse: bool,
+    target: float,
+    dist: str = "normal",
+    lower_tail: bool = True,
+    mean: float = 0.0,
+    sd: float = 1.0,
+    rate: float = 1.0,
+    df: int | None = None,
+    df1: int | None = None,
+    df2: int | None = None,
+) -> float:
+    """Degrees of freedom are whole numbers: like SystemDS, we drop a fraction."""
+    match dist.lower():
+        case "normal":
+            distribution = _normal(mean, _positive("sd", sd))
+        case "exp":
+            distribution = _exponential(_positive("rate", rate))
+        case "chisq":
+            distribution = _chi_squared(_positive("df", df))
+        case "t":
+            distribution = _student(_positive("df", df))
+        case "f":
+            distribution = _fisher(_positive("df1", df1), _positive("df2", df2))
+        case _:
+            names = ("normal", "exp", "chisq", "t", "f")
+            hint = did_you_mean(dist, names) or f"the distributions are {', '.join(names)}"
+            raise ArgumentError(f"there is no distribution {dist!r}", hint)
+    if target != target:
+        return target
+    if inverse:
+        return _quantile(distribution, target)
+    below = 0.0 if target <= distribution.lowest else 1.0 if target == inf else float(distribution.probability(target))
+    return below if lower_tail else 1.0 - below
+
+
+def _quantile(distribution: _Distribution, p: float) -> float:
+    if not 0 <= p <= 1:
+        raise ArgumentError(f"an inverse distribution function needs a probability from 0 to 1, found {double_text(p)}")
+    return distribution.lowest if p == 0 else inf if p == 1 else float(distribution.quantile(p))
+
+
+def _positive(name: str, value: float | None) -> float:
+    if value is None:
+        raise ArgumentError(f"this distribution needs its degrees of freedom, {name}")
+    if value <= 0:
+        raise ArgumentError(f"a distribution's {name} must be positive, found {scalar_text(value)}")
+    return float(value)
+
+
+def _normal(mean: float, sd: float) -> _Distribution:
+    return _Distribution(
+        -inf, lambda x: erfc((mean - x) / (sd * sqrt(2))) / 2, lambda p: mean + sd * _standard_normal().inv_cdf(p)
+    )
+
+
+def _exponential(rate: float) -> _Distribution:
+    return _Distribution(0.0, lambda x: -expm1(-rate * x), lambda p: -log1p(-p) / rate)
+
+
+def _chi_squared(df: float) -> _Distribution:
+    return _Distribution(0.0, lambda x: _special().chdtr(df, x), lambda p: 2 * _special().gammaincinv(df / 2, p))
+
+
+def _student(df: float) -> _Distribution:
+    return _Distribution(-inf, lambda x: _special().stdtr(df, x), lambda p: _special().stdtrit(df, p))
+
+
+def _fisher(df1: float, df2: float) -> _Distribution:
+    return _Distribution(0.0, lambda x: _special().fdtr(df1, df2, x), lambda p: _special().fdtri(df1, df2, p))
+
+
+@cache
+def _standard_normal() -> Any:
+    from statistics import NormalDist
+
+    return NormalDist()
+
+
+@cache
+def _special() -> Any:
+    from scipy import special
+
+    return special

@@ -1,0 +1,102 @@
+"""Compensated sums of powers of cells, by the group of their row."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import parallel
+from dmlrun_runtime.kernels.statistics.moments import power
+from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.primitives import Array
+from dmlrun_runtime.two_sum import lost_in_sum, restored
+from dmlrun_runtime.values import Dense
+
+_SECONDS_SAVED_PER_CELL = 1e-8
+_ROWS_PER_PRIVATE_GROUP = 8  # each thread has a table of its own, which must be small beside its share of the rows
+
+
+class Grouping:
+    """Groups count from 1 and none is lower. A row whose group is beyond `count` is left out."""
+
+    def __init__(self, groups: Dense, count: int, weights: Dense | None) -> None:
+        self.groups = groups
+        self.count = count
+        self.weights = weights
+
+    def labels(self) -> Any:
+        """From 0. The rows that are left out have the label `count`."""
+        return np.minimum(self.groups, self.count + 1).astype(np.intp) - 1
+
+    def totals(self) -> Dense:
+        """The weight of each group, as a column."""
+        return self.sums(np.empty((len(self.groups), 0)))[1]
+
+    def sums(self, x: Dense, order: int = 1, centres: Dense | None = None) -> tuple[Dense, Dense]:
+        """The weighted sums of (cell - its group's centre) ^ order, and the weight of each group."""
+        if _add_rows.pays((x.size + len(x)) * _SECONDS_SAVED_PER_CELL):
+            return self._sums_natively(x, order, np.zeros((self.count, x.shape[1])) if centres is None else centres)
+        labels = self.labels()
+        terms = power(x if centres is None else x - centres.take(labels, axis=0, mode="clip"), order)
+        if self.weights is not None:
+            terms = terms * self.weights[:, None]
+        cols = x.shape[1]
+        sums = sums_by_bin(cell_bins(labels, cols), terms.ravel(), (self.count + 1) * cols)
+        totals = np.bincount(labels, self.weights, self.count + 1)[:-1, None].astype(np.float64)
+        return sums.reshape(self.count + 1, cols)[:-1], totals
+
+    def _sums_natively(self, x: Dense, order: int, centres: Dense) -> tuple[Dense, Dense]:
+        rows, cols = x.shape
+        weighted = self.weights is not None
+        inputs = [*map(np.ascontiguousarray, (x, self.groups, self.weights if weighted else np.ones(1), centres))]
+
+        def add(start: int, stop: int) -> tuple[Dense, Dense, Dense]:
+            tables = np.zeros((self.count, cols)), np.zeros((self.count, cols)), np.zeros((self.count, 1))
+            _add_rows(*inputs, *tables, start, stop, cols, self.count, order, int(weighted))
+            return tables
+
+        affordable = parallel.WORK_PER_THREAD * rows / (_ROWS_PER_PRIVATE_GROUP * max(self.count, 1))
+        (sums, lost, totals), *others = parallel.map_ranges(add, rows, min(x.size + rows, affordable))
+        for other_sums, other_lost, other_totals in others:
+            merged = sums + other_sums
+            lost += other_lost + lost_in_sum(sums, other_sums, merged)
+            sums = merged
+            totals += other_totals
+        return restored(sums, lost), totals
+
+
+def cell_bins(labels: Any, cols: int) -> Any:
+    """For each cell, its place in a flat table with a row for each label."""
+    return labels if cols == 1 else (labels[:, None] * cols + np.arange(cols)).ravel()
+
+
+def sums_by_bin(bins: Any, terms: Dense, count: int) -> Dense:
+    """Splits each term into a part on a grid so coarse that its sums are exact, and a rest too small to matter."""
+    if not len(terms):
+        return np.zeros(count)
+    grids = np.exp2(np.ceil(np.log2(np.bincount(bins, np.abs(terms), count))) + 1)
+    grid = np.where(np.isfinite(grids), grids, 0.0)[bins]
+    high = (terms + grid) - grid
+    return restored(np.bincount(bins, high, count), np.bincount(bins, terms - high, count))
+
+
+@native
+def _add_rows(
+    x: Array, groups: Array, weights: Array, centres: Array, sums: Array, lost: Array, totals: Array,
+    start: int, stop: int, cols: int, count: int, order: int, weight_step: int,
+) -> None:  # fmt: skip
+    for row in range(start, stop):
+        if groups[row] < count + 1.0:
+            group = int(groups[row]) - 1
+            weight = weights[row * weight_step]
+            totals[group] = totals[group] + weight
+            for col in range(cols):
+                at = group * cols + col
+                deviation = x[row * cols + col] - centres[at]
+                term = weight * deviation
+                for _ in range(1, order):
+                    term = term * deviation
+                before = sums[at]
+                sums[at] = before + term
+                lost[at] = lost[at] + lost_in_sum(before, term, before + term)

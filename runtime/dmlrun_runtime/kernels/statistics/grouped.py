@@ -1,0 +1,116 @@
+"""Aggregates of rows by group: `aggregate()`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from dmlrun_runtime import memory, storage
+from dmlrun_runtime.errors import ArgumentError, ShapeError, did_you_mean
+from dmlrun_runtime.kernels.statistics.columns import companion
+from dmlrun_runtime.kernels.statistics.group_sums import Grouping, cell_bins, sums_by_bin
+from dmlrun_runtime.text import double_text
+from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
+
+Statistic = Callable[[Matrix, Grouping], Matrix]
+
+
+def aggregate(
+    target: Matrix, groups: Dense, fn: str, weights: Dense | None = None, ngroups: int = -1, order: int | None = None
+) -> Matrix:
+    """A row for each group. Without a positive `ngroups`, the largest group gives their number."""
+    statistic = find_statistic(fn, order)
+    if 1 not in groups.shape:
+        raise ShapeError(f"aggregate needs its groups in one column, found {size_text(groups)}")
+    rows = groups.size
+    if target.shape == (1, rows):
+        target = storage.dense(target).T
+    if target.shape[0] != rows:
+        raise ShapeError(f"aggregate needs a group for each row, found {size_text(groups)} for {size_text(target)}")
+    if not (lowest := float(groups.min(initial=1))) >= 1:
+        raise ArgumentError(f"aggregate needs groups from 1, found {double_text(lowest)}")
+    count = ngroups if ngroups > 0 else int(min(groups.max(initial=0), 2.0**62))
+    memory.require_dense(count, 1 if is_sparse(target) and statistic is _sum else target.shape[1])
+    weighing = None if weights is None else companion("aggregate", "weights", weights, rows)
+    return statistic(target, Grouping(groups.ravel(), count, weighing))
+
+
+def find_statistic(fn: str, order: int | None) -> Statistic:
+    name = fn.lower()
+    if name == "centralmoment":
+        if order is None or not 2 <= order <= 4:
+            raise ArgumentError("the function centralmoment needs an order of 2, 3 or 4")
+        return partial(_central_moment, order)
+    if name not in _STATISTICS:
+        names = [*_STATISTICS, "centralmoment"]
+        hint = did_you_mean(fn, names) or f"its functions are {', '.join(names)}"
+        raise ArgumentError(f"aggregate has no function {fn!r}", hint)
+    return _STATISTICS[name]
+
+
+def _count(x: Matrix, grouping: Grouping) -> Dense:
+    return grouping.totals().repeat(x.shape[1], axis=1)
+
+
+def _sum(x: Matrix, grouping: Grouping) -> Matrix:
+    if is_sparse(x) and (grouping.weights is None or storage.all_finite(grouping.weights)):
+        return _sparse_sum(x, grouping)
+    return grouping.sums(storage.dense(x))[0]
+
+
+def _sparse_sum(x: Sparse, grouping: Grouping) -> Matrix:
+    rows, shape = storage.stored_rows(x), (grouping.count, x.shape[1])
+    labels = grouping.labels()[rows]
+    kept = labels < grouping.count
+    terms = (x.data if grouping.weights is None else x.data * grouping.weights[rows])[kept]
+    bins = labels[kept] * shape[1] + x.indices[kept]
+    if not storage.prefers_sparse(*shape, len(terms)):
+        return sums_by_bin(bins, terms, shape[0] * shape[1]).reshape(shape)
+    used, bins = np.unique(bins, return_inverse=True)
+    return storage.sparse((sums_by_bin(bins, terms, len(used)), np.divmod(used, shape[1])), shape)
+
+
+def _mean(x: Matrix, grouping: Grouping) -> Dense:
+    sums, totals = (storage.dense(_sum(x, grouping)), grouping.totals()) if is_sparse(x) else grouping.sums(x)
+    return np.where(totals == 0, 0.0, sums / totals)
+
+
+def _central_sums(order: int, x: Matrix, grouping: Grouping) -> tuple[Dense, Dense]:
+    x = storage.dense(x)
+    if not grouping.count:
+        return grouping.sums(x)
+    means = _mean(x, grouping)
+    offsets, totals = grouping.sums(x, 1, means)  # what rounding left, without which equal values would have a spread
+    return grouping.sums(x, order, np.where(totals == 0, 0.0, means + offsets / totals))
+
+
+def _variance(x: Matrix, grouping: Grouping) -> Dense:
+    squares, totals = _central_sums(2, x, grouping)
+    return np.where((totals == 0) | (totals == 1), 0.0, squares / (totals - 1))
+
+
+def _central_moment(order: int, x: Matrix, grouping: Grouping) -> Dense:
+    powers, totals = _central_sums(order, x, grouping)
+    return powers / totals
+
+
+def _extreme(choose: np.ufunc, initial: float, x: Matrix, grouping: Grouping) -> Dense:
+    labels = grouping.labels()
+    if grouping.weights is not None:
+        labels[grouping.weights == 0] = grouping.count
+    extremes = np.full((grouping.count + 1, x.shape[1]), initial)
+    choose.at(extremes.ravel(), cell_bins(labels, x.shape[1]), storage.dense(x).ravel())
+    extremes[np.bincount(labels, minlength=grouping.count + 1) == 0] = 0.0
+    return extremes[:-1]
+
+
+_STATISTICS: dict[str, Statistic] = {
+    "count": _count,
+    "sum": _sum,
+    "mean": _mean,
+    "variance": _variance,
+    "min": partial(_extreme, np.minimum, np.inf),
+    "max": partial(_extreme, np.maximum, -np.inf),
+}

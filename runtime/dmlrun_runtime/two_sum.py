@@ -1,0 +1,18 @@
+"""Knuth's exact error of one addition, from which running sums are compensated."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+
+def lost_in_sum(a: Any, b: Any, total: Any) -> Any:
+    """What rounding took from `total`, which is `a + b`. For arrays, and for native loops."""
+    kept = total - a
+    return (a - (total - kept)) + (b - kept)
+
+
+def restored(sums: Any, lost: Any) -> Any:
+    """Sums with their lost digits. What is lost beside an infinity is NaN, and is ignored."""
+    return np.where(np.isfinite(lost), sums + lost, sums)

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.values import Dense
+
 
 def lost_in_sum(a: Any, b: Any, total: Any) -> Any:
     """What rounding took from `total`, which is `a + b`. For arrays, and for native loops."""
@@ -13,6 +15,6 @@ def lost_in_sum(a: Any, b: Any, total: Any) -> Any:
     return (a - (total - kept)) + (b - kept)
 
 
-def restored(sums: Any, lost: Any) -> Any:
+def restored(sums: Any, lost: Any) -> Dense:
     """Sums with their lost digits. What is lost beside an infinity is NaN, and is ignored."""
     return np.where(np.isfinite(lost), sums + lost, sums)

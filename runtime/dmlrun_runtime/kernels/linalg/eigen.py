@@ -13,10 +13,11 @@ from dmlrun_runtime.values import Dense, size_text
 
 _ROUNDING = 2.0**-53
 _ASYMMETRY = 1e-13  # relative; this much comes from rounding
+_PARALLEL = 1e-7  # vectors at a smaller angle belong to a defective value
 
 
 def eigen(x: Dense) -> tuple[Dense, Dense]:
-    """A column of ascending values, and their vectors as columns of length 1."""
+    """A column of ascending values, and their vectors as columns, which are orthonormal if `x` is symmetric."""
     _require_finite_square("eigen", x)
     symmetric = (np.abs(x - x.T) <= _ASYMMETRY * np.sqrt(np.outer(abs(x.diagonal()), abs(x.diagonal())))).all()
     try:
@@ -39,6 +40,9 @@ def _of_general(x: Dense) -> tuple[Dense, Dense]:
     """A complex pair gives its real part twice, with the real and the imaginary part of its first vector."""
     values, vectors = np.linalg.eig(x)
     real_form = np.where(values.imag < 0, -vectors.imag, vectors.real)
+    # SystemDS scales a real vector so that its component at right angles to the earlier vectors has length 1.
+    new_lengths = np.abs(np.asarray(np.linalg.qr(real_form, mode="r")).diagonal())
+    real_form /= np.where((values.imag == 0) & (new_lengths > _PARALLEL), new_lengths, 1.0)
     order = np.argsort(values.real, kind="stable")
     return values.real[order], real_form[:, order]
 

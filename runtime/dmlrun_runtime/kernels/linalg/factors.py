@@ -72,7 +72,7 @@ def cholesky(x: Dense) -> Dense:
     require_square("cholesky", x)
     require_symmetric("cholesky", x, _CHOLESKY_ASYMMETRY)
     try:
-        factor: Dense = np.linalg.cholesky(x.T)  # SystemDS reads the upper triangle
+        factor = np.asarray(np.linalg.cholesky(x.T), np.float64)  # SystemDS reads the upper triangle
     except np.linalg.LinAlgError:
         pass
     else:

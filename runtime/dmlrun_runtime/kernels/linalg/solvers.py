@@ -42,7 +42,7 @@ def inverse(x: Dense) -> Dense:
 def _least_squares(a: Dense, b: Dense) -> Dense:
     """Decomposing both sides together applies Q to `b` without forming Q."""
     cols = a.shape[1]
-    r = np.linalg.qr(np.hstack([a, b]), mode="r")[:cols]
+    r = np.asarray(np.linalg.qr(np.hstack([a, b]), mode="r"))[:cols]
     if not r.diagonal().all():
         raise _singular("solve", a)
     return solve(r[:, :cols], r[:, cols:])

@@ -13,9 +13,10 @@ from dataclasses import dataclass
 from codegen.entries import Entry
 
 OPERANDS = ("a", "b", "c")
-NATIVE_PRIMITIVES = {"abs", "sqrt", "exp", "log", "floor", "ceil", "whole", "power", "minimum", "maximum", "tanh"}
+LANE_PRIMITIVES = {"abs", "sqrt", "exp", "log", "floor", "ceil", "whole", "minimum", "maximum", "tanh"}
+NATIVE_PRIMITIVES = LANE_PRIMITIVES | {"power", "sin", "cos"}  # a lane at a time, which NumPy beats on arrays
 PRIMITIVES = NATIVE_PRIMITIVES | {
-    "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh",
+    "tan", "asin", "acos", "atan", "sinh", "cosh",
     "bit_and", "bit_or", "bit_xor", "shift_left", "shift_right",
 }  # fmt: skip
 CONSTANTS = {"nan", "inf"}
@@ -56,6 +57,10 @@ class Formula:
             return isinstance(node, ast.Name) and node.id in OPERANDS
 
         return closed(self.tree)
+
+    @property
+    def in_lanes(self) -> bool:
+        return self.primitives <= LANE_PRIMITIVES
 
     def for_arrays(self) -> str:
         """Gives doubles in a new array, never an operand itself."""

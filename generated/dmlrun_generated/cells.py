@@ -22,6 +22,7 @@ PLUS = CellOp(
     inline="{0} + {1}",
     formula="{0} + {1}",
     scalar_rule="number",
+    in_lanes=True,
     closed_on_integers=True,
     on_text=True,
 )
@@ -39,6 +40,7 @@ MINUS = CellOp(
     inline="{0} - {1}",
     formula="{0} - {1}",
     scalar_rule="number",
+    in_lanes=True,
     closed_on_integers=True,
 )
 
@@ -55,6 +57,7 @@ TIMES = CellOp(
     inline="{0} * {1}",
     formula="{0} * {1}",
     scalar_rule="number",
+    in_lanes=True,
     closed_on_integers=True,
 )
 
@@ -71,6 +74,7 @@ DIVIDE = CellOp(
     inline=None,
     formula="{0} / {1}",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -90,6 +94,7 @@ MODULUS = CellOp(
     inline=None,
     formula="{0} - whole({0} / {1}) * {1}",
     scalar_rule="number",
+    in_lanes=True,
 )
 
 
@@ -109,6 +114,7 @@ INTEGER_DIVIDE = CellOp(
     inline=None,
     formula="whole({0} / {1})",
     scalar_rule="number",
+    in_lanes=True,
 )
 
 
@@ -147,6 +153,7 @@ SQUARE = CellOp(
     inline="{0} * {0}",
     formula="{0} * {0}",
     scalar_rule="double",
+    in_lanes=True,
     closed_on_integers=True,
 )
 
@@ -167,6 +174,7 @@ TWICE = CellOp(
     inline="{0} + {0}",
     formula="{0} + {0}",
     scalar_rule="number",
+    in_lanes=True,
     closed_on_integers=True,
 )
 
@@ -187,6 +195,7 @@ ONE_MINUS_TIMES = CellOp(
     inline="1.0 - {0} * {1}",
     formula="1.0 - {0} * {1}",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -206,6 +215,7 @@ MINUS_NONZERO = CellOp(
     inline="{0} - {1} if {0} != 0.0 else 0.0",
     formula="{0} - {1} if {0} != 0.0 else 0.0",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -221,6 +231,7 @@ MINIMUM = CellOp(
     inline=None,
     formula="minimum({0}, {1})",
     scalar_rule="number",
+    in_lanes=True,
     closed_on_integers=True,
 )
 
@@ -237,6 +248,7 @@ MAXIMUM = CellOp(
     inline=None,
     formula="maximum({0}, {1})",
     scalar_rule="number",
+    in_lanes=True,
     closed_on_integers=True,
 )
 
@@ -257,6 +269,7 @@ EQUAL = CellOp(
     inline="{0} == {1}",
     formula="{0} == {1}",
     scalar_rule="comparison",
+    in_lanes=True,
     is_test=True,
     on_text=True,
 )
@@ -278,6 +291,7 @@ NOT_EQUAL = CellOp(
     inline="{0} != {1}",
     formula="{0} != {1}",
     scalar_rule="comparison",
+    in_lanes=True,
     is_test=True,
     on_text=True,
 )
@@ -299,6 +313,7 @@ LESS = CellOp(
     inline="{0} < {1}",
     formula="{0} < {1}",
     scalar_rule="comparison",
+    in_lanes=True,
     is_test=True,
     on_text=True,
 )
@@ -320,6 +335,7 @@ LESS_OR_EQUAL = CellOp(
     inline="{0} <= {1}",
     formula="{0} <= {1}",
     scalar_rule="comparison",
+    in_lanes=True,
     is_test=True,
     on_text=True,
 )
@@ -341,6 +357,7 @@ GREATER = CellOp(
     inline="{0} > {1}",
     formula="{0} > {1}",
     scalar_rule="comparison",
+    in_lanes=True,
     is_test=True,
     on_text=True,
 )
@@ -362,6 +379,7 @@ GREATER_OR_EQUAL = CellOp(
     inline="{0} >= {1}",
     formula="{0} >= {1}",
     scalar_rule="comparison",
+    in_lanes=True,
     is_test=True,
     on_text=True,
 )
@@ -383,6 +401,7 @@ BOTH = CellOp(
     inline="{0} != 0.0 and {1} != 0.0",
     formula="{0} != 0.0 and {1} != 0.0",
     scalar_rule="logical",
+    in_lanes=True,
     is_test=True,
 )
 
@@ -403,6 +422,7 @@ EITHER = CellOp(
     inline="{0} != 0.0 or {1} != 0.0",
     formula="{0} != 0.0 or {1} != 0.0",
     scalar_rule="logical",
+    in_lanes=True,
     is_test=True,
 )
 
@@ -423,6 +443,7 @@ ONE_OF = CellOp(
     inline="({0} != 0.0) != ({1} != 0.0)",
     formula="({0} != 0.0) != ({1} != 0.0)",
     scalar_rule="logical",
+    in_lanes=True,
     is_test=True,
 )
 
@@ -538,6 +559,7 @@ LOG_BASE = CellOp(
     inline=None,
     formula="log({0}) / log({1})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -557,6 +579,7 @@ LOG_BASE_NONZERO = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 or {1} == 0.0 else log({0}) / log({1})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -572,6 +595,7 @@ LOG = CellOp(
     inline=None,
     formula="log({0})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -591,6 +615,7 @@ LOG_NONZERO = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 else log({0})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -610,6 +635,7 @@ NEGATION = CellOp(
     inline="{0} == 0.0",
     formula="{0} == 0.0",
     scalar_rule="logical",
+    in_lanes=True,
     is_test=True,
 )
 
@@ -626,6 +652,7 @@ ABS = CellOp(
     inline="abs({0})",
     formula="abs({0})",
     scalar_rule="number",
+    in_lanes=True,
     closed_on_integers=True,
 )
 
@@ -642,6 +669,7 @@ SIGN = CellOp(
     inline="1.0 if {0} > 0.0 else -1.0 if {0} < 0.0 else {0}",
     formula="1.0 if {0} > 0.0 else -1.0 if {0} < 0.0 else {0}",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -661,6 +689,7 @@ ROUND = CellOp(
     inline=None,
     formula="floor({0}) + ({0} - floor({0}) >= 0.5)",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -676,6 +705,7 @@ FLOOR = CellOp(
     inline=None,
     formula="floor({0})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -691,6 +721,7 @@ CEIL = CellOp(
     inline=None,
     formula="ceil({0})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -706,6 +737,7 @@ SQRT = CellOp(
     inline=None,
     formula="sqrt({0})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -721,6 +753,7 @@ EXP = CellOp(
     inline=None,
     formula="exp({0})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -734,7 +767,7 @@ SIN = CellOp(
     array=np.sin,
     scalar=_sin_of_scalars,
     inline=None,
-    formula=None,
+    formula="sin({0})",
     scalar_rule="double",
 )
 
@@ -749,7 +782,7 @@ COS = CellOp(
     array=np.cos,
     scalar=_cos_of_scalars,
     inline=None,
-    formula=None,
+    formula="cos({0})",
     scalar_rule="double",
 )
 
@@ -856,6 +889,7 @@ TANH = CellOp(
     inline=None,
     formula="tanh({0})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -875,6 +909,7 @@ SIGMOID = CellOp(
     inline=None,
     formula="1.0 / (1.0 + exp(-{0}))",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -894,6 +929,7 @@ SPROP = CellOp(
     inline="{0} * (1.0 - {0})",
     formula="{0} * (1.0 - {0})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -913,6 +949,7 @@ PLOGP = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 else {0} * log({0})",
     scalar_rule="double",
+    in_lanes=True,
 )
 
 
@@ -932,6 +969,7 @@ ISNA = CellOp(
     inline="{0} != {0}",
     formula="{0} != {0}",
     scalar_rule="number",
+    in_lanes=True,
     is_test=True,
 )
 
@@ -952,6 +990,7 @@ ISNAN = CellOp(
     inline="{0} != {0}",
     formula="{0} != {0}",
     scalar_rule="number",
+    in_lanes=True,
     is_test=True,
 )
 
@@ -972,6 +1011,7 @@ ISINF = CellOp(
     inline=None,
     formula="abs({0}) == inf",
     scalar_rule="number",
+    in_lanes=True,
     is_test=True,
 )
 
@@ -992,6 +1032,7 @@ PLUS_TIMES = CellOp(
     inline="{0} + {1} * {2}",
     formula="{0} + {1} * {2}",
     scalar_rule="double",
+    in_lanes=True,
     closed_on_integers=True,
 )
 
@@ -1012,6 +1053,7 @@ MINUS_TIMES = CellOp(
     inline="{0} - {1} * {2}",
     formula="{0} - {1} * {2}",
     scalar_rule="double",
+    in_lanes=True,
     closed_on_integers=True,
 )
 
@@ -1032,6 +1074,7 @@ IFELSE = CellOp(
     inline="{1} if {0} != 0.0 else {2}",
     formula="{1} if {0} != 0.0 else {2}",
     scalar_rule="choice",
+    in_lanes=True,
     closed_on_integers=True,
 )
 

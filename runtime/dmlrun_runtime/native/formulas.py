@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import factorial, inf, nan
 from typing import Any
 
-from dmlrun_runtime.native.primitives import bits, c_pow, copysign, floor, fma, from_bits, rint
+from dmlrun_runtime.native.primitives import bits, c_cos, c_pow, c_sin, copysign, floor, fma, from_bits, rint
 
 _LOG2_E = 1.4426950408889634
 _LN2_HIGH = 0.6931471803691238  # its low bits are zero, so a product with an exponent is exact
@@ -61,6 +61,14 @@ def whole(x: Any) -> Any:
 
 def power(a: Any, b: Any) -> Any:
     return nan if (abs(a) == 1.0) & ((abs(b) == inf) | (b != b)) else c_pow(a, b)
+
+
+def sin(x: Any) -> Any:
+    return c_sin(x)
+
+
+def cos(x: Any) -> Any:
+    return c_cos(x)
 
 
 def minimum(a: Any, b: Any) -> Any:

@@ -90,3 +90,19 @@ def native(function: Callable[..., Any]) -> Loop:
         return definition_of(function)
 
     return Loop(definition, function.__globals__)
+
+
+_BY_SOURCE: dict[str, Loop] = {}
+
+
+def from_source(text: str, names: Mapping[str, Any]) -> Loop:
+    """A loop that was generated. The text is parsed and translated, and never run as Python."""
+
+    def definition() -> ast.FunctionDef:
+        import ast
+
+        (function,) = ast.parse(text).body
+        assert isinstance(function, ast.FunctionDef)
+        return function
+
+    return _BY_SOURCE.get(text) or _BY_SOURCE.setdefault(text, Loop(definition, names))

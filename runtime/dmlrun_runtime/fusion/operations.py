@@ -1,0 +1,57 @@
+"""The operations of a pass. Each refers to earlier ones by position."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from dmlrun_runtime.cell_op import CellOp
+
+FOLDS = ("SUM", "SUM_SQ", "MEAN", "MIN", "MAX")
+ROW_FOLDS = (*FOLDS, "MININDEX", "MAXINDEX")
+WIDEST_PRODUCT = 32  # columns of a result; wider ones are better left to BLAS
+LARGEST_FACTOR = 2**14  # cells of a small matrix that every block of rows meets
+
+
+class Input(NamedTuple):
+    """A number, a row, or a matrix with the rows of the pass."""
+
+
+class Factor(NamedTuple):
+    """An input that is the right side of a product."""
+
+    transposed: bool
+
+
+class Cell(NamedTuple):
+    op: CellOp
+    operands: tuple[int, ...]
+
+
+class Aggregate(NamedTuple):
+    function: str  # one of ROW_FOLDS
+    direction: str  # "all", "row" or "col"
+    operands: tuple[int]
+
+
+class Product(NamedTuple):
+    """Rows times a `Factor`."""
+
+    operands: tuple[int, int]
+
+
+class Cross(NamedTuple):
+    """`t(a) %*% b`, where both have the rows of the pass."""
+
+    operands: tuple[int, int]
+
+
+Computed: TypeAlias = Cell | Aggregate | Product | Cross
+Operation: TypeAlias = Input | Factor | Computed
+
+
+def fits_product(inner: int, cols: int) -> bool:
+    return cols == 1 or (cols <= WIDEST_PRODUCT and inner * cols <= LARGEST_FACTOR)
+
+
+def fits_cross(left_cols: int, right_cols: int) -> bool:
+    return fits_product(max(left_cols, right_cols), min(left_cols, right_cols))

@@ -1,0 +1,169 @@
+"""A pass as a callable: it prepares its inputs, runs the native code on all cores and joins the threads' results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+from math import inf, isfinite
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import memory, parallel
+from dmlrun_runtime.fusion import blocks
+from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
+from dmlrun_runtime.fusion.schedule import NUMBER, Form, Misfit, Schedule, padded
+from dmlrun_runtime.fusion.source import Source
+from dmlrun_runtime.native import formulas
+from dmlrun_runtime.native.loop import from_source
+from dmlrun_runtime.native.primitives import LANES
+from dmlrun_runtime.values import Value
+
+_NAMES = vars(formulas) | vars(blocks)
+_EXTREMES = {"MIN": (np.minimum, inf), "MAX": (np.maximum, -inf)}
+_NUMBERS = (float, int, bool)
+
+
+class Pass:
+    """`outputs` are positions in `operations`. The inputs of a call are those of its `Input`s and `Factor`s."""
+
+    def __init__(self, operations: Sequence[Operation], outputs: Sequence[int]) -> None:
+        self._operations = tuple(operations)
+        self._outputs = tuple(outputs)
+        self._roles = [each for each in operations if isinstance(each, Input | Factor)]
+        self._cell_by_cell = all(
+            isinstance(each, Input | Cell) or (isinstance(each, Aggregate) and each.direction == "all")
+            for each in operations
+        )
+        self._prepared = lru_cache(maxsize=64)(self._prepare)
+
+    def __call__(self, *inputs: Value) -> list[Value] | None:
+        """None if an input is not a number or a dense matrix in this memory, or if the shapes do not fit."""
+        arguments: list[Any] = []
+        for value in inputs:
+            if type(value) is not np.ndarray and type(value) not in _NUMBERS:
+                return None
+            arguments.append(value if type(value) is np.ndarray else float(value))
+        shape = order = None
+        if self._cell_by_cell:
+            shape, order = _common_layout(arguments)
+        if shape:  # with nothing broadcast, the cells are one long column
+            arguments = [x if type(x) is float or x.size == 1 else x.reshape((-1, 1), order=order) for x in arguments]
+        forms, rows = [], 0
+        for at, role in enumerate(self._roles):
+            x = arguments[at]
+            if type(role) is Factor and type(x) is not float:
+                x = x.T if role.transposed else x
+                forms.append(Form(*x.shape))
+                arguments[at] = _in_whole_lanes(x)
+            elif type(x) is float or x.size == 1:
+                forms.append(NUMBER)
+                arguments[at] = x if type(x) is float else x.item()
+            else:
+                if len(x) == 1 or min(x.strides) < 0:
+                    x = arguments[at] = np.ascontiguousarray(x)
+                forms.append(Form(*x.shape, x.flags.c_contiguous))
+                rows = max(rows, len(x))
+        if (prepared := self._prepared(tuple(forms), rows)) is None:
+            return None
+        results = prepared.run(arguments)
+        return [x if type(x) is float else x.reshape(shape, order=order) for x in results] if shape else results
+
+    def _prepare(self, forms: tuple[Form, ...], rows: int) -> _Prepared | None:
+        try:
+            if rows == 0 or any(0 in form[:2] and form is not NUMBER for form in forms):
+                return None
+            return _Prepared(Schedule(self._operations, self._outputs, forms, rows))
+        except Misfit:
+            return None
+
+
+def _common_layout(arguments: list[Any]) -> tuple[Any, Any]:
+    matrices = [x for x in arguments if type(x) is not float and x.size != 1]
+    if matrices and all(x.shape == matrices[0].shape for x in matrices):
+        for order in "CF":
+            if all(x.flags[order] for x in matrices):
+                return matrices[0].shape, order
+    return None, None
+
+
+def _in_whole_lanes(factor: Any) -> Any:
+    rows, cols = factor.shape
+    if cols == 1 or cols % LANES == 0:
+        return np.ascontiguousarray(factor)
+    wider = np.zeros((rows, padded(cols)))
+    wider[:, :cols] = factor
+    return wider
+
+
+class _Prepared:
+    """A pass for inputs of certain shapes."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        source = Source(schedule)
+        self._schedule = schedule
+        self._loop = from_source(source.text, _NAMES)
+        self._sizes = np.array(source.sizes, np.int64)
+        self._views = [list(schedule.forms).index(at) for at in schedule.staged]
+        self._widths = [schedule.widths[at] for at in schedule.outputs if at in schedule.widths]
+        self._work = schedule.rows * (sum(schedule.widths.values()) + len(schedule.reduced))
+        self._initial = np.zeros(sum(padded(r * c) for r, c in map(schedule.partial_shape, schedule.reduced)))
+        for at in schedule.reduced:
+            operation = schedule.operations[at]
+            if isinstance(operation, Aggregate) and operation.function in _EXTREMES:
+                self._partial(at, self._initial)[0] = _EXTREMES[operation.function][1]
+        for width in self._widths:
+            memory.require_dense(schedule.rows, width)
+
+    def run(self, arguments: list[Any]) -> list[Value]:
+        schedule, steps = self._schedule, []
+        for position in self._views:
+            view = arguments[position]
+            steps += [stride // 8 for stride in view.strides]
+            arguments[position] = view[:1, :1]  # only its address is passed
+        outputs = [np.empty((schedule.rows, width)) for width in self._widths]
+
+        def part(first: int, last: int) -> Any:
+            work = _aligned(schedule.work_cells)
+            work[: len(self._initial)] = self._initial
+            self._loop(first, last, self._sizes, work, *arguments, *outputs, *steps)
+            return work
+
+        works = parallel.map_ranges(part, schedule.rows, self._work)
+        remaining = iter(outputs)
+        return [next(remaining) if at in schedule.widths else self._joined(at, works) for at in schedule.outputs]
+
+    def _partial(self, at: int, work: Any) -> Any:
+        rows, cols = self._schedule.partial_shape(at)
+        start = self._schedule.offsets[at]
+        return work[start : start + rows * cols].reshape(rows, cols)
+
+    def _joined(self, at: int, works: list[Any]) -> Value:
+        schedule, operation = self._schedule, self._schedule.operations[at]
+        if isinstance(operation, Cross):
+            broadcast, in_lanes = schedule.cross_sides(at)
+            total = reduce(np.add, (self._partial(at, work) for work in works))
+            total = total[: schedule.widths[broadcast], : schedule.widths[in_lanes]]
+            return (total if broadcast == operation.operands[0] else total.T).copy()
+        assert isinstance(operation, Aggregate)
+        whole, start = operation.direction == "all", schedule.offsets[at]
+        if whole:
+            parts = [(work.item(start), work.item(start + LANES)) for work in works]
+        else:
+            parts = [self._partial(at, work)[:, None, : schedule.reduced[at][1]] for work in works]
+        if operation.function in _EXTREMES:
+            result = reduce(_EXTREMES[operation.function][0], (part[0] for part in parts))
+            return float(result) if whole else np.array(result)
+        total, lost = parts[0]
+        for other_total, other_lost in parts[1:]:
+            total, lost = formulas.add_exactly(total, lost + other_lost, other_total)
+        result = (total + lost if isfinite(total) else total) if whole else np.where(np.isfinite(total), total + lost, total)
+        if operation.function == "MEAN":
+            return result / (schedule.rows * (schedule.widths[operation.operands[0]] if whole else 1))
+        return result
+
+
+def _aligned(cells: int) -> Any:
+    """Lanes that straddle two cache lines take twice as long to store."""
+    space = np.empty(cells + LANES)
+    return space[-space.ctypes.data % (8 * LANES) // 8 :]

@@ -1,0 +1,127 @@
+"""For inputs of given shapes: the width of each value, the stages, and where each value is kept."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
+from dmlrun_runtime.native.primitives import LANES
+
+TILE = 4  # rows of a result that a product keeps in registers
+_BLOCK_CELLS = 2048  # of all the values that stages hand on; it leaves room in a 32 kB cache
+_MOST_BLOCK_ROWS = 2048
+
+
+class Form(NamedTuple):
+    """An input, as far as the code of a pass depends on it. A number has no rows."""
+
+    rows: int
+    cols: int
+    contiguous: bool = True
+
+
+NUMBER = Form(0, 0)
+
+
+class Misfit(Exception):
+    """The shapes are not those that the operations need."""
+
+
+def padded(count: int, to: int = LANES) -> int:
+    return -(-count // to) * to
+
+
+class Schedule:
+    def __init__(self, operations: Sequence[Operation], outputs: Sequence[int], forms: Sequence[Form], rows: int) -> None:
+        self.operations = operations
+        self.outputs = outputs
+        self.rows = rows
+        inputs = [at for at, each in enumerate(operations) if isinstance(each, Input | Factor)]
+        self.forms = dict(zip(inputs, forms, strict=True))
+        self.widths: dict[int, int] = {}  # of the values that have the rows of the pass
+        self.reduced: dict[int, tuple[int, int]] = {}  # the shapes of the others that it computes
+        levels = dict.fromkeys(inputs, -1)
+        stages: dict[tuple[int, int, int], list[int]] = defaultdict(list)
+        for at, operation in enumerate(operations):
+            if isinstance(operation, Input) and self.forms[at].rows == rows:
+                self.widths[at] = self.forms[at].cols
+            if not isinstance(operation, Input | Factor):
+                width = self._measure(at, operation)
+                levels[at] = max(levels[each] + (not self._flows(each, at, width)) for each in operation.operands)
+                stages[levels[at], width, at if isinstance(operation, Product | Cross) else -1].append(at)
+        self.stages = [stages[key] for key in sorted(stages)]
+        self._place_values()
+
+    def _measure(self, at: int, operation: Cell | Aggregate | Product | Cross) -> int:
+        """Records the shape of a value, and gives the width that its stage runs over."""
+        if any(each in self.reduced for each in operation.operands):
+            raise Misfit
+        if isinstance(operation, Cell):
+            spans = [self.widths[each] for each in operation.operands if each in self.widths]
+            others = [self.forms[each] for each in operation.operands if each not in self.widths]
+            width = max(spans, default=0)
+            if not spans or set(spans) - {1, width} or any(form not in (NUMBER, Form(1, width)) for form in others):
+                raise Misfit
+            self.widths[at] = width
+            return width
+        first, *second = operation.operands
+        if first not in self.widths:
+            raise Misfit
+        width = self.widths[first]
+        if isinstance(operation, Product):
+            if self.forms[second[0]].rows != width:
+                raise Misfit
+            self.widths[at] = self.forms[second[0]].cols
+        elif isinstance(operation, Cross):
+            if second[0] not in self.widths:
+                raise Misfit
+            self.reduced[at] = (width, self.widths[second[0]])
+        elif operation.direction == "row":
+            self.widths[at] = 1
+        else:
+            self.reduced[at] = (1, width if operation.direction == "col" else 1)
+        return width
+
+    def _flows(self, value: int, user: int, width: int) -> bool:
+        """Whether the value can reach its user in registers, within one stage."""
+        in_lanes = isinstance(self.operations[user], Cell | Aggregate)
+        return in_lanes and isinstance(self.operations[value], Cell) and self.widths[value] == width
+
+    def is_total(self, at: int) -> bool:
+        """Whether it is an aggregate of all cells, as that of a single column is too."""
+        return isinstance(self.operations[at], Aggregate) and self.reduced.get(at) == (1, 1)
+
+    def cross_sides(self, at: int) -> tuple[int, int]:
+        """The operand whose cells are broadcast, and the one whose rows go in lanes."""
+        narrow, wide = sorted(self.operations[at].operands, key=self.widths.__getitem__)  # type: ignore[union-attr]
+        return (narrow, wide) if self.widths[narrow] == 1 else (wide, narrow)
+
+    def partial_shape(self, at: int) -> tuple[int, int]:
+        """Of a thread's part of a reduction. A sum has a second row for what rounding lost."""
+        if isinstance(self.operations[at], Aggregate):
+            return 2, padded(self.reduced[at][1])
+        broadcast, in_lanes = (self.widths[each] for each in self.cross_sides(at))
+        return 1 if broadcast == 1 else padded(broadcast, TILE), padded(in_lanes)
+
+    def _place_values(self) -> None:
+        stage_of = {at: number for number, stage in enumerate(self.stages) for at in stage}
+        readers = defaultdict(set)
+        for at, number in stage_of.items():
+            for operand in self.operations[at].operands:  # type: ignore[union-attr]
+                if stage_of.get(operand) != number:
+                    readers[operand].add(number)
+        self.staged = [at for at, form in self.forms.items() if at in self.widths and not form.contiguous]
+        buffered = self.staged + [at for at in stage_of if at in readers and at not in self.outputs]
+        in_cache = {*buffered, *(at for at in self.widths if len(readers.get(at, ())) + (at in stage_of) > 1)}
+        fitting = _BLOCK_CELLS // max(1, sum(self.widths[at] for at in in_cache))
+        if any(isinstance(each, Cross) and min(self.reduced[at]) > 1 for at, each in enumerate(self.operations)):
+            fitting = max(fitting, 4 * LANES)  # or loading and storing its sums would take most of the time
+        self.block_rows = min(padded(max(1, min(fitting, _MOST_BLOCK_ROWS))), self.rows)
+        self.offsets: dict[int, int] = {}  # into a thread's work space
+        self.work_cells = 0
+        sizes = {at: rows * cols for at in self.reduced for rows, cols in [self.partial_shape(at)]}
+        for at, cells in (sizes | {at: self.block_rows * self.widths[at] for at in buffered}).items():
+            self.offsets[at] = self.work_cells
+            self.work_cells += padded(cells)

@@ -235,7 +235,7 @@ def _forms(entry: Entry, written: tuple[tuple[FieldSpec, ...], ...]) -> tuple[Fo
 
 def _open_forms(entry: Entry, forms: list[Form]) -> Iterator[Form]:
     """Forms with a run match at many lengths, so they must differ at their start."""
-    forms.sort(key=lambda form: form.least)
+    forms.sort(key=lambda form: not any(field.counted_by for field in form.fields))
     for at, form in enumerate(forms):
         yield Form(form.fields, tuple(_guard(entry, form, later) for later in forms[at + 1 :]))
 

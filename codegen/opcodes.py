@@ -16,10 +16,12 @@ from dmlrun_runtime.instructions.model import DIALECTS, ExecType
 
 # How the linker runs an opcode. All but "kernel" act on variables, not on values.
 LINKS = ("kernel", "copy", "move", "remove", "declare", "call", "exists", "fused")
+# How a fused group finds the shape of an opcode's result, and what a native pass does for it.
+FUSIONS = ("cell", "aggregate", "product", "transpose")
 
 _KEYS = (
     "opcode", "type", "types", "layout", "exec", "since", "kernel", "with", "cell", "aggregate", "same_as",
-    "link", "effects", "own", "identity", "tags", "doc", "example", "examples",
+    "link", "fusion", "effects", "own", "identity", "tags", "doc", "example", "examples",
 )  # fmt: skip
 _CELL_KERNELS = {1: "unary", 2: "binary", 3: "ternary"}
 _COMPRESSED = {"unary": ("unary",), "binary": ("binary", "scalar_on_left")}
@@ -48,6 +50,7 @@ class OpcodeSpec:
     aggregate: AggregateSpec | None
     same_as: str | None
     link: str
+    fusion: str
     effects: bool
     own: bool  # not one of SystemDS's
     identity: bool  # a hint about placement, which on CP gives its input
@@ -126,6 +129,10 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
     link = entry.take("link", str, "kernel")
     if link not in LINKS:
         raise entry.fail(f"'link' must be one of {', '.join(LINKS)}")
+    fixed_arity = not any(field.many for field in layout.fields)
+    fusion = entry.take("fusion", str, "cell" if cells and fixed_arity else "")
+    if fusion and fusion not in FUSIONS:
+        raise entry.fail(f"'fusion' must be one of {', '.join(FUSIONS)}")
     identity = entry.take("identity", bool, False)
     kernels = [kernel for cell in cells for kernel in _cell_kernels(entry, cell, layout)]
     named = ("variables.identity",) if identity else entry.texts("kernel")
@@ -141,6 +148,7 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
         aggregate,
         entry.take("same_as", str, "") or None,
         link,
+        fusion,
         entry.take("effects", bool, False),
         entry.take("own", bool, False),
         identity,

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
 
 from dmlrun import selection
 from dmlrun.plan import Function, Slot, Step
 from dmlrun.sources import Source, Variable, inputs_of, kinds_of, outputs_of, variables_in
 from dmlrun_runtime import kinds
-from dmlrun_runtime.errors import DMLError, Place, UndefinedError, did_you_mean
+from dmlrun_runtime.errors import DMLError, ParseError, Place, UndefinedError, did_you_mean
 from dmlrun_runtime.instructions.model import Instruction
 from dmlrun_runtime.kinds import Kinds
+
+_FIRST_TEMPORARY = 10**12  # beyond those that SystemDS numbers
 
 
 def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mapping[str, Kinds]) -> Function:
@@ -18,6 +21,7 @@ def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mappi
     known = dict(inputs)
     declarations: dict[str, Step] = {}  # a file is read when its variable is first used, as it may be an output's
     steps: list[Step] = []
+    numbers = count(_FIRST_TEMPORARY)
 
     def add(step: Step) -> None:
         sources = inputs_of(step.instruction, known)
@@ -27,8 +31,14 @@ def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mappi
                 add(declarations.pop(name))
             if name not in known and step.instruction.op.link != "exists":
                 raise UndefinedError(f"the variable {name} is not defined", did_you_mean(name, known))
+        if step.instruction.op.link == "fused":
+            step = _fused(step, known, numbers)
         steps.append(step._replace(kinds={name: known[name] for name in reads if name in known}))
-        results = _result_kinds(step.instruction, sources, known)
+        results = (
+            [node.kinds for node in step.group.outputs]
+            if step.group
+            else _result_kinds(step.instruction, sources, known)
+        )
         for name in _removed(step.instruction, sources):
             known.pop(name, None)
             declarations.pop(name, None)
@@ -51,6 +61,22 @@ def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mappi
     parameters = tuple(Slot(name, kind) for name, kind in inputs.items())
     results = tuple(Slot(name, kinds.ANY, found=kind) for name, kind in known.items())
     return Function("", "", parameters, results, _with_last_uses(steps, set(known)))
+
+
+def _fused(step: Step, known: Mapping[str, Kinds], numbers: Iterator[int]) -> Step:
+    from dmlrun.compiler.graph import Site
+    from dmlrun.compiler.scheduling import Schedule
+    from dmlrun.fusion import notation
+
+    fields, site = step.instruction.fields, Site(step.place)
+    inputs = [(operand.name, known.get(operand.name, 0)) for operand in fields.inputs]
+    block, group = notation.read(fields.generator, fields.code, inputs, site)
+    results = [output.name for output in outputs_of(step.instruction)]
+    if len(set(results)) != len(group.outputs) or len(group.inputs) != len(inputs) or not all(dict(inputs).values()):
+        raise ParseError("spoof needs distinct variables for its inputs, and one for each result of its code")
+    block.outs, block.assigns = [], {name: (node, site) for name, node in zip(results, group.outputs, strict=True)}
+    parts = Schedule(block, lambda name: True, numbers, group.parts).steps
+    return step._replace(parts=tuple(parts), group=group)
 
 
 def _removed(instruction: Instruction, sources: Mapping[str, Source]) -> list[str]:

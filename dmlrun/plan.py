@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from dmlrun_runtime.errors import Call, Place
 from dmlrun_runtime.instructions.model import Instruction
 from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.kinds import Kinds
+
+if TYPE_CHECKING:
+    from dmlrun.compiler.graph import Group
 
 
 class Step(NamedTuple):
@@ -18,6 +21,7 @@ class Step(NamedTuple):
     last_use: frozenset[str] = frozenset()  # variables whose present value nothing reads afterwards
     calls: tuple[Call, ...] = ()  # the inlined functions that it came from, innermost first
     parts: tuple[Step, ...] = ()  # of a fused instruction: the same work, unfused
+    group: Group | None = None  # ...and as a graph
 
 
 class Test(NamedTuple):

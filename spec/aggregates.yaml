@@ -42,6 +42,7 @@ opcodes:
     exec: [CP, SPARK, GPU, FED@3.4]
     aggregate: {fold: "{fold}", direction: "{axis}"}
     kernel: ["compressed.aggregates.of_{axis}", "aggregate.of_{axis}"]
+    fusion: aggregate
     doc: "The fold `{fold}`, direction `{axis}`."
     example: {given: {x: [[1, 2], [3, 6]]}}
     examples: {"uak+": 12.0, "uark+": [[3], [9]], "uack+": [[4, 8]], "uasqk+": 50.0, "uarsqk+": [[5], [45]],
@@ -60,6 +61,7 @@ opcodes:
     exec: [CP, SPARK, FED@3.4]
     aggregate: {fold: "{pick}", direction: row}
     kernel: aggregate.row_index
+    fusion: aggregate
     doc: The column of each row's extreme. It skips NaN, and takes the last of equal values.
     example: {given: {x: [[5, 1, 5], [2, 7, 2]]}}
     examples: {uarimax: [[3], [2]], uarimin: [[2], [3]]}

@@ -20,7 +20,7 @@ layouts:
 opcodes:
   - {opcode: "ba+*", type: AggregateBinary, layout: Product, exec: [CP, GPU, FED],
     kernel: [compressed.products.on_left, compressed.products.on_right, products.multiply],
-    doc: "The matrix product, of either side's transpose if its flag says so.",
+    fusion: product, doc: "The matrix product, of either side's transpose if its flag says so.",
     example: {given: {left: [[1, 2], [3, 4]], right: [[1], [10]]}, gives: [[21], [43]]}}
   - {opcode: "tsmm", type: MMTSJ, types: {SPARK: TSMM, FED: TSMM}, layout: SelfProduct, exec: [CP, SPARK, GPU, FED@3.4],
     kernel: [compressed.products.self_product, products.self_product],
@@ -30,7 +30,7 @@ opcodes:
     doc: "`t(x) %*% (x %*% v)` in one pass; with `w * (x %*% v)` for XtwXv and `x %*% v - w` for XtXvy.",
     example: {given: {x: [[1, 2], [3, 4]], v: [[1], [0]], kind: XtXv}, gives: [[10], [14]]}}
   - {opcode: "r'", type: Reorg, layout: Unary, exec: [CP, SPARK, GPU, FED@3.4], kernel: products.transpose,
-    doc: The transpose. Of a dense matrix it is a view., example: {given: {x: [[1, 2]]}, gives: [[1], [2]]}}
+    fusion: transpose, doc: The transpose. Of a dense matrix it is a view., example: {given: {x: [[1, 2]]}, gives: [[1], [2]]}}
 
 builtins:
   - {call: "`%*%`(a, b)", into: "`ba+*`(a, b)"}
@@ -40,6 +40,30 @@ rewrites:
   transpose_twice: {match: t(t(X)), into: X}
   gram_matrix: {match: t(X) %*% X, into: "`tsmm`(X, 'LEFT')"}
   outer_gram_matrix: {match: X %*% t(X), into: "`tsmm`(X, 'RIGHT')"}
+  chain_product:
+    match: t(X) %*% (X %*% V)
+    into: "`mmchain`(x=X, v=V, kind='XtXv')"
+    when: used_once(X %*% V)
+    exact: false
+  weighted_chain_product:
+    match: t(X) %*% (W * (X %*% V))
+    into: "`mmchain`(x=X, v=V, w=W, kind='XtwXv')"
+    when: [used_once(X %*% V), used_once(W * (X %*% V)), is_stored(W), is_matrix(W)]
+    exact: false
+  residual_chain_product:
+    match: t(X) %*% (X %*% V - Y)
+    into: "`mmchain`(x=X, v=V, w=Y, kind='XtXvy')"
+    when: [used_once(X %*% V), used_once(X %*% V - Y), is_stored(Y)]
+    exact: false
+  gram_matrix_in_chain:
+    match: "`tsmm`(X, 'LEFT') %*% B"
+    into: "`ba+*`(X, X, TRUE, FALSE) %*% B"
+    when: "used_once(`tsmm`(X, 'LEFT'))"
+    doc: So that the chain can be bracketed by its shapes when it runs.
+  outer_gram_matrix_in_chain:
+    match: "`tsmm`(X, 'RIGHT') %*% B"
+    into: "`ba+*`(X, X, FALSE, TRUE) %*% B"
+    when: "used_once(`tsmm`(X, 'RIGHT'))"
   product_of_transposes: {match: t(A) %*% t(B), into: "`ba+*`(A, B, TRUE, TRUE)"}
   product_of_left_transpose: {match: t(A) %*% B, into: "`ba+*`(A, B, TRUE, FALSE)"}
   product_of_right_transpose: {match: A %*% t(B), into: "`ba+*`(A, B, FALSE, TRUE)"}

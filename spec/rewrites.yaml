@@ -11,3 +11,15 @@ rewrites:
     match: "`leftIndex`(X, value, any_row, any_row, any_col, any_col)"
     into: "`setcell`(X, value, any_row, any_col)"
     when: is_matrix(X)
+  square: {match: [X ^ 2, X * X], into: "`^2`(X, 2)", when: is_matrix(X)}
+  cube: {match: X ^ 3, into: "`^2`(X, 2) * X", when: is_matrix(X), exact: false}
+  reciprocal: {match: X ^ -1, into: 1 / X}
+  times_one: {match: [X * 1, 1 * X, X / 1, X ^ 1, X - 0], into: X, when: is_matrix(X)}
+  sum_of_squares: {match: "sum(`^2`(X, 2))", into: "`uasqk+`(X)", when: "used_once(`^2`(X, 2))"}
+  row_sums_of_squares: {match: "rowSums(`^2`(X, 2))", into: "`uarsqk+`(X)", when: "used_once(`^2`(X, 2))"}
+  column_sums_of_squares: {match: "colSums(`^2`(X, 2))", into: "`uacsqk+`(X)", when: "used_once(`^2`(X, 2))"}
+  sum_of_transpose: {match: sum(t(X)), into: sum(X), exact: false}
+  row_sums_of_transpose: {match: rowSums(t(X)), into: t(colSums(X)), exact: false}
+  column_sums_of_transpose: {match: colSums(t(X)), into: t(rowSums(X)), exact: false}
+  rows_of_transpose: {match: nrow(t(X)), into: ncol(X), when: is_matrix(X)}
+  columns_of_transpose: {match: ncol(t(X)), into: nrow(X), when: is_matrix(X)}

@@ -20,8 +20,11 @@ layouts:
   Spoof:
     fields: []
     tails:
-      - {dialect: "2.0", instead: ["code: word", "inputs*: operand", "out: result", "threads: int = 1"]}
-      - {dialect: "3.4", instead: ["generator: word", "code: word", "inputs*: operand", "out: result", "threads: int = 1"]}
+      - {dialect: "2.0", instead: ["code: word", "inputs*: operand", "out: result", "threads: int"]}
+      - {dialect: "3.4", instead: ["generator: word", "code: word", "inputs*: operand", "out: result", "threads: int"]}
+      - dialect: "3.4"
+        instead: ["generator: word", "code: word", "input_count: int", "result_count: int", "inputs*input_count: operand",
+          "results*result_count: result_name"]
 
 opcodes:
   - {opcode: "assignvar", type: Variable, layout: Assign, link: copy, doc: Sets a variable to a scalar.,
@@ -65,7 +68,9 @@ opcodes:
     example: {dml: "stop('no data')", fails: "no data"}}
   - {opcode: "assert", type: Unary, kernel: variables.check, effects: true, doc: Ends the run unless it is given TRUE.,
     example: {given: {x: true}, gives: true}}
-  - {opcode: "spoof", type: SpoofFused, layout: Spoof, exec: [CP, SPARK, GPU@3.4]}
+  - {opcode: "spoof", type: SpoofFused, layout: Spoof, exec: [CP, SPARK, GPU@3.4], link: fused,
+    doc: "A fused operator of our own, whose generator is DMLRUN. One that names a class of SystemDS's JVM cannot run.",
+    example: {dml: "X = seq(1, 3); print(sum(X * X + 1))", prints: "17.0"}}
   - opcode: "{op}"
     each: {op: {prefetch: Prefetch, local: Local, broadcast: Broadcast, trigremote: TrigRemote, tee: Tee,
       _evict: EvictLineageCache}}

@@ -27,9 +27,11 @@ class Encoder:
     def instruction(self, arguments: Mapping[str, Argument], outputs: Sequence[operands.Operand]) -> Instruction:
         fields: dict[str, Any] = {}
         unclaimed, pending = dict(arguments), list(outputs)
+        counted = "result_count" in arguments  # then a run of fields takes all the results
         for field in self._op.layout.fields:
             if field.kind in OUTPUT_FIELDS:
-                taken = [pending.pop(0) for _ in range(len(pending) if field.many else min(1, len(pending)))]
+                count = len(pending) if field.many else min(len(pending), not counted)
+                taken = [pending.pop(0) for _ in range(count)]
                 written = [each if field.kind == "result" else each.name for each in taken]
                 fields[field.name] = tuple(written) if field.many else next(iter(written), None)
             elif field.kind == "parameter":

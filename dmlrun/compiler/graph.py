@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from dmlrun import selection
 from dmlrun.sources import input_key
@@ -51,7 +51,7 @@ Argument: TypeAlias = Node | list[Node] | dict[str, Node]
 class Apply(Node):
     """An opcode on its arguments, which go by the names of its fields or keys. It stands for its first result."""
 
-    __slots__ = ("arguments", "epoch", "op", "others", "parts", "results", "site")
+    __slots__ = ("arguments", "epoch", "op", "others", "results", "site")
 
     def __init__(
         self, op: Opcode, arguments: dict[str, Argument], results: tuple[Kinds, ...], site: Site, epoch: int
@@ -63,7 +63,6 @@ class Apply(Node):
         self.others = [Result(self, each) for each in results[1:]]
         self.site = site
         self.epoch = epoch  # how many updates and effects come before it in the block
-        self.parts: list[Apply] = []  # of a fused operator: what it does the work of
 
     @property
     def values(self) -> list[Node]:
@@ -82,6 +81,15 @@ class Result(Node):
     def __init__(self, of: Apply, known: Kinds) -> None:
         self.of = of
         self.kinds = known
+
+
+class Group(NamedTuple):
+    """Operations that run as one fused instruction."""
+
+    parts: list[Apply]
+    inputs: list[Node]
+    outputs: list[Node]
+    run: Callable[..., Any] | None = None  # once the shapes are known: gives the outputs, or None if it cannot
 
 
 def nodes_in(argument: Argument) -> list[Node]:

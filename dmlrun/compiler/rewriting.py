@@ -74,6 +74,7 @@ class _Rewriter:
         self.uses: Counter[Node] = Counter()
         self._conditions: dict[str, Callable[[Node], bool]] = {
             "used_once": lambda node: self.uses[node] <= 1,
+            "is_stored": lambda node: not isinstance(node, Apply) or not node.op.fusion,  # or fusion does better
             "is_matrix": lambda node: kinds.within(node.kinds, kinds.MATRIX),
         }
 

@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from dmlrun.compiler.encoding import Encoder
-from dmlrun.compiler.graph import Apply, Argument, Block, Const, Node, Read, Site
+from dmlrun.compiler.graph import Apply, Argument, Block, Const, Group, Node, Read, Site
+from dmlrun.fusion import notation
+from dmlrun.fusion.grouping import grouped
 from dmlrun.plan import Step
 from dmlrun.sources import OUTPUT_FIELDS
 from dmlrun_generated.factory import cp_instruction
@@ -25,7 +27,13 @@ def freeing(names: Iterable[str], site: Site) -> list[Step]:
 class Schedule:
     """`live` says whether a variable is read after the block. `numbers` counts the temporaries of the program."""
 
-    def __init__(self, block: Block, live: Callable[[str], bool], numbers: Iterator[int]) -> None:
+    def __init__(
+        self,
+        block: Block,
+        live: Callable[[str], bool],
+        numbers: Iterator[int],
+        order: Sequence[Apply | Group] | None = None,
+    ) -> None:
         self.steps: list[Step] = []
         self._block = block
         self._live = live
@@ -41,8 +49,10 @@ class Schedule:
         self._uses = Counter([*block.outs, *(node for node, _ in self._assigns.values())])
         self._uses.update(operand for node in applies for operand in node.operands())
         self.reads = {node.name: node.kinds for node in self._uses if isinstance(node, Read)}
-        for node in applies:
-            self._run(node)
+        if order is None:
+            order = list(grouped(applies, block.kept(live))) if block.optimise else applies
+        for item in order:
+            self._run(item) if isinstance(item, Apply) else self._run_group(item)
         self._assign_the_rest()
         self.outs = [Encoder(OPCODES["assignvar"], self._names.__getitem__).operand(node) for node in block.outs]
 
@@ -63,8 +73,7 @@ class Schedule:
             is_taken = wanted in self._block.reads and self._uses[self._block.reads[wanted]] > 0
             self._names[value] = wanted if wanted and not is_taken else self._temporary(value.kinds)
         spent = [each for each in dict.fromkeys(operands) if self._is_spent(each)]
-        step = self._step(node.op, node.arguments, node.values, node.site, spent)
-        self.steps.append(step._replace(parts=self._unfused(node)) if node.parts else step)
+        self.steps.append(self._step(node.op, node.arguments, node.values, node.site, spent))
         written = {self._names[value] for value in node.values}
         dead = [self._names[each] for each in spent if each.kinds & ~kinds.SCALAR and self._names[each] not in written]
         dead += [self._names[each] for each in node.values if not self._uses[each] and each.kinds & ~kinds.SCALAR]
@@ -92,8 +101,27 @@ class Schedule:
             raise
         return Step(instruction, site.place, read, frozenset(self._names[each] for each in spent), site.calls)
 
-    def _unfused(self, node: Apply) -> tuple[Step, ...]:
-        raise NotImplementedError
+    def _run_group(self, group: Group) -> None:
+        """The parts are scheduled as they would be alone, and then stand inside one step."""
+        start, site = len(self.steps), Site(group.parts[-1].site.place)
+        for part in group.parts:
+            self._run(part)
+        parts = tuple(self.steps[start:])
+        del self.steps[start:]
+        const = self._block.const
+        arguments: dict[str, Argument] = {
+            "generator": const(notation.GENERATOR),
+            "code": const(notation.written(group)),
+            "input_count": const(len(group.inputs)),
+            "result_count": const(len(group.outputs)),
+            "inputs": group.inputs,
+        }
+        self.steps.append(
+            self._step(OPCODES["spoof"], arguments, group.outputs, site)._replace(parts=parts, group=group)
+        )
+        written = {self._names[node] for node in group.outputs}
+        spent = (self._names[node] for node in group.inputs if node.kinds & ~kinds.SCALAR and self._is_spent(node))
+        self.steps += freeing((name for name in spent if name not in written), site)
 
     def _assign_the_rest(self) -> None:
         """All at once, as `a = b; b = old a` needs: a variable that is both read and set here is saved first."""

@@ -9,6 +9,7 @@ from typing import Any
 from dmlrun import plan
 from dmlrun.link import support
 from dmlrun.link.code import Code, Namespace, Origin
+from dmlrun.link.fused import LEAST_CELLS, FusedOperator
 from dmlrun.link.kernel_calls import KernelCall, Setting, expression_of
 from dmlrun.link.profile import Profile
 from dmlrun.sources import Variable, input_key, inputs_of, kinds_of, operand_source, outputs_of, singles, variables_in
@@ -39,6 +40,13 @@ class Linker:
         """It takes the parameters in order, with None for a default, and gives a tuple of the results."""
         return self.namespace.values[self.name_of(function)]  # type: ignore[no-any-return]
 
+    def link_now(self, function: plan.Function) -> Callable[..., Any]:
+        """For a function that no call names."""
+        with self.namespace.lock:
+            name = f"g{len(self.namespace.listings)}"
+            FunctionWriter(self, function).define(name)
+            return self.namespace.values[name]  # type: ignore[no-any-return]
+
     def name_of(self, function: plan.Function) -> str:
         key = (function.namespace, function.name)
         if key not in self._names:
@@ -68,6 +76,7 @@ class FunctionWriter:
             "remove": self._remove,
             "call": self._call,
             "exists": self._exists,
+            "fused": self._fused,
         }
 
     def define(self, name: str) -> None:
@@ -145,7 +154,7 @@ class FunctionWriter:
     def _step(self, step: plan.Step) -> None:
         code, profile = self._code, self._linker.profile
         code.origin = Origin(step.place, step.calls)
-        timed = profile is not None and step.instruction.op.link not in ("remove", "call")
+        timed = profile is not None and step.instruction.op.link not in ("remove", "call", "fused")
         if timed:
             code.line(f"started = {code.call(perf_counter)}")
         try:
@@ -157,6 +166,29 @@ class FunctionWriter:
 
     def _kernel(self, step: plan.Step) -> None:
         KernelCall(self._code, step, self._setting).write()
+
+    def _fused(self, step: plan.Step) -> None:
+        """Small inputs, and those that the fused form declines, take the unfused parts."""
+        code, group, profile = self._code, step.group, self._linker.profile
+        assert group is not None
+        inputs = [code.local(operand.name) for operand in step.instruction.fields.inputs]
+        outputs = "".join(f"{code.local(output.name)}, " for output in outputs_of(step.instruction))
+        if group.run:
+            run = group.run if profile is None else profile.counter(step).timed(group.run)
+            code.line(f"fused = {code.call(run, *inputs)}")
+        else:
+            sizes = (
+                f"{name}.size" if node.kinds == kinds.BLOCK else code.call(support.stored_cells, name)
+                for name, node in zip(inputs, group.inputs, strict=True)
+                if node.kinds & ~kinds.SCALAR
+            )
+            run = FusedOperator(group, self._linker.link_now)
+            code.line(f"fused = {' + '.join(sizes) or 0} >= {LEAST_CELLS} and {code.call(run, *inputs)}")
+        with code.block("if fused"):
+            code.line(f"{outputs} = fused")
+            code.line("fused = None")
+        with code.block("else"):
+            self._body(step.parts)
 
     def _copy(self, step: plan.Step) -> None:
         (source,) = singles(inputs_of(step.instruction, step.kinds)["x"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from time import perf_counter
+from typing import Any
 
 from dmlrun.plan import Step
 from dmlrun_runtime.instructions.model import ExecType
@@ -21,6 +22,15 @@ class Counter:
     def add(self, started: float) -> None:
         self.seconds += perf_counter() - started
         self.count += 1
+
+    def timed(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            started = perf_counter()
+            result = function(*arguments)
+            self.add(started)
+            return result
+
+        return call
 
 
 class Profile:

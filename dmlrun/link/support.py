@@ -27,6 +27,10 @@ def number_as_matrix(value: Value) -> Value:
     return convert.to_matrix(value) if kind_of(value) & kinds.NUMBER else value
 
 
+def stored_cells(value: Value) -> int:
+    return value.size if kind_of(value) == kinds.BLOCK else 0
+
+
 def find_operator(name: Value, table: Mapping[str, object]) -> object:
     if (text := convert.to_str(name)) not in table:
         raise ArgumentError(f"there is no operator {text!r}", did_you_mean(text, table))

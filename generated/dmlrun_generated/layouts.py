@@ -1841,7 +1841,10 @@ TIME_LAYOUT = Layout("Time", Time, (Field("out", "result"),))
 class Spoof(NamedTuple):  # spec/variables.yaml
     generator: str | None = None
     code: str | None = None
+    input_count: int | None = None
+    result_count: int | None = None
     inputs: tuple[Operand, ...] | None = None
+    results: tuple[str, ...] | None = None
     out: Operand | None = None
     threads: int | None = None
 
@@ -1852,9 +1855,12 @@ SPOOF_LAYOUT = Layout(
     (
         Field("generator", "word"),
         Field("code", "word"),
+        Field("input_count", "int"),
+        Field("result_count", "int"),
         Field("inputs", "operand", many=True),
+        Field("results", "result_name", many=True),
         Field("out", "result"),
-        Field("threads", "int", default=1),
+        Field("threads", "int"),
     ),
 )
 

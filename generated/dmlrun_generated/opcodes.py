@@ -775,6 +775,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uak+"]),
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uak+"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uasqk+",
@@ -783,6 +784,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uasqk+"]),
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uasqk+"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "ua+",
@@ -791,6 +793,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["ua+"]),
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua+"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "ua*",
@@ -799,6 +802,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["ua*"]),
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua*"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uamean",
@@ -807,6 +811,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uamean"]),
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamean"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uavar",
@@ -815,6 +820,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uavar"]),
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uavar"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uamin",
@@ -823,6 +829,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uamin"]),
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamin"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uamax",
@@ -831,6 +838,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uamax"]),
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamax"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uark+",
@@ -839,6 +847,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uark+"]),
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uark+"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uarsqk+",
@@ -847,6 +856,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarsqk+"]),
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarsqk+"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uar+",
@@ -855,6 +865,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uar+"]),
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar+"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uar*",
@@ -863,6 +874,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uar*"]),
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar*"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uarmean",
@@ -871,6 +883,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarmean"]),
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmean"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uarvar",
@@ -879,6 +892,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarvar"]),
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarvar"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uarmin",
@@ -887,6 +901,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarmin"]),
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmin"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uarmax",
@@ -895,6 +910,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarmax"]),
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmax"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uack+",
@@ -903,6 +919,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uack+"]),
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uack+"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uacsqk+",
@@ -911,6 +928,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacsqk+"]),
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacsqk+"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uac+",
@@ -919,6 +937,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uac+"]),
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac+"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uac*",
@@ -927,6 +946,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uac*"]),
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac*"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uacmean",
@@ -935,6 +955,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacmean"]),
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmean"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uacvar",
@@ -943,6 +964,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacvar"]),
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacvar"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uacmin",
@@ -951,6 +973,7 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacmin"]),
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmin"]),
         ),
+        fusion="aggregate",
     ),
     Opcode(
         "uacmax",
@@ -959,10 +982,21 @@ _ALL = [
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacmax"]),
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmax"]),
         ),
+        fusion="aggregate",
     ),
     Opcode("uarck+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarck+"]),)),
-    Opcode("uarimax", layouts.ROW_INDEX_LAYOUT, (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimax"]),)),
-    Opcode("uarimin", layouts.ROW_INDEX_LAYOUT, (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimin"]),)),
+    Opcode(
+        "uarimax",
+        layouts.ROW_INDEX_LAYOUT,
+        (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimax"]),),
+        fusion="aggregate",
+    ),
+    Opcode(
+        "uarimin",
+        layouts.ROW_INDEX_LAYOUT,
+        (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimin"]),),
+        fusion="aggregate",
+    ),
     Opcode("uatrace", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_TRACE,)),
     Opcode("uaktrace", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_TRACE,)),
     Opcode(
@@ -980,6 +1014,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.PLUS),
             _CELLWISE_BINARY.given(op=cells.PLUS),
         ),
+        fusion="cell",
     ),
     Opcode(
         "-",
@@ -990,6 +1025,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINUS),
             _CELLWISE_BINARY.given(op=cells.MINUS),
         ),
+        fusion="cell",
     ),
     Opcode(
         "*",
@@ -1000,6 +1036,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.TIMES),
             _CELLWISE_BINARY.given(op=cells.TIMES),
         ),
+        fusion="cell",
     ),
     Opcode(
         "/",
@@ -1010,6 +1047,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.DIVIDE),
             _CELLWISE_BINARY.given(op=cells.DIVIDE),
         ),
+        fusion="cell",
     ),
     Opcode(
         "%%",
@@ -1020,6 +1058,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MODULUS),
             _CELLWISE_BINARY.given(op=cells.MODULUS),
         ),
+        fusion="cell",
     ),
     Opcode(
         "%/%",
@@ -1030,6 +1069,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.INTEGER_DIVIDE),
             _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE),
         ),
+        fusion="cell",
     ),
     Opcode(
         "^",
@@ -1040,6 +1080,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.POWER),
             _CELLWISE_BINARY.given(op=cells.POWER),
         ),
+        fusion="cell",
     ),
     Opcode(
         "1-*",
@@ -1050,6 +1091,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_MINUS_TIMES),
             _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES),
         ),
+        fusion="cell",
     ),
     Opcode(
         "^2",
@@ -1060,6 +1102,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SQUARE),
             _CELLWISE_BINARY.given(op=cells.SQUARE),
         ),
+        fusion="cell",
     ),
     Opcode(
         "*2",
@@ -1070,6 +1113,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.TWICE),
             _CELLWISE_BINARY.given(op=cells.TWICE),
         ),
+        fusion="cell",
     ),
     Opcode(
         "-nz",
@@ -1080,6 +1124,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINUS_NONZERO),
             _CELLWISE_BINARY.given(op=cells.MINUS_NONZERO),
         ),
+        fusion="cell",
     ),
     Opcode(
         "min",
@@ -1090,6 +1135,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINIMUM),
             _CELLWISE_BINARY.given(op=cells.MINIMUM),
         ),
+        fusion="cell",
     ),
     Opcode(
         "max",
@@ -1100,6 +1146,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MAXIMUM),
             _CELLWISE_BINARY.given(op=cells.MAXIMUM),
         ),
+        fusion="cell",
     ),
     Opcode(
         "==",
@@ -1110,6 +1157,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EQUAL),
             _CELLWISE_BINARY.given(op=cells.EQUAL),
         ),
+        fusion="cell",
     ),
     Opcode(
         "!=",
@@ -1120,6 +1168,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.NOT_EQUAL),
             _CELLWISE_BINARY.given(op=cells.NOT_EQUAL),
         ),
+        fusion="cell",
     ),
     Opcode(
         "<",
@@ -1130,6 +1179,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS),
             _CELLWISE_BINARY.given(op=cells.LESS),
         ),
+        fusion="cell",
     ),
     Opcode(
         "<=",
@@ -1140,6 +1190,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS_OR_EQUAL),
             _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL),
         ),
+        fusion="cell",
     ),
     Opcode(
         ">",
@@ -1150,6 +1201,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER),
             _CELLWISE_BINARY.given(op=cells.GREATER),
         ),
+        fusion="cell",
     ),
     Opcode(
         ">=",
@@ -1160,6 +1212,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER_OR_EQUAL),
             _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL),
         ),
+        fusion="cell",
     ),
     Opcode(
         "&&",
@@ -1170,6 +1223,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BOTH),
             _CELLWISE_BINARY.given(op=cells.BOTH),
         ),
+        fusion="cell",
     ),
     Opcode(
         "||",
@@ -1180,6 +1234,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EITHER),
             _CELLWISE_BINARY.given(op=cells.EITHER),
         ),
+        fusion="cell",
     ),
     Opcode(
         "xor",
@@ -1190,6 +1245,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_OF),
             _CELLWISE_BINARY.given(op=cells.ONE_OF),
         ),
+        fusion="cell",
     ),
     Opcode(
         "bitwAnd",
@@ -1200,6 +1256,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_AND),
             _CELLWISE_BINARY.given(op=cells.BIT_AND),
         ),
+        fusion="cell",
     ),
     Opcode(
         "bitwOr",
@@ -1210,6 +1267,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_OR),
             _CELLWISE_BINARY.given(op=cells.BIT_OR),
         ),
+        fusion="cell",
     ),
     Opcode(
         "bitwXor",
@@ -1220,6 +1278,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_XOR),
             _CELLWISE_BINARY.given(op=cells.BIT_XOR),
         ),
+        fusion="cell",
     ),
     Opcode(
         "bitwShiftL",
@@ -1230,6 +1289,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_LEFT),
             _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT),
         ),
+        fusion="cell",
     ),
     Opcode(
         "bitwShiftR",
@@ -1240,6 +1300,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_RIGHT),
             _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT),
         ),
+        fusion="cell",
     ),
     Opcode(
         "log",
@@ -1253,6 +1314,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LOG_BASE),
             _CELLWISE_BINARY.given(op=cells.LOG_BASE),
         ),
+        fusion="cell",
     ),
     Opcode(
         "log_nz",
@@ -1266,6 +1328,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LOG_BASE_NONZERO),
             _CELLWISE_BINARY.given(op=cells.LOG_BASE_NONZERO),
         ),
+        fusion="cell",
     ),
     Opcode(
         "abs",
@@ -1275,6 +1338,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.ABS),
             _CELLWISE_UNARY.given(op=cells.ABS),
         ),
+        fusion="cell",
     ),
     Opcode(
         "sign",
@@ -1284,6 +1348,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.SIGN),
             _CELLWISE_UNARY.given(op=cells.SIGN),
         ),
+        fusion="cell",
     ),
     Opcode(
         "round",
@@ -1293,6 +1358,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.ROUND),
             _CELLWISE_UNARY.given(op=cells.ROUND),
         ),
+        fusion="cell",
     ),
     Opcode(
         "floor",
@@ -1302,6 +1368,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.FLOOR),
             _CELLWISE_UNARY.given(op=cells.FLOOR),
         ),
+        fusion="cell",
     ),
     Opcode(
         "ceil",
@@ -1311,6 +1378,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.CEIL),
             _CELLWISE_UNARY.given(op=cells.CEIL),
         ),
+        fusion="cell",
     ),
     Opcode(
         "sqrt",
@@ -1320,6 +1388,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.SQRT),
             _CELLWISE_UNARY.given(op=cells.SQRT),
         ),
+        fusion="cell",
     ),
     Opcode(
         "exp",
@@ -1329,6 +1398,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.EXP),
             _CELLWISE_UNARY.given(op=cells.EXP),
         ),
+        fusion="cell",
     ),
     Opcode(
         "sin",
@@ -1338,6 +1408,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.SIN),
             _CELLWISE_UNARY.given(op=cells.SIN),
         ),
+        fusion="cell",
     ),
     Opcode(
         "cos",
@@ -1347,6 +1418,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.COS),
             _CELLWISE_UNARY.given(op=cells.COS),
         ),
+        fusion="cell",
     ),
     Opcode(
         "tan",
@@ -1356,6 +1428,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.TAN),
             _CELLWISE_UNARY.given(op=cells.TAN),
         ),
+        fusion="cell",
     ),
     Opcode(
         "asin",
@@ -1365,6 +1438,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.ASIN),
             _CELLWISE_UNARY.given(op=cells.ASIN),
         ),
+        fusion="cell",
     ),
     Opcode(
         "acos",
@@ -1374,6 +1448,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.ACOS),
             _CELLWISE_UNARY.given(op=cells.ACOS),
         ),
+        fusion="cell",
     ),
     Opcode(
         "atan",
@@ -1383,6 +1458,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.ATAN),
             _CELLWISE_UNARY.given(op=cells.ATAN),
         ),
+        fusion="cell",
     ),
     Opcode(
         "sinh",
@@ -1392,6 +1468,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.SINH),
             _CELLWISE_UNARY.given(op=cells.SINH),
         ),
+        fusion="cell",
     ),
     Opcode(
         "cosh",
@@ -1401,6 +1478,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.COSH),
             _CELLWISE_UNARY.given(op=cells.COSH),
         ),
+        fusion="cell",
     ),
     Opcode(
         "tanh",
@@ -1410,6 +1488,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.TANH),
             _CELLWISE_UNARY.given(op=cells.TANH),
         ),
+        fusion="cell",
     ),
     Opcode(
         "sigmoid",
@@ -1419,6 +1498,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.SIGMOID),
             _CELLWISE_UNARY.given(op=cells.SIGMOID),
         ),
+        fusion="cell",
     ),
     Opcode(
         "!",
@@ -1428,6 +1508,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.NEGATION),
             _CELLWISE_UNARY.given(op=cells.NEGATION),
         ),
+        fusion="cell",
     ),
     Opcode(
         "sprop",
@@ -1437,6 +1518,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.SPROP),
             _CELLWISE_UNARY.given(op=cells.SPROP),
         ),
+        fusion="cell",
     ),
     Opcode(
         "plogp",
@@ -1446,6 +1528,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.PLOGP),
             _CELLWISE_UNARY.given(op=cells.PLOGP),
         ),
+        fusion="cell",
     ),
     Opcode(
         "isna",
@@ -1455,6 +1538,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.ISNA),
             _CELLWISE_UNARY.given(op=cells.ISNA),
         ),
+        fusion="cell",
     ),
     Opcode(
         "isnan",
@@ -1464,6 +1548,7 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.ISNAN),
             _CELLWISE_UNARY.given(op=cells.ISNAN),
         ),
+        fusion="cell",
     ),
     Opcode(
         "isinf",
@@ -1473,21 +1558,25 @@ _ALL = [
             _COMPRESSED_CELLS_UNARY.given(op=cells.ISINF),
             _CELLWISE_UNARY.given(op=cells.ISINF),
         ),
+        fusion="cell",
     ),
     Opcode(
         "+*",
         layouts.TERNARY_LAYOUT,
         (_SCALARS_TERNARY.given(op=cells.PLUS_TIMES), _CELLWISE_TERNARY.given(op=cells.PLUS_TIMES)),
+        fusion="cell",
     ),
     Opcode(
         "-*",
         layouts.TERNARY_LAYOUT,
         (_SCALARS_TERNARY.given(op=cells.MINUS_TIMES), _CELLWISE_TERNARY.given(op=cells.MINUS_TIMES)),
+        fusion="cell",
     ),
     Opcode(
         "ifelse",
         layouts.TERNARY_LAYOUT,
         (_SCALARS_TERNARY.given(op=cells.IFELSE), _CELLWISE_TERNARY.given(op=cells.IFELSE)),
+        fusion="cell",
     ),
     Opcode("n+", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.PLUS), _CELLWISE_NARY.given(op=cells.PLUS))),
     Opcode(
@@ -1930,10 +2019,11 @@ _ALL = [
         "ba+*",
         layouts.PRODUCT_LAYOUT,
         (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+        fusion="product",
     ),
     Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT)),
     Opcode("mmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN)),
-    Opcode("r'", layouts.UNARY_LAYOUT, (_PRODUCTS_TRANSPOSE,)),
+    Opcode("r'", layouts.UNARY_LAYOUT, (_PRODUCTS_TRANSPOSE,), fusion="transpose"),
     Opcode("rev", layouts.UNARY_LAYOUT, (_REORGANISE_REVERSE,)),
     Opcode("rdiag", layouts.UNARY_LAYOUT, (_REORGANISE_DIAGONAL,)),
     Opcode("roll", layouts.ROLL_LAYOUT, (_REORGANISE_ROLL,)),
@@ -1989,7 +2079,7 @@ _ALL = [
     Opcode("time", layouts.TIME_LAYOUT, (_VARIABLES_TIME,), effects=True),
     Opcode("stop", layouts.UNARY_LAYOUT, (_VARIABLES_STOP,), effects=True),
     Opcode("assert", layouts.UNARY_LAYOUT, (_VARIABLES_CHECK,), effects=True),
-    Opcode("spoof", layouts.SPOOF_LAYOUT, ()),
+    Opcode("spoof", layouts.SPOOF_LAYOUT, (), link="fused"),
     Opcode("prefetch", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
     Opcode("local", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
     Opcode("broadcast", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),

@@ -3625,6 +3625,15 @@ SPOOF_CP_20_AS_SPOOFFUSED = Syntax("SpoofFused", parse_spoof_cp_20, _SPOOF_CP_20
 
 def parse_spoof_cp_34(fields: Fields) -> layouts.Spoof:
     count = len(fields)
+    if count >= 4 and fields.is_integer(2):
+        return layouts.Spoof(
+            generator=fields.word(0, "generator"),
+            code=fields.word(1, "code"),
+            input_count=fields.integer(2, "input_count"),
+            result_count=fields.integer(3, "result_count"),
+            inputs=tuple(fields.operand(at, "inputs") for at in fields.counted(4, 2, 3)),
+            results=tuple(fields.variable(at, "results") for at in range(count - fields.integer(3, "count"), count)),
+        )
     if count >= 4:
         return layouts.Spoof(
             generator=fields.word(0, "generator"),
@@ -3636,7 +3645,7 @@ def parse_spoof_cp_34(fields: Fields) -> layouts.Spoof:
     raise fields.wrong_count("at least 4")
 
 
-_SPOOF_CP_34_USAGE = "generator, code, [inputs...], out, threads"
+_SPOOF_CP_34_USAGE = "generator, code, [inputs...], out, threads; or generator, code, input_count, result_count, [inputs...], [results...]"
 SPOOF_CP_34_AS_SPOOFFUSED = Syntax("SpoofFused", parse_spoof_cp_34, _SPOOF_CP_34_USAGE)
 
 

@@ -89,7 +89,9 @@ def times_vector(out: Array, out_base: int, a: Array, base: int, rows: int, inne
         store(out, out_base + r, dots, rows - r)
 
 
-def add_weighted_rows(out: Array, out_base: int, a: Array, base: int, rows: int, width: int, w: Array, w_base: int) -> None:
+def add_weighted_rows(
+    out: Array, out_base: int, a: Array, base: int, rows: int, width: int, w: Array, w_base: int
+) -> None:
     """`out` is padded to whole lanes."""
     whole = rows - rows % 4
     for r in range(0, whole, 4):

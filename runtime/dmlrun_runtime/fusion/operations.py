@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
-from dmlrun_runtime.cell_op import CellOp
-
 FOLDS = ("SUM", "SUM_SQ", "MEAN", "MIN", "MAX")
 ROW_FOLDS = (*FOLDS, "MININDEX", "MAXINDEX")
 WIDEST_PRODUCT = 32  # columns of a result; wider ones are better left to BLAS
@@ -23,7 +21,7 @@ class Factor(NamedTuple):
 
 
 class Cell(NamedTuple):
-    op: CellOp
+    formula: str  # of {0}, {1}...
     operands: tuple[int, ...]
 
 

@@ -38,10 +38,10 @@ class Pass:
         self._prepared = lru_cache(maxsize=64)(self._prepare)
 
     def __call__(self, *inputs: Value) -> list[Value] | None:
-        """None if an input is not a number or a dense matrix in this memory, or if the shapes do not fit."""
+        """None if an input is not a number or a dense matrix with cells in this memory, or if the shapes do not fit."""
         arguments: list[Any] = []
         for value in inputs:
-            if type(value) is not np.ndarray and type(value) not in _NUMBERS:
+            if not (value.size if type(value) is np.ndarray else type(value) in _NUMBERS):
                 return None
             arguments.append(value if type(value) is np.ndarray else float(value))
         shape = order = None
@@ -71,8 +71,6 @@ class Pass:
 
     def _prepare(self, forms: tuple[Form, ...], rows: int) -> _Prepared | None:
         try:
-            if rows == 0 or any(0 in form[:2] and form is not NUMBER for form in forms):
-                return None
             return _Prepared(Schedule(self._operations, self._outputs, forms, rows))
         except Misfit:
             return None
@@ -157,7 +155,9 @@ class _Prepared:
         total, lost = parts[0]
         for other_total, other_lost in parts[1:]:
             total, lost = formulas.add_exactly(total, lost + other_lost, other_total)
-        result = (total + lost if isfinite(total) else total) if whole else np.where(np.isfinite(total), total + lost, total)
+        result = (
+            (total + lost if isfinite(total) else total) if whole else np.where(np.isfinite(total), total + lost, total)
+        )
         if operation.function == "MEAN":
             return result / (schedule.rows * (schedule.widths[operation.operands[0]] if whole else 1))
         return result

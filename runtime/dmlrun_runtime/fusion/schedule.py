@@ -34,7 +34,9 @@ def padded(count: int, to: int = LANES) -> int:
 
 
 class Schedule:
-    def __init__(self, operations: Sequence[Operation], outputs: Sequence[int], forms: Sequence[Form], rows: int) -> None:
+    def __init__(
+        self, operations: Sequence[Operation], outputs: Sequence[int], forms: Sequence[Form], rows: int
+    ) -> None:
         self.operations = operations
         self.outputs = outputs
         self.rows = rows

@@ -1,8 +1,8 @@
-"""The passes that kernels run on their own, when their inputs are large."""
+"""A pass that a kernel runs on its own, when its inputs are large."""
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dmlrun_runtime.fusion.operations import Operation
@@ -12,23 +12,21 @@ from dmlrun_runtime.values import Value
 if TYPE_CHECKING:
     from dmlrun_runtime.fusion.passes import Pass
 
-Operations = tuple[Operation, ...]
+CALL_SECONDS = 20e-6  # what a pass costs whatever its size
 
 
-@cache
-def _tier(operations: Operations, types: tuple[type, ...]) -> Tier:
-    return Tier()
+class Single(Tier):
+    def __init__(self, *operations: Operation) -> None:
+        super().__init__()
+        self._operations = operations
 
+    @cached_property
+    def _pass(self) -> Pass:
+        from dmlrun_runtime.fusion.passes import Pass
 
-@cache
-def _pass(operations: Operations, types: tuple[type, ...]) -> Pass:
-    from dmlrun_runtime.fusion.passes import Pass
+        return Pass(self._operations, [len(self._operations) - 1])
 
-    return Pass(operations, [len(operations) - 1])
-
-
-def run(operations: Operations, seconds_saved: float, *inputs: Value) -> Value | None:
-    """The value of the last operation, or None if NumPy should compute it."""
-    types = tuple(map(type, operations))  # as tuples, a product and a cross product are equal
-    results = _pass(operations, types)(*inputs) if _tier(operations, types).pays(seconds_saved) else None
-    return results and results[0]
+    def run(self, seconds_saved: float, *inputs: Value) -> Value | None:
+        """The value of the last operation, or None if NumPy should compute it."""
+        results = self._pass(*inputs) if self.pays(seconds_saved - CALL_SECONDS) else None
+        return results[0] if results else None

@@ -111,7 +111,7 @@ class Source:
         for at in stage:
             operation = self._operations[at]
             if isinstance(operation, Cell):
-                yield f"x{at} = float({str(operation.op.formula).format(*(f'x{each}' for each in operation.operands))})"
+                yield f"x{at} = float({operation.formula.format(*(f'x{each}' for each in operation.operands))})"
                 if at in schedule.offsets or at in schedule.outputs:
                     yield f"store({self._matrix(at)} + {position}, x{at}{some})"
             elif isinstance(operation, Aggregate):
@@ -166,7 +166,10 @@ class Source:
             return [f"times_vector({self._matrix(at)}, {self._matrix(left)}, rows, {inner}, a{factor})"]
         tile, starts = range(TILE * (2 if cols <= LANES else 1)), range(0, cols, LANES)
         step = [f"f{j} = load(a{factor}, i * {padded(cols)} + {j})" for j in starts]
-        step += (f"s{t}_{j} = fma({self._cell(left, f'r{t} * {inner} + i')}, f{j}, s{t}_{j})" for t, j in product(tile, starts))
+        step += (
+            f"s{t}_{j} = fma({self._cell(left, f'r{t} * {inner} + i')}, f{j}, s{t}_{j})"
+            for t, j in product(tile, starts)
+        )
         lines = [f"r{t} = min(r + {t}, rows - 1)" for t in tile]
         lines += (f"s{t}_{j} = lanes(0.0)" for t, j in product(tile, starts))
         lines += _indented(f"for i in range({inner})", step)

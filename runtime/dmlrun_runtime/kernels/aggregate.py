@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from math import inf
 from typing import Any
 
@@ -11,11 +12,17 @@ import numpy as np
 from dmlrun_runtime import storage
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.fusion.operations import ROW_FOLDS, Aggregate, Cell, Input
+from dmlrun_runtime.fusion.single import Single
 from dmlrun_runtime.kernels import sparse_aggregate, sparse_cells
 from dmlrun_runtime.sums import compensated
 from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
 _AXES = {"all": None, "row": 1, "col": 0}
+_TRANSPOSED = {"all": "all", "row": "col", "col": "row"}
+_LARGE = 2**14  # cells
+_SECONDS_PER_CELL = 1.5e-9
+_SECONDS_PER_EXTREME = 0.1e-9
 
 
 def _count(x: Any, axis: int | None) -> int:
@@ -48,7 +55,38 @@ def _reduce(op: AggregateOp, x: Matrix) -> Any:
     axis = _AXES[op.direction]
     if type(x) is not np.ndarray and is_sparse(x):
         return sparse_aggregate.reduce(op.fold, x, axis)
+    if (
+        type(x) is np.ndarray
+        and x.size >= _LARGE
+        and (result := _natively(op.fold.function, op.direction, x)) is not None
+    ):
+        return result
     return _FOLDS[op.fold.function](x, axis)
+
+
+@cache
+def _pass(function: str, direction: str) -> Single:
+    return Single(Input(), Aggregate(function, direction, (0,)))
+
+
+@cache
+def _deviations_pass(direction: str) -> Single:
+    return Single(Input(), Input(), Cell("{0} - {1}", (0, 1)), Aggregate("SUM_SQ", direction, (2,)))
+
+
+def _natively(function: str, direction: str, x: Any) -> Any:
+    if x.flags.f_contiguous and not x.flags.c_contiguous and "INDEX" not in function:
+        result = _natively(function, _TRANSPOSED[direction], x.T)
+        return result if result is None or direction == "all" else result.T
+    saved = x.size * (_SECONDS_PER_EXTREME if function in ("MIN", "MAX") and direction == "all" else _SECONDS_PER_CELL)
+    count = _count(x, _AXES[direction])
+    if count == 1:
+        return None
+    if function == "VAR":
+        means = _pass("MEAN", direction).run(saved, x)
+        squares = None if means is None else _deviations_pass(direction).run(3 * saved, x, means)
+        return None if squares is None else squares / (count - 1)
+    return _pass(function, direction).run(saved, x) if function in ROW_FOLDS else None
 
 
 def of_all(op: AggregateOp, x: Matrix) -> float:
@@ -75,6 +113,13 @@ def row_index(op: AggregateOp, x: Matrix, picks: int = 1) -> Matrix:
         raise ArgumentError(f"{op.opcode} gives 1 or 2 columns, not {picks}")
     if x.shape[1] == 0:
         raise ShapeError(f"the rows of a {size_text(x)} matrix have no extreme")
+    if (
+        picks == 1
+        and type(x) is np.ndarray
+        and x.size >= _LARGE
+        and (found := _natively(op.fold.function, "row", x)) is not None
+    ):
+        return found
     sign = 1.0 if op.fold.initial < 0 else -1.0
     if is_sparse(x):
         columns, best = sparse_aggregate.last_largest(x if sign > 0 else -x)

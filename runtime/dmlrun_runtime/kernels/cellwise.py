@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -11,21 +11,25 @@ import numpy as np
 from dmlrun_runtime import memory, storage
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.fusion.operations import Cell, Input
+from dmlrun_runtime.fusion.single import Single
 from dmlrun_runtime.kernels import sparse_cells
 from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
 _ARRAY = np.ndarray
+_LARGE = 2**18  # cells, from which a native pass gains by using all cores
+_SECONDS_PER_CELL = 0.3e-9
 
 
 def unary(op: CellOp, x: Matrix) -> Matrix:
-    return op.array(x) if type(x) is _ARRAY else _apply(op, (x,), x.shape)
+    return op.array(x) if type(x) is _ARRAY and x.size < _LARGE else _apply(op, (x,), x.shape)
 
 
 def binary(op: CellOp, left: Matrix | float, right: Matrix | float, scripted: bool = False) -> Matrix:
-    if type(left) is _ARRAY:
+    if type(left) is _ARRAY and left.size < _LARGE:
         if type(right) is float or (type(right) is _ARRAY and left.shape == right.shape):
             return op.array(left, right)
-    elif type(left) is float and type(right) is _ARRAY:
+    elif type(left) is float and type(right) is _ARRAY and right.size < _LARGE:
         return op.array(left, right)
     return _apply(op, (left, right), _broadcast_shape(op.opcode, left, right, scripted))
 
@@ -35,7 +39,7 @@ def ternary(op: CellOp, first: Matrix | float, second: Matrix | float, third: Ma
     matrices = [x for x in operands if type(x) is not float]
     largest = max(matrices, key=lambda x: (x.shape != (1, 1), x.shape[0] * x.shape[1]))  # type: ignore[union-attr]
     for other in matrices:
-        if not _stretches(other.shape, largest.shape):  # type: ignore[union-attr]
+        if not stretches(other.shape, largest.shape):  # type: ignore[union-attr]
             raise _mismatch(op.opcode, largest, other)
     return _apply(op, operands, largest.shape)  # type: ignore[union-attr]
 
@@ -53,7 +57,7 @@ def _broadcast_shape(opcode: str, left: Any, right: Any, scripted: bool) -> tupl
     """
     if type(left) is float or type(right) is float:
         return (right if type(left) is float else left).shape  # type: ignore[no-any-return]
-    if _stretches(right.shape, left.shape):
+    if stretches(right.shape, left.shape):
         return left.shape  # type: ignore[no-any-return]
     if left.shape == (1, 1):
         return right.shape  # type: ignore[no-any-return]
@@ -71,18 +75,23 @@ def outer(operator: CellOp, left: Matrix, right: Matrix) -> Matrix:
     return operator.array(storage.dense(left), storage.dense(right))
 
 
-def _stretches(shape: tuple[int, int], target: tuple[int, int]) -> bool:
+def stretches(shape: tuple[int, int], target: tuple[int, int]) -> bool:
     return shape[0] in (1, target[0]) and shape[1] in (1, target[1])
 
 
 def _mismatch(opcode: str, left: Matrix, right: Matrix) -> ShapeError:
     if left.shape == right.shape[::-1] or left.shape[1] == 1 == right.shape[0]:
         hint = "did you mean to transpose one side? outer() pairs every cell of a column with every cell of a row"
-    elif _stretches(left.shape, right.shape):
+    elif stretches(left.shape, right.shape):
         hint = "only the right side is broadcast, so put the vector there"
     else:
         hint = f"the right side must be {size_text(left)}, {left.shape[0]}x1, 1x{left.shape[1]} or 1x1"
     return ShapeError(f"cannot apply {opcode} cell by cell to {size_text(left)} and {size_text(right)}", hint)
+
+
+@cache
+def _pass(op: CellOp) -> Single:
+    return Single(*[Input()] * op.arity, Cell(str(op.formula), tuple(range(op.arity))))
 
 
 def _apply(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix:
@@ -91,5 +100,8 @@ def _apply(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Mat
         if result is not None:
             return result
         operands = tuple(map(storage.dense, operands))
+    cells = shape[0] * shape[1]
+    if cells >= _LARGE and op.in_lanes and (result := _pass(op).run(cells * _SECONDS_PER_CELL, *operands)) is not None:
+        return result
     result = op.array(*operands)
     return result if result.shape == shape else array_module(result).broadcast_to(result, shape).copy()

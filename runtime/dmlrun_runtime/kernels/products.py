@@ -8,11 +8,25 @@ import numpy as np
 
 from dmlrun_runtime import memory, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.fusion.operations import Cell, Cross, Factor, Input, Product, fits_cross, fits_product
+from dmlrun_runtime.fusion.single import Single
 from dmlrun_runtime.kernels import sparse_products
+from dmlrun_runtime.kernels.cellwise import stretches
 from dmlrun_runtime.values import Matrix, is_sparse, size_text
 
 _ARRAY = np.ndarray
 _TINY = 4096  # cells; `dot` starts sooner than `@`, but copies a view that `@` hands to BLAS as it is
+_LARGE = 2**18
+_LEAST_ROWS = 64
+_SECONDS_PER_CELL = 0.15e-9
+
+_PRODUCT = Single(Input(), Factor(False), Product((0, 1)))
+_CROSS = Single(Input(), Input(), Cross((0, 1)))
+_CHAINS = {
+    "XtXv": Single(Input(), Factor(False), Product((0, 1)), Cross((0, 2))),
+    "XtwXv": Single(Input(), Factor(False), Input(), Product((0, 1)), Cell("{0} * {1}", (3, 2)), Cross((0, 4))),
+    "XtXvy": Single(Input(), Factor(False), Input(), Product((0, 1)), Cell("{0} - {1}", (3, 2)), Cross((0, 4))),
+}
 
 
 def transpose(x: Matrix) -> Matrix:
@@ -31,7 +45,8 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
     if is_sparse(a) or is_sparse(b):
         return sparse_products.multiply(a, b)
     memory.require_dense(rows, cols)
-    return a @ b
+    product = _narrow_product(a, b) if max(a.size, b.size) >= _LARGE else None
+    return a @ b if product is None else product
 
 
 def _mismatch(a: Matrix, b: Matrix) -> ShapeError:
@@ -49,7 +64,14 @@ def self_product(x: Matrix, side: str) -> Matrix:
 
 
 def chain(x: Matrix, v: Matrix, kind: str, w: Matrix | None = None) -> Matrix:
-    return chain_with(multiply, x, v, kind, w)
+    """A large dense `x` is read once: each block of rows serves both products while it is in the cache."""
+    result = None
+    if _is_tall(x) and fits_product(*v.shape):
+        if w is None and kind == "XtXv":
+            result = _CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v)
+        elif w is not None and kind != "XtXv" and w.shape == (len(x), v.shape[1]):
+            result = _CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v, w)
+    return chain_with(multiply, x, v, kind, w) if result is None else result
 
 
 def chain_with(multiply: Callable[..., Matrix], x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Matrix:
@@ -57,7 +79,20 @@ def chain_with(multiply: Callable[..., Matrix], x: Matrix, v: Matrix, kind: str,
         raise ArgumentError(f"mmchain of kind {kind} takes {2 if kind == 'XtXv' else 3} matrices")
     inner = multiply(x, v)
     if w is not None:
-        if w.shape not in (inner.shape, (inner.shape[0], 1)):
-            raise ShapeError(f"mmchain needs {size_text(inner)} weights, found {size_text(w)}")
+        if not (stretches(w.shape, inner.shape) or (kind == "XtwXv" and stretches(inner.shape, w.shape))):
+            raise ShapeError(f"cannot combine {size_text(inner)} and {size_text(w)} cell by cell")
         inner = storage.dense(inner) * storage.dense(w) if kind == "XtwXv" else storage.dense(inner) - storage.dense(w)
     return multiply(x, inner, transpose_left=True)
+
+
+def _is_tall(x: Matrix) -> bool:
+    return type(x) is _ARRAY and x.size >= _LARGE and len(x) >= _LEAST_ROWS and x.flags.c_contiguous
+
+
+def _narrow_product(a: Matrix, b: Matrix) -> Matrix | None:
+    """BLAS packs its operands first, which with a narrow result takes longer than the product itself."""
+    if _is_tall(a) and fits_product(*b.shape):
+        return _PRODUCT.run(a.size * _SECONDS_PER_CELL, a, b)
+    if (_is_tall(b) or _is_tall(a.T)) and fits_cross(len(a), b.shape[1]):
+        return _CROSS.run(max(a.size, b.size) * _SECONDS_PER_CELL, a.T, b)
+    return None

@@ -1,0 +1,93 @@
+"""Which operations of a graph a native pass can do, and the pass for a group of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+from dmlrun.compiler.graph import Apply, Const, Group, Node
+from dmlrun.fusion.shapes import Shapes, operands_of, operator_of, setting
+from dmlrun_runtime.fusion import operations as native
+from dmlrun_runtime.values import Value
+
+
+def _operation(node: Apply, shapes: Shapes) -> type | None:
+    """What a pass would do for it, if it can."""
+    if node.op.fusion == "cell":
+        return native.Cell if operator_of(node).in_lanes and node in shapes else None
+    if node.op.fusion == "aggregate":
+        op, x = operator_of(node), shapes[operands_of(node, "x")[0]]
+        folds = native.ROW_FOLDS if op.direction == "row" else native.FOLDS
+        return native.Aggregate if op.fold.function in folds and (op.direction != "row" or x.cols > 1) else None
+    if node.op.fusion != "product":
+        return None
+    if setting(node, "transpose_left"):
+        return native.Cross if native.fits_cross(*shapes[node][:2]) and not setting(node, "transpose_right") else None
+    return native.Product if native.fits_product(shapes[operands_of(node, "left")[0]].cols, shapes[node].cols) else None
+
+
+def rows_in_a_pass(node: Apply, shapes: Shapes) -> int | None:
+    matrices = [shapes[operand] for operand in operands_of(node) if operand in shapes]
+    if not _operation(node, shapes) or any(shape.maybe_sparse for shape in matrices):
+        return None
+    main = shapes[node] if node.op.fusion == "cell" else matrices[0]
+    return main.rows if main.cells > 1 else None
+
+
+def flows(shapes: Shapes, source: Apply, user: Apply) -> bool:
+    """Whether a block of rows of `source` is all that the same rows of `user` need of it."""
+    is_factor = _operation(user, shapes) is native.Product and source is user.arguments["right"]
+    is_reduction = source.op.fusion == "aggregate" and operator_of(source).direction != "row"
+    return not (is_factor or is_reduction or _operation(source, shapes) is native.Cross)
+
+
+class NativePass:
+    """Takes the group's inputs, and gives its outputs or None."""
+
+    def __init__(self, group: Group, shapes: Shapes) -> None:
+        self._group = group
+        self._shapes = shapes
+
+    def __call__(self, *inputs: Value) -> list[Value] | None:
+        run, constants, picks = self._built
+        values = (*inputs, *constants)
+        return run(*[values[at] for at in picks])
+
+    @cached_property
+    def _built(self) -> tuple[Callable[..., list[Value] | None], list[Value], list[int]]:
+        """The pass, the group's constants, and where each input of the pass is among the inputs and constants."""
+        from dmlrun_runtime.fusion.passes import Pass
+
+        operations: list[native.Operation] = []
+        constants = [node for part in self._group.parts for node in part.operands() if isinstance(node, Const)]
+        picks: list[int] = []
+        positions: dict[object, int] = {}
+
+        def position(node: Node, role: native.Input | native.Factor) -> int:
+            if node not in self._group.parts and (node, role) not in positions:
+                positions[node, role] = len(operations)
+                operations.append(role)
+                picks.append([*self._group.inputs, *constants].index(node))
+            return positions[node if node in self._group.parts else (node, role)]
+
+        for part in self._group.parts:
+            operation = self._translated(part, position)
+            positions[part] = len(operations)
+            operations.append(operation)
+        outputs = [positions[node] for node in self._group.outputs]
+        return Pass(operations, outputs), [node.value for node in constants], picks
+
+    def _translated(
+        self, part: Apply, position: Callable[[Node, native.Input | native.Factor], int]
+    ) -> native.Computed:
+        kind, plain = _operation(part, self._shapes), native.Input()
+        if kind is native.Cell:
+            return native.Cell(operator_of(part).formula, tuple(position(each, plain) for each in operands_of(part)))
+        if kind is native.Aggregate:
+            op = operator_of(part)
+            return native.Aggregate(op.fold.function, op.direction, (position(operands_of(part, "x")[0], plain),))
+        left, right = operands_of(part, "left", "right")
+        if kind is native.Cross:
+            return native.Cross((position(left, plain), position(right, plain)))
+        factor = native.Factor(bool(setting(part, "transpose_right")))
+        return native.Product((position(left, plain), position(right, factor)))

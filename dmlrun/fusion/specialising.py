@@ -1,0 +1,116 @@
+"""The run-time half: a plan for one group and inputs of certain shapes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import count
+
+from dmlrun import plan
+from dmlrun.compiler.graph import Apply, Argument, Block, Group, Node, substituted
+from dmlrun.compiler.scheduling import Schedule
+from dmlrun.fusion import chains
+from dmlrun.fusion.grouping import group_of
+from dmlrun.fusion.native_pass import NativePass, flows, rows_in_a_pass
+from dmlrun.fusion.partition import partition
+from dmlrun.fusion.shapes import Shape, shape_of
+from dmlrun_runtime import kinds
+from dmlrun_runtime.fusion.single import CALL_SECONDS
+
+_LEAST_CELLS = 2048  # of the largest matrix of a pass
+_SECONDS_PER_CELL = 0.8e-9  # that each part saves in a pass
+_SECONDS_PER_MULTIPLICATION = 0.03e-9
+_NARROW = 32  # NumPy goes row by row when it broadcasts, which is slow for rows up to this wide
+_SECONDS_PER_NARROW_ROW = 8e-9
+
+
+class Specialisation:
+    """Raises `shapes.Unknown` if the shapes do not fit. `shapes` has None for a scalar."""
+
+    def __init__(self, group: Group, shapes: Sequence[Shape | None]) -> None:
+        self.seconds_saved = 0.0
+        self._block = block = Block(optimise=False)
+        self._copies: dict[Node, Node] = {}
+        self._shapes: dict[Node, Shape] = {}
+        for at, (node, shape) in enumerate(zip(group.inputs, shapes, strict=True)):
+            self._copies[node] = read = block.read(f"in{at}", kinds.BLOCK if shape else node.kinds & kinds.SCALAR)
+            if shape:
+                self._shapes[read] = shape
+        for part in group.parts:
+            arguments = substituted(part.arguments, lambda node: self._copies.get(node, node))
+            self._copies[part] = self._apply(part, arguments)
+        block.outs = [self._copies[node] for node in group.outputs]
+        self._reorder_products()
+        self._order = self._passes()
+
+    def _apply(self, like: Apply, arguments: dict[str, Argument]) -> Node:
+        node = self._block.apply(like.op, arguments, like.site)
+        if isinstance(node, Apply) and (shape := shape_of(node, self._shapes)):
+            self._shapes[node] = shape
+        return node
+
+    def _uses(self, nodes: Sequence[Apply]) -> Counter[Node]:
+        return Counter([*self._block.outs, *(operand for node in nodes for operand in node.operands())])
+
+    def _reorder_products(self) -> None:
+        """From the outermost product in. A chain's new inner products take the place of its old ones."""
+        block, shapes = self._block, self._shapes
+        old, uses, done = block.applies, self._uses(block.applies), set()
+        products = {node for node in old if node.op.fusion == "product"}
+
+        def is_inner(node: Node) -> bool:
+            if inner := node in products and uses[node] == 1:
+                done.add(node)
+            return inner
+
+        def built(bracketing: chains.Bracketing, like: Apply) -> dict[str, Argument]:
+            arguments: dict[str, Argument] = {"threads": block.const(1)}
+            for name, half in zip(("left", "right"), bracketing, strict=True):
+                side = (
+                    half if isinstance(half, chains.Side) else chains.Side(self._apply(like, built(half, like)), False)
+                )  # type: ignore[arg-type]
+                arguments |= {name: side.node, f"transpose_{name}": block.const(side.transposed)}
+            return arguments
+
+        backwards: list[Apply] = []
+        for node in reversed(old):
+            block.applies = []
+            if node in products and node not in done:
+                written = chains.bracketing_of(node, is_inner)
+                factors = chains.factors_of(written)
+                best = (
+                    written if any(shapes[f.node].maybe_sparse for f in factors) else chains.cheapest(factors, shapes)
+                )
+                if fewer := chains.cost_of(written, shapes)[2] - chains.cost_of(best, shapes)[2]:
+                    node.arguments = built(best, node)
+                    self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
+            backwards += [node, *reversed(block.applies)]
+        block.applies = backwards[::-1]
+
+    def _passes(self) -> list[Apply | Group]:
+        shapes, nodes = self._shapes, self._block.needed(lambda name: False)
+        tall = {shape.rows for shape in shapes.values() if shape.cells >= _LEAST_CELLS}
+        rows = {node: each for node in nodes if (each := rows_in_a_pass(node, shapes)) in tall}
+
+        uses = self._uses(nodes)
+        order = [
+            group_of(parts, uses) for parts in partition(nodes, self._block.outs, rows.get, partial(flows, shapes))
+        ]
+        for at, group in enumerate(order):
+            if isinstance(group, Group):
+                order[at] = group._replace(run=NativePass(group, shapes))
+                self.seconds_saved += sum(map(self._seconds_saved_by, group.parts)) - CALL_SECONDS
+        return order
+
+    def _seconds_saved_by(self, part: Apply) -> float:
+        shapes = [self._shapes[each] for each in (part, *part.operands()) if each in self._shapes]
+        rows, cols, _ = max(shapes, key=lambda shape: shape.cells)
+        by_row = 1 < cols <= _NARROW and len({shape[:2] for shape in shapes}) > 1 and part.op.fusion != "product"
+        return rows * cols * _SECONDS_PER_CELL + by_row * rows * _SECONDS_PER_NARROW_ROW
+
+    def function(self) -> plan.Function:
+        schedule = Schedule(self._block, lambda name: False, count(), self._order)
+        parameters = tuple(plan.Slot(name, read.kinds) for name, read in self._block.reads.items())
+        results = tuple(plan.Slot(out.name, kinds.ANY, found=kinds.ANY) for out in schedule.outs)
+        return plan.Function("", "", parameters, results, tuple(schedule.steps))

@@ -1,0 +1,73 @@
+"""A `spoof` instruction at run time: it chooses a plan for the shapes that it meets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from dmlrun import plan
+from dmlrun.compiler.graph import Group
+from dmlrun_runtime import kinds
+from dmlrun_runtime.native.loop import Tier
+from dmlrun_runtime.values import Value, is_sparse, kind_of
+
+LEAST_CELLS = 4096  # of all its inputs, below which a pass costs more than it saves
+_EXACT_UP_TO = 32  # larger sizes that are of one order, and equal in the same places, share a plan
+
+
+class FusedOperator:
+    def __init__(self, group: Group, link: Callable[[plan.Function], Callable[..., Any]]) -> None:
+        self._group = group
+        self._link = link
+        self._by_likeness: dict[object, _Choice] = {}
+        self._by_shapes = lru_cache(maxsize=32)(self._choose)
+
+    def __call__(self, *inputs: Value) -> tuple[Value, ...] | None:
+        """The outputs, or None if the unfused instructions should run."""
+        shapes: list[tuple[int, int, bool] | None] = []
+        for value in inputs:
+            if type(value) is np.ndarray:
+                shapes.append((*value.shape, False))  # type: ignore[arg-type]
+            elif kind_of(value) & kinds.NUMBER:
+                shapes.append(None)
+            elif is_sparse(value):
+                shapes.append((*value.shape, True))  # type: ignore[arg-type]
+            else:
+                return None
+        choice = self._by_shapes(tuple(shapes))
+        function = choice.function() if choice.pays(choice.seconds_saved) else None
+        return function(*inputs) if function else None
+
+    def _choose(self, shapes: tuple[tuple[int, int, bool] | None, ...]) -> _Choice:
+        ranks: dict[int, int] = {}
+        likeness = tuple(
+            shape
+            and tuple(n if n <= _EXACT_UP_TO else (ranks.setdefault(n, len(ranks)), n.bit_length()) for n in shape)
+            for shape in shapes
+        )
+        if likeness not in self._by_likeness:
+            self._by_likeness[likeness] = _Choice(self._group, shapes, self._link)
+        return self._by_likeness[likeness]
+
+
+class _Choice(Tier):
+    def __init__(self, group: Group, shapes: tuple[Any, ...], link: Callable[[plan.Function], Any]) -> None:
+        from dmlrun.fusion.shapes import Shape, Unknown
+        from dmlrun.fusion.specialising import Specialisation
+
+        super().__init__()
+        self._link = link
+        self._function: Callable[..., Any] | None = None
+        try:
+            self._plan: Specialisation | None = Specialisation(group, [shape and Shape(*shape) for shape in shapes])
+        except Unknown:
+            self._plan = None
+        self.seconds_saved = self._plan.seconds_saved if self._plan else 0.0
+
+    def function(self) -> Callable[..., Any] | None:
+        if self._function is None and self._plan:
+            self._function = self._link(self._plan.function())
+        return self._function

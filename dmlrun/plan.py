@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from dmlrun_runtime.errors import Call, Place
@@ -43,12 +43,33 @@ class While(NamedTuple):
     body: Body
 
 
+class Worker(NamedTuple):
+    """The body of a parfor as its workers run it: it records each write to a result under the number of a merge."""
+
+    function: Function
+    merges: tuple[Function, ...]
+    sums: frozenset[int]  # the merges that only add, to a result that is only added to
+
+
+class Parallel(NamedTuple):
+    """What a parfor has besides a plain loop."""
+
+    reset: tuple[str, ...]  # private variables that each iteration finds as they were before the loop
+    restored: tuple[str, ...]  # those that are so again after the loop
+    worker: Callable[[], Worker] | None = None  # compiles it. With none, the loop is serial
+    inputs: tuple[str, ...] = ()  # of the worker
+    results: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()  # results of which the body reads at most the size
+    most_workers: int | None = None
+    is_worker: bool = False  # this is the worker's own loop, and its first input gives the iterations
+
+
 class For(NamedTuple):
     variable: str
     bounds: tuple[Operand, ...]  # first, last and perhaps step, which the steps before it computed
     body: Body
     place: Place
-    parallel: bool = False
+    parallel: Parallel | None = None
 
 
 Item: TypeAlias = Step | If | While | For

@@ -107,7 +107,7 @@ class Expander:
             case tree.Call():
                 given = self._arguments(pattern, bindings)
                 if pattern.namespace == tree.OPCODES:
-                    return self._apply(OPCODES[pattern.name], given)
+                    return self.opcode(OPCODES[pattern.name], given)
                 return self.call(pattern.name, given)
         raise AssertionError(f"the spec's pattern at {pattern.place} cannot be expanded")
 
@@ -121,7 +121,7 @@ class Expander:
                 given.append(Given(argument.name, self._operand(argument.value, bindings)))
         return given
 
-    def _apply(self, op: Opcode, given: list[Given[Operand]]) -> Node:
+    def opcode(self, op: Opcode, given: list[Given[Operand]]) -> Node:
         """Positional arguments go to the first kernel's inputs in order."""
         inputs = op.kernels[0].inputs if op.kernels else op.layout.fields
         run = next((each.name for each in inputs if each.many), None)

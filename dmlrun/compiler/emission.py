@@ -100,9 +100,11 @@ class Emitter:
     def _for(self, region: graph.For, live: Live) -> tuple[plan.Body, Live]:
         statement = region.statement
         at_head = live | self._summary(region.body).reads & ~self.live_set([statement.variable])
+        parallel = region.parallel(lambda name: bool(live & self._bits.get(name, 0))) if region.parallel else None
+        at_head |= self.live_set(parallel.inputs if parallel else ())
         body, _ = self.body(region.body, at_head)
         bounds, before = self._block(region.bounds, at_head)
-        loop = plan.For(statement.variable, tuple(bounds.outs), body, statement.place, statement.parallel)
+        loop = plan.For(statement.variable, tuple(bounds.outs), body, statement.place, parallel)
         return (*bounds.steps, loop, *self._freed(at_head, live, statement.place)), before
 
     def _summary(self, regions: graph.Regions) -> Summary:

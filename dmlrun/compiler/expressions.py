@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from dmlrun.compiler.binding import Given, bind
 from dmlrun.compiler.builtins import Expander, Items, Operand, as_node
@@ -17,6 +17,9 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, Call, DMLError, Place, UndefinedError, did_you_mean
 from dmlrun_runtime.kinds import Kinds
 from dmlrun_runtime.values import Scalar
+
+if TYPE_CHECKING:
+    from dmlrun import plan
 
 _MOST_INLINED_STATEMENTS = 30
 _DEEPEST_INLINING = 3
@@ -38,6 +41,8 @@ class Unit(Protocol):
     holds_matrices: bool
 
     def signature(self, definition: Definition) -> Signature: ...
+
+    def fragment(self, module: Module, function: tree.Function, within: tree.Function) -> plan.Function: ...
 
 
 class Expressions:
@@ -73,12 +78,11 @@ class Expressions:
             with self._at(target.place) as builtins:
                 if statement.accumulates:
                     result = builtins.positional("+", self.node(target), result)
-                name = target if isinstance(target, tree.Name) else target.target
-                assert isinstance(name, tree.Name)
                 if isinstance(target, tree.Index):
-                    whole = self.node(name)
+                    whole = self.node(target.target)
                     result = builtins.positional("[]=", whole, result, *self._bounds(builtins, whole, target))
-            self._values[name.name] = changed[name.name] = result
+            name = tree.variable_of(target)
+            self._values[name] = changed[name] = result
         return changed
 
     def node(self, expression: tree.Expression) -> Node:
@@ -129,6 +133,8 @@ class Expressions:
             if special := self._special_form(builtins, call):
                 return [special]
             given = [Given(each.name, self._operand(each.value), each.place) for each in call.arguments]
+            if call.namespace == tree.OPCODES:
+                return [builtins.opcode(OPCODES[call.name], given)]
             first = given[0].value.kinds if given and isinstance(given[0].value, Node) else 0
             if definition := self._unit.modules.find(self._module, call.namespace, call.name, first):
                 results = self._function_call(builtins, call, definition, given)
@@ -190,7 +196,7 @@ class Expressions:
             self._unit.optimise
             and len(self._calls) < _DEEPEST_INLINING
             and len(body) <= _MOST_INLINED_STATEMENTS
-            and all(isinstance(statement, tree.Assign) and not asks_for_variables(statement) for statement in body)
+            and all(isinstance(statement, tree.Assign) and not tree.asks_for_variables(statement) for statement in body)
         )
 
     def _inlined(
@@ -223,19 +229,3 @@ def _as_declared(builtins: Expander, value: Node | None, declared: Kinds) -> Nod
     if value is not None and declared in _CASTS and kinds.within(value.kinds, kinds.SCALAR):
         return builtins.positional(_CASTS[declared], value)
     raise _DoesNotFit
-
-
-def asks_for_variables(statement: tree.Statement) -> bool:
-    """Whether it calls exists(), which needs every variable to be set when the script says."""
-    match statement:
-        case tree.Assign():
-            expressions = [statement.value]
-        case tree.If():
-            expressions = [test for test, _ in statement.branches]
-        case tree.While():
-            expressions = [statement.test]
-        case tree.For():
-            expressions = [statement.first, statement.last]
-    return any(
-        isinstance(node, tree.Call) and node.name == "exists" for each in expressions for node in tree.walk(each)
-    )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from dmlrun import selection
+from dmlrun.plan import Parallel
 from dmlrun.sources import input_key
 from dmlrun.syntax import tree
 from dmlrun_runtime import kinds
@@ -224,10 +225,15 @@ class While(NamedTuple):
     body: Regions
 
 
+# Gives how a parfor runs, once it is known which variables are read after it.
+Settle: TypeAlias = Callable[[Callable[[str], bool]], Parallel]
+
+
 class For(NamedTuple):
     statement: tree.For
     bounds: Block
     body: Regions
+    parallel: Settle | None = None
 
 
 Region: TypeAlias = Block | If | While | For

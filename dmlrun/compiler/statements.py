@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from functools import cached_property, partial
+
 from dmlrun.compiler import graph
-from dmlrun.compiler.expressions import Expressions, Unit, asks_for_variables
+from dmlrun.compiler.expressions import Expressions, Unit
 from dmlrun.compiler.graph import Block, Const, Regions, Site
 from dmlrun.compiler.modules import Module
 from dmlrun.compiler.scope import Changes, Fact, Scope
 from dmlrun.syntax import tree
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_bool
+from dmlrun_runtime.values import Scalar
 
 
 class Statements:
-    def __init__(self, unit: Unit, module: Module) -> None:
+    """`function` is the one in the script. With `fragment`, the statements are derived from a parfor of it."""
+
+    def __init__(self, unit: Unit, module: Module, function: tree.Function, fragment: bool) -> None:
+        self._function = function
+        self._fragment = fragment
         self._unit = unit
         self._module = module
         self.scope = Scope()
@@ -24,7 +31,7 @@ class Statements:
         regions: Regions = []
         block: Block | None = None
         for statement in body:
-            if asks_for_variables(statement):
+            if tree.asks_for_variables(statement):
                 self.asks_for_variables, block = True, None
             if not isinstance(statement, tree.Assign):
                 block = None
@@ -71,13 +78,13 @@ class Statements:
         last, changes = self._attempt(otherwise)
         self.scope.join([*outcomes, changes])
         for body in skipped:
-            self.scope.declare(assigned_in(body))
+            self.scope.declare(tree.assigned_in(body))
         return [graph.If(branches, last)] if branches else last
 
     def _loop(self, statement: tree.While | tree.For) -> graph.While | graph.For:
         """Lowers the body again until no variable comes round with a kind that it was not read with."""
         scope, head = self.scope, self._at_loop_head.setdefault(id(statement), {})
-        assigned = assigned_in((statement,))
+        assigned = tree.assigned_in((statement,))
         if isinstance(statement, tree.For):
             bounds = self._values(statement.first, statement.last, statement.step)
             head[statement.variable] = head.get(statement.variable, 0) | kinds.INT
@@ -98,15 +105,26 @@ class Statements:
         if isinstance(statement, tree.While):
             return graph.While(test, body)
         scope.set(statement.variable, Fact(head[statement.variable]))
-        return graph.For(statement, bounds, body)
+        return graph.For(statement, bounds, body, self._parfor(statement) if statement.parallel else None)
 
+    def _parfor(self, statement: tree.For) -> graph.Settle:
+        from dmlrun.parfor.analysis import Analysis, Surroundings
+        from dmlrun.parfor.worker import Role
 
-def assigned_in(body: tree.Body) -> set[str]:
-    names = set()
-    for statement in tree.statements(body):
-        if isinstance(statement, tree.For):
-            names.add(statement.variable)
-        elif isinstance(statement, tree.Assign):
-            targets = (target.target if isinstance(target, tree.Index) else target for target in statement.targets)
-            names.update(target.name for target in targets if isinstance(target, tree.Name))
-    return names
+        def is_shared(name: str) -> bool:
+            return self._first_set.get(name, statement.place.offset) < statement.place.offset
+
+        def constant(expression: tree.Expression) -> Scalar | None:
+            (value,) = self._values(expression).outs
+            return value.value if isinstance(value, Const) else None
+
+        role = Role.WORKER if self._fragment else Role.LIBRARY if self._module.in_library else Role.SCRIPT
+        compile_fragment = partial(self._unit.fragment, self._module, within=self._function)
+        return Analysis(statement, Surroundings(self.scope.facts, is_shared, constant, compile_fragment, role)).settle
+
+    @cached_property
+    def _first_set(self) -> dict[str, int]:
+        """Where in the text each variable is first assigned."""
+        targets = reversed([*tree.targets_in(self._function.body)])
+        offsets = {tree.variable_of(target): target.place.offset for target in targets}
+        return offsets | {parameter.name: -1 for parameter in self._function.parameters}

@@ -84,8 +84,16 @@ class Compilation:
             module, function = self.modules.find_by_text(text, first_argument)
             return self.function(module.namespace, function.name)
 
-    def _compile(self, module: Module, function: tree.Function, signature: Signature) -> plan.Function:
-        statements = Statements(self, module)
+    def fragment(self, module: Module, function: tree.Function, within: tree.Function) -> plan.Function:
+        """A function that the compiler made of a parfor in `within`."""
+        declared = (tuple(each.kinds for each in side) for side in (function.parameters, function.results))
+        with self._lock:
+            return self._compile(module, function, Signature(*declared), within)
+
+    def _compile(
+        self, module: Module, function: tree.Function, signature: Signature, within: tree.Function | None = None
+    ) -> plan.Function:
+        statements = Statements(self, module, within or function, fragment=within is not None)
         scope = statements.scope
         declared = dict(zip((each.name for each in function.parameters), signature.parameters, strict=True))
         for name, known in declared.items():

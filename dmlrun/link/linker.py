@@ -146,6 +146,11 @@ class FunctionWriter:
 
     def _for(self, item: plan.For) -> None:
         code = self._code
+        if item.parallel:
+            from dmlrun.parfor.linking import write_parfor
+
+            write_parfor(code, item, self._for, self._linker.link_now, self._linker.profile is not None)
+            return
         code.origin = Origin(item.place)
         bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
         with code.block(f"for {code.local(item.variable)} in {code.call(support.loop_range, *bounds)}"):

@@ -8,7 +8,7 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import LimitError, ParseError, Source, did_you_mean
 
 MAX_BLOCKS = 40  # if, for and while inside one another
-MAX_LOOPS = 18  # of those, loops; Python compiles no more than 20
+MAX_LOOPS = 18  # of those, loops, with a parfor as two; Python compiles no more than 20
 
 _VALUE_TYPES = {
     "double": kinds.FLOAT,
@@ -64,7 +64,7 @@ class _ScriptParser(ExpressionParser):
                 return self._if()
             case "while":
                 tokens.take()
-                return tree.While(tokens.place(token), self._condition(), self._block(loop=True))
+                return tree.While(tokens.place(token), self._condition(), self._block(loops=1))
             case "for" | "parfor":
                 return self._for()
             case "[":
@@ -121,10 +121,10 @@ class _ScriptParser(ExpressionParser):
         self.tokens.close(")", opener)
         return test
 
-    def _block(self, loop: bool = False) -> tree.Body:
+    def _block(self, loops: int = 0) -> tree.Body:
         tokens = self.tokens
         self._blocks += 1
-        self._loops += loop
+        self._loops += loops
         if self._blocks > MAX_BLOCKS or self._loops > MAX_LOOPS:
             problem = f"more than {MAX_LOOPS} loops or {MAX_BLOCKS} blocks are nested here"
             raise LimitError(problem, "move the inner ones into a function", tokens.place(tokens.next))
@@ -135,7 +135,7 @@ class _ScriptParser(ExpressionParser):
         else:
             body = (statement,) if (statement := self._statement()) else ()
         self._blocks -= 1
-        self._loops -= loop
+        self._loops -= loops
         return body
 
     def _if(self) -> tree.If:
@@ -159,8 +159,9 @@ class _ScriptParser(ExpressionParser):
         while tokens.skip(","):
             options.append(self.argument())
         tokens.close(")", opener)
-        body = self._block(loop=True)
-        return tree.For(tokens.place(keyword), variable, first, last, step, body, keyword.kind == "parfor", (*options,))
+        parallel = keyword.kind == "parfor"
+        body = self._block(loops=1 + parallel)
+        return tree.For(tokens.place(keyword), variable, first, last, step, body, parallel, (*options,))
 
     def _range(self) -> tuple[tree.Expression, tree.Expression, tree.Expression | None]:
         first = self.expression()

@@ -137,21 +137,45 @@ class Script(NamedTuple):
     body: Body
 
 
+def children(node: Expression) -> list[Expression]:
+    """Those of an index are its target and then its bounds."""
+    match node:
+        case Operation():
+            return [*node.operands]
+        case Call():
+            return [argument.value for argument in node.arguments]
+        case Vector():
+            return [*node.items]
+        case Index():
+            return [node.target, *(bound for span in (node.rows, node.cols) if span for bound in span if bound)]
+    return []
+
+
 def walk(root: Expression) -> Iterator[Expression]:
     """An expression and all those inside it."""
     pending = [root]
     while pending:
         yield (node := pending.pop())
-        match node:
-            case Operation():
-                pending += node.operands
-            case Call():
-                pending += (argument.value for argument in node.arguments)
-            case Vector():
-                pending += node.items
-            case Index():
-                spans = (span for span in (node.rows, node.cols) if span)
-                pending += [node.target, *(bound for span in spans for bound in span if bound)]
+        pending += children(node)
+
+
+def expressions_of(statement: Statement) -> list[Expression]:
+    """Its value, conditions or bounds, and nothing of the statements inside it."""
+    match statement:
+        case Assign():
+            return [statement.value]
+        case If():
+            return [test for test, _ in statement.branches]
+        case While():
+            return [statement.test]
+    return [bound for bound in (statement.first, statement.last, statement.step) if bound]
+
+
+def asks_for_variables(statement: Statement) -> bool:
+    """Whether it calls exists(), which needs every variable to be set when the script says."""
+    return any(
+        isinstance(node, Call) and node.name == "exists" for each in expressions_of(statement) for node in walk(each)
+    )
 
 
 def statements(body: Body) -> Iterator[Statement]:
@@ -165,3 +189,22 @@ def statements(body: Body) -> Iterator[Statement]:
                 yield from statements(statement.otherwise)
             case While() | For():
                 yield from statements(statement.body)
+
+
+def variable_of(target: Name | Index) -> str:
+    whole = target.target if isinstance(target, Index) else target
+    assert isinstance(whole, Name)
+    return whole.name
+
+
+def targets_in(body: Body) -> Iterator[Name | Index]:
+    """What a body assigns to at any depth, the variables of its loops included, in the order of the text."""
+    for statement in statements(body):
+        if isinstance(statement, For):
+            yield Name(statement.place, statement.variable)
+        elif isinstance(statement, Assign):
+            yield from statement.targets
+
+
+def assigned_in(body: Body) -> set[str]:
+    return set(map(variable_of, targets_in(body)))

@@ -244,6 +244,7 @@ _TYPES = {
     "castvtb": "Variable",
     "fcall": "FCall",
     "eval": "BuiltinNary",
+    "defer": "BuiltinNary",
     "time": "Rand",
     "stop": "Unary",
     "assert": "Unary",

@@ -42,6 +42,7 @@ _APPEND_MATRICES = Kernel(
 _APPEND_STRINGS = Kernel(
     "dmlrun_runtime.kernels.append", "strings", (Input("left", ("Scalar",)), Input("right", ("Scalar",))), (kinds.STR,)
 )
+_CALLS_DEFER = Kernel("dmlrun_runtime.kernels.calls", "defer", (Input("inputs", ("Value",), many=True),), ())
 _CALLS_EVALUATE = Kernel(
     "dmlrun_runtime.kernels.calls", "evaluate", (Input("inputs", ("Value",), many=True),), (kinds.ANY,), ("data_type",)
 )
@@ -2076,6 +2077,7 @@ _ALL = [
     Opcode("castvtb", layouts.UNARY_LAYOUT, (_VARIABLES_TO_BOOLEAN,)),
     Opcode("fcall", layouts.F_CALL_LAYOUT, (), link="call", effects=True),
     Opcode("eval", layouts.NARY_LAYOUT, (_CALLS_EVALUATE,), effects=True),
+    Opcode("defer", layouts.NARY_LAYOUT, (_CALLS_DEFER,), effects=True),
     Opcode("time", layouts.TIME_LAYOUT, (_VARIABLES_TIME,), effects=True),
     Opcode("stop", layouts.UNARY_LAYOUT, (_VARIABLES_STOP,), effects=True),
     Opcode("assert", layouts.UNARY_LAYOUT, (_VARIABLES_CHECK,), effects=True),

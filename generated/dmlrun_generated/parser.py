@@ -499,6 +499,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "castvtb": Row(OPCODES["castvtb"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
         "fcall": Row(OPCODES["fcall"], syntax.F_CALL_AS_FCALL, syntax.F_CALL_AS_FCALL),
         "eval": Row(OPCODES["eval"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "defer": Row(OPCODES["defer"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
         "time": Row(OPCODES["time"], syntax.TIME_AS_RAND, syntax.TIME_AS_RAND),
         "stop": Row(OPCODES["stop"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
         "assert": Row(OPCODES["assert"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),

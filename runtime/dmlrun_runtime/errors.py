@@ -104,6 +104,10 @@ class ArgumentError(DMLError):
     """A value of the right kind that the operation cannot take."""
 
 
+class DependencyError(DMLError):
+    """A parfor whose iterations depend on each other."""
+
+
 class FileError(DMLError):
     """A file that is missing, damaged, ambiguous or cannot be written."""
 

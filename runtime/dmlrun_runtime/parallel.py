@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 WORK_PER_THREAD = 2**17  # cells; less than this takes no longer than waking a thread
 
+_POOL_NAME = "dmlrun-kernels"
 _thread = threading.local()
 
 
@@ -25,9 +26,18 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def is_busy() -> bool:
+    """Whether this thread is one of several that already share the cores."""
+    return getattr(_thread, "busy", False)
+
+
+def is_pooled(thread: threading.Thread) -> bool:
+    return thread.name.startswith(_POOL_NAME)
+
+
 def threads_for(work: float) -> int:
     """How many threads `work` cells are worth. One, inside a part that already runs in parallel."""
-    if work < 2 * WORK_PER_THREAD or getattr(_thread, "busy", False):
+    if work < 2 * WORK_PER_THREAD or is_busy():
         return 1
     return min(cores(), int(work // WORK_PER_THREAD))
 
@@ -35,7 +45,7 @@ def threads_for(work: float) -> int:
 @contextmanager
 def alone() -> Iterator[None]:
     """Kernels called here stay on the calling thread, as the other cores have work already."""
-    was_busy = getattr(_thread, "busy", False)
+    was_busy = is_busy()
     _thread.busy = True
     try:
         yield
@@ -47,7 +57,7 @@ def alone() -> Iterator[None]:
 def _pool() -> ThreadPoolExecutor:
     from concurrent.futures import ThreadPoolExecutor
 
-    return ThreadPoolExecutor(max(1, cores() - 1), "dmlrun", initializer=setattr, initargs=(_thread, "busy", True))
+    return ThreadPoolExecutor(max(1, cores() - 1), _POOL_NAME, initializer=setattr, initargs=(_thread, "busy", True))
 
 
 if hasattr(os, "register_at_fork"):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, NamedTuple
+from copy import copy
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,6 +17,10 @@ from dmlrun_runtime.values import Value
 
 if TYPE_CHECKING:
     from random import Random
+
+
+# What a parfor's worker has done, in order: the text that it printed, and its writes to results.
+Journal: TypeAlias = list[str | tuple[Value, ...]]
 
 
 class UserFunction(NamedTuple):
@@ -38,7 +44,15 @@ class Session:
     ) -> None:
         self.seed = seed
         self.find_function = find_function  # the arguments choose among a library function's variants
+        self.journal: Journal | None = None
         self._seeds: Random | None = None
+
+    def write(self, text: str) -> None:
+        """To standard output, now or when the iterations before this one have been merged."""
+        if self.journal is None:
+            sys.stdout.write(text)
+        else:
+            self.journal.append(text)
 
     def fresh_seed(self) -> int:
         """A seed for a call that has none. The sequence repeats from run to run if the run has a seed."""
@@ -50,7 +64,20 @@ class Session:
 
     def branch(self) -> Session:
         """A session for a parallel worker, with seeds of its own."""
-        return Session(self.fresh_seed(), self.find_function)
+        return self.seeded(self.fresh_seed())
+
+    def seeded(self, seed: int | None) -> Session:
+        other = copy(self)
+        other.reseed(seed)
+        return other
+
+    def reseed(self, seed: int | None) -> tuple[int | None, Random | None]:
+        """Starts another sequence of seeds, and gives the present one for `resume`."""
+        present, self.seed, self._seeds = (self.seed, self._seeds), seed, None
+        return present
+
+    def resume(self, sequence: tuple[int | None, Random | None]) -> None:
+        self.seed, self._seeds = sequence
 
     @contextmanager
     def active(self) -> Iterator[None]:

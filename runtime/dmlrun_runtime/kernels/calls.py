@@ -1,8 +1,10 @@
-"""Calls a DML function by a name that is known only at run time."""
+"""Calls a DML function by a name that is known only at run time, and records the writes of a parfor's worker."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+
+import numpy as np
 
 from dmlrun_runtime import kinds, session
 from dmlrun_runtime.convert import to_matrix, to_str
@@ -26,3 +28,13 @@ def evaluate(inputs: Sequence[Value], data_type: str) -> Value:
     if not results:
         return to_matrix(0.0)
     return lists.to_matrix(DMLList(results[:1]))
+
+
+def defer(inputs: Sequence[Value]) -> None:
+    journal = session.current().journal
+    if journal is None:
+        raise ArgumentError("defer runs only in a worker of a parfor")
+    number, value, *bounds = inputs
+    if type(value) is np.ndarray and getattr(value.base, "size", 0) > value.size:
+        value = value.copy()  # or the record would keep all of a temporary alive
+    journal.append((number, value, *bounds))

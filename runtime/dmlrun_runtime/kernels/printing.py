@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-import sys
 from collections.abc import Callable, Sequence
 
-from dmlrun_runtime import convert, kinds, memory, storage
+from dmlrun_runtime import convert, kinds, memory, session, storage
 from dmlrun_runtime.errors import KindError
 from dmlrun_runtime.text import double_text, scalar_text
 from dmlrun_runtime.values import DMLList, Matrix, Scalar, Value, describe, is_sparse, kind_of
@@ -16,7 +15,7 @@ _MOST_PLACES = 340  # Java writes no more
 
 
 def line(x: str) -> str:
-    sys.stdout.write(x + "\n")
+    session.current().write(x + "\n")
     return x
 
 

@@ -1,0 +1,104 @@
+"""Writes the Python for a parfor: the plain loop over one stretch of iterations at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from dmlrun import plan
+from dmlrun.link import support
+from dmlrun.link.code import Code, Origin
+from dmlrun.link.kernel_calls import expression_of
+from dmlrun.parfor.loops import Loop
+from dmlrun.parfor.sharing import Job
+from dmlrun.sources import operand_source
+from dmlrun_runtime import kinds
+from dmlrun_runtime.instructions.operands import variable_operand
+from dmlrun_runtime.values import Value
+
+Define = Callable[[plan.Function], Callable[..., Any]]
+
+
+def write_parfor(
+    code: Code, item: plan.For, write_plain: Callable[[plan.For], None], define: Define, profiled: bool
+) -> None:
+    parallel = item.parallel
+    assert parallel is not None
+    code.origin = Origin(item.place)
+    run, stretch = code.scratch(), code.scratch()
+    if parallel.is_worker:
+        tasks, *inputs = map(code.local, parallel.inputs)
+        code.line(f"{run} = {tasks}")
+        for local in inputs:
+            code.line(f"if {local} is None: del {local}")
+    else:
+        loop = _loop(item, parallel, define, profiled)
+        bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
+        code.line(f"{run} = {code.call(loop.start, code.call(support.loop_range, *bounds))}")
+    saved = dict(zip(parallel.restored, _captured(code, parallel.restored), strict=True))
+    ends = [f"_{stretch}{end}" for end in ("first", "last", "step")]
+    with code.block(f"for {stretch} in {run}"):
+        _restore(code, {name: saved[name] for name in parallel.reset})
+        if parallel.worker:
+            with code.block(f"if {stretch} is None"):
+                _hand_over(code, item.variable, parallel, run)
+                code.line("continue")
+        code.line(f"{', '.join(map(code.local, ends))} = {stretch}")
+        write_plain(item._replace(bounds=tuple(variable_operand(end, kinds.INT) for end in ends), parallel=None))
+    code.origin = Origin(item.place)
+    _restore(code, saved)
+    code.line("".join(f"{each} = " for each in (run, *saved.values())) + "None")
+
+
+def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: bool) -> Loop:
+    @cache
+    def job() -> Job:
+        assert parallel.worker is not None
+        function, merges, sums = parallel.worker()
+        targets = [parallel.results.index(merge.results[0].name) for merge in merges]
+        return Job(define(function), [*map(define, merges)], targets, sums)
+
+    steps = [*plan.steps(item.body)]
+    return Loop(
+        job if parallel.worker else None,
+        parallel.most_workers,
+        resets=bool(parallel.reset),
+        may_draw=any(step.instruction.op.effects for step in steps),
+        may_fork=not profiled,  # a process would take its counts with it
+    )
+
+
+def _hand_over(code: Code, variable: str, parallel: plan.Parallel, run: str) -> None:
+    """The results leave their variables, so that the merge can write to them in place."""
+    captured = dict(zip(parallel.inputs, _captured(code, parallel.inputs), strict=True))
+    inputs, results = code.scratch(), code.scratch()
+    given = (code.call(_sizes_of, each) if name in parallel.unread else each for name, each in captured.items())
+    code.line(f"{inputs} = [{', '.join(given)}]")
+    code.line(f"{results} = [{', '.join(captured[name] for name in parallel.results)}]")
+    code.line("".join(f"{each} = " for each in (*captured.values(), *map(code.local, parallel.results))) + "None")
+    code.line(f"{code.local(variable)} = {run}.share({inputs}, {results})")
+    _restore(code, dict.fromkeys(parallel.results, f"{results}.pop(0)"))
+    code.line(f"{inputs} = None")
+
+
+def _sizes_of(result: Value) -> Value:
+    """A stand-in with the same sizes, which keeps no hold on the cells."""
+    return np.broadcast_to(0.0, result.shape) if type(result) is np.ndarray else result
+
+
+def _captured(code: Code, names: Iterable[str]) -> Sequence[str]:
+    """Scratch locals with the values of these variables, and None for those that are not set."""
+    copies = []
+    for name in names:
+        copies.append(code.scratch())
+        code.line(f"try: {copies[-1]} = {code.local(name)}")
+        code.line(f"except NameError: {copies[-1]} = None")
+    return copies
+
+
+def _restore(code: Code, values: dict[str, str]) -> None:
+    for name, value in values.items():
+        code.line(f"if ({code.local(name)} := {value}) is None: del {code.local(name)}")

@@ -1,0 +1,70 @@
+"""Runs a parfor serially, with an eye on the clock, until workers would be quicker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from time import perf_counter, process_time
+
+from dmlrun.parfor.pacing import Pace
+from dmlrun.parfor.sharing import Job, Sharing, Stepping, Stretch
+from dmlrun_runtime import parallel, session
+from dmlrun_runtime.values import Value
+
+
+class Loop:
+    """One parfor of a program. `job` is None if it must stay serial."""
+
+    def __init__(
+        self, job: Callable[[], Job] | None, most_workers: int | None, resets: bool, may_draw: bool, may_fork: bool
+    ) -> None:
+        self.job = job
+        self.pace = Pace(most_workers, may_fork)
+        self._resets = resets
+        self._may_draw = may_draw
+
+    def start(self, values: range) -> Iterable[Stretch | None]:
+        """Gives the stretches for the plain loop, and None when it is to call `share`."""
+        here = session.current()
+        seed = None if here.seed is None else here.fresh_seed()
+        stepping = Stepping(values.start, seed, self._resets or (self._may_draw and seed is not None))
+        shares = self.job is not None and not parallel.is_busy()
+        return Run(self, values, stepping, shares) if shares or seed is not None else stepping.stretches(values)
+
+
+class Run:
+    def __init__(self, loop: Loop, values: range, stepping: Stepping, shares: bool) -> None:
+        self._loop = loop
+        self._values = self._rest = values
+        self._stepping = stepping
+        self._shares = shares
+
+    def __iter__(self) -> Iterator[Stretch | None]:
+        here = session.current()
+        outer = here.reseed(self._stepping.seed)
+        pace, size = self._loop.pace, 1
+        while self._shares and self._rest:
+            if pace.wants_workers(_count(self._rest), starting=self._rest is self._values):
+                yield None
+            if not self._rest:
+                break
+            part, self._rest = self._rest[:size], self._rest[size:]
+            started, used = perf_counter(), process_time()
+            yield from self._stepping.stretches(part)
+            size = pace.record(len(part), perf_counter() - started, process_time() - used)
+        yield from self._stepping.stretches(self._rest)
+        here.resume(outer)
+
+    def share(self, inputs: list[Value], results: list[Value]) -> int:
+        """Workers run what is left, or as much as pays. Gives the last value of the loop's variable."""
+        loop = self._loop
+        if loop.job and all(result is not None for result in results):
+            if crew := loop.pace.crew(_count(self._rest), inputs, results):
+                self._rest = Sharing(loop.job(), loop.pace, crew, self._stepping).run(self._rest, inputs, results)
+        else:
+            self._shares = False
+        return self._values[-1]
+
+
+def _count(values: range) -> int:
+    """As len(), which fails past 2^63."""
+    return (values[-1] - values[0]) // values.step + 1

@@ -1,0 +1,160 @@
+"""Deals the iterations of a parfor out to workers, and replays what they record in the loop's order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from dmlrun.link.failures import placed_errors
+from dmlrun.parfor.pacing import Crew, Pace
+from dmlrun_runtime import parallel, session
+from dmlrun_runtime.errors import DMLError
+from dmlrun_runtime.values import Value
+
+if TYPE_CHECKING:
+    from dmlrun.parfor.teams import Team
+
+Stretch: TypeAlias = tuple[int, int, int]  # first, last and step
+
+_TASKS_AHEAD = 16  # for each worker: how many records may wait in memory for a slow task before them
+_TRIAL_SECONDS = 0.1
+
+
+class Job(NamedTuple):
+    """A `plan.Worker`, linked."""
+
+    work: Callable[..., Any]
+    merges: Sequence[Callable[..., Any]]
+    targets: Sequence[int]  # for each merge, which result it writes to
+    sums: frozenset[int]
+
+
+class Stepping(NamedTuple):
+    """How iterations are run, by the plain loop and by workers alike."""
+
+    first: int
+    seed: int | None
+    one_by_one: bool
+
+    def stretches(self, values: range) -> Iterable[Stretch]:
+        if self.one_by_one:
+            return self._singly(values)
+        return ((values[0], values[-1], values.step),) if values else ()
+
+    def _singly(self, values: range) -> Iterator[Stretch]:
+        here = session.current()
+        for value in values:
+            if self.seed is not None:
+                here.reseed(self.seed + abs(value - self.first))
+            yield value, value, 1
+
+
+class Outcome(NamedTuple):
+    task: range
+    journal: session.Journal
+    seconds: float
+    error: Exception | None = None
+
+
+class Sharing:
+    def __init__(self, job: Job, pace: Pace, crew: Crew, stepping: Stepping) -> None:
+        self._job = job
+        self._pace = pace
+        self._crew = crew
+        self._stepping = stepping
+        self._session = session.current()
+
+    def run(self, values: range, inputs: list[Value], results: list[Value]) -> range:
+        """Gives the iterations that are left for the plain loop."""
+        from dmlrun.parfor.teams import Processes, Threads
+
+        def serve(take: Callable[[], range | None], give: Callable[[Outcome], None]) -> None:
+            self._serve(inputs, take, give)
+
+        with parallel.serial_blas, (Processes if self._crew.forks else Threads)() as team:
+            return self._direct(team, team.start(self._crew.size, serve), values, results)
+
+    def _direct(self, team: Team, idle: int, values: range, results: list[Value]) -> range:
+        pace, crew = self._pace, self._crew
+        undealt = unmerged = values
+        ready: dict[int, Outcome] = {}  # by first iteration
+        tasks = done = 0
+        dealing, working, started = True, 0.0, perf_counter()
+        while unmerged:
+            while dealing and idle and undealt and len(ready) < _TASKS_AHEAD * crew.size:
+                length = pace.task_length(len(undealt[: 2**62]), crew)
+                team.send(undealt[:length])
+                undealt, idle = undealt[length:], idle - 1
+            if outcome := ready.pop(unmerged[0], None):
+                self._replay(outcome, results)
+                unmerged = unmerged[len(outcome.task) :]
+            elif unmerged == undealt and done:
+                break
+            elif outcome := team.receive():
+                ready[outcome.task[0]] = outcome
+                idle, tasks, done, working = idle + 1, tasks + 1, done + len(outcome.task), working + outcome.seconds
+                dealing &= outcome.error is None
+                if dealing and tasks >= 2 * crew.size and (seconds := perf_counter() - started) > _TRIAL_SECONDS:
+                    dealing = pace.still_pays(crew, done, seconds)
+            else:  # the system has no room for the workers, or has ended one
+                pace.give_up(crew)
+                return unmerged
+        if dealing:
+            pace.still_pays(crew, done, perf_counter() - started)
+            pace.finish(done, working)
+        return unmerged
+
+    def _replay(self, outcome: Outcome, results: list[Value]) -> None:
+        merges, targets = self._job.merges, self._job.targets
+        for record in outcome.journal:
+            if isinstance(record, str):
+                self._session.write(record)
+                continue
+            number, value, first_row, last_row, first_col, last_col = record
+            at = targets[number]
+            # Popped and passed by position, so that the merge holds the only reference and writes in place.
+            results.insert(at, merges[number](results.pop(at), value, first_row, last_row, first_col, last_col)[0])
+        if outcome.error:
+            raise outcome.error
+
+    def _serve(self, inputs: list[Value], take: Callable[[], range | None], give: Callable[[Outcome], None]) -> None:
+        """All the life of one worker."""
+        own, task = self._session.seeded(self._stepping.seed), take()
+        journal: session.Journal = []
+        own.journal = journal
+
+        def stretches() -> Iterator[Stretch]:
+            nonlocal task
+            while task:
+                started = perf_counter()
+                yield from self._stepping.stretches(task)
+                give(Outcome(task, self._condensed(journal), perf_counter() - started))
+                journal.clear()
+                task = take()
+
+        if task:
+            try:
+                with own.active(), parallel.alone(), placed_errors():
+                    self._job.work(stretches(), *inputs)
+            except DMLError as error:  # its frames so far have become its chain of calls
+                give(Outcome(task, journal, 0.0, error.with_traceback(None)))
+            except Exception as error:
+                give(Outcome(task, journal, 0.0, error))
+
+    def _condensed(self, journal: session.Journal) -> session.Journal:
+        """Adds up what goes to one matrix by +=. Not under a seed, as the order of a sum shows in its last digits."""
+        if self._stepping.seed is not None or not self._job.sums:
+            return journal.copy()
+        records: session.Journal = []
+        sums: dict[object, int] = {}
+        for record in journal:
+            if isinstance(record, tuple) and record[0] in self._job.sums and type(record[1]) is np.ndarray:
+                number, value, *bounds = record
+                if (at := sums.setdefault((number, value.shape), len(records))) < len(records):
+                    records[at] = (number, records[at][1] + value, *bounds)
+                    continue
+            records.append(record)
+        return records

@@ -122,6 +122,7 @@ opcodes:
     types: {GPU: RelationalBinary}
     exec: [CP, SPARK, GPU, FED@3.4]
     cell: "{op}"
+    kernel: frames.compare.frames
     tags: [broadcast, comparison]
     example: {given: {left: [[1, 2, 3]], right: 2}}
     examples: {"==": [[0, 1, 0]], "!=": [[1, 0, 1]], "<": [[1, 0, 0]], "<=": [[1, 1, 0]], ">": [[0, 0, 1]],

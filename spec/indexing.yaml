@@ -26,10 +26,10 @@ layouts:
 
 opcodes:
   - {opcode: "rightIndex", type: MatrixIndexing, layout: RightIndex, exec: [CP, CP_FILE, SPARK, GPU, FED@3.4],
-    kernel: [compressed.cells.read, indexing.read, lists.read], doc: "A range of rows and columns, from 1. Of a dense matrix it is a view.",
+    kernel: [compressed.cells.read, indexing.read, lists.read, frames.indexing.read], doc: "A range of rows and columns, from 1. Of a dense matrix it is a view.",
     example: {given: {x: [[1, 2], [3, 4]], first_row: 2, last_row: 2, first_col: 1, last_col: 2}, gives: [[3, 4]]}}
   - {opcode: "leftIndex", type: MatrixIndexing, layout: LeftIndex, exec: [CP, SPARK, FED@3.4],
-    kernel: [indexing.write, lists.write], doc: "Replaces a range, in place if nothing else holds the matrix.",
+    kernel: [indexing.write, frames.indexing.write, lists.write], doc: "Replaces a range, in place if nothing else holds the matrix.",
     example: {given: {x: [[1, 2]], value: 9, first_row: 1, last_row: 1, first_col: 2, last_col: 2}, gives: [[1, 9]]}}
   - {opcode: "cell", type: MatrixIndexing, layout: Cell, own: true, kernel: indexing.read_cell,
     doc: "`as.scalar(x[row, col])`.", example: {given: {x: [[1, 2], [3, 4]], row: 2, col: 1}, gives: 3.0}}
@@ -42,7 +42,7 @@ opcodes:
     doc: A size of a matrix, frame or list.
     example: {given: {x: [[1, 2, 3], [4, 5, 6]]}}
     examples: {nrow: 2, ncol: 3, length: 6}
-  - {opcode: "append", type: Append, exec: [CP, GPU, FED@3.4], kernel: [append.matrices, append.strings, lists.append],
+  - {opcode: "append", type: Append, exec: [CP, GPU, FED@3.4], kernel: [append.matrices, frames.append.frames, append.strings, lists.append],
     doc: "Joins two matrices or frames, two strings with a line break, or a list and an item.",
     example: {given: {left: [[1]], right: [[2]], by_column: true}, gives: [[1, 2]]}}
   - opcode: "{op}"
@@ -50,7 +50,7 @@ opcodes:
     type: BuiltinNary
     layout: Nary
     exec: [CP, SPARK]
-    kernel: [append.bind, append.bind_lists]
+    kernel: [append.bind, frames.append.bind, append.bind_lists]
     with: {by_column: "{op}"}
     doc: Joins any number of matrices or frames, which may be in lists.
     example: {given: {inputs: [[[1]], [[2]], [[3]]]}}

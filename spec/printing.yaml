@@ -9,7 +9,7 @@ opcodes:
   - opcode: "toString"
     type: ParameterizedBuiltin
     layout: Parameterized
-    kernel: [printing.matrix_text, printing.list_text, printing.plain_text]
+    kernel: [printing.matrix_text, printing.list_text, frames.display.text, printing.plain_text]
     doc: "A value as text. With `sparse`, a matrix has a line for each non-zero: its row, column and value."
     example: {given: {target: [[1, 0.25], [0, -3]], decimal: 1, linesep: ";"}, gives: "1.0 0.2;0.0 -3.0;"}
 

@@ -46,14 +46,14 @@ opcodes:
     type: ParameterizedBuiltin
     layout: Parameterized
     exec: [CP, SPARK]
-    kernel: [filters.remove_empty]
+    kernel: [filters.remove_empty, frames.cleaning.remove_empty]
     doc: "Drops the rows or columns that are all zero, or those where `select` is zero."
     example: {given: {target: [[0, 1], [0, 2]], margin: cols}, gives: [[1], [2]]}
   - opcode: "replace"
     type: ParameterizedBuiltin
     layout: Parameterized
     exec: [CP, SPARK]
-    kernel: [filters.replace]
+    kernel: [filters.replace, frames.cleaning.replace]
     doc: "Replaces each cell that equals `pattern`, which may be NaN."
     example: {given: {target: [[0, 1]], pattern: 0, replacement: 9}, gives: [[9, 1]]}
   - {opcode: "rexpand", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK], kernel: tables.expand,

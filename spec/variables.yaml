@@ -39,12 +39,11 @@ opcodes:
       fails: "a is not defined"}}
   - {opcode: "exists", type: AggregateUnary, link: exists, doc: "Whether a variable, or one named by a string, is set.",
     example: {dml: "if (1 > 2) x = 1; print(exists(x))", prints: "FALSE"}}
-  - {opcode: "castdts", type: Variable, layout: Unary, kernel: [variables.matrix_to_scalar, variables.identity_scalar, lists.to_scalar],
+  - {opcode: "castdts", type: Variable, layout: Unary, kernel: [variables.matrix_to_scalar, variables.identity_scalar, frames.casts.to_scalar, lists.to_scalar],
     doc: "The scalar in a 1x1 matrix or frame, or in a list of one.", example: {given: {x: [[4]]}, gives: 4.0}}
   - {opcode: "castdtm", type: Variable, types: {SPARK: Cast}, layout: Unary, exec: [CP, SPARK],
-    kernel: [variables.identity_matrix, variables.scalar_to_matrix, lists.to_matrix],
+    kernel: [variables.identity_matrix, variables.scalar_to_matrix, frames.casts.to_matrix, lists.to_matrix],
     doc: "A matrix from a scalar, a frame or a list.", example: {given: {x: 4}, gives: [[4]]}}
-  - {opcode: "castdtf", type: Variable, types: {SPARK: Cast}, layout: Unary, exec: [CP, SPARK]}
   - {opcode: "castdtl", type: Variable, layout: Unary, since: "3.4", kernel: lists.to_list,
     doc: The list inside a list of one.,
     example: {dml: "L = list(list(1, 2)); print(length(as.list(L[1])))", prints: "2"}}

@@ -114,6 +114,12 @@ class Expander:
     def _arguments(self, call: tree.Call, bindings: Bindings) -> list[Given[Operand]]:
         given: list[Given[Operand]] = []
         for argument in call.arguments:
+            match argument.value:
+                case tree.Vector(items=[tree.Name(name=name)]) if argument.name is None:  # [x] spreads x's items
+                    spread = bindings[name]
+                    nodes = spread.nodes if isinstance(spread, Items) else [spread]
+                    given += [Given(None, node) for node in nodes if isinstance(node, Node)]
+                    continue
             bound = bindings[argument.value.name] if isinstance(argument.value, tree.Name) else argument
             if isinstance(bound, Rest):
                 given += bound.given
@@ -144,7 +150,9 @@ class Expander:
 
 def as_node(operand: Operand) -> Node:
     if isinstance(operand, Items):
-        raise KindError("[a, b, ...] is only for the shapes that convolution and pooling take", "list() makes a list")
+        raise KindError(
+            "[a, b, ...] is only for frame() and the shapes of convolution and pooling", "list() makes a list"
+        )
     return operand
 
 

@@ -49,8 +49,10 @@ BUILTINS: dict[str, list[Builtin]] = {
         )
     ],
     "append": [Builtin((P("a"), P("b")), "`append`(a, b, by_column=TRUE)")],
+    "applySchema": [Builtin((P("data"), P("schema")), "`applySchema`(data, schema)")],
     "as.boolean": [Builtin((P("x"),), "`castvtb`(x)")],
     "as.double": [Builtin((P("x"),), "`castvtd`(x)")],
+    "as.frame": [Builtin((P("x"),), "`castdtf`(x)"), Builtin((P("x"), P("names")), "`cast_as_frame`(x, names)")],
     "as.integer": [Builtin((P("x"),), "`castvti`(x)")],
     "as.list": [Builtin((P("x"),), "`castdtl`(x)")],
     "as.logical": [Builtin((P("x"),), "`castvtb`(x)")],
@@ -99,6 +101,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "colSds": [Builtin((P("x"),), "`sqrt`(`uacvar`(x))")],
     "colSums": [Builtin((P("x"),), "`uack+`(x)")],
     "colVars": [Builtin((P("x"),), "`uacvar`(x)")],
+    "colnames": [Builtin((P("x"),), "`colnames`(x)")],
     "compress": [Builtin((P("x"),), "`compress`(x)")],
     "contains": [Builtin((P("target"), P("pattern")), "`contains`(target=target, pattern=pattern)")],
     "cos": [Builtin((P("x"),), "`cos`(x)")],
@@ -132,7 +135,10 @@ BUILTINS: dict[str, list[Builtin]] = {
     "cumsumprod": [Builtin((P("x"),), "`ucumk+*`(x)")],
     "decompress": [Builtin((P("x"),), "`decompress`(x)")],
     "det": [Builtin((P("x"),), "`det`(x)")],
+    "detectSchema": [Builtin((P("x"),), "`detectSchema`(x)")],
     "diag": [Builtin((P("x"),), "`rdiag`(x)")],
+    "dropInvalidLength": [Builtin((P("data"), P("lengths")), "`dropInvalidLength`(data, lengths)")],
+    "dropInvalidType": [Builtin((P("data"), P("schema")), "`dropInvalidType`(data, schema)")],
     "eigen": [Builtin((P("x"),), "`eigen`(x)")],
     "eval": [Builtin((P("name"), P("arguments", "...")), "`eval`(name, arguments, out='MATRIX')")],
     "evalList": [Builtin((P("name"), P("arguments", "...")), "`eval`(name, arguments, out='LIST')")],
@@ -141,6 +147,14 @@ BUILTINS: dict[str, list[Builtin]] = {
     "fft": [Builtin((P("re"), P("im", "?")), "`fft`(real=re, imaginary=im)")],
     "fft_linearized": [Builtin((P("re"), P("im", "?")), "`fft_linearized`(real=re, imaginary=im)")],
     "floor": [Builtin((P("x"),), "`floor`(x)")],
+    "frame": [
+        Builtin(
+            (P("data", default='""'), P("rows"), P("cols"), P("schema", "?")),
+            "`frame`(`list`([data]), rows, cols, `list`([schema]))",
+        )
+    ],
+    "freplicate": [Builtin((P("data"), P("row")), "`freplicate`(data, row)")],
+    "getCategoricalMask": [Builtin((P("meta"), P("spec")), "`get_categorical_mask`(meta, spec)")],
     "groupedAggregate": [
         Builtin(
             (P("target"), P("groups"), P("fn"), P("weights", "?"), P("ngroups", "?"), P("order", "?")),
@@ -188,6 +202,7 @@ BUILTINS: dict[str, list[Builtin]] = {
         )
     ],
     "lu": [Builtin((P("x"),), "`lu`(x)")],
+    "map": [Builtin((P("x"), P("lambda"), P("margin", default="0")), "`_map`(x, lambda, margin)")],
     "matrix": [
         Builtin(
             (P("data", kinds=kinds.NUMBER), P("rows"), P("cols"), P("byrow", default="TRUE"), P("dimnames", "?")),
@@ -452,7 +467,31 @@ BUILTINS: dict[str, list[Builtin]] = {
             "`toString`(target=target, rows=rows, cols=cols, decimal=decimal, sparse=sparse, sep=sep, linesep=linesep)",
         )
     ],
+    "tokenize": [
+        Builtin(
+            (P("target"), P("spec"), P("max_tokens")), "`tokenize`(target=target, spec=spec, max_tokens=max_tokens)"
+        )
+    ],
     "trace": [Builtin((P("x"),), "`uaktrace`(x)")],
+    "transformapply": [
+        Builtin(
+            (P("target"), P("spec"), P("meta"), P("embedding", "?")),
+            "`transformapply`(target=target, spec=spec, meta=meta, embedding=embedding)",
+        )
+    ],
+    "transformcolmap": [Builtin((P("target"), P("spec")), "`transformcolmap`(target=target, spec=spec)")],
+    "transformdecode": [
+        Builtin((P("target"), P("spec"), P("meta")), "`transformdecode`(target=target, spec=spec, meta=meta)")
+    ],
+    "transformencode": [Builtin((P("target"), P("spec")), "`transformencode`(target, spec)")],
+    "transformmeta": [
+        Builtin(
+            (P("spec"), P("transformPath"), P("sep", "?")),
+            "`transformmeta`(spec=spec, transformPath=transformPath, sep=sep)",
+        )
+    ],
+    "typeOf": [Builtin((P("x"),), "`typeOf`(x)")],
+    "typeof": [Builtin((P("x"),), "`typeOf`(x)")],
     "unique": [
         Builtin((P("data"), P("dir", default='"rc"', literal="rc")), "`unique`(data)"),
         Builtin((P("data"), P("dir", literal="r")), "`uniquer`(data)"),
@@ -464,6 +503,7 @@ BUILTINS: dict[str, list[Builtin]] = {
             "`uppertri`(target=target, diag=diag, values=values)",
         )
     ],
+    "valueSwap": [Builtin((P("data"), P("schema")), "`valueSwap`(data, schema)")],
     "var": [Builtin((P("x"),), "`uavar`(x)")],
     "write": [
         Builtin(

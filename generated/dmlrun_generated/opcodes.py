@@ -317,6 +317,199 @@ _FOURIER_TRANSFORM = Kernel(
     (Input("real", ("Dense",)), Input("imaginary", ("Dense",), required=False)),
     (kinds.BLOCK, kinds.BLOCK),
 )
+_FRAMES_APPEND_BIND = Kernel(
+    "dmlrun_runtime.frames.append", "bind", (Input("inputs", ("Frame",), many=True),), (kinds.FRAME,)
+)
+_FRAMES_APPEND_FRAMES = Kernel(
+    "dmlrun_runtime.frames.append",
+    "frames",
+    (Input("left", ("Frame",)), Input("right", ("Frame",)), Input("by_column", ("bool",))),
+    (kinds.FRAME,),
+)
+_FRAMES_CASTS_FROM_LIST = Kernel(
+    "dmlrun_runtime.frames.casts", "from_list", (Input("x", ("DMLList",)),), (kinds.FRAME,), ("dialect",)
+)
+_FRAMES_CASTS_FROM_MATRIX = Kernel(
+    "dmlrun_runtime.frames.casts", "from_matrix", (Input("x", ("Dense",)),), (kinds.FRAME,), ("dialect",)
+)
+_FRAMES_CASTS_FROM_SCALAR = Kernel(
+    "dmlrun_runtime.frames.casts", "from_scalar", (Input("x", ("Scalar",)),), (kinds.FRAME,)
+)
+_FRAMES_CASTS_IDENTITY = Kernel("dmlrun_runtime.frames.casts", "identity", (Input("x", ("Frame",)),), (kinds.FRAME,))
+_FRAMES_CASTS_NAMED = Kernel(
+    "dmlrun_runtime.frames.casts",
+    "named",
+    (Input("x", ("Value",)), Input("names", ("DMLList", "Frame"))),
+    (kinds.FRAME,),
+    ("dialect",),
+)
+_FRAMES_CASTS_NEW = Kernel(
+    "dmlrun_runtime.frames.casts",
+    "new",
+    (
+        Input("data", ("DMLList", "str")),
+        Input("rows", ("int",)),
+        Input("cols", ("int",)),
+        Input("schema", ("DMLList", "str")),
+    ),
+    (kinds.FRAME,),
+)
+_FRAMES_CASTS_TO_MATRIX = Kernel("dmlrun_runtime.frames.casts", "to_matrix", (Input("x", ("Frame",)),), (kinds.BLOCK,))
+_FRAMES_CASTS_TO_SCALAR = Kernel("dmlrun_runtime.frames.casts", "to_scalar", (Input("x", ("Frame",)),), (kinds.SCALAR,))
+_FRAMES_CLEANING_DROP_INVALID_LENGTH = Kernel(
+    "dmlrun_runtime.frames.cleaning",
+    "drop_invalid_length",
+    (Input("left", ("Frame",)), Input("right", ("Dense",))),
+    (kinds.FRAME,),
+)
+_FRAMES_CLEANING_DROP_INVALID_TYPE = Kernel(
+    "dmlrun_runtime.frames.cleaning",
+    "drop_invalid_type",
+    (Input("left", ("Frame",)), Input("right", ("Frame",))),
+    (kinds.FRAME,),
+)
+_FRAMES_CLEANING_REMOVE_EMPTY = Kernel(
+    "dmlrun_runtime.frames.cleaning",
+    "remove_empty",
+    (
+        Input("target", ("Frame",)),
+        Input("margin", ("str",)),
+        Input("select", ("Dense",), required=False),
+        Input("empty_return", ("bool",), required=False),
+    ),
+    (kinds.FRAME,),
+)
+_FRAMES_CLEANING_REPLACE = Kernel(
+    "dmlrun_runtime.frames.cleaning",
+    "replace",
+    (Input("target", ("Frame",)), Input("pattern", ("Scalar",)), Input("replacement", ("Scalar",))),
+    (kinds.FRAME,),
+)
+_FRAMES_CLEANING_REPLICATE = Kernel(
+    "dmlrun_runtime.frames.cleaning",
+    "replicate",
+    (Input("left", ("Frame",)), Input("right", ("Frame",))),
+    (kinds.FRAME,),
+)
+_FRAMES_CLEANING_SWAP_VALUES = Kernel(
+    "dmlrun_runtime.frames.cleaning",
+    "swap_values",
+    (Input("left", ("Frame",)), Input("right", ("Frame",))),
+    (kinds.FRAME,),
+)
+_FRAMES_COMPARE_FRAMES = Kernel(
+    "dmlrun_runtime.frames.compare", "frames", (Input("left", ("Frame",)), Input("right", ("Frame",))), (kinds.FRAME,)
+)
+_FRAMES_DISPLAY_TEXT = Kernel(
+    "dmlrun_runtime.frames.display",
+    "text",
+    (
+        Input("target", ("Frame",)),
+        Input("rows", ("int",), required=False),
+        Input("cols", ("int",), required=False),
+        Input("decimal", ("int",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("linesep", ("str",), required=False),
+    ),
+    (kinds.STR,),
+    ("dialect",),
+)
+_FRAMES_INDEXING_READ = Kernel(
+    "dmlrun_runtime.frames.indexing",
+    "read",
+    (
+        Input("x", ("Frame",)),
+        Input("first_row", ("int",)),
+        Input("last_row", ("int",)),
+        Input("first_col", ("int",)),
+        Input("last_col", ("int",)),
+    ),
+    (kinds.FRAME,),
+    ("detach",),
+)
+_FRAMES_INDEXING_WRITE = Kernel(
+    "dmlrun_runtime.frames.indexing",
+    "write",
+    (
+        Input("x", ("Frame",)),
+        Input("value", ("Frame", "Scalar")),
+        Input("first_row", ("int",)),
+        Input("last_row", ("int",)),
+        Input("first_col", ("int",)),
+        Input("last_col", ("int",)),
+    ),
+    (kinds.FRAME,),
+    ("owned",),
+)
+_FRAMES_LAMBDAS_MAPPING_APPLY = Kernel(
+    "dmlrun_runtime.frames.lambdas.mapping",
+    "apply",
+    (Input("x", ("Frame",)), Input("code", ("str",)), Input("margin", ("int",), required=False)),
+    (kinds.FRAME,),
+)
+_FRAMES_SCHEMA_APPLY = Kernel(
+    "dmlrun_runtime.frames.schema", "apply", (Input("left", ("Frame",)), Input("right", ("Frame",))), (kinds.FRAME,)
+)
+_FRAMES_SCHEMA_COLUMN_NAMES = Kernel(
+    "dmlrun_runtime.frames.schema", "column_names", (Input("x", ("Frame",)),), (kinds.FRAME,)
+)
+_FRAMES_SCHEMA_DETECT = Kernel(
+    "dmlrun_runtime.frames.schema", "detect", (Input("x", ("Frame",)),), (kinds.FRAME,), ("dialect",)
+)
+_FRAMES_SCHEMA_TYPE_OF = Kernel("dmlrun_runtime.frames.schema", "type_of", (Input("x", ("Frame",)),), (kinds.FRAME,))
+_FRAMES_TOKENS_TOKENIZE = Kernel(
+    "dmlrun_runtime.frames.tokens",
+    "tokenize",
+    (Input("target", ("Frame",)), Input("spec", ("str",)), Input("max_tokens", ("int",))),
+    (kinds.FRAME,),
+)
+_FRAMES_TRANSFORM_ENCODE_APPLY = Kernel(
+    "dmlrun_runtime.frames.transform.encode",
+    "apply",
+    (
+        Input("target", ("Frame",)),
+        Input("spec", ("str",)),
+        Input("meta", ("Frame",)),
+        Input("embedding", ("Dense",), required=False),
+    ),
+    (kinds.BLOCK,),
+    ("dialect",),
+)
+_FRAMES_TRANSFORM_ENCODE_DECODE = Kernel(
+    "dmlrun_runtime.frames.transform.encode",
+    "decode",
+    (Input("target", ("Matrix",)), Input("spec", ("str",)), Input("meta", ("Frame",))),
+    (kinds.FRAME,),
+    ("dialect",),
+)
+_FRAMES_TRANSFORM_ENCODE_ENCODE = Kernel(
+    "dmlrun_runtime.frames.transform.encode",
+    "encode",
+    (Input("target", ("Frame",)), Input("spec", ("str",))),
+    (kinds.BLOCK, kinds.FRAME),
+    ("dialect",),
+)
+_FRAMES_TRANSFORM_METADATA_CATEGORICAL_MASK = Kernel(
+    "dmlrun_runtime.frames.transform.metadata",
+    "categorical_mask",
+    (Input("left", ("Frame",)), Input("right", ("str",))),
+    (kinds.BLOCK,),
+    ("dialect",),
+)
+_FRAMES_TRANSFORM_METADATA_COLUMN_MAP = Kernel(
+    "dmlrun_runtime.frames.transform.metadata",
+    "column_map",
+    (Input("target", ("Frame",)), Input("spec", ("str",))),
+    (kinds.BLOCK,),
+    ("dialect",),
+)
+_FRAMES_TRANSFORM_METADATA_READ_FOLDER = Kernel(
+    "dmlrun_runtime.frames.transform.metadata",
+    "read_folder",
+    (Input("spec", ("str",)), Input("transform_path", ("str",)), Input("sep", ("str",), required=False)),
+    (kinds.FRAME,),
+    ("dialect",),
+)
 _GENERATE_FILL = Kernel(
     "dmlrun_runtime.kernels.generate",
     "fill",
@@ -1157,6 +1350,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EQUAL),
             _CELLWISE_BINARY.given(op=cells.EQUAL),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.EQUAL),
         ),
         fusion="cell",
     ),
@@ -1168,6 +1362,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.NOT_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.NOT_EQUAL),
             _CELLWISE_BINARY.given(op=cells.NOT_EQUAL),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.NOT_EQUAL),
         ),
         fusion="cell",
     ),
@@ -1179,6 +1374,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.LESS),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS),
             _CELLWISE_BINARY.given(op=cells.LESS),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.LESS),
         ),
         fusion="cell",
     ),
@@ -1190,6 +1386,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.LESS_OR_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS_OR_EQUAL),
             _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.LESS_OR_EQUAL),
         ),
         fusion="cell",
     ),
@@ -1201,6 +1398,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER),
             _CELLWISE_BINARY.given(op=cells.GREATER),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER),
         ),
         fusion="cell",
     ),
@@ -1212,6 +1410,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER_OR_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER_OR_EQUAL),
             _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER_OR_EQUAL),
         ),
         fusion="cell",
     ),
@@ -1727,6 +1926,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EQUAL),
             _CELLWISE_BINARY.given(op=cells.EQUAL),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.EQUAL),
         ),
     ),
     Opcode(
@@ -1737,6 +1937,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.NOT_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.NOT_EQUAL),
             _CELLWISE_BINARY.given(op=cells.NOT_EQUAL),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.NOT_EQUAL),
         ),
     ),
     Opcode(
@@ -1747,6 +1948,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.LESS),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS),
             _CELLWISE_BINARY.given(op=cells.LESS),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.LESS),
         ),
     ),
     Opcode(
@@ -1757,6 +1959,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.LESS_OR_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS_OR_EQUAL),
             _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.LESS_OR_EQUAL),
         ),
     ),
     Opcode(
@@ -1767,6 +1970,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER),
             _CELLWISE_BINARY.given(op=cells.GREATER),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER),
         ),
     ),
     Opcode(
@@ -1777,6 +1981,7 @@ _ALL = [
             _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER_OR_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER_OR_EQUAL),
             _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL),
+            _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER_OR_EQUAL),
         ),
     ),
     Opcode(
@@ -1869,8 +2074,8 @@ _ALL = [
         layouts.TERNARY_LAYOUT,
         (_SCALARS_TERNARY.given(op=cells.MINUS_TIMES), _CELLWISE_TERNARY.given(op=cells.MINUS_TIMES)),
     ),
-    Opcode("mapdropInvalidLength", layouts.MAP_BINARY_LAYOUT, ()),
-    Opcode("mapLeftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _LISTS_WRITE)),
+    Opcode("mapdropInvalidLength", layouts.MAP_BINARY_LAYOUT, (_FRAMES_CLEANING_DROP_INVALID_LENGTH,)),
+    Opcode("mapLeftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _FRAMES_INDEXING_WRITE, _LISTS_WRITE)),
     Opcode(
         "mapmm",
         layouts.MAP_PRODUCT_LAYOUT,
@@ -1892,10 +2097,22 @@ _ALL = [
     Opcode("zipmm", layouts.ZIP_PRODUCT_LAYOUT, ()),
     Opcode("tsmm2", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT)),
     Opcode("mapmmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN)),
-    Opcode("mappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
-    Opcode("galignedappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
-    Opcode("rappend", layouts.REDUCE_APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
-    Opcode("gappend", layouts.GENERAL_APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
+    Opcode("mappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND)),
+    Opcode(
+        "galignedappend",
+        layouts.APPEND_LAYOUT,
+        (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND),
+    ),
+    Opcode(
+        "rappend",
+        layouts.REDUCE_APPEND_LAYOUT,
+        (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND),
+    ),
+    Opcode(
+        "gappend",
+        layouts.GENERAL_APPEND_LAYOUT,
+        (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND),
+    ),
     Opcode("mapgroupedagg", layouts.MAP_GROUPED_LAYOUT, ()),
     Opcode("mapwsloss", layouts.WEIGHTED_LAYOUT, ()),
     Opcode("mapwdivmm", layouts.WEIGHTED_LAYOUT, ()),
@@ -1954,44 +2171,65 @@ _ALL = [
     Opcode("rmfilevar", layouts.REMOVE_FILE_LAYOUT, (), effects=True),
     Opcode("attachfiletovar", layouts.ATTACH_LAYOUT, (), effects=True),
     Opcode("partition", layouts.PARTITION_LAYOUT, ()),
-    Opcode("frame", layouts.NEW_FRAME_LAYOUT, ()),
-    Opcode("cast_as_frame", layouts.NAMED_FRAME_LAYOUT, ()),
-    Opcode("typeOf", layouts.UNARY_LAYOUT, ()),
-    Opcode("detectSchema", layouts.UNARY_LAYOUT, ()),
-    Opcode("colnames", layouts.UNARY_LAYOUT, ()),
-    Opcode("dropInvalidType", layouts.BINARY_LAYOUT, ()),
-    Opcode("dropInvalidLength", layouts.BINARY_LAYOUT, ()),
-    Opcode("valueSwap", layouts.BINARY_LAYOUT, ()),
-    Opcode("freplicate", layouts.BINARY_LAYOUT, ()),
-    Opcode("applySchema", layouts.BINARY_LAYOUT, ()),
-    Opcode("get_categorical_mask", layouts.BINARY_LAYOUT, ()),
-    Opcode("_map", layouts.FRAME_MAP_LAYOUT, ()),
-    Opcode("dml_map", layouts.FRAME_MAP_LAYOUT, ()),
-    Opcode("tokenize", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("transformencode", layouts.ENCODE_LAYOUT, ()),
-    Opcode("transformapply", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("transformdecode", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("transformcolmap", layouts.PARAMETERIZED_LAYOUT, ()),
-    Opcode("transformmeta", layouts.PARAMETERIZED_LAYOUT, (), effects=True),
+    Opcode("frame", layouts.NEW_FRAME_LAYOUT, (_FRAMES_CASTS_NEW,)),
+    Opcode(
+        "castdtf",
+        layouts.UNARY_LAYOUT,
+        (_FRAMES_CASTS_FROM_MATRIX, _FRAMES_CASTS_FROM_SCALAR, _FRAMES_CASTS_FROM_LIST, _FRAMES_CASTS_IDENTITY),
+    ),
+    Opcode("cast_as_frame", layouts.NAMED_FRAME_LAYOUT, (_FRAMES_CASTS_NAMED,)),
+    Opcode("typeOf", layouts.UNARY_LAYOUT, (_FRAMES_SCHEMA_TYPE_OF,)),
+    Opcode("detectSchema", layouts.UNARY_LAYOUT, (_FRAMES_SCHEMA_DETECT,)),
+    Opcode("colnames", layouts.UNARY_LAYOUT, (_FRAMES_SCHEMA_COLUMN_NAMES,)),
+    Opcode("applySchema", layouts.BINARY_LAYOUT, (_FRAMES_SCHEMA_APPLY,)),
+    Opcode("dropInvalidType", layouts.BINARY_LAYOUT, (_FRAMES_CLEANING_DROP_INVALID_TYPE,)),
+    Opcode("dropInvalidLength", layouts.BINARY_LAYOUT, (_FRAMES_CLEANING_DROP_INVALID_LENGTH,)),
+    Opcode("valueSwap", layouts.BINARY_LAYOUT, (_FRAMES_CLEANING_SWAP_VALUES,)),
+    Opcode("freplicate", layouts.BINARY_LAYOUT, (_FRAMES_CLEANING_REPLICATE,)),
+    Opcode("_map", layouts.FRAME_MAP_LAYOUT, (_FRAMES_LAMBDAS_MAPPING_APPLY,)),
+    Opcode("dml_map", layouts.FRAME_MAP_LAYOUT, (_FRAMES_LAMBDAS_MAPPING_APPLY,)),
+    Opcode("tokenize", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TOKENS_TOKENIZE,)),
+    Opcode("transformencode", layouts.ENCODE_LAYOUT, (_FRAMES_TRANSFORM_ENCODE_ENCODE,)),
+    Opcode("transformapply", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TRANSFORM_ENCODE_APPLY,)),
+    Opcode("transformdecode", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TRANSFORM_ENCODE_DECODE,)),
+    Opcode("transformcolmap", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TRANSFORM_METADATA_COLUMN_MAP,)),
+    Opcode("get_categorical_mask", layouts.BINARY_LAYOUT, (_FRAMES_TRANSFORM_METADATA_CATEGORICAL_MASK,)),
+    Opcode("transformmeta", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TRANSFORM_METADATA_READ_FOLDER,), effects=True),
     Opcode("rand", layouts.RAND_LAYOUT, (_GENERATE_RAND, _GENERATE_RAND_OF_DIMS), effects=True),
     Opcode("sample", layouts.SAMPLE_LAYOUT, (_GENERATE_SAMPLE,), effects=True),
     Opcode("seq", layouts.SEQUENCE_LAYOUT, (_GENERATE_SEQUENCE,)),
     Opcode("sinit", layouts.STRING_INIT_LAYOUT, (_GENERATE_FROM_TEXT,)),
     Opcode("fill", layouts.FILL_LAYOUT, (_GENERATE_FILL,)),
     Opcode("matrix", layouts.FROM_DATA_LAYOUT, (_GENERATE_FROM_DATA,)),
-    Opcode("rightIndex", layouts.RIGHT_INDEX_LAYOUT, (_COMPRESSED_CELLS_READ, _INDEXING_READ, _LISTS_READ)),
-    Opcode("leftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _LISTS_WRITE)),
+    Opcode(
+        "rightIndex",
+        layouts.RIGHT_INDEX_LAYOUT,
+        (_COMPRESSED_CELLS_READ, _INDEXING_READ, _LISTS_READ, _FRAMES_INDEXING_READ),
+    ),
+    Opcode("leftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _FRAMES_INDEXING_WRITE, _LISTS_WRITE)),
     Opcode("cell", layouts.CELL_LAYOUT, (_INDEXING_READ_CELL,)),
     Opcode("setcell", layouts.SET_CELL_LAYOUT, (_INDEXING_WRITE_CELL,)),
     Opcode("nrow", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_ROWS,)),
     Opcode("ncol", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_COLS,)),
     Opcode("length", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_LENGTH,)),
-    Opcode("append", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _APPEND_STRINGS, _LISTS_APPEND)),
+    Opcode("append", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND)),
     Opcode(
-        "cbind", layouts.NARY_LAYOUT, (_APPEND_BIND.given(by_column=True), _APPEND_BIND_LISTS.given(by_column=True))
+        "cbind",
+        layouts.NARY_LAYOUT,
+        (
+            _APPEND_BIND.given(by_column=True),
+            _FRAMES_APPEND_BIND.given(by_column=True),
+            _APPEND_BIND_LISTS.given(by_column=True),
+        ),
     ),
     Opcode(
-        "rbind", layouts.NARY_LAYOUT, (_APPEND_BIND.given(by_column=False), _APPEND_BIND_LISTS.given(by_column=False))
+        "rbind",
+        layouts.NARY_LAYOUT,
+        (
+            _APPEND_BIND.given(by_column=False),
+            _FRAMES_APPEND_BIND.given(by_column=False),
+            _APPEND_BIND_LISTS.given(by_column=False),
+        ),
     ),
     Opcode("list", layouts.NARY_LAYOUT, (_LISTS_MAKE,)),
     Opcode("nvlist", layouts.PARAMETERIZED_LAYOUT, (_LISTS_MAKE_NAMED,)),
@@ -2014,7 +2252,9 @@ _ALL = [
     Opcode("print", layouts.UNARY_LAYOUT, (_PRINTING_LINE,), effects=True),
     Opcode("printf", layouts.NARY_LAYOUT, (_PRINTING_FORMATTED_LINE,), effects=True),
     Opcode(
-        "toString", layouts.PARAMETERIZED_LAYOUT, (_PRINTING_MATRIX_TEXT, _PRINTING_LIST_TEXT, _PRINTING_PLAIN_TEXT)
+        "toString",
+        layouts.PARAMETERIZED_LAYOUT,
+        (_PRINTING_MATRIX_TEXT, _PRINTING_LIST_TEXT, _FRAMES_DISPLAY_TEXT, _PRINTING_PLAIN_TEXT),
     ),
     Opcode(
         "ba+*",
@@ -2032,8 +2272,8 @@ _ALL = [
     Opcode("rshape", layouts.RESHAPE_LAYOUT, (_REORGANISE_RESHAPE,)),
     Opcode("ctable", layouts.TABLE_LAYOUT, (_TABLES_TABLE,)),
     Opcode("ctableexpand", layouts.TABLE_LAYOUT, (_TABLES_TABLE_OF_ROWS,)),
-    Opcode("rmempty", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REMOVE_EMPTY,)),
-    Opcode("replace", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REPLACE,)),
+    Opcode("rmempty", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REMOVE_EMPTY, _FRAMES_CLEANING_REMOVE_EMPTY)),
+    Opcode("replace", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REPLACE, _FRAMES_CLEANING_REPLACE)),
     Opcode("rexpand", layouts.PARAMETERIZED_LAYOUT, (_TABLES_EXPAND,)),
     Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE.given(lower=True),)),
     Opcode("uppertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE.given(lower=False),)),
@@ -2065,12 +2305,15 @@ _ALL = [
     Opcode("rmvar", layouts.VARIABLES_LAYOUT, (), link="remove"),
     Opcode("exists", layouts.AGGREGATE_UNARY_LAYOUT, (), link="exists"),
     Opcode(
-        "castdts", layouts.UNARY_LAYOUT, (_VARIABLES_MATRIX_TO_SCALAR, _VARIABLES_IDENTITY_SCALAR, _LISTS_TO_SCALAR)
+        "castdts",
+        layouts.UNARY_LAYOUT,
+        (_VARIABLES_MATRIX_TO_SCALAR, _VARIABLES_IDENTITY_SCALAR, _FRAMES_CASTS_TO_SCALAR, _LISTS_TO_SCALAR),
     ),
     Opcode(
-        "castdtm", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY_MATRIX, _VARIABLES_SCALAR_TO_MATRIX, _LISTS_TO_MATRIX)
+        "castdtm",
+        layouts.UNARY_LAYOUT,
+        (_VARIABLES_IDENTITY_MATRIX, _VARIABLES_SCALAR_TO_MATRIX, _FRAMES_CASTS_TO_MATRIX, _LISTS_TO_MATRIX),
     ),
-    Opcode("castdtf", layouts.UNARY_LAYOUT, ()),
     Opcode("castdtl", layouts.UNARY_LAYOUT, (_LISTS_TO_LIST,)),
     Opcode("castvtd", layouts.UNARY_LAYOUT, (_VARIABLES_TO_DOUBLE,)),
     Opcode("castvti", layouts.UNARY_LAYOUT, (_VARIABLES_TO_INTEGER,)),

@@ -286,10 +286,12 @@ ROWS: dict[str, dict[str, Row]] = {
         "attachfiletovar": Row(OPCODES["attachfiletovar"], syntax.ATTACH_AS_VARIABLE, syntax.ATTACH_AS_VARIABLE),
         "partition": Row(OPCODES["partition"], syntax.PARTITION_AS_PARTITION, syntax.PARTITION_AS_PARTITION),
         "frame": Row(OPCODES["frame"], None, syntax.NEW_FRAME_AS_RAND),
+        "castdtf": Row(OPCODES["castdtf"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
         "cast_as_frame": Row(OPCODES["cast_as_frame"], None, syntax.NAMED_FRAME_AS_VARIABLE),
         "typeof": Row(OPCODES["typeOf"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
         "detectschema": Row(OPCODES["detectSchema"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
         "colnames": Row(OPCODES["colnames"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
+        "applyschema": Row(OPCODES["applySchema"], None, syntax.BINARY_CP_34_AS_BINARY),
         "dropinvalidtype": Row(
             OPCODES["dropInvalidType"], syntax.BINARY_CP_20_AS_BINARY, syntax.BINARY_CP_34_AS_BINARY
         ),
@@ -298,8 +300,6 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "valueswap": Row(OPCODES["valueSwap"], None, syntax.BINARY_CP_34_AS_BINARY),
         "freplicate": Row(OPCODES["freplicate"], None, syntax.BINARY_CP_34_AS_BINARY),
-        "applyschema": Row(OPCODES["applySchema"], None, syntax.BINARY_CP_34_AS_BINARY),
-        "get_categorical_mask": Row(OPCODES["get_categorical_mask"], None, syntax.BINARY_CP_34_AS_BINARY),
         "_map": Row(OPCODES["_map"], syntax.FRAME_MAP_CP_20_AS_BINARY, syntax.FRAME_MAP_CP_34_AS_TERNARY),
         "dml_map": Row(OPCODES["dml_map"], syntax.FRAME_MAP_CP_20_AS_BINARY, syntax.FRAME_MAP_CP_34_AS_TERNARY),
         "tokenize": Row(OPCODES["tokenize"], None, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN),
@@ -323,6 +323,7 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
             syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
         ),
+        "get_categorical_mask": Row(OPCODES["get_categorical_mask"], None, syntax.BINARY_CP_34_AS_BINARY),
         "transformmeta": Row(
             OPCODES["transformmeta"],
             syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
@@ -492,7 +493,6 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "castdts": Row(OPCODES["castdts"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
         "castdtm": Row(OPCODES["castdtm"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
-        "castdtf": Row(OPCODES["castdtf"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
         "castdtl": Row(OPCODES["castdtl"], None, syntax.UNARY_CP_34_AS_VARIABLE),
         "castvtd": Row(OPCODES["castvtd"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
         "castvti": Row(OPCODES["castvti"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
@@ -893,6 +893,7 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "bias_add": Row(OPCODES["bias_add"], None, syntax.DNN_BINARY_CP_FILE_34_AS_DNN),
         "write": Row(OPCODES["write"], syntax.WRITE_SPARK_34_AS_WRITE, syntax.WRITE_SPARK_34_AS_WRITE),
+        "castdtf": Row(OPCODES["castdtf"], syntax.UNARY_CP_FILE_34_AS_CAST, syntax.UNARY_CP_FILE_34_AS_CAST),
         "detectschema": Row(
             OPCODES["detectSchema"], syntax.UNARY_CP_FILE_34_AS_UNARY, syntax.UNARY_CP_FILE_34_AS_UNARY
         ),
@@ -987,7 +988,6 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
         ),
         "castdtm": Row(OPCODES["castdtm"], syntax.UNARY_CP_FILE_34_AS_CAST, syntax.UNARY_CP_FILE_34_AS_CAST),
-        "castdtf": Row(OPCODES["castdtf"], syntax.UNARY_CP_FILE_34_AS_CAST, syntax.UNARY_CP_FILE_34_AS_CAST),
         "spoof": Row(OPCODES["spoof"], syntax.SPOOF_CP_20_AS_SPOOFFUSED, syntax.SPOOF_CP_34_AS_SPOOFFUSED),
         "pmm": Row(OPCODES["pmm"], syntax.PERMUTATION_SPARK_34_AS_PMM, syntax.PERMUTATION_SPARK_34_AS_PMM),
     },

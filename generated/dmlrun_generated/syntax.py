@@ -400,10 +400,10 @@ def parse_unary_cp_34(fields: Fields) -> layouts.Unary:
 
 _UNARY_CP_34_USAGE = "x, out, [threads], [in_place]"
 UNARY_CP_34_AS_UNARY = Syntax("Unary", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_VARIABLE = Syntax("Variable", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_REORG = Syntax("Reorg", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_COMPRESSION = Syntax("Compression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_DECOMPRESSION = Syntax("DeCompression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_VARIABLE = Syntax("Variable", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_PREFETCH = Syntax("Prefetch", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_LOCAL = Syntax("Local", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_BROADCAST = Syntax("Broadcast", parse_unary_cp_34, _UNARY_CP_34_USAGE)
@@ -423,10 +423,10 @@ _UNARY_CP_FILE_34_USAGE = "x, out"
 UNARY_CP_FILE_34_AS_UNARY = Syntax("Unary", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_BUILTINUNARY = Syntax("BuiltinUnary", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE = Syntax("CumsumAggregate", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34_AS_CAST = Syntax("Cast", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_REORG = Syntax("Reorg", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_COMPRESSION = Syntax("Compression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_DECOMPRESSION = Syntax("DeCompression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_CAST = Syntax("Cast", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 
 
 def parse_ternary_cp_20(fields: Fields) -> layouts.Ternary:

@@ -6,8 +6,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, did_you_mean
 from dmlrun_runtime.text import double_text, parse_double, parse_integer
+from dmlrun_runtime.values import kind_of
 
 Cell: TypeAlias = float | int | bool | str | None
 
@@ -34,6 +36,23 @@ def type_named(name: str) -> str:
     if found not in DTYPES and found not in TEXT_TYPES:
         raise ArgumentError(f"there is no column type {name[:60]!r}", did_you_mean(name, [*DTYPES, *TEXT_TYPES]))
     return found
+
+
+def common_type(first: str, second: str) -> str:
+    """The narrowest type for the cells of both."""
+    for ladder in (tuple(DTYPES), ("BOOLEAN", "INT32", "INT64", "HASH32", "HASH64")):
+        if first in ladder and second in ladder:
+            return max(first, second, key=ladder.index)
+    return first if first == second else "STRING"
+
+
+def family(cell_type: str) -> str:
+    """A type without its width: INT, FP, BOOLEAN and so on."""
+    return cell_type.rstrip("2346")
+
+
+def type_of(scalar: float | int | bool | str) -> str:
+    return kinds.VALUE_TYPES[kind_of(scalar)]
 
 
 def shortest_single(x: float) -> float:

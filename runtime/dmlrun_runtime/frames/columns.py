@@ -20,7 +20,7 @@ _TYPE_OF = {np.dtype(dtype): name for name, dtype in DTYPES.items()}
 
 
 class Column(ABC):
-    """Cells of one type, any of which may be missing. Frames share columns, so only `frames.indexing` writes to one."""
+    """Cells of one type, any of which may be missing. Frames share columns, so `put` is only for a copy."""
 
     __slots__ = ("type",)
     type: str
@@ -71,6 +71,14 @@ class Column(ABC):
         codes, words = self.words()
         return np.array([*map(function, words), if_missing], dtype)[codes]
 
+    def replaced(self, where: Array, new: Column) -> Column:
+        """A copy with the cells of `new`, or its one cell, in the marked rows."""
+        if not where.any():
+            return self
+        result = self.copy()
+        result.put(where, new)
+        return result
+
     def cast(self, target: str) -> Column:
         if target == self.type:
             return self
@@ -102,10 +110,18 @@ class NumberColumn(Column):
         return np.zeros(len(self), bool) if self.absent is None else self.absent
 
     def take(self, rows: slice | Array) -> Column:
-        return NumberColumn(self.values[rows], None if self.absent is None else self.absent[rows])
+        return type(self)(self.values[rows], None if self.absent is None else self.absent[rows])
 
     def copy(self) -> NumberColumn:
-        return NumberColumn(self.values.copy(), None if self.absent is None else self.absent.copy())
+        return type(self)(self.values.copy(), None if self.absent is None else self.absent.copy())
+
+    def put(self, rows: slice | Array, new: Column) -> None:
+        """In place. As in SystemDS, a missing cell becomes zero unless the column has missing cells already."""
+        new = new.cast(self.type)
+        assert isinstance(new, NumberColumn)
+        self.values[rows] = new.values
+        if self.absent is not None:
+            self.absent[rows] = new.missing()
 
     def distinct(self) -> tuple[Array, list[Any]]:
         # Floats are told apart by their bits, as by their text: NaN is one value, and -0.0 is not 0.0.
@@ -133,13 +149,29 @@ class NumberColumn(Column):
         if target == self.type or target not in DTYPES:
             return super().cast(target)
         values, absent = self.values, self.absent
-        if values.dtype.kind == "f" and not target.startswith("FP"):
+        if target == "FP64":
+            values = self.numbers() if absent is None else np.where(absent, 0.0, self.numbers())
+        elif values.dtype.kind == "f" and not target.startswith("FP"):
             absent = self.missing() | np.isnan(values)
             values = np.where(absent, 0, values)
         if target in INTEGER_LIMITS and len(values):
             for extreme in (values.min(), values.max()):
                 cells.convert(extreme.item(), self.type, target)  # raises if it does not fit
-        return NumberColumn(values.astype(DTYPES[target]), absent)
+        return NumberColumn(values.astype(DTYPES[target], copy=False), absent)
+
+
+class DecimalColumn(NumberColumn):
+    """FP32 numbers that stand for their shortest decimals, so that 4.1 widens to 4.1 and not to 4.0999999."""
+
+    __slots__ = ()
+
+    def cell(self, row: int) -> Cell:
+        cell = super().cell(row)
+        return None if cell is None else cells.shortest_single(float(cell))
+
+    def numbers(self) -> Array:
+        codes, values = self.distinct()
+        return np.array([*map(cells.shortest_single, values), np.nan])[codes]
 
 
 class TextColumn(Column):
@@ -168,6 +200,10 @@ class TextColumn(Column):
 
     def copy(self) -> TextColumn:
         return TextColumn(self.values.copy(), self.type)
+
+    def put(self, rows: slice | Array, new: Column) -> None:
+        """In place."""
+        self.values[rows] = new.cast(self.type).copy().values
 
     def distinct(self) -> tuple[Array, list[Any]]:
         return _first_seen(self.cells())

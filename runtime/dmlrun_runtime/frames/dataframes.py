@@ -22,13 +22,13 @@ def from_pandas(table: Any) -> Frame:
     for key, entries in (("distinct", distinct), ("missing", missing)):
         if entries is not None and (not isinstance(entries, list | tuple) or len(entries) != count):
             raise ArgumentError(f"attrs[{key!r}] must be a list with one entry for each of the {count} columns")
-    if distinct is not None and not all(isinstance(entry, int | np.integer) for entry in distinct):
-        raise ArgumentError("attrs['distinct'] must hold integers")
+    if distinct is not None and not all(isinstance(entry, int | np.integer | None) for entry in distinct):
+        raise ArgumentError("attrs['distinct'] must hold integers or None")
     return Frame(
         [_column(series) for _, series in table.items()],
         None if numbered else map(str, table.columns),
         rows=len(table),
-        distinct=None if distinct is None else [max(int(entry), 0) for entry in distinct],
+        distinct=None if distinct is None else [max(int(entry or 0), 0) for entry in distinct],
         missing=None if missing is None else [None if entry is None else str(entry) for entry in missing],
     )
 
@@ -46,9 +46,10 @@ def _column(series: Any) -> Column:
 def to_pandas(frame: Frame) -> Any:
     table = pd.DataFrame(dict(enumerate(map(_array, frame.columns))), index=pd.RangeIndex(frame.rows))
     table.columns = list(frame.names)
-    for key, entries in (("distinct", frame.distinct), ("missing", frame.missing)):
-        if entries is not None:
-            table.attrs[key] = list(entries)
+    if any(frame.distinct or ()):
+        table.attrs["distinct"] = [count or None for count in frame.distinct or ()]
+    if any(entry is not None for entry in frame.missing or ()):
+        table.attrs["missing"] = list(frame.missing or ())
     return table
 
 
@@ -56,6 +57,6 @@ def _array(column: Column) -> Any:
     if not isinstance(column, NumberColumn):
         return pd.arrays.ArrowStringArray(column.to_arrow())
     if column.values.dtype.kind == "f":
-        return column.numbers().astype(column.values.dtype, copy=False)
+        return column.values if column.absent is None else np.where(column.absent, np.nan, column.values)
     masked = pd.arrays.BooleanArray if column.type == "BOOLEAN" else pd.arrays.IntegerArray
     return masked(column.values, column.missing())

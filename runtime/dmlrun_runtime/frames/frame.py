@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from dmlrun_runtime import kinds, parallel
-from dmlrun_runtime.errors import DMLError
-from dmlrun_runtime.frames.columns import Column, from_arrow
+from dmlrun_runtime import kinds, memory, parallel
+from dmlrun_runtime.errors import ArgumentError, DMLError
+from dmlrun_runtime.frames.columns import Column, column_of, from_arrow
 from dmlrun_runtime.values import Composite
 
 T = TypeVar("T")
 
+_BYTES_PER_COLUMN = 256
 _WORK_PER_CELL = 8  # a frame's cell is hashed or parsed, which takes several times as long as arithmetic
 
 
@@ -95,3 +96,14 @@ class Frame(Composite):
 
 def default_names(count: int) -> tuple[str, ...]:
     return tuple(f"C{at}" for at in range(1, count + 1))
+
+
+def text_row(words: Iterable[str]) -> Frame:
+    return Frame(column_of([word]) for word in words)
+
+
+def require_cells(rows: int, cols: int) -> None:
+    """Call before making a frame of a size that the script chose."""
+    if rows < 0 or cols < 0:
+        raise ArgumentError(f"a frame cannot have a negative size: {rows}x{cols}")
+    memory.require(max(cols, 1) * (rows * 8 + _BYTES_PER_COLUMN), f"a {rows}x{cols} frame")

@@ -46,5 +46,7 @@ def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
     """Operands among which there are lists, whose items take their place."""
     parts = [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
     if parts and all(kind_of(part) == kinds.FRAME for part in parts):
-        raise NotImplementedError
+        from dmlrun_runtime.frames import append
+
+        return append.bind(parts, by_column)
     return bind([*map(to_matrix, parts)], by_column)

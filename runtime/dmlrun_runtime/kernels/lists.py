@@ -81,11 +81,19 @@ def only_item(x: DMLList, wanted: str) -> Value:
 
 def to_scalar(x: DMLList) -> Scalar:
     item = only_item(x, "scalar")
+    if kind_of(item) == kinds.FRAME:
+        from dmlrun_runtime.frames import casts
+
+        return casts.to_scalar(item)
     return to_scalar(item) if isinstance(item, DMLList) else convert.to_scalar(item)
 
 
 def to_matrix(x: DMLList) -> Matrix:
-    """The one matrix in a list, or a column of its scalars."""
+    """The one matrix or frame in a list, or a column of its scalars."""
+    if len(x.items) == 1 and kind_of(x.items[0]) == kinds.FRAME:
+        from dmlrun_runtime.frames import casts
+
+        return casts.to_matrix(x.items[0])
     if len(x.items) == 1 and not kind_of(x.items[0]) & kinds.SCALAR:
         return to_matrix(x.items[0]) if isinstance(x.items[0], DMLList) else convert.to_matrix(x.items[0])
     return np.array([convert.to_float(item) for item in x.items], dtype=np.float64).reshape(-1, 1)

@@ -87,6 +87,10 @@ def list_text(
             return scalar_text(item)
         if kind == kinds.LIST:
             return list_text(item, *options)
+        if kind == kinds.FRAME:
+            from dmlrun_runtime.frames import display
+
+            return "\n" + display.text(item, rows, cols, decimal, sep, linesep, dialect)
         return "\nMatrix:\n" + matrix_text(convert.to_matrix(item), *options)
 
     opening = "\n[" if target.items else ""  # as in SystemDS

@@ -1,0 +1,1 @@
+"""`map`, and the part of Java that its lambdas are written in."""

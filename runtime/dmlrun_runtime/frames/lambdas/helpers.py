@@ -1,0 +1,40 @@
+"""SystemDS's own functions on text, which lambdas call through `UtilFunctions` and `PorterStemmer`."""
+
+from __future__ import annotations
+
+from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.frames import regex
+
+
+def stem(word: str) -> str:
+    from snowballstemmer.porter_stemmer import PorterStemmer
+
+    return str(PorterStemmer().stemWord(word)) if len(word) > 2 else word
+
+
+def split_recode_entry(entry: str) -> list[str]:
+    word, mark, code = entry.rpartition("·")
+    if not mark:
+        raise ArgumentError("an entry of recode metadata is written as value·code")
+    return [word, code]
+
+
+def jaccard(left: str, right: str) -> float:
+    """Of the two sets of characters."""
+    first, second = set(left) or {""}, set(right) or {""}
+    return 1 / len(first | second) * len(first & second)
+
+
+def word_error_rate(reference: str, heard: str) -> float:
+    """The edit distance in words, over the length of the longer text."""
+    first, second = regex.split(reference, " "), regex.split(heard, " ")
+    costs = list(range(len(first) + 1))
+    for word in second:
+        above, costs = costs, [costs[0] + 1]
+        for at, other in enumerate(first):
+            costs.append(min(above[at] + (word != other), above[at + 1] + 1, costs[at] + 1))
+    return costs[-1] / max(len(first), len(second), 1)
+
+
+def words_of_row(row: list[str | None]) -> list[str]:
+    return " ".join(filter(None, row)).lower().split() or [""]

@@ -1,0 +1,1 @@
+"""Encodes frames as matrices, and decodes them."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import jinja2
 
+from codegen.factories import read_factories
 from codegen.operators import AGGREGATE_ROLES
 from codegen.spec import ROOT, Spec
 from dmlrun_runtime import kinds
@@ -29,6 +30,7 @@ def render_all(spec: Spec) -> dict[Path, str]:
     environment.filters |= {"py": _python, "kinds": _kinds, "cell": _table_cell}
     environment.globals |= {
         "spec": spec,
+        "factories": read_factories(spec),
         "DIALECTS": DIALECTS,
         "EXEC_TYPES": [str(each) for each in ExecType],
         "AGGREGATE_ROLES": AGGREGATE_ROLES,

@@ -22,6 +22,7 @@ class CellSpec:
     scalar_rule: str
     on_text: bool
     examples: dict[str, str]
+    scalar_first: str | None  # another name for it, which puts a scalar on its left
 
     @property
     def constant(self) -> str:
@@ -46,7 +47,7 @@ class AggregateSpec:
 
 
 def read_cell(name: str, entry: Entry) -> CellSpec:
-    entry.allow("opcode", "arity", "formula", "ufunc", "scalar", "text", "examples")
+    entry.allow("opcode", "arity", "formula", "ufunc", "scalar", "text", "examples", "scalar_first")
     return CellSpec(
         name,
         entry.where,
@@ -56,6 +57,7 @@ def read_cell(name: str, entry: Entry) -> CellSpec:
         _one_of(entry, "scalar", SCALAR_RULES, "double"),
         entry.take("text", bool, False),
         entry.take("examples", Entry, Entry()),
+        entry.take("scalar_first", str, "") or None,
     )
 
 

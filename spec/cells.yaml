@@ -17,9 +17,10 @@ layouts:
 cells:
   plus: {opcode: "+", arity: 2, formula: a + b, ufunc: add, scalar: number, text: true,
     examples: {"7 + 2": "9", "TRUE + TRUE": "2.0", "'a' + 1.0": a1.0}}
-  minus: {opcode: "-", arity: 2, formula: a - b, ufunc: subtract, scalar: number}
+  minus: {opcode: "-", arity: 2, formula: a - b, ufunc: subtract, scalar: number, scalar_first: "s-r"}
   times: {opcode: "*", arity: 2, formula: a * b, ufunc: multiply, scalar: number, examples: {"0 * NaN": NaN}}
-  divide: {opcode: "/", arity: 2, formula: a / b, ufunc: divide, examples: {"8 / 2": "4.0", "1 / 0": Infinity}}
+  divide: {opcode: "/", arity: 2, formula: a / b, ufunc: divide, scalar_first: "so",
+    examples: {"8 / 2": "4.0", "1 / 0": Infinity}}
   modulus: {opcode: "%%", arity: 2, formula: a - whole(a / b) * b, scalar: number,
     examples: {"-7 %% 2": "-1", "1 %% 0.1": "0.0"}}
   integer_divide: {opcode: "%/%", arity: 2, formula: whole(a / b), scalar: number, examples: {"-7 %/% 2": "-3"}}

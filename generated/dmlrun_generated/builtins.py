@@ -436,7 +436,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "sqrtMatrixJava": [Builtin((P("x"),), "`sqrt_matrix_java`(x)")],
     "stft": [
         Builtin((P("re"), P("windowSize"), P("overlap")), "`stft`(real=re, window=windowSize, overlap=overlap)"),
-        Builtin((P("re"), P("im"), P("windowSize"), P("overlap")), "`stft`(re, im, windowSize, overlap)"),
+        Builtin((P("re"), P("im"), P("windowSize"), P("overlap")), "`stft`(re, windowSize, overlap, imaginary=im)"),
     ],
     "stop": [Builtin((P("message"),), "`stop`(message)")],
     "sum": [Builtin((P("x"),), "`uak+`(x)")],

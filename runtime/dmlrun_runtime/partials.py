@@ -55,7 +55,7 @@ def of_block(op: AggregateOp, x: Matrix, first_column: int = 1) -> Dense:
 def merge(fold: Fold, parts: Iterable[Dense], in_rows: bool, corrected: bool = True) -> Dense:
     """`in_rows` says where the corrections are. A sum may come with none."""
     depth = 1 + fold.corrections * corrected
-    merger = _MERGERS[fold.function] if depth > 1 else partial(_merge_plainly, _PLAIN[fold.function])
+    merger = _MERGERS[fold.function] if depth > 1 else partial(_merge_plainly, MERGED_PLAINLY[fold.function])
 
     def merge_two(a: Layers, b: Layers) -> Layers:
         if a[0].shape != b[0].shape:
@@ -115,7 +115,7 @@ def _merge_indexes(beats: np.ufunc, a: Layers, b: Layers) -> Layers:
     return np.where(second_wins, b[0], a[0]), np.where(second_wins, b[1], a[1])
 
 
-_PLAIN: dict[str, np.ufunc] = {
+MERGED_PLAINLY: dict[str, np.ufunc] = {
     "SUM": np.add,
     "SUM_SQ": np.add,
     "PROD": np.multiply,

@@ -17,4 +17,5 @@ def lost_in_sum(a: Any, b: Any, total: Any) -> Any:
 
 def restored(sums: Any, lost: Any) -> Dense:
     """Sums with their lost digits. What is lost beside an infinity is NaN, and is ignored."""
-    return np.where(np.isfinite(lost), sums + lost, sums)
+    result: Dense = np.where(np.isfinite(lost), sums + lost, sums)
+    return result

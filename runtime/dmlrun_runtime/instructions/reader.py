@@ -46,6 +46,12 @@ class Reader:
                 offset, length = _span(text, refusal.part)
                 raise ParseError(refusal.problem, refusal.hint, Place(source, start + offset, length)) from None
 
+    def type_of(self, exec_type: str, opcode: str, dialect: str) -> str:
+        try:
+            return self._find([exec_type, opcode], dialect)[1].type
+        except _Refusal as refusal:
+            raise ParseError(refusal.problem, refusal.hint) from None
+
     def _parse(self, text: str, dialect: str) -> Instruction:
         if FIELD_SEPARATOR in text:
             return self._from_parts(text.split(FIELD_SEPARATOR), text, dialect)

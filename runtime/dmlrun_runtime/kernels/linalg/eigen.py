@@ -19,12 +19,20 @@ _PARALLEL = 1e-7  # vectors at a smaller angle belong to a defective value
 def eigen(x: Dense) -> tuple[Dense, Dense]:
     """A column of ascending values, and their vectors as columns, which are orthonormal if `x` is symmetric."""
     _require_finite_square("eigen", x)
-    symmetric = (np.abs(x - x.T) <= _ASYMMETRY * np.sqrt(np.outer(abs(x.diagonal()), abs(x.diagonal())))).all()
     try:
-        values, vectors = _of_symmetric(x) if symmetric else _of_general(x)
+        values, vectors = _of_symmetric(x) if _is_symmetric(x) else _of_general(x)
     except np.linalg.LinAlgError:
         raise ArgumentError(f"eigen did not converge on the {size_text(x)} matrix") from None
     return values.reshape(-1, 1), vectors
+
+
+def _is_symmetric(x: Dense) -> bool:
+    """Up to the rounding of a cell, or of the diagonal cells that bound it in a product such as t(X) %*% X."""
+    if (x == x.T).all():
+        return True
+    roots = np.sqrt(np.abs(x.diagonal()))
+    tolerance = max(_ASYMMETRY, 10 * x.size * _ROUNDING)
+    return bool((np.abs(x - x.T) <= tolerance * np.maximum(np.abs(x), np.outer(roots, roots))).all())
 
 
 def _of_symmetric(x: Dense) -> tuple[Dense, Dense]:

@@ -7,7 +7,7 @@ eigenvector for a fraction of the work. An eigenvector is flipped where its own 
 
 from __future__ import annotations
 
-from math import copysign, sqrt
+from math import copysign, frexp, sqrt
 
 import numpy as np
 
@@ -38,7 +38,8 @@ def flips(x: Dense, vectors: Dense) -> Dense:
 
 def _reduce(x: Dense, probe: Dense) -> tuple[Dense, Dense]:
     """The diagonal of the tridiagonal form and the cells beside it. The probe is reflected in place."""
-    work, beside = np.array(x, order="C"), np.zeros(len(x))
+    work = np.ldexp(x, -frexp(np.abs(x).max())[1], order="C")  # exactly scaled, so that no square overflows
+    beside = np.zeros(len(x))
     for step in range(len(x) - 1):
         vector, rest, tail = work[step, step + 1 :], work[step + 1 :, step + 1 :], probe[step + 1 :]
         beside[step] = image = mirror_image(vector, sqrt(vector @ vector))

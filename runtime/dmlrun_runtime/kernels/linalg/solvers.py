@@ -14,6 +14,8 @@ from dmlrun_runtime.kernels.linalg import householder
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square
 from dmlrun_runtime.values import Dense, size_text
 
+_DEPENDENT = 1e-14  # a column that adds a smaller share of itself to the earlier ones adds only rounding
+
 
 def solve(left: Dense, right: Dense) -> Dense:
     rows, cols = left.shape
@@ -43,7 +45,7 @@ def _least_squares(a: Dense, b: Dense) -> Dense:
     """Decomposing both sides together applies Q to `b` without forming Q."""
     cols = a.shape[1]
     r = np.asarray(np.linalg.qr(np.hstack([a, b]), mode="r"))[:cols]
-    if not r.diagonal().all():
+    if (np.abs(r.diagonal()) < _DEPENDENT * np.abs(r[:, :cols]).max(axis=0)).any():
         raise _singular("solve", a)
     return solve(r[:, :cols], r[:, cols:])
 

@@ -64,8 +64,8 @@ class _Weighing:
 
         def of_chunk(start: int) -> np.float64:
             part = slice(start, start + _CHUNK)
-            weighted: Dense = terms(part) if self._weights is None else terms(part) * self._weights[part]
-            return weighted.sum()
+            weighted = terms(part) if self._weights is None else terms(part) * self._weights[part]
+            return np.float64(weighted.sum())
 
         if self._count <= _CHUNK:
             return of_chunk(0)

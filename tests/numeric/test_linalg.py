@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+
+import dmlrun
+from tests.support import apply, assert_same, value_of
+
+
+def random(rows, cols):
+    return np.random.default_rng(rows * cols).normal(size=(rows, cols))
+
+
+def test_solvers_take_views_and_read_only_arrays():
+    a, b = random(12, 12)[::2, ::2].T, random(6, 3)
+    a.flags.writeable = False
+    assert_same(a @ value_of("solve(A, b)", A=a, b=b), b)
+    assert_same(a @ value_of("inv(A)", A=a), np.eye(6))
+
+
+def test_least_squares():
+    a, b = random(30, 4), random(30, 2)
+    assert_same(value_of("solve(A, b)", A=a, b=b), np.linalg.lstsq(a, b)[0])
+
+
+def test_a_singular_matrix_that_systemds_inverts():
+    recorded = np.array([4028141964097259.5, -2014070982048629.8])
+    assert_same(value_of("inv(A)", A=np.array([[1, 2], [2, 4]]))[0], recorded)
+
+
+def test_nan_spreads():
+    a = np.array([[np.nan, 1], [1, 2]])
+    assert np.isnan(value_of("solve(A, A)", A=a)).all()
+    assert np.isnan(value_of("det(A)", A=a))
+    assert np.isnan(apply("svd", x=a)[0]).all()
+
+
+def test_eigenvectors_have_the_recorded_signs(either_tier):
+    recorded = [
+        [-0.679313061986, 0.374361954783, -0.631178968776],
+        [0.593233311917, 0.786435698751, -0.172026536793],
+        [0.431981482759, -0.491296263512, -0.756320024866],
+    ]
+    assert_same(apply("eigen", x=np.array([[4, 1, 2], [1, 3, 0], [2, 0, 5]]))[1], np.array(recorded))
+    assert_same(apply("eigen", x=np.array([[2, 1], [1, 2]]))[1], np.array([[1, 1], [-1, 1]]) / np.sqrt(2))
+
+
+@pytest.mark.parametrize("scale", [0, 1e-200, 1e-160, 1, 1e200])
+def test_eigen_at_any_scale(scale, either_tier):
+    a = random(7, 7) + random(7, 7).T
+    values, vectors = apply("eigen", x=a * scale)
+    assert_same(vectors * (values.T / (scale or 1)) @ vectors.T, a * bool(scale))
+
+
+def test_eigen_of_matrices_that_are_not_symmetric():
+    values, vectors = apply("eigen", x=np.array([[2, 1], [0, 3]]))
+    assert_same((values, vectors), (np.array([[2.0], [3]]), np.array([[1.0, 1], [0, 1]])))
+    rotation = np.array([[1.0, -2], [2, 1]])
+    values, vectors = apply("eigen", x=rotation)
+    vector = vectors[:, 0] + 1j * vectors[:, 1]
+    assert_same(values, np.ones((2, 1)))
+    np.testing.assert_allclose(rotation @ vector, (1 + 2j) * vector)
+
+
+@pytest.mark.parametrize("shape", [(5, 3), (3, 5), (140, 140), (400, 50), (50, 400)])
+@pytest.mark.parametrize("corner", [0.0, 1.0])
+def test_the_reflections_of_qr_restore_the_matrix(shape, corner):
+    x = random(*shape)
+    x[0, 0] = corner
+    vectors, r = apply("qr", x=x)
+    assert np.sign(r[0, 0]) == (-1 if corner else 1)
+    assert_same(r, np.triu(r))
+    for vector in vectors.T[: min(shape)][::-1]:
+        r = r - 2 * np.outer(vector, vector @ r) / (vector @ vector)
+    assert_same(r, x)
+
+
+@pytest.mark.parametrize("size", [1, 9, 210])
+def test_lu_and_det(size):
+    x = random(size, size) / np.sqrt(size)
+    p, lower, upper = apply("lu", x=x)
+    assert_same(p @ x, lower @ upper)
+    assert apply("det", x=x) == pytest.approx(np.linalg.det(x), rel=1e-9, abs=0)
+
+
+def test_thresholds_scale_down_with_the_cells():
+    assert value_of("det(A)", A=np.arange(1, 10).reshape(3, 3)) == 0
+    assert value_of("det(A)", A=np.diag([1e-12, 2])) == 2e-12
+    assert_same(value_of("cholesky(A)", A=np.eye(2) * 1e-12) * 1e6, np.eye(2))
+
+
+def test_fourier_transforms_of_any_size():
+    re, im = random(3, 5), random(5, 3).T
+    for opcode, want in [("ifft", np.fft.ifft2(re + 1j * im)), ("fft_linearized", np.fft.fft(re + 1j * im))]:
+        assert_same(apply(opcode, real=re, imaginary=im), (want.real, want.imag))
+
+
+def test_stft_pads_its_last_window():
+    x = random(2, 9)
+    padded = np.pad(x, ((0, 0), (0, 1)))
+    want = np.hstack([np.fft.fft(padded[:, start : start + 4]) for start in (0, 3, 6)])
+    got = dmlrun.run("[re, im] = stft(X, 4, 1); [a, b] = stft(0 * X, X, 4, 1)", {"X": x}, ["re", "im", "a", "b"])
+    assert_same(got, {"re": want.real, "im": want.imag, "a": -want.imag, "b": want.real})
+
+
+def test_class_meet_applies_one_row_to_all_and_takes_no_labels():
+    numbers, sizes = apply("rcm", left=np.array([[1, 1, 1], [0, 2, 2]]), right=np.array([[1, 1]]))
+    assert_same((numbers, sizes), (np.array([[1.0, 1, 0], [0, 1, 0]]), np.array([[2.0, 2, 0], [0, 1, 0]])))
+    assert_same(apply("rcm", left=np.zeros((2, 2)), right=np.ones((2, 2))), (np.zeros((2, 2)),) * 2)
+
+
+@pytest.mark.parametrize(
+    ("script", "x", "message"),
+    [
+        ("r = inv(X)", [[1, 1], [1, 1]], "singular"),
+        ("r = inv(X)", [[2, 4, 6], [1, 2, 3], [5, 1, 1]], "singular"),
+        ("r = solve(X, X)", [[1, 0], [2, 0], [3, 0]], "singular"),
+        ("r = solve(X, X)", [[1, 0.1], [2, 0.2], [3, 0.3]], "singular"),
+        ("r = inv(X)", [[1, 2]], "square matrix, found 1x2"),
+        ("r = solve(X, t(X))", [[1, 2]], "1x2 and 2x1"),
+        ("r = solve(X, X)", [[1, 2]], "at least as many rows"),
+        ("r = solve(X, X)", np.zeros((0, 0)), "with cells"),
+        ("r = cholesky(X)", [[2, 1], [0, 2]], r"symmetric matrix, but cell \[1, 2\] is 1.0"),
+        ("r = cholesky(X)", [[1, 1], [1, 1 + 1e-12]], "not positive definite"),
+        ("r = sqrtMatrixJava(X)", [[1, 2], [2, 1]], "eigenvalue is -"),
+        ("[r, v] = eigen(X)", [[np.inf]], "NaN or Infinity"),
+        ("[r, l, u] = lu(X)", [[1, 2], [2, 4]], "singular"),
+        ("[r, i] = ifft(X, t(X))", [[1, 2]], "imaginary part is 2x1"),
+        ("[r, i] = stft(X, 2, 2)", [[1, 2]], "overlap"),
+    ],
+)
+def test_refusals(script, x, message):
+    with pytest.raises(dmlrun.DMLError, match=message):
+        dmlrun.run(script, {"X": np.array(x)}, ["r"])

@@ -37,7 +37,7 @@ class _Parser:
         self._words |= dict.fromkeys(metadata.naStrings or (), math.nan)
 
     def band(self, chunk: Chunk) -> Matrix:
-        cells = self._in_bulk(chunk.text) if len(chunk.text) >= numbers.BULK_FROM else None
+        cells = self._in_bulk(chunk.text) if numbers.worth_bulk(chunk) else None
         cells = self._by_row(chunk) if cells is None else cells
         return pipeline.compact(cells.reshape(-1, self._table.width))
 

@@ -15,6 +15,8 @@ from dmlrun_runtime.files.pipeline import in_order
 
 Band = TypeVar("Band", bound=Any)  # some rows: it has a `shape`
 
+MISSING_LINE, DISTINCT_LINE = "#Meta·MV", "#Meta·ND"
+
 _USUAL_SEPARATORS = {",": ",", ";": ";", "\t": "\\t", "|": "|"}  # and each as DML spells it
 
 
@@ -29,7 +31,8 @@ class CsvTable:
         pad, sep = f"[{self._padding}]*+", re.escape(self.sep)
         self._field = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|(?!{pad}")(.*?))({sep}|\n)')
         self._rest = chunks_of(location, quoted=True)
-        self._header_text = ""
+        self._header: Chunk | None = None
+        self.notes: dict[str, list[str]] = {}  # the metadata of transforms, by the label of its line
         self.first = self._begin()  # what is left of the first chunk
 
     def _begin(self) -> Chunk | None:
@@ -42,22 +45,44 @@ class CsvTable:
             return None
         start = chunk.after(_leading_blank_lines(chunk.text, self._padding))
         if start.text.startswith("sep=") and (stated := start.text[4 : start.text.index("\n")]) in _USUAL_SEPARATORS:
-            if self.metadata.sep not in (None, stated):
-                raise start.error(0, f"the file says that its separator is {stated!r}, and not {self.sep!r}")
-            raise start.error(0, "this line is not part of the table", f'remove it, and give sep="{stated}"')
+            if stated != self.sep:  # a line that some programs write for Excel
+                raise start.error(0, f"the file's separator is {stated!r}", self.separator_hint(stated))
+            start = chunk = start.after(len("sep=,\n"))
         if not start.text:
             if self.metadata.rows is None:
-                raise FileError(f"{self.path} has only blank lines")
+                raise FileError(f"{self.path} has no rows")
             return chunk
         fields, end = self.fields_at(start, 0, 0)
-        self.width = len(fields)
+        self.width = len(fields) - (fields[0] == MISSING_LINE)
         if self.metadata.cols not in (None, self.width):
             message = f"this line has {self.width} fields, but {self.metadata.cols} columns are declared"
             raise start.error(0, message, self.separator_hint(start.text[:end]))
         if not self.metadata.header:
-            return start if self.metadata.rows is None else chunk
-        self.names, self._header_text = [name.strip() for name in fields], start.text[:end]
-        return start.after(end)
+            return self._after_notes(start if self.metadata.rows is None else chunk)
+        self.names = [name.strip() for name in fields]
+        self._header = start._replace(text=start.text[:end])
+        return self._after_notes(start.after(end))
+
+    def _after_notes(self, chunk: Chunk) -> Chunk | None:
+        while rest := (chunk if chunk.text else next(self._rest, None)):
+            if not rest.text.startswith((MISSING_LINE, DISTINCT_LINE)):
+                return rest
+            (label, *fields), end = self.fields_at(rest, 0, 0)
+            if len(fields) != self.width:
+                raise rest.error(0, f"{label} has {len(fields)} fields for {self.width} columns")
+            self.notes[label], chunk = [field.strip() for field in fields], rest.after(end)
+        return None
+
+    def check_header(self) -> None:
+        """Any text is a valid frame, so the signs of a title or of another separator must be looked for."""
+        if not (self._header and self.names):
+            return
+        if self.width > 1 and self.names[0] and not any(self.names[1:]):
+            raise self._header.error(0, "this header names only its first column", "remove any title line")
+        first_row = self.first.text[: self.first.text.index("\n")] if self.first else ""
+        for other in _USUAL_SEPARATORS if self.width == 1 and self.metadata.sep is None else ():
+            if other != self.sep and 0 < self._header.text.count(other) == first_row.count(other):
+                raise self._header.error(0, "the header has only one field", self.separator_hint(other))
 
     def fields_at(self, chunk: Chunk, position: int, line: int) -> tuple[list[str], int]:
         """The fields of the row that begins at a position, and where the next one begins."""
@@ -101,8 +126,8 @@ class CsvTable:
         missing = (self.metadata.rows or 0) - sum(band.shape[0] for band in bands)
         for chunk in empty_end:
             if missing > 0:
-                lines = [line for line in chunk.text.splitlines(keepends=True) if self.width == 1 or self.sep in line]
-                bands.append(parse(chunk._replace(text="".join(lines[:missing]))))
+                lines = [line for line in chunk.text.split("\n")[:-1] if self.width == 1 or self.sep in line]
+                bands.append(parse(chunk._replace(text="".join(f"{line}\n" for line in lines[:missing]))))
                 missing -= bands[-1].shape[0]
         self.metadata.check_shape(self.path, sum(band.shape[0] for band in bands), None)
         return bands
@@ -110,8 +135,8 @@ class CsvTable:
     def _chunks_before(self, empty_end: list[Chunk]) -> Iterator[Chunk]:
         """The chunks, less the last run of empty rows, which is left in `empty_end`."""
         for chunk in chain([self.first] if self.first else [], self._rest):
-            if chunk.offset == 0 and self._header_text and chunk.text.startswith(self._header_text):
-                chunk = chunk.after(len(self._header_text))  # Spark repeats the header in each part
+            if chunk.offset == 0 and self._header and chunk.text.startswith(self._header.text):
+                chunk = chunk.after(len(self._header.text))  # Spark repeats the header in each part
             if filled := len(chunk.text.rstrip(self.sep + " \t\n")):
                 filled = chunk.text.index("\n", filled) + 1
                 yield from empty_end

@@ -14,11 +14,13 @@ from dmlrun_runtime.sources import opened_text
 from dmlrun_runtime.text import parse_boolean, parse_double
 
 FORMATS = ("text", "csv", "mm", "libsvm", "binary", "hdf5", "parquet", "npy")
+BLOCK_SIZE = 1000
 DATA_TYPES = ("matrix", "frame", "scalar", "list")
 
 _VALUE_TYPES = {name: name for name in ("double", "int", "boolean", "string", "unknown")}
 _VALUE_TYPES |= {"fp64": "double", "fp32": "double", "int64": "int", "int32": "int", "integer": "int"}
 _COLUMN_TYPES = {name.lower(): name for name in ("STRING", "FP64", "FP32", "INT64", "INT32", "BOOLEAN", "CHARACTER")}
+_COLUMN_TYPES |= {"hash32": "HASH32", "hash64": "HASH64", "uint8": "INT32", "unknown": "STRING"}
 _COLUMN_TYPES |= {"double": "FP64", "int": "INT64"}
 _IGNORED = ("description", "author", "created", "iofilename")
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dmlrun_runtime.files.chunks import Chunk
 from dmlrun_runtime.frames import arrow
 from dmlrun_runtime.values import Dense
 
@@ -33,6 +34,10 @@ def number(text: str, words: Mapping[str, float] = WORDS) -> float | None:
         return float(text) if text.isascii() and "_" not in text else None
     except ValueError:
         return None
+
+
+def worth_bulk(chunk: Chunk) -> bool:
+    return chunk.offset + len(chunk.text) >= BULK_FROM
 
 
 class Fields(NamedTuple):

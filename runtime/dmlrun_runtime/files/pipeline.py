@@ -11,7 +11,10 @@ from typing import TypeVar
 import numpy as np
 
 from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import progress
+from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.values import Matrix, is_sparse
 
 Piece = TypeVar("Piece")
@@ -96,6 +99,14 @@ def stacked(bands: list[Matrix], cols: int) -> Matrix:
         result[rows - band.shape[0] : rows] = storage.dense(band)
         rows -= band.shape[0]
     return result
+
+
+def stacked_parts(location: Location, metadata: Metadata, bands: list[Matrix]) -> Matrix:
+    """One band from each part of a folder, which must agree with each other and with what is declared."""
+    if len(widths := {band.shape[1] for band in bands}) > 1:
+        raise FileError(f"the parts of {location.path} differ in their numbers of columns: {sorted(widths)}")
+    metadata.check_shape(location.path, sum(band.shape[0] for band in bands), bands[0].shape[1])
+    return stacked(bands, widths.pop())
 
 
 def _stored(band: Matrix) -> int:

@@ -11,12 +11,10 @@ from dmlrun_runtime.errors import FileError, LimitError, did_you_mean
 from dmlrun_runtime.files import atomic, formats, metadata, numbers, pipeline, progress
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import parts_of, write_text
-from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.sources import opened_text, reading
 from dmlrun_runtime.text import parse_boolean, parse_integer, scalar_text
 from dmlrun_runtime.values import DMLList, Scalar, Value, kind_of
-
-BLOCK_SIZE = 1000
 
 _VALUE_TYPES = {float: "double", int: "int", bool: "boolean", str: "string"}
 _ITEM = re.compile(r"([0-9]+)_(.*)\.mtd", re.S)

@@ -1,0 +1,131 @@
+"""Frames in SystemDS's binary format: blocks of whole rows, keyed by their first row from 1."""
+
+from __future__ import annotations
+
+import struct
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dmlrun_runtime import memory, parallel
+from dmlrun_runtime.errors import FileError
+from dmlrun_runtime.files import binary_columns, pipeline, sequence_file
+from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.binary_columns import Cells, Cursor
+from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
+from dmlrun_runtime.files.sequence_file import Record
+from dmlrun_runtime.frames.columns import Column
+from dmlrun_runtime.frames.frame import Frame
+
+_KEY_CLASS = "org.apache.hadoop.io.LongWritable"
+_CLASS = "org.apache.sysds.runtime.frame.data.FrameBlock"
+_CLASS_2_0 = "org.apache.sysds.runtime.matrix.data.FrameBlock"
+_COMMON_TYPES = ("FP32", "FP64", "INT32", "INT64", "BOOLEAN", "STRING")
+_TYPES = {
+    _CLASS: dict(enumerate(["INT32", "INT32", *_COMMON_TYPES, "STRING", "HASH64", "HASH32", "CHARACTER"], 1)),
+    _CLASS_2_0: dict(enumerate(_COMMON_TYPES, 1)),
+}
+_CODES = {name: code for code, name in enumerate(_COMMON_TYPES, 3)} | {"CHARACTER": 12}
+_HEAD = struct.Struct(">ii?")
+
+
+class _Heading(NamedTuple):
+    name: str
+    distinct: int
+    missing: str | None
+
+
+def read(location: Location, metadata: Metadata) -> Frame:
+    records = sorted(sequence_file.records_of(location, 1, _TYPES), key=lambda record: record.key)
+    rows, cols = _checked_shape(location.path, records)
+    metadata.check_shape(location.path, rows, cols)
+    memory.require(rows * cols * 8, f"a {rows}x{cols} frame")
+    pieces: list[list[Cells]] = [[] for _ in range(cols)]
+    headings: list[_Heading] = []
+
+    def column(at: int) -> Column:
+        cells, pieces[at] = pieces[at], []
+        if len({each.type for each in cells}) > 1:
+            raise FileError(f"{location.path} is damaged: its blocks differ on the type of column {at + 1}")
+        return binary_columns.column_from(cells)
+
+    try:
+        for record, data in zip(records, sequence_file.values_of(pipeline.reported(records)), strict=True):
+            found = _read_block(record, data, pieces)
+            headings = found if record is records[0] else headings
+        runs = parallel.map_ranges(lambda start, stop: [*map(column, range(start, stop))], cols, rows * cols)
+    except UnicodeError:
+        raise FileError(f"{location.path} is damaged: a string in it is not text") from None
+    noted = any(each.distinct or each.missing for each in headings)
+    return Frame(
+        [each for run in runs for each in run],
+        [each.name for each in headings] or None,
+        rows=rows,
+        distinct=[each.distinct for each in headings] if noted else None,
+        missing=[each.missing for each in headings] if noted else None,
+    )
+
+
+def _checked_shape(path: Path, records: list[Record]) -> tuple[int, int]:
+    if not records:
+        raise FileError(f"{path} has no blocks", "it may have been cut short")
+    total, widths = 0, set()
+    for record in records:
+        rows, cols, _ = _HEAD.unpack_from(record.preview.ljust(_HEAD.size, b"\xff"))
+        widths.add(cols)
+        if rows < 0 or not 0 <= cols <= record.size - _HEAD.size or len(widths) > 1:
+            raise record.error(f"a block of {record.size:,} bytes cannot be {rows}x{cols} here")
+        if record.key != (total + 1,):
+            raise FileError(f"{path} goes on at row {record.key[0]} after {total} rows", "a part may be missing")
+        total += rows
+    return total, widths.pop()
+
+
+def _read_block(record: Record, data: Any, pieces: list[list[Cells]]) -> list[_Heading]:
+    """Adds to the pieces of each column."""
+    cursor, headings = Cursor(record, data), []
+    rows, _, is_plain = _HEAD.unpack(cursor.take(_HEAD.size))
+    for column in pieces:
+        code = cursor.integer(1)  # negative for a column that was never filled
+        if (cell_type := _TYPES[record.value_class].get(abs(code))) is None:
+            raise record.error(f"there is no column type {code}")
+        if not is_plain:
+            headings.append(_Heading(cursor.string(), max(cursor.integer(8), 0), cursor.string() or None))
+        if code < 0 or rows == 0:
+            column.append(binary_columns.padded(binary_columns.no_cells(cell_type), rows))
+        else:
+            column.append(cursor.array(rows) if record.value_class == _CLASS else cursor.bare(cell_type, rows))
+    if cursor.position != len(data):
+        raise record.error("a block of the frame has bytes left over")
+    return headings
+
+
+def write(x: Frame, target: Path, metadata: Metadata) -> None:
+    rows, cols = x.shape
+    is_plain = not (x.given_names or x.distinct or x.missing)
+    headings = [
+        b"" if is_plain else _heading_bytes(_Heading(*each))
+        for each in zip(x.names, x.distinct or [0] * cols, x.missing or [None] * cols, strict=True)
+    ]
+    # Decided over all the rows, since every block must agree.
+    columns = [binary_columns.storable(column) for column in x.columns]
+    leads = [bytes([_CODES[column.type]]) + heading for column, heading in zip(columns, headings, strict=True)]
+
+    def records(band: slice) -> list[Any]:
+        encoders = [binary_columns.encoder(column.take(band)) for column in columns]
+        buffers = []
+        for start in range(0, band.stop - band.start, BLOCK_SIZE):
+            part = slice(start, min(start + BLOCK_SIZE, band.stop - band.start))
+            block = [_HEAD.pack(part.stop - start, cols, is_plain)]
+            for lead, encode in zip(leads, encoders, strict=True):
+                block += [lead, *encode(part)]
+            buffers += sequence_file.record([band.start + start + 1], block)
+        return buffers
+
+    batches = pipeline.in_order(records, pipeline.row_ranges(rows, cols, BLOCK_SIZE))
+    only_headings = [sequence_file.record([1], [_HEAD.pack(0, cols, is_plain), *leads])]
+    sequence_file.write(target, _KEY_CLASS, _CLASS, batches if rows else only_headings)
+
+
+def _heading_bytes(heading: _Heading) -> bytes:
+    count = struct.pack(">q", heading.distinct or -1)
+    return binary_columns.java_bytes(heading.name) + count + binary_columns.java_bytes(heading.missing)

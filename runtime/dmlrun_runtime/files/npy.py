@@ -1,0 +1,50 @@
+"""Matrices in NumPy's .npy format."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import memory, storage
+from dmlrun_runtime.errors import FileError
+from dmlrun_runtime.files import pipeline
+from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.values import Dense, Matrix
+
+
+def read(location: Location, metadata: Metadata) -> Matrix:
+    try:
+        # Mapping checks the header's sizes against the file's, and refuses pickles.
+        stored = np.lib.format.open_memmap(location.data, "r")
+    except (ValueError, TypeError, OverflowError, SyntaxError, TokenError) as error:
+        raise FileError(f"{location.path} is not a whole .npy file of numbers: {error}") from None
+    return copied(location.path, stored, metadata)
+
+
+def copied(path: Path, stored: Any, metadata: Metadata) -> Dense:
+    """A matrix with the cells of an array that is on disk. One dimension makes a column."""
+    if stored.dtype.kind not in "biuf" or stored.shape is None or len(stored.shape) > 2:
+        raise FileError(f"{path} holds {stored.dtype} in the shape {stored.shape}, and not a matrix of real numbers")
+    rows, cols = (*stored.shape, 1, 1)[:2]
+    metadata.check_shape(path, rows, cols)
+    memory.require_dense(rows, cols)
+    result = np.empty((rows, cols))
+
+    def copy(band: slice) -> None:
+        result[band] = np.reshape(stored[band if stored.shape else ()], (-1, cols))
+
+    if cols:
+        list(pipeline.in_order(copy, pipeline.row_ranges(rows, cols, multiple=8)))
+    return result
+
+
+def write(x: Matrix, target: Path, metadata: Metadata) -> None:
+    with target.open("wb") as file:
+        header = {"descr": np.dtype(np.float64).str, "fortran_order": False, "shape": tuple(map(int, x.shape))}
+        np.lib.format.write_array_header_1_0(file, header)
+        for band in pipeline.row_ranges(*x.shape):
+            file.write(storage.dense(x[band]).ravel().data)

@@ -57,13 +57,14 @@ builtins:
     doc: "The text lists the cells row by row, whatever `byrow` is."}
   - {call: "matrix(data: matrix, rows, cols, byrow = TRUE, dimnames?)", into: "`rshape`(data, rows, cols, byrow)"}
   - {call: "matrix(data, rows, cols, byrow = TRUE, dimnames?)", into: "`matrix`(data, rows, cols, byrow)"}
+  - call: 'rand(dims: string|matrix|list, min = 0.0, max = 1.0, sparsity = 1.0, pdf = "uniform",
+      seed = -1, lambda = 1.0)'
+    into: "`rand`(dims=dims, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)"
+    doc: "`dims` is a vector, list or text with the numbers of rows and columns."
   - call: 'rand(rows = 1, cols = 1, min = 0.0, max = 1.0, sparsity = 1.0, pdf = "uniform", seed = -1, lambda = 1.0)'
     aliases: [Rand]
     into: "`rand`(rows=rows, cols=cols, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)"
     doc: "`pdf` is uniform, normal, poisson, or the counter-based cb_uniform or cb_normal."
-  - call: 'rand(dims, min = 0.0, max = 1.0, sparsity = 1.0, pdf = "uniform", seed = -1, lambda = 1.0)'
-    into: "`rand`(dims=dims, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)"
-    doc: "`dims` is a vector, list or text with the numbers of rows and columns."
   - {call: "sample(range, size, replace = FALSE, seed = -1)", into: "`sample`(range, size, replace, seed)",
     doc: "Integers from 1 to `range`. Of three arguments, a last one that is an integer is the seed."}
   - {call: "seq(from, to, incr = 1)", into: "`seq`(from, to, incr)", doc: "A step of 1 also counts down."}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -104,6 +105,7 @@ def rand_of_dims(
     dialect: str,
 ) -> Matrix:  # fmt: skip
     """`dims` gives the two sizes as a list, a vector or text."""
+    sizes: Sequence[Value]
     if isinstance(dims, str | DMLList):
         sizes = dims.split() if isinstance(dims, str) else dims.items
     else:
@@ -130,7 +132,8 @@ def sample(population: int, size: int, replace: Scalar, seed: int) -> Dense:
     if population <= (_SHORT_RESERVOIR if seed == _UNSEEDED else samples.MAX_RESERVOIR):
         return samples.without_replacement(population, size, _seed(seed))
     # SystemDS has no stream to match here, so the time need not grow with the population.
-    return np.random.default_rng(_seed(seed) % 2**64).choice(population, (size, 1), replace=False) + 1.0
+    members = np.random.default_rng(_seed(seed) % 2**64).choice(population, (size, 1), replace=False)
+    return (members + 1).astype(np.float64)
 
 
 def _seed(given: int) -> int:

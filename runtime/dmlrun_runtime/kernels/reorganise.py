@@ -56,12 +56,10 @@ def reshape(x: Matrix, rows: int, cols: int, by_row: bool) -> Matrix:
         raise ShapeError(f"cannot reshape {describe(x)} to {rows}x{cols}: the numbers of cells differ", hint)
     if rows == old_rows and cols == old_cols:
         return x
-    order = "C" if by_row else "F"
-    if not is_sparse(x):
-        return x.reshape((rows, cols), order=order)
-    if rows * cols < storage.SPARSE_FROM or cols == 1:
-        return storage.dense(x).reshape((rows, cols), order=order)
-    return storage.sparse(x.tocoo().reshape((rows, cols), order=order))
+    if is_sparse(x) and (rows * cols < storage.SPARSE_FROM or cols == 1):
+        x = storage.dense(x)
+    reshaped = x.reshape((rows, cols), order="C" if by_row else "F")
+    return storage.sparse(reshaped) if is_sparse(x) else reshaped
 
 
 def order(x: Matrix, by: Dense | int, decreasing: bool, indexes: bool) -> Matrix:
@@ -76,11 +74,11 @@ def order(x: Matrix, by: Dense | int, decreasing: bool, indexes: bool) -> Matrix
         column_values = storage.dense(x)[:, 0].copy()
         sorting.sort_in_place(column_values)
         return (column_values[::-1].copy() if decreasing else column_values).reshape(-1, 1)
-    positions = None
-    for column in reversed(columns):
-        keys = sorting.ranks(storage.dense(x[:, column - 1 : column])[:, 0], decreasing)
-        if positions is None:
-            positions = sorting.stable_order(keys)
-        else:
-            positions = sorting.taken(positions, sorting.stable_order(sorting.taken(keys, positions)))
-    return np.add(positions, 1.0).reshape(-1, 1) if indexes else rows_at(x, positions)  # type: ignore[arg-type]
+
+    def keys(column: int) -> Any:
+        return sorting.ranks(storage.dense(x[:, column - 1 : column])[:, 0], decreasing)
+
+    positions = sorting.stable_order(keys(columns[-1]))
+    for column in reversed(columns[:-1]):
+        positions = sorting.taken(positions, sorting.stable_order(sorting.taken(keys(column), positions)))
+    return (positions + 1.0).reshape(-1, 1) if indexes else rows_at(x, positions)

@@ -11,6 +11,8 @@ from dmlrun_runtime.array_math import whole
 from dmlrun_runtime.convert import to_int
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.filters import axis_of
+from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, size_text
 
@@ -31,9 +33,10 @@ def table(
     count = shapes[0].size
     at_rows, at_cols = (np.full(count, each) if isinstance(each, float) else each.reshape(-1) for each in (a, b))
     amounts = weights if isinstance(weights, float) else weights.reshape(-1)
-    if count and not (at_rows.min() >= 1 and at_cols.min() >= 1 and not np.isnan(amounts).any()):
+    least, last_row, last_col = _extent(at_rows, at_cols)
+    if not least >= 1 or np.isnan(amounts).any():
         at_rows, at_cols, amounts = _valid(at_rows, at_cols, amounts, ignore_zeros)
-    last_row, last_col = (to_int(float(each.max(initial=0))) for each in (at_rows, at_cols))
+        least, last_row, last_col = _extent(at_rows, at_cols)
     if _UNKNOWN in (rows, cols):
         rows, cols = last_row, last_col
     memory.require_shape(rows, cols)
@@ -60,6 +63,17 @@ def expand(target: Dense, max_: int, dir_: str, cast: bool = True, ignore: bool 
     if axis_of(dir_):
         return _summed(places + 1.0, values[places], 1.0, len(values), max_)
     return _summed(values[places], places + 1.0, 1.0, max_, len(values))
+
+
+def _extent(at_rows: Any, at_cols: Any) -> tuple[float, int, int]:
+    """The least value up to 1, or NaN if there is one; the last row; and the last column."""
+
+    def part(start: int, stop: int) -> list[float]:
+        a, b = at_rows[start:stop], at_cols[start:stop]
+        return [-a.min(initial=1), -b.min(initial=1), a.max(initial=0), b.max(initial=0)]
+
+    *negated, last_row, last_col = np.max(parallel.map_ranges(part, len(at_rows), len(at_rows)), axis=0).tolist()
+    return -float(np.max(negated)), to_int(last_row), to_int(last_col)
 
 
 def _only(marks: Any, at_rows: Any, at_cols: Any, amounts: Any) -> tuple[Any, Any, Any]:
@@ -114,16 +128,40 @@ def _summed_sparse(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: in
         else:
             order = sorting.stable_order(keys)
             keys, amounts = sorting.taken(keys, order), sorting.taken(amounts, order)
-    is_first = np.ones(len(keys), bool)
+    starts = np.zeros(rows + 1, np.int32 if len(keys) <= memory.MAX_DIMENSION else np.int64)
+    sums, indices = np.empty(len(keys)), np.empty(len(keys), starts.dtype)
+    merge = _merge_natively if _merge_natively.pays(len(keys) * 1e-8) else _merge
+    used = merge(len(keys), keys, np.ascontiguousarray(amounts), int(not uniform), col_bits, sums, indices, starts)
+    np.cumsum(starts, out=starts)
+    return storage.sparse((sums[:used], indices[:used], starts), (rows, cols))
+
+
+def _merge(count: int, keys: Any, amounts: Any, step: int, col_bits: int, sums: Any, indices: Any, lengths: Any) -> int:
+    """Writes the sum and the column of each distinct key, and gives their number.
+
+    `lengths[1:]` counts them by row. A `step` of 0 repeats one amount.
+    """
+    is_first = np.ones(count, bool)
     np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
-    repeats = np.flatnonzero(~is_first)
-    if len(repeats):
-        keys = keys[is_first]
-    sums = np.full(len(keys), amounts) if uniform else amounts[is_first]
-    np.add.at(sums, repeats - np.arange(1, len(repeats) + 1), amounts if uniform else amounts[repeats])
-    index_type = np.int32 if len(keys) <= memory.MAX_DIMENSION else np.int64
-    indices = np.bitwise_and(keys, (1 << col_bits) - 1, out=np.empty(len(keys), index_type), casting="unsafe")
-    starts = np.zeros(rows + 1, index_type)
-    keys >>= col_bits
-    np.cumsum(np.bincount(keys, minlength=rows), out=starts[1:])
-    return storage.sparse((sums, indices, starts), (rows, cols))
+    repeats, keys = np.flatnonzero(~is_first), keys[is_first]
+    sums[: len(keys)] = amounts[is_first] if step else amounts
+    np.add.at(sums, repeats - np.arange(1, len(repeats) + 1), amounts[repeats * step])
+    indices[: len(keys)] = keys & ((1 << col_bits) - 1)
+    lengths[1:] = np.bincount(keys >> col_bits, minlength=len(lengths) - 1)
+    return len(keys)
+
+
+@native
+def _merge_natively(
+    count: int, keys: Array, amounts: Array, step: int, col_bits: int, sums: Array, indices: Array, lengths: Array
+) -> int:
+    used, previous = 0, -1
+    for at in range(count):
+        key = keys[at]
+        if key == previous:
+            sums[used - 1] += amounts[at * step]
+        else:
+            sums[used], indices[used] = amounts[at * step], key & ((1 << col_bits) - 1)
+            lengths[(key >> col_bits) + 1] += 1
+            used, previous = used + 1, key
+    return used

@@ -20,6 +20,10 @@ class Batch(NamedTuple):
     height: int
     width: int
 
+    @property
+    def cells(self) -> int:
+        return self.height * self.width
+
 
 class Grid:
     def __init__(self, rows: int, cols: int, side: int, seed: int) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -29,48 +30,44 @@ class RandomMatrix:
 
     def full(self) -> Dense:
         grid = self._grid
-        out = np.empty((grid.rows, grid.cols))
-        if self._distribution is UNIFORM and lcg.fill_blocks.pays(out.size * lcg.SECONDS_SAVED):
-            states = lcg.seeded(grid.seeds)
-            states = lcg.step(lcg.step(states)) if self._skipped else states
-            fixed = (states, out, *out.shape, grid.side, grid.side, self._low, self._span, *lcg.lane_jumps())
-            parallel.map_ranges(lambda start, stop: lcg.fill_blocks(start, stop, *fixed), len(states), out.size)
-            return out
-        batches = grid.batches()
-
-        def fill(start: int, stop: int) -> None:
-            for numbers, height, width in batches[start:stop]:
-                blocks = self._values(numbers, height * width).reshape(-1, height, width)
-                for top, left, block in zip(*grid.corners(numbers), blocks, strict=True):
-                    out[top : top + height, left : left + width] = block
-
-        parallel.map_ranges(fill, len(batches), out.size * _WORK_PER_DRAW)
+        if self._distribution is not UNIFORM or not lcg.fill_blocks.pays(grid.rows * grid.cols * lcg.SECONDS_SAVED):
+            return self._assembled(lambda batch: self._values(batch.numbers, batch.cells))
+        out, states = np.empty((grid.rows, grid.cols)), lcg.seeded(grid.seeds)
+        states = lcg.step(lcg.step(states)) if self._skipped else states
+        fixed = (states, out, *out.shape, grid.side, grid.side, self._low, self._span, *lcg.lane_jumps())
+        parallel.map_ranges(lambda start, stop: lcg.fill_blocks(start, stop, *fixed), len(states), out.size)
         return out
 
     def thinned(self, sparsity: float) -> Matrix:
         """Each cell has a value with probability `sparsity`, and is zero otherwise."""
         rows, cols = self._grid.rows, self._grid.cols
         expected = rows * cols * sparsity
-        batches = self._grid.batches(sparsity)
         if not storage.prefers_sparse(rows, cols, expected):
             memory.require_dense(rows, cols)
-            out = np.zeros((rows, cols))
-
-            def fill(start: int, stop: int) -> None:
-                for batch in batches[start:stop]:
-                    at_rows, at_cols, values = self._nonzeros(batch, sparsity)
-                    out[at_rows, at_cols] = values
-
-            parallel.map_ranges(fill, len(batches), expected * _WORK_PER_DRAW)
-            return out
+            return self._assembled(lambda batch: self._scattered(batch, sparsity))
         memory.require(expected * 32 + rows * 4, f"a sparse {rows}x{cols} matrix")
+        batches = self._grid.batches(sparsity)
         parts = parallel.map_ranges(
-            lambda start, stop: [self._nonzeros(batch, sparsity) for batch in batches[start:stop]],
+            lambda start, stop: [self._triples(batch, sparsity) for batch in batches[start:stop]],
             len(batches),
             expected * _WORK_PER_DRAW,
         )
         at_rows, at_cols, values = map(np.concatenate, zip(*(each for part in parts for each in part), strict=True))
         return storage.sparse((values, (at_rows, at_cols)), (rows, cols))
+
+    def _assembled(self, cells_of: Callable[[Batch], Dense]) -> Dense:
+        grid = self._grid
+        out, batches = np.empty((grid.rows, grid.cols)), grid.batches()
+
+        def fill(start: int, stop: int) -> None:
+            for batch in batches[start:stop]:
+                numbers, height, width = batch
+                blocks = cells_of(batch).reshape(-1, height, width)
+                for top, left, block in zip(*grid.corners(numbers), blocks, strict=True):
+                    out[top : top + height, left : left + width] = block
+
+        parallel.map_ranges(fill, len(batches), out.size * _WORK_PER_DRAW)
+        return out
 
     def _values(self, numbers: Any, count: int) -> Dense:
         values = self._stream(numbers, count + self._skipped)[:, self._skipped :]
@@ -79,20 +76,34 @@ class RandomMatrix:
             values += self._low
         return values
 
-    def _nonzeros(self, batch: Batch, sparsity: float) -> tuple[Any, Any, Any]:
-        """The rows, columns and values of a batch's non-zeros."""
-        numbers, height, width = batch
+    def _nonzeros(self, batch: Batch, sparsity: float) -> tuple[Any, Any]:
+        """Their places, which count on through the cells of all the batch's blocks, and their values."""
+        numbers = batch.numbers
         seeds = self._grid.seeds[numbers] if self._dialect == "2.0" else _as_seeds(self._stream(numbers, 1)[:, 0])
-        if _placed_by_gaps(height, width, sparsity, self._dialect):
-            counts, places = _after_gaps(lcg.seeded(seeds), height * width, sparsity)
+        if _placed_by_gaps(batch.height, batch.width, sparsity, self._dialect):
+            places = _after_gaps(lcg.seeded(seeds), batch.cells, sparsity)
         else:
-            chosen = lcg.doubles(lcg.seeded(seeds), height * width) <= sparsity
-            counts, places = np.count_nonzero(chosen, axis=1), np.flatnonzero(chosen) % (height * width)
-        most = max(1, int(counts.max()))
-        values = self._values(numbers, most)[np.arange(most) < counts[:, None]]
-        tops, lefts = self._grid.corners(numbers)
-        down = places // width
-        at_rows, at_cols = np.repeat(tops, counts) + down, np.repeat(lefts, counts) + (places - down * width)
+            places = np.flatnonzero(lcg.doubles(lcg.seeded(seeds), batch.cells) <= sparsity)
+        if len(places) == 0 or (self._distribution.bounded and self._span == 0):
+            return places, np.full(len(places), self._low)
+        counts = np.diff(places.searchsorted(np.arange(len(numbers) + 1) * batch.cells))
+        values = self._values(numbers, int(counts.max()))
+        return places, values[0] if len(numbers) == 1 else values[np.arange(values.shape[1]) < counts[:, None]]
+
+    def _scattered(self, batch: Batch, sparsity: float) -> Dense:
+        places, values = self._nonzeros(batch, sparsity)
+        cells = np.zeros(len(batch.numbers) * batch.cells)
+        cells[places] = values
+        return cells
+
+    def _triples(self, batch: Batch, sparsity: float) -> tuple[Any, Any, Any]:
+        """The rows, columns and values of a batch's non-zeros."""
+        places, values = self._nonzeros(batch, sparsity)
+        tops, lefts = self._grid.corners(batch.numbers)
+        stacked_rows = places // batch.width
+        blocks = stacked_rows // batch.height
+        at_rows = tops[blocks] + (stacked_rows - blocks * batch.height)
+        at_cols = lefts[blocks] + (places - stacked_rows * batch.width)
         return at_rows.astype(np.int32), at_cols.astype(np.int32), values
 
 
@@ -102,8 +113,8 @@ def _as_seeds(values: Dense) -> Any:
     return np.where(values >= 1, LONG_MAX, np.where(values <= -1, LONG_MIN, inside))
 
 
-def _after_gaps(states: Any, cells: int, sparsity: float) -> tuple[Any, Any]:
-    """Places that lie geometric distances apart: how many each block has, and all of them in turn."""
+def _after_gaps(states: Any, cells: int, sparsity: float) -> Any:
+    """Places that lie geometric distances apart in each block."""
     expected = cells * sparsity
     draws = int(expected + 4 * math.sqrt(expected)) + 8
     log_miss = math.log(1 - sparsity) or -sparsity
@@ -111,7 +122,7 @@ def _after_gaps(states: Any, cells: int, sparsity: float) -> tuple[Any, Any]:
         ends = np.cumsum(np.ceil(np.log(lcg.doubles(states, draws)) / log_miss), axis=1)
         if ends[:, -1].min() >= cells:
             inside = ends <= cells
-            return np.count_nonzero(inside, axis=1), ends[inside].astype(np.int64) - 1
+            return (ends + (np.arange(len(states)) * cells - 1)[:, None])[inside].astype(np.int64)
         draws *= 2
 
 

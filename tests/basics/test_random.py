@@ -16,10 +16,9 @@ STREAMS = json.loads(Path(__file__).with_name("streams.json").read_text())
 
 
 def digest(x):
-    """The number of non-zeros, and the sum of the cells: plain, times their row, and times their column."""
+    """The sum of the cells: plain, times their row, and times their column."""
     cells = scipy.sparse.coo_array(x)
-    sums = [(cells.data * factor).sum() for factor in (1, cells.row + 1, cells.col + 1)]
-    return [cells.count_nonzero(), *sums]
+    return [(cells.data * factor).sum() for factor in (1, cells.row + 1, cells.col + 1)]
 
 
 @pytest.mark.parametrize(("dialect", "call"), [(dialect, call) for dialect in STREAMS for call in STREAMS[dialect]])

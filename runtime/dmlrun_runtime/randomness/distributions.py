@@ -43,7 +43,11 @@ def _philox(grid: Grid, draws: Any) -> Callable[[Any, int], Dense]:
 
 
 def _in_pairs(uniforms: Callable[[Any, int], Dense]) -> Callable[[Any, int], Dense]:
-    return lambda blocks, count: normal.transform(uniforms(blocks, count + count % 2))[:, :count]
+    def variates(blocks: Any, count: int) -> Dense:
+        pairs = uniforms(blocks, count + count % 2)
+        return normal.leading(pairs) if count == 1 else normal.transform(pairs)[:, :count]
+
+    return variates
 
 
 UNIFORM = Distribution(_uniform, bounded=True)

@@ -32,6 +32,11 @@ def transform(uniforms: Dense) -> Dense:
     return uniforms
 
 
+def leading(pairs: Dense) -> Dense:
+    """The first variate of each row, by the C library. It becomes a seed, so its last bit must be Java's."""
+    return np.array([[math.sqrt(-2 * math.log(u)) * math.cos(_TURN * v)] for u, v in pairs.tolist()])
+
+
 def _series(coefficients: tuple[float, ...], x: Any) -> Any:
     total = lanes(0.0)
     for coefficient in coefficients:

@@ -339,6 +339,18 @@ BUILTINS: dict[str, list[Builtin]] = {
     "rand": [
         Builtin(
             (
+                P("dims", kinds=kinds.MATRIX | kinds.STR | kinds.LIST),
+                P("min", default="0.0"),
+                P("max", default="1.0"),
+                P("sparsity", default="1.0"),
+                P("pdf", default='"uniform"'),
+                P("seed", default="-1"),
+                P("lambda", default="1.0"),
+            ),
+            "`rand`(dims=dims, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)",
+        ),
+        Builtin(
+            (
                 P("rows", default="1"),
                 P("cols", default="1"),
                 P("min", default="0.0"),
@@ -349,18 +361,6 @@ BUILTINS: dict[str, list[Builtin]] = {
                 P("lambda", default="1.0"),
             ),
             "`rand`(rows=rows, cols=cols, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)",
-        ),
-        Builtin(
-            (
-                P("dims"),
-                P("min", default="0.0"),
-                P("max", default="1.0"),
-                P("sparsity", default="1.0"),
-                P("pdf", default='"uniform"'),
-                P("seed", default="-1"),
-                P("lambda", default="1.0"),
-            ),
-            "`rand`(dims=dims, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)",
         ),
     ],
     "rbind": [Builtin((P("first"), P("more", "...")), "`rbind`(first, more)")],

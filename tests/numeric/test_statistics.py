@@ -21,6 +21,7 @@ def sample(count):
 @pytest.mark.parametrize("count", [7, 40_000])
 def test_weights_repeat_their_values(count):
     x, w = sample(count)
+    w[::3] = 0
     repeated = x.repeat(w[:, 0])
     assert_same(value_of("mean(x, w)", x=x, w=w), repeated.mean().item())
     assert_same(value_of("cov(x, x ^ 2, w)", x=x, w=w), np.cov(repeated, repeated**2).item(1))

@@ -77,7 +77,7 @@ class ExpressionParser:
     def _indexes(self, node: tree.Expression) -> bool:
         """Whether the `[` here indexes `node`, and does not start a statement `[a, b] = f(...)`."""
         ahead, depth = 0, 0
-        while self._depth == 1 and (kind := self.tokens.peek(ahead).kind) != "end":
+        while (kind := self.tokens.peek(ahead).kind) != "end":
             depth += (kind == "[") - (kind == "]")
             ahead += 1
             if depth == 0:

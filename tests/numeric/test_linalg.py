@@ -130,3 +130,8 @@ def test_class_meet_applies_one_row_to_all_and_takes_no_labels():
 def test_refusals(script, x, message):
     with pytest.raises(dmlrun.DMLError, match=message):
         dmlrun.run(script, {"X": np.array(x)}, ["r"])
+
+
+def test_several_results_may_follow_a_line_that_ends_in_an_operand():
+    got = dmlrun.run("A = X + t(X)\n[w, V] = eigen(A)", {"X": np.diag([2, 1])}, ["w"])
+    assert_same(got["w"], np.array([[2.0], [4]]))

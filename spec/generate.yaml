@@ -68,3 +68,4 @@ builtins:
   - {call: "sample(range, size, replace = FALSE, seed = -1)", into: "`sample`(range, size, replace, seed)",
     doc: "Integers from 1 to `range`. Of three arguments, a last one that is an integer is the seed."}
   - {call: "seq(from, to, incr = 1)", into: "`seq`(from, to, incr)", doc: "A step of 1 also counts down."}
+  - {call: "seq(from, to, by)", into: "`seq`(from, to, by)"}

@@ -29,7 +29,8 @@ opcodes:
     doc: "A diagonal matrix from a column, or the diagonal of a square matrix.",
     example: {given: {x: [[1], [2]]}, gives: [[1, 0], [0, 2]]}}
   - {opcode: "roll", type: Reorg, layout: Roll, exec: [CP, SPARK, FED], since: "3.4", kernel: reorganise.roll,
-    doc: "Moves the rows down, wrapping around.", example: {given: {x: [[1], [2], [3]], shift: 1}, gives: [[3], [1], [2]]}}
+    doc: "Moves the rows down, wrapping around.",
+    example: {given: {x: [[1], [2], [3]], shift: 1}, gives: [[3], [1], [2]]}}
   - {opcode: "rsort", type: Reorg, layout: Sort, exec: [CP, SPARK], kernel: reorganise.order,
     doc: "The rows, or their numbers, stably sorted by one column or several.",
     example: {given: {x: [[1], [5], [1]], by: 1, decreasing: true, indexes: true}, gives: [[2], [1], [3]]}}
@@ -86,6 +87,8 @@ builtins:
     doc: "Of this size, without the pairs that lie outside it."}
   - {call: "table(a, b, weights, odim1, odim2, outputEmptyBlocks?)", aliases: [ctable],
     into: "`ctable`(a, b, weights, odim1, odim2)"}
+  - {call: "table(a, b, rows, cols)", aliases: [ctable], into: "`ctable`(a, b, 1.0, rows, cols)"}
+  - {call: "table(a, b, weights, rows, cols)", aliases: [ctable], into: "`ctable`(a, b, weights, rows, cols)"}
   - {call: "removeEmpty(target, margin, select?, empty.return = TRUE)",
     into: "`rmempty`(target=target, margin=margin, select=select, empty.return=empty.return)",
     doc: "`margin` is rows or cols. If nothing is left, `empty.return` gives one row or column of zeros."}

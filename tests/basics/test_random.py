@@ -28,13 +28,20 @@ def test_a_seed_gives_the_numbers_of_systemds(dialect, call, either_tier):
     np.testing.assert_allclose(digest(x), STREAMS[dialect][call], rtol=1e-11)
 
 
-@pytest.mark.parametrize("size", ["rows=1, cols=1", "rows=1009, cols=7", "rows=3, cols=2008", "rows=300, cols=1001"])
+@pytest.mark.parametrize("size", ["rows=1, cols=49", "rows=1009, cols=7", "rows=3, cols=2008", "rows=300, cols=1001"])
 def test_uniform_values_have_the_same_bits_in_both_tiers(size, monkeypatch):
     results = []
     for mode in ("never", "always"):
         monkeypatch.setattr(Policy, "mode", mode)
         results.append(value_of(f"rand({size}, min=-0.3, max=7, seed=5)"))
     np.testing.assert_array_equal(*results)
+
+
+@pytest.mark.parametrize("pdf", ["uniform", "normal"])
+@pytest.mark.parametrize("rows", [1, 2, 47])
+def test_a_small_matrix_begins_a_larger_one(pdf, rows):
+    small, large = (value_of(f"rand(rows={n}, min=-2, max=3, pdf='{pdf}', seed=-9)") for n in (rows, 500))
+    assert_same(small, large[:rows], 1e-14 * (pdf == "normal"))
 
 
 def test_the_normal_transform_is_accurate_around_the_circle(either_tier):

@@ -151,6 +151,7 @@ def test_table_takes_its_size_from_the_largest_values(held):
     a, b = held(np.array([[1.0], [2], [2]])), held(np.array([[2.0], [1], [3]]))
     assert dense(value_of("table(a, b, 0)", a=a, b=b)).tolist() == [[0, 0, 0], [0, 0, 0]]
     assert dense(value_of("ctable(a, b, 4, -1)", a=a, b=b)).tolist() == [[0, 1, 0], [1, 0, 1]]
+    assert dense(value_of("table(a, b, 1, cols=2)", a=a, b=b)).tolist() == [[0, 1]]
     assert dense(value_of("table(a, 2, b)", a=a, b=b)).tolist() == [[0, 2], [0, 4]]
 
 

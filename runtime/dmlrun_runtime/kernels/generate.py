@@ -13,7 +13,7 @@ from dmlrun_runtime.errors import ArgumentError, ShapeError, did_you_mean
 from dmlrun_runtime.kernels.reorganise import reshape
 from dmlrun_runtime.randomness import distributions, samples
 from dmlrun_runtime.randomness.grid import Grid
-from dmlrun_runtime.randomness.matrices import RandomMatrix
+from dmlrun_runtime.randomness.matrices import FEW, RandomMatrix, few_cells
 from dmlrun_runtime.text import double_text, parse_double
 from dmlrun_runtime.values import Dense, DMLList, Matrix, Scalar, Value, describe, kind_of
 
@@ -92,6 +92,8 @@ def rand(
     if sparsity == 1:
         if constant:
             return fill(low, rows, cols)
+        if rows * cols <= min(FEW, blocksize) and distribution in (distributions.UNIFORM, distributions.NORMAL):
+            return np.array(few_cells(rows * cols, _seed(seed), distribution, low, high, dialect)).reshape(rows, cols)
         memory.require_dense(rows, cols)
     else:
         memory.require(rows * cols * sparsity * 8, f"a random {rows}x{cols} matrix")

@@ -45,16 +45,19 @@ def _philox(grid: Grid, draws: Any) -> Callable[[Any, int], Dense]:
 def _in_pairs(uniforms: Callable[[Any, int], Dense]) -> Callable[[Any, int], Dense]:
     def variates(blocks: Any, count: int) -> Dense:
         pairs = uniforms(blocks, count + count % 2)
-        return normal.leading(pairs) if count == 1 else normal.transform(pairs)[:, :count]
+        if count == 1:  # it may become a seed, so its last bit counts
+            return np.array([normal.pair(*each)[:1] for each in pairs.tolist()])
+        return normal.transform(pairs)[:, :count]
 
     return variates
 
 
 UNIFORM = Distribution(_uniform, bounded=True)
+NORMAL = Distribution(lambda grid, mean: _in_pairs(_uniform(grid, mean)))
 POISSON = Distribution(_poisson)
 BY_NAME = {
     "uniform": UNIFORM,
-    "normal": Distribution(lambda grid, mean: _in_pairs(_uniform(grid, mean))),
+    "normal": NORMAL,
     "poisson": POISSON,
     "cb_uniform": Distribution(lambda grid, _: _philox(grid, grid.sizes()), bounded=True, counter_based=True),
     "cb_normal": Distribution(lambda grid, _: _in_pairs(_philox(grid, (grid.sizes() + 1) & ~1)), counter_based=True),

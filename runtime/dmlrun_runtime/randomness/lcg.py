@@ -43,10 +43,15 @@ def _jumps(steps: int) -> tuple[Any, Any]:
     return multipliers, (1 + np.cumsum(multipliers) - multipliers) * _INCREMENT
 
 
-def integers(seed: int, count: int) -> Any:
-    """The first 32-bit draws, unsigned."""
-    multipliers, increments = _jumps(count)
-    return ((multipliers * seeded(seed) + increments) & _MASK) >> 16
+def first_states(seed: int, count: int) -> list[int]:
+    state = seeded(seed)
+    return [state := (state * _MULTIPLIER + _INCREMENT) & _MASK for _ in range(count)]
+
+
+def first_doubles(seed: int, count: int) -> list[float]:
+    """For so few that NumPy's calls would take longer."""
+    states = iter(first_states(seed, 2 * count))
+    return [((high >> 22 << 27) | (low >> 21)) * 2.0**-53 for high, low in zip(states, states, strict=True)]
 
 
 def doubles(states: Any, count: int) -> Dense:

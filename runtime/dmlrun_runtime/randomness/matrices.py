@@ -9,13 +9,30 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime import memory, parallel, storage
-from dmlrun_runtime.randomness import lcg
-from dmlrun_runtime.randomness.distributions import UNIFORM, Distribution
+from dmlrun_runtime.randomness import lcg, normal, well
+from dmlrun_runtime.randomness.distributions import NORMAL, UNIFORM, Distribution
 from dmlrun_runtime.randomness.grid import Batch, Grid
 from dmlrun_runtime.text import LONG_MAX, LONG_MIN
 from dmlrun_runtime.values import Dense, Matrix
 
 _WORK_PER_DRAW = 4  # in cells of a simple pass
+
+FEW = 48  # cells up to which Python's own arithmetic is quickest
+
+
+def few_cells(count: int, seed: int, distribution: Distribution, low: float, high: float, dialect: str) -> list[float]:
+    """The cells of a full uniform or normal matrix of one block."""
+    seed, skipped = well.first_block_seed(seed), _skipped(distribution, dialect)
+    if distribution is NORMAL:
+        uniforms = lcg.first_doubles(seed, (count + skipped + 1) // 2 * 2)
+        variates = [each for pair in map(normal.pair, uniforms[::2], uniforms[1::2]) for each in pair]
+        return variates[skipped : skipped + count]
+    return [low + (high - low) * each for each in lcg.first_doubles(seed, skipped + count)[skipped:]]
+
+
+def _skipped(distribution: Distribution, dialect: str) -> int:
+    """In 3.4 a block's first value seeds the places of its non-zeros, and is not used again."""
+    return int(dialect != "2.0" and not distribution.counter_based)
 
 
 class RandomMatrix:
@@ -25,8 +42,7 @@ class RandomMatrix:
         self._stream = distribution.stream(grid, mean)
         self._low, self._span = low, high - low
         self._dialect = dialect
-        # In 3.4 a block's first value seeds the places of its non-zeros, and is not used again.
-        self._skipped = int(dialect != "2.0" and not distribution.counter_based)
+        self._skipped = _skipped(distribution, dialect)
 
     def full(self) -> Dense:
         grid = self._grid

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime import scalar_math
 from dmlrun_runtime.native.formulas import log
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, rint, shuffle, sqrt, store
@@ -32,9 +33,10 @@ def transform(uniforms: Dense) -> Dense:
     return uniforms
 
 
-def leading(pairs: Dense) -> Dense:
-    """The first variate of each row, by the C library. It becomes a seed, so its last bit must be Java's."""
-    return np.array([[math.sqrt(-2 * math.log(u)) * math.cos(_TURN * v)] for u, v in pairs.tolist()])
+def pair(u: float, v: float) -> tuple[float, float]:
+    """By the C library, whose last bit is nearly always Java's."""
+    radius = math.sqrt(-2 * scalar_math.log(u))
+    return radius * math.cos(_TURN * v), radius * math.sin(_TURN * v)
 
 
 def _series(coefficients: tuple[float, ...], x: Any) -> Any:

@@ -41,16 +41,27 @@ def reseed(state: Array, seed: int) -> None:
         state[at] = (1812433253 * (signed ^ (signed >> 30)) + at) & _WORD
 
 
+def _next_long(state: Array) -> Any:
+    high = (next_word(state) ^ _SIGN) - _SIGN
+    return (high << 32) | next_word(state)
+
+
 @Sequential
 def _longs(state: Array, count: int, out: Array) -> None:
     for at in range(count):
-        high = (next_word(state) ^ _SIGN) - _SIGN
-        out[at] = (high << 32) | next_word(state)
+        out[at] = _next_long(state)
+
+
+def _seeding_state(seed: int) -> list[int]:
+    return [state >> 16 for state in lcg.first_states(seed, WORDS)] + [0]
 
 
 def block_seeds(seed: int, count: int) -> Any:
     """The 64-bit seeds that one seed gives to the blocks of a matrix."""
-    state, seeds = np.zeros(WORDS + 1, np.int64), np.empty(count, np.int64)
-    state[:WORDS] = lcg.integers(seed, WORDS)
-    _longs.run(count * SECONDS_PER_DOUBLE, state, count, seeds)
+    seeds = np.empty(count, np.int64)
+    _longs.run(count * SECONDS_PER_DOUBLE, np.array(_seeding_state(seed), np.int64), count, seeds)
     return seeds
+
+
+def first_block_seed(seed: int) -> Any:
+    return _next_long(_seeding_state(seed))

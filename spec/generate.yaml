@@ -34,11 +34,11 @@ opcodes:
     type: Rand
     exec: [CP, SPARK]
     effects: true
-    kernel: [generate.rand, generate.rand_of_dims]
+    kernel: [draw.rand, draw.rand_of_dims]
     doc: "A random matrix. A seed other than -1 gives the numbers that SystemDS gives."
     example: {given: {rows: 1, cols: 4, low: 0, high: 1, sparsity: 1, seed: 7, pdf: poisson, mean: 3},
       gives: [[4, 5, 5, 2]]}
-  - {opcode: "sample", type: Rand, layout: Sample, exec: [CP, SPARK], effects: true, kernel: generate.sample,
+  - {opcode: "sample", type: Rand, layout: Sample, exec: [CP, SPARK], effects: true, kernel: draw.sample,
     doc: "A column of random integers from 1 to `population`.",
     example: {given: {population: 10, size: 5, replace: false, seed: 0}, gives: [[10], [7], [1], [6], [9]]}}
   - {opcode: "seq", type: Rand, layout: Sequence, exec: [CP, SPARK], kernel: generate.sequence,
@@ -64,7 +64,7 @@ builtins:
   - call: 'rand(rows = 1, cols = 1, min = 0.0, max = 1.0, sparsity = 1.0, pdf = "uniform", seed = -1, lambda = 1.0)'
     aliases: [Rand]
     into: "`rand`(rows=rows, cols=cols, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)"
-    doc: "`pdf` is uniform, normal, poisson, or the counter-based cb_uniform or cb_normal."
+    doc: "`pdf` is uniform, normal, poisson, or the counter-based cb_uniform or cb_normal. Only uniform takes bounds."
   - {call: "sample(range, size, replace = FALSE, seed = -1)", into: "`sample`(range, size, replace, seed)",
     doc: "Integers from 1 to `range`. Of three arguments, a last one that is an integer is the seed."}
   - {call: "seq(from, to, incr = 1)", into: "`seq`(from, to, incr)", doc: "A step of 1 also counts down."}

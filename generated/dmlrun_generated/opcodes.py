@@ -190,6 +190,45 @@ _DISTINCT_VALUES_UNION = Kernel(
 _DISTINCT_VALUES_UNIQUE = Kernel(
     "dmlrun_runtime.kernels.distinct.values", "unique", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
 )
+_DRAW_RAND = Kernel(
+    "dmlrun_runtime.kernels.draw",
+    "rand",
+    (
+        Input("rows", ("int",)),
+        Input("cols", ("int",)),
+        Input("blocksize", ("int",)),
+        Input("low", ("float",)),
+        Input("high", ("float",)),
+        Input("sparsity", ("float",)),
+        Input("seed", ("int",)),
+        Input("pdf", ("str",)),
+        Input("mean", ("float",)),
+    ),
+    (kinds.BLOCK,),
+    ("dialect",),
+)
+_DRAW_RAND_OF_DIMS = Kernel(
+    "dmlrun_runtime.kernels.draw",
+    "rand_of_dims",
+    (
+        Input("dims", ("Value",)),
+        Input("blocksize", ("int",)),
+        Input("low", ("float",)),
+        Input("high", ("float",)),
+        Input("sparsity", ("float",)),
+        Input("seed", ("int",)),
+        Input("pdf", ("str",)),
+        Input("mean", ("float",)),
+    ),
+    (kinds.BLOCK,),
+    ("dialect",),
+)
+_DRAW_SAMPLE = Kernel(
+    "dmlrun_runtime.kernels.draw",
+    "sample",
+    (Input("population", ("int",)), Input("size", ("int",)), Input("replace", ("Scalar",)), Input("seed", ("int",))),
+    (kinds.BLOCK,),
+)
 _FILES_KERNELS_DECLARE = Kernel(
     "dmlrun_runtime.files.kernels",
     "declare",
@@ -526,45 +565,6 @@ _GENERATE_FROM_TEXT = Kernel(
     "dmlrun_runtime.kernels.generate",
     "from_text",
     (Input("text", ("str",)), Input("rows", ("int",)), Input("cols", ("int",))),
-    (kinds.BLOCK,),
-)
-_GENERATE_RAND = Kernel(
-    "dmlrun_runtime.kernels.generate",
-    "rand",
-    (
-        Input("rows", ("int",)),
-        Input("cols", ("int",)),
-        Input("blocksize", ("int",)),
-        Input("low", ("float",)),
-        Input("high", ("float",)),
-        Input("sparsity", ("float",)),
-        Input("seed", ("int",)),
-        Input("pdf", ("str",)),
-        Input("mean", ("float",)),
-    ),
-    (kinds.BLOCK,),
-    ("dialect",),
-)
-_GENERATE_RAND_OF_DIMS = Kernel(
-    "dmlrun_runtime.kernels.generate",
-    "rand_of_dims",
-    (
-        Input("dims", ("Value",)),
-        Input("blocksize", ("int",)),
-        Input("low", ("float",)),
-        Input("high", ("float",)),
-        Input("sparsity", ("float",)),
-        Input("seed", ("int",)),
-        Input("pdf", ("str",)),
-        Input("mean", ("float",)),
-    ),
-    (kinds.BLOCK,),
-    ("dialect",),
-)
-_GENERATE_SAMPLE = Kernel(
-    "dmlrun_runtime.kernels.generate",
-    "sample",
-    (Input("population", ("int",)), Input("size", ("int",)), Input("replace", ("Scalar",)), Input("seed", ("int",))),
     (kinds.BLOCK,),
 )
 _GENERATE_SEQUENCE = Kernel(
@@ -2195,8 +2195,8 @@ _ALL = [
     Opcode("transformcolmap", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TRANSFORM_METADATA_COLUMN_MAP,)),
     Opcode("get_categorical_mask", layouts.BINARY_LAYOUT, (_FRAMES_TRANSFORM_METADATA_CATEGORICAL_MASK,)),
     Opcode("transformmeta", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TRANSFORM_METADATA_READ_FOLDER,), effects=True),
-    Opcode("rand", layouts.RAND_LAYOUT, (_GENERATE_RAND, _GENERATE_RAND_OF_DIMS), effects=True),
-    Opcode("sample", layouts.SAMPLE_LAYOUT, (_GENERATE_SAMPLE,), effects=True),
+    Opcode("rand", layouts.RAND_LAYOUT, (_DRAW_RAND, _DRAW_RAND_OF_DIMS), effects=True),
+    Opcode("sample", layouts.SAMPLE_LAYOUT, (_DRAW_SAMPLE,), effects=True),
     Opcode("seq", layouts.SEQUENCE_LAYOUT, (_GENERATE_SEQUENCE,)),
     Opcode("sinit", layouts.STRING_INIT_LAYOUT, (_GENERATE_FROM_TEXT,)),
     Opcode("fill", layouts.FILL_LAYOUT, (_GENERATE_FILL,)),

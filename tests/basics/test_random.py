@@ -58,10 +58,10 @@ def test_a_large_sparse_result_is_canonical_with_small_indices():
     assert scipy.sparse.csr_array((x.data, x.indices, x.indptr), x.shape).has_canonical_format
 
 
-def test_counter_based_values_respect_bounds_and_sparsity():
-    x = dense(value_of('rand(rows=200, cols=100, min=5, max=6, sparsity=0.25, pdf="cb_uniform", seed=1)'))
+def test_counter_based_values_respect_the_sparsity():
+    x = dense(value_of('rand(rows=200, cols=100, sparsity=0.25, pdf="cb_uniform", seed=1)'))
     assert 4700 < np.count_nonzero(x) < 5300
-    assert 5 <= x[x != 0].min() < x.max() <= 6
+    assert x[x != 0].mean() == pytest.approx(0.5, abs=0.02)
 
 
 @pytest.mark.parametrize("dims", ['"2 3"', "list(2, 3)", 'matrix("2 3", 1, 2)'])

@@ -15,7 +15,6 @@ from dmlrun_runtime.values import Dense
 class Distribution(NamedTuple):
     # Given the grid and the mean, a function that gives a row of the first `count` values for each block number.
     stream: Callable[[Grid, float], Callable[[Any, int], Dense]]
-    bounded: bool = False  # by min and max
     counter_based: bool = False
 
 
@@ -52,13 +51,13 @@ def _in_pairs(uniforms: Callable[[Any, int], Dense]) -> Callable[[Any, int], Den
     return variates
 
 
-UNIFORM = Distribution(_uniform, bounded=True)
+UNIFORM = Distribution(_uniform)  # the only one that min and max apply to
 NORMAL = Distribution(lambda grid, mean: _in_pairs(_uniform(grid, mean)))
 POISSON = Distribution(_poisson)
 BY_NAME = {
     "uniform": UNIFORM,
     "normal": NORMAL,
     "poisson": POISSON,
-    "cb_uniform": Distribution(lambda grid, _: _philox(grid, grid.sizes()), bounded=True, counter_based=True),
+    "cb_uniform": Distribution(lambda grid, _: _philox(grid, grid.sizes()), counter_based=True),
     "cb_normal": Distribution(lambda grid, _: _in_pairs(_philox(grid, (grid.sizes() + 1) & ~1)), counter_based=True),
 }

@@ -87,7 +87,7 @@ class RandomMatrix:
 
     def _values(self, numbers: Any, count: int) -> Dense:
         values = self._stream(numbers, count + self._skipped)[:, self._skipped :]
-        if self._distribution.bounded and (self._low, self._span) != (0, 1):
+        if self._distribution is UNIFORM and (self._low, self._span) != (0, 1):
             values *= self._span
             values += self._low
         return values
@@ -100,7 +100,7 @@ class RandomMatrix:
             places = _after_gaps(lcg.seeded(seeds), batch.cells, sparsity)
         else:
             places = np.flatnonzero(lcg.doubles(lcg.seeded(seeds), batch.cells) <= sparsity)
-        if len(places) == 0 or (self._distribution.bounded and self._span == 0):
+        if len(places) == 0 or (self._distribution is UNIFORM and self._span == 0):
             return places, np.full(len(places), self._low)
         counts = np.diff(places.searchsorted(np.arange(len(numbers) + 1) * batch.cells))
         values = self._values(numbers, int(counts.max()))

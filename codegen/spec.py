@@ -10,11 +10,13 @@ from typing import TypeVar
 
 from codegen.builtins import BuiltinSpec, read_builtin
 from codegen.entries import Entry, expand, load
+from codegen.gradients import read_gradient
 from codegen.kernels import KernelSpec
 from codegen.layouts import LayoutSpec, Variant, read_layout
 from codegen.opcodes import OpcodeSpec, Placement, Vocabulary, describe_places, read_opcode, resolve_alias
 from codegen.operators import CellSpec, FoldSpec, read_cell, read_fold
 from codegen.rewrites import RewriteSpec, read_rewrite
+from dmlrun_runtime.builtin import Gradient
 
 ROOT = Path(__file__).resolve().parents[1]
 T = TypeVar("T")
@@ -29,6 +31,7 @@ class Spec:
     opcodes: dict[str, OpcodeSpec]
     builtins: tuple[BuiltinSpec, ...]
     rewrites: dict[str, RewriteSpec]
+    gradients: dict[str, Gradient]
 
     @property
     def placements(self) -> list[Placement]:
@@ -67,7 +70,7 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     files = {path.stem: load(path, f"{folder.name}/{path.name}") for path in sorted(folder.glob("*.yaml"))}
     documents = list(files.values())
     for document in documents:
-        document.allow("title", "layouts", "cells", "folds", "opcodes", "builtins", "rewrites")
+        document.allow("title", "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients")
     known = Vocabulary(
         _named(documents, "layouts", read_layout),
         _named(documents, "cells", read_cell),
@@ -83,8 +86,9 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
         for member in expand(entry, "call", tagged)
     )
     rewrites = _named(documents, "rewrites", lambda name, entry: read_rewrite(name, entry, opcodes))
+    gradients = _named(documents, "gradients", lambda name, entry: read_gradient(name, entry, opcodes))
     titles = {name: document.take("title", str) for name, document in files.items()}
-    return Spec(titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites)
+    return Spec(titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients)
 
 
 def _named(documents: list[Entry], section: str, read: Callable[[str, Entry], T]) -> dict[str, T]:

@@ -7,15 +7,27 @@ from dmlrun_runtime.errors import DMLError
 
 if TYPE_CHECKING:
     from dmlrun.instructions import execute, parse_instruction, parse_instructions
+    from dmlrun.lineage.replaying import replay
     from dmlrun.program import Program, compile, run
     from dmlrun_runtime.instructions.model import Instruction
 
-__all__ = ["DMLError", "Instruction", "Program", "compile", "execute", "parse_instruction", "parse_instructions", "run"]
+__all__ = [
+    "DMLError",
+    "Instruction",
+    "Program",
+    "compile",
+    "execute",
+    "parse_instruction",
+    "parse_instructions",
+    "replay",
+    "run",
+]
 
 # Imported on first use: a script never needs the instruction parser, and the generator needs the DML parser alone.
 _HOMES = {
     **dict.fromkeys(("Instruction", "execute", "parse_instruction", "parse_instructions"), "dmlrun.instructions"),
     **dict.fromkeys(("Program", "compile", "run"), "dmlrun.program"),
+    "replay": "dmlrun.lineage.replaying",
     "operators": "dmlrun.operators",
 }
 

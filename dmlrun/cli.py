@@ -53,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
         help="spark is not available",
     )
     flag("gpu", nargs="?", const="auto", metavar="force", help="not available")
-    flag("lineage", nargs="*", metavar="MODE", help="accepted; a script that calls lineage() is always traced")
+    flag("lineage", nargs="*", metavar="MODE", help="trace even if no lineage() is in sight; MODE has no effect")
     return parser
 
 
@@ -121,7 +121,7 @@ def _run_script(options: argparse.Namespace, arguments: dict[str, object], profi
     from dmlrun.program import Executable, Program
 
     program = Program(options.file or options.script, (), (), arguments, not options.no_optimise)
-    executable = Executable(program.compilation(), profile)
+    executable = Executable(program.compilation(), profile, tracing=options.lineage is not None)
     if options.explain:
         _report(executable.explain())
     compiled = perf_counter()

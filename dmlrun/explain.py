@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from dmlrun import plan
+from dmlrun.passwords import Concealer
 
 
 def explain(main: plan.Function, functions: Iterable[plan.Function], rewrites: Mapping[str, int]) -> str:
+    functions = list(functions)
+    concealer = Concealer([main, *functions])
     lines = [f"# rewrite {name} ({count}x)" for name, count in sorted(rewrites.items())]
     for function in functions:
         parameters, results = (", ".join(s.name for s in side) for side in (function.parameters, function.results))
@@ -16,7 +19,7 @@ def explain(main: plan.Function, functions: Iterable[plan.Function], rewrites: M
             if parameter.default is not None:
                 lines += _nested(f"  DEFAULT {parameter.name}", parameter.default, "  ")
         lines += _lines(function.body, "  ")
-    return "\n".join([*lines, *_nested("MAIN", main.body, "")])
+    return "\n".join(map(concealer.concealed, [*lines, *_nested("MAIN", main.body, "")]))
 
 
 def _nested(header: str, body: plan.Body, indent: str) -> Iterator[str]:

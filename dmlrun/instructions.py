@@ -7,6 +7,7 @@ from typing import Any
 
 from dmlrun.exchange import from_python, to_python
 from dmlrun.instruction_plan import plan_instructions
+from dmlrun.lineage import plan_asks_for_lineage
 from dmlrun.link.failures import placed_errors
 from dmlrun.link.linker import Linker
 from dmlrun.link.profile import Profile
@@ -57,7 +58,8 @@ def run_plan(
     function: Function, inputs: Sequence[Value], dialect: str, seed: int | None, profile: Profile | None = None
 ) -> dict[str, Any]:
     with Session(seed).active(), placed_errors():
-        results = Linker(dialect, scripted=False, profile=profile).link(function)(*inputs)
+        linker = Linker(dialect, scripted=False, profile=profile, tracing=plan_asks_for_lineage(function))
+        results = linker.link(function)(*inputs)
         return {slot.name: to_python(value) for slot, value in zip(function.results, results, strict=True)}
 
 

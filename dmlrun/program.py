@@ -11,6 +11,7 @@ from dmlrun.compiler.binding import Given, bind
 from dmlrun.compiler.unit import Compilation
 from dmlrun.exchange import from_python, to_python
 from dmlrun.explain import explain
+from dmlrun.lineage import scripts_ask_for_lineage
 from dmlrun.link.failures import deep_recursion, placed_errors
 from dmlrun.link.linker import Linker
 from dmlrun.link.profile import Profile
@@ -31,9 +32,10 @@ _DIALECT = "3.4"
 class Executable:
     """A compiled script, linked."""
 
-    def __init__(self, compilation: Compilation, profile: Profile | None = None) -> None:
+    def __init__(self, compilation: Compilation, profile: Profile | None = None, tracing: bool = False) -> None:
         self.compilation = compilation
-        self._linker = Linker(_DIALECT, scripted=True, find=compilation.function, profile=profile)
+        tracing = tracing or scripts_ask_for_lineage(compilation.modules.own_sources)
+        self._linker = Linker(_DIALECT, scripted=True, find=compilation.function, profile=profile, tracing=tracing)
 
     def run(self, inputs: Sequence[Value], seed: int | None) -> dict[str, Any]:
         main = self.compilation.main

@@ -10,7 +10,7 @@ from dmlrun.compiler import library
 from dmlrun.syntax import tree
 from dmlrun.syntax.statements import parse_script
 from dmlrun_generated.builtins import BUILTINS
-from dmlrun_runtime import kinds
+from dmlrun_runtime import kinds, passwords
 from dmlrun_runtime.errors import DMLError, FileError, Source, UndefinedError, did_you_mean
 from dmlrun_runtime.sources import read_source
 
@@ -35,6 +35,7 @@ class Modules:
         self._folder = os.path.dirname(main.name)
         self._by_namespace: dict[str, Module] = {}
         self._by_path: dict[tuple[str, bool], Module | None] = {}
+        self.own_sources: list[Source] = []
         self.main = self._add(MAIN, main, in_library=False)
 
     def __getitem__(self, namespace: str) -> Module:
@@ -44,6 +45,9 @@ class Modules:
         return [module for module in self._by_namespace.values() if not module.in_library]
 
     def _add(self, namespace: str, source: Source, in_library: bool) -> Module:
+        if not in_library:
+            self.own_sources.append(source)
+            passwords.note_scripts([each.text for each in self.own_sources])
         script = parse_script(source)
         module = Module(namespace, script, {each.namespace: each for each in script.imports}, in_library)
         self._by_namespace[namespace] = module

@@ -27,18 +27,29 @@ class Linker:
     """Links each function when it is first called."""
 
     def __init__(
-        self, dialect: str, scripted: bool, find: FindFunction = _no_functions, profile: Profile | None = None
+        self,
+        dialect: str,
+        scripted: bool,
+        find: FindFunction = _no_functions,
+        profile: Profile | None = None,
+        tracing: bool = False,
     ) -> None:
         self.dialect = dialect
         self.scripted = scripted
         self.find = find
         self.profile = profile
+        self.tracing = tracing  # of lineage: each instruction then runs by itself, on the one thread
         self.namespace = Namespace()
         self._names: dict[tuple[str, str], str] = {}
 
     def link(self, function: plan.Function) -> Callable[..., Any]:
         """It takes the parameters in order, with None for a default, and gives a tuple of the results."""
-        return self.namespace.values[self.name_of(function)]  # type: ignore[no-any-return]
+        linked: Callable[..., Any] = self.namespace.values[self.name_of(function)]
+        if self.tracing and not function.name:
+            from dmlrun.link.tracing import traced_run
+
+            return traced_run(function, linked, self.dialect, self.scripted)
+        return linked
 
     def link_now(self, function: plan.Function) -> Callable[..., Any]:
         """For a function that no call names."""
@@ -76,7 +87,7 @@ class FunctionWriter:
             "remove": self._remove,
             "call": self._call,
             "exists": self._exists,
-            "fused": self._fused,
+            "fused": (lambda step: self._body(step.parts)) if linker.tracing else self._fused,
         }
 
     def define(self, name: str) -> None:
@@ -149,6 +160,8 @@ class FunctionWriter:
         if item.parallel:
             from dmlrun.parfor.linking import write_parfor
 
+            if self._linker.tracing:
+                item = item._replace(parallel=item.parallel._replace(worker=None))
             write_parfor(code, item, self._for, self._linker.link_now, self._linker.profile is not None)
             return
         code.origin = Origin(item.place)
@@ -170,7 +183,13 @@ class FunctionWriter:
             code.line(code.call(profile.counter(step).add, "started"))
 
     def _kernel(self, step: plan.Step) -> None:
-        KernelCall(self._code, step, self._setting).write()
+        call = KernelCall(self._code, step, self._setting)
+        if self._linker.tracing:
+            from dmlrun.link.tracing import write_traced
+
+            write_traced(self._code, step, call.write)
+        else:
+            call.write()
 
     def _fused(self, step: plan.Step) -> None:
         """Small inputs, and those that the fused form declines, take the unfused parts."""

@@ -61,6 +61,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "asin": [Builtin((P("x"),), "`asin`(x)")],
     "assert": [Builtin((P("condition"),), "`assert`(condition)")],
     "atan": [Builtin((P("x"),), "`atan`(x)")],
+    "autoDiff": [Builtin((P("output"), P("lineage")), "`autoDiff`(output, lineage)")],
     "avg": [Builtin((P("x"),), "`uamean`(x)"), Builtin((P("x"), P("weights")), "`cm`(x, order=0, weights=weights)")],
     "bitwAnd": [Builtin((P("a"), P("b")), "`bitwAnd`(a, b)")],
     "bitwOr": [Builtin((P("a"), P("b")), "`bitwOr`(a, b)")],
@@ -195,6 +196,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "isNA": [Builtin((P("x"),), "`isna`(x)")],
     "isNaN": [Builtin((P("x"),), "`isnan`(x)")],
     "length": [Builtin((P("x"),), "`length`(x)")],
+    "lineage": [Builtin((P("x"),), "`lineage`(x)")],
     "list": [Builtin((P("items", "..."),), "`list`(items)"), Builtin((P("items", "=..."),), "`nvlist`(items)")],
     "log": [Builtin((P("x"),), "`log`(x)"), Builtin((P("x"), P("base")), "`log`(left=x, right=base)")],
     "lower.tri": [
@@ -437,6 +439,33 @@ BUILTINS: dict[str, list[Builtin]] = {
     "sin": [Builtin((P("x"),), "`sin`(x)")],
     "sinh": [Builtin((P("x"),), "`sinh`(x)")],
     "solve": [Builtin((P("A"), P("b")), "`solve`(A, b)")],
+    "sql": [
+        Builtin((P("conn"), P("user"), P("password"), P("query")), "`sql`(conn, user, password, query)"),
+        Builtin(
+            (P("conn"), P("query"), P("user", default='""'), P("password", default='""')),
+            "`sql`(conn, user, password, query)",
+        ),
+        Builtin(
+            (
+                P("conn"),
+                P("query"),
+                P("data_type", literal="matrix"),
+                P("user", default='""'),
+                P("password", default='""'),
+            ),
+            "`sql`(conn, user, password, query, out=data_type)",
+        ),
+        Builtin(
+            (
+                P("conn"),
+                P("query"),
+                P("data_type", literal="frame"),
+                P("user", default='""'),
+                P("password", default='""'),
+            ),
+            "`sql`(conn, user, password, query, out=data_type)",
+        ),
+    ],
     "sqrt": [Builtin((P("x"),), "`sqrt`(x)")],
     "sqrtMatrixJava": [Builtin((P("x"),), "`sqrt_matrix_java`(x)")],
     "stft": [

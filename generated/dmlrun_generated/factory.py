@@ -220,6 +220,8 @@ _TYPES = {
     "sql": "Sql",
     "lineage": "AggregateUnary",
     "autoDiff": "ParameterizedBuiltin",
+    "plan_seed": "Variable",
+    "embedded_matrix": "Rand",
     "paramserv": "ParameterizedBuiltin",
     "cm": "CentralMoment",
     "cov": "Covariance",

@@ -172,6 +172,13 @@ _COMPRESSED_PRODUCTS_SELF_PRODUCT = Kernel(
 _CUMULATIVE_ACCUMULATE = Kernel(
     "dmlrun_runtime.kernels.cumulative", "accumulate", (Input("x", ("Dense",)),), (kinds.BLOCK,)
 )
+_DATABASES_QUERY_RUN = Kernel(
+    "dmlrun_runtime.databases.query",
+    "run",
+    (Input("url", ("str",)), Input("user", ("str",)), Input("password", ("str",)), Input("query", ("str",))),
+    (kinds.BLOCK | kinds.FRAME,),
+    ("data_type",),
+)
 _DISTINCT_COUNTS_ESTIMATE = Kernel(
     "dmlrun_runtime.kernels.distinct.counts", "estimate", (Input("x", ("Matrix",)),), (kinds.INT,)
 )
@@ -643,6 +650,13 @@ _LINALG_SOLVERS_SOLVE = Kernel(
     (Input("left", ("Dense",)), Input("right", ("Dense",))),
     (kinds.BLOCK,),
 )
+_LINEAGE_DIFFERENTIATE = Kernel(
+    "dmlrun_runtime.kernels.lineage",
+    "differentiate",
+    (Input("output", ("Matrix",)), Input("lineage", ("DMLList", "str"))),
+    (kinds.LIST,),
+)
+_LINEAGE_TRACE = Kernel("dmlrun_runtime.kernels.lineage", "trace", (Input("x", ("Value",)),), (kinds.STR,))
 _LISTS_APPEND = Kernel(
     "dmlrun_runtime.kernels.lists", "append", (Input("left", ("DMLList",)), Input("right", ("Value",))), (kinds.LIST,)
 )
@@ -804,6 +818,13 @@ _REORGANISE_REVERSE = Kernel("dmlrun_runtime.kernels.reorganise", "reverse", (In
 _REORGANISE_ROLL = Kernel(
     "dmlrun_runtime.kernels.reorganise", "roll", (Input("x", ("Matrix",)), Input("shift", ("int",))), (kinds.BLOCK,)
 )
+_REPLAY_EMBEDDED_MATRIX = Kernel(
+    "dmlrun_runtime.kernels.replay",
+    "embedded_matrix",
+    (Input("first", ("int",)), Input("second", ("int",)), Input("third", ("str",))),
+    (kinds.BLOCK,),
+)
+_REPLAY_PLAN_SEED = Kernel("dmlrun_runtime.kernels.replay", "plan_seed", (Input("x", ("int",)),), (kinds.INT,))
 _SCALARS_BINARY = Kernel(
     "dmlrun_runtime.kernels.scalars",
     "binary",
@@ -2285,9 +2306,11 @@ _ALL = [
     ),
     Opcode("decompress", layouts.UNARY_LAYOUT, (_COMPRESSED_CODING_DECOMPRESS, _COMPRESSED_CODING_FRAME_AS_IT_IS)),
     Opcode("quantize_compress", layouts.BINARY_LAYOUT, (_COMPRESSED_CODING_QUANTIZE,)),
-    Opcode("sql", layouts.SQL_LAYOUT, (), effects=True),
-    Opcode("lineage", layouts.AGGREGATE_UNARY_LAYOUT, ()),
-    Opcode("autoDiff", layouts.PARAMETERIZED_LAYOUT, ()),
+    Opcode("sql", layouts.SQL_LAYOUT, (_DATABASES_QUERY_RUN,), effects=True),
+    Opcode("lineage", layouts.AGGREGATE_UNARY_LAYOUT, (_LINEAGE_TRACE,)),
+    Opcode("autoDiff", layouts.PARAMETERIZED_LAYOUT, (_LINEAGE_DIFFERENTIATE,)),
+    Opcode("plan_seed", layouts.ASSIGN_LAYOUT, (_REPLAY_PLAN_SEED,), effects=True),
+    Opcode("embedded_matrix", layouts.TERNARY_LAYOUT, (_REPLAY_EMBEDDED_MATRIX,)),
     Opcode("paramserv", layouts.TRAINING_LAYOUT, (_PARAMSERV_TRAINING_TRAIN,), effects=True),
     Opcode("cm", layouts.CENTRAL_MOMENT_LAYOUT, (_STATISTICS_MOMENTS_MOMENT,)),
     Opcode("cov", layouts.COVARIANCE_LAYOUT, (_STATISTICS_MOMENTS_COVARIANCE,)),

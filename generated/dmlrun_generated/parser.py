@@ -457,6 +457,8 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY,
         ),
         "autodiff": Row(OPCODES["autoDiff"], None, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN),
+        "plan_seed": Row(OPCODES["plan_seed"], syntax.ASSIGN_AS_VARIABLE, syntax.ASSIGN_AS_VARIABLE),
+        "embedded_matrix": Row(OPCODES["embedded_matrix"], syntax.TERNARY_CP_20_AS_RAND, syntax.TERNARY_CP_34_AS_RAND),
         "paramserv": Row(
             OPCODES["paramserv"], syntax.TRAINING_AS_PARAMETERIZEDBUILTIN, syntax.TRAINING_AS_PARAMETERIZEDBUILTIN
         ),

@@ -445,6 +445,7 @@ _TERNARY_CP_20_USAGE = "first, second, third, out"
 TERNARY_CP_20_AS_TERNARY = Syntax("Ternary", parse_ternary_cp_20, _TERNARY_CP_20_USAGE)
 TERNARY_CP_20_AS_ARITHMETICBINARY = Syntax("ArithmeticBinary", parse_ternary_cp_20, _TERNARY_CP_20_USAGE)
 TERNARY_CP_20_AS_BINARY = Syntax("Binary", parse_ternary_cp_20, _TERNARY_CP_20_USAGE)
+TERNARY_CP_20_AS_RAND = Syntax("Rand", parse_ternary_cp_20, _TERNARY_CP_20_USAGE)
 
 
 def parse_ternary_cp_34(fields: Fields) -> layouts.Ternary:
@@ -469,6 +470,7 @@ def parse_ternary_cp_34(fields: Fields) -> layouts.Ternary:
 
 _TERNARY_CP_34_USAGE = "first, second, third, out, [threads]"
 TERNARY_CP_34_AS_TERNARY = Syntax("Ternary", parse_ternary_cp_34, _TERNARY_CP_34_USAGE)
+TERNARY_CP_34_AS_RAND = Syntax("Rand", parse_ternary_cp_34, _TERNARY_CP_34_USAGE)
 
 
 def parse_ternary_fed_34(fields: Fields) -> layouts.Ternary:
@@ -3222,6 +3224,17 @@ _SQL_USAGE = "url, user, password, query, out"
 SQL_AS_SQL = Syntax("Sql", parse_sql, _SQL_USAGE)
 
 
+def parse_assign(fields: Fields) -> layouts.Assign:
+    count = len(fields)
+    if count == 2:
+        return layouts.Assign(x=fields.operand(0, "x"), out=fields.result(1, "out"))
+    raise fields.wrong_count("2")
+
+
+_ASSIGN_USAGE = "x, out"
+ASSIGN_AS_VARIABLE = Syntax("Variable", parse_assign, _ASSIGN_USAGE)
+
+
 def parse_training(fields: Fields) -> layouts.Training:
     count = len(fields)
     if count >= 1:
@@ -3529,17 +3542,6 @@ def parse_quantile(fields: Fields) -> layouts.Quantile:
 
 _QUANTILE_USAGE = "x, [weights], p, out"
 QUANTILE_AS_QPICK = Syntax("QPick", parse_quantile, _QUANTILE_USAGE)
-
-
-def parse_assign(fields: Fields) -> layouts.Assign:
-    count = len(fields)
-    if count == 2:
-        return layouts.Assign(x=fields.operand(0, "x"), out=fields.result(1, "out"))
-    raise fields.wrong_count("2")
-
-
-_ASSIGN_USAGE = "x, out"
-ASSIGN_AS_VARIABLE = Syntax("Variable", parse_assign, _ASSIGN_USAGE)
 
 
 def parse_copy(fields: Fields) -> layouts.Copy:

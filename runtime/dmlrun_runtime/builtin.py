@@ -26,3 +26,11 @@ class Rewrite(NamedTuple):
     into: str
     when: tuple[str, ...] = ()
     always: bool = False
+
+
+class Gradient(NamedTuple):
+    """Each text is DML that sets `g`, from the opcode's fields, its result `out` and the result's gradient `d`."""
+
+    fields: dict[str, str]
+    gives: dict[str, str]  # what autoDiff reports: a field, or DML
+    has_weights: bool  # what comes before the first such opcode is data

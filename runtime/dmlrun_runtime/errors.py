@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
+from dmlrun_runtime import passwords
+
 _EXCERPT_WIDTH = 160
 _CALLS_SHOWN = 12
 
@@ -36,7 +38,8 @@ class Place(NamedTuple):
     def excerpt(self, hint: str = "") -> list[str]:
         """The source line, and under it a marker with the hint."""
         column = self.column - 1
-        line = self.source.text[self.offset - column :].partition("\n")[0].replace("\t", " ")
+        text = passwords.masked_program(self.source.text) if passwords.may_be_in(self.source.text) else self.source.text
+        line = text[self.offset - column :].partition("\n")[0].replace("\t", " ")
         skipped = max(0, column - _EXCERPT_WIDTH // 2) if len(line) > _EXCERPT_WIDTH else 0
         line, column = line[skipped : skipped + _EXCERPT_WIDTH], column - skipped
         marker = "^" * max(1, min(self.length, len(line) - column))
@@ -51,6 +54,11 @@ class Call(NamedTuple):
     place: Place
 
 
+def _discreet(message: str, place: Place | None) -> str:
+    is_risky = place is not None and passwords.may_be_in(place.source.text)
+    return passwords.without_quotations(message, place.source.text) if place and is_risky else message
+
+
 class DMLError(Exception):
     """The base of every error that a script, a file or an instruction causes.
 
@@ -58,6 +66,7 @@ class DMLError(Exception):
     """
 
     def __init__(self, message: str, hint: str = "", place: Place | None = None) -> None:
+        message = _discreet(message, place)
         super().__init__(message)
         self.message = message
         self.hint = hint
@@ -67,7 +76,8 @@ class DMLError(Exception):
     def __str__(self) -> str:
         if self.place is None:
             return f"{self.message}; {self.hint}" if self.hint else self.message
-        return "\n".join([f"{self.place}: error: {self.message}", *self.place.excerpt(self.hint), *self._chain()])
+        message = _discreet(self.message, self.place)
+        return "\n".join([f"{self.place}: error: {message}", *self.place.excerpt(self.hint), *self._chain()])
 
     def _chain(self) -> list[str]:
         runs = [(call, sum(1 for _ in repeats)) for call, repeats in groupby(self.calls)]
@@ -110,6 +120,10 @@ class DependencyError(DMLError):
 
 class FileError(DMLError):
     """A file that is missing, damaged, ambiguous or cannot be written."""
+
+
+class DatabaseError(DMLError):
+    """A database that cannot be reached, or that refuses a login or a query."""
 
 
 class LimitError(DMLError):

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
 from dmlrun_runtime.errors import UndefinedError
 from dmlrun_runtime.kinds import Kinds
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.values import DMLList, Matrix, Value
 
 if TYPE_CHECKING:
     from random import Random
@@ -34,11 +34,24 @@ class UserFunction(NamedTuple):
     call: Callable[[Sequence[Value], dict[str, Value]], tuple[Value, ...]]
 
 
+class Tracer(Protocol):
+    """Keeps the lineage of a run's values."""
+
+    drawn_seeds: list[int]
+
+    def lineage_of(self, value: Value) -> str: ...
+
+    def gradients(self, trace: str, upstream: Matrix) -> DMLList: ...
+
+
 def _no_functions(name: str, arguments: Sequence[Value]) -> UserFunction:
     raise UndefinedError(f"there is no function {name}: a list of instructions defines none")
 
 
 class Session:
+    tracer: Tracer | None = None
+    planned_seeds: tuple[int, ...] = ()  # what `fresh_seed` gives next, in a replay
+
     def __init__(
         self, seed: int | None = None, find_function: Callable[[str, Sequence[Value]], UserFunction] = _no_functions
     ) -> None:
@@ -60,7 +73,11 @@ class Session:
             from random import Random
 
             self._seeds = Random(self.seed)
-        return self._seeds.getrandbits(62)
+        seed, *later = self.planned_seeds or (self._seeds.getrandbits(62),)
+        self.planned_seeds = tuple(later)
+        if self.tracer:
+            self.tracer.drawn_seeds.append(seed)
+        return seed
 
     def branch(self) -> Session:
         """A session for a parallel worker, with seeds of its own."""

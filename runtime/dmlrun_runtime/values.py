@@ -31,7 +31,7 @@ Value: TypeAlias = Any  # a scalar, matrix, frame or list
 class Composite:
     """A value that is neither a scalar nor a plain matrix."""
 
-    __slots__ = ()
+    __slots__ = ("__weakref__",)
     kind: ClassVar[kinds.Kinds]
 
     @property

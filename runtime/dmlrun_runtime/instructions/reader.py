@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
+from dmlrun_runtime import passwords
 from dmlrun_runtime.errors import ArgumentError, ParseError, Place, Source, did_you_mean
 from dmlrun_runtime.instructions import explained
 from dmlrun_runtime.instructions.fields import FieldFault, Fields
@@ -33,8 +34,11 @@ class Reader:
         try:
             return self._parse(text, dialect)
         except _Refusal as refusal:
+            problem = refusal.problem
+            if passwords.may_be_in(text):
+                problem, text = passwords.without_quotations(problem, text), passwords.masked_program(text)
             shown = text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "..."
-            raise ParseError(f"{refusal.problem}, in the instruction {shown!r}", refusal.hint) from None
+            raise ParseError(f"{problem}, in the instruction {shown!r}", refusal.hint) from None
 
     def parse_all(self, source: Source, dialect: str) -> Iterator[tuple[Instruction, Place]]:
         """The instructions between ‡ or line ends. Blank lines and lines that start with # are skipped."""

@@ -10,7 +10,7 @@ from dmlrun_runtime import parallel, session
 from dmlrun_runtime.errors import ArgumentError, LimitError, ShapeError, UnavailableError, did_you_mean
 from dmlrun_runtime.paramserv import server, shares
 from dmlrun_runtime.paramserv.functions import Callback, mean, total
-from dmlrun_runtime.paramserv.workers import Crew, Task, Worker
+from dmlrun_runtime.paramserv.workers import Crew, Task, Worker, untraced_branch
 from dmlrun_runtime.values import DMLList, Matrix, size_text
 
 MAX_WORKERS = 1024
@@ -70,7 +70,7 @@ def train(
     def merge(model: DMLList, sent: Sequence[DMLList]) -> DMLList:
         return mean(sent) if model_avg else aggregate.list_for(model=model, gradients=total(sent))
 
-    with Crew(workers) as crew:
+    with untraced_branch().active(), Crew(workers) as crew:
         if utype == "ASP":
             return server.asynchronous(crew, model, merge, epochs, validate)
         for _ in range(epochs):

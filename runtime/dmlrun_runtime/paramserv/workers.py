@@ -29,13 +29,20 @@ class Task(NamedTuple):
     averaging: bool  # workers send their models, and not their gradients
 
 
+def untraced_branch() -> session.Session:
+    """Lineage holds the trained model, and not the steps of training, whose order may differ from run to run."""
+    branch = session.current().branch()
+    branch.tracer = None
+    return branch
+
+
 class Worker:
     def __init__(self, task: Task, turns: list[shares.Turn]) -> None:
         self.turns = turns  # of one epoch
         self.seconds_a_batch = float("inf")
         self.stopped = False
         self._task = task
-        self._session = session.current().branch()
+        self._session = untraced_branch()
 
     def take_turn(self, number: int, model: DMLList) -> DMLList:
         """Trains its own copy of the model from batch to batch. Gives that model, or the sum of the gradients."""

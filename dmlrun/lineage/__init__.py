@@ -1,0 +1,36 @@
+"""Lineage: the instructions that made a value, as text that can be replayed and differentiated."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from dmlrun import plan
+from dmlrun.syntax.tokens import Tokens
+from dmlrun_generated.opcodes import OPCODES
+from dmlrun_runtime.errors import Source
+
+_TRACER_KERNELS = "dmlrun_runtime.kernels.lineage"
+
+
+@cache
+def _needing_a_tracer() -> frozenset[str]:
+    """Opcodes, whose builtins have the same names."""
+    return frozenset(name for name, op in OPCODES.items() if op.kernels and op.kernels[0].module == _TRACER_KERNELS)
+
+
+def scripts_ask_for_lineage(sources: Iterable[Source]) -> bool:
+    """It goes by the text, since a function that only eval calls is not compiled until then."""
+    names = _needing_a_tracer()
+    return any(name in source.text and name in _called(source) for source in sources for name in names)
+
+
+def plan_asks_for_lineage(function: plan.Function) -> bool:
+    return any(step.instruction.op.name in _needing_a_tracer() for step in plan.steps(function.body))
+
+
+def _called(source: Source) -> Iterator[str]:
+    tokens = Tokens(source)
+    while (token := tokens.take()).kind != "end":
+        if token.kind == "name" and tokens.skip("("):
+            yield token.text

@@ -1,0 +1,41 @@
+"""What the linker adds to a program that asks for lineage. No other program loads this module."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from dmlrun import plan, selection
+from dmlrun.lineage.tracer import Tracer, finish_step, start_step
+from dmlrun.link.code import Code
+from dmlrun.sources import inputs_of, kinds_of, outputs_of
+from dmlrun_runtime import kinds, session
+
+_LITERAL = kinds.INT | kinds.BOOL | kinds.STR  # these enter a trace as their values
+
+
+def traced_run(main: plan.Function, linked: Callable[..., Any], dialect: str, scripted: bool) -> Callable[..., Any]:
+    def run(*inputs: Any) -> Any:
+        named = {slot.name: value for slot, value in zip(main.parameters, inputs, strict=True)}
+        Tracer(session.current(), named, dialect, scripted)
+        try:
+            return linked(*inputs)
+        finally:
+            session.current().tracer = None
+
+    return run
+
+
+def write_traced(code: Code, step: plan.Step, write_call: Callable[[], None]) -> None:
+    """Looks up the operands' traces before the kernel, which may write to one, and gives its results theirs."""
+    sources = inputs_of(step.instruction, step.kinds)
+    given = tuple((key, kinds_of(source, step.kinds)) for key, source in sources.items())
+    results = selection.result_kinds(step.instruction.op, given)
+    if all(kinds.within(each, _LITERAL) for each in results):
+        write_call()
+        return
+    targets = [code.local(output.name) for output in outputs_of(step.instruction)[: len(results)]]
+    code.line(f"made = {code.call(start_step, code.constant(step), *map(code.local, step.kinds))}")
+    write_call()
+    if targets:
+        code.line(f"{', '.join(targets)}, = {code.call(finish_step, 'made', *targets)}")

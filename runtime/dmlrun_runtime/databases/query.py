@@ -1,0 +1,73 @@
+"""The kernel of `sql`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import passwords
+from dmlrun_runtime.errors import ArgumentError, DatabaseError, KindError, UnavailableError
+from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of
+from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.text import LONG_MAX, LONG_MIN, scalar_text
+from dmlrun_runtime.values import Matrix
+
+
+def run(url: str, user: str, password: str, query: str, data_type: str) -> Matrix | Frame:
+    """Unless the output says which, a matrix if every column holds numbers, and otherwise a frame."""
+    names, rows = _fetch(url, user, password, query)
+    frame = Frame(map(_column, zip(*rows, strict=True) if rows else [()] * len(names)), names)
+    texts = [name for name, column in zip(names, frame.columns, strict=True) if not isinstance(column, NumberColumn)]
+    if data_type == "FRAME" or (texts and data_type != "MATRIX"):
+        return frame
+    if texts:
+        raise KindError(f"the query's column {texts[0]} holds text, which a matrix cannot", "ask for a frame")
+    return np.column_stack([column.numbers() for column in frame.columns]) if names else np.empty((len(rows), 0))
+
+
+def _fetch(text: str, user: str, password: str, query: str) -> tuple[list[str], Sequence[Any]]:
+    """The transaction is never committed."""
+    from sqlalchemy import NullPool, create_engine
+    from sqlalchemy.exc import SQLAlchemyError
+
+    from dmlrun_runtime.databases.urls import connection_url
+
+    url = connection_url(text, user, password)
+    doing = "cannot connect to the database"
+    try:
+        with create_engine(url, poolclass=NullPool).connect() as connection:
+            doing = "the query failed"
+            result = connection.execution_options(no_parameters=True).exec_driver_sql(query)
+            if not result.returns_rows:
+                raise ArgumentError("sql needs a query that gives rows", "it cannot change a database")
+            return list(result.keys()), result.fetchall()
+    except ImportError as error:
+        hint = "pip install 'dmlrun[sql]' adds those for PostgreSQL, MySQL and MariaDB"
+        raise UnavailableError(f"this database needs the driver {error.name or url.get_driver_name()}", hint) from None
+    except (SQLAlchemyError, ValueError, TypeError, OSError) as error:  # drivers refuse settings in any of these ways
+        problem = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+    # Raised out here, so that it does not hold the driver's error as its context.
+    for secret in filter(None, (*passwords.in_url(text), url.password, password)):
+        problem = problem.replace(secret, passwords.MASK)
+    raise DatabaseError(f"{doing}: {problem}")
+
+
+def _column(cells: Sequence[Any]) -> Column:
+    """Typed by its values, as SQLite's columns have no types. NULL is a missing cell."""
+    types = set(map(type, cells)) - {type(None)}
+    if types == {bool}:
+        return column_of(cells, "BOOLEAN")
+    if types == {int} and all(LONG_MIN <= cell <= LONG_MAX for cell in cells if cell):
+        return column_of(cells, "INT64")
+    if types <= {int, float, Decimal}:
+        return column_of(cells, "FP64")
+    return column_of(cells if types == {str} else [None if cell is None else _text(cell) for cell in cells])
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, bytes | memoryview):
+        return cell.hex()
+    return scalar_text(cell) if isinstance(cell, float) else str(cell)

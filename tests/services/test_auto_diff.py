@@ -1,0 +1,92 @@
+"""autoDiff against SystemDS, and against finite differences."""
+
+import numpy as np
+import pytest
+
+import dmlrun
+from dmlrun_runtime.errors import ArgumentError, KindError, ShapeError
+from tests.support import assert_same, value_of
+
+RANDOM = np.random.default_rng(1)
+INPUTS = {
+    name: RANDOM.random(shape) + 0.5 for name, shape in {"X": (4, 3), "W": (3, 3), "b": (1, 3), "V": (3, 2)}.items()
+}
+
+
+def test_an_affine_layer_as_systemds_gives_it():
+    script = """
+        X = rand(rows=3, cols=2, seed=1); W = rand(rows=2, cols=2, seed=2); b = rand(rows=1, cols=2, seed=3)
+        out = X %*% W + b
+        d = autoDiff(output=out, lineage=list(lineage(out) + "foo"))"""
+    recorded = {
+        "dX": [
+            [1.76671446604684, 1.85719102086029],
+            [1.15463381589665, 1.12695279093729],
+            [1.55652546164357, 1.6241294333508],
+        ],
+        "dW": [[1.7570193973489, 0.86823748690772], [2.46833599098315, 1.15404804990382]],
+        "dB": [[4.3865578400556, 2.18695403166059]],
+    }
+    found = dmlrun.run(script, {}, ["d"])["d"]
+    assert list(found) == list(recorded)
+    assert_same(found, {name: np.array(cells) for name, cells in recorded.items()})
+
+
+def by_differences(script, name, upstream):
+    program = dmlrun.compile(script, INPUTS, ["out"])
+    gradient = np.zeros_like(INPUTS[name])
+    for cell in np.ndindex(gradient.shape):
+        step = np.zeros_like(gradient)
+        step[cell] = 1e-6
+        above, below = (program.run(INPUTS | {name: INPUTS[name] + each})["out"] for each in (step, -step))
+        gradient[cell] = np.sum((above - below) * upstream) / 2e-6
+    return gradient
+
+
+def by_back_propagation(script):
+    shape = np.atleast_2d(dmlrun.run(script, INPUTS, ["out"])["out"]).shape
+    upstream = np.random.default_rng(2).normal(size=shape)
+    found = dmlrun.run(f"{script}; d = autoDiff(output=U, lineage=list(lineage(out)))", INPUTS | {"U": upstream}, ["d"])
+    return list(found["d"].values()) if isinstance(found["d"], dict) else found["d"], upstream
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "max(H - 4, 0) %*% V",
+        "min(4, H) * H * 2",
+        "tanh(H / 9) %*% V + 1",
+        "1 / (1 + exp(-H))",
+        "exp(H - rowMaxs(H)) / rowSums(exp(H - rowMaxs(H)))",
+        "sum(H ^ 2) + mean(log(H) + log(H, 3))",
+        "t(sqrt(H) ^ 3) %*% abs(-H) / sum(H)",
+        "t(H) %*% H",
+        "H %*% t(H)",
+        "H %*% t(2 ^ H) * colSums(t(H))",
+        "H - 0.5 * exp(H / 4) + 0.25 * H",
+    ],
+)
+def test_gradients_pass_through_later_layers(rest):
+    script = f"H = X %*% W + b; out = {rest}"
+    found, upstream = by_back_propagation(script)
+    for gradient, name in zip(found, "XWb", strict=False):
+        assert_same(gradient, by_differences(script, name, upstream), tolerance=1e-6)
+
+
+def test_what_comes_before_the_first_product_is_data():
+    (_, weights), upstream = by_back_propagation("out = rev(X + 1) %*% W")
+    assert_same(weights, (INPUTS["X"][::-1] + 1).T @ upstream)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "text"),
+    [
+        ("autoDiff(output=X, lineage=list(lineage(cumsum(X %*% W))))", ArgumentError, "differentiate ucumk"),
+        ("autoDiff(output=W, lineage=list(lineage(X %*% W)))", ShapeError, "3x3 output, and the trace of a 4x3"),
+        ("autoDiff(output=X, lineage=list(X))", KindError, "a list with a trace"),
+        ("autoDiff(output=X, lineage=list('X'))", ArgumentError, "not a lineage trace"),
+    ],
+)
+def test_mistakes(call, error, text):
+    with pytest.raises(error, match=text):
+        value_of(call, **INPUTS)

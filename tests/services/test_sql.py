@@ -1,0 +1,108 @@
+"""sql() on SQLite, and the mapping of JDBC URLs, which connects to nothing."""
+
+import sqlite3
+import sys
+from contextlib import closing
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dmlrun
+from dmlrun_runtime.databases.urls import connection_url
+from dmlrun_runtime.errors import ArgumentError, DatabaseError, KindError, UnavailableError
+from tests.support import assert_same, printed, value_of
+
+URL = "jdbc:sqlite:my 100% #1.db"
+
+
+@pytest.fixture(autouse=True)
+def database(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with closing(sqlite3.connect(URL.rpartition(":")[2])) as connection, connection:
+        connection.execute("CREATE TABLE t (n, x, word)")
+        connection.executemany("INSERT INTO t VALUES (?, ?, ?)", [(1, 0.5, "é"), (None, 2, None), (3, None, b"\x01")])
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["sql(u, q)", "sql(u, '', '', q)", "sql(query=q, conn=u, user='a')", "sql(conn=u, query=q, data_type='matrix')"],
+)
+def test_numbers_give_a_matrix(call):
+    assert_same(value_of(call, u=URL, q="SELECT n, x FROM t"), np.array([[1, 0.5], [np.nan, 2], [3, np.nan]]))
+
+
+def test_text_gives_a_frame():
+    columns = {
+        "n": pd.array([1, None, 3], "Int64"),
+        "x": [0.5, 2, np.nan],
+        "word": pd.array(["é", None, "01"], "string"),
+    }
+    assert_same(value_of("sql(u, 'SELECT * FROM t')", u=URL), pd.DataFrame(columns))
+
+
+def test_the_result_is_used_like_any_other():
+    script = "X = sql(u, 'SELECT 1, 2 UNION SELECT 3, 4'); print(sum(t(X) %*% X) + sum(as.matrix(X)) + sum(X[1, ] * 2))"
+    assert printed(script, {"u": URL}) == "74.0"
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"), [("FRAME", pd.DataFrame), ("MATRIX", np.ndarray), ("TENSOR", np.ndarray)]
+)
+@pytest.mark.parametrize(("query", "rows"), [("SELECT n, x FROM t", 3), ("SELECT n, word FROM t WHERE n > 5", 0)])
+def test_an_instruction_declares_the_kind(kind, expected, query, rows):
+    operands = "°".join(f"{text}·SCALAR·STRING·true" for text in (URL, "", "", query))
+    result = dmlrun.execute(f"CP°sql°{operands}°R·{kind}·UNKNOWN")["R"]
+    assert (type(result), result.shape) == (expected, (rows, 2))
+
+
+@pytest.mark.parametrize(
+    ("url", "query", "error", "text"),
+    [
+        (URL, "SELECT word FROM t", KindError, "column word holds text"),
+        (URL, "SELECT * FROM absent", DatabaseError, "the query failed: no such table: absent"),
+        (URL, "DROP TABLE t", DatabaseError, "readonly"),
+        (URL, "SELECT 1; SELECT 2", DatabaseError, "one statement"),
+        (URL, "", ArgumentError, "gives rows"),
+        ("jdbc:sqlite:absent.db", "SELECT 1", DatabaseError, "cannot connect"),
+        ("jdbc:derby:memory:demo", "SELECT 1", UnavailableError, "no driver for jdbc:derby"),
+        ("t.db", "SELECT 1", ArgumentError, "cannot read"),
+    ],
+)
+def test_mistakes(url, query, error, text, tmp_path):
+    with pytest.raises(error, match=text):
+        value_of("sql(conn=u, query=q, data_type='matrix')", u=url, q=query)
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_a_missing_driver_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pymysql", None)
+    with pytest.raises(UnavailableError, match="driver pymysql"):
+        value_of("sql('jdbc:mysql://db.invalid/shop', 'SELECT 1')")
+
+
+@pytest.mark.parametrize(
+    ("jdbc", "expected"),
+    [
+        ("postgresql:shop", "postgresql+psycopg://localhost/shop"),
+        ("postgresql://[::1]:5/a%20b?ssl=true", "postgresql+psycopg://[::1]:5/a b?sslmode=verify-full"),
+        ("postgresql://h/d?user=u&password=a%26b", "postgresql+psycopg://u:a&b@h/d"),
+        ("mysql://u:p@h:3306/d?useSSL=false&serverTimezone=UTC", "mysql+pymysql://u:p@h:3306/d"),
+        ("mariadb://h/d", "mariadb+pymysql://h/d"),
+        ("sqlserver://h:1433;databaseName=d;user=u;password={a;b}}}", "mssql+pymssql://u:a;b}@h:1433/d"),
+        ("oracle:thin:u/p@//h:1521/s.x", "oracle+oracledb://u:p@h:1521?service_name=s.x"),
+        ("oracle:thin:@h:1521:sid", "oracle+oracledb://h:1521/sid"),
+    ],
+)
+def test_jdbc_urls(jdbc, expected):
+    assert connection_url(f"jdbc:{jdbc}", "", "") == connection_url(expected, "", "")
+
+
+def test_arguments_replace_the_login_in_a_url():
+    url = connection_url("jdbc:postgresql://h/d?user=a&password=b", "c", "d")
+    assert (url.username, url.password) == ("c", "d")
+
+
+def test_a_request_for_encryption_is_never_dropped():
+    with pytest.raises(ArgumentError, match="property 2"):
+        connection_url("jdbc:mysql://h/d?user=u&useSSL=true", "", "")

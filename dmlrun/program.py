@@ -35,7 +35,14 @@ class Executable:
     def __init__(self, compilation: Compilation, profile: Profile | None = None, tracing: bool = False) -> None:
         self.compilation = compilation
         tracing = tracing or scripts_ask_for_lineage(compilation.modules.own_sources)
-        self._linker = Linker(_DIALECT, scripted=True, find=compilation.function, profile=profile, tracing=tracing)
+        self._linker = Linker(
+            _DIALECT,
+            scripted=True,
+            find=compilation.function,
+            profile=profile,
+            tracing=tracing,
+            compiles_loops=compilation.optimise,
+        )
 
     def run(self, inputs: Sequence[Value], seed: int | None) -> dict[str, Any]:
         main = self.compilation.main

@@ -71,15 +71,15 @@ def result_kinds(op: Opcode, given: Given, value_type: str = "UNKNOWN") -> tuple
     for kernel in candidates(op, given):
         operands = [have for each in kernel.inputs for have in dict(given).get(input_key(each.name), ())]
         if cell := scalar_cell_op(kernel):
-            results.append((_scalar_result(cell, operands, value_type),))
+            results.append((scalar_result(cell, operands, value_type),))
         else:
             results.append(kernel.results)
     return tuple(reduce(or_, column) for column in zip(*results, strict=False))
 
 
-def _scalar_result(op: CellOp, operands: list[Kinds], value_type: str) -> Kinds:
+def scalar_result(op: CellOp, operands: list[Kinds], value_type: str = "UNKNOWN") -> Kinds:
     if len(operands) > op.arity:
-        return reduce(lambda left, right: _scalar_result(op, [left, right], "UNKNOWN"), operands)
+        return reduce(lambda left, right: scalar_result(op, [left, right]), operands)
     if len(operands) < op.arity:
         return kinds.SCALAR
     choices = ([kind for kind in _SCALAR_KINDS if have & kind] or [kinds.FLOAT] for have in operands)

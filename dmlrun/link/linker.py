@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
 
@@ -12,9 +13,12 @@ from dmlrun.link.code import Code, Namespace, Origin
 from dmlrun.link.fused import LEAST_CELLS, FusedOperator
 from dmlrun.link.kernel_calls import KernelCall, Setting, expression_of
 from dmlrun.link.profile import Profile
+from dmlrun.loops.hot import Clock, HotLoop
+from dmlrun.loops.linking import write_hand_over
+from dmlrun.loops.usage import iteration_cost
 from dmlrun.sources import Variable, input_key, inputs_of, kinds_of, operand_source, outputs_of, singles, variables_in
 from dmlrun_runtime import kinds
-from dmlrun_runtime.errors import DMLError, UndefinedError
+from dmlrun_runtime.errors import DMLError, Place, UndefinedError
 
 FindFunction = Callable[[str, str], plan.Function]
 
@@ -33,12 +37,14 @@ class Linker:
         find: FindFunction = _no_functions,
         profile: Profile | None = None,
         tracing: bool = False,
+        compiles_loops: bool = False,
     ) -> None:
         self.dialect = dialect
         self.scripted = scripted
         self.find = find
         self.profile = profile
         self.tracing = tracing  # of lineage: each instruction then runs by itself, on the one thread
+        self.compiles_loops = compiles_loops and not tracing
         self.namespace = Namespace()
         self._names: dict[tuple[str, str], str] = {}
 
@@ -79,6 +85,7 @@ class FunctionWriter:
         self._function = function
         self._code = Code(linker.namespace, function.name)
         self._setting = Setting(linker.dialect, linker.scripted, _updated_in_place(function.body))
+        self._clock: Clock | None = None  # of the loops around the present line
         self._links: dict[str, Callable[[plan.Step], None]] = {
             "kernel": self._kernel,
             "declare": self._kernel,
@@ -124,7 +131,7 @@ class FunctionWriter:
                 case plan.If():
                     self._if(item)
                 case plan.While():
-                    with self._code.block("while True"):
+                    with self._code.block("while True"), self._iteration(item, item.test.place):
                         self._code.line(f"if not {self._condition(item.test)}: break")
                         self._body(item.body)
                 case plan.For():
@@ -166,8 +173,22 @@ class FunctionWriter:
             return
         code.origin = Origin(item.place)
         bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
-        with code.block(f"for {code.local(item.variable)} in {code.call(support.loop_range, *bounds)}"):
+        variable, span = code.local(item.variable), code.scratch()
+        code.line(f"{span} = {code.call(support.loop_range, *bounds)}")
+        with code.block(f"for {variable} in {span}"), self._iteration(item, item.place, variable, span):
             self._body(item.body)
+
+    @contextmanager
+    def _iteration(self, loop: plan.While | plan.For, place: Place, *position: str) -> Iterator[None]:
+        """Around the body of a loop, which may move to machine code before any iteration."""
+        linker, outer = self._linker, self._clock
+        if linker.compiles_loops:
+            self._clock, self._code.origin = outer or Clock(), Origin(place)
+            hot = HotLoop(loop, self._clock, outer is None, linker.find, linker.link_now)
+            run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
+            write_hand_over(self._code, hot, run, self._clock, iteration_cost(loop.body), *position)
+        yield
+        self._clock = outer
 
     def _step(self, step: plan.Step) -> None:
         code, profile = self._code, self._linker.profile

@@ -62,7 +62,7 @@ class Pass:
             else:
                 if len(x) == 1 or min(x.strides) < 0:
                     x = arguments[at] = np.ascontiguousarray(x)
-                forms.append(Form(*x.shape, x.flags.c_contiguous))
+                forms.append(Form(len(x), x.shape[1], x.flags.c_contiguous))
                 rows = max(rows, len(x))
         if (prepared := self._prepared(tuple(forms), rows)) is None:
             return None

@@ -46,8 +46,8 @@ _FOLDS: dict[str, Callable[[Any, int | None], Any]] = {
     "MEAN": _mean,
     "VAR": _variance,
     "PROD": lambda x, axis: x.prod(axis, keepdims=axis is not None),
-    "MIN": lambda x, axis: np.minimum.reduce(x, axis, None, None, axis is not None, inf),
-    "MAX": lambda x, axis: np.maximum.reduce(x, axis, None, None, axis is not None, -inf),
+    "MIN": lambda x, axis: np.minimum.reduce(x, axis, keepdims=axis is not None, initial=inf),
+    "MAX": lambda x, axis: np.maximum.reduce(x, axis, keepdims=axis is not None, initial=-inf),
 }
 
 

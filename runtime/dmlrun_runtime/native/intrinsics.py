@@ -78,6 +78,10 @@ def _prefetch(ir: Builder, array: Pointer, position: Register) -> None:
     ir.intrinsic("prefetch.p0", "void", False, ir.address(array, position), "i32 0", "i32 3", "i32 1")
 
 
+def _call_back(ir: Builder, function: Register, argument: Register) -> None:
+    ir.do(f"call void {ir.value(f'inttoptr {function} to ptr', 'ptr').text}({argument})")
+
+
 INTRINSICS: dict[str, Callable[..., Any]] = {
     "lanes": lambda ir, x: ir.cast(x, x.base, True),
     "lane_numbers": _lane_numbers,
@@ -90,6 +94,7 @@ INTRINSICS: dict[str, Callable[..., Any]] = {
     "lane_sum": _lane_sum,
     "any_lane": lambda ir, truths: ir.intrinsic(f"vector.reduce.or.{suffix(BOOL, True)}", BOOL, False, truths),
     "prefetch": _prefetch,
+    "call_back": _call_back,
     "scratch": lambda ir, cells: Pointer(ir.allocate(f"[{int(cells.text)} x double]"), "f8"),
     "bits": partial(_same_bits, INT),
     "from_bits": partial(_same_bits, FLOAT),

@@ -56,6 +56,10 @@ def prefetch(array: Array, position: int) -> None:
     """Starts to bring a cell into the cache. The position may be outside the array."""
 
 
+def call_back(function: int, argument: int) -> None:
+    """Calls the C function at an address."""
+
+
 def scratch(cells: int) -> Array:
     """A constant number of floats on the stack, not yet set."""
 

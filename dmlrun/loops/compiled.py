@@ -1,0 +1,109 @@
+"""Runs a compiled loop: it hands over the variables, serves the loop's requests, and takes the variables back."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Generator, Mapping
+from typing import Any
+
+import numpy as np
+
+from dmlrun import plan
+from dmlrun.loops.frame import Boxed, Held, Large, Number, Small
+from dmlrun.loops.translation import POLL, Request, Translation
+from dmlrun.sources import outputs_of
+from dmlrun_runtime import kinds
+from dmlrun_runtime.native import formulas, small
+from dmlrun_runtime.native.loop import from_source
+from dmlrun_runtime.ownership import is_private
+from dmlrun_runtime.storage import dense
+from dmlrun_runtime.values import Value, kind_of
+
+_NAMES = vars(formulas) | vars(small)
+_TYPES: dict[float, type] = {kinds.FLOAT: float, kinds.INT: int, kinds.BOOL: bool}
+_CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_int64)
+
+
+class CompiledLoop:
+    def __init__(self, translation: Translation, link: Callable[[plan.Function], Callable[..., Any]]) -> None:
+        self.translation = translation
+        self._loop = from_source(translation.text, _NAMES)
+        self._link = link
+        self._linked: dict[int, Callable[..., Any]] = {}
+
+    def run(
+        self, inputs: Mapping[str, Value], owned: set[str], span: range, names: list[str]
+    ) -> tuple[list[Value], float]:
+        """The values of `names`, None for one that was not set, and the nanoseconds that Python would have taken."""
+        translation = self.translation
+        frame, state = translation.frame, _State(translation.frame.cells)
+        arrays: list[Any] = []
+        for name, held in translation.inputs.items():
+            value = inputs[name]
+            if isinstance(held, Large):
+                if held in translation.written and not (name in owned and is_private(value)):
+                    value = value.copy()
+                arrays += [value[:1, :1], *(stride // 8 for stride in value.strides), *value.shape]
+            state.put(held, frame.slots[name], value)
+        server = self._serve(state)
+        next(server)
+        callback = _CALLBACK(server.send)
+        address = ctypes.cast(callback, ctypes.c_void_p).value
+        self._loop(address, state.space, span.start, span.stop, span.step, *arrays)
+        server.close()
+        if state.failure:
+            raise state.failure
+        results = [
+            state.get(frame.variables[name], frame.slots[name]) if name in frame.variables else None for name in names
+        ]
+        return results, state.space.item(1)
+
+    def _serve(self, state: _State) -> Generator[None, int, None]:
+        """A generator, so that a Ctrl-C that came while native code ran is raised inside the `try`."""
+        try:
+            while True:
+                if (number := (yield)) != POLL:
+                    request = self.translation.requests[number]
+                    function = self._linked.get(number) or self._linked.setdefault(number, self._link(_alone(request)))
+                    results = function(*(state.get(*place) for place in request.inputs.values()))
+                    for place, value in zip(request.outputs, results, strict=True):
+                        state.put(*place, value)
+                state.space[0] = 1.0
+        except GeneratorExit:
+            raise
+        except BaseException as failure:
+            state.failure = failure
+            yield
+
+
+def _alone(request: Request) -> plan.Function:
+    step = request.step._replace(last_use=frozenset())
+    parameters = tuple(plan.Slot(name, kinds.ANY) for name in request.inputs)
+    results = tuple(plan.Slot(output.name, kinds.ANY, found=kinds.ANY) for output in outputs_of(step.instruction))
+    return plan.Function("", "", parameters, results, (step,))
+
+
+class _State:
+    def __init__(self, cells: int) -> None:
+        self.space = np.zeros(cells)
+        self.failure: BaseException | None = None
+        self._objects: dict[Large | Boxed, Value] = {}
+
+    def _cells(self, held: Small) -> Any:
+        return self.space[held.offset : held.offset + held.rows * held.cols].reshape(held.rows, held.cols)
+
+    def put(self, held: Held, slot: int, value: Value) -> None:
+        self.space[slot + 1] = kind_of(value)
+        if isinstance(held, Number):
+            self.space[slot] = value
+        elif isinstance(held, Small):
+            self._cells(held)[:] = dense(value)
+        else:
+            self._objects[held] = value
+
+    def get(self, held: Held, slot: int) -> Value:
+        if not (tag := self.space.item(slot + 1)):
+            return None
+        if isinstance(held, Number):
+            return _TYPES[tag](self.space.item(slot))
+        return self._cells(held).copy() if isinstance(held, Small) else self._objects[held]

@@ -1,0 +1,106 @@
+"""Decides when a loop moves from Python to machine code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dmlrun import plan
+from dmlrun.loops.usage import Usage
+from dmlrun_runtime import kinds
+from dmlrun_runtime.native.loop import Policy
+from dmlrun_runtime.values import Value, kind_of
+
+if TYPE_CHECKING:
+    from dmlrun.loops.compiled import CompiledLoop
+    from dmlrun.loops.translation import Likeness
+
+# Nanoseconds of work in Python, as `usage` estimates them, so that the choice repeats from run to run.
+_COMPILING = 60_000_000
+_ENTERING = 30_000
+_MOST_LOST = 1_000_000  # on entering loops that turn out to be short
+_EXACT = 2**53
+
+
+class Clock:
+    """The work that a nest of loops has done in Python."""
+
+    __slots__ = ("spent",)
+
+    def __init__(self) -> None:
+        self.spent = 0
+
+
+class HotLoop:
+    """Linked code calls it before an iteration, once the clock is past `due`."""
+
+    def __init__(
+        self,
+        loop: plan.While | plan.For,
+        clock: Clock,
+        is_outermost: bool,
+        find: Callable[[str, str], plan.Function],
+        link: Callable[[plan.Function], Callable[..., Any]],
+    ) -> None:
+        self.usage = Usage((loop._replace(bounds=()) if isinstance(loop, plan.For) else loop,))
+        self.inputs = list(self.usage.inputs)
+        self.updated = [name for name in self.inputs if name in self.usage.updated]
+        self.outputs = [name for name in self.usage.assigned if not name.startswith("_")]
+        # An inner loop waits longer, as compiling the outer one includes it.
+        self.due = {"always": -1.0, "never": float("inf")}.get(Policy.mode, _COMPILING * (1 if is_outermost else 1.5))
+        self._loop = loop
+        self._clock = clock
+        self._find = find
+        self._link = link
+        self._compiled: dict[tuple[Likeness, ...], list[CompiledLoop]] = {}
+        self._compile_at = self.due
+        self._balance = 0.0
+
+    def __call__(self, owned: Sequence[bool], values: Sequence[Value], *position: Any) -> list[Value] | None:
+        """Runs the rest of the loop and gives the outputs, or None. A `for` passes its variable and its range."""
+        inputs = dict(zip(self.inputs, values, strict=True))
+        if (compiled := self._for(inputs)) is None:
+            return self.wait()
+        span = range(position[0], position[1].stop, position[1].step) if position else range(0)
+        if max(abs(span.start), abs(span.stop)) > _EXACT:
+            return self.wait()
+        given_up = {name for name, is_owned in zip(self.updated, owned, strict=True) if is_owned}
+        results, saved = compiled.run(inputs, given_up, span, self.outputs)
+        self._balance = min(self._balance + saved - _ENTERING, _COMPILING)
+        if self._balance < -_MOST_LOST and Policy.mode == "auto":
+            self._balance = 0.0
+            self.wait()
+        return results
+
+    def wait(self) -> None:
+        self.due = 2.0 * self._clock.spent + _COMPILING * (Policy.mode == "auto")
+
+    def _for(self, inputs: dict[str, Value]) -> CompiledLoop | None:
+        from dmlrun.loops.compiled import CompiledLoop
+        from dmlrun.loops.frame import MOST_CELLS, Declined
+        from dmlrun.loops.translation import Translation
+
+        likeness = tuple(_likeness(value, MOST_CELLS) for value in inputs.values())
+        for compiled in self._compiled.get(likeness, ()):
+            if all(inputs[name] == value for name, value in compiled.translation.frame.pinned.items()):
+                return compiled
+        if self._clock.spent < self._compile_at:  # each new variant must be earned in Python first
+            return None
+        self._compile_at = self._clock.spent + _COMPILING * (Policy.mode == "auto")
+        try:
+            described = dict(zip(inputs, zip(likeness, inputs.values(), strict=True), strict=True))
+            compiled = CompiledLoop(Translation(self._loop, self.usage, described, self._find), self._link)
+        except Declined:
+            return None
+        self._compiled.setdefault(likeness, []).append(compiled)
+        return compiled
+
+
+def _likeness(value: Value, most: int) -> Likeness:
+    if type(value) is np.ndarray and value.size:
+        rows, cols = value.shape
+        return rows if rows <= most else None, cols if cols <= most else None
+    kind = kind_of(value)
+    return kinds.ANY & ~kinds.NUMBER if kind == kinds.INT and abs(value) > _EXACT else kind

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.frames import regex
 
@@ -9,7 +11,9 @@ from dmlrun_runtime.frames import regex
 def stem(word: str) -> str:
     from snowballstemmer.porter_stemmer import PorterStemmer
 
-    return str(PorterStemmer().stemWord(word)) if len(word) > 2 else word
+    stemmed = str(PorterStemmer().stemWord(word)) if len(word) > 2 else word
+    # Porter's later rule, which SystemDS has: -bli becomes -ble after any syllable, and not only in -abli.
+    return stem(stemmed[:-1] + "e") if re.search("[aeiouy][^aeiou].*bli$", stemmed) else stemmed
 
 
 def split_recode_entry(entry: str) -> list[str]:

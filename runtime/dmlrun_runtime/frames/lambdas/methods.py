@@ -18,6 +18,7 @@ from dmlrun_runtime.frames.lambdas import dates, helpers, operators, types
 from dmlrun_runtime.frames.lambdas.types import TEXT, Term, applied, constant, converted
 from dmlrun_runtime.java_format import formatted
 
+_VARIADIC = {("String", "format"): "Object", ("String", "join"): "String"}
 _NOT_WHITESPACE = "\x85\xa0\u2007\u202f"  # spaces to Python, and not to Java
 
 
@@ -118,6 +119,7 @@ _SIGNATURES: dict[str, Callable[..., Any]] = {
     "String valueOf char[] String": lambda codes: "".join(map(chr, codes)),
     "String valueOf text String": _same,
     "String join String String[] String": lambda glue, parts: glue.join(map(types.writer("String"), parts)),
+    "String format String Object[] String": formatted,
     "StringBuilder .append text StringBuilder": operator.add,
     "StringBuilder .reverse StringBuilder": lambda text: java.to_units(java.from_units(text)[::-1]),
     "StringBuilder .length int": len,
@@ -235,13 +237,8 @@ CONSTANTS = {
 
 
 def static_call(owner: str, name: str, arguments: Sequence[Term]) -> Term:
-    if (owner, name) == ("String", "format") and arguments:
-        pattern, *values = (
-            each if each.type in ("int", "long", "double", "boolean") else converted(each, TEXT) for each in arguments
-        )
-        return applied("String", lambda text, *rest: formatted(text, rest), converted(pattern, "String"), *values)
-    if (owner, name) == ("String", "join") and len(arguments) > 1 and all(each.type == "String" for each in arguments):
-        arguments = [arguments[0], array_of("String", arguments[1:])]
+    if (element := _VARIADIC.get((owner, name))) and not any("[" in each.type for each in arguments):
+        arguments = [*arguments[:1], array_of(element, arguments[1:])]
     return _call(owner, name, [], arguments)
 
 

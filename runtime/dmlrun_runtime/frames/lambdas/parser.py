@@ -209,10 +209,7 @@ class _Parser:
         if name in ("String", "Object", *methods.PRIMITIVES, *types.NUMERIC) and self._take("["):
             self._expect("]")
             self._expect("{")
-            items = self._items("}")
-            if name == "Object":
-                return methods.array_of("String", [converted(item, types.TEXT) for item in items])
-            return methods.array_of(methods.PRIMITIVES.get(name, name), items)
+            return methods.array_of(methods.PRIMITIVES.get(name, name), self._items("}"))
         if name not in ("String", "StringBuilder", *methods.PRIMITIVES):
             raise UndefinedError(f"a lambda cannot use new {name[:60]}")
         self._expect("(")

@@ -100,7 +100,9 @@ def writer(java_type: str) -> Callable[[Any], str]:
 
 
 def converted(term: Term, target: str) -> Term:
-    if target == TEXT:
+    if target == "Object" and term.type in ("int", "long", "double", "boolean"):
+        return term
+    if target in (TEXT, "Object"):
         return applied("String", writer(term.type), term)
     if term.type not in NUMERIC or target not in NUMERIC or term.type == target:
         if not widens(term.type, target):

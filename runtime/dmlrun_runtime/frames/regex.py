@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import groupby
@@ -55,6 +54,8 @@ def _translated(pattern: str) -> str:
             piece = ranges if inside else f"[{ranges}]"
         elif inside and piece in ("[", "&&"):
             raise ArgumentError(f"nested character classes are not supported in the regular expression {pattern!r}")
+        elif inside and piece in "-&|~" and pieces[-1].endswith(piece):
+            piece = "\\" + piece  # Python keeps these pairs for set operations
         elif inside:
             inside = piece != "]" or pieces[-1] == "[" or pieces[-2:] == ["[", "^"]
         elif match["again"] or match["named"]:
@@ -69,8 +70,7 @@ def _translated(pattern: str) -> str:
 @lru_cache(maxsize=256)
 def compiled(pattern: str) -> re.Pattern[str]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # of sequences such as `--`, which Python may later redefine
-            return re.compile(_translated(pattern), re.ASCII)
+        return re.compile(_translated(pattern), re.ASCII)
     except (re.error, ValueError, OverflowError, RecursionError) as error:
         raise ArgumentError(f"cannot read the regular expression {pattern[:200]!r}: {error}") from None
 

@@ -52,7 +52,7 @@ def _guarded(body: types.Term) -> Callable[..., Any]:
             return body.run(arguments)
         except (DMLError, *_THROWN) as error:
             reason = error.message if isinstance(error, DMLError) else str(error)
-            reason = "it uses null as a value" if "NoneType" in reason else reason
+            reason = "it uses null as a value" if re.search(r"\bNone(Type)?\b", reason) else reason
             given = java.from_units(", ".join(map(repr, arguments))[:80])
             kind = type(error) if isinstance(error, DMLError) else ArgumentError
             raise kind(f"the lambda fails on {given}: {reason}") from None

@@ -15,7 +15,7 @@ from dmlrun_runtime import memory
 from dmlrun_runtime.errors import BoundsError, KindError, UndefinedError, did_you_mean
 from dmlrun_runtime.frames import java, regex
 from dmlrun_runtime.frames.lambdas import dates, helpers, operators, types
-from dmlrun_runtime.frames.lambdas.types import TEXT, Term, applied, constant, converted
+from dmlrun_runtime.frames.lambdas.types import Term, applied, constant, converted
 from dmlrun_runtime.java_format import formatted
 
 _VARIADIC = {("String", "format"): "Object", ("String", "join"): "String"}

@@ -39,7 +39,7 @@ def constant(java_type: str, value: Any) -> Term:
 def above(*terms: Term) -> int:
     depth = 1 + max((term.depth for term in terms), default=0)
     if depth > 3 * MAX_DEPTH:
-        raise LimitError(f"the lambda chains more than {MAX_DEPTH} operations")
+        raise LimitError("the lambda chains too many operations")
     return depth
 
 

@@ -46,7 +46,9 @@ RECORDED = {
     'x -> x.lastIndexOf("a", 3)': "3|-1|-1",
     "x -> x.indexOf(97, 2)": "3|-1|-1",
     "x -> new StringBuilder(x).reverse().toString()": "ananab|c.b A|7é",
-    'x -> String.format("%5s|%.2f|%d", new Object[]{x, Double.valueOf(0.125), Integer.valueOf(3)})': "banana|0.13|3|A b.c|0.13|3|   é7|0.13|3",
+    'x -> String.format("%5s|%.2f|%d", new Object[]{x, Double.valueOf(0.125), Integer.valueOf(3)})': (
+        "banana|0.13|3|A b.c|0.13|3|   é7|0.13|3"
+    ),
     "x -> Character.isUpperCase(x.charAt(0))": "false|true|false",
     "x -> Character.toUpperCase(x.charAt(1))": "A| |7",
     "x -> Character.getNumericValue(x.charAt(0))": "11|10|-1",

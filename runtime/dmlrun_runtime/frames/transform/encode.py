@@ -16,7 +16,7 @@ from dmlrun_runtime.frames.arrow import Array
 from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.frames.transform import metadata
-from dmlrun_runtime.frames.transform.encoders import Hash, Recode, WordEmbedding
+from dmlrun_runtime.frames.transform.encoders import BagOfWords, Hash, Recode, WordEmbedding
 from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, is_sparse
@@ -71,7 +71,7 @@ def _gaps(column: Column) -> Array:
 
 def _imputed(plan: ColumnPlan, values: Any, column: Column) -> Any:
     """Rows with no code, be they missing or unseen, get the code of the replacement."""
-    if plan.replacement is None or values.ndim > 1:
+    if plan.replacement is None:
         return values
     replacement = column_of([plan.replacement])
     hashed = isinstance(plan.encoder, Hash)  # a number's hash depends on its type
@@ -159,7 +159,7 @@ def decode(target: Matrix, spec: str, meta: Frame, dialect: str) -> Frame:
         if plan.dummycode:
             column = plan.encoder.decode(_first_nonzero(block) + plan.encoder.first_code)
             return column.cast("STRING") if isinstance(plan.encoder, Hash) else column
-        if plan.width != 1:
+        if isinstance(plan.encoder, BagOfWords):
             raise ArgumentError("counts of words cannot be decoded")
         return plan.encoder.decode(storage.dense(block)[:, 0])
 

@@ -94,6 +94,8 @@ def read_plans(text: str, names: Sequence[str], dialect: str) -> list[ColumnPlan
     for at in columns.listed("omit"):
         plans[at].omit = True
     for at, entry in columns.described("impute"):
+        if isinstance(plans[at].encoder, encoders.BagOfWords | encoders.WordEmbedding):
+            raise ArgumentError(f"cannot impute column {at + 1} ({names[at]}), which is encoded as words")
         plans[at].impute = entry.choice("method", _IMPUTE_METHODS)
         plans[at].replacement = entry.text("value") if plans[at].impute == "constant" else None
     for at in columns.listed("udf", "ids"):

@@ -62,6 +62,11 @@ class Formula:
     def in_lanes(self) -> bool:
         return self.primitives <= LANE_PRIMITIVES
 
+    @property
+    def costly(self) -> bool:
+        divides = any(isinstance(node, ast.Div) for node in ast.walk(self.tree))
+        return divides or not self.primitives <= {"abs", "floor", "ceil", "minimum", "maximum"}
+
     def for_arrays(self) -> str:
         """Gives doubles in a new array, never an operand itself."""
         text = ast.unparse(_ForArrays().visit(copy.deepcopy(self.tree)))

@@ -87,4 +87,4 @@ builtins:
     into: "`ua{axis}{f}`(x)"
   - {call: "{axis}Sds(x)", each: {axis: {row: r, col: c}}, into: "`sqrt`(`ua{axis}var`(x))"}
   - {call: "rowIndex{f}(x)", each: {f: {Max: max, Min: min}}, into: "`uari{f}`(x)", doc: The last of equal values.}
-  - {call: "trace(x)", into: "`uaktrace`(x)"}
+  - {call: "trace(x)", aliases: [tr], into: "`uaktrace`(x)"}

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from dmlrun import plan
 from dmlrun.compiler import graph
-from dmlrun.compiler.graph import Block, Site
+from dmlrun.compiler.graph import Block, Const, Node, Site
+from dmlrun.compiler.hoisting import Hoisting
 from dmlrun.compiler.rewriting import rewritten
 from dmlrun.compiler.scheduling import Schedule, freeing
 from dmlrun_runtime import kinds
+from dmlrun_runtime.convert import to_int
 from dmlrun_runtime.errors import Place
 
 Live = int  # a set of variables, as bits
@@ -31,6 +33,7 @@ class Emitter:
         self._names: list[str] = []
         self._data: Live = 0  # the variables that are worth freeing
         self._summaries: dict[int, Summary] = {}
+        self._hoistings: dict[Block, Hoisting] = {}
 
     def live_set(self, names: Iterable[str]) -> Live:
         live = 0
@@ -61,9 +64,12 @@ class Emitter:
 
     def _block(self, block: Block, live: Live) -> tuple[Schedule, Live]:
         def is_live(name: str) -> bool:
-            return self._keep_all or bool(live & self._bits.get(name, 0))
+            hoisted = hoisting is not None and name in hoisting.before.assigns
+            return self._keep_all or hoisted or bool(live & self._bits.get(name, 0))
 
-        schedule = Schedule(rewritten(block, is_live, self._applied), is_live, self._numbers)
+        hoisting = self._hoistings.pop(block, None)
+        final = rewritten(block, is_live, self._applied)
+        schedule = Schedule(hoisting.without_invariants(final) if hoisting else final, is_live, self._numbers)
         self._data |= self.live_set(name for name, known in schedule.reads.items() if known & ~kinds.SCALAR)
         return schedule, live & ~self.live_set(block.assigns) | self.live_set(schedule.reads)
 
@@ -93,19 +99,34 @@ class Emitter:
 
     def _while(self, region: graph.While, live: Live) -> tuple[plan.Body, Live]:
         at_head = live | self._summary([region]).reads
-        body, _ = self.body(region.body, at_head)
-        test, _ = self._test(region.test, at_head)
-        return (plan.While(test, body), *self._freed(at_head, live, test.place)), at_head
+        can_test_twice = not any(node.op.effects for node in region.test.block.applies)
+        hoisted, body, in_loop = self._loop_body(region, at_head, region.test.block.optimise and can_test_twice)
+        test, _ = self._test(region.test, in_loop)
+        before = (plan.If(((self._test(region.test, at_head)[0], hoisted),), ()),) if hoisted else ()
+        return (*before, plan.While(test, body), *self._freed(in_loop, live, test.place)), at_head
+
+    def _loop_body(
+        self, loop: graph.While | graph.For, at_head: Live, hoists: bool
+    ) -> tuple[plan.Body, plan.Body, Live]:
+        """What to run once before the first iteration, the body, and what is live throughout."""
+        if not hoists or self._keep_all:
+            return (), self.body(loop.body, at_head)[0], at_head
+        hoisting = Hoisting(loop, self._numbers, self._applied)
+        self._hoistings |= dict.fromkeys(hoisting.blocks, hoisting)
+        body, _ = self.body(loop.body, at_head)
+        in_loop = at_head | self.live_set(hoisting.before.assigns)
+        return tuple(self._block(hoisting.before, in_loop)[0].steps), body, in_loop
 
     def _for(self, region: graph.For, live: Live) -> tuple[plan.Body, Live]:
         statement = region.statement
         at_head = live | self._summary(region.body).reads & ~self.live_set([statement.variable])
         parallel = region.parallel(lambda name: bool(live & self._bits.get(name, 0))) if region.parallel else None
         at_head |= self.live_set(parallel.inputs if parallel else ())
-        body, _ = self.body(region.body, at_head)
+        hoists = region.bounds.optimise and not statement.parallel and _runs_at_least_once(region.bounds.outs)
+        hoisted, body, in_loop = self._loop_body(region, at_head, hoists)
         bounds, before = self._block(region.bounds, at_head)
         loop = plan.For(statement.variable, tuple(bounds.outs), body, statement.place, parallel)
-        return (*bounds.steps, loop, *self._freed(at_head, live, statement.place)), before
+        return (*bounds.steps, *hoisted, loop, *self._freed(in_loop, live, statement.place)), before
 
     def _summary(self, regions: graph.Regions) -> Summary:
         reads = sets = 0
@@ -130,3 +151,9 @@ class Emitter:
             branch = self._summary([test.block, *body])
             reads, sets = reads | branch.reads, sets & branch.sets
         return Summary(reads, sets)
+
+
+def _runs_at_least_once(bounds: list[Node]) -> bool:
+    """A loop with no step counts down if it must."""
+    numbers = [to_int(each.value) for each in bounds if isinstance(each, Const) and each.kinds & kinds.NUMBER]
+    return len(bounds) == 2 or (len(numbers) == 3 and (numbers[1] - numbers[0]) * numbers[2] > 0)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import count
+from typing import Any
 
 from dmlrun import plan
 from dmlrun.compiler.graph import Apply, Argument, Block, Group, Node, substituted
@@ -64,12 +65,11 @@ class Specialisation:
                 done.add(node)
             return inner
 
-        def built(bracketing: chains.Bracketing, like: Apply) -> dict[str, Argument]:
+        def built(halves: Any, like: Apply) -> dict[str, Argument]:
             arguments: dict[str, Argument] = {"threads": block.const(1)}
-            for name, half in zip(("left", "right"), bracketing, strict=True):
-                side = (
-                    half if isinstance(half, chains.Side) else chains.Side(self._apply(like, built(half, like)), False)
-                )  # type: ignore[arg-type]
+            for name, half in zip(("left", "right"), halves, strict=True):
+                is_factor = isinstance(half, chains.Side)
+                side = half if is_factor else chains.Side(self._apply(like, built(half, like)), False)
                 arguments |= {name: side.node, f"transpose_{name}": block.const(side.transposed)}
             return arguments
 

@@ -61,11 +61,10 @@ class HotLoop:
     def __call__(self, owned: Sequence[bool], values: Sequence[Value], *position: Any) -> list[Value] | None:
         """Runs the rest of the loop and gives the outputs, or None. A `for` passes its variable and its range."""
         inputs = dict(zip(self.inputs, values, strict=True))
-        if (compiled := self._for(inputs)) is None:
-            return self.wait()
         span = range(position[0], position[1].stop, position[1].step) if position else range(0)
-        if max(abs(span.start), abs(span.stop)) > _EXACT:
-            return self.wait()
+        if max(abs(span.start), abs(span.stop)) > _EXACT or (compiled := self._for(inputs)) is None:
+            self.wait()
+            return None
         given_up = {name for name, is_owned in zip(self.updated, owned, strict=True) if is_owned}
         results, saved = compiled.run(inputs, given_up, span, self.outputs)
         self._balance = min(self._balance + saved - _ENTERING, _COMPILING)

@@ -155,7 +155,8 @@ class Translation:
         frame, always = self.frame, self._always
         pending, changed = frame.fresh("pending"), set()
         frame.line(f"{pending} = True")
-        for test, body in [*branches, (None, otherwise)]:
+        arms: list[tuple[plan.Test | None, plan.Body]] = [*branches, (None, otherwise)]
+        for test, body in arms:
             before = dict(frame.variables)
             with frame.block(f"if {pending}"), frame.block(f"if {self._test(test) if test else 1.0} != 0.0"):
                 frame.line(f"{pending} = False")
@@ -264,7 +265,7 @@ class Translation:
         fine, before = self.frame.fresh("fine"), dict(self.frame.variables)
         self.frame.line(f"{fine} = False")
         with ExitStack() as guards:
-            guarded = []
+            guarded: list[None] = []
 
             def guard(condition: str) -> None:
                 guarded.append(guards.enter_context(self.frame.block(f"if {condition}")))

@@ -508,6 +508,7 @@ BUILTINS: dict[str, list[Builtin]] = {
             (P("target"), P("spec"), P("max_tokens")), "`tokenize`(target=target, spec=spec, max_tokens=max_tokens)"
         )
     ],
+    "tr": [Builtin((P("x"),), "`uaktrace`(x)")],
     "trace": [Builtin((P("x"),), "`uaktrace`(x)")],
     "transformapply": [
         Builtin(

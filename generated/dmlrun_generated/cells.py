@@ -75,6 +75,7 @@ DIVIDE = CellOp(
     formula="{0} / {1}",
     scalar_rule="double",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -95,6 +96,7 @@ MODULUS = CellOp(
     formula="{0} - whole({0} / {1}) * {1}",
     scalar_rule="number",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -115,6 +117,7 @@ INTEGER_DIVIDE = CellOp(
     formula="whole({0} / {1})",
     scalar_rule="number",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -134,6 +137,7 @@ POWER = CellOp(
     inline=None,
     formula="power({0}, {1})",
     scalar_rule="double",
+    costly=True,
 )
 
 
@@ -464,6 +468,7 @@ BIT_AND = CellOp(
     inline=None,
     formula=None,
     scalar_rule="number",
+    costly=True,
 )
 
 
@@ -483,6 +488,7 @@ BIT_OR = CellOp(
     inline=None,
     formula=None,
     scalar_rule="number",
+    costly=True,
 )
 
 
@@ -502,6 +508,7 @@ BIT_XOR = CellOp(
     inline=None,
     formula=None,
     scalar_rule="number",
+    costly=True,
 )
 
 
@@ -521,6 +528,7 @@ SHIFT_LEFT = CellOp(
     inline=None,
     formula=None,
     scalar_rule="number",
+    costly=True,
 )
 
 
@@ -540,6 +548,7 @@ SHIFT_RIGHT = CellOp(
     inline=None,
     formula=None,
     scalar_rule="number",
+    costly=True,
 )
 
 
@@ -560,6 +569,7 @@ LOG_BASE = CellOp(
     formula="log({0}) / log({1})",
     scalar_rule="double",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -580,6 +590,7 @@ LOG_BASE_NONZERO = CellOp(
     formula="0.0 if {0} == 0.0 or {1} == 0.0 else log({0}) / log({1})",
     scalar_rule="double",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -596,6 +607,7 @@ LOG = CellOp(
     formula="log({0})",
     scalar_rule="double",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -616,6 +628,7 @@ LOG_NONZERO = CellOp(
     formula="0.0 if {0} == 0.0 else log({0})",
     scalar_rule="double",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -738,6 +751,7 @@ SQRT = CellOp(
     formula="sqrt({0})",
     scalar_rule="double",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -754,6 +768,7 @@ EXP = CellOp(
     formula="exp({0})",
     scalar_rule="double",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -769,6 +784,7 @@ SIN = CellOp(
     inline=None,
     formula="sin({0})",
     scalar_rule="double",
+    costly=True,
 )
 
 
@@ -784,6 +800,7 @@ COS = CellOp(
     inline=None,
     formula="cos({0})",
     scalar_rule="double",
+    costly=True,
 )
 
 
@@ -799,6 +816,7 @@ TAN = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    costly=True,
 )
 
 
@@ -814,6 +832,7 @@ ASIN = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    costly=True,
 )
 
 
@@ -829,6 +848,7 @@ ACOS = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    costly=True,
 )
 
 
@@ -844,6 +864,7 @@ ATAN = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    costly=True,
 )
 
 
@@ -859,6 +880,7 @@ SINH = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    costly=True,
 )
 
 
@@ -874,6 +896,7 @@ COSH = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    costly=True,
 )
 
 
@@ -890,6 +913,7 @@ TANH = CellOp(
     formula="tanh({0})",
     scalar_rule="double",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -910,6 +934,7 @@ SIGMOID = CellOp(
     formula="1.0 / (1.0 + exp(-{0}))",
     scalar_rule="double",
     in_lanes=True,
+    costly=True,
 )
 
 
@@ -950,6 +975,7 @@ PLOGP = CellOp(
     formula="0.0 if {0} == 0.0 else {0} * log({0})",
     scalar_rule="double",
     in_lanes=True,
+    costly=True,
 )
 
 

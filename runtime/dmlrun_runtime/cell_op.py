@@ -17,6 +17,7 @@ class CellOp(NamedTuple):
     formula: str | None  # for native loops, as an expression of {0}, {1}...; None if they lack a primitive of it
     scalar_rule: str  # which type scalars give: see `result_kind`
     in_lanes: bool = False  # `formula` works on several cells at once, so fusing it pays
+    costly: bool = False  # computing a cell takes longer than reading one from memory
     is_test: bool = False  # `scalar` gives a bool
     closed_on_integers: bool = False  # `scalar` gives an int for ints
     on_text: bool = False  # with a string on either side, both count as text

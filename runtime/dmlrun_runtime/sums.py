@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 _HAS_EXTENDED = np.finfo(np.longdouble).nmant == 63  # in hardware; a wider type is emulated, and slow
-_add = np.add.reduce
+_add: Any = np.add.reduce
 
 
 def compensated(x: Any, axis: int | None) -> Any:

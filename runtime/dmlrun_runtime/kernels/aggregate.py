@@ -20,6 +20,8 @@ from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
 _AXES = {"all": None, "row": 1, "col": 0}
 _TRANSPOSED = {"all": "all", "row": "col", "col": "row"}
+_least: Any = np.minimum.reduce
+_greatest: Any = np.maximum.reduce
 _LARGE = 2**14  # cells
 _SECONDS_PER_CELL = 1.5e-9
 _SECONDS_PER_EXTREME = 0.1e-9
@@ -46,8 +48,8 @@ _FOLDS: dict[str, Callable[[Any, int | None], Any]] = {
     "MEAN": _mean,
     "VAR": _variance,
     "PROD": lambda x, axis: x.prod(axis, keepdims=axis is not None),
-    "MIN": lambda x, axis: np.minimum.reduce(x, axis, keepdims=axis is not None, initial=inf),
-    "MAX": lambda x, axis: np.maximum.reduce(x, axis, keepdims=axis is not None, initial=-inf),
+    "MIN": lambda x, axis: _least(x, axis, keepdims=axis is not None, initial=inf),
+    "MAX": lambda x, axis: _greatest(x, axis, keepdims=axis is not None, initial=-inf),
 }
 
 

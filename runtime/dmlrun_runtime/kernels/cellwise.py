@@ -68,8 +68,8 @@ def _broadcast_shape(opcode: str, left: Any, right: Any, scripted: bool) -> tupl
 
 
 def outer(operator: CellOp, left: Matrix, right: Matrix) -> Matrix:
-    """Every cell of a column against every cell of a row."""
-    if left.shape[1] != 1 or not (right.shape[0] == 1 or right.shape[0] == left.shape[0]):
+    """Every cell of a column against every cell of a row. Equal sizes go cell by cell, which `mdedup` relies on."""
+    if left.shape != right.shape and (left.shape[1] != 1 or right.shape[0] not in (1, left.shape[0])):
         raise ShapeError(f"outer needs a column and a row, found {size_text(left)} and {size_text(right)}")
     memory.require_dense(left.shape[0], right.shape[1])
     return operator.array(storage.dense(left), storage.dense(right))

@@ -1,6 +1,13 @@
 title: Compression, databases, lineage and the parameter server
 
 layouts:
+  Compress:
+    fields: []
+    tails:
+      - {exec: CP, instead: ["x: operand", "bins: operand", "out: result_name", "meta: result_name", "threads: int = 1"]}
+      - {exec: CP, instead: ["x: operand", "out: result_name", "threads?: int"]}
+      - {exec: CP, instead: ["x: operand", "out: result_name", "workload: int", "threads: int = 1"]}
+      - {exec: SPARK, instead: ["x: operand", "out: result_name", "workload?: int"]}
   Sql:
     fields: ["url: operand", "user: operand", "password: operand", "query: operand", "out: result"]
   Training:
@@ -8,10 +15,14 @@ layouts:
     hints: [checkpointing, runtime_balancing, weighting, he]
 
 opcodes:
-  - {opcode: "compress", type: Compression, layout: Unary, exec: [CP, SPARK],
-    kernel: [compressed.coding.already_compressed, compressed.coding.compress, compressed.coding.frame_as_it_is],
-    doc: "The same cells, with the columns of few values coded. A frame stays as it is.",
-    example: {given: {x: [[1, 2], [1, 2]]}, gives: [[1, 2], [1, 2]]}}
+  - opcode: "compress"
+    type: Compression
+    layout: Compress
+    exec: [CP, SPARK]
+    kernel: [compressed.binning.compress_bins, compressed.coding.already_compressed, compressed.coding.compress,
+      compressed.coding.frame_as_it_is]
+    doc: "The same cells, with the columns of few values coded. With `bins`, their bins and the bins' bounds."
+    example: {dml: "print(sum(compress(matrix(2, 100, 3))))", prints: "600.0"}
   - {opcode: "decompress", type: DeCompression, layout: Unary, exec: [CP, SPARK], since: "3.4",
     kernel: [compressed.coding.decompress, compressed.coding.frame_as_it_is], doc: The same cells in plain form.,
     example: {given: {x: [[1, 2], [1, 2]]}, gives: [[1, 2], [1, 2]]}}
@@ -57,6 +68,8 @@ opcodes:
 
 builtins:
   - {call: "compress(x)", into: "`compress`(x)", doc: "See [compression](../compression.md)."}
+  - {call: "compress(x, bins)", into: "`compress`(x, bins)",
+    doc: "Gives each cell's bin, of `bins[j]` of equal width in column `j`, and the metadata for transformdecode."}
   - {call: "decompress(x)", into: "`decompress`(x)"}
   - {call: "quantize_compress(x, factor)", into: "`quantize_compress`(x, factor)", doc: "`compress(floor(x * factor))`"}
   - {call: "sql(conn, user, password, query)", into: "`sql`(conn, user, password, query)",

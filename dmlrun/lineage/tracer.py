@@ -76,7 +76,8 @@ class Tracer:
         if id(value) not in self._traces and not kind_of(value) & kinds.SCALAR:
             items = value.items if isinstance(value, DMLList) else ()
             self._remember(value, Given(value, items=tuple(map(self._trace_of, items))))
-        return self._traces.get(id(value), value)
+        trace: Trace = self._traces.get(id(value)) or value
+        return trace
 
     def _remember(self, value: Value, trace: Trace) -> None:
         key = id(value)

@@ -103,7 +103,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "colSums": [Builtin((P("x"),), "`uack+`(x)")],
     "colVars": [Builtin((P("x"),), "`uacvar`(x)")],
     "colnames": [Builtin((P("x"),), "`colnames`(x)")],
-    "compress": [Builtin((P("x"),), "`compress`(x)")],
+    "compress": [Builtin((P("x"),), "`compress`(x)"), Builtin((P("x"), P("bins")), "`compress`(x, bins)")],
     "contains": [Builtin((P("target"), P("pattern")), "`contains`(target=target, pattern=pattern)")],
     "cos": [Builtin((P("x"),), "`cos`(x)")],
     "cosh": [Builtin((P("x"),), "`cosh`(x)")],

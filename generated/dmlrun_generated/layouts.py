@@ -1633,6 +1633,29 @@ TABLE_LAYOUT = Layout(
 )
 
 
+class Compress(NamedTuple):  # spec/services.yaml
+    x: Operand | None = None
+    bins: Operand | None = None
+    out: str | None = None
+    meta: str | None = None
+    workload: int | None = None
+    threads: int | None = None
+
+
+COMPRESS_LAYOUT = Layout(
+    "Compress",
+    Compress,
+    (
+        Field("x", "operand"),
+        Field("bins", "operand"),
+        Field("out", "result_name"),
+        Field("meta", "result_name"),
+        Field("workload", "int"),
+        Field("threads", "int", default=1),
+    ),
+)
+
+
 class Sql(NamedTuple):  # spec/services.yaml
     url: Operand
     user: Operand

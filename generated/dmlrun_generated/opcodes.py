@@ -84,6 +84,13 @@ _COMPRESSED_AGGREGATES_OF_COL = Kernel(
 _COMPRESSED_AGGREGATES_OF_ROW = Kernel(
     "dmlrun_runtime.compressed.aggregates", "of_row", (Input("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
 )
+_COMPRESSED_BINNING_COMPRESS_BINS = Kernel(
+    "dmlrun_runtime.compressed.binning",
+    "compress_bins",
+    (Input("x", ("Value",)), Input("bins", ("Value",))),
+    (kinds.COMPRESSED, kinds.FRAME),
+    ("dialect",),
+)
 _COMPRESSED_CELLS_BINARY = Kernel(
     "dmlrun_runtime.compressed.cells",
     "binary",
@@ -2301,8 +2308,13 @@ _ALL = [
     Opcode("contains", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_CONTAINS_VALUE, _FILTERS_CONTAINS_ROW)),
     Opcode(
         "compress",
-        layouts.UNARY_LAYOUT,
-        (_COMPRESSED_CODING_ALREADY_COMPRESSED, _COMPRESSED_CODING_COMPRESS, _COMPRESSED_CODING_FRAME_AS_IT_IS),
+        layouts.COMPRESS_LAYOUT,
+        (
+            _COMPRESSED_BINNING_COMPRESS_BINS,
+            _COMPRESSED_CODING_ALREADY_COMPRESSED,
+            _COMPRESSED_CODING_COMPRESS,
+            _COMPRESSED_CODING_FRAME_AS_IT_IS,
+        ),
     ),
     Opcode("decompress", layouts.UNARY_LAYOUT, (_COMPRESSED_CODING_DECOMPRESS, _COMPRESSED_CODING_FRAME_AS_IT_IS)),
     Opcode("quantize_compress", layouts.BINARY_LAYOUT, (_COMPRESSED_CODING_QUANTIZE,)),

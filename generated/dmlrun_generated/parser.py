@@ -447,7 +447,9 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN,
         ),
         "contains": Row(OPCODES["contains"], None, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN),
-        "compress": Row(OPCODES["compress"], syntax.UNARY_CP_34_AS_COMPRESSION, syntax.UNARY_CP_34_AS_COMPRESSION),
+        "compress": Row(
+            OPCODES["compress"], syntax.COMPRESS_CP_34_AS_COMPRESSION, syntax.COMPRESS_CP_34_AS_COMPRESSION
+        ),
         "decompress": Row(OPCODES["decompress"], None, syntax.UNARY_CP_34_AS_DECOMPRESSION),
         "quantize_compress": Row(OPCODES["quantize_compress"], None, syntax.BINARY_CP_34_AS_QUANTIZECOMPRESSION),
         "sql": Row(OPCODES["sql"], syntax.SQL_AS_SQL, syntax.SQL_AS_SQL),
@@ -975,7 +977,7 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "contains": Row(OPCODES["contains"], None, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN),
         "compress": Row(
-            OPCODES["compress"], syntax.UNARY_CP_FILE_34_AS_COMPRESSION, syntax.UNARY_CP_FILE_34_AS_COMPRESSION
+            OPCODES["compress"], syntax.COMPRESS_SPARK_34_AS_COMPRESSION, syntax.COMPRESS_SPARK_34_AS_COMPRESSION
         ),
         "decompress": Row(OPCODES["decompress"], None, syntax.UNARY_CP_FILE_34_AS_DECOMPRESSION),
         "cm": Row(

@@ -402,7 +402,6 @@ _UNARY_CP_34_USAGE = "x, out, [threads], [in_place]"
 UNARY_CP_34_AS_UNARY = Syntax("Unary", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_VARIABLE = Syntax("Variable", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_REORG = Syntax("Reorg", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_COMPRESSION = Syntax("Compression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_DECOMPRESSION = Syntax("DeCompression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_PREFETCH = Syntax("Prefetch", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_LOCAL = Syntax("Local", parse_unary_cp_34, _UNARY_CP_34_USAGE)
@@ -425,7 +424,6 @@ UNARY_CP_FILE_34_AS_BUILTINUNARY = Syntax("BuiltinUnary", parse_unary_cp_file_34
 UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE = Syntax("CumsumAggregate", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_CAST = Syntax("Cast", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_REORG = Syntax("Reorg", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_COMPRESSION = Syntax("Compression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_DECOMPRESSION = Syntax("DeCompression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 
 
@@ -3205,6 +3203,51 @@ def parse_table_spark_34(fields: Fields) -> layouts.Table:
 
 _TABLE_SPARK_34_USAGE = "a, b, weights, rows, cols, out, ignore_zeros, [empty_blocks]"
 TABLE_SPARK_34_AS_CTABLE = Syntax("Ctable", parse_table_spark_34, _TABLE_SPARK_34_USAGE)
+
+
+def parse_compress_cp_34(fields: Fields) -> layouts.Compress:
+    count = len(fields)
+    if count == 2:
+        return layouts.Compress(x=fields.operand(0, "x"), out=fields.variable(1, "out"))
+    if count == 3:
+        return layouts.Compress(
+            x=fields.operand(0, "x"), out=fields.variable(1, "out"), threads=fields.integer(2, "threads")
+        )
+    if count == 4:
+        return layouts.Compress(
+            x=fields.operand(0, "x"),
+            out=fields.variable(1, "out"),
+            workload=fields.integer(2, "workload"),
+            threads=fields.integer(3, "threads"),
+        )
+    if count == 5:
+        return layouts.Compress(
+            x=fields.operand(0, "x"),
+            bins=fields.operand(1, "bins"),
+            out=fields.variable(2, "out"),
+            meta=fields.variable(3, "meta"),
+            threads=fields.integer(4, "threads"),
+        )
+    raise fields.wrong_count("2, 3, 4 or 5")
+
+
+_COMPRESS_CP_34_USAGE = "x, bins, out, meta, threads; or x, out, [threads]; or x, out, workload, threads"
+COMPRESS_CP_34_AS_COMPRESSION = Syntax("Compression", parse_compress_cp_34, _COMPRESS_CP_34_USAGE)
+
+
+def parse_compress_spark_34(fields: Fields) -> layouts.Compress:
+    count = len(fields)
+    if count == 2:
+        return layouts.Compress(x=fields.operand(0, "x"), out=fields.variable(1, "out"))
+    if count == 3:
+        return layouts.Compress(
+            x=fields.operand(0, "x"), out=fields.variable(1, "out"), workload=fields.integer(2, "workload")
+        )
+    raise fields.wrong_count("2 or 3")
+
+
+_COMPRESS_SPARK_34_USAGE = "x, out, [workload]"
+COMPRESS_SPARK_34_AS_COMPRESSION = Syntax("Compression", parse_compress_spark_34, _COMPRESS_SPARK_34_USAGE)
 
 
 def parse_sql(fields: Fields) -> layouts.Sql:

@@ -127,6 +127,15 @@ def test_mistakes(expression, error, text):
         value_of(expression, X=mixed())
 
 
+def test_bins_as_systemds_gives_them():
+    inputs = {"A": np.array([[1.2, -2.7], [3.5, 4.1], [0, 9.9]]), "bins": np.array([[2.0, 3]])}
+    script = dmlrun.run("[B, M] = compress(A, bins)", inputs, ["B", "M"])
+    instruction = dmlrun.execute("CP°compress°A·MATRIX·FP64°bins·MATRIX·FP64°B°M°4", inputs)
+    for found in (script, instruction):
+        assert_same(found["B"], np.array([[1.0, 1], [2, 2], [1, 3]]))
+        assert list(found["M"]["C2"]) == ["-2.7·1.5", "1.5·5.7", "5.7·9.900000000000002"]
+
+
 def test_a_range_outside():
     with pytest.raises(BoundsError, match="1500x7"):
         dmlrun.run("C = compress(X); r = C[1:2, 8]", {"X": mixed()}, ["r"])

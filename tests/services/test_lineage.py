@@ -13,7 +13,8 @@ import dmlrun
 from dmlrun.cli import main
 from dmlrun_runtime.errors import ArgumentError
 from tests.services.test_paramserv import script_for
-from tests.support import assert_same
+from tests.support import SPEC, apply, assert_same
+from tests.test_examples import decoded
 
 X = np.arange(12.0).reshape(4, 3) - 5
 FUNCTIONS = """
@@ -57,6 +58,19 @@ def test_replay(name, store, tmp_path, monkeypatch):
     value, trace = traced(SCRIPTS[name], X=store(X))
     assert "embedded_matrix" not in trace
     assert_same(dmlrun.replay(trace, {"X": store(X)}), value, tolerance=0)
+
+
+@pytest.mark.parametrize("op", [op for op in SPEC.opcodes.values() if "given" in (op.example or ())], ids=str)
+def test_every_opcode_replays(op, monkeypatch, tmp_path):
+    def execute_and_replay(instructions, variables, dialect):
+        results = execute([*instructions, "CP°lineage°out0·UNKNOWN·UNKNOWN°trace·SCALAR·STRING"], variables)
+        assert_same(dmlrun.replay(results["trace"], variables), results["out0"], tolerance=0)
+        return results
+
+    execute = dmlrun.execute
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(dmlrun, "execute", execute_and_replay)
+    apply(op.opcode, **{name: decoded(value) for name, value in op.example["given"].items()})
 
 
 def test_the_text_has_only_what_made_the_value():

@@ -120,7 +120,8 @@ def _distinct(keys: Any, limit: int) -> tuple[Any, Any] | None:
     """The distinct keys and each key's index among them, or None if there are more than `limit`."""
     if _hash_codes.pays(len(keys) * _SORTING):
         slot_bits = (2 * limit).bit_length()
-        found, codes = np.empty(limit, np.int64), np.empty(len(keys), np.int32)
+        found: Any = np.empty(limit, np.int64)
+        codes: Any = np.empty(len(keys), np.int32)
         count = _hash_codes(keys, len(keys), np.zeros(1 << slot_bits, np.int32), slot_bits, found, limit, codes)
         found = found[:count].copy()
     else:

@@ -11,6 +11,7 @@ from time import thread_time
 from typing import NamedTuple
 
 from dmlrun_runtime import parallel, session
+from dmlrun_runtime.errors import LimitError
 from dmlrun_runtime.paramserv import shares
 from dmlrun_runtime.paramserv.functions import Callback, total
 from dmlrun_runtime.values import DMLList, Matrix
@@ -83,7 +84,10 @@ class Crew:
                 stack.callback(self._stop)
                 for at in range(len(self.workers)):
                     thread = Thread(target=self._serve, args=(at,), name=f"paramserv-{at + 1}", daemon=True)
-                    thread.start()
+                    try:
+                        thread.start()
+                    except RuntimeError:
+                        raise LimitError(f"the system allows only {at} of paramserv's threads", "lower k") from None
                     self._threads.append(thread)
             self._exit = stack.pop_all()
         return self

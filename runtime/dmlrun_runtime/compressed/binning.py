@@ -1,0 +1,25 @@
+"""`compress(X, bins)`: lossy compression into bins of equal width."""
+
+from __future__ import annotations
+
+import json
+
+from dmlrun_runtime.compressed.coding import compress
+from dmlrun_runtime.compressed.matrix import CompressedMatrix
+from dmlrun_runtime.convert import to_dense, to_int
+from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.frames.columns import NumberColumn
+from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.frames.transform.encode import encode
+from dmlrun_runtime.values import Value, describe
+
+
+def compress_bins(x: Value, bins: Value, dialect: str) -> tuple[CompressedMatrix, Frame]:
+    """The number of each cell's bin, and the metadata as transformencode gives it. `bins` has each column's count."""
+    frame = x if isinstance(x, Frame) else Frame(map(NumberColumn, to_dense(x).T))
+    counts = [to_int(count) for count in to_dense(bins).ravel().tolist()]
+    if len(counts) > frame.shape[1]:
+        raise ShapeError(f"compress was given {len(counts)} numbers of bins for {describe(x)}")
+    columns = [{"id": at, "method": "equi-width", "numbins": count} for at, count in enumerate(counts, 1)]
+    binned, meta = encode(frame, json.dumps({"ids": True, "bin": columns}), dialect)
+    return compress(binned), meta

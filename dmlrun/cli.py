@@ -17,7 +17,7 @@ from dmlrun_runtime.text import parse_double, parse_integer
 if TYPE_CHECKING:
     from dmlrun.link.profile import Profile
 
-_INTERRUPTED, _BROKEN_PIPE = 130, 141
+_INTERNAL, _INTERRUPTED, _BROKEN_PIPE = 70, 130, 141
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -126,8 +126,11 @@ def _run_script(options: argparse.Namespace, arguments: dict[str, object], profi
         _report(executable.explain())
     compiled = perf_counter()
     if options.check:
+        from dmlrun.checking import check_kinds
+
         with deep_recursion():
             executable.compilation.compile_all()
+            check_kinds(executable.compilation)
     else:
         executable.run((), options.seed)
     return compiled
@@ -153,4 +156,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
         return _BROKEN_PIPE
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        lines = [f"dmlrun: internal error: {type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
+        _report("\n".join([*lines, "This is a fault in dmlrun. PYTHONDEVMODE=1 shows where."]))
+        return _INTERNAL
     return 0

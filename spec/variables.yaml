@@ -98,3 +98,26 @@ builtins:
   - {call: "time()", into: "`time`()", doc: Nanoseconds on a steady clock.}
   - {call: "stop(message)", into: "`stop`(message)"}
   - {call: "assert(condition)", into: "`assert`(condition)"}
+  - {call: "local(x)", into: "x", doc: "A hint about placement, with no effect."}
+
+rewrites:
+  not_less:
+    match: (any_a < any_b) == 0
+    into: any_a >= any_b
+    always: true
+    doc: A rule of the language for matrices. It gives 0 for NaN.
+  not_less_or_equal:
+    match: (any_a <= any_b) == 0
+    into: any_a > any_b
+    always: true
+    doc: A rule of the language for matrices. It gives 0 for NaN.
+  not_greater:
+    match: (any_a > any_b) == 0
+    into: any_a <= any_b
+    always: true
+    doc: A rule of the language for matrices. It gives 0 for NaN.
+  not_greater_or_equal:
+    match: (any_a >= any_b) == 0
+    into: any_a < any_b
+    always: true
+    doc: A rule of the language for matrices. It gives 0 for NaN.

@@ -51,6 +51,8 @@ class Expander:
                 refusals.append(refusal)
             else:
                 return self.expand(entry.into, bindings)
+        if any(_names_are_labels(entry, given) for entry in BUILTINS[name]):
+            return self.call(name, [argument._replace(name=None) for argument in given])
         if len({str(refusal.place) + refusal.message for refusal in refusals}) > 1:
             forms = dict.fromkeys(f"{name}({', '.join(map(_usage, entry.parameters))})" for entry in BUILTINS[name])
             telling = max(reversed(refusals), key=lambda refusal: (isinstance(refusal, KindError), bool(refusal.place)))
@@ -154,6 +156,23 @@ def as_node(operand: Operand) -> Node:
             "[a, b, ...] is only for frame() and the shapes of convolution and pooling", "list() makes a list"
         )
     return operand
+
+
+def _names_are_labels(entry: Builtin, given: Sequence[Given[Operand]]) -> bool:
+    """SystemDS reads the arguments of most builtins by position, whatever they are called: `solve(lhs=A, rhs=b)`.
+
+    That is safe where none is left out or out of place. Builtins with a `target` go by name, and a dotted name,
+    such as `na.rm`, is an option of R's.
+    """
+    names = [parameter.name for parameter in entry.parameters]
+    labels = [(at, argument.name) for at, argument in enumerate(given) if argument.name]
+    open_ended = any(parameter.mark == "..." for parameter in entry.parameters[1:])
+    return (
+        (len(given) == len(names) or open_ended)
+        and names[:1] != ["target"]
+        and any(label not in names for _, label in labels)
+        and all(names.index(label) == at if label in names else "." not in label for at, label in labels)
+    )
 
 
 def _check_guard(function: str, parameter: BuiltinParameter, value: Operand | Rest | None) -> None:

@@ -133,6 +133,8 @@ class Expressions:
             if special := self._special_form(builtins, call):
                 return [special]
             given = [Given(each.name, self._operand(each.value), each.place) for each in call.arguments]
+            if self._module.in_library and call.name == "list":
+                given = _in_hash_order(given)
             if call.namespace == tree.OPCODES:
                 return [builtins.opcode(OPCODES[call.name], given)]
             first = given[0].value.kinds if given and isinstance(given[0].value, Node) else 0
@@ -213,10 +215,19 @@ class Expressions:
                 inner._values[parameter.name] = _as_declared(builtins, value, parameter.kinds)
             for statement in function.body:
                 inner.assign(statement)  # type: ignore[arg-type]
-            return [_as_declared(builtins, inner._values.get(each.name), each.kinds) for each in function.results]
+            results = zip(function.results, definition.result_kinds, strict=True)
+            return [_as_declared(builtins, inner._values.get(each.name), declared) for each, declared in results]
         except _DoesNotFit:
             self._block.restore(checkpoint)
             return None
+
+
+def _in_hash_order(items: list[Given[Operand]]) -> list[Given[Operand]]:
+    """SystemDS keeps the items of a named list so, and its library reads some by their position."""
+    from dmlrun_runtime.frames.java import hash_order
+
+    names = [item.name for item in items if item.name]
+    return [items[at] for at in hash_order(names)] if items and len(names) == len(items) else items
 
 
 class _DoesNotFit(Exception):

@@ -29,6 +29,12 @@ class Definition(NamedTuple):
     module: Module
     function: tree.Function
 
+    @property
+    def result_kinds(self) -> list[kinds.Kinds]:
+        """SystemDS does not cast a result, and its library gives fractions where it declares an integer."""
+        loose = kinds.INT | kinds.FLOAT if self.module.in_library else kinds.INT
+        return [loose if each.kinds == kinds.INT else each.kinds for each in self.function.results]
+
 
 class Modules:
     def __init__(self, main: Source) -> None:

@@ -49,6 +49,8 @@ class Schedule:
         self._uses = Counter([*block.outs, *(node for node, _ in self._assigns.values())])
         self._uses.update(operand for node in applies for operand in node.operands())
         self.reads = {node.name: node.kinds for node in self._uses if isinstance(node, Read)}
+        kept = (name for name in block.assigns if live(name) and name not in self._assigns)  # by `x = x`
+        self.reads |= {name: block.reads[name].kinds for name in kept}
         if order is None:
             order = list(grouped(applies, block.kept(live))) if block.optimise else applies
         for item in order:

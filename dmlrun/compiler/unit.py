@@ -64,10 +64,8 @@ class Compilation:
         key = (definition.module.namespace, function.name)
         if key not in self._signatures:
             allowed = kinds.ANY if self.holds_matrices else kinds.ANY & ~kinds.HELD
-            declared = (
-                tuple(each.kinds & allowed for each in side) for side in (function.parameters, function.results)
-            )
-            self._signatures[key] = Signature(*declared)
+            sides = [each.kinds for each in function.parameters], definition.result_kinds
+            self._signatures[key] = Signature(*(tuple(each & allowed for each in side) for side in sides))
         return self._signatures[key]
 
     def function(self, namespace: str, name: str) -> plan.Function:

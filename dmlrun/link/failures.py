@@ -51,6 +51,10 @@ def placed_errors() -> Iterator[None]:
         error.place = error.place or frames[0][1].place
         error.calls += chain
         raise error.with_traceback(None) from None
+    except Exception as fault:
+        if (frames := _linked_frames(fault)) and (place := frames[0][1].place):
+            fault.add_note("\n".join([f"while running {place}", *place.excerpt()]))
+        raise
 
 
 def _linked_frames(error: BaseException) -> list[tuple[Listing, Origin]]:

@@ -13,6 +13,7 @@ from dmlrun_runtime.values import Value, describe, kind_of
 _CASTS = {
     kinds.FLOAT: convert.to_float,
     kinds.INT: convert.to_int,
+    kinds.INT | kinds.FLOAT: convert.to_int,
     kinds.BOOL: convert.to_bool,
     kinds.STR: convert.to_str,
 }

@@ -20,6 +20,7 @@ _INFIX = {
     "+": 5, "-": 5, "*": 6, "/": 6, "%%": 7, "%/%": 7, "%*%": 8, "^": 10,
 }  # fmt: skip
 _PREFIX = {"!": 3, "-": 9, "+": 9}
+_CONTINUES = {*_INFIX, ")", ",", "]"}
 _CONSTANTS = {"pi": math.pi, "Inf": math.inf, "NaN": math.nan}
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "b": "\b", "f": "\f", '"': '"', "'": "'"}
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
@@ -140,7 +141,7 @@ class ExpressionParser:
             if tokens.next.kind == ")":
                 raise tokens.unexpected("an argument")
         tokens.close(")", opener)
-        if self._depth and tokens.next.kind == ";" and tokens.peek(1).kind in _INFIX:
+        if self._depth and tokens.next.kind == ";" and tokens.peek(1).kind in _CONTINUES:
             tokens.take()  # as in SystemDS, a semicolon after a call does not end the expression
         if token.kind == "opcode":
             return tree.Call(tokens.place(token), tree.OPCODES, token.text[1:-1], tuple(arguments))

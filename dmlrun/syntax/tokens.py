@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dmlrun_runtime.errors import ParseError, Place, Source
 
 _TOKEN = re.compile(
-    r"""(?:\s|\#[^\n]*|/\*.*?\*/)*+
+    r"""(?:\s|\#[^\n]*|/\*.*?\*/|(?<=\))\.(?=\r?\n))*+  # SystemDS skips a full stop after a call
     (?: (?P<name>[A-Za-z]\w*(?:\.[A-Za-z]\w*)*(?:::[A-Za-z]\w*)?)
       | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?[Ll]?)
       | (?P<string>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')

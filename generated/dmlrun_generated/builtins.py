@@ -198,6 +198,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "length": [Builtin((P("x"),), "`length`(x)")],
     "lineage": [Builtin((P("x"),), "`lineage`(x)")],
     "list": [Builtin((P("items", "..."),), "`list`(items)"), Builtin((P("items", "=..."),), "`nvlist`(items)")],
+    "local": [Builtin((P("x"),), "x")],
     "log": [Builtin((P("x"),), "`log`(x)"), Builtin((P("x"), P("base")), "`log`(left=x, right=base)")],
     "lower.tri": [
         Builtin(

@@ -96,4 +96,8 @@ REWRITES: list[Rewrite] = [
     Rewrite("column_sums_of_transpose", ("colSums(t(X))",), "t(rowSums(X))"),
     Rewrite("rows_of_transpose", ("nrow(t(X))",), "ncol(X)", when=("is_matrix(X)",)),
     Rewrite("columns_of_transpose", ("ncol(t(X))",), "nrow(X)", when=("is_matrix(X)",)),
+    Rewrite("not_less", ("(any_a < any_b) == 0",), "any_a >= any_b", always=True),
+    Rewrite("not_less_or_equal", ("(any_a <= any_b) == 0",), "any_a > any_b", always=True),
+    Rewrite("not_greater", ("(any_a > any_b) == 0",), "any_a <= any_b", always=True),
+    Rewrite("not_greater_or_equal", ("(any_a >= any_b) == 0",), "any_a < any_b", always=True),
 ]

@@ -61,26 +61,248 @@ layouts:
   Nesterov:
     fields: ["x: operand", "velocity: operand", "previous: operand", "momentum: operand", "out: result"]
 
+# A row of a matrix is one image, stored by channel, then row, then column.
 opcodes:
-  - {opcode: "conv2d", type: Dnn, layout: Convolution, exec: [CP, SPARK, GPU]}
-  - {opcode: "conv2d_bias_add", type: Dnn, layout: BiasedConvolution, exec: [CP, SPARK, GPU]}
-  - {opcode: "conv2d_backward_filter", type: Dnn, layout: Convolution, exec: [CP, GPU]}
-  - {opcode: "conv2d_backward_data", type: Dnn, layout: Convolution, exec: [CP, GPU]}
-  - {opcode: "maxpooling", type: Dnn, layout: Pooling, exec: [CP, SPARK, GPU]}
-  - {opcode: "avgpooling", type: Dnn, layout: Pooling, exec: [CP, GPU]}
-  - {opcode: "relu_maxpooling", type: Dnn, layout: Pooling, exec: [CP, SPARK]}
-  - {opcode: "maxpooling_backward", type: Dnn, layout: Convolution, exec: [CP, GPU]}
-  - {opcode: "avgpooling_backward", type: Dnn, layout: Convolution, exec: [CP, GPU]}
-  - {opcode: "relu_maxpooling_backward", type: Dnn, layout: Convolution}
-  - {opcode: "relu_backward", type: Dnn, layout: DnnBinary, exec: [CP, GPU]}
-  - {opcode: "bias_add", type: Dnn, layout: DnnBinary, exec: [CP, SPARK@3.4, GPU]}
-  - {opcode: "bias_multiply", type: Dnn, layout: DnnBinary, exec: [CP, GPU]}
-  - {opcode: "batch_norm2d", type: Dnn, layout: BatchNorm, exec: [CP, GPU]}
-  - {opcode: "batch_norm2d_backward", type: Dnn, layout: BatchNormBackward, exec: [CP, GPU]}
-  - {opcode: "batch_norm2d_test", type: Dnn, layout: BatchNormTest, exec: [GPU]}
-  - {opcode: "batch_norm2d_train", type: Dnn, layout: BatchNormTrain, exec: [GPU]}
-  - {opcode: "lstm", type: Dnn, layout: Lstm, exec: [CP@3.4, GPU]}
-  - {opcode: "lstm_backward", type: Dnn, layout: LstmBackward, exec: [CP@3.4, GPU]}
-  - {opcode: "channel_sums", type: Dnn, layout: ChannelSums, exec: [GPU]}
-  - {opcode: "update_nesterov_x", type: Dnn, layout: Nesterov, exec: [GPU]}
-  - {opcode: "softmax", type: BuiltinUnary, layout: Unary, exec: [GPU]}
+  - opcode: "conv2d"
+    type: Dnn
+    layout: Convolution
+    exec: [CP, SPARK, GPU]
+    kernel: dnn.convolution.forward
+    doc: Slides each filter, a row of `right`, over each image, a row of `left`.
+    example:
+      given: {left: [[1, 2, 3, 4]], right: [[1, 10]], stride_h: 1, stride_w: 1, pad_h: 0, pad_w: 0,
+        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
+      gives: [[21, 32, 43]]
+  - opcode: "conv2d_bias_add"
+    type: Dnn
+    layout: BiasedConvolution
+    exec: [CP, SPARK, GPU]
+    kernel: dnn.convolution.forward_with_bias
+    doc: "`conv2d`, plus a bias for each filter."
+    example:
+      given: {left: [[1, 2, 3, 4]], bias: [[100]], right: [[1, 10]], stride_h: 1, stride_w: 1, pad_h: 0, pad_w: 0,
+        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
+      gives: [[121, 132, 143]]
+  - opcode: "conv2d_backward_filter"
+    type: Dnn
+    layout: Convolution
+    exec: [CP, GPU]
+    kernel: dnn.convolution.filter_gradient
+    doc: The gradient of the filters, from the images and the gradient of the output.
+    example:
+      given: {left: [[1, 2, 3, 4]], right: [[1, 0, 10]], stride_h: 1, stride_w: 1, pad_h: 0, pad_w: 0,
+        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
+      gives: [[31, 42]]
+  - opcode: "conv2d_backward_data"
+    type: Dnn
+    layout: Convolution
+    exec: [CP, GPU]
+    kernel: dnn.convolution.input_gradient
+    doc: The gradient of the images, from the filters and the gradient of the output.
+    example:
+      given: {left: [[1, 10]], right: [[1, 2, 3]], stride_h: 1, stride_w: 1, pad_h: 0, pad_w: 0,
+        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
+      gives: [[1, 12, 23, 30]]
+  - opcode: "maxpooling"
+    type: Dnn
+    layout: Pooling
+    exec: [CP, SPARK, GPU]
+    kernel: dnn.pooling.forward
+    with: {mode: max}
+    doc: "The largest cell of each window. Padding is ignored."
+    example:
+      given: {x: [[-1, -3, 2, 4]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
+        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
+      gives: [[-1, 4]]
+  - opcode: "avgpooling"
+    type: Dnn
+    layout: Pooling
+    exec: [CP, GPU]
+    kernel: dnn.pooling.forward
+    with: {mode: avg}
+    doc: "The mean of each window. Padding counts as zeros."
+    example:
+      given: {x: [[-1, -3, 2, 4]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
+        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
+      gives: [[-2, 3]]
+  - opcode: "relu_maxpooling"
+    type: Dnn
+    layout: Pooling
+    exec: [CP, SPARK]
+    kernel: dnn.pooling.forward
+    with: {mode: relu}
+    doc: "`maxpooling` of `max(x, 0)`."
+    example:
+      given: {x: [[-1, -3, 2, 4]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
+        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
+      gives: [[0, 4]]
+  - opcode: "maxpooling_backward"
+    type: Dnn
+    layout: Convolution
+    exec: [CP, GPU]
+    kernel: dnn.pooling.gradient
+    with: {mode: max}
+    doc: "Sends each gradient in `right` to the first largest cell of its window in `left`."
+    example:
+      given: {left: [[-1, -3, 2, 4]], right: [[6, 8]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
+        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
+      gives: [[6, 0, 0, 8]]
+  - opcode: "avgpooling_backward"
+    type: Dnn
+    layout: Convolution
+    exec: [CP, GPU]
+    kernel: dnn.pooling.gradient
+    with: {mode: avg}
+    doc: "Shares each gradient in `right` among the cells of its window."
+    example:
+      given: {left: [[-1, -3, 2, 4]], right: [[6, 8]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
+        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
+      gives: [[3, 3, 4, 4]]
+  - opcode: "relu_maxpooling_backward"
+    type: Dnn
+    layout: Convolution
+    exec: [CP]
+    kernel: dnn.pooling.gradient
+    with: {mode: relu}
+    doc: "`maxpooling_backward` to positive cells only. In dialect 2.0 it is that of `max(left, 0)`."
+    example:
+      given: {left: [[-1, -3, 2, 4]], right: [[6, 8]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
+        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
+      gives: [[0, 0, 0, 8]]
+  - {opcode: "relu_backward", type: Dnn, layout: DnnBinary, exec: [CP, GPU], kernel: dnn.activations.relu_gradient,
+    doc: "`(left > 0) * right`.", example: {given: {left: [[-1, 0, 2]], right: [[5, 6, 7]]}, gives: [[0, 0, 7]]}}
+  - {opcode: "bias_add", type: Dnn, layout: DnnBinary, exec: [CP, SPARK@3.4, GPU], kernel: dnn.channels.add,
+    doc: Adds to each channel its row of `right`.,
+    example: {given: {left: [[1, 2, 3, 4]], right: [[10], [20]]}, gives: [[11, 12, 23, 24]]}}
+  - {opcode: "bias_multiply", type: Dnn, layout: DnnBinary, exec: [CP, GPU], kernel: dnn.channels.multiply,
+    doc: Multiplies each channel by its row of `right`.,
+    example: {given: {left: [[1, 2, 3, 4]], right: [[10], [20]]}, gives: [[10, 20, 60, 80]]}}
+  - opcode: "batch_norm2d"
+    type: Dnn
+    layout: BatchNorm
+    exec: [CP, GPU]
+    kernel: dnn.channels.normalise
+    doc: Normalises each channel by the batch's mean and variance in mode `train`, or by the running ones in `test`.
+    example:
+      given: {x: [[1, 5]], gamma: [[3]], beta: [[10]], ema_mean: [[1]], ema_var: [[2]], mode: train, epsilon: 0.0,
+        momentum: 0.5}
+      gives: [[[7, 13]], [[2]], [[3]], [[3]], [[0.5]]]
+  - opcode: "batch_norm2d_backward"
+    type: Dnn
+    layout: BatchNormBackward
+    exec: [CP, GPU]
+    kernel: dnn.channels.normalise_gradient
+    doc: The gradients of the input, gamma and beta of `batch_norm2d`.
+    example:
+      given: {x: [[1, 1, 5, 5]], dout: [[1, 3, 8, 8]], gamma: [[2]], epsilon: 0.0, cache_mean: [[3]],
+        cache_inv_std: [[0.5]]}
+      gives: [[[-1, 1, 0, 0]], [[12]], [[20]]]
+  - opcode: "batch_norm2d_test"
+    type: Dnn
+    layout: BatchNormTest
+    exec: [CP, GPU]
+    kernel: dnn.channels.normalise_for_test
+    doc: The first result of `batch_norm2d` in mode `test`.
+    example:
+      given: {x: [[1, 5]], gamma: [[3]], beta: [[10]], ema_mean: [[1]], ema_var: [[4]], epsilon: 0.0}
+      gives: [[10, 16]]
+  - opcode: "batch_norm2d_train"
+    type: Dnn
+    layout: BatchNormTrain
+    exec: [CP, GPU]
+    kernel: dnn.channels.normalise_for_training
+    doc: "`batch_norm2d` in mode `train`."
+    example:
+      given: {x: [[1, 5]], gamma: [[3]], beta: [[10]], ema_mean: [[1]], ema_var: [[2]], epsilon: 0.0, momentum: 0.5}
+      gives: [[[7, 13]], [[2]], [[3]], [[3]], [[0.5]]]
+  - opcode: "lstm"
+    type: Dnn
+    layout: Lstm
+    exec: [CP@3.4, GPU]
+    kernel: dnn.lstm.forward
+    doc: Runs an LSTM over each row, and gives the output of every step if `sequences`, or else of the last.
+    example:
+      given: {x: [[1]], weights: [[0, 0, 0, 0], [0, 0, 0, 0]], bias: [[0, 0, 0, 0]], out0: [[0]], c0: [[2]],
+        sequences: false}
+      gives: [[[0.380797078]], [[1]], [[0.380797078]], [[1]], [[0.5, 0.5, 0.5, 0]]]
+  - opcode: "lstm_backward"
+    type: Dnn
+    layout: LstmBackward
+    exec: [CP@3.4, GPU]
+    kernel: dnn.lstm.gradient
+    doc: The gradients of the first five operands of `lstm`.
+    example:
+      given: {x: [[1]], weights: [[0, 0, 0, 0], [0, 0, 0, 0]], bias: [[0, 0, 0, 0]], out0: [[0]], c0: [[0]],
+        sequences: false, dout: [[4]], dc: [[2]], cache_out: [[0]], cache_c: [[0]], cache_gates: [[0.5, 0.5, 0.5, 0]]}
+      gives: [[[0]], [[0, 0, 0, 2], [0, 0, 0, 0]], [[0, 0, 0, 2]], [[0]], [[2]]]
+  - {opcode: "channel_sums", type: Dnn, layout: ChannelSums, exec: [CP, GPU], kernel: dnn.channels.sums,
+    doc: The sum of each channel over all images.,
+    example: {given: {x: [[1, 2, 3, 4], [10, 0, 0, 20]], channels: 2, cells: 2}, gives: [[13], [27]]}}
+  - {opcode: "update_nesterov_x", type: Dnn, layout: Nesterov, exec: [CP, GPU], kernel: dnn.activations.nesterov_step,
+    doc: "`x - momentum * previous + (1 + momentum) * velocity`.",
+    example: {given: {x: [[10]], velocity: [[2]], previous: [[4]], momentum: 0.5}, gives: [[11]]}}
+  - {opcode: "softmax", type: Unary, types: {GPU: BuiltinUnary}, exec: [CP, GPU], kernel: dnn.activations.softmax,
+    doc: "`exp(x)`, with each row scaled to a sum of 1.",
+    example: {given: {x: [[1000, 1000], [0, -.inf]]}, gives: [[0.5, 0.5], [1, 0]]}}
+
+builtins:
+  - call: "conv2d(input, filter, stride, padding, input_shape, filter_shape)"
+    into: "`conv2d`(input, filter, stride[1], stride[2], padding[1], padding[2],
+      input_shape[1], input_shape[2], input_shape[3], input_shape[4],
+      filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])"
+    doc: "The shapes are `[images, channels, height, width]` and `[filters, channels, height, width]`."
+  - call: "conv2d_backward_filter(input, dout, stride, padding, input_shape, filter_shape)"
+    into: "`conv2d_backward_filter`(input, dout, stride[1], stride[2], padding[1], padding[2],
+      input_shape[1], input_shape[2], input_shape[3], input_shape[4],
+      filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])"
+  - call: "conv2d_backward_data(filter, dout, stride, padding, input_shape, filter_shape)"
+    into: "`conv2d_backward_data`(filter, dout, stride[1], stride[2], padding[1], padding[2],
+      input_shape[1], input_shape[2], input_shape[3], input_shape[4],
+      filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])"
+  - call: "{f}_pool(input, stride, padding, input_shape, pool_size)"
+    each: {f: [max, avg]}
+    into: "`{f}pooling`(input, stride[1], stride[2], padding[1], padding[2],
+      input_shape[1], input_shape[2], input_shape[3], input_shape[4],
+      pool_size[1], pool_size[2], filters=1, filter_channels=input_shape[2])"
+  - call: "{f}_pool_backward(input, dout, stride, padding, input_shape, pool_size)"
+    each: {f: [max, avg]}
+    into: "`{f}pooling_backward`(input, dout, stride[1], stride[2], padding[1], padding[2],
+      input_shape[1], input_shape[2], input_shape[3], input_shape[4],
+      pool_size[1], pool_size[2], filters=1, filter_channels=input_shape[2])"
+  - {call: "bias_{f}(input, bias)", each: {f: [add, multiply]}, into: "`bias_{f}`(input, bias)",
+    doc: The bias has a row for each channel.}
+  - call: "batch_norm2d(x, gamma, beta, ema_mean, ema_var, mode, epsilon, mu)"
+    into: "`batch_norm2d`(x, gamma, beta, ema_mean, ema_var, mode, epsilon, mu)"
+    doc: Gives the output, the new running mean and variance, and the mean and inverse deviation that it used.
+  - call: "batch_norm2d_backward(x, dout, gamma, epsilon, cache_mean, cache_inv_std)"
+    into: "`batch_norm2d_backward`(x, dout, gamma, cache_mean, cache_inv_std, epsilon=epsilon)"
+    doc: Gives the gradients of x, gamma and beta.
+  - call: "lstm(x, weights, bias, out0, c0, return_sequences)"
+    into: "`lstm`(x, weights, bias, out0, c0, return_sequences)"
+    doc: Gives the output, the last cell state and the three caches that `lstm_backward` takes.
+  - call: "lstm_backward(x, weights, bias, out0, c0, given_sequences, dout, dc, cache_out, cache_c, cache_gates)"
+    into: "`lstm_backward`(x, weights, bias, out0, c0, given_sequences, dout, dc, cache_out, cache_c, cache_gates)"
+    doc: Gives the gradients of the first five arguments.
+
+rewrites:
+  convolution_with_bias:
+    match: bias_add(`conv2d`(X, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc), B)
+    when: used_once(`conv2d`(X, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc))
+    into: "`conv2d_bias_add`(X, B, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc)"
+    exact: false
+  pooling_of_relu:
+    match:
+      - "`maxpooling`(max(X, 0), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
+      - "`maxpooling`(max(0, X), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
+    into: "`relu_maxpooling`(X, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
+  relu_of_pooling_gradient:
+    match:
+      - (X > 0) * `maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
+      - "`maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c) * (X > 0)"
+    when: used_once(`maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c))
+    into: "`relu_maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
+  relu_of_pooling_gradient_of_relu:
+    match:
+      - (X > 0) * `maxpooling_backward`(max(X, 0), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
+      - (X > 0) * `maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
+    into: "`relu_maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"

@@ -63,6 +63,32 @@ BUILTINS: dict[str, list[Builtin]] = {
     "atan": [Builtin((P("x"),), "`atan`(x)")],
     "autoDiff": [Builtin((P("output"), P("lineage")), "`autoDiff`(output, lineage)")],
     "avg": [Builtin((P("x"),), "`uamean`(x)"), Builtin((P("x"), P("weights")), "`cm`(x, order=0, weights=weights)")],
+    "avg_pool": [
+        Builtin(
+            (P("input"), P("stride"), P("padding"), P("input_shape"), P("pool_size")),
+            "`avgpooling`(input, stride[1], stride[2], padding[1], padding[2], input_shape[1], input_shape[2], input_shape[3], input_shape[4], pool_size[1], pool_size[2], filters=1, filter_channels=input_shape[2])",
+        )
+    ],
+    "avg_pool_backward": [
+        Builtin(
+            (P("input"), P("dout"), P("stride"), P("padding"), P("input_shape"), P("pool_size")),
+            "`avgpooling_backward`(input, dout, stride[1], stride[2], padding[1], padding[2], input_shape[1], input_shape[2], input_shape[3], input_shape[4], pool_size[1], pool_size[2], filters=1, filter_channels=input_shape[2])",
+        )
+    ],
+    "batch_norm2d": [
+        Builtin(
+            (P("x"), P("gamma"), P("beta"), P("ema_mean"), P("ema_var"), P("mode"), P("epsilon"), P("mu")),
+            "`batch_norm2d`(x, gamma, beta, ema_mean, ema_var, mode, epsilon, mu)",
+        )
+    ],
+    "batch_norm2d_backward": [
+        Builtin(
+            (P("x"), P("dout"), P("gamma"), P("epsilon"), P("cache_mean"), P("cache_inv_std")),
+            "`batch_norm2d_backward`(x, dout, gamma, cache_mean, cache_inv_std, epsilon=epsilon)",
+        )
+    ],
+    "bias_add": [Builtin((P("input"), P("bias")), "`bias_add`(input, bias)")],
+    "bias_multiply": [Builtin((P("input"), P("bias")), "`bias_multiply`(input, bias)")],
     "bitwAnd": [Builtin((P("a"), P("b")), "`bitwAnd`(a, b)")],
     "bitwOr": [Builtin((P("a"), P("b")), "`bitwOr`(a, b)")],
     "bitwShiftL": [Builtin((P("a"), P("b")), "`bitwShiftL`(a, b)")],
@@ -105,6 +131,24 @@ BUILTINS: dict[str, list[Builtin]] = {
     "colnames": [Builtin((P("x"),), "`colnames`(x)")],
     "compress": [Builtin((P("x"),), "`compress`(x)"), Builtin((P("x"), P("bins")), "`compress`(x, bins)")],
     "contains": [Builtin((P("target"), P("pattern")), "`contains`(target=target, pattern=pattern)")],
+    "conv2d": [
+        Builtin(
+            (P("input"), P("filter"), P("stride"), P("padding"), P("input_shape"), P("filter_shape")),
+            "`conv2d`(input, filter, stride[1], stride[2], padding[1], padding[2], input_shape[1], input_shape[2], input_shape[3], input_shape[4], filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])",
+        )
+    ],
+    "conv2d_backward_data": [
+        Builtin(
+            (P("filter"), P("dout"), P("stride"), P("padding"), P("input_shape"), P("filter_shape")),
+            "`conv2d_backward_data`(filter, dout, stride[1], stride[2], padding[1], padding[2], input_shape[1], input_shape[2], input_shape[3], input_shape[4], filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])",
+        )
+    ],
+    "conv2d_backward_filter": [
+        Builtin(
+            (P("input"), P("dout"), P("stride"), P("padding"), P("input_shape"), P("filter_shape")),
+            "`conv2d_backward_filter`(input, dout, stride[1], stride[2], padding[1], padding[2], input_shape[1], input_shape[2], input_shape[3], input_shape[4], filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])",
+        )
+    ],
     "cos": [Builtin((P("x"),), "`cos`(x)")],
     "cosh": [Builtin((P("x"),), "`cosh`(x)")],
     "countDistinct": [
@@ -206,6 +250,30 @@ BUILTINS: dict[str, list[Builtin]] = {
             "`lowertri`(target=target, diag=diag, values=values)",
         )
     ],
+    "lstm": [
+        Builtin(
+            (P("x"), P("weights"), P("bias"), P("out0"), P("c0"), P("return_sequences")),
+            "`lstm`(x, weights, bias, out0, c0, return_sequences)",
+        )
+    ],
+    "lstm_backward": [
+        Builtin(
+            (
+                P("x"),
+                P("weights"),
+                P("bias"),
+                P("out0"),
+                P("c0"),
+                P("given_sequences"),
+                P("dout"),
+                P("dc"),
+                P("cache_out"),
+                P("cache_c"),
+                P("cache_gates"),
+            ),
+            "`lstm_backward`(x, weights, bias, out0, c0, given_sequences, dout, dc, cache_out, cache_c, cache_gates)",
+        )
+    ],
     "lu": [Builtin((P("x"),), "`lu`(x)")],
     "map": [Builtin((P("x"), P("lambda"), P("margin", default="0")), "`_map`(x, lambda, margin)")],
     "matrix": [
@@ -230,6 +298,18 @@ BUILTINS: dict[str, list[Builtin]] = {
         Builtin((P("x"),), "`uamax`(x)"),
         Builtin((P("a"), P("b")), "`max`(a, b)"),
         Builtin((P("a"), P("b"), P("c"), P("more", "...")), "`nmax`(a, b, c, more)"),
+    ],
+    "max_pool": [
+        Builtin(
+            (P("input"), P("stride"), P("padding"), P("input_shape"), P("pool_size")),
+            "`maxpooling`(input, stride[1], stride[2], padding[1], padding[2], input_shape[1], input_shape[2], input_shape[3], input_shape[4], pool_size[1], pool_size[2], filters=1, filter_channels=input_shape[2])",
+        )
+    ],
+    "max_pool_backward": [
+        Builtin(
+            (P("input"), P("dout"), P("stride"), P("padding"), P("input_shape"), P("pool_size")),
+            "`maxpooling_backward`(input, dout, stride[1], stride[2], padding[1], padding[2], input_shape[1], input_shape[2], input_shape[3], input_shape[4], pool_size[1], pool_size[2], filters=1, filter_channels=input_shape[2])",
+        )
     ],
     "mean": [Builtin((P("x"),), "`uamean`(x)"), Builtin((P("x"), P("weights")), "`cm`(x, order=0, weights=weights)")],
     "median": [Builtin((P("x"), P("weights", "?")), "`median`(x, weights)")],

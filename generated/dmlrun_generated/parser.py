@@ -273,8 +273,17 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.BATCH_NORM_BACKWARD_CP_20_AS_DNN,
             syntax.BATCH_NORM_BACKWARD_CP_34_AS_DNN,
         ),
+        "batch_norm2d_test": Row(
+            OPCODES["batch_norm2d_test"], syntax.BATCH_NORM_TEST_AS_DNN, syntax.BATCH_NORM_TEST_AS_DNN
+        ),
+        "batch_norm2d_train": Row(
+            OPCODES["batch_norm2d_train"], syntax.BATCH_NORM_TRAIN_AS_DNN, syntax.BATCH_NORM_TRAIN_AS_DNN
+        ),
         "lstm": Row(OPCODES["lstm"], None, syntax.LSTM_CP_34_AS_DNN),
         "lstm_backward": Row(OPCODES["lstm_backward"], None, syntax.LSTM_BACKWARD_CP_34_AS_DNN),
+        "channel_sums": Row(OPCODES["channel_sums"], syntax.CHANNEL_SUMS_AS_DNN, syntax.CHANNEL_SUMS_AS_DNN),
+        "update_nesterov_x": Row(OPCODES["update_nesterov_x"], syntax.NESTEROV_AS_DNN, syntax.NESTEROV_AS_DNN),
+        "softmax": Row(OPCODES["softmax"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
         "load": Row(
             OPCODES["load"], syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN, syntax.PARAMETERIZED_AS_PARAMETERIZEDBUILTIN
         ),

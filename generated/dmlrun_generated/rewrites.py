@@ -41,6 +41,39 @@ REWRITES: list[Rewrite] = [
         "`uaggouterchain`('uarimin', any_op, A, B)",
         when=("used_once(`outer`(any_op, A, B))",),
     ),
+    Rewrite(
+        "convolution_with_bias",
+        ("bias_add(`conv2d`(X, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc), B)",),
+        "`conv2d_bias_add`(X, B, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc)",
+        when=("used_once(`conv2d`(X, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc))",),
+    ),
+    Rewrite(
+        "pooling_of_relu",
+        (
+            "`maxpooling`(max(X, 0), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+            "`maxpooling`(max(0, X), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+        ),
+        "`relu_maxpooling`(X, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+    ),
+    Rewrite(
+        "relu_of_pooling_gradient",
+        (
+            "(X > 0) * `maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+            "`maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c) * (X > 0)",
+        ),
+        "`relu_maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+        when=(
+            "used_once(`maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c))",
+        ),
+    ),
+    Rewrite(
+        "relu_of_pooling_gradient_of_relu",
+        (
+            "(X > 0) * `maxpooling_backward`(max(X, 0), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+            "(X > 0) * `maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+        ),
+        "`relu_maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+    ),
     Rewrite("transpose_twice", ("t(t(X))",), "X"),
     Rewrite("gram_matrix", ("t(X) %*% X",), "`tsmm`(X, 'LEFT')"),
     Rewrite("outer_gram_matrix", ("X %*% t(X)",), "`tsmm`(X, 'RIGHT')"),

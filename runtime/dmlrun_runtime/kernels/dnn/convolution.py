@@ -1,0 +1,79 @@
+"""Convolution and its two gradients. The channels of the input count, and those in the filter's shape are ignored."""
+
+from __future__ import annotations
+
+from dmlrun_runtime import memory, storage
+from dmlrun_runtime.kernels.dnn import channels as by_channel
+from dmlrun_runtime.kernels.dnn import direct, unfolded
+from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry, checked
+from dmlrun_runtime.values import Dense, array_module
+
+
+def forward(
+    left: Dense, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
+    images: int, channels: int, height: int, width: int, filters: int, filter_h: int, filter_w: int,
+) -> Dense:  # fmt: skip
+    down, across = Axis(height, filter_h, stride_h, pad_h), Axis(width, filter_w, stride_w, pad_w)
+    return _convolved(checked(images, channels, filters, down, across), left, right, None)
+
+
+def forward_with_bias(
+    left: Dense, bias: Dense, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
+    images: int, channels: int, height: int, width: int, filters: int, filter_h: int, filter_w: int,
+) -> Dense:  # fmt: skip
+    down, across = Axis(height, filter_h, stride_h, pad_h), Axis(width, filter_w, stride_w, pad_w)
+    geometry = checked(images, channels, filters, down, across)
+    if bias.shape == (filters, 1):
+        return _convolved(geometry, left, right, bias)
+    return by_channel.add(_convolved(geometry, left, right, None), bias)  # bias_add takes any even split
+
+
+def filter_gradient(
+    left: Dense, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
+    images: int, channels: int, height: int, width: int, filters: int, filter_h: int, filter_w: int,
+) -> Dense:  # fmt: skip
+    down, across = Axis(height, filter_h, stride_h, pad_h), Axis(width, filter_w, stride_w, pad_w)
+    geometry = checked(images, channels, filters, down, across)
+    geometry.check_input(left)
+    geometry.check_gradient(right)
+    memory.require_dense(filters, geometry.taps)
+    method = direct if direct.suits(geometry, left) else unfolded
+    return method.filter_gradient(geometry, left, right)  # type: ignore[no-any-return]
+
+
+def input_gradient(
+    left: Dense, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
+    images: int, channels: int, height: int, width: int, filters: int, filter_h: int, filter_w: int,
+) -> Dense:  # fmt: skip
+    down, across = Axis(height, filter_h, stride_h, pad_h), Axis(width, filter_w, stride_w, pad_w)
+    geometry = checked(images, channels, filters, down, across)
+    geometry.check_filters(left)
+    geometry.check_gradient(right)
+    # The way back has padding that the way there has not, and its zeros must not meet an infinite filter.
+    back = _way_back(geometry)
+    if back and storage.all_finite(left) and direct.suits(back, right):
+        turned = left.reshape(filters, channels, -1).transpose(1, 0, 2)[:, :, ::-1].reshape(channels, -1)
+        return direct.forward(back, right, turned, array_module(left).zeros((channels, 1)))
+    return unfolded.input_gradient(geometry, left, right)
+
+
+def _convolved(geometry: Geometry, x: Dense, filters: Dense, bias: Dense | None) -> Dense:
+    geometry.check_input(x)
+    geometry.check_filters(filters)
+    if direct.suits(geometry, x):
+        return direct.forward(
+            geometry, x, filters, array_module(x).zeros((geometry.filters, 1)) if bias is None else bias
+        )
+    return unfolded.forward(geometry, x, filters, bias)
+
+
+def _way_back(geometry: Geometry) -> Geometry | None:
+    """The convolution, by the filters turned round, that gives the input's gradient. A stride leaves none."""
+    axes = geometry.down, geometry.across
+    if any(axis.stride > 1 or axis.pad >= axis.window for axis in axes):
+        return None
+    down, across = (Axis(axis.stops, axis.window, 1, axis.window - 1 - axis.pad) for axis in axes)
+    # A small output, much padded, would be mostly work on zeros.
+    if down.stops * across.stops > 3 * geometry.stops:
+        return None
+    return Geometry(geometry.images, geometry.filters, geometry.channels, down, across)

@@ -15,7 +15,7 @@ from dmlrun_runtime.errors import did_you_mean
 from dmlrun_runtime.instructions.model import DIALECTS, ExecType
 
 # How the linker runs an opcode. All but "kernel" act on variables, not on values.
-LINKS = ("kernel", "copy", "move", "remove", "declare", "call", "exists", "fused")
+LINKS = ("kernel", "copy", "move", "remove", "declare", "attach", "release", "call", "exists", "fused")
 # How a fused group finds the shape of an opcode's result, and what a native pass does for it.
 FUSIONS = ("cell", "aggregate", "product", "transpose")
 

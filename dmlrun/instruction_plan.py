@@ -8,6 +8,7 @@ from itertools import count
 from dmlrun import selection
 from dmlrun.plan import Function, Slot, Step
 from dmlrun.sources import Source, Variable, inputs_of, kinds_of, outputs_of, variables_in
+from dmlrun.variable_files import with_files_resolved
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError, ParseError, Place, UndefinedError, did_you_mean
 from dmlrun_runtime.instructions.model import Instruction
@@ -46,7 +47,7 @@ def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mappi
             known[output.name] = result
             declarations.pop(output.name, None)
 
-    for instruction, place in placed:
+    for instruction, place in with_files_resolved(placed, inputs):
         try:
             if instruction.op.link != "declare":
                 add(Step(instruction, place, {}))

@@ -34,6 +34,11 @@ layouts:
     fields: ["x: operand", "path: operand"]
   Partition:
     fields: ["x: operand", "out: result", "scheme: word"]
+  CloseFile:
+    fields: ["path: operand", "delete: operand"]
+    tails:
+      - {fields: []}
+      - {fields: ["x: operand", "format: word", "header?: bool", "sep?: word"]}
   Save:
     fields: ["parameters*: parameter"]
 
@@ -55,9 +60,23 @@ opcodes:
     kernel: files.kernels.save, doc: "Replaces a file and its .mtd together.",
     example: {prints: "true", run: "CP°write°true·SCALAR·BOOLEAN·true°b·SCALAR·STRING·true°text·SCALAR·STRING·true°·SCALAR·STRING·true‡\
       CP°read°a·SCALAR·STRING°b·SCALAR·STRING·true‡CP°print°a·SCALAR·STRING°o·SCALAR·STRING"}}
-  - {opcode: "rmfilevar", type: Variable, layout: RemoveFile, effects: true}
-  - {opcode: "attachfiletovar", type: Variable, layout: Attach, effects: true}
-  - {opcode: "partition", type: Partition}
+  - {opcode: "rmfilevar", type: Variable, layout: RemoveFile, link: release, effects: true,
+    doc: "Frees a variable. With TRUE it deletes the variable's file, and with FALSE it brings that file up to date.",
+    example: {prints: "7", run: "CP°createvar°a°n°false°SCALAR°text‡CP°+°3·SCALAR·INT64·true°4·SCALAR·INT64·true°\
+      a·SCALAR·INT64‡CP°rmfilevar°a·SCALAR·INT64°false·SCALAR·BOOLEAN·true‡CP°read°b·SCALAR·INT64°n·SCALAR·STRING·true‡\
+      CP°print°b·SCALAR·INT64°o·SCALAR·STRING"}}
+  - {opcode: "attachfiletovar", type: Variable, layout: Attach, link: attach, effects: true,
+    doc: "Ties a variable to another file: the one that it is read from if still unused, and that `rmfilevar` acts on.",
+    example: {fails: "cannot read new.csv",
+      run: "CP°createvar°X°old.csv°false°MATRIX°csv‡CP°attachfiletovar°X·MATRIX·FP64°new.csv·SCALAR·STRING·true"}}
+  - {opcode: "closefile", type: Variable, layout: CloseFile, own: true, effects: true, kernel: files.kernels.close,
+    doc: "What `rmfilevar` does once the file is known: deletes it, or else writes the value if there is one.",
+    example: {fails: "is a folder and not an earlier output",
+      run: "CP°write°7·SCALAR·INT64·true°kept/n·SCALAR·STRING·true°text·SCALAR·STRING·true°·SCALAR·STRING·true‡\
+      CP°closefile°kept·SCALAR·STRING·true°true·SCALAR·BOOLEAN·true"}}
+  - {opcode: "partition", type: Partition, kernel: files.partitions.partition,
+    doc: "Moves a matrix to a temporary file, by row or by column, from which `rightIndex` reads only what it needs.",
+    example: {given: {x: [[1, 2], [3, 4]], scheme: COLUMN_WISE}, gives: [[1, 2], [3, 4]]}}
 
 builtins:
   - call: >-

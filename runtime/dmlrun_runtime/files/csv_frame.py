@@ -8,7 +8,7 @@ from dmlrun_runtime.errors import ArgumentError, FileError
 from dmlrun_runtime.files import frame_cells, numbers, pipeline
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import Chunk
-from dmlrun_runtime.files.csv_table import DISTINCT_LINE, MISSING_LINE, CsvTable
+from dmlrun_runtime.files.csv_table import DISTINCT_LINE, MISSING_LINE, CsvTable, quotes_are_regular
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.frames import arrow
 from dmlrun_runtime.frames.arrow import Arrow
@@ -69,7 +69,7 @@ class _Parser:
         from pyarrow import csv
 
         sep, has_quotes = self._table.sep, '"' in text
-        if len(sep.encode()) > 1 or (has_quotes and not _quotes_are_regular(text, sep)):
+        if len(sep.encode()) > 1 or not quotes_are_regular(text, sep):
             return None
         names, data = [*map(str, range(self._table.width))], text.encode()
         kinds = dict.fromkeys(names, pa.string())
@@ -77,8 +77,10 @@ class _Parser:
             table = csv.read_csv(
                 pa.BufferReader(data),
                 csv.ReadOptions(use_threads=False, block_size=min(len(data) + 1, 2**30), column_names=names),
-                csv.ParseOptions(sep, newlines_in_values=has_quotes, ignore_empty_lines=len(names) > 1),
-                csv.ConvertOptions(False, column_types=kinds, null_values=[*self._nulls], strings_can_be_null=True),
+                csv.ParseOptions(delimiter=sep, newlines_in_values=has_quotes, ignore_empty_lines=len(names) > 1),
+                csv.ConvertOptions(
+                    check_utf8=False, column_types=kinds, null_values=[*self._nulls], strings_can_be_null=True
+                ),
             )
         except pa.ArrowInvalid:
             return None
@@ -103,15 +105,6 @@ class _Parser:
         )
         hint = "correct the schema or the header argument, or list it in naStrings if it marks a missing value"
         return chunk.error(line, f"in field {at + 1}, {problem}", hint)
-
-
-def _quotes_are_regular(text: str, sep: str) -> bool:
-    """Whether each quote is as RFC 4180 has it, or within a bare field. PyArrow reads the others without complaint."""
-    import pyarrow.compute as pc
-
-    ending = rf"\x{ord(sep):02x}\n"
-    field = rf'(?:"(?:[^"]|"")*"|[ \t]*[^" \t{ending}][^{ending}]*|[^"\S{ending}]*)'
-    return bool(pc.match_substring_regex(arrow.from_words([text]), rf"\A(?:{field}[{ending}])*\z")[0].as_py())
 
 
 def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:

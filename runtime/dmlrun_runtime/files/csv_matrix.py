@@ -14,7 +14,7 @@ from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import notation, numbers, pipeline
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import Chunk
-from dmlrun_runtime.files.csv_table import CsvTable
+from dmlrun_runtime.files.csv_table import CsvTable, quotes_are_regular
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.values import Dense, Matrix
 
@@ -45,6 +45,8 @@ class _Parser:
         sep = self._table.sep
         if len(sep.encode()) > 1:
             text, sep = text.replace(sep, _UNIT_SEPARATOR), _UNIT_SEPARATOR
+        if not quotes_are_regular(text, sep):
+            return None
         fields = numbers.split_fields(text, sep)
         return fields.numbers(self._words) if fields.has_width(self._table.width) else None
 

@@ -12,6 +12,7 @@ from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import Chunk, chunks_of
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.files.pipeline import in_order
+from dmlrun_runtime.frames import arrow
 
 Band = TypeVar("Band", bound=Any)  # some rows: it has a `shape`
 
@@ -31,6 +32,7 @@ class CsvTable:
         pad, sep = f"[{self._padding}]*+", re.escape(self.sep)
         self._field = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|(?!{pad}")(.*?))({sep}|\n)')
         self._rest = chunks_of(location, quoted=True)
+        self._ends_in_spaces = False  # then those are no separators
         self._header: Chunk | None = None
         self.notes: dict[str, list[str]] = {}  # the metadata of transforms, by the label of its line
         self.first = self._begin()  # what is left of the first chunk
@@ -53,6 +55,9 @@ class CsvTable:
                 raise FileError(f"{self.path} has no rows")
             return chunk
         fields, end = self.fields_at(start, 0, 0)
+        if self.sep == " " and fields[-1] == "" and any(fields) and self.metadata.cols != len(fields):
+            self._ends_in_spaces = True
+            fields = self.fields_at(_without_final_spaces(start._replace(text=start.text[:end])), 0, 0)[0]
         self.width = len(fields) - (fields[0] == MISSING_LINE)
         if self.metadata.cols not in (None, self.width):
             message = f"this line has {self.width} fields, but {self.metadata.cols} columns are declared"
@@ -122,7 +127,8 @@ class CsvTable:
     def bands(self, parse: Callable[[Chunk], Band]) -> list[Band]:
         """All the rows, parsed chunk by chunk. Empty rows at the end count only as far as `rows` declares them."""
         empty_end: list[Chunk] = []
-        bands = list(in_order(parse, self._chunks_before(empty_end)))
+        chunks = self._chunks_before(empty_end)
+        bands = list(in_order(parse, map(_without_final_spaces, chunks) if self._ends_in_spaces else chunks))
         missing = (self.metadata.rows or 0) - sum(band.shape[0] for band in bands)
         for chunk in empty_end:
             if missing > 0:
@@ -144,6 +150,21 @@ class CsvTable:
                 yield chunk._replace(text=chunk.text[:filled])
             if filled < len(chunk.text):
                 empty_end.append(chunk.after(filled))
+
+
+def quotes_are_regular(text: str, sep: str) -> bool:
+    """Whether each quote is as RFC 4180 has it, or within a bare field. PyArrow reads the others without complaint."""
+    if '"' not in text:
+        return True
+    import pyarrow.compute as pc
+
+    ending = rf"\x{ord(sep):02x}\n"
+    field = rf'(?:"(?:[^"]|"")*"|[ \t]*[^" \t{ending}][^{ending}]*|[^"\S{ending}]*)'
+    return bool(pc.match_substring_regex(arrow.from_words([text]), rf"\A(?:{field}[{ending}])*\z")[0].as_py())
+
+
+def _without_final_spaces(chunk: Chunk) -> Chunk:
+    return chunk._replace(text="\n".join([line.rstrip(" ") for line in chunk.text.split("\n")]))
 
 
 def _leading_blank_lines(text: str, padding: str) -> int:

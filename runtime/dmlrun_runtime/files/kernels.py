@@ -100,6 +100,15 @@ def move(x: Value, path: str, format: str) -> None:
     save(x, path, format)
 
 
-def delete(path: str, confirmed: bool) -> None:
-    if confirmed:
+def close(
+    path: str,
+    delete: bool,
+    x: Value | None = None,
+    format: str | None = None,
+    header: bool | None = None,
+    sep: str | None = None,
+) -> None:
+    if delete:
         atomic.delete(_path(path))
+    elif x is not None:
+        save(x, path, format, header, sep)

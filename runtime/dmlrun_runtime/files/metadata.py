@@ -112,8 +112,8 @@ def _schema(value: Any) -> tuple[str, ...] | None:
 
 
 def _strings(value: Any) -> tuple[str, ...] | None:
-    items = value if isinstance(value, list | tuple) else _text(value).split("·")
-    return tuple(sorted({str(item).strip() for item in items})) if any(item != "" for item in items) else None
+    items = value if isinstance(value, list | tuple) else filter(None, _text(value).split("·"))
+    return tuple(sorted({str(item).strip() for item in items})) or None
 
 
 _CHECKS: dict[str, Callable[[Any], Any]] = {

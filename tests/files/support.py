@@ -1,0 +1,28 @@
+"""Reading and writing through DML. `options` is the text of further arguments."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import dmlrun
+
+MATRIX = np.array([[1, 2.5, 0], [0, 0, 0], [-7, 1e-5, 123456789.125], [0, 1e10, 0.1]])
+AS_FRAME = 'data_type="frame"'
+
+
+def read(path, options=""):
+    return dmlrun.run(f"x = read(path{', ' if options else ''}{options})", {"path": str(path)}, ["x"])["x"]
+
+
+def write(x, path, options=""):
+    dmlrun.run(f"write(x, path{', ' if options else ''}{options})", {"x": x, "path": str(path)})
+
+
+def saved(content, name="t.csv"):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return name
+
+
+def rows_of(frame):
+    return [[None if pd.isna(cell) else cell for cell in row] for row in frame.astype(object).to_numpy().tolist()]

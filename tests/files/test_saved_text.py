@@ -1,0 +1,136 @@
+"""Text as people save it reads like the clean file, and damage is an error that names the file and the line."""
+
+import gzip
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import dmlrun
+from tests.files.support import AS_FRAME, read, rows_of, saved
+from tests.support import assert_same
+
+pytestmark = pytest.mark.usefixtures("any_size")
+
+CLEAN = "a,b\n1.5,2\n-3,4\n"
+VARIANTS = {
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "unended": CLEAN.rstrip(),
+    "mark": "\ufeff" + CLEAN,
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "blank lines": "\n \n" + CLEAN.replace("\n", "\n\n  \n"),
+    "empty rows": CLEAN + ",\n,\n\n,,\n",
+    "quoted": '"a","b"\n"1.5","2"\n"-3","4"\n',
+    "padded": 'a , b\n 1.5 ,\t2\n "-3" , 4 \n',
+    "separator line": "sep=,\n" + CLEAN,
+}
+
+
+@pytest.mark.parametrize("content", VARIANTS.values(), ids=VARIANTS)
+def test_variants_read_like_the_clean_file(content):
+    assert read(saved(content), "header=TRUE").tolist() == [[1.5, 2], [-3, 4]]
+    frame = read("t.csv", f"header=TRUE, {AS_FRAME}")
+    assert (list(frame), rows_of(frame)) == (["a", "b"], [["1.5", "2"], ["-3", "4"]])
+
+
+def test_words_for_numbers():
+    x = read(saved("NA,TRUE,,-inf\n?,false,-999,+1e3\n"), 'naStrings=["?", "-999"], default=8')
+    assert_same(x, np.array([[np.nan, 1, 8, -np.inf], [np.nan, 0, np.nan, 1000]]))
+
+
+def test_quoted_cells():
+    frame = read(saved('"a,\n""b""",5" nail\n NA ,""\nx,y\n'), f'{AS_FRAME}, naStrings=["NA"]')
+    assert rows_of(frame) == [['a,\n"b"', '5" nail'], [None, None], ["x", "y"]]
+
+
+def test_spaces_as_separators():
+    assert read(saved("1 2 \n3 4 \n"), 'sep=" "').tolist() == [[1, 2], [3, 4]]
+
+
+def test_blank_lines_in_one_column():
+    assert read(saved("1\n\n3\n\n")).tolist() == [[1], [0], [3]]
+    assert read("t.csv", "rows=4").tolist() == [[1], [0], [3], [0]]
+
+
+def test_folder_of_parts():
+    Path("parts").mkdir()
+    for name, content in {"part-0": "a,b\n1,2\n,\n", "part-1": "", "_SUCCESS": "x", ".part-0.crc": "x"}.items():
+        saved(content, f"parts/{name}")
+    saved(gzip.compress(b"a,b\n3,4\n"), "parts/part-2.gz")
+    assert read("parts", 'format="csv", header=TRUE').tolist() == [[1, 2], [0, 0], [3, 4]]
+
+
+BANNER = "%%MatrixMarket matrix coordinate real general\n"
+DAMAGED = [
+    ("t.csv", "1,2\n3,4\n5,6\n7\n", "", "t.csv:4: this row has 1 fields"),
+    ("t.csv", "1,2\n3,4,5\n6\n", "", "t.csv:2: this row has 3 fields"),
+    ("t.csv", "1,2\n3,4\n5,1_000\n", "", "t.csv:3: field 2 is '1_000'"),
+    ("t.csv", '1,2\n3,"1,250"\n', "", "a comma may mark decimals"),
+    ("t.csv", '1,2\n3,"4"5\n', "", "t.csv:2: field 2 opens a quote"),
+    ("t.csv", '1,2\n3,"4\n', "", "t.csv:2: field 2 opens a quote"),
+    ("t.csv", "a,b\n1,2\n", "", "give header=TRUE"),
+    ("t.csv", "1;2\n", "", 'give sep=";"'),
+    ("t.csv", "1,2\n3,\n", "fill=FALSE", "t.csv:2: field 2 is empty"),
+    ("t.csv", "1,2\n", "rows=2000000000", "has 1 rows, but is declared to have 2000000000"),
+    ("t.csv", "1,2\n", "cols=3", "t.csv:1: this line has 2 fields"),
+    ("t.csv", b"1,2\n3,4\n\xe9,5\n", "", "t.csv:3: this is not UTF-8"),
+    ("t.csv", "1,2\n".encode("utf-16-le"), "", "t.csv:1: a zero byte"),
+    ("t.csv.gz", gzip.compress(b"1,2\n" * 99)[:-9], "", "cannot read t.csv.gz"),
+    ("t.csv", 'a,b\n"c\nd",e\n"f,g\nh,i\n', AS_FRAME, "t.csv:4: field 1 opens a quote"),
+    ("t.csv", "Title,,\na,b,c\n", f"{AS_FRAME}, header=TRUE", "t.csv:1: this header names only"),
+    ("t.csv", "a;b\nc;d\n", f"{AS_FRAME}, header=TRUE", 'give sep=";"'),
+    ("t.csv", "1\n2\n2.5\n", f'{AS_FRAME}, schema="INT64"', "t.csv:3: in field 1, '2.5' is not"),
+    ("t.csv", "1,2\n", f'{AS_FRAME}, schema="INT64"', "its schema names 1 types"),
+    ("t.ijv", "1 1 1\n1.5 1 1\n", "rows=2, cols=2", "t.ijv:2: the cell [1.5, 1]"),
+    ("t.ijv", "1 1 1\n\n1 2\n", "rows=2, cols=2", "t.ijv:3: expected 3 numbers"),
+    ("t.ijv", "1 1 1\n", "rows=2, cols=2, nnz=2", "cut short"),
+    ("t.ijv", "1 1 1\n", "", "its size is not known"),
+    ("t.ijv", "1 1 a\n", f'{AS_FRAME}, rows=1, cols=1, schema="FP64"', "t.ijv:1: 'a' is not"),
+    ("t.ijv", "1 1 a\n", f"{AS_FRAME}, rows=2000000000, cols=2000000000", "GiB"),
+    ("t.mtx", BANNER + "2 2 2\n1 1 1\n", "", "has 1 entries, but its header declares 2"),
+    ("t.mtx", BANNER + "% note\n2 2 1\n3 1 1\n", "", "t.mtx:4: the cell [3, 1]"),
+    ("t.mtx", BANNER.replace("real", "complex"), "", "has 'complex'"),
+    ("t.mtx", BANNER.replace("coordinate", "array") + "2000000000 2000000000\n1\n", "", "has 1 entries"),
+    ("t.svm", "1 1:2\n1 3:2\n", "cols=2", "t.svm:2: feature 3"),
+    ("t.svm", "1 1:2\n1 2\n", "", "t.svm:2: expected index:value"),
+    ("t.txt", "1.5", 'data_type="scalar", value_type="int"', "t.txt:1: expected an integer"),
+    ("t.npy", b"\x93NUMPY\x01\x00", "", "t.npy is not a whole"),
+    ("t.h5", "text", "", "cannot read t.h5"),
+    ("t.parquet", "text", "", "cannot read t.parquet"),
+]
+
+
+@pytest.mark.parametrize(("name", "content", "options", "message"), DAMAGED, ids=[case[3] for case in DAMAGED])
+def test_damage_is_named(name, content, options, message):
+    with pytest.raises(dmlrun.DMLError, match=re.escape(message)):
+        read(saved(content, name), options)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_metadata_as_saved(encoding):
+    saved('{\r\n"format": "CSV", "sep": ";",\r\n"rows": "1", "nnz": -1}'.encode(encoding), "t.mtd")
+    assert read(saved("1;2\n", "t")).tolist() == [[1, 2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{\n"colls": 2}', "t.csv.mtd:2: 'colls' is not a metadata key"),
+        ('{\n\n"rows": 1.5}', "t.csv.mtd:3: rows must be a whole number"),
+        ('{"rows": 1,\n}', "t.csv.mtd:2: this is not valid JSON"),
+        ("[]", "t.csv.mtd:1: metadata must be one JSON object"),
+        ('{"format": "csv", "header": true}', "read was given header=False"),
+    ],
+)
+def test_damaged_metadata(text, message):
+    saved(text, "t.csv.mtd")
+    with pytest.raises(dmlrun.DMLError, match=re.escape(message)):
+        read(saved("1,2\n"), "header=FALSE")
+
+
+def test_script_in_utf_16():
+    script = Path(saved('x = "größe"\r\n'.encode("utf-16"), "s.dml"))
+    assert dmlrun.compile(script, outputs=["x"]).run({})["x"] == "größe"

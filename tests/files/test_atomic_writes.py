@@ -139,7 +139,7 @@ def test_progress_shows_only_on_a_terminal(on_terminal, monkeypatch):
 
 
 def test_small_csv_loads_neither_pyarrow_nor_scipy():
-    script = "import sys, dmlrun; dmlrun.run('write(read(\"t.csv\"), \"u.csv\")'); print(*sys.modules)"
+    script = 'import sys, dmlrun; dmlrun.run(\'write(read("t.csv"), "u.csv")\'); print(*sys.modules)'
     saved("1,2\n3,4\n")
     modules = python("-c", script).stdout.split()
     assert "numpy" in modules and not {"pyarrow", "scipy", "pandas", "llvmlite"} & set(modules)

@@ -34,7 +34,10 @@ def test_changed_bytes(sample, with_mtd, either_tier, monkeypatch):
     for _ in range(150):
         data = bytearray(whole)
         for _ in range(rng.choice([1, 1, 3])):
-            at, new = rng.randrange(100, len(data)), rng.choice([rng.randbytes(1), bytes([rng.randrange(13)]), *EXTREMES])
+            at, new = (
+                rng.randrange(100, len(data)),
+                rng.choice([rng.randbytes(1), bytes([rng.randrange(13)]), *EXTREMES]),
+            )
             data[at : at + len(new)] = new
         Path("x.bin").write_bytes(data)
         with contextlib.suppress(dmlrun.DMLError):

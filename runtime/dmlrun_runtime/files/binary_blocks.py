@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.files.entries import Entries
+from dmlrun_runtime.files.entries import Entries, of_band
 from dmlrun_runtime.files.sequence_file import Record
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
@@ -102,10 +102,10 @@ _native_walk = native(_walk)
 def from_dense(cells: Dense) -> list[Any]:
     """The buffers of a block, of the smallest kind."""
     rows, cols = cells.shape
-    is_set = cells != 0
-    if _body_size(SPARSE, rows, cols, int(np.count_nonzero(is_set))) >= 8 * cells.size and is_set.any():
+    count = int(np.count_nonzero(cells != 0))
+    if count and _body_size(SPARSE, rows, cols, count) >= 8 * cells.size:
         return [HEAD.pack(rows, cols, DENSE), cells.astype(">f8", order="C").data]
-    return from_entries(rows, cols, Entries(*np.nonzero(is_set), cells[is_set]))
+    return from_entries(rows, cols, of_band(cells))
 
 
 def from_entries(rows: int, cols: int, entries: Entries) -> list[Any]:

@@ -89,7 +89,9 @@ def _read_block(record: Record, data: Any, pieces: list[list[Cells]]) -> list[_H
         if (cell_type := _TYPES[record.value_class].get(abs(code))) is None:
             raise record.error(f"there is no column type {code}")
         if not is_plain:
-            headings.append(_Heading(cursor.string(), max(cursor.integer(8), 0), cursor.string() or None))
+            name, distinct, missing = cursor.string(), cursor.integer(8), cursor.string()
+            # SystemDS keeps the "null" of a CSV's #Meta line as text.
+            headings.append(_Heading(name, max(distinct, 0), None if missing in ("", "null") else missing))
         if code < 0 or rows == 0:
             column.append(binary_columns.padded(binary_columns.no_cells(cell_type), rows))
         else:

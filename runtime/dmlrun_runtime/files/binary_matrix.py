@@ -134,7 +134,7 @@ def _read_sparse(blocks: list[Block], grid: _Grid) -> Matrix:
 
 
 def write(x: Matrix, target: Path, metadata: Metadata) -> None:
-    grid = _Grid(*x.shape, metadata.rows_in_block or BLOCK_SIZE)
+    grid = _Grid(x.shape[0], x.shape[1], metadata.rows_in_block or BLOCK_SIZE)
     batches: Iterator[list[Any]]
     if 0 in x.shape:
         empty = HEAD.pack(min(grid.rows, grid.size), min(grid.cols, grid.size), EMPTY)

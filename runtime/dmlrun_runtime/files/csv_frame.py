@@ -29,7 +29,7 @@ def read(location: Location, metadata: Metadata) -> Frame:
     return Frame(
         reversed(columns),
         table.names,
-        distinct=counts and [_distinct_count(location, count) for count in counts],
+        distinct=[_distinct_count(location, count) for count in counts] if counts else None,
         missing=missing and [None if value in ("null", "") else value for value in missing],
     )
 

@@ -107,7 +107,7 @@ def _truth(value: Any) -> bool:
 
 
 def _schema(value: Any) -> tuple[str, ...] | None:
-    names = _strings(value) if isinstance(value, list) else _text(value).strip(", ").split(",")
+    names = value if isinstance(value, list) else _text(value).strip(", ").split(",")
     return None if names in ([""], ["*"], ["NULL"]) else tuple(map(_one_of(_COLUMN_TYPES), names))
 
 

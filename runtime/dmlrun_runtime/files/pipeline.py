@@ -81,8 +81,9 @@ def _count(cells: Matrix) -> int:
 
 def compact(band: Matrix) -> Matrix:
     """Some rows of a matrix that is being read, sparse if that is much smaller."""
+    rows, cols = band.shape
     large = band.size >= storage.SPARSE_FROM
-    return storage.sparse(band) if large and storage.prefers_sparse(*band.shape, _count(band)) else band
+    return storage.sparse(band) if large and storage.prefers_sparse(rows, cols, _count(band)) else band
 
 
 def stacked(bands: list[Matrix], cols: int) -> Matrix:

@@ -144,6 +144,7 @@ _TYPES = {
     "write": "Variable",
     "rmfilevar": "Variable",
     "attachfiletovar": "Variable",
+    "closefile": "Variable",
     "partition": "Partition",
     "frame": "Rand",
     "castdtf": "Variable",

@@ -895,6 +895,29 @@ PARTITION_LAYOUT = Layout(
 )
 
 
+class CloseFile(NamedTuple):  # spec/files.yaml
+    path: Operand
+    delete: Operand
+    x: Operand | None = None
+    format: str | None = None
+    header: bool | None = None
+    sep: str | None = None
+
+
+CLOSE_FILE_LAYOUT = Layout(
+    "CloseFile",
+    CloseFile,
+    (
+        Field("path", "operand"),
+        Field("delete", "operand"),
+        Field("x", "operand"),
+        Field("format", "word"),
+        Field("header", "bool"),
+        Field("sep", "word"),
+    ),
+)
+
+
 class Save(NamedTuple):  # spec/files.yaml
     parameters: tuple[Parameter, ...]
 

@@ -485,6 +485,19 @@ _DRAW_SAMPLE = Kernel(
     (Input("population", ("int",)), Input("size", ("int",)), Input("replace", ("Scalar",)), Input("seed", ("int",))),
     (kinds.BLOCK,),
 )
+_FILES_KERNELS_CLOSE = Kernel(
+    "dmlrun_runtime.files.kernels",
+    "close",
+    (
+        Input("path", ("str",)),
+        Input("delete", ("bool",)),
+        Input("x", ("Value",), required=False),
+        Input("format", ("str",), required=False),
+        Input("header", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+    ),
+    (),
+)
 _FILES_KERNELS_DECLARE = Kernel(
     "dmlrun_runtime.files.kernels",
     "declare",
@@ -555,6 +568,24 @@ _FILES_KERNELS_SAVE = Kernel(
         Input("blocksize", ("int",), required=False),
     ),
     (),
+)
+_FILES_PARTITIONS_PARTITION = Kernel(
+    "dmlrun_runtime.files.partitions",
+    "partition",
+    (Input("x", ("Matrix",)), Input("scheme", ("str",))),
+    (kinds.PARTITIONED,),
+)
+_FILES_PARTITIONS_READ = Kernel(
+    "dmlrun_runtime.files.partitions",
+    "read",
+    (
+        Input("x", ("PartitionedMatrix",)),
+        Input("first_row", ("int",)),
+        Input("last_row", ("int",)),
+        Input("first_col", ("int",)),
+        Input("last_col", ("int",)),
+    ),
+    (kinds.BLOCK,),
 )
 _FILTERS_CONTAINS_ROW = Kernel(
     "dmlrun_runtime.kernels.filters",
@@ -2438,9 +2469,10 @@ _ALL = [
     Opcode("createvar", layouts.DECLARE_LAYOUT, (_FILES_KERNELS_DECLARE,), link="declare", effects=True),
     Opcode("read", layouts.READ_SCALAR_LAYOUT, (_FILES_KERNELS_READ_SCALAR,), effects=True),
     Opcode("write", layouts.WRITE_LAYOUT, (_FILES_KERNELS_SAVE,), effects=True),
-    Opcode("rmfilevar", layouts.REMOVE_FILE_LAYOUT, (), effects=True),
-    Opcode("attachfiletovar", layouts.ATTACH_LAYOUT, (), effects=True),
-    Opcode("partition", layouts.PARTITION_LAYOUT, ()),
+    Opcode("rmfilevar", layouts.REMOVE_FILE_LAYOUT, (), link="release", effects=True),
+    Opcode("attachfiletovar", layouts.ATTACH_LAYOUT, (), link="attach", effects=True),
+    Opcode("closefile", layouts.CLOSE_FILE_LAYOUT, (_FILES_KERNELS_CLOSE,), effects=True),
+    Opcode("partition", layouts.PARTITION_LAYOUT, (_FILES_PARTITIONS_PARTITION,)),
     Opcode("frame", layouts.NEW_FRAME_LAYOUT, (_FRAMES_CASTS_NEW,)),
     Opcode(
         "castdtf",
@@ -2474,7 +2506,7 @@ _ALL = [
     Opcode(
         "rightIndex",
         layouts.RIGHT_INDEX_LAYOUT,
-        (_COMPRESSED_CELLS_READ, _INDEXING_READ, _LISTS_READ, _FRAMES_INDEXING_READ),
+        (_COMPRESSED_CELLS_READ, _FILES_PARTITIONS_READ, _INDEXING_READ, _LISTS_READ, _FRAMES_INDEXING_READ),
     ),
     Opcode("leftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _FRAMES_INDEXING_WRITE, _LISTS_WRITE)),
     Opcode("cell", layouts.CELL_LAYOUT, (_INDEXING_READ_CELL,)),

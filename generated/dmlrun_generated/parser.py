@@ -293,6 +293,9 @@ ROWS: dict[str, dict[str, Row]] = {
         "write": Row(OPCODES["write"], syntax.WRITE_CP_20_AS_VARIABLE, syntax.WRITE_CP_34_AS_VARIABLE),
         "rmfilevar": Row(OPCODES["rmfilevar"], syntax.REMOVE_FILE_AS_VARIABLE, syntax.REMOVE_FILE_AS_VARIABLE),
         "attachfiletovar": Row(OPCODES["attachfiletovar"], syntax.ATTACH_AS_VARIABLE, syntax.ATTACH_AS_VARIABLE),
+        "closefile": Row(
+            OPCODES["closefile"], syntax.CLOSE_FILE_CP_34_AS_VARIABLE, syntax.CLOSE_FILE_CP_34_AS_VARIABLE
+        ),
         "partition": Row(OPCODES["partition"], syntax.PARTITION_AS_PARTITION, syntax.PARTITION_AS_PARTITION),
         "frame": Row(OPCODES["frame"], None, syntax.NEW_FRAME_AS_RAND),
         "castdtf": Row(OPCODES["castdtf"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),

@@ -2175,6 +2175,41 @@ _ATTACH_USAGE = "x, path"
 ATTACH_AS_VARIABLE = Syntax("Variable", parse_attach, _ATTACH_USAGE)
 
 
+def parse_close_file_cp_34(fields: Fields) -> layouts.CloseFile:
+    count = len(fields)
+    if count == 2:
+        return layouts.CloseFile(path=fields.operand(0, "path"), delete=fields.operand(1, "delete"))
+    if count == 4:
+        return layouts.CloseFile(
+            path=fields.operand(0, "path"),
+            delete=fields.operand(1, "delete"),
+            x=fields.operand(2, "x"),
+            format=fields.word(3, "format"),
+        )
+    if count == 5:
+        return layouts.CloseFile(
+            path=fields.operand(0, "path"),
+            delete=fields.operand(1, "delete"),
+            x=fields.operand(2, "x"),
+            format=fields.word(3, "format"),
+            header=fields.boolean(4, "header"),
+        )
+    if count == 6:
+        return layouts.CloseFile(
+            path=fields.operand(0, "path"),
+            delete=fields.operand(1, "delete"),
+            x=fields.operand(2, "x"),
+            format=fields.word(3, "format"),
+            header=fields.boolean(4, "header"),
+            sep=fields.word(5, "sep"),
+        )
+    raise fields.wrong_count("2, 4, 5 or 6")
+
+
+_CLOSE_FILE_CP_34_USAGE = "path, delete; or path, delete, x, format, [header], [sep]"
+CLOSE_FILE_CP_34_AS_VARIABLE = Syntax("Variable", parse_close_file_cp_34, _CLOSE_FILE_CP_34_USAGE)
+
+
 def parse_partition(fields: Fields) -> layouts.Partition:
     count = len(fields)
     if count == 3:

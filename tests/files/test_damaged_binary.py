@@ -65,5 +65,5 @@ def test_cut_between_blocks(declared):
 def test_huge_declared_size_takes_no_memory():
     write(np.ones((2, 2)), "x.bin")
     Path("x.bin.mtd").write_text('{"format": "binary", "rows": 2000000000, "cols": 2000000000, "nnz": 4}')
-    with pytest.raises(dmlrun.DMLError, match="declared to have|GiB"):
+    with pytest.raises(dmlrun.DMLError, match=r"declared to have|GiB"):
         reader()()

@@ -25,6 +25,7 @@ VARIANTS = {
     "empty rows": CLEAN + ",\n,\n\n,,\n",
     "quoted": '"a","b"\n"1.5","2"\n"-3","4"\n',
     "padded": 'a , b\n 1.5 ,\t2\n "-3" , 4 \n',
+    "final separators": CLEAN.replace("\n", ",,\n"),
     "separator line": "sep=,\n" + CLEAN,
 }
 

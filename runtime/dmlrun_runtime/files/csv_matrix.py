@@ -18,6 +18,7 @@ from dmlrun_runtime.files.csv_table import CsvTable, quotes_are_regular
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.values import Dense, Matrix
 
+_TITLE_LINES = 5
 _UNIT_SEPARATOR = "\x1f"  # stands in for a separator of several bytes
 _NUMBER_WITH_COMMA = re.compile(r"[-+]?[0-9][0-9.]*,[0-9.,]+")
 
@@ -60,20 +61,25 @@ class _Parser:
                     continue
             for column, field in enumerate(fields, 1):
                 if (value := numbers.number(field, self._words)) is None:
-                    raise self._no_number(chunk, line, column, field.strip())
+                    raise self._no_number(chunk, line, column, fields)
                 cells.append(value)
         return np.array(cells, np.float64)
 
-    def _no_number(self, chunk: Chunk, line: int, column: int, field: str) -> FileError:
-        table = self._table
+    def _no_number(self, chunk: Chunk, line: int, column: int, fields: list[str]) -> FileError:
+        table, field = self._table, fields[column - 1].strip()
+        near_top = table.first and chunk.offset == table.first.offset and line < _TITLE_LINES
         if not field:
             return chunk.error(line, f"field {column} is empty, and fill is FALSE")
         if _NUMBER_WITH_COMMA.fullmatch(field) and table.width > 1:
             hint = "a comma may mark decimals or thousands: save numbers with a decimal point and no grouping"
         elif hint := table.separator_hint(field):
             pass
-        elif line == 0 and table.first and chunk.offset == table.first.offset:
-            hint = "remove any title above the header" if table.names else "if this row is a header, give header=TRUE"
+        elif near_top and all(numbers.number(each) is None for each in fields):
+            hint = (
+                "the header must be the one line above the numbers"
+                if table.names
+                else "if this row is a header, give header=TRUE"
+            )
         else:
             hint = 'list it in naStrings if it marks a missing value, or read text with data_type="frame"'
         return chunk.error(line, f"field {column} is {field[:60]!r}, which is not a number", hint)

@@ -32,7 +32,7 @@ class CsvTable:
         pad, sep = f"[{self._padding}]*+", re.escape(self.sep)
         self._field = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|(?!{pad}")(.*?))({sep}|\n)')
         self._rest = chunks_of(location, quoted=True)
-        self._ends_in_spaces = False  # then those are no separators
+        self._spare = ""  # separators at the end of each line that begin no column
         self._header: Chunk | None = None
         self.notes: dict[str, list[str]] = {}  # the metadata of transforms, by the label of its line
         self.first = self._begin()  # what is left of the first chunk
@@ -55,9 +55,9 @@ class CsvTable:
                 raise FileError(f"{self.path} has no rows")
             return chunk
         fields, end = self.fields_at(start, 0, 0)
-        if self.sep == " " and fields[-1] == "" and any(fields) and self.metadata.cols != len(fields):
-            self._ends_in_spaces = True
-            fields = self.fields_at(_without_final_spaces(start._replace(text=start.text[:end])), 0, 0)[0]
+        while self._ends_in_spare_separator(fields, start.text[end : start.text.find("\n", end)]):
+            self._spare += self.sep
+            fields.pop()
         self.width = len(fields) - (fields[0] == MISSING_LINE)
         if self.metadata.cols not in (None, self.width):
             message = f"this line has {self.width} fields, but {self.metadata.cols} columns are declared"
@@ -67,6 +67,15 @@ class CsvTable:
         self.names = [name.strip() for name in fields]
         self._header = start._replace(text=start.text[:end])
         return self._after_notes(start.after(end))
+
+    def _ends_in_spare_separator(self, fields: list[str], next_line: str) -> bool:
+        """A final space is spare. Another separator is if the column after it has neither a name nor a first cell."""
+        if fields[-1] or not any(fields) or self.metadata.cols == len(fields):
+            return False
+        return self.sep == " " or (bool(self.metadata.header) and next_line.endswith(self._spare + self.sep))
+
+    def _without_spare(self, chunk: Chunk) -> Chunk:
+        return chunk._replace(text=chunk.text.replace(self._spare + "\n", "\n"))
 
     def _after_notes(self, chunk: Chunk) -> Chunk | None:
         while rest := (chunk if chunk.text else next(self._rest, None)):
@@ -82,7 +91,7 @@ class CsvTable:
         """Any text is a valid frame, so the signs of a title or of another separator must be looked for."""
         if not (self._header and self.names):
             return
-        if self.width > 1 and self.names[0] and not any(self.names[1:]):
+        if (self.width > 1 or len(self._spare) > len(self.sep)) and self.names[0] and not any(self.names[1:]):
             raise self._header.error(0, "this header names only its first column", "remove any title line")
         first_row = self.first.text[: self.first.text.index("\n")] if self.first else ""
         for other in _USUAL_SEPARATORS if self.width == 1 and self.metadata.sep is None else ():
@@ -128,7 +137,7 @@ class CsvTable:
         """All the rows, parsed chunk by chunk. Empty rows at the end count only as far as `rows` declares them."""
         empty_end: list[Chunk] = []
         chunks = self._chunks_before(empty_end)
-        bands = list(in_order(parse, map(_without_final_spaces, chunks) if self._ends_in_spaces else chunks))
+        bands = list(in_order(parse, map(self._without_spare, chunks) if self._spare else chunks))
         missing = (self.metadata.rows or 0) - sum(band.shape[0] for band in bands)
         for chunk in empty_end:
             if missing > 0:
@@ -161,10 +170,6 @@ def quotes_are_regular(text: str, sep: str) -> bool:
     ending = rf"\x{ord(sep):02x}\n"
     field = rf'(?:"(?:[^"]|"")*"|[ \t]*[^" \t{ending}][^{ending}]*|[^"\S{ending}]*)'
     return bool(pc.match_substring_regex(arrow.from_words([text]), rf"\A(?:{field}[{ending}])*\z")[0].as_py())
-
-
-def _without_final_spaces(chunk: Chunk) -> Chunk:
-    return chunk._replace(text="\n".join([line.rstrip(" ") for line in chunk.text.split("\n")]))
 
 
 def _leading_blank_lines(text: str, padding: str) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dmlrun_runtime import memory
 from dmlrun_runtime.errors import ArgumentError, FileError
 from dmlrun_runtime.files import notation
 from dmlrun_runtime.files.metadata import Metadata
@@ -17,10 +18,13 @@ from dmlrun_runtime.frames.columns import ArrowColumn, Column, NumberColumn, Tex
 
 BLANKS = " \t\n\r\v\f"  # what is trimmed from a cell
 
+_BYTES_PER_COLUMN = 500
+
 
 def schema_of(path: Path, metadata: Metadata, width: int) -> tuple[str, ...]:
     if metadata.schema is not None and len(metadata.schema) != width:
         raise FileError(f"{path} has {width} columns, but its schema names {len(metadata.schema)} types")
+    memory.require(width * _BYTES_PER_COLUMN, f"a frame of {width} columns")
     return metadata.schema or ("STRING",) * width
 
 

@@ -19,12 +19,11 @@ from dmlrun_runtime.text import parse_integer
 
 _DISTINCT_ROW, _MISSING_ROW = -1, -2  # these hold the metadata of transforms
 _LINE = re.compile(r"\s*(-?[0-9]{1,18})\s+([0-9]{1,18})(?:\s(.*))?")
-_BYTES_PER_COLUMN = 500
 
 
 def read(location: Location, metadata: Metadata) -> Frame:
     (rows, cols), chunks = ijv_matrix.opened(location, metadata)
-    memory.require((8 * rows + _BYTES_PER_COLUMN) * cols, f"a {rows}x{cols} frame")
+    memory.require(8 * rows * cols, f"a {rows}x{cols} frame")
     schema = frame_cells.schema_of(location.path, metadata, cols)
     cells = np.empty((cols, rows), object)
     distinct, missing = [0] * cols, list[str | None]([None] * cols)

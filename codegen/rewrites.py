@@ -29,8 +29,9 @@ class RewriteSpec:
         return self.name
 
 
-def read_rewrite(name: str, entry: Entry, opcodes: dict[str, OpcodeSpec]) -> RewriteSpec:
-    entry.allow("match", "into", "when", "exact", "always", "doc")
+def read_rewrite(entry: Entry, opcodes: dict[str, OpcodeSpec]) -> RewriteSpec:
+    name = entry.take("name", str).lower()
+    entry.allow("name", "match", "into", "when", "exact", "always", "doc")
     patterns, into, when = entry.texts("match"), entry.take("into", str), entry.texts("when")
     used = set().union(*(check_pattern(entry, text, opcodes) for text in (into, *when)))
     if not patterns:

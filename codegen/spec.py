@@ -85,7 +85,9 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
         for entry in document.entries("builtins")
         for member in expand(entry, "call", tagged)
     )
-    rewrites = _named(documents, "rewrites", lambda name, entry: read_rewrite(name, entry, opcodes))
+    families = _named(documents, "rewrites", lambda name, entry: entry.with_items([("name", name), *entry.items()]))
+    members = (member for family in families.values() for member in expand(family, "name", tagged))
+    rewrites = {rule.name: rule for rule in (read_rewrite(member, opcodes) for member in members)}
     gradients = _named(documents, "gradients", lambda name, entry: read_gradient(name, entry, opcodes))
     titles = {name: document.take("title", str) for name, document in files.items()}
     return Spec(titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients)

@@ -186,7 +186,7 @@ opcodes:
     example:
       given: {x: [[1, 5]], gamma: [[3]], beta: [[10]], ema_mean: [[1]], ema_var: [[2]], mode: train, epsilon: 0.0,
         momentum: 0.5}
-      gives: [[[7, 13]], [[2]], [[3]], [[3]], [[0.5]]]
+      gives: [[[7, 13]], [[2]], [[2.5]], [[3]], [[0.5]]]
   - opcode: "batch_norm2d_backward"
     type: Dnn
     layout: BatchNormBackward

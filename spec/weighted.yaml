@@ -22,11 +22,209 @@ layouts:
       - {exec: CP, fields: ["threads?: int"]}
       - {exec: SPARK, fields: ["cached: word"]}
 
+# With p = u %*% t(v). Cells whose weight is zero are left out, whatever p is there.
 opcodes:
-  - {opcode: "wsloss", type: Quaternary, layout: Weighted}
-  - {opcode: "wdivmm", type: Quaternary, layout: Weighted}
-  - {opcode: "wcemm", type: Quaternary, layout: Weighted}
-  - {opcode: "wsigmoid", type: Quaternary, layout: WeightedSigmoid}
-  - {opcode: "wumm", type: Quaternary, layout: WeightedUnary}
-  - {opcode: "pmm", type: PMMJ, types: {SPARK: PMM}, layout: Permutation, exec: [CP, SPARK]}
-  - {opcode: "einsum", type: BuiltinNary, layout: Nary, since: "3.4"}
+  - opcode: "wsloss"
+    type: Quaternary
+    layout: Weighted
+    kernel: weighted.operators.squared_loss
+    doc: "With `p = u %*% t(v)`, sums `w * (x - p)^2` for POST, `(x != 0) * (x - p)^2` for POST_NZ, `(x - w * p)^2` for
+      PRE and `(x - p)^2` for NONE."
+    example: {given: {x: [[5, 9]], u: [[2]], v: [[1], [3]], w: [[10, 0]], kind: POST}, gives: 90.0}
+  - opcode: "wdivmm"
+    type: Quaternary
+    layout: Weighted
+    kernel: weighted.operators.product
+    doc: "With `p = u %*% t(v)`, `e` is `x * p` for MULT, `x / p` for DIV, `x / (p + w)` for DIV with EPS,
+      `(x != 0) * (p - x)` for MULT_MINUS, `x * (p - w)` for MULT_MINUS_4 and `x * (w - p)` for RESIDUAL. Gives `e` for
+      BASIC, `t(e) %*% u` for LEFT and `e %*% v` for RIGHT. SystemDS has no RESIDUAL, and BASIC only for MULT."
+    example: {given: {x: [[8, 0]], u: [[2]], v: [[1], [0]], w: -1, kind: DIV_LEFT}, gives: [[8], [0]]}
+  - opcode: "wcemm"
+    type: Quaternary
+    layout: Weighted
+    kernel: weighted.operators.cross_entropy
+    doc: "`sum(x * log(u %*% t(v)))` for BASIC. BASIC_EPS adds `w` to the product."
+    example: {given: {x: [[3, 0]], u: [[2]], v: [[1], [0]], w: 0, kind: BASIC}, gives: 2.0794415417}
+  - opcode: "wsigmoid"
+    type: Quaternary
+    layout: WeightedSigmoid
+    kernel: weighted.operators.sigmoid
+    doc: "`x * sigmoid(u %*% t(v))`. MINUS negates the product, and LOG takes the logarithm of the sigmoid."
+    example: {given: {x: [[8, 0]], u: [[2]], v: [[0], [3]], kind: BASIC}, gives: [[4, 0]]}
+  - opcode: "wumm"
+    type: Quaternary
+    layout: WeightedUnary
+    kernel: weighted.operators.unary
+    doc: "`x * operator(u %*% t(v))` for MULT, and the quotient for DIV."
+    example: {given: {operator: sqrt, x: [[8, 0]], u: [[2]], v: [[2], [-1]], kind: DIV}, gives: [[4, 0]]}
+  - {opcode: "pmm", type: PMMJ, types: {SPARK: PMM}, layout: Permutation, exec: [CP, SPARK],
+    kernel: permutation.move_rows, doc: "Moves each row of `x` to its target, and drops it if that is 0.",
+    example: {given: {targets: [[3], [0], [1]], x: [[10], [20], [30]], rows: 3}, gives: [[30], [0], [10]]}}
+  - {opcode: "einsum", type: BuiltinNary, layout: Nary, since: "3.4", kernel: einsum.einsum,
+    doc: "Einstein summation. The first operand is the equation.",
+    example: {given: {inputs: ["ij,j->i", [[1, 2], [3, 4]], [[1], [10]]]}, gives: [[21], [43]]}}
+
+builtins:
+  - {call: "einsum(equation, first, more...)", into: "`einsum`(equation, first, more)",
+    doc: "As in `einsum('ij,jk->ik', A, B)`. With no index after the arrow it gives a scalar."}
+
+# `ba+*`(U, V, FALSE, TRUE) is what U %*% t(V) has become by now, and `ba+*`(U, E, TRUE, FALSE) is t(U) %*% E.
+# A product written U %*% H is matched only where it can hardly be a regression's X %*% w, which fusion does better.
+rewrites:
+  weighted_product:
+    match:
+      - "W * `ba+*`(U, V, FALSE, TRUE)"
+      - "`ba+*`(U, V, FALSE, TRUE) * W"
+    when: is_stored(W)
+    into: "`wdivmm`(W, U, V, -1, 'MULT_BASIC')"
+    exact: false
+    doc: A mask that is computed on the spot, as in backpropagation, is left to fusion.
+  excess_at_nonzeros:
+    match: "(X != 0) * (`ba+*`(U, V, FALSE, TRUE) - X)"
+    into: "`wdivmm`(X, U, V, -1, 'MULT_MINUS_BASIC')"
+    exact: false
+  weighted_excess:
+    match:
+      - "W * (`ba+*`(U, V, FALSE, TRUE) - X)"
+      - "(`ba+*`(U, V, FALSE, TRUE) - X) * W"
+    into: "`wdivmm`(W, U, V, X, 'MULT_MINUS_4_BASIC')"
+    exact: false
+  weighted_residual:
+    match:
+      - "W * (X - `ba+*`(U, V, FALSE, TRUE))"
+      - "(X - `ba+*`(U, V, FALSE, TRUE)) * W"
+    into: "`wdivmm`(W, U, V, X, 'RESIDUAL_BASIC')"
+    exact: false
+  "weighted_{form}_right":
+    each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
+    match: "`wdivmm`(W, U, V, any_x, '{form}_BASIC') %*% V"
+    into: "`wdivmm`(W, U, V, any_x, '{form}_RIGHT')"
+    exact: false
+  "weighted_{form}_left":
+    each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
+    match: "`ba+*`(`wdivmm`(W, U, V, any_x, '{form}_BASIC'), U, TRUE, FALSE)"
+    into: "`wdivmm`(W, U, V, any_x, '{form}_LEFT')"
+    exact: false
+  "weighted_{form}_left_transposed":
+    each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
+    match: "`ba+*`(U, `wdivmm`(W, U, V, any_x, '{form}_BASIC'), TRUE, FALSE)"
+    into: "t(`wdivmm`(W, U, V, any_x, '{form}_LEFT'))"
+    exact: false
+  "{op}_by_product_right":
+    each: {op: {MULT: "*", DIV: "/"}}
+    match: "(W {op} `ba+*`(U, V, FALSE, TRUE)) %*% V"
+    into: "`wdivmm`(W, U, V, -1, '{op.key}_RIGHT')"
+    exact: false
+  "{op}_by_product_left":
+    each: {op: {MULT: "*", DIV: "/"}}
+    match: "`ba+*`(W {op} `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)"
+    into: "`wdivmm`(W, U, V, -1, '{op.key}_LEFT')"
+    exact: false
+  "{op}_by_product_left_transposed":
+    each: {op: {MULT: "*", DIV: "/"}}
+    match: "`ba+*`(U, W {op} `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
+    into: "t(`wdivmm`(W, U, V, -1, '{op.key}_LEFT'))"
+    exact: false
+  shifted_quotient_right:
+    match: "(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps)) %*% V"
+    into: "`wdivmm`(W, U, V, any_eps, 'DIV_RIGHT_EPS')"
+    exact: false
+  shifted_quotient_left:
+    match: "`ba+*`(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), U, TRUE, FALSE)"
+    into: "`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS')"
+    exact: false
+  shifted_quotient_left_transposed:
+    match: "`ba+*`(U, W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), TRUE, FALSE)"
+    into: "t(`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS'))"
+    exact: false
+  wide_quotient_right:
+    match: "`ba+*`(W / (U %*% H), H, FALSE, TRUE)"
+    into: "`wdivmm`(W, U, t(H), -1, 'DIV_RIGHT')"
+    exact: false
+  wide_quotient_left:
+    match: "`ba+*`(U, W / (U %*% H), TRUE, FALSE)"
+    into: "t(`wdivmm`(W, U, t(H), -1, 'DIV_LEFT'))"
+    exact: false
+  wide_shifted_quotient_right:
+    match: "`ba+*`(W / (U %*% H + any_eps), H, FALSE, TRUE)"
+    into: "`wdivmm`(W, U, t(H), any_eps, 'DIV_RIGHT_EPS')"
+    exact: false
+  wide_shifted_quotient_left:
+    match: "`ba+*`(U, W / (U %*% H + any_eps), TRUE, FALSE)"
+    into: "t(`wdivmm`(W, U, t(H), any_eps, 'DIV_LEFT_EPS'))"
+    exact: false
+  loss_at_nonzeros:
+    match:
+      - "sum((X != 0) * `^2`(X - `ba+*`(U, V, FALSE, TRUE), 2))"
+      - "sum((X != 0) * `^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2))"
+    into: "`wsloss`(X, U, V, 1, 'POST_NZ')"
+    exact: false
+  wide_loss_at_nonzeros:
+    match:
+      - "sum((X != 0) * `^2`(X - U %*% H, 2))"
+      - "sum((X != 0) * `^2`(U %*% H - X, 2))"
+    into: "`wsloss`(X, U, t(H), 1, 'POST_NZ')"
+    exact: false
+  weighted_loss:
+    match:
+      - "sum(W * `^2`(X - `ba+*`(U, V, FALSE, TRUE), 2))"
+      - "sum(`^2`(X - `ba+*`(U, V, FALSE, TRUE), 2) * W)"
+      - "sum(W * `^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2))"
+      - "sum(`^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2) * W)"
+    into: "`wsloss`(X, U, V, W, 'POST')"
+    exact: false
+  loss_of_weighted_product:
+    match:
+      - "`uasqk+`(X - `wdivmm`(W, U, V, -1, 'MULT_BASIC'))"
+      - "`uasqk+`(`wdivmm`(W, U, V, -1, 'MULT_BASIC') - X)"
+      - "`uasqk+`(X - W * `ba+*`(U, V, FALSE, TRUE))"
+      - "`uasqk+`(W * `ba+*`(U, V, FALSE, TRUE) - X)"
+    into: "`wsloss`(X, U, V, W, 'PRE')"
+    exact: false
+  loss_of_product:
+    match:
+      - "`uasqk+`(X - `ba+*`(U, V, FALSE, TRUE))"
+      - "`uasqk+`(`ba+*`(U, V, FALSE, TRUE) - X)"
+    into: "`wsloss`(X, U, V, 1, 'NONE')"
+    exact: false
+  cross_entropy:
+    match: "sum(`wumm`('log', X, U, V, 'MULT'))"
+    into: "`wcemm`(X, U, V, 0, 'BASIC')"
+    exact: false
+  shifted_cross_entropy:
+    match: "sum(X * log(`ba+*`(U, V, FALSE, TRUE) + any_eps))"
+    into: "`wcemm`(X, U, V, any_eps, 'BASIC_EPS')"
+    exact: false
+  wide_cross_entropy:
+    match: "sum(X * log(U %*% H))"
+    into: "`wcemm`(X, U, t(H), 0, 'BASIC')"
+    exact: false
+  wide_shifted_cross_entropy:
+    match: "sum(X * log(U %*% H + any_eps))"
+    into: "`wcemm`(X, U, t(H), any_eps, 'BASIC_EPS')"
+    exact: false
+  "weighted_sigmoid_{kind}":
+    each: {kind: {BASIC: "-", MINUS: ""}}
+    match: "W * (1 / (1 + exp({kind}`ba+*`(U, V, FALSE, TRUE))))"
+    into: "`wsigmoid`(W, U, V, '{kind.key}')"
+    exact: false
+  "weighted_{kind}_sigmoid":
+    each: {kind: {LOG: "-", LOG_MINUS: ""}}
+    match: "W * log(1 / (1 + exp({kind}`ba+*`(U, V, FALSE, TRUE))))"
+    into: "`wsigmoid`(W, U, V, '{kind.key}')"
+    exact: false
+  "weighted_{f}":
+    each: {f: [exp, log, sqrt, abs]}
+    match: "W * {f}(`ba+*`(U, V, FALSE, TRUE))"
+    into: "`wumm`('{f}', W, U, V, 'MULT')"
+    exact: false
+  "weights_over_{f}":
+    each: {f: [exp, sqrt]}
+    match: "W / {f}(`ba+*`(U, V, FALSE, TRUE))"
+    into: "`wumm`('{f}', W, U, V, 'DIV')"
+    exact: false
+  "{op}_by_squared_product":
+    each: {op: {MULT: "*", DIV: "/"}}
+    match: "W {op} `^2`(`ba+*`(U, V, FALSE, TRUE), 2)"
+    into: "`wumm`('^2', W, U, V, '{op.key}')"
+    exact: false

@@ -187,6 +187,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "dropInvalidLength": [Builtin((P("data"), P("lengths")), "`dropInvalidLength`(data, lengths)")],
     "dropInvalidType": [Builtin((P("data"), P("schema")), "`dropInvalidType`(data, schema)")],
     "eigen": [Builtin((P("x"),), "`eigen`(x)")],
+    "einsum": [Builtin((P("equation"), P("first"), P("more", "...")), "`einsum`(equation, first, more)")],
     "eval": [Builtin((P("name"), P("arguments", "...")), "`eval`(name, arguments, out='MATRIX')")],
     "evalList": [Builtin((P("name"), P("arguments", "...")), "`eval`(name, arguments, out='LIST')")],
     "exists": [Builtin((P("variable"),), "`exists`(variable)")],

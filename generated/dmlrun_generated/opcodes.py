@@ -250,6 +250,7 @@ _DNN_CHANNELS_NORMALISE = Kernel(
         Input("momentum", ("float",)),
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
+    ("scripted",),
 )
 _DNN_CHANNELS_NORMALISE_FOR_TEST = Kernel(
     "dmlrun_runtime.kernels.dnn.channels",
@@ -484,6 +485,9 @@ _DRAW_SAMPLE = Kernel(
     "sample",
     (Input("population", ("int",)), Input("size", ("int",)), Input("replace", ("Scalar",)), Input("seed", ("int",))),
     (kinds.BLOCK,),
+)
+_EINSUM_EINSUM = Kernel(
+    "dmlrun_runtime.kernels.einsum", "einsum", (Input("inputs", ("Value",), many=True),), (kinds.FLOAT | kinds.BLOCK,)
 )
 _FILES_KERNELS_CLOSE = Kernel(
     "dmlrun_runtime.files.kernels",
@@ -1008,6 +1012,12 @@ _PARAMSERV_TRAINING_TRAIN = Kernel(
     ),
     (kinds.LIST,),
 )
+_PERMUTATION_MOVE_ROWS = Kernel(
+    "dmlrun_runtime.kernels.permutation",
+    "move_rows",
+    (Input("targets", ("Dense",)), Input("x", ("Matrix",)), Input("rows", ("int",))),
+    (kinds.BLOCK,),
+)
 _PRINTING_FORMATTED_LINE = Kernel(
     "dmlrun_runtime.kernels.printing", "formatted_line", (Input("inputs", ("Scalar",), many=True),), (kinds.STR,)
 )
@@ -1261,6 +1271,65 @@ _VARIABLES_TO_DOUBLE = Kernel(
     "dmlrun_runtime.kernels.variables", "to_double", (Input("x", ("float",)),), (kinds.FLOAT,)
 )
 _VARIABLES_TO_INTEGER = Kernel("dmlrun_runtime.kernels.variables", "to_integer", (Input("x", ("int",)),), (kinds.INT,))
+_WEIGHTED_OPERATORS_CROSS_ENTROPY = Kernel(
+    "dmlrun_runtime.kernels.weighted.operators",
+    "cross_entropy",
+    (
+        Input("x", ("Matrix",)),
+        Input("u", ("Matrix",)),
+        Input("v", ("Matrix",)),
+        Input("w", ("Matrix", "float")),
+        Input("kind", ("str",)),
+    ),
+    (kinds.FLOAT,),
+    ("scripted",),
+)
+_WEIGHTED_OPERATORS_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.weighted.operators",
+    "product",
+    (
+        Input("x", ("Matrix",)),
+        Input("u", ("Matrix",)),
+        Input("v", ("Matrix",)),
+        Input("w", ("Matrix", "float")),
+        Input("kind", ("str",)),
+    ),
+    (kinds.BLOCK,),
+    ("scripted",),
+)
+_WEIGHTED_OPERATORS_SIGMOID = Kernel(
+    "dmlrun_runtime.kernels.weighted.operators",
+    "sigmoid",
+    (Input("x", ("Matrix",)), Input("u", ("Matrix",)), Input("v", ("Matrix",)), Input("kind", ("str",))),
+    (kinds.BLOCK,),
+    ("scripted",),
+)
+_WEIGHTED_OPERATORS_SQUARED_LOSS = Kernel(
+    "dmlrun_runtime.kernels.weighted.operators",
+    "squared_loss",
+    (
+        Input("x", ("Matrix",)),
+        Input("u", ("Matrix",)),
+        Input("v", ("Matrix",)),
+        Input("w", ("Matrix",)),
+        Input("kind", ("str",)),
+    ),
+    (kinds.FLOAT,),
+    ("scripted",),
+)
+_WEIGHTED_OPERATORS_UNARY = Kernel(
+    "dmlrun_runtime.kernels.weighted.operators",
+    "unary",
+    (
+        Input("operator", ("CellOp",)),
+        Input("x", ("Matrix",)),
+        Input("u", ("Matrix",)),
+        Input("v", ("Matrix",)),
+        Input("kind", ("str",)),
+    ),
+    (kinds.BLOCK,),
+    ("scripted",),
+)
 
 _ALL = [
     Opcode(
@@ -2415,16 +2484,16 @@ _ALL = [
         (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND),
     ),
     Opcode("mapgroupedagg", layouts.MAP_GROUPED_LAYOUT, ()),
-    Opcode("mapwsloss", layouts.WEIGHTED_LAYOUT, ()),
-    Opcode("mapwdivmm", layouts.WEIGHTED_LAYOUT, ()),
-    Opcode("mapwcemm", layouts.WEIGHTED_LAYOUT, ()),
-    Opcode("redwsloss", layouts.WEIGHTED_LAYOUT, ()),
-    Opcode("redwdivmm", layouts.WEIGHTED_LAYOUT, ()),
-    Opcode("redwcemm", layouts.WEIGHTED_LAYOUT, ()),
-    Opcode("mapwsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, ()),
-    Opcode("redwsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, ()),
-    Opcode("mapwumm", layouts.WEIGHTED_UNARY_LAYOUT, ()),
-    Opcode("redwumm", layouts.WEIGHTED_UNARY_LAYOUT, ()),
+    Opcode("mapwsloss", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_SQUARED_LOSS,)),
+    Opcode("mapwdivmm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_PRODUCT,)),
+    Opcode("mapwcemm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_CROSS_ENTROPY,)),
+    Opcode("redwsloss", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_SQUARED_LOSS,)),
+    Opcode("redwdivmm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_PRODUCT,)),
+    Opcode("redwcemm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_CROSS_ENTROPY,)),
+    Opcode("mapwsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, (_WEIGHTED_OPERATORS_SIGMOID,)),
+    Opcode("redwsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, (_WEIGHTED_OPERATORS_SIGMOID,)),
+    Opcode("mapwumm", layouts.WEIGHTED_UNARY_LAYOUT, (_WEIGHTED_OPERATORS_UNARY,)),
+    Opcode("redwumm", layouts.WEIGHTED_UNARY_LAYOUT, (_WEIGHTED_OPERATORS_UNARY,)),
     Opcode("ucumack+", layouts.UNARY_LAYOUT, ()),
     Opcode("ucumac*", layouts.UNARY_LAYOUT, ()),
     Opcode("ucumac+*", layouts.UNARY_LAYOUT, ()),
@@ -2640,13 +2709,13 @@ _ALL = [
     Opcode("trigremote", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
     Opcode("tee", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
     Opcode("_evict", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
-    Opcode("wsloss", layouts.WEIGHTED_LAYOUT, ()),
-    Opcode("wdivmm", layouts.WEIGHTED_LAYOUT, ()),
-    Opcode("wcemm", layouts.WEIGHTED_LAYOUT, ()),
-    Opcode("wsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, ()),
-    Opcode("wumm", layouts.WEIGHTED_UNARY_LAYOUT, ()),
-    Opcode("pmm", layouts.PERMUTATION_LAYOUT, ()),
-    Opcode("einsum", layouts.NARY_LAYOUT, ()),
+    Opcode("wsloss", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_SQUARED_LOSS,)),
+    Opcode("wdivmm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_PRODUCT,)),
+    Opcode("wcemm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_CROSS_ENTROPY,)),
+    Opcode("wsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, (_WEIGHTED_OPERATORS_SIGMOID,)),
+    Opcode("wumm", layouts.WEIGHTED_UNARY_LAYOUT, (_WEIGHTED_OPERATORS_UNARY,)),
+    Opcode("pmm", layouts.PERMUTATION_LAYOUT, (_PERMUTATION_MOVE_ROWS,)),
+    Opcode("einsum", layouts.NARY_LAYOUT, (_EINSUM_EINSUM,)),
 ]
 
 OPCODES: dict[str, Opcode] = {op.name: op for op in _ALL}

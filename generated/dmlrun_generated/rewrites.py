@@ -133,4 +133,206 @@ REWRITES: list[Rewrite] = [
     Rewrite("not_less_or_equal", ("(any_a <= any_b) == 0",), "any_a > any_b", always=True),
     Rewrite("not_greater", ("(any_a > any_b) == 0",), "any_a <= any_b", always=True),
     Rewrite("not_greater_or_equal", ("(any_a >= any_b) == 0",), "any_a < any_b", always=True),
+    Rewrite(
+        "weighted_product",
+        ("W * `ba+*`(U, V, FALSE, TRUE)", "`ba+*`(U, V, FALSE, TRUE) * W"),
+        "`wdivmm`(W, U, V, -1, 'MULT_BASIC')",
+        when=("is_stored(W)",),
+    ),
+    Rewrite(
+        "excess_at_nonzeros",
+        ("(X != 0) * (`ba+*`(U, V, FALSE, TRUE) - X)",),
+        "`wdivmm`(X, U, V, -1, 'MULT_MINUS_BASIC')",
+    ),
+    Rewrite(
+        "weighted_excess",
+        ("W * (`ba+*`(U, V, FALSE, TRUE) - X)", "(`ba+*`(U, V, FALSE, TRUE) - X) * W"),
+        "`wdivmm`(W, U, V, X, 'MULT_MINUS_4_BASIC')",
+    ),
+    Rewrite(
+        "weighted_residual",
+        ("W * (X - `ba+*`(U, V, FALSE, TRUE))", "(X - `ba+*`(U, V, FALSE, TRUE)) * W"),
+        "`wdivmm`(W, U, V, X, 'RESIDUAL_BASIC')",
+    ),
+    Rewrite(
+        "weighted_mult_right",
+        ("`wdivmm`(W, U, V, any_x, 'MULT_BASIC') %*% V",),
+        "`wdivmm`(W, U, V, any_x, 'MULT_RIGHT')",
+    ),
+    Rewrite(
+        "weighted_mult_minus_right",
+        ("`wdivmm`(W, U, V, any_x, 'MULT_MINUS_BASIC') %*% V",),
+        "`wdivmm`(W, U, V, any_x, 'MULT_MINUS_RIGHT')",
+    ),
+    Rewrite(
+        "weighted_mult_minus_4_right",
+        ("`wdivmm`(W, U, V, any_x, 'MULT_MINUS_4_BASIC') %*% V",),
+        "`wdivmm`(W, U, V, any_x, 'MULT_MINUS_4_RIGHT')",
+    ),
+    Rewrite(
+        "weighted_residual_right",
+        ("`wdivmm`(W, U, V, any_x, 'RESIDUAL_BASIC') %*% V",),
+        "`wdivmm`(W, U, V, any_x, 'RESIDUAL_RIGHT')",
+    ),
+    Rewrite(
+        "weighted_mult_left",
+        ("`ba+*`(`wdivmm`(W, U, V, any_x, 'MULT_BASIC'), U, TRUE, FALSE)",),
+        "`wdivmm`(W, U, V, any_x, 'MULT_LEFT')",
+    ),
+    Rewrite(
+        "weighted_mult_minus_left",
+        ("`ba+*`(`wdivmm`(W, U, V, any_x, 'MULT_MINUS_BASIC'), U, TRUE, FALSE)",),
+        "`wdivmm`(W, U, V, any_x, 'MULT_MINUS_LEFT')",
+    ),
+    Rewrite(
+        "weighted_mult_minus_4_left",
+        ("`ba+*`(`wdivmm`(W, U, V, any_x, 'MULT_MINUS_4_BASIC'), U, TRUE, FALSE)",),
+        "`wdivmm`(W, U, V, any_x, 'MULT_MINUS_4_LEFT')",
+    ),
+    Rewrite(
+        "weighted_residual_left",
+        ("`ba+*`(`wdivmm`(W, U, V, any_x, 'RESIDUAL_BASIC'), U, TRUE, FALSE)",),
+        "`wdivmm`(W, U, V, any_x, 'RESIDUAL_LEFT')",
+    ),
+    Rewrite(
+        "weighted_mult_left_transposed",
+        ("`ba+*`(U, `wdivmm`(W, U, V, any_x, 'MULT_BASIC'), TRUE, FALSE)",),
+        "t(`wdivmm`(W, U, V, any_x, 'MULT_LEFT'))",
+    ),
+    Rewrite(
+        "weighted_mult_minus_left_transposed",
+        ("`ba+*`(U, `wdivmm`(W, U, V, any_x, 'MULT_MINUS_BASIC'), TRUE, FALSE)",),
+        "t(`wdivmm`(W, U, V, any_x, 'MULT_MINUS_LEFT'))",
+    ),
+    Rewrite(
+        "weighted_mult_minus_4_left_transposed",
+        ("`ba+*`(U, `wdivmm`(W, U, V, any_x, 'MULT_MINUS_4_BASIC'), TRUE, FALSE)",),
+        "t(`wdivmm`(W, U, V, any_x, 'MULT_MINUS_4_LEFT'))",
+    ),
+    Rewrite(
+        "weighted_residual_left_transposed",
+        ("`ba+*`(U, `wdivmm`(W, U, V, any_x, 'RESIDUAL_BASIC'), TRUE, FALSE)",),
+        "t(`wdivmm`(W, U, V, any_x, 'RESIDUAL_LEFT'))",
+    ),
+    Rewrite("mult_by_product_right", ("(W * `ba+*`(U, V, FALSE, TRUE)) %*% V",), "`wdivmm`(W, U, V, -1, 'MULT_RIGHT')"),
+    Rewrite("div_by_product_right", ("(W / `ba+*`(U, V, FALSE, TRUE)) %*% V",), "`wdivmm`(W, U, V, -1, 'DIV_RIGHT')"),
+    Rewrite(
+        "mult_by_product_left",
+        ("`ba+*`(W * `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)",),
+        "`wdivmm`(W, U, V, -1, 'MULT_LEFT')",
+    ),
+    Rewrite(
+        "div_by_product_left",
+        ("`ba+*`(W / `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)",),
+        "`wdivmm`(W, U, V, -1, 'DIV_LEFT')",
+    ),
+    Rewrite(
+        "mult_by_product_left_transposed",
+        ("`ba+*`(U, W * `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)",),
+        "t(`wdivmm`(W, U, V, -1, 'MULT_LEFT'))",
+    ),
+    Rewrite(
+        "div_by_product_left_transposed",
+        ("`ba+*`(U, W / `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)",),
+        "t(`wdivmm`(W, U, V, -1, 'DIV_LEFT'))",
+    ),
+    Rewrite(
+        "shifted_quotient_right",
+        ("(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps)) %*% V",),
+        "`wdivmm`(W, U, V, any_eps, 'DIV_RIGHT_EPS')",
+    ),
+    Rewrite(
+        "shifted_quotient_left",
+        ("`ba+*`(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), U, TRUE, FALSE)",),
+        "`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS')",
+    ),
+    Rewrite(
+        "shifted_quotient_left_transposed",
+        ("`ba+*`(U, W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), TRUE, FALSE)",),
+        "t(`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS'))",
+    ),
+    Rewrite("wide_quotient_right", ("`ba+*`(W / (U %*% H), H, FALSE, TRUE)",), "`wdivmm`(W, U, t(H), -1, 'DIV_RIGHT')"),
+    Rewrite(
+        "wide_quotient_left", ("`ba+*`(U, W / (U %*% H), TRUE, FALSE)",), "t(`wdivmm`(W, U, t(H), -1, 'DIV_LEFT'))"
+    ),
+    Rewrite(
+        "wide_shifted_quotient_right",
+        ("`ba+*`(W / (U %*% H + any_eps), H, FALSE, TRUE)",),
+        "`wdivmm`(W, U, t(H), any_eps, 'DIV_RIGHT_EPS')",
+    ),
+    Rewrite(
+        "wide_shifted_quotient_left",
+        ("`ba+*`(U, W / (U %*% H + any_eps), TRUE, FALSE)",),
+        "t(`wdivmm`(W, U, t(H), any_eps, 'DIV_LEFT_EPS'))",
+    ),
+    Rewrite(
+        "loss_at_nonzeros",
+        (
+            "sum((X != 0) * `^2`(X - `ba+*`(U, V, FALSE, TRUE), 2))",
+            "sum((X != 0) * `^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2))",
+        ),
+        "`wsloss`(X, U, V, 1, 'POST_NZ')",
+    ),
+    Rewrite(
+        "wide_loss_at_nonzeros",
+        ("sum((X != 0) * `^2`(X - U %*% H, 2))", "sum((X != 0) * `^2`(U %*% H - X, 2))"),
+        "`wsloss`(X, U, t(H), 1, 'POST_NZ')",
+    ),
+    Rewrite(
+        "weighted_loss",
+        (
+            "sum(W * `^2`(X - `ba+*`(U, V, FALSE, TRUE), 2))",
+            "sum(`^2`(X - `ba+*`(U, V, FALSE, TRUE), 2) * W)",
+            "sum(W * `^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2))",
+            "sum(`^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2) * W)",
+        ),
+        "`wsloss`(X, U, V, W, 'POST')",
+    ),
+    Rewrite(
+        "loss_of_weighted_product",
+        (
+            "`uasqk+`(X - `wdivmm`(W, U, V, -1, 'MULT_BASIC'))",
+            "`uasqk+`(`wdivmm`(W, U, V, -1, 'MULT_BASIC') - X)",
+            "`uasqk+`(X - W * `ba+*`(U, V, FALSE, TRUE))",
+            "`uasqk+`(W * `ba+*`(U, V, FALSE, TRUE) - X)",
+        ),
+        "`wsloss`(X, U, V, W, 'PRE')",
+    ),
+    Rewrite(
+        "loss_of_product",
+        ("`uasqk+`(X - `ba+*`(U, V, FALSE, TRUE))", "`uasqk+`(`ba+*`(U, V, FALSE, TRUE) - X)"),
+        "`wsloss`(X, U, V, 1, 'NONE')",
+    ),
+    Rewrite("cross_entropy", ("sum(`wumm`('log', X, U, V, 'MULT'))",), "`wcemm`(X, U, V, 0, 'BASIC')"),
+    Rewrite(
+        "shifted_cross_entropy",
+        ("sum(X * log(`ba+*`(U, V, FALSE, TRUE) + any_eps))",),
+        "`wcemm`(X, U, V, any_eps, 'BASIC_EPS')",
+    ),
+    Rewrite("wide_cross_entropy", ("sum(X * log(U %*% H))",), "`wcemm`(X, U, t(H), 0, 'BASIC')"),
+    Rewrite(
+        "wide_shifted_cross_entropy", ("sum(X * log(U %*% H + any_eps))",), "`wcemm`(X, U, t(H), any_eps, 'BASIC_EPS')"
+    ),
+    Rewrite(
+        "weighted_sigmoid_basic", ("W * (1 / (1 + exp(-`ba+*`(U, V, FALSE, TRUE))))",), "`wsigmoid`(W, U, V, 'BASIC')"
+    ),
+    Rewrite(
+        "weighted_sigmoid_minus", ("W * (1 / (1 + exp(`ba+*`(U, V, FALSE, TRUE))))",), "`wsigmoid`(W, U, V, 'MINUS')"
+    ),
+    Rewrite(
+        "weighted_log_sigmoid", ("W * log(1 / (1 + exp(-`ba+*`(U, V, FALSE, TRUE))))",), "`wsigmoid`(W, U, V, 'LOG')"
+    ),
+    Rewrite(
+        "weighted_log_minus_sigmoid",
+        ("W * log(1 / (1 + exp(`ba+*`(U, V, FALSE, TRUE))))",),
+        "`wsigmoid`(W, U, V, 'LOG_MINUS')",
+    ),
+    Rewrite("weighted_exp", ("W * exp(`ba+*`(U, V, FALSE, TRUE))",), "`wumm`('exp', W, U, V, 'MULT')"),
+    Rewrite("weighted_log", ("W * log(`ba+*`(U, V, FALSE, TRUE))",), "`wumm`('log', W, U, V, 'MULT')"),
+    Rewrite("weighted_sqrt", ("W * sqrt(`ba+*`(U, V, FALSE, TRUE))",), "`wumm`('sqrt', W, U, V, 'MULT')"),
+    Rewrite("weighted_abs", ("W * abs(`ba+*`(U, V, FALSE, TRUE))",), "`wumm`('abs', W, U, V, 'MULT')"),
+    Rewrite("weights_over_exp", ("W / exp(`ba+*`(U, V, FALSE, TRUE))",), "`wumm`('exp', W, U, V, 'DIV')"),
+    Rewrite("weights_over_sqrt", ("W / sqrt(`ba+*`(U, V, FALSE, TRUE))",), "`wumm`('sqrt', W, U, V, 'DIV')"),
+    Rewrite("mult_by_squared_product", ("W * `^2`(`ba+*`(U, V, FALSE, TRUE), 2)",), "`wumm`('^2', W, U, V, 'MULT')"),
+    Rewrite("div_by_squared_product", ("W / `^2`(`ba+*`(U, V, FALSE, TRUE), 2)",), "`wumm`('^2', W, U, V, 'DIV')"),
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -81,15 +82,18 @@ class Loop(Tier):
         return self._compiled.setdefault(types, prototype(address))
 
 
-def native(function: Callable[..., Any]) -> Loop:
-    """Marks a function of the subset that `translate` describes. It returns None, an int or a float."""
+def native(function: Callable[..., Any], **names: Any) -> Loop:
+    """Marks a function of the subset that `translate` describes. It returns None, an int or a float.
+
+    `names` stand in for numbers or functions of its module, in the function itself but not in those that it calls.
+    """
 
     def definition() -> ast.FunctionDef:
         from dmlrun_runtime.native.translate import definition_of
 
         return definition_of(function)
 
-    return Loop(definition, function.__globals__)
+    return Loop(definition, ChainMap(names, function.__globals__))
 
 
 _BY_SOURCE: dict[str, Loop] = {}

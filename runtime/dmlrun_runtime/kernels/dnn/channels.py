@@ -30,9 +30,13 @@ def sums(x: Matrix, channels: int, cells: int) -> Dense:
 
 
 def normalise(
-    x: Dense, gamma: Dense, beta: Dense, ema_mean: Dense, ema_var: Dense, mode: str, epsilon: float, momentum: float
-) -> tuple[Dense, Dense, Dense, Dense, Dense]:
-    """The output, the new running mean and variance, and the mean and inverse deviation that were used."""
+    x: Dense, gamma: Dense, beta: Dense, ema_mean: Dense, ema_var: Dense, mode: str, epsilon: float, momentum: float,
+    scripted: bool = False,
+) -> tuple[Dense, Dense, Dense, Dense, Dense]:  # fmt: skip
+    """The output, the new running mean and variance, and the mean and inverse deviation that were used.
+
+    SystemDS's instruction moves the running variance toward the batch's mean. A script gets the variance.
+    """
     if mode.lower() not in ("train", "test"):
         raise ArgumentError(f"the mode of batch_norm2d must be 'train' or 'test', found {mode[:60]!r}")
     images = _by_channel(x, gamma=gamma, beta=beta, ema_mean=ema_mean, ema_var=ema_var)
@@ -41,7 +45,7 @@ def normalise(
         (mean,) = _summed(images, lambda rows: [images[rows].sum(axis=(0, 2))]) / count
         (variance,) = _summed(images, lambda rows: [_dots(centred := images[rows] - mean, centred)]) / count
         ema_mean = momentum * ema_mean + (1 - momentum) * mean
-        ema_var = momentum * ema_var + (1 - momentum) * variance
+        ema_var = momentum * ema_var + (1 - momentum) * (variance if scripted else mean)
     else:
         mean, variance = ema_mean, ema_var
     inverse_deviation = (variance + epsilon) ** -0.5
@@ -58,7 +62,7 @@ def normalise(
 def normalise_for_training(
     x: Dense, gamma: Dense, beta: Dense, ema_mean: Dense, ema_var: Dense, epsilon: float, momentum: float
 ) -> tuple[Dense, Dense, Dense, Dense, Dense]:
-    return normalise(x, gamma, beta, ema_mean, ema_var, "train", epsilon, momentum)
+    return normalise(x, gamma, beta, ema_mean, ema_var, "train", epsilon, momentum, scripted=True)
 
 
 def normalise_for_test(x: Dense, gamma: Dense, beta: Dense, ema_mean: Dense, ema_var: Dense, epsilon: float) -> Dense:

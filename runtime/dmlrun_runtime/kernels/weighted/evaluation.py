@@ -1,0 +1,148 @@
+"""Chooses how to evaluate a formula: at the stored weights, in dense blocks, or as the script wrote it.
+
+The first two leave out the cells whose weight is zero. The last is for scripts alone, whose rewrites cannot see sizes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from math import fsum, isfinite
+from typing import Any, TypeVar
+
+from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.kernels import products
+from dmlrun_runtime.kernels.broadcast import combined
+from dmlrun_runtime.kernels.weighted import sampled
+from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
+from dmlrun_runtime.values import Dense, Matrix, array_module, is_sparse, size_text
+
+T = TypeVar("T")
+
+BLOCK_CELLS = 2**16
+SMALL_FACTOR = 2**22  # cells; a sparse factor up to this size is made dense
+_ROWS_TO_PACK_FOR = 256  # BLAS packs v again for each block
+_COPIES_WHEN_PLAIN = 8
+_LEAST_UNCANCELLED = 1e-5  # of the terms of a difference, for it to keep ten digits
+
+
+def cells(formula: Formula, operands: Factored, scripted: bool) -> Matrix:
+    if not (prepared := _prepared(operands, scripted)):
+        return _plain(formula, operands)
+    if is_sparse(prepared.w):
+        return storage.with_values(prepared.w, sampled.values(formula, prepared))
+    out = array_module(prepared.w).empty(prepared.w.shape)
+    _by_blocks(formula, prepared, out.__setitem__)
+    return out
+
+
+def total(formula: Formula, operands: Factored, scripted: bool) -> float:
+    if not (prepared := _prepared(operands, scripted)):
+        return float(_plain(formula, operands).sum())
+    if is_sparse(prepared.w):
+        return float(sampled.values(formula, prepared).sum())
+    return _sum(_by_blocks(formula, prepared, lambda _, block: float(block.sum())))
+
+
+def times_factor(formula: Formula, operands: Factored, left: bool, scripted: bool) -> Matrix:
+    """`t(cells) %*% u` if `left`, or else `cells %*% v`."""
+    prepared = _prepared(operands, scripted)
+    if prepared and is_sparse(prepared.w) and sampled.suits(prepared):
+        return sampled.times_factor(formula, prepared, left)
+    if not prepared or any(map(is_sparse, prepared[:3])):
+        return products.multiply(cells(formula, operands, scripted), operands.u if left else operands.v, left)
+    _, u, v, _ = prepared
+    xp = array_module(u)
+    if not left:
+        out = xp.empty(u.shape)
+        _by_blocks(formula, prepared, lambda rows, block: xp.matmul(block, v, out=out[rows]))
+        return out
+
+    def part(blocks: list[slice]) -> Any:
+        return sum((_block(formula, prepared, rows).T @ u[rows] for rows in blocks), xp.zeros(v.shape))
+
+    first, *others = _by_threads(prepared, part)
+    return sum(others, first)
+
+
+def squared_distance(operands: Factored, scripted: bool) -> float:
+    """`sum((w - u %*% t(v))^2)`, in which zeros count too."""
+    if not (prepared := _prepared(operands, scripted)):
+        return float(_plain(_squared_difference, operands).sum())
+    w, u, v, _ = prepared
+    if is_sparse(w) and prepared.rank < min(w.shape):
+        grams = [storage.dense(products.self_product(factor, "LEFT")) for factor in (u, v)]
+        terms = grams[0] * grams[1]  # they add up to the squares of all cells of the product
+        result = float(terms.sum() + sampled.values(lambda w, p, _: w * (w - 2.0 * p), prepared).sum())
+        if isfinite(result) and result > _LEAST_UNCANCELLED * abs(terms).sum():
+            return result
+
+    def part(blocks: list[slice]) -> float:
+        return _sum([float(_squared_difference(*_block_operands(prepared, rows)).sum()) for rows in blocks])
+
+    return _sum(_by_threads(prepared, part))
+
+
+def _squared_difference(w: Any, p: Any, _: Any) -> Any:
+    return (w - p) ** 2
+
+
+def _sum(parts: list[float]) -> float:
+    return fsum(parts) if isfinite(sum(map(abs, parts))) else sum(parts)
+
+
+def _prepared(operands: Factored, scripted: bool) -> Factored | None:
+    """The operands with small factors dense, or None where the script's own computation must run."""
+    w, u, v, x = operands
+    if type(x) is not float and x.shape == (1, 1):
+        x = float(x[0, 0])
+    if not Factored(w, u, v, x).aligned:
+        if scripted:
+            return None
+        sizes = ", ".join(size_text(each) for each in operands if type(each) is not float)
+        raise ShapeError(
+            f"a weighted operator needs m x n weights and data, and m x k and n x k factors: found {sizes}"
+        )
+    # A zero weight must not hide the NaN of a factor that has diverged, unless there is no room to find it.
+    diverged = scripted and not (storage.all_finite(u) and storage.all_finite(v))
+    if diverged and memory.fits(8 * _COPIES_WHEN_PLAIN * w.shape[0] * w.shape[1]):
+        return None
+    u, v = (storage.dense(each) if each.shape[0] * each.shape[1] <= SMALL_FACTOR else each for each in (u, v))
+    return Factored(w, u, v, x)
+
+
+def _plain(formula: Formula, operands: Factored) -> Matrix:
+    w, u, v, x = operands
+    return combined(formula, w, products.multiply(u, v, transpose_right=True), x)
+
+
+def _block_operands(operands: Factored, rows: slice) -> tuple[Dense, Dense, Any]:
+    w, u, v, x = operands
+    p = products.multiply(u[rows], v, transpose_right=True)
+    return storage.dense(w[rows]), storage.dense(p), x if type(x) is float else storage.dense(x[rows])
+
+
+def _block(formula: Formula, operands: Factored, rows: slice) -> Dense:
+    w, p, x = _block_operands(operands, rows)
+    block: Dense = formula(w, p, x)
+    if not isfinite(block.sum()):  # a zero weight gives zero or NaN
+        block[w == 0.0] = 0.0
+    return block
+
+
+def _by_blocks(formula: Formula, operands: Factored, use: Callable[[slice, Dense], T]) -> list[T]:
+    parts = _by_threads(operands, lambda blocks: [use(rows, _block(formula, operands, rows)) for rows in blocks])
+    return [result for part in parts for result in part]
+
+
+def _by_threads(operands: Factored, part: Callable[[list[slice]], T]) -> list[T]:
+    rows, cols = operands.w.shape
+    step = max(1, BLOCK_CELLS // max(1, cols), min(operands.rank, _ROWS_TO_PACK_FOR))
+    work = rows * cols * (1 + operands.rank / 32)
+
+    def blocks(start: int, stop: int) -> T:
+        return part([slice(first, min(first + step, stop)) for first in range(start, stop, step)])
+
+    with parallel.serial_blas if rows > 1 and parallel.threads_for(work) > 1 else nullcontext():
+        return parallel.map_ranges(blocks, rows, work)

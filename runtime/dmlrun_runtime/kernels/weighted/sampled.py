@@ -1,0 +1,107 @@
+"""Evaluates a formula only where sparse weights store a value, by one dot product of two rows for each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import parallel, storage
+from dmlrun_runtime.kernels import products
+from dmlrun_runtime.kernels.sparse_cells import same_pattern
+from dmlrun_runtime.kernels.weighted import loops
+from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
+from dmlrun_runtime.native.loop import Loop, Tier
+from dmlrun_runtime.values import Dense, Matrix, Sparse, array_module, is_sparse
+
+CHUNK_CELLS = 2**16
+_LARGEST_NATIVE_RANK = 4096  # the loops keep two rows on the stack
+_SECONDS_PER_CELL = 2e-9  # of the rows that NumPy gathers
+
+
+@cache
+def _tier(rank: int) -> Tier:
+    """Loops are compiled for each rank, so each must pay by itself."""
+    return Tier()
+
+
+def suits(operands: Factored) -> bool:
+    """Whether to run the native loops."""
+    w, u, v, _ = operands
+    if type(u) is not np.ndarray or type(v) is not np.ndarray or not 0 < operands.rank <= _LARGEST_NATIVE_RANK:
+        return False
+    return _tier(operands.rank).pays(w.nnz * (operands.rank + 4) * _SECONDS_PER_CELL)
+
+
+def values(formula: Formula, operands: Factored) -> Dense:
+    """In the order of the stored weights."""
+    w = operands.w
+    out, x = _dot_products(operands), _at_weights(w, operands.x)
+
+    def part(start: int, stop: int) -> None:
+        for chunk in _chunks(start, stop, CHUNK_CELLS):
+            out[chunk] = formula(w.data[chunk], out[chunk], x if type(x) is float else x[chunk])
+            out[chunk][w.data[chunk] == 0.0] = 0.0
+
+    parallel.map_ranges(part, w.nnz, w.nnz)
+    return out
+
+
+def times_factor(formula: Formula, operands: Factored, left: bool) -> Dense:
+    """On the left every thread adds into a result of its own, so the weights are never transposed."""
+    w, rank = operands.w, operands.rank
+    x = _at_weights(w, operands.x)
+    rest = (np.ascontiguousarray(w.data), np.ascontiguousarray(x), type(x) is not float)
+    if not left:
+        out = np.empty(operands.u.shape)
+        _by_rows(loops.times_right(formula, rank), operands, lambda: (*rest, out), w.nnz * rank)
+        return out
+    work = min(w.nnz * rank, parallel.WORK_PER_THREAD * w.nnz / max(1, w.shape[1]))  # to be worth each one's result
+    parts = _by_rows(
+        loops.times_left(formula, rank), operands, lambda: (*rest, loops.wide_zeros(w.shape[1], rank)), work
+    )
+    first, *others = (part[:, :rank] for part in parts)
+    return np.ascontiguousarray(sum(others, first))
+
+
+def _dot_products(operands: Factored) -> Dense:
+    w, u, v, _ = operands
+    if is_sparse(u) or is_sparse(v):
+        return _at_weights(w, products.multiply(u, v, transpose_right=True)).copy()  # type: ignore[no-any-return]
+    xp = array_module(w)
+    out: Dense = xp.empty(w.nnz)
+    if suits(operands):
+        _by_rows(loops.dot_products(operands.rank), operands, lambda: (out,), w.nnz * operands.rank)
+        return out
+    rows = storage.stored_rows(w)
+    for chunk in _chunks(0, w.nnz, max(1, CHUNK_CELLS // max(1, operands.rank))):
+        out[chunk] = xp.einsum("ik,ik->i", u[rows[chunk]], v[w.indices[chunk]])
+    return out
+
+
+def _by_rows(loop: Loop, operands: Factored, rest: Callable[[], tuple[Any, ...]], work: float) -> list[Dense]:
+    """Gives threads equal shares of the weights, in whole rows. `rest()` ends with the array that the loop writes."""
+    w = operands.w
+    starts, cols, u, v = map(np.ascontiguousarray, (w.indptr, w.indices, operands.u, operands.v))
+
+    def part(start: int, stop: int) -> Dense:
+        first, last = np.searchsorted(starts[:-1], np.array([start, stop], dtype=starts.dtype))
+        *others, out = rest()
+        loop(first, last, starts, cols, u, v, *others, out)
+        return out  # type: ignore[no-any-return]
+
+    return parallel.map_ranges(part, w.nnz + 1, work)  # one more, for the empty rows at the end
+
+
+def _at_weights(w: Sparse, x: Matrix | float) -> Any:
+    if type(x) is float:
+        return x
+    if is_sparse(x) and same_pattern(w, x):
+        return x.data  # type: ignore[union-attr]
+    return x[storage.stored_rows(w), w.indices] if w.nnz else w.data  # type: ignore[index]
+
+
+def _chunks(start: int, stop: int, step: int) -> list[slice]:
+    return [slice(first, min(first + step, stop)) for first in range(start, stop, step)]

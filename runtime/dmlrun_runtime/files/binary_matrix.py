@@ -125,12 +125,8 @@ def _read_sparse(blocks: list[Block], grid: _Grid) -> Matrix:
         return grid.corner(block)[0], storage.sparse((values, (rows, cols)), (block.rows, grid.cols))
 
     rows_of_blocks = [list(run) for _, run in groupby(blocks, lambda block: block.record.key[0])]
-    bands, filled = [], 0
-    for top, cells in pipeline.in_order(band, pipeline.reported(rows_of_blocks)):
-        bands += [storage.sparse((top - filled, grid.cols)), cells] if top > filled else [cells]
-        filled = top + cells.shape[0]
-    bands.append(storage.sparse((grid.rows - filled, grid.cols)))
-    return pipeline.stacked(bands, grid.cols)
+    bands = pipeline.in_order(band, pipeline.reported(rows_of_blocks))
+    return pipeline.stacked_sparse(bands, (grid.rows, grid.cols), sum(block.stored for block in blocks))
 
 
 def write(x: Matrix, target: Path, metadata: Metadata) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from dmlrun_runtime.files import notation, numbers, pipeline
 from dmlrun_runtime.files.chunks import Chunk
 from dmlrun_runtime.values import Dense, Matrix, is_sparse
 
+_DTYPES = (np.int32, np.int32, np.float64)  # of the fields of Entries
 _STYLES = [notation.Style(notation.INTEGER, " "), notation.Style(notation.DOUBLE, "\n")]
 
 
@@ -59,35 +61,29 @@ def parse(chunk: Chunk, shape: tuple[int, int], with_values: bool = True) -> Ent
 
 def assembled(batches: Iterable[Entries], shape: tuple[int, int]) -> tuple[Matrix, int]:
     """The matrix, in which the last of a repeated cell wins, and the number of entries."""
-    held: list[Entries] = []
-    result, count = None, 0
-    for batch in batches:
-        held.append(batch)
+    held = [bytearray() for _ in _DTYPES]  # these grow in place, so that no entry is held twice
+    count, batches = 0, iter(batches)
+    while storage.prefers_sparse(*shape, count):
+        if (batch := next(batches, None)) is None:
+            return _sparse(_viewed(held), shape), count
+        for buffer, array, dtype in zip(held, batch, _DTYPES, strict=True):
+            buffer.extend(np.ascontiguousarray(array, dtype).data)
         count += len(batch.values)
-        if result is None and not storage.prefers_sparse(*shape, count):
-            result = _zeros(shape)
-        if result is not None:
-            for each in held:
-                result[each.rows, each.cols] = each.values
-            held.clear()
-    if result is None:
-        result = _sparse(held, shape) if storage.prefers_sparse(*shape, 0) else _zeros(shape)
+    memory.require_dense(*shape)
+    result, count = np.zeros(shape), 0
+    for rows, cols, values in chain([_viewed(held)], batches):
+        result[rows, cols] = values
+        count += len(values)
     return result, count
 
 
-def _zeros(shape: tuple[int, int]) -> Dense:
-    memory.require_dense(*shape)
-    return np.zeros(shape)
+def _viewed(held: list[bytearray]) -> Entries:
+    return Entries(*(np.frombuffer(buffer, dtype) for buffer, dtype in zip(held, _DTYPES, strict=True)))
 
 
-def _sparse(held: list[Entries], shape: tuple[int, int]) -> Matrix:
+def _sparse(given: Entries, shape: tuple[int, int]) -> Matrix:
     memory.require(shape[0] * 16, f"a sparse {shape[0]}x{shape[1]} matrix")
-    stop = count = sum(len(each.values) for each in held)
-    rows, cols, values = np.empty(count, np.int32), np.empty(count, np.int32), np.empty(count)
-    while held:
-        start = stop - len((each := held.pop()).values)
-        rows[start:stop], cols[start:stop], values[start:stop] = each
-        stop = start
+    (rows, cols, values), count = given, len(given.values)
     if (rows[1:] >= rows[:-1]).all() and ((rows[1:] > rows[:-1]) | (cols[1:] > cols[:-1])).all():
         starts = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=np.int32))
         return storage.sparse((values, cols, starts.astype(np.int32) if count < 2**31 else starts), shape)

@@ -22,7 +22,8 @@ from dmlrun_runtime.frames.frame import Frame, default_names
 from dmlrun_runtime.values import Matrix, Value
 
 _NOTES_KEY = b"dmlrun"  # in the schema's metadata: that of transforms
-_GROUP_CELLS = 2**22
+_GROUP_CELLS = 2**20
+_BATCH_ROWS = 2**10  # at least, as each column of a batch has a cost of its own
 
 
 def read(location: Location, metadata: Metadata) -> Value:
@@ -38,7 +39,7 @@ def _opened(part: Part) -> Iterator[Any]:
     from pyarrow import parquet
 
     try:
-        with part.data.open("rb") as stream, parquet.ParquetFile(stream) as file:
+        with part.data.open("rb") as stream, parquet.ParquetFile(stream, pre_buffer=False) as file:
             rows, cols = file.metadata.num_rows, file.metadata.num_columns
             memory.require(rows * cols * 8, f"a table of {rows}x{cols}")
             yield file
@@ -50,7 +51,7 @@ def _read_matrix(part: Part) -> Matrix:
     with _opened(part) as file:
         rows, cols = file.metadata.num_rows, len(file.schema_arrow)
         bands = [np.empty((0, cols))]
-        for batch in file.iter_batches(max(1, _GROUP_CELLS // max(cols, 1))):
+        for batch in file.iter_batches(max(_BATCH_ROWS, storage.SPARSE_FROM // max(cols, 1) + 1)):
             frame = Frame.from_arrow(batch)
             for name, column in zip(frame.names, frame.columns, strict=True):
                 if not isinstance(column, NumberColumn) and not column.missing().all():
@@ -105,6 +106,9 @@ def write(x: Value, target: Path, metadata: Metadata) -> None:
             whole = whole.replace_schema_metadata({_NOTES_KEY: json.dumps([*notes])})
     else:
         whole = Frame([NumberColumn(np.empty(0))] * cols, default_names(cols)).to_arrow()
-    with target.open("wb") as stream, parquet.ParquetWriter(stream, whole.schema) as writer:
-        for band in pipeline.row_ranges(rows, cols, multiple=max(1, _GROUP_CELLS // cols)):
+    with (
+        target.open("wb") as stream,
+        parquet.ParquetWriter(stream, whole.schema, use_dictionary=isinstance(x, Frame)) as writer,
+    ):
+        for band in pipeline.row_ranges(rows, cols, multiple=max(_BATCH_ROWS, _GROUP_CELLS // cols)):
             writer.write_table(table_of(band))

@@ -15,7 +15,7 @@ from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import progress
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.metadata import Metadata
-from dmlrun_runtime.values import Matrix, is_sparse
+from dmlrun_runtime.values import Matrix, Sparse, is_sparse
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -92,7 +92,7 @@ def stacked(bands: list[Matrix], cols: int) -> Matrix:
     if len(bands) == 1 and not is_sparse(bands[0]):
         return bands.pop()
     if any(map(is_sparse, bands)) and storage.prefers_sparse(rows, cols, count := sum(map(_stored, bands))):
-        return _stacked_sparse(bands, (rows, cols), count)
+        return stacked_sparse(_taken(bands), (rows, cols), count)
     memory.require_dense(rows, cols)
     result = np.empty((rows, cols))
     while bands:
@@ -114,14 +114,22 @@ def _stored(band: Matrix) -> int:
     return int(band.nnz) if is_sparse(band) else _count(band)
 
 
-def _stacked_sparse(bands: list[Matrix], shape: tuple[int, int], count: int) -> Matrix:
-    index_type = np.int32 if count < 2**31 else np.int64
-    values, indices, starts = np.empty(count), np.empty(count, index_type), np.zeros(shape[0] + 1, index_type)
-    row, stop = shape[0], count
+def _taken(bands: list[Matrix]) -> Iterator[tuple[int, Matrix]]:
+    bands.reverse()
+    top = 0
     while bands:
         band = storage.sparse(bands.pop())
-        start = stop - band.nnz
-        values[start:stop], indices[start:stop] = band.data, band.indices
-        starts[row - band.shape[0] + 1 : row + 1] = band.indptr[1:].astype(index_type) + start
-        row, stop = row - band.shape[0], start
-    return storage.sparse((values, indices, starts), shape)
+        yield top, band
+        top += band.shape[0]
+
+
+def stacked_sparse(bands: Iterable[tuple[int, Sparse]], shape: tuple[int, int], most: int) -> Sparse:
+    """From sparse bands in order, each with its first row, which together store no more than `most` cells."""
+    index_type = np.int32 if most < 2**31 else np.int64
+    values, indices, starts = np.empty(most), np.empty(most, index_type), np.zeros(shape[0] + 1, index_type)
+    count = 0
+    for top, band in bands:
+        values[count : count + band.nnz], indices[count : count + band.nnz] = band.data, band.indices
+        starts[top + 1 : top + 1 + band.shape[0]] = np.diff(band.indptr)
+        count += band.nnz
+    return storage.sparse((values[:count], indices[:count], np.cumsum(starts, out=starts)), shape)

@@ -6,6 +6,7 @@ from dmlrun.syntax import tree
 from dmlrun.syntax.expressions import ExpressionParser, string_value
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import LimitError, ParseError, Source, did_you_mean
+from dmlrun_runtime.values import kind_of
 
 MAX_BLOCKS = 40  # if, for and while inside one another
 MAX_LOOPS = 18  # of those, loops, with a parfor as two; Python compiles no more than 20
@@ -219,6 +220,8 @@ class _ScriptParser(ExpressionParser):
             if name.text in parameters:
                 raise ParseError(f"{name.text} is declared twice", place=tokens.place(name))
             default = self.expression() if tokens.skip("=") else None
+            if declared == kinds.BOOL and isinstance(default, tree.Literal) and default.value not in (0, 1):
+                declared = kind_of(default.value)  # SystemDS's library counts folds in a `Boolean cvk = 3`
             parameters[name.text] = tree.Parameter(tokens.place(name), name.text, declared, default)
             if not tokens.skip(","):
                 break

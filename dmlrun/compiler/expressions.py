@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from dmlrun.compiler import allowances
 from dmlrun.compiler.binding import Given, bind
 from dmlrun.compiler.builtins import Expander, Items, Operand, as_node
 from dmlrun.compiler.graph import Apply, Argument, Block, Node, Site
@@ -133,15 +134,14 @@ class Expressions:
             if special := self._special_form(builtins, call):
                 return [special]
             given = [Given(each.name, self._operand(each.value), each.place) for each in call.arguments]
-            if self._module.in_library and call.name == "list":
-                given = _in_hash_order(given)
             if call.namespace == tree.OPCODES:
                 return [builtins.opcode(OPCODES[call.name], given)]
             first = given[0].value.kinds if given and isinstance(given[0].value, Node) else 0
             if definition := self._unit.modules.find(self._module, call.namespace, call.name, first):
                 results = self._function_call(builtins, call, definition, given)
             else:
-                node = builtins.call(call.name, given)
+                expand = allowances.builtin_call if self._module.in_library else Expander.call
+                node = expand(builtins, call.name, given)
                 results = node.values if isinstance(node, Apply) else [node]
                 self._unit.holds_matrices |= kinds.within(node.kinds & kinds.MATRIX, kinds.HELD)
                 if not results and wanted == 1:
@@ -220,14 +220,6 @@ class Expressions:
         except _DoesNotFit:
             self._block.restore(checkpoint)
             return None
-
-
-def _in_hash_order(items: list[Given[Operand]]) -> list[Given[Operand]]:
-    """SystemDS keeps the items of a named list so, and its library reads some by their position."""
-    from dmlrun_runtime.frames.java import hash_order
-
-    names = [item.name for item in items if item.name]
-    return [items[at] for at in hash_order(names)] if items and len(names) == len(items) else items
 
 
 class _DoesNotFit(Exception):

@@ -116,7 +116,7 @@ class Modules:
             return _member(module, name)
         if name not in self.main.script.functions and (definition := self._library_function(name, first_argument)):
             return definition
-        for module in self._by_namespace.values():
+        for module in sorted(self._by_namespace.values(), key=_eval_rank):
             if name in module.script.functions:
                 return Definition(module, module.script.functions[name])
         known = [*self.main.script.functions, *library.function_names()]
@@ -130,6 +130,11 @@ class Modules:
         functions = module.script.functions
         prefixes = sorted(_VARIANTS, key=lambda prefix: not _VARIANTS[prefix] & first_argument)
         return next((Definition(module, functions[p + name]) for p in prefixes if p + name in functions), None)
+
+
+def _eval_rank(module: Module) -> int:
+    """SystemDS looks in the script, then among the helpers of the library's functions, and nowhere else."""
+    return 0 if module.namespace == MAIN else 1 if module.namespace.startswith("scripts/builtin/") else 2
 
 
 def _member(module: Module, name: str) -> Definition:

@@ -68,9 +68,8 @@ def append(left: DMLList, right: Value) -> DMLList:
 
 def remove(x: DMLList, position: Scalar) -> tuple[DMLList, DMLList]:
     at = _position(x, position)
-    return DMLList(x.items[:at] + x.items[at + 1 :], x.names and x.names[:at] + x.names[at + 1 :]), DMLList(
-        [x.items[at]]
-    )
+    rest = DMLList(x.items[:at] + x.items[at + 1 :], x.names and x.names[:at] + x.names[at + 1 :])
+    return rest, DMLList([x.items[at]])
 
 
 def only_item(x: DMLList, wanted: str) -> Value:

@@ -28,7 +28,7 @@ def table(
     shapes = [each for each in (a, b, weights) if not isinstance(each, float)]
     if not shapes:
         raise ArgumentError("table needs a matrix, but is given only scalars")
-    if any(each.shape != shapes[0].shape for each in shapes):
+    if len({each.size if 1 in each.shape else each.shape for each in shapes}) > 1:  # `km` pairs a row with a column
         raise ShapeError(f"table needs matrices of one size, found {' and '.join(map(size_text, shapes))}")
     count = shapes[0].size
     at_rows, at_cols = (np.full(count, each) if isinstance(each, float) else each.reshape(-1) for each in (a, b))

@@ -25,9 +25,11 @@ def fill(value: float, rows: int, cols: int) -> Matrix:
     return out
 
 
-def from_text(text: str, rows: int, cols: int) -> Dense:
+def from_text(text: str, rows: int, cols: int) -> Matrix:
     memory.require_shape(rows, cols)
     words = text.split()
+    if len(words) == 1 and (value := parse_double(words[0])) is not None:
+        return fill(value, rows, cols)
     if len(words) != rows * cols:
         raise ShapeError(f"a {rows}x{cols} matrix needs {rows * cols} values, but the text has {len(words)}")
     values = [*map(parse_double, words)]

@@ -1,10 +1,13 @@
-"""The builtins that behave otherwise inside SystemDS's library, which relies on accidents of SystemDS."""
+"""What behaves otherwise inside SystemDS's library, which relies on accidents of SystemDS."""
 
 from __future__ import annotations
+
+from collections.abc import Collection
 
 from dmlrun.compiler.binding import Given
 from dmlrun.compiler.builtins import Expander, Operand
 from dmlrun.compiler.graph import Node
+from dmlrun.syntax import tree
 
 
 def builtin_call(builtins: Expander, name: str, given: list[Given[Operand]]) -> Node:
@@ -23,3 +26,37 @@ def _in_hash_order(items: list[Given[Operand]]) -> list[Given[Operand]]:
 
     names = [item.name for item in items if item.name]
     return [items[at] for at in hash_order(names)] if items and len(names) == len(items) else items
+
+
+def operation(builtins: Expander, written: tree.Operation, operands: list[Node], selectors: Collection[str]) -> Node:
+    """The library picks rows by multiplying with a `table`, and expects a NaN to stay in its own row."""
+    if written.symbol == "%*%":
+        sides = dict(zip("ab", operands, strict=True))
+        if _is_selector(written.operands[0], selectors):
+            return builtins.expand("`select`(a, b)", sides)
+        if _is_selector(written.operands[1], selectors):
+            return builtins.expand("t(`select`(t(b), t(a)))", sides)
+    return builtins.positional(written.symbol, *operands)
+
+
+def selectors_in(script: tree.Script) -> set[str]:
+    """The variables that some line of a file sets to a selection matrix."""
+    names: set[str] = set()
+    for function in script.functions.values():
+        for statement in tree.statements(function.body):
+            if isinstance(statement, tree.Assign) and _is_selector(statement.value, names):
+                names.update(target.name for target in statement.targets if isinstance(target, tree.Name))
+    return names
+
+
+def _is_selector(expression: tree.Expression, selectors: Collection[str]) -> bool:
+    match expression:
+        case tree.Name():
+            return expression.name in selectors
+        case tree.Call(name="table"):
+            return True
+        case tree.Call(name="removeEmpty", arguments=(tree.Argument(value=tree.Call(name="diag")), *_)):
+            return True
+        case tree.Call(name="t" | "removeEmpty", arguments=(tree.Argument(value=inner), *_)) | tree.Index(target=inner):
+            return _is_selector(inner, selectors)
+    return False

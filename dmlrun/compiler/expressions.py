@@ -97,6 +97,8 @@ class Expressions:
             case tree.Operation():
                 operands = [self.node(operand) for operand in expression.operands]
                 with self._at(expression.place) as builtins:
+                    if self._module.in_library:
+                        return allowances.operation(builtins, expression, operands, self._module.selectors)
                     return builtins.positional(expression.symbol, *operands)
         with self._at(expression.place) as builtins:
             if isinstance(expression, tree.Name):

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from dmlrun.compiler import library
+from dmlrun.compiler import allowances, library
 from dmlrun.syntax import tree
 from dmlrun.syntax.statements import parse_script
 from dmlrun_generated.builtins import BUILTINS
@@ -23,6 +23,7 @@ class Module(NamedTuple):
     script: tree.Script
     imports: dict[str, tree.Import]
     in_library: bool
+    selectors: set[str]  # see `allowances`
 
 
 class Definition(NamedTuple):
@@ -55,7 +56,10 @@ class Modules:
             self.own_sources.append(source)
             passwords.note_scripts([each.text for each in self.own_sources])
         script = parse_script(source)
-        module = Module(namespace, script, {each.namespace: each for each in script.imports}, in_library)
+        imports = {each.namespace: each for each in script.imports}
+        module = Module(
+            namespace, script, imports, in_library, allowances.selectors_in(script) if in_library else set()
+        )
         self._by_namespace[namespace] = module
         for statement in script.imports if not in_library else ():
             self._imported(module, statement)

@@ -172,6 +172,7 @@ class _ScriptParser(ExpressionParser):
             raise ParseError("a loop runs over from:to, or seq(from, to, step)", place=first.place)
         names = ("from", "to", "incr")
         bounds = {argument.name or name: argument.value for name, argument in zip(names, first.arguments, strict=False)}
+        bounds = {"incr" if name == "by" else name: bound for name, bound in bounds.items()}
         if set(bounds) != set(names[: len(first.arguments)]):
             raise ParseError("seq takes from, to and incr", place=first.place)
         return bounds["from"], bounds["to"], bounds.get("incr")

@@ -253,6 +253,7 @@ _TYPES = {
     "fcall": "FCall",
     "eval": "BuiltinNary",
     "defer": "BuiltinNary",
+    "select": "AggregateBinary",
     "time": "Rand",
     "stop": "Unary",
     "assert": "Unary",

@@ -1135,6 +1135,12 @@ _SCALARS_TERNARY = Kernel(
 _SCALARS_UNARY = Kernel(
     "dmlrun_runtime.kernels.scalars", "unary", (Input("x", ("Scalar",)),), (kinds.SCALAR,), ("value_type",)
 )
+_SELECTION_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.selection",
+    "product",
+    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (kinds.BLOCK,),
+)
 _SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_LENGTH = Kernel("dmlrun_runtime.kernels.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_ROWS = Kernel("dmlrun_runtime.kernels.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
@@ -2699,6 +2705,7 @@ _ALL = [
     Opcode("fcall", layouts.F_CALL_LAYOUT, (), link="call", effects=True),
     Opcode("eval", layouts.NARY_LAYOUT, (_CALLS_EVALUATE,), effects=True),
     Opcode("defer", layouts.NARY_LAYOUT, (_CALLS_DEFER,), effects=True),
+    Opcode("select", layouts.BINARY_LAYOUT, (_SELECTION_PRODUCT,)),
     Opcode("time", layouts.TIME_LAYOUT, (_VARIABLES_TIME,), effects=True),
     Opcode("stop", layouts.UNARY_LAYOUT, (_VARIABLES_STOP,), effects=True),
     Opcode("assert", layouts.UNARY_LAYOUT, (_VARIABLES_CHECK,), effects=True),

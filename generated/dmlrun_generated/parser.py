@@ -516,6 +516,9 @@ ROWS: dict[str, dict[str, Row]] = {
         "fcall": Row(OPCODES["fcall"], syntax.F_CALL_AS_FCALL, syntax.F_CALL_AS_FCALL),
         "eval": Row(OPCODES["eval"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
         "defer": Row(OPCODES["defer"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
+        "select": Row(
+            OPCODES["select"], syntax.BINARY_CP_20_AS_AGGREGATEBINARY, syntax.BINARY_CP_34_AS_AGGREGATEBINARY
+        ),
         "time": Row(OPCODES["time"], syntax.TIME_AS_RAND, syntax.TIME_AS_RAND),
         "stop": Row(OPCODES["stop"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
         "assert": Row(OPCODES["assert"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),

@@ -261,6 +261,7 @@ BINARY_CP_20_AS_BUILTINBINARY = Syntax("BuiltinBinary", parse_binary_cp_20, _BIN
 BINARY_CP_20_AS_RELATIONALBINARY = Syntax("RelationalBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 BINARY_CP_20_AS_RMM = Syntax("RMM", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 BINARY_CP_20_AS_PMAPMM = Syntax("PMAPMM", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_AGGREGATEBINARY = Syntax("AggregateBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 
 
 def parse_binary_cp_34(fields: Fields) -> layouts.Binary:
@@ -291,6 +292,7 @@ _BINARY_CP_34_USAGE = "left, right, out, [threads], [in_place]"
 BINARY_CP_34_AS_BINARY = Syntax("Binary", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 BINARY_CP_34_AS_UNION = Syntax("Union", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 BINARY_CP_34_AS_QUANTIZECOMPRESSION = Syntax("QuantizeCompression", parse_binary_cp_34, _BINARY_CP_34_USAGE)
+BINARY_CP_34_AS_AGGREGATEBINARY = Syntax("AggregateBinary", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 
 
 def parse_binary_fed_34(fields: Fields) -> layouts.Binary:

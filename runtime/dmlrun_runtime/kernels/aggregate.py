@@ -32,6 +32,8 @@ def _count(x: Any, axis: int | None) -> int:
 
 
 def _mean(x: Any, axis: int | None) -> Any:
+    if axis is None and not x.size:
+        return np.full_like(compensated(x, axis), np.nan)
     return compensated(x, axis) / max(_count(x, axis), 1)
 
 

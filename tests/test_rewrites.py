@@ -11,11 +11,12 @@ from dmlrun.compiler.builtins import Expander
 from dmlrun.compiler.graph import Block, Site
 from dmlrun.compiler.rewriting import rewritten
 from dmlrun.compiler.scheduling import Schedule
-from dmlrun.instructions import run_plan
+from dmlrun.link.linker import Linker
 from dmlrun.syntax import tree
 from dmlrun.syntax.expressions import parse_pattern
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError
+from dmlrun_runtime.session import Session
 from dmlrun_runtime.values import kind_of
 from tests.support import SPEC, assert_same
 
@@ -37,7 +38,8 @@ def result_of(pattern, inputs, applied=None):
     steps = Schedule(block if applied is None else rewritten(block, is_live, applied), is_live, count()).steps
     parameters = tuple(plan.Slot(name, kinds.ANY) for name in inputs)
     function = plan.Function("", "", parameters, (plan.Slot("result", kinds.ANY),), tuple(steps))
-    return run_plan(function, list(inputs.values()), "3.4", None)["result"]
+    with Session().active():
+        return Linker("3.4", scripted=True).link(function)(*inputs.values())[0]
 
 
 @pytest.mark.parametrize(("rule", "pattern"), PATTERNS)
@@ -46,7 +48,8 @@ def test_a_rewrite_keeps_the_answer(rule, pattern):
     names = sorted({node.name for node in tree.walk(parse_pattern(pattern)) if isinstance(node, tree.Name)})
     for shapes in product(*(SHAPES if name[0].isupper() else [None] for name in names)):
         inputs = {
-            name: random.uniform(0.5, 2, shape) if shape else 1 for name, shape in zip(names, shapes, strict=True)
+            name: random.uniform(0.5, 2, shape) if shape else "<" if name == "any_op" else 1
+            for name, shape in zip(names, shapes, strict=True)
         }
         try:
             want = result_of(pattern, inputs)

@@ -1,0 +1,50 @@
+import re
+import shlex
+import shutil
+
+import pytest
+
+from dmlrun.cli import main
+from tests.conformance.pending import FOLDER, PENDING, case
+
+SCRIPTS = FOLDER / "scripts"
+CASES = [
+    case(f"{path.parent.name}/{path.name}", path)
+    for suffix in ("dml", "inst")
+    for path in sorted(SCRIPTS.glob(f"*/*.{suffix}"))
+]
+NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
+
+
+def pieces(text, tolerance):
+    """Text and integers must be equal, and other numbers close."""
+    parts = NUMBER.split(text.rstrip("\n"))
+    for at in range(1, len(parts), 2):
+        if parts[at].lstrip("-").isdigit():
+            parts[at] = str(int(parts[at]))
+        else:
+            parts[at] = pytest.approx(float(parts[at]), tolerance, tolerance) if tolerance else float(parts[at])
+    return parts
+
+
+@pytest.mark.parametrize("script", CASES)
+def test_script(script, tmp_path, monkeypatch, capsys):
+    text = script.read_text(encoding="utf-8", errors="replace")
+    steer = dict(re.findall(r"^# (args|tolerance|error): *(.*?)\r?$", text, re.MULTILINE))
+    shutil.copyfile(script, tmp_path / script.name)
+    (tmp_path / "lib").symlink_to(script.parent / "lib")
+    (tmp_path / "data").symlink_to(FOLDER / "data")
+    monkeypatch.chdir(tmp_path)
+    status = main(["-f", script.name, *shlex.split(steer.get("args", ""))])
+    printed, complaint = capsys.readouterr()
+    assert status == ("error" in steer), complaint
+    if "error" not in steer:
+        want = script.with_suffix(".out").read_text(encoding="utf-8")
+        assert pieces(printed, None) == pieces(want, float(steer.get("tolerance", 1e-9)))
+    for phrase in filter(None, map(str.strip, steer.get("error", "").split("|"))):
+        line = re.fullmatch(r"line ?(\d*)", phrase)
+        assert re.search(rf"(\bline |\.\w+:){line[1] or '[0-9]+'}\b" if line else re.escape(phrase), complaint, re.I)
+
+
+def test_the_pending_list_names_only_cases():
+    assert {name for name in PENDING if "/" in name and ":" not in name} <= {each.id for each in CASES}

@@ -1,0 +1,65 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import scipy.sparse
+
+import dmlrun
+from tests.support import assert_same, printed, value_of
+
+
+def test_least_squares_from_numpy():
+    random = np.random.default_rng(1)
+    x, y = random.normal(size=(50, 3)), random.normal(size=50)
+    w = dmlrun.run("w = solve(t(X) %*% X, t(X) %*% y)", {"X": x, "y": y}, outputs=["w"])["w"]
+    assert_same(w, np.linalg.lstsq(x, y)[0][:, None])
+
+
+@pytest.mark.parametrize(
+    ("value", "want"),
+    [
+        (np.float32(2), 2.0),
+        (np.int64(2), 2),
+        (np.bool_(True), True),
+        (np.arange(2), np.array([[0.0], [1.0]])),
+        (np.ma.array([[1.0, 2.0]], mask=[[False, True]]), np.array([[1.0, np.nan]])),
+        (scipy.sparse.coo_matrix(([1, 2], ([0, 0], [1, 1])), (1, 2)), np.array([[0.0, 3.0]])),
+        ((1, {"a": "b"}), [1, {"a": "b"}]),
+    ],
+)
+def test_values_cross_over_and_back(value, want):
+    assert_same(value_of("x", x=value), want)
+
+
+@pytest.mark.parametrize("value", [None, np.ones((2, 2, 2)), np.array([[1j]]), np.array([["a"]]), 2**64])
+def test_an_input_that_has_no_kind_is_named(value):
+    with pytest.raises(dmlrun.DMLError, match="the input x"):
+        value_of("x", x=value)
+
+
+def test_a_program_serves_any_kind_and_shape_from_any_thread(tmp_path):
+    (tmp_path / "scale.dml").write_text("y = x * $k")
+    program = dmlrun.compile(tmp_path / "scale.dml", inputs=["x"], outputs=["y"], args={"k": 2})
+    values = [3, 1.5, *(np.ones((rows, 70)) for rows in range(1, 5000, 250))]
+    with ThreadPoolExecutor(4) as pool:
+        assert_same(list(pool.map(lambda x: program.run({"x": x})["y"], values)), [2 * x for x in values])
+    with pytest.raises(dmlrun.DMLError, match="needs the input x"):
+        program.run({"X": 1})
+
+
+def test_mistakes_show_at_compile_time():
+    with pytest.raises(dmlrun.DMLError, match="did you mean rate"):
+        dmlrun.compile("rate = 1; print(rtae)")
+    with pytest.raises(dmlrun.DMLError, match="never sets the output w"):
+        dmlrun.compile("W = 1", outputs=["w"])
+
+
+def test_a_scripts_text_stays_text():
+    text = "'); __import__('os') # {0} ° · ¶x¶ ‡ %0041"
+    assert printed(f'import = "{text}"; for (i in 1:1) print(import + $a)', args={"a": text}) == text * 2
+
+
+def test_execute_gives_the_variables_that_are_left():
+    text = "CP°+°A·MATRIX·FP64°1·SCALAR·INT64·true°B·MATRIX·FP64‡CP°uak+°B·MATRIX·FP64°s·SCALAR·STRING°1‡CP°rmvar°B"
+    a = np.ones((2, 2))
+    assert_same(dmlrun.execute(dmlrun.parse_instructions(text), {"A": a}), {"A": a, "s": 8.0})

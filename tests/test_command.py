@@ -1,0 +1,79 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from codegen.spec import ROOT
+from dmlrun.cli import main
+
+
+@pytest.fixture
+def command(capsys):
+    return lambda *arguments: (main(arguments), *capsys.readouterr())
+
+
+def test_arguments_take_their_types(command):
+    script = "print($n + 1); print($x + 1); print(!$on); print($s + 1); print($2 * 2)"
+    flags = ("-nvargs", "n=3", "x=-1e3", "on=TRUE", "s=a=b", "--args", "a", "-2")
+    assert command("-s", script, *flags) == (0, "4\n-999.0\nFALSE\na=b1\n-4\n", "")
+
+
+def test_plans_and_statistics_stay_off_standard_output(command):
+    status, printed, report = command("-s", "X = seq(1, 3); print(sum(t(X) %*% X))", "-explain", "runtime", "-stats")
+    assert (status, printed) == (0, "14.0\n")
+    assert "# rewrite gram_matrix" in report
+    assert "CP°tsmm°" in report
+    assert "1  tsmm" in report
+    assert "<script>:1" in report
+
+
+def test_a_seed_repeats_a_run(command):
+    runs = [
+        command("-s", "print(sum(rand(rows=3, cols=3)))", *flags) for flags in (["-seed", "1"], ["--seed", "1"], [])
+    ]
+    assert runs[0] == runs[1] != runs[2]
+
+
+def test_an_error_shows_its_line_and_its_calls(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "train.dml").write_text(
+        "f = function(Matrix[Double] X) return (Matrix[Double] g) {\n  g = X %*% X\n}\nprint(sum(f(matrix(1, 9, 2))))\n"
+    )
+    assert command("-f", "train.dml") == (
+        1,
+        "",
+        "train.dml:2:9: error: cannot multiply 9x2 by 9x2: inner sizes 2 and 9 differ\n"
+        "  2 |   g = X %*% X\n"
+        "    |         ^^^ did you mean t() of the left side?\n"
+        "  in f(), called at train.dml:4:11\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "phrase"),
+    [
+        (["-f", "absent.dml"], "absent.dml"),
+        (["-s", "print(1)", "-gpu"], "no GPU"),
+        (["-s", "", "-config", "x.xml"], "x.xml"),
+    ],
+)
+def test_what_cannot_run_says_why(command, arguments, phrase):
+    status, printed, complaint = command(*arguments)
+    assert (status, printed) == (1, "")
+    assert phrase in complaint
+
+
+def test_a_small_script_loads_numpy_alone():
+    script = "X = rand(rows=9, cols=3, seed=1); print(sum(solve(t(X) %*% X, t(X) %*% exp(X[,1]))))"
+    code = f"import sys; from dmlrun.cli import main; main(['-s', {script!r}]); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"scipy", "pandas", "pyarrow", "llvmlite", "yaml", "jinja2"} & set(loaded)
+
+
+def test_the_example_learns(command, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    status, printed, _ = command("-f", "examples/breast_cancer.dml")
+    assert status == 0
+    assert float(printed.split("accuracy: ")[1].partition("%")[0]) > 95

@@ -115,7 +115,7 @@ def test_errors_name_the_field_and_what_to_try(text, phrases):
 
 
 def test_dialects_differ():
-    with pytest.raises(dmlrun.DMLError, match="dialect 2.0 has no CP det"):
+    with pytest.raises(dmlrun.DMLError, match=r"dialect 2\.0 has no CP det"):
         dmlrun.parse_instruction("CP°det°A·MATRIX·FP64°d·SCALAR·FP64", dialect="2.0")
     with pytest.raises(dmlrun.DMLError, match="no dialect"):
         dmlrun.parse_instruction("CP°rmvar°A", dialect="3")

@@ -24,6 +24,7 @@ class RewriteSpec:
     exact: bool  # otherwise it changes the rounding
     always: bool  # a rule of the language, which no switch turns off
     doc: str
+    tested_on: Entry  # for each name that must fit the others, a number or the rows and columns of a matrix
 
     def __str__(self) -> str:
         return self.name
@@ -31,7 +32,7 @@ class RewriteSpec:
 
 def read_rewrite(entry: Entry, opcodes: dict[str, OpcodeSpec]) -> RewriteSpec:
     name = entry.take("name", str).lower()
-    entry.allow("name", "match", "into", "when", "exact", "always", "doc")
+    entry.allow("name", "match", "into", "when", "exact", "always", "doc", "tested_on")
     patterns, into, when = entry.texts("match"), entry.take("into", str), entry.texts("when")
     used = set().union(*(check_pattern(entry, text, opcodes) for text in (into, *when)))
     if not patterns:
@@ -40,4 +41,5 @@ def read_rewrite(entry: Entry, opcodes: dict[str, OpcodeSpec]) -> RewriteSpec:
         if unbound := used - check_pattern(entry, pattern, opcodes):
             raise entry.fail(f"{pattern!r} does not bind {', '.join(sorted(unbound))}")
     exact, always = entry.take("exact", bool, True), entry.take("always", bool, False)
-    return RewriteSpec(name, entry.where, patterns, into, when, exact, always, entry.take("doc", str, ""))
+    doc, tested_on = entry.take("doc", str, ""), entry.take("tested_on", Entry, Entry())
+    return RewriteSpec(name, entry.where, patterns, into, when, exact, always, doc, tested_on)

@@ -77,23 +77,28 @@ rewrites:
     doc: "As in SystemDS, this gives the distinct rows rather than the distinct cells. The library's `union` relies on it."
   sum_of_outer:
     match: sum(`outer`(any_op, A, B))
+    tested_on: {any_op: "<"}
     when: used_once(`outer`(any_op, A, B))
     into: "as.scalar(`uaggouterchain`('uak+', any_op, A, B))"
     exact: false
   row_sums_of_outer:
     match: rowSums(`outer`(any_op, A, B))
+    tested_on: {any_op: "<"}
     when: used_once(`outer`(any_op, A, B))
     into: "`uaggouterchain`('uark+', any_op, A, B)"
   column_sums_of_outer:
     match: colSums(`outer`(any_op, A, B))
+    tested_on: {any_op: "<"}
     when: used_once(`outer`(any_op, A, B))
     into: "`uaggouterchain`('uack+', any_op, A, B)"
     exact: false
   row_index_max_of_outer:
     match: rowIndexMax(`outer`(any_op, A, B))
+    tested_on: {any_op: "<"}
     when: used_once(`outer`(any_op, A, B))
     into: "`uaggouterchain`('uarimax', any_op, A, B)"
   row_index_min_of_outer:
     match: rowIndexMin(`outer`(any_op, A, B))
+    tested_on: {any_op: "<"}
     when: used_once(`outer`(any_op, A, B))
     into: "`uaggouterchain`('uarimin', any_op, A, B)"

@@ -286,22 +286,26 @@ builtins:
 
 rewrites:
   convolution_with_bias:
+    tested_on: &image {X: [1, 9], F: [1, 4], B: [1, 1], D: [1, 4], h: 3, w: 3, r: 2, s: 2, ph: 0, pw: 0}
     match: bias_add(`conv2d`(X, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc), B)
     when: used_once(`conv2d`(X, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc))
     into: "`conv2d_bias_add`(X, B, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc)"
     exact: false
   pooling_of_relu:
+    tested_on: *image
     match:
       - "`maxpooling`(max(X, 0), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
       - "`maxpooling`(max(0, X), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
     into: "`relu_maxpooling`(X, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
   relu_of_pooling_gradient:
+    tested_on: *image
     match:
       - (X > 0) * `maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
       - "`maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c) * (X > 0)"
     when: used_once(`maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c))
     into: "`relu_maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
   relu_of_pooling_gradient_of_relu:
+    tested_on: *image
     match:
       - (X > 0) * `maxpooling_backward`(max(X, 0), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
       - (X > 0) * `maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)

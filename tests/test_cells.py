@@ -31,7 +31,7 @@ def test_dense_equals_sparse_equals_the_formula(cell, data):
     op, (rows, cols) = getattr(cells, cell.constant), data.draw(SHAPES)
     others = CELLS | st.sampled_from([(rows, cols), (rows, 1), (1, cols)]).flatmap(matrices)
     operands = [data.draw(matrices((rows, cols))), *(data.draw(others) for _ in range(op.arity - 1))]
-    if op.arity == 2 and isinstance(operands[1], float) and data.draw(st.booleans()):
+    if op.arity == 2 and "b" in cell.formula.text and isinstance(operands[1], float) and data.draw(st.booleans()):
         operands.reverse()
     stored = [scipy.sparse.csr_array(x) if np.ndim(x) and data.draw(st.booleans()) else x for x in operands]
     kernel = (cellwise.unary, cellwise.binary, cellwise.ternary)[op.arity - 1]
@@ -51,6 +51,13 @@ def test_a_sparse_aggregate_equals_the_dense_one(op, x):
 def test_sums_keep_what_cancellation_would_lose(total):
     x = np.concatenate([[1e16], np.full(999, 0.5), [-1e16]]).reshape(-1, 1)
     assert total(x, None) == total(x, 0) == total(x.T, 1) == float(sum(map(Fraction, x[:, 0])))
+
+
+@pytest.mark.parametrize("rows", [3, 7, 100_003])
+def test_equal_values_have_that_mean_and_no_variance(rows, either_tier):
+    x = np.tile(np.random.default_rng(1).uniform(0, 9, (1, 40)), (rows, 1))
+    assert_same(value_of("rbind(colMeans(X), t(rowMeans(t(X) * 1.0)))", X=x), x[:2], tolerance=0)
+    assert value_of("sum(colVars(X)) + var(X[,3]) + sum(abs(X - colMeans(X)))", X=x) == 0
 
 
 @pytest.mark.parametrize("expression", ["A %*% B", "t(B) %*% t(A)", "t(A) %*% A", "t(A) %*% (A %*% B)"])

@@ -20,7 +20,7 @@ from dmlrun_runtime.session import Session
 from dmlrun_runtime.values import kind_of
 from tests.support import SPEC, assert_same
 
-SHAPES = [(4, 4), (4, 1), (1, 4)]
+SHAPES = [[4, 4], [4, 1], [1, 4]]
 PATTERNS = [
     pytest.param(rule, pattern, id=f"{rule}-{at}")
     for rule in SPEC.rewrites.values()
@@ -46,10 +46,12 @@ def result_of(pattern, inputs, applied=None):
 def test_a_rewrite_keeps_the_answer(rule, pattern):
     random, applied = np.random.default_rng(1), Counter()
     names = sorted({node.name for node in tree.walk(parse_pattern(pattern)) if isinstance(node, tree.Name)})
-    for shapes in product(*(SHAPES if name[0].isupper() else [None] for name in names)):
+    choices = {name: SHAPES if name[0].isupper() else [1] for name in names}
+    choices |= {name: [value] for name, value in rule.tested_on.items() if name in choices}
+    for values in product(*choices.values()):
         inputs = {
-            name: random.uniform(0.5, 2, shape) if shape else "<" if name == "any_op" else 1
-            for name, shape in zip(names, shapes, strict=True)
+            name: random.uniform(-2, 2, value) if isinstance(value, list) else value
+            for name, value in zip(names, values, strict=True)
         }
         try:
             want = result_of(pattern, inputs)

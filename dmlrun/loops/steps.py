@@ -205,7 +205,7 @@ class StepWriter:
         rows, cols = {"all": (1, 1), "row": (_small(x).rows, 1), "col": (1, x.cols)}[op.direction]
         count = _small(x).rows * x.cols // (rows * cols)
         first, stride = (f"{x.offset} + c", x.cols) if op.direction == "col" else (f"{x.offset} + r * {x.cols}", 1)
-        result = frame.new_matrix(rows, cols)
+        result, divisor = frame.new_matrix(rows, cols), count if function == "MEAN" else 1
         with frame.each_cell(rows, cols):
             if function in _FOLDS:
                 frame.line(f"total = {op.fold.initial}")
@@ -213,8 +213,8 @@ class StepWriter:
                     frame.line(f"y = space[{first} + k * {stride}]")
                     frame.line(f"total = {_FOLDS[function]}")
             else:
-                frame.line(f"total = sum_of(space, {first}, {count}, {stride}, {function == 'SUM_SQ'})")
-            frame.line(f"{result.at('r', 'c')} = total{f' / {count}' * (function == 'MEAN')}")
+                frame.line(f"total = sum_of(space, {first}, {count}, {stride}, {function == 'SUM_SQ'}, {divisor})")
+            frame.line(f"{result.at('r', 'c')} = total")
         return self._value(result.at(0, 0)) if op.direction == "all" else result
 
     def row_index(self, op: AggregateOp, x: Any) -> Small:

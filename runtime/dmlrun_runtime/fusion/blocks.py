@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 from typing import Any
 
-from dmlrun_runtime.native.formulas import add_exactly, maximum, minimum
+from dmlrun_runtime.native.formulas import add_exactly, maximum, mean_of, minimum
 from dmlrun_runtime.native.primitives import LANES, Array, fma, gather, lane, lane_numbers, lanes, load, shuffle, store
 
 
@@ -31,6 +31,12 @@ def across_exactly(total: Any, lost: Any) -> Any:
 def sum_across(total: Any, lost: Any) -> Any:
     whole, rest = across_exactly(total, lost)
     return whole + rest if abs(whole) < inf else whole
+
+
+def mean_across(total: Any, lost: Any, count: int) -> Any:
+    whole, rest = across_exactly(total, lost)
+    mean = mean_of(whole, rest, float(count))
+    return mean if mean == mean else whole / count
 
 
 def minimum_across(x: Any) -> Any:

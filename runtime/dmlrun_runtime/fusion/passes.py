@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache, reduce
-from math import inf, isfinite
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -155,12 +155,12 @@ class _Prepared:
         total, lost = parts[0]
         for other_total, other_lost in parts[1:]:
             total, lost = formulas.add_exactly(total, lost + other_lost, other_total)
-        result = (
-            (total + lost if isfinite(total) else total) if whole else np.where(np.isfinite(total), total + lost, total)
-        )
         if operation.function == "MEAN":
-            return result / (schedule.rows * (schedule.widths[operation.operands[0]] if whole else 1))
-        return result
+            count = schedule.rows * (schedule.widths[operation.operands[0]] if whole else 1)
+            exact, plain = formulas.mean_of(total, lost, count), total / count
+        else:
+            exact, plain = total + lost, total
+        return (exact if exact == exact else plain) if whole else np.where(exact == exact, exact, plain)
 
 
 def _aligned(cells: int) -> Any:

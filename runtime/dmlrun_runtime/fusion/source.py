@@ -151,7 +151,7 @@ class Source:
         if function.endswith("INDEX"):
             return f"last_best_across(t{at}, l{at})"
         width = self._width(self._operations[at].operands[0])  # type: ignore[union-attr]
-        return f"sum_across(t{at}, l{at})" + (f" / {width}" if function == "MEAN" else "")
+        return f"mean_across(t{at}, l{at}, {width})" if function == "MEAN" else f"sum_across(t{at}, l{at})"
 
     def _end_total(self, at: int) -> list[str]:
         offset, function = self._offset(at), self._function(at)

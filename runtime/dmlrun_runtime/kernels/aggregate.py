@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from math import inf
+from math import inf, nan
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import storage
-from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.aggregate_op import AggregateOp, Fold
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.fusion.operations import ROW_FOLDS, Aggregate, Cell, Input
 from dmlrun_runtime.fusion.single import Single
@@ -32,9 +32,7 @@ def _count(x: Any, axis: int | None) -> int:
 
 
 def _mean(x: Any, axis: int | None) -> Any:
-    if axis is None and not x.size:
-        return np.full_like(compensated(x, axis), np.nan)
-    return compensated(x, axis) / max(_count(x, axis), 1)
+    return compensated(x, axis, _count(x, axis))
 
 
 def _variance(x: Any, axis: int | None) -> Any:
@@ -50,13 +48,22 @@ _FOLDS: dict[str, Callable[[Any, int | None], Any]] = {
     "MEAN": _mean,
     "VAR": _variance,
     "PROD": lambda x, axis: x.prod(axis, keepdims=axis is not None),
-    "MIN": lambda x, axis: _least(x, axis, keepdims=axis is not None, initial=inf),
-    "MAX": lambda x, axis: _greatest(x, axis, keepdims=axis is not None, initial=-inf),
+    "MIN": lambda x, axis: _least(x, axis, keepdims=axis is not None),
+    "MAX": lambda x, axis: _greatest(x, axis, keepdims=axis is not None),
 }
+
+
+def _of_nothing(fold: Fold, x: Matrix, axis: int | None) -> Any:
+    """As in SystemDS, a row or column with no cells has zeros even for its mean and its extremes."""
+    if axis is None:
+        return nan if fold.function in ("MEAN", "VAR") else fold.initial
+    return array_module(x).full((x.shape[0], 1) if axis == 1 else (1, x.shape[1]), float(fold.function == "PROD"))
 
 
 def _reduce(op: AggregateOp, x: Matrix) -> Any:
     axis = _AXES[op.direction]
+    if 0 in x.shape:
+        return _of_nothing(op.fold, x, axis)
     if type(x) is not np.ndarray and is_sparse(x):
         return sparse_aggregate.reduce(op.fold, x, axis)
     if (

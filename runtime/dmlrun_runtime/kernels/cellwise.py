@@ -36,12 +36,12 @@ def binary(op: CellOp, left: Matrix | float, right: Matrix | float, scripted: bo
 
 def ternary(op: CellOp, first: Matrix | float, second: Matrix | float, third: Matrix | float) -> Matrix:
     operands = (first, second, third)
-    matrices = [x for x in operands if type(x) is not float]
-    largest = max(matrices, key=lambda x: (x.shape != (1, 1), x.shape[0] * x.shape[1]))  # type: ignore[union-attr]
+    matrices: list[Any] = [x for x in operands if type(x) is not float]
+    largest = max(matrices, key=lambda x: (x.shape[0] != 1) + (x.shape[1] != 1))
     for other in matrices:
-        if not stretches(other.shape, largest.shape):  # type: ignore[union-attr]
+        if not stretches(other.shape, largest.shape):
             raise _mismatch(op.opcode, largest, other)
-    return _apply(op, operands, largest.shape)  # type: ignore[union-attr]
+    return _apply(op, operands, largest.shape)
 
 
 def nary(op: CellOp, inputs: Sequence[Matrix | float]) -> Matrix:

@@ -79,7 +79,8 @@ def chain_with(multiply: Callable[..., Matrix], x: Matrix, v: Matrix, kind: str,
         raise ArgumentError(f"mmchain of kind {kind} takes {2 if kind == 'XtXv' else 3} matrices")
     inner = multiply(x, v)
     if w is not None:
-        if not (stretches(w.shape, inner.shape) or (kind == "XtwXv" and stretches(inner.shape, w.shape))):
+        either_way = kind == "XtwXv" or inner.shape == (1, 1)
+        if not (stretches(w.shape, inner.shape) or (either_way and stretches(inner.shape, w.shape))):
             raise ShapeError(f"cannot combine {size_text(inner)} and {size_text(w)} cell by cell")
         inner = storage.dense(inner) * storage.dense(w) if kind == "XtwXv" else storage.dense(inner) - storage.dense(w)
     return multiply(x, inner, transpose_left=True)

@@ -57,7 +57,7 @@ def reduce(fold: Fold, x: Sparse, axis: int | None) -> Any:
     else:
         result = groups.sum(values * values if function == "SUM_SQ" else values)
         if function in ("MEAN", "VAR"):
-            result = result / max(groups.size, 1)
+            result = result / groups.size
         if function == "VAR":
             squares = groups.sum((values - result[groups.of_cell]) ** 2) + groups.zeros() * result**2
             result = squares / (groups.size - 1) if groups.size > 1 else np.zeros_like(squares)

@@ -13,7 +13,7 @@ from dmlrun_runtime.values import Matrix, Sparse, array_module, is_sparse
 def apply(function: Callable[..., Any], operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix | None:
     """The sparse result, or None where the result is not sparse. The operands broadcast to `shape`."""
     drivers = [x for x in operands if is_sparse(x) and x.shape == shape]
-    if not drivers:
+    if not drivers or 0 in shape:
         return None
     operands = tuple(x if not is_sparse(x) or x.shape == shape else storage.dense(x) for x in operands)
     xp = array_module(drivers[0])

@@ -14,6 +14,7 @@ _EXP_SERIES = tuple(1 / factorial(n) for n in range(13, 1, -1))
 _LOG_SERIES = tuple(2 / n for n in range(23, 1, -2))
 _SQRT_HALF_BITS = 0x3FE6A09E667F3BCD
 _SMALLEST_NORMAL = 2.0**-1022
+_SPLITTER = 2.0**27 + 1  # parts a double into halves whose products with a count are exact
 _TWO_TO_54 = 2.0**54
 _HALF_ULP_OF_ONE = 2.0**-53
 
@@ -84,3 +85,10 @@ def add_exactly(total: Any, lost: Any, x: Any) -> Any:
     new = total + x
     added = new - total
     return new, lost + ((total - (new - added)) + (x - added))
+
+
+def mean_of(total: Any, lost: Any, count: Any) -> Any:
+    """(total + lost) / count with the remainder of the division kept, so the mean of equal values is that value."""
+    mean = total / count
+    high = mean * _SPLITTER - (mean * _SPLITTER - mean)
+    return mean + (((total - high * count) - (mean - high) * count) + lost) / count

@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import inf
 from typing import Any
 
-from dmlrun_runtime.fusion.blocks import sum_across
-from dmlrun_runtime.native.formulas import add_exactly
+from dmlrun_runtime.fusion.blocks import across_exactly
+from dmlrun_runtime.native.formulas import add_exactly, mean_of
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, store
 
 _LARGEST_INTEGER = 2.0**63 - 1024
@@ -17,19 +17,20 @@ def clamped(x: float) -> float:
     return min(max(x, -_LARGEST_INTEGER), _LARGEST_INTEGER) if x == x else 0.0
 
 
-def sum_of(space: Array, first: int, count: int, stride: int, squares: bool) -> Any:
+def sum_of(space: Array, first: int, count: int, stride: int, squares: bool, divisor: int) -> Any:
     total, lost = 0.0, 0.0
     if stride == 1 and count > LANES:
         totals, losses = lanes(0.0), lanes(0.0)
         for k in range(0, count, LANES):
             cells = load(space, first + k, count - k)
             totals, losses = add_exactly(totals, losses, cells * cells if squares else cells)
-        total = sum_across(totals, losses)
+        total, lost = across_exactly(totals, losses)
     else:
         for k in range(count):
             cell = space[first + k * stride]
             total, lost = add_exactly(total, lost, cell * cell if squares else cell)
-    return total + lost if abs(total) < inf else total
+    exact = total + lost if divisor == 1 else mean_of(total, lost, float(divisor))
+    return exact if exact == exact else total / divisor
 
 
 def last_largest(space: Array, first: int, count: int, sign: float) -> float:

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint generate
+.PHONY: run test lint generate bench
 
 run: .venv/.run
 	$(BIN)/dmlrun -f examples/breast_cancer.dml
@@ -18,6 +18,10 @@ lint: .venv/.dev
 
 generate: .venv/.dev
 	$(BIN)/python -m codegen
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.files
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

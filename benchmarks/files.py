@@ -9,15 +9,12 @@ not counted. Both read the file that SystemDS wrote. Peak memory is that of dmlr
 from __future__ import annotations
 
 import argparse
-import os
-import re
-import shutil
-import subprocess
 import sys
 import tempfile
-from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+
+from benchmarks.processes import Run, measure
+from benchmarks.reference import MISSING, systemds_command
 
 COLUMNS = 100
 
@@ -31,7 +28,7 @@ start = time()
 while (FALSE) {{}}
 write(X, "{name}", format="{format}")
 while (FALSE) {{}}
-print("seconds " + (time() - start) / 1e9)
+print("seconds: " + (time() - start) / 1e9)
 """
 READ = """
 start = time()
@@ -39,38 +36,14 @@ while (FALSE) {{}}
 X = read("{name}")
 print(as.scalar(X[{rows}, {cols}]))
 while (FALSE) {{}}
-print("seconds " + (time() - start) / 1e9)
+print("seconds: " + (time() - start) / 1e9)
 print(sum(X))
 """
 
 
-class Run(NamedTuple):
-    seconds: float
-    peak: int  # bytes
-
-
-def systemds_command(*java_flags: str) -> list[str] | None:
-    """How to start the SystemDS of the installed `systemds` package. None without it, or without Java."""
-    package, java = find_spec("systemds"), shutil.which("java")
-    if not (package and package.origin and java):
-        return None
-    home = Path(package.origin).parent
-    jars = os.pathsep.join([str(home / "SystemDS.jar"), str(home / "lib" / "*")])
-    flags = ["--add-modules=jdk.incubator.vector", "-Dfile.encoding=UTF-8", *java_flags]
-    return [java, *flags, "-cp", jars, "org.apache.sysds.api.DMLScript", "-exec", "singlenode"]
-
-
-def measure(command: list[str], script: str, folder: Path) -> Run:
+def timed(command: list[str], script: str, folder: Path) -> Run:
     (folder / "timed.dml").write_text(script)
-    process = subprocess.Popen(
-        [*command, "-f", "timed.dml"], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    )
-    assert process.stdout
-    output = process.stdout.read()
-    usage = os.wait4(process.pid, 0)[2]
-    if not (match := re.search(r"^seconds (\S+)", output, re.M)):
-        sys.exit(f"{command[0]} failed:\n{output}")
-    return Run(float(match[1]), usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    return measure([*command, "-f", "timed.dml"], folder) or sys.exit(f"{command[0]} failed on:{script}")
 
 
 def compare(reference: list[str], megabytes: float, repeats: int, folder: Path) -> dict[str, Run]:
@@ -81,7 +54,7 @@ def compare(reference: list[str], megabytes: float, repeats: int, folder: Path) 
 
             def best(command: list[str], name: str, template: str = template, format: str = format) -> Run:
                 script = template.format(rows=rows, cols=COLUMNS, name=name, format=format)
-                return min(measure(command, script, folder) for _ in range(repeats))
+                return min(timed(command, script, folder) for _ in range(repeats))
 
             theirs = best(reference, "theirs")
             ours = best([sys.executable, "-m", "dmlrun"], "ours" if verb == "write" else "theirs")
@@ -102,7 +75,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="the fastest run counts")
     options = parser.parse_args()
     if not (reference := systemds_command("-Xmx16g", "-Xms4g")):
-        sys.exit('this needs Java 17 and SystemDS: pip install ".[library]"')
+        sys.exit(MISSING)
     print("| Operation | Matrix | SystemDS | dmlrun | Speed-up | Peak memory | Peak / matrix |\n" + "| --- " * 7 + "|")
     results = []
     for megabytes in options.megabytes:

@@ -9,7 +9,7 @@ import pytest
 import scipy.sparse
 
 import dmlrun
-from benchmarks.files import systemds_command
+from benchmarks.reference import systemds_command
 from tests.files.support import AS_FRAME, MATRIX, read, rows_of, write
 from tests.support import assert_same, dense
 

@@ -1,0 +1,37 @@
+"""Runs a command that prints `seconds: T`, and perhaps `result: X`."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+# A machine may pin OpenBLAS to old kernels, which would slow NumPy and dmlrun but not SystemDS.
+_UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+
+
+class Run(NamedTuple):
+    seconds: float  # as it printed them
+    process_seconds: float
+    peak: float  # bytes
+    result: float | None
+
+
+def measure(command: Sequence[object], folder: Path, settings: Mapping[str, str] | None = None) -> Run | None:
+    environment = {name: value for name, value in os.environ.items() if name not in _UNSET} | dict(settings or {})
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [*map(str, command)], cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    )
+    assert process.stdout
+    printed = dict(re.findall(r"^(result|seconds): (\S+)", process.stdout.read(), re.MULTILINE))
+    peak = os.wait4(process.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    if "seconds" not in printed:
+        return None
+    result = float(printed["result"]) if "result" in printed else None
+    return Run(float(printed["seconds"]), time.perf_counter() - started, peak, result)

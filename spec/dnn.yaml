@@ -164,7 +164,7 @@ opcodes:
     exec: [CP]
     kernel: dnn.pooling.gradient
     with: {mode: relu}
-    doc: "`maxpooling_backward` to positive cells only. In dialect 2.0 it is that of `max(left, 0)`."
+    doc: "`maxpooling_backward` of `max(left, 0)`, times `left > 0` except in dialect 2.0."
     example:
       given: {left: [[-1, -3, 2, 4]], right: [[6, 8]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
         images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
@@ -291,22 +291,18 @@ rewrites:
     when: used_once(`conv2d`(X, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc))
     into: "`conv2d_bias_add`(X, B, F, sh, sw, ph, pw, n, c, h, w, k, r, s, filter_channels=fc)"
     exact: false
-  pooling_of_relu:
+  "pooling_of_relu{relu}":
+    each: {relu: {"": "max(X, 0)", _swapped: "max(0, X)"}}
     tested_on: *image
-    match:
-      - "`maxpooling`(max(X, 0), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
-      - "`maxpooling`(max(0, X), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
+    match: "`maxpooling`({relu}, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
     into: "`relu_maxpooling`(X, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
-  relu_of_pooling_gradient:
+  "pooling_gradient_of_relu{relu}":
+    each: {relu: {"": "max(X, 0)", _swapped: "max(0, X)"}}
     tested_on: *image
     match:
-      - (X > 0) * `maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
-      - "`maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c) * (X > 0)"
-    when: used_once(`maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c))
+      - (X > 0) * `maxpooling_backward`({relu}, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
+      - ({relu} > 0) * `maxpooling_backward`({relu}, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
+      - "`maxpooling_backward`({relu}, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c) * (X > 0)"
+      - "`maxpooling_backward`({relu}, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
+        * ({relu} > 0)"
     into: "`relu_maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
-  relu_of_pooling_gradient_of_relu:
-    tested_on: *image
-    match:
-      - (X > 0) * `maxpooling_backward`(max(X, 0), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
-      - (X > 0) * `maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
-    into: "`relu_maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"

@@ -79,6 +79,10 @@ rewrites:
     into: "`wdivmm`(W, U, V, -1, 'MULT_BASIC')"
     exact: false
     doc: A mask that is computed on the spot, as in backpropagation, is left to fusion.
+  product_at_nonzeros:
+    match: "(X != 0) * `ba+*`(U, V, FALSE, TRUE)"
+    into: "`wdivmm`(X != 0, U, V, -1, 'MULT_BASIC')"
+    exact: false
   excess_at_nonzeros:
     match: "(X != 0) * (`ba+*`(U, V, FALSE, TRUE) - X)"
     into: "`wdivmm`(X, U, V, -1, 'MULT_MINUS_BASIC')"
@@ -110,20 +114,29 @@ rewrites:
     match: "`ba+*`(U, `wdivmm`(W, U, V, any_x, '{form}_BASIC'), TRUE, FALSE)"
     into: "t(`wdivmm`(W, U, V, any_x, '{form}_LEFT'))"
     exact: false
-  "{op}_by_product_right":
-    each: {op: {MULT: "*", DIV: "/"}}
-    match: "(W {op} `ba+*`(U, V, FALSE, TRUE)) %*% V"
-    into: "`wdivmm`(W, U, V, -1, '{op.key}_RIGHT')"
+  masked_product_right:
+    match: "((X > 0) * `ba+*`(U, V, FALSE, TRUE)) %*% V"
+    into: "`wdivmm`(X > 0, U, V, -1, 'MULT_RIGHT')"
     exact: false
-  "{op}_by_product_left":
-    each: {op: {MULT: "*", DIV: "/"}}
-    match: "`ba+*`(W {op} `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)"
-    into: "`wdivmm`(W, U, V, -1, '{op.key}_LEFT')"
+  masked_product_left:
+    match: "`ba+*`((X > 0) * `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)"
+    into: "`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT')"
     exact: false
-  "{op}_by_product_left_transposed":
-    each: {op: {MULT: "*", DIV: "/"}}
-    match: "`ba+*`(U, W {op} `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
-    into: "t(`wdivmm`(W, U, V, -1, '{op.key}_LEFT'))"
+  masked_product_left_transposed:
+    match: "`ba+*`(U, (X > 0) * `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
+    into: "t(`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT'))"
+    exact: false
+  quotient_right:
+    match: "(W / `ba+*`(U, V, FALSE, TRUE)) %*% V"
+    into: "`wdivmm`(W, U, V, -1, 'DIV_RIGHT')"
+    exact: false
+  quotient_left:
+    match: "`ba+*`(W / `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)"
+    into: "`wdivmm`(W, U, V, -1, 'DIV_LEFT')"
+    exact: false
+  quotient_left_transposed:
+    match: "`ba+*`(U, W / `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
+    into: "t(`wdivmm`(W, U, V, -1, 'DIV_LEFT'))"
     exact: false
   shifted_quotient_right:
     match: "(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps)) %*% V"

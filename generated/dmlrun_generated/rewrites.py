@@ -49,30 +49,33 @@ REWRITES: list[Rewrite] = [
     ),
     Rewrite(
         "pooling_of_relu",
-        (
-            "`maxpooling`(max(X, 0), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
-            "`maxpooling`(max(0, X), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
-        ),
+        ("`maxpooling`(max(X, 0), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",),
         "`relu_maxpooling`(X, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
     ),
     Rewrite(
-        "relu_of_pooling_gradient",
-        (
-            "(X > 0) * `maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
-            "`maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c) * (X > 0)",
-        ),
-        "`relu_maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
-        when=(
-            "used_once(`maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c))",
-        ),
+        "pooling_of_relu_swapped",
+        ("`maxpooling`(max(0, X), sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",),
+        "`relu_maxpooling`(X, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
     ),
     Rewrite(
-        "relu_of_pooling_gradient_of_relu",
+        "pooling_gradient_of_relu",
         (
             "(X > 0) * `maxpooling_backward`(max(X, 0), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
-            "(X > 0) * `maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+            "(max(X, 0) > 0) * `maxpooling_backward`(max(X, 0), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+            "`maxpooling_backward`(max(X, 0), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c) * (X > 0)",
+            "`maxpooling_backward`(max(X, 0), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c) * (max(X, 0) > 0)",
         ),
-        "`relu_maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+        "`relu_maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+    ),
+    Rewrite(
+        "pooling_gradient_of_relu_swapped",
+        (
+            "(X > 0) * `maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+            "(max(0, X) > 0) * `maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
+            "`maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c) * (X > 0)",
+            "`maxpooling_backward`(max(0, X), D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c) * (max(0, X) > 0)",
+        ),
+        "`relu_maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)",
     ),
     Rewrite("transpose_twice", ("t(t(X))",), "X"),
     Rewrite("gram_matrix", ("t(X) %*% X",), "`tsmm`(X, 'LEFT')"),
@@ -138,6 +141,9 @@ REWRITES: list[Rewrite] = [
         ("W * `ba+*`(U, V, FALSE, TRUE)", "`ba+*`(U, V, FALSE, TRUE) * W"),
         "`wdivmm`(W, U, V, -1, 'MULT_BASIC')",
         when=("is_stored(W)",),
+    ),
+    Rewrite(
+        "product_at_nonzeros", ("(X != 0) * `ba+*`(U, V, FALSE, TRUE)",), "`wdivmm`(X != 0, U, V, -1, 'MULT_BASIC')"
     ),
     Rewrite(
         "excess_at_nonzeros",
@@ -214,25 +220,27 @@ REWRITES: list[Rewrite] = [
         ("`ba+*`(U, `wdivmm`(W, U, V, any_x, 'RESIDUAL_BASIC'), TRUE, FALSE)",),
         "t(`wdivmm`(W, U, V, any_x, 'RESIDUAL_LEFT'))",
     ),
-    Rewrite("mult_by_product_right", ("(W * `ba+*`(U, V, FALSE, TRUE)) %*% V",), "`wdivmm`(W, U, V, -1, 'MULT_RIGHT')"),
-    Rewrite("div_by_product_right", ("(W / `ba+*`(U, V, FALSE, TRUE)) %*% V",), "`wdivmm`(W, U, V, -1, 'DIV_RIGHT')"),
     Rewrite(
-        "mult_by_product_left",
-        ("`ba+*`(W * `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)",),
-        "`wdivmm`(W, U, V, -1, 'MULT_LEFT')",
+        "masked_product_right",
+        ("((X > 0) * `ba+*`(U, V, FALSE, TRUE)) %*% V",),
+        "`wdivmm`(X > 0, U, V, -1, 'MULT_RIGHT')",
     ),
     Rewrite(
-        "div_by_product_left",
-        ("`ba+*`(W / `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)",),
-        "`wdivmm`(W, U, V, -1, 'DIV_LEFT')",
+        "masked_product_left",
+        ("`ba+*`((X > 0) * `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)",),
+        "`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT')",
     ),
     Rewrite(
-        "mult_by_product_left_transposed",
-        ("`ba+*`(U, W * `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)",),
-        "t(`wdivmm`(W, U, V, -1, 'MULT_LEFT'))",
+        "masked_product_left_transposed",
+        ("`ba+*`(U, (X > 0) * `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)",),
+        "t(`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT'))",
+    ),
+    Rewrite("quotient_right", ("(W / `ba+*`(U, V, FALSE, TRUE)) %*% V",), "`wdivmm`(W, U, V, -1, 'DIV_RIGHT')"),
+    Rewrite(
+        "quotient_left", ("`ba+*`(W / `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)",), "`wdivmm`(W, U, V, -1, 'DIV_LEFT')"
     ),
     Rewrite(
-        "div_by_product_left_transposed",
+        "quotient_left_transposed",
         ("`ba+*`(U, W / `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)",),
         "t(`wdivmm`(W, U, V, -1, 'DIV_LEFT'))",
     ),

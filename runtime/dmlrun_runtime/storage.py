@@ -47,6 +47,7 @@ def settle(x: Any) -> Matrix:
 def with_values(x: Sparse, values: Any) -> Sparse:
     """A matrix with the pattern of `x`, whose index arrays it shares, and other stored values."""
     result = type(x)((values, x.indices, x.indptr), shape=x.shape)
+    result.indices = x.indices  # SciPy took a view, and `is` could not tell that the pattern is the same
     result.has_canonical_format = True
     return result
 

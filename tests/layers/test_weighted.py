@@ -14,13 +14,14 @@ from tests.support import apply, assert_same, dense
 P = "(U %*% t(V))"
 EXPRESSIONS = {
     "weighted_product": f"W * {P}",
+    "product_at_nonzeros": f"(X != 0) * {P}",
     "weighted_mult_right": f"(W * {P}) %*% V",
-    "mult_by_product_left": f"t((W > 0) * {P}) %*% U",
+    "masked_product_left": f"t((W > 0) * {P}) %*% U",
     "weighted_mult_minus_left_transposed": f"t(U) %*% ((X != 0) * ({P} - X))",
     "weighted_mult_minus_4_right": f"(W * ({P} - X)) %*% V",
     "weighted_mult_minus_4_left_transposed": f"t(t(U) %*% (W * ({P} - X)))",
     "weighted_residual_left": f"t(W * (X - {P})) %*% U",
-    "div_by_product_right": f"(X / {P}) %*% V",
+    "quotient_right": f"(X / {P}) %*% V",
     "shifted_quotient_left_transposed": f"t(U) %*% (X / ({P} + 0.1))",
     "wide_shifted_quotient_right": "(X / (U %*% H + 0.1)) %*% t(H)",
     "wide_shifted_quotient_left": "t(U) %*% (X / (U %*% H + 0.1))",

@@ -114,7 +114,9 @@ def test_pooling_and_its_gradients(shape, special):
     assert_same(apply("avgpooling", x=flat(x), **given), flat(mean))
     given |= {"left": flat(x), "right": flat(dout)}
     assert_same(apply("maxpooling_backward", **given), cropped(to_first, shape))
-    assert_same(apply("relu_maxpooling_backward", **given), cropped(to_first * (low > 0), shape))
+    rectified = apply("maxpooling_backward", **given | {"left": np.maximum(flat(x), 0)})
+    assert_same(apply("relu_maxpooling_backward", **given), rectified * (flat(x) > 0))
+    assert_same(apply("relu_maxpooling_backward", dialect="2.0", **given), rectified)
     assert_same(apply("avgpooling_backward", **given), cropped(spread, shape))
 
 
@@ -129,9 +131,8 @@ POOL = f"{SLIDE}, pool_size=[2,2]"
         ("convolution_with_bias", f"bias_add(conv2d(X, F, filter_shape=[3,2,2,2], {SLIDE}), D[,1])"),
         ("pooling_of_relu", f"max_pool(max(X, 0), {POOL})"),
         ("pooling_of_relu", f"max_pool(max(0, X), {POOL})"),
-        ("relu_of_pooling_gradient", f"max_pool_backward(X, D, {POOL}) * (X > 0)"),
-        ("relu_of_pooling_gradient", f"(X > 0) * max_pool_backward(X, D, {POOL})"),
-        ("relu_of_pooling_gradient_of_relu", f"(X > 0) * max_pool_backward(max(X, 0), D, {POOL})"),
+        ("pooling_gradient_of_relu", f"max_pool_backward(max(X, 0), D, {POOL}) * (max(X, 0) > 0)"),
+        ("pooling_gradient_of_relu", f"(X > 0) * max_pool_backward(max(0, X), D, {POOL})"),
     ],
 )
 def test_a_rewrite_keeps_the_answer(rule, expression):

@@ -135,7 +135,8 @@ def _in_batches(images: Dense, function: Callable[[slice], Any]) -> list[Any]:
 def _summed(images: Dense, function: Callable[[slice], list[Dense]]) -> Dense:
     """Adds up the vectors that `function` gives for each batch, into one column each."""
     xp = array_module(images)
-    return sum(_in_batches(images, lambda rows: xp.stack(function(rows))))[:, :, None]  # type: ignore[no-any-return]
+    first, *others = _in_batches(images, lambda rows: xp.stack(function(rows)))
+    return sum(others, first)[:, :, None]  # type: ignore[no-any-return]
 
 
 def _filled(images: Dense, fill: Callable[[slice, Dense], Any]) -> Dense:

@@ -20,7 +20,7 @@ from dmlrun_runtime.values import Dense
 TILE = 4
 _RUNS_PER_SUM = 96  # that the filter gradient adds up before it pays for sums across lanes
 _GROUP_CELLS = 2**16  # of the padded images that it holds for that
-_SECONDS_PER_UNFOLDED_CELL = 1e-9
+_SECONDS_PER_UNFOLDED_CELL = 2e-9
 
 _tier = Tier()
 

@@ -66,6 +66,7 @@ def _maximum_gradient(geometry: Geometry, x: Dense, dout: Dense, rectified: bool
         return pooling_loops.maximum_gradient(geometry, x, dout, rectified)
     xp, overlaps = array_module(x), _overlaps(geometry)
     x, dout = x.reshape(geometry.input_shape), dout.reshape(geometry.output_shape)
+    x = xp.maximum(x, 0.0) if rectified else x
     best, winner = xp.full(dout.shape, -inf), xp.full(dout.shape, -1, dtype=xp.int32)
     for number, (stops, cells) in enumerate(overlaps):
         xp.copyto(winner[stops], number, where=x[cells] > best[stops])

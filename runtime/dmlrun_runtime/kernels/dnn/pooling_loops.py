@@ -98,7 +98,7 @@ def _pool(start: int, stop: int, axes: Array, average: bool, initial: float, x: 
 
 @native
 def _to_largest(start: int, stop: int, axes: Array, floor: float, x: Array, dout: Array, dx: Array) -> None:
-    """A window whose largest cell is not above `floor` passes on its gradient times zero."""
+    """Cells count as at least `floor`. A window with none above it passes on its gradient times zero."""
     down, across = _axes(axes)
     height, width, rows, cols, _ = _sizes(down, across)
     for plane in range(start, stop):
@@ -111,8 +111,9 @@ def _to_largest(start: int, stop: int, axes: Array, floor: float, x: Array, dout
                 best, winner = -inf, -1
                 for line in range(plane * height + top, plane * height + bottom):
                     for at in range(line * width + left, line * width + right):
-                        winner = at if x[at] > best else winner
-                        best = max(best, x[at])
+                        cell = max(x[at], floor)
+                        winner = at if cell > best else winner
+                        best = max(best, cell)
                 if winner >= 0:
                     dx[winner] += dout[(plane * rows + row) * cols + col] * float(best > floor)
 
@@ -166,6 +167,7 @@ def _to_largest_of_halves(start: int, stop: int, axes: Array, floor: float, x: A
             at, count = 2 * (row * width + col), cols - col
             a, b = _load_pairs(x, at, count)
             c, d = _load_pairs(x, at + width, count)
+            a, b, c, d = max(a, floor), max(b, floor), max(c, floor), max(d, floor)
             best = max(-inf, a, b, c, d)
             passed = load(dout, row * cols + col, count) * float(best > floor) if best > -inf else 0.0
             past_a = 0.0 if a == best else passed

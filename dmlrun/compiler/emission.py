@@ -122,7 +122,7 @@ class Emitter:
         at_head = live | self._summary(region.body).reads & ~self.live_set([statement.variable])
         parallel = region.parallel(lambda name: bool(live & self._bits.get(name, 0))) if region.parallel else None
         at_head |= self.live_set(parallel.inputs if parallel else ())
-        hoists = region.bounds.optimise and not statement.parallel and _runs_at_least_once(region.bounds.outs)
+        hoists = region.bounds.optimise and _runs_at_least_once(region.bounds.outs)
         hoisted, body, in_loop = self._loop_body(region, at_head, hoists)
         bounds, before = self._block(region.bounds, at_head)
         loop = plan.For(statement.variable, tuple(bounds.outs), body, statement.place, parallel)

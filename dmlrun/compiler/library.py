@@ -33,6 +33,10 @@ def _scripts() -> Traversable | None:
     return None
 
 
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_scripts.cache_clear)  # or the processes would share one position in the jar
+
+
 def is_installed() -> bool:
     return _scripts() is not None
 

@@ -12,7 +12,9 @@ from dmlrun import plan
 from dmlrun.link import support
 from dmlrun.link.code import Code, Origin
 from dmlrun.link.kernel_calls import expression_of
+from dmlrun.loops.usage import CELL_STEP, Usage, step_cost
 from dmlrun.parfor.loops import Loop
+from dmlrun.parfor.pacing import Policy
 from dmlrun.parfor.sharing import Job
 from dmlrun.sources import operand_source
 from dmlrun_runtime import kinds
@@ -63,12 +65,29 @@ def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: boo
 
     steps = [*plan.steps(item.body)]
     return Loop(
-        job if parallel.worker else None,
+        job if parallel.worker and (Policy.mode != "auto" or not _is_all_merging(item.body, parallel)) else None,
         parallel.most_workers,
         resets=bool(parallel.reset),
         may_draw=any(step.instruction.op.effects for step in steps),
         may_fork=not profiled,  # a process would take its counts with it
     )
+
+
+def _is_all_merging(body: plan.Body, parallel: plan.Parallel) -> bool:
+    """Whether an inner loop writes cells of a result that cost no more to compute than to merge."""
+    for inner in plan.items(body):
+        if isinstance(inner, plan.For | plan.While):
+            steps = [step for step in plan.steps(inner.body) if step.last_use.isdisjoint(parallel.results)]
+            is_cheap = all(map(_is_cheap, steps))
+            if is_cheap and Usage(inner.body).updated.intersection(parallel.results):
+                return True
+    return False
+
+
+def _is_cheap(step: plan.Step) -> bool:
+    """Scalar arithmetic, or the read of a cell."""
+    op = step.instruction.op
+    return step_cost(step) <= CELL_STEP and not (op.effects or op.fusion == "aggregate" or step.parts)
 
 
 def _hand_over(code: Code, variable: str, parallel: plan.Parallel, run: str) -> None:

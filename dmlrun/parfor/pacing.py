@@ -21,6 +21,8 @@ _WORK_FOR_PROCESSES = 0.25
 _WORK_PER_PROCESS = 0.05
 _WORK_FOR_THREADS = 0.005
 _WORK_FOR_COMPILING = 0.1  # over all the runs of the loop
+_QUICK_ITERATION = 1e-3
+_WAIT_FOR_MACHINE_CODE = 0.2  # a plain loop of quick iterations may move there, which would beat any crew
 
 _PIPE_BYTES_PER_SECOND = 5e8
 _LARGE_INPUT = 2**25  # bytes
@@ -95,6 +97,8 @@ class Pace:
         """Those that may pay, best first."""
         work, size = self.iteration * count, self._workers(count)
         if work < _WORK_FOR_THREADS or size < 2 or size < min(parallel.cores(), self._cores_used):
+            return []
+        if self.iteration < _QUICK_ITERATION and self._spent < _WAIT_FOR_MACHINE_CODE:
             return []
         crews = []
         if work >= _WORK_FOR_PROCESSES and self._may_fork and _can_fork():

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Stretch: TypeAlias = tuple[int, int, int]  # first, last and step
 
 _TASKS_AHEAD = 16  # for each worker: how many records may wait in memory for a slow task before them
-_TRIAL_SECONDS = 0.1
+_TRIAL_SECONDS = {False: 0.03, True: 0.15}  # of threads, and of processes
 
 
 class Job(NamedTuple):
@@ -81,7 +81,7 @@ class Sharing:
         pace, crew = self._pace, self._crew
         undealt = unmerged = values
         ready: dict[int, Outcome] = {}  # by first iteration
-        tasks = done = 0
+        tasks, done, trial = 0, 0, _TRIAL_SECONDS[crew.forks]
         dealing, working, started = True, 0.0, perf_counter()
         while unmerged:
             while dealing and idle and undealt and len(ready) < _TASKS_AHEAD * crew.size:
@@ -97,7 +97,7 @@ class Sharing:
                 ready[outcome.task[0]] = outcome
                 idle, tasks, done, working = idle + 1, tasks + 1, done + len(outcome.task), working + outcome.seconds
                 dealing &= outcome.error is None
-                if dealing and tasks >= 2 * crew.size and (seconds := perf_counter() - started) > _TRIAL_SECONDS:
+                if dealing and tasks >= 2 * crew.size and (seconds := perf_counter() - started) > trial:
                     dealing = pace.still_pays(crew, done, seconds)
             else:  # the system has no room for the workers, or has ended one
                 pace.give_up(crew)

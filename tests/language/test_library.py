@@ -1,5 +1,7 @@
 """SystemDS's library compiles, and gets the allowances that it relies on."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ import dmlrun
 from dmlrun import plan
 from dmlrun.compiler import library
 from dmlrun.link.failures import deep_recursion
+from dmlrun.parfor import pacing
 from tests.support import assert_same, dense, value_of
 
 pytestmark = pytest.mark.skipif(not library.is_installed(), reason="needs the library extra")
@@ -29,6 +32,15 @@ def test_every_function_compiles_with_its_workers():
     assert len(workers) > 0.9 * len(loops)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_forked_workers_load_functions_at_once(monkeypatch):
+    monkeypatch.setattr(pacing.Policy, "mode", "processes")
+    script = """names = list("scale", "normalize", "cor", "dist", "softmax", "sigmoid")
+        R = matrix(0, 6, 1); parfor (i in 1:6) R[i,] = sum(eval(as.scalar(names[i]), X))"""
+    inputs = {"X": np.arange(12.0).reshape(4, 3) ** 2}
+    assert_same(*(dmlrun.run(text, inputs, ["R"])["R"] for text in (script, script.replace("parfor", "for"))))
+
+
 def test_a_missing_value_stays_in_its_row():
     cells = np.arange(1.0, 25).reshape(8, 3)
     cells[1, 1] = cells[4, 0] = np.nan
@@ -47,15 +59,18 @@ def test_topk_cleaning_finds_a_pipeline_that_helps():
     x = random.normal(5, 1, (60, 2))
     target = x @ [3, -2] + 100.5
     x[::7, 0] = np.nan
-    steps = ["imputeByMean", "winsorize", "scale", "dummycoding"]
+    steps = ["imputeByMean", "winsorize", "scale", "dummycoding", "outlierBySd"]
     settings = [  # how many parameters, five flags, then defaults, types and ranges
         "0,1,0,0,0,2",
-        "2,0,0,0,1,0,0.05,0.95,,,FP,FP,0.01,0.05,0.95,1",
+        "2,0,0,0,1,0,0.02,0.98,,,FP,FP,0.01,0.03,0.97,0.99",
         "2,0,0,0,0,0,1,0,,,BOOL,BOOL,0,1,0,1",
         "0,1,0,0,0,2",
+        "3,0,0,0,1,0,4,1,1,,INT,INT,INT,3,5,1,1,1,1",  # the library needs a step with three
     ]
-    rows = [[f"{step}Apply", step, *text.split(",")] for step, text in zip(steps, settings, strict=True)]
-    parameters = pd.DataFrame(rows, dtype="string").reindex(columns=range(24)).astype("string").replace("", None)
+    rows = [
+        [f"{step}Apply", step, *text.split(","), *[""] * 18][:24] for step, text in zip(steps, settings, strict=True)
+    ]
+    parameters = pd.DataFrame(rows, dtype="string").replace("", None)
     kinds = dict(zip(["ED", "MVI", "OTLR", "EC", "SCALE", "CI", "DUMMY", "DIM"], [0, 0, 1, 0, 2, 0, 3, 2], strict=True))
     script = """
         score = function(Matrix[Double] X, Matrix[Double] Y, Matrix[Double] Xtest, Matrix[Double] Ytest,

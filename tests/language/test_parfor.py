@@ -42,6 +42,7 @@ SHARED = {
     "read back": "R = X; parfor (i in 1:12) for (j in 2:4) R[i,j] = R[i,j-1] * 2",
     "view of an old row": "R = X; S = X; parfor (i in 1:12) { a = R[i,]; R[i,] = a * 0; S[i,] = a }; R = R - S",
     "blocks": "R = X; k = nrow(X) / 4; parfor (b in 1:4) { a = (b-1)*k + 1; R[a:b*k,] = R[a:b*k,] * b }",
+    "invariant work": "R = X; parfor (i in 1:12) R[i,] = R[i,] %*% (t(X) %*% X) + sum(exp(X / 50))",
     "sizes": "R = X; parfor (i in 1:nrow(R)) R[i,] = matrix(i, 1, ncol(R))",
     "last write wins": "R = X; parfor (i in 1:12) R[i %% 3 + 1, 1] = i",
     "histogram": "R = X; parfor (i in 1:40) R[i %% 3 + 1, 1] += i",
@@ -71,6 +72,15 @@ def test_equals_the_plain_loop(name, mode, crews):
     script = (SHARED | SERIAL)[name]
     assert_same(result(script), result(script.replace("parfor", "for")))
     assert bool(crews) == (mode != "serial" and name in SHARED)
+
+
+@pytest.mark.parametrize(("cell", "shares"), [("i * j", False), ("sum(X[,j] * i)", True)])
+def test_cells_that_cost_less_than_their_merge_stay_serial(cell, shares, crews, monkeypatch):
+    monkeypatch.setattr(pacing.Policy, "mode", "auto")
+    monkeypatch.setattr(pacing.Pace, "wants_workers", lambda *_, **__: True)
+    monkeypatch.setattr(pacing.Pace, "crew", lambda *_: pacing.Crew(False, 2))
+    result(f"R = X; parfor (i in 1:12) for (j in 1:4) R[i,j] = {cell}")
+    assert bool(crews) == shares
 
 
 def test_sparse_and_frame_results(mode):
@@ -178,9 +188,9 @@ def test_the_pace_chooses_the_crew(seconds, count, can_fork, crew, monkeypatch):
     monkeypatch.setattr(pacing.Policy, "mode", "auto")
     monkeypatch.setattr(parallel, "cores", lambda: 4)
     monkeypatch.setattr(pacing, "_can_fork", lambda: can_fork)
-    pace = pacing.Pace(None, may_fork=True)
+    pace, length = pacing.Pace(None, may_fork=True), 1 if seconds > 1e-4 else 10**4
     for _ in range(2):
-        pace.record(1, seconds, seconds)
+        pace.record(length, length * seconds, length * seconds)
     assert (pace.crew(count, [X], [X]) if pace.wants_workers(count, starting=False) else None) == crew
     if crew:
         assert not pace.still_pays(pacing.Crew(*crew), 10, 20 * seconds)

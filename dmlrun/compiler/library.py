@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,13 +42,23 @@ def is_installed() -> bool:
 
 def find(path: str) -> tuple[str, str] | None:
     """The name and text of a script, given its path with or without `scripts/`."""
-    inner = path.removeprefix("./").removeprefix("scripts/")
+    inner = _inner(path)
     for root in (_CORRECTED, _scripts()):
         if root and not inner.startswith("/") and (file := root.joinpath(inner)).is_file():
             return f"scripts/{inner}", file.read_text(encoding="utf-8")
     return None
 
 
-def function_names() -> Iterator[str]:
-    if scripts := _scripts():
-        yield from (file.name.removesuffix(".dml") for file in scripts.joinpath("builtin").iterdir())
+def names_in(folder: str) -> list[str]:
+    scripts, inner = _scripts(), _inner(folder)
+    if not scripts or inner[:1] in ("", "/") or not (found := scripts.joinpath(f"{inner}/")).is_dir():
+        return []
+    return [file.name for file in found.iterdir()]
+
+
+def function_names() -> list[str]:
+    return [name.removesuffix(".dml") for name in names_in("builtin")]
+
+
+def _inner(path: str) -> str:
+    return path.removeprefix("./").removeprefix("scripts/")

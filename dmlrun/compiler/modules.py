@@ -11,11 +11,18 @@ from dmlrun.syntax import tree
 from dmlrun.syntax.statements import parse_script
 from dmlrun_generated.builtins import BUILTINS
 from dmlrun_runtime import kinds, passwords
-from dmlrun_runtime.errors import DMLError, FileError, Source, UndefinedError, did_you_mean
+from dmlrun_runtime.errors import DMLError, FileError, Source, UndefinedError, did_you_mean, nearest
 from dmlrun_runtime.sources import read_source
 
 MAIN = ".defaultNS"  # SystemDS's name for the script's own namespace
 _VARIANTS = {"m_": kinds.MATRIX, "f_": kinds.FRAME, "s_": kinds.SCALAR | kinds.LIST}
+_HABITS = {
+    "c": 'matrix("1 2 3", rows=3, cols=1) makes a vector',
+    "paste": "+ joins strings",
+    "cat": "did you mean print?",
+    "dim": "nrow() and ncol() give the sizes",
+    "range": "min() and max() give the ends, and seq() counts",
+}
 
 
 class Module(NamedTuple):
@@ -86,7 +93,11 @@ class Modules:
                 return module
             wants_library = path.removeprefix("./").startswith(("nn/", "scripts/")) and not library.is_installed()
             hint = library.INSTALL_HINT if wants_library else "a path starts at the working directory or the last setwd"
-            raise FileError(f"there is no file {path}", hint)
+            folder, file = os.path.split(path)
+            beside = [*library.names_in(folder), *(each.name for each in Path(folder).glob("*.dml"))]
+            raise FileError(
+                f"there is no file {path}", did_you_mean(file, beside) if nearest(file, beside, 0.85) else hint
+            )
         except DMLError as error:
             error.place = error.place or statement.place
             raise
@@ -105,7 +116,7 @@ class Modules:
         if definition := self._library_function(name, first_argument):
             return definition
         near = did_you_mean(name, [*caller.script.functions, *BUILTINS, *library.function_names()])
-        hints = [near, "" if library.is_installed() else library.INSTALL_HINT]
+        hints = [_HABITS.get(name, near), "" if library.is_installed() else library.INSTALL_HINT]
         raise UndefinedError(f"there is no function {name}", " ".join(filter(None, hints)))
 
     def find_by_text(self, text: str, first_argument: kinds.Kinds) -> Definition:

@@ -21,7 +21,7 @@ _INFIX = {
 }  # fmt: skip
 _PREFIX = {"!": 3, "-": 9, "+": 9}
 _CONTINUES = {*_INFIX, ")", ",", "]"}
-_CONSTANTS = {"pi": math.pi, "Inf": math.inf, "NaN": math.nan}
+CONSTANTS = {"pi": math.pi, "Inf": math.inf, "NaN": math.nan}
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "b": "\b", "f": "\f", '"': '"', "'": "'"}
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
@@ -96,7 +96,7 @@ class ExpressionParser:
                 return self.call()
             case "name":
                 tokens.take()
-                constant = _CONSTANTS.get(token.text)
+                constant = CONSTANTS.get(token.text)
                 return tree.Name(place, token.text) if constant is None else tree.Literal(place, constant)
             case "number":
                 return tree.Literal(place, self._number(tokens.take()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dmlrun.syntax import tree
-from dmlrun.syntax.expressions import ExpressionParser, string_value
+from dmlrun.syntax.expressions import CONSTANTS, ExpressionParser, string_value
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import LimitError, ParseError, Source, did_you_mean
 from dmlrun_runtime.values import kind_of
@@ -21,6 +21,7 @@ _VALUE_TYPES = {
 }
 _DATA_TYPES = {"matrix": kinds.MATRIX, "frame": kinds.FRAME, "list": kinds.LIST, "scalar": kinds.SCALAR}
 _ASSIGNS = ("=", "<-")
+_JUMPS = ("break", "continue", "next")
 
 
 def parse_script(source: Source) -> tree.Script:
@@ -73,6 +74,11 @@ class _ScriptParser(ExpressionParser):
             case "name" if tokens.peek(1).kind in _ASSIGNS and tokens.peek(2).kind == "function":
                 self._function()
                 return None
+            case "name" if token.text in _JUMPS and tokens.peek(1).kind not in (*_ASSIGNS, "+=", "[", "("):
+                hint = "put the rest of the body under an if, or a flag in the condition of a while"
+                raise ParseError(f"DML has no {token.text} statement", hint, tokens.place(token))
+            case "name" if tokens.peek(1).kind in _ASSIGNS and tokens.peek(2).text == "externalFunction":
+                raise ParseError("a function written in Java cannot run", "write it in DML", tokens.place(token))
             case "name" if tokens.peek(1).kind != "(":
                 return self._assignment()
             case "name" if token.text in ("source", "setwd"):
@@ -90,6 +96,8 @@ class _ScriptParser(ExpressionParser):
         token = self.tokens.expect("name", "a variable")
         if "::" in token.text:
             raise ParseError("a variable's name cannot hold ::", place=self.tokens.place(token))
+        if token.text in CONSTANTS:
+            raise ParseError(f"{token.text} is a constant", "give the variable another name", self.tokens.place(token))
         name = tree.Name(self.tokens.place(token), token.text)
         return self.index(name, token.offset) if self.tokens.next.kind == "[" else name
 

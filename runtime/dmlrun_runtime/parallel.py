@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -81,7 +82,8 @@ def map_ranges(part: Callable[[int, int], T], count: int, work: float) -> list[T
 
 
 @cache
-def _blas() -> Any:
+def _blas(with_scipy: bool) -> Any:
+    """SciPy brings a BLAS of its own, so the libraries are looked up again once it has loaded."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="blas")
@@ -99,7 +101,7 @@ class _SerialBlas:
         with self._lock:
             self._users += 1
             if self._users == 1:
-                self._limit = _blas().limit(limits=1)
+                self._limit = _blas("scipy.linalg" in sys.modules).limit(limits=1)
 
     def __exit__(self, *_: object) -> None:
         with self._lock:

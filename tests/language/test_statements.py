@@ -43,6 +43,25 @@ def test_a_name_that_may_mean_something_else_is_refused(call):
         dmlrun.compile(f"X = seq(1, 3); Y = {call}")
 
 
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("while (TRUE) { break }", "DML has no break statement"),
+        ("pi = 3", "pi is a constant"),
+        ("x = c(1, 2)", "makes a vector"),
+        ("f = externalFunction(Double x) return (Double y)", "written in Java"),
+        ("source('helper.dml') as h", "did you mean helpers.dml?"),
+        ("source('none/helper.dml') as h", "a path starts at the working directory"),
+    ],
+)
+def test_a_habit_or_a_near_miss_gets_a_hint(script, words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "helpers.dml").touch()
+    with pytest.raises(dmlrun.DMLError) as caught:
+        dmlrun.compile(script)
+    assert words in str(caught.value)
+
+
 SETUP = """X = rand(rows=2, cols=2); F = as.frame(X); L = list(X)
 f = function(Matrix[Double] M, Double d) return (Double r) { r = d; while (r < 1) r = sum(M) }
 """

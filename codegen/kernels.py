@@ -28,7 +28,8 @@ class KernelSpec:
 
     @property
     def constant(self) -> str:
-        return "_" + "_".join([*self.module.replace(".kernels.", ".").split(".")[1:], self.function]).upper()
+        fixed = [name for name, _ in self.constants if name != "op"]  # they are inputs where no entry fixes them
+        return "_" + "_".join([*self.module.replace(".kernels.", ".").split(".")[1:], self.function, *fixed]).upper()
 
 
 def read_kernel(entry: Entry, name: str, layout: LayoutSpec, constants: dict[str, str]) -> KernelSpec:

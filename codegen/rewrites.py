@@ -23,6 +23,7 @@ class RewriteSpec:
     when: tuple[str, ...]
     exact: bool  # otherwise it changes the rounding
     always: bool  # a rule of the language, which no switch turns off
+    sized: bool  # for a fused group whose shapes are known to fit, since the replacement would hide a mismatch
     doc: str
     tested_on: Entry  # for each name that must fit the others, a number or the rows and columns of a matrix
 
@@ -32,7 +33,7 @@ class RewriteSpec:
 
 def read_rewrite(entry: Entry, opcodes: dict[str, OpcodeSpec]) -> RewriteSpec:
     name = entry.take("name", str).lower()
-    entry.allow("name", "match", "into", "when", "exact", "always", "doc", "tested_on")
+    entry.allow("name", "match", "into", "when", "exact", "always", "sized", "doc", "tested_on")
     patterns, into, when = entry.texts("match"), entry.take("into", str), entry.texts("when")
     used = set().union(*(check_pattern(entry, text, opcodes) for text in (into, *when)))
     if not patterns:
@@ -42,4 +43,6 @@ def read_rewrite(entry: Entry, opcodes: dict[str, OpcodeSpec]) -> RewriteSpec:
             raise entry.fail(f"{pattern!r} does not bind {', '.join(sorted(unbound))}")
     exact, always = entry.take("exact", bool, True), entry.take("always", bool, False)
     doc, tested_on = entry.take("doc", str, ""), entry.take("tested_on", Entry, Entry())
-    return RewriteSpec(name, entry.where, patterns, into, when, exact, always, doc, tested_on)
+    return RewriteSpec(
+        name, entry.where, patterns, into, when, exact, always, entry.take("sized", bool, False), doc, tested_on
+    )

@@ -16,6 +16,8 @@ from codegen.layouts import LayoutSpec, Variant, read_layout
 from codegen.opcodes import OpcodeSpec, Placement, Vocabulary, describe_places, read_opcode, resolve_alias
 from codegen.operators import CellSpec, FoldSpec, read_cell, read_fold
 from codegen.rewrites import RewriteSpec, read_rewrite
+from dmlrun.syntax import tree
+from dmlrun.syntax.expressions import parse_pattern
 from dmlrun_runtime.builtin import Gradient
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -55,6 +57,29 @@ class Spec:
             for name in builtin.names:
                 by_name[name].append(builtin)
         return dict(sorted(by_name.items()))
+
+    @property
+    def rewrites_by_root(self) -> dict[str, list[tuple[RewriteSpec, str, list[str]]]]:
+        """Each pattern of each rewrite, with the opcodes that it is sure to hold."""
+        by_root, builtins = defaultdict(list), self.builtins_by_name
+        for rule in self.rewrites.values():
+            for pattern in rule.patterns:
+                root, *inner = (self._roots(node, builtins) for node in tree.walk(parse_pattern(pattern)))
+                for opcode in sorted(root):
+                    by_root[opcode].append(
+                        (rule, pattern, sorted({opcode}.union(*(each for each in inner if len(each) == 1))))
+                    )
+        return dict(by_root)
+
+    def _roots(self, node: tree.Expression, builtins: dict[str, list[BuiltinSpec]]) -> set[str]:
+        """The opcodes that an expression can become."""
+        if isinstance(node, tree.Call) and node.namespace == tree.OPCODES:
+            return {node.name}
+        if not isinstance(node, tree.Call | tree.Operation):
+            return set()
+        name, given = (node.name, node.arguments) if isinstance(node, tree.Call) else (node.symbol, node.operands)
+        entries = [each for each in builtins[name] if len(each.parameters) == len(given)] or builtins[name]
+        return set().union(*(self._roots(parse_pattern(each.into), builtins) for each in entries))
 
     @staticmethod
     def usages(opcodes: list[OpcodeSpec]) -> dict[str, list[str]]:

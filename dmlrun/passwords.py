@@ -19,7 +19,7 @@ _PASSWORD, _URL = "password", "url"  # the fields that can hold one
 
 
 def _logs_in(step: plan.Step) -> bool:
-    return _PASSWORD in step.instruction.fields._fields
+    return hasattr(step.instruction.fields, _PASSWORD)
 
 
 def passwords_in(step: plan.Step, operands: Sequence[Value]) -> Iterator[str]:

@@ -46,8 +46,8 @@ def input_key(name: str) -> str:
 def inputs_of(instruction: Instruction, known: Mapping[str, Kinds]) -> dict[str, Source]:
     """By `input_key`. `known` has the variables in scope, since `key=text` may name one."""
     sources: dict[str, Source] = {}
-    for field, value in zip(instruction.op.layout.fields, instruction.fields, strict=True):
-        if value is None or field.kind in OUTPUT_FIELDS:
+    for field, value in instruction.present():
+        if field.kind in OUTPUT_FIELDS:
             continue
         if field.kind == "parameter":
             sources |= _parameters(instruction.op, field.name, value, known)
@@ -62,8 +62,8 @@ def inputs_of(instruction: Instruction, known: Mapping[str, Kinds]) -> dict[str,
 
 def outputs_of(instruction: Instruction) -> list[Operand]:
     outputs = []
-    for field, value in zip(instruction.op.layout.fields, instruction.fields, strict=True):
-        if value is not None and field.kind in OUTPUT_FIELDS:
+    for field, value in instruction.present():
+        if field.kind in OUTPUT_FIELDS:
             for each in value if field.many else (value,):
                 outputs.append(each if isinstance(each, Operand) else Operand(_bare(each), "UNKNOWN", "UNKNOWN"))
     return outputs

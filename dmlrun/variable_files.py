@@ -80,7 +80,7 @@ class _Ties:
 
     def _read_later(self, name: str, fields: Any) -> Instruction:
         self._ties[name] = _Tie(self._hidden[-1], fields, unread=True)
-        return cp_instruction("createvar", **fields._asdict() | {"out": name, "path": placeholder(self._hidden[-1])})
+        return cp_instruction("createvar", **vars(fields) | {"out": name, "path": placeholder(self._hidden[-1])})
 
     def _attach(self, name: str, path: Operand) -> Iterator[Instruction]:
         tie = self._tie_of(name)

@@ -66,7 +66,8 @@ opcodes:
     example: {given: {x: [[5, 1, 5], [2, 7, 2]]}}
     examples: {uarimax: [[3], [2]], uarimin: [[2], [3]]}
   - {opcode: "{op}", each: {op: [uatrace, uaktrace]}, type: AggregateUnary, exec: [CP, SPARK],
-    aggregate: {fold: kahan_trace, direction: diagonal}, kernel: aggregate.trace, doc: The sum of the diagonal.,
+    aggregate: {fold: kahan_trace, direction: diagonal}, kernel: aggregate.trace, fusion: aggregate,
+    doc: The sum of the diagonal.,
     example: {given: {x: [[1, 2], [3, 6]]}, gives: 7.0}}
   - opcode: "ta{axis}k+*"
     each: {axis: {"": all, "c": col}}

@@ -67,3 +67,41 @@ rewrites:
   product_of_transposes: {match: t(A) %*% t(B), into: "`ba+*`(A, B, TRUE, TRUE)"}
   product_of_left_transpose: {match: t(A) %*% B, into: "`ba+*`(A, B, TRUE, FALSE)"}
   product_of_right_transpose: {match: A %*% t(B), into: "`ba+*`(A, B, FALSE, TRUE)"}
+  "{fold}_of_product":
+    each: {fold: {sum: "sum(t(colSums(A)) * rowSums(B))", colSums: "colSums(A) %*% B", rowSums: "A %*% rowSums(B)",
+      trace: "sum(A * t(B))"}}
+    match: "{fold.key}(A %*% B)"
+    into: "{fold}"
+    when: used_once(A %*% B)
+    sized: true
+    exact: false
+  "{fold}_of_outer_product":
+    each: {fold: {sum: "sum(colSums(A) * colSums(B))", colSums: "`ba+*`(colSums(A), B, FALSE, TRUE)",
+      rowSums: "`ba+*`(A, colSums(B), FALSE, TRUE)", trace: "sum(A * B)"}}
+    match: "{fold.key}(`ba+*`(A, B, FALSE, TRUE))"
+    into: "{fold}"
+    when: used_once(`ba+*`(A, B, FALSE, TRUE))
+    sized: true
+    exact: false
+  trace_of_inner_product:
+    match: trace(`ba+*`(A, B, TRUE, FALSE))
+    into: sum(A * B)
+    when: used_once(`ba+*`(A, B, TRUE, FALSE))
+    sized: true
+    exact: false
+  "trace_of_{side}_gram_matrix":
+    each: {side: [LEFT, RIGHT]}
+    match: "trace(`tsmm`(X, '{side}'))"
+    into: "`uasqk+`(X)"
+    when: "used_once(`tsmm`(X, '{side}'))"
+    exact: false
+  diagonal_of_outer_gram_matrix:
+    match: "diag(`tsmm`(X, 'RIGHT'))"
+    into: "`uarsqk+`(X)"
+    when: "used_once(`tsmm`(X, 'RIGHT'))"
+    exact: false
+  diagonal_of_gram_matrix:
+    match: "diag(`tsmm`(X, 'LEFT'))"
+    into: "t(`uacsqk+`(X))"
+    when: "used_once(`tsmm`(X, 'LEFT'))"
+    exact: false

@@ -49,9 +49,7 @@ def test_every_form_prints_as_it_was_parsed(op, data):
             text = "°".join([exec_type, op.opcode, *texts_of(form, data.draw)])
             parsed = dmlrun.parse_instruction(text, dialect)
             assert (parsed.exec_type, parsed.type, parsed.printed()) == (exec_type, placement.type, text)
-            assert {name for name, value in parsed.fields._asdict().items() if value is not None} == {
-                field.name for field in form.fields
-            }
+            assert {field.name for field, _ in parsed.present()} == {field.name for field in form.fields}
 
 
 def test_every_wrong_number_of_fields_is_refused():

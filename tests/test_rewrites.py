@@ -29,13 +29,13 @@ PATTERNS = [
 ]
 
 
-def result_of(pattern, inputs, applied=None):
+def result_of(pattern, inputs, applied=None, sized=False):
     expression, block = parse_pattern(pattern), Block()
     holes = {name: block.read(name, kind_of(value)) for name, value in inputs.items()}
     site = Site(expression.place)
     block.assigns = {"result": (Expander(block, site).node(expression, holes), site)}
     is_live = {"result"}.__contains__
-    steps = Schedule(block if applied is None else rewritten(block, is_live, applied), is_live, count()).steps
+    steps = Schedule(block if applied is None else rewritten(block, is_live, applied, sized), is_live, count()).steps
     parameters = tuple(plan.Slot(name, kinds.ANY) for name in inputs)
     function = plan.Function("", "", parameters, (plan.Slot("result", kinds.ANY),), tuple(steps))
     with Session().active():
@@ -57,5 +57,5 @@ def test_a_rewrite_keeps_the_answer(rule, pattern):
             want = result_of(pattern, inputs)
         except DMLError:
             continue
-        assert_same(result_of(pattern, inputs, applied), want, tolerance=0 if rule.exact else 1e-12)
+        assert_same(result_of(pattern, inputs, applied, rule.sized), want, tolerance=0 if rule.exact else 1e-12)
     assert applied[rule.name]

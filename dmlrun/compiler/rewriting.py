@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -13,44 +13,38 @@ from dmlrun.syntax import tree
 from dmlrun.syntax.expressions import parse_pattern
 from dmlrun_generated.rewrites import REWRITES
 from dmlrun_runtime import kinds
-from dmlrun_runtime.builtin import Rewrite
 
 
 class Rule(NamedTuple):
-    rewrite: Rewrite
-    pattern: Apply  # its holes are `Read`s
+    pattern: Node  # its holes are `Read`s
     conditions: list[tuple[str, Node]]
 
 
-def hole_kinds(name: str) -> kinds.Kinds:
+def _hole_kinds(name: str) -> kinds.Kinds:
     return kinds.ANY if name.startswith("any") else kinds.BLOCK if name[0].isupper() else kinds.NUMBER
 
 
 @cache
-def _rules() -> dict[str, list[Rule]]:
-    """By the opcode at the root of the pattern."""
-    rules = defaultdict(list)
-    for rewrite in REWRITES:
-        for text in rewrite.patterns:
-            block, expression = Block(), parse_pattern(text)
-            expander = Expander(block, Site(expression.place))
-            names = {node.name for node in tree.walk(expression) if isinstance(node, tree.Name)}
-            holes = {name: block.read(name, hole_kinds(name)) for name in names}
-            pattern = expander.node(expression, holes)
-            calls = [call for call in map(parse_pattern, rewrite.when) if isinstance(call, tree.Call)]
-            conditions = [(call.name, expander.node(call.arguments[0].value, holes)) for call in calls]
-            assert isinstance(pattern, Apply)
-            rules[pattern.op.name].append(Rule(rewrite, pattern, conditions))
-    return rules
+def _rule(pattern: str, when: tuple[str, ...]) -> Rule:
+    block, expression = Block(), parse_pattern(pattern)
+    expander = Expander(block, Site(expression.place))
+    names = {node.name for node in tree.walk(expression) if isinstance(node, tree.Name)}
+    holes = {name: block.read(name, _hole_kinds(name)) for name in names}
+    calls = [call for call in map(parse_pattern, when) if isinstance(call, tree.Call)]
+    conditions = [(call.name, expander.node(call.arguments[0].value, holes)) for call in calls]
+    return Rule(expander.node(expression, holes), conditions)
 
 
-def rewritten(block: Block, live: Callable[[str], bool], applied: Counter[str]) -> Block:
-    """The block without its dead work, and with each node rewritten after its operands."""
+def rewritten(block: Block, live: Callable[[str], bool], applied: Counter[str], sized: bool = False) -> Block:
+    """The block without its dead work, and with each node rewritten after its operands.
+
+    `sized` takes the rules for a block whose shapes are known to fit, and only those.
+    """
     needed = block.needed(live)
     old_uses = Counter([*block.kept(live), *(operand for node in needed for operand in node.operands())])
     new = Block(block.optimise)
     new.reads = block.reads
-    rewriter = _Rewriter(new, applied)
+    rewriter = _Rewriter(new, applied, sized)
     replacements: dict[Node, Node] = {}
 
     def replacement(node: Node) -> Node:
@@ -68,7 +62,10 @@ def rewritten(block: Block, live: Callable[[str], bool], applied: Counter[str]) 
 
 
 class _Rewriter:
-    def __init__(self, block: Block, applied: Counter[str]) -> None:
+    def __init__(self, block: Block, applied: Counter[str], sized: bool) -> None:
+        self._sized = sized
+        self._opcodes: set[str] = set()  # of the block's first `_seen` nodes
+        self._seen = 0
         self._block = block
         self._applied = applied
         self.uses: Counter[Node] = Counter()
@@ -81,15 +78,21 @@ class _Rewriter:
     def rewrite(self, node: Node) -> Node:
         if not isinstance(node, Apply):
             return node
-        for rule in _rules().get(node.op.name, ()):
-            found: dict[Node, Node] = {}
-            if not (self._block.optimise or rule.rewrite.always) or not _matches(rule.pattern, node, node.epoch, found):
+        self._opcodes.update(each.op.name for each in self._block.applies[self._seen :])
+        self._seen = len(self._block.applies)
+        for rewrite in REWRITES.get(node.op.name, ()):
+            is_on = rewrite.sized == self._sized and (self._block.optimise or rewrite.always or rewrite.sized)
+            if not is_on or not rewrite.needs <= self._opcodes:
                 continue
-            if all(self._conditions[name](found[subject]) for name, subject in rule.conditions):
+            rule = _rule(rewrite.pattern, rewrite.when)
+            found: dict[Node, Node] = {}
+            if _matches(rule.pattern, node, node.epoch, found) and all(
+                self._conditions[name](found[subject]) for name, subject in rule.conditions
+            ):
                 holes = {hole.name: value for hole, value in found.items() if isinstance(hole, Read)}
-                result = Expander(self._block, node.site).expand(rule.rewrite.into, holes)
+                result = Expander(self._block, node.site).expand(rewrite.into, holes)
                 if not result.kinds & ~node.kinds:  # later blocks rely on the kinds that it had
-                    self._applied[rule.rewrite.name] += 1
+                    self._applied[rewrite.name] += 1
                     return self.rewrite(result)
         return node
 

@@ -17,7 +17,7 @@ def _operation(node: Apply, shapes: Shapes) -> type | None:
         return native.Cell if operator_of(node).in_lanes and node in shapes else None
     if node.op.fusion == "aggregate":
         op, x = operator_of(node), shapes[operands_of(node, "x")[0]]
-        folds = native.ROW_FOLDS if op.direction == "row" else native.FOLDS
+        folds = {"row": native.ROW_FOLDS, "diagonal": ()}.get(op.direction, native.FOLDS)
         return native.Aggregate if op.fold.function in folds and (op.direction != "row" or x.cols > 1) else None
     if node.op.fusion != "product":
         return None

@@ -75,7 +75,10 @@ def _cell(node: Apply, shapes: Shapes) -> Shape | None:
 
 def _aggregate(node: Apply, shapes: Shapes) -> Shape | None:
     rows, cols, _ = _matrix(node, "x", shapes)
-    return {"all": None, "row": Shape(rows, 1), "col": Shape(1, cols)}[operator_of(node).direction]
+    direction = operator_of(node).direction
+    if direction == "diagonal" and rows != cols:
+        raise Unknown
+    return {"row": Shape(rows, 1), "col": Shape(1, cols)}.get(direction)
 
 
 def _product(node: Apply, shapes: Shapes) -> Shape:

@@ -10,12 +10,13 @@ from typing import Any
 
 from dmlrun import plan
 from dmlrun.compiler.graph import Apply, Argument, Block, Group, Node, substituted
+from dmlrun.compiler.rewriting import rewritten
 from dmlrun.compiler.scheduling import Schedule
 from dmlrun.fusion import chains
 from dmlrun.fusion.grouping import group_of
 from dmlrun.fusion.native_pass import NativePass, flows, rows_in_a_pass
 from dmlrun.fusion.partition import partition
-from dmlrun.fusion.shapes import Shape, shape_of
+from dmlrun.fusion.shapes import Shape, Shapes, shape_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.fusion.single import CALL_SECONDS
 
@@ -42,7 +43,10 @@ class Specialisation:
             arguments = substituted(part.arguments, lambda node: self._copies.get(node, node))
             self._copies[part] = self._apply(part, arguments)
         block.outs = [self._copies[node] for node in group.outputs]
+        self._reassociated: list[Node] = []
+        self._simplify()
         self._reorder_products()
+        self._block.outs += self._reassociated
         self._order = self._passes()
 
     def _apply(self, like: Apply, arguments: dict[str, Argument]) -> Node:
@@ -50,6 +54,20 @@ class Specialisation:
         if isinstance(node, Apply) and (shape := shape_of(node, self._shapes)):
             self._shapes[node] = shape
         return node
+
+    def _simplify(self) -> None:
+        """Applies the rewrites that need fitting shapes, if together they save multiplications."""
+        old, shapes = self._block, dict(self._shapes)
+        new = rewritten(old, lambda name: False, Counter(), sized=True)
+        nodes = new.needed(lambda name: False)
+        for node in nodes:
+            if shape := shape_of(node, shapes):
+                shapes[node] = shape
+        fewer = _multiplications(old.applies, shapes) - _multiplications(nodes, shapes)
+        if fewer > 8 * sum(shapes[read].cells for read in old.reads.values() if read in shapes):
+            self._reassociated += (node for node in nodes if node.op.fusion == "aggregate")
+            self._block, self._shapes, new.applies = new, shapes, nodes
+            self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
 
     def _uses(self, nodes: Sequence[Apply]) -> Counter[Node]:
         return Counter([*self._block.outs, *(operand for node in nodes for operand in node.operands())])
@@ -84,6 +102,7 @@ class Specialisation:
                 )
                 if fewer := chains.cost_of(written, shapes)[2] - chains.cost_of(best, shapes)[2]:
                     node.arguments = built(best, node)
+                    self._reassociated.append(node)
                     self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
             backwards += [node, *reversed(block.applies)]
         block.applies = backwards[::-1]
@@ -110,7 +129,16 @@ class Specialisation:
         return rows * cols * _SECONDS_PER_CELL + by_row * rows * _SECONDS_PER_NARROW_ROW
 
     def function(self) -> plan.Function:
+        """Its results are the group's outputs, and then the values whose sums it has reordered.
+
+        Those must be finite, or the order may have decided between NaN and an infinity.
+        """
         schedule = Schedule(self._block, lambda name: False, count(), self._order)
         parameters = tuple(plan.Slot(name, read.kinds) for name, read in self._block.reads.items())
         results = tuple(plan.Slot(out.name, kinds.ANY, found=kinds.ANY) for out in schedule.outs)
         return plan.Function("", "", parameters, results, tuple(schedule.steps))
+
+
+def _multiplications(nodes: Sequence[Apply], shapes: Shapes) -> int:
+    products = (node for node in nodes if node.op.fusion == "product")
+    return sum(chains.cost_of(chains.bracketing_of(node, lambda inner: False), shapes)[2] for node in products)

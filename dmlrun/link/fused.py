@@ -11,7 +11,9 @@ import numpy as np
 from dmlrun import plan
 from dmlrun.compiler.graph import Group
 from dmlrun_runtime import kinds
+from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.native.loop import Tier
+from dmlrun_runtime.storage import all_finite
 from dmlrun_runtime.values import Value, is_sparse, kind_of
 
 LEAST_CELLS = 4096  # of all its inputs, below which a pass costs more than it saves
@@ -39,7 +41,12 @@ class FusedOperator:
                 return None
         choice = self._by_shapes(tuple(shapes))
         function = choice.function() if choice.pays(choice.seconds_saved) else None
-        return function(*inputs) if function else None
+        if function is None:
+            return None
+        results, count = function(*inputs), len(self._group.outputs)
+        if len(results) > count and not all(all_finite(to_matrix(each)) for each in results[count:]):
+            return None
+        return results[:count]  # type: ignore[no-any-return]
 
     def _choose(self, shapes: tuple[tuple[int, int, bool] | None, ...]) -> _Choice:
         ranks: dict[int, int] = {}

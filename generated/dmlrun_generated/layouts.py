@@ -1,13 +1,11 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """A record for each layout. Its fields are in the order that they print; an absent one is None."""
 
-from typing import NamedTuple
-
-from dmlrun_runtime.instructions.model import Field, Layout
+from dmlrun_runtime.instructions.model import Field, Layout, Record
 from dmlrun_runtime.instructions.operands import Argument, Operand, Parameter, Size
 
 
-class RowIndex(NamedTuple):  # spec/aggregates.yaml
+class RowIndex(Record):  # spec/aggregates.yaml
     x: Operand
     out: Operand
     blocks: str | None = None
@@ -30,7 +28,7 @@ ROW_INDEX_LAYOUT = Layout(
 )
 
 
-class AggregateTernary(NamedTuple):  # spec/aggregates.yaml
+class AggregateTernary(Record):  # spec/aggregates.yaml
     first: Operand
     second: Operand
     third: Operand
@@ -53,7 +51,7 @@ AGGREGATE_TERNARY_LAYOUT = Layout(
 )
 
 
-class Logarithm(NamedTuple):  # spec/cells.yaml
+class Logarithm(Record):  # spec/cells.yaml
     x: Operand | None = None
     left: Operand | None = None
     right: Operand | None = None
@@ -76,7 +74,7 @@ LOGARITHM_LAYOUT = Layout(
 )
 
 
-class Outer(NamedTuple):  # spec/cells.yaml
+class Outer(Record):  # spec/cells.yaml
     operator: str
     left: Operand
     right: Operand
@@ -90,7 +88,7 @@ OUTER_LAYOUT = Layout(
 )
 
 
-class OuterChain(NamedTuple):  # spec/cumulative.yaml
+class OuterChain(Record):  # spec/cumulative.yaml
     aggregate: str
     operator: str
     left: Operand
@@ -111,7 +109,7 @@ OUTER_CHAIN_LAYOUT = Layout(
 )
 
 
-class MapBinary(NamedTuple):  # spec/distributed.yaml
+class MapBinary(Record):  # spec/distributed.yaml
     left: Operand
     right: Operand
     out: Operand
@@ -132,7 +130,7 @@ MAP_BINARY_LAYOUT = Layout(
 )
 
 
-class MapProduct(NamedTuple):  # spec/distributed.yaml
+class MapProduct(Record):  # spec/distributed.yaml
     left: Operand
     right: Operand
     out: Operand
@@ -155,7 +153,7 @@ MAP_PRODUCT_LAYOUT = Layout(
 )
 
 
-class CrossProduct(NamedTuple):  # spec/distributed.yaml
+class CrossProduct(Record):  # spec/distributed.yaml
     left: Operand
     right: Operand
     out: Operand
@@ -176,7 +174,7 @@ CROSS_PRODUCT_LAYOUT = Layout(
 )
 
 
-class ZipProduct(NamedTuple):  # spec/distributed.yaml
+class ZipProduct(Record):  # spec/distributed.yaml
     left: Operand
     right: Operand
     out: Operand
@@ -190,7 +188,7 @@ ZIP_PRODUCT_LAYOUT = Layout(
 )
 
 
-class ReduceAppend(NamedTuple):  # spec/distributed.yaml
+class ReduceAppend(Record):  # spec/distributed.yaml
     left: Operand
     right: Operand
     out: Operand
@@ -204,7 +202,7 @@ REDUCE_APPEND_LAYOUT = Layout(
 )
 
 
-class GeneralAppend(NamedTuple):  # spec/distributed.yaml
+class GeneralAppend(Record):  # spec/distributed.yaml
     left: Operand
     right: Operand
     offset: Operand
@@ -227,7 +225,7 @@ GENERAL_APPEND_LAYOUT = Layout(
 )
 
 
-class MapGrouped(NamedTuple):  # spec/distributed.yaml
+class MapGrouped(Record):  # spec/distributed.yaml
     target: Operand
     groups: Operand
     out: Operand
@@ -248,7 +246,7 @@ MAP_GROUPED_LAYOUT = Layout(
 )
 
 
-class CumulativeOffset(NamedTuple):  # spec/distributed.yaml
+class CumulativeOffset(Record):  # spec/distributed.yaml
     x: Operand
     offsets: Operand
     out: Operand
@@ -269,7 +267,7 @@ CUMULATIVE_OFFSET_LAYOUT = Layout(
 )
 
 
-class BinaryAggregateChain(NamedTuple):  # spec/distributed.yaml
+class BinaryAggregateChain(Record):  # spec/distributed.yaml
     operator: str
     aggregate: str
     x: Operand
@@ -283,7 +281,7 @@ BINARY_AGGREGATE_CHAIN_LAYOUT = Layout(
 )
 
 
-class Reblock(NamedTuple):  # spec/distributed.yaml
+class Reblock(Record):  # spec/distributed.yaml
     x: Operand
     out: Operand
     blocksize: int
@@ -297,7 +295,7 @@ REBLOCK_LAYOUT = Layout(
 )
 
 
-class CsvReblock(NamedTuple):  # spec/distributed.yaml
+class CsvReblock(Record):  # spec/distributed.yaml
     x: Operand
     out: Operand
     blocksize: int
@@ -324,7 +322,7 @@ CSV_REBLOCK_LAYOUT = Layout(
 )
 
 
-class LibsvmReblock(NamedTuple):  # spec/distributed.yaml
+class LibsvmReblock(Record):  # spec/distributed.yaml
     x: Operand
     out: Operand
     blocksize: int
@@ -345,7 +343,7 @@ LIBSVM_REBLOCK_LAYOUT = Layout(
 )
 
 
-class Checkpoint(NamedTuple):  # spec/distributed.yaml
+class Checkpoint(Record):  # spec/distributed.yaml
     x: Operand
     out: Operand
     level: str
@@ -356,12 +354,12 @@ CHECKPOINT_LAYOUT = Layout(
 )
 
 
-class FederatedInit(NamedTuple):  # spec/distributed.yaml
+class FederatedInit(Record):  # spec/distributed.yaml
     data_type: Operand
     addresses: Operand
     ranges: Operand
     local: Operand | None = None
-    out: Operand | None = None
+    out: Operand
 
 
 FEDERATED_INIT_LAYOUT = Layout(
@@ -377,7 +375,7 @@ FEDERATED_INIT_LAYOUT = Layout(
 )
 
 
-class Pooling(NamedTuple):  # spec/dnn.yaml
+class Pooling(Record):  # spec/dnn.yaml
     x: Operand
     stride_h: Operand
     stride_w: Operand
@@ -420,7 +418,7 @@ POOLING_LAYOUT = Layout(
 )
 
 
-class Convolution(NamedTuple):  # spec/dnn.yaml
+class Convolution(Record):  # spec/dnn.yaml
     left: Operand
     right: Operand
     stride_h: Operand
@@ -465,7 +463,7 @@ CONVOLUTION_LAYOUT = Layout(
 )
 
 
-class BiasedConvolution(NamedTuple):  # spec/dnn.yaml
+class BiasedConvolution(Record):  # spec/dnn.yaml
     left: Operand
     bias: Operand
     right: Operand
@@ -512,7 +510,7 @@ BIASED_CONVOLUTION_LAYOUT = Layout(
 )
 
 
-class DnnBinary(NamedTuple):  # spec/dnn.yaml
+class DnnBinary(Record):  # spec/dnn.yaml
     left: Operand
     right: Operand
     out: Operand
@@ -533,7 +531,7 @@ DNN_BINARY_LAYOUT = Layout(
 )
 
 
-class BatchNorm(NamedTuple):  # spec/dnn.yaml
+class BatchNorm(Record):  # spec/dnn.yaml
     x: Operand
     gamma: Operand
     beta: Operand
@@ -572,7 +570,7 @@ BATCH_NORM_LAYOUT = Layout(
 )
 
 
-class BatchNormBackward(NamedTuple):  # spec/dnn.yaml
+class BatchNormBackward(Record):  # spec/dnn.yaml
     x: Operand
     dout: Operand
     gamma: Operand
@@ -603,7 +601,7 @@ BATCH_NORM_BACKWARD_LAYOUT = Layout(
 )
 
 
-class BatchNormTest(NamedTuple):  # spec/dnn.yaml
+class BatchNormTest(Record):  # spec/dnn.yaml
     x: Operand
     gamma: Operand
     beta: Operand
@@ -628,7 +626,7 @@ BATCH_NORM_TEST_LAYOUT = Layout(
 )
 
 
-class BatchNormTrain(NamedTuple):  # spec/dnn.yaml
+class BatchNormTrain(Record):  # spec/dnn.yaml
     x: Operand
     gamma: Operand
     beta: Operand
@@ -663,7 +661,7 @@ BATCH_NORM_TRAIN_LAYOUT = Layout(
 )
 
 
-class Lstm(NamedTuple):  # spec/dnn.yaml
+class Lstm(Record):  # spec/dnn.yaml
     x: Operand
     weights: Operand
     bias: Operand
@@ -698,7 +696,7 @@ LSTM_LAYOUT = Layout(
 )
 
 
-class LstmBackward(NamedTuple):  # spec/dnn.yaml
+class LstmBackward(Record):  # spec/dnn.yaml
     x: Operand
     weights: Operand
     bias: Operand
@@ -743,7 +741,7 @@ LSTM_BACKWARD_LAYOUT = Layout(
 )
 
 
-class ChannelSums(NamedTuple):  # spec/dnn.yaml
+class ChannelSums(Record):  # spec/dnn.yaml
     x: Operand
     channels: Operand
     cells: Operand
@@ -757,7 +755,7 @@ CHANNEL_SUMS_LAYOUT = Layout(
 )
 
 
-class Nesterov(NamedTuple):  # spec/dnn.yaml
+class Nesterov(Record):  # spec/dnn.yaml
     x: Operand
     velocity: Operand
     previous: Operand
@@ -778,7 +776,7 @@ NESTEROV_LAYOUT = Layout(
 )
 
 
-class Declare(NamedTuple):  # spec/files.yaml
+class Declare(Record):  # spec/files.yaml
     out: str
     path: str
     temporary: bool
@@ -827,7 +825,7 @@ DECLARE_LAYOUT = Layout(
 )
 
 
-class ReadScalar(NamedTuple):  # spec/files.yaml
+class ReadScalar(Record):  # spec/files.yaml
     out: Operand
     path: Operand
 
@@ -835,7 +833,7 @@ class ReadScalar(NamedTuple):  # spec/files.yaml
 READ_SCALAR_LAYOUT = Layout("ReadScalar", ReadScalar, (Field("out", "result"), Field("path", "operand")))
 
 
-class Write(NamedTuple):  # spec/files.yaml
+class Write(Record):  # spec/files.yaml
     x: Operand
     path: Operand
     format: Operand
@@ -845,7 +843,7 @@ class Write(NamedTuple):  # spec/files.yaml
     index_sep: str | None = None
     sparse: bool | None = None
     from_matrix: bool | None = None
-    description: Operand | None = None
+    description: Operand
     blocksize: int | None = None
 
 
@@ -868,7 +866,7 @@ WRITE_LAYOUT = Layout(
 )
 
 
-class RemoveFile(NamedTuple):  # spec/files.yaml
+class RemoveFile(Record):  # spec/files.yaml
     x: Operand
     delete: Operand
 
@@ -876,7 +874,7 @@ class RemoveFile(NamedTuple):  # spec/files.yaml
 REMOVE_FILE_LAYOUT = Layout("RemoveFile", RemoveFile, (Field("x", "operand"), Field("delete", "operand")))
 
 
-class Attach(NamedTuple):  # spec/files.yaml
+class Attach(Record):  # spec/files.yaml
     x: Operand
     path: Operand
 
@@ -884,7 +882,7 @@ class Attach(NamedTuple):  # spec/files.yaml
 ATTACH_LAYOUT = Layout("Attach", Attach, (Field("x", "operand"), Field("path", "operand")))
 
 
-class Partition(NamedTuple):  # spec/files.yaml
+class Partition(Record):  # spec/files.yaml
     x: Operand
     out: Operand
     scheme: str
@@ -895,7 +893,7 @@ PARTITION_LAYOUT = Layout(
 )
 
 
-class CloseFile(NamedTuple):  # spec/files.yaml
+class CloseFile(Record):  # spec/files.yaml
     path: Operand
     delete: Operand
     x: Operand | None = None
@@ -918,18 +916,18 @@ CLOSE_FILE_LAYOUT = Layout(
 )
 
 
-class Save(NamedTuple):  # spec/files.yaml
+class Save(Record):  # spec/files.yaml
     parameters: tuple[Parameter, ...]
 
 
 SAVE_LAYOUT = Layout("Save", Save, (Field("parameters", "parameter", many=True),))
 
 
-class FrameMap(NamedTuple):  # spec/frames.yaml
+class FrameMap(Record):  # spec/frames.yaml
     x: Operand
     code: Operand
     margin: Operand | None = None
-    out: Operand | None = None
+    out: Operand
     threads: int | None = None
 
 
@@ -946,7 +944,7 @@ FRAME_MAP_LAYOUT = Layout(
 )
 
 
-class NewFrame(NamedTuple):  # spec/frames.yaml
+class NewFrame(Record):  # spec/frames.yaml
     data: str
     rows: Operand
     cols: Operand
@@ -967,7 +965,7 @@ NEW_FRAME_LAYOUT = Layout(
 )
 
 
-class Encode(NamedTuple):  # spec/frames.yaml
+class Encode(Record):  # spec/frames.yaml
     target: Operand
     spec: Operand
     encoded: str
@@ -988,7 +986,7 @@ ENCODE_LAYOUT = Layout(
 )
 
 
-class NamedFrame(NamedTuple):  # spec/frames.yaml
+class NamedFrame(Record):  # spec/frames.yaml
     x: Operand
     names: Operand
     out: Operand
@@ -1002,7 +1000,7 @@ NAMED_FRAME_LAYOUT = Layout(
 )
 
 
-class Rand(NamedTuple):  # spec/generate.yaml
+class Rand(Record):  # spec/generate.yaml
     rows: Operand | None = None
     dims: Operand | None = None
     cols: Operand | None = None
@@ -1039,7 +1037,7 @@ RAND_LAYOUT = Layout(
 )
 
 
-class Sequence(NamedTuple):  # spec/generate.yaml
+class Sequence(Record):  # spec/generate.yaml
     rows: int
     cols: int
     blocksize: int
@@ -1064,7 +1062,7 @@ SEQUENCE_LAYOUT = Layout(
 )
 
 
-class Sample(NamedTuple):  # spec/generate.yaml
+class Sample(Record):  # spec/generate.yaml
     population: str
     size: Operand
     replace: str
@@ -1087,7 +1085,7 @@ SAMPLE_LAYOUT = Layout(
 )
 
 
-class StringInit(NamedTuple):  # spec/generate.yaml
+class StringInit(Record):  # spec/generate.yaml
     rows: str
     cols: str
     blocksize: int
@@ -1108,7 +1106,7 @@ STRING_INIT_LAYOUT = Layout(
 )
 
 
-class Fill(NamedTuple):  # spec/generate.yaml
+class Fill(Record):  # spec/generate.yaml
     value: Operand
     rows: Operand
     cols: Operand
@@ -1122,7 +1120,7 @@ FILL_LAYOUT = Layout(
 )
 
 
-class FromData(NamedTuple):  # spec/generate.yaml
+class FromData(Record):  # spec/generate.yaml
     data: Operand
     rows: Operand
     cols: Operand
@@ -1143,7 +1141,7 @@ FROM_DATA_LAYOUT = Layout(
 )
 
 
-class RightIndex(NamedTuple):  # spec/indexing.yaml
+class RightIndex(Record):  # spec/indexing.yaml
     x: Operand
     first_row: Operand
     last_row: Operand
@@ -1170,7 +1168,7 @@ RIGHT_INDEX_LAYOUT = Layout(
 )
 
 
-class LeftIndex(NamedTuple):  # spec/indexing.yaml
+class LeftIndex(Record):  # spec/indexing.yaml
     x: Operand
     value: Operand
     first_row: Operand
@@ -1199,7 +1197,7 @@ LEFT_INDEX_LAYOUT = Layout(
 )
 
 
-class Cell(NamedTuple):  # spec/indexing.yaml
+class Cell(Record):  # spec/indexing.yaml
     x: Operand
     row: Operand
     col: Operand
@@ -1211,7 +1209,7 @@ CELL_LAYOUT = Layout(
 )
 
 
-class SetCell(NamedTuple):  # spec/indexing.yaml
+class SetCell(Record):  # spec/indexing.yaml
     x: Operand
     value: Operand
     row: Operand
@@ -1232,7 +1230,7 @@ SET_CELL_LAYOUT = Layout(
 )
 
 
-class Append(NamedTuple):  # spec/indexing.yaml
+class Append(Record):  # spec/indexing.yaml
     left: Operand
     right: Operand
     offset: Operand
@@ -1255,7 +1253,7 @@ APPEND_LAYOUT = Layout(
 )
 
 
-class Remove(NamedTuple):  # spec/indexing.yaml
+class Remove(Record):  # spec/indexing.yaml
     x: Operand
     position: Operand
     rest: str
@@ -1274,7 +1272,7 @@ REMOVE_LAYOUT = Layout(
 )
 
 
-class Unary(NamedTuple):  # spec/layouts.yaml
+class Unary(Record):  # spec/layouts.yaml
     x: Operand
     out: Operand
     threads: int | None = None
@@ -1295,7 +1293,7 @@ UNARY_LAYOUT = Layout(
 )
 
 
-class Binary(NamedTuple):  # spec/layouts.yaml
+class Binary(Record):  # spec/layouts.yaml
     left: Operand
     right: Operand
     out: Operand
@@ -1318,7 +1316,7 @@ BINARY_LAYOUT = Layout(
 )
 
 
-class Ternary(NamedTuple):  # spec/layouts.yaml
+class Ternary(Record):  # spec/layouts.yaml
     first: Operand
     second: Operand
     third: Operand
@@ -1341,7 +1339,7 @@ TERNARY_LAYOUT = Layout(
 )
 
 
-class Nary(NamedTuple):  # spec/layouts.yaml
+class Nary(Record):  # spec/layouts.yaml
     inputs: tuple[Operand, ...]
     out: Operand
 
@@ -1349,7 +1347,7 @@ class Nary(NamedTuple):  # spec/layouts.yaml
 NARY_LAYOUT = Layout("Nary", Nary, (Field("inputs", "operand", many=True), Field("out", "result")))
 
 
-class AggregateUnary(NamedTuple):  # spec/layouts.yaml
+class AggregateUnary(Record):  # spec/layouts.yaml
     x: Operand
     out: Operand
     blocks: str | None = None
@@ -1372,7 +1370,7 @@ AGGREGATE_UNARY_LAYOUT = Layout(
 )
 
 
-class Parameterized(NamedTuple):  # spec/layouts.yaml
+class Parameterized(Record):  # spec/layouts.yaml
     parameters: tuple[Parameter, ...]
     out: Operand
 
@@ -1385,7 +1383,7 @@ PARAMETERIZED_LAYOUT = Layout(
 )
 
 
-class TwoResults(NamedTuple):  # spec/layouts.yaml
+class TwoResults(Record):  # spec/layouts.yaml
     x: Operand
     first: str
     second: str
@@ -1399,7 +1397,7 @@ TWO_RESULTS_LAYOUT = Layout(
 )
 
 
-class ThreeResults(NamedTuple):  # spec/layouts.yaml
+class ThreeResults(Record):  # spec/layouts.yaml
     x: Operand
     first: str
     second: str
@@ -1420,12 +1418,12 @@ THREE_RESULTS_LAYOUT = Layout(
 )
 
 
-class ComplexTransform(NamedTuple):  # spec/linalg.yaml
+class ComplexTransform(Record):  # spec/linalg.yaml
     real: Operand
     imaginary: Operand | None = None
-    first: str | None = None
-    second: str | None = None
-    threads: int | None = None
+    first: str
+    second: str
+    threads: int
 
 
 COMPLEX_TRANSFORM_LAYOUT = Layout(
@@ -1441,14 +1439,14 @@ COMPLEX_TRANSFORM_LAYOUT = Layout(
 )
 
 
-class ShortTimeTransform(NamedTuple):  # spec/linalg.yaml
+class ShortTimeTransform(Record):  # spec/linalg.yaml
     real: Operand
     imaginary: Operand | None = None
-    window: Operand | None = None
-    overlap: Operand | None = None
-    first: str | None = None
-    second: str | None = None
-    threads: int | None = None
+    window: Operand
+    overlap: Operand
+    first: str
+    second: str
+    threads: int
 
 
 SHORT_TIME_TRANSFORM_LAYOUT = Layout(
@@ -1466,7 +1464,7 @@ SHORT_TIME_TRANSFORM_LAYOUT = Layout(
 )
 
 
-class ClassMeet(NamedTuple):  # spec/linalg.yaml
+class ClassMeet(Record):  # spec/linalg.yaml
     left: Operand
     right: Operand
     first: str
@@ -1487,7 +1485,7 @@ CLASS_MEET_LAYOUT = Layout(
 )
 
 
-class Product(NamedTuple):  # spec/products.yaml
+class Product(Record):  # spec/products.yaml
     left: Operand
     right: Operand
     out: Operand
@@ -1512,7 +1510,7 @@ PRODUCT_LAYOUT = Layout(
 )
 
 
-class SelfProduct(NamedTuple):  # spec/products.yaml
+class SelfProduct(Record):  # spec/products.yaml
     x: Operand
     out: Operand
     side: str
@@ -1533,12 +1531,12 @@ SELF_PRODUCT_LAYOUT = Layout(
 )
 
 
-class Chain(NamedTuple):  # spec/products.yaml
+class Chain(Record):  # spec/products.yaml
     x: Operand
     v: Operand
     w: Operand | None = None
-    out: Operand | None = None
-    kind: str | None = None
+    out: Operand
+    kind: str
     threads: int | None = None
 
 
@@ -1556,7 +1554,7 @@ CHAIN_LAYOUT = Layout(
 )
 
 
-class Roll(NamedTuple):  # spec/reorganise.yaml
+class Roll(Record):  # spec/reorganise.yaml
     x: Operand
     shift: Operand
     out: Operand
@@ -1577,7 +1575,7 @@ ROLL_LAYOUT = Layout(
 )
 
 
-class Sort(NamedTuple):  # spec/reorganise.yaml
+class Sort(Record):  # spec/reorganise.yaml
     x: Operand
     by: Operand
     decreasing: Operand
@@ -1602,7 +1600,7 @@ SORT_LAYOUT = Layout(
 )
 
 
-class Reshape(NamedTuple):  # spec/reorganise.yaml
+class Reshape(Record):  # spec/reorganise.yaml
     x: Operand
     rows: Operand
     cols: Operand
@@ -1627,7 +1625,7 @@ RESHAPE_LAYOUT = Layout(
 )
 
 
-class Table(NamedTuple):  # spec/reorganise.yaml
+class Table(Record):  # spec/reorganise.yaml
     a: Operand
     b: Operand
     weights: Operand
@@ -1656,7 +1654,7 @@ TABLE_LAYOUT = Layout(
 )
 
 
-class Compress(NamedTuple):  # spec/services.yaml
+class Compress(Record):  # spec/services.yaml
     x: Operand | None = None
     bins: Operand | None = None
     out: str | None = None
@@ -1679,7 +1677,7 @@ COMPRESS_LAYOUT = Layout(
 )
 
 
-class Sql(NamedTuple):  # spec/services.yaml
+class Sql(Record):  # spec/services.yaml
     url: Operand
     user: Operand
     password: Operand
@@ -1700,7 +1698,7 @@ SQL_LAYOUT = Layout(
 )
 
 
-class Training(NamedTuple):  # spec/services.yaml
+class Training(Record):  # spec/services.yaml
     parameters: tuple[Parameter, ...]
     out: Operand
 
@@ -1713,11 +1711,11 @@ TRAINING_LAYOUT = Layout(
 )
 
 
-class CentralMoment(NamedTuple):  # spec/statistics.yaml
+class CentralMoment(Record):  # spec/statistics.yaml
     x: Operand
     weights: Operand | None = None
-    order: Operand | None = None
-    out: Operand | None = None
+    order: Operand
+    out: Operand
     threads: int | None = None
     placement: str | None = None
 
@@ -1736,11 +1734,11 @@ CENTRAL_MOMENT_LAYOUT = Layout(
 )
 
 
-class Covariance(NamedTuple):  # spec/statistics.yaml
+class Covariance(Record):  # spec/statistics.yaml
     x: Operand
     y: Operand
     weights: Operand | None = None
-    out: Operand | None = None
+    out: Operand
     threads: int | None = None
     placement: str | None = None
 
@@ -1759,10 +1757,10 @@ COVARIANCE_LAYOUT = Layout(
 )
 
 
-class QSort(NamedTuple):  # spec/statistics.yaml
+class QSort(Record):  # spec/statistics.yaml
     x: Operand
     weights: Operand | None = None
-    out: Operand | None = None
+    out: Operand
     threads: int | None = None
     placement: str | None = None
 
@@ -1780,12 +1778,12 @@ Q_SORT_LAYOUT = Layout(
 )
 
 
-class QPick(NamedTuple):  # spec/statistics.yaml
+class QPick(Record):  # spec/statistics.yaml
     x: Operand
     p: Operand | None = None
-    out: Operand | None = None
-    kind: str | None = None
-    in_memory: bool | None = None
+    out: Operand
+    kind: str
+    in_memory: bool
     placement: str | None = None
 
 
@@ -1803,11 +1801,11 @@ Q_PICK_LAYOUT = Layout(
 )
 
 
-class Quantile(NamedTuple):  # spec/statistics.yaml
+class Quantile(Record):  # spec/statistics.yaml
     x: Operand
     weights: Operand | None = None
-    p: Operand | None = None
-    out: Operand | None = None
+    p: Operand
+    out: Operand
 
 
 QUANTILE_LAYOUT = Layout(
@@ -1817,7 +1815,7 @@ QUANTILE_LAYOUT = Layout(
 )
 
 
-class Assign(NamedTuple):  # spec/variables.yaml
+class Assign(Record):  # spec/variables.yaml
     x: Operand
     out: Operand
 
@@ -1825,7 +1823,7 @@ class Assign(NamedTuple):  # spec/variables.yaml
 ASSIGN_LAYOUT = Layout("Assign", Assign, (Field("x", "operand"), Field("out", "result")))
 
 
-class Copy(NamedTuple):  # spec/variables.yaml
+class Copy(Record):  # spec/variables.yaml
     x: str
     out: str
 
@@ -1833,7 +1831,7 @@ class Copy(NamedTuple):  # spec/variables.yaml
 COPY_LAYOUT = Layout("Copy", Copy, (Field("x", "variable"), Field("out", "result_name")))
 
 
-class Move(NamedTuple):  # spec/variables.yaml
+class Move(Record):  # spec/variables.yaml
     x: str
     out: str | None = None
     path: str | None = None
@@ -1845,14 +1843,14 @@ MOVE_LAYOUT = Layout(
 )
 
 
-class Variables(NamedTuple):  # spec/variables.yaml
+class Variables(Record):  # spec/variables.yaml
     names: tuple[str, ...]
 
 
 VARIABLES_LAYOUT = Layout("Variables", Variables, (Field("names", "variable", many=True),))
 
 
-class FCall(NamedTuple):  # spec/variables.yaml
+class FCall(Record):  # spec/variables.yaml
     namespace: str
     function: str
     optimised: bool
@@ -1877,19 +1875,19 @@ F_CALL_LAYOUT = Layout(
 )
 
 
-class Time(NamedTuple):  # spec/variables.yaml
+class Time(Record):  # spec/variables.yaml
     out: Operand
 
 
 TIME_LAYOUT = Layout("Time", Time, (Field("out", "result"),))
 
 
-class Spoof(NamedTuple):  # spec/variables.yaml
+class Spoof(Record):  # spec/variables.yaml
     generator: str | None = None
-    code: str | None = None
+    code: str
     input_count: int | None = None
     result_count: int | None = None
-    inputs: tuple[Operand, ...] | None = None
+    inputs: tuple[Operand, ...]
     results: tuple[str, ...] | None = None
     out: Operand | None = None
     threads: int | None = None
@@ -1911,7 +1909,7 @@ SPOOF_LAYOUT = Layout(
 )
 
 
-class Weighted(NamedTuple):  # spec/weighted.yaml
+class Weighted(Record):  # spec/weighted.yaml
     x: Operand
     u: Operand
     v: Operand
@@ -1940,7 +1938,7 @@ WEIGHTED_LAYOUT = Layout(
 )
 
 
-class WeightedSigmoid(NamedTuple):  # spec/weighted.yaml
+class WeightedSigmoid(Record):  # spec/weighted.yaml
     x: Operand
     u: Operand
     v: Operand
@@ -1967,7 +1965,7 @@ WEIGHTED_SIGMOID_LAYOUT = Layout(
 )
 
 
-class WeightedUnary(NamedTuple):  # spec/weighted.yaml
+class WeightedUnary(Record):  # spec/weighted.yaml
     operator: str
     x: Operand
     u: Operand
@@ -1996,7 +1994,7 @@ WEIGHTED_UNARY_LAYOUT = Layout(
 )
 
 
-class Permutation(NamedTuple):  # spec/weighted.yaml
+class Permutation(Record):  # spec/weighted.yaml
     targets: Operand
     x: Operand
     rows: Operand

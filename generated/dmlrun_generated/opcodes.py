@@ -27,10 +27,10 @@ _AGGREGATE_ROW_INDEX = Kernel(
     (kinds.BLOCK,),
 )
 _AGGREGATE_TRACE = Kernel("dmlrun_runtime.kernels.aggregate", "trace", (Input("x", ("Matrix",)),), (kinds.FLOAT,))
-_APPEND_BIND = Kernel(
+_APPEND_BIND_BY_COLUMN = Kernel(
     "dmlrun_runtime.kernels.append", "bind", (Input("inputs", ("Matrix",), many=True),), (kinds.BLOCK,)
 )
-_APPEND_BIND_LISTS = Kernel(
+_APPEND_BIND_LISTS_BY_COLUMN = Kernel(
     "dmlrun_runtime.kernels.append", "bind_lists", (Input("inputs", ("Value",), many=True),), (kinds.ANY,)
 )
 _APPEND_MATRICES = Kernel(
@@ -409,7 +409,7 @@ _DNN_LSTM_GRADIENT = Kernel(
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
 )
-_DNN_POOLING_FORWARD = Kernel(
+_DNN_POOLING_FORWARD_MODE = Kernel(
     "dmlrun_runtime.kernels.dnn.pooling",
     "forward",
     (
@@ -427,7 +427,7 @@ _DNN_POOLING_FORWARD = Kernel(
     ),
     (kinds.BLOCK,),
 )
-_DNN_POOLING_GRADIENT = Kernel(
+_DNN_POOLING_GRADIENT_MODE = Kernel(
     "dmlrun_runtime.kernels.dnn.pooling",
     "gradient",
     (
@@ -620,7 +620,7 @@ _FILTERS_REPLACE = Kernel(
     (Input("target", ("Matrix",)), Input("pattern", ("float",)), Input("replacement", ("float",))),
     (kinds.BLOCK,),
 )
-_FILTERS_TRIANGLE = Kernel(
+_FILTERS_TRIANGLE_LOWER = Kernel(
     "dmlrun_runtime.kernels.filters",
     "triangle",
     (
@@ -641,13 +641,13 @@ _FOURIER_SHORT_TIME = Kernel(
     ),
     (kinds.BLOCK, kinds.BLOCK),
 )
-_FOURIER_TRANSFORM = Kernel(
+_FOURIER_TRANSFORM_INVERSE_BY_ROW = Kernel(
     "dmlrun_runtime.kernels.fourier",
     "transform",
     (Input("real", ("Dense",)), Input("imaginary", ("Dense",), required=False)),
     (kinds.BLOCK, kinds.BLOCK),
 )
-_FRAMES_APPEND_BIND = Kernel(
+_FRAMES_APPEND_BIND_BY_COLUMN = Kernel(
     "dmlrun_runtime.frames.append", "bind", (Input("inputs", ("Frame",), many=True),), (kinds.FRAME,)
 )
 _FRAMES_APPEND_FRAMES = Kernel(
@@ -1144,7 +1144,7 @@ _SELECTION_PRODUCT = Kernel(
 _SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_LENGTH = Kernel("dmlrun_runtime.kernels.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_ROWS = Kernel("dmlrun_runtime.kernels.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
-_STATISTICS_DISTRIBUTIONS_EVALUATE = Kernel(
+_STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE = Kernel(
     "dmlrun_runtime.kernels.statistics.distributions",
     "evaluate",
     (
@@ -1567,8 +1567,18 @@ _ALL = [
         (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimin"]),),
         fusion="aggregate",
     ),
-    Opcode("uatrace", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_TRACE,)),
-    Opcode("uaktrace", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_TRACE,)),
+    Opcode(
+        "uatrace",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (_AGGREGATE_TRACE.given(op=aggregates.AGGREGATE["uatrace"]),),
+        fusion="aggregate",
+    ),
+    Opcode(
+        "uaktrace",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (_AGGREGATE_TRACE.given(op=aggregates.AGGREGATE["uaktrace"]),),
+        fusion="aggregate",
+    ),
     Opcode(
         "tak+*", layouts.AGGREGATE_TERNARY_LAYOUT, (_AGGREGATE_OF_ALL_PRODUCT.given(op=aggregates.TERNARY["tak+*"]),)
     ),
@@ -2521,12 +2531,12 @@ _ALL = [
     Opcode("conv2d_bias_add", layouts.BIASED_CONVOLUTION_LAYOUT, (_DNN_CONVOLUTION_FORWARD_WITH_BIAS,)),
     Opcode("conv2d_backward_filter", layouts.CONVOLUTION_LAYOUT, (_DNN_CONVOLUTION_FILTER_GRADIENT,)),
     Opcode("conv2d_backward_data", layouts.CONVOLUTION_LAYOUT, (_DNN_CONVOLUTION_INPUT_GRADIENT,)),
-    Opcode("maxpooling", layouts.POOLING_LAYOUT, (_DNN_POOLING_FORWARD.given(mode="max"),)),
-    Opcode("avgpooling", layouts.POOLING_LAYOUT, (_DNN_POOLING_FORWARD.given(mode="avg"),)),
-    Opcode("relu_maxpooling", layouts.POOLING_LAYOUT, (_DNN_POOLING_FORWARD.given(mode="relu"),)),
-    Opcode("maxpooling_backward", layouts.CONVOLUTION_LAYOUT, (_DNN_POOLING_GRADIENT.given(mode="max"),)),
-    Opcode("avgpooling_backward", layouts.CONVOLUTION_LAYOUT, (_DNN_POOLING_GRADIENT.given(mode="avg"),)),
-    Opcode("relu_maxpooling_backward", layouts.CONVOLUTION_LAYOUT, (_DNN_POOLING_GRADIENT.given(mode="relu"),)),
+    Opcode("maxpooling", layouts.POOLING_LAYOUT, (_DNN_POOLING_FORWARD_MODE.given(mode="max"),)),
+    Opcode("avgpooling", layouts.POOLING_LAYOUT, (_DNN_POOLING_FORWARD_MODE.given(mode="avg"),)),
+    Opcode("relu_maxpooling", layouts.POOLING_LAYOUT, (_DNN_POOLING_FORWARD_MODE.given(mode="relu"),)),
+    Opcode("maxpooling_backward", layouts.CONVOLUTION_LAYOUT, (_DNN_POOLING_GRADIENT_MODE.given(mode="max"),)),
+    Opcode("avgpooling_backward", layouts.CONVOLUTION_LAYOUT, (_DNN_POOLING_GRADIENT_MODE.given(mode="avg"),)),
+    Opcode("relu_maxpooling_backward", layouts.CONVOLUTION_LAYOUT, (_DNN_POOLING_GRADIENT_MODE.given(mode="relu"),)),
     Opcode("relu_backward", layouts.DNN_BINARY_LAYOUT, (_DNN_ACTIVATIONS_RELU_GRADIENT,)),
     Opcode("bias_add", layouts.DNN_BINARY_LAYOUT, (_DNN_CHANNELS_ADD,)),
     Opcode("bias_multiply", layouts.DNN_BINARY_LAYOUT, (_DNN_CHANNELS_MULTIPLY,)),
@@ -2594,18 +2604,18 @@ _ALL = [
         "cbind",
         layouts.NARY_LAYOUT,
         (
-            _APPEND_BIND.given(by_column=True),
-            _FRAMES_APPEND_BIND.given(by_column=True),
-            _APPEND_BIND_LISTS.given(by_column=True),
+            _APPEND_BIND_BY_COLUMN.given(by_column=True),
+            _FRAMES_APPEND_BIND_BY_COLUMN.given(by_column=True),
+            _APPEND_BIND_LISTS_BY_COLUMN.given(by_column=True),
         ),
     ),
     Opcode(
         "rbind",
         layouts.NARY_LAYOUT,
         (
-            _APPEND_BIND.given(by_column=False),
-            _FRAMES_APPEND_BIND.given(by_column=False),
-            _APPEND_BIND_LISTS.given(by_column=False),
+            _APPEND_BIND_BY_COLUMN.given(by_column=False),
+            _FRAMES_APPEND_BIND_BY_COLUMN.given(by_column=False),
+            _APPEND_BIND_LISTS_BY_COLUMN.given(by_column=False),
         ),
     ),
     Opcode("list", layouts.NARY_LAYOUT, (_LISTS_MAKE,)),
@@ -2620,10 +2630,22 @@ _ALL = [
     Opcode("qr", layouts.TWO_RESULTS_LAYOUT, (_LINALG_HOUSEHOLDER_QR,)),
     Opcode("lu", layouts.THREE_RESULTS_LAYOUT, (_LINALG_FACTORS_LU,)),
     Opcode("svd", layouts.THREE_RESULTS_LAYOUT, (_LINALG_FACTORS_SVD,)),
-    Opcode("fft", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM.given(inverse=False, by_row=False),)),
-    Opcode("fft_linearized", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM.given(inverse=False, by_row=True),)),
-    Opcode("ifft", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM.given(inverse=True, by_row=False),)),
-    Opcode("ifft_linearized", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM.given(inverse=True, by_row=True),)),
+    Opcode(
+        "fft", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=False, by_row=False),)
+    ),
+    Opcode(
+        "fft_linearized",
+        layouts.COMPLEX_TRANSFORM_LAYOUT,
+        (_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=False, by_row=True),),
+    ),
+    Opcode(
+        "ifft", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=True, by_row=False),)
+    ),
+    Opcode(
+        "ifft_linearized",
+        layouts.COMPLEX_TRANSFORM_LAYOUT,
+        (_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=True, by_row=True),),
+    ),
     Opcode("stft", layouts.SHORT_TIME_TRANSFORM_LAYOUT, (_FOURIER_SHORT_TIME,)),
     Opcode("rcm", layouts.CLASS_MEET_LAYOUT, (_CLASS_MEET_ROW_CLASS_MEET,)),
     Opcode("print", layouts.UNARY_LAYOUT, (_PRINTING_LINE,), effects=True),
@@ -2652,8 +2674,8 @@ _ALL = [
     Opcode("rmempty", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REMOVE_EMPTY, _FRAMES_CLEANING_REMOVE_EMPTY)),
     Opcode("replace", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REPLACE, _FRAMES_CLEANING_REPLACE)),
     Opcode("rexpand", layouts.PARAMETERIZED_LAYOUT, (_TABLES_EXPAND,)),
-    Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE.given(lower=True),)),
-    Opcode("uppertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE.given(lower=False),)),
+    Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE_LOWER.given(lower=True),)),
+    Opcode("uppertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE_LOWER.given(lower=False),)),
     Opcode("contains", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_CONTAINS_VALUE, _FILTERS_CONTAINS_ROW)),
     Opcode(
         "compress",
@@ -2681,8 +2703,8 @@ _ALL = [
     Opcode("median", layouts.Q_SORT_LAYOUT, (_STATISTICS_QUANTILES_MEDIAN,)),
     Opcode("iqm", layouts.Q_SORT_LAYOUT, (_STATISTICS_QUANTILES_INTERQUARTILE_MEAN,)),
     Opcode("groupedagg", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_GROUPED_AGGREGATE,)),
-    Opcode("cdf", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_DISTRIBUTIONS_EVALUATE.given(inverse=False),)),
-    Opcode("invcdf", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_DISTRIBUTIONS_EVALUATE.given(inverse=True),)),
+    Opcode("cdf", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE.given(inverse=False),)),
+    Opcode("invcdf", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE.given(inverse=True),)),
     Opcode("assignvar", layouts.ASSIGN_LAYOUT, (), link="copy"),
     Opcode("cpvar", layouts.COPY_LAYOUT, (), link="copy"),
     Opcode("mvvar", layouts.MOVE_LAYOUT, (_FILES_KERNELS_MOVE,), link="move"),

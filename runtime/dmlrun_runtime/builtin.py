@@ -22,10 +22,12 @@ class Builtin(NamedTuple):
 
 class Rewrite(NamedTuple):
     name: str
-    patterns: tuple[str, ...]
+    pattern: str
+    needs: set[str]  # opcodes without which it cannot match, so it need not even be parsed
     into: str
     when: tuple[str, ...] = ()
     always: bool = False
+    sized: bool = False
 
 
 class Gradient(NamedTuple):

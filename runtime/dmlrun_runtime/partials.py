@@ -32,7 +32,7 @@ def whole(op: AggregateOp, x: Matrix) -> Dense:
     if op.fold.function in _INDEXES:
         return aggregate.row_index(op, x)  # type: ignore[no-any-return]
     if op.direction in ("all", "diagonal"):
-        return np.full((1, 1), aggregate.of_all(op, x) if op.direction == "all" else aggregate.trace(x))
+        return np.full((1, 1), aggregate.of_all(op, x) if op.direction == "all" else aggregate.trace(op, x))
     return (aggregate.of_row if op.direction == "row" else aggregate.of_col)(op, x)  # type: ignore[no-any-return]
 
 

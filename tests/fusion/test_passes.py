@@ -71,8 +71,7 @@ def test_threads_and_cells_that_are_not_finite(name, monkeypatch):
     assert_fusion_changes_nothing(SCRIPTS[name], inputs, monkeypatch)
     inputs["X"][[7, 60_000, 9], [0, 4, 1]] = [np.nan, np.inf, -np.inf]
     inputs["X"][20] = np.nan
-    if name != "chains":  # a different bracketing may meet Infinity - Infinity where the first did not
-        assert_fusion_changes_nothing(SCRIPTS[name], inputs, monkeypatch)
+    assert_fusion_changes_nothing(SCRIPTS[name], inputs, monkeypatch)
 
 
 @pytest.mark.parametrize(
@@ -104,6 +103,8 @@ def test_a_mismatch_in_a_large_group_names_its_own_operator(either_tier):
 def test_a_chain_is_bracketed_by_its_shapes():
     u = np.ones((1_000_000, 1))  # as written, u %*% t(u) would need 8 TB
     assert dmlrun.run("s = sum(u %*% t(u) %*% u)", {"u": u}, ["s"])["s"] == 1e12
+    script = "s = sum(u %*% t(v)) + trace(u %*% t(v + 1)) + max(rowSums((u + 1) %*% t(v)))"
+    assert dmlrun.run(script, {"u": u, "v": u}, ["s"])["s"] == 1e12 + 4e6
 
 
 def test_a_fused_instruction_is_read_back_and_runs(either_tier):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, dataclass_transform
 
 from dmlrun_runtime.instructions.fields import Fields
 from dmlrun_runtime.instructions.operands import FIELD_SEPARATOR, literal_text
@@ -23,6 +23,27 @@ class ExecType(StrEnum):
     FED = "FED"
 
 
+@dataclass_transform(kw_only_default=True)
+class Record:
+    """The fields of an instruction. Defining ninety named tuples would take longer than most scripts do."""
+
+    def __init__(self, **fields: Any) -> None:
+        self.__dict__ = fields
+
+    def items(self) -> list[tuple[str, Any]]:
+        """Those that are present."""
+        return [(name, value) for name, value in sorted(vars(self).items()) if value is not None]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and type(self) is type(other) and self.items() == other.items()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.items()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.items())})"
+
+
 class Field(NamedTuple):
     name: str
     kind: str  # a key of FIELD_KINDS in the generator, such as "operand" or "result"
@@ -34,7 +55,7 @@ class Layout(NamedTuple):
     """Every field that an opcode has on any back end, in the order that they print."""
 
     name: str
-    record: Callable[..., tuple[Any, ...]]
+    record: type[Record]
     fields: tuple[Field, ...]
     hints: tuple[str, ...] = ()  # keys of key=value fields that only steer SystemDS's own execution
 
@@ -82,7 +103,7 @@ class Syntax(NamedTuple):
     """How one back end and dialect write a layout."""
 
     type: str  # SystemDS's name for the instruction type
-    parse: Callable[[Fields], tuple[Any, ...]]
+    parse: Callable[[Fields], Record]
     usage: str
 
 
@@ -98,7 +119,7 @@ class Row(NamedTuple):
 
 
 class Instruction:
-    """One runtime instruction. `fields` is a named tuple, and `str()` gives the text."""
+    """One runtime instruction. `fields` has an attribute for each field of its layout, and `str()` gives the text."""
 
     __slots__ = ("_text", "exec_type", "fields", "op", "opcode", "type")
 
@@ -112,12 +133,16 @@ class Instruction:
         self.fields = fields
         self._text = text
 
+    def present(self) -> list[tuple[Field, Any]]:
+        """Each field that it has, with its value, in order."""
+        values = vars(self.fields)
+        return [(field, value) for field in self.op.layout.fields if (value := values.get(field.name)) is not None]
+
     def printed(self) -> str:
         """The text that the fields alone give."""
         texts = [self.exec_type, self.opcode]
-        for field, value in zip(self.op.layout.fields, self.fields, strict=True):
-            if value is not None:
-                texts += [str(item) for item in value] if field.many else [_field_text(value)]
+        for field, value in self.present():
+            texts += [str(item) for item in value] if field.many else [_field_text(value)]
         return FIELD_SEPARATOR.join(texts)
 
     def __str__(self) -> str:

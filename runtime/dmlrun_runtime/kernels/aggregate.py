@@ -112,10 +112,10 @@ def of_col(op: AggregateOp, x: Matrix) -> Matrix:
     return _reduce(op, x)
 
 
-def trace(x: Matrix) -> float:
+def trace(op: AggregateOp, x: Matrix) -> float:
     if x.shape[0] != x.shape[1]:
         raise ShapeError(f"trace needs a square matrix, found {size_text(x)}")
-    return float(compensated(x.diagonal(), None))
+    return float(_FOLDS[op.fold.function](x.diagonal(), None))
 
 
 def row_index(op: AggregateOp, x: Matrix, picks: int = 1) -> Matrix:

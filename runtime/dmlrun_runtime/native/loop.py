@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 from collections import ChainMap
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _LOADING_LLVM = 0.05
 _COMPILING = 0.005
 
+_compiling = threading.Lock()  # the threads of one kernel all ask at once, and neither ast nor LLVM is thread-safe
 _MACHINE = "dmlrun_runtime.native.machine"
 
 
@@ -66,7 +68,10 @@ class Loop(Tier):
                 is_float = isinstance(argument, float)
                 types.append("float" if is_float else "int")
                 values.append(argument if is_float else int(argument))
-        return (self._compiled.get(key := tuple(types)) or self._compile(key))(*values)
+        if (key := tuple(types)) not in self._compiled:
+            with _compiling:
+                self._compiled[key] = self._compiled.get(key) or self._compile(key)
+        return self._compiled[key](*values)
 
     def _compile(self, types: tuple[str, ...]) -> Callable[..., Any]:
         import ast
@@ -79,7 +84,7 @@ class Loop(Tier):
         c_types: dict[str, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}
         returns = c_types.get(ast.unparse(definition.returns or ast.Constant(None)))
         prototype = ctypes.CFUNCTYPE(returns, *(c_types.get(each, ctypes.c_void_p) for each in types))
-        return self._compiled.setdefault(types, prototype(address))
+        return prototype(address)
 
 
 def native(function: Callable[..., Any], **names: Any) -> Loop:

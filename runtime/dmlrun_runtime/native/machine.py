@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import threading
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -16,7 +15,6 @@ from llvmlite import binding as llvm
 SYMBOL = "dmlrun_loop"  # replaced by a name of its own for each function
 _DIGEST_BYTES = sha256().digest_size
 
-_lock = threading.Lock()
 _loaded: dict[str, int] = {}
 
 
@@ -43,16 +41,15 @@ def _engine() -> Any:
 
 
 def address_of(ir: str) -> int:
-    """The entry point of the one function in `ir`, which is called SYMBOL."""
-    with _lock:
-        key = sha256(repr((ir, _processor(), llvmlite.__version__)).encode()).hexdigest()[:40]
-        if key not in _loaded:
-            symbol, path = f"{SYMBOL}_{key}", cache_folder() / f"{key}.o"
-            code = _cached(path) or _saved(path, _compiled(ir.replace(SYMBOL, symbol)))
-            _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
-            _engine().finalize_object()
-            _loaded[key] = _engine().get_function_address(symbol)
-        return _loaded[key]
+    """The entry point of the one function in `ir`, which is called SYMBOL. For one thread at a time."""
+    key = sha256(repr((ir, _processor(), llvmlite.__version__)).encode()).hexdigest()[:40]
+    if key not in _loaded:
+        symbol, path = f"{SYMBOL}_{key}", cache_folder() / f"{key}.o"
+        code = _cached(path) or _saved(path, _compiled(ir.replace(SYMBOL, symbol)))
+        _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
+        _engine().finalize_object()
+        _loaded[key] = _engine().get_function_address(symbol)
+    return _loaded[key]
 
 
 def _compiled(ir: str) -> bytes:

@@ -13,12 +13,12 @@ from dmlrun_runtime.instructions.operands import PART_SEPARATOR, PLACEHOLDER, Op
 
 def with_fields(instruction: Instruction, change: Callable[[Field, Any], Any]) -> Instruction:
     """`change` is given each field that is present, and each member of a run of fields."""
-    values = (
-        None if value is None else tuple(change(field, each) for each in value) if field.many else change(field, value)
-        for field, value in zip(instruction.op.layout.fields, instruction.fields, strict=True)
-    )
+    values = {
+        field.name: tuple(change(field, each) for each in value) if field.many else change(field, value)
+        for field, value in instruction.present()
+    }
     op = instruction.op
-    return Instruction(instruction.exec_type, instruction.opcode, op, instruction.type, op.layout.record(*values))
+    return Instruction(instruction.exec_type, instruction.opcode, op, instruction.type, op.layout.record(**values))
 
 
 def renamed(

@@ -23,6 +23,7 @@ from dmlrun_runtime.fusion.single import CALL_SECONDS
 _LEAST_CELLS = 2048  # of the largest matrix of a pass
 _SECONDS_PER_CELL = 0.8e-9  # that each part saves in a pass
 _SECONDS_PER_MULTIPLICATION = 0.03e-9
+_WORTH_ANOTHER_PASS = 8  # multiplications for each cell of the inputs
 _NARROW = 32  # NumPy goes row by row when it broadcasts, which is slow for rows up to this wide
 _SECONDS_PER_NARROW_ROW = 8e-9
 
@@ -44,8 +45,9 @@ class Specialisation:
             self._copies[part] = self._apply(part, arguments)
         block.outs = [self._copies[node] for node in group.outputs]
         self._reassociated: list[Node] = []
-        self._simplify()
         self._reorder_products()
+        while self._simplify():
+            pass
         self._block.outs += self._reassociated
         self._order = self._passes()
 
@@ -55,7 +57,7 @@ class Specialisation:
             self._shapes[node] = shape
         return node
 
-    def _simplify(self) -> None:
+    def _simplify(self) -> bool:
         """Applies the rewrites that need fitting shapes, if together they save multiplications."""
         old, shapes = self._block, dict(self._shapes)
         new = rewritten(old, lambda name: False, Counter(), sized=True)
@@ -63,11 +65,14 @@ class Specialisation:
         for node in nodes:
             if shape := shape_of(node, shapes):
                 shapes[node] = shape
-        fewer = _multiplications(old.applies, shapes) - _multiplications(nodes, shapes)
-        if fewer > 8 * sum(shapes[read].cells for read in old.reads.values() if read in shapes):
-            self._reassociated += (node for node in nodes if node.op.fusion == "aggregate")
-            self._block, self._shapes, new.applies = new, shapes, nodes
-            self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
+        fewer = _multiplications(old.needed(lambda name: False), shapes) - _multiplications(nodes, shapes)
+        if fewer <= _WORTH_ANOTHER_PASS * sum(shapes[read].cells for read in old.reads.values() if read in shapes):
+            return False
+        checked = ("aggregate", "product") if self._reassociated else ("aggregate",)
+        self._reassociated = [node for node in nodes if node.op.fusion in checked]
+        self._block, self._shapes, new.applies = new, shapes, nodes
+        self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
+        return True
 
     def _uses(self, nodes: Sequence[Apply]) -> Counter[Node]:
         return Counter([*self._block.outs, *(operand for node in nodes for operand in node.operands())])

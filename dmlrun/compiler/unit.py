@@ -36,6 +36,7 @@ class Compilation:
         self.rewrites: Counter[str] = Counter()
         self.functions: dict[tuple[str, str], plan.Function] = {}
         self._signatures: dict[tuple[str, str], Signature] = {}
+        self._reached: list[tuple[str, str]] = []
         self._numbers = count()
         self._lock = threading.RLock()
         end = Place(source, len(source.text.rstrip()))
@@ -47,12 +48,9 @@ class Compilation:
 
     def compile_reached(self, library_too: bool) -> None:
         """So that a mistake in a function shows before the run starts."""
-        done: set[tuple[str, str]] = set()
-        while pending := [key for key in self._signatures if key not in done]:
-            for namespace, name in pending:
-                done.add((namespace, name))
-                if library_too or not self.modules[namespace].in_library:
-                    self.function(namespace, name)
+        for namespace, name in self._reached:  # it grows meanwhile
+            if library_too or not self.modules[namespace].in_library:
+                self.function(namespace, name)
 
     def compile_all(self) -> None:
         for module in self.modules.own():
@@ -63,6 +61,7 @@ class Compilation:
         function = definition.function
         key = (definition.module.namespace, function.name)
         if key not in self._signatures:
+            self._reached.append(key)
             allowed = kinds.ANY if self.holds_matrices else kinds.ANY & ~kinds.HELD
             sides = [each.kinds for each in function.parameters], definition.result_kinds
             self._signatures[key] = Signature(*(tuple(each & allowed for each in side) for side in sides))

@@ -14,6 +14,7 @@ from tests.support import assert_same
 LOOPS = {
     "kinds_change": "a = 0; b = TRUE; for (i in 1:9) { if (i == 5) a = a / 2 else a = a + i; b = !b | i %% 4 == 0 }",
     "stays_integer": "a = 1; b = 0; for (i in 9:1) { a = (a * 1103515245 + 12345) %% 2147483648; b = min(b, -i) * 0 }",
+    "largest_integer": "a = 0; b = 0; for (i in 1:3) { a = as.integer(i / 0); b = as.integer(-i / 0) }",
     "never_set": "a = 1; b = 2; for (i in seq(1, 7, 3)) { if (i > 9) b = 2.5; a = ifelse(i > 3, a, i) }",
     "while": "a = 27; b = 0; while (a != 1) { if (a %% 2 == 0) a = a %/% 2 else if (a > 0) a = 3 * a + 1; b += 1 }",
     "cells": "a = X; b = X; for (i in 2:nrow(a)) for (j in 1:3) { a[i,j] = as.scalar(a[i-1,j]) * 0.5; a[i,4] = j }",

@@ -1,7 +1,9 @@
 PYTHON ?= python3
+COUNT ?= 2000
+SEED ?= 0
 BIN := .venv/bin
 
-.PHONY: run test lint generate bench
+.PHONY: run test lint generate bench differential
 
 run: .venv/.run
 	$(BIN)/dmlrun -f examples/breast_cancer.dml
@@ -22,6 +24,13 @@ generate: .venv/.dev
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.files
+
+# Random programs: against SystemDS (it needs Java 17), against themselves unoptimised, and damaged.
+differential: .venv/.dev
+	for style in systemds small loops fusion; do \
+		$(BIN)/python -m tests.differential $$style --count $(COUNT) --seed $(SEED) || exit; \
+	done
+	$(BIN)/python -m tests.limits.mutants $(COUNT)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,51 @@
+"""Runs a program in several ways, and says how the answers differ."""
+
+import contextlib
+import io
+import math
+import re
+from itertools import zip_longest
+from unittest.mock import patch
+
+import dmlrun
+from dmlrun_runtime.native.loop import Policy
+from tests.support import assert_same
+
+TOLERANCE = 1e-8  # answers agree to 1e-9, and a program feeds them into one another
+NUMBER = re.compile(r"(-?\d+\.\d+(?:E-?\d+)?)")
+
+
+def outcome(script, outputs=(), optimise=True, native="auto"):
+    """What it prints, with a last line of FAILED after an error, and its variables."""
+    variables = {}
+    with contextlib.redirect_stdout(io.StringIO()) as printed, patch.object(Policy, "mode", native):
+        try:
+            variables = dmlrun.run(script, outputs=outputs, optimise=optimise)
+        except dmlrun.DMLError as error:
+            print("FAILED", error.message)
+    return printed.getvalue(), variables
+
+
+def printed_difference(got, want):
+    """Doubles must be close, and all other text equal."""
+    for number, lines in enumerate(zip_longest(got.splitlines(), want.splitlines(), fillvalue=""), 1):
+        a, b = map(NUMBER.split, lines)
+        pairs = zip(map(float, a[1::2]), map(float, b[1::2]), strict=False)
+        if a[::2] != b[::2] or not all(math.isclose(*pair, rel_tol=TOLERANCE, abs_tol=TOLERANCE) for pair in pairs):
+            return f"line {number} is {lines[0][:200]!r}, not {lines[1][:200]!r}"
+    return None
+
+
+def optimisation_difference(script, outputs):
+    """Against the script as it is written: with the compiler's optimisations, and then with machine code too."""
+    want_text, want = outcome(script, outputs, optimise=False, native="never")
+    for native in ("never", "always"):
+        text, got = outcome(script, outputs, native=native)
+        if difference := printed_difference(text, want_text):
+            return f"native code {native}: {difference}"
+        for name in want:
+            try:
+                assert_same(got[name], want[name], TOLERANCE)
+            except AssertionError as error:
+                return f"native code {native}: {name} differs. {error}"
+    return None

@@ -1,0 +1,342 @@
+"""Writes random DML programs that are well typed, end soon, and print all their variables."""
+
+import random
+import re
+from functools import cache
+from typing import NamedTuple
+
+from tests.differential import forms
+
+HOLE = re.compile(r"\{([^{}]*)\}")
+TYPE = re.compile(r"([idbsn]|[rckj1]{2})([!+$]?)")
+DECLARED = {"i": "Integer", "d": "Double", "b": "Boolean", "s": "String"}
+SPECIAL = ("NaN", "Inf", "-Inf")
+
+
+class Style(NamedTuple):
+    sizes: tuple[tuple[int, ...], ...]  # a program takes one size from each
+    for_systemds: bool  # steers round its faults; its zeros may or may not absorb NaN, so all values are finite
+    plain_share: float  # of the expressions, those that must be of the kind that fusion and compiled loops take
+    statements: str  # a letter of `Writer.statement` for each chance
+
+
+STYLES = {
+    "systemds": Style(((2, 3, 4), (3, 5, 12)), True, 0.0, "aaaaaawwcifWulpe"),
+    "small": Style(((2, 3), (4, 5, 9)), False, 0.3, "aaaaawwwcciffWulpez"),
+    "loops": Style(((2, 3, 4), (5, 9, 9, 190)), False, 1.0, "aaaawwwwwccciifWu"),
+    "fusion": Style(((2, 3, 8, 17), (33, 70), (70, 129, 300)), False, 0.9, "aaaaaaaawcfz"),
+}
+GROWING = re.compile(r"[-+*^/] |%\*%|[sS]um|[pP]rod|Shift|exp|sinh|cosh|[vV]ar|trace|moment|cov|table|aggregate")
+NOT_PLAIN = re.compile(
+    r"cum|order|table|replace|rev|roll|tri\(|target=|Distinct|unique|median|quantile|moment|cov|Quartile|det|"
+    r"sample|seq|cholesky|outer|\{s\}|bitw|[vV]ars?\(|[sS]ds?\(|\{r1!\}, \{r1\+"
+)
+
+
+@cache
+def _forms(finite, plain):
+    return forms.by_type(
+        f for f in (*forms.WRITTEN, *forms.derived(finite)) if not (plain and NOT_PLAIN.search(f.text))
+    )
+
+
+class Variable(NamedTuple):
+    name: str
+    type: str | tuple[int, int]
+    exact: bool
+
+
+def program(seed, style):
+    """The text, and the names of its variables."""
+    return Writer(random.Random(f"{style} {seed}"), STYLES[style]).program()
+
+
+class Writer:
+    def __init__(self, chance, style):
+        self.chance, self.pick, self.style = chance, chance.choice, style
+        self.sizes = [self.pick(choices) for choices in style.sizes]
+        self.variables, self.counters, self.functions, self.setup = [], [], [], []
+        self.names = 0
+        self.calls = 0  # around the present statement
+
+    def fresh(self, prefix):
+        self.names += 1
+        return f"{prefix}{self.names}"
+
+    def program(self):
+        for kind in ("i", "i", "d", "d", "b", "s", self.shape(), self.shape(), self.shape()):
+            self.declare(kind, exact=True)
+        for kind in ("d", self.shape(), self.shape()):
+            self.declare(kind, exact=False)
+        body = self.block(self.chance.randint(3, 7), depth=2) if self.style.plain_share < 1 else self.for_loop(3)
+        # A loop hides the first values from both compilers.
+        barrier = ["while (FALSE) {}"] * (self.chance.random() < 0.7)
+        shown = [self.printing(v.name, v.type) for v in self.variables] if self.style.for_systemds else []
+        return "\n".join([*self.functions, *self.setup, *barrier, *body, *shown]), [v.name for v in self.variables]
+
+    def shape(self):
+        return self.pick([*self.sizes, *self.sizes, 1]), self.pick([*self.sizes, 1])
+
+    def declare(self, kind, exact):
+        variable = Variable(self.fresh(kind if isinstance(kind, str) else "M"), kind, exact)
+        self.setup.append(f"{variable.name} = {self.literal(kind) if isinstance(kind, str) else self.data(*kind)}")
+        if not isinstance(kind, str) and not self.style.for_systemds and self.chance.random() < 0.15:
+            row, col = (self.chance.randint(1, size) for size in kind)
+            self.setup.append(f"{variable.name}[{row},{col}] = {self.pick(SPECIAL)}")
+        self.variables.append(variable)
+        return variable
+
+    def literal(self, kind):
+        if kind == "d" and not self.style.for_systemds and self.chance.random() < 0.03:
+            return f"({self.pick(SPECIAL)})"
+        words = {"i": "0 1 2 3 7 (-2)", "d": "0.0 1.0 0.5 2.0 2.5 (-1.5)", "b": "TRUE FALSE", "s": "'a' 'B' 'x_'"}
+        return self.pick(words[kind].split())
+
+    def data(self, rows, cols):
+        """Halves: dense, sparse, all zero, or a view of another matrix."""
+
+        def drawn(rows, cols):
+            sparsity, seed = self.pick((1, 1, 1, 1, 1, 1, 0.6, 0.1, 0.02)), self.chance.randint(1, 999)
+            if self.style.for_systemds and rows * cols * sparsity < 1.5:  # it would take the matrix for all zeros
+                sparsity = 1
+            return f"round(rand(rows={rows}, cols={cols}, min=-6, max=6, sparsity={sparsity}, seed={seed})) / 2"
+
+        match self.chance.randrange(12):
+            case 0:
+                return f"matrix(0, {rows}, {cols})"
+            case 1 | 2:
+                return f"t({drawn(cols, rows)})"
+            case 3 | 4:
+                whole = self.fresh("W")
+                self.setup.append(f"{whole} = {drawn(rows + 2, cols + 1)}")
+                return f"{whole}[2:{rows + 1},2:{cols + 1}]"
+        return drawn(rows, cols)
+
+    def variable(self, kind, exact):
+        found = [v for v in self.variables if v.type == kind and v.exact >= exact]
+        return (self.pick(found) if found else self.declare(kind, exact=True)).name
+
+    def index(self, size):
+        if self.counters and self.chance.random() < 0.7:
+            return f"({self.pick(self.counters)} %% {size} + 1)"
+        return str(self.chance.randint(1, size))
+
+    def expression(self, kind, exact, depth):
+        kind = self.pick("idd") if kind == "n" else kind
+        table = _forms(self.style.for_systemds, self.chance.random() < self.style.plain_share)
+        choices = table[kind if isinstance(kind, str) else "matrix"]
+        if depth > 0 and choices and self.chance.random() < 0.9:
+            form = self.pick(choices)
+            while form.exact < exact or (sizes := self.bind(form.type, kind)) is None:
+                form = self.pick(choices)
+            return self.filled(form.text, sizes, exact, depth - 1)
+        if kind == "i" and self.counters and self.chance.random() < 0.4:
+            return self.pick(self.counters)
+        return (
+            self.literal(kind) if isinstance(kind, str) and self.chance.random() < 0.3 else self.variable(kind, exact)
+        )
+
+    def bind(self, pattern, kind):
+        """A size for each letter, if the pattern can give that type."""
+        sizes = {"1": 1}
+        if not isinstance(kind, str) and any(sizes.setdefault(a, b) != b for a, b in zip(pattern, kind, strict=True)):
+            return None
+        return {letter: self.pick(self.sizes) for letter in "rckj"} | sizes
+
+    def filled(self, text, sizes, exact, depth):
+        def fill(hole):
+            word = self.pick(re.split(r"(?<!\\)\|", hole[1])).replace("\\", "")
+            if word[0] in "#@":
+                return str(sizes[word[1]]) if word[0] == "#" else self.index(sizes[word[1]])
+            if not (match := TYPE.fullmatch(word)):
+                return word
+            kind = match[1] if len(match[1]) == 1 else tuple(sizes[letter] for letter in match[1])
+            if match[2] == "$":
+                return self.variable(kind, True)
+            inner = self.expression(kind, exact or bool(match[2]), depth - (self.chance.random() < 0.3))
+            return f"(abs({inner}) + 1)" if match[2] == "+" else inner
+
+        return HOLE.sub(fill, text)
+
+    def bounded(self, kind, exact, depth=3):
+        """A value that stays small however often it is fed back."""
+        bare = self.chance.random() < 0.3
+        text = self.expression(kind, exact, 1 if bare else depth)
+        if kind in ("b", "s") or (bare and not GROWING.search(text)):
+            return text
+        if not exact:
+            return f"atan({text})"
+        return (
+            f"{text} %% 7"
+            if kind == "i"
+            else self.pick((f"floor({text} * 2) %% 9 / 2", f"max(min(ceil({text}), 4), -3)"))
+        )
+
+    def printing(self, text, kind):
+        return f"print({text})" if isinstance(kind, str) else f"print(toString({text}, decimal=10))"
+
+    def block(self, count, depth):
+        return [line for _ in range(count) for line in self.statement(depth)]
+
+    def nested(self, header, depth, *last):
+        return [
+            f"{header} {{",
+            *(f"  {line}" for line in (*self.block(self.chance.randint(1, 4), depth - 1), *last)),
+            "}",
+        ]
+
+    def statement(self, depth):
+        letter = self.pick([each for each in self.style.statements if depth or each not in "ifW"])
+        write = {
+            "a": self.assignment,
+            "w": self.update,
+            "c": self.copy,
+            "i": lambda: self.branches(depth),
+            "f": lambda: self.for_loop(depth),
+            "W": lambda: self.while_loop(depth),
+            "u": self.call,
+            "e": self.evaluation,
+            "l": self.listing,
+            "p": self.output,
+            "z": self.empty,
+        }
+        return write[letter]()
+
+    def matrix(self):
+        return self.pick([v for v in self.variables if not isinstance(v.type, str)])
+
+    def assignment(self):
+        target = self.pick([v for v in self.variables if v.type != "s" or not self.counters])
+        return [f"{target.name} = {self.bounded(target.type, target.exact)}"]
+
+    def span(self, size, length):
+        first = self.index(size - length + 1)
+        return "" if length == size else first if length == 1 else f"{first}:({first} + {length - 1})"
+
+    def ranges(self, whole, part):
+        rows, cols = map(self.span, whole, part)
+        return f"{rows},{cols}" if rows or cols else f"1:{part[0]},"
+
+    def update(self):
+        """Writes a value or a slice to a cell or a range."""
+        target = self.matrix()
+        part = tuple(self.pick([n for n in (1, 1, *self.sizes) if n <= size]) for size in target.type)
+        source = self.pick([v for v in self.variables if v == target or self.holds(v, part, target.exact)])
+        left, right = self.ranges(target.type, part), self.ranges(source.type, part)
+        value = f"{source.name}[{right}]" if self.chance.random() < 0.4 else self.bounded(part, target.exact, 2)
+        if part == (1, 1) and self.chance.random() < 0.7:
+            value = self.bounded("d", target.exact, 2)
+        return [f"{target.name}[{left}] = {value}"]
+
+    def holds(self, variable, part, exact):
+        return (
+            not isinstance(variable.type, str) and variable.exact >= exact and all(map(int.__le__, part, variable.type))
+        )
+
+    def copy(self):
+        """Gives a value a second name, or swaps two."""
+        a = self.pick([self.matrix(), self.pick(self.variables)])
+        others = [v for v in self.variables if v[1:] == a[1:] and v != a]
+        b = self.pick(others) if others else self.declare(a.type, a.exact)
+        spare = self.fresh("t")
+        if self.style.for_systemds or self.chance.random() < 0.5:  # SystemDS loses one side of a swap
+            return [f"{a.name} = {b.name}"]
+        return [f"{spare} = {a.name}", f"{a.name} = {b.name}", f"{b.name} = {spare}"]
+
+    def branches(self, depth):
+        lines = self.nested(f"if ({self.expression('b', True, 2)})", depth)
+        for _ in range(self.pick((0, 0, 1, 2))):
+            lines += self.nested(f"else if ({self.expression('b', True, 2)})", depth)
+        return lines + (self.nested("else", depth) if self.chance.random() < 0.5 else [])
+
+    def for_loop(self, depth):
+        counter = self.fresh("k")
+        last = f"(abs({self.variable('i', True)}) %% 4)"
+        span = self.pick(
+            (
+                "1:3",
+                "1:4",
+                "3:1",
+                "0:1",
+                "seq(1, 7, 3)",
+                "seq(4, 1, -2)",
+                f"1:{last}",
+                f"seq({int(not self.style.for_systemds)}, {last}, 1)",
+            )
+        )
+        self.counters.append(counter)
+        lines = self.nested(f"for ({counter} in {span})", depth)
+        self.counters.pop()
+        return lines
+
+    def while_loop(self, depth):
+        counter = self.fresh("k")
+        more = self.pick(("", f" & ({counter} == 0 | {self.expression('b', True, 1)})"))
+        # After a loop that never ran, SystemDS may use a constant that its body sets.
+        count = self.pick((2, 3, 4) if self.style.for_systemds else (0, 2, 3, 4))
+        self.counters.append(counter)
+        lines = self.nested(f"while ({counter} < {count}{more})", depth, f"{counter} = {counter} + 1")
+        self.counters.pop()
+        return [f"{counter} = 0", *lines]
+
+    def function(self, results):
+        """Defines one that gives values like these variables. Gives its name and the arguments of a call."""
+        given = [*results, *(self.pick(self.variables) for _ in range(2))]
+        outer = self.variables, self.counters, self.setup
+        parameters = [Variable(self.fresh("p"), *v[1:]) for v in given]
+        self.variables, self.counters, self.setup = [*parameters], [], []
+        self.declare(self.shape(), exact=True)
+        self.calls += 1
+        body = self.block(self.chance.randint(1, 3), self.pick((0, 0, 1)))
+        self.calls -= 1
+        returned = [Variable(self.fresh("r"), *v[1:]) for v in results]
+        body = [*self.setup, *body, *(f"{r.name} = {p.name}" for r, p in zip(returned, parameters, strict=False))]
+        self.variables, self.counters, self.setup = outer
+        name = self.fresh("f")
+        heads = (
+            ", ".join(f"{DECLARED.get(v.type, 'Matrix[Double]')} {v.name}" for v in side)
+            for side in (parameters, returned)
+        )
+        self.functions += [
+            "{} = function({}) return ({}) {{".format(name, *heads),
+            *(f"  {line}" for line in body),
+            "}",
+        ]
+        names = [f"{p.name}=" for p in parameters] if self.chance.random() < 0.3 else [""] * len(given)
+        return name, ", ".join(prefix + v.name for prefix, v in zip(names, given, strict=True))
+
+    def call(self):
+        if self.calls > 1:
+            return self.assignment()
+        results = self.chance.sample(self.variables, self.pick((1, 2)))
+        name, arguments = self.function(results)
+        return [f"[{', '.join(v.name for v in results)}] = {name}({arguments})"]
+
+    def evaluation(self):
+        if self.calls > 1:
+            return self.assignment()
+        target = self.matrix()
+        name, arguments = self.function([target])
+        return [f"{target.name} = eval('{name}', list({arguments}))"]
+
+    def listing(self):
+        """A matrix goes into a list, changes, and comes back."""
+        matrix, name, number = self.matrix(), self.fresh("L"), self.expression("d", True, 1)
+        named = self.chance.random() < 0.5
+        items, key = (f"a={number}, b={matrix.name}", "'b'") if named else (f"{number}, {matrix.name}", "2")
+        return [f"{name} = list({items})", *self.update(), f"{matrix.name} = as.matrix({name}[{key}])"]
+
+    def output(self):
+        if self.style.for_systemds and self.calls:  # it drops an eval whose result is unused, and what that prints
+            return self.assignment()
+        kind = self.pick(("i", "d", "b", "s", self.shape()))
+        name = self.fresh("shown")  # SystemDS prints abs() of an integer as a double, unless it has a name
+        return [f"{name} = {self.expression(kind, False, 3)}", self.printing(name, kind)]
+
+    def empty(self):
+        """Computes on a matrix with no rows."""
+        source, name = self.matrix(), self.fresh("E")
+        select = f"matrix(0, {source.type[0]}, 1)"
+        work = self.pick(("sum({0} * 2 + {0})", "sum(t({0}) %*% exp({0}))", "sum(colSums({0} ^ 2))", "nrow(t({0}))"))
+        emptied = f"removeEmpty(target={source.name}, margin='rows', select={select}, empty.return=FALSE)"
+        return [f"{name} = {emptied}", f"print({work.format(name)})"]

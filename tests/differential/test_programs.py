@@ -1,0 +1,40 @@
+"""A seeded sample of random programs. `make differential` runs more."""
+
+import re
+
+import pytest
+
+import dmlrun
+from tests.differential import forms, recorded
+from tests.differential.comparing import optimisation_difference, outcome, printed_difference
+from tests.differential.programs import STYLES, program
+from tests.support import SPEC
+
+RECORDED = recorded.load()
+
+
+@pytest.mark.parametrize("script", RECORDED, ids=range(len(RECORDED)))
+def test_a_program_prints_what_systemds_did(script):
+    assert printed_difference(outcome(script)[0], RECORDED[script]) is None
+
+
+@pytest.mark.parametrize("style", ["small", "loops", "fusion"])
+@pytest.mark.parametrize("seed", range(15))
+def test_no_optimisation_changes_an_answer(seed, style):
+    assert optimisation_difference(*program(seed, style)) is None
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("seed", range(5))
+def test_the_parser_reads_back_what_explain_prints(seed, style):
+    script, variables = program(seed, style)
+    lines = re.findall(r"^[ #]*(CP°.*)", dmlrun.compile(script, outputs=variables).explain(), re.M)
+    assert lines
+    assert [str(dmlrun.parse_instruction(line)) for line in lines] == lines
+
+
+def test_each_builtin_is_used_or_left_out_for_a_reason():
+    texts = " ".join(form.text for form in (*forms.WRITTEN, *forms.derived(finite=True)))
+    used = {*re.findall(r"[A-Za-z][\w.]*|[-+*/%^<>=!&|]+", texts.replace("|", " | ")), *forms.IN_STATEMENTS}
+    known = used | forms.LEFT_OUT.keys()
+    assert [each.call for each in SPEC.builtins if known.isdisjoint((*each.names, each.area))] == []

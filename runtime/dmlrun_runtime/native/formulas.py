@@ -6,6 +6,7 @@ from math import factorial, inf, nan
 from typing import Any
 
 from dmlrun_runtime.native.primitives import bits, c_cos, c_pow, c_sin, copysign, floor, fma, from_bits, rint
+from dmlrun_runtime.two_sum import lost_in_sum
 
 _LOG2_E = 1.4426950408889634
 _LN2_HIGH = 0.6931471803691238  # its low bits are zero, so a product with an exponent is exact
@@ -83,8 +84,7 @@ def maximum(a: Any, b: Any) -> Any:
 def add_exactly(total: Any, lost: Any, x: Any) -> Any:
     """The new total, and `lost` with what the rounding of that total dropped."""
     new = total + x
-    added = new - total
-    return new, lost + ((total - (new - added)) + (x - added))
+    return new, lost + lost_in_sum(total, x, new)
 
 
 def mean_of(total: Any, lost: Any, count: Any) -> Any:

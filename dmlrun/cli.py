@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import errno
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -78,6 +80,11 @@ def _report(text: str) -> None:
     print(text, file=sys.stderr)
 
 
+def _drop_output() -> None:
+    """Otherwise Python fails again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _run(options: argparse.Namespace, arguments: dict[str, object]) -> None:
     from dmlrun.link.profile import Profile
 
@@ -137,6 +144,8 @@ def _run_script(options: argparse.Namespace, arguments: dict[str, object], profi
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # scripts and data are UTF-8 in any locale, so output is too
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     parser = _parser()
     options = parser.parse_args(argv)
     if options.version:
@@ -154,9 +163,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         _report("dmlrun: interrupted")
         return _INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
+        _drop_output()
         return _BROKEN_PIPE
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            _drop_output()
+            _report(f"dmlrun: error: cannot write the output: {error.strerror}")
+            return 1
         if sys.flags.dev_mode:
             raise
         lines = [f"dmlrun: internal error: {type(error).__name__}: {error}", *getattr(error, "__notes__", ())]

@@ -2,6 +2,9 @@
 
 Both are written into a hidden folder beside the target. The rename that makes the .mtd appear there is the commit.
 From then on readers look in that folder first, and this writer or the next moves its contents into place.
+
+Nothing is fsynced: what a killed process wrote stays in the system's cache, and a full disk fails a write or a close,
+both of which come before the commit.
 """
 
 from __future__ import annotations
@@ -102,6 +105,8 @@ def _staged(path: Path) -> Iterator[Path]:
                     shutil.rmtree(staging, ignore_errors=True)
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror or error}") from None
+    except UnicodeEncodeError as error:
+        raise FileError(f"cannot write {path}: {error}", "a name like this needs a UTF-8 locale") from None
 
 
 @contextmanager

@@ -91,8 +91,8 @@ builtins:
     into: "read(iofilename, options, format='{f}')", doc: "`read` in that format."}
   - call: >-
       write(x, iofilename, format?, header?, sep?, sparse?, indSep?, dataset?, description?, cols_in_block = 1000,
-      rows_in_block = cols_in_block)
+      rows_in_block = cols_in_block, data_type?, value_type?, rows?, cols?, nnz?, schema?)
     into: >-
       `save`(x=x, path=iofilename, format=format, header=header, sep=sep, sparse=sparse, index_sep=indSep,
       dataset=dataset, description=description, blocksize=rows_in_block)
-    doc: "Replaces a file and its .mtd together. See [Files](../files.md)."
+    doc: "Replaces a file and its .mtd together. The arguments from `data_type` on have no effect. See [Files](../files.md)."

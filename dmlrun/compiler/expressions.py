@@ -70,8 +70,10 @@ class Expressions:
     def assign(self, statement: tree.Assign) -> dict[str, Node]:
         """Gives the variables that the statement sets."""
         targets, value = statement.targets, statement.value
-        if isinstance(value, tree.Call) and len(targets) != 1:
-            results = self._call(value, wanted=len(targets))
+        if isinstance(value, tree.Call):
+            # Old scripts write `ignored = f()` for a function with no result. That sets nothing.
+            is_plain = len(targets) == 1 and isinstance(targets[0], tree.Name) and not statement.accumulates
+            results = self._call(value, wanted=len(targets), may_give_none=is_plain)
         else:
             results = [self.node(value)]
         changed = {}
@@ -131,7 +133,7 @@ class Expressions:
             yield first
             yield builtins.positional(size, whole) if span is None else self.node(span.last) if span.last else first
 
-    def _call(self, call: tree.Call, wanted: int) -> list[Node]:
+    def _call(self, call: tree.Call, wanted: int, may_give_none: bool = False) -> list[Node]:
         with self._at(call.place) as builtins:
             if special := self._special_form(builtins, call):
                 return [special]
@@ -141,6 +143,8 @@ class Expressions:
             first = given[0].value.kinds if given and isinstance(given[0].value, Node) else 0
             if definition := self._unit.modules.find(self._module, call.namespace, call.name, first):
                 results = self._function_call(builtins, call, definition, given)
+                if may_give_none and not results:
+                    return results
             else:
                 expand = allowances.builtin_call if self._module.in_library else Expander.call
                 node = expand(builtins, call.name, given)

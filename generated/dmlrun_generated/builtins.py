@@ -133,7 +133,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "contains": [Builtin((P("target"), P("pattern")), "`contains`(target=target, pattern=pattern)")],
     "conv2d": [
         Builtin(
-            (P("input"), P("filter"), P("stride"), P("padding"), P("input_shape"), P("filter_shape")),
+            (P("input"), P("filter"), P("stride"), P("padding"), P("input_shape"), P("filter_shape"), P("bias", "?")),
             "`conv2d`(input, filter, stride[1], stride[2], padding[1], padding[2], input_shape[1], input_shape[2], input_shape[3], input_shape[4], filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])",
         )
     ],
@@ -638,6 +638,12 @@ BUILTINS: dict[str, list[Builtin]] = {
                 P("description", "?"),
                 P("cols_in_block", default="1000"),
                 P("rows_in_block", default="cols_in_block"),
+                P("data_type", "?"),
+                P("value_type", "?"),
+                P("rows", "?"),
+                P("cols", "?"),
+                P("nnz", "?"),
+                P("schema", "?"),
             ),
             "`save`(x=x, path=iofilename, format=format, header=header, sep=sep, sparse=sparse, index_sep=indSep, dataset=dataset, description=description, blocksize=rows_in_block)",
         )

@@ -43,7 +43,10 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
 
 
 def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
-    """Operands among which there are lists, whose items take their place."""
+    """Operands among which there are lists, whose items take their place. Strings are joined as lines."""
+    lines = [each for each in inputs if isinstance(each, str)]
+    if lines and len(lines) == len(inputs):
+        return "\n".join(lines)
     parts = [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
     if parts and all(kind_of(part) == kinds.FRAME for part in parts):
         from dmlrun_runtime.frames import append

@@ -46,13 +46,16 @@ def read(x: DMLList, first_row: Scalar, last_row: Scalar) -> DMLList:
 
 
 def write(x: DMLList, value: Value, first_row: Scalar, last_row: Scalar) -> DMLList:
-    """A list of the range's length gives its items. Any other value is the one new item."""
+    """A list of the range's length gives its items, and their names. Any other value is the one new item."""
     span = _span(x, first_row, last_row)
     count = span.stop - span.start
     new = value.items if isinstance(value, DMLList) and len(value.items) == count else (value,)
     if len(new) != count:
         raise ShapeError(f"cannot put {describe(value)} into {count} places of a list")
-    return DMLList(x.items[: span.start] + new + x.items[span.stop :], x.names)
+    names = x.names
+    if isinstance(value, DMLList) and new is value.items and value.names and (names or count == len(x.items)):
+        names = (*(names or ())[: span.start], *value.names, *(names or ())[span.stop :])
+    return DMLList(x.items[: span.start] + new + x.items[span.stop :], names)
 
 
 def append(left: DMLList, right: Value) -> DMLList:

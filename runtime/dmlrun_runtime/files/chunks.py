@@ -12,7 +12,7 @@ from dmlrun_runtime.files import progress
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.sources import opened_text
 
-CHUNK_SIZE = 2**21  # characters
+CHUNK_SIZE = 2**20  # characters
 
 
 class Part(NamedTuple):

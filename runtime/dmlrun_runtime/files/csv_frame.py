@@ -22,12 +22,13 @@ def read(location: Location, metadata: Metadata) -> Frame:
     if metadata.schema is None and metadata.cols is None:
         table.check_header()
     parser = _Parser(table)
-    bands = [band.columns for band in table.bands(parser.band)]
-    # Each band gives up its columns in turn, so that few cells are held twice.
-    columns = [frame_cells.joined([band.pop() for band in bands], kind) for kind in reversed(parser.schema)]
+    columns = [*map(frame_cells.GrowingColumn, parser.schema)]
+    for band in table.bands(parser.band):
+        for column, piece in zip(columns, band.columns, strict=True):
+            column.add(piece)
     counts, missing = table.notes.get(DISTINCT_LINE), table.notes.get(MISSING_LINE)
     return Frame(
-        reversed(columns),
+        [column.finished() for column in columns],
         table.names,
         distinct=[_distinct_count(location, count) for count in counts] if counts else None,
         missing=missing and [None if value in ("null", "") else value for value in missing],

@@ -25,7 +25,7 @@ _NUMBER_WITH_COMMA = re.compile(r"[-+]?[0-9][0-9.]*,[0-9.,]+")
 
 def read(location: Location, metadata: Metadata) -> Matrix:
     table = CsvTable(location, metadata)
-    return pipeline.stacked(table.bands(_Parser(table).band), table.width)
+    return pipeline.stacked(pipeline.gathered(table.bands(_Parser(table).band)), table.width)
 
 
 class _Parser:

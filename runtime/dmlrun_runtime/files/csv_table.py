@@ -133,19 +133,21 @@ class CsvTable:
         other = max((each for each in _USUAL_SEPARATORS if each != self.sep), key=text.count)
         return f'if {other!r} separates the fields, give sep="{_USUAL_SEPARATORS[other]}"' if other in text else ""
 
-    def bands(self, parse: Callable[[Chunk], Band]) -> list[Band]:
+    def bands(self, parse: Callable[[Chunk], Band]) -> Iterator[Band]:
         """All the rows, parsed chunk by chunk. Empty rows at the end count only as far as `rows` declares them."""
         empty_end: list[Chunk] = []
         chunks = self._chunks_before(empty_end)
-        bands = list(in_order(parse, map(self._without_spare, chunks) if self._spare else chunks))
-        missing = (self.metadata.rows or 0) - sum(band.shape[0] for band in bands)
+        rows = 0
+        for band in in_order(parse, map(self._without_spare, chunks) if self._spare else chunks):
+            rows += band.shape[0]
+            yield band
         for chunk in empty_end:
-            if missing > 0:
+            if (missing := (self.metadata.rows or 0) - rows) > 0:
                 lines = [line for line in chunk.text.split("\n")[:-1] if self.width == 1 or self.sep in line]
-                bands.append(parse(chunk._replace(text="".join(f"{line}\n" for line in lines[:missing]))))
-                missing -= bands[-1].shape[0]
-        self.metadata.check_shape(self.path, sum(band.shape[0] for band in bands), None)
-        return bands
+                band = parse(chunk._replace(text="".join(f"{line}\n" for line in lines[:missing])))
+                rows += band.shape[0]
+                yield band
+        self.metadata.check_shape(self.path, rows, None)
 
     def _chunks_before(self, empty_end: list[Chunk]) -> Iterator[Chunk]:
         """The chunks, less the last run of empty rows, which is left in `empty_end`."""

@@ -66,6 +66,28 @@ def joined(pieces: Sequence[Column], cell_type: str) -> Column:
     return from_arrow(pa.chunked_array(chunks, kind))
 
 
+class GrowingColumn:
+    """Typed pieces, one below another. Numbers go into one buffer at once, so that none is held twice."""
+
+    def __init__(self, cell_type: str) -> None:
+        self._type = cell_type
+        self._numbers = bytearray()
+        self._pieces: list[Column] = []
+
+    def add(self, piece: Column) -> None:
+        if isinstance(piece, NumberColumn):
+            self._numbers.extend(np.ascontiguousarray(piece.values).data)
+            self._dtype = piece.values.dtype
+        else:
+            self._pieces.append(piece)
+
+    def finished(self) -> Column:
+        if self._numbers:
+            return NumberColumn(np.frombuffer(self._numbers, self._dtype))
+        pieces, self._pieces = self._pieces, []
+        return joined(pieces, self._type)
+
+
 def texts_of(column: Column) -> Arrow:
     """Every cell as Java writes it, in one array of large strings."""
     import pyarrow as pa

@@ -45,7 +45,7 @@ def read(location: Location, metadata: Metadata) -> Matrix:
         return entries.assembled([cells], (len(labels), cols))[0]
 
     memory.require_shape(0, cols)
-    bands = list(pipeline.in_order(band, chunks_of(location)))
+    bands = pipeline.gathered(pipeline.in_order(band, chunks_of(location)))
     found = sum(each.shape[0] for each in bands)
     if found == 0 and metadata.rows != 0:
         raise FileError(f"{location.path} is empty")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import TypeVar
 
 import numpy as np
@@ -86,10 +86,26 @@ def compact(band: Matrix) -> Matrix:
     return storage.sparse(band) if large and storage.prefers_sparse(rows, cols, _count(band)) else band
 
 
+def gathered(bands: Iterable[Matrix]) -> list[Matrix]:
+    """Joins sparse neighbours as they come. The system does not get back the memory of small bands freed later."""
+    return [band for sparse, run in groupby(bands, is_sparse) for band in ([_grown(run)] if sparse else run)]
+
+
+def _grown(bands: Iterable[Sparse]) -> Sparse:
+    values, indices, counts = bytearray(), bytearray(), [np.zeros(1, np.int32)]
+    for band in bands:
+        values.extend(band.data.data)
+        indices.extend(band.indices.astype(np.int32, copy=False).data)
+        counts.append(np.diff(band.indptr))
+    starts = np.concatenate(counts).cumsum(dtype=np.int32 if len(values) // 8 < 2**31 else np.int64)
+    shape = len(starts) - 1, band.shape[1]
+    return storage.sparse((np.frombuffer(values), np.frombuffer(indices, np.int32), starts), shape)
+
+
 def stacked(bands: list[Matrix], cols: int) -> Matrix:
     """The bands, one below another. It empties the list as it goes, so that few cells are held twice."""
     rows = sum(band.shape[0] for band in bands)
-    if len(bands) == 1 and not is_sparse(bands[0]):
+    if len(bands) == 1 and (not is_sparse(bands[0]) or storage.prefers_sparse(rows, cols, bands[0].nnz)):
         return bands.pop()
     if any(map(is_sparse, bands)) and storage.prefers_sparse(rows, cols, count := sum(map(_stored, bands))):
         return stacked_sparse(_taken(bands), (rows, cols), count)

@@ -177,7 +177,7 @@ _COMPRESSED_PRODUCTS_SELF_PRODUCT = Kernel(
     (kinds.BLOCK,),
 )
 _CUMULATIVE_ACCUMULATE = Kernel(
-    "dmlrun_runtime.kernels.cumulative", "accumulate", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.cumulative", "accumulate", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _DATABASES_QUERY_RUN = Kernel(
     "dmlrun_runtime.databases.query",

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.kernels.runs import runs_of
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.two_sum import lost_in_sum, restored
-from dmlrun_runtime.values import Dense, size_text
+from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
 
 _SUM, _PRODUCT, _MIN, _MAX = range(4)
 _FOLDS: dict[str, tuple[int, np.ufunc]] = {
@@ -25,13 +26,30 @@ _FOLDS: dict[str, tuple[int, np.ufunc]] = {
 _SECONDS_PER_CALL = 5e-6
 _SECONDS_PER_CELL = 1e-8
 _SECONDS_PER_PYTHON_STEP = 2e-7
+_BY_RUNS_BELOW = 0.01  # share of stored cells
 _BAND = 32  # columns; threads that share rows take whole bands, so that they seldom write to one cache line
 
 
-def accumulate(op: AggregateOp, x: Dense) -> Dense:
+def accumulate(op: AggregateOp, x: Matrix) -> Matrix:
     if op.fold.function not in _FOLDS:
-        return _sum_product(x)
+        return _sum_product(storage.dense(x))
+    if is_sparse(x) and x.nnz + max(x.shape) < _BY_RUNS_BELOW * x.shape[0] * x.shape[1]:
+        return storage.settle(_along_runs(op, storage.sparse(x.T)).T) if op.direction == "col" else _along_runs(op, x)
+    x = storage.dense(x)
     return _down(op, x) if op.direction == "col" else _down(op, x.T).T
+
+
+def _along_runs(op: AggregateOp, x: Sparse) -> Matrix:
+    """No fold changes after the first zero of a gap. Rows with about as many runs are folded as one table."""
+    runs = runs_of(x)
+    counts = np.bincount(runs.rows())
+    firsts, magnitudes = np.cumsum(counts) - counts, np.frexp(counts)[1]
+    for magnitude in np.unique(magnitudes):
+        chosen = magnitudes == magnitude
+        steps = np.arange(counts[chosen].max())[:, None]
+        places, inside = firsts[chosen] + steps, steps < counts[chosen]
+        runs.values[places[inside]] = _down(op, runs.values.take(places, mode="clip"))[inside]
+    return runs.matrix()
 
 
 def _down(op: AggregateOp, x: Dense) -> Dense:

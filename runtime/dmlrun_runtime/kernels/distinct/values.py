@@ -11,18 +11,19 @@ from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.kernels import append
 from dmlrun_runtime.kernels.distinct.hashing import few_distinct
+from dmlrun_runtime.kernels.runs import runs_of
 from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
 
 _BLOCK = 2**20  # cells that are sorted together
 
 
-def unique(op: AggregateOp, x: Matrix) -> Dense:
+def unique(op: AggregateOp, x: Matrix) -> Matrix:
     """A column; or the values of each row or column, filled up with zeros."""
     if op.direction == "all":
         return _first_appearances(cells_of(x)).reshape(-1, 1)
     if op.direction == "row":
         return _of_rows(x)
-    return _of_rows(storage.sparse(x.T) if is_sparse(x) else x.T).T
+    return storage.settle(_of_rows(storage.sparse(x.T) if is_sparse(x) else x.T).T)
 
 
 def union(left: Matrix, right: Matrix) -> Matrix:
@@ -67,10 +68,12 @@ def _first_appearances(cells: Dense) -> Dense:
     return cells[firsts] + 0.0
 
 
-def _of_rows(x: Matrix) -> Dense:
+def _of_rows(x: Matrix) -> Matrix:
     rows, cols = x.shape
     if not rows:
         return np.zeros((0, 0))
+    if is_sparse(x) and cols:
+        return _of_sparse_rows(x)
     step = max(1, _BLOCK // max(cols, 1))
     values, counts = [], []
     for start in range(0, rows, step):
@@ -84,6 +87,18 @@ def _of_rows(x: Matrix) -> Dense:
     result = np.zeros((rows, widths.max()))
     result[np.arange(result.shape[1]) < widths[:, None]] = np.concatenate(values) + 0.0
     return result
+
+
+def _of_sparse_rows(x: Sparse) -> Matrix:
+    runs = runs_of(x)
+    rows = runs.rows()
+    order = np.lexsort((runs.values, rows))
+    firsts = np.sort(order[run_starts(runs.values[order]) | run_starts(rows)])
+    rows, values = rows[firsts], runs.values[firsts] + 0.0
+    cols = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    result = storage.sparse((values, (rows, cols)), (x.shape[0], int(cols.max()) + 1))
+    result.eliminate_zeros()
+    return result if storage.prefers_sparse(x.shape[0], result.shape[1], result.nnz) else storage.dense(result)
 
 
 def _canonical(cells: Dense) -> Dense:

@@ -20,6 +20,8 @@ MISTAKEN_SIZES = re.compile(r"FAILED .*(diag can either|Dimensions do not match 
 def against_systemds(answer, script, _):
     """Where SystemDS disagrees with itself, the script as it is written decides."""
     got = outcome(script)[0]
+    if difference := printed_difference(outcome(script, sparse=True)[0], got):
+        return DIFFERENT, f"stored sparse, {difference}"
     if not (difference := printed_difference(got, answer(script))):
         return SAME, ""
     as_written = answer(script, optimise=False)

@@ -4,10 +4,11 @@ import contextlib
 import io
 import math
 import re
-from itertools import zip_longest
+from itertools import product, zip_longest
 from unittest.mock import patch
 
 import dmlrun
+from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.native.loop import Policy
 from tests.support import assert_same
 
@@ -15,10 +16,19 @@ TOLERANCE = 1e-8  # answers agree to 1e-9, and a program feeds them into one ano
 NUMBER = re.compile(r"(-?\d+\.\d+(?:E-?\d+)?)")
 
 
-def outcome(script, outputs=(), optimise=True, native="auto"):
-    """What it prints, with a last line of FAILED after an error, and its variables."""
+def outcome(script, outputs=(), optimise=True, native="auto", sparse=False):
+    """What it prints, with a last line of FAILED after an error, and its variables.
+
+    With `sparse`, a matrix of mostly zeros is stored sparse however small it is. Native code that is forced
+    also shares small work among threads.
+    """
     variables = {}
-    with contextlib.redirect_stdout(io.StringIO()) as printed, patch.object(Policy, "mode", native):
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as printed,
+        patch.object(Policy, "mode", native),
+        patch.object(parallel, "WORK_PER_THREAD", 512 if native == "always" else parallel.WORK_PER_THREAD),
+        patch.object(storage, "SPARSE_FROM", 1 if sparse else storage.SPARSE_FROM),
+    ):
         try:
             variables = dmlrun.run(script, outputs=outputs, optimise=optimise)
         except dmlrun.DMLError as error:
@@ -37,15 +47,16 @@ def printed_difference(got, want):
 
 
 def optimisation_difference(script, outputs):
-    """Against the script as it is written: with the compiler's optimisations, and then with machine code too."""
+    """Against the script as it is written: with the compiler's optimisations, with machine code, and stored sparse."""
     want_text, want = outcome(script, outputs, optimise=False, native="never")
-    for native in ("never", "always"):
-        text, got = outcome(script, outputs, native=native)
+    for native, sparse in product(("never", "always"), (False, True)):
+        way = f"with {native=} and {sparse=}"
+        text, got = outcome(script, outputs, native=native, sparse=sparse)
         if difference := printed_difference(text, want_text):
-            return f"native code {native}: {difference}"
+            return f"{way}, {difference}"
         for name in want:
             try:
                 assert_same(got[name], want[name], TOLERANCE)
             except AssertionError as error:
-                return f"native code {native}: {name} differs. {error}"
+                return f"{way}, {name} differs. {error}"
     return None

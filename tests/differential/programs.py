@@ -56,6 +56,7 @@ class Writer:
         self.chance, self.pick, self.style = chance, chance.choice, style
         self.sizes = [self.pick(choices) for choices in style.sizes]
         self.variables, self.counters, self.functions, self.setup = [], [], [], []
+        self.sparsities = self.pick(((1,), (1, 1, 1, 0.6, 0.1), (1, 0.1, 0.1, 0.02)))
         self.names = 0
         self.calls = 0  # around the present statement
 
@@ -96,7 +97,7 @@ class Writer:
         """Halves: dense, sparse, all zero, or a view of another matrix."""
 
         def drawn(rows, cols):
-            sparsity, seed = self.pick((1, 1, 1, 1, 1, 1, 0.6, 0.1, 0.02)), self.chance.randint(1, 999)
+            sparsity, seed = self.pick(self.sparsities), self.chance.randint(1, 999)
             if self.style.for_systemds and rows * cols * sparsity < 1.5:  # it would take the matrix for all zeros
                 sparsity = 1
             return f"round(rand(rows={rows}, cols={cols}, min=-6, max=6, sparsity={sparsity}, seed={seed})) / 2"

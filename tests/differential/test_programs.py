@@ -14,8 +14,9 @@ RECORDED = recorded.load()
 
 
 @pytest.mark.parametrize("script", RECORDED, ids=range(len(RECORDED)))
-def test_a_program_prints_what_systemds_did(script):
-    assert printed_difference(outcome(script)[0], RECORDED[script]) is None
+@pytest.mark.parametrize("sparse", [False, True], ids=["dense", "sparse"])
+def test_a_program_prints_what_systemds_did(script, sparse):
+    assert printed_difference(outcome(script, sparse=sparse)[0], RECORDED[script]) is None
 
 
 @pytest.mark.parametrize("style", ["small", "loops", "fusion"])

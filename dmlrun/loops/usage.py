@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from dmlrun import plan
 from dmlrun.sources import outputs_of
 from dmlrun_runtime import kinds
@@ -40,37 +42,47 @@ class Usage:
         self.inputs: dict[str, None] = {}  # may be read before the body sets them
         self.assigned: dict[str, None] = {}
         self.updated: set[str] = set()  # in place
-        self.sure = self._visit(body, set())  # set on every path
+        self._is_set: set[str] = set()  # at the present line. A branch is undone, so it costs what it sets
+        self.sure = self._branch(body)  # set on every path
 
-    def _read(self, operand: Operand, is_set: set[str]) -> None:
-        if not operand.is_literal and operand.name not in is_set:
+    def _read(self, operand: Operand) -> None:
+        if not operand.is_literal and operand.name not in self._is_set:
             self.inputs[operand.name] = None
 
-    def _visit(self, body: plan.Body, before: set[str]) -> set[str]:
-        """Gives the variables that are sure to be set afterwards."""
-        is_set = set(before)
+    def _branch(self, body: plan.Body, test: plan.Test | None = None, counter: Iterable[str] = ()) -> set[str]:
+        """Gives the further variables that are sure to be set after it."""
+        added = self._set(counter)
+        if test:
+            added |= self._visit(test.steps)
+            self._read(test.value)
+        added |= self._visit(body)
+        self._is_set -= added
+        return added
+
+    def _set(self, names: Iterable[str]) -> set[str]:
+        added = set(names) - self._is_set
+        self._is_set |= added
+        return added
+
+    def _visit(self, body: plan.Body) -> set[str]:
+        added: set[str] = set()
         for item in body:
             match item:
                 case plan.Step():
-                    self.inputs |= dict.fromkeys(name for name in item.kinds if name not in is_set)
+                    self.inputs |= dict.fromkeys(name for name in item.kinds if name not in self._is_set)
                     if any("owned" in kernel.context for kernel in item.instruction.op.kernels):
                         self.updated |= item.last_use
                     outputs = [output.name for output in outputs_of(item.instruction)]
                     self.assigned |= dict.fromkeys(outputs)
-                    is_set.update(outputs)
+                    added |= self._set(outputs)
                 case plan.If():
-                    outcomes = [self._visit(branch, self._test(test, is_set)) for test, branch in item.branches]
-                    is_set = self._visit(item.otherwise, is_set).intersection(*outcomes)
+                    outcomes = [self._branch(branch, test) for test, branch in item.branches]
+                    added |= self._set(self._branch(item.otherwise).intersection(*outcomes))
                 case plan.While():
-                    self._visit(item.body, self._test(item.test, is_set))
+                    self._branch(item.body, item.test)
                 case plan.For():
                     for bound in item.bounds:
-                        self._read(bound, is_set)
+                        self._read(bound)
                     self.assigned[item.variable] = None
-                    self._visit(item.body, is_set | {item.variable})
-        return is_set
-
-    def _test(self, test: plan.Test, before: set[str]) -> set[str]:
-        is_set = self._visit(test.steps, before)
-        self._read(test.value, is_set)
-        return is_set
+                    self._branch(item.body, counter=[item.variable])
+        return added

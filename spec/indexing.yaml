@@ -69,6 +69,7 @@ builtins:
     doc: "`x[r1:r2, c1:c2] = value`"}
   - {call: "{f}(x)", each: {f: [nrow, ncol, length]}, into: "`{f}`(x)"}
   - {call: "append(a, b)", into: "`append`(a, b, by_column=TRUE)"}
+  - {call: "append(a, b, more...)", into: "`cbind`(a, b, more)"}
   - {call: "{f}(first, more...)", each: {f: [cbind, rbind]}, into: "`{f}`(first, more)"}
   - {call: "list(items...)", into: "`list`(items)"}
   - {call: "list(items=...)", into: "`nvlist`(items)"}

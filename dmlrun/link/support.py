@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from math import isfinite
 from typing import NoReturn
 
 from dmlrun_runtime import convert, kinds
@@ -52,7 +53,13 @@ def holds(value: Value) -> bool:
 
 
 def loop_range(first: Value, last: Value, step: Value = None) -> range:
-    """Bounds and step are truncated. With no step, the loop counts up or down to reach `last`."""
+    """Bounds and step are truncated. With no step, the loop counts up or down to reach `last`.
+
+    As in SystemDS, a loop with NaN or an infinity in its header runs no iteration.
+    """
+    for bound in (first, last, step):
+        if type(bound) is float and not isfinite(bound):
+            return range(0)
     start, stop = convert.to_int(first), convert.to_int(last)
     stride = (1 if start <= stop else -1) if step is None else convert.to_int(step)
     if stride == 0:

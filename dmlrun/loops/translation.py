@@ -124,7 +124,11 @@ class Translation:
                 stride = 0
             if stride == 0:
                 raise Declined  # Python has the error for it
-        return f"{names[0]}, {names[1]} + (1 if {names[2]} > 0 else -1), {names[2]}"
+        stop = frame.fresh("bound")
+        frame.line(f"{stop} = {names[1]} + (1 if {names[2]} > 0 else -1)")
+        for bound in loop.bounds[:2]:  # NaN or an infinity leaves no iteration
+            frame.line(f"if ({self._number(bound).text}) * 0.0 != 0.0: {stop} = {names[0]}")
+        return f"{names[0]}, {stop}, {names[2]}"
 
     def _loop(self, loop: plan.While | plan.For, bounds: str) -> None:
         frame, (always, gain) = self.frame, (self._always, self._gain)

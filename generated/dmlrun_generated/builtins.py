@@ -48,7 +48,10 @@ BUILTINS: dict[str, list[Builtin]] = {
             "`groupedagg`(target, groups, fn, weights=weights, ngroups=ngroups, order=order)",
         )
     ],
-    "append": [Builtin((P("a"), P("b")), "`append`(a, b, by_column=TRUE)")],
+    "append": [
+        Builtin((P("a"), P("b")), "`append`(a, b, by_column=TRUE)"),
+        Builtin((P("a"), P("b"), P("more", "...")), "`cbind`(a, b, more)"),
+    ],
     "applySchema": [Builtin((P("data"), P("schema")), "`applySchema`(data, schema)")],
     "as.boolean": [Builtin((P("x"),), "`castvtb`(x)")],
     "as.double": [Builtin((P("x"),), "`castvtd`(x)")],

@@ -12,6 +12,8 @@ from dmlrun_runtime.native.loop import Policy
 from tests.support import assert_same
 
 LOOPS = {
+    "bounds that are not finite": "a = 0; b = 0; for (i in 0:3) { b += 1; for (j in 1:(6 / i)) a += j\n"
+    "for (j in (i / i):2) b += j }",
     "kinds_change": "a = 0; b = TRUE; for (i in 1:9) { if (i == 5) a = a / 2 else a = a + i; b = !b | i %% 4 == 0 }",
     "stays_integer": "a = 1; b = 0; for (i in 9:1) { a = (a * 1103515245 + 12345) %% 2147483648; b = min(b, -i) * 0 }",
     "largest_integer": "a = 0; b = 0; for (i in 1:3) { a = as.integer(i / 0); b = as.integer(-i / 0) }",

@@ -9,6 +9,7 @@ import numpy as np
 from dmlrun_runtime import kinds, memory, storage
 from dmlrun_runtime.convert import to_matrix, to_str
 from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.kernels import lists
 from dmlrun_runtime.values import DMLList, Matrix, Scalar, Value, is_sparse, kind_of, size_text
 
 
@@ -43,7 +44,12 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
 
 
 def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
-    """Operands among which there are lists, whose items take their place. Strings are joined as lines."""
+    """Operands among which there are lists, whose items take their place.
+
+    Strings are joined as lines, and a list with one more operand is `append`.
+    """
+    if len(inputs) == 2 and isinstance(inputs[0], DMLList):
+        return lists.append(inputs[0], inputs[1])
     lines = [each for each in inputs if isinstance(each, str)]
     if lines and len(lines) == len(inputs):
         return "\n".join(lines)

@@ -92,6 +92,15 @@ def test_sparse_stays_sparse(expression):
     assert scipy.sparse.issparse(result)
 
 
+@pytest.mark.parametrize("opcode", ["wsloss", "wdivmm", "wcemm", "wsigmoid", "wumm"])
+def test_weighted_operators_never_build_the_product(opcode):
+    x, factor = scattered(SIDE, 1000, [1.0, 2.0]), np.ones((SIDE, 2))
+    given = EXAMPLES[opcode].example["given"]
+    large = {name: factor if name in ("u", "v") else x for name, value in given.items() if isinstance(value, list)}
+    result = apply(opcode, **{**given, **large})
+    assert isinstance(result, float) or scipy.sparse.issparse(result) or result.shape == factor.shape
+
+
 @pytest.mark.parametrize("opcode", ["ucumk+", "urowcumk+", "ucum*", "ucummin", "ucummax", "uniquer", "uniquec"])
 @pytest.mark.parametrize("count", [0, 60, 2000])
 def test_runs_of_zeros_give_the_dense_answer(opcode, count, either_tier):

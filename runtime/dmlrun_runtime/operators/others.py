@@ -28,14 +28,14 @@ class CumulativeOperator(Folding):
         block = storage.dense(as_matrix("x", x))
         with np.errstate(all="ignore"):
             if offset is None:
-                return accumulate(self.op, block)
+                return storage.dense(accumulate(self.op, block))
             axis = int(self.direction == Direction.ROW)
             start = storage.dense(as_matrix("offset", offset))
             if self.aggregate is None and start.shape == (1, 1):
                 start = np.append(start, [[0.0]], axis=1)  # a first term, with any factor
             if start.shape[axis] != 1 or start.shape[1 - axis] != block.shape[1 - axis]:
                 raise ShapeError(f"a {size_text(start)} offset does not fit a {size_text(block)} block")
-            return np.delete(accumulate(self.op, np.concatenate([start, block], axis)), 0, axis)
+            return np.delete(storage.dense(accumulate(self.op, np.concatenate([start, block], axis))), 0, axis)
 
     def totals(self, x: Any) -> Any:
         """The one row, or column, that has the same effect on later results as the whole block."""

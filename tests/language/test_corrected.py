@@ -125,3 +125,11 @@ def test_dedup(options, repeats):
     )
     assert_same(seen, frame.iloc[repeats].reset_index(drop=True))
     assert_same(new, frame.drop(repeats).reset_index(drop=True))
+
+
+def test_pca_keeps_its_order_when_variances_tie():
+    x = np.c_[np.random.default_rng(1).normal(size=(50, 3)) * [1, 5, 25], np.ones((50, 3))]
+    reduced, components = call(["R", "C"], "pca(X=X, K=2, scale=FALSE)", X=x)
+    centred = x - x.mean(0)
+    assert_same(abs(components), abs(np.linalg.svd(centred)[2][:2].T))
+    assert_same(reduced, centred @ components)

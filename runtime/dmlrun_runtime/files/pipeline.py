@@ -15,12 +15,13 @@ from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import progress
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.metadata import Metadata
-from dmlrun_runtime.values import Matrix, Sparse, is_sparse
+from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
 PIECE_CELLS = 2**17  # written at a time by one thread
+_SLAB_CELLS = 2**22  # from 32 MiB, malloc always maps memory apart, and gives it back
 
 
 def in_order(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
@@ -87,8 +88,19 @@ def compact(band: Matrix) -> Matrix:
 
 
 def gathered(bands: Iterable[Matrix]) -> list[Matrix]:
-    """Joins sparse neighbours as they come. The system does not get back the memory of small bands freed later."""
-    return [band for sparse, run in groupby(bands, is_sparse) for band in ([_grown(run)] if sparse else run)]
+    """Joins neighbours as they come. The system does not get back the memory of small bands freed later."""
+    return [band for sparse, run in groupby(bands, is_sparse) for band in ([_grown(run)] if sparse else _slabs(run))]
+
+
+def _slabs(bands: Iterable[Dense]) -> Iterator[Dense]:
+    held: list[Dense] = []
+    cells = 0
+    for band in bands:
+        held.append(band)
+        if (cells := cells + band.size) >= _SLAB_CELLS:
+            yield np.concatenate(held)
+            held, cells = [], 0
+    yield from held
 
 
 def _grown(bands: Iterable[Sparse]) -> Sparse:

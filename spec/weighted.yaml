@@ -71,6 +71,17 @@ builtins:
 # `ba+*`(U, V, FALSE, TRUE) is what U %*% t(V) has become by now, and `ba+*`(U, E, TRUE, FALSE) is t(U) %*% E.
 # A product written U %*% H is matched only where it can hardly be a regression's X %*% w, which fusion does better.
 rewrites:
+  "gram_matrix_before_{op}":
+    each: {op: {times: "*", minus: "-"}}
+    match: "`tsmm`(U, 'RIGHT') {op} W"
+    when: used_once(`tsmm`(U, 'RIGHT'))
+    into: "`ba+*`(U, U, FALSE, TRUE) {op} W"
+    doc: So that the rules below also find a product of one factor with itself.
+  "gram_matrix_after_{op}":
+    each: {op: {times: "*", minus: "-", divide: "/"}}
+    match: "W {op} `tsmm`(U, 'RIGHT')"
+    when: used_once(`tsmm`(U, 'RIGHT'))
+    into: "W {op} `ba+*`(U, U, FALSE, TRUE)"
   weighted_product:
     match:
       - "W * `ba+*`(U, V, FALSE, TRUE)"

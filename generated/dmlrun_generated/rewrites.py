@@ -290,6 +290,20 @@ REWRITES: dict[str, list[Rewrite]] = {
         Rewrite("times_one", "X * 1", {"*"}, "X", when=("is_matrix(X)",)),
         Rewrite("times_one", "1 * X", {"*"}, "X", when=("is_matrix(X)",)),
         Rewrite(
+            "gram_matrix_before_times",
+            "`tsmm`(U, 'RIGHT') * W",
+            {"*", "tsmm"},
+            "`ba+*`(U, U, FALSE, TRUE) * W",
+            when=("used_once(`tsmm`(U, 'RIGHT'))",),
+        ),
+        Rewrite(
+            "gram_matrix_after_times",
+            "W * `tsmm`(U, 'RIGHT')",
+            {"*", "tsmm"},
+            "W * `ba+*`(U, U, FALSE, TRUE)",
+            when=("used_once(`tsmm`(U, 'RIGHT'))",),
+        ),
+        Rewrite(
             "weighted_product",
             "W * `ba+*`(U, V, FALSE, TRUE)",
             {"*", "ba+*"},
@@ -663,6 +677,13 @@ REWRITES: dict[str, list[Rewrite]] = {
     "/": [
         Rewrite("times_one", "X / 1", {"/"}, "X", when=("is_matrix(X)",)),
         Rewrite(
+            "gram_matrix_after_divide",
+            "W / `tsmm`(U, 'RIGHT')",
+            {"/", "tsmm"},
+            "W / `ba+*`(U, U, FALSE, TRUE)",
+            when=("used_once(`tsmm`(U, 'RIGHT'))",),
+        ),
+        Rewrite(
             "weights_over_exp",
             "W / exp(`ba+*`(U, V, FALSE, TRUE))",
             {"/", "ba+*", "exp"},
@@ -683,6 +704,20 @@ REWRITES: dict[str, list[Rewrite]] = {
     ],
     "-": [
         Rewrite("times_one", "X - 0", {"-"}, "X", when=("is_matrix(X)",)),
+        Rewrite(
+            "gram_matrix_before_minus",
+            "`tsmm`(U, 'RIGHT') - W",
+            {"-", "tsmm"},
+            "`ba+*`(U, U, FALSE, TRUE) - W",
+            when=("used_once(`tsmm`(U, 'RIGHT'))",),
+        ),
+        Rewrite(
+            "gram_matrix_after_minus",
+            "W - `tsmm`(U, 'RIGHT')",
+            {"-", "tsmm"},
+            "W - `ba+*`(U, U, FALSE, TRUE)",
+            when=("used_once(`tsmm`(U, 'RIGHT'))",),
+        ),
     ],
     "nrow": [
         Rewrite("rows_of_transpose", "nrow(t(X))", {"nrow", "r'"}, "ncol(X)", when=("is_matrix(X)",)),

@@ -1,5 +1,3 @@
-import sys
+from dmlrun.process import run
 
-from dmlrun.cli import main
-
-sys.exit(main())
+run()

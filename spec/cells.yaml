@@ -60,6 +60,7 @@ cells:
   floor: {opcode: "floor", arity: 1, formula: floor(a), ufunc: floor}
   ceil: {opcode: "ceil", arity: 1, formula: ceil(a), ufunc: ceil}
   sqrt: {opcode: "sqrt", arity: 1, formula: sqrt(a), ufunc: sqrt}
+  half_power: {opcode: "^0.5", arity: 1, formula: inf if a == -inf else sqrt(a) + 0.0}
   exp: {opcode: "exp", arity: 1, formula: exp(a), ufunc: exp}
   sin: {opcode: "sin", arity: 1, formula: sin(a), ufunc: sin}
   cos: {opcode: "cos", arity: 1, formula: cos(a), ufunc: cos}
@@ -170,6 +171,8 @@ opcodes:
     cell: "{op}"
     example: {given: {first: [[1, 2]], second: 10, third: [[3, 4]]}}
     examples: {"+*": [[31, 42]], "-*": [[-29, -38]]}
+  - {opcode: "^0.5", type: Unary, own: true, cell: half_power, doc: "`x ^ 0.5`, which is not quite `sqrt`:",
+    example: {given: {x: [[4, -.inf]]}, gives: [[2, .inf]]}}
   - {opcode: "ifelse", type: Ternary, exec: [CP, SPARK, FED@3.4], cell: ifelse,
     example: {given: {first: [[1, 0]], second: [[3, 4]], third: 9}, gives: [[3, 9]]}}
   - opcode: "n{op}"

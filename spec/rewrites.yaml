@@ -13,6 +13,8 @@ rewrites:
     when: is_matrix(X)
   square: {match: [X ^ 2, X * X], into: "`^2`(X, 2)", when: is_matrix(X)}
   cube: {match: X ^ 3, into: "`^2`(X, 2) * X", when: is_matrix(X), exact: false}
+  fourth_power: {match: X ^ 4, into: "`^2`(`^2`(X, 2), 2)", when: is_matrix(X), exact: false}
+  half_power: {match: X ^ 0.5, into: "`^0.5`(X)", when: is_matrix(X), exact: false}
   reciprocal: {match: X ^ -1, into: 1 / X}
   times_one: {match: [X * 1, 1 * X, X / 1, X ^ 1, X - 0], into: X, when: is_matrix(X)}
   sum_of_squares: {match: "sum(`^2`(X, 2))", into: "`uasqk+`(X)", when: "used_once(`^2`(X, 2))"}

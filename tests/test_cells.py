@@ -83,6 +83,19 @@ def test_large_sparse_products(cols, either_tier):
     assert_same(value_of("t(C) %*% A", A=a, C=c), c.T @ dense(a))
 
 
+@pytest.mark.parametrize("density", [0.002, 0.05])
+def test_large_products_of_two_sparse_sides(density, either_tier):
+    a = scipy.sparse.random_array((int(400 / density), 300), density=density * 2, format="csr", rng=1)
+    b = scipy.sparse.random_array((300, 500), density=density, format="csr", rng=2)
+    assert abs(value_of("A %*% B", A=a, B=b) - a @ b).max() < 1e-12
+    assert_same(value_of("t(A) %*% A", A=a), dense(a.T @ a))
+
+
+def test_large_operands_of_an_operator_that_has_no_lanes():
+    x, row = np.random.default_rng(1).uniform(0, 2, (60_001, 5)), np.arange(5.0)[None]
+    assert_same(value_of("sin(X) + X ^ r + 2 ^ t(t(X))", X=x, r=row), np.sin(x) + x**row + 2**x)
+
+
 def test_a_sparse_result_stays_sparse():
     x = scipy.sparse.eye_array(200_000, format="csr")  # dense, it would take 320 GB
     result = value_of("abs(X * 2 - t(X)) * seq(1, nrow(X)) + (X != 0)", X=x)

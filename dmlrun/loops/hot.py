@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from dmlrun.loops.translation import Likeness
 
 # Nanoseconds of work in Python, as `usage` estimates them, so that the choice repeats from run to run.
-_COMPILING = 60_000_000
+_COMPILING = 25_000_000
 _ENTERING = 30_000
 _MOST_LOST = 1_000_000  # on entering loops that turn out to be short
 _EXACT = 2**53

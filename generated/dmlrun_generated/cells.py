@@ -755,6 +755,27 @@ SQRT = CellOp(
 )
 
 
+def _half_power_of_arrays(a: Any) -> Any:
+    return np.where(a == -np.inf, np.inf, arrays.sqrt(a) + 0.0)
+
+
+def _half_power_of_scalars(a: Any) -> Any:
+    return np.inf if a == -np.inf else scalars.sqrt(a) + 0.0
+
+
+HALF_POWER = CellOp(
+    opcode="^0.5",
+    arity=1,
+    array=_half_power_of_arrays,
+    scalar=_half_power_of_scalars,
+    inline=None,
+    formula="inf if {0} == -inf else sqrt({0}) + 0.0",
+    scalar_rule="double",
+    in_lanes=True,
+    costly=True,
+)
+
+
 def _exp_of_scalars(a: Any) -> Any:
     return scalars.exp(a)
 
@@ -1115,6 +1136,7 @@ UNARY: dict[str, CellOp] = {
     "floor": FLOOR,
     "ceil": CEIL,
     "sqrt": SQRT,
+    "^0.5": HALF_POWER,
     "exp": EXP,
     "sin": SIN,
     "cos": COS,

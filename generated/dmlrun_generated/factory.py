@@ -92,6 +92,7 @@ _TYPES = {
     "isinf": "Unary",
     "+*": "Ternary",
     "-*": "Ternary",
+    "^0.5": "Unary",
     "ifelse": "Ternary",
     "n+": "BuiltinNary",
     "nmin": "BuiltinNary",

@@ -2159,6 +2159,16 @@ _ALL = [
         fusion="cell",
     ),
     Opcode(
+        "^0.5",
+        layouts.UNARY_LAYOUT,
+        (
+            _SCALARS_UNARY.given(op=cells.HALF_POWER),
+            _COMPRESSED_CELLS_UNARY.given(op=cells.HALF_POWER),
+            _CELLWISE_UNARY.given(op=cells.HALF_POWER),
+        ),
+        fusion="cell",
+    ),
+    Opcode(
         "ifelse",
         layouts.TERNARY_LAYOUT,
         (_SCALARS_TERNARY.given(op=cells.IFELSE), _CELLWISE_TERNARY.given(op=cells.IFELSE)),

@@ -18,6 +18,7 @@ UNARY = {
     "floor": CellOperator(cells.FLOOR, OPCODES["floor"]),
     "ceil": CellOperator(cells.CEIL, OPCODES["ceil"]),
     "sqrt": CellOperator(cells.SQRT, OPCODES["sqrt"]),
+    "^0.5": CellOperator(cells.HALF_POWER, OPCODES["^0.5"]),
     "exp": CellOperator(cells.EXP, OPCODES["exp"]),
     "sin": CellOperator(cells.SIN, OPCODES["sin"]),
     "cos": CellOperator(cells.COS, OPCODES["cos"]),

@@ -209,6 +209,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "isinf": Row(OPCODES["isinf"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
         "+*": Row(OPCODES["+*"], syntax.TERNARY_CP_20_AS_TERNARY, syntax.TERNARY_CP_34_AS_TERNARY),
         "-*": Row(OPCODES["-*"], syntax.TERNARY_CP_20_AS_TERNARY, syntax.TERNARY_CP_34_AS_TERNARY),
+        "^0.5": Row(OPCODES["^0.5"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
         "ifelse": Row(OPCODES["ifelse"], syntax.TERNARY_CP_20_AS_TERNARY, syntax.TERNARY_CP_34_AS_TERNARY),
         "n+": Row(OPCODES["n+"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),
         "nmin": Row(OPCODES["nmin"], syntax.NARY_AS_BUILTINNARY, syntax.NARY_AS_BUILTINNARY),

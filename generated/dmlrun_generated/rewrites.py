@@ -671,6 +671,8 @@ REWRITES: dict[str, list[Rewrite]] = {
     "^": [
         Rewrite("square", "X ^ 2", {"^"}, "`^2`(X, 2)", when=("is_matrix(X)",)),
         Rewrite("cube", "X ^ 3", {"^"}, "`^2`(X, 2) * X", when=("is_matrix(X)",)),
+        Rewrite("fourth_power", "X ^ 4", {"^"}, "`^2`(`^2`(X, 2), 2)", when=("is_matrix(X)",)),
+        Rewrite("half_power", "X ^ 0.5", {"^"}, "`^0.5`(X)", when=("is_matrix(X)",)),
         Rewrite("reciprocal", "X ^ -1", {"^"}, "1 / X"),
         Rewrite("times_one", "X ^ 1", {"^"}, "X", when=("is_matrix(X)",)),
     ],

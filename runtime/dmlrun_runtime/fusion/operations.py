@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 FOLDS = ("SUM", "SUM_SQ", "MEAN", "MIN", "MAX")
 ROW_FOLDS = (*FOLDS, "MININDEX", "MAXINDEX")
-WIDEST_PRODUCT = 32  # columns of a result; wider ones are better left to BLAS
-LARGEST_FACTOR = 2**14  # cells of a small matrix that every block of rows meets
+WIDEST_PRODUCT = 32  # of the narrower side of a small matrix; wider ones are better left to BLAS
+LARGEST_FACTOR = 2**15  # cells of a small matrix that every block of rows meets
 
 
 class Input(NamedTuple):
@@ -48,7 +48,7 @@ Operation: TypeAlias = Input | Factor | Computed
 
 
 def fits_product(inner: int, cols: int) -> bool:
-    return cols == 1 or (cols <= WIDEST_PRODUCT and inner * cols <= LARGEST_FACTOR)
+    return cols == 1 or (min(inner, cols) <= WIDEST_PRODUCT and inner * cols <= LARGEST_FACTOR)
 
 
 def fits_cross(left_cols: int, right_cols: int) -> bool:

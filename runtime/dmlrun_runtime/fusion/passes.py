@@ -15,7 +15,7 @@ from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Inp
 from dmlrun_runtime.fusion.schedule import NUMBER, Form, Misfit, Schedule, padded
 from dmlrun_runtime.fusion.source import Source
 from dmlrun_runtime.native import formulas
-from dmlrun_runtime.native.loop import from_source
+from dmlrun_runtime.native.loop import aligned, from_source
 from dmlrun_runtime.native.primitives import LANES
 from dmlrun_runtime.values import Value
 
@@ -104,7 +104,7 @@ class _Prepared:
         self._sizes = np.array(source.sizes, np.int64)
         self._views = [list(schedule.forms).index(at) for at in schedule.staged]
         self._widths = [schedule.widths[at] for at in schedule.outputs if at in schedule.widths]
-        self._work = schedule.rows * (sum(schedule.widths.values()) + len(schedule.reduced))
+        self._work = schedule.work()
         self._initial = np.zeros(sum(padded(r * c) for r, c in map(schedule.partial_shape, schedule.reduced)))
         for at in schedule.reduced:
             operation = schedule.operations[at]
@@ -122,7 +122,7 @@ class _Prepared:
         outputs = [np.empty((schedule.rows, width)) for width in self._widths]
 
         def part(first: int, last: int) -> Any:
-            work = _aligned(schedule.work_cells)
+            work = aligned(schedule.work_cells)
             work[: len(self._initial)] = self._initial
             self._loop(first, last, self._sizes, work, *arguments, *outputs, *steps)
             return work
@@ -161,9 +161,3 @@ class _Prepared:
         else:
             exact, plain = total + lost, total
         return (exact if exact == exact else plain) if whole else np.where(exact == exact, exact, plain)
-
-
-def _aligned(cells: int) -> Any:
-    """Lanes that straddle two cache lines take twice as long to store."""
-    space = np.empty(cells + LANES)
-    return space[-space.ctypes.data % (8 * LANES) // 8 :]

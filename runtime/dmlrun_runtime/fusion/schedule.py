@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
@@ -12,6 +13,7 @@ from dmlrun_runtime.native.primitives import LANES
 TILE = 4  # rows of a result that a product keeps in registers
 _BLOCK_CELLS = 2048  # of all the values that stages hand on; it leaves room in a 32 kB cache
 _MOST_BLOCK_ROWS = 2048
+_MEMORY_COST, _CHEAP_COST, _FUNCTION_COST, _SUM_COST, _ROW_COST = 0.1, 0.03, 0.4, 0.1, 3.0
 
 
 class Form(NamedTuple):
@@ -90,6 +92,22 @@ class Schedule:
         """Whether the value can reach its user in registers, within one stage."""
         in_lanes = isinstance(self.operations[user], Cell | Aggregate)
         return in_lanes and isinstance(self.operations[value], Cell) and self.widths[value] == width
+
+    def work(self) -> float:
+        """In the unit of `parallel`: about a nanosecond."""
+        per_row = sum(self.widths.get(at, 0) for at in (*self.forms, *self.outputs)) * _MEMORY_COST
+        for at in chain(*self.stages):
+            operation = self.operations[at]
+            first, *_, last = (self.widths.get(each, 1) for each in (*operation.operands, at))  # type: ignore[union-attr]
+            if isinstance(operation, Cell):
+                per_row += last * (
+                    _FUNCTION_COST if "(" in operation.formula or "/" in operation.formula else _CHEAP_COST
+                )
+            elif isinstance(operation, Aggregate):
+                per_row += first * _SUM_COST + _ROW_COST * (first > 1 and not self.is_total(at))
+            else:
+                per_row += first * padded(self.reduced.get(at, (0, last))[1]) * _CHEAP_COST / 2
+        return self.rows * per_row
 
     def is_total(self, at: int) -> bool:
         """Whether it is an aggregate of all cells, as that of a single column is too."""

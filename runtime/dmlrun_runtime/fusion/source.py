@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Product
+from dmlrun_runtime.fusion.operations import WIDEST_PRODUCT, Aggregate, Cell, Cross, Product
 from dmlrun_runtime.fusion.schedule import NUMBER, TILE, Schedule, padded
 from dmlrun_runtime.native.primitives import LANES
 
@@ -164,18 +164,28 @@ class Source:
         cols, inner = self._schedule.widths[at], self._width(left)
         if cols == 1:
             return [f"times_vector({self._matrix(at)}, {self._matrix(left)}, rows, {inner}, a{factor})"]
-        tile, starts = range(TILE * (2 if cols <= LANES else 1)), range(0, cols, LANES)
-        step = [f"f{j} = load(a{factor}, i * {padded(cols)} + {j})" for j in starts]
-        step += (
-            f"s{t}_{j} = fma({self._cell(left, f'r{t} * {inner} + i')}, f{j}, s{t}_{j})"
-            for t, j in product(tile, starts)
-        )
-        lines = [f"r{t} = min(r + {t}, rows - 1)" for t in tile]
-        lines += (f"s{t}_{j} = lanes(0.0)" for t, j in product(tile, starts))
-        lines += _indented(f"for i in range({inner})", step)
+        panel = min(padded(cols), WIDEST_PRODUCT)
+        if cols > panel:  # the last panel moves back, and computes some columns again
+            width, header = self._width(at), f"for panel in range(0, {self._width(at)}, {panel})"
+            first, stride = f"min(panel, {width} - {panel})", self._number(padded(cols))
+        else:
+            width, header, first, stride = str(cols), "if True", "0", str(panel)
+        tile, starts = range(TILE * (2 if cols <= LANES else 1)), range(0, panel, LANES)
+        step = [f"f{j} = load(a{factor}, i * {stride} + c + {j})" for j in starts]
         for t, j in product(tile, starts):
-            lines.append(f"store({self._matrix(at)} + r{t} * {cols} + {j}, s{t}_{j}, {min(LANES, cols - j)})")
-        return _indented(f"for r in range(0, rows, {len(tile)})", lines)
+            step.append(f"s{t}_{j} = fma({self._cell(left, f'r{t} * {inner} + i')}, f{j}, s{t}_{j})")
+        lines = [f"c = {first}", *(f"s{t}_{j} = lanes(0.0)" for t, j in product(tile, starts))]
+        lines += _indented(f"for i in range({inner})", [*step, self._ahead(left, f"r * {inner} + i * {len(tile)}")])
+        for t, j in product(tile, starts):
+            lines.append(f"store({self._matrix(at)} + r{t} * {width} + c + {j}, s{t}_{j}, {min(LANES, cols - j)})")
+        rows = [f"r{t} = min(r + {t}, rows - 1)" for t in tile]
+        return _indented(f"for r in range(0, rows, {len(tile)})", rows + _indented(header, lines))
+
+    def _ahead(self, at: int, position: str) -> str:
+        """A product walks across rows, which the processor does not foresee, so it fetches the next block as it goes."""
+        if at not in self._schedule.forms or at in self._schedule.offsets:
+            return "pass"
+        return f"prefetch(a{at}, (start + rows) * {self._width(at)} + {position})"
 
     def _cross(self, at: int) -> list[str]:
         broadcast, in_lanes = self._schedule.cross_sides(at)
@@ -188,6 +198,7 @@ class Source:
         step = [f"f{j} = load({self._matrix(in_lanes)} + r * {cols} + {j}, {min(LANES, cols - j)})" for j in starts]
         for t, j in product(tile, starts):
             step.append(f"s{t}_{j} = fma({self._cell(broadcast, f'r * {width} + r{t}')}, f{j}, s{t}_{j})")
+        step.append(self._ahead(broadcast, f"i * rows + r * {TILE}"))
         lines = [f"r{t} = min(i + {t}, {width} - 1)" for t in tile]
         lines += (f"{name} = load({place})" for name, place in sums.items())
         lines += _indented("for r in range(rows)", step)

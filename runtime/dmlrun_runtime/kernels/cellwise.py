@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, storage
+from dmlrun_runtime import memory, parallel, storage
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.fusion.operations import Cell, Input
@@ -18,6 +18,7 @@ from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
 _ARRAY = np.ndarray
 _LARGE = 2**18  # cells, from which a native pass gains by using all cores
+_BLOCK_CELLS = 2**15
 _SECONDS_PER_CELL = 0.3e-9
 
 
@@ -94,6 +95,20 @@ def _pass(op: CellOp) -> Single:
     return Single(*[Input()] * op.arity, Cell(str(op.formula), tuple(range(op.arity))))
 
 
+def _by_threads(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix:
+    """NumPy's own functions, on blocks of rows."""
+    (rows, cols), out = shape, np.empty(shape)
+    step = max(1, _BLOCK_CELLS // cols)
+
+    def part(first: int, last: int) -> None:
+        for start in range(first, last, step):
+            block = slice(start, min(start + step, last))
+            out[block] = op.array(*(x if type(x) is float or len(x) < rows else x[block] for x in operands))
+
+    parallel.map_ranges(part, rows, 4 * rows * cols)
+    return out
+
+
 def _apply(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix:
     if any(map(is_sparse, operands)):
         result = sparse_cells.apply(op.array, operands, shape)
@@ -103,5 +118,7 @@ def _apply(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Mat
     cells = shape[0] * shape[1]
     if cells >= _LARGE and op.in_lanes and (result := _pass(op).run(cells * _SECONDS_PER_CELL, *operands)) is not None:
         return result
+    if cells >= _LARGE and not op.in_lanes and all(type(x) in (float, _ARRAY) for x in operands):
+        return _by_threads(op, operands, shape)
     result = op.array(*operands)
     return result if result.shape == shape else array_module(result).broadcast_to(result, shape).copy()

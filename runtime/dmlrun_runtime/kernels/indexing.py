@@ -42,7 +42,8 @@ def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int
     part = x[slices(x, first_row, last_row, first_col, last_col)]
     if type(x) is not _ARRAY and is_sparse(x):
         return part.toarray() if 1 in part.shape and max(part.shape) < storage.SPARSE_FROM else storage.settle(part)
-    return part.copy() if detach else part
+    # Should a large part outlive the next update, the copy of the whole that it then forces is hardly dearer.
+    return part.copy() if detach and 4 * part.size < x.size else part
 
 
 def read_cell(x: Matrix, row: int, col: int) -> float:

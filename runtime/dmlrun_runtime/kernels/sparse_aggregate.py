@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from math import inf
 from typing import Any
 
@@ -9,10 +10,30 @@ import numpy as np
 
 from dmlrun_runtime import storage
 from dmlrun_runtime.aggregate_op import Fold
+from dmlrun_runtime.native.formulas import add_exactly
+from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.sums import compensated
+from dmlrun_runtime.two_sum import restored
 from dmlrun_runtime.values import Sparse, array_module
 
 _UFUNCS = {"PROD": np.multiply, "MIN": np.minimum, "MAX": np.maximum}
+_SECONDS_SAVED = 20e-9  # for each stored cell
+
+
+@native
+def _add_by_group(rows: int, starts: Array, columns: Array, values: Array, by_row: bool, sums: Array) -> None:
+    """Each group has its total, and then what rounding lost."""
+    for row in range(rows):
+        if by_row:
+            total, lost = 0.0, 0.0
+            for at in range(starts[row], starts[row + 1]):
+                total, lost = add_exactly(total, lost, values[at])
+            sums[2 * row], sums[2 * row + 1] = total, lost
+        else:
+            for at in range(starts[row], starts[row + 1]):
+                place = 2 * columns[at]
+                sums[place], sums[place + 1] = add_exactly(sums[place], sums[place + 1], values[at])
 
 
 class _Groups:
@@ -23,8 +44,12 @@ class _Groups:
         self.whole = axis is None
         self.count = 1 if axis is None else x.shape[1 - axis]
         self.size = x.shape[0] * x.shape[1] if axis is None else x.shape[axis]
-        self.of_cell = 0 if axis is None else storage.stored_rows(x) if axis == 1 else x.indices
+        self._by_row = axis == 1
         self._x = x
+
+    @cached_property
+    def of_cell(self) -> Any:
+        return 0 if self.whole else storage.stored_rows(self._x) if self._by_row else self._x.indices
 
     def zeros(self) -> Any:
         return self.size - (self._x.nnz if self.whole else self.xp.bincount(self.of_cell, minlength=self.count))
@@ -32,6 +57,11 @@ class _Groups:
     def sum(self, values: Any) -> Any:
         if self.whole:
             return compensated(values, None).reshape(1)
+        if self.xp is np and _add_by_group.pays(len(values) * _SECONDS_SAVED):
+            sums = np.zeros((self.count, 2))
+            starts, columns = np.ascontiguousarray(self._x.indptr), np.ascontiguousarray(self._x.indices)
+            _add_by_group(len(starts) - 1, starts, columns, np.ascontiguousarray(values), self._by_row, sums)
+            return restored(sums[:, 0], sums[:, 1])
         plain = self.xp.bincount(self.of_cell, values, self.count)
         # As in sums.by_splitting, with a grid for each group.
         grid = (2.0 ** np.ceil(np.log2(4 * self.xp.bincount(self.of_cell, abs(values), self.count))))[self.of_cell]

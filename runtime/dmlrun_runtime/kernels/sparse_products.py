@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime import memory, parallel, storage
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, store
-from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
+from dmlrun_runtime.native.loop import aligned, native
+from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, prefetch, store
+from dmlrun_runtime.values import Dense, Matrix, Sparse, array_module, is_sparse
 
+_AHEAD = 32  # stored cells by which the rows of the dense side are fetched early
 _SECONDS_SAVED = 0.5e-9  # for each multiplication, over SciPy's one thread
 
 
 def multiply(a: Matrix, b: Matrix) -> Matrix:
     if is_sparse(a) and is_sparse(b):
-        product = storage.settle(a @ b)
+        product = _times_sparse(a, b)
     else:
         memory.require_dense(a.shape[0], b.shape[1])
         product = _times_dense(a, b) if is_sparse(a) else _times_dense(b.T, a.T).T
@@ -40,20 +41,38 @@ def _with_nan_from_zeros(product: Matrix, sparse: Sparse, other: Matrix) -> Dens
     return np.where(met_by_stored < bad.sum(axis=0), np.nan, storage.dense(product))
 
 
+def _times_sparse(a: Sparse, b: Sparse) -> Matrix:
+    """With as many multiplications as the result has cells, it is summed densely."""
+    (rows, inner), cols = a.shape, b.shape[1]
+    if array_module(a) is not np or parallel.threads_for(work := a.nnz * (1 + b.nnz / max(inner, 1))) == 1:
+        return storage.settle(a @ b)
+    a, b = a.tocsr(), b.tocsr()
+    if work < storage.SPARSE_BELOW * rows * cols or not _add_sparse_rows.pays(work * 4 * _SECONDS_SAVED):
+        from scipy.sparse import vstack
+
+        parts = parallel.map_ranges(lambda first, last: storage.sparse(a[first:last] @ b), rows, work)
+        return storage.settle(vstack(parts, format="csr"))
+    memory.require_dense(rows, cols)
+    out = np.zeros((rows, cols))
+    arrays = [np.ascontiguousarray(each) for x in (a, b) for each in (x.indptr, x.indices, x.data)]
+    parallel.map_ranges(lambda first, last: _add_sparse_rows(first, last, *arrays, cols, out), rows, work)
+    return out
+
+
 def _times_dense(a: Sparse, b: Any) -> Any:
     (rows, _), cols = a.shape, b.shape[1]
     by_row, work = a.format == "csr", a.nnz * cols
     loop = (_dot_rows if cols == 1 else _gather_rows) if by_row else _scatter_rows
     if type(b) is not np.ndarray or not loop.pays(work * _SECONDS_SAVED):
         return a @ b
-    b = np.ascontiguousarray(b)
+    b = np.ascontiguousarray(b) if cols == 1 else _on_cache_lines(b)
     arrays = [np.ascontiguousarray(each) for each in (a.indptr, a.indices, a.data)]
     shared = np.empty((rows, cols)) if by_row else None
 
     def part(first: int, last: int) -> Any:
         """Takes the rows whose first stored cell is in the range, so threads get equal work."""
         start, stop = np.searchsorted(a.indptr[:-1], np.array([first, last], a.indptr.dtype))
-        out = np.zeros((rows, cols)) if shared is None else shared
+        out = _on_cache_lines(np.broadcast_to(0.0, (rows, cols))) if shared is None else shared
         loop(start, stop if last < a.nnz else len(a.indptr) - 1, *arrays, b, cols, out)
         return out
 
@@ -64,13 +83,22 @@ def _times_dense(a: Sparse, b: Any) -> Any:
     return first
 
 
+def _on_cache_lines(x: Any) -> Any:
+    """A copy whose rows, which are met at random, straddle no more lines than they must."""
+    copy = aligned(x.size).reshape(x.shape)
+    copy[:] = x
+    return copy
+
+
 @native
 def _dot_rows(
     first: int, last: int, starts: Array, columns: Array, values: Array, b: Array, _: int, out: Array
 ) -> None:
+    end = starts[last] - 1
     for row in range(first, last):
         total = 0.0
         for at in range(starts[row], starts[row + 1]):
+            prefetch(b, columns[min(at + _AHEAD, end)])
             total += values[at] * b[columns[at]]
         out[row] = total
 
@@ -79,13 +107,16 @@ def _dot_rows(
 def _gather_rows(
     first: int, last: int, starts: Array, columns: Array, values: Array, b: Array, cols: int, out: Array
 ) -> None:
+    end = starts[last] - 1
     for row in range(first, last):
         for col in range(0, cols, 2 * LANES):
             low, high = lanes(0.0), lanes(0.0)
             for at in range(starts[row], starts[row + 1]):
+                prefetch(b, columns[min(at + _AHEAD, end)] * cols + col)
                 source = columns[at] * cols + col
                 low = fma(values[at], load(b, source, cols - col), low)
-                high = fma(values[at], load(b, source + LANES, cols - col - LANES), high)
+                if col + LANES < cols:
+                    high = fma(values[at], load(b, source + LANES, cols - col - LANES), high)
             store(out, row * cols + col, low, cols - col)
             store(out, row * cols + col + LANES, high, cols - col - LANES)
 
@@ -94,13 +125,43 @@ def _gather_rows(
 def _scatter_rows(
     first: int, last: int, starts: Array, columns: Array, values: Array, b: Array, cols: int, out: Array
 ) -> None:
+    end = starts[last] - 1
     for row in range(first, last):
         if cols == 1:
             weight = b[row]
             for at in range(starts[row], starts[row + 1]):
+                prefetch(out, columns[min(at + _AHEAD, end)])
                 out[columns[at]] += values[at] * weight
             continue
         for at in range(starts[row], starts[row + 1]):
             for col in range(0, cols, LANES):
-                target, count = columns[at] * cols + col, cols - col
-                store(out, target, fma(values[at], load(b, row * cols + col, count), load(out, target, count)), count)
+                prefetch(out, columns[min(at + _AHEAD, end)] * cols + col)
+                target, weights = columns[at] * cols + col, load(b, row * cols + col, cols - col)
+                if col + LANES <= cols:  # a partial store is slower, even with all its lanes
+                    store(out, target, fma(values[at], weights, load(out, target)))
+                else:
+                    store(out, target, fma(values[at], weights, load(out, target, cols - col)), cols - col)
+
+
+@native
+def _add_sparse_rows(
+    first: int,
+    last: int,
+    starts: Array,
+    columns: Array,
+    values: Array,
+    b_starts: Array,
+    b_columns: Array,
+    b_values: Array,
+    cols: int,
+    out: Array,
+) -> None:
+    end = starts[last] - 1
+    for row in range(first, last):
+        for at in range(starts[row], starts[row + 1]):
+            ahead = b_starts[columns[min(at + 4, end)]]
+            prefetch(b_columns, ahead)
+            prefetch(b_values, ahead)
+            weight, inner = values[at], columns[at]
+            for other in range(b_starts[inner], b_starts[inner + 1]):
+                out[row * cols + b_columns[other]] += weight * b_values[other]

@@ -7,12 +7,9 @@ import sys
 import threading
 from collections import ChainMap
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-
-if TYPE_CHECKING:
-    import ast
 
 # Seconds. A loop is compiled once the time that it would have saved so far covers these.
 _LOADING_LLVM = 0.05
@@ -50,9 +47,10 @@ class Loop(Tier):
     It is compiled for the dtypes that it meets. Nothing checks its indexes, so its caller must check the shapes.
     """
 
-    def __init__(self, definition: Callable[[], ast.FunctionDef], names: Mapping[str, Any]) -> None:
+    def __init__(self, code: Callable[..., Any] | str, names: Mapping[str, Any], variant: str = "") -> None:
         super().__init__()
-        self._definition = definition
+        self._code = code
+        self._variant = variant
         self._names = names
         self._compiled: dict[tuple[str, ...], Callable[..., Any]] = {}
 
@@ -74,17 +72,25 @@ class Loop(Tier):
         return self._compiled[key](*values)
 
     def _compile(self, types: tuple[str, ...]) -> Callable[..., Any]:
-        import ast
         import ctypes
 
-        from dmlrun_runtime.native import machine, translate
+        from dmlrun_runtime.native import machine
 
-        definition = self._definition()
-        address = machine.address_of(translate.translate(definition, self._names, types, machine.SYMBOL))
+        code = self._code
+        if isinstance(code, str):
+            identity, returns = code, "None"
+        else:
+            identity = repr((machine.digest_of(code.__code__.co_filename), code.__name__, self._variant))
+            returns = getattr(annotation := code.__annotations__.get("return"), "__name__", str(annotation))
+
+        def ir() -> str:
+            from dmlrun_runtime.native import translate
+
+            return translate.translate(translate.definition_of(code), self._names, types, machine.SYMBOL)
+
         c_types: dict[str, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}
-        returns = c_types.get(ast.unparse(definition.returns or ast.Constant(None)))
-        prototype = ctypes.CFUNCTYPE(returns, *(c_types.get(each, ctypes.c_void_p) for each in types))
-        return prototype(address)
+        prototype = ctypes.CFUNCTYPE(c_types.get(returns), *(c_types.get(each, ctypes.c_void_p) for each in types))
+        return prototype(machine.address_of(identity + repr(types), ir))
 
 
 def native(function: Callable[..., Any], **names: Any) -> Loop:
@@ -92,26 +98,20 @@ def native(function: Callable[..., Any], **names: Any) -> Loop:
 
     `names` stand in for numbers or functions of its module, in the function itself but not in those that it calls.
     """
-
-    def definition() -> ast.FunctionDef:
-        from dmlrun_runtime.native.translate import definition_of
-
-        return definition_of(function)
-
-    return Loop(definition, ChainMap(names, function.__globals__))
+    variant = {name: (each.__module__, each.__name__) if callable(each) else each for name, each in names.items()}
+    return Loop(function, ChainMap(names, function.__globals__), repr(variant))
 
 
 _BY_SOURCE: dict[str, Loop] = {}
 
 
 def from_source(text: str, names: Mapping[str, Any]) -> Loop:
-    """A loop that was generated. The text is parsed and translated, and never run as Python."""
+    """A loop that was generated, and returns nothing. The text is parsed and translated, and never run as Python."""
+    return _BY_SOURCE.get(text) or _BY_SOURCE.setdefault(text, Loop(text, names))
 
-    def definition() -> ast.FunctionDef:
-        import ast
 
-        (function,) = ast.parse(text).body
-        assert isinstance(function, ast.FunctionDef)
-        return function
-
-    return _BY_SOURCE.get(text) or _BY_SOURCE.setdefault(text, Loop(definition, names))
+def aligned(cells: int) -> Any:
+    """Floats that start on a cache line, and are not set. Lanes that straddle two lines take twice as long."""
+    space = np.empty(cells + 8)
+    start = -space.ctypes.data % 64 // 8
+    return space[start : start + cells]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -40,12 +41,24 @@ def _engine() -> Any:
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
 
 
-def address_of(ir: str) -> int:
-    """The entry point of the one function in `ir`, which is called SYMBOL. For one thread at a time."""
-    key = sha256(repr((ir, _processor(), llvmlite.__version__)).encode()).hexdigest()[:40]
+@cache
+def digest_of(filename: str) -> str:
+    return sha256(Path(filename).read_bytes()).hexdigest()
+
+
+@cache
+def _toolchain() -> str:
+    """All that decides the code of a loop, besides the loop itself: it may inline any function of the runtime."""
+    sources = sorted(map(str, Path(__file__).parents[1].rglob("*.py")))
+    return sha256(repr(([*map(digest_of, sources)], _processor(), llvmlite.__version__)).encode()).hexdigest()
+
+
+def address_of(identity: str, ir: Callable[[], str]) -> int:
+    """The entry point of the function that `ir` defines as SYMBOL. For one thread at a time."""
+    key = sha256((_toolchain() + identity).encode()).hexdigest()[:40]
     if key not in _loaded:
         symbol, path = f"{SYMBOL}_{key}", cache_folder() / f"{key}.o"
-        code = _cached(path) or _saved(path, _compiled(ir.replace(SYMBOL, symbol)))
+        code = _cached(path) or _saved(path, _compiled(ir().replace(SYMBOL, symbol)))
         _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
         _engine().finalize_object()
         _loaded[key] = _engine().get_function_address(symbol)

@@ -12,7 +12,7 @@ import ast
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from dmlrun_runtime.native.intrinsics import INTRINSICS
 from dmlrun_runtime.native.ir import BOOL, CELL_TYPES, FLOAT, INT, Builder, Pointer, Register, constant
@@ -35,8 +35,10 @@ def _definitions(filename: str) -> dict[str, ast.FunctionDef]:
     return {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
 
 
-def definition_of(function: Callable[..., Any]) -> ast.FunctionDef:
-    return _definitions(function.__code__.co_filename)[function.__name__]
+def definition_of(code: Callable[..., Any] | str) -> ast.FunctionDef:
+    if isinstance(code, str):
+        return cast(ast.FunctionDef, ast.parse(code).body[0])
+    return _definitions(code.__code__.co_filename)[code.__name__]
 
 
 def translate(definition: ast.FunctionDef, names: Mapping[str, Any], types: Sequence[str], symbol: str) -> str:

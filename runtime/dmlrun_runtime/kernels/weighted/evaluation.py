@@ -29,7 +29,7 @@ _LEAST_UNCANCELLED = 1e-5  # of the terms of a difference, for it to keep ten di
 
 def cells(formula: Formula, operands: Factored, scripted: bool) -> Matrix:
     if not (prepared := _prepared(operands, scripted)):
-        return _plain(formula, operands)
+        return plain(formula, operands)
     if is_sparse(prepared.w):
         return storage.with_values(prepared.w, sampled.values(formula, prepared))
     out = array_module(prepared.w).empty(prepared.w.shape)
@@ -39,7 +39,7 @@ def cells(formula: Formula, operands: Factored, scripted: bool) -> Matrix:
 
 def total(formula: Formula, operands: Factored, scripted: bool) -> float:
     if not (prepared := _prepared(operands, scripted)):
-        return float(_plain(formula, operands).sum())
+        return float(plain(formula, operands).sum())
     if is_sparse(prepared.w):
         return float(sampled.values(formula, prepared).sum())
     return _sum(_by_blocks(formula, prepared, lambda _, block: float(block.sum())))
@@ -69,7 +69,7 @@ def times_factor(formula: Formula, operands: Factored, left: bool, scripted: boo
 def squared_distance(operands: Factored, scripted: bool) -> float:
     """`sum((w - u %*% t(v))^2)`, in which zeros count too."""
     if not (prepared := _prepared(operands, scripted)):
-        return float(_plain(_squared_difference, operands).sum())
+        return float(plain(_squared_difference, operands).sum())
     w, u, v, _ = prepared
     if is_sparse(w) and prepared.rank < min(w.shape):
         grams = [storage.dense(products.self_product(factor, "LEFT")) for factor in (u, v)]
@@ -112,7 +112,7 @@ def _prepared(operands: Factored, scripted: bool) -> Factored | None:
     return Factored(w, u, v, x)
 
 
-def _plain(formula: Formula, operands: Factored) -> Matrix:
+def plain(formula: Formula, operands: Factored) -> Matrix:
     w, u, v, x = operands
     return combined(formula, w, products.multiply(u, v, transpose_right=True), x)
 

@@ -9,10 +9,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from dmlrun_runtime.kernels.weighted.factored import Formula
-from dmlrun_runtime.native.loop import Loop, native
+from dmlrun_runtime.native.loop import Loop, aligned, native
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, store
 from dmlrun_runtime.values import Dense
 
@@ -39,9 +37,9 @@ def times_left(formula: Formula, rank: int) -> Loop:
 
 def wide_zeros(rows: int, rank: int) -> Dense:
     """Rows of whole lanes that start on a cache line, as `times_left` updates them at random."""
-    cells = np.zeros(rows * _width(rank) + LANES)
-    skipped = -(cells.ctypes.data // cells.itemsize) % LANES
-    return cells[skipped : skipped - LANES].reshape(rows, _width(rank))
+    cells: Dense = aligned(rows * _width(rank)).reshape(rows, _width(rank))
+    cells.fill(0.0)
+    return cells
 
 
 def _width(rank: int) -> int:

@@ -68,6 +68,8 @@ _SIGMOIDS: dict[str, Formula] = {
 def product(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, scripted: bool = False) -> Matrix:
     formula, reads_fourth, side = _chosen("wdivmm", _PRODUCTS, kind)
     operands = Factored(x, u, v, w if reads_fourth else 0.0)
+    if side == "BASIC" and formula is _times and scripted and not is_sparse(x):
+        return evaluation.plain(formula, operands)  # no cell can be skipped, and the result is as large as the product
     if side == "BASIC":
         return evaluation.cells(formula, operands, scripted)
     return evaluation.times_factor(formula, operands, side == "LEFT", scripted)

@@ -1,0 +1,34 @@
+"""The entry point of the command. It tunes the process in ways that a library must leave to its caller."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from typing import NoReturn
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+_KEPT_BYTES = 2**28
+_LARGEST_REUSED = 2**25  # the most that glibc allows
+
+
+def _keep_freed_memory() -> None:
+    """By default glibc hands each freed matrix back to the system, and the next one pays for every page again."""
+    import ctypes
+
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, _LARGEST_REUSED)
+        mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
+
+
+def run() -> NoReturn:
+    gc.set_threshold(100_000)  # imports and graphs make many objects and almost no cycles
+    _keep_freed_memory()
+    from dmlrun.cli import main
+
+    status = main()
+    if sys.flags.dev_mode or sys.gettrace() or sys.getprofile():
+        sys.exit(status)
+    # Every file is closed and standard output flushed, so freeing each object first would only take time.
+    sys.stderr.flush()
+    os._exit(status)

@@ -182,7 +182,7 @@ class Source:
         return _indented(f"for r in range(0, rows, {len(tile)})", rows + _indented(header, lines))
 
     def _ahead(self, at: int, position: str) -> str:
-        """A product walks across rows, which the processor does not foresee, so it fetches the next block as it goes."""
+        """A product walks across rows, which the processor does not foresee, so it fetches the next block early."""
         if at not in self._schedule.forms or at in self._schedule.offsets:
             return "pass"
         return f"prefetch(a{at}, (start + rows) * {self._width(at)} + {position})"

@@ -23,6 +23,7 @@ generate: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.files
 
 # Random programs: against SystemDS (it needs Java 17), against themselves unoptimised, and damaged.

@@ -23,21 +23,25 @@ WORKLOADS = Path(__file__).with_name("workloads")
 _FUSION = "<root><sysds.codegen.enabled>true</sysds.codegen.enabled></root>"
 
 
-def write_table(path: Path) -> None:
+def _write_table(path: Path, count: int) -> None:
     pick = random.Random(1).randrange
     rows = (
-        f"city{pick(500)},item{pick(20000)},c{pick(6)},{pick(18, 90)},{pick(100, 50000) / 100}\n" for _ in range(10**6)
+        f"city{pick(500)},item{pick(20000)},c{pick(6)},{pick(18, 90)},{pick(100, 50000) / 100}\n" for _ in range(count)
     )
     with path.open("w") as table:
         table.write("city,product,channel,age,amount\n")
         table.writelines(rows)
 
 
+def arguments_for(workload: Path, folder: Path, table_rows: int = 10**6) -> list[object]:
+    if "$table" not in workload.read_text():
+        return ["-f", workload]
+    _write_table(folder / "table.csv", table_rows)
+    return ["-f", workload, "-nvargs", "table=table.csv"]
+
+
 def compare(name: str, reference: list[str], count: int, folder: Path) -> dict[str, Run | None]:
-    script = ["-f", WORKLOADS / f"{name}.dml"]
-    if "$table" in (WORKLOADS / f"{name}.dml").read_text():
-        write_table(folder / "table.csv")
-        script += ["-nvargs", "table=table.csv"]
+    script = arguments_for(WORKLOADS / f"{name}.dml", folder)
     (folder / "fusion.xml").write_text(_FUSION)
     commands = {
         "plain": [*reference, *script],

@@ -89,3 +89,13 @@ builtins:
   - {call: "{axis}Sds(x)", each: {axis: {row: r, col: c}}, into: "`sqrt`(`ua{axis}var`(x))"}
   - {call: "rowIndex{f}(x)", each: {f: {Max: max, Min: min}}, into: "`uari{f}`(x)", doc: The last of equal values.}
   - {call: "trace(x)", aliases: [tr], into: "`uaktrace`(x)"}
+
+rewrites:
+  "{fold}_of_three_factors":
+    each: {fold: {sum: "tak+*", colSums: "tack+*"}}
+    match: "{fold.key}(A * B * C)"
+    into: "`{fold}`(A, B, C)"
+    when: [used_once(A * B), used_once(A * B * C), used_once(A), used_once(B), used_once(C), is_stored(A), is_stored(B),
+      is_stored(C)]
+    exact: false
+    doc: Where other work could share the pass, fusion does better.

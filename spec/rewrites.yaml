@@ -25,3 +25,6 @@ rewrites:
   column_sums_of_transpose: {match: colSums(t(X)), into: t(rowSums(X)), exact: false}
   rows_of_transpose: {match: nrow(t(X)), into: ncol(X), when: is_matrix(X)}
   columns_of_transpose: {match: ncol(t(X)), into: nrow(X), when: is_matrix(X)}
+  one_minus_product: {match: 1 - A * B, into: "`1-*`(A, B)", when: used_once(A * B)}
+  sample_proportion: {match: [X * (1 - X), (1 - X) * X], into: "`sprop`(X)",
+    when: [used_once(1 - X), is_matrix(X)]}

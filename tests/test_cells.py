@@ -18,7 +18,7 @@ from tests.support import SPEC, apply, assert_same, dense, value_of
 EDGES = st.sampled_from([0.0, 0.0, 0.0, 1.0, -1.0, 0.5, 2.0, 2.5, -2.5, math.inf, -math.inf, math.nan])
 CELLS = EDGES | st.floats(-50, 50).filter(bool)  # a sparse matrix keeps no -0
 SHAPES = st.tuples(st.integers(0, 4), st.integers(0, 4))
-AGGREGATES = [op for op in SPEC.opcodes.values() if op.fusion == "aggregate"]
+AGGREGATES = [op for op in SPEC.opcodes.values() if op.fusion == "aggregate" and op.aggregate.direction != "diagonal"]
 
 
 def matrices(shape, elements=CELLS):
@@ -51,6 +51,19 @@ def test_a_sparse_aggregate_equals_the_dense_one(op, x):
 def test_sums_keep_what_cancellation_would_lose(total):
     x = np.concatenate([[1e16], np.full(999, 0.5), [-1e16]]).reshape(-1, 1)
     assert total(x, None) == total(x, 0) == total(x.T, 1) == float(sum(map(Fraction, x[:, 0])))
+
+
+@pytest.mark.parametrize("cols", [2, 3, 8])
+def test_short_rows_are_summed_in_kahans_order(cols, either_tier):
+    x = np.random.default_rng(1).uniform(0, 1, (9000, cols))
+    x[0, 0] = np.inf
+    want = []
+    for row in x[1:].tolist():
+        total = carry = 0.0
+        for cell in row:
+            total, carry = total + (cell + carry), (cell + carry) - ((total + (cell + carry)) - total)
+        want.append([total])
+    assert_same(value_of("rowSums(X)", X=x), np.array([[np.inf], *want]), tolerance=0)
 
 
 @pytest.mark.parametrize("rows", [3, 7, 100_003])

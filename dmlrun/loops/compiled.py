@@ -14,13 +14,14 @@ from dmlrun.loops.translation import POLL, Request, Translation
 from dmlrun.sources import outputs_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_int
+from dmlrun_runtime.fusion import blocks
 from dmlrun_runtime.native import formulas, small
 from dmlrun_runtime.native.loop import from_source
 from dmlrun_runtime.ownership import is_private
 from dmlrun_runtime.storage import dense
 from dmlrun_runtime.values import Value, kind_of
 
-_NAMES = vars(formulas) | vars(small)
+_NAMES = vars(formulas) | vars(blocks) | vars(small)
 _TYPES: dict[float, Callable[[float], Value]] = {kinds.FLOAT: float, kinds.INT: to_int, kinds.BOOL: bool}
 _CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_int64)
 

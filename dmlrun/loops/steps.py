@@ -13,6 +13,7 @@ from dmlrun.loops.frame import Frame, Large, Number, Small, Unsupported, literal
 from dmlrun_runtime import kinds
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.two_sum import SHORT_ROW
 
 _MOST_MULTIPLICATIONS = 2**16  # of a product; above this, BLAS is faster even with Python's overhead
 _LARGEST_SYSTEM = 32
@@ -212,6 +213,9 @@ class StepWriter:
                 with frame.block(f"for k in range({count})"):
                     frame.line(f"y = space[{first} + k * {stride}]")
                     frame.line(f"total = {_FOLDS[function]}")
+            elif op.direction == "row" and function != "MEAN" and count <= SHORT_ROW:
+                cells = f"load(space, {first}, {count})"
+                frame.line(f"total = short_sum({cells}{f' * {cells}' * (function == 'SUM_SQ')}, {count})")
             else:
                 frame.line(f"total = sum_of(space, {first}, {count}, {stride}, {function == 'SUM_SQ'}, {divisor})")
             frame.line(f"{result.at('r', 'c')} = total")

@@ -4,37 +4,23 @@
 from dmlrun_runtime.builtin import Rewrite
 
 REWRITES: dict[str, list[Rewrite]] = {
-    "unique": [
-        Rewrite(
-            "distinct_rows_of_two",
-            "unique(rbind(A, B))",
-            {"rbind", "unique"},
-            "`union_distinct`(A, B)",
-            when=("used_once(rbind(A, B))",),
-            always=True,
-        ),
-    ],
-    "uniquec": [
-        Rewrite(
-            "distinct_rows_of_two",
-            "unique(rbind(A, B))",
-            {"rbind", "uniquec"},
-            "`union_distinct`(A, B)",
-            when=("used_once(rbind(A, B))",),
-            always=True,
-        ),
-    ],
-    "uniquer": [
-        Rewrite(
-            "distinct_rows_of_two",
-            "unique(rbind(A, B))",
-            {"rbind", "uniquer"},
-            "`union_distinct`(A, B)",
-            when=("used_once(rbind(A, B))",),
-            always=True,
-        ),
-    ],
     "uak+": [
+        Rewrite(
+            "sum_of_three_factors",
+            "sum(A * B * C)",
+            {"*", "uak+"},
+            "`tak+*`(A, B, C)",
+            when=(
+                "used_once(A * B)",
+                "used_once(A * B * C)",
+                "used_once(A)",
+                "used_once(B)",
+                "used_once(C)",
+                "is_stored(A)",
+                "is_stored(B)",
+                "is_stored(C)",
+            ),
+        ),
         Rewrite(
             "sum_of_outer",
             "sum(`outer`(any_op, A, B))",
@@ -130,6 +116,85 @@ REWRITES: dict[str, list[Rewrite]] = {
             "`wcemm`(X, U, t(H), any_eps, 'BASIC_EPS')",
         ),
     ],
+    "uack+": [
+        Rewrite(
+            "colsums_of_three_factors",
+            "colSums(A * B * C)",
+            {"*", "uack+"},
+            "`tack+*`(A, B, C)",
+            when=(
+                "used_once(A * B)",
+                "used_once(A * B * C)",
+                "used_once(A)",
+                "used_once(B)",
+                "used_once(C)",
+                "is_stored(A)",
+                "is_stored(B)",
+                "is_stored(C)",
+            ),
+        ),
+        Rewrite(
+            "column_sums_of_outer",
+            "colSums(`outer`(any_op, A, B))",
+            {"outer", "uack+"},
+            "`uaggouterchain`('uack+', any_op, A, B)",
+            when=("used_once(`outer`(any_op, A, B))",),
+        ),
+        Rewrite(
+            "colsums_of_product",
+            "colSums(A %*% B)",
+            {"ba+*", "uack+"},
+            "colSums(A) %*% B",
+            when=("used_once(A %*% B)",),
+            sized=True,
+        ),
+        Rewrite(
+            "colsums_of_outer_product",
+            "colSums(`ba+*`(A, B, FALSE, TRUE))",
+            {"ba+*", "uack+"},
+            "`ba+*`(colSums(A), B, FALSE, TRUE)",
+            when=("used_once(`ba+*`(A, B, FALSE, TRUE))",),
+            sized=True,
+        ),
+        Rewrite(
+            "column_sums_of_squares",
+            "colSums(`^2`(X, 2))",
+            {"^2", "uack+"},
+            "`uacsqk+`(X)",
+            when=("used_once(`^2`(X, 2))",),
+        ),
+        Rewrite("column_sums_of_transpose", "colSums(t(X))", {"r'", "uack+"}, "t(rowSums(X))"),
+    ],
+    "unique": [
+        Rewrite(
+            "distinct_rows_of_two",
+            "unique(rbind(A, B))",
+            {"rbind", "unique"},
+            "`union_distinct`(A, B)",
+            when=("used_once(rbind(A, B))",),
+            always=True,
+        ),
+    ],
+    "uniquec": [
+        Rewrite(
+            "distinct_rows_of_two",
+            "unique(rbind(A, B))",
+            {"rbind", "uniquec"},
+            "`union_distinct`(A, B)",
+            when=("used_once(rbind(A, B))",),
+            always=True,
+        ),
+    ],
+    "uniquer": [
+        Rewrite(
+            "distinct_rows_of_two",
+            "unique(rbind(A, B))",
+            {"rbind", "uniquer"},
+            "`union_distinct`(A, B)",
+            when=("used_once(rbind(A, B))",),
+            always=True,
+        ),
+    ],
     "uark+": [
         Rewrite(
             "row_sums_of_outer",
@@ -162,39 +227,6 @@ REWRITES: dict[str, list[Rewrite]] = {
             when=("used_once(`^2`(X, 2))",),
         ),
         Rewrite("row_sums_of_transpose", "rowSums(t(X))", {"r'", "uark+"}, "t(colSums(X))"),
-    ],
-    "uack+": [
-        Rewrite(
-            "column_sums_of_outer",
-            "colSums(`outer`(any_op, A, B))",
-            {"outer", "uack+"},
-            "`uaggouterchain`('uack+', any_op, A, B)",
-            when=("used_once(`outer`(any_op, A, B))",),
-        ),
-        Rewrite(
-            "colsums_of_product",
-            "colSums(A %*% B)",
-            {"ba+*", "uack+"},
-            "colSums(A) %*% B",
-            when=("used_once(A %*% B)",),
-            sized=True,
-        ),
-        Rewrite(
-            "colsums_of_outer_product",
-            "colSums(`ba+*`(A, B, FALSE, TRUE))",
-            {"ba+*", "uack+"},
-            "`ba+*`(colSums(A), B, FALSE, TRUE)",
-            when=("used_once(`ba+*`(A, B, FALSE, TRUE))",),
-            sized=True,
-        ),
-        Rewrite(
-            "column_sums_of_squares",
-            "colSums(`^2`(X, 2))",
-            {"^2", "uack+"},
-            "`uacsqk+`(X)",
-            when=("used_once(`^2`(X, 2))",),
-        ),
-        Rewrite("column_sums_of_transpose", "colSums(t(X))", {"r'", "uack+"}, "t(rowSums(X))"),
     ],
     "uarimax": [
         Rewrite(
@@ -289,6 +321,12 @@ REWRITES: dict[str, list[Rewrite]] = {
         Rewrite("square", "X * X", {"*"}, "`^2`(X, 2)", when=("is_matrix(X)",)),
         Rewrite("times_one", "X * 1", {"*"}, "X", when=("is_matrix(X)",)),
         Rewrite("times_one", "1 * X", {"*"}, "X", when=("is_matrix(X)",)),
+        Rewrite(
+            "sample_proportion", "X * (1 - X)", {"*", "-"}, "`sprop`(X)", when=("used_once(1 - X)", "is_matrix(X)")
+        ),
+        Rewrite(
+            "sample_proportion", "(1 - X) * X", {"*", "-"}, "`sprop`(X)", when=("used_once(1 - X)", "is_matrix(X)")
+        ),
         Rewrite(
             "gram_matrix_before_times",
             "`tsmm`(U, 'RIGHT') * W",
@@ -706,6 +744,7 @@ REWRITES: dict[str, list[Rewrite]] = {
     ],
     "-": [
         Rewrite("times_one", "X - 0", {"-"}, "X", when=("is_matrix(X)",)),
+        Rewrite("one_minus_product", "1 - A * B", {"*", "-"}, "`1-*`(A, B)", when=("used_once(A * B)",)),
         Rewrite(
             "gram_matrix_before_minus",
             "`tsmm`(U, 'RIGHT') - W",

@@ -25,6 +25,23 @@ def test_no_optimisation_changes_an_answer(seed, style):
     assert optimisation_difference(*program(seed, style)) is None
 
 
+TURNED_OFF = {
+    "rewrites": ("dmlrun.compiler.rewriting._Rewriter.rewrite", lambda self, node: node),
+    "inlining": ("dmlrun.compiler.expressions.Expressions._can_inline", lambda self, definition: False),
+    "hoisting": ("dmlrun.compiler.hoisting.Hoisting.without_invariants", lambda self, block: block),
+    "fusion": ("dmlrun.compiler.scheduling.grouped", lambda nodes, kept: nodes),
+    "compiled_loops": ("dmlrun.loops.hot.HotLoop._for", lambda self, inputs: None),
+}
+
+
+@pytest.mark.parametrize("style", ["loops", "fusion"])
+@pytest.mark.parametrize("seed", range(15, 18))
+@pytest.mark.parametrize("optimisation", TURNED_OFF)
+def test_each_optimisation_can_be_left_out(optimisation, seed, style, monkeypatch):
+    monkeypatch.setattr(*TURNED_OFF[optimisation])
+    assert optimisation_difference(*program(seed, style)) is None
+
+
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("seed", range(5))
 def test_the_parser_reads_back_what_explain_prints(seed, style):

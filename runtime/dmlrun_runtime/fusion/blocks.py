@@ -7,6 +7,9 @@ from typing import Any
 
 from dmlrun_runtime.native.formulas import add_exactly, maximum, mean_of, minimum
 from dmlrun_runtime.native.primitives import LANES, Array, fma, gather, lane, lane_numbers, lanes, load, shuffle, store
+from dmlrun_runtime.two_sum import kahan_step
+
+_LATER_LANES = tuple(range(1, LANES))
 
 
 def _halves(x: Any) -> Any:
@@ -31,6 +34,15 @@ def across_exactly(total: Any, lost: Any) -> Any:
 def sum_across(total: Any, lost: Any) -> Any:
     whole, rest = across_exactly(total, lost)
     return whole + rest if abs(whole) < inf else whole
+
+
+def short_sum(cells: Any, count: int) -> Any:
+    total, carry, plain = lane(cells, 0), 0.0, lane(cells, 0)
+    for k in _LATER_LANES:
+        if k < count:
+            total, carry = kahan_step(total, carry, lane(cells, k))
+            plain += lane(cells, k)
+    return total if total == total else plain
 
 
 def mean_across(total: Any, lost: Any, count: int) -> Any:

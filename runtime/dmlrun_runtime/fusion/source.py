@@ -11,6 +11,7 @@ from itertools import product
 from dmlrun_runtime.fusion.operations import WIDEST_PRODUCT, Aggregate, Cell, Cross, Product
 from dmlrun_runtime.fusion.schedule import NUMBER, TILE, Schedule, padded
 from dmlrun_runtime.native.primitives import LANES
+from dmlrun_runtime.two_sum import SHORT_ROW
 
 _WIDEST_CONSTANT = 128  # a wider matrix gains nothing from code for its own width
 _NEUTRAL = {"MIN": "inf", "MAX": "-inf", "MININDEX": "nan", "MAXINDEX": "nan"}
@@ -150,7 +151,10 @@ class Source:
             return f"{_EXTREMES[function]}_across(t{at})"
         if function.endswith("INDEX"):
             return f"last_best_across(t{at}, l{at})"
-        width = self._width(self._operations[at].operands[0])  # type: ignore[union-attr]
+        (operand,) = self._operations[at].operands  # type: ignore[union-attr, misc]
+        width = self._width(operand)
+        if function != "MEAN" and self._schedule.widths[operand] <= SHORT_ROW:
+            return f"short_sum(t{at}, {width})"
         return f"mean_across(t{at}, l{at}, {width})" if function == "MEAN" else f"sum_across(t{at}, l{at})"
 
     def _end_total(self, at: int) -> list[str]:

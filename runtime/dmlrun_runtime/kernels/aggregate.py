@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from math import inf, nan
+from operator import mul
 from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import storage
 from dmlrun_runtime.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.fusion.operations import ROW_FOLDS, Aggregate, Cell, Input
 from dmlrun_runtime.fusion.single import Single
-from dmlrun_runtime.kernels import sparse_aggregate, sparse_cells
+from dmlrun_runtime.kernels import cellwise, sparse_aggregate
 from dmlrun_runtime.sums import compensated
 from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
@@ -22,6 +23,7 @@ _AXES = {"all": None, "row": 1, "col": 0}
 _TRANSPOSED = {"all": "all", "row": "col", "col": "row"}
 _least: Any = np.minimum.reduce
 _greatest: Any = np.maximum.reduce
+_TIMES = CellOp("*", 2, np.multiply, mul, None, "{0} * {1}", "number", in_lanes=True)
 _LARGE = 2**14  # cells
 _SECONDS_PER_CELL = 1.5e-9
 _SECONDS_PER_EXTREME = 0.1e-9
@@ -147,19 +149,25 @@ def _last_largest(x: Any) -> tuple[Any, Any]:
     return np.where(found, x.shape[1] - 1 - from_end, 0), best
 
 
-def _product(first: Matrix, second: Matrix | float, third: Matrix | float) -> Matrix:
-    """`*` on operands of one size, which the sparse ones drive."""
-    operands = (first, second, third)
-    for other in operands:
-        if not isinstance(other, float) and other.shape != first.shape:
-            raise ShapeError(f"cannot multiply {size_text(first)} and {size_text(other)} cell by cell")
-    stored = sparse_cells.apply(lambda a, b, c: a * b * c, operands, first.shape)
-    return storage.dense(first) * storage.dense(second) * storage.dense(third) if stored is None else stored
+@cache
+def _product_pass(direction: str) -> Single:
+    return Single(*[Input()] * 3, Cell("{0} * {1} * {2}", (0, 1, 2)), Aggregate("SUM", direction, (3,)))
+
+
+def _reduce_product(op: AggregateOp, first: Matrix, *others: Matrix | float) -> Any:
+    if first.size >= _LARGE and all(type(x) is float or x.shape == first.shape for x in others):  # type: ignore[union-attr]
+        result = _product_pass(op.direction).run(first.size * _SECONDS_PER_CELL, first, *others)
+        if result is not None:
+            return result
+    product = first
+    for other in others:
+        product = cellwise.binary(_TIMES, product, other, scripted=True)
+    return _reduce(op, product)
 
 
 def of_all_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Matrix | float) -> float:
-    return of_all(op, _product(first, second, third))
+    return float(_reduce_product(op, first, second, third))
 
 
 def of_col_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Matrix | float) -> Matrix:
-    return of_col(op, _product(first, second, third))
+    return _reduce_product(op, first, second, third)

@@ -151,7 +151,7 @@ class Source:
             return f"{_EXTREMES[function]}_across(t{at})"
         if function.endswith("INDEX"):
             return f"last_best_across(t{at}, l{at})"
-        (operand,) = self._operations[at].operands  # type: ignore[union-attr, misc]
+        (operand,) = self._operations[at].operands  # type: ignore[union-attr]
         width = self._width(operand)
         if function != "MEAN" and self._schedule.widths[operand] <= SHORT_ROW:
             return f"short_sum(t{at}, {width})"

@@ -92,15 +92,16 @@ def gathered(bands: Iterable[Matrix]) -> list[Matrix]:
     return [band for sparse, run in groupby(bands, is_sparse) for band in ([_grown(run)] if sparse else _slabs(run))]
 
 
-def _slabs(bands: Iterable[Dense]) -> Iterator[Dense]:
-    held: list[Dense] = []
-    cells = 0
+def _slabs(bands: Iterator[Dense]) -> Iterator[Dense]:
+    slab = next(bands)  # a small file takes no slab
+    used, cols = slab.shape
     for band in bands:
-        held.append(band)
-        if (cells := cells + band.size) >= _SLAB_CELLS:
-            yield np.concatenate(held)
-            held, cells = [], 0
-    yield from held
+        if used + len(band) > len(slab):
+            yield slab[:used] if used < len(slab) else slab
+            slab, used = np.empty((max(len(band), -(-_SLAB_CELLS // max(cols, 1))), cols)), 0
+        slab[used : used + len(band)] = band
+        used += len(band)
+    yield slab[:used] if used < len(slab) else slab
 
 
 def _grown(bands: Iterable[Sparse]) -> Sparse:

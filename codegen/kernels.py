@@ -27,18 +27,27 @@ class KernelSpec:
     context: tuple[str, ...]
 
     @property
+    def name(self) -> str:
+        return f"{self.module}.{self.function}"
+
+    @property
     def constant(self) -> str:
         fixed = [name for name, _ in self.constants if name != "op"]  # they are inputs where no entry fixes them
         return "_" + "_".join([*self.module.replace(".kernels.", ".").split(".")[1:], self.function, *fixed]).upper()
 
 
-def read_kernel(entry: Entry, name: str, layout: LayoutSpec, constants: dict[str, str]) -> KernelSpec:
+def find_function(entry: Entry, name: str) -> tuple[str, ast.FunctionDef]:
     """`name` is `module.function`, under `kernels/` or else under the runtime's root."""
     module, _, function = name.rpartition(".")
     module = next((each for each in (f"kernels.{module}", module) if _path(each).exists()), "")
     definition = _functions(module).get(function) if module else None
     if definition is None:
         raise entry.fail(f"there is no kernel {name}")
+    return f"dmlrun_runtime.{module}", definition
+
+
+def read_kernel(entry: Entry, name: str, layout: LayoutSpec, constants: dict[str, str]) -> KernelSpec:
+    module, definition = find_function(entry, name)
     signature = definition.args
     optional = [False] * (len(signature.args) - len(signature.defaults)) + [True] * len(signature.defaults)
     if signature.kwonlyargs or signature.vararg or signature.kwarg or signature.posonlyargs:
@@ -54,8 +63,8 @@ def read_kernel(entry: Entry, name: str, layout: LayoutSpec, constants: dict[str
         inputs.append(Input(parameter.arg, _types(entry, name, annotation), not has_default, many))
     names = [parameter.arg for parameter in signature.args]
     return KernelSpec(
-        f"dmlrun_runtime.{module}",
-        function,
+        module,
+        definition.name,
         tuple(inputs),
         tuple(reduce(or_, (TYPES[each].gives for each in _types(entry, name, one))) for one in _results(definition)),
         tuple((key, value) for key, value in constants.items() if key in names),

@@ -16,12 +16,16 @@ from codegen.layouts import LayoutSpec, Variant, read_layout
 from codegen.opcodes import OpcodeSpec, Placement, Vocabulary, describe_places, read_opcode, resolve_alias
 from codegen.operators import CellSpec, FoldSpec, read_cell, read_fold
 from codegen.rewrites import RewriteSpec, read_rewrite
+from codegen.twins import Twins, read_twins
 from dmlrun.syntax import tree
 from dmlrun.syntax.expressions import parse_pattern
 from dmlrun_runtime.builtin import Gradient
 
 ROOT = Path(__file__).resolve().parents[1]
 T = TypeVar("T")
+_SECTIONS = (
+    "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients", "twins", "anywhere", "growing",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,10 @@ class Spec:
     builtins: tuple[BuiltinSpec, ...]
     rewrites: dict[str, RewriteSpec]
     gradients: dict[str, Gradient]
+    twins: Twins
+
+    def runs_on(self, opcode: OpcodeSpec) -> list[str]:
+        return ["CP", *self.twins.back_ends(opcode.kernels)] if opcode.runs else ["none"]
 
     @property
     def placements(self) -> list[Placement]:
@@ -95,7 +103,7 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     files = {path.stem: load(path, f"{folder.name}/{path.name}") for path in sorted(folder.glob("*.yaml"))}
     documents = list(files.values())
     for document in documents:
-        document.allow("title", "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients")
+        document.allow("title", *_SECTIONS)
     known = Vocabulary(
         _named(documents, "layouts", read_layout),
         _named(documents, "cells", read_cell),
@@ -115,7 +123,8 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     rewrites = {rule.name: rule for rule in (read_rewrite(member, opcodes) for member in members)}
     gradients = _named(documents, "gradients", lambda name, entry: read_gradient(name, entry, opcodes))
     titles = {name: document.take("title", str) for name, document in files.items()}
-    return Spec(titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients)
+    twins = read_twins(documents, (kernel for opcode in opcodes.values() for kernel in opcode.kernels))
+    return Spec(titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins)
 
 
 def _named(documents: list[Entry], section: str, read: Callable[[str, Entry], T]) -> dict[str, T]:

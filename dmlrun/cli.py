@@ -18,6 +18,7 @@ from dmlrun_runtime.text import parse_double, parse_integer
 
 if TYPE_CHECKING:
     from dmlrun.link.profile import Profile
+    from dmlrun_runtime.placement import Places
 
 _INTERNAL, _INTERRUPTED, _BROKEN_PIPE = 70, 130, 141
 
@@ -52,9 +53,16 @@ def _parser() -> argparse.ArgumentParser:
         choices=("singlenode", "hybrid", "spark"),
         default="hybrid",
         type=str.lower,
-        help="spark is not available",
+        help="hybrid, the default, puts on Spark only what does not fit in memory",
     )
-    flag("gpu", nargs="?", const="auto", metavar="force", help="not available")
+    flag(
+        "gpu",
+        nargs="?",
+        const=True,
+        default=False,
+        choices=["force"],
+        help="use the GPU where it pays, or wherever it can",
+    )
     flag("lineage", nargs="*", metavar="MODE", help="trace even if no lineage() is in sight; MODE has no effect")
     return parser
 
@@ -87,10 +95,11 @@ def _drop_output() -> None:
 
 def _run(options: argparse.Namespace, arguments: dict[str, object]) -> None:
     from dmlrun.link.profile import Profile
+    from dmlrun_runtime.placement import Places
 
-    for wanted, what in ((options.gpu, "GPU"), (options.exec == "spark", "Spark"), (options.worker, "federated")):
-        if wanted:
-            raise UnavailableError(f"dmlrun has no {what} back end")
+    if options.worker:
+        raise UnavailableError("dmlrun has no federated back end")
+    places = Places(options.gpu, options.exec)
     if options.config:
         from dmlrun.config import unused_settings
 
@@ -99,14 +108,16 @@ def _run(options: argparse.Namespace, arguments: dict[str, object]) -> None:
     profile = None if options.stats is None else Profile()
     started = perf_counter()
     if options.file and options.file.suffix == ".inst":
-        compiled = _run_instructions(read_source(options.file), options, profile)
+        compiled = _run_instructions(read_source(options.file), options, places, profile)
     else:
-        compiled = _run_script(options, arguments, profile)
+        compiled = _run_script(options, arguments, places, profile)
     if profile and not options.check:
         _report(profile.report(compiled - started, perf_counter() - compiled, options.stats))
+        for back_end in places.started.values():
+            _report("\n".join(["", *back_end.report()]))
 
 
-def _run_instructions(source: Source, options: argparse.Namespace, profile: Profile | None) -> float:
+def _run_instructions(source: Source, options: argparse.Namespace, places: Places, profile: Profile | None) -> float:
     """Gives the time at which the run itself began."""
     from dmlrun.instruction_plan import plan_instructions
     from dmlrun.instructions import run_plan
@@ -119,11 +130,13 @@ def _run_instructions(source: Source, options: argparse.Namespace, profile: Prof
         _report(explain(function, (), {}))
     compiled = perf_counter()
     if not options.check:
-        run_plan(function._replace(results=()), (), options.dialect, options.seed, profile)
+        run_plan(function._replace(results=()), (), options.dialect, options.seed, places, profile)
     return compiled
 
 
-def _run_script(options: argparse.Namespace, arguments: dict[str, object], profile: Profile | None) -> float:
+def _run_script(
+    options: argparse.Namespace, arguments: dict[str, object], places: Places, profile: Profile | None
+) -> float:
     from dmlrun.link.failures import deep_recursion
     from dmlrun.program import Executable, Program
 
@@ -139,7 +152,7 @@ def _run_script(options: argparse.Namespace, arguments: dict[str, object], profi
             executable.compilation.compile_all()
             check_kinds(executable.compilation)
     else:
-        executable.run((), options.seed)
+        executable.run((), options.seed, places)
     return compiled
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import KindError
 from dmlrun_runtime.numeric_input import scalar_or_matrix
+from dmlrun_runtime.placement import Placed
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Value
 
 
@@ -32,6 +33,8 @@ def from_python(name: str, value: Any) -> Value:
 
 
 def to_python(value: Value) -> Any:
+    if isinstance(value, Placed):
+        return to_python(value.to_local()) if (own := value.to_python()) is None else own
     if isinstance(value, DMLList):
         items = [to_python(item) for item in value.items]
         named = value.names is not None and len(set(value.names)) == len(items)

@@ -16,6 +16,7 @@ from dmlrun_generated.parser import READER
 from dmlrun_runtime.errors import Place, Source
 from dmlrun_runtime.instructions.model import Instruction
 from dmlrun_runtime.instructions.reader import check_dialect
+from dmlrun_runtime.placement import Places
 from dmlrun_runtime.session import Session
 from dmlrun_runtime.values import Value, kind_of
 
@@ -39,10 +40,12 @@ def execute(
     dialect: str = "3.4",
     seed: int | None = None,
     blocksize: int = 1000,
+    gpu: bool | str = False,
+    exec: str = "hybrid",
 ) -> dict[str, Any]:
     """Runs instructions on the given variables, which do not change, and gives all the variables that are left.
 
-    `blocksize` is the block size of SPARK instructions. They run on CP, where it makes no difference.
+    `blocksize` is the block size of SPARK instructions.
     """
     if isinstance(instructions, str):
         placed = list(READER.parse_all(Source(_UNNAMED, instructions), dialect))
@@ -51,14 +54,19 @@ def execute(
     check_dialect(dialect)
     inputs = {name: from_python(name, value) for name, value in (variables or {}).items()}
     function = plan_instructions(placed, {name: kind_of(value) for name, value in inputs.items()})
-    return run_plan(function, list(inputs.values()), dialect, seed)
+    return run_plan(function, list(inputs.values()), dialect, seed, Places(gpu, exec, blocksize))
 
 
 def run_plan(
-    function: Function, inputs: Sequence[Value], dialect: str, seed: int | None, profile: Profile | None = None
+    function: Function,
+    inputs: Sequence[Value],
+    dialect: str,
+    seed: int | None,
+    places: Places,
+    profile: Profile | None = None,
 ) -> dict[str, Any]:
-    with Session(seed).active(), placed_errors():
-        linker = Linker(dialect, scripted=False, profile=profile, tracing=plan_asks_for_lineage(function))
+    linker = Linker(dialect, scripted=False, profile=profile, tracing=plan_asks_for_lineage(function))
+    with Session(seed, places=places).active(), placed_errors(), places.serving((*inputs,), linker.namespace.switch):
         results = linker.link(function)(*inputs)
         return {slot.name: to_python(value) for slot, value in zip(function.results, results, strict=True)}
 

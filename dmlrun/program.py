@@ -19,6 +19,7 @@ from dmlrun.link.support import as_declared
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, KindError, Source, did_you_mean
 from dmlrun_runtime.kinds import Kinds
+from dmlrun_runtime.placement import Places
 from dmlrun_runtime.session import Session, UserFunction
 from dmlrun_runtime.sources import read_source
 from dmlrun_runtime.values import Scalar, Value, kind_of
@@ -44,10 +45,14 @@ class Executable:
             compiles_loops=compilation.optimise,
         )
 
-    def run(self, inputs: Sequence[Value], seed: int | None) -> dict[str, Any]:
-        main = self.compilation.main
-        with Session(seed, self._find_function).active(), placed_errors():
-            results = self._linker.link(main)(*inputs)
+    def run(self, inputs: Sequence[Value], seed: int | None, places: Places) -> dict[str, Any]:
+        main, linker = self.compilation.main, self._linker
+        with (
+            Session(seed, self._find_function, places).active(),
+            placed_errors(),
+            places.serving((*inputs,), linker.namespace.switch),
+        ):
+            results = linker.link(main)(*inputs)
             return {slot.name: to_python(value) for slot, value in zip(main.results, results, strict=True)}
 
     def explain(self) -> str:
@@ -90,7 +95,14 @@ class Program:
         self._optimise = optimise
         self._executables: dict[tuple[Kinds, ...], Executable] = {}
 
-    def run(self, inputs: Mapping[str, Any] | None = None, *, seed: int | None = None) -> dict[str, Any]:
+    def run(
+        self,
+        inputs: Mapping[str, Any] | None = None,
+        *,
+        seed: int | None = None,
+        gpu: bool | str = False,
+        exec: str = "hybrid",
+    ) -> dict[str, Any]:
         """Gives the outputs by name. The inputs do not change. `seed` fixes every call that has no seed of its own."""
         inputs = inputs or {}
         if inputs.keys() != set(self.inputs):
@@ -99,7 +111,7 @@ class Program:
             problem = f"the program needs the input {missing}" if missing else f"the program has no input {extra}"
             raise ArgumentError(problem, did_you_mean(extra, self.inputs))
         values = [from_python(name, inputs[name]) for name in self.inputs]
-        return self.executable(tuple(map(kind_of, values))).run(values, seed)
+        return self.executable(tuple(map(kind_of, values))).run(values, seed, Places(gpu, exec))
 
     def explain(self) -> str:
         """The plan for the kinds of input that were last compiled for."""
@@ -139,9 +151,11 @@ def run(
     args: Arguments = (),
     seed: int | None = None,
     optimise: bool = True,
+    gpu: bool | str = False,
+    exec: str = "hybrid",
 ) -> dict[str, Any]:
     """Compiles a script and runs it once."""
-    return Program(script, inputs or (), outputs, args, optimise).run(inputs, seed=seed)
+    return Program(script, inputs or (), outputs, args, optimise).run(inputs, seed=seed, gpu=gpu, exec=exec)
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from dmlrun_generated.gradients import GRADIENTS
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.placement import Places
 from dmlrun_runtime.values import DMLList, Matrix, Value, describe, kind_of, size_text
 
 # A gradient, summed over the cells that its operand was broadcast to, and added to what other uses have sent.
@@ -89,4 +90,8 @@ def _program(script: str, inputs: tuple[str, ...]) -> Program:
 
 def _evaluate(script: str, operands: Mapping[str, Value]) -> Matrix:
     values = [to_matrix(each) if kind_of(each) & kinds.HELD else each for each in operands.values()]
-    return _program(script, tuple(operands)).executable(tuple(map(kind_of, values))).run(values, None)["g"]
+    return (
+        _program(script, tuple(operands))
+        .executable(tuple(map(kind_of, values)))
+        .run(values, None, Places(exec="singlenode"))["g"]
+    )

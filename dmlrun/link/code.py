@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ class Namespace:
         self.values: dict[str, Any] = {ORIGINS: self.listings}
         self.lock = threading.RLock()  # held while a function is linked
         self._names: dict[object, str] = {}
+        self._unswitched: dict[str, Callable[[], object]] | None = {}
 
     def name(self, value: object) -> str:
         """An expression for a constant."""
@@ -48,6 +49,23 @@ class Namespace:
             self._names[key] = f"c{len(self._names)}"
             self.values[self._names[key]] = value
         return self._names[key]
+
+    def switched(self, plain: object, placed: Callable[[], object], key: object = None) -> str:
+        """The name of an entry that is `plain` until `switch`, and from then on what `placed` makes."""
+        key = placed if key is None else key
+        if key not in self._names:
+            name = self._names[key] = f"c{len(self._names)}"
+            if self._unswitched is None:
+                self.values[name] = placed()
+            else:
+                self.values[name], self._unswitched[name] = plain, placed
+        return self._names[key]
+
+    def switch(self) -> None:
+        """Functions that are running see it too, so a run pays nothing for back ends until it starts one."""
+        with self.lock:
+            self.values |= {name: placed() for name, placed in (self._unswitched or {}).items()}
+            self._unswitched = None
 
 
 class Code:

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from dmlrun import selection
 from dmlrun.link import support
 from dmlrun.link.code import Code
+from dmlrun.link.profile import Counter
+from dmlrun.link.switching import conversion_entry, kernel_entry
 from dmlrun.plan import Step
 from dmlrun.sources import (
     Constant,
@@ -50,7 +52,8 @@ class Setting(NamedTuple):
 
 
 class KernelCall:
-    def __init__(self, code: Code, step: Step, setting: Setting) -> None:
+    def __init__(self, code: Code, step: Step, setting: Setting, counter: Counter | None) -> None:
+        self._counter = counter
         self._code = code
         self._step = step
         self._setting = setting
@@ -94,7 +97,8 @@ class KernelCall:
         for each in kernel.inputs:
             if (source := self._sources.get(input_key(each.name))) is not None:
                 values[each.name] = self._argument(source, each)
-        call = code.call(function, *_in_order(function, values, code))
+        entry = kernel_entry(code.namespace, self._step.instruction, kernel, self._counter)
+        call = f"{entry}({', '.join(_in_order(function, values, code))})"
         wants_matrix = not self._setting.scripted and [output.data_type for output in self._outputs] == ["MATRIX"]
         wraps = wants_matrix and kernel.results and kernel.results[0] & kinds.NUMBER
         return code.call(support.number_as_matrix, call) if wraps else call
@@ -151,7 +155,7 @@ class KernelCall:
             return text
         if wanted.gives & kinds.SCALAR == kinds.FLOAT and kinds.within(have, kinds.NUMBER):
             return f"float({text})"
-        return self._code.call(wanted.convert, text)
+        return f"{conversion_entry(self._code.namespace, wanted)}({text})"
 
     def _write_inline(self, op: CellOp, kernel: Kernel, target: str) -> bool:
         """Scalar arithmetic of known types, without the kernel."""

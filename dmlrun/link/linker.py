@@ -12,7 +12,7 @@ from dmlrun.link import support
 from dmlrun.link.code import Code, Namespace, Origin
 from dmlrun.link.fused import LEAST_CELLS, FusedOperator
 from dmlrun.link.kernel_calls import KernelCall, Setting, expression_of
-from dmlrun.link.profile import Profile
+from dmlrun.link.profile import Counter, Profile
 from dmlrun.loops.hot import Clock, HotLoop
 from dmlrun.loops.linking import write_hand_over
 from dmlrun.loops.usage import iteration_cost
@@ -86,6 +86,7 @@ class FunctionWriter:
         self._code = Code(linker.namespace, function.name)
         self._setting = Setting(linker.dialect, linker.scripted, _updated_in_place(function.body))
         self._clock: Clock | None = None  # of the loops around the present line
+        self._counter: Counter | None = None  # of the present step
         self._links: dict[str, Callable[[plan.Step], None]] = {
             "kernel": self._kernel,
             "declare": self._kernel,
@@ -193,18 +194,19 @@ class FunctionWriter:
     def _step(self, step: plan.Step) -> None:
         code, profile = self._code, self._linker.profile
         code.origin = Origin(step.place, step.calls)
-        timed = profile is not None and step.instruction.op.link not in ("remove", "call", "fused")
-        if timed:
+        timed = step.instruction.op.link not in ("remove", "call", "fused")
+        counter = self._counter = profile.counter(step) if profile and timed else None
+        if counter:
             code.line(f"started = {code.call(perf_counter)}")
         try:
             self._links[step.instruction.op.link](step)
         except DMLError as error:
             code.line(code.call(support.fail, code.constant(error)))
-        if profile is not None and timed:
-            code.line(code.call(profile.counter(step).add, "started"))
+        if counter:
+            code.line(code.call(counter.add, "started"))
 
     def _kernel(self, step: plan.Step) -> None:
-        call = KernelCall(self._code, step, self._setting)
+        call = KernelCall(self._code, step, self._setting, self._counter)
         if self._linker.tracing:
             from dmlrun.link.tracing import write_traced
 

@@ -13,17 +13,23 @@ from dmlrun_runtime.instructions.model import ExecType
 
 
 class Counter:
-    __slots__ = ("count", "label", "place", "seconds")
+    __slots__ = ("_label", "_total", "place", "totals")
 
-    def __init__(self, label: str, place: Place) -> None:
-        self.label = label
+    def __init__(self, label: str, place: Place, elsewhere: bool = False) -> None:
+        """`elsewhere`: the instruction names another back end than CP."""
+        self._label = label
         self.place = place
-        self.count = 0
-        self.seconds = 0.0
+        self.totals: dict[str, list[float]] = {}  # seconds and count, by label
+        self.ran_on("CP" if elsewhere else "")
+
+    def ran_on(self, where: str) -> None:
+        """Says where the next counts ran: "" if no back end but CP was in question."""
+        label = f"{self._label}, run on CP" if where == "CP" else f"{where} {self._label}".strip()
+        self._total = self.totals.setdefault(label, [0.0, 0])
 
     def add(self, started: float) -> None:
-        self.seconds += perf_counter() - started
-        self.count += 1
+        self._total[0] += perf_counter() - started
+        self._total[1] += 1
 
     def timed(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: Any) -> Any:
@@ -40,7 +46,9 @@ class Profile:
         self._counters: list[Counter] = []
 
     def counter(self, step: Step) -> Counter:
-        self._counters.append(Counter(_opcode_label(step), step.place))
+        instruction = step.instruction
+        elsewhere = instruction.exec_type not in (ExecType.CP, ExecType.CP_FILE)
+        self._counters.append(Counter(instruction.op.name, step.place, elsewhere))
         return self._counters[-1]
 
     def loop_counter(self, place: Place) -> Counter:
@@ -49,21 +57,16 @@ class Profile:
 
     def report(self, compile_seconds: float, run_seconds: float, rows: int) -> str:
         lines = [f"Compile time: {compile_seconds:.3f} s", f"Run time:     {run_seconds:.3f} s"]
-        lines += self._table("Opcode", lambda counter: counter.label, rows)
-        lines += self._table("Line", lambda counter: f"{counter.place.source.name}:{counter.place.line}", rows)
+        lines += self._table("Opcode", lambda label, place: label, rows)
+        lines += self._table("Line", lambda label, place: f"{place.source.name}:{place.line}", rows)
         return "\n".join(lines)
 
-    def _table(self, title: str, label: Callable[[Counter], str], rows: int) -> list[str]:
+    def _table(self, title: str, name_of: Callable[[str, Place], str], rows: int) -> list[str]:
         groups = defaultdict(list)
         for counter in self._counters:
-            if counter.count:
-                groups[label(counter)].append(counter)
-        totals = [(sum(c.seconds for c in group), sum(c.count for c in group), name) for name, group in groups.items()]
+            for label, total in counter.totals.items():
+                if total[1]:
+                    groups[name_of(label, counter.place)].append(total)
+        totals = [(*map(sum, zip(*group, strict=True)), name) for name, group in groups.items()]
         table = [f"{seconds:9.3f} {count:12,}  {name}" for seconds, count, name in sorted(totals, reverse=True)[:rows]]
         return ["", f"{'Seconds':>9} {'Instructions':>12}  {title}", *table]
-
-
-def _opcode_label(step: Step) -> str:
-    instruction = step.instruction
-    elsewhere = instruction.exec_type not in (ExecType.CP, ExecType.CP_FILE)
-    return f"{instruction.exec_type} {instruction.op.name}, run on CP" if elsewhere else instruction.op.name

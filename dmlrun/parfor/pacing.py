@@ -27,7 +27,8 @@ _WAIT_FOR_MACHINE_CODE = 0.2  # a plain loop of quick iterations may move there,
 _PIPE_BYTES_PER_SECOND = 5e8
 _LARGE_INPUT = 2**25  # bytes
 _ROUNDS_TO_SPARE_ONE = 4
-_NO_FORK_WITH = ("cupy", "sqlalchemy")  # a child cannot use its parent's device or connections
+# A child cannot use its parent's device or connections.
+_NO_FORK_WITH = ("cupy", "sqlalchemy", "pyspark", "pyarrow.flight")
 
 
 class Policy:

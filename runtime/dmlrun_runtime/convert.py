@@ -65,11 +65,11 @@ def to_matrix(value: Value) -> Matrix:
     """A dense or sparse block. A number stands for a 1x1 matrix."""
     if type(value) is np.ndarray:
         return value
+    if isinstance(value, HeldMatrix):
+        return value.to_block()
     kind = kind_of(value)
     if kind == kinds.BLOCK:
         return value
-    if isinstance(value, HeldMatrix):
-        return value.to_block()
     if kind & kinds.NUMBER:
         return np.full((1, 1), float(value))
     raise KindError(f"expected a matrix, found {describe(value)}", "as.matrix() converts it")

@@ -130,6 +130,10 @@ class LimitError(DMLError):
     """Work past a stated limit of size, nesting or memory."""
 
 
+class TooLargeError(LimitError):
+    """A value that would not fit in this process's memory."""
+
+
 class UnavailableError(DMLError):
     """An operation that needs a package or a back end that is not there."""
 

@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from dmlrun_runtime.errors import ArgumentError, LimitError
+from dmlrun_runtime.errors import ArgumentError, LimitError, TooLargeError
 
 MAX_DIMENSION = 2**31 - 1
 _NEVER_CHECKED = 2**26  # bytes
@@ -31,7 +31,9 @@ def fits(size: float) -> bool:
 def require(size: float, what: str) -> None:
     """Call before taking `size` bytes, where a script or a file chose the size."""
     if not fits(size):
-        raise LimitError(f"{what} needs {size / 2**30:,.1f} GiB of memory, and there are {capacity() / 2**30:,.1f} GiB")
+        raise TooLargeError(
+            f"{what} needs {size / 2**30:,.1f} GiB of memory, and there are {capacity() / 2**30:,.1f} GiB"
+        )
 
 
 def require_shape(rows: int, cols: int) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 
 from dmlrun_runtime.errors import UndefinedError
 from dmlrun_runtime.kinds import Kinds
+from dmlrun_runtime.placement import Places
 from dmlrun_runtime.values import DMLList, Matrix, Value
 
 if TYPE_CHECKING:
@@ -53,8 +54,12 @@ class Session:
     planned_seeds: tuple[int, ...] = ()  # what `fresh_seed` gives next, in a replay
 
     def __init__(
-        self, seed: int | None = None, find_function: Callable[[str, Sequence[Value]], UserFunction] = _no_functions
+        self,
+        seed: int | None = None,
+        find_function: Callable[[str, Sequence[Value]], UserFunction] = _no_functions,
+        places: Places | None = None,
     ) -> None:
+        self.places = places or Places(exec="singlenode")
         self.seed = seed
         self.find_function = find_function  # the arguments choose among a library function's variants
         self.journal: Journal | None = None

@@ -77,6 +77,10 @@ class Kernel(NamedTuple):
     context: tuple[str, ...] = ()  # parameters that the linker fills: `signatures.CONTEXT`
     constants: Mapping[str, Any] = {}  # parameters that the spec fixes, such as the operator
 
+    @property
+    def name(self) -> str:
+        return f"{self.module}.{self.function}"
+
     def given(self, **constants: Any) -> Kernel:
         return Kernel(self.module, self.function, self.inputs, self.results, self.context, constants)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from dmlrun_runtime import convert, kinds
 from dmlrun_runtime.errors import BoundsError, KindError, ShapeError, did_you_mean
+from dmlrun_runtime.placement import Placed, local
 from dmlrun_runtime.values import DMLList, Matrix, Scalar, Value, describe, kind_of
 
 
@@ -95,7 +96,9 @@ def to_matrix(x: DMLList) -> Matrix:
     if len(x.items) == 1 and kind_of(x.items[0]) == kinds.FRAME:
         from dmlrun_runtime.frames import casts
 
-        return casts.to_matrix(x.items[0])
+        return casts.to_matrix(local(x.items[0]))
+    if len(x.items) == 1 and isinstance(x.items[0], Placed):
+        return x.items[0]
     if len(x.items) == 1 and not kind_of(x.items[0]) & kinds.SCALAR:
         return to_matrix(x.items[0]) if isinstance(x.items[0], DMLList) else convert.to_matrix(x.items[0])
     return np.array([convert.to_float(item) for item in x.items], dtype=np.float64).reshape(-1, 1)

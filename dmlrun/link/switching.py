@@ -1,0 +1,57 @@
+"""The entries by which linked code calls kernels. They are the bare kernels until a back end starts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from dmlrun.link.code import Namespace
+from dmlrun.link.profile import Counter
+from dmlrun_generated.twins import ANYWHERE, GROWING
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import TooLargeError
+from dmlrun_runtime.instructions.model import ExecType, Instruction, Kernel
+from dmlrun_runtime.signatures import ParameterType, union
+from dmlrun_runtime.values import Value
+
+if TYPE_CHECKING:
+    from dmlrun.link.placed import PlacedKernel
+
+
+def kernel_entry(namespace: Namespace, instruction: Instruction, kernel: Kernel, counter: Counter | None) -> str:
+    function, grows = kernel.load(), kernel.name in GROWING
+    sides = (*(union(each.types).accepts for each in kernel.inputs), *kernel.results)
+    if kernel.name in ANYWHERE or all(kinds.within(each, kinds.SCALAR) for each in sides):
+        return namespace.name(function)
+
+    def placed() -> PlacedKernel:
+        from dmlrun.link.placed import PlacedKernel
+
+        return PlacedKernel(instruction, kernel, counter, grows)
+
+    if instruction.exec_type == ExecType.SPARK:
+        return namespace.name(placed())
+    return namespace.switched(_guarded(function, placed) if grows else function, placed)
+
+
+def _guarded(function: Callable[..., Any], placed: Callable[[], PlacedKernel]) -> Callable[..., Any]:
+    def run(*values: Value) -> Value:
+        try:
+            return function(*values)
+        except TooLargeError as error:
+            return placed().overflow(error, values)
+
+    return run
+
+
+def conversion_entry(namespace: Namespace, wanted: ParameterType) -> str:
+    convert = wanted.convert
+    if convert is None or kinds.within(wanted.accepts, kinds.SCALAR):
+        return namespace.name(convert)
+
+    def placed() -> Callable[[Value], Value]:
+        from dmlrun.link.placed import unless_placed
+
+        return unless_placed(convert, wanted.accepts)
+
+    return namespace.switched(convert, placed, key=wanted)

@@ -1,0 +1,143 @@
+"""Where values live: in this process, on a GPU, on Spark or at federated sites.
+
+A plan is the same for every back end. A value that lives elsewhere has the kind of its local form, and a back end
+has a twin, named in the spec, for each kernel that it can stand in for.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Matrix, Value
+
+if TYPE_CHECKING:
+    from dmlrun_runtime.instructions.model import Instruction
+
+GPU, SPARK, FED = "GPU", "SPARK", "FED"
+EXEC_MODES = ("hybrid", "singlenode", "spark")
+# Where an instruction's inputs live in several places, the first of these runs it, as its values move least easily.
+_PACKAGES = {FED: "sites", SPARK: "spark", GPU: "gpu"}
+PRECEDENCE = tuple(_PACKAGES)
+
+
+class Placed(Composite):
+    """A matrix or frame that a back end holds."""
+
+    __slots__ = ()
+    home: ClassVar[str]
+
+    @property
+    def size(self) -> int:
+        rows, cols = self.shape
+        return rows * cols
+
+    def to_local(self) -> Value:
+        """Its block or frame in this process. Raises if it may not, or cannot, come here."""
+        raise NotImplementedError
+
+    def to_python(self) -> Any:
+        """What a caller gets for it as an output, or None for whatever its local form gives."""
+        return None
+
+
+class PlacedMatrix(Placed, HeldMatrix):
+    __slots__ = ()
+    kind = kinds.BLOCK
+
+    def to_block(self) -> Matrix:
+        return self.to_local()
+
+
+def local(value: Value) -> Value:
+    """The value with nothing placed in it. Also takes the runs and mappings that kernels take."""
+    if isinstance(value, Placed):
+        return value.to_local()
+    if not any(True for _ in placed_in(value)):
+        return value
+    if isinstance(value, DMLList):
+        return DMLList(map(local, value.items), value.names)
+    return {key: local(item) for key, item in value.items()} if type(value) is dict else tuple(map(local, value))
+
+
+def placed_in(value: Value) -> Iterator[Placed]:
+    if isinstance(value, Placed):
+        yield value
+    elif type(value) in (tuple, dict, DMLList):
+        for item in value.values() if type(value) is dict else value if type(value) is tuple else value.items:
+            yield from placed_in(item)
+
+
+class Call(NamedTuple):
+    """One execution of an instruction, offered to a back end."""
+
+    instruction: Instruction
+    kernel: Callable[..., Any]  # what CP would run
+    twin: Callable[..., Any]
+    arguments: Mapping[str, Value]  # by the kernel's parameters; any matrix or frame may be local or this back end's
+    forced: bool  # it cannot run on CP, or the instruction names this back end
+
+    def run_twin(self) -> Value:
+        """A twin takes those of the kernel's parameters that it needs, and perhaps `call`."""
+        code = self.twin.__code__
+        names = code.co_varnames[: code.co_argcount]
+        return self.twin(*[self if name == "call" else self.arguments[name] for name in names])
+
+
+class BackEnd:
+    """Serves one run. Its package has a module `back_end` whose `start(places)` makes it."""
+
+    def run(self, call: Call) -> Value:
+        """The kernel's result, local or placed, or NotImplemented to leave the call to CP."""
+        return call.run_twin()
+
+    def report(self) -> list[str]:
+        """Lines for `-stats`."""
+        return []
+
+    def close(self) -> None:
+        """The run is over, and its outputs have been taken."""
+
+
+class Places:
+    """The back ends that a run may use, and those that it has started."""
+
+    def __init__(self, gpu: bool | str = False, exec: str = "hybrid", blocksize: int = 1000) -> None:
+        if gpu not in (False, True, "force"):
+            raise ArgumentError(f"gpu must be True, False or 'force', found {gpu!r}")
+        if exec not in EXEC_MODES:
+            raise ArgumentError(f"exec must be one of {', '.join(EXEC_MODES)}, found {exec!r}")
+        if type(blocksize) is not int or blocksize < 1:
+            raise ArgumentError(f"blocksize must be a positive integer, found {blocksize!r}")
+        self.gpu = gpu
+        self.exec = exec
+        self.blocksize = blocksize
+        self.preferred = [name for name, wanted in ((SPARK, exec == "spark"), (GPU, gpu)) if wanted]
+        self.started: dict[str, BackEnd] = {}
+        self._on_start: Callable[[], None] = lambda: None
+        self._lock = threading.RLock()
+
+    def start(self, name: str) -> BackEnd:
+        """Call it before making a placed value: from then on, the run's kernels look where their inputs live."""
+        if name not in self.started:
+            with self._lock:
+                if name not in self.started:
+                    self.started[name] = import_module(f"dmlrun_runtime.{_PACKAGES[name]}.back_end").start(self)
+                    self._on_start()
+        return self.started[name]
+
+    @contextmanager
+    def serving(self, inputs: tuple[Value, ...], on_start: Callable[[], None]) -> Iterator[None]:
+        self._on_start = on_start
+        try:
+            for name in (*self.preferred, *(each.home for each in placed_in(inputs))):
+                self.start(name)
+            yield
+        finally:
+            for back_end in self.started.values():
+                back_end.close()

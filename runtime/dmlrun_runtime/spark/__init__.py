@@ -1,0 +1,1 @@
+"""The Spark back end."""

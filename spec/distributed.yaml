@@ -1,4 +1,4 @@
-title: Opcodes of Spark and of federated sites alone
+title: Opcodes of Spark alone
 
 layouts:
   MapBinary:
@@ -29,8 +29,6 @@ layouts:
     fields: ["x: operand", "out: result", "blocksize: int", "sep: word", "index_sep: word"]
   Checkpoint:
     fields: ["x: operand", "out: result", "level: word"]
-  FederatedInit:
-    fields: ["data_type: operand", "addresses: operand", "ranges: operand", "local?: operand", "out: result"]
 
 opcodes:
   - {opcode: "map{op}", each: {op: tagged(broadcast)}, same_as: "{op}", type: Binary, layout: MapBinary, exec: SPARK}
@@ -77,5 +75,3 @@ opcodes:
   - {opcode: "libsvmrblk", type: LIBSVMReblock, layout: LibsvmReblock, exec: SPARK, since: "3.4", identity: true,
     doc: Cuts a libsvm file into blocks.}
   - {opcode: "chkpoint", type: Checkpoint, exec: SPARK, identity: true, doc: Caches a matrix.}
-  - {opcode: "fedinit", type: Init, layout: FederatedInit, exec: FED, effects: true,
-    doc: A matrix or frame whose parts stay at their sites.}

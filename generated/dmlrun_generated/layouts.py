@@ -354,27 +354,6 @@ CHECKPOINT_LAYOUT = Layout(
 )
 
 
-class FederatedInit(Record):  # spec/distributed.yaml
-    data_type: Operand
-    addresses: Operand
-    ranges: Operand
-    local: Operand | None = None
-    out: Operand
-
-
-FEDERATED_INIT_LAYOUT = Layout(
-    "FederatedInit",
-    FederatedInit,
-    (
-        Field("data_type", "operand"),
-        Field("addresses", "operand"),
-        Field("ranges", "operand"),
-        Field("local", "operand"),
-        Field("out", "result"),
-    ),
-)
-
-
 class Pooling(Record):  # spec/dnn.yaml
     x: Operand
     stride_h: Operand
@@ -1708,6 +1687,27 @@ TRAINING_LAYOUT = Layout(
     Training,
     (Field("parameters", "parameter", many=True), Field("out", "result")),
     hints=("checkpointing", "runtime_balancing", "weighting", "he"),
+)
+
+
+class FederatedInit(Record):  # spec/sites.yaml
+    data_type: Operand
+    addresses: Operand
+    ranges: Operand
+    local: Operand | None = None
+    out: Operand
+
+
+FEDERATED_INIT_LAYOUT = Layout(
+    "FederatedInit",
+    FederatedInit,
+    (
+        Field("data_type", "operand"),
+        Field("addresses", "operand"),
+        Field("ranges", "operand"),
+        Field("local", "operand"),
+        Field("out", "result"),
+    ),
 )
 
 

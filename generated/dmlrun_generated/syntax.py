@@ -976,30 +976,6 @@ _CHECKPOINT_USAGE = "x, out, level"
 CHECKPOINT_AS_CHECKPOINT = Syntax("Checkpoint", parse_checkpoint, _CHECKPOINT_USAGE)
 
 
-def parse_federated_init(fields: Fields) -> layouts.FederatedInit:
-    count = len(fields)
-    if count == 4:
-        return layouts.FederatedInit(
-            data_type=fields.operand(0, "data_type"),
-            addresses=fields.operand(1, "addresses"),
-            ranges=fields.operand(2, "ranges"),
-            out=fields.result(3, "out"),
-        )
-    if count == 5:
-        return layouts.FederatedInit(
-            data_type=fields.operand(0, "data_type"),
-            addresses=fields.operand(1, "addresses"),
-            ranges=fields.operand(2, "ranges"),
-            local=fields.operand(3, "local"),
-            out=fields.result(4, "out"),
-        )
-    raise fields.wrong_count("4 or 5")
-
-
-_FEDERATED_INIT_USAGE = "data_type, addresses, ranges, [local], out"
-FEDERATED_INIT_AS_INIT = Syntax("Init", parse_federated_init, _FEDERATED_INIT_USAGE)
-
-
 def parse_convolution_cp_34(fields: Fields) -> layouts.Convolution:
     count = len(fields)
     if count == 15:
@@ -3327,6 +3303,30 @@ def parse_training(fields: Fields) -> layouts.Training:
 
 _TRAINING_USAGE = "[key=value...], out"
 TRAINING_AS_PARAMETERIZEDBUILTIN = Syntax("ParameterizedBuiltin", parse_training, _TRAINING_USAGE)
+
+
+def parse_federated_init(fields: Fields) -> layouts.FederatedInit:
+    count = len(fields)
+    if count == 4:
+        return layouts.FederatedInit(
+            data_type=fields.operand(0, "data_type"),
+            addresses=fields.operand(1, "addresses"),
+            ranges=fields.operand(2, "ranges"),
+            out=fields.result(3, "out"),
+        )
+    if count == 5:
+        return layouts.FederatedInit(
+            data_type=fields.operand(0, "data_type"),
+            addresses=fields.operand(1, "addresses"),
+            ranges=fields.operand(2, "ranges"),
+            local=fields.operand(3, "local"),
+            out=fields.result(4, "out"),
+        )
+    raise fields.wrong_count("4 or 5")
+
+
+_FEDERATED_INIT_USAGE = "data_type, addresses, ranges, [local], out"
+FEDERATED_INIT_AS_INIT = Syntax("Init", parse_federated_init, _FEDERATED_INIT_USAGE)
 
 
 def parse_central_moment_cp_20(fields: Fields) -> layouts.CentralMoment:

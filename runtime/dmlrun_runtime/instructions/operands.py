@@ -11,7 +11,6 @@ from dmlrun_runtime.values import Scalar, kind_of
 
 FIELD_SEPARATOR = "°"
 PART_SEPARATOR = "·"
-INSTRUCTION_SEPARATOR = "‡"
 
 DATA_TYPES = ("SCALAR", "MATRIX", "FRAME", "LIST", "TENSOR", "UNKNOWN")
 VALUE_TYPES = (

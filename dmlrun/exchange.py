@@ -6,14 +6,22 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import KindError
 from dmlrun_runtime.numeric_input import scalar_or_matrix
 from dmlrun_runtime.placement import Placed
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Value
 
+_DOUBLE = np.dtype(np.float64)
+
 
 def from_python(name: str, value: Any) -> Value:
+    if type(value) is np.ndarray and value.dtype is _DOUBLE and value.ndim == 2 and value.flags.aligned:
+        return value
+    if type(value) is float:
+        return value
     if (plain := scalar_or_matrix(name, value)) is not None:
         return plain
     if isinstance(value, Mapping):
@@ -24,22 +32,38 @@ def from_python(name: str, value: Any) -> Value:
         from dmlrun_runtime.frames.dataframes import from_pandas
 
         return from_pandas(pandas.DataFrame(value) if value.ndim == 1 else value)
-    if (arrow := sys.modules.get("pyarrow")) and isinstance(value, arrow.Table | arrow.RecordBatch):
+    if (arrow := sys.modules.get("pyarrow")) and isinstance(value, arrow.Tensor):
+        return from_python(name, value.to_numpy())
+    if (table := _arrow_table(value)) is not None:
         from dmlrun_runtime.frames.frame import Frame
 
-        return Frame.from_arrow(value)
-    hint = "pass a scalar, a NumPy or SciPy array, a DataFrame, a list or a dict"
+        return Frame.from_arrow(table)
+    hint = "pass a scalar, a NumPy or SciPy array, a DataFrame, an Arrow table, a list or a dict"
     raise KindError(f"the input {name} is a {type(value).__name__}, which DML has no kind for", hint)
 
 
+def _arrow_table(value: Any) -> Any:
+    """Arrow's own tables and columns, and those of any library that exports them, such as Polars."""
+    if not hasattr(type(value), "__arrow_c_stream__") and not hasattr(type(value), "__arrow_c_array__"):
+        return None
+    import pyarrow as pa
+
+    if isinstance(value, pa.Table | pa.RecordBatch):
+        return value
+    rows = pa.chunked_array(value if hasattr(value, "__arrow_c_stream__") else [pa.array(value)])
+    return pa.Table.from_struct_array(rows) if pa.types.is_struct(rows.type) else pa.table({"C1": rows})
+
+
 def to_python(value: Value) -> Any:
+    if not isinstance(value, Composite):
+        return value
     if isinstance(value, Placed):
         return to_python(value.to_local()) if (own := value.to_python()) is None else own
     if isinstance(value, DMLList):
         items = [to_python(item) for item in value.items]
         named = value.names is not None and len(set(value.names)) == len(items)
         return dict(zip(value.names or (), items, strict=True)) if named else items
-    if isinstance(value, Composite) and value.kind == kinds.FRAME:
+    if value.kind == kinds.FRAME:
         from dmlrun_runtime.frames.dataframes import to_pandas
 
         return to_pandas(value)  # type: ignore[arg-type]

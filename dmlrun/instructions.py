@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from dmlrun.exchange import from_python, to_python
+from dmlrun.exchange import from_python
 from dmlrun.instruction_plan import plan_instructions
 from dmlrun.lineage import plan_asks_for_lineage
-from dmlrun.link.failures import placed_errors
 from dmlrun.link.linker import Linker
 from dmlrun.link.profile import Profile
+from dmlrun.link.running import run_linked
 from dmlrun.plan import Function
 from dmlrun_generated.parser import READER
 from dmlrun_runtime.errors import Place, Source
@@ -66,9 +66,7 @@ def run_plan(
     profile: Profile | None = None,
 ) -> dict[str, Any]:
     linker = Linker(dialect, scripted=False, profile=profile, tracing=plan_asks_for_lineage(function))
-    with Session(seed, places=places).active(), placed_errors(), places.serving((*inputs,), linker.namespace.switch):
-        results = linker.link(function)(*inputs)
-        return {slot.name: to_python(value) for slot, value in zip(function.results, results, strict=True)}
+    return run_linked(linker, function, inputs, Session(seed, places=places))
 
 
 def _placed(items: Iterable[Instruction | str], dialect: str) -> list[tuple[Instruction, Place]]:

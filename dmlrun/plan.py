@@ -84,6 +84,7 @@ class Slot(NamedTuple):
     place: Place | None = None
     default: Body | None = None  # of a parameter: sets it
     found: Kinds = 0  # of a result: what the body leaves in it
+    optional: bool = False  # of a result: it is None if the body has not set it
 
 
 class Function(NamedTuple):

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from dmlrun import plan
 from dmlrun.compiler.binding import Given, bind
+from dmlrun.compiler.modules import Modules
 from dmlrun.compiler.unit import Compilation
-from dmlrun.exchange import from_python, to_python
+from dmlrun.exchange import from_python
 from dmlrun.explain import explain
 from dmlrun.lineage import scripts_ask_for_lineage
-from dmlrun.link.failures import deep_recursion, placed_errors
+from dmlrun.link.failures import deep_recursion
 from dmlrun.link.linker import Linker
 from dmlrun.link.profile import Profile
+from dmlrun.link.running import run_linked
 from dmlrun.link.support import as_declared
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, KindError, Source, did_you_mean
@@ -45,15 +48,17 @@ class Executable:
             compiles_loops=compilation.optimise,
         )
 
-    def run(self, inputs: Sequence[Value], seed: int | None, places: Places) -> dict[str, Any]:
-        main, linker = self.compilation.main, self._linker
-        with (
-            Session(seed, self._find_function, places).active(),
-            placed_errors(),
-            places.serving((*inputs,), linker.namespace.switch),
-        ):
-            results = linker.link(main)(*inputs)
-            return {slot.name: to_python(value) for slot, value in zip(main.results, results, strict=True)}
+    def run(
+        self,
+        inputs: Sequence[Value],
+        seed: int | None,
+        places: Places,
+        output: Callable[[str], object] | None = None,
+        function: plan.Function | None = None,
+    ) -> dict[str, Any]:
+        """Runs the script, or one of its functions."""
+        session = Session(seed, self._find_function, places, output)
+        return run_linked(self._linker, function or self.compilation.main, inputs, session)
 
     def explain(self) -> str:
         compilation = self.compilation
@@ -90,6 +95,7 @@ class Program:
     ) -> None:
         self.source = Source("<script>", script) if isinstance(script, str) else read_source(Path(script))
         self.inputs = _names(inputs)
+        self._input_names = frozenset(self.inputs)
         self.outputs = _names(outputs)
         self._arguments = _scalars(args)
         self._optimise = optimise
@@ -104,14 +110,16 @@ class Program:
         exec: str = "hybrid",
     ) -> dict[str, Any]:
         """Gives the outputs by name. The inputs do not change. `seed` fixes every call that has no seed of its own."""
-        inputs = inputs or {}
-        if inputs.keys() != set(self.inputs):
+        values = self._values(inputs or {})
+        return self.executable((*map(kind_of, values),)).run(values, seed, Places(gpu, exec))
+
+    def _values(self, inputs: Mapping[str, Any]) -> list[Value]:
+        if inputs.keys() != self._input_names:
             missing = ", ".join(name for name in self.inputs if name not in inputs)
-            extra = ", ".join(name for name in inputs if name not in self.inputs)
+            extra = ", ".join(str(name) for name in inputs if name not in self.inputs)
             problem = f"the program needs the input {missing}" if missing else f"the program has no input {extra}"
             raise ArgumentError(problem, did_you_mean(extra, self.inputs))
-        values = [from_python(name, inputs[name]) for name in self.inputs]
-        return self.executable(tuple(map(kind_of, values))).run(values, seed, Places(gpu, exec))
+        return [from_python(name, inputs[name]) for name in self.inputs]
 
     def explain(self) -> str:
         """The plan for the kinds of input that were last compiled for."""
@@ -126,7 +134,7 @@ class Program:
     def compilation(self, input_kinds: tuple[Kinds, ...] = ()) -> Compilation:
         with deep_recursion():
             inputs = dict(zip(self.inputs, input_kinds, strict=True))
-            return Compilation(self.source, inputs, self.outputs, self._arguments, self._optimise)
+            return Compilation(Modules(self.source), inputs, self.outputs, self._arguments, self._optimise)
 
 
 def compile(

@@ -45,12 +45,13 @@ class Definition(NamedTuple):
 
 
 class Modules:
-    def __init__(self, main: Source) -> None:
+    def __init__(self, main: Source, script: tree.Script | None = None) -> None:
+        """`script` stands in for what `main` parses to. Its functions may come from other texts."""
         self._folder = os.path.dirname(main.name)
         self._by_namespace: dict[str, Module] = {}
         self._by_path: dict[tuple[str, bool], Module | None] = {}
         self.own_sources: list[Source] = []
-        self.main = self._add(MAIN, main, in_library=False)
+        self.main = self._add(MAIN, main, in_library=False, script=script)
 
     def __getitem__(self, namespace: str) -> Module:
         return self._by_namespace[namespace]
@@ -58,11 +59,12 @@ class Modules:
     def own(self) -> list[Module]:
         return [module for module in self._by_namespace.values() if not module.in_library]
 
-    def _add(self, namespace: str, source: Source, in_library: bool) -> Module:
+    def _add(self, namespace: str, source: Source, in_library: bool, script: tree.Script | None = None) -> Module:
         if not in_library:
-            self.own_sources.append(source)
+            others = (each.place.source for each in script.functions.values()) if script else ()
+            self.own_sources += dict.fromkeys((source, *others))
             passwords.note_scripts([each.text for each in self.own_sources])
-        script = parse_script(source)
+        script = script or parse_script(source)
         imports = {each.namespace: each for each in script.imports}
         module = Module(
             namespace, script, imports, in_library, allowances.selectors_in(script) if in_library else set()

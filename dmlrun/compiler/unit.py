@@ -15,7 +15,7 @@ from dmlrun.compiler.scope import Fact
 from dmlrun.compiler.statements import Statements
 from dmlrun.syntax import tree
 from dmlrun_runtime import kinds
-from dmlrun_runtime.errors import Place, Source, UndefinedError, did_you_mean
+from dmlrun_runtime.errors import Place, UndefinedError, did_you_mean
 from dmlrun_runtime.kinds import Kinds
 from dmlrun_runtime.values import Scalar
 
@@ -23,13 +23,16 @@ from dmlrun_runtime.values import Scalar
 class Compilation:
     def __init__(
         self,
-        source: Source,
+        modules: Modules,
         inputs: Mapping[str, Kinds],
         outputs: Sequence[str],
         arguments: Mapping[str, Scalar],
         optimise: bool = True,
+        needs_outputs: bool = True,
     ) -> None:
-        self.modules = Modules(source)
+        """Without `needs_outputs`, one that the run does not set is None."""
+        self.modules = modules
+        self._needs_outputs = needs_outputs
         self.arguments = arguments
         self.optimise = optimise
         self.holds_matrices = False  # whether functions should expect compressed matrices and the like
@@ -39,6 +42,7 @@ class Compilation:
         self._reached: list[tuple[str, str]] = []
         self._numbers = count()
         self._lock = threading.RLock()
+        source = modules.own_sources[0]
         end = Place(source, len(source.text.rstrip()))
         parameters = tuple(tree.Parameter(end, name, known) for name, known in inputs.items())
         results = tuple(tree.Parameter(end, name, kinds.ANY) for name in outputs)
@@ -104,6 +108,8 @@ class Compilation:
         regions = statements.lower(function.body)
 
         results = []
+        optional = not (self._needs_outputs or function.name or within)
+        scope.declare(each.name for each in function.results if optional)
         for each, known in zip(function.results, signature.results, strict=True):
             if each.name not in scope.facts:
                 what = (
@@ -111,7 +117,7 @@ class Compilation:
                 )
                 place = each.place if function.name else None
                 raise UndefinedError(f"{what} {each.name}", did_you_mean(each.name, scope.facts), place)
-            results.append(plan.Slot(each.name, known, each.place, found=scope.facts[each.name].kinds))
+            results.append(plan.Slot(each.name, known, each.place, None, scope.facts[each.name].kinds, optional))
         emitter = Emitter(self._numbers, self.rewrites, keep_all=statements.asks_for_variables)
         body, _ = emitter.body(regions, emitter.live_set(each.name for each in results))
         parameters = []

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from traceback import walk_tb
+from typing import NoReturn
 
 from dmlrun.link.code import ORIGINS, Listing, Origin
 from dmlrun_runtime.errors import Call, DMLError, LimitError, UndefinedError
@@ -19,42 +20,54 @@ _lock = threading.Lock()
 _limits_before: list[int] = []
 
 
-@contextmanager
-def deep_recursion() -> Iterator[None]:
+def raise_recursion_limit() -> None:
     """The limit belongs to the process, so the last thread out restores it."""
     with _lock:
-        _limits_before.append(sys.getrecursionlimit())
-        sys.setrecursionlimit(max(_limits_before[0], _PYTHON_FRAMES))
+        _limits_before.append(limit := sys.getrecursionlimit())
+        if limit < _PYTHON_FRAMES:
+            sys.setrecursionlimit(_PYTHON_FRAMES)
+
+
+def lower_recursion_limit() -> None:
+    with _lock:
+        sys.setrecursionlimit(_limits_before.pop())
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    raise_recursion_limit()
     try:
         yield
     finally:
-        with _lock:
-            sys.setrecursionlimit(_limits_before.pop())
+        lower_recursion_limit()
 
 
 @contextmanager
 def placed_errors() -> Iterator[None]:
-    """Around a call of linked code: gives its errors their place and their chain of DML calls."""
+    """Around a call of linked code."""
     try:
         with deep_recursion():
             yield
-    except (DMLError, NameError, RecursionError, MemoryError) as caught:
-        frames = _linked_frames(caught)
-        error = _as_dml_error(caught, frames[0][0]) if frames else caught
-        if not frames or not isinstance(error, DMLError):
-            raise
-        chain: list[Call] = []
-        for (listing, origin), caller in zip(frames, [*frames[1:], None], strict=True):
-            chain += origin.calls
-            if caller and caller[1].place and listing.function:
-                chain.append(Call(listing.function, caller[1].place))
-        error.place = error.place or frames[0][1].place
-        error.calls += chain
-        raise error.with_traceback(None) from None
-    except Exception as fault:
-        if (frames := _linked_frames(fault)) and (place := frames[0][1].place):
-            fault.add_note("\n".join([f"while running {place}", *place.excerpt()]))
-        raise
+    except Exception as error:
+        raise_placed(error)
+
+
+def raise_placed(caught: Exception) -> NoReturn:
+    """Gives an error of linked code its place and its chain of DML calls."""
+    frames = _linked_frames(caught)
+    error = _as_dml_error(caught, frames[0][0]) if frames else caught
+    if not frames or not isinstance(error, DMLError):
+        if frames and (place := frames[0][1].place):
+            caught.add_note("\n".join([f"while running {place}", *place.excerpt()]))
+        raise caught
+    chain: list[Call] = []
+    for (listing, origin), caller in zip(frames, [*frames[1:], None], strict=True):
+        chain += origin.calls
+        if caller and caller[1].place and listing.function:
+            chain.append(Call(listing.function, caller[1].place))
+    error.place = error.place or frames[0][1].place
+    error.calls += chain
+    raise error.with_traceback(None) from None
 
 
 def _linked_frames(error: BaseException) -> list[tuple[Listing, Origin]]:

@@ -117,7 +117,11 @@ class FunctionWriter:
         code = self._code
         code.origin = Origin(slot.place)
         local = code.local(slot.name)
-        code.line(f"{local} = {self._as_declared(local, slot.found, slot.declared, what)}")
+        if slot.optional:
+            code.line(f"try: {local} = {local}")
+            code.line(f"except NameError: {local} = None")
+        else:
+            code.line(f"{local} = {self._as_declared(local, slot.found, slot.declared, what)}")
 
     def _as_declared(self, text: str, have: kinds.Kinds, declared: kinds.Kinds, what: str) -> str:
         if kinds.within(have, declared):

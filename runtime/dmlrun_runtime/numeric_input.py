@@ -15,15 +15,15 @@ from dmlrun_runtime.values import Value
 
 def scalar_or_matrix(name: str, value: Any) -> Value | None:
     """None for anything else."""
-    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
+    if isinstance(value, np.ndarray) and value.ndim:
+        return _matrix(name, value)
+    if isinstance(value, np.generic | np.ndarray):
         value = value.item()
     for scalar_type in (bool, int, float, str):
         if isinstance(value, scalar_type):
             if scalar_type is int and not LONG_MIN <= value <= LONG_MAX:  # type: ignore[operator]
                 raise KindError(f"the input {name} needs more than 64 bits", "pass it as a float")
             return scalar_type(value)
-    if isinstance(value, np.ndarray):
-        return _matrix(name, value)
     if (sparse := sys.modules.get("scipy.sparse")) and sparse.issparse(value):
         _require_real(name, value)
         return storage.sparse(value.reshape(-1, 1) if value.ndim == 1 else value)
@@ -40,5 +40,6 @@ def _matrix(name: str, array: Any) -> Value:
     _require_real(name, array)
     if hasattr(array, "mask"):
         array = array.astype(np.float64).filled(np.nan)
-    matrix = np.require(array, np.float64, ["ALIGNED", "ENSUREARRAY"])
+    matrix = np.asarray(array, np.float64)
+    matrix = matrix if matrix.flags.aligned else matrix.copy()
     return matrix.reshape(-1, 1) if matrix.ndim == 1 else matrix

@@ -7,8 +7,7 @@ has a twin, named in the spec, for each kernel that it can stand in for.
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -117,9 +116,11 @@ class Places:
         self.gpu = gpu
         self.exec = exec
         self.blocksize = blocksize
-        self.preferred = [name for name, wanted in ((SPARK, exec == "spark"), (GPU, gpu)) if wanted]
+        self.preferred = [SPARK] if exec == "spark" else []
+        if gpu:
+            self.preferred.append(GPU)
         self.started: dict[str, BackEnd] = {}
-        self._on_start: Callable[[], None] = lambda: None
+        self._on_start: Callable[[], None] | None = None
         self._lock = threading.RLock()
 
     def start(self, name: str) -> BackEnd:
@@ -128,16 +129,20 @@ class Places:
             with self._lock:
                 if name not in self.started:
                     self.started[name] = import_module(f"dmlrun_runtime.{_PACKAGES[name]}.back_end").start(self)
-                    self._on_start()
+                    if self._on_start:
+                        self._on_start()
         return self.started[name]
 
-    @contextmanager
-    def serving(self, inputs: tuple[Value, ...], on_start: Callable[[], None]) -> Iterator[None]:
+    def open(self, inputs: Iterable[Value], on_start: Callable[[], None]) -> None:
+        """The run begins. `close` must follow, even if this fails."""
         self._on_start = on_start
-        try:
-            for name in (*self.preferred, *(each.home for each in placed_in(inputs))):
-                self.start(name)
-            yield
-        finally:
-            for back_end in self.started.values():
-                back_end.close()
+        for name in self.preferred:
+            self.start(name)
+        for value in inputs:
+            if isinstance(value, Composite):
+                for each in placed_in(value):
+                    self.start(each.home)
+
+    def close(self) -> None:
+        for back_end in self.started.values():
+            back_end.close()

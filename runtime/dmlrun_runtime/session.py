@@ -58,7 +58,10 @@ class Session:
         seed: int | None = None,
         find_function: Callable[[str, Sequence[Value]], UserFunction] = _no_functions,
         places: Places | None = None,
+        output: Callable[[str], object] | None = None,
     ) -> None:
+        """`output` takes what the program prints, in place of standard output."""
+        self._output = output
         self.places = places or Places(exec="singlenode")
         self.seed = seed
         self.find_function = find_function  # the arguments choose among a library function's variants
@@ -68,7 +71,7 @@ class Session:
     def write(self, text: str) -> None:
         """To standard output, now or when the iterations before this one have been merged."""
         if self.journal is None:
-            sys.stdout.write(text)
+            (self._output or sys.stdout.write)(text)
         else:
             self.journal.append(text)
 
@@ -103,16 +106,16 @@ class Session:
 
     @contextmanager
     def active(self) -> Iterator[None]:
-        token = _current.set(self)
+        token = ACTIVE.set(self)
         try:
             with np.errstate(all="ignore"):
                 yield
         finally:
-            _current.reset(token)
+            ACTIVE.reset(token)
 
 
-_current: ContextVar[Session] = ContextVar("session")
+ACTIVE: ContextVar[Session] = ContextVar("session")
 
 
 def current() -> Session:
-    return _current.get(None) or Session()
+    return ACTIVE.get(None) or Session()

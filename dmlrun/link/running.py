@@ -1,0 +1,37 @@
+"""One run of linked code, from values to Python's. A call on small data spends much of its time here."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from dmlrun import plan
+from dmlrun.exchange import to_python
+from dmlrun.link.failures import lower_recursion_limit, raise_placed, raise_recursion_limit
+from dmlrun.link.linker import Linker
+from dmlrun_runtime.session import ACTIVE, Session
+from dmlrun_runtime.values import Value
+
+
+@np.errstate(all="ignore")
+def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value], session: Session) -> dict[str, Any]:
+    """Gives the results by name. It has no `with`, as each would cost about as much as a small kernel."""
+    places = session.places
+    raise_recursion_limit()
+    token = ACTIVE.set(session)
+    try:
+        places.open(inputs, linker.namespace.switch)
+        outputs = {}
+        for at, value in enumerate(linker.link(function)(*inputs)):
+            outputs[function.results[at].name] = value if type(value) is np.ndarray else to_python(value)
+        return outputs
+    except Exception as error:
+        raise_placed(error)
+    finally:
+        try:
+            places.close()
+        finally:
+            ACTIVE.reset(token)
+            lower_recursion_limit()

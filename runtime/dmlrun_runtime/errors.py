@@ -126,6 +126,14 @@ class DatabaseError(DMLError):
     """A database that cannot be reached, or that refuses a login or a query."""
 
 
+class SiteError(DMLError):
+    """A federated site that cannot be reached or started, or whose work failed."""
+
+
+class PrivacyError(DMLError):
+    """What a federated site's owner does not allow."""
+
+
 class LimitError(DMLError):
     """Work past a stated limit of size, nesting or memory."""
 

@@ -13,13 +13,22 @@ MAX_DIMENSION = 2**31 - 1
 _NEVER_CHECKED = 2**26  # bytes
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
+_chosen_limit = sys.maxsize
+
+
+def limit_to(size: int) -> None:
+    """From now on, the process acts as if it had no more memory than this."""
+    global _chosen_limit
+    _chosen_limit = size
+    capacity.cache_clear()
+
 
 @cache
 def capacity() -> int:
     """Bytes of memory that this process could ever have."""
     if not hasattr(os, "sysconf"):
-        return sys.maxsize
-    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        return _chosen_limit
+    physical = min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), _chosen_limit)
     limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
     return min(physical, int(limit)) if limit.isdigit() else physical
 

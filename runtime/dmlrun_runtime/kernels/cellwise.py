@@ -32,17 +32,21 @@ def binary(op: CellOp, left: Matrix | float, right: Matrix | float, scripted: bo
             return op.array(left, right)
     elif type(left) is float and type(right) is _ARRAY and right.size < _LARGE:
         return op.array(left, right)
-    return _apply(op, (left, right), _broadcast_shape(op.opcode, left, right, scripted))
+    return _apply(op, (left, right), broadcast_shape(op.opcode, left, right, scripted))
 
 
 def ternary(op: CellOp, first: Matrix | float, second: Matrix | float, third: Matrix | float) -> Matrix:
     operands = (first, second, third)
+    return _apply(op, operands, ternary_shape(op.opcode, operands))
+
+
+def ternary_shape(opcode: str, operands: Sequence[Any]) -> tuple[int, int]:
     matrices: list[Any] = [x for x in operands if type(x) is not float]
     largest = max(matrices, key=lambda x: (x.shape[0] != 1) + (x.shape[1] != 1))
     for other in matrices:
         if not stretches(other.shape, largest.shape):
-            raise _mismatch(op.opcode, largest, other)
-    return _apply(op, operands, largest.shape)
+            raise _mismatch(opcode, largest, other)
+    return largest.shape  # type: ignore[no-any-return]
 
 
 def nary(op: CellOp, inputs: Sequence[Matrix | float]) -> Matrix:
@@ -51,7 +55,7 @@ def nary(op: CellOp, inputs: Sequence[Matrix | float]) -> Matrix:
     return reduce(lambda left, right: binary(op, left, right, scripted=True), ordered)
 
 
-def _broadcast_shape(opcode: str, left: Any, right: Any, scripted: bool) -> tuple[int, int]:
+def broadcast_shape(opcode: str, left: Any, right: Any, scripted: bool) -> tuple[int, int]:
     """The right side stretches to the left's size, as does a 1x1 matrix on the left.
 
     An instruction on a column and a row is also how SystemDS writes outer(). In a script it is a mistake.

@@ -29,7 +29,7 @@ def encode(target: Frame, spec: str, dialect: str) -> tuple[Matrix, Frame]:
         plan = plans[at]
         values = plan.encoder.fit(column)
         if plan.impute and plan.replacement is None:
-            plan.replacement = _mean(column) if plan.impute == "global_mean" else _mode(column)
+            plan.replacement = _mean(column) if plan.impute == "global_mean" else mode(word_counts(column))
         if plan.replacement is not None and isinstance(plan.encoder, Recode):
             plan.encoder.learn([plan.replacement])
         return _imputed(plan, values, column)
@@ -57,10 +57,15 @@ def _mean(column: Column) -> str:
     return double_text(float(present.mean()) if len(present) else np.nan)
 
 
-def _mode(column: Column) -> str:
+def word_counts(column: Column) -> dict[str, int]:
+    """In the order of their first rows. A word that stands for a missing cell counts 0."""
     codes, words = column.words()
-    counts = np.bincount(codes[~_gaps(column)], minlength=len(words)).tolist()
-    return words[max(java.hash_order(words), key=counts.__getitem__)] if words else "NaN"
+    return dict(zip(words, np.bincount(codes[~_gaps(column)], minlength=len(words)).tolist(), strict=True))
+
+
+def mode(counts: dict[str, int]) -> str:
+    words = list(counts)
+    return max((words[at] for at in java.hash_order(words)), key=counts.__getitem__, default="NaN")
 
 
 def _gaps(column: Column) -> Array:

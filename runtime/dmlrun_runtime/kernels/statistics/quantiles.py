@@ -6,7 +6,7 @@ SystemDS sorts into a table of values and weights, and then picks from it. DML's
 from __future__ import annotations
 
 from math import ceil
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,6 +18,20 @@ from dmlrun_runtime.values import Dense, size_text
 
 _ROUNDING = 1e-12  # by which a computed probability may pass 0 or 1
 _SORT_UP_TO = 256  # values; sorting so few takes fewer calls than selecting
+
+
+class Ranked(Protocol):
+    """Values that can be found by rank. `total` is their weight."""
+
+    total: int
+
+    def at(self, ranks: Any) -> Dense: ...
+
+    def at_and_after(self, rank: int) -> tuple[float, float]: ...
+
+    def middle_sum(self) -> float: ...
+
+    def nonzeros(self) -> int: ...
 
 
 class _Values:
@@ -51,6 +65,9 @@ class _Values:
         ends = (first + 1 - low) * lowest + (high - last) * middle.item(last - first)
         return float(middle[1 : last - first].sum()) + ends
 
+    def nonzeros(self) -> int:
+        return int(np.count_nonzero(self.values))
+
 
 class _Table:
     """Ascending values, each with a count."""
@@ -77,8 +94,8 @@ class _Table:
         shares = np.diff(np.clip(self._ends, low, 3 * low), prepend=low)
         return float((shares * self.values)[shares > 0].sum())
 
-
-_Ranked = _Values | _Table
+    def nonzeros(self) -> int:
+        return int(np.count_nonzero(self.values))
 
 
 def sort(x: Dense, weights: Dense | None = None) -> Dense:
@@ -99,7 +116,10 @@ def pick(x: Dense, kind: str, dialect: str, p: Dense | float = 0.5) -> Dense | f
     """From what `sort` gives, or from one sorted column."""
     if x.shape[1] not in (1, 2) or not len(x):
         raise ShapeError(f"qpick needs sorted values and their weights, found {size_text(x)}")
-    ranked = _Table(x[:, 0], x[:, 1]) if x.shape[1] == 2 else _Values(x[:, 0])
+    return picked(_Table(x[:, 0], x[:, 1]) if x.shape[1] == 2 else _Values(x[:, 0]), kind, dialect, p)
+
+
+def picked(ranked: Ranked, kind: str, dialect: str, p: Dense | float) -> Dense | float:
     if kind == "IQM":
         return 2 * ranked.middle_sum() / ranked.total
     if kind == "MEDIAN":
@@ -126,7 +146,7 @@ def interquartile_mean(x: Dense, weights: Dense | None = None) -> float:
     return 2 * ranked.middle_sum() / ranked.total
 
 
-def _ranked(function: str, x: Dense, weights: Dense | None) -> _Ranked:
+def _ranked(function: str, x: Dense, weights: Dense | None) -> Ranked:
     values = sample(function, x)
     if weights is None:
         return _Values(values)
@@ -134,16 +154,16 @@ def _ranked(function: str, x: Dense, weights: Dense | None) -> _Ranked:
     return _Table(values[order], companion(function, "weights", weights, len(values))[order])
 
 
-def _one(ranked: _Ranked, p: float, averages: bool = True) -> float:
+def _one(ranked: Ranked, p: float, averages: bool = True) -> float:
     rank = ceil(_probability(p) * ranked.total)
     value, following = ranked.at_and_after(max(rank, 1))
     if not averages or ranked.total % 2 or rank == 0 or value == following:
         return value
     # SystemDS stops averaging at the length of its table. That is still a quantile, but it would not be the median.
-    return (value + following) / 2 if p == 0.5 or rank < np.count_nonzero(ranked.values) else value
+    return (value + following) / 2 if p == 0.5 or rank < ranked.nonzeros() else value
 
 
-def _several(ranked: _Ranked, p: Dense) -> Dense:
+def _several(ranked: Ranked, p: Dense) -> Dense:
     if p.shape[1] != 1:
         raise ShapeError(f"quantile needs its probabilities in one column, found {size_text(p)}")
     if len(p):
@@ -152,7 +172,7 @@ def _several(ranked: _Ranked, p: Dense) -> Dense:
     return ranked.at(np.clip(np.ceil(p * ranked.total), 1, ranked.total).astype(np.int64))
 
 
-def _between(ranked: _Ranked, p: float) -> Dense:
+def _between(ranked: Ranked, p: float) -> Dense:
     """The values that rank above the quantile `p` and not above the quantile 1 - `p`."""
     if not 0 <= p <= 0.5:
         raise ArgumentError(f"interQuantile needs a probability from 0 to 0.5, found {double_text(p)}")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from dmlrun_runtime.errors import DMLError
 
 if TYPE_CHECKING:
+    from dmlrun.functions import source
     from dmlrun.instructions import execute, parse_instruction, parse_instructions
     from dmlrun.lineage.replaying import replay
     from dmlrun.program import Program, compile, run
@@ -21,6 +22,7 @@ __all__ = [
     "parse_instructions",
     "replay",
     "run",
+    "source",
 ]
 
 # Imported on first use: a script never needs the instruction parser, and the generator needs the DML parser alone.
@@ -28,6 +30,8 @@ _HOMES = {
     **dict.fromkeys(("Instruction", "execute", "parse_instruction", "parse_instructions"), "dmlrun.instructions"),
     **dict.fromkeys(("Program", "compile", "run"), "dmlrun.program"),
     "replay": "dmlrun.lineage.replaying",
+    "source": "dmlrun.functions",
+    "library": "dmlrun.library",
     "operators": "dmlrun.operators",
 }
 
@@ -40,4 +44,11 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "operators"]
+    return [*__all__, "library", "operators"]
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext dmlrun` adds the `%%dml` magic."""
+    from dmlrun.interactive.notebook import DMLMagics
+
+    shell.register_magics(DMLMagics)

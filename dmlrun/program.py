@@ -97,7 +97,7 @@ class Program:
         self.inputs = _names(inputs)
         self._input_names = frozenset(self.inputs)
         self.outputs = _names(outputs)
-        self._arguments = _scalars(args)
+        self._arguments = scalar_arguments(args)
         self._optimise = optimise
         self._executables: dict[tuple[Kinds, ...], Executable] = {}
 
@@ -170,7 +170,7 @@ def _names(names: Iterable[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(dict.fromkeys(names))
 
 
-def _scalars(args: Arguments) -> dict[str, Scalar]:
+def scalar_arguments(args: Arguments) -> dict[str, Scalar]:
     scalars = {}
     for key, value in args.items() if isinstance(args, Mapping) else enumerate(args, 1):
         name = str(key).removeprefix("$")

@@ -88,18 +88,18 @@ class Modules:
             self._by_path[key] = module
         return self._by_path[key]
 
+    def file(self, path: str, library_first: bool) -> Module:
+        if module := self._load(path, library_first):
+            return module
+        wants_library = path.removeprefix("./").startswith(("nn/", "scripts/")) and not library.is_installed()
+        hint = library.INSTALL_HINT if wants_library else "a path starts at the working directory or the last setwd"
+        folder, file = os.path.split(path)
+        beside = [*library.names_in(folder), *(each.name for each in Path(folder).glob("*.dml"))]
+        raise FileError(f"there is no file {path}", did_you_mean(file, beside) if nearest(file, beside, 0.85) else hint)
+
     def _imported(self, importer: Module, statement: tree.Import) -> Module:
-        path = os.path.join(statement.folder, statement.path)
         try:
-            if module := self._load(path, library_first=importer.in_library):
-                return module
-            wants_library = path.removeprefix("./").startswith(("nn/", "scripts/")) and not library.is_installed()
-            hint = library.INSTALL_HINT if wants_library else "a path starts at the working directory or the last setwd"
-            folder, file = os.path.split(path)
-            beside = [*library.names_in(folder), *(each.name for each in Path(folder).glob("*.dml"))]
-            raise FileError(
-                f"there is no file {path}", did_you_mean(file, beside) if nearest(file, beside, 0.85) else hint
-            )
+            return self.file(os.path.join(statement.folder, statement.path), library_first=importer.in_library)
         except DMLError as error:
             error.place = error.place or statement.place
             raise
@@ -115,7 +115,7 @@ class Modules:
             return Definition(caller, caller.script.functions[name])
         if name in BUILTINS:
             return None
-        if definition := self._library_function(name, first_argument):
+        if definition := self.library_function(name, first_argument):
             return definition
         near = did_you_mean(name, [*caller.script.functions, *BUILTINS, *library.function_names()])
         hints = [_HABITS.get(name, near), "" if library.is_installed() else library.INSTALL_HINT]
@@ -131,7 +131,7 @@ class Modules:
             if module is None:
                 raise UndefinedError(f"there is no namespace or file {namespace}, for the function {name}")
             return _member(module, name)
-        if name not in self.main.script.functions and (definition := self._library_function(name, first_argument)):
+        if name not in self.main.script.functions and (definition := self.library_function(name, first_argument)):
             return definition
         for module in sorted(self._by_namespace.values(), key=_eval_rank):
             if name in module.script.functions:
@@ -140,7 +140,7 @@ class Modules:
         hint = "a builtin cannot be called by name" if name in BUILTINS else did_you_mean(name, known)
         raise UndefinedError(f"there is no function {name}", hint)
 
-    def _library_function(self, name: str, first_argument: kinds.Kinds) -> Definition | None:
+    def library_function(self, name: str, first_argument: kinds.Kinds) -> Definition | None:
         module = self._load(f"builtin/{name}.dml", library_first=True) if name.isidentifier() else None
         if module is None:
             return None

@@ -48,10 +48,10 @@ class Linker:
         self.namespace = Namespace()
         self._names: dict[tuple[str, str], str] = {}
 
-    def link(self, function: plan.Function) -> Callable[..., Any]:
+    def link(self, function: plan.Function, starts_run: bool = False) -> Callable[..., Any]:
         """It takes the parameters in order, with None for a default, and gives a tuple of the results."""
         linked: Callable[..., Any] = self.namespace.values[self.name_of(function)]
-        if self.tracing and not function.name:
+        if self.tracing and (starts_run or not function.name):
             from dmlrun.link.tracing import traced_run
 
             return traced_run(function, linked, self.dialect, self.scripted)

@@ -5,20 +5,27 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from dmlrun.plan import Step
 from dmlrun_runtime.errors import Place
 from dmlrun_runtime.instructions.model import ExecType
 
 
-class Counter:
-    __slots__ = ("_label", "_total", "place", "totals")
+class Total(NamedTuple):
+    seconds: float
+    runs: int
+    name: str
 
-    def __init__(self, label: str, place: Place, elsewhere: bool = False) -> None:
+
+class Counter:
+    __slots__ = ("_label", "_total", "place", "step", "totals")
+
+    def __init__(self, label: str, place: Place, elsewhere: bool = False, step: Step | None = None) -> None:
         """`elsewhere`: the instruction names another back end than CP."""
         self._label = label
         self.place = place
+        self.step = step  # None for a whole loop
         self.totals: dict[str, list[float]] = {}  # seconds and count, by label
         self.ran_on("CP" if elsewhere else "")
 
@@ -43,30 +50,35 @@ class Counter:
 
 class Profile:
     def __init__(self) -> None:
-        self._counters: list[Counter] = []
+        self.counters: list[Counter] = []
 
     def counter(self, step: Step) -> Counter:
         instruction = step.instruction
         elsewhere = instruction.exec_type not in (ExecType.CP, ExecType.CP_FILE)
-        self._counters.append(Counter(instruction.op.name, step.place, elsewhere))
-        return self._counters[-1]
+        self.counters.append(Counter(instruction.op.name, step.place, elsewhere, step))
+        return self.counters[-1]
 
     def loop_counter(self, place: Place) -> Counter:
-        self._counters.append(Counter("(compiled loop)", place))
-        return self._counters[-1]
+        self.counters.append(Counter("(compiled loop)", place))
+        return self.counters[-1]
 
     def report(self, compile_seconds: float, run_seconds: float, rows: int) -> str:
         lines = [f"Compile time: {compile_seconds:.3f} s", f"Run time:     {run_seconds:.3f} s"]
-        lines += self._table("Opcode", lambda label, place: label, rows)
-        lines += self._table("Line", lambda label, place: f"{place.source.name}:{place.line}", rows)
+        by_line = self._totals(lambda label, place: f"{place.source.name}:{place.line}")
+        for title, totals in (("Opcode", self.by_opcode()), ("Line", by_line)):
+            lines += ["", f"{'Seconds':>9} {'Instructions':>12}  {title}"]
+            lines += (f"{seconds:9.3f} {count:12,}  {name}" for seconds, count, name in totals[:rows])
         return "\n".join(lines)
 
-    def _table(self, title: str, name_of: Callable[[str, Place], str], rows: int) -> list[str]:
+    def by_opcode(self) -> list[Total]:
+        return self._totals(lambda label, place: label)
+
+    def _totals(self, name_of: Callable[[str, Place], str]) -> list[Total]:
+        """The longest first."""
         groups = defaultdict(list)
-        for counter in self._counters:
+        for counter in self.counters:
             for label, total in counter.totals.items():
                 if total[1]:
                     groups[name_of(label, counter.place)].append(total)
-        totals = [(*map(sum, zip(*group, strict=True)), name) for name, group in groups.items()]
-        table = [f"{seconds:9.3f} {count:12,}  {name}" for seconds, count, name in sorted(totals, reverse=True)[:rows]]
-        return ["", f"{'Seconds':>9} {'Instructions':>12}  {title}", *table]
+        sums = ((*map(sum, zip(*group, strict=True)), name) for name, group in groups.items())
+        return sorted(map(Total._make, sums), reverse=True)

@@ -24,7 +24,7 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
     try:
         places.open(inputs, linker.namespace.switch)
         outputs = {}
-        for at, value in enumerate(linker.link(function)(*inputs)):
+        for at, value in enumerate(linker.link(function, True)(*inputs)):
             outputs[function.results[at].name] = value if type(value) is np.ndarray else to_python(value)
         return outputs
     except Exception as error:

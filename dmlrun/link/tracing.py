@@ -16,7 +16,7 @@ _LITERAL = kinds.INT | kinds.BOOL | kinds.STR  # these enter a trace as their va
 
 def traced_run(main: plan.Function, linked: Callable[..., Any], dialect: str, scripted: bool) -> Callable[..., Any]:
     def run(*inputs: Any) -> Any:
-        named = {slot.name: value for slot, value in zip(main.parameters, inputs, strict=True)}
+        named = {slot.name: value for slot, value in zip(main.parameters, inputs, strict=True) if value is not None}
         Tracer(session.current(), named, dialect, scripted)
         try:
             return linked(*inputs)

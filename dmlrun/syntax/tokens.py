@@ -42,9 +42,9 @@ class Token(NamedTuple):
 class Tokens:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._tokens = self._scan()
+        self.all = self._scan()
         self._position = 0
-        self.next = self._tokens[0]
+        self.next = self.all[0]
 
     def _scan(self) -> list[Token]:
         tokens = []
@@ -61,13 +61,13 @@ class Tokens:
         return [*tokens, end, end, end]
 
     def peek(self, ahead: int) -> Token:
-        return self._tokens[self._position + ahead]
+        return self.all[self._position + ahead]
 
     def take(self) -> Token:
         token = self.next
         if token.kind != "end":
             self._position += 1
-            self.next = self._tokens[self._position]
+            self.next = self.all[self._position]
         return token
 
     def skip(self, *kinds: str) -> bool:
@@ -95,5 +95,5 @@ class Tokens:
 
     def place_from(self, offset: int) -> Place:
         """From `offset` to the end of the last token taken."""
-        last = self._tokens[self._position - 1]
+        last = self.all[self._position - 1]
         return Place(self.source, offset, last.offset + len(last.text) - offset)

@@ -1,0 +1,52 @@
+"""Values in the forms that the `systemds` package takes and gives."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dmlrun.exchange import from_python, to_python
+from dmlrun_runtime.storage import dense
+from dmlrun_runtime.values import Value, is_sparse
+
+
+def to_engine(name: str, data: Any) -> Value:
+    """The package keeps numbered columns as names, and casts an array of objects or text to numbers."""
+    if isinstance(data, pd.DataFrame | pd.Series):
+        data = pd.DataFrame(data).rename(columns=str)
+    elif isinstance(data, np.ndarray) and data.dtype.kind in "OSU":
+        data = data.astype(np.float64)
+    return from_python(name, data)
+
+
+def to_caller(value: Value, others: Sequence[Value]) -> Any:
+    """A matrix is dense, and shares no cells with `others`, so the caller may write to it."""
+    value = to_python(value)
+    if isinstance(value, pd.DataFrame):
+        return _with_numpy_columns(value)
+    if isinstance(value, list):
+        return [to_caller(item, [*others, *value[:at]]) for at, item in enumerate(value)]
+    if isinstance(value, dict):
+        return dict(zip(value, to_caller([*value.values()], others), strict=True))
+    if is_sparse(value):
+        return dense(value)
+    if isinstance(value, np.ndarray):
+        is_shared = any(type(other) is np.ndarray and np.may_share_memory(value, other) for other in others)
+        return value.copy() if is_shared or not value.flags.writeable else value
+    return value
+
+
+def _with_numpy_columns(table: Any) -> Any:
+    plain = pd.DataFrame({at: _plain(column) for at, (_, column) in enumerate(table.items())}, index=table.index)
+    plain.columns, plain.attrs = table.columns, table.attrs
+    return plain
+
+
+def _plain(column: Any) -> Any:
+    """Integers and booleans stay nullable only if a cell is missing."""
+    if isinstance(column.dtype, pd.StringDtype):
+        return column.to_numpy(object, na_value=None)
+    return column if column.hasnans else column.to_numpy(getattr(column.dtype, "numpy_dtype", None))

@@ -1,0 +1,107 @@
+"""Runs a script that the `systemds` package wrote. It marks its inputs with `read` and its outputs with `write`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from functools import cache, lru_cache
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from systemds.operator import Frame
+from systemds.script_building import DMLScript
+
+from dmlrun.compat.conversions import to_caller, to_engine
+from dmlrun.compiler.modules import Modules
+from dmlrun.compiler.unit import Compilation
+from dmlrun.link.failures import deep_recursion
+from dmlrun.link.profile import Profile
+from dmlrun.program import Executable
+from dmlrun.syntax import tree
+from dmlrun.syntax.statements import parse_script
+from dmlrun_runtime.errors import DMLError, Source
+from dmlrun_runtime.kinds import Kinds
+from dmlrun_runtime.placement import Places
+from dmlrun_runtime.values import kind_of
+
+_HEAVY_HITTERS = 10
+
+
+class Outcome(NamedTuple):
+    values: dict[str, Any]
+    lineage: str | list[str]  # one trace, or one for each of several outputs
+    statistics: str
+
+
+def execute(
+    script: DMLScript,
+    lineage: bool,
+    statistics: bool,
+    seed: int | None,
+    places: Places,
+    output: Callable[[str], object] | None,
+) -> Outcome:
+    started, profile = perf_counter(), Profile() if statistics else None
+    text, names = script.dml_script, tuple(script.out_var_name)
+    try:
+        data = {name: n._pd_dataframe if isinstance(n, Frame) else n._np_array for name, n in script.inputs.items()}
+        inputs = [to_engine(name, each) for name, each in data.items()]
+        is_reusable = not profile and "source(" not in text  # a sourced file may have changed
+        input_kinds = tuple(zip(data, map(kind_of, inputs), strict=True))
+        executable = (_remembered if is_reusable else _compile)(text, input_kinds, names, lineage, profile)
+        compiled = perf_counter()
+        results = executable.run(inputs, seed, places, output)
+    except DMLError as error:
+        error.__class__ = _also_runtime_error(type(error))
+        raise
+    traces = [results.pop(_trace_of(name)) for name in names if lineage]
+    return Outcome(
+        to_caller(results, inputs),
+        traces[0] if len(traces) == 1 else traces,
+        _report(profile, compiled - started, perf_counter() - compiled) if profile else "",
+    )
+
+
+@cache
+def _also_runtime_error(kind: type[DMLError]) -> type[DMLError]:
+    """Programs written for the package catch RuntimeError."""
+    return type(kind.__name__, (kind, RuntimeError), {"__module__": kind.__module__})
+
+
+def _compile(
+    text: str, inputs: tuple[tuple[str, Kinds], ...], outputs: tuple[str, ...], lineage: bool, profile: Profile | None
+) -> Executable:
+    traces = [_trace_of(name) for name in outputs if lineage]
+    asking = "".join(f"{trace} = lineage({name})\n" for trace, name in zip(traces, outputs, strict=False))
+    source, given = Source("<script>", text + asking), dict(inputs)
+    with deep_recursion():
+        script = parse_script(source)
+        body = tuple(each for each in script.body if not _is_marker(each, given, outputs))
+        return Executable(
+            Compilation(Modules(source, script._replace(body=body)), given, [*outputs, *traces], {}), profile
+        )
+
+
+_remembered = lru_cache(maxsize=32)(_compile)
+
+
+def _trace_of(name: str) -> str:
+    return f"{name}_lineage"
+
+
+def _is_marker(statement: tree.Statement, inputs: Collection[str], outputs: Collection[str]) -> bool:
+    match statement:
+        case tree.Assign(targets=[tree.Name(name=name)], value=tree.Call(name="read")):
+            return name in inputs
+        case tree.Assign(value=tree.Call(name="write", arguments=[tree.Argument(value=tree.Name(name=name)), _])):
+            return name in outputs
+    return False
+
+
+def _report(profile: Profile, compiling: float, running: float) -> str:
+    """Under SystemDS's headings, which programs search for."""
+    times = {"elapsed": compiling + running, "compilation": compiling, "execution": running}
+    lines = ["SystemDS Statistics:", *(f"Total {name} time:\t\t{seconds:.3f} sec." for name, seconds in times.items())]
+    lines += ["Heavy hitter instructions:", f"{'#':>3}  {'Instruction':<20} {'Time(s)':>8} {'Count':>8}"]
+    for rank, (seconds, count, name) in enumerate(profile.by_opcode()[:_HEAVY_HITTERS], 1):
+        lines.append(f"{rank:3}  {name:<20} {seconds:8.3f} {count:8}")
+    return "\n".join([*lines, "", ""])

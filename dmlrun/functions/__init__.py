@@ -1,0 +1,56 @@
+"""DML functions as Python functions: those of SystemDS's library, and those of any file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from dmlrun.compiler import library
+from dmlrun.compiler.modules import Definition, Modules
+from dmlrun.functions.calling import Variant, python_function
+from dmlrun.functions.describing import heading_of, python_name
+from dmlrun.program import Arguments, scalar_arguments
+from dmlrun.syntax.statements import parse_script
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import FileError, Source
+from dmlrun_runtime.sources import read_source
+
+_NO_SCRIPT = Source("<python>", "")
+
+
+def source(path: str | os.PathLike[str], *, args: Arguments = ()) -> ModuleType:
+    """A module with the functions of a DML file, which may be one of the library's, such as "nn/layers/relu.dml".
+
+    As with DML's own `source`, the file's other statements do not run. `args` gives its $arguments.
+    """
+    path, arguments = os.fspath(path), scalar_arguments(args)
+    if os.path.exists(path):
+        text = read_source(Path(path))
+        modules = Modules(text, parse_script(text)._replace(body=()))
+        home = modules.main
+    else:
+        modules = Modules(_NO_SCRIPT)
+        home = modules.file(path, library_first=False)
+    functions = home.script.functions
+    if not functions:
+        raise FileError(f"{path} defines no function", "dmlrun.run and dmlrun.compile take a whole script")
+    module = ModuleType(Path(path).stem, heading_of(next(iter(functions.values())).place.source))
+    for name, function in functions.items():
+        variant = Variant(modules, Definition(home, function), arguments)
+        setattr(module, python_name(name), python_function(name, module.__name__, [variant]))
+    module.__all__ = [*map(python_name, functions)]  # type: ignore[attr-defined]
+    return module
+
+
+def library_function(name: str) -> Callable[..., Any] | None:
+    """It may have a variant for each kind of first argument."""
+    if name not in library.function_names():
+        return None
+    modules = Modules(_NO_SCRIPT)
+    found = (modules.library_function(name, kind) for kind in (kinds.MATRIX, kinds.FRAME, kinds.SCALAR))
+    definitions = {each.function.name: each for each in found if each}
+    variants = [Variant(modules, definition, {}) for definition in definitions.values()]
+    return python_function(name, "dmlrun.library", variants) if variants else None

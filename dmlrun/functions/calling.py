@@ -1,0 +1,133 @@
+"""A call of a DML function from Python: its arguments in, and its results out."""
+
+from __future__ import annotations
+
+import os
+from collections import namedtuple
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from dmlrun import plan
+from dmlrun.compiler.modules import Definition, Modules
+from dmlrun.compiler.unit import Compilation
+from dmlrun.exchange import from_python
+from dmlrun.functions.describing import docstring_of, python_name, signature_of
+from dmlrun.link.failures import deep_recursion
+from dmlrun.link.support import as_declared
+from dmlrun.program import Executable
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import ArgumentError, DMLError, KindError, did_you_mean
+from dmlrun_runtime.placement import Places
+from dmlrun_runtime.values import Scalar, Value, kind_of
+
+
+class CallError(ArgumentError, TypeError):
+    """Arguments that do not fit a function's signature."""
+
+
+class Variant:
+    """One DML function. It is compiled when it is first called."""
+
+    def __init__(self, modules: Modules, definition: Definition, arguments: Mapping[str, Scalar]) -> None:
+        self.function = function = definition.function
+        self.signature = signature_of(function)
+        self._modules = modules
+        self._namespace = definition.module.namespace
+        self._arguments = arguments
+        names = zip((each.name for each in function.parameters), self.signature.parameters, strict=True)
+        self._positions = {name: at for at, both in enumerate(names) for name in both}
+        self._results = namedtuple("Results", [python_name(each.name) for each in function.results], rename=True)  # type: ignore[misc]
+
+    @cached_property
+    def _compiled(self) -> tuple[Executable, plan.Function]:
+        with deep_recursion():
+            compilation = Compilation(self._modules, {}, (), self._arguments)
+            function = compilation.function(self._namespace, self.function.name)
+            compilation.compile_reached(library_too=False)
+        return Executable(compilation), function
+
+    def bind(self, name: str, positional: Sequence[Any], named: Mapping[str, Any]) -> list[Any]:
+        """An argument for each parameter, with None for one that is left to its default."""
+        count = len(self.function.parameters)
+        if len(positional) > count:
+            raise CallError(f"{name}() takes {count} argument{'s' * (count != 1)}, but is given {len(positional)}")
+        given = [*positional, *[None] * (count - len(positional))]
+        for key, value in named.items():
+            if (at := self._positions.get(key)) is None:
+                known = self.signature.parameters
+                hint = did_you_mean(key, known) or f"it takes {', '.join(known) or 'none'}"
+                raise CallError(f"{name}() has no parameter {key}", hint)
+            if given[at] is not None:
+                raise CallError(f"{name}() is given {key} twice")
+            given[at] = value
+        return given
+
+    def call(self, name: str, given: list[Any], seed: int | None, places: Places) -> Any:
+        executable, function = self._compiled
+        for at, slot in enumerate(function.parameters):
+            if given[at] is not None:
+                given[at] = _argument(given[at], slot, name)
+            elif slot.default is None:
+                raise CallError(f"{name}() needs the argument {python_name(slot.name)}")
+        results = executable.run(given, seed, places, None, function).values()
+        return self._results(*results) if len(results) > 1 else next(iter(results), None)
+
+
+def python_function(name: str, module: str, variants: Sequence[Variant], **options: Any) -> Callable[..., Any]:
+    """A plain function, so that help(), inspect and editors treat it as any other."""
+    first = variants[0]
+    seed, gpu, exec = options.get("seed"), options.get("gpu", False), options.get("exec", "hybrid")
+
+    def function(*positional: Any, **named: Any) -> Any:
+        variant = _choose(name, variants, positional, named) if len(variants) > 1 else first
+        return variant.call(name, variant.bind(name, positional, named), seed, Places(gpu, exec))
+
+    def using(*, seed: int | None = seed, gpu: bool | str = gpu, exec: str = exec) -> Callable[..., Any]:
+        """The same function, run with these options of `dmlrun.run`."""
+        return python_function(name, module, variants, seed=seed, gpu=gpu, exec=exec)
+
+    others = [f"Also: {name}{other.signature}" for other in variants[1:]]
+    function.__name__ = function.__qualname__ = python_name(name)
+    function.__module__ = module
+    function.__doc__ = "\n\n".join(filter(None, [docstring_of(first.function), *others])) or None
+    vars(function).update(__signature__=first.signature, using=using)
+    return function
+
+
+def _choose(name: str, variants: Sequence[Variant], positional: Sequence[Any], named: Mapping[str, Any]) -> Variant:
+    """By the kind of the first argument, as a script does."""
+    for variant in variants:
+        with suppress(DMLError):
+            leading = variant.function.parameters[0]
+            if kind_of(from_python(leading.name, variant.bind(name, positional, named)[0])) & leading.kinds:
+                return variant
+    return variants[0]
+
+
+def _argument(given: Any, slot: plan.Slot, function: str) -> Value:
+    """The declared type says what a table, an array or a Python list is meant as."""
+    what = f"the argument {slot.name} of {function}()"
+    if isinstance(given, list | tuple) and slot.declared & kinds.BLOCK:
+        try:
+            given = np.array(given, np.float64)
+        except (TypeError, ValueError):
+            raise KindError(f"{what} must be a matrix, found a list that is not rows of numbers") from None
+    elif slot.declared == kinds.FRAME and isinstance(given, np.ndarray) and given.ndim in (1, 2):
+        import pandas as pd
+
+        given = pd.DataFrame(given)
+    elif slot.declared == kinds.STR and isinstance(given, os.PathLike):
+        given = os.fspath(given)
+    value = from_python(slot.name, given)
+    if kind_of(value) == kinds.FRAME and slot.declared & kinds.BLOCK:
+        from dmlrun_runtime.frames.casts import to_matrix
+
+        try:
+            return to_matrix(value)
+        except DMLError as error:
+            raise KindError(f"{what} must be a matrix: {error.message}", "encode text columns first") from None
+    return as_declared(value, slot.declared, what)

@@ -1,0 +1,23 @@
+"""SystemDS's algorithms as Python functions: `from dmlrun.library import lm`. `dir()` lists them."""
+
+from __future__ import annotations
+
+from typing import Any as _Any
+
+from dmlrun.compiler import library as _files
+from dmlrun.functions import library_function as _library_function
+from dmlrun_runtime.errors import did_you_mean as _did_you_mean
+
+
+def __getattr__(name: str) -> _Any:
+    if name == "__all__":
+        return __dir__()
+    if not name.startswith("_") and (function := _library_function(name)):
+        return globals().setdefault(name, function)
+    if not name.startswith("_") and not _files.is_installed():
+        raise ImportError(_files.INSTALL_HINT)  # `from ... import` would hide the text of an AttributeError
+    raise AttributeError(f"SystemDS's library has no function {name}; {_did_you_mean(name, __dir__())}".rstrip("; "))
+
+
+def __dir__() -> list[str]:
+    return sorted(_files.function_names())

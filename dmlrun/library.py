@@ -20,4 +20,6 @@ def __getattr__(name: str) -> _Any:
 
 
 def __dir__() -> list[str]:
-    return sorted(_files.function_names())
+    """A few files define no function of their own name."""
+    texts = {name: _files.find(f"builtin/{name}.dml") for name in _files.function_names()}
+    return sorted(name for name, found in texts.items() if found and f"_{name}" in found[1])

@@ -7,6 +7,8 @@ import os
 import sys
 from typing import NoReturn
 
+from dmlrun import interrupts
+
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 _KEPT_BYTES = 2**28
 _LARGEST_REUSED = 2**25  # the most that glibc allows
@@ -24,9 +26,12 @@ def _keep_freed_memory() -> None:
 def run() -> NoReturn:
     gc.set_threshold(100_000)  # imports and graphs make many objects and almost no cycles
     _keep_freed_memory()
-    from dmlrun.cli import main
+    try:
+        from dmlrun.cli import main
 
-    status = main()
+        status = main(owns_process=True)
+    except KeyboardInterrupt:  # before the command had begun, or again as it was ending
+        status = interrupts.STATUS
     if sys.flags.dev_mode or sys.gettrace() or sys.getprofile():
         sys.exit(status)
     # Every file is closed and standard output flushed, so freeing each object first would only take time.

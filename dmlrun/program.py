@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from dmlrun import plan
 from dmlrun.compiler.binding import Given, bind
@@ -38,6 +38,7 @@ class Executable:
 
     def __init__(self, compilation: Compilation, profile: Profile | None = None, tracing: bool = False) -> None:
         self.compilation = compilation
+        self.profile = profile
         tracing = tracing or scripts_ask_for_lineage(compilation.modules.own_sources)
         self._linker = Linker(
             _DIALECT,
@@ -66,6 +67,20 @@ class Executable:
             compilation.compile_reached(library_too=True)
             return explain(compilation.main, compilation.functions.values(), compilation.rewrites)
 
+    def draw(self) -> Any:
+        """With the script's own functions, and those of the library that a profile has seen run."""
+        from dmlrun.drawing import draw
+
+        compilation = self.compilation
+        ran = {id(counter.step) for counter in self.profile.counters} if self.profile else set()
+        functions = [
+            function
+            for function in compilation.functions.values()
+            if not compilation.modules[function.namespace].in_library or ran & {*map(id, plan.steps(function.body))}
+        ]
+        with deep_recursion():
+            return draw([compilation.main, *functions], self.profile)
+
     def _find_function(self, text: str, arguments: Sequence[Value]) -> UserFunction:
         function = self.compilation.function_by_text(text, kind_of(arguments[0]) if arguments else 0)
         slots = function.parameters
@@ -85,6 +100,14 @@ class Executable:
 
         results = tuple(slot.name for slot in function.results)
         return UserFunction(function.name, names, tuple(slot.declared for slot in slots), results, call)
+
+
+class Timed(NamedTuple):
+    """What `Program.profile` gives."""
+
+    outputs: dict[str, Any]
+    report: str  # as the command's -stats
+    draw: Callable[[], Any]  # gives the plan, with the times, as a graphviz.Digraph
 
 
 class Program:
@@ -124,6 +147,24 @@ class Program:
     def explain(self) -> str:
         """The plan for the kinds of input that were last compiled for."""
         return next(reversed(self._executables.values())).explain()
+
+    def draw(self) -> Any:
+        """That plan as a `graphviz.Digraph`."""
+        return next(reversed(self._executables.values())).draw()
+
+    def profile(
+        self,
+        inputs: Mapping[str, Any] | None = None,
+        *,
+        seed: int | None = None,
+        gpu: bool | str = False,
+        exec: str = "hybrid",
+    ) -> Timed:
+        """As `run`, but it times each instruction."""
+        values, places, profile = self._values(inputs or {}), Places(gpu, exec), Profile()
+        executable = Executable(self.compilation((*map(kind_of, values),)), profile)
+        profile.start_run()
+        return Timed(executable.run(values, seed, places), profile.report(places), executable.draw)
 
     def executable(self, input_kinds: tuple[Kinds, ...]) -> Executable:
         """A plan is for the kinds of its inputs, and serves every shape and sparsity."""

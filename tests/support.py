@@ -2,6 +2,8 @@
 
 import contextlib
 import io
+import sys
+import tempfile
 
 import numpy as np
 import pandas as pd
@@ -30,6 +32,23 @@ def printed(script, inputs=None, **options):
 def value_of(expression, **inputs):
     """The value of a DML expression of the inputs."""
     return dmlrun.run(f"result = {expression}", inputs, ["result"])["result"]
+
+
+@contextlib.contextmanager
+def ipython():
+    """A shell that keeps no history, and leaves the process as it was."""
+    from IPython.core.interactiveshell import InteractiveShell
+    from traitlets.config import Config
+
+    main, config = sys.modules["__main__"], Config({"HistoryManager": {"enabled": False}})
+    with tempfile.TemporaryDirectory() as folder:
+        shell = InteractiveShell.instance(config=config, ipython_dir=folder)
+        try:
+            yield shell
+        finally:
+            shell.cleanup()
+            InteractiveShell.clear_instance()
+            sys.modules["__main__"] = main
 
 
 def dense(x):

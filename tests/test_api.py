@@ -1,6 +1,9 @@
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pytest
 import scipy.sparse
 
@@ -45,6 +48,52 @@ def test_a_program_serves_any_kind_and_shape_from_any_thread(tmp_path):
         assert_same(list(pool.map(lambda x: program.run({"x": x})["y"], values)), [2 * x for x in values])
     with pytest.raises(dmlrun.DMLError, match="needs the input x"):
         program.run({"X": 1})
+
+
+@pytest.mark.parametrize(
+    "make",
+    [np.asarray, np.asfortranarray, lambda x: x[::2, ::-1], lambda x: x[:, 0], lambda x: np.broadcast_to(x[0], (3, 4))],
+    ids=["plain", "fortran", "strided", "one-dimensional", "read-only"],
+)
+def test_a_float64_matrix_is_not_copied_and_never_changed(make):
+    x = make(np.arange(24.0).reshape(6, 4))
+    before = x.copy()
+    results = dmlrun.run("same = X; X[1, 1] = -1; for (i in 1:2) X[i, 1] = -i", {"X": x}, ["same", "X"])
+    assert np.shares_memory(results["same"], x)
+    assert results["X"][:2, 0].tolist() == [-1, -2]
+    assert np.array_equal(x, before)
+
+
+class Foreign:
+    """A table of another library, such as Polars."""
+
+    def __arrow_c_stream__(self, requested_schema=None):
+        return pa.table({"a": [1.0, 2.0]}).__arrow_c_stream__(requested_schema)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        pd.Series([1, 2]),
+        pa.table({"a": [1, 2]}),
+        pa.record_batch({"a": [1, 2]}),
+        pa.array([1, 2]),
+        pa.chunked_array([[1], [2]]),
+        pa.Tensor.from_numpy(np.array([1, 2])),
+        Foreign(),
+    ],
+    ids=lambda table: type(table).__name__,
+)
+def test_columns_come_from_pandas_and_arrow(table):
+    assert_same(value_of("as.matrix(x)", x=table), np.array([[1.0], [2.0]]))
+
+
+def test_a_run_leaves_the_callers_settings_alone():
+    before = sys.getrecursionlimit(), np.geterr()
+    assert value_of("sum(x / 0)", x=np.ones(2)) == np.inf
+    with pytest.raises(dmlrun.DMLError):
+        value_of("x %*% x", x=np.ones(2))
+    assert (sys.getrecursionlimit(), np.geterr()) == before
 
 
 def test_mistakes_show_at_compile_time():

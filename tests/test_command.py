@@ -1,11 +1,16 @@
+import io
+import re
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
 from codegen.spec import ROOT
 from dmlrun.cli import main
+from dmlrun.config import read_settings
+from dmlrun_runtime.status import LINE
 
 
 @pytest.fixture
@@ -64,11 +69,66 @@ def test_what_cannot_run_says_why(command, arguments, phrase):
     assert phrase in complaint
 
 
+def test_a_script_may_be_named_without_a_flag_or_piped(command, tmp_path, monkeypatch):
+    (tmp_path / "a.dml").write_text("print($n)")
+    assert command(str(tmp_path / "a.dml"), "-nvargs", "n=1") == (0, "1\n", "")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"if (FALSE) print(1)\nelse print(2)\n")))
+    assert command() == (0, "2\n", "")
+
+
+def test_help_and_version(command, capsys):
+    assert command("--version") == (0, f"dmlrun {version('dmlrun')}\n", "")
+    with pytest.raises(SystemExit, match="0"):
+        main(["-help"])
+    listed = set(re.findall(r"^  (-[\w-]+)", capsys.readouterr().out, re.MULTILINE))
+    manual = set(re.findall(r"`(-[\w-]+)", (ROOT / "docs" / "command.md").read_text(encoding="utf-8")))
+    assert "-nvargs" in listed
+    assert listed - manual == set()
+
+
+def settings(folder, **values):
+    lines = (f"<sysds.{name}>{value}</sysds.{name}>" for name, value in values.items())
+    (folder / "c.xml").write_text(f"<root>{''.join(lines).replace('_', '.')}</root>")
+    return folder / "c.xml"
+
+
+def test_what_does_not_apply_is_named_once_unless_quiet(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(LINE, "quiet", False)
+    flags = ("-s", "print(1)", "-debug", "-config", str(settings(tmp_path, scratch="x", optlevel=2)))
+    assert command(*flags) == (
+        0,
+        "1\n",
+        "dmlrun: these settings do not apply, and are ignored: -debug, sysds.scratch\n",
+    )
+    assert command(*flags, "--quiet") == (0, "1\n", "")
+
+
+def test_settings_that_can_apply_do(command, tmp_path):
+    flags = ("-s", "X = seq(1, 3); print(sum(t(X) %*% X))", "-explain", "-config")
+    assert "# rewrite" not in command(*flags, str(settings(tmp_path, optlevel=0)))[2]
+    assert "sysds.optlevel must be a level" in command(*flags, str(settings(tmp_path, optlevel="high")))[2]
+    path = settings(
+        tmp_path, gpu_availableGPUs="1-3", local_spark="true", local_spark_number_threads=3, localtmpdir="t"
+    )
+    wanted = {"CUDA_VISIBLE_DEVICES": "1,2,3", "MASTER": "local[3]", "SPARK_LOCAL_DIRS": "t"}
+    assert read_settings(path).environment == wanted
+
+
+def test_serial_operations_hold_kernels_and_every_blas_to_one_thread(tmp_path):
+    code = f"""
+from dmlrun.cli import main
+main(["-s", "", "-config", {str(settings(tmp_path, cp_parallel_ops="false"))!r}])
+import scipy.linalg, threadpoolctl, dmlrun_runtime.parallel as parallel
+print({{parallel.cores(), *(each["num_threads"] for each in threadpoolctl.threadpool_info())}})
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "{1}\n"
+
+
 def test_a_small_script_loads_numpy_alone():
     script = "X = rand(rows=9, cols=3, seed=1); print(sum(solve(t(X) %*% X, t(X) %*% exp(X[,1]))))"
     code = f"import sys; from dmlrun.cli import main; main(['-s', {script!r}]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"scipy", "pandas", "pyarrow", "llvmlite", "yaml", "jinja2"} & set(loaded)
+    assert not {"scipy", "pandas", "pyarrow", "llvmlite", "yaml", "jinja2", "graphviz"} & set(loaded)
 
 
 def test_the_example_learns(command, tmp_path, monkeypatch):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from functools import cache, lru_cache
-from time import perf_counter
 from typing import Any, NamedTuple
 
 from systemds.operator import Frame
@@ -40,7 +39,7 @@ def execute(
     places: Places,
     output: Callable[[str], object] | None,
 ) -> Outcome:
-    started, profile = perf_counter(), Profile() if statistics else None
+    profile = Profile() if statistics else None
     text, names = script.dml_script, tuple(script.out_var_name)
     try:
         data = {name: n._pd_dataframe if isinstance(n, Frame) else n._np_array for name, n in script.inputs.items()}
@@ -48,16 +47,17 @@ def execute(
         is_reusable = not profile and "source(" not in text  # a sourced file may have changed
         input_kinds = tuple(zip(data, map(kind_of, inputs), strict=True))
         executable = (_remembered if is_reusable else _compile)(text, input_kinds, names, lineage, profile)
-        compiled = perf_counter()
+        if profile:
+            profile.start_run()
         results = executable.run(inputs, seed, places, output)
     except DMLError as error:
-        error.__class__ = _also_runtime_error(type(error))
+        error.__class__ = _also_runtime_error(type(error))  # type: ignore[arg-type]
         raise
     traces = [results.pop(_trace_of(name)) for name in names if lineage]
     return Outcome(
         to_caller(results, inputs),
         traces[0] if len(traces) == 1 else traces,
-        _report(profile, compiled - started, perf_counter() - compiled) if profile else "",
+        _report(profile) if profile else "",
     )
 
 
@@ -97,8 +97,9 @@ def _is_marker(statement: tree.Statement, inputs: Collection[str], outputs: Coll
     return False
 
 
-def _report(profile: Profile, compiling: float, running: float) -> str:
+def _report(profile: Profile) -> str:
     """Under SystemDS's headings, which programs search for."""
+    compiling, running = profile.seconds()
     times = {"elapsed": compiling + running, "compilation": compiling, "execution": running}
     lines = ["SystemDS Statistics:", *(f"Total {name} time:\t\t{seconds:.3f} sec." for name, seconds in times.items())]
     lines += ["Heavy hitter instructions:", f"{'#':>3}  {'Instruction':<20} {'Time(s)':>8} {'Count':>8}"]

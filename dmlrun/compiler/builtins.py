@@ -54,9 +54,8 @@ class Expander:
         if any(_names_are_labels(entry, given) for entry in BUILTINS[name]):
             return self.call(name, [argument._replace(name=None) for argument in given])
         if len({str(refusal.place) + refusal.message for refusal in refusals}) > 1:
-            forms = dict.fromkeys(f"{name}({', '.join(map(_usage, entry.parameters))})" for entry in BUILTINS[name])
             telling = max(reversed(refusals), key=lambda refusal: (isinstance(refusal, KindError), bool(refusal.place)))
-            telling.hint = telling.hint if "did you" in telling.hint else f"its forms are {', '.join(forms)}"
+            telling.hint = telling.hint if "did you" in telling.hint else f"its forms are {', '.join(forms_of(name))}"
             raise telling
         raise refusals[0]
 
@@ -181,6 +180,10 @@ def _check_guard(function: str, parameter: BuiltinParameter, value: Operand | Re
     if isinstance(value, Node) and value.kinds & ~parameter.kinds:
         found = kinds.in_words(value.kinds)
         raise KindError(f"{function}() needs {kinds.in_words(parameter.kinds)} for {parameter.name}, found {found}")
+
+
+def forms_of(name: str) -> list[str]:
+    return [*dict.fromkeys(f"{name}({', '.join(map(_usage, entry.parameters))})" for entry in BUILTINS[name])]
 
 
 def _usage(parameter: BuiltinParameter) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from dmlrun.compiler import library
 from dmlrun.compiler.modules import Definition, Modules
 from dmlrun.functions.calling import Variant, python_function
-from dmlrun.functions.describing import heading_of, python_name
+from dmlrun.functions.describing import docstring_of, heading_of, python_name
 from dmlrun.program import Arguments, scalar_arguments
 from dmlrun.syntax.statements import parse_script
 from dmlrun_runtime import kinds
@@ -40,7 +40,7 @@ def source(path: str | os.PathLike[str], *, args: Arguments = ()) -> ModuleType:
     module = ModuleType(Path(path).stem, heading_of(next(iter(functions.values())).place.source))
     for name, function in functions.items():
         variant = Variant(modules, Definition(home, function), arguments)
-        setattr(module, python_name(name), python_function(name, module.__name__, [variant]))
+        setattr(module, python_name(name), python_function(name, module.__name__, docstring_of(function), [variant]))
     module.__all__ = [*map(python_name, functions)]  # type: ignore[attr-defined]
     return module
 
@@ -53,4 +53,6 @@ def library_function(name: str) -> Callable[..., Any] | None:
     found = (modules.library_function(name, kind) for kind in (kinds.MATRIX, kinds.FRAME, kinds.SCALAR))
     definitions = {each.function.name: each for each in found if each}
     variants = [Variant(modules, definition, {}) for definition in definitions.values()]
-    return python_function(name, "dmlrun.library", variants) if variants else None
+    if not variants:
+        return None
+    return python_function(name, "dmlrun.library", heading_of(variants[0].function.place.source), variants)

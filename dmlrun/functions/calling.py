@@ -15,7 +15,7 @@ from dmlrun import plan
 from dmlrun.compiler.modules import Definition, Modules
 from dmlrun.compiler.unit import Compilation
 from dmlrun.exchange import from_python
-from dmlrun.functions.describing import docstring_of, python_name, signature_of
+from dmlrun.functions.describing import python_name, signature_of
 from dmlrun.link.failures import deep_recursion
 from dmlrun.link.support import as_declared
 from dmlrun.program import Executable
@@ -77,24 +77,30 @@ class Variant:
         return self._results(*results) if len(results) > 1 else next(iter(results), None)
 
 
-def python_function(name: str, module: str, variants: Sequence[Variant], **options: Any) -> Callable[..., Any]:
+def python_function(
+    name: str,
+    module: str,
+    doc: str,
+    variants: Sequence[Variant],
+    seed: int | None = None,
+    gpu: bool | str = False,
+    exec: str = "hybrid",
+) -> Callable[..., Any]:
     """A plain function, so that help(), inspect and editors treat it as any other."""
-    first = variants[0]
-    seed, gpu, exec = options.get("seed"), options.get("gpu", False), options.get("exec", "hybrid")
 
     def function(*positional: Any, **named: Any) -> Any:
-        variant = _choose(name, variants, positional, named) if len(variants) > 1 else first
+        variant = _choose(name, variants, positional, named) if len(variants) > 1 else variants[0]
         return variant.call(name, variant.bind(name, positional, named), seed, Places(gpu, exec))
 
     def using(*, seed: int | None = seed, gpu: bool | str = gpu, exec: str = exec) -> Callable[..., Any]:
         """The same function, run with these options of `dmlrun.run`."""
-        return python_function(name, module, variants, seed=seed, gpu=gpu, exec=exec)
+        return python_function(name, module, doc, variants, seed, gpu, exec)
 
     others = [f"Also: {name}{other.signature}" for other in variants[1:]]
     function.__name__ = function.__qualname__ = python_name(name)
     function.__module__ = module
-    function.__doc__ = "\n\n".join(filter(None, [docstring_of(first.function), *others])) or None
-    vars(function).update(__signature__=first.signature, using=using)
+    function.__doc__ = "\n\n".join([doc, *others]).strip() or None
+    vars(function).update(__signature__=variants[0].signature, using=using)
     return function
 
 
@@ -103,7 +109,8 @@ def _choose(name: str, variants: Sequence[Variant], positional: Sequence[Any], n
     for variant in variants:
         with suppress(DMLError):
             leading = variant.function.parameters[0]
-            if kind_of(from_python(leading.name, variant.bind(name, positional, named)[0])) & leading.kinds:
+            kind = kind_of(from_python(leading.name, variant.bind(name, positional, named)[0]))
+            if leading.kinds & (kinds.SCALAR if kind & kinds.SCALAR else kind):
                 return variant
     return variants[0]
 

@@ -79,21 +79,21 @@ def docstring_of(function: tree.Function) -> str:
     above = text[previous_end : function.place.offset]
     brace = next(number for number, token in enumerate(header) if token.kind == "{")
     inside = text[header[brace].offset + 1 : header[brace + 1].offset].strip()
-    return _last_comment(inside if inside.startswith("/*") else above)
+    return next(reversed(_comments(inside if inside.startswith("/*") else above)), "")
 
 
 def heading_of(source: Source) -> str:
-    """The comment that opens a file."""
-    return _last_comment(source.text[: _tokens(source)[0].offset])
+    """The comments that open a file."""
+    return "\n\n".join(_comments(source.text[: _tokens(source)[0].offset]))
 
 
-def _last_comment(space: str) -> str:
+def _comments(space: str) -> list[str]:
     """`space` is what lies between two tokens."""
     texts = []
     for block, lines in _COMMENT.findall(space):
         bare = re.sub(r"(?m)^[ \t]*\*+", "", block) if block else re.sub(r"(?m)^[ \t]*#+", "", lines)
         texts.append(_OTHER_API.sub("", dedent(_RULE.sub("", _LICENCE.sub("", bare)))).strip())
-    return next(filter(None, reversed(texts)), "")
+    return [*filter(None, texts)]
 
 
 @lru_cache(maxsize=1)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -22,11 +22,22 @@ class Origin(NamedTuple):
     calls: tuple[Call, ...] = ()
 
 
+class LoopSign(NamedTuple):
+    """How to tell, from the locals of its function, how far a loop has come."""
+
+    place: Place
+    keyword: str
+    span: str  # the local with its range, if it has one
+    position: Callable[[Mapping[str, Any]], int | None]  # in that range, or else a count of iterations
+    is_stretch: bool = False  # it runs part of the parfor around it
+
+
 class Listing(NamedTuple):
-    """What an error needs to know about one linked function."""
+    """What errors and progress need to know about one linked function."""
 
     function: str
     origins: list[Origin]  # by line
+    loops: list[tuple[LoopSign, ...]]  # around each line, outermost first
     variables: dict[str, str]  # the local of each DML variable
 
 
@@ -74,10 +85,11 @@ class Code:
     def __init__(self, namespace: Namespace, function: str) -> None:
         self.namespace = namespace
         self.constant = namespace.name
-        self.listing = Listing(function, [], {})
+        self.listing = Listing(function, [], [], {})
         self.origin = Origin(None)
         self._lines: list[str] = []
         self._indent = ""
+        self._loops: tuple[LoopSign, ...] = ()
         self._scratch = 0
 
     def local(self, variable: str) -> str:
@@ -95,6 +107,14 @@ class Code:
     def line(self, text: str) -> None:
         self._lines.append(self._indent + text)
         self.listing.origins.append(self.origin)
+        self.listing.loops.append(self._loops)
+
+    @contextmanager
+    def inside(self, loop: LoopSign) -> Iterator[None]:
+        around = self._loops
+        self._loops = (*around, loop._replace(is_stretch=bool(around) and around[-1].place is loop.place))
+        yield
+        self._loops = around
 
     @contextmanager
     def block(self, header: str) -> Iterator[None]:

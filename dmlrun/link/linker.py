@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
 
 from dmlrun import plan
 from dmlrun.link import support
-from dmlrun.link.code import Code, Namespace, Origin
+from dmlrun.link.code import Code, LoopSign, Namespace, Origin
 from dmlrun.link.fused import LEAST_CELLS, FusedOperator
 from dmlrun.link.kernel_calls import KernelCall, Setting, expression_of
 from dmlrun.link.profile import Counter, Profile
 from dmlrun.loops.hot import Clock, HotLoop
 from dmlrun.loops.linking import write_hand_over
-from dmlrun.loops.usage import iteration_cost
+from dmlrun.loops.usage import MATRIX_STEP, iteration_cost
 from dmlrun.sources import Variable, input_key, inputs_of, kinds_of, operand_source, outputs_of, singles, variables_in
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError, Place, UndefinedError
 
 FindFunction = Callable[[str, str], plan.Function]
+
+_SLOW_ITERATION = 2 * MATRIX_STEP
 
 
 def _no_functions(namespace: str, name: str) -> plan.Function:
@@ -136,9 +139,7 @@ class FunctionWriter:
                 case plan.If():
                     self._if(item)
                 case plan.While():
-                    with self._code.block("while True"), self._iteration(item, item.test.place):
-                        self._code.line(f"if not {self._condition(item.test)}: break")
-                        self._body(item.body)
+                    self._while(item)
                 case plan.For():
                     self._for(item)
 
@@ -167,6 +168,15 @@ class FunctionWriter:
             with code.block(f"if {pending}"):
                 self._body(item.otherwise)
 
+    def _while(self, item: plan.While) -> None:
+        """It counts its iterations, for progress, only where they far outweigh that."""
+        code = self._code
+        count, is_slow = code.scratch(), iteration_cost(item.body) >= _SLOW_ITERATION
+        header = f"for {count} in {code.call(itertools.count)}" if is_slow else "while True"
+        with self._loop(item, header, item.test.place, count):
+            code.line(f"if not {self._condition(item.test)}: break")
+            self._body(item.body)
+
     def _for(self, item: plan.For) -> None:
         code = self._code
         if item.parallel:
@@ -180,19 +190,29 @@ class FunctionWriter:
         bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
         variable, span = code.local(item.variable), code.scratch()
         code.line(f"{span} = {code.call(support.loop_range, *bounds)}")
-        with code.block(f"for {variable} in {span}"), self._iteration(item, item.place, variable, span):
+        with self._loop(item, f"for {variable} in {span}", item.place, variable, span):
             self._body(item.body)
 
     @contextmanager
-    def _iteration(self, loop: plan.While | plan.For, place: Place, *position: str) -> Iterator[None]:
+    def _loop(
+        self, loop: plan.While | plan.For, header: str, place: Place, variable: str, span: str = ""
+    ) -> Iterator[None]:
         """Around the body of a loop, which may move to machine code before any iteration."""
-        linker, outer = self._linker, self._clock
-        if linker.compiles_loops:
-            self._clock, self._code.origin = outer or Clock(), Origin(place)
-            hot = HotLoop(loop, self._clock, outer is None, linker.find, linker.link_now)
-            run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
-            write_hand_over(self._code, hot, run, self._clock, iteration_cost(loop.body), *position)
-        yield
+        code, linker, outer = self._code, self._linker, self._clock
+        clock = self._clock = outer or Clock()
+        hot = HotLoop(loop, clock, outer is None, linker.find, linker.link_now) if linker.compiles_loops else None
+
+        def position(variables: Mapping[str, Any]) -> int | None:
+            if hot and hot.running:
+                return hot.running.position if span else None
+            return value if type(value := variables.get(variable)) is int else None
+
+        code.origin = Origin(place)
+        with code.inside(LoopSign(place, "for" if span else "while", span, position)), code.block(header):
+            if hot:
+                run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
+                write_hand_over(code, hot, run, clock, iteration_cost(loop.body), *((variable, span) if span else ()))
+            yield
         self._clock = outer
 
     def _step(self, step: plan.Step) -> None:

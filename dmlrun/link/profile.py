@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from dmlrun.plan import Step
 from dmlrun_runtime.errors import Place
 from dmlrun_runtime.instructions.model import ExecType
+from dmlrun_runtime.placement import Places
 
 
 class Total(NamedTuple):
@@ -49,8 +50,18 @@ class Counter:
 
 
 class Profile:
+    """Make it before compiling, which it times too."""
+
     def __init__(self) -> None:
         self.counters: list[Counter] = []
+        self._made = self._run_started = perf_counter()
+
+    def start_run(self) -> None:
+        self._run_started = perf_counter()
+
+    def seconds(self) -> tuple[float, float]:
+        """Of compiling, and of the run so far."""
+        return self._run_started - self._made, perf_counter() - self._run_started
 
     def counter(self, step: Step) -> Counter:
         instruction = step.instruction
@@ -62,12 +73,15 @@ class Profile:
         self.counters.append(Counter("(compiled loop)", place))
         return self.counters[-1]
 
-    def report(self, compile_seconds: float, run_seconds: float, rows: int) -> str:
+    def report(self, places: Places, rows: int = 10) -> str:
+        compile_seconds, run_seconds = self.seconds()
         lines = [f"Compile time: {compile_seconds:.3f} s", f"Run time:     {run_seconds:.3f} s"]
         by_line = self._totals(lambda label, place: f"{place.source.name}:{place.line}")
         for title, totals in (("Opcode", self.by_opcode()), ("Line", by_line)):
             lines += ["", f"{'Seconds':>9} {'Instructions':>12}  {title}"]
             lines += (f"{seconds:9.3f} {count:12,}  {name}" for seconds, count, name in totals[:rows])
+        for back_end in places.started.values():
+            lines += ["", *back_end.report()]
         return "\n".join(lines)
 
     def by_opcode(self) -> list[Total]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Generator, Mapping
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from dmlrun import plan
-from dmlrun.loops.frame import Boxed, Held, Large, Number, Small
+from dmlrun.loops.frame import POLL_EVERY, POSITION, Boxed, Held, Large, Number, Small
 from dmlrun.loops.translation import POLL, Request, Translation
 from dmlrun.sources import outputs_of
 from dmlrun_runtime import kinds
@@ -24,6 +25,9 @@ from dmlrun_runtime.values import Value, kind_of
 _NAMES = vars(formulas) | vars(blocks) | vars(small)
 _TYPES: dict[float, Callable[[float], Value]] = {kinds.FLOAT: float, kinds.INT: to_int, kinds.BOOL: bool}
 _CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_int64)
+# The cost of the work is a rough estimate, so how much of it lies between two polls is adjusted by the clock.
+_FIRST_POLL, _LAST_POLL = 2.0**18, 2.0**28
+_SECONDS_BETWEEN_POLLS = 0.02
 
 
 class CompiledLoop:
@@ -32,6 +36,8 @@ class CompiledLoop:
         self._loop = from_source(translation.text, _NAMES)
         self._link = link
         self._linked: dict[int, Callable[..., Any]] = {}
+        self._poll_every = _FIRST_POLL
+        self.position = 0  # of a `for`, at the last poll
 
     def run(
         self, inputs: Mapping[str, Value], owned: set[str], span: range, names: list[str]
@@ -47,6 +53,7 @@ class CompiledLoop:
                     value = value.copy()
                 arrays += [value[:1, :1], *(stride // 8 for stride in value.strides), *value.shape]
             state.put(held, frame.slots[name], value)
+        state.space[POLL_EVERY], self.position = self._poll_every, span.start
         server = self._serve(state)
         next(server)
         callback = _CALLBACK(server.send)
@@ -63,8 +70,14 @@ class CompiledLoop:
     def _serve(self, state: _State) -> Generator[None, int, None]:
         """A generator, so that a Ctrl-C that came while native code ran is raised inside the `try`."""
         try:
+            polled = perf_counter()
             while True:
-                if (number := (yield)) != POLL:
+                if (number := (yield)) == POLL:
+                    seconds, polled = (now := perf_counter()) - polled, now
+                    growth = min(16.0, _SECONDS_BETWEEN_POLLS / (seconds or 1e-9))
+                    state.space[POLL_EVERY] = self._poll_every = min(max(self._poll_every * growth, 1.0), _LAST_POLL)
+                    self.position = int(state.space.item(POSITION))
+                else:
                     request = self.translation.requests[number]
                     function = self._linked.get(number) or self._linked.setdefault(number, self._link(_alone(request)))
                     results = function(*(state.get(*place) for place in request.inputs.values()))

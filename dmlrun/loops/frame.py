@@ -14,6 +14,8 @@ from dmlrun_runtime.kinds import Kinds
 from dmlrun_runtime.values import kind_of
 
 MOST_CELLS = 2**15  # of a matrix that the loop keeps in its own space
+# Cells of that space. 0 takes Python's answer, and 1 the nanoseconds that Python would have needed.
+POLL_EVERY, POSITION = 2, 3
 
 
 class Declined(Exception):
@@ -78,7 +80,7 @@ class Frame:
         self.lines: list[str] = []
         self.variables: dict[str, Held] = {}
         self.slots: dict[str, int] = {}  # of each variable's value and, after it, its tag: 0 while it is not set
-        self.cells = 2  # 0 takes Python's answer, and 1 the nanoseconds that Python would have needed
+        self.cells = POSITION + 1
         self.invariants: dict[str, int] = {}  # whole inputs that the loop never sets, with their present values
         self.pinned: dict[str, int] = {}  # those that the code is only right for
         self._indent = ""

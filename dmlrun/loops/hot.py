@@ -50,6 +50,7 @@ class HotLoop:
         self.outputs = [name for name in self.usage.assigned if not name.startswith("_")]
         # An inner loop waits longer, as compiling the outer one includes it.
         self.due = {"always": -1.0, "never": float("inf")}.get(Policy.mode, _COMPILING * (1 if is_outermost else 1.5))
+        self.running: CompiledLoop | None = None
         self._loop = loop
         self._clock = clock
         self._find = find
@@ -66,7 +67,11 @@ class HotLoop:
             self.wait()
             return None
         given_up = {name for name, is_owned in zip(self.updated, owned, strict=True) if is_owned}
-        results, saved = compiled.run(inputs, given_up, span, self.outputs)
+        self.running = compiled
+        try:
+            results, saved = compiled.run(inputs, given_up, span, self.outputs)
+        finally:
+            self.running = None
         self._balance = min(self._balance + saved - _ENTERING, _COMPILING)
         if self._balance < -_MOST_LOST and Policy.mode == "auto":
             self._balance = 0.0

@@ -9,7 +9,20 @@ from typing import Any, NamedTuple
 
 from dmlrun import plan, selection
 from dmlrun.loops import extents, usage
-from dmlrun.loops.frame import MOST_CELLS, Boxed, Declined, Frame, Held, Large, Number, Small, Unsupported, literal
+from dmlrun.loops.frame import (
+    MOST_CELLS,
+    POLL_EVERY,
+    POSITION,
+    Boxed,
+    Declined,
+    Frame,
+    Held,
+    Large,
+    Number,
+    Small,
+    Unsupported,
+    literal,
+)
 from dmlrun.loops.steps import WRITERS, Result, StepWriter, Update
 from dmlrun.sources import Constant, Single, Source, Variable, input_key, inputs_of, operand_source, outputs_of, singles
 from dmlrun_runtime import kinds
@@ -17,9 +30,8 @@ from dmlrun_runtime.errors import Call, DMLError
 from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.values import Value
 
-POLL = -1  # the request that only lets Python see a Ctrl-C
+POLL = -1  # the request that only lets Python see a Ctrl-C and show progress
 REQUEST_COST = 8000  # nanoseconds
-_POLL_EVERY = 2**28  # nanoseconds of the work's cost in Python
 _MOST_STEPS = 600
 _CASTS = {kinds.FLOAT: StepWriter.to_double, kinds.INT: StepWriter.to_integer, kinds.BOOL: StepWriter.to_boolean}
 
@@ -56,6 +68,7 @@ class Translation:
         self._steps = 0
         self._always = True  # whether every iteration of the innermost loop comes here
         self._gain = 0
+        self._position = ""  # of the outermost loop
         for at, (name, (likeness, value)) in enumerate(inputs.items()):
             self._declare_input(name, likeness, value, at, name not in used.assigned)
         self.inputs = dict(frame.variables)
@@ -93,7 +106,7 @@ class Translation:
             for name, slot in frame.slots.items()
             if _is_named(name)
         ]
-        lines = ["work, poll = 0, 0", *entry, *frame.lines, *leave, "space[1] = work"]
+        lines = [f"work, poll = 0, int(space[{POLL_EVERY}])", *entry, *frame.lines, *leave, "space[1] = work"]
         return "\n ".join([f"def loop(python, space, first, stop, step{parameters}) -> None:", *lines])
 
     def _body(self, body: plan.Body) -> None:
@@ -136,6 +149,7 @@ class Translation:
         changed = [self._prefix + name for name in usage.Usage((loop,)).assigned]
         self._forget(changed)
         counter, stop, stride = (frame.fresh("n") for _ in range(3))
+        self._position = self._position or (f"{counter} - {stride}" if isinstance(loop, plan.For) else "0")
         if isinstance(loop, plan.For):
             frame.line(f"{counter}, {stop}, {stride} = {bounds}")
         more = f"{counter} < {stop} if {stride} > 0 else {counter} > {stop}" if isinstance(loop, plan.For) else True
@@ -147,9 +161,10 @@ class Translation:
                 frame.line(f"if {self._test(loop.test)} == 0.0: break")
             self._body(loop.body)
             frame.line(f"work += {usage.iteration_cost(loop.body)}")
-            with frame.block(f"if work - poll > {_POLL_EVERY}"):
-                frame.line("poll = work")
+            with frame.block("if work > poll"):
+                frame.line(f"space[{POSITION}] = {self._position}")
                 self._ask(POLL)
+                frame.line(f"poll = work + int(space[{POLL_EVERY}])")
         self._forget(changed)
         if self._gain < 0:
             raise Declined

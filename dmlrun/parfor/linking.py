@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from dmlrun import plan
 from dmlrun.link import support
-from dmlrun.link.code import Code, Origin
+from dmlrun.link.code import Code, LoopSign, Origin
 from dmlrun.link.kernel_calls import expression_of
 from dmlrun.loops.usage import CELL_STEP, Usage, step_cost
 from dmlrun.parfor.loops import Loop
@@ -30,7 +30,7 @@ def write_parfor(
     parallel = item.parallel
     assert parallel is not None
     code.origin = Origin(item.place)
-    run, stretch = code.scratch(), code.scratch()
+    run, stretch, span = code.scratch(), code.scratch(), code.scratch()
     if parallel.is_worker:
         tasks, *inputs = map(code.local, parallel.inputs)
         code.line(f"{run} = {tasks}")
@@ -39,10 +39,17 @@ def write_parfor(
     else:
         loop = _loop(item, parallel, define, profiled)
         bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
-        code.line(f"{run} = {code.call(loop.start, code.call(support.loop_range, *bounds))}")
+        code.line(f"{span} = {code.call(support.loop_range, *bounds)}")
+        code.line(f"{run} = {code.call(loop.start, span)}")
     saved = dict(zip(parallel.restored, _captured(code, parallel.restored), strict=True))
     ends = [f"_{stretch}{end}" for end in ("first", "last", "step")]
-    with code.block(f"for {stretch} in {run}"):
+    counter = code.local(item.variable)
+
+    def position(variables: Mapping[str, Any]) -> int | None:
+        shared = getattr(variables.get(run), "position", None)
+        return next((each for each in (shared, variables.get(counter)) if type(each) is int), None)
+
+    with code.inside(LoopSign(item.place, "parfor", span, position)), code.block(f"for {stretch} in {run}"):
         _restore(code, {name: saved[name] for name in parallel.reset})
         if parallel.worker:
             with code.block(f"if {stretch} is None"):

@@ -37,6 +37,12 @@ class Run:
         self._values = self._rest = values
         self._stepping = stepping
         self._shares = shares
+        self._sharing: Sharing | None = None
+
+    @property
+    def position(self) -> int | None:
+        """While workers run the loop: the first iteration that has not been merged."""
+        return self._sharing.unmerged.start if self._sharing else None
 
     def __iter__(self) -> Iterator[Stretch | None]:
         here = session.current()
@@ -59,7 +65,9 @@ class Run:
         loop = self._loop
         if loop.job and all(result is not None for result in results):
             if crew := loop.pace.crew(_count(self._rest), inputs, results):
-                self._rest = Sharing(loop.job(), loop.pace, crew, self._stepping).run(self._rest, inputs, results)
+                self._sharing = Sharing(loop.job(), loop.pace, crew, self._stepping, self._rest)
+                self._rest = self._sharing.run(inputs, results)
+                self._sharing = None
         else:
             self._shares = False
         return self._values[-1]

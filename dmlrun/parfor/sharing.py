@@ -60,14 +60,15 @@ class Outcome(NamedTuple):
 
 
 class Sharing:
-    def __init__(self, job: Job, pace: Pace, crew: Crew, stepping: Stepping) -> None:
+    def __init__(self, job: Job, pace: Pace, crew: Crew, stepping: Stepping, values: range) -> None:
+        self.unmerged = values
         self._job = job
         self._pace = pace
         self._crew = crew
         self._stepping = stepping
         self._session = session.current()
 
-    def run(self, values: range, inputs: list[Value], results: list[Value]) -> range:
+    def run(self, inputs: list[Value], results: list[Value]) -> range:
         """Gives the iterations that are left for the plain loop."""
         from dmlrun.parfor.teams import Processes, Threads
 
@@ -75,23 +76,23 @@ class Sharing:
             self._serve(inputs, take, give)
 
         with parallel.serial_blas, (Processes if self._crew.forks else Threads)() as team:
-            return self._direct(team, team.start(self._crew.size, serve), values, results)
+            return self._direct(team, team.start(self._crew.size, serve), results)
 
-    def _direct(self, team: Team, idle: int, values: range, results: list[Value]) -> range:
+    def _direct(self, team: Team, idle: int, results: list[Value]) -> range:
         pace, crew = self._pace, self._crew
-        undealt = unmerged = values
+        undealt = self.unmerged
         ready: dict[int, Outcome] = {}  # by first iteration
         tasks, done, trial = 0, 0, _TRIAL_SECONDS[crew.forks]
         dealing, working, started = True, 0.0, perf_counter()
-        while unmerged:
+        while self.unmerged:
             while dealing and idle and undealt and len(ready) < _TASKS_AHEAD * crew.size:
                 length = pace.task_length(len(undealt[: 2**62]), crew)
                 team.send(undealt[:length])
                 undealt, idle = undealt[length:], idle - 1
-            if outcome := ready.pop(unmerged[0], None):
+            if outcome := ready.pop(self.unmerged[0], None):
                 self._replay(outcome, results)
-                unmerged = unmerged[len(outcome.task) :]
-            elif unmerged == undealt and done:
+                self.unmerged = self.unmerged[len(outcome.task) :]
+            elif self.unmerged == undealt and done:
                 break
             elif outcome := team.receive():
                 ready[outcome.task[0]] = outcome
@@ -101,11 +102,11 @@ class Sharing:
                     dealing = pace.still_pays(crew, done, seconds)
             else:  # the system has no room for the workers, or has ended one
                 pace.give_up(crew)
-                return unmerged
+                return self.unmerged
         if dealing:
             pace.still_pays(crew, done, perf_counter() - started)
             pace.finish(done, working)
-        return unmerged
+        return self.unmerged
 
     def _replay(self, outcome: Outcome, results: list[Value]) -> None:
         merges, targets = self._job.merges, self._job.targets

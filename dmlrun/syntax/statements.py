@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import copy
+
 from dmlrun.syntax import tree
 from dmlrun.syntax.expressions import CONSTANTS, ExpressionParser, string_value
 from dmlrun_runtime import kinds
@@ -28,6 +30,11 @@ def parse_script(source: Source) -> tree.Script:
     return _ScriptParser(source).script()
 
 
+def parse_cell(source: Source) -> tuple[tree.Script, tree.Expression | None]:
+    """What is typed at a prompt or in a notebook may end with an expression, to be shown."""
+    return _ScriptParser(source).cell()
+
+
 class _ScriptParser(ExpressionParser):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
@@ -41,6 +48,27 @@ class _ScriptParser(ExpressionParser):
         body = self._statements()
         self.tokens.expect("end", "a statement")
         return tree.Script(tuple(self._imports), self._functions, body)
+
+    def cell(self) -> tuple[tree.Script, tree.Expression | None]:
+        body, last = [], None
+        while self.tokens.next.kind != "end" and (last := self._last_expression()) is None:
+            if statement := self._statement():
+                body.append(statement)
+        return tree.Script(tuple(self._imports), self._functions, tuple(body)), last
+
+    def _last_expression(self) -> tree.Expression | None:
+        tokens, start = self.tokens, self.tokens.next
+        if start.kind in ("[", ";", "if", "for", "parfor", "while") or start.text in ("source", "setwd"):
+            return None
+        rest = copy(self)
+        rest.tokens = copy(tokens)
+        try:
+            expression = rest.expression()
+        except ParseError:
+            if tokens.peek(1).kind == "(":  # a call is also a statement, and another may follow it
+                return None
+            raise
+        return expression if rest.tokens.next.kind == "end" else None
 
     def _statements(self) -> tree.Body:
         body = []

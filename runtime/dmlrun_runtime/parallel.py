@@ -20,11 +20,22 @@ WORK_PER_THREAD = 2**17  # cells; less than this takes no longer than waking a t
 
 _POOL_NAME = "dmlrun-kernels"
 _thread = threading.local()
+_most_cores = sys.maxsize
 
 
 @cache
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    present = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(present, _most_cores)
+
+
+def limit_cores(most: int) -> None:
+    """For the whole process, before any kernel has run. The variables reach the libraries that load later."""
+    global _most_cores
+    _most_cores = most
+    cores.cache_clear()
+    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), str(cores())))
+    _blas("scipy.linalg" in sys.modules).limit(limits=cores())
 
 
 def is_busy() -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic
+
+from dmlrun_runtime import status
 
 FIRST_AFTER = 1.0  # seconds
 _REDRAW_AFTER = 0.1
@@ -17,18 +18,12 @@ class _Bar:
     def __init__(self, label: str) -> None:
         self._label = label if len(label) <= 40 else f"{label[:15]}...{label[-22:]}"
         self._due = monotonic() + FIRST_AFTER
-        self._drawn = 0
+        self.is_drawn = False
 
     def draw(self, share: float) -> None:
         if (now := monotonic()) >= self._due:
-            self._due = now + _REDRAW_AFTER
-            line = f"{self._label} [{'#' * round(share * _WIDTH):<{_WIDTH}}] {share:4.0%}"
-            self._drawn = len(line)
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
-
-    def erase(self) -> None:
-        if self._drawn:
-            print(f"\r{' ' * self._drawn}\r", end="", file=sys.stderr, flush=True)
+            self._due, self.is_drawn = now + _REDRAW_AFTER, True
+            status.LINE.draw(f"{self._label} {status.bar(share, _WIDTH)}")
 
 
 _bar: ContextVar[_Bar | None] = ContextVar("bar", default=None)
@@ -36,14 +31,18 @@ _bar: ContextVar[_Bar | None] = ContextVar("bar", default=None)
 
 @contextmanager
 def shown(label: str) -> Iterator[None]:
-    bar = _Bar(label) if sys.stderr and sys.stderr.isatty() else None
+    bar = _Bar(label) if status.LINE.is_wanted() else None
     token = _bar.set(bar)
     try:
         yield
     finally:
         _bar.reset(token)
-        if bar:
-            bar.erase()
+        if bar and bar.is_drawn:
+            status.LINE.erase()
+
+
+def is_drawn() -> bool:
+    return (bar := _bar.get()) is not None and bar.is_drawn
 
 
 def report(done: float, total: float) -> None:

@@ -1,0 +1,122 @@
+"""The flags of the command. They are SystemDS's, with one dash or two, and a few more."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from dmlrun_runtime.text import parse_double, parse_integer
+
+_EXAMPLES = """\
+examples:
+  dmlrun -f train.dml -nvargs data=X.csv rounds=10
+  dmlrun -s 'print(sum(seq(1, $1)))' -args 100
+  dmlrun -f train.dml -stats -draw plan.svg
+
+A flag takes one dash or two. Standard output carries only what the program prints."""
+# SystemDS's flags for what dmlrun does not have, with how many values each takes.
+_WITHOUT_EFFECT = {
+    **dict.fromkeys(("debug", "mem", "ooc", "checkPrivacy", "noFedRuntimeConversion", "sparseIntermediate"), 0),
+    **dict.fromkeys(("ngrams", "fedStats", "oocStats", "oocLogEvents", "federatedCompilation"), "*"),
+}
+
+
+def _positive(text: str) -> int:
+    if (number := parse_integer(text)) is None or number < 1:
+        raise argparse.ArgumentTypeError(f"expected a positive integer, found {text!r}")
+    return number
+
+
+def _flag(to: argparse._ActionsContainer, name: str, **options: Any) -> None:
+    to.add_argument(f"-{name}", f"--{name}", **options)
+
+
+class _Help(argparse.RawDescriptionHelpFormatter):
+    def _format_action_invocation(self, action: argparse.Action) -> str:
+        """One spelling of each flag."""
+        return f"{action.option_strings[0]} {self._format_args(action, action.dest.upper())}".strip()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dmlrun",
+        usage="dmlrun [[-f] FILE | -s TEXT] [flags]",
+        description="Runs a DML script, or a FILE.inst of SystemDS's runtime instructions.\n"
+        "With neither, it opens a prompt, or runs what is piped to it.",
+        epilog=_EXAMPLES,
+        formatter_class=_Help,
+        allow_abbrev=False,
+        add_help=False,
+    )
+    parser.add_argument("path", nargs="?", type=Path, help=argparse.SUPPRESS)
+
+    group = parser.add_argument_group("what to run")
+    program = group.add_mutually_exclusive_group()
+    program.add_argument("-f", "--file", type=Path, help="a script or an instruction file")
+    program.add_argument("-s", "--script", metavar="TEXT", help="DML text")
+    program.add_argument("-w", "--worker", metavar="PORT", nargs="?", const="4040", help="not available")
+    _flag(group, "nvargs", nargs="+", default=[], action="extend", metavar="NAME=VALUE", help="values for $NAME")
+    _flag(group, "args", nargs="+", default=[], action="extend", metavar="VALUE", help="values for $1, $2...")
+    _flag(group, "dialect", choices=("2.0", "3.4"), default="3.4", help="the SystemDS release that wrote FILE.inst")
+
+    group = parser.add_argument_group("how to run it")
+    _flag(group, "seed", type=int, metavar="N", help="make every unseeded random call repeat from run to run")
+    _flag(group, "threads", type=_positive, metavar="N", help="use at most this many cores")
+    _flag(
+        group,
+        "exec",
+        choices=("singlenode", "hybrid", "spark"),
+        default="hybrid",
+        type=str.lower,
+        help="hybrid, the default, puts on Spark only what does not fit in memory",
+    )
+    _flag(
+        group,
+        "gpu",
+        nargs="?",
+        const=True,
+        default=False,
+        choices=["force"],
+        help="use the GPU where it pays, or wherever it can",
+    )
+    _flag(group, "config", type=Path, metavar="FILE", help="SystemDS's XML settings; those with no effect are named")
+    _flag(group, "no-optimise", action="store_true", help="turn off rewrites, inlining and fusion")
+    _flag(group, "lineage", nargs="*", metavar="MODE", help="trace with no lineage() in sight; MODE has no effect")
+
+    group = parser.add_argument_group("what to report")
+    _flag(group, "check", action="store_true", help="report mistakes in the script without running it")
+    _flag(group, "explain", nargs="?", const="runtime", metavar="LEVEL", help="print the plan, the same at every level")
+    _flag(group, "stats", nargs="?", type=int, const=10, metavar="ROWS", help="print the time by opcode and by line")
+    _flag(group, "draw", type=Path, metavar="FILE", help="draw the plan, with its times, to a .svg, .pdf, .png or .dot")
+    group.add_argument("-quiet", "--quiet", "-q", action="store_true", help="show no progress and no notices")
+    _flag(group, "version", action="store_true", help="print the version")
+    group.add_argument("-help", "--help", "-h", action="help", help="print this")
+
+    for name, values in _WITHOUT_EFFECT.items():
+        _flag(parser, name, help=argparse.SUPPRESS, **({"nargs": values} if values else {"action": "append_const"}))
+    return parser
+
+
+def _argument(text: str) -> float | int | bool | str:
+    number = parse_integer(text)
+    number = parse_double(text) if number is None else number  # type: ignore[assignment]
+    return {"TRUE": True, "FALSE": False}.get(text, text) if number is None else number
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    """Besides the flags, it has `arguments` for the script, and the flags that are `without_effect`."""
+    parser = _parser()
+    options = parser.parse_args(argv)
+    if options.path and (options.file or options.script is not None or options.worker):
+        parser.error(f"unrecognized arguments: {options.path}")
+    options.file = options.file or options.path
+    options.without_effect = [f"-{name}" for name in _WITHOUT_EFFECT if getattr(options, name) is not None]
+    options.arguments = {str(at): _argument(text) for at, text in enumerate(options.args, 1)}
+    for pair in options.nvargs:
+        name, equals, text = pair.partition("=")
+        if not name or not equals:
+            parser.error(f"-nvargs takes NAME=VALUE, but is given {pair!r}")
+        options.arguments[name] = _argument(text)
+    return options

@@ -1,0 +1,54 @@
+"""The `%%dml` magic of IPython and Jupyter."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from IPython.core.magic import Magics, line_cell_magic, magics_class
+from IPython.core.magic_arguments import argument, magic_arguments, parse_argstring
+from IPython.display import display
+
+from dmlrun.interactive.workspace import Workspace
+from dmlrun.link.profile import Profile
+from dmlrun.progress import loops_shown
+from dmlrun_runtime.errors import DMLError
+from dmlrun_runtime.placement import EXEC_MODES, Places
+
+
+@magics_class
+class DMLMagics(Magics):  # type: ignore[misc]
+    def __init__(self, shell: Any) -> None:
+        super().__init__(shell)
+        self._workspace = Workspace(shell.user_ns)
+
+    @magic_arguments()
+    @argument("-explain", "--explain", action="store_true", help="print the plan")
+    @argument("-stats", "--stats", action="store_true", help="print the time by opcode and by line")
+    @argument("-draw", "--draw", action="store_true", help="draw the plan, with the times of this run")
+    @argument("-seed", "--seed", type=int, help="make every unseeded random call repeat")
+    @argument("-gpu", "--gpu", nargs="?", const=True, default=False, choices=["force"], help="use the GPU")
+    @argument("-exec", "--exec", choices=EXEC_MODES, default="hybrid", help="when to use Spark")
+    @line_cell_magic
+    def dml(self, line: str, cell: str | None = None) -> Any:
+        """Runs a cell of DML on the notebook's variables, and sets those that it assigns.
+
+        An expression at its end is shown. `%dml expression` gives the value of one line, and takes no options.
+        """
+        options = parse_argstring(self.dml, "" if cell is None else line)
+        profile = Profile() if options.stats or options.draw else None
+        try:
+            places = Places(options.gpu, options.exec)
+            compiled = self._workspace.compile(line if cell is None else cell, profile)
+            if options.explain:
+                print(compiled.executable.explain())
+            with loops_shown() as output:
+                value = self._workspace.run(compiled, options.seed, places, output)
+        except DMLError as error:
+            lines = str(error).splitlines()
+            vars(error)["_render_traceback_"] = lambda: lines  # the place in the cell, without Python's frames
+            raise
+        if profile and options.stats:
+            print(profile.report(places))
+        if options.draw:
+            display(compiled.executable.draw())
+        return value

@@ -2,11 +2,14 @@
 
 import contextlib
 import io
+import os
+import shutil
 import sys
 import tempfile
 
 import numpy as np
 import pandas as pd
+import pytest
 import scipy.sparse
 
 import dmlrun
@@ -20,6 +23,8 @@ from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.values import kind_of
 
 SPEC = load_spec()
+
+needs_dot = pytest.mark.skipif(not shutil.which("dot") and not os.environ.get("CI"), reason="needs Graphviz")
 
 
 def printed(script, inputs=None, **options):

@@ -1,6 +1,5 @@
 import io
 import re
-import shutil
 import subprocess
 import sys
 from importlib.metadata import version
@@ -129,11 +128,3 @@ def test_a_small_script_loads_numpy_alone():
     code = f"import sys; from dmlrun.cli import main; main(['-s', {script!r}]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"scipy", "pandas", "pyarrow", "llvmlite", "yaml", "jinja2", "graphviz"} & set(loaded)
-
-
-def test_the_example_learns(command, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    status, printed, _ = command("-f", "examples/breast_cancer.dml")
-    assert status == 0
-    assert float(printed.split("accuracy: ")[1].partition("%")[0]) > 95

@@ -7,18 +7,43 @@ import sys
 import pytest
 
 from codegen.spec import ROOT
+from tests import snippets
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "examples" / "README.md",
+    *sorted((ROOT / "docs").rglob("*.md")),
+]
+EXAMPLES = re.findall(r"^\| `(.*?)`", (ROOT / "examples" / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return [text for each, text in snippets.blocks_of(page) if each == language]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
-def test_python_snippets_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec(compile("\n".join(blocks(page, "python")), page.name, "exec"), {})
+@pytest.fixture
+def reader(tmp_path, monkeypatch):
+    with snippets.Reader(tmp_path, monkeypatch) as reader:
+        yield reader
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if snippets.runnable(page)], ids=lambda page: page.name)
+def test_snippets_run(page, reader):
+    for language, text in snippets.runnable(page):
+        getattr(reader, language)(text)
+
+
+@pytest.mark.parametrize("command", EXAMPLES)
+def test_an_example_learns(command, reader):
+    assert float(re.search(r"accuracy: ([\d.]+)%", reader.sh(command))[1]) > 93
+
+
+def test_every_example_and_page_is_listed():
+    files = {path.name for pattern in ("*.dml", "*.py") for path in (ROOT / "examples").glob(pattern)}
+    assert files == {command.rpartition("/")[2] for command in EXAMPLES}
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,6 +8,9 @@ import pytest
 
 import dmlrun
 from dmlrun.cli import main
+from tests.support import needs_dot
+
+pytestmark = needs_dot
 
 SCRIPT = """
 half = function(Matrix[Double] A) return (Matrix[Double] B) { B = A; while (sum(B) > 1) B = B / 2 }

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import dmlrun
-from tests.support import assert_same, ipython
+from tests.support import assert_same, ipython, needs_dot
 
 
 @pytest.fixture
@@ -72,6 +72,7 @@ def test_a_cell_that_fails_changes_nothing_and_shows_no_python(shell, capsys):
     assert "Traceback" not in shown
 
 
+@needs_dot
 def test_options(dml, capsys):
     assert dml("sum(rand(rows=2, cols=2))", "--seed 1") == dml(
         "sum(rand(rows=2, cols=2))", "-seed 1 -stats -explain -draw"

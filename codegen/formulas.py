@@ -1,4 +1,4 @@
-"""A cell operator's formula, parsed once and printed for arrays, for scalars and for native loops.
+"""A cell operator's formula, parsed once and printed for arrays, for scalars, for native loops and as CUDA.
 
 A formula is a Python expression of `a`, `b` and `c`: arithmetic, comparisons, `and`, `or`, `x if test else y`
 and the primitives below.
@@ -24,6 +24,10 @@ CONSTANTS = {"nan", "inf"}
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 _COMPARISONS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _SYNTAX = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Compare, ast.BoolOp, ast.And, ast.Or, ast.IfExp, ast.Call, ast.Load)
+_CUDA_NAMES = {"abs": "fabs", "inf": "infinity()", "nan": "not_a_number()", "a": "{0}", "b": "{1}", "c": "{2}"}
+_CUDA_SIGNS = dict(
+    zip((*_ARITHMETIC, *_COMPARISONS, ast.And, ast.Or), "+ - * / == != < <= > >= && ||".split(), strict=True)  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,10 @@ class Formula:
     def for_native(self) -> str | None:
         return _template(self.tree) if self.primitives <= NATIVE_PRIMITIVES else None
 
+    def for_cuda(self) -> str:
+        """A template in C++, whose primitives are CUDA's own or those of `formulas.cuh`."""
+        return _in_cuda(self.tree)
+
 
 def read_formula(entry: Entry, arity: int) -> Formula:
     text = entry.take("formula", str)
@@ -118,6 +126,31 @@ def _template(tree: ast.expr) -> str:
         if isinstance(node, ast.Name) and node.id in OPERANDS:
             node.id = f"{{{OPERANDS.index(node.id)}}}"
     return ast.unparse(tree)
+
+
+def _in_cuda(node: ast.expr) -> str:
+    """Every operation is bracketed, and every truth is a double, so that C++ has no precedence or type to choose."""
+    match node:
+        case ast.BinOp(left, op, right):
+            return f"({_in_cuda(left)} {_CUDA_SIGNS[type(op)]} {_in_cuda(right)})"
+        case ast.UnaryOp(_, operand):
+            return f"(-{_in_cuda(operand)})"
+        case ast.IfExp(test, then, otherwise):
+            return f"({_test_in_cuda(test)} ? {_in_cuda(then)} : {_in_cuda(otherwise)})"
+        case ast.Call(function, arguments):
+            return f"{_in_cuda(function)}({', '.join(map(_in_cuda, arguments))})"
+        case ast.Name(name):
+            return _CUDA_NAMES.get(name, name)
+    return f"({_test_in_cuda(node)} ? 1.0 : 0.0)" if _is_truth(node) else ast.unparse(node)
+
+
+def _test_in_cuda(node: ast.expr) -> str:
+    if isinstance(node, ast.BoolOp):
+        return f" {_CUDA_SIGNS[type(node.op)]} ".join(f"({_test_in_cuda(each)})" for each in node.values)
+    if not isinstance(node, ast.Compare):
+        return _in_cuda(node)
+    sides = [*map(_in_cuda, [node.left, *node.comparators])]
+    return " && ".join(f"{sides[at]} {_CUDA_SIGNS[type(op)]} {sides[at + 1]}" for at, op in enumerate(node.ops))
 
 
 class _Printer(ast.NodeTransformer):

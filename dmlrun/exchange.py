@@ -24,6 +24,10 @@ def from_python(name: str, value: Any) -> Value:
         return value
     if (plain := scalar_or_matrix(name, value)) is not None:
         return plain
+    if _is_cupy(value):
+        from dmlrun_runtime.gpu.exchange import from_cupy
+
+        return from_cupy(name, value)
     if isinstance(value, Mapping):
         return DMLList([from_python(f"{name}[{key!r}]", item) for key, item in value.items()], map(str, value))
     if isinstance(value, list | tuple):
@@ -38,8 +42,13 @@ def from_python(name: str, value: Any) -> Value:
         from dmlrun_runtime.frames.frame import Frame
 
         return Frame.from_arrow(table)
-    hint = "pass a scalar, a NumPy or SciPy array, a DataFrame, an Arrow table, a list or a dict"
+    hint = "pass a scalar, a NumPy, SciPy or CuPy array, a DataFrame, an Arrow table, a list or a dict"
     raise KindError(f"the input {name} is a {type(value).__name__}, which DML has no kind for", hint)
+
+
+def _is_cupy(value: Any) -> bool:
+    dense, sparse = sys.modules.get("cupy"), sys.modules.get("cupyx.scipy.sparse")
+    return bool((dense and isinstance(value, dense.ndarray)) or (sparse and sparse.issparse(value)))
 
 
 def _arrow_table(value: Any) -> Any:

@@ -91,6 +91,7 @@ class Group(NamedTuple):
     inputs: list[Node]
     outputs: list[Node]
     run: Callable[..., Any] | None = None  # once the shapes are known: gives the outputs, or None if it cannot
+    home: str = ""  # the back end that `run` uses
 
 
 def nodes_in(argument: Argument) -> list[Node]:

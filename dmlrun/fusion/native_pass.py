@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 
 from dmlrun.compiler.graph import Apply, Const, Group, Node
@@ -11,42 +11,49 @@ from dmlrun_runtime.fusion import operations as native
 from dmlrun_runtime.values import Value
 
 
-def _operation(node: Apply, shapes: Shapes) -> type | None:
-    """What a pass would do for it, if it can."""
-    if node.op.fusion == "cell":
-        return native.Cell if operator_of(node).in_lanes and node in shapes else None
-    if node.op.fusion == "aggregate":
+def kind_of_part(node: Apply) -> type | None:
+    """What a pass would do for it."""
+    if node.op.fusion == "product":
+        return native.Cross if setting(node, "transpose_left") else native.Product
+    return {"cell": native.Cell, "aggregate": native.Aggregate}.get(node.op.fusion)
+
+
+def _fits(node: Apply, shapes: Shapes) -> bool:
+    kind = kind_of_part(node)
+    if kind is native.Cell:
+        return operator_of(node).in_lanes and node in shapes
+    if kind is native.Aggregate:
         op, x = operator_of(node), shapes[operands_of(node, "x")[0]]
         folds = {"row": native.ROW_FOLDS, "diagonal": ()}.get(op.direction, native.FOLDS)
-        return native.Aggregate if op.fold.function in folds and (op.direction != "row" or x.cols > 1) else None
-    if node.op.fusion != "product":
-        return None
-    if setting(node, "transpose_left"):
-        return native.Cross if native.fits_cross(*shapes[node][:2]) and not setting(node, "transpose_right") else None
-    return native.Product if native.fits_product(shapes[operands_of(node, "left")[0]].cols, shapes[node].cols) else None
-
-
-def rows_in_a_pass(node: Apply, shapes: Shapes) -> int | None:
-    matrices = [shapes[operand] for operand in operands_of(node) if operand in shapes]
-    if not _operation(node, shapes) or any(shape.maybe_sparse for shape in matrices):
-        return None
-    main = shapes[node] if node.op.fusion == "cell" else matrices[0]
-    return main.rows if main.cells > 1 else None
-
-
-def flows(shapes: Shapes, source: Apply, user: Apply) -> bool:
-    """Whether a block of rows of `source` is all that the same rows of `user` need of it."""
-    is_factor = _operation(user, shapes) is native.Product and source is user.arguments["right"]
-    is_reduction = source.op.fusion == "aggregate" and operator_of(source).direction != "row"
-    return not (is_factor or is_reduction or _operation(source, shapes) is native.Cross)
+        return op.fold.function in folds and (op.direction != "row" or x.cols > 1)
+    if kind is native.Cross:
+        return native.fits_cross(*shapes[node][:2]) and not setting(node, "transpose_right")
+    return kind is not None and native.fits_product(shapes[operands_of(node, "left")[0]].cols, shapes[node].cols)
 
 
 class NativePass:
     """Takes the group's inputs, and gives its outputs or None."""
 
-    def __init__(self, group: Group, shapes: Shapes) -> None:
+    home = ""
+
+    @staticmethod
+    def key(node: Apply, shapes: Shapes) -> tuple[int, Hashable] | None:
+        """If a pass can do it: that pass's rows, and whatever else the parts of one pass must have in common."""
+        matrices = [shapes[operand] for operand in operands_of(node) if operand in shapes]
+        if not _fits(node, shapes) or any(shape.maybe_sparse for shape in matrices):
+            return None
+        main = shapes[node] if node.op.fusion == "cell" else matrices[0]
+        return (main.rows, None) if main.cells > 1 else None
+
+    @staticmethod
+    def flows(shapes: Shapes, source: Apply, user: Apply) -> bool:
+        """Whether a block of rows of `source` is all that the same rows of `user` need of it."""
+        is_factor = kind_of_part(user) is native.Product and source is user.arguments["right"]
+        is_reduction = source.op.fusion == "aggregate" and operator_of(source).direction != "row"
+        return not (is_factor or is_reduction or kind_of_part(source) is native.Cross)
+
+    def __init__(self, group: Group) -> None:
         self._group = group
-        self._shapes = shapes
 
     def __call__(self, *inputs: Value) -> list[Value] | None:
         run, constants, picks = self._built
@@ -56,8 +63,6 @@ class NativePass:
     @cached_property
     def _built(self) -> tuple[Callable[..., list[Value] | None], list[Value], list[int]]:
         """The pass, the group's constants, and where each input of the pass is among the inputs and constants."""
-        from dmlrun_runtime.fusion.passes import Pass
-
         operations: list[native.Operation] = []
         constants = [node for part in self._group.parts for node in part.operands() if isinstance(node, Const)]
         picks: list[int] = []
@@ -75,14 +80,22 @@ class NativePass:
             positions[part] = len(operations)
             operations.append(operation)
         outputs = [positions[node] for node in self._group.outputs]
-        return Pass(operations, outputs), [node.value for node in constants], picks
+        return self._pass(operations, outputs), [node.value for node in constants], picks
+
+    def _pass(self, steps: Sequence[native.Operation], outputs: Sequence[int]) -> Callable[..., list[Value] | None]:
+        from dmlrun_runtime.fusion.passes import Pass
+
+        return Pass(steps, outputs)
+
+    def _formula(self, part: Apply) -> str:
+        return operator_of(part).formula  # type: ignore[no-any-return]
 
     def _translated(
         self, part: Apply, position: Callable[[Node, native.Input | native.Factor], int]
     ) -> native.Computed:
-        kind, plain = _operation(part, self._shapes), native.Input()
+        kind, plain = kind_of_part(part), native.Input()
         if kind is native.Cell:
-            return native.Cell(operator_of(part).formula, tuple(position(each, plain) for each in operands_of(part)))
+            return native.Cell(self._formula(part), tuple(position(each, plain) for each in operands_of(part)))
         if kind is native.Aggregate:
             op = operator_of(part)
             return native.Aggregate(op.fold.function, op.direction, (position(operands_of(part, "x")[0], plain),))

@@ -14,7 +14,7 @@ from dmlrun.compiler.rewriting import rewritten
 from dmlrun.compiler.scheduling import Schedule
 from dmlrun.fusion import chains
 from dmlrun.fusion.grouping import group_of
-from dmlrun.fusion.native_pass import NativePass, flows, rows_in_a_pass
+from dmlrun.fusion.native_pass import NativePass
 from dmlrun.fusion.partition import partition
 from dmlrun.fusion.shapes import Shape, Shapes, shape_of
 from dmlrun_runtime import kinds
@@ -31,7 +31,7 @@ _SECONDS_PER_NARROW_ROW = 8e-9
 class Specialisation:
     """Raises `shapes.Unknown` if the shapes do not fit. `shapes` has None for a scalar."""
 
-    def __init__(self, group: Group, shapes: Sequence[Shape | None]) -> None:
+    def __init__(self, group: Group, shapes: Sequence[Shape | None], passes: type[NativePass] = NativePass) -> None:
         self.seconds_saved = 0.0
         self._block = block = Block(optimise=False)
         self._copies: dict[Node, Node] = {}
@@ -49,7 +49,7 @@ class Specialisation:
         while self._simplify():
             pass
         self._block.outs += self._reassociated
-        self._order = self._passes()
+        self._order = self._passes(passes)
 
     def _apply(self, like: Apply, arguments: dict[str, Argument]) -> Node:
         node = self._block.apply(like.op, arguments, like.site)
@@ -112,18 +112,19 @@ class Specialisation:
             backwards += [node, *reversed(block.applies)]
         block.applies = backwards[::-1]
 
-    def _passes(self) -> list[Apply | Group]:
+    def _passes(self, passes: type[NativePass]) -> list[Apply | Group]:
         shapes, nodes = self._shapes, self._block.needed(lambda name: False)
         tall = {shape.rows for shape in shapes.values() if shape.cells >= _LEAST_CELLS}
-        rows = {node: each for node in nodes if (each := rows_in_a_pass(node, shapes)) in tall}
+        keys = {node: key for node in nodes if (key := passes.key(node, shapes)) and key[0] in tall}
 
         uses = self._uses(nodes)
         order = [
-            group_of(parts, uses) for parts in partition(nodes, self._block.outs, rows.get, partial(flows, shapes))
+            group_of(parts, uses)
+            for parts in partition(nodes, self._block.outs, keys.get, partial(passes.flows, shapes))
         ]
         for at, group in enumerate(order):
             if isinstance(group, Group):
-                order[at] = group._replace(run=NativePass(group, shapes))
+                order[at] = group._replace(run=passes(group), home=passes.home)
                 self.seconds_saved += sum(map(self._seconds_saved_by, group.parts)) - CALL_SECONDS
         return order
 

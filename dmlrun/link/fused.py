@@ -10,9 +10,10 @@ import numpy as np
 
 from dmlrun import plan
 from dmlrun.compiler.graph import Group
-from dmlrun_runtime import kinds
+from dmlrun_runtime import kinds, session
 from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.native.loop import Tier
+from dmlrun_runtime.placement import GPU, Placed
 from dmlrun_runtime.storage import all_finite
 from dmlrun_runtime.values import Value, is_sparse, kind_of
 
@@ -29,6 +30,8 @@ class FusedOperator:
 
     def __call__(self, *inputs: Value) -> tuple[Value, ...] | None:
         """The outputs, or None if the unfused instructions should run."""
+        gpu: Any = session.current().places.started.get(GPU)
+        on_gpu = gpu is not None and gpu.takes_group(inputs, len(self._group.parts))
         shapes: list[tuple[int, int, bool] | None] = []
         for value in inputs:
             if type(value) is np.ndarray:
@@ -37,39 +40,55 @@ class FusedOperator:
                 shapes.append(None)
             elif is_sparse(value):
                 shapes.append((*value.shape, True))  # type: ignore[arg-type]
+            elif on_gpu and _is_on_gpu(value):
+                shapes.append((*value.shape, value.is_sparse))  # type: ignore[arg-type]
             else:
                 return None
-        choice = self._by_shapes(tuple(shapes))
-        function = choice.function() if choice.pays(choice.seconds_saved) else None
+        choice = self._by_shapes(tuple(shapes), on_gpu)
+        function = choice.function() if on_gpu or choice.pays(choice.seconds_saved) else None
         if function is None:
             return None
         results, count = function(*inputs), len(self._group.outputs)
-        if len(results) > count and not all(all_finite(to_matrix(each)) for each in results[count:]):
-            return None
+        for each in results[count:]:
+            if not (gpu.all_finite(each) if _is_on_gpu(each) else all_finite(to_matrix(each))):
+                return None
         return results[:count]  # type: ignore[no-any-return]
 
-    def _choose(self, shapes: tuple[tuple[int, int, bool] | None, ...]) -> _Choice:
+    def _choose(self, shapes: tuple[tuple[int, int, bool] | None, ...], on_gpu: bool) -> _Choice:
         ranks: dict[int, int] = {}
         likeness = tuple(
             shape
             and tuple(n if n <= _EXACT_UP_TO else (ranks.setdefault(n, len(ranks)), n.bit_length()) for n in shape)
             for shape in shapes
         )
-        if likeness not in self._by_likeness:
-            self._by_likeness[likeness] = _Choice(self._group, shapes, self._link)
-        return self._by_likeness[likeness]
+        if (key := (likeness, on_gpu)) not in self._by_likeness:
+            self._by_likeness[key] = _Choice(self._group, shapes, self._link, on_gpu)
+        return self._by_likeness[key]
+
+
+def _is_on_gpu(value: Value) -> bool:
+    return isinstance(value, Placed) and value.home == GPU
 
 
 class _Choice(Tier):
-    def __init__(self, group: Group, shapes: tuple[Any, ...], link: Callable[[plan.Function], Any]) -> None:
+    def __init__(
+        self, group: Group, shapes: tuple[Any, ...], link: Callable[[plan.Function], Any], on_gpu: bool
+    ) -> None:
+        from dmlrun.fusion.native_pass import NativePass
         from dmlrun.fusion.shapes import Shape, Unknown
         from dmlrun.fusion.specialising import Specialisation
 
         super().__init__()
         self._link = link
         self._function: Callable[..., Any] | None = None
+        passes = NativePass
+        if on_gpu:
+            from dmlrun.fusion.gpu_pass import GpuPass
+
+            passes = GpuPass
+        sizes = [shape and Shape(*shape) for shape in shapes]
         try:
-            self._plan: Specialisation | None = Specialisation(group, [shape and Shape(*shape) for shape in shapes])
+            self._plan: Specialisation | None = Specialisation(group, sizes, passes)
         except Unknown:
             self._plan = None
         self.seconds_saved = self._plan.seconds_saved if self._plan else 0.0

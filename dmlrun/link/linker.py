@@ -245,7 +245,7 @@ class FunctionWriter:
         inputs = [code.local(operand.name) for operand in step.instruction.fields.inputs]
         outputs = "".join(f"{code.local(output.name)}, " for output in outputs_of(step.instruction))
         if group.run:
-            run = group.run if profile is None else profile.counter(step).timed(group.run)
+            run = group.run if profile is None else profile.counter(step, group.home).timed(group.run)
             code.line(f"fused = {code.call(run, *inputs)}")
         else:
             sizes = (

@@ -63,10 +63,13 @@ class Profile:
         """Of compiling, and of the run so far."""
         return self._run_started - self._made, perf_counter() - self._run_started
 
-    def counter(self, step: Step) -> Counter:
+    def counter(self, step: Step, home: str = "") -> Counter:
+        """`home` is the back end that the step was planned for, if any."""
         instruction = step.instruction
         elsewhere = instruction.exec_type not in (ExecType.CP, ExecType.CP_FILE)
         self.counters.append(Counter(instruction.op.name, step.place, elsewhere, step))
+        if home:
+            self.counters[-1].ran_on(home)
         return self.counters[-1]
 
     def loop_counter(self, place: Place) -> Counter:

@@ -23,8 +23,10 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
     token = ACTIVE.set(session)
     try:
         places.open(inputs, linker.namespace.switch)
-        outputs = {}
-        for at, value in enumerate(linker.link(function, True)(*inputs)):
+        outputs, results = {}, linker.link(function, True)(*inputs)
+        for back_end in places.started.values():
+            results = back_end.deliver(results)
+        for at, value in enumerate(results):
             outputs[function.results[at].name] = value if type(value) is np.ndarray else to_python(value)
         return outputs
     except Exception as error:

@@ -14,12 +14,11 @@ from dmlrun.loops.frame import POLL_EVERY, POSITION, Boxed, Held, Large, Number,
 from dmlrun.loops.translation import POLL, Request, Translation
 from dmlrun.sources import outputs_of
 from dmlrun_runtime import kinds
-from dmlrun_runtime.convert import to_int
+from dmlrun_runtime.convert import to_dense, to_int
 from dmlrun_runtime.fusion import blocks
 from dmlrun_runtime.native import formulas, small
 from dmlrun_runtime.native.loop import from_source
 from dmlrun_runtime.ownership import is_private
-from dmlrun_runtime.storage import dense
 from dmlrun_runtime.values import Value, kind_of
 
 _NAMES = vars(formulas) | vars(blocks) | vars(small)
@@ -112,7 +111,7 @@ class _State:
         if isinstance(held, Number):
             self.space[slot] = value
         elif isinstance(held, Small):
-            self._cells(held)[:] = dense(value)
+            self._cells(held)[:] = to_dense(value)
         else:
             self._objects[held] = value
 

@@ -22,6 +22,7 @@ PLUS = CellOp(
     inline="{0} + {1}",
     formula="{0} + {1}",
     scalar_rule="number",
+    cuda="({0} + {1})",
     in_lanes=True,
     closed_on_integers=True,
     on_text=True,
@@ -40,6 +41,7 @@ MINUS = CellOp(
     inline="{0} - {1}",
     formula="{0} - {1}",
     scalar_rule="number",
+    cuda="({0} - {1})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -57,6 +59,7 @@ TIMES = CellOp(
     inline="{0} * {1}",
     formula="{0} * {1}",
     scalar_rule="number",
+    cuda="({0} * {1})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -74,6 +77,7 @@ DIVIDE = CellOp(
     inline=None,
     formula="{0} / {1}",
     scalar_rule="double",
+    cuda="({0} / {1})",
     in_lanes=True,
     costly=True,
 )
@@ -95,6 +99,7 @@ MODULUS = CellOp(
     inline=None,
     formula="{0} - whole({0} / {1}) * {1}",
     scalar_rule="number",
+    cuda="({0} - (whole(({0} / {1})) * {1}))",
     in_lanes=True,
     costly=True,
 )
@@ -116,6 +121,7 @@ INTEGER_DIVIDE = CellOp(
     inline=None,
     formula="whole({0} / {1})",
     scalar_rule="number",
+    cuda="whole(({0} / {1}))",
     in_lanes=True,
     costly=True,
 )
@@ -137,6 +143,7 @@ POWER = CellOp(
     inline=None,
     formula="power({0}, {1})",
     scalar_rule="double",
+    cuda="power({0}, {1})",
     costly=True,
 )
 
@@ -157,6 +164,7 @@ SQUARE = CellOp(
     inline="{0} * {0}",
     formula="{0} * {0}",
     scalar_rule="double",
+    cuda="({0} * {0})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -178,6 +186,7 @@ TWICE = CellOp(
     inline="{0} + {0}",
     formula="{0} + {0}",
     scalar_rule="number",
+    cuda="({0} + {0})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -199,6 +208,7 @@ ONE_MINUS_TIMES = CellOp(
     inline="1.0 - {0} * {1}",
     formula="1.0 - {0} * {1}",
     scalar_rule="double",
+    cuda="(1.0 - ({0} * {1}))",
     in_lanes=True,
 )
 
@@ -219,6 +229,7 @@ MINUS_NONZERO = CellOp(
     inline="{0} - {1} if {0} != 0.0 else 0.0",
     formula="{0} - {1} if {0} != 0.0 else 0.0",
     scalar_rule="double",
+    cuda="({0} != 0.0 ? ({0} - {1}) : 0.0)",
     in_lanes=True,
 )
 
@@ -235,6 +246,7 @@ MINIMUM = CellOp(
     inline=None,
     formula="minimum({0}, {1})",
     scalar_rule="number",
+    cuda="minimum({0}, {1})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -252,6 +264,7 @@ MAXIMUM = CellOp(
     inline=None,
     formula="maximum({0}, {1})",
     scalar_rule="number",
+    cuda="maximum({0}, {1})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -273,6 +286,7 @@ EQUAL = CellOp(
     inline="{0} == {1}",
     formula="{0} == {1}",
     scalar_rule="comparison",
+    cuda="({0} == {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -295,6 +309,7 @@ NOT_EQUAL = CellOp(
     inline="{0} != {1}",
     formula="{0} != {1}",
     scalar_rule="comparison",
+    cuda="({0} != {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -317,6 +332,7 @@ LESS = CellOp(
     inline="{0} < {1}",
     formula="{0} < {1}",
     scalar_rule="comparison",
+    cuda="({0} < {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -339,6 +355,7 @@ LESS_OR_EQUAL = CellOp(
     inline="{0} <= {1}",
     formula="{0} <= {1}",
     scalar_rule="comparison",
+    cuda="({0} <= {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -361,6 +378,7 @@ GREATER = CellOp(
     inline="{0} > {1}",
     formula="{0} > {1}",
     scalar_rule="comparison",
+    cuda="({0} > {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -383,6 +401,7 @@ GREATER_OR_EQUAL = CellOp(
     inline="{0} >= {1}",
     formula="{0} >= {1}",
     scalar_rule="comparison",
+    cuda="({0} >= {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -405,6 +424,7 @@ BOTH = CellOp(
     inline="{0} != 0.0 and {1} != 0.0",
     formula="{0} != 0.0 and {1} != 0.0",
     scalar_rule="logical",
+    cuda="(({0} != 0.0) && ({1} != 0.0) ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
 )
@@ -426,6 +446,7 @@ EITHER = CellOp(
     inline="{0} != 0.0 or {1} != 0.0",
     formula="{0} != 0.0 or {1} != 0.0",
     scalar_rule="logical",
+    cuda="(({0} != 0.0) || ({1} != 0.0) ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
 )
@@ -447,6 +468,7 @@ ONE_OF = CellOp(
     inline="({0} != 0.0) != ({1} != 0.0)",
     formula="({0} != 0.0) != ({1} != 0.0)",
     scalar_rule="logical",
+    cuda="(({0} != 0.0 ? 1.0 : 0.0) != ({1} != 0.0 ? 1.0 : 0.0) ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
 )
@@ -468,6 +490,7 @@ BIT_AND = CellOp(
     inline=None,
     formula=None,
     scalar_rule="number",
+    cuda="bit_and({0}, {1})",
     costly=True,
 )
 
@@ -488,6 +511,7 @@ BIT_OR = CellOp(
     inline=None,
     formula=None,
     scalar_rule="number",
+    cuda="bit_or({0}, {1})",
     costly=True,
 )
 
@@ -508,6 +532,7 @@ BIT_XOR = CellOp(
     inline=None,
     formula=None,
     scalar_rule="number",
+    cuda="bit_xor({0}, {1})",
     costly=True,
 )
 
@@ -528,6 +553,7 @@ SHIFT_LEFT = CellOp(
     inline=None,
     formula=None,
     scalar_rule="number",
+    cuda="shift_left({0}, {1})",
     costly=True,
 )
 
@@ -548,6 +574,7 @@ SHIFT_RIGHT = CellOp(
     inline=None,
     formula=None,
     scalar_rule="number",
+    cuda="shift_right({0}, {1})",
     costly=True,
 )
 
@@ -568,6 +595,7 @@ LOG_BASE = CellOp(
     inline=None,
     formula="log({0}) / log({1})",
     scalar_rule="double",
+    cuda="(log({0}) / log({1}))",
     in_lanes=True,
     costly=True,
 )
@@ -589,6 +617,7 @@ LOG_BASE_NONZERO = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 or {1} == 0.0 else log({0}) / log({1})",
     scalar_rule="double",
+    cuda="(({0} == 0.0) || ({1} == 0.0) ? 0.0 : (log({0}) / log({1})))",
     in_lanes=True,
     costly=True,
 )
@@ -606,6 +635,7 @@ LOG = CellOp(
     inline=None,
     formula="log({0})",
     scalar_rule="double",
+    cuda="log({0})",
     in_lanes=True,
     costly=True,
 )
@@ -627,6 +657,7 @@ LOG_NONZERO = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 else log({0})",
     scalar_rule="double",
+    cuda="({0} == 0.0 ? 0.0 : log({0}))",
     in_lanes=True,
     costly=True,
 )
@@ -648,6 +679,7 @@ NEGATION = CellOp(
     inline="{0} == 0.0",
     formula="{0} == 0.0",
     scalar_rule="logical",
+    cuda="({0} == 0.0 ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
 )
@@ -665,6 +697,7 @@ ABS = CellOp(
     inline="abs({0})",
     formula="abs({0})",
     scalar_rule="number",
+    cuda="fabs({0})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -682,6 +715,7 @@ SIGN = CellOp(
     inline="1.0 if {0} > 0.0 else -1.0 if {0} < 0.0 else {0}",
     formula="1.0 if {0} > 0.0 else -1.0 if {0} < 0.0 else {0}",
     scalar_rule="double",
+    cuda="({0} > 0.0 ? 1.0 : ({0} < 0.0 ? (-1.0) : {0}))",
     in_lanes=True,
 )
 
@@ -702,6 +736,7 @@ ROUND = CellOp(
     inline=None,
     formula="floor({0}) + ({0} - floor({0}) >= 0.5)",
     scalar_rule="double",
+    cuda="(floor({0}) + (({0} - floor({0})) >= 0.5 ? 1.0 : 0.0))",
     in_lanes=True,
 )
 
@@ -718,6 +753,7 @@ FLOOR = CellOp(
     inline=None,
     formula="floor({0})",
     scalar_rule="double",
+    cuda="floor({0})",
     in_lanes=True,
 )
 
@@ -734,6 +770,7 @@ CEIL = CellOp(
     inline=None,
     formula="ceil({0})",
     scalar_rule="double",
+    cuda="ceil({0})",
     in_lanes=True,
 )
 
@@ -750,6 +787,7 @@ SQRT = CellOp(
     inline=None,
     formula="sqrt({0})",
     scalar_rule="double",
+    cuda="sqrt({0})",
     in_lanes=True,
     costly=True,
 )
@@ -771,6 +809,7 @@ HALF_POWER = CellOp(
     inline=None,
     formula="inf if {0} == -inf else sqrt({0}) + 0.0",
     scalar_rule="double",
+    cuda="({0} == (-infinity()) ? infinity() : (sqrt({0}) + 0.0))",
     in_lanes=True,
     costly=True,
 )
@@ -788,6 +827,7 @@ EXP = CellOp(
     inline=None,
     formula="exp({0})",
     scalar_rule="double",
+    cuda="exp({0})",
     in_lanes=True,
     costly=True,
 )
@@ -805,6 +845,7 @@ SIN = CellOp(
     inline=None,
     formula="sin({0})",
     scalar_rule="double",
+    cuda="sin({0})",
     costly=True,
 )
 
@@ -821,6 +862,7 @@ COS = CellOp(
     inline=None,
     formula="cos({0})",
     scalar_rule="double",
+    cuda="cos({0})",
     costly=True,
 )
 
@@ -837,6 +879,7 @@ TAN = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    cuda="tan({0})",
     costly=True,
 )
 
@@ -853,6 +896,7 @@ ASIN = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    cuda="asin({0})",
     costly=True,
 )
 
@@ -869,6 +913,7 @@ ACOS = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    cuda="acos({0})",
     costly=True,
 )
 
@@ -885,6 +930,7 @@ ATAN = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    cuda="atan({0})",
     costly=True,
 )
 
@@ -901,6 +947,7 @@ SINH = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    cuda="sinh({0})",
     costly=True,
 )
 
@@ -917,6 +964,7 @@ COSH = CellOp(
     inline=None,
     formula=None,
     scalar_rule="double",
+    cuda="cosh({0})",
     costly=True,
 )
 
@@ -933,6 +981,7 @@ TANH = CellOp(
     inline=None,
     formula="tanh({0})",
     scalar_rule="double",
+    cuda="tanh({0})",
     in_lanes=True,
     costly=True,
 )
@@ -954,6 +1003,7 @@ SIGMOID = CellOp(
     inline=None,
     formula="1.0 / (1.0 + exp(-{0}))",
     scalar_rule="double",
+    cuda="(1.0 / (1.0 + exp((-{0}))))",
     in_lanes=True,
     costly=True,
 )
@@ -975,6 +1025,7 @@ SPROP = CellOp(
     inline="{0} * (1.0 - {0})",
     formula="{0} * (1.0 - {0})",
     scalar_rule="double",
+    cuda="({0} * (1.0 - {0}))",
     in_lanes=True,
 )
 
@@ -995,6 +1046,7 @@ PLOGP = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 else {0} * log({0})",
     scalar_rule="double",
+    cuda="({0} == 0.0 ? 0.0 : ({0} * log({0})))",
     in_lanes=True,
     costly=True,
 )
@@ -1016,6 +1068,7 @@ ISNA = CellOp(
     inline="{0} != {0}",
     formula="{0} != {0}",
     scalar_rule="number",
+    cuda="({0} != {0} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
 )
@@ -1037,6 +1090,7 @@ ISNAN = CellOp(
     inline="{0} != {0}",
     formula="{0} != {0}",
     scalar_rule="number",
+    cuda="({0} != {0} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
 )
@@ -1058,6 +1112,7 @@ ISINF = CellOp(
     inline=None,
     formula="abs({0}) == inf",
     scalar_rule="number",
+    cuda="(fabs({0}) == infinity() ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
 )
@@ -1079,6 +1134,7 @@ PLUS_TIMES = CellOp(
     inline="{0} + {1} * {2}",
     formula="{0} + {1} * {2}",
     scalar_rule="double",
+    cuda="({0} + ({1} * {2}))",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -1100,6 +1156,7 @@ MINUS_TIMES = CellOp(
     inline="{0} - {1} * {2}",
     formula="{0} - {1} * {2}",
     scalar_rule="double",
+    cuda="({0} - ({1} * {2}))",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -1121,6 +1178,7 @@ IFELSE = CellOp(
     inline="{1} if {0} != 0.0 else {2}",
     formula="{1} if {0} != 0.0 else {2}",
     scalar_rule="choice",
+    cuda="({0} != 0.0 ? {1} : {2})",
     in_lanes=True,
     closed_on_integers=True,
 )

@@ -1,7 +1,86 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """For each kernel, the functions that stand in for it on other back ends."""
 
-TWINS: dict[str, dict[str, str]] = {}
+TWINS: dict[str, dict[str, str]] = {
+    "dmlrun_runtime.kernels.aggregate.of_all": {"GPU": "dmlrun_runtime.gpu.aggregates.reduce"},
+    "dmlrun_runtime.kernels.aggregate.of_all_product": {"GPU": "dmlrun_runtime.gpu.aggregates.reduce_product"},
+    "dmlrun_runtime.kernels.aggregate.of_col": {"GPU": "dmlrun_runtime.gpu.aggregates.reduce"},
+    "dmlrun_runtime.kernels.aggregate.of_col_product": {"GPU": "dmlrun_runtime.gpu.aggregates.reduce_product"},
+    "dmlrun_runtime.kernels.aggregate.of_row": {"GPU": "dmlrun_runtime.gpu.aggregates.reduce"},
+    "dmlrun_runtime.kernels.aggregate.row_index": {"GPU": "dmlrun_runtime.gpu.aggregates.row_index"},
+    "dmlrun_runtime.kernels.aggregate.trace": {"GPU": "dmlrun_runtime.gpu.aggregates.trace"},
+    "dmlrun_runtime.kernels.append.bind": {"GPU": "dmlrun_runtime.gpu.moving.bind"},
+    "dmlrun_runtime.kernels.append.matrices": {"GPU": "dmlrun_runtime.gpu.moving.append"},
+    "dmlrun_runtime.kernels.cellwise.binary": {"GPU": "dmlrun_runtime.kernels.cellwise.binary"},
+    "dmlrun_runtime.kernels.cellwise.nary": {"GPU": "dmlrun_runtime.kernels.cellwise.nary"},
+    "dmlrun_runtime.kernels.cellwise.outer": {"GPU": "dmlrun_runtime.kernels.cellwise.outer"},
+    "dmlrun_runtime.kernels.cellwise.ternary": {"GPU": "dmlrun_runtime.kernels.cellwise.ternary"},
+    "dmlrun_runtime.kernels.cellwise.unary": {"GPU": "dmlrun_runtime.kernels.cellwise.unary"},
+    "dmlrun_runtime.kernels.cumulative.accumulate": {"GPU": "dmlrun_runtime.gpu.cumulative.accumulate"},
+    "dmlrun_runtime.kernels.dnn.activations.nesterov_step": {
+        "GPU": "dmlrun_runtime.kernels.dnn.activations.nesterov_step"
+    },
+    "dmlrun_runtime.kernels.dnn.activations.relu_gradient": {
+        "GPU": "dmlrun_runtime.kernels.dnn.activations.relu_gradient"
+    },
+    "dmlrun_runtime.kernels.dnn.activations.softmax": {"GPU": "dmlrun_runtime.gpu.aggregates.softmax"},
+    "dmlrun_runtime.kernels.dnn.channels.add": {"GPU": "dmlrun_runtime.kernels.dnn.channels.add"},
+    "dmlrun_runtime.kernels.dnn.channels.multiply": {"GPU": "dmlrun_runtime.kernels.dnn.channels.multiply"},
+    "dmlrun_runtime.kernels.dnn.channels.normalise": {"GPU": "dmlrun_runtime.kernels.dnn.channels.normalise"},
+    "dmlrun_runtime.kernels.dnn.channels.normalise_for_test": {
+        "GPU": "dmlrun_runtime.kernels.dnn.channels.normalise_for_test"
+    },
+    "dmlrun_runtime.kernels.dnn.channels.normalise_for_training": {
+        "GPU": "dmlrun_runtime.kernels.dnn.channels.normalise_for_training"
+    },
+    "dmlrun_runtime.kernels.dnn.channels.normalise_gradient": {
+        "GPU": "dmlrun_runtime.kernels.dnn.channels.normalise_gradient"
+    },
+    "dmlrun_runtime.kernels.dnn.channels.sums": {"GPU": "dmlrun_runtime.kernels.dnn.channels.sums"},
+    "dmlrun_runtime.kernels.dnn.convolution.filter_gradient": {
+        "GPU": "dmlrun_runtime.kernels.dnn.convolution.filter_gradient"
+    },
+    "dmlrun_runtime.kernels.dnn.convolution.forward": {"GPU": "dmlrun_runtime.kernels.dnn.convolution.forward"},
+    "dmlrun_runtime.kernels.dnn.convolution.forward_with_bias": {
+        "GPU": "dmlrun_runtime.kernels.dnn.convolution.forward_with_bias"
+    },
+    "dmlrun_runtime.kernels.dnn.convolution.input_gradient": {
+        "GPU": "dmlrun_runtime.kernels.dnn.convolution.input_gradient"
+    },
+    "dmlrun_runtime.kernels.dnn.lstm.forward": {"GPU": "dmlrun_runtime.kernels.dnn.lstm.forward"},
+    "dmlrun_runtime.kernels.dnn.lstm.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.lstm.gradient"},
+    "dmlrun_runtime.kernels.dnn.pooling.forward": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.forward"},
+    "dmlrun_runtime.kernels.dnn.pooling.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.gradient"},
+    "dmlrun_runtime.kernels.draw.rand": {"GPU": "dmlrun_runtime.gpu.generating.rand"},
+    "dmlrun_runtime.kernels.filters.replace": {"GPU": "dmlrun_runtime.gpu.cells.replace"},
+    "dmlrun_runtime.kernels.generate.fill": {"GPU": "dmlrun_runtime.gpu.generating.fill"},
+    "dmlrun_runtime.kernels.generate.from_data": {"GPU": "dmlrun_runtime.gpu.generating.from_data"},
+    "dmlrun_runtime.kernels.indexing.read": {"GPU": "dmlrun_runtime.kernels.indexing.read"},
+    "dmlrun_runtime.kernels.indexing.read_cell": {"GPU": "dmlrun_runtime.kernels.indexing.read_cell"},
+    "dmlrun_runtime.kernels.indexing.write": {"GPU": "dmlrun_runtime.gpu.moving.write"},
+    "dmlrun_runtime.kernels.indexing.write_cell": {"GPU": "dmlrun_runtime.gpu.moving.write_cell"},
+    "dmlrun_runtime.kernels.linalg.solvers.inverse": {"GPU": "dmlrun_runtime.gpu.solving.inverse"},
+    "dmlrun_runtime.kernels.linalg.solvers.solve": {"GPU": "dmlrun_runtime.gpu.solving.solve"},
+    "dmlrun_runtime.kernels.products.chain": {"GPU": "dmlrun_runtime.gpu.products.chain"},
+    "dmlrun_runtime.kernels.products.multiply": {"GPU": "dmlrun_runtime.gpu.products.multiply"},
+    "dmlrun_runtime.kernels.products.self_product": {"GPU": "dmlrun_runtime.gpu.products.self_product"},
+    "dmlrun_runtime.kernels.products.transpose": {"GPU": "dmlrun_runtime.kernels.products.transpose"},
+    "dmlrun_runtime.kernels.reorganise.diagonal": {"GPU": "dmlrun_runtime.gpu.moving.diagonal"},
+    "dmlrun_runtime.kernels.reorganise.reshape": {"GPU": "dmlrun_runtime.kernels.reorganise.reshape"},
+    "dmlrun_runtime.kernels.reorganise.reverse": {"GPU": "dmlrun_runtime.kernels.reorganise.reverse"},
+    "dmlrun_runtime.kernels.reorganise.roll": {"GPU": "dmlrun_runtime.gpu.moving.roll"},
+    "dmlrun_runtime.kernels.selection.product": {"GPU": "dmlrun_runtime.gpu.products.selection"},
+    "dmlrun_runtime.kernels.variables.matrix_to_scalar": {"GPU": "dmlrun_runtime.kernels.variables.matrix_to_scalar"},
+    "dmlrun_runtime.kernels.weighted.operators.cross_entropy": {
+        "GPU": "dmlrun_runtime.kernels.weighted.operators.cross_entropy"
+    },
+    "dmlrun_runtime.kernels.weighted.operators.product": {"GPU": "dmlrun_runtime.kernels.weighted.operators.product"},
+    "dmlrun_runtime.kernels.weighted.operators.sigmoid": {"GPU": "dmlrun_runtime.kernels.weighted.operators.sigmoid"},
+    "dmlrun_runtime.kernels.weighted.operators.squared_loss": {
+        "GPU": "dmlrun_runtime.kernels.weighted.operators.squared_loss"
+    },
+    "dmlrun_runtime.kernels.weighted.operators.unary": {"GPU": "dmlrun_runtime.kernels.weighted.operators.unary"},
+}
 
 # These take a value as it is, wherever it lives.
 ANYWHERE: frozenset[str] = frozenset(

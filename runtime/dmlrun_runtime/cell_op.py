@@ -1,4 +1,4 @@
-"""A cell-wise operator: one formula from the spec, printed for arrays, for scalars and for native loops."""
+"""A cell-wise operator: one formula from the spec, printed for arrays, for scalars, for native loops and as CUDA."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ class CellOp(NamedTuple):
     is_test: bool = False  # `scalar` gives a bool
     closed_on_integers: bool = False  # `scalar` gives an int for ints
     on_text: bool = False  # with a string on either side, both count as text
+    cuda: str = ""  # as a C++ expression of {0}, {1}...
 
     def __repr__(self) -> str:
         return f"<cell operator {self.opcode}>"

@@ -25,19 +25,19 @@ def scalar_or_matrix(name: str, value: Any) -> Value | None:
                 raise KindError(f"the input {name} needs more than 64 bits", "pass it as a float")
             return scalar_type(value)
     if (sparse := sys.modules.get("scipy.sparse")) and sparse.issparse(value):
-        _require_real(name, value)
+        require_real(name, value)
         return storage.sparse(value.reshape(-1, 1) if value.ndim == 1 else value)
     return None
 
 
-def _require_real(name: str, array: Any) -> None:
+def require_real(name: str, array: Any) -> None:
     if array.dtype.kind not in "fiub" or array.ndim > 2:
         found = f"{array.ndim} dimensions" if array.ndim > 2 else f"cells of type {array.dtype}"
         raise KindError(f"the input {name} has {found}", "a matrix has real numbers in one or two dimensions")
 
 
 def _matrix(name: str, array: Any) -> Value:
-    _require_real(name, array)
+    require_real(name, array)
     if hasattr(array, "mask"):
         array = array.astype(np.float64).filled(np.nan)
     matrix = np.asarray(array, np.float64)

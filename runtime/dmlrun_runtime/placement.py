@@ -95,6 +95,10 @@ class BackEnd:
         """The kernel's result, local or placed, or NotImplemented to leave the call to CP."""
         return call.run_twin()
 
+    def deliver(self, outputs: tuple[Value, ...]) -> tuple[Value, ...]:
+        """The run's outputs, moved to where its caller expects them."""
+        return outputs
+
     def report(self) -> list[str]:
         """Lines for `-stats`."""
         return []
@@ -120,6 +124,7 @@ class Places:
         if gpu:
             self.preferred.append(GPU)
         self.started: dict[str, BackEnd] = {}
+        self.inputs: Iterable[Value] = ()
         self._on_start: Callable[[], None] | None = None
         self._lock = threading.RLock()
 
@@ -135,7 +140,7 @@ class Places:
 
     def open(self, inputs: Iterable[Value], on_start: Callable[[], None]) -> None:
         """The run begins. `close` must follow, even if this fails."""
-        self._on_start = on_start
+        self.inputs, self._on_start = inputs, on_start
         for name in self.preferred:
             self.start(name)
         for value in inputs:

@@ -27,6 +27,8 @@ def dense(x: Matrix) -> Dense:
 
 def sparse(x: Any, shape: tuple[int, int] | None = None) -> Sparse:
     """A CSR array with sorted indices and no duplicates, from all that `csr_array` takes. `x` is not changed."""
+    if is_sparse(x) and array_module(x) is not np:
+        return x
     from scipy.sparse import csr_array
 
     result = x if type(x) is csr_array and x.dtype == np.float64 else csr_array(x, shape=shape, dtype=np.float64)
@@ -54,8 +56,14 @@ def with_values(x: Sparse, values: Any) -> Sparse:
 
 def stored_rows(x: Sparse) -> Any:
     """The row of each stored value."""
-    xp = array_module(x)
-    return xp.repeat(xp.arange(x.shape[0], dtype=x.indices.dtype), xp.diff(x.indptr))
+    if array_module(x) is not np:
+        return x.stored_rows()
+    return np.repeat(np.arange(x.shape[0], dtype=x.indices.dtype), np.diff(x.indptr))
+
+
+def batch_cells(x: Matrix, in_cache: int) -> int:
+    """How many cells a kernel should take at a time. A GPU needs far more of them to be busy."""
+    return in_cache if array_module(x) is np else 2**25
 
 
 def all_finite(x: Matrix) -> bool:

@@ -6,9 +6,10 @@ with sorted indices and no duplicates, which may store zeros. Scalars are exactl
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -81,9 +82,9 @@ def is_sparse(x: Matrix) -> bool:
 
 
 def array_module(x: Matrix) -> ModuleType:
-    """NumPy, or the module with its interface that holds the cells of `x`."""
+    """NumPy, or CuPy if the cells of `x` are on a GPU."""
     cells = x.data if is_sparse(x) else x
-    return np if type(cells) is np.ndarray else cast(ModuleType, cells.__array_namespace__())
+    return np if isinstance(cells, np.ndarray | np.generic) else sys.modules["cupy"]
 
 
 def size_text(x: Value) -> str:

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from itertools import product
 from typing import TypeVar
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
 from dmlrun_runtime.values import Dense, array_module
 
@@ -22,7 +22,7 @@ def forward(geometry: Geometry, x: Dense, filters: Dense, bias: Dense | None) ->
     x = x.reshape(geometry.input_shape)
 
     def part(start: int, stop: int) -> None:
-        for images in _batches(geometry, start, stop):
+        for images in _batches(geometry, x, start, stop):
             for rows, windows in _unfolded(geometry, x[images]):
                 cells = filters @ windows
                 if bias is not None:
@@ -39,7 +39,7 @@ def filter_gradient(geometry: Geometry, x: Dense, dout: Dense) -> Dense:
 
     def part(start: int, stop: int) -> Dense:
         total: Dense = array_module(x).zeros((geometry.filters, geometry.taps))
-        for images in _batches(geometry, start, stop):
+        for images in _batches(geometry, x, start, stop):
             for rows, windows in _unfolded(geometry, x[images]):
                 total += _by_filter(dout[images, :, rows]) @ windows.T
         return total
@@ -54,10 +54,10 @@ def input_gradient(geometry: Geometry, filters: Dense, dout: Dense) -> Dense:
     dout = dout.reshape(geometry.output_shape)
 
     def part(start: int, stop: int) -> None:
-        for images in _batches(geometry, start, stop):
+        for images in _batches(geometry, dout, start, stop):
             count = images.stop - images.start
             padded = xp.zeros((channels, count, down.padded, across.padded))
-            for rows in _bands(geometry):
+            for rows in _bands(geometry, dout):
                 windows = filters.T @ _by_filter(dout[images, :, rows])
                 windows = windows.reshape(channels, down.window, across.window, count, -1, across.stops)
                 view = _windows(geometry, padded)[..., rows, :]
@@ -76,18 +76,18 @@ def _by_images(geometry: Geometry, part: Callable[[int, int], T]) -> list[T]:
         return parallel.map_ranges(part, geometry.images, work)
 
 
-def _columns(geometry: Geometry) -> int:
-    return max(LEAST_COLUMNS, TILE_CELLS // geometry.taps)
+def _columns(geometry: Geometry, x: Dense) -> int:
+    return max(LEAST_COLUMNS, storage.batch_cells(x, TILE_CELLS) // geometry.taps)
 
 
-def _batches(geometry: Geometry, start: int, stop: int) -> list[slice]:
-    step = max(1, _columns(geometry) // geometry.stops)
+def _batches(geometry: Geometry, x: Dense, start: int, stop: int) -> list[slice]:
+    step = max(1, _columns(geometry, x) // geometry.stops)
     return [slice(first, min(first + step, stop)) for first in range(start, stop, step)]
 
 
-def _bands(geometry: Geometry) -> list[slice]:
+def _bands(geometry: Geometry, x: Dense) -> list[slice]:
     """Rows of the output. Only an image that is too large for one tile has several bands."""
-    step = -(-_columns(geometry) // geometry.across.stops)
+    step = -(-_columns(geometry, x) // geometry.across.stops)
     return [slice(first, first + step) for first in range(0, geometry.down.stops, step)]
 
 
@@ -98,7 +98,7 @@ def _unfolded(geometry: Geometry, x: Dense) -> Iterator[tuple[slice, Dense]]:
         padded = array_module(x).zeros((geometry.channels, len(x), geometry.down.padded, geometry.across.padded))
         _inside(geometry, padded)[...] = x
     view = _windows(geometry, padded)
-    for rows in _bands(geometry):
+    for rows in _bands(geometry, x):
         yield rows, view[..., rows, :].reshape(geometry.taps, -1)
 
 

@@ -138,7 +138,7 @@ def _by_blocks(formula: Formula, operands: Factored, use: Callable[[slice, Dense
 
 def _by_threads(operands: Factored, part: Callable[[list[slice]], T]) -> list[T]:
     rows, cols = operands.w.shape
-    step = max(1, BLOCK_CELLS // max(1, cols), min(operands.rank, _ROWS_TO_PACK_FOR))
+    step = max(1, storage.batch_cells(operands.w, BLOCK_CELLS) // max(1, cols), min(operands.rank, _ROWS_TO_PACK_FOR))
     work = rows * cols * (1 + operands.rank / 32)
 
     def blocks(start: int, stop: int) -> T:

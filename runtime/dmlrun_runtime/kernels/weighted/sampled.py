@@ -41,7 +41,7 @@ def values(formula: Formula, operands: Factored) -> Dense:
     out, x = _dot_products(operands), _at_weights(w, operands.x)
 
     def part(start: int, stop: int) -> None:
-        for chunk in _chunks(start, stop, CHUNK_CELLS):
+        for chunk in _chunks(start, stop, storage.batch_cells(w, CHUNK_CELLS)):
             out[chunk] = formula(w.data[chunk], out[chunk], x if type(x) is float else x[chunk])
             out[chunk][w.data[chunk] == 0.0] = 0.0
 
@@ -70,14 +70,15 @@ def _dot_products(operands: Factored) -> Dense:
     w, u, v, _ = operands
     if is_sparse(u) or is_sparse(v):
         return _at_weights(w, products.multiply(u, v, transpose_right=True)).copy()  # type: ignore[no-any-return]
-    xp = array_module(w)
-    out: Dense = xp.empty(w.nnz)
+    if array_module(w) is not np:
+        return w.sampled_product(u, v)  # type: ignore[no-any-return]
+    out: Dense = np.empty(w.nnz)
     if suits(operands):
         _by_rows(loops.dot_products(operands.rank), operands, lambda: (out,), w.nnz * operands.rank)
         return out
     rows = storage.stored_rows(w)
     for chunk in _chunks(0, w.nnz, max(1, CHUNK_CELLS // max(1, operands.rank))):
-        out[chunk] = xp.einsum("ik,ik->i", u[rows[chunk]], v[w.indices[chunk]])
+        out[chunk] = np.einsum("ik,ik->i", u[rows[chunk]], v[w.indices[chunk]])
     return out
 
 

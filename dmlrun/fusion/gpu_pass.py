@@ -1,0 +1,54 @@
+"""Which operations of a graph one CUDA kernel can do, and that kernel for a group of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from dmlrun.compiler.graph import Apply
+from dmlrun.fusion.native_pass import NativePass, kind_of_part
+from dmlrun.fusion.shapes import Shapes, operands_of, operator_of, setting
+from dmlrun_runtime import session
+from dmlrun_runtime.fusion import operations
+from dmlrun_runtime.gpu.pass_layout import TILED_FROM, fits_cross, fits_product
+from dmlrun_runtime.gpu.passes import Pass
+from dmlrun_runtime.placement import GPU
+from dmlrun_runtime.values import Value
+
+
+class GpuPass(NativePass):
+    home = GPU
+
+    @staticmethod
+    def key(node: Apply, shapes: Shapes) -> tuple[int, Hashable] | None:
+        """Rows that are cut into tiles share a pass only with rows of their own width."""
+        kind, matrices = kind_of_part(node), [shapes[each] for each in operands_of(node) if each in shapes]
+        if not kind or not matrices or any(shape.maybe_sparse for shape in matrices):
+            return None
+        main = shapes[node] if kind is operations.Cell else matrices[0]
+        if kind is operations.Aggregate:
+            op = operator_of(node)
+            fits = op.direction != "diagonal" and op.fold.function in operations.ROW_FOLDS
+        elif kind is operations.Cross:
+            fits = fits_cross(*shapes[node][:2]) and not setting(node, "transpose_right")
+        else:
+            fits = kind is operations.Cell or fits_product(main.cols, shapes[node].cols)
+        return (main.rows, main.cols * (main.cols >= TILED_FROM)) if fits and main.cells > 1 else None
+
+    @staticmethod
+    def flows(shapes: Shapes, source: Apply, user: Apply) -> bool:
+        is_aggregate = kind_of_part(source) is operations.Aggregate
+        in_tiles = is_aggregate and shapes[operands_of(source, "x")[0]].cols >= TILED_FROM
+        return NativePass.flows(shapes, source, user) and not in_tiles
+
+    def _formula(self, part: Apply) -> str:
+        return operator_of(part).cuda  # type: ignore[no-any-return]
+
+    def _pass(self, steps: Sequence[operations.Operation], outputs: Sequence[int]) -> Callable[..., list[Value] | None]:
+        fused, parts = Pass(steps, outputs), len(self._group.parts)
+
+        def run(*inputs: Value) -> list[Value] | None:
+            gpu: Any = session.current().places.started[GPU]
+            return gpu.run_pass(fused, inputs, parts)  # type: ignore[no-any-return]
+
+        return run

@@ -1,0 +1,113 @@
+"""Aggregates on the device. Sums are compensated, and are added in the same order on every run."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+import cupy
+
+from dmlrun_runtime import storage
+from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
+from dmlrun_runtime.gpu import cells, cumulative
+from dmlrun_runtime.gpu.csr import Csr
+from dmlrun_runtime.gpu.passes import Pass
+from dmlrun_runtime.kernels import cellwise
+from dmlrun_runtime.values import Dense, Matrix, Value
+
+_TIMES = cells.on_device(CellOp("*", 2, float, float, None, None, "number", cuda="({0} * {1})"))
+_SOFTMAX = Pass(
+    [
+        Input(),
+        Aggregate("MAX", "row", (0,)),
+        Cell("exp({0} - {1})", (0, 1)),
+        Aggregate("SUM", "row", (2,)),
+        Cell("({0} / {1})", (2, 3)),
+    ]
+)
+
+
+@cache
+def _pass(function: str, direction: str, formula: str = "{0}", arity: int = 1) -> Pass:
+    return Pass([*[Input()] * arity, Cell(formula, tuple(range(arity))), Aggregate(function, direction, (arity,))])
+
+
+def reduce(op: AggregateOp, x: Matrix) -> Value:
+    return _reduced(op.fold.function, op.direction, x)
+
+
+def _reduced(function: str, direction: str, x: Matrix) -> Value:
+    rows, cols = x.shape
+    count = {"all": rows * cols, "row": cols, "col": rows}[direction]
+    if function == "VAR" and count == 1:
+        return 0.0 if direction == "all" else cupy.zeros(x.shape)
+    if type(x) is Csr:
+        if direction == "all":
+            return _of_stored(function, x, count)
+        return _of_sparse_rows(function, x) if direction == "row" else _of_sparse_rows(function, x.T).T
+    if function == "PROD":
+        return _product(direction, x)
+    if direction != "all" and cols > 1 and x.flags.f_contiguous and (direction == "col" or cols > 8):
+        return _of_dense(function, "row" if direction == "col" else "col", x.T, count).T  # along its memory
+    return _of_dense(function, direction, x, count)
+
+
+def _of_dense(function: str, direction: str, x: Dense, count: int) -> Value:
+    if function != "VAR":
+        return _pass(function, direction).one(x)
+    return _pass("SUM_SQ", direction, "({0} - {1})", 2).one(x, _pass("MEAN", direction).one(x)) / (count - 1)
+
+
+def _product(direction: str, x: Dense) -> Value:
+    """The end of the running product, as the order decides between zero, NaN and an infinity."""
+    if direction == "all":
+        return float(cumulative.down("PROD", x.reshape(-1, 1))[-1, 0])
+    last = cumulative.down("PROD", x if direction == "col" else x.T)[-1:].copy()
+    return last if direction == "col" else last.T
+
+
+def _of_stored(function: str, x: Csr, count: int) -> float:
+    """One zero stands for all that are left out."""
+    column = (cupy.concatenate([x.data, cupy.zeros(1)]) if x.nnz < count else x.data).reshape(-1, 1)
+    if function not in ("MEAN", "VAR") or x.nnz == count:
+        return float(_reduced(function, "all", column))
+    mean = float(_pass("SUM", "all").one(column)) / count
+    if function == "MEAN":
+        return mean
+    squares = float(_pass("SUM_SQ", "all", "({0} - {1})", 2).one(column, mean))
+    return (squares + (count - len(column)) * mean * mean) / (count - 1)
+
+
+def _of_sparse_rows(function: str, x: Csr) -> Any:
+    if function != "VAR":
+        return x.fold_rows(function)
+    means, cols = x.fold_rows("MEAN"), x.shape[1]
+    squares = storage.with_values(x, x.data - means[x.stored_rows(), 0]).fold_rows("SUM_SQ")
+    return (squares + (cols - cupy.diff(x.indptr)).reshape(-1, 1) * means * means) / (cols - 1)
+
+
+def trace(op: AggregateOp, x: Matrix) -> Value:
+    if x.shape[0] != x.shape[1]:
+        return NotImplemented
+    return _pass(op.fold.function, "all").one(x.diagonal()[:, None])
+
+
+def row_index(op: AggregateOp, x: Matrix, picks: int) -> Value:
+    return _pass(op.fold.function, "row").one(x) if picks == 1 and type(x) is not Csr else NotImplemented
+
+
+def reduce_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Matrix | float) -> Value:
+    factors: tuple[Any, ...] = first, second, third
+    if all(type(x) is float or (type(x) is not Csr and x.shape == first.shape) for x in factors):
+        return _pass("SUM", op.direction, "({0} * {1} * {2})", 3).one(*factors)
+    return reduce(op, cellwise.binary(_TIMES, cellwise.binary(_TIMES, first, second, True), third, True))
+
+
+def softmax(x: Dense) -> Dense:
+    if results := _SOFTMAX(x):
+        return results[0]  # type: ignore[no-any-return]
+    out: Dense = cupy.exp(x - _pass("MAX", "row").one(x))
+    out /= _pass("SUM", "row").one(out)
+    return out

@@ -1,0 +1,47 @@
+"""Cell operators on the device. The CPU's kernels take them in place of their own, so all of those are shared."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import cupy
+import numpy as np
+
+from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.fusion.operations import Cell, Input
+from dmlrun_runtime.gpu.passes import Pass
+from dmlrun_runtime.kernels import sparse_cells
+from dmlrun_runtime.storage import dense
+from dmlrun_runtime.values import Matrix
+
+
+def array_function(formula: str, arity: int) -> Callable[..., Any]:
+    """As `CellOp.array`: on floats and arrays that broadcast, of which a sparse matrix's have one dimension."""
+    run = Pass([*[Input()] * arity, Cell(formula, tuple(range(arity)))]).one
+
+    def apply(*operands: Any) -> Any:
+        if all(type(x) is float or (x.ndim == 2 and x.size) for x in operands):
+            return run(*operands)
+        shape = np.broadcast_shapes(*(x.shape for x in operands if type(x) is not float))
+        if 0 in shape:
+            return cupy.empty(shape)
+        return run(*(x if type(x) is float else x.reshape(-1, 1) for x in operands)).reshape(shape)
+
+    return apply
+
+
+@cache
+def on_device(op: CellOp) -> CellOp:
+    return op._replace(array=array_function(op.cuda, op.arity), in_lanes=False)
+
+
+_replaced = array_function("({0} == {1} || ({0} != {0} && {1} != {1}) ? {2} : {0})", 3)
+
+
+def replace(target: Matrix, pattern: float, replacement: float) -> Matrix:
+    if pattern == replacement:
+        return target
+    result = sparse_cells.apply(_replaced, (target, pattern, replacement), target.shape)
+    return _replaced(dense(target), pattern, replacement) if result is None else result

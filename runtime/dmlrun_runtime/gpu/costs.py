@@ -1,0 +1,100 @@
+"""Where an instruction should run. The estimates come from sizes alone, so a program is placed alike on every run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from dmlrun_runtime.placement import Call
+
+CELL = 0.5e-9  # seconds on the CPU, to read a cell from memory and do something simple with it
+_MULTIPLICATION = 0.02e-9  # in BLAS
+_DRAW = 2e-9
+_SPEED_UP = 20.0  # of the device, once it is running
+_LAUNCH = 30e-6
+_LATENCY = 15e-6  # of a copy in either direction
+_BYTE = 0.1e-9
+
+
+def copying(size: int) -> float:
+    return _LATENCY + size * _BYTE
+
+
+def gain(seconds_on_cpu: float) -> float:
+    """What the GPU saves, or if negative loses, when the inputs are in both places."""
+    return seconds_on_cpu * (1 - 1 / _SPEED_UP) - _LAUNCH
+
+
+class Ledger:
+    """Moves values once the time lost by leaving them has reached the cost of the move.
+
+    One pass over a matrix takes less time than copying it, so only work that repeats pays for the copy. Whatever
+    the program does next, the loss before a move is then no more than the move itself costs.
+    """
+
+    def __init__(self) -> None:
+        self._lost = {True: 0.0, False: 0.0}
+
+    def prefers_gpu(self, gained: float, up: float, down: float) -> bool:
+        """`up` and `down` are the seconds of copying that the GPU, and the CPU, would first need."""
+        better, move = gained > 0, up - down if gained > 0 else down - up
+        if abs(gained) >= move:
+            return better
+        self._lost[better] += abs(gained)
+        if self._lost[better] < move:
+            return not better
+        self._lost[better] = 0.0
+        return better
+
+
+def stored(x: Any) -> int:
+    return getattr(x, "stored", None) or getattr(x, "size", 0)  # type: ignore[no-any-return]
+
+
+def _product(left: Any, right: Any, transpose_left: bool, transpose_right: bool, **_: Any) -> float:
+    rows, cols = left.shape[transpose_left], right.shape[not transpose_right]
+    return min(stored(left) * cols, stored(right) * rows) * _MULTIPLICATION + rows * cols * CELL  # type: ignore[no-any-return]
+
+
+def _convolution(images: int, channels: int, height: int, width: int, filters: int, **sizes: Any) -> float:
+    stops = height * width / max(1, sizes["stride_h"] * sizes["stride_w"])
+    return images * channels * stops * filters * sizes["filter_h"] * sizes["filter_w"] * _MULTIPLICATION  # type: ignore[no-any-return]
+
+
+def _recurrence(x: Any, weights: Any, out0: Any, **_: Any) -> float:
+    return stored(x) / max(1, weights.shape[0] - out0.shape[1]) * stored(weights) * _MULTIPLICATION  # type: ignore[no-any-return]
+
+
+def _filling(value: Any, rows: int, cols: int) -> float:
+    return rows * cols * CELL if value != 0 else 0.0
+
+
+# What a kernel does besides reading its inputs, by the end of its name or of its module's name.
+_ARITHMETIC: dict[str, Callable[..., float]] = {
+    "products.multiply": _product,
+    "selection.product": lambda left, right: _product(left, right, False, False),
+    "products.self_product": lambda x, side: _product(x, x, side == "LEFT", side != "LEFT"),
+    "products.chain": lambda x, v, **_: 2 * _product(x, v, False, False),
+    "cellwise.outer": lambda left, right, **_: left.shape[0] * right.shape[1] * CELL,
+    "solvers.solve": lambda left, right: stored(left) * (left.shape[1] + right.shape[1]) * _MULTIPLICATION,
+    "draw.rand": lambda rows, cols, **_: rows * cols * _DRAW,
+    "generate.fill": _filling,
+    "generate.from_data": lambda data, rows, cols, **_: _filling(data, rows, cols),
+    "convolution": _convolution,
+    "lstm": _recurrence,
+    "operators": lambda x, u, **_: stored(x) * u.shape[1] * _MULTIPLICATION,
+}
+# These touch only a part of their first input.
+_PARTIAL = {"indexing.read_cell", "indexing.write_cell", "indexing.write"}
+_VIEWS = {"products.transpose", "indexing.read", "reorganise.reshape", "generate.from_data"}
+
+
+def seconds_on_cpu(call: Call, matrices: list[Any]) -> float | None:
+    """None for a view, which costs nothing wherever its input is."""
+    module = call.kernel.__module__.rpartition(".")[2]
+    name = f"{module}.{call.kernel.__name__}"
+    if name in _VIEWS and matrices:
+        return None
+    arithmetic = _ARITHMETIC.get(name) or _ARITHMETIC.get(module)
+    reading = sum(map(stored, matrices[name in _PARTIAL :])) * CELL
+    return reading + arithmetic(**call.arguments) if arithmetic else reading

@@ -1,0 +1,180 @@
+"""A sparse matrix on the device, with the part of SciPy's interface that the shared kernels use.
+
+CuPy's own class waits for the device whenever one is made, and sorts a copy to become dense. Here each stored cell
+has a key, `row * cols + column`, and every change of layout is arithmetic on the keys.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import cupy
+import numpy as np
+
+from dmlrun_runtime.errors import TooLargeError
+from dmlrun_runtime.gpu import launching
+from dmlrun_runtime.values import Dense
+
+MOST_STORED = 2**31 - 1
+_BUSY_THREADS = 2**17  # about as many as fill a device
+
+
+class Csr:
+    """Its indices are 32 bits wide, sorted and distinct, and its three arrays are contiguous."""
+
+    format = "csr"
+    has_canonical_format = True
+
+    def __init__(self, arrays: tuple[Any, Any, Any], shape: tuple[int, int]) -> None:
+        self.data, self.indices, self.indptr = arrays
+        self.shape = shape
+
+    @property
+    def nnz(self) -> int:
+        return len(self.data)
+
+    size = nnz
+
+    def stored_rows(self) -> Any:
+        return (cupy.searchsorted(self.indptr, cupy.arange(self.nnz, dtype=np.int32), "right") - 1).astype(np.int32)
+
+    def places(self) -> tuple[Any, Any]:
+        """The row and the column of each stored cell, wide enough for keys."""
+        return self.stored_rows().astype(np.int64), self.indices.astype(np.int64)
+
+    def keys(self) -> Any:
+        rows, cols = self.places()
+        return rows * self.shape[1] + cols
+
+    def copy(self) -> Csr:
+        """The arrays never change, so it shares them."""
+        return Csr((self.data, self.indices, self.indptr), self.shape)
+
+    def toarray(self) -> Dense:
+        out: Dense = cupy.zeros(self.shape)
+        out.reshape(-1)[self.keys()] = self.data
+        return out
+
+    def eliminate_zeros(self) -> None:
+        kept = cupy.flatnonzero(self.data != 0.0)
+        self.__dict__ = from_keys(self.keys()[kept], self.data[kept], self.shape).__dict__
+
+    @cached_property
+    def T(self) -> Csr:
+        """It is kept, since a loop that multiplies by a transpose does so in every iteration."""
+        rows, cols = self.places()
+        return from_unsorted_keys(cols * self.shape[0] + rows, self.data, self.shape[::-1])
+
+    def reshape(self, shape: tuple[int, int], order: str) -> Csr:
+        return from_keys(self.keys(), self.data, shape) if order == "C" else self.T.reshape(shape[::-1], "C").T
+
+    def diagonal(self) -> Any:
+        places = cupy.arange(min(self.shape))
+        return self[places, places]
+
+    def sum(self, axis: int) -> Any:
+        return (self if axis else self.T).fold_rows("SUM")[:, 0]
+
+    def fold_rows(self, function: str) -> Dense:
+        (rows, cols), lanes = self.shape, launching.lanes_for(self.nnz / self.shape[0])
+        out: Dense = cupy.empty((rows, 1))
+        name, lanes = f"rows_{launching.fold_type(function)}", 1 if function == "PROD" else lanes
+        launching.launch("sparse.cu", name, rows * lanes, self.indptr, self.data, rows, cols, lanes, out)
+        return out
+
+    def __getitem__(self, index: Any) -> Any:
+        """Takes slices that lie inside it, a reversal of its rows, one cell, or arrays of cells."""
+        rows, cols = index if type(index) is tuple else (index, slice(None))
+        if type(rows) is slice:
+            return self._part(range(self.shape[0])[rows], range(self.shape[1])[cols])
+        if type(rows) is int:
+            row, col = range(self.shape[0])[rows], range(self.shape[1])[cols]
+            return self._part(range(row, row + 1), range(col, col + 1)).toarray()[0, 0]
+        if not self.nnz:
+            return cupy.zeros(len(rows))
+        keys, wanted = self.keys(), rows.astype(np.int64) * self.shape[1] + cols
+        nearest = cupy.minimum(cupy.searchsorted(keys, wanted), self.nnz - 1)
+        return cupy.where(keys[nearest] == wanted, self.data[nearest], 0.0)
+
+    def _part(self, rows: range, cols: range) -> Csr:
+        if rows.step < 0:
+            at_rows, at_cols = self.places()
+            return from_unsorted_keys((rows.start - at_rows) * self.shape[1] + at_cols, self.data, self.shape)
+        starts = self.indptr[rows.start : rows.stop + 1]
+        first, stop = int(starts[0]), int(starts[-1])
+        band = Csr((self.data[first:stop], self.indices[first:stop], starts - first), (len(rows), self.shape[1]))
+        if len(cols) == self.shape[1]:
+            return band
+        at_rows, at_cols = band.places()
+        kept = cupy.flatnonzero((at_cols >= cols.start) & (at_cols < cols.stop))
+        return from_keys((at_rows * len(cols) + (at_cols - cols.start))[kept], band.data[kept], (len(rows), len(cols)))
+
+    def __add__(self, other: Csr) -> Csr:
+        own, others = self.keys(), other.keys()
+        keys = cupy.unique(cupy.concatenate([own, others]))
+        values = cupy.zeros(len(keys))
+        values[cupy.searchsorted(keys, own)] = self.data
+        values[cupy.searchsorted(keys, others)] += other.data
+        return from_keys(keys, values, self.shape)
+
+    def __matmul__(self, other: Any) -> Any:
+        rows, cols = self.shape[0], other.shape[1]
+        if type(other) is Csr:
+            if self.nnz and other.nnz:
+                return from_cupyx(self.to_cupyx() @ other.to_cupyx())
+            return from_keys(cupy.empty(0, np.int64), cupy.empty(0), (rows, cols))
+        # Neighbouring threads read neighbouring cells of `other`, unless too few cells would leave the device idle.
+        lanes = launching.lanes_for(self.nnz / rows) if cols == 1 or rows * cols < _BUSY_THREADS else 1
+        other, out = cupy.ascontiguousarray(other) if cols > 1 else other, cupy.empty((rows, cols))
+        arguments = self.indptr, self.indices, self.data, other, *launching.steps_of(other), rows, cols, lanes, out
+        launching.launch("sparse.cu", "times_dense", rows * cols * lanes, *arguments)
+        return out
+
+    def sampled_product(self, u: Dense, v: Dense) -> Any:
+        """The cells of `u %*% t(v)` at the stored places."""
+        rank, out = u.shape[1], cupy.empty(self.nnz)
+        lanes, factors = launching.lanes_for(rank), map(cupy.ascontiguousarray, (u, v))
+        arguments = self.stored_rows(), self.indices, *factors, self.nnz, rank, lanes, out
+        launching.launch("sparse.cu", "sampled_product", self.nnz * lanes, *arguments)
+        return out
+
+    def to_cupyx(self) -> Any:
+        from cupyx.scipy.sparse import csr_array
+
+        matrix = csr_array((self.data, self.indices, self.indptr), shape=self.shape)
+        matrix.has_canonical_format = True
+        return matrix
+
+
+def require_storable(count: int) -> None:
+    if count > MOST_STORED:
+        raise TooLargeError(f"a sparse matrix on the GPU can store {MOST_STORED:,} cells, not {count:,}")
+
+
+def from_keys(keys: Any, values: Any, shape: tuple[int, int]) -> Csr:
+    require_storable(len(keys))
+    starts = cupy.searchsorted(keys, cupy.arange(shape[0] + 1) * shape[1])
+    return Csr((values, (keys % max(1, shape[1])).astype(np.int32), starts.astype(np.int32)), shape)
+
+
+def from_unsorted_keys(keys: Any, values: Any, shape: tuple[int, int]) -> Csr:
+    order = cupy.argsort(keys)
+    return from_keys(keys[order], values[order], shape)
+
+
+def from_dense(x: Dense) -> Csr:
+    cells = x.reshape(-1)
+    keys = cupy.flatnonzero(cells != 0.0)
+    return from_keys(keys, cells[keys], x.shape)
+
+
+def from_cupyx(x: Any) -> Csr:
+    """It shares the arrays of a float64 CSR matrix with sorted indices and no duplicates. `x` is not changed."""
+    x = x.tocsr()
+    require_storable(x.nnz)
+    if not x.has_canonical_format:
+        x = x.copy()
+        x.sum_duplicates()
+    indices, starts = (cupy.ascontiguousarray(each, np.int32) for each in (x.indices, x.indptr))
+    return Csr((cupy.ascontiguousarray(x.data, np.float64), indices, starts), x.shape)

@@ -1,0 +1,93 @@
+// The steps of a fused pass. L neighbouring lanes hold one row: slot k of a lane is the column `left + k * L`.
+// Slots past the width hold rubbish. Every lane of a warp takes every step, whether or not its row exists.
+
+template <int L, int K>
+INLINE double column_of(const double (&x)[K], int column) {
+  return __shfl_sync(WHOLE_WARP, x[column / L], column % L, L);
+}
+
+template <class Fold, int L, int K>
+INLINE Fold fold_row(const double (&x)[K], Size left, Size width) {
+  Fold fold;
+  EACH(k, K) if (left + k * L < width) fold.add(x[k], left + k * L);
+  merge_lanes(fold, 1, L);
+  return fold;
+}
+
+// A row of up to 8 cells is summed in SystemDS's very order, as the last bit breaks ties.
+template <class Fold, bool SQUARES, int L, int K>
+INLINE double sum_row(const double (&x)[K], Size left, Size width) {
+  if (K > 2 || width > 8) return fold_row<Fold, L>(x, left, width).value();
+  double total = 0.0, carry = 0.0, plain = 0.0;
+  EACH(column, K * L < 8 ? K * L : 8) {
+    const double cell = column_of<L>(x, column), term = SQUARES ? cell * cell : cell;
+    if (column < width) {
+      const double corrected = term + carry, next = total + corrected;
+      carry = corrected - (next - total), total = next, plain += term;
+    }
+  }
+  return total == total ? total : plain;
+}
+
+// Copies the right side of a product to shared memory, with zeros around it.
+template <int ROWS, int COLS>
+INLINE void stage(double (&to)[ROWS][COLS], const double* from, Size down, Size across, Size rows, Size cols) {
+  for (int at = threadIdx.x; at < ROWS * COLS; at += THREADS) {
+    const int row = at / COLS, col = at % COLS;
+    to[row][col] = row < rows && col < cols ? from[row * down + col * across] : 0.0;
+  }
+  __syncthreads();
+}
+
+template <int L, int K>
+INLINE double times_column(const double (&x)[K], const double (&factor)[K * L][1], Size left, Size width) {
+  double total = 0.0;
+  EACH(k, K) if (left + k * L < width) total = fma(x[k], factor[left + k * L][0], total);
+  return add_lanes(total, L);
+}
+
+template <int L, int K, int M>
+INLINE void times_matrix(
+    double (&out)[M], const double (&x)[K], const double (&factor)[K * L][M * L], Size left, Size width) {
+  double inside[K];
+  EACH(k, K) inside[k] = left + k * L < width ? x[k] : 0.0;
+  EACH(m, M) out[m] = 0.0;
+  EACH(column, K * L) {
+    const double cell = column_of<L>(inside, column);
+    EACH(m, M) out[m] = fma(cell, factor[column][left + m * L], out[m]);
+  }
+}
+
+// Adds the products of each cell of the row `x` with each of the row `y`.
+template <int L, int K, int M>
+INLINE void add_pairs(double (&sums)[M * L][K], const double (&x)[K], const double (&y)[M], bool exists) {
+  EACH(column, M * L) {
+    const double cell = column_of<L>(y, column);
+    EACH(k, K) if (exists) sums[column][k] = fma(x[k], cell, sums[column][k]);
+  }
+}
+
+// Merges the states that a block's threads have for each of L columns, and leaves them in `parts` for `finish`.
+template <class Fold, int L>
+__device__ __noinline__ void leave(double a, double b, double* shared, double* parts, Size part, bool is_wanted) {
+  Fold fold;
+  fold.a = a, fold.b = b;
+  merge_lanes(fold, L, 32);
+  shared[threadIdx.x] = fold.a, shared[THREADS + threadIdx.x] = fold.b;
+  __syncthreads();
+  if (threadIdx.x < L && is_wanted) {
+    for (int at = threadIdx.x + 32; at < THREADS; at += 32) fold.merge(shared[at], shared[THREADS + at]);
+    parts[2 * part] = fold.a, parts[2 * part + 1] = fold.b;
+  }
+  __syncthreads();
+}
+
+// One warp merges the parts of one cell of a result, in an order that is the same on every run.
+template <class Fold>
+INLINE void finish_cell(const double* parts, Size first, Size count, double cells, double* out) {
+  Fold fold;
+#pragma unroll 4
+  for (Size at = first + threadIdx.x % 32; at < first + count; at += 32) fold.merge(parts[2 * at], parts[2 * at + 1]);
+  merge_lanes(fold, 1, 32);
+  if (threadIdx.x % 32 == 0) *out = fold.value(cells);
+}

@@ -1,0 +1,54 @@
+// Kernels on CSR matrices. `lanes` neighbouring threads, a power of two, share each cell of a result.
+
+extern "C" __global__ void times_dense(
+    const int* __restrict__ starts, const int* __restrict__ columns, const double* __restrict__ values,
+    const double* __restrict__ right, Size down, Size across, Size rows, Size cols, Size lanes, double* out) {
+  const int lane = threadIdx.x & (lanes - 1);
+  const Size cell = thread_number() / lanes, row = cell / cols;
+  double total = 0.0;
+  if (row < rows) {
+    const double* column = right + (cell - row * cols) * across;
+    const Size stop = starts[row + 1];
+#pragma unroll 4
+    for (Size at = (Size)starts[row] + lane; at < stop; at += lanes) {
+      total = fma(values[at], column[columns[at] * down], total);
+    }
+  }
+  total = add_lanes(total, lanes);
+  if (row < rows && lane == 0) out[cell] = total;
+}
+
+// The cells of u %*% t(v) at the given places. Both are contiguous.
+extern "C" __global__ void sampled_product(
+    const int* __restrict__ rows, const int* __restrict__ columns, const double* __restrict__ u,
+    const double* __restrict__ v, Size count, Size rank, Size lanes, double* out) {
+  const int lane = threadIdx.x & (lanes - 1);
+  const Size cell = thread_number() / lanes;
+  double total = 0.0;
+  if (cell < count) {
+    const double *left = u + rows[cell] * rank, *right = v + columns[cell] * rank;
+    for (Size at = lane; at < rank; at += lanes) total = fma(left[at], right[at], total);
+  }
+  total = add_lanes(total, lanes);
+  if (cell < count && lane == 0) out[cell] = total;
+}
+
+// One zero stands for all that a row leaves out.
+template <class Fold>
+INLINE void fold_rows(const int* starts, const double* values, Size rows, Size cols, Size lanes, double* out) {
+  const int lane = threadIdx.x & (lanes - 1);
+  const Size row = thread_number() / lanes;
+  const Size first = row < rows ? starts[row] : 0, stop = row < rows ? starts[row + 1] : 0;
+  Fold fold;
+  for (Size at = first + lane; at < stop; at += lanes) fold.add(values[at]);
+  merge_lanes(fold, 1, lanes);
+  if (stop - first < cols) fold.add(0.0);
+  if (row < rows && lane == 0) out[row] = fold.value(cols);
+}
+
+#define FOLD_ROWS(Fold)                                                                                           \
+  extern "C" __global__ void rows_##Fold(const int* starts, const double* values, Size rows, Size cols,           \
+      Size lanes, double* out) {                                                                                  \
+    fold_rows<Fold>(starts, values, rows, cols, lanes, out);                                                      \
+  }
+FOLD_ROWS(Sum) FOLD_ROWS(SumSq) FOLD_ROWS(Mean) FOLD_ROWS(Prod) FOLD_ROWS(Min) FOLD_ROWS(Max)

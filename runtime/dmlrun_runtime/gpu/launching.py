@@ -1,0 +1,67 @@
+"""Compiles CUDA source and launches its kernels."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import cupy
+import numpy as np
+
+THREADS = 256  # of every block, as in formulas.cuh
+WARP = 32
+# A contracted a * b - c could turn an exact 0 into rounding error, and would undo a compensated sum.
+# Products ask for fma() themselves.
+OPTIONS = ("--fmad=false", "--std=c++17")
+_REGISTERS = 2**16  # of a multiprocessor
+_MOST_BLOCKS = 8  # that it holds at once
+
+
+@cache
+def source_of(name: str) -> str:
+    return files(__package__).joinpath("cuda", name).read_text(encoding="utf-8")
+
+
+@lru_cache(maxsize=4096)
+def _module(source: str) -> Any:
+    return cupy.RawModule(code=source_of("formulas.cuh") + source_of("folds.cuh") + source, options=OPTIONS)
+
+
+@lru_cache(maxsize=4096)
+def kernel(source: str, name: str) -> Any:
+    """CuPy compiles it for each device that it runs on, and keeps the machine code on disk."""
+    return _module(source).get_function(name)
+
+
+def launch(file: str, name: str, threads: int, *arguments: Any) -> None:
+    """Runs a kernel of a file in `cuda/` on at least that many threads. Integers are 64 bits wide."""
+    if threads:
+        typed = (np.float64(x) if type(x) is float else np.int64(x) if isinstance(x, int) else x for x in arguments)
+        kernel(source_of(file), name)((-(-threads // THREADS),), (THREADS,), tuple(typed))
+
+
+def resident_blocks(compiled: Any) -> int:
+    """How many blocks of a kernel run at once. A grid of that size leaves no multiprocessor waiting for another."""
+    each = _REGISTERS // (THREADS * (-(-compiled.num_regs // 8) * 8))
+    return _multiprocessors(cupy.cuda.Device().id) * max(1, min(each, _MOST_BLOCKS))  # type: ignore[no-any-return]
+
+
+@cache
+def _multiprocessors(device: int) -> int:
+    return int(cupy.cuda.Device(device).attributes["MultiProcessorCount"])
+
+
+def fold_type(function: str) -> str:
+    """The struct for one of SystemDS's functions: SUM_SQ is SumSq."""
+    return function.title().replace("_", "")
+
+
+def lanes_for(cells: float) -> int:
+    """The power of two, up to a warp, that leaves each lane at most four of that many cells."""
+    return min(WARP, 1 << max(0, int(-(-cells // 4)) - 1).bit_length())
+
+
+def steps_of(x: Any) -> list[int]:
+    """Its strides, in cells."""
+    return [stride // 8 for stride in x.strides]

@@ -1,0 +1,113 @@
+"""How the values of a pass lie in the registers of a warp.
+
+A few neighbouring lanes hold each row, so a row's aggregate or product flows on to the next step without touching
+memory. A row too wide for that is cut into tiles, and its aggregates are then only ready when the pass is over.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
+
+TILED_FROM = 512  # columns
+TILE = 256
+_WARP = 32
+_FEWEST_LANES = 4  # which together read one sector of memory
+_SLOTS = (1, 2, 3, 4, 6, 8, 12, 16)  # few, so that a matrix that grows in a loop is not compiled for at every step
+_LOADS_IN_FLIGHT = 8  # for each thread
+_MOST_STAGED = 5 * 1024  # cells of factors, as a block may declare 48 kB of shared memory
+
+
+class Misfit(Exception):
+    """One pass cannot do these operations on these shapes."""
+
+
+class View(NamedTuple):
+    """A matrix input. The steps are in cells."""
+
+    rows: int
+    cols: int
+    down: int
+    across: int
+
+
+class Form(NamedTuple):
+    """All that the code of a pass depends on, besides its operations."""
+
+    lanes: int
+    unrolled: int  # rows that a thread loads before it computes
+    tiled: bool
+    slots: tuple[int, ...]  # for each width
+    widths: tuple[int | None, ...]  # of each value, as its number among the widths, of which 0 is a single column
+    strided: frozenset[int]  # inputs whose rows are not contiguous
+
+
+def fits_product(inner: int, cols: int) -> bool:
+    """Larger ones are better left to cuBLAS."""
+    return max(inner, cols) < TILED_FROM if 1 in (inner, cols) else inner < 64 and cols <= 32
+
+
+def fits_cross(left_cols: int, right_cols: int) -> bool:
+    """A row's lanes keep all the sums in registers."""
+    narrow, wide = sorted((left_cols, right_cols))
+    return wide < TILED_FROM if narrow == 1 else wide <= 32 and narrow * wide <= 400
+
+
+class Layout:
+    """`views` has None for each input that is a number. The shapes of each operation's operands fit each other."""
+
+    def __init__(self, operations: Sequence[Operation], views: dict[int, View | None]) -> None:
+        self.rows = max(view.rows for at, view in views.items() if view and isinstance(operations[at], Input))
+        cols: list[int | None] = []
+        for at, operation in enumerate(operations):
+            if isinstance(operation, Input | Factor):
+                cols.append(view.cols if (view := views[at]) else None)
+            else:
+                cols.append(_cols_of(operation, [cols[each] or 0 for each in operation.operands]))
+        self.cols = cols  # of a total or a cross product, None
+        self.widths = list(dict.fromkeys([1, *filter(None, cols)]))
+        widest = max(self.widths)
+        tiled = widest >= TILED_FROM
+        lanes = 1 if widest == 1 else min(_WARP, max(_FEWEST_LANES, 1 << ((widest - 1) // 4).bit_length()))
+        slots = [next(n for n in _SLOTS if n * lanes >= (min(w, TILE) if tiled else w)) for w in self.widths]
+        widths = tuple(each and self.widths.index(each) for each in cols)
+        loads = sum(slots[widths[at] or 0] for at, view in views.items() if view and isinstance(operations[at], Input))
+        strided = frozenset(at for at, view in views.items() if view and view.cols > 1 and view.across != 1)
+        self.tiles = -(-widest // TILE) if tiled else 1
+        self.form = Form(lanes, max(1, min(4, _LOADS_IN_FLIGHT // loads)), tiled, tuple(slots), widths, strided)
+        self._check(operations)
+
+    def _check(self, operations: Sequence[Operation]) -> None:
+        form, staged = self.form, 0
+        for at, operation in enumerate(operations):
+            if isinstance(operation, Input | Factor):
+                continue
+            if any(is_reduction(operations, form, each) for each in operation.operands):
+                raise Misfit
+            if form.tiled and (isinstance(operation, Product | Cross) or len(self.widths) > 2):
+                raise Misfit
+            if isinstance(operation, Product):
+                staged += padded(form, operation.operands[0]) * padded(form, at)
+        if staged > _MOST_STAGED:
+            raise Misfit
+
+
+def _cols_of(operation: Cell | Aggregate | Product | Cross, operands: list[int]) -> int | None:
+    if isinstance(operation, Aggregate):
+        return {"row": 1, "col": operands[0]}.get(operation.direction)
+    return max(operands) if isinstance(operation, Cell) else operands[1] if isinstance(operation, Product) else None
+
+
+def padded(form: Form, at: int) -> int:
+    """How many columns of a value its lanes have room for."""
+    return form.slots[width] * form.lanes if (width := form.widths[at]) else 1
+
+
+def is_reduction(operations: Sequence[Operation], form: Form, at: int) -> bool:
+    """Whether blocks each leave a part of the value, for a second kernel to merge."""
+    operation = operations[at]
+    if isinstance(operation, Aggregate):
+        return operation.direction != "row" or (form.tiled and bool(form.widths[operation.operands[0]]))
+    return isinstance(operation, Cross)

@@ -1,0 +1,159 @@
+"""Matrices that live on the GPU, and their moves to and from the host."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Collection
+from itertools import count
+from sys import getrefcount
+from typing import Any
+from weakref import WeakSet
+
+import cupy
+import numpy as np
+
+from dmlrun_runtime import session, storage
+from dmlrun_runtime.gpu.csr import Csr, require_storable
+from dmlrun_runtime.ownership import SOLE_LOCAL
+from dmlrun_runtime.placement import GPU, PlacedMatrix
+from dmlrun_runtime.values import Matrix, is_sparse
+
+LOCK = threading.RLock()  # the device's memory belongs to the process, and one thread may evict another's values
+_RESIDENT: WeakSet[OnGpu] = WeakSet()
+_USES = count()
+_BYTES_TO_SWEEP_ONE = 4096
+
+
+class OnGpu(PlacedMatrix):
+    """It has a copy on the device, on the host, or both. What the caller shares is never evicted."""
+
+    __slots__ = ("_shape", "cells", "host", "is_shared", "is_sparse", "last_use", "stored")
+    home = GPU
+
+    def __init__(self, cells: Matrix = None, host: Matrix = None, is_shared: bool = False) -> None:
+        self.cells, self.host, self.is_shared = cells, host, is_shared
+        either = host if cells is None else cells
+        self._shape, self.stored = either.shape, either.size
+        self.is_sparse = type(cells) is Csr if host is None else is_sparse(host)
+        self.last_use = next(_USES)
+        if not is_shared:
+            _RESIDENT.add(self)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self._shape  # type: ignore[no-any-return]
+
+    def to_local(self) -> Matrix:
+        with LOCK:
+            if self.host is None:
+                self.host = _downloaded(self.cells)
+                _record("down", bytes_of(self))
+            return self.host
+
+    def to_python(self) -> Any:
+        if not self.is_shared:
+            return None
+        return self.cells.to_cupyx() if self.is_sparse else self.cells
+
+    def to_device(self) -> Matrix:
+        if self.cells is None:
+            self.cells = _uploaded(self.host)
+            _record("up", bytes_of(self))
+        self.last_use = next(_USES)
+        return self.cells
+
+    def is_private(self) -> bool:
+        """Whether nothing else can reach its dense cells on the device: no view, other value or caller."""
+        cells = self.cells
+        if type(cells) is not cupy.ndarray or getrefcount(cells) != SOLE_LOCAL + 1:
+            return False
+        base = cells.base
+        return base is None or getrefcount(base) == SOLE_LOCAL + 1
+
+
+def bytes_of(x: Matrix) -> int:
+    """Of a matrix on the host, or of an `OnGpu`."""
+    stored, sparse = (x.stored, x.is_sparse) if type(x) is OnGpu else (x.size, type(x) is not np.ndarray)
+    return 12 * stored + 4 * (x.shape[0] + 1) if sparse else 8 * stored  # type: ignore[no-any-return]
+
+
+def _record(move: str, size: int) -> None:
+    if back_end := session.current().places.started.get(GPU):
+        moves: Counter[str] = back_end.moves  # type: ignore[attr-defined]
+        moves.update({move: 1, f"{move} bytes": size})
+
+
+def _uploaded(x: Matrix) -> Matrix:
+    if not is_sparse(x):
+        return _sent(x, np.float64)
+    require_storable(x.nnz)
+    return Csr((_sent(x.data, np.float64), _sent(x.indices, np.int32), _sent(x.indptr, np.int32)), x.shape)
+
+
+def _sent(x: Any, dtype: type) -> Any:
+    """Not `cupy.asarray`, which would keep a pinned buffer of the same size on the host."""
+    order: Any = "F" if x.flags.f_contiguous and not x.flags.c_contiguous else "C"
+    out = cupy.empty(x.shape, dtype, order)
+    if x.size:
+        out.set(np.asarray(x, dtype, order))
+    return out
+
+
+def _downloaded(x: Matrix) -> Matrix:
+    if type(x) is Csr:
+        return storage.sparse((x.data.get(), x.indices.get(), x.indptr.get()), x.shape)
+    try:
+        return x.get(order="A")
+    except cupy.cuda.memory.OutOfMemoryError:  # a view is first packed on the device, and there is no room for that
+        if x.base is None:
+            raise
+        whole = x.base.get(order="A").ravel("K")
+        return np.ndarray(x.shape, x.dtype, whole, x.data.ptr - x.base.data.ptr, x.strides).copy()
+
+
+def evict(share: float, kept: Collection[object]) -> bool:
+    """Moves that share of the device's bytes to the host, those unused for longest first. False if none can go."""
+    values = [each for each in _RESIDENT if each.cells is not None and not any(each is other for other in kept)]
+    wanted = share * sum(map(bytes_of, values))
+    for value in sorted(values, key=lambda each: each.last_use):
+        value.to_local()
+        value.cells = None
+        _record("evicted", bytes_of(value))
+        if (wanted := wanted - bytes_of(value)) <= 0:
+            break
+    return bool(values)
+
+
+class Uploads:
+    """The device's copies of host matrices, so that a matrix which a loop reads crosses once.
+
+    Each entry holds its host matrix, which therefore is never updated in place, and goes when nothing else does.
+    """
+
+    def __init__(self) -> None:
+        self._by_id: dict[int, OnGpu] = {}
+        self._unswept = 0
+
+    def find(self, host: Matrix) -> OnGpu | None:
+        return self._by_id.get(id(host))
+
+    def add(self, host: Matrix) -> OnGpu:
+        if (value := self.find(host)) is None:
+            self._unswept += bytes_of(host) + _BYTES_TO_SWEEP_ONE // 8
+            if self._unswept > _BYTES_TO_SWEEP_ONE * len(self._by_id):
+                self.sweep()
+            value = self._by_id[id(host)] = OnGpu(host=host)
+        return value
+
+    def sweep(self) -> None:
+        self._by_id = {key: value for key, value in self._by_id.items() if not _is_forgotten(value)}
+        self._unswept = 0
+
+    def clear(self) -> None:
+        self._by_id = {}
+
+
+def _is_forgotten(value: OnGpu) -> bool:
+    host = value.host
+    return getrefcount(host) == SOLE_LOCAL + 1

@@ -1,0 +1,209 @@
+"""Serves one run: chooses where each instruction runs, brings its inputs to the device, and makes room there."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import cupy
+import numpy as np
+
+from dmlrun_runtime import parallel, storage
+from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.errors import LimitError, TooLargeError
+from dmlrun_runtime.gpu import cells, costs, residence
+from dmlrun_runtime.gpu.csr import Csr
+from dmlrun_runtime.gpu.passes import Pass
+from dmlrun_runtime.gpu.residence import LOCK, OnGpu, bytes_of
+from dmlrun_runtime.placement import BackEnd, Call, Places, placed_in
+from dmlrun_runtime.values import Composite, DMLList, Value, describe, is_sparse
+
+# How the driver, the runtime, cuBLAS, cuSOLVER and cuSPARSE say that memory is short.
+_NO_ROOM = ("OUT_OF_MEMORY", "cudaErrorMemoryAllocation", "ALLOC_FAILED", "INSUFFICIENT_RESOURCES")
+_FIRST_EVICTION = 1 / 8  # of what could go; it doubles until the work fits
+_NOT_MATRICES = frozenset({float, int, bool, str, type(None), CellOp})
+
+
+class Gpu(BackEnd):
+    def __init__(self, places: Places) -> None:
+        self.moves: Counter[str] = Counter()
+        self._forced = places.gpu == "force"
+        self._wanted = bool(places.gpu)
+        self._inputs = places.inputs
+        self._gives_cupy = any(type(each) is OnGpu for each in placed_in(tuple(places.inputs)))
+        self._ledger = costs.Ledger()
+        self._uploads = residence.Uploads()
+        self._too_large: set[object] = set()
+        self._device, self._stream = cupy.cuda.Device(), cupy.cuda.get_current_stream()
+        self._thread = threading.get_ident()
+
+    def run(self, call: Call) -> Value:
+        arguments = call.arguments
+        matrices = _matrices_in([*arguments.values()])
+        if any(0 in x.shape for x in matrices):
+            return NotImplemented
+        if not (self._forced or call.forced or self._pays(costs.seconds_on_cpu(call, matrices), matrices)):
+            return NotImplemented
+        names, dense = _parameters(call.twin)
+        values = [arguments[name] for name in names]
+        if "owned" not in names:
+            return self._computed(call.twin, values, dense)
+        target = values[0]
+        with LOCK:
+            values[names.index("owned")] = owned = arguments["owned"] and type(target) is OnGpu and target.is_private()
+            result = self._computed(call.twin, values, dense)
+            if owned and result is target:
+                target.host = None
+            return result
+
+    def takes_group(self, inputs: Sequence[Value], parts: int) -> bool:
+        """Whether a fused group of that many parts should be planned for the GPU."""
+        matrices = _matrices_in(inputs)
+        if any(isinstance(x, Composite) and type(x) is not OnGpu for x in inputs):
+            return False
+        if not (self._wanted or any(type(x) is OnGpu for x in matrices)):
+            return False
+        return self._forced or self._pays(_seconds_of_group(matrices, parts), matrices)
+
+    def run_pass(self, fused: Pass, inputs: Sequence[Value], parts: int) -> list[Value] | None:
+        """For a group that it has taken, so only a pass too small to gain anything is weighed again."""
+        matrices = _matrices_in(inputs)
+        if not all(type(x) in (float, int, bool) or _is_dense_with_cells(x) for x in inputs):
+            return None
+        seconds = _seconds_of_group(matrices, parts)
+        if not (self._forced or costs.gain(seconds) > 0 or self._pays(seconds, matrices)):
+            return None
+        results = self._computed(fused, [float(x) if type(x) in (int, bool) else x for x in inputs])
+        return None if results is NotImplemented else results  # type: ignore[no-any-return]
+
+    def all_finite(self, x: OnGpu) -> bool:
+        result = NotImplemented if x.host is not None else self._computed(storage.all_finite, [x])
+        return storage.all_finite(x.to_local()) if result is NotImplemented else bool(result)
+
+    def _pays(self, seconds: float | None, matrices: list[Any]) -> bool:
+        up = down = 0.0
+        with LOCK:
+            for x in matrices:
+                held = x if type(x) is OnGpu else self._uploads.find(x)
+                if held is None or held.cells is None:
+                    up += costs.copying(bytes_of(x))
+                elif held.host is None:
+                    down += costs.copying(bytes_of(x))
+            return not up if seconds is None else self._ledger.prefers_gpu(costs.gain(seconds), up, down)
+
+    def _computed(self, function: Callable[..., Any], values: list[Value], dense: Sequence[int] = ()) -> Value:
+        """NotImplemented if it does not fit, even with every other value moved to the host."""
+        if self._too_large and _likeness(function, values) in self._too_large:
+            return NotImplemented
+        share = _FIRST_EVICTION
+        with LOCK:
+            while True:
+                used: list[OnGpu] = []
+                try:
+                    if threading.get_ident() == self._thread:
+                        return self._attempt(function, values, dense, used)
+                    with self._device, self._stream:  # CuPy has a current one of each for every thread
+                        return self._attempt(function, values, dense, used)
+                except TooLargeError:
+                    return NotImplemented
+                except (MemoryError, RuntimeError) as error:
+                    if not isinstance(error, MemoryError) and not any(sign in str(error) for sign in _NO_ROOM):
+                        raise
+                self._uploads.sweep()
+                could_evict = residence.evict(share, [*used, *_matrices_in(values)])
+                cupy.get_default_memory_pool().free_all_blocks()  # the libraries allocate outside the pool
+                if not could_evict and share > _FIRST_EVICTION:
+                    self._too_large.add(_likeness(function, values))
+                    return NotImplemented
+                share *= 2
+
+    def _attempt(
+        self, function: Callable[..., Any], values: list[Value], dense: Sequence[int], used: list[OnGpu]
+    ) -> Value:
+        arguments = [self._on_device(value, used) for value in values]
+        for at in dense:
+            arguments[at] = storage.dense(arguments[at])
+        with parallel.alone():
+            return _placed(function(*arguments), used)
+
+    def _on_device(self, value: Value, used: list[OnGpu]) -> Any:
+        if type(value) in _NOT_MATRICES:
+            return cells.on_device(value) if type(value) is CellOp else value
+        if type(value) is tuple:
+            return tuple(self._on_device(item, used) for item in value)
+        if not _is_matrix(value):
+            return value
+        used.append(value if type(value) is OnGpu else self._uploads.add(value))
+        return used[-1].to_device()
+
+    def deliver(self, outputs: tuple[Value, ...]) -> tuple[Value, ...]:
+        """A caller who gave a CuPy array gets every matrix as one, other than its own inputs from the host."""
+        return tuple(map(self._shared, outputs)) if self._gives_cupy else outputs
+
+    def _shared(self, value: Value) -> Value:
+        if isinstance(value, DMLList):
+            return DMLList(map(self._shared, value.items), value.names)
+        if not _is_matrix(value) or any(value is each for each in self._inputs):
+            return value
+        with LOCK:
+            if (placed := self._computed(_itself, [value])) is NotImplemented:
+                hint = "with no CuPy array among the inputs, the outputs stay on the host"
+                raise LimitError(f"the GPU has no room for an output, {describe(value)}", hint)
+            return OnGpu(placed.cells, is_shared=True)
+
+    def report(self) -> list[str]:
+        name = cupy.cuda.runtime.getDeviceProperties(self._device.id)["name"].decode()
+        titles = {"up": "to the GPU", "down": "to the host", "evicted": "evicted for lack of room"}
+        rows = (f"{self.moves[key]:9,} {self.moves[f'{key} bytes'] / 1e6:12,.3f}  {titles[key]}" for key in titles)
+        return [f"{'Matrices':>9} {'MB':>12}  Moves, on {name}", *rows]
+
+    def close(self) -> None:
+        self._uploads.clear()
+
+
+def _itself(x: Any) -> Any:
+    return x
+
+
+def _is_matrix(value: Value) -> bool:
+    return type(value) is OnGpu or type(value) is np.ndarray or is_sparse(value)
+
+
+def _is_dense_with_cells(value: Value) -> bool:
+    return (type(value) is np.ndarray or (type(value) is OnGpu and not value.is_sparse)) and 0 not in value.shape
+
+
+def _matrices_in(values: Sequence[Value]) -> list[Any]:
+    found = []
+    for value in values:
+        if type(value) is tuple:
+            found += _matrices_in(value)
+        elif type(value) not in _NOT_MATRICES and _is_matrix(value):
+            found.append(value)
+    return found
+
+
+def _seconds_of_group(matrices: list[Any], parts: int) -> float:
+    sizes = [*map(costs.stored, matrices)]
+    return (sum(sizes) + max(sizes, default=0) * parts / 2) * costs.CELL
+
+
+def _likeness(function: object, values: list[Value]) -> object:
+    sizes = ((x.shape, costs.stored(x)) for x in _matrices_in(values))
+    return function, *sizes, *(x for x in values if type(x) is int)
+
+
+@cache
+def _parameters(twin: Callable[..., Any]) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """Their names, and the positions of those that must be dense."""
+    names = twin.__code__.co_varnames[: twin.__code__.co_argcount]
+    return names, tuple(at for at, name in enumerate(names) if twin.__annotations__[name].startswith("Dense"))
+
+
+def _placed(result: Any, used: list[OnGpu]) -> Value:
+    if type(result) in (cupy.ndarray, Csr):
+        return next((each for each in used if each.cells is result), None) or OnGpu(result)
+    return type(result)(_placed(each, used) for each in result) if type(result) in (tuple, list) else result

@@ -1,0 +1,33 @@
+"""Linear systems on the device. A singular one is left to the CPU, which knows when SystemDS refuses it."""
+
+from __future__ import annotations
+
+import cupy
+import cupyx
+import numpy as np
+
+from dmlrun_runtime import storage
+from dmlrun_runtime.values import Dense, Value
+
+_NEARLY_DEPENDENT = 1e-12  # of a column, that it adds to the earlier ones
+
+
+def solve(left: Dense, right: Dense) -> Value:
+    rows, cols = left.shape
+    if rows != len(right) or rows < cols:
+        return NotImplemented
+    if rows > cols:
+        r = cupy.linalg.qr(cupy.concatenate([left, right], axis=1), mode="r")[:cols]
+        left, right = r[:, :cols], r[:, cols:]
+        if not (abs(left.diagonal()) > _NEARLY_DEPENDENT * abs(left).max(axis=0)).all():
+            return NotImplemented
+    try:
+        with cupyx.errstate(linalg="raise"):  # by default a zero pivot goes unreported
+            solution = cupy.linalg.solve(left, right)
+    except np.linalg.LinAlgError:
+        return NotImplemented
+    return solution if storage.all_finite(solution) else NotImplemented
+
+
+def inverse(x: Dense) -> Value:
+    return solve(x, cupy.eye(len(x))) if x.shape[0] == x.shape[1] else NotImplemented

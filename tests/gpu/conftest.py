@@ -1,0 +1,68 @@
+import os
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from dmlrun.link.placed import PlacedKernel
+from dmlrun_runtime.placement import GPU, Places
+from tests.gpu.support import ON_DEVICE
+
+
+@pytest.fixture(autouse=True)
+def cupy(monkeypatch, tmp_path_factory):
+    """CuPy, or the double in its place. The back end's modules keep the one that they first import."""
+    if ON_DEVICE:
+        Places(gpu=True).start(GPU)
+    else:
+        if sys.platform != "linux":
+            pytest.skip("the double needs CuPy and NVRTC, which are installed on Linux only")
+        from tests.gpu.double import kernels, modules
+
+        own = tmp_path_factory.getbasetemp()
+        kernels.FOLDER = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cuda"
+        kernels.FOLDER.mkdir(exist_ok=True)
+        for name, module in modules.MODULES.items():
+            monkeypatch.setitem(sys.modules, name, module)
+    return sys.modules["cupy"]
+
+
+@pytest.fixture
+def device():
+    """The double's counts, from zero."""
+    from tests.gpu.double.arrays import DEVICE
+
+    DEVICE.launches = DEVICE.waits = DEVICE.uploaded = DEVICE.downloaded = 0
+    return DEVICE
+
+
+@pytest.fixture
+def forced(monkeypatch):
+    """Every run is as with `-gpu force`."""
+    plain = Places.__init__
+    monkeypatch.setattr(Places, "__init__", lambda self, gpu=False, *rest, **more: plain(self, "force", *rest, **more))
+
+
+@pytest.fixture
+def ran(monkeypatch):
+    """The opcodes that the GPU has run, and those with a matrix that were left to the CPU in a run that has a GPU."""
+    from dmlrun_runtime import session
+    from dmlrun_runtime.gpu.serving import Gpu
+
+    record = SimpleNamespace(gpu=[], cpu=[])
+    run, call = Gpu.run, PlacedKernel.__call__
+
+    def watched_run(self, offer):
+        if (result := run(self, offer)) is not NotImplemented:
+            record.gpu.append(offer.instruction.op.name)
+        return result
+
+    def watched_call(self, *values):
+        before, result = len(record.gpu), call(self, *values)
+        if len(record.gpu) == before and GPU in session.current().places.started:
+            record.cpu.append(self._instruction.op.name)
+        return result
+
+    monkeypatch.setattr(Gpu, "run", watched_run)
+    monkeypatch.setattr(PlacedKernel, "__call__", watched_call)
+    return record

@@ -1,0 +1,195 @@
+"""Device memory and `cupy.ndarray`, on NumPy."""
+
+import operator
+from math import inf, prod
+from types import SimpleNamespace
+
+import numpy as np
+
+from tests.gpu.double import real
+
+DEVICE = SimpleNamespace(capacity=inf, used=0, launches=0, waits=0, uploaded=0, downloaded=0)
+_MARGIN = 512
+_POISON = b"\xff" * _MARGIN  # NaN as doubles, so what was never written, or lies out of bounds, shows in a result
+
+# Those whose meaning in CuPy is NumPy's, for the arguments that its signature allows.
+UFUNCS = """absolute add bitwise_and divide equal exp fmax greater greater_equal isfinite less less_equal log maximum
+minimum multiply negative not_equal power remainder floor_divide subtract tanh""".split()  # noqa: SIM905
+FUNCTIONS = """argsort concatenate copyto count_nonzero diag diff einsum flatnonzero ones_like searchsorted stack unique
+where""".split()  # noqa: SIM905
+_METHODS = ["all", "any", "astype", "copy", "diagonal", "max", "reshape", "sum", "swapaxes", "transpose"]
+
+
+class Memory:
+    def __init__(self, size):
+        self.size = 0
+        if DEVICE.used + size > DEVICE.capacity:
+            raise real.find("cupy.cuda.memory.OutOfMemoryError")(size, DEVICE.used, DEVICE.capacity)
+        self.size, self.bytes = size, np.full(size + 2 * _MARGIN, 255, np.uint8)
+        DEVICE.used += size
+
+    def __del__(self):
+        DEVICE.used -= self.size
+
+    def is_intact(self):
+        return self.bytes[:_MARGIN].tobytes() == _POISON == self.bytes[-_MARGIN:].tobytes()
+
+
+def empty(shape, dtype=float, order="C"):
+    shape = shape if isinstance(shape, tuple) else (shape,)
+    memory = Memory(prod(shape) * np.dtype(dtype).itemsize)
+    return ndarray(np.ndarray(shape, dtype, memory.bytes, _MARGIN, order=order), memory, None)
+
+
+def holding(cells, order="C"):
+    """A new array. CuPy gives one with no dimensions where NumPy gives a scalar."""
+    cells = np.asarray(cells)
+    out = empty(cells.shape, cells.dtype, order)
+    out.cells[...] = cells
+    return out
+
+
+def unwrapped(value):
+    if isinstance(value, np.ndarray):
+        raise TypeError("a host array met a device array")
+    if type(value) in (list, tuple):
+        return type(value)(map(unwrapped, value))
+    return value.cells if isinstance(value, ndarray) else value
+
+
+def computed(name, function, *arguments, **keywords):
+    """Calls NumPy's function. A result in the memory of the first argument is a view of it."""
+    if name:
+        real.check_call(name, len(arguments), tuple(keywords))
+    with np.errstate(all="ignore"):
+        result = function(*unwrapped(arguments), **{key: unwrapped(value) for key, value in keywords.items()})
+    if result is None or "out" in keywords:
+        return keywords.get("out")
+    if arguments and isinstance(first := arguments[0], ndarray):
+        if result is first.cells:
+            return first
+        if getattr(result, "base", None) is first.memory.bytes:
+            return ndarray(result, first.memory, first if first.base is None else first.base)
+    return holding(result)
+
+
+def ufunc(name):
+    function = getattr(np, name)
+
+    def call(*operands, **keywords):
+        assert name in UFUNCS, f"cupy.{name} has not been checked against CuPy"
+        types = (type(x) if type(x) in (int, float) else np.asarray(x).dtype for x in unwrapped(operands))
+        real.check_types(name, function.resolve_dtypes((*types, None)))
+        return computed(f"cupy.{name}", function, *operands, **keywords)
+
+    return call
+
+
+def matmul(a, b, **keywords):
+    assert a.dtype == b.dtype == np.float64 and a.ndim == b.ndim == 2
+    return computed("cupy.matmul", np.matmul, a, b, **keywords)
+
+
+def _index(index):
+    """An array index that is out of bounds raises here, where CuPy would wrap it round."""
+    parts = index if type(index) is tuple else (index,)
+    is_basic = not any(isinstance(each, ndarray) for each in parts)
+    return (*unwrapped(parts), ...) if is_basic and not any(each is ... for each in parts) else unwrapped(parts)
+
+
+class ndarray:
+    __slots__ = ("base", "cells", "memory")
+    __hash__ = None
+    device = SimpleNamespace(id=0)
+
+    def __init__(self, cells, memory, base):
+        self.cells, self.memory, self.base = cells, memory, base
+
+    @property
+    def flags(self):
+        return SimpleNamespace(c_contiguous=self.cells.flags.c_contiguous, f_contiguous=self.cells.flags.f_contiguous)
+
+    @property
+    def data(self):
+        return SimpleNamespace(ptr=self.cells.ctypes.data)
+
+    @property
+    def T(self):
+        return self.transpose()
+
+    def get(self, order="C"):
+        real.check_call("cupy.ndarray.get", 1, ("order",))
+        if not self.cells.flags.forc:
+            holding(self.cells)  # CuPy packs it on the device first
+        DEVICE.waits += 1
+        DEVICE.downloaded += self.cells.nbytes
+        return self.cells.copy(order)
+
+    def set(self, arr):
+        assert type(arr) is np.ndarray and (arr.shape, arr.dtype) == (self.shape, self.dtype) and self.cells.flags.forc
+        DEVICE.uploaded += arr.nbytes
+        self.cells[...] = arr
+
+    def __getitem__(self, index):
+        return computed(None, lambda cells: cells[_index(index)], self)
+
+    def __setitem__(self, index, value):
+        self.cells[_index(index)] = unwrapped(value)
+
+    def __len__(self):
+        return len(self.cells)
+
+    def __iter__(self):
+        return (self[at] for at in range(len(self)))
+
+    def __bool__(self):
+        return bool(self.get())
+
+    def __int__(self):
+        assert not self.ndim
+        return int(self.get())
+
+    def __float__(self):
+        assert not self.ndim
+        return float(self.get())
+
+    __matmul__ = matmul
+
+    def __abs__(self):
+        return ufunc("absolute")(self)
+
+    def __neg__(self):
+        return ufunc("negative")(self)
+
+    def __array__(self, *_, **__):
+        raise TypeError("Implicit conversion to a NumPy array is not allowed")
+
+    def __array_ufunc__(self, function, method, *operands, **keywords):
+        assert method == "__call__"
+        return ufunc(function.__name__)(*operands, **keywords)
+
+    def __array_function__(self, function, types, arguments, keywords):
+        assert function.__name__ in FUNCTIONS, f"cupy.{function.__name__} has not been checked against CuPy"
+        return computed(f"cupy.{function.__name__}", function, *arguments, **keywords)
+
+
+def _method(name):
+    return lambda *values, **keywords: computed(f"cupy.ndarray.{name}", getattr(np.ndarray, name), *values, **keywords)
+
+
+def _operators(sign, function):
+    setattr(ndarray, f"__{sign}__", lambda a, b: function(a, b))
+    setattr(ndarray, f"__r{sign}__", lambda a, b: function(b, a))
+    setattr(ndarray, f"__i{sign}__", lambda a, b: function(a, b, out=a))
+
+
+for _name in ("shape", "strides", "ndim", "size", "dtype"):
+    setattr(ndarray, _name, property(operator.attrgetter(f"cells.{_name}")))
+for _name in _METHODS:
+    setattr(ndarray, _name, _method(_name))
+for _sign, _name in {
+    "add": "add", "sub": "subtract", "mul": "multiply", "truediv": "divide", "floordiv": "floor_divide",
+    "mod": "remainder", "pow": "power", "and": "bitwise_and", "eq": "equal", "ne": "not_equal", "lt": "less",
+    "le": "less_equal", "gt": "greater", "ge": "greater_equal",
+}.items():  # fmt: skip
+    _operators(_sign, ufunc(_name))

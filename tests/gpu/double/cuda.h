@@ -1,0 +1,55 @@
+// As much of CUDA C++ as dmlrun's kernels use, for g++.
+#define __device__
+#define __global__
+#define __forceinline__ inline
+#define __noinline__ inline
+#define __launch_bounds__(threads)
+#define __shared__ static
+
+extern struct Index { unsigned x; } threadIdx, blockIdx, gridDim;
+void __syncthreads();
+double exchange(double value, int source);
+
+extern "C" {
+double fabs(double), floor(double), ceil(double), sqrt(double), exp(double), log(double), sin(double), cos(double),
+    tan(double), asin(double), acos(double), atan(double), sinh(double), cosh(double), tanh(double),
+    copysign(double, double), fmin(double, double), fmax(double, double), fma(double, double, double);
+}
+
+// An ulp off, as CUDA's may be.
+inline double pow(double a, double b) {
+  const double exact = __builtin_pow(a, b);
+  return __builtin_isnormal(exact) && fabs(exact) != 1.0 ? __builtin_nextafter(exact, 0.0) : exact;
+}
+
+inline double __longlong_as_double(long long bits) { return __builtin_bit_cast(double, bits); }
+inline double __shfl_xor_sync(unsigned, double x, int bits) { return exchange(x, threadIdx.x % 32 ^ bits); }
+inline double __shfl_sync(unsigned, double x, int lane, int width) {
+  return exchange(x, threadIdx.x % 32 / width * width + lane % width);
+}
+
+// A kernel's parameters as NumPy's letters, in capitals for pointers.
+template <class T> constexpr char LETTER = '?';
+template <> constexpr char LETTER<double> = 'd';
+template <> constexpr char LETTER<int> = 'i';
+template <> constexpr char LETTER<long long> = 'l';
+template <class T> constexpr char LETTER<const T> = LETTER<T>;
+template <class T> constexpr char LETTER<T*> = LETTER<T> - 'a' + 'A';
+
+template <class... Types>
+const char* letters(void (*)(Types...)) {
+  static const char text[] = {LETTER<Types>..., 0};
+  return text;
+}
+
+struct InOrder {  // a call written with braces evaluates its arguments from left to right
+  template <class... Types>
+  InOrder(void (*kernel)(Types...), Types... values) { kernel(values...); }
+};
+
+template <class... Types>
+void unpack(void (*kernel)(Types...), void** values) { InOrder{kernel, *(Types*)values++...}; }
+
+#define EXPORT(name)                                                         \
+  extern "C" const char* letters_##name() { return letters(name); }          \
+  extern "C" void entry_##name(void** values) { unpack(name, values); }

@@ -1,0 +1,89 @@
+"""`RawModule`: NVRTC must accept the source, and g++'s build of it then runs on `threads.cpp`."""
+
+import ctypes
+import hashlib
+import os
+import re
+import subprocess
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from cuda.bindings import nvrtc
+
+from tests.gpu.double.arrays import DEVICE, ndarray
+
+_HERE = Path(__file__).parent
+_OWN_FOLDER = tempfile.TemporaryDirectory(prefix="dmlrun-cuda-")
+FOLDER = Path(_OWN_FOLDER.name)  # the workers of a test run share one in its place
+
+
+def compiled_for_device(code, options, architecture="sm_90"):
+    """The assembler's report, which has each kernel's registers and spills."""
+    _, program = nvrtc.nvrtcCreateProgram(code.encode(), b"kernel.cu", 0, [], [])
+    flags = [each.encode() for each in (*options, "-ftz=true", f"-arch={architecture}", "--ptxas-options=-v")]
+    (status,) = nvrtc.nvrtcCompileProgram(program, len(flags), flags)
+    log = b" " * nvrtc.nvrtcGetProgramLogSize(program)[1]
+    nvrtc.nvrtcGetProgramLog(program, log)
+    nvrtc.nvrtcDestroyProgram(program)
+    assert status == nvrtc.nvrtcResult.NVRTC_SUCCESS, log.decode()
+    return log.decode().rstrip("\0")
+
+
+def _kept(key, make):
+    """The file that `make(path)` writes, made once for each key."""
+    path = FOLDER / hashlib.sha256(key.encode()).hexdigest()[:32]
+    if not path.exists():
+        make(draft := path.with_suffix(f".{os.getpid()}"))
+        draft.replace(path)
+    return path
+
+
+def _library(code, *flags, mode=ctypes.RTLD_LOCAL):
+    def make(path):
+        command = ["g++", "-std=c++17", "-shared", "-fPIC", "-ffp-contract=off", "-pipe", *flags, "-o", path]
+        done = subprocess.run([*command, "-xc++", "-"], input=code, text=True, capture_output=True)
+        assert done.returncode == 0, done.stderr
+
+    return ctypes.PyDLL(str(_kept(code, make)), mode)  # it keeps the interpreter lock, as there is one device
+
+
+@cache
+def _launch():
+    launch = _library((_HERE / "threads.cpp").read_text(), "-O1", mode=ctypes.RTLD_GLOBAL).launch
+    launch.restype = ctypes.c_char_p
+    return launch
+
+
+class RawModule:
+    def __init__(self, *, code, options):
+        report = _kept(repr((code, options)), lambda path: path.write_text(compiled_for_device(code, options)))
+        self.report = report.read_text()
+        self._registers = dict(re.findall(r"entry function '(\w+)'.*?Used (\d+) registers", self.report, re.DOTALL))
+        exports = "".join(f"EXPORT({name})\n" for name in self._registers)
+        _launch()
+        self._library = _library((_HERE / "cuda.h").read_text() + code + exports, "-nostdlib", "-fno-gnu-unique")
+
+    def get_function(self, name):
+        return RawKernel(self._library, name, int(self._registers[name]))
+
+
+class RawKernel:
+    def __init__(self, library, name, registers):
+        self.num_regs = registers
+        self._name, self._entry, letters = name, library[f"entry_{name}"], library[f"letters_{name}"]
+        letters.restype = ctypes.c_char_p
+        self._letters = letters().decode()
+
+    def __call__(self, grid, block, args):
+        """CuPy checks none of this: a wrong type would reach the device as other bits."""
+        assert type(grid) is type(args) is tuple and block == (256,) and type(grid[0]) is int and 0 < grid[0] < 2**31
+        assert all(isinstance(x, ndarray | np.generic) for x in args), "a host array, or a number of no stated width"
+        given = "".join(x.dtype.char.upper() if isinstance(x, ndarray) else x.dtype.char for x in args)
+        assert given == self._letters, f"{self._name} takes {self._letters}, and was given {given}"
+        values = b"".join((np.int64(x.data.ptr) if isinstance(x, ndarray) else x).tobytes() for x in args)
+        DEVICE.launches += 1
+        fault = _launch()(self._entry, values, grid[0])
+        assert not fault, f"{self._name}: {fault.decode()}"
+        assert all(x.memory.is_intact() for x in args if isinstance(x, ndarray)), f"{self._name} wrote out of bounds"

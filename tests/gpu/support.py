@@ -1,0 +1,28 @@
+"""What the GPU's tests share. `DMLRUN_TEST_GPU` says where they run.
+
+Unset, they run on the double and leave out the longer script cases. With `all` they run everything on the double,
+and with `device` everything on a real GPU.
+"""
+
+import os
+
+import pytest
+import scipy.sparse
+
+import dmlrun
+from tests.support import assert_same
+
+MODE = os.environ.get("DMLRUN_TEST_GPU", "")
+ON_DEVICE = MODE == "device"
+on_double = pytest.mark.skipif(ON_DEVICE, reason="it looks inside the double")
+
+
+def same_on_both(script, inputs=None, outputs=("R",), tolerance=1e-11, gpu="force"):
+    """Gives the GPU's outputs, once they have matched the CPU's."""
+    got = dmlrun.run(script, inputs, outputs, gpu=gpu, seed=1)
+    assert_same(got, dmlrun.run(script, inputs, outputs, seed=1), tolerance)
+    return got
+
+
+def stored(x, sparse):
+    return scipy.sparse.csr_array(x) if sparse else x

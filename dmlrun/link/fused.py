@@ -31,7 +31,7 @@ class FusedOperator:
     def __call__(self, *inputs: Value) -> tuple[Value, ...] | None:
         """The outputs, or None if the unfused instructions should run."""
         gpu: Any = session.current().places.started.get(GPU)
-        on_gpu = gpu is not None and gpu.takes_group(inputs, len(self._group.parts))
+        on_gpu = gpu is not None and gpu.takes_group(self, inputs, len(self._group.parts))
         shapes: list[tuple[int, int, bool] | None] = []
         for value in inputs:
             if type(value) is np.ndarray:
@@ -41,7 +41,7 @@ class FusedOperator:
             elif is_sparse(value):
                 shapes.append((*value.shape, True))  # type: ignore[arg-type]
             elif on_gpu and _is_on_gpu(value):
-                shapes.append((*value.shape, value.is_sparse))  # type: ignore[arg-type]
+                shapes.append((*value.shape, value.is_sparse))
             else:
                 return None
         choice = self._by_shapes(tuple(shapes), on_gpu)

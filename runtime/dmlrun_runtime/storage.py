@@ -48,6 +48,8 @@ def settle(x: Any) -> Matrix:
 
 def with_values(x: Sparse, values: Any) -> Sparse:
     """A matrix with the pattern of `x`, whose index arrays it shares, and other stored values."""
+    if array_module(x) is not np:
+        return x.with_values(values)
     result = type(x)((values, x.indices, x.indptr), shape=x.shape)
     result.indices = x.indices  # SciPy took a view, and `is` could not tell that the pattern is the same
     result.has_canonical_format = True
@@ -69,7 +71,7 @@ def batch_cells(x: Matrix, in_cache: int) -> int:
 def all_finite(x: Matrix) -> bool:
     """What a sparse shortcut must check of its other operand, as 0 * NaN is NaN."""
     cells = x.data if is_sparse(x) else x
-    return bool(np.isfinite(cells.sum()) or np.isfinite(cells).all())
+    return bool(np.isfinite(cells.sum())) or bool(np.isfinite(cells).all())
 
 
 def zeros(rows: int, cols: int) -> Matrix:

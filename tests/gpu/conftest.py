@@ -1,4 +1,3 @@
-import os
 import sys
 from types import SimpleNamespace
 
@@ -10,7 +9,7 @@ from tests.gpu.support import ON_DEVICE
 
 
 @pytest.fixture(autouse=True)
-def cupy(monkeypatch, tmp_path_factory):
+def cupy(monkeypatch, pytestconfig):
     """CuPy, or the double in its place. The back end's modules keep the one that they first import."""
     if ON_DEVICE:
         Places(gpu=True).start(GPU)
@@ -19,9 +18,7 @@ def cupy(monkeypatch, tmp_path_factory):
             pytest.skip("the double needs CuPy and NVRTC, which are installed on Linux only")
         from tests.gpu.double import kernels, modules
 
-        own = tmp_path_factory.getbasetemp()
-        kernels.FOLDER = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cuda"
-        kernels.FOLDER.mkdir(exist_ok=True)
+        kernels.FOLDER = pytestconfig.cache.mkdir("cuda")
         for name, module in modules.MODULES.items():
             monkeypatch.setitem(sys.modules, name, module)
     return sys.modules["cupy"]

@@ -17,9 +17,9 @@ ON_DEVICE = MODE == "device"
 on_double = pytest.mark.skipif(ON_DEVICE, reason="it looks inside the double")
 
 
-def same_on_both(script, inputs=None, outputs=("R",), tolerance=1e-11, gpu="force"):
+def same_on_both(script, inputs=None, outputs=("R",), tolerance=1e-11, gpu="force", optimise=True):
     """Gives the GPU's outputs, once they have matched the CPU's."""
-    got = dmlrun.run(script, inputs, outputs, gpu=gpu, seed=1)
+    got = dmlrun.run(script, inputs, outputs, gpu=gpu, seed=1, optimise=optimise)
     assert_same(got, dmlrun.run(script, inputs, outputs, seed=1), tolerance)
     return got
 

@@ -4,7 +4,9 @@ import pytest
 
 from tests.conformance import test_instructions, test_scripts
 from tests.conformance.test_instructions import by_opcode
+from tests.gpu.support import MODE
 
+SCRIPTS = [case for case in test_scripts.CASES if MODE or not case.id.startswith("library/")]
 pytestmark = pytest.mark.usefixtures("forced")
 
 
@@ -14,6 +16,6 @@ def test_vectors(dialect, vectors, sparse, capsys):
     test_instructions.test_execute(dialect, vectors, sparse, capsys)
 
 
-@pytest.mark.parametrize("script", test_scripts.CASES)
+@pytest.mark.parametrize("script", SCRIPTS)
 def test_script(script, tmp_path, monkeypatch, capsys):
     test_scripts.test_script(script, tmp_path, monkeypatch, capsys)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from dmlrun_runtime.gpu.residence import OnGpu, bytes_of
 from dmlrun_runtime.placement import Call
 
 CELL = 0.5e-9  # seconds on the CPU, to read a cell from memory and do something simple with it
@@ -16,8 +17,8 @@ _LATENCY = 15e-6  # of a copy in either direction
 _BYTE = 0.1e-9
 
 
-def copying(size: int) -> float:
-    return _LATENCY + size * _BYTE
+def _copying(x: Any) -> float:
+    return _LATENCY + bytes_of(x) * _BYTE
 
 
 def gain(seconds_on_cpu: float) -> float:
@@ -28,27 +29,28 @@ def gain(seconds_on_cpu: float) -> float:
 class Ledger:
     """Moves values once the time lost by leaving them has reached the cost of the move.
 
-    One pass over a matrix takes less time than copying it, so only work that repeats pays for the copy. Whatever
-    the program does next, the loss before a move is then no more than the move itself costs.
+    One pass over a matrix takes less time than copying it, so only work that repeats pays for the copy. Losses on the
+    host are booked to the instruction, so that a loop whose values are all new moves too. Losses on the device are
+    booked to the values, so that a few small steps do not fetch the temporaries of a large computation.
     """
 
     def __init__(self) -> None:
-        self._lost = {True: 0.0, False: 0.0}
+        self._lost: dict[int, float] = {}
 
-    def prefers_gpu(self, gained: float, up: float, down: float) -> bool:
-        """`up` and `down` are the seconds of copying that the GPU, and the CPU, would first need."""
-        better, move = gained > 0, up - down if gained > 0 else down - up
-        if abs(gained) >= move:
-            return better
-        self._lost[better] += abs(gained)
-        if self._lost[better] < move:
-            return not better
-        self._lost[better] = 0.0
-        return better
+    def prefers_gpu(self, site: object, gained: float, on_host: list[Any], on_device: list[OnGpu]) -> bool:
+        """`site` is the instruction, and the lists have those of its inputs that are in one place only."""
+        move = sum(map(_copying, on_host)) - sum(map(_copying, on_device))
+        if gained > 0:
+            lost = self._lost.get(id(site), 0.0) + gained
+            self._lost[id(site)] = lost if lost < move else 0.0
+            return lost >= move
+        for value in on_device:
+            value.lost -= gained / len(on_device)
+        return sum(value.lost for value in on_device) < -move
 
 
 def stored(x: Any) -> int:
-    return getattr(x, "stored", None) or getattr(x, "size", 0)  # type: ignore[no-any-return]
+    return getattr(x, "stored", None) or getattr(x, "size", 0)
 
 
 def _product(left: Any, right: Any, transpose_left: bool, transpose_right: bool, **_: Any) -> float:
@@ -62,7 +64,7 @@ def _convolution(images: int, channels: int, height: int, width: int, filters: i
 
 
 def _recurrence(x: Any, weights: Any, out0: Any, **_: Any) -> float:
-    return stored(x) / max(1, weights.shape[0] - out0.shape[1]) * stored(weights) * _MULTIPLICATION  # type: ignore[no-any-return]
+    return stored(x) / max(1, weights.shape[0] - out0.shape[1]) * stored(weights) * _MULTIPLICATION
 
 
 def _filling(value: Any, rows: int, cols: int) -> float:

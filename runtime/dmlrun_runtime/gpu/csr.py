@@ -20,36 +20,58 @@ MOST_STORED = 2**31 - 1
 _BUSY_THREADS = 2**17  # about as many as fill a device
 
 
+class Pattern:
+    """Where a matrix stores its cells. The indices are 32 bits wide, contiguous, sorted and distinct.
+
+    What follows from them is kept, as a loop tends to put new values in the same places.
+    """
+
+    def __init__(self, indices: Any, indptr: Any, shape: tuple[int, int]) -> None:
+        self.indices, self.indptr, self.shape = indices, indptr, shape
+
+    @staticmethod
+    def of(keys: Any, shape: tuple[int, int]) -> Pattern:
+        require_storable(len(keys))
+        starts = cupy.searchsorted(keys, cupy.arange(shape[0] + 1) * shape[1])
+        return Pattern((keys % max(1, shape[1])).astype(np.int32), starts.astype(np.int32), shape)
+
+    @cached_property
+    def rows(self) -> Any:
+        stored = cupy.arange(len(self.indices), dtype=np.int32)
+        return (cupy.searchsorted(self.indptr, stored, "right") - 1).astype(np.int32)
+
+    @cached_property
+    def transposed(self) -> tuple[Pattern, Any]:
+        """With the place here of each of its cells."""
+        keys = self.indices.astype(np.int64) * self.shape[0] + self.rows
+        order = cupy.argsort(keys).astype(np.int32)
+        return Pattern.of(keys[order], self.shape[::-1]), order
+
+
 class Csr:
-    """Its indices are 32 bits wide, sorted and distinct, and its three arrays are contiguous."""
-
     format = "csr"
-    has_canonical_format = True
 
-    def __init__(self, arrays: tuple[Any, Any, Any], shape: tuple[int, int]) -> None:
-        self.data, self.indices, self.indptr = arrays
-        self.shape = shape
+    def __init__(self, data: Any, pattern: Pattern) -> None:
+        self.data, self._pattern = data, pattern
+        self.indices, self.indptr, self.shape = pattern.indices, pattern.indptr, pattern.shape
+        self.nnz = self.size = len(data)
 
-    @property
-    def nnz(self) -> int:
-        return len(self.data)
+    def with_values(self, values: Any) -> Csr:
+        return Csr(values, self._pattern)
 
-    size = nnz
+    def copy(self) -> Csr:
+        """The arrays never change, so it shares them."""
+        return self.with_values(self.data)
 
     def stored_rows(self) -> Any:
-        return (cupy.searchsorted(self.indptr, cupy.arange(self.nnz, dtype=np.int32), "right") - 1).astype(np.int32)
+        return self._pattern.rows
 
     def places(self) -> tuple[Any, Any]:
         """The row and the column of each stored cell, wide enough for keys."""
         return self.stored_rows().astype(np.int64), self.indices.astype(np.int64)
 
     def keys(self) -> Any:
-        rows, cols = self.places()
-        return rows * self.shape[1] + cols
-
-    def copy(self) -> Csr:
-        """The arrays never change, so it shares them."""
-        return Csr((self.data, self.indices, self.indptr), self.shape)
+        return self.stored_rows().astype(np.int64) * self.shape[1] + self.indices
 
     def toarray(self) -> Dense:
         out: Dense = cupy.zeros(self.shape)
@@ -62,9 +84,8 @@ class Csr:
 
     @cached_property
     def T(self) -> Csr:
-        """It is kept, since a loop that multiplies by a transpose does so in every iteration."""
-        rows, cols = self.places()
-        return from_unsorted_keys(cols * self.shape[0] + rows, self.data, self.shape[::-1])
+        pattern, order = self._pattern.transposed
+        return Csr(self.data[order], pattern)
 
     def reshape(self, shape: tuple[int, int], order: str) -> Csr:
         return from_keys(self.keys(), self.data, shape) if order == "C" else self.T.reshape(shape[::-1], "C").T
@@ -87,7 +108,7 @@ class Csr:
         """Takes slices that lie inside it, a reversal of its rows, one cell, or arrays of cells."""
         rows, cols = index if type(index) is tuple else (index, slice(None))
         if type(rows) is slice:
-            return self._part(range(self.shape[0])[rows], range(self.shape[1])[cols])
+            return self._part(range(self.shape[0])[rows], range(*cols.indices(self.shape[1])))
         if type(rows) is int:
             row, col = range(self.shape[0])[rows], range(self.shape[1])[cols]
             return self._part(range(row, row + 1), range(col, col + 1)).toarray()[0, 0]
@@ -103,7 +124,7 @@ class Csr:
             return from_unsorted_keys((rows.start - at_rows) * self.shape[1] + at_cols, self.data, self.shape)
         starts = self.indptr[rows.start : rows.stop + 1]
         first, stop = int(starts[0]), int(starts[-1])
-        band = Csr((self.data[first:stop], self.indices[first:stop], starts - first), (len(rows), self.shape[1]))
+        band = Csr(self.data[first:stop], Pattern(self.indices[first:stop], starts - first, (len(rows), self.shape[1])))
         if len(cols) == self.shape[1]:
             return band
         at_rows, at_cols = band.places()
@@ -153,9 +174,7 @@ def require_storable(count: int) -> None:
 
 
 def from_keys(keys: Any, values: Any, shape: tuple[int, int]) -> Csr:
-    require_storable(len(keys))
-    starts = cupy.searchsorted(keys, cupy.arange(shape[0] + 1) * shape[1])
-    return Csr((values, (keys % max(1, shape[1])).astype(np.int32), starts.astype(np.int32)), shape)
+    return Csr(values, Pattern.of(keys, shape))
 
 
 def from_unsorted_keys(keys: Any, values: Any, shape: tuple[int, int]) -> Csr:
@@ -177,4 +196,4 @@ def from_cupyx(x: Any) -> Csr:
         x = x.copy()
         x.sum_duplicates()
     indices, starts = (cupy.ascontiguousarray(each, np.int32) for each in (x.indices, x.indptr))
-    return Csr((cupy.ascontiguousarray(x.data, np.float64), indices, starts), x.shape)
+    return Csr(cupy.ascontiguousarray(x.data, np.float64), Pattern(indices, starts, x.shape))

@@ -43,8 +43,8 @@ def launch(file: str, name: str, threads: int, *arguments: Any) -> None:
 
 def resident_blocks(compiled: Any) -> int:
     """How many blocks of a kernel run at once. A grid of that size leaves no multiprocessor waiting for another."""
-    each = _REGISTERS // (THREADS * (-(-compiled.num_regs // 8) * 8))
-    return _multiprocessors(cupy.cuda.Device().id) * max(1, min(each, _MOST_BLOCKS))  # type: ignore[no-any-return]
+    each = _REGISTERS // (THREADS * (-(-int(compiled.num_regs) // 8) * 8))
+    return _multiprocessors(cupy.cuda.Device().id) * max(1, min(each, _MOST_BLOCKS))
 
 
 @cache

@@ -33,7 +33,7 @@ class Pass:
     def __call__(self, *inputs: Any) -> list[Any] | None:
         """The inputs are floats, and dense device matrices with cells. None if they are too wide for one pass."""
         prepared = self._prepared(tuple([None if type(x) is float else (x.shape, x.strides) for x in inputs]))
-        return prepared and prepared.run([np.float64(x) if type(x) is float else x for x in inputs])
+        return prepared.run([np.float64(x) if type(x) is float else x for x in inputs]) if prepared else None
 
     def one(self, *inputs: Any) -> Any:
         """The only output of a pass that suits any width."""

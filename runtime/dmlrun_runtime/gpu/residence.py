@@ -14,7 +14,7 @@ import cupy
 import numpy as np
 
 from dmlrun_runtime import session, storage
-from dmlrun_runtime.gpu.csr import Csr, require_storable
+from dmlrun_runtime.gpu.csr import Csr, Pattern, require_storable
 from dmlrun_runtime.ownership import SOLE_LOCAL
 from dmlrun_runtime.placement import GPU, PlacedMatrix
 from dmlrun_runtime.values import Matrix, is_sparse
@@ -28,7 +28,7 @@ _BYTES_TO_SWEEP_ONE = 4096
 class OnGpu(PlacedMatrix):
     """It has a copy on the device, on the host, or both. What the caller shares is never evicted."""
 
-    __slots__ = ("_shape", "cells", "host", "is_shared", "is_sparse", "last_use", "stored")
+    __slots__ = ("_shape", "cells", "host", "is_shared", "is_sparse", "last_use", "lost", "stored")
     home = GPU
 
     def __init__(self, cells: Matrix = None, host: Matrix = None, is_shared: bool = False) -> None:
@@ -37,6 +37,7 @@ class OnGpu(PlacedMatrix):
         self._shape, self.stored = either.shape, either.size
         self.is_sparse = type(cells) is Csr if host is None else is_sparse(host)
         self.last_use = next(_USES)
+        self.lost = 0.0  # seconds, on work that was too small for the device
         if not is_shared:
             _RESIDENT.add(self)
 
@@ -88,7 +89,7 @@ def _uploaded(x: Matrix) -> Matrix:
     if not is_sparse(x):
         return _sent(x, np.float64)
     require_storable(x.nnz)
-    return Csr((_sent(x.data, np.float64), _sent(x.indices, np.int32), _sent(x.indptr, np.int32)), x.shape)
+    return Csr(_sent(x.data, np.float64), Pattern(_sent(x.indices, np.int32), _sent(x.indptr, np.int32), x.shape))
 
 
 def _sent(x: Any, dtype: type) -> Any:

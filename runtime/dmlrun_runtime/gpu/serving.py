@@ -17,7 +17,7 @@ from dmlrun_runtime.errors import LimitError, TooLargeError
 from dmlrun_runtime.gpu import cells, costs, residence
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.passes import Pass
-from dmlrun_runtime.gpu.residence import LOCK, OnGpu, bytes_of
+from dmlrun_runtime.gpu.residence import LOCK, OnGpu
 from dmlrun_runtime.placement import BackEnd, Call, Places, placed_in
 from dmlrun_runtime.values import Composite, DMLList, Value, describe, is_sparse
 
@@ -45,7 +45,8 @@ class Gpu(BackEnd):
         matrices = _matrices_in([*arguments.values()])
         if any(0 in x.shape for x in matrices):
             return NotImplemented
-        if not (self._forced or call.forced or self._pays(costs.seconds_on_cpu(call, matrices), matrices)):
+        is_forced = self._forced or call.forced
+        if not (is_forced or self._pays(call.instruction, costs.seconds_on_cpu(call, matrices), matrices)):
             return NotImplemented
         names, dense = _parameters(call.twin)
         values = [arguments[name] for name in names]
@@ -55,18 +56,18 @@ class Gpu(BackEnd):
         with LOCK:
             values[names.index("owned")] = owned = arguments["owned"] and type(target) is OnGpu and target.is_private()
             result = self._computed(call.twin, values, dense)
-            if owned and result is target:
-                target.host = None
+            if owned and result is target and target.host is not None:
+                target.host, target.lost = None, 0.0
             return result
 
-    def takes_group(self, inputs: Sequence[Value], parts: int) -> bool:
+    def takes_group(self, site: object, inputs: Sequence[Value], parts: int) -> bool:
         """Whether a fused group of that many parts should be planned for the GPU."""
         matrices = _matrices_in(inputs)
         if any(isinstance(x, Composite) and type(x) is not OnGpu for x in inputs):
             return False
         if not (self._wanted or any(type(x) is OnGpu for x in matrices)):
             return False
-        return self._forced or self._pays(_seconds_of_group(matrices, parts), matrices)
+        return self._forced or self._pays(site, _seconds_of_group(matrices, parts), matrices)
 
     def run_pass(self, fused: Pass, inputs: Sequence[Value], parts: int) -> list[Value] | None:
         """For a group that it has taken, so only a pass too small to gain anything is weighed again."""
@@ -74,25 +75,27 @@ class Gpu(BackEnd):
         if not all(type(x) in (float, int, bool) or _is_dense_with_cells(x) for x in inputs):
             return None
         seconds = _seconds_of_group(matrices, parts)
-        if not (self._forced or costs.gain(seconds) > 0 or self._pays(seconds, matrices)):
+        if not (self._forced or costs.gain(seconds) > 0 or self._pays(fused, seconds, matrices)):
             return None
         results = self._computed(fused, [float(x) if type(x) in (int, bool) else x for x in inputs])
-        return None if results is NotImplemented else results  # type: ignore[no-any-return]
+        return None if results is NotImplemented else results
 
     def all_finite(self, x: OnGpu) -> bool:
         result = NotImplemented if x.host is not None else self._computed(storage.all_finite, [x])
         return storage.all_finite(x.to_local()) if result is NotImplemented else bool(result)
 
-    def _pays(self, seconds: float | None, matrices: list[Any]) -> bool:
-        up = down = 0.0
+    def _pays(self, site: object, seconds: float | None, matrices: list[Any]) -> bool:
+        on_host, on_device = [], []
         with LOCK:
             for x in matrices:
                 held = x if type(x) is OnGpu else self._uploads.find(x)
                 if held is None or held.cells is None:
-                    up += costs.copying(bytes_of(x))
+                    on_host.append(x)
                 elif held.host is None:
-                    down += costs.copying(bytes_of(x))
-            return not up if seconds is None else self._ledger.prefers_gpu(costs.gain(seconds), up, down)
+                    on_device.append(held)
+            if seconds is None:
+                return not on_host
+            return self._ledger.prefers_gpu(site, costs.gain(seconds), on_host, on_device)
 
     def _computed(self, function: Callable[..., Any], values: list[Value], dense: Sequence[int] = ()) -> Value:
         """NotImplemented if it does not fit, even with every other value moved to the host."""

@@ -33,7 +33,7 @@ def apply(function: Callable[..., Any], operands: tuple[Any, ...], shape: tuple[
 def same_pattern(a: Sparse, b: Sparse) -> bool:
     if a.nnz != b.nnz:
         return False
-    return bool((a.indptr == b.indptr).all() and (a.indices is b.indices or (a.indices == b.indices).all()))
+    return all(x is y or (x == y).all() for x, y in ((a.indptr, b.indptr), (a.indices, b.indices)))
 
 
 def _union(a: Sparse, b: Sparse) -> Sparse:

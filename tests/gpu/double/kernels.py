@@ -5,7 +5,6 @@ import hashlib
 import os
 import re
 import subprocess
-import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -15,8 +14,7 @@ from cuda.bindings import nvrtc
 from tests.gpu.double.arrays import DEVICE, ndarray
 
 _HERE = Path(__file__).parent
-_OWN_FOLDER = tempfile.TemporaryDirectory(prefix="dmlrun-cuda-")
-FOLDER = Path(_OWN_FOLDER.name)  # the workers of a test run share one in its place
+FOLDER = None  # for what has been compiled; the fixture `cupy` sets it
 
 
 def compiled_for_device(code, options, architecture="sm_90"):
@@ -58,7 +56,10 @@ def _launch():
 
 class RawModule:
     def __init__(self, *, code, options):
-        report = _kept(repr((code, options)), lambda path: path.write_text(compiled_for_device(code, options)))
+        report = _kept(
+            repr((code, options, nvrtc.nvrtcVersion())),
+            lambda path: path.write_text(compiled_for_device(code, options)),
+        )
         self.report = report.read_text()
         self._registers = dict(re.findall(r"entry function '(\w+)'.*?Used (\d+) registers", self.report, re.DOTALL))
         exports = "".join(f"EXPORT({name})\n" for name in self._registers)

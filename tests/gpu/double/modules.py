@@ -103,7 +103,7 @@ def _numpy_functions(*names):
 
 _cupy = _Module(
     "cupy",
-    **_numpy_functions(*arrays.FUNCTIONS, "arange", "ascontiguousarray", "eye", "full", "tri", "zeros"),
+    **_numpy_functions(*arrays.FUNCTIONS, "arange", "ascontiguousarray", "eye", "full", "ones", "tri", "zeros"),
     **{name: arrays.ufunc(name) for name in arrays.UFUNCS},
     ndarray=ndarray,
     int64=np.int64,

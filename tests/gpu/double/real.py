@@ -7,6 +7,7 @@ from functools import cache, reduce
 import cupy
 import cupyx
 import cupyx.scipy.sparse
+from cupy.random import Generator  # noqa: F401 - it loads lazily, which fails once the double is in place
 
 _ROOTS = {"cupy": cupy, "cupyx": cupyx}
 
@@ -36,6 +37,7 @@ def check_call(name, count, keywords):
 
 @cache
 def check_types(ufunc, types):
-    """CuPy must have the very loop that NumPy chose."""
+    """CuPy must have the very loop that NumPy chose, except that it compares all integers as 64-bit ones."""
     wanted = "".join(each.char for each in types[:-1]) + "->" + types[-1].char
+    wanted = re.sub("[il]", "q", wanted) if wanted.endswith("?") else wanted
     assert wanted in find(f"cupy.{ufunc}").types, f"cupy.{ufunc} has no loop {wanted}"

@@ -1,0 +1,184 @@
+"""Where work runs, what crosses to the device and back, and who may write to what."""
+
+import subprocess
+import sys
+from math import inf
+
+import numpy as np
+import pytest
+import scipy.sparse
+
+import dmlrun
+from dmlrun.cli import main
+from dmlrun.parfor import pacing
+from dmlrun_runtime.native.loop import Policy
+from tests.gpu.support import ON_DEVICE, on_double, same_on_both
+from tests.support import assert_same
+
+X = np.random.default_rng(1).random((20_000, 8))
+SMALL = X[:50].copy()
+
+
+def test_small_work_stays_on_the_cpu(ran):
+    same_on_both("R = X; for (i in 1:50) R = cumsum(R) / 50", {"X": SMALL}, gpu=True)
+    assert not ran.gpu
+
+
+def test_one_pass_does_not_pay_for_a_copy_but_a_loop_does(ran):
+    same_on_both("R = sum(X)", {"X": X}, gpu=True)
+    assert not ran.gpu
+    same_on_both("R = 0; for (i in 1:20) R = R + max(cummax(X)) + i", {"X": X}, gpu=True, optimise=False)
+    assert 0 < ran.cpu.count("ucummax") < 5
+
+
+def test_much_arithmetic_pays_at_once(ran):
+    same_on_both("R = X %*% X", {"X": X.reshape(400, 400)}, gpu=True)
+    assert ran.gpu == ["ba+*"]
+
+
+def test_a_loop_over_cells_brings_its_matrix_home(ran):
+    same_on_both("R = matrix(1, 1000, 500); for (i in 2:1000) R[i,1] = as.scalar(R[i - 1,2]) + i", gpu=True)
+    assert 1 < len(ran.gpu) < 50
+
+
+@on_double
+def test_an_input_crosses_once_and_values_stay_between_instructions(device):
+    script = "R = X[1,]; for (i in 1:5) R = colMeans(cumsum(X) * R) / 1e4"
+    same_on_both(script, {"X": SMALL})
+    assert (device.uploaded, device.downloaded) == (SMALL.nbytes, 8 * 8)
+
+
+def test_a_host_matrix_that_changes_crosses_again():
+    x = SMALL.copy()
+    program = dmlrun.compile("R = sum(X)", ["X"], ["R"])
+    program.run({"X": x}, gpu="force")
+    x[:] = 1
+    assert program.run({"X": x}, gpu="force") == program.run({"X": x}) == {"R": 400.0}
+    script = "Y = order(target=X, by=1); R = 0; for (i in 1:4) { R = R + sum(Y %*% Y + 1); Y[i,i] = 100 * i }"
+    same_on_both(script, {"X": X.reshape(400, 400)}, gpu=True)
+
+
+@pytest.mark.parametrize(
+    "holder", ["B = A", "B = t(A)", "B = A[1:40,]", "L = list(A)", "s = median(A[,1]); B = rev(A)"]
+)
+def test_an_update_changes_no_other_value(holder):
+    script = f"B = X; L = list(X); A = X + 1; {holder}; while (FALSE) {{}} A[2,2] = 7; A[3,] = A[4,]"
+    same_on_both(f"{script}; o = order(target=A, by=2); C = as.matrix(L[1])", {"X": SMALL}, [*"ABCXo"])
+
+
+def test_an_update_drops_the_copy_on_the_host():
+    same_on_both(
+        "A = X + 1; R = 0; for (i in 1:3) { R = R + sum(table(ceil(A), 1) ^ 2); A[i,1] = 9 }", {"X": SMALL[:, :1]}
+    )
+
+
+@pytest.fixture
+def room(cupy):
+    """Limits the memory that is still free on the device."""
+    if ON_DEVICE:
+        pool = cupy.get_default_memory_pool()
+        pool.free_all_blocks()
+        yield lambda size: pool.set_limit(size=pool.total_bytes() + int(size))
+        pool.set_limit(size=0)
+    else:
+        from tests.gpu.double.arrays import DEVICE
+
+        yield lambda size: setattr(DEVICE, "capacity", DEVICE.used + size)
+        DEVICE.capacity = inf
+
+
+def test_updates_in_a_loop_copy_nothing(room, ran):
+    room(1.5 * X.nbytes)
+    same_on_both("R = matrix(1, 20000, 8); for (i in 1:5) { R[i,1] = i; R[i + 9,] = R[i,] }")
+    assert not ran.cpu
+
+
+@pytest.mark.parametrize("matrices", [0.5, 2.5, 4.5])
+def test_a_run_goes_on_when_the_device_is_full(matrices, room, ran):
+    room(matrices * X.nbytes)
+    script = """
+    L = list(); V = (X + 9)[2:19999,2:7]
+    for (i in 1:6) L = append(L, X + i)
+    R = sum(V)
+    for (i in 1:6) { A = as.matrix(L[i]); R = R + sum(A * A + X) + max(cummax(A)) }
+    """
+    same_on_both(script, {"X": X})
+    assert ("ucummax" in ran.cpu) == (matrices < 1)
+
+
+def test_cupy_arrays_pass_in_and_out_without_a_copy(cupy):
+    from cupyx.scipy.sparse import csr_array
+
+    host = scipy.sparse.random_array((50, 8), density=0.1, format="csr", rng=1)
+    x, s = cupy.asarray(SMALL), csr_array(host)
+    script = "A = t(X); B = S; C = S * X; D = order(target=X, by=1); L = list(X + H); h = H; s = sum(X); X[1,1] = 5"
+    got = dmlrun.run(script, {"X": x, "S": s, "H": SMALL}, [*"ABCDLhsX"])
+    assert got["A"].data.ptr == x.data.ptr and got["h"] is SMALL
+    for name in ("data", "indices", "indptr"):
+        assert getattr(got["B"], name).data.ptr == getattr(s, name).data.ptr
+    got |= {name: got[name].get() for name in "ABCDX"} | {"L": [got["L"][0].get()]}
+    assert_same(got, dmlrun.run(script, {"X": SMALL, "S": host, "H": SMALL}, [*"ABCDLhsX"]))
+    assert_same(x.get(), SMALL, tolerance=0)
+
+
+def test_other_cupy_input_is_converted_or_refused(cupy):
+    from cupyx.scipy.sparse import csr_array
+
+    twice = csr_array((cupy.full(2, 1.5), cupy.zeros(2, np.int32), cupy.arange(2, dtype=np.int32) * 2), shape=(1, 2))
+    got = dmlrun.run(
+        "R = v * s + max(S)", {"v": cupy.arange(3), "s": cupy.full((), 2.0), "S": twice}, ["R"], gpu="force"
+    )
+    assert got["R"].get().tolist() == [[3.0], [5.0], [7.0]] and twice.nnz == 2
+    with pytest.raises(dmlrun.DMLError, match="3 dimensions"):
+        dmlrun.run("R = X", {"X": cupy.zeros((1, 1, 1))})
+
+
+def test_an_error_names_its_place_as_on_the_cpu():
+    for script in ("R = X %*% X", "R = X + t(X)", "R = X[99,1]", "X[1,] = X; R = X", "R = cbind(X, t(X))"):
+        messages = set()
+        for gpu in (False, "force"):
+            with pytest.raises(dmlrun.DMLError) as caught:
+                dmlrun.run(f"X = X + 1; {script}", {"X": SMALL}, ["R"], gpu=gpu)
+            messages.add(str(caught.value))
+        assert len(messages) == 1
+
+
+def test_the_threads_of_a_parfor_share_the_device(monkeypatch):
+    monkeypatch.setattr(pacing.Policy, "mode", "threads")
+    script = "R = matrix(0, 9, 8); S = R; parfor (i in 1:9) { R[i,] = colSums(X + i); S += matrix(i, 9, 8) }"
+    same_on_both(script, {"X": SMALL}, ["R", "S"])
+
+
+def test_a_compiled_loop_calls_on_the_gpu(monkeypatch):
+    monkeypatch.setattr(Policy, "mode", "always")
+    script = "R = 0; for (i in 1:3) { Y = X + i; for (j in 1:50) R = R + j / i + sum(solve(A + j, A)); R = R + sum(Y) }"
+    same_on_both(script, {"X": SMALL, "A": SMALL[:2, :2]})
+
+
+def test_stats_show_the_moves_and_what_ran_on_the_cpu(capsys):
+    script = "X = rand(rows=1000, cols=5, seed=1); print(sum(order(target=exp(X) * 2, by=1)))"
+    assert main(["-s", script, "-gpu", "force", "-stats", "20"]) == 0
+    report = [" ".join(line.split()) for line in capsys.readouterr().err.splitlines()]
+    assert {"1 0.040 to the GPU", "1 0.040 to the host", "0 0.000 evicted for lack of room"} <= set(report)
+    for label in ("GPU rand", "GPU spoof", "GPU uak+", "rsort, run on CP"):
+        assert any(line.endswith(f" 1 {label}") for line in report)
+
+
+def _command(before, *arguments):
+    code = f"import sys, os; {before}; from dmlrun.cli import main; status = main({[*arguments]}); "
+    code += "print(sys.modules.get('cupy') is not None); sys.exit(status)"
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("before", "problem"),
+    [("sys.modules['cupy'] = None", "not installed"), ("os.environ['CUDA_VISIBLE_DEVICES'] = ''", "finds no GPU")],
+)
+def test_a_missing_package_or_device_is_one_clear_error(before, problem):
+    done = _command(before, "-s", "print(1)", "-gpu")
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1 and problem in line and "pip install" in line and "cuda12" in line
+
+
+def test_nothing_imports_cupy_unless_it_is_asked_for():
+    assert _command("pass", "-s", "print(sum(matrix(1, 900, 900) * 2 + 1))").stdout == "2430000.0\nFalse\n"

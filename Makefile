@@ -3,7 +3,7 @@ COUNT ?= 2000
 SEED ?= 0
 BIN := .venv/bin
 
-.PHONY: run test lint generate bench differential
+.PHONY: run test lint generate bench differential test-gpu bench-gpu
 
 run: .venv/.run
 	$(BIN)/dmlrun -f examples/breast_cancer.dml
@@ -33,6 +33,16 @@ differential: .venv/.dev
 		$(BIN)/python -m tests.differential $$style --count $(COUNT) --seed $(SEED) || exit; \
 	done
 	$(BIN)/python -m tests.limits.mutants $(COUNT)
+
+# These need a GPU. They install nothing, and use $(PYTHON) with what docs/gpu.md lists.
+test-gpu bench-gpu: export PYTHONPATH := $(CURDIR):$(CURDIR)/generated:$(CURDIR)/runtime
+
+test-gpu:
+	$(PYTHON) -m dmlrun -gpu -s 'print("The GPU is there.")'
+	DMLRUN_TEST_GPU=device $(PYTHON) -m pytest -q -n auto --maxprocesses 6 tests/gpu
+
+bench-gpu:
+	$(PYTHON) -m benchmarks.gpu
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -29,6 +29,11 @@ def _report(text: str) -> None:
     print(text, file=sys.stderr)
 
 
+def _report_fault(error: Exception) -> None:
+    lines = [f"dmlrun: internal error: {type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
+    _report("\n".join([*lines, "This is a fault in dmlrun. PYTHONDEVMODE=1 shows where."]))
+
+
 def _drop_output() -> None:
     """Otherwise Python fails again as it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -141,9 +146,12 @@ def _run_script(options: Namespace) -> None:
 
 def _piped() -> str:
     try:
-        return sys.stdin.buffer.read().decode("utf-8-sig").replace("\r\n", "\n") if sys.stdin else ""
+        text = sys.stdin.buffer.read().decode("utf-8-sig") if sys.stdin else ""
     except UnicodeError:
         raise FileError("the script on standard input is not UTF-8 text") from None
+    if not text:  # as in a job whose -f was forgotten
+        raise ArgumentError("there is no script, and no terminal for a prompt", "add -f FILE or -s TEXT")
+    return text.replace("\r\n", "\n")
 
 
 def _converse(options: Namespace) -> None:
@@ -163,7 +171,7 @@ def _converse(options: Namespace) -> None:
         if value is not None:
             print(shown(value))
 
-    converse(workspace, run)
+    converse(workspace, run, _report_fault)
 
 
 def main(argv: Sequence[str] | None = None, owns_process: bool = False) -> int:
@@ -194,7 +202,6 @@ def main(argv: Sequence[str] | None = None, owns_process: bool = False) -> int:
             return 1
         if sys.flags.dev_mode:
             raise
-        lines = [f"dmlrun: internal error: {type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
-        _report("\n".join([*lines, "This is a fault in dmlrun. PYTHONDEVMODE=1 shows where."]))
+        _report_fault(error)
         return _INTERNAL
     return 0

@@ -16,6 +16,7 @@ examples:
   dmlrun -f train.dml -stats -draw plan.svg
 
 A flag takes one dash or two. Standard output carries only what the program prints."""
+_EXPLAIN_LEVELS = ("hops", "runtime", "recompile_hops", "recompile_runtime", "codegen", "codegen_recompile")
 # SystemDS's flags for what dmlrun does not have, with how many values each takes.
 _WITHOUT_EFFECT = {
     **dict.fromkeys(("debug", "mem", "ooc", "checkPrivacy", "noFedRuntimeConversion", "sparseIntermediate"), 0),
@@ -87,7 +88,8 @@ def _parser() -> argparse.ArgumentParser:
 
     group = parser.add_argument_group("what to report")
     _flag(group, "check", action="store_true", help="report mistakes in the script without running it")
-    _flag(group, "explain", nargs="?", const="runtime", metavar="LEVEL", help="print the plan, the same at every level")
+    levels = {"const": "runtime", "choices": _EXPLAIN_LEVELS, "type": str.lower, "metavar": "LEVEL"}
+    _flag(group, "explain", nargs="?", **levels, help="print the plan, the same at every level")
     _flag(group, "stats", nargs="?", type=int, const=10, metavar="ROWS", help="print the time by opcode and by line")
     _flag(group, "draw", type=Path, metavar="FILE", help="draw the plan, with its times, to a .svg, .pdf, .png or .dot")
     group.add_argument("-quiet", "--quiet", "-q", action="store_true", help="show no progress and no notices")

@@ -73,6 +73,7 @@ def test_a_script_may_be_named_without_a_flag_or_piped(command, tmp_path, monkey
     assert command(str(tmp_path / "a.dml"), "-nvargs", "n=1") == (0, "1\n", "")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"if (FALSE) print(1)\nelse print(2)\n")))
     assert command() == (0, "2\n", "")
+    assert command("-nvargs", "n=1")[:2] == (1, "")  # nothing is left to read
 
 
 def test_help_and_version(command, capsys):

@@ -41,6 +41,8 @@ class DMLMagics(Magics):  # type: ignore[misc]
             compiled = self._workspace.compile(line if cell is None else cell, profile)
             if options.explain:
                 print(compiled.executable.explain())
+            if profile:
+                profile.start_run()
             with loops_shown() as output:
                 value = self._workspace.run(compiled, options.seed, places, output)
         except DMLError as error:

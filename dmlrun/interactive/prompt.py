@@ -34,8 +34,8 @@ A statement that is not finished goes on in the next line. Write `} else {` on o
   quit        leaves, as does Ctrl-D"""
 
 
-def converse(workspace: Workspace, run: Callable[[str], None]) -> None:
-    """`run` runs one cell."""
+def converse(workspace: Workspace, run: Callable[[str], None], report_fault: Callable[[Exception], None]) -> None:
+    """`run` runs one cell. No failure of that ends the session."""
     history = _History(workspace)
     print(f"dmlrun {version('dmlrun')}. Type help for help, and quit to leave.")
     while True:
@@ -59,6 +59,10 @@ def converse(workspace: Workspace, run: Callable[[str], None]) -> None:
         except EOFError:
             print()
             return
+        except OSError:  # the terminal has gone
+            raise
+        except Exception as fault:
+            report_fault(fault)
 
 
 def _read_cell() -> str:

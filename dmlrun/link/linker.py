@@ -203,8 +203,8 @@ class FunctionWriter:
         hot = HotLoop(loop, clock, outer is None, linker.find, linker.link_now) if linker.compiles_loops else None
 
         def position(variables: Mapping[str, Any]) -> int | None:
-            if hot and hot.running:
-                return hot.running.position if span else None
+            if running := hot and hot.running:
+                return running.position if span else None
             return value if type(value := variables.get(variable)) is int else None
 
         code.origin = Origin(place)

@@ -35,7 +35,8 @@ def limit_cores(most: int) -> None:
     _most_cores = most
     cores.cache_clear()
     os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), str(cores())))
-    _blas("scipy.linalg" in sys.modules).limit(limits=cores())
+    if "numpy" in sys.modules:
+        _blas("scipy.linalg" in sys.modules).limit(limits=cores())
 
 
 def is_busy() -> bool:

@@ -87,6 +87,21 @@ numpy.linalg.svd = lambda *_, **__: print("started") or hashlib.pbkdf2_hmac("sha
     interrupt(child)
 
 
+def test_ctrl_c_in_a_compiled_loop_reaches_python(terminal):
+    command = f"""
+import dmlrun
+program = dmlrun.compile("s = 0; for (i in 1:n) {{ s = s + sqrt(i); if (i == 1000) print('running') }}", ["n"], ["s"])
+try:
+    program.run({{"n": {ENDLESS}}})
+except KeyboardInterrupt:
+    print("then", program.run({{"n": 1}}))
+"""
+    child = terminal(command=command, DMLRUN_NATIVE="always")
+    child.expect("running")
+    child.sendintr()
+    child.expect_exact("then {'s': 1.0}")
+
+
 @pytest.mark.parametrize("flags", [(), ("--quiet",)])
 def test_progress_leaves_the_output_and_the_answer_alone(terminal, flags):
     script = (

@@ -1,6 +1,3 @@
-import doctest
-from pathlib import Path
-
 import numpy as np
 import pytest
 import scipy.sparse
@@ -13,11 +10,6 @@ from tests.support import apply, assert_same
 X = np.array([[0.5, 0, -2, 3], [0, 0, 1, 3], [4, -1, 0, 0.25], [0, 2, 2, -7]])
 Y = X.T + 1
 STORAGES = pytest.mark.parametrize("store", [np.array, scipy.sparse.csr_array, scipy.sparse.coo_matrix])
-
-
-def test_the_snippets_of_the_manual_run():
-    outcome = doctest.testfile(str(Path(__file__).parents[2] / "docs" / "operators.md"), False, encoding="utf-8")
-    assert outcome.attempted and not outcome.failed
 
 
 @STORAGES

@@ -133,16 +133,21 @@ class Program:
         exec: str = "hybrid",
     ) -> dict[str, Any]:
         """Gives the outputs by name. The inputs do not change. `seed` fixes every call that has no seed of its own."""
-        values = self._values(inputs or {})
-        return self.executable((*map(kind_of, values),)).run(values, seed, Places(gpu, exec))
+        values, input_kinds = self._values(inputs or {})
+        executable = self._executables.get(input_kinds) or self.executable(input_kinds)
+        return executable.run(values, seed, Places(gpu, exec))
 
-    def _values(self, inputs: Mapping[str, Any]) -> list[Value]:
+    def _values(self, inputs: Mapping[str, Any]) -> tuple[list[Value], tuple[Kinds, ...]]:
         if inputs.keys() != self._input_names:
             missing = ", ".join(name for name in self.inputs if name not in inputs)
             extra = ", ".join(str(name) for name in inputs if name not in self.inputs)
             problem = f"the program needs the input {missing}" if missing else f"the program has no input {extra}"
             raise ArgumentError(problem, did_you_mean(extra, self.inputs))
-        return [from_python(name, inputs[name]) for name in self.inputs]
+        values, input_kinds = [], []
+        for name in self.inputs:
+            values.append(value := from_python(name, inputs[name]))
+            input_kinds.append(kind_of(value))
+        return values, tuple(input_kinds)
 
     def explain(self) -> str:
         """The plan for the kinds of input that were last compiled for."""
@@ -161,8 +166,8 @@ class Program:
         exec: str = "hybrid",
     ) -> Timed:
         """As `run`, but it times each instruction."""
-        values, places, profile = self._values(inputs or {}), Places(gpu, exec), Profile()
-        executable = Executable(self.compilation((*map(kind_of, values),)), profile)
+        (values, input_kinds), places, profile = self._values(inputs or {}), Places(gpu, exec), Profile()
+        executable = Executable(self.compilation(input_kinds), profile)
         profile.start_run()
         return Timed(executable.run(values, seed, places), profile.report(places), executable.draw)
 

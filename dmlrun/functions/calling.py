@@ -117,6 +117,8 @@ def _choose(name: str, variants: Sequence[Variant], positional: Sequence[Any], n
 
 def _argument(given: Any, slot: plan.Slot, function: str) -> Value:
     """The declared type says what a table, an array or a Python list is meant as."""
+    if type(given) is np.ndarray and given.ndim and slot.declared & kinds.BLOCK:
+        return from_python(slot.name, given)
     what = f"the argument {slot.name} of {function}()"
     if isinstance(given, list | tuple) and slot.declared & kinds.BLOCK:
         try:

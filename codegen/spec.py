@@ -16,6 +16,7 @@ from codegen.layouts import LayoutSpec, Variant, read_layout
 from codegen.opcodes import OpcodeSpec, Placement, Vocabulary, describe_places, read_opcode, resolve_alias
 from codegen.operators import CellSpec, FoldSpec, read_cell, read_fold
 from codegen.rewrites import RewriteSpec, read_rewrite
+from codegen.sites import read_flows
 from codegen.twins import Twins, read_twins
 from dmlrun.syntax import tree
 from dmlrun.syntax.expressions import parse_pattern
@@ -25,6 +26,7 @@ ROOT = Path(__file__).resolve().parents[1]
 T = TypeVar("T")
 _SECTIONS = (
     "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients", "twins", "anywhere", "growing",
+    "at_sites",
 )  # fmt: skip
 
 
@@ -39,6 +41,7 @@ class Spec:
     rewrites: dict[str, RewriteSpec]
     gradients: dict[str, Gradient]
     twins: Twins
+    flows: dict[str, str]
 
     def runs_on(self, opcode: OpcodeSpec) -> list[str]:
         return ["CP", *self.twins.back_ends(opcode.kernels)] if opcode.runs else ["none"]
@@ -124,7 +127,8 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     gradients = _named(documents, "gradients", lambda name, entry: read_gradient(name, entry, opcodes))
     titles = {name: document.take("title", str) for name, document in files.items()}
     twins = read_twins(documents, (kernel for opcode in opcodes.values() for kernel in opcode.kernels))
-    return Spec(titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins)
+    flows = read_flows(documents, opcodes.values())
+    return Spec(titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins, flows)
 
 
 def _named(documents: list[Entry], section: str, read: Callable[[str, Entry], T]) -> dict[str, T]:

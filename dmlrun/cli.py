@@ -13,8 +13,9 @@ from itertools import count, repeat
 from typing import TYPE_CHECKING, Any
 
 from dmlrun import flags, interrupts
+from dmlrun.site import flags as site
 from dmlrun_runtime import status
-from dmlrun_runtime.errors import ArgumentError, DMLError, FileError, UnavailableError
+from dmlrun_runtime.errors import ArgumentError, DMLError, FileError
 from dmlrun_runtime.sources import read_source
 
 if TYPE_CHECKING:
@@ -65,8 +66,8 @@ def _configure(options: Namespace) -> None:
 
 def _run(options: Namespace, owns_process: bool) -> None:
     _configure(options)
-    if options.worker:
-        raise UnavailableError("dmlrun has no federated back end")
+    if options.worker is not None:
+        site.serve(options)
     if options.file is None and options.script is None and sys.stdin and sys.stdin.isatty():
         _converse(options)
         return

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from dmlrun.site import flags as site
 from dmlrun_runtime.text import parse_double, parse_integer
 
 _EXAMPLES = """\
@@ -43,7 +44,7 @@ class _Help(argparse.RawDescriptionHelpFormatter):
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dmlrun",
-        usage="dmlrun [[-f] FILE | -s TEXT] [flags]",
+        usage="dmlrun [[-f] FILE | -s TEXT | -w PORT] [flags]",
         description="Runs a DML script, or a FILE.inst of SystemDS's runtime instructions.\n"
         "With neither, it opens a prompt, or runs what is piped to it.",
         epilog=_EXAMPLES,
@@ -57,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     program = group.add_mutually_exclusive_group()
     program.add_argument("-f", "--file", type=Path, help="a script or an instruction file")
     program.add_argument("-s", "--script", metavar="TEXT", help="DML text")
-    program.add_argument("-w", "--worker", metavar="PORT", nargs="?", const="4040", help="not available")
+    program.add_argument("-w", "--worker", metavar="PORT", nargs="?", const=4040, type=site.port, help="start a site")
     _flag(group, "nvargs", nargs="+", default=[], action="extend", metavar="NAME=VALUE", help="values for $NAME")
     _flag(group, "args", nargs="+", default=[], action="extend", metavar="VALUE", help="values for $1, $2...")
     _flag(group, "dialect", choices=("2.0", "3.4"), default="3.4", help="the SystemDS release that wrote FILE.inst")
@@ -96,6 +97,8 @@ def _parser() -> argparse.ArgumentParser:
     _flag(group, "version", action="store_true", help="print the version")
     group.add_argument("-help", "--help", "-h", action="help", help="print this")
 
+    site.add_flags(parser)
+
     for name, values in _WITHOUT_EFFECT.items():
         _flag(parser, name, help=argparse.SUPPRESS, **({"nargs": values} if values else {"action": "append_const"}))
     return parser
@@ -111,8 +114,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """Besides the flags, it has `arguments` for the script, and the flags that are `without_effect`."""
     parser = _parser()
     options = parser.parse_args(argv)
-    if options.path and (options.file or options.script is not None or options.worker):
+    if options.path and (options.file or options.script is not None or options.worker is not None):
         parser.error(f"unrecognized arguments: {options.path}")
+    site.check_flags(parser, options)
     options.file = options.file or options.path
     options.without_effect = [f"-{name}" for name in _WITHOUT_EFFECT if getattr(options, name) is not None]
     options.arguments = {str(at): _argument(text) for at, text in enumerate(options.args, 1)}

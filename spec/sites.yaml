@@ -3,7 +3,125 @@ title: Federated sites
 layouts:
   FederatedInit:
     fields: ["data_type: operand", "addresses: operand", "ranges: operand", "local?: operand", "out: result"]
+  PartialAggregate:
+    fields: ["x: operand", "out: result", "aggregate: aggregate_op"]
 
 opcodes:
-  - {opcode: "fedinit", type: Init, layout: FederatedInit, exec: FED, effects: true,
+  - {opcode: "fedinit", type: Init, layout: FederatedInit, exec: FED, effects: true, kernel: sites.opening.federate,
     doc: A matrix or frame whose parts stay at their sites.}
+  - {opcode: "uapartial", type: AggregateUnary, layout: PartialAggregate, own: true, kernel: sites.summaries.partial,
+    doc: "An aggregate, followed by the corrections by which it merges with those of other parts.",
+    example: {given: {x: [[1, 2], [3, 6]], aggregate: uamean}, gives: [[3, 4, 0]]}}
+  - {opcode: "qrank", type: QPick, layout: Binary, own: true, kernel: sites.summaries.ranks,
+    doc: "From what `qsort` gives, the weight of the values up to each bound.",
+    example: {given: {left: [[-1, 1], [0, 2], [3, 1]], right: [[0, 5]]}, gives: [[3, 4]]}}
+  - {opcode: "wordcounts", type: Unary, own: true, kernel: sites.summaries.words,
+    doc: The distinct values of each column of a frame with their counts.,
+    example: {given: {x: {a: [x, y, x]}}, gives: {column: [1, 1], word: [x, y], count: [2, 1]}}}
+
+builtins:
+  - call: 'federated(addresses, ranges, type = "matrix")'
+    into: "`fedinit`(type, addresses, ranges, out=type)"
+    doc: "A matrix or frame whose parts stay at their [sites](../sites.md)."
+  - call: 'federated(local_matrix, addresses, ranges, type = "matrix")'
+    into: "`fedinit`(type, addresses, ranges, local_matrix, out=type)"
+    doc: Sends the parts of a local one to the sites.
+
+twins:
+  FED:
+    sites.opening.federate: shared
+    cellwise.unary: sites.twins.cells.unary
+    cellwise.binary: sites.twins.cells.binary
+    cellwise.ternary: sites.twins.cells.ternary
+    cellwise.nary: sites.twins.cells.nary
+    cellwise.outer: sites.twins.cells.outer
+    filters.replace: sites.twins.cells.replace
+    frames.cleaning.replace: sites.twins.cells.replace
+    aggregate.of_all: sites.twins.aggregates.of_all
+    aggregate.of_row: sites.twins.aggregates.of_each
+    aggregate.of_col: sites.twins.aggregates.of_each
+    aggregate.row_index: sites.twins.aggregates.row_index
+    aggregate.trace: sites.twins.aggregates.trace
+    aggregate.of_all_product: sites.twins.aggregates.of_product
+    aggregate.of_col_product: sites.twins.aggregates.of_product
+    filters.contains_value: sites.twins.aggregates.contains
+    products.multiply: sites.twins.products.multiply
+    products.self_product: sites.twins.products.self_product
+    products.chain: sites.twins.products.chain
+    selection.product: sites.twins.products.select
+    indexing.read: sites.twins.indexing.read
+    indexing.read_cell: sites.twins.indexing.read_cell
+    indexing.write: sites.twins.indexing.write
+    indexing.write_cell: sites.twins.indexing.write_cell
+    frames.indexing.read: sites.twins.indexing.read
+    frames.indexing.write: sites.twins.indexing.write
+    append.matrices: sites.twins.indexing.pair
+    append.bind: sites.twins.indexing.bind
+    append.bind_lists: sites.twins.indexing.bind_lists
+    frames.append.frames: sites.twins.indexing.pair
+    frames.append.bind: sites.twins.indexing.bind
+    products.transpose: sites.twins.reorganise.transpose
+    reorganise.reverse: sites.twins.reorganise.reverse
+    reorganise.roll: sites.twins.reorganise.roll
+    reorganise.diagonal: sites.twins.reorganise.diagonal
+    reorganise.reshape: sites.twins.reorganise.reshape
+    filters.remove_empty: sites.twins.reorganise.remove_empty
+    tables.table: sites.twins.tables.table
+    tables.table_of_rows: sites.twins.tables.table_of_rows
+    tables.expand: sites.twins.tables.expand
+    statistics.moments.moment: sites.twins.moments.moment
+    statistics.moments.covariance: sites.twins.moments.covariance
+    statistics.quantiles.sort: sites.twins.quantiles.sort
+    statistics.quantiles.pick: sites.twins.quantiles.pick
+    statistics.quantiles.quantile: sites.twins.quantiles.quantile
+    statistics.quantiles.quantiles: sites.twins.quantiles.quantile
+    statistics.quantiles.median: sites.twins.quantiles.median
+    statistics.quantiles.interquartile_mean: sites.twins.quantiles.interquartile_mean
+    frames.schema.column_names: sites.twins.frames.column_names
+    frames.casts.to_matrix: sites.twins.frames.to_matrix
+    frames.casts.identity: shared
+    frames.transform.encode.encode: sites.twins.transforms.encode
+    frames.transform.encode.apply: sites.twins.transforms.apply
+
+# The only kernels that a site runs. Each has the rule, in sites/flows.py, by which the site traces its owner's rows
+# through it. The kernel of an opcode with effects cannot be listed.
+at_sites:
+  cellwise.unary: cells
+  cellwise.binary: cells
+  cellwise.ternary: cells
+  filters.replace: cells
+  frames.cleaning.replace: cells
+  frames.casts.to_matrix: cells
+  reorganise.reverse: cells
+  reorganise.roll: cells
+  append.matrices: cells
+  frames.append.frames: cells
+  aggregate.of_all: folded
+  aggregate.of_row: folded
+  aggregate.of_col: folded
+  aggregate.row_index: folded
+  aggregate.of_all_product: folded
+  aggregate.of_col_product: folded
+  sites.summaries.partial: partly_folded
+  filters.contains_value: summary
+  sizes.rows: summary
+  products.multiply: product
+  selection.product: plain_product
+  products.self_product: self_product
+  products.chain: chain
+  products.transpose: transposed
+  indexing.read: sliced
+  frames.indexing.read: sliced
+  indexing.write: written
+  frames.indexing.write: written
+  reorganise.diagonal: diagonal
+  reorganise.reshape: reshaped
+  filters.remove_empty: filtered
+  tables.table: contingency
+  tables.table_of_rows: one_hot
+  tables.expand: expanded
+  statistics.quantiles.sort: ordered
+  sites.summaries.ranks: ranked
+  sites.summaries.words: vocabulary
+  frames.schema.column_names: names
+  frames.transform.encode.apply: encoded

@@ -195,6 +195,15 @@ BUILTINS: dict[str, list[Builtin]] = {
     "evalList": [Builtin((P("name"), P("arguments", "...")), "`eval`(name, arguments, out='LIST')")],
     "exists": [Builtin((P("variable"),), "`exists`(variable)")],
     "exp": [Builtin((P("x"),), "`exp`(x)")],
+    "federated": [
+        Builtin(
+            (P("addresses"), P("ranges"), P("type", default='"matrix"')), "`fedinit`(type, addresses, ranges, out=type)"
+        ),
+        Builtin(
+            (P("local_matrix"), P("addresses"), P("ranges"), P("type", default='"matrix"')),
+            "`fedinit`(type, addresses, ranges, local_matrix, out=type)",
+        ),
+    ],
     "fft": [Builtin((P("re"), P("im", "?")), "`fft`(real=re, imaginary=im)")],
     "fft_linearized": [Builtin((P("re"), P("im", "?")), "`fft_linearized`(real=re, imaginary=im)")],
     "floor": [Builtin((P("x"),), "`floor`(x)")],

@@ -230,6 +230,9 @@ _TYPES = {
     "plan_seed": "Variable",
     "embedded_matrix": "Rand",
     "paramserv": "ParameterizedBuiltin",
+    "uapartial": "AggregateUnary",
+    "qrank": "QPick",
+    "wordcounts": "Unary",
     "cm": "CentralMoment",
     "cov": "Covariance",
     "qsort": "QSort",
@@ -273,8 +276,13 @@ _TYPES = {
     "pmm": "PMMJ",
     "einsum": "BuiltinNary",
 }
+# A script reaches these too, though no CP instruction has them.
+_FEDERATED = {
+    "fedinit": "Init",
+}
 
 
 def cp_instruction(opcode: str, /, **fields: Any) -> Instruction:
     op = OPCODES[opcode]
-    return Instruction(ExecType.CP, opcode, op, _TYPES[opcode], op.layout.record(**fields))
+    exec_type, types = (ExecType.FED, _FEDERATED) if opcode in _FEDERATED else (ExecType.CP, _TYPES)
+    return Instruction(exec_type, opcode, op, types[opcode], op.layout.record(**fields))

@@ -1711,6 +1711,19 @@ FEDERATED_INIT_LAYOUT = Layout(
 )
 
 
+class PartialAggregate(Record):  # spec/sites.yaml
+    x: Operand
+    out: Operand
+    aggregate: str
+
+
+PARTIAL_AGGREGATE_LAYOUT = Layout(
+    "PartialAggregate",
+    PartialAggregate,
+    (Field("x", "operand"), Field("out", "result"), Field("aggregate", "aggregate_op")),
+)
+
+
 class CentralMoment(Record):  # spec/statistics.yaml
     x: Operand
     weights: Operand | None = None

@@ -1141,6 +1141,27 @@ _SELECTION_PRODUCT = Kernel(
     (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
     (kinds.BLOCK,),
 )
+_SITES_OPENING_FEDERATE = Kernel(
+    "dmlrun_runtime.sites.opening",
+    "federate",
+    (
+        Input("data_type", ("str",)),
+        Input("addresses", ("DMLList",)),
+        Input("ranges", ("DMLList",)),
+        Input("local", ("Matrix", "Frame"), required=False),
+    ),
+    (kinds.BLOCK | kinds.FRAME,),
+)
+_SITES_SUMMARIES_PARTIAL = Kernel(
+    "dmlrun_runtime.sites.summaries",
+    "partial",
+    (Input("x", ("Matrix",)), Input("aggregate", ("AggregateOp",))),
+    (kinds.BLOCK,),
+)
+_SITES_SUMMARIES_RANKS = Kernel(
+    "dmlrun_runtime.sites.summaries", "ranks", (Input("left", ("Dense",)), Input("right", ("Dense",))), (kinds.BLOCK,)
+)
+_SITES_SUMMARIES_WORDS = Kernel("dmlrun_runtime.sites.summaries", "words", (Input("x", ("Frame",)),), (kinds.FRAME,))
 _SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_LENGTH = Kernel("dmlrun_runtime.kernels.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_ROWS = Kernel("dmlrun_runtime.kernels.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
@@ -2704,7 +2725,10 @@ _ALL = [
     Opcode("plan_seed", layouts.ASSIGN_LAYOUT, (_REPLAY_PLAN_SEED,), effects=True),
     Opcode("embedded_matrix", layouts.TERNARY_LAYOUT, (_REPLAY_EMBEDDED_MATRIX,)),
     Opcode("paramserv", layouts.TRAINING_LAYOUT, (_PARAMSERV_TRAINING_TRAIN,), effects=True),
-    Opcode("fedinit", layouts.FEDERATED_INIT_LAYOUT, (), effects=True),
+    Opcode("fedinit", layouts.FEDERATED_INIT_LAYOUT, (_SITES_OPENING_FEDERATE,), effects=True),
+    Opcode("uapartial", layouts.PARTIAL_AGGREGATE_LAYOUT, (_SITES_SUMMARIES_PARTIAL,)),
+    Opcode("qrank", layouts.BINARY_LAYOUT, (_SITES_SUMMARIES_RANKS,)),
+    Opcode("wordcounts", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_WORDS,)),
     Opcode("cm", layouts.CENTRAL_MOMENT_LAYOUT, (_STATISTICS_MOMENTS_MOMENT,)),
     Opcode("cov", layouts.COVARIANCE_LAYOUT, (_STATISTICS_MOMENTS_COVARIANCE,)),
     Opcode("qsort", layouts.Q_SORT_LAYOUT, (_STATISTICS_QUANTILES_SORT,)),

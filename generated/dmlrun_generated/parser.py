@@ -477,6 +477,11 @@ ROWS: dict[str, dict[str, Row]] = {
         "paramserv": Row(
             OPCODES["paramserv"], syntax.TRAINING_AS_PARAMETERIZEDBUILTIN, syntax.TRAINING_AS_PARAMETERIZEDBUILTIN
         ),
+        "uapartial": Row(
+            OPCODES["uapartial"], syntax.PARTIAL_AGGREGATE_AS_AGGREGATEUNARY, syntax.PARTIAL_AGGREGATE_AS_AGGREGATEUNARY
+        ),
+        "qrank": Row(OPCODES["qrank"], syntax.BINARY_CP_20_AS_QPICK, syntax.BINARY_CP_34_AS_QPICK),
+        "wordcounts": Row(OPCODES["wordcounts"], syntax.UNARY_CP_34_AS_UNARY, syntax.UNARY_CP_34_AS_UNARY),
         "cm": Row(
             OPCODES["cm"], syntax.CENTRAL_MOMENT_CP_20_AS_CENTRALMOMENT, syntax.CENTRAL_MOMENT_CP_34_AS_CENTRALMOMENT
         ),

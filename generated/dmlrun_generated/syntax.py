@@ -261,6 +261,7 @@ BINARY_CP_20_AS_BUILTINBINARY = Syntax("BuiltinBinary", parse_binary_cp_20, _BIN
 BINARY_CP_20_AS_RELATIONALBINARY = Syntax("RelationalBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 BINARY_CP_20_AS_RMM = Syntax("RMM", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 BINARY_CP_20_AS_PMAPMM = Syntax("PMAPMM", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_QPICK = Syntax("QPick", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 BINARY_CP_20_AS_AGGREGATEBINARY = Syntax("AggregateBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 
 
@@ -292,6 +293,7 @@ _BINARY_CP_34_USAGE = "left, right, out, [threads], [in_place]"
 BINARY_CP_34_AS_BINARY = Syntax("Binary", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 BINARY_CP_34_AS_UNION = Syntax("Union", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 BINARY_CP_34_AS_QUANTIZECOMPRESSION = Syntax("QuantizeCompression", parse_binary_cp_34, _BINARY_CP_34_USAGE)
+BINARY_CP_34_AS_QPICK = Syntax("QPick", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 BINARY_CP_34_AS_AGGREGATEBINARY = Syntax("AggregateBinary", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 
 
@@ -3327,6 +3329,19 @@ def parse_federated_init(fields: Fields) -> layouts.FederatedInit:
 
 _FEDERATED_INIT_USAGE = "data_type, addresses, ranges, [local], out"
 FEDERATED_INIT_AS_INIT = Syntax("Init", parse_federated_init, _FEDERATED_INIT_USAGE)
+
+
+def parse_partial_aggregate(fields: Fields) -> layouts.PartialAggregate:
+    count = len(fields)
+    if count == 3:
+        return layouts.PartialAggregate(
+            x=fields.operand(0, "x"), out=fields.result(1, "out"), aggregate=fields.word(2, "aggregate")
+        )
+    raise fields.wrong_count("3")
+
+
+_PARTIAL_AGGREGATE_USAGE = "x, out, aggregate"
+PARTIAL_AGGREGATE_AS_AGGREGATEUNARY = Syntax("AggregateUnary", parse_partial_aggregate, _PARTIAL_AGGREGATE_USAGE)
 
 
 def parse_central_moment_cp_20(fields: Fields) -> layouts.CentralMoment:

@@ -85,7 +85,7 @@ class Recode(Encoder):
 
     def entries(self) -> list[str]:
         words = list(self.codes)
-        return [f"{words[at]}{SEPARATOR}{at + 1}" for at in java.hash_order(words)]
+        return [f"{words[at]}{SEPARATOR}{self.codes[words[at]]}" for at in java.hash_order(words)]
 
     def _table(self, words: list[str]) -> Array:
         return np.array([*map(self.codes.get, words), None], np.float64)
@@ -194,7 +194,7 @@ class Bin(Encoder):
 
     def __init__(self, size: int, by_width: bool, dialect: str) -> None:
         self.size = size
-        self._by_width = by_width
+        self.by_width = by_width
         self._dialect = dialect
         self._lows = self._highs = np.empty(0)
 
@@ -204,15 +204,18 @@ class Bin(Encoder):
         low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
         if low > high:  # every cell is missing
             edges = np.full(self.size + 1, np.nan)
-        elif self._by_width:
+        elif self.by_width:
             self.size = 1 if low == high else self.size
             edges = low + np.arange(self.size + 1) * (high - low) / self.size
         else:
             present = values[values == values]
-            ranks = np.maximum(-(-len(present) * np.arange(self.size + 1) // self.size) - 1, 0)
-            edges = np.sort(present)[ranks]
+            edges = np.sort(present)[self.edge_positions(len(present))]
         self._lows, self._highs = edges[:-1], edges[1:]
         return self._codes(values)
+
+    def edge_positions(self, count: int) -> Array:
+        """Of bins of equal height, among so many sorted values."""
+        return np.maximum(-(-count * np.arange(self.size + 1) // self.size) - 1, 0)
 
     def load(self, entries: list[str]) -> None:
         bounds = [entry.split(SEPARATOR) for entry in entries]
@@ -230,7 +233,7 @@ class Bin(Encoder):
 
     def _codes(self, values: Array) -> Array:
         low, high = self._lows[0], self._highs[-1]
-        if self._by_width and self._dialect != "2.0" and 0 < high - low < np.inf:
+        if self.by_width and self._dialect != "2.0" and 0 < high - low < np.inf:
             codes = values - low
             codes /= high - low
             codes *= self.size

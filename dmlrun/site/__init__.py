@@ -1,0 +1,1 @@
+"""A federated site: the process that `dmlrun -w` starts."""

@@ -1,0 +1,36 @@
+"""Reads a matrix or frame under a site's root. How to read it is for the owner's .mtd to say, never a coordinator."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from dmlrun_runtime.errors import ArgumentError, FileError
+from dmlrun_runtime.files import atomic, store
+from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.values import Value
+
+
+def found(root: Path, name: str) -> Path:
+    """Checks all that a reader would open. What is outside the root and what is not there get one answer."""
+    path = root / name
+    if "\0" not in name and len(name) < 4096 and _is_inside(root, path.parent) and _is_inside(root, path):
+        location = atomic.locate(path)
+        opened = [location.data, *filter(None, [location.mtd])]
+        if _is_inside(root, location.data) and location.data.is_dir():
+            opened += location.data.iterdir()
+        if path.resolve() != root and all(_is_inside(root, each) for each in opened):
+            return path
+    raise FileError(f"there is no file {name[:200]!r} under the site's root", "links must stay under it too")
+
+
+def _is_inside(root: Path, path: Path) -> bool:
+    """A pipe or a device is no file, and could block the reader for ever."""
+    real = Path(os.path.realpath(path))
+    return real.is_relative_to(root) and (os.path.isfile(path) or os.path.isdir(path))
+
+
+def read(path: Path, data_type: str) -> Value:
+    if data_type not in ("matrix", "frame"):
+        raise ArgumentError("a site reads only matrices and frames")
+    return store.read(path, Metadata(data_type=data_type))

@@ -1,0 +1,163 @@
+"""A coordinator's work for one site. Steps wait in a queue, and travel together once a value is needed here."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import errors
+from dmlrun_runtime.errors import DMLError, SiteError
+from dmlrun_runtime.frames.arrow import Array
+from dmlrun_runtime.instructions.editing import join_operands
+from dmlrun_runtime.instructions.operands import Operand, Parameter, Size, literal_operand, literal_text, placeholder
+from dmlrun_runtime.sites import wire
+from dmlrun_runtime.sites.channel import Channel
+from dmlrun_runtime.sites.settings import Access
+from dmlrun_runtime.values import Dense, Scalar, Value
+
+_MOST_STEPS = 1000  # that wait
+_MOST_BYTES = 2**19  # that wait, so that only one large value can take a request past a site's limit
+_WORTH_KEEPING = 256  # cells of a matrix that is sent
+_MOST_KEPT = 8
+
+
+class Part:
+    """A variable at a site, which goes with the next request once nothing here refers to it."""
+
+    __slots__ = ("fetched", "link", "name")
+
+    def __init__(self, link: Link, name: str) -> None:
+        self.link = link
+        self.name = name
+        self.fetched: Value = None
+
+    def __del__(self) -> None:
+        self.link.waiting.append((["free", self.name], ()))
+
+    def __str__(self) -> str:
+        return str(Operand(self.name, "UNKNOWN", "UNKNOWN"))
+
+
+class Link:
+    """`lock` is that of all the run's links, since a parfor's threads share them."""
+
+    def __init__(self, access: Access, lock: threading.RLock) -> None:
+        self.endpoint = access.endpoint
+        self.lock = lock
+        self.waiting: deque[tuple[Any, Sequence[Array]]] = deque()
+        self.channel = Channel(access)
+        self.instructions = 0
+        self._names = count(1)
+        self._waiting_bytes = 0
+        self._kept: deque[tuple[Dense, Part]] = deque(maxlen=_MOST_KEPT)
+        self._failure: DMLError | None = None
+
+    def _part(self) -> Part:
+        return Part(self, f"v{next(self._names)}")
+
+    def read(self, path: str, data_type: str, shape: tuple[int, int]) -> Part:
+        part = self._part()
+        self.waiting.append((["read", part.name, path, data_type, *shape], ()))
+        return part
+
+    def put(self, value: Value) -> Part:
+        """A loop that keeps using one local matrix, such as its labels, sends it once."""
+        is_dense = type(value) is np.ndarray
+        keeps = is_dense and value.size >= _WORTH_KEEPING and not wire.is_constant(value)
+        with self.lock:
+            for at, (cells, part) in enumerate(self._kept if keeps else ()):
+                if _same_bits(cells, value):
+                    del self._kept[at]
+                    self._kept.append((cells, part))
+                    return part
+            if is_dense:
+                value = value.copy()  # a compiled loop may write to it before it is sent
+            part, arrays = self._part(), list[Array]()
+            self.waiting.append((["put", part.name, wire.packed(value, arrays)], arrays))
+            self._waiting_bytes += sum(each.nbytes for each in arrays)
+            if keeps:
+                self._kept.append((value, part))
+        return part
+
+    def run(
+        self, opcode: str, *operands: Part | Scalar | Size, then: Sequence[Scalar] = (), **parameters: Value
+    ) -> Part:
+        """A CP instruction. Its fields are the operands, the parameters, the result, and the bare words `then`."""
+        named = {key: each if isinstance(each, Part) else self.put(each) for key, each in parameters.items()}
+        result = self._part()
+        fields = [each if isinstance(each, Part | Size) else literal_operand(each) for each in operands]
+        pairs = [Parameter(key, placeholder(part.name)) for key, part in named.items()]
+        self.waiting.append((join_operands("CP", opcode, *fields, *pairs, result, *map(literal_text, then)), ()))
+        self.instructions += 1
+        return result
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.waiting) > _MOST_STEPS or self._waiting_bytes > _MOST_BYTES
+
+    def ask(self, names: list[str]) -> None:
+        if self._failure:
+            raise type(self._failure)(self._failure.message, self._failure.hint)
+        taken = [self.waiting.popleft() for _ in range(len(self.waiting))]
+        self._waiting_bytes = 0
+        body = {"steps": [step for step, _ in taken], "fetch": names}
+        self.channel.ask(body, [array for _, arrays in taken for array in arrays])
+
+    def answer(self, parts: list[Part]) -> None:
+        body, arrays, _ = self.channel.answer()
+        try:
+            if "error" in body:
+                raise self._refusal(*body["error"])
+            cells = iter(arrays)
+            for part, description in zip(parts, body["values"], strict=True):
+                part.fetched = wire.unpacked(description, cells)
+        except (ValueError, TypeError, LookupError, StopIteration) as error:
+            raise SiteError(f"the site {self.endpoint} gave an answer that cannot be read: {error}") from None
+
+    def _refusal(self, kind: str, message: str, hint: str) -> DMLError:
+        known = {each.__name__: each for each in DMLError.__subclasses__() if each.__module__ == errors.__name__}
+        return known.get(kind, SiteError)(f"at the site {self.endpoint}: {message}", str(hint))
+
+    def fail(self, error: BaseException) -> None:
+        """Steps may have been lost, or an answer may be on its way, so nothing that follows could be trusted."""
+        cause = error if isinstance(error, DMLError) else SiteError(f"work at the site {self.endpoint} was cut short")
+        self._failure = self._failure or type(cause)(cause.message, cause.hint)
+
+    def close(self) -> None:
+        self.fail(SiteError(f"the run that used the site {self.endpoint} is over"))
+        self._kept.clear()
+        self.waiting.clear()
+        self.channel.close()
+
+
+def _same_bits(a: Dense, b: Dense) -> bool:
+    if a.shape != b.shape:
+        return False
+    left, right = a.view(np.int64), b.view(np.int64)
+    return bool(left[-1, -1] == right[-1, -1] and (left == right).all())
+
+
+def fetch(parts: Iterable[Part], links: Iterable[Link] = ()) -> list[Value]:
+    """One request to each site of these parts and to each of `links`, at once. All answer, or it raises."""
+    parts = list(parts)
+    wanted: dict[Link, list[Part]] = {link: [] for link in links}
+    for part in dict.fromkeys(parts):
+        if part.fetched is None:
+            wanted.setdefault(part.link, []).append(part)
+    if wanted:
+        with next(iter(wanted)).lock:
+            try:
+                for link, its_parts in wanted.items():
+                    link.ask([part.name for part in its_parts])
+                for link, its_parts in wanted.items():
+                    link.answer(its_parts)
+            except BaseException as error:
+                for link in wanted:
+                    link.fail(error)
+                raise
+    return [part.fetched for part in parts]

@@ -1,0 +1,177 @@
+"""A federated matrix or frame: rectangles that cover it, each of them a variable at some site."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from itertools import pairwise
+from typing import NamedTuple, Self, TypeAlias, TypeVar
+
+from dmlrun_runtime import kinds
+from dmlrun_runtime.frames import append as frame_append
+from dmlrun_runtime.frames import indexing as frame_indexing
+from dmlrun_runtime.frames.frame import Frame, default_names
+from dmlrun_runtime.kernels import append, indexing
+from dmlrun_runtime.placement import FED, Placed, PlacedMatrix
+from dmlrun_runtime.sites.link import Link, Part, fetch
+from dmlrun_runtime.values import Value
+
+# Whether the owners' rows run down a value, and across it. It only says which results are worth leaving at the sites.
+# What may leave is for each site to decide.
+Records: TypeAlias = tuple[bool, bool]
+DOWN: Records = (True, False)
+F = TypeVar("F", bound="Federated")
+
+
+class Tile(NamedTuple):
+    rows: range
+    cols: range
+    part: Part
+
+    @property
+    def link(self) -> Link:
+        return self.part.link
+
+    def span(self, axis: int) -> range:
+        return self.cols if axis else self.rows
+
+    def over(self, axis: int, span: range) -> Tile:
+        return self._replace(cols=span) if axis else self._replace(rows=span)
+
+    def moved(self, axis: int, by: int) -> Tile:
+        return self.over(axis, shifted(self.span(axis), by))
+
+    def holding(self, part: Part) -> Tile:
+        return Tile(self.rows, self.cols, part)
+
+    def cut(self, rows: range, cols: range) -> Tile:
+        """Some of its own rows and columns."""
+        if (rows, cols) == (self.rows, self.cols):
+            return self
+        return Tile(rows, cols, self.link.run("rightIndex", self.part, *self.bounds(rows, cols)))
+
+    def bounds(self, rows: range, cols: range) -> tuple[int, int, int, int]:
+        """As an instruction at its site gives them."""
+        return bounds(shifted(rows, -self.rows.start), shifted(cols, -self.cols.start))
+
+
+def shifted(span: range, by: int) -> range:
+    return range(span.start + by, span.stop + by)
+
+
+def overlap(a: range, b: range) -> range:
+    return range(max(a.start, b.start), min(a.stop, b.stop))
+
+
+def bounds(rows: range, cols: range) -> tuple[int, int, int, int]:
+    return rows.start + 1, rows.stop, cols.start + 1, cols.stop
+
+
+class Federated(Placed):
+    """It has at least one row and one column, and never changes."""
+
+    __slots__ = ("_shape", "records", "tiles")
+    home = FED
+
+    def __init__(self, tiles: Iterable[Tile], records: Records) -> None:
+        self.tiles = sorted(tiles, key=lambda tile: (tile.rows.start, tile.cols.start))
+        self.records = records
+        self._shape = max(tile.rows.stop for tile in self.tiles), max(tile.cols.stop for tile in self.tiles)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self._shape
+
+    def like(self, tiles: Iterable[Tile]) -> Self:
+        return type(self)(tiles, self.records)
+
+    def mapped(self, run: Callable[[Tile], Part]) -> Self:
+        return self.like(tile.holding(run(tile)) for tile in self.tiles)
+
+    def is_whole_along(self, axis: int) -> bool:
+        """Whether each tile has all the rows, for axis 0, or all the columns."""
+        return all(len(tile.span(axis)) == self._shape[axis] for tile in self.tiles)
+
+    def within(self, rows: range, cols: range) -> list[Tile]:
+        """Tiles that cover just this rectangle."""
+        shared = ((tile, overlap(tile.rows, rows), overlap(tile.cols, cols)) for tile in self.tiles)
+        return [tile.cut(down, across) for tile, down, across in shared if down and across]
+
+    def bands(self, rows: range, cols: range) -> list[list[Part]]:
+        """A rectangle as bands of rows, each from left to right."""
+        met = [tile for tile in self.tiles if overlap(tile.rows, rows) and overlap(tile.cols, cols)]
+        edges = sorted({max(tile.rows.start, rows.start) for tile in met} | {rows.stop})
+        bands = [self.within(range(*band), cols) for band in pairwise(edges)]
+        return [[tile.part for tile in sorted(band, key=lambda tile: tile.cols.start)] for band in bands]
+
+    def to_local(self) -> Value:
+        bands = self.bands(*map(range, self._shape))
+        fetch(part for band in bands for part in band)
+        bind = frame_append.bind if self.kind == kinds.FRAME else append.bind
+        return bind([bind(fetch(band), True) for band in bands], False)
+
+
+class FederatedMatrix(Federated, PlacedMatrix):
+    __slots__ = ()
+
+
+class FederatedFrame(Federated):
+    __slots__ = ("header",)
+    kind = kinds.FRAME
+    header: Frame  # no rows, under the names of the columns
+
+    def like(self, tiles: Iterable[Tile], header: Frame | None = None) -> Self:
+        frame = type(self)(tiles, self.records)
+        frame.header = header or self.header
+        return frame
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.header.given_names or default_names(self.shape[1])
+
+    def to_local(self) -> Value:
+        return Frame(super().to_local().columns, self.header.given_names)
+
+
+def piece(x: Value, rows: range, cols: range, link: Link) -> Part:
+    """A rectangle of any matrix or frame, as a variable at one site. What another site holds passes through here."""
+    if not isinstance(x, Federated):
+        read = frame_indexing.read if isinstance(x, Frame) else indexing.read
+        return link.put(x if (len(rows), len(cols)) == x.shape else read(x, *bounds(rows, cols)))
+    bands = x.bands(rows, cols)
+    fetch(part for band in bands for part in band if part.link is not link)
+    here = [[part if part.link is link else link.put(part.fetched) for part in band] for band in bands]
+    return joined([joined(band, True) for band in here], False)
+
+
+def joined(parts: Sequence[Part], by_column: bool) -> Part:
+    return reduce(lambda left, right: left.link.run("append", left, right, -1, then=[by_column]), parts)
+
+
+def beside(x: Value, tile: Tile) -> Part | float:
+    """What of a cell-wise operand meets a tile, at its site. A scalar or a vector stretches there."""
+    if isinstance(x, float):
+        return x
+    rows, cols = (range(1) if size == 1 else tile.span(axis) for axis, size in enumerate(x.shape))
+    return piece(x, rows, cols, tile.link)
+
+
+def leader(*values: Value) -> Federated:
+    """The largest federated value, which is the one not to move."""
+    return max((each for each in values if isinstance(each, Federated)), key=lambda each: each.size)
+
+
+def records_of(x: Value) -> Records:
+    return x.records if isinstance(x, Federated) else (False, False)
+
+
+def result(tiles: Iterable[Tile], records: Records) -> Value:
+    """A matrix stays at the sites while it has a value for each of their rows. An aggregate comes here."""
+    matrix = FederatedMatrix(tiles, records)
+    return matrix if any(records) else matrix.to_local()
+
+
+def checked(x: F) -> F:
+    """For the result of a step that can fail for its cells: the step runs now, so that its own line is named."""
+    fetch((), (tile.link for tile in x.tiles))
+    return x

@@ -1,0 +1,105 @@
+"""Aggregates. Each site folds its tiles, and the partial results merge here."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice, pairwise
+
+import numpy as np
+
+from dmlrun_runtime import partials, storage
+from dmlrun_runtime.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.kernels.cellwise import broadcast_shape
+from dmlrun_runtime.placement import Call
+from dmlrun_runtime.sites.link import fetch
+from dmlrun_runtime.sites.tiles import Federated, Records, Tile, overlap, result, shifted
+from dmlrun_runtime.sites.twins import cells, reorganise
+from dmlrun_runtime.sites.twins.misfits import rejected
+from dmlrun_runtime.values import Dense, Matrix
+
+_AXES = {"col": 0, "row": 1}
+
+
+def totals(*matrices: Federated, opcode: str = "uak+") -> list[float]:
+    """Several sums, or else minima or maxima, for one request to each site."""
+    merge = {"uak+": np.sum, "uamin": np.min, "uamax": np.max}[opcode]
+    values = iter(fetch([tile.link.run(opcode, tile.part) for x in matrices for tile in x.tiles]))
+    return [float(merge([*islice(values, len(x.tiles))])) for x in matrices]  # type: ignore[operator]
+
+
+def _partial(op: AggregateOp, tile: Tile) -> Tile:
+    return tile.holding(tile.link.run("uapartial", tile.part, then=[op.opcode]))
+
+
+def of_all(op: AggregateOp, x: Federated) -> float:
+    parts = fetch([_partial(op, tile).part for tile in x.tiles])
+    return float(partials.merge(op.fold, parts, in_rows=False)[0, 0])
+
+
+def of_each(op: AggregateOp, x: Federated) -> Matrix:
+    """Of each row or column."""
+    axis = _AXES[op.direction]
+    if x.is_whole_along(axis):
+        return _folded(x.mapped(lambda tile: tile.link.run(op.opcode, tile.part)).tiles, axis, x.records)
+    tiles = [_partial(op, tile) for tile in x.tiles]
+    return _merged(op.fold, tiles, fetch(tile.part for tile in tiles), axis).take([0], axis)
+
+
+def row_index(op: AggregateOp, x: Federated, picks: int) -> Matrix:
+    if picks not in (1, 2):
+        raise ArgumentError(f"{op.opcode} gives 1 or 2 columns, not {picks}")
+    if x.is_whole_along(1):
+        tiles = x.mapped(lambda tile: tile.link.run(op.opcode, tile.part, then=[1, picks])).tiles
+        return _folded(tiles, 1, x.records, picks)
+    tiles = [_partial(op, tile) for tile in x.tiles]
+    found = []
+    for tile, part in zip(tiles, fetch(tile.part for tile in tiles), strict=True):
+        # A tile of nothing but NaN gives its first column, which must not win a tie as the later one.
+        blank = (part[:, :1] == 1) & (part[:, 1:] == op.fold.initial)
+        found.append(part + np.where(blank, 0, tile.cols.start) * np.array([1.0, 0.0]))
+    return _merged(op.fold, tiles, found, 1)[:, :picks].copy()
+
+
+def _folded(tiles: Sequence[Tile], axis: int, records: Records, length: int = 1) -> Matrix:
+    left = (False, records[1]) if axis == 0 else (records[0], False)
+    return result((tile.over(axis, range(length)) for tile in tiles), left)
+
+
+def _merged(fold: Fold, tiles: Sequence[Tile], values: Sequence[Matrix], axis: int, corrected: bool = True) -> Dense:
+    """Partial results along an axis, with their corrections. The tiles need not line up."""
+    spans = [tile.span(1 - axis) for tile in tiles]
+    bands = defaultdict(list)
+    for band in (range(*edges) for edges in pairwise(sorted({0, *(span.stop for span in spans)}))):
+        for span, value in zip(spans, values, strict=True):
+            if overlap(span, band):
+                inside = shifted(band, -span.start)
+                lines = storage.dense(value) if axis else storage.dense(value).T
+                bands[band].append(lines[inside.start : inside.stop])
+    merged = np.concatenate([partials.merge(fold, parts, False, corrected) for parts in bands.values()])
+    return merged if axis else merged.T
+
+
+def trace(call: Call, x: Federated) -> float:
+    if x.shape[0] != x.shape[1]:
+        return rejected(call)  # type: ignore[no-any-return]
+    return totals(reorganise.diagonal_of_square(x))[0]
+
+
+def of_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Matrix | float) -> Matrix | float:
+    """Of all cells, or of each column."""
+    shape = broadcast_shape("*", first, second, True)
+    if 0 in broadcast_shape("*", np.broadcast_to(0.0, shape), third, True):
+        return NotImplemented
+    met = cells.meetings(first, second, third)
+    tiles = [tile.holding(tile.link.run(op.opcode, *parts)) for tile, parts in met]
+    if op.direction == "all":
+        return float(np.sum(fetch(tile.part for tile in tiles)))
+    if all(tile.rows.start == 0 for tile in tiles):
+        return _folded(tiles, 0, cells.joint_records(first, second, third))
+    return _merged(op.fold, tiles, fetch(tile.part for tile in tiles), 0, corrected=False)
+
+
+def contains(target: Federated, pattern: float) -> bool:
+    return any(fetch([tile.link.run("contains", target=tile.part, pattern=pattern) for tile in target.tiles]))

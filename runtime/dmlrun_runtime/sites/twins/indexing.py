@@ -1,0 +1,122 @@
+"""Reads and replaces ranges of a federated matrix or frame, and joins several."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dmlrun_runtime import kinds
+from dmlrun_runtime.convert import to_matrix
+from dmlrun_runtime.frames import append as frame_append
+from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.kernels import append, indexing
+from dmlrun_runtime.placement import Call
+from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, Tile, joined, leader, overlap, piece, shifted
+from dmlrun_runtime.sites.twins.misfits import rejected, stand_in
+from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
+
+
+def _spans(x: Value, *bounds: int) -> tuple[range, range]:
+    rows, cols = indexing.slices(x, *bounds)
+    return range(rows.start, rows.stop), range(cols.start, cols.stop)
+
+
+def read(x: Federated, first_row: int, last_row: int, first_col: int, last_col: int) -> Federated:
+    rows, cols = _spans(x, first_row, last_row, first_col, last_col)
+    tiles = [tile.moved(0, -rows.start).moved(1, -cols.start) for tile in x.within(rows, cols)]
+    return x.like(tiles, x.header.select(cols)) if isinstance(x, FederatedFrame) else x.like(tiles)
+
+
+def read_cell(x: Federated, row: int, col: int) -> float:
+    return indexing.read_cell(read(x, row, row, col, col).to_local(), 1, 1)
+
+
+def write(call: Call, x: Value, value: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> Value:
+    rows, cols = _spans(x, first_row, last_row, first_col, last_col)
+    is_scalar = bool(kind_of(value) & kinds.SCALAR)
+    if (len(rows), len(cols)) != ((1, 1) if is_scalar else value.shape):
+        return rejected(call)
+    if not isinstance(x, Federated):
+        # Whole columns of a row partition, or whole rows of a column partition, take a local matrix to their sites.
+        axis = int(len(rows) < x.shape[0])
+        if isinstance(x, Frame) or not value.records[axis] or value.shape[axis] < x.shape[axis]:
+            return NotImplemented
+        spans = sorted({tile.span(axis) for tile in value.tiles}, key=lambda span: span.start)
+        if len(spans) < len(value.tiles):
+            return NotImplemented
+        wide = [tile.over(1 - axis, range(x.shape[1 - axis])) for tile in value.tiles]
+        x = value.like(tile.holding(piece(x, tile.rows, tile.cols, tile.link)) for tile in wide)
+
+    def written(tile: Tile) -> Tile:
+        down, across = overlap(tile.rows, rows), overlap(tile.cols, cols)
+        if not (down and across):
+            return tile
+        new = value if is_scalar else piece(value, shifted(down, -rows.start), shifted(across, -cols.start), tile.link)
+        return tile.holding(tile.link.run("leftIndex", tile.part, new, *tile.bounds(down, across)))
+
+    return x.like(map(written, x.tiles))
+
+
+def write_cell(call: Call, x: Federated, value: float, row: int, col: int) -> Value:
+    return write(call, x, value, row, row, col, col)
+
+
+def pair(left: Value, right: Value, by_column: bool) -> Value:
+    return bind((left, right), by_column)
+
+
+def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
+    if len(inputs) == 2 and isinstance(inputs[0], DMLList):
+        return append.bind_lists(inputs, by_column)
+    items = [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
+    if not any(isinstance(item, Federated) for item in items):
+        return NotImplemented
+    if not all(kind_of(item) == kinds.FRAME for item in items):
+        items = [item if kind_of(item) == kinds.BLOCK else to_matrix(item) for item in items]
+    return bind(items, by_column)
+
+
+def bind(inputs: Sequence[Matrix | Frame], by_column: bool) -> Federated:
+    """Parts that have the same rows at the same site are joined there, so a row partition stays one."""
+    axis, lead = int(by_column), leader(*inputs)
+    across = lead.shape[1 - axis]
+    if misfit := [each for each in inputs if each.shape[1 - axis] != across and each.shape != (0, 0)]:
+        pair = stand_in((lead, misfit[0]) if inputs[0] is not misfit[0] else (misfit[0], lead))
+        (frame_append if isinstance(lead, FederatedFrame) else append).bind(pair, by_column)
+    inputs = [each for each in inputs if each.shape[axis]]
+    length = sum(each.shape[axis] for each in inputs)
+    joins = lead.is_whole_along(axis) and not lead.records[axis] and all(_lies_beside(x, lead, axis) for x in inputs)
+    if joins:
+        tiles = [
+            tile.over(axis, range(length)).holding(joined([_beside(x, tile, axis).part for x in inputs], by_column))
+            for tile in lead.tiles
+        ]
+    else:
+        tiles, start = [], 0
+        edge = [tile for tile in lead.tiles if tile.span(axis).start == 0]
+        for x in inputs:
+            own = x.tiles if isinstance(x, Federated) else [_beside(x, tile, axis) for tile in edge]
+            tiles += [tile.moved(axis, start) for tile in own]
+            start += x.shape[axis]
+    if not isinstance(lead, FederatedFrame):
+        return lead.like(tiles)
+    headers = [x.header if isinstance(x, FederatedFrame) else header_of(x) for x in inputs]
+    return lead.like(tiles, frame_append.bind(headers, True) if by_column else headers[0])
+
+
+def header_of(x: Frame) -> Frame:
+    return Frame((column.take(slice(0)) for column in x.columns), x.given_names)
+
+
+def _lies_beside(x: Value, lead: Federated, axis: int) -> bool:
+    """Whether no rows would have to leave a site."""
+    return not isinstance(x, Federated) or all(
+        tile.link is other.link
+        for tile in x.tiles
+        for other in lead.tiles
+        if overlap(tile.span(1 - axis), other.span(1 - axis))
+    )
+
+
+def _beside(x: Value, tile: Tile, axis: int) -> Tile:
+    spans = tile.over(axis, range(x.shape[axis]))
+    return spans.holding(piece(x, spans.rows, spans.cols, tile.link))

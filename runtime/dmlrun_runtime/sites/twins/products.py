@@ -1,0 +1,100 @@
+"""Matrix products. The larger federated side stays where it is, and each of its tiles meets a band of the other."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from dmlrun_runtime import memory, storage
+from dmlrun_runtime.kernels import cellwise, products
+from dmlrun_runtime.placement import Call
+from dmlrun_runtime.sites.link import fetch
+from dmlrun_runtime.sites.tiles import Federated, Records, Tile, beside, leader, piece, records_of, result
+from dmlrun_runtime.sites.twins import cells
+from dmlrun_runtime.sites.twins.misfits import rejected
+from dmlrun_runtime.values import Matrix
+
+
+def multiply(call: Call, left: Matrix, right: Matrix, transpose_left: bool, transpose_right: bool) -> Matrix:
+    if left.shape[not transpose_left] != right.shape[transpose_right]:
+        return rejected(call)
+    return _product(left, right, transpose_left, transpose_right)
+
+
+def select(call: Call, left: Matrix, right: Matrix) -> Matrix:
+    return _product(left, right, opcode="select") if left.shape[1] == right.shape[0] else rejected(call)
+
+
+def _product(
+    left: Matrix, right: Matrix, transpose_left: bool = False, transpose_right: bool = False, opcode: str = "ba+*"
+) -> Matrix:
+    if not isinstance(left, Federated) and not isinstance(right, Federated):
+        return products.multiply(left, right, transpose_left, transpose_right)
+    sides, outer = (left, right), (int(transpose_left), int(not transpose_right))
+    shape = left.shape[outer[0]], right.shape[outer[1]]
+    if 0 in shape:
+        return np.zeros(shape)
+    lead = int(leader(left, right) is not left)
+    other = 1 - lead
+    flags = (1, transpose_left, transpose_right) if transpose_left or transpose_right else ()
+    tiles = []
+    for tile in sides[lead].tiles:
+        inner, whole = tile.span(1 - outer[lead]), range(shape[other])
+        rows, cols = (inner, whole) if outer[other] else (whole, inner)
+        band = piece(sides[other], rows, cols, tile.link)
+        part = tile.link.run(opcode, *((band, tile.part) if lead else (tile.part, band)), then=flags)
+        own = tile.span(outer[lead])
+        tiles.append(Tile(whole, own, part) if lead else Tile(own, whole, part))
+    return _summed(tiles, shape, (records_of(left)[outer[0]], records_of(right)[outer[1]]))
+
+
+def _summed(tiles: list[Tile], shape: tuple[int, int], records: Records) -> Matrix:
+    """Tiles that overlap are terms of a sum, which can only be made here."""
+    if sum(len(tile.rows) * len(tile.cols) for tile in tiles) == shape[0] * shape[1]:
+        return result(tiles, records)
+    terms = fetch(tile.part for tile in tiles)
+    if all(term.shape == shape for term in terms):
+        return storage.settle(sum(terms[1:], terms[0]))
+    memory.require_dense(*shape)
+    total = np.zeros(shape)
+    for tile, term in zip(tiles, terms, strict=True):
+        total[tile.rows.start : tile.rows.stop, tile.cols.start : tile.cols.stop] += storage.dense(term)
+    return total
+
+
+def self_product(x: Federated, side: str) -> Matrix:
+    outer = int(side == "LEFT")
+    if not x.is_whole_along(outer):
+        return _product(x, x, side == "LEFT", side != "LEFT")
+    whole = range(x.shape[outer])
+    tiles = [Tile(whole, whole, tile.link.run("tsmm", tile.part, then=[side])) for tile in x.tiles]
+    return _summed(tiles, (len(whole), len(whole)), (x.records[outer], x.records[outer]))
+
+
+def chain(call: Call, x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Matrix:
+    """With whole rows at each site, it takes one request, in which only `v` and the result travel."""
+    (rows, cols), width = x.shape, v.shape[1]
+    if cols != v.shape[0] or (w is None) != (kind == "XtXv"):
+        return rejected(call)
+    if w is not None and not cellwise.stretches(w.shape, (rows, width)):
+        either_way = kind == "XtwXv" or (rows, width) == (1, 1)
+        if not (either_way and cellwise.stretches((rows, width), w.shape)):
+            return rejected(call)
+    elif isinstance(x, Federated) and x.is_whole_along(1) and not x.records[1] and width:
+        tiles = []
+        for tile in x.tiles:
+            others = [piece(v, range(cols), range(width), tile.link)]
+            others += [] if w is None else [beside(w, tile.over(1, range(width)))]  # type: ignore[list-item]
+            tiles.append(Tile(tile.cols, range(width), tile.link.run("mmchain", tile.part, *others, then=[kind, 1])))
+        return _summed(tiles, (cols, width), (False, records_of(v)[1]))
+    inner = _product(x, v)
+    if w is not None:
+        inner = _combined(inner, w, kind == "XtwXv")
+    return _product(x, inner, True) if inner.shape[0] == rows else rejected(call)
+
+
+def _combined(inner: Matrix, w: Matrix, multiplies: bool) -> Matrix:
+    if not isinstance(inner, Federated) and not isinstance(w, Federated):
+        return (np.multiply if multiplies else np.subtract)(storage.dense(inner), storage.dense(w))
+    if not multiplies:
+        return cells.apply("-", inner, w)
+    return cells.apply("*", inner, w) if cellwise.stretches(w.shape, inner.shape) else cells.apply("*", w, inner)

@@ -1,0 +1,129 @@
+"""Quantiles. Each site sorts its own values, and says only how many lie below the bounds that it is asked about."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import ceil, inf, nan
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.kernels.statistics import quantiles
+from dmlrun_runtime.placement import FED, Call, PlacedMatrix, local
+from dmlrun_runtime.sites.link import fetch
+from dmlrun_runtime.sites.tiles import Federated
+from dmlrun_runtime.sites.twins import cells, indexing
+from dmlrun_runtime.sites.twins.aggregates import totals
+from dmlrun_runtime.sites.twins.misfits import rejected
+from dmlrun_runtime.sites.twins.moments import are_samples
+from dmlrun_runtime.values import Dense, Matrix
+
+MOST_RANKS = 1000  # to ask for more is to ask for the values
+
+_SIGN = np.uint64(1 << 63)
+_DIGIT_BITS = 8
+
+
+def _doubles(keys: Any) -> Dense:
+    """The doubles whose order is that of the unsigned keys."""
+    return np.where(keys >= _SIGN, keys ^ _SIGN, ~keys).view(np.float64)  # type: ignore[no-any-return]
+
+
+class Sorted(PlacedMatrix):
+    """What `qsort` gives: a sorted table at each site, which are merged only if their rows are needed."""
+
+    home = FED
+
+    def __init__(self, x: Federated, weights: Matrix | None = None) -> None:
+        self._x = x
+        self._weights = weights
+        operands = (x,) if weights is None else (x, weights)
+        self._tables = [tile.link.run("qsort", *parts) for tile, parts in cells.meetings(*operands)]
+        self.total = x.shape[0]
+
+    def ranked(self) -> Sorted:
+        """With its weights checked and counted."""
+        if (weights := self._weights) is not None:
+            if isinstance(weights, Federated):
+                (wrong,) = totals(cells.apply("!=", cells.apply("abs", cells.apply("floor", weights)), weights))
+            else:
+                wrong = float((np.abs(np.floor(weights)) != weights).sum())
+            total = self._weight_up_to(np.array([[nan]])).item()
+            if wrong or not 0 < total <= 2**53:
+                raise ArgumentError("the weights of a quantile must be whole numbers from 0, and not all zero")
+            self.total = int(total)
+        return self
+
+    @cached_property
+    def shape(self) -> tuple[int, int]:
+        return int(totals(cells.apply("!=", self._x, 0.0))[0]) + 1, 2
+
+    def nonzeros(self) -> int:
+        return self.shape[0] - 1
+
+    def to_local(self) -> Dense:
+        tables = np.concatenate(fetch(self._tables))
+        return quantiles.sort(tables[:, :1], tables[:, 1:])
+
+    def _weight_up_to(self, bounds: Dense) -> Dense:
+        return sum(fetch([table.link.run("qrank", table, table.link.put(bounds)) for table in self._tables]))  # type: ignore[return-value]
+
+    def at(self, ranks: Any) -> Dense:
+        """Finds the bits of each value, a digit in each request: the least key that enough weight lies up to."""
+        wanted = np.reshape(ranks, (-1, 1))
+        keys = np.zeros(wanted.shape, np.uint64)
+        for shift in range(64 - _DIGIT_BITS, -1, -_DIGIT_BITS):
+            tops = keys + ((np.arange(1, 2**_DIGIT_BITS, dtype=np.uint64) << np.uint64(shift)) - np.uint64(1))
+            bounds = _doubles(tops)
+            short = (self._weight_up_to(bounds) < wanted) | (np.isnan(bounds) & (tops < _SIGN))
+            keys += short.sum(axis=1, keepdims=True).astype(np.uint64) << np.uint64(shift)
+        return _doubles(keys).reshape(np.shape(ranks)) + 0.0
+
+    def at_and_after(self, rank: int) -> tuple[float, float]:
+        value, following = self.at([rank, min(rank + 1, self.total)]).tolist()
+        return value, following
+
+    def middle_sum(self) -> float:
+        low, high = self.total / 4, 3 * self.total / 4
+        first, last = self.at([int(low) + 1, ceil(high)]).tolist()
+        if first == last or not (-inf < first and last < inf):
+            return (first + last) / 2 * (high - low)  # type: ignore[no-any-return]
+        up_to_first, below_last = self._weight_up_to(np.array([[first, np.nextafter(last, -inf)]]))[0].tolist()
+        x = self._x
+        between = cells.apply(
+            "ifelse", cells.apply("&&", cells.apply(">", x, first), cells.apply("<", x, last)), x, 0.0
+        )
+        (inner,) = totals(between if self._weights is None else cells.apply("*", between, self._weights))
+        return inner + (up_to_first - low) * first + (high - below_last) * last  # type: ignore[no-any-return]
+
+
+def sort(call: Call, x: Matrix, weights: Matrix | None) -> Sorted:
+    if not are_samples(x, weights):
+        return rejected(call)  # type: ignore[no-any-return]
+    return Sorted(x, weights) if isinstance(x, Federated) else NotImplemented
+
+
+def _picked(table: Sorted, kind: str, dialect: str, p: Matrix | float = 0.5) -> Matrix | float:
+    p = local(p)
+    if table is NotImplemented or kind == "RANGEPICK" or np.size(p) > MOST_RANKS:
+        return NotImplemented
+    return quantiles.picked(table.ranked(), kind, dialect, p)
+
+
+def pick(x: Matrix, kind: str, dialect: str, p: Matrix | float) -> Matrix | float:
+    if isinstance(x, Federated) and x.shape[1] <= 2:
+        x = Sorted(*(indexing.read(x, 1, x.shape[0], col, col) for col in range(1, x.shape[1] + 1)))
+    return _picked(x, kind, dialect, p) if isinstance(x, Sorted) else NotImplemented
+
+
+def quantile(call: Call, x: Matrix, p: Matrix | float, weights: Matrix | None) -> Matrix | float:
+    return _picked(sort(call, x, weights), "VALUEPICK", call.arguments.get("dialect", ""), p)
+
+
+def median(call: Call, x: Matrix, weights: Matrix | None) -> Matrix | float:
+    return _picked(sort(call, x, weights), "MEDIAN", "")
+
+
+def interquartile_mean(call: Call, x: Matrix, weights: Matrix | None) -> Matrix | float:
+    return _picked(sort(call, x, weights), "IQM", "")

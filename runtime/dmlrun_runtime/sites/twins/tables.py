@@ -1,0 +1,78 @@
+"""One-hot encodings, which stay at the sites, and contingency tables, which are summed here."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from dmlrun_runtime import memory, storage
+from dmlrun_runtime.convert import to_int
+from dmlrun_runtime.instructions.operands import Size
+from dmlrun_runtime.kernels.filters import axis_of
+from dmlrun_runtime.sites.link import fetch
+from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Tile, beside, checked
+from dmlrun_runtime.sites.twins import aggregates, cells
+from dmlrun_runtime.values import Matrix
+
+_UNKNOWN = -1
+
+
+def _sizes(*lengths: int) -> list[Size]:
+    return [Size(str(length), True) for length in lengths]
+
+
+def _are_columns(*operands: Matrix | float) -> bool:
+    shapes = {each.shape for each in operands if not isinstance(each, float)}
+    return len(shapes) == 1 and shapes.pop()[1] == 1
+
+
+def table(
+    a: Matrix | float, b: Matrix | float, weights: Matrix | float, rows: int, cols: int, ignore_zeros: bool
+) -> Matrix:
+    if not _are_columns(a, b, weights):
+        return NotImplemented
+    numbers_rows = isinstance(a, np.ndarray) and bool((a[:, 0] == np.arange(1, len(a) + 1)).all())
+    if numbers_rows and isinstance(b, Federated):
+        return table_of_rows(b, weights, rows, cols)
+    sizes = _sizes(rows, cols)
+    met = cells.meetings(a, b, weights)
+    terms = fetch([tile.link.run("ctable", *parts, *sizes, then=[ignore_zeros]) for tile, parts in met])
+    shape = max(term.shape[0] for term in terms), max(term.shape[1] for term in terms)
+    if all(type(term) is np.ndarray for term in terms):
+        memory.require_dense(*shape)
+        return sum(
+            np.pad(term, [(0, size - own) for size, own in zip(shape, term.shape, strict=True)]) for term in terms
+        )
+    grown = [storage.sparse(term).copy() for term in terms]
+    for term in grown:
+        term.resize(shape)
+    return storage.settle(sum(grown[1:], grown[0]))
+
+
+def table_of_rows(b: Matrix, weights: Matrix | float, rows: int, cols: int) -> Matrix:
+    if not isinstance(b, Federated) or not _are_columns(b, weights):
+        return NotImplemented
+    if _UNKNOWN in (rows, cols):
+        highest, *gaps = aggregates.totals(b, *([weights] if isinstance(weights, Federated) else []), opcode="uamax")
+        if np.isnan([highest, *gaps]).any() or (not gaps and np.isnan(weights).any()):
+            return NotImplemented  # the size depends on which rows are skipped
+        rows, cols = b.shape[0], max(1, to_int(highest))
+    memory.require_shape(rows, cols)
+    if not (0 < rows <= b.shape[0] and cols):
+        return NotImplemented
+
+    def encoded(tile: Tile) -> Tile:
+        operands = 1, tile.part, beside(weights, tile), *_sizes(len(tile.rows), cols)
+        return Tile(tile.rows, range(cols), tile.link.run("ctableexpand", *operands, then=[False]))
+
+    return checked(b.like(map(encoded, b.within(range(rows), range(1)))))
+
+
+def expand(target: Federated, max_: int, dir_: str, cast: bool, ignore: bool) -> Matrix:
+    memory.require_shape(target.shape[0], max_)
+    if target.shape[1] != 1 or not max_:
+        return NotImplemented
+    options = {"max": max_, "dir": dir_, "cast": cast, "ignore": ignore}
+    tiles = target.mapped(lambda tile: tile.link.run("rexpand", target=tile.part, **options)).tiles  # type: ignore[arg-type]
+    if axis_of(dir_):
+        return checked(target.like(tile.over(1, range(max_)) for tile in tiles))
+    return checked(FederatedMatrix((Tile(range(max_), tile.rows, tile.part) for tile in tiles), target.records[::-1]))

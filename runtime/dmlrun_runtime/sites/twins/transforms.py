@@ -1,0 +1,143 @@
+"""`transformencode` and `transformapply`. The encoders are fitted here from the sites' summaries, and applied there."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
+from math import inf, nan
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.frames.columns import NumberColumn
+from dmlrun_runtime.frames.transform import metadata
+from dmlrun_runtime.frames.transform.encode import mode
+from dmlrun_runtime.frames.transform.encoders import BagOfWords, Bin, Hash, Recode, WordEmbedding
+from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
+from dmlrun_runtime.sites.link import fetch
+from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked, joined
+from dmlrun_runtime.sites.twins import cells, frames, indexing
+from dmlrun_runtime.sites.twins.aggregates import totals
+from dmlrun_runtime.sites.twins.misfits import stand_in
+from dmlrun_runtime.sites.twins.quantiles import MOST_RANKS, Sorted
+from dmlrun_runtime.text import double_text
+from dmlrun_runtime.values import Matrix, Value
+
+_DIALECT = "3.4"  # that of the sites
+_KEYS = {Recode: "recode", Hash: "hash", BagOfWords: "bag_of_words"}
+
+
+def encode(target: FederatedFrame, spec: str, dialect: str) -> Value:
+    plans = read_plans(spec, target.names, dialect)
+    if not _can_apply(target, plans, dialect) or not all(map(_can_fit, plans)):
+        return NotImplemented
+    worded = [at for at, plan in enumerate(plans) if isinstance(plan.encoder, Recode) or plan.impute == "global_mode"]
+    counts = _word_counts(target, worded)
+    for at, plan in enumerate(plans):
+        if isinstance(plan.encoder, Bin):
+            _fit_bins(plan.encoder, _numbers(target, at))
+        if plan.impute and plan.replacement is None:
+            plan.replacement = _mean(_numbers(target, at)) if plan.impute == "global_mean" else mode(counts[at])
+        if isinstance(plan.encoder, Recode):
+            plan.encoder.learn(list(counts[at]))
+            plan.encoder.learn([] if plan.replacement is None else [plan.replacement])
+    return _applied(target, plans), metadata.of_plans(plans, target.header.given_names)
+
+
+def apply(target: Value, spec: str, meta: Value, dialect: str) -> Matrix:
+    if not isinstance(target, FederatedFrame) or isinstance(meta, Federated):
+        return NotImplemented
+    plans = metadata.loaded_plans(spec, meta, dialect, stand_in(target))
+    if any(plan.impute and plan.replacement is None for plan in plans):
+        raise ArgumentError("the metadata has no value to impute", "encode with the same spec")
+    return _applied(target, plans) if _can_apply(target, plans, dialect) else NotImplemented
+
+
+def _can_apply(target: Federated, plans: Sequence[ColumnPlan], dialect: str) -> bool:
+    """A site runs no function of the script's, and cannot omit a row for what another site lacks."""
+    return dialect == _DIALECT and not any(
+        plan.function or isinstance(plan.encoder, WordEmbedding) or (plan.omit and not target.is_whole_along(1))
+        for plan in plans
+    )
+
+
+def _can_fit(plan: ColumnPlan) -> bool:
+    encoder = plan.encoder
+    by_rank = isinstance(encoder, Bin) and not encoder.by_width
+    return not isinstance(encoder, BagOfWords) and not (by_rank and encoder.size >= MOST_RANKS)
+
+
+def _word_counts(target: Federated, columns: list[int]) -> dict[int, dict[str, int]]:
+    """A site sees all these columns at once, since it is their combination that can single out a row."""
+    asked = [(tile, own) for tile in target.tiles if (own := [at for at in columns if at in tile.cols])]
+    parts = [
+        tile.link.run("wordcounts", joined([tile.cut(tile.rows, range(at, at + 1)).part for at in own], True))
+        for tile, own in asked
+    ]
+    counts: dict[int, dict[str, int]] = defaultdict(dict)
+    for (_, own), found in zip(asked, fetch(parts), strict=True):
+        for position, word, count in zip(*(column.cells() for column in found.columns), strict=True):
+            known = counts[own[position - 1]]
+            known[word] = known.get(word, 0) + count
+    return counts
+
+
+def _numbers(target: FederatedFrame, at: int) -> FederatedMatrix:
+    return frames.to_matrix(indexing.read(target, 1, target.shape[0], at + 1, at + 1))  # type: ignore[arg-type]
+
+
+def _mean(x: Federated) -> str:
+    total, count = totals(cells.replace(x, nan, 0.0), cells.apply("==", x, x))
+    return double_text(total / count if count else nan)
+
+
+def _fit_bins(bins: Bin, x: Federated) -> None:
+    """A column of just the edges has the bins of the whole."""
+    (count,) = totals(cells.apply("==", x, x))
+    if not count:
+        edges = np.array([nan])
+    elif bins.by_width:
+        negated, highest = totals(
+            *(cells.replace(each, nan, -inf) for each in (cells.apply("*", x, -1.0), x)), opcode="uamax"
+        )
+        edges = np.array([0.0 - negated, highest])
+    else:
+        edges = Sorted(x).at(bins.edge_positions(int(count)) + 1)
+    bins.fit(NumberColumn(edges))
+
+
+def _applied(target: Federated, plans: Sequence[ColumnPlan]) -> Matrix:
+    starts = [0, *accumulate(plan.width for plan in plans)]
+    tiles = []
+    for tile in target.tiles:
+        own = plans[tile.cols.start : tile.cols.stop]
+        part = tile.link.run("transformapply", target=tile.part, spec=_spec(own), meta=metadata.of_plans(own, None))
+        if cols := range(starts[tile.cols.start], starts[tile.cols.stop]):
+            tiles.append(Tile(tile.rows, cols, part))
+    if not tiles:
+        return NotImplemented
+    if any(plan.omit for plan in plans):
+        counted = fetch([tile.link.run("nrow", tile.part) for tile in tiles])
+        spans = map(range, accumulate(counted, initial=0), accumulate(counted))
+        tiles = [tile.over(0, span) for tile, span in zip(tiles, spans, strict=True) if span]
+    return checked(FederatedMatrix(tiles, target.records)) if tiles else np.zeros((0, starts[-1]))
+
+
+def _spec(plans: Sequence[ColumnPlan]) -> str:
+    """For the columns of one tile. The metadata has all that was fitted."""
+    spec: dict[str, Any] = defaultdict(list, ids=True)
+    for at, plan in enumerate(plans, 1):
+        encoder = plan.encoder
+        for key in filter(None, [_KEYS.get(type(encoder)), "dummycode" * plan.dummycode, "omit" * plan.omit]):
+            spec[key].append(at)
+        if isinstance(encoder, Hash):
+            spec["K"] = encoder.size
+        if isinstance(encoder, Bin):
+            method = "equi-width" if encoder.by_width else "equi-height"
+            spec["bin"].append({"id": at, "method": method, "numbins": encoder.size})
+        if plan.impute:
+            spec["impute"].append({"id": at, "method": "global_mode"})
+    return json.dumps(spec)

@@ -1,0 +1,24 @@
+import pytest
+
+from tests.sites.support import TOKEN, Site
+
+
+@pytest.fixture(autouse=True)
+def coordinator(monkeypatch):
+    monkeypatch.setenv("DMLRUN_TOKEN", TOKEN)
+    monkeypatch.delenv("DMLRUN_SITES", raising=False)
+    monkeypatch.delenv("DMLRUN_SITE_TIMEOUT", raising=False)
+
+
+@pytest.fixture(scope="session")
+def guarded(tmp_path_factory):
+    """Two sites with the default settings."""
+    with Site(tmp_path_factory.mktemp("site")) as first, Site(tmp_path_factory.mktemp("site")) as second:
+        yield first, second
+
+
+@pytest.fixture(scope="session")
+def sharing(tmp_path_factory):
+    folders = [tmp_path_factory.mktemp("site") for _ in range(2)]
+    with Site(folders[0], "--share-rows") as first, Site(folders[1], "--share-rows") as second:
+        yield first, second

@@ -1,0 +1,78 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import dmlrun
+from tests.sites.support import call, opening
+from tests.support import assert_same
+
+RANDOM = np.random.default_rng(11)
+ROWS = 200
+FRAME = pd.DataFrame(
+    {
+        "colour": pd.array(RANDOM.choice(["red", "green", "blue"], ROWS), "string"),
+        "age": np.where(RANDOM.random(ROWS) < 0.1, np.nan, RANDOM.normal(40, 9, ROWS).round(1)),
+        "size": pd.array(RANDOM.choice(np.array(["S", "L", None]), ROWS), "string"),
+        "score": RANDOM.normal(size=ROWS),
+        "name": pd.array([f"person {at} of many" for at in range(ROWS)], "string"),
+    }
+)
+SPECS = [
+    "{recode: [colour, size], hash: [name], K: 7}",
+    "{ids: true, dummycode: [1, 3, 5], hash: [5], K: 3, bin: [{id: 4, method: equi-width, numbins: 4}]}",
+    "{recode: [colour, size], hash: [name], K: 2, dummycode: [age], bin: [{name: age, method: equi-height, numbins: 5}]}",
+    "{dummycode: [colour, size], hash: [name], K: 2, impute: [{name: size, method: global_mode}]}",
+    "{recode: [colour, size], hash: [name], K: 2, impute: [{name: size, method: constant, value: M}]}",
+    "{recode: [colour, size], hash: [name], K: 2, omit: [age, size]}",
+]
+ENCODE = "[X, M] = transformencode(F, $1); Y = transformapply(target=F[11:150, ], spec=$1, meta=M)\n"
+
+
+def both(sites, layout, script, outputs, *args):
+    got = dmlrun.run(opening(sites, layout, F=FRAME) + script, outputs=outputs, args=args)
+    return got, dmlrun.run(script, {"F": FRAME}, outputs, args=args)
+
+
+@pytest.mark.parametrize("spec", SPECS)
+def test_encoding_at_sites_that_keep_their_rows(guarded, spec):
+    script = ENCODE + "R = list(nrow(X), colSums(X), colMeans(replace(target=Y, pattern=NaN, replacement=9)))"
+    got, want = both(guarded, "rows", script, ["R", "M"], spec)
+    assert_same(got, want)
+    assert got["M"].attrs == want["M"].attrs
+
+
+@pytest.mark.parametrize("layout", ["rows", "columns", "ragged"])
+@pytest.mark.parametrize(
+    "spec", [*SPECS, "{recode: [colour, size, name]}", "{recode: [1, 3], bag_of_words: [5], ids: true}"]
+)
+def test_encoding_in_any_layout(sharing, spec, layout):
+    assert_same(*both(sharing, layout, ENCODE, ["X", "Y", "M"], spec))
+
+
+@pytest.mark.parametrize("layout", ["rows", "columns"])
+def test_a_mean_is_imputed_from_the_sites_sums(guarded, layout):
+    script = "[X, M] = transformencode(F[, 2:4], $1); R = colVars(X)"
+    assert_same(*both(guarded, layout, script, ["R"], "{recode: [size], impute: [{name: age, method: global_mean}]}"))
+
+
+@pytest.mark.parametrize("layout", ["rows", "columns", "ragged"])
+def test_frames_are_indexed_joined_and_cast(sharing, layout):
+    script = """
+    A = F[70:90, 2:4]; B = cbind(F[, 5], F[, 1:2]); C = rbind(F, F[3:9, ]); D = as.matrix(F[, 4]); E = colnames(F[, 2:3])
+    G = replace(target=F, pattern="red", replacement="pink"); H = F; H[2, 1] = "grey"; H[79:82, 3] = F[1:4, 1]
+    I = cbind(F, as.frame(seq(1, 200))); J = as.scalar(F[99, 5]); K = as.frame(F)
+    """
+    assert_same(*both(sharing, layout, script, list("ABCDEGHIJK")))
+
+
+def test_csv_files_are_read_as_their_owners_describe_them(guarded):
+    for site, header in zip(guarded, ("a,b", "b,a"), strict=True):
+        (site.root / "named.csv").write_text(f"{header}\n1,2\n3,4\n5,6\n")
+        (site.root / "named.csv.mtd").write_text('{"format": "csv", "header": true}')
+    first, second = (f"{site.address}/named.csv" for site in guarded)
+    script = (
+        f"F = {call([(first, (0, 3), (0, 2))], 'frame')}; R = list(as.scalar(colnames(F)[1, 2]), sum(as.matrix(F)))"
+    )
+    assert dmlrun.run(script, outputs=["R"])["R"] == ["b", 21.0]
+    with pytest.raises(dmlrun.DMLError, match=f"column 1 is 'a' at {guarded[0].address} and 'b' at"):
+        dmlrun.run(f"F = {call([(first, (0, 3), (0, 2)), (second, (3, 6), (0, 2))], 'frame')}")

@@ -20,7 +20,7 @@ FRAME = pd.DataFrame(
 SPECS = [
     "{recode: [colour, size], hash: [name], K: 7}",
     "{ids: true, dummycode: [1, 3, 5], hash: [5], K: 3, bin: [{id: 4, method: equi-width, numbins: 4}]}",
-    "{recode: [colour, size], hash: [name], K: 2, dummycode: [age], bin: [{name: age, method: equi-height, numbins: 5}]}",
+    "{ids: true, recode: [1, 3], hash: [5], K: 2, dummycode: [2], bin: [{id: 2, method: equi-height, numbins: 5}]}",
     "{dummycode: [colour, size], hash: [name], K: 2, impute: [{name: size, method: global_mode}]}",
     "{recode: [colour, size], hash: [name], K: 2, impute: [{name: size, method: constant, value: M}]}",
     "{recode: [colour, size], hash: [name], K: 2, omit: [age, size]}",
@@ -58,9 +58,9 @@ def test_a_mean_is_imputed_from_the_sites_sums(guarded, layout):
 @pytest.mark.parametrize("layout", ["rows", "columns", "ragged"])
 def test_frames_are_indexed_joined_and_cast(sharing, layout):
     script = """
-    A = F[70:90, 2:4]; B = cbind(F[, 5], F[, 1:2]); C = rbind(F, F[3:9, ]); D = as.matrix(F[, 4]); E = colnames(F[, 2:3])
+    A = F[70:90, 2:4]; B = cbind(F[, 5], F[, 1:2]); C = rbind(F, F[3:9, ]); D = as.matrix(F[, 4])
     G = replace(target=F, pattern="red", replacement="pink"); H = F; H[2, 1] = "grey"; H[79:82, 3] = F[1:4, 1]
-    I = cbind(F, as.frame(seq(1, 200))); J = as.scalar(F[99, 5]); K = as.frame(F)
+    I = cbind(F, as.frame(seq(1, 200))); J = as.scalar(F[99, 5]); K = as.frame(F); E = colnames(F[, 2:3])
     """
     assert_same(*both(sharing, layout, script, list("ABCDEGHIJK")))
 

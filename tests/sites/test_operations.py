@@ -31,7 +31,8 @@ rowSums(X); rowMeans(X); rowVars(X); rowMaxs(X); rowIndexMax(N); rowIndexMin(X);
 sum(X * L * y); colSums(X * L * y); sum(L * u * y); trace(X[14:19, ])
 X %*% v; t(X) %*% y; t(X) %*% u; t(u) %*% X; t(X) %*% X; t(N) %*% N; t(v) %*% t(X); t(X) %*% (X * y); t(L[, 1:2]) %*% X
 t(X) %*% (X %*% v); t(X) %*% (y * (X %*% v[, 1])); t(X) %*% (u * (X %*% v[, 2]))
-t(X) %*% (X %*% v - y); t(X) %*% (X * (X %*% v[, 1])); t(L[, 1:3]) %*% (y * (L[, 1:3] %*% v[1:3, 1])); X %*% matrix(0, 6, 0)
+t(X) %*% (X %*% v - y)
+t(X) %*% (X * (X %*% v[, 1])); t(L[, 1:3]) %*% (y * (L[, 1:3] %*% v[1:3, 1])); X %*% matrix(0, 6, 0)
 X[5:30, ]; X[, 2:5]; X[20:40, 3]; t(X)[2:3, 4:25]; cbind(X, y); cbind(u, X, 2 * y); rbind(X, X + 1); rbind(L, X)
 cbind(list(X, y, u)); rbind(t(X), t(y)); cbind(t(X), t(X)); append(X, matrix(1, 40, 1)); rbind(matrix(0, 0, 0), X)
 t(X); rev(X); rev(t(X)); roll(X, 7); roll(X, -30); roll(t(X), 2); diag(y); diag(X[14:19, ]); matrix(X, 80, 3)

@@ -24,8 +24,9 @@ contains(target=X[3, ], pattern=1); colSums(X[1:16, ] * 0 + X[3, ]); rowSums(cbi
 t(seq(1, 40) == 3) %*% X; t(X) %*% (seq(1, 40) <= 2); diag(u) %*% X; t(y) %*% (seq(1, 40) == 3); t(L[, 1:6]) %*% X
 colSums(X * (seq(1, 40) == 3)); colMaxs(X * (y == max(y))); t(u) %*% (X * (seq(1, 40) == 3)); t(X) %*% (y == max(y))
 t(X) %*% ((seq(1, 40) == 3) * (X %*% v[, 1])); t(cbind(X, y == max(y))) %*% cbind(X, y == max(y))
-colSums(removeEmpty(target=X, margin="rows", select=seq(1, 40) == 3)); table(seq(1, 40) + 1, k); table(k, 1 + (y == max(y)))
+colSums(removeEmpty(target=X, margin="rows", select=seq(1, 40) == 3)); table(seq(1, 40) + 1, k)
 colSums(removeEmpty(target=X, margin="rows", select=y == max(y))); colSums(X * L * (seq(1, 40) == 3))
+table(k, 1 + (y == max(y)))
 """
 WRITES = """
 Z = X; Z[2:40, ] = L[2:40, ]; R = colSums(Z)

@@ -20,7 +20,7 @@ _DOUBLE = np.dtype(np.float64)
 def from_python(name: str, value: Any) -> Value:
     if type(value) is np.ndarray and value.dtype is _DOUBLE and value.ndim == 2 and value.flags.aligned:
         return value
-    if type(value) is float:
+    if type(value) is float or isinstance(value, Placed):
         return value
     if (plain := scalar_or_matrix(name, value)) is not None:
         return plain
@@ -63,13 +63,16 @@ def _arrow_table(value: Any) -> Any:
     return pa.Table.from_struct_array(rows) if pa.types.is_struct(rows.type) else pa.table({"C1": rows})
 
 
-def to_python(value: Value) -> Any:
+def to_python(value: Value, left_over: bool = False) -> Any:
+    """`left_over`: the caller did not ask for this variable by name."""
     if not isinstance(value, Composite):
         return value
     if isinstance(value, Placed):
+        if left_over and value.stays():
+            return value
         return to_python(value.to_local()) if (own := value.to_python()) is None else own
     if isinstance(value, DMLList):
-        items = [to_python(item) for item in value.items]
+        items = [to_python(item, left_over) for item in value.items]
         named = value.names is not None and len(set(value.names)) == len(items)
         return dict(zip(value.names or (), items, strict=True)) if named else items
     if value.kind == kinds.FRAME:

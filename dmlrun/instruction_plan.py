@@ -60,7 +60,7 @@ def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mappi
     for name in list(declarations):
         add(declarations.pop(name))
     parameters = tuple(Slot(name, kind) for name, kind in inputs.items())
-    results = tuple(Slot(name, kinds.ANY, found=kind) for name, kind in known.items())
+    results = tuple(Slot(name, kinds.ANY, found=kind, optional=True) for name, kind in known.items())
     return Function("", "", parameters, results, _with_last_uses(steps, set(known)))
 
 

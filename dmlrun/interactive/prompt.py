@@ -20,7 +20,7 @@ from dmlrun_generated.builtins import BUILTINS
 from dmlrun_runtime import kinds, passwords
 from dmlrun_runtime.errors import DMLError, ParseError, Source, UndefinedError, did_you_mean
 from dmlrun_runtime.kernels.printing import matrix_text
-from dmlrun_runtime.placement import local
+from dmlrun_runtime.placement import Placed, local
 from dmlrun_runtime.text import scalar_text
 from dmlrun_runtime.values import describe, kind_of
 
@@ -91,6 +91,8 @@ def shown(value: Any) -> str:
     held = from_python("the value", value)
     if kind_of(held) & kinds.SCALAR:
         return scalar_text(held)
+    if isinstance(value, Placed):  # it may not come here
+        return repr(value)
     if kind_of(held) == kinds.FRAME:
         return f"{describe(held)}\n{value.head(_ROWS).iloc[:, :_COLS].to_string(index=False)}"
     corner = f", of which the first {min(_ROWS, held.shape[0])}x{min(_COLS, held.shape[1])}"

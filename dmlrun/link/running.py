@@ -27,7 +27,8 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
         for back_end in places.started.values():
             results = back_end.deliver(results)
         for at, value in enumerate(results):
-            outputs[function.results[at].name] = value if type(value) is np.ndarray else to_python(value)
+            slot = function.results[at]
+            outputs[slot.name] = value if type(value) is np.ndarray else to_python(value, slot.optional)
         return outputs
     except Exception as error:
         raise_placed(error)

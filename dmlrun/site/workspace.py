@@ -41,10 +41,7 @@ class Workspace:
         """Takes the steps in order, and gives the variables that are asked for: all of them, or an error."""
         received, arrays = iter(request.arrays), list[Array]()
         try:
-            for step in request.body["steps"]:
-                if self._is_cancelled():
-                    raise SiteError("the request was cancelled")
-                self._take(step, received)
+            self._take_all(iter(request.body["steps"]), received)
             values = [wire.packed(self._released(name), arrays) for name in dict.fromkeys(request.body["fetch"])]
         except (TooLargeError, MemoryError):
             raise self._budget.exceeded() from None
@@ -58,6 +55,18 @@ class Workspace:
     def close(self) -> None:
         for name in list(self._variables):
             self._free(name)
+
+    def _take_all(self, steps: Iterator[Any], received: Iterator[Array]) -> None:
+        """After a step has failed, only those that free a variable are taken."""
+        try:
+            for step in steps:
+                if self._is_cancelled():
+                    raise SiteError("the request was cancelled")
+                self._take(step, received)
+        finally:
+            for step in steps:
+                if isinstance(step, list) and step[:1] == ["free"]:
+                    self._take(step, received)
 
     def _take(self, step: Any, received: Iterator[Array]) -> None:
         match step:

@@ -44,6 +44,10 @@ class Placed(Composite):
         """What a caller gets for it as an output, or None for whatever its local form gives."""
         return None
 
+    def stays(self) -> bool:
+        """Of a variable that is only left over as a run ends: whether the caller gets it as it is, for later runs."""
+        return False
+
 
 class PlacedMatrix(Placed, HeldMatrix):
     __slots__ = ()

@@ -1,5 +1,8 @@
+import gc
+
 import pytest
 
+from dmlrun_runtime.sites.link import KEPT
 from tests.sites.support import TOKEN, Site
 
 
@@ -8,6 +11,9 @@ def coordinator(monkeypatch):
     monkeypatch.setenv("DMLRUN_TOKEN", TOKEN)
     monkeypatch.delenv("DMLRUN_SITES", raising=False)
     monkeypatch.delenv("DMLRUN_SITE_TIMEOUT", raising=False)
+    yield
+    if KEPT:  # so that the next test has exchanges of its own
+        gc.collect()
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import threading
 import time
 from contextlib import contextmanager
 from itertools import count
@@ -99,8 +98,8 @@ def opening(sites, layout="rows", **data):
 @contextmanager
 def connected(site):
     """The coordinator's end of an exchange, for requests that no script makes."""
-    link = Link(Access(parse_address(site.address)[0]), threading.RLock())
+    link = Link(Access(parse_address(site.address)[0]))
     try:
         yield link
     finally:
-        link.close()
+        link.end_run()

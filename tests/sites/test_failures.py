@@ -1,5 +1,6 @@
 """Sites and coordinators that go away, and coordinators that share a site."""
 
+import gc
 import signal
 import socket
 import subprocess
@@ -10,7 +11,10 @@ import numpy as np
 import pytest
 
 import dmlrun
+from dmlrun.interactive.prompt import shown
+from dmlrun.interactive.workspace import Workspace
 from dmlrun_runtime.errors import SiteError, UndefinedError
+from dmlrun_runtime.placement import Places
 from dmlrun_runtime.sites.link import Part, fetch
 from tests.sites.support import Site, call, connected, opening
 
@@ -65,9 +69,8 @@ def test_coordinators_never_see_each_others_variables(sharing):
     with connected(sharing[0]) as first, connected(sharing[0]) as second:
         mine = first.put(X)
         fetch((), [first])
-        second.ask([mine.name])
-        with pytest.raises(UndefinedError):
-            second.answer([Part(second, mine.name)])
+        with connected(sharing[0]) as third, pytest.raises(UndefinedError):
+            fetch([Part(third, mine.name)])
         theirs = second.put(-X)
         assert theirs.name == mine.name
         assert [value[1, 1] for value in fetch([theirs]) + fetch([mine])] == [-3, 3]
@@ -78,3 +81,22 @@ def test_runs_at_the_same_time(guarded):
     with ThreadPoolExecutor(4) as pool:
         sums = list(pool.map(lambda n: program.run({"n": n})["s"], range(8)))
     assert sums == [X.sum() + 30 * n * X.size for n in range(8)]
+
+
+def test_what_a_cell_leaves_at_the_sites_serves_the_next(guarded):
+    start = len(guarded[0].log)
+    workspace = Workspace({})
+
+    def run(text):
+        return workspace.run(workspace.compile(text), None, Places())
+
+    run(opening(guarded, X=X))
+    run(opening(guarded, y=X[:, :1]) + "Z = X + 1")
+    assert shown(run("Z")) == f"<a 20x2 matrix at {guarded[0].address}, {guarded[1].address}>"
+    for mistake in ("print(toString(Z))", "Z = table(X[, 1] - 99, 1)"):
+        with pytest.raises(dmlrun.DMLError, match="at the site"):
+            run(mistake)
+    assert run("sum(Z * y)") == ((X + 1) * X[:, :1]).sum()
+    workspace.variables.clear()
+    gc.collect()
+    guarded[0].wait_for("has gone; variables now take 0 bytes", start)

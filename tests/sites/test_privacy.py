@@ -26,7 +26,7 @@ colSums(X * (seq(1, 40) == 3)); colMaxs(X * (y == max(y))); t(u) %*% (X * (seq(1
 t(X) %*% ((seq(1, 40) == 3) * (X %*% v[, 1])); t(cbind(X, y == max(y))) %*% cbind(X, y == max(y))
 colSums(removeEmpty(target=X, margin="rows", select=seq(1, 40) == 3)); table(seq(1, 40) + 1, k)
 colSums(removeEmpty(target=X, margin="rows", select=y == max(y))); colSums(X * L * (seq(1, 40) == 3))
-table(k, 1 + (y == max(y)))
+table(k, 1 + (y == max(y))); colSums(diag(u * 0 + 1) * y)
 """
 WRITES = """
 Z = X; Z[2:40, ] = L[2:40, ]; R = colSums(Z)

@@ -88,10 +88,12 @@ def test_gives_what_cp_gives(sharing, op, layout):
     assert_same(got["R"], dmlrun.execute(program(op, "CP"), DATA | lists)["R"])
 
 
-def test_dialect_20(guarded):
+def test_dialect_20_and_variables_that_stay(guarded):
     lines, lists = federating(guarded, "rows")
-    lines += [f"CP°r'°{A}°T·MATRIX·FP64", f"FED°ba+*°T·MATRIX·FP64°{B}°{OUT}°1", "CP°rmvar°A°B°y°w°T"]
-    assert_same(dmlrun.execute(lines, lists, dialect="2.0")["R"], DATA["A"].T @ DATA["B"])
+    lines += [f"CP°r'°{A}°T·MATRIX·FP64", f"FED°ba+*°T·MATRIX·FP64°{B}°{OUT}°1"]
+    variables = dmlrun.execute(lines, lists, dialect="2.0")
+    assert_same(variables["R"], DATA["A"].T @ DATA["B"])
+    assert dmlrun.execute(f"CP°uak+°{Y}°{NUMBER}", {"y": variables["y"]})["R"] == DATA["y"].sum()
 
 
 def test_a_site_runs_nothing_with_effects():

@@ -5,44 +5,51 @@ from __future__ import annotations
 import threading
 
 from dmlrun_runtime.placement import BackEnd, Call, Places, placed_in
-from dmlrun_runtime.sites.link import Link, fetch
+from dmlrun_runtime.sites.link import KEPT, Link, fetch
 from dmlrun_runtime.sites.settings import Access, Endpoint
+from dmlrun_runtime.sites.tiles import AtSites
 from dmlrun_runtime.sites.twins import quantiles
 from dmlrun_runtime.values import Value
 
 
 class Sites(BackEnd):
     def __init__(self) -> None:
-        self._links: dict[Endpoint, Link] = {}
-        self._lock = threading.RLock()
+        self._opened: dict[Endpoint, Link] = {}
+        self._used: dict[Link, None] = {}  # with those of values from earlier runs
+        self._lock = threading.Lock()
 
     def links(self, endpoints: list[Endpoint]) -> list[Link]:
         """No site is reached unless all of them may be."""
         with self._lock:
-            new = {each.numeric(): Access(each) for each in endpoints if each.numeric() not in self._links}
-            self._links |= {endpoint: Link(access, self._lock) for endpoint, access in new.items()}
-            return [self._links[each.numeric()] for each in endpoints]
+            new = {each.numeric(): Access(each) for each in endpoints if each.numeric() not in self._opened}
+            for endpoint, access in new.items():
+                kept = KEPT.get(endpoint)
+                serves = kept and not kept.channel.failure and vars(kept.channel.access) == vars(access)
+                link = self._opened[endpoint] = kept if kept and serves else Link(access)
+                self._used[link] = None
+            return [self._opened[each.numeric()] for each in endpoints]
 
     def run(self, call: Call) -> Value:
-        placed = placed_in(tuple(call.arguments.values()))
-        if call.twin is not quantiles.pick and any(isinstance(each, quantiles.Sorted) for each in placed):
+        inputs = [each for each in placed_in(tuple(call.arguments.values())) if isinstance(each, AtSites)]
+        if call.twin is not quantiles.pick and any(isinstance(each, quantiles.Sorted) for each in inputs):
             return NotImplemented
+        links = dict.fromkeys(link for each in inputs for link in each.links())
+        self._used |= links
         result = call.run_twin()
-        links = list(self._links.values())
         if any(link.is_full for link in links):
-            fetch((), (link for link in links if link.waiting))
+            fetch((), links)
         return result
 
     def report(self) -> list[str]:
         lines = [f"{'Requests':>9} {'Instructions':>12} {'Bytes sent':>14} {'Bytes received':>14}  Site"]
-        for link in self._links.values():
+        for link in self._used:
             requests, sent, received = link.channel.requests, link.channel.sent, link.channel.received
             lines.append(f"{requests:9,} {link.instructions:12,} {sent:14,} {received:14,}  {link.endpoint}")
         return lines
 
     def close(self) -> None:
-        for link in self._links.values():
-            link.close()
+        for link in self._used:
+            link.end_run()
 
 
 def start(places: Places) -> Sites:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyarrow import flight
 
 from dmlrun_runtime import memory
-from dmlrun_runtime.errors import DMLError, SiteError
+from dmlrun_runtime.errors import SiteError
 from dmlrun_runtime.frames.arrow import Array
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.settings import TIMEOUT, Access
@@ -24,69 +24,77 @@ _DETAIL_LENGTH = 200
 class Channel:
     def __init__(self, access: Access) -> None:
         self.sent = self.received = self.requests = 0
-        self._access = access
-        self._requests: SimpleQueue[tuple[Any, Sequence[Array]] | None] = SimpleQueue()
-        self._replies: SimpleQueue[wire.Message | DMLError] = SimpleQueue()
+        self.access = access
+        self._requests: SimpleQueue[tuple[int, Any, Sequence[Array]] | None] = SimpleQueue()
+        self._replies: SimpleQueue[tuple[int, wire.Message] | SiteError] = SimpleQueue()
         self._deadline = 0.0
+        self.failure: SiteError | None = None
         self._reader: Any = None
         self._thread = threading.Thread(target=self._converse, name=f"dmlrun-site-{access.endpoint}", daemon=True)
         self._thread.start()
 
     def ask(self, body: Any, arrays: Sequence[Array]) -> None:
         self.requests += 1
-        self._deadline = monotonic() + self._access.timeout
-        self._requests.put((body, arrays))
+        self._deadline = monotonic() + self.access.timeout
+        self._requests.put((self.requests, body, arrays))
 
     def answer(self) -> wire.Message:
-        try:
-            reply = self._replies.get(timeout=max(0.0, self._deadline - monotonic()))
-        except Empty:
-            problem = f"the site {self._access.endpoint} did not answer within {self._access.timeout:g} seconds"
-            raise SiteError(problem, f"if its work takes longer, raise {TIMEOUT}") from None
-        if isinstance(reply, DMLError):
-            raise reply
-        return reply
+        """To the last request. Those to earlier ones, which an error at another site left unread, are dropped."""
+        site = f"the site {self.access.endpoint}"
+        while self.failure is None:
+            try:
+                reply = self._replies.get(timeout=max(0.0, self._deadline - monotonic()))
+            except Empty:
+                problem = f"{site} did not answer within {self.access.timeout:g} seconds"
+                reply = SiteError(problem, f"if its work takes longer, raise {TIMEOUT}")
+            if isinstance(reply, SiteError):
+                self.failure = reply
+            elif reply[0] == self.requests:
+                return reply[1]
+        raise SiteError(self.failure.message, self.failure.hint)
 
     def close(self) -> None:
         """The site drops this coordinator's variables as the exchange ends."""
+        self.failure = self.failure or SiteError(f"the run that used the site {self.access.endpoint} is over")
         self._requests.put(None)
         if self._reader is not None:
             self._reader.cancel()
-            self._thread.join(_CLOSING_SECONDS)
+            if self._thread is not threading.current_thread():  # the collector may run in any thread
+                self._thread.join(_CLOSING_SECONDS)
 
     def _converse(self) -> None:
         try:
             with self._client() as client:
-                headers = [(b"authorization", f"Bearer {self._access.token}".encode())]
+                headers = [(b"authorization", f"Bearer {self.access.token}".encode())]
                 descriptor = flight.FlightDescriptor.for_command(wire.PROTOCOL)
                 writer, self._reader = client.do_exchange(descriptor, flight.FlightCallOptions(headers=headers))
                 with writer:  # closing it raises the reason for which the site ended the exchange
                     writer.begin(wire.SCHEMA)
                     while request := self._requests.get():
-                        self.sent += wire.send(writer, *request)
+                        self.sent += wire.send(writer, *request[1:])
                         reply = wire.receive(self._reader, memory.capacity())
                         self.received += reply.size
-                        self._replies.put(reply)
+                        self._replies.put((request[0], reply))
                         del request, reply
         except Exception as error:
-            self._replies.put(self._failure(error))
+            self._replies.put(self._explained(error))
 
     def _client(self) -> Any:
-        access = self._access
+        access = self.access
         return flight.FlightClient(
             access.endpoint.uri(access.tls),
             tls_root_certs=access.certificate and access.certificate.encode(),
             override_hostname=access.endpoint.host if access.endpoint.numeric() != access.endpoint else None,
-            # A proxy that the environment names would take the token beyond loopback. A connection that runs
-            # shared would also share the wait after a failure.
+            # A proxy that the environment names would take the token beyond loopback. Runs that shared
+            # a connection would also share the wait that follows a failure.
             generic_options=[
                 ("grpc.enable_http_proxy", int(not access.endpoint.is_loopback)),
                 ("grpc.use_local_subchannel_pool", 1),
             ],
         )
 
-    def _failure(self, error: Exception) -> SiteError:
-        site = f"the site {self._access.endpoint}"
+    def _explained(self, error: Exception) -> SiteError:
+        site = f"the site {self.access.endpoint}"
         if isinstance(error, flight.FlightUnauthenticatedError):
             return SiteError(f"{site} refused the token")
         if not isinstance(error, flight.FlightError | pa.ArrowException | StopIteration):
@@ -95,5 +103,5 @@ class Channel:
         detail = detail.partition(". gRPC client debug")[0][:_DETAIL_LENGTH]
         if self.received:
             return SiteError(f"{site} was lost: {detail}")
-        hint = f"is it running, {'with a certificate that is trusted here' if self._access.tls else 'without TLS'}?"
+        hint = f"is it running, {'with a certificate that is trusted here' if self.access.tls else 'without TLS'}?"
         return SiteError(f"cannot reach {site}: {detail}", hint)

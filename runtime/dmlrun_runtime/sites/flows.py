@@ -107,7 +107,7 @@ def folded(operands: Sequence[Traced], op: AggregateOp, least: int) -> Trace:
     if not trace[axis]:
         return trace
     length, lines = (max(each.length(side) for each in operands) for side in (axis, 1 - axis))
-    masked = lines > 1 and any(each.length(axis) == length and each.is_lone(axis) for each in operands)
+    masked = lines > 1 and any(each.length(axis) == length and each.is_masked(axis) for each in operands)
     if trace[axis] < least or (masked and least > 1 and not _counts_only(operands)):
         return SEALED
     return trace.along(axis, 0)
@@ -142,7 +142,7 @@ def self_product(x: Traced, side: str, least: int) -> Trace:
 def chain(x: Traced, v: Traced, w: Traced | None, kind: str, least: int) -> Trace:
     if x.trace.across or v.trace != FREE or (w and w.trace.across):
         return SEALED
-    if fewest(x.trace.down, w.trace.down if w else 0, least) < least or (least > 1 and x.trace.down and x.is_lone(0)):
+    if fewest(x.trace.down, w.trace.down if w else 0, least) < least or (least > 1 and x.trace.down and x.is_masked(0)):
         return SEALED
     weighted = w is None or w.length(0) == 1 or (_weighs(w, 0, x, 0, least) and _weighs(x, 0, w, 0, least))
     return FREE if weighted else SEALED
@@ -154,7 +154,7 @@ def _weighs(weights: Traced, along: int, data: Traced, axis: int, least: int) ->
     if not count or least == 1:
         return True
     is_wide = data.length(1 - axis) > 1
-    if count < least or (is_wide and data.is_lone(axis)):
+    if count < least or (is_wide and data.is_masked(axis)):
         return False
     if weights.trace != FREE:
         return not is_wide or bool(weights.trace[1 - along]) or not (weights.nonzeros(along, 2) == 1).any()

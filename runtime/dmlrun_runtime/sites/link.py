@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 import threading
+import weakref
 from collections import deque
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from itertools import count
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import errors
-from dmlrun_runtime.errors import DMLError, SiteError
+from dmlrun_runtime.errors import DMLError, PrivacyError, SiteError
 from dmlrun_runtime.frames.arrow import Array
 from dmlrun_runtime.instructions.editing import join_operands
 from dmlrun_runtime.instructions.operands import Operand, Parameter, Size, literal_operand, literal_text, placeholder
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.channel import Channel
-from dmlrun_runtime.sites.settings import Access
+from dmlrun_runtime.sites.settings import Access, Endpoint
 from dmlrun_runtime.values import Dense, Scalar, Value
 
 _MOST_STEPS = 1000  # that wait
 _MOST_BYTES = 2**19  # that wait, so that only one large value can take a request past a site's limit
-_WORTH_KEEPING = 256  # cells of a matrix that is sent
-_MOST_KEPT = 8
+_WORTH_REMEMBERING = 256  # cells of a matrix that is sent
+_MOST_REMEMBERED = 8
+_ERRORS = {name: each for name, each in vars(errors).items() if isinstance(each, type) and issubclass(each, DMLError)}
+
+KEPT: weakref.WeakValueDictionary[Endpoint, Link] = weakref.WeakValueDictionary()
 
 
 class Part:
@@ -44,18 +49,19 @@ class Part:
 
 
 class Link:
-    """`lock` is that of all the run's links, since a parfor's threads share them."""
+    """A parfor's threads share it. Once a step has failed, `failure` tells them all why their variables are gone."""
 
-    def __init__(self, access: Access, lock: threading.RLock) -> None:
+    def __init__(self, access: Access) -> None:
         self.endpoint = access.endpoint
-        self.lock = lock
+        self.lock = threading.RLock()
         self.waiting: deque[tuple[Any, Sequence[Array]]] = deque()
         self.channel = Channel(access)
         self.instructions = 0
         self._names = count(1)
         self._waiting_bytes = 0
-        self._kept: deque[tuple[Dense, Part]] = deque(maxlen=_MOST_KEPT)
-        self._failure: DMLError | None = None
+        self._sent: deque[tuple[Dense, Part]] = deque(maxlen=_MOST_REMEMBERED)
+        self.failure: DMLError | None = None
+        self._is_kept = False
 
     def _part(self) -> Part:
         return Part(self, f"v{next(self._names)}")
@@ -66,22 +72,22 @@ class Link:
         return part
 
     def put(self, value: Value) -> Part:
-        """A loop that keeps using one local matrix, such as its labels, sends it once."""
+        """A loop that remembers using one local matrix, such as its labels, sends it once."""
         is_dense = type(value) is np.ndarray
-        keeps = is_dense and value.size >= _WORTH_KEEPING and not wire.is_constant(value)
+        remembers = is_dense and value.size >= _WORTH_REMEMBERING and not wire.is_constant(value)
         with self.lock:
-            for at, (cells, part) in enumerate(self._kept if keeps else ()):
+            for at, (cells, part) in enumerate(self._sent if remembers else ()):
                 if _same_bits(cells, value):
-                    del self._kept[at]
-                    self._kept.append((cells, part))
+                    del self._sent[at]
+                    self._sent.append((cells, part))
                     return part
             if is_dense:
                 value = value.copy()  # a compiled loop may write to it before it is sent
             part, arrays = self._part(), list[Array]()
             self.waiting.append((["put", part.name, wire.packed(value, arrays)], arrays))
             self._waiting_bytes += sum(each.nbytes for each in arrays)
-            if keeps:
-                self._kept.append((value, part))
+            if remembers:
+                self._sent.append((value, part))
         return part
 
     def run(
@@ -101,8 +107,6 @@ class Link:
         return len(self.waiting) > _MOST_STEPS or self._waiting_bytes > _MOST_BYTES
 
     def ask(self, names: list[str]) -> None:
-        if self._failure:
-            raise type(self._failure)(self._failure.message, self._failure.hint)
         taken = [self.waiting.popleft() for _ in range(len(self.waiting))]
         self._waiting_bytes = 0
         body = {"steps": [step for step, _ in taken], "fetch": names}
@@ -112,27 +116,30 @@ class Link:
         body, arrays, _ = self.channel.answer()
         try:
             if "error" in body:
-                raise self._refusal(*body["error"])
+                kind, message, hint = body["error"]
+                problem = f"at the site {self.endpoint}: {message}"
+                error = _ERRORS.get(kind, SiteError)(problem, str(hint))
+                self.failure = None if isinstance(error, PrivacyError) else type(error)(problem, error.hint)
+                raise error
             cells = iter(arrays)
             for part, description in zip(parts, body["values"], strict=True):
                 part.fetched = wire.unpacked(description, cells)
         except (ValueError, TypeError, LookupError, StopIteration) as error:
             raise SiteError(f"the site {self.endpoint} gave an answer that cannot be read: {error}") from None
 
-    def _refusal(self, kind: str, message: str, hint: str) -> DMLError:
-        known = {each.__name__: each for each in DMLError.__subclasses__() if each.__module__ == errors.__name__}
-        return known.get(kind, SiteError)(f"at the site {self.endpoint}: {message}", str(hint))
+    def keep(self) -> None:
+        """A caller is to hold one of its parts. Later runs share it, and it closes once nothing refers to it."""
+        if not self._is_kept:
+            self._is_kept, KEPT[self.endpoint.numeric()] = True, self
+            weakref.finalize(self, self.channel.close)
 
-    def fail(self, error: BaseException) -> None:
-        """Steps may have been lost, or an answer may be on its way, so nothing that follows could be trusted."""
-        cause = error if isinstance(error, DMLError) else SiteError(f"work at the site {self.endpoint} was cut short")
-        self._failure = self._failure or type(cause)(cause.message, cause.hint)
-
-    def close(self) -> None:
-        self.fail(SiteError(f"the run that used the site {self.endpoint} is over"))
-        self._kept.clear()
-        self.waiting.clear()
-        self.channel.close()
+    def end_run(self) -> None:
+        with self.lock:
+            self._sent.clear()
+            self.failure = None
+            if not self._is_kept:
+                self.waiting.clear()
+                self.channel.close()
 
 
 def _same_bits(a: Dense, b: Dense) -> bool:
@@ -149,15 +156,13 @@ def fetch(parts: Iterable[Part], links: Iterable[Link] = ()) -> list[Value]:
     for part in dict.fromkeys(parts):
         if part.fetched is None:
             wanted.setdefault(part.link, []).append(part)
-    if wanted:
-        with next(iter(wanted)).lock:
-            try:
-                for link, its_parts in wanted.items():
-                    link.ask([part.name for part in its_parts])
-                for link, its_parts in wanted.items():
-                    link.answer(its_parts)
-            except BaseException as error:
-                for link in wanted:
-                    link.fail(error)
-                raise
+    with ExitStack() as locks:
+        for link in sorted(wanted, key=id):
+            locks.enter_context(link.lock)
+            if link.failure:
+                raise type(link.failure)(link.failure.message, link.failure.hint)
+        for link, its_parts in wanted.items():
+            link.ask([part.name for part in its_parts])
+        for link, its_parts in wanted.items():
+            link.answer(its_parts)
     return [part.fetched for part in parts]

@@ -8,13 +8,14 @@ from itertools import pairwise
 from typing import NamedTuple, Self, TypeAlias, TypeVar
 
 from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import PrivacyError
 from dmlrun_runtime.frames import append as frame_append
 from dmlrun_runtime.frames import indexing as frame_indexing
 from dmlrun_runtime.frames.frame import Frame, default_names
 from dmlrun_runtime.kernels import append, indexing
 from dmlrun_runtime.placement import FED, Placed, PlacedMatrix
 from dmlrun_runtime.sites.link import Link, Part, fetch
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.values import Value, describe
 
 # Whether the owners' rows run down a value, and across it. It only says which results are worth leaving at the sites.
 # What may leave is for each site to decide.
@@ -67,11 +68,30 @@ def bounds(rows: range, cols: range) -> tuple[int, int, int, int]:
     return rows.start + 1, rows.stop, cols.start + 1, cols.stop
 
 
-class Federated(Placed):
+class AtSites(Placed):
+    __slots__ = ()
+    home = FED
+
+    def links(self) -> Iterable[Link]:
+        raise NotImplementedError
+
+    def stays(self) -> bool:
+        try:
+            self.to_local()
+        except PrivacyError:
+            for link in self.links():
+                link.keep()
+            return True
+        return False
+
+    def __repr__(self) -> str:
+        return f"<{describe(self)} at {', '.join(dict.fromkeys(str(link.endpoint) for link in self.links()))}>"
+
+
+class Federated(AtSites):
     """It has at least one row and one column, and never changes."""
 
     __slots__ = ("_shape", "records", "tiles")
-    home = FED
 
     def __init__(self, tiles: Iterable[Tile], records: Records) -> None:
         self.tiles = sorted(tiles, key=lambda tile: (tile.rows.start, tile.cols.start))
@@ -81,6 +101,9 @@ class Federated(Placed):
     @property
     def shape(self) -> tuple[int, int]:
         return self._shape
+
+    def links(self) -> Iterable[Link]:
+        return (tile.link for tile in self.tiles)
 
     def like(self, tiles: Iterable[Tile]) -> Self:
         return type(self)(tiles, self.records)
@@ -173,5 +196,5 @@ def result(tiles: Iterable[Tile], records: Records) -> Value:
 
 def checked(x: F) -> F:
     """For the result of a step that can fail for its cells: the step runs now, so that its own line is named."""
-    fetch((), (tile.link for tile in x.tiles))
+    fetch((), x.links())
     return x

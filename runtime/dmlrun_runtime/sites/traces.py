@@ -71,8 +71,6 @@ class Traced:
             self._counts[axis, enough] = counts
         return self._counts[axis, enough]
 
-    def is_lone(self, axis: int) -> bool:
-        """Whether just one position along the axis has anything but zeros."""
-        if not hasattr(self.value, "shape") or self.nonzeros(axis, 2).max(initial=0) != 1:
-            return False
-        return int(np.count_nonzero(self.nonzeros(1 - axis, 1))) == 1
+    def is_masked(self, axis: int) -> bool:
+        """Whether a sum along the axis would only copy cells, as no line has two that are not zero."""
+        return hasattr(self.value, "shape") and self.nonzeros(axis, 2).max(initial=0) == 1

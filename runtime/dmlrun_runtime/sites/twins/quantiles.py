@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 from math import ceil, inf, nan
 from typing import Any
@@ -10,9 +11,9 @@ import numpy as np
 
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.statistics import quantiles
-from dmlrun_runtime.placement import FED, Call, PlacedMatrix, local
-from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.tiles import Federated
+from dmlrun_runtime.placement import Call, PlacedMatrix, local
+from dmlrun_runtime.sites.link import Link, fetch
+from dmlrun_runtime.sites.tiles import AtSites, Federated
 from dmlrun_runtime.sites.twins import cells, indexing
 from dmlrun_runtime.sites.twins.aggregates import totals
 from dmlrun_runtime.sites.twins.misfits import rejected
@@ -30,10 +31,8 @@ def _doubles(keys: Any) -> Dense:
     return np.where(keys >= _SIGN, keys ^ _SIGN, ~keys).view(np.float64)  # type: ignore[no-any-return]
 
 
-class Sorted(PlacedMatrix):
+class Sorted(AtSites, PlacedMatrix):
     """What `qsort` gives: a sorted table at each site, which are merged only if their rows are needed."""
-
-    home = FED
 
     def __init__(self, x: Federated, weights: Matrix | None = None) -> None:
         self._x = x
@@ -58,6 +57,9 @@ class Sorted(PlacedMatrix):
     @cached_property
     def shape(self) -> tuple[int, int]:
         return int(totals(cells.apply("!=", self._x, 0.0))[0]) + 1, 2
+
+    def links(self) -> Iterable[Link]:
+        return self._x.links()
 
     def nonzeros(self) -> int:
         return self.shape[0] - 1

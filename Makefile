@@ -26,6 +26,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.files
 	$(BIN)/python -m benchmarks.python_api
+	$(BIN)/python -m benchmarks.sites
 
 # Random programs: against SystemDS (it needs Java 17), against themselves unoptimised, and damaged.
 differential: .venv/.dev

@@ -2,20 +2,73 @@
 """For each kernel, the functions that stand in for it on other back ends."""
 
 TWINS: dict[str, dict[str, str]] = {
-    "dmlrun_runtime.kernels.aggregate.of_all": {"GPU": "dmlrun_runtime.gpu.aggregates.reduce"},
-    "dmlrun_runtime.kernels.aggregate.of_all_product": {"GPU": "dmlrun_runtime.gpu.aggregates.reduce_product"},
-    "dmlrun_runtime.kernels.aggregate.of_col": {"GPU": "dmlrun_runtime.gpu.aggregates.reduce"},
-    "dmlrun_runtime.kernels.aggregate.of_col_product": {"GPU": "dmlrun_runtime.gpu.aggregates.reduce_product"},
-    "dmlrun_runtime.kernels.aggregate.of_row": {"GPU": "dmlrun_runtime.gpu.aggregates.reduce"},
-    "dmlrun_runtime.kernels.aggregate.row_index": {"GPU": "dmlrun_runtime.gpu.aggregates.row_index"},
-    "dmlrun_runtime.kernels.aggregate.trace": {"GPU": "dmlrun_runtime.gpu.aggregates.trace"},
-    "dmlrun_runtime.kernels.append.bind": {"GPU": "dmlrun_runtime.gpu.moving.bind"},
-    "dmlrun_runtime.kernels.append.matrices": {"GPU": "dmlrun_runtime.gpu.moving.append"},
-    "dmlrun_runtime.kernels.cellwise.binary": {"GPU": "dmlrun_runtime.kernels.cellwise.binary"},
-    "dmlrun_runtime.kernels.cellwise.nary": {"GPU": "dmlrun_runtime.kernels.cellwise.nary"},
-    "dmlrun_runtime.kernels.cellwise.outer": {"GPU": "dmlrun_runtime.kernels.cellwise.outer"},
-    "dmlrun_runtime.kernels.cellwise.ternary": {"GPU": "dmlrun_runtime.kernels.cellwise.ternary"},
-    "dmlrun_runtime.kernels.cellwise.unary": {"GPU": "dmlrun_runtime.kernels.cellwise.unary"},
+    "dmlrun_runtime.frames.append.bind": {"FED": "dmlrun_runtime.sites.twins.indexing.bind"},
+    "dmlrun_runtime.frames.append.frames": {"FED": "dmlrun_runtime.sites.twins.indexing.pair"},
+    "dmlrun_runtime.frames.casts.identity": {"FED": "dmlrun_runtime.frames.casts.identity"},
+    "dmlrun_runtime.frames.casts.to_matrix": {"FED": "dmlrun_runtime.sites.twins.frames.to_matrix"},
+    "dmlrun_runtime.frames.cleaning.replace": {"FED": "dmlrun_runtime.sites.twins.cells.replace"},
+    "dmlrun_runtime.frames.indexing.read": {"FED": "dmlrun_runtime.sites.twins.indexing.read"},
+    "dmlrun_runtime.frames.indexing.write": {"FED": "dmlrun_runtime.sites.twins.indexing.write"},
+    "dmlrun_runtime.frames.schema.column_names": {"FED": "dmlrun_runtime.sites.twins.frames.column_names"},
+    "dmlrun_runtime.frames.transform.encode.apply": {"FED": "dmlrun_runtime.sites.twins.transforms.apply"},
+    "dmlrun_runtime.frames.transform.encode.encode": {"FED": "dmlrun_runtime.sites.twins.transforms.encode"},
+    "dmlrun_runtime.kernels.aggregate.of_all": {
+        "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
+        "FED": "dmlrun_runtime.sites.twins.aggregates.of_all",
+    },
+    "dmlrun_runtime.kernels.aggregate.of_all_product": {
+        "GPU": "dmlrun_runtime.gpu.aggregates.reduce_product",
+        "FED": "dmlrun_runtime.sites.twins.aggregates.of_product",
+    },
+    "dmlrun_runtime.kernels.aggregate.of_col": {
+        "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
+        "FED": "dmlrun_runtime.sites.twins.aggregates.of_each",
+    },
+    "dmlrun_runtime.kernels.aggregate.of_col_product": {
+        "GPU": "dmlrun_runtime.gpu.aggregates.reduce_product",
+        "FED": "dmlrun_runtime.sites.twins.aggregates.of_product",
+    },
+    "dmlrun_runtime.kernels.aggregate.of_row": {
+        "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
+        "FED": "dmlrun_runtime.sites.twins.aggregates.of_each",
+    },
+    "dmlrun_runtime.kernels.aggregate.row_index": {
+        "GPU": "dmlrun_runtime.gpu.aggregates.row_index",
+        "FED": "dmlrun_runtime.sites.twins.aggregates.row_index",
+    },
+    "dmlrun_runtime.kernels.aggregate.trace": {
+        "GPU": "dmlrun_runtime.gpu.aggregates.trace",
+        "FED": "dmlrun_runtime.sites.twins.aggregates.trace",
+    },
+    "dmlrun_runtime.kernels.append.bind": {
+        "GPU": "dmlrun_runtime.gpu.moving.bind",
+        "FED": "dmlrun_runtime.sites.twins.indexing.bind",
+    },
+    "dmlrun_runtime.kernels.append.bind_lists": {"FED": "dmlrun_runtime.sites.twins.indexing.bind_lists"},
+    "dmlrun_runtime.kernels.append.matrices": {
+        "GPU": "dmlrun_runtime.gpu.moving.append",
+        "FED": "dmlrun_runtime.sites.twins.indexing.pair",
+    },
+    "dmlrun_runtime.kernels.cellwise.binary": {
+        "GPU": "dmlrun_runtime.kernels.cellwise.binary",
+        "FED": "dmlrun_runtime.sites.twins.cells.binary",
+    },
+    "dmlrun_runtime.kernels.cellwise.nary": {
+        "GPU": "dmlrun_runtime.kernels.cellwise.nary",
+        "FED": "dmlrun_runtime.sites.twins.cells.nary",
+    },
+    "dmlrun_runtime.kernels.cellwise.outer": {
+        "GPU": "dmlrun_runtime.kernels.cellwise.outer",
+        "FED": "dmlrun_runtime.sites.twins.cells.outer",
+    },
+    "dmlrun_runtime.kernels.cellwise.ternary": {
+        "GPU": "dmlrun_runtime.kernels.cellwise.ternary",
+        "FED": "dmlrun_runtime.sites.twins.cells.ternary",
+    },
+    "dmlrun_runtime.kernels.cellwise.unary": {
+        "GPU": "dmlrun_runtime.kernels.cellwise.unary",
+        "FED": "dmlrun_runtime.sites.twins.cells.unary",
+    },
     "dmlrun_runtime.kernels.cumulative.accumulate": {"GPU": "dmlrun_runtime.gpu.cumulative.accumulate"},
     "dmlrun_runtime.kernels.dnn.activations.nesterov_step": {
         "GPU": "dmlrun_runtime.kernels.dnn.activations.nesterov_step"
@@ -52,24 +105,81 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.kernels.dnn.pooling.forward": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.forward"},
     "dmlrun_runtime.kernels.dnn.pooling.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.gradient"},
     "dmlrun_runtime.kernels.draw.rand": {"GPU": "dmlrun_runtime.gpu.generating.rand"},
-    "dmlrun_runtime.kernels.filters.replace": {"GPU": "dmlrun_runtime.gpu.cells.replace"},
+    "dmlrun_runtime.kernels.filters.contains_value": {"FED": "dmlrun_runtime.sites.twins.aggregates.contains"},
+    "dmlrun_runtime.kernels.filters.remove_empty": {"FED": "dmlrun_runtime.sites.twins.reorganise.remove_empty"},
+    "dmlrun_runtime.kernels.filters.replace": {
+        "GPU": "dmlrun_runtime.gpu.cells.replace",
+        "FED": "dmlrun_runtime.sites.twins.cells.replace",
+    },
     "dmlrun_runtime.kernels.generate.fill": {"GPU": "dmlrun_runtime.gpu.generating.fill"},
     "dmlrun_runtime.kernels.generate.from_data": {"GPU": "dmlrun_runtime.gpu.generating.from_data"},
-    "dmlrun_runtime.kernels.indexing.read": {"GPU": "dmlrun_runtime.kernels.indexing.read"},
-    "dmlrun_runtime.kernels.indexing.read_cell": {"GPU": "dmlrun_runtime.kernels.indexing.read_cell"},
-    "dmlrun_runtime.kernels.indexing.write": {"GPU": "dmlrun_runtime.gpu.moving.write"},
-    "dmlrun_runtime.kernels.indexing.write_cell": {"GPU": "dmlrun_runtime.gpu.moving.write_cell"},
+    "dmlrun_runtime.kernels.indexing.read": {
+        "GPU": "dmlrun_runtime.kernels.indexing.read",
+        "FED": "dmlrun_runtime.sites.twins.indexing.read",
+    },
+    "dmlrun_runtime.kernels.indexing.read_cell": {
+        "GPU": "dmlrun_runtime.kernels.indexing.read_cell",
+        "FED": "dmlrun_runtime.sites.twins.indexing.read_cell",
+    },
+    "dmlrun_runtime.kernels.indexing.write": {
+        "GPU": "dmlrun_runtime.gpu.moving.write",
+        "FED": "dmlrun_runtime.sites.twins.indexing.write",
+    },
+    "dmlrun_runtime.kernels.indexing.write_cell": {
+        "GPU": "dmlrun_runtime.gpu.moving.write_cell",
+        "FED": "dmlrun_runtime.sites.twins.indexing.write_cell",
+    },
     "dmlrun_runtime.kernels.linalg.solvers.inverse": {"GPU": "dmlrun_runtime.gpu.solving.inverse"},
     "dmlrun_runtime.kernels.linalg.solvers.solve": {"GPU": "dmlrun_runtime.gpu.solving.solve"},
-    "dmlrun_runtime.kernels.products.chain": {"GPU": "dmlrun_runtime.gpu.products.chain"},
-    "dmlrun_runtime.kernels.products.multiply": {"GPU": "dmlrun_runtime.gpu.products.multiply"},
-    "dmlrun_runtime.kernels.products.self_product": {"GPU": "dmlrun_runtime.gpu.products.self_product"},
-    "dmlrun_runtime.kernels.products.transpose": {"GPU": "dmlrun_runtime.kernels.products.transpose"},
-    "dmlrun_runtime.kernels.reorganise.diagonal": {"GPU": "dmlrun_runtime.gpu.moving.diagonal"},
-    "dmlrun_runtime.kernels.reorganise.reshape": {"GPU": "dmlrun_runtime.kernels.reorganise.reshape"},
-    "dmlrun_runtime.kernels.reorganise.reverse": {"GPU": "dmlrun_runtime.kernels.reorganise.reverse"},
-    "dmlrun_runtime.kernels.reorganise.roll": {"GPU": "dmlrun_runtime.gpu.moving.roll"},
-    "dmlrun_runtime.kernels.selection.product": {"GPU": "dmlrun_runtime.gpu.products.selection"},
+    "dmlrun_runtime.kernels.products.chain": {
+        "GPU": "dmlrun_runtime.gpu.products.chain",
+        "FED": "dmlrun_runtime.sites.twins.products.chain",
+    },
+    "dmlrun_runtime.kernels.products.multiply": {
+        "GPU": "dmlrun_runtime.gpu.products.multiply",
+        "FED": "dmlrun_runtime.sites.twins.products.multiply",
+    },
+    "dmlrun_runtime.kernels.products.self_product": {
+        "GPU": "dmlrun_runtime.gpu.products.self_product",
+        "FED": "dmlrun_runtime.sites.twins.products.self_product",
+    },
+    "dmlrun_runtime.kernels.products.transpose": {
+        "GPU": "dmlrun_runtime.kernels.products.transpose",
+        "FED": "dmlrun_runtime.sites.twins.reorganise.transpose",
+    },
+    "dmlrun_runtime.kernels.reorganise.diagonal": {
+        "GPU": "dmlrun_runtime.gpu.moving.diagonal",
+        "FED": "dmlrun_runtime.sites.twins.reorganise.diagonal",
+    },
+    "dmlrun_runtime.kernels.reorganise.reshape": {
+        "GPU": "dmlrun_runtime.kernels.reorganise.reshape",
+        "FED": "dmlrun_runtime.sites.twins.reorganise.reshape",
+    },
+    "dmlrun_runtime.kernels.reorganise.reverse": {
+        "GPU": "dmlrun_runtime.kernels.reorganise.reverse",
+        "FED": "dmlrun_runtime.sites.twins.reorganise.reverse",
+    },
+    "dmlrun_runtime.kernels.reorganise.roll": {
+        "GPU": "dmlrun_runtime.gpu.moving.roll",
+        "FED": "dmlrun_runtime.sites.twins.reorganise.roll",
+    },
+    "dmlrun_runtime.kernels.selection.product": {
+        "GPU": "dmlrun_runtime.gpu.products.selection",
+        "FED": "dmlrun_runtime.sites.twins.products.select",
+    },
+    "dmlrun_runtime.kernels.statistics.moments.covariance": {"FED": "dmlrun_runtime.sites.twins.moments.covariance"},
+    "dmlrun_runtime.kernels.statistics.moments.moment": {"FED": "dmlrun_runtime.sites.twins.moments.moment"},
+    "dmlrun_runtime.kernels.statistics.quantiles.interquartile_mean": {
+        "FED": "dmlrun_runtime.sites.twins.quantiles.interquartile_mean"
+    },
+    "dmlrun_runtime.kernels.statistics.quantiles.median": {"FED": "dmlrun_runtime.sites.twins.quantiles.median"},
+    "dmlrun_runtime.kernels.statistics.quantiles.pick": {"FED": "dmlrun_runtime.sites.twins.quantiles.pick"},
+    "dmlrun_runtime.kernels.statistics.quantiles.quantile": {"FED": "dmlrun_runtime.sites.twins.quantiles.quantile"},
+    "dmlrun_runtime.kernels.statistics.quantiles.quantiles": {"FED": "dmlrun_runtime.sites.twins.quantiles.quantile"},
+    "dmlrun_runtime.kernels.statistics.quantiles.sort": {"FED": "dmlrun_runtime.sites.twins.quantiles.sort"},
+    "dmlrun_runtime.kernels.tables.expand": {"FED": "dmlrun_runtime.sites.twins.tables.expand"},
+    "dmlrun_runtime.kernels.tables.table": {"FED": "dmlrun_runtime.sites.twins.tables.table"},
+    "dmlrun_runtime.kernels.tables.table_of_rows": {"FED": "dmlrun_runtime.sites.twins.tables.table_of_rows"},
     "dmlrun_runtime.kernels.variables.matrix_to_scalar": {"GPU": "dmlrun_runtime.kernels.variables.matrix_to_scalar"},
     "dmlrun_runtime.kernels.weighted.operators.cross_entropy": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.cross_entropy"
@@ -80,6 +190,7 @@ TWINS: dict[str, dict[str, str]] = {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.squared_loss"
     },
     "dmlrun_runtime.kernels.weighted.operators.unary": {"GPU": "dmlrun_runtime.kernels.weighted.operators.unary"},
+    "dmlrun_runtime.sites.opening.federate": {"FED": "dmlrun_runtime.sites.opening.federate"},
 }
 
 # These take a value as it is, wherever it lives.

@@ -77,7 +77,7 @@ def outer(operator: CellOp, left: Matrix, right: Matrix) -> Matrix:
     if left.shape != right.shape and (left.shape[1] != 1 or right.shape[0] not in (1, left.shape[0])):
         raise ShapeError(f"outer needs a column and a row, found {size_text(left)} and {size_text(right)}")
     memory.require_dense(left.shape[0], right.shape[1])
-    return operator.array(storage.dense(left), storage.dense(right))
+    return _apply(operator, (storage.dense(left), storage.dense(right)), (left.shape[0], right.shape[1]))
 
 
 def stretches(shape: tuple[int, int], target: tuple[int, int]) -> bool:

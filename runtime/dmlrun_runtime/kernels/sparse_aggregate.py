@@ -52,6 +52,8 @@ class _Groups:
         return 0 if self.whole else storage.stored_rows(self._x) if self._by_row else self._x.indices
 
     def zeros(self) -> Any:
+        if self._by_row:
+            return self.size - self.xp.diff(self._x.indptr)
         return self.size - (self._x.nnz if self.whole else self.xp.bincount(self.of_cell, minlength=self.count))
 
     def sum(self, values: Any) -> Any:
@@ -75,7 +77,12 @@ class _Groups:
         if self.whole:
             return ufunc.reduce(values, initial=initial, keepdims=True)
         folded = self.xp.full(self.count, initial)
-        ufunc.at(folded, self.of_cell, values)
+        if self._by_row and self.xp is np:
+            starts = self._x.indptr
+            occupied = starts[:-1] < starts[1:]
+            folded[occupied] = ufunc.reduceat(values, starts[:-1][occupied])
+        else:
+            ufunc.at(folded, self.of_cell, values)
         return folded
 
 

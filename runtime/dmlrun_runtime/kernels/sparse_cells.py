@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any
 
 from dmlrun_runtime import storage
+from dmlrun_runtime.kernels import sparse_merging
 from dmlrun_runtime.values import Matrix, Sparse, array_module, is_sparse
 
 
@@ -20,14 +21,18 @@ def apply(function: Callable[..., Any], operands: tuple[Any, ...], shape: tuple[
     # Evaluating at zero with the other operands as they are also finds the NaN in 0 * NaN.
     if function(*(xp.zeros((1, 1)) if is_sparse(x) else x for x in operands)).any():
         return None
+    a = drivers[0]
+    b = next((x for x in drivers if x is not a), a)
+    is_pair = b is not a and all(type(x) is float or x is a or x is b for x in operands)
+    if is_pair and not same_pattern(a, b) and sparse_merging.merge_pays(a, b):
+        return sparse_merging.merged(
+            lambda p, q: function(*(p if x is a else q if x is b else x for x in operands)), a, b
+        )
     pattern = reduce(_union, drivers)
     rows = storage.stored_rows(pattern) if any(_needs_rows(x, pattern) for x in operands) else None
     values = function(*(_at_pattern(x, pattern, rows) for x in operands))
-    result = storage.with_values(pattern, values)
-    if xp.count_nonzero(values) < 0.75 * len(values):
-        result = result.copy()  # the index arrays are shared
-        result.eliminate_zeros()
-    return result
+    result, nonzeros = storage.with_values(pattern, values), int(xp.count_nonzero(values != 0))
+    return sparse_merging.without_zeros(result, nonzeros) if nonzeros < 0.75 * len(values) else result
 
 
 def same_pattern(a: Sparse, b: Sparse) -> bool:

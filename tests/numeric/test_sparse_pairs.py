@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from scipy.sparse import csr_array, issparse
+
+import dmlrun
+from dmlrun_runtime.kernels import sparse_merging
+from dmlrun_runtime.native.loop import Policy
+
+EXPRESSIONS = ["A * B", "A + B", "A - B", "max(A, B)", "A != B", "A & B", "A > B", "ifelse(A, B, 0)", "A > 1"]
+
+
+def scattered(seed, share, odd_values):
+    """With empty rows at both ends, and zeros among the stored cells."""
+    random = np.random.default_rng(seed)
+    stored = random.random((60, 40)) < share
+    stored[:2] = stored[-3:] = False
+    x = csr_array(stored, dtype=np.float64)
+    x.data[:] = random.choice([0.0, -1.0, 1.0, 2.5, *odd_values], x.nnz)
+    return x
+
+
+@pytest.mark.parametrize("expression", EXPRESSIONS)
+@pytest.mark.parametrize("odd_values", [(), (np.nan, np.inf)], ids=["finite", "not finite"])
+@pytest.mark.parametrize("shares", [(0.1, 0.1), (0.0, 0.2), (0.9, 0.01)], ids=str)
+def test_two_patterns_give_the_dense_answer(expression, odd_values, shares, monkeypatch):
+    a, b = (scattered(seed, share, odd_values) for seed, share in enumerate(shares))
+    program = dmlrun.compile(f"Z = {expression}", ["A", "B"], ["Z"])
+    wanted = program.run({"A": a.toarray(), "B": b.toarray()})["Z"]
+    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(sparse_merging, "_BAND_CELLS", 50)
+    result = program.run({"A": a, "B": b})["Z"]
+    assert issparse(result)
+    np.testing.assert_array_equal(result.toarray(), wanted)
+    assert all((np.diff(row) > 0).all() for row in np.split(result.indices, result.indptr[1:-1]))
+
+
+@pytest.mark.parametrize("shape", [(700, 600), (300_000, 1), (1, 300_000)], ids=str)
+def test_a_large_outer_pairs_every_cell(shape, monkeypatch):
+    monkeypatch.setattr(Policy, "mode", "always")
+    column, row = np.arange(float(shape[0]))[:, None], np.arange(float(shape[1]))[None, :]
+    results = dmlrun.run('D = outer(c, r, "-"); P = outer(c + 1, r / 1e6, "^")', {"c": column, "r": row}, ["D", "P"])
+    np.testing.assert_array_equal(results["D"], column - row)
+    np.testing.assert_allclose(results["P"], (column + 1) ** (row / 1e6), rtol=1e-14)

@@ -67,6 +67,17 @@ rewrites:
   product_of_transposes: {match: t(A) %*% t(B), into: "`ba+*`(A, B, TRUE, TRUE)"}
   product_of_left_transpose: {match: t(A) %*% B, into: "`ba+*`(A, B, TRUE, FALSE)"}
   product_of_right_transpose: {match: A %*% t(B), into: "`ba+*`(A, B, FALSE, TRUE)"}
+  product_of_negated_transpose:
+    match: -t(A) %*% B
+    into: "0 - `ba+*`(A, B, TRUE, FALSE)"
+    when: used_once(-t(A))
+    exact: false
+  product_of_negation:
+    match: -A %*% B
+    into: 0 - A %*% B
+    when: used_once(-A)
+    exact: false
+    doc: A sign binds more tightly than a product, so as written it would copy all of `A`.
   "{fold}_of_product":
     each: {fold: {sum: "sum(t(colSums(A)) * rowSums(B))", colSums: "colSums(A) %*% B", rowSums: "A %*% rowSums(B)",
       trace: "sum(A * t(B))"}}

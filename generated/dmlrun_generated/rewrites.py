@@ -482,6 +482,14 @@ REWRITES: dict[str, list[Rewrite]] = {
         Rewrite("product_of_left_transpose", "t(A) %*% B", {"ba+*", "r'"}, "`ba+*`(A, B, TRUE, FALSE)"),
         Rewrite("product_of_right_transpose", "A %*% t(B)", {"ba+*", "r'"}, "`ba+*`(A, B, FALSE, TRUE)"),
         Rewrite(
+            "product_of_negated_transpose",
+            "-t(A) %*% B",
+            {"*", "ba+*", "r'"},
+            "0 - `ba+*`(A, B, TRUE, FALSE)",
+            when=("used_once(-t(A))",),
+        ),
+        Rewrite("product_of_negation", "-A %*% B", {"*", "ba+*"}, "0 - A %*% B", when=("used_once(-A)",)),
+        Rewrite(
             "weighted_mult_right",
             "`wdivmm`(W, U, V, any_x, 'MULT_BASIC') %*% V",
             {"ba+*", "wdivmm"},

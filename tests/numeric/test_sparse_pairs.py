@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array, issparse, random_array
 
 import dmlrun
-from dmlrun_runtime.kernels import sparse_merging
+from dmlrun_runtime.kernels import sparse_by_sparse, sparse_merging
 from dmlrun_runtime.native.loop import Policy
 
 EXPRESSIONS = ["A * B", "A + B", "A - B", "max(A, B)", "A != B", "A & B", "A > B", "ifelse(A, B, 0)", "A > 1"]
@@ -19,6 +19,10 @@ def scattered(seed, share, odd_values):
     return x
 
 
+def is_sorted(x):
+    return all((np.diff(row) > 0).all() for row in np.split(x.indices, x.indptr[1:-1]))
+
+
 @pytest.mark.parametrize("expression", EXPRESSIONS)
 @pytest.mark.parametrize("odd_values", [(), (np.nan, np.inf)], ids=["finite", "not finite"])
 @pytest.mark.parametrize("shares", [(0.1, 0.1), (0.0, 0.2), (0.9, 0.01)], ids=str)
@@ -31,7 +35,7 @@ def test_two_patterns_give_the_dense_answer(expression, odd_values, shares, monk
     result = program.run({"A": a, "B": b})["Z"]
     assert issparse(result)
     np.testing.assert_array_equal(result.toarray(), wanted)
-    assert all((np.diff(row) > 0).all() for row in np.split(result.indices, result.indptr[1:-1]))
+    assert is_sorted(result)
 
 
 @pytest.mark.parametrize("shape", [(700, 600), (300_000, 1), (1, 300_000)], ids=str)
@@ -41,3 +45,15 @@ def test_a_large_outer_pairs_every_cell(shape, monkeypatch):
     results = dmlrun.run('D = outer(c, r, "-"); P = outer(c + 1, r / 1e6, "^")', {"c": column, "r": row}, ["D", "P"])
     np.testing.assert_array_equal(results["D"], column - row)
     np.testing.assert_allclose(results["P"], (column + 1) ** (row / 1e6), rtol=1e-14)
+
+
+@pytest.mark.parametrize("cols", [63, 64, 65, 3000])
+@pytest.mark.parametrize("share", [0.0, 0.004, 0.02, 0.3])
+def test_a_product_of_two_is_sorted_and_right(cols, share, either_tier, monkeypatch):
+    monkeypatch.setattr(sparse_by_sparse, "_LEAST_WORK", 0)
+    a, b = (random_array(shape, density=share, format="csr", rng=1) for shape in ((90, 200), (200, cols)))
+    results = dmlrun.run("P = A %*% B; Q = -t(B) %*% t(A)", {"A": a, "B": b}, ["P", "Q"])
+    wanted = a.toarray() @ b.toarray()
+    for result, cells in ((results["P"], wanted), (results["Q"], -wanted.T)):
+        np.testing.assert_allclose(result.toarray() if issparse(result) else result, cells, rtol=1e-13)
+        assert not issparse(result) or is_sorted(result)

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime.kernels.sparse_by_sparse import times_sparse
 from dmlrun_runtime.native.loop import aligned, native
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, prefetch, store
-from dmlrun_runtime.values import Dense, Matrix, Sparse, array_module, is_sparse
+from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
 
 _AHEAD = 32  # stored cells by which the rows of the dense side are fetched early
 _SECONDS_SAVED = 0.5e-9  # for each multiplication, over SciPy's one thread
@@ -17,7 +18,7 @@ _SECONDS_SAVED = 0.5e-9  # for each multiplication, over SciPy's one thread
 
 def multiply(a: Matrix, b: Matrix) -> Matrix:
     if is_sparse(a) and is_sparse(b):
-        product = _times_sparse(a, b)
+        product = times_sparse(a, b)
     else:
         memory.require_dense(a.shape[0], b.shape[1])
         product = _times_dense(a, b) if is_sparse(a) else _times_dense(b.T, a.T).T
@@ -39,24 +40,6 @@ def _with_nan_from_zeros(product: Matrix, sparse: Sparse, other: Matrix) -> Dens
     stored.data = np.ones_like(sparse.data)
     met_by_stored = storage.dense(stored @ bad)
     return np.where(met_by_stored < bad.sum(axis=0), np.nan, storage.dense(product))
-
-
-def _times_sparse(a: Sparse, b: Sparse) -> Matrix:
-    """With as many multiplications as the result has cells, it is summed densely."""
-    (rows, inner), cols = a.shape, b.shape[1]
-    if array_module(a) is not np or parallel.threads_for(work := a.nnz * (1 + b.nnz / max(inner, 1))) == 1:
-        return storage.settle(a @ b)
-    a, b = a.tocsr(), b.tocsr()
-    if work < storage.SPARSE_BELOW * rows * cols or not _add_sparse_rows.pays(work * 4 * _SECONDS_SAVED):
-        from scipy.sparse import vstack
-
-        parts = parallel.map_ranges(lambda first, last: storage.sparse(a[first:last] @ b), rows, work)
-        return storage.settle(vstack(parts, format="csr"))
-    memory.require_dense(rows, cols)
-    out = np.zeros((rows, cols))
-    arrays = [np.ascontiguousarray(each) for x in (a, b) for each in (x.indptr, x.indices, x.data)]
-    parallel.map_ranges(lambda first, last: _add_sparse_rows(first, last, *arrays, cols, out), rows, work)
-    return out
 
 
 def _times_dense(a: Sparse, b: Any) -> Any:
@@ -141,27 +124,3 @@ def _scatter_rows(
                     store(out, target, fma(values[at], weights, load(out, target)))
                 else:
                     store(out, target, fma(values[at], weights, load(out, target, cols - col)), cols - col)
-
-
-@native
-def _add_sparse_rows(
-    first: int,
-    last: int,
-    starts: Array,
-    columns: Array,
-    values: Array,
-    b_starts: Array,
-    b_columns: Array,
-    b_values: Array,
-    cols: int,
-    out: Array,
-) -> None:
-    end = starts[last] - 1
-    for row in range(first, last):
-        for at in range(starts[row], starts[row + 1]):
-            ahead = b_starts[columns[min(at + 4, end)]]
-            prefetch(b_columns, ahead)
-            prefetch(b_values, ahead)
-            weight, inner = values[at], columns[at]
-            for other in range(b_starts[inner], b_starts[inner + 1]):
-                out[row * cols + b_columns[other]] += weight * b_values[other]

@@ -172,12 +172,21 @@ def _command(before, *arguments):
 
 @pytest.mark.parametrize(
     ("before", "problem"),
-    [("sys.modules['cupy'] = None", "not installed"), ("os.environ['CUDA_VISIBLE_DEVICES'] = ''", "finds no GPU")],
+    [("sys.modules['cupy'] = None", "not installed"), ("os.environ['CUDA_VISIBLE_DEVICES'] = ''", "CuPy says")],
 )
 def test_a_missing_package_or_device_is_one_clear_error(before, problem):
     done = _command(before, "-s", "print(1)", "-gpu")
     (line,) = done.stderr.splitlines()
     assert done.returncode == 1 and problem in line and "pip install" in line and "cuda12" in line
+
+
+def test_a_missing_library_is_the_same_error(cupy, monkeypatch):
+    def solve(a, b):
+        raise ImportError('Failure finding "libcusolver.so"')
+
+    monkeypatch.setattr(cupy.linalg, "solve", solve)
+    with pytest.raises(dmlrun.DMLError, match=r"(?s)libcusolver.*pip install"):
+        dmlrun.run("R = solve(X, X)", {"X": np.eye(2)}, ["R"], gpu="force")
 
 
 def test_nothing_imports_cupy_unless_it_is_asked_for():

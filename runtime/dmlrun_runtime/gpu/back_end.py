@@ -5,25 +5,23 @@ from __future__ import annotations
 from dmlrun_runtime.errors import UnavailableError
 from dmlrun_runtime.placement import BackEnd, Places
 
-_INSTALL = 'pip install "dmlrun[cuda12]", or "dmlrun[cuda13]" if nvidia-smi shows CUDA 13'
+_INSTALL = 'pip install ".[cuda12]", or ".[cuda13]" if nvidia-smi shows CUDA 13'
 
 
 def start(places: Places) -> BackEnd:
     try:
         import cupy
-    except ImportError as error:
-        problem = "is not installed" if error.name == "cupy" else f"does not load: {_first_line(error)}"
-        raise UnavailableError(f"the GPU needs CuPy, which {problem}", _INSTALL) from None
-    try:
+
         cupy.cuda.runtime.getDeviceCount()  # it raises if there is none
         cupy.cuda.nvrtc.getVersion()
-    except (RuntimeError, ImportError, OSError) as error:
-        hint = f"it needs an NVIDIA GPU with its driver, and then {_INSTALL}"
-        raise UnavailableError(f"CuPy finds no GPU that it can use ({_first_line(error)})", hint) from None
+    except (ImportError, RuntimeError, OSError) as error:
+        raise unavailable(error) from None
     from dmlrun_runtime.gpu.serving import Gpu
 
     return Gpu(places)
 
 
-def _first_line(error: Exception) -> str:
-    return next((line.strip() for line in str(error).splitlines() if line.strip("= ")), type(error).__name__)
+def unavailable(error: Exception) -> UnavailableError:
+    first_line = next((line.strip() for line in str(error).splitlines() if line.strip("= ")), type(error).__name__)
+    cause = "CuPy is not installed" if getattr(error, "name", None) == "cupy" else f"CuPy says {first_line[:160]!r}"
+    return UnavailableError(f"no GPU can be used: {cause}", f"with an NVIDIA GPU and its driver, run {_INSTALL}")

@@ -44,7 +44,7 @@ class Pattern:
     def transposed(self) -> tuple[Pattern, Any]:
         """With the place here of each of its cells."""
         keys = self.indices.astype(np.int64) * self.shape[0] + self.rows
-        order = cupy.argsort(keys).astype(np.int32)
+        order = _sorting(keys).astype(np.int32)
         return Pattern.of(keys[order], self.shape[::-1]), order
 
 
@@ -168,6 +168,11 @@ class Csr:
         return matrix
 
 
+def _sorting(keys: Any) -> Any:
+    """Thrust is never asked to sort nothing."""
+    return cupy.argsort(keys) if len(keys) else keys
+
+
 def require_storable(count: int) -> None:
     if count > MOST_STORED:
         raise TooLargeError(f"a sparse matrix on the GPU can store {MOST_STORED:,} cells, not {count:,}")
@@ -178,7 +183,7 @@ def from_keys(keys: Any, values: Any, shape: tuple[int, int]) -> Csr:
 
 
 def from_unsorted_keys(keys: Any, values: Any, shape: tuple[int, int]) -> Csr:
-    order = cupy.argsort(keys)
+    order = _sorting(keys)
     return from_keys(keys[order], values[order], shape)
 
 

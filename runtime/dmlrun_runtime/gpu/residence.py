@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections import Counter
 from collections.abc import Collection
+from contextlib import nullcontext
 from itertools import count
 from sys import getrefcount
 from typing import Any
@@ -48,7 +48,9 @@ class OnGpu(PlacedMatrix):
     def to_local(self) -> Matrix:
         with LOCK:
             if self.host is None:
-                self.host = _downloaded(self.cells)
+                back_end = _back_end()
+                with back_end.stream if back_end else nullcontext():  # a worker's own would not wait for the run's
+                    self.host = _downloaded(self.cells)
                 _record("down", bytes_of(self))
             return self.host
 
@@ -79,10 +81,13 @@ def bytes_of(x: Matrix) -> int:
     return 12 * stored + 4 * (x.shape[0] + 1) if sparse else 8 * stored  # type: ignore[no-any-return]
 
 
+def _back_end() -> Any:
+    return session.current().places.started.get(GPU)
+
+
 def _record(move: str, size: int) -> None:
-    if back_end := session.current().places.started.get(GPU):
-        moves: Counter[str] = back_end.moves  # type: ignore[attr-defined]
-        moves.update({move: 1, f"{move} bytes": size})
+    if back_end := _back_end():
+        back_end.moves.update({move: 1, f"{move} bytes": size})
 
 
 def _uploaded(x: Matrix) -> Matrix:

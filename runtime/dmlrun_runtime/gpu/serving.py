@@ -15,6 +15,7 @@ from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import LimitError, TooLargeError
 from dmlrun_runtime.gpu import cells, costs, residence
+from dmlrun_runtime.gpu.back_end import unavailable
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
@@ -37,7 +38,7 @@ class Gpu(BackEnd):
         self._ledger = costs.Ledger()
         self._uploads = residence.Uploads()
         self._too_large: set[object] = set()
-        self._device, self._stream = cupy.cuda.Device(), cupy.cuda.get_current_stream()
+        self._device, self.stream = cupy.cuda.Device(), cupy.cuda.get_current_stream()
         self._thread = threading.get_ident()
 
     def run(self, call: Call) -> Value:
@@ -108,10 +109,12 @@ class Gpu(BackEnd):
                 try:
                     if threading.get_ident() == self._thread:
                         return self._attempt(function, values, dense, used)
-                    with self._device, self._stream:  # CuPy has a current one of each for every thread
+                    with self._device, self.stream:  # CuPy has a current one of each for every thread
                         return self._attempt(function, values, dense, used)
                 except TooLargeError:
                     return NotImplemented
+                except ImportError as error:  # CuPy loads cuBLAS and its kin at their first use
+                    raise unavailable(error) from None
                 except (MemoryError, RuntimeError) as error:
                     if not isinstance(error, MemoryError) and not any(sign in str(error) for sign in _NO_ROOM):
                         raise

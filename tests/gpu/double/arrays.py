@@ -59,6 +59,7 @@ def unwrapped(value):
 
 def computed(name, function, *arguments, **keywords):
     """Calls NumPy's function. A result in the memory of the first argument is a view of it."""
+    assert name not in ("cupy.argsort", "cupy.unique") or (arguments[0].size and arguments[0].dtype == np.int64)
     if name:
         real.check_call(name, len(arguments), tuple(keywords))
     with np.errstate(all="ignore"):

@@ -7,6 +7,7 @@ import scipy.sparse
 import dmlrun
 from dmlrun_runtime import storage
 from tests.gpu.support import same_on_both
+from tests.layers import test_weighted
 from tests.layers.test_windows import SHAPES, fields
 from tests.support import apply, assert_same
 
@@ -61,9 +62,9 @@ def test_a_long_recurrence():
     "expression",
     [
         "S * T - 2 * S", "S * U[,1]", "t(S)", "rev(S)", "roll(S, 33)", "S[5:690,]", "S[2:699,3:399]", "cbind(S, U, T)",
-        "rbind(S, Z)", "matrix(S, 350, 800)", "matrix(S, 350, 800, byrow=FALSE)", "diag(U[,1])", "Z + Z", "t(Z)",
+        "rbind(S, Z)", "matrix(S, 350, 800)", "matrix(S, 350, 800, byrow=FALSE)", "diag(rbind(U, U)[,1])",
         "replace(target=S, pattern=NaN, replacement=1)", "S %*% t(T[1:500,] > 0.9)", "Z %*% t(T)",
-        "S * (U %*% t(V))", "S * exp(U %*% t(V))",
+        "Z + Z", "t(Z)", "S * (U %*% t(V))", "S * exp(U %*% t(V))",
     ],
 )  # fmt: skip
 def test_a_sparse_result_stays_sparse(expression, ran):
@@ -84,6 +85,12 @@ def test_a_sparse_result_stays_sparse(expression, ran):
 def test_sparse_input(expression, ran):
     same_on_both(f"R = {expression}", SPARSE_INPUTS, tolerance=1e-10)
     assert not ran.cpu
+
+
+@pytest.mark.usefixtures("forced")
+@pytest.mark.parametrize("rule", test_weighted.EXPRESSIONS)
+def test_a_weighted_operator_gives_the_answer_of_its_parts(rule):
+    test_weighted.test_a_rewrite_keeps_the_answer(rule, None)
 
 
 @pytest.mark.parametrize("rows", [6, 9])

@@ -4,10 +4,8 @@ import numpy as np
 import pytest
 
 import dmlrun
-from tests.differential.comparing import TOLERANCE, outcome, printed_difference
-from tests.differential.programs import program
+from tests.fusion import test_passes as on_the_cpu
 from tests.gpu.support import MODE, on_double, same_on_both
-from tests.support import assert_same
 
 WIDTHS = [1, 3, 20, 100, 300, 700] if not MODE else [1, 2, 5, 8, 9, 16, 17, 33, 64, 65, 129, 257, 511, 512, 513, 1500]
 AGGREGATES = """
@@ -88,13 +86,7 @@ def test_a_pass_launches_twice_and_waits_once(device):
     assert (device.launches, device.waits) == (2, 1)
 
 
-@pytest.mark.parametrize("style", ["small", "loops", "fusion"])
-@pytest.mark.parametrize("seed", range(15 if MODE else 1))
-def test_a_random_program_gives_the_cpus_answers(seed, style, request):
-    script, outputs = program(seed, style)
-    want_text, want = outcome(script, outputs)
-    request.getfixturevalue("forced")
-    for sparse in (False, True):
-        text, got = outcome(script, outputs, sparse=sparse)
-        assert printed_difference(text, want_text) is None
-        assert_same(got, want, TOLERANCE)
+@pytest.mark.parametrize("layout", on_the_cpu.LAYOUTS if MODE else ["columns"])
+@pytest.mark.parametrize("name", on_the_cpu.SCRIPTS if MODE else ["broadcasts"])
+def test_the_groups_that_the_cpu_is_tested_with(name, layout):
+    same_on_both(on_the_cpu.SCRIPTS[name], on_the_cpu.inputs_of((1201, 5), on_the_cpu.LAYOUTS[layout]), [*"abcd"], 1e-9)

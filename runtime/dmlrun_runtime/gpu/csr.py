@@ -94,8 +94,8 @@ class Csr:
         places = cupy.arange(min(self.shape))
         return self[places, places]
 
-    def sum(self, axis: int) -> Any:
-        return (self if axis else self.T).fold_rows("SUM")[:, 0]
+    def sum(self, axis: int | None = None) -> Any:
+        return self.data.sum() if axis is None else (self if axis else self.T).fold_rows("SUM")[:, 0]
 
     def fold_rows(self, function: str) -> Dense:
         (rows, cols), lanes = self.shape, launching.lanes_for(self.nnz / self.shape[0])

@@ -12,8 +12,6 @@ from dmlrun_runtime.gpu import csr
 from dmlrun_runtime.kernels import indexing, reorganise
 from dmlrun_runtime.values import Matrix, Value, is_sparse
 
-_DENSE_FOR_UPDATES = 2**25  # cells of a sparse matrix, as on the CPU
-
 
 def append(left: Matrix, right: Matrix, by_column: bool) -> Value:
     return bind((left, right), by_column)
@@ -48,7 +46,7 @@ def write(
     place = indexing.slices(x, first_row, last_row, first_col, last_col)
     if getattr(value, "shape", (1, 1)) != (last_row - first_row + 1, last_col - first_col + 1):
         return NotImplemented
-    if is_sparse(x) and x.shape[0] * x.shape[1] > _DENSE_FOR_UPDATES:
+    if is_sparse(x) and x.shape[0] * x.shape[1] > indexing.DENSE_FOR_UPDATES:
         return NotImplemented
     out = x.toarray() if is_sparse(x) else x if owned else x.copy()
     out[place] = storage.dense(value)
@@ -66,7 +64,7 @@ def roll(x: Matrix, shift: int) -> Value:
 
 def diagonal(x: Matrix) -> Value:
     rows, cols = x.shape
-    if cols != 1 or not storage.prefers_sparse(rows, rows, rows):
+    if cols != 1 or rows <= reorganise.DENSE_DIAGONAL:
         return reorganise.diagonal(x)
     column = csr.from_dense(storage.dense(x))
     return csr.from_keys(column.keys() * (rows + 1), column.data, (rows, rows))

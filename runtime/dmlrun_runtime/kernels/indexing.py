@@ -14,7 +14,7 @@ from dmlrun_runtime.values import Matrix, Sparse, Value, array_module, describe,
 
 _ARRAY = np.ndarray
 # A sparse matrix up to this size becomes dense at its first update, so that later ones copy nothing.
-_DENSE_FOR_UPDATES = 2**25
+DENSE_FOR_UPDATES = 2**25
 
 
 def slices(x: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> tuple[slice, slice]:
@@ -64,7 +64,7 @@ def write(
         hint = f"matrix(value, {shape[0]}, {shape[1]}) fills a range" if isinstance(value, float) else ""
         raise ShapeError(f"cannot put {describe(value)} into a {shape[0]}x{shape[1]} range of {size_text(x)}", hint)
     if is_sparse(x):
-        if x.shape[0] * x.shape[1] > _DENSE_FOR_UPDATES:
+        if x.shape[0] * x.shape[1] > DENSE_FOR_UPDATES:
             return _write_sparse(x, storage.sparse(to_matrix(value)), rows, cols)
         x = x.toarray()
     elif not (owned and is_private(x)):

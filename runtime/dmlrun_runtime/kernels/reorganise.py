@@ -11,7 +11,7 @@ from dmlrun_runtime.errors import BoundsError, ShapeError
 from dmlrun_runtime.values import Dense, Matrix, array_module, describe, is_sparse
 
 # Up to this size a diagonal matrix is mostly added to a dense one, which takes less time than loading SciPy.
-_DENSE_DIAGONAL = 1024
+DENSE_DIAGONAL = 1024
 
 
 def rows_at(x: Matrix, positions: Any) -> Matrix:
@@ -39,7 +39,7 @@ def diagonal(x: Matrix) -> Matrix:
             raise ShapeError(f"diag needs a column or a square matrix, found {describe(x)}", hint)
         return x.diagonal().copy().reshape(rows, 1)
     values = storage.dense(x)[:, 0]
-    if rows <= _DENSE_DIAGONAL:
+    if rows <= DENSE_DIAGONAL:
         return xp.diag(values)
     places = xp.flatnonzero(values).astype(np.int32)
     starts = xp.zeros(rows + 1, np.int32)

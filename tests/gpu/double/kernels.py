@@ -14,13 +14,14 @@ from cuda.bindings import nvrtc
 from tests.gpu.double.arrays import DEVICE, ndarray
 
 _HERE = Path(__file__).parent
+_ADDED_BY_CUPY = ("-ftz=true", "--device-as-default-execution-space")
 FOLDER = None  # for what has been compiled; the fixture `cupy` sets it
 
 
 def compiled_for_device(code, options, architecture="sm_90"):
     """The assembler's report, which has each kernel's registers and spills."""
     _, program = nvrtc.nvrtcCreateProgram(code.encode(), b"kernel.cu", 0, [], [])
-    flags = [each.encode() for each in (*options, "-ftz=true", f"-arch={architecture}", "--ptxas-options=-v")]
+    flags = [each.encode() for each in (*options, *_ADDED_BY_CUPY, f"-arch={architecture}", "--ptxas-options=-v")]
     (status,) = nvrtc.nvrtcCompileProgram(program, len(flags), flags)
     log = b" " * nvrtc.nvrtcGetProgramLogSize(program)[1]
     nvrtc.nvrtcGetProgramLog(program, log)

@@ -1,0 +1,27 @@
+"""Random programs give the CPU's answers, wherever each of their instructions is placed."""
+
+from random import Random
+
+import pytest
+
+from dmlrun_runtime.placement import Places
+from tests.differential.comparing import TOLERANCE, outcome, printed_difference
+from tests.differential.programs import program
+from tests.gpu.support import MODE
+from tests.support import assert_same
+
+
+@pytest.mark.parametrize("style", ["small", "loops", "fusion"])
+@pytest.mark.parametrize("seed", range(15 if MODE else 1))
+def test_a_random_program(seed, style, monkeypatch):
+    from dmlrun_runtime.gpu.serving import Gpu
+
+    script, outputs = program(seed, style)
+    want_text, want = outcome(script, outputs)
+    plain, chance = Places.__init__, Random(seed)
+    monkeypatch.setattr(Places, "__init__", lambda self, gpu=False, *rest, **more: plain(self, True, *rest, **more))
+    for share, sparse, native in (1, False, "never"), (1, True, "never"), (0.5, seed % 2, "always"):
+        monkeypatch.setattr(Gpu, "_pays", lambda *_, share=share: chance.random() < share)
+        text, got = outcome(script, outputs, sparse=sparse, native=native)
+        assert printed_difference(text, want_text) is None
+        assert_same(got, want, TOLERANCE)

@@ -63,18 +63,21 @@ def _by_dmlrun(program: dmlrun.Program, gpu: bool | str, results: list[float]) -
 def workloads(names: list[str], runs: int) -> None:
     print("| Workload | CPU s | CuPy s | -gpu s | -gpu force s | First -gpu s | CuPy / -gpu | CPU / -gpu |")
     print("| --- " * 8 + "|")
-    over_cupy = []
+    over_cupy: dict[str, list[float]] = {"-gpu": [], "-gpu force": []}
     for name in names:
         program, results = dmlrun.compile(WORKLOADS / f"{name}.dml"), []
         ours = [partial(_by_dmlrun, program, gpu, results) for gpu in (False, True, "force")]
         rounds = [[engine() for engine in (ours[0], partial(_by_hand, name), *ours[1:])] for _ in range(1 + runs)]
         if not all(isclose(result, results[0], rel_tol=1e-6) for result in results):
             sys.exit(f"{name}: the results of the CPU and the GPU differ: {results}")
-        cpu, cupy, gpu, _ = times = [*map(median, zip(*rounds[1:], strict=True))]
-        over_cupy.append(cupy / gpu)
+        cpu, cupy, gpu, forced = times = [*map(median, zip(*rounds[1:], strict=True))]
+        over_cupy["-gpu"].append(cupy / gpu)
+        over_cupy["-gpu force"].append(cupy / forced)
         cells = " | ".join(f"{seconds:.4f}" for seconds in (*times, rounds[0][2]))
         print(f"| {name} | {cells} | {cupy / gpu:.2f}x | {cpu / gpu:.1f}x |", flush=True)
-    print(f"\nGeometric mean: {geometric_mean(over_cupy):.2f}x CuPy. Least: {min(over_cupy):.2f}x. The goal is 1.5x.\n")
+    print("\nThe goal is 1.5x CuPy. CuPy's data starts on the device, and that of -gpu wherever it was made.")
+    for flag, ratios in over_cupy.items():
+        print(f"{flag}: the geometric mean is {geometric_mean(ratios):.2f}x CuPy, and the least {min(ratios):.2f}x.")
 
 
 def kernels(cells: int) -> None:

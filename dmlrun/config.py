@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+import shlex
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -47,7 +49,7 @@ def read_settings(path: Path) -> Settings:
         given.get("sysds.optlevel") not in ("0", "1"),
         int(given.get("sysds.defaultblocksize", 1000)),
         _environment(given),
-        [name for name in given if name not in _FORMS],
+        [name for name in given if name not in _FORMS and not name.startswith("spark.")],
     )
 
 
@@ -59,6 +61,9 @@ def _environment(given: dict[str, str]) -> dict[str, str]:
         variables["DMLRUN_SITE_TIMEOUT"] = "Infinity" if seconds == "-1" else seconds
     if given.get("sysds.local.spark", "").lower() == "true":
         variables["MASTER"] = f"local[{given.get('sysds.local.spark.number.threads', '*')}]"
+    if properties := [f"{name}={value}" for name, value in given.items() if name.startswith("spark.")]:
+        flags = shlex.join(word for each in properties for word in ("--conf", each))
+        variables["PYSPARK_SUBMIT_ARGS"] = f"{flags} {os.environ.get('PYSPARK_SUBMIT_ARGS', 'pyspark-shell')}"
     if (devices := given.get("sysds.gpu.availableGPUs", "-1")) != "-1":
         first, is_range, last = devices.partition("-")
         variables["CUDA_VISIBLE_DEVICES"] = (

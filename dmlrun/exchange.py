@@ -28,6 +28,10 @@ def from_python(name: str, value: Any) -> Value:
         from dmlrun_runtime.gpu.exchange import from_cupy
 
         return from_cupy(name, value)
+    if type(value).__module__.startswith("pyspark.sql") and type(value).__name__ == "DataFrame":
+        from dmlrun_runtime.spark.dataframes import from_dataframe
+
+        return from_dataframe(name, value)
     if isinstance(value, Mapping):
         return DMLList([from_python(f"{name}[{key!r}]", item) for key, item in value.items()], map(str, value))
     if isinstance(value, list | tuple):

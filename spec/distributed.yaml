@@ -38,14 +38,16 @@ opcodes:
   - {opcode: "mapmm", same_as: "ba+*", type: MAPMM, layout: MapProduct, exec: SPARK}
   - {opcode: "cpmm", same_as: "ba+*", type: CPMM, layout: CrossProduct, exec: SPARK}
   - {opcode: "{op}", each: {op: {rmm: RMM, pmapmm: PMAPMM}}, same_as: "ba+*", type: "{op}", layout: Binary, exec: SPARK}
-  - {opcode: "zipmm", type: ZIPMM, layout: ZipProduct, exec: SPARK, doc: "`t(left) %*% right`."}
+  - {opcode: "zipmm", type: ZIPMM, layout: ZipProduct, exec: SPARK, kernel: blocks.cross,
+    doc: "`t(left) %*% right`."}
   - {opcode: "tsmm2", same_as: "tsmm", type: TSMM2, layout: SelfProduct, exec: SPARK}
   - {opcode: "mapmmchain", same_as: "mmchain", type: MAPMMCHAIN, layout: Chain, exec: SPARK}
   - {opcode: "{op}", each: {op: {mappend: MAppend, galignedappend: GAlignedAppend}}, same_as: "append", type: "{op}",
     layout: Append, exec: SPARK}
   - {opcode: "rappend", same_as: "append", type: RAppend, layout: ReduceAppend, exec: SPARK}
   - {opcode: "gappend", same_as: "append", type: GAppend, layout: GeneralAppend, exec: SPARK}
-  - {opcode: "mapgroupedagg", type: ParameterizedBuiltin, layout: MapGrouped, exec: SPARK, doc: Sums by group.}
+  - {opcode: "mapgroupedagg", type: ParameterizedBuiltin, layout: MapGrouped, exec: SPARK, kernel: blocks.group_sums,
+    doc: Sums by group.}
   - {opcode: "{how}{op}", each: {how: [map, red], op: [wsloss, wdivmm, wcemm]}, same_as: "{op}", type: Quaternary,
     layout: Weighted, exec: SPARK}
   - {opcode: "{how}wsigmoid", each: {how: [map, red]}, same_as: "wsigmoid", type: Quaternary, layout: WeightedSigmoid,
@@ -57,6 +59,7 @@ opcodes:
     layout: Unary
     exec: SPARK
     aggregate: {role: cumulative_aggregate, fold: "{fold}", direction: col}
+    kernel: blocks.block_folds
     doc: "The fold `{fold}` of each block's columns."
   - opcode: "bcumoff{fold}"
     each: {fold: {"k+": kahan, "*": prod, "+*": sum_product, "min": min, "max": max}}
@@ -64,14 +67,16 @@ opcodes:
     layout: CumulativeOffset
     exec: SPARK
     aggregate: {role: cumulative_offset, fold: "{fold}", direction: col}
+    kernel: blocks.from_offsets
     doc: "The cumulative fold `{fold}` of each block, from its offset."
   - {opcode: "browcumoffk+", type: CumsumOffset, layout: CumulativeOffset, exec: SPARK, since: "3.4",
-    aggregate: {role: cumulative_offset, fold: kahan, direction: row},
+    aggregate: {role: cumulative_offset, fold: kahan, direction: row}, kernel: blocks.from_offsets,
     doc: "The row-wise cumulative sum of each block, from its offset."}
   - {opcode: "binuaggchain", type: BinUaggChain, layout: BinaryAggregateChain, exec: SPARK,
-    doc: Applies the operator to a matrix and its own aggregate.}
-  - {opcode: "rblk", type: Reblock, exec: SPARK, identity: true, doc: Cuts a matrix into blocks.}
-  - {opcode: "csvrblk", type: CSVReblock, layout: CsvReblock, exec: SPARK, identity: true, doc: Cuts a CSV file into blocks.}
-  - {opcode: "libsvmrblk", type: LIBSVMReblock, layout: LibsvmReblock, exec: SPARK, since: "3.4", identity: true,
+    kernel: blocks.with_own_aggregate, doc: Applies the operator to a matrix and its own aggregate.}
+  - {opcode: "rblk", type: Reblock, exec: SPARK, kernel: blocks.reblock, doc: Cuts a matrix into blocks.}
+  - {opcode: "csvrblk", type: CSVReblock, layout: CsvReblock, exec: SPARK, kernel: blocks.reblock,
+    doc: Cuts a CSV file into blocks.}
+  - {opcode: "libsvmrblk", type: LIBSVMReblock, layout: LibsvmReblock, exec: SPARK, since: "3.4", kernel: blocks.reblock,
     doc: Cuts a libsvm file into blocks.}
-  - {opcode: "chkpoint", type: Checkpoint, exec: SPARK, identity: true, doc: Caches a matrix.}
+  - {opcode: "chkpoint", type: Checkpoint, exec: SPARK, kernel: blocks.checkpoint, doc: Caches a matrix.}

@@ -30,7 +30,7 @@ layouts:
       - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
   Parameterized:
     fields: ["parameters*: parameter", "out: result"]
-    hints: [k, broadcast, bRmEmptyBC]
+    hints: [k, broadcast, bRmEmptyBC, maxdim]
   TwoResults:
     fields: ["x: operand", "first: result_name", "second: result_name"]
     tails:

@@ -47,7 +47,7 @@ opcodes:
     type: ParameterizedBuiltin
     layout: Parameterized
     exec: [CP, SPARK]
-    kernel: [filters.remove_empty, frames.cleaning.remove_empty]
+    kernel: [blocks.remove_by_offsets, filters.remove_empty, frames.cleaning.remove_empty]
     doc: "Drops the rows or columns that are all zero, or those where `select` is zero."
     example: {given: {target: [[0, 1], [0, 2]], margin: cols}, gives: [[1], [2]]}
   - opcode: "replace"

@@ -1,10 +1,14 @@
 import os
+import shutil
 import tempfile
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from dmlrun_runtime.native.loop import Policy
+from dmlrun_runtime.spark import context
+from dmlrun_runtime.spark import settings as spark_settings
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
@@ -19,3 +23,17 @@ os.environ["DMLRUN_CACHE_DIR"] = _cache.name
 def either_tier(request, monkeypatch):
     """Runs a test with native loops off, and again with them on at any size."""
     monkeypatch.setattr(Policy, "mode", request.param)
+
+
+@pytest.fixture(autouse=True)
+def spark_only_where_it_is_meant(request, monkeypatch):
+    """Tests in the group "spark" share one session. For the others it has no room, whatever the machine's disks."""
+    if not any(mark.args == ("spark",) for mark in request.node.iter_markers("xdist_group")):
+        monkeypatch.setattr(spark_settings, "room", lambda: 0.0)
+        monkeypatch.setattr(context, "active", lambda: pytest.fail("this test has started Spark by accident"))
+        return
+    if not (find_spec("pyspark") and shutil.which("java")) and not os.environ.get("CI"):
+        pytest.skip("this needs Java 17 and the extra spark")
+    for name in ("PYSPARK_SUBMIT_ARGS", "PYSPARK_PYTHON", "SPARK_CONF_DIR", "SPARK_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("MASTER", "local[3]")

@@ -23,6 +23,7 @@ from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.values import kind_of
 
 SPEC = load_spec()
+ON_SPARK = pytest.mark.xdist_group("spark")
 
 needs_dot = pytest.mark.skipif(not shutil.which("dot") and not os.environ.get("CI"), reason="needs Graphviz")
 

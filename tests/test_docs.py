@@ -8,6 +8,7 @@ import pytest
 
 from codegen.spec import ROOT
 from tests import snippets
+from tests.support import ON_SPARK
 
 PAGES = [
     ROOT / "README.md",
@@ -28,7 +29,14 @@ def reader(tmp_path, monkeypatch):
         yield reader
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if snippets.runnable(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=[ON_SPARK] * (page.stem == "spark"), id=page.name)
+        for page in PAGES
+        if snippets.runnable(page)
+    ],
+)
 def test_snippets_run(page, reader):
     for language, text in snippets.runnable(page):
         getattr(reader, language)(text)

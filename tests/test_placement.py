@@ -53,6 +53,7 @@ def boxes(monkeypatch):
     }
     monkeypatch.setattr(placed, "TWINS", twins)
     monkeypatch.setattr(placed, "_may_use_spark", lambda mode: mode != "singlenode")
+    monkeypatch.setattr(placed, "_room_on_spark", lambda: float("inf"))
     monkeypatch.setattr(switching, "GROWING", {f"{KERNELS}.products.multiply"})
     monkeypatch.setitem(sys.modules, "dmlrun_runtime.spark.back_end", SimpleNamespace(start=lambda places: Boxes()))
 

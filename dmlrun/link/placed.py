@@ -54,6 +54,8 @@ class PlacedKernel:
         if SPARK in self._twins and mode != "singlenode":
             if not _may_use_spark(mode):
                 error.hint = 'with the extra spark (pip install ".[spark]"), what is too large for memory runs on Spark'
+            elif error.size > (room := _room_on_spark()):
+                error.hint = f"Spark's scratch disks have {room / 2**30:,.1f} GiB free, which is too little as well"
             elif (result := self._on(SPARK, values, True)) is not NotImplemented:
                 return result
         raise error
@@ -96,6 +98,12 @@ def _may_use_spark(mode: str) -> bool:
     from importlib.util import find_spec
 
     return mode == "spark" or (mode == "hybrid" and find_spec("pyspark") is not None)
+
+
+def _room_on_spark() -> float:
+    from dmlrun_runtime.spark.settings import room
+
+    return room()
 
 
 @cache

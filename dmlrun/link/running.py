@@ -22,7 +22,7 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
     raise_recursion_limit()
     token = ACTIVE.set(session)
     try:
-        places.open(inputs, linker.namespace.switch)
+        inputs = places.open(inputs, linker.namespace.switch)
         outputs, results = {}, linker.link(function, True)(*inputs)
         for back_end in places.started.values():
             results = back_end.deliver(results)

@@ -28,7 +28,7 @@ _PIPE_BYTES_PER_SECOND = 5e8
 _LARGE_INPUT = 2**25  # bytes
 _ROUNDS_TO_SPARE_ONE = 4
 # A child cannot use its parent's device or connections.
-_NO_FORK_WITH = ("cupy", "sqlalchemy", "pyspark", "pyarrow.flight")
+_NO_FORK_WITH = ("cupy", "sqlalchemy", "pyspark", "dmlrun_runtime.spark.back_end", "pyarrow.flight")
 
 
 class Policy:

@@ -1358,7 +1358,7 @@ PARAMETERIZED_LAYOUT = Layout(
     "Parameterized",
     Parameterized,
     (Field("parameters", "parameter", many=True), Field("out", "result")),
-    hints=("k", "broadcast", "bRmEmptyBC"),
+    hints=("k", "broadcast", "bRmEmptyBC", "maxdim"),
 )
 
 

@@ -42,6 +42,41 @@ _APPEND_MATRICES = Kernel(
 _APPEND_STRINGS = Kernel(
     "dmlrun_runtime.kernels.append", "strings", (Input("left", ("Scalar",)), Input("right", ("Scalar",))), (kinds.STR,)
 )
+_BLOCKS_BLOCK_FOLDS = Kernel("dmlrun_runtime.kernels.blocks", "block_folds", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
+_BLOCKS_CHECKPOINT = Kernel("dmlrun_runtime.kernels.blocks", "checkpoint", (Input("x", ("Value",)),), (kinds.ANY,))
+_BLOCKS_CROSS = Kernel(
+    "dmlrun_runtime.kernels.blocks", "cross", (Input("left", ("Matrix",)), Input("right", ("Matrix",))), (kinds.BLOCK,)
+)
+_BLOCKS_FROM_OFFSETS = Kernel(
+    "dmlrun_runtime.kernels.blocks",
+    "from_offsets",
+    (Input("x", ("Matrix",)), Input("offsets", ("Matrix",)), Input("initial", ("float",))),
+    (kinds.BLOCK,),
+)
+_BLOCKS_GROUP_SUMS = Kernel(
+    "dmlrun_runtime.kernels.blocks",
+    "group_sums",
+    (Input("target", ("Matrix",)), Input("groups", ("Dense",)), Input("ngroups", ("int",))),
+    (kinds.BLOCK,),
+)
+_BLOCKS_REBLOCK = Kernel("dmlrun_runtime.kernels.blocks", "reblock", (Input("x", ("Value",)),), (kinds.ANY,))
+_BLOCKS_REMOVE_BY_OFFSETS = Kernel(
+    "dmlrun_runtime.kernels.blocks",
+    "remove_by_offsets",
+    (
+        Input("target", ("Matrix",)),
+        Input("margin", ("str",)),
+        Input("offset", ("Dense",)),
+        Input("empty_return", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_BLOCKS_WITH_OWN_AGGREGATE = Kernel(
+    "dmlrun_runtime.kernels.blocks",
+    "with_own_aggregate",
+    (Input("operator", ("CellOp",)), Input("aggregate", ("AggregateOp",)), Input("x", ("Matrix",))),
+    (kinds.BLOCK,),
+)
 _CALLS_DEFER = Kernel("dmlrun_runtime.kernels.calls", "defer", (Input("inputs", ("Value",), many=True),), ())
 _CALLS_EVALUATE = Kernel(
     "dmlrun_runtime.kernels.calls", "evaluate", (Input("inputs", ("Value",), many=True),), (kinds.ANY,), ("data_type",)
@@ -2511,7 +2546,7 @@ _ALL = [
         layouts.BINARY_LAYOUT,
         (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
     ),
-    Opcode("zipmm", layouts.ZIP_PRODUCT_LAYOUT, ()),
+    Opcode("zipmm", layouts.ZIP_PRODUCT_LAYOUT, (_BLOCKS_CROSS,)),
     Opcode("tsmm2", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT)),
     Opcode("mapmmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN)),
     Opcode("mappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND)),
@@ -2530,7 +2565,7 @@ _ALL = [
         layouts.GENERAL_APPEND_LAYOUT,
         (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND),
     ),
-    Opcode("mapgroupedagg", layouts.MAP_GROUPED_LAYOUT, ()),
+    Opcode("mapgroupedagg", layouts.MAP_GROUPED_LAYOUT, (_BLOCKS_GROUP_SUMS,)),
     Opcode("mapwsloss", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_SQUARED_LOSS,)),
     Opcode("mapwdivmm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_PRODUCT,)),
     Opcode("mapwcemm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_CROSS_ENTROPY,)),
@@ -2541,22 +2576,56 @@ _ALL = [
     Opcode("redwsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, (_WEIGHTED_OPERATORS_SIGMOID,)),
     Opcode("mapwumm", layouts.WEIGHTED_UNARY_LAYOUT, (_WEIGHTED_OPERATORS_UNARY,)),
     Opcode("redwumm", layouts.WEIGHTED_UNARY_LAYOUT, (_WEIGHTED_OPERATORS_UNARY,)),
-    Opcode("ucumack+", layouts.UNARY_LAYOUT, ()),
-    Opcode("ucumac*", layouts.UNARY_LAYOUT, ()),
-    Opcode("ucumac+*", layouts.UNARY_LAYOUT, ()),
-    Opcode("ucumacmin", layouts.UNARY_LAYOUT, ()),
-    Opcode("ucumacmax", layouts.UNARY_LAYOUT, ()),
-    Opcode("bcumoffk+", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
-    Opcode("bcumoff*", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
-    Opcode("bcumoff+*", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
-    Opcode("bcumoffmin", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
-    Opcode("bcumoffmax", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
-    Opcode("browcumoffk+", layouts.CUMULATIVE_OFFSET_LAYOUT, ()),
-    Opcode("binuaggchain", layouts.BINARY_AGGREGATE_CHAIN_LAYOUT, ()),
-    Opcode("rblk", layouts.REBLOCK_LAYOUT, (_VARIABLES_IDENTITY,)),
-    Opcode("csvrblk", layouts.CSV_REBLOCK_LAYOUT, (_VARIABLES_IDENTITY,)),
-    Opcode("libsvmrblk", layouts.LIBSVM_REBLOCK_LAYOUT, (_VARIABLES_IDENTITY,)),
-    Opcode("chkpoint", layouts.CHECKPOINT_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode(
+        "ucumack+", layouts.UNARY_LAYOUT, (_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumack+"]),)
+    ),
+    Opcode(
+        "ucumac*", layouts.UNARY_LAYOUT, (_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumac*"]),)
+    ),
+    Opcode(
+        "ucumac+*", layouts.UNARY_LAYOUT, (_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumac+*"]),)
+    ),
+    Opcode(
+        "ucumacmin", layouts.UNARY_LAYOUT, (_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumacmin"]),)
+    ),
+    Opcode(
+        "ucumacmax", layouts.UNARY_LAYOUT, (_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumacmax"]),)
+    ),
+    Opcode(
+        "bcumoffk+",
+        layouts.CUMULATIVE_OFFSET_LAYOUT,
+        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoffk+"]),),
+    ),
+    Opcode(
+        "bcumoff*",
+        layouts.CUMULATIVE_OFFSET_LAYOUT,
+        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoff*"]),),
+    ),
+    Opcode(
+        "bcumoff+*",
+        layouts.CUMULATIVE_OFFSET_LAYOUT,
+        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoff+*"]),),
+    ),
+    Opcode(
+        "bcumoffmin",
+        layouts.CUMULATIVE_OFFSET_LAYOUT,
+        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoffmin"]),),
+    ),
+    Opcode(
+        "bcumoffmax",
+        layouts.CUMULATIVE_OFFSET_LAYOUT,
+        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoffmax"]),),
+    ),
+    Opcode(
+        "browcumoffk+",
+        layouts.CUMULATIVE_OFFSET_LAYOUT,
+        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["browcumoffk+"]),),
+    ),
+    Opcode("binuaggchain", layouts.BINARY_AGGREGATE_CHAIN_LAYOUT, (_BLOCKS_WITH_OWN_AGGREGATE,)),
+    Opcode("rblk", layouts.REBLOCK_LAYOUT, (_BLOCKS_REBLOCK,)),
+    Opcode("csvrblk", layouts.CSV_REBLOCK_LAYOUT, (_BLOCKS_REBLOCK,)),
+    Opcode("libsvmrblk", layouts.LIBSVM_REBLOCK_LAYOUT, (_BLOCKS_REBLOCK,)),
+    Opcode("chkpoint", layouts.CHECKPOINT_LAYOUT, (_BLOCKS_CHECKPOINT,)),
     Opcode("conv2d", layouts.CONVOLUTION_LAYOUT, (_DNN_CONVOLUTION_FORWARD,)),
     Opcode("conv2d_bias_add", layouts.BIASED_CONVOLUTION_LAYOUT, (_DNN_CONVOLUTION_FORWARD_WITH_BIAS,)),
     Opcode("conv2d_backward_filter", layouts.CONVOLUTION_LAYOUT, (_DNN_CONVOLUTION_FILTER_GRADIENT,)),
@@ -2701,7 +2770,11 @@ _ALL = [
     Opcode("rshape", layouts.RESHAPE_LAYOUT, (_REORGANISE_RESHAPE,)),
     Opcode("ctable", layouts.TABLE_LAYOUT, (_TABLES_TABLE,)),
     Opcode("ctableexpand", layouts.TABLE_LAYOUT, (_TABLES_TABLE_OF_ROWS,)),
-    Opcode("rmempty", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REMOVE_EMPTY, _FRAMES_CLEANING_REMOVE_EMPTY)),
+    Opcode(
+        "rmempty",
+        layouts.PARAMETERIZED_LAYOUT,
+        (_BLOCKS_REMOVE_BY_OFFSETS, _FILTERS_REMOVE_EMPTY, _FRAMES_CLEANING_REMOVE_EMPTY),
+    ),
     Opcode("replace", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REPLACE, _FRAMES_CLEANING_REPLACE)),
     Opcode("rexpand", layouts.PARAMETERIZED_LAYOUT, (_TABLES_EXPAND,)),
     Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE_LOWER.given(lower=True),)),

@@ -2,83 +2,163 @@
 """For each kernel, the functions that stand in for it on other back ends."""
 
 TWINS: dict[str, dict[str, str]] = {
-    "dmlrun_runtime.frames.append.bind": {"FED": "dmlrun_runtime.sites.twins.indexing.bind"},
-    "dmlrun_runtime.frames.append.frames": {"FED": "dmlrun_runtime.sites.twins.indexing.pair"},
+    "dmlrun_runtime.files.kernels.declare": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
+    "dmlrun_runtime.files.kernels.load": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
+    "dmlrun_runtime.files.kernels.move": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},
+    "dmlrun_runtime.files.kernels.save": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},
+    "dmlrun_runtime.frames.append.bind": {
+        "FED": "dmlrun_runtime.sites.twins.indexing.bind",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.side_by_side",
+    },
+    "dmlrun_runtime.frames.append.frames": {
+        "FED": "dmlrun_runtime.sites.twins.indexing.pair",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.two_side_by_side",
+    },
     "dmlrun_runtime.frames.casts.identity": {"FED": "dmlrun_runtime.frames.casts.identity"},
-    "dmlrun_runtime.frames.casts.to_matrix": {"FED": "dmlrun_runtime.sites.twins.frames.to_matrix"},
-    "dmlrun_runtime.frames.cleaning.replace": {"FED": "dmlrun_runtime.sites.twins.cells.replace"},
-    "dmlrun_runtime.frames.indexing.read": {"FED": "dmlrun_runtime.sites.twins.indexing.read"},
+    "dmlrun_runtime.frames.casts.to_matrix": {
+        "FED": "dmlrun_runtime.sites.twins.frames.to_matrix",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.to_matrix",
+    },
+    "dmlrun_runtime.frames.cleaning.drop_invalid_length": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.frames.cleaning.drop_invalid_type": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.frames.cleaning.replace": {
+        "FED": "dmlrun_runtime.sites.twins.cells.replace",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.by_row",
+    },
+    "dmlrun_runtime.frames.indexing.read": {
+        "FED": "dmlrun_runtime.sites.twins.indexing.read",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.read",
+    },
     "dmlrun_runtime.frames.indexing.write": {"FED": "dmlrun_runtime.sites.twins.indexing.write"},
-    "dmlrun_runtime.frames.schema.column_names": {"FED": "dmlrun_runtime.sites.twins.frames.column_names"},
-    "dmlrun_runtime.frames.transform.encode.apply": {"FED": "dmlrun_runtime.sites.twins.transforms.apply"},
-    "dmlrun_runtime.frames.transform.encode.encode": {"FED": "dmlrun_runtime.sites.twins.transforms.encode"},
+    "dmlrun_runtime.frames.lambdas.mapping.apply": {"SPARK": "dmlrun_runtime.spark.twins.frames.map_cells"},
+    "dmlrun_runtime.frames.schema.column_names": {
+        "FED": "dmlrun_runtime.sites.twins.frames.column_names",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.column_names",
+    },
+    "dmlrun_runtime.frames.transform.encode.apply": {
+        "FED": "dmlrun_runtime.sites.twins.transforms.apply",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.apply",
+    },
+    "dmlrun_runtime.frames.transform.encode.decode": {"SPARK": "dmlrun_runtime.spark.twins.frames.decode"},
+    "dmlrun_runtime.frames.transform.encode.encode": {
+        "FED": "dmlrun_runtime.sites.twins.transforms.encode",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.encode",
+    },
     "dmlrun_runtime.kernels.aggregate.of_all": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
         "FED": "dmlrun_runtime.sites.twins.aggregates.of_all",
+        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_all",
     },
     "dmlrun_runtime.kernels.aggregate.of_all_product": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce_product",
         "FED": "dmlrun_runtime.sites.twins.aggregates.of_product",
+        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_product",
     },
     "dmlrun_runtime.kernels.aggregate.of_col": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
         "FED": "dmlrun_runtime.sites.twins.aggregates.of_each",
+        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_each",
     },
     "dmlrun_runtime.kernels.aggregate.of_col_product": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce_product",
         "FED": "dmlrun_runtime.sites.twins.aggregates.of_product",
+        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_product",
     },
     "dmlrun_runtime.kernels.aggregate.of_row": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
         "FED": "dmlrun_runtime.sites.twins.aggregates.of_each",
+        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_each",
     },
     "dmlrun_runtime.kernels.aggregate.row_index": {
         "GPU": "dmlrun_runtime.gpu.aggregates.row_index",
         "FED": "dmlrun_runtime.sites.twins.aggregates.row_index",
+        "SPARK": "dmlrun_runtime.spark.twins.aggregates.row_index",
     },
     "dmlrun_runtime.kernels.aggregate.trace": {
         "GPU": "dmlrun_runtime.gpu.aggregates.trace",
         "FED": "dmlrun_runtime.sites.twins.aggregates.trace",
+        "SPARK": "dmlrun_runtime.spark.twins.aggregates.trace",
     },
     "dmlrun_runtime.kernels.append.bind": {
         "GPU": "dmlrun_runtime.gpu.moving.bind",
         "FED": "dmlrun_runtime.sites.twins.indexing.bind",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.bind",
     },
-    "dmlrun_runtime.kernels.append.bind_lists": {"FED": "dmlrun_runtime.sites.twins.indexing.bind_lists"},
+    "dmlrun_runtime.kernels.append.bind_lists": {
+        "FED": "dmlrun_runtime.sites.twins.indexing.bind_lists",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.bind_lists",
+    },
     "dmlrun_runtime.kernels.append.matrices": {
         "GPU": "dmlrun_runtime.gpu.moving.append",
         "FED": "dmlrun_runtime.sites.twins.indexing.pair",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.bind_two",
+    },
+    "dmlrun_runtime.kernels.blocks.block_folds": {"SPARK": "dmlrun_runtime.spark.twins.cumulative.block_folds"},
+    "dmlrun_runtime.kernels.blocks.checkpoint": {"SPARK": "dmlrun_runtime.spark.twins.generate.checkpoint"},
+    "dmlrun_runtime.kernels.blocks.cross": {"SPARK": "dmlrun_runtime.spark.twins.products.cross"},
+    "dmlrun_runtime.kernels.blocks.from_offsets": {"SPARK": "dmlrun_runtime.spark.twins.cumulative.from_offsets"},
+    "dmlrun_runtime.kernels.blocks.group_sums": {"SPARK": "dmlrun_runtime.spark.twins.tables.group_sums"},
+    "dmlrun_runtime.kernels.blocks.reblock": {"SPARK": "dmlrun_runtime.spark.twins.generate.reblock"},
+    "dmlrun_runtime.kernels.blocks.remove_by_offsets": {
+        "SPARK": "dmlrun_runtime.spark.twins.reorganise.remove_by_offsets"
+    },
+    "dmlrun_runtime.kernels.blocks.with_own_aggregate": {
+        "SPARK": "dmlrun_runtime.spark.twins.aggregates.with_own_aggregate"
     },
     "dmlrun_runtime.kernels.cellwise.binary": {
         "GPU": "dmlrun_runtime.kernels.cellwise.binary",
         "FED": "dmlrun_runtime.sites.twins.cells.binary",
+        "SPARK": "dmlrun_runtime.spark.twins.cells.binary",
     },
     "dmlrun_runtime.kernels.cellwise.nary": {
         "GPU": "dmlrun_runtime.kernels.cellwise.nary",
         "FED": "dmlrun_runtime.sites.twins.cells.nary",
+        "SPARK": "dmlrun_runtime.spark.twins.cells.nary",
     },
     "dmlrun_runtime.kernels.cellwise.outer": {
         "GPU": "dmlrun_runtime.kernels.cellwise.outer",
         "FED": "dmlrun_runtime.sites.twins.cells.outer",
+        "SPARK": "dmlrun_runtime.spark.twins.cells.outer",
     },
     "dmlrun_runtime.kernels.cellwise.ternary": {
         "GPU": "dmlrun_runtime.kernels.cellwise.ternary",
         "FED": "dmlrun_runtime.sites.twins.cells.ternary",
+        "SPARK": "dmlrun_runtime.spark.twins.cells.ternary",
     },
     "dmlrun_runtime.kernels.cellwise.unary": {
         "GPU": "dmlrun_runtime.kernels.cellwise.unary",
         "FED": "dmlrun_runtime.sites.twins.cells.unary",
+        "SPARK": "dmlrun_runtime.spark.twins.cells.unary",
     },
-    "dmlrun_runtime.kernels.cumulative.accumulate": {"GPU": "dmlrun_runtime.gpu.cumulative.accumulate"},
+    "dmlrun_runtime.kernels.cumulative.accumulate": {
+        "GPU": "dmlrun_runtime.gpu.cumulative.accumulate",
+        "SPARK": "dmlrun_runtime.spark.twins.cumulative.accumulate",
+    },
+    "dmlrun_runtime.kernels.distinct.counts.estimate": {
+        "SPARK": "dmlrun_runtime.spark.twins.sorting.estimate_distinct"
+    },
+    "dmlrun_runtime.kernels.distinct.counts.of_all": {"SPARK": "dmlrun_runtime.spark.twins.sorting.count_distinct"},
+    "dmlrun_runtime.kernels.distinct.counts.of_each": {
+        "SPARK": "dmlrun_runtime.spark.twins.sorting.count_distinct_in_each"
+    },
     "dmlrun_runtime.kernels.dnn.activations.nesterov_step": {
         "GPU": "dmlrun_runtime.kernels.dnn.activations.nesterov_step"
     },
     "dmlrun_runtime.kernels.dnn.activations.relu_gradient": {
         "GPU": "dmlrun_runtime.kernels.dnn.activations.relu_gradient"
     },
-    "dmlrun_runtime.kernels.dnn.activations.softmax": {"GPU": "dmlrun_runtime.gpu.aggregates.softmax"},
-    "dmlrun_runtime.kernels.dnn.channels.add": {"GPU": "dmlrun_runtime.kernels.dnn.channels.add"},
-    "dmlrun_runtime.kernels.dnn.channels.multiply": {"GPU": "dmlrun_runtime.kernels.dnn.channels.multiply"},
+    "dmlrun_runtime.kernels.dnn.activations.softmax": {
+        "GPU": "dmlrun_runtime.gpu.aggregates.softmax",
+        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+    },
+    "dmlrun_runtime.kernels.dnn.channels.add": {
+        "GPU": "dmlrun_runtime.kernels.dnn.channels.add",
+        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+    },
+    "dmlrun_runtime.kernels.dnn.channels.multiply": {
+        "GPU": "dmlrun_runtime.kernels.dnn.channels.multiply",
+        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+    },
     "dmlrun_runtime.kernels.dnn.channels.normalise": {"GPU": "dmlrun_runtime.kernels.dnn.channels.normalise"},
     "dmlrun_runtime.kernels.dnn.channels.normalise_for_test": {
         "GPU": "dmlrun_runtime.kernels.dnn.channels.normalise_for_test"
@@ -93,103 +173,190 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.kernels.dnn.convolution.filter_gradient": {
         "GPU": "dmlrun_runtime.kernels.dnn.convolution.filter_gradient"
     },
-    "dmlrun_runtime.kernels.dnn.convolution.forward": {"GPU": "dmlrun_runtime.kernels.dnn.convolution.forward"},
+    "dmlrun_runtime.kernels.dnn.convolution.forward": {
+        "GPU": "dmlrun_runtime.kernels.dnn.convolution.forward",
+        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+    },
     "dmlrun_runtime.kernels.dnn.convolution.forward_with_bias": {
-        "GPU": "dmlrun_runtime.kernels.dnn.convolution.forward_with_bias"
+        "GPU": "dmlrun_runtime.kernels.dnn.convolution.forward_with_bias",
+        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
     },
     "dmlrun_runtime.kernels.dnn.convolution.input_gradient": {
         "GPU": "dmlrun_runtime.kernels.dnn.convolution.input_gradient"
     },
     "dmlrun_runtime.kernels.dnn.lstm.forward": {"GPU": "dmlrun_runtime.kernels.dnn.lstm.forward"},
     "dmlrun_runtime.kernels.dnn.lstm.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.lstm.gradient"},
-    "dmlrun_runtime.kernels.dnn.pooling.forward": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.forward"},
+    "dmlrun_runtime.kernels.dnn.pooling.forward": {
+        "GPU": "dmlrun_runtime.kernels.dnn.pooling.forward",
+        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+    },
     "dmlrun_runtime.kernels.dnn.pooling.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.gradient"},
-    "dmlrun_runtime.kernels.draw.rand": {"GPU": "dmlrun_runtime.gpu.generating.rand"},
-    "dmlrun_runtime.kernels.filters.contains_value": {"FED": "dmlrun_runtime.sites.twins.aggregates.contains"},
-    "dmlrun_runtime.kernels.filters.remove_empty": {"FED": "dmlrun_runtime.sites.twins.reorganise.remove_empty"},
+    "dmlrun_runtime.kernels.draw.rand": {
+        "GPU": "dmlrun_runtime.gpu.generating.rand",
+        "SPARK": "dmlrun_runtime.spark.twins.generate.rand",
+    },
+    "dmlrun_runtime.kernels.filters.contains_row": {"SPARK": "dmlrun_runtime.spark.twins.cells.contains_row"},
+    "dmlrun_runtime.kernels.filters.contains_value": {
+        "FED": "dmlrun_runtime.sites.twins.aggregates.contains",
+        "SPARK": "dmlrun_runtime.spark.twins.cells.contains_value",
+    },
+    "dmlrun_runtime.kernels.filters.remove_empty": {
+        "FED": "dmlrun_runtime.sites.twins.reorganise.remove_empty",
+        "SPARK": "dmlrun_runtime.spark.twins.reorganise.remove_empty",
+    },
     "dmlrun_runtime.kernels.filters.replace": {
         "GPU": "dmlrun_runtime.gpu.cells.replace",
         "FED": "dmlrun_runtime.sites.twins.cells.replace",
+        "SPARK": "dmlrun_runtime.spark.twins.cells.replace",
     },
-    "dmlrun_runtime.kernels.generate.fill": {"GPU": "dmlrun_runtime.gpu.generating.fill"},
-    "dmlrun_runtime.kernels.generate.from_data": {"GPU": "dmlrun_runtime.gpu.generating.from_data"},
+    "dmlrun_runtime.kernels.filters.triangle": {"SPARK": "dmlrun_runtime.spark.twins.cells.triangle"},
+    "dmlrun_runtime.kernels.generate.fill": {
+        "GPU": "dmlrun_runtime.gpu.generating.fill",
+        "SPARK": "dmlrun_runtime.spark.twins.generate.fill",
+    },
+    "dmlrun_runtime.kernels.generate.from_data": {
+        "GPU": "dmlrun_runtime.gpu.generating.from_data",
+        "SPARK": "dmlrun_runtime.spark.twins.generate.from_data",
+    },
+    "dmlrun_runtime.kernels.generate.from_text": {"SPARK": "dmlrun_runtime.spark.twins.generate.from_text"},
+    "dmlrun_runtime.kernels.generate.sequence": {"SPARK": "dmlrun_runtime.spark.twins.generate.sequence"},
     "dmlrun_runtime.kernels.indexing.read": {
         "GPU": "dmlrun_runtime.kernels.indexing.read",
         "FED": "dmlrun_runtime.sites.twins.indexing.read",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.read",
     },
     "dmlrun_runtime.kernels.indexing.read_cell": {
         "GPU": "dmlrun_runtime.kernels.indexing.read_cell",
         "FED": "dmlrun_runtime.sites.twins.indexing.read_cell",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.read_cell",
     },
     "dmlrun_runtime.kernels.indexing.write": {
         "GPU": "dmlrun_runtime.gpu.moving.write",
         "FED": "dmlrun_runtime.sites.twins.indexing.write",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.write",
     },
     "dmlrun_runtime.kernels.indexing.write_cell": {
         "GPU": "dmlrun_runtime.gpu.moving.write_cell",
         "FED": "dmlrun_runtime.sites.twins.indexing.write_cell",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.write_cell",
     },
     "dmlrun_runtime.kernels.linalg.solvers.inverse": {"GPU": "dmlrun_runtime.gpu.solving.inverse"},
     "dmlrun_runtime.kernels.linalg.solvers.solve": {"GPU": "dmlrun_runtime.gpu.solving.solve"},
+    "dmlrun_runtime.kernels.outer_chain.aggregate_pairs": {"SPARK": "dmlrun_runtime.spark.twins.aggregates.of_pairs"},
+    "dmlrun_runtime.kernels.permutation.move_rows": {"SPARK": "dmlrun_runtime.spark.twins.reorganise.move_rows"},
+    "dmlrun_runtime.kernels.printing.matrix_text": {"SPARK": "dmlrun_runtime.spark.twins.indexing.text"},
     "dmlrun_runtime.kernels.products.chain": {
         "GPU": "dmlrun_runtime.gpu.products.chain",
         "FED": "dmlrun_runtime.sites.twins.products.chain",
+        "SPARK": "dmlrun_runtime.spark.twins.products.chain",
     },
     "dmlrun_runtime.kernels.products.multiply": {
         "GPU": "dmlrun_runtime.gpu.products.multiply",
         "FED": "dmlrun_runtime.sites.twins.products.multiply",
+        "SPARK": "dmlrun_runtime.spark.twins.products.multiply",
     },
     "dmlrun_runtime.kernels.products.self_product": {
         "GPU": "dmlrun_runtime.gpu.products.self_product",
         "FED": "dmlrun_runtime.sites.twins.products.self_product",
+        "SPARK": "dmlrun_runtime.spark.twins.products.self_product",
     },
     "dmlrun_runtime.kernels.products.transpose": {
         "GPU": "dmlrun_runtime.kernels.products.transpose",
         "FED": "dmlrun_runtime.sites.twins.reorganise.transpose",
+        "SPARK": "dmlrun_runtime.spark.twins.products.transpose",
     },
     "dmlrun_runtime.kernels.reorganise.diagonal": {
         "GPU": "dmlrun_runtime.gpu.moving.diagonal",
         "FED": "dmlrun_runtime.sites.twins.reorganise.diagonal",
+        "SPARK": "dmlrun_runtime.spark.twins.reorganise.diagonal",
     },
+    "dmlrun_runtime.kernels.reorganise.order": {"SPARK": "dmlrun_runtime.spark.twins.sorting.order"},
     "dmlrun_runtime.kernels.reorganise.reshape": {
         "GPU": "dmlrun_runtime.kernels.reorganise.reshape",
         "FED": "dmlrun_runtime.sites.twins.reorganise.reshape",
+        "SPARK": "dmlrun_runtime.spark.twins.reorganise.reshape",
     },
     "dmlrun_runtime.kernels.reorganise.reverse": {
         "GPU": "dmlrun_runtime.kernels.reorganise.reverse",
         "FED": "dmlrun_runtime.sites.twins.reorganise.reverse",
+        "SPARK": "dmlrun_runtime.spark.twins.reorganise.reverse",
     },
     "dmlrun_runtime.kernels.reorganise.roll": {
         "GPU": "dmlrun_runtime.gpu.moving.roll",
         "FED": "dmlrun_runtime.sites.twins.reorganise.roll",
+        "SPARK": "dmlrun_runtime.spark.twins.reorganise.roll",
     },
     "dmlrun_runtime.kernels.selection.product": {
         "GPU": "dmlrun_runtime.gpu.products.selection",
         "FED": "dmlrun_runtime.sites.twins.products.select",
+        "SPARK": "dmlrun_runtime.spark.twins.products.select",
     },
-    "dmlrun_runtime.kernels.statistics.moments.covariance": {"FED": "dmlrun_runtime.sites.twins.moments.covariance"},
-    "dmlrun_runtime.kernels.statistics.moments.moment": {"FED": "dmlrun_runtime.sites.twins.moments.moment"},
+    "dmlrun_runtime.kernels.statistics.grouped.aggregate": {"SPARK": "dmlrun_runtime.spark.twins.tables.by_group"},
+    "dmlrun_runtime.kernels.statistics.moments.covariance": {
+        "FED": "dmlrun_runtime.sites.twins.moments.covariance",
+        "SPARK": "dmlrun_runtime.spark.twins.statistics.covariance",
+    },
+    "dmlrun_runtime.kernels.statistics.moments.moment": {
+        "FED": "dmlrun_runtime.sites.twins.moments.moment",
+        "SPARK": "dmlrun_runtime.spark.twins.statistics.moment",
+    },
     "dmlrun_runtime.kernels.statistics.quantiles.interquartile_mean": {
-        "FED": "dmlrun_runtime.sites.twins.quantiles.interquartile_mean"
+        "FED": "dmlrun_runtime.sites.twins.quantiles.interquartile_mean",
+        "SPARK": "dmlrun_runtime.spark.twins.statistics.interquartile_mean",
     },
-    "dmlrun_runtime.kernels.statistics.quantiles.median": {"FED": "dmlrun_runtime.sites.twins.quantiles.median"},
-    "dmlrun_runtime.kernels.statistics.quantiles.pick": {"FED": "dmlrun_runtime.sites.twins.quantiles.pick"},
-    "dmlrun_runtime.kernels.statistics.quantiles.quantile": {"FED": "dmlrun_runtime.sites.twins.quantiles.quantile"},
-    "dmlrun_runtime.kernels.statistics.quantiles.quantiles": {"FED": "dmlrun_runtime.sites.twins.quantiles.quantile"},
-    "dmlrun_runtime.kernels.statistics.quantiles.sort": {"FED": "dmlrun_runtime.sites.twins.quantiles.sort"},
-    "dmlrun_runtime.kernels.tables.expand": {"FED": "dmlrun_runtime.sites.twins.tables.expand"},
-    "dmlrun_runtime.kernels.tables.table": {"FED": "dmlrun_runtime.sites.twins.tables.table"},
-    "dmlrun_runtime.kernels.tables.table_of_rows": {"FED": "dmlrun_runtime.sites.twins.tables.table_of_rows"},
+    "dmlrun_runtime.kernels.statistics.quantiles.median": {
+        "FED": "dmlrun_runtime.sites.twins.quantiles.median",
+        "SPARK": "dmlrun_runtime.spark.twins.statistics.median",
+    },
+    "dmlrun_runtime.kernels.statistics.quantiles.pick": {
+        "FED": "dmlrun_runtime.sites.twins.quantiles.pick",
+        "SPARK": "dmlrun_runtime.spark.twins.statistics.pick",
+    },
+    "dmlrun_runtime.kernels.statistics.quantiles.quantile": {
+        "FED": "dmlrun_runtime.sites.twins.quantiles.quantile",
+        "SPARK": "dmlrun_runtime.spark.twins.statistics.quantile",
+    },
+    "dmlrun_runtime.kernels.statistics.quantiles.quantiles": {
+        "FED": "dmlrun_runtime.sites.twins.quantiles.quantile",
+        "SPARK": "dmlrun_runtime.spark.twins.statistics.several",
+    },
+    "dmlrun_runtime.kernels.statistics.quantiles.sort": {
+        "FED": "dmlrun_runtime.sites.twins.quantiles.sort",
+        "SPARK": "dmlrun_runtime.spark.twins.statistics.sort",
+    },
+    "dmlrun_runtime.kernels.tables.expand": {
+        "FED": "dmlrun_runtime.sites.twins.tables.expand",
+        "SPARK": "dmlrun_runtime.spark.twins.tables.expand",
+    },
+    "dmlrun_runtime.kernels.tables.table": {
+        "FED": "dmlrun_runtime.sites.twins.tables.table",
+        "SPARK": "dmlrun_runtime.spark.twins.tables.table",
+    },
+    "dmlrun_runtime.kernels.tables.table_of_rows": {
+        "FED": "dmlrun_runtime.sites.twins.tables.table_of_rows",
+        "SPARK": "dmlrun_runtime.spark.twins.tables.table_of_rows",
+    },
     "dmlrun_runtime.kernels.variables.matrix_to_scalar": {"GPU": "dmlrun_runtime.kernels.variables.matrix_to_scalar"},
     "dmlrun_runtime.kernels.weighted.operators.cross_entropy": {
-        "GPU": "dmlrun_runtime.kernels.weighted.operators.cross_entropy"
+        "GPU": "dmlrun_runtime.kernels.weighted.operators.cross_entropy",
+        "SPARK": "dmlrun_runtime.spark.twins.weighted.total",
     },
-    "dmlrun_runtime.kernels.weighted.operators.product": {"GPU": "dmlrun_runtime.kernels.weighted.operators.product"},
-    "dmlrun_runtime.kernels.weighted.operators.sigmoid": {"GPU": "dmlrun_runtime.kernels.weighted.operators.sigmoid"},
+    "dmlrun_runtime.kernels.weighted.operators.product": {
+        "GPU": "dmlrun_runtime.kernels.weighted.operators.product",
+        "SPARK": "dmlrun_runtime.spark.twins.weighted.product",
+    },
+    "dmlrun_runtime.kernels.weighted.operators.sigmoid": {
+        "GPU": "dmlrun_runtime.kernels.weighted.operators.sigmoid",
+        "SPARK": "dmlrun_runtime.spark.twins.weighted.cells",
+    },
     "dmlrun_runtime.kernels.weighted.operators.squared_loss": {
-        "GPU": "dmlrun_runtime.kernels.weighted.operators.squared_loss"
+        "GPU": "dmlrun_runtime.kernels.weighted.operators.squared_loss",
+        "SPARK": "dmlrun_runtime.spark.twins.weighted.total",
     },
-    "dmlrun_runtime.kernels.weighted.operators.unary": {"GPU": "dmlrun_runtime.kernels.weighted.operators.unary"},
+    "dmlrun_runtime.kernels.weighted.operators.unary": {
+        "GPU": "dmlrun_runtime.kernels.weighted.operators.unary",
+        "SPARK": "dmlrun_runtime.spark.twins.weighted.cells",
+    },
     "dmlrun_runtime.sites.opening.federate": {"FED": "dmlrun_runtime.sites.opening.federate"},
 }
 
@@ -216,4 +383,30 @@ ANYWHERE: frozenset[str] = frozenset(
 )
 
 # Their result may not fit in memory though their inputs do. It is then made on Spark.
-GROWING: frozenset[str] = frozenset([])
+GROWING: frozenset[str] = frozenset(
+    [
+        "dmlrun_runtime.files.kernels.declare",
+        "dmlrun_runtime.files.kernels.load",
+        "dmlrun_runtime.frames.transform.encode.apply",
+        "dmlrun_runtime.frames.transform.encode.encode",
+        "dmlrun_runtime.kernels.append.bind",
+        "dmlrun_runtime.kernels.append.bind_lists",
+        "dmlrun_runtime.kernels.append.matrices",
+        "dmlrun_runtime.kernels.cellwise.binary",
+        "dmlrun_runtime.kernels.cellwise.outer",
+        "dmlrun_runtime.kernels.cellwise.ternary",
+        "dmlrun_runtime.kernels.cellwise.unary",
+        "dmlrun_runtime.kernels.cumulative.accumulate",
+        "dmlrun_runtime.kernels.draw.rand",
+        "dmlrun_runtime.kernels.filters.replace",
+        "dmlrun_runtime.kernels.filters.triangle",
+        "dmlrun_runtime.kernels.generate.fill",
+        "dmlrun_runtime.kernels.generate.from_data",
+        "dmlrun_runtime.kernels.generate.from_text",
+        "dmlrun_runtime.kernels.generate.sequence",
+        "dmlrun_runtime.kernels.permutation.move_rows",
+        "dmlrun_runtime.kernels.products.multiply",
+        "dmlrun_runtime.kernels.products.self_product",
+        "dmlrun_runtime.kernels.selection.product",
+    ]
+)

@@ -141,6 +141,8 @@ class LimitError(DMLError):
 class TooLargeError(LimitError):
     """A value that would not fit in this process's memory."""
 
+    size = 0.0  # bytes
+
 
 class UnavailableError(DMLError):
     """An operation that needs a package or a back end that is not there."""

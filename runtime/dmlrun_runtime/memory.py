@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from functools import cache
 from pathlib import Path
@@ -23,12 +24,21 @@ def limit_to(size: int) -> None:
     capacity.cache_clear()
 
 
+def _budget() -> int:
+    if not (text := os.environ.get("DMLRUN_MEMORY", "").strip()):
+        return sys.maxsize
+    if not (size := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([mgt])(?:i?b)?", text.lower())):
+        raise ArgumentError(f"DMLRUN_MEMORY must be a size such as 500m or 8g, found {text!r}")
+    return max(int(float(size[1]) * 1024 ** ("mgt".index(size[2]) + 2)), _NEVER_CHECKED)
+
+
 @cache
 def capacity() -> int:
-    """Bytes of memory that this process could ever have."""
+    """Bytes of memory that this process could ever have, or its budget if that is less."""
+    chosen = min(_chosen_limit, _budget())
     if not hasattr(os, "sysconf"):
-        return _chosen_limit
-    physical = min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), _chosen_limit)
+        return chosen
+    physical = min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), chosen)
     limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
     return min(physical, int(limit)) if limit.isdigit() else physical
 
@@ -40,9 +50,11 @@ def fits(size: float) -> bool:
 def require(size: float, what: str) -> None:
     """Call before taking `size` bytes, where a script or a file chose the size."""
     if not fits(size):
-        raise TooLargeError(
+        error = TooLargeError(
             f"{what} needs {size / 2**30:,.1f} GiB of memory, and there are {capacity() / 2**30:,.1f} GiB"
         )
+        error.size = size
+        raise error
 
 
 def require_shape(rows: int, cols: int) -> None:

@@ -7,7 +7,7 @@ has a twin, named in the spec, for each kernel that it can stand in for.
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -16,6 +16,9 @@ from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Matrix, Value
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from dmlrun_runtime.files.metadata import Metadata
     from dmlrun_runtime.instructions.model import Instruction
 
 GPU, SPARK, FED = "GPU", "SPARK", "FED"
@@ -47,6 +50,10 @@ class Placed(Composite):
     def stays(self) -> bool:
         """Of a variable that is only left over as a run ends: whether the caller gets it as it is, for later runs."""
         return False
+
+    def write(self, path: Path, target: Path, options: Metadata) -> Metadata | None:
+        """Writes its data at `target` from where it lives, and gives its .mtd. None leaves that to this process."""
+        return None
 
 
 class PlacedMatrix(Placed, HeldMatrix):
@@ -99,6 +106,10 @@ class BackEnd:
         """The kernel's result, local or placed, or NotImplemented to leave the call to CP."""
         return call.run_twin()
 
+    def receive(self, inputs: Sequence[Value]) -> Sequence[Value]:
+        """The run's inputs, moved to where they should live."""
+        return inputs
+
     def deliver(self, outputs: tuple[Value, ...]) -> tuple[Value, ...]:
         """The run's outputs, moved to where its caller expects them."""
         return outputs
@@ -142,8 +153,8 @@ class Places:
                         self._on_start()
         return self.started[name]
 
-    def open(self, inputs: Iterable[Value], on_start: Callable[[], None]) -> None:
-        """The run begins. `close` must follow, even if this fails."""
+    def open(self, inputs: Sequence[Value], on_start: Callable[[], None]) -> Sequence[Value]:
+        """The run begins, with the inputs that this gives. `close` must follow, even if this fails."""
         self.inputs, self._on_start = inputs, on_start
         for name in self.preferred:
             self.start(name)
@@ -151,6 +162,9 @@ class Places:
             if isinstance(value, Composite):
                 for each in placed_in(value):
                     self.start(each.home)
+        for back_end in self.started.values():
+            inputs = back_end.receive(inputs)
+        return inputs
 
     def close(self) -> None:
         for back_end in self.started.values():

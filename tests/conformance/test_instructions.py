@@ -9,7 +9,7 @@ import scipy.sparse
 
 import dmlrun
 from tests.conformance.pending import FOLDER, case
-from tests.support import assert_same, dense
+from tests.support import ON_SPARK, assert_same, dense
 
 SCALARS = {"FP64": float, "INT64": int, "BOOLEAN": bool, "STRING": str}
 COLUMNS = {
@@ -60,11 +60,22 @@ def test_parse(_, vectors):
     ("dialect", "vectors"), by_opcode("execute-2.0") + by_opcode("execute-3.4") + by_opcode("spark-3.4")
 )
 def test_execute(dialect, vectors, sparse, capsys):
+    check(dialect, vectors, sparse, capsys, "singlenode")
+
+
+@ON_SPARK
+@pytest.mark.parametrize("sparse", [False, True], ids=["dense", "sparse"])
+@pytest.mark.parametrize(("dialect", "vectors"), by_opcode("spark-3.4"))
+def test_execute_on_spark(dialect, vectors, sparse, capsys):
+    check(dialect, vectors, sparse, capsys, "hybrid")
+
+
+def check(dialect, vectors, sparse, capsys, mode):
     for vector in vectors:
         inputs = {name: decoded(value, sparse) for name, value in vector["inputs"].items()}
         before = copy.deepcopy(inputs)
         variables = dmlrun.execute(
-            vector["instruction"], inputs, dialect=dialect, blocksize=vector.get("blocksize", 1000)
+            vector["instruction"], inputs, dialect=dialect, blocksize=vector.get("blocksize", 1000), exec=mode
         )
         for name, value in vector["outputs"].items():
             got, want = variables[name], decoded(value)

@@ -124,7 +124,7 @@ def instruction(chance):
             fields[at] = "".join(parts)
     text, sparse = "°".join(fields), chance.random() < 0.3
     values = {name: decoded(value, sparse) for name, value in inputs.items()}
-    return f"{text} on {inputs}", lambda: dmlrun.execute(text, values, dialect=dialect, seed=1)
+    return f"{text} on {inputs}", lambda: dmlrun.execute(text, values, dialect=dialect, exec="singlenode", seed=1)
 
 
 MAKERS = (script, call, instruction)

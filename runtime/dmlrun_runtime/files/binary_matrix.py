@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,21 +22,41 @@ _VALUE_CLASS = "org.apache.sysds.runtime.matrix.data.MatrixBlock"
 _BATCH_CELLS = 2**19
 
 
-class _Grid(NamedTuple):
+class Grid(NamedTuple):
     rows: int
     cols: int
     size: int  # of a block, both ways
+    above: int = 0  # rows of blocks, if it is a band of a larger grid
+
+    def band(self, first: int, stop: int) -> Grid:
+        """Some of its rows of blocks."""
+        return self._replace(rows=min(stop * self.size, self.rows) - first * self.size, above=first)
+
+    def key(self, top: int, left: int) -> tuple[int, int]:
+        return self.above + top // self.size + 1, left // self.size + 1
 
     def corner(self, block: Block) -> tuple[int, int]:
         down, across = block.record.key
-        return (down - 1) * self.size, (across - 1) * self.size
+        return (down - 1 - self.above) * self.size, (across - 1) * self.size
 
 
 def read(location: Location, metadata: Metadata) -> Matrix:
+    grid, blocks = blocks_of(location, metadata)
+    result, found = cells_of(blocks, grid)
+    check_nonzeros(location.path, found, metadata)
+    return result
+
+
+def blocks_of(location: Location, metadata: Metadata) -> tuple[Grid, list[Block]]:
+    """Those that have cells, in order. Their cells are not read."""
     records = sequence_file.records_of(location, 2, [_VALUE_CLASS])
     blocks = sorted(map(binary_blocks.described, records), key=lambda block: block.record.key)
     grid = _checked_grid(location.path, blocks, metadata)
-    blocks = [block for block in blocks if block.kind != EMPTY and block.stored]
+    return grid, [block for block in blocks if block.kind != EMPTY and block.stored]
+
+
+def cells_of(blocks: list[Block], grid: Grid) -> tuple[Matrix, int]:
+    """The matrix, and its number of non-zeros."""
     if storage.prefers_sparse(grid.rows, grid.cols, sum(block.stored for block in blocks)):
         result = _read_sparse(blocks, grid)
         found = pipeline.nonzeros(result)
@@ -44,20 +64,23 @@ def read(location: Location, metadata: Metadata) -> Matrix:
         memory.require_dense(grid.rows, grid.cols)
         result = np.zeros((grid.rows, grid.cols))
         found = sum(pipeline.in_order(lambda batch: _fill(result, batch, grid), pipeline.reported(_batches(blocks))))
+    return result, found
+
+
+def check_nonzeros(path: Path, found: int, metadata: Metadata) -> None:
     if metadata.nnz not in (None, found):
-        message = f"{location.path} has {found} non-zeros, but is declared to have {metadata.nnz}"
+        message = f"{path} has {found} non-zeros, but is declared to have {metadata.nnz}"
         raise FileError(message, "a part may be missing or damaged")
-    return result
 
 
-def _checked_grid(path: Path, blocks: list[Block], metadata: Metadata) -> _Grid:
+def _checked_grid(path: Path, blocks: list[Block], metadata: Metadata) -> Grid:
     """Each block must fit its place. Empty ones may be left out, if `nnz` is there to show that no other is."""
     size = metadata.rows_in_block or max((max(block.rows, block.cols) for block in blocks), default=0) or BLOCK_SIZE
     rows = max(((block.record.key[0] - 1) * size + block.rows for block in blocks), default=0)
     cols = max(((block.record.key[1] - 1) * size + block.cols for block in blocks), default=0)
     if metadata.nnz is None:
         metadata.check_shape(path, rows, cols)
-    grid = _Grid(
+    grid = Grid(
         rows if metadata.rows is None else metadata.rows, cols if metadata.cols is None else metadata.cols, size
     )
     previous = None
@@ -92,7 +115,7 @@ def _bodies(blocks: list[Block]) -> Iterator[tuple[Block, Any]]:
     return zip(blocks, sequence_file.values_of([block.record for block in blocks], HEAD.size), strict=True)
 
 
-def _fill(result: Dense, blocks: list[Block], grid: _Grid) -> int:
+def _fill(result: Dense, blocks: list[Block], grid: Grid) -> int:
     """Swaps the bytes straight into the result. Gives the number of non-zeros."""
     found = 0
     for block, body in _bodies(blocks):
@@ -108,8 +131,10 @@ def _fill(result: Dense, blocks: list[Block], grid: _Grid) -> int:
     return found
 
 
-def _read_sparse(blocks: list[Block], grid: _Grid) -> Matrix:
-    memory.require(grid.rows * 16, f"a sparse {grid.rows}x{grid.cols} matrix")
+def _read_sparse(blocks: list[Block], grid: Grid) -> Matrix:
+    memory.require(
+        grid.rows * 16 + 12 * sum(block.stored for block in blocks), f"a sparse {grid.rows}x{grid.cols} matrix"
+    )
 
     def band(row_of_blocks: list[Block]) -> tuple[int, Matrix]:
         pieces = []
@@ -130,7 +155,17 @@ def _read_sparse(blocks: list[Block], grid: _Grid) -> Matrix:
 
 
 def write(x: Matrix, target: Path, metadata: Metadata) -> None:
-    grid = _Grid(x.shape[0], x.shape[1], metadata.rows_in_block or BLOCK_SIZE)
+    write_bands([(0, x)], target, metadata)
+
+
+def write_bands(bands: Iterable[tuple[int, Matrix]], target: Path, metadata: Metadata) -> None:
+    """Each has whole rows of blocks, and comes with its first row."""
+    size = metadata.rows_in_block or BLOCK_SIZE
+    batches = (batch for top, x in bands for batch in _records(x, Grid(x.shape[0], x.shape[1], size, top // size)))
+    sequence_file.write(target, _KEY_CLASS, _VALUE_CLASS, batches)
+
+
+def _records(x: Matrix, grid: Grid) -> Iterator[list[Any]]:
     batches: Iterator[list[Any]]
     if 0 in x.shape:
         empty = HEAD.pack(min(grid.rows, grid.size), min(grid.cols, grid.size), EMPTY)
@@ -142,19 +177,19 @@ def write(x: Matrix, target: Path, metadata: Metadata) -> None:
         corners = [(top, left) for top in range(0, grid.rows, grid.size) for left in range(0, grid.cols, grid.size)]
         step = max(1, _BATCH_CELLS // (min(grid.rows, grid.size) * min(grid.cols, grid.size)))
         starts = pipeline.reported(range(0, len(corners), step))
-        batches = pipeline.in_order(lambda at: _dense_records(x, corners[at : at + step], grid.size), starts)
-    sequence_file.write(target, _KEY_CLASS, _VALUE_CLASS, batches)
+        batches = pipeline.in_order(lambda at: _dense_records(x, corners[at : at + step], grid), starts)
+    return batches
 
 
-def _dense_records(x: Dense, corners: list[tuple[int, int]], size: int) -> list[Any]:
-    buffers = []
+def _dense_records(x: Dense, corners: list[tuple[int, int]], grid: Grid) -> list[Any]:
+    size, buffers = grid.size, []
     for top, left in corners:
         block = binary_blocks.from_dense(x[top : top + size, left : left + size])
-        buffers += sequence_file.record((top // size + 1, left // size + 1), block)
+        buffers += sequence_file.record(grid.key(top, left), block)
     return buffers
 
 
-def _sparse_records(x: Matrix, top: int, grid: _Grid) -> list[Any]:
+def _sparse_records(x: Matrix, top: int, grid: Grid) -> list[Any]:
     """One row of blocks."""
     size, buffers = grid.size, []
     rows, cols, values = entries.of_band(x[top : top + size])
@@ -166,6 +201,6 @@ def _sparse_records(x: Matrix, top: int, grid: _Grid) -> list[Any]:
     for at, stop in enumerate(np.cumsum(np.bincount(owners, minlength=across)).tolist()):
         cells = entries.Entries(rows[start:stop], cols[start:stop], values[start:stop])
         block = binary_blocks.from_entries(min(size, grid.rows - top), min(size, grid.cols - at * size), cells)
-        buffers += sequence_file.record((top // size + 1, at + 1), block)
+        buffers += sequence_file.record(grid.key(top, at * size), block)
         start = stop
     return buffers

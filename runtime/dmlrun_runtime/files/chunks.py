@@ -51,6 +51,14 @@ def parts_of(location: Location) -> list[Part]:
     return [Part(location.path / name, location.data / name) for name in names]
 
 
+def chunk_of(text: str, part: Part, offset: int) -> Chunk:
+    chunk = Chunk(text if text.endswith("\n") else text + "\n", part, offset)
+    if "\0" in text:
+        hint = "save it as UTF-8, or give read the file's format"
+        raise chunk.error(text.count("\n", 0, text.index("\0")), "a zero byte is not text", hint)
+    return chunk
+
+
 def chunks_of(location: Location, quoted: bool = False) -> Iterator[Chunk]:
     """If `quoted`, a line end between quotes does not end a chunk."""
     parts = parts_of(location)
@@ -62,10 +70,7 @@ def chunks_of(location: Location, quoted: bool = False) -> Iterator[Chunk]:
             while text := stream.read(CHUNK_SIZE) + stream.readline():
                 if quoted and '"' in text and text.count('"') % 2:
                     text += "".join(_until_quote_closes(stream))
-                chunk = Chunk(text if text.endswith("\n") else text + "\n", part, offset)
-                if "\0" in text:
-                    hint = "save it as UTF-8, or give read the file's format"
-                    raise chunk.error(text.count("\n", 0, text.index("\0")), "a zero byte is not text", hint)
+                chunk = chunk_of(text, part, offset)
                 if size:
                     progress.report(done + os.lseek(stream.fileno(), 0, os.SEEK_CUR), total)
                 yield chunk

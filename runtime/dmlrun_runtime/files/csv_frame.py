@@ -21,7 +21,7 @@ def read(location: Location, metadata: Metadata) -> Frame:
     table = CsvTable(location, metadata)
     if metadata.schema is None and metadata.cols is None:
         table.check_header()
-    parser = _Parser(table)
+    parser = Parser(table)
     columns = [*map(frame_cells.GrowingColumn, parser.schema)]
     for band in table.bands(parser.band):
         for column, piece in zip(columns, band.columns, strict=True):
@@ -41,7 +41,7 @@ def _distinct_count(location: Location, text: str) -> int:
     return max(count, 0)
 
 
-class _Parser:
+class Parser:
     def __init__(self, table: CsvTable) -> None:
         self._table = table
         self._nulls = {"", *(table.metadata.naStrings or ())}

@@ -25,10 +25,10 @@ _NUMBER_WITH_COMMA = re.compile(r"[-+]?[0-9][0-9.]*,[0-9.,]+")
 
 def read(location: Location, metadata: Metadata) -> Matrix:
     table = CsvTable(location, metadata)
-    return pipeline.stacked(pipeline.gathered(table.bands(_Parser(table).band)), table.width)
+    return pipeline.stacked(pipeline.gathered(table.bands(Parser(table).band)), table.width)
 
 
-class _Parser:
+class Parser:
     def __init__(self, table: CsvTable) -> None:
         self._table = table
         metadata = table.metadata

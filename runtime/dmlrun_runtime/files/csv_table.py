@@ -7,23 +7,27 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any, TypeVar
 
+from dmlrun_runtime import memory
 from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.chunks import Chunk, chunks_of
+from dmlrun_runtime.files.chunks import Chunk, chunks_of, parts_of
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.files.pipeline import in_order
 from dmlrun_runtime.frames import arrow
+from dmlrun_runtime.values import is_sparse
 
 Band = TypeVar("Band", bound=Any)  # some rows: it has a `shape`
 
 MISSING_LINE, DISTINCT_LINE = "#Meta·MV", "#Meta·ND"
 
+_FORECAST_FROM = 8  # once this many times the rows so far would not fit
 _USUAL_SEPARATORS = {",": ",", ";": ";", "\t": "\\t", "|": "|"}  # and each as DML spells it
 
 
 class CsvTable:
     def __init__(self, location: Location, metadata: Metadata) -> None:
         self.path = location.path
+        self._location = location
         self.metadata = metadata
         self.sep = metadata.sep or ","
         self.names: list[str] | None = None
@@ -76,6 +80,15 @@ class CsvTable:
 
     def _without_spare(self, chunk: Chunk) -> Chunk:
         return chunk._replace(text=chunk.text.replace(self._spare + "\n", "\n"))
+
+    def _without_header(self, chunk: Chunk) -> Chunk:
+        """Spark repeats the header in each part."""
+        repeats = chunk.offset == 0 and self._header and chunk.text.startswith(self._header.text)
+        return chunk.after(len(self._header.text)) if repeats and self._header else chunk
+
+    def bare(self, chunk: Chunk) -> Chunk:
+        """Some lines from anywhere below the header, as `bands` would pass them on."""
+        return self._without_spare(self._without_header(chunk))
 
     def _after_notes(self, chunk: Chunk) -> Chunk | None:
         while rest := (chunk if chunk.text else next(self._rest, None)):
@@ -137,9 +150,13 @@ class CsvTable:
         """All the rows, parsed chunk by chunk. Empty rows at the end count only as far as `rows` declares them."""
         empty_end: list[Chunk] = []
         chunks = self._chunks_before(empty_end)
-        rows = 0
-        for band in in_order(parse, map(self._without_spare, chunks) if self._spare else chunks):
+        rows, forecast = 0, _Forecast(self._location, self.metadata)
+        parsed = in_order(
+            lambda chunk: (chunk, parse(chunk)), map(self._without_spare, chunks) if self._spare else chunks
+        )
+        for chunk, band in parsed:
             rows += band.shape[0]
+            forecast.add(chunk, band)
             yield band
         for chunk in empty_end:
             if (missing := (self.metadata.rows or 0) - rows) > 0:
@@ -152,8 +169,7 @@ class CsvTable:
     def _chunks_before(self, empty_end: list[Chunk]) -> Iterator[Chunk]:
         """The chunks, less the last run of empty rows, which is left in `empty_end`."""
         for chunk in chain([self.first] if self.first else [], self._rest):
-            if chunk.offset == 0 and self._header and chunk.text.startswith(self._header.text):
-                chunk = chunk.after(len(self._header.text))  # Spark repeats the header in each part
+            chunk = self._without_header(chunk)
             if filled := len(chunk.text.rstrip(self.sep + " \t\n")):
                 filled = chunk.text.index("\n", filled) + 1
                 yield from empty_end
@@ -161,6 +177,24 @@ class CsvTable:
                 yield chunk._replace(text=chunk.text[:filled])
             if filled < len(chunk.text):
                 empty_end.append(chunk.after(filled))
+
+
+class _Forecast:
+    """Refuses a file that will not fit, well before it has filled the memory."""
+
+    def __init__(self, location: Location, metadata: Metadata) -> None:
+        self._location = location
+        self._read = self._held = 0
+        if metadata.rows and metadata.cols and metadata.nnz:
+            size = min(8 * metadata.rows * metadata.cols, 12 * metadata.nnz)
+            memory.require(size, f"a {metadata.rows}x{metadata.cols} matrix")
+
+    def add(self, chunk: Chunk, band: Any) -> None:
+        self._read += len(chunk.text) if chunk.text.isascii() else len(chunk.text.encode(errors="replace"))
+        self._held += 12 * band.nnz if is_sparse(band) else 8 * band.shape[0] * band.shape[1]
+        if not memory.fits(_FORECAST_FROM * self._held):
+            total = sum(part.data.stat().st_size for part in parts_of(self._location))
+            memory.require(self._held * max(1.0, total / self._read), "judging by its first rows, it")
 
 
 def quotes_are_regular(text: str, sep: str) -> bool:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -27,44 +27,54 @@ _BATCH_ROWS = 2**10  # at least, as each column of a batch has a cost of its own
 
 
 def read(location: Location, metadata: Metadata) -> Value:
-    parts = parts_of(location)
+    parts, cells = parts_of(location), 0
+    for part in parts:
+        with opened(part) as file:
+            cells += file.metadata.num_rows * file.metadata.num_columns
+    memory.require(cells * 8, f"a table of {cells:,} cells")
     if metadata.data_type == "frame":
         return _read_frame(location, parts, metadata)
     return pipeline.stacked_parts(location, metadata, [*map(_read_matrix, parts)])
 
 
 @contextmanager
-def _opened(part: Part) -> Iterator[Any]:
+def opened(part: Part) -> Iterator[Any]:
     import pyarrow as pa
     from pyarrow import parquet
 
     try:
         with part.data.open("rb") as stream, parquet.ParquetFile(stream, pre_buffer=False) as file:
-            rows, cols = file.metadata.num_rows, file.metadata.num_columns
-            memory.require(rows * cols * 8, f"a table of {rows}x{cols}")
             yield file
     except (pa.ArrowException, ArgumentError, KindError, ValueError, TypeError) as error:
         raise FileError(f"cannot read {part.path} as Parquet: {error}") from None
 
 
 def _read_matrix(part: Part) -> Matrix:
-    with _opened(part) as file:
+    with opened(part) as file:
         rows, cols = file.metadata.num_rows, len(file.schema_arrow)
         bands = [np.empty((0, cols))]
         for batch in file.iter_batches(max(_BATCH_ROWS, storage.SPARSE_FROM // max(cols, 1) + 1)):
-            frame = Frame.from_arrow(batch)
-            for name, column in zip(frame.names, frame.columns, strict=True):
-                if not isinstance(column, NumberColumn) and not column.missing().all():
-                    raise FileError(f"{part.path}: the column {name!r} is not numeric", 'give data_type="frame"')
-            bands.append(pipeline.compact(np.array([column.numbers() for column in frame.columns]).T))
+            bands.append(band_of(batch, part))
             progress.report(sum(band.shape[0] for band in bands), rows)
         return pipeline.stacked(bands, cols)
+
+
+def band_of(batch: Any, part: Part) -> Matrix:
+    frame = Frame.from_arrow(batch)
+    for name, column in zip(frame.names, frame.columns, strict=True):
+        if not isinstance(column, NumberColumn) and not column.missing().all():
+            raise FileError(f"{part.path}: the column {name!r} is not numeric", 'give data_type="frame"')
+    return pipeline.compact(np.array([column.numbers() for column in frame.columns]).T)
+
+
+def has_notes(file: Any) -> bool:
+    return _NOTES_KEY in (file.schema_arrow.metadata or {})
 
 
 def _read_frame(location: Location, parts: list[Part], metadata: Metadata) -> Frame:
     frames = []
     for part in pipeline.reported(parts):
-        with _opened(part) as file:
+        with opened(part) as file:
             frames.append(Frame.from_arrow(table := file.read()))
             distinct, missing = _notes(table)
         if (frames[-1].names, frames[-1].schema) != (frames[0].names, frames[0].schema):
@@ -87,18 +97,35 @@ def _notes(table: Any) -> tuple[list[int] | None, list[str | None] | None]:
 
 
 def write(x: Value, target: Path, metadata: Metadata) -> None:
-    import pyarrow as pa
+    if x.shape[1] == 0:
+        raise ArgumentError("the format parquet needs at least one column")
+    write_bands([x], target)
+
+
+def write_bands(bands: Iterable[Value], target: Path) -> None:
+    """Matrices or frames, one below another."""
     from pyarrow import parquet
 
-    rows, cols = x.shape
-    if cols == 0:
-        raise ArgumentError("the format parquet needs at least one column")
+    with target.open("wb") as stream, ExitStack() as stack:
+        writer = None
+        for x in bands:
+            schema, tables = _tables(x)
+            if writer is None:
+                writer = stack.enter_context(parquet.ParquetWriter(stream, schema, use_dictionary=isinstance(x, Frame)))
+            for table in tables:
+                writer.write_table(table if table.schema == writer.schema else table.cast(writer.schema))
+
+
+def _tables(x: Value) -> tuple[Any, Iterator[Any]]:
+    """The schema, and a table for each row group."""
+    import pyarrow as pa
 
     def table_of(band: slice) -> Any:
         if isinstance(x, Frame):
             return whole.slice(band.start, band.stop - band.start)
         return pa.Table.from_arrays([*map(arrow.from_numbers, storage.dense(x[band]).T.copy())], schema=whole.schema)
 
+    rows, cols = x.shape
     if isinstance(x, Frame):
         whole = x.to_arrow()
         if x.distinct or x.missing:
@@ -106,9 +133,4 @@ def write(x: Value, target: Path, metadata: Metadata) -> None:
             whole = whole.replace_schema_metadata({_NOTES_KEY: json.dumps([*notes])})
     else:
         whole = Frame([NumberColumn(np.empty(0))] * cols, default_names(cols)).to_arrow()
-    with (
-        target.open("wb") as stream,
-        parquet.ParquetWriter(stream, whole.schema, use_dictionary=isinstance(x, Frame)) as writer,
-    ):
-        for band in pipeline.row_ranges(rows, cols, multiple=max(_BATCH_ROWS, _GROUP_CELLS // cols)):
-            writer.write_table(table_of(band))
+    return whole.schema, map(table_of, pipeline.row_ranges(rows, cols, max(_BATCH_ROWS, _GROUP_CELLS // cols)))

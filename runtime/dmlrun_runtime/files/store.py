@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from dmlrun_runtime import convert, kinds
@@ -12,6 +15,7 @@ from dmlrun_runtime.files import atomic, formats, metadata, numbers, pipeline, p
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import parts_of, write_text
 from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
+from dmlrun_runtime.placement import Placed
 from dmlrun_runtime.sources import opened_text, reading
 from dmlrun_runtime.text import parse_boolean, parse_integer, scalar_text
 from dmlrun_runtime.values import DMLList, Scalar, Value, kind_of
@@ -20,6 +24,9 @@ _VALUE_TYPES = {float: "double", int: "int", bool: "boolean", str: "string"}
 _ITEM = re.compile(r"([0-9]+)_(.*)\.mtd", re.S)
 _UNNAMED = "null"
 _MAX_NESTING = 100
+
+Reader = Callable[[Location, Metadata], Value]
+_reader: ContextVar[Reader] = ContextVar("reader")
 
 
 def read(path: Path, arguments: Metadata, defaults: Metadata | None = None) -> Value:
@@ -36,7 +43,18 @@ def read(path: Path, arguments: Metadata, defaults: Metadata | None = None) -> V
         try:
             return _read(location, metadata.combined(stored, arguments, path).updated(defaults or Metadata()))
         except LimitError as error:
-            raise LimitError(f"{path}: {error.message}", error.hint) from None
+            error.message = f"{path}: {error.message}"
+            raise
+
+
+@contextmanager
+def read_by(reader: Reader) -> Iterator[None]:
+    """Meanwhile a back end reads the data of matrices and frames."""
+    token = _reader.set(reader)
+    try:
+        yield
+    finally:
+        _reader.reset(token)
 
 
 def _read(location: Location, known: Metadata) -> Value:
@@ -46,7 +64,8 @@ def _read(location: Location, known: Metadata) -> Value:
         return _read_list(location, known)
     if known.format is None and location.mtd is None:
         known = _format_of(location).updated(known)
-    return formats.module_for(location.path, known).read(location, known)
+    reader = _reader.get(None) or formats.module_for(location.path, known).read
+    return reader(location, known)
 
 
 def _format_of(location: Location) -> Metadata:
@@ -109,23 +128,34 @@ def _write(x: Value, path: Path, target: Path, options: Metadata, depth: int = 0
     if kind & kinds.SCALAR:
         write_text(target, [_scalar_line(x).encode(errors="replace")], packed)
         return Metadata("scalar", _VALUE_TYPES[type(x)], format="text", description=options.description)
-    rows, cols = x.shape
-    written = Metadata(rows=rows, cols=cols, format=options.format, description=options.description)
     if kind == kinds.LIST:
         _write_list(x, path, target, options, depth)
-        return written._replace(data_type="list", value_type="unknown")
-    if kind == kinds.FRAME:
-        written = written._replace(data_type="frame", schema=tuple(x.schema))
-    else:
-        x = convert.to_matrix(x)
-        written = written._replace(data_type="matrix", value_type="double", nnz=pipeline.nonzeros(x))
-    written = written.updated(_format_details(written, options))
+        return described(x, options)
+    if isinstance(x, Placed):
+        if written := x.write(path, target, options):
+            return written
+        x = x.to_local()
+    x = x if kind == kinds.FRAME else convert.to_matrix(x)
+    written = described(x, options, None if kind == kinds.FRAME else pipeline.nonzeros(x))
     module, known = formats.module_for(path, written), options.updated(written)
     if formats.FORMATS[options.format or "text"].is_text:
         write_text(target, module.lines(x, known), packed)
     else:
         module.write(x, target, known)
     return written
+
+
+def described(x: Value, options: Metadata, nonzeros: int | None = None) -> Metadata:
+    """The .mtd of a matrix, frame or list."""
+    (rows, cols), kind = x.shape, kind_of(x)
+    written = Metadata(rows=rows, cols=cols, format=options.format, description=options.description)
+    if kind == kinds.LIST:
+        return written._replace(data_type="list", value_type="unknown")
+    if kind == kinds.FRAME:
+        written = written._replace(data_type="frame", schema=tuple(x.schema))
+    else:
+        written = written._replace(data_type="matrix", value_type="double", nnz=nonzeros)
+    return written.updated(_format_details(written, options))
 
 
 def _scalar_line(x: Scalar) -> str:

@@ -42,11 +42,13 @@ def rand(
         if constant:
             return fill(low, rows, cols)
         if rows * cols <= min(FEW, blocksize) and distribution in (distributions.UNIFORM, distributions.NORMAL):
-            return np.array(few_cells(rows * cols, _seed(seed), distribution, low, high, dialect)).reshape(rows, cols)
+            return np.array(few_cells(rows * cols, seed_for(seed), distribution, low, high, dialect)).reshape(
+                rows, cols
+            )
         memory.require_dense(rows, cols)
     else:
         memory.require(rows * cols * sparsity * 8, f"a random {rows}x{cols} matrix")
-    grid = Grid(rows, cols, min(blocksize, max(rows, cols)), _seed(seed))
+    grid = Grid(rows, cols, min(blocksize, max(rows, cols)), seed_for(seed))
     matrix = RandomMatrix(grid, distribution, low, high, mean, dialect)
     return matrix.full() if sparsity == 1 else matrix.thinned(sparsity)
 
@@ -77,15 +79,15 @@ def sample(population: int, size: int, replace: Scalar, seed: int) -> Dense:
     if population < 1:
         raise ArgumentError(f"cannot sample from a range of {population}")
     if convert.to_bool(replace):
-        return samples.with_replacement(population, size, _seed(seed))
+        return samples.with_replacement(population, size, seed_for(seed))
     if size > population:
         raise ArgumentError(f"cannot sample {size} different values from a range of {population}", "use replace=TRUE")
     if population <= (_SHORT_RESERVOIR if seed == _UNSEEDED else samples.MAX_RESERVOIR):
-        return samples.without_replacement(population, size, _seed(seed))
+        return samples.without_replacement(population, size, seed_for(seed))
     # SystemDS has no stream to match here, so the time need not grow with the population.
-    members = np.random.default_rng(_seed(seed) % 2**64).choice(population, (size, 1), replace=False)
+    members = np.random.default_rng(seed_for(seed) % 2**64).choice(population, (size, 1), replace=False)
     return (members + 1).astype(np.float64)
 
 
-def _seed(given: int) -> int:
+def seed_for(given: int) -> int:
     return session.current().fresh_seed() if given == _UNSEEDED else given

@@ -25,7 +25,7 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
     axis = axis_of(margin)
     length = target.shape[axis]
     if select is None:
-        marks = _occupied(target, axis)
+        marks = occupied(target, axis)
     else:
         marks = select.ravel() != 0
         if select.size < length or marks[length:].any():
@@ -43,7 +43,7 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
     return rows_at(target.T, kept).T if target.flags.f_contiguous else target.take(kept, axis=1)
 
 
-def _occupied(x: Matrix, axis: int) -> Any:
+def occupied(x: Matrix, axis: int) -> Any:
     xp = array_module(x)
     if is_sparse(x):
         marks = xp.zeros(x.shape[axis], bool)
@@ -126,15 +126,22 @@ def _same(a: Any, b: Any) -> Any:
 
 def triangle(target: Matrix, lower: bool, diag: bool = False, values: bool = False) -> Matrix:
     """The cells below or above the diagonal, or ones in their places."""
-    xp, (rows, cols) = array_module(target), target.shape
-    if values and is_sparse(target):
-        return _sparse_triangle(target, lower, diag)
+    return triangle_below(target, 0, lower, diag, values)
+
+
+def triangle_below(band: Matrix, above: int, lower: bool, diag: bool, values: bool) -> Matrix:
+    """For the rows of a matrix that has so many more `above` them."""
+    xp, (rows, cols) = array_module(band), band.shape
+    if values and is_sparse(band):
+        return _sparse_triangle(band, above, lower, diag)
     memory.require_dense(rows, cols)
-    inside = xp.tri(rows, cols, diag - 1, dtype=bool) if lower else ~xp.tri(rows, cols, -diag, dtype=bool)
-    return xp.where(inside, target, 0.0) if values else inside.astype(np.float64)
+    inside = (
+        xp.tri(rows, cols, above + diag - 1, dtype=bool) if lower else ~xp.tri(rows, cols, above - diag, dtype=bool)
+    )
+    return xp.where(inside, band, 0.0) if values else inside.astype(np.float64)
 
 
-def _sparse_triangle(x: Sparse, lower: bool, diag: bool) -> Sparse:
+def _sparse_triangle(x: Sparse, above: int, lower: bool, diag: bool) -> Sparse:
     from scipy.sparse import tril, triu
 
-    return storage.sparse(tril(x, diag - 1) if lower else triu(x, 1 - diag))
+    return storage.sparse(tril(x, above + diag - 1) if lower else triu(x, above + 1 - diag))

@@ -48,20 +48,28 @@ def from_data(data: Value, rows: int, cols: int, by_row: bool) -> Matrix:
     return reshape(convert.to_matrix(data), rows, cols, by_row)
 
 
-def sequence(first: float, last: float, step: float) -> Dense:
-    """A step of 1 also counts down."""
+def steps_of(first: float, last: float, step: float) -> tuple[float, int]:
+    """The step of a sequence, and its length. A step of 1 also counts down."""
     if first > last and step == 1:
         step = -1.0
     if not math.isfinite(first + last + step) or step == 0 or (last - first) * math.copysign(1, step) < 0:
         raise ArgumentError("seq cannot go from {} to {} in steps of {}".format(*map(double_text, (first, last, step))))
     steps = min((last - first) / step, _EXACT)
-    if first.is_integer() and step.is_integer() and abs(first) + abs(last) < _EXACT:
-        count = int(steps) + 1
-        memory.require_dense(count, 1)
-        return np.arange(first, first + (count - 0.5) * step, step).reshape(-1, 1)
+    if is_exact(first, last, step):
+        return step, int(steps) + 1
     rounding = min(2 * sys.float_info.epsilon * (abs(first) + abs(last)) / abs(step), 1e-3)
-    count = int(steps + rounding) + 1
+    return step, int(steps + rounding) + 1
+
+
+def is_exact(first: float, last: float, step: float) -> bool:
+    return first.is_integer() and step.is_integer() and abs(first) + abs(last) < _EXACT
+
+
+def sequence(first: float, last: float, step: float) -> Dense:
+    step, count = steps_of(first, last, step)
     memory.require_dense(count, 1)
+    if is_exact(first, last, step):
+        return np.arange(first, first + (count - 0.5) * step, step).reshape(-1, 1)
     out = np.full(count, step)
     out[0] = first
     return np.cumsum(out, out=out).reshape(-1, 1)  # repeated addition, which rounds as SystemDS does

@@ -35,7 +35,7 @@ def table(
     amounts = weights if isinstance(weights, float) else weights.reshape(-1)
     least, last_row, last_col = _extent(at_rows, at_cols)
     if not least >= 1 or np.isnan(amounts).any():
-        at_rows, at_cols, amounts = _valid(at_rows, at_cols, amounts, ignore_zeros)
+        at_rows, at_cols, amounts = valid_pairs(at_rows, at_cols, amounts, ignore_zeros)
         least, last_row, last_col = _extent(at_rows, at_cols)
     if _UNKNOWN in (rows, cols):
         rows, cols = last_row, last_col
@@ -80,7 +80,8 @@ def _only(marks: Any, at_rows: Any, at_cols: Any, amounts: Any) -> tuple[Any, An
     return at_rows[marks], at_cols[marks], amounts if isinstance(amounts, float) else amounts[marks]
 
 
-def _valid(at_rows: Any, at_cols: Any, amounts: Any, ignore_zeros: bool) -> tuple[Any, Any, Any]:
+def valid_pairs(at_rows: Any, at_cols: Any, amounts: Any, ignore_zeros: bool, before: int = 0) -> tuple[Any, Any, Any]:
+    """Without those that are skipped. `before` counts the pairs that come before these."""
     skipped = np.isnan(at_rows) | np.isnan(at_cols) | np.isnan(amounts)
     if ignore_zeros:
         skipped |= (whole(at_rows) == 0) & (whole(at_cols) == 0)
@@ -88,7 +89,7 @@ def _valid(at_rows: Any, at_cols: Any, amounts: Any, ignore_zeros: bool) -> tupl
     if refused.any():
         at = int(refused.argmax())
         pair = ", ".join(double_text(float(each[at])) for each in (at_rows, at_cols))
-        raise ArgumentError(f"table needs values of 1 or more, but pair {at + 1} is ({pair})")
+        raise ArgumentError(f"table needs values of 1 or more, but pair {before + at + 1} is ({pair})")
     return _only(~skipped, at_rows, at_cols, amounts)
 
 

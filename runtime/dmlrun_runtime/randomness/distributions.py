@@ -27,11 +27,13 @@ def _poisson(grid: Grid, mean: float) -> Callable[[Any, int], Dense]:
     return lambda blocks, count: poisson.variates(grid.seeds[blocks], count, mean)
 
 
-def _philox(grid: Grid, draws: Any) -> Callable[[Any, int], Dense]:
-    """Philox4x64-10, keyed by the block's seed. The counter runs on through the blocks, which take `draws` each."""
+def _philox(grid: Grid, draws: Callable[[Any], Any]) -> Callable[[Any, int], Dense]:
+    """Philox4x64-10, keyed by the block's seed. The counter runs on through the blocks, each of which takes
+    `draws` of its size."""
     from numpy.random import Philox
 
-    counters = np.cumsum(draws // 4) - draws // 4
+    steps = draws(grid.sizes()) // 4
+    counters = np.cumsum(steps) - steps + grid.above * (draws(grid.sizes_above()) // 4).sum()
     keys = grid.seeds.view(np.uint64)
 
     def words(block: int, count: int) -> Any:
@@ -58,6 +60,8 @@ BY_NAME = {
     "uniform": UNIFORM,
     "normal": NORMAL,
     "poisson": POISSON,
-    "cb_uniform": Distribution(lambda grid, _: _philox(grid, grid.sizes()), counter_based=True),
-    "cb_normal": Distribution(lambda grid, _: _in_pairs(_philox(grid, (grid.sizes() + 1) & ~1)), counter_based=True),
+    "cb_uniform": Distribution(lambda grid, _: _philox(grid, lambda size: size), counter_based=True),
+    "cb_normal": Distribution(
+        lambda grid, _: _in_pairs(_philox(grid, lambda size: (size + 1) & ~1)), counter_based=True
+    ),
 }

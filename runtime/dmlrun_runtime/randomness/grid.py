@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,14 @@ class Grid:
         self.down, self.across = -(-rows // side), -(-cols // side)
         memory.require(self.down * self.across * 32, f"seeding a random {rows}x{cols} matrix")
         self.seeds = well.block_seeds(seed, self.down * self.across)
+        self.above = 0  # rows of blocks, if it is a band of a larger grid
+
+    def band(self, first: int, stop: int) -> Grid:
+        """Some of its rows of blocks."""
+        band = copy(self)
+        band.rows, band.down = min(stop * self.side, self.rows) - first * self.side, stop - first
+        band.seeds, band.above = self.seeds[first * self.across : stop * self.across], first
+        return band
 
     def corners(self, numbers: Any) -> tuple[Any, Any]:
         """The first row and the first column of each block."""
@@ -40,6 +49,10 @@ class Grid:
         """The number of cells in each block."""
         tops, lefts = self.corners(np.arange(len(self.seeds)))
         return np.minimum(self.rows - tops, self.side) * np.minimum(self.cols - lefts, self.side)
+
+    def sizes_above(self) -> Any:
+        """The number of cells in each block of any one row above the band."""
+        return self.side * np.minimum(self.cols - np.arange(self.across) * self.side, self.side)
 
     def batches(self, share: float = 1.0) -> list[Batch]:
         """All blocks, with those of any one row from left to right. `share` of their cells take a draw."""

@@ -17,7 +17,7 @@ from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
 _BLOCK = 2**18  # cells that are sorted together
 
 # The parameters of SystemDS's estimate. Bit 31 - i of a hash is the parity of the bits that mask i selects.
-_ESTIMATED_FROM = 1024  # non-zero cells
+ESTIMATED_FROM = 1024  # non-zero cells
 _KEPT_HASHES = 64
 _HASH_MASKS = (
     0xFFFFFFFF, 0xB7825CBC, 0x10FA23F2, 0xD54E1532, 0x7590E53C, 0xECE6F631, 0x8954BF60, 0x5BE38B88,
@@ -37,15 +37,26 @@ def estimate(x: Matrix) -> int:
     """From the k minimum values of the cells' hashes, which lie closer together the more there are."""
     cells = cells_of(x)
     most = int(np.count_nonzero(cells)) + 1
-    if most <= _ESTIMATED_FROM:
+    if most <= ESTIMATED_FROM:
         return of_all(x)
-    span = min(most * most, 2**31 - 1)
+    return estimate_from(smallest_hashes(cells, most), most)
+
+
+def _span(most: int) -> int:
+    return min(most * most, 2**31 - 1)
+
+
+def smallest_hashes(cells: Dense, most: int) -> Any:
     few = few_distinct(cells)
-    hashes = np.sort(np.abs(_hashes(cells if few is None else few).astype(np.int64)) % (span - 1) + 1)
-    smallest = hashes[run_starts(hashes)][:_KEPT_HASHES]
+    hashes = np.sort(np.abs(_hashes(cells if few is None else few).astype(np.int64)) % (_span(most) - 1) + 1)
+    return hashes[run_starts(hashes)][:_KEPT_HASHES]
+
+
+def estimate_from(smallest: Any, most: int) -> int:
+    """`smallest` ascends, and there are no more than `most` values."""
     if len(smallest) < _KEPT_HASHES:
         return len(smallest)
-    return floor(min((_KEPT_HASHES - 1) / (int(smallest[-1]) / span), most) + 0.5)
+    return floor(min((_KEPT_HASHES - 1) / (int(smallest[_KEPT_HASHES - 1]) / _span(most)), most) + 0.5)
 
 
 def _hashes(cells: Dense) -> Any:

@@ -73,14 +73,9 @@ class _Table:
     """Ascending values, each with a count."""
 
     def __init__(self, values: Dense, counts: Dense) -> None:
-        if (wrong := ~((counts >= 0) & (counts % 1 == 0))).any():
-            found = double_text(counts[wrong].item(0))
-            raise ArgumentError(f"the weights of a quantile must be whole numbers from 0, found {found}")
         self.values = values
-        self._ends = np.cumsum(counts)
-        if not 0 < self._ends[-1] <= 2**53:
-            raise ArgumentError(f"the weights of a quantile sum to {double_text(self._ends.item(-1))}")
-        self.total = int(self._ends[-1])
+        self._ends = np.cumsum(checked_counts(counts))
+        self.total = checked_total(self._ends.item(-1))
 
     def at(self, ranks: Any) -> Dense:
         return self.values[np.searchsorted(self._ends, ranks)]  # type: ignore[no-any-return]
@@ -96,6 +91,19 @@ class _Table:
 
     def nonzeros(self) -> int:
         return int(np.count_nonzero(self.values))
+
+
+def checked_counts(counts: Dense) -> Dense:
+    if (wrong := ~((counts >= 0) & (counts % 1 == 0))).any():
+        found = double_text(counts[wrong].item(0))
+        raise ArgumentError(f"the weights of a quantile must be whole numbers from 0, found {found}")
+    return counts
+
+
+def checked_total(total: float) -> int:
+    if not 0 < total <= 2**53:
+        raise ArgumentError(f"the weights of a quantile sum to {double_text(total)}")
+    return int(total)
 
 
 def sort(x: Dense, weights: Dense | None = None) -> Dense:

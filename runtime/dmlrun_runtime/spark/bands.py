@@ -1,0 +1,50 @@
+"""What is done alike to a band of a matrix and to one of a frame."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import storage
+from dmlrun_runtime.kernels import append
+from dmlrun_runtime.values import Composite, is_sparse
+
+SPARSE_CELL, SPARSE_ROW, FRAME_CELL = 12, 4, 16  # bytes
+
+
+def size_of(band: Any) -> float:
+    rows, cols = band.shape
+    if is_sparse(band):
+        return float(SPARSE_CELL * band.nnz + SPARSE_ROW * rows)
+    return float(rows * cols * (FRAME_CELL if isinstance(band, Composite) else 8))
+
+
+def normal(band: Any) -> Any:
+    """In the one form that it also has on the shelf, as the order in memory decides the order of a sum."""
+    if type(band) is np.ndarray:
+        return np.ascontiguousarray(band)
+    return storage.sparse(band) if is_sparse(band) else band
+
+
+def taken(band: Any, rows: Any) -> Any:
+    """`rows` is a slice, or positions."""
+    if not isinstance(band, Composite):
+        return band[rows]
+    frame: Any = band
+    return frame.with_columns(column.take(rows) for column in frame.columns)
+
+
+def stacked(parts: Sequence[Any]) -> Any:
+    if len(parts) == 1:
+        return parts[0]
+    if isinstance(parts[0], Composite):
+        from dmlrun_runtime.frames.append import bind
+
+        return bind(parts, by_column=False)
+    return append.bind(parts, by_column=False)
+
+
+def zeros(rows: int, cols: int) -> Any:
+    return storage.sparse((rows, cols)) if storage.prefers_sparse(rows, cols, 0) else np.zeros((rows, cols))

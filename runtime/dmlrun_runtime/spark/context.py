@@ -1,0 +1,101 @@
+"""The caller's SparkContext, or else one of our own, and Spark's failures as dmlrun's errors."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from dmlrun_runtime.errors import LimitError, UnavailableError
+from dmlrun_runtime.spark import settings
+
+_LOOPBACK = "127.0.0.1"
+_LOGGING = Path(__file__).with_name("log4j2.properties")
+_DEFAULTS = {
+    "spark.master": "local[*]",
+    "spark.app.name": "dmlrun",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.cleaner.periodicGC.interval": "1min",  # only a collection in the JVM frees old shuffle files
+    # Otherwise glibc hands each freed band back to the system, and the next one pays for every page again.
+    "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(2**26),
+}
+_ON_THIS_MACHINE = {
+    "spark.ui.enabled": "false",
+    "spark.driver.host": _LOOPBACK,
+    "spark.driver.bindAddress": _LOOPBACK,
+    "spark.python.daemon.module": "dmlrun_runtime.spark.daemon",
+    "spark.shuffle.compress": "false",
+    "spark.broadcast.compress": "false",
+}
+# The JVM only schedules and passes bytes on, so its optimising compiler would take the cores for nothing.
+_QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=128m"
+_CAUSE = re.compile(r"^(?:: |Caused by: )?[\w.]*(?:Error|Exception): (.+)$", re.M)
+
+
+def active() -> Any:
+    from pyspark import SparkContext
+
+    return SparkContext._active_spark_context
+
+
+def start() -> Any:
+    """It serves all later runs, and ends with the process."""
+    from pyspark import SparkConf, SparkContext
+
+    if settings.is_submitted():
+        with reported("Spark did not start"):
+            return SparkContext()
+    if not (home := os.environ.get("JAVA_HOME")) and not shutil.which("java"):
+        raise UnavailableError("Spark needs Java 17, and there is no java on the PATH", "install it, or set JAVA_HOME")
+    if home and not shutil.which("java", path=Path(home, "bin")):
+        raise UnavailableError(f"Spark needs Java 17, and JAVA_HOME is {home}, which has no bin/java")
+    chosen = settings.configured()
+    ours, environment = dict(_DEFAULTS), {}
+    master = chosen.get("spark.master", ours["spark.master"])
+    if settings.is_on_this_machine(master):
+        ours |= _ON_THIS_MACHINE
+        environment = {"SPARK_LOCAL_IP": _LOOPBACK, "PYSPARK_PYTHON": sys.executable}
+    if settings.is_on_this_machine(master) and not master.startswith("local-cluster"):
+        ours["spark.authenticate"] = "true"  # so that other users of the machine cannot connect
+    options = {key: value for key, value in ours.items() if key not in chosen}
+    java_options = [chosen.get("spark.driver.extraJavaOptions", _QUICK_JVM)]
+    if "log4j" not in java_options[0]:
+        java_options.append(f"-Dlog4j.configurationFile={_LOGGING.as_uri()}")
+    options["spark.driver.extraJavaOptions"] = " ".join(java_options)
+    with _environment(environment), reported("Spark did not start"):
+        return SparkContext(conf=SparkConf().setAll([*options.items()]))
+
+
+@contextmanager
+def _environment(defaults: Mapping[str, str]) -> Iterator[None]:
+    added = {name: value for name, value in defaults.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            del os.environ[name]
+
+
+@contextmanager
+def reported(problem: str = "Spark failed") -> Iterator[None]:
+    from py4j.protocol import Py4JError
+    from pyspark.errors import PySparkException
+
+    try:
+        yield
+    except (Py4JError, PySparkException, ConnectionError) as error:
+        text = str(error)
+        if "No module named 'dmlrun" in text:
+            hint = "install it on every machine, and name that Python in PYSPARK_PYTHON"
+            raise UnavailableError("Spark's executors do not have dmlrun", hint) from None
+        if "OutOfMemoryError" in text:
+            raise LimitError("Spark ran out of memory", "raise spark.driver.memory or spark.executor.memory") from None
+        cause = (_CAUSE.findall(text) or [text.strip().partition("\n")[0]])[-1]
+        raise UnavailableError(f"{problem}: {cause[:500]}") from None

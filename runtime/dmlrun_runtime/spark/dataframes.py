@@ -1,0 +1,165 @@
+"""Spark DataFrames in and out. Their rows cross as Arrow batches on the executors, and never through the driver."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import kinds, storage
+from dmlrun_runtime.errors import KindError, ShapeError, UnavailableError
+from dmlrun_runtime.frames import arrow
+from dmlrun_runtime.frames.columns import NumberColumn
+from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.placement import SPARK, Placed, placed_in
+from dmlrun_runtime.spark import bands, context, jobs, tasks
+from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
+from dmlrun_runtime.spark.moving import addressed, assembled, by_rows
+from dmlrun_runtime.spark.operators import layout_for, node_of
+from dmlrun_runtime.values import DMLList, Value, kind_of
+
+_BATCHES = "batch binary, rows long, width long"
+
+
+class _Handed(Placed):
+    """An output that the caller gets as a DataFrame."""
+
+    home = SPARK
+
+    def __init__(self, dataframe: Any) -> None:
+        self._dataframe = dataframe
+
+    def to_python(self) -> Any:
+        return self._dataframe
+
+
+def _as_bytes(batch: Any) -> bytes:
+    import pyarrow as pa
+
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, batch.schema) as writer:
+        writer.write(batch)
+    return sink.getvalue().to_pybytes()  # type: ignore[no-any-return]
+
+
+def _as_table(data: bytes) -> Any:
+    import pyarrow as pa
+
+    return pa.ipc.open_stream(data).read_all()
+
+
+def from_dataframe(name: str, dataframe: Any) -> Value:
+    """A frame, or a matrix if its one column holds arrays or ML vectors. The rows keep their order."""
+    import pyarrow as pa
+    from pyspark import StorageLevel
+    from pyspark.sql import functions, types
+    from pyspark.sql.pandas.types import to_arrow_schema
+
+    if "connect" in type(dataframe).__module__:
+        raise UnavailableError(f"the input {name} belongs to Spark Connect, and dmlrun needs a classic session")
+    (first, *others) = dataframe.schema.fields or [None]
+    is_vector = first is not None and type(first.dataType).__name__ == "VectorUDT"
+    if is_matrix := not others and first is not None and (is_vector or isinstance(first.dataType, types.ArrayType)):
+        column = functions.col("cells")
+        if is_vector:
+            from pyspark.ml.functions import vector_to_array
+
+            column = vector_to_array(column)
+        elif not isinstance(first.dataType.elementType, types.NumericType):
+            raise KindError(
+                f"the input {name} holds arrays of {first.dataType.elementType.simpleString()}, not numbers"
+            )
+        dataframe = dataframe.toDF("cells").select(column.cast("array<double>").alias("cells"))
+    elif nested := [
+        each.name for each in dataframe.schema if not isinstance(each.dataType, types.AtomicType | types.NullType)
+    ]:
+        hint = "select that column alone to pass its arrays or vectors as a matrix"
+        raise KindError(f"a frame cannot hold the column {nested[0]!r} of the input {name}", hint)
+    head = None if is_matrix else Frame.from_arrow(to_arrow_schema(dataframe.schema).empty_table())
+
+    def described(batches: Iterable[Any]) -> Iterator[Any]:
+        for batch in filter(len, batches):
+            width = len(batch.column(0)[0].as_py() or ()) if is_matrix else batch.num_columns
+            yield pa.RecordBatch.from_pydict({"batch": [_as_bytes(batch)], "rows": [len(batch)], "width": [width]})
+
+    with jobs.lock, context.reported(f"cannot take the input {name}"):
+        # Kept, as the rows must be in the same partitions when they are counted and when they are sent.
+        batches = dataframe.mapInArrow(described, _BATCHES).rdd.persist(StorageLevel.DISK_ONLY)
+        sizes = batches.map(lambda row: (row.rows, row.width)).glom().collect()
+        *tops, rows = accumulate((sum(count for count, _ in partition) for partition in sizes), initial=0)
+        cols = next((width for partition in sizes for _, width in partition), 0)
+        if not rows * cols:
+            return np.zeros((rows, 0)) if head is None else Frame(head.columns, head.given_names, rows=rows)
+        row_bytes = float(cols * (8 if is_matrix else bands.FRAME_CELL))
+        node = Node(lambda span, pieces: assembled(span, pieces, cols), [], layout_for(rows, row_bytes), row_bytes)
+        post = running_jobs().post(node)
+
+        def send(partition: int, records: Iterator[Any]) -> Iterator[bytes]:
+            def pieces() -> Iterator[Any]:
+                top = tops[partition]
+                for record in records:
+                    table = _as_table(record.batch)
+                    band = _matrix_of(name, table.column(0), cols) if is_matrix else Frame.from_arrow(table)
+                    for piece in addressed(post.layout, band, np.arange(top, top := top + record.rows)):
+                        yield partition, top, *piece
+
+            return post.records(tasks.guarded(pieces, records))
+
+        running_jobs().deliver(node, [batches.mapPartitionsWithIndex(send)])
+        running_jobs().shelve(node)
+        value = BlockedMatrix(node, cols) if head is None else BlockedFrame(node, head)
+    value.is_callers = True
+    return value
+
+
+def _matrix_of(name: str, arrays: Any, cols: int) -> Any:
+    import pyarrow.compute as pc
+
+    if arrays.null_count or (arrow.values_of(pc.list_value_length(arrays).cast("int64"), np.int64) != cols).any():
+        raise ShapeError(f"every row of the input {name} must have as many cells as the first, which has {cols}")
+    cells = pc.list_flatten(arrays)
+    return NumberColumn(arrow.values_of(cells, np.float64), arrow.null_mask(cells)).numbers().reshape(-1, cols)
+
+
+def as_output(value: Value, inputs: Iterable[Value]) -> Value:
+    """A DataFrame for what has as many rows as one that came in."""
+    if isinstance(value, DMLList):
+        return DMLList((as_output(item, inputs) for item in value.items), value.names)
+    if not kind_of(value) & (kinds.BLOCK | kinds.FRAME) or 0 in value.shape:
+        return value
+    heights = {each.shape[0] for each in placed_in((*inputs,)) if isinstance(each, Blocked) and each.is_callers}
+    return _Handed(to_dataframe(value)) if value.shape[0] in heights else value
+
+
+def to_dataframe(value: Value) -> Any:
+    with jobs.lock, context.reported():
+        return _to_dataframe(by_rows(value))
+
+
+def _to_dataframe(x: Blocked) -> Any:
+    from pyspark import StorageLevel
+    from pyspark.sql import SparkSession
+    from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+
+    def table_of(band: Any) -> Any:
+        frame = band if isinstance(band, Frame) else Frame(map(NumberColumn, storage.dense(band).T))
+        return frame.to_arrow()
+
+    head = x.head if isinstance(x, BlockedFrame) else np.empty((0, x.width))
+    schema = from_arrow_schema(table_of(head).schema)
+    wanted = to_arrow_schema(schema)
+
+    def unpacked(batches: Iterable[Any]) -> Iterator[Any]:
+        for batch in batches:
+            for data in batch.column(0):
+                yield from _as_table(data.as_py()).cast(wanted).to_batches()
+
+    final = node_of(lambda span, band: (_as_bytes(table_of(band)),), [x], 8.0 * x.width)
+    batches = running_jobs().rdd_of(final).persist(StorageLevel.DISK_ONLY)
+    if failures := batches.filter(lambda each: isinstance(each, tasks.Failure)).collect():
+        raise failures[0].error
+    spark = SparkSession.getActiveSession() or SparkSession(running_jobs().spark)
+    return spark.createDataFrame(batches, "batch binary", verifySchema=False).mapInArrow(unpacked, schema)

@@ -1,0 +1,120 @@
+"""Chooses who reads a file, and has the executors read Parquet and SystemDS's binary."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import memory
+from dmlrun_runtime.errors import FileError
+from dmlrun_runtime.files import binary_matrix, formats, frame_cells, parquet, pipeline, store
+from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.binary_blocks import DENSE
+from dmlrun_runtime.files.chunks import parts_of
+from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.placement import Call
+from dmlrun_runtime.spark import bands
+from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark.files import csv
+from dmlrun_runtime.spark.files.sources import Stamps, of_units
+from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
+from dmlrun_runtime.spark.layout import Layout, height_for
+from dmlrun_runtime.spark.moving import addressed, assembled, matrix_of, settled, shuffled
+from dmlrun_runtime.spark.operators import COSTLY, layout_for
+from dmlrun_runtime.spark.settings import Sizes
+from dmlrun_runtime.values import Matrix, Value
+
+
+def read(call: Call) -> Value:
+    def of_data(location: Location, known: Metadata) -> Value:
+        location = location._replace(data=location.data.absolute())
+        reader = _READERS.get((known.format or "", known.data_type or "matrix"))
+        size = sum(part.data.stat().st_size for part in parts_of(location))
+        if reader and (call.forced or size > Sizes.small) and (value := reader(location, known)) is not None:
+            if isinstance(value, Blocked):
+                value.node.origin = str(location.path.resolve())
+            return value
+        return settled(formats.module_for(location.path, known).read(location, known))
+
+    with store.read_by(of_data):
+        return call.kernel(**call.arguments)
+
+
+def _binary(location: Location, known: Metadata) -> Value:
+    """The driver finds the blocks, and each task reads those of its own rows, so nothing is shuffled."""
+    grid, blocks = binary_matrix.blocks_of(location, known)
+    if not grid.rows * grid.cols:
+        return None
+    size = sum(block.stored * (8 if block.kind == DENSE else bands.SPARSE_CELL) for block in blocks)
+    row_bytes = min(8.0 * grid.cols, bands.SPARSE_ROW + size / grid.rows)
+    memory.require(min(grid.size, grid.rows) * row_bytes, f"a row of blocks of {location.path}")
+    by_row, stamps = defaultdict(list), Stamps(parts_of(location))
+    for block in blocks:
+        by_row[block.record.key[0] - 1].append(block)
+
+    def band_of(span: slice) -> Matrix:
+        first, stop = span.start // grid.size, -(-span.stop // grid.size)
+        own = [block for row in range(first, stop) for block in by_row.get(row, ())]
+        with stamps.unchanged({block.record.part for block in own}):
+            cells, _ = binary_matrix.cells_of(own, grid.band(first, stop))
+        return cells[span.start - first * grid.size : span.stop - first * grid.size]
+
+    layout = layout_for(grid.rows, row_bytes)
+    node = Node(band_of, [], layout._replace(height=max(layout.height, grid.size)), row_bytes, COSTLY)
+    found = sum(running_jobs().shelve(node, lambda span, band: pipeline.nonzeros(band)))
+    binary_matrix.check_nonzeros(location.path, found, known)
+    return BlockedMatrix(node, grid.cols)
+
+
+def _parquet(location: Location, known: Metadata) -> Value:
+    parts, groups, heads = parts_of(location), [], []
+    for part in parts:
+        with parquet.opened(part) as file:
+            groups += [(part, at, file.metadata.row_group(at).num_rows) for at in range(file.num_row_groups)]
+            heads.append(Frame.from_arrow(file.schema_arrow.empty_table()))
+            if parquet.has_notes(file):
+                return None
+    head, is_frame, stamps = heads[0], known.data_type == "frame", Stamps(parts)
+    for part, other in zip(parts, heads, strict=True):
+        if other.shape != head.shape or (is_frame and (other.names, other.schema) != (head.names, head.schema)):
+            raise FileError(f"{part.path} has other columns than {parts[0].path}")
+    *tops, rows = accumulate((count for _, _, count in groups), initial=0)
+    known.check_shape(location.path, rows, cols := head.shape[1])
+    if not rows * cols:
+        return None
+    schema = frame_cells.schema_of(location.path, known, cols) if is_frame and known.schema else head.schema
+    row_bytes = float(cols * (bands.FRAME_CELL if is_frame else 8))
+    height = height_for(row_bytes)
+
+    def typed(frame: Frame) -> Frame:
+        return frame.with_columns(frame.per_column(lambda at, column: column.cast(schema[at])))
+
+    def senders(layout: Layout) -> list[Node]:
+        def send(unit: int) -> Iterator[tuple[int, Any]]:
+            (part, group, _), top = groups[unit], tops[unit]
+            with stamps.unchanged([part]), parquet.opened(part) as file:
+                for batch in file.iter_batches(height, [group], use_threads=False):
+                    band = typed(Frame.from_arrow(batch)) if is_frame else parquet.band_of(batch, part)
+                    yield from addressed(layout, band, np.arange(top, top := top + batch.num_rows))
+
+        return [of_units(send, len(groups))]
+
+    def assemble(span: slice, pieces: Iterable[Any]) -> Any:
+        return assembled(span, pieces, cols)
+
+    node = shuffled(senders, assemble, layout_for(rows, row_bytes), row_bytes)
+    return BlockedFrame(node, typed(head)) if is_frame and node.inbox is not None else matrix_of(node, cols)
+
+
+_READERS = {
+    ("csv", "matrix"): csv.read,
+    ("csv", "frame"): csv.read,
+    ("parquet", "matrix"): _parquet,
+    ("parquet", "frame"): _parquet,
+    ("binary", "matrix"): _binary,
+}

@@ -1,0 +1,135 @@
+"""Matrices and frames on Spark. Each names a node of a graph of operators, which runs only when a result is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count
+from pathlib import Path
+from typing import Any, NoReturn
+from weakref import WeakSet
+
+from dmlrun_runtime import kinds
+from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.placement import SPARK, Placed, PlacedMatrix
+from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.tasks import Shared
+from dmlrun_runtime.values import Value
+
+_keys = count(1)
+_held: WeakSet[Blocked] = WeakSet()
+
+
+class Node:
+    """Rows, each band of which is a function of the same rows of its inputs, and of what a shuffle has sent it."""
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        inputs: Iterable[Node | Shared],
+        layout: Layout,
+        row_bytes: float,
+        work: float = 2.0,
+    ) -> None:
+        self.key = next(_keys)
+        self.function = function
+        self.inputs = tuple(inputs)
+        self.layout = layout
+        self.row_bytes = row_bytes  # exact if it is dense or `measured`, and otherwise an estimate
+        self.measured = False
+        self.work = work  # to compute it from its inputs, in readings of its own size
+        self.spent = 0.0  # on computing it so far, in bytes read
+        self.depth: int = 1 + max((each.depth for each in self.parents), default=0)
+        self.inbox: Any = None  # the RDD of a shuffle
+        self.senders: tuple[Node, ...] = ()  # what Spark computes that RDD from, should it lose it
+        self.finish: Callable[[Iterator[Any]], Iterable[Any]] = (
+            chain.from_iterable
+        )  # a sender's pieces, from its results
+        self.origin = ""  # the file that it is read from
+        self.shelved = False
+        self.local: Value = None  # a copy on the driver
+
+    @property
+    def parents(self) -> list[Node]:
+        return [each for each in self.inputs if isinstance(each, Node)]
+
+    @property
+    def size(self) -> float:
+        return self.layout.rows * self.row_bytes
+
+
+def ancestry(nodes: Iterable[Node], parents: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The nodes and all that they come from, each after its parents."""
+    found: dict[Node, None] = {}
+
+    def visit(node: Node) -> None:
+        if node not in found:
+            for parent in parents(node):
+                visit(parent)
+            found[node] = None
+
+    for node in nodes:
+        visit(node)
+    return list(found)
+
+
+def held_nodes() -> Iterator[Node]:
+    """Those that a variable, a list or a running operator still names."""
+    return (value.node for value in list(_held))
+
+
+class Blocked(Placed):
+    home = SPARK
+    flipped = False  # the node holds the transpose
+    is_callers = False  # it came in as a DataFrame
+
+    def __init__(self, node: Node, width: int) -> None:
+        self.node = node
+        self.width = width  # of a band
+        _held.add(self)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return (self.width, self.node.layout.rows) if self.flipped else (self.node.layout.rows, self.width)
+
+    def to_local(self) -> Value:
+        from dmlrun_runtime.spark.moving import fetched
+
+        return fetched(self)
+
+    def stays(self) -> bool:
+        from dmlrun_runtime.spark.moving import fits_the_driver
+
+        return not fits_the_driver(self)
+
+    def to_python(self) -> Any:
+        from dmlrun_runtime.spark.dataframes import to_dataframe
+
+        return to_dataframe(self) if self.stays() else None
+
+    def write(self, path: Path, target: Path, options: Metadata) -> Metadata | None:
+        from dmlrun_runtime.spark.files.writing import write_parts
+
+        return write_parts(self, path, target, options)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a value on Spark cannot be sent to another process")
+
+
+class BlockedMatrix(Blocked, PlacedMatrix):
+    def __init__(self, node: Node, width: int, flipped: bool = False) -> None:
+        super().__init__(node, width)
+        self.flipped = flipped
+
+    @property
+    def T(self) -> BlockedMatrix:
+        return BlockedMatrix(self.node, self.width, not self.flipped)
+
+
+class BlockedFrame(Blocked):
+    kind = kinds.FRAME
+
+    def __init__(self, node: Node, head: Any) -> None:
+        """`head` is a frame with its names and types, and no rows."""
+        super().__init__(node, head.shape[1])
+        self.head = head
+        self.schema = head.schema

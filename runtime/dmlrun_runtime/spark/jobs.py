@@ -1,0 +1,228 @@
+"""Turns the graph into Spark jobs, and decides what the executors keep."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from dmlrun_runtime.spark import context, tasks
+from dmlrun_runtime.spark.graph import Node, ancestry, held_nodes
+from dmlrun_runtime.spark.layout import Layout, bounds_for
+from dmlrun_runtime.spark.settings import Sizes
+from dmlrun_runtime.spark.tasks import Failure, Missing, Plan, Post, Shared, Step
+
+_SHELVING = 8  # writing a band costs about as much as reading it so many times
+
+lock = threading.RLock()  # a job takes all the cores anyway, and the threads of a parfor share the graph
+totals: Counter[str] = Counter()  # of this process, for -stats
+
+Finish = Callable[[Iterator[Any]], Iterable[Any]]
+
+
+class Jobs:
+    """Serves one SparkContext."""
+
+    latest: Jobs | None = None
+
+    def __init__(self, spark: Any) -> None:
+        self.spark = spark
+        self._bounds: dict[int, tuple[int, ...]] = {}
+        self._anchors: dict[int, Any] = {}
+        self._on_shelves: set[int] = set()
+        self._sent = spark.accumulator(0)
+        self._counted = 0
+        self._is_one_process = spark.master.partition("[")[0] == "local"
+        if not spark.getCheckpointDir() and (folder := spark.getConf().get("spark.checkpoint.dir")):
+            spark.setCheckpointDir(folder)  # as Spark 4 does by itself
+        if not self._is_one_process:  # until executors have come, Spark does not know their cores
+            self._visit(1)
+
+    @classmethod
+    def running(cls) -> Jobs:
+        with lock:
+            spark = context.active() or context.start()
+            if cls.latest is None or cls.latest.spark is not spark:
+                cls.latest = cls(spark)
+            return cls.latest
+
+    def bounds(self, rows: int) -> tuple[int, ...]:
+        """Fixed at the first time, although executors come and go."""
+        if rows not in self._bounds:
+            self._bounds[rows] = bounds_for(rows, self.spark.defaultParallelism)
+        return self._bounds[rows]
+
+    def shared(self, value: Any, size: float) -> Shared:
+        totals["broadcast"] += int(size)
+        if size <= Sizes.inline:
+            return Shared(value)
+        with context.reported():
+            return Shared(broadcast=self.spark.broadcast(value))
+
+    def run(self, final: Node, finish: Finish = iter, rows: tuple[int, int] | None = None) -> list[Any]:
+        """What `finish` makes of each task's results, in order.
+
+        The first plan stops at shelved nodes, so nothing passes through the JVM. A task that lacks a band, as its
+        executor is new, runs again with the whole lineage.
+        """
+        layout = final.layout
+        first, stop = rows or (0, layout.rows)
+        wanted = list(range(layout.partition_of(first), layout.partition_of(stop - 1) + 1))
+        results: dict[int, list[Any]] = {}
+        with lock, context.reported():
+            for pruned in (True, False):
+                plan, source = self._planned(final, pruned, (first, stop))
+                task = partial(_listed, plan._replace(needed=self._needed(plan)), finish)
+                totals["jobs" if pruned else "repeats"] += 1
+                results |= self.spark.runJob(source.mapPartitionsWithIndex(task), iter, wanted)
+                errors = {at: each[-1].error for at, each in results.items() if each and type(each[-1]) is Failure}
+                self._count_sent()
+                if error := next((errors[at] for at in sorted(errors) if type(errors[at]) is not Missing), None):
+                    raise error
+                if not (wanted := sorted(errors)):
+                    break
+        return [result for _, each in sorted(results.items()) for result in each]
+
+    def shelve(self, node: Node, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
+        """Computes it now, and gives `function` of each band."""
+        node.spent = float("inf")
+        return self.run(Node(function, [node], node.layout, 0))
+
+    def _planned(self, final: Node, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, Any]:
+        """The plan, and the RDD that its tasks read."""
+        ends = {node for node in ancestry([final], _unless_shelved) if node.shelved and pruned}
+        nodes = ancestry([final], lambda node: () if node in ends else node.parents)
+        if rows == (0, final.layout.rows):
+            _choose_shelved(final)
+        positions = {node: at for at, node in enumerate(nodes)}
+        steps = []
+        for node in nodes:
+            step = Step(node.key, node.layout.height, None, shelved=node.shelved)
+            if node not in ends:
+                inputs = tuple(positions[each] if isinstance(each, Node) else each for each in node.inputs)
+                step = step._replace(function=node.function, inputs=inputs, receives=node.inbox is not None)
+            steps.append(step)
+        self._on_shelves.update(step.key for step in steps if step.shelved)
+        source = self._anchor(final.layout.partitions)
+        if inboxes := [node.inbox for node in nodes if node not in ends and node.inbox is not None]:
+            source = self.spark.union([source, *inboxes])  # of one partitioner, so each partition stays whole
+        return Plan(steps, final.layout.bounds, rows, None), source
+
+    def _needed(self, plan: Plan) -> frozenset[int]:
+        nodes = ancestry(held_nodes(), _unless_shelved)
+        self._on_shelves &= {node.key for node in nodes} | {step.key for step in plan.steps}
+        return frozenset(self._on_shelves)
+
+    def clear_shelves(self) -> None:
+        """Frees the executors' disks."""
+        if self._on_shelves:
+            self._on_shelves.clear()
+            self._visit(max(self._anchors))
+
+    def _visit(self, partitions: int) -> None:
+        self.run(Node(lambda span: None, [], Layout(tuple(range(partitions + 1)), 1), 0))
+
+    def _anchor(self, partitions: int) -> Any:
+        """An empty, cached RDD. Spark sends each of its partitions' tasks to one executor, whose shelf has its rows."""
+        if partitions not in self._anchors:
+            records = self.spark.parallelize([partitions], 1).flatMap(tasks.empty_records)
+            self._anchors[partitions] = self._partitioned([records], partitions).cache()
+        return self._anchors[partitions]
+
+    def rdd_of(self, final: Node) -> Any:
+        """Its results, for Spark to compute whenever it needs them."""
+        plan, source = self._planned(final, False, (0, final.layout.rows))
+        return source.mapPartitionsWithIndex(partial(tasks.run, plan, iter))
+
+    def post(self, receiver: Node, sender: int = 0) -> Post:
+        return Post(receiver.key, receiver.layout, sender, self._sent)
+
+    def connect(self, receiver: Node, senders: Sequence[Node]) -> None:
+        """A shuffle. The function of each sender gives pieces, with the first row of the band that each is for."""
+        with lock, context.reported():
+            outboxes = []
+            for number, sender in enumerate(senders):
+                plan, source = self._planned(sender, False, (0, sender.layout.rows))
+                task = partial(_sent, plan, sender.finish, self.post(receiver, number))
+                outboxes.append(source.mapPartitionsWithIndex(task))
+            self.deliver(receiver, outboxes)
+            receiver.senders = tuple(senders)
+            receiver.depth = max([receiver.depth, *(each.depth + 1 for each in senders)])
+
+    def deliver(self, receiver: Node, outboxes: Sequence[Any]) -> None:
+        """`outboxes` are RDDs of `Post.records`."""
+        receiver.inbox = self._partitioned(outboxes, receiver.layout.partitions)
+        totals["shuffles"] += 1
+
+    def _partitioned(self, outboxes: Sequence[Any], partitions: int) -> Any:
+        """As `RDD.partitionBy`, which would hold up to 1,000 records at a time, and pickle them again."""
+        from pyspark import RDD
+        from pyspark.serializers import NoOpSerializer
+
+        jvm = self.spark._jvm
+        for outbox in outboxes:
+            outbox._bypass_serializer = True
+        records = self.spark.union([RDD(outbox._jrdd, self.spark, NoOpSerializer()) for outbox in outboxes])
+        pairs = jvm.PairwiseRDD(records._jrdd.rdd()).asJavaPairRDD().partitionBy(jvm.PythonPartitioner(partitions, 0))
+        return RDD(jvm.PythonRDD.valueOfPair(pairs), self.spark, NoOpSerializer())
+
+    def checkpoint(self, node: Node) -> None:
+        """Hands its bands to Spark as a shuffle, and drops their operators from the graph.
+
+        Spark forgets them too if it can never need them: with a checkpoint folder, or with no executor to lose.
+        """
+        with lock, context.reported():
+            copy = Node(_only_piece, [], node.layout, node.row_bytes)
+            copy.key = node.key
+            self.connect(copy, [Node(lambda span, band: [(span.start, band)], [node], node.layout, 0)])
+            if self.spark.getCheckpointDir():
+                copy.inbox.checkpoint()
+            elif self._is_one_process:
+                from pyspark import StorageLevel
+
+                copy.inbox.persist(StorageLevel.DISK_ONLY).localCheckpoint()
+            self.shelve(copy)
+            node.function, node.inputs, node.inbox, node.senders = _only_piece, (), copy.inbox, ()
+            node.depth, node.origin, node.shelved = 1, "", True
+            totals["checkpoints"] += 1
+
+    def _count_sent(self) -> None:
+        totals["shuffled"] += self._sent.value - self._counted
+        self._counted = self._sent.value
+
+
+def _unless_shelved(node: Node) -> list[Node]:
+    return [] if node.shelved else node.parents
+
+
+def _choose_shelved(final: Node) -> None:
+    """A value that is still held is kept once computing it has cost more than keeping it would have.
+
+    An operand of the operator that runs now may be at its last use, so this time does not count for it.
+    """
+    held, costs = set(held_nodes()), dict[Node, float]()
+    for node in ancestry(final.parents, _unless_shelved):
+        costs[node] = node.size
+        if not node.shelved:
+            cost = node.work * node.size + sum(costs[parent] for parent in node.parents)
+            counted = node.spent + (cost if node not in final.parents or node.work > _SHELVING else 0)
+            node.spent += cost
+            node.shelved = counted > _SHELVING * node.size + Sizes.small and (node in held or counted == float("inf"))
+            costs[node] = node.size if node.shelved else cost
+
+
+def _only_piece(span: slice, pieces: Iterable[Any]) -> Any:
+    return next(iter(pieces))
+
+
+def _listed(plan: Plan, finish: Finish, partition: int, records: Iterable[bytes]) -> list[tuple[int, list[Any]]]:
+    return [(partition, list(tasks.run(plan, finish, partition, records)))]
+
+
+def _sent(plan: Plan, finish: Finish, post: Post, partition: int, records: Iterable[bytes]) -> Iterator[bytes]:
+    def numbered(results: Iterator[Any]) -> Iterator[Any]:
+        return ((partition, number, *piece) for number, piece in enumerate(finish(results)))
+
+    return post.records(tasks.run(plan, numbered, partition, records))

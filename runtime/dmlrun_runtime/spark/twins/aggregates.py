@@ -1,0 +1,96 @@
+"""Aggregates. One along the stored rows is narrow. Any other merges partial results, with their corrections."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import partials, storage
+from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.kernels import aggregate, blocks, outer_chain
+from dmlrun_runtime.kernels.broadcast import combined
+from dmlrun_runtime.placement import Call
+from dmlrun_runtime.spark.moving import by_rows, is_flipped, whole
+from dmlrun_runtime.spark.operators import Operand, folded, folded_at, mapped, refused
+from dmlrun_runtime.spark.twins import cells
+from dmlrun_runtime.values import Dense, Matrix, Value
+
+_TURNED = {"all": "all", "row": "col", "col": "row"}
+
+
+def merged(op: AggregateOp, part: Callable[..., Dense], operands: Sequence[Operand], in_rows: bool) -> Dense:
+    """`part` gives the partial result of a band, from its rows and its operands."""
+    total = folded_at(part, operands, lambda a, b: partials.merge(op.fold, (a, b), in_rows))
+    return partials.finish(op.fold, total, in_rows)
+
+
+def of_all(op: AggregateOp, x: Matrix) -> float:
+    return merged(op, lambda span, band: partials.of_block(op, band), [cells.as_stored(x)], False).item()
+
+
+def of_each(op: AggregateOp, x: Matrix) -> Value:
+    if is_flipped(x):
+        return of_each(op._replace(direction=_TURNED[op.direction]), x.T).T
+    if op.direction == "row":
+        return mapped(lambda band: aggregate.of_row(op, band), [by_rows(x)], 1)
+    return merged(op, lambda span, band: partials.of_block(op, band), [by_rows(x)], True)
+
+
+def row_index(call: Call, op: AggregateOp, x: Matrix, picks: int) -> Value:
+    if picks not in (1, 2):
+        return refused(call)
+    if is_flipped(x) and picks == 1:
+        return merged(
+            op, lambda span, band: partials.of_block(op, storage.settle(band.T), span.start + 1), [x.T], False
+        )
+    return mapped(lambda band: aggregate.row_index(op, band, picks), [by_rows(x)], picks)
+
+
+def trace(call: Call, op: AggregateOp, x: Matrix) -> Value:
+    if x.shape[0] != x.shape[1]:
+        return refused(call)
+    of_cells = op._replace(direction="all")
+
+    def part(span: slice, band: Matrix) -> Dense:
+        return partials.of_block(of_cells, band.diagonal(span.start).reshape(-1, 1))
+
+    return merged(op, part, [cells.as_stored(x)], False).item()
+
+
+def of_product(call: Call, op: AggregateOp, first: Matrix, second: Value, third: Value) -> Value:
+    product = cells.applied(call, lambda *bands: combined(lambda a, b, c: a * b * c, *bands), [first, second, third])
+    if product is NotImplemented:
+        return product
+    return of_all(op, product) if op.direction == "all" else of_each(op, product)
+
+
+def with_own_aggregate(call: Call, operator: CellOp, aggregate: AggregateOp, x: Matrix) -> Value:
+    if aggregate.direction == "row":
+        return mapped(lambda band: blocks.with_own_aggregate(operator, aggregate, band), [by_rows(x)], x.shape[1])
+    if aggregate.direction == "diagonal" or aggregate.fold.partial_opcode is None:
+        return NotImplemented
+    total = of_all(aggregate, x) if aggregate.direction == "all" else of_each(aggregate, x)
+    return cells.binary(call, operator, x, total, True)
+
+
+def of_pairs(aggregate: AggregateOp, operator: CellOp, left: Matrix, right: Matrix) -> Value:
+    if (
+        aggregate.fold.partial_opcode is None
+        or aggregate.direction == "diagonal"
+        or (left.shape[1], right.shape[0]) != (1, 1)
+    ):
+        return NotImplemented
+
+    def of_band(column: Matrix, row: Matrix) -> Any:
+        return outer_chain.aggregate_pairs(aggregate, operator, storage.dense(column), storage.dense(row))
+
+    operands = [by_rows(left), whole(right)]
+    if aggregate.direction == "row":
+        return mapped(of_band, operands, 1)
+    if merge := partials.MERGED_PLAINLY.get(aggregate.fold.function):
+        return folded(of_band, operands, merge)
+    pairs = mapped(lambda a, b: operator.array(storage.dense(a), storage.dense(b)), operands, right.shape[1])
+    return of_each(aggregate, pairs) if aggregate.direction == "col" else np.full((1, 1), of_all(aggregate, pairs))

@@ -1,0 +1,110 @@
+"""Operators that treat each cell by itself. They are narrow, and work on a transposed matrix as it is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import memory, storage
+from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.kernels import cellwise, filters
+from dmlrun_runtime.placement import Call
+from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix
+from dmlrun_runtime.spark.moving import by_rows, is_flipped, transposed, whole
+from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, refused, require_room, size_of
+from dmlrun_runtime.values import Matrix, Value, is_sparse
+
+
+def applied(call: Call, function: Callable[..., Matrix], operands: Sequence[Value], work: float = 2.0) -> Value:
+    """`function` of matrices and floats that broadcast. A trial on tiny stand-ins tells the result's size and form."""
+    matrices = [x for x in operands if type(x) is not float]
+    lengths = sorted({1, *(length for x in matrices for length in x.shape)})
+    try:
+        trial = function(*(_stand_in(x, lengths) for x in operands))
+    except ShapeError:
+        return refused(call)
+    rows, cols = (lengths[length - 1] for length in trial.shape)
+    full = [x for x in matrices if x.shape == (rows, cols)]
+    on_spark = [x for x in full if isinstance(x, Blocked)]
+    if not (call.forced or on_spark) and any(isinstance(x, Blocked) for x in matrices) and memory.fits(8 * rows * cols):
+        return NotImplemented
+    size = sum(size_of(x) for x in full if looks_sparse(x)) if is_sparse(trial) else 8.0 * rows * cols
+    require_room(size)
+    flips = {x.flipped for x in on_spark}
+    if not (flips == {True} or (len(flips) != 1 and cols > rows)):
+        return mapped(function, [_operand(x, rows) for x in operands], cols, size / rows, work)
+
+    def turned(*values: Value) -> Matrix:
+        return transposed(function(*(x if type(x) is float else transposed(x) for x in values)))
+
+    stored = [_operand(x if type(x) is float else transposed(x), cols) for x in operands]
+    return mapped(turned, stored, rows, size / cols, work).T
+
+
+def _stand_in(x: Value, lengths: list[int]) -> Value:
+    if type(x) is float:
+        return x
+    rows, cols = (lengths.index(length) + 1 for length in x.shape)
+    return storage.sparse((rows, cols)) if looks_sparse(x) else np.resize([1.5, -2.5, 3.5], (rows, cols))
+
+
+def _operand(x: Value, rows: int) -> Any:
+    return by_rows(x) if type(x) is not float and x.shape[0] == rows else whole(x)
+
+
+def _work(op: CellOp) -> float:
+    return 6.0 if op.costly else 2.0
+
+
+def unary(call: Call, op: CellOp, x: Matrix) -> Value:
+    return applied(call, lambda band: cellwise.unary(op, band), [x], _work(op))
+
+
+def binary(call: Call, op: CellOp, left: Value, right: Value, scripted: bool) -> Value:
+    return applied(call, lambda a, b: cellwise.binary(op, a, b, scripted), [left, right], _work(op))
+
+
+def ternary(call: Call, op: CellOp, first: Value, second: Value, third: Value) -> Value:
+    return applied(call, lambda *bands: cellwise.ternary(op, *bands), [first, second, third])
+
+
+def nary(call: Call, op: CellOp, inputs: Sequence[Value]) -> Value:
+    return applied(call, lambda *bands: cellwise.nary(op, bands), inputs)
+
+
+def outer(call: Call, operator: CellOp, left: Matrix, right: Matrix) -> Value:
+    return applied(call, lambda a, b: cellwise.outer(operator, a, b), [left, right])
+
+
+def replace(call: Call, target: Matrix, pattern: float, replacement: float) -> Value:
+    return applied(call, lambda band: filters.replace(band, pattern, replacement), [target])
+
+
+def contains_value(target: Matrix, pattern: float) -> bool:
+    return folded(lambda band: filters.contains_value(band, pattern), [as_stored(target)], max)
+
+
+def contains_row(call: Call, target: Matrix, pattern: Matrix) -> Value:
+    if pattern.shape != (1, target.shape[1]):
+        return refused(call)
+    return folded(
+        lambda band, row: filters.contains_row(band, storage.dense(row)), [by_rows(target), whole(pattern)], max
+    )
+
+
+def as_stored(x: Matrix) -> BlockedMatrix:
+    """The matrix or its transpose, whichever is in bands of rows."""
+    return x.T if is_flipped(x) else by_rows(x)  # type: ignore[no-any-return]
+
+
+def triangle(target: Matrix, lower: bool, diag: bool, values: bool) -> Value:
+    if is_flipped(target):
+        return triangle(target.T, not lower, diag, values).T
+    x = by_rows(target)
+    row_bytes = x.node.row_bytes if values else np.inf
+    return mapped_at(
+        lambda span, band: filters.triangle_below(band, span.start, lower, diag, values), [x], x.width, row_bytes
+    )

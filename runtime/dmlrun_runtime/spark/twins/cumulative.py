@@ -1,0 +1,88 @@
+"""Running folds. Across the stored rows they are narrow; along them each band starts from an offset."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from dmlrun_runtime import memory, session, storage
+from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.kernels import blocks, cumulative
+from dmlrun_runtime.placement import Call
+from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark.graph import BlockedMatrix
+from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
+from dmlrun_runtime.spark.moving import by_rows, is_flipped, restacked, scattered, shifted, whole
+from dmlrun_runtime.spark.operators import gathered_at, mapped, mapped_at, node_of, refused
+from dmlrun_runtime.values import Dense, Matrix, Value
+
+_WORK = 6.0
+
+
+def accumulate(call: Call, op: AggregateOp, x: Matrix) -> Value:
+    if blocks.is_recurrence(op) and x.shape[1] != 2:
+        return refused(call)
+    if is_flipped(x) and not blocks.is_recurrence(op):
+        return accumulate(call, op._replace(direction="row" if op.direction == "col" else "col"), x.T).T
+    x = by_rows(x)
+    if op.direction == "row":
+        return mapped(lambda band: cumulative.accumulate(op, band), [x], x.width, work=_WORK)
+    return running(op, x)
+
+
+def running(op: AggregateOp, x: BlockedMatrix) -> BlockedMatrix:
+    """Down the columns: one job gives each band's fold, and the driver accumulates these."""
+    layout = x.node.layout._replace(height=min(x.node.layout.height, height_for(8.0 * x.width)))
+    numbers = {band.start: number for number, band in enumerate(layout.bands())}
+    memory.require_dense(len(numbers), x.width)
+    folds = np.concatenate(gathered_at(lambda span, band: blocks.fold_of(op, band), [x], 8.0 * x.width))
+
+    def band_of(span: slice, band: Matrix, offsets: Dense) -> Matrix:
+        number = numbers[span.start]
+        return blocks.continued(op, band, offsets[number - 1] if number else op.fold.initial)
+
+    result = mapped_at(band_of, [x, whole(cumulative.accumulate(op, folds))], x.width, work=_WORK)
+    result.width = 1 if blocks.is_recurrence(op) else x.width
+    return result
+
+
+def in_blocks(x: Matrix, size: int) -> BlockedMatrix:
+    """The matrix in bands of whole blocks. Its partitions may differ from those of other matrices."""
+    x = by_rows(x)
+    rows, row_bytes = x.shape[0], x.node.row_bytes
+    height = size * max(1, height_for(row_bytes) // size)
+    if any(bound % size for bound in x.node.layout.bounds[:-1]):
+        layout = Layout(bounds_for(rows, running_jobs().spark.defaultParallelism, size), height)
+        x = scattered([shifted(x, 0)], rows, layout=layout)
+    node = node_of(lambda span, band: band, [x], row_bytes)
+    node.layout = node.layout._replace(height=height)
+    return BlockedMatrix(node, x.width)
+
+
+def _by_blocks(function: Callable[..., Matrix], x: BlockedMatrix, others: Sequence[Matrix], cols: int) -> Value:
+    node = node_of(function, [x, *map(whole, others)], 8.0 * cols)
+    node.layout = x.node.layout
+    return restacked(BlockedMatrix(node, cols))
+
+
+def block_folds(call: Call, op: AggregateOp, x: Matrix) -> Value:
+    if blocks.is_recurrence(op) and x.shape[1] != 2:
+        return refused(call)
+    size = session.current().places.blocksize
+    return _by_blocks(lambda span, band: blocks.folds_by(op, band, size), in_blocks(x, size), [], x.shape[1])
+
+
+def from_offsets(op: AggregateOp, x: Matrix, offsets: Matrix, initial: float) -> Value:
+    size = session.current().places.blocksize
+    blocks.check_offsets(op, x, offsets, size)
+    if op.direction == "row":
+        operands = [by_rows(x), by_rows(offsets)]
+        return mapped(lambda band, own: blocks.offset_by(op, band, own, initial, size), operands, x.shape[1])
+
+    def band_of(span: slice, band: Matrix, every: Matrix) -> Matrix:
+        first = span.start // size
+        start = storage.dense(every[first - 1 : first])[0] if first else initial
+        return blocks.offset_by(op, band, every[first:], start, size)
+
+    return _by_blocks(band_of, in_blocks(x, size), [offsets], 1 if blocks.is_recurrence(op) else x.shape[1])

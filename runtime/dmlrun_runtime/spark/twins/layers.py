@@ -1,0 +1,30 @@
+"""Layers that treat each image, which is a row, by itself."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import kinds, storage
+from dmlrun_runtime.placement import Call, local
+from dmlrun_runtime.spark.moving import by_rows, whole
+from dmlrun_runtime.spark.operators import COSTLY, mapped, refused
+from dmlrun_runtime.values import Value, kind_of
+
+
+def by_image(call: Call) -> Value:
+    """The kernel's first parameter has the images. A trial with one of them checks the rest, and gives the width."""
+    (name, images), *others = call.arguments.items()
+    if call.arguments.get("images", images.shape[0]) != images.shape[0]:
+        return refused(call)
+    kernel, names = call.kernel, [each for each, value in others if kind_of(value) == kinds.BLOCK]
+    settings = {each: value for each, value in others if each not in names}
+    shared = [storage.dense(local(call.arguments[each])) for each in names]
+
+    def band_of(band: Any, *matrices: Any) -> Any:
+        count = {"images": band.shape[0]} if "images" in settings else {}
+        return kernel(**{name: storage.dense(band)}, **dict(zip(names, matrices, strict=True)), **settings | count)
+
+    cols = band_of(np.zeros((1, images.shape[1])), *shared).shape[1]
+    return mapped(band_of, [by_rows(images), *map(whole, shared)], cols, work=COSTLY)

@@ -1,0 +1,160 @@
+"""Moments, in passes over a column, and quantiles, from a sorted one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import storage
+from dmlrun_runtime.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.kernels import append
+from dmlrun_runtime.kernels.statistics import moments, quantiles
+from dmlrun_runtime.placement import Call, local
+from dmlrun_runtime.spark.graph import BlockedMatrix
+from dmlrun_runtime.spark.moving import by_rows, restacked, whole
+from dmlrun_runtime.spark.operators import folded, gathered_at, mapped, node_of, refused, size_of
+from dmlrun_runtime.spark.settings import broadcast_limit
+from dmlrun_runtime.spark.twins import cumulative, sorting
+from dmlrun_runtime.values import Dense, Matrix, Value
+
+_RUNNING_SUM = AggregateOp("", Fold("", "SUM", 0.0, 0, None), "col")
+
+
+def _are_columns(x: Matrix, *others: Matrix | None) -> bool:
+    return all(each is None or each.shape == (x.shape[0], 1) for each in (x, *others))
+
+
+class _Weighing:
+    def __init__(self, columns: Sequence[Matrix], weights: Matrix | None) -> None:
+        self._operands = [whole(1.0) if weights is None else by_rows(weights), *map(by_rows, columns)]
+        self.total, *sums = self.sum(lambda *cells: [np.ones_like(cells[0]), *cells])
+        rough = np.array(sums) / self.total
+        lost = self.sum(lambda *cells: [each - mean for each, mean in zip(cells, rough, strict=True)]) / self.total
+        self.means = np.where(self.total == 0, 0.0, np.where(np.isfinite(lost), rough + lost, rough))
+
+    def sum(self, terms: Callable[..., list[Any]]) -> Any:
+        """The weighted sum of each array that `terms` gives for a band of the columns."""
+
+        def part(weights: Any, *bands: Matrix) -> Any:
+            return np.array([(storage.dense(weights) * each).sum() for each in terms(*map(storage.dense, bands))])
+
+        return folded(part, self._operands, np.add)
+
+
+def moment(call: Call, x: Matrix, order: int, weights: Matrix | None) -> Value:
+    if order not in (0, 2, 3, 4) or not _are_columns(x, weights):
+        return refused(call)
+    weighing = _Weighing([x], weights)
+    (mean,) = weighing.means
+    if order == 0:
+        return float(mean)
+    return float(weighing.sum(lambda cells: [moments.power(cells - mean, order)])[0] / weighing.total)
+
+
+def covariance(call: Call, x: Matrix, y: Matrix, weights: Matrix | None) -> Value:
+    if not _are_columns(x, y, weights):
+        return refused(call)
+    weighing = _Weighing([x, y], weights)
+    first, second = weighing.means
+    if weighing.total == 1:
+        return 0.0
+    return float(weighing.sum(lambda a, b: [(a - first) * (b - second)])[0] / (weighing.total - 1))
+
+
+class Ranked:
+    """As the kernels' table of ascending values, each with a count, but on Spark."""
+
+    def __init__(self, table: BlockedMatrix) -> None:
+        def counts_of(band: Matrix) -> Dense:
+            return quantiles.checked_counts(storage.dense(band)[:, 1:])
+
+        self._operands = [table, cumulative.running(_RUNNING_SUM, mapped(counts_of, [table], 1))]
+        self.total = quantiles.checked_total(folded(lambda ends: ends.item(-1), self._operands[1:], max))
+
+    def at(self, ranks: Any) -> Dense:
+        wanted = np.ravel(ranks)
+
+        def part(span: slice, band: Matrix, ends: Dense) -> tuple[Any, Any]:
+            band = storage.dense(band)
+            (here,) = np.nonzero((wanted > ends[0, 0] - band[0, 1]) & (wanted <= ends[-1, 0]))
+            return here, band[ends[:, 0].searchsorted(wanted[here]), 0]
+
+        values = np.empty(len(wanted))
+        for places, found in gathered_at(part, self._operands):
+            values[places] = found
+        return values.reshape(np.shape(ranks))
+
+    def at_and_after(self, rank: int) -> tuple[float, float]:
+        value, following = self.at([rank, min(rank + 1, self.total)]).tolist()
+        return value, following
+
+    def middle_sum(self) -> float:
+        low = self.total / 4
+
+        def part(band: Matrix, ends: Dense) -> float:
+            values, counts = storage.dense(band).T
+            shares = ends[:, 0].clip(low, 3 * low) - (ends[:, 0] - counts).clip(low, 3 * low)
+            return float((shares * values)[shares > 0].sum())
+
+        return folded(part, self._operands, float.__add__)
+
+    def nonzeros(self) -> int:
+        return folded(lambda band: int(np.count_nonzero(storage.dense(band)[:, 0])), self._operands[:1], int.__add__)
+
+
+def _table(x: Matrix, weights: Matrix | None) -> BlockedMatrix:
+    def pairs(values: Matrix, counts: Value) -> Matrix:
+        return append.bind([values, np.ones(values.shape) if counts is None else counts], by_column=True)
+
+    return mapped(pairs, [by_rows(x), whole(None) if weights is None else by_rows(weights)], 2)
+
+
+def ranked(x: Matrix, weights: Matrix | None = None) -> Ranked:
+    return Ranked(by_rows(sorting.ordered(_table(x, weights), [0])))
+
+
+def _of_ranked(call: Call, x: Matrix, weights: Matrix | None, pick: Callable[[Ranked], Value]) -> Value:
+    """A column that could be broadcast is quicker to collect than to sort."""
+    if not _are_columns(x, weights):
+        return refused(call)
+    return pick(ranked(x, weights)) if call.forced or size_of(x) > broadcast_limit() else NotImplemented
+
+
+def quantile(call: Call, x: Matrix, p: float, dialect: str, weights: Matrix | None) -> Value:
+    return _of_ranked(call, x, weights, lambda table: quantiles.picked(table, "VALUEPICK", dialect, p))
+
+
+def several(call: Call, x: Matrix, p: Matrix, weights: Matrix | None) -> Value:
+    return _of_ranked(call, x, weights, lambda table: quantiles.picked(table, "VALUEPICK", "", storage.dense(local(p))))
+
+
+def median(call: Call, x: Matrix, weights: Matrix | None) -> Value:
+    return _of_ranked(call, x, weights, lambda table: quantiles.picked(table, "MEDIAN", "", 0.5))
+
+
+def interquartile_mean(call: Call, x: Matrix, weights: Matrix | None) -> Value:
+    return _of_ranked(call, x, weights, lambda table: quantiles.picked(table, "IQM", "", 0.5))
+
+
+def sort(call: Call, x: Matrix, weights: Matrix | None) -> Value:
+    if not _are_columns(x, weights):
+        return refused(call)
+    table = _table(x, weights)
+    zeros = folded(
+        lambda band: float((cells := storage.dense(band))[cells[:, 0] == 0, 1].sum()), [table], float.__add__
+    )
+
+    def kept(span: slice, band: Matrix) -> Dense:
+        cells = storage.dense(band)
+        return np.concatenate([np.array([[0.0, zeros]])[: span.start == 0], cells[cells[:, 0] != 0]])
+
+    return sorting.ordered(by_rows(restacked(BlockedMatrix(node_of(kept, [table], 16.0), 2))), [0])
+
+
+def pick(call: Call, x: Matrix, kind: str, dialect: str, p: Value) -> Value:
+    if x.shape[1] > 2:
+        return refused(call)
+    table = Ranked(by_rows(x)) if x.shape[1] == 2 else ranked(x)
+    return quantiles.picked(table, kind, dialect, storage.dense(local(p)))

@@ -1,0 +1,130 @@
+"""Contingency tables, one-hot encodings and aggregates by group."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import array_math, memory, storage
+from dmlrun_runtime.kernels import filters, tables
+from dmlrun_runtime.kernels.statistics import grouped
+from dmlrun_runtime.kernels.statistics.moments import power
+from dmlrun_runtime.placement import Call
+from dmlrun_runtime.spark import bands
+from dmlrun_runtime.spark.moving import by_rows, summed, transposed, whole
+from dmlrun_runtime.spark.operators import checked, folded, folded_at, mapped, refused
+from dmlrun_runtime.spark.twins import generate
+from dmlrun_runtime.spark.twins.products import added
+from dmlrun_runtime.values import Dense, Matrix, Value
+
+_UNKNOWN = -1
+
+
+def table(call: Call, a: Value, b: Value, weights: Value, rows: int, cols: int, ignore_zeros: bool) -> Value:
+    matrices = [x for x in (a, b, weights) if type(x) is not float]
+    if len({x.shape[0] * x.shape[1] if 1 in x.shape else x.shape for x in matrices}) != 1:
+        return refused(call)
+    operands = [
+        whole(x) if type(x) is float else by_rows(transposed(x) if x.shape[0] == 1 else x) for x in (a, b, weights)
+    ]
+    count = matrices[0].shape[0] * matrices[0].shape[1]
+    width = 1 if 1 in matrices[0].shape else matrices[0].shape[1]
+
+    def pairs(span: slice, *values: Value) -> tuple[Any, Any, Any]:
+        size = (span.stop - span.start) * width
+        a, b, amounts = (np.full(size, x) if type(x) is float else storage.dense(x).ravel() for x in values)
+        at_rows, at_cols, amounts = tables.valid_pairs(a, b, amounts, ignore_zeros, span.start * width)
+        return array_math.whole(at_rows), array_math.whole(at_cols), amounts
+
+    if _UNKNOWN in (rows, cols):
+        last = folded_at(lambda *band: np.max(pairs(*band)[:2], axis=1, initial=0), operands, np.maximum)
+        rows, cols = (int(min(each, 2.0**62)) for each in last)
+    memory.require_shape(rows, cols)
+    if not rows * cols:
+        return np.zeros((rows, cols))
+
+    def entries(span: slice, *values: Value) -> tuple[Any, Any, Any]:
+        at_rows, at_cols, amounts = pairs(span, *values)
+        inside = (at_rows <= rows) & (at_cols <= cols)
+        keys = (at_rows[inside].astype(np.int64) - 1) * cols + at_cols[inside].astype(np.int64) - 1
+        keys, places = np.unique(keys, return_inverse=True)
+        return *np.divmod(keys, cols), np.bincount(places, amounts[inside], len(keys))
+
+    return summed(entries, operands, (rows, cols), count)
+
+
+def table_of_rows(call: Call, b: Matrix, weights: Value, rows: int, cols: int) -> Value:
+    if b.shape[1] != 1:
+        return refused(call)
+    return table(call, generate.counted(1.0, 1.0, b.shape[0]), b, weights, rows, cols, False)
+
+
+def expand(call: Call, target: Matrix, max_: int, dir_: str, cast: bool, ignore: bool) -> Value:
+    if target.shape[1] != 1:
+        return refused(call)
+    memory.require_shape(target.shape[0], max_)
+    is_in_columns = filters.axis_of(dir_)
+    if not max_:
+        return NotImplemented
+
+    def band_of(column: Matrix) -> Matrix:
+        return tables.expand(storage.dense(column), max_, "cols", cast, ignore)
+
+    result = checked(mapped(band_of, [by_rows(target)], max_, bands.SPARSE_CELL + bands.SPARSE_ROW))
+    return result if is_in_columns else result.T
+
+
+def group_sums(call: Call, target: Matrix, groups: Matrix, ngroups: int) -> Value:
+    return by_group(call, target, groups, "sum", None, ngroups, None)
+
+
+def by_group(
+    call: Call, target: Matrix, groups: Matrix, fn: str, weights: Matrix | None, ngroups: int, order: int | None
+) -> Value:
+    grouped.find_statistic(fn, order)
+    rows, name = max(groups.shape), fn.lower()
+    target = transposed(target) if target.shape == (1, rows) else target
+    if 1 not in groups.shape or target.shape[0] != rows or (weights is not None and weights.shape != (rows, 1)):
+        return refused(call)
+    labels = by_rows(groups if groups.shape[1] == 1 else transposed(groups))
+    operands = [by_rows(target), labels, whole(None) if weights is None else by_rows(weights)]
+    count = ngroups if ngroups > 0 else max(1, int(min(folded(_largest, [labels], max), 2.0**62)))
+    memory.require_dense(count, target.shape[1])
+
+    def of_band(name: str, band: Matrix, labels: Matrix, weights: Matrix | None) -> Matrix:
+        return grouped.aggregate(band, storage.dense(labels), name, storage.dense(weights), count)
+
+    if name in ("count", "sum"):
+        return folded(partial(of_band, name), operands, added)
+    if name in ("min", "max"):
+        choose, neutral = (np.minimum, np.inf) if name == "min" else (np.maximum, -np.inf)
+
+        def extremes(band: Matrix, labels: Matrix, weights: Matrix | None) -> tuple[Any, Any]:
+            used = None if weights is None else (storage.dense(weights) != 0) * 1.0
+            seen = of_band("count", labels, labels, used) > 0
+            return np.where(seen, of_band(name, band, labels, weights), neutral), seen
+
+        values, seen = folded(extremes, operands, lambda a, b: (choose(a[0], b[0]), a[1] | b[1]))
+        return np.where(seen, values, 0.0)
+    totals = folded(lambda _, labels, weights: of_band("count", labels, labels, weights), operands, added)
+
+    def deviations(means: Dense, exponent: int) -> Any:
+        def part(band: Matrix, labels: Matrix, weights: Matrix | None, means: Dense) -> Matrix:
+            own = np.nan_to_num(storage.dense(labels)[:, 0]).clip(1, count).astype(np.int64) - 1
+            return of_band("sum", power(storage.dense(band) - means[own], exponent), labels, weights)
+
+        return folded(part, [*operands, whole(means)], added)
+
+    means = np.where(totals == 0, 0.0, storage.dense(folded(partial(of_band, "sum"), operands, added)) / totals)
+    if name == "mean":
+        return means
+    means = np.where(totals == 0, 0.0, means + deviations(means, 1) / totals)
+    if name == "variance":
+        return np.where((totals == 0) | (totals == 1), 0.0, deviations(means, 2) / (totals - 1))
+    return deviations(means, order or 2) / totals
+
+
+def _largest(labels: Matrix) -> float:
+    return float(np.fmax.reduce(storage.dense(labels), axis=None, initial=0))

@@ -1,0 +1,117 @@
+title: Spark
+
+# A twin declines what is better done on the driver, or only there. docs/spark.md has the rules.
+twins:
+  SPARK:
+    cellwise.unary: spark.twins.cells.unary
+    cellwise.binary: spark.twins.cells.binary
+    cellwise.ternary: spark.twins.cells.ternary
+    cellwise.nary: spark.twins.cells.nary
+    cellwise.outer: spark.twins.cells.outer
+    filters.replace: spark.twins.cells.replace
+    filters.contains_value: spark.twins.cells.contains_value
+    filters.contains_row: spark.twins.cells.contains_row
+    filters.triangle: spark.twins.cells.triangle
+
+    aggregate.of_all: spark.twins.aggregates.of_all
+    aggregate.of_row: spark.twins.aggregates.of_each
+    aggregate.of_col: spark.twins.aggregates.of_each
+    aggregate.row_index: spark.twins.aggregates.row_index
+    aggregate.trace: spark.twins.aggregates.trace
+    aggregate.of_all_product: spark.twins.aggregates.of_product
+    aggregate.of_col_product: spark.twins.aggregates.of_product
+    blocks.with_own_aggregate: spark.twins.aggregates.with_own_aggregate
+    outer_chain.aggregate_pairs: spark.twins.aggregates.of_pairs
+
+    products.transpose: spark.twins.products.transpose
+    products.multiply: spark.twins.products.multiply
+    products.self_product: spark.twins.products.self_product
+    products.chain: spark.twins.products.chain
+    blocks.cross: spark.twins.products.cross
+    selection.product: spark.twins.products.select
+
+    indexing.read: spark.twins.indexing.read
+    indexing.read_cell: spark.twins.indexing.read_cell
+    printing.matrix_text: spark.twins.indexing.text
+    indexing.write: spark.twins.indexing.write
+    indexing.write_cell: spark.twins.indexing.write_cell
+    frames.indexing.read: spark.twins.indexing.read
+    append.matrices: spark.twins.indexing.bind_two
+    append.bind: spark.twins.indexing.bind
+    append.bind_lists: spark.twins.indexing.bind_lists
+
+    reorganise.reverse: spark.twins.reorganise.reverse
+    reorganise.roll: spark.twins.reorganise.roll
+    reorganise.diagonal: spark.twins.reorganise.diagonal
+    reorganise.reshape: spark.twins.reorganise.reshape
+    permutation.move_rows: spark.twins.reorganise.move_rows
+    filters.remove_empty: spark.twins.reorganise.remove_empty
+    blocks.remove_by_offsets: spark.twins.reorganise.remove_by_offsets
+
+    reorganise.order: spark.twins.sorting.order
+    distinct.counts.of_all: spark.twins.sorting.count_distinct
+    distinct.counts.of_each: spark.twins.sorting.count_distinct_in_each
+    distinct.counts.estimate: spark.twins.sorting.estimate_distinct
+
+    cumulative.accumulate: spark.twins.cumulative.accumulate
+    blocks.block_folds: spark.twins.cumulative.block_folds
+    blocks.from_offsets: spark.twins.cumulative.from_offsets
+
+    tables.table: spark.twins.tables.table
+    tables.table_of_rows: spark.twins.tables.table_of_rows
+    tables.expand: spark.twins.tables.expand
+    statistics.grouped.aggregate: spark.twins.tables.by_group
+    blocks.group_sums: spark.twins.tables.group_sums
+
+    statistics.moments.moment: spark.twins.statistics.moment
+    statistics.moments.covariance: spark.twins.statistics.covariance
+    statistics.quantiles.quantile: spark.twins.statistics.quantile
+    statistics.quantiles.quantiles: spark.twins.statistics.several
+    statistics.quantiles.median: spark.twins.statistics.median
+    statistics.quantiles.interquartile_mean: spark.twins.statistics.interquartile_mean
+    statistics.quantiles.sort: spark.twins.statistics.sort
+    statistics.quantiles.pick: spark.twins.statistics.pick
+
+    weighted.operators.product: spark.twins.weighted.product
+    weighted.operators.squared_loss: spark.twins.weighted.total
+    weighted.operators.cross_entropy: spark.twins.weighted.total
+    weighted.operators.sigmoid: spark.twins.weighted.cells
+    weighted.operators.unary: spark.twins.weighted.cells
+
+    dnn.convolution.forward: spark.twins.layers.by_image
+    dnn.convolution.forward_with_bias: spark.twins.layers.by_image
+    dnn.pooling.forward: spark.twins.layers.by_image
+    dnn.channels.add: spark.twins.layers.by_image
+    dnn.channels.multiply: spark.twins.layers.by_image
+    dnn.activations.softmax: spark.twins.layers.by_image
+
+    draw.rand: spark.twins.generate.rand
+    generate.fill: spark.twins.generate.fill
+    generate.from_text: spark.twins.generate.from_text
+    generate.from_data: spark.twins.generate.from_data
+    generate.sequence: spark.twins.generate.sequence
+    blocks.reblock: spark.twins.generate.reblock
+    blocks.checkpoint: spark.twins.generate.checkpoint
+
+    frames.casts.to_matrix: spark.twins.frames.to_matrix
+    frames.schema.column_names: spark.twins.frames.column_names
+    frames.append.bind: spark.twins.frames.side_by_side
+    frames.append.frames: spark.twins.frames.two_side_by_side
+    frames.cleaning.replace: spark.twins.frames.by_row
+    frames.cleaning.drop_invalid_type: spark.twins.frames.by_row
+    frames.cleaning.drop_invalid_length: spark.twins.frames.by_row
+    frames.lambdas.mapping.apply: spark.twins.frames.map_cells
+    frames.transform.encode.encode: spark.twins.frames.encode
+    frames.transform.encode.apply: spark.twins.frames.apply
+    frames.transform.encode.decode: spark.twins.frames.decode
+
+    files.kernels.load: spark.files.reading.read
+    files.kernels.declare: spark.files.reading.read
+    files.kernels.save: spark.files.writing.write
+    files.kernels.move: spark.files.writing.write
+
+# Their result can be too large for memory although their inputs are not. Under `-exec hybrid` it then goes to Spark.
+growing: [files.kernels.load, files.kernels.declare, draw.rand, generate.fill, generate.from_text, generate.from_data,
+  generate.sequence, products.multiply, products.self_product, selection.product, cellwise.outer, cellwise.unary,
+  cellwise.binary, cellwise.ternary, append.matrices, append.bind, append.bind_lists, filters.replace, filters.triangle,
+  cumulative.accumulate, permutation.move_rows, frames.transform.encode.encode, frames.transform.encode.apply]

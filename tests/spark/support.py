@@ -1,0 +1,47 @@
+import contextlib
+import io
+
+import pytest
+
+import dmlrun
+from dmlrun_runtime.spark import jobs, moving
+from tests.support import assert_same
+
+
+@contextlib.contextmanager
+def counted():
+    """Gives what Spark did meanwhile, by the names that -stats shows, once the block is over."""
+    before, done = jobs.totals.copy(), {}
+    yield done
+    done |= {
+        name: jobs.totals[name] - before[name] for name in ("jobs", "repeats", "shuffles", "checkpoints", "shuffled")
+    }
+
+
+@contextlib.contextmanager
+def never_collected():
+    """Fails if an operator falls back to the driver with a matrix or frame that is too large to broadcast."""
+
+    def to_local(x):
+        assert moving.real_size(x) <= moving.broadcast_limit() or "to_python" in _callers(), "it came to the driver"
+        return moving.fetched(x)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(moving.Blocked, "to_local", to_local)
+        yield
+
+
+def _callers():
+    import traceback
+
+    return {frame.f_code.co_name for frame, _ in traceback.walk_stack(None)}
+
+
+def same_on_spark(script, inputs=None, outputs=("R",), **options):
+    """Runs it on CP and on Spark. The outputs and what it prints must agree."""
+    results = []
+    for mode in ("singlenode", "spark"):
+        with contextlib.redirect_stdout(io.StringIO()) as printed, never_collected(), counted() as done:
+            results.append([dmlrun.run(script, inputs, outputs, exec=mode, **options), printed.getvalue()])
+    assert_same(results[1], results[0])
+    return done

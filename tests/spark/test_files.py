@@ -1,0 +1,142 @@
+"""Executors read and write what CP does, with the same errors, and a write is as safe."""
+
+import gzip
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse
+
+import dmlrun
+from dmlrun_runtime.spark import jobs, moving
+from tests.spark.support import same_on_spark
+from tests.support import ON_SPARK, assert_same
+
+pytestmark = [ON_SPARK, pytest.mark.usefixtures("tiny")]
+
+X = np.random.default_rng(0).normal(size=(90, 5)).round(2)
+TABLE = pd.DataFrame({"name": pd.array([f'é "{at}",\nb' for at in range(70)], "string"), "size": np.arange(70.0)})
+ROWS = "".join(f"{at},{at / 4},-{at}\n" for at in range(1, 120))
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def described(name):
+    return json.loads(Path(f"{name}.mtd").read_text()) | {"created": ""}
+
+
+def read(arguments, mode):
+    return dmlrun.run(f"R = read({arguments})", {}, "R", exec=mode)["R"]
+
+
+@pytest.mark.parametrize(
+    ("value", "name", "options"),
+    [
+        (X, "x.csv", ', header=TRUE, sep=";"'),
+        (X, "x.csv.gz", ""),
+        (X, "x.parquet", ""),
+        (X, "x.bin", ", rows_in_block=4"),
+        (scipy.sparse.random_array((2100, 1200), density=1e-4, rng=0).tocsr(), "x.bin", ""),
+        (TABLE, "f.csv", ", header=TRUE"),
+        (TABLE, "f.parquet", ""),
+    ],
+)
+def test_parts_that_executors_write_read_back_anywhere(value, name, options):
+    dmlrun.run(f'write(X, "{name}"{options}); write(X, "one.{name}"{options})', {"X": value}, exec="singlenode")
+    want, alone = read(f'"{name}"', "singlenode"), described(name)
+    dmlrun.run(f'write(read("one.{name}"), "{name}"{options})', exec="spark")
+    assert len(os.listdir(name)) > 1
+    assert described(name) == alone
+    for mode in ("singlenode", "spark"):
+        assert_same(read(f'"{name}"', mode), want, tolerance=0)
+    assert not [each for each in os.listdir() if each.startswith(".")]
+
+
+@pytest.mark.parametrize(
+    ("data", "arguments"),
+    [
+        (("\ufeff\na,b,c\n" + ROWS + "\n" + ROWS + ",,\n" * 200).replace("\n", "\r\n").encode(), "header=TRUE"),
+        ((ROWS + ",,\n" * 200).encode(), "rows=125, default=7"),
+        (ROWS.rstrip().encode("utf-16"), "format='csv'"),
+        (("1\n\n2\n" * 150 + "\n\n").encode(), "format='csv'"),
+    ],
+    ids=["from a spreadsheet", "empty rows that are declared", "UTF-16", "one column"],
+)
+def test_csv_is_cut_only_between_rows(data, arguments, tmp_path):
+    (tmp_path / "x.csv").write_bytes(data)
+    (tmp_path / "x.csv.gz").write_bytes(gzip.compress(data))
+    assert same_on_spark(f'R = list(read("x.csv", {arguments}), read("x.csv.gz", {arguments}))')["shuffles"] >= 2
+
+
+@pytest.mark.parametrize("row", ["1,é,3", "1,2", '1,"2,3', "1,\0,3"])
+def test_a_bad_row_is_named_with_its_line_and_that_of_the_script(row, tmp_path, capfd):
+    (tmp_path / "x.csv").write_text(f"é,b,c\n{ROWS}{row}\n{ROWS}", encoding="utf-8")
+    errors = []
+    for mode in ("singlenode", "spark"):
+        with pytest.raises(dmlrun.DMLError, match=r"<script>:2:\d+: error: x.csv:121: ") as caught:
+            dmlrun.run('s = 1\nX = read("x.csv", header=TRUE)\nprint(sum(X))', exec=mode)
+        errors.append((type(caught.value), str(caught.value)))
+    assert errors[0] == errors[1]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_write_that_fails_on_an_executor_leaves_the_old_file(monkeypatch):
+    dmlrun.run('write(X, "x.csv")', {"X": X})
+    before, by_rows = sorted(os.listdir()), moving.by_rows
+
+    def failing(x):
+        def band_of(span, band):
+            if span.stop == 90:
+                raise OSError(28, "No space left on device")
+            return band
+
+        return moving.like(x, moving.node_of(band_of, [by_rows(x)], 40))
+
+    monkeypatch.setattr("dmlrun_runtime.spark.files.writing.by_rows", failing)
+    with pytest.raises(dmlrun.DMLError, match=r"cannot write x\.csv: No space left"):
+        dmlrun.run('write(X + 1, "x.csv")', {"X": X}, exec="spark")
+    assert sorted(os.listdir()) == before
+    assert_same(read('"x.csv"', "hybrid"), X)
+
+
+def test_a_folder_of_other_files_is_not_replaced(tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "notes.txt").write_text("keep")
+    with pytest.raises(dmlrun.DMLError, match="left as it is"):
+        dmlrun.run('write(X, "mine", format="csv")', {"X": X}, exec="spark")
+    assert os.listdir("mine") == ["notes.txt"]
+
+
+class LosesShelves:
+    """As standard output: at each print, the executors lose what they have kept."""
+
+    def __init__(self, action=lambda: None):
+        self._action = action
+
+    def write(self, text):
+        jobs.Jobs.latest.clear_shelves()
+        self._action()
+
+    def flush(self):
+        pass
+
+
+def test_a_matrix_outlives_its_file_being_replaced(monkeypatch):
+    dmlrun.run('write(X, "x.bin")', {"X": X})
+    monkeypatch.setattr("sys.stdout", LosesShelves())
+    script = 'X = read("x.bin"); write(X + 1, "x.bin"); print(1); R = X * 2'
+    assert_same(dmlrun.run(script, {}, "R", exec="spark")["R"], X * 2)
+    assert_same(read('"x.bin"', "hybrid"), X + 1)
+
+
+def test_a_lost_band_is_not_read_from_a_file_that_another_program_has_changed(monkeypatch):
+    dmlrun.run('write(X, "x.bin")', {"X": X})
+    monkeypatch.setattr("sys.stdout", LosesShelves(lambda: dmlrun.run('write(-X, "x.bin")', {"X": X})))
+    with pytest.raises(dmlrun.DMLError, match="as it was when the script read it"):
+        dmlrun.run('X = read("x.bin"); for (i in 1:2) { print(sum(X * i)) }', exec="spark")

@@ -1,0 +1,104 @@
+"""What goes to Spark, how many jobs and shuffles it takes, and what may come back."""
+
+import numpy as np
+import pytest
+
+import dmlrun
+from dmlrun_runtime import memory
+from dmlrun_runtime.errors import LimitError
+from dmlrun_runtime.spark import jobs
+from dmlrun_runtime.spark.settings import Sizes
+from tests.spark.support import counted, same_on_spark
+from tests.support import ON_SPARK, assert_same
+
+pytestmark = ON_SPARK
+
+DATA = "X = rand(rows=20000, cols=20, seed=1); y = X %*% rand(rows=20, cols=1, seed=2)\n"
+
+
+@pytest.fixture
+def small_driver(monkeypatch):
+    monkeypatch.setattr(memory, "capacity", lambda: 2**26)
+
+
+def test_conjugate_gradient_takes_one_job_an_iteration():
+    script = DATA + "R = lmCG(X=X, y=y, icpt=1, maxi={}, tol=0, verbose=FALSE)"
+    few, more = (same_on_spark(script.format(count)) for count in (2, 7))
+    assert more["jobs"] - few["jobs"] == 5
+    assert more["shuffles"] == more["repeats"] == 0
+
+
+def test_kmeans_shuffles_nothing():
+    done = same_on_spark(DATA + "[R, Y] = kmeans(X=X, k=3, runs=2, eps=0.01, seed=1)", outputs=["R", "Y"])
+    assert done["shuffles"] == 0
+
+
+def test_a_chain_of_narrow_operators_is_one_job_and_a_loop_computes_its_input_once(monkeypatch):
+    plans = []
+    planned = jobs.Jobs._planned
+    monkeypatch.setattr(jobs.Jobs, "_planned", lambda *given: plans.append(found := planned(*given)) or found)
+    script = DATA + "R = 0; for (i in 1:3) { R = R + sum(rowMaxs(exp(cbind(X, X * i)[, 3:30]) - i)) }"
+    assert same_on_spark(script)["jobs"] == 3 + 1  # the last frees the shelves
+    sources = [plan.steps[0] for plan, _ in plans[:3]]
+    assert [(step.shelved, step.function is None) for step in sources] == [(True, False), (True, True), (True, True)]
+
+
+def test_a_long_lineage_is_cut(monkeypatch):
+    monkeypatch.setattr(Sizes, "lineage", 10)
+    script = "R = rand(rows=3000, cols=3, seed=1); for (i in 1:20) { R = sqrt(R + i) }"
+    assert 3 <= same_on_spark(script)["checkpoints"] <= 5
+
+
+def test_the_real_size_decides_between_broadcast_and_shuffle(monkeypatch):
+    monkeypatch.setattr(Sizes, "broadcast", 2**20)
+    script = """A = rand(rows=4000, cols=1500, sparsity=0.05, seed=1)
+        B = rand(rows=1500, cols=800, sparsity={}, seed=2)
+        R = sum(abs(A %*% B))"""
+    assert [same_on_spark(script.format(share))["shuffles"] for share in (0.005, 0.1)] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "rand(rows=3000, cols=3000, seed=1)",
+        "v %*% t(v) + 1",
+        "outer(v, t(v), '<')",
+        "exp(diag(v))",
+        "matrix(2, 3000, 3000)",
+    ],
+)
+def test_hybrid_moves_only_what_does_not_fit(expression, monkeypatch):
+    script = f"v = seq(1, 3000) / 3000; M = {expression}; R = 0; for (i in 1:2) {{ R = R + colSums(M * i) }}"
+    with counted() as done:
+        want = dmlrun.run(script, {}, "R")
+    assert not done["jobs"]
+    monkeypatch.setattr(memory, "capacity", lambda: 2**26)
+    with counted() as done:
+        assert_same(dmlrun.run(script, {}, "R"), want)
+    assert done["jobs"]
+
+
+@pytest.mark.parametrize("name", ["x.csv", "x.bin", "x.parquet"])
+def test_hybrid_reads_on_spark_a_file_that_does_not_fit(name, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    dmlrun.run(f'write(matrix(1, 90000, 100), "{name}")')
+    (tmp_path / f"{name}.mtd").unlink()
+    monkeypatch.setattr(memory, "capacity", lambda: 2**26)
+    assert dmlrun.run(f'R = sum(read("{name}"))', {}, "R") == {"R": 9e6}
+
+
+def test_what_would_not_fit_is_not_collected(small_driver):
+    with pytest.raises(LimitError, match=r":2:.*needs all of a 3000x3000 matrix on the driver"):
+        dmlrun.run("X = matrix(2, 3000, 3000)\nprint(sum(inv(X)))")
+
+
+def test_a_parfor_and_a_hot_loop_may_use_a_matrix_on_spark():
+    script = """R = matrix(0, 4, 20); parfor (i in 1:4) { R[i, ] = colSums(X * i) }
+        S = X[1:50, ] + 0; for (k in 1:30000) { R[1, 1] = R[1, 1] + as.scalar(S[k %% 50 + 1, 2]) }"""
+    same_on_spark(DATA + script)
+
+
+def test_inputs_do_not_change():
+    given = np.ones((40, 3))
+    assert dmlrun.run("X[1, 1] = 5; X[2, ] = t(seq(1, 3))", {"X": given}, "X", exec="spark")["X"].sum() == 127
+    assert given.sum() == 120

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from pathlib import Path
 from typing import NoReturn
 
@@ -60,6 +61,8 @@ def check_flags(parser: argparse.ArgumentParser, options: argparse.Namespace) ->
 
 
 def serve(options: argparse.Namespace) -> NoReturn:
+    # Read as NumPy loads. By default idle BLAS threads spin, taking the cores from other work between requests.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     from dmlrun.site import server
     from dmlrun.site.workspace import Terms
     from dmlrun_runtime import memory

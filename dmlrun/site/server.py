@@ -16,6 +16,7 @@ from dmlrun.site.log import log
 from dmlrun.site.workspace import Terms, Workspace
 from dmlrun_runtime import memory
 from dmlrun_runtime.errors import DMLError, FileError, LimitError, SiteError
+from dmlrun_runtime.native.loop import Policy
 from dmlrun_runtime.session import Session
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.settings import Endpoint, token_from
@@ -73,7 +74,7 @@ class _Server(flight.FlightServerBase):  # type: ignore[misc]
 
 
 def serve(endpoint: Endpoint, terms: Terms, token_file: Path | None, tls: tuple[Path, Path] | None) -> NoReturn:
-    """`tls` has the files of the certificate and its key. A site writes no file, so a signal may end it at any time."""
+    """`tls` has the files of the certificate and its key. A site changes no data, so a signal may end it at once."""
     if not (tls or endpoint.is_loopback):
         raise SiteError(f"a site listens on {endpoint.host!r} only with TLS", "give it --tls-cert and --tls-key")
     if not terms.root.is_dir():
@@ -83,12 +84,14 @@ def serve(endpoint: Endpoint, terms: Terms, token_file: Path | None, tls: tuple[
             raise SiteError(f"{secret} is under the root, where a coordinator could read it", "keep it elsewhere")
     token = token_from(token_file)
     certificates = [(read_source(tls[0]).text, read_source(tls[1]).text)] if tls else []
-    memory.limit_to(terms.memory_bytes)
     try:
         server = _Server(endpoint.uri(bool(tls)), terms, token, certificates)
     except (pa.ArrowException, flight.FlightError):
         hint = "is the port in use" + (", or do the certificate and the key not fit?" if tls else "?")
         raise SiteError(f"cannot listen on {endpoint}", hint) from None
+    memory.limit_to(terms.memory_bytes)
+    if Policy.mode == "auto":  # a site lives long enough to gain, and so rounds alike whatever it ran before
+        Policy.mode = "always"
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sharing = "rows" if terms.least_rows is None else f"aggregates of {terms.least_rows} rows or more"
     log(f"listening on {endpoint._replace(port=server.port)}{' with TLS' if tls else ''}; {sharing} may leave")

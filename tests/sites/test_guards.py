@@ -32,7 +32,6 @@ def no_sockets(monkeypatch):
     """Should a refusal be missing, the test fails before anything is bound or sent."""
     monkeypatch.setattr(server, "_Server", lambda *_: pytest.fail("a site would have started"))
     monkeypatch.setattr("dmlrun_runtime.sites.link.Channel", lambda *_: pytest.fail("a site would have been reached"))
-    monkeypatch.setattr(server.memory, "limit_to", lambda size: None)
 
 
 @pytest.fixture

@@ -49,6 +49,12 @@ twins:
     products.self_product: sites.twins.products.self_product
     products.chain: sites.twins.products.chain
     selection.product: sites.twins.products.select
+    weighted.operators.product: sites.twins.weighted.product
+    weighted.operators.squared_loss: sites.twins.weighted.squared_loss
+    weighted.operators.cross_entropy: sites.twins.weighted.cross_entropy
+    weighted.operators.sigmoid: sites.twins.weighted.sigmoid
+    weighted.operators.unary: sites.twins.weighted.unary
+    outer_chain.aggregate_pairs: sites.twins.weighted.aggregate_pairs
     indexing.read: sites.twins.indexing.read
     indexing.read_cell: sites.twins.indexing.read_cell
     indexing.write: sites.twins.indexing.write

@@ -1,5 +1,6 @@
 """Federated values give the local answers: in any layout where rows may leave, and by rows where they may not."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -117,3 +118,22 @@ def test_sparse_parts(sharing, layout):
     got = dmlrun.run(opening(sharing, layout, S=matrix) + script, local, list("ABCDEFGH"))
     assert_same(got, dmlrun.run(script, local | {"S": matrix}, list("ABCDEFGH")))
     assert scipy.sparse.issparse(got["C"])
+
+
+# Each is rewritten into one operator. P has a row for each of X's, and Q one for each of its columns.
+REWRITTEN = """
+X * (P %*% t(Q)); L * (X[, 1:2] %*% t(Q)); (X != 0) * (P %*% t(Q) - X); L * (X - P %*% t(Q)); (P %*% t(Q) - X) * y
+(X / (P %*% t(Q))) %*% Q; t(P) %*% (X / (P %*% t(Q) + 0.1)); t(X * (P %*% t(Q))) %*% P; X / exp(P %*% t(Q))
+sum((X - P %*% t(Q)) ^ 2); sum((X[, 1:2] %*% t(Q) - y) ^ 2); sum((X != 0) * (X - P %*% t(Q)) ^ 2)
+sum(X * (L - P %*% t(Q)) ^ 2); sum((L - X * (P %*% t(Q))) ^ 2); sum(X * log(P %*% t(Q))); X * (P %*% t(Q)) ^ 2
+sum(X * log(P %*% t(Q) + 0.1)); X * (1 / (1 + exp(-(P %*% t(Q))))); L * log(1 / (1 + exp(X[, 1:2] %*% t(Q))))
+colSums(outer(y, t(Q[, 1] - 1), "<")); sum(outer(y, t(Q[, 1]), "*")); rowIndexMax(outer(y, t(Q[, 1]), ">"))
+"""
+
+
+@pytest.mark.parametrize("expression", cases(REWRITTEN))
+def test_a_rewrite_does_not_make_rows_leave(guarded, sharing, expression):
+    statement = f"P = abs(L[, 1:2]) + 1; Q = abs(v) + 1; while (FALSE) {{}}; R = {expression}"
+    assert re.search("°(w[a-z]+|uaggouterchain)°", dmlrun.compile(statement, [*DATA, *LOCAL], ["R"]).explain())
+    assert_same(*answers(opened(guarded, "rows"), digest(statement), ["size", "total"]))
+    assert_same(*answers(opened(sharing, "ragged"), statement, ["R"]))

@@ -45,7 +45,7 @@ def _logistic(p: Any) -> Any:
 
 
 # Each kind's formula, whether it reads the fourth operand, and the side of the product that follows.
-_PRODUCTS: dict[str, tuple[Formula, bool, str]] = {
+PRODUCTS: dict[str, tuple[Formula, bool, str]] = {
     name.format(side): (formula, reads_fourth, side)
     for name, formula, reads_fourth in [
         ("MULT_{}", _times, False),
@@ -66,7 +66,7 @@ _SIGMOIDS: dict[str, Formula] = {
 
 
 def product(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, scripted: bool = False) -> Matrix:
-    formula, reads_fourth, side = _chosen("wdivmm", _PRODUCTS, kind)
+    formula, reads_fourth, side = _chosen("wdivmm", PRODUCTS, kind)
     operands = Factored(x, u, v, w if reads_fourth else 0.0)
     if side == "BASIC" and formula is _times and scripted and not is_sparse(x):
         return evaluation.plain(formula, operands)  # no cell can be skipped, and the result is as large as the product

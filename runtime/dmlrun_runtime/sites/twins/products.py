@@ -17,14 +17,14 @@ from dmlrun_runtime.values import Matrix
 def multiply(call: Call, left: Matrix, right: Matrix, transpose_left: bool, transpose_right: bool) -> Matrix:
     if left.shape[not transpose_left] != right.shape[transpose_right]:
         return rejected(call)
-    return _product(left, right, transpose_left, transpose_right)
+    return product(left, right, transpose_left, transpose_right)
 
 
 def select(call: Call, left: Matrix, right: Matrix) -> Matrix:
-    return _product(left, right, opcode="select") if left.shape[1] == right.shape[0] else rejected(call)
+    return product(left, right, opcode="select") if left.shape[1] == right.shape[0] else rejected(call)
 
 
-def _product(
+def product(
     left: Matrix, right: Matrix, transpose_left: bool = False, transpose_right: bool = False, opcode: str = "ba+*"
 ) -> Matrix:
     if not isinstance(left, Federated) and not isinstance(right, Federated):
@@ -64,7 +64,7 @@ def _summed(tiles: list[Tile], shape: tuple[int, int], records: Records) -> Matr
 def self_product(x: Federated, side: str) -> Matrix:
     outer = int(side == "LEFT")
     if not x.is_whole_along(outer):
-        return _product(x, x, side == "LEFT", side != "LEFT")
+        return product(x, x, side == "LEFT", side != "LEFT")
     whole = range(x.shape[outer])
     tiles = [Tile(whole, whole, tile.link.run("tsmm", tile.part, then=[side])) for tile in x.tiles]
     return _summed(tiles, (len(whole), len(whole)), (x.records[outer], x.records[outer]))
@@ -86,10 +86,10 @@ def chain(call: Call, x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Matr
             others += [] if w is None else [beside(w, tile.over(1, range(width)))]  # type: ignore[list-item]
             tiles.append(Tile(tile.cols, range(width), tile.link.run("mmchain", tile.part, *others, then=[kind, 1])))
         return _summed(tiles, (cols, width), (False, records_of(v)[1]))
-    inner = _product(x, v)
+    inner = product(x, v)
     if w is not None:
         inner = _combined(inner, w, kind == "XtwXv")
-    return _product(x, inner, True) if inner.shape[0] == rows else rejected(call)
+    return product(x, inner, True) if inner.shape[0] == rows else rejected(call)
 
 
 def _combined(inner: Matrix, w: Matrix, multiplies: bool) -> Matrix:

@@ -66,7 +66,8 @@ class Profile:
     def counter(self, step: Step, home: str = "") -> Counter:
         """`home` is the back end that the step was planned for, if any."""
         instruction = step.instruction
-        elsewhere = instruction.exec_type not in (ExecType.CP, ExecType.CP_FILE)
+        opens_sites = instruction.exec_type == ExecType.FED and instruction.op.effects
+        elsewhere = instruction.exec_type not in (ExecType.CP, ExecType.CP_FILE) and not opens_sites
         self.counters.append(Counter(instruction.op.name, step.place, elsewhere, step))
         if home:
             self.counters[-1].ran_on(home)

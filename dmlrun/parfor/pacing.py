@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from dmlrun_runtime import memory, parallel
+from dmlrun_runtime import memory, parallel, session
 from dmlrun_runtime.values import Value, is_sparse
 
 # In seconds.
@@ -76,7 +76,8 @@ class Pace:
 
     def crew(self, count: int, inputs: Sequence[Value], results: Sequence[Value]) -> Crew | None:
         if Policy.mode != "auto":
-            return Crew(Policy.mode == "processes", min(max(2, parallel.cores()), self._most_workers))
+            forks = Policy.mode == "processes" and not session.current().places.started  # a child lacks their threads
+            return Crew(forks, min(max(2, parallel.cores()), self._most_workers))
         largest = max(map(_bytes, inputs), default=0)
         if self._is_too_short_to_measure(count) and largest >= _LARGE_INPUT:
             crews = [Crew(False, self._workers(count))]

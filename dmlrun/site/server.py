@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hmac
 import signal
-import threading
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,7 +11,7 @@ import pyarrow as pa
 from pyarrow import flight
 
 from dmlrun.site.budget import Budget
-from dmlrun.site.log import log
+from dmlrun.site.log import log, write_for_ever
 from dmlrun.site.workspace import Terms, Workspace
 from dmlrun_runtime import memory
 from dmlrun_runtime.errors import DMLError, FileError, LimitError, SiteError
@@ -95,5 +94,4 @@ def serve(endpoint: Endpoint, terms: Terms, token_file: Path | None, tls: tuple[
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sharing = "rows" if terms.least_rows is None else f"aggregates of {terms.least_rows} rows or more"
     log(f"listening on {endpoint._replace(port=server.port)}{' with TLS' if tls else ''}; {sharing} may leave")
-    while True:
-        threading.Event().wait()
+    write_for_ever()

@@ -1,6 +1,7 @@
 """Sites and coordinators that go away, and coordinators that share a site."""
 
 import gc
+import re
 import signal
 import socket
 import subprocess
@@ -61,7 +62,7 @@ def test_variables_go_with_their_coordinator(guarded, sent, status):
         assert coordinator.stdout.readline() == "started\n"
         coordinator.send_signal(sent)
         assert coordinator.wait() == status
-    peer = site.wait_for(r"(\S+) has come", start)[1]
+    peer = site.wait_for(rf"(\S+) reads {re.search(r'[0-9]+[.]npy', command[-1])[0]}")[1]
     site.wait_for(f"{peer} has gone; variables now take 0 bytes", start)
 
 

@@ -93,6 +93,7 @@ def test_a_wrong_token_is_refused_and_never_shown(guarded, monkeypatch, sites_fi
     monkeypatch.setenv("DMLRUN_TOKEN", "a guess")
     with pytest.raises(SiteError, match=f"the site {site.address} refused the token") as caught:
         total(address)
+    site.wait_for("refused a call")
     assert [text for text in ("a guess", TOKEN) if text in site.log + str(caught.value)] == []
     (sites_file.parent / "first.token").write_text(TOKEN + "\n")
     sites_file.write_text(f'["{site.address}"]\ntoken_file = "first.token"')

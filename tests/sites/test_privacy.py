@@ -108,7 +108,7 @@ def test_errors_quote_cells_only_in_the_log(guarded, sharing):
             yield "Secret" in caught.value.message + caught.value.hint or "-77" in caught.value.message
 
     assert not any(failures(guarded[0]))
-    assert "Ms Secret" in guarded[0].log
+    guarded[0].wait_for("Ms Secret")
     assert all(failures(sharing[0]))
 
 

@@ -100,8 +100,9 @@ class Channel:
         if not isinstance(error, flight.FlightError | pa.ArrowException | StopIteration):
             return SiteError(f"{site} gave an answer that cannot be read: {error}")
         detail = str(error).partition("with message: ")[2] or str(error) or "it ended the exchange"
-        detail = detail.partition(". gRPC client debug")[0][:_DETAIL_LENGTH]
+        detail = detail.partition(". gRPC client debug")[0].rpartition("; last error: ")[2][:_DETAIL_LENGTH]
         if self.received:
             return SiteError(f"{site} was lost: {detail}")
-        hint = f"is it running, {'with a certificate that is trusted here' if self.access.tls else 'without TLS'}?"
+        trust = "is its certificate trusted here" if self.access.tls else "if it has TLS, is its certificate listed"
+        hint = f"is it running, and {trust}?"
         return SiteError(f"cannot reach {site}: {detail}", hint)

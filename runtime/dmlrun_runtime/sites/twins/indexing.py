@@ -10,7 +10,7 @@ from dmlrun_runtime.frames import append as frame_append
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.kernels import append, indexing
 from dmlrun_runtime.placement import Call
-from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, Tile, joined, leader, overlap, piece, shifted
+from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, Tile, checked, joined, leader, overlap, piece, shifted
 from dmlrun_runtime.sites.twins.misfits import rejected, stand_in
 from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
 
@@ -53,7 +53,8 @@ def write(call: Call, x: Value, value: Value, first_row: int, last_row: int, fir
         new = value if is_scalar else piece(value, shifted(down, -rows.start), shifted(across, -cols.start), tile.link)
         return tile.holding(tile.link.run("leftIndex", tile.part, new, *tile.bounds(down, across)))
 
-    return x.like(map(written, x.tiles))
+    result = x.like(map(written, x.tiles))
+    return checked(result) if isinstance(x, FederatedFrame) else result  # a cell may not fit its column's type
 
 
 def write_cell(call: Call, x: Federated, value: float, row: int, col: int) -> Value:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partialmethod
-from types import SimpleNamespace
 from typing import Any
 
 from dmlrun_runtime import storage
@@ -12,7 +11,7 @@ from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.kernels.cellwise import broadcast_shape, stretches
-from dmlrun_runtime.kernels.weighted.operators import PRODUCTS, SIGMOIDS
+from dmlrun_runtime.kernels.weighted.operators import PRODUCTS
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.tiles import DOWN, Federated, FederatedMatrix, Tile, leader, piece
 from dmlrun_runtime.sites.twins import aggregates, cells, products
@@ -38,17 +37,11 @@ class _Cells:
     def of(self, opcode: str) -> _Cells:
         return _Cells(cells.apply(opcode, self.matrix))
 
-    def __neg__(self) -> _Cells:
-        return self.with_("*", False, -1.0)
-
-    def __array_namespace__(self) -> Any:
-        return SimpleNamespace(exp=lambda x: x.of("exp"), log=lambda x: x.of("log"))
-
     __add__, __radd__ = partialmethod(with_, "+", False), partialmethod(with_, "+", True)
     __sub__, __rsub__ = partialmethod(with_, "-", False), partialmethod(with_, "-", True)
     __mul__, __rmul__ = partialmethod(with_, "*", False), partialmethod(with_, "*", True)
     __truediv__, __rtruediv__ = partialmethod(with_, "/", False), partialmethod(with_, "/", True)
-    __ne__ = partialmethod(with_, "!=", False)  # type: ignore[assignment]
+    __ne__ = partialmethod(with_, "!=", False)
 
 
 def _evaluated(call: Call, formula: Callable[[Any, Any, Any], Any]) -> Federated | None:
@@ -111,7 +104,11 @@ def cross_entropy(call: Call, kind: str) -> Value:
 
 
 def sigmoid(call: Call, kind: str) -> Matrix:
-    return _kept(_evaluated(call, SIGMOIDS[kind]))
+    def formula(w: Any, p: Any, _: Any) -> Any:
+        logistic = 1.0 / (1.0 + (p if kind.endswith("MINUS") else p * -1.0).of("exp"))
+        return w * (logistic.of("log") if kind.startswith("LOG") else logistic)
+
+    return _kept(_evaluated(call, formula))
 
 
 def unary(call: Call, operator: CellOp, kind: str) -> Matrix:

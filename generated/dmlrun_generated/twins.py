@@ -242,7 +242,10 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.linalg.solvers.inverse": {"GPU": "dmlrun_runtime.gpu.solving.inverse"},
     "dmlrun_runtime.kernels.linalg.solvers.solve": {"GPU": "dmlrun_runtime.gpu.solving.solve"},
-    "dmlrun_runtime.kernels.outer_chain.aggregate_pairs": {"SPARK": "dmlrun_runtime.spark.twins.aggregates.of_pairs"},
+    "dmlrun_runtime.kernels.outer_chain.aggregate_pairs": {
+        "FED": "dmlrun_runtime.sites.twins.weighted.aggregate_pairs",
+        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_pairs",
+    },
     "dmlrun_runtime.kernels.permutation.move_rows": {"SPARK": "dmlrun_runtime.spark.twins.reorganise.move_rows"},
     "dmlrun_runtime.kernels.printing.matrix_text": {"SPARK": "dmlrun_runtime.spark.twins.indexing.text"},
     "dmlrun_runtime.kernels.products.chain": {
@@ -339,22 +342,27 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.kernels.variables.matrix_to_scalar": {"GPU": "dmlrun_runtime.kernels.variables.matrix_to_scalar"},
     "dmlrun_runtime.kernels.weighted.operators.cross_entropy": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.cross_entropy",
+        "FED": "dmlrun_runtime.sites.twins.weighted.cross_entropy",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.total",
     },
     "dmlrun_runtime.kernels.weighted.operators.product": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.product",
+        "FED": "dmlrun_runtime.sites.twins.weighted.product",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.product",
     },
     "dmlrun_runtime.kernels.weighted.operators.sigmoid": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.sigmoid",
+        "FED": "dmlrun_runtime.sites.twins.weighted.sigmoid",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.cells",
     },
     "dmlrun_runtime.kernels.weighted.operators.squared_loss": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.squared_loss",
+        "FED": "dmlrun_runtime.sites.twins.weighted.squared_loss",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.total",
     },
     "dmlrun_runtime.kernels.weighted.operators.unary": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.unary",
+        "FED": "dmlrun_runtime.sites.twins.weighted.unary",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.cells",
     },
     "dmlrun_runtime.sites.opening.federate": {"FED": "dmlrun_runtime.sites.opening.federate"},

@@ -93,3 +93,13 @@ def test_parts_of_a_local_matrix_go_to_the_sites(guarded):
     R = F * 2"""
     x = data(10)["X"]
     assert_same(dmlrun.run(script, {"X": x}, ["R"])["R"], x * 2)
+
+
+def test_a_program_for_the_systemds_package(guarded):
+    from dmlrun.compat import SystemDSContext
+
+    x = data(20)["X"]
+    addresses = [guarded[0].hold(x[:8]), guarded[1].hold(x[8:])]
+    with SystemDSContext() as context:
+        federated = context.federated(addresses, [([0, 0], [8, 6]), ([8, 0], [20, 6])])
+        assert federated.sum().compute() == pytest.approx(x.sum())

@@ -32,12 +32,14 @@ def test_a_site_that_is_down(guarded):
             dmlrun.run(f"X = {call(parts)}")
 
 
-def test_a_site_that_never_speaks(monkeypatch):
-    monkeypatch.setenv("DMLRUN_SITE_TIMEOUT", "0.3")
+def test_a_site_that_never_speaks_does_not_hold_up_another(guarded, monkeypatch):
+    monkeypatch.setenv("DMLRUN_SITE_TIMEOUT", "2")
+    other = guarded[0].hold(X)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"
-        with pytest.raises(SiteError, match=rf"the site {address} did not answer within 0\.3 seconds"):
-            dmlrun.run(f"X = {call([(f'{address}/x.csv', (0, 20), (0, 2))])}")
+        with pytest.raises(SiteError, match=f"the site {address} did not answer within 2 seconds"):
+            dmlrun.run(f"X = {call([(f'{address}/x.csv', (0, 20), (0, 2)), (other, (20, 40), (0, 2))])}")
+    guarded[0].wait_for(f"reads {other.partition('/')[2]}")
 
 
 @pytest.mark.parametrize(("sent", "problem"), [(signal.SIGKILL, "was lost"), (signal.SIGSTOP, "did not answer")])

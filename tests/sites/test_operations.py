@@ -70,12 +70,20 @@ STATEMENTS = [*(f"R = {each}" for each in cases(AT_SITES)), *cases(WRITES, "|")]
 
 
 @cache
-def opened(sites, layout):
-    return opening(sites, layout, **DATA)
+def _opened(sites, layout, name):
+    return opening(sites, layout, **{name: DATA[name]})
 
 
-def answers(start, statement, outputs, **options):
-    federated = dmlrun.run(f"{start}\n{statement}", LOCAL, outputs, **options)
+def federating(sites, statement, layout="rows"):
+    """The statement, on the second line of a script that federates the variables which it names."""
+    return (
+        "".join(_opened(sites, layout, name) for name in DATA if re.search(rf"\b{name}\b", statement))
+        + f"\n{statement}"
+    )
+
+
+def answers(sites, layout, statement, outputs, **options):
+    federated = dmlrun.run(federating(sites, statement, layout), LOCAL, outputs, **options)
     return federated, dmlrun.run(statement, DATA | LOCAL, outputs)
 
 
@@ -88,20 +96,20 @@ def digest(statement):
 
 @pytest.mark.parametrize("statement", STATEMENTS)
 def test_runs_where_the_rows_are(guarded, statement):
-    assert_same(*answers(opened(guarded, "rows"), digest(statement), ["size", "total"]), tolerance=1e-7)
+    assert_same(*answers(guarded, "rows", digest(statement), ["size", "total"]), tolerance=1e-7)
 
 
 @pytest.mark.parametrize("statement", [*STATEMENTS, *(f"R = {each}" for each in cases(ROWS_LEAVE))])
 def test_any_layout_gives_the_local_answer(sharing, statement):
     tolerance = 1e-6 if "1e9" in statement else 1e-9
     for layout in ("one", "rows", "columns", "ragged"):
-        assert_same(*answers(opened(sharing, layout), statement, ["R"], optimise=layout != "one"), tolerance)
+        assert_same(*answers(sharing, layout, statement, ["R"], optimise=layout != "one"), tolerance)
 
 
 @pytest.mark.parametrize("expression", cases(MISFITS))
 def test_a_misfit_gives_the_local_error(guarded, expression):
     with pytest.raises(dmlrun.DMLError) as federated:
-        dmlrun.run(f"{opened(guarded, 'rows')}\nR = {expression}", LOCAL, ["R"])
+        dmlrun.run(federating(guarded, f"R = {expression}"), LOCAL, ["R"])
     with pytest.raises(dmlrun.DMLError) as local:
         dmlrun.run(f"\nR = {expression}", DATA | LOCAL, ["R"])
     assert str(federated.value) == str(local.value)
@@ -135,5 +143,5 @@ colSums(outer(y, t(Q[, 1] - 1), "<")); sum(outer(y, t(Q[, 1]), "*")); rowIndexMa
 def test_a_rewrite_does_not_make_rows_leave(guarded, sharing, expression):
     statement = f"P = abs(L[, 1:2]) + 1; Q = abs(v) + 1; while (FALSE) {{}}; R = {expression}"
     assert re.search("°(w[a-z]+|uaggouterchain)°", dmlrun.compile(statement, [*DATA, *LOCAL], ["R"]).explain())
-    assert_same(*answers(opened(guarded, "rows"), digest(statement), ["size", "total"]))
-    assert_same(*answers(opened(sharing, "ragged"), statement, ["R"]))
+    assert_same(*answers(guarded, "rows", digest(statement), ["size", "total"]))
+    assert_same(*answers(sharing, "ragged", statement, ["R"]))

@@ -7,7 +7,7 @@ import pytest
 import dmlrun
 from dmlrun_runtime.errors import PrivacyError
 from tests.sites.support import Site, call, connected, opening, spread
-from tests.sites.test_operations import DATA, LOCAL, cases, opened
+from tests.sites.test_operations import DATA, LOCAL, cases, federating
 
 ROWS = """
 X; t(X); X + 0; X[1:20, ]; X %*% v; rowSums(X); rowIndexMax(X); colSums(t(X)); t(rowMaxs(X)); rev(y); diag(y)
@@ -42,16 +42,16 @@ Z = L; Z[1, ] = X[1, ]; R = colSums(Z)
 )
 def test_is_refused_with_its_line_and_site(guarded, statement):
     with pytest.raises(PrivacyError, match=r"^<script>:[23]:\d+: error: at the site 127\.0\.0\.1:\d+: ") as caught:
-        dmlrun.run(f"{opened(guarded, 'rows')}\n{statement}\nprint(toString(R))", LOCAL)
+        dmlrun.run(federating(guarded, f"{statement}\nprint(toString(R))"), LOCAL)
     assert "--share-rows" in caught.value.hint
 
 
 def test_rows_are_neither_written_nor_returned(guarded, tmp_path):
     with pytest.raises(PrivacyError, match="<script>:2:1: "):
-        dmlrun.run(f"{opened(guarded, 'rows')}\nwrite(X, $1)", args=[tmp_path / "x.csv"])
+        dmlrun.run(federating(guarded, "write(X, $1)"), args=[tmp_path / "x.csv"])
     assert list(tmp_path.iterdir()) == []
     with pytest.raises(PrivacyError):
-        dmlrun.run(opened(guarded, "rows"), outputs=["X"])
+        dmlrun.run(federating(guarded, "R = X"), outputs=["R"])
 
 
 def test_each_site_decides_for_itself(guarded, sharing):
@@ -63,7 +63,7 @@ def test_each_site_decides_for_itself(guarded, sharing):
 
 def test_rows_do_not_go_to_another_site(guarded):
     with pytest.raises(PrivacyError, match="needs its rows"):
-        dmlrun.run(opened(guarded, "rows") + "print(sum(X * rev(X)))")
+        dmlrun.run(federating(guarded, "print(sum(X * rev(X)))"))
 
 
 def test_the_aggregate_of_a_tiny_part_is_refused(guarded):

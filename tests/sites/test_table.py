@@ -1,5 +1,7 @@
 """Every FED instruction of the spec runs at the sites, and gives what its CP instruction gives."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -41,6 +43,7 @@ FIELDS = {
 TABLE = [op for op in SPEC.opcodes.values() if "FED" in op.exec_types and "CP" in op.exec_types]
 
 
+@cache
 def federating(sites, layout):
     """Instructions that define the variables of DATA, and the lists that they read."""
     lines, lists = [], {"v": np.arange(10.0).reshape(5, 2)}
@@ -90,7 +93,7 @@ def test_gives_what_cp_gives(sharing, op, layout):
 
 def test_dialect_20_and_variables_that_stay(guarded):
     lines, lists = federating(guarded, "rows")
-    lines += [f"CP°r'°{A}°T·MATRIX·FP64", f"FED°ba+*°T·MATRIX·FP64°{B}°{OUT}°1"]
+    lines = [*lines, f"CP°r'°{A}°T·MATRIX·FP64", f"FED°ba+*°T·MATRIX·FP64°{B}°{OUT}°1"]
     variables = dmlrun.execute(lines, lists, dialect="2.0")
     assert_same(variables["R"], DATA["A"].T @ DATA["B"])
     assert dmlrun.execute(f"CP°uak+°{Y}°{NUMBER}", {"y": variables["y"]})["R"] == DATA["y"].sum()

@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +41,25 @@ def reader(tmp_path, monkeypatch):
 def test_snippets_run(page, reader):
     for language, text in snippets.runnable(page):
         getattr(reader, language)(text)
+
+
+def test_sites_start_and_serve_as_the_page_says(reader, monkeypatch):
+    """But on ports that the system chooses, and each line waits for the one before."""
+    page = ROOT / "docs" / "sites.md"
+    (shell,), (script,) = blocks(page, "sh"), blocks(page, "r")
+    export, *sites, train = shell.splitlines()
+    monkeypatch.setenv("DMLRUN_TOKEN", reader.sh(f"{export}; echo $DMLRUN_TOKEN").strip())
+    rows = Path("examples/data/breast_cancer.csv").read_text().splitlines(keepends=True)
+    for line, patients in zip(sites, (rows[:300], rows[300:]), strict=True):
+        port, root = re.search(r"-w (\d+) --root (\w+)", line).groups()
+        Path(root).mkdir()
+        Path(root, "patients.csv").write_text("".join(patients))
+        command = line.removesuffix("&").replace(port, "0").split()
+        site = reader.enter_context(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        reader.callback(site.terminate)
+        script = script.replace(f"localhost:{port}", re.search(r"listening on ([\d.:]+)", site.stderr.readline())[1])
+    Path("train.dml").write_text(f'{script}print("weights: " + nrow(w))')
+    assert reader.sh(train).endswith("weights: 30\n")
 
 
 @pytest.mark.parametrize("command", EXAMPLES)

@@ -15,6 +15,7 @@ from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.values import Value, is_sparse
 
 _PER_VARIABLE = 512  # bytes, so that their number has a limit too
+_PER_LINE = 64  # bytes that a kernel may need for each row or column of a sparse matrix, however empty
 
 
 class Budget:
@@ -27,6 +28,8 @@ class Budget:
         self._lock = threading.Lock()
 
     def take(self, value: Value) -> None:
+        if is_sparse(value) and max(value.shape) * _PER_LINE > self._limit:
+            raise self.exceeded()
         with self._lock:
             self.used += _PER_VARIABLE
             for buffer in _buffers(value):

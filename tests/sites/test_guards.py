@@ -8,6 +8,7 @@ import subprocess
 import numpy as np
 import pyarrow as pa
 import pytest
+import scipy.sparse
 from pyarrow import flight
 
 import dmlrun
@@ -207,6 +208,8 @@ def test_requests_are_limited_in_size_and_memory(tmp_path):
         ):
             with pytest.raises(LimitError, match=f"{site.address}: this needs more than the site's 20 MiB"):
                 dmlrun.run(start + script)
+        with connected(site) as link, pytest.raises(LimitError, match="20 MiB"):
+            fetch([link.run("uak+", link.put(scipy.sparse.csr_array((3, 10**7))))])
         # What a variable held is free again once the variable has gone.
         assert dmlrun.run(start + "for (i in 1:1500) X = X + 1; s = min(X)", outputs=["s"]) == {"s": 1500}
 

@@ -58,6 +58,8 @@ def reshape(x: Matrix, rows: int, cols: int, by_row: bool) -> Matrix:
         return x
     if is_sparse(x) and (rows * cols < storage.SPARSE_FROM or cols == 1):
         x = storage.dense(x)
+    elif is_sparse(x):
+        memory.require(rows * 8, f"a sparse {rows}x{cols} matrix")
     reshaped = x.reshape((rows, cols), order="C" if by_row else "F")
     return storage.sparse(reshaped) if is_sparse(x) else reshaped
 

@@ -72,7 +72,7 @@ class Link:
         return part
 
     def put(self, value: Value) -> Part:
-        """A loop that remembers using one local matrix, such as its labels, sends it once."""
+        """A loop that keeps using one local matrix, such as its labels, sends it once."""
         is_dense = type(value) is np.ndarray
         remembers = is_dense and value.size >= _WORTH_REMEMBERING and not wire.is_constant(value)
         with self.lock:

@@ -3,7 +3,8 @@
     python -m benchmarks.gpu [--runs 3] [--cells N] [NAME ...]
 
 A workload times its own work, without making its data. After a first run, which compiles, the median is shown.
-The GPU's results must agree with the CPU's to 1e-6.
+The GPU's results must agree with the CPU's to 1e-6. A fused kernel and the copy are each run several times between
+two waits, as in a loop.
 """
 
 from __future__ import annotations
@@ -60,7 +61,9 @@ def _by_dmlrun(program: dmlrun.Program, gpu: bool | str, results: list[float]) -
     return float(figures["seconds"])
 
 
-def workloads(names: list[str], runs: int) -> None:
+def workloads(names: list[str], runs: int) -> list[str]:
+    """Gives those whose results differ."""
+    wrong = []
     print("| Workload | CPU s | CuPy s | -gpu s | -gpu force s | First -gpu s | CuPy / -gpu | CPU / -gpu |")
     print("| --- " * 8 + "|")
     over_cupy: dict[str, list[float]] = {"-gpu": [], "-gpu force": []}
@@ -69,7 +72,7 @@ def workloads(names: list[str], runs: int) -> None:
         ours = [partial(_by_dmlrun, program, gpu, results) for gpu in (False, True, "force")]
         rounds = [[engine() for engine in (ours[0], partial(_by_hand, name), *ours[1:])] for _ in range(1 + runs)]
         if not all(isclose(result, results[0], rel_tol=1e-6) for result in results):
-            sys.exit(f"{name}: the results of the CPU and the GPU differ: {results}")
+            wrong.append(f"{name}: the results of the CPU and the GPU differ: {results}")
         cpu, cupy, gpu, forced = times = [*map(median, zip(*rounds[1:], strict=True))]
         over_cupy["-gpu"].append(cupy / gpu)
         over_cupy["-gpu force"].append(cupy / forced)
@@ -78,14 +81,19 @@ def workloads(names: list[str], runs: int) -> None:
     print("\nThe goal is 1.5x CuPy. CuPy's data starts on the device, and that of -gpu wherever it was made.")
     for flag, ratios in over_cupy.items():
         print(f"{flag}: the geometric mean is {geometric_mean(ratios):.2f}x CuPy, and the least {min(ratios):.2f}x.")
+    return wrong
 
 
 def kernels(cells: int) -> None:
     import cupy
 
     def seconds(work: Callable[[], object]) -> float:
+        def repeatedly() -> None:
+            for _ in range(_REPEATS):
+                work()
+
         work()
-        return median(_timed(work) for _ in range(_REPEATS))
+        return _timed(repeatedly) / _REPEATS
 
     cells -= cells % 1000
     x, y = (
@@ -120,7 +128,8 @@ def main() -> None:
     print(f"On {cuda.runtime.getDeviceProperties(cuda.Device().id)['name'].decode()}.\n")
     kernels(options.cells)
     print()
-    workloads(options.names, options.runs)
+    if wrong := workloads(options.names, options.runs):
+        sys.exit("\n".join(wrong))
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ twins:
     weighted.operators.unary: shared
     linalg.solvers.solve: gpu.solving.solve
     linalg.solvers.inverse: gpu.solving.inverse
+    linalg.eigen.eigen: gpu.solving.eigen
 
     products.transpose: shared
     reorganise.reshape: shared

@@ -52,3 +52,7 @@ class GpuPass(NativePass):
             return gpu.run_pass(fused, inputs, parts)  # type: ignore[no-any-return]
 
         return run
+
+
+class SmallGpuPass(GpuPass):
+    least_cells = 2

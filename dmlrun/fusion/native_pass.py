@@ -35,6 +35,7 @@ class NativePass:
     """Takes the group's inputs, and gives its outputs or None."""
 
     home = ""
+    least_cells = 2048  # of its largest matrix
 
     @staticmethod
     def key(node: Apply, shapes: Shapes) -> tuple[int, Hashable] | None:

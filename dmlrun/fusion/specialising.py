@@ -20,7 +20,6 @@ from dmlrun.fusion.shapes import Shape, Shapes, shape_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.fusion.single import CALL_SECONDS
 
-_LEAST_CELLS = 2048  # of the largest matrix of a pass
 _SECONDS_PER_CELL = 0.8e-9  # that each part saves in a pass
 _SECONDS_PER_MULTIPLICATION = 0.03e-9
 _WORTH_ANOTHER_PASS = 8  # multiplications for each cell of the inputs
@@ -114,7 +113,7 @@ class Specialisation:
 
     def _passes(self, passes: type[NativePass]) -> list[Apply | Group]:
         shapes, nodes = self._shapes, self._block.needed(lambda name: False)
-        tall = {shape.rows for shape in shapes.values() if shape.cells >= _LEAST_CELLS}
+        tall = {shape.rows for shape in shapes.values() if shape.cells >= passes.least_cells}
         keys = {node: key for node in nodes if (key := passes.key(node, shapes)) and key[0] in tall}
 
         uses = self._uses(nodes)

@@ -253,8 +253,10 @@ class FunctionWriter:
                 for name, node in zip(inputs, group.inputs, strict=True)
                 if node.kinds & ~kinds.SCALAR
             )
-            run = FusedOperator(group, self._linker.link_now)
-            code.line(f"fused = {' + '.join(sizes) or 0} >= {LEAST_CELLS} and {code.call(run, *inputs)}")
+            operator = FusedOperator(group, self._linker.link_now)
+            small = code.namespace.switched(None, lambda: operator.small)
+            is_large, otherwise = f"{' + '.join(sizes) or 0} >= {LEAST_CELLS}", f"{small}({', '.join(inputs)})"
+            code.line(f"fused = {code.call(operator, *inputs)} if {is_large} else {small} and {otherwise}")
         with code.block("if fused"):
             code.line(f"{outputs} = fused")
             code.line("fused = None")

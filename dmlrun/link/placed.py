@@ -36,8 +36,10 @@ class PlacedKernel:
         else:
             offered = [SPARK] if named == SPARK and _may_use_spark(places.exec) else places.preferred
         for home in offered:
-            if home in self._twins and (result := self._on(home, values, named == home)) is not NotImplemented:
-                return result
+            if home in self._twins:
+                gathered = self._without(values, home) if len(homes) > 1 else values
+                if (result := self._on(home, gathered, named == home)) is not NotImplemented:
+                    return result
         if self._counter:
             self._counter.ran_on("CP" if homes or offered else "")
         values = self._without(values) if homes else values
@@ -62,7 +64,7 @@ class PlacedKernel:
 
     def _on(self, home: str, values: tuple[Value, ...], forced: bool) -> Value:
         back_end = session.current().places.start(home)
-        arguments = dict(zip(self._names, self._without(values, home), strict=True))
+        arguments = dict(zip(self._names, values, strict=True))
         result = back_end.run(Call(self._instruction, self._function, _twin(self._twins[home]), arguments, forced))
         if self._counter:
             self._counter.ran_on(home)

@@ -240,6 +240,7 @@ TWINS: dict[str, dict[str, str]] = {
         "FED": "dmlrun_runtime.sites.twins.indexing.write_cell",
         "SPARK": "dmlrun_runtime.spark.twins.indexing.write_cell",
     },
+    "dmlrun_runtime.kernels.linalg.eigen.eigen": {"GPU": "dmlrun_runtime.gpu.solving.eigen"},
     "dmlrun_runtime.kernels.linalg.solvers.inverse": {"GPU": "dmlrun_runtime.gpu.solving.inverse"},
     "dmlrun_runtime.kernels.linalg.solvers.solve": {"GPU": "dmlrun_runtime.gpu.solving.solve"},
     "dmlrun_runtime.kernels.outer_chain.aggregate_pairs": {

@@ -1,12 +1,14 @@
 """The twins that are not passes, at sizes that take their longer paths."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 import scipy.sparse
 
 import dmlrun
 from dmlrun_runtime import storage
-from tests.gpu.support import same_on_both
+from tests.gpu.support import on_double, same_on_both
 from tests.layers import test_weighted
 from tests.layers.test_windows import SHAPES, fields
 from tests.support import apply, assert_same
@@ -85,6 +87,38 @@ def test_a_sparse_result_stays_sparse(expression, ran):
 def test_sparse_input(expression, ran):
     same_on_both(f"R = {expression}", SPARSE_INPUTS, tolerance=1e-10)
     assert not ran.cpu
+
+
+@on_double
+@pytest.mark.parametrize("expression", ["S %*% V", "S %*% V[,1]", "t(U) %*% S"])
+def test_a_sparse_product_does_not_wait_for_the_device(expression, device):
+    same_on_both(f"R = {expression}", SPARSE_INPUTS)
+    assert device.waits == 1  # for the result
+
+
+@pytest.mark.parametrize("cols", [1, 9])
+def test_a_long_sparse_row_is_nan_only_where_it_stores_nothing(cols):
+    s, v = S.toarray(), np.abs(SPARSE_INPUTS["V"][:, :cols])
+    s[::2, 5], s[::3, 300], v[[5, 300], -1] = 1.0, 2.0, np.inf
+    result = same_on_both("R = S %*% V", {"S": scipy.sparse.csr_array(s), "V": v})["R"][:, -1]
+    assert np.isinf(result[::6]).all() and np.isnan(result).any()
+
+
+def test_a_product_that_cusparse_refuses_is_left_to_the_cpu(ran, monkeypatch):
+    from cupyx.scipy.sparse import csr_array
+
+    monkeypatch.setattr(csr_array, "__matmul__", Mock(side_effect=RuntimeError("CUSPARSE_STATUS_INVALID_VALUE")))
+    same_on_both("R = S %*% t(T)", SPARSE_INPUTS)
+    assert ran.cpu == ["ba+*"]
+
+
+def test_large_eigenvectors_have_the_cpus_signs(ran):
+    basis = np.linalg.qr(RANDOM.normal(size=(260, 260)))[0]
+    x = basis * np.arange(1.0, 261) @ basis.T
+    got, want = (dmlrun.run("[w, V] = eigen(X)", {"X": x + x.T}, [*"wV"], gpu=gpu) for gpu in ("force", False))
+    for name in "wV":
+        np.testing.assert_allclose(got[name], want[name], rtol=0, atol=1e-9)
+    assert ran.gpu == ["eigen"]
 
 
 @pytest.mark.usefixtures("forced")

@@ -20,8 +20,8 @@ WITH_TWINS = {
     op.opcode for op in SPEC.opcodes.values() if any("GPU" in TWINS.get(kernel.name, ()) for kernel in op.kernels)
 }
 BY_EXAMPLE = [name for name in sorted(WITH_TWINS) if "given" in (SPEC.opcodes[name].example or ())]
-# The opcode, and whether its input is sparse. The examples have text, a sparse draw and a NaN to leave out.
-LEFT_TO_THE_CPU = {("uarimax", True), ("uarimin", True), *product(["matrix", "rand", "select"], [False, True])}
+# The opcode, and whether its input is sparse. The examples have a small matrix, text, a sparse draw and a NaN.
+LEFT_TO_THE_CPU = {("uarimax", True), ("uarimin", True), *product(["eigen", "matrix", "rand", "select"], [False, True])}
 
 
 def given(opcode, sparse):

@@ -86,6 +86,12 @@ def test_a_pass_launches_twice_and_waits_once(device):
     assert (device.launches, device.waits) == (2, 1)
 
 
+def test_small_steps_share_a_pass_once_they_repeat(ran):
+    script = "R = v; for (i in 1:60) { q = R * v + i; R = q / sum(q * q) }"
+    same_on_both(script, inputs_of(1, 9))
+    assert 10 < ran.gpu.count("+") < 20
+
+
 @pytest.mark.parametrize("layout", on_the_cpu.LAYOUTS if MODE else ["columns"])
 @pytest.mark.parametrize("name", on_the_cpu.SCRIPTS if MODE else ["broadcasts"])
 def test_the_groups_that_the_cpu_is_tested_with(name, layout):

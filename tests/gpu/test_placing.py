@@ -1,8 +1,10 @@
 """Where work runs, what crosses to the device and back, and who may write to what."""
 
+import gc
 import subprocess
 import sys
 from math import inf
+from unittest.mock import DEFAULT, Mock
 
 import numpy as np
 import pytest
@@ -42,6 +44,23 @@ def test_a_loop_over_cells_brings_its_matrix_home(ran):
 
 
 @on_double
+def test_the_small_steps_of_a_large_group_fetch_nothing(device):
+    script = """
+    X = rand(rows=20000, cols=20, seed=1); C = rand(rows=3, cols=20, seed=2); W = rand(rows=3, cols=3, seed=3)
+    for (i in 1:3) { P = X %*% t(C); C = (t(P) %*% X) / t(colSums(P)); C = W %*% C / sum(W) }
+    R = C
+    """
+    same_on_both(script, gpu=True)
+    assert device.downloaded <= 8 * (3 * 20 + 3)
+
+
+@on_double
+def test_large_zeros_are_made_where_they_are_used(device):
+    same_on_both("S = matrix(0, 2e5, 1); X = rand(rows=2e5, cols=1, seed=1); R = sum(S * X + X)", gpu=True)
+    assert device.uploaded < 2e4
+
+
+@on_double
 def test_an_input_crosses_once_and_values_stay_between_instructions(device):
     script = "R = X[1,]; for (i in 1:5) R = colMeans(cumsum(X) * R) / 1e4"
     same_on_both(script, {"X": SMALL})
@@ -75,11 +94,11 @@ def test_an_update_drops_the_copy_on_the_host():
 @pytest.fixture
 def room(cupy):
     """Limits the memory that is still free on the device."""
+    gc.collect()
     if ON_DEVICE:
-        pool = cupy.get_default_memory_pool()
-        pool.free_all_blocks()
-        yield lambda size: pool.set_limit(size=pool.total_bytes() + int(size))
-        pool.set_limit(size=0)
+        pool = cupy.cuda.MemoryPool()  # the default one has gaps between what earlier tests still hold
+        with cupy.cuda.using_allocator(pool.malloc):
+            yield lambda size: pool.set_limit(size=int(size))
     else:
         from tests.gpu.double.arrays import DEVICE
 
@@ -104,6 +123,13 @@ def test_a_run_goes_on_when_the_device_is_full(matrices, room, ran):
     """
     same_on_both(script, {"X": X})
     assert ("ucummax" in ran.cpu) == (matrices < 1)
+
+
+def test_a_library_that_has_no_room_to_start_is_tried_again(cupy, monkeypatch, ran):
+    failures = [RuntimeError("CUBLAS_STATUS_NOT_INITIALIZED"), DEFAULT]
+    monkeypatch.setattr(cupy.linalg, "solve", Mock(wraps=cupy.linalg.solve, side_effect=failures))
+    same_on_both("R = solve(X, X)", {"X": np.eye(2)})
+    assert ran.gpu == ["solve"]
 
 
 def test_cupy_arrays_pass_in_and_out_without_a_copy(cupy):
@@ -180,12 +206,12 @@ def test_a_missing_package_or_device_is_one_clear_error(before, problem):
     assert done.returncode == 1 and problem in line and "pip install" in line and "cuda12" in line
 
 
-def test_a_missing_library_is_the_same_error(cupy, monkeypatch):
-    def solve(a, b):
-        raise ImportError('Failure finding "libcusolver.so"')
-
-    monkeypatch.setattr(cupy.linalg, "solve", solve)
-    with pytest.raises(dmlrun.DMLError, match=r"(?s)libcusolver.*pip install"):
+@pytest.mark.parametrize(
+    "error", [ImportError('Failure finding "libcusolver.so"'), RuntimeError("Failed to find CUDA headers. Please")]
+)
+def test_a_missing_library_is_the_same_error(error, cupy, monkeypatch):
+    monkeypatch.setattr(cupy.linalg, "solve", Mock(side_effect=error))
+    with pytest.raises(dmlrun.DMLError, match=rf"(?s){error}.*pip install"):
         dmlrun.run("R = solve(X, X)", {"X": np.eye(2)}, ["R"], gpu="force")
 
 

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from dmlrun.link import fused
 from dmlrun_runtime.placement import Places
 from tests.differential.comparing import TOLERANCE, outcome, printed_difference
 from tests.differential.programs import program
@@ -16,6 +17,7 @@ from tests.support import assert_same
 def test_a_random_program(seed, style, monkeypatch):
     from dmlrun_runtime.gpu.serving import Gpu
 
+    monkeypatch.setattr(fused, "_GPU_RUNS_BEFORE_SMALL_PASSES", 16 if seed % 3 < 2 else 0)
     script, outputs = program(seed, style)
     want_text, want = outcome(script, outputs)
     plain, chance = Places.__init__, Random(seed)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from dmlrun_runtime.gpu.residence import OnGpu, bytes_of
 from dmlrun_runtime.placement import Call
 
-CELL = 0.5e-9  # seconds on the CPU, to read a cell from memory and do something simple with it
+_CELL = 0.5e-9  # seconds on the CPU, to read a cell from memory and do something simple with it
 _MULTIPLICATION = 0.02e-9  # in BLAS
 _DRAW = 2e-9
 _SPEED_UP = 20.0  # of the device, once it is running
@@ -55,7 +56,7 @@ def stored(x: Any) -> int:
 
 def _product(left: Any, right: Any, transpose_left: bool, transpose_right: bool, **_: Any) -> float:
     rows, cols = left.shape[transpose_left], right.shape[not transpose_right]
-    return min(stored(left) * cols, stored(right) * rows) * _MULTIPLICATION + rows * cols * CELL  # type: ignore[no-any-return]
+    return min(stored(left) * cols, stored(right) * rows) * _MULTIPLICATION + rows * cols * _CELL  # type: ignore[no-any-return]
 
 
 def _convolution(images: int, channels: int, height: int, width: int, filters: int, **sizes: Any) -> float:
@@ -67,8 +68,9 @@ def _recurrence(x: Any, weights: Any, out0: Any, **_: Any) -> float:
     return stored(x) / max(1, weights.shape[0] - out0.shape[1]) * stored(weights) * _MULTIPLICATION
 
 
-def _filling(value: Any, rows: int, cols: int) -> float:
-    return rows * cols * CELL if value != 0 else 0.0
+def _filling(rows: int, cols: int, **_: Any) -> float:
+    """Zeros too, as the host pays for their pages when they are first used."""
+    return rows * cols * _CELL
 
 
 # What a kernel does besides reading its inputs, by the end of its name or of its module's name.
@@ -77,11 +79,12 @@ _ARITHMETIC: dict[str, Callable[..., float]] = {
     "selection.product": lambda left, right: _product(left, right, False, False),
     "products.self_product": lambda x, side: _product(x, x, side == "LEFT", side != "LEFT"),
     "products.chain": lambda x, v, **_: 2 * _product(x, v, False, False),
-    "cellwise.outer": lambda left, right, **_: left.shape[0] * right.shape[1] * CELL,
+    "cellwise.outer": lambda left, right, **_: left.shape[0] * right.shape[1] * _CELL,
     "solvers.solve": lambda left, right: stored(left) * (left.shape[1] + right.shape[1]) * _MULTIPLICATION,
+    "eigen.eigen": lambda x: 10 * stored(x) * x.shape[0] * _MULTIPLICATION,
     "draw.rand": lambda rows, cols, **_: rows * cols * _DRAW,
     "generate.fill": _filling,
-    "generate.from_data": lambda data, rows, cols, **_: _filling(data, rows, cols),
+    "generate.from_data": _filling,
     "convolution": _convolution,
     "lstm": _recurrence,
     "operators": lambda x, u, **_: stored(x) * u.shape[1] * _MULTIPLICATION,
@@ -91,12 +94,22 @@ _PARTIAL = {"indexing.read_cell", "indexing.write_cell", "indexing.write"}
 _VIEWS = {"products.transpose", "indexing.read", "reorganise.reshape", "generate.from_data"}
 
 
+@cache
+def _known(kernel: Callable[..., Any]) -> tuple[str, Callable[..., float] | None]:
+    module = kernel.__module__.rpartition(".")[2]
+    name = f"{module}.{kernel.__name__}"
+    return name, _ARITHMETIC.get(name) or _ARITHMETIC.get(module)
+
+
+def seconds_of_group(matrices: list[Any], parts: int) -> float:
+    sizes = [*map(stored, matrices)]
+    return (sum(sizes) + max(sizes, default=0) * parts / 2) * _CELL
+
+
 def seconds_on_cpu(call: Call, matrices: list[Any]) -> float | None:
     """None for a view, which costs nothing wherever its input is."""
-    module = call.kernel.__module__.rpartition(".")[2]
-    name = f"{module}.{call.kernel.__name__}"
+    name, arithmetic = _known(call.kernel)
     if name in _VIEWS and matrices:
         return None
-    arithmetic = _ARITHMETIC.get(name) or _ARITHMETIC.get(module)
-    reading = sum(map(stored, matrices[name in _PARTIAL :])) * CELL
+    reading = sum(map(stored, matrices[name in _PARTIAL :])) * _CELL
     return reading + arithmetic(**call.arguments) if arithmetic else reading

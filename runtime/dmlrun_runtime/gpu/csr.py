@@ -140,16 +140,27 @@ class Csr:
         return from_keys(keys, values, self.shape)
 
     def __matmul__(self, other: Any) -> Any:
+        if type(other) is not Csr:
+            return self.times_dense(other, cupy.zeros(other.shape[1]))
+        if not (self.nnz and other.nnz):
+            return from_keys(cupy.empty(0, np.int64), cupy.empty(0), (self.shape[0], other.shape[1]))
+        try:
+            return from_cupyx(self.to_cupyx() @ other.to_cupyx())
+        except RuntimeError as error:
+            # cuSPARSE bounds the work of one product. CuPy then tries another algorithm, which fails in other words.
+            if "CUSPARSE_STATUS" in str(error) and "ALLOC_FAILED" not in str(error):
+                raise TooLargeError(f"cuSPARSE cannot multiply these matrices: {error}") from None
+            raise
+
+    def times_dense(self, other: Dense, not_finite: Any) -> Dense:
+        """`not_finite` has, for each column of `other`, the number of its cells that make NaN of a zero."""
         rows, cols = self.shape[0], other.shape[1]
-        if type(other) is Csr:
-            if self.nnz and other.nnz:
-                return from_cupyx(self.to_cupyx() @ other.to_cupyx())
-            return from_keys(cupy.empty(0, np.int64), cupy.empty(0), (rows, cols))
         # Neighbouring threads read neighbouring cells of `other`, unless too few cells would leave the device idle.
         lanes = launching.lanes_for(self.nnz / rows) if cols == 1 or rows * cols < _BUSY_THREADS else 1
-        other, out = cupy.ascontiguousarray(other) if cols > 1 else other, cupy.empty((rows, cols))
-        arguments = self.indptr, self.indices, self.data, other, *launching.steps_of(other), rows, cols, lanes, out
-        launching.launch("sparse.cu", "times_dense", rows * cols * lanes, *arguments)
+        other = cupy.ascontiguousarray(other) if cols > 1 else other
+        out: Dense = cupy.empty((rows, cols))
+        arguments = self.indptr, self.indices, self.data, other, not_finite, *launching.steps_of(other)
+        launching.launch("sparse.cu", "times_dense", rows * cols * lanes, *arguments, rows, cols, lanes, out)
         return out
 
     def sampled_product(self, u: Dense, v: Dense) -> Any:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import cupy
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.fusion.operations import Cell, Cross, Factor, Input, Product
+from dmlrun_runtime import memory, storage
+from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Product
+from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.pass_layout import fits_cross, fits_product
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.kernels import products
-from dmlrun_runtime.values import Matrix, Value, is_sparse
+from dmlrun_runtime.values import Dense, Matrix, Value, is_sparse
 
 _LEAST_ROWS = 1024
 
 _PRODUCT = Pass([Input(), Factor(False), Product((0, 1))])
 _CROSS = Pass([Input(), Input(), Cross((0, 1))])
+_NOT_FINITE = Pass([Input(), Cell("(fabs({0}) < infinity() ? 0.0 : 1.0)", (0,)), Aggregate("SUM", "col", (1,))])
 _CHAINS = {
     "XtXv": Pass([Input(), Factor(False), Product((0, 1)), Cross((0, 2))]),
     "XtwXv": Pass([Input(), Factor(False), Input(), Product((0, 1)), Cell("({0} * {1})", (3, 2)), Cross((0, 4))]),
@@ -23,19 +25,32 @@ _CHAINS = {
 
 
 def _is_tall(x: Matrix) -> bool:
-    return not is_sparse(x) and len(x) >= _LEAST_ROWS and x.flags.c_contiguous
+    return type(x) is not Csr and len(x) >= _LEAST_ROWS and x.flags.c_contiguous
 
 
 def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpose_right: bool = False) -> Matrix:
     """cuBLAS works in square tiles, which a result of a few columns leaves mostly empty."""
-    if not is_sparse(left) and not is_sparse(right):
-        a, b = left.T if transpose_left else left, right.T if transpose_right else right
-        if a.shape[1] == len(b):
-            if _is_tall(a) and b.shape[1] == 1 and fits_product(*b.shape):
-                return _PRODUCT.one(a, b)
-            if _is_tall(a.T) and _is_tall(b) and fits_cross(len(a), b.shape[1]):
-                return _CROSS.one(a.T, b)
-    return products.multiply(left, right, transpose_left, transpose_right)
+    rows, inner = left.shape[::-1] if transpose_left else left.shape
+    other_inner, cols = right.shape[::-1] if transpose_right else right.shape
+    if inner != other_inner or (type(left) is Csr and type(right) is Csr):
+        return products.multiply(left, right, transpose_left, transpose_right)
+    memory.require_dense(rows, cols)
+    if type(right) is Csr:
+        return _sparse_times(right if transpose_right else right.T, left if transpose_left else left.T).T
+    a, b = left.T if transpose_left else left, right.T if transpose_right else right
+    if type(a) is Csr:
+        return _sparse_times(a, b)
+    if cols == 1 and _is_tall(a) and fits_product(inner, cols):
+        return _PRODUCT.one(a, b)
+    if _is_tall(b) and fits_cross(rows, cols) and _is_tall(a.T):
+        return _CROSS.one(a.T, b)
+    return a @ b
+
+
+def _sparse_times(a: Csr, b: Dense) -> Dense:
+    """The device finds 0 * NaN by itself, so the program need not wait to hear whether `b` is finite."""
+    b = cupy.ascontiguousarray(b)
+    return a.times_dense(b, _NOT_FINITE.one(b))
 
 
 def self_product(x: Matrix, side: str) -> Matrix:

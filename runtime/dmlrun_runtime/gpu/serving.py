@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -22,10 +23,17 @@ from dmlrun_runtime.gpu.residence import LOCK, OnGpu
 from dmlrun_runtime.placement import BackEnd, Call, Places, placed_in
 from dmlrun_runtime.values import Composite, DMLList, Value, describe, is_sparse
 
-# How the driver, the runtime, cuBLAS, cuSOLVER and cuSPARSE say that memory is short.
-_NO_ROOM = ("OUT_OF_MEMORY", "cudaErrorMemoryAllocation", "ALLOC_FAILED", "INSUFFICIENT_RESOURCES")
+# How the driver, the runtime, cuBLAS, cuSOLVER and cuSPARSE say that memory is short, and then how the last three
+# say it as they start, which each thread's first call makes them do.
+_NO_ROOM = (
+    *("OUT_OF_MEMORY", "cudaErrorMemoryAllocation", "ALLOC_FAILED"),
+    *("STATUS_NOT_INITIALIZED", "CUSOLVER_STATUS_INTERNAL_ERROR"),
+)
+_NO_HEADERS = "Failed to find CUDA headers"  # CuPy looks for them at its first compilation
 _FIRST_EVICTION = 1 / 8  # of what could go; it doubles until the work fits
 _NOT_MATRICES = frozenset({float, int, bool, str, type(None), CellOp})
+_NUMBERS = frozenset({float, int, bool})
+_IN_LARGE_GROUP = ContextVar("in_large_group", default=False)
 
 
 class Gpu(BackEnd):
@@ -43,10 +51,11 @@ class Gpu(BackEnd):
 
     def run(self, call: Call) -> Value:
         arguments = call.arguments
-        matrices = _matrices_in([*arguments.values()])
-        if any(0 in x.shape for x in matrices):
-            return NotImplemented
-        is_forced = self._forced or call.forced
+        matrices = _matrices_in(arguments.values())
+        for x in matrices:
+            if 0 in x.shape:
+                return NotImplemented
+        is_forced = self._forced or call.forced or _IN_LARGE_GROUP.get()
         if not (is_forced or self._pays(call.instruction, costs.seconds_on_cpu(call, matrices), matrices)):
             return NotImplemented
         names, dense = _parameters(call.twin)
@@ -68,17 +77,24 @@ class Gpu(BackEnd):
             return False
         if not (self._wanted or any(type(x) is OnGpu for x in matrices)):
             return False
-        return self._forced or self._pays(site, _seconds_of_group(matrices, parts), matrices)
+        return self._forced or self._pays(site, costs.seconds_of_group(matrices, parts), matrices)
+
+    def run_group(self, function: Callable[..., Any], inputs: Sequence[Value], parts: int) -> Any:
+        """The small parts of a large group stay here, as a fetch would make the program wait for the large ones."""
+        token = _IN_LARGE_GROUP.set(self._forced or costs.gain(costs.seconds_of_group(_matrices_in(inputs), parts)) > 0)
+        try:
+            return function(*inputs)
+        finally:
+            _IN_LARGE_GROUP.reset(token)
 
     def run_pass(self, fused: Pass, inputs: Sequence[Value], parts: int) -> list[Value] | None:
         """For a group that it has taken, so only a pass too small to gain anything is weighed again."""
-        matrices = _matrices_in(inputs)
-        if not all(type(x) in (float, int, bool) or _is_dense_with_cells(x) for x in inputs):
+        matrices = [x for x in inputs if type(x) not in _NUMBERS]
+        if not all(map(_is_dense_with_cells, matrices)):
             return None
-        seconds = _seconds_of_group(matrices, parts)
-        if not (self._forced or costs.gain(seconds) > 0 or self._pays(fused, seconds, matrices)):
+        if not (_IN_LARGE_GROUP.get() or self._pays(fused, costs.seconds_of_group(matrices, parts), matrices)):
             return None
-        results = self._computed(fused, [float(x) if type(x) in (int, bool) else x for x in inputs])
+        results = self._computed(fused, [float(x) if type(x) in _NUMBERS else x for x in inputs])
         return None if results is NotImplemented else results
 
     def all_finite(self, x: OnGpu) -> bool:
@@ -116,6 +132,8 @@ class Gpu(BackEnd):
                 except ImportError as error:  # CuPy loads cuBLAS and its kin at their first use
                     raise unavailable(error) from None
                 except (MemoryError, RuntimeError) as error:
+                    if _NO_HEADERS in str(error):
+                        raise unavailable(error) from None
                     if not isinstance(error, MemoryError) and not any(sign in str(error) for sign in _NO_ROOM):
                         raise
                 self._uploads.sweep()
@@ -129,20 +147,23 @@ class Gpu(BackEnd):
     def _attempt(
         self, function: Callable[..., Any], values: list[Value], dense: Sequence[int], used: list[OnGpu]
     ) -> Value:
-        arguments = [self._on_device(value, used) for value in values]
+        arguments = [value if type(value) in _NUMBERS else self._on_device(value, used) for value in values]
         for at in dense:
             arguments[at] = storage.dense(arguments[at])
         with parallel.alone():
             return _placed(function(*arguments), used)
 
     def _on_device(self, value: Value, used: list[OnGpu]) -> Any:
+        if type(value) is OnGpu:
+            used.append(value)
+            return value.to_device()
         if type(value) in _NOT_MATRICES:
             return cells.on_device(value) if type(value) is CellOp else value
         if type(value) is tuple:
             return tuple(self._on_device(item, used) for item in value)
         if not _is_matrix(value):
             return value
-        used.append(value if type(value) is OnGpu else self._uploads.add(value))
+        used.append(self._uploads.add(value))
         return used[-1].to_device()
 
     def deliver(self, outputs: tuple[Value, ...]) -> tuple[Value, ...]:
@@ -182,19 +203,16 @@ def _is_dense_with_cells(value: Value) -> bool:
     return (type(value) is np.ndarray or (type(value) is OnGpu and not value.is_sparse)) and 0 not in value.shape
 
 
-def _matrices_in(values: Sequence[Value]) -> list[Any]:
+def _matrices_in(values: Iterable[Value]) -> list[Any]:
     found = []
     for value in values:
-        if type(value) is tuple:
+        if type(value) is OnGpu:
+            found.append(value)
+        elif type(value) is tuple:
             found += _matrices_in(value)
         elif type(value) not in _NOT_MATRICES and _is_matrix(value):
             found.append(value)
     return found
-
-
-def _seconds_of_group(matrices: list[Any], parts: int) -> float:
-    sizes = [*map(costs.stored, matrices)]
-    return (sum(sizes) + max(sizes, default=0) * parts / 2) * costs.CELL
 
 
 def _likeness(function: object, values: list[Value]) -> object:
@@ -211,5 +229,8 @@ def _parameters(twin: Callable[..., Any]) -> tuple[tuple[str, ...], tuple[int, .
 
 def _placed(result: Any, used: list[OnGpu]) -> Value:
     if type(result) in (cupy.ndarray, Csr):
-        return next((each for each in used if each.cells is result), None) or OnGpu(result)
-    return type(result)(_placed(each, used) for each in result) if type(result) in (tuple, list) else result
+        for each in used:
+            if each.cells is result:
+                return each
+        return OnGpu(result)
+    return type(result)([_placed(each, used) for each in result]) if type(result) in (tuple, list) else result

@@ -1,4 +1,4 @@
-"""Linear systems on the device. A singular one is left to the CPU, which knows when SystemDS refuses it."""
+"""Linear systems and eigenvectors. A singular system is left to the CPU, which knows when SystemDS refuses it."""
 
 from __future__ import annotations
 
@@ -7,14 +7,17 @@ import cupyx
 import numpy as np
 
 from dmlrun_runtime import storage
+from dmlrun_runtime.kernels.linalg import eigen_signs
+from dmlrun_runtime.kernels.linalg.eigen import of_symmetric
 from dmlrun_runtime.values import Dense, Value
 
 _NEARLY_DEPENDENT = 1e-12  # of a column, that it adds to the earlier ones
+_MOST_CELLS = 2**31 - 1  # the cuSOLVER calls that CuPy makes count in 32 bits
 
 
 def solve(left: Dense, right: Dense) -> Value:
     rows, cols = left.shape
-    if rows != len(right) or rows < cols:
+    if rows != len(right) or rows < cols or left.size + right.size > _MOST_CELLS:
         return NotImplemented
     if rows > cols:
         r = cupy.linalg.qr(cupy.concatenate([left, right], axis=1), mode="r")[:cols]
@@ -31,3 +34,18 @@ def solve(left: Dense, right: Dense) -> Value:
 
 def inverse(x: Dense) -> Value:
     return solve(x, cupy.eye(len(x))) if x.shape[0] == x.shape[1] else NotImplemented
+
+
+def eigen(x: Dense) -> Value:
+    """The CPU takes a small matrix, for which it finds SystemDS's signs, and one that is not exactly symmetric."""
+    rows, cols = x.shape
+    if rows != cols or rows <= eigen_signs.MAX_ROWS or x.size > _MOST_CELLS:
+        return NotImplemented
+    if not (storage.all_finite(x) and (x == x.T).all()):
+        return NotImplemented
+    try:
+        with cupyx.errstate(linalg="raise"):
+            values, vectors = of_symmetric(x)
+    except np.linalg.LinAlgError:
+        return NotImplemented
+    return values.reshape(-1, 1), vectors

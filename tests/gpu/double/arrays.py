@@ -14,7 +14,7 @@ _POISON = b"\xff" * _MARGIN  # NaN as doubles, so what was never written, or lie
 
 # Those whose meaning in CuPy is NumPy's, for the arguments that its signature allows.
 UFUNCS = """absolute add bitwise_and divide equal exp fmax greater greater_equal isfinite less less_equal log maximum
-minimum multiply negative not_equal power remainder floor_divide subtract tanh""".split()  # noqa: SIM905
+minimum multiply negative not_equal power remainder floor_divide sin subtract tanh""".split()  # noqa: SIM905
 FUNCTIONS = """argsort concatenate copyto count_nonzero diag diff einsum flatnonzero ones_like searchsorted stack unique
 where""".split()  # noqa: SIM905
 _METHODS = ["all", "any", "astype", "copy", "diagonal", "max", "reshape", "sum", "swapaxes", "transpose"]
@@ -62,6 +62,7 @@ def computed(name, function, *arguments, **keywords):
     assert name not in ("cupy.argsort", "cupy.unique") or (arguments[0].size and arguments[0].dtype == np.int64)
     if name:
         real.check_call(name, len(arguments), tuple(keywords))
+    DEVICE.waits += name in ("cupy.flatnonzero", "cupy.unique")  # for the size of the result
     with np.errstate(all="ignore"):
         result = function(*unwrapped(arguments), **{key: unwrapped(value) for key, value in keywords.items()})
     if result is None or "out" in keywords:
@@ -87,13 +88,17 @@ def ufunc(name):
 
 
 def matmul(a, b, **keywords):
-    assert a.dtype == b.dtype == np.float64 and a.ndim == b.ndim == 2
-    return computed("cupy.matmul", np.matmul, a, b, **keywords)
+    """It adds from the last term to the first, as cuBLAS does not round like the host's BLAS."""
+    assert a.dtype == b.dtype == np.float64 and a.ndim <= b.ndim == 2
+    return computed(
+        "cupy.matmul", lambda a, b, **out: np.matmul(a[..., ::-1].copy(), b[::-1].copy(), **out), a, b, **keywords
+    )
 
 
 def _index(index):
     """An array index that is out of bounds raises here, where CuPy would wrap it round."""
     parts = index if type(index) is tuple else (index,)
+    DEVICE.waits += any(isinstance(each, ndarray) and each.dtype == bool for each in parts)  # to count a mask
     is_basic = not any(isinstance(each, ndarray) for each in parts)
     return (*unwrapped(parts), ...) if is_basic and not any(each is ... for each in parts) else unwrapped(parts)
 
@@ -135,7 +140,11 @@ class ndarray:
         return computed(None, lambda cells: cells[_index(index)], self)
 
     def __setitem__(self, index, value):
-        self.cells[_index(index)] = unwrapped(value)
+        index = _index(index)
+        if isinstance(value, ndarray) and value.memory is self.memory:  # CuPy may use a plain memory copy
+            target = self.cells[index]
+            assert target.ctypes.data == value.data.ptr or not np.shares_memory(target, value.cells), "they overlap"
+        self.cells[index] = unwrapped(value)
 
     def __len__(self):
         return len(self.cells)

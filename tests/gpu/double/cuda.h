@@ -11,16 +11,18 @@ void __syncthreads();
 double exchange(double value, int source);
 
 extern "C" {
-double fabs(double), floor(double), ceil(double), sqrt(double), exp(double), log(double), sin(double), cos(double),
-    tan(double), asin(double), acos(double), atan(double), sinh(double), cosh(double), tanh(double),
-    copysign(double, double), fmin(double, double), fmax(double, double), fma(double, double, double);
+double fabs(double), floor(double), ceil(double), sqrt(double), copysign(double, double), fmin(double, double),
+    fmax(double, double), fma(double, double, double);
 }
 
-// An ulp off, as CUDA's may be.
-inline double pow(double a, double b) {
-  const double exact = __builtin_pow(a, b);
+// CUDA's other functions may be an ulp off, so these are.
+inline double nudged(double exact) {
   return __builtin_isnormal(exact) && fabs(exact) != 1.0 ? __builtin_nextafter(exact, 0.0) : exact;
 }
+inline double pow(double a, double b) { return nudged(__builtin_pow(a, b)); }
+#define NUDGED(name) inline double name(double a) { return nudged(__builtin_##name(a)); }
+NUDGED(exp) NUDGED(log) NUDGED(sin) NUDGED(cos) NUDGED(tan) NUDGED(asin) NUDGED(acos) NUDGED(atan)
+NUDGED(sinh) NUDGED(cosh) NUDGED(tanh)
 
 inline double __longlong_as_double(long long bits) { return __builtin_bit_cast(double, bits); }
 inline double __shfl_xor_sync(unsigned, double x, int bits) { return exchange(x, threadIdx.x % 32 ^ bits); }

@@ -43,6 +43,12 @@ def _solve(a, b):
         return holding(np.zeros(b.shape))
 
 
+def _eigh(a, UPLO):
+    """cuSOLVER chooses signs of its own."""
+    values, vectors = np.linalg.eigh(a.cells, UPLO)
+    return holding(values), holding(vectors * (-1.0) ** np.arange(len(a)), "F")
+
+
 @contextmanager
 def _errstate(*, linalg):
     before, _ERRORS.linalg = _ERRORS.linalg, linalg
@@ -115,7 +121,10 @@ _cupy = _Module(
     get_default_memory_pool=lambda: _Module("cupy.cuda.MemoryPool", free_all_blocks=lambda: None),
     lib=_Module("cupy.lib", stride_tricks=_Module("cupy.lib.stride_tricks", as_strided=_as_strided)),
     linalg=_Module(
-        "cupy.linalg", solve=_checked("cupy.linalg.solve", _solve), qr=partial(computed, "cupy.linalg.qr", np.linalg.qr)
+        "cupy.linalg",
+        solve=_checked("cupy.linalg.solve", _solve),
+        eigh=_checked("cupy.linalg.eigh", _eigh),
+        qr=partial(computed, "cupy.linalg.qr", np.linalg.qr),
     ),
     cuda=_Module(
         "cupy.cuda",

@@ -1,17 +1,23 @@
 // Kernels on CSR matrices. `lanes` neighbouring threads, a power of two, share each cell of a result.
 
+// `not_finite` counts such cells in each column of `right`. One that meets a zero which is not stored gives NaN.
 extern "C" __global__ void times_dense(
     const int* __restrict__ starts, const int* __restrict__ columns, const double* __restrict__ values,
-    const double* __restrict__ right, Size down, Size across, Size rows, Size cols, Size lanes, double* out) {
+    const double* __restrict__ right, const double* __restrict__ not_finite, Size down, Size across, Size rows,
+    Size cols, Size lanes, double* out) {
   const int lane = threadIdx.x & (lanes - 1);
   const Size cell = thread_number() / lanes, row = cell / cols;
   double total = 0.0;
   if (row < rows) {
-    const double* column = right + (cell - row * cols) * across;
-    const Size stop = starts[row + 1];
+    const Size col = cell - row * cols, stop = starts[row + 1];
+    const double* column = right + col * across;
 #pragma unroll 4
     for (Size at = (Size)starts[row] + lane; at < stop; at += lanes) {
       total = fma(values[at], column[columns[at] * down], total);
+    }
+    if (double unmet = not_finite[col]; unmet != 0.0 && lane == 0) {
+      for (Size at = starts[row]; at < stop; at++) unmet -= !(fabs(column[columns[at] * down]) < infinity());
+      if (unmet != 0.0) total = not_a_number();
     }
   }
   total = add_lanes(total, lanes);

@@ -9,7 +9,7 @@ from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.linalg import eigen_signs
 from dmlrun_runtime.kernels.linalg.checks import require_square, require_symmetric
 from dmlrun_runtime.text import double_text
-from dmlrun_runtime.values import Dense, size_text
+from dmlrun_runtime.values import Dense, array_module, size_text
 
 _ROUNDING = 2.0**-53
 _ASYMMETRY = 1e-13  # relative; this much comes from rounding
@@ -20,7 +20,7 @@ def eigen(x: Dense) -> tuple[Dense, Dense]:
     """A column of ascending values, and their vectors as columns, which are orthonormal if `x` is symmetric."""
     _require_finite_square("eigen", x)
     try:
-        values, vectors = _of_symmetric(x) if _is_symmetric(x) else _of_general(x)
+        values, vectors = of_symmetric(x) if _is_symmetric(x) else _of_general(x)
     except np.linalg.LinAlgError:
         raise ArgumentError(f"eigen did not converge on the {size_text(x)} matrix") from None
     return values.reshape(-1, 1), vectors
@@ -35,12 +35,11 @@ def _is_symmetric(x: Dense) -> bool:
     return bool((np.abs(x - x.T) <= tolerance * np.maximum(np.abs(x), np.outer(roots, roots))).all())
 
 
-def _of_symmetric(x: Dense) -> tuple[Dense, Dense]:
-    values, vectors = np.linalg.eigh(x, UPLO="U")
+def of_symmetric(x: Dense) -> tuple[Dense, Dense]:
+    values, vectors = array_module(x).linalg.eigh(x, UPLO="U")
     sizes = np.abs(values)
     values[sizes < _ROUNDING * sizes.max()] = 0.0
-    if len(x) <= eigen_signs.MAX_ROWS:
-        vectors *= eigen_signs.flips(x, vectors)
+    vectors *= eigen_signs.flips(x, vectors)
     return values, vectors
 
 

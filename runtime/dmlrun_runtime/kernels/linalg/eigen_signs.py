@@ -14,7 +14,7 @@ import numpy as np
 from dmlrun_runtime.kernels.linalg.householder import mirror_image
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.values import Dense, array_module
 
 MAX_ROWS = 256  # beyond this the signs would cost many times what the decomposition does
 _MAX_SWEEPS = 30
@@ -22,10 +22,15 @@ _SECONDS_PER_ROTATION = 1e-6
 
 
 def flips(x: Dense, vectors: Dense) -> Dense:
-    """1 or -1 for each of the eigenvectors of a symmetric matrix, which are in ascending order."""
-    size = len(x)
-    probe = np.sin(np.arange(1.0, size + 1) ** 2)  # irregular, so that no eigenvector is at right angles to it
+    """1 or -1 for each of the eigenvectors of a symmetric matrix, which are in ascending order.
+
+    Beyond `MAX_ROWS` they all lean toward the probe, so that the signs do not depend on the library that solved.
+    """
+    xp, size = array_module(x), len(x)
+    probe = xp.sin(xp.arange(1.0, size + 1) ** 2)  # irregular, so that no eigenvector is at right angles to it
     components = probe @ vectors
+    if size > MAX_ROWS:
+        return 1.0 - 2.0 * (components < 0.0)  # type: ignore[no-any-return]
     diagonal, beside = _reduce(x, probe)
     if _diagonalise_natively.pays(size * size * _SECONDS_PER_ROTATION):
         _diagonalise_natively(diagonal, beside, probe, size)

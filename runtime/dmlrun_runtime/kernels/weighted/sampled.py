@@ -43,7 +43,7 @@ def values(formula: Formula, operands: Factored) -> Dense:
     def part(start: int, stop: int) -> None:
         for chunk in _chunks(start, stop, storage.batch_cells(w, CHUNK_CELLS)):
             out[chunk] = formula(w.data[chunk], out[chunk], x if type(x) is float else x[chunk])
-            out[chunk][w.data[chunk] == 0.0] = 0.0
+            array_module(out).copyto(out[chunk], 0.0, where=w.data[chunk] == 0.0)
 
     parallel.map_ranges(part, w.nnz, w.nnz)
     return out

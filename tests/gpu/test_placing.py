@@ -1,10 +1,12 @@
 """Where work runs, what crosses to the device and back, and who may write to what."""
 
 import gc
+import signal
 import subprocess
 import sys
+import time
 from math import inf
-from unittest.mock import DEFAULT, Mock
+from unittest.mock import DEFAULT, Mock, call
 
 import numpy as np
 import pytest
@@ -173,6 +175,30 @@ def test_the_threads_of_a_parfor_share_the_device(monkeypatch):
     monkeypatch.setattr(pacing.Policy, "mode", "threads")
     script = "R = matrix(0, 9, 8); S = R; parfor (i in 1:9) { R[i,] = colSums(X + i); S += matrix(i, 9, 8) }"
     same_on_both(script, {"X": SMALL}, ["R", "S"])
+
+
+def test_a_value_dies_without_python_code_that_could_swallow_an_interrupt():
+    from dmlrun_runtime.gpu.residence import OnGpu
+
+    value, events, before = OnGpu(host=SMALL), [], sys.getprofile()
+    gc.collect()
+    sys.setprofile(lambda frame, event, argument: events.append(event))
+    del value
+    sys.setprofile(before)
+    assert "call" not in events
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it uses signals")
+def test_an_interrupt_still_ends_a_wait_after_a_compilation(cupy, monkeypatch):
+    def solve(a, b):
+        signal.siginterrupt(signal.SIGINT, False)  # as NVRTC leaves it
+        time.sleep(0.01)
+        return b
+
+    monkeypatch.setattr(cupy.linalg, "solve", solve)
+    monkeypatch.setattr(signal, "siginterrupt", restored := Mock(wraps=signal.siginterrupt))
+    dmlrun.run("R = solve(X, X)", {"X": np.eye(2)}, ["R"], gpu="force")
+    assert restored.call_args_list[-2:] == [call(signal.SIGINT, True), call(signal.SIGTERM, True)]
 
 
 def test_a_compiled_loop_calls_on_the_gpu(monkeypatch):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import signal
+import sys
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -32,6 +34,13 @@ def _module(source: str) -> Any:
 def kernel(source: str, name: str) -> Any:
     """CuPy compiles it for each device that it runs on, and keeps the machine code on disk."""
     return _module(source).get_function(name)
+
+
+def restore_interrupts() -> None:
+    """NVRTC's first compilation reinstalls the handlers of these signals so that they no longer end a wait."""
+    if sys.platform != "win32":
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.siginterrupt(number, True)
 
 
 def launch(file: str, name: str, threads: int, *arguments: Any) -> None:

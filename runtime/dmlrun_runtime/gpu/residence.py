@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from itertools import count
 from sys import getrefcount
 from typing import Any
-from weakref import WeakSet
+from weakref import ref
 
 import cupy
 import numpy as np
@@ -20,7 +20,8 @@ from dmlrun_runtime.placement import GPU, PlacedMatrix
 from dmlrun_runtime.values import Matrix, is_sparse
 
 LOCK = threading.RLock()  # the device's memory belongs to the process, and one thread may evict another's values
-_RESIDENT: WeakSet[OnGpu] = WeakSet()
+# Not a WeakSet: it runs Python code whenever a value dies, and a Ctrl-C that arrives there is lost.
+_RESIDENT: set[ref[OnGpu]] = set()
 _USES = count()
 _BYTES_TO_SWEEP_ONE = 4096
 
@@ -39,7 +40,7 @@ class OnGpu(PlacedMatrix):
         self.last_use = next(_USES)
         self.lost = 0.0  # seconds, on work that was too small for the device
         if not is_shared:
-            _RESIDENT.add(self)
+            _RESIDENT.add(ref(self, _RESIDENT.discard))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -120,7 +121,8 @@ def _downloaded(x: Matrix) -> Matrix:
 
 def evict(share: float, kept: Collection[object]) -> bool:
     """Moves that share of the device's bytes to the host, those unused for longest first. False if none can go."""
-    values = [each for each in _RESIDENT if each.cells is not None and not any(each is other for other in kept)]
+    living = filter(None, [each() for each in _RESIDENT.copy()])
+    values = [each for each in living if each.cells is not None and not any(each is other for other in kept)]
     wanted = share * sum(map(bytes_of, values))
     for value in sorted(values, key=lambda each: each.last_use):
         value.to_local()

@@ -4,24 +4,31 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from functools import cache
+from time import perf_counter
 from typing import Any
 
 import cupy
-import numpy as np
 
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import LimitError, TooLargeError
-from dmlrun_runtime.gpu import cells, costs, residence
+from dmlrun_runtime.gpu import cells, costs, launching, residence
+from dmlrun_runtime.gpu.arguments import (
+    NOT_MATRICES,
+    as_values,
+    is_dense_with_cells,
+    is_matrix,
+    likeness,
+    matrices_in,
+    parameters_of,
+)
 from dmlrun_runtime.gpu.back_end import unavailable
-from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
 from dmlrun_runtime.placement import BackEnd, Call, Places, placed_in
-from dmlrun_runtime.values import Composite, DMLList, Value, describe, is_sparse
+from dmlrun_runtime.values import Composite, DMLList, Value, describe
 
 # How the driver, the runtime, cuBLAS, cuSOLVER and cuSPARSE say that memory is short, and then how the last three
 # say it as they start, which each thread's first call makes them do.
@@ -31,7 +38,7 @@ _NO_ROOM = (
 )
 _NO_HEADERS = "Failed to find CUDA headers"  # CuPy looks for them at its first compilation
 _FIRST_EVICTION = 1 / 8  # of what could go; it doubles until the work fits
-_NOT_MATRICES = frozenset({float, int, bool, str, type(None), CellOp})
+_SHORTEST_COMPILATION = 1e-3  # seconds; CuPy does not say when it has compiled
 _NUMBERS = frozenset({float, int, bool})
 _IN_LARGE_GROUP = ContextVar("in_large_group", default=False)
 
@@ -48,17 +55,18 @@ class Gpu(BackEnd):
         self._too_large: set[object] = set()
         self._device, self.stream = cupy.cuda.Device(), cupy.cuda.get_current_stream()
         self._thread = threading.get_ident()
+        launching.restore_interrupts()
 
     def run(self, call: Call) -> Value:
         arguments = call.arguments
-        matrices = _matrices_in(arguments.values())
+        matrices = matrices_in(arguments.values())
         for x in matrices:
             if 0 in x.shape:
                 return NotImplemented
         is_forced = self._forced or call.forced or _IN_LARGE_GROUP.get()
         if not (is_forced or self._pays(call.instruction, costs.seconds_on_cpu(call, matrices), matrices)):
             return NotImplemented
-        names, dense = _parameters(call.twin)
+        names, dense = parameters_of(call.twin)
         values = [arguments[name] for name in names]
         if "owned" not in names:
             return self._computed(call.twin, values, dense)
@@ -72,7 +80,7 @@ class Gpu(BackEnd):
 
     def takes_group(self, site: object, inputs: Sequence[Value], parts: int) -> bool:
         """Whether a fused group of that many parts should be planned for the GPU."""
-        matrices = _matrices_in(inputs)
+        matrices = matrices_in(inputs)
         if any(isinstance(x, Composite) and type(x) is not OnGpu for x in inputs):
             return False
         if not (self._wanted or any(type(x) is OnGpu for x in matrices)):
@@ -81,7 +89,7 @@ class Gpu(BackEnd):
 
     def run_group(self, function: Callable[..., Any], inputs: Sequence[Value], parts: int) -> Any:
         """The small parts of a large group stay here, as a fetch would make the program wait for the large ones."""
-        token = _IN_LARGE_GROUP.set(self._forced or costs.gain(costs.seconds_of_group(_matrices_in(inputs), parts)) > 0)
+        token = _IN_LARGE_GROUP.set(self._forced or costs.gain(costs.seconds_of_group(matrices_in(inputs), parts)) > 0)
         try:
             return function(*inputs)
         finally:
@@ -90,7 +98,7 @@ class Gpu(BackEnd):
     def run_pass(self, fused: Pass, inputs: Sequence[Value], parts: int) -> list[Value] | None:
         """For a group that it has taken, so only a pass too small to gain anything is weighed again."""
         matrices = [x for x in inputs if type(x) not in _NUMBERS]
-        if not all(map(_is_dense_with_cells, matrices)):
+        if not all(map(is_dense_with_cells, matrices)):
             return None
         if not (_IN_LARGE_GROUP.get() or self._pays(fused, costs.seconds_of_group(matrices, parts), matrices)):
             return None
@@ -116,7 +124,7 @@ class Gpu(BackEnd):
 
     def _computed(self, function: Callable[..., Any], values: list[Value], dense: Sequence[int] = ()) -> Value:
         """NotImplemented if it does not fit, even with every other value moved to the host."""
-        if self._too_large and _likeness(function, values) in self._too_large:
+        if self._too_large and likeness(function, values) in self._too_large:
             return NotImplemented
         share = _FIRST_EVICTION
         with LOCK:
@@ -137,31 +145,35 @@ class Gpu(BackEnd):
                     if not isinstance(error, MemoryError) and not any(sign in str(error) for sign in _NO_ROOM):
                         raise
                 self._uploads.sweep()
-                could_evict = residence.evict(share, [*used, *_matrices_in(values)])
+                could_evict = residence.evict(share, [*used, *matrices_in(values)])
                 cupy.get_default_memory_pool().free_all_blocks()  # the libraries allocate outside the pool
                 if not could_evict and share > _FIRST_EVICTION:
-                    self._too_large.add(_likeness(function, values))
+                    self._too_large.add(likeness(function, values))
                     return NotImplemented
                 share *= 2
 
     def _attempt(
         self, function: Callable[..., Any], values: list[Value], dense: Sequence[int], used: list[OnGpu]
     ) -> Value:
+        started = perf_counter()
         arguments = [value if type(value) in _NUMBERS else self._on_device(value, used) for value in values]
         for at in dense:
             arguments[at] = storage.dense(arguments[at])
         with parallel.alone():
-            return _placed(function(*arguments), used)
+            result = function(*arguments)
+        if perf_counter() - started > _SHORTEST_COMPILATION:
+            launching.restore_interrupts()
+        return as_values(result, used)
 
     def _on_device(self, value: Value, used: list[OnGpu]) -> Any:
         if type(value) is OnGpu:
             used.append(value)
             return value.to_device()
-        if type(value) in _NOT_MATRICES:
+        if type(value) in NOT_MATRICES:
             return cells.on_device(value) if type(value) is CellOp else value
         if type(value) is tuple:
             return tuple(self._on_device(item, used) for item in value)
-        if not _is_matrix(value):
+        if not is_matrix(value):
             return value
         used.append(self._uploads.add(value))
         return used[-1].to_device()
@@ -173,7 +185,7 @@ class Gpu(BackEnd):
     def _shared(self, value: Value) -> Value:
         if isinstance(value, DMLList):
             return DMLList(map(self._shared, value.items), value.names)
-        if not _is_matrix(value) or any(value is each for each in self._inputs):
+        if not is_matrix(value) or any(value is each for each in self._inputs):
             return value
         with LOCK:
             if (placed := self._computed(_itself, [value])) is NotImplemented:
@@ -193,44 +205,3 @@ class Gpu(BackEnd):
 
 def _itself(x: Any) -> Any:
     return x
-
-
-def _is_matrix(value: Value) -> bool:
-    return type(value) is OnGpu or type(value) is np.ndarray or is_sparse(value)
-
-
-def _is_dense_with_cells(value: Value) -> bool:
-    return (type(value) is np.ndarray or (type(value) is OnGpu and not value.is_sparse)) and 0 not in value.shape
-
-
-def _matrices_in(values: Iterable[Value]) -> list[Any]:
-    found = []
-    for value in values:
-        if type(value) is OnGpu:
-            found.append(value)
-        elif type(value) is tuple:
-            found += _matrices_in(value)
-        elif type(value) not in _NOT_MATRICES and _is_matrix(value):
-            found.append(value)
-    return found
-
-
-def _likeness(function: object, values: list[Value]) -> object:
-    sizes = ((x.shape, costs.stored(x)) for x in _matrices_in(values))
-    return function, *sizes, *(x for x in values if type(x) is int)
-
-
-@cache
-def _parameters(twin: Callable[..., Any]) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """Their names, and the positions of those that must be dense."""
-    names = twin.__code__.co_varnames[: twin.__code__.co_argcount]
-    return names, tuple(at for at, name in enumerate(names) if twin.__annotations__[name].startswith("Dense"))
-
-
-def _placed(result: Any, used: list[OnGpu]) -> Value:
-    if type(result) in (cupy.ndarray, Csr):
-        for each in used:
-            if each.cells is result:
-                return each
-        return OnGpu(result)
-    return type(result)([_placed(each, used) for each in result]) if type(result) in (tuple, list) else result

@@ -16,8 +16,8 @@ opcodes:
     doc: "From what `qsort` gives, the weight of the values up to each bound.",
     example: {given: {left: [[-1, 1], [0, 2], [3, 1]], right: [[0, 5]]}, gives: [[3, 4]]}}
   - {opcode: "wordcounts", type: Unary, own: true, kernel: sites.summaries.words,
-    doc: The distinct values of each column of a frame with their counts.,
-    example: {given: {x: {a: [x, y, x]}}, gives: {column: [1, 1], word: [x, y], count: [2, 1]}}}
+    doc: The distinct values of a frame of one column with their counts.,
+    example: {given: {x: {a: [x, y, x]}}, gives: {word: [x, y], count: [2, 1]}}}
 
 builtins:
   - call: 'federated(addresses, ranges, type = "matrix")'
@@ -92,16 +92,16 @@ twins:
 # The only kernels that a site runs. Each has the rule, in sites/flows.py, by which the site traces its owner's rows
 # through it. The kernel of an opcode with effects cannot be listed.
 at_sites:
-  cellwise.unary: cells
+  cellwise.unary: kept
   cellwise.binary: cells
   cellwise.ternary: cells
   filters.replace: cells
   frames.cleaning.replace: cells
-  frames.casts.to_matrix: cells
-  reorganise.reverse: cells
-  reorganise.roll: cells
-  append.matrices: cells
-  frames.append.frames: cells
+  frames.casts.to_matrix: kept
+  reorganise.reverse: kept
+  reorganise.roll: kept
+  append.matrices: kept
+  frames.append.frames: kept
   aggregate.of_all: folded
   aggregate.of_row: folded
   aggregate.of_col: folded

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from dmlrun_runtime.errors import ArgumentError, FileError
-from dmlrun_runtime.files import atomic, store
+from dmlrun_runtime.files import atomic, formats, hdf5, store
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.values import Value
 
@@ -21,7 +21,8 @@ def found(root: Path, name: str) -> Path:
             opened += location.data.iterdir()
         if path.resolve() != root and all(_is_inside(root, each) for each in opened):
             return path
-    raise FileError(f"there is no file {name[:200]!r} under the site's root", "links must stay under it too")
+    hint = "a path starts at the root, and a link must stay under it"
+    raise FileError(f"there is no file {name[:200]!r} under the site's root", hint)
 
 
 def _is_inside(root: Path, path: Path) -> bool:
@@ -33,4 +34,11 @@ def _is_inside(root: Path, path: Path) -> bool:
 def read(path: Path, data_type: str) -> Value:
     if data_type not in ("matrix", "frame"):
         raise ArgumentError("a site reads only matrices and frames")
-    return store.read(path, Metadata(data_type=data_type))
+    with store.read_by(_read_alone):
+        return store.read(path, Metadata(data_type=data_type))
+
+
+def _read_alone(location: atomic.Location, known: Metadata) -> Value:
+    """Of all the formats, only HDF5 has a reader that opens files which the data names."""
+    module = formats.module_for(location.path, known)
+    return hdf5.read(location, known, other_files=False) if module is hdf5 else module.read(location, known)

@@ -41,7 +41,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
     flag("root", type=Path, metavar="DIR", help="the only folder that it reads")
     flag("share-rows", action="store_true", default=None, help="let rows leave the site, and not only aggregates")
-    flag("min-rows", type=positive, metavar="N", help="the fewest rows that an aggregate may rest on (3)")
+    flag("min-rows", type=positive, metavar="N", help="the fewest rows that an aggregate may rest on (2)")
     flag("host", metavar="ADDRESS", help="where to listen (127.0.0.1); beyond loopback it needs TLS")
     flag("tls-cert", type=Path, metavar="FILE", help="its certificate chain, as PEM")
     flag("tls-key", type=Path, metavar="FILE", help="the certificate's private key, as PEM")
@@ -63,6 +63,7 @@ def check_flags(parser: argparse.ArgumentParser, options: argparse.Namespace) ->
 def serve(options: argparse.Namespace) -> NoReturn:
     # Read as NumPy loads. By default idle BLAS threads spin, taking the cores from other work between requests.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # the site says in its own words what went wrong
     from dmlrun.site import server
     from dmlrun.site.workspace import Terms
     from dmlrun_runtime import memory
@@ -70,7 +71,7 @@ def serve(options: argparse.Namespace) -> NoReturn:
 
     terms = Terms(
         root=options.root.resolve(),
-        least_rows=None if options.share_rows else options.min_rows or 3,
+        least_rows=None if options.share_rows else options.min_rows or 2,
         request_bytes=(options.max_request or 256) * _MIB,
         memory_bytes=options.max_memory * _MIB if options.max_memory else memory.capacity() // 2,
     )

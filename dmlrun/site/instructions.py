@@ -18,6 +18,7 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, PrivacyError, UndefinedError
 from dmlrun_runtime.instructions.model import ExecType, Input
 from dmlrun_runtime.signatures import union
+from dmlrun_runtime.sites.flows import KEEPING
 from dmlrun_runtime.sites.traces import FREE, SEALED, Traced
 from dmlrun_runtime.values import Value, kind_of
 
@@ -32,7 +33,6 @@ class SiteInstruction:
     def __init__(self, text: str, variables: Mapping[str, Traced]) -> None:
         instruction = READER.parse(text, _DIALECT)
         self.opcode = instruction.op.name
-        refusal = PrivacyError(f"a site does not run {instruction.exec_type} {self.opcode} on such operands")
         if instruction.exec_type != ExecType.CP or not any(each.name in FLOWS for each in instruction.op.kernels):
             raise PrivacyError(f"a site does not run {instruction.exec_type} {self.opcode}")
         sources = inputs_of(instruction, {})
@@ -41,7 +41,7 @@ class SiteInstruction:
         given_kinds = tuple((key, (kind_of(each.value),)) for key, each in self._given.items())
         self._kernel = selection.candidates(instruction.op, given_kinds)[0]
         if self._kernel.name not in FLOWS:
-            raise refusal
+            raise PrivacyError(f"a site does not run {self.opcode} on such operands")
         self.result_name = outputs_of(instruction)[0].name
         self.has_rows = any(each.trace != FREE for each in self._given.values())
 
@@ -54,7 +54,9 @@ class SiteInstruction:
             if operand := self._given.get(input_key(each.name)):
                 arguments[each.name] = value = self._converted(operand.value, each)
                 if not kinds.within(union(each.types).accepts, kinds.SCALAR):
-                    data[each.name] = operand if value is operand.value else Traced(value, operand.trace)
+                    data[each.name] = (
+                        operand if value is operand.value else Traced(value, operand.trace, operand.as_read)
+                    )
         result = function(**arguments)
         if not self.has_rows or least_rows is None:
             return Traced(result)
@@ -63,7 +65,8 @@ class SiteInstruction:
         if any(each.trace != FREE for key, each in self._given.items() if key not in followed):
             return Traced(result, SEALED)
         known = arguments | data | {"operands": list(data.values()), "result": result, "least": least_rows}
-        return Traced(result, rule(*map(known.__getitem__, names)))
+        as_read = rule in KEEPING and all(each.as_read for each in data.values())
+        return Traced(result, rule(*map(known.__getitem__, names)), as_read)
 
     def _converted(self, value: Value, parameter: Input) -> Value:
         if parameter.types == ("AggregateOp",):

@@ -18,6 +18,7 @@ from dmlrun_runtime.sites.traces import FREE, Trace, Traced, fewest
 from dmlrun_runtime.values import size_text
 
 _LONGEST_NAME = 100
+_HEADER = "a header counts as a row unless the file's .mtd says that it has one"
 
 
 class Terms(NamedTuple):
@@ -87,15 +88,15 @@ class Workspace:
     def _read(self, name: str, data_type: str, shape: tuple[int, int]) -> Traced:
         path = files.found(self._terms.root, name)
         log(f"{self._peer} reads {name}")
-        with self._discreetly(f"{name} cannot be read as a {data_type}", True):
+        with self._discreetly(f"{name} cannot be read as a {data_type}", True, f"{_HEADER}; "):
             value = files.read(path, data_type)
         if value.shape != shape:
-            hint = "a header counts as a row unless the file's .mtd says that it has one" * (value.shape[0] > shape[0])
+            hint = _HEADER * (value.shape[0] > shape[0])
             raise ShapeError(f"{name} is {size_text(value)}, but its range is {shape[0]}x{shape[1]}", hint)
-        return Traced(value, FREE if self._terms.least_rows is None else Trace(down=max(1, shape[0])))
+        return Traced(value, FREE if self._terms.least_rows is None else Trace(down=max(1, shape[0])), as_read=True)
 
     @contextmanager
-    def _discreetly(self, problem: str, has_rows: bool) -> Iterator[None]:
+    def _discreetly(self, problem: str, has_rows: bool, hint: str = "") -> Iterator[None]:
         """An error may quote a cell, so one that arose from rows that may not leave goes only to the log."""
         try:
             yield
@@ -105,7 +106,7 @@ class Workspace:
             if isinstance(error, DMLError) and (self._terms.least_rows is None or not has_rows):
                 raise
             log(f"{self._peer}: {problem}: {error if isinstance(error, DMLError) else repr(error)}")
-            raise SiteError(problem, "the cause may quote a cell, so it is only in the site's log") from None
+            raise SiteError(problem, f"{hint}the cause may quote a cell, so it is only in the site's log") from None
 
     def _set(self, name: str, new: Traced) -> None:
         if len(name) > _LONGEST_NAME:

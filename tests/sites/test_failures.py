@@ -32,6 +32,13 @@ def test_a_site_that_is_down(guarded):
             dmlrun.run(f"X = {call(parts)}")
 
 
+def test_a_port_in_use_is_one_line(guarded):
+    command = [sys.executable, "-m", "dmlrun", "-w", guarded[0].address.partition(":")[2], "--root", guarded[0].root]
+    second = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert second.returncode == 1
+    assert second.stderr == f"dmlrun: error: cannot listen on {guarded[0].address}; is the port in use?\n"
+
+
 def test_a_site_that_never_speaks_does_not_hold_up_another(guarded, monkeypatch):
     monkeypatch.setenv("DMLRUN_SITE_TIMEOUT", "2")
     other = guarded[0].hold(X)

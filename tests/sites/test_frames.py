@@ -76,3 +76,13 @@ def test_csv_files_are_read_as_their_owners_describe_them(guarded):
     assert dmlrun.run(script, outputs=["R"])["R"] == ["b", 21.0]
     with pytest.raises(dmlrun.DMLError, match=f"column 1 is 'a' at {guarded[0].address} and 'b' at"):
         dmlrun.run(f"F = {call([(first, (0, 3), (0, 2)), (second, (3, 6), (0, 2))], 'frame')}")
+
+
+def test_a_file_as_a_spreadsheet_saves_it(guarded):
+    (guarded[0].root / "sheet.csv").write_bytes(b"\xef\xbb\xbfa,b\r\n1,2\r\n3,4\r\n")
+    script = f"s = sum({call([(f'{guarded[0].address}/sheet.csv', (0, 2), (0, 2))])})"
+    with pytest.raises(dmlrun.DMLError, match="cannot be read as a matrix") as caught:
+        dmlrun.run(script, outputs=["s"])
+    assert "a header counts as a row" in caught.value.hint
+    (guarded[0].root / "sheet.csv.mtd").write_text('{"format": "csv", "header": true}')
+    assert dmlrun.run(script, outputs=["s"]) == {"s": 10}

@@ -173,6 +173,35 @@ def test_a_site_reads_only_under_its_root(sharing):
     assert [total(f"{site.address}/{name}") for name in ("x.csv", "inner.csv", "parts/../x.csv")] == [210] * 3
 
 
+def test_an_hdf5_file_cannot_lead_outside_the_root(sharing):
+    h5py = pytest.importorskip("h5py")
+    site = sharing[0]
+    plain, raw = site.root.parent / "plain.h5", site.root.parent / "cells"
+    X.tofile(raw)
+    for path in (plain, site.root / "plain.h5"):
+        with h5py.File(path, "w") as file:
+            file["x"] = X
+    with h5py.File(site.root / "stored.h5", "w") as file:
+        file.create_dataset("x", X.shape, X.dtype, external=str(raw))
+    with h5py.File(site.root / "virtual.h5", "w") as file:
+        layout = h5py.VirtualLayout(X.shape, X.dtype)
+        layout[:] = h5py.VirtualSource(plain, "x", X.shape)
+        file.create_virtual_dataset("x", layout)
+    with h5py.File(site.root / "linked.h5", "w") as file:
+        file["x"], file["group"] = h5py.ExternalLink(plain, "x"), h5py.ExternalLink(plain, "/")
+        file["soft"] = h5py.SoftLink("/group/x")
+    shutil.copy(site.root / "stored.h5", site.root / "renamed")
+    (site.root / "renamed.mtd").write_text('{"format": "hdf5"}')
+    for name in ("stored.h5", "virtual.h5", "renamed"):
+        with pytest.raises(dmlrun.DMLError, match="its cells in other files"):
+            total(f"{site.address}/{name}")
+    for dataset in ("x", "group/x", "soft"):
+        (site.root / "linked.h5.mtd").write_text(f'{{"format": "hdf5", "dataset": "{dataset}"}}')
+        with pytest.raises(dmlrun.DMLError, match="has no dataset"):
+            total(f"{site.address}/linked.h5")
+    assert total(f"{site.address}/plain.h5") == 210
+
+
 def test_a_site_runs_only_computing_opcodes(sharing, tmp_path):
     effects = [op for op in SPEC.opcodes.values() if op.effects or op.link != "kernel"]
     assert {"write", "sql", "eval"} <= {*map(str, effects)}

@@ -16,21 +16,22 @@ toString(X); order(target=X); cumsum(y); as.frame(X); interQuantile(y, 0.1); qua
 table(seq(1, 40), k); outer(y, t(v[, 1]), "+"); removeEmpty(target=X, margin="rows", select=y > 0); list(1, X)
 """
 SINGLE_ROWS = """
-as.scalar(X[3, 2]); X[3, ]; colSums(X[3, ]); sum(X[3, 2]); max(X[3:4, 1]); colMeans(X[1:17, ]); rowSums(t(X)[, 5])
+as.scalar(X[3, 2]); X[3, ]; colSums(X[3, ]); sum(X[3, 2]); max(X[3, 1:2]); colMeans(X[1:17, ]); rowSums(t(X)[, 5])
 t(X[3, ]) %*% X[3, ]; t(X[3, ]) %*% (X[3, ] %*% v); as.matrix(1) %*% X[3, ]; median(y[3, ]); mean(y[3, ], k[3, ])
 colMeans(rbind(X[3, ], X[3, ], X[3, ], X[3, ])); colMeans(L[1:9, ] * 0 + X[3, ]); colMeans(matrix(1, 9, 1) %*% X[3, ])
 sum(t(X[3, ])); sum(matrix(X[3, ], 6, 1)); sum(matrix(X[1:16, ], 96, 1)[1:3, ]); sum(diag(t(X[3, ])))
 contains(target=X[3, ], pattern=1); colSums(X[1:16, ] * 0 + X[3, ]); rowSums(cbind(t(X[3, ]), matrix(0, 6, 9)))
-t(seq(1, 40) == 3) %*% X; t(X) %*% (seq(1, 40) <= 2); diag(u) %*% X; t(y) %*% (seq(1, 40) == 3); t(L[, 1:6]) %*% X
+t(seq(1, 40) == 3) %*% X; t(X) %*% (seq(1, 40) == 2); diag(u) %*% X; t(y) %*% (seq(1, 40) == 3); (diag(u) + 1) %*% X
 colSums(X * (seq(1, 40) == 3)); colMaxs(X * (y == max(y))); t(u) %*% (X * (seq(1, 40) == 3)); t(X) %*% (y == max(y))
-t(X) %*% ((seq(1, 40) == 3) * (X %*% v[, 1])); t(cbind(X, y == max(y))) %*% cbind(X, y == max(y))
+colSums(X[1:3, ] * (seq(1, 3) == 2)); t(cbind(X, seq(1, 40) == 3)[, 7]) %*% X
 colSums(removeEmpty(target=X, margin="rows", select=seq(1, 40) == 3)); table(seq(1, 40) + 1, k)
 colSums(removeEmpty(target=X, margin="rows", select=y == max(y))); colSums(X * L * (seq(1, 40) == 3))
-table(k, 1 + (y == max(y))); colSums(diag(u * 0 + 1) * y)
+table(round(X[, 1] * 100) + 999, 1); t(table(seq(1, 40), round(X[, 1] * 100) + 999)) %*% y
+colSums(diag(u * 0 + 1) * y)
 """
 WRITES = """
 Z = X; Z[2:40, ] = L[2:40, ]; R = colSums(Z)
-Z = X; for (j in 1:6) Z[2:40, j] = L[2:40, j]; R = colSums(Z)
+Z = X; for (j in 1:6) Z[2:40, j] = 0 * u[2:40, ]; R = colSums(Z)
 Z = X[1:16, ]; for (i in 2:16) Z[i, ] = X[1, ]; R = colMeans(Z)
 Z = L; Z[, 1] = y; R = Z
 Z = L; Z[1, ] = X[1, ]; R = colSums(Z)
@@ -68,7 +69,7 @@ def test_rows_do_not_go_to_another_site(guarded):
 
 def test_the_aggregate_of_a_tiny_part_is_refused(guarded):
     with pytest.raises(PrivacyError, match=f"{guarded[0].address}: this would reveal single rows"):
-        dmlrun.run(opening(guarded, X=DATA["X"][:4]) + "print(toString(colMeans(X)))")
+        dmlrun.run(opening(guarded, X=DATA["X"][:3]) + "print(toString(colMeans(X)))")
 
 
 def test_an_owner_sets_the_fewest_rows(tmp_path):
@@ -79,18 +80,24 @@ def test_an_owner_sets_the_fewest_rows(tmp_path):
             dmlrun.run(start + "print(sum(X[1:9, ]))")
 
 
-PEOPLE = pd.DataFrame({"a": ["x", "y"] * 10, "b": ["p"] * 19 + ["rare"], "c": ["m", "n", "n", "m"] + ["m", "n"] * 8})
+PEOPLE = pd.DataFrame(
+    {
+        "name": [f"person {at // 2 if at < 4 else at}" for at in range(20)],
+        "mail": [None] * 15 + [f"{at}@example.org" for at in range(5)],
+        "number": np.arange(20.0),
+    }
+)
 
 
-@pytest.mark.parametrize("columns", ["b", "a, c"], ids=["a rare value", "a rare combination in a first row"])
-def test_a_recode_map_that_singles_out_a_row_stays(guarded, columns):
-    people = (
-        PEOPLE.assign(c=["n"] + ["m", "n"] * 9 + ["m"]) if columns == "b" else PEOPLE.iloc[[2, 0, 1, *range(4, 20)]]
-    )
-    script = f"F = {spread(guarded, people, 'one')}; [X, M] = transformencode(F, $1); print(toString(M))"
-    others = ", ".join(name for name in "abc" if name not in columns)
-    with pytest.raises(PrivacyError, match="single rows"):
-        dmlrun.run(script, args=[f"{{recode: [{columns}], hash: [{others}], K: 2}}"])
+@pytest.mark.parametrize("frame", ["F", "rbind(F, F)"])
+@pytest.mark.parametrize("column", [1, 2, 3])
+def test_a_column_of_identifiers_is_not_recoded(guarded, frame, column):
+    start = f"F = {spread(guarded, PEOPLE, 'one')}; F = F[, {column}]; "
+    with pytest.raises(PrivacyError, match="single rows") as caught:
+        dmlrun.run(
+            start + f"[X, M] = transformencode({frame}, $1); print(toString(M))", args=["{ids: true, recode: [1]}"]
+        )
+    assert "can be hashed" in caught.value.hint
 
 
 def test_errors_quote_cells_only_in_the_log(guarded, sharing):

@@ -27,11 +27,13 @@ def _h5py() -> Any:
     return h5py
 
 
-def read(location: Location, metadata: Metadata) -> Matrix:
-    return pipeline.stacked_parts(location, metadata, [_read_part(part, metadata) for part in parts_of(location)])
+def read(location: Location, metadata: Metadata, other_files: bool = True) -> Matrix:
+    """`other_files` allows a dataset whose cells are in files that it names. A link to a dataset is never followed."""
+    parts = [_read_part(part, metadata, other_files) for part in parts_of(location)]
+    return pipeline.stacked_parts(location, metadata, parts)
 
 
-def _read_part(part: Part, metadata: Metadata) -> Matrix:
+def _read_part(part: Part, metadata: Metadata, other_files: bool) -> Matrix:
     h5py = _h5py()
     try:
         with h5py.File(part.data, "r") as file:
@@ -41,7 +43,10 @@ def _read_part(part: Part, metadata: Metadata) -> Matrix:
             if name.strip("/") not in names:
                 problem = f"has no dataset {name!r}" if metadata.dataset else f"has {len(names)} datasets"
                 raise FileError(f"{part.path} {problem}", f"give dataset as one of {names[:_NAMES_SHOWN]}")
-            return npy.copied(part.path, file[name], Metadata())
+            dataset = file[name]
+            if not other_files and (dataset.is_virtual or dataset.external):
+                raise FileError(f"{part.path} may keep its cells in other files", "save it as a plain dataset")
+            return npy.copied(part.path, dataset, Metadata())
     except (OSError, KeyError, ValueError, TypeError, RuntimeError) as error:
         raise FileError(f"cannot read {part.path} as HDF5: {error}") from None
 

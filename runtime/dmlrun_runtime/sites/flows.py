@@ -8,11 +8,13 @@ rows to a parameter that the rule does not take.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import storage
 from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.kernels import tables
 from dmlrun_runtime.kernels.filters import axis_of
 from dmlrun_runtime.sites.traces import FREE, SEALED, Trace, Traced, combined, fewest
@@ -24,6 +26,11 @@ _FOLDED = {"col": (0,), "row": (1,)}
 def cells(operands: Sequence[Traced]) -> Trace:
     """Each position keeps its row. One row that is stretched over many is still one."""
     return combined(FREE, *(each.trace for each in operands))
+
+
+def kept(operands: Sequence[Traced]) -> Trace:
+    """As `cells`, for a kernel that cannot make a mask."""
+    return cells(operands)
 
 
 def names(x: Traced) -> Trace:
@@ -46,17 +53,20 @@ def sliced(x: Traced, result: Value) -> Trace:
     return _cut(x, result.shape)
 
 
+KEEPING = (kept, transposed, sliced)  # the zeros of their results are the owner's, if those of their operands are
+
+
 def filtered(target: Traced, select: Traced | None, margin: str, result: Value) -> Trace:
     """Which positions are kept says something of the rows that `select` or the cells come from."""
     axis = axis_of(margin)
     if select is None:
         return SEALED if target.trace[1 - axis] else _cut(target, result.shape)
-    kept = _cut(target, result.shape)
+    left = _cut(target, result.shape)
     if select.trace == FREE:
-        return kept
+        return left
     if select.trace[1 - axis]:
         return SEALED
-    return combined(kept, select.trace.less(axis, target.length(axis) - result.shape[axis], result.shape[axis]))
+    return combined(left, select.trace.less(axis, target.length(axis) - result.shape[axis], result.shape[axis]))
 
 
 def encoded(target: Traced, result: Value) -> Trace:
@@ -69,12 +79,14 @@ def reshaped(x: Traced, by_row: bool, result: Value) -> Trace:
 
 
 def written(x: Traced, value: Traced, first_row: int, last_row: int, first_col: int, last_col: int) -> Trace:
-    """The columns that are written to hold the rows of the new cells, and those of the old that are left."""
-    counts = []
-    for axis, length in enumerate((last_row - first_row + 1, last_col - first_col + 1)):
+    """A row is lost once all of it is overwritten, or it takes cells that may be another's."""
+    lengths, counts = (last_row - first_row + 1, last_col - first_col + 1), []
+    for axis, length in enumerate(lengths):
         old, new = x.trace[axis], value.trace[axis]
-        whole = length == x.length(axis)
-        counts.append(fewest(old, new if whole or not old else max(old - length, new, 1)))
+        if length == x.length(axis) or not old or (value.trace == FREE and lengths[1 - axis] < x.length(1 - axis)):
+            counts.append(fewest(old, new))
+        else:
+            counts.append(fewest(old, max(old - length, new, 1)))
     return Trace(*counts)
 
 
@@ -106,17 +118,13 @@ def folded(operands: Sequence[Traced], op: AggregateOp, least: int) -> Trace:
     (axis,) = _FOLDED[op.direction]
     if not trace[axis]:
         return trace
-    length, lines = (max(each.length(side) for each in operands) for side in (axis, 1 - axis))
-    masked = lines > 1 and any(each.length(axis) == length and each.is_masked(axis) for each in operands)
-    if trace[axis] < least or (masked and least > 1 and not _counts_only(operands)):
+    length = max(each.length(axis) for each in operands)
+    is_wide = any(each.length(1 - axis) > 1 for each in operands)
+    masked = is_wide and any(each.length(axis) == length and each.is_masked(axis) for each in operands)
+    # The sums of a test, such as `isNaN(X)`, are counts, of which one is as good as any.
+    if trace[axis] < least or (masked and least > 1 and not all(each.is_test() for each in operands)):
         return SEALED
     return trace.along(axis, 0)
-
-
-def _counts_only(operands: Sequence[Traced]) -> bool:
-    """The sums of a test, such as `isNaN(X)`, are counts, of which one is as good as any."""
-    x = operands[0].value
-    return len(operands) == 1 and bool(np.isin(x.data if is_sparse(x) else x, (0.0, 1.0)).all())
 
 
 def partly_folded(x: Traced, aggregate: AggregateOp, least: int) -> Trace:
@@ -136,32 +144,51 @@ def plain_product(left: Traced, right: Traced, least: int) -> Trace:
 
 
 def self_product(x: Traced, side: str, least: int) -> Trace:
-    return product(x, x, least, side == "LEFT", side != "LEFT")
+    axis = int(side != "LEFT")
+    others = x.trace[1 - axis]
+    return Trace(others, others) if _has_enough(x, axis, least) else SEALED
 
 
 def chain(x: Traced, v: Traced, w: Traced | None, kind: str, least: int) -> Trace:
     if x.trace.across or v.trace != FREE or (w and w.trace.across):
         return SEALED
-    if fewest(x.trace.down, w.trace.down if w else 0, least) < least or (least > 1 and x.trace.down and x.is_masked(0)):
+    if not _has_enough(x, 0, least) or (w and fewest(w.trace.down, least) < least):
         return SEALED
-    weighted = w is None or w.length(0) == 1 or (_weighs(w, 0, x, 0, least) and _weighs(x, 0, w, 0, least))
-    return FREE if weighted else SEALED
+    if w is None or w.length(0) == 1:
+        return FREE
+    picks_from_x = kind == "XtwXv" and not _weighs(w, 0, x, 0, least)
+    return SEALED if picks_from_x or (x.trace == FREE and not _weighs(x, 0, w, 0, least)) else FREE
 
 
-def _weighs(weights: Traced, along: int, data: Traced, axis: int, least: int) -> bool:
-    """Whether each line of weights sums enough of the rows of `data`, or none. Otherwise it picks them out."""
+def _has_enough(data: Traced, axis: int, least: int) -> bool:
+    """Whether a product along the axis has enough of its rows to sum, or none."""
     count = data.trace[axis]
     if not count or least == 1:
         return True
-    is_wide = data.length(1 - axis) > 1
-    if count < least or (is_wide and data.is_masked(axis)):
+    return count >= least and not (data.length(1 - axis) > 1 and data.is_masked(axis) and not data.is_test())
+
+
+def _weighs(weights: Traced, along: int, data: Traced, axis: int, least: int) -> bool:
+    """Whether each line of weights sums rows of `data`. Otherwise it picks them out."""
+    count = data.trace[axis]
+    if not count or least == 1:
+        return True
+    if not _has_enough(data, axis, least):
         return False
-    if weights.trace != FREE:
-        return not is_wide or bool(weights.trace[1 - along]) or not (weights.nonzeros(along, 2) == 1).any()
-    # The coordinator chose these, so they may aim at the rows among padding, or be many enough to be solved for them.
-    enough = least + max(0, data.length(axis) - count)
-    used = weights.nonzeros(along, enough)
-    return bool((used[used > 0] >= enough).all() and np.count_nonzero(used) * least <= count)
+    if weights.trace == FREE:
+        # The coordinator chose these, so they may aim at the rows among padding, or be enough to be solved for them.
+        enough = least + max(0, data.length(axis) - count)
+        used = weights.nonzeros(along, enough)
+        return bool((used[used > 0] >= enough).all() and np.count_nonzero(used) < count)
+    sizes = weights.nonzeros(along, least)
+    is_wide = data.length(1 - axis) > 1
+    picks = ((sizes > 0) & (sizes < least)).any() if is_wide else _tell_apart(sizes, least, count)
+    return not (picks and weights.is_grouping(along))
+
+
+def _tell_apart(sizes: Any, enough: int, rows: int) -> bool:
+    """Whether groups of these sizes are those of identifiers: most rows are in one that is too small."""
+    return bool(2 * sizes[sizes < enough].sum() > rows)
 
 
 def one_hot(operands: Sequence[Traced], result: Value) -> Trace:
@@ -176,24 +203,20 @@ def expanded(target: Traced, dir_: str) -> Trace:
 def contingency(
     a: Traced, b: Traced, weights: Traced, rows: int, cols: int, ignore_zeros: bool, result: Value, least: int
 ) -> Trace:
-    """A cell that few rows fall into tells their values by its position."""
+    """A cell tells the values of its rows by its position."""
     operands = a, b, weights
     trace = cells(operands)
     if trace.across or any(each.length(1) != 1 for each in operands):
         return SEALED
     present = weights.value if isinstance(weights.value, float) else (storage.dense(weights.value) != 0) * 1.0
     counts = tables.table(a.value, b.value, 1.0 if isinstance(present, float) else present, rows, cols, ignore_zeros)
-    filled = counts.data if is_sparse(counts) else counts
+    sizes = counts.data if is_sparse(counts) else counts
     enough = least + max(each.length(0) for each in operands) - trace.down
-    return FREE if trace.down >= least and (filled[filled != 0] >= enough).all() else SEALED
+    return SEALED if trace.down < least or _tell_apart(sizes, enough, trace.down) else FREE
 
 
-def vocabulary(x: Traced, least: int) -> Trace:
-    """Values come in the order of their first rows, so each such row must look like enough others in these columns."""
+def vocabulary(x: Traced, result: Frame, least: int) -> Trace:
     if x.trace.across or x.trace.down < least:
         return SEALED
-    codes = np.column_stack([column.words()[0] for column in x.value.columns])
-    _, likeness, counts = np.unique(codes, axis=0, return_inverse=True, return_counts=True)
-    firsts = np.concatenate([np.unique(column, return_index=True)[1] for column in codes.T])
-    enough = least + x.length(0) - x.trace.down
-    return FREE if (counts[likeness.reshape(-1)[firsts]] >= enough).all() else SEALED
+    sizes = result.columns[1].numbers()
+    return SEALED if _tell_apart(sizes, least + x.length(0) - x.trace.down, sizes.sum()) else FREE

@@ -27,9 +27,8 @@ def ranks(left: Dense, right: Dense) -> Matrix:
 
 
 def words(x: Frame) -> Frame:
-    """A row for each distinct value of each column, in the order of their first rows."""
-    found = x.per_column(lambda _, column: word_counts(column))
-    positions = np.array([at for at, each in enumerate(found, 1) for _ in each], np.int64)
-    counts = np.array([count for each in found for count in each.values()], np.int64)
-    texts = column_of([word for each in found for word in each])
-    return Frame([NumberColumn(positions), texts, NumberColumn(counts)], ("column", "word", "count"))
+    """A row for each distinct value of a column, in the order of their first rows."""
+    if x.shape[1] != 1:
+        raise ShapeError(f"wordcounts needs one column, found {describe(x)}")
+    counts = word_counts(x.columns[0])
+    return Frame([column_of([*counts]), NumberColumn(np.array([*counts.values()], np.int64))], ("word", "count"))

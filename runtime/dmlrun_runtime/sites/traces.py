@@ -11,6 +11,7 @@ from dmlrun_runtime.values import Value, is_sparse
 CONTEXT = ("operands", "result", "least")  # what a rule may take besides its kernel's parameters
 
 _FIRST_LOOK = 64  # lines; most data shows itself to be dense within these
+_FEW = 4  # rows; so few can have their non-zeros in different columns by chance
 
 
 class Trace(NamedTuple):
@@ -48,11 +49,12 @@ def combined(*traces: Trace) -> Trace:
 class Traced:
     """A variable of a site. Its value never changes, so what is found out about its cells is kept."""
 
-    __slots__ = ("_counts", "trace", "value")
+    __slots__ = ("_counts", "as_read", "trace", "value")
 
-    def __init__(self, value: Value, trace: Trace = FREE) -> None:
+    def __init__(self, value: Value, trace: Trace = FREE, as_read: bool = False) -> None:
         self.value = value
         self.trace = trace
+        self.as_read = as_read  # its zeros are the owner's, so it is no mask, however few its other cells
         self._counts: dict[tuple[int, int], Any] = {}
 
     def length(self, axis: int) -> int:
@@ -72,5 +74,16 @@ class Traced:
         return self._counts[axis, enough]
 
     def is_masked(self, axis: int) -> bool:
-        """Whether a sum along the axis would only copy cells, as no line has two that are not zero."""
-        return hasattr(self.value, "shape") and self.nonzeros(axis, 2).max(initial=0) == 1
+        """Whether a sum along the axis would only copy cells, as no line is left with two that are not zero."""
+        if self.as_read or not hasattr(self.value, "shape") or self.nonzeros(axis, 2).max(initial=0) != 1:
+            return False
+        return self.length(axis) > _FEW or bool(np.count_nonzero(self.nonzeros(1 - axis, 1)) == 1)
+
+    def is_test(self) -> bool:
+        """Whether it has only zeros and ones."""
+        x = self.value.data if is_sparse(self.value) else self.value
+        return bool(np.all((x == 0) | (x == 1)))
+
+    def is_grouping(self, axis: int) -> bool:
+        """Whether it only marks, for each position along the axis, one group or none."""
+        return not self.as_read and self.nonzeros(1 - axis, 2).max(initial=0) == 1 and self.is_test()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 from math import inf, nan
@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.errors import ArgumentError, PrivacyError
 from dmlrun_runtime.frames.columns import NumberColumn
 from dmlrun_runtime.frames.transform import metadata
 from dmlrun_runtime.frames.transform.encode import mode
 from dmlrun_runtime.frames.transform.encoders import BagOfWords, Bin, Hash, Recode, WordEmbedding
 from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked, joined
+from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked
 from dmlrun_runtime.sites.twins import cells, frames, indexing
 from dmlrun_runtime.sites.twins.aggregates import totals
 from dmlrun_runtime.sites.twins.misfits import stand_in
@@ -70,18 +70,17 @@ def _can_fit(plan: ColumnPlan) -> bool:
     return not isinstance(encoder, BagOfWords) and not (by_rank and encoder.size >= MOST_RANKS)
 
 
-def _word_counts(target: Federated, columns: list[int]) -> dict[int, dict[str, int]]:
-    """A site sees all these columns at once, since it is their combination that can single out a row."""
-    asked = [(tile, own) for tile in target.tiles if (own := [at for at in columns if at in tile.cols])]
-    parts = [
-        tile.link.run("wordcounts", joined([tile.cut(tile.rows, range(at, at + 1)).part for at in own], True))
-        for tile, own in asked
-    ]
-    counts: dict[int, dict[str, int]] = defaultdict(dict)
-    for (_, own), found in zip(asked, fetch(parts), strict=True):
-        for position, word, count in zip(*(column.cells() for column in found.columns), strict=True):
-            known = counts[own[position - 1]]
-            known[word] = known.get(word, 0) + count
+def _word_counts(target: Federated, columns: list[int]) -> dict[int, Counter[str]]:
+    asked = [(at, tile) for at in columns for tile in target.tiles if at in tile.cols]
+    parts = [tile.link.run("wordcounts", tile.cut(tile.rows, range(at, at + 1)).part) for at, tile in asked]
+    try:
+        tables = fetch(parts)
+    except PrivacyError as error:
+        error.hint = f"a column whose values mostly differ there can be hashed, but not recoded; or {error.hint}"
+        raise
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for (at, _), found in zip(asked, tables, strict=True):
+        counts[at].update(dict(zip(*(column.cells() for column in found.columns), strict=True)))
     return counts
 
 

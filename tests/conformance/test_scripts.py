@@ -6,6 +6,7 @@ import pytest
 
 from dmlrun.cli import main
 from tests.conformance.pending import FOLDER, PENDING, case
+from tests.support import ON_SPARK
 
 SCRIPTS = FOLDER / "scripts"
 CASES = [
@@ -29,13 +30,23 @@ def pieces(text, tolerance):
 
 @pytest.mark.parametrize("script", CASES)
 def test_script(script, tmp_path, monkeypatch, capsys):
+    check(script, [], tmp_path, monkeypatch, capsys)
+
+
+@ON_SPARK
+@pytest.mark.parametrize("script", [each for each in CASES if each.id.startswith("builtins/")])
+def test_script_on_spark(script, tmp_path, monkeypatch, capsys):
+    check(script, ["-exec", "spark"], tmp_path, monkeypatch, capsys)
+
+
+def check(script, flags, tmp_path, monkeypatch, capsys):
     text = script.read_text(encoding="utf-8", errors="replace")
     steer = dict(re.findall(r"^# (args|tolerance|error): *(.*?)\r?$", text, re.MULTILINE))
     shutil.copyfile(script, tmp_path / script.name)
     (tmp_path / "lib").symlink_to(script.parent / "lib")
     (tmp_path / "data").symlink_to(FOLDER / "data")
     monkeypatch.chdir(tmp_path)
-    status = main(["-f", script.name, *shlex.split(steer.get("args", ""))])
+    status = main(["-f", script.name, *flags, *shlex.split(steer.get("args", ""))])
     printed, complaint = capsys.readouterr()
     assert status == ("error" in steer), complaint
     if "error" not in steer:

@@ -26,6 +26,9 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.files
 	$(BIN)/python -m benchmarks.python_api
+	$(BIN)/python -m benchmarks.spark
+	$(BIN)/python -m benchmarks.spark_memory
+	$(BIN)/python -m benchmarks.spark_shuffles
 	$(BIN)/python -m benchmarks.sites
 
 # Random programs: against SystemDS (it needs Java 17), against themselves unoptimised, and damaged.

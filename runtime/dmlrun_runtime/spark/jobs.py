@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from dmlrun_runtime.spark import context, tasks
+from dmlrun_runtime.spark import bands, context, tasks
 from dmlrun_runtime.spark.graph import Node, ancestry, held_nodes
 from dmlrun_runtime.spark.layout import Layout, bounds_for
 from dmlrun_runtime.spark.settings import Sizes
@@ -83,6 +83,7 @@ class Jobs:
                     raise error
                 if not (wanted := sorted(errors)):
                     break
+            totals["collected"] += int(_size_of([*results.values()]))
         return [result for _, each in sorted(results.items()) for result in each]
 
     def shelve(self, node: Node, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
@@ -211,6 +212,12 @@ def _choose_shelved(final: Node) -> None:
             node.spent += cost
             node.shelved = counted > _SHELVING * node.size + Sizes.small and (node in held or counted == float("inf"))
             costs[node] = node.size if node.shelved else cost
+
+
+def _size_of(result: Any) -> float:
+    if isinstance(result, list | tuple):
+        return sum(map(_size_of, result))
+    return bands.size_of(result) if len(getattr(result, "shape", ())) == 2 else getattr(result, "nbytes", 0)
 
 
 def _only_piece(span: slice, pieces: Iterable[Any]) -> Any:

@@ -119,7 +119,6 @@ def rows_of(x: Blocked, start: int, stop: int) -> Value:
     """Some of its stored rows, on the driver."""
     final, step = node_of(lambda span, band: band, [x], 0), max(1, int(Sizes.collected / x.node.row_bytes))
     loads = (running_jobs().run(final, rows=(at, min(at + step, stop))) for at in range(start, stop, step))
-    jobs.totals["collected"] += int((stop - start) * x.node.row_bytes)
     if isinstance(x, BlockedFrame) or looks_sparse(x):
         return bands.stacked([*chain.from_iterable(loads)])
     cells, filled = np.empty((stop - start, x.width)), 0

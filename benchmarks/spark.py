@@ -21,8 +21,26 @@ from benchmarks.reference import MISSING, java_command
 from benchmarks.speed import WORKLOADS
 
 NAMES = ("conjugate_gradient", "normal_equations", "kmeans")
-_OPENED = ("java.lang", "java.lang.invoke", "java.lang.ref", "java.io", "java.nio", "java.util", "sun.nio.ch")
-_PROPERTIES = ("master=local[*]", "ui.enabled=false", "driver.host=127.0.0.1", "driver.bindAddress=127.0.0.1")
+_OPENED = (
+    "java.lang",
+    "java.lang.invoke",
+    "java.lang.ref",
+    "java.io",
+    "java.nio",
+    "java.util",
+    "java.util.concurrent",
+    "java.util.concurrent.atomic",
+    "java.net",
+    "java.lang.reflect",
+    "sun.nio.ch",
+)
+_PROPERTIES = (
+    "master=local[*]",
+    "app.name=reference",
+    "ui.enabled=false",
+    "driver.host=127.0.0.1",
+    "driver.bindAddress=127.0.0.1",
+)
 
 
 def systemds_on_spark() -> list[str]:

@@ -94,16 +94,19 @@ twins:
     blocks.checkpoint: spark.twins.generate.checkpoint
 
     frames.casts.to_matrix: spark.twins.frames.to_matrix
+    frames.casts.from_matrix: spark.twins.frames.from_matrix
+    frames.compare.frames: spark.twins.frames.compare
+    frames.cleaning.swap_values: spark.twins.frames.by_row
     frames.schema.column_names: spark.twins.frames.column_names
-    frames.append.bind: spark.twins.frames.side_by_side
-    frames.append.frames: spark.twins.frames.two_side_by_side
+    frames.append.bind: spark.twins.frames.bind
+    frames.append.frames: spark.twins.frames.bind_two
     frames.cleaning.replace: spark.twins.frames.by_row
     frames.cleaning.drop_invalid_type: spark.twins.frames.by_row
     frames.cleaning.drop_invalid_length: spark.twins.frames.by_row
     frames.lambdas.mapping.apply: spark.twins.frames.map_cells
-    frames.transform.encode.encode: spark.twins.frames.encode
-    frames.transform.encode.apply: spark.twins.frames.apply
-    frames.transform.encode.decode: spark.twins.frames.decode
+    frames.transform.encode.encode: spark.twins.transforms.encode
+    frames.transform.encode.apply: spark.twins.transforms.apply
+    frames.transform.encode.decode: spark.twins.transforms.decode
 
     files.kernels.load: spark.files.reading.read
     files.kernels.declare: spark.files.reading.read

@@ -41,7 +41,21 @@ def _guarded(function: Callable[..., Any], placed: Callable[[], PlacedKernel]) -
         except TooLargeError as error:
             return placed().overflow(error, values)
 
-    return run
+    # Python calls a function of fixed arity several times as fast, which small cell operators and products would feel.
+    def run_two(a: Value, b: Value) -> Value:
+        try:
+            return function(a, b)
+        except TooLargeError as error:
+            return placed().overflow(error, (a, b))
+
+    def run_four(a: Value, b: Value, c: Value, d: Value) -> Value:
+        try:
+            return function(a, b, c, d)
+        except TooLargeError as error:
+            return placed().overflow(error, (a, b, c, d))
+
+    by_arity: dict[int, Callable[..., Any]] = {2: run_two, 4: run_four}
+    return by_arity.get(function.__code__.co_argcount, run)
 
 
 def conversion_entry(namespace: Namespace, wanted: ParameterType) -> str:

@@ -149,10 +149,16 @@ def test_transforms(spec):
     assert same_on_spark(script + decoded, {"F": TABLE, "s": spec}, ["X", "M", "Y", "D"])["jobs"]
 
 
+def test_a_dropped_cell_is_missing_if_any_band_has_a_missing_one():
+    table = pd.DataFrame({"a": pd.array([None, *range(995, 1045)], "Int64"), "b": range(980, 1031)})
+    same_on_spark("R = dropInvalidLength(F, matrix(3, 1, 2))", {"F": table})
+
+
 def test_frames_row_by_row():
     script = """R = list(colnames(F), as.matrix(F[, 3]), cbind(F, map(F[, 2], "x -> x.toUpperCase()")),
-        replace(target=F, pattern="Graz", replacement="Wien"))"""
-    same_on_spark(script, {"F": TABLE})
+        replace(target=F, pattern="Graz", replacement="Wien"), rbind(F, F[3:40,]), F[, 1] == F[, 2], as.frame(X))"""
+    last = np.array([[1, 7, 0.5, 1 / 3, 2**40, 0.5]])  # a type must suit every band
+    same_on_spark(script, {"F": TABLE, "X": np.vstack([np.tile([0, 1, 3, 1, 1, 2**30 + 1], (50, 1)), last])})
 
 
 @pytest.mark.parametrize(

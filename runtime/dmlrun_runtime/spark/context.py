@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import re
 import shutil
+import signal
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -68,8 +71,23 @@ def start() -> Any:
     if "log4j" not in java_options[0]:
         java_options.append(f"-Dlog4j.configurationFile={_LOGGING.as_uri()}")
     options["spark.driver.extraJavaOptions"] = " ".join(java_options)
-    with _environment(environment), reported("Spark did not start"):
+    with _environment(environment), _own_interrupts(), reported("Spark did not start"):
         return SparkContext(conf=SparkConf().setAll([*options.items()]))
+
+
+@contextmanager
+def _own_interrupts() -> Iterator[None]:
+    """PySpark's handler of Ctrl-C would talk to the JVM in the middle of another exchange with it."""
+    handler = signal.getsignal(signal.SIGINT)
+    try:
+        yield
+    finally:
+        if handler is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, handler)
+
+
+def _is_no_interrupt(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and record.exc_info[0] is KeyboardInterrupt)
 
 
 @contextmanager
@@ -88,6 +106,7 @@ def reported(problem: str = "Spark failed") -> Iterator[None]:
     from py4j.protocol import Py4JError
     from pyspark.errors import PySparkException
 
+    logging.root.addFilter(_is_no_interrupt)  # Py4J logs a traceback for each
     try:
         yield
     except (Py4JError, PySparkException, ConnectionError) as error:

@@ -34,6 +34,7 @@ class Jobs:
         self._on_shelves: set[int] = set()
         self._sent = spark.accumulator(0)
         self._counted = 0
+        self._tag = "dmlrun"  # by which Ctrl-C cancels our jobs, and none of the caller's
         self._is_one_process = spark.master.partition("[")[0] == "local"
         if not spark.getCheckpointDir() and (folder := spark.getConf().get("spark.checkpoint.dir")):
             spark.setCheckpointDir(folder)  # as Spark 4 does by itself
@@ -76,7 +77,7 @@ class Jobs:
                 plan, source = self._planned(final, pruned, (first, stop))
                 task = partial(_listed, plan._replace(needed=self._needed(plan)), finish)
                 totals["jobs" if pruned else "repeats"] += 1
-                results |= self.spark.runJob(source.mapPartitionsWithIndex(task), iter, wanted)
+                results |= self._finished(source.mapPartitionsWithIndex(task), wanted)
                 errors = {at: each[-1].error for at, each in results.items() if each and type(each[-1]) is Failure}
                 self._count_sent()
                 if error := next((errors[at] for at in sorted(errors) if type(errors[at]) is not Missing), None):
@@ -85,6 +86,16 @@ class Jobs:
                     break
             totals["collected"] += int(_size_of([*results.values()]))
         return [result for _, each in sorted(results.items()) for result in each]
+
+    def _finished(self, rdd: Any, partitions: list[int]) -> Any:
+        self.spark.addJobTag(self._tag)
+        try:
+            return self.spark.runJob(rdd, iter, partitions)
+        except KeyboardInterrupt:
+            self.spark.cancelJobsWithTag(self._tag)
+            raise
+        finally:
+            self.spark.removeJobTag(self._tag)
 
     def shelve(self, node: Node, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
         """Computes it now, and gives `function` of each band."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from dmlrun_runtime import kinds, memory, storage
 from dmlrun_runtime.errors import LimitError
+from dmlrun_runtime.files import entries
 from dmlrun_runtime.kernels import append, products
 from dmlrun_runtime.placement import Placed
 from dmlrun_runtime.spark import back_end, bands, jobs
@@ -159,6 +160,13 @@ def matrix_of(node: Node, cols: int) -> Value:
 
 
 def _turned(x: Blocked) -> Any:
+    def stored(span: slice, band: Any) -> tuple[Any, Any, Any]:
+        at_rows, at_cols, values = entries.of_band(band)
+        return at_cols, at_rows + span.start, values
+
+    if looks_sparse(x):  # in CSR, each piece would have an index for every row of its band
+        return by_rows(summed(stored, [x], x.shape, size_of(x) / bands.SPARSE_CELL))
+
     def senders(layout: Layout) -> list[Node]:
         def send(span: slice, band: Any) -> Iterator[tuple[int, Any]]:
             turned = bands.normal(band.T)
@@ -234,14 +242,14 @@ def restacked(uneven: Blocked, most: int | None = None) -> Value:
     return scattered([source], min(rows, most or rows), sum(sizes) / rows)
 
 
-def summed(entries: Callable[..., Any], operands: Sequence[Any], shape: tuple[int, int], count: float) -> Value:
-    """The matrix with the sums of about `count` entries. `entries` gives rows, columns and values, counted from 0."""
+def summed(of_band: Callable[..., Any], operands: Sequence[Any], shape: tuple[int, int], count: float) -> Value:
+    """The matrix with the sums of about `count` entries. `of_band` gives rows, columns and values, counted from 0."""
     rows, cols = shape
     row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * count / rows)
 
     def senders(layout: Layout) -> list[Node]:
         def send(span: slice, *values: Any) -> Iterator[tuple[int, Any]]:
-            at_rows, at_cols, amounts = entries(span, *values)
+            at_rows, at_cols, amounts = of_band(span, *values)
             for start, each in layout.grouped(at_rows):
                 yield start, ((at_rows[each] - start).astype(np.int32), at_cols[each].astype(np.int32), amounts[each])
 

@@ -11,7 +11,7 @@ from dmlrun_runtime import memory, storage
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.kernels import cellwise, filters
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.placement import Call, placed_in
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, transposed, whole
 from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, refused, require_room, size_of
@@ -29,8 +29,8 @@ def applied(call: Call, function: Callable[..., Matrix], operands: Sequence[Valu
     rows, cols = (lengths[length - 1] for length in trial.shape)
     full = [x for x in matrices if x.shape == (rows, cols)]
     on_spark = [x for x in full if isinstance(x, Blocked)]
-    if not (call.forced or on_spark) and any(isinstance(x, Blocked) for x in matrices) and memory.fits(8 * rows * cols):
-        return NotImplemented
+    if full and not on_spark and not call.forced and any(placed_in((*matrices,))) and memory.fits(8 * rows * cols):
+        return NotImplemented  # only vectors are on Spark, and they move more cheaply
     size = sum(size_of(x) for x in full if looks_sparse(x)) if is_sparse(trial) else 8.0 * rows * cols
     require_room(size)
     flips = {x.flipped for x in on_spark}

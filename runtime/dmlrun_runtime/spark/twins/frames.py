@@ -1,36 +1,30 @@
-"""Frames: casts, the operators that treat each row by itself, and the transforms."""
+"""Frames: casts, appends, and the operators that treat each row by itself."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from copy import deepcopy
-from itertools import pairwise
-from typing import Any
+from itertools import accumulate
 
 import numpy as np
 
 from dmlrun_runtime import storage
-from dmlrun_runtime.frames import append, casts
-from dmlrun_runtime.frames.columns import Column, NumberColumn
+from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.frames import append, casts, cells
+from dmlrun_runtime.frames.columns import DecimalColumn, NumberColumn
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.frames.lambdas import parser
-from dmlrun_runtime.frames.transform import encode as transforms
-from dmlrun_runtime.frames.transform import metadata
-from dmlrun_runtime.frames.transform.encoders import SEPARATOR, Bin, Recode
-from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import running_jobs
-from dmlrun_runtime.spark.graph import BlockedFrame, BlockedMatrix
-from dmlrun_runtime.spark.moving import by_rows, restacked, whole
+from dmlrun_runtime.spark.graph import BlockedFrame
+from dmlrun_runtime.spark.moving import by_rows, scattered, shifted, whole
 from dmlrun_runtime.spark.operators import COSTLY, Operand, checked, folded, mapped, node_of, shortened
-from dmlrun_runtime.spark.twins import statistics
-from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Matrix, Value
 
+_WIDENING = ("BOOLEAN", "INT32", "INT64", "FP32", "FP64")
 
-def _frame_of(function: Callable[..., Frame], operands: Sequence[Operand], cols: int) -> Value:
+
+def frame_of(function: Callable[..., Frame], operands: Sequence[Operand], cols: int) -> Value:
     """It is computed now, which shows its errors and its types. Bands that differ in type leave it to the driver."""
     node = node_of(lambda span, *values: function(*values), operands, bands.FRAME_CELL * cols, COSTLY)
     heads = running_jobs().shelve(node, lambda span, band: bands.taken(band, np.arange(0)))
@@ -40,24 +34,47 @@ def _frame_of(function: Callable[..., Frame], operands: Sequence[Operand], cols:
 def by_row(call: Call) -> Value:
     """The kernel's first parameter is the frame, and it gives one with as many rows."""
     (_, target), *others = call.arguments.items()
-    kernel = call.kernel
-    return _frame_of(
-        kernel, [by_rows(target), *(whole(storage.dense(local(value))) for _, value in others)], target.shape[1]
-    )
+    kernel, x = call.kernel, by_rows(target)
+    has_gaps = folded(lambda band: np.array([column.missing().any() for column in band.columns]), [x], np.logical_or)
+
+    def band_of(band: Frame, *arguments: Value) -> Frame:
+        """A cell that is dropped becomes zero only in a column with no missing cells, so each band gets one."""
+        longer = bands.taken(band, np.append(np.arange(band.rows), 0))
+        for column, has_gap in zip(longer.columns, has_gaps, strict=True):
+            if has_gap and isinstance(column, NumberColumn) and column.absent is None:
+                column.absent = np.arange(longer.rows) == band.rows
+        return bands.taken(kernel(longer, *arguments), slice(band.rows))  # type: ignore[no-any-return]
+
+    return frame_of(band_of, [x, *(whole(storage.dense(local(value))) for _, value in others)], x.width)
 
 
 def map_cells(call: Call, code: str, margin: int) -> Value:
     return by_row(call) if not margin and "->" in code and parser.parse(code, "String")[0] == 1 else NotImplemented
 
 
-def side_by_side(inputs: Sequence[Value], by_column: bool) -> Value:
-    if not by_column or len({each.shape[0] for each in inputs}) > 1:
+def compare(call: Call, op: CellOp, left: Value, right: Value) -> Value:
+    kernel = call.kernel
+    if left.shape != right.shape or any(
+        (a in cells.DTYPES) != (b in cells.DTYPES) for a, b in zip(left.schema, right.schema, strict=True)
+    ):
+        return NotImplemented  # whether text counts as numbers depends on all of its column
+    return frame_of(lambda a, b: kernel(op, a, b), [by_rows(left), by_rows(right)], left.shape[1])
+
+
+def bind(inputs: Sequence[Value], by_column: bool) -> Value:
+    if len({each.shape[0] if by_column else each.schema for each in inputs}) > 1:
         return NotImplemented
-    return _frame_of(lambda *parts: append.bind(parts, True), [*map(by_rows, inputs)], sum(x.shape[1] for x in inputs))
+    if not by_column:
+        *tops, rows = accumulate((each.shape[0] for each in inputs), initial=0)
+        first, *others = map(by_rows, inputs)
+        names = first.head.given_names
+        renamed = [frame_of(lambda band: Frame(band.columns, names), [each], each.width) for each in others]
+        return scattered([*map(shifted, [first, *renamed], tops)], rows)
+    return frame_of(lambda *parts: append.bind(parts, True), [*map(by_rows, inputs)], sum(x.shape[1] for x in inputs))
 
 
-def two_side_by_side(left: Value, right: Value, by_column: bool) -> Value:
-    return side_by_side((left, right), by_column)
+def bind_two(left: Value, right: Value, by_column: bool) -> Value:
+    return bind((left, right), by_column)
 
 
 def column_names(call: Call, x: Value) -> Value:
@@ -68,83 +85,25 @@ def to_matrix(x: Value) -> Value:
     return checked(mapped(casts.to_matrix, [by_rows(x)], x.shape[1]))
 
 
-def decode(target: Matrix, spec: str, meta: Value, dialect: str) -> Value:
-    operands = [by_rows(target), whole(meta)]
-    return _frame_of(lambda band, meta: transforms.decode(band, spec, meta, dialect), operands, meta.shape[1])
+def from_matrix(x: Matrix, dialect: str) -> Value:
+    """Each column gets the narrowest type that suits all its bands."""
+    operands = [by_rows(x)]
 
+    def types_with(*more: float) -> list[set[str]]:
+        def found(band: Matrix) -> list[set[str]]:
+            return [{casts.narrowed(np.append(column, more)).type} for column in storage.dense(band).T]
 
-def apply(target: Value, spec: str, meta: Value, dialect: str, embedding: Matrix | None) -> Value:
-    x, meta, embedding = by_rows(target), local(meta), storage.dense(local(embedding))
-    plans = metadata.loaded_plans(spec, meta, dialect, x.head)
-    if any(plan.function for plan in plans):
-        return NotImplemented
-    cols = transforms.apply(x.head, spec, meta, dialect, embedding).shape[1]
-    stored = sum(1 if plan.dummycode else plan.width for plan in plans) if embedding is None else cols
+        return folded(found, operands, lambda a, b: [*map(set.union, a, b)])
 
-    def band_of(span: slice, band: Frame, meta: Frame, embedding: Any) -> Matrix:
-        return transforms.apply(band, spec, meta, dialect, embedding)
+    found = [{"FP64"}] * x.shape[1] if dialect == "2.0" else types_with()
+    if any("FP32" in each and "FP64" not in each and len(each) > 1 for each in found):  # are its integers short too?
+        found = [own | short if "FP32" in own else own for own, short in zip(found, types_with(0.5), strict=True)]
+    schema = [max(each, key=_WIDENING.index) for each in found]
 
-    row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * stored)
-    result = BlockedMatrix(node_of(band_of, [x, whole(meta), whole(embedding)], row_bytes, COSTLY), cols)
-    if not any(plan.omit for plan in plans):
-        return checked(result)
-    return np.zeros((0, cols)) if (kept := restacked(result)) is None else kept
+    def band_of(band: Matrix) -> Frame:
+        return Frame(
+            (DecimalColumn if name == "FP32" else NumberColumn)(column.astype(cells.DTYPES[name]))
+            for column, name in zip(storage.dense(band).T, schema, strict=True)
+        )
 
-
-class _Summary:
-    """What some rows of a column tell its encoder. Words keep the order of their first rows."""
-
-    def __init__(self, plan: ColumnPlan, column: Column) -> None:
-        self.words: dict[str, int] = {}
-        self.counts: Counter[str] = Counter()
-        self.low, self.high, self.total, self.present = np.inf, -np.inf, 0.0, 0
-        if isinstance(plan.encoder, Recode):
-            (encoder := deepcopy(plan.encoder)).fit(column)
-            self.words = encoder.codes
-        if plan.impute == "global_mode":
-            self.counts.update(transforms.word_counts(column))
-        if isinstance(plan.encoder, Bin) or plan.impute == "global_mean":
-            values = (values := column.numbers())[values == values]
-            self.low, self.high = values.min(initial=np.inf), values.max(initial=-np.inf)
-            self.total, self.present = float(values.sum()), len(values)
-
-    def joined(self, later: _Summary) -> _Summary:
-        self.words |= later.words
-        self.counts.update(later.counts)
-        self.low, self.high = min(self.low, later.low), max(self.high, later.high)
-        self.total, self.present = self.total + later.total, self.present + later.present
-        return self
-
-
-def encode(target: Value, spec: str, dialect: str) -> Value:
-    """One job summarises the columns, the driver fits the encoders, and another job applies them."""
-    x = by_rows(target)
-    plans = read_plans(spec, x.head.names, dialect)
-    if any(plan.function for plan in plans):
-        return NotImplemented
-    summaries = folded(
-        lambda band: band.per_column(lambda at, column: _Summary(plans[at], column)),
-        [x],
-        lambda earlier, later: [*map(_Summary.joined, earlier, later)],
-    )
-    for at, (plan, summary) in enumerate(zip(plans, summaries, strict=True)):
-        if plan.impute == "global_mean":
-            plan.replacement = double_text(summary.total / summary.present if summary.present else np.nan)
-        elif plan.impute == "global_mode":
-            plan.replacement = transforms.mode(summary.counts)
-        if isinstance(plan.encoder, Recode):
-            plan.encoder.learn([*summary.words])
-            plan.encoder.learn([plan.replacement or ""])
-        elif isinstance(plan.encoder, Bin):
-            _fit_bins(plan.encoder, summary, x, at)
-    meta = metadata.of_plans(plans, x.head.given_names)
-    return apply(x, spec, meta, dialect, None), meta
-
-
-def _fit_bins(encoder: Bin, summary: _Summary, x: BlockedFrame, at: int) -> None:
-    if encoder.by_width or not summary.present:
-        encoder.fit(NumberColumn(np.array([summary.low, summary.high] if summary.present else [np.nan])))
-    else:  # NaN ranks last, so it does not disturb the ranks of the others
-        column = mapped(lambda band: band.columns[at].numbers().reshape(-1, 1), [x], 1)
-        edges = [*map(double_text, statistics.ranked(column).at(encoder.edge_positions(summary.present) + 1).tolist())]
-        encoder.load([*map(SEPARATOR.join, pairwise(edges))])
+    return frame_of(band_of, operands, x.shape[1])

@@ -39,7 +39,8 @@ from dmlrun_runtime.values import Matrix, Value, is_sparse
 Multiply = Callable[[Matrix, Matrix], Matrix]
 
 _PARTIAL_BROADCASTS = 4  # a task may hold a partial result of so many times the size of a broadcast
-_FLOPS_PER_BYTE = 8  # that a core does while it reads one
+_FLOPS_PER_BYTE = 32  # that a core does while it reads one
+_ADDITIONS_PER_MOVE = 16  # of a matrix in memory, in the time that moving it takes
 
 
 def transpose(x: Matrix) -> Value:
@@ -94,6 +95,7 @@ def _fits_a_task(size: float) -> bool:
 def _product(a: Matrix, b: Matrix, multiply: Multiply) -> Value:
     require_room(a.shape[0] * _row_bytes(a, b))
     tasks, result = running_jobs().spark.defaultParallelism, 8.0 * a.shape[0] * b.shape[1]
+    partials = tasks + max(size_of(a), size_of(b)) / Sizes.band / _ADDITIONS_PER_MOVE  # each band has its own
     turned_a, turned_b = transposed(a), transposed(b)
 
     def turned(second: Matrix, first: Matrix) -> Matrix:
@@ -105,15 +107,20 @@ def _product(a: Matrix, b: Matrix, multiply: Multiply) -> Value:
 
     methods: list[tuple[float, Callable[[], Value]]] = [
         (_to_bands(a) + _to_every_task(b, tasks), lambda: _by_bands(a, b, multiply)),
-        (_to_bands(turned_a) + _to_bands(b) + tasks * result if _fits_a_task(result) else inf, zipped),
+        (_to_bands(turned_a) + _to_bands(b) + partials * result if _fits_a_task(result) else inf, zipped),
         (_to_bands(turned_b) + _to_every_task(a, tasks), lambda: transposed(_by_bands(turned_b, turned_a, turned))),
     ]
     return min(methods, key=lambda method: method[0])[1]()
 
 
 def _to_bands(x: Matrix) -> float:
-    """The bytes that move to get it in bands of rows. A shuffle counts twice: it is written, and then read."""
-    return 2 * size_of(x) if is_flipped(x) else 0.0 if isinstance(x, Blocked) else size_of(x)
+    """The bytes that move to get it in bands of rows. A shuffle counts twice: it is written, and then read.
+
+    A row is never cut, so very long ones are avoided.
+    """
+    if isinstance(x, Blocked) and not x.flipped:
+        return 0.0
+    return inf if size_of(x) / x.shape[0] > Sizes.broadcast else size_of(x) * (1 + isinstance(x, Blocked))
 
 
 def _to_every_task(x: Matrix, tasks: int) -> float:
@@ -132,7 +139,7 @@ def _by_bands(a: Matrix, b: Matrix, multiply: Multiply) -> Value:
     (rows, inner), cols = a.shape, b.shape[1]
     x, row_bytes = by_rows(a), _row_bytes(a, b)
     if real_size(b) <= broadcast_limit():
-        work = 2.0 + x.node.row_bytes / 8 / _FLOPS_PER_BYTE / 4
+        work = 2.0 + x.node.row_bytes / 8 / _FLOPS_PER_BYTE
         product = mapped(multiply, [x, whole(b)], cols, row_bytes, work)
         # A vector that is no longer than the one that came from the driver is most likely needed there again.
         return fetched(product) if is_small_vector(rows, cols) and rows <= inner else product

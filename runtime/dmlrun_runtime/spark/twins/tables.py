@@ -15,6 +15,7 @@ from dmlrun_runtime.placement import Call
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.moving import by_rows, summed, transposed, whole
 from dmlrun_runtime.spark.operators import checked, folded, folded_at, mapped, refused
+from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins import generate
 from dmlrun_runtime.spark.twins.products import added
 from dmlrun_runtime.values import Dense, Matrix, Value
@@ -52,6 +53,12 @@ def table(call: Call, a: Value, b: Value, weights: Value, rows: int, cols: int, 
         keys, places = np.unique(keys, return_inverse=True)
         return *np.divmod(keys, cols), np.bincount(places, amounts[inside], len(keys))
 
+    def part(span: slice, *values: Value) -> Matrix:
+        at_rows, at_cols, amounts = entries(span, *values)
+        return storage.sparse((amounts, (at_rows, at_cols)), (rows, cols))
+
+    if 8 * rows * cols <= min(8 * count, broadcast_limit()):  # cells repeat, so each task adds up its own first
+        return storage.dense(folded_at(part, operands, added))
     return summed(entries, operands, (rows, cols), count)
 
 

@@ -1,9 +1,11 @@
 import contextlib
 import io
+import sys
 
 import pytest
 
 import dmlrun
+from dmlrun.exchange import to_python
 from dmlrun_runtime.spark import jobs, moving
 from tests.support import assert_same
 
@@ -23,18 +25,13 @@ def never_collected():
     """Fails if an operator falls back to the driver with a matrix or frame that is too large to broadcast."""
 
     def to_local(x):
-        assert moving.real_size(x) <= moving.broadcast_limit() or "to_python" in _callers(), "it came to the driver"
+        is_output = sys._getframe(1).f_code is to_python.__code__
+        assert is_output or moving.real_size(x) <= moving.broadcast_limit(), "it came to the driver"
         return moving.fetched(x)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(moving.Blocked, "to_local", to_local)
         yield
-
-
-def _callers():
-    import traceback
-
-    return {frame.f_code.co_name for frame, _ in traceback.walk_stack(None)}
 
 
 def same_on_spark(script, inputs=None, outputs=("R",), **options):

@@ -11,7 +11,7 @@ from dmlrun_runtime.files.metadata import from_arguments
 from dmlrun_runtime.values import DMLList, Scalar, Value
 
 
-def _path(text: str) -> Path:
+def path_of(text: str) -> Path:
     """Also from a file: URI, as Hadoop spells local paths."""
     if not text:
         raise ArgumentError("the name of the file is empty")
@@ -43,7 +43,7 @@ def load(
     sizes = from_arguments(rows=rows, cols=cols, nnz=nnz, rows_in_block=rows_in_block, cols_in_block=cols_in_block)
     missing = _texts(na_strings) if na_strings else None
     text = from_arguments(header=header, sep=sep, fill=fill, default=default, naStrings=missing, indSep=ind_sep)
-    return store.read(_path(path), kind.updated(sizes).updated(text))
+    return store.read(path_of(path), kind.updated(sizes).updated(text))
 
 
 def _texts(value: Value) -> list[str]:
@@ -71,12 +71,12 @@ def declare(
     """The instruction always spells out how to parse the file, so only its sizes can contradict the .mtd."""
     sizes = from_arguments(data_type=data_type, format=format, rows=rows, cols=cols, nnz=nnz)
     text = from_arguments(header=header, sep=sep, fill=fill, default=default, naStrings=na_strings, indSep=index_sep)
-    return store.read(_path(path), sizes, text.updated(from_arguments(schema=schema, rows_in_block=blocksize)))
+    return store.read(path_of(path), sizes, text.updated(from_arguments(schema=schema, rows_in_block=blocksize)))
 
 
 def read_scalar(path: str, value_type: str) -> Scalar:
     arguments = from_arguments(data_type="scalar", value_type=None if value_type == "UNKNOWN" else value_type)
-    return convert.to_scalar(store.read(_path(path), arguments))
+    return convert.to_scalar(store.read(path_of(path), arguments))
 
 
 def save(
@@ -93,7 +93,7 @@ def save(
 ) -> None:
     text = from_arguments(header=header, sep=sep, sparse=sparse, indSep=index_sep)
     others = from_arguments(format=format, dataset=dataset, description=description, rows_in_block=blocksize)
-    store.write(x, _path(path), text.updated(others))
+    store.write(x, path_of(path), text.updated(others))
 
 
 def move(x: Value, path: str, format: str) -> None:
@@ -109,6 +109,6 @@ def close(
     sep: str | None = None,
 ) -> None:
     if delete:
-        atomic.delete(_path(path))
+        atomic.delete(path_of(path))
     elif x is not None:
         save(x, path, format, header, sep)

@@ -33,6 +33,8 @@ def taken(band: Any, rows: Any) -> Any:
     if not isinstance(band, Composite):
         return band[rows]
     frame: Any = band
+    if isinstance(rows, slice):  # a slice of an Arrow column would be pickled with all that it was cut from
+        rows = np.arange(*rows.indices(frame.rows))
     return frame.with_columns(column.take(rows) for column in frame.columns)
 
 

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from dmlrun_runtime import parallel
 from dmlrun_runtime.errors import LimitError, UnavailableError
 from dmlrun_runtime.spark import settings
 
@@ -60,17 +61,23 @@ def start() -> Any:
         raise UnavailableError(f"Spark needs Java 17, and JAVA_HOME is {home}, which has no bin/java")
     chosen = settings.configured()
     ours, environment = dict(_DEFAULTS), {}
+    if parallel.cores() < (os.cpu_count() or 1):
+        ours["spark.master"] = f"local[{parallel.cores()}]"
     master = chosen.get("spark.master", ours["spark.master"])
     if settings.is_on_this_machine(master):
         ours |= _ON_THIS_MACHINE
-        environment = {"SPARK_LOCAL_IP": _LOOPBACK, "PYSPARK_PYTHON": sys.executable}
+        environment = {"SPARK_LOCAL_IP": _LOOPBACK, "PYSPARK_PYTHON": os.environ.get("PYSPARK_PYTHON", sys.executable)}
     if settings.is_on_this_machine(master) and not master.startswith("local-cluster"):
         ours["spark.authenticate"] = "true"  # so that other users of the machine cannot connect
     options = {key: value for key, value in ours.items() if key not in chosen}
-    java_options = [chosen.get("spark.driver.extraJavaOptions", _QUICK_JVM)]
-    if "log4j" not in java_options[0]:
-        java_options.append(f"-Dlog4j.configurationFile={_LOGGING.as_uri()}")
-    options["spark.driver.extraJavaOptions"] = " ".join(java_options)
+    own_java = f"{chosen.get('spark.driver.extraJavaOptions', '')} {os.environ.get('SPARK_SUBMIT_OPTS', '')}"
+    environment["SPARK_SUBMIT_OPTS"] = " ".join(
+        [
+            "" if "-XX:" in own_java else _QUICK_JVM,
+            "" if (settings.folder() / _LOGGING.name).exists() else f"-Dlog4j.configurationFile={_LOGGING.as_uri()}",
+            os.environ.get("SPARK_SUBMIT_OPTS", ""),
+        ]
+    )
     with _environment(environment), _own_interrupts(), reported("Spark did not start"):
         return SparkContext(conf=SparkConf().setAll([*options.items()]))
 
@@ -91,14 +98,15 @@ def _is_no_interrupt(record: logging.LogRecord) -> bool:
 
 
 @contextmanager
-def _environment(defaults: Mapping[str, str]) -> Iterator[None]:
-    added = {name: value for name, value in defaults.items() if name not in os.environ}
-    os.environ.update(added)
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
     try:
         yield
     finally:
-        for name in added:
+        for name in variables:
             del os.environ[name]
+        os.environ.update(before)
 
 
 @contextmanager

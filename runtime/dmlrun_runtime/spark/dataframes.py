@@ -130,6 +130,8 @@ def as_output(value: Value, inputs: Iterable[Value]) -> Value:
         return DMLList((as_output(item, inputs) for item in value.items), value.names)
     if not kind_of(value) & (kinds.BLOCK | kinds.FRAME) or 0 in value.shape:
         return value
+    if isinstance(value, Placed) and value.home != SPARK:
+        return value
     heights = {each.shape[0] for each in placed_in((*inputs,)) if isinstance(each, Blocked) and each.is_callers}
     return _Handed(to_dataframe(value)) if value.shape[0] in heights else value
 

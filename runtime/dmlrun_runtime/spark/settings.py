@@ -33,14 +33,18 @@ def broadcast_limit() -> int:
     return min(Sizes.broadcast, memory.capacity() // 8)
 
 
+def folder() -> Path:
+    """Where Spark looks for its files of settings."""
+    home = os.environ.get("SPARK_HOME") or Path(getattr(find_spec("pyspark"), "origin", None) or "").parent
+    return Path(os.environ.get("SPARK_CONF_DIR") or Path(home, "conf"))
+
+
 def configured() -> dict[str, str]:
     """What spark-submit will be told, from the weakest source to the strongest."""
-    home = os.environ.get("SPARK_HOME") or Path(getattr(find_spec("pyspark"), "origin", None) or "").parent
-    defaults = Path(os.environ.get("SPARK_CONF_DIR") or Path(home, "conf"), "spark-defaults.conf")
     found = {"spark.master": os.environ["MASTER"]} if os.environ.get("MASTER") else {}
     words = shlex.split(os.environ.get("PYSPARK_SUBMIT_ARGS", ""))
     flags = list(pairwise(words))
-    defaults = Path(dict(flags).get("--properties-file", defaults))
+    defaults = Path(dict(flags).get("--properties-file", folder() / "spark-defaults.conf"))
     if defaults.is_file():
         found |= _PROPERTY.findall(defaults.read_text(encoding="utf-8", errors="replace"))
     for flag, value in flags:

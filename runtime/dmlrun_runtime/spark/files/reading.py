@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
@@ -37,7 +38,7 @@ def read(call: Call) -> Value:
         size = sum(part.data.stat().st_size for part in parts_of(location))
         if reader and (call.forced or size > Sizes.small) and (value := reader(location, known)) is not None:
             if isinstance(value, Blocked):
-                value.node.origin = str(location.path.resolve())
+                value.node.origin = os.path.realpath(location.path)
             return value
         return settled(formats.module_for(location.path, known).read(location, known))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import binary_matrix, formats, parquet, pipeline, store
 from dmlrun_runtime.files.chunks import write_text
+from dmlrun_runtime.files.kernels import path_of
 from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.placement import Call, placed_in
 from dmlrun_runtime.spark.back_end import running_jobs
@@ -27,7 +29,7 @@ _HINT = "every executor must see the folder at the same path"
 
 def write(call: Call, x: Value, path: str) -> Value:
     """What was read from this file is first made independent of it."""
-    origin = str(Path(path.removeprefix("file://").removeprefix("file:")).resolve()) if "\0" not in path else None
+    origin = os.path.realpath(path_of(path)) if "\0" not in path else None
     for node in ancestry(held_nodes(), lambda node: [*node.parents, *node.senders]):
         if node.origin == origin:
             running_jobs().checkpoint(node)

@@ -25,6 +25,7 @@ _DEFAULTS = {
     "spark.app.name": "dmlrun",
     "spark.ui.showConsoleProgress": "false",
     "spark.cleaner.periodicGC.interval": "1min",  # only a collection in the JVM frees old shuffle files
+    "spark.cleaner.referenceTracking.cleanCheckpoints": "true",
     # Otherwise glibc hands each freed band back to the system, and the next one pays for every page again.
     "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(2**25),
     "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(2**26),

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 
 from dmlrun_runtime import kinds, storage
-from dmlrun_runtime.errors import KindError, ShapeError, UnavailableError
+from dmlrun_runtime.errors import ArgumentError, KindError, ShapeError, UnavailableError
 from dmlrun_runtime.frames import arrow
 from dmlrun_runtime.frames.columns import NumberColumn
 from dmlrun_runtime.frames.frame import Frame
@@ -51,33 +52,36 @@ def _as_table(data: bytes) -> Any:
     return pa.ipc.open_stream(data).read_all()
 
 
+def _as_arrays(name: str, dataframe: Any) -> Any:
+    """Its one column of arrays or ML vectors as arrays of doubles, or None if it is a frame."""
+    from pyspark.sql import functions, types
+
+    flat = types.AtomicType | types.NullType
+    if not (nested := [field for field in dataframe.schema if not isinstance(field.dataType, flat)]):
+        return None
+    kind, column = nested[0].dataType, functions.col("cells")
+    if type(kind).__name__ == "VectorUDT":
+        from pyspark.ml.functions import vector_to_array
+
+        column = vector_to_array(column)
+    elif not (isinstance(kind, types.ArrayType) and isinstance(kind.elementType, types.NumericType)):
+        raise KindError(f"DML has no kind for the column {nested[0].name!r} of {name}, of {kind.simpleString()}")
+    if len(dataframe.columns) > 1:
+        hint = "select that column alone to pass it as a matrix"
+        raise KindError(f"a frame cannot hold the column {nested[0].name!r} of the input {name}", hint)
+    return dataframe.toDF("cells").select(column.cast("array<double>").alias("cells"))
+
+
 def from_dataframe(name: str, dataframe: Any) -> Value:
     """A frame, or a matrix if its one column holds arrays or ML vectors. The rows keep their order."""
     import pyarrow as pa
     from pyspark import StorageLevel
-    from pyspark.sql import functions, types
     from pyspark.sql.pandas.types import to_arrow_schema
 
     if "connect" in type(dataframe).__module__:
         raise UnavailableError(f"the input {name} belongs to Spark Connect, and dmlrun needs a classic session")
-    (first, *others) = dataframe.schema.fields or [None]
-    is_vector = first is not None and type(first.dataType).__name__ == "VectorUDT"
-    if is_matrix := not others and first is not None and (is_vector or isinstance(first.dataType, types.ArrayType)):
-        column = functions.col("cells")
-        if is_vector:
-            from pyspark.ml.functions import vector_to_array
-
-            column = vector_to_array(column)
-        elif not isinstance(first.dataType.elementType, types.NumericType):
-            raise KindError(
-                f"the input {name} holds arrays of {first.dataType.elementType.simpleString()}, not numbers"
-            )
-        dataframe = dataframe.toDF("cells").select(column.cast("array<double>").alias("cells"))
-    elif nested := [
-        each.name for each in dataframe.schema if not isinstance(each.dataType, types.AtomicType | types.NullType)
-    ]:
-        hint = "select that column alone to pass its arrays or vectors as a matrix"
-        raise KindError(f"a frame cannot hold the column {nested[0]!r} of the input {name}", hint)
+    if is_matrix := (arrays := _as_arrays(name, dataframe)) is not None:
+        dataframe = arrays
     head = None if is_matrix else Frame.from_arrow(to_arrow_schema(dataframe.schema).empty_table())
 
     def described(batches: Iterable[Any]) -> Iterator[Any]:
@@ -88,9 +92,9 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
     with jobs.lock, context.reported(f"cannot take the input {name}"):
         # Kept, as the rows must be in the same partitions when they are counted and when they are sent.
         batches = dataframe.mapInArrow(described, _BATCHES).rdd.persist(StorageLevel.DISK_ONLY)
-        sizes = batches.map(lambda row: (row.rows, row.width)).glom().collect()
-        *tops, rows = accumulate((sum(count for count, _ in partition) for partition in sizes), initial=0)
-        cols = next((width for partition in sizes for _, width in partition), 0)
+        sizes = batches.map(lambda row: (row.rows, row.width, crc32(row.batch))).glom().collect()
+        *tops, rows = accumulate((sum(count for count, _, _ in partition) for partition in sizes), initial=0)
+        cols = next((width for partition in sizes for _, width, _ in partition), 0)
         if not rows * cols:
             return np.zeros((rows, 0)) if head is None else Frame(head.columns, head.given_names, rows=rows)
         row_bytes = float(cols * (8 if is_matrix else bands.FRAME_CELL))
@@ -100,7 +104,10 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
         def send(partition: int, records: Iterator[Any]) -> Iterator[bytes]:
             def pieces() -> Iterator[Any]:
                 top = tops[partition]
-                for record in records:
+                for record, seen in zip_longest(records, sizes[partition]):
+                    if not (record and seen and crc32(record.batch) == seen[2]):
+                        problem = f"Spark lost rows of the input {name}, and they came out differently the second time"
+                        raise ArgumentError(problem, "checkpoint the DataFrame, or write it to a file, first")
                     table = _as_table(record.batch)
                     band = _matrix_of(name, table.column(0), cols) if is_matrix else Frame.from_arrow(table)
                     for piece in addressed(post.layout, band, np.arange(top, top := top + record.rows)):

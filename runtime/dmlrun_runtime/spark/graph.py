@@ -12,8 +12,11 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.placement import SPARK, Placed, PlacedMatrix
 from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.tasks import Shared
 from dmlrun_runtime.values import Value
+
+_SHELVING = 8  # writing a band costs about as much as reading it so many times
 
 _keys = count(1)
 _held: WeakSet[Blocked] = WeakSet()
@@ -75,6 +78,26 @@ def ancestry(nodes: Iterable[Node], parents: Callable[[Node], Iterable[Node]]) -
 def held_nodes() -> Iterator[Node]:
     """Those that a variable, a list or a running operator still names."""
     return (value.node for value in list(_held))
+
+
+def unless_shelved(node: Node) -> list[Node]:
+    return [] if node.shelved else node.parents
+
+
+def choose_shelved(final: Node) -> None:
+    """A value that is still held is kept once computing it has cost more than keeping it would have.
+
+    An operand of the operator that runs now may be at its last use, so this time does not count for it.
+    """
+    held, costs = set(held_nodes()), dict[Node, float]()
+    for node in ancestry(final.parents, unless_shelved):
+        costs[node] = node.size
+        if not node.shelved:
+            cost = node.work * node.size + sum(costs[parent] for parent in node.parents)
+            counted = node.spent + (cost if node not in final.parents or node.work > _SHELVING else 0)
+            node.spent += cost
+            node.shelved = counted > _SHELVING * node.size + Sizes.small and (node in held or counted == float("inf"))
+            costs[node] = node.size if node.shelved else cost
 
 
 class Blocked(Placed):

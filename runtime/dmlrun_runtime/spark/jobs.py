@@ -9,12 +9,12 @@ from functools import partial
 from typing import Any
 
 from dmlrun_runtime.spark import bands, context, tasks
-from dmlrun_runtime.spark.graph import Node, ancestry, held_nodes
+from dmlrun_runtime.spark.graph import Node, ancestry, choose_shelved, held_nodes, unless_shelved
 from dmlrun_runtime.spark.layout import Layout, bounds_for
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.tasks import Failure, Missing, Plan, Post, Shared, Step
 
-_SHELVING = 8  # writing a band costs about as much as reading it so many times
+_TAG = "dmlrun"  # by which Ctrl-C cancels our jobs, and none of the caller's
 
 lock = threading.RLock()  # a job takes all the cores anyway, and the threads of a parfor share the graph
 totals: Counter[str] = Counter()  # of this process, for -stats
@@ -34,7 +34,6 @@ class Jobs:
         self._on_shelves: set[int] = set()
         self._sent = spark.accumulator(0)
         self._counted = 0
-        self._tag = "dmlrun"  # by which Ctrl-C cancels our jobs, and none of the caller's
         self._is_one_process = spark.master.partition("[")[0] == "local"
         if not spark.getCheckpointDir() and (folder := spark.getConf().get("spark.checkpoint.dir")):
             spark.setCheckpointDir(folder)  # as Spark 4 does by itself
@@ -88,14 +87,14 @@ class Jobs:
         return [result for _, each in sorted(results.items()) for result in each]
 
     def _finished(self, rdd: Any, partitions: list[int]) -> Any:
-        self.spark.addJobTag(self._tag)
+        self.spark.addJobTag(_TAG)
         try:
             return self.spark.runJob(rdd, iter, partitions)
         except KeyboardInterrupt:
-            self.spark.cancelJobsWithTag(self._tag)
+            self.spark.cancelJobsWithTag(_TAG)
             raise
         finally:
-            self.spark.removeJobTag(self._tag)
+            self.spark.removeJobTag(_TAG)
 
     def shelve(self, node: Node, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
         """Computes it now, and gives `function` of each band."""
@@ -104,10 +103,10 @@ class Jobs:
 
     def _planned(self, final: Node, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, Any]:
         """The plan, and the RDD that its tasks read."""
-        ends = {node for node in ancestry([final], _unless_shelved) if node.shelved and pruned}
+        ends = {node for node in ancestry([final], unless_shelved) if node.shelved and pruned}
         nodes = ancestry([final], lambda node: () if node in ends else node.parents)
         if rows == (0, final.layout.rows):
-            _choose_shelved(final)
+            choose_shelved(final)
         positions = {node: at for at, node in enumerate(nodes)}
         steps = []
         for node in nodes:
@@ -123,7 +122,7 @@ class Jobs:
         return Plan(steps, final.layout.bounds, rows, None), source
 
     def _needed(self, plan: Plan) -> frozenset[int]:
-        nodes = ancestry(held_nodes(), _unless_shelved)
+        nodes = ancestry(held_nodes(), unless_shelved)
         self._on_shelves &= {node.key for node in nodes} | {step.key for step in plan.steps}
         return frozenset(self._on_shelves)
 
@@ -203,26 +202,6 @@ class Jobs:
     def _count_sent(self) -> None:
         totals["shuffled"] += self._sent.value - self._counted
         self._counted = self._sent.value
-
-
-def _unless_shelved(node: Node) -> list[Node]:
-    return [] if node.shelved else node.parents
-
-
-def _choose_shelved(final: Node) -> None:
-    """A value that is still held is kept once computing it has cost more than keeping it would have.
-
-    An operand of the operator that runs now may be at its last use, so this time does not count for it.
-    """
-    held, costs = set(held_nodes()), dict[Node, float]()
-    for node in ancestry(final.parents, _unless_shelved):
-        costs[node] = node.size
-        if not node.shelved:
-            cost = node.work * node.size + sum(costs[parent] for parent in node.parents)
-            counted = node.spent + (cost if node not in final.parents or node.work > _SHELVING else 0)
-            node.spent += cost
-            node.shelved = counted > _SHELVING * node.size + Sizes.small and (node in held or counted == float("inf"))
-            costs[node] = node.size if node.shelved else cost
 
 
 def _size_of(result: Any) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -31,11 +32,15 @@ def frame_of(function: Callable[..., Frame], operands: Sequence[Operand], cols: 
     return BlockedFrame(shortened(node), heads[0]) if len({head.schema for head in heads}) == 1 else NotImplemented
 
 
+def _gaps(band: Frame) -> Any:
+    return np.array([column.missing().any() for column in band.columns])
+
+
 def by_row(call: Call) -> Value:
     """The kernel's first parameter is the frame, and it gives one with as many rows."""
     (_, target), *others = call.arguments.items()
     kernel, x = call.kernel, by_rows(target)
-    has_gaps = folded(lambda band: np.array([column.missing().any() for column in band.columns]), [x], np.logical_or)
+    has_gaps = folded(_gaps, [x], np.logical_or)
 
     def band_of(band: Frame, *arguments: Value) -> Frame:
         """A cell that is dropped becomes zero only in a column with no missing cells, so each band gets one."""

@@ -8,12 +8,13 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.files.kernels.save": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},
     "dmlrun_runtime.frames.append.bind": {
         "FED": "dmlrun_runtime.sites.twins.indexing.bind",
-        "SPARK": "dmlrun_runtime.spark.twins.frames.side_by_side",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.bind",
     },
     "dmlrun_runtime.frames.append.frames": {
         "FED": "dmlrun_runtime.sites.twins.indexing.pair",
-        "SPARK": "dmlrun_runtime.spark.twins.frames.two_side_by_side",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.bind_two",
     },
+    "dmlrun_runtime.frames.casts.from_matrix": {"SPARK": "dmlrun_runtime.spark.twins.frames.from_matrix"},
     "dmlrun_runtime.frames.casts.identity": {"FED": "dmlrun_runtime.frames.casts.identity"},
     "dmlrun_runtime.frames.casts.to_matrix": {
         "FED": "dmlrun_runtime.sites.twins.frames.to_matrix",
@@ -25,6 +26,8 @@ TWINS: dict[str, dict[str, str]] = {
         "FED": "dmlrun_runtime.sites.twins.cells.replace",
         "SPARK": "dmlrun_runtime.spark.twins.frames.by_row",
     },
+    "dmlrun_runtime.frames.cleaning.swap_values": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.frames.compare.frames": {"SPARK": "dmlrun_runtime.spark.twins.frames.compare"},
     "dmlrun_runtime.frames.indexing.read": {
         "FED": "dmlrun_runtime.sites.twins.indexing.read",
         "SPARK": "dmlrun_runtime.spark.twins.indexing.read",
@@ -37,12 +40,12 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.frames.transform.encode.apply": {
         "FED": "dmlrun_runtime.sites.twins.transforms.apply",
-        "SPARK": "dmlrun_runtime.spark.twins.frames.apply",
+        "SPARK": "dmlrun_runtime.spark.twins.transforms.apply",
     },
-    "dmlrun_runtime.frames.transform.encode.decode": {"SPARK": "dmlrun_runtime.spark.twins.frames.decode"},
+    "dmlrun_runtime.frames.transform.encode.decode": {"SPARK": "dmlrun_runtime.spark.twins.transforms.decode"},
     "dmlrun_runtime.frames.transform.encode.encode": {
         "FED": "dmlrun_runtime.sites.twins.transforms.encode",
-        "SPARK": "dmlrun_runtime.spark.twins.frames.encode",
+        "SPARK": "dmlrun_runtime.spark.twins.transforms.encode",
     },
     "dmlrun_runtime.kernels.aggregate.of_all": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",

@@ -33,7 +33,8 @@ def blocks_of(page):
 
 
 def runnable(page):
-    if page.stem in ("gpu", "spark", "sites"):  # their commands need a device, a cluster or other machines
+    # Their commands need a device, gigabytes of scratch disk or a cluster. Those of sites have a test of their own.
+    if page.stem in ("gpu", "spark", "sites"):
         return [(language, text) for language, text in blocks_of(page) if language == "python"]
     return [(language, text) for language, text in blocks_of(page) if language not in NOT_PROGRAMS]
 

@@ -35,7 +35,7 @@ def end_promptly() -> None:
         while signal.SIGINT not in os.read(reading, 64):
             pass
         time.sleep(_PATIENCE)
-        if not seen and signal.getsignal(signal.SIGINT) is interrupt:  # Spark puts its own handler there
+        if not seen:
             try:
                 report()
             finally:

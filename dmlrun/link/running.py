@@ -24,8 +24,9 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
     try:
         inputs = places.open(inputs, linker.namespace.switch)
         outputs, results = {}, linker.link(function, True)(*inputs)
-        for back_end in places.started.values():
-            results = back_end.deliver(results)
+        if places.started:
+            for back_end in places.started.values():
+                results = back_end.deliver(results)
         for at, value in enumerate(results):
             slot = function.results[at]
             outputs[slot.name] = value if type(value) is np.ndarray else to_python(value, slot.optional)
@@ -34,7 +35,8 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
         raise_placed(error)
     finally:
         try:
-            places.close()
+            if places.started:
+                places.close()
         finally:
             ACTIVE.reset(token)
             lower_recursion_limit()

@@ -125,23 +125,26 @@ class BackEnd:
 class Places:
     """The back ends that a run may use, and those that it has started."""
 
-    def __init__(self, gpu: bool | str = False, exec: str = "hybrid", blocksize: int = 1000) -> None:
+    gpu: bool | str = False
+    exec = "hybrid"
+    blocksize = 1000
+    preferred: Sequence[str] = ()
+    inputs: Iterable[Value] = ()
+    _on_start: Callable[[], None] | None = None
+    _lock = threading.RLock()
+
+    def __init__(self, gpu: bool | str = gpu, exec: str = exec, blocksize: int = blocksize) -> None:
+        self.started: dict[str, BackEnd] = {}
+        if gpu is self.gpu and exec == self.exec and blocksize is self.blocksize:
+            return  # every call of a compiled program makes one
         if gpu not in (False, True, "force"):
             raise ArgumentError(f"gpu must be True, False or 'force', found {gpu!r}")
         if exec not in EXEC_MODES:
             raise ArgumentError(f"exec must be one of {', '.join(EXEC_MODES)}, found {exec!r}")
         if type(blocksize) is not int or blocksize < 1:
             raise ArgumentError(f"blocksize must be a positive integer, found {blocksize!r}")
-        self.gpu = gpu
-        self.exec = exec
-        self.blocksize = blocksize
-        self.preferred = [SPARK] if exec == "spark" else []
-        if gpu:
-            self.preferred.append(GPU)
-        self.started: dict[str, BackEnd] = {}
-        self.inputs: Iterable[Value] = ()
-        self._on_start: Callable[[], None] | None = None
-        self._lock = threading.RLock()
+        self.gpu, self.exec, self.blocksize = gpu, exec, blocksize
+        self.preferred = [name for name, wanted in ((SPARK, exec == "spark"), (GPU, gpu)) if wanted]
 
     def start(self, name: str) -> BackEnd:
         """Call it before making a placed value: from then on, the run's kernels look where their inputs live."""
@@ -162,7 +165,7 @@ class Places:
             if isinstance(value, Composite):
                 for each in placed_in(value):
                     self.start(each.home)
-        for back_end in self.started.values():
+        for back_end in self.started.values() if self.started else ():
             inputs = back_end.receive(inputs)
         return inputs
 

@@ -1,4 +1,4 @@
-"""Compensated sums in NumPy, at least as accurate as Kahan's."""
+"""Compensated sums, at least as accurate as Kahan's."""
 
 from __future__ import annotations
 
@@ -6,12 +6,34 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.native.formulas import mean_of
+from dmlrun_runtime.fusion.blocks import sum_across
+from dmlrun_runtime.native.formulas import add_exactly, mean_of
+from dmlrun_runtime.native.loop import address_of, native
+from dmlrun_runtime.native.primitives import LANES, Array, lanes, load
 from dmlrun_runtime.two_sum import SHORT_ROW, kahan_step
 
 _HAS_EXTENDED = np.finfo(np.longdouble).nmant == 63  # in hardware; a wider type is emulated, and slow
 _LONGEST_RUN = 1024  # along an axis NumPy may add in turn, not in pairs, which the 11 extra bits cover up to here
 _add: Any = np.add.reduce
+_SECONDS_PER_CALL, _SECONDS_PER_CELL = 0.5e-6, 4e-9  # that a native sum saves
+
+
+@native
+def _sum_of_cells(x: Array, count: int, squared: int) -> float:
+    total, lost = lanes(0.0), lanes(0.0)
+    for at in range(0, count, LANES):
+        cells = load(x, at, count - at)
+        total, lost = add_exactly(total, lost, cells * cells if squared != 0 else cells)
+    return sum_across(total, lost)  # type: ignore[no-any-return]
+
+
+def of_small(x: Any, squared: bool) -> float | None:
+    """The sum of a dense matrix that is too small for a pass, if this is the quicker way and it is finite."""
+    if x.flags.forc and _sum_of_cells.pays(_SECONDS_PER_CALL + x.size * _SECONDS_PER_CELL):
+        total: float = _sum_of_cells.bare(("f8", "int", "int"))(address_of(x), x.size, squared)
+        if total - total == 0:
+            return total
+    return None
 
 
 def compensated(x: Any, axis: int | None, divisor: int = 1) -> Any:

@@ -1,3 +1,4 @@
+import math
 import os
 import subprocess
 import sys
@@ -5,8 +6,9 @@ import sys
 import numpy as np
 import pytest
 
+import dmlrun
 from dmlrun_runtime.native.formulas import exp, log, tanh
-from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.loop import address_of, native
 from dmlrun_runtime.native.primitives import LANES, gather, lane_sum, lanes, load, store
 
 
@@ -84,3 +86,17 @@ def test_the_cache_survives_damage_and_concurrent_runs(tmp_path):
     file.write_bytes(whole[:-40] + bytes(40))
     assert outputs(1) == [b"1"]
     assert file.read_bytes() == whole
+
+
+def test_the_address_of_an_array_is_numpys():
+    whole = np.zeros((5, 7))
+    for x in (whole, whole[2:, 3:], whole.T, whole[::-1], np.zeros(3, np.int32)):
+        assert address_of(x) == x.ctypes.data
+
+
+@pytest.mark.parametrize("count", [0, 1, 7, 8, 9, 1001])
+def test_a_small_sum_is_compensated(count, either_tier):
+    x = np.random.default_rng(1).normal(size=count)
+    x[:2] = [1e6, -1e6][:count]
+    sums = dmlrun.run("s = sum(X); q = sum(X^2); r = sum(Y)", {"X": x, "Y": np.append(x, np.inf)}, ["s", "q", "r"])
+    assert sums == pytest.approx({"s": math.fsum(x), "q": math.fsum(x * x), "r": np.inf}, rel=1e-12)

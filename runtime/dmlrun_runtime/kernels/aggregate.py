@@ -16,7 +16,7 @@ from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.fusion.operations import ROW_FOLDS, Aggregate, Cell, Input
 from dmlrun_runtime.fusion.single import Single
 from dmlrun_runtime.kernels import cellwise, sparse_aggregate
-from dmlrun_runtime.sums import compensated
+from dmlrun_runtime.sums import compensated, of_small
 from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
 _AXES = {"all": None, "row": 1, "col": 0}
@@ -25,6 +25,8 @@ _least: Any = np.minimum.reduce
 _greatest: Any = np.maximum.reduce
 _TIMES = CellOp("*", 2, np.multiply, mul, None, "{0} * {1}", "number", in_lanes=True)
 _LARGE = 2**14  # cells
+_THREADED = 2**18
+_SQUARES = {"SUM": False, "SUM_SQ": True}
 _SECONDS_PER_CELL = 1.5e-9
 _SECONDS_PER_EXTREME = 0.1e-9
 
@@ -103,6 +105,9 @@ def _natively(function: str, direction: str, x: Any) -> Any:
 
 
 def of_all(op: AggregateOp, x: Matrix) -> float:
+    squared = _SQUARES.get(op.fold.function) if type(x) is np.ndarray and x.size < _THREADED else None
+    if squared is not None and (total := of_small(x, squared)) is not None:
+        return total
     return float(_reduce(op, x))
 
 

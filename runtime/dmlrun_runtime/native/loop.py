@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import sys
 import threading
@@ -17,6 +18,13 @@ _COMPILING = 0.005
 
 _compiling = threading.Lock()  # the threads of one kernel all ask at once, and neither ast nor LLVM is thread-safe
 _MACHINE = "dmlrun_runtime.native.machine"
+_POINTER_AT = ctypes.c_size_t.from_address
+_OBJECT_HEAD = object.__basicsize__
+
+
+def address_of(x: Any) -> int:
+    """As `x.ctypes.data`, in a fifth of the time: in NumPy's C interface it is an array's first field."""
+    return _POINTER_AT(id(x) + _OBJECT_HEAD).value
 
 
 class Policy:
@@ -61,19 +69,21 @@ class Loop(Tier):
                 if not argument.flags.forc:
                     raise ValueError("a native loop needs contiguous arrays")
                 types.append(argument.dtype.str[1:])
-                values.append(argument.ctypes.data)
+                values.append(address_of(argument))
             else:
                 is_float = isinstance(argument, float)
                 types.append("float" if is_float else "int")
                 values.append(argument if is_float else int(argument))
-        if (key := tuple(types)) not in self._compiled:
+        return self.bare(tuple(types))(*values)
+
+    def bare(self, types: tuple[str, ...]) -> Callable[..., Any]:
+        """The C function, which takes addresses. A type is "int", "float", or an array's, such as "f8"."""
+        if types not in self._compiled:
             with _compiling:
-                self._compiled[key] = self._compiled.get(key) or self._compile(key)
-        return self._compiled[key](*values)
+                self._compiled[types] = self._compiled.get(types) or self._compile(types)
+        return self._compiled[types]
 
     def _compile(self, types: tuple[str, ...]) -> Callable[..., Any]:
-        import ctypes
-
         from dmlrun_runtime.native import machine
 
         code = self._code
@@ -113,5 +123,5 @@ def from_source(text: str, names: Mapping[str, Any]) -> Loop:
 def aligned(cells: int) -> Any:
     """Floats that start on a cache line, and are not set. Lanes that straddle two lines take twice as long."""
     space = np.empty(cells + 8)
-    start = -space.ctypes.data % 64 // 8
+    start = -address_of(space) % 64 // 8
     return space[start : start + cells]

@@ -138,7 +138,7 @@ class Program:
         return executable.run(values, seed, Places(gpu, exec))
 
     def _values(self, inputs: Mapping[str, Any]) -> tuple[list[Value], tuple[Kinds, ...]]:
-        if inputs.keys() != self._input_names:
+        if len(inputs) != len(self.inputs) or not self._input_names.issuperset(inputs):
             missing = ", ".join(name for name in self.inputs if name not in inputs)
             extra = ", ".join(str(name) for name in inputs if name not in self.inputs)
             problem = f"the program needs the input {missing}" if missing else f"the program has no input {extra}"

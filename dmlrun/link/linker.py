@@ -53,7 +53,8 @@ class Linker:
 
     def link(self, function: plan.Function, starts_run: bool = False) -> Callable[..., Any]:
         """It takes the parameters in order, with None for a default, and gives a tuple of the results."""
-        linked: Callable[..., Any] = self.namespace.values[self.name_of(function)]
+        name = self._names.get((function.namespace, function.name)) or self.name_of(function)
+        linked: Callable[..., Any] = self.namespace.values[name]
         if self.tracing and (starts_run or not function.name):
             from dmlrun.link.tracing import traced_run
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -32,7 +32,7 @@ class PlacedKernel:
         named = self._instruction.exec_type
         places = session.current().places
         if homes:
-            offered = [min(homes, key=PRECEDENCE.index)]
+            offered: Sequence[str] = [min(homes, key=PRECEDENCE.index)]
         else:
             offered = [SPARK] if named == SPARK and _may_use_spark(places.exec) else places.preferred
         for home in offered:

@@ -164,6 +164,7 @@ WRITTEN = parsed(r"""
 IN_STATEMENTS = {"[]", "[]=", "%*%", "print", "toString", "list", "rand", "eval"}
 LEFT_OUT = {
     "files": "a program stands alone, with no files",
+    "sites": "a program stands alone, with no sites",
     "frames": "programs have no frames",
     "services": "they need a database, lineage or a model, or change only how a matrix is stored",
     "dnn": "their shapes are not made of the program's sizes",

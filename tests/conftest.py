@@ -34,6 +34,6 @@ def spark_only_where_it_is_meant(request, monkeypatch):
         return
     if not (find_spec("pyspark") and shutil.which("java")) and not os.environ.get("CI"):
         pytest.skip("this needs Java 17 and the extra spark")
-    for name in ("PYSPARK_SUBMIT_ARGS", "PYSPARK_PYTHON", "SPARK_CONF_DIR", "SPARK_HOME"):
+    for name in ("PYSPARK_SUBMIT_ARGS", "PYSPARK_PYTHON", "SPARK_CONF_DIR", "SPARK_HOME", "SPARK_LOCAL_DIRS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("MASTER", "local[3]")

@@ -2,6 +2,8 @@ PYTHON ?= python3
 COUNT ?= 2000
 SEED ?= 0
 BIN := .venv/bin
+# pip leaves an editable install without bytecode, and where Python may not write it, every start compiles it again.
+BYTECODE := $(BIN)/python -m compileall -q dmlrun generated runtime
 
 .PHONY: run test lint generate bench differential test-gpu bench-gpu
 
@@ -22,6 +24,7 @@ generate: .venv/.dev
 	$(BIN)/python -m codegen
 
 bench: .venv/.dev
+	$(BYTECODE)
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.files
@@ -53,8 +56,10 @@ $(BIN)/python:
 
 .venv/.run: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
+	$(BYTECODE)
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BYTECODE)
 	touch $@ .venv/.run

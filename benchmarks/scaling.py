@@ -30,6 +30,7 @@ class Work(NamedTuple):
     tenfold: str
     gigabytes: float = 0
     gigaflops: float = 0
+    steadier: tuple[str, str] = ("", "")  # a step size that would diverge on more data, and one that does not
 
 
 WORK = {
@@ -56,7 +57,7 @@ WORK = {
     "perceptron": Work("rows=25600", "rows=256000", 0.48, 62.8),
     "queens": Work("matrix(0, 9, 1), 1)", "matrix(0, 9, 1), 1)" + " + place(matrix(0, 9, 1), 1)" * 9, 0, 0.001),
     "sparse_classifier": Work("rows=200000", "rows=2000000", 4.9, 6.4),
-    "sparse_factorization": Work("rows=40000", "rows=400000", 1.7, 6.7),
+    "sparse_factorization": Work("rows=40000", "rows=400000", 1.7, 6.7, ("0.001 *", "0.0001 *")),
 }
 
 _RATE = """
@@ -101,7 +102,7 @@ def main() -> None:
         for workload in sys.argv[1:] or WORK:
             work, text = WORK[workload], (WORKLOADS / f"{workload}.dml").read_text()
             seconds = _seconds(text, folder, 3, 10**6)
-            grown = _seconds(text.replace(work.size, work.tenfold), folder, 1, 10**7)
+            grown = _seconds(text.replace(work.size, work.tenfold).replace(*work.steadier), folder, 1, 10**7)
             limit = max(work.gigabytes / bandwidth, work.gigaflops / flops)
             print(f"| {workload} | {limit:.2g} | {seconds / limit:,.1f} | {grown / seconds:.1f} |", flush=True)
 

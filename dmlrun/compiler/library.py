@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
+import io
 import os
-from functools import cache
+import posixpath
+from collections.abc import Callable
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from importlib.resources.abc import Traversable
+from typing import Any
 
 INSTALL_HINT = "SystemDS's library is not installed: in dmlrun's folder, run pip install \".[library]\""
 _CORRECTED = Path(__file__).parents[1] / "corrected"  # our own versions of the functions that are wrong there
 
 
 @cache
-def _scripts() -> Traversable | None:
+def _scripts() -> dict[str, Callable[[], Any]]:
+    """What opens each script, by its path under `scripts/`. `zipfile.Path` would first index all the jar's folders."""
     if root := os.environ.get("SYSTEMDS_ROOT"):
         if Path(root, "scripts", "builtin").is_dir():
-            return Path(root, "scripts")
+            found = (top := Path(root, "scripts")).rglob("*.dml")
+            return {path.relative_to(top).as_posix(): partial(open, path, "rb") for path in found}
         folders = [Path(root)]
     else:
         package = find_spec("systemds")
@@ -28,8 +30,10 @@ def _scripts() -> Traversable | None:
         if (folder / "SystemDS.jar").is_file():
             import zipfile
 
-            return zipfile.Path(folder / "SystemDS.jar", "scripts/")
-    return None
+            jar = zipfile.ZipFile(folder / "SystemDS.jar")
+            names = (name for name in jar.namelist() if name.startswith("scripts/") and name.endswith(".dml"))
+            return {_inner(name): partial(jar.open, name) for name in names}
+    return {}
 
 
 if hasattr(os, "register_at_fork"):
@@ -37,23 +41,23 @@ if hasattr(os, "register_at_fork"):
 
 
 def is_installed() -> bool:
-    return _scripts() is not None
+    return bool(_scripts())
 
 
 def find(path: str) -> tuple[str, str] | None:
     """The name and text of a script, given its path with or without `scripts/`."""
     inner = _inner(path)
-    for root in (_CORRECTED, _scripts()):
-        if root and not inner.startswith("/") and (file := root.joinpath(inner)).is_file():
-            return f"scripts/{inner}", file.read_text(encoding="utf-8")
-    return None
+    if not inner.startswith(("/", "..")) and (_CORRECTED / inner).is_file():
+        return f"scripts/{inner}", (_CORRECTED / inner).read_text(encoding="utf-8")
+    if inner not in _scripts():
+        return None
+    with io.TextIOWrapper(_scripts()[inner](), encoding="utf-8") as script:
+        return f"scripts/{inner}", script.read()
 
 
 def names_in(folder: str) -> list[str]:
-    scripts, inner = _scripts(), _inner(folder)
-    if not scripts or inner[:1] in ("", "/") or not (found := scripts.joinpath(f"{inner}/")).is_dir():
-        return []
-    return [file.name for file in found.iterdir()]
+    inner = _inner(folder)
+    return [name for parent, _, name in (path.rpartition("/") for path in _scripts()) if parent == inner]
 
 
 def function_names() -> list[str]:
@@ -61,4 +65,4 @@ def function_names() -> list[str]:
 
 
 def _inner(path: str) -> str:
-    return path.removeprefix("./").removeprefix("scripts/")
+    return posixpath.normpath(path).removeprefix("scripts/")

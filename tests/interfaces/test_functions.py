@@ -95,7 +95,7 @@ def test_the_whole_library_can_be_imported_and_described():
 def test_a_missing_function_or_library_is_explained(monkeypatch):
     with pytest.raises(AttributeError, match="did you mean kmeans"):
         _ = library.kmean
-    monkeypatch.setattr("dmlrun.compiler.library._scripts", lambda: None)
+    monkeypatch.setattr("dmlrun.compiler.library._scripts", dict)
     with pytest.raises(ImportError, match="pip install"):
         from dmlrun.library import kmean  # noqa: F401
 

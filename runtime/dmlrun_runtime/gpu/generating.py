@@ -5,16 +5,16 @@ from __future__ import annotations
 import cupy
 import numpy as np
 
-from dmlrun_runtime import memory, session
+from dmlrun_runtime import memory
 from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.csr import Csr
+from dmlrun_runtime.kernels.draw import seed_for
 from dmlrun_runtime.kernels.reorganise import reshape
 from dmlrun_runtime.randomness import lcg
 from dmlrun_runtime.randomness.grid import Grid
 from dmlrun_runtime.values import Value
 
 _PAIRS_PER_WARP = 512  # enough that finding its place in the stream takes a small share of a thread's time
-_UNSEEDED = -1
 
 
 def fill(value: float, rows: int, cols: int) -> Value:
@@ -44,7 +44,7 @@ def rand(
     blocks = -(-rows // side) * -(-cols // side)
     # Both are allocated first, since a second attempt would draw another seed.
     out, states = cupy.empty((rows, cols)), cupy.empty(blocks, np.int64)
-    states.set(lcg.seeded(Grid(rows, cols, side, session.current().fresh_seed() if seed == _UNSEEDED else seed).seeds))
+    states.set(lcg.seeded(Grid(rows, cols, side, seed_for(seed)).seeds))
     warps = -(-(min(rows, side) * min(cols, side) + skipped) // (2 * _PAIRS_PER_WARP))
     arguments = states, rows, cols, side, skipped, _PAIRS_PER_WARP, warps, is_normal, low, high - low, out
     launching.launch("random.cu", "draw", blocks * warps * launching.WARP, *arguments)

@@ -16,6 +16,7 @@ from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.fusion.operations import ROW_FOLDS, Aggregate, Cell, Input
 from dmlrun_runtime.fusion.single import Single
 from dmlrun_runtime.kernels import cellwise, sparse_aggregate
+from dmlrun_runtime.parallel import WORK_PER_THREAD
 from dmlrun_runtime.sums import compensated, of_small
 from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
@@ -25,7 +26,7 @@ _least: Any = np.minimum.reduce
 _greatest: Any = np.maximum.reduce
 _TIMES = CellOp("*", 2, np.multiply, mul, None, "{0} * {1}", "number", in_lanes=True)
 _LARGE = 2**14  # cells
-_THREADED = 2**18
+_THREADED = 2 * WORK_PER_THREAD
 _SQUARES = {"SUM": False, "SUM_SQ": True}
 _SECONDS_PER_CELL = 1.5e-9
 _SECONDS_PER_EXTREME = 0.1e-9

@@ -43,6 +43,11 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
     return np.concatenate([*map(storage.dense, parts)], axis=axis)
 
 
+def unlisted(inputs: Sequence[Value]) -> list[Value]:
+    """With the items of each list in its place."""
+    return [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
+
+
 def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
     """Operands among which there are lists, whose items take their place.
 
@@ -53,7 +58,7 @@ def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
     lines = [each for each in inputs if isinstance(each, str)]
     if lines and len(lines) == len(inputs):
         return "\n".join(lines)
-    parts = [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
+    parts = unlisted(inputs)
     if parts and all(kind_of(part) == kinds.FRAME for part in parts):
         from dmlrun_runtime.frames import append
 

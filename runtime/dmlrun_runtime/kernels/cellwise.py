@@ -74,10 +74,14 @@ def broadcast_shape(opcode: str, left: Any, right: Any, scripted: bool) -> tuple
 
 def outer(operator: CellOp, left: Matrix, right: Matrix) -> Matrix:
     """Every cell of a column against every cell of a row. Equal sizes go cell by cell, which `mdedup` relies on."""
-    if left.shape != right.shape and (left.shape[1] != 1 or right.shape[0] not in (1, left.shape[0])):
+    if not fit_outer(left, right):
         raise ShapeError(f"outer needs a column and a row, found {size_text(left)} and {size_text(right)}")
     memory.require_dense(left.shape[0], right.shape[1])
     return _apply(operator, (storage.dense(left), storage.dense(right)), (left.shape[0], right.shape[1]))
+
+
+def fit_outer(left: Matrix, right: Matrix) -> bool:
+    return left.shape == right.shape or (left.shape[1] == 1 and right.shape[0] in (1, left.shape[0]))
 
 
 def stretches(shape: tuple[int, int], target: tuple[int, int]) -> bool:

@@ -32,8 +32,7 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
             raise ShapeError(f"select is {size_text(select)}, but {describe(target)} has {length} {margin}")
     kept = marks.nonzero()[0]
     if len(kept) == 0:
-        rows, cols = target.shape
-        return storage.zeros(rows, int(empty_return)) if axis else storage.zeros(int(empty_return), cols)
+        return nothing_kept(target, margin, empty_return)
     if len(kept) == length:
         return target
     if is_sparse(target):
@@ -41,6 +40,12 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
     if axis == 0:
         return rows_at(target, kept)
     return rows_at(target.T, kept).T if target.flags.f_contiguous else target.take(kept, axis=1)
+
+
+def nothing_kept(target: Matrix, margin: str, empty_return: bool) -> Matrix:
+    """What is left when every row or column has been removed."""
+    rows, cols = target.shape
+    return storage.zeros(rows, int(empty_return)) if axis_of(margin) else storage.zeros(int(empty_return), cols)
 
 
 def occupied(x: Matrix, axis: int) -> Any:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.values import Dense, size_text
+from dmlrun_runtime.values import Dense, Matrix, size_text
 
 
 def sample(function: str, x: Dense) -> Dense:
@@ -20,3 +20,8 @@ def companion(function: str, what: str, x: Dense, count: int) -> Dense:
     if x.shape != (count, 1):
         raise ShapeError(f"{function} needs {what} of size {count}x1, found {size_text(x)}")
     return x[:, 0]
+
+
+def are_columns(x: Matrix, *others: Matrix | None) -> bool:
+    """Whether those that are given are columns of one length. It reads only shapes, so they may live anywhere."""
+    return all(each is None or each.shape == (x.shape[0], 1) for each in (x, *others))

@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.kernels.cellwise import broadcast_shape, ternary_shape
+from dmlrun_runtime.kernels.cellwise import broadcast_shape, fit_outer, ternary_shape
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.link import Part
 from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Records, Tile, beside, leader, records_of
@@ -68,7 +68,7 @@ def _cells(x: Matrix | float) -> int:
 
 
 def outer(call: Call, operator: CellOp, left: Matrix, right: Matrix) -> Matrix:
-    if left.shape != right.shape and (left.shape[1] != 1 or right.shape[0] not in (1, left.shape[0])):
+    if not fit_outer(left, right):
         return rejected(call)
     if left.shape != right.shape and right.shape[0] != 1:
         return NotImplemented

@@ -68,7 +68,7 @@ def pair(left: Value, right: Value, by_column: bool) -> Value:
 def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
     if len(inputs) == 2 and isinstance(inputs[0], DMLList):
         return append.bind_lists(inputs, by_column)
-    items = [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
+    items = append.unlisted(inputs)
     if not any(isinstance(item, Federated) for item in items):
         return NotImplemented
     if not all(kind_of(item) == kinds.FRAME for item in items):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from dmlrun_runtime.kernels.statistics.columns import are_columns
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.tiles import Federated
 from dmlrun_runtime.sites.twins import cells
@@ -12,12 +13,8 @@ from dmlrun_runtime.sites.twins.misfits import rejected
 from dmlrun_runtime.values import Matrix
 
 
-def are_samples(x: Matrix, *others: Matrix | None) -> bool:
-    return x.shape[1] == 1 and all(each is None or each.shape == x.shape for each in others)
-
-
 def moment(call: Call, x: Matrix, order: int, weights: Matrix | None) -> float:
-    if order not in (0, 2, 3, 4) or not are_samples(x, weights):
+    if order not in (0, 2, 3, 4) or not are_columns(x, weights):
         return rejected(call)  # type: ignore[no-any-return]
     weighing = _Weighing(x, weights)
     (mean,) = weighing.means(x)
@@ -29,7 +26,7 @@ def moment(call: Call, x: Matrix, order: int, weights: Matrix | None) -> float:
 
 
 def covariance(call: Call, x: Matrix, y: Matrix, weights: Matrix | None) -> float:
-    if not are_samples(x, y, weights):
+    if not are_columns(x, y, weights):
         return rejected(call)  # type: ignore[no-any-return]
     weighing = _Weighing(x, weights)
     if weighing.total == 1:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from dmlrun_runtime import storage
-from dmlrun_runtime.kernels.filters import axis_of
+from dmlrun_runtime.kernels.filters import axis_of, nothing_kept
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.link import Link, Part, fetch
 from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Tile, joined, overlap, piece
@@ -107,8 +107,7 @@ def remove_empty(call: Call, target: Matrix, margin: str, select: Matrix | None,
             tiles.append(tile.over(axis, range(start, start + count)).holding(part))
     if tiles:
         return target.like(tiles)
-    rows, cols = target.shape
-    return storage.zeros(rows, int(empty_return)) if axis else storage.zeros(int(empty_return), cols)
+    return nothing_kept(target, margin, empty_return)
 
 
 def _occupied(x: Federated, axis: int) -> Matrix:

@@ -26,10 +26,11 @@ class _Cells:
     def __init__(self, matrix: Federated) -> None:
         self.matrix = matrix
 
-    def with_(self, opcode: str, reflected: bool, other: Any) -> _Cells:
+    def with_(self, opcode: str, reflected: bool, other: Any, commutes: bool = False) -> _Cells:
+        """Only the right side is broadcast, so where the operator `commutes` a vector goes there."""
         other = other.matrix if isinstance(other, _Cells) else other if isinstance(other, float) else other * 1.0
         left, right = (other, self.matrix) if reflected else (self.matrix, other)
-        if opcode == "*" and not isinstance(other, float) and stretches(left.shape, right.shape):
+        if commutes and not isinstance(other, float) and stretches(left.shape, right.shape):
             left, right = right, left
         broadcast_shape(opcode, left, right, True)
         return _Cells(cells.apply(opcode, left, right))
@@ -39,7 +40,8 @@ class _Cells:
 
     __add__, __radd__ = partialmethod(with_, "+", False), partialmethod(with_, "+", True)
     __sub__, __rsub__ = partialmethod(with_, "-", False), partialmethod(with_, "-", True)
-    __mul__, __rmul__ = partialmethod(with_, "*", False), partialmethod(with_, "*", True)
+    __mul__ = partialmethod(with_, "*", False, commutes=True)
+    __rmul__ = partialmethod(with_, "*", True, commutes=True)
     __truediv__, __rtruediv__ = partialmethod(with_, "/", False), partialmethod(with_, "/", True)
     __ne__ = partialmethod(with_, "!=", False)
 

@@ -122,7 +122,7 @@ def _bound(parts: Sequence[Matrix], by_column: bool) -> Value:
 def bind_lists(call: Call, inputs: Sequence[Value], by_column: bool) -> Value:
     if len(inputs) == 2 and isinstance(inputs[0], DMLList):
         return call.kernel(inputs, by_column)
-    parts = [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
+    parts = append.unlisted(inputs)
     if any(kind_of(part) != kinds.BLOCK for part in parts) or not any(isinstance(part, Blocked) for part in parts):
         return NotImplemented
     return bind(

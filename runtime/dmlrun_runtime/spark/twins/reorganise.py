@@ -84,15 +84,10 @@ def move_rows(call: Call, targets: Matrix, x: Matrix, rows: int) -> Value:
 
 def remove_by_offsets(call: Call, target: Matrix, margin: str, offset: Matrix, empty_return: bool) -> Value:
     if (count := convert.to_int(folded(lambda band: float(band.max()), [as_stored(offset)], max))) < 1:
-        return _nothing(target, margin, empty_return)
+        return filters.nothing_kept(target, margin, empty_return)
     if filters.axis_of(margin):
         return transposed(move_rows(call, transposed(offset), transposed(target), count))
     return move_rows(call, offset, target, count)
-
-
-def _nothing(target: Matrix, margin: str, empty_return: bool) -> Matrix:
-    rows, cols = target.shape
-    return storage.zeros(rows, int(empty_return)) if filters.axis_of(margin) else storage.zeros(int(empty_return), cols)
 
 
 def remove_empty(target: Matrix, margin: str, select: Matrix | None, empty_return: bool) -> Value:
@@ -103,7 +98,7 @@ def remove_empty(target: Matrix, margin: str, select: Matrix | None, empty_retur
     x = as_stored(target)
     kept = _without_columns(x, select) if axis != is_flipped(target) else _without_rows(x, select)
     if kept is None:
-        return _nothing(target, margin, empty_return)
+        return filters.nothing_kept(target, margin, empty_return)
     return transposed(kept) if is_flipped(target) else kept
 
 

@@ -11,6 +11,7 @@ from dmlrun_runtime import storage
 from dmlrun_runtime.aggregate_op import AggregateOp, Fold
 from dmlrun_runtime.kernels import append
 from dmlrun_runtime.kernels.statistics import moments, quantiles
+from dmlrun_runtime.kernels.statistics.columns import are_columns
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, restacked, whole
@@ -20,10 +21,6 @@ from dmlrun_runtime.spark.twins import cumulative, sorting
 from dmlrun_runtime.values import Dense, Matrix, Value
 
 _RUNNING_SUM = AggregateOp("", Fold("", "SUM", 0.0, 0, None), "col")
-
-
-def _are_columns(x: Matrix, *others: Matrix | None) -> bool:
-    return all(each is None or each.shape == (x.shape[0], 1) for each in (x, *others))
 
 
 class _Weighing:
@@ -44,7 +41,7 @@ class _Weighing:
 
 
 def moment(call: Call, x: Matrix, order: int, weights: Matrix | None) -> Value:
-    if order not in (0, 2, 3, 4) or not _are_columns(x, weights):
+    if order not in (0, 2, 3, 4) or not are_columns(x, weights):
         return refused(call)
     weighing = _Weighing([x], weights)
     (mean,) = weighing.means
@@ -54,7 +51,7 @@ def moment(call: Call, x: Matrix, order: int, weights: Matrix | None) -> Value:
 
 
 def covariance(call: Call, x: Matrix, y: Matrix, weights: Matrix | None) -> Value:
-    if not _are_columns(x, y, weights):
+    if not are_columns(x, y, weights):
         return refused(call)
     weighing = _Weighing([x, y], weights)
     first, second = weighing.means
@@ -117,7 +114,7 @@ def ranked(x: Matrix, weights: Matrix | None = None) -> Ranked:
 
 def _of_ranked(call: Call, x: Matrix, weights: Matrix | None, pick: Callable[[Ranked], Value]) -> Value:
     """A column that could be broadcast is quicker to collect than to sort."""
-    if not _are_columns(x, weights):
+    if not are_columns(x, weights):
         return refused(call)
     return pick(ranked(x, weights)) if call.forced or size_of(x) > broadcast_limit() else NotImplemented
 
@@ -139,7 +136,7 @@ def interquartile_mean(call: Call, x: Matrix, weights: Matrix | None) -> Value:
 
 
 def sort(call: Call, x: Matrix, weights: Matrix | None) -> Value:
-    if not _are_columns(x, weights):
+    if not are_columns(x, weights):
         return refused(call)
     table = _table(x, weights)
     zeros = folded(

@@ -75,8 +75,7 @@ def _in_step(step: plan.Step, compilation: Compilation) -> Iterator[DMLError]:
             (have,) = kinds_of(operand_source(operand), step.kinds)
             yield from _in_slot(slots[name], have, f"the argument {name} of {fields.function}()")
     elif op.link == "kernel":
-        sources = inputs_of(step.instruction, step.kinds)
-        given = tuple((key, kinds_of(source, step.kinds)) for key, source in sources.items())
+        given = selection.given_by(inputs_of(step.instruction, step.kinds), step.kinds)
         refusals = [next(_in_kernel(kernel, step), None) for kernel in selection.candidates(op, given)]
         if all(refusals) and refusals[-1]:
             yield refusals[-1]

@@ -95,8 +95,7 @@ def _result_kinds(instruction: Instruction, sources: Mapping[str, Source], known
         return [kinds.BOOL]
     if link not in ("kernel", "declare") or not outputs:
         return [kinds.ANY] * len(outputs)
-    given = tuple((key, kinds_of(source, known)) for key, source in sources.items())
-    results = selection.result_kinds(instruction.op, given, outputs[0].value_type)
+    results = selection.result_kinds(instruction.op, selection.given_by(sources, known), outputs[0].value_type)
     if len(results) == 1 and outputs[0].data_type == "MATRIX" and results[0] & kinds.NUMBER:
         return [results[0] & ~kinds.NUMBER | kinds.BLOCK]  # the linker makes it 1x1
     return list(results)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from dmlrun.link.failures import deep_recursion
 from dmlrun.link.linker import Linker
 from dmlrun.link.profile import Profile
 from dmlrun.link.running import run_linked
+from dmlrun.link.shortcut import Shortcut, only_computes
 from dmlrun.link.support import as_declared
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, KindError, Source, did_you_mean
@@ -31,6 +33,7 @@ Script = str | os.PathLike[str]
 Arguments = Mapping[str, Any] | Sequence[Any]
 
 _DIALECT = "3.4"
+_IN_MEMORY_FIRST = ("hybrid", "singlenode")
 
 
 class Executable:
@@ -60,6 +63,11 @@ class Executable:
         """Runs the script, or one of its functions."""
         session = Session(seed, self._find_function, places, output)
         return run_linked(self._linker, function or self.compilation.main, inputs, session)
+
+    @cached_property
+    def shortcut(self) -> Shortcut | None:
+        main = self.compilation.main
+        return Shortcut(main, self._linker.link(main)) if only_computes(main) and not self._linker.tracing else None
 
     def explain(self) -> str:
         compilation = self.compilation
@@ -134,11 +142,14 @@ class Program:
     ) -> dict[str, Any]:
         """Gives the outputs by name. The inputs do not change. `seed` fixes every call that has no seed of its own."""
         values, input_kinds = self._values(inputs or {})
-        executable = self._executables.get(input_kinds) or self.executable(input_kinds)
-        return executable.run(values, seed, Places(gpu, exec))
+        executable = self._executables.get(input_kinds)
+        shortcut = executable.shortcut if executable and gpu is False and exec in _IN_MEMORY_FIRST else None
+        if shortcut and (outputs := shortcut.run(values)) is not None:
+            return outputs
+        return self.executable(input_kinds).run(values, seed, Places(gpu, exec))
 
     def _values(self, inputs: Mapping[str, Any]) -> tuple[list[Value], tuple[Kinds, ...]]:
-        if len(inputs) != len(self.inputs) or not self._input_names.issuperset(inputs):
+        if inputs.keys() != self._input_names:
             missing = ", ".join(name for name in self.inputs if name not in inputs)
             extra = ", ".join(str(name) for name in inputs if name not in self.inputs)
             problem = f"the program needs the input {missing}" if missing else f"the program has no input {extra}"

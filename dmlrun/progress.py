@@ -17,7 +17,7 @@ from traceback import walk_stack
 from types import FrameType
 from typing import Any, NamedTuple
 
-from dmlrun.link.code import ORIGINS, LoopSign
+from dmlrun.link.code import LoopSign, listing_of
 from dmlrun_runtime import status
 from dmlrun_runtime.files import progress as file_progress
 
@@ -55,7 +55,10 @@ class _Watch:
             with suppress(OSError, RuntimeError):  # the terminal has gone, or the stream is in use
                 text = self._text(_running_loops(frame), monotonic())
                 columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-                status.LINE.draw(text[: columns - 1]) if text and _in_foreground() else status.LINE.erase()
+                if text and _in_foreground():
+                    status.LINE.draw(text[: columns - 1])
+                else:
+                    status.LINE.erase()
         finally:
             self._busy = False
 
@@ -101,7 +104,7 @@ def _running_loops(innermost: FrameType) -> list[_Sighting]:
     """Outermost first."""
     loops: list[_Sighting] = []
     for frame, line in reversed([*walk_stack(innermost)]):
-        listing = frame.f_globals.get(ORIGINS, {}).get(frame.f_code.co_filename)
+        listing = listing_of(frame)
         if listing and line and (signs := listing.loops[line - 1]):
             variables = frame.f_locals
             for sign in signs:

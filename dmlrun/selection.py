@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cache, reduce
 from itertools import product
 from operator import or_
 from typing import TypeAlias
 
-from dmlrun.sources import input_key
+from dmlrun.sources import Source, input_key, kinds_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import ArgumentError, UnavailableError
@@ -19,6 +20,10 @@ from dmlrun_runtime.signatures import union
 Given: TypeAlias = tuple[tuple[str, tuple[Kinds, ...]], ...]
 
 _SCALAR_KINDS = (kinds.FLOAT, kinds.INT, kinds.BOOL, kinds.STR)
+
+
+def given_by(sources: Mapping[str, Source], known: Mapping[str, Kinds]) -> Given:
+    return tuple((key, kinds_of(source, known)) for key, source in sources.items())
 
 
 @cache

@@ -96,6 +96,37 @@ def test_a_run_leaves_the_callers_settings_alone():
     assert (sys.getrecursionlimit(), np.geterr()) == before
 
 
+def test_later_calls_of_a_program_fail_as_the_first_does_and_leave_no_trace():
+    program = dmlrun.compile("X[1, 1] = as.scalar(X[1, 1]) + 1\nr = X %*% w / 0", ["X", "w"], ["X", "r"])
+    x = np.ones((2, 2))
+    for _ in range(3):
+        want = {"X": np.array([[2.0, 1.0], [1.0, 1.0]]), "r": np.full((2, 1), np.inf)}
+        with np.errstate(all="raise"):
+            assert_same(program.run({"X": x, "w": np.ones(2)}), want)
+        with pytest.raises(dmlrun.DMLError, match="<script>:2:7: error: cannot multiply 2x2 by 3x1"):
+            program.run({"X": x, "w": np.ones(3)})
+    with pytest.raises(dmlrun.DMLError, match="exec must be one of"):
+        program.run({"X": x, "w": np.ones(2)}, exec="cluster")
+
+
+@pytest.mark.parametrize("script", ['print("a"); r = X %*% X', 'if (sum(X) > 0) print("a"); r = X %*% X'])
+def test_a_call_that_fails_prints_once(script, capsys):
+    program = dmlrun.compile(script, ["X"], ["r"])
+    for _ in range(3):
+        with pytest.raises(dmlrun.DMLError):
+            program.run({"X": np.ones(2)})
+        assert capsys.readouterr().out == "a\n"
+
+
+def test_every_call_of_a_program_takes_its_seed_and_gives_python_values():
+    drawing = dmlrun.compile("r = X + rand(rows=2, cols=1)", ["X"], ["r"])
+    listing = dmlrun.compile("r = list(as.frame(X))", ["X"], ["r"])
+    inputs = {"X": np.ones(2)}
+    for program in (drawing, listing):
+        first = program.run(inputs, seed=1)
+        assert_same(program.run(inputs, seed=1), first)
+
+
 def test_mistakes_show_at_compile_time():
     with pytest.raises(dmlrun.DMLError, match="did you mean rate"):
         dmlrun.compile("rate = 1; print(rtae)")
@@ -112,3 +143,10 @@ def test_execute_gives_the_variables_that_are_left():
     text = "CP°+°A·MATRIX·FP64°1·SCALAR·INT64·true°B·MATRIX·FP64‡CP°uak+°B·MATRIX·FP64°s·SCALAR·STRING°1‡CP°rmvar°B"
     a = np.ones((2, 2))
     assert_same(dmlrun.execute(dmlrun.parse_instructions(text), {"A": a}), {"A": a, "s": 8.0})
+
+
+def test_every_call_of_a_program_offers_spark_what_is_too_large():
+    program = dmlrun.compile("r = X %*% t(X)", ["X"], ["r"])
+    assert program.run({"X": np.ones(2)})["r"].shape == (2, 2)
+    with pytest.raises(dmlrun.DMLError, match="Spark"):
+        program.run({"X": np.ones(3 * 10**6)})

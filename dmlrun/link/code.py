@@ -10,11 +10,12 @@ import math
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any, NamedTuple
 
 from dmlrun_runtime.errors import Call, Place
 
-ORIGINS = "__dml_origins__"  # in a linked namespace: for each file name of linked code, its `Listing`
+_LISTINGS = "__dml_listings__"  # in a linked namespace: for each file name of linked code, its `Listing`
 
 
 class Origin(NamedTuple):
@@ -41,12 +42,18 @@ class Listing(NamedTuple):
     variables: dict[str, str]  # the local of each DML variable
 
 
+def listing_of(frame: FrameType) -> Listing | None:
+    """None unless the frame is of linked code."""
+    listings: dict[str, Listing] = frame.f_globals.get(_LISTINGS, {})
+    return listings.get(frame.f_code.co_filename)
+
+
 class Namespace:
     """The globals that all the functions of a program share."""
 
     def __init__(self) -> None:
         self.listings: dict[str, Listing] = {}
-        self.values: dict[str, Any] = {ORIGINS: self.listings}
+        self.values: dict[str, Any] = {_LISTINGS: self.listings}
         self.lock = threading.RLock()  # held while a function is linked
         self._names: dict[object, str] = {}
         self._unswitched: dict[str, Callable[[], object]] | None = {}

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from traceback import walk_tb
 from typing import NoReturn
 
-from dmlrun.link.code import ORIGINS, Listing, Origin
+from dmlrun.link.code import Listing, Origin, listing_of
 from dmlrun_runtime.errors import Call, DMLError, LimitError, UndefinedError
 
 MAX_CALL_DEPTH = 10_000
@@ -74,7 +74,7 @@ def _linked_frames(error: BaseException) -> list[tuple[Listing, Origin]]:
     """Innermost first."""
     frames = []
     for frame, line in walk_tb(error.__traceback__):
-        if listing := frame.f_globals.get(ORIGINS, {}).get(frame.f_code.co_filename):
+        if listing := listing_of(frame):
             frames.append((listing, listing.origins[line - 1]))
     return frames[::-1]
 

@@ -27,7 +27,7 @@ from dmlrun.sources import (
 from dmlrun_generated import aggregates, cells
 from dmlrun_runtime import kinds
 from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.errors import ArgumentError, DMLError, did_you_mean
+from dmlrun_runtime.errors import DMLError
 from dmlrun_runtime.instructions.model import Input, Kernel
 from dmlrun_runtime.kernels.scalars import integer_result
 from dmlrun_runtime.ownership import SOLE_LOCAL
@@ -59,7 +59,7 @@ class KernelCall:
         self._setting = setting
         self._sources = inputs_of(step.instruction, step.kinds)
         self._outputs = outputs_of(step.instruction)
-        self._given = tuple((key, kinds_of(source, step.kinds)) for key, source in self._sources.items())
+        self._given = selection.given_by(self._sources, step.kinds)
         self._value_type = self._outputs[0].value_type if self._outputs else "UNKNOWN"
 
     def write(self) -> None:
@@ -136,9 +136,7 @@ class KernelCall:
     def _operator(self, source: Single, table: Mapping[str, object]) -> str:
         if not isinstance(source, Constant):
             return self._code.call(support.find_operator, expression_of(self._code, source), self._code.constant(table))
-        if (name := str(source.value)) not in table:
-            raise ArgumentError(f"there is no operator {name!r}", did_you_mean(name, table))
-        return self._code.constant(table[name])
+        return self._code.constant(support.find_operator(source.value, table))
 
     def _single(self, source: Single, parameter: Input) -> str:
         wanted = union(parameter.types)

@@ -17,17 +17,24 @@ from dmlrun.link.profile import Counter, Profile
 from dmlrun.loops.hot import Clock, HotLoop
 from dmlrun.loops.linking import write_hand_over
 from dmlrun.loops.usage import MATRIX_STEP, iteration_cost
-from dmlrun.sources import Variable, input_key, inputs_of, kinds_of, operand_source, outputs_of, singles, variables_in
+from dmlrun.sources import (
+    Single,
+    Variable,
+    input_key,
+    inputs_of,
+    kinds_of,
+    operand_source,
+    outputs_of,
+    singles,
+    variables_in,
+)
 from dmlrun_runtime import kinds
-from dmlrun_runtime.errors import DMLError, Place, UndefinedError
+from dmlrun_runtime.errors import DMLError, Place
+from dmlrun_runtime.session import no_function
 
 FindFunction = Callable[[str, str], plan.Function]
 
 _SLOW_ITERATION = 2 * MATRIX_STEP
-
-
-def _no_functions(namespace: str, name: str) -> plan.Function:
-    raise UndefinedError(f"there is no function {name}: a list of instructions defines none")
 
 
 class Linker:
@@ -37,7 +44,7 @@ class Linker:
         self,
         dialect: str,
         scripted: bool,
-        find: FindFunction = _no_functions,
+        find: FindFunction = lambda namespace, name: no_function(name),
         profile: Profile | None = None,
         tracing: bool = False,
         compiles_loops: bool = False,
@@ -70,17 +77,21 @@ class Linker:
 
     def name_of(self, function: plan.Function) -> str:
         key = (function.namespace, function.name)
-        if key not in self._names:
-            name = self._names[key] = f"f{len(self._names)}"
+        with self.namespace.lock:
+            if key not in self._names:
+                name = f"f{len(self._names)}"
+                self.namespace.values[name] = self._linking_first(function, name)
+                self._names[key] = name  # last, as `link` reads it without the lock
+            return self._names[key]
 
-            def first_call(*arguments: Any) -> Any:
-                with self.namespace.lock:
-                    if self.namespace.values[name] is first_call:
-                        FunctionWriter(self, function).define(name)
-                return self.namespace.values[name](*arguments)
+    def _linking_first(self, function: plan.Function, name: str) -> Callable[..., Any]:
+        def first_call(*arguments: Any) -> Any:
+            with self.namespace.lock:
+                if self.namespace.values[name] is first_call:
+                    FunctionWriter(self, function).define(name)
+            return self.namespace.values[name](*arguments)
 
-            self.namespace.values[name] = first_call
-        return self._names[key]
+        return first_call
 
 
 class FunctionWriter:
@@ -160,7 +171,10 @@ class FunctionWriter:
         with code.block(f"if {self._condition(test)}"):
             self._body(body)
         with code.block("else"):
-            code.line(f"{pending} = True") if others else self._body(item.otherwise)
+            if others:
+                code.line(f"{pending} = True")
+            else:
+                self._body(item.otherwise)
         for test, body in others:
             with code.block(f"if {pending}"), code.block(f"if {self._condition(test)}"):
                 code.line(f"{pending} = False")
@@ -265,14 +279,16 @@ class FunctionWriter:
             self._body(step.parts)
 
     def _copy(self, step: plan.Step) -> None:
-        (source,) = singles(inputs_of(step.instruction, step.kinds)["x"])
         (output,) = outputs_of(step.instruction)
-        self._code.line(f"{self._code.local(output.name)} = {expression_of(self._code, source)}")
+        self._code.line(f"{self._code.local(output.name)} = {expression_of(self._code, _sole_input(step))}")
 
     def _move(self, step: plan.Step) -> None:
         outputs = [output.name for output in outputs_of(step.instruction)]
-        self._copy(step) if outputs else self._kernel(step)
-        (moved,) = variables_in({"x": inputs_of(step.instruction, step.kinds)["x"]})
+        if outputs:
+            self._copy(step)
+        else:  # to a file
+            self._kernel(step)
+        (moved,) = variables_in({"x": _sole_input(step)})
         if moved not in outputs:
             self._code.line(f"{self._code.local(moved)} = None")
 
@@ -282,8 +298,7 @@ class FunctionWriter:
         self._code.line("".join(f"{self._code.local(name)} = " for name in names) + "None")
 
     def _exists(self, step: plan.Step) -> None:
-        code = self._code
-        (source,) = singles(inputs_of(step.instruction, step.kinds)["x"])
+        code, source = self._code, _sole_input(step)
         (output,) = outputs_of(step.instruction)
         unset = isinstance(source, Variable) and source.name not in step.kinds
         value = "None" if unset else expression_of(code, source)
@@ -301,17 +316,21 @@ class FunctionWriter:
                 arguments.append("None")
                 continue
             text, (have,) = expression_of(code, source), kinds_of(source, step.kinds)
-            gives_up = isinstance(source, Variable) and source.name in step.last_use and have & ~kinds.SCALAR
-            if gives_up and isinstance(source, Variable):
+            if isinstance(source, Variable) and source.name in step.last_use and have & ~kinds.SCALAR:
                 later = order[order.index(parameter.name) + 1 :]
                 if not any(given.get(name) == source for name in later):
                     text = f"({text}, {text} := None)[0]"  # so that the callee can update it in place
             what = f"the argument {parameter.name} of {callee.name}()"
             arguments.append(self._as_declared(text, have, parameter.declared, what))
         targets = "".join(f"{code.local(output.name)}, " for output in outputs_of(step.instruction))
-        spare = "*_" if len(fields.results) < len(callee.results) else ""
         call = f"{self._linker.name_of(callee)}({', '.join(arguments)})"
-        code.line(f"{targets} = {call}{f'[:{len(fields.results)}]' if spare else ''}" if targets else call)
+        wanted = f"[:{len(fields.results)}]" if len(fields.results) < len(callee.results) else ""
+        code.line(f"{targets} = {call}{wanted}" if targets else call)
+
+
+def _sole_input(step: plan.Step) -> Single:
+    (source,) = singles(inputs_of(step.instruction, step.kinds)["x"])
+    return source
 
 
 def _updated_in_place(body: plan.Body) -> set[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from dmlrun import plan, selection
 from dmlrun.lineage.tracer import Tracer, finish_step, start_step
 from dmlrun.link.code import Code
-from dmlrun.sources import inputs_of, kinds_of, outputs_of
+from dmlrun.sources import inputs_of, outputs_of
 from dmlrun_runtime import kinds, session
 
 _LITERAL = kinds.INT | kinds.BOOL | kinds.STR  # these enter a trace as their values
@@ -28,8 +28,7 @@ def traced_run(main: plan.Function, linked: Callable[..., Any], dialect: str, sc
 
 def write_traced(code: Code, step: plan.Step, write_call: Callable[[], None]) -> None:
     """Looks up the operands' traces before the kernel, which may write to one, and gives its results theirs."""
-    sources = inputs_of(step.instruction, step.kinds)
-    given = tuple((key, kinds_of(source, step.kinds)) for key, source in sources.items())
+    given = selection.given_by(inputs_of(step.instruction, step.kinds), step.kinds)
     results = selection.result_kinds(step.instruction.op, given)
     if all(kinds.within(each, _LITERAL) for each in results):
         write_call()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, Protocol, TypeAlias
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Tracer(Protocol):
     def gradients(self, trace: str, upstream: Matrix) -> DMLList: ...
 
 
-def _no_functions(name: str, arguments: Sequence[Value]) -> UserFunction:
+def no_function(name: str, arguments: Sequence[Value] = ()) -> NoReturn:
     raise UndefinedError(f"there is no function {name}: a list of instructions defines none")
 
 
@@ -56,7 +56,7 @@ class Session:
     def __init__(
         self,
         seed: int | None = None,
-        find_function: Callable[[str, Sequence[Value]], UserFunction] = _no_functions,
+        find_function: Callable[[str, Sequence[Value]], UserFunction] = no_function,
         places: Places | None = None,
         output: Callable[[str], object] | None = None,
     ) -> None:

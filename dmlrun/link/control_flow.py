@@ -1,0 +1,148 @@
+"""Writes the Python for a function of a plan, with its branches and loops. DML's variables become its locals."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from dmlrun import plan
+from dmlrun.link import support
+from dmlrun.link.code import Code, LoopSign, Origin
+from dmlrun.link.kernel_calls import expression_of
+from dmlrun.link.steps import StepWriter, declared_as
+from dmlrun.loops.hot import Clock, HotLoop
+from dmlrun.loops.linking import write_hand_over
+from dmlrun.loops.usage import MATRIX_STEP, iteration_cost
+from dmlrun.sources import (
+    operand_source,
+)
+from dmlrun_runtime import kinds
+from dmlrun_runtime.errors import Place
+
+if TYPE_CHECKING:
+    from dmlrun.link.linker import Linker
+
+_SLOW_ITERATION = 2 * MATRIX_STEP
+
+
+class FunctionWriter:
+    def __init__(self, linker: Linker, function: plan.Function) -> None:
+        self._linker = linker
+        self._function = function
+        self._code = Code(linker.namespace, function.name)
+        self._steps = StepWriter(linker, self._code, function.body)
+        self._clock: Clock | None = None  # of the loops around the present line
+
+    def define(self, name: str) -> None:
+        code, function = self._code, self._function
+        with code.block(f"def {name}({', '.join(code.local(each.name) for each in function.parameters)})"):
+            for parameter in function.parameters:
+                if parameter.default is not None:
+                    with code.block(f"if {code.local(parameter.name)} is None"):
+                        self._body(parameter.default)
+                        self._cast(parameter, f"the default of {parameter.name}")
+            self._body(function.body)
+            for result in function.results:
+                self._cast(result, f"the result {result.name} of {function.name}()")
+            code.line(f"return ({''.join(code.local(result.name) + ', ' for result in function.results)})")
+        code.define()
+
+    def _cast(self, slot: plan.Slot, what: str) -> None:
+        """It also finds, at the slot's declaration, a result that was never set."""
+        code = self._code
+        code.origin = Origin(slot.place)
+        local = code.local(slot.name)
+        if slot.optional:
+            code.line(f"try: {local} = {local}")
+            code.line(f"except NameError: {local} = None")
+        else:
+            code.line(f"{local} = {declared_as(code, local, slot.found, slot.declared, what)}")
+
+    def _body(self, body: plan.Body) -> None:
+        for item in body:
+            match item:
+                case plan.Step():
+                    self._steps.write(item)
+                case plan.If():
+                    self._if(item)
+                case plan.While():
+                    self._while(item)
+                case plan.For():
+                    self._for(item)
+
+    def _condition(self, test: plan.Test) -> str:
+        self._body(test.steps)
+        self._code.origin = Origin(test.place)
+        value = expression_of(self._code, operand_source(test.value))
+        return value if kinds.within(test.kinds, kinds.NUMBER) else self._code.call(support.holds, value)
+
+    def _if(self, item: plan.If) -> None:
+        """A chain stays flat, with a flag, since Python limits how deep blocks nest."""
+        code = self._code
+        (test, body), *others = item.branches
+        pending = code.scratch()
+        if others:
+            code.line(f"{pending} = False")
+        with code.block(f"if {self._condition(test)}"):
+            self._body(body)
+        with code.block("else"):
+            if others:
+                code.line(f"{pending} = True")
+            else:
+                self._body(item.otherwise)
+        for test, body in others:
+            with code.block(f"if {pending}"), code.block(f"if {self._condition(test)}"):
+                code.line(f"{pending} = False")
+                self._body(body)
+        if others:
+            with code.block(f"if {pending}"):
+                self._body(item.otherwise)
+
+    def _while(self, item: plan.While) -> None:
+        """It counts its iterations, for progress, only where they far outweigh that."""
+        code = self._code
+        count, is_slow = code.scratch(), iteration_cost(item.body) >= _SLOW_ITERATION
+        header = f"for {count} in {code.call(itertools.count)}" if is_slow else "while True"
+        with self._loop(item, header, item.test.place, count):
+            code.line(f"if not {self._condition(item.test)}: break")
+            self._body(item.body)
+
+    def _for(self, item: plan.For) -> None:
+        code = self._code
+        if item.parallel:
+            from dmlrun.parfor.linking import write_parfor
+
+            if self._linker.tracing:
+                item = item._replace(parallel=item.parallel._replace(worker=None))
+            write_parfor(code, item, self._for, self._linker.link_now, self._linker.profile is not None)
+            return
+        code.origin = Origin(item.place)
+        bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
+        variable, span = code.local(item.variable), code.scratch()
+        code.line(f"{span} = {code.call(support.loop_range, *bounds)}")
+        with self._loop(item, f"for {variable} in {span}", item.place, variable, span):
+            self._body(item.body)
+
+    @contextmanager
+    def _loop(
+        self, loop: plan.While | plan.For, header: str, place: Place, variable: str, span: str = ""
+    ) -> Iterator[None]:
+        """Around the body of a loop, which may move to machine code before any iteration."""
+        code, linker, outer = self._code, self._linker, self._clock
+        clock = self._clock = outer or Clock()
+        hot = HotLoop(loop, clock, outer is None, linker.find, linker.link_now) if linker.compiles_loops else None
+
+        def position(variables: Mapping[str, Any]) -> int | None:
+            if running := hot and hot.running:
+                return running.position if span else None
+            return value if type(value := variables.get(variable)) is int else None
+
+        code.origin = Origin(place)
+        with code.inside(LoopSign(place, "for" if span else "while", span, position)), code.block(header):
+            if hot:
+                run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
+                write_hand_over(code, hot, run, clock, iteration_cost(loop.body), *((variable, span) if span else ()))
+            yield
+        self._clock = outer

@@ -25,6 +25,14 @@ def either_tier(request, monkeypatch):
     monkeypatch.setattr(Policy, "mode", request.param)
 
 
+@pytest.fixture
+def reader(tmp_path, monkeypatch):
+    from tests.snippets import Reader
+
+    with Reader(tmp_path, monkeypatch) as reader:
+        yield reader
+
+
 @pytest.fixture(autouse=True)
 def spark_only_where_it_is_meant(request, monkeypatch):
     """Tests in the group "spark" share one session. For the others it has no room, whatever the machine's disks."""

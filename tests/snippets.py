@@ -22,9 +22,8 @@ from dmlrun.interactive.workspace import Workspace
 from dmlrun_runtime.placement import Places
 from tests.support import ipython
 
-# Output, settings, and what the test of adding an opcode runs in a copy of the tree.
-NOT_PROGRAMS = {"text", "yaml", "py", "json", "toml"}
-# These set up the tests, or are what .ci/install proves.
+DOCS = ROOT / "docs"
+# `make` and `pip` would set up the tests again. .ci/run runs those of the README.
 SETTING_UP = re.compile(r"^(make|pip) .*\n", re.MULTILINE)
 
 
@@ -32,11 +31,13 @@ def blocks_of(page):
     return re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
-def runnable(page):
-    # Their commands need a device, gigabytes of scratch disk or a cluster. Those of sites have a test of their own.
-    if page.stem in ("gpu", "spark", "sites"):
-        return [(language, text) for language, text in blocks_of(page) if language == "python"]
-    return [(language, text) for language, text in blocks_of(page) if language not in NOT_PROGRAMS]
+def blocks(page, language):
+    return [text for each, text in blocks_of(page) if each == language]
+
+
+def programs(page):
+    """Its blocks, without those that show output."""
+    return [(language, text) for language, text in blocks_of(page) if language != "text"]
 
 
 class Reader(contextlib.ExitStack):
@@ -68,7 +69,7 @@ class Reader(contextlib.ExitStack):
             ["bash", "-euo", "pipefail", "-c", SETTING_UP.sub("", text)], capture_output=True, text=True
         )
         assert result.returncode == 0, result.stderr
-        return result.stdout
+        return result
 
     def ipython(self, text):
         self._shell.run_cell(text).raise_error()

@@ -3,52 +3,61 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from codegen.spec import ROOT
-from tests import snippets
-from tests.support import ON_SPARK
+from dmlrun_runtime.sites.settings import Access, Endpoint
+from tests.snippets import DOCS, blocks, programs
 
 PAGES = [
     ROOT / "README.md",
     ROOT / "CHANGELOG.md",
     ROOT / "examples" / "README.md",
-    *sorted((ROOT / "docs").rglob("*.md")),
+    *sorted(DOCS.rglob("*.md")),
 ]
 EXAMPLES = re.findall(r"^\| `(.*?)`", (ROOT / "examples" / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
 
 
-def blocks(page, language):
-    return [text for each, text in snippets.blocks_of(page) if each == language]
-
-
-@pytest.fixture
-def reader(tmp_path, monkeypatch):
-    with snippets.Reader(tmp_path, monkeypatch) as reader:
-        yield reader
+# These need a stand-in for the GPU, Spark, servers or a copy of the tree, so each has a test of its own.
+RUN_ELSEWHERE = ("gpu", "spark", "sites", "adding-an-opcode")
 
 
 @pytest.mark.parametrize(
-    "page",
-    [
-        pytest.param(page, marks=[ON_SPARK] * (page.stem == "spark"), id=page.name)
-        for page in PAGES
-        if snippets.runnable(page)
-    ],
+    "page", [page for page in PAGES if programs(page) and page.stem not in RUN_ELSEWHERE], ids=lambda page: page.name
 )
 def test_snippets_run(page, reader):
-    for language, text in snippets.runnable(page):
+    for language, text in programs(page):
         getattr(reader, language)(text)
+
+
+def test_the_extras_and_targets_that_the_manual_names_exist():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = {extra for group in re.findall(r'"\.\[([\w,]+)\]"', text) for extra in group.split(",")}
+    assert extras == project["optional-dependencies"].keys() - {"dev"}
+    targets = set(re.findall(r"(?:^|`)make ([\w-]+)", text, re.MULTILINE))
+    assert {"run", "test"} < targets
+    subprocess.run(["make", "--dry-run", *targets], cwd=ROOT, check=True, capture_output=True)
+
+
+def test_the_file_of_sites_is_read_as_the_page_says(reader, monkeypatch):
+    (settings,) = blocks(DOCS / "sites.md", "toml")
+    for name, text in {"sites.toml": settings, "north.token": "secret", "north-ca.pem": "trusted"}.items():
+        Path(name).write_text(text)
+    monkeypatch.setenv("DMLRUN_SITES", "sites.toml")
+    access = Access(Endpoint("north.example.org", 8001))  # this connects to nothing
+    assert (access.token, access.certificate, access.tls, access.timeout) == ("secret", "trusted", True, 600)
 
 
 def test_sites_start_and_serve_as_the_page_says(reader, monkeypatch):
     """But on ports that the system chooses, and each line waits for the one before."""
-    page = ROOT / "docs" / "sites.md"
+    page = DOCS / "sites.md"
     (shell,), (script,) = blocks(page, "sh"), blocks(page, "r")
     export, *sites, train = shell.splitlines()
-    monkeypatch.setenv("DMLRUN_TOKEN", reader.sh(f"{export}; echo $DMLRUN_TOKEN").strip())
+    monkeypatch.setenv("DMLRUN_TOKEN", reader.sh(f"{export}; echo $DMLRUN_TOKEN").stdout.strip())
     rows = Path("examples/data/breast_cancer.csv").read_text().splitlines(keepends=True)
     for line, patients in zip(sites, (rows[:300], rows[300:]), strict=True):
         port, root = re.search(r"-w (\d+) --root (\w+)", line).groups()
@@ -59,29 +68,31 @@ def test_sites_start_and_serve_as_the_page_says(reader, monkeypatch):
         reader.callback(site.terminate)
         script = script.replace(f"localhost:{port}", re.search(r"listening on ([\d.:]+)", site.stderr.readline())[1])
     Path("train.dml").write_text(f'{script}print("weights: " + nrow(w))')
-    assert reader.sh(train).endswith("weights: 30\n")
+    assert reader.sh(train).stdout.endswith("weights: 30\n")
 
 
 @pytest.mark.parametrize("command", EXAMPLES)
 def test_an_example_learns(command, reader):
-    assert float(re.search(r"accuracy: ([\d.]+)%", reader.sh(command))[1]) > 93
+    assert float(re.search(r"accuracy: ([\d.]+)%", reader.sh(command).stdout)[1]) > 93
 
 
 def test_every_example_and_page_is_listed():
     files = {path.name for pattern in ("*.dml", "*.py") for path in (ROOT / "examples").glob(pattern)}
     assert files == {command.rpartition("/")[2] for command in EXAMPLES}
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in DOCS.glob("*.md") if f"(docs/{page.name})" not in readme] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https:)([\w./-]+\.md|LICENSE)(?:#[\w-]+)?\)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https:)([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+        text = (page.parent / path if path else page).read_text(encoding="utf-8")
+        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
 def test_an_opcode_is_added_as_the_page_says(tmp_path):
-    page = ROOT / "docs" / "adding-an-opcode.md"
+    page = DOCS / "adding-an-opcode.md"
     for folder in ("spec", "codegen", "generated", "runtime", "dmlrun"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "pyproject.toml", tmp_path)

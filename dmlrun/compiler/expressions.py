@@ -78,15 +78,20 @@ class Expressions:
             results = [self.node(value)]
         changed = {}
         for target, result in zip(targets, results, strict=False):
-            with self._at(target.place) as builtins:
-                if statement.accumulates:
-                    result = builtins.positional("+", self.node(target), result)
-                if isinstance(target, tree.Index):
-                    whole = self.node(target.target)
-                    result = builtins.positional("[]=", whole, result, *self._bounds(builtins, whole, target))
             name = tree.variable_of(target)
-            self._values[name] = changed[name] = result
+            self._values[name] = changed[name] = self._written(target, result, statement.accumulates)
         return changed
+
+    def _written(self, target: tree.Name | tree.Index, value: Node, accumulates: bool) -> Node:
+        """What the whole variable holds afterwards."""
+        with self._at(target.place) as builtins:
+            if isinstance(target, tree.Name):
+                return builtins.positional("+", self.node(target), value) if accumulates else value
+            whole = self.node(target.target)
+            bounds = [*self._bounds(builtins, whole, target)]  # once, as they may be random or print
+            if accumulates:
+                value = builtins.positional("+", builtins.positional("[]", whole, *bounds), value)
+            return builtins.positional("[]=", whole, value, *bounds)
 
     def node(self, expression: tree.Expression) -> Node:
         match expression:

@@ -86,7 +86,9 @@ class _Rewriter:
                 continue
             rule = _rule(rewrite.pattern, rewrite.when)
             found: dict[Node, Node] = {}
-            if _matches(rule.pattern, node, node.epoch, found) and all(
+            # Only a rule of the language moves work past an effect, or past an update that would then have to copy.
+            epoch = None if rewrite.always else node.epoch
+            if _matches(rule.pattern, node, epoch, found) and all(
                 self._conditions[name](found[subject]) for name, subject in rule.conditions
             ):
                 holes = {hole.name: value for hole, value in found.items() if isinstance(hole, Read)}
@@ -97,7 +99,7 @@ class _Rewriter:
         return node
 
 
-def _matches(pattern: Node, node: Node, epoch: int, found: dict[Node, Node]) -> bool:
+def _matches(pattern: Node, node: Node, epoch: int | None, found: dict[Node, Node]) -> bool:
     if isinstance(pattern, Const):
         return (
             isinstance(node, Const)
@@ -113,8 +115,7 @@ def _matches(pattern: Node, node: Node, epoch: int, found: dict[Node, Node]) -> 
             bool(node.kinds & kinds.MATRIX) if pattern.kinds == kinds.BLOCK else kinds.within(node.kinds, pattern.kinds)
         )
     assert isinstance(pattern, Apply)
-    # Work is not moved past an update in place, which would then have to copy.
-    if not isinstance(node, Apply) or node.op is not pattern.op or node.epoch != epoch:
+    if not isinstance(node, Apply) or node.op is not pattern.op or epoch not in (None, node.epoch):
         return False
     if node.arguments.keys() != pattern.arguments.keys():
         return False

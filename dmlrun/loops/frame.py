@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from math import isfinite, prod
 from typing import NamedTuple, TypeAlias
 
-from dmlrun.loops import extents
-from dmlrun.loops.extents import Polynomial
+from dmlrun.compiler.polynomials import Polynomial, constant, unknown
 from dmlrun_runtime import kinds
 from dmlrun_runtime.kinds import Kinds
 from dmlrun_runtime.values import kind_of
@@ -16,6 +15,7 @@ from dmlrun_runtime.values import kind_of
 MOST_CELLS = 2**15  # of a matrix that the loop keeps in its own space
 # Cells of that space. 0 takes Python's answer, and 1 the nanoseconds that Python would have needed.
 POLL_EVERY, POSITION = 2, 3
+_DEEPEST_NESTING = 90  # Python parses no more than 100 levels
 
 
 class Declined(Exception):
@@ -69,7 +69,7 @@ Held: TypeAlias = Number | Small | Large | Boxed
 
 def literal(value: float) -> Number:
     text = repr(float(value))
-    whole = extents.constant(int(value)) if isfinite(value) and value == int(value) else None
+    whole = constant(int(value)) if isfinite(value) and value == int(value) else None
     return Number(f"({text})", str(kind_of(value)), kind_of(value), whole)
 
 
@@ -91,6 +91,8 @@ class Frame:
 
     @contextmanager
     def block(self, header: str) -> Iterator[None]:
+        if len(self._indent) > _DEEPEST_NESTING:
+            raise Declined
         self.line(f"{header}:")
         self._indent += " "
         self.line("pass")
@@ -125,7 +127,7 @@ class Frame:
         if not isinstance(self.variables.get(name, literal(0)), Number):
             raise Declined
         if whole is None and known == kinds.INT:
-            whole = extents.unknown(self.fresh("?"))
+            whole = unknown(self.fresh("?"))
         slot = self.slot(name)
         number = self.variables[name] = Number(f"x{slot}", f"t{slot}", known, whole)
         return number

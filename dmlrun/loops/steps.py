@@ -7,8 +7,8 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from dmlrun import selection
+from dmlrun.compiler import polynomials
 from dmlrun.fusion.shapes import Shape, Unknown, broadcast
-from dmlrun.loops import extents
 from dmlrun.loops.frame import Frame, Large, Number, Small, Unsupported, literal
 from dmlrun_runtime import kinds
 from dmlrun_runtime.aggregate_op import AggregateOp
@@ -60,7 +60,7 @@ class StepWriter:
             self._frame.line(
                 f"{tag} = {_TAGS['negation' if op.arity == 1 and op.scalar_rule == 'logical' else op.scalar_rule]}"
             )
-        whole = extents.of_formula(op.formula, [number.whole for number in numbers])
+        whole = polynomials.combined(op.opcode, numbers[0].whole, numbers[1].whole) if op.arity == 2 else None
         result = self._value(op.formula.format(*(number.text for number in numbers)), known, tag, whole)
         if known & kinds.INT and op.scalar_rule == "number":
             self._frame.line(f"{result.text} += 0.0 if {result.tag} == {kinds.INT} else -0.0")  # no integer is -0
@@ -92,7 +92,9 @@ class StepWriter:
         return x.text
 
     def _size(self, size: int | str) -> Number:
-        return literal(size) if isinstance(size, int) else self._value(size, kinds.INT, whole=extents.unknown(size))
+        if isinstance(size, int):
+            return literal(size)
+        return self._value(size, kinds.INT, whole=polynomials.unknown(f"?{size}"))  # no variable has such a name
 
     def rows(self, x: Any) -> Number:
         return self._size(_matrix(x).rows)
@@ -118,7 +120,7 @@ class StepWriter:
             return 1
         if not (isinstance(first, Number) and isinstance(last, Number)) or first.whole is None or last.whole is None:
             raise Unsupported
-        return self._frame.fixed(extents.added(last.whole, first.whole, -1)) + 1
+        return self._frame.fixed(polynomials.minus(last.whole, first.whole)) + 1
 
     def read_cell(self, x: Any, row: Any, col: Any) -> Number:
         return self._value(_matrix(x).at(self._start(row, 1, x.rows), self._start(col, 1, x.cols)))

@@ -8,7 +8,8 @@ from inspect import signature
 from typing import Any, NamedTuple
 
 from dmlrun import plan, selection
-from dmlrun.loops import extents, usage
+from dmlrun.compiler.polynomials import unknown
+from dmlrun.loops import usage
 from dmlrun.loops.frame import (
     MOST_CELLS,
     POLL_EVERY,
@@ -92,7 +93,7 @@ class Translation:
             frame.variables[name] = Boxed(name)
         elif invariant and likeness != kinds.FLOAT:
             frame.invariants[name] = int(value)
-            frame.number(name, likeness, extents.unknown(name))
+            frame.number(name, likeness, unknown(name))
         else:
             frame.number(name, likeness if invariant else kinds.NUMBER)
 

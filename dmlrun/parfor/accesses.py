@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from dmlrun.compiler.polynomials import Polynomial, constant, unknown
 from dmlrun.compiler.scope import Fact
 from dmlrun.parfor import subscripts
-from dmlrun.parfor.subscripts import SIZES, VARIABLE, WHOLE, Extent, Polynomial, Region
+from dmlrun.parfor.subscripts import SIZES, VARIABLE, WHOLE, Extent, Region
 from dmlrun.syntax import tree
 from dmlrun_runtime.errors import Place
 
@@ -32,7 +33,7 @@ class Accesses:
         self._changing = tree.assigned_in((loop,))
         self._reassigned = {target.name for target in tree.targets_in(loop.body) if isinstance(target, tree.Name)}
         # The variables that the iteration is sure to have assigned.
-        self._values: dict[str, Polynomial | None] = {loop.variable: subscripts.symbol(VARIABLE)}
+        self._values: dict[str, Polynomial | None] = {loop.variable: unknown(VARIABLE)}
         self._body(loop.body)
 
     def _body(self, body: tree.Body) -> None:
@@ -119,8 +120,8 @@ class Accesses:
     def _value_of(self, text: str) -> Polynomial | None:
         size, _, name = text.rpartition(" ")
         if size:
-            return None if name in self._reassigned else subscripts.symbol(text)
+            return None if name in self._reassigned else unknown(text)
         if name in self._changing:
             return self._values.get(name)
         value = self._facts[name].value if name in self._facts else None
-        return subscripts.constant(value) if type(value) is int else subscripts.symbol(name)
+        return constant(value) if type(value) is int else unknown(name)

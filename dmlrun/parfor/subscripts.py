@@ -2,29 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable
-from itertools import product
 from typing import NamedTuple, TypeAlias
 
+from dmlrun.compiler.polynomials import Polynomial, as_constant, combined, constant, minus, plus
 from dmlrun.syntax import tree
 
-# The coefficient of each product of symbols. A symbol is the loop's variable, or a value that the loop leaves alone.
-Polynomial: TypeAlias = dict[tuple[str, ...], int]
-
+# The unknown for the loop's variable, which sorts first in a product. The others are values that the loop leaves alone.
 VARIABLE = "#"
 SIZES = ("nrow", "ncol", "length")
-_MOST_TERMS = 32
 _FAR = 2**64
 _NEVER, _ALWAYS = range(0), range(-_FAR, _FAR)
-
-
-def constant(value: int) -> Polynomial:
-    return {(): value} if value else {}
-
-
-def symbol(name: str) -> Polynomial:
-    return {(name,): 1}
 
 
 def polynomial(expression: tree.Expression, value_of: Callable[[str], Polynomial | None]) -> Polynomial | None:
@@ -38,29 +26,8 @@ def polynomial(expression: tree.Expression, value_of: Callable[[str], Polynomial
             return value_of(f"{size} {name}")
         case tree.Operation(symbol="+" | "-" | "*"):
             *first, right = (polynomial(operand, value_of) for operand in expression.operands)
-            left = first[0] if first else {}
-            if left is None or right is None:
-                return None
-            if expression.symbol == "*":
-                return _times(left, right) if len(left) * len(right) <= _MOST_TERMS else None
-            return _plus(left, right, -1 if expression.symbol == "-" else 1)
+            return combined(expression.symbol, first[0] if first else constant(0), right)
     return None
-
-
-def _plus(left: Polynomial, right: Polynomial, sign: int) -> Polynomial:
-    return {key: total for key in {*left, *right} if (total := left.get(key, 0) + sign * right.get(key, 0))}
-
-
-def _times(left: Polynomial, right: Polynomial) -> Polynomial:
-    terms: Counter[tuple[str, ...]] = Counter()
-    for (one, a), (other, b) in product(left.items(), right.items()):
-        terms[tuple(sorted(one + other))] += a * b
-    return {key: total for key, total in terms.items() if total}
-
-
-def _difference(left: Polynomial, right: Polynomial) -> int | None:
-    rest = _plus(left, right, -1)
-    return None if rest.keys() - {()} else rest.get((), 0)
 
 
 class Extent(NamedTuple):
@@ -115,10 +82,10 @@ def _distances(one: Extent, other: Extent) -> range | None:
         return _ALWAYS
     if one.slope != other.slope:
         return None
-    low, high = _plus(one.first, other.last, -1), _plus(one.last, other.first, -1)  # of slope * difference
-    slope, least, most = (_difference(each, {}) for each in (one.slope, low, high))
+    low, high = minus(one.first, other.last), minus(one.last, other.first)  # of slope * difference
+    slope, least, most = map(as_constant, (one.slope, low, high))
     if slope is None:  # blocks as wide as the slope, such as (i-1)*k+1 : i*k
-        gaps = _difference(one.slope, high), _difference(low, _plus({}, one.slope, -1))
+        gaps = as_constant(minus(one.slope, high)), as_constant(plus(one.slope, low))
         return range(1) if one == other and all(gap is not None and gap > 0 for gap in gaps) else None
     if least is None or most is None:
         return None
@@ -131,7 +98,7 @@ def _distances(one: Extent, other: Extent) -> range | None:
 def _reaches(one: Extent, other: Extent, values: range) -> bool | None:
     """Whether a single position that moves with the loop ever comes to one that stays."""
     moving, fixed = (one, other) if one.slope else (other, one)
-    slope, distance = _difference(moving.slope, {}), _difference(fixed.first, moving.first)
+    slope, distance = as_constant(moving.slope), as_constant(minus(fixed.first, moving.first))
     if fixed.slope or not slope or distance is None or moving.first != moving.last or fixed.first != fixed.last:
         return None
     return distance % slope == 0 and distance // slope in values

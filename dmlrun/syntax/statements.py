@@ -6,22 +6,12 @@ from copy import copy
 
 from dmlrun.syntax import tree
 from dmlrun.syntax.expressions import CONSTANTS, ExpressionParser, string_value
-from dmlrun_runtime import kinds
-from dmlrun_runtime.errors import LimitError, ParseError, Source, did_you_mean
-from dmlrun_runtime.values import kind_of
+from dmlrun.syntax.parameters import parse_parameters
+from dmlrun_runtime.errors import LimitError, ParseError, Source
 
 MAX_BLOCKS = 40  # if, for and while inside one another
 MAX_LOOPS = 18  # of those, loops, with a parfor as two; Python compiles no more than 20
 
-_VALUE_TYPES = {
-    "double": kinds.FLOAT,
-    "int": kinds.INT,
-    "integer": kinds.INT,
-    "boolean": kinds.BOOL,
-    "string": kinds.STR,
-    "unknown": kinds.SCALAR,
-}
-_DATA_TYPES = {"matrix": kinds.MATRIX, "frame": kinds.FRAME, "list": kinds.LIST, "scalar": kinds.SCALAR}
 _ASSIGNS = ("=", "<-")
 _JUMPS = ("break", "continue", "next")
 
@@ -117,8 +107,7 @@ class _ScriptParser(ExpressionParser):
                 raise ParseError("DML has no return statement", hint, tokens.place(token))
             case "name":
                 return tree.Assign(tokens.place(token), (), self.call())
-        ranged = token.kind == ":"
-        raise tokens.unexpected("a statement", "a range a:b is only for loops and indexes: use seq(a, b)" * ranged)
+        raise tokens.unexpected("a statement", tokens.range_hint())
 
     def _target(self) -> tree.Name | tree.Index:
         token = self.tokens.expect("name", "a variable")
@@ -236,49 +225,13 @@ class _ScriptParser(ExpressionParser):
             raise ParseError("a function can only be defined at the top level of a script", place=place)
         if earlier := self._functions.get(name.text):
             raise ParseError(f"{name.text}() is already defined, at line {earlier.place.line}", place=place)
-        tokens.take()
-        tokens.take()
-        parameters = self._parameters()
+        tokens.skip(*_ASSIGNS)
+        tokens.expect("function")
+        parameters = parse_parameters(self)
         results: tuple[tree.Parameter, ...] = ()
         if tokens.next.text == "return":
             tokens.take()
-            results = self._parameters()
+            results = parse_parameters(self)
         if tokens.next.kind != "{":
             raise tokens.unexpected("'{' or 'return'")
         self._functions[name.text] = tree.Function(place, name.text, parameters, results, self._block())
-
-    def _parameters(self) -> tuple[tree.Parameter, ...]:
-        tokens = self.tokens
-        opener = tokens.expect("(")
-        parameters: dict[str, tree.Parameter] = {}
-        while tokens.next.kind not in (")", "end"):
-            declared = self._type()
-            name = tokens.expect("name", "the parameter's name")
-            if name.text in parameters:
-                raise ParseError(f"{name.text} is declared twice", place=tokens.place(name))
-            default = self.expression() if tokens.skip("=") else None
-            if declared == kinds.BOOL and isinstance(default, tree.Literal) and default.value not in (0, 1):
-                declared = kind_of(default.value)  # SystemDS's library counts folds in a `Boolean cvk = 3`
-            parameters[name.text] = tree.Parameter(tokens.place(name), name.text, declared, default)
-            if not tokens.skip(","):
-                break
-        tokens.close(")", opener)
-        return tuple(parameters.values())
-
-    def _type(self) -> kinds.Kinds:
-        tokens = self.tokens
-        hint = "a parameter needs a type before its name, such as Double x or Matrix[Double] X"
-        outer = tokens.expect("name", "a type", hint)
-        declared = (_VALUE_TYPES | _DATA_TYPES).get(outer.text.lower())
-        if declared is None:
-            near = did_you_mean(outer.text, _VALUE_TYPES | _DATA_TYPES) if tokens.next.kind in ("name", "[") else ""
-            raise ParseError(f"{outer.text} is not a type", near or hint, tokens.place(outer))
-        if tokens.next.kind == "[":
-            opener = tokens.take()
-            inner = tokens.expect("name", "the type of the cells, such as Double")
-            if inner.text.lower() not in _VALUE_TYPES:
-                near = did_you_mean(inner.text, _VALUE_TYPES)
-                raise ParseError(f"{inner.text} is not a type of cell", near, tokens.place(inner))
-            tokens.close("]", opener)
-            return _VALUE_TYPES[inner.text.lower()] if declared == kinds.SCALAR else declared
-        return declared

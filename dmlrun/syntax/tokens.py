@@ -84,7 +84,10 @@ class Tokens:
     def close(self, kind: str, opener: Token) -> None:
         if self.next.kind == "end":
             raise ParseError(f"this {opener.text} is never closed", f"a {kind} is missing", self.place(opener))
-        self.expect(kind, hint="a range a:b is only for loops and indexes: use seq(a, b)" * (self.next.kind == ":"))
+        self.expect(kind, hint=self.range_hint())
+
+    def range_hint(self) -> str:
+        return "a range a:b is only for loops and indexes: use seq(a, b)" if self.next.kind == ":" else ""
 
     def unexpected(self, wanted: str, hint: str = "") -> ParseError:
         found = "the end of the script" if self.next.kind == "end" else repr(self.next.text[:40])

@@ -160,10 +160,10 @@ def walk(root: Expression) -> Iterator[Expression]:
 
 
 def expressions_of(statement: Statement) -> list[Expression]:
-    """Its value, conditions or bounds, and nothing of the statements inside it."""
+    """Its value and targets, its conditions or its bounds, and nothing of the statements inside it."""
     match statement:
         case Assign():
-            return [statement.value]
+            return [statement.value, *statement.targets]
         case If():
             return [test for test, _ in statement.branches]
         case While():

@@ -21,6 +21,8 @@ LOOPS = {
     "while": "a = 27; b = 0; while (a != 1) { if (a %% 2 == 0) a = a %/% 2 else if (a > 0) a = 3 * a + 1; b += 1 }",
     "cells": "a = X; b = X; for (i in 2:nrow(a)) for (j in 1:3) { a[i,j] = as.scalar(a[i-1,j]) * 0.5; a[i,4] = j }",
     "large": "a = L; b = 0; for (i in 2:50) { t = a[i,]; a[i,] = a[i-1,] + 1; a[i-1,] = t; b = b + sum(L[i:i+2,2]) }",
+    "a variable named like a size": "rows0 = ncol(X); a = 0; b = 0; for (i in 1:3) { a = a + as.scalar(L[i,1])\n"
+    "if (i == 2) b = sum(matrix(rows0, nrow(L), 1)) }",
     "swap": "a = X; b = X * 2; for (i in 1:5) { t = a; a = b + 1; b = t; b[i,1] = i }",
     "copy_is_kept": "a = X; b = X; for (i in 1:5) { b = a; a[i,1] = 7; a[i,2] = 8 }",
     "batches": """n = nrow(X) %/% 4; a = matrix(0, ncol(X), 2); b = 0
@@ -82,6 +84,12 @@ def test_errors(script, inputs, entries):
     assert entries
     assert errors[0].message == errors[1].message
     assert FAILURES[script] in errors[1].message
+
+
+def test_deep_nesting_through_a_call_stays_in_python(entries):
+    inner, outer = ("if (i > 0) {" * 35 + line + "}" * 35 for line in ("y = i", "s = s + f(i)"))
+    script = f"f = function(Int i) return (Int y) {{ y = 0; {inner} }}; s = 0; for (i in 1:3) {outer}"
+    assert dmlrun.run(script, outputs=["s"]) == {"s": 6}
 
 
 def test_a_hot_loop_moves_over_by_itself(monkeypatch):

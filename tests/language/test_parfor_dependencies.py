@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dmlrun
-from dmlrun.parfor.subscripts import VARIABLE, WHOLE, Iterations, collide, constant, extent
+from dmlrun.compiler.polynomials import constant
+from dmlrun.parfor.subscripts import VARIABLE, WHOLE, Iterations, collide, extent
 from dmlrun_runtime.errors import ArgumentError, DependencyError
 
 
@@ -60,6 +61,13 @@ def test_accepted_and_parallel(body):
 
 def test_the_step_keeps_iterations_apart():
     assert "OR IN WORKERS" in compiled("parfor (i in seq(2, n, 2)) A[i,1] = A[i-1,1]").explain()
+
+
+@pytest.mark.parametrize("start", ["3.0", "n", "i + 1"])
+def test_repeated_squaring_is_not_followed_for_ever(start):
+    assert (
+        "OR IN WORKERS" in compiled(f"parfor (i in 2:9) {{ x = {start}; {'x = x * x; ' * 60} A[i,1] = x }}").explain()
+    )
 
 
 def test_options_are_checked():

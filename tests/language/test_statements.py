@@ -24,6 +24,10 @@ PAIR = "pair = function() return (Int a, Int b) { a = 1; b = 2 }\n"
         ("print(sum(solve(lhs=as.matrix(2), rhs=as.matrix(6))))", "3.0"),
         ("print(ncol(cbind(one=seq(1, 2), two=seq(1, 2))))", "2"),
         ("X = matrix('0 2 NaN', 1, 3); print(sum((X < 1) == 0) + ' ' + sum((1 >= X) == 0))", "1.0 1.0"),
+        ("X = matrix('0 2 NaN', 1, 3); print(sum(X < 1)); print(sum((X < 1) == 0))", "1.0\n1.0"),
+        ("f = function() return (Int r) { print('f'); r = 1 }; H = seq(1, 2); H[f(),] += 4; print(sum(H))", "f\n7.0"),
+        ("X = seq(1, 2); y = 1; X[exists(y) + 1,] = 4; print(sum(X))", "5.0"),
+        ("f = function(Int a = b * 2, Int b, Int c = a + 1) { print(c) }; f(b=3)", "7"),
         ("f = function(Int i) return (Int r) { r = i * i }; s = 0; for (i in 1:3) s += f(i); print(s)", "14"),
         ("f = function(Boolean k = 3) { print(k) }; f(5)", "5"),
         ("print(sum(matrix('7', 2, 2)))", "28.0"),
@@ -48,6 +52,7 @@ def test_a_name_that_may_mean_something_else_is_refused(call):
     [
         ("while (TRUE) { break }", "DML has no break statement"),
         ("pi = 3", "pi is a constant"),
+        ("f = function(Int a = b * 2, Int b = 3) { print(a) }", "the default of a uses b"),
         ("x = c(1, 2)", "makes a vector"),
         ("f = externalFunction(Double x) return (Double y)", "written in Java"),
         ("source('helper.dml') as h", "did you mean helpers.dml?"),

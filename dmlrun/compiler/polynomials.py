@@ -1,0 +1,55 @@
+"""Indexes as sums of products of unknowns, enough to see that `i:i+3` or `(k-1)*n+1:k*n` has a fixed length."""
+
+from __future__ import annotations
+
+from itertools import product
+from typing import TypeAlias
+
+# Each product of unknowns, as their sorted names, with its coefficient. The empty product is the constant.
+Polynomial: TypeAlias = dict[tuple[str, ...], int]
+
+# Of a product. With no limits, a script that squares a value line after line would take exponential time.
+_MOST_TERMS = 32
+_HIGHEST_DEGREE = 8
+_LARGEST_COEFFICIENT = 2**53
+
+
+def constant(value: int) -> Polynomial:
+    return {(): value} if value else {}
+
+
+def unknown(name: str) -> Polynomial:
+    return {(name,): 1}
+
+
+def plus(left: Polynomial, right: Polynomial, sign: int = 1) -> Polynomial:
+    return {term: total for term in left | right if (total := left.get(term, 0) + sign * right.get(term, 0))}
+
+
+def minus(left: Polynomial, right: Polynomial) -> Polynomial:
+    return plus(left, right, -1)
+
+
+def times(left: Polynomial, right: Polynomial) -> Polynomial | None:
+    """None if the product is too large to follow."""
+    if len(left) * len(right) > _MOST_TERMS:
+        return None
+    total: Polynomial = {}
+    for (one, a), (other, b) in product(left.items(), right.items()):
+        if len(one + other) > _HIGHEST_DEGREE or abs(a * b) > _LARGEST_COEFFICIENT:
+            return None
+        total = plus(total, {tuple(sorted(one + other)): a * b})
+    return total
+
+
+def combined(symbol: str, left: Polynomial | None, right: Polynomial | None) -> Polynomial | None:
+    """None unless both sides are known and the operator keeps them polynomials."""
+    if left is None or right is None:
+        return None
+    if symbol == "*":
+        return times(left, right)
+    return plus(left, right) if symbol == "+" else minus(left, right) if symbol == "-" else None
+
+
+def as_constant(polynomial: Polynomial) -> int | None:
+    return None if polynomial.keys() - {()} else polynomial.get((), 0)

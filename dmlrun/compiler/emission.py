@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from math import isfinite
 from typing import NamedTuple
 
 from dmlrun import plan
 from dmlrun.compiler import graph
 from dmlrun.compiler.graph import Block, Const, Node, Site
-from dmlrun.compiler.hoisting import Hoisting
+from dmlrun.compiler.hoisting import FirstTime, Hoisting
 from dmlrun.compiler.rewriting import rewritten
 from dmlrun.compiler.scheduling import Schedule, freeing
+from dmlrun.loops.usage import Once
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_int
 from dmlrun_runtime.errors import Place
+from dmlrun_runtime.instructions.operands import variable_operand
 
 Live = int  # a set of variables, as bits
 
@@ -50,6 +53,8 @@ class Emitter:
         for region in reversed(regions):
             items: plan.Body
             match region:
+                case Block() if region in self._hoistings:
+                    items, live = self._hoisted_from(region, live, self._hoistings.pop(region))
                 case Block():
                     schedule, live = self._block(region, live)
                     items = tuple(schedule.steps)
@@ -62,16 +67,33 @@ class Emitter:
             backwards.append(items)
         return tuple(item for items in reversed(backwards) for item in items), live
 
-    def _block(self, block: Block, live: Live) -> tuple[Schedule, Live]:
-        def is_live(name: str) -> bool:
-            hoisted = hoisting is not None and name in hoisting.before.assigns
-            return self._keep_all or hoisted or bool(live & self._bits.get(name, 0))
+    def _is_in(self, live: Live) -> Callable[[str], bool]:
+        return lambda name: bool(live & self._bits.get(name, 0))
 
-        hoisting = self._hoistings.pop(block, None)
-        final = rewritten(block, is_live, self._applied)
-        schedule = Schedule(hoisting.without_invariants(final) if hoisting else final, is_live, self._numbers)
+    def _is_kept(self, live: Live) -> Callable[[str], bool]:
+        return (lambda name: True) if self._keep_all else self._is_in(live)
+
+    def _block(self, block: Block, live: Live) -> tuple[Schedule, Live]:
+        return self._scheduled(rewritten(block, self._is_kept(live), self._applied), live)
+
+    def _scheduled(self, block: Block, live: Live) -> tuple[Schedule, Live]:
+        schedule = Schedule(block, self._is_kept(live), self._numbers)
         self._data |= self.live_set(name for name, known in schedule.reads.items() if known & ~kinds.SCALAR)
         return schedule, live & ~self.live_set(block.assigns) | self.live_set(schedule.reads)
+
+    def _hoisted_from(self, block: Block, live: Live, hoisting: Hoisting) -> tuple[plan.Body, Live]:
+        rest, first_times = hoisting.without_invariants(block, rewritten(block, self._is_kept(live), self._applied))
+        live |= self.live_set(hoisting.variables)
+        schedule, before = self._scheduled(rest, live)
+        items: list[plan.Item] = [*schedule.steps]
+        after_effects = [0, *(at + 1 for at, step in enumerate(schedule.steps) if step.instruction.op.effects)]
+        for each in reversed(first_times):
+            items.insert(after_effects[each.effects_before], self._once(each, live))
+        return tuple(items), before
+
+    def _once(self, work: FirstTime, live: Live) -> Once:
+        test = plan.Test((), variable_operand(work.flag, kinds.BOOL), kinds.BOOL, work.site.place)
+        return Once(((test, tuple(self._block(work.block, live)[0].steps)),), ())
 
     def _test(self, test: graph.Test, live: Live) -> tuple[plan.Test, Live]:
         schedule, live = self._block(test.block, live)
@@ -99,31 +121,32 @@ class Emitter:
 
     def _while(self, region: graph.While, live: Live) -> tuple[plan.Body, Live]:
         at_head = live | self._summary([region]).reads
-        can_test_twice = not any(node.op.effects for node in region.test.block.applies)
-        hoisted, body, in_loop = self._loop_body(region, at_head, region.test.block.optimise and can_test_twice)
+        # A test with no effects can be made twice, the first time to learn that the loop will run.
+        hoisted, body, in_loop = self._loop_body(region, at_head, not region.test.block.has_effects)
         test, _ = self._test(region.test, in_loop)
-        before = (plan.If(((self._test(region.test, at_head)[0], hoisted),), ()),) if hoisted else ()
-        return (*before, plan.While(test, body), *self._freed(in_loop, live, test.place)), at_head
+        if any(step.instruction.op.link != "copy" for step in plan.steps(hoisted)):  # more than flags
+            hoisted = (plan.If(((self._test(region.test, in_loop)[0], hoisted),), ()),)
+        return (*hoisted, plan.While(test, body), *self._freed(in_loop, live, test.place)), at_head
 
     def _loop_body(
-        self, loop: graph.While | graph.For, at_head: Live, hoists: bool
+        self, loop: graph.While | graph.For, at_head: Live, is_sure_to_run: bool
     ) -> tuple[plan.Body, plan.Body, Live]:
         """What to run once before the first iteration, the body, and what is live throughout."""
-        if not hoists or self._keep_all:
+        header = loop.test.block if isinstance(loop, graph.While) else loop.bounds
+        if not header.optimise or self._keep_all:
             return (), self.body(loop.body, at_head)[0], at_head
-        hoisting = Hoisting(loop, self._numbers, self._applied)
+        hoisting = Hoisting(loop, is_sure_to_run, self._numbers, self._applied)
         self._hoistings |= dict.fromkeys(hoisting.blocks, hoisting)
         body, _ = self.body(loop.body, at_head)
-        in_loop = at_head | self.live_set(hoisting.before.assigns)
+        in_loop = at_head | self.live_set(hoisting.variables)
         return tuple(self._block(hoisting.before, in_loop)[0].steps), body, in_loop
 
     def _for(self, region: graph.For, live: Live) -> tuple[plan.Body, Live]:
         statement = region.statement
         at_head = live | self._summary(region.body).reads & ~self.live_set([statement.variable])
-        parallel = region.parallel(lambda name: bool(live & self._bits.get(name, 0))) if region.parallel else None
+        parallel = region.parallel(self._is_in(live)) if region.parallel else None
         at_head |= self.live_set(parallel.inputs if parallel else ())
-        hoists = region.bounds.optimise and _runs_at_least_once(region.bounds.outs)
-        hoisted, body, in_loop = self._loop_body(region, at_head, hoists)
+        hoisted, body, in_loop = self._loop_body(region, at_head, _is_sure_to_run(region.bounds.outs))
         bounds, before = self._block(region.bounds, at_head)
         loop = plan.For(statement.variable, tuple(bounds.outs), body, statement.place, parallel)
         return (*bounds.steps, *hoisted, loop, *self._freed(in_loop, live, statement.place)), before
@@ -153,7 +176,14 @@ class Emitter:
         return Summary(reads, sets)
 
 
-def _runs_at_least_once(bounds: list[Node]) -> bool:
-    """A loop with no step counts down if it must."""
-    numbers = [to_int(each.value) for each in bounds if isinstance(each, Const) and each.kinds & kinds.NUMBER]
-    return len(bounds) == 2 or (len(numbers) == 3 and (numbers[1] - numbers[0]) * numbers[2] > 0)
+def _is_sure_to_run(bounds: list[Node]) -> bool:
+    """A loop with no step counts down if it must, but a bound that is not finite leaves it no iteration."""
+    numbers = [float(each.value) for each in bounds if isinstance(each, Const) and each.kinds & kinds.NUMBER]
+    if not all(map(isfinite, numbers)):
+        return False
+    if len(bounds) == 2:
+        return all(isinstance(each, Const) or each.kinds == kinds.INT for each in bounds)
+    if len(numbers) < 3:
+        return False
+    first, last, step = map(to_int, numbers)
+    return (last - first) * step > 0

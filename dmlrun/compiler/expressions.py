@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from dmlrun.compiler import allowances
 from dmlrun.compiler.binding import Given, bind
 from dmlrun.compiler.builtins import Expander, Items, Operand, as_node
-from dmlrun.compiler.graph import Apply, Argument, Block, Node, Site
+from dmlrun.compiler.graph import Argument, Block, Node, Site
 from dmlrun.compiler.modules import Definition, Module, Modules
 from dmlrun.compiler.scope import Scope
 from dmlrun.syntax import tree
@@ -153,7 +153,7 @@ class Expressions:
             else:
                 expand = allowances.builtin_call if self._module.in_library else Expander.call
                 node = expand(builtins, call.name, given)
-                results = node.values if isinstance(node, Apply) else [node]
+                results = node.values
                 self._unit.holds_matrices |= kinds.within(node.kinds & kinds.MATRIX, kinds.HELD)
                 if not results and wanted == 1:
                     results = [self._block.const(False)]  # as in `x = stop(...)`
@@ -199,9 +199,7 @@ class Expressions:
             "result_count": const(len(function.results)),
             "arguments": {name: bound[name] for name in names if name in bound},
         }
-        node = self._block.apply(OPCODES["fcall"], arguments, Site(call.place, self._calls), signature.results)
-        assert isinstance(node, Apply)
-        return node.values
+        return self._block.apply(OPCODES["fcall"], arguments, Site(call.place, self._calls), signature.results).values
 
     def _can_inline(self, definition: Definition) -> bool:
         body = definition.function.body

@@ -27,6 +27,11 @@ class Node:
     __slots__ = ("kinds",)
     kinds: Kinds
 
+    @property
+    def values(self) -> list[Node]:
+        """All the results of the operation that it stands for."""
+        return [self]
+
 
 class Const(Node):
     __slots__ = ("value",)
@@ -128,6 +133,10 @@ class Block:
         self.outs: list[Node] = []  # for the control flow that follows
         self.epoch = 0
         self._shared: dict[object, Node] = {}
+
+    @property
+    def has_effects(self) -> bool:
+        return any(node.op.effects for node in self.applies)
 
     def const(self, value: Scalar) -> Node:
         key = repr(value)

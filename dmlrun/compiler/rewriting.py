@@ -55,7 +55,7 @@ def rewritten(block: Block, live: Callable[[str], bool], applied: Counter[str], 
         if len(node.results) == 1 and any(operand.kinds & ~kinds.SCALAR for operand in node.operands()):
             copy = rewriter.rewrite(copy)
         rewriter.uses[copy] += old_uses[node]
-        replacements |= zip(node.values, copy.values if isinstance(copy, Apply) else [copy], strict=False)
+        replacements |= zip(node.values, copy.values, strict=False)
     new.outs = [*map(replacement, block.outs)]
     new.assigns = {name: (replacement(node), site) for name, (node, site) in block.assigns.items() if live(name)}
     return new

@@ -65,7 +65,7 @@ class Statements:
         for at, (condition, body) in enumerate(rest):
             test = graph.Test(self._values(condition), condition.place)
             value = test.block.outs[0]
-            if not isinstance(value, Const) or any(node.op.effects for node in test.block.applies):
+            if not isinstance(value, Const) or test.block.has_effects:
                 regions, changes = self._attempt(body)
                 branches.append((test, regions))
                 outcomes.append(changes)

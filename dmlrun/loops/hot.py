@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dmlrun import plan
-from dmlrun.loops.usage import Usage
+from dmlrun.loops.usage import Once, Usage, repeated
 from dmlrun_runtime import kinds
 from dmlrun_runtime.native.loop import Policy
 from dmlrun_runtime.values import Value, kind_of
@@ -34,7 +34,7 @@ class Clock:
 
 
 class HotLoop:
-    """Linked code calls it before an iteration, once the clock is past `due`."""
+    """Linked code calls it before an iteration, once the clock is past `due` and none of `flags` is set."""
 
     def __init__(
         self,
@@ -44,6 +44,8 @@ class HotLoop:
         find: Callable[[str, str], plan.Function],
         link: Callable[[plan.Function], Callable[..., Any]],
     ) -> None:
+        self.flags = [item.flag for item in loop.body if isinstance(item, Once)]
+        loop = loop._replace(body=repeated(loop.body))
         self.usage = Usage((loop._replace(bounds=()) if isinstance(loop, plan.For) else loop,))
         self.inputs = list(self.usage.inputs)
         self.updated = [name for name in self.inputs if name in self.usage.updated]

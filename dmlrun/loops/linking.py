@@ -13,7 +13,8 @@ def write_hand_over(code: Code, hot: HotLoop, run: object, clock: Clock, cost: i
     """`run` is `hot`, perhaps timed."""
     spent = f"{code.constant(clock)}.spent"
     code.line(f"{spent} += {cost}")
-    with code.block(f"if {spent} > {code.constant(hot)}.due"):
+    past_the_first = "".join(f" and not {code.local(flag)}" for flag in hot.flags)
+    with code.block(f"if {spent} > {code.constant(hot)}.due{past_the_first}"):
         owned = "".join(f"{code.call(getrefcount, code.local(name))} == {SOLE_LOCAL}, " for name in hot.updated)
         code.line(f"try: state = ({owned}), ({''.join(code.local(name) + ', ' for name in hot.inputs)})")
         code.line(f"except NameError: state = {code.constant(hot)}.wait()")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from dmlrun import plan
+from dmlrun.compiler.graph import updates_in_place
 from dmlrun.sources import outputs_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.instructions.operands import Operand
@@ -13,6 +14,21 @@ from dmlrun_runtime.instructions.operands import Operand
 SCALAR_STEP = 60
 MATRIX_STEP = 1000
 CELL_STEP = 200
+
+
+class Once(plan.If):
+    """Work in a loop's body that only the first iteration does. It then clears the flag that it tests."""
+
+    __slots__ = ()
+
+    @property
+    def flag(self) -> str:
+        return self.branches[0][0].value.name
+
+
+def repeated(body: plan.Body) -> plan.Body:
+    """What is left of a loop's body after the first iteration."""
+    return tuple(item for item in body if not isinstance(item, Once))
 
 
 def step_cost(step: plan.Step) -> int:
@@ -28,7 +44,7 @@ def step_cost(step: plan.Step) -> int:
 def iteration_cost(body: plan.Body) -> int:
     """Without its inner loops, which count for themselves."""
     cost = SCALAR_STEP
-    for item in body:
+    for item in repeated(body):
         if isinstance(item, plan.Step):
             cost += step_cost(item)
         elif isinstance(item, plan.If):
@@ -70,11 +86,14 @@ class Usage:
             match item:
                 case plan.Step():
                     self.inputs |= dict.fromkeys(name for name in item.kinds if name not in self._is_set)
-                    if any("owned" in kernel.context for kernel in item.instruction.op.kernels):
+                    if updates_in_place(item.instruction.op):
                         self.updated |= item.last_use
                     outputs = [output.name for output in outputs_of(item.instruction)]
                     self.assigned |= dict.fromkeys(outputs)
                     added |= self._set(outputs)
+                case Once(branches=[(test, work)]):
+                    self._read(test.value)
+                    added |= self._visit(work)
                 case plan.If():
                     outcomes = [self._branch(branch, test) for test, branch in item.branches]
                     added |= self._set(self._branch(item.otherwise).intersection(*outcomes))

@@ -12,7 +12,7 @@ from dmlrun import plan
 from dmlrun.link import support
 from dmlrun.link.code import Code, LoopSign, Origin
 from dmlrun.link.kernel_calls import expression_of
-from dmlrun.loops.usage import CELL_STEP, Usage, step_cost
+from dmlrun.loops.usage import CELL_STEP, Usage, repeated, step_cost
 from dmlrun.parfor.loops import Loop
 from dmlrun.parfor.pacing import Policy
 from dmlrun.parfor.sharing import Job
@@ -84,7 +84,7 @@ def _is_all_merging(body: plan.Body, parallel: plan.Parallel) -> bool:
     """Whether an inner loop writes cells of a result that cost no more to compute than to merge."""
     for inner in plan.items(body):
         if isinstance(inner, plan.For | plan.While):
-            steps = [step for step in plan.steps(inner.body) if step.last_use.isdisjoint(parallel.results)]
+            steps = [step for step in plan.steps(repeated(inner.body)) if step.last_use.isdisjoint(parallel.results)]
             is_cheap = all(map(_is_cheap, steps))
             if is_cheap and Usage(inner.body).updated.intersection(parallel.results):
                 return True

@@ -28,7 +28,7 @@ def test_no_optimisation_changes_an_answer(seed, style):
 TURNED_OFF = {
     "rewrites": ("dmlrun.compiler.rewriting._Rewriter.rewrite", lambda self, node: node),
     "inlining": ("dmlrun.compiler.expressions.Expressions._can_inline", lambda self, definition: False),
-    "hoisting": ("dmlrun.compiler.hoisting.Hoisting.without_invariants", lambda self, block: block),
+    "hoisting": ("dmlrun.compiler.hoisting.Hoisting._worth_moving", lambda self, block: set()),
     "fusion": ("dmlrun.compiler.scheduling.grouped", lambda nodes, kept: nodes),
     "compiled_loops": ("dmlrun.loops.hot.HotLoop._for", lambda self, inputs: None),
 }

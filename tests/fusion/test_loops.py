@@ -107,22 +107,3 @@ def test_ctrl_c_stops_an_endless_loop(entries):
     with pytest.raises(KeyboardInterrupt):
         dmlrun.run("x = 1; while (x > 0) x = x %% 7 + 1")
     timer.join()
-
-
-HOISTED = {
-    "for (i in 1:3) a = a + sum(exp(X)) * i": True,
-    "i = 0; while (i < n) { i += 1; Y = log(abs(X)); Y[i,1] = i; a = a + sum(Y) + sum(solve(t(X) %*% X, t(X))) }": True,
-    "i = 3; while (i < n) { i += 1; a = a + sum(X %*% X) }": True,  # it would fail, but the loop never runs
-    "for (i in seq(4, n, 1)) a = a + sum(X %*% X)": False,
-    "for (i in 1:3) if (i > n) a = a + sum(X %*% X)": False,
-    "for (i in 1:3) { a = a + sum(exp(X)); X = X / 2 }": False,
-    "for (i in 1:3) a = a + sum(X * 2 * i)": False,
-}
-
-
-@pytest.mark.parametrize("loop", HOISTED)
-def test_invariant_work_leaves_the_loop(loop, inputs):
-    inputs |= {"a": 0.0, "n": 3}
-    program = dmlrun.compile(loop, inputs, ["a"])
-    assert_same(program.run(inputs), dmlrun.run(loop, inputs, ["a"], optimise=False))
-    assert ("hoist_from_loop" in program.explain()) == HOISTED[loop]

@@ -37,6 +37,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("dmlrun")
     if name not in _HOMES:
         raise AttributeError(f"module 'dmlrun' has no attribute {name!r}")
     home = import_module(_HOMES[name])

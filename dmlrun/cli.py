@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from itertools import count, repeat
 from typing import TYPE_CHECKING, Any
 
+import dmlrun
 from dmlrun import flags, interrupts
 from dmlrun.site import flags as site
 from dmlrun_runtime import status
@@ -127,8 +128,9 @@ def _run_instructions(options: Namespace) -> None:
 
 
 def _run_script(options: Namespace) -> None:
+    from dmlrun.executable import Executable
     from dmlrun.link.failures import deep_recursion
-    from dmlrun.program import Executable, Program
+    from dmlrun.program import Program
 
     profile = _profile(options)
     script = options.file or (_piped() if options.script is None else options.script)
@@ -180,9 +182,7 @@ def main(argv: Sequence[str] | None = None, owns_process: bool = False) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     options = flags.parse(argv)
     if options.version:
-        from importlib.metadata import version
-
-        print(f"dmlrun {version('dmlrun')}")
+        print(f"dmlrun {dmlrun.__version__}")
         return 0
     try:
         _run(options, owns_process)

@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import kinds
-from dmlrun_runtime.errors import KindError
+from dmlrun_runtime.errors import ArgumentError, KindError, LimitError
 from dmlrun_runtime.numeric_input import scalar_or_matrix
 from dmlrun_runtime.placement import Placed
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Value
 
 _DOUBLE = np.dtype(np.float64)
+_DEEPEST_LIST = 200
 
 
-def from_python(name: str, value: Any) -> Value:
+def by_name(inputs: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    if inputs is None:
+        return {}
+    if not isinstance(inputs, Mapping):
+        raise ArgumentError(f"inputs must be a mapping, found {type(inputs).__name__}", 'name each, as in {"X": X}')
+    return inputs
+
+
+def from_python(name: str, value: Any, depth: int = 0) -> Value:
     if type(value) is np.ndarray and value.dtype is _DOUBLE and value.ndim == 2 and value.flags.aligned:
         return value
     if type(value) is float or isinstance(value, Placed):
@@ -32,10 +41,8 @@ def from_python(name: str, value: Any) -> Value:
         from dmlrun_runtime.spark.dataframes import from_dataframe
 
         return from_dataframe(name, value)
-    if isinstance(value, Mapping):
-        return DMLList([from_python(f"{name}[{key!r}]", item) for key, item in value.items()], map(str, value))
-    if isinstance(value, list | tuple):
-        return DMLList([from_python(f"{name}[{at}]", item) for at, item in enumerate(value)])
+    if isinstance(value, Mapping | list | tuple):
+        return _list(name, value, depth + 1)
     if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.DataFrame | pandas.Series):
         from dmlrun_runtime.frames.dataframes import from_pandas
 
@@ -48,6 +55,16 @@ def from_python(name: str, value: Any) -> Value:
         return Frame.from_arrow(table)
     hint = "pass a scalar, a NumPy, SciPy or CuPy array, a DataFrame, an Arrow table, a list or a dict"
     raise KindError(f"the input {name} is a {type(value).__name__}, which DML has no kind for", hint)
+
+
+def _list(name: str, value: Mapping[Any, Any] | Sequence[Any], depth: int) -> DMLList:
+    if depth > _DEEPEST_LIST:
+        raise LimitError(
+            f"the input {name.partition('[')[0]} nests lists more than {_DEEPEST_LIST} deep, or holds itself"
+        )
+    pairs = value.items() if isinstance(value, Mapping) else enumerate(value)
+    items = [from_python(f"{name}[{key!r}]", item, depth) for key, item in pairs]
+    return DMLList(items, map(str, value) if isinstance(value, Mapping) else None)
 
 
 def _is_cupy(value: Any) -> bool:

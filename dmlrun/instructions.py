@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from dmlrun.exchange import from_python
+from dmlrun.exchange import by_name, from_python
 from dmlrun.instruction_plan import plan_instructions
 from dmlrun.lineage import plan_asks_for_lineage
 from dmlrun.link.linker import Linker
@@ -52,7 +52,7 @@ def execute(
     else:
         placed = _placed([instructions] if isinstance(instructions, Instruction) else instructions, dialect)
     check_dialect(dialect)
-    inputs = {name: from_python(name, value) for name, value in (variables or {}).items()}
+    inputs = {name: from_python(name, value) for name, value in by_name(variables).items()}
     function = plan_instructions(placed, {name: kind_of(value) for name, value in inputs.items()})
     return run_plan(function, list(inputs.values()), dialect, seed, Places(gpu, exec, blocksize))
 

@@ -3,111 +3,30 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dmlrun import plan
-from dmlrun.compiler.binding import Given, bind
 from dmlrun.compiler.modules import Modules
 from dmlrun.compiler.unit import Compilation
-from dmlrun.exchange import from_python
-from dmlrun.explain import explain
-from dmlrun.lineage import scripts_ask_for_lineage
+from dmlrun.exchange import by_name, from_python
+from dmlrun.executable import Executable
 from dmlrun.link.failures import deep_recursion
-from dmlrun.link.linker import Linker
 from dmlrun.link.profile import Profile
-from dmlrun.link.running import run_linked
-from dmlrun.link.shortcut import Shortcut, only_computes
-from dmlrun.link.support import as_declared
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, KindError, Source, did_you_mean
 from dmlrun_runtime.kinds import Kinds
 from dmlrun_runtime.placement import Places
-from dmlrun_runtime.session import Session, UserFunction
 from dmlrun_runtime.sources import read_source
 from dmlrun_runtime.values import Scalar, Value, kind_of
 
 Script = str | os.PathLike[str]
 Arguments = Mapping[str, Any] | Sequence[Any]
 
-_DIALECT = "3.4"
+_FILE_NAME = re.compile(r"[^=<(#\n]+\.dml")
 _IN_MEMORY_FIRST = ("hybrid", "singlenode")
-
-
-class Executable:
-    """A compiled script, linked."""
-
-    def __init__(self, compilation: Compilation, profile: Profile | None = None, tracing: bool = False) -> None:
-        self.compilation = compilation
-        self.profile = profile
-        tracing = tracing or scripts_ask_for_lineage(compilation.modules.own_sources)
-        self._linker = Linker(
-            _DIALECT,
-            scripted=True,
-            find=compilation.function,
-            profile=profile,
-            tracing=tracing,
-            compiles_loops=compilation.optimise,
-        )
-
-    def run(
-        self,
-        inputs: Sequence[Value],
-        seed: int | None,
-        places: Places,
-        output: Callable[[str], object] | None = None,
-        function: plan.Function | None = None,
-    ) -> dict[str, Any]:
-        """Runs the script, or one of its functions."""
-        session = Session(seed, self._find_function, places, output)
-        return run_linked(self._linker, function or self.compilation.main, inputs, session)
-
-    @cached_property
-    def shortcut(self) -> Shortcut | None:
-        main = self.compilation.main
-        return Shortcut(main, self._linker.link(main)) if only_computes(main) and not self._linker.tracing else None
-
-    def explain(self) -> str:
-        compilation = self.compilation
-        with deep_recursion():
-            compilation.compile_reached(library_too=True)
-            return explain(compilation.main, compilation.functions.values(), compilation.rewrites)
-
-    def draw(self) -> Any:
-        """With the script's own functions, and those of the library that a profile has seen run."""
-        from dmlrun.drawing import draw
-
-        compilation = self.compilation
-        ran = {id(counter.step) for counter in self.profile.counters} if self.profile else set()
-        functions = [
-            function
-            for function in compilation.functions.values()
-            if not compilation.modules[function.namespace].in_library or ran & {*map(id, plan.steps(function.body))}
-        ]
-        with deep_recursion():
-            return draw([compilation.main, *functions], self.profile)
-
-    def _find_function(self, text: str, arguments: Sequence[Value]) -> UserFunction:
-        function = self.compilation.function_by_text(text, kind_of(arguments[0]) if arguments else 0)
-        slots = function.parameters
-        names = tuple(slot.name for slot in slots)
-        required = [slot.name for slot in slots if slot.default is None]
-
-        def call(positional: Sequence[Value], named: dict[str, Value]) -> tuple[Value, ...]:
-            given = [*(Given(None, value) for value in positional), *(Given(*item) for item in named.items())]
-            bound = bind(text, names, required, given)
-            values = [
-                as_declared(bound[s.name], s.declared, f"the argument {s.name} of {text}()")
-                if s.name in bound
-                else None
-                for s in slots
-            ]
-            return self._linker.link(function)(*values)  # type: ignore[no-any-return]
-
-        results = tuple(slot.name for slot in function.results)
-        return UserFunction(function.name, names, tuple(slot.declared for slot in slots), results, call)
 
 
 class Timed(NamedTuple):
@@ -124,13 +43,22 @@ class Program:
     def __init__(
         self, script: Script, inputs: Iterable[str], outputs: Iterable[str], args: Arguments, optimise: bool
     ) -> None:
-        self.source = Source("<script>", script) if isinstance(script, str) else read_source(Path(script))
+        self._script = script
+        self.source = _source_of(script)
         self.inputs = _names(inputs)
         self._input_names = frozenset(self.inputs)
         self.outputs = _names(outputs)
         self._arguments = scalar_arguments(args)
         self._optimise = optimise
         self._executables: dict[tuple[Kinds, ...], Executable] = {}
+
+    def __repr__(self) -> str:
+        return f"<dmlrun.Program {self.source.name}: ({', '.join(self.inputs)}) -> ({', '.join(self.outputs)})>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process compiles it again."""
+        script = self._script if isinstance(self._script, str) else Path(self._script).absolute()
+        return partial(compile, args=self._arguments, optimise=self._optimise), (script, self.inputs, self.outputs)
 
     def run(
         self,
@@ -141,14 +69,16 @@ class Program:
         exec: str = "hybrid",
     ) -> dict[str, Any]:
         """Gives the outputs by name. The inputs do not change. `seed` fixes every call that has no seed of its own."""
-        values, input_kinds = self._values(inputs or {})
+        values, input_kinds = self._values(inputs)
         executable = self._executables.get(input_kinds)
         shortcut = executable.shortcut if executable and gpu is False and exec in _IN_MEMORY_FIRST else None
         if shortcut and (outputs := shortcut.run(values)) is not None:
             return outputs
         return self.executable(input_kinds).run(values, seed, Places(gpu, exec))
 
-    def _values(self, inputs: Mapping[str, Any]) -> tuple[list[Value], tuple[Kinds, ...]]:
+    def _values(self, inputs: Mapping[str, Any] | None) -> tuple[list[Value], tuple[Kinds, ...]]:
+        if type(inputs) is not dict:
+            inputs = by_name(inputs)
         if inputs.keys() != self._input_names:
             missing = ", ".join(name for name in self.inputs if name not in inputs)
             extra = ", ".join(str(name) for name in inputs if name not in self.inputs)
@@ -177,7 +107,7 @@ class Program:
         exec: str = "hybrid",
     ) -> Timed:
         """As `run`, but it times each instruction."""
-        (values, input_kinds), places, profile = self._values(inputs or {}), Places(gpu, exec), Profile()
+        (values, input_kinds), places, profile = self._values(inputs), Places(gpu, exec), Profile()
         executable = Executable(self.compilation(input_kinds), profile)
         profile.start_run()
         return Timed(executable.run(values, seed, places), profile.report(places), executable.draw)
@@ -220,16 +150,32 @@ def run(
     exec: str = "hybrid",
 ) -> dict[str, Any]:
     """Compiles a script and runs it once."""
-    return Program(script, inputs or (), outputs, args, optimise).run(inputs, seed=seed, gpu=gpu, exec=exec)
+    return Program(script, by_name(inputs), outputs, args, optimise).run(inputs, seed=seed, gpu=gpu, exec=exec)
 
 
-def _names(names: Iterable[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(dict.fromkeys(names))
+def _source_of(script: Script) -> Source:
+    if isinstance(script, os.PathLike):
+        return read_source(Path(script))
+    if not isinstance(script, str):
+        raise ArgumentError(f"a script is DML text or a Path, found {type(script).__name__}")
+    if _FILE_NAME.fullmatch(script):
+        raise ArgumentError(f"{script!r} is taken as DML text, and is no script", f"for a file, pass Path({script!r})")
+    return Source("<script>", script)
 
 
-def scalar_arguments(args: Arguments) -> dict[str, Scalar]:
+def _names(names: Iterable[str] | None) -> tuple[str, ...]:
+    listed = [names] if isinstance(names, str) else [] if names is None else list(names)
+    for name in listed:
+        if not isinstance(name, str):
+            raise ArgumentError(f"inputs and outputs have strings as names, found {type(name).__name__}")
+    return tuple(dict.fromkeys(listed))
+
+
+def scalar_arguments(args: Arguments | None) -> dict[str, Scalar]:
+    if isinstance(args, str):
+        raise ArgumentError("args is a mapping for $name, or a list for $1, $2...", f"for one text, pass [{args!r}]")
     scalars = {}
-    for key, value in args.items() if isinstance(args, Mapping) else enumerate(args, 1):
+    for key, value in args.items() if isinstance(args, Mapping) else enumerate(() if args is None else args, 1):
         name = str(key).removeprefix("$")
         scalars[name] = from_python(f"${name}", os.fspath(value) if isinstance(value, os.PathLike) else value)
         if not kind_of(scalars[name]) & kinds.SCALAR:

@@ -1,3 +1,4 @@
+import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -132,6 +133,44 @@ def test_mistakes_show_at_compile_time():
         dmlrun.compile("rate = 1; print(rtae)")
     with pytest.raises(dmlrun.DMLError, match="never sets the output w"):
         dmlrun.compile("W = 1", outputs=["w"])
+
+
+HOLDS_ITSELF = []
+HOLDS_ITSELF.append(HOLDS_ITSELF)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "phrase"),
+    [
+        ({"script": "models/my train.dml"}, r"pass Path\('models/my train.dml'\)"),
+        ({"script": b"w = 1"}, "DML text or a Path, found bytes"),
+        ({"inputs": np.ones((2, 2))}, "inputs must be a mapping, found ndarray"),
+        ({"inputs": [np.ones(2)]}, "inputs must be a mapping, found list"),
+        ({"inputs": {1: 2}}, "strings as names, found int"),
+        ({"inputs": {"L": HOLDS_ITSELF}}, "the input L nests lists more than 200 deep, or holds itself"),
+        ({"args": "n=3"}, "args is a mapping"),
+        ({"seed": np.random.default_rng(1)}, "seed must be an integer, found Generator"),
+    ],
+)
+def test_a_mistake_in_the_call_is_named(arguments, phrase):
+    with pytest.raises(dmlrun.DMLError, match=phrase):
+        dmlrun.run(**{"script": "w = 1"} | arguments)
+
+
+def test_a_seed_may_be_numpys():
+    draws = [dmlrun.run("w = sum(rand(rows=2, cols=2))", None, "w", args=None, seed=each) for each in (3, np.int64(3))]
+    assert draws[0] == draws[1]
+
+
+def test_a_program_and_named_results_can_go_to_another_process(tmp_path):
+    (tmp_path / "f.dml").write_text(
+        "f = function(Integer n) return (Integer a, Integer b) { a = n; b = -n }\ny = x * $k"
+    )
+    program = pickle.loads(pickle.dumps(dmlrun.compile(tmp_path / "f.dml", ["x"], ["y"], args={"k": 2})))
+    assert program.run({"x": 2}) == {"y": 4}
+    assert repr(program).endswith("f.dml: (x) -> (y)>")
+    results = pickle.loads(pickle.dumps(dmlrun.source(tmp_path / "f.dml").f(1)))
+    assert repr(results) == "Results(a=1, b=-1)"
 
 
 def test_a_scripts_text_stays_text():

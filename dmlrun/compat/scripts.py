@@ -12,9 +12,9 @@ from systemds.script_building import DMLScript
 from dmlrun.compat.conversions import to_caller, to_engine
 from dmlrun.compiler.modules import Modules
 from dmlrun.compiler.unit import Compilation
+from dmlrun.executable import Executable
 from dmlrun.link.failures import deep_recursion
 from dmlrun.link.profile import Profile
-from dmlrun.program import Executable
 from dmlrun.syntax import tree
 from dmlrun.syntax.statements import parse_script
 from dmlrun_runtime.errors import DMLError, Source

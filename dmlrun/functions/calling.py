@@ -6,7 +6,7 @@ import os
 from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -15,10 +15,10 @@ from dmlrun import plan
 from dmlrun.compiler.modules import Definition, Modules
 from dmlrun.compiler.unit import Compilation
 from dmlrun.exchange import from_python
+from dmlrun.executable import Executable
 from dmlrun.functions.describing import python_name, signature_of
 from dmlrun.link.failures import deep_recursion
 from dmlrun.link.support import as_declared
-from dmlrun.program import Executable
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, DMLError, KindError, did_you_mean
 from dmlrun_runtime.placement import Places
@@ -27,6 +27,17 @@ from dmlrun_runtime.values import Scalar, Value, kind_of
 
 class CallError(ArgumentError, TypeError):
     """Arguments that do not fit a function's signature."""
+
+
+def named_results(names: tuple[str, ...], *values: Any) -> tuple[Any, ...]:
+    return _results_type(names)(*values)
+
+
+@cache
+def _results_type(names: tuple[str, ...]) -> Callable[..., tuple[Any, ...]]:
+    """A named tuple that can be pickled, as by a pool of processes, although no module has its class."""
+    plain = namedtuple("Results", names, rename=True)  # type: ignore[misc]
+    return type("Results", (plain,), {"__slots__": (), "__reduce__": lambda self: (named_results, (names, *self))})
 
 
 class Variant:
@@ -40,7 +51,7 @@ class Variant:
         self._arguments = arguments
         names = zip((each.name for each in function.parameters), self.signature.parameters, strict=True)
         self._positions = {name: at for at, both in enumerate(names) for name in both}
-        self._results = namedtuple("Results", [python_name(each.name) for each in function.results], rename=True)  # type: ignore[misc]
+        self._result_names = tuple(python_name(each.name) for each in function.results)
 
     @cached_property
     def _compiled(self) -> tuple[Executable, plan.Function]:
@@ -74,7 +85,7 @@ class Variant:
             elif slot.default is None:
                 raise CallError(f"{name}() needs the argument {python_name(slot.name)}")
         results = executable.run(given, seed, places, None, function).values()
-        return self._results(*results) if len(results) > 1 else next(iter(results), None)
+        return named_results(self._result_names, *results) if len(results) > 1 else next(iter(results), None)
 
 
 def python_function(

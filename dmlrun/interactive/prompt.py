@@ -6,10 +6,10 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import dmlrun
 from dmlrun.compiler import library
 from dmlrun.compiler.builtins import forms_of
 from dmlrun.exchange import from_python
@@ -37,7 +37,7 @@ A statement that is not finished goes on in the next line. Write `} else {` on o
 def converse(workspace: Workspace, run: Callable[[str], None], report_fault: Callable[[Exception], None]) -> None:
     """`run` runs one cell. No failure of that ends the session."""
     history = _History(workspace)
-    print(f"dmlrun {version('dmlrun')}. Type help for help, and quit to leave.")
+    print(f"dmlrun {dmlrun.__version__}. Type help for help, and quit to leave.")
     while True:
         try:
             text = _read_cell()

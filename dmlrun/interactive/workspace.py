@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from dmlrun.compiler.modules import Modules
 from dmlrun.compiler.unit import Compilation
 from dmlrun.exchange import from_python
+from dmlrun.executable import Executable
 from dmlrun.link.failures import deep_recursion
 from dmlrun.link.profile import Profile
-from dmlrun.program import Executable
 from dmlrun.syntax import tree
 from dmlrun.syntax.statements import parse_cell
 from dmlrun_runtime import kinds, passwords

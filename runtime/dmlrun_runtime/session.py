@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn, Protocol, TypeAlias
 
 import numpy as np
 
-from dmlrun_runtime.errors import UndefinedError
+from dmlrun_runtime.errors import ArgumentError, UndefinedError
 from dmlrun_runtime.kinds import Kinds
 from dmlrun_runtime.placement import Places
 from dmlrun_runtime.values import DMLList, Matrix, Value
@@ -49,6 +49,12 @@ def no_function(name: str, arguments: Sequence[Value] = ()) -> NoReturn:
     raise UndefinedError(f"there is no function {name}: a list of instructions defines none")
 
 
+def _whole(seed: object) -> int:
+    if not isinstance(seed, int | np.integer):
+        raise ArgumentError(f"seed must be an integer, found {type(seed).__name__}")
+    return int(seed)
+
+
 class Session:
     tracer: Tracer | None = None
     planned_seeds: tuple[int, ...] = ()  # what `fresh_seed` gives next, in a replay
@@ -63,7 +69,7 @@ class Session:
         """`output` takes what the program prints, in place of standard output."""
         self._output = output
         self.places = places or Places(exec="singlenode")
-        self.seed = seed
+        self.seed = None if seed is None else _whole(seed)
         self.find_function = find_function  # the arguments choose among a library function's variants
         self.journal: Journal | None = None
         self._seeds: Random | None = None

@@ -1,0 +1,96 @@
+"""A compiled script, linked. Programs, functions, cells and the drop-in context all run through one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from dmlrun import plan
+from dmlrun.compiler.binding import Given, bind
+from dmlrun.compiler.unit import Compilation
+from dmlrun.explain import explain
+from dmlrun.lineage import scripts_ask_for_lineage
+from dmlrun.link.failures import deep_recursion
+from dmlrun.link.linker import Linker
+from dmlrun.link.profile import Profile
+from dmlrun.link.running import run_linked
+from dmlrun.link.shortcut import Shortcut, only_computes
+from dmlrun.link.support import as_declared
+from dmlrun_runtime.placement import Places
+from dmlrun_runtime.session import Session, UserFunction
+from dmlrun_runtime.values import Value, kind_of
+
+_DIALECT = "3.4"
+
+
+class Executable:
+    def __init__(self, compilation: Compilation, profile: Profile | None = None, tracing: bool = False) -> None:
+        self.compilation = compilation
+        self.profile = profile
+        tracing = tracing or scripts_ask_for_lineage(compilation.modules.own_sources)
+        self._linker = Linker(
+            _DIALECT,
+            scripted=True,
+            find=compilation.function,
+            profile=profile,
+            tracing=tracing,
+            compiles_loops=compilation.optimise,
+        )
+
+    def run(
+        self,
+        inputs: Sequence[Value],
+        seed: int | None,
+        places: Places,
+        output: Callable[[str], object] | None = None,
+        function: plan.Function | None = None,
+    ) -> dict[str, Any]:
+        """Runs the script, or one of its functions."""
+        session = Session(seed, self._find_function, places, output)
+        return run_linked(self._linker, function or self.compilation.main, inputs, session)
+
+    @cached_property
+    def shortcut(self) -> Shortcut | None:
+        main = self.compilation.main
+        return Shortcut(main, self._linker.link(main)) if only_computes(main) and not self._linker.tracing else None
+
+    def explain(self) -> str:
+        compilation = self.compilation
+        with deep_recursion():
+            compilation.compile_reached(library_too=True)
+            return explain(compilation.main, compilation.functions.values(), compilation.rewrites)
+
+    def draw(self) -> Any:
+        """With the script's own functions, and those of the library that a profile has seen run."""
+        from dmlrun.drawing import draw
+
+        compilation = self.compilation
+        ran = {id(counter.step) for counter in self.profile.counters} if self.profile else set()
+        functions = [
+            function
+            for function in compilation.functions.values()
+            if not compilation.modules[function.namespace].in_library or ran & {*map(id, plan.steps(function.body))}
+        ]
+        with deep_recursion():
+            return draw([compilation.main, *functions], self.profile)
+
+    def _find_function(self, text: str, arguments: Sequence[Value]) -> UserFunction:
+        function = self.compilation.function_by_text(text, kind_of(arguments[0]) if arguments else 0)
+        slots = function.parameters
+        names = tuple(slot.name for slot in slots)
+        required = [slot.name for slot in slots if slot.default is None]
+
+        def call(positional: Sequence[Value], named: dict[str, Value]) -> tuple[Value, ...]:
+            given = [*(Given(None, value) for value in positional), *(Given(*item) for item in named.items())]
+            bound = bind(text, names, required, given)
+            values = [
+                as_declared(bound[s.name], s.declared, f"the argument {s.name} of {text}()")
+                if s.name in bound
+                else None
+                for s in slots
+            ]
+            return self._linker.link(function)(*values)  # type: ignore[no-any-return]
+
+        results = tuple(slot.name for slot in function.results)
+        return UserFunction(function.name, names, tuple(slot.declared for slot in slots), results, call)

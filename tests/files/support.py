@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 import dmlrun
 
@@ -22,7 +21,3 @@ def write(x, path, options=""):
 def saved(content, name="t.csv"):
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return name
-
-
-def rows_of(frame):
-    return [[None if pd.isna(cell) else cell for cell in row] for row in frame.astype(object).to_numpy().tolist()]

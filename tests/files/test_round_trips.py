@@ -10,7 +10,8 @@ import scipy.io
 import scipy.sparse
 
 import dmlrun
-from tests.files.support import AS_FRAME, MATRIX, read, rows_of, saved, write
+from tests.files.support import AS_FRAME, MATRIX, read, saved, write
+from tests.frames.support import cells
 from tests.support import assert_same, dense, printed
 
 EXTENSIONS = ["csv", "tsv", "csv.gz", "ijv", "mtx", "libsvm", "bin", "h5", "parquet", "npy"]
@@ -106,7 +107,7 @@ def test_transform_metadata(extension):
     frame.attrs = {"distinct": [2, None], "missing": [None, "1.5"]}
     write(frame, f"f.{extension}")
     back = read(f"f.{extension}")
-    assert rows_of(back) == rows_of(frame)
+    assert cells(back) == cells(frame)
     assert {key: list(value) for key, value in back.attrs.items()} == frame.attrs
 
 

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import dmlrun
-from tests.files.support import AS_FRAME, read, rows_of, saved
+from tests.files.support import AS_FRAME, read, saved
+from tests.frames.support import cells
 from tests.support import assert_same
 
 pytestmark = pytest.mark.usefixtures("any_size")
@@ -34,7 +35,7 @@ VARIANTS = {
 def test_variants_read_like_the_clean_file(content):
     assert read(saved(content), "header=TRUE").tolist() == [[1.5, 2], [-3, 4]]
     frame = read("t.csv", f"header=TRUE, {AS_FRAME}")
-    assert (list(frame), rows_of(frame)) == (["a", "b"], [["1.5", "2"], ["-3", "4"]])
+    assert (list(frame), cells(frame)) == (["a", "b"], [["1.5", "2"], ["-3", "4"]])
 
 
 def test_words_for_numbers():
@@ -44,7 +45,7 @@ def test_words_for_numbers():
 
 def test_quoted_cells():
     frame = read(saved('"a,\n""b""",5" nail\n NA ,""\nx,y\n'), f'{AS_FRAME}, naStrings=["NA"]')
-    assert rows_of(frame) == [['a,\n"b"', '5" nail'], [None, None], ["x", "y"]]
+    assert cells(frame) == [['a,\n"b"', '5" nail'], [None, None], ["x", "y"]]
 
 
 def test_spaces_as_separators():

@@ -10,7 +10,8 @@ import scipy.sparse
 
 import dmlrun
 from benchmarks.reference import systemds_command
-from tests.files.support import AS_FRAME, MATRIX, read, rows_of, write
+from tests.files.support import AS_FRAME, MATRIX, read, write
+from tests.frames.support import cells
 from tests.support import assert_same, dense
 
 FIXTURES = Path(__file__).parent / "written_by_systemds"
@@ -37,7 +38,7 @@ def test_their_blocks(version, either_tier):
 @each_version
 @pytest.mark.parametrize("name", ["people.bin", "people.ijv"])
 def test_their_frames(version, name, any_size):
-    assert rows_of(read(FIXTURES / version / name)) == PEOPLE
+    assert cells(read(FIXTURES / version / name)) == PEOPLE
 
 
 @each_version
@@ -85,6 +86,6 @@ def test_systemds_reads_our_files():
     for at, (name, (value, _)) in enumerate(files.items()):
         if isinstance(value, pd.DataFrame):
             back = read(f"back/{at}", AS_FRAME)
-            assert (rows_of(back), back.attrs) == (rows_of(value), value.attrs), name
+            assert (cells(back), back.attrs) == (cells(value), value.attrs), name
         else:
             assert np.array_equal(dense(read(f"back/{at}")), dense(value)), name

@@ -110,6 +110,15 @@ def test_other_folders_are_kept():
     assert_same(read("model/notes.csv"), MATRIX)
 
 
+@pytest.mark.parametrize("name", ["2024_notes.txt", "1_inner/notes.txt"])
+def test_a_list_with_another_file_in_it_is_kept(name):
+    write({"a": 1, "inner": [2]}, "model")
+    saved("mine", f"model/{name}")
+    with pytest.raises(dmlrun.DMLError, match=r"notes\.txt, which is no part"):
+        write(MATRIX, "model")
+    assert Path("model", name).read_text() == "mine"
+
+
 @pytest.mark.parametrize("name", ["x.csv", "x.bin", "x.npy"])
 def test_writing_over_the_file_just_read(name):
     write(MATRIX, name)

@@ -21,8 +21,9 @@ from typing import NamedTuple
 from dmlrun_runtime.errors import FileError
 
 _DATA, _DRAFT, _COMMITTED, _REPLACED = "data", "draft", "mtd", "replaced"
-# Parts, the items of a list, and what Hadoop or a file manager leaves beside them.
-_OUTPUT_ENTRY = re.compile(r"\d+-m-\d+|part-.*|\d+_.*|_SUCCESS|\..*\.crc|\.DS_Store", re.S)
+# Parts, and what Hadoop or a file manager leaves beside them.
+_PART = re.compile(r"\d+-m-\d+|part-.*|_SUCCESS|\..*\.crc|\.DS_Store", re.S)
+ITEM_MTD = re.compile(r"([0-9]+)_(.*)\.mtd", re.S)  # in a list's folder: the item's position and its name
 
 
 class Location(NamedTuple):
@@ -81,8 +82,20 @@ def _check_replaceable(path: Path) -> None:
     hint = "name a file inside it, or remove it first"
     if not mtd_of(path).exists():
         raise FileError(f"{path} is a folder and not an earlier output, so it is left as it is", hint)
-    if other := next((name for name in sorted(os.listdir(path)) if not _OUTPUT_ENTRY.fullmatch(name)), None):
-        raise FileError(f"the folder {path} holds {other}, which is no part of an earlier output", hint)
+    if other := next(_strangers(path), None):
+        raise FileError(
+            f"the folder {path} holds {other.relative_to(path)}, which is no part of an earlier output", hint
+        )
+
+
+def _strangers(folder: Path) -> Iterator[Path]:
+    """What is neither a part nor a list's item, at any depth."""
+    for entry in sorted(folder.iterdir()):
+        is_item = ITEM_MTD.fullmatch(mtd_of(entry).name) and os.path.isfile(mtd_of(entry))
+        if not (is_item or ITEM_MTD.fullmatch(entry.name) or _PART.fullmatch(entry.name)):
+            yield entry
+        elif entry.is_dir() and not entry.is_symlink():
+            yield from _strangers(entry)
 
 
 @contextmanager
@@ -98,7 +111,10 @@ def _staged(path: Path) -> Iterator[Path]:
             try:
                 _finish(path, staging)
                 for left in list(staging.iterdir()):
-                    shutil.rmtree(left) if left.is_dir() and not left.is_symlink() else left.unlink()
+                    if left.is_dir() and not left.is_symlink():
+                        shutil.rmtree(left)
+                    else:
+                        left.unlink()
                 yield staging
             finally:
                 if not (staging / _COMMITTED).exists():

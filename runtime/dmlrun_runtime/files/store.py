@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -21,7 +20,6 @@ from dmlrun_runtime.text import parse_boolean, parse_integer, scalar_text
 from dmlrun_runtime.values import DMLList, Scalar, Value, kind_of
 
 _VALUE_TYPES = {float: "double", int: "int", bool: "boolean", str: "string"}
-_ITEM = re.compile(r"([0-9]+)_(.*)\.mtd", re.S)
 _UNNAMED = "null"
 _MAX_NESTING = 100
 
@@ -96,7 +94,7 @@ def _read_scalar(location: Location, value_type: str) -> Scalar:
 
 
 def _read_list(location: Location, known: Metadata) -> DMLList:
-    matches = filter(None, map(_ITEM.fullmatch, os.listdir(location.data)))
+    matches = filter(None, map(atomic.ITEM_MTD.fullmatch, os.listdir(location.data)))
     entries = sorted((int(match[1]), match[2], match[0].removesuffix(".mtd")) for match in matches)
     for position in range(max(len(entries), known.rows or 0)):
         if position >= len(entries) or entries[position][0] != position:

@@ -47,7 +47,7 @@ def train(
     _require_choice("freq", freq, batches_a_turn)
     _require_choice("scheme", scheme, shares.SCHEMES)
     if mode == "FEDERATED":
-        raise UnavailableError("dmlrun has no federated back end", 'use mode="LOCAL"')
+        raise UnavailableError("paramserv cannot train at federated sites", 'use mode="LOCAL"')
     if model_avg and utype == "ASP":
         raise ArgumentError("paramserv cannot average the models of asynchronous workers", 'use utype="BSP"')
     if k > MAX_WORKERS:

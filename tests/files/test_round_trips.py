@@ -1,6 +1,7 @@
 """What is written reads back the same, by its name alone."""
 
 import gzip
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -143,6 +144,31 @@ def test_we_read_other_programs_files():
     assert_same(read("f.parquet", AS_FRAME), FRAME)
     with pytest.raises(dmlrun.DMLError, match="the column 'text' is not numeric"):
         read("f.parquet")
+
+
+def test_the_row_labels_of_pandas_are_no_column():
+    table = pd.DataFrame(MATRIX, columns=list("abc")).iloc[[3, 0, 2]]
+    table.to_parquet("f.parquet")
+    assert_same(read("f.parquet"), MATRIX[[3, 0, 2]])
+    assert_same(read("f.parquet", AS_FRAME), table.reset_index(drop=True))
+    table.rename_axis("id").to_parquet("named.parquet")
+    assert list(read("named.parquet", AS_FRAME)) == ["a", "b", "c", "id"]
+    write(table.rename(columns={"c": "__index_level_0__"}), "ours.parquet")
+    assert read("ours.parquet").shape == (3, 3)
+
+
+def test_decimals_become_the_nearest_doubles():
+    cents = range(0, 10**6, 997)
+    pd.DataFrame({"price": [Decimal(each) / 100 for each in cents]}).to_parquet("f.parquet")
+    assert read("f.parquet").ravel().tolist() == [each / 100 for each in cents]
+
+
+@pytest.mark.parametrize("options", ["", "header=TRUE"])
+@pytest.mark.parametrize("x", [np.zeros((3, 0)), np.zeros((0, 0)), pd.DataFrame(index=range(3))])
+def test_csv_with_no_columns(x, options):
+    write(x, "x.csv", options)
+    back = read("x.csv")
+    assert (type(back), back.shape) == (type(x), x.shape)
 
 
 @pytest.mark.parametrize("shape", [(2, 2), (600, 600)], ids=["dense", "sparse"])

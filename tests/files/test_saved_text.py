@@ -48,6 +48,13 @@ def test_quoted_cells():
     assert cells(frame) == [['a,\n"b"', '5" nail'], [None, None], ["x", "y"]]
 
 
+@pytest.mark.parametrize("sep", [",", " ", ", "])
+def test_bare_quotes_beside_cells_of_several_lines(sep):
+    rows = ['5"|"a\n""b""\nc"', '"d,"|6"', '"\ne"|"f\ng"', '7"x|""', '"""h"|i""']
+    frame = read(saved("\n".join(rows * 2).replace("|", sep)), f'{AS_FRAME}, sep="{sep}"')
+    assert cells(frame) == [['5"', 'a\n"b"\nc'], ["d,", '6"'], ["e", "f\ng"], ['7"x', None], ['"h', 'i""']] * 2
+
+
 def test_spaces_as_separators():
     assert read(saved("1 2 \n3 4 \n"), 'sep=" "').tolist() == [[1, 2], [3, 4]]
 
@@ -86,6 +93,9 @@ DAMAGED = [
     ("t.csv", "a;b\nc;d\n", f"{AS_FRAME}, header=TRUE", 'give sep=";"'),
     ("t.csv", "1\n2\n2.5\n", f'{AS_FRAME}, schema="INT64"', "t.csv:3: in field 1, '2.5' is not"),
     ("t.csv", "1,2\n", f'{AS_FRAME}, schema="INT64"', "its schema names 1 types"),
+    ("t.csv", "1\t2\n", f'{AS_FRAME}, schema="INT64,INT64"', r'give sep="\t"'),
+    ("t.csv", "Title\n1,2\n", f'{AS_FRAME}, schema="INT64,INT64"', "remove any title line"),
+    ("t.csv", "1,2\n", "cols=0", "but 0 columns are declared"),
     ("t.ijv", "1 1 1\n1.5 1 1\n", "rows=2, cols=2", "t.ijv:2: the cell [1.5, 1]"),
     ("t.ijv", "1 1 1\n\n1 2\n", "rows=2, cols=2", "t.ijv:3: expected 3 numbers"),
     ("t.ijv", "1 1 1\n", "rows=2, cols=2, nnz=2", "cut short"),
@@ -118,11 +128,26 @@ def test_metadata_as_saved(encoding):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        '{"format": "csv", "sep": ";", "nnz": null,}',
+        "{format: csv, sep: ';', header: false // why\n}",
+        "{'format': 'csv' /* why */, // and why\n'sep': ';'}",
+    ],
+)
+def test_metadata_as_typed(text):
+    saved(text, "t.mtd")
+    assert read(saved("1;2\n", "t")).tolist() == [[1, 2]]
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ('{\n"colls": 2}', "t.csv.mtd:2: 'colls' is not a metadata key"),
         ('{\n\n"rows": 1.5}', "t.csv.mtd:3: rows must be a whole number"),
-        ('{"rows": 1,\n}', "t.csv.mtd:2: this is not valid JSON"),
+        ("{\n/* a\nb */ cols: x}", "t.csv.mtd:3: cols must be a number"),
+        ("[" * 60, "t.csv.mtd:1: this is not valid JSON: Nested more than 50 deep"),
+        ('{"rows": 1\n"cols": 2}', "t.csv.mtd:2: this is not valid JSON"),
         ("[]", "t.csv.mtd:1: metadata must be one JSON object"),
         ('{"format": "csv", "header": true}', "read was given header=False"),
     ],

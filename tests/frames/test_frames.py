@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
@@ -36,6 +37,28 @@ def test_arrow_tables_with_offsets_chunks_and_dictionaries():
     flags = pa.chunked_array([pa.array([True] * 9 + [None, False])[8:], pa.array([], pa.bool_()), [True]])
     table = pa.table({"f": flags, "d": pa.array(["u", None, "v", "u"]).dictionary_encode(), "n": [1, None, 3, 4]})
     assert cells(value_of("F", F=table)) == [[True, "u", 1], [None, None, None], [False, "v", 3], [True, "u", 4]]
+
+
+@pytest.mark.parametrize(
+    ("column", "want"),
+    [
+        (pd.arrays.SparseArray([1.5, 0]), [1.5, 0]),
+        (np.array([1.5, 2], ">f8"), [1.5, 2]),
+        (np.array([1, 2], ">i4"), [1, 2]),
+        (np.array([1.5, 2], np.longdouble), [1.5, 2]),
+        (pd.PeriodIndex(["2020-01", None], freq="M"), ["2020-01", None]),
+        (pd.Series([UUID(int=1)]), ["00000000-0000-0000-0000-000000000001"]),
+        (pd.Series(["a\ud800", "b"], dtype=object), ["a?", "b"]),
+    ],
+)
+def test_less_usual_columns_of_pandas(column, want):
+    assert cells(value_of("F", F=pd.DataFrame({"a": column}))) == [[cell] for cell in want]
+
+
+def test_rbind_keeps_the_digits_of_long_integers():
+    got = value_of("rbind(as.frame(A), as.frame(B))", A=np.array([[-16777217.0, 7]]), B=np.array([[4.1, 0.5]]))
+    assert cells(got) == [[-16777217, 7], [4.1, 0.5]]
+    assert list(got.dtypes) == [np.float64, np.float32]
 
 
 def test_writes_are_seen_through_no_other_name():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,8 +59,8 @@ def chunk_of(text: str, part: Part, offset: int) -> Chunk:
     return chunk
 
 
-def chunks_of(location: Location, quoted: bool = False) -> Iterator[Chunk]:
-    """If `quoted`, a line end between quotes does not end a chunk."""
+def chunks_of(location: Location, ends_in_quotes: Callable[[str], bool] | None = None) -> Iterator[Chunk]:
+    """A chunk goes on for as long as `ends_in_quotes` holds of its text."""
     parts = parts_of(location)
     sizes = [part.data.stat().st_size for part in parts]
     done, total = 0, sum(sizes)
@@ -68,8 +68,8 @@ def chunks_of(location: Location, quoted: bool = False) -> Iterator[Chunk]:
         with opened_text(part.data, part.path) as stream:
             offset = 0
             while text := stream.read(CHUNK_SIZE) + stream.readline():
-                if quoted and '"' in text and text.count('"') % 2:
-                    text += "".join(_until_quote_closes(stream))
+                if ends_in_quotes and ends_in_quotes(text):
+                    text += "".join(_rest_of_row(stream, ends_in_quotes))
                 chunk = chunk_of(text, part, offset)
                 if size:
                     progress.report(done + os.lseek(stream.fileno(), 0, os.SEEK_CUR), total)
@@ -78,10 +78,11 @@ def chunks_of(location: Location, quoted: bool = False) -> Iterator[Chunk]:
         done += size
 
 
-def _until_quote_closes(lines: Iterable[str]) -> Iterator[str]:
+def _rest_of_row(lines: Iterable[str], ends_in_quotes: Callable[[str], bool]) -> Iterator[str]:
+    """Each of these lines begins between quotes."""
     for line in lines:
         yield line
-        if line.count('"') % 2:
+        if '"' in line and not ends_in_quotes('"' + line):
             return
 
 

@@ -8,7 +8,7 @@ from dmlrun_runtime.errors import ArgumentError, FileError
 from dmlrun_runtime.files import frame_cells, numbers, pipeline
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import Chunk
-from dmlrun_runtime.files.csv_table import DISTINCT_LINE, MISSING_LINE, CsvTable, quotes_are_regular
+from dmlrun_runtime.files.csv_table import DISTINCT_LINE, MISSING_LINE, CsvTable, has_no_columns, quotes_are_regular
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.frames import arrow
 from dmlrun_runtime.frames.arrow import Arrow
@@ -18,6 +18,8 @@ from dmlrun_runtime.text import parse_integer
 
 
 def read(location: Location, metadata: Metadata) -> Frame:
+    if has_no_columns(location, metadata):
+        return Frame([], rows=metadata.rows or 0)
     table = CsvTable(location, metadata)
     if metadata.schema is None and metadata.cols is None:
         table.check_header()
@@ -123,9 +125,9 @@ def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
         return
     if metadata.header:
         yield line(x.names)
-    if any(x.distinct or ()) or any(x.missing or ()):
-        yield line([MISSING_LINE, *(value or "null" for value in x.missing or [None] * len(x.columns))])
-        yield line([DISTINCT_LINE, *(str(count or -1) for count in x.distinct or [0] * len(x.columns))])
+    if any(map(any, notes := x.notes())):
+        yield line([MISSING_LINE, *(value or "null" for _, value in notes)])
+        yield line([DISTINCT_LINE, *(str(count or -1) for count, _ in notes)])
     yield from pipeline.in_order(band_text, pipeline.row_ranges(*x.shape))
 
 

@@ -14,7 +14,7 @@ from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import notation, numbers, pipeline
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import Chunk
-from dmlrun_runtime.files.csv_table import CsvTable, quotes_are_regular
+from dmlrun_runtime.files.csv_table import CsvTable, has_no_columns, quotes_are_regular
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.values import Dense, Matrix
 
@@ -24,6 +24,8 @@ _NUMBER_WITH_COMMA = re.compile(r"[-+]?[0-9][0-9.]*,[0-9.,]+")
 
 
 def read(location: Location, metadata: Metadata) -> Matrix:
+    if has_no_columns(location, metadata):
+        return np.empty((metadata.rows or 0, 0))
     table = CsvTable(location, metadata)
     return pipeline.stacked(pipeline.gathered(table.bands(Parser(table).band)), table.width)
 
@@ -72,8 +74,8 @@ class Parser:
             return chunk.error(line, f"field {column} is empty, and fill is FALSE")
         if _NUMBER_WITH_COMMA.fullmatch(field) and table.width > 1:
             hint = "a comma may mark decimals or thousands: save numbers with a decimal point and no grouping"
-        elif hint := table.separator_hint(field):
-            pass
+        elif other_separator := table.separator_hint(field):
+            hint = other_separator
         elif near_top and all(numbers.number(each) is None for each in fields):
             hint = (
                 "the header must be the one line above the numbers"

@@ -35,11 +35,22 @@ class CsvTable:
         self._padding = "".join(blank for blank in " \t" if blank not in self.sep[0])
         pad, sep = f"[{self._padding}]*+", re.escape(self.sep)
         self._field = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|(?!{pad}")(.*?))({sep}|\n)')
-        self._rest = chunks_of(location, quoted=True)
+        # For text without doubled quotes: whole fields, and then one whose quote stays open.
+        self._open_field = re.compile(rf'(?:(?:{pad}"[^"]*+"{pad}|(?!{pad}").*?)(?:{sep}|\n))*+{pad}"[^"]*+')
+        self._rest = chunks_of(location, self.ends_in_quotes)
         self._spare = ""  # separators at the end of each line that begin no column
         self._header: Chunk | None = None
         self.notes: dict[str, list[str]] = {}  # the metadata of transforms, by the label of its line
         self.first = self._begin()  # what is left of the first chunk
+
+    def ends_in_quotes(self, text: str) -> bool:
+        """Whether lines that begin a row end within a quoted field. A quote in a bare field, as in 5", opens none."""
+        if '"' not in text:
+            return False
+        text = text.replace('""', "")
+        before, quote, _ = text.rpartition('"')
+        may_open = quote and ("\n" + before).rstrip(self._padding).endswith(("\n", self.sep.rstrip(self._padding)))
+        return bool(may_open and self._open_field.fullmatch(text))
 
     def _begin(self) -> Chunk | None:
         """Takes the header, and the width from it or from the first row."""
@@ -63,14 +74,23 @@ class CsvTable:
             self._spare += self.sep
             fields.pop()
         self.width = len(fields) - (fields[0] == MISSING_LINE)
-        if self.metadata.cols not in (None, self.width):
-            message = f"this line has {self.width} fields, but {self.metadata.cols} columns are declared"
-            raise start.error(0, message, self.separator_hint(start.text[:end]))
+        self._check_width(start, start.text[:end])
         if not self.metadata.header:
             return self._after_notes(start if self.metadata.rows is None else chunk)
         self.names = [name.strip() for name in fields]
         self._header = start._replace(text=start.text[:end])
         return self._after_notes(start.after(end))
+
+    def _check_width(self, start: Chunk, first_line: str) -> None:
+        cols, schema = self.metadata.cols, self.metadata.schema
+        if cols not in (None, self.width):
+            declared = f"{cols} columns are declared"
+        elif self.metadata.data_type == "frame" and schema and len(schema) != self.width:
+            declared = f"its schema names {len(schema)} types"
+        else:
+            return
+        hint = self.separator_hint(first_line) or ("remove any title line" if self.width == 1 else "")
+        raise start.error(0, f"this line has {self.width} fields, but {declared}", hint)
 
     def _ends_in_spare_separator(self, fields: list[str], next_line: str) -> bool:
         """A final space is spare. Another separator is if the column after it has neither a name nor a first cell."""
@@ -83,8 +103,9 @@ class CsvTable:
 
     def _without_header(self, chunk: Chunk) -> Chunk:
         """Spark repeats the header in each part."""
-        repeats = chunk.offset == 0 and self._header and chunk.text.startswith(self._header.text)
-        return chunk.after(len(self._header.text)) if repeats and self._header else chunk
+        if chunk.offset == 0 and self._header and chunk.text.startswith(self._header.text):
+            return chunk.after(len(self._header.text))
+        return chunk
 
     def bare(self, chunk: Chunk) -> Chunk:
         """Some lines from anywhere below the header, as `bands` would pass them on."""
@@ -195,6 +216,11 @@ class _Forecast:
         if not memory.fits(_FORECAST_FROM * self._held):
             total = sum(part.data.stat().st_size for part in parts_of(self._location))
             memory.require(self._held * max(1.0, total / self._read), "judging by its first rows, it")
+
+
+def has_no_columns(location: Location, metadata: Metadata) -> bool:
+    """Only the .mtd can say how many rows such a table has."""
+    return metadata.cols == 0 and all(chunk.text.isspace() for chunk in chunks_of(location))
 
 
 def quotes_are_regular(text: str, sep: str) -> bool:

@@ -73,7 +73,7 @@ def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
         places = [arrow.from_numbers(index + 1).cast(pa.large_string()) for index in (row + band.start, col)]
         return frame_cells.bytes_of(frame_cells.glued(places[0], " ", places[1], " ", cells, "\n"))[0].data
 
-    for at, (count, value) in enumerate(zip(x.distinct or [0] * cols, x.missing or [None] * cols, strict=True), 1):
+    for at, (count, value) in enumerate(x.notes(), 1):
         if count or value:
             yield f"{_DISTINCT_ROW} {at} {count or -1}\n{_MISSING_ROW} {at} {value or 'null'}\n".encode()
     if all(column.missing().all() for column in x.columns):

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
+import re
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dmlrun_runtime.errors import ArgumentError, DMLError, FileError, did_you_mean
+from dmlrun_runtime.files import lax_json
+from dmlrun_runtime.frames.cells import TYPE_NAMES
 from dmlrun_runtime.memory import MAX_DIMENSION
 from dmlrun_runtime.sources import opened_text
 from dmlrun_runtime.text import parse_boolean, parse_double
@@ -19,9 +22,7 @@ DATA_TYPES = ("matrix", "frame", "scalar", "list")
 
 _VALUE_TYPES = {name: name for name in ("double", "int", "boolean", "string", "unknown")}
 _VALUE_TYPES |= {"fp64": "double", "fp32": "double", "int64": "int", "int32": "int", "integer": "int"}
-_COLUMN_TYPES = {name.lower(): name for name in ("STRING", "FP64", "FP32", "INT64", "INT32", "BOOLEAN", "CHARACTER")}
-_COLUMN_TYPES |= {"hash32": "HASH32", "hash64": "HASH64", "uint8": "INT32", "unknown": "STRING"}
-_COLUMN_TYPES |= {"double": "FP64", "int": "INT64"}
+_COLUMN_TYPES = {spelling.lower(): name for spelling, name in TYPE_NAMES.items()}
 _IGNORED = ("description", "author", "created", "iofilename")
 
 
@@ -156,17 +157,16 @@ def load(path: Path) -> Metadata:
     with opened_text(path) as stream:
         text = stream.read()
     try:
-        given = json.loads(text, strict=False, parse_int=str)
+        given = lax_json.loads(text, keywords=["null"])
     except json.JSONDecodeError as error:
         raise FileError(f"{path}:{error.lineno}: this is not valid JSON: {error.msg}") from None
-    except RecursionError:
-        given = None
     if not isinstance(given, dict):
         raise FileError(f"{path}:1: metadata must be one JSON object")
 
     def fail(message: str, hint: str = "") -> FileError:
         key = message.partition(" ")[0].strip("'")
-        line = text.count("\n", 0, max(0, text.find(f'"{key}"'))) + 1
+        found = re.search(rf"""\b{re.escape(key)}["']?\s*:""", text)
+        line = text.count("\n", 0, found.start() if found else 0) + 1
         return FileError(f"{path}:{line}: {message}", hint)
 
     for key in given:

@@ -51,11 +51,11 @@ def opened(part: Part) -> Iterator[Any]:
 
 def _read_matrix(part: Part) -> Matrix:
     with opened(part) as file:
-        rows, cols = file.metadata.num_rows, len(file.schema_arrow)
-        bands = [np.empty((0, cols))]
+        cols = len(file.schema_arrow) - len(arrow.row_labels(file.schema_arrow))
+        bands, rows = [np.empty((0, cols))], 0
         for batch in file.iter_batches(max(_BATCH_ROWS, storage.SPARSE_FROM // max(cols, 1) + 1)):
             bands.append(band_of(batch, part))
-            progress.report(sum(band.shape[0] for band in bands), rows)
+            progress.report(rows := rows + batch.num_rows, file.metadata.num_rows)
         return pipeline.stacked(bands, cols)
 
 
@@ -129,8 +129,7 @@ def _tables(x: Value) -> tuple[Any, Iterator[Any]]:
     if isinstance(x, Frame):
         whole = x.to_arrow()
         if x.distinct or x.missing:
-            notes = zip(x.distinct or [0] * cols, x.missing or [None] * cols, strict=True)
-            whole = whole.replace_schema_metadata({_NOTES_KEY: json.dumps([*notes])})
+            whole = whole.replace_schema_metadata({_NOTES_KEY: json.dumps(x.notes())})
     else:
         whole = Frame([NumberColumn(np.empty(0))] * cols, default_names(cols)).to_arrow()
     return whole.schema, map(table_of, pipeline.row_ranges(rows, cols, max(_BATCH_ROWS, _GROUP_CELLS // cols)))

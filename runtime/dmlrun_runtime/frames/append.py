@@ -9,12 +9,13 @@ import numpy as np
 
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.frames import arrow
-from dmlrun_runtime.frames.cells import common_type
+from dmlrun_runtime.frames.cells import INTEGER_LIMITS, common_type
 from dmlrun_runtime.frames.columns import ARROW_FROM, ArrowColumn, Column, DecimalColumn, NumberColumn, TextColumn
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.values import size_text
 
 _MOST_CHUNKS = 64  # of an Arrow column; a loop of rbind would otherwise add one each time
+_FP32_INTEGERS = 2**24  # FP32 holds every integer up to this one
 
 
 def frames(left: Frame, right: Frame, by_column: bool) -> Frame:
@@ -39,19 +40,20 @@ def bind(inputs: Sequence[Frame], by_column: bool) -> Frame:
 
 def _side_by_side(left: Frame, right: Frame) -> Frame:
     """If a name would occur twice, all the columns go by their positions."""
-    parts = left, right
     names = left.names + right.names if left.given_names or right.given_names else ()
     joined = Frame(left.columns + right.columns, names if names and len(set(names)) == len(names) else None)
     if left.distinct or right.distinct:
-        joined.distinct = tuple(count for part in parts for count in part.distinct or [0] * part.shape[1])
+        joined.distinct = tuple(count for count, _ in left.notes() + right.notes())
     if left.missing or right.missing:
-        joined.missing = tuple(value for part in parts for value in part.missing or [None] * part.shape[1])
+        joined.missing = tuple(value for _, value in left.notes() + right.notes())
     return joined
 
 
 def stacked(parts: Sequence[Column]) -> Column:
     """One column under another, in a type that holds them all."""
     target = reduce(common_type, (part.type for part in parts))
+    if target == "FP32" and any(map(_too_long_for_fp32, parts)):
+        target = "FP64"
     decimals = target == "FP32" and all(isinstance(part, DecimalColumn) or part.type != target for part in parts)
     parts = [part.cast(target) for part in parts]
     if numbers := [part for part in parts if isinstance(part, NumberColumn)]:
@@ -65,3 +67,7 @@ def stacked(parts: Sequence[Column]) -> Column:
         return ArrowColumn(pa.chunked_array(chunks) if len(chunks) <= _MOST_CHUNKS else pa.concat_arrays(chunks))
     arrays = [part.values if isinstance(part, TextColumn) else part.copy().values for part in parts]
     return TextColumn(np.concatenate(arrays), target)
+
+
+def _too_long_for_fp32(column: Column) -> bool:
+    return column.type in INTEGER_LIMITS and bool((np.abs(column.numbers()) > _FP32_INTEGERS).any())

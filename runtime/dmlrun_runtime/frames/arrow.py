@@ -6,6 +6,7 @@ passing a Python value to a compute function.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -63,3 +64,10 @@ def from_words(words: Sequence[str]) -> Arrow:
     return pa.Array.from_buffers(
         pa.large_string(), len(words), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]
     )
+
+
+def row_labels(schema: Any) -> list[str]:
+    """The columns in which pandas keeps an index that has no name, as it does once rows are filtered or shuffled."""
+    if b"pandas" not in (schema.metadata or {}):
+        return []
+    return [name for name in schema.names if re.fullmatch(r"__index_level_\d+__|__null_dask_index__", name)]

@@ -23,17 +23,16 @@ DTYPES: dict[str, Any] = {
 }
 TEXT_TYPES = ("CHARACTER", "HASH32", "HASH64", "STRING")
 INTEGER_LIMITS = {"INT32": 2**31, "INT64": 2**63}
+TYPE_NAMES = {name: name for name in (*DTYPES, *TEXT_TYPES)}  # by each spelling that a schema may have
+TYPE_NAMES |= {"DOUBLE": "FP64", "INT": "INT64", "UINT4": "INT32", "UINT8": "INT32", "UNKNOWN": "STRING"}
 
-_OTHER_NAMES = {"DOUBLE": "FP64", "INT": "INT64", "UINT4": "INT32", "UINT8": "INT32", "UNKNOWN": "STRING"}
 _NUMBER_WORDS = {"true": 1.0, "t": 1.0, "false": 0.0, "f": 0.0, "nan": np.nan}
 _NUMBER_WORDS |= {sign + word: float(sign + word) for sign in ("", "+", "-") for word in ("inf", "infinity")}
 
 
 def type_named(name: str) -> str:
     """The type that a schema spells so, in any case."""
-    upper = name.strip().upper()
-    found = _OTHER_NAMES.get(upper, upper)
-    if found not in DTYPES and found not in TEXT_TYPES:
+    if (found := TYPE_NAMES.get(name.strip().upper())) is None:
         raise ArgumentError(f"there is no column type {name[:60]!r}", did_you_mean(name, [*DTYPES, *TEXT_TYPES]))
     return found
 

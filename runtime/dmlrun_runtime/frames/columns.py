@@ -305,6 +305,8 @@ def from_arrow(array: Arrow) -> Column:
     kind, types = array.type, pa.types
     if types.is_dictionary(kind):
         return from_arrow(array.cast(kind.value_type))
+    if types.is_decimal(kind):  # by way of its digits, as Arrow's own cast may miss the nearest double
+        return from_arrow(array.cast(pa.string()).cast(pa.float64()))
     if types.is_string(kind) or types.is_large_string(kind):
         return ArrowColumn(array) if len(array) > 1 else column_of(array.to_pylist())
     if types.is_null(kind):
@@ -313,8 +315,8 @@ def from_arrow(array: Arrow) -> Column:
         target = "BOOLEAN"
     elif types.is_integer(kind):
         target = "INT32" if kind.bit_width + types.is_unsigned_integer(kind) <= 32 else "INT64"
-    elif types.is_floating(kind) or types.is_decimal(kind):
-        target = "FP32" if kind.bit_width <= 32 and types.is_floating(kind) else "FP64"
+    elif types.is_floating(kind):
+        target = "FP32" if kind.bit_width <= 32 else "FP64"
     else:
         target = "STRING"
     wanted = pa.from_numpy_dtype(DTYPES[target]) if target in DTYPES else pa.large_string()

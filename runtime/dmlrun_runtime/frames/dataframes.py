@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -34,13 +35,18 @@ def from_pandas(table: Any) -> Frame:
 
 
 def _column(series: Any) -> Column:
-    if series.dtype in (np.float64, np.float32):
-        return NumberColumn(series.to_numpy())
-    try:
-        return from_arrow(pa.array(series))
-    except (pa.ArrowException, OverflowError):  # objects of several types
-        pairs = zip(series.tolist(), series.isna().tolist(), strict=True)
-        return column_of([None if absent else cell_text(cell) for cell, absent in pairs])
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = pd.Series(series.to_numpy())
+    if isinstance(dtype := series.dtype, np.dtype) and dtype.kind == "f":
+        return NumberColumn(series.to_numpy(np.float32 if dtype.itemsize <= 4 else np.float64))
+    if isinstance(dtype, np.dtype) and not dtype.isnative:
+        series = series.astype(dtype.newbyteorder())
+    with suppress(pa.ArrowException, OverflowError, UnicodeError):  # objects of several types, or half a surrogate pair
+        array = pa.array(series)
+        if not isinstance(array.type, pa.BaseExtensionType):  # Arrow holds a period or a UUID as a number or bytes
+            return from_arrow(array)
+    pairs = zip(series.tolist(), series.isna().tolist(), strict=True)
+    return column_of([None if absent else cell_text(cell) for cell, absent in pairs])
 
 
 def to_pandas(frame: Frame) -> Any:

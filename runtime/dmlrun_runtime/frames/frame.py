@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from dmlrun_runtime import kinds, memory, parallel
 from dmlrun_runtime.errors import ArgumentError, DMLError
+from dmlrun_runtime.frames import arrow
 from dmlrun_runtime.frames.columns import Column, column_of, from_arrow
 from dmlrun_runtime.values import Composite
 
@@ -53,6 +54,11 @@ class Frame(Composite):
     def schema(self) -> tuple[str, ...]:
         return tuple(column.type for column in self.columns)
 
+    def notes(self) -> list[tuple[int, str | None]]:
+        """Each column's entries of `distinct` and `missing`."""
+        count = len(self.columns)
+        return list(zip(self.distinct or [0] * count, self.missing or [None] * count, strict=True))
+
     def with_columns(self, columns: Iterable[Column]) -> Frame:
         """As many other columns, under the same names and metadata."""
         return Frame(columns, self.given_names, rows=self.rows, distinct=self.distinct, missing=self.missing)
@@ -86,7 +92,8 @@ class Frame(Composite):
 
     @staticmethod
     def from_arrow(table: Any) -> Frame:
-        return Frame(map(from_arrow, table.columns), table.column_names, rows=table.num_rows)
+        kept = table.drop_columns(arrow.row_labels(table.schema))
+        return Frame(map(from_arrow, kept.columns), kept.column_names, rows=table.num_rows)
 
     def to_arrow(self) -> Any:
         import pyarrow as pa

@@ -1,44 +1,15 @@
-"""The lax JSON that specs are written in, and typed access to what it holds."""
+"""Typed access to what the spec of a transform or of `tokenize` holds."""
 
 from __future__ import annotations
 
 import json
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Any
 
 from dmlrun_runtime.errors import ArgumentError, ParseError, did_you_mean
+from dmlrun_runtime.files import lax_json
 from dmlrun_runtime.text import parse_integer
-
-_MAX_DEPTH = 50
-# A string in either kind of quotes, a comment, a mark, a bare word (which may hold spaces), or something stray.
-_TOKEN = re.compile(
-    r"""(?P<quoted>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')|//[^\n]*|/\*.*?\*/|(?P<mark>[{}\[\]:,])"""
-    r"""|(?P<bare>[^\s{}\[\]:,"'][^{}\[\]:,\n]*)|(?P<stray>\S)""",
-    re.S,
-)
-
-
-def _as_json(text: str) -> Iterator[str]:
-    """Every scalar becomes a string, for the reader of each key to convert."""
-    tokens = [match for match in _TOKEN.finditer(text) if match.lastgroup]
-    depth = 0
-    for match, following in zip(tokens, [*(each[0] for each in tokens[1:]), ""], strict=False):
-        token = match[0]
-        depth += (token in ("{", "[")) - (token in ("}", "]"))
-        if depth > _MAX_DEPTH:
-            raise ParseError(f"the spec is nested more than {_MAX_DEPTH} deep")
-        if match["bare"]:
-            yield json.dumps(token.rstrip())
-        elif match["quoted"]:
-            yield '"' + re.sub(r'\\.|"', _json_escape, token[1:-1], flags=re.S) + '"'
-        elif token != "," or following not in ("}", "]"):
-            yield token
-
-
-def _json_escape(match: re.Match[str]) -> str:
-    return {'"': '\\"', "\\'": "'"}.get(match[0], match[0])
 
 
 class Section:
@@ -98,7 +69,7 @@ def positive(word: object, what: str) -> int:
 @lru_cache(maxsize=64)
 def parse(text: str) -> Section:
     try:
-        return Section(json.loads(" ".join(_as_json(text)), strict=False), "the spec")
+        return Section(lax_json.loads(text), "the spec")
     except json.JSONDecodeError as error:
         near = error.doc[error.pos : error.pos + 30]
         place = f"before {near}" if near else "at its end"

@@ -75,6 +75,24 @@ def test_agrees_with_systemds(code, recorded):
     assert "|".join(mapped(WORDS, code)[0]) == recorded
 
 
+@pytest.mark.parametrize(
+    ("word", "code", "in_java"),
+    [
+        ("\u2003\xa0a\xa0 ", "x.strip()", "\xa0a\xa0"),
+        ("\xa0", "x.isBlank() || x.stripLeading().isEmpty() || x.stripTrailing().isEmpty()", "false"),
+        ("café é 1", r'x.replaceAll("\\b", "|")', "|café| |é| |1|"),
+        ("a-.b,", r'x.replaceAll("[\\w-.]", "")', ","),
+        ("a-x b", r'x.replaceAll("[\\p{Blank}-x]", "")', "ab"),
+        ("abcdefghij", 'x.replaceAll("(a)(b)(c)(d)(e)(f)(g)(h)(i)(j)", "$10 $11")', "j a1"),
+        ("", 'Math.min(-0.0, 0.0) + " " + Math.max(0.0, -0.0) + " " + Double.compare(0.0, -0.0)', "-0.0 0.0 1"),
+        ("", 'Math.min(1, Double.NaN) + " " + Math.max(1, Double.NaN)', "NaN NaN"),
+        ("", 'Double.compare(Double.NaN, 1 / 0.0) + " " + Integer.signum(0) + " " + Integer.signum(-4)', "1 0 -1"),
+    ],
+)
+def test_fine_points_of_java(word, code, in_java):
+    assert mapped([[word]], f"x -> {code}") == [[in_java]]
+
+
 def test_stems_agree_with_systemds():
     words = ["possibly", "accuracy", "agreed", "as"]
     assert mapped([words], "x -> PorterStemmer.stem(x)") == [["possibl", "accuraci", "agre", "as"]]

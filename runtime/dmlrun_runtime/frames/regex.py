@@ -18,12 +18,14 @@ _POSIX = {
 }  # fmt: skip
 _CLASS_ESCAPES = {r"\h": r" \t\xa0\u1680\u180e\u2000-\u200a\u202f\u205f\u3000", r"\v": r"\n-\r\x85\u2028\u2029"}
 _OUTSIDE_CLASSES = {r"\z": r"\Z", r"\Z": r"(?=\n?\Z)", r"\R": r"(?:\r\n|[\n-\r\x85\u2028\u2029])"}
+_OUTSIDE_CLASSES |= {r"\b": r"(?u:\b)", r"\B": r"(?u:\B)"}  # in Java 17 these know every letter, though \w does not
+_SETS = (r"\d", r"\D", r"\s", r"\S", r"\w", r"\W", *_CLASS_ESCAPES)
 _PIECE = re.compile(
     r"\\Q(?P<quoted>.*?)(?:\\E|\Z)|\\(?P<sign>[pP])(?:\{(?P<long>\w+)\}|(?P<short>\w))|\\k<(?P<again>\w+)>"
     r"|(?P<named>\(\?<(?=[A-Za-z]))|\\.|&&|.",
     re.S,
 )
-_IN_REPLACEMENT = re.compile(r"\\(.)|\$([0-9])|\$\{(\w+)\}|([^\\$]+)|(.)", re.S)
+_IN_REPLACEMENT = re.compile(r"\\(.)|\$([0-9]+)|\$\{(\w+)\}|([^\\$]+)|(.)", re.S)
 
 
 @cache
@@ -44,7 +46,7 @@ def _property(name: str, negated: bool) -> str:
 
 def _translated(pattern: str) -> str:
     pieces: list[str] = []
-    inside = False
+    inside = after_set = False
     for match in _PIECE.finditer(pattern):
         piece = match[0]
         if match["quoted"] is not None:
@@ -54,6 +56,8 @@ def _translated(pattern: str) -> str:
             piece = ranges if inside else f"[{ranges}]"
         elif inside and piece in ("[", "&&"):
             raise ArgumentError(f"nested character classes are not supported in the regular expression {pattern!r}")
+        elif inside and piece == "-" and after_set:
+            piece = r"\-"  # as in [\w-.], where it makes no range
         elif inside and piece in "-&|~" and pieces[-1].endswith(piece):
             piece = "\\" + piece  # Python keeps these pairs for set operations
         elif inside:
@@ -64,6 +68,7 @@ def _translated(pattern: str) -> str:
             inside = piece == "["
             piece = _OUTSIDE_CLASSES.get(piece, piece)
         pieces.append(piece)
+        after_set = bool(match["sign"]) or match[0] in _SETS
     return "".join(pieces)
 
 
@@ -105,10 +110,19 @@ def _replacer(replacement: str) -> Callable[[re.Match[str]], str] | str:
         if any(stray for *_, stray in pieces):
             raise ArgumentError(f"the replacement {replacement[:60]!r} has a $ or \\ that refers to nothing")
         return "".join(
-            escaped or plain or match[name or int(number)] or "" for escaped, number, name, plain, _ in pieces
+            _numbered_group(match, digits) if digits else escaped or plain or match[name] or ""
+            for escaped, digits, name, plain, _ in pieces
         )
 
     return expanded
+
+
+def _numbered_group(match: re.Match[str], digits: str) -> str:
+    """As many digits as still number a group do so, and the others are text."""
+    used = 1
+    while used < len(digits) and int(digits[: used + 1]) <= match.re.groups:
+        used += 1
+    return (match[int(digits[:used])] or "") + digits[used:]
 
 
 def replace(text: str, pattern: str, replacement: str, count: int = 0) -> str:

@@ -6,6 +6,7 @@ import re
 
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.frames import regex
+from dmlrun_runtime.frames.lambdas import dates, types
 
 
 def stem(word: str) -> str:
@@ -42,3 +43,24 @@ def word_error_rate(reference: str, heard: str) -> float:
 
 def words_of_row(row: list[str | None]) -> list[str]:
     return " ".join(filter(None, row)).lower().split() or [""]
+
+
+SIGNATURES: types.Signatures = {
+    "PorterStemmer stem String String": stem,
+    "UtilFunctions splitRecodeEntry String String[]": split_recode_entry,
+    "UtilFunctions getAsciiAtIdx String int int": lambda text, at: ord(text[at - 1]) if 0 < at <= len(text) else 0,
+    "UtilFunctions jaccardSim String String double": jaccard,
+    "UtilFunctions getWordErrorRate String String double": word_error_rate,
+    "UtilFunctions cleanAndTokenizeRow String[] String[]": words_of_row,
+    "UtilFunctions copyAsStringToArray String[] text String[]": lambda parts, text: [text] * len(parts),
+    "UtilFunctions getSplittedStringAsArray String String[]": lambda text: regex.split(text, "' *, *'"),
+    "UtilFunctions toMillis String long": dates.to_millis,
+    "UtilFunctions toMillis String String long": dates.to_millis,
+    "UtilFunctions dateFormat long String String": dates.from_millis,
+    "UtilFunctions dateFormat String String String": lambda text, new: dates.from_millis(dates.to_millis(text), new),
+    "UtilFunctions dateFormat String String String String": lambda text, old, new: dates.from_millis(
+        dates.to_millis(text, old), new
+    ),
+    "UtilFunctions getTimestamp String[] String[]": dates.timestamps,
+    "UtilFunctions getDominantDateFormat String[] String[]": dates.in_usual_format,
+}

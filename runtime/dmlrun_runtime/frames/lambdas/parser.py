@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dmlrun_runtime.errors import ArgumentError, LimitError, ParseError, UndefinedError, did_you_mean
 from dmlrun_runtime.frames import java
-from dmlrun_runtime.frames.lambdas import methods, operators, types
+from dmlrun_runtime.frames.lambdas import methods, numbers, operators, types
 from dmlrun_runtime.frames.lambdas.types import Term, applied, constant, converted
 
 _TOKEN = re.compile(
@@ -201,16 +201,16 @@ class _Parser:
         member = self._name()
         if self._take("("):
             return methods.static_call(name, member, self._items(")"))
-        if (name, member) not in methods.CONSTANTS:
+        if (name, member) not in numbers.CONSTANTS:
             raise UndefinedError(f"a lambda cannot use {name}.{member}")
-        return methods.CONSTANTS[name, member]
+        return numbers.CONSTANTS[name, member]
 
     def _created(self, name: str) -> Term:
-        if name in ("String", "Object", *methods.PRIMITIVES, *types.NUMERIC) and self._take("["):
+        if name in ("String", "Object", *numbers.PRIMITIVES, *types.NUMERIC) and self._take("["):
             self._expect("]")
             self._expect("{")
-            return methods.array_of(methods.PRIMITIVES.get(name, name), self._items("}"))
-        if name not in ("String", "StringBuilder", *methods.PRIMITIVES):
+            return methods.array_of(numbers.PRIMITIVES.get(name, name), self._items("}"))
+        if name not in ("String", "StringBuilder", *numbers.PRIMITIVES):
             raise UndefinedError(f"a lambda cannot use new {name[:60]}")
         self._expect("(")
         arguments = self._items(")") or [constant("String", "")]

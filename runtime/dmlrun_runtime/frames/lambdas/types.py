@@ -23,6 +23,10 @@ _INTEGER = re.compile(r"[-+]?0*[0-9]{1,19}")
 _DOUBLE = re.compile(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)[dDfF]?|([-+]?(?:NaN|Infinity))")
 BLANKS = "".join(map(chr, range(33)))  # what `String.trim` removes
 
+# Methods, each as "owner name parameters result". With a dot before the name, the owner is the type of the receiver.
+# Of the entries for one name, the first that the arguments fit is taken.
+Signatures = dict[str, Callable[..., Any]]
+
 
 class Term(NamedTuple):
     """An expression, ready to run on the lambda's arguments."""
@@ -30,6 +34,10 @@ class Term(NamedTuple):
     type: str
     run: Callable[[tuple[Any, ...]], Any]
     depth: int = 1
+
+
+def same(value: Any) -> Any:
+    return value
 
 
 def constant(java_type: str, value: Any) -> Term:

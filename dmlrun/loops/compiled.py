@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from dmlrun import plan
-from dmlrun.loops.frame import POLL_EVERY, POSITION, Boxed, Held, Large, Number, Small
-from dmlrun.loops.translation import POLL, Request, Translation
+from dmlrun.loops.frame import ANSWERED, POLL_EVERY, POSITION, WORK, Boxed, Held, Large, Number, Small
+from dmlrun.loops.requests import POLL, Request
+from dmlrun.loops.translation import Translation
 from dmlrun.sources import outputs_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_dense, to_int
@@ -48,7 +49,7 @@ class CompiledLoop:
         for name, held in translation.inputs.items():
             value = inputs[name]
             if isinstance(held, Large):
-                if held in translation.written and not (name in owned and is_private(value)):
+                if held in translation.variables.written and not (name in owned and is_private(value)):
                     value = value.copy()
                 arrays += [value[:1, :1], *(stride // 8 for stride in value.strides), *value.shape]
             state.put(held, frame.slots[name], value)
@@ -64,7 +65,7 @@ class CompiledLoop:
         results = [
             state.get(frame.variables[name], frame.slots[name]) if name in frame.variables else None for name in names
         ]
-        return results, state.space.item(1)
+        return results, state.space.item(WORK)
 
     def _serve(self, state: _State) -> Generator[None, int, None]:
         """A generator, so that a Ctrl-C that came while native code ran is raised inside the `try`."""
@@ -77,12 +78,12 @@ class CompiledLoop:
                     state.space[POLL_EVERY] = self._poll_every = min(max(self._poll_every * growth, 1.0), _LAST_POLL)
                     self.position = int(state.space.item(POSITION))
                 else:
-                    request = self.translation.requests[number]
+                    request = self.translation.requests.by_number[number]
                     function = self._linked.get(number) or self._linked.setdefault(number, self._link(_alone(request)))
                     results = function(*(state.get(*place) for place in request.inputs.values()))
                     for place, value in zip(request.outputs, results, strict=True):
                         state.put(*place, value)
-                state.space[0] = 1.0
+                state.space[ANSWERED] = 1.0
         except GeneratorExit:
             raise
         except BaseException as failure:
@@ -104,7 +105,7 @@ class _State:
         self._objects: dict[Large | Boxed, Value] = {}
 
     def _cells(self, held: Small) -> Any:
-        return self.space[held.offset : held.offset + held.rows * held.cols].reshape(held.rows, held.cols)
+        return self.space[held.offset : held.offset + held.cells].reshape(held.shape)
 
     def put(self, held: Held, slot: int, value: Value) -> None:
         self.space[slot + 1] = kind_of(value)

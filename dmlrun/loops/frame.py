@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from math import isfinite, prod
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeGuard
 
 from dmlrun.compiler.polynomials import Polynomial, constant, unknown
 from dmlrun_runtime import kinds
@@ -13,8 +13,9 @@ from dmlrun_runtime.kinds import Kinds
 from dmlrun_runtime.values import kind_of
 
 MOST_CELLS = 2**15  # of a matrix that the loop keeps in its own space
-# Cells of that space. 0 takes Python's answer, and 1 the nanoseconds that Python would have needed.
-POLL_EVERY, POSITION = 2, 3
+# The first cells of that space: whether Python has served a request, the nanoseconds that Python would have needed
+# for the loop, how many of those lie between two polls, and where a `for` was at the last poll.
+ANSWERED, WORK, POLL_EVERY, POSITION = range(4)
 _DEEPEST_NESTING = 90  # Python parses no more than 100 levels
 
 
@@ -42,6 +43,14 @@ class Small(NamedTuple):
     rows: int
     cols: int
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows, self.cols
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.cols
+
     def at(self, row: object, col: object) -> str:
         """A single row or column is broadcast."""
         return f"space[{self.offset} + {row if self.rows > 1 else 0} * {self.cols} + {col if self.cols > 1 else 0}]"
@@ -65,6 +74,13 @@ class Boxed(NamedTuple):
 
 
 Held: TypeAlias = Number | Small | Large | Boxed
+Given: TypeAlias = Held | str | None  # an operand. Text stays as it is, and any other that a double cannot hold is None
+
+
+def kinds_of(value: Given) -> Kinds:
+    if isinstance(value, Number):
+        return value.kinds
+    return kinds.BLOCK if isinstance(value, Small | Large) else kinds.STR if isinstance(value, str) else kinds.ANY
 
 
 def literal(value: float) -> Number:
@@ -116,6 +132,18 @@ class Frame:
             self.cells += 2
         return self.slots[name]
 
+    def load(self, slots: Iterable[int]) -> None:
+        for slot in slots:
+            self.line(f"x{slot}, t{slot} = space[{slot}], int(space[{slot + 1}])")
+
+    def save(self, slots: Iterable[int]) -> None:
+        for slot in slots:
+            self.line(f"space[{slot}], space[{slot + 1}] = x{slot}, t{slot}")
+
+    def copy_cells(self, target: Small, source: Small) -> None:
+        with self.block(f"for k in range({source.cells})"):
+            self.line(f"space[{target.offset} + k] = space[{source.offset} + k]")
+
     def new_matrix(self, rows: int, cols: int) -> Small:
         if not 0 < rows * cols <= MOST_CELLS or rows < 0:
             raise Unsupported
@@ -132,17 +160,27 @@ class Frame:
         number = self.variables[name] = Number(f"x{slot}", f"t{slot}", known, whole)
         return number
 
+    def forget(self, names: Iterable[str]) -> None:
+        """Where paths meet, a number is no longer known to be what one of them set."""
+        for name in names:
+            if isinstance(self.variables.get(name), Number):
+                self.number(name, kinds.NUMBER)
+
     def matrix(self, name: str, rows: int, cols: int) -> Small:
         """Makes `name` a small matrix. A variable has one shape throughout the loop."""
         held = self.variables.get(name) or self.new_matrix(rows, cols)
-        if not isinstance(held, Small) or held[1:] != (rows, cols):
+        if not isinstance(held, Small) or held.shape != (rows, cols):
             raise Declined
         self.variables[name] = held
         return held
 
+    def is_fixed(self, whole: Polynomial | None) -> TypeGuard[Polynomial]:
+        """Whether a whole number is the same in every iteration."""
+        return whole is not None and all(name in self.invariants for term in whole for name in term)
+
     def fixed(self, whole: Polynomial | None) -> int:
-        """The value of a whole number that is the same in every iteration."""
-        if whole is None or any(name not in self.invariants for term in whole for name in term):
+        """The value of such a number. The code is then only right for the inputs that decide it."""
+        if not self.is_fixed(whole):
             raise Unsupported
         self.pinned |= {name: self.invariants[name] for term in whole for name in term}
         return sum(coefficient * prod(self.invariants[name] for name in term) for term, coefficient in whole.items())

@@ -15,7 +15,7 @@ from dmlrun_runtime.values import Value, kind_of
 
 if TYPE_CHECKING:
     from dmlrun.loops.compiled import CompiledLoop
-    from dmlrun.loops.translation import Likeness
+    from dmlrun.loops.variables import Likeness
 
 # Nanoseconds of work in Python, as `usage` estimates them, so that the choice repeats from run to run.
 _COMPILING = 25_000_000

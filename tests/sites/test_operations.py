@@ -145,3 +145,24 @@ def test_a_rewrite_does_not_make_rows_leave(guarded, sharing, expression):
     assert re.search("°(w[a-z]+|uaggouterchain)°", dmlrun.compile(statement, [*DATA, *LOCAL], ["R"]).explain())
     assert_same(*answers(guarded, "rows", digest(statement), ["size", "total"]))
     assert_same(*answers(sharing, "ragged", statement, ["R"]))
+
+
+ZERO_WEIGHTS = """
+(W / (P %*% t(Q))) %*% Q; t(P) %*% (W / (P %*% t(Q))); sum(W * log(P %*% t(Q))); sum(W * (G - P %*% t(Q)) ^ 2)
+W * exp(P %*% t(Q * 999)); (W * (P %*% t(Q) - G)) %*% Q
+"""
+
+
+@pytest.mark.parametrize("federated", ["WG", "WGP"])
+@pytest.mark.parametrize("diverged", [False, True])
+@pytest.mark.parametrize("expression", cases(ZERO_WEIGHTS))
+def test_zero_weights_leave_out_what_they_do_on_cp(guarded, expression, diverged, federated):
+    """Row 4 has no ratings, so its factor is zero, and `G` has gaps."""
+    rated = (X > 0) & (np.arange(40) != 3)[:, None]
+    data = {"W": rated * X, "G": np.where(rated, X, np.nan), "P": np.abs(LOCAL["L"][:, :2]), "Q": np.abs(LOCAL["v"])}
+    data["P"][3] = np.nan if diverged else 0
+    script = f"R = {expression}; R = list(sum(isNaN(as.matrix(R))), sum(atan(R)))"
+    want = dmlrun.run(script, data, ["R"])
+    held = {name: data.pop(name) for name in federated}
+    assert_same(dmlrun.run(opening(guarded, **held) + script, data, ["R"]), want)
+    assert bool(want["R"][0]) == diverged

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partialmethod
 from typing import Any
 
@@ -11,8 +10,8 @@ from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.kernels.cellwise import broadcast_shape, stretches
+from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
 from dmlrun_runtime.kernels.weighted.operators import PRODUCTS
-from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.tiles import DOWN, Federated, FederatedMatrix, Tile, leader, piece
 from dmlrun_runtime.sites.twins import aggregates, cells, products
 from dmlrun_runtime.values import Matrix, Value
@@ -46,13 +45,15 @@ class _Cells:
     __ne__ = partialmethod(with_, "!=", False)
 
 
-def _evaluated(call: Call, formula: Callable[[Any, Any, Any], Any]) -> Federated | None:
-    """The formula of `x`, `u %*% t(v)` and `w`. None if the product cannot stay at the sites."""
-    x, u, v, w = (call.arguments.get(name, 0.0) for name in "xuvw")
-    if not call.arguments["scripted"] or u.shape[1] != v.shape[1]:  # an instruction leaves out the zero weights
+def _as_written(formula: Formula, operands: Factored) -> Federated | None:
+    """None if `u %*% t(v)` cannot stay at the sites."""
+    w, u, v, x = operands
+    if u.shape[1] != v.shape[1]:
         return None
     if not isinstance(u, Federated) and not isinstance(v, Federated):
-        lead = leader(x, w)
+        if not isinstance(w, Federated) and not isinstance(x, Federated):  # only an operand that is never read
+            return None
+        lead = leader(w, x)
         if not lead.is_whole_along(1) or lead.shape[0] != u.shape[0] or not u.shape[1]:
             return None
         rank = range(u.shape[1])
@@ -60,8 +61,22 @@ def _evaluated(call: Call, formula: Callable[[Any, Any, Any], Any]) -> Federated
     fit = products.product(u, v, transpose_right=True)
     if not isinstance(fit, Federated):
         return None
-    operands = (_Cells(each) if isinstance(each, Federated) else storage.dense(each) for each in (x, fit, w))
-    return formula(*operands).matrix  # type: ignore[no-any-return]
+    terms: _Cells = formula(*(_Cells(m) if isinstance(m, Federated) else storage.dense(m) for m in (w, fit, x)))
+    return terms.matrix
+
+
+def _weighted(formula: Formula, operands: Factored) -> Federated | None:
+    """As on CP, a zero weight gives zero, unless an operand is broadcast or a factor has diverged."""
+    terms = _as_written(formula, operands)
+    w, u, v, x = operands
+    is_aligned = Factored(w, u, v, 0.0 if getattr(x, "shape", None) == (1, 1) else x).aligned
+    if terms is None or not (is_aligned and _is_finite(u) and _is_finite(v)):
+        return terms
+    return cells.apply("ifelse", w, terms, 0.0)
+
+
+def _is_finite(x: Matrix) -> bool:
+    return aggregates.totals(cells.apply("*", x, 0.0)) == [0.0] if isinstance(x, Federated) else storage.all_finite(x)
 
 
 def _kept(result: Federated | None) -> Value:
@@ -72,12 +87,13 @@ def _total(terms: Federated | None) -> Value:
     return NotImplemented if terms is None else aggregates.totals(terms)[0]
 
 
-def product(call: Call, u: Matrix, v: Matrix, kind: str, scripted: bool) -> Matrix:
-    if not scripted or (terms := _evaluated(call, PRODUCTS[kind][0])) is None:
+def product(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, scripted: bool) -> Matrix:
+    if not scripted:
         return NotImplemented
-    side = PRODUCTS[kind][2]
-    if side == "BASIC":
-        return terms
+    formula, reads_fourth, side = PRODUCTS[kind]
+    terms = _weighted(formula, Factored(x, u, v, w if reads_fourth else 0.0))
+    if terms is None or side == "BASIC":
+        return _kept(terms)
     factor, is_left = (u, True) if side == "LEFT" else (v, False)
     return products.product(terms, factor, is_left) if terms.shape[not is_left] == factor.shape[0] else NotImplemented
 
@@ -89,36 +105,40 @@ def _squared(a: Any, b: Any) -> Any:
     return difference * difference
 
 
-_LOSSES: dict[str, Callable[[Any, Any, Any], Any]] = {
-    "POST": lambda x, p, w: w * _squared(x, p),
-    "POST_NZ": lambda x, p, _: (x != 0.0) * _squared(x, p),
-    "PRE": lambda x, p, w: _squared(x, w * p),
-    "NONE": lambda x, p, _: _squared(x, p),
-}
+def squared_loss(x: Matrix, u: Matrix, v: Matrix, w: Matrix, kind: str, scripted: bool) -> Value:
+    if not scripted:
+        return NotImplemented
+    if kind == "POST":
+        return _total(_weighted(lambda w, p, x: w * _squared(x, p), Factored(w, u, v, x)))
+    if kind == "POST_NZ":
+        return _total(_weighted(lambda x, p, _: (x != 0.0) * _squared(x, p), Factored(x, u, v)))
+    if kind == "PRE":
+        return _total(_as_written(lambda w, p, x: _squared(x, w * p), Factored(w, u, v, x)))
+    return _total(_as_written(lambda x, p, _: _squared(x, p), Factored(x, u, v)))
 
 
-def squared_loss(call: Call, kind: str, scripted: bool) -> Value:
-    return _total(_evaluated(call, _LOSSES[kind])) if scripted else NotImplemented
+def cross_entropy(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, scripted: bool) -> Value:
+    def formula(weights: Any, p: _Cells, eps: Any) -> Any:
+        return weights * (p if kind == "BASIC" else p + eps).of("log")
+
+    operands = Factored(x, u, v, 0.0 if kind == "BASIC" else w)
+    return _total(_weighted(formula, operands)) if scripted else NotImplemented
 
 
-def cross_entropy(call: Call, kind: str) -> Value:
-    return _total(_evaluated(call, lambda x, p, eps: x * (p if kind == "BASIC" else p + eps).of("log")))
-
-
-def sigmoid(call: Call, kind: str) -> Matrix:
+def sigmoid(x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: bool) -> Matrix:
     def formula(w: Any, p: Any, _: Any) -> Any:
         logistic = 1.0 / (1.0 + (p if kind.endswith("MINUS") else p * -1.0).of("exp"))
         return w * (logistic.of("log") if kind.startswith("LOG") else logistic)
 
-    return _kept(_evaluated(call, formula))
+    return _kept(_weighted(formula, Factored(x, u, v))) if scripted else NotImplemented
 
 
-def unary(call: Call, operator: CellOp, kind: str) -> Matrix:
+def unary(operator: CellOp, x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: bool) -> Matrix:
     def formula(w: Any, p: _Cells, _: Any) -> Any:
         mapped = p.of(operator.opcode) if operator.arity == 1 else p.with_(operator.opcode, False, 2.0)
         return w * mapped if kind == "MULT" else w / mapped
 
-    return _kept(_evaluated(call, formula))
+    return _kept(_weighted(formula, Factored(x, u, v))) if scripted else NotImplemented
 
 
 def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: Matrix, right: Matrix) -> Matrix:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from importlib import import_module
-from typing import Any
+from importlib.util import find_spec
+from pkgutil import resolve_name
 
 from dmlrun.link.profile import Counter
 from dmlrun_generated.twins import TWINS
@@ -15,6 +15,8 @@ from dmlrun_runtime.instructions.model import Instruction, Kernel
 from dmlrun_runtime.placement import PRECEDENCE, SPARK, Call, Placed, local, placed_in
 from dmlrun_runtime.signatures import union
 from dmlrun_runtime.values import Value
+
+_twin = cache(resolve_name)
 
 
 class PlacedKernel:
@@ -81,7 +83,7 @@ class PlacedKernel:
         return tuple(brought)
 
 
-def _brought(value: Value, convert: Any, but: str) -> Value:
+def _brought(value: Value, convert: Callable[[Value], Value], but: str) -> Value:
     if type(value) is tuple:
         return tuple(_brought(item, convert, but) for item in value)
     if type(value) is dict:
@@ -97,8 +99,6 @@ def unless_placed(convert: Callable[[Value], Value], accepts: int) -> Callable[[
 
 
 def _may_use_spark(mode: str) -> bool:
-    from importlib.util import find_spec
-
     return mode == "spark" or (mode == "hybrid" and find_spec("pyspark") is not None)
 
 
@@ -106,9 +106,3 @@ def _room_on_spark() -> float:
     from dmlrun_runtime.spark.settings import room
 
     return room()
-
-
-@cache
-def _twin(name: str) -> Callable[..., Any]:
-    module, _, function = name.rpartition(".")
-    return getattr(import_module(module), function)  # type: ignore[no-any-return]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from importlib import import_module
 from inspect import signature
+from pkgutil import resolve_name
 from typing import Any
 
 from dmlrun import selection
@@ -18,7 +18,7 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, PrivacyError, UndefinedError
 from dmlrun_runtime.instructions.model import ExecType, Input
 from dmlrun_runtime.signatures import union
-from dmlrun_runtime.sites.flows import KEEPING
+from dmlrun_runtime.sites.flows import keeps_zeros
 from dmlrun_runtime.sites.traces import FREE, SEALED, Traced
 from dmlrun_runtime.values import Value, kind_of
 
@@ -65,7 +65,7 @@ class SiteInstruction:
         if any(each.trace != FREE for key, each in self._given.items() if key not in followed):
             return Traced(result, SEALED)
         known = arguments | data | {"operands": list(data.values()), "result": result, "least": least_rows}
-        as_read = rule in KEEPING and all(each.as_read for each in data.values())
+        as_read = keeps_zeros(rule, arguments.get("op")) and all(each.as_read for each in data.values())
         return Traced(result, rule(*map(known.__getitem__, names)), as_read)
 
     def _converted(self, value: Value, parameter: Input) -> Value:
@@ -100,6 +100,5 @@ def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
 
 @cache
 def _rule(kernel: str) -> tuple[Callable[..., Any], tuple[str, ...]]:
-    module, _, name = FLOWS[kernel].rpartition(".")
-    rule = getattr(import_module(module), name)
+    rule = resolve_name(FLOWS[kernel])
     return rule, tuple(signature(rule).parameters)

@@ -27,7 +27,8 @@ colSums(X[1:3, ] * (seq(1, 3) == 2)); t(cbind(X, seq(1, 40) == 3)[, 7]) %*% X
 colSums(removeEmpty(target=X, margin="rows", select=seq(1, 40) == 3)); table(seq(1, 40) + 1, k)
 colSums(removeEmpty(target=X, margin="rows", select=y == max(y))); colSums(X * L * (seq(1, 40) == 3))
 table(round(X[, 1] * 100) + 999, 1); t(table(seq(1, 40), round(X[, 1] * 100) + 999)) %*% y
-colSums(diag(u * 0 + 1) * y)
+colSums(diag(u * 0 + 1) * y); colSums(N * (y == max(y)))
+colMaxs(ifelse(y == max(y), X, -1 / 0)); t(N * (y == max(y))) %*% (N * (y == max(y)))
 """
 WRITES = """
 Z = X; Z[2:40, ] = L[2:40, ]; R = colSums(Z)
@@ -45,6 +46,21 @@ def test_is_refused_with_its_line_and_site(guarded, statement):
     with pytest.raises(PrivacyError, match=r"^<script>:[23]:\d+: error: at the site 127\.0\.0\.1:\d+: ") as caught:
         dmlrun.run(federating(guarded, f"{statement}\nprint(toString(R))"), LOCAL)
     assert "--share-rows" in caught.value.hint
+
+
+@pytest.mark.parametrize(
+    "expression", ["t(X) %*% isNaN(m)", "t(X) %*% !b", "t(Y / colSums(Y)) %*% X", "t(table(seq(1, 40), k, u)) %*% X"]
+)
+def test_a_group_of_one_row_is_not_summed(guarded, expression):
+    def run(members):
+        in_group = np.isin(np.arange(40), members).reshape(-1, 1)
+        marks = {"m": np.where(in_group, np.nan, 1), "b": 1.0 - in_group, "k": np.where(in_group, 4, DATA["k"])}
+        start = opening(guarded, "one", X=DATA["X"], **marks)
+        return dmlrun.run(f"{start}Y = table(seq(1, 40), k); R = {expression}", LOCAL, ["R"])["R"]
+
+    assert np.isfinite(run([5, 9])).all()
+    with pytest.raises(PrivacyError, match="single rows"):
+        run([5])
 
 
 def test_rows_are_neither_written_nor_returned(guarded, tmp_path):

@@ -7,13 +7,15 @@ rows to a parameter that the rule does not take.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import storage
 from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.kernels import tables
 from dmlrun_runtime.kernels.filters import axis_of
@@ -29,7 +31,7 @@ def cells(operands: Sequence[Traced]) -> Trace:
 
 
 def kept(operands: Sequence[Traced]) -> Trace:
-    """As `cells`, for a kernel that cannot make a mask."""
+    """As `cells`, for a kernel that makes no mask unless its operator is a test."""
     return cells(operands)
 
 
@@ -53,7 +55,9 @@ def sliced(x: Traced, result: Value) -> Trace:
     return _cut(x, result.shape)
 
 
-KEEPING = (kept, transposed, sliced)  # the zeros of their results are the owner's, if those of their operands are
+def keeps_zeros(rule: Callable[..., Trace], op: object) -> bool:
+    """Whether the zeros of the result are the owner's, if those of the operands are. `op` is the kernel's, if any."""
+    return rule in (kept, transposed, sliced) and not (isinstance(op, CellOp) and op.is_test)
 
 
 def filtered(target: Traced, select: Traced | None, margin: str, result: Value) -> Trace:
@@ -133,9 +137,8 @@ def partly_folded(x: Traced, aggregate: AggregateOp, least: int) -> Trace:
 
 def product(left: Traced, right: Traced, least: int, transpose_left: bool, transpose_right: bool) -> Trace:
     left_inner, right_inner = int(not transpose_left), int(transpose_right)
-    sums_rows = _weighs(left, left_inner, right, right_inner, least) and _weighs(
-        right, right_inner, left, left_inner, least
-    )
+    sides = (left, left_inner), (right, right_inner)
+    sums_rows = all(_weighs(*weights, *data, least) for weights, data in permutations(sides))
     return Trace(left.trace[1 - left_inner], right.trace[1 - right_inner]) if sums_rows else SEALED
 
 
@@ -200,16 +203,14 @@ def expanded(target: Traced, dir_: str) -> Trace:
     return SEALED if target.trace.across else target.trace if axis_of(dir_) else target.trace.flipped()
 
 
-def contingency(
-    a: Traced, b: Traced, weights: Traced, rows: int, cols: int, ignore_zeros: bool, result: Value, least: int
-) -> Trace:
+def contingency(a: Traced, b: Traced, weights: Traced, rows: int, cols: int, ignore_zeros: bool, least: int) -> Trace:
     """A cell tells the values of its rows by its position."""
     operands = a, b, weights
     trace = cells(operands)
     if trace.across or any(each.length(1) != 1 for each in operands):
         return SEALED
-    present = weights.value if isinstance(weights.value, float) else (storage.dense(weights.value) != 0) * 1.0
-    counts = tables.table(a.value, b.value, 1.0 if isinstance(present, float) else present, rows, cols, ignore_zeros)
+    present = 1.0 if isinstance(weights.value, float) else (storage.dense(weights.value) != 0) * 1.0
+    counts = tables.table(a.value, b.value, present, rows, cols, ignore_zeros)
     sizes = counts.data if is_sparse(counts) else counts
     enough = least + max(each.length(0) for each in operands) - trace.down
     return SEALED if trace.down < least or _tell_apart(sizes, enough, trace.down) else FREE

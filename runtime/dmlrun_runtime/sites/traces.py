@@ -61,15 +61,16 @@ class Traced:
         return int(self.value.shape[axis]) if hasattr(self.value, "shape") else 1
 
     def nonzeros(self, axis: int, enough: int) -> Any:
-        """Of each line that runs along the axis, counted at least as far as `enough`."""
+        """Of each line that runs along the axis, counted at least as far as `enough`. Only finite ones count."""
         if (axis, enough) not in self._counts:
             x = self.value.T if axis else self.value
             if is_sparse(x):
-                counts = (x != 0).sum(axis=0)
+                stored = x.tocoo()
+                counts = np.bincount(stored.col[_hiding(stored.data)], minlength=x.shape[1])
             else:
-                counts = np.count_nonzero(x[: max(_FIRST_LOOK, enough)], axis=0)
+                counts = _hiding(x[: max(_FIRST_LOOK, enough)]).sum(axis=0)
                 if (short := counts < enough).any():
-                    counts[short] = np.count_nonzero(x[:, short], axis=0)
+                    counts[short] = _hiding(x[:, short]).sum(axis=0)
             self._counts[axis, enough] = counts
         return self._counts[axis, enough]
 
@@ -85,5 +86,15 @@ class Traced:
         return bool(np.all((x == 0) | (x == 1)))
 
     def is_grouping(self, axis: int) -> bool:
-        """Whether it only marks, for each position along the axis, one group or none."""
-        return not self.as_read and self.nonzeros(1 - axis, 2).max(initial=0) == 1 and self.is_test()
+        """Whether it only puts each position along the axis in one group or none.
+
+        A code of several groups may be scaled, as for their means. One scaled line is just a vector of weights.
+        """
+        if self.as_read or self.nonzeros(1 - axis, 2).max(initial=0) != 1:
+            return False
+        return (self.length(1 - axis) > 1 and self.length(axis) > _FEW) or self.is_test()
+
+
+def _hiding(cells: Any) -> Any:
+    """Marks those that can hide another cell in an aggregate. A mask leaves NaN where a value was missing."""
+    return (cells != 0) & np.isfinite(cells)

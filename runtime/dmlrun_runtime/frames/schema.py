@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from functools import reduce
 
+import numpy as np
+
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.frames import cells
 from dmlrun_runtime.frames.casts import narrowed
-from dmlrun_runtime.frames.columns import MISSING, Column, NumberColumn
+from dmlrun_runtime.frames.columns import Column, NumberColumn
 from dmlrun_runtime.frames.frame import Frame, text_row
 from dmlrun_runtime.values import describe
 
@@ -52,34 +54,66 @@ def word_type(word: str, so_far: str = "BOOLEAN") -> str:
 
 
 def detect(x: Frame, dialect: str) -> Frame:
-    return text_row(x.per_column(lambda _, column: _detected_in_2_0(column) if dialect == "2.0" else _detected(column)))
+    if dialect == "2.0":  # it never looks at the last row, so a stray value there passes
+        looked_at = slice(max(x.rows - 1, 1))
+        return text_row(x.per_column(lambda _, column: widest(types_in_2_0(column.take(looked_at)))))
+    return text_row(x.per_column(lambda _, column: _detected(column)))
 
 
 def _detected(column: Column) -> str:
-    if isinstance(column, NumberColumn):
-        found = narrowed(column.values).type if column.type == "FP64" else column.type
-        return found + _WITH_GAPS * bool(column.missing().any())
-    if column.type != "STRING":
-        return column.type + _WITH_GAPS * bool(column.missing().any())
-    if len(column) > _FIRST_LOOK and _detected(column.take(slice(_FIRST_LOOK))) == "STRING":
-        return "STRING"
-    codes, words = column.distinct()
-    found = ""
-    for word in filter(None, words):
+    if isinstance(column, NumberColumn) and column.type == "FP64":
+        found = narrowed(column.values).type
+    elif column.type != "STRING":
+        found = column.type
+    elif len(column) > _FIRST_LOOK and widened("", column.take(slice(_FIRST_LOOK))) == "STRING":
+        found = "STRING"
+    else:
+        found = widened("", column)
+    return spelt(found, found != "STRING" and has_gaps(column))
+
+
+def spelt(found: str, with_gaps: bool) -> str:
+    return (found or "UNKNOWN") + _WITH_GAPS * (with_gaps and found != "STRING")
+
+
+def has_gaps(column: Column) -> bool:
+    return bool(column.missing().any()) or (column.type == "STRING" and "" in column.distinct()[1])
+
+
+def widened(found: str, column: Column) -> str:
+    """The type after a column of text, where `found` is that of the cells above it, or empty.
+
+    What a word looks like depends on the type so far, so the words above a change are looked at again if they recur.
+    """
+
+    def after(word: str) -> str:
         kind = word_type(word, found or "BOOLEAN")
-        if (found := cells.common_type(found or kind, kind)) == "STRING":
-            return found
-    return (found or "UNKNOWN") + _WITH_GAPS * bool("" in words or (codes == MISSING).any())
+        return cells.common_type(found or kind, kind)
+
+    codes, words = column.distinct()
+    seen = 0  # words, above the rows that are left
+    while found != "STRING":
+        changing = np.zeros(len(words) + 1, bool)
+        for at, word in enumerate(words):
+            if word and after(word) != found:
+                changing[at] = True
+                if at >= seen:
+                    break
+        if not (changes := changing[codes]).any():
+            break
+        row = int(changes.argmax())
+        found, seen, codes = after(words[codes[row]]), max(seen, codes[: row + 1].max() + 1), codes[row + 1 :]
+    return found
 
 
-def _detected_in_2_0(column: Column) -> str:
-    """Release 2.0 goes by the text of any column. It never looks at the last row, so a stray value there passes."""
-    _, words = column.take(slice(max(len(column) - 1, 1))).words()
-    found = set()
-    for word in words:
-        kind = word_type(bare(word), "FP32" if "." in word else "BOOLEAN")
-        found.add("FP32" if kind == "FP64" else kind if kind in cells.DTYPES else "STRING")
-    return reduce(cells.common_type, found) if found else "UNKNOWN"
+def types_in_2_0(column: Column) -> set[str]:
+    """Release 2.0 goes by the text of any column."""
+    kinds = {word_type(bare(word), "FP32" if "." in word else "BOOLEAN") for word in column.words()[1]}
+    return {"FP32" if kind == "FP64" else kind if kind in cells.DTYPES else "STRING" for kind in kinds}
+
+
+def widest(types: set[str]) -> str:
+    return reduce(cells.common_type, types) if types else "UNKNOWN"
 
 
 def bare(word: str) -> str:
@@ -94,25 +128,35 @@ def declared(x: Frame, schema: Frame) -> list[str]:
 
 
 def declared_types(x: Frame, schema: Frame) -> list[str]:
-    return [cells.type_named(word.removesuffix(_WITH_GAPS)) for word in declared(x, schema)]
+    return [*map(type_spelt, declared(x, schema))]
+
+
+def type_spelt(word: str) -> str:
+    return cells.type_named(word.removesuffix(_WITH_GAPS))
 
 
 def apply(left: Frame, right: Frame) -> Frame:
     """Among several columns, one whose cells do not fit its new type gets the type that they suggest."""
-    words, types = declared(left, right), declared_types(left, right)
+    declared_types(left, right)  # a type that does not exist is no column's fault
+    words = declared(left, right)
 
     def changed(at: int, column: Column) -> Column:
         try:
-            result = _without_loss(column, types[at])
+            return converted(column, words[at])
         except ArgumentError:
             if left.shape[1] == 1:
                 raise
-            return column.cast(cells.type_named(_detected(column).removesuffix(_WITH_GAPS)))
-        if isinstance(result, NumberColumn) and result is not column and not words[at].endswith(_WITH_GAPS):
-            return NumberColumn(result.values)
-        return result
+            return column.cast(type_spelt(_detected(column)))
 
     return left.with_columns(left.per_column(changed))
+
+
+def converted(column: Column, word: str) -> Column:
+    """To the type that a schema spells so. Unless that allows for gaps, a missing number becomes zero."""
+    result = _without_loss(column, type_spelt(word))
+    if isinstance(result, NumberColumn) and result is not column and not word.endswith(_WITH_GAPS):
+        return NumberColumn(result.values)
+    return result
 
 
 def _without_loss(column: Column, target: str) -> Column:

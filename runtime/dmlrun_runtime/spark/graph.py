@@ -155,4 +155,4 @@ class BlockedFrame(Blocked):
         """`head` is a frame with its names and types, and no rows."""
         super().__init__(node, head.shape[1])
         self.head = head
-        self.schema = head.schema
+        self.names, self.schema = head.names, head.schema

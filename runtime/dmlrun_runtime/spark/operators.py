@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dmlrun_runtime.errors import LimitError
-from dmlrun_runtime.placement import Call
 from dmlrun_runtime.spark import bands, settings
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix, Node
@@ -112,15 +111,3 @@ def real_size(x: Value) -> float:
 
 def looks_sparse(x: Value) -> bool:
     return x.node.row_bytes < 8 * x.width if isinstance(x, Blocked) else is_sparse(x)
-
-
-def refused(call: Call) -> Value:
-    """For arguments that do not fit together. The kernel says why, from stand-ins that have no cells of their own."""
-
-    def hollow(value: Value) -> Value:
-        if type(value) is tuple:
-            return tuple(map(hollow, value))
-        return np.broadcast_to(1.0, value.shape) if isinstance(value, BlockedMatrix) else value
-
-    call.kernel(*map(hollow, call.arguments.values()))
-    return NotImplemented

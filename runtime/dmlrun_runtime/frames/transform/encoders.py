@@ -210,8 +210,11 @@ class Bin(Encoder):
         else:
             present = values[values == values]
             edges = np.sort(present)[self.edge_positions(len(present))]
-        self._lows, self._highs = edges[:-1], edges[1:]
+        self.set_edges(edges)
         return self._codes(values)
+
+    def set_edges(self, edges: Array) -> None:
+        self._lows, self._highs = edges[:-1], edges[1:]
 
     def edge_positions(self, count: int) -> Array:
         """Of bins of equal height, among so many sorted values."""

@@ -12,18 +12,16 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.errors import ArgumentError, PrivacyError
-from dmlrun_runtime.frames.columns import NumberColumn
 from dmlrun_runtime.frames.transform import metadata
-from dmlrun_runtime.frames.transform.encode import mode
 from dmlrun_runtime.frames.transform.encoders import BagOfWords, Bin, Hash, Recode, WordEmbedding
 from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
+from dmlrun_runtime.merging import encoders
+from dmlrun_runtime.merging.misfits import stand_in
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked
 from dmlrun_runtime.sites.twins import cells, frames, indexing
 from dmlrun_runtime.sites.twins.aggregates import totals
-from dmlrun_runtime.sites.twins.misfits import stand_in
 from dmlrun_runtime.sites.twins.quantiles import MOST_RANKS, Sorted
-from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Matrix, Value
 
 _DIALECT = "3.4"  # that of the sites
@@ -37,13 +35,7 @@ def encode(target: FederatedFrame, spec: str, dialect: str) -> Value:
     worded = [at for at, plan in enumerate(plans) if isinstance(plan.encoder, Recode) or plan.impute == "global_mode"]
     counts = _word_counts(target, worded)
     for at, plan in enumerate(plans):
-        if isinstance(plan.encoder, Bin):
-            _fit_bins(plan.encoder, _numbers(target, at))
-        if plan.impute and plan.replacement is None:
-            plan.replacement = _mean(_numbers(target, at)) if plan.impute == "global_mean" else mode(counts[at])
-        if isinstance(plan.encoder, Recode):
-            plan.encoder.learn(list(counts[at]))
-            plan.encoder.learn([] if plan.replacement is None else [plan.replacement])
+        _fit(plan, counts[at], target, at)
     return _applied(target, plans), metadata.of_plans(plans, target.header.given_names)
 
 
@@ -88,24 +80,19 @@ def _numbers(target: FederatedFrame, at: int) -> FederatedMatrix:
     return frames.to_matrix(indexing.read(target, 1, target.shape[0], at + 1, at + 1))  # type: ignore[arg-type]
 
 
-def _mean(x: Federated) -> str:
-    total, count = totals(cells.replace(x, nan, 0.0), cells.apply("==", x, x))
-    return double_text(total / count if count else nan)
-
-
-def _fit_bins(bins: Bin, x: Federated) -> None:
-    """A column of just the edges has the bins of the whole."""
-    (count,) = totals(cells.apply("==", x, x))
-    if not count:
-        edges = np.array([nan])
-    elif bins.by_width:
-        negated, highest = totals(
-            *(cells.replace(each, nan, -inf) for each in (cells.apply("*", x, -1.0), x)), opcode="uamax"
-        )
-        edges = np.array([0.0 - negated, highest])
-    else:
-        edges = Sorted(x).at(bins.edge_positions(int(count)) + 1)
-    bins.fit(NumberColumn(edges))
+def _fit(plan: ColumnPlan, counts: Counter[str], target: FederatedFrame, at: int) -> None:
+    """The sites are asked for no more than the plan needs."""
+    summary, encoder = encoders.Summary(words=counts, counts=counts), plan.encoder
+    if isinstance(encoder, Bin) or plan.impute == "global_mean":
+        x = _numbers(target, at)
+        summary.present = int(totals(cells.apply("==", x, x))[0])
+        if plan.impute == "global_mean":
+            (summary.total,) = totals(cells.replace(x, nan, 0.0))
+        if isinstance(encoder, Bin) and encoder.by_width and summary.present:
+            sides = (cells.replace(each, nan, -inf) for each in (cells.apply("*", x, -1.0), x))
+            negated, summary.high = totals(*sides, opcode="uamax")
+            summary.low = 0.0 - negated
+    encoders.fit(plan, summary, lambda ranks: Sorted(x).at(ranks))
 
 
 def _applied(target: Federated, plans: Sequence[ColumnPlan]) -> Matrix:

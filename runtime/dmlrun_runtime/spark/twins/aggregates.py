@@ -12,9 +12,10 @@ from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.kernels import aggregate, blocks, outer_chain
 from dmlrun_runtime.kernels.broadcast import combined
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, whole
-from dmlrun_runtime.spark.operators import Operand, folded, folded_at, mapped, refused
+from dmlrun_runtime.spark.operators import Operand, folded, folded_at, mapped
 from dmlrun_runtime.spark.twins import cells
 from dmlrun_runtime.values import Dense, Matrix, Value
 
@@ -41,7 +42,7 @@ def of_each(op: AggregateOp, x: Matrix) -> Value:
 
 def row_index(call: Call, op: AggregateOp, x: Matrix, picks: int) -> Value:
     if picks not in (1, 2):
-        return refused(call)
+        return rejected(call)
     if is_flipped(x) and picks == 1:
         return merged(
             op, lambda span, band: partials.of_block(op, storage.settle(band.T), span.start + 1), [x.T], False
@@ -51,7 +52,7 @@ def row_index(call: Call, op: AggregateOp, x: Matrix, picks: int) -> Value:
 
 def trace(call: Call, op: AggregateOp, x: Matrix) -> Value:
     if x.shape[0] != x.shape[1]:
-        return refused(call)
+        return rejected(call)
     of_cells = op._replace(direction="all")
 
     def part(span: slice, band: Matrix) -> Dense:

@@ -11,10 +11,11 @@ from dmlrun_runtime import memory, storage
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.kernels import cellwise, filters
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, placed_in
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, transposed, whole
-from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, refused, require_room, size_of
+from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, require_room, size_of
 from dmlrun_runtime.values import Matrix, Value, is_sparse
 
 
@@ -25,7 +26,7 @@ def applied(call: Call, function: Callable[..., Matrix], operands: Sequence[Valu
     try:
         trial = function(*(_stand_in(x, lengths) for x in operands))
     except ShapeError:
-        return refused(call)
+        return rejected(call)
     rows, cols = (lengths[length - 1] for length in trial.shape)
     full = [x for x in matrices if x.shape == (rows, cols)]
     on_spark = [x for x in full if isinstance(x, Blocked)]
@@ -89,7 +90,7 @@ def contains_value(target: Matrix, pattern: float) -> bool:
 
 def contains_row(call: Call, target: Matrix, pattern: Matrix) -> Value:
     if pattern.shape != (1, target.shape[1]):
-        return refused(call)
+        return rejected(call)
     return folded(
         lambda band, row: filters.contains_row(band, storage.dense(row)), [by_rows(target), whole(pattern)], max
     )

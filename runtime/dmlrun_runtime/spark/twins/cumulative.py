@@ -9,12 +9,13 @@ import numpy as np
 from dmlrun_runtime import memory, session, storage
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.kernels import blocks, cumulative
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, restacked, scattered, shifted, whole
-from dmlrun_runtime.spark.operators import gathered_at, mapped, mapped_at, node_of, refused
+from dmlrun_runtime.spark.operators import gathered_at, mapped, mapped_at, node_of
 from dmlrun_runtime.values import Dense, Matrix, Value
 
 _WORK = 6.0
@@ -22,7 +23,7 @@ _WORK = 6.0
 
 def accumulate(call: Call, op: AggregateOp, x: Matrix) -> Value:
     if blocks.is_recurrence(op) and x.shape[1] != 2:
-        return refused(call)
+        return rejected(call)
     if is_flipped(x) and not blocks.is_recurrence(op):
         return accumulate(call, op._replace(direction="row" if op.direction == "col" else "col"), x.T).T
     x = by_rows(x)
@@ -68,7 +69,7 @@ def _by_blocks(function: Callable[..., Matrix], x: BlockedMatrix, others: Sequen
 
 def block_folds(call: Call, op: AggregateOp, x: Matrix) -> Value:
     if blocks.is_recurrence(op) and x.shape[1] != 2:
-        return refused(call)
+        return rejected(call)
     size = session.current().places.blocksize
     return _by_blocks(lambda span, band: blocks.folds_by(op, band, size), in_blocks(x, size), [], x.shape[1])
 

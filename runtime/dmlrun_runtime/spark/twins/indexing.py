@@ -10,11 +10,12 @@ import numpy as np
 
 from dmlrun_runtime import kinds, storage
 from dmlrun_runtime.kernels import append, indexing
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, rows_of, scattered, shifted, transposed, whole
-from dmlrun_runtime.spark.operators import looks_sparse, mapped, mapped_at, node_of, refused, shortened, size_of
+from dmlrun_runtime.spark.operators import looks_sparse, mapped, mapped_at, node_of, shortened, size_of
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
 from dmlrun_runtime.values import DMLList, Matrix, Value, is_sparse, kind_of
 
@@ -62,7 +63,7 @@ def write(call: Call, x: Matrix, value: Value, first_row: int, last_row: int, fi
     rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
     value = np.full((1, 1), value) if type(value) is float else value
     if value.shape != (rows.stop - rows.start, cols.stop - cols.start):
-        return refused(call)
+        return rejected(call)
     if _suits_the_driver(call, x):
         return NotImplemented
     if is_flipped(x):
@@ -100,7 +101,7 @@ def bind_two(call: Call, left: Matrix, right: Matrix, by_column: bool) -> Value:
 def bind(call: Call, inputs: Sequence[Matrix], by_column: bool) -> Value:
     parts = [part for part in inputs if part.shape != (0, 0)]
     if len({part.shape[not by_column] for part in parts}) > 1:
-        return refused(call)
+        return rejected(call)
     parts = [part for part in parts if 0 not in part.shape]
     if len(parts) < 2:
         return parts[0] if parts else NotImplemented

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime import kinds, storage
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark.moving import by_rows, whole
-from dmlrun_runtime.spark.operators import COSTLY, mapped, refused
+from dmlrun_runtime.spark.operators import COSTLY, mapped
 from dmlrun_runtime.values import Value, kind_of
 
 
@@ -17,7 +18,7 @@ def by_image(call: Call) -> Value:
     """The kernel's first parameter has the images. A trial with one of them checks the rest, and gives the width."""
     (name, images), *others = call.arguments.items()
     if call.arguments.get("images", images.shape[0]) != images.shape[0]:
-        return refused(call)
+        return rejected(call)
     kernel, names = call.kernel, [each for each, value in others if kind_of(value) == kinds.BLOCK]
     settings = {each: value for each, value in others if each not in names}
     shared = [storage.dense(local(call.arguments[each])) for each in names]

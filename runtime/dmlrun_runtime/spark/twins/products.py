@@ -14,6 +14,7 @@ from typing import Any
 
 from dmlrun_runtime import storage
 from dmlrun_runtime.kernels import append, products
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import is_small_vector, running_jobs
@@ -28,7 +29,6 @@ from dmlrun_runtime.spark.operators import (
     mapped,
     node_of,
     real_size,
-    refused,
     require_room,
     size_of,
 )
@@ -49,7 +49,7 @@ def transpose(x: Matrix) -> Value:
 
 def multiply(call: Call, left: Matrix, right: Matrix, transpose_left: bool, transpose_right: bool) -> Value:
     a, b = transposed(left) if transpose_left else left, transposed(right) if transpose_right else right
-    return _product(a, b, products.multiply) if a.shape[1] == b.shape[0] else refused(call)
+    return _product(a, b, products.multiply) if a.shape[1] == b.shape[0] else rejected(call)
 
 
 def cross(call: Call, left: Matrix, right: Matrix) -> Value:
@@ -58,7 +58,7 @@ def cross(call: Call, left: Matrix, right: Matrix) -> Value:
 
 def select(call: Call, left: Matrix, right: Matrix) -> Value:
     """Its kernel treats the two sides differently, so the transposed methods call it in its own order."""
-    return _product(left, right, call.kernel) if left.shape[1] == right.shape[0] else refused(call)
+    return _product(left, right, call.kernel) if left.shape[1] == right.shape[0] else rejected(call)
 
 
 def self_product(x: Matrix, side: str) -> Value:
@@ -71,7 +71,7 @@ def self_product(x: Matrix, side: str) -> Value:
 def chain(call: Call, x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Value:
     rows, cols = x.shape
     if cols != v.shape[0] or (w is None) != (kind == "XtXv"):
-        return refused(call)
+        return rejected(call)
     if w is not None and w.shape not in ((rows, v.shape[1]), (rows, 1), (1, v.shape[1]), (1, 1)):
         return NotImplemented
     weights = by_rows(w) if w is not None and w.shape[0] == rows else whole(w)

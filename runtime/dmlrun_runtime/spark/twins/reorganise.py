@@ -9,11 +9,12 @@ import numpy as np
 from dmlrun_runtime import convert, memory, storage
 from dmlrun_runtime.files import entries
 from dmlrun_runtime.kernels import filters, permutation, reorganise
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, fetched, is_flipped, restacked, scattered, summed, transposed, whole
-from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, node_of, refused, size_of
+from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, node_of, size_of
 from dmlrun_runtime.spark.twins.cells import as_stored
 from dmlrun_runtime.values import Matrix, Value
 
@@ -38,7 +39,7 @@ def diagonal(call: Call, x: Matrix) -> Value:
     rows, cols = x.shape
     if cols != 1:
         if rows != cols:
-            return refused(call)
+            return rejected(call)
         return mapped_at(lambda span, band: band.diagonal(span.start).reshape(-1, 1), [as_stored(x)], 1)
 
     def band_of(span: slice, column: Matrix) -> Matrix:
@@ -52,7 +53,7 @@ def diagonal(call: Call, x: Matrix) -> Value:
 def reshape(call: Call, x: Matrix, rows: int, cols: int, by_row: bool) -> Value:
     memory.require_shape(rows, cols)
     if rows * cols != x.shape[0] * x.shape[1]:
-        return refused(call)
+        return rejected(call)
     if (rows, cols) == x.shape:
         return x
     (old_rows, old_cols), flipped = x.shape, is_flipped(x)
@@ -71,7 +72,7 @@ def reshape(call: Call, x: Matrix, rows: int, cols: int, by_row: bool) -> Value:
 
 def move_rows(call: Call, targets: Matrix, x: Matrix, rows: int) -> Value:
     if targets.shape != (x.shape[0], 1):
-        return refused(call)
+        return rejected(call)
     memory.require_shape(rows, x.shape[1])
     if not rows:
         return NotImplemented

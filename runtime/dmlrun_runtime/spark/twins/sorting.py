@@ -11,12 +11,13 @@ from dmlrun_runtime import convert, sorting, storage
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.kernels.distinct import counts
 from dmlrun_runtime.kernels.distinct.values import cells_of
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import by_rows, matrix_of, restacked, shuffled, transposed
-from dmlrun_runtime.spark.operators import folded, folded_at, gathered_at, layout_for, mapped, node_of, refused
+from dmlrun_runtime.spark.operators import folded, folded_at, gathered_at, layout_for, mapped, node_of
 from dmlrun_runtime.spark.twins.cells import as_stored
 from dmlrun_runtime.values import Matrix, Value
 
@@ -26,10 +27,10 @@ _SAMPLES_PER_RANGE = 4
 
 def order(call: Call, x: Matrix, by: Value, decreasing: bool, indexes: bool) -> Value:
     if not isinstance(by, int) and min(by.shape) != 1:
-        return refused(call)
+        return rejected(call)
     columns = [by] if isinstance(by, int) else [*map(convert.to_int, storage.dense(local(by)).ravel().tolist())]
     if not all(0 < column <= x.shape[1] for column in columns):
-        return refused(call._replace(arguments={**call.arguments, "by": storage.dense(local(by))}))
+        return rejected(call._replace(arguments={**call.arguments, "by": storage.dense(local(by))}))
     return ordered(by_rows(x), [column - 1 for column in columns], decreasing, indexes)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,15 @@ import numpy as np
 from dmlrun_runtime import storage
 from dmlrun_runtime.aggregate_op import AggregateOp, Fold
 from dmlrun_runtime.kernels import append
-from dmlrun_runtime.kernels.statistics import moments, quantiles
+from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.statistics.columns import are_columns
+from dmlrun_runtime.kernels.statistics.moments import power
+from dmlrun_runtime.merging import moments
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, restacked, whole
-from dmlrun_runtime.spark.operators import folded, gathered_at, mapped, node_of, refused, size_of
+from dmlrun_runtime.spark.operators import folded, gathered_at, mapped, node_of, size_of
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins import cumulative, sorting
 from dmlrun_runtime.values import Dense, Matrix, Value
@@ -23,41 +27,22 @@ from dmlrun_runtime.values import Dense, Matrix, Value
 _RUNNING_SUM = AggregateOp("", Fold("", "SUM", 0.0, 0, None), "col")
 
 
-class _Weighing:
-    def __init__(self, columns: Sequence[Matrix], weights: Matrix | None) -> None:
-        self._operands = [whole(1.0) if weights is None else by_rows(weights), *map(by_rows, columns)]
-        self.total, *sums = self.sum(lambda *cells: [np.ones_like(cells[0]), *cells])
-        rough = np.array(sums) / self.total
-        lost = self.sum(lambda *cells: [each - mean for each, mean in zip(cells, rough, strict=True)]) / self.total
-        self.means = np.where(self.total == 0, 0.0, np.where(np.isfinite(lost), rough + lost, rough))
-
-    def sum(self, terms: Callable[..., list[Any]]) -> Any:
-        """The weighted sum of each array that `terms` gives for a band of the columns."""
-
-        def part(weights: Any, *bands: Matrix) -> Any:
-            return np.array([(storage.dense(weights) * each).sum() for each in terms(*map(storage.dense, bands))])
-
-        return folded(part, self._operands, np.add)
-
-
 def moment(call: Call, x: Matrix, order: int, weights: Matrix | None) -> Value:
-    if order not in (0, 2, 3, 4) or not are_columns(x, weights):
-        return refused(call)
-    weighing = _Weighing([x], weights)
-    (mean,) = weighing.means
-    if order == 0:
-        return float(mean)
-    return float(weighing.sum(lambda cells: [moments.power(cells - mean, order)])[0] / weighing.total)
+    return moments.moment(call, _sums, x, order, weights)
 
 
 def covariance(call: Call, x: Matrix, y: Matrix, weights: Matrix | None) -> Value:
-    if not are_columns(x, y, weights):
-        return refused(call)
-    weighing = _Weighing([x, y], weights)
-    first, second = weighing.means
-    if weighing.total == 1:
-        return 0.0
-    return float(weighing.sum(lambda a, b: [(a - first) * (b - second)])[0] / (weighing.total - 1))
+    return moments.covariance(call, _sums, x, y, weights)
+
+
+def _sums(columns: Sequence[Matrix], weights: Matrix | None, terms: Sequence[moments.Term]) -> Any:
+    def part(weights: Any, *bands: Matrix) -> Any:
+        cells = [*map(storage.dense, bands)]
+        weights = np.broadcast_to(storage.dense(weights), cells[0].shape)
+        factors = ([power(cells[at] - centre, exponent) for at, centre, exponent in term] for term in terms)
+        return np.array([(weights * prod(each)).sum() for each in factors])
+
+    return folded(part, [whole(1.0) if weights is None else by_rows(weights), *map(by_rows, columns)], np.add)
 
 
 class Ranked:
@@ -115,7 +100,7 @@ def ranked(x: Matrix, weights: Matrix | None = None) -> Ranked:
 def _of_ranked(call: Call, x: Matrix, weights: Matrix | None, pick: Callable[[Ranked], Value]) -> Value:
     """A column that could be broadcast is quicker to collect than to sort."""
     if not are_columns(x, weights):
-        return refused(call)
+        return rejected(call)
     return pick(ranked(x, weights)) if call.forced or size_of(x) > broadcast_limit() else NotImplemented
 
 
@@ -137,7 +122,7 @@ def interquartile_mean(call: Call, x: Matrix, weights: Matrix | None) -> Value:
 
 def sort(call: Call, x: Matrix, weights: Matrix | None) -> Value:
     if not are_columns(x, weights):
-        return refused(call)
+        return rejected(call)
     table = _table(x, weights)
     zeros = folded(
         lambda band: float((cells := storage.dense(band))[cells[:, 0] == 0, 1].sum()), [table], float.__add__
@@ -152,6 +137,6 @@ def sort(call: Call, x: Matrix, weights: Matrix | None) -> Value:
 
 def pick(call: Call, x: Matrix, kind: str, dialect: str, p: Value) -> Value:
     if x.shape[1] > 2:
-        return refused(call)
+        return rejected(call)
     table = Ranked(by_rows(x)) if x.shape[1] == 2 else ranked(x)
     return quantiles.picked(table, kind, dialect, storage.dense(local(p)))

@@ -1,0 +1,67 @@
+"""Fits the encoder of a column that lies in parts, from a summary of them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from math import inf, nan
+
+import numpy as np
+
+from dmlrun_runtime.frames.arrow import Array
+from dmlrun_runtime.frames.columns import Column, NumberColumn
+from dmlrun_runtime.frames.transform.encode import mode, word_counts
+from dmlrun_runtime.frames.transform.encoders import Bin, Recode
+from dmlrun_runtime.frames.transform.plan import ColumnPlan
+from dmlrun_runtime.text import double_text
+
+
+@dataclass
+class Summary:
+    """What some rows of a column tell its encoder. Only the fields that its plan needs are filled."""
+
+    words: dict[str, int] = field(default_factory=dict)  # to recode, as keys in the order of their first rows
+    counts: Counter[str] = field(default_factory=Counter)  # for the mode
+    present: int = 0  # the numbers that are not missing
+    total: float = 0.0
+    low: float = inf
+    high: float = -inf
+
+    def joined(self, later: Summary) -> Summary:
+        self.words |= later.words
+        self.counts.update(later.counts)
+        self.present, self.total = self.present + later.present, self.total + later.total
+        self.low, self.high = min(self.low, later.low), max(self.high, later.high)
+        return self
+
+
+def summary_of(plan: ColumnPlan, column: Column) -> Summary:
+    summary = Summary()
+    if isinstance(plan.encoder, Recode):
+        (encoder := deepcopy(plan.encoder)).fit(column)
+        summary.words = encoder.codes
+    if plan.impute == "global_mode":
+        summary.counts.update(word_counts(column))
+    if isinstance(plan.encoder, Bin) or plan.impute == "global_mean":
+        values = (values := column.numbers())[values == values]
+        summary.present, summary.total = len(values), float(values.sum())
+        summary.low, summary.high = values.min(initial=inf), values.max(initial=-inf)
+    return summary
+
+
+def fit(plan: ColumnPlan, summary: Summary, at_ranks: Callable[[Array], Array]) -> None:
+    """`at_ranks` gives the column's numbers at ranks from 1, for bins of equal height."""
+    encoder = plan.encoder
+    if plan.impute == "global_mean":
+        plan.replacement = double_text(summary.total / summary.present if summary.present else nan)
+    elif plan.impute == "global_mode":
+        plan.replacement = mode(summary.counts)
+    if isinstance(encoder, Recode):
+        encoder.learn([*summary.words])
+        encoder.learn([plan.replacement or ""])
+    elif isinstance(encoder, Bin):
+        encoder.fit(NumberColumn(np.array([summary.low, summary.high] if summary.present else [nan])))
+        if summary.present and not encoder.by_width:
+            encoder.set_edges(at_ranks(encoder.edge_positions(summary.present) + 1))

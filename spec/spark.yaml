@@ -36,6 +36,8 @@ twins:
     indexing.write: spark.twins.indexing.write
     indexing.write_cell: spark.twins.indexing.write_cell
     frames.indexing.read: spark.twins.indexing.read
+    frames.indexing.write: spark.twins.indexing.write_frame
+    frames.display.text: spark.twins.indexing.frame_text
     append.matrices: spark.twins.indexing.bind_two
     append.bind: spark.twins.indexing.bind
     append.bind_lists: spark.twins.indexing.bind_lists
@@ -86,6 +88,7 @@ twins:
     dnn.activations.softmax: spark.twins.layers.by_image
 
     draw.rand: spark.twins.generate.rand
+    draw.sample: spark.twins.samples.sample
     generate.fill: spark.twins.generate.fill
     generate.from_text: spark.twins.generate.from_text
     generate.from_data: spark.twins.generate.from_data
@@ -93,17 +96,45 @@ twins:
     blocks.reblock: spark.twins.generate.reblock
     blocks.checkpoint: spark.twins.generate.checkpoint
 
+    compressed.coding.compress: spark.twins.compression.compress
+    compressed.coding.decompress: spark.twins.compression.decompress
+    compressed.coding.quantize: spark.twins.compression.quantize
+    compressed.coding.frame_as_it_is: shared
+    compressed.binning.compress_bins: spark.twins.compression.compress_bins
+    compressed.coding.already_compressed: shared
+    compressed.aggregates.of_all: spark.twins.compression.of_all
+    compressed.aggregates.of_row: spark.twins.compression.of_row
+    compressed.aggregates.of_col: spark.twins.compression.of_col
+    compressed.cells.read: spark.twins.compression.read
+    compressed.cells.unary: spark.twins.compression.unary
+    compressed.cells.scalar_on_left: spark.twins.compression.binary
+    compressed.products.self_product: spark.twins.compression.self_product
+    compressed.cells.binary: spark.twins.compression.binary
+    compressed.products.on_left: spark.twins.compression.multiply
+    compressed.products.on_right: spark.twins.compression.multiply
+    compressed.products.chain: spark.twins.compression.chain
+
+    frames.casts.new: spark.twins.frames.new
+    frames.casts.identity: shared
+    frames.casts.from_list: spark.twins.frames.from_list
+    frames.casts.named: spark.twins.frames.named
     frames.casts.to_matrix: spark.twins.frames.to_matrix
     frames.casts.from_matrix: spark.twins.frames.from_matrix
     frames.compare.frames: spark.twins.frames.compare
     frames.cleaning.swap_values: spark.twins.frames.by_row
-    frames.schema.column_names: spark.twins.frames.column_names
     frames.append.bind: spark.twins.frames.bind
     frames.append.frames: spark.twins.frames.bind_two
     frames.cleaning.replace: spark.twins.frames.by_row
     frames.cleaning.drop_invalid_type: spark.twins.frames.by_row
     frames.cleaning.drop_invalid_length: spark.twins.frames.by_row
-    frames.lambdas.mapping.apply: spark.twins.frames.map_cells
+    frames.cleaning.replicate: spark.twins.frames.by_row
+    frames.cleaning.remove_empty: spark.twins.frames.remove_empty
+    frames.schema.column_names: spark.twins.schemas.of_head
+    frames.schema.type_of: spark.twins.schemas.of_head
+    frames.schema.detect: spark.twins.schemas.detect
+    frames.schema.apply: spark.twins.schemas.apply
+    frames.lambdas.mapping.apply: spark.twins.text.apply_lambda
+    frames.tokens.tokenize: spark.twins.text.tokenize
     frames.transform.encode.encode: spark.twins.transforms.encode
     frames.transform.encode.apply: spark.twins.transforms.apply
     frames.transform.encode.decode: spark.twins.transforms.decode
@@ -117,4 +148,5 @@ twins:
 growing: [files.kernels.load, files.kernels.declare, draw.rand, generate.fill, generate.from_text, generate.from_data,
   generate.sequence, products.multiply, products.self_product, selection.product, cellwise.outer, cellwise.unary,
   cellwise.binary, cellwise.ternary, append.matrices, append.bind, append.bind_lists, filters.replace, filters.triangle,
-  cumulative.accumulate, permutation.move_rows, frames.transform.encode.encode, frames.transform.encode.apply]
+  cumulative.accumulate, permutation.move_rows, frames.transform.encode.encode, frames.transform.encode.apply,
+  draw.sample, frames.casts.new, frames.tokens.tokenize]

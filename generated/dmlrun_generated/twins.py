@@ -2,6 +2,27 @@
 """For each kernel, the functions that stand in for it on other back ends."""
 
 TWINS: dict[str, dict[str, str]] = {
+    "dmlrun_runtime.compressed.aggregates.of_all": {"SPARK": "dmlrun_runtime.spark.twins.compression.of_all"},
+    "dmlrun_runtime.compressed.aggregates.of_col": {"SPARK": "dmlrun_runtime.spark.twins.compression.of_col"},
+    "dmlrun_runtime.compressed.aggregates.of_row": {"SPARK": "dmlrun_runtime.spark.twins.compression.of_row"},
+    "dmlrun_runtime.compressed.binning.compress_bins": {
+        "SPARK": "dmlrun_runtime.spark.twins.compression.compress_bins"
+    },
+    "dmlrun_runtime.compressed.cells.binary": {"SPARK": "dmlrun_runtime.spark.twins.compression.binary"},
+    "dmlrun_runtime.compressed.cells.read": {"SPARK": "dmlrun_runtime.spark.twins.compression.read"},
+    "dmlrun_runtime.compressed.cells.scalar_on_left": {"SPARK": "dmlrun_runtime.spark.twins.compression.binary"},
+    "dmlrun_runtime.compressed.cells.unary": {"SPARK": "dmlrun_runtime.spark.twins.compression.unary"},
+    "dmlrun_runtime.compressed.coding.already_compressed": {
+        "SPARK": "dmlrun_runtime.compressed.coding.already_compressed"
+    },
+    "dmlrun_runtime.compressed.coding.compress": {"SPARK": "dmlrun_runtime.spark.twins.compression.compress"},
+    "dmlrun_runtime.compressed.coding.decompress": {"SPARK": "dmlrun_runtime.spark.twins.compression.decompress"},
+    "dmlrun_runtime.compressed.coding.frame_as_it_is": {"SPARK": "dmlrun_runtime.compressed.coding.frame_as_it_is"},
+    "dmlrun_runtime.compressed.coding.quantize": {"SPARK": "dmlrun_runtime.spark.twins.compression.quantize"},
+    "dmlrun_runtime.compressed.products.chain": {"SPARK": "dmlrun_runtime.spark.twins.compression.chain"},
+    "dmlrun_runtime.compressed.products.on_left": {"SPARK": "dmlrun_runtime.spark.twins.compression.multiply"},
+    "dmlrun_runtime.compressed.products.on_right": {"SPARK": "dmlrun_runtime.spark.twins.compression.multiply"},
+    "dmlrun_runtime.compressed.products.self_product": {"SPARK": "dmlrun_runtime.spark.twins.compression.self_product"},
     "dmlrun_runtime.files.kernels.declare": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
     "dmlrun_runtime.files.kernels.load": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
     "dmlrun_runtime.files.kernels.move": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},
@@ -14,30 +35,46 @@ TWINS: dict[str, dict[str, str]] = {
         "FED": "dmlrun_runtime.sites.twins.indexing.pair",
         "SPARK": "dmlrun_runtime.spark.twins.frames.bind_two",
     },
+    "dmlrun_runtime.frames.casts.from_list": {"SPARK": "dmlrun_runtime.spark.twins.frames.from_list"},
     "dmlrun_runtime.frames.casts.from_matrix": {"SPARK": "dmlrun_runtime.spark.twins.frames.from_matrix"},
-    "dmlrun_runtime.frames.casts.identity": {"FED": "dmlrun_runtime.frames.casts.identity"},
+    "dmlrun_runtime.frames.casts.identity": {
+        "FED": "dmlrun_runtime.frames.casts.identity",
+        "SPARK": "dmlrun_runtime.frames.casts.identity",
+    },
+    "dmlrun_runtime.frames.casts.named": {"SPARK": "dmlrun_runtime.spark.twins.frames.named"},
+    "dmlrun_runtime.frames.casts.new": {"SPARK": "dmlrun_runtime.spark.twins.frames.new"},
     "dmlrun_runtime.frames.casts.to_matrix": {
         "FED": "dmlrun_runtime.sites.twins.frames.to_matrix",
         "SPARK": "dmlrun_runtime.spark.twins.frames.to_matrix",
     },
     "dmlrun_runtime.frames.cleaning.drop_invalid_length": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
     "dmlrun_runtime.frames.cleaning.drop_invalid_type": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.frames.cleaning.remove_empty": {"SPARK": "dmlrun_runtime.spark.twins.frames.remove_empty"},
     "dmlrun_runtime.frames.cleaning.replace": {
         "FED": "dmlrun_runtime.sites.twins.cells.replace",
         "SPARK": "dmlrun_runtime.spark.twins.frames.by_row",
     },
+    "dmlrun_runtime.frames.cleaning.replicate": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
     "dmlrun_runtime.frames.cleaning.swap_values": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
     "dmlrun_runtime.frames.compare.frames": {"SPARK": "dmlrun_runtime.spark.twins.frames.compare"},
+    "dmlrun_runtime.frames.display.text": {"SPARK": "dmlrun_runtime.spark.twins.indexing.frame_text"},
     "dmlrun_runtime.frames.indexing.read": {
         "FED": "dmlrun_runtime.sites.twins.indexing.read",
         "SPARK": "dmlrun_runtime.spark.twins.indexing.read",
     },
-    "dmlrun_runtime.frames.indexing.write": {"FED": "dmlrun_runtime.sites.twins.indexing.write"},
-    "dmlrun_runtime.frames.lambdas.mapping.apply": {"SPARK": "dmlrun_runtime.spark.twins.frames.map_cells"},
+    "dmlrun_runtime.frames.indexing.write": {
+        "FED": "dmlrun_runtime.sites.twins.indexing.write",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.write_frame",
+    },
+    "dmlrun_runtime.frames.lambdas.mapping.apply": {"SPARK": "dmlrun_runtime.spark.twins.text.apply_lambda"},
+    "dmlrun_runtime.frames.schema.apply": {"SPARK": "dmlrun_runtime.spark.twins.schemas.apply"},
     "dmlrun_runtime.frames.schema.column_names": {
         "FED": "dmlrun_runtime.sites.twins.frames.column_names",
-        "SPARK": "dmlrun_runtime.spark.twins.frames.column_names",
+        "SPARK": "dmlrun_runtime.spark.twins.schemas.of_head",
     },
+    "dmlrun_runtime.frames.schema.detect": {"SPARK": "dmlrun_runtime.spark.twins.schemas.detect"},
+    "dmlrun_runtime.frames.schema.type_of": {"SPARK": "dmlrun_runtime.spark.twins.schemas.of_head"},
+    "dmlrun_runtime.frames.tokens.tokenize": {"SPARK": "dmlrun_runtime.spark.twins.text.tokenize"},
     "dmlrun_runtime.frames.transform.encode.apply": {
         "FED": "dmlrun_runtime.sites.twins.transforms.apply",
         "SPARK": "dmlrun_runtime.spark.twins.transforms.apply",
@@ -198,6 +235,7 @@ TWINS: dict[str, dict[str, str]] = {
         "GPU": "dmlrun_runtime.gpu.generating.rand",
         "SPARK": "dmlrun_runtime.spark.twins.generate.rand",
     },
+    "dmlrun_runtime.kernels.draw.sample": {"SPARK": "dmlrun_runtime.spark.twins.samples.sample"},
     "dmlrun_runtime.kernels.filters.contains_row": {"SPARK": "dmlrun_runtime.spark.twins.cells.contains_row"},
     "dmlrun_runtime.kernels.filters.contains_value": {
         "FED": "dmlrun_runtime.sites.twins.aggregates.contains",
@@ -399,6 +437,8 @@ GROWING: frozenset[str] = frozenset(
     [
         "dmlrun_runtime.files.kernels.declare",
         "dmlrun_runtime.files.kernels.load",
+        "dmlrun_runtime.frames.casts.new",
+        "dmlrun_runtime.frames.tokens.tokenize",
         "dmlrun_runtime.frames.transform.encode.apply",
         "dmlrun_runtime.frames.transform.encode.encode",
         "dmlrun_runtime.kernels.append.bind",
@@ -410,6 +450,7 @@ GROWING: frozenset[str] = frozenset(
         "dmlrun_runtime.kernels.cellwise.unary",
         "dmlrun_runtime.kernels.cumulative.accumulate",
         "dmlrun_runtime.kernels.draw.rand",
+        "dmlrun_runtime.kernels.draw.sample",
         "dmlrun_runtime.kernels.filters.replace",
         "dmlrun_runtime.kernels.filters.triangle",
         "dmlrun_runtime.kernels.generate.fill",

@@ -42,3 +42,14 @@ def same_on_spark(script, inputs=None, outputs=("R",), **options):
             results.append([dmlrun.run(script, inputs, outputs, exec=mode, **options), printed.getvalue()])
     assert_same(results[1], results[0])
     return done
+
+
+def same_error_on_spark(script, inputs=None):
+    """It must fail alike on CP and on Spark. Gives the message."""
+    errors = []
+    for mode in ("singlenode", "spark"):
+        with pytest.raises(dmlrun.DMLError) as caught, never_collected():
+            dmlrun.run(script, inputs, "R", exec=mode)
+        errors.append((type(caught.value), str(caught.value)))
+    assert errors[0] == errors[1]
+    return errors[0][1]

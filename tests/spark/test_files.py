@@ -12,13 +12,19 @@ import scipy.sparse
 
 import dmlrun
 from dmlrun_runtime.spark import jobs, moving
-from tests.spark.support import same_on_spark
+from tests.spark.support import never_collected, same_error_on_spark, same_on_spark
 from tests.support import ON_SPARK, assert_same
 
 pytestmark = [ON_SPARK, pytest.mark.usefixtures("tiny")]
 
 X = np.random.default_rng(0).normal(size=(90, 5)).round(2)
 TABLE = pd.DataFrame({"name": pd.array([f'é "{at}",\nb' for at in range(70)], "string"), "size": np.arange(70.0)})
+GAPS = pd.DataFrame(
+    {
+        "name": pd.array([f"é {at}" if at % 30 < 10 else None for at in range(2100)], "string"),
+        "count": pd.array([at if at % 30 < 12 else None for at in range(2100)], "Int64"),
+    }
+)
 ROWS = "".join(f"{at},{at / 4},-{at}\n" for at in range(1, 120))
 
 
@@ -45,12 +51,18 @@ def read(arguments, mode):
         (scipy.sparse.random_array((2100, 1200), density=1e-4, rng=0).tocsr(), "x.bin", ""),
         (TABLE, "f.csv", ", header=TRUE"),
         (TABLE, "f.parquet", ""),
+        (GAPS, "f.bin", ""),
+        (GAPS[:60], "f.ijv", ""),
+        (X * (np.arange(90) % 45 < 20)[:, None], "x.ijv.gz", ""),
+        (X * 0, "x.ijv", ""),
+        (X * (X > 0), "x.libsvm", ""),
     ],
 )
 def test_parts_that_executors_write_read_back_anywhere(value, name, options):
     dmlrun.run(f'write(X, "{name}"{options}); write(X, "one.{name}"{options})', {"X": value}, exec="singlenode")
     want, alone = read(f'"{name}"', "singlenode"), described(name)
-    dmlrun.run(f'write(read("one.{name}"), "{name}"{options})', exec="spark")
+    with never_collected():
+        dmlrun.run(f'write(read("one.{name}"), "{name}"{options})', exec="spark")
     assert len(os.listdir(name)) > 1
     assert described(name) == alone
     for mode in ("singlenode", "spark"):
@@ -74,6 +86,11 @@ def test_csv_is_cut_only_between_rows(data, arguments, tmp_path):
     assert same_on_spark(f'R = list(read("x.csv", {arguments}), read("x.csv.gz", {arguments}))')["shuffles"] >= 2
 
 
+def test_a_quote_in_a_bare_field_does_not_move_the_cuts():
+    Path("f.csv").write_text('5",a\n' + '1,"b\n\n\n\nc"\n' * 150)
+    assert same_on_spark('R = read("f.csv", data_type="frame")')["shuffles"]
+
+
 @pytest.mark.parametrize("row", ["1,é,3", "1,2", '1,"2,3', "1,\0,3"])
 def test_a_bad_row_is_named_with_its_line_and_that_of_the_script(row, tmp_path, capfd):
     (tmp_path / "x.csv").write_text(f"é,b,c\n{ROWS}{row}\n{ROWS}", encoding="utf-8")
@@ -84,6 +101,41 @@ def test_a_bad_row_is_named_with_its_line_and_that_of_the_script(row, tmp_path, 
         errors.append((type(caught.value), str(caught.value)))
     assert errors[0] == errors[1]
     assert capfd.readouterr() == ("", "")
+
+
+def test_matrix_market_is_written_as_one_file():
+    dmlrun.run('write(X, "one.mtx")', {"X": X})
+    with never_collected():
+        dmlrun.run('write(read("one.mtx"), "x.mtx")', exec="spark")
+    assert Path("x.mtx").read_text() == Path("one.mtx").read_text()
+
+
+CELLS = "".join(f"{at * 7 % 40 + 1} {at % 5 + 1} {at}\n" for at in range(150))  # each comes several times
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [
+        (CELLS, "rows=60, cols=5"),
+        (
+            "%%MatrixMarket matrix coordinate real skew-symmetric\n" + "% é\n" * 150 + "40 40 150\n" + CELLS,
+            "format='mm'",
+        ),
+        ("".join(f"{at % 3} {at // 9 + 1}:{at}\n" + "\n" * 500 * (at == 50) for at in range(99)), "format='libsvm'"),
+    ],
+    ids=["ijv", "mm", "libsvm"],
+)
+def test_listed_cells_reach_their_bands_in_order(text, arguments):
+    Path("x").write_text(text, encoding="utf-8")
+    assert same_on_spark(f'R = read("x", {arguments})')["shuffles"]
+
+
+@pytest.mark.parametrize(
+    ("line", "arguments"), [("41 1 1", ""), ("1 1 one", ", data_type='frame', schema='INT32,INT32,INT32,INT32,INT32'")]
+)
+def test_a_bad_cell_is_named_with_its_line(line, arguments):
+    Path("x").write_text(f"{CELLS}{line}\n")
+    assert "x:151: " in same_error_on_spark(f'R = read("x", rows=40, cols=5{arguments})')
 
 
 def test_a_write_that_fails_on_an_executor_leaves_the_old_file(monkeypatch):

@@ -9,7 +9,7 @@ import scipy.sparse
 
 import dmlrun
 from dmlrun_runtime.spark.settings import Sizes
-from tests.spark.support import never_collected, same_on_spark
+from tests.spark.support import counted, never_collected, same_on_spark
 from tests.support import ON_SPARK, assert_same
 
 pytestmark = [ON_SPARK, pytest.mark.usefixtures("tiny")]
@@ -118,6 +118,41 @@ def test_rand_draws_the_very_numbers_of_cp(arguments, monkeypatch):
     monkeypatch.setattr(Sizes, "collected", 2**27)
     local, remote = (dmlrun.run(f"R = rand({arguments}, seed=5)", {}, "R", exec=mode) for mode in ("hybrid", "spark"))
     assert_same(remote, local, tolerance=0 if "normal" not in arguments else 1e-14)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "1000, 170, TRUE, 3",
+        "6500000000000000000, 170, TRUE, 3",  # three draws in ten are refused
+        "400, 170, FALSE, 3",
+        "3000000000, 170, FALSE, 3",
+        "2000, 170",
+    ],
+)
+def test_sample_draws_the_very_numbers_of_cp(arguments):
+    script = f"R = list(sample({arguments}), rand(rows=1, cols=1))"
+    with counted() as done:
+        local, remote = (dmlrun.run(script, {}, "R", exec=mode, seed=4) for mode in ("singlenode", "spark"))
+    assert_same(remote, local, tolerance=0)
+    assert done["jobs"]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "C = compress(N); R = list(decompress(C), t(C) %*% X, colSums(C * 2), compress(t(X)), compress(S))",
+        "C = compress(X); R = list(rowSums(1 - abs(C)), sum(C * Y), t(C) %*% C, t(C) %*% (C %*% B), C[9:99,], C[2, 2])",
+        "[C, M] = compress(X, r[, 1:2] * 0 + 3); R = list(C, M, quantize_compress(N, c), quantize_compress(S, 2.5))",
+        "R = aggregate(target=S, groups=g * 9, fn='sum', ngroups=40)",
+        "R = aggregate(target=N, groups=g * 9, fn='max')",
+        "R = aggregate(target=c, groups=g * 40, fn='variance', weights=h)",
+        "R = list(rbind(matrix(0, 0, 6), X), removeEmpty(target=X[1:99,], margin='rows', select=seq(1, 110) < 30))",
+    ],
+)
+def test_compression_many_groups_and_empty_operands(script):
+    inputs = MATRICES | OTHERS | {"S": scipy.sparse.csr_array(MATRICES["X"] * (OTHERS["h"] > 2))}
+    assert same_on_spark(script, {name: x for name, x in inputs.items() if re.search(rf"\b{name}\b", script)})["jobs"]
 
 
 def test_matrices_from_scalars_and_text():

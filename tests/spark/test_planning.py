@@ -43,6 +43,27 @@ def test_a_chain_of_narrow_operators_is_one_job_and_a_loop_computes_its_input_on
     assert [(step.shelved, step.function is None) for step in sources] == [(True, False), (True, True), (True, True)]
 
 
+def test_a_compressed_matrix_is_kept_only_in_compressed_bands(monkeypatch):
+    plans = []
+    planned = jobs.Jobs._planned
+    monkeypatch.setattr(jobs.Jobs, "_planned", lambda *given: plans.append(found := planned(*given)) or found)
+    script = "C = compress(round(rand(rows=200000, cols=8, seed=1))); R = 0; for (i in 1:5) { R = R + sum(C > i / 3) }"
+    same_on_spark(script)
+    coded, *others = plans[4][0].steps
+    assert coded.function is None
+    assert [step.shelved for step in others] == [False] * 3
+
+
+def test_a_compressed_matrix_of_the_drivers_meets_one_that_does_not_fit(small_driver):
+    script = """X = rand(rows=3000, cols=3000, min=2, max=2); C = compress(matrix(1, 3000, 2))
+        R = list(sum(X %*% C), sum(t(C) %*% X), sum(compress(matrix(1, 3000, 1)) * rowSums(X)), sum(compress(X)))"""
+    assert dmlrun.run(script, {}, "R")["R"] == [3.6e7, 3.6e7, 1.8e7, 1.8e7]
+
+
+def test_hybrid_draws_on_spark_a_sample_that_does_not_fit(small_driver):
+    assert dmlrun.run("R = sum(sample(9e6, 9e6, FALSE, 1))", {}, "R") == {"R": 9e6 * (9e6 + 1) / 2}
+
+
 def test_a_long_lineage_is_cut(monkeypatch):
     monkeypatch.setattr(Sizes, "lineage", 10)
     script = "R = rand(rows=3000, cols=3, seed=1); for (i in 1:20) { R = sqrt(R + i) }"

@@ -17,9 +17,13 @@ from dmlrun_runtime.values import Value, describe
 def compress_bins(x: Value, bins: Value, dialect: str) -> tuple[CompressedMatrix, Frame]:
     """The number of each cell's bin, and the metadata as transformencode gives it. `bins` has each column's count."""
     frame = x if isinstance(x, Frame) else Frame(map(NumberColumn, to_dense(x).T))
+    binned, meta = encode(frame, spec_for(x, frame.shape[1], bins), dialect)
+    return compress(binned), meta
+
+
+def spec_for(x: Value, cols: int, bins: Value) -> str:
     counts = [to_int(count) for count in to_dense(bins).ravel().tolist()]
-    if len(counts) > frame.shape[1]:
+    if len(counts) > cols:
         raise ShapeError(f"compress was given {len(counts)} numbers of bins for {describe(x)}")
     columns = [{"id": at, "method": "equi-width", "numbins": count} for at, count in enumerate(counts, 1)]
-    binned, meta = encode(frame, json.dumps({"ids": True, "bin": columns}), dialect)
-    return compress(binned), meta
+    return json.dumps({"ids": True, "bin": columns})

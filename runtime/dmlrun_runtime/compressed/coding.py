@@ -62,6 +62,10 @@ def decompress(x: Matrix) -> Matrix:
 
 
 def quantize(left: Matrix, right: Matrix | float) -> CompressedMatrix:
+    return compress(floored(left, right))
+
+
+def floored(left: Matrix, right: Matrix | float) -> Matrix:
     """The factor is one number, one for each row or one for each cell."""
     factor = storage.dense(to_matrix(right))
     if factor.shape not in ((1, 1), (left.shape[0], 1), left.shape):
@@ -69,9 +73,9 @@ def quantize(left: Matrix, right: Matrix | float) -> CompressedMatrix:
         raise ShapeError(f"cannot scale a {size_text(left)} matrix by {size_text(factor)} factors", hint)
     if is_sparse(left) and storage.all_finite(factor):
         factors = np.broadcast_to(factor, left.shape)[storage.stored_rows(left), left.indices]
-        return compress(storage.with_values(left, np.floor(left.data * factors)))
+        return storage.with_values(left, np.floor(left.data * factors))
     scaled = storage.dense(left) * factor
-    return compress(np.floor(scaled, out=scaled))
+    return np.floor(scaled, out=scaled)
 
 
 def _size(group: Group) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,17 +36,29 @@ class _Heading(NamedTuple):
 
 
 def read(location: Location, metadata: Metadata) -> Frame:
-    records = sorted(sequence_file.records_of(location, 1, _TYPES), key=lambda record: record.key)
-    rows, cols = _checked_shape(location.path, records)
-    metadata.check_shape(location.path, rows, cols)
+    records, (rows, cols) = blocks_of(location, metadata)
     memory.require(rows * cols * 8, f"a {rows}x{cols} frame")
+    return cells_of(location.path, records)
+
+
+def blocks_of(location: Location, metadata: Metadata) -> tuple[list[Record], tuple[int, int]]:
+    """In order, and the frame's shape. Their cells are not read."""
+    records = sorted(sequence_file.records_of(location, 1, _TYPES), key=lambda record: record.key)
+    shape = _checked_shape(location.path, records)
+    metadata.check_shape(location.path, *shape)
+    return records, shape
+
+
+def cells_of(path: Path, records: list[Record]) -> Frame:
+    """Of some blocks in a row, under the headings of the first."""
+    rows = sum(_HEAD.unpack_from(record.preview)[0] for record in records)
+    cols = _HEAD.unpack_from(records[0].preview)[1]
     pieces: list[list[Cells]] = [[] for _ in range(cols)]
     headings: list[_Heading] = []
 
     def column(at: int) -> Column:
         cells, pieces[at] = pieces[at], []
-        if len({each.type for each in cells}) > 1:
-            raise FileError(f"{location.path} is damaged: its blocks differ on the type of column {at + 1}")
+        check_types(path, at, {each.type for each in cells})
         return binary_columns.column_from(cells)
 
     try:
@@ -54,7 +67,7 @@ def read(location: Location, metadata: Metadata) -> Frame:
             headings = found if record is records[0] else headings
         runs = parallel.map_ranges(lambda start, stop: [*map(column, range(start, stop))], cols, rows * cols)
     except UnicodeError:
-        raise FileError(f"{location.path} is damaged: a string in it is not text") from None
+        raise FileError(f"{path} is damaged: a string in it is not text") from None
     noted = any(each.distinct or each.missing for each in headings)
     return Frame(
         [each for run in runs for each in run],
@@ -63,6 +76,11 @@ def read(location: Location, metadata: Metadata) -> Frame:
         distinct=[each.distinct for each in headings] if noted else None,
         missing=[each.missing for each in headings] if noted else None,
     )
+
+
+def check_types(path: Path, at: int, types: set[str]) -> None:
+    if len(types) > 1:
+        raise FileError(f"{path} is damaged: its blocks differ on the type of column {at + 1}")
 
 
 def _checked_shape(path: Path, records: list[Record]) -> tuple[int, int]:
@@ -102,14 +120,19 @@ def _read_block(record: Record, data: Any, pieces: list[list[Cells]]) -> list[_H
 
 
 def write(x: Frame, target: Path, metadata: Metadata) -> None:
-    rows, cols = x.shape
+    write_bands([(0, x.with_columns(map(binary_columns.storable, x.columns)))], target)
+
+
+def write_bands(bands: Iterable[tuple[int, Frame]], target: Path) -> None:
+    """Each comes with its first row. Their columns must be `storable`, in the same types."""
+    sequence_file.write(target, _KEY_CLASS, _CLASS, (batch for top, x in bands for batch in _batches(x, top)))
+
+
+def _batches(x: Frame, top: int) -> Iterable[list[Any]]:
+    (rows, cols), columns = x.shape, x.columns
     is_plain = not (x.given_names or x.distinct or x.missing)
-    headings = [
-        b"" if is_plain else _heading_bytes(_Heading(*each))
-        for each in zip(x.names, x.distinct or [0] * cols, x.missing or [None] * cols, strict=True)
-    ]
-    # Decided over all the rows, since every block must agree.
-    columns = [binary_columns.storable(column) for column in x.columns]
+    named = zip(x.names, x.notes(), strict=True)
+    headings = [b"" if is_plain else _heading_bytes(_Heading(name, *notes)) for name, notes in named]
     leads = [bytes([_CODES[column.type]]) + heading for column, heading in zip(columns, headings, strict=True)]
 
     def records(band: slice) -> list[Any]:
@@ -120,12 +143,12 @@ def write(x: Frame, target: Path, metadata: Metadata) -> None:
             block = [_HEAD.pack(part.stop - start, cols, is_plain)]
             for lead, encode in zip(leads, encoders, strict=True):
                 block += [lead, *encode(part)]
-            buffers += sequence_file.record([band.start + start + 1], block)
+            buffers += sequence_file.record([top + band.start + start + 1], block)
         return buffers
 
-    batches = pipeline.in_order(records, pipeline.row_ranges(rows, cols, BLOCK_SIZE))
-    only_headings = [sequence_file.record([1], [_HEAD.pack(0, cols, is_plain), *leads])]
-    sequence_file.write(target, _KEY_CLASS, _CLASS, batches if rows else only_headings)
+    if not rows:
+        return [sequence_file.record([1], [_HEAD.pack(0, cols, is_plain), *leads])]
+    return pipeline.in_order(records, pipeline.row_ranges(rows, cols, BLOCK_SIZE))
 
 
 def _heading_bytes(heading: _Heading) -> bytes:

@@ -70,23 +70,25 @@ def rand_of_dims(
 
 
 def sample(population: int, size: int, replace: Scalar, seed: int) -> Dense:
-    """An integer in the place of `replace` is the seed, if there is no other."""
-    if type(replace) is int and seed == _UNSEEDED:
-        replace, seed = False, replace
     memory.require_dense(size, 1)
     if size == 0:
         return np.empty((0, 1))
+    method, seed = sampling(population, size, replace, seed)
+    return method(population, size, seed)
+
+
+def sampling(population: int, size: int, replace: Scalar, seed: int) -> tuple[samples.Method, int]:
+    """How to draw a sample, and from which seed. An integer in the place of `replace` is that, if there is no other."""
+    if type(replace) is int and seed == _UNSEEDED:
+        replace, seed = False, replace
     if population < 1:
         raise ArgumentError(f"cannot sample from a range of {population}")
     if convert.to_bool(replace):
-        return samples.with_replacement(population, size, seed_for(seed))
+        return samples.with_replacement, seed_for(seed)
     if size > population:
         raise ArgumentError(f"cannot sample {size} different values from a range of {population}", "use replace=TRUE")
-    if population <= (_SHORT_RESERVOIR if seed == _UNSEEDED else samples.MAX_RESERVOIR):
-        return samples.without_replacement(population, size, seed_for(seed))
-    # SystemDS has no stream to match here, so the time need not grow with the population.
-    members = np.random.default_rng(seed_for(seed) % 2**64).choice(population, (size, 1), replace=False)
-    return (members + 1).astype(np.float64)
+    is_short = population <= (_SHORT_RESERVOIR if seed == _UNSEEDED else samples.MAX_RESERVOIR)
+    return samples.without_replacement if is_short else samples.of_any_population, seed_for(seed)
 
 
 def seed_for(given: int) -> int:

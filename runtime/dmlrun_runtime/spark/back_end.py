@@ -24,6 +24,13 @@ T = TypeVar("T")
 _REMEMBERED = 8  # values of the driver's, which a loop would otherwise send again in each iteration
 
 _running: WeakSet[Spark] = WeakSet()
+_taking_empty: set[object] = set()
+
+
+def takes_empty(twin: T) -> T:
+    """Marks a twin that may meet an operand with no cells beside one on Spark. Any other leaves that to CP."""
+    _taking_empty.add(twin)
+    return twin
 
 
 class Spark(BackEnd):
@@ -41,14 +48,10 @@ class Spark(BackEnd):
             for value in (each if type(each) is tuple else (each,))
             if type(value) is np.ndarray or is_sparse(value) or getattr(value, "kind", 0) & (kinds.BLOCK | kinds.FRAME)
         ]
-        if any(0 in value.shape for value in given):
+        is_placed = any(placed_in((*given,)))
+        if any(0 in value.shape for value in given) and not (is_placed and call.twin in _taking_empty):
             return NotImplemented
-        if (
-            call.forced
-            or not given
-            or any(placed_in((*given,)))
-            or any(bands.size_of(each) > broadcast_limit() for each in given)
-        ):
+        if call.forced or not given or is_placed or any(bands.size_of(each) > broadcast_limit() for each in given):
             with jobs.lock:
                 return call.run_twin()
         return NotImplemented

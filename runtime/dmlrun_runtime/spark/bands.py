@@ -12,13 +12,25 @@ from dmlrun_runtime.kernels import append
 from dmlrun_runtime.values import Composite, is_sparse
 
 SPARSE_CELL, SPARSE_ROW, FRAME_CELL = 12, 4, 16  # bytes
+_SAMPLED = 16
 
 
 def size_of(band: Any) -> float:
     rows, cols = band.shape
     if is_sparse(band):
         return float(SPARSE_CELL * band.nnz + SPARSE_ROW * rows)
-    return float(rows * cols * (FRAME_CELL if isinstance(band, Composite) else 8))
+    if not isinstance(band, Composite):
+        return float(8 * rows * cols)
+    frame: Any = band
+    return float(rows * sum(_cell_size(column) for column in frame.columns))
+
+
+def _cell_size(column: Any) -> float:
+    """Text is estimated from a few cells."""
+    if column.type != "STRING" or not len(column):
+        return FRAME_CELL
+    rows = range(0, len(column), -(-len(column) // _SAMPLED))
+    return max(FRAME_CELL, sum(len(column.cell(row) or "") for row in rows) / len(rows))
 
 
 def normal(band: Any) -> Any:
@@ -50,3 +62,9 @@ def stacked(parts: Sequence[Any]) -> Any:
 
 def zeros(rows: int, cols: int) -> Any:
     return storage.sparse((rows, cols)) if storage.prefers_sparse(rows, cols, 0) else np.zeros((rows, cols))
+
+
+def blank_row(head: Any) -> Any:
+    from dmlrun_runtime.frames.columns import blank_column
+
+    return head.with_columns(blank_column(1, cell_type) for cell_type in head.schema)

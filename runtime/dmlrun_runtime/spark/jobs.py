@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -20,6 +21,16 @@ lock = threading.RLock()  # a job takes all the cores anyway, and the threads of
 totals: Counter[str] = Counter()  # of this process, for -stats
 
 Finish = Callable[[Iterator[Any]], Iterable[Any]]
+
+
+@contextmanager
+def unlocked() -> Iterator[None]:
+    """For a twin that runs the script's own code, whose parfor would otherwise wait for ever."""
+    lock.release()
+    try:
+        yield
+    finally:
+        lock.acquire()
 
 
 class Jobs:

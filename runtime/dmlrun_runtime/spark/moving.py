@@ -188,6 +188,7 @@ def scattered(
     A result with a `layout` of its own is always on Spark.
     """
     first = sources[0][1][0]
+    head = first.head if isinstance(first, BlockedFrame) else None
     cols, row_bytes = first.width, row_bytes or max(operands[0].node.row_bytes for _, operands in sources)
 
     def sender(layout: Layout, targets: Targets, operands: Sequence[Any]) -> Node:
@@ -195,7 +196,7 @@ def scattered(
 
     node = shuffled(
         lambda layout: [sender(layout, *source) for source in sources],
-        lambda span, pieces: assembled(span, pieces, cols),
+        lambda span, pieces: assembled(span, pieces, cols, head),
         layout or layout_for(rows, row_bytes),
         row_bytes,
         stays=layout is not None,
@@ -212,7 +213,8 @@ def addressed(layout: Layout, band: Any, targets: Any) -> Iterator[tuple[int, An
         yield start, (targets[rows] - start, bands.taken(band, slice(rows[0], rows[-1] + 1) if is_run else rows))
 
 
-def assembled(span: slice, pieces: Iterable[Any], cols: int) -> Any:
+def assembled(span: slice, pieces: Iterable[Any], cols: int, head: Any = None) -> Any:
+    """A frame that may have gaps needs its `head`."""
     height, received = span.stop - span.start, list(pieces)
     places = np.concatenate([np.empty(0, int), *(places for places, _ in received)])
     parts = [rows for _, rows in received]
@@ -220,7 +222,9 @@ def assembled(span: slice, pieces: Iterable[Any], cols: int) -> Any:
         return bands.stacked(parts)
     sources = np.full(height, len(places))
     sources[places] = np.arange(len(places))
-    if (sources == len(places)).any():
+    if (sources == len(places)).any() and head is not None:
+        parts.append(bands.blank_row(head))
+    elif (sources == len(places)).any():
         parts.append(storage.sparse((1, cols)) if all(map(is_sparse, parts)) and cols > 1 else np.zeros((1, cols)))
     return bands.taken(bands.stacked(parts), sources)
 

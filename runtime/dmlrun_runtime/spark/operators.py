@@ -12,7 +12,7 @@ from dmlrun_runtime.errors import LimitError
 from dmlrun_runtime.spark import bands, settings
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix, Node
-from dmlrun_runtime.spark.layout import Layout, height_for
+from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.tasks import Shared
 from dmlrun_runtime.values import Value, is_sparse
@@ -28,6 +28,15 @@ _ALWAYS_ROOM = 2**30  # bytes
 def layout_for(rows: int, row_bytes: float) -> Layout:
     require_room(rows * row_bytes)
     return Layout(running_jobs().bounds(rows), height_for(row_bytes))
+
+
+def layout_of_units(count: int) -> Layout:
+    """Its "rows" are units of work, such as ranges of a file, each a band by itself."""
+    return Layout(bounds_for(count, running_jobs().spark.defaultParallelism, 1), 1)
+
+
+def of_units(function: Callable[[int], Any], count: int, size: float = 0.0) -> Node:
+    return Node(lambda span: function(span.start), [], layout_of_units(count), size, COSTLY)
 
 
 def require_room(size: float) -> None:

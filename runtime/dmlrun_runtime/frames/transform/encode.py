@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, session, storage
+from dmlrun_runtime import kinds, memory, parallel, session, storage
 from dmlrun_runtime.convert import to_dense
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.frames import java
@@ -19,7 +19,7 @@ from dmlrun_runtime.frames.transform import metadata
 from dmlrun_runtime.frames.transform.encoders import BagOfWords, Hash, Recode, WordEmbedding
 from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.text import double_text
-from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, is_sparse
+from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, is_sparse, kind_of
 
 
 def encode(target: Frame, spec: str, dialect: str) -> tuple[Matrix, Frame]:
@@ -38,8 +38,10 @@ def encode(target: Frame, spec: str, dialect: str) -> tuple[Matrix, Frame]:
 
 
 def apply(target: Frame, spec: str, meta: Frame, dialect: str, embedding: Dense | None = None) -> Matrix:
-    plans = metadata.loaded_plans(spec, meta, dialect, target)
+    return by_plans(target, metadata.loaded_plans(spec, meta, dialect, target), embedding)
 
+
+def by_plans(target: Frame, plans: Sequence[ColumnPlan], embedding: Dense | None) -> Matrix:
     def applied(at: int, column: Column) -> Any:
         plan = plans[at]
         if isinstance(plan.encoder, WordEmbedding):
@@ -89,8 +91,8 @@ def _assembled(target: Frame, plans: Sequence[ColumnPlan], parts: list[Any]) -> 
     for at, plan in enumerate(plans):
         if plan.function:
             parts[at] = _through_function(plan, parts[at], rows)
-    if omitted := [_gaps(column) for plan, column in zip(plans, target.columns, strict=True) if plan.omit]:
-        kept = np.flatnonzero(~np.any(omitted, axis=0))
+    if any(plan.omit for plan in plans):
+        kept = np.flatnonzero(~omitted(target, [plan.omit for plan in plans]))
         parts, rows = [part[kept] for part in parts], len(kept)
     offsets = [0, *accumulate(plan.width for plan in plans)]
     memory.require_shape(rows, offsets[-1])
@@ -107,6 +109,11 @@ def _assembled(target: Frame, plans: Sequence[ColumnPlan], parts: list[Any]) -> 
 
     parallel.map_ranges(fill, rows, result.size)
     return result
+
+
+def omitted(target: Frame, marks: Sequence[bool]) -> Any:
+    """The rows with a gap in any of the marked columns."""
+    return np.any([_gaps(column) for column in compress(target.columns, marks)], axis=0)
 
 
 def _ones(plan: ColumnPlan, codes: Array) -> tuple[Array, Array]:
@@ -143,10 +150,16 @@ def _through_function(plan: ColumnPlan, part: Any, rows: int) -> Dense:
     memory.require_dense(rows, plan.width)
     block = np.zeros((rows, plan.width))
     _write(block, plan, part)
-    results = session.current().find_function(plan.function, [block]).call([block], {})
-    result = to_dense(results[0]) if results else np.empty((0, 0))
+    return to_dense(called(plan.function, block))
+
+
+def called(function: str, block: Matrix) -> Matrix:
+    """What a udf makes of a column's encoded matrix, wherever that lives."""
+    results = session.current().find_function(function, [block]).call([block], {})
+    result = results[0] if results else np.empty((0, 0))
+    result = result if kind_of(result) == kinds.BLOCK else to_dense(result)
     if result.shape != block.shape:
-        raise ShapeError(f"the udf {plan.function} was given {describe(block)}, and returned {describe(result)}")
+        raise ShapeError(f"the udf {function} was given {describe(block)}, and returned {describe(result)}")
     return result
 
 

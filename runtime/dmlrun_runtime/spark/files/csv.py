@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,71 +14,40 @@ from dmlrun_runtime.files.csv_table import CsvTable
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.frames.columns import column_of
 from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.sources import opened_text, reading
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import running_jobs
-from dmlrun_runtime.spark.files.sources import Stamps, of_units
+from dmlrun_runtime.spark.files.ranges import Range, cut
+from dmlrun_runtime.spark.files.sources import Stamps
 from dmlrun_runtime.spark.graph import BlockedFrame, BlockedMatrix
 from dmlrun_runtime.spark.moving import restacked
-from dmlrun_runtime.spark.operators import require_room
+from dmlrun_runtime.spark.operators import of_units, require_room
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.values import Value
 
 
-class _Range(NamedTuple):
-    """The lines that begin within some bytes of a part."""
-
-    part: Part
-    start: int
-    stop: int | None  # None for all of a part that cannot be cut
-    offset: int = 0  # characters before it in the part
-    first: int = 0  # its characters that are parsed
-    last: int = 0
-    filled: int = 0  # up to the end of its last row that is not empty
-
-    def text(self) -> str:
-        with reading(self.part.path), opened_text(self.part.data, self.part.path) as stream:
-            if self.stop is None:
-                return stream.read()
-            with self.part.data.open("rb") as file:
-                start, stop = (_line_start(file, position) for position in (self.start, self.stop))
-                file.seek(start)
-                text = file.read(stop - start).decode("utf-8" if start else "utf-8-sig")
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _line_start(file: Any, position: int) -> int:
-    file.seek(max(position - 1, 0))
-    return position and position - 1 + len(file.readline())
-
-
-def _cut(part: Part) -> list[_Range]:
-    with part.data.open("rb") as file:
-        if part.path.suffix.lower() == ".gz" or file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-            return [_Range(part, 0, None)]
-    size = part.data.stat().st_size
-    return [_Range(part, start, min(start + Sizes.band, size)) for start in range(0, size, Sizes.band)]
-
-
-def _ranges(table: CsvTable, parts: list[Part], stamps: Stamps) -> list[_Range]:
+def _ranges(location: Location, table: CsvTable, parts: list[Part], stamps: Stamps) -> list[Range]:
     """From the first row on. One that ends between quotes takes in the next."""
-    cuts, blanks = [each for part in parts for each in _cut(part)], table.sep + " \t\n"
+    cuts, blanks = [each for part in parts for each in cut(part)], table.sep + " \t\n"
+    known = table.metadata
 
-    def survey(unit: int) -> tuple[int, int, int]:
-        with stamps.unchanged([cuts[unit].part]):
+    def survey(unit: int) -> tuple[int, int, list[bool]]:
+        """The last says whether it ends between quotes, if it does not begin so, and if it does."""
+        with stamps.unchanged([parts[0], cuts[unit].part]):
             text = cuts[unit].text()
+            ends_in_quotes = CsvTable(location, known).ends_in_quotes if '"' in text else None
         filled = len(text.rstrip(blanks))
-        return len(text), filled and (text.find("\n", filled) + 1 or len(text)), text.count('"')
+        endings = [ends_in_quotes(text), ends_in_quotes('"' + text)] if ends_in_quotes else [False, True]
+        return len(text), filled and (text.find("\n", filled) + 1 or len(text)), endings
 
-    ranges: list[_Range] = []
+    ranges: list[Range] = []
     surveyed = zip(cuts, running_jobs().run(of_units(survey, len(cuts))), strict=True)
     for _, of_part in groupby(surveyed, lambda pair: pair[0].part):
-        offset = quotes = 0
-        for cut, (length, filled, more_quotes) in of_part:
-            own = ranges.pop() if quotes % 2 else cut._replace(offset=offset)
+        offset, in_quotes = 0, False
+        for each, (length, filled, endings) in of_part:
+            own = ranges.pop() if in_quotes else each._replace(offset=offset)
             filled = own.last + filled if filled else own.filled
-            ranges.append(own._replace(stop=cut.stop, last=own.last + length, filled=filled))
-            offset, quotes = offset + length, quotes + more_quotes
+            ranges.append(own._replace(stop=each.stop, last=own.last + length, filled=filled))
+            offset, in_quotes = offset + length, endings[in_quotes]
     assert table.first
     part, offset = table.first.part, table.first.offset
     ranges = [each._replace(first=max(offset - each.offset, 0)) if each.part == part else each for each in ranges]
@@ -87,6 +55,8 @@ def _ranges(table: CsvTable, parts: list[Part], stamps: Stamps) -> list[_Range]:
 
 
 def read(location: Location, known: Metadata) -> Value:
+    if known.cols == 0:
+        return None
     table, is_frame = CsvTable(location, known), known.data_type == "frame"
     if table.first is None or table.notes:
         return None
@@ -95,9 +65,9 @@ def read(location: Location, known: Metadata) -> Value:
     parts = parts_of(location)
     require_room(sum(part.data.stat().st_size for part in parts))
     stamps, names = Stamps(parts), table.names
-    ranges = _ranges(table, parts, stamps)
+    ranges = _ranges(location, table, parts, stamps)
 
-    def parsed(chosen: list[_Range], most: int | None) -> Value:
+    def parsed(chosen: list[Range], most: int | None) -> Value:
         def band_of(unit: int) -> Any:
             each = chosen[unit]
             with stamps.unchanged([parts[0], each.part]):

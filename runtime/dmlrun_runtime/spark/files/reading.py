@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
@@ -12,7 +13,7 @@ import numpy as np
 
 from dmlrun_runtime import memory
 from dmlrun_runtime.errors import FileError
-from dmlrun_runtime.files import binary_matrix, formats, frame_cells, parquet, pipeline, store
+from dmlrun_runtime.files import binary_frame, binary_matrix, formats, frame_cells, parquet, pipeline, store
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.binary_blocks import DENSE
 from dmlrun_runtime.files.chunks import parts_of
@@ -21,12 +22,12 @@ from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import running_jobs
-from dmlrun_runtime.spark.files import csv
-from dmlrun_runtime.spark.files.sources import Stamps, of_units
+from dmlrun_runtime.spark.files import csv, listed
+from dmlrun_runtime.spark.files.sources import Stamps
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout, height_for
 from dmlrun_runtime.spark.moving import addressed, assembled, matrix_of, settled, shuffled
-from dmlrun_runtime.spark.operators import COSTLY, layout_for
+from dmlrun_runtime.spark.operators import COSTLY, layout_for, of_units
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.values import Matrix, Value
 
@@ -70,6 +71,31 @@ def _binary(location: Location, known: Metadata) -> Value:
     found = sum(running_jobs().shelve(node, lambda span, band: pipeline.nonzeros(band)))
     binary_matrix.check_nonzeros(location.path, found, known)
     return BlockedMatrix(node, grid.cols)
+
+
+def _binary_frame(location: Location, known: Metadata) -> Value:
+    """As for a matrix. The metadata of a transform is left to the driver."""
+    records, (rows, cols) = binary_frame.blocks_of(location, known)
+    first = binary_frame.cells_of(location.path, records[:1])
+    if not rows * cols or first.distinct or first.missing:
+        return None
+    path, head, stamps = location.path, bands.taken(first, slice(0)), Stamps(parts_of(location))
+    tops = [record.key[0] - 1 for record in records]
+
+    def band_of(span: slice) -> Any:
+        own = slice(bisect_right(tops, span.start) - 1, bisect_left(tops, span.stop))
+        with stamps.unchanged({record.part for record in records[own]}):
+            cells = binary_frame.cells_of(path, records[own])
+        for at, types in enumerate(zip(head.schema, cells.schema, strict=True)):
+            binary_frame.check_types(path, at, {*types})
+        top = tops[own.start]
+        return head.with_columns(bands.taken(cells, slice(span.start - top, span.stop - top)).columns)
+
+    row_bytes = max(bands.FRAME_CELL * cols, sum(record.size for record in records) / rows)
+    layout = layout_for(rows, row_bytes)
+    node = Node(band_of, [], layout._replace(height=max(layout.height, first.rows)), row_bytes, COSTLY)
+    running_jobs().shelve(node)
+    return BlockedFrame(node, head)
 
 
 def _parquet(location: Location, known: Metadata) -> Value:
@@ -118,4 +144,9 @@ _READERS = {
     ("parquet", "matrix"): _parquet,
     ("parquet", "frame"): _parquet,
     ("binary", "matrix"): _binary,
+    ("binary", "frame"): _binary_frame,
+    ("text", "matrix"): listed.read_ijv,
+    ("text", "frame"): listed.read_frame,
+    ("mm", "matrix"): listed.read_matrix_market,
+    ("libsvm", "matrix"): listed.read_libsvm,
 }

@@ -1,17 +1,12 @@
-"""What the readers share: the parts of a file as they were when it was read, and work dealt out by the piece."""
+"""What the readers share: the parts of a file as they were when it was read."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files.chunks import Part
-from dmlrun_runtime.spark.back_end import running_jobs
-from dmlrun_runtime.spark.graph import Node
-from dmlrun_runtime.spark.layout import Layout, bounds_for
-from dmlrun_runtime.spark.operators import COSTLY
 
 
 def _stamp(part: Part) -> tuple[int, int] | None:
@@ -35,9 +30,3 @@ class Stamps:
                 hint = "every executor must see it at the same path, and it must not change while the script runs"
                 raise FileError(f"an executor does not find {part.path} as it was when the script read it", hint)
         yield
-
-
-def of_units(function: Callable[[int], Any], count: int, size: float = 0.0) -> Node:
-    """A node whose "rows" are units of work of that size, such as ranges of a file, each a band by itself."""
-    layout = Layout(bounds_for(count, running_jobs().spark.defaultParallelism, 1), 1)
-    return Node(lambda span: function(span.start), [], layout, size, COSTLY)

@@ -4,26 +4,42 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import FileError
-from dmlrun_runtime.files import binary_matrix, formats, parquet, pipeline, store
-from dmlrun_runtime.files.chunks import write_text
+from dmlrun_runtime.files import (
+    binary_columns,
+    binary_frame,
+    binary_matrix,
+    formats,
+    matrix_market,
+    parquet,
+    pipeline,
+    store,
+)
+from dmlrun_runtime.files.chunks import CHUNK_SIZE, write_text
 from dmlrun_runtime.files.kernels import path_of
 from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
+from dmlrun_runtime.frames.cells import DTYPES
+from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.placement import Call, placed_in
 from dmlrun_runtime.spark.back_end import running_jobs
-from dmlrun_runtime.spark.graph import Blocked, ancestry, held_nodes
+from dmlrun_runtime.spark.files import listed
+from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, ancestry, held_nodes
 from dmlrun_runtime.spark.moving import by_rows
 from dmlrun_runtime.spark.operators import node_of, size_of
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.twins.cumulative import in_blocks
+from dmlrun_runtime.spark.twins.frames import columns_where, frame_of, with_text_in
 from dmlrun_runtime.values import Value
 
-_WRITTEN = {"csv": kinds.BLOCK | kinds.FRAME, "parquet": kinds.BLOCK | kinds.FRAME, "binary": kinds.BLOCK}
+_WRITTEN = dict.fromkeys(("csv", "parquet", "binary", "text"), kinds.BLOCK | kinds.FRAME)
+_WRITTEN |= dict.fromkeys(("mm", "libsvm"), kinds.BLOCK)
 _HINT = "every executor must see the folder at the same path"
 
 
@@ -38,47 +54,88 @@ def write(call: Call, x: Value, path: str) -> Value:
 
 def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Metadata | None:
     """None if the driver is to write it, as one file."""
-    if not x.kind & _WRITTEN.get(options.format or "", 0) or size_of(x) <= Sizes.small:
+    name = options.format or "text"
+    is_metadata = isinstance(x, BlockedFrame) and (x.head.distinct or x.head.missing)
+    if not x.kind & _WRITTEN.get(name, 0) or size_of(x) <= Sizes.small or is_metadata:
         return None
-    is_matrix, name = x.kind == kinds.BLOCK, options.format
-    known = options.updated(store.described(x, options))
-    stored = in_blocks(x, known.rows_in_block or BLOCK_SIZE) if name == "binary" else by_rows(x)
-    suffix = {"csv": ".csv.gz" if path.suffix.lower() == ".gz" else ".csv", "parquet": ".parquet"}.get(name or "", "")
+    known, is_packed = options.updated(store.described(x, options)), path.suffix.lower() == ".gz"
+    is_part_packed = is_packed and formats.FORMATS[name].is_text and name != "mm"
     # Spark may run a task twice, or go on with one after the job. Each attempt has a name that no write shares.
     attempts = target.absolute().with_name(f"attempts-{uuid4().hex}")
     attempts.mkdir()
 
     def write_part(results: Iterator[tuple[int, Any]]) -> list[tuple[str, int, int]]:
-        file, nonzeros = attempts / uuid4().hex, 0
+        file, filled = attempts / uuid4().hex, 0
 
         def counted() -> Iterator[tuple[int, Any]]:
-            nonlocal nonzeros
+            nonlocal filled
             for top, band in results:
-                nonzeros += pipeline.nonzeros(band) if is_matrix else 0
+                filled += _filled(band)
                 yield top, band
 
         if not attempts.is_dir():
             raise FileError(f"cannot write {path}: an executor does not find its folder", _HINT)
         try:
-            if name == "binary":
-                binary_matrix.write_bands(counted(), file, known)
-            elif name == "parquet":
-                parquet.write_bands((band for _, band in counted()), file)
-            else:
-                lines = formats.module_for(path, known).lines
-                texts = (lines(band, known._replace(header=known.header and not top)) for top, band in counted())
-                write_text(file, (piece for text in texts for piece in text), suffix.endswith(".gz"))
+            _write_bands(counted(), path, file, known, is_part_packed)
         except (ConnectionError, EOFError):
             raise
         except OSError as error:
             raise FileError(f"cannot write {path}: {error.strerror or error}") from None
-        return [(file.name, file.stat().st_size, nonzeros)]
+        return [(file.name, file.stat().st_size, filled)]
 
-    final = node_of(lambda span, band: (span.start, band), [stored], 0)
-    parts = running_jobs().run(final, write_part)
-    target.mkdir()
-    for number, (file, size, _) in enumerate(parts):
-        if not (attempts / file).is_file() or (attempts / file).stat().st_size != size:
+    stored = _for_binary(x, known) if name == "binary" else by_rows(x)
+    parts = running_jobs().run(node_of(lambda span, band: (span.start, band), [stored], 0), write_part)
+    files, filled = [attempts / file for file, _, _ in parts], sum(count for _, _, count in parts)
+    for file, (_, size, _) in zip(files, parts, strict=True):
+        if not file.is_file() or file.stat().st_size != size:
             raise FileError(f"cannot write {path}: the driver does not find what an executor wrote", _HINT)
-        (attempts / file).rename(target / f"part-{number:05}{suffix}")
-    return store.described(x, options, sum(nonzeros for _, _, nonzeros in parts))
+    if name in ("text", "mm") and not filled:
+        write_text(files[0], [b"0 0 0\n"], is_part_packed)
+    if name == "mm":
+        write_text(target, _joined(next(matrix_market.lines(x, known._replace(nnz=filled))), files), is_packed)
+    else:
+        target.mkdir()
+        suffix = {"csv": ".csv", "parquet": ".parquet"}.get(name, "") + ".gz" * is_part_packed
+        for number, file in enumerate(files):
+            file.rename(target / f"part-{number:05}{suffix}")
+    return store.described(x, options, filled)
+
+
+def _filled(band: Any) -> int:
+    """Its cells that are not zero, or in a frame not missing."""
+    if isinstance(band, Frame):
+        return sum(int((~column.missing()).sum()) for column in band.columns)
+    return pipeline.nonzeros(band)
+
+
+def _for_binary(x: Blocked, known: Metadata) -> Blocked:
+    if not isinstance(x, BlockedFrame):
+        return in_blocks(x, known.rows_in_block or BLOCK_SIZE)
+    if all(each in DTYPES or each == "STRING" for each in x.schema):
+        return x
+    as_text = columns_where(lambda _, column: binary_columns.storable(column).type == "STRING", x)
+    return frame_of(partial(with_text_in, as_text), [x], x.width)
+
+
+def _write_bands(bands: Iterator[tuple[int, Any]], path: Path, file: Path, known: Metadata, packed: bool) -> None:
+    if known.format == "binary" and known.data_type == "frame":
+        binary_frame.write_bands(bands, file)
+    elif known.format == "binary":
+        binary_matrix.write_bands(bands, file, known)
+    elif known.format == "parquet":
+        parquet.write_bands((band for _, band in bands), file)
+    elif known.format in ("csv", "libsvm"):
+        lines = formats.module_for(path, known).lines
+        texts = (lines(band, known._replace(header=known.header and not top)) for top, band in bands)
+        write_text(file, chain.from_iterable(texts), packed)
+    else:
+        write_text(file, chain.from_iterable(listed.lines(band, top) for top, band in bands), packed)
+
+
+def _joined(header: bytes | memoryview, files: list[Path]) -> Iterator[bytes | memoryview]:
+    """Matrix Market has no .mtd, and other programs expect one file, so the driver copies the parts into that."""
+    yield header
+    for file in files:
+        with file.open("rb") as stream:
+            yield from iter(partial(stream.read, CHUNK_SIZE), b"")
+        file.unlink()

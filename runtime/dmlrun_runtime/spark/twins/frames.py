@@ -3,107 +3,212 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import storage
+from dmlrun_runtime import kinds, memory, storage
 from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.frames import append, casts, cells
-from dmlrun_runtime.frames.columns import DecimalColumn, NumberColumn
+from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.frames import append, casts, cells, cleaning
+from dmlrun_runtime.frames.columns import Column, DecimalColumn, NumberColumn
 from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.frames.lambdas import parser
+from dmlrun_runtime.kernels import filters
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.back_end import running_jobs
-from dmlrun_runtime.spark.graph import BlockedFrame
-from dmlrun_runtime.spark.moving import by_rows, scattered, shifted, whole
-from dmlrun_runtime.spark.operators import COSTLY, Operand, checked, folded, mapped, node_of, shortened
-from dmlrun_runtime.values import Matrix, Value
+from dmlrun_runtime.spark.back_end import running_jobs, takes_empty
+from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, Node
+from dmlrun_runtime.spark.moving import by_rows, restacked, scattered, shifted, transposed, whole
+from dmlrun_runtime.spark.operators import (
+    COSTLY,
+    Operand,
+    checked,
+    folded,
+    layout_for,
+    mapped,
+    node_of,
+    shortened,
+)
+from dmlrun_runtime.spark.settings import broadcast_limit
+from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
 
-_WIDENING = ("BOOLEAN", "INT32", "INT64", "FP32", "FP64")
+
+def frame_at(function: Callable[..., Frame], operands: Sequence[Operand], cols: int) -> BlockedFrame:
+    """It is computed now, which shows its errors, its types and its size. Every band must have the same types."""
+    node = node_of(function, operands, bands.FRAME_CELL * cols, COSTLY)
+    heads, sizes = zip(*running_jobs().shelve(node, _described), strict=True)
+    assert len({head.schema for head in heads}) == 1
+    node.row_bytes = sum(sizes) / node.layout.rows
+    return BlockedFrame(shortened(node), heads[0])
 
 
-def frame_of(function: Callable[..., Frame], operands: Sequence[Operand], cols: int) -> Value:
-    """It is computed now, which shows its errors and its types. Bands that differ in type leave it to the driver."""
-    node = node_of(lambda span, *values: function(*values), operands, bands.FRAME_CELL * cols, COSTLY)
-    heads = running_jobs().shelve(node, lambda span, band: bands.taken(band, np.arange(0)))
-    return BlockedFrame(shortened(node), heads[0]) if len({head.schema for head in heads}) == 1 else NotImplemented
+def _described(span: slice, band: Frame) -> tuple[Frame, float]:
+    return bands.taken(band, slice(0)), bands.size_of(band)
 
 
-def _gaps(band: Frame) -> Any:
-    return np.array([column.missing().any() for column in band.columns])
+def frame_of(function: Callable[..., Frame], operands: Sequence[Operand], cols: int) -> BlockedFrame:
+    return frame_at(lambda span, *values: function(*values), operands, cols)
+
+
+def columns_where(test: Callable[[int, Column], Any], x: BlockedFrame) -> Any:
+    """For each column, whether the test holds in any of its bands."""
+    return folded(lambda band: np.array(band.per_column(test), bool), [x], lambda a, b: a | b)
+
+
+def gaps_of(x: BlockedFrame) -> Any:
+    return columns_where(lambda _, column: column.missing().any(), x)
+
+
+def as_in_whole(function: Callable[[Frame], Frame], band: Frame, gaps: Any) -> Frame:
+    """A missing number that is put into a column becomes zero unless the column has one already, in any band.
+
+    So the function gets one more row, with a missing cell wherever the whole frame has `gaps`.
+    """
+    longer = bands.taken(band, np.append(np.arange(band.rows), 0))
+    for column, has_gap in zip(longer.columns, gaps, strict=True):
+        if has_gap and isinstance(column, NumberColumn) and column.absent is None:
+            column.absent = np.arange(longer.rows) == band.rows
+    return bands.taken(function(longer), slice(band.rows))  # type: ignore[no-any-return]
 
 
 def by_row(call: Call) -> Value:
     """The kernel's first parameter is the frame, and it gives one with as many rows."""
-    (_, target), *others = call.arguments.items()
-    kernel, x = call.kernel, by_rows(target)
-    has_gaps = folded(_gaps, [x], np.logical_or)
+    (name, target), *others = call.arguments.items()
+    kernel, x, given = call.kernel, by_rows(target), {key: storage.dense(local(value)) for key, value in others}
+    try:
+        kernel(x.head, *given.values())
+    except ShapeError:
+        return rejected(call._replace(arguments={name: x, **given}))
+    gaps = gaps_of(x)
 
     def band_of(band: Frame, *arguments: Value) -> Frame:
-        """A cell that is dropped becomes zero only in a column with no missing cells, so each band gets one."""
-        longer = bands.taken(band, np.append(np.arange(band.rows), 0))
-        for column, has_gap in zip(longer.columns, has_gaps, strict=True):
-            if has_gap and isinstance(column, NumberColumn) and column.absent is None:
-                column.absent = np.arange(longer.rows) == band.rows
-        return bands.taken(kernel(longer, *arguments), slice(band.rows))  # type: ignore[no-any-return]
+        return as_in_whole(lambda longer: kernel(longer, *arguments), band, gaps)
 
-    return frame_of(band_of, [x, *(whole(storage.dense(local(value))) for _, value in others)], x.width)
-
-
-def map_cells(call: Call, code: str, margin: int) -> Value:
-    return by_row(call) if not margin and "->" in code and parser.parse(code, "String")[0] == 1 else NotImplemented
+    return frame_of(band_of, [x, *map(whole, given.values())], x.width)
 
 
 def compare(call: Call, op: CellOp, left: Value, right: Value) -> Value:
-    kernel = call.kernel
-    if left.shape != right.shape or any(
-        (a in cells.DTYPES) != (b in cells.DTYPES) for a, b in zip(left.schema, right.schema, strict=True)
+    """Text counts as numbers against a column of numbers only if it can in every band."""
+    if left.shape != right.shape:
+        return rejected(call)
+    kernel, sides = call.kernel, [by_rows(left), by_rows(right)]
+    mixed = [(a in cells.DTYPES) != (b in cells.DTYPES) for a, b in zip(left.schema, right.schema, strict=True)]
+    as_text = np.zeros(len(mixed), bool)
+    for side in sides if any(mixed) else ():
+        as_text |= columns_where(lambda at, column: mixed[at] and not _is_numeric(column), side)
+    return frame_of(lambda a, b: kernel(op, with_text_in(as_text, a), with_text_in(as_text, b)), sides, len(mixed))
+
+
+def with_text_in(marks: Any, band: Frame) -> Frame:
+    return band.with_columns(band.per_column(lambda at, column: column.cast("STRING") if marks[at] else column))
+
+
+def _is_numeric(column: Column) -> bool:
+    try:
+        column.numbers()
+    except ArgumentError:
+        return False
+    return True
+
+
+@takes_empty
+def bind(call: Call, inputs: Sequence[Value], by_column: bool) -> Value:
+    parts = [part for part in inputs if part.shape != (0, 0)]
+    if len({part.shape[not by_column] for part in parts}) > 1:
+        return rejected(call)
+    stored = [by_rows(part) for part in parts if 0 not in part.shape]
+    if len(stored) < 2:
+        return stored[0] if stored else NotImplemented
+    if by_column:
+        return frame_of(lambda *each: append.bind(each, True), stored, sum(x.width for x in stored))
+    *tops, rows = accumulate((x.shape[0] for x in stored), initial=0)
+    return scattered([*map(shifted, _in_common_types(stored), tops)], rows)
+
+
+def _in_common_types(parts: list[BlockedFrame]) -> list[BlockedFrame]:
+    """Each column is stacked with no rows of the others, which gives it their common type."""
+    heads, names = [x.head.columns for x in parts], parts[0].head.given_names
+
+    def stacked(number: int, at: int, column: Column) -> Column:
+        return append.stacked([column if each == number else head[at] for each, head in enumerate(heads)])
+
+    def needs_doubles(number: int, at: int, column: Column) -> bool:
+        return stacked(number, at, column).type == "FP64"
+
+    is_wide = np.zeros(len(heads[0]), bool)  # a long integer in any band makes doubles of what would be FP32
+    if any(stacked(0, at, column).type == "FP32" for at, column in enumerate(heads[0])):
+        for number, x in enumerate(parts):
+            is_wide |= columns_where(partial(needs_doubles, number), x)
+
+    def band_of(number: int, band: Frame) -> Frame:
+        pairs = enumerate(band.columns)
+        return Frame(
+            (column.cast("FP64") if is_wide[at] else stacked(number, at, column) for at, column in pairs), names
+        )
+
+    return [frame_of(partial(band_of, number), [x], x.width) for number, x in enumerate(parts)]
+
+
+@takes_empty
+def bind_two(call: Call, left: Value, right: Value, by_column: bool) -> Value:
+    return bind(call, (left, right), by_column)
+
+
+def remove_empty(call: Call, target: Value, margin: str, select: Matrix | None, empty_return: bool) -> Value:
+    if margin not in ("rows", "cols") or (
+        select is not None and sorted(select.shape) != [1, target.shape[filters.axis_of(margin)]]
     ):
-        return NotImplemented  # whether text counts as numbers depends on all of its column
-    return frame_of(lambda a, b: kernel(op, a, b), [by_rows(left), by_rows(right)], left.shape[1])
+        return rejected(call)
+    x = by_rows(target)
+    if margin == "cols":
+        return _without_columns(x, select, empty_return)
+
+    def kept(span: slice, band: Frame, marks: Matrix | None) -> Frame:
+        return cleaning.remove_empty(band, "rows", storage.dense(marks), False)
+
+    marks = whole(None) if select is None else by_rows(select if select.shape[1] == 1 else transposed(select))
+    result = restacked(BlockedFrame(node_of(kept, [x, marks], x.node.row_bytes), x.head))
+    return cleaning.remove_empty(x.head, "rows", None, empty_return) if result is None else result
 
 
-def bind(inputs: Sequence[Value], by_column: bool) -> Value:
-    if len({each.shape[0] if by_column else each.schema for each in inputs}) > 1:
+def _without_columns(x: BlockedFrame, select: Matrix | None, empty_return: bool) -> Value:
+    def is_filled(_: int, column: Column) -> int:
+        return cleaning.remove_empty(Frame([column]), "cols", None, False).shape[1]
+
+    marks = columns_where(is_filled, x).reshape(1, -1) if select is None else storage.dense(local(select))
+    head = cleaning.remove_empty(x.head, "cols", marks, empty_return)
+    if not head.columns:
+        return head
+    return frame_of(lambda band: cleaning.remove_empty(band, "cols", marks), [x], len(head.columns))
+
+
+def new(call: Call, data: Value, rows: int, cols: int, schema: Value) -> Value:
+    """The executors repeat one row. A frame of which the script spells out every cell is on the driver already."""
+    row_bytes = float(bands.FRAME_CELL * cols)
+    if min(rows, cols) < 1 or (rows * row_bytes <= broadcast_limit() and not call.forced):
         return NotImplemented
-    if not by_column:
-        *tops, rows = accumulate((each.shape[0] for each in inputs), initial=0)
-        first, *others = map(by_rows, inputs)
-        names = first.head.given_names
-        renamed = [frame_of(lambda band: Frame(band.columns, names), [each], each.width) for each in others]
-        return scattered([*map(shifted, [first, *renamed], tops)], rows)
-    return frame_of(lambda *parts: append.bind(parts, True), [*map(by_rows, inputs)], sum(x.shape[1] for x in inputs))
+    memory.require_shape(rows, cols)
+    try:
+        row = casts.new(data, 1, cols, schema)
+    except ShapeError:
+        return NotImplemented
 
+    def band_of(span: slice) -> Any:
+        return bands.taken(row, np.zeros(span.stop - span.start, np.intp))
 
-def bind_two(left: Value, right: Value, by_column: bool) -> Value:
-    return bind((left, right), by_column)
-
-
-def column_names(call: Call, x: Value) -> Value:
-    return call.kernel(x.head) if isinstance(x, BlockedFrame) else NotImplemented
+    return BlockedFrame(Node(band_of, [], layout_for(rows, row_bytes), row_bytes), bands.taken(row, slice(0)))
 
 
 def to_matrix(x: Value) -> Value:
     return checked(mapped(casts.to_matrix, [by_rows(x)], x.shape[1]))
 
 
-def from_matrix(x: Matrix, dialect: str) -> Value:
-    """Each column gets the narrowest type that suits all its bands."""
-    operands = [by_rows(x)]
-
-    def types_with(*more: float) -> list[set[str]]:
-        def found(band: Matrix) -> list[set[str]]:
-            return [{casts.narrowed(np.append(column, more)).type} for column in storage.dense(band).T]
-
-        return folded(found, operands, lambda a, b: [*map(set.union, a, b)])
-
-    found = [{"FP64"}] * x.shape[1] if dialect == "2.0" else types_with()
-    if any("FP32" in each and "FP64" not in each and len(each) > 1 for each in found):  # are its integers short too?
-        found = [own | short if "FP32" in own else own for own, short in zip(found, types_with(0.5), strict=True)]
-    schema = [max(each, key=_WIDENING.index) for each in found]
+def from_matrix(x: Matrix, dialect: str) -> BlockedFrame:
+    x = by_rows(x)
+    schema = ["FP64"] * x.width if dialect == "2.0" else narrowest_types(lambda band: storage.dense(band).T, x)
 
     def band_of(band: Matrix) -> Frame:
         return Frame(
@@ -111,4 +216,35 @@ def from_matrix(x: Matrix, dialect: str) -> Value:
             for column, name in zip(storage.dense(band).T, schema, strict=True)
         )
 
-    return frame_of(band_of, operands, x.shape[1])
+    return frame_of(band_of, [x], x.width)
+
+
+def narrowest_types(doubles_of: Callable[[Any], Any], x: Blocked) -> list[str]:
+    """For each of the columns of doubles that the function finds in a band, the type that suits all its bands."""
+
+    def types_with(*more: float) -> list[set[str]]:
+        def found(band: Any) -> list[set[str]]:
+            return [{casts.narrowed(np.append(column, more)).type} for column in doubles_of(band)]
+
+        return folded(found, [x], lambda a, b: [*map(set.union, a, b)])
+
+    found = types_with()
+    if any("FP32" in each and "FP64" not in each and len(each) > 1 for each in found):  # are its integers short too?
+        found = [own | short if "FP32" in own else own for own, short in zip(found, types_with(0.5), strict=True)]
+    return [max(each, key=[*cells.DTYPES].index) for each in found]
+
+
+def from_list(x: Value, dialect: str) -> Value:
+    """Also of a matrix or frame that is in no list."""
+    while isinstance(x, DMLList) and len(x.items) == 1:
+        x = x.items[0]
+    if not isinstance(x, Blocked):
+        return NotImplemented
+    return x if kind_of(x) == kinds.FRAME else from_matrix(x, dialect)
+
+
+def named(x: Value, names: Value, dialect: str) -> Value:
+    if (frame := from_list(x, dialect)) is NotImplemented:
+        return frame
+    head = casts.named(frame.head, local(names), dialect)
+    return frame_of(lambda band: head.with_columns(band.columns), [frame], frame.width)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -13,9 +13,10 @@ from dmlrun_runtime.kernels import append, indexing
 from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark import bands
+from dmlrun_runtime.spark.back_end import takes_empty
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, rows_of, scattered, shifted, transposed, whole
-from dmlrun_runtime.spark.operators import looks_sparse, mapped, mapped_at, node_of, shortened, size_of
+from dmlrun_runtime.spark.operators import Operand, looks_sparse, mapped, mapped_at, node_of, shortened, size_of
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
 from dmlrun_runtime.values import DMLList, Matrix, Value, is_sparse, kind_of
 
@@ -25,14 +26,18 @@ def _suits_the_driver(call: Call, x: Value) -> bool:
     return not call.forced and (not isinstance(x, Blocked) or size_of(x) <= Sizes.small)
 
 
+def _is_large(value: Value) -> bool:
+    return isinstance(value, Blocked) and size_of(value) > broadcast_limit()
+
+
 def read(call: Call, x: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> Value:
     rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
     if _suits_the_driver(call, x):
         return NotImplemented
-    return transposed(_part(x.T, cols, rows)) if is_flipped(x) else _part(by_rows(x), rows, cols)
+    return transposed(part_of(x.T, cols, rows)) if is_flipped(x) else part_of(by_rows(x), rows, cols)
 
 
-def _part(x: Any, rows: slice, cols: slice) -> Value:
+def part_of(x: Any, rows: slice, cols: slice) -> Value:
     if (width := cols.stop - cols.start) < x.width and isinstance(x, BlockedFrame):
         chosen = range(cols.start, cols.stop)
         node = node_of(lambda span, band: band.select(chosen), [x], bands.FRAME_CELL * width)
@@ -59,45 +64,93 @@ def text(call: Call, target: Matrix, rows: int, cols: int) -> Value:
     return call.kernel(**{**call.arguments, "target": local(corner)})
 
 
+def frame_text(call: Call, target: Value, rows: int) -> Value:
+    if rows < 0 or _suits_the_driver(call, target):
+        return NotImplemented
+    x = by_rows(target)
+    shown = x.head.with_columns((rows_of(x, 0, min(rows, x.shape[0])) if rows else x.head).columns)
+    shown.rows = x.shape[0]  # which the first line gives
+    return call.kernel(**{**call.arguments, "target": shown})
+
+
 def write(call: Call, x: Matrix, value: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> Value:
     rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
     value = np.full((1, 1), value) if type(value) is float else value
     if value.shape != (rows.stop - rows.start, cols.stop - cols.start):
         return rejected(call)
-    if _suits_the_driver(call, x):
+    if _suits_the_driver(call, x) and not _is_large(value):
         return NotImplemented
     if is_flipped(x):
-        return _written(x.T, transposed(value), cols, rows).T
-    return _written(by_rows(x), value, rows, cols)
+        return written(x.T, transposed(value), cols, rows).T
+    return written(by_rows(x), value, rows, cols)
 
 
-def _written(x: Any, value: Matrix, rows: slice, cols: slice) -> Any:
-    height = x.shape[0]
-    is_aligned = value.shape[0] == height or size_of(value) > broadcast_limit()
-    row_bytes = x.node.row_bytes + size_of(value) / height
+def written(x: Any, value: Matrix, rows: slice, cols: slice) -> Any:
+    def put(band: Matrix, new: Matrix, *place: Any) -> Matrix:
+        result = indexing.write(band, new, *place)
+        return storage.settle(storage.sparse(result)) if is_sparse(band) else result
+
+    return mapped_at(*_writing(put, x, value, rows, cols), x.width, x.node.row_bytes + size_of(value) / x.shape[0])
+
+
+def _writing(
+    put: Callable[..., Any], x: Any, value: Value, rows: slice, cols: slice
+) -> tuple[Callable[..., Any], list[Operand]]:
+    """A function of each band, and its operands. `put` takes a band, its share of the value, and the range in it."""
+    height, is_scalar = x.shape[0], bool(kind_of(value) & kinds.SCALAR)
+    is_aligned = not is_scalar and (value.shape[0] == height or size_of(value) > broadcast_limit())
     if is_aligned and value.shape[0] < height:
         value = scattered([shifted(by_rows(value), rows.start)], height)
 
-    def band_of(span: slice, band: Matrix, new: Matrix) -> Matrix:
+    def band_of(span: slice, band: Any, new: Value) -> Any:
         first, stop = max(span.start, rows.start), min(span.stop, rows.stop)
         if first >= stop:
             return band
         top = span.start if is_aligned else rows.start
-        place = first - span.start + 1, stop - span.start, cols.start + 1, cols.stop
-        written = indexing.write(band, new[first - top : stop - top], *place)
-        return storage.settle(storage.sparse(written)) if is_sparse(band) else written
+        share = new if is_scalar else bands.taken(new, slice(first - top, stop - top))
+        return put(band, share, first - span.start + 1, stop - span.start, cols.start + 1, cols.stop)
 
-    return mapped_at(band_of, [x, by_rows(value) if is_aligned else whole(value)], x.width, row_bytes)
+    return band_of, [x, by_rows(value) if is_aligned else whole(value)]
+
+
+def write_frame(
+    call: Call, x: Value, value: Value, first_row: int, last_row: int, first_col: int, last_col: int
+) -> Value:
+    from dmlrun_runtime.spark.twins import frames
+
+    rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
+    is_frame = kind_of(value) == kinds.FRAME
+    if (value.shape if is_frame else (1, 1)) != (rows.stop - rows.start, cols.stop - cols.start):
+        return rejected(call)
+    if _suits_the_driver(call, x) and not _is_large(value):
+        return NotImplemented
+    kernel, x = call.kernel, by_rows(x)
+    gaps, types, replaced = frames.gaps_of(x), x.schema[cols], []
+    if is_frame and value.shape[0] == x.shape[0] and "FP32" in types:
+        # A whole column with no gaps takes the place of the old one, with its own way of widening to doubles.
+        new_gaps = frames.columns_where(lambda at, column: column.cast(types[at]).missing().any(), by_rows(value))
+        replaced = (cols.start + np.flatnonzero(~new_gaps)).tolist()
+
+    def put(band: Any, new: Value, *place: int) -> Any:
+        result = frames.as_in_whole(lambda longer: kernel(longer, new, *place), band, gaps)
+        plain = kernel(band, new, *place) if replaced else band
+        for at in replaced:
+            result.columns[at] = plain.columns[at]
+        return result
+
+    return frames.frame_at(*_writing(put, x, value, rows, cols), x.width)
 
 
 def write_cell(call: Call, x: Matrix, value: float, row: int, col: int) -> Value:
     return write(call, x, value, row, row, col, col)
 
 
+@takes_empty
 def bind_two(call: Call, left: Matrix, right: Matrix, by_column: bool) -> Value:
     return bind(call, (left, right), by_column)
 
 
+@takes_empty
 def bind(call: Call, inputs: Sequence[Matrix], by_column: bool) -> Value:
     parts = [part for part in inputs if part.shape != (0, 0)]
     if len({part.shape[not by_column] for part in parts}) > 1:

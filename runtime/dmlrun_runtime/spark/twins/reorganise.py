@@ -10,10 +10,10 @@ from dmlrun_runtime import convert, memory, storage
 from dmlrun_runtime.files import entries
 from dmlrun_runtime.kernels import filters, permutation, reorganise
 from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import BlockedMatrix
-from dmlrun_runtime.spark.moving import by_rows, fetched, is_flipped, restacked, scattered, summed, transposed, whole
+from dmlrun_runtime.spark.moving import by_rows, is_flipped, restacked, scattered, summed, transposed, whole
 from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, node_of, size_of
 from dmlrun_runtime.spark.twins.cells import as_stored
 from dmlrun_runtime.values import Matrix, Value
@@ -91,19 +91,22 @@ def remove_by_offsets(call: Call, target: Matrix, margin: str, offset: Matrix, e
     return move_rows(call, offset, target, count)
 
 
-def remove_empty(target: Matrix, margin: str, select: Matrix | None, empty_return: bool) -> Value:
+def remove_empty(call: Call, target: Matrix, margin: str, select: Matrix | None, empty_return: bool) -> Value:
     axis = filters.axis_of(margin)
     length = target.shape[axis]
     if select is not None and select.shape not in ((length, 1), (1, length)):
-        return NotImplemented
+        marks = storage.dense(local(select))
+        if marks.size < length or marks.ravel()[length:].any():
+            return rejected(call._replace(arguments={**call.arguments, "select": marks}))
+        select = marks.reshape(-1, 1)[:length]
     x = as_stored(target)
-    kept = _without_columns(x, select) if axis != is_flipped(target) else _without_rows(x, select)
+    kept = _without_columns(x, select) if axis != is_flipped(target) else without_rows(x, select)
     if kept is None:
         return filters.nothing_kept(target, margin, empty_return)
     return transposed(kept) if is_flipped(target) else kept
 
 
-def _without_rows(x: BlockedMatrix, select: Matrix | None) -> Value:
+def without_rows(x: BlockedMatrix, select: Matrix | None) -> Value:
     def kept(span: slice, band: Matrix, marks: Matrix | None) -> Matrix:
         return filters.remove_empty(band, "rows", None if marks is None else storage.dense(marks), False)
 
@@ -115,7 +118,7 @@ def _without_columns(x: BlockedMatrix, select: Matrix | None) -> Value:
     if select is None:
         marks = folded(lambda band: filters.occupied(band, 1), [x], np.logical_or)
     else:
-        marks = storage.dense(fetched(select) if isinstance(select, BlockedMatrix) else select).ravel() != 0
+        marks = storage.dense(local(select)).ravel() != 0
     if not (width := int(marks.sum())):
         return None
     row = whole(marks.reshape(1, -1).astype(np.float64))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -14,8 +15,10 @@ from dmlrun_runtime.kernels.statistics.moments import power
 from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.moving import by_rows, summed, transposed, whole
-from dmlrun_runtime.spark.operators import checked, folded, folded_at, mapped
+from dmlrun_runtime.spark.graph import Node
+from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.moving import by_rows, matrix_of, shuffled, summed, transposed, whole
+from dmlrun_runtime.spark.operators import Operand, checked, folded, folded_at, layout_for, mapped, node_of
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins import generate
 from dmlrun_runtime.spark.twins.products import added
@@ -99,7 +102,9 @@ def by_group(
     labels = by_rows(groups if groups.shape[1] == 1 else transposed(groups))
     operands = [by_rows(target), labels, whole(None) if weights is None else by_rows(weights)]
     count = ngroups if ngroups > 0 else max(1, int(min(folded(_largest, [labels], max), 2.0**62)))
-    memory.require_dense(count, target.shape[1])
+    memory.require_shape(count, target.shape[1])
+    if 8 * count * target.shape[1] > broadcast_limit():
+        return _of_many_groups(operands, (count, target.shape[1]), name, order)
 
     def of_band(name: str, band: Matrix, labels: Matrix, weights: Matrix | None) -> Matrix:
         return grouped.aggregate(band, storage.dense(labels), name, storage.dense(weights), count)
@@ -132,6 +137,31 @@ def by_group(
     if name == "variance":
         return np.where((totals == 0) | (totals == 1), 0.0, deviations(means, 2) / (totals - 1))
     return deviations(means, order or 2) / totals
+
+
+def _of_many_groups(operands: list[Operand], shape: tuple[int, int], name: str, order: int | None) -> Value:
+    """Each row goes to the band of the result that has its group."""
+    count, cols = shape
+
+    def senders(layout: Layout) -> list[Node]:
+        def send(span: slice, band: Matrix, labels: Matrix, weights: Matrix | None) -> Iterator[tuple[int, Any]]:
+            labels, weights = storage.dense(labels), storage.dense(weights)
+            grouped.aggregate(labels, labels, "count", ngroups=1)  # which checks them
+            (kept,) = np.nonzero(labels[:, 0] < count + 1)
+            for start, each in layout.grouped(labels[kept, 0].astype(np.int64) - 1):
+                rows = kept[each]
+                yield start, (band[rows], labels[rows] - start, None if weights is None else weights[rows])
+
+        return [node_of(send, operands, 0)]
+
+    def assemble(span: slice, pieces: Iterable[Any]) -> Matrix:
+        cells, labels, weights = zip(*[*pieces] or [(np.empty((0, cols)), np.empty((0, 1)), None)], strict=True)
+        weighing = None if weights[0] is None else np.concatenate(weights)
+        return grouped.aggregate(
+            bands.stacked(cells), np.concatenate(labels), name, weighing, span.stop - span.start, order
+        )
+
+    return matrix_of(shuffled(senders, assemble, layout_for(count, 8.0 * cols), 8.0 * cols), cols)
 
 
 def _largest(labels: Matrix) -> float:

@@ -2,48 +2,86 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import storage
-from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.frames.transform import encode as transforms
 from dmlrun_runtime.frames.transform import metadata
-from dmlrun_runtime.frames.transform.plan import read_plans
+from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.merging import encoders
-from dmlrun_runtime.placement import local
-from dmlrun_runtime.spark import bands
+from dmlrun_runtime.merging.misfits import rejected
+from dmlrun_runtime.placement import Call, local
+from dmlrun_runtime.spark import bands, jobs
+from dmlrun_runtime.spark.back_end import running_jobs, takes_empty
 from dmlrun_runtime.spark.graph import BlockedFrame, BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, restacked, whole
 from dmlrun_runtime.spark.operators import COSTLY, checked, folded, mapped, node_of
-from dmlrun_runtime.spark.twins import statistics
+from dmlrun_runtime.spark.twins import indexing, reorganise, statistics
 from dmlrun_runtime.spark.twins.frames import frame_of
 from dmlrun_runtime.values import Dense, Matrix, Value
 
 
-def decode(target: Matrix, spec: str, meta: Value, dialect: str) -> Value:
+@takes_empty
+def decode(call: Call, target: Matrix, spec: str, meta: Value, dialect: str) -> Value:
+    if 0 in target.shape or not meta.shape[1]:
+        return NotImplemented
+    meta = local(meta)
+    try:
+        transforms.decode(np.empty((0, target.shape[1])), spec, meta, dialect)
+    except ShapeError:
+        return rejected(call._replace(arguments={**call.arguments, "meta": meta}))
     operands = [by_rows(target), whole(meta)]
     return frame_of(lambda band, meta: transforms.decode(band, spec, meta, dialect), operands, meta.shape[1])
 
 
+@takes_empty
 def apply(target: Value, spec: str, meta: Value, dialect: str, embedding: Matrix | None) -> Value:
+    if 0 in target.shape:
+        return NotImplemented
     x, meta, embedding = by_rows(target), local(meta), storage.dense(local(embedding))
     plans = metadata.loaded_plans(spec, meta, dialect, x.head)
-    if any(plan.function for plan in plans):
-        return NotImplemented
-    cols = transforms.apply(x.head, spec, meta, dialect, embedding).shape[1]
-    stored = sum(1 if plan.dummycode else plan.width for plan in plans) if embedding is None else cols
+    if not any(plan.function for plan in plans):
+        return _encoded(x, plans, embedding, bands.size_of(meta))
+    result = _encoded(x, [replace(plan, function="", omit=False) for plan in plans], embedding, bands.size_of(meta))
+    return _without_omitted(_through_functions(result, plans), x, [plan.omit for plan in plans])
 
-    def band_of(span: slice, band: Frame, meta: Frame, embedding: Any) -> Matrix:
-        return transforms.apply(band, spec, meta, dialect, embedding)
 
+def _encoded(x: BlockedFrame, plans: list[ColumnPlan], embedding: Dense | None, size: float) -> Value:
+    """`size` is that of the metadata."""
+    cols = transforms.by_plans(x.head, plans, embedding).shape[1]
+    stored = sum(1 if plan.dummycode else plan.width for plan in plans)
+    shared = running_jobs().shared((plans, embedding), size + (0 if embedding is None else embedding.nbytes))
     row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * stored)
-    result = BlockedMatrix(node_of(band_of, [x, whole(meta), whole(embedding)], row_bytes, COSTLY), cols)
+    node = node_of(lambda span, band, given: transforms.by_plans(band, *given), [x, shared], row_bytes, COSTLY)
     if not any(plan.omit for plan in plans):
-        return checked(result)
-    return np.zeros((0, cols)) if (kept := restacked(result)) is None else kept
+        return checked(BlockedMatrix(node, cols))
+    return np.zeros((0, cols)) if (kept := restacked(BlockedMatrix(node, cols))) is None else kept
+
+
+def _through_functions(encoded: BlockedMatrix, plans: list[ColumnPlan]) -> Value:
+    """A udf sees all the rows of its columns, as a matrix on Spark. So its operators run there like any others."""
+    rows, result = slice(0, encoded.shape[0]), encoded
+    for plan, start in zip(plans, accumulate((plan.width for plan in plans), initial=0), strict=False):
+        if plan.function and plan.width:
+            cols = slice(start, start + plan.width)
+            block = indexing.part_of(encoded, rows, cols)
+            with jobs.unlocked():
+                changed = transforms.called(plan.function, block)
+            result = indexing.written(result, changed, rows, cols)
+    return result
+
+
+def _without_omitted(encoded: BlockedMatrix, x: BlockedFrame, marks: list[bool]) -> Value:
+    if not any(marks):
+        return encoded
+    kept = mapped(lambda band: 1.0 - transforms.omitted(band, marks).reshape(-1, 1), [x], 1)
+    return np.zeros((0, encoded.width)) if (result := reorganise.without_rows(encoded, kept)) is None else result
 
 
 def encode(target: Value, spec: str, dialect: str) -> Value:

@@ -1,0 +1,103 @@
+"""Compression. Each band is coded by itself and kept so, and an operator gets it decoded.
+
+The result is a matrix on Spark like any other, although the plan takes it for a compressed one. So every kernel of
+the compressed form has a twin here, which passes the call on as one of plain matrices.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import signature
+from math import inf
+
+from dmlrun_runtime import kinds
+from dmlrun_runtime.compressed import binning, coding
+from dmlrun_runtime.compressed.matrix import CompressedMatrix
+from dmlrun_runtime.kernels import aggregate, cellwise
+from dmlrun_runtime.kernels import indexing as plain_indexing
+from dmlrun_runtime.kernels import products as plain_products
+from dmlrun_runtime.placement import Call, local, placed_in
+from dmlrun_runtime.spark.back_end import current
+from dmlrun_runtime.spark.graph import BlockedMatrix
+from dmlrun_runtime.spark.moving import by_rows, is_flipped
+from dmlrun_runtime.spark.operators import mapped, node_of, shortened
+from dmlrun_runtime.spark.twins import aggregates, cells, frames, indexing, products, transforms
+from dmlrun_runtime.values import Matrix, Value, kind_of
+
+
+def compress(x: Matrix) -> Value:
+    if is_flipped(x):
+        return compress(x.T).T
+    x = by_rows(x)
+    coded = node_of(lambda span, band: coding.compress(band), [x], x.node.row_bytes)
+    coded.spent = inf
+    decoded = node_of(lambda span, band: band.to_block(), [BlockedMatrix(coded, x.width)], x.node.row_bytes)
+    decoded.spent = -inf  # however often it is used, only the coded bands are kept
+    return BlockedMatrix(shortened(decoded), x.width)
+
+
+def decompress(x: Matrix) -> Value:
+    """A value of its own, which may be kept in plain form."""
+    if is_flipped(x):
+        return decompress(x.T).T
+    x = by_rows(x)
+    return mapped(lambda band: band, [x], x.width, x.node.row_bytes)
+
+
+def quantize(call: Call, left: Matrix, right: Value) -> Value:
+    floored = cells.applied(call, coding.floored, [left, right])
+    return floored if floored is NotImplemented else compress(floored)
+
+
+def compress_bins(x: Value, bins: Value, dialect: str) -> Value:
+    if not kind_of(x) & (kinds.BLOCK | kinds.FRAME):
+        return NotImplemented
+    spec = binning.spec_for(x, x.shape[1], local(bins))
+    binned, meta = transforms.encode(x if kind_of(x) == kinds.FRAME else frames.from_matrix(x, "2.0"), spec, dialect)
+    return compress(binned), meta
+
+
+def _plainly(call: Call, kernel: Callable[..., Value], twin: Callable[..., Value]) -> Value:
+    """A matrix that the driver holds compressed is decoded too, to meet one on Spark."""
+    if not any(placed_in(dict(call.arguments))):
+        return NotImplemented
+    given = {name: x.to_block() if isinstance(x, CompressedMatrix) else x for name, x in call.arguments.items()}
+    (bound := signature(kernel).bind(**given)).apply_defaults()
+    result = current().run(call._replace(kernel=kernel, twin=twin, arguments=bound.arguments))
+    return kernel(**local(bound.arguments)) if result is NotImplemented else result
+
+
+def unary(call: Call) -> Value:
+    return _plainly(call, cellwise.unary, cells.unary)
+
+
+def binary(call: Call) -> Value:
+    return _plainly(call, cellwise.binary, cells.binary)
+
+
+def read(call: Call) -> Value:
+    return _plainly(call, plain_indexing.read, indexing.read)
+
+
+def of_all(call: Call) -> Value:
+    return _plainly(call, aggregate.of_all, aggregates.of_all)
+
+
+def of_row(call: Call) -> Value:
+    return _plainly(call, aggregate.of_row, aggregates.of_each)
+
+
+def of_col(call: Call) -> Value:
+    return _plainly(call, aggregate.of_col, aggregates.of_each)
+
+
+def multiply(call: Call) -> Value:
+    return _plainly(call, plain_products.multiply, products.multiply)
+
+
+def self_product(call: Call) -> Value:
+    return _plainly(call, plain_products.self_product, products.self_product)
+
+
+def chain(call: Call) -> Value:
+    return _plainly(call, plain_products.chain, products.chain)

@@ -104,6 +104,9 @@ gradients:
   "/": {left: g = d / right, right: g = -d * out / right}
   "^": {left: g = d * right * left ^ (right - 1), right: g = d * out * log(left)}
   "^2": {left: g = 2 * d * left}
+  "^0.5": {x: g = d / (2 * out)}
+  "1-*": {left: g = -d * right, right: g = -d * left}
+  "sprop": {x: g = d * (1 - 2 * x)}
   "*2": {left: g = 2 * d}
   "+*": {first: g = d, second: g = d * third, third: g = d * second}
   "-*": {first: g = d, second: g = -d * third, third: g = -d * second}
@@ -122,5 +125,13 @@ gradients:
   "uasqk+": {x: g = 2 * x * d}
   "uarsqk+": {x: g = 2 * x * d}
   "uacsqk+": {x: g = 2 * x * d}
+  "tak+*":
+    first: "g = matrix(1, nrow(first), ncol(first)) * second * third * d"
+    second: "g = first * matrix(1, nrow(second), ncol(second)) * third * d"
+    third: "g = first * second * matrix(1, nrow(third), ncol(third)) * d"
+  "tack+*":
+    first: "g = matrix(1, nrow(first), ncol(first)) * second * third * d"
+    second: "g = first * matrix(1, nrow(second), ncol(second)) * third * d"
+    third: "g = first * second * matrix(1, nrow(third), ncol(third)) * d"
   "uamean": {x: "g = matrix(1 / length(x), nrow(x), ncol(x)) * d"}
   "uarmax": {x: "tops = x == out; g = tops * (d / rowSums(tops))"}

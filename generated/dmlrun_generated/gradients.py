@@ -27,6 +27,9 @@ GRADIENTS: dict[str, Gradient] = {
         has_weights=False,
     ),
     "^2": Gradient(fields={"left": "g = 2 * d * left"}, gives={}, has_weights=False),
+    "^0.5": Gradient(fields={"x": "g = d / (2 * out)"}, gives={}, has_weights=False),
+    "1-*": Gradient(fields={"left": "g = -d * right", "right": "g = -d * left"}, gives={}, has_weights=False),
+    "sprop": Gradient(fields={"x": "g = d * (1 - 2 * x)"}, gives={}, has_weights=False),
     "*2": Gradient(fields={"left": "g = 2 * d"}, gives={}, has_weights=False),
     "+*": Gradient(
         fields={"first": "g = d", "second": "g = d * third", "third": "g = d * second"}, gives={}, has_weights=False
@@ -53,6 +56,24 @@ GRADIENTS: dict[str, Gradient] = {
     "uasqk+": Gradient(fields={"x": "g = 2 * x * d"}, gives={}, has_weights=False),
     "uarsqk+": Gradient(fields={"x": "g = 2 * x * d"}, gives={}, has_weights=False),
     "uacsqk+": Gradient(fields={"x": "g = 2 * x * d"}, gives={}, has_weights=False),
+    "tak+*": Gradient(
+        fields={
+            "first": "g = matrix(1, nrow(first), ncol(first)) * second * third * d",
+            "second": "g = first * matrix(1, nrow(second), ncol(second)) * third * d",
+            "third": "g = first * second * matrix(1, nrow(third), ncol(third)) * d",
+        },
+        gives={},
+        has_weights=False,
+    ),
+    "tack+*": Gradient(
+        fields={
+            "first": "g = matrix(1, nrow(first), ncol(first)) * second * third * d",
+            "second": "g = first * matrix(1, nrow(second), ncol(second)) * third * d",
+            "third": "g = first * second * matrix(1, nrow(third), ncol(third)) * d",
+        },
+        gives={},
+        has_weights=False,
+    ),
     "uamean": Gradient(fields={"x": "g = matrix(1 / length(x), nrow(x), ncol(x)) * d"}, gives={}, has_weights=False),
     "uarmax": Gradient(fields={"x": "tops = x == out; g = tops * (d / rowSums(tops))"}, gives={}, has_weights=False),
 }

@@ -64,6 +64,9 @@ def by_back_propagation(script):
         "H %*% t(H)",
         "H %*% t(2 ^ H) * colSums(t(H))",
         "H - 0.5 * exp(H / 4) + 0.25 * H",
+        "H ^ 0.5",
+        "H * (1 - H)",
+        "1 - H * tanh(H)",
     ],
 )
 def test_gradients_pass_through_later_layers(rest):
@@ -71,6 +74,22 @@ def test_gradients_pass_through_later_layers(rest):
     found, upstream = by_back_propagation(script)
     for gradient, name in zip(found, "XWb", strict=False):
         assert_same(gradient, by_differences(script, name, upstream), tolerance=1e-6)
+
+
+@pytest.mark.parametrize(("fold", "opcode"), [("sum", "tak+*"), ("colSums", "tack+*")])
+def test_a_sum_of_three_factors(fold, opcode):
+    script = f"H = X %*% W + b; A = exp(H); B = rowSums(H); while (FALSE) {{}}; out = {fold}(H * A * B)"
+    assert opcode in dmlrun.compile(script, INPUTS, ["out"]).explain()
+    found, upstream = by_back_propagation(script)
+    assert_same(found[1], by_differences(script, "W", upstream), tolerance=1e-6)
+
+
+def test_a_product_that_a_rewrite_would_hide():
+    script = "out = t(X) %*% (X %*% W); d = autoDiff(output=W, lineage=list(lineage(out)))"
+    with pytest.raises(ArgumentError, match="-no-optimise"):
+        dmlrun.run(script, INPUTS, ["d"])
+    found = dmlrun.run(script, INPUTS, ["d"], optimise=False)["d"]
+    assert_same(found[1], INPUTS["X"].T @ INPUTS["X"] @ INPUTS["W"])
 
 
 def test_what_comes_before_the_first_product_is_data():

@@ -42,7 +42,7 @@ def _fetch(text: str, user: str, password: str, query: str) -> tuple[list[str], 
             doing = "the query failed"
             result = connection.execution_options(no_parameters=True).exec_driver_sql(query)
             if not result.returns_rows:
-                raise ArgumentError("sql needs a query that gives rows", "it commits no changes")
+                raise ArgumentError("sql needs a query that gives rows", "it is not for changing a database")
             return list(result.keys()), result.fetchall()
     except ImportError as error:
         hint = "pip install 'dmlrun[sql]' adds those for PostgreSQL, MySQL and MariaDB"

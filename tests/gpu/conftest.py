@@ -5,7 +5,7 @@ import pytest
 
 from dmlrun.link.placed import PlacedKernel
 from dmlrun_runtime.placement import GPU, Places
-from tests.gpu.support import ON_DEVICE
+from tests.gpu.support import ON_DEVICE, use_in_every_run
 
 
 @pytest.fixture(autouse=True)
@@ -36,8 +36,7 @@ def device():
 @pytest.fixture
 def forced(monkeypatch):
     """Every run is as with `-gpu force`."""
-    plain = Places.__init__
-    monkeypatch.setattr(Places, "__init__", lambda self, gpu=False, *rest, **more: plain(self, "force", *rest, **more))
+    use_in_every_run(monkeypatch, "force")
 
 
 @pytest.fixture

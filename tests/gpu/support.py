@@ -10,6 +10,8 @@ import pytest
 import scipy.sparse
 
 import dmlrun
+from dmlrun import executable
+from dmlrun_runtime.placement import Places
 from tests.support import assert_same
 
 MODE = os.environ.get("DMLRUN_TEST_GPU", "")
@@ -22,6 +24,13 @@ def same_on_both(script, inputs=None, outputs=("R",), tolerance=1e-11, gpu="forc
     got = dmlrun.run(script, inputs, outputs, gpu=gpu, seed=1, optimise=optimise)
     assert_same(got, dmlrun.run(script, inputs, outputs, seed=1), tolerance)
     return got
+
+
+def use_in_every_run(monkeypatch, mode):
+    """Even in a call that would otherwise take the shortcut, which has no places."""
+    plain = Places.__init__
+    monkeypatch.setattr(Places, "__init__", lambda self, gpu=False, *rest, **more: plain(self, mode, *rest, **more))
+    monkeypatch.setattr(executable, "only_computes", lambda function: False)
 
 
 def stored(x, sparse):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -27,27 +28,20 @@ def port(text: str) -> int:
     return int(text)
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError
-    return int(text)
-
-
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    from dmlrun.flags import _flag, _positive  # it imports this module
+
     group = parser.add_argument_group("a site (-w)", "Its token comes from DMLRUN_TOKEN or --token-file.")
-
-    def flag(name: str, **options: object) -> None:
-        group.add_argument(f"--{name}", f"-{name}", **options)  # type: ignore[arg-type]
-
+    flag = partial(_flag, group)
     flag("root", type=Path, metavar="DIR", help="the only folder that it reads")
     flag("share-rows", action="store_true", default=None, help="let rows leave the site, and not only aggregates")
-    flag("min-rows", type=positive, metavar="N", help="the fewest rows that an aggregate may rest on (2)")
+    flag("min-rows", type=_positive, metavar="N", help="the fewest rows that an aggregate may rest on (2)")
     flag("host", metavar="ADDRESS", help="where to listen (127.0.0.1); beyond loopback it needs TLS")
     flag("tls-cert", type=Path, metavar="FILE", help="its certificate chain, as PEM")
     flag("tls-key", type=Path, metavar="FILE", help="the certificate's private key, as PEM")
     flag("token-file", type=Path, metavar="FILE", help="a file that holds its token")
-    flag("max-request", type=positive, metavar="MIB", help="the largest request (256)")
-    flag("max-memory", type=positive, metavar="MIB", help="the memory for all variables (half of the machine's)")
+    flag("max-request", type=_positive, metavar="MIB", help="the largest request (256)")
+    flag("max-memory", type=_positive, metavar="MIB", help="the memory for all variables (half of the machine's)")
 
 
 def check_flags(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:

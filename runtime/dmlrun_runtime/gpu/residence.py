@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Collection
-from contextlib import nullcontext
 from itertools import count
 from sys import getrefcount
 from typing import Any
@@ -29,7 +28,7 @@ _BYTES_TO_SWEEP_ONE = 4096
 class OnGpu(PlacedMatrix):
     """It has a copy on the device, on the host, or both. What the caller shares is never evicted."""
 
-    __slots__ = ("_shape", "cells", "host", "is_shared", "is_sparse", "last_use", "lost", "stored")
+    __slots__ = ("_shape", "_stream", "cells", "host", "is_shared", "is_sparse", "last_use", "lost", "stored")
     home = GPU
 
     def __init__(self, cells: Matrix = None, host: Matrix = None, is_shared: bool = False) -> None:
@@ -37,6 +36,7 @@ class OnGpu(PlacedMatrix):
         either = host if cells is None else cells
         self._shape, self.stored = either.shape, either.size
         self.is_sparse = type(cells) is Csr if host is None else is_sparse(host)
+        self._stream = cupy.cuda.get_current_stream()
         self.last_use = next(_USES)
         self.lost = 0.0  # seconds, on work that was too small for the device
         if not is_shared:
@@ -49,8 +49,8 @@ class OnGpu(PlacedMatrix):
     def to_local(self) -> Matrix:
         with LOCK:
             if self.host is None:
-                back_end = _back_end()
-                with back_end.stream if back_end else nullcontext():  # a worker's own would not wait for the run's
+                # A worker, or another run that evicts it, has a device and a stream that would not wait for its cells.
+                with (self.cells.data if self.is_sparse else self.cells).device, self._stream:
                     self.host = _downloaded(self.cells)
                 _record("down", bytes_of(self))
             return self.host
@@ -82,12 +82,9 @@ def bytes_of(x: Matrix) -> int:
     return 12 * stored + 4 * (x.shape[0] + 1) if sparse else 8 * stored  # type: ignore[no-any-return]
 
 
-def _back_end() -> Any:
-    return session.current().places.started.get(GPU)
-
-
 def _record(move: str, size: int) -> None:
-    if back_end := _back_end():
+    back_end: Any = session.current().places.started.get(GPU)
+    if back_end:
         back_end.moves.update({move: 1, f"{move} bytes": size})
 
 

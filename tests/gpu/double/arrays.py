@@ -1,6 +1,8 @@
 """Device memory and `cupy.ndarray`, on NumPy."""
 
 import operator
+import threading
+from contextlib import nullcontext
 from math import inf, prod
 from types import SimpleNamespace
 
@@ -20,9 +22,41 @@ where""".split()  # noqa: SIM905
 _METHODS = ["all", "any", "astype", "copy", "diagonal", "max", "reshape", "sum", "swapaxes", "transpose"]
 
 
+class Device(nullcontext):
+    def __init__(self, device=0):
+        super().__init__()
+        self.id, self.attributes = device, {"MultiProcessorCount": 2}
+
+
+class _Streams(threading.local):
+    entered = ()
+
+
+class Stream:
+    """None waits for another, and each thread has its own current one."""
+
+    _streams = _Streams()
+
+    def __init__(self, non_blocking):
+        assert non_blocking
+
+    @classmethod
+    def current(cls):
+        return (_DEFAULT_STREAM, *cls._streams.entered)[-1]
+
+    def __enter__(self):
+        self._streams.entered += (self,)
+
+    def __exit__(self, *_):
+        self._streams.entered = self._streams.entered[:-1]
+
+
+_DEFAULT_STREAM = Stream(True)
+
+
 class Memory:
     def __init__(self, size):
-        self.size = 0
+        self.size, self.stream = 0, Stream.current()
         if DEVICE.used + size > DEVICE.capacity:
             raise real.find("cupy.cuda.memory.OutOfMemoryError")(size, DEVICE.used, DEVICE.capacity)
         self.size, self.bytes = size, np.full(size + 2 * _MARGIN, 255, np.uint8)
@@ -106,7 +140,7 @@ def _index(index):
 class ndarray:
     __slots__ = ("base", "cells", "memory")
     __hash__ = None
-    device = SimpleNamespace(id=0)
+    device = Device()
 
     def __init__(self, cells, memory, base):
         self.cells, self.memory, self.base = cells, memory, base
@@ -125,6 +159,7 @@ class ndarray:
 
     def get(self, order="C"):
         real.check_call("cupy.ndarray.get", 1, ("order",))
+        assert self.memory.stream is Stream.current(), "this stream does not wait for the one that made the array"
         if not self.cells.flags.forc:
             holding(self.cells)  # CuPy packs it on the device first
         DEVICE.waits += 1

@@ -1,6 +1,6 @@
 """The modules `cupy` and `cupyx`, with only the names that dmlrun may use. `MODULES` is for `sys.modules`."""
 
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from types import ModuleType, SimpleNamespace
 
@@ -8,7 +8,7 @@ import numpy as np
 import scipy.sparse
 
 from tests.gpu.double import arrays, real
-from tests.gpu.double.arrays import computed, holding, ndarray
+from tests.gpu.double.arrays import Device, Stream, computed, holding, ndarray
 from tests.gpu.double.kernels import RawModule
 
 _ERRORS = SimpleNamespace(linalg="ignore")
@@ -89,12 +89,6 @@ class csr_array:
         return csr_array((self.get() @ other.get()).sorted_indices())
 
 
-class Device(nullcontext):
-    def __init__(self, device=0):
-        super().__init__()
-        self.id, self.attributes = device, {"MultiProcessorCount": 2}
-
-
 class _Module(ModuleType):
     def __init__(self, name, **members):
         super().__init__(name)
@@ -129,7 +123,8 @@ _cupy = _Module(
     cuda=_Module(
         "cupy.cuda",
         Device=Device,
-        get_current_stream=nullcontext,
+        Stream=Stream,
+        get_current_stream=Stream.current,
         memory=_Module("cupy.cuda.memory", OutOfMemoryError=real.find("cupy.cuda.memory.OutOfMemoryError")),
         nvrtc=_Module("cupy.cuda.nvrtc", getVersion=lambda: (12, 0)),
         runtime=_Module(

@@ -78,8 +78,11 @@ def local(value: Value) -> Value:
 def placed_in(value: Value) -> Iterator[Placed]:
     if isinstance(value, Placed):
         yield value
-    elif type(value) in (tuple, dict, DMLList):
-        for item in value.values() if type(value) is dict else value if type(value) is tuple else value.items:
+    elif type(value) is tuple:
+        for item in value:
+            yield from placed_in(item)
+    elif type(value) in (dict, DMLList):
+        for item in value.values() if type(value) is dict else value.items:
             yield from placed_in(item)
 
 
@@ -122,6 +125,28 @@ class BackEnd:
         """The run is over, and its outputs have been taken."""
 
 
+class Fusing(BackEnd):
+    """A back end that runs fused groups in passes of its own. `parts` counts the operations of a group."""
+
+    home: ClassVar[str]
+    runs_before_small_passes: ClassVar[int]  # of a group, after which even its small matrices are fused
+
+    def holds(self, value: Value) -> bool:
+        return isinstance(value, Placed) and value.home == self.home
+
+    def takes_group(self, group: object, inputs: Sequence[Value], parts: int) -> bool:
+        """Whether to plan the group for its passes. Each placed input is then its own, and says if it `is_sparse`."""
+        raise NotImplementedError
+
+    def run_group(self, function: Callable[..., tuple[Value, ...]], inputs: Sequence[Value], parts: int) -> Value:
+        """Calls the plan of a group that it has taken."""
+        raise NotImplementedError
+
+    def all_finite(self, x: Value) -> bool:
+        """Of a matrix that it holds."""
+        raise NotImplementedError
+
+
 class Places:
     """The back ends that a run may use, and those that it has started."""
 
@@ -130,6 +155,7 @@ class Places:
     blocksize = 1000
     preferred: Sequence[str] = ()
     inputs: Iterable[Value] = ()
+    fusing: Fusing | None = None  # among those started
     _on_start: Callable[[], None] | None = None
     _lock = threading.RLock()
 
@@ -151,7 +177,10 @@ class Places:
         if name not in self.started:
             with self._lock:
                 if name not in self.started:
-                    self.started[name] = import_module(f"dmlrun_runtime.{_PACKAGES[name]}.back_end").start(self)
+                    back_end = import_module(f"dmlrun_runtime.{_PACKAGES[name]}.back_end").start(self)
+                    self.started[name] = back_end
+                    if isinstance(back_end, Fusing):
+                        self.fusing = back_end
                     if self._on_start:
                         self._on_start()
         return self.started[name]

@@ -35,9 +35,10 @@ def test_one_pass_does_not_pay_for_a_copy_but_a_loop_does(ran):
     assert 0 < ran.cpu.count("ucummax") < 5
 
 
-def test_much_arithmetic_pays_at_once(ran):
-    same_on_both("R = X %*% X", {"X": X.reshape(400, 400)}, gpu=True)
-    assert ran.gpu == ["ba+*"]
+@pytest.mark.parametrize(("expression", "opcode"), [("X %*% X", "ba+*"), ("inv(X)", "inverse")])
+def test_much_arithmetic_pays_at_once(expression, opcode, ran):
+    same_on_both(f"R = {expression}", {"X": X.reshape(400, 400) + 99 * np.eye(400)}, gpu=True)
+    assert ran.gpu == [opcode]
 
 
 def test_a_loop_over_cells_brings_its_matrix_home(ran):
@@ -171,10 +172,21 @@ def test_an_error_names_its_place_as_on_the_cpu():
         assert len(messages) == 1
 
 
-def test_the_threads_of_a_parfor_share_the_device(monkeypatch):
+def test_the_threads_of_a_parfor_share_the_callers_stream(cupy, monkeypatch):
     monkeypatch.setattr(pacing.Policy, "mode", "threads")
     script = "R = matrix(0, 9, 8); S = R; parfor (i in 1:9) { R[i,] = colSums(X + i); S += matrix(i, 9, 8) }"
-    same_on_both(script, {"X": SMALL}, ["R", "S"])
+    with cupy.cuda.Stream(non_blocking=True):
+        same_on_both(script, {"X": SMALL}, ["R", "S"])
+
+
+def test_a_value_that_another_run_evicts_leaves_by_its_own_stream(cupy):
+    from dmlrun_runtime.gpu.residence import OnGpu, evict
+
+    with cupy.cuda.Stream(non_blocking=True):
+        value = OnGpu(cupy.full((2, 2), 3.0))
+    with cupy.cuda.Stream(non_blocking=True):
+        evict(1, ())
+    assert value.cells is None and (value.host == 3).all()
 
 
 def test_a_value_dies_without_python_code_that_could_swallow_an_interrupt():

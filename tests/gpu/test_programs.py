@@ -4,11 +4,9 @@ from random import Random
 
 import pytest
 
-from dmlrun.link import fused
-from dmlrun_runtime.placement import Places
 from tests.differential.comparing import TOLERANCE, outcome, printed_difference
 from tests.differential.programs import program
-from tests.gpu.support import MODE
+from tests.gpu.support import MODE, use_in_every_run
 from tests.support import assert_same
 
 
@@ -17,11 +15,11 @@ from tests.support import assert_same
 def test_a_random_program(seed, style, monkeypatch):
     from dmlrun_runtime.gpu.serving import Gpu
 
-    monkeypatch.setattr(fused, "_GPU_RUNS_BEFORE_SMALL_PASSES", 16 if seed % 3 < 2 else 0)
+    monkeypatch.setattr(Gpu, "runs_before_small_passes", 16 if seed % 3 < 2 else 0)
     script, outputs = program(seed, style)
     want_text, want = outcome(script, outputs)
-    plain, chance = Places.__init__, Random(seed)
-    monkeypatch.setattr(Places, "__init__", lambda self, gpu=False, *rest, **more: plain(self, True, *rest, **more))
+    chance = Random(seed)
+    use_in_every_run(monkeypatch, True)
     for share, sparse, native in (1, False, "never"), (1, True, "never"), (0.5, seed % 2, "always"):
         monkeypatch.setattr(Gpu, "_pays", lambda *_, share=share: chance.random() < share)
         text, got = outcome(script, outputs, sparse=sparse, native=native)

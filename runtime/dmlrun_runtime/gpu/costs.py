@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from dmlrun_runtime.gpu.residence import OnGpu, bytes_of
+from dmlrun_runtime.kernels import cellwise, draw, generate, indexing, products, reorganise, selection
+from dmlrun_runtime.kernels.dnn import convolution, lstm
+from dmlrun_runtime.kernels.linalg import eigen, solvers
+from dmlrun_runtime.kernels.weighted import operators
 from dmlrun_runtime.placement import Call
 
 _CELL = 0.5e-9  # seconds on the CPU, to read a cell from memory and do something simple with it
@@ -38,12 +41,12 @@ class Ledger:
     def __init__(self) -> None:
         self._lost: dict[int, float] = {}
 
-    def prefers_gpu(self, site: object, gained: float, on_host: list[Any], on_device: list[OnGpu]) -> bool:
-        """`site` is the instruction, and the lists have those of its inputs that are in one place only."""
+    def prefers_gpu(self, work: object, gained: float, on_host: list[Any], on_device: list[OnGpu]) -> bool:
+        """`work` is the instruction or group, and the lists have those of its inputs that are in one place only."""
         move = sum(map(_copying, on_host)) - sum(map(_copying, on_device))
         if gained > 0:
-            lost = self._lost.get(id(site), 0.0) + gained
-            self._lost[id(site)] = lost if lost < move else 0.0
+            lost = self._lost.get(id(work), 0.0) + gained
+            self._lost[id(work)] = lost if lost < move else 0.0
             return lost >= move
         for value in on_device:
             value.lost -= gained / len(on_device)
@@ -51,7 +54,8 @@ class Ledger:
 
 
 def stored(x: Any) -> int:
-    return getattr(x, "stored", None) or getattr(x, "size", 0)
+    """Its cells, or if it is sparse those that it stores."""
+    return int(x.stored if type(x) is OnGpu else x.size)
 
 
 def _product(left: Any, right: Any, transpose_left: bool, transpose_right: bool, **_: Any) -> float:
@@ -73,32 +77,35 @@ def _filling(rows: int, cols: int, **_: Any) -> float:
     return rows * cols * _CELL
 
 
-# What a kernel does besides reading its inputs, by the end of its name or of its module's name.
-_ARITHMETIC: dict[str, Callable[..., float]] = {
-    "products.multiply": _product,
-    "selection.product": lambda left, right: _product(left, right, False, False),
-    "products.self_product": lambda x, side: _product(x, x, side == "LEFT", side != "LEFT"),
-    "products.chain": lambda x, v, **_: 2 * _product(x, v, False, False),
-    "cellwise.outer": lambda left, right, **_: left.shape[0] * right.shape[1] * _CELL,
-    "solvers.solve": lambda left, right: stored(left) * (left.shape[1] + right.shape[1]) * _MULTIPLICATION,
-    "eigen.eigen": lambda x: 10 * stored(x) * x.shape[0] * _MULTIPLICATION,
-    "draw.rand": lambda rows, cols, **_: rows * cols * _DRAW,
-    "generate.fill": _filling,
-    "generate.from_data": _filling,
-    "convolution": _convolution,
-    "lstm": _recurrence,
-    "operators": lambda x, u, **_: stored(x) * u.shape[1] * _MULTIPLICATION,
+def _sampling(x: Any, u: Any, **_: Any) -> float:
+    return stored(x) * int(u.shape[1]) * _MULTIPLICATION
+
+
+_CONVOLUTIONS = (
+    convolution.forward,
+    convolution.forward_with_bias,
+    convolution.filter_gradient,
+    convolution.input_gradient,
+)
+_WEIGHTED = operators.product, operators.squared_loss, operators.cross_entropy, operators.sigmoid, operators.unary
+# What a kernel does besides reading its inputs. Most do too little to count.
+_ARITHMETIC: dict[object, Callable[..., float]] = {
+    products.multiply: _product,
+    selection.product: lambda left, right: _product(left, right, False, False),
+    products.self_product: lambda x, side: _product(x, x, side == "LEFT", side != "LEFT"),
+    products.chain: lambda x, v, **_: 2 * _product(x, v, False, False),
+    cellwise.outer: lambda left, right, **_: left.shape[0] * right.shape[1] * _CELL,
+    solvers.solve: lambda left, right: stored(left) * (left.shape[1] + right.shape[1]) * _MULTIPLICATION,
+    solvers.inverse: lambda x: 2 * stored(x) * x.shape[0] * _MULTIPLICATION,
+    eigen.eigen: lambda x: 10 * stored(x) * x.shape[0] * _MULTIPLICATION,
+    draw.rand: lambda rows, cols, **_: rows * cols * _DRAW,
+    **dict.fromkeys([generate.fill, generate.from_data], _filling),
+    **dict.fromkeys([lstm.forward, lstm.gradient], _recurrence),
+    **dict.fromkeys(_CONVOLUTIONS, _convolution),
+    **dict.fromkeys(_WEIGHTED, _sampling),
 }
-# These touch only a part of their first input.
-_PARTIAL = {"indexing.read_cell", "indexing.write_cell", "indexing.write"}
-_VIEWS = {"products.transpose", "indexing.read", "reorganise.reshape", "generate.from_data"}
-
-
-@cache
-def _known(kernel: Callable[..., Any]) -> tuple[str, Callable[..., float] | None]:
-    module = kernel.__module__.rpartition(".")[2]
-    name = f"{module}.{kernel.__name__}"
-    return name, _ARITHMETIC.get(name) or _ARITHMETIC.get(module)
+_PARTIAL = {indexing.read_cell, indexing.write_cell, indexing.write}  # they touch only a part of their first input
+_VIEWS = {products.transpose, indexing.read, reorganise.reshape, generate.from_data}
 
 
 def seconds_of_group(matrices: list[Any], parts: int) -> float:
@@ -108,8 +115,8 @@ def seconds_of_group(matrices: list[Any], parts: int) -> float:
 
 def seconds_on_cpu(call: Call, matrices: list[Any]) -> float | None:
     """None for a view, which costs nothing wherever its input is."""
-    name, arithmetic = _known(call.kernel)
-    if name in _VIEWS and matrices:
+    if call.kernel in _VIEWS and matrices:
         return None
-    reading = sum(map(stored, matrices[name in _PARTIAL :])) * _CELL
+    reading = sum(map(stored, matrices[1:] if call.kernel in _PARTIAL else matrices)) * _CELL
+    arithmetic = _ARITHMETIC.get(call.kernel)
     return reading + arithmetic(**call.arguments) if arithmetic else reading

@@ -17,7 +17,6 @@ from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.values import Dense
 
 MOST_STORED = 2**31 - 1
-_BUSY_THREADS = 2**17  # about as many as fill a device
 
 
 class Pattern:
@@ -98,9 +97,9 @@ class Csr:
         return self.data.sum() if axis is None else (self if axis else self.T).fold_rows("SUM")[:, 0]
 
     def fold_rows(self, function: str) -> Dense:
-        (rows, cols), lanes = self.shape, launching.lanes_for(self.nnz / self.shape[0])
+        (rows, cols), name = self.shape, f"rows_{launching.fold_type(function)}"
+        lanes = 1 if function == "PROD" else launching.lanes_for(self.nnz / rows)  # a product keeps its order
         out: Dense = cupy.empty((rows, 1))
-        name, lanes = f"rows_{launching.fold_type(function)}", 1 if function == "PROD" else lanes
         launching.launch("sparse.cu", name, rows * lanes, self.indptr, self.data, rows, cols, lanes, out)
         return out
 
@@ -156,7 +155,7 @@ class Csr:
         """`not_finite` has, for each column of `other`, the number of its cells that make NaN of a zero."""
         rows, cols = self.shape[0], other.shape[1]
         # Neighbouring threads read neighbouring cells of `other`, unless too few cells would leave the device idle.
-        lanes = launching.lanes_for(self.nnz / rows) if cols == 1 or rows * cols < _BUSY_THREADS else 1
+        lanes = launching.lanes_for(self.nnz / rows) if cols == 1 or rows * cols < launching.BUSY_THREADS else 1
         other = cupy.ascontiguousarray(other) if cols > 1 else other
         out: Dense = cupy.empty((rows, cols))
         arguments = self.indptr, self.indices, self.data, other, not_finite, *launching.steps_of(other)

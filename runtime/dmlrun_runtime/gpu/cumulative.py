@@ -11,7 +11,6 @@ from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.values import Dense, Matrix, Value, is_sparse
 
-_THREADS = 2**17  # about as many as fill a device
 _SHORTEST_CHUNK = 16
 _LEFT_SPARSE_FROM = 2**24  # cells, of which fewer than one in a hundred are stored
 _PHASES = _TOTALS, _CARRIES, _CELLS = range(3)
@@ -41,7 +40,7 @@ def down(function: str, x: Dense) -> Dense:
             launching.launch("scan.cu", name, cols * (1 if phase == _CARRIES else chunks), phase, *arguments)
         return strayed  # type: ignore[no-any-return]
 
-    length = max(_SHORTEST_CHUNK, isqrt(rows), -(-rows * cols // _THREADS))
+    length = max(_SHORTEST_CHUNK, isqrt(rows), -(-rows * cols // launching.BUSY_THREADS))
     strayed = scan(length)
     if "PROD" in function and length < rows and strayed[0]:
         scan(rows)

@@ -13,6 +13,7 @@ import numpy as np
 
 THREADS = 256  # of every block, as in formulas.cuh
 WARP = 32
+BUSY_THREADS = 2**17  # about as many as fill a device
 # A contracted a * b - c could turn an exact 0 into rounding error, and would undo a compensated sum.
 # Products ask for fma() themselves.
 OPTIONS = ("--fmad=false", "--std=c++17")
@@ -52,7 +53,8 @@ def launch(file: str, name: str, threads: int, *arguments: Any) -> None:
 
 def resident_blocks(compiled: Any) -> int:
     """How many blocks of a kernel run at once. A grid of that size leaves no multiprocessor waiting for another."""
-    each = _REGISTERS // (THREADS * (-(-int(compiled.num_regs) // 8) * 8))
+    registers = -(-int(compiled.num_regs) // 8) * 8  # a thread gets them in eights
+    each = _REGISTERS // (THREADS * registers)
     return _multiprocessors(cupy.cuda.Device().id) * max(1, min(each, _MOST_BLOCKS))
 
 

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
+from dmlrun_runtime.gpu.launching import WARP
 
 TILED_FROM = 512  # columns
 TILE = 256
-_WARP = 32
 _FEWEST_LANES = 4  # which together read one sector of memory
 _SLOTS = (1, 2, 3, 4, 6, 8, 12, 16)  # few, so that a matrix that grows in a loop is not compiled for at every step
 _LOADS_IN_FLIGHT = 8  # for each thread
@@ -70,7 +70,7 @@ class Layout:
         self.widths = list(dict.fromkeys([1, *filter(None, cols)]))
         widest = max(self.widths)
         tiled = widest >= TILED_FROM
-        lanes = 1 if widest == 1 else min(_WARP, max(_FEWEST_LANES, 1 << ((widest - 1) // 4).bit_length()))
+        lanes = 1 if widest == 1 else min(WARP, max(_FEWEST_LANES, 1 << ((widest - 1) // 4).bit_length()))
         slots = [next(n for n in _SLOTS if n * lanes >= (min(w, TILE) if tiled else w)) for w in self.widths]
         widths = tuple(each and self.widths.index(each) for each in cols)
         loads = sum(slots[widths[at] or 0] for at, view in views.items() if view and isinstance(operations[at], Input))
@@ -97,7 +97,9 @@ class Layout:
 def _cols_of(operation: Cell | Aggregate | Product | Cross, operands: list[int]) -> int | None:
     if isinstance(operation, Aggregate):
         return {"row": 1, "col": operands[0]}.get(operation.direction)
-    return max(operands) if isinstance(operation, Cell) else operands[1] if isinstance(operation, Product) else None
+    if isinstance(operation, Cross):
+        return None
+    return max(operands) if isinstance(operation, Cell) else operands[1]
 
 
 def padded(form: Form, at: int) -> int:

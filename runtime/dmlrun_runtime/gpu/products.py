@@ -5,7 +5,7 @@ from __future__ import annotations
 import cupy
 
 from dmlrun_runtime import memory, storage
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Product
+from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.pass_layout import fits_cross, fits_product
 from dmlrun_runtime.gpu.passes import Pass
@@ -14,14 +14,11 @@ from dmlrun_runtime.values import Dense, Matrix, Value, is_sparse
 
 _LEAST_ROWS = 1024
 
-_PRODUCT = Pass([Input(), Factor(False), Product((0, 1))])
-_CROSS = Pass([Input(), Input(), Cross((0, 1))])
+# The CPU's passes, whose formulas are CUDA too.
+_PRODUCT = Pass(products._PRODUCT._operations)
+_CROSS = Pass(products._CROSS._operations)
+_CHAINS = {kind: Pass(single._operations) for kind, single in products._CHAINS.items()}
 _NOT_FINITE = Pass([Input(), Cell("(fabs({0}) < infinity() ? 0.0 : 1.0)", (0,)), Aggregate("SUM", "col", (1,))])
-_CHAINS = {
-    "XtXv": Pass([Input(), Factor(False), Product((0, 1)), Cross((0, 2))]),
-    "XtwXv": Pass([Input(), Factor(False), Input(), Product((0, 1)), Cell("({0} * {1})", (3, 2)), Cross((0, 4))]),
-    "XtXvy": Pass([Input(), Factor(False), Input(), Product((0, 1)), Cell("({0} - {1})", (3, 2)), Cross((0, 4))]),
-}
 
 
 def _is_tall(x: Matrix) -> bool:

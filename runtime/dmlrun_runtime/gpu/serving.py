@@ -27,7 +27,7 @@ from dmlrun_runtime.gpu.arguments import (
 from dmlrun_runtime.gpu.back_end import unavailable
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
-from dmlrun_runtime.placement import BackEnd, Call, Places, placed_in
+from dmlrun_runtime.placement import GPU, Call, Fusing, Places, placed_in
 from dmlrun_runtime.values import Composite, DMLList, Value, describe
 
 # How the driver, the runtime, cuBLAS, cuSOLVER and cuSPARSE say that memory is short, and then how the last three
@@ -43,7 +43,10 @@ _NUMBERS = frozenset({float, int, bool})
 _IN_LARGE_GROUP = ContextVar("in_large_group", default=False)
 
 
-class Gpu(BackEnd):
+class Gpu(Fusing):
+    home = GPU
+    runs_before_small_passes = 16  # they save launches, but each takes as long to compile as a large one
+
     def __init__(self, places: Places) -> None:
         self.moves: Counter[str] = Counter()
         self._forced = places.gpu == "force"
@@ -53,7 +56,7 @@ class Gpu(BackEnd):
         self._ledger = costs.Ledger()
         self._uploads = residence.Uploads()
         self._too_large: set[object] = set()
-        self._device, self.stream = cupy.cuda.Device(), cupy.cuda.get_current_stream()
+        self._device, self._stream = cupy.cuda.Device(), cupy.cuda.get_current_stream()
         self._thread = threading.get_ident()
         launching.restore_interrupts()
 
@@ -78,14 +81,13 @@ class Gpu(BackEnd):
                 target.host, target.lost = None, 0.0
             return result
 
-    def takes_group(self, site: object, inputs: Sequence[Value], parts: int) -> bool:
-        """Whether a fused group of that many parts should be planned for the GPU."""
+    def takes_group(self, group: object, inputs: Sequence[Value], parts: int) -> bool:
         matrices = matrices_in(inputs)
         if any(isinstance(x, Composite) and type(x) is not OnGpu for x in inputs):
             return False
         if not (self._wanted or any(type(x) is OnGpu for x in matrices)):
             return False
-        return self._forced or self._pays(site, costs.seconds_of_group(matrices, parts), matrices)
+        return self._forced or self._pays(group, costs.seconds_of_group(matrices, parts), matrices)
 
     def run_group(self, function: Callable[..., Any], inputs: Sequence[Value], parts: int) -> Any:
         """The small parts of a large group stay here, as a fetch would make the program wait for the large ones."""
@@ -109,7 +111,7 @@ class Gpu(BackEnd):
         result = NotImplemented if x.host is not None else self._computed(storage.all_finite, [x])
         return storage.all_finite(x.to_local()) if result is NotImplemented else bool(result)
 
-    def _pays(self, site: object, seconds: float | None, matrices: list[Any]) -> bool:
+    def _pays(self, work: object, seconds: float | None, matrices: list[Any]) -> bool:
         on_host, on_device = [], []
         with LOCK:
             for x in matrices:
@@ -120,7 +122,7 @@ class Gpu(BackEnd):
                     on_device.append(held)
             if seconds is None:
                 return not on_host
-            return self._ledger.prefers_gpu(site, costs.gain(seconds), on_host, on_device)
+            return self._ledger.prefers_gpu(work, costs.gain(seconds), on_host, on_device)
 
     def _computed(self, function: Callable[..., Any], values: list[Value], dense: Sequence[int] = ()) -> Value:
         """NotImplemented if it does not fit, even with every other value moved to the host."""
@@ -133,7 +135,7 @@ class Gpu(BackEnd):
                 try:
                     if threading.get_ident() == self._thread:
                         return self._attempt(function, values, dense, used)
-                    with self._device, self.stream:  # CuPy has a current one of each for every thread
+                    with self._device, self._stream:  # CuPy has a current one of each for every thread
                         return self._attempt(function, values, dense, used)
                 except TooLargeError:
                     return NotImplemented

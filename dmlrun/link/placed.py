@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pkgutil import resolve_name
+from typing import Any
 
 from dmlrun.link.profile import Counter
 from dmlrun_generated.twins import TWINS
@@ -83,7 +84,7 @@ class PlacedKernel:
         return tuple(brought)
 
 
-def _brought(value: Value, convert: Callable[[Value], Value], but: str) -> Value:
+def _brought(value: Value, convert: Any, but: str) -> Value:
     if type(value) is tuple:
         return tuple(_brought(item, convert, but) for item in value)
     if type(value) is dict:

@@ -35,15 +35,11 @@ class BuiltinSpec:
     """
 
     names: tuple[str, ...]
-    where: str
+    area: str
     call: str
     parameters: tuple[BuiltinParameter, ...]
     into: str
     doc: str
-
-    @property
-    def area(self) -> str:
-        return self.where.partition(".yaml")[0].rpartition("/")[2]
 
 
 def read_builtin(entry: Entry, opcodes: dict[str, OpcodeSpec]) -> BuiltinSpec:
@@ -62,7 +58,7 @@ def read_builtin(entry: Entry, opcodes: dict[str, OpcodeSpec]) -> BuiltinSpec:
         if unknown := check_pattern(entry, text, opcodes) - names:
             raise entry.fail(f"{text!r} uses {', '.join(sorted(unknown))}, which is no parameter")
     all_names = (match["symbol"] or match["name"], *entry.texts("aliases"))
-    return BuiltinSpec(all_names, entry.where, call, tuple(parameters), into, entry.take("doc", str, ""))
+    return BuiltinSpec(all_names, entry.area, call, tuple(parameters), into, entry.take("doc", str, ""))
 
 
 def _parameter(entry: Entry, written: re.Match[str]) -> BuiltinParameter:

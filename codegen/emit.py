@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import subprocess
 import sys
+from math import isfinite
 from pathlib import Path
 
 import jinja2
@@ -16,7 +17,8 @@ from dmlrun_runtime.instructions.model import DIALECTS, ExecType
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _TARGETS = {".py": ROOT / "generated" / "dmlrun_generated", ".md": ROOT / "docs" / "reference"}
-_KIND_NAMES = ("ANY", "SCALAR", "NUMBER", "MATRIX", "FLOAT", "INT", "BOOL", "STR", "BLOCK", "FRAME", "LIST")
+_KIND_GROUPS = ("ANY", "SCALAR", "NUMBER", "MATRIX")
+_SINGLE_KINDS = ("FLOAT", "INT", "BOOL", "STR", "BLOCK", "FRAME", "LIST", "COMPRESSED", "PARTITIONED")
 
 
 def render_all(spec: Spec) -> dict[Path, str]:
@@ -57,12 +59,12 @@ def _formatted(source: str, path: Path) -> str:
 
 
 def _python(value: object) -> str:
-    return f"float('{value}')" if isinstance(value, float) and value - value != 0 else repr(value)
+    return f"float('{value}')" if isinstance(value, float) and not isfinite(value) else repr(value)
 
 
 def _kinds(bits: int) -> str:
     names = []
-    for name in (*_KIND_NAMES, "COMPRESSED", "PARTITIONED"):
+    for name in _KIND_GROUPS + _SINGLE_KINDS:
         if kinds.within(group := getattr(kinds, name), bits):
             names.append(f"kinds.{name}")
             bits &= ~group

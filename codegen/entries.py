@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
@@ -26,6 +26,11 @@ class Entry(dict[str, Any]):
 
     where = ""
 
+    @property
+    def area(self) -> str:
+        """The name of its file."""
+        return Path(self.where).stem
+
     def fail(self, problem: str) -> SpecError:
         return SpecError(self.where, problem)
 
@@ -42,6 +47,12 @@ class Entry(dict[str, Any]):
         if not isinstance(self[key], kind) or self[key] == "":
             raise self.fail(f"{key!r} must be a {kind.__name__}, but is {self[key]!r}; does it need quotes?")
         return self[key]  # type: ignore[no-any-return]
+
+    def one_of(self, key: str, choices: Collection[str], default: str = _REQUIRED) -> str:
+        value = self.take(key, str, default)
+        if key in self and value not in choices:
+            raise self.fail(f"{key!r} must be one of {', '.join(choices)}, but is {value!r}")
+        return value
 
     def texts(self, key: str) -> tuple[str, ...]:
         """One string, a list of them, or none."""

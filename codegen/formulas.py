@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 import copy
 from dataclasses import dataclass
+from functools import reduce
 
 from codegen.entries import Entry
 
@@ -21,13 +22,12 @@ PRIMITIVES = NATIVE_PRIMITIVES | {
 }  # fmt: skip
 CONSTANTS = {"nan", "inf"}
 
-_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
-_COMPARISONS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
-_SYNTAX = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Compare, ast.BoolOp, ast.And, ast.Or, ast.IfExp, ast.Call, ast.Load)
+_SYNTAX = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Compare, ast.BoolOp, ast.IfExp, ast.Call, ast.Load)
 _CUDA_NAMES = {"abs": "fabs", "inf": "infinity()", "nan": "not_a_number()", "a": "{0}", "b": "{1}", "c": "{2}"}
-_CUDA_SIGNS = dict(
-    zip((*_ARITHMETIC, *_COMPARISONS, ast.And, ast.Or), "+ - * / == != < <= > >= && ||".split(), strict=True)  # noqa: SIM905
-)
+_CUDA_SIGNS: dict[type[ast.AST], str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.And: "&&", ast.Or: "||",
+    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def read_formula(entry: Entry, arity: int) -> Formula:
         elif isinstance(node, ast.Constant):
             allowed = type(node.value) is float
         else:
-            allowed = isinstance(node, _SYNTAX + _ARITHMETIC + _COMPARISONS)
+            allowed = isinstance(node, (*_SYNTAX, *_CUDA_SIGNS))
         if not allowed:
             what = ast.unparse(node) or type(node).__name__
             raise entry.fail(f"the formula {text!r} cannot use {what}; numbers need a decimal point")
@@ -155,6 +155,11 @@ def _test_in_cuda(node: ast.expr) -> str:
 
 class _Printer(ast.NodeTransformer):
     module = ""
+    divide = ""  # a function, as Python's own / raises on zero
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        return _call(self.divide, node.left, node.right) if isinstance(node.op, ast.Div) else node
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         if node.id in CONSTANTS:
@@ -163,23 +168,16 @@ class _Printer(ast.NodeTransformer):
 
 
 class _ForScalars(_Printer):
-    module = "scalars"
-
-    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
-        self.generic_visit(node)
-        return _call("scalars.divide", node.left, node.right) if isinstance(node.op, ast.Div) else node
+    module, divide = "scalars", "scalars.divide"
 
 
 class _ForArrays(_Printer):
-    module = "arrays"
-
-    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
-        self.generic_visit(node)
-        return _call("np.divide", node.left, node.right) if isinstance(node.op, ast.Div) else node
+    module, divide = "arrays", "np.divide"
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
         self.generic_visit(node)
-        return ast.BinOp(node.values[0], ast.BitAnd() if isinstance(node.op, ast.And) else ast.BitOr(), node.values[1])
+        op = ast.BitAnd() if isinstance(node.op, ast.And) else ast.BitOr()
+        return reduce(lambda left, right: ast.BinOp(left, op, right), node.values)
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
         self.generic_visit(node)

@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TypeVar
 
 from codegen.entries import Entry
 from codegen.kernels import KernelSpec, read_kernel
-from codegen.layouts import LayoutSpec, Variant
+from codegen.layouts import LayoutSpec, Variant, snake_case
 from codegen.operators import AggregateSpec, CellSpec, FoldSpec, read_aggregate
 from dmlrun_runtime.errors import did_you_mean
 from dmlrun_runtime.instructions.model import DIALECTS, ExecType
+
+T = TypeVar("T")
 
 # How the linker runs an opcode. All but "kernel" act on variables, not on values.
 LINKS = ("kernel", "copy", "move", "remove", "declare", "attach", "release", "call", "exists", "fused")
@@ -23,6 +25,7 @@ _KEYS = (
     "opcode", "type", "types", "layout", "exec", "since", "kernel", "with", "cell", "aggregate", "same_as",
     "link", "fusion", "effects", "own", "identity", "tags", "doc", "example", "examples",
 )  # fmt: skip
+_EXAMPLE_KEYS = ({"given", "gives"}, {"dml", "prints"}, {"run", "prints"}, {"dml", "fails"}, {"run", "fails"})
 _CELL_KERNELS = {1: "unary", 2: "binary", 3: "ternary"}
 _COMPRESSED = {"unary": ("unary",), "binary": ("binary", "scalar_on_left")}
 
@@ -36,13 +39,14 @@ class Placement:
 
     @property
     def constant(self) -> str:
-        return f"{self.variant.name}_as_{self.type}".upper()
+        other_type = "" if self.type == self.variant.layout else f"_as_{snake_case(self.type)}"
+        return (self.variant.name + other_type).upper()
 
 
 @dataclass(frozen=True)
 class OpcodeSpec:
     opcode: str
-    where: str
+    area: str
     layout: LayoutSpec
     placements: dict[tuple[str, str], Placement]
     kernels: tuple[KernelSpec, ...]
@@ -59,10 +63,6 @@ class OpcodeSpec:
 
     def __str__(self) -> str:
         return self.opcode
-
-    @property
-    def area(self) -> str:
-        return self.where.partition(".yaml")[0].rpartition("/")[2]
 
     @property
     def exec_types(self) -> list[str]:
@@ -88,9 +88,9 @@ class OpcodeSpec:
         if "given" in self.example:
             given = ", ".join(f"{name}={_json(value)}" for name, value in self.example["given"].items())
             return f"`{given}` gives `{_json(self.example['gives'])}`"
-        outcome = "prints" if "prints" in self.example else "fails"
+        key, verb = ("prints", "prints") if "prints" in self.example else ("fails", "fails with")
         program = self.example.get("dml") or self.example["run"].strip().replace("\n", "‡")
-        return f"`{program}` {outcome.replace('fails', 'fails with')} `{_json(self.example[outcome])}`"
+        return f"`{program}` {verb} `{_json(self.example[key])}`"
 
 
 def describe_places(places: Collection[tuple[str, str]]) -> list[str]:
@@ -126,13 +126,7 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
         constants["op"] = f"aggregates.{aggregate.role.upper()}[{opcode!r}]"
     elif cells:
         constants["op"] = f"cells.{cells[0].constant}"
-    link = entry.take("link", str, "kernel")
-    if link not in LINKS:
-        raise entry.fail(f"'link' must be one of {', '.join(LINKS)}")
     fixed_arity = not any(field.many for field in layout.fields)
-    fusion = entry.take("fusion", str, "cell" if cells and fixed_arity else "")
-    if fusion and fusion not in FUSIONS:
-        raise entry.fail(f"'fusion' must be one of {', '.join(FUSIONS)}")
     identity = entry.take("identity", bool, False)
     kernels = [kernel for cell in cells for kernel in _cell_kernels(entry, cell, layout)]
     named = ("variables.identity",) if identity else entry.texts("kernel")
@@ -140,15 +134,15 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
     example = entry.take("examples", Entry, Entry()).get(opcode, entry.get("example"))
     return OpcodeSpec(
         opcode,
-        entry.where,
+        entry.area,
         layout,
         _placements(entry, layout),
         tuple(kernels),
         cells,
         aggregate,
         entry.take("same_as", str, "") or None,
-        link,
-        fusion,
+        entry.one_of("link", LINKS, "kernel"),
+        entry.one_of("fusion", FUSIONS, "cell" if cells and fixed_arity else ""),
         entry.take("effects", bool, False),
         entry.take("own", bool, False),
         identity,
@@ -171,7 +165,7 @@ def resolve_alias(alias: OpcodeSpec, entry: Entry, opcodes: dict[str, OpcodeSpec
     return replace(alias, kernels=kernels, cells=base.cells, effects=base.effects, doc=alias.doc or f"As `{base}`.")
 
 
-def _lookup(entry: Entry, what: str, name: str, table: dict[str, Any]) -> Any:
+def _lookup(entry: Entry, what: str, name: str, table: dict[str, T]) -> T:
     if name not in table:
         raise entry.fail(f"there is no {what} {name!r}. {did_you_mean(name, table)}")
     return table[name]
@@ -203,9 +197,7 @@ def _placements(entry: Entry, layout: LayoutSpec) -> dict[tuple[str, str], Place
 def _checked_example(entry: Entry, example: object) -> Entry | None:
     if example is None:
         return None
-    if isinstance(example, Entry) and set(example) in ({"given", "gives"}, {"dml", "prints"}, {"run", "prints"}):
-        return example
-    if isinstance(example, Entry) and set(example) in ({"dml", "fails"}, {"run", "fails"}):
+    if isinstance(example, Entry) and set(example) in _EXAMPLE_KEYS:
         return example
     shared = entry.get("example")
     if isinstance(shared, Entry) and set(shared) == {"given"} and example is not shared:

@@ -15,7 +15,6 @@ AGGREGATE_ROLES = ("aggregate", "ternary", "cumulative", "cumulative_aggregate",
 @dataclass(frozen=True)
 class CellSpec:
     name: str
-    where: str
     opcode: str
     formula: Formula
     ufunc: str | None
@@ -50,11 +49,10 @@ def read_cell(name: str, entry: Entry) -> CellSpec:
     entry.allow("opcode", "arity", "formula", "ufunc", "scalar", "text", "examples", "scalar_first")
     return CellSpec(
         name,
-        entry.where,
         entry.take("opcode", str),
         read_formula(entry, entry.take("arity", int)),
         entry.take("ufunc", str, "") or None,
-        _one_of(entry, "scalar", SCALAR_RULES, "double"),
+        entry.one_of("scalar", SCALAR_RULES, "double"),
         entry.take("text", bool, False),
         entry.take("examples", Entry, Entry()),
         entry.take("scalar_first", str, "") or None,
@@ -69,13 +67,6 @@ def read_fold(name: str, entry: Entry) -> FoldSpec:
 
 def read_aggregate(opcode: str, entry: Entry, folds: dict[str, FoldSpec]) -> AggregateSpec:
     entry.allow("role", "fold", "direction")
-    fold = folds[_one_of(entry, "fold", tuple(folds), "")]
-    role = _one_of(entry, "role", AGGREGATE_ROLES, "aggregate")
-    return AggregateSpec(opcode, role, fold, _one_of(entry, "direction", DIRECTIONS, "col"))
-
-
-def _one_of(entry: Entry, key: str, choices: tuple[str, ...], default: str) -> str:
-    value = entry.take(key, str, default)
-    if value not in choices:
-        raise entry.fail(f"{key!r} must be one of {', '.join(choices)}, but is {value!r}")
-    return value
+    fold = folds[entry.one_of("fold", folds)]
+    role = entry.one_of("role", AGGREGATE_ROLES, "aggregate")
+    return AggregateSpec(opcode, role, fold, entry.one_of("direction", DIRECTIONS, "col"))

@@ -17,7 +17,6 @@ class RewriteSpec:
     """
 
     name: str
-    where: str
     patterns: tuple[str, ...]
     into: str
     when: tuple[str, ...]
@@ -43,6 +42,4 @@ def read_rewrite(entry: Entry, opcodes: dict[str, OpcodeSpec]) -> RewriteSpec:
             raise entry.fail(f"{pattern!r} does not bind {', '.join(sorted(unbound))}")
     exact, always = entry.take("exact", bool, True), entry.take("always", bool, False)
     doc, tested_on = entry.take("doc", str, ""), entry.take("tested_on", Entry, Entry())
-    return RewriteSpec(
-        name, entry.where, patterns, into, when, exact, always, entry.take("sized", bool, False), doc, tested_on
-    )
+    return RewriteSpec(name, patterns, into, when, exact, always, entry.take("sized", bool, False), doc, tested_on)

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from codegen.entries import SpecError
+from codegen.entries import Entry, SpecError
+from codegen.formulas import read_formula
 from codegen.spec import ROOT, load_spec
 from tests.support import SPEC
 
@@ -18,6 +19,7 @@ FAULTS = {
     'opcodes:\n  - {opcode: "x", type: Unary, kernel: sizes.depth}': "no kernel sizes.depth",
     'opcodes:\n  - {opcode: "x", type: Binary, kernel: sizes.rows}': "no field of Binary",
     'opcodes:\n  - {opcode: "x", type: Binary, same_as: "map+"}': "itself an alias",
+    'opcodes:\n  - {opcode: "x", type: Unary, fusion: cells}': "must be one of cell,",
     'layouts:\n  X: {fields: ["a: operant"]}': "unknown kind of field",
     'layouts:\n  X: {fields: ["a?: word", "b: operand", "c?: operand", "d: operand", "e?: operand"]}': "told apart",
     'cells:\n  x: {opcode: "x", arity: 1, formula: a + b}': "cannot use b",
@@ -36,6 +38,11 @@ def test_a_fault_is_refused_with_its_place(text, tmp_path):
     with pytest.raises(SpecError, match=r"^spec/zz\.yaml:3: ") as caught:
         load_spec(folder)
     assert FAULTS[text] in str(caught.value)
+
+
+def test_a_formula_for_arrays_keeps_every_test_of_a_chain():
+    formula = read_formula(Entry(formula="a > 0.0 and b > 0.0 and c > 0.0"), arity=3)
+    assert formula.for_arrays() == "arrays.doubles((a > 0.0) & (b > 0.0) & (c > 0.0))"
 
 
 @pytest.mark.parametrize("op", [op for op in SPEC.opcodes.values() if "CP" in op.exec_types], ids=str)

@@ -18,9 +18,7 @@ def parse_aggregate_unary_cp_34(fields: Fields) -> layouts.AggregateUnary:
 
 
 _AGGREGATE_UNARY_CP_34_USAGE = "x, out, [threads]"
-AGGREGATE_UNARY_CP_34_AS_AGGREGATEUNARY = Syntax(
-    "AggregateUnary", parse_aggregate_unary_cp_34, _AGGREGATE_UNARY_CP_34_USAGE
-)
+AGGREGATE_UNARY_CP_34 = Syntax("AggregateUnary", parse_aggregate_unary_cp_34, _AGGREGATE_UNARY_CP_34_USAGE)
 
 
 def parse_aggregate_unary_spark_34(fields: Fields) -> layouts.AggregateUnary:
@@ -35,10 +33,8 @@ def parse_aggregate_unary_spark_34(fields: Fields) -> layouts.AggregateUnary:
 
 
 _AGGREGATE_UNARY_SPARK_34_USAGE = "x, out, NONE|SINGLE_BLOCK|MULTI_BLOCK"
-AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARY = Syntax(
-    "AggregateUnary", parse_aggregate_unary_spark_34, _AGGREGATE_UNARY_SPARK_34_USAGE
-)
-AGGREGATE_UNARY_SPARK_34_AS_AGGREGATEUNARYSKETCH = Syntax(
+AGGREGATE_UNARY_SPARK_34 = Syntax("AggregateUnary", parse_aggregate_unary_spark_34, _AGGREGATE_UNARY_SPARK_34_USAGE)
+AGGREGATE_UNARY_SPARK_34_AS_AGGREGATE_UNARY_SKETCH = Syntax(
     "AggregateUnarySketch", parse_aggregate_unary_spark_34, _AGGREGATE_UNARY_SPARK_34_USAGE
 )
 
@@ -55,9 +51,7 @@ def parse_aggregate_unary_gpu_34(fields: Fields) -> layouts.AggregateUnary:
 
 
 _AGGREGATE_UNARY_GPU_34_USAGE = "x, out, [spare]"
-AGGREGATE_UNARY_GPU_34_AS_AGGREGATEUNARY = Syntax(
-    "AggregateUnary", parse_aggregate_unary_gpu_34, _AGGREGATE_UNARY_GPU_34_USAGE
-)
+AGGREGATE_UNARY_GPU_34 = Syntax("AggregateUnary", parse_aggregate_unary_gpu_34, _AGGREGATE_UNARY_GPU_34_USAGE)
 
 
 def parse_aggregate_unary_fed_34(fields: Fields) -> layouts.AggregateUnary:
@@ -79,9 +73,7 @@ def parse_aggregate_unary_fed_34(fields: Fields) -> layouts.AggregateUnary:
 
 
 _AGGREGATE_UNARY_FED_34_USAGE = "x, out, [threads], [FOUT|LOUT|NONE]"
-AGGREGATE_UNARY_FED_34_AS_AGGREGATEUNARY = Syntax(
-    "AggregateUnary", parse_aggregate_unary_fed_34, _AGGREGATE_UNARY_FED_34_USAGE
-)
+AGGREGATE_UNARY_FED_34 = Syntax("AggregateUnary", parse_aggregate_unary_fed_34, _AGGREGATE_UNARY_FED_34_USAGE)
 
 
 def parse_row_index_cp_20(fields: Fields) -> layouts.RowIndex:
@@ -96,7 +88,7 @@ def parse_row_index_cp_20(fields: Fields) -> layouts.RowIndex:
 
 
 _ROW_INDEX_CP_20_USAGE = "x, out, [threads]"
-ROW_INDEX_CP_20_AS_AGGREGATEUNARY = Syntax("AggregateUnary", parse_row_index_cp_20, _ROW_INDEX_CP_20_USAGE)
+ROW_INDEX_CP_20_AS_AGGREGATE_UNARY = Syntax("AggregateUnary", parse_row_index_cp_20, _ROW_INDEX_CP_20_USAGE)
 
 
 def parse_row_index_cp_34(fields: Fields) -> layouts.RowIndex:
@@ -118,7 +110,7 @@ def parse_row_index_cp_34(fields: Fields) -> layouts.RowIndex:
 
 
 _ROW_INDEX_CP_34_USAGE = "x, out, [threads], [picks]"
-ROW_INDEX_CP_34_AS_AGGREGATEUNARY = Syntax("AggregateUnary", parse_row_index_cp_34, _ROW_INDEX_CP_34_USAGE)
+ROW_INDEX_CP_34_AS_AGGREGATE_UNARY = Syntax("AggregateUnary", parse_row_index_cp_34, _ROW_INDEX_CP_34_USAGE)
 
 
 def parse_row_index_spark_34(fields: Fields) -> layouts.RowIndex:
@@ -133,7 +125,7 @@ def parse_row_index_spark_34(fields: Fields) -> layouts.RowIndex:
 
 
 _ROW_INDEX_SPARK_34_USAGE = "x, out, NONE|SINGLE_BLOCK|MULTI_BLOCK"
-ROW_INDEX_SPARK_34_AS_AGGREGATEUNARY = Syntax("AggregateUnary", parse_row_index_spark_34, _ROW_INDEX_SPARK_34_USAGE)
+ROW_INDEX_SPARK_34_AS_AGGREGATE_UNARY = Syntax("AggregateUnary", parse_row_index_spark_34, _ROW_INDEX_SPARK_34_USAGE)
 
 
 def parse_row_index_fed_34(fields: Fields) -> layouts.RowIndex:
@@ -163,7 +155,7 @@ def parse_row_index_fed_34(fields: Fields) -> layouts.RowIndex:
 
 
 _ROW_INDEX_FED_34_USAGE = "x, out, [threads], [FOUT|LOUT|NONE]; or x, out, threads, picks, FOUT|LOUT|NONE"
-ROW_INDEX_FED_34_AS_AGGREGATEUNARY = Syntax("AggregateUnary", parse_row_index_fed_34, _ROW_INDEX_FED_34_USAGE)
+ROW_INDEX_FED_34_AS_AGGREGATE_UNARY = Syntax("AggregateUnary", parse_row_index_fed_34, _ROW_INDEX_FED_34_USAGE)
 
 
 def parse_aggregate_ternary_cp_34(fields: Fields) -> layouts.AggregateTernary:
@@ -187,9 +179,7 @@ def parse_aggregate_ternary_cp_34(fields: Fields) -> layouts.AggregateTernary:
 
 
 _AGGREGATE_TERNARY_CP_34_USAGE = "first, second, third, out, [threads]"
-AGGREGATE_TERNARY_CP_34_AS_AGGREGATETERNARY = Syntax(
-    "AggregateTernary", parse_aggregate_ternary_cp_34, _AGGREGATE_TERNARY_CP_34_USAGE
-)
+AGGREGATE_TERNARY_CP_34 = Syntax("AggregateTernary", parse_aggregate_ternary_cp_34, _AGGREGATE_TERNARY_CP_34_USAGE)
 
 
 def parse_aggregate_ternary_cp_file_34(fields: Fields) -> layouts.AggregateTernary:
@@ -205,7 +195,7 @@ def parse_aggregate_ternary_cp_file_34(fields: Fields) -> layouts.AggregateTerna
 
 
 _AGGREGATE_TERNARY_CP_FILE_34_USAGE = "first, second, third, out"
-AGGREGATE_TERNARY_CP_FILE_34_AS_AGGREGATETERNARY = Syntax(
+AGGREGATE_TERNARY_CP_FILE_34 = Syntax(
     "AggregateTernary", parse_aggregate_ternary_cp_file_34, _AGGREGATE_TERNARY_CP_FILE_34_USAGE
 )
 
@@ -240,9 +230,7 @@ def parse_aggregate_ternary_fed_34(fields: Fields) -> layouts.AggregateTernary:
 
 
 _AGGREGATE_TERNARY_FED_34_USAGE = "first, second, third, out, [threads], [FOUT|LOUT|NONE]"
-AGGREGATE_TERNARY_FED_34_AS_AGGREGATETERNARY = Syntax(
-    "AggregateTernary", parse_aggregate_ternary_fed_34, _AGGREGATE_TERNARY_FED_34_USAGE
-)
+AGGREGATE_TERNARY_FED_34 = Syntax("AggregateTernary", parse_aggregate_ternary_fed_34, _AGGREGATE_TERNARY_FED_34_USAGE)
 
 
 def parse_binary_cp_20(fields: Fields) -> layouts.Binary:
@@ -255,14 +243,14 @@ def parse_binary_cp_20(fields: Fields) -> layouts.Binary:
 
 
 _BINARY_CP_20_USAGE = "left, right, out"
-BINARY_CP_20_AS_BINARY = Syntax("Binary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
-BINARY_CP_20_AS_ARITHMETICBINARY = Syntax("ArithmeticBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
-BINARY_CP_20_AS_BUILTINBINARY = Syntax("BuiltinBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
-BINARY_CP_20_AS_RELATIONALBINARY = Syntax("RelationalBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20 = Syntax("Binary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_ARITHMETIC_BINARY = Syntax("ArithmeticBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_BUILTIN_BINARY = Syntax("BuiltinBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_RELATIONAL_BINARY = Syntax("RelationalBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 BINARY_CP_20_AS_RMM = Syntax("RMM", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 BINARY_CP_20_AS_PMAPMM = Syntax("PMAPMM", parse_binary_cp_20, _BINARY_CP_20_USAGE)
-BINARY_CP_20_AS_QPICK = Syntax("QPick", parse_binary_cp_20, _BINARY_CP_20_USAGE)
-BINARY_CP_20_AS_AGGREGATEBINARY = Syntax("AggregateBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_Q_PICK = Syntax("QPick", parse_binary_cp_20, _BINARY_CP_20_USAGE)
+BINARY_CP_20_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_binary_cp_20, _BINARY_CP_20_USAGE)
 
 
 def parse_binary_cp_34(fields: Fields) -> layouts.Binary:
@@ -290,11 +278,11 @@ def parse_binary_cp_34(fields: Fields) -> layouts.Binary:
 
 
 _BINARY_CP_34_USAGE = "left, right, out, [threads], [in_place]"
-BINARY_CP_34_AS_BINARY = Syntax("Binary", parse_binary_cp_34, _BINARY_CP_34_USAGE)
+BINARY_CP_34 = Syntax("Binary", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 BINARY_CP_34_AS_UNION = Syntax("Union", parse_binary_cp_34, _BINARY_CP_34_USAGE)
-BINARY_CP_34_AS_QUANTIZECOMPRESSION = Syntax("QuantizeCompression", parse_binary_cp_34, _BINARY_CP_34_USAGE)
-BINARY_CP_34_AS_QPICK = Syntax("QPick", parse_binary_cp_34, _BINARY_CP_34_USAGE)
-BINARY_CP_34_AS_AGGREGATEBINARY = Syntax("AggregateBinary", parse_binary_cp_34, _BINARY_CP_34_USAGE)
+BINARY_CP_34_AS_QUANTIZE_COMPRESSION = Syntax("QuantizeCompression", parse_binary_cp_34, _BINARY_CP_34_USAGE)
+BINARY_CP_34_AS_Q_PICK = Syntax("QPick", parse_binary_cp_34, _BINARY_CP_34_USAGE)
+BINARY_CP_34_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_binary_cp_34, _BINARY_CP_34_USAGE)
 
 
 def parse_binary_fed_34(fields: Fields) -> layouts.Binary:
@@ -322,7 +310,7 @@ def parse_binary_fed_34(fields: Fields) -> layouts.Binary:
 
 
 _BINARY_FED_34_USAGE = "left, right, out, [threads], [FOUT|LOUT|NONE]"
-BINARY_FED_34_AS_BINARY = Syntax("Binary", parse_binary_fed_34, _BINARY_FED_34_USAGE)
+BINARY_FED_34 = Syntax("Binary", parse_binary_fed_34, _BINARY_FED_34_USAGE)
 
 
 def parse_logarithm_cp_34(fields: Fields) -> layouts.Logarithm:
@@ -381,7 +369,7 @@ def parse_logarithm_gpu_34(fields: Fields) -> layouts.Logarithm:
 
 
 _LOGARITHM_GPU_34_USAGE = "x, out"
-LOGARITHM_GPU_34_AS_BUILTINUNARY = Syntax("BuiltinUnary", parse_logarithm_gpu_34, _LOGARITHM_GPU_34_USAGE)
+LOGARITHM_GPU_34_AS_BUILTIN_UNARY = Syntax("BuiltinUnary", parse_logarithm_gpu_34, _LOGARITHM_GPU_34_USAGE)
 
 
 def parse_unary_cp_34(fields: Fields) -> layouts.Unary:
@@ -403,16 +391,16 @@ def parse_unary_cp_34(fields: Fields) -> layouts.Unary:
 
 
 _UNARY_CP_34_USAGE = "x, out, [threads], [in_place]"
-UNARY_CP_34_AS_UNARY = Syntax("Unary", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34 = Syntax("Unary", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_VARIABLE = Syntax("Variable", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_REORG = Syntax("Reorg", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_DECOMPRESSION = Syntax("DeCompression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_DE_COMPRESSION = Syntax("DeCompression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_PREFETCH = Syntax("Prefetch", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_LOCAL = Syntax("Local", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_BROADCAST = Syntax("Broadcast", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_TRIGREMOTE = Syntax("TrigRemote", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_TRIG_REMOTE = Syntax("TrigRemote", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_TEE = Syntax("Tee", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_EVICTLINEAGECACHE = Syntax("EvictLineageCache", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_EVICT_LINEAGE_CACHE = Syntax("EvictLineageCache", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 
 
 def parse_unary_cp_file_34(fields: Fields) -> layouts.Unary:
@@ -423,12 +411,12 @@ def parse_unary_cp_file_34(fields: Fields) -> layouts.Unary:
 
 
 _UNARY_CP_FILE_34_USAGE = "x, out"
-UNARY_CP_FILE_34_AS_UNARY = Syntax("Unary", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_BUILTINUNARY = Syntax("BuiltinUnary", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_CUMSUMAGGREGATE = Syntax("CumsumAggregate", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34 = Syntax("Unary", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34_AS_BUILTIN_UNARY = Syntax("BuiltinUnary", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34_AS_CUMSUM_AGGREGATE = Syntax("CumsumAggregate", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_CAST = Syntax("Cast", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_REORG = Syntax("Reorg", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
-UNARY_CP_FILE_34_AS_DECOMPRESSION = Syntax("DeCompression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+UNARY_CP_FILE_34_AS_DE_COMPRESSION = Syntax("DeCompression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 
 
 def parse_ternary_cp_20(fields: Fields) -> layouts.Ternary:
@@ -444,8 +432,8 @@ def parse_ternary_cp_20(fields: Fields) -> layouts.Ternary:
 
 
 _TERNARY_CP_20_USAGE = "first, second, third, out"
-TERNARY_CP_20_AS_TERNARY = Syntax("Ternary", parse_ternary_cp_20, _TERNARY_CP_20_USAGE)
-TERNARY_CP_20_AS_ARITHMETICBINARY = Syntax("ArithmeticBinary", parse_ternary_cp_20, _TERNARY_CP_20_USAGE)
+TERNARY_CP_20 = Syntax("Ternary", parse_ternary_cp_20, _TERNARY_CP_20_USAGE)
+TERNARY_CP_20_AS_ARITHMETIC_BINARY = Syntax("ArithmeticBinary", parse_ternary_cp_20, _TERNARY_CP_20_USAGE)
 TERNARY_CP_20_AS_BINARY = Syntax("Binary", parse_ternary_cp_20, _TERNARY_CP_20_USAGE)
 TERNARY_CP_20_AS_RAND = Syntax("Rand", parse_ternary_cp_20, _TERNARY_CP_20_USAGE)
 
@@ -471,7 +459,7 @@ def parse_ternary_cp_34(fields: Fields) -> layouts.Ternary:
 
 
 _TERNARY_CP_34_USAGE = "first, second, third, out, [threads]"
-TERNARY_CP_34_AS_TERNARY = Syntax("Ternary", parse_ternary_cp_34, _TERNARY_CP_34_USAGE)
+TERNARY_CP_34 = Syntax("Ternary", parse_ternary_cp_34, _TERNARY_CP_34_USAGE)
 TERNARY_CP_34_AS_RAND = Syntax("Rand", parse_ternary_cp_34, _TERNARY_CP_34_USAGE)
 
 
@@ -505,7 +493,7 @@ def parse_ternary_fed_34(fields: Fields) -> layouts.Ternary:
 
 
 _TERNARY_FED_34_USAGE = "first, second, third, out, [threads], [FOUT|LOUT|NONE]"
-TERNARY_FED_34_AS_TERNARY = Syntax("Ternary", parse_ternary_fed_34, _TERNARY_FED_34_USAGE)
+TERNARY_FED_34 = Syntax("Ternary", parse_ternary_fed_34, _TERNARY_FED_34_USAGE)
 
 
 def parse_nary(fields: Fields) -> layouts.Nary:
@@ -518,7 +506,7 @@ def parse_nary(fields: Fields) -> layouts.Nary:
 
 
 _NARY_USAGE = "[inputs...], out"
-NARY_AS_BUILTINNARY = Syntax("BuiltinNary", parse_nary, _NARY_USAGE)
+NARY_AS_BUILTIN_NARY = Syntax("BuiltinNary", parse_nary, _NARY_USAGE)
 
 
 def parse_outer(fields: Fields) -> layouts.Outer:
@@ -551,7 +539,7 @@ def parse_outer_chain(fields: Fields) -> layouts.OuterChain:
 
 
 _OUTER_CHAIN_USAGE = "aggregate, operator, left, right, out"
-OUTER_CHAIN_AS_UAGGOUTERCHAIN = Syntax("UaggOuterChain", parse_outer_chain, _OUTER_CHAIN_USAGE)
+OUTER_CHAIN_AS_UAGG_OUTER_CHAIN = Syntax("UaggOuterChain", parse_outer_chain, _OUTER_CHAIN_USAGE)
 
 
 def parse_map_binary(fields: Fields) -> layouts.MapBinary:
@@ -588,7 +576,7 @@ def parse_left_index_spark_34(fields: Fields) -> layouts.LeftIndex:
 
 
 _LEFT_INDEX_SPARK_34_USAGE = "x, value, first_row, last_row, first_col, last_col, out, cached"
-LEFT_INDEX_SPARK_34_AS_MATRIXINDEXING = Syntax("MatrixIndexing", parse_left_index_spark_34, _LEFT_INDEX_SPARK_34_USAGE)
+LEFT_INDEX_SPARK_34_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_left_index_spark_34, _LEFT_INDEX_SPARK_34_USAGE)
 
 
 def parse_map_product(fields: Fields) -> layouts.MapProduct:
@@ -695,9 +683,9 @@ def parse_append_cp_34(fields: Fields) -> layouts.Append:
 
 
 _APPEND_CP_34_USAGE = "left, right, offset, out, by_column"
-APPEND_CP_34_AS_MAPPEND = Syntax("MAppend", parse_append_cp_34, _APPEND_CP_34_USAGE)
-APPEND_CP_34_AS_GALIGNEDAPPEND = Syntax("GAlignedAppend", parse_append_cp_34, _APPEND_CP_34_USAGE)
-APPEND_CP_34_AS_APPEND = Syntax("Append", parse_append_cp_34, _APPEND_CP_34_USAGE)
+APPEND_CP_34_AS_M_APPEND = Syntax("MAppend", parse_append_cp_34, _APPEND_CP_34_USAGE)
+APPEND_CP_34_AS_G_ALIGNED_APPEND = Syntax("GAlignedAppend", parse_append_cp_34, _APPEND_CP_34_USAGE)
+APPEND_CP_34 = Syntax("Append", parse_append_cp_34, _APPEND_CP_34_USAGE)
 
 
 def parse_reduce_append(fields: Fields) -> layouts.ReduceAppend:
@@ -713,7 +701,7 @@ def parse_reduce_append(fields: Fields) -> layouts.ReduceAppend:
 
 
 _REDUCE_APPEND_USAGE = "left, right, out, by_column"
-REDUCE_APPEND_AS_RAPPEND = Syntax("RAppend", parse_reduce_append, _REDUCE_APPEND_USAGE)
+REDUCE_APPEND_AS_R_APPEND = Syntax("RAppend", parse_reduce_append, _REDUCE_APPEND_USAGE)
 
 
 def parse_general_append(fields: Fields) -> layouts.GeneralAppend:
@@ -731,7 +719,7 @@ def parse_general_append(fields: Fields) -> layouts.GeneralAppend:
 
 
 _GENERAL_APPEND_USAGE = "left, right, offset, right_size, out, by_column"
-GENERAL_APPEND_AS_GAPPEND = Syntax("GAppend", parse_general_append, _GENERAL_APPEND_USAGE)
+GENERAL_APPEND_AS_G_APPEND = Syntax("GAppend", parse_general_append, _GENERAL_APPEND_USAGE)
 
 
 def parse_map_grouped(fields: Fields) -> layouts.MapGrouped:
@@ -748,7 +736,7 @@ def parse_map_grouped(fields: Fields) -> layouts.MapGrouped:
 
 
 _MAP_GROUPED_USAGE = "target, groups, out, ngroups, cached"
-MAP_GROUPED_AS_PARAMETERIZEDBUILTIN = Syntax("ParameterizedBuiltin", parse_map_grouped, _MAP_GROUPED_USAGE)
+MAP_GROUPED_AS_PARAMETERIZED_BUILTIN = Syntax("ParameterizedBuiltin", parse_map_grouped, _MAP_GROUPED_USAGE)
 
 
 def parse_weighted_spark_34(fields: Fields) -> layouts.Weighted:
@@ -883,7 +871,7 @@ def parse_cumulative_offset(fields: Fields) -> layouts.CumulativeOffset:
 
 
 _CUMULATIVE_OFFSET_USAGE = "x, offsets, out, initial, broadcast"
-CUMULATIVE_OFFSET_AS_CUMSUMOFFSET = Syntax("CumsumOffset", parse_cumulative_offset, _CUMULATIVE_OFFSET_USAGE)
+CUMULATIVE_OFFSET_AS_CUMSUM_OFFSET = Syntax("CumsumOffset", parse_cumulative_offset, _CUMULATIVE_OFFSET_USAGE)
 
 
 def parse_binary_aggregate_chain(fields: Fields) -> layouts.BinaryAggregateChain:
@@ -899,7 +887,7 @@ def parse_binary_aggregate_chain(fields: Fields) -> layouts.BinaryAggregateChain
 
 
 _BINARY_AGGREGATE_CHAIN_USAGE = "operator, aggregate, x, out"
-BINARY_AGGREGATE_CHAIN_AS_BINUAGGCHAIN = Syntax(
+BINARY_AGGREGATE_CHAIN_AS_BIN_UAGG_CHAIN = Syntax(
     "BinUaggChain", parse_binary_aggregate_chain, _BINARY_AGGREGATE_CHAIN_USAGE
 )
 
@@ -917,7 +905,7 @@ def parse_reblock(fields: Fields) -> layouts.Reblock:
 
 
 _REBLOCK_USAGE = "x, out, blocksize, empty_blocks"
-REBLOCK_AS_REBLOCK = Syntax("Reblock", parse_reblock, _REBLOCK_USAGE)
+REBLOCK = Syntax("Reblock", parse_reblock, _REBLOCK_USAGE)
 
 
 def parse_csv_reblock(fields: Fields) -> layouts.CsvReblock:
@@ -947,7 +935,7 @@ def parse_csv_reblock(fields: Fields) -> layouts.CsvReblock:
 
 
 _CSV_REBLOCK_USAGE = "x, out, blocksize, header, sep, fill, default, [na_strings]"
-CSV_REBLOCK_AS_CSVREBLOCK = Syntax("CSVReblock", parse_csv_reblock, _CSV_REBLOCK_USAGE)
+CSV_REBLOCK_AS_CSV_REBLOCK = Syntax("CSVReblock", parse_csv_reblock, _CSV_REBLOCK_USAGE)
 
 
 def parse_libsvm_reblock(fields: Fields) -> layouts.LibsvmReblock:
@@ -964,7 +952,7 @@ def parse_libsvm_reblock(fields: Fields) -> layouts.LibsvmReblock:
 
 
 _LIBSVM_REBLOCK_USAGE = "x, out, blocksize, sep, index_sep"
-LIBSVM_REBLOCK_AS_LIBSVMREBLOCK = Syntax("LIBSVMReblock", parse_libsvm_reblock, _LIBSVM_REBLOCK_USAGE)
+LIBSVM_REBLOCK_AS_LIBSVM_REBLOCK = Syntax("LIBSVMReblock", parse_libsvm_reblock, _LIBSVM_REBLOCK_USAGE)
 
 
 def parse_checkpoint(fields: Fields) -> layouts.Checkpoint:
@@ -975,7 +963,7 @@ def parse_checkpoint(fields: Fields) -> layouts.Checkpoint:
 
 
 _CHECKPOINT_USAGE = "x, out, level"
-CHECKPOINT_AS_CHECKPOINT = Syntax("Checkpoint", parse_checkpoint, _CHECKPOINT_USAGE)
+CHECKPOINT = Syntax("Checkpoint", parse_checkpoint, _CHECKPOINT_USAGE)
 
 
 def parse_convolution_cp_34(fields: Fields) -> layouts.Convolution:
@@ -1744,7 +1732,7 @@ def parse_parameterized(fields: Fields) -> layouts.Parameterized:
 
 
 _PARAMETERIZED_USAGE = "[key=value...], out"
-PARAMETERIZED_AS_PARAMETERIZEDBUILTIN = Syntax("ParameterizedBuiltin", parse_parameterized, _PARAMETERIZED_USAGE)
+PARAMETERIZED_AS_PARAMETERIZED_BUILTIN = Syntax("ParameterizedBuiltin", parse_parameterized, _PARAMETERIZED_USAGE)
 
 
 def parse_save(fields: Fields) -> layouts.Save:
@@ -1755,7 +1743,7 @@ def parse_save(fields: Fields) -> layouts.Save:
 
 
 _SAVE_USAGE = "[key=value...]"
-SAVE_AS_PARAMETERIZEDBUILTIN = Syntax("ParameterizedBuiltin", parse_save, _SAVE_USAGE)
+SAVE_AS_PARAMETERIZED_BUILTIN = Syntax("ParameterizedBuiltin", parse_save, _SAVE_USAGE)
 
 
 def parse_declare_cp_34(fields: Fields) -> layouts.Declare:
@@ -2130,7 +2118,7 @@ def parse_write_spark_34(fields: Fields) -> layouts.Write:
 
 
 _WRITE_SPARK_34_USAGE = "x, path, format, description, [blocksize]; or x, path, format, header, sep, sparse, from_matrix, description, [blocksize]; or x, path, format, sep, index_sep, sparse, from_matrix, description, [blocksize]"
-WRITE_SPARK_34_AS_WRITE = Syntax("Write", parse_write_spark_34, _WRITE_SPARK_34_USAGE)
+WRITE_SPARK_34 = Syntax("Write", parse_write_spark_34, _WRITE_SPARK_34_USAGE)
 
 
 def parse_remove_file(fields: Fields) -> layouts.RemoveFile:
@@ -2198,7 +2186,7 @@ def parse_partition(fields: Fields) -> layouts.Partition:
 
 
 _PARTITION_USAGE = "x, out, scheme"
-PARTITION_AS_PARTITION = Syntax("Partition", parse_partition, _PARTITION_USAGE)
+PARTITION = Syntax("Partition", parse_partition, _PARTITION_USAGE)
 
 
 def parse_new_frame(fields: Fields) -> layouts.NewFrame:
@@ -2295,10 +2283,10 @@ def parse_encode_cp_20(fields: Fields) -> layouts.Encode:
 
 
 _ENCODE_CP_20_USAGE = "target, spec, encoded, meta"
-ENCODE_CP_20_AS_MULTIRETURNPARAMETERIZEDBUILTIN = Syntax(
+ENCODE_CP_20_AS_MULTI_RETURN_PARAMETERIZED_BUILTIN = Syntax(
     "MultiReturnParameterizedBuiltin", parse_encode_cp_20, _ENCODE_CP_20_USAGE
 )
-ENCODE_CP_20_AS_MULTIRETURNBUILTIN = Syntax("MultiReturnBuiltin", parse_encode_cp_20, _ENCODE_CP_20_USAGE)
+ENCODE_CP_20_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_encode_cp_20, _ENCODE_CP_20_USAGE)
 
 
 def parse_encode_cp_34(fields: Fields) -> layouts.Encode:
@@ -2322,7 +2310,7 @@ def parse_encode_cp_34(fields: Fields) -> layouts.Encode:
 
 
 _ENCODE_CP_34_USAGE = "target, spec, encoded, meta, [threads]"
-ENCODE_CP_34_AS_MULTIRETURNPARAMETERIZEDBUILTIN = Syntax(
+ENCODE_CP_34_AS_MULTI_RETURN_PARAMETERIZED_BUILTIN = Syntax(
     "MultiReturnParameterizedBuiltin", parse_encode_cp_34, _ENCODE_CP_34_USAGE
 )
 
@@ -2360,7 +2348,7 @@ def parse_rand_cp_34(fields: Fields) -> layouts.Rand:
 
 
 _RAND_CP_34_USAGE = "rows, cols, blocksize, low, high, sparsity, seed, pdf, mean, threads, out; or dims, blocksize, low, high, sparsity, seed, pdf, mean, threads, out"
-RAND_CP_34_AS_RAND = Syntax("Rand", parse_rand_cp_34, _RAND_CP_34_USAGE)
+RAND_CP_34 = Syntax("Rand", parse_rand_cp_34, _RAND_CP_34_USAGE)
 
 
 def parse_rand_spark_34(fields: Fields) -> layouts.Rand:
@@ -2396,7 +2384,7 @@ def parse_rand_spark_34(fields: Fields) -> layouts.Rand:
 
 
 _RAND_SPARK_34_USAGE = "rows, cols, blocksize, low, high, sparsity, seed, folder, pdf, mean, out; or dims, blocksize, low, high, sparsity, seed, folder, pdf, mean, out"
-RAND_SPARK_34_AS_RAND = Syntax("Rand", parse_rand_spark_34, _RAND_SPARK_34_USAGE)
+RAND_SPARK_34 = Syntax("Rand", parse_rand_spark_34, _RAND_SPARK_34_USAGE)
 
 
 def parse_sample(fields: Fields) -> layouts.Sample:
@@ -2450,7 +2438,7 @@ def parse_string_init(fields: Fields) -> layouts.StringInit:
 
 
 _STRING_INIT_USAGE = "rows, cols, blocksize, text, out"
-STRING_INIT_AS_STRINGINIT = Syntax("StringInit", parse_string_init, _STRING_INIT_USAGE)
+STRING_INIT = Syntax("StringInit", parse_string_init, _STRING_INIT_USAGE)
 
 
 def parse_fill(fields: Fields) -> layouts.Fill:
@@ -2501,7 +2489,7 @@ def parse_right_index_cp_34(fields: Fields) -> layouts.RightIndex:
 
 
 _RIGHT_INDEX_CP_34_USAGE = "x, first_row, last_row, first_col, last_col, out"
-RIGHT_INDEX_CP_34_AS_MATRIXINDEXING = Syntax("MatrixIndexing", parse_right_index_cp_34, _RIGHT_INDEX_CP_34_USAGE)
+RIGHT_INDEX_CP_34_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_right_index_cp_34, _RIGHT_INDEX_CP_34_USAGE)
 
 
 def parse_right_index_spark_34(fields: Fields) -> layouts.RightIndex:
@@ -2520,7 +2508,7 @@ def parse_right_index_spark_34(fields: Fields) -> layouts.RightIndex:
 
 
 _RIGHT_INDEX_SPARK_34_USAGE = "x, first_row, last_row, first_col, last_col, out, blocks"
-RIGHT_INDEX_SPARK_34_AS_MATRIXINDEXING = Syntax(
+RIGHT_INDEX_SPARK_34_AS_MATRIX_INDEXING = Syntax(
     "MatrixIndexing", parse_right_index_spark_34, _RIGHT_INDEX_SPARK_34_USAGE
 )
 
@@ -2550,7 +2538,7 @@ def parse_right_index_fed_34(fields: Fields) -> layouts.RightIndex:
 
 
 _RIGHT_INDEX_FED_34_USAGE = "x, first_row, last_row, first_col, last_col, out, [FOUT|LOUT|NONE]"
-RIGHT_INDEX_FED_34_AS_MATRIXINDEXING = Syntax("MatrixIndexing", parse_right_index_fed_34, _RIGHT_INDEX_FED_34_USAGE)
+RIGHT_INDEX_FED_34_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_right_index_fed_34, _RIGHT_INDEX_FED_34_USAGE)
 
 
 def parse_left_index_cp_34(fields: Fields) -> layouts.LeftIndex:
@@ -2569,7 +2557,7 @@ def parse_left_index_cp_34(fields: Fields) -> layouts.LeftIndex:
 
 
 _LEFT_INDEX_CP_34_USAGE = "x, value, first_row, last_row, first_col, last_col, out"
-LEFT_INDEX_CP_34_AS_MATRIXINDEXING = Syntax("MatrixIndexing", parse_left_index_cp_34, _LEFT_INDEX_CP_34_USAGE)
+LEFT_INDEX_CP_34_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_left_index_cp_34, _LEFT_INDEX_CP_34_USAGE)
 
 
 def parse_left_index_fed_34(fields: Fields) -> layouts.LeftIndex:
@@ -2599,7 +2587,7 @@ def parse_left_index_fed_34(fields: Fields) -> layouts.LeftIndex:
 
 
 _LEFT_INDEX_FED_34_USAGE = "x, value, first_row, last_row, first_col, last_col, out, [FOUT|LOUT|NONE]"
-LEFT_INDEX_FED_34_AS_MATRIXINDEXING = Syntax("MatrixIndexing", parse_left_index_fed_34, _LEFT_INDEX_FED_34_USAGE)
+LEFT_INDEX_FED_34_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_left_index_fed_34, _LEFT_INDEX_FED_34_USAGE)
 
 
 def parse_cell(fields: Fields) -> layouts.Cell:
@@ -2615,7 +2603,7 @@ def parse_cell(fields: Fields) -> layouts.Cell:
 
 
 _CELL_USAGE = "x, row, col, out"
-CELL_AS_MATRIXINDEXING = Syntax("MatrixIndexing", parse_cell, _CELL_USAGE)
+CELL_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_cell, _CELL_USAGE)
 
 
 def parse_set_cell(fields: Fields) -> layouts.SetCell:
@@ -2632,7 +2620,7 @@ def parse_set_cell(fields: Fields) -> layouts.SetCell:
 
 
 _SET_CELL_USAGE = "x, value, row, col, out"
-SET_CELL_AS_MATRIXINDEXING = Syntax("MatrixIndexing", parse_set_cell, _SET_CELL_USAGE)
+SET_CELL_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_set_cell, _SET_CELL_USAGE)
 
 
 def parse_append_fed_34(fields: Fields) -> layouts.Append:
@@ -2658,7 +2646,7 @@ def parse_append_fed_34(fields: Fields) -> layouts.Append:
 
 
 _APPEND_FED_34_USAGE = "left, right, offset, out, by_column, [FOUT|LOUT|NONE]"
-APPEND_FED_34_AS_APPEND = Syntax("Append", parse_append_fed_34, _APPEND_FED_34_USAGE)
+APPEND_FED_34 = Syntax("Append", parse_append_fed_34, _APPEND_FED_34_USAGE)
 
 
 def parse_remove(fields: Fields) -> layouts.Remove:
@@ -2687,7 +2675,7 @@ def parse_two_results_cp_20(fields: Fields) -> layouts.TwoResults:
 
 
 _TWO_RESULTS_CP_20_USAGE = "x, first, second"
-TWO_RESULTS_CP_20_AS_MULTIRETURNBUILTIN = Syntax(
+TWO_RESULTS_CP_20_AS_MULTI_RETURN_BUILTIN = Syntax(
     "MultiReturnBuiltin", parse_two_results_cp_20, _TWO_RESULTS_CP_20_USAGE
 )
 
@@ -2709,7 +2697,7 @@ def parse_two_results_cp_34(fields: Fields) -> layouts.TwoResults:
 
 
 _TWO_RESULTS_CP_34_USAGE = "x, first, second, [threads]"
-TWO_RESULTS_CP_34_AS_MULTIRETURNBUILTIN = Syntax(
+TWO_RESULTS_CP_34_AS_MULTI_RETURN_BUILTIN = Syntax(
     "MultiReturnBuiltin", parse_two_results_cp_34, _TWO_RESULTS_CP_34_USAGE
 )
 
@@ -2727,7 +2715,7 @@ def parse_three_results_cp_20(fields: Fields) -> layouts.ThreeResults:
 
 
 _THREE_RESULTS_CP_20_USAGE = "x, first, second, third"
-THREE_RESULTS_CP_20_AS_MULTIRETURNBUILTIN = Syntax(
+THREE_RESULTS_CP_20_AS_MULTI_RETURN_BUILTIN = Syntax(
     "MultiReturnBuiltin", parse_three_results_cp_20, _THREE_RESULTS_CP_20_USAGE
 )
 
@@ -2753,7 +2741,7 @@ def parse_three_results_cp_34(fields: Fields) -> layouts.ThreeResults:
 
 
 _THREE_RESULTS_CP_34_USAGE = "x, first, second, third, [threads]"
-THREE_RESULTS_CP_34_AS_MULTIRETURNBUILTIN = Syntax(
+THREE_RESULTS_CP_34_AS_MULTI_RETURN_BUILTIN = Syntax(
     "MultiReturnBuiltin", parse_three_results_cp_34, _THREE_RESULTS_CP_34_USAGE
 )
 
@@ -2779,10 +2767,10 @@ def parse_complex_transform(fields: Fields) -> layouts.ComplexTransform:
 
 
 _COMPLEX_TRANSFORM_USAGE = "real, [imaginary], first, second, threads"
-COMPLEX_TRANSFORM_AS_MULTIRETURNBUILTIN = Syntax(
+COMPLEX_TRANSFORM_AS_MULTI_RETURN_BUILTIN = Syntax(
     "MultiReturnBuiltin", parse_complex_transform, _COMPLEX_TRANSFORM_USAGE
 )
-COMPLEX_TRANSFORM_AS_MULTIRETURNCOMPLEXMATRIXBUILTIN = Syntax(
+COMPLEX_TRANSFORM_AS_MULTI_RETURN_COMPLEX_MATRIX_BUILTIN = Syntax(
     "MultiReturnComplexMatrixBuiltin", parse_complex_transform, _COMPLEX_TRANSFORM_USAGE
 )
 
@@ -2812,7 +2800,7 @@ def parse_short_time_transform(fields: Fields) -> layouts.ShortTimeTransform:
 
 
 _SHORT_TIME_TRANSFORM_USAGE = "real, [imaginary], window, overlap, first, second, threads"
-SHORT_TIME_TRANSFORM_AS_MULTIRETURNCOMPLEXMATRIXBUILTIN = Syntax(
+SHORT_TIME_TRANSFORM_AS_MULTI_RETURN_COMPLEX_MATRIX_BUILTIN = Syntax(
     "MultiReturnComplexMatrixBuiltin", parse_short_time_transform, _SHORT_TIME_TRANSFORM_USAGE
 )
 
@@ -2838,7 +2826,7 @@ def parse_class_meet(fields: Fields) -> layouts.ClassMeet:
 
 
 _CLASS_MEET_USAGE = "left, right, first, second, [threads]"
-CLASS_MEET_AS_MULTIRETURNCOMPLEXMATRIXBUILTIN = Syntax(
+CLASS_MEET_AS_MULTI_RETURN_COMPLEX_MATRIX_BUILTIN = Syntax(
     "MultiReturnComplexMatrixBuiltin", parse_class_meet, _CLASS_MEET_USAGE
 )
 
@@ -2869,7 +2857,7 @@ def parse_product_cp_34(fields: Fields) -> layouts.Product:
 
 
 _PRODUCT_CP_34_USAGE = "left, right, out, [threads]; or left, right, out, threads, transpose_left, transpose_right"
-PRODUCT_CP_34_AS_AGGREGATEBINARY = Syntax("AggregateBinary", parse_product_cp_34, _PRODUCT_CP_34_USAGE)
+PRODUCT_CP_34_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_product_cp_34, _PRODUCT_CP_34_USAGE)
 
 
 def parse_product_fed_34(fields: Fields) -> layouts.Product:
@@ -2897,7 +2885,7 @@ def parse_product_fed_34(fields: Fields) -> layouts.Product:
 
 
 _PRODUCT_FED_34_USAGE = "left, right, out, [threads], [FOUT|LOUT|NONE]"
-PRODUCT_FED_34_AS_AGGREGATEBINARY = Syntax("AggregateBinary", parse_product_fed_34, _PRODUCT_FED_34_USAGE)
+PRODUCT_FED_34_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_product_fed_34, _PRODUCT_FED_34_USAGE)
 
 
 def parse_self_product_cp_34(fields: Fields) -> layouts.SelfProduct:
@@ -2971,7 +2959,7 @@ def parse_chain_cp_34(fields: Fields) -> layouts.Chain:
 
 
 _CHAIN_CP_34_USAGE = "x, v, [w], out, XtXv|XtwXv|XtXvy, threads"
-CHAIN_CP_34_AS_MMCHAIN = Syntax("MMChain", parse_chain_cp_34, _CHAIN_CP_34_USAGE)
+CHAIN_CP_34_AS_MM_CHAIN = Syntax("MMChain", parse_chain_cp_34, _CHAIN_CP_34_USAGE)
 
 
 def parse_unary_fed_34(fields: Fields) -> layouts.Unary:
@@ -3118,8 +3106,8 @@ def parse_reshape_cp_34(fields: Fields) -> layouts.Reshape:
 
 
 _RESHAPE_CP_34_USAGE = "x, rows, cols, dims, by_row, out"
-RESHAPE_CP_34_AS_RESHAPE = Syntax("Reshape", parse_reshape_cp_34, _RESHAPE_CP_34_USAGE)
-RESHAPE_CP_34_AS_MATRIXRESHAPE = Syntax("MatrixReshape", parse_reshape_cp_34, _RESHAPE_CP_34_USAGE)
+RESHAPE_CP_34 = Syntax("Reshape", parse_reshape_cp_34, _RESHAPE_CP_34_USAGE)
+RESHAPE_CP_34_AS_MATRIX_RESHAPE = Syntax("MatrixReshape", parse_reshape_cp_34, _RESHAPE_CP_34_USAGE)
 
 
 def parse_reshape_spark_34(fields: Fields) -> layouts.Reshape:
@@ -3138,7 +3126,7 @@ def parse_reshape_spark_34(fields: Fields) -> layouts.Reshape:
 
 
 _RESHAPE_SPARK_34_USAGE = "x, rows, cols, dims, by_row, out, empty_blocks"
-RESHAPE_SPARK_34_AS_MATRIXRESHAPE = Syntax("MatrixReshape", parse_reshape_spark_34, _RESHAPE_SPARK_34_USAGE)
+RESHAPE_SPARK_34_AS_MATRIX_RESHAPE = Syntax("MatrixReshape", parse_reshape_spark_34, _RESHAPE_SPARK_34_USAGE)
 
 
 def parse_table_cp_20(fields: Fields) -> layouts.Table:
@@ -3279,7 +3267,7 @@ def parse_sql(fields: Fields) -> layouts.Sql:
 
 
 _SQL_USAGE = "url, user, password, query, out"
-SQL_AS_SQL = Syntax("Sql", parse_sql, _SQL_USAGE)
+SQL = Syntax("Sql", parse_sql, _SQL_USAGE)
 
 
 def parse_assign(fields: Fields) -> layouts.Assign:
@@ -3304,7 +3292,7 @@ def parse_training(fields: Fields) -> layouts.Training:
 
 
 _TRAINING_USAGE = "[key=value...], out"
-TRAINING_AS_PARAMETERIZEDBUILTIN = Syntax("ParameterizedBuiltin", parse_training, _TRAINING_USAGE)
+TRAINING_AS_PARAMETERIZED_BUILTIN = Syntax("ParameterizedBuiltin", parse_training, _TRAINING_USAGE)
 
 
 def parse_federated_init(fields: Fields) -> layouts.FederatedInit:
@@ -3341,7 +3329,7 @@ def parse_partial_aggregate(fields: Fields) -> layouts.PartialAggregate:
 
 
 _PARTIAL_AGGREGATE_USAGE = "x, out, aggregate"
-PARTIAL_AGGREGATE_AS_AGGREGATEUNARY = Syntax("AggregateUnary", parse_partial_aggregate, _PARTIAL_AGGREGATE_USAGE)
+PARTIAL_AGGREGATE_AS_AGGREGATE_UNARY = Syntax("AggregateUnary", parse_partial_aggregate, _PARTIAL_AGGREGATE_USAGE)
 
 
 def parse_central_moment_cp_20(fields: Fields) -> layouts.CentralMoment:
@@ -3361,7 +3349,7 @@ def parse_central_moment_cp_20(fields: Fields) -> layouts.CentralMoment:
 
 
 _CENTRAL_MOMENT_CP_20_USAGE = "x, [weights], order, out"
-CENTRAL_MOMENT_CP_20_AS_CENTRALMOMENT = Syntax("CentralMoment", parse_central_moment_cp_20, _CENTRAL_MOMENT_CP_20_USAGE)
+CENTRAL_MOMENT_CP_20 = Syntax("CentralMoment", parse_central_moment_cp_20, _CENTRAL_MOMENT_CP_20_USAGE)
 
 
 def parse_central_moment_cp_34(fields: Fields) -> layouts.CentralMoment:
@@ -3396,7 +3384,7 @@ def parse_central_moment_cp_34(fields: Fields) -> layouts.CentralMoment:
 
 
 _CENTRAL_MOMENT_CP_34_USAGE = "x, [weights], order, out, [threads]"
-CENTRAL_MOMENT_CP_34_AS_CENTRALMOMENT = Syntax("CentralMoment", parse_central_moment_cp_34, _CENTRAL_MOMENT_CP_34_USAGE)
+CENTRAL_MOMENT_CP_34 = Syntax("CentralMoment", parse_central_moment_cp_34, _CENTRAL_MOMENT_CP_34_USAGE)
 
 
 def parse_central_moment_fed_34(fields: Fields) -> layouts.CentralMoment:
@@ -3422,9 +3410,7 @@ def parse_central_moment_fed_34(fields: Fields) -> layouts.CentralMoment:
 
 
 _CENTRAL_MOMENT_FED_34_USAGE = "x, [weights], order, out, threads, FOUT|LOUT|NONE"
-CENTRAL_MOMENT_FED_34_AS_CENTRALMOMENT = Syntax(
-    "CentralMoment", parse_central_moment_fed_34, _CENTRAL_MOMENT_FED_34_USAGE
-)
+CENTRAL_MOMENT_FED_34 = Syntax("CentralMoment", parse_central_moment_fed_34, _CENTRAL_MOMENT_FED_34_USAGE)
 
 
 def parse_covariance_cp_20(fields: Fields) -> layouts.Covariance:
@@ -3442,7 +3428,7 @@ def parse_covariance_cp_20(fields: Fields) -> layouts.Covariance:
 
 
 _COVARIANCE_CP_20_USAGE = "x, y, [weights], out"
-COVARIANCE_CP_20_AS_COVARIANCE = Syntax("Covariance", parse_covariance_cp_20, _COVARIANCE_CP_20_USAGE)
+COVARIANCE_CP_20 = Syntax("Covariance", parse_covariance_cp_20, _COVARIANCE_CP_20_USAGE)
 
 
 def parse_covariance_cp_34(fields: Fields) -> layouts.Covariance:
@@ -3475,7 +3461,7 @@ def parse_covariance_cp_34(fields: Fields) -> layouts.Covariance:
 
 
 _COVARIANCE_CP_34_USAGE = "x, y, [weights], out, [threads]"
-COVARIANCE_CP_34_AS_COVARIANCE = Syntax("Covariance", parse_covariance_cp_34, _COVARIANCE_CP_34_USAGE)
+COVARIANCE_CP_34 = Syntax("Covariance", parse_covariance_cp_34, _COVARIANCE_CP_34_USAGE)
 
 
 def parse_covariance_fed_34(fields: Fields) -> layouts.Covariance:
@@ -3501,7 +3487,7 @@ def parse_covariance_fed_34(fields: Fields) -> layouts.Covariance:
 
 
 _COVARIANCE_FED_34_USAGE = "x, y, [weights], out, threads, FOUT|LOUT|NONE"
-COVARIANCE_FED_34_AS_COVARIANCE = Syntax("Covariance", parse_covariance_fed_34, _COVARIANCE_FED_34_USAGE)
+COVARIANCE_FED_34 = Syntax("Covariance", parse_covariance_fed_34, _COVARIANCE_FED_34_USAGE)
 
 
 def parse_q_sort_cp_20(fields: Fields) -> layouts.QSort:
@@ -3516,8 +3502,8 @@ def parse_q_sort_cp_20(fields: Fields) -> layouts.QSort:
 
 
 _Q_SORT_CP_20_USAGE = "x, [weights], out"
-Q_SORT_CP_20_AS_QSORT = Syntax("QSort", parse_q_sort_cp_20, _Q_SORT_CP_20_USAGE)
-Q_SORT_CP_20_AS_QPICK = Syntax("QPick", parse_q_sort_cp_20, _Q_SORT_CP_20_USAGE)
+Q_SORT_CP_20 = Syntax("QSort", parse_q_sort_cp_20, _Q_SORT_CP_20_USAGE)
+Q_SORT_CP_20_AS_Q_PICK = Syntax("QPick", parse_q_sort_cp_20, _Q_SORT_CP_20_USAGE)
 
 
 def parse_q_sort_cp_34(fields: Fields) -> layouts.QSort:
@@ -3543,8 +3529,8 @@ def parse_q_sort_cp_34(fields: Fields) -> layouts.QSort:
 
 
 _Q_SORT_CP_34_USAGE = "x, [weights], out, [threads]"
-Q_SORT_CP_34_AS_QSORT = Syntax("QSort", parse_q_sort_cp_34, _Q_SORT_CP_34_USAGE)
-Q_SORT_CP_34_AS_QPICK = Syntax("QPick", parse_q_sort_cp_34, _Q_SORT_CP_34_USAGE)
+Q_SORT_CP_34 = Syntax("QSort", parse_q_sort_cp_34, _Q_SORT_CP_34_USAGE)
+Q_SORT_CP_34_AS_Q_PICK = Syntax("QPick", parse_q_sort_cp_34, _Q_SORT_CP_34_USAGE)
 
 
 def parse_q_sort_fed_34(fields: Fields) -> layouts.QSort:
@@ -3568,7 +3554,7 @@ def parse_q_sort_fed_34(fields: Fields) -> layouts.QSort:
 
 
 _Q_SORT_FED_34_USAGE = "x, [weights], out, threads, FOUT|LOUT|NONE"
-Q_SORT_FED_34_AS_QSORT = Syntax("QSort", parse_q_sort_fed_34, _Q_SORT_FED_34_USAGE)
+Q_SORT_FED_34 = Syntax("QSort", parse_q_sort_fed_34, _Q_SORT_FED_34_USAGE)
 
 
 def parse_q_pick_cp_34(fields: Fields) -> layouts.QPick:
@@ -3592,7 +3578,7 @@ def parse_q_pick_cp_34(fields: Fields) -> layouts.QPick:
 
 
 _Q_PICK_CP_34_USAGE = "x, [p], out, kind, in_memory"
-Q_PICK_CP_34_AS_QPICK = Syntax("QPick", parse_q_pick_cp_34, _Q_PICK_CP_34_USAGE)
+Q_PICK_CP_34 = Syntax("QPick", parse_q_pick_cp_34, _Q_PICK_CP_34_USAGE)
 
 
 def parse_q_pick_fed_34(fields: Fields) -> layouts.QPick:
@@ -3618,7 +3604,7 @@ def parse_q_pick_fed_34(fields: Fields) -> layouts.QPick:
 
 
 _Q_PICK_FED_34_USAGE = "x, [p], out, kind, in_memory, FOUT|LOUT|NONE"
-Q_PICK_FED_34_AS_QPICK = Syntax("QPick", parse_q_pick_fed_34, _Q_PICK_FED_34_USAGE)
+Q_PICK_FED_34 = Syntax("QPick", parse_q_pick_fed_34, _Q_PICK_FED_34_USAGE)
 
 
 def parse_quantile(fields: Fields) -> layouts.Quantile:
@@ -3636,7 +3622,7 @@ def parse_quantile(fields: Fields) -> layouts.Quantile:
 
 
 _QUANTILE_USAGE = "x, [weights], p, out"
-QUANTILE_AS_QPICK = Syntax("QPick", parse_quantile, _QUANTILE_USAGE)
+QUANTILE_AS_Q_PICK = Syntax("QPick", parse_quantile, _QUANTILE_USAGE)
 
 
 def parse_copy(fields: Fields) -> layouts.Copy:
@@ -3690,7 +3676,7 @@ def parse_f_call(fields: Fields) -> layouts.FCall:
 
 
 _F_CALL_USAGE = "namespace, function, optimised, argument_count, result_count, [arguments...], [results...]"
-F_CALL_AS_FCALL = Syntax("FCall", parse_f_call, _F_CALL_USAGE)
+F_CALL = Syntax("FCall", parse_f_call, _F_CALL_USAGE)
 
 
 def parse_time(fields: Fields) -> layouts.Time:
@@ -3717,7 +3703,7 @@ def parse_spoof_cp_20(fields: Fields) -> layouts.Spoof:
 
 
 _SPOOF_CP_20_USAGE = "code, [inputs...], out, threads"
-SPOOF_CP_20_AS_SPOOFFUSED = Syntax("SpoofFused", parse_spoof_cp_20, _SPOOF_CP_20_USAGE)
+SPOOF_CP_20_AS_SPOOF_FUSED = Syntax("SpoofFused", parse_spoof_cp_20, _SPOOF_CP_20_USAGE)
 
 
 def parse_spoof_cp_34(fields: Fields) -> layouts.Spoof:
@@ -3743,7 +3729,7 @@ def parse_spoof_cp_34(fields: Fields) -> layouts.Spoof:
 
 
 _SPOOF_CP_34_USAGE = "generator, code, [inputs...], out, threads; or generator, code, input_count, result_count, [inputs...], [results...]"
-SPOOF_CP_34_AS_SPOOFFUSED = Syntax("SpoofFused", parse_spoof_cp_34, _SPOOF_CP_34_USAGE)
+SPOOF_CP_34_AS_SPOOF_FUSED = Syntax("SpoofFused", parse_spoof_cp_34, _SPOOF_CP_34_USAGE)
 
 
 def parse_weighted_cp_34(fields: Fields) -> layouts.Weighted:

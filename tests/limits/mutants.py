@@ -21,37 +21,8 @@ from tests.conformance.test_instructions import decoded
 from tests.support import SPEC
 
 TOKEN = re.compile(r"""\s+|"[^"\n]*"|[\w.$]+|%\*%|%/%|%%|[<>=!+]=|.""")
-WORDS = [
-    *[
-        "(",
-        ")",
-        "[",
-        "]",
-        "{",
-        "}",
-        ",",
-        ";",
-        ":",
-        "=",
-        "+=",
-        "-",
-        "!",
-        "^",
-        "%*%",
-        "+",
-        "==",
-        "if",
-        "else",
-        "for",
-        "parfor",
-        "function",
-        "return",
-        "in",
-        "TRUE",
-        "NaN",
-        "Inf",
-    ]
-]
+WORDS = [*"()[]{},;:=-!^+", "+=", "%*%", "==", "TRUE", "NaN", "Inf"]
+WORDS += ["if", "else", "for", "parfor", "function", "return", "in"]
 VALUES = ["0", "-1", "0.5", "NaN", "-Inf", "1e18", "9223372036854775807", "TRUE", '""', '"a"', "list()", "list(1, 2)"]
 VALUES += ["matrix(0, 0, 0)", "matrix(0, 0, 3)", "matrix(NaN, 2, 2)", "matrix(1, 1, 1)", "as.frame(matrix(1, 2, 2))"]
 FIELDS = ["", "0", "-1", "0.5", "NaN", "Infinity", "1e18", "9" * 30, "true", "x", "=", "·", "¶", "¶x¶", "é", "MATRIX"]

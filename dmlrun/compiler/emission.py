@@ -82,8 +82,9 @@ class Emitter:
         return schedule, live & ~self.live_set(block.assigns) | self.live_set(schedule.reads)
 
     def _hoisted_from(self, block: Block, live: Live, hoisting: Hoisting) -> tuple[plan.Body, Live]:
+        known = len(hoisting.variables)
         rest, first_times = hoisting.without_invariants(block, rewritten(block, self._is_kept(live), self._applied))
-        live |= self.live_set(hoisting.variables)
+        live |= self.live_set(hoisting.variables[known:])
         schedule, before = self._scheduled(rest, live)
         items: list[plan.Item] = [*schedule.steps]
         after_effects = [0, *(at + 1 for at, step in enumerate(schedule.steps) if step.instruction.op.effects)]

@@ -17,6 +17,12 @@ from dmlrun_runtime.text import parse_scalar, scalar_text
 _FIXED_FIELDS = {"int": int, "bool": bool, "choice": str}
 
 
+def operand_of(node: Node, variable: Callable[[Node], str]) -> operands.Operand:
+    if isinstance(node, Const):
+        return operands.literal_operand(node.value)
+    return operands.variable_operand(variable(node), node.kinds)
+
+
 class Encoder:
     """`variable` names the variable that holds a node. For a constant it makes one."""
 
@@ -42,18 +48,13 @@ class Encoder:
                 fields[field.name] = self._field(field, unclaimed.pop(field.name))
         return cp_instruction(self._op.name, **fields)
 
-    def operand(self, node: Node) -> operands.Operand:
-        if isinstance(node, Const):
-            return operands.literal_operand(node.value)
-        return operands.variable_operand(self._variable(node), node.kinds)
-
     def _field(self, field: Field, argument: Argument) -> object:
         if isinstance(argument, dict):
-            return tuple(operands.Argument(name, self.operand(node)) for name, node in argument.items())
+            return tuple(operands.Argument(name, operand_of(node, self._variable)) for name, node in argument.items())
         if isinstance(argument, list):
             return tuple(self._field(field, node) for node in argument)
         if field.kind == "operand":
-            return self.operand(argument)
+            return operand_of(argument, self._variable)
         if field.kind == "variable":
             return self._variable(argument)
         if field.kind in _FIXED_FIELDS:

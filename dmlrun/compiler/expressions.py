@@ -219,11 +219,16 @@ class Expressions:
             self._unit, definition.module, Scope(), self._block, (Call(function.name, call.place), *self._calls)
         )
         try:
-            for parameter in sorted(function.parameters, key=lambda each: each.name not in bound):
-                value = bound.get(parameter.name) or inner.node(parameter.default)  # type: ignore[arg-type]
-                inner._values[parameter.name] = _as_declared(builtins, value, parameter.kinds)
+            for parameter in function.parameters:
+                if parameter.name in bound:
+                    inner._values[parameter.name] = _as_declared(builtins, bound[parameter.name], parameter.kinds)
+            for parameter in function.parameters:
+                if parameter.default and parameter.name not in bound:
+                    default = inner.node(parameter.default)
+                    inner._values[parameter.name] = _as_declared(builtins, default, parameter.kinds)
             for statement in function.body:
-                inner.assign(statement)  # type: ignore[arg-type]
+                assert isinstance(statement, tree.Assign)
+                inner.assign(statement)
             results = zip(function.results, definition.result_kinds, strict=True)
             return [_as_declared(builtins, inner._values.get(each.name), declared) for each, declared in results]
         except _DoesNotFit:

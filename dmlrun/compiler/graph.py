@@ -166,13 +166,14 @@ class Block:
         return node
 
     def _folded(self, op: Opcode, arguments: dict[str, Argument]) -> Node | None:
-        if not op.kernels or not all(isinstance(argument, Const) for argument in arguments.values()):
+        values = {name: argument.value for name, argument in arguments.items() if isinstance(argument, Const)}
+        if not op.kernels or len(values) < len(arguments):
             return None
         kernel = selection.candidates(op, _given(arguments))[0]
         if not (cell := selection.scalar_cell_op(kernel)):
             return None
         try:
-            return self.const(kernel.load()(cell, *(arguments[each.name].value for each in kernel.inputs)))  # type: ignore[union-attr]
+            return self.const(kernel.load()(cell, *(values[each.name] for each in kernel.inputs)))
         except DMLError:
             return None  # it is raised again if the line runs
 
@@ -200,9 +201,9 @@ class Block:
 
 def _identity(item: tuple[str, Argument]) -> object:
     name, argument = item
-    return (
-        item if isinstance(argument, Node) else (name, *(argument.items() if isinstance(argument, dict) else argument))
-    )
+    if isinstance(argument, Node):
+        return item
+    return (name, *(argument.items() if isinstance(argument, dict) else argument))
 
 
 def _given(arguments: Mapping[str, Argument]) -> selection.Given:

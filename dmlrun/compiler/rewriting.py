@@ -86,8 +86,9 @@ class _Rewriter:
                 continue
             rule = _rule(rewrite.pattern, rewrite.when)
             found: dict[Node, Node] = {}
-            # Only a rule of the language moves work past an effect, or past an update that would then have to copy.
-            epoch = None if rewrite.always else node.epoch
+            # Work is not moved past an update in place, which would then have to copy. But a rule of the language
+            # that has no conditions must also hold if an earlier line has computed its operand.
+            epoch = None if rewrite.always and not rewrite.when else node.epoch
             if _matches(rule.pattern, node, epoch, found) and all(
                 self._conditions[name](found[subject]) for name, subject in rule.conditions
             ):

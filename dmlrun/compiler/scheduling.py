@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from dmlrun.compiler.encoding import Encoder
+from dmlrun.compiler.encoding import Encoder, operand_of
 from dmlrun.compiler.graph import Apply, Argument, Block, Const, Group, Node, Read, Site
 from dmlrun.fusion import notation
 from dmlrun.fusion.grouping import grouped
@@ -16,7 +16,7 @@ from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError
 from dmlrun_runtime.instructions.model import Opcode
-from dmlrun_runtime.instructions.operands import Operand, variable_operand
+from dmlrun_runtime.instructions.operands import literal_operand, variable_operand
 
 
 def freeing(names: Iterable[str], site: Site) -> list[Step]:
@@ -25,7 +25,10 @@ def freeing(names: Iterable[str], site: Site) -> list[Step]:
 
 
 class Schedule:
-    """`live` says whether a variable is read after the block. `numbers` counts the temporaries of the program."""
+    """`live` says whether a variable is read after the block. `numbers` counts the temporaries of the program.
+
+    `order` stands in for the compiler's own grouping of the block's work.
+    """
 
     def __init__(
         self,
@@ -54,9 +57,12 @@ class Schedule:
         if order is None:
             order = list(grouped(applies, block.kept(live))) if block.optimise else applies
         for item in order:
-            self._run(item) if isinstance(item, Apply) else self._run_group(item)
+            if isinstance(item, Apply):
+                self._run(item)
+            else:
+                self._run_group(item)
         self._assign_the_rest()
-        self.outs = [Encoder(OPCODES["assignvar"], self._names.__getitem__).operand(node) for node in block.outs]
+        self.outs = [operand_of(node, self._names.__getitem__) for node in block.outs]
 
     def _temporary(self, known: kinds.Kinds) -> str:
         return f"_{'m' if kinds.within(known, kinds.MATRIX) else ''}Var{next(self._numbers)}"
@@ -139,8 +145,9 @@ class Schedule:
 
     def _transfer(self, opcode: str, node: Node, name: str, site: Site) -> None:
         if isinstance(node, Const):
-            value: Operand = Encoder(OPCODES["assignvar"], self._names.__getitem__).operand(node)
-            instruction = cp_instruction("assignvar", x=value, out=variable_operand(name, node.kinds))
+            instruction = cp_instruction(
+                "assignvar", x=literal_operand(node.value), out=variable_operand(name, node.kinds)
+            )
             self.steps.append(Step(instruction, site.place, {}))
         else:
             source = self._names[node]

@@ -11,7 +11,7 @@ from dmlrun import plan
 from dmlrun.compiler.emission import Emitter
 from dmlrun.compiler.expressions import Signature
 from dmlrun.compiler.modules import MAIN, Definition, Module, Modules
-from dmlrun.compiler.scope import Fact
+from dmlrun.compiler.scope import Fact, Scope
 from dmlrun.compiler.statements import Statements
 from dmlrun.syntax import tree
 from dmlrun_runtime import kinds
@@ -107,17 +107,11 @@ class Compilation:
                 scope.set(each.name, Fact(declared[each.name]))
         regions = statements.lower(function.body)
 
-        results = []
         optional = not (self._needs_outputs or function.name or within)
-        scope.declare(each.name for each in function.results if optional)
-        for each, known in zip(function.results, signature.results, strict=True):
-            if each.name not in scope.facts:
-                what = (
-                    f"{function.name}() never sets its result" if function.name else "the script never sets the output"
-                )
-                place = each.place if function.name else None
-                raise UndefinedError(f"{what} {each.name}", did_you_mean(each.name, scope.facts), place)
-            results.append(plan.Slot(each.name, known, each.place, None, scope.facts[each.name].kinds, optional))
+        results = [
+            _result_slot(function, each, known, scope, optional)
+            for each, known in zip(function.results, signature.results, strict=True)
+        ]
         emitter = Emitter(self._numbers, self.rewrites, keep_all=statements.asks_for_variables)
         body, _ = emitter.body(regions, emitter.live_set(each.name for each in results))
         parameters = []
@@ -127,3 +121,15 @@ class Compilation:
             parameters.append(plan.Slot(each.name, declared[each.name], each.place, default, found))
         namespace = module.namespace if function.name else MAIN
         return plan.Function(namespace, function.name, tuple(parameters), tuple(results), body)
+
+
+def _result_slot(
+    function: tree.Function, result: tree.Parameter, declared: Kinds, at_end: Scope, optional: bool
+) -> plan.Slot:
+    name = result.name
+    if name not in at_end.facts and not optional:
+        hint = did_you_mean(name, at_end.facts)
+        if function.name:
+            raise UndefinedError(f"{function.name}() never sets its result {name}", hint, result.place)
+        raise UndefinedError(f"the script never sets the output {name}", hint)
+    return plan.Slot(name, declared, result.place, found=at_end.facts.get(name, Fact(0)).kinds, optional=optional)

@@ -23,8 +23,10 @@ def bracketing_of(node: Apply, is_inner: Callable[[Node], bool], transposed: boo
     sides: list[Bracketing] = []
     for name in ("left", "right"):
         (operand,), flipped = operands_of(node, name), bool(setting(node, f"transpose_{name}")) != transposed
-        inner = isinstance(operand, Apply) and is_inner(operand)
-        sides.append(bracketing_of(operand, is_inner, flipped) if inner else Side(operand, flipped))  # type: ignore[arg-type]
+        if isinstance(operand, Apply) and is_inner(operand):
+            sides.append(bracketing_of(operand, is_inner, flipped))
+        else:
+            sides.append(Side(operand, flipped))
     return sides[::-1] if transposed else sides
 
 

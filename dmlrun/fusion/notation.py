@@ -23,7 +23,8 @@ def written(group: Group) -> str:
     names |= {node: f"%{at}" for at, node in enumerate(group.parts)}
 
     def text(argument: Argument) -> str:
-        return literal_text(argument.value) if isinstance(argument, Const) else names[argument]  # type: ignore[index]
+        assert isinstance(argument, Node)
+        return literal_text(argument.value) if isinstance(argument, Const) else names[argument]
 
     parts = (
         " ".join([part.op.name, *(f"{name}={text(argument)}" for name, argument in part.arguments.items())])

@@ -51,7 +51,8 @@ def _connected(nodes: list[Apply], keys: dict[Apply, Hashable]) -> Iterator[list
 
     def leader(item: object) -> object:
         while (above := leaders.setdefault(item, item)) != item:
-            leaders[item] = item = leaders[above]
+            leaders[item] = leaders[above]  # which keeps the paths short
+            item = above
         return item
 
     members = set(nodes)

@@ -45,13 +45,13 @@ class Analysis:
         self._checked = options.get("check", 1) != 0 and around.role is Role.SCRIPT
         self._most_workers = options["par"] if options.get("par", 0) > 0 else None
         self._accesses = found = Accesses(loop, around.facts)
-        self._replaced = {*found.replaced, *found.counters} - {loop.variable}
-        self._facts = {name: around.facts.get(name, Fact(0)) for name in (*found.inherited, *self._replaced)}
-        self._results = [name for name in found.writes if name not in self._replaced and name != loop.variable]
-        self._replaced |= {name for name in self._results if self._is_scalar(name)}
-        self._results = [name for name in self._results if name not in self._replaced]
+        replaced = {*found.replaced, *found.counters} - {loop.variable}
+        self._facts = {name: around.facts.get(name, Fact(0)) for name in (*found.inherited, *replaced)}
+        written_into = [name for name in found.writes if name not in replaced and name != loop.variable]
+        self._results = [name for name in written_into if not self._is_scalar(name)]
+        self._replaced = replaced.union(written_into).difference(self._results)  # += replaces a scalar
         self._shared = {name for name in self._replaced - found.counters if around.is_shared(name)}
-        self._carried = self._shared & found.inherited.keys()
+        self._carried = self._shared & found.inherited.keys()  # from one iteration to the next
         for name, place in found.inherited.items():
             if name in self._carried:
                 hint = "write each iteration's part into its own cell, or use += on a matrix"
@@ -123,6 +123,8 @@ class Analysis:
             return serial
         if any(map(tree.asks_for_variables, tree.statements(self._loop.body))):
             return serial
+        if is_live(self._loop.variable) and self._loop.variable in tree.assigned_in(self._loop.body):
+            return serial  # workers do not send back what the body makes of it
         read_back = found.read_back.intersection(self._results)
         facts = {name: self._facts[name] for name in found.inherited}
         return serial._replace(

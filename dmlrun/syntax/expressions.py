@@ -65,25 +65,25 @@ class ExpressionParser:
         if tokens.next.kind in _PREFIX:
             symbol = tokens.take()
             operand = self.expression(_PREFIX[symbol.kind])
-            if symbol.kind == "-" and isinstance(operand, tree.Literal) and type(operand.value) in (int, float):
-                return tree.Literal(tokens.place_from(symbol.offset), -operand.value)  # type: ignore[operator]
+            if symbol.kind == "-" and isinstance(operand, tree.Literal) and not isinstance(operand.value, bool | str):
+                return tree.Literal(tokens.place_from(symbol.offset), -operand.value)
             return tree.Operation(tokens.place(symbol), symbol.kind, (operand,))
         start = tokens.next.offset
         node = self._atom()
-        while tokens.next.kind == "[" and self._indexes(node):
+        while tokens.next.kind == "[" and self._starts_an_index():
             self._count_operator(tokens.next)
             node = self.index(node, start)
         return node
 
-    def _indexes(self, node: tree.Expression) -> bool:
-        """Whether the `[` here indexes `node`, and does not start a statement `[a, b] = f(...)`."""
+    def _starts_an_index(self) -> bool:
+        """The `[` here may also start the next statement, `[a, b] = f(...)`."""
         ahead, depth = 0, 0
         while (kind := self.tokens.peek(ahead).kind) != "end":
             depth += (kind == "[") - (kind == "]")
             ahead += 1
             if depth == 0:
                 return self.tokens.peek(ahead).kind not in ("=", "<-")
-        return not isinstance(node, tree.Literal)
+        return True
 
     def _atom(self) -> tree.Expression:
         tokens = self.tokens

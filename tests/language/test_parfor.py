@@ -59,6 +59,7 @@ SERIAL = {
     "might depend": "R = X; parfor (i in 1:12) R[i,] = R[(i * 5) %% 12 + 1,] + 1",
     "unchecked": "R = X; parfor (i in 2:12, check=0) R[i,] = R[i-1,] * 2",
     "grows": "R = X; parfor (i in 1:3, check=0) R = rbind(R, X[i,])",
+    "changes its counter": "R = X; parfor (i in 1:12) { R[i,1] = 0; i = 2 * i }; R = R + i",
     "one worker": "R = X; parfor (i in 1:12, par=1) R[i,1] = 0",
 }
 

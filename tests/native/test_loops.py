@@ -88,6 +88,31 @@ def test_the_cache_survives_damage_and_concurrent_runs(tmp_path):
     assert file.read_bytes() == whole
 
 
+@pytest.mark.parametrize("loop", ["native(outer)", "from_source('def f(x) -> None: x[0] = inner(x[0])', globals())"])
+def test_cached_code_is_used_until_something_that_it_was_made_from_changes(loop, tmp_path):
+    files = {
+        "factors.py": "FACTOR = 2.0",
+        "inlined.py": "from factors import FACTOR\ndef inner(x): return x * FACTOR",
+        "unused.py": "OTHER = 1.0",
+        "main.py": "import numpy as np\nfrom dmlrun_runtime.native.loop import from_source, native\n"
+        "from inlined import inner\nfrom unused import OTHER\ndef outer(x) -> None: x[0] = inner(x[0])\n"
+        f"x = np.array([5.0]); {loop}(x); print(x[0])",
+    }
+    cache = tmp_path / "cache"
+
+    def run_with(changes):
+        for name, text in changes.items():
+            (tmp_path / name).write_text(text)
+        environment = os.environ | {"DMLRUN_CACHE_DIR": str(cache)}
+        output = subprocess.check_output([sys.executable, "-B", "main.py"], cwd=tmp_path, env=environment)
+        return float(output), len([*cache.iterdir()])
+
+    assert run_with(files) == (10, 1)
+    assert run_with({"unused.py": "OTHER = 7.0"}) == (10, 1)
+    assert run_with({"factors.py": "FACTOR = 3.0"}) == (15, 2)
+    assert run_with({"inlined.py": files["inlined.py"].replace("*", "+")}) == (8, 3)
+
+
 def test_the_address_of_an_array_is_numpys():
     whole = np.zeros((5, 7))
     for x in (whole, whole[2:, 3:], whole.T, whole[::-1], np.zeros(3, np.int32)):

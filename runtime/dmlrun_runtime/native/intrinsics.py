@@ -36,11 +36,12 @@ def _read(ir: Builder, array: Pointer, position: Register, count: Register | Non
 
 def _write(ir: Builder, array: Pointer, position: Register, values: Register, count: Register | None = None) -> None:
     cells, address = ir.narrowed(values, array, wide=True), ir.address(array, position)
-    if not address.wide and _is_all(count):
+    if _is_all(count):
         ir.do(f"store {cells}, {address}, align 1")
-        return
-    name = f"scatter.{suffix(cells.base, True)}.v{LANES}p0" if address.wide else f"store.{suffix(cells.base, True)}.p0"
-    ir.intrinsic(f"masked.{name}", "void", False, cells, address, "i32 1", _mask(ir, count))
+    else:
+        ir.intrinsic(
+            f"masked.store.{suffix(cells.base, True)}.p0", "void", False, cells, address, "i32 1", _mask(ir, count)
+        )
 
 
 def _shuffle(ir: Builder, first: Register, second: Register, *numbers: Register) -> Register:
@@ -89,10 +90,8 @@ INTRINSICS: dict[str, Callable[..., Any]] = {
     "load": _read,
     "gather": _read,
     "store": _write,
-    "scatter": _write,
     "shuffle": _shuffle,
     "lane_sum": _lane_sum,
-    "any_lane": lambda ir, truths: ir.intrinsic(f"vector.reduce.or.{suffix(BOOL, True)}", BOOL, False, truths),
     "prefetch": _prefetch,
     "call_back": _call_back,
     "scratch": lambda ir, cells: Pointer(ir.allocate(f"[{int(cells.text)} x double]"), "f8"),

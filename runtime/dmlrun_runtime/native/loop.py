@@ -8,6 +8,7 @@ import sys
 import threading
 from collections import ChainMap
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ def address_of(x: Any) -> int:
 class Policy:
     """`mode` is "auto", or for tests and measurements "always" or "never". DMLRUN_NATIVE sets it."""
 
-    mode = os.environ.get("DMLRUN_NATIVE", "auto")
+    mode = os.environ.get("DMLRUN_NATIVE") or "auto"
     forgone = 0.0  # by all loops together
 
 
@@ -55,12 +56,11 @@ class Loop(Tier):
     It is compiled for the dtypes that it meets. Nothing checks its indexes, so its caller must check the shapes.
     """
 
-    def __init__(self, code: Callable[..., Any] | str, names: Mapping[str, Any], variant: str = "") -> None:
+    def __init__(self, code: Callable[..., Any] | str, names: Mapping[str, Any]) -> None:
         super().__init__()
         self._code = code
-        self._variant = variant
         self._names = names
-        self._compiled: dict[tuple[str, ...], Callable[..., Any]] = {}
+        self.bare = cache(self._compile)
 
     def __call__(self, *arguments: Any) -> Any:
         types, values = [], []
@@ -76,22 +76,13 @@ class Loop(Tier):
                 values.append(argument if is_float else int(argument))
         return self.bare(tuple(types))(*values)
 
-    def bare(self, types: tuple[str, ...]) -> Callable[..., Any]:
-        """The C function, which takes addresses. A type is "int", "float", or an array's, such as "f8"."""
-        if types not in self._compiled:
-            with _compiling:
-                self._compiled[types] = self._compiled.get(types) or self._compile(types)
-        return self._compiled[types]
-
     def _compile(self, types: tuple[str, ...]) -> Callable[..., Any]:
+        """The C function, which takes addresses. A type is "int", "float", or an array's, such as "f8"."""
         from dmlrun_runtime.native import machine
 
         code = self._code
-        if isinstance(code, str):
-            identity, returns = code, "None"
-        else:
-            identity = repr((machine.digest_of(code.__code__.co_filename), code.__name__, self._variant))
-            returns = getattr(annotation := code.__annotations__.get("return"), "__name__", str(annotation))
+        annotation = None if isinstance(code, str) else code.__annotations__.get("return")
+        returns = getattr(annotation, "__name__", str(annotation))
 
         def ir() -> str:
             from dmlrun_runtime.native import translate
@@ -100,7 +91,8 @@ class Loop(Tier):
 
         c_types: dict[str, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}
         prototype = ctypes.CFUNCTYPE(c_types.get(returns), *(c_types.get(each, ctypes.c_void_p) for each in types))
-        return prototype(machine.address_of(identity + repr(types), ir))
+        with _compiling:
+            return prototype(machine.address_of(machine.identity_of(code, self._names) + repr(types), ir))
 
 
 def native(function: Callable[..., Any], **names: Any) -> Loop:
@@ -108,8 +100,7 @@ def native(function: Callable[..., Any], **names: Any) -> Loop:
 
     `names` stand in for numbers or functions of its module, in the function itself but not in those that it calls.
     """
-    variant = {name: (each.__module__, each.__name__) if callable(each) else each for name, each in names.items()}
-    return Loop(function, ChainMap(names, function.__globals__), repr(variant))
+    return Loop(function, ChainMap(names, function.__globals__))
 
 
 _BY_SOURCE: dict[str, Loop] = {}

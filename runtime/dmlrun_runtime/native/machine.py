@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import llvmlite
@@ -42,15 +44,42 @@ def _engine() -> Any:
 
 
 @cache
-def digest_of(filename: str) -> str:
+def _digest_of(filename: str) -> str:
     return sha256(Path(filename).read_bytes()).hexdigest()
 
 
 @cache
 def _toolchain() -> str:
-    """All that decides the code of a loop, besides the loop itself: it may inline any function of the runtime."""
-    sources = sorted(map(str, Path(__file__).parents[1].rglob("*.py")))
-    return sha256(repr(([*map(digest_of, sources)], _processor(), llvmlite.__version__)).encode()).hexdigest()
+    """All that decides the code of a loop, besides the loop itself."""
+    sources = sorted(map(str, Path(__file__).parent.glob("*.py")))
+    return repr(([*map(_digest_of, sources)], llvm.get_default_triple(), _processor(), llvmlite.__version__))
+
+
+def identity_of(code: Callable[..., Any] | str, names: Mapping[str, Any]) -> str:
+    """Changes with the source of a loop or of any function that it inlines, and with each number that they name."""
+    facts: list[object] = []
+    seen: set[Callable[..., Any]] = set()
+
+    def add_function(function: Callable[..., Any], scope: Mapping[str, Any]) -> None:
+        facts.append((function.__name__, _digest_of(function.__code__.co_filename)))
+        if function not in seen:
+            seen.add(function)
+            add_names(function.__code__.co_names, scope)
+
+    def add_names(words: Iterable[str], scope: Mapping[str, Any]) -> None:
+        for word in words:
+            value = scope.get(word)
+            if isinstance(value, FunctionType):
+                add_function(value, value.__globals__)
+            elif isinstance(value, int | float | tuple):
+                facts.append((word, value))
+
+    if isinstance(code, str):
+        facts.append(code)
+        add_names(dict.fromkeys(re.findall(r"\w+", code)), names)
+    else:
+        add_function(code, names)
+    return repr(facts)
 
 
 def address_of(identity: str, ir: Callable[[], str]) -> int:

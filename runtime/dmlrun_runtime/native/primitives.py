@@ -36,20 +36,12 @@ def store(array: Array, start: int, values: Any, count: int = LANES) -> None:
     """Writes the lanes before `count`."""
 
 
-def scatter(array: Array, positions: Any, values: Any, count: int = LANES) -> None:
-    """Writes each lane before `count` at its position."""
-
-
 def shuffle(first: Any, second: Any, *numbers: int) -> Any:
     """Lanes chosen by constant numbers, which count on from `first` into `second`."""
 
 
 def lane_sum(values: Any) -> Any:
     """In any order."""
-
-
-def any_lane(truths: Any) -> Any:
-    """Whether one is true."""
 
 
 def prefetch(array: Array, position: int) -> None:

@@ -47,7 +47,9 @@ def _in_pairs(uniforms: Callable[[Any, int], Dense]) -> Callable[[Any, int], Den
     def variates(blocks: Any, count: int) -> Dense:
         pairs = uniforms(blocks, count + count % 2)
         if count == 1:  # it may become a seed, so its last bit counts
-            return np.array([normal.pair(*each)[:1] for each in pairs.tolist()])
+            from dmlrun_runtime.randomness.seeding_normal import first_of_pairs
+
+            return first_of_pairs(*pairs.T)[:, None]
         return normal.transform(pairs)[:, :count]
 
     return variates

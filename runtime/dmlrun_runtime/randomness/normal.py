@@ -34,7 +34,7 @@ def transform(uniforms: Dense) -> Dense:
 
 
 def pair(u: float, v: float) -> tuple[float, float]:
-    """By the C library, whose last bit is nearly always Java's."""
+    """For so few that NumPy's calls would take longer."""
     radius = math.sqrt(-2 * scalar_math.log(u))
     return radius * math.cos(_TURN * v), radius * math.sin(_TURN * v)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _INTEGER = re.compile(r"[-+]?[0-9]{1,19}")
-_DOUBLE = re.compile(r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|NaN|Infinity|Inf)")
+_DOUBLE = re.compile(r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|NaN|Infinity|Inf)")
 _NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 _BOOLEANS = {"true": True, "false": False}
 

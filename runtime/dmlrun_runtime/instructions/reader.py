@@ -127,8 +127,8 @@ def _split(text: str) -> Iterator[tuple[int, str]]:
 def _end_of_instruction(text: str, start: int) -> int:
     position = start
     while boundary := _BOUNDARY.search(text, position):
-        literal = _REST_OF_LITERAL.match(text, boundary.start())
-        if literal is None or FIELD_SEPARATOR not in text[start : boundary.start()]:
+        has_fields = text.find(FIELD_SEPARATOR, start, boundary.start()) >= 0
+        if not (literal := has_fields and _REST_OF_LITERAL.match(text, boundary.start())):
             return boundary.start()
         position = literal.end()
     return len(text)

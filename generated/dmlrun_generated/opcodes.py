@@ -336,7 +336,7 @@ _DNN_CONVOLUTION_FILTER_GRADIENT = Kernel(
     "dmlrun_runtime.kernels.dnn.convolution",
     "filter_gradient",
     (
-        Input("left", ("Dense",)),
+        Input("left", ("Matrix",)),
         Input("right", ("Dense",)),
         Input("stride_h", ("int",)),
         Input("stride_w", ("int",)),
@@ -356,7 +356,7 @@ _DNN_CONVOLUTION_FORWARD = Kernel(
     "dmlrun_runtime.kernels.dnn.convolution",
     "forward",
     (
-        Input("left", ("Dense",)),
+        Input("left", ("Matrix",)),
         Input("right", ("Dense",)),
         Input("stride_h", ("int",)),
         Input("stride_w", ("int",)),
@@ -376,7 +376,7 @@ _DNN_CONVOLUTION_FORWARD_WITH_BIAS = Kernel(
     "dmlrun_runtime.kernels.dnn.convolution",
     "forward_with_bias",
     (
-        Input("left", ("Dense",)),
+        Input("left", ("Matrix",)),
         Input("bias", ("Dense",)),
         Input("right", ("Dense",)),
         Input("stride_h", ("int",)),
@@ -448,7 +448,7 @@ _DNN_POOLING_FORWARD_MODE = Kernel(
     "dmlrun_runtime.kernels.dnn.pooling",
     "forward",
     (
-        Input("x", ("Dense",)),
+        Input("x", ("Matrix",)),
         Input("stride_h", ("int",)),
         Input("stride_w", ("int",)),
         Input("pad_h", ("int",)),
@@ -466,8 +466,8 @@ _DNN_POOLING_GRADIENT_MODE = Kernel(
     "dmlrun_runtime.kernels.dnn.pooling",
     "gradient",
     (
-        Input("left", ("Dense",)),
-        Input("right", ("Dense",)),
+        Input("left", ("Matrix",)),
+        Input("right", ("Matrix",)),
         Input("stride_h", ("int",)),
         Input("stride_w", ("int",)),
         Input("pad_h", ("int",)),
@@ -1295,9 +1295,9 @@ _TABLES_TABLE = Kernel(
     "dmlrun_runtime.kernels.tables",
     "table",
     (
-        Input("a", ("Dense", "float")),
-        Input("b", ("Dense", "float")),
-        Input("weights", ("Dense", "float")),
+        Input("a", ("Matrix", "float")),
+        Input("b", ("Matrix", "float")),
+        Input("weights", ("Matrix", "float")),
         Input("rows", ("int",)),
         Input("cols", ("int",)),
         Input("ignore_zeros", ("bool",), required=False),

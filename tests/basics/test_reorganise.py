@@ -147,6 +147,15 @@ def test_table(weights, size, presorted, either_tier):
     assert size == (7, 5) or got.indices.dtype == got.indptr.dtype == np.int32
 
 
+def test_a_table_that_ignores_zeros_reads_only_stored_cells():
+    ones, given = scipy.sparse.eye_array(10**6, format="csr"), {"ignore_zeros": True}
+    assert apply("ctable", a=ones, b=2 * ones, weights=1, **given).tolist() == [[0, 10**6]]
+    assert apply("ctable", a=ones, b=2 * ones, weights=3 * ones, **given).tolist() == [[0, 3 * 10**6]]
+    assert apply("ctable", a=0 * ones, b=0 * ones, weights=1, **given).shape == (0, 0)
+    with pytest.raises(dmlrun.DMLError, match=r"is \(1.0, 0.0\)"):
+        apply("ctable", a=ones, b=0 * ones, weights=1, **given)
+
+
 def test_table_takes_its_size_from_the_largest_values(held):
     a, b = held(np.array([[1.0], [2], [2]])), held(np.array([[2.0], [1], [3]]))
     assert dense(value_of("table(a, b, 0)", a=a, b=b)).tolist() == [[0, 0, 0], [0, 0, 0]]

@@ -8,9 +8,9 @@ import pytest
 import scipy.sparse
 
 import dmlrun
-from dmlrun_runtime import parallel
-from dmlrun_runtime.kernels.dnn import unfolded
-from tests.support import apply, assert_same
+from dmlrun_runtime import parallel, storage
+from dmlrun_runtime.kernels.dnn import sparse_images, unfolded
+from tests.support import apply, assert_same, dense
 
 FIELDS = ("images", "channels", "height", "width", "filters", "filter_h", "filter_w")
 STEPS = ("stride_h", "stride_w", "pad_h", "pad_w")
@@ -118,6 +118,29 @@ def test_pooling_and_its_gradients(shape, special):
     assert_same(apply("relu_maxpooling_backward", **given), rectified * (flat(x) > 0))
     assert_same(apply("relu_maxpooling_backward", dialect="2.0", **given), rectified)
     assert_same(apply("avgpooling_backward", **given), cropped(spread, shape))
+
+
+@pytest.mark.parametrize("dout_share", [0.02, 1.0])
+def test_sparse_images_give_the_dense_answer_in_batches(dout_share, monkeypatch):
+    monkeypatch.setattr(sparse_images, "BATCH_CELLS", 100)
+    monkeypatch.setattr(storage, "SPARSE_FROM", 0)
+    random, given = np.random.default_rng(4), fields((7, 2, 4, 6, 2, 2, 2, 2, 2, 0, 0))
+    x = scipy.sparse.random_array((7, 48), density=0.02, format="csr", rng=random)
+    dout = scipy.sparse.random_array((7, 12), density=dout_share, format="csr", rng=random)
+    filters, bias = random.normal(size=(2, 8)), random.normal(size=(2, 1))
+    calls = {
+        "conv2d": {"left": x, "right": filters},
+        "conv2d_bias_add": {"left": x, "right": filters, "bias": bias},
+        **{opcode: {"x": x} for opcode in ("maxpooling", "avgpooling")},
+        **{
+            op: {"left": x, "right": dout}
+            for op in ("conv2d_backward_filter", "maxpooling_backward", "avgpooling_backward")
+        },
+    }
+    for opcode, operands in calls.items():
+        wanted = apply(opcode, **{name: dense(each) for name, each in operands.items()}, **given)
+        assert_same(apply(opcode, **operands, **given), wanted)
+    assert scipy.sparse.issparse(apply("maxpooling", x=x, **given))
 
 
 SLIDE = "input_shape=[2,2,4,6], stride=[2,2], padding=[0,0]"

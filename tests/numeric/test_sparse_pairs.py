@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from scipy.sparse import csr_array, issparse, random_array
+from scipy.sparse import csr_array, eye_array, issparse, random_array
 
 import dmlrun
-from dmlrun_runtime.kernels import sparse_by_sparse, sparse_merging
+from dmlrun_runtime.kernels import sparse_by_sparse, sparse_merging, sparse_outer
 from dmlrun_runtime.native.loop import Policy
+from tests.support import apply, assert_same, value_of
 
 EXPRESSIONS = ["A * B", "A + B", "A - B", "max(A, B)", "A != B", "A & B", "A > B", "ifelse(A, B, 0)", "A > 1"]
 
@@ -45,6 +46,25 @@ def test_a_large_outer_pairs_every_cell(shape, monkeypatch):
     results = dmlrun.run('D = outer(c, r, "-"); P = outer(c + 1, r / 1e6, "^")', {"c": column, "r": row}, ["D", "P"])
     np.testing.assert_array_equal(results["D"], column - row)
     np.testing.assert_allclose(results["P"], (column + 1) ** (row / 1e6), rtol=1e-14)
+
+
+@pytest.mark.parametrize("operator", ["==", "*", "&&", "min", "!=", "+", "/", "<="])
+@pytest.mark.parametrize("odd_values", [(), (np.nan, -np.inf, -0.0)], ids=["finite", "not finite"])
+def test_a_sparse_outer_equals_the_dense_one(operator, odd_values, monkeypatch):
+    random = np.random.default_rng(1)
+    values = [*range(1, 40), *[0] * (0 if operator == "==" else 150), *odd_values]
+    given = {"left": random.choice(values, (700, 1)), "right": csr_array(random.choice(values, (1, 600)))}
+    wanted = apply("outer", operator=operator, **given)
+    monkeypatch.setattr(sparse_outer, "LEAST_PAIRS", 0)
+    for result in (apply("outer", operator=operator, **given), apply(operator, **given)):
+        assert_same(result, wanted, tolerance=0)
+        assert issparse(result) == (operator in ("==", "&&") or (operator in ("*", "min") and not odd_values))
+        assert not issparse(result) or is_sorted(result)
+
+
+def test_a_huge_outer_of_equal_values_is_sparse():
+    keys = np.arange(10.0**6)
+    assert (value_of("outer(k, t(k), '==')", k=keys) != eye_array(10**6)).nnz == 0
 
 
 @pytest.mark.parametrize("cols", [63, 64, 65, 3000])

@@ -13,7 +13,7 @@ from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.fusion.operations import Cell, Input
 from dmlrun_runtime.fusion.single import Single
-from dmlrun_runtime.kernels import sparse_cells
+from dmlrun_runtime.kernels import sparse_cells, sparse_outer
 from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
 _ARRAY = np.ndarray
@@ -28,15 +28,22 @@ def unary(op: CellOp, x: Matrix) -> Matrix:
 
 def binary(op: CellOp, left: Matrix | float, right: Matrix | float, scripted: bool = False) -> Matrix:
     if type(left) is _ARRAY and left.size < _LARGE:
-        if type(right) is float or (type(right) is _ARRAY and left.shape == right.shape):
+        if type(right) is float or (
+            type(right) is _ARRAY and (left.shape == right.shape or stretches(right.shape, left.shape))
+        ):
             return op.array(left, right)
     elif type(left) is float and type(right) is _ARRAY and right.size < _LARGE:
         return op.array(left, right)
+    if not scripted and _are_column_and_row(left, right) and (pairs := sparse_outer.apply(op, left, right)) is not None:
+        return pairs
     return _apply(op, (left, right), broadcast_shape(op.opcode, left, right, scripted))
 
 
 def ternary(op: CellOp, first: Matrix | float, second: Matrix | float, third: Matrix | float) -> Matrix:
     operands = (first, second, third)
+    shapes = {x.shape if type(x) is _ARRAY and x.size < _LARGE else None for x in operands if type(x) is not float}
+    if len(shapes) == 1 and None not in shapes:
+        return op.array(first, second, third)
     return _apply(op, operands, ternary_shape(op.opcode, operands))
 
 
@@ -66,7 +73,7 @@ def broadcast_shape(opcode: str, left: Any, right: Any, scripted: bool) -> tuple
         return left.shape  # type: ignore[no-any-return]
     if left.shape == (1, 1):
         return right.shape  # type: ignore[no-any-return]
-    if left.shape[1] == 1 == right.shape[0] and not scripted:
+    if _are_column_and_row(left, right) and not scripted:
         memory.require_dense(left.shape[0], right.shape[1])
         return left.shape[0], right.shape[1]
     raise _mismatch(opcode, left, right)
@@ -76,8 +83,15 @@ def outer(operator: CellOp, left: Matrix, right: Matrix) -> Matrix:
     """Every cell of a column against every cell of a row. Equal sizes go cell by cell, which `mdedup` relies on."""
     if not fit_outer(left, right):
         raise ShapeError(f"outer needs a column and a row, found {size_text(left)} and {size_text(right)}")
-    memory.require_dense(left.shape[0], right.shape[1])
-    return _apply(operator, (storage.dense(left), storage.dense(right)), (left.shape[0], right.shape[1]))
+    shape = left.shape[0], right.shape[1]
+    if _are_column_and_row(left, right) and (result := sparse_outer.apply(operator, left, right)) is not None:
+        return result
+    memory.require_dense(*shape)
+    return _apply(operator, (storage.dense(left), storage.dense(right)), shape)
+
+
+def _are_column_and_row(left: Any, right: Any) -> bool:
+    return type(left) is not float and type(right) is not float and left.shape[1] == 1 == right.shape[0]
 
 
 def fit_outer(left: Matrix, right: Matrix) -> bool:
@@ -89,7 +103,7 @@ def stretches(shape: tuple[int, int], target: tuple[int, int]) -> bool:
 
 
 def _mismatch(opcode: str, left: Matrix, right: Matrix) -> ShapeError:
-    if left.shape == right.shape[::-1] or left.shape[1] == 1 == right.shape[0]:
+    if left.shape == right.shape[::-1] or _are_column_and_row(left, right):
         hint = "did you mean to transpose one side? outer() pairs every cell of a column with every cell of a row"
     elif stretches(left.shape, right.shape):
         hint = "only the right side is broadcast, so put the vector there"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -14,25 +15,24 @@ from dmlrun_runtime.kernels.filters import axis_of
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.text import double_text
-from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, size_text
+from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, is_sparse, size_text
 
 _UNKNOWN = -1
 _ALMOST_WHOLE = 2.0**-53  # see `whole`
 _CHUNK = 2**15  # pairs whose temporaries stay in the cache
+_SECONDS_PER_KEY = 1e-8  # that a native merge saves
 
 
 def table(
-    a: Dense | float, b: Dense | float, weights: Dense | float, rows: int, cols: int, ignore_zeros: bool = False
+    a: Matrix | float, b: Matrix | float, weights: Matrix | float, rows: int, cols: int, ignore_zeros: bool = False
 ) -> Matrix:
     """Adds each weight to the cell [a, b]. It skips triples with a NaN, and cells outside a size that is given."""
-    shapes = [each for each in (a, b, weights) if not isinstance(each, float)]
-    if not shapes:
+    matrices: list[Matrix] = [each for each in (a, b, weights) if not isinstance(each, float)]
+    if not matrices:
         raise ArgumentError("table needs a matrix, but is given only scalars")
-    if len({each.size if 1 in each.shape else each.shape for each in shapes}) > 1:  # `km` pairs a row with a column
-        raise ShapeError(f"table needs matrices of one size, found {' and '.join(map(size_text, shapes))}")
-    count = shapes[0].size
-    at_rows, at_cols = (np.full(count, each) if isinstance(each, float) else each.reshape(-1) for each in (a, b))
-    amounts = weights if isinstance(weights, float) else weights.reshape(-1)
+    if len({prod(x.shape) if 1 in x.shape else x.shape for x in matrices}) > 1:  # `km` pairs a row with a column
+        raise ShapeError(f"table needs matrices of one size, found {' and '.join(map(size_text, matrices))}")
+    at_rows, at_cols, amounts = _triples(a, b, weights, ignore_zeros)
     least, last_row, last_col = _extent(at_rows, at_cols)
     if not least >= 1 or np.isnan(amounts).any():
         at_rows, at_cols, amounts = valid_pairs(at_rows, at_cols, amounts, ignore_zeros)
@@ -63,6 +63,19 @@ def expand(target: Dense, max_: int, dir_: str, cast: bool = True, ignore: bool 
     if axis_of(dir_):
         return _summed(places + 1.0, values[places], 1.0, len(values), max_)
     return _summed(values[places], places + 1.0, 1.0, max_, len(values))
+
+
+def _triples(a: Any, b: Any, weights: Any, ignore_zeros: bool) -> tuple[Any, Any, Any]:
+    """Row by row, as vectors. A scalar weight stays one. Of sparse sides, pairs of zeros to ignore are left out."""
+    operands = a, b, weights
+    if ignore_zeros and is_sparse(a) and is_sparse(b) and len({x.shape for x in operands if type(x) is not float}) == 1:
+        places = (abs(a) + abs(b)).nonzero()
+        if not len(places[0]):
+            return np.empty(0), np.empty(0), 0.0
+        return a[places], b[places], weights if isinstance(weights, float) else weights[places]
+    a, b, weights = (x if isinstance(x, float) else storage.dense(x).reshape(-1) for x in operands)
+    count = next(len(x) for x in (a, b, weights) if not isinstance(x, float))
+    return np.full(count, a) if isinstance(a, float) else a, np.full(count, b) if isinstance(b, float) else b, weights
 
 
 def _extent(at_rows: Any, at_cols: Any) -> tuple[float, int, int]:
@@ -131,7 +144,7 @@ def _summed_sparse(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: in
             keys, amounts = sorting.taken(keys, order), sorting.taken(amounts, order)
     starts = np.zeros(rows + 1, np.int32 if len(keys) <= memory.MAX_DIMENSION else np.int64)
     sums, indices = np.empty(len(keys)), np.empty(len(keys), starts.dtype)
-    merge = _merge_natively if _merge_natively.pays(len(keys) * 1e-8) else _merge
+    merge = _merge_natively if _merge_natively.pays(len(keys) * _SECONDS_PER_KEY) else _merge
     used = merge(len(keys), keys, np.ascontiguousarray(amounts), int(not uniform), col_bits, sums, indices, starts)
     np.cumsum(starts, out=starts)
     return storage.sparse((sums[:used], indices[:used], starts), (rows, cols))

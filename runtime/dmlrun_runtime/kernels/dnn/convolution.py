@@ -2,34 +2,39 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import add
+
+import numpy as np
+
 from dmlrun_runtime import memory, storage
 from dmlrun_runtime.kernels.dnn import channels as by_channel
-from dmlrun_runtime.kernels.dnn import direct, unfolded
+from dmlrun_runtime.kernels.dnn import direct, sparse_images, unfolded
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry, checked
-from dmlrun_runtime.values import Dense, array_module
+from dmlrun_runtime.values import Dense, Matrix
 
 
 def forward(
-    left: Dense, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
+    left: Matrix, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
     images: int, channels: int, height: int, width: int, filters: int, filter_h: int, filter_w: int,
-) -> Dense:  # fmt: skip
+) -> Matrix:  # fmt: skip
     down, across = Axis(height, filter_h, stride_h, pad_h), Axis(width, filter_w, stride_w, pad_w)
     return _convolved(checked(images, channels, filters, down, across), left, right, None)
 
 
 def forward_with_bias(
-    left: Dense, bias: Dense, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
+    left: Matrix, bias: Dense, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
     images: int, channels: int, height: int, width: int, filters: int, filter_h: int, filter_w: int,
-) -> Dense:  # fmt: skip
+) -> Matrix:  # fmt: skip
     down, across = Axis(height, filter_h, stride_h, pad_h), Axis(width, filter_w, stride_w, pad_w)
     geometry = checked(images, channels, filters, down, across)
     if bias.shape == (filters, 1):
         return _convolved(geometry, left, right, bias)
-    return by_channel.add(_convolved(geometry, left, right, None), bias)  # bias_add takes any even split
+    return by_channel.add(storage.dense(_convolved(geometry, left, right, None)), bias)  # it takes any even split
 
 
 def filter_gradient(
-    left: Dense, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
+    left: Matrix, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
     images: int, channels: int, height: int, width: int, filters: int, filter_h: int, filter_w: int,
 ) -> Dense:  # fmt: skip
     down, across = Axis(height, filter_h, stride_h, pad_h), Axis(width, filter_w, stride_w, pad_w)
@@ -37,8 +42,7 @@ def filter_gradient(
     geometry.check_input(left)
     geometry.check_gradient(right)
     memory.require_dense(filters, geometry.taps)
-    method = direct if direct.suits(geometry, left) else unfolded
-    return method.filter_gradient(geometry, left, right)  # type: ignore[no-any-return]
+    return reduce(add, sparse_images.results(_filter_gradient, geometry, left, right))
 
 
 def input_gradient(
@@ -49,22 +53,29 @@ def input_gradient(
     geometry = checked(images, channels, filters, down, across)
     geometry.check_filters(left)
     geometry.check_gradient(right)
+    memory.require_dense(images, geometry.input_cells)
     # The way back has padding that the way there has not, and its zeros must not meet an infinite filter.
     back = _way_back(geometry)
     if back and storage.all_finite(left) and direct.suits(back, right):
         turned = left.reshape(filters, channels, -1).transpose(1, 0, 2)[:, :, ::-1].reshape(channels, -1)
-        return direct.forward(back, right, turned, array_module(left).zeros((channels, 1)))
+        return direct.forward(back, right, turned, np.zeros((channels, 1)))
     return unfolded.input_gradient(geometry, left, right)
 
 
-def _convolved(geometry: Geometry, x: Dense, filters: Dense, bias: Dense | None) -> Dense:
+def _convolved(geometry: Geometry, x: Matrix, filters: Dense, bias: Dense | None) -> Matrix:
     geometry.check_input(x)
     geometry.check_filters(filters)
-    if direct.suits(geometry, x):
-        return direct.forward(
-            geometry, x, filters, array_module(x).zeros((geometry.filters, 1)) if bias is None else bias
-        )
-    return unfolded.forward(geometry, x, filters, bias)
+
+    def of_batch(geometry: Geometry, x: Dense) -> Dense:
+        if direct.suits(geometry, x):
+            return direct.forward(geometry, x, filters, np.zeros((geometry.filters, 1)) if bias is None else bias)
+        return unfolded.forward(geometry, x, filters, bias)
+
+    return sparse_images.stacked(of_batch, geometry, x)
+
+
+def _filter_gradient(geometry: Geometry, x: Dense, dout: Dense) -> Dense:
+    return (direct.filter_gradient if direct.suits(geometry, x) else unfolded.filter_gradient)(geometry, x, dout)
 
 
 def _way_back(geometry: Geometry) -> Geometry | None:

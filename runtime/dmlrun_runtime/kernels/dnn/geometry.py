@@ -92,7 +92,7 @@ def checked(images: int, channels: int, filters: int, down: Axis, across: Axis) 
             f"that is {down.padded}x{across.padded} with its padding"
         )
     geometry = Geometry(images, channels, filters, _bounded(down), _bounded(across))
-    memory.require_dense(images, max(geometry.input_cells, geometry.output_cells))
+    memory.require_shape(images, max(geometry.input_cells, geometry.output_cells))
     memory.require(8 * channels * down.padded * across.padded, f"a padded {down.padded}x{across.padded} image")
     return geometry
 

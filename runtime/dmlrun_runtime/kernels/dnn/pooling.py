@@ -3,25 +3,51 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from itertools import product
 from math import inf
 from typing import Any
 
-from dmlrun_runtime.kernels.dnn import pooling_loops
+from dmlrun_runtime.kernels.dnn import pooling_loops, sparse_images
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry, checked
-from dmlrun_runtime.values import Dense, array_module
+from dmlrun_runtime.values import Dense, Matrix, array_module
 
 _LOWEST = -sys.float_info.max  # where SystemDS starts a maximum
 
 
 def forward(
-    x: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
+    x: Matrix, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
     images: int, channels: int, height: int, width: int, filter_h: int, filter_w: int, mode: str,
-) -> Dense:  # fmt: skip
+) -> Matrix:  # fmt: skip
     """`mode` is "avg", "max" or "relu"."""
     down, across = Axis(height, filter_h, stride_h, pad_h), Axis(width, filter_w, stride_w, pad_w)
     geometry = checked(images, channels, channels, down, across)
     geometry.check_input(x)
+    return sparse_images.stacked(partial(_pooled, mode), geometry, x)
+
+
+def gradient(
+    left: Matrix, right: Matrix, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
+    images: int, channels: int, height: int, width: int, filter_h: int, filter_w: int, mode: str,
+    dialect: str = "3.4", scripted: bool = False,
+) -> Matrix:  # fmt: skip
+    """The gradient of a maximum goes to the first of the largest cells, and never to a NaN."""
+    down, across = Axis(height, filter_h, stride_h, pad_h), Axis(width, filter_w, stride_w, pad_w)
+    geometry = checked(images, channels, channels, down, across)
+    geometry.check_gradient(right)
+    if mode == "avg":
+        return sparse_images.stacked(_average_gradient, geometry, right)
+    geometry.check_input(left)
+
+    def of_batch(geometry: Geometry, x: Dense, dout: Dense) -> Dense:
+        if mode == "relu" and dialect == "2.0" and not scripted:  # there a window with no positive cell passes it on
+            return _maximum_gradient(geometry, array_module(x).maximum(x, 0.0), dout, rectified=False)
+        return _maximum_gradient(geometry, x, dout, rectified=mode == "relu")
+
+    return sparse_images.stacked(of_batch, geometry, left, right)
+
+
+def _pooled(mode: str, geometry: Geometry, x: Dense) -> Dense:
     average, initial = mode == "avg", _LOWEST if mode == "max" else 0.0
     if pooling_loops.suits(geometry, x):
         return pooling_loops.forward(geometry, x, average, initial)
@@ -30,25 +56,8 @@ def forward(
     for stops, cells in _overlaps(geometry):
         (xp.add if average else xp.maximum)(out[stops], x[cells], out=out[stops])
     if average:
-        out /= filter_h * filter_w
-    return out.reshape(images, geometry.output_cells)  # type: ignore[no-any-return]
-
-
-def gradient(
-    left: Dense, right: Dense, stride_h: int, stride_w: int, pad_h: int, pad_w: int,
-    images: int, channels: int, height: int, width: int, filter_h: int, filter_w: int, mode: str,
-    dialect: str = "3.4", scripted: bool = False,
-) -> Dense:  # fmt: skip
-    """The gradient of a maximum goes to the first of the largest cells, and never to a NaN."""
-    down, across = Axis(height, filter_h, stride_h, pad_h), Axis(width, filter_w, stride_w, pad_w)
-    geometry = checked(images, channels, channels, down, across)
-    geometry.check_gradient(right)
-    if mode == "avg":
-        return _average_gradient(geometry, right)
-    geometry.check_input(left)
-    if mode == "relu" and dialect == "2.0" and not scripted:  # there a window with no positive cell passes it on
-        return _maximum_gradient(geometry, array_module(left).maximum(left, 0.0), right, rectified=False)
-    return _maximum_gradient(geometry, left, right, rectified=mode == "relu")
+        out /= geometry.down.window * geometry.across.window
+    return out.reshape(geometry.images, geometry.output_cells)  # type: ignore[no-any-return]
 
 
 def _average_gradient(geometry: Geometry, dout: Dense) -> Dense:

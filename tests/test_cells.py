@@ -1,6 +1,7 @@
 """Every cell operator and aggregate gives one answer, whether its input is dense, sparse or a scalar."""
 
 import math
+import tracemalloc
 from fractions import Fraction
 
 import numpy as np
@@ -71,6 +72,34 @@ def test_equal_values_have_that_mean_and_no_variance(rows, either_tier):
     x = np.tile(np.random.default_rng(1).uniform(0, 9, (1, 40)), (rows, 1))
     assert_same(value_of("rbind(colMeans(X), t(rowMeans(t(X) * 1.0)))", X=x), x[:2], tolerance=0)
     assert value_of("sum(colVars(X)) + var(X[,3]) + sum(abs(X - colMeans(X)))", X=x) == 0
+
+
+@pytest.mark.parametrize("rows", [3, 7, 1003])
+def test_equal_values_of_a_sparse_matrix_have_that_mean_and_no_variance(rows, either_tier):
+    row = np.append(np.random.default_rng(1).uniform(0, 9, 40), [0, 1e200])[None]
+    x = scipy.sparse.csr_array(np.tile(row, (rows, 1)))
+    assert_same(value_of("rbind(colMeans(X), t(rowMeans(Y)))", X=x, Y=x.T), row.repeat(2, axis=0), tolerance=0)
+    assert value_of("sum(colVars(X)) + sum(rowVars(Y))", X=x, Y=x.T) == 0
+    assert value_of("var(X)", X=scipy.sparse.csr_array(np.full((rows, 3), 0.1))) == 0
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_long_sums_need_no_copy_of_the_matrix(axis):
+    x = np.tile([[1e16], [0.5], [-1e16]], (10_000, 50))
+    x = x.T.copy() if axis else x
+    tracemalloc.start()
+    totals = sums.compensated(x, axis)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert totals.ravel().tolist() == [5000] * 50
+    assert peak < x.nbytes / 4
+
+
+@pytest.mark.parametrize("half", [0.5, np.full((1, 1), 0.5), np.full((2, 1), 0.5), np.full((1, 9000), 0.5)])
+def test_a_power_of_one_half_is_no_square_root(half):
+    powers = value_of("X ^ p", X=np.tile([-np.inf, -0.0, 4], (2, 3000)), p=half)
+    assert_same(powers, np.tile([np.inf, 0, 2], (2, 3000)))
+    assert not np.signbit(powers).any()
 
 
 @pytest.mark.parametrize("expression", ["A %*% B", "t(B) %*% t(A)", "t(A) %*% A", "t(A) %*% (A %*% B)"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf, isfinite, nan
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ __all__ = [
 
 
 def doubles(truth: Any) -> Any:
-    return np.multiply(truth, 1.0)
+    return truth.astype(np.float64) if type(truth) is np.ndarray else np.multiply(truth, 1.0)
 
 
 def whole(a: Any) -> Any:
@@ -22,12 +23,15 @@ def whole(a: Any) -> Any:
 
 
 def power(a: Any, b: Any) -> Any:
+    """For an exponent of 0.5 that many cells share, NumPy takes a root, which differs at -0 and -Infinity."""
     if type(b) is float and b == 2:
         return a * a
-    if np.isfinite(b).all():
-        # A Python exponent would let NumPy take a square root, which differs at -0 and -Infinity.
-        return np.power(a, np.full(2, b)[:1] if type(b) is float and b == 0.5 else b)
-    return np.where((np.abs(a) == 1) & ~np.isfinite(b), np.nan, np.power(a, b))
+    result = np.power(a, b)
+    if type(b) is float and b != 0.5 and isfinite(b):
+        return result
+    if np.any(b == 0.5):
+        result = np.where(b == 0.5, np.where(a == -inf, inf, result + 0.0), result)
+    return result if np.isfinite(b).all() else np.where((np.abs(a) == 1) & ~np.isfinite(b), nan, result)
 
 
 def _int32(a: Any) -> Any:
@@ -48,7 +52,7 @@ def bit_xor(a: Any, b: Any) -> Any:
 
 def shift_left(a: Any, b: Any) -> Any:
     shifted = _int32(a) << (_int32(b) & 31)
-    return np.where(shifted == -(2**31), np.nan, shifted)
+    return np.where(shifted == -(2**31), nan, shifted)
 
 
 def shift_right(a: Any, b: Any) -> Any:

@@ -14,6 +14,7 @@ from dmlrun_runtime.two_sum import SHORT_ROW, kahan_step
 
 _HAS_EXTENDED = np.finfo(np.longdouble).nmant == 63  # in hardware; a wider type is emulated, and slow
 _LONGEST_RUN = 1024  # along an axis NumPy may add in turn, not in pairs, which the 11 extra bits cover up to here
+_BAND_CELLS = 2**15  # whose temporaries stay in the cache
 _add: Any = np.add.reduce
 _SECONDS_PER_CALL, _SECONDS_PER_CELL = 0.5e-6, 4e-9  # that a native sum saves
 
@@ -40,9 +41,10 @@ def compensated(x: Any, axis: int | None, divisor: int = 1) -> Any:
     """The sums along an axis, which stays with length 1, or of all cells. They are divided before they are rounded."""
     if axis == 1 and divisor == 1 and 1 < x.shape[1] <= SHORT_ROW:
         return _of_short_rows(x)
-    if _HAS_EXTENDED and type(x) is np.ndarray and (axis is None or x.shape[axis] <= _LONGEST_RUN):
+    if _HAS_EXTENDED and (axis is None or x.shape[axis] <= _LONGEST_RUN):
         total = _add(x, axis, np.longdouble, None, axis is not None)
-        return (total if divisor == 1 else total / divisor).astype(np.float64)
+        total = total if divisor == 1 else total / divisor
+        return float(total) if axis is None else total.astype(np.float64)
     return by_splitting(x, axis, divisor)
 
 
@@ -60,7 +62,28 @@ def by_splitting(x: Any, axis: int | None, divisor: int = 1) -> Any:
     plain = x.sum(axis, keepdims=keep) / divisor
     if x.size == 0:
         return plain
-    grid = 2.0 ** np.ceil(np.log2(abs(x).max(axis, keepdims=keep) * (x.size + 2.0)))
-    high = (x + grid) - grid
-    split = mean_of(high.sum(axis, keepdims=keep), (x - high).sum(axis, keepdims=keep), divisor)
+    largest = np.maximum(x.max(axis, keepdims=keep), -x.min(axis, keepdims=keep))
+    grid = 2.0 ** np.ceil(np.log2(largest * (x.size + 2.0)))
+    length = x.shape[axis or 0]
+    step = max(_LONGEST_RUN, _BAND_CELLS * length // x.size)
+    total = rest = 0.0
+    for start in range(0, length, step):
+        band = x[:, start : start + step] if axis == 1 else x[start : start + step]
+        high = (band + grid) - grid
+        total, rest = total + high.sum(axis, keepdims=keep), rest + (band - high).sum(axis, keepdims=keep)
+    split = mean_of(total, rest, divisor)
     return np.where(np.isfinite(split), split, plain)
+
+
+def by_bin(bins: Any, terms: Any, count: int, divisor: int = 1) -> Any:
+    """The sum of the terms in each of `count` bins, by splitting them on a grid for each bin."""
+    grid = (2.0 ** np.ceil(np.log2(4 * np.bincount(bins, abs(terms), count))))[bins]
+    grid = np.where(np.isfinite(grid), grid, 0.0)
+    high = (terms + grid) - grid
+    return divided(np.bincount(bins, high, count), np.bincount(bins, terms - high, count), divisor)
+
+
+def divided(totals: Any, lost: Any, divisor: int) -> Any:
+    """Sums with their lost digits, divided before they are rounded. Beside an infinity, nothing is lost."""
+    exact = totals + lost if divisor == 1 else mean_of(totals, lost, divisor)
+    return np.where(np.isfinite(exact), exact, totals / divisor)

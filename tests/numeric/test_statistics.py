@@ -6,6 +6,7 @@ import scipy.sparse
 import scipy.stats
 
 import dmlrun
+from dmlrun_runtime.kernels.statistics import grouped
 from tests.support import apply, assert_same, value_of
 
 
@@ -75,7 +76,8 @@ STATISTICS = {
 @pytest.mark.parametrize("fn", STATISTICS)
 @pytest.mark.parametrize("store", [np.asfortranarray, scipy.sparse.csr_array])
 @pytest.mark.parametrize("weighted", [False, True])
-def test_grouped_aggregates(fn, store, weighted, either_tier):
+def test_grouped_aggregates(fn, store, weighted, either_tier, monkeypatch):
+    monkeypatch.setattr(grouped, "_SLAB_CELLS", 120)
     random = np.random.default_rng(1)
     x = random.normal(size=(60, 3)) * random.integers(0, 2, size=(60, 3))
     x[5, 1] = np.nan

@@ -18,7 +18,7 @@ from dmlrun_runtime.fusion.single import Single
 from dmlrun_runtime.kernels import cellwise, sparse_aggregate
 from dmlrun_runtime.parallel import WORK_PER_THREAD
 from dmlrun_runtime.sums import compensated, of_small
-from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
+from dmlrun_runtime.values import Matrix, is_sparse, size_text
 
 _AXES = {"all": None, "row": 1, "col": 0}
 _TRANSPOSED = {"all": "all", "row": "col", "col": "row"}
@@ -62,20 +62,16 @@ def _of_nothing(fold: Fold, x: Matrix, axis: int | None) -> Any:
     """As in SystemDS, a row or column with no cells has zeros even for its mean and its extremes."""
     if axis is None:
         return nan if fold.function in ("MEAN", "VAR") else fold.initial
-    return array_module(x).full((x.shape[0], 1) if axis == 1 else (1, x.shape[1]), float(fold.function == "PROD"))
+    return np.full((x.shape[0], 1) if axis == 1 else (1, x.shape[1]), float(fold.function == "PROD"))
 
 
 def _reduce(op: AggregateOp, x: Matrix) -> Any:
     axis = _AXES[op.direction]
     if 0 in x.shape:
         return _of_nothing(op.fold, x, axis)
-    if type(x) is not np.ndarray and is_sparse(x):
+    if type(x) is not np.ndarray:
         return sparse_aggregate.reduce(op.fold, x, axis)
-    if (
-        type(x) is np.ndarray
-        and x.size >= _LARGE
-        and (result := _natively(op.fold.function, op.direction, x)) is not None
-    ):
+    if x.size >= _LARGE and (result := _natively(op.fold.function, op.direction, x)) is not None:
         return result
     return _FOLDS[op.fold.function](x, axis)
 
@@ -109,6 +105,8 @@ def of_all(op: AggregateOp, x: Matrix) -> float:
     squared = _SQUARES.get(op.fold.function) if type(x) is np.ndarray and x.size < _THREADED else None
     if squared is not None and (total := of_small(x, squared)) is not None:
         return total
+    if squared is not None and x.size < _LARGE:
+        return float(compensated(x * x if squared else x, None))
     return float(_reduce(op, x))
 
 
@@ -132,18 +130,12 @@ def row_index(op: AggregateOp, x: Matrix, picks: int = 1) -> Matrix:
         raise ArgumentError(f"{op.opcode} gives 1 or 2 columns, not {picks}")
     if x.shape[1] == 0:
         raise ShapeError(f"the rows of a {size_text(x)} matrix have no extreme")
-    if (
-        picks == 1
-        and type(x) is np.ndarray
-        and x.size >= _LARGE
-        and (found := _natively(op.fold.function, "row", x)) is not None
-    ):
+    is_large = picks == 1 and type(x) is np.ndarray and x.size >= _LARGE
+    if is_large and (found := _natively(op.fold.function, "row", x)) is not None:
         return found
     sign = 1.0 if op.fold.initial < 0 else -1.0
-    if is_sparse(x):
-        columns, best = sparse_aggregate.last_largest(x if sign > 0 else -x)
-    else:
-        columns, best = _last_largest(x if sign > 0 else -x)
+    last_largest = sparse_aggregate.last_largest if is_sparse(x) else _last_largest
+    columns, best = last_largest(x if sign > 0 else -x)
     return np.stack([columns + 1.0, sign * best][:picks], axis=1)
 
 
@@ -151,7 +143,7 @@ def _last_largest(x: Any) -> tuple[Any, Any]:
     best = np.fmax.reduce(x, 1, initial=-inf)
     is_best = x[:, ::-1] == best[:, None]
     from_end = is_best.argmax(1)
-    found = is_best[array_module(x).arange(len(x)), from_end]
+    found = is_best[np.arange(len(x)), from_end]
     return np.where(found, x.shape[1] - 1 - from_end, 0), best
 
 

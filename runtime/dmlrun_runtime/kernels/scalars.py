@@ -17,7 +17,8 @@ def integer_result(exact: float) -> int:
     """Integer arithmetic rounds to a double, as SystemDS's does."""
     rounded = float(exact)
     if rounded != rounded or abs(rounded) == float("inf"):
-        raise ArgumentError("integer division by zero", "as.double() on either side gives NaN or Infinity instead")
+        hint = "as.double() on either side gives NaN or Infinity instead"
+        raise ArgumentError("no integer results from a division by zero, or from a shift to the sign bit alone", hint)
     if not LONG_MIN <= rounded <= LONG_MAX + 1:
         raise ArgumentError(f"integer overflow: {double_text(rounded)} needs more than 64 bits", "use as.double()")
     return min(int(rounded), LONG_MAX)

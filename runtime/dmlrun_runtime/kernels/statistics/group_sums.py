@@ -10,6 +10,7 @@ from dmlrun_runtime import parallel
 from dmlrun_runtime.kernels.statistics.moments import power
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
+from dmlrun_runtime.sums import by_bin
 from dmlrun_runtime.two_sum import lost_in_sum, restored
 from dmlrun_runtime.values import Dense
 
@@ -42,7 +43,7 @@ class Grouping:
         if self.weights is not None:
             terms = terms * self.weights[:, None]
         cols = x.shape[1]
-        sums = sums_by_bin(cell_bins(labels, cols), terms.ravel(), (self.count + 1) * cols)
+        sums = by_bin(cell_bins(labels, cols), terms.ravel(), (self.count + 1) * cols)
         totals = np.bincount(labels, self.weights, self.count + 1)[:-1, None].astype(np.float64)
         return sums.reshape(self.count + 1, cols)[:-1], totals
 
@@ -69,16 +70,6 @@ class Grouping:
 def cell_bins(labels: Any, cols: int) -> Any:
     """For each cell, its place in a flat table with a row for each label."""
     return labels if cols == 1 else (labels[:, None] * cols + np.arange(cols)).ravel()
-
-
-def sums_by_bin(bins: Any, terms: Dense, count: int) -> Dense:
-    """Splits each term into a part on a grid so coarse that its sums are exact, and a rest too small to matter."""
-    if not len(terms):
-        return np.zeros(count)
-    grids = np.exp2(np.ceil(np.log2(np.bincount(bins, np.abs(terms), count))) + 1)
-    grid = np.where(np.isfinite(grids), grids, 0.0)[bins]
-    high = (terms + grid) - grid
-    return restored(np.bincount(bins, high, count), np.bincount(bins, terms - high, count))
 
 
 @native

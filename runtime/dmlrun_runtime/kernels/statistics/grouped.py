@@ -10,11 +10,14 @@ import numpy as np
 from dmlrun_runtime import memory, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError, did_you_mean
 from dmlrun_runtime.kernels.statistics.columns import companion
-from dmlrun_runtime.kernels.statistics.group_sums import Grouping, cell_bins, sums_by_bin
+from dmlrun_runtime.kernels.statistics.group_sums import Grouping, cell_bins
+from dmlrun_runtime.sums import by_bin
 from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
 
 Statistic = Callable[[Matrix, Grouping], Matrix]
+
+_SLAB_CELLS = 2**20  # of a sparse matrix, that are dense at one time
 
 
 def aggregate(
@@ -34,7 +37,16 @@ def aggregate(
     count = ngroups if ngroups > 0 else int(min(groups.max(initial=0), 2.0**62))
     memory.require_dense(count, 1 if is_sparse(target) and statistic is _sum else target.shape[1])
     weighing = None if weights is None else companion("aggregate", "weights", weights, rows)
-    return statistic(target, Grouping(groups.ravel(), count, weighing))
+    grouping = Grouping(groups.ravel(), count, weighing)
+    if is_sparse(target) and statistic not in (_count, _sum, _mean):
+        return _by_dense_slabs(statistic, target, grouping)
+    return statistic(target, grouping)
+
+
+def _by_dense_slabs(statistic: Statistic, x: Sparse, grouping: Grouping) -> Dense:
+    columns, step = x.tocsc(), max(1, _SLAB_CELLS // max(1, x.shape[0]))
+    slabs = (columns[:, left : left + step].toarray(order="C") for left in range(0, x.shape[1] or 1, step))
+    return np.hstack([statistic(slab, grouping) for slab in slabs])
 
 
 def find_statistic(fn: str, order: int | None) -> Statistic:
@@ -67,9 +79,9 @@ def _sparse_sum(x: Sparse, grouping: Grouping) -> Matrix:
     terms = (x.data if grouping.weights is None else x.data * grouping.weights[rows])[kept]
     bins = labels[kept] * shape[1] + x.indices[kept]
     if not storage.prefers_sparse(*shape, len(terms)):
-        return sums_by_bin(bins, terms, shape[0] * shape[1]).reshape(shape)
+        return by_bin(bins, terms, shape[0] * shape[1]).reshape(shape)
     used, bins = np.unique(bins, return_inverse=True)
-    return storage.sparse((sums_by_bin(bins, terms, len(used)), np.divmod(used, shape[1])), shape)
+    return storage.sparse((by_bin(bins, terms, len(used)), np.divmod(used, shape[1])), shape)
 
 
 def _mean(x: Matrix, grouping: Grouping) -> Dense:
@@ -77,8 +89,7 @@ def _mean(x: Matrix, grouping: Grouping) -> Dense:
     return np.where(totals == 0, 0.0, sums / totals)
 
 
-def _central_sums(order: int, x: Matrix, grouping: Grouping) -> tuple[Dense, Dense]:
-    x = storage.dense(x)
+def _central_sums(order: int, x: Dense, grouping: Grouping) -> tuple[Dense, Dense]:
     if not grouping.count:
         return grouping.sums(x)
     means = _mean(x, grouping)
@@ -86,22 +97,22 @@ def _central_sums(order: int, x: Matrix, grouping: Grouping) -> tuple[Dense, Den
     return grouping.sums(x, order, np.where(totals == 0, 0.0, means + offsets / totals))
 
 
-def _variance(x: Matrix, grouping: Grouping) -> Dense:
+def _variance(x: Dense, grouping: Grouping) -> Dense:
     squares, totals = _central_sums(2, x, grouping)
     return np.where((totals == 0) | (totals == 1), 0.0, squares / (totals - 1))
 
 
-def _central_moment(order: int, x: Matrix, grouping: Grouping) -> Dense:
+def _central_moment(order: int, x: Dense, grouping: Grouping) -> Dense:
     powers, totals = _central_sums(order, x, grouping)
     return powers / totals
 
 
-def _extreme(choose: np.ufunc, initial: float, x: Matrix, grouping: Grouping) -> Dense:
+def _extreme(choose: np.ufunc, initial: float, x: Dense, grouping: Grouping) -> Dense:
     labels = grouping.labels()
     if grouping.weights is not None:
         labels[grouping.weights == 0] = grouping.count
     extremes = np.full((grouping.count + 1, x.shape[1]), initial)
-    choose.at(extremes.ravel(), cell_bins(labels, x.shape[1]), storage.dense(x).ravel())
+    choose.at(extremes.ravel(), cell_bins(labels, x.shape[1]), x.ravel())
     extremes[np.bincount(labels, minlength=grouping.count + 1) == 0] = 0.0
     return extremes[:-1]
 

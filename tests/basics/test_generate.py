@@ -67,3 +67,8 @@ def test_seq(arguments, values):
 def test_bad_arguments(call, message):
     with pytest.raises(dmlrun.DMLError, match=message):
         value_of(call)
+
+
+def test_a_long_word_that_is_no_number_is_refused_without_backtracking():
+    with pytest.raises(dmlrun.DMLError, match="expected a number"):
+        value_of("matrix(text, 1, 2)", text="1" * 10**6 + "x 2")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
+from dmlrun_runtime.fusion.operations import Aggregate, Cell, Computed, Cross, Factor, Input, Operation, Product
 from dmlrun_runtime.native.primitives import LANES
 
 TILE = 4  # rows of a result that a product keeps in registers
@@ -44,21 +44,22 @@ class Schedule:
         self.rows = rows
         inputs = [at for at, each in enumerate(operations) if isinstance(each, Input | Factor)]
         self.forms = dict(zip(inputs, forms, strict=True))
-        self.widths: dict[int, int] = {}  # of the values that have the rows of the pass
+        self.computed = {at: each for at, each in enumerate(operations) if not isinstance(each, Input | Factor)}
+        # Of the values that have the rows of the pass.
+        self.widths = {
+            at: form.cols for at, form in self.forms.items() if type(operations[at]) is Input and form.rows == rows
+        }
         self.reduced: dict[int, tuple[int, int]] = {}  # the shapes of the others that it computes
         levels = dict.fromkeys(inputs, -1)
         stages: dict[tuple[int, int, int], list[int]] = defaultdict(list)
-        for at, operation in enumerate(operations):
-            if isinstance(operation, Input) and self.forms[at].rows == rows:
-                self.widths[at] = self.forms[at].cols
-            if not isinstance(operation, Input | Factor):
-                width = self._measure(at, operation)
-                levels[at] = max(levels[each] + (not self._flows(each, at, width)) for each in operation.operands)
-                stages[levels[at], width, at if isinstance(operation, Product | Cross) else -1].append(at)
+        for at, operation in self.computed.items():
+            width = self._measure(at, operation)
+            levels[at] = max(levels[each] + (not self._flows(each, at, width)) for each in operation.operands)
+            stages[levels[at], width, at if isinstance(operation, Product | Cross) else -1].append(at)
         self.stages = [stages[key] for key in sorted(stages)]
         self._place_values()
 
-    def _measure(self, at: int, operation: Cell | Aggregate | Product | Cross) -> int:
+    def _measure(self, at: int, operation: Computed) -> int:
         """Records the shape of a value, and gives the width that its stage runs over."""
         if any(each in self.reduced for each in operation.operands):
             raise Misfit
@@ -97,12 +98,11 @@ class Schedule:
         """In the unit of `parallel`: about a nanosecond."""
         per_row = sum(self.widths.get(at, 0) for at in (*self.forms, *self.outputs)) * _MEMORY_COST
         for at in chain(*self.stages):
-            operation = self.operations[at]
-            first, *_, last = (self.widths.get(each, 1) for each in (*operation.operands, at))  # type: ignore[union-attr]
+            operation = self.computed[at]
+            first, last = self.widths.get(operation.operands[0], 1), self.widths.get(at, 1)
             if isinstance(operation, Cell):
-                per_row += last * (
-                    _FUNCTION_COST if "(" in operation.formula or "/" in operation.formula else _CHEAP_COST
-                )
+                is_costly = "(" in operation.formula or "/" in operation.formula
+                per_row += last * (_FUNCTION_COST if is_costly else _CHEAP_COST)
             elif isinstance(operation, Aggregate):
                 per_row += first * _SUM_COST + _ROW_COST * (first > 1 and not self.is_total(at))
             else:
@@ -115,7 +115,7 @@ class Schedule:
 
     def cross_sides(self, at: int) -> tuple[int, int]:
         """The operand whose cells are broadcast, and the one whose rows go in lanes."""
-        narrow, wide = sorted(self.operations[at].operands, key=self.widths.__getitem__)  # type: ignore[union-attr]
+        narrow, wide = sorted(self.computed[at].operands, key=self.widths.__getitem__)
         return (narrow, wide) if self.widths[narrow] == 1 else (wide, narrow)
 
     def partial_shape(self, at: int) -> tuple[int, int]:
@@ -129,7 +129,7 @@ class Schedule:
         stage_of = {at: number for number, stage in enumerate(self.stages) for at in stage}
         readers = defaultdict(set)
         for at, number in stage_of.items():
-            for operand in self.operations[at].operands:  # type: ignore[union-attr]
+            for operand in self.computed[at].operands:
                 if stage_of.get(operand) != number:
                     readers[operand].add(number)
         self.staged = [at for at, form in self.forms.items() if at in self.widths and not form.contiguous]

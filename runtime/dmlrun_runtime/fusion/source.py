@@ -27,7 +27,7 @@ class Source:
 
     def __init__(self, schedule: Schedule) -> None:
         self._schedule = schedule
-        self._operations = schedule.operations
+        self._operations = schedule.computed
         self.sizes: list[int] = []
         arrays = [*schedule.forms, *(at for at in schedule.outputs if at in schedule.widths)]
         parameters = ["first", "last", "sizes", "work", *(f"a{at}" for at in arrays)]
@@ -78,8 +78,8 @@ class Source:
         if isinstance(first, Cross):
             return self._cross(stage[0])
         widths = self._schedule.widths
-        width = widths[stage[0] if isinstance(first, Cell) else first.operands[0]]  # type: ignore[union-attr]
-        operands = dict.fromkeys(each for at in stage for each in self._operations[at].operands)  # type: ignore[union-attr]
+        width = widths[stage[0] if isinstance(first, Cell) else first.operands[0]]
+        operands = dict.fromkeys(each for at in stage for each in self._operations[at].operands)
         outside = [each for each in operands if each not in stage and self._schedule.forms.get(each) != NUMBER]
         by_row = [at for at in stage if isinstance(self._operations[at], Aggregate) and not self._schedule.is_total(at)]
         if not by_row and all(widths.get(each) == width for each in outside):
@@ -119,7 +119,9 @@ class Source:
                 yield from self._accumulate(at, operation, count)
 
     def _function(self, at: int) -> str:
-        return self._operations[at].function  # type: ignore[union-attr]
+        aggregate = self._operations[at]
+        assert isinstance(aggregate, Aggregate)
+        return aggregate.function
 
     def _begin(self, at: int) -> list[str]:
         function = self._function(at)
@@ -151,7 +153,7 @@ class Source:
             return f"{_EXTREMES[function]}_across(t{at})"
         if function.endswith("INDEX"):
             return f"last_best_across(t{at}, l{at})"
-        (operand,) = self._operations[at].operands  # type: ignore[union-attr]
+        (operand,) = self._operations[at].operands
         width = self._width(operand)
         if function != "MEAN" and self._schedule.widths[operand] <= SHORT_ROW:
             return f"short_sum(t{at}, {width})"

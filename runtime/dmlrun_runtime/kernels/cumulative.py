@@ -55,7 +55,7 @@ def _along_runs(op: AggregateOp, x: Sparse) -> Matrix:
 def _down(op: AggregateOp, x: Dense) -> Dense:
     fold, ufunc = _FOLDS[op.fold.function]
     saved = (fold == _SUM) * _SECONDS_PER_CALL + x.size * _SECONDS_PER_CELL
-    if x.size and type(x) is np.ndarray and _fold_series.pays(saved):
+    if x.size and _fold_series.pays(saved):
         return _down_natively(fold, op.fold.initial, x if x.flags.forc else np.array(x))
     running: Dense = ufunc.accumulate(x)
     if fold == _SUM and len(x) > 2 and (lost := lost_in_sum(running[:-1], x[1:], running[1:])).any():

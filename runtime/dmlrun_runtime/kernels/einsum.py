@@ -13,11 +13,13 @@ from operator import mul
 from string import ascii_letters
 from typing import NamedTuple
 
+import numpy as np
+
 from dmlrun_runtime import convert, memory, storage
 from dmlrun_runtime.errors import ArgumentError, LimitError, ShapeError
 from dmlrun_runtime.kernels import products
 from dmlrun_runtime.kernels.broadcast import combined
-from dmlrun_runtime.values import Matrix, Value, array_module, size_text
+from dmlrun_runtime.values import Matrix, Value, size_text
 
 _times = partial(combined, mul)
 
@@ -104,10 +106,8 @@ def _contracted_at_once(terms: list[_Term], result: str, sizes: dict[str, int]) 
     arguments: list[Value] = []
     for indexes, cells in terms:
         arguments += [storage.dense(cells).reshape(cells.shape[: len(indexes)]), [numbers[each] for each in indexes]]
-    xp = array_module(terms[0].cells)
-    return _Term(
-        result, xp.einsum(*arguments, [numbers[each] for each in result], optimize="greedy").reshape(rows, cols)
-    )
+    cells = np.einsum(*arguments, [numbers[each] for each in result], optimize="greedy")
+    return _Term(result, cells.reshape(rows, cols))
 
 
 def _joined(terms: list[_Term], result: str) -> Matrix:

@@ -9,7 +9,7 @@ import numpy as np
 from dmlrun_runtime import memory, parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.reorganise import rows_at
-from dmlrun_runtime.values import Dense, Matrix, Sparse, array_module, describe, is_sparse, size_text
+from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, is_sparse, size_text
 
 _CHUNK = 2**16  # cells whose mask stays in the cache
 
@@ -49,15 +49,14 @@ def nothing_kept(target: Matrix, margin: str, empty_return: bool) -> Matrix:
 
 
 def occupied(x: Matrix, axis: int) -> Any:
-    xp = array_module(x)
     if is_sparse(x):
-        marks = xp.zeros(x.shape[axis], bool)
+        marks = np.zeros(x.shape[axis], bool)
         marks[(x.indices if axis else storage.stored_rows(x))[x.data != 0]] = True
         return marks
     if x.shape[1 - axis] == 1:
         return x.ravel() != 0
     parts = parallel.map_ranges(lambda start, stop: (x[start:stop] != 0).any(axis=1 - axis), len(x), x.size)
-    return xp.stack(parts).any(axis=0) if axis else xp.concatenate(parts)
+    return np.stack(parts).any(axis=0) if axis else np.concatenate(parts)
 
 
 def _matching(cells: Any, pattern: float) -> Any:
@@ -79,17 +78,16 @@ def replace(target: Matrix, pattern: float, replacement: float) -> Matrix:
 
 
 def _replaced(cells: Any, pattern: float, replacement: float) -> Any:
-    xp = array_module(cells)
     if cells.size <= _CHUNK:
-        return xp.where(_matching(cells, pattern), replacement, cells)
+        return np.where(_matching(cells, pattern), replacement, cells)
     if cells.flags.f_contiguous and not cells.flags.c_contiguous:
         return _replaced(cells.T, pattern, replacement).T
-    out = xp.empty(cells.shape)
+    out = np.empty(cells.shape)
 
     def part(start: int, stop: int) -> None:
         for band in _bands(cells, start, stop):
             out[band] = cells[band]
-            xp.putmask(out[band], _matching(out[band], pattern), replacement)
+            np.putmask(out[band], _matching(out[band], pattern), replacement)
 
     parallel.map_ranges(part, len(cells), cells.size)
     return out
@@ -117,12 +115,12 @@ def contains_row(target: Matrix, pattern: Dense) -> bool:
     if not is_sparse(target):
         return any(_same(target[band], row).all(axis=1).any() for band in _bands(target, 0, len(target)))
     # A row matches if all its non-zeros do, and they are as many as the pattern's.
-    xp, rows, nonzero = array_module(target), storage.stored_rows(target), target.data != 0
+    rows, nonzero = storage.stored_rows(target), target.data != 0
     counts, agreeing = (
-        xp.bincount(rows[marks], minlength=target.shape[0])
+        np.bincount(rows[marks], minlength=target.shape[0])
         for marks in (nonzero, nonzero & _same(target.data, row[target.indices]))
     )
-    return bool(((counts == agreeing) & (counts == xp.count_nonzero(row))).any())
+    return bool(((counts == agreeing) & (counts == np.count_nonzero(row))).any())
 
 
 def _same(a: Any, b: Any) -> Any:
@@ -136,14 +134,13 @@ def triangle(target: Matrix, lower: bool, diag: bool = False, values: bool = Fal
 
 def triangle_below(band: Matrix, above: int, lower: bool, diag: bool, values: bool) -> Matrix:
     """For the rows of a matrix that has so many more `above` them."""
-    xp, (rows, cols) = array_module(band), band.shape
+    rows, cols = band.shape
     if values and is_sparse(band):
         return _sparse_triangle(band, above, lower, diag)
     memory.require_dense(rows, cols)
-    inside = (
-        xp.tri(rows, cols, above + diag - 1, dtype=bool) if lower else ~xp.tri(rows, cols, above - diag, dtype=bool)
-    )
-    return xp.where(inside, band, 0.0) if values else inside.astype(np.float64)
+    up_to = np.tri(rows, cols, above + diag - 1 if lower else above - diag, dtype=bool)
+    inside = up_to if lower else ~up_to
+    return np.where(inside, band, 0.0) if values else inside.astype(np.float64)
 
 
 def _sparse_triangle(x: Sparse, above: int, lower: bool, diag: bool) -> Sparse:

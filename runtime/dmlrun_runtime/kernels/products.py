@@ -40,7 +40,7 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
     other_inner, cols = b.shape
     if inner != other_inner:
         raise _mismatch(a, b)
-    if type(a) is _ARRAY and type(b) is _ARRAY and (rows + cols) * inner < _TINY > rows * cols:
+    if type(a) is _ARRAY and type(b) is _ARRAY and (rows + cols) * inner < _TINY and rows * cols < _TINY:
         return a.dot(b)
     if is_sparse(a) or is_sparse(b):
         return sparse_products.multiply(a, b)

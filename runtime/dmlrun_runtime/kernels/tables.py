@@ -30,7 +30,8 @@ def table(
     matrices: list[Matrix] = [each for each in (a, b, weights) if not isinstance(each, float)]
     if not matrices:
         raise ArgumentError("table needs a matrix, but is given only scalars")
-    if len({prod(x.shape) if 1 in x.shape else x.shape for x in matrices}) > 1:  # `km` pairs a row with a column
+    # A row may pair with a column, as in the library's `km`.
+    if len({prod(x.shape) if 1 in x.shape else x.shape for x in matrices}) > 1:
         raise ShapeError(f"table needs matrices of one size, found {' and '.join(map(size_text, matrices))}")
     at_rows, at_cols, amounts = _triples(a, b, weights, ignore_zeros)
     least, last_row, last_col = _extent(at_rows, at_cols)

@@ -13,6 +13,7 @@ from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, rint, shuffle, sqrt, store
 from dmlrun_runtime.values import Dense
 
+_SECONDS_SAVED = 2e-8  # for each variate that is made natively
 _TURN = math.tau
 # pi / 2 in two parts, the first so short that small multiples of it are exact.
 _QUARTER_HIGH = 1.5707963267341256
@@ -23,7 +24,7 @@ _COSINE_SERIES = tuple((-1) ** n / math.factorial(2 * n) for n in reversed(range
 
 def transform(uniforms: Dense) -> Dense:
     """Turns each two neighbours of a contiguous array into normal variates, in place: the cosine, then the sine."""
-    if _transform.pays(uniforms.size * 2e-8):
+    if _transform.pays(uniforms.size * _SECONDS_SAVED):
         _transform(uniforms.size, uniforms)
     else:
         first, second = uniforms.reshape(-1, 2).T

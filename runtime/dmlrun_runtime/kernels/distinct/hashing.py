@@ -20,7 +20,7 @@ _FREE = 0
 
 def few_distinct(cells: Dense) -> Dense | None:
     """In order of first appearance. None if they are too many, or the cells too few to be worth a native loop."""
-    if type(cells) is not np.ndarray or not _collect.pays(len(cells) * _SECONDS_SAVED_PER_CELL):
+    if not _collect.pays(len(cells) * _SECONDS_SAVED_PER_CELL):
         return None
     parts = parallel.map_ranges(lambda start, stop: _of_part(cells[start:stop]), len(cells), len(cells))
     found = [part for part in parts if part is not None]

@@ -90,6 +90,12 @@ def test_nothing_is_decompressed(monkeypatch):
         assert_same(*both_ways(expression, MATRICES["mixed"]))
 
 
+@pytest.mark.parametrize("rows", [3, 7, 49])
+def test_equal_values_have_no_variance(rows):
+    script = "C = compress(X); R = list(max(colSds(C)), var(C), max(colMeans(C)))"
+    assert dmlrun.run(script, {"X": np.full((rows, 3), 0.1)}, "R")["R"] == [0.0, 0.0, 0.1]
+
+
 def test_it_stays_compressed_through_loops_and_functions(monkeypatch):
     monkeypatch.delattr(CompressedMatrix, "to_block")
     script = """

@@ -19,7 +19,10 @@ def _weighted_sum(group: Group, cells: Dense) -> Dense:
 
 
 def _mean(group: Group) -> Dense:
-    return _weighted_sum(group, group.dictionary) / len(group.codes)
+    """A second pass restores lost digits, so that equal values have no variance."""
+    rough = _weighted_sum(group, group.dictionary) / len(group.codes)
+    lost = _weighted_sum(group, group.dictionary - rough) / len(group.codes)
+    return np.where(np.isfinite(lost), rough + lost, rough)
 
 
 _OF_COLUMNS: dict[str, Callable[[Group], Dense]] = {
@@ -56,7 +59,8 @@ def of_all(op: AggregateOp, x: CompressedMatrix) -> float:
         return aggregate.of_all(_as(op, "SUM", "all") if function == "SUM_SQ" else op, by_column)
     rows, cols = x.shape
     means = of_col(_as(op, "MEAN", "col"), x)
-    within, between = (rows - 1) * by_column.sum(), rows * ((means - means.mean()) ** 2).sum()
+    mean = aggregate.of_all(_as(op, "MEAN", "all"), means)
+    within, between = (rows - 1) * by_column.sum(), rows * ((means - mean) ** 2).sum()
     return float((within + between) / (rows * cols - 1))
 
 

@@ -11,6 +11,9 @@ import pytest
 import scipy.sparse
 
 import dmlrun
+from dmlrun_runtime.files import binary_frame
+from dmlrun_runtime.frames.columns import NumberColumn
+from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.spark import jobs, moving
 from tests.spark.support import never_collected, same_error_on_spark, same_on_spark
 from tests.support import ON_SPARK, assert_same
@@ -101,6 +104,16 @@ def test_a_bad_row_is_named_with_its_line_and_that_of_the_script(row, tmp_path, 
         errors.append((type(caught.value), str(caught.value)))
     assert errors[0] == errors[1]
     assert capfd.readouterr() == ("", "")
+
+
+def test_blocks_of_a_binary_frame_may_differ_in_type():
+    """SystemDS writes `as.frame(X)` so on Spark, and reads it back as doubles."""
+    blocks = [np.ones(700, bool), np.full(700, 2**30 + 1, np.int32), np.full(700, 4.1, np.float32)]
+    binary_frame.write_bands([(700 * at, Frame([NumberColumn(each)])) for at, each in enumerate(blocks)], Path("f.bin"))
+    want = pd.DataFrame({"C1": np.repeat([1.0, 2**30 + 1, 4.1], 700)})
+    for mode in ("singlenode", "spark"):
+        with never_collected():
+            assert_same(read('"f.bin", data_type="frame"', mode), want, tolerance=0)
 
 
 def test_matrix_market_is_written_as_one_file():

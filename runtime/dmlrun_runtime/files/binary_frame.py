@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterable
+from functools import reduce
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +17,9 @@ from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.binary_columns import Cells, Cursor
 from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.files.sequence_file import Record
-from dmlrun_runtime.frames.columns import Column
+from dmlrun_runtime.frames.append import stacked
+from dmlrun_runtime.frames.cells import DTYPES, common_type
+from dmlrun_runtime.frames.columns import Column, DecimalColumn, NumberColumn
 from dmlrun_runtime.frames.frame import Frame
 
 _KEY_CLASS = "org.apache.hadoop.io.LongWritable"
@@ -38,7 +43,7 @@ class _Heading(NamedTuple):
 def read(location: Location, metadata: Metadata) -> Frame:
     records, (rows, cols) = blocks_of(location, metadata)
     memory.require(rows * cols * 8, f"a {rows}x{cols} frame")
-    return cells_of(location.path, records)
+    return cells_of(location.path, records, metadata)
 
 
 def blocks_of(location: Location, metadata: Metadata) -> tuple[list[Record], tuple[int, int]]:
@@ -49,7 +54,7 @@ def blocks_of(location: Location, metadata: Metadata) -> tuple[list[Record], tup
     return records, shape
 
 
-def cells_of(path: Path, records: list[Record]) -> Frame:
+def cells_of(path: Path, records: list[Record], metadata: Metadata) -> Frame:
     """Of some blocks in a row, under the headings of the first."""
     rows = sum(_HEAD.unpack_from(record.preview)[0] for record in records)
     cols = _HEAD.unpack_from(records[0].preview)[1]
@@ -58,8 +63,9 @@ def cells_of(path: Path, records: list[Record]) -> Frame:
 
     def column(at: int) -> Column:
         cells, pieces[at] = pieces[at], []
-        check_types(path, at, {each.type for each in cells})
-        return binary_columns.column_from(cells)
+        target = joint_type(path, metadata, at, {each.type for each in cells})
+        runs = [widened(binary_columns.column_from([*run]), target) for _, run in groupby(cells, attrgetter("type"))]
+        return runs[0] if len(runs) == 1 else stacked(runs)
 
     try:
         for record, data in zip(records, sequence_file.values_of(pipeline.reported(records)), strict=True):
@@ -78,9 +84,20 @@ def cells_of(path: Path, records: list[Record]) -> Frame:
     )
 
 
-def check_types(path: Path, at: int, types: set[str]) -> None:
-    if len(types) > 1:
+def joint_type(path: Path, metadata: Metadata, at: int, types: set[str]) -> str:
+    """Of a column's blocks. On Spark, SystemDS narrows each block of doubles by itself, and declares them FP64."""
+    if len(types) == 1:
+        return next(iter(types))
+    if not types <= DTYPES.keys():
         raise FileError(f"{path} is damaged: its blocks differ on the type of column {at + 1}")
+    is_declared_wide = (metadata.schema or ())[at : at + 1] == ("FP64",)
+    return "FP64" if is_declared_wide or "FP32" in types else reduce(common_type, types)
+
+
+def widened(column: Column, target: str) -> Column:
+    if isinstance(column, NumberColumn) and column.type == "FP32" != target:
+        column = DecimalColumn(column.values, column.absent)
+    return column.cast(target)
 
 
 def _checked_shape(path: Path, records: list[Record]) -> tuple[int, int]:

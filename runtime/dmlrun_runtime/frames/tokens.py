@@ -26,6 +26,14 @@ class _Tokens(NamedTuple):
     words: list[str]
 
 
+class _Field(NamedTuple):
+    """A column of the long format."""
+
+    values: Array
+    is_token: bool = False  # its values are codes of words
+    padding: int = -1
+
+
 def tokenize(target: Frame, spec: str, max_tokens: int) -> Frame:
     options = specs.parse(spec)
     positions = [specs.positive(each, "an entry of 'id_cols'") for each in options.items("id_cols")]
@@ -40,25 +48,31 @@ def tokenize(target: Frame, spec: str, max_tokens: int) -> Frame:
     tokens = _tokens(documents, options)
     rows, fields = _listed(tokens, out, options.section("out_params"))
     if wide and out == "hash":
-        (hashes, _), (counts, _) = fields
-        table = np.zeros((max_tokens, target.rows), np.int64)
-        shown = hashes <= max_tokens
-        table[hashes[shown] - 1, rows[shown]] = counts[shown]
-        return Frame([*keys, *map(NumberColumn, table)])
+        return Frame([*keys, *_hash_counts(rows, fields, target.rows, max_tokens)])
     ranks = np.arange(len(rows)) - np.searchsorted(rows, rows)
     kept = ranks < max_tokens
     vocabulary = column_of([*tokens.words, "" if padded else None])
-    columns = []
-    for values, padding in fields[wide:]:
-        cells = values[kept]
+
+    def column(field: _Field) -> Column:
+        cells = field.values[kept]
         if wide or padded:
-            cells = np.full(target.rows * max_tokens, -1 if padding is None else padding)
-            cells[rows[kept] * max_tokens + ranks[kept]] = values[kept]
-        columns.append(vocabulary.take(cells) if padding is None else NumberColumn(cells.astype(np.int64)))
+            cells = np.full(target.rows * max_tokens, field.padding)
+            cells[rows[kept] * max_tokens + ranks[kept]] = field.values[kept]
+        return vocabulary.take(cells) if field.is_token else NumberColumn(cells.astype(np.int64))
+
     if wide:
-        return Frame([*keys, *(columns[0].take(slice(at, None, max_tokens)) for at in range(max_tokens))])
+        words = column(fields[1])
+        return Frame([*keys, *(words.take(slice(at, None, max_tokens)) for at in range(max_tokens))])
     sources = np.repeat(np.arange(target.rows), max_tokens) if padded else rows[kept]
-    return Frame([*(key.take(sources) for key in keys), *columns])
+    return Frame([*(key.take(sources) for key in keys), *map(column, fields)])
+
+
+def _hash_counts(rows: Array, fields: list[_Field], height: int, width: int) -> Iterator[Column]:
+    """A column for each of the first hashes."""
+    hashes, counts = (field.values for field in fields)
+    table, shown = np.zeros((width, height), np.int64), hashes <= width
+    table[hashes[shown] - 1, rows[shown]] = counts[shown]
+    return map(NumberColumn, table)
 
 
 def _column(frame: Frame, position: int) -> Column:
@@ -67,23 +81,23 @@ def _column(frame: Frame, position: int) -> Column:
     return frame.columns[position - 1]
 
 
-def _listed(tokens: _Tokens, out: str, options: specs.Section) -> tuple[Array, list[tuple[Array, int | None]]]:
-    """The row of each line of the long format, and its two fields, each with its padding (None for a token)."""
+def _listed(tokens: _Tokens, out: str, options: specs.Section) -> tuple[Array, list[_Field]]:
+    """The row of each line of the long format, and its two fields."""
     if out == "position":
-        return tokens.rows, [(tokens.starts + 1, -1), (tokens.codes, None)]
+        return tokens.rows, [_Field(tokens.starts + 1), _Field(tokens.codes, is_token=True)]
     hashes = java.hash_codes(tokens.words)
     size = options.count("num_features", _FEATURES) if out == "hash" else max(len(hashes), 1)
     features = (hashes % size)[tokens.codes] if out == "hash" else tokens.codes
     pairs, firsts, counts = np.unique(tokens.rows * size + features, return_index=True, return_counts=True)
     rows, features = np.divmod(pairs, size)
     if out == "hash":
-        return rows, [(features + 1, 0), (counts, 0)]
+        return rows, [_Field(features + 1, padding=0), _Field(counts, padding=0)]
     if options.flag("sort_alpha"):
         places = np.argsort(np.argsort(np.array(tokens.words, object)))[features]
     else:
         places = java.buckets(hashes[features], np.bincount(rows)[rows])
     order = np.lexsort((firsts, places, rows))
-    return rows, [(features[order], None), (counts[order], -1)]
+    return rows, [_Field(features[order], is_token=True), _Field(counts[order])]
 
 
 def _tokens(documents: Column, spec: specs.Section) -> _Tokens:

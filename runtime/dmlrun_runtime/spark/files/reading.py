@@ -29,6 +29,7 @@ from dmlrun_runtime.spark.layout import Layout, height_for
 from dmlrun_runtime.spark.moving import addressed, assembled, matrix_of, settled, shuffled
 from dmlrun_runtime.spark.operators import COSTLY, layout_for, of_units
 from dmlrun_runtime.spark.settings import Sizes
+from dmlrun_runtime.spark.twins.frames import frame_of
 from dmlrun_runtime.values import Matrix, Value
 
 
@@ -75,34 +76,36 @@ def _binary(location: Location, known: Metadata) -> Value:
 
 def _binary_frame(location: Location, known: Metadata) -> Value:
     """As for a matrix. The metadata of a transform is left to the driver."""
-    records, (rows, cols) = binary_frame.blocks_of(location, known)
-    first = binary_frame.cells_of(location.path, records[:1])
+    path, (records, (rows, cols)) = location.path, binary_frame.blocks_of(location, known)
+    first = binary_frame.cells_of(path, records[:1], known)
     if not rows * cols or first.distinct or first.missing:
         return None
-    path, head, stamps = location.path, bands.taken(first, slice(0)), Stamps(parts_of(location))
+    names, stamps = first.given_names, Stamps(parts_of(location))
     tops = [record.key[0] - 1 for record in records]
 
     def band_of(span: slice) -> Any:
         own = slice(bisect_right(tops, span.start) - 1, bisect_left(tops, span.stop))
         with stamps.unchanged({record.part for record in records[own]}):
-            cells = binary_frame.cells_of(path, records[own])
-        for at, types in enumerate(zip(head.schema, cells.schema, strict=True)):
-            binary_frame.check_types(path, at, {*types})
-        top = tops[own.start]
-        return head.with_columns(bands.taken(cells, slice(span.start - top, span.stop - top)).columns)
+            cells = Frame(binary_frame.cells_of(path, records[own], known).columns, names)
+        return bands.taken(cells, slice(span.start - tops[own.start], span.stop - tops[own.start]))
 
     row_bytes = max(bands.FRAME_CELL * cols, sum(record.size for record in records) / rows)
     layout = layout_for(rows, row_bytes)
     node = Node(band_of, [], layout._replace(height=max(layout.height, first.rows)), row_bytes, COSTLY)
-    running_jobs().shelve(node)
-    return BlockedFrame(node, head)
+    found = set(running_jobs().shelve(node, lambda span, band: band.schema))
+    x = BlockedFrame(node, bands.taken(first, slice(0)))
+    if found == {x.schema}:
+        return x
+    schema = [binary_frame.joint_type(path, known, at, {*types}) for at, types in enumerate(zip(*found, strict=True))]
+    return frame_of(lambda band: band.with_columns(map(binary_frame.widened, band.columns, schema)), [x], cols)
 
 
 def _parquet(location: Location, known: Metadata) -> Value:
-    parts, groups, heads = parts_of(location), [], []
+    parts, groups, heads, size = parts_of(location), [], [], 0
     for part in parts:
         with parquet.opened(part) as file:
             groups += [(part, at, file.metadata.row_group(at).num_rows) for at in range(file.num_row_groups)]
+            size += sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups))
             heads.append(Frame.from_arrow(file.schema_arrow.empty_table()))
             if parquet.has_notes(file):
                 return None
@@ -115,7 +118,7 @@ def _parquet(location: Location, known: Metadata) -> Value:
     if not rows * cols:
         return None
     schema = frame_cells.schema_of(location.path, known, cols) if is_frame and known.schema else head.schema
-    row_bytes = float(cols * (bands.FRAME_CELL if is_frame else 8))
+    row_bytes = max(bands.FRAME_CELL * cols, size / rows) if is_frame else 8.0 * cols
     height = height_for(row_bytes)
 
     def typed(frame: Frame) -> Frame:

@@ -46,15 +46,17 @@ def apply(target: Value, spec: str, meta: Value, dialect: str, embedding: Matrix
         return NotImplemented
     x, meta, embedding = by_rows(target), local(meta), storage.dense(local(embedding))
     plans = metadata.loaded_plans(spec, meta, dialect, x.head)
+    plain = [replace(plan, function="") for plan in plans]
+    if not (cols := transforms.by_plans(x.head, plain, embedding).shape[1]):
+        return np.zeros((folded(lambda band: transforms.by_plans(band, plain, None).shape[0], [x], int.__add__), 0))
     if not any(plan.function for plan in plans):
-        return _encoded(x, plans, embedding, bands.size_of(meta))
-    result = _encoded(x, [replace(plan, function="", omit=False) for plan in plans], embedding, bands.size_of(meta))
+        return _encoded(x, plans, embedding, cols, bands.size_of(meta))
+    result = _encoded(x, [replace(plan, omit=False) for plan in plain], embedding, cols, bands.size_of(meta))
     return _without_omitted(_through_functions(result, plans), x, [plan.omit for plan in plans])
 
 
-def _encoded(x: BlockedFrame, plans: list[ColumnPlan], embedding: Dense | None, size: float) -> Value:
+def _encoded(x: BlockedFrame, plans: list[ColumnPlan], embedding: Dense | None, cols: int, size: float) -> Value:
     """`size` is that of the metadata."""
-    cols = transforms.by_plans(x.head, plans, embedding).shape[1]
     stored = sum(1 if plan.dummycode else plan.width for plan in plans)
     shared = running_jobs().shared((plans, embedding), size + (0 if embedding is None else embedding.nbytes))
     row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * stored)

@@ -120,7 +120,9 @@ class Statements:
 
         role = Role.WORKER if self._fragment else Role.LIBRARY if self._module.in_library else Role.SCRIPT
         compile_fragment = partial(self._unit.fragment, self._module, within=self._function)
-        return Analysis(statement, Surroundings(self.scope.facts, is_shared, constant, compile_fragment, role)).settle
+        functions = self._module.script.functions
+        around = Surroundings(self.scope.facts, functions, is_shared, constant, compile_fragment, role)
+        return Analysis(statement, around).settle
 
     @cached_property
     def _first_set(self) -> dict[str, int]:

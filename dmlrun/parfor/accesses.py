@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from dmlrun.compiler.polynomials import Polynomial, constant, unknown
@@ -22,7 +22,7 @@ class Access(NamedTuple):
 
 
 class Accesses:
-    def __init__(self, loop: tree.For, facts: Mapping[str, Fact]) -> None:
+    def __init__(self, loop: tree.For, facts: Mapping[str, Fact], own_functions: Collection[str]) -> None:
         self.reads: dict[str, list[Access]] = defaultdict(list)
         self.writes: dict[str, list[Access]] = defaultdict(list)  # into a range, or by +=
         self.replaced: dict[str, Place] = {}  # assigned as a whole
@@ -30,6 +30,7 @@ class Accesses:
         self.inherited: dict[str, Place] = {}  # used where the iteration may not have assigned them
         self.read_back: set[str] = set()  # read where the iteration may have written into them
         self._facts = facts
+        self._sizes = {name for name in SIZES if name not in own_functions}  # which would hide the builtin
         self._changing = tree.assigned_in((loop,))
         self._reassigned = {target.name for target in tree.targets_in(loop.body) if isinstance(target, tree.Name)}
         # The variables that the iteration is sure to have assigned.
@@ -93,7 +94,7 @@ class Accesses:
         pending = [root]
         while pending:
             match node := pending.pop():
-                case tree.Call(_, None, size, (tree.Argument(value=tree.Name(place, name)),)) if size in SIZES:
+                case tree.Call(_, None, size, (tree.Argument(value=tree.Name(place, name)),)) if size in self._sizes:
                     self._use(name, place)
                 case tree.Name(name=name) | tree.Index(target=tree.Name(name=name)):
                     self._use(name, node.place)
@@ -120,7 +121,7 @@ class Accesses:
     def _value_of(self, text: str) -> Polynomial | None:
         size, _, name = text.rpartition(" ")
         if size:
-            return None if name in self._reassigned else unknown(text)
+            return None if name in self._reassigned or size not in self._sizes else unknown(text)
         if name in self._changing:
             return self._values.get(name)
         value = self._facts[name].value if name in self._facts else None

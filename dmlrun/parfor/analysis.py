@@ -5,7 +5,7 @@ What is sure to be a dependency is refused. What might be one makes the loop ser
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
@@ -31,6 +31,7 @@ class Surroundings(NamedTuple):
     """What the function around a parfor knows at its head."""
 
     facts: Mapping[str, Fact]
+    own_functions: Collection[str]
     is_shared: Callable[[str], bool]  # whether a line above the loop sets this variable
     constant: Callable[[tree.Expression], Scalar | None]
     compile: Compile
@@ -44,7 +45,7 @@ class Analysis:
         options = {} if around.role is Role.WORKER else self._options()
         self._checked = options.get("check", 1) != 0 and around.role is Role.SCRIPT
         self._most_workers = options["par"] if options.get("par", 0) > 0 else None
-        self._accesses = found = Accesses(loop, around.facts)
+        self._accesses = found = Accesses(loop, around.facts, around.own_functions)
         replaced = {*found.replaced, *found.counters} - {loop.variable}
         self._facts = {name: around.facts.get(name, Fact(0)) for name in (*found.inherited, *replaced)}
         written_into = [name for name in found.writes if name not in replaced and name != loop.variable]

@@ -10,7 +10,7 @@ from dmlrun.syntax import tree
 
 # The unknown for the loop's variable, which sorts first in a product. The others are values that the loop leaves alone.
 VARIABLE = "#"
-SIZES = ("nrow", "ncol", "length")
+SIZES = frozenset(("nrow", "ncol", "length"))
 _FAR = 2**64
 _NEVER, _ALWAYS = range(0), range(-_FAR, _FAR)
 

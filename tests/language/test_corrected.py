@@ -95,6 +95,11 @@ def test_knn_predicts(options, targets, rule):
     assert_same(guess, np.c_[rule(targets[nearest(TRAIN, TEST, 4), 0])])
 
 
+def test_knn_refuses_missing_values():
+    with pytest.raises(dmlrun.DMLError, match="NaN has no distance"):
+        knn("k_value=2", AMOUNTS, test=TEST * [1, np.nan, 1])
+
+
 def test_knn_scales_by_the_range_of_train():
     train, test = np.split(np.random.default_rng(4).random((49, 3)) * [1, 10, 100], [40])
     span = np.ptp(train, axis=0)

@@ -60,6 +60,8 @@ SERIAL = {
     "unchecked": "R = X; parfor (i in 2:12, check=0) R[i,] = R[i-1,] * 2",
     "grows": "R = X; parfor (i in 1:3, check=0) R = rbind(R, X[i,])",
     "changes its counter": "R = X; parfor (i in 1:12) { R[i,1] = 0; i = 2 * i }; R = R + i",
+    "hides a builtin": "length = function(Matrix[Double] A) return (Double s) { s = sqrt(sum(A ^ 2)) }\n"
+    "R = X; parfor (i in 1:12, check=0) R[i,1] = length(R)",
     "one worker": "R = X; parfor (i in 1:12, par=1) R[i,1] = 0",
 }
 

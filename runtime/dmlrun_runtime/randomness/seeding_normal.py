@@ -24,8 +24,9 @@ _SINE_SERIES = [(-1) ** n / math.factorial(2 * n + 1) for n in range(4, 0, -1)]
 _COSINE_SERIES = [(-1) ** n / math.factorial(2 * n) for n in range(4, 0, -1)]
 
 
-def first_of_pairs(u: Dense, v: Dense) -> Any:
-    return np.sqrt(-2 * _log(u)) * _cos(math.tau * v)
+def first_of_pairs(u: Dense, v: Dense) -> Dense:
+    variates: Dense = np.sqrt(-2 * _log(u)) * _cos(math.tau * v)
+    return variates
 
 
 def _log(x: Dense) -> Dense:

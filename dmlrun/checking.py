@@ -9,8 +9,8 @@ import numpy as np
 
 from dmlrun import plan, selection
 from dmlrun.compiler.unit import Compilation
+from dmlrun.dataflow import Constant, input_key, inputs_of, kinds_of, operand_source, singles
 from dmlrun.link import support
-from dmlrun.sources import Constant, input_key, inputs_of, kinds_of, operand_source, singles
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError, KindError, Place
 from dmlrun_runtime.instructions.model import Kernel

@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 
 import dmlrun
 from dmlrun import flags, interrupts
-from dmlrun.site import flags as site
 from dmlrun_runtime import status
 from dmlrun_runtime.errors import ArgumentError, DMLError, FileError
 from dmlrun_runtime.sources import read_source
@@ -68,7 +67,9 @@ def _configure(options: Namespace) -> None:
 def _run(options: Namespace, owns_process: bool) -> None:
     _configure(options)
     if options.worker is not None:
-        site.serve(options)
+        from dmlrun.site.starting import serve
+
+        serve(options)
     if options.file is None and options.script is None and sys.stdin and sys.stdin.isatty():
         _converse(options)
         return

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dmlrun.site import flags as site
 from dmlrun_runtime.text import parse_double, parse_integer
 
 _EXAMPLES = """\
@@ -18,6 +18,8 @@ examples:
 
 A flag takes one dash or two. Standard output carries only what the program prints."""
 _EXPLAIN_LEVELS = ("hops", "runtime", "recompile_hops", "recompile_runtime", "codegen", "codegen_recompile")
+_OF_A_SITE = ("root", "share_rows", "min_rows", "host", "tls_cert", "tls_key", "token_file", "max_request",
+              "max_memory")  # fmt: skip
 # SystemDS's flags for what dmlrun does not have, with how many values each takes.
 _WITHOUT_EFFECT = {
     **dict.fromkeys(("debug", "mem", "ooc", "checkPrivacy", "noFedRuntimeConversion", "sparseIntermediate"), 0),
@@ -28,6 +30,12 @@ _WITHOUT_EFFECT = {
 def _positive(text: str) -> int:
     if (number := parse_integer(text)) is None or number < 1:
         raise argparse.ArgumentTypeError(f"expected a positive integer, found {text!r}")
+    return number
+
+
+def _port(text: str) -> int:
+    if (number := parse_integer(text)) is None or not 0 <= number < 2**16:
+        raise argparse.ArgumentTypeError(f"expected a port from 0 to 65535, found {text!r}")
     return number
 
 
@@ -58,7 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     program = group.add_mutually_exclusive_group()
     program.add_argument("-f", "--file", type=Path, help="a script or an instruction file")
     program.add_argument("-s", "--script", metavar="TEXT", help="DML text")
-    program.add_argument("-w", "--worker", metavar="PORT", nargs="?", const=4040, type=site.port, help="start a site")
+    program.add_argument("-w", "--worker", metavar="PORT", nargs="?", const=4040, type=_port, help="start a site")
     _flag(group, "nvargs", nargs="+", default=[], action="extend", metavar="NAME=VALUE", help="values for $NAME")
     _flag(group, "args", nargs="+", default=[], action="extend", metavar="VALUE", help="values for $1, $2...")
     _flag(group, "dialect", choices=("2.0", "3.4"), default="3.4", help="the SystemDS release that wrote FILE.inst")
@@ -97,11 +105,35 @@ def _parser() -> argparse.ArgumentParser:
     _flag(group, "version", action="store_true", help="print the version")
     group.add_argument("-help", "--help", "-h", action="help", help="print this")
 
-    site.add_flags(parser)
+    _add_site_flags(parser)
 
     for name, values in _WITHOUT_EFFECT.items():
         _flag(parser, name, help=argparse.SUPPRESS, **({"nargs": values} if values else {"action": "append_const"}))
     return parser
+
+
+def _add_site_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("a site (-w)", "Its token comes from DMLRUN_TOKEN or --token-file.")
+    flag = partial(_flag, group)
+    flag("root", type=Path, metavar="DIR", help="the only folder that it reads")
+    flag("share-rows", action="store_true", default=None, help="let rows leave the site, and not only aggregates")
+    flag("min-rows", type=_positive, metavar="N", help="the fewest rows that an aggregate may rest on (2)")
+    flag("host", metavar="ADDRESS", help="where to listen (127.0.0.1); beyond loopback it needs TLS")
+    flag("tls-cert", type=Path, metavar="FILE", help="its certificate chain, as PEM")
+    flag("tls-key", type=Path, metavar="FILE", help="the certificate's private key, as PEM")
+    flag("token-file", type=Path, metavar="FILE", help="a file that holds its token")
+    flag("max-request", type=_positive, metavar="MIB", help="the largest request (256)")
+    flag("max-memory", type=_positive, metavar="MIB", help="the memory for all variables (half of the machine's)")
+
+
+def _check_site_flags(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    if options.worker is None:
+        if given := [name for name in _OF_A_SITE if getattr(options, name) is not None]:
+            parser.error(f"--{given[0].replace('_', '-')} is for a site, which -w starts")
+    elif options.root is None:
+        parser.error("a site needs --root DIR, the only folder that it reads")
+    elif (options.tls_cert is None) != (options.tls_key is None):
+        parser.error("--tls-cert and --tls-key go together")
 
 
 def _argument(text: str) -> float | int | bool | str:
@@ -116,7 +148,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     options = parser.parse_args(argv)
     if options.path and (options.file or options.script is not None or options.worker is not None):
         parser.error(f"unrecognized arguments: {options.path}")
-    site.check_flags(parser, options)
+    _check_site_flags(parser, options)
     options.file = options.file or options.path
     options.without_effect = [f"-{name}" for name in _WITHOUT_EFFECT if getattr(options, name) is not None]
     options.arguments = {str(at): _argument(text) for at, text in enumerate(options.args, 1)}

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
 from dmlrun import selection
+from dmlrun.dataflow import InputSource, Variable, inputs_of, kinds_of, outputs_of, variables_in
 from dmlrun.plan import Function, Slot, Step
-from dmlrun.sources import Source, Variable, inputs_of, kinds_of, outputs_of, variables_in
 from dmlrun.variable_files import with_files_resolved
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError, ParseError, Place, UndefinedError, did_you_mean
@@ -80,14 +80,16 @@ def _fused(step: Step, known: Mapping[str, Kinds], numbers: Iterator[int]) -> St
     return step._replace(parts=tuple(parts), group=group)
 
 
-def _removed(instruction: Instruction, sources: Mapping[str, Source]) -> list[str]:
+def _removed(instruction: Instruction, sources: Mapping[str, InputSource]) -> list[str]:
     if instruction.op.link == "remove":
         return list(variables_in(sources))
     moved = sources.get("x")
     return [moved.name] if instruction.op.link == "move" and isinstance(moved, Variable) else []
 
 
-def _result_kinds(instruction: Instruction, sources: Mapping[str, Source], known: Mapping[str, Kinds]) -> list[Kinds]:
+def _result_kinds(
+    instruction: Instruction, sources: Mapping[str, InputSource], known: Mapping[str, Kinds]
+) -> list[Kinds]:
     outputs, link = outputs_of(instruction), instruction.op.link
     if link in ("copy", "move"):
         return list(kinds_of(sources["x"], known))

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from dmlrun import plan
+from dmlrun.dataflow import Constant, inputs_of, outputs_of, variables_in
 from dmlrun.renaming import with_fields
-from dmlrun.sources import Constant, inputs_of, outputs_of, variables_in
 from dmlrun_runtime import kinds
 from dmlrun_runtime.instructions.model import Field, Instruction
 from dmlrun_runtime.instructions.operands import PLACEHOLDER, Operand, literal_operand

@@ -38,6 +38,16 @@ class If(NamedTuple):
     otherwise: Body
 
 
+class Once(If):
+    """Work in a loop's body that only the first iteration does. It then clears the flag that it tests."""
+
+    __slots__ = ()
+
+    @property
+    def flag(self) -> str:
+        return self.branches[0][0].value.name
+
+
 class While(NamedTuple):
     test: Test
     body: Body

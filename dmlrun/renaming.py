@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from dmlrun.dataflow import OUTPUT_FIELDS, Variable, input_key, inputs_of
 from dmlrun.plan import Step
-from dmlrun.sources import OUTPUT_FIELDS, Variable, input_key, inputs_of
 from dmlrun_runtime.instructions.model import Field, Instruction
 from dmlrun_runtime.instructions.operands import PART_SEPARATOR, PLACEHOLDER, Operand, placeholder
 

@@ -8,7 +8,7 @@ from itertools import product
 from operator import or_
 from typing import TypeAlias
 
-from dmlrun.sources import Source, input_key, kinds_of
+from dmlrun.dataflow import InputSource, input_key, kinds_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import ArgumentError, UnavailableError
@@ -22,7 +22,7 @@ Given: TypeAlias = tuple[tuple[str, tuple[Kinds, ...]], ...]
 _SCALAR_KINDS = (kinds.FLOAT, kinds.INT, kinds.BOOL, kinds.STR)
 
 
-def given_by(sources: Mapping[str, Source], known: Mapping[str, Kinds]) -> Given:
+def given_by(sources: Mapping[str, InputSource], known: Mapping[str, Kinds]) -> Given:
     return tuple((key, kinds_of(source, known)) for key, source in sources.items())
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from dmlrun.sources import inputs_of, outputs_of, variables_in
+from dmlrun.dataflow import inputs_of, outputs_of, variables_in
 from dmlrun_generated.factory import cp_instruction
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError, Place, UndefinedError, did_you_mean

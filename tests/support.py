@@ -16,8 +16,8 @@ import dmlrun
 from codegen.spec import load_spec
 from dmlrun.compiler.encoding import Encoder
 from dmlrun.compiler.graph import Block
+from dmlrun.dataflow import OUTPUT_FIELDS
 from dmlrun.exchange import from_python
-from dmlrun.sources import OUTPUT_FIELDS
 from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.values import kind_of

@@ -81,7 +81,7 @@ def test_help_and_version(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["-help"])
     listed = set(re.findall(r"^  (-[\w-]+)", capsys.readouterr().out, re.MULTILINE))
-    manual = set(re.findall(r"`(-[\w-]+)", (ROOT / "docs" / "command.md").read_text(encoding="utf-8")))
+    manual = set(re.findall(r"`-?(-\w[\w-]*)", (ROOT / "docs" / "command.md").read_text(encoding="utf-8")))
     assert "-nvargs" in listed
     assert listed - manual == set()
 

@@ -13,7 +13,6 @@ from dmlrun.compiler.graph import Block, Const, Node, Site
 from dmlrun.compiler.hoisting import FirstTime, Hoisting
 from dmlrun.compiler.rewriting import rewritten
 from dmlrun.compiler.scheduling import Schedule, freeing
-from dmlrun.loops.usage import Once
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_int
 from dmlrun_runtime.errors import Place
@@ -92,9 +91,9 @@ class Emitter:
             items.insert(after_effects[each.effects_before], self._once(each, live))
         return tuple(items), before
 
-    def _once(self, work: FirstTime, live: Live) -> Once:
+    def _once(self, work: FirstTime, live: Live) -> plan.Once:
         test = plan.Test((), variable_operand(work.flag, kinds.BOOL), kinds.BOOL, work.site.place)
-        return Once(((test, tuple(self._block(work.block, live)[0].steps)),), ())
+        return plan.Once(((test, tuple(self._block(work.block, live)[0].steps)),), ())
 
     def _test(self, test: graph.Test, live: Live) -> tuple[plan.Test, Live]:
         schedule, live = self._block(test.block, live)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from dmlrun.compiler.graph import Argument, Const, Node, nodes_in
-from dmlrun.sources import OUTPUT_FIELDS, input_key, parameter_kinds
+from dmlrun.dataflow import OUTPUT_FIELDS, input_key, parameter_kinds
 from dmlrun_generated.factory import cp_instruction
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from dmlrun import selection
+from dmlrun.dataflow import input_key
 from dmlrun.plan import Parallel
-from dmlrun.sources import input_key
 from dmlrun.syntax import tree
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import Call, DMLError, Place

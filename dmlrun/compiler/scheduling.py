@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from dmlrun.compiler.encoding import Encoder, operand_of
 from dmlrun.compiler.graph import Apply, Argument, Block, Const, Group, Node, Read, Site
+from dmlrun.dataflow import OUTPUT_FIELDS
 from dmlrun.fusion import notation
 from dmlrun.fusion.grouping import grouped
 from dmlrun.plan import Step
-from dmlrun.sources import OUTPUT_FIELDS
 from dmlrun_generated.factory import cp_instruction
 from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime import kinds

@@ -13,9 +13,9 @@ from typing import Any, TypeAlias
 import graphviz
 
 from dmlrun import plan
+from dmlrun.dataflow import outputs_of
 from dmlrun.drawing.times import Times, is_drawn
 from dmlrun.loops.usage import Usage
-from dmlrun.sources import outputs_of
 from dmlrun_runtime import passwords
 from dmlrun_runtime.errors import Place
 from dmlrun_runtime.instructions.operands import Operand

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 
 from dmlrun import plan
+from dmlrun.dataflow import outputs_of
 from dmlrun.link.profile import Profile
-from dmlrun.sources import outputs_of
 
 
 class Times:

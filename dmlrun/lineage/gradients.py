@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cache
 
+from dmlrun.dataflow import Constant, Variable, input_key, inputs_of, outputs_of
 from dmlrun.lineage.replaying import Replay
 from dmlrun.plan import Step
 from dmlrun.program import Program
-from dmlrun.sources import Constant, Variable, input_key, inputs_of, outputs_of
 from dmlrun_generated.gradients import GRADIENTS
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_matrix

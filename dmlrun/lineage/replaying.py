@@ -9,12 +9,12 @@ from typing import Any
 from dmlrun import plan
 from dmlrun.compiler.graph import Site
 from dmlrun.compiler.scheduling import freeing
+from dmlrun.dataflow import outputs_of
 from dmlrun.exchange import from_python, to_python
 from dmlrun.instruction_plan import plan_instructions
 from dmlrun.lineage.writing import RESULT, WITHHELD, fingerprint
 from dmlrun.link.failures import placed_errors
 from dmlrun.link.linker import Linker
-from dmlrun.sources import outputs_of
 from dmlrun_generated.parser import READER
 from dmlrun_runtime.errors import ArgumentError, Source
 from dmlrun_runtime.session import Session

@@ -9,9 +9,9 @@ from itertools import count
 
 import numpy as np
 
+from dmlrun.dataflow import outputs_of
 from dmlrun.lineage.traces import Given, Result, Run, Trace
 from dmlrun.renaming import renamed
-from dmlrun.sources import outputs_of
 from dmlrun_generated.factory import cp_instruction
 from dmlrun_runtime import kinds, passwords, storage
 from dmlrun_runtime.convert import to_dense, to_matrix

@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from dmlrun import plan
+from dmlrun.dataflow import (
+    operand_source,
+)
 from dmlrun.link import support
 from dmlrun.link.code import Code, LoopSign, Origin
 from dmlrun.link.kernel_calls import expression_of
@@ -15,9 +18,6 @@ from dmlrun.link.steps import StepWriter, declared_as
 from dmlrun.loops.hot import Clock, HotLoop
 from dmlrun.loops.linking import write_hand_over
 from dmlrun.loops.usage import MATRIX_STEP, iteration_cost
-from dmlrun.sources import (
-    operand_source,
-)
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import Place
 

@@ -7,15 +7,10 @@ from sys import getrefcount
 from typing import Any, NamedTuple
 
 from dmlrun import selection
-from dmlrun.link import support
-from dmlrun.link.code import Code
-from dmlrun.link.profile import Counter
-from dmlrun.link.switching import conversion_entry, kernel_entry
-from dmlrun.plan import Step
-from dmlrun.sources import (
+from dmlrun.dataflow import (
     Constant,
+    InputSource,
     Single,
-    Source,
     Variable,
     input_key,
     inputs_of,
@@ -24,6 +19,11 @@ from dmlrun.sources import (
     singles,
     untyped_value,
 )
+from dmlrun.link import support
+from dmlrun.link.code import Code
+from dmlrun.link.profile import Counter
+from dmlrun.link.switching import conversion_entry, kernel_entry
+from dmlrun.plan import Step
 from dmlrun_generated import aggregates, cells
 from dmlrun_runtime import kinds
 from dmlrun_runtime.cell_op import CellOp
@@ -122,7 +122,7 @@ class KernelCall:
         }
         return code.constant(facts[name])
 
-    def _argument(self, source: Source, parameter: Input) -> str:
+    def _argument(self, source: InputSource, parameter: Input) -> str:
         if isinstance(source, dict):
             pairs = (f"{self._code.constant(key)}: {self._single(each, parameter)}" for key, each in source.items())
             return f"{{{', '.join(pairs)}}}"

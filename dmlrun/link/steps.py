@@ -7,12 +7,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from dmlrun import plan
-from dmlrun.link import support
-from dmlrun.link.code import Code, Origin
-from dmlrun.link.fused import LEAST_CELLS, FusedOperator
-from dmlrun.link.kernel_calls import KernelCall, Setting, expression_of
-from dmlrun.link.profile import Counter
-from dmlrun.sources import (
+from dmlrun.dataflow import (
     Single,
     Variable,
     input_key,
@@ -23,6 +18,11 @@ from dmlrun.sources import (
     singles,
     variables_in,
 )
+from dmlrun.link import support
+from dmlrun.link.code import Code, Origin
+from dmlrun.link.fused import LEAST_CELLS, FusedOperator
+from dmlrun.link.kernel_calls import KernelCall, Setting, expression_of
+from dmlrun.link.profile import Counter
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError
 

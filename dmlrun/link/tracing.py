@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from dmlrun import plan, selection
+from dmlrun.dataflow import inputs_of, outputs_of
 from dmlrun.lineage.tracer import Tracer, finish_step, start_step
 from dmlrun.link.code import Code
-from dmlrun.sources import inputs_of, outputs_of
 from dmlrun_runtime import kinds, session
 
 _LITERAL = kinds.INT | kinds.BOOL | kinds.STR  # these enter a trace as their values

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from dmlrun import plan
+from dmlrun.dataflow import outputs_of
 from dmlrun.loops.frame import ANSWERED, POLL_EVERY, POSITION, WORK, Boxed, Held, Large, Number, Small
 from dmlrun.loops.requests import POLL, Request
 from dmlrun.loops.translation import Translation
-from dmlrun.sources import outputs_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_dense, to_int
 from dmlrun_runtime.fusion import blocks

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dmlrun import plan
-from dmlrun.loops.usage import Once, Usage, repeated
+from dmlrun.loops.usage import Usage, repeated
 from dmlrun_runtime import kinds
 from dmlrun_runtime.native.loop import Policy
 from dmlrun_runtime.values import Value, kind_of
@@ -44,7 +44,7 @@ class HotLoop:
         find: Callable[[str, str], plan.Function],
         link: Callable[[plan.Function], Callable[..., Any]],
     ) -> None:
-        self.flags = [item.flag for item in loop.body if isinstance(item, Once)]
+        self.flags = [item.flag for item in loop.body if isinstance(item, plan.Once)]
         loop = loop._replace(body=repeated(loop.body))
         self.usage = Usage((loop._replace(bounds=()) if isinstance(loop, plan.For) else loop,))
         self.inputs = list(self.usage.inputs)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from dmlrun import plan
 from dmlrun.compiler.graph import updates_in_place
+from dmlrun.dataflow import outputs_of
 from dmlrun.loops.frame import ANSWERED, Boxed, Declined, Frame, Held
 from dmlrun.loops.variables import Variables
-from dmlrun.sources import outputs_of
 from dmlrun_runtime import kinds
 
 POLL = -1  # the request that only lets Python see a Ctrl-C and show progress

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from dmlrun import plan
+from dmlrun.dataflow import InputSource, Variable, inputs_of, operand_source, outputs_of, singles, variables_in
 from dmlrun.loops import usage
 from dmlrun.loops.frame import (
     POLL_EVERY,
@@ -23,7 +24,6 @@ from dmlrun.loops.requests import POLL, Requests
 from dmlrun.loops.variables import Likeness, Variables, is_named
 from dmlrun.loops.writers import scalars, writer_for
 from dmlrun.loops.writers.step import Step, Update
-from dmlrun.sources import Source, Variable, inputs_of, operand_source, outputs_of, singles, variables_in
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import Call
 from dmlrun_runtime.values import Value
@@ -180,7 +180,7 @@ class Translation:
     def _with_calls(self, step: plan.Step) -> plan.Step:
         return step._replace(calls=step.calls + self._calls)
 
-    def _copy(self, step: plan.Step, source: Source, moves: bool) -> None:
+    def _copy(self, step: plan.Step, source: InputSource, moves: bool) -> None:
         value = _native(self.variables.get(next(singles(source)), step.kinds))
         if moves:
             self.variables.release(step.kinds)
@@ -188,7 +188,7 @@ class Translation:
             self.variables.share([value])
         self.variables.assign(outputs_of(step.instruction)[0].name, value)
 
-    def _kernel(self, step: plan.Step, sources: Mapping[str, Source]) -> None:
+    def _kernel(self, step: plan.Step, sources: Mapping[str, InputSource]) -> None:
         frame, variables = self.frame, self.variables
         operands = {key: [variables.get(each, step.kinds) for each in singles(sources[key])] for key in sources}
         write = writer_for(step.instruction.op, operands)

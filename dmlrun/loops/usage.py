@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from dmlrun import plan
 from dmlrun.compiler.graph import updates_in_place
-from dmlrun.sources import outputs_of
+from dmlrun.dataflow import outputs_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.instructions.operands import Operand
 
@@ -16,19 +16,9 @@ MATRIX_STEP = 1000
 CELL_STEP = 200
 
 
-class Once(plan.If):
-    """Work in a loop's body that only the first iteration does. It then clears the flag that it tests."""
-
-    __slots__ = ()
-
-    @property
-    def flag(self) -> str:
-        return self.branches[0][0].value.name
-
-
 def repeated(body: plan.Body) -> plan.Body:
     """What is left of a loop's body after the first iteration."""
-    return tuple(item for item in body if not isinstance(item, Once))
+    return tuple(item for item in body if not isinstance(item, plan.Once))
 
 
 def step_cost(step: plan.Step) -> int:
@@ -91,7 +81,7 @@ class Usage:
                     outputs = [output.name for output in outputs_of(item.instruction)]
                     self.assigned |= dict.fromkeys(outputs)
                     added |= self._set(outputs)
-                case Once(branches=[(test, work)]):
+                case plan.Once(branches=[(test, work)]):
                     self._read(test.value)
                     added |= self._visit(work)
                 case plan.If():

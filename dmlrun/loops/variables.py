@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from dmlrun.compiler.polynomials import unknown
+from dmlrun.dataflow import Constant, Single, Variable, operand_source
 from dmlrun.loops.frame import MOST_CELLS, Boxed, Declined, Frame, Given, Large, Number, Small, literal
 from dmlrun.loops.writers.step import Update
-from dmlrun.sources import Constant, Single, Variable, operand_source
 from dmlrun_runtime import kinds
 from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.values import Value

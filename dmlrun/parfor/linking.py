@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun import plan
+from dmlrun.dataflow import operand_source
 from dmlrun.link import support
 from dmlrun.link.code import Code, LoopSign, Origin
 from dmlrun.link.kernel_calls import expression_of
@@ -16,7 +17,6 @@ from dmlrun.loops.usage import CELL_STEP, Usage, repeated, step_cost
 from dmlrun.parfor.loops import Loop
 from dmlrun.parfor.pacing import Policy
 from dmlrun.parfor.sharing import Job
-from dmlrun.sources import operand_source
 from dmlrun_runtime import kinds
 from dmlrun_runtime.instructions.operands import variable_operand
 from dmlrun_runtime.values import Value

@@ -9,8 +9,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 from dmlrun import selection
+from dmlrun.dataflow import Constant, InputSource, Variable, input_key, inputs_of, outputs_of, untyped_value
 from dmlrun.link.support import find_operator
-from dmlrun.sources import Constant, Source, Variable, input_key, inputs_of, outputs_of, untyped_value
 from dmlrun_generated.aggregates import AGGREGATE
 from dmlrun_generated.parser import READER
 from dmlrun_generated.sites import FLOWS
@@ -77,7 +77,7 @@ class SiteInstruction:
         return convert(value) if convert else value
 
 
-def _operand(source: Source, variables: Mapping[str, Traced]) -> Traced:
+def _operand(source: InputSource, variables: Mapping[str, Traced]) -> Traced:
     if isinstance(source, Constant):
         return Traced(source.value)
     if not isinstance(source, Variable):

@@ -11,10 +11,10 @@ from functools import partial
 from inspect import signature
 
 from dmlrun import selection
+from dmlrun.dataflow import input_key
 from dmlrun.loops.frame import Given, Unsupported, kinds_of
 from dmlrun.loops.writers import indexing, matrices, products, scalars
 from dmlrun.loops.writers.step import Result, Step
-from dmlrun.sources import input_key
 from dmlrun_runtime.errors import DMLError
 from dmlrun_runtime.instructions.model import Opcode
 

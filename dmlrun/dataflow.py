@@ -32,7 +32,7 @@ class Joined(NamedTuple):
 
 
 Single: TypeAlias = Variable | Constant | Joined
-Source: TypeAlias = Single | list[Single] | dict[str, Single]
+InputSource: TypeAlias = Single | list[Single] | dict[str, Single]
 
 OUTPUT_FIELDS = ("result", "result_name")
 
@@ -43,9 +43,9 @@ def input_key(name: str) -> str:
     return name.lower().replace(".", "").replace("_", "")
 
 
-def inputs_of(instruction: Instruction, known: Mapping[str, Kinds]) -> dict[str, Source]:
+def inputs_of(instruction: Instruction, known: Mapping[str, Kinds]) -> dict[str, InputSource]:
     """By `input_key`. `known` has the variables in scope, since `key=text` may name one."""
-    sources: dict[str, Source] = {}
+    sources: dict[str, InputSource] = {}
     for field, value in instruction.present():
         if field.kind in OUTPUT_FIELDS:
             continue
@@ -69,13 +69,13 @@ def outputs_of(instruction: Instruction) -> list[Operand]:
     return outputs
 
 
-def singles(source: Source) -> Iterator[Single]:
+def singles(source: InputSource) -> Iterator[Single]:
     if isinstance(source, dict):
         return iter(source.values())
     return iter(source if isinstance(source, list) else (source,))
 
 
-def variables_in(sources: Mapping[str, Source]) -> Iterator[str]:
+def variables_in(sources: Mapping[str, InputSource]) -> Iterator[str]:
     for source in sources.values():
         for single in singles(source):
             if isinstance(single, Variable):
@@ -84,7 +84,7 @@ def variables_in(sources: Mapping[str, Source]) -> Iterator[str]:
                 yield from single.pieces[1::2]
 
 
-def kinds_of(source: Source, known: Mapping[str, Kinds]) -> tuple[Kinds, ...]:
+def kinds_of(source: InputSource, known: Mapping[str, Kinds]) -> tuple[Kinds, ...]:
     """One for each value that the source holds."""
     return tuple(_kinds_of_single(single, known) for single in singles(source))
 
@@ -145,7 +145,7 @@ def parameter_kinds(op: Opcode) -> dict[str, Kinds]:
     return accepted
 
 
-def _parameters(op: Opcode, field: str, parameters: Any, known: Mapping[str, Kinds]) -> dict[str, Source]:
+def _parameters(op: Opcode, field: str, parameters: Any, known: Mapping[str, Kinds]) -> dict[str, InputSource]:
     """Each `key=text` is an input of its own, unless a kernel takes them all together under the field's name."""
     accepted = parameter_kinds(op)
 
@@ -155,7 +155,7 @@ def _parameters(op: Opcode, field: str, parameters: Any, known: Mapping[str, Kin
 
     if field in accepted:
         return {field: {key: source(text, kinds.ANY) for key, text in parameters}}
-    sources: dict[str, Source] = {}
+    sources: dict[str, InputSource] = {}
     for key, text in parameters:
         if input_key(key) in accepted:
             sources[input_key(key)] = _text(text) if "¶" in text else source(text, accepted[input_key(key)])

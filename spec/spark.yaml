@@ -102,17 +102,17 @@ twins:
     compressed.coding.frame_as_it_is: shared
     compressed.binning.compress_bins: spark.twins.compression.compress_bins
     compressed.coding.already_compressed: shared
-    compressed.aggregates.of_all: spark.twins.compression.of_all
-    compressed.aggregates.of_row: spark.twins.compression.of_row
-    compressed.aggregates.of_col: spark.twins.compression.of_col
-    compressed.cells.read: spark.twins.compression.read
-    compressed.cells.unary: spark.twins.compression.unary
-    compressed.cells.scalar_on_left: spark.twins.compression.binary
-    compressed.products.self_product: spark.twins.compression.self_product
-    compressed.cells.binary: spark.twins.compression.binary
-    compressed.products.on_left: spark.twins.compression.multiply
-    compressed.products.on_right: spark.twins.compression.multiply
-    compressed.products.chain: spark.twins.compression.chain
+    compressed.aggregates.of_all: spark.twins.compression.plainly
+    compressed.aggregates.of_row: spark.twins.compression.plainly
+    compressed.aggregates.of_col: spark.twins.compression.plainly
+    compressed.cells.read: spark.twins.compression.plainly
+    compressed.cells.unary: spark.twins.compression.plainly
+    compressed.cells.scalar_on_left: spark.twins.compression.plainly
+    compressed.products.self_product: spark.twins.compression.plainly
+    compressed.cells.binary: spark.twins.compression.plainly
+    compressed.products.on_left: spark.twins.compression.plainly
+    compressed.products.on_right: spark.twins.compression.plainly
+    compressed.products.chain: spark.twins.compression.plainly
 
     frames.casts.new: spark.twins.frames.new
     frames.casts.identity: shared

@@ -2,16 +2,16 @@
 """For each kernel, the functions that stand in for it on other back ends."""
 
 TWINS: dict[str, dict[str, str]] = {
-    "dmlrun_runtime.compressed.aggregates.of_all": {"SPARK": "dmlrun_runtime.spark.twins.compression.of_all"},
-    "dmlrun_runtime.compressed.aggregates.of_col": {"SPARK": "dmlrun_runtime.spark.twins.compression.of_col"},
-    "dmlrun_runtime.compressed.aggregates.of_row": {"SPARK": "dmlrun_runtime.spark.twins.compression.of_row"},
+    "dmlrun_runtime.compressed.aggregates.of_all": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.compressed.aggregates.of_col": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.compressed.aggregates.of_row": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
     "dmlrun_runtime.compressed.binning.compress_bins": {
         "SPARK": "dmlrun_runtime.spark.twins.compression.compress_bins"
     },
-    "dmlrun_runtime.compressed.cells.binary": {"SPARK": "dmlrun_runtime.spark.twins.compression.binary"},
-    "dmlrun_runtime.compressed.cells.read": {"SPARK": "dmlrun_runtime.spark.twins.compression.read"},
-    "dmlrun_runtime.compressed.cells.scalar_on_left": {"SPARK": "dmlrun_runtime.spark.twins.compression.binary"},
-    "dmlrun_runtime.compressed.cells.unary": {"SPARK": "dmlrun_runtime.spark.twins.compression.unary"},
+    "dmlrun_runtime.compressed.cells.binary": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.compressed.cells.read": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.compressed.cells.scalar_on_left": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.compressed.cells.unary": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
     "dmlrun_runtime.compressed.coding.already_compressed": {
         "SPARK": "dmlrun_runtime.compressed.coding.already_compressed"
     },
@@ -19,10 +19,10 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.compressed.coding.decompress": {"SPARK": "dmlrun_runtime.spark.twins.compression.decompress"},
     "dmlrun_runtime.compressed.coding.frame_as_it_is": {"SPARK": "dmlrun_runtime.compressed.coding.frame_as_it_is"},
     "dmlrun_runtime.compressed.coding.quantize": {"SPARK": "dmlrun_runtime.spark.twins.compression.quantize"},
-    "dmlrun_runtime.compressed.products.chain": {"SPARK": "dmlrun_runtime.spark.twins.compression.chain"},
-    "dmlrun_runtime.compressed.products.on_left": {"SPARK": "dmlrun_runtime.spark.twins.compression.multiply"},
-    "dmlrun_runtime.compressed.products.on_right": {"SPARK": "dmlrun_runtime.spark.twins.compression.multiply"},
-    "dmlrun_runtime.compressed.products.self_product": {"SPARK": "dmlrun_runtime.spark.twins.compression.self_product"},
+    "dmlrun_runtime.compressed.products.chain": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.compressed.products.on_left": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.compressed.products.on_right": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.compressed.products.self_product": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
     "dmlrun_runtime.files.kernels.declare": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
     "dmlrun_runtime.files.kernels.load": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
     "dmlrun_runtime.files.kernels.move": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},

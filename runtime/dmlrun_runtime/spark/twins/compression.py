@@ -1,7 +1,7 @@
 """Compression. Each band is coded by itself and kept so, and an operator gets it decoded.
 
 The result is a matrix on Spark like any other, although the plan takes it for a compressed one. So every kernel of
-the compressed form has a twin here, which passes the call on as one of plain matrices.
+the compressed form has the twin `plainly`, which passes the call on as one of plain matrices.
 """
 
 from __future__ import annotations
@@ -11,7 +11,10 @@ from inspect import signature
 from math import inf
 
 from dmlrun_runtime import kinds
+from dmlrun_runtime.compressed import aggregates as coded_aggregates
 from dmlrun_runtime.compressed import binning, coding
+from dmlrun_runtime.compressed import cells as coded_cells
+from dmlrun_runtime.compressed import products as coded_products
 from dmlrun_runtime.compressed.matrix import CompressedMatrix
 from dmlrun_runtime.kernels import aggregate, cellwise
 from dmlrun_runtime.kernels import indexing as plain_indexing
@@ -23,6 +26,21 @@ from dmlrun_runtime.spark.moving import by_rows, is_flipped
 from dmlrun_runtime.spark.operators import mapped, node_of, shortened
 from dmlrun_runtime.spark.twins import aggregates, cells, frames, indexing, products, transforms
 from dmlrun_runtime.values import Matrix, Value, kind_of
+
+# For each kernel of the compressed form, that of plain matrices and its twin.
+_PLAIN: dict[object, tuple[Callable[..., Value], Callable[..., Value]]] = {
+    coded_cells.unary: (cellwise.unary, cells.unary),
+    coded_cells.binary: (cellwise.binary, cells.binary),
+    coded_cells.scalar_on_left: (cellwise.binary, cells.binary),
+    coded_cells.read: (plain_indexing.read, indexing.read),
+    coded_aggregates.of_all: (aggregate.of_all, aggregates.of_all),
+    coded_aggregates.of_row: (aggregate.of_row, aggregates.of_each),
+    coded_aggregates.of_col: (aggregate.of_col, aggregates.of_each),
+    coded_products.on_left: (plain_products.multiply, products.multiply),
+    coded_products.on_right: (plain_products.multiply, products.multiply),
+    coded_products.self_product: (plain_products.self_product, products.self_product),
+    coded_products.chain: (plain_products.chain, products.chain),
+}
 
 
 def compress(x: Matrix) -> Value:
@@ -57,47 +75,12 @@ def compress_bins(x: Value, bins: Value, dialect: str) -> Value:
     return compress(binned), meta
 
 
-def _plainly(call: Call, kernel: Callable[..., Value], twin: Callable[..., Value]) -> Value:
+def plainly(call: Call) -> Value:
     """A matrix that the driver holds compressed is decoded too, to meet one on Spark."""
     if not any(placed_in(dict(call.arguments))):
         return NotImplemented
+    kernel, twin = _PLAIN[call.kernel]
     given = {name: x.to_block() if isinstance(x, CompressedMatrix) else x for name, x in call.arguments.items()}
     (bound := signature(kernel).bind(**given)).apply_defaults()
     result = current().run(call._replace(kernel=kernel, twin=twin, arguments=bound.arguments))
     return kernel(**local(bound.arguments)) if result is NotImplemented else result
-
-
-def unary(call: Call) -> Value:
-    return _plainly(call, cellwise.unary, cells.unary)
-
-
-def binary(call: Call) -> Value:
-    return _plainly(call, cellwise.binary, cells.binary)
-
-
-def read(call: Call) -> Value:
-    return _plainly(call, plain_indexing.read, indexing.read)
-
-
-def of_all(call: Call) -> Value:
-    return _plainly(call, aggregate.of_all, aggregates.of_all)
-
-
-def of_row(call: Call) -> Value:
-    return _plainly(call, aggregate.of_row, aggregates.of_each)
-
-
-def of_col(call: Call) -> Value:
-    return _plainly(call, aggregate.of_col, aggregates.of_each)
-
-
-def multiply(call: Call) -> Value:
-    return _plainly(call, plain_products.multiply, products.multiply)
-
-
-def self_product(call: Call) -> Value:
-    return _plainly(call, plain_products.self_product, products.self_product)
-
-
-def chain(call: Call) -> Value:
-    return _plainly(call, plain_products.chain, products.chain)

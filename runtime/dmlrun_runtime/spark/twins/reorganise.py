@@ -13,7 +13,7 @@ from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import BlockedMatrix
-from dmlrun_runtime.spark.moving import by_rows, is_flipped, restacked, scattered, summed, transposed, whole
+from dmlrun_runtime.spark.moving import by_rows, fetched, is_flipped, restacked, scattered, summed, transposed, whole
 from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, node_of, size_of
 from dmlrun_runtime.spark.twins.cells import as_stored
 from dmlrun_runtime.values import Matrix, Value
@@ -117,8 +117,8 @@ def without_rows(x: BlockedMatrix, select: Matrix | None) -> Value:
 def _without_columns(x: BlockedMatrix, select: Matrix | None) -> Value:
     if select is None:
         marks = folded(lambda band: filters.occupied(band, 1), [x], np.logical_or)
-    else:
-        marks = storage.dense(local(select)).ravel() != 0
+    else:  # it is no longer than a stored row
+        marks = storage.dense(fetched(select) if isinstance(select, BlockedMatrix) else select).ravel() != 0
     if not (width := int(marks.sum())):
         return None
     row = whole(marks.reshape(1, -1).astype(np.float64))

@@ -7,7 +7,10 @@ layouts:
       - {dialect: "2.0", fields: ["out: result"]}
       - {dialect: "3.4", fields: ["margin?: operand", "out: result", "threads?: int"]}
   NewFrame:
-    fields: ["data: word", "rows: operand", "cols: operand", "schema: word", "out: result"]
+    fields: ["data: word", "rows: operand", "cols: operand", "schema: word"]
+    tails:
+      - {exec: CP, fields: ["out: result"]}
+      - {exec: SPARK, fields: ["folder: word", "out: result"]}
   Encode:
     fields: ["target: operand", "spec: operand", "encoded: result_name", "meta: result_name"]
     tails:
@@ -16,7 +19,7 @@ layouts:
     fields: ["x: operand", "names: operand", "out: result", "threads?: int"]
 
 opcodes:
-  - {opcode: "frame", type: Rand, layout: NewFrame, since: "3.4", kernel: frames.casts.new,
+  - {opcode: "frame", type: Rand, layout: NewFrame, exec: [CP, SPARK], since: "3.4", kernel: frames.casts.new,
     doc: "A frame from one value, one row or all its cells. Values and types are parted by `·`, or come in lists.",
     example: {dml: "F = frame(['a', '2'], rows=3, cols=2, schema=['STRING', 'INT64']); print(as.scalar(F[3,2]) + 1)",
       prints: "3"}}
@@ -34,7 +37,7 @@ opcodes:
     example: {given: {x: {a: ["7", "12"], b: ["0.5", null]}}, gives: {C1: [INT32], C2: [FP32·n]}}}
   - {opcode: "colnames", type: Unary, exec: [CP, SPARK], kernel: frames.schema.column_names,
     doc: A row with the name of each column., example: {given: {x: {a: [1], b: [2]}}, gives: {C1: [a], C2: [b]}}}
-  - {opcode: "applySchema", type: Binary, since: "3.4", kernel: frames.schema.apply,
+  - {opcode: "applySchema", type: Binary, exec: [CP, SPARK], since: "3.4", kernel: frames.schema.apply,
     doc: Converts the columns to a row of types.,
     example: {given: {left: {a: ["7", "12"]}, right: {a: [INT32]}}, gives: {a: [7, 12]}}}
   - {opcode: "dropInvalidType", type: Binary, exec: [CP, SPARK], kernel: frames.cleaning.drop_invalid_type,
@@ -46,7 +49,7 @@ opcodes:
   - {opcode: "valueSwap", type: Binary, exec: [CP, SPARK], since: "3.4", kernel: frames.cleaning.swap_values,
     doc: "Swaps the cells of a row that belong in each other's columns, by a row of types.",
     example: {given: {left: {a: [pear], b: ["34"]}, right: {a: [INT32], b: [STRING]}}, gives: {a: ["34"], b: [pear]}}}
-  - {opcode: "freplicate", type: Binary, since: "3.4", kernel: frames.cleaning.replicate,
+  - {opcode: "freplicate", type: Binary, exec: [CP, SPARK], since: "3.4", kernel: frames.cleaning.replicate,
     doc: Fills every row of a frame with one row.,
     example: {given: {left: {a: [x, y]}, right: {a: [z]}}, gives: {a: [z, z]}}}
   - {opcode: "_map", type: Ternary, types: {"@2.0": Binary}, layout: FrameMap, exec: [CP, SPARK],

@@ -928,7 +928,8 @@ class NewFrame(Record):  # spec/frames.yaml
     rows: Operand
     cols: Operand
     schema: str
-    out: Operand
+    folder: str | None = None
+    out: Operand | None = None
 
 
 NEW_FRAME_LAYOUT = Layout(
@@ -939,6 +940,7 @@ NEW_FRAME_LAYOUT = Layout(
         Field("rows", "operand"),
         Field("cols", "operand"),
         Field("schema", "word"),
+        Field("folder", "word"),
         Field("out", "result"),
     ),
 )

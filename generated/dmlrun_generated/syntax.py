@@ -2189,7 +2189,7 @@ _PARTITION_USAGE = "x, out, scheme"
 PARTITION = Syntax("Partition", parse_partition, _PARTITION_USAGE)
 
 
-def parse_new_frame(fields: Fields) -> layouts.NewFrame:
+def parse_new_frame_cp_34(fields: Fields) -> layouts.NewFrame:
     count = len(fields)
     if count == 5:
         return layouts.NewFrame(
@@ -2202,8 +2202,26 @@ def parse_new_frame(fields: Fields) -> layouts.NewFrame:
     raise fields.wrong_count("5")
 
 
-_NEW_FRAME_USAGE = "data, rows, cols, schema, out"
-NEW_FRAME_AS_RAND = Syntax("Rand", parse_new_frame, _NEW_FRAME_USAGE)
+_NEW_FRAME_CP_34_USAGE = "data, rows, cols, schema, out"
+NEW_FRAME_CP_34_AS_RAND = Syntax("Rand", parse_new_frame_cp_34, _NEW_FRAME_CP_34_USAGE)
+
+
+def parse_new_frame_spark_34(fields: Fields) -> layouts.NewFrame:
+    count = len(fields)
+    if count == 6:
+        return layouts.NewFrame(
+            data=fields.word(0, "data"),
+            rows=fields.operand(1, "rows"),
+            cols=fields.operand(2, "cols"),
+            schema=fields.word(3, "schema"),
+            folder=fields.word(4, "folder"),
+            out=fields.result(5, "out"),
+        )
+    raise fields.wrong_count("6")
+
+
+_NEW_FRAME_SPARK_34_USAGE = "data, rows, cols, schema, folder, out"
+NEW_FRAME_SPARK_34_AS_RAND = Syntax("Rand", parse_new_frame_spark_34, _NEW_FRAME_SPARK_34_USAGE)
 
 
 def parse_named_frame(fields: Fields) -> layouts.NamedFrame:

@@ -12,21 +12,28 @@ from dmlrun_runtime import partials, storage
 from dmlrun_runtime.aggregate_op import AggregateOp, Fold
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.cellwise import broadcast_shape
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import Federated, Records, Tile, overlap, result, shifted
 from dmlrun_runtime.sites.twins import cells, reorganise
-from dmlrun_runtime.sites.twins.misfits import rejected
 from dmlrun_runtime.values import Dense, Matrix
 
 _AXES = {"col": 0, "row": 1}
 
 
-def totals(*matrices: Federated, opcode: str = "uak+") -> list[float]:
-    """Several sums, or else minima or maxima, for one request to each site."""
-    merge = {"uak+": np.sum, "uamin": np.min, "uamax": np.max}[opcode]
+def totals(*matrices: Federated) -> list[float]:
+    return [float(np.sum(each)) for each in _of_tiles("uak+", matrices)]
+
+
+def maxima(*matrices: Federated) -> list[float]:
+    return [float(np.max(each)) for each in _of_tiles("uamax", matrices)]
+
+
+def _of_tiles(opcode: str, matrices: Sequence[Federated]) -> list[list[float]]:
+    """For each matrix, the aggregate of each of its tiles. It takes one request to each site."""
     values = iter(fetch([tile.link.run(opcode, tile.part) for x in matrices for tile in x.tiles]))
-    return [float(merge([*islice(values, len(x.tiles))])) for x in matrices]  # type: ignore[operator]
+    return [[*islice(values, len(x.tiles))] for x in matrices]
 
 
 def _partial(op: AggregateOp, tile: Tile) -> Tile:

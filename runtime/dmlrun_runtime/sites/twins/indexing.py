@@ -9,9 +9,9 @@ from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.frames import append as frame_append
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.kernels import append, indexing
+from dmlrun_runtime.merging.misfits import rejected, stand_in
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, Tile, checked, joined, leader, overlap, piece, shifted
-from dmlrun_runtime.sites.twins.misfits import rejected, stand_in
 from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
 
 

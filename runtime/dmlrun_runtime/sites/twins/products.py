@@ -6,11 +6,11 @@ import numpy as np
 
 from dmlrun_runtime import memory, storage
 from dmlrun_runtime.kernels import cellwise, products
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import Federated, Records, Tile, beside, leader, piece, records_of, result
 from dmlrun_runtime.sites.twins import cells
-from dmlrun_runtime.sites.twins.misfits import rejected
 from dmlrun_runtime.values import Matrix
 
 

@@ -12,12 +12,12 @@ import numpy as np
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.statistics.columns import are_columns
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, PlacedMatrix, local
 from dmlrun_runtime.sites.link import Link, fetch
 from dmlrun_runtime.sites.tiles import AtSites, Federated
 from dmlrun_runtime.sites.twins import cells, indexing
 from dmlrun_runtime.sites.twins.aggregates import totals
-from dmlrun_runtime.sites.twins.misfits import rejected
 from dmlrun_runtime.values import Dense, Matrix
 
 MOST_RANKS = 1000  # to ask for more is to ask for the values

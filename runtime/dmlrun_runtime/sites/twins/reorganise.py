@@ -6,11 +6,11 @@ import numpy as np
 
 from dmlrun_runtime import storage
 from dmlrun_runtime.kernels.filters import axis_of, nothing_kept
+from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.link import Link, Part, fetch
 from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Tile, joined, overlap, piece
 from dmlrun_runtime.sites.twins import cells
-from dmlrun_runtime.sites.twins.misfits import rejected
 from dmlrun_runtime.values import Matrix
 
 

@@ -52,7 +52,7 @@ def table_of_rows(b: Matrix, weights: Matrix | float, rows: int, cols: int) -> M
     if not isinstance(b, Federated) or not _are_columns(b, weights):
         return NotImplemented
     if _UNKNOWN in (rows, cols):
-        highest, *gaps = aggregates.totals(b, *([weights] if isinstance(weights, Federated) else []), opcode="uamax")
+        highest, *gaps = aggregates.maxima(b, *([weights] if isinstance(weights, Federated) else []))
         if np.isnan([highest, *gaps]).any() or (not gaps and np.isnan(weights).any()):
             return NotImplemented  # the size depends on which rows are skipped
         rows, cols = b.shape[0], max(1, to_int(highest))

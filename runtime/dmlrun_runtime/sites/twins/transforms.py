@@ -20,7 +20,7 @@ from dmlrun_runtime.merging.misfits import stand_in
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked
 from dmlrun_runtime.sites.twins import cells, frames, indexing
-from dmlrun_runtime.sites.twins.aggregates import totals
+from dmlrun_runtime.sites.twins.aggregates import maxima, totals
 from dmlrun_runtime.sites.twins.quantiles import MOST_RANKS, Sorted
 from dmlrun_runtime.values import Matrix, Value
 
@@ -90,7 +90,7 @@ def _fit(plan: ColumnPlan, counts: Counter[str], target: FederatedFrame, at: int
             (summary.total,) = totals(cells.replace(x, nan, 0.0))
         if isinstance(encoder, Bin) and encoder.by_width and summary.present:
             sides = (cells.replace(each, nan, -inf) for each in (cells.apply("*", x, -1.0), x))
-            negated, summary.high = totals(*sides, opcode="uamax")
+            negated, summary.high = maxima(*sides)
             summary.low = 0.0 - negated
     encoders.fit(plan, summary, lambda ranks: Sorted(x).at(ranks))
 

@@ -21,6 +21,7 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.fusion.single import CALL_SECONDS
 
 _SECONDS_PER_CELL = 0.8e-9  # that each part saves in a pass
+_SECONDS_PER_FRESH_CELL, _FRESH_FROM = 2.4e-9, 2**23  # a temporary of that many cells also pays for new pages
 _SECONDS_PER_MULTIPLICATION = 0.03e-9
 _WORTH_ANOTHER_PASS = 8  # multiplications for each cell of the inputs
 _NARROW = 32  # NumPy goes row by row when it broadcasts, which is slow for rows up to this wide
@@ -131,7 +132,8 @@ class Specialisation:
         shapes = [self._shapes[each] for each in (part, *part.operands()) if each in self._shapes]
         rows, cols, _ = max(shapes, key=lambda shape: shape.cells)
         by_row = 1 < cols <= _NARROW and len({shape[:2] for shape in shapes}) > 1 and part.op.fusion != "product"
-        return rows * cols * _SECONDS_PER_CELL + by_row * rows * _SECONDS_PER_NARROW_ROW
+        per_cell = _SECONDS_PER_FRESH_CELL if rows * cols >= _FRESH_FROM else _SECONDS_PER_CELL
+        return rows * cols * per_cell + by_row * rows * _SECONDS_PER_NARROW_ROW
 
     def function(self) -> plan.Function:
         """Its results are the group's outputs, and then the values whose sums it has reordered.

@@ -18,13 +18,13 @@ CALL_SECONDS = 20e-6  # what a pass costs whatever its size
 class Single(Tier):
     def __init__(self, *operations: Operation) -> None:
         super().__init__()
-        self._operations = operations
+        self.operations = operations
 
     @cached_property
     def _pass(self) -> Pass:
         from dmlrun_runtime.fusion.passes import Pass
 
-        return Pass(self._operations, [len(self._operations) - 1])
+        return Pass(self.operations, [len(self.operations) - 1])
 
     def run(self, seconds_saved: float, *inputs: Value) -> Value | None:
         """The value of the last operation, or None if NumPy should compute it."""

@@ -15,9 +15,9 @@ from dmlrun_runtime.values import Dense, Matrix, Value, is_sparse
 _LEAST_ROWS = 1024
 
 # The CPU's passes, whose formulas are CUDA too.
-_PRODUCT = Pass(products._PRODUCT._operations)
-_CROSS = Pass(products._CROSS._operations)
-_CHAINS = {kind: Pass(single._operations) for kind, single in products._CHAINS.items()}
+_PRODUCT = Pass(products.PRODUCT.operations)
+_CROSS = Pass(products.CROSS.operations)
+_CHAINS = {kind: Pass(single.operations) for kind, single in products.CHAINS.items()}
 _NOT_FINITE = Pass([Input(), Cell("(fabs({0}) < infinity() ? 0.0 : 1.0)", (0,)), Aggregate("SUM", "col", (1,))])
 
 

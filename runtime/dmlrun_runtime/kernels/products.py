@@ -20,9 +20,9 @@ _LARGE = 2**18
 _LEAST_ROWS = 64
 _SECONDS_PER_CELL = 0.15e-9
 
-_PRODUCT = Single(Input(), Factor(False), Product((0, 1)))
-_CROSS = Single(Input(), Input(), Cross((0, 1)))
-_CHAINS = {
+PRODUCT = Single(Input(), Factor(False), Product((0, 1)))
+CROSS = Single(Input(), Input(), Cross((0, 1)))
+CHAINS = {
     "XtXv": Single(Input(), Factor(False), Product((0, 1)), Cross((0, 2))),
     "XtwXv": Single(Input(), Factor(False), Input(), Product((0, 1)), Cell("{0} * {1}", (3, 2)), Cross((0, 4))),
     "XtXvy": Single(Input(), Factor(False), Input(), Product((0, 1)), Cell("{0} - {1}", (3, 2)), Cross((0, 4))),
@@ -41,7 +41,7 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
     if inner != other_inner:
         raise _mismatch(a, b)
     if type(a) is _ARRAY and type(b) is _ARRAY and (rows + cols) * inner < _TINY and rows * cols < _TINY:
-        return a.dot(b)
+        return a.dot(b) if inner > 1 else a @ b  # to `dot`, a 1x1 zero times NaN is 0
     if is_sparse(a) or is_sparse(b):
         return sparse_products.multiply(a, b)
     memory.require_dense(rows, cols)
@@ -68,9 +68,9 @@ def chain(x: Matrix, v: Matrix, kind: str, w: Matrix | None = None) -> Matrix:
     result = None
     if _is_tall(x) and fits_product(*v.shape):
         if w is None and kind == "XtXv":
-            result = _CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v)
+            result = CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v)
         elif w is not None and kind != "XtXv" and w.shape == (len(x), v.shape[1]):
-            result = _CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v, w)
+            result = CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v, w)
     return chain_with(multiply, x, v, kind, w) if result is None else result
 
 
@@ -93,7 +93,7 @@ def _is_tall(x: Matrix) -> bool:
 def _narrow_product(a: Matrix, b: Matrix) -> Matrix | None:
     """BLAS packs its operands first, which with a narrow result takes longer than the product itself."""
     if _is_tall(a) and fits_product(*b.shape):
-        return _PRODUCT.run(a.size * _SECONDS_PER_CELL, a, b)
+        return PRODUCT.run(a.size * _SECONDS_PER_CELL, a, b)
     if (_is_tall(b) or _is_tall(a.T)) and fits_cross(len(a), b.shape[1]):
-        return _CROSS.run(max(a.size, b.size) * _SECONDS_PER_CELL, a.T, b)
+        return CROSS.run(max(a.size, b.size) * _SECONDS_PER_CELL, a.T, b)
     return None

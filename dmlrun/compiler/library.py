@@ -11,7 +11,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-INSTALL_HINT = "SystemDS's library is not installed: in dmlrun's folder, run pip install \".[library]\""
+from dmlrun_runtime.extras import install_hint
+
+INSTALL_HINT = f"SystemDS's library is not installed: {install_hint('library')}"
 _CORRECTED = Path(__file__).parents[1] / "corrected"  # our own versions of the functions that are wrong there
 
 

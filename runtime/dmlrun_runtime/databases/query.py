@@ -10,6 +10,7 @@ import numpy as np
 
 from dmlrun_runtime import passwords
 from dmlrun_runtime.errors import ArgumentError, DatabaseError, KindError, UnavailableError
+from dmlrun_runtime.extras import install_hint
 from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.text import LONG_MAX, LONG_MIN, scalar_text
@@ -45,7 +46,7 @@ def _fetch(text: str, user: str, password: str, query: str) -> tuple[list[str], 
                 raise ArgumentError("sql needs a query that gives rows", "it is not for changing a database")
             return list(result.keys()), result.fetchall()
     except ImportError as error:
-        hint = "pip install 'dmlrun[sql]' adds those for PostgreSQL, MySQL and MariaDB"
+        hint = f"for those of PostgreSQL, MySQL and MariaDB, {install_hint('sql')}"
         raise UnavailableError(f"this database needs the driver {error.name or url.get_driver_name()}", hint) from None
     except (SQLAlchemyError, ValueError, TypeError, OSError) as error:  # drivers refuse settings in any of these ways
         problem = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]

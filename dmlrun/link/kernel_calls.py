@@ -71,7 +71,7 @@ class KernelCall:
         expression = self._call(last)
         for kernel in reversed(others):
             expression = f"{self._call(kernel)} if {self._accepts(kernel)} else {expression}"
-        if not targets or not last.results:
+        if not targets:
             code.line(expression)
         elif len(last.results) > 1:
             code.line(f"{', '.join(targets)}, {'*_' if len(targets) < len(last.results) else ''} = {expression}")

@@ -70,6 +70,7 @@ class Parallel(NamedTuple):
     inputs: tuple[str, ...] = ()  # of the worker
     results: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()  # results of which the body reads at most the size
+    measured_sums: tuple[str, ...] = ()  # results whose size the body reads, and that += could make larger
     most_workers: int | None = None
     is_worker: bool = False  # this is the worker's own loop, and its first input gives the iterations
 

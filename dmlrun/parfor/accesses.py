@@ -29,6 +29,8 @@ class Accesses:
         self.counters: set[str] = set()  # of inner loops
         self.inherited: dict[str, Place] = {}  # used where the iteration may not have assigned them
         self.read_back: set[str] = set()  # read where the iteration may have written into them
+        self.measured: set[str] = set()  # by nrow() and the like
+        self.summed: set[str] = set()  # by += as a whole
         self._facts = facts
         self._sizes = {name for name in SIZES if name not in own_functions}  # which would hide the builtin
         self._changing = tree.assigned_in((loop,))
@@ -55,6 +57,8 @@ class Accesses:
                 self.replaced.setdefault(name, target.place)
                 self._values[name] = subscripts.polynomial(statement.value, self._value_of)
                 continue
+            if isinstance(target, tree.Name):
+                self.summed.add(name)
             for bound in tree.children(target)[1:]:
                 self._read(bound)
             self._use(name, target.place)
@@ -96,6 +100,7 @@ class Accesses:
             match node := pending.pop():
                 case tree.Call(_, None, size, (tree.Argument(value=tree.Name(place, name)),)) if size in self._sizes:
                     self._use(name, place)
+                    self.measured.add(name)
                 case tree.Name(name=name) | tree.Index(target=tree.Name(name=name)):
                     self._use(name, node.place)
                     self.reads[name].append(Access(self._region(node), node.place, in_header=in_header))

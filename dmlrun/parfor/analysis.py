@@ -132,6 +132,7 @@ class Analysis:
             inputs=self._inputs(),
             results=tuple(self._results),
             unread=tuple(name for name in self._results if name not in found.reads),
+            measured_sums=tuple(name for name in self._results if name in found.measured & found.summed),
             most_workers=self._most_workers,
             worker=cache(lambda: compile_worker(self._loop, facts, self._results, read_back, self._around.compile)),
         )

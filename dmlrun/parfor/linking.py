@@ -74,6 +74,7 @@ def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: boo
     return Loop(
         job if parallel.worker and (Policy.mode != "auto" or not _is_all_merging(item.body, parallel)) else None,
         parallel.most_workers,
+        measured_sums=[*map(parallel.results.index, parallel.measured_sums)],
         resets=bool(parallel.reset),
         may_draw=any(step.instruction.op.effects for step in steps),
         may_fork=not profiled,  # a process would take its counts with it

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from time import perf_counter, process_time
 
 from dmlrun.parfor.pacing import Pace
@@ -15,9 +15,16 @@ class Loop:
     """One parfor of a program. `job` is None if it must stay serial."""
 
     def __init__(
-        self, job: Callable[[], Job] | None, most_workers: int | None, resets: bool, may_draw: bool, may_fork: bool
+        self,
+        job: Callable[[], Job] | None,
+        most_workers: int | None,
+        measured_sums: Sequence[int],
+        resets: bool,
+        may_draw: bool,
+        may_fork: bool,
     ) -> None:
         self.job = job
+        self.measured_sums = measured_sums  # their places among the results
         self.pace = Pace(most_workers, may_fork)
         self._resets = resets
         self._may_draw = may_draw
@@ -64,13 +71,19 @@ class Run:
         """Workers run what is left, or as much as pays. Gives the last value of the loop's variable."""
         loop = self._loop
         if loop.job and all(result is not None for result in results):
-            if crew := loop.pace.crew(_count(self._rest), inputs, results):
+            may_grow = any(_grows_by_adding(results[at]) for at in loop.measured_sums)  # which workers would not see
+            if not may_grow and (crew := loop.pace.crew(_count(self._rest), inputs, results)):
                 self._sharing = Sharing(loop.job(), loop.pace, crew, self._stepping, self._rest)
                 self._rest = self._sharing.run(inputs, results)
                 self._sharing = None
         else:
             self._shares = False
         return self._values[-1]
+
+
+def _grows_by_adding(result: Value) -> bool:
+    """Of all left sides, only a single cell takes the size of the right side."""
+    return getattr(result, "shape", (1, 1)) == (1, 1)
 
 
 def _count(values: range) -> int:

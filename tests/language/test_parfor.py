@@ -15,6 +15,7 @@ import dmlrun
 from dmlrun.parfor import pacing, sharing
 from dmlrun_runtime import parallel
 from dmlrun_runtime.errors import BoundsError, ShapeError, StopError, UndefinedError
+from dmlrun_runtime.native import loop as native
 from tests.support import assert_same, printed
 
 MODES = ["serial", "threads", *(["processes"] if sys.platform == "linux" else [])]
@@ -47,6 +48,9 @@ SHARED = {
     "last write wins": "R = X; parfor (i in 1:12) R[i %% 3 + 1, 1] = i",
     "histogram": "R = X; parfor (i in 1:40) R[i %% 3 + 1, 1] += i",
     "sum": "R = X; parfor (i in 1:40) { R += X * i; R += X[1,]; R += 1 }",
+    "grown by a sum": "R = as.matrix(0); S = X; parfor (i in 1:12) { S[i,1] = nrow(R); if (i > 3) R += X }; R = R + S",
+    "one cell": "R = as.matrix(0); parfor (i in 1:12) R += X * i",
+    "inner loop": "R = X; parfor (i in 1:12) { s = 0; for (j in 1:9) for (k in 1:99) s += i * j + k; R[i,1] = s }",
     "several results": "f = function(Int i) return (Double a, Double b) { a = i; b = 0; for (j in 1:i) b = b + j }\n"
     "R = X; parfor (i in 1:12) [R[i,1], R[i,2]] = f(i)",
     "nested": "R = X; parfor (i in 1:12) parfor (j in 1:4) R[i,j] = R[i,j] + i * j",
@@ -75,6 +79,13 @@ def test_equals_the_plain_loop(name, mode, crews):
     script = (SHARED | SERIAL)[name]
     assert_same(result(script), result(script.replace("parfor", "for")))
     assert bool(crews) == (mode != "serial" and name in SHARED)
+
+
+@pytest.mark.parametrize("name", SHARED)
+def test_workers_run_compiled_loops(name, mode, monkeypatch):
+    want = result(SHARED[name].replace("parfor", "for"))
+    monkeypatch.setattr(native.Policy, "mode", "always")
+    assert_same(result(SHARED[name]), want)
 
 
 @pytest.mark.parametrize(("cell", "shares"), [("i * j", False), ("sum(X[,j] * i)", True)])

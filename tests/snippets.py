@@ -91,7 +91,7 @@ class Reader(contextlib.ExitStack):
         assert screen.getvalue().partition("\n")[2].strip() == text.strip()
 
     def r(self, text):
-        """DML. One that names a server is only compiled."""
+        """DML. One that names a server is only compiled here: the test that starts such a server runs it."""
         cell = self._workspace.compile(text)
         if "://" not in text:
             self._workspace.run(cell, 1, Places())

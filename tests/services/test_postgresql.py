@@ -15,6 +15,7 @@ import pytest
 
 import dmlrun
 from dmlrun_runtime.errors import ArgumentError, DatabaseError
+from tests.snippets import DOCS, blocks
 from tests.support import assert_same, value_of
 
 PASSWORD = "p@ss/w:rd&?%41"
@@ -22,6 +23,7 @@ TABLES = """
 CREATE SCHEMA shop;
 CREATE TABLE shop.sales (id bigint, price numeric, paid boolean, item text, day date);
 INSERT INTO shop.sales VALUES (9007199254740993, 2.50, true, 'thé', '2024-02-29'), (NULL, NULL, NULL, NULL, NULL);
+CREATE VIEW public.sales AS SELECT item FROM shop.sales;
 """
 
 
@@ -52,8 +54,9 @@ def address():
         options = f"-h 127.0.0.1 -p {port} -k '' -F"
         run("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options, "--wait")
         try:
-            run("psql", "-h", "127.0.0.1", "-p", str(port), "-U", "ann", "-d", "postgres", "-c", TABLES)
-            yield f"127.0.0.1:{port}/postgres"
+            for database, commands in (("postgres", "CREATE DATABASE shop"), ("shop", TABLES)):
+                run("psql", "-h", "127.0.0.1", "-p", str(port), "-U", "ann", "-d", database, "-c", commands)
+            yield f"127.0.0.1:{port}/shop"
         finally:
             run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
 
@@ -74,12 +77,17 @@ def test_postgresql(address):
     assert_same(query(address, "SELECT * FROM shop.sales"), pd.DataFrame(sales))
     assert_same(query(address, "SELECT 7 % 4, '1.5'::real, true WHERE 'a:b' LIKE 'a%'"), np.array([[3, 1.5, 1]]))
 
+    (snippet,) = (text for text in blocks(DOCS / "databases.md", "r") if "postgresql" in text)
+    assert "//localhost/shop" in snippet
+    as_the_manual_says = dmlrun.run(snippet.replace("localhost/shop", address), {}, "F", args={"password": PASSWORD})
+    assert_same(as_the_manual_says["F"], pd.DataFrame(sales)[["item"]])
+
     escaped = quote(PASSWORD, safe="")
     for url in (
         f"jdbc:postgresql://{address}?user=ann&password={escaped}&currentSchema=shop&sslmode=disable&connectTimeout=9",
         f"postgresql+psycopg://ann:{escaped}@{address}?options=-csearch_path=shop",
     ):
-        assert_same(value_of("sql(url, 'SELECT count(*) FROM sales')", url=url), np.array([[2.0]]))
+        assert_same(value_of("sql(url, 'SELECT count(id) FROM sales')", url=url), np.array([[1.0]]))
 
     with pytest.raises(ArgumentError, match="gives rows"):
         query(address, "DELETE FROM shop.sales")

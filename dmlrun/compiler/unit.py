@@ -13,6 +13,7 @@ from dmlrun.compiler.expressions import Signature
 from dmlrun.compiler.modules import MAIN, Definition, Module, Modules
 from dmlrun.compiler.scope import Fact, Scope
 from dmlrun.compiler.statements import Statements
+from dmlrun.lineage import scripts_differentiate
 from dmlrun.syntax import tree
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import Place, UndefinedError, did_you_mean
@@ -34,7 +35,8 @@ class Compilation:
         self.modules = modules
         self._needs_outputs = needs_outputs
         self.arguments = arguments
-        self.optimise = optimise
+        # autoDiff reports on the operations as they are written, so none may be merged, moved or shared.
+        self.optimise = optimise and not scripts_differentiate(modules.own_sources)
         self.holds_matrices = False  # whether functions should expect compressed matrices and the like
         self.rewrites: Counter[str] = Counter()
         self.functions: dict[tuple[str, str], plan.Function] = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
 from dmlrun import plan
@@ -11,6 +11,7 @@ from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime.errors import Source
 
 _TRACER_KERNELS = "dmlrun_runtime.kernels.lineage"
+_DIFFERENTIATE = "differentiate"  # one of them
 
 
 @cache
@@ -20,13 +21,21 @@ def _needing_a_tracer() -> frozenset[str]:
 
 
 def scripts_ask_for_lineage(sources: Iterable[Source]) -> bool:
-    """It goes by the text, since a function that only eval calls is not compiled until then."""
-    names = _needing_a_tracer()
-    return any(name in source.text and name in _called(source) for source in sources for name in names)
+    return _calls_any(sources, _needing_a_tracer())
+
+
+def scripts_differentiate(sources: Iterable[Source]) -> bool:
+    names = [name for name in _needing_a_tracer() if OPCODES[name].kernels[0].function == _DIFFERENTIATE]
+    return _calls_any(sources, names)
 
 
 def plan_asks_for_lineage(function: plan.Function) -> bool:
     return any(step.instruction.op.name in _needing_a_tracer() for step in plan.steps(function.body))
+
+
+def _calls_any(sources: Iterable[Source], names: Collection[str]) -> bool:
+    """It goes by the text, since a function that only eval calls is not compiled until then."""
+    return any(name in source.text and name in _called(source) for source in sources for name in names)
 
 
 def _called(source: Source) -> Iterator[str]:

@@ -41,7 +41,7 @@ def gradients(trace: str, upstream: Matrix, inputs: Mapping[str, Value]) -> DMLL
         if out is None:
             continue
         if (rule := GRADIENTS.get(step.instruction.op.name)) is None:
-            hint = f"it knows {' '.join(GRADIENTS)}; if a rewrite made this opcode, run with -no-optimise"
+            hint = f"it knows {' '.join(GRADIENTS)}; a trace from another script may need -no-optimise there"
             raise ArgumentError(f"autoDiff cannot differentiate {step.instruction.op.name}", hint)
         variables, operands = _operands(step, values)
         operands |= {"d": flowing.pop(out), "out": values[out]}

@@ -43,10 +43,13 @@ def by_differences(script, name, upstream):
     return gradient
 
 
-def by_back_propagation(script):
-    shape = np.atleast_2d(dmlrun.run(script, INPUTS, ["out"])["out"]).shape
-    upstream = np.random.default_rng(2).normal(size=shape)
-    found = dmlrun.run(f"{script}; d = autoDiff(output=U, lineage=list(lineage(out)))", INPUTS | {"U": upstream}, ["d"])
+def by_back_propagation(script, traced_apart=False):
+    """A script that only makes the trace has its rewrites."""
+    first = dmlrun.run(f"{script}; trace = lineage(out)", INPUTS, ["out", "trace"])
+    upstream = np.random.default_rng(2).normal(size=np.atleast_2d(first["out"]).shape)
+    tracing = "" if traced_apart else f"{script}; trace = lineage(out)"
+    given = INPUTS | {"U": upstream, "trace": first["trace"]}
+    found = dmlrun.run(f"{tracing}\nd = autoDiff(output=U, lineage=list(trace))", given, ["d"])
     return list(found["d"].values()) if isinstance(found["d"], dict) else found["d"], upstream
 
 
@@ -69,9 +72,10 @@ def by_back_propagation(script):
         "1 - H * tanh(H)",
     ],
 )
-def test_gradients_pass_through_later_layers(rest):
+@pytest.mark.parametrize("traced_apart", [False, True])
+def test_gradients_pass_through_later_layers(rest, traced_apart):
     script = f"H = X %*% W + b; out = {rest}"
-    found, upstream = by_back_propagation(script)
+    found, upstream = by_back_propagation(script, traced_apart)
     for gradient, name in zip(found, "XWb", strict=False):
         assert_same(gradient, by_differences(script, name, upstream), tolerance=1e-6)
 
@@ -80,16 +84,33 @@ def test_gradients_pass_through_later_layers(rest):
 def test_a_sum_of_three_factors(fold, opcode):
     script = f"H = X %*% W + b; A = exp(H); B = rowSums(H); while (FALSE) {{}}; out = {fold}(H * A * B)"
     assert opcode in dmlrun.compile(script, INPUTS, ["out"]).explain()
-    found, upstream = by_back_propagation(script)
+    found, upstream = by_back_propagation(script, traced_apart=True)
     assert_same(found[1], by_differences(script, "W", upstream), tolerance=1e-6)
 
 
-def test_a_product_that_a_rewrite_would_hide():
-    script = "out = t(X) %*% (X %*% W); d = autoDiff(output=W, lineage=list(lineage(out)))"
+@pytest.mark.parametrize(
+    ("product", "count"),
+    [
+        ("t(X) %*% (X %*% W)", 4),
+        ("X * (X %*% t(W))", 2),
+        ("X * exp(X %*% t(W) / 9) %*% W", 4),
+        ("t(W) %*% W", 2),
+        ("-W %*% W", 2),
+        ("(W %*% W) * (W %*% W)", 4),
+    ],
+)
+def test_a_product_that_a_rewrite_would_hide(product, count):
+    script = f"out = {product}; d = autoDiff(output=out, lineage=list(lineage(out)))"
+    found = dmlrun.run(script, INPUTS, ["d"])["d"]
+    assert len(found) == count
+    assert_same(found, dmlrun.run(script, INPUTS, ["d"], optimise=False)["d"])
+
+
+def test_a_chain_of_products():
+    found, upstream = by_back_propagation("out = t(X) %*% (X %*% W)")
+    assert_same(found[1], INPUTS["X"].T @ INPUTS["X"] @ upstream)
     with pytest.raises(ArgumentError, match="-no-optimise"):
-        dmlrun.run(script, INPUTS, ["d"])
-    found = dmlrun.run(script, INPUTS, ["d"], optimise=False)["d"]
-    assert_same(found[1], INPUTS["X"].T @ INPUTS["X"] @ INPUTS["W"])
+        by_back_propagation("out = t(X) %*% (X %*% W)", traced_apart=True)
 
 
 def test_what_comes_before_the_first_product_is_data():

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, Protocol, TypeAlias
 
 import numpy as np
@@ -55,6 +57,22 @@ def _whole(seed: object) -> int:
     return int(seed)
 
 
+def _generator(seed: int | None) -> Random:
+    from random import Random
+
+    return Random(seed)
+
+
+@cache
+def _unseeded() -> Random:
+    """All runs without a seed share it, since seeding one takes longer than drawing a small matrix."""
+    return _generator(None)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unseeded.cache_clear)
+
+
 class Session:
     tracer: Tracer | None = None
     planned_seeds: tuple[int, ...] = ()  # what `fresh_seed` gives next, in a replay
@@ -83,12 +101,12 @@ class Session:
 
     def fresh_seed(self) -> int:
         """A seed for a call that has none. The sequence repeats from run to run if the run has a seed."""
-        if self._seeds is None:
-            from random import Random
-
-            self._seeds = Random(self.seed)
-        seed, *later = self.planned_seeds or (self._seeds.getrandbits(62),)
-        self.planned_seeds = tuple(later)
+        if self.planned_seeds:
+            seed, self.planned_seeds = self.planned_seeds[0], self.planned_seeds[1:]
+        else:
+            if self._seeds is None:
+                self._seeds = _unseeded() if self.seed is None else _generator(self.seed)
+            seed = self._seeds.getrandbits(62)
         if self.tracer:
             self.tracer.drawn_seeds.append(seed)
         return seed

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -28,13 +30,33 @@ def test_a_seed_gives_the_numbers_of_systemds(dialect, call, either_tier):
     np.testing.assert_allclose(digest(x), STREAMS[dialect][call], rtol=1e-11)
 
 
-@pytest.mark.parametrize("size", ["rows=1, cols=49", "rows=1009, cols=7", "rows=3, cols=2008", "rows=300, cols=1001"])
+@pytest.mark.parametrize(
+    "size", ["rows=1, cols=49", "rows=99, cols=9", "rows=1009, cols=7", "rows=3, cols=2008", "rows=300, cols=1001"]
+)
 def test_uniform_values_have_the_same_bits_in_both_tiers(size, monkeypatch):
     results = []
     for mode in ("never", "always"):
         monkeypatch.setattr(Policy, "mode", mode)
         results.append(value_of(f"rand({size}, min=-0.3, max=7, seed=5)"))
     np.testing.assert_array_equal(*results)
+
+
+@pytest.mark.parametrize(
+    "arguments", ["7, 1, FALSE", "64, 64, FALSE", "100, 16, FALSE", "4096, 9, FALSE", "100, 99, TRUE", "6e18, 9, TRUE"]
+)
+def test_samples_are_the_same_in_both_tiers(arguments, monkeypatch):
+    """The seeds are so many that the ranges 4096 and 6e18 refuse some draws."""
+    program, results = dmlrun.compile(f"X = sample({arguments}, seed)", ["seed"], ["X"]), []
+    for mode in ("never", "always"):
+        monkeypatch.setattr(Policy, "mode", mode)
+        results.append([program.run({"seed": seed})["X"] for seed in range(400)])
+    np.testing.assert_array_equal(*results)
+
+
+@pytest.mark.parametrize("pdf", ["uniform", "normal"])
+def test_a_block_is_the_same_alone_and_above_another(pdf):
+    alone, above = (value_of(f"rand(rows={n}, cols=3, min=-2, max=3, pdf='{pdf}', seed=8)") for n in (1000, 1001))
+    assert_same(alone, above[:1000], 1e-14 * (pdf == "normal"))
 
 
 @pytest.mark.parametrize("pdf", ["uniform", "normal"])
@@ -74,6 +96,21 @@ def test_unseeded_calls_differ_but_repeat_with_the_seed_of_the_run(call):
     first, second = (dmlrun.run(f"A = {call}; B = {call}", outputs=["A", "B"], seed=3) for _ in range(2))
     assert not np.array_equal(first["A"], first["B"])
     assert_same(first, second)
+
+
+FORKING = """
+import os, dmlrun
+draw = dmlrun.compile("print(as.scalar(rand(rows=1, cols=1)))").run
+draw()
+if os.fork():
+    os.wait()
+draw()
+"""
+
+
+def test_a_forked_process_draws_other_numbers():
+    lines = subprocess.check_output([sys.executable, "-u", "-c", FORKING], text=True).split()
+    assert len(set(lines)) == len(lines) == 3
 
 
 def test_an_unseeded_sample_of_everything_is_a_permutation():

@@ -12,7 +12,7 @@ from dmlrun_runtime.errors import ArgumentError, ShapeError, did_you_mean
 from dmlrun_runtime.kernels.generate import fill
 from dmlrun_runtime.randomness import distributions, samples
 from dmlrun_runtime.randomness.grid import Grid
-from dmlrun_runtime.randomness.matrices import FEW, RandomMatrix, few_cells
+from dmlrun_runtime.randomness.matrices import RandomMatrix, is_one_chunk, one_chunk
 from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Dense, DMLList, Matrix, Scalar, Value
 
@@ -41,10 +41,9 @@ def rand(
     if sparsity == 1:
         if constant:
             return fill(low, rows, cols)
-        if rows * cols <= min(FEW, blocksize) and distribution in (distributions.UNIFORM, distributions.NORMAL):
-            return np.array(few_cells(rows * cols, seed_for(seed), distribution, low, high, dialect)).reshape(
-                rows, cols
-            )
+        if is_one_chunk(rows, cols, blocksize, distribution):
+            cells = one_chunk(rows * cols, blocksize, seed_for(seed), distribution, low, high, dialect)
+            return cells.reshape(rows, cols)
         memory.require_dense(rows, cols)
     else:
         memory.require(rows * cols * sparsity * 8, f"a random {rows}x{cols} matrix")

@@ -6,7 +6,7 @@ Only the low 48 bits of a state count, so arithmetic that wraps at 64 bits needs
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,8 +22,12 @@ _HIGH_26 = (2**26 - 1) << 22
 _HIGH_27 = (2**27 - 1) << 21
 _BITS_OF_ONE = 0x3FF << 52
 _ONE_IN_2_26 = 2.0**-26
-_CHUNK = 2**13  # doubles whose states stay in the cache
+# As arrays, which NumPy would otherwise make of them in every call.
+_KEPT_OF_HIGH = np.array(_HIGH_26 << 5, np.uint64)
+_DROPPED_OF_LOW = np.array(64 - 27, np.uint64)
+_ONE_IN_2_53 = np.array(2.0**-53)
 
+CHUNK = 2**13  # doubles whose states stay in the cache
 SECONDS_SAVED = 8e-9  # for each double drawn natively
 
 
@@ -43,14 +47,38 @@ def _jumps(steps: int) -> tuple[Any, Any]:
     return multipliers, (1 + np.cumsum(multipliers) - multipliers) * _INCREMENT
 
 
-def first_states(seed: int, count: int) -> list[int]:
-    state = seeded(seed)
-    return [state := (state * _MULTIPLIER + _INCREMENT) & _MASK for _ in range(count)]
+@cache
+def _shifted_jumps() -> Any:
+    """The jumps to the first and to the second state of each double, in four rows. They shift as well: the first
+    so that its 26 bits are in their place among 53, and the second to the top of its word."""
+    jumps = np.array(_jumps(2 * CHUNK)).view(np.uint64)
+    return np.concatenate([jumps[:, ::2] << 5, jumps[:, 1::2] << 16])
+
+
+@lru_cache
+def _jumps_for(doubles: int) -> tuple[Any, ...]:
+    return tuple(_shifted_jumps()[:, :doubles])
+
+
+def jump(steps: int) -> tuple[int, int]:
+    """The multiplier and the increment that make so many steps, which sum a geometric series."""
+    power = pow(_MULTIPLIER, steps, (_MULTIPLIER - 1) << 48)
+    return power & _MASK, (power - 1) // (_MULTIPLIER - 1) * _INCREMENT & _MASK
+
+
+_OVER_CHUNK = jump(2 * CHUNK)
+
+
+def next_states(state: int, count: int) -> Any:
+    """Up to a chunk of them."""
+    multipliers, increments = _jumps(2 * CHUNK)
+    return (multipliers[:count] * state + increments[:count]) & _MASK
 
 
 def first_doubles(seed: int, count: int) -> list[float]:
     """For so few that NumPy's calls would take longer."""
-    states = iter(first_states(seed, 2 * count))
+    state = seeded(seed)
+    states = iter([state := (state * _MULTIPLIER + _INCREMENT) & _MASK for _ in range(2 * count)])
     return [((high >> 22 << 27) | (low >> 21)) * 2.0**-53 for high, low in zip(states, states, strict=True)]
 
 
@@ -60,20 +88,29 @@ def doubles(states: Any, count: int) -> Dense:
     if fill_blocks.pays(out.size * SECONDS_SAVED):
         fill_blocks(0, len(states), states, out, *out.shape, 1, count, 0.0, 1.0, *lane_jumps())
         return out
-    width = min(count, _CHUNK)
-    multipliers, increments = _jumps(1 << (2 * width - 1).bit_length())
-    for top in range(0, len(states), _CHUNK // width):
-        rows = slice(top, top + _CHUNK // width)
+    width = min(count, CHUNK)
+    for top in range(0, len(states), CHUNK // width):
+        rows = slice(top, top + CHUNK // width)
         origins = states[rows, None]
         for left in range(0, count, width):
-            part = out[rows, left : left + width]
-            steps = origins * multipliers[: 2 * part.shape[1]]
-            steps += increments[: 2 * part.shape[1]]
-            bits = (steps[:, ::2] & _HIGH_26) << 5
-            bits |= (steps[:, 1::2] & _HIGH_27) >> 21
-            np.multiply(bits, 2.0**-53, out=part)
-            origins = steps[:, -1:]
+            if left:
+                origins = origins * _OVER_CHUNK[0] + _OVER_CHUNK[1]
+            next_doubles(origins, min(width, count - left), out[rows, left : left + width])
     return out
+
+
+def next_doubles(states: Any, count: int, out: Dense | None = None) -> Dense:
+    """Up to a chunk of doubles from one state, or a row of them for each of a column of states."""
+    to_high, high_increments, to_low, low_increments = _jumps_for(count)
+    origins = np.asarray(states, np.uint64)
+    high, low = to_high * origins, to_low * origins
+    high += high_increments
+    high &= _KEPT_OF_HIGH
+    low += low_increments
+    low >>= _DROPPED_OF_LOW
+    high |= low
+    values = high.view(np.int64).astype(np.float64)
+    return np.multiply(values, _ONE_IN_2_53, values if out is None else out)  # type: ignore[no-any-return]
 
 
 def lane_jumps() -> tuple[Any, Any]:

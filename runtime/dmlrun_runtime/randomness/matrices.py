@@ -17,12 +17,36 @@ from dmlrun_runtime.values import Dense, Matrix
 
 _WORK_PER_DRAW = 4  # in cells of a simple pass
 
-FEW = 48  # cells up to which Python's own arithmetic is quickest
+_FEW = 48  # cells up to which Python's own arithmetic is quickest
 
 
-def few_cells(count: int, seed: int, distribution: Distribution, low: float, high: float, dialect: str) -> list[float]:
-    """The cells of a full uniform or normal matrix of one block."""
+def is_one_chunk(rows: int, cols: int, blocksize: int, distribution: Distribution) -> bool:
+    """Whether a full matrix is for `one_chunk`, which needs no grid, batches or threads."""
+    fits = rows <= blocksize and cols <= blocksize and rows * cols < lcg.CHUNK
+    return fits and (distribution is UNIFORM or distribution is NORMAL)
+
+
+def one_chunk(
+    count: int, blocksize: int, seed: int, distribution: Distribution, low: float, high: float, dialect: str
+) -> Dense:
+    """The cells of a full uniform or normal matrix of one small block."""
     seed, skipped = well.first_block_seed(seed), _skipped(distribution, dialect)
+    if count <= _FEW and count <= blocksize:
+        return np.array(_few_cells(count, skipped, seed, distribution, low, high))
+    if distribution is NORMAL:
+        uniforms = lcg.next_doubles(lcg.seeded(seed), (count + skipped + 1) // 2 * 2)
+        return normal.transform(uniforms)[skipped : skipped + count]
+    return _stretched(lcg.next_doubles(lcg.seeded(seed), skipped + count)[skipped:], low, high - low)
+
+
+def _stretched(uniforms: Dense, low: float, span: float) -> Dense:
+    if (low, span) != (0, 1):
+        uniforms *= span
+        uniforms += low
+    return uniforms
+
+
+def _few_cells(count: int, skipped: int, seed: int, distribution: Distribution, low: float, high: float) -> list[float]:
     if distribution is NORMAL:
         uniforms = lcg.first_doubles(seed, (count + skipped + 1) // 2 * 2)
         variates = [each for pair in map(normal.pair, uniforms[::2], uniforms[1::2]) for each in pair]
@@ -87,10 +111,7 @@ class RandomMatrix:
 
     def _values(self, numbers: Any, count: int) -> Dense:
         values = self._stream(numbers, count + self._skipped)[:, self._skipped :]
-        if self._distribution is UNIFORM and (self._low, self._span) != (0, 1):
-            values *= self._span
-            values += self._low
-        return values
+        return _stretched(values, self._low, self._span) if self._distribution is UNIFORM else values
 
     def _nonzeros(self, batch: Batch, sparsity: float) -> tuple[Any, Any]:
         """Their places, which count on through the cells of all the batch's blocks, and their values."""

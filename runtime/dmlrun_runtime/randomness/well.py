@@ -15,6 +15,8 @@ SECONDS_PER_DOUBLE = 1.5e-6  # when interpreted
 _WORD = 2**32 - 1
 _SIGN = 2**31
 _ONE_IN_2_52 = 2.0**-52
+# The words of a new state that its first two steps read, and the jumps of the seeding generator to them.
+_READ_FIRST = [(at, *lcg.jump(at + 1)) for at in (0, 2, 3, 9, 10, 23, 24, 30, 31)]
 
 
 def next_word(state: Array) -> Any:
@@ -52,16 +54,21 @@ def _longs(state: Array, count: int, out: Array) -> None:
         out[at] = _next_long(state)
 
 
-def _seeding_state(seed: int) -> list[int]:
-    return [state >> 16 for state in lcg.first_states(seed, WORDS)] + [0]
+def _seeding_state(seed: int) -> Any:
+    state = lcg.next_states(lcg.seeded(seed), WORDS + 1) >> 16
+    state[WORDS] = 0
+    return state
 
 
 def block_seeds(seed: int, count: int) -> Any:
     """The 64-bit seeds that one seed gives to the blocks of a matrix."""
     seeds = np.empty(count, np.int64)
-    _longs.run(count * SECONDS_PER_DOUBLE, np.array(_seeding_state(seed), np.int64), count, seeds)
+    _longs.run(count * SECONDS_PER_DOUBLE, _seeding_state(seed), count, seeds)
     return seeds
 
 
 def first_block_seed(seed: int) -> Any:
-    return _next_long(_seeding_state(seed))
+    origin, state = lcg.seeded(seed), [0] * (WORDS + 1)
+    for at, multiplier, increment in _READ_FIRST:
+        state[at] = (origin * multiplier + increment) >> 16 & _WORD
+    return _next_long(state)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextvars import Context
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,10 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.values import Composite, Value
 
 _PLAIN = kinds.SCALAR | kinds.BLOCK
+
+# NumPy keeps its handling of errors in a context variable. To copy a context is far quicker than `np.errstate`.
+_QUIET = Context()
+_QUIET.run(np.seterr, all="ignore")
 
 
 def only_computes(function: plan.Function) -> bool:
@@ -27,10 +32,9 @@ def only_computes(function: plan.Function) -> bool:
 
 class Shortcut:
     def __init__(self, function: plan.Function, linked: Callable[..., tuple[Value, ...]]) -> None:
-        self._names = [slot.name for slot in function.results]
+        self._places = [(slot.name, at) for at, slot in enumerate(function.results)]
         self._linked = linked
 
-    @np.errstate(all="ignore")
     def run(self, inputs: Sequence[Value]) -> dict[str, Any] | None:
         """The results by name, or None to leave the call to a full run.
 
@@ -40,6 +44,10 @@ class Shortcut:
             if isinstance(value, Composite):  # a back end holds it
                 return None
         try:
-            return dict(zip(self._names, self._linked(*inputs)))  # noqa: B905 (a keyword slows zip)
+            results = _QUIET.copy().run(self._linked, *inputs)
         except Exception:
             return None
+        outputs = {}
+        for name, at in self._places:
+            outputs[name] = results[at]
+        return outputs

@@ -44,6 +44,8 @@ def to_int(value: Value) -> int:
     """Towards zero. As in Java, NaN gives 0 and what is too large gives the nearest 64-bit integer."""
     if type(value) is int:
         return value
+    if type(value) is float and 2 <= value < 2.0**63:  # `whole` lifts the last doubles below 1 and 2
+        return int(value)
     if type(value) is str and (exact := parse_integer(value.strip())) is not None:
         return exact
     number = to_float(value)
@@ -51,6 +53,8 @@ def to_int(value: Value) -> int:
 
 
 def to_bool(value: Value) -> bool:
+    if type(value) is bool:
+        return value
     scalar = to_scalar(value)
     return scalar.lower() == "true" if isinstance(scalar, str) else scalar != 0
 

@@ -79,8 +79,7 @@ if hasattr(os, "register_at_fork"):
 
 def map_ranges(part: Callable[[int, int], T], count: int, work: float) -> list[T]:
     """Splits `range(count)` among the threads that `work` is worth, and gives each `part(start, stop)` in order."""
-    threads = min(threads_for(work), count)
-    if threads <= 1:
+    if work < 2 * WORK_PER_THREAD or (threads := min(threads_for(work), count)) <= 1:
         return [part(0, count)]
     bounds = [count * i // threads for i in range(threads + 1)]
     others = [_pool().submit(copy_context().run, part, bounds[i], bounds[i + 1]) for i in range(1, threads)]

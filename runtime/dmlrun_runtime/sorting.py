@@ -9,11 +9,22 @@ import numpy as np
 from dmlrun_runtime import parallel
 
 _PACKED_FROM = 2**10  # keys
+_SEARCHED_BELOW = 2**12  # cells; NumPy sets up a search for an extreme sooner than a reduction
+
+
+def extremes(x: Any) -> tuple[float, float]:
+    """The least and the greatest cell of a dense array. Both are NaN if any cell is."""
+    if 0 < x.size < _SEARCHED_BELOW:
+        return x.item(x.argmin()), x.item(x.argmax())
+    return float(x.min(initial=np.inf)), float(x.max(initial=-np.inf))
 
 
 def sort_in_place(values: Any) -> None:
     """Of a contiguous vector, with NaN last. Partitions halve it until each thread has a piece to sort."""
     pieces, threads = [values], parallel.threads_for(len(values))
+    if threads == 1:
+        values.sort()
+        return
 
     def halve(start: int, stop: int) -> None:
         for piece in pieces[start:stop]:

@@ -77,8 +77,8 @@ def by_splitting(x: Any, axis: int | None, divisor: int = 1) -> Any:
 
 def by_bin(bins: Any, terms: Any, count: int, divisor: int = 1) -> Any:
     """The sum of the terms in each of `count` bins, by splitting them on a grid for each bin."""
-    grid = (2.0 ** np.ceil(np.log2(4 * np.bincount(bins, abs(terms), count))))[bins]
-    grid = np.where(np.isfinite(grid), grid, 0.0)
+    grids = 2.0 ** np.ceil(np.log2(4 * np.bincount(bins, abs(terms), count)))
+    grid = np.where(np.isfinite(grids), grids, 0.0)[bins]
     high = (terms + grid) - grid
     return divided(np.bincount(bins, high, count), np.bincount(bins, terms - high, count), divisor)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from math import inf, nan
+from math import inf, isnan, nan
 from operator import mul
 from typing import Any
 
@@ -134,6 +134,10 @@ def row_index(op: AggregateOp, x: Matrix, picks: int = 1) -> Matrix:
     if is_large and (found := _natively(op.fold.function, "row", x)) is not None:
         return found
     sign = 1.0 if op.fold.initial < 0 else -1.0
+    if picks == 1 and type(x) is np.ndarray and 0 < x.size < _LARGE and not isnan(x.item(x.argmax())):
+        backwards = x[:, ::-1]  # the last extreme counts, and NumPy finds the first, or a NaN
+        from_end = backwards.argmax(1, keepdims=True) if sign > 0 else backwards.argmin(1, keepdims=True)
+        return float(x.shape[1]) - from_end.astype(np.float64)
     last_largest = sparse_aggregate.last_largest if is_sparse(x) else _last_largest
     columns, best = last_largest(x if sign > 0 else -x)
     return np.stack([columns + 1.0, sign * best][:picks], axis=1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -58,8 +59,13 @@ def _down(op: AggregateOp, x: Dense) -> Dense:
     if x.size and _fold_series.pays(saved):
         return _down_natively(fold, op.fold.initial, x if x.flags.forc else np.array(x))
     running: Dense = ufunc.accumulate(x)
-    if fold == _SUM and len(x) > 2 and (lost := lost_in_sum(running[:-1], x[1:], running[1:])).any():
-        running[1:] = restored(running[1:], lost.cumsum(axis=0))
+    if fold == _SUM and len(x) > 2:
+        later = running[1:]
+        lost = lost_in_sum(running[:-1], x[1:], later)
+        if 0 < (cells := lost.ravel("K")).dot(cells) < inf:  # one quick test that some is lost, and all is finite
+            later += np.add.accumulate(lost)
+        elif lost.any():
+            later[:] = restored(later, np.add.accumulate(lost))
     return running
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import prod
+from math import inf, isnan, nan, prod
 from typing import Any
 
 import numpy as np
@@ -35,7 +35,7 @@ def table(
         raise ShapeError(f"table needs matrices of one size, found {' and '.join(map(size_text, matrices))}")
     at_rows, at_cols, amounts = _triples(a, b, weights, ignore_zeros)
     least, last_row, last_col = _extent(at_rows, at_cols)
-    if not least >= 1 or np.isnan(amounts).any():
+    if not least >= 1 or (isnan(amounts) if isinstance(amounts, float) else np.isnan(amounts).any()):
         at_rows, at_cols, amounts = valid_pairs(at_rows, at_cols, amounts, ignore_zeros)
         least, last_row, last_col = _extent(at_rows, at_cols)
     if _UNKNOWN in (rows, cols):
@@ -74,20 +74,24 @@ def _triples(a: Any, b: Any, weights: Any, ignore_zeros: bool) -> tuple[Any, Any
         if not len(places[0]):
             return np.empty(0), np.empty(0), 0.0
         return a[places], b[places], weights if isinstance(weights, float) else weights[places]
-    a, b, weights = (x if isinstance(x, float) else storage.dense(x).reshape(-1) for x in operands)
-    count = next(len(x) for x in (a, b, weights) if not isinstance(x, float))
-    return np.full(count, a) if isinstance(a, float) else a, np.full(count, b) if isinstance(b, float) else b, weights
+    a, b, weights = [x if isinstance(x, float) else storage.dense(x).reshape(-1) for x in operands]
+    if isinstance(a, float):
+        a = np.full(len(weights if isinstance(b, float) else b), a)
+    return a, np.full(len(a), b) if isinstance(b, float) else b, weights
 
 
 def _extent(at_rows: Any, at_cols: Any) -> tuple[float, int, int]:
-    """The least value up to 1, or NaN if there is one; the last row; and the last column."""
+    """The least value, or NaN if there is one; the last row; and the last column."""
 
-    def part(start: int, stop: int) -> list[float]:
-        a, b = at_rows[start:stop], at_cols[start:stop]
-        return [-a.min(initial=1), -b.min(initial=1), a.max(initial=0), b.max(initial=0)]
+    def part(start: int, stop: int) -> tuple[float, ...]:
+        return sorting.extremes(at_rows[start:stop]) + sorting.extremes(at_cols[start:stop])
 
-    *negated, last_row, last_col = np.max(parallel.map_ranges(part, len(at_rows), len(at_rows)), axis=0).tolist()
-    return -float(np.max(negated)), to_int(last_row), to_int(last_col)
+    least, last_row, last_col = inf, 0.0, 0.0
+    for top, bottom, left, right in parallel.map_ranges(part, len(at_rows), len(at_rows)):
+        if isnan(top) or isnan(left):
+            return nan, 0, 0
+        least, last_row, last_col = min(least, top, left), max(last_row, bottom), max(last_col, right)
+    return least, to_int(last_row), to_int(last_col)
 
 
 def _only(marks: Any, at_rows: Any, at_cols: Any, amounts: Any) -> tuple[Any, Any, Any]:

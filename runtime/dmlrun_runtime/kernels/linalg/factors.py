@@ -50,14 +50,15 @@ def _eliminate(x: Dense) -> tuple[Dense, Any]:
         return dgetrf(x)[:2]  # type: ignore[no-any-return]
     packed, swaps = np.array(x, order="C"), []
     for step in range(len(x) - 1):
-        pivot = step + int(np.abs(packed[step:, step]).argmax())
-        swaps.append(pivot)
-        if pivot != step:
-            packed[[step, pivot]] = packed[[pivot, step]]
-        if packed[step, step]:
-            factors = packed[step + 1 :, step : step + 1]
-            factors /= packed[step, step]
-            packed[step + 1 :, step + 1 :] -= factors * packed[step, step + 1 :]
+        column = packed[step:, step]
+        other = step + int(abs(column).argmax())
+        swaps.append(other)
+        if other != step:
+            packed[step], packed[other] = packed[other], packed[step].copy()
+        if pivot := column.item(0):
+            factors, rest = column[1:, None], packed[step + 1 :, step + 1 :]
+            factors /= pivot
+            rest -= factors * packed[step, step + 1 :]
     return packed, swaps
 
 

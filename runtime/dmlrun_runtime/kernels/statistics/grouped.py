@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from dmlrun_runtime import memory, storage
+from dmlrun_runtime import memory, sorting, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError, did_you_mean
 from dmlrun_runtime.kernels.statistics.columns import companion
 from dmlrun_runtime.kernels.statistics.group_sums import Grouping, cell_bins
@@ -32,9 +32,10 @@ def aggregate(
         target = storage.dense(target).T
     if target.shape[0] != rows:
         raise ShapeError(f"aggregate needs a group for each row, found {size_text(groups)} for {size_text(target)}")
-    if not (lowest := float(groups.min(initial=1))) >= 1:
+    lowest, highest = sorting.extremes(groups)
+    if not lowest >= 1:
         raise ArgumentError(f"aggregate needs groups from 1, found {double_text(lowest)}")
-    count = ngroups if ngroups > 0 else int(min(groups.max(initial=0), 2.0**62))
+    count = ngroups if ngroups > 0 else int(min(max(highest, 0), 2.0**62))
     memory.require_dense(count, 1 if is_sparse(target) and statistic is _sum else target.shape[1])
     weighing = None if weights is None else companion("aggregate", "weights", weights, rows)
     grouping = Grouping(groups.ravel(), count, weighing)

@@ -64,7 +64,16 @@ def execute(
 @cache
 def _also_runtime_error(kind: type[DMLError]) -> type[DMLError]:
     """Programs written for the package catch RuntimeError."""
-    return type(kind.__name__, (kind, RuntimeError), {"__module__": kind.__module__})
+
+    def pickled(error: DMLError) -> tuple[Any, ...]:
+        """No module has this class, so the other process makes it again."""
+        return _runtime_error, (kind, error.args), vars(error)
+
+    return type(kind.__name__, (kind, RuntimeError), {"__module__": kind.__module__, "__reduce__": pickled})
+
+
+def _runtime_error(kind: type[DMLError], arguments: tuple[Any, ...]) -> DMLError:
+    return _also_runtime_error(kind)(*arguments)
 
 
 def _compile(

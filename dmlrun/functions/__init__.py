@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from dmlrun.compiler import library
 from dmlrun.compiler.modules import Definition, Modules
-from dmlrun.functions.calling import Variant, python_function
+from dmlrun.functions.calling import DMLFunction, Variant
 from dmlrun.functions.describing import docstring_of, heading_of, python_name
 from dmlrun.program import Arguments, scalar_arguments
 from dmlrun.syntax.statements import parse_script
@@ -18,6 +18,7 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import FileError, Source
 from dmlrun_runtime.sources import read_source
 
+_LIBRARY = "dmlrun.library"
 _NO_SCRIPT = Source("<python>", "")
 
 
@@ -27,7 +28,9 @@ def source(path: str | os.PathLike[str], *, args: Arguments = ()) -> ModuleType:
     As with DML's own `source`, the file's other statements do not run. `args` gives its $arguments.
     """
     path, arguments = os.fspath(path), scalar_arguments(args)
+    from_anywhere = path
     if os.path.exists(path):
+        from_anywhere = os.path.abspath(path)
         text = read_source(Path(path))
         modules = Modules(text, parse_script(text)._replace(body=()))
         home = modules.main
@@ -40,12 +43,13 @@ def source(path: str | os.PathLike[str], *, args: Arguments = ()) -> ModuleType:
     module = ModuleType(Path(path).stem, heading_of(next(iter(functions.values())).place.source))
     for name, function in functions.items():
         variant = Variant(modules, Definition(home, function), arguments)
-        setattr(module, python_name(name), python_function(name, module.__name__, docstring_of(function), [variant]))
+        find = partial(_find_in_file, from_anywhere, arguments, name)
+        setattr(module, python_name(name), DMLFunction(name, module.__name__, docstring_of(function), [variant], find))
     module.__all__ = [*map(python_name, functions)]  # type: ignore[attr-defined]
     return module
 
 
-def library_function(name: str) -> Callable[..., Any] | None:
+def library_function(name: str) -> DMLFunction | None:
     """It may have a variant for each kind of first argument."""
     if name not in library.function_names():
         return None
@@ -55,4 +59,13 @@ def library_function(name: str) -> Callable[..., Any] | None:
     variants = [Variant(modules, definition, {}) for definition in definitions.values()]
     if not variants:
         return None
-    return python_function(name, "dmlrun.library", heading_of(variants[0].function.place.source), variants)
+    doc = heading_of(variants[0].function.place.source)
+    return DMLFunction(name, _LIBRARY, doc, variants, partial(_find_in_library, name))
+
+
+def _find_in_file(path: str, arguments: Arguments, name: str) -> DMLFunction:
+    return getattr(source(path, args=arguments), python_name(name))  # type: ignore[no-any-return]
+
+
+def _find_in_library(name: str) -> DMLFunction:
+    return getattr(import_module(_LIBRARY), name)  # type: ignore[no-any-return]

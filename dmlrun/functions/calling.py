@@ -88,31 +88,49 @@ class Variant:
         return named_results(self._result_names, *results) if len(results) > 1 else next(iter(results), None)
 
 
-def python_function(
-    name: str,
-    module: str,
-    doc: str,
-    variants: Sequence[Variant],
-    seed: int | None = None,
-    gpu: bool | str = False,
-    exec: str = "hybrid",
-) -> Callable[..., Any]:
-    """A plain function, so that help(), inspect and editors treat it as any other."""
+class DMLFunction:
+    """`find` gives the same function in another process, which compiles it again."""
 
-    def function(*positional: Any, **named: Any) -> Any:
+    def __init__(
+        self, name: str, module: str, doc: str, variants: Sequence[Variant], find: Callable[[], DMLFunction]
+    ) -> None:
+        others = [f"Also: {name}{other.signature}" for other in variants[1:]]
+        self.__name__ = self.__qualname__ = python_name(name)
+        self.__module__ = module
+        self.__doc__ = "\n\n".join([doc, *others]).strip() or None
+        self.__signature__ = variants[0].signature
+        self._name = name
+        self._variants = variants
+        self._find = find
+        self._options: dict[str, Any] = {"seed": None, "gpu": False, "exec": "hybrid"}
+
+    def __call__(self, /, *positional: Any, **named: Any) -> Any:
+        name, variants, options = self._name, self._variants, self._options
         variant = _choose(name, variants, positional, named) if len(variants) > 1 else variants[0]
-        return variant.call(name, variant.bind(name, positional, named), seed, Places(gpu, exec))
+        places = Places(options["gpu"], options["exec"])
+        return variant.call(name, variant.bind(name, positional, named), options["seed"], places)
 
-    def using(*, seed: int | None = seed, gpu: bool | str = gpu, exec: str = exec) -> Callable[..., Any]:
-        """The same function, run with these options of `dmlrun.run`."""
-        return python_function(name, module, doc, variants, seed, gpu, exec)
+    def using(self, **options: Any) -> DMLFunction:
+        """The same function, run with these options of `dmlrun.run`: `seed`, `gpu` and `exec`."""
+        if unknown := options.keys() - self._options.keys():
+            raise CallError(f"using() has no option {min(unknown)}", f"it takes {', '.join(self._options)}")
+        other = object.__new__(DMLFunction)
+        vars(other).update(vars(self), _options=self._options | options)
+        return other
 
-    others = [f"Also: {name}{other.signature}" for other in variants[1:]]
-    function.__name__ = function.__qualname__ = python_name(name)
-    function.__module__ = module
-    function.__doc__ = "\n\n".join([doc, *others]).strip() or None
-    vars(function).update(__signature__=variants[0].signature, using=using)
-    return function
+    def __get__(self, *_: object) -> DMLFunction:
+        """With this, help() and `inspect` take it for a function, and show its signature."""
+        return self
+
+    def __repr__(self) -> str:
+        return f"<DML function {self.__module__}.{self.__name__}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _found_again, (self._find, self._options)
+
+
+def _found_again(find: Callable[[], DMLFunction], options: Mapping[str, Any]) -> DMLFunction:
+    return find().using(**options)
 
 
 def _choose(name: str, variants: Sequence[Variant], positional: Sequence[Any], named: Mapping[str, Any]) -> Variant:
@@ -150,4 +168,7 @@ def _argument(given: Any, slot: plan.Slot, function: str) -> Value:
             return to_matrix(value)
         except DMLError as error:
             raise KindError(f"{what} must be a matrix: {error.message}", "encode text columns first") from None
-    return as_declared(value, slot.declared, what)
+    try:
+        return as_declared(value, slot.declared, what)
+    except ArgumentError as error:  # text that is no number
+        raise ArgumentError(f"{what}: {error.message}", error.hint) from None

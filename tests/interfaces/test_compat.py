@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -76,6 +77,8 @@ def test_an_error_leaves_the_context_and_its_nodes_usable(sds):
     with pytest.raises(RuntimeError, match="cannot multiply 30x3 by 30x3") as caught:
         (x @ x).compute()
     assert isinstance(caught.value, dmlrun.DMLError)
+    from_a_pool = pickle.loads(pickle.dumps(caught.value))
+    assert (type(from_a_pool), str(from_a_pool)) == (type(caught.value), str(caught.value))
     assert_same((sds.full((30, 3), 1) + x).compute(), X + 2)
 
 

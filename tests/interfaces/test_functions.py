@@ -1,4 +1,5 @@
 import inspect
+import pickle
 import pydoc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -152,3 +153,25 @@ def test_a_layer_of_the_library_from_several_threads():
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda bias: affine.forward(X, W, [bias]), range(20)))
     assert_same(results, [X @ W + bias for bias in range(20)])
+
+
+def test_functions_can_be_sent_to_another_process(own, monkeypatch):
+    seeded, tripling = kmeans.using(seed=1), dmlrun.source("lib/own.dml", args={"by": 3}).stretch
+    sent = pickle.dumps([seeded, tripling, dmlrun.source("nn/layers/relu.dml").forward])
+    monkeypatch.chdir("lib")
+    clusters, stretch, relu = pickle.loads(sent)
+    assert_same([*clusters(X, k=5, runs=1)], [*seeded(X, k=5, runs=1)])
+    assert_same(stretch(X, lambda_=False).Z, (X - X.mean()) * 3)
+    assert_same(relu(W), np.maximum(W, 0))
+
+
+def test_a_wrong_option_or_number_is_named():
+    with pytest.raises(TypeError, match="no option sed"):
+        kmeans.using(sed=1)
+    with pytest.raises(dmlrun.DMLError, match=r"the argument k of kmeans\(\): expected a number"):
+        kmeans(X, k="three")
+
+
+@pytest.mark.parametrize("form", [pd.Index, pd.array, pd.Categorical])
+def test_any_column_of_pandas_is_a_vector(form):
+    assert_same(sigmoid(form([0, 0])), np.full((2, 1), 0.5))

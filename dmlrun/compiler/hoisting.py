@@ -47,6 +47,7 @@ class Hoisting:
 
     def without_invariants(self, written: Block, block: Block) -> tuple[Block, list[FirstTime]]:
         """`block` is one of `blocks`, `written`, after its rewrites."""
+        block.applies = block.needed(lambda name: True)  # a rewrite leaves behind what it has replaced
         if not (moved := self._worth_moving(block)):
             return block, []
         self._applied["hoist_from_loop"] += 1

@@ -62,3 +62,11 @@ def test_a_loop_whose_first_iteration_does_more_is_still_compiled(around, monkey
     script = f"{around} for (i in 1:(n * 2.0)) a = a + sum(exp(X) * i) + sum(cumsum(X))"
     assert_same(dmlrun.run(script, INPUTS, ["a"]), dmlrun.run(script, INPUTS, ["a"], optimise=False))
     assert len(runs) == 1
+
+
+@pytest.mark.parametrize("before", ["", "print(i);"])
+def test_what_a_rewrite_has_replaced_is_not_hoisted(before):
+    script = f"for (i in 1:3) {{ {before} W = W * (U %*% t(V)) }}"
+    plan = dmlrun.compile(script, ["W", "U", "V"], ["W"]).explain()
+    assert "wdivmm" in plan
+    assert "ba+*" not in plan

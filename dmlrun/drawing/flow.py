@@ -19,6 +19,7 @@ from dmlrun.loops.usage import Usage
 from dmlrun_runtime import passwords
 from dmlrun_runtime.errors import Place
 from dmlrun_runtime.instructions.operands import Operand
+from dmlrun_runtime.text import scalar_text
 
 Makers: TypeAlias = dict[str, frozenset[str]]  # for each variable, the nodes that may have made its value
 
@@ -33,9 +34,11 @@ class Drawing:
         self._root = self._graph = graph
         self._times = times
         self._numbers = count()
+        self._flags: set[str] = set()  # that mark a first iteration, and are not drawn
         self._edges: dict[tuple[str, str, bool], list[str]] = defaultdict(list)
 
     def function(self, function: plan.Function) -> None:
+        self._flags = {item.flag for item in plan.items(function.body) if isinstance(item, plan.Once)}
         with self._cluster(f"{function.name}()" if function.name else "script"):
             makers = {slot.name: self._node(slot.name, shape="ellipse") for slot in function.parameters}
             for slot in function.parameters:
@@ -57,6 +60,9 @@ class Drawing:
         for item in body:
             if isinstance(item, plan.Step):
                 self._step(item, makers)
+            elif isinstance(item, plan.Once):
+                with self._cluster("first iteration"):
+                    makers = self._body(item.branches[0][1], makers)
             elif isinstance(item, plan.If):
                 makers = self._if(item, makers)
             else:
@@ -64,7 +70,7 @@ class Drawing:
         return makers
 
     def _step(self, step: plan.Step, makers: Makers) -> None:
-        if is_drawn(step):
+        if is_drawn(step) and self._flags.isdisjoint(output.name for output in outputs_of(step.instruction)):
             seconds, runs = self._times.of.get(id(step), (0.0, 0))
             lines = [_operation(step), _line(step.place), *([f"{seconds * 1000:,.3f} ms, {runs:,}x"] if runs else [])]
             made = self._node(*lines, fillcolor=f"0.02 {0.7 * seconds / (self._times.longest or 1):.3f} 1")
@@ -93,9 +99,8 @@ class Drawing:
         seconds, runs = self._times.of.get(place, (0.0, 0))
         usage = Usage((loop,))
         with self._cluster(f"{keyword}, {_line(place)}" + f": {seconds * 1000:,.3f} ms compiled" * bool(runs)):
-            points = {
-                name: self._node(shape="point", fillcolor="black") for name in usage.inputs if name in usage.assigned
-            }
+            coming_round = (name for name in usage.inputs if name in usage.assigned and name not in self._flags)
+            points = {name: self._node(shape="point", fillcolor="black") for name in coming_round}
             makers = before | points
             if isinstance(loop, plan.While):
                 makers = self._test(keyword, loop.test, makers)
@@ -155,5 +160,5 @@ def _operation(step: plan.Step) -> str:
         return instruction.op.name
     operands = (each for field, value in instruction.present() for each in (value if field.many else (value,)))
     literals = (each.value() for each in operands if isinstance(each, Operand) and each.is_literal)
-    texts = (repr(each[:_LONGEST_LITERAL]) if isinstance(each, str) else str(each) for each in literals)
+    texts = (repr(each[:_LONGEST_LITERAL]) if isinstance(each, str) else scalar_text(each) for each in literals)
     return " ".join([instruction.op.name, *islice(texts, _MOST_LITERALS)])

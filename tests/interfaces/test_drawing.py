@@ -36,6 +36,12 @@ def test_values_flow_through_branches_loops_and_functions():
     assert not any(" ms" in label for label in labels)
 
 
+def test_work_for_the_first_iteration_is_drawn_without_its_flag():
+    labels, edges = laid_out(dmlrun.compile("for (i in 1:3) { print(i); print(sum(rev(X))) }", ["X"]).draw())
+    assert "first iteration" in labels
+    assert edges == {("for i", "print"), ("X", "rev"), ("rev", "uak+"), ("uak+", "print")}
+
+
 def test_a_profile_adds_times_and_counts():
     timed = dmlrun.compile(SCRIPT, ["X"], ["Y"]).profile({"X": np.ones(2)})
     assert timed.outputs["Y"].tolist() == [[0.25], [0.75]]

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import re
+import sys
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +21,7 @@ examples:
 
 A flag takes one dash or two. Standard output carries only what the program prints."""
 _EXPLAIN_LEVELS = ("hops", "runtime", "recompile_hops", "recompile_runtime", "codegen", "codegen_recompile")
+_VALUE_IS_OPTIONAL = ("explain", "stats", "gpu", "lineage")
 _OF_A_SITE = ("root", "share_rows", "min_rows", "host", "tls_cert", "tls_key", "token_file", "max_request",
               "max_memory")  # fmt: skip
 # SystemDS's flags for what dmlrun does not have, with how many values each takes.
@@ -60,6 +64,7 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
         add_help=False,
     )
+    parser._negative_number_matcher = re.compile(r"-\.?\d")  # or -1e-3 would be a flag
     parser.add_argument("path", nargs="?", type=Path, help=argparse.SUPPRESS)
 
     group = parser.add_argument_group("what to run")
@@ -142,10 +147,19 @@ def _argument(text: str) -> float | int | bool | str:
     return {"TRUE": True, "FALSE": False}.get(text, text) if number is None else number
 
 
+def _with_script_named(argv: Sequence[str]) -> list[str]:
+    """In `-stats train.dml`, the script is no value of the flag."""
+    words = [*argv[:1]]
+    for before, word in pairwise(argv):
+        may_be_swallowed = before.startswith("-") and before.lstrip("-") in _VALUE_IS_OPTIONAL
+        words += ["-f", word] if may_be_swallowed and word.endswith((".dml", ".inst")) else [word]
+    return words
+
+
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """Besides the flags, it has `arguments` for the script, and the flags that are `without_effect`."""
     parser = _parser()
-    options = parser.parse_args(argv)
+    options = parser.parse_args(_with_script_named(sys.argv[1:] if argv is None else argv))
     if options.path and (options.file or options.script is not None or options.worker is not None):
         parser.error(f"unrecognized arguments: {options.path}")
     _check_site_flags(parser, options)

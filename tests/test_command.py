@@ -23,6 +23,12 @@ def test_arguments_take_their_types(command):
     assert command("-s", script, *flags) == (0, "4\n-999.0\nFALSE\na=b1\n-4\n", "")
 
 
+@pytest.mark.parametrize("flag", ["-stats", "--explain", "-lineage"])
+def test_a_script_may_follow_a_flag_whose_value_is_optional(flag, command, tmp_path):
+    (script := tmp_path / "add.dml").write_text("print($1 + $2)")
+    assert command(flag, str(script), "-args", "-1e3", "-.5")[:2] == (0, "-1000.5\n")
+
+
 def test_plans_and_statistics_stay_off_standard_output(command):
     status, printed, report = command("-s", "X = seq(1, 3); print(sum(t(X) %*% X))", "-explain", "runtime", "-stats")
     assert (status, printed) == (0, "14.0\n")

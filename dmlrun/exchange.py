@@ -56,7 +56,7 @@ def from_python(name: str, value: Any, depth: int = 0) -> Value:
 
         return Frame.from_arrow(table)
     hint = "pass a scalar, a NumPy, SciPy or CuPy array, a DataFrame, an Arrow table, a list or a dict"
-    raise KindError(f"the input {name} has the type {type(value).__name__}, which DML has no kind for", hint)
+    raise KindError(f"the input {name} is a {type(value).__name__}, which DML has no kind for", hint)
 
 
 def _list(name: str, value: Mapping[Any, Any] | Sequence[Any], depth: int) -> DMLList:

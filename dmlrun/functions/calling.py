@@ -89,7 +89,7 @@ class Variant:
 
 
 class DMLFunction:
-    """`find` gives the same function in another process, which compiles it again."""
+    """A function written in DML. `using` gives it other options."""
 
     def __init__(
         self, name: str, module: str, doc: str, variants: Sequence[Variant], find: Callable[[], DMLFunction]
@@ -101,7 +101,7 @@ class DMLFunction:
         self.__signature__ = variants[0].signature
         self._name = name
         self._variants = variants
-        self._find = find
+        self._find = find  # gives the same function in another process, which compiles it again
         self._options: dict[str, Any] = {"seed": None, "gpu": False, "exec": "hybrid"}
 
     def __call__(self, /, *positional: Any, **named: Any) -> Any:

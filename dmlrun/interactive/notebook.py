@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from IPython.core.magic import Magics, line_cell_magic, magics_class
+from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
 from IPython.core.magic_arguments import argument, magic_arguments, parse_argstring
 from IPython.display import display
 
@@ -21,6 +21,7 @@ class DMLMagics(Magics):  # type: ignore[misc]
         super().__init__(shell)
         self._workspace = Workspace(shell.user_ns)
 
+    @no_var_expand  # or IPython would run what is between the braces of a line as Python
     @magic_arguments()
     @argument("-explain", "--explain", action="store_true", help="print the plan")
     @argument("-stats", "--stats", action="store_true", help="print the time by opcode and by line")
@@ -34,7 +35,7 @@ class DMLMagics(Magics):  # type: ignore[misc]
 
         An expression at its end is shown. `%dml expression` gives the value of one line, and takes no options.
         """
-        options = parse_argstring(self.dml, "" if cell is None else line)
+        options = parse_argstring(self.dml, "" if cell is None else self.shell.var_expand(line))
         profile = Profile() if options.stats or options.draw else None
         try:
             places = Places(options.gpu, options.exec)

@@ -35,6 +35,14 @@ def test_only_what_is_read_must_have_a_kind(shell, dml):
         dml("print(other)")
 
 
+def test_braces_in_a_line_are_dml(shell, dml):
+    shell.user_ns.update(n=2, total=0)
+    shell.run_line_magic("dml", "for (i in 1:3) {total = total + n}; if (n > 1) {print(n)} else {stop('no')}")
+    shell.run_line_magic("dml", "label = '{n}'")
+    assert (shell.user_ns["total"], shell.user_ns["label"]) == (6, "{n}")
+    assert dml("sum(rand(rows=1, cols=1))", "-seed {n}") == dml("sum(rand(rows=1, cols=1))", "-seed 2")
+
+
 def test_functions_and_sources_last(shell, dml):
     Path("f.dml").write_text("inc = function(Integer n) return (Integer m) { m = n + 1 }")
     dml('source("f.dml") as f\nboth = function(Integer n) return (Integer a, Integer b) { a = f::inc(n); b = -n }')

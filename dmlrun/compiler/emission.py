@@ -13,10 +13,11 @@ from dmlrun.compiler.graph import Block, Const, Node, Site
 from dmlrun.compiler.hoisting import FirstTime, Hoisting
 from dmlrun.compiler.rewriting import rewritten
 from dmlrun.compiler.scheduling import Schedule, freeing
+from dmlrun_generated.factory import cp_instruction
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_int
 from dmlrun_runtime.errors import Place
-from dmlrun_runtime.instructions.operands import variable_operand
+from dmlrun_runtime.instructions.operands import literal_operand, variable_operand
 
 Live = int  # a set of variables, as bits
 
@@ -124,9 +125,9 @@ class Emitter:
         # A test with no effects can be made twice, the first time to learn that the loop will run.
         hoisted, body, in_loop = self._loop_body(region, at_head, not region.test.block.has_effects)
         test, _ = self._test(region.test, in_loop)
-        if any(step.instruction.op.link != "copy" for step in plan.steps(hoisted)):  # more than flags
+        if hoisted:
             hoisted = (plan.If(((self._test(region.test, in_loop)[0], hoisted),), ()),)
-        return (*hoisted, plan.While(test, body), *self._freed(in_loop, live, test.place)), at_head
+        return (*hoisted, *_raising_flags(body), plan.While(test, body), *self._freed(in_loop, live, test.place)), at_head
 
     def _loop_body(
         self, loop: graph.While | graph.For, at_head: Live, is_sure_to_run: bool
@@ -149,7 +150,8 @@ class Emitter:
         hoisted, body, in_loop = self._loop_body(region, at_head, _is_sure_to_run(region.bounds.outs))
         bounds, before = self._block(region.bounds, at_head)
         loop = plan.For(statement.variable, tuple(bounds.outs), body, statement.place, parallel)
-        return (*bounds.steps, *hoisted, loop, *self._freed(in_loop, live, statement.place)), before
+        freed = self._freed(in_loop, live, statement.place)
+        return (*bounds.steps, *hoisted, *_raising_flags(body), loop, *freed), before
 
     def _summary(self, regions: graph.Regions) -> Summary:
         reads = sets = 0
@@ -174,6 +176,14 @@ class Emitter:
             branch = self._summary([test.block, *body])
             reads, sets = reads | branch.reads, sets & branch.sets
         return Summary(reads, sets)
+
+
+def _raising_flags(body: plan.Body) -> Iterator[plan.Step]:
+    """Even for a loop that will not run, since linked code looks at them before the loop's test."""
+    for item in body:
+        if isinstance(item, plan.Once):
+            test, _ = item.branches[0]
+            yield plan.Step(cp_instruction("assignvar", x=literal_operand(True), out=test.value), test.place, {})
 
 
 def _is_sure_to_run(bounds: list[Node]) -> bool:

@@ -90,7 +90,6 @@ class Hoisting:
 
     def _first_time(self, effects_before: int, site: Site) -> FirstTime:
         flag, block = self._variable("_first"), Block()
-        self.before.assigns[flag] = (self.before.const(True), site)
         block.assigns[flag] = (block.const(False), site)
         return FirstTime(effects_before, flag, block, site)
 

@@ -43,6 +43,7 @@ def test_invariant_work_leaves_the_loop(loop):
         ("for (i in 1:3) { assert(n < 0); print(sum(X %*% X)) }", "FAILED assert"),
         ("for (i in 1:3) { if (n > 0) stop('not square'); print(sum(X %*% X)) }", "FAILED not square"),
         ("for (i in 1:(n * NaN)) print(sum(X %*% X)); print('end')", "end\n"),
+        ("while (n < 0) { a = sum(exp(X)); print(a); print(sum(rev(X))); n += 1 }; print('end')", "end\n"),
         ("for (i in 1:Inf) print(sum(X %*% X)); print('end')", "end\n"),
     ],
 )

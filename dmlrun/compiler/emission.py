@@ -127,7 +127,8 @@ class Emitter:
         test, _ = self._test(region.test, in_loop)
         if hoisted:
             hoisted = (plan.If(((self._test(region.test, in_loop)[0], hoisted),), ()),)
-        return (*hoisted, *_raising_flags(body), plan.While(test, body), *self._freed(in_loop, live, test.place)), at_head
+        freed = self._freed(in_loop, live, test.place)
+        return (*hoisted, *_raising_flags(body), plan.While(test, body), *freed), at_head
 
     def _loop_body(
         self, loop: graph.While | graph.For, at_head: Live, is_sure_to_run: bool

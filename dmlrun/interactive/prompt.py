@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,6 +27,7 @@ from dmlrun_runtime.values import describe, kind_of
 
 _ROWS, _COLS = 10, 10  # that are shown of a matrix
 _HISTORY_LINES = 1000
+_ASKING = re.compile(r"(?:help\b|\?) ?\(?(\w*)\)?")  # help lm, help(lm) or ?lm
 _HELP = """\
 Type DML. An expression is shown, and variables and functions stay for later lines.
 A statement that is not finished goes on in the next line. Write `} else {` on one line.
@@ -48,8 +50,8 @@ def converse(workspace: Workspace, run: Callable[[str], None], report_fault: Cal
             if words == ["vars"]:
                 for name, value in sorted(workspace.variables.items()):
                     print(f"{name}: {describe(from_python(name, value))}")
-            elif words[:1] == ["help"] and len(words) <= 2 and words[-1].isidentifier():
-                print(_help(words[1], workspace) if words[1:] else _HELP)
+            elif "help" not in workspace.functions and (asked := _ASKING.fullmatch(" ".join(words))):
+                print(_help(asked[1], workspace) if asked[1] else _HELP)
             elif text.strip():
                 run(text)
         except DMLError as error:

@@ -135,7 +135,7 @@ def test_a_session_at_the_prompt(terminal):
     child.expect(r"interrupted\s+dml> ")
     assert answer(child, "vars") == "weights: a 12x2 matrix"
     assert answer(child, "help twice") == "twice(x: float) -> float"
-    assert "icpt" in answer(child, "help lm")
+    assert all("icpt" in answer(child, asking) for asking in ("help lm", "help(lm)", "?lm"))
     assert answer(child, "list(a=TRUE, b=as.frame(2))").split() == [
         "[a]",
         "TRUE",

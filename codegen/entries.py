@@ -37,7 +37,9 @@ class Entry(dict[str, Any]):
     def allow(self, *keys: str) -> None:
         for key in self:
             if key not in keys:
-                raise self.fail(f"unknown key {key!r}; {did_you_mean(str(key), keys) or 'the keys are ' + str(keys)}")
+                is_cut_off = self[key] is None  # as is the end of {formula: f(a, b)}
+                hint = "text with a comma needs quotes" if is_cut_off else did_you_mean(str(key), keys)
+                raise self.fail(f"unknown key {key!r}; {hint or 'the keys are ' + ', '.join(keys)}")
 
     def take(self, key: str, kind: type[T], default: T = _REQUIRED) -> T:
         if key not in self:

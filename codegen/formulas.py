@@ -16,13 +16,11 @@ from codegen.entries import Entry
 OPERANDS = ("a", "b", "c")
 LANE_PRIMITIVES = {"abs", "sqrt", "exp", "log", "floor", "ceil", "whole", "minimum", "maximum", "tanh"}
 NATIVE_PRIMITIVES = LANE_PRIMITIVES | {"power", "sin", "cos"}  # a lane at a time, which NumPy beats on arrays
-PRIMITIVES = NATIVE_PRIMITIVES | {
-    "tan", "asin", "acos", "atan", "sinh", "cosh",
-    "bit_and", "bit_or", "bit_xor", "shift_left", "shift_right",
-}  # fmt: skip
+_OF_TWO = {"minimum", "maximum", "power", "bit_and", "bit_or", "bit_xor", "shift_left", "shift_right"}
+PRIMITIVES = NATIVE_PRIMITIVES | _OF_TWO | {"tan", "asin", "acos", "atan", "sinh", "cosh"}
 CONSTANTS = {"nan", "inf"}
 
-_SYNTAX = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Compare, ast.BoolOp, ast.IfExp, ast.Call, ast.Load)
+_SYNTAX = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Compare, ast.BoolOp, ast.IfExp, ast.Load)
 _CUDA_NAMES = {"abs": "fabs", "inf": "infinity()", "nan": "not_a_number()", "a": "{0}", "b": "{1}", "c": "{2}"}
 _CUDA_SIGNS: dict[type[ast.AST], str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.And: "&&", ast.Or: "||",
@@ -100,16 +98,24 @@ def read_formula(entry: Entry, arity: int) -> Formula:
     except SyntaxError as error:
         raise entry.fail(f"the formula {text!r} does not parse: {error.msg}") from None
     for node in ast.walk(tree):
-        if isinstance(node, ast.Name):
-            allowed = node.id in PRIMITIVES | CONSTANTS or node.id in OPERANDS[:arity]
-        elif isinstance(node, ast.Constant):
-            allowed = type(node.value) is float
-        else:
-            allowed = isinstance(node, (*_SYNTAX, *_CUDA_SIGNS))
-        if not allowed:
-            what = ast.unparse(node) or type(node).__name__
-            raise entry.fail(f"the formula {text!r} cannot use {what}; numbers need a decimal point")
+        if rule := _broken_rule(node, OPERANDS[:arity]):
+            raise entry.fail(f"the formula {text!r} cannot use {ast.unparse(node) or type(node).__name__}; {rule}")
     return Formula(text, arity, tree)
+
+
+def _broken_rule(node: ast.AST, operands: tuple[str, ...]) -> str | None:
+    match node:
+        case ast.Call(function, arguments) if (name := ast.unparse(function)) in PRIMITIVES:
+            count = 2 if name in _OF_TWO else 1
+            return None if len(arguments) == count else f"{name} takes {count}"
+        case ast.Call():
+            return f"the primitives are {', '.join(sorted(PRIMITIVES))}"
+        case ast.Name(name):
+            return None if name in {*PRIMITIVES, *CONSTANTS, *operands} else f"its operands are {', '.join(operands)}"
+        case ast.Constant(value):
+            return None if type(value) is float else "numbers need a decimal point"
+    is_known = isinstance(node, (*_SYNTAX, *_CUDA_SIGNS))
+    return None if is_known else "it has + - * /, comparisons, and, or, if-else and primitives such as power(a, b)"
 
 
 def _is_truth(node: ast.expr) -> bool:

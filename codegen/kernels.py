@@ -58,15 +58,20 @@ def read_kernel(entry: Entry, name: str, layout: LayoutSpec, constants: dict[str
         if parameter.arg in constants or (parameter.arg in CONTEXT and parameter.arg not in fields):
             continue
         if parameter.arg not in fields and not layout.has_parameters:
-            raise entry.fail(f"the kernel {name} takes {parameter.arg!r}, which is no field of {layout.name}")
+            inputs_there = ", ".join(field.name for field in layout.inputs)
+            problem = f"the kernel {name} takes {parameter.arg!r}, which is no field of {layout.name}"
+            raise entry.fail(f"{problem} ({inputs_there}); rename it, or name or add another layout")
         annotation, many = _element(parameter.annotation)
         inputs.append(Input(parameter.arg, _types(entry, name, annotation), not has_default, many))
+    results, outputs = _results(definition), [field for field in layout.fields if field.traits.is_output]
+    if len(results) > len(outputs) and not any(field.many for field in outputs):
+        raise entry.fail(f"the kernel {name} gives {len(results)} results, but {layout.name} has {len(outputs)}")
     names = [parameter.arg for parameter in signature.args]
     return KernelSpec(
         module,
         definition.name,
         tuple(inputs),
-        tuple(reduce(or_, (TYPES[each].gives for each in _types(entry, name, one))) for one in _results(definition)),
+        tuple(reduce(or_, (TYPES[each].gives for each in _types(entry, name, one))) for one in results),
         tuple((key, value) for key, value in constants.items() if key in names),
         tuple(each for each in names if each in CONTEXT and each not in fields),
     )

@@ -118,7 +118,8 @@ class Vocabulary:
 def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
     entry.allow(*_KEYS)
     opcode = entry.take("opcode", str)
-    layout = _lookup(entry, "layout", entry.take("layout", str, "") or entry.take("type", str), known.layouts)
+    layout_name = entry.take("layout", str, "") or entry.take("type", str)
+    layout = _lookup(entry, "layout", layout_name, known.layouts, "give 'layout' one of those under 'layouts'")
     cells = tuple(_lookup(entry, "cell operator", name, known.cells) for name in entry.texts("cell"))
     aggregate = read_aggregate(opcode, entry.take("aggregate", Entry), known.folds) if "aggregate" in entry else None
     constants = {key: repr(value) for key, value in entry.take("with", Entry, Entry()).items()}
@@ -165,9 +166,9 @@ def resolve_alias(alias: OpcodeSpec, entry: Entry, opcodes: dict[str, OpcodeSpec
     return replace(alias, kernels=kernels, cells=base.cells, effects=base.effects, doc=alias.doc or f"As `{base}`.")
 
 
-def _lookup(entry: Entry, what: str, name: str, table: dict[str, T]) -> T:
+def _lookup(entry: Entry, what: str, name: str, table: dict[str, T], otherwise: str = "") -> T:
     if name not in table:
-        raise entry.fail(f"there is no {what} {name!r}. {did_you_mean(name, table)}")
+        raise entry.fail(f"there is no {what} {name!r}; {did_you_mean(name, table) or otherwise}".rstrip("; "))
     return table[name]
 
 

@@ -22,6 +22,10 @@ def check_pattern(entry: Entry, text: str, opcodes: dict[str, OpcodeSpec]) -> se
             raise entry.fail(f"there is no opcode {call.name!r}. {did_you_mean(call.name, opcodes)}")
         layout = opcodes[call.name].layout
         fields = {field.name for field in layout.fields}
+        inputs = [each for kernel in opcodes[call.name].kernels[:1] for each in kernel.inputs]
+        positional = sum(argument.name is None for argument in call.arguments)
+        if inputs and positional > len(inputs) and not any(each.many for each in inputs):
+            raise entry.fail(f"{call.name} takes {', '.join(each.name for each in inputs)}, but {text!r} gives more")
         for argument in call.arguments:
             if argument.name and argument.name not in fields and not layout.has_parameters:
                 raise entry.fail(f"{call.name} has no field {argument.name!r}")

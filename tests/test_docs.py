@@ -99,7 +99,7 @@ def test_an_opcode_is_added_as_the_page_says(tmp_path):
     for at, entries in enumerate(blocks(page, "yaml")):
         (tmp_path / "spec" / f"new{at}.yaml").write_text(f"title: New\n{entries}", encoding="utf-8")
     with (tmp_path / "runtime/dmlrun_runtime/kernels/reorganise.py").open("a") as kernels:
-        kernels.write(blocks(page, "py")[0])
+        kernels.write("".join(blocks(page, "py")))
     paths = os.pathsep.join(str(tmp_path / folder) for folder in ("", "generated", "runtime"))
 
     def python(*arguments):
@@ -107,4 +107,5 @@ def test_an_opcode_is_added_as_the_page_says(tmp_path):
         return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True).stdout
 
     python("codegen")
-    assert python("dmlrun", "-s", "print(toString(softplus(flip(t(seq(0, 1))))))") == "1.313 0.693\n\n"
+    script = "[top, rest] = cut(seq(-1, 1)); print(toString(softplus(flip(t(rest)))))"
+    assert python("dmlrun", "-s", script) == "1.313 0.693\n\n"

@@ -62,7 +62,7 @@ def test_a_wrong_call_is_noticed():
         *(f"cupy.ndarray.{name}" for name in ("base", "strides", "flags", "device", "data", "T", "set", "view")),
         *(f"cupyx.scipy.sparse.csr_array.{name}" for name in ("tocsr", "sum_duplicates", "get", "reshape", "nnz")),
         "cupy.RawKernel.num_regs", "cupy.RawModule.get_function", "cupy.cuda.Device.attributes",
-        "cupy.cuda.Stream.__enter__",
+        "cupy.cuda.Stream.__enter__", "cupy.cuda.Stream.from_external",
     ],
 )  # fmt: skip
 def test_cupy_has_the_member(name):

@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from math import inf
 from unittest.mock import DEFAULT, Mock, call
 
@@ -187,6 +189,15 @@ def test_a_value_that_another_run_evicts_leaves_by_its_own_stream(cupy):
     with cupy.cuda.Stream(non_blocking=True):
         evict(1, ())
     assert value.cells is None and (value.host == 3).all()
+
+
+def test_another_thread_waits_for_a_threads_own_default_stream(cupy):
+    from dmlrun_runtime.gpu.residence import OnGpu
+
+    with cupy.cuda.Stream(ptds=True):
+        value = OnGpu(cupy.full((2, 2), 3.0))
+    with ThreadPoolExecutor(1) as worker:
+        assert (worker.submit(copy_context().run, value.to_local).result() == 3).all()
 
 
 def test_a_value_dies_without_python_code_that_could_swallow_an_interrupt():

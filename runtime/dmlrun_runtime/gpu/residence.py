@@ -25,6 +25,18 @@ _USES = count()
 _BYTES_TO_SWEEP_ONE = 4096
 
 
+class _LegacyStream:
+    def __cuda_stream__(self) -> tuple[int, int]:
+        return 0, cupy.cuda.runtime.streamLegacy
+
+
+def stream_for_any_thread() -> Any:
+    """The current one, unless that is each thread's own default. The legacy stream keeps order with all of those."""
+    stream = cupy.cuda.get_current_stream()
+    is_per_thread = stream.ptr == cupy.cuda.runtime.streamPerThread
+    return cupy.cuda.Stream.from_external(_LegacyStream()) if is_per_thread else stream
+
+
 class OnGpu(PlacedMatrix):
     """It has a copy on the device, on the host, or both. What the caller shares is never evicted."""
 
@@ -36,7 +48,7 @@ class OnGpu(PlacedMatrix):
         either = host if cells is None else cells
         self._shape, self.stored = either.shape, either.size
         self.is_sparse = type(cells) is Csr if host is None else is_sparse(host)
-        self._stream = cupy.cuda.get_current_stream()
+        self._stream = stream_for_any_thread()
         self.last_use = next(_USES)
         self.lost = 0.0  # seconds, on work that was too small for the device
         if not is_shared:

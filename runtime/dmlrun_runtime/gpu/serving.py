@@ -56,7 +56,7 @@ class Gpu(Fusing):
         self._ledger = costs.Ledger()
         self._uploads = residence.Uploads()
         self._too_large: set[object] = set()
-        self._device, self._stream = cupy.cuda.Device(), cupy.cuda.get_current_stream()
+        self._device, self._stream = cupy.cuda.Device(), residence.stream_for_any_thread()
         self._thread = threading.get_ident()
         launching.restore_interrupts()
 

@@ -28,17 +28,34 @@ class Device(nullcontext):
         self.id, self.attributes = device, {"MultiProcessorCount": 2}
 
 
+LEGACY, PER_THREAD = (real.find(f"cupy.cuda.runtime.{name}") for name in ("streamLegacy", "streamPerThread"))
+
+
 class _Streams(threading.local):
     entered = ()
 
 
 class Stream:
-    """None waits for another, and each thread has its own current one."""
+    """Each thread has its own current one. Only the legacy stream and the threads' default ones wait for each other."""
 
     _streams = _Streams()
 
-    def __init__(self, non_blocking):
-        assert non_blocking
+    def __init__(self, non_blocking=False, ptds=False):
+        assert non_blocking or ptds
+        self.ptr = PER_THREAD if ptds else id(self)
+
+    @classmethod
+    def from_external(cls, other):
+        stream = cls(True)
+        _, stream.ptr = other.__cuda_stream__()
+        return stream
+
+    def queue(self):
+        """Where this thread's work goes."""
+        return self.ptr, self.ptr == PER_THREAD and threading.get_ident()
+
+    def waits_for(self, queue):
+        return queue == self.queue() or {queue[0], self.ptr} == {LEGACY, PER_THREAD}
 
     @classmethod
     def current(cls):
@@ -56,7 +73,7 @@ _DEFAULT_STREAM = Stream(True)
 
 class Memory:
     def __init__(self, size):
-        self.size, self.stream = 0, Stream.current()
+        self.size, self.queue = 0, Stream.current().queue()
         if DEVICE.used + size > DEVICE.capacity:
             raise real.find("cupy.cuda.memory.OutOfMemoryError")(size, DEVICE.used, DEVICE.capacity)
         self.size, self.bytes = size, np.full(size + 2 * _MARGIN, 255, np.uint8)
@@ -159,7 +176,7 @@ class ndarray:
 
     def get(self, order="C"):
         real.check_call("cupy.ndarray.get", 1, ("order",))
-        assert self.memory.stream is Stream.current(), "this stream does not wait for the one that made the array"
+        assert Stream.current().waits_for(self.memory.queue), "this stream does not wait for the array's own"
         if not self.cells.flags.forc:
             holding(self.cells)  # CuPy packs it on the device first
         DEVICE.waits += 1

@@ -129,6 +129,8 @@ _cupy = _Module(
         nvrtc=_Module("cupy.cuda.nvrtc", getVersion=lambda: (12, 0)),
         runtime=_Module(
             "cupy.cuda.runtime",
+            streamLegacy=arrays.LEGACY,
+            streamPerThread=arrays.PER_THREAD,
             getDeviceCount=lambda: 1,
             getDeviceProperties=lambda device: {"name": b"a test double"},
             deviceSynchronize=lambda: None,

@@ -18,6 +18,15 @@ opcodes:
   - {opcode: "wordcounts", type: Unary, own: true, kernel: sites.summaries.words,
     doc: The distinct values of a frame of one column with their counts.,
     example: {given: {x: {a: [x, y, x]}}, gives: {word: [x, y], count: [2, 1]}}}
+  - {opcode: "colheader", type: Unary, own: true, kernel: sites.summaries.header,
+    doc: "A frame with no rows, under the same names and types.",
+    example: {given: {x: {a: [x, y]}}, gives: {a: []}}}
+  - {opcode: "colmarks", type: Unary, own: true, kernel: sites.summaries.marks,
+    doc: "Two rows that mark the columns of a frame with a missing number, and with an integer that FP32 would round.",
+    example: {given: {x: {a: [1, 16777217], b: [x, y]}}, gives: [[0, 0], [1, 0]]}}
+  - {opcode: "colwiden", type: Binary, layout: Binary, own: true, kernel: sites.summaries.widened,
+    doc: A frame in the types that also hold the columns of another.,
+    example: {given: {left: {a: [1, 2]}, right: {a: [x]}}, gives: {a: ["1", "2"]}}}
 
 builtins:
   - call: 'federated(addresses, ranges, type = "matrix")'
@@ -36,7 +45,7 @@ twins:
     cellwise.nary: sites.twins.cells.nary
     cellwise.outer: sites.twins.cells.outer
     filters.replace: sites.twins.cells.replace
-    frames.cleaning.replace: sites.twins.cells.replace
+    frames.cleaning.replace: sites.twins.frames.replace
     aggregate.of_all: sites.twins.aggregates.of_all
     aggregate.of_row: sites.twins.aggregates.of_each
     aggregate.of_col: sites.twins.aggregates.of_each
@@ -60,7 +69,7 @@ twins:
     indexing.write: sites.twins.indexing.write
     indexing.write_cell: sites.twins.indexing.write_cell
     frames.indexing.read: sites.twins.indexing.read
-    frames.indexing.write: sites.twins.indexing.write
+    frames.indexing.write: sites.twins.indexing.write_frame
     append.matrices: sites.twins.indexing.pair
     append.bind: sites.twins.indexing.bind
     append.bind_lists: sites.twins.indexing.bind_lists
@@ -129,5 +138,7 @@ at_sites:
   statistics.quantiles.sort: ordered
   sites.summaries.ranks: ranked
   sites.summaries.words: vocabulary
-  frames.schema.column_names: names
+  sites.summaries.header: names
+  sites.summaries.marks: summary
+  sites.summaries.widened: kept
   frames.transform.encode.apply: encoded

@@ -65,7 +65,8 @@ class SiteInstruction:
         if any(each.trace != FREE for key, each in self._given.items() if key not in followed):
             return Traced(result, SEALED)
         known = arguments | data | {"operands": list(data.values()), "result": result, "least": least_rows}
-        as_read = keeps_zeros(rule, arguments.get("op")) and all(each.as_read for each in data.values())
+        with_cells = [each for each in data.values() if each.length(0)]
+        as_read = keeps_zeros(rule, arguments.get("op")) and all(each.as_read for each in with_cells)
         return Traced(result, rule(*map(known.__getitem__, names)), as_read)
 
     def _converted(self, value: Value, parameter: Input) -> Value:

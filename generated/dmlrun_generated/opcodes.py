@@ -1187,6 +1187,8 @@ _SITES_OPENING_FEDERATE = Kernel(
     ),
     (kinds.BLOCK | kinds.FRAME,),
 )
+_SITES_SUMMARIES_HEADER = Kernel("dmlrun_runtime.sites.summaries", "header", (Input("x", ("Frame",)),), (kinds.FRAME,))
+_SITES_SUMMARIES_MARKS = Kernel("dmlrun_runtime.sites.summaries", "marks", (Input("x", ("Frame",)),), (kinds.BLOCK,))
 _SITES_SUMMARIES_PARTIAL = Kernel(
     "dmlrun_runtime.sites.summaries",
     "partial",
@@ -1195,6 +1197,9 @@ _SITES_SUMMARIES_PARTIAL = Kernel(
 )
 _SITES_SUMMARIES_RANKS = Kernel(
     "dmlrun_runtime.sites.summaries", "ranks", (Input("left", ("Dense",)), Input("right", ("Dense",))), (kinds.BLOCK,)
+)
+_SITES_SUMMARIES_WIDENED = Kernel(
+    "dmlrun_runtime.sites.summaries", "widened", (Input("left", ("Frame",)), Input("right", ("Frame",))), (kinds.FRAME,)
 )
 _SITES_SUMMARIES_WORDS = Kernel("dmlrun_runtime.sites.summaries", "words", (Input("x", ("Frame",)),), (kinds.FRAME,))
 _SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
@@ -2802,6 +2807,9 @@ _ALL = [
     Opcode("uapartial", layouts.PARTIAL_AGGREGATE_LAYOUT, (_SITES_SUMMARIES_PARTIAL,)),
     Opcode("qrank", layouts.BINARY_LAYOUT, (_SITES_SUMMARIES_RANKS,)),
     Opcode("wordcounts", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_WORDS,)),
+    Opcode("colheader", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_HEADER,)),
+    Opcode("colmarks", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_MARKS,)),
+    Opcode("colwiden", layouts.BINARY_LAYOUT, (_SITES_SUMMARIES_WIDENED,)),
     Opcode("cm", layouts.CENTRAL_MOMENT_LAYOUT, (_STATISTICS_MOMENTS_MOMENT,)),
     Opcode("cov", layouts.COVARIANCE_LAYOUT, (_STATISTICS_MOMENTS_COVARIANCE,)),
     Opcode("qsort", layouts.Q_SORT_LAYOUT, (_STATISTICS_QUANTILES_SORT,)),

@@ -7,7 +7,6 @@ FLOWS: dict[str, str] = {
     "dmlrun_runtime.frames.cleaning.replace": "dmlrun_runtime.sites.flows.cells",
     "dmlrun_runtime.frames.indexing.read": "dmlrun_runtime.sites.flows.sliced",
     "dmlrun_runtime.frames.indexing.write": "dmlrun_runtime.sites.flows.written",
-    "dmlrun_runtime.frames.schema.column_names": "dmlrun_runtime.sites.flows.names",
     "dmlrun_runtime.frames.transform.encode.apply": "dmlrun_runtime.sites.flows.encoded",
     "dmlrun_runtime.kernels.aggregate.of_all": "dmlrun_runtime.sites.flows.folded",
     "dmlrun_runtime.kernels.aggregate.of_all_product": "dmlrun_runtime.sites.flows.folded",
@@ -38,7 +37,10 @@ FLOWS: dict[str, str] = {
     "dmlrun_runtime.kernels.tables.expand": "dmlrun_runtime.sites.flows.expanded",
     "dmlrun_runtime.kernels.tables.table": "dmlrun_runtime.sites.flows.contingency",
     "dmlrun_runtime.kernels.tables.table_of_rows": "dmlrun_runtime.sites.flows.one_hot",
+    "dmlrun_runtime.sites.summaries.header": "dmlrun_runtime.sites.flows.names",
+    "dmlrun_runtime.sites.summaries.marks": "dmlrun_runtime.sites.flows.summary",
     "dmlrun_runtime.sites.summaries.partial": "dmlrun_runtime.sites.flows.partly_folded",
     "dmlrun_runtime.sites.summaries.ranks": "dmlrun_runtime.sites.flows.ranked",
+    "dmlrun_runtime.sites.summaries.widened": "dmlrun_runtime.sites.flows.kept",
     "dmlrun_runtime.sites.summaries.words": "dmlrun_runtime.sites.flows.vocabulary",
 }

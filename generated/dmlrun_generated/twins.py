@@ -51,7 +51,7 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.frames.cleaning.drop_invalid_type": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
     "dmlrun_runtime.frames.cleaning.remove_empty": {"SPARK": "dmlrun_runtime.spark.twins.frames.remove_empty"},
     "dmlrun_runtime.frames.cleaning.replace": {
-        "FED": "dmlrun_runtime.sites.twins.cells.replace",
+        "FED": "dmlrun_runtime.sites.twins.frames.replace",
         "SPARK": "dmlrun_runtime.spark.twins.frames.by_row",
     },
     "dmlrun_runtime.frames.cleaning.replicate": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
@@ -63,7 +63,7 @@ TWINS: dict[str, dict[str, str]] = {
         "SPARK": "dmlrun_runtime.spark.twins.indexing.read",
     },
     "dmlrun_runtime.frames.indexing.write": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.write",
+        "FED": "dmlrun_runtime.sites.twins.indexing.write_frame",
         "SPARK": "dmlrun_runtime.spark.twins.indexing.write_frame",
     },
     "dmlrun_runtime.frames.lambdas.mapping.apply": {"SPARK": "dmlrun_runtime.spark.twins.text.apply_lambda"},

@@ -100,6 +100,13 @@ def test_detection_sees_a_late_stray_value():
     assert cells(value_of("detectSchema(F)", F=pd.DataFrame({"a": ["7"] * 10_001 + ["seven"]}))) == [["STRING"]]
 
 
+@pytest.mark.parametrize("gap", ["NaN", "frame('', rows=1, cols=1)"])
+def test_a_column_whose_gaps_were_filled_in_place_has_none(gap):
+    script = f"F[1, 1] = 5; F[2, 1] = 6; F[3, 1] = {gap}"
+    frame = pd.DataFrame({"a": pd.array([1, None, 3], "Int64")})
+    assert cells(dmlrun.run(script, {"F": frame}, ["F"])["F"]) == [[5], [6], [0]]
+
+
 def test_comparisons_of_missing_and_mixed_cells():
     left = pd.DataFrame({"a": ["x", None, None], "b": ["10", "9.0", "2"]})
     right = pd.DataFrame({"a": ["x", None, "y"], "b": [9, 9, 10]})

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import dmlrun
+from dmlrun_runtime.errors import PrivacyError
 from tests.sites.support import call, opening
 from tests.support import assert_same
 
@@ -63,6 +64,50 @@ def test_frames_are_indexed_joined_and_cast(sharing, layout):
     I = cbind(F, as.frame(seq(1, 200))); J = as.scalar(F[99, 5]); K = as.frame(F); E = colnames(F[, 2:3])
     """
     assert_same(*both(sharing, layout, script, list("ABCDEGHIJK")))
+
+
+def test_files_of_unlike_types_are_widened_where_they_are(guarded):
+    """The rare cells of `b` and `c` are still the owner's, and so no mask."""
+    top = pd.DataFrame({"a": [1, 1, 2, 2, 2], "b": [0, 0, 0, 0, 2**24 + 1], "c": [0, 3, 0, 0, 0]})
+    bottom = pd.DataFrame({"a": [1.0, 1, 2, 2], "b": np.float32([0.5, 0, 0, 1]), "c": [True, False, True, True]})
+    parts = [(guarded[0].hold(top), (0, 5), (0, 3)), (guarded[1].hold(bottom), (5, 9), (0, 3))]
+    script = "; [X, M] = transformencode(F[, 1], '{ids: true, recode: [1]}'); R = colSums(as.matrix(F[, 2:3]))"
+    got = dmlrun.run(f"F = {call(parts, 'frame')}{script}", outputs=["M", "R"])
+    assert sorted(got["M"]["a"]) == ["1.0·1", "2.0·2"]
+    assert got["R"].tolist() == [[2**24 + 2.5, 6]]
+
+
+@pytest.mark.parametrize(
+    "edit, missing",
+    [
+        ("F[9, 1] = NaN", [2, 0]),
+        ("F[9, 2] = NaN", [1, 0]),
+        ("F[9:10, ] = frame('', rows=2, cols=2)", [3, 0]),
+        ("F[, 1] = F[, 2]; F[9, 1] = NaN", [0, 0]),
+        ("F = replace(target=F, pattern=3, replacement='')", [4, 0]),
+    ],
+)
+def test_a_missing_cell_stays_so_if_its_column_has_one_at_any_site(guarded, edit, missing):
+    frame = pd.DataFrame({"a": pd.array([None, 1, 2, 1, 2, 1, 3, 3, 3, 1], "Int64"), "b": [3] * 10})
+    script = f"{edit}; R = colSums(isNaN(as.matrix(F)))"
+    assert dmlrun.run(opening(guarded, F=frame) + script, outputs=["R"])["R"].tolist() == [missing]
+    assert dmlrun.run(script, {"F": frame}, ["R"])["R"].tolist() == [missing]
+
+
+def test_whether_one_row_has_a_missing_cell_is_not_told(guarded):
+    with pytest.raises(PrivacyError, match="single rows"):
+        dmlrun.run(opening(guarded, F=FRAME[["age", "score"]]) + "G = F[80:90, ]; G[5, 1] = ''; print(nrow(G))")
+
+
+def test_transform_metadata_keeps_what_it_imputes(sharing):
+    parts = [(sharing[0].address, (0, 2), (0, 1))]
+    script = f"""
+    [X, M] = transformencode(F[, 3], $1); N = {call(parts, "frame").replace("(", "(local_matrix=M, ", 1)}
+    R = transformapply(target=F[, 3], spec=$1, meta=N)
+    """
+    spec = "{recode: [size], impute: [{name: size, method: global_mode}]}"
+    got = dmlrun.run(script, {"F": FRAME}, ["X", "R"], args=[spec])
+    assert_same(got["R"], got["X"])
 
 
 def test_csv_files_are_read_as_their_owners_describe_them(guarded):

@@ -6,6 +6,7 @@ import pytest
 
 import dmlrun
 from dmlrun_runtime.errors import PrivacyError
+from dmlrun_runtime.sites.link import fetch
 from tests.sites.support import Site, call, connected, opening, spread
 from tests.sites.test_operations import DATA, LOCAL, cases, federating
 
@@ -133,6 +134,16 @@ def test_errors_quote_cells_only_in_the_log(guarded, sharing):
     assert not any(failures(guarded[0]))
     guarded[0].wait_for("Ms Secret")
     assert all(failures(sharing[0]))
+
+
+def test_widening_a_frame_frees_no_row(guarded):
+    with connected(guarded[0]) as link:
+        x = link.read(guarded[0].hold(PEOPLE).partition("/")[2], "frame", PEOPLE.shape)
+        header = link.run("colheader", x)
+        assert fetch([header])[0].shape == (0, 3)
+        for part in link.run("colwiden", x, header), link.run("colmarks", link.run("rightIndex", x, 2, 2, 1, 3)):
+            with pytest.raises(PrivacyError, match="may leave"):
+                fetch([part])
 
 
 def test_a_hand_made_request_gets_no_further(guarded):

@@ -52,7 +52,7 @@ def _side_by_side(left: Frame, right: Frame) -> Frame:
 def stacked(parts: Sequence[Column]) -> Column:
     """One column under another, in a type that holds them all."""
     target = reduce(common_type, (part.type for part in parts))
-    if target == "FP32" and any(map(_too_long_for_fp32, parts)):
+    if target == "FP32" and any(map(too_long_for_fp32, parts)):
         target = "FP64"
     decimals = target == "FP32" and all(isinstance(part, DecimalColumn) or part.type != target for part in parts)
     parts = [part.cast(target) for part in parts]
@@ -69,5 +69,5 @@ def stacked(parts: Sequence[Column]) -> Column:
     return TextColumn(np.concatenate(arrays), target)
 
 
-def _too_long_for_fp32(column: Column) -> bool:
+def too_long_for_fp32(column: Column) -> bool:
     return column.type in INTEGER_LIMITS and bool((np.abs(column.numbers()) > _FP32_INTEGERS).any())

@@ -88,19 +88,25 @@ def replicate(left: Frame, right: Frame) -> Frame:
 def replace(target: Frame, pattern: Scalar, replacement: Scalar) -> Frame:
     """Whole cells, in text columns and in the columns of the pattern's own type."""
     old, new = scalar_text(pattern), column_of([scalar_text(replacement)])
-    value = parse_scalar(old)
-    # SystemDS takes a negative integer for a double.
-    families = {cells.family(cells.type_of(value)), "FP" if type(value) is int and value < 0 else ""}
+    value, families = parse_scalar(old), number_families(pattern)
 
     def replaced(_: int, column: Column) -> Column:
         if not isinstance(column, NumberColumn):
             return column.replaced(column.lookup(old.__eq__, False, bool), new)
-        if cells.family(column.type) not in families or isinstance(value, str):
+        if cells.family(column.type) not in families:
             return column
         matches = np.isnan(column.values) if value != value else column.values == value
         return column.replaced(matches & ~column.missing(), new)
 
     return target.with_columns(target.per_column(replaced))
+
+
+def number_families(pattern: Scalar) -> set[str]:
+    """The families of numbers in which `replace` looks. SystemDS takes a negative integer for a double too."""
+    value = parse_scalar(scalar_text(pattern))
+    if isinstance(value, str):
+        return set()
+    return {cells.family(cells.type_of(value))} | ({"FP"} if type(value) is int and value < 0 else set())
 
 
 def _filled(column: Column) -> Array:

@@ -109,6 +109,10 @@ class NumberColumn(Column):
     def missing(self) -> Array:
         return np.zeros(len(self), bool) if self.absent is None else self.absent
 
+    def has_gaps(self) -> bool:
+        """`absent` may have no mark left, once the missing cells were overwritten in place."""
+        return self.absent is not None and bool(self.absent.any())
+
     def take(self, rows: slice | Array) -> Column:
         return type(self)(self.values[rows], None if self.absent is None else self.absent[rows])
 
@@ -121,7 +125,7 @@ class NumberColumn(Column):
         assert isinstance(new, NumberColumn)
         self.values[rows] = new.values
         if self.absent is not None:
-            self.absent[rows] = new.missing()
+            self.absent[rows] = False if new.absent is None or not self.has_gaps() else new.absent
 
     def distinct(self) -> tuple[Array, list[Any]]:
         # Floats are told apart by their bits, as by their text: NaN is one value, and -0.0 is not 0.0.

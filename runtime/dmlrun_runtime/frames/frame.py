@@ -63,6 +63,11 @@ class Frame(Composite):
         """As many other columns, under the same names and metadata."""
         return Frame(columns, self.given_names, rows=self.rows, distinct=self.distinct, missing=self.missing)
 
+    @property
+    def header(self) -> Frame:
+        """Its names, types and metadata, with no rows."""
+        return self.with_columns(column.take(slice(0)) for column in self.columns)
+
     def select(self, positions: Sequence[int]) -> Frame:
         """Some of the columns. Those with no names of their own are numbered afresh."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from sys import getrefcount
 
 from dmlrun_runtime.errors import ShapeError
@@ -40,13 +41,19 @@ def write(
         _write_cell(_writable(result, cols.start), rows.start, value)
         return result
     # Converted first, so that a cell that does not fit leaves the frame as it was.
-    new_columns = value.per_column(lambda at, column: _converted(column, x.columns[cols.start + at].type))
-    for at, new in enumerate(new_columns, cols.start):
-        if shape[0] == x.rows and not (isinstance(new, NumberColumn) and new.absent is not None):
-            result.columns[at] = new
-        else:
+    for at, new in enumerate(converted(value, x.columns[cols]), cols.start):
+        if shape[0] < x.rows:
             _writable(result, at).put(rows, new)
+        elif isinstance(new, NumberColumn) and new.has_gaps() and not x.columns[at].missing().any():
+            result.columns[at] = type(new)(new.values)  # as by `put`
+        else:
+            result.columns[at] = new
     return result
+
+
+def converted(value: Frame, targets: Sequence[Column]) -> list[Column]:
+    """Its columns in the types of those that they are written to."""
+    return value.per_column(lambda at, column: _converted(column, targets[at].type))
 
 
 def _converted(column: Column, target: str) -> Column:
@@ -62,7 +69,7 @@ def _write_cell(column: NumberColumn | TextColumn, row: int, value: Scalar) -> N
     cell = cells.convert(value, "", column.type)
     column.values[row] = 0 if cell is None else cell
     if column.absent is not None:
-        column.absent[row] = cell is None
+        column.absent[row] = cell is None and column.has_gaps()
 
 
 def _writable(frame: Frame, at: int) -> NumberColumn | TextColumn:

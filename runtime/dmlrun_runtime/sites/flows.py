@@ -36,7 +36,7 @@ def kept(operands: Sequence[Traced]) -> Trace:
 
 
 def names(x: Traced) -> Trace:
-    """A header is no row: only the owner's .mtd can say that a file has one."""
+    """Names and types are no row: only the owner's .mtd can say that a file has a header."""
     return FREE
 
 

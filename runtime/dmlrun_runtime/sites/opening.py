@@ -12,7 +12,7 @@ from dmlrun_runtime.placement import FED
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.settings import parse_address
 from dmlrun_runtime.sites.tiles import DOWN, FederatedMatrix, Tile, overlap, piece
-from dmlrun_runtime.sites.twins.frames import named_by_sites
+from dmlrun_runtime.sites.twins import frames
 from dmlrun_runtime.values import DMLList, Matrix, Value, describe, kind_of
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def federate(
         part = link.read(path, data_type, (len(rows), len(cols))) if local is None else piece(local, rows, cols, link)
         tiles.append(Tile(rows, cols, part))
     if data_type == "frame":
-        return named_by_sites(tiles)
+        return frames.opened(tiles, local)
     fetch((), links)
     return FederatedMatrix(tiles, DOWN)
 

@@ -1,4 +1,4 @@
-"""What a site works out of its part, for the coordinator to merge."""
+"""What a site works out of its part, for the coordinator to merge, and how it widens a part of a frame."""
 
 from __future__ import annotations
 
@@ -7,10 +7,14 @@ import numpy as np
 from dmlrun_runtime import partials
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.frames.columns import NumberColumn, column_of
+from dmlrun_runtime.frames.append import too_long_for_fp32
+from dmlrun_runtime.frames.cells import common_type
+from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.frames.transform.encode import word_counts
 from dmlrun_runtime.values import Dense, Matrix, describe
+
+HAS_GAPS, TOO_LONG_FOR_FP32 = range(2)  # the rows of `marks`
 
 
 def partial(x: Matrix, aggregate: AggregateOp) -> Matrix:
@@ -32,3 +36,28 @@ def words(x: Frame) -> Frame:
         raise ShapeError(f"wordcounts needs one column, found {describe(x)}")
     counts = word_counts(x.columns[0])
     return Frame([column_of([*counts]), NumberColumn(np.array([*counts.values()], np.int64))], ("word", "count"))
+
+
+def header(x: Frame) -> Frame:
+    return Frame(x.header.columns, x.given_names)  # a value to impute may be a cell's
+
+
+def marks(x: Frame) -> Matrix:
+    """For each column, what one cell of it can change for those in other parts."""
+    found = [(isinstance(each, NumberColumn) and each.has_gaps(), too_long_for_fp32(each)) for each in x.columns]
+    return np.array(found, np.float64).reshape(-1, 2).T
+
+
+def widened(left: Frame, right: Frame) -> Frame:
+    """Each column in the type that also holds the other frame's. FP32 numbers become decimals if those are."""
+    if left.shape[1] != right.shape[1]:
+        raise ShapeError(f"colwiden needs equal numbers of columns, found {describe(left)} and {describe(right)}")
+
+    def one(at: int, column: Column) -> Column:
+        like = right.columns[at]
+        wide = column.cast(common_type(column.type, like.type))
+        if isinstance(wide, NumberColumn) and isinstance(like, NumberColumn) and wide.type == like.type:
+            return type(like)(wide.values, wide.absent)
+        return wide
+
+    return left.with_columns(left.per_column(one))

@@ -141,7 +141,7 @@ class FederatedMatrix(Federated, PlacedMatrix):
 class FederatedFrame(Federated):
     __slots__ = ("header",)
     kind = kinds.FRAME
-    header: Frame  # no rows, under the names of the columns
+    header: Frame  # no rows, under the names of the columns and in the types that they have in every tile
 
     def like(self, tiles: Iterable[Tile], header: Frame | None = None) -> Self:
         frame = type(self)(tiles, self.records)
@@ -153,7 +153,7 @@ class FederatedFrame(Federated):
         return self.header.given_names or default_names(self.shape[1])
 
     def to_local(self) -> Value:
-        return Frame(super().to_local().columns, self.header.given_names)
+        return self.header.with_columns(super().to_local().columns)
 
 
 def piece(x: Value, rows: range, cols: range, link: Link) -> Part:

@@ -214,6 +214,7 @@ class Bin(Encoder):
         return self._codes(values)
 
     def set_edges(self, edges: Array) -> None:
+        edges = edges + 0.0  # no -0.0, as a sort leaves it to chance which zero comes first
         self._lows, self._highs = edges[:-1], edges[1:]
 
     def edge_positions(self, count: int) -> Array:

@@ -75,8 +75,7 @@ def outer(call: Call, operator: CellOp, left: Matrix, right: Matrix) -> Matrix:
     return binary(operator, left, right, False)
 
 
-def replace(target: Federated, pattern: float | str, replacement: float | str) -> Federated:
-    """In a matrix or a frame."""
+def replace(target: Federated, pattern: float, replacement: float) -> Federated:
     return target.mapped(
         lambda tile: tile.link.run("replace", target=tile.part, pattern=pattern, replacement=replacement)
     )

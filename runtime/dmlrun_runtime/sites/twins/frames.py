@@ -1,35 +1,62 @@
-"""Federated frames: their names, and the casts between them and matrices."""
+"""Federated frames: their names and types, `replace`, and the cast to a matrix."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.frames.columns import blank_column
+from dmlrun_runtime.frames import cells
+from dmlrun_runtime.frames.cleaning import number_families
 from dmlrun_runtime.frames.frame import Frame, default_names, text_row
-from dmlrun_runtime.sites.link import fetch
+from dmlrun_runtime.sites.link import Part, fetch
 from dmlrun_runtime.sites.tiles import DOWN, FederatedFrame, FederatedMatrix, Tile, checked
+from dmlrun_runtime.sites.twins.columns import edited, in_common_types
+from dmlrun_runtime.text import scalar_text
+from dmlrun_runtime.values import Scalar
 
 
-def named_by_sites(tiles: Sequence[Tile]) -> FederatedFrame:
-    """Sites that name one column must agree, or their columns would be mixed up."""
+def opened(tiles: Sequence[Tile], local: Frame | None) -> FederatedFrame:
+    """Files that give a column different types are widened as by `rbind`. The tiles may be cut from a local frame."""
+    headers = fetch([tile.link.run("colheader", tile.part) for tile in tiles])
+    names = _agreed_names(tiles, headers) if local is None else None
+    tiles, columns = in_common_types(tiles, [header.columns for header in headers])
     frame = FederatedFrame(tiles, DOWN)
+    frame.header = Frame(columns, names) if local is None else local.header
+    return frame
+
+
+def _agreed_names(tiles: Sequence[Tile], headers: Sequence[Frame]) -> list[str] | None:
+    """Sites that name one column must agree, or their columns would be mixed up."""
     given: dict[int, tuple[str, Tile]] = {}
-    for tile, row in zip(tiles, fetch([tile.link.run("colnames", tile.part) for tile in tiles]), strict=True):
-        names = tuple(str(column.cell(0)) for column in row.columns)
+    for tile, header in zip(tiles, headers, strict=True):
+        names = header.names
         for at, name in zip(tile.cols, names, strict=True) if names != default_names(len(names)) else ():
             known, first = given.setdefault(at, (name, tile))
             if known != name:
                 places = f"{known!r} at {first.link.endpoint} and {name!r} at {tile.link.endpoint}"
                 raise ArgumentError(f"column {at + 1} is {places}")
-    all_names = [given[at][0] if at in given else name for at, name in enumerate(default_names(frame.shape[1]))]
-    is_named = given and len(set(all_names)) == len(all_names)
-    frame.header = Frame((blank_column(0) for _ in all_names), all_names if is_named else None)
-    return frame
+    defaults = default_names(max(tile.cols.stop for tile in tiles))
+    all_names = [given[at][0] if at in given else name for at, name in enumerate(defaults)]
+    return all_names if given and len(set(all_names)) == len(all_names) else None
 
 
 def column_names(x: FederatedFrame) -> Frame:
     return text_row(x.names)
+
+
+def replace(target: FederatedFrame, pattern: Scalar, replacement: Scalar) -> FederatedFrame:
+    families, emptied = number_families(pattern), []
+    for at, cell_type in enumerate(target.header.schema):
+        with suppress(ArgumentError):  # what does not fit is an error only where the pattern is found
+            if cells.family(cell_type) in families and cells.convert(scalar_text(replacement), "", cell_type) is None:
+                emptied.append(at)
+
+    def replaced(tile: Tile) -> Part:
+        return tile.link.run("replace", target=tile.part, pattern=pattern, replacement=replacement)
+
+    result = target.like(edited(target, emptied, replaced))
+    return checked(result) if families else result
 
 
 def to_matrix(x: FederatedFrame) -> FederatedMatrix:

@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.frames import append as frame_append
+from dmlrun_runtime.frames.cells import convert
+from dmlrun_runtime.frames.columns import Column, NumberColumn
 from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.frames.indexing import converted
 from dmlrun_runtime.kernels import append, indexing
 from dmlrun_runtime.merging.misfits import rejected, stand_in
 from dmlrun_runtime.placement import Call
+from dmlrun_runtime.sites.link import Part
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, Tile, checked, joined, leader, overlap, piece, shifted
+from dmlrun_runtime.sites.twins.columns import edited, in_common_types, retyped, types_in
 from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
 
 
 def _spans(x: Value, *bounds: int) -> tuple[range, range]:
     rows, cols = indexing.slices(x, *bounds)
     return range(rows.start, rows.stop), range(cols.start, cols.stop)
+
+
+def _shape(value: Value) -> tuple[int, int]:
+    return (1, 1) if kind_of(value) & kinds.SCALAR else value.shape
 
 
 def read(x: Federated, first_row: int, last_row: int, first_col: int, last_col: int) -> Federated:
@@ -32,29 +42,59 @@ def read_cell(x: Federated, row: int, col: int) -> float:
 
 def write(call: Call, x: Value, value: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> Value:
     rows, cols = _spans(x, first_row, last_row, first_col, last_col)
-    is_scalar = bool(kind_of(value) & kinds.SCALAR)
-    if (len(rows), len(cols)) != ((1, 1) if is_scalar else value.shape):
+    if (len(rows), len(cols)) != _shape(value):
         return rejected(call)
     if not isinstance(x, Federated):
         # Whole columns of a row partition, or whole rows of a column partition, take a local matrix to their sites.
         axis = int(len(rows) < x.shape[0])
-        if isinstance(x, Frame) or not value.records[axis] or value.shape[axis] < x.shape[axis]:
+        if not value.records[axis] or value.shape[axis] < x.shape[axis]:
             return NotImplemented
         spans = sorted({tile.span(axis) for tile in value.tiles}, key=lambda span: span.start)
         if len(spans) < len(value.tiles):
             return NotImplemented
         wide = [tile.over(1 - axis, range(x.shape[1 - axis])) for tile in value.tiles]
         x = value.like(tile.holding(piece(x, tile.rows, tile.cols, tile.link)) for tile in wide)
+    return x.mapped(partial(_written, value, rows, cols))
 
-    def written(tile: Tile) -> Tile:
-        down, across = overlap(tile.rows, rows), overlap(tile.cols, cols)
-        if not (down and across):
-            return tile
-        new = value if is_scalar else piece(value, shifted(down, -rows.start), shifted(across, -cols.start), tile.link)
-        return tile.holding(tile.link.run("leftIndex", tile.part, new, *tile.bounds(down, across)))
 
-    result = x.like(map(written, x.tiles))
-    return checked(result) if isinstance(x, FederatedFrame) else result  # a cell may not fit its column's type
+def _written(value: Value, rows: range, cols: range, tile: Tile) -> Part:
+    down, across = overlap(tile.rows, rows), overlap(tile.cols, cols)
+    if not (down and across):
+        return tile.part
+    if not kind_of(value) & kinds.SCALAR:
+        value = piece(value, shifted(down, -rows.start), shifted(across, -cols.start), tile.link)
+    return tile.link.run("leftIndex", tile.part, value, *tile.bounds(down, across))
+
+
+def write_frame(
+    call: Call, x: Value, value: Value, first_row: int, last_row: int, first_col: int, last_col: int
+) -> Value:
+    rows, cols = _spans(x, first_row, last_row, first_col, last_col)
+    if (len(rows), len(cols)) != _shape(value):
+        return rejected(call)
+    if not isinstance(x, FederatedFrame):
+        return NotImplemented
+    old = x.header.columns[cols.start : cols.stop]
+    emptied = [at for at, may in zip(cols, _may_empty(value, old), strict=True) if may]
+    tiles = edited(x, emptied, partial(_written, value, rows, cols))
+    # A column that is replaced whole is FP32 in the manner of its new cells, and so is one of a tile.
+    taken = x.header.with_columns(x.header.columns)
+    if kind_of(value) == kinds.FRAME:
+        taken.columns[cols.start : cols.stop] = converted(value.header, old)
+    header = taken if len(rows) == x.shape[0] else x.header
+    tiles = [
+        retyped(tile, types_in(taken, tile), types_in(header, tile)) if overlap(tile.rows, rows) else tile
+        for tile in tiles
+    ]
+    return checked(x.like(tiles, header))  # a cell may not fit its column's type
+
+
+def _may_empty(value: Value, targets: Sequence[Column]) -> list[bool]:
+    """For each column, whether it holds numbers and may be given a missing one."""
+    if isinstance(value, Frame):
+        return [isinstance(new, NumberColumn) and new.has_gaps() for new in converted(value, targets)]
+    is_unseen = isinstance(value, FederatedFrame)
+    return [isinstance(old, NumberColumn) and (is_unseen or convert(value, "", old.type) is None) for old in targets]
 
 
 def write_cell(call: Call, x: Federated, value: float, row: int, col: int) -> Value:
@@ -86,6 +126,7 @@ def bind(inputs: Sequence[Matrix | Frame], by_column: bool) -> Federated:
     inputs = [each for each in inputs if each.shape[axis]]
     length = sum(each.shape[axis] for each in inputs)
     joins = lead.is_whole_along(axis) and not lead.records[axis] and all(_lies_beside(x, lead, axis) for x in inputs)
+    sources = []
     if joins:
         tiles = [
             tile.over(axis, range(length)).holding(joined([_beside(x, tile, axis).part for x in inputs], by_column))
@@ -97,15 +138,14 @@ def bind(inputs: Sequence[Matrix | Frame], by_column: bool) -> Federated:
         for x in inputs:
             own = x.tiles if isinstance(x, Federated) else [_beside(x, tile, axis) for tile in edge]
             tiles += [tile.moved(axis, start) for tile in own]
+            sources += [x] * len(own)
             start += x.shape[axis]
     if not isinstance(lead, FederatedFrame):
         return lead.like(tiles)
-    headers = [x.header if isinstance(x, FederatedFrame) else header_of(x) for x in inputs]
-    return lead.like(tiles, frame_append.bind(headers, True) if by_column else headers[0])
-
-
-def header_of(x: Frame) -> Frame:
-    return Frame((column.take(slice(0)) for column in x.columns), x.given_names)
+    if by_column or len(inputs) == 1:
+        return lead.like(tiles, frame_append.bind([x.header for x in inputs], True))
+    tiles, columns = in_common_types(tiles, [types_in(x.header, tile) for x, tile in zip(sources, tiles, strict=True)])
+    return lead.like(tiles, Frame(columns, inputs[0].header.given_names))
 
 
 def _lies_beside(x: Value, lead: Federated, axis: int) -> bool:

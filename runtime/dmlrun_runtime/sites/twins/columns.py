@@ -1,0 +1,80 @@
+"""Makes the tiles of a frame act as parts of whole columns, which have one type, and missing cells or none."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+
+from dmlrun_runtime.frames.append import stacked
+from dmlrun_runtime.frames.cells import INTEGER_LIMITS
+from dmlrun_runtime.frames.columns import Column, DecimalColumn, NumberColumn, blank_column
+from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.sites.link import Part, fetch
+from dmlrun_runtime.sites.summaries import HAS_GAPS, TOO_LONG_FOR_FP32
+from dmlrun_runtime.sites.tiles import FederatedFrame, Tile, joined
+
+
+def types_in(header: Frame, tile: Tile) -> list[Column]:
+    return header.columns[tile.cols.start : tile.cols.stop]
+
+
+def in_common_types(tiles: Sequence[Tile], types: Sequence[Sequence[Column]]) -> tuple[list[Tile], list[Column]]:
+    """The tiles as `rbind` widens them, and their new types. A type is given as a column with no rows."""
+    found = defaultdict(list)
+    for tile, columns in zip(tiles, types, strict=True):
+        for at, column in zip(tile.cols, columns, strict=True):
+            found[at].append(column)
+    common = [stacked(found[at]) for at in range(len(found))]
+    doubtful = {
+        at
+        for at, columns in found.items()
+        if common[at].type == "FP32" and any(column.type in INTEGER_LIMITS for column in columns)
+    }
+    for at in set().union(*_marked(tiles, doubtful, TOO_LONG_FOR_FP32)):
+        common[at] = blank_column(0, "FP64")
+    header = Frame(common)
+    return [retyped(tile, own, types_in(header, tile)) for tile, own in zip(tiles, types, strict=True)], common
+
+
+def retyped(tile: Tile, old: Sequence[Column], new: Sequence[Column]) -> Tile:
+    def forms(columns: Sequence[Column]) -> list[tuple[str, bool]]:
+        return [(column.type, isinstance(column, DecimalColumn)) for column in columns]
+
+    if forms(old) == forms(new):
+        return tile
+    return tile.holding(tile.link.run("colwiden", tile.part, tile.link.put(Frame(new))))
+
+
+def edited(x: FederatedFrame, emptied: Collection[int], edit: Callable[[Tile], Part]) -> list[Tile]:
+    """The tiles after an edit, which may put missing cells into the columns of numbers `emptied`.
+
+    Such a cell becomes zero unless its column has one already. A tile that lacks another's gets one in an extra row.
+    """
+    split = {at for tile in x.tiles if len(tile.rows) < x.shape[0] for at in emptied if at in tile.cols}
+    gaps = _marked(x.tiles, split, HAS_GAPS)
+    anywhere = set().union(*gaps)
+
+    def one(tile: Tile, own: set[int]) -> Tile:
+        if not (lacking := anywhere.intersection(tile.cols) - own):
+            return tile.holding(edit(tile))
+        row = Frame(_cell(x.header.columns[at], at in lacking) for at in tile.cols)
+        longer = tile.holding(joined([tile.part, tile.link.put(row)], False))
+        if (part := edit(longer)) is longer.part:
+            return tile
+        return tile.holding(tile.link.run("rightIndex", part, *tile.bounds(tile.rows, tile.cols)))
+
+    return [*map(one, x.tiles, gaps)]
+
+
+def _cell(like: Column, is_missing: bool) -> Column:
+    cell = blank_column(1, like.type)
+    if isinstance(cell, NumberColumn) and isinstance(like, NumberColumn):
+        return type(like)(cell.values, cell.missing() | is_missing)
+    return cell
+
+
+def _marked(tiles: Sequence[Tile], columns: set[int], mark: int) -> list[set[int]]:
+    """For each tile, those of the columns that have the mark there. Tiles with none of them are not asked."""
+    asked = [tile for tile in tiles if not columns.isdisjoint(tile.cols)]
+    answers = dict(zip(asked, fetch([tile.link.run("colmarks", tile.part) for tile in asked]), strict=True))
+    return [{at for at in columns if at in tile.cols and answers[tile][mark, at - tile.cols.start]} for tile in tiles]

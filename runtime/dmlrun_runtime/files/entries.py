@@ -13,6 +13,8 @@ from dmlrun_runtime.files import notation, numbers, pipeline
 from dmlrun_runtime.files.chunks import Chunk
 from dmlrun_runtime.values import Dense, Matrix, is_sparse
 
+NO_CELLS = b"0 0 0\n"  # the whole list, if there is no entry
+
 _DTYPES = (np.int32, np.int32, np.float64)  # of the fields of Entries
 _STYLES = [notation.Style(notation.INTEGER, " "), notation.Style(notation.DOUBLE, "\n")]
 
@@ -104,10 +106,12 @@ def of_band(band: Matrix) -> Entries:
     return Entries(storage.stored_rows(band)[is_set], band.indices[is_set], band.data[is_set])
 
 
-def lines(x: Matrix, nonzeros: int | None) -> Iterator[bytes | memoryview]:
+def lines(x: Matrix, top: int = 0) -> Iterator[bytes | memoryview]:
+    """`i j v` for each non-zero. `top` rows of the file's matrix are above these."""
+
     def band_text(band: slice) -> bytes | memoryview:
         rows, cols, values = of_band(x[band])
-        table = np.column_stack([rows + (band.start + 1.0), cols + 1.0, values])
+        table = np.column_stack([rows + (top + band.start + 1.0), cols + 1.0, values])
         return notation.text_of(table.ravel(), np.tile(np.array([0, 0, 1], np.uint8), len(table)), _STYLES)
 
-    return pipeline.in_order(band_text, pipeline.stored_ranges(x)) if nonzeros else iter([b"0 0 0\n"])
+    return pipeline.in_order(band_text, pipeline.stored_ranges(x))

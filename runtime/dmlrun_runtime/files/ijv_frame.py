@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -11,41 +11,73 @@ from dmlrun_runtime import memory
 from dmlrun_runtime.errors import ArgumentError, FileError
 from dmlrun_runtime.files import frame_cells, ijv_matrix, pipeline
 from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.chunks import Chunk
+from dmlrun_runtime.files.entries import NO_CELLS, Entries
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.frames import arrow
-from dmlrun_runtime.frames.columns import TextColumn
+from dmlrun_runtime.frames.columns import Column, TextColumn
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.text import parse_integer
 
 _DISTINCT_ROW, _MISSING_ROW = -1, -2  # these hold the metadata of transforms
 _LINE = re.compile(r"\s*(-?[0-9]{1,18})\s+([0-9]{1,18})(?:\s(.*))?")
+_Note = tuple[int, int, str | None]  # a line of those rows: its row, its column and its cell
 
 
 def read(location: Location, metadata: Metadata) -> Frame:
     (rows, cols), chunks = ijv_matrix.opened(location, metadata)
     memory.require(8 * rows * cols, f"a {rows}x{cols} frame")
-    schema = frame_cells.schema_of(location.path, metadata, cols)
-    cells = np.empty((cols, rows), object)
     distinct, missing = [0] * cols, list[str | None]([None] * cols)
-    for chunk in chunks:
-        for line, text in chunk.lines():
-            if not (match := _LINE.fullmatch(text)):
-                raise chunk.error(line, f"expected a row, a column and a cell, found {text[:60]!r}")
-            row, col, cell = int(match[1]), int(match[2]), (match[3] or "").strip(frame_cells.BLANKS) or None
-            if 0 < row <= rows and 0 < col <= cols:
-                cells[col - 1, row - 1] = cell
-            elif row == _DISTINCT_ROW and 0 < col <= cols and (count := parse_integer(cell or "")) is not None:
-                distinct[col - 1] = max(count, 0)
-            elif row == _MISSING_ROW and 0 < col <= cols:
-                missing[col - 1] = None if cell == "null" else cell
-            elif row or col:
-                raise chunk.error(line, f"the cell [{row}, {col}] is not inside the declared {rows}x{cols}")
-    try:
-        columns = [frame_cells.typed(TextColumn(texts), kind) for texts, kind in zip(cells, schema, strict=True)]
-    except ArgumentError:
-        raise _misfit(location, metadata, schema) from None
+
+    def cells_of(chunk: Chunk) -> Entries:
+        cells, notes = parse(chunk, (rows, cols))
+        for row, col, text in notes:
+            if row == _DISTINCT_ROW:
+                distinct[col - 1] = max(parse_integer(text or "") or 0, 0)
+            else:
+                missing[col - 1] = None if text == "null" else text
+        return cells
+
+    columns = assembled(map(cells_of, chunks), (rows, cols), location, metadata)
     noted = any(distinct) or any(missing)
     return Frame(columns, rows=rows, distinct=distinct if noted else None, missing=missing if noted else None)
+
+
+def parse(chunk: Chunk, shape: tuple[int, int]) -> tuple[Entries, list[_Note]]:
+    """The values of the entries are texts, or None."""
+    rows, cols = shape
+    at_rows, at_cols, texts, notes = [], [], [], []
+    for line, text in chunk.lines():
+        if not (match := _LINE.fullmatch(text)):
+            raise chunk.error(line, f"expected a row, a column and a cell, found {text[:60]!r}")
+        row, col, cell = int(match[1]), int(match[2]), (match[3] or "").strip(frame_cells.BLANKS) or None
+        if 0 < row <= rows and 0 < col <= cols:
+            at_rows.append(row - 1)
+            at_cols.append(col - 1)
+            texts.append(cell)
+        elif 0 < col <= cols and _is_note(row, cell):
+            notes.append((row, col, cell))
+        elif row or col:
+            raise chunk.error(line, f"the cell [{row}, {col}] is not inside the declared {rows}x{cols}")
+    return Entries(np.array(at_rows, np.int64), np.array(at_cols, np.int64), np.array(texts, object)), notes
+
+
+def _is_note(row: int, cell: str | None) -> bool:
+    return row == _MISSING_ROW or (row == _DISTINCT_ROW and parse_integer(cell or "") is not None)
+
+
+def assembled(
+    batches: Iterable[Entries], shape: tuple[int, int], location: Location, metadata: Metadata
+) -> list[Column]:
+    """In the declared types. The last of a repeated cell wins."""
+    schema = frame_cells.schema_of(location.path, metadata, shape[1])
+    cells = np.empty(shape[::-1], object)
+    for rows, cols, texts in batches:
+        cells[cols, rows] = texts
+    try:
+        return [*map(frame_cells.typed, map(TextColumn, cells), schema)]
+    except ArgumentError:
+        raise _misfit(location, metadata, schema) from None
 
 
 def _misfit(location: Location, metadata: Metadata, schema: tuple[str, ...]) -> FileError:
@@ -59,6 +91,14 @@ def _misfit(location: Location, metadata: Metadata, schema: tuple[str, ...]) -> 
 
 
 def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
+    for at, (count, value) in enumerate(x.notes(), 1):
+        if count or value:
+            yield f"{_DISTINCT_ROW} {at} {count or -1}\n{_MISSING_ROW} {at} {value or 'null'}\n".encode()
+    yield from [NO_CELLS] if all(column.missing().all() for column in x.columns) else cell_lines(x)
+
+
+def cell_lines(x: Frame, top: int = 0) -> Iterator[bytes | memoryview]:
+    """`top` rows of the file's frame are above these."""
     import pyarrow as pa
 
     cols = len(x.columns)
@@ -70,13 +110,7 @@ def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
         cells = by_column.take(arrow.from_numbers(col * rows + row))
         if np.isin(frame_cells.bytes_of(cells)[0], list(b"\r\n")).any():
             raise ArgumentError("the format text cannot hold a cell with a line break", "use csv, binary or parquet")
-        places = [arrow.from_numbers(index + 1).cast(pa.large_string()) for index in (row + band.start, col)]
+        places = [arrow.from_numbers(index + 1).cast(pa.large_string()) for index in (top + band.start + row, col)]
         return frame_cells.bytes_of(frame_cells.glued(places[0], " ", places[1], " ", cells, "\n"))[0].data
 
-    for at, (count, value) in enumerate(x.notes(), 1):
-        if count or value:
-            yield f"{_DISTINCT_ROW} {at} {count or -1}\n{_MISSING_ROW} {at} {value or 'null'}\n".encode()
-    if all(column.missing().all() for column in x.columns):
-        yield b"0 0 0\n"
-    else:
-        yield from pipeline.in_order(band_text, pipeline.row_ranges(*x.shape))
+    return pipeline.in_order(band_text, pipeline.row_ranges(*x.shape))

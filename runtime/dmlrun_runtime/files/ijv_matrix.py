@@ -16,10 +16,14 @@ from dmlrun_runtime.values import Matrix
 def read(location: Location, metadata: Metadata) -> Matrix:
     shape, chunks = opened(location, metadata)
     result, count = entries.assembled(pipeline.in_order(lambda chunk: entries.parse(chunk, shape), chunks), shape)
-    if count < (metadata.nnz or 0):
-        message = f"{location.path} has {count} entries, but is declared to have {metadata.nnz} non-zeros"
-        raise FileError(message, "it may have been cut short")
+    check_count(location, count, metadata)
     return result
+
+
+def check_count(location: Location, found: int, metadata: Metadata) -> None:
+    if found < (metadata.nnz or 0):
+        message = f"{location.path} has {found} entries, but is declared to have {metadata.nnz} non-zeros"
+        raise FileError(message, "it may have been cut short")
 
 
 def opened(location: Location, metadata: Metadata) -> tuple[tuple[int, int], Iterator[Chunk]]:
@@ -33,4 +37,4 @@ def opened(location: Location, metadata: Metadata) -> tuple[tuple[int, int], Ite
 
 
 def lines(x: Matrix, metadata: Metadata) -> Iterator[bytes | memoryview]:
-    return entries.lines(x, metadata.nnz)
+    return entries.lines(x) if metadata.nnz else iter([entries.NO_CELLS])

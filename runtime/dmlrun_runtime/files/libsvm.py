@@ -26,26 +26,11 @@ class _Rows(NamedTuple):
 
 
 def read(location: Location, metadata: Metadata) -> Matrix:
-    parser = _Parser(metadata)
-    features = metadata.cols
+    parser, features = Parser(metadata), metadata.cols
     if features is None:
-        widest = pipeline.in_order(lambda chunk: parser.rows(chunk).indexes.max(initial=0), chunks_of(location))
-        features = int(max(widest, default=0))
-    cols = features + 1
-
-    def band(chunk: Chunk) -> Matrix:
-        labels, rows, indexes, values = parser.rows(chunk)
-        labelled = np.flatnonzero(labels)
-        places = np.searchsorted(rows, labelled, side="right")
-        cells = entries.Entries(
-            np.insert(rows, places, labelled),
-            np.insert(indexes.astype(np.int32) - 1, places, features),
-            np.insert(values, places, labels[labelled]),
-        )
-        return entries.assembled([cells], (len(labels), cols))[0]
-
-    memory.require_shape(0, cols)
-    bands = pipeline.gathered(pipeline.in_order(band, chunks_of(location)))
+        features = max(pipeline.in_order(parser.last_feature, chunks_of(location)), default=0)
+    memory.require_shape(0, cols := features + 1)
+    bands = pipeline.gathered(pipeline.in_order(lambda chunk: parser.band(chunk, cols), chunks_of(location)))
     found = sum(each.shape[0] for each in bands)
     if found == 0 and metadata.rows != 0:
         raise FileError(f"{location.path} is empty")
@@ -53,7 +38,7 @@ def read(location: Location, metadata: Metadata) -> Matrix:
     return pipeline.stacked(bands, cols)
 
 
-class _Parser:
+class Parser:
     """SystemDS's .mtd does not record the separator, so a comma and blanks all serve unless one is given."""
 
     def __init__(self, metadata: Metadata) -> None:
@@ -61,7 +46,21 @@ class _Parser:
         self._index_sep = metadata.indSep or ":"
         self._features = memory.MAX_DIMENSION - 1 if metadata.cols is None else metadata.cols
 
-    def rows(self, chunk: Chunk) -> _Rows:
+    def last_feature(self, chunk: Chunk) -> int:
+        return int(self._rows(chunk).indexes.max(initial=0))
+
+    def band(self, chunk: Chunk, cols: int) -> Matrix:
+        labels, rows, indexes, values = self._rows(chunk)
+        labelled = np.flatnonzero(labels)
+        places = np.searchsorted(rows, labelled, side="right")
+        cells = entries.Entries(
+            np.insert(rows, places, labelled),
+            np.insert(indexes.astype(np.int32) - 1, places, cols - 1),
+            np.insert(values, places, labels[labelled]),
+        )
+        return entries.assembled([cells], (len(labels), cols))[0]
+
+    def _rows(self, chunk: Chunk) -> _Rows:
         return (numbers.worth_bulk(chunk) and self._in_bulk(chunk.text)) or self._by_line(chunk)
 
     def _in_bulk(self, text: str) -> _Rows | None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from dmlrun_runtime import memory
 from dmlrun_runtime.errors import FileError
-from dmlrun_runtime.files import entries, pipeline
+from dmlrun_runtime.files import entries, ijv_matrix, pipeline
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import Chunk, chunks_of
 from dmlrun_runtime.files.metadata import Metadata
@@ -24,7 +24,7 @@ _MIRROR_FACTORS = {"general": 0.0, "symmetric": 1.0, "skew-symmetric": -1.0}
 _BANNER = (("%%matrixmarket",), ("matrix",), ("coordinate", "array"), ("real", "double", "integer", "pattern"))
 
 
-class _Header(NamedTuple):
+class Header(NamedTuple):
     shape: tuple[int, int]
     entries: int | None  # None for an array
     with_values: bool
@@ -33,13 +33,13 @@ class _Header(NamedTuple):
 
 def read(location: Location, metadata: Metadata) -> Matrix:
     chunks = chunks_of(location)
-    header, first = _header(location, chunks)
+    header, first = header_of(location, chunks)
     metadata.check_shape(location.path, *header.shape)
     reader = _read_array if header.entries is None else _read_coordinates
     return reader(location, header, chain([first], chunks))
 
 
-def _header(location: Location, chunks: Iterator[Chunk]) -> tuple[_Header, Chunk]:
+def header_of(location: Location, chunks: Iterator[Chunk]) -> tuple[Header, Chunk]:
     """Also gives what is left of the chunk where the header ends."""
     banner: list[str] = []
     for chunk in chunks:
@@ -64,7 +64,7 @@ def _banner(chunk: Chunk, line: int, text: str) -> list[str]:
     return words
 
 
-def _sizes(chunk: Chunk, line: int, text: str, banner: list[str]) -> _Header:
+def _sizes(chunk: Chunk, line: int, text: str, banner: list[str]) -> Header:
     is_array, mirror = banner[2] == "array", _MIRROR_FACTORS[banner[4]]
     sizes = [size for word in text.split() if (size := parse_integer(word)) is not None and size >= 0]
     if not len(sizes) == len(text.split()) == (2 if is_array else 3):
@@ -73,37 +73,42 @@ def _sizes(chunk: Chunk, line: int, text: str, banner: list[str]) -> _Header:
     memory.require_shape(*sizes[:2])
     if mirror and sizes[0] != sizes[1]:
         raise chunk.error(line, f"a {banner[4]} matrix cannot be {sizes[0]}x{sizes[1]}")
-    return _Header((sizes[0], sizes[1]), None if is_array else sizes[2], banner[3] != "pattern", mirror)
+    return Header((sizes[0], sizes[1]), None if is_array else sizes[2], banner[3] != "pattern", mirror)
 
 
-def _check_count(location: Location, found: int, declared: int | None) -> None:
+def check_count(location: Location, found: int, declared: int | None) -> None:
     if found != declared:
         raise FileError(f"{location.path} has {found} entries, but its header declares {declared}")
 
 
-def _read_coordinates(location: Location, header: _Header, chunks: Iterator[Chunk]) -> Matrix:
+def _read_coordinates(location: Location, header: Header, chunks: Iterator[Chunk]) -> Matrix:
     counts = []
 
     def parse(chunk: Chunk) -> entries.Entries:
         given = entries.parse(chunk, header.shape, header.with_values)
         counts.append(len(given.values))
-        if not header.mirror:
-            return given
-        off = given.rows != given.cols
-        mirrored = given.cols[off], given.rows[off], given.values[off] * header.mirror
-        return entries.Entries(*map(np.concatenate, zip(mirrored, given, strict=True)))
+        return mirrored(given, header.mirror)
 
     result, _ = entries.assembled(pipeline.in_order(parse, chunks), header.shape)
-    _check_count(location, sum(counts), header.entries)
+    check_count(location, sum(counts), header.entries)
     return result
 
 
-def _read_array(location: Location, header: _Header, chunks: Iterator[Chunk]) -> Matrix:
+def mirrored(given: entries.Entries, factor: float) -> entries.Entries:
+    """With those that a symmetry implies."""
+    if not factor:
+        return given
+    off = given.rows != given.cols
+    implied = given.cols[off], given.rows[off], given.values[off] * factor
+    return entries.Entries(*map(np.concatenate, zip(implied, given, strict=True)))
+
+
+def _read_array(location: Location, header: Header, chunks: Iterator[Chunk]) -> Matrix:
     """Cells come by column. With a symmetry they are those below the diagonal, and on it unless it is skew."""
     rows, cols = header.shape
     values = pipeline.stacked(list(pipeline.in_order(lambda chunk: entries.number_table(chunk, 1), chunks)), 1)[:, 0]
     skipped = int(header.mirror < 0)
-    _check_count(location, len(values), rows * (rows + 1) // 2 - skipped * rows if header.mirror else rows * cols)
+    check_count(location, len(values), rows * (rows + 1) // 2 - skipped * rows if header.mirror else rows * cols)
     if not header.mirror:
         return values.reshape(cols, rows).T
     result, start = np.zeros(header.shape), 0
@@ -116,4 +121,4 @@ def _read_array(location: Location, header: _Header, chunks: Iterator[Chunk]) ->
 
 def lines(x: Matrix, metadata: Metadata) -> Iterator[bytes | memoryview]:
     yield f"%%MatrixMarket matrix coordinate real general\n{x.shape[0]} {x.shape[1]} {metadata.nnz}\n".encode()
-    yield from entries.lines(x, metadata.nnz)
+    yield from ijv_matrix.lines(x, metadata)

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-import numpy as np
-
 from dmlrun_runtime import memory
-from dmlrun_runtime.errors import ArgumentError, FileError
-from dmlrun_runtime.files import entries, frame_cells, ijv_frame, ijv_matrix, libsvm, matrix_market, notation
+from dmlrun_runtime.files import entries, frame_cells, ijv_frame, ijv_matrix, libsvm, matrix_market
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import Chunk, chunk_of, chunks_of, parts_of
 from dmlrun_runtime.files.entries import Entries
 from dmlrun_runtime.files.metadata import Metadata
-from dmlrun_runtime.frames.columns import TextColumn, column_of
+from dmlrun_runtime.frames.columns import column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import running_jobs
@@ -28,9 +24,6 @@ from dmlrun_runtime.spark.moving import Assemble, matrix_of, restacked, shuffled
 from dmlrun_runtime.spark.operators import layout_for, of_units, require_room
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.values import Matrix, Value
-
-_STYLES = [notation.Style(notation.INTEGER, " "), notation.Style(notation.DOUBLE, "\n")]
-_ROW_NUMBER = re.compile(rb"^[0-9]+", re.M)
 
 
 class _Text:
@@ -85,16 +78,12 @@ def _matrix(text: _Text, shape: tuple[int, int], with_values: bool = True, mirro
     (rows, cols), units = shape, text.parsed(lambda chunk: entries.parse(chunk, shape, with_values))
     count = sum(running_jobs().shelve(units, lambda span, found: len(found.values)))
 
-    def mirrored(given: Entries) -> Entries:
-        off = (given.rows != given.cols) & bool(mirror)
-        others = given.cols[off], given.rows[off], given.values[off] * mirror
-        return Entries(*map(np.concatenate, zip(others, given, strict=True)))
-
     def assemble(span: slice, pieces: Iterable[Entries]) -> Matrix:
         return entries.assembled(pieces, (span.stop - span.start, cols))[0]
 
     row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * count * (1 + abs(mirror)) / rows)
-    return matrix_of(_dealt(units, mirrored, assemble, rows, row_bytes), cols), count
+    node = _dealt(units, lambda given: matrix_market.mirrored(given, mirror), assemble, rows, row_bytes)
+    return matrix_of(node, cols), count
 
 
 def read_ijv(location: Location, known: Metadata) -> Value:
@@ -103,37 +92,28 @@ def read_ijv(location: Location, known: Metadata) -> Value:
     if 0 in shape:
         return None
     result, count = _matrix(_Text(location), shape)
-    if count < (known.nnz or 0):
-        message = f"{location.path} has {count} entries, but is declared to have {known.nnz} non-zeros"
-        raise FileError(message, "it may have been cut short")
+    ijv_matrix.check_count(location, count, known)
     return result
 
 
 def read_matrix_market(location: Location, known: Metadata) -> Value:
-    header, first = matrix_market._header(location, chunks_of(location))
+    header, first = matrix_market.header_of(location, chunks_of(location))
     known.check_shape(location.path, *header.shape)
     if not header.entries or 0 in header.shape or not (text := _Text(location, first)).ranges:
         return None
     result, count = _matrix(text, header.shape, header.with_values, header.mirror)
-    matrix_market._check_count(location, count, header.entries)
+    matrix_market.check_count(location, count, header.entries)
     return result
 
 
 def read_libsvm(location: Location, known: Metadata) -> Value:
-    parser, features = libsvm._Parser(known), known.cols
+    parser, features = libsvm.Parser(known), known.cols
     if not (text := _Text(location)).ranges:
         return None
     if features is None:
-        features = int(max(running_jobs().run(text.parsed(lambda chunk: parser.rows(chunk).indexes.max(initial=0)))))
+        features = max(running_jobs().run(text.parsed(parser.last_feature)))
     memory.require_shape(0, cols := features + 1)
-
-    def band_of(chunk: Chunk) -> Matrix:
-        labels, rows, indexes, values = parser.rows(chunk)
-        labelled = np.flatnonzero(labels)
-        last = Entries(labelled, np.full(len(labelled), features), labels[labelled])
-        return entries.assembled([Entries(rows, indexes.astype(np.int32) - 1, values), last], (len(labels), cols))[0]
-
-    if (result := restacked(BlockedMatrix(text.parsed(band_of), cols))) is not None:
+    if (result := restacked(BlockedMatrix(text.parsed(lambda chunk: parser.band(chunk, cols)), cols))) is not None:
         known.check_shape(location.path, result.shape[0], None)
     return result
 
@@ -144,43 +124,11 @@ def read_frame(location: Location, known: Metadata) -> Value:
     memory.require_shape(rows, cols)
     schema = frame_cells.schema_of(location.path, known, cols)
 
-    def parse(chunk: Chunk) -> Entries:
-        places, texts = [], []
-        for line, text in chunk.lines():
-            if not (match := ijv_frame._LINE.fullmatch(text)):
-                raise chunk.error(line, f"expected a row, a column and a cell, found {text[:60]!r}")
-            row, col = int(match[1]), int(match[2])
-            if row >= 0 and (row or col) and not (0 < row <= rows and 0 < col <= cols):
-                raise chunk.error(line, f"the cell [{row}, {col}] is not inside the declared {rows}x{cols}")
-            if row:
-                places.append((row - 1, col - 1))
-                texts.append((match[3] or "").strip(frame_cells.BLANKS) or None)
-        at_rows, at_cols = np.array(places, np.int64).reshape(-1, 2).T
-        return Entries(at_rows, at_cols, np.array(texts, object))
-
     def assemble(span: slice, pieces: Iterable[Entries]) -> Frame:
-        cells = np.empty((cols, span.stop - span.start), object)
-        for piece in pieces:
-            cells[piece.cols, piece.rows] = piece.values
-        try:
-            return Frame(map(frame_cells.typed, map(TextColumn, cells), schema))
-        except ArgumentError:
-            raise ijv_frame._misfit(location, known, schema) from None
+        return Frame(ijv_frame.assembled(pieces, (span.stop - span.start, cols), location, known))
 
-    units = _Text(location).parsed(parse)
-    if not rows * cols or any(running_jobs().shelve(units, lambda span, found: (found.rows < 0).any())):
+    units = _Text(location).parsed(lambda chunk: ijv_frame.parse(chunk, (rows, cols)))
+    if not rows * cols or any(running_jobs().shelve(units, lambda span, found: bool(found[1]))):
         return None
-    node = _dealt(units, lambda found: found, assemble, rows, bands.FRAME_CELL * cols)
+    node = _dealt(units, lambda found: found[0], assemble, rows, bands.FRAME_CELL * cols)
     return node.local if node.inbox is None else BlockedFrame(node, Frame(column_of([], each) for each in schema))
-
-
-def lines(band: Any, top: int) -> Iterator[bytes | memoryview]:
-    """`i j v` for each cell that is not empty, of a band with so many rows above it."""
-    if not isinstance(band, Frame):
-        rows, cols, values = entries.of_band(band)
-        table = np.column_stack([rows + (top + 1.0), cols + 1.0, values])
-        if len(table):
-            yield notation.text_of(table.ravel(), np.tile(np.array([0, 0, 1], np.uint8), len(table)), _STYLES)
-    elif not all(column.missing().all() for column in band.columns):
-        for text in ijv_frame.lines(band, Metadata()):
-            yield _ROW_NUMBER.sub(lambda match: b"%d" % (int(match[0]) + top), text)

@@ -16,7 +16,9 @@ from dmlrun_runtime.files import (
     binary_columns,
     binary_frame,
     binary_matrix,
+    entries,
     formats,
+    ijv_frame,
     matrix_market,
     parquet,
     pipeline,
@@ -29,7 +31,6 @@ from dmlrun_runtime.frames.cells import DTYPES
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.placement import Call, placed_in
 from dmlrun_runtime.spark.back_end import running_jobs
-from dmlrun_runtime.spark.files import listed
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, ancestry, held_nodes
 from dmlrun_runtime.spark.moving import by_rows
 from dmlrun_runtime.spark.operators import node_of, size_of
@@ -90,7 +91,7 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
         if not file.is_file() or file.stat().st_size != size:
             raise FileError(f"cannot write {path}: the driver does not find what an executor wrote", _HINT)
     if name in ("text", "mm") and not filled:
-        write_text(files[0], [b"0 0 0\n"], is_part_packed)
+        write_text(files[0], [entries.NO_CELLS], is_part_packed)
     if name == "mm":
         write_text(target, _joined(next(matrix_market.lines(x, known._replace(nnz=filled))), files), is_packed)
     else:
@@ -129,7 +130,8 @@ def _write_bands(bands: Iterator[tuple[int, Any]], path: Path, file: Path, known
         texts = (lines(band, known._replace(header=known.header and not top)) for top, band in bands)
         write_text(file, chain.from_iterable(texts), packed)
     else:
-        write_text(file, chain.from_iterable(listed.lines(band, top) for top, band in bands), packed)
+        listed = ijv_frame.cell_lines if known.data_type == "frame" else entries.lines
+        write_text(file, chain.from_iterable(listed(band, top) for top, band in bands), packed)
 
 
 def _joined(header: bytes | memoryview, files: list[Path]) -> Iterator[bytes | memoryview]:

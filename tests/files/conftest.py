@@ -1,6 +1,6 @@
 import pytest
 
-from dmlrun_runtime.files import binary_columns, chunks, numbers, pipeline
+from dmlrun_runtime.files import binary_frame, chunks, numbers, pipeline
 
 
 @pytest.fixture(autouse=True)
@@ -13,7 +13,7 @@ def any_size(request, monkeypatch):
     """Takes a small file through the code that large files reach."""
     if request.param != "line by line":
         monkeypatch.setattr(numbers, "BULK_FROM", 0)
-        monkeypatch.setattr(binary_columns, "ARROW_FROM", 0)
+        monkeypatch.setattr(binary_frame, "ARROW_FROM", 0)
     if request.param == "in tiny chunks":
         monkeypatch.setattr(chunks, "CHUNK_SIZE", 7)
         monkeypatch.setattr(pipeline, "PIECE_CELLS", 5)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.files import frame_cells
 from dmlrun_runtime.files.sequence_file import Record
 from dmlrun_runtime.frames.cells import DTYPES
-from dmlrun_runtime.frames.columns import ARROW_FROM, Column, NumberColumn, column_of, from_arrow
+from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of, from_arrow
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
 
@@ -36,10 +36,10 @@ class Cells(NamedTuple):
     type: str
     values: Any  # big-endian; for strings, the length of each
     present: Any = None
-    text: Any = None  # the bytes of the strings
+    text: Any = None  # the bytes of the strings, each after its length; the block's buffer may hold them
 
 
-def java_text(data: bytes) -> str:
+def java_text(data: bytes | bytearray) -> str:
     """From Java's modified UTF-8, which spells a zero in two bytes and has surrogate pairs."""
     halves = data.replace(b"\xc0\x80", b"\0").decode("utf-8", "surrogatepass")
     return halves if data.isascii() else halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -89,7 +89,7 @@ class Cursor:
             size = _native_walk(rest, len(rest), len(lengths), lengths)
         else:
             size = _walk(rest.data, len(rest), len(lengths), lengths.data)
-        return Cells(cell_type, lengths, None, self.take(size if len(lengths) == rows else -1).copy())
+        return Cells(cell_type, lengths, None, self.take(size if len(lengths) == rows else -1))
 
     def array(self, rows: int, depth: int = 0) -> Cells:
         """An array of 3.4, which says what it is."""
@@ -146,9 +146,27 @@ def _present(cells: Cells) -> Any:
     return np.ones(len(cells.values), bool) if cells.present is None else cells.present
 
 
-def column_from(pieces: Sequence[Cells]) -> Column:
-    """Pieces of one type, one below another. It raises UnicodeError if their text is damaged."""
-    cell_type, values = pieces[0].type, np.concatenate([piece.values for piece in pieces])
+class Run:
+    """A column's cells in neighbouring blocks of one type. Their text grows in place, so none of it is held twice."""
+
+    def __init__(self, cell_type: str) -> None:
+        self.type = cell_type
+        self.pieces: list[Cells] = []
+        self.text = bytearray()
+
+    def add(self, cells: Cells) -> None:
+        if self.type == "STRING":
+            heads = np.cumsum(cells.values, dtype=np.int64) - cells.values + 2 * np.arange(len(cells.values))
+            is_text = np.ones(len(cells.text), bool)
+            is_text[heads] = is_text[heads + 1] = False
+            self.text.extend(cells.text[is_text].data)
+        self.pieces.append(cells._replace(text=None))
+
+
+def column_from(run: Run, in_arrow: bool) -> Column:
+    """`in_arrow`: the frame has enough strings to be worth loading Arrow for. Damaged text raises UnicodeError."""
+    cell_type, pieces = run.type, run.pieces
+    values = np.concatenate([piece.values for piece in pieces])
     absent = np.zeros(len(values), bool)
     if any(piece.present is not None for piece in pieces):
         absent = ~np.concatenate([*map(_present, pieces)])
@@ -157,7 +175,7 @@ def column_from(pieces: Sequence[Cells]) -> Column:
         values[absent] = 0
         return NumberColumn(values, absent)
     if cell_type == "STRING":
-        return _strings(np.concatenate([piece.text for piece in pieces]), values, absent | (values == 0))
+        return _strings(run.text, values, absent | (values == 0), in_arrow)
     if cell_type == "CHARACTER":
         words = [chr(code) if not 0xD800 <= code < 0xE000 else "?" for code in values.tolist()]
     else:
@@ -167,23 +185,20 @@ def column_from(pieces: Sequence[Cells]) -> Column:
     )
 
 
-def _strings(stored: Any, lengths: Any, absent: Any) -> Column:
-    ends = np.cumsum(lengths, dtype=np.int64)
-    heads = ends - lengths + 2 * np.arange(len(ends))
-    is_text = np.ones(len(stored), bool)
-    is_text[heads] = is_text[heads + 1] = False
-    data = stored[is_text]
-    if len(ends) >= ARROW_FROM:
+def _strings(text: bytearray, lengths: Any, absent: Any, in_arrow: bool) -> Column:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    offsets[1:] = lengths
+    np.cumsum(offsets, out=offsets)
+    if in_arrow:
         import pyarrow as pa
 
-        strings = frame_cells.strings_from(data, ends, absent)
+        strings = frame_cells.strings_from(np.frombuffer(text, np.uint8), offsets, absent)
         try:
             strings.validate(full=True)
             return from_arrow(strings)
         except pa.ArrowInvalid:
             pass  # Java's spelling differs from UTF-8 here
-    text = data.tobytes()
-    spans = zip((ends - lengths).tolist(), ends.tolist(), absent.tolist(), strict=True)
+    spans = zip(offsets[:-1].tolist(), offsets[1:].tolist(), absent.tolist(), strict=True)
     return column_of([None if gap else java_text(text[start:stop]) for start, stop, gap in spans])
 
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterable
 from functools import reduce
-from itertools import groupby
-from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,12 +12,12 @@ from dmlrun_runtime import memory, parallel
 from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import binary_columns, pipeline, sequence_file
 from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.binary_columns import Cells, Cursor
+from dmlrun_runtime.files.binary_columns import Cursor, Run
 from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.files.sequence_file import Record
 from dmlrun_runtime.frames.append import stacked
 from dmlrun_runtime.frames.cells import DTYPES, common_type
-from dmlrun_runtime.frames.columns import Column, DecimalColumn, NumberColumn
+from dmlrun_runtime.frames.columns import ARROW_FROM, Column, DecimalColumn, NumberColumn
 from dmlrun_runtime.frames.frame import Frame
 
 _KEY_CLASS = "org.apache.hadoop.io.LongWritable"
@@ -58,20 +56,21 @@ def cells_of(path: Path, records: list[Record], metadata: Metadata) -> Frame:
     """Of some blocks in a row, under the headings of the first."""
     rows = sum(_HEAD.unpack_from(record.preview)[0] for record in records)
     cols = _HEAD.unpack_from(records[0].preview)[1]
-    pieces: list[list[Cells]] = [[] for _ in range(cols)]
+    pieces: list[list[Run]] = [[] for _ in range(cols)]
     headings: list[_Heading] = []
 
-    def column(at: int) -> Column:
+    def column(at: int, in_arrow: bool) -> Column:
         cells, pieces[at] = pieces[at], []
         target = joint_type(path, metadata, at, {each.type for each in cells})
-        runs = [widened(binary_columns.column_from([*run]), target) for _, run in groupby(cells, attrgetter("type"))]
+        runs = [widened(binary_columns.column_from(run, in_arrow), target) for run in cells]
         return runs[0] if len(runs) == 1 else stacked(runs)
 
     try:
         for record, data in zip(records, sequence_file.values_of(pipeline.reported(records)), strict=True):
             found = _read_block(record, data, pieces)
             headings = found if record is records[0] else headings
-        runs = parallel.map_ranges(lambda start, stop: [*map(column, range(start, stop))], cols, rows * cols)
+        in_arrow = rows * sum(each[0].type == "STRING" for each in pieces) >= ARROW_FROM
+        runs = parallel.map_ranges(lambda *ends: [column(at, in_arrow) for at in range(*ends)], cols, rows * cols)
     except UnicodeError:
         raise FileError(f"{path} is damaged: a string in it is not text") from None
     noted = any(each.distinct or each.missing for each in headings)
@@ -115,7 +114,7 @@ def _checked_shape(path: Path, records: list[Record]) -> tuple[int, int]:
     return total, widths.pop()
 
 
-def _read_block(record: Record, data: Any, pieces: list[list[Cells]]) -> list[_Heading]:
+def _read_block(record: Record, data: Any, pieces: list[list[Run]]) -> list[_Heading]:
     """Adds to the pieces of each column."""
     cursor, headings = Cursor(record, data), []
     rows, _, is_plain = _HEAD.unpack(cursor.take(_HEAD.size))
@@ -128,9 +127,12 @@ def _read_block(record: Record, data: Any, pieces: list[list[Cells]]) -> list[_H
             # SystemDS keeps the "null" of a CSV's #Meta line as text.
             headings.append(_Heading(name, max(distinct, 0), None if missing in ("", "null") else missing))
         if code < 0 or rows == 0:
-            column.append(binary_columns.padded(binary_columns.no_cells(cell_type), rows))
+            cells = binary_columns.padded(binary_columns.no_cells(cell_type), rows)
         else:
-            column.append(cursor.array(rows) if record.value_class == _CLASS else cursor.bare(cell_type, rows))
+            cells = cursor.array(rows) if record.value_class == _CLASS else cursor.bare(cell_type, rows)
+        if not column or column[-1].type != cells.type:
+            column.append(Run(cells.type))
+        column[-1].add(cells)
     if cursor.position != len(data):
         raise record.error("a block of the frame has bytes left over")
     return headings

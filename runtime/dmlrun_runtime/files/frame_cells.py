@@ -106,16 +106,17 @@ def _double_texts(values: arrow.Array, absent: arrow.Array | None) -> Arrow:
 
     text = notation.text_of(values, np.zeros(len(values), np.uint8), [notation.Style(notation.DOUBLE, " ")])
     data = np.frombuffer(text, np.uint8)
-    return pc.ascii_rtrim_whitespace(strings_from(data, np.flatnonzero(data == ord(" ")) + 1, absent))
+    offsets = np.append(0, np.flatnonzero(data == ord(" ")) + 1)
+    return pc.ascii_rtrim_whitespace(strings_from(data, offsets, absent))
 
 
-def strings_from(data: arrow.Array, ends: arrow.Array, absent: arrow.Array | None) -> Arrow:
-    """Large strings from their bytes, and where each one ends."""
+def strings_from(data: arrow.Array, offsets: arrow.Array, absent: arrow.Array | None) -> Arrow:
+    """Large strings from their bytes, and where each one begins, with the end of the last."""
     import pyarrow as pa
 
     valid = None if absent is None else arrow.from_numbers(~absent).buffers()[1]
-    offsets = np.concatenate([np.zeros(1, np.int64), ends])
-    return pa.Array.from_buffers(pa.large_string(), len(ends), [valid, pa.py_buffer(offsets), pa.py_buffer(data)])
+    buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
 
 
 def bytes_of(strings: Arrow) -> tuple[arrow.Array, arrow.Array]:

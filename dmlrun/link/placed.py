@@ -10,7 +10,7 @@ from typing import Any
 
 from dmlrun.link.profile import Counter
 from dmlrun_generated.twins import TWINS
-from dmlrun_runtime import session
+from dmlrun_runtime import kinds, session
 from dmlrun_runtime.errors import TooLargeError
 from dmlrun_runtime.instructions.model import Instruction, Kernel
 from dmlrun_runtime.placement import PRECEDENCE, SPARK, Call, Placed, local, placed_in
@@ -26,7 +26,7 @@ class PlacedKernel:
         self._function = function = kernel.load()
         self._names = function.__code__.co_varnames[: function.__code__.co_argcount]
         self._twins = TWINS.get(kernel.name, {})
-        self._inputs = [(self._names.index(each.name), union(each.types).convert) for each in kernel.inputs]
+        self._inputs = [(self._names.index(each.name), _conversion(each.types)) for each in kernel.inputs]
         self._counter = counter
         self._grows = grows
 
@@ -82,6 +82,15 @@ class PlacedKernel:
                 if "owned" in self._names:  # the back end may keep the copy
                     brought[self._names.index("owned")] = False
         return tuple(brought)
+
+
+def _conversion(types: tuple[str, ...]) -> Callable[[Value], Value] | None:
+    """For a value that has come here. Spark gives a compressed matrix back as a plain one."""
+    if union(types).accepts == kinds.COMPRESSED:
+        from dmlrun_runtime.compressed.coding import compress
+
+        return compress
+    return union(types).convert
 
 
 def _brought(value: Value, convert: Any, but: str) -> Value:

@@ -88,6 +88,7 @@ twins:
     dnn.activations.softmax: spark.twins.layers.by_image
 
     draw.rand: spark.twins.generate.rand
+    draw.rand_of_dims: spark.twins.generate.rand_of_dims
     draw.sample: spark.twins.samples.sample
     generate.fill: spark.twins.generate.fill
     generate.from_text: spark.twins.generate.from_text
@@ -149,4 +150,4 @@ growing: [files.kernels.load, files.kernels.declare, draw.rand, generate.fill, g
   generate.sequence, products.multiply, products.self_product, selection.product, cellwise.outer, cellwise.unary,
   cellwise.binary, cellwise.ternary, append.matrices, append.bind, append.bind_lists, filters.replace, filters.triangle,
   cumulative.accumulate, permutation.move_rows, frames.transform.encode.encode, frames.transform.encode.apply,
-  draw.sample, frames.casts.new, frames.tokens.tokenize]
+  draw.rand_of_dims, draw.sample, frames.casts.new, frames.tokens.tokenize]

@@ -9,7 +9,6 @@ from tests.support import SPEC
 ON_THE_DRIVER = {
     "dmlrun_runtime.kernels.variables.scalar_to_matrix": "its result is one cell",
     "dmlrun_runtime.frames.casts.from_scalar": "its result is one cell",
-    "dmlrun_runtime.kernels.draw.rand_of_dims": "on Spark `dims` asks for a tensor, and there are none",
 }
 
 

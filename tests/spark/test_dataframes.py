@@ -4,6 +4,7 @@ import pytest
 
 import dmlrun
 from dmlrun_runtime import memory
+from dmlrun_runtime.errors import LimitError
 from dmlrun_runtime.spark.back_end import running_jobs
 from tests.spark.support import never_collected
 from tests.support import ON_SPARK, assert_same
@@ -36,6 +37,19 @@ def test_a_frame_keeps_its_names_types_and_missing_cells(spark):
     assert isinstance(result["H"], pd.DataFrame)
 
 
+def test_names_may_have_dots_and_be_repeated(spark):
+    table = spark.range(3).selectExpr("id `a.b`", "id * 2 c", "id * 3 c")
+    result = dmlrun.run("G = F[, 1:3]", {"F": table}, "G")["G"]
+    assert (result.columns, result.collect()) == (table.columns, table.collect())
+
+
+def test_long_text_counts_towards_the_budget(spark, tiny, monkeypatch):
+    monkeypatch.setattr(memory, "fits", lambda size: size < 10**5)
+    table = spark.range(50).selectExpr("id", "repeat('x', 4000) text")
+    with pytest.raises(LimitError, match="needs all of a 50x1 frame on the driver"):
+        dmlrun.run("G = map(F[, 2], '(a, b) -> a + b')", {"F": table}, "G")
+
+
 def test_a_column_of_vectors_or_arrays_is_a_matrix(spark):
     from pyspark.ml.linalg import Vectors
 
@@ -55,6 +69,11 @@ def test_a_column_of_vectors_or_arrays_is_a_matrix(spark):
 def test_what_is_no_matrix_or_frame_is_refused(spark, rows, schema, problem):
     with pytest.raises(dmlrun.DMLError, match=problem):
         dmlrun.run("print(nrow(X))", {"X": spark.createDataFrame(rows, schema)})
+
+
+def test_a_type_that_arrow_lacks_is_refused(spark):
+    with pytest.raises(dmlrun.DMLError, match="cannot take the input X"):
+        dmlrun.run("print(nrow(X))", {"X": spark.sql("select interval 1 month")})
 
 
 def test_an_empty_dataframe(spark):

@@ -200,6 +200,13 @@ def test_a_matrix_outlives_its_file_being_replaced(monkeypatch):
     assert_same(read('"x.bin"', "hybrid"), X + 1)
 
 
+def test_an_item_outlives_its_list_being_replaced(monkeypatch):
+    dmlrun.run('write(list(X), "items", format="binary")', {"X": X})
+    monkeypatch.setattr("sys.stdout", LosesShelves())
+    script = 'X = as.matrix(read("items")[1]); write(list(X + 1), "items", format="binary"); print(1); R = X * 2'
+    assert_same(dmlrun.run(script, {}, "R", exec="spark")["R"], X * 2)
+
+
 def test_a_lost_band_is_not_read_from_a_file_that_another_program_has_changed(monkeypatch):
     dmlrun.run('write(X, "x.bin")', {"X": X})
     monkeypatch.setattr("sys.stdout", LosesShelves(lambda: dmlrun.run('write(-X, "x.bin")', {"X": X})))

@@ -70,6 +70,11 @@ def test_a_twin_gives_what_its_kernel_does(script):
     assert same(script)["jobs"]
 
 
+def test_smoothing_draws_the_weights_of_cp():
+    code = "UtilFunctions.exponentialMovingAverageImputation(4;double;1;NaN;0.3;NaN)"
+    assert same(f"R = list(map(cbind(F[, 2:3], as.frame(X)), '{code}'), rand(rows=1, cols=1))", seed=2)["shuffles"]
+
+
 def test_a_word_that_recurs_is_judged_by_the_type_so_far():
     """As SystemDS 3.4.0 judges them."""
     words = pd.DataFrame([["t", "2", "true", "1"], ["2", "a1b2", "1.5", "2.5"], ["t", "2", "true", "1"]])

@@ -111,6 +111,8 @@ def test_an_operator_gives_what_its_kernel_does(script, form):
         "rows=1001, cols=1003, pdf='normal', sparsity=0.01",
         "rows=2100, cols=2, pdf='poisson', lambda=3, sparsity=0.6",
         "rows=3001, cols=3, pdf='cb_normal'",
+        "dims=list(1100, 2)",
+        "dims='40 3', sparsity=0.5",
         "rows=30, cols=7, min=2, max=2, sparsity=0.5",
     ],
 )
@@ -153,6 +155,20 @@ def test_sample_draws_the_very_numbers_of_cp(arguments):
 def test_compression_many_groups_and_empty_operands(script):
     inputs = MATRICES | OTHERS | {"S": scipy.sparse.csr_array(MATRICES["X"] * (OTHERS["h"] > 2))}
     assert same_on_spark(script, {name: x for name, x in inputs.items() if re.search(rf"\b{name}\b", script)})["jobs"]
+
+
+def test_a_product_that_overflows_only_within_a_band_is_that_of_cp():
+    factors, terms = np.full((ROWS, 2), 1e30), np.zeros((ROWS, 1))
+    factors[2], terms[145] = 0, 1
+    script = "R = list(cumprod(P), prod(P), colProds(P), cumsumprod(cbind(T, P[, 1])))"
+    same_on_spark(script, {"P": factors, "T": terms})
+
+
+def test_a_sequence_rounds_as_on_cp_and_is_not_sent_from_the_driver():
+    with counted() as done:
+        local, remote = (dmlrun.run("R = seq(5, -5, -0.01)", {}, "R", exec=mode) for mode in ("singlenode", "spark"))
+    assert_same(remote, local, tolerance=0)
+    assert not done["shuffles"]
 
 
 def test_matrices_from_scalars_and_text():

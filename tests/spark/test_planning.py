@@ -8,6 +8,7 @@ from dmlrun_runtime import memory
 from dmlrun_runtime.errors import LimitError
 from dmlrun_runtime.spark import jobs
 from dmlrun_runtime.spark.settings import Sizes
+from tests.sites.support import TOKEN, Site, spread
 from tests.spark.support import counted, same_on_spark
 from tests.support import ON_SPARK, assert_same
 
@@ -60,6 +61,14 @@ def test_a_compressed_matrix_of_the_drivers_meets_one_that_does_not_fit(small_dr
     assert dmlrun.run(script, {}, "R")["R"] == [3.6e7, 3.6e7, 1.8e7, 1.8e7]
 
 
+def test_a_compressed_matrix_meets_a_federated_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("DMLRUN_TOKEN", TOKEN)
+    cells = np.arange(12.0).reshape(4, 3)
+    with Site(tmp_path, "--share-rows") as site:
+        script = f"C = compress(X); D = {spread([site], cells, 'one')}; R = list(sum(C * D), t(D) %*% C)"
+        same_on_spark(script, {"X": cells % 2})
+
+
 def test_hybrid_draws_on_spark_a_sample_that_does_not_fit(small_driver):
     assert dmlrun.run("R = sum(sample(9e6, 9e6, FALSE, 1))", {}, "R") == {"R": 9e6 * (9e6 + 1) / 2}
 
@@ -82,6 +91,7 @@ def test_the_real_size_decides_between_broadcast_and_shuffle(monkeypatch):
     "expression",
     [
         "rand(rows=3000, cols=3000, seed=1)",
+        "rand(dims='3000 3000', seed=1)",
         "v %*% t(v) + 1",
         "outer(v, t(v), '<')",
         "exp(diag(v))",
@@ -123,3 +133,11 @@ def test_inputs_do_not_change():
     given = np.ones((40, 3))
     assert dmlrun.run("X[1, 1] = 5; X[2, ] = t(seq(1, 3))", {"X": given}, "X", exec="spark")["X"].sum() == 127
     assert given.sum() == 120
+
+
+def test_a_variable_that_stays_on_spark_does_not_follow_the_callers_array(small_driver):
+    row = np.ones((1, 3000))
+    text = "SPARK°*°A·MATRIX·FP64°row·MATRIX·FP64°X·MATRIX·FP64"
+    left_over = dmlrun.execute(text, {"A": np.broadcast_to(2.0, (3000, 3000)), "row": row})
+    row[:] = 5
+    assert dmlrun.run("s = sum(X)", {"X": left_over["X"]}, "s") == {"s": 1.8e7}

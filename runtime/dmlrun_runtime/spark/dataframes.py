@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -52,6 +52,11 @@ def _as_table(data: bytes) -> Any:
     return pa.ipc.open_stream(data).read_all()
 
 
+def _positions(count: int) -> list[str]:
+    """As names for columns while they cross, since `mapInArrow` fails on a dot or a repeated name."""
+    return [*map(str, range(count))]
+
+
 def _as_arrays(name: str, dataframe: Any) -> Any:
     """Its one column of arrays or ML vectors as arrays of doubles, or None if it is a frame."""
     from pyspark.sql import functions, types
@@ -72,17 +77,31 @@ def _as_arrays(name: str, dataframe: Any) -> Any:
     return dataframe.toDF("cells").select(column.cast("array<double>").alias("cells"))
 
 
+def _head_of(name: str, dataframe: Any) -> Frame:
+    from pyspark.sql.pandas.types import to_arrow_schema
+
+    with context.reported(f"cannot take the input {name}"):
+        return Frame.from_arrow(to_arrow_schema(dataframe.schema).empty_table())
+
+
+class _Batch(NamedTuple):
+    rows: int
+    width: int
+    size: int  # in bytes
+    checksum: int
+
+
 def from_dataframe(name: str, dataframe: Any) -> Value:
     """A frame, or a matrix if its one column holds arrays or ML vectors. The rows keep their order."""
     import pyarrow as pa
     from pyspark import StorageLevel
-    from pyspark.sql.pandas.types import to_arrow_schema
 
     if "connect" in type(dataframe).__module__:
         raise UnavailableError(f"the input {name} belongs to Spark Connect, and dmlrun needs a classic session")
     if is_matrix := (arrays := _as_arrays(name, dataframe)) is not None:
         dataframe = arrays
-    head = None if is_matrix else Frame.from_arrow(to_arrow_schema(dataframe.schema).empty_table())
+    head, names = None if is_matrix else _head_of(name, dataframe), dataframe.columns
+    dataframe = dataframe.toDF(*_positions(len(names)))
 
     def described(batches: Iterable[Any]) -> Iterator[Any]:
         for batch in filter(len, batches):
@@ -92,23 +111,25 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
     with jobs.lock, context.reported(f"cannot take the input {name}"):
         # Kept, as the rows must be in the same partitions when they are counted and when they are sent.
         batches = dataframe.mapInArrow(described, _BATCHES).rdd.persist(StorageLevel.DISK_ONLY)
-        sizes = batches.map(lambda row: (row.rows, row.width, crc32(row.batch))).glom().collect()
-        *tops, rows = accumulate((sum(count for count, _, _ in partition) for partition in sizes), initial=0)
-        cols = next((width for partition in sizes for _, width, _ in partition), 0)
+        surveyed = batches.map(lambda row: _Batch(row.rows, row.width, len(row.batch), crc32(row.batch)))
+        partitions: list[list[_Batch]] = surveyed.glom().collect()
+        *tops, rows = accumulate((sum(batch.rows for batch in each) for each in partitions), initial=0)
+        cols = next((batch.width for each in partitions for batch in each), 0)
         if not rows * cols:
             return np.zeros((rows, 0)) if head is None else Frame(head.columns, head.given_names, rows=rows)
-        row_bytes = float(cols * (8 if is_matrix else bands.FRAME_CELL))
+        size = sum(batch.size for each in partitions for batch in each)
+        row_bytes = 8.0 * cols if is_matrix else max(bands.FRAME_CELL * cols, size / rows)
         node = Node(lambda span, pieces: assembled(span, pieces, cols), [], layout_for(rows, row_bytes), row_bytes)
         post = running_jobs().post(node)
 
         def send(partition: int, records: Iterator[Any]) -> Iterator[bytes]:
             def pieces() -> Iterator[Any]:
                 top = tops[partition]
-                for record, seen in zip_longest(records, sizes[partition]):
-                    if not (record and seen and crc32(record.batch) == seen[2]):
+                for record, seen in zip_longest(records, partitions[partition]):
+                    if not (record and seen and crc32(record.batch) == seen.checksum):
                         problem = f"Spark lost rows of the input {name}, and they came out differently the second time"
                         raise ArgumentError(problem, "checkpoint the DataFrame, or write it to a file, first")
-                    table = _as_table(record.batch)
+                    table = _as_table(record.batch).rename_columns(names)
                     band = _matrix_of(name, table.column(0), cols) if is_matrix else Frame.from_arrow(table)
                     for piece in addressed(post.layout, band, np.arange(top, top := top + record.rows)):
                         yield partition, top, *piece
@@ -155,9 +176,9 @@ def _to_dataframe(x: Blocked) -> Any:
 
     def table_of(band: Any) -> Any:
         frame = band if isinstance(band, Frame) else Frame(map(NumberColumn, storage.dense(band).T))
-        return frame.to_arrow()
+        return frame.to_arrow().rename_columns(_positions(frame.shape[1]))
 
-    head = x.head if isinstance(x, BlockedFrame) else np.empty((0, x.width))
+    head = x.head if isinstance(x, BlockedFrame) else Frame(map(NumberColumn, np.empty((x.width, 0))))
     schema = from_arrow_schema(table_of(head).schema)
     wanted = to_arrow_schema(schema)
 
@@ -171,4 +192,5 @@ def _to_dataframe(x: Blocked) -> Any:
     if failures := batches.filter(lambda each: isinstance(each, tasks.Failure)).collect():
         raise failures[0].error
     spark = SparkSession.getActiveSession() or SparkSession(running_jobs().spark)
-    return spark.createDataFrame(batches, "batch binary", verifySchema=False).mapInArrow(unpacked, schema)
+    packed = spark.createDataFrame(batches, "batch binary", verifySchema=False)
+    return packed.mapInArrow(unpacked, schema).toDF(*head.names)

@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -68,7 +69,7 @@ class Jobs:
     def shared(self, value: Any, size: float) -> Shared:
         totals["broadcast"] += int(size)
         if size <= Sizes.inline:
-            return Shared(value)
+            return Shared(deepcopy(value))  # a variable may outlast the run, and the caller then change an input
         with context.reported():
             return Shared(broadcast=self.spark.broadcast(value))
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
+from itertools import accumulate, islice, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from dmlrun_runtime.errors import LimitError
 from dmlrun_runtime.spark import bands, settings
 from dmlrun_runtime.spark.back_end import running_jobs
-from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix, Node
+from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.tasks import Shared
@@ -105,14 +106,29 @@ def folded(
     return folded_at(lambda span, *values: function(*values), operands, merge, row_bytes)
 
 
+def in_turn(step: Callable[[T, Any], T], first: T, x: BlockedMatrix) -> list[T]:
+    """The state after each band, from `step` of the state before it. So one task runs at a time."""
+    node, states = node_of(lambda span, band: band, [x], 8.0 * x.width), [first]
+
+    def finish(start: T, results: Iterator[Any]) -> Iterator[T]:
+        return islice(accumulate(results, step, initial=start), 1, None)
+
+    for rows in pairwise(node.layout.bounds):
+        states += running_jobs().run(node, partial(finish, states[-1]), rows)
+    return states[1:]
+
+
 def size_of(x: Value) -> float:
     """In bytes. That of a sparse value on Spark may be an estimate."""
     return x.node.size if isinstance(x, Blocked) else bands.size_of(x)
 
 
 def real_size(x: Value) -> float:
-    """Costs a job, once, for a sparse matrix that would be large if it were dense."""
-    if isinstance(x, Blocked) and looks_sparse(x) and not x.node.measured and 8 * x.size > Sizes.band:
+    """Costs a job, once, for a sparse matrix that would be large if it were dense, and for a frame with text."""
+    if not isinstance(x, Blocked) or x.node.measured:
+        return size_of(x)
+    is_estimate = "STRING" in x.schema if isinstance(x, BlockedFrame) else looks_sparse(x) and 8 * x.size > Sizes.band
+    if is_estimate:
         x.node.row_bytes = folded(bands.size_of, [x], float.__add__) / x.node.layout.rows
         x.node.measured = True
     return size_of(x)

@@ -31,7 +31,8 @@ class _Text:
 
     def __init__(self, location: Location, first: Chunk | None = None) -> None:
         parts = parts_of(location)
-        require_room(sum(part.data.stat().st_size for part in parts))
+        self.size = sum(part.data.stat().st_size for part in parts)
+        require_room(self.size)
         cuts = [each for part in parts[parts.index(first.part) if first else 0 :] for each in cut(part)]
         self._stamps = stamps = Stamps(parts)
 
@@ -127,8 +128,9 @@ def read_frame(location: Location, known: Metadata) -> Value:
     def assemble(span: slice, pieces: Iterable[Entries]) -> Frame:
         return Frame(ijv_frame.assembled(pieces, (span.stop - span.start, cols), location, known))
 
-    units = _Text(location).parsed(lambda chunk: ijv_frame.parse(chunk, (rows, cols)))
+    text = _Text(location)
+    units = text.parsed(lambda chunk: ijv_frame.parse(chunk, (rows, cols)))
     if not rows * cols or any(running_jobs().shelve(units, lambda span, found: bool(found[1]))):
         return None
-    node = _dealt(units, lambda found: found[0], assemble, rows, bands.FRAME_CELL * cols)
+    node = _dealt(units, lambda found: found[0], assemble, rows, max(bands.FRAME_CELL * cols, text.size / rows))
     return node.local if node.inbox is None else BlockedFrame(node, Frame(column_of([], each) for each in schema))

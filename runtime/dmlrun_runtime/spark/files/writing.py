@@ -45,10 +45,10 @@ _HINT = "every executor must see the folder at the same path"
 
 
 def write(call: Call, x: Value, path: str) -> Value:
-    """What was read from this file is first made independent of it."""
+    """What was read from this file, or from within this folder, is first made independent of it."""
     origin = os.path.realpath(path_of(path)) if "\0" not in path else None
     for node in ancestry(held_nodes(), lambda node: [*node.parents, *node.senders]):
-        if node.origin == origin:
+        if origin and node.origin and Path(node.origin).is_relative_to(origin):
             running_jobs().checkpoint(node)
     return call.kernel(**call.arguments) if any(placed_in((x,))) else NotImplemented
 

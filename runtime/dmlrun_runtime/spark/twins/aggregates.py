@@ -14,8 +14,9 @@ from dmlrun_runtime.kernels import aggregate, blocks, outer_chain
 from dmlrun_runtime.kernels.broadcast import combined
 from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call
+from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, whole
-from dmlrun_runtime.spark.operators import Operand, folded, folded_at, mapped
+from dmlrun_runtime.spark.operators import Operand, folded, folded_at, in_turn, looks_sparse, mapped
 from dmlrun_runtime.spark.twins import cells
 from dmlrun_runtime.values import Dense, Matrix, Value
 
@@ -28,8 +29,23 @@ def merged(op: AggregateOp, part: Callable[..., Dense], operands: Sequence[Opera
     return partials.finish(op.fold, total, in_rows)
 
 
+def _of_rows(op: AggregateOp, x: BlockedMatrix) -> Dense:
+    """Of all cells, or of each column."""
+    by_column = op.direction == "col"
+    result = merged(op, lambda span, band: partials.of_block(op, band), [x], by_column)
+    if op.fold.function != "PROD" or looks_sparse(x) or np.isfinite(result).all():
+        return result
+
+    def times(before: Dense, band: Matrix) -> Dense:
+        """A band's own product may overflow where the running one does not, as after a zero."""
+        product: Dense = np.vstack([before, storage.dense(band).reshape(-1, before.size)]).prod(0, keepdims=True)
+        return product
+
+    return in_turn(times, np.ones_like(result), x)[-1]
+
+
 def of_all(op: AggregateOp, x: Matrix) -> float:
-    return merged(op, lambda span, band: partials.of_block(op, band), [cells.as_stored(x)], False).item()
+    return _of_rows(op, cells.as_stored(x)).item()
 
 
 def of_each(op: AggregateOp, x: Matrix) -> Value:
@@ -37,7 +53,7 @@ def of_each(op: AggregateOp, x: Matrix) -> Value:
         return of_each(op._replace(direction=_TURNED[op.direction]), x.T).T
     if op.direction == "row":
         return mapped(lambda band: aggregate.of_row(op, band), [by_rows(x)], 1)
-    return merged(op, lambda span, band: partials.of_block(op, band), [by_rows(x)], True)
+    return _of_rows(op, by_rows(x))
 
 
 def row_index(call: Call, op: AggregateOp, x: Matrix, picks: int) -> Value:

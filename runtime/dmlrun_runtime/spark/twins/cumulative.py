@@ -15,7 +15,7 @@ from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, restacked, scattered, shifted, whole
-from dmlrun_runtime.spark.operators import gathered_at, mapped, mapped_at, node_of
+from dmlrun_runtime.spark.operators import gathered_at, in_turn, mapped, mapped_at, node_of
 from dmlrun_runtime.values import Dense, Matrix, Value
 
 _WORK = 6.0
@@ -33,19 +33,32 @@ def accumulate(call: Call, op: AggregateOp, x: Matrix) -> Value:
 
 
 def running(op: AggregateOp, x: BlockedMatrix) -> BlockedMatrix:
-    """Down the columns: one job gives each band's fold, and the driver accumulates these."""
+    """Down the columns: each band goes on from where the one above it ends."""
     layout = x.node.layout._replace(height=min(x.node.layout.height, height_for(8.0 * x.width)))
     numbers = {band.start: number for number, band in enumerate(layout.bands())}
     memory.require_dense(len(numbers), x.width)
-    folds = np.concatenate(gathered_at(lambda span, band: blocks.fold_of(op, band), [x], 8.0 * x.width))
 
     def band_of(span: slice, band: Matrix, offsets: Dense) -> Matrix:
         number = numbers[span.start]
         return blocks.continued(op, band, offsets[number - 1] if number else op.fold.initial)
 
-    result = mapped_at(band_of, [x, whole(cumulative.accumulate(op, folds))], x.width, work=_WORK)
+    result = mapped_at(band_of, [x, whole(_ends_of_bands(op, x))], x.width, work=_WORK)
     result.width = 1 if blocks.is_recurrence(op) else x.width
     return result
+
+
+def _ends_of_bands(op: AggregateOp, x: BlockedMatrix) -> Dense:
+    """One job gives each band's own fold, and the driver accumulates these.
+
+    A band's own product may overflow or vanish where the running one does not, so such bands are taken in turn.
+    """
+    if op.fold.function != "PROD":
+        folds = np.concatenate(gathered_at(lambda span, band: blocks.fold_of(op, band), [x], 8.0 * x.width))
+        ends: Dense = cumulative.accumulate(op, folds)
+        if not blocks.is_recurrence(op) or np.isfinite(ends).all():
+            return ends
+    first = np.full(1, op.fold.initial)
+    return np.array(in_turn(lambda start, band: blocks.continued(op, band, start)[-1].copy(), first, x))
 
 
 def in_blocks(x: Matrix, size: int) -> BlockedMatrix:

@@ -41,7 +41,7 @@ def frame_at(function: Callable[..., Frame], operands: Sequence[Operand], cols: 
     node = node_of(function, operands, bands.FRAME_CELL * cols, COSTLY)
     heads, sizes = zip(*running_jobs().shelve(node, _described), strict=True)
     assert len({head.schema for head in heads}) == 1
-    node.row_bytes = sum(sizes) / node.layout.rows
+    node.row_bytes, node.measured = sum(sizes) / node.layout.rows, True
     return BlockedFrame(shortened(node), heads[0])
 
 

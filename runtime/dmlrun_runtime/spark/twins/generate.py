@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from dmlrun_runtime import convert, kinds, memory
 from dmlrun_runtime.kernels import draw, generate
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.randomness import distributions
 from dmlrun_runtime.randomness.grid import Grid
 from dmlrun_runtime.randomness.matrices import RandomMatrix
@@ -21,7 +21,7 @@ from dmlrun_runtime.spark.moving import by_rows
 from dmlrun_runtime.spark.operators import COSTLY, layout_for
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.twins import reorganise
-from dmlrun_runtime.values import Matrix, Value, kind_of
+from dmlrun_runtime.values import Dense, DMLList, Matrix, Value, kind_of
 
 
 @lru_cache(maxsize=4)
@@ -72,13 +72,23 @@ def counted(first: float, step: float, count: int) -> BlockedMatrix:
 
 
 def sequence(call: Call, first: float, last: float, step: float) -> Value:
-    """Steps that are not whole are added up one by one, with their rounding, for as long as the driver can."""
     step, count = generate.steps_of(first, last, step)
     if _stays(call, count, 1):
         return NotImplemented
-    if not generate.is_exact(first, last, step) and memory.fits(8.0 * count):
-        return by_rows(generate.sequence(first, last, step))
-    return counted(first, step, count)
+    return (counted if generate.is_exact(first, last, step) else _added_up)(first, step, count)
+
+
+def _added_up(first: float, step: float, count: int) -> BlockedMatrix:
+    """Step by step, which rounds as CP does. The driver goes through them too, to find where each band begins."""
+
+    def steps_from(start: float, span: slice) -> Dense:
+        """With the first of the next band."""
+        return np.append(start, np.full(span.stop - span.start, step)).cumsum().reshape(-1, 1)
+
+    starts = {0: first}
+    for span in layout_for(count, 8.0).bands():
+        starts[span.stop] = steps_from(starts[span.start], span).item(-1)
+    return _made(lambda span: steps_from(starts[span.start], span)[:-1], count, 1, np.inf, 2.0)
 
 
 def rand(
@@ -106,6 +116,18 @@ def rand(
     x = _made(band_of, rows, cols, row_bytes, COSTLY)
     x.node.layout = x.node.layout._replace(height=max(side, x.node.layout.height))
     return x
+
+
+def rand_of_dims(call: Call, dims: Value) -> Value:
+    sizes: Sequence[Value]
+    if isinstance(dims := local(dims), str | DMLList):
+        sizes = dims.split() if isinstance(dims, str) else dims.items
+    else:
+        sizes = convert.to_dense(dims).ravel().tolist()
+    if len(sizes) != 2:
+        return NotImplemented
+    rows, cols = map(convert.to_int, sizes)
+    return call._replace(twin=rand, arguments={**call.arguments, "rows": rows, "cols": cols}).run_twin()
 
 
 def reblock(x: Value) -> Value:

@@ -40,7 +40,8 @@ def read(call: Call, x: Value, first_row: int, last_row: int, first_col: int, la
 def part_of(x: Any, rows: slice, cols: slice) -> Value:
     if (width := cols.stop - cols.start) < x.width and isinstance(x, BlockedFrame):
         chosen = range(cols.start, cols.stop)
-        node = node_of(lambda span, band: band.select(chosen), [x], bands.FRAME_CELL * width)
+        text_bytes = x.node.row_bytes - bands.FRAME_CELL * x.width if "STRING" in x.schema[cols] else 0  # at most
+        node = node_of(lambda span, band: band.select(chosen), [x], bands.FRAME_CELL * width + text_bytes)
         x = BlockedFrame(shortened(node), x.head.select(chosen))
     elif width < x.width:
         x = mapped(lambda band: storage.settle(band[:, cols]), [x], width, x.node.row_bytes, 1.0)

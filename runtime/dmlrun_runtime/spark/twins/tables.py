@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import array_math, memory, storage
+from dmlrun_runtime import array_math, convert, memory, storage
 from dmlrun_runtime.kernels import filters, tables
 from dmlrun_runtime.kernels.statistics import grouped
 from dmlrun_runtime.kernels.statistics.moments import power
@@ -45,7 +45,7 @@ def table(call: Call, a: Value, b: Value, weights: Value, rows: int, cols: int, 
 
     if _UNKNOWN in (rows, cols):
         last = folded_at(lambda *band: np.max(pairs(*band)[:2], axis=1, initial=0), operands, np.maximum)
-        rows, cols = (int(min(each, 2.0**62)) for each in last)
+        rows, cols = map(convert.to_int, last.tolist())
     memory.require_shape(rows, cols)
     if not rows * cols:
         return np.zeros((rows, cols))

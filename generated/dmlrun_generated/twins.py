@@ -235,6 +235,7 @@ TWINS: dict[str, dict[str, str]] = {
         "GPU": "dmlrun_runtime.gpu.generating.rand",
         "SPARK": "dmlrun_runtime.spark.twins.generate.rand",
     },
+    "dmlrun_runtime.kernels.draw.rand_of_dims": {"SPARK": "dmlrun_runtime.spark.twins.generate.rand_of_dims"},
     "dmlrun_runtime.kernels.draw.sample": {"SPARK": "dmlrun_runtime.spark.twins.samples.sample"},
     "dmlrun_runtime.kernels.filters.contains_row": {"SPARK": "dmlrun_runtime.spark.twins.cells.contains_row"},
     "dmlrun_runtime.kernels.filters.contains_value": {
@@ -450,6 +451,7 @@ GROWING: frozenset[str] = frozenset(
         "dmlrun_runtime.kernels.cellwise.unary",
         "dmlrun_runtime.kernels.cumulative.accumulate",
         "dmlrun_runtime.kernels.draw.rand",
+        "dmlrun_runtime.kernels.draw.rand_of_dims",
         "dmlrun_runtime.kernels.draw.sample",
         "dmlrun_runtime.kernels.filters.replace",
         "dmlrun_runtime.kernels.filters.triangle",

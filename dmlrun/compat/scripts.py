@@ -72,7 +72,7 @@ def _also_runtime_error(kind: type[DMLError]) -> type[DMLError]:
     return type(kind.__name__, (kind, RuntimeError), {"__module__": kind.__module__, "__reduce__": pickled})
 
 
-def _runtime_error(kind: type[DMLError], arguments: tuple[Any, ...]) -> DMLError:
+def _runtime_error(kind: Any, arguments: tuple[Any, ...]) -> DMLError:
     return _also_runtime_error(kind)(*arguments)
 
 

@@ -19,7 +19,6 @@ from dmlrun.loops.usage import Usage
 from dmlrun_runtime import passwords
 from dmlrun_runtime.errors import Place
 from dmlrun_runtime.instructions.operands import Operand
-from dmlrun_runtime.text import scalar_text
 
 Makers: TypeAlias = dict[str, frozenset[str]]  # for each variable, the nodes that may have made its value
 
@@ -160,5 +159,5 @@ def _operation(step: plan.Step) -> str:
         return instruction.op.name
     operands = (each for field, value in instruction.present() for each in (value if field.many else (value,)))
     literals = (each.value() for each in operands if isinstance(each, Operand) and each.is_literal)
-    texts = (repr(each[:_LONGEST_LITERAL]) if isinstance(each, str) else scalar_text(each) for each in literals)
+    texts = (repr(each[:_LONGEST_LITERAL]) if isinstance(each, str) else str(each) for each in literals)
     return " ".join([instruction.op.name, *islice(texts, _MOST_LITERALS)])

@@ -98,8 +98,8 @@ def _read_before_set(body: tree.Body, is_set: set[str]) -> Iterator[str]:
     """The variables that may be read before the body has set them."""
     for statement in body:
         read = tree.expressions_of(statement)
-        if isinstance(statement, tree.Assign):
-            read += (each for each in statement.targets if statement.accumulates or isinstance(each, tree.Index))
+        if isinstance(statement, tree.Assign) and not statement.accumulates:
+            read = [statement.value, *(each for each in statement.targets if isinstance(each, tree.Index))]
         yield from (name for name in _names_in(read) if name not in is_set)
         if isinstance(statement, tree.Assign):
             is_set.update(map(tree.variable_of, statement.targets))

@@ -8,9 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from dmlrun import plan
-from dmlrun.dataflow import (
-    operand_source,
-)
+from dmlrun.dataflow import operand_source
 from dmlrun.link import support
 from dmlrun.link.code import Code, LoopSign, Origin
 from dmlrun.link.kernel_calls import expression_of

@@ -35,6 +35,12 @@ def test_only_what_is_read_must_have_a_kind(shell, dml):
         dml("print(other)")
 
 
+def test_a_variable_that_no_line_has_set_stays_the_same_object(shell, dml):
+    shell.user_ns.update(y=(labels := np.arange(3)), k=1)
+    dml("if (k > 9) y = 0")
+    assert shell.user_ns["y"] is labels
+
+
 def test_braces_in_a_line_are_dml(shell, dml):
     shell.user_ns.update(n=2, total=0)
     shell.run_line_magic("dml", "for (i in 1:3) {total = total + n}; if (n > 1) {print(n)} else {stop('no')}")

@@ -94,6 +94,14 @@ def test_a_missing_cell_stays_so_if_its_column_has_one_at_any_site(guarded, edit
     assert dmlrun.run(script, {"F": frame}, ["R"])["R"].tolist() == [missing]
 
 
+@pytest.mark.parametrize("rows", ["1:10", "1:4"], ids=["the whole column", "a whole tile"])
+def test_short_decimals_widen_alike_in_every_tile(sharing, rows):
+    frame = pd.DataFrame({"a": pd.array([None, *[4.1] * 9], "Float32"), "b": np.float32([1] * 10)})
+    script = f"G = as.frame(matrix(4.1, 10, 1)); G = cbind(F, G); F[{rows}, 1] = G[{rows}, 3]; R = as.matrix(F)"
+    got = dmlrun.run(opening(sharing, F=frame) + script, outputs=["R"])
+    assert_same(got, dmlrun.run(script, {"F": frame}, ["R"]), 0)
+
+
 def test_whether_one_row_has_a_missing_cell_is_not_told(guarded):
     with pytest.raises(PrivacyError, match="single rows"):
         dmlrun.run(opening(guarded, F=FRAME[["age", "score"]]) + "G = F[80:90, ]; G[5, 1] = ''; print(nrow(G))")

@@ -77,13 +77,13 @@ def write_frame(
     old = x.header.columns[cols.start : cols.stop]
     emptied = [at for at, may in zip(cols, _may_empty(value, old), strict=True) if may]
     tiles = edited(x, emptied, partial(_written, value, rows, cols))
-    # A column that is replaced whole is FP32 in the manner of its new cells, and so is one of a tile.
+    # An FP32 column takes over being decimal or not only if it is replaced whole. Any tile may have gone the other way.
     taken = x.header.with_columns(x.header.columns)
     if kind_of(value) == kinds.FRAME:
         taken.columns[cols.start : cols.stop] = converted(value.header, old)
-    header = taken if len(rows) == x.shape[0] else x.header
+    header, other = (taken, x.header) if len(rows) == x.shape[0] else (x.header, taken)
     tiles = [
-        retyped(tile, types_in(taken, tile), types_in(header, tile)) if overlap(tile.rows, rows) else tile
+        retyped(tile, types_in(other, tile), types_in(header, tile)) if overlap(tile.rows, rows) else tile
         for tile in tiles
     ]
     return checked(x.like(tiles, header))  # a cell may not fit its column's type

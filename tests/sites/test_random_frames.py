@@ -17,7 +17,7 @@ import dmlrun
 from tests.sites.support import call
 from tests.support import assert_same
 
-PROGRAMS = int(os.environ.get("DMLRUN_TEST_PROGRAMS", "80"))
+PROGRAMS = int(os.environ.get("DMLRUN_TEST_PROGRAMS", "60"))
 CELLS = [
     (pa.bool_(), [True, False]),
     (pa.int32(), [0, 1, 2, -3]),

@@ -95,9 +95,10 @@ def test_a_missing_cell_stays_so_if_its_column_has_one_at_any_site(guarded, edit
 
 
 @pytest.mark.parametrize("rows", ["1:10", "1:4"], ids=["the whole column", "a whole tile"])
-def test_short_decimals_widen_alike_in_every_tile(sharing, rows):
-    frame = pd.DataFrame({"a": pd.array([None, *[4.1] * 9], "Float32"), "b": np.float32([1] * 10)})
-    script = f"G = as.frame(matrix(4.1, 10, 1)); G = cbind(F, G); F[{rows}, 1] = G[{rows}, 3]; R = as.matrix(F)"
+@pytest.mark.parametrize("target, source", [(1, 4), (4, 1), (4, 2), (4, 3)])
+def test_short_decimals_widen_alike_in_every_tile(sharing, rows, target, source):
+    frame = pd.DataFrame({"a": pd.array([None, *[4.1] * 9], "Float32"), "b": [4.1] * 10, "c": ["4.1"] * 9 + [""]})
+    script = f"F = cbind(F, as.frame(matrix(4.1, 10, 1))); F[{rows}, {target}] = F[{rows}, {source}]; R = as.matrix(F)"
     got = dmlrun.run(opening(sharing, F=frame) + script, outputs=["R"])
     assert_same(got, dmlrun.run(script, {"F": frame}, ["R"]), 0)
 

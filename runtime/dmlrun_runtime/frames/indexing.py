@@ -42,12 +42,10 @@ def write(
         return result
     # Converted first, so that a cell that does not fit leaves the frame as it was.
     for at, new in enumerate(converted(value, x.columns[cols]), cols.start):
-        if shape[0] < x.rows:
-            _writable(result, at).put(rows, new)
-        elif isinstance(new, NumberColumn) and new.has_gaps() and not x.columns[at].missing().any():
-            result.columns[at] = type(new)(new.values)  # as by `put`
-        else:
+        if shape[0] == x.rows and not (isinstance(new, NumberColumn) and new.has_gaps()):
             result.columns[at] = new
+        else:
+            _writable(result, at).put(rows, new)
     return result
 
 

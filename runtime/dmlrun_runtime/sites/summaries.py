@@ -44,8 +44,12 @@ def header(x: Frame) -> Frame:
 
 def marks(x: Frame) -> Matrix:
     """For each column, what one cell of it can change for those in other parts."""
-    found = [(isinstance(each, NumberColumn) and each.has_gaps(), too_long_for_fp32(each)) for each in x.columns]
-    return np.array(found, np.float64).reshape(-1, 2).T
+    return np.array([(has_gaps(each), too_long_for_fp32(each)) for each in x.columns], np.float64).reshape(-1, 2).T
+
+
+def has_gaps(column: Column) -> bool:
+    """Whether it has a missing cell, or would have as a column of doubles."""
+    return column.has_gaps() if isinstance(column, NumberColumn) else bool(column.lookup("".__eq__, True, bool).any())
 
 
 def widened(left: Frame, right: Frame) -> Frame:

@@ -10,7 +10,7 @@ from dmlrun_runtime.frames.cells import INTEGER_LIMITS
 from dmlrun_runtime.frames.columns import Column, DecimalColumn, NumberColumn, blank_column
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.sites.link import Part, fetch
-from dmlrun_runtime.sites.summaries import HAS_GAPS, TOO_LONG_FOR_FP32
+from dmlrun_runtime.sites.summaries import HAS_GAPS, TOO_LONG_FOR_FP32, has_gaps
 from dmlrun_runtime.sites.tiles import FederatedFrame, Tile, joined
 
 
@@ -33,16 +33,22 @@ def in_common_types(tiles: Sequence[Tile], types: Sequence[Sequence[Column]]) ->
     for at in set().union(*_marked(tiles, doubtful, TOO_LONG_FOR_FP32)):
         common[at] = blank_column(0, "FP64")
     header = Frame(common)
-    return [retyped(tile, own, types_in(header, tile)) for tile, own in zip(tiles, types, strict=True)], common
+    fits = (all(map(are_alike, own, types_in(header, tile))) for tile, own in zip(tiles, types, strict=True))
+    return [tile if fit else retyped(tile, header) for tile, fit in zip(tiles, fits, strict=True)], common
 
 
-def retyped(tile: Tile, old: Sequence[Column], new: Sequence[Column]) -> Tile:
-    def forms(columns: Sequence[Column]) -> list[tuple[str, bool]]:
-        return [(column.type, isinstance(column, DecimalColumn)) for column in columns]
+def are_alike(a: Column, b: Column) -> bool:
+    return a.type == b.type and isinstance(a, DecimalColumn) == isinstance(b, DecimalColumn)
 
-    if forms(old) == forms(new):
-        return tile
-    return tile.holding(tile.link.run("colwiden", tile.part, tile.link.put(Frame(new))))
+
+def retyped(tile: Tile, header: Frame) -> Tile:
+    return tile.holding(tile.link.run("colwiden", tile.part, tile.link.put(Frame(types_in(header, tile)))))
+
+
+def without_gaps(x: Frame | FederatedFrame, columns: set[int]) -> set[int]:
+    if isinstance(x, Frame):
+        return {at for at in columns if not has_gaps(x.columns[at])}
+    return columns.difference(*_marked(x.tiles, columns, HAS_GAPS))
 
 
 def edited(x: FederatedFrame, emptied: Collection[int], edit: Callable[[Tile], Part]) -> list[Tile]:

@@ -17,7 +17,7 @@ from dmlrun_runtime.merging.misfits import rejected, stand_in
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.link import Part
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, Tile, checked, joined, leader, overlap, piece, shifted
-from dmlrun_runtime.sites.twins.columns import edited, in_common_types, retyped, types_in
+from dmlrun_runtime.sites.twins.columns import are_alike, edited, in_common_types, retyped, types_in, without_gaps
 from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
 
 
@@ -77,15 +77,13 @@ def write_frame(
     old = x.header.columns[cols.start : cols.stop]
     emptied = [at for at, may in zip(cols, _may_empty(value, old), strict=True) if may]
     tiles = edited(x, emptied, partial(_written, value, rows, cols))
-    # An FP32 column takes over being decimal or not only if it is replaced whole. Any tile may have gone the other way.
-    taken = x.header.with_columns(x.header.columns)
-    if kind_of(value) == kinds.FRAME:
-        taken.columns[cols.start : cols.stop] = converted(value.header, old)
-    header, other = (taken, x.header) if len(rows) == x.shape[0] else (x.header, taken)
-    tiles = [
-        retyped(tile, types_in(other, tile), types_in(header, tile)) if overlap(tile.rows, rows) else tile
-        for tile in tiles
-    ]
+    header = x.header.with_columns(x.header.columns)
+    new = converted(value.header, old) if kind_of(value) == kinds.FRAME else old
+    if unlike := {at for at in range(len(cols)) if not are_alike(old[at], new[at])}:
+        # Decimal and plain FP32. New cells keep their form if they fill a whole column, which a tile cannot see.
+        for at in without_gaps(value, unlike) if len(rows) == x.shape[0] else ():
+            header.columns[cols[at]] = new[at]
+        tiles = [retyped(tile, header) for tile in tiles]
     return checked(x.like(tiles, header))  # a cell may not fit its column's type
 
 

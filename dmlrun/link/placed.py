@@ -12,6 +12,7 @@ from dmlrun.link.profile import Counter
 from dmlrun_generated.twins import TWINS
 from dmlrun_runtime import kinds, session
 from dmlrun_runtime.errors import TooLargeError
+from dmlrun_runtime.extras import install_hint
 from dmlrun_runtime.instructions.model import Instruction, Kernel
 from dmlrun_runtime.placement import PRECEDENCE, SPARK, Call, Placed, local, placed_in
 from dmlrun_runtime.signatures import union
@@ -58,7 +59,7 @@ class PlacedKernel:
         mode = session.current().places.exec
         if SPARK in self._twins and mode != "singlenode":
             if not _may_use_spark(mode):
-                error.hint = 'with the extra spark (pip install ".[spark]"), what is too large for memory runs on Spark'
+                error.hint = f"Spark can take what is too large for memory: {install_hint('spark')}"
             elif error.size > (room := _room_on_spark()):
                 error.hint = f"Spark's scratch disks have {room / 2**30:,.1f} GiB free, which is too little as well"
             elif (result := self._on(SPARK, values, True)) is not NotImplemented:

@@ -9,6 +9,7 @@ import numpy as np
 
 from dmlrun_runtime import storage
 from dmlrun_runtime.errors import FileError, UnavailableError
+from dmlrun_runtime.extras import install_hint
 from dmlrun_runtime.files import npy, pipeline
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import Part, parts_of
@@ -23,7 +24,7 @@ def _h5py() -> Any:
     try:
         import h5py
     except ImportError:
-        raise UnavailableError("the format hdf5 needs h5py", "pip install 'dmlrun[hdf5]'") from None
+        raise UnavailableError("the format hdf5 needs h5py", install_hint("hdf5")) from None
     return h5py
 
 

@@ -56,6 +56,10 @@ def rand_of_dims(
     dims: Value, blocksize: int, low: float, high: float, sparsity: float, seed: int, pdf: str, mean: float,
     dialect: str,
 ) -> Matrix:  # fmt: skip
+    return rand(*shape_in(dims), blocksize, low, high, sparsity, seed, pdf, mean, dialect)
+
+
+def shape_in(dims: Value) -> tuple[int, int]:
     """`dims` gives the two sizes as a list, a vector or text."""
     sizes: Sequence[Value]
     if isinstance(dims, str | DMLList):
@@ -65,7 +69,7 @@ def rand_of_dims(
     if len(sizes) != 2:
         raise ShapeError(f"dims must have 2 sizes, found {len(sizes)}", "dmlrun has matrices, and no tensors")
     rows, cols = map(convert.to_int, sizes)
-    return rand(rows, cols, blocksize, low, high, sparsity, seed, pdf, mean, dialect)
+    return rows, cols
 
 
 def sample(population: int, size: int, replace: Scalar, seed: int) -> Dense:

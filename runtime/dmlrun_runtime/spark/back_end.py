@@ -13,6 +13,7 @@ import numpy as np
 
 from dmlrun_runtime import kinds, session
 from dmlrun_runtime.errors import DMLError, UnavailableError
+from dmlrun_runtime.extras import install_hint
 from dmlrun_runtime.placement import SPARK, BackEnd, Call, Places, placed_in
 from dmlrun_runtime.spark import bands, context, jobs
 from dmlrun_runtime.spark.jobs import Jobs
@@ -93,7 +94,7 @@ class Spark(BackEnd):
 
 def start(places: Places) -> BackEnd:
     if find_spec("pyspark") is None:
-        raise UnavailableError("running on Spark needs PySpark", 'install the extra spark: pip install ".[spark]"')
+        raise UnavailableError("running on Spark needs PySpark", install_hint("spark"))
     return Spark(places)
 
 

@@ -23,7 +23,7 @@ _THROWN = (TypeError, AttributeError, ValueError, ArithmeticError, IndexError, r
 
 def apply(x: Frame, code: str, margin: int = 0) -> Frame:
     if "->" not in code:
-        return _whole_frame(x, code)
+        return of_columns(code)(x, 0)
     if margin not in (0, 1, 2):
         raise ArgumentError(f"the margin of map is 0 for cells, 1 for rows or 2 for columns, not {margin}")
     arity, body = parse(code, "String[]" if margin else "String")
@@ -102,12 +102,13 @@ def _by_pair(x: Frame, function: Callable[[str, str], str]) -> Frame:
     return Frame(columns)
 
 
-def _whole_frame(x: Frame, code: str) -> Frame:
+def of_columns(code: str) -> Callable[[Frame, int], Frame]:
+    """What is no lambda is a function of some whole columns, and of the position of the first."""
     call = _WHOLE_FRAME.fullmatch(code)
     match call and (call[1], call[2].split(",", 1), call[2].split(";")):
         case "syntacticalPatternDiscovery", [threshold, replacement], _:
-            return disguised.replace_strays(x, convert.to_float(threshold), replacement)
+            return lambda x, _: disguised.replace_strays(x, convert.to_float(threshold), replacement)
         case "exponentialMovingAverageImputation", _, [tries, mode, period, *weights] if len(weights) == 3:
             given = smoothing.Weights(*map(convert.to_float, weights))
-            return smoothing.smooth(x, convert.to_int(tries), mode, convert.to_int(period), given)
+            return smoothing.Smoothing(convert.to_int(tries), mode, convert.to_int(period), given)
     raise ParseError(f"map needs a lambda, found {code[:80]!r}", "write it as x -> x.toUpperCase()")

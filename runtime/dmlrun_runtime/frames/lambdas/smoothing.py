@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -60,23 +61,32 @@ def _triple(series: list[float], weights: Weights, period: int) -> list[float]:
 _METHODS = {"single": _single, "double": _double, "triple": _triple}
 
 
-def smooth(x: Frame, tries: int, mode: str, period: int, given: Weights) -> Frame:
-    """A weight that is NaN is drawn at random `tries` times, and the draw that fits best is kept."""
-    if mode not in _METHODS or tries < 1 or (mode == "triple" and period < 1):
-        raise ArgumentError(f"smoothing needs a mode among {', '.join(_METHODS)}, and positive tries and frequency")
-    least = {"single": 1, "double": 2, "triple": 2 * period}[mode]
-    if x.rows < least:
-        raise ShapeError(f"{mode} smoothing needs {least} rows, found {x.rows}")
-    random = Random(session.current().fresh_seed()) if any(map(math.isnan, given)) else None
+class Smoothing:
+    """A weight that is NaN is drawn at random `tries` times for each column, and the draw that fits best is kept."""
 
-    def smoothed(column: Column) -> Column:
-        values = column.numbers()
+    def __init__(self, tries: int, mode: str, period: int, given: Weights) -> None:
+        if mode not in _METHODS or tries < 1 or (mode == "triple" and period < 1):
+            raise ArgumentError(f"smoothing needs a mode among {', '.join(_METHODS)}, and positive tries and frequency")
+        self._mode, self._period, self._given = mode, period, given
+        self._unknown = sum(map(math.isnan, given))
+        self._tries = tries if self._unknown else 1
+        self._seed = session.current().fresh_seed() if self._unknown else 0
 
-        def attempt(_: int) -> Array:
-            weights = Weights(*(random.random() if random and weight != weight else weight for weight in given))
-            return np.array(_METHODS[mode](values.tolist(), weights, period))
+    def __call__(self, x: Frame, first_column: int = 0) -> Frame:
+        """`x` may be the columns of a wider frame from `first_column` on."""
+        least = {"single": 1, "double": 2, "triple": 2 * self._period}[self._mode]
+        if x.rows < least:
+            raise ShapeError(f"{self._mode} smoothing needs {least} rows, found {x.rows}")
+        draws = islice(iter(Random(self._seed).random, None), first_column * self._tries * self._unknown, None)
 
-        fits = map(attempt, range(tries if random else 1))
-        return NumberColumn(min(fits, key=lambda fit: float(np.nansum((fit - values) ** 2))))
+        def smoothed(column: Column) -> Column:
+            values = column.numbers()
 
-    return Frame(map(smoothed, x.columns), ["FP64"] * x.shape[1])  # SystemDS names them so
+            def attempt(_: int) -> Array:
+                weights = Weights(*(next(draws) if math.isnan(weight) else weight for weight in self._given))
+                return np.array(_METHODS[self._mode](values.tolist(), weights, self._period))
+
+            fits = map(attempt, range(self._tries))
+            return NumberColumn(min(fits, key=lambda fit: float(np.nansum((fit - values) ** 2))))
+
+        return Frame(map(smoothed, x.columns), ["FP64"] * x.shape[1])  # SystemDS names them so

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -21,7 +21,7 @@ from dmlrun_runtime.spark.moving import by_rows
 from dmlrun_runtime.spark.operators import COSTLY, layout_for
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.twins import reorganise
-from dmlrun_runtime.values import Dense, DMLList, Matrix, Value, kind_of
+from dmlrun_runtime.values import Dense, Matrix, Value, kind_of
 
 
 @lru_cache(maxsize=4)
@@ -119,14 +119,7 @@ def rand(
 
 
 def rand_of_dims(call: Call, dims: Value) -> Value:
-    sizes: Sequence[Value]
-    if isinstance(dims := local(dims), str | DMLList):
-        sizes = dims.split() if isinstance(dims, str) else dims.items
-    else:
-        sizes = convert.to_dense(dims).ravel().tolist()
-    if len(sizes) != 2:
-        return NotImplemented
-    rows, cols = map(convert.to_int, sizes)
+    rows, cols = draw.shape_in(local(dims))
     return call._replace(twin=rand, arguments={**call.arguments, "rows": rows, "cols": cols}).run_twin()
 
 

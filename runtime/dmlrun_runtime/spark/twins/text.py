@@ -2,15 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count, islice
-from math import isnan
-from random import Random
 
-import numpy as np
-
-from dmlrun_runtime import convert, session
 from dmlrun_runtime.errors import BoundsError
 from dmlrun_runtime.frames import specs, tokens
 from dmlrun_runtime.frames.frame import Frame
@@ -24,16 +17,11 @@ from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import by_rows, restacked, shuffled
 from dmlrun_runtime.spark.operators import COSTLY, layout_of_units, node_of, require_room
 from dmlrun_runtime.spark.twins.frames import frame_of
-from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Value
 
-OfColumn = Callable[[int, Frame], Frame]  # of a column's position, and a frame of that column
+OfColumn = Callable[[Frame, int], Frame]  # of a frame of one column, and that column's position
 
 _BY_COLUMN = 2  # as the margin of `map`
-_SMOOTHING = re.compile(
-    r"(?P<start>\s*UtilFunctions\.exponentialMovingAverageImputation\((?P<tries>[^;]*);[^;]*;[^;]*;)"
-    r"(?P<weights>[^;]*;[^;]*;[^;]*)\)\s*"
-)
 
 
 def tokenize(call: Call, target: Value, spec: str, max_tokens: int) -> Value:
@@ -60,37 +48,20 @@ def apply_lambda(x: Value, code: str, margin: int) -> Value:
     def function(part: Frame) -> Frame:
         return mapping.apply(part, code, margin)
 
-    if (smoothing := _SMOOTHING.fullmatch(code)) and (best_fit := _with_drawn_weights(smoothing)):
-        return _by_column(best_fit, by_rows(x))
-    if "->" not in code or margin == _BY_COLUMN:
-        return _by_column(lambda at, column: function(column), by_rows(x))
+    if "->" not in code:
+        return _by_column(mapping.of_columns(code), by_rows(x))
+    if margin == _BY_COLUMN:
+        return _by_column(lambda column, at: function(column), by_rows(x))
     if not margin and parser.parse(code, "String")[0] == 2:  # the result has a column for each row
         return NotImplemented
     return frame_of(function, [by_rows(x)], x.shape[1])
-
-
-def _with_drawn_weights(smoothing: re.Match[str]) -> OfColumn | None:
-    """Each column is tried with the weights that CP would draw for it. None if there are none to draw."""
-    start, tries = smoothing["start"], convert.to_int(smoothing["tries"])
-    given = [*map(convert.to_float, smoothing["weights"].split(";"))]
-    if tries < 1 or not any(map(isnan, given)):
-        return None
-    seed = session.current().fresh_seed()
-
-    def best_fit(at: int, column: Frame) -> Frame:
-        random, values = Random(seed), column.columns[0].numbers()
-        drawn = (";".join(double_text(random.random() if isnan(each) else each) for each in given) for _ in count())
-        fits = (mapping.apply(column, f"{start}{weights})") for weights in islice(drawn, at * tries, (at + 1) * tries))
-        return min(fits, key=lambda fit: float(np.nansum((fit.columns[0].numbers() - values) ** 2)))
-
-    return best_fit
 
 
 def _by_column(function: OfColumn, x: BlockedFrame) -> Value:
     """One shuffle takes each whole column to a task, and another deals out its results by row."""
     running, width = running_jobs(), x.width
     units = layout_of_units(width)
-    columns = Node(lambda span, pieces: function(span.start, bands.stacked([*pieces])), [], units, x.node.size / width)
+    columns = Node(lambda span, pieces: function(bands.stacked([*pieces]), span.start), [], units, x.node.size / width)
     running.connect(columns, [node_of(lambda span, band: [(at, band.select([at])) for at in range(width)], [x], 0)])
 
     def senders(layout: Layout) -> list[Node]:

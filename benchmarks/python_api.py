@@ -5,7 +5,8 @@
 Each `lm` runs in a new process that already holds the data. Its clock runs from before the engine is imported until the
 weights are there. The engines take turns, and the median is shown. The results must agree to 1e-6.
 
-The small calls run with native code off, as a process's first calls do. The best of many rounds is shown.
+The small calls run with machine code off, as a process's first calls do, and then with it on.
+The best of many rounds is shown.
 """
 
 from __future__ import annotations
@@ -15,8 +16,10 @@ import inspect
 import sys
 import tempfile
 import timeit
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import isclose
+from operator import truediv
 from pathlib import Path
 
 import numpy as np
@@ -120,9 +123,14 @@ def linear_model(rows: int, count: int) -> None:
         print(f"| {name} | {seconds:.2f} | {first.seconds:.2f} | {medians[0] / seconds:.1f}x |", flush=True)
 
 
+def _microseconds(calls: Sequence[Callable[[], object]], native: str) -> list[float]:
+    Policy.mode = native
+    rounds = [[timeit.timeit(call, number=_CALLS) / _CALLS * 1e6 for call in calls] for _ in range(30)]
+    return np.min(rounds, axis=0).tolist()
+
+
 def small_calls() -> None:
-    Policy.mode = "never"
-    print("| `Program.run`, with X of 100 x 10 | dmlrun, µs | NumPy, µs | Ratio |\n" + "| --- " * 4 + "|")
+    print("| Script | dmlrun, µs | NumPy, µs | Ratio | Ratio with machine code |\n" + "| --- " * 5 + "|")
     for script, by_hand in SMALL.items():
         inputs = {name: DATA[name] for name in inspect.signature(by_hand).parameters}
         calls = partial(dmlrun.compile(script, inputs, ["r"]).run, inputs), partial(by_hand, *inputs.values())
@@ -130,9 +138,9 @@ def small_calls() -> None:
         np.testing.assert_equal(np.shape(got), np.shape(wanted), script)
         if "_RANDOM" not in by_hand.__code__.co_names:
             np.testing.assert_allclose(got, wanted, rtol=1e-9, err_msg=script)
-        rounds = [[timeit.timeit(call, number=_CALLS) / _CALLS * 1e6 for call in calls] for _ in range(30)]
-        ours, theirs = np.min(rounds, axis=0)
-        print(f"| `{script}` | {ours:.1f} | {theirs:.1f} | {ours / theirs:.1f} |", flush=True)
+        ours, theirs = _microseconds(calls, "never")
+        later = truediv(*_microseconds(calls, "always"))
+        print(f"| `{script}` | {ours:.1f} | {theirs:.1f} | {ours / theirs:.1f} | {later:.1f} |", flush=True)
 
 
 def main() -> None:

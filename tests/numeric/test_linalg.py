@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import dmlrun
+from dmlrun_runtime.native.loop import Policy
 from tests.support import apply, assert_same, value_of
 
 
@@ -135,3 +136,15 @@ def test_refusals(script, x, message):
 def test_several_results_may_follow_a_line_that_ends_in_an_operand():
     got = dmlrun.run("A = X + t(X)\n[w, V] = eigen(A)", {"X": np.diag([2, 1])}, ["w"])
     assert_same(got["w"], np.array([[2.0], [4]]))
+
+
+@pytest.mark.parametrize("size", [1, 2, 7, 20])
+@pytest.mark.parametrize("odd_cell", [0.5, 0.0, np.nan, np.inf])
+def test_elimination_rounds_alike_in_both_tiers(size, odd_cell, monkeypatch):
+    random = np.random.default_rng(size)
+    x = np.where(random.random((size, size)) < 0.1, odd_cell, random.integers(-3, 4, (size, size)) / 7)
+    script, results = "d = det(X); F = X; if (abs(d) > 0) { [P, L, U] = lu(X); F = cbind(P, L, U) }", []
+    for mode in ("never", "always"):
+        monkeypatch.setattr(Policy, "mode", mode)
+        results.append(dmlrun.run(script, {"X": x}, ["d", "F"]))
+    assert_same(*results, tolerance=0)

@@ -10,6 +10,8 @@ import numpy as np
 from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square, require_symmetric
+from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.values import Dense, size_text
 
 # SystemDS's thresholds. We scale them down for a matrix of small cells, which it would take for singular.
@@ -18,6 +20,7 @@ _SMALLEST_CHOLESKY_PIVOT = 1e-10
 _CHOLESKY_ASYMMETRY = 1e-6
 
 _LAPACK_FROM = 200  # rows; NumPy has no LU, and a smaller matrix is done before SciPy would have loaded
+_SECONDS_PER_STEP = 4e-6  # that NumPy's calls take
 
 
 def lu(x: Dense) -> tuple[Dense, Dense, Dense]:
@@ -49,6 +52,10 @@ def _eliminate(x: Dense) -> tuple[Dense, Any]:
 
         return dgetrf(x)[:2]  # type: ignore[no-any-return]
     packed, swaps = np.array(x, order="C"), []
+    if _eliminate_natively.pays(len(x) * _SECONDS_PER_STEP):
+        others = np.empty(len(x), np.int64)
+        _eliminate_natively(packed, others, len(x))
+        return packed, others.tolist()
     for step in range(len(x) - 1):
         column = packed[step:, step]
         other = step + int(abs(column).argmax())
@@ -60,6 +67,28 @@ def _eliminate(x: Dense) -> tuple[Dense, Any]:
             factors /= pivot
             rest -= factors * packed[step, step + 1 :]
     return packed, swaps
+
+
+@native
+def _eliminate_natively(packed: Array, swaps: Array, size: int) -> None:
+    """With the same roundings. As for NumPy's argmax, the first NaN is the largest."""
+    for step in range(size):
+        other = step
+        for row in range(step + 1, size):
+            largest = abs(packed[other * size + step])
+            if largest == largest and not abs(packed[row * size + step]) <= largest:
+                other = row
+        swaps[step] = other
+        for col in range(size):
+            cell = packed[step * size + col]
+            packed[step * size + col] = packed[other * size + col]
+            packed[other * size + col] = cell
+        if packed[step * size + step] != 0.0:
+            for row in range(step + 1, size):
+                factor = packed[row * size + step] / packed[step * size + step]
+                packed[row * size + step] = factor
+                for col in range(step + 1, size):
+                    packed[row * size + col] = packed[row * size + col] - factor * packed[step * size + col]
 
 
 def _is_singular(x: Dense, packed: Dense) -> bool:

@@ -125,13 +125,10 @@ gradients:
   "uasqk+": {x: g = 2 * x * d}
   "uarsqk+": {x: g = 2 * x * d}
   "uacsqk+": {x: g = 2 * x * d}
-  "tak+*":
+  "tak+*": &of_three_factors
     first: "g = matrix(1, nrow(first), ncol(first)) * second * third * d"
     second: "g = first * matrix(1, nrow(second), ncol(second)) * third * d"
     third: "g = first * second * matrix(1, nrow(third), ncol(third)) * d"
-  "tack+*":
-    first: "g = matrix(1, nrow(first), ncol(first)) * second * third * d"
-    second: "g = first * matrix(1, nrow(second), ncol(second)) * third * d"
-    third: "g = first * second * matrix(1, nrow(third), ncol(third)) * d"
+  "tack+*": *of_three_factors
   "uamean": {x: "g = matrix(1 / length(x), nrow(x), ncol(x)) * d"}
   "uarmax": {x: "tops = x == out; g = tops * (d / rowSums(tops))"}

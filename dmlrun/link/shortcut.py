@@ -32,7 +32,7 @@ def only_computes(function: plan.Function) -> bool:
 
 class Shortcut:
     def __init__(self, function: plan.Function, linked: Callable[..., tuple[Value, ...]]) -> None:
-        self._places = [(slot.name, at) for at, slot in enumerate(function.results)]
+        self._positions = [(slot.name, at) for at, slot in enumerate(function.results)]
         self._linked = linked
 
     def run(self, inputs: Sequence[Value]) -> dict[str, Any] | None:
@@ -48,6 +48,6 @@ class Shortcut:
         except Exception:
             return None
         outputs = {}
-        for name, at in self._places:
+        for name, at in self._positions:
             outputs[name] = results[at]
         return outputs

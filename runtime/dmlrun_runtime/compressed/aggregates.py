@@ -11,6 +11,7 @@ from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.compressed.matrix import CompressedMatrix, Group, slabs
 from dmlrun_runtime.kernels import aggregate
 from dmlrun_runtime.sums import compensated
+from dmlrun_runtime.two_sum import restored
 from dmlrun_runtime.values import Dense, Matrix
 
 
@@ -22,7 +23,7 @@ def _mean(group: Group) -> Dense:
     """A second pass restores lost digits, so that equal values have no variance."""
     rough = _weighted_sum(group, group.dictionary) / len(group.codes)
     lost = _weighted_sum(group, group.dictionary - rough) / len(group.codes)
-    return np.where(np.isfinite(lost), rough + lost, rough)
+    return restored(rough, lost)
 
 
 _OF_COLUMNS: dict[str, Callable[[Group], Dense]] = {

@@ -17,7 +17,7 @@ from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.files.sequence_file import Record
 from dmlrun_runtime.frames.append import stacked
 from dmlrun_runtime.frames.cells import DTYPES, common_type
-from dmlrun_runtime.frames.columns import ARROW_FROM, Column, DecimalColumn, NumberColumn
+from dmlrun_runtime.frames.columns import ARROW_FROM, Column, cast_by_digits
 from dmlrun_runtime.frames.frame import Frame
 
 _KEY_CLASS = "org.apache.hadoop.io.LongWritable"
@@ -62,7 +62,7 @@ def cells_of(path: Path, records: list[Record], metadata: Metadata) -> Frame:
     def column(at: int, in_arrow: bool) -> Column:
         cells, pieces[at] = pieces[at], []
         target = joint_type(path, metadata, at, {each.type for each in cells})
-        runs = [widened(binary_columns.column_from(run, in_arrow), target) for run in cells]
+        runs = [cast_by_digits(binary_columns.column_from(run, in_arrow), target) for run in cells]
         return runs[0] if len(runs) == 1 else stacked(runs)
 
     try:
@@ -91,12 +91,6 @@ def joint_type(path: Path, metadata: Metadata, at: int, types: set[str]) -> str:
         raise FileError(f"{path} is damaged: its blocks differ on the type of column {at + 1}")
     is_declared_wide = (metadata.schema or ())[at : at + 1] == ("FP64",)
     return "FP64" if is_declared_wide or "FP32" in types else reduce(common_type, types)
-
-
-def widened(column: Column, target: str) -> Column:
-    if isinstance(column, NumberColumn) and column.type == "FP32" != target:
-        column = DecimalColumn(column.values, column.absent)
-    return column.cast(target)
 
 
 def _checked_shape(path: Path, records: list[Record]) -> tuple[int, int]:

@@ -287,6 +287,13 @@ def _dictionary(array: Arrow) -> tuple[Array, Arrow]:
     return codes if nulls is None else np.where(nulls, np.int32(MISSING), codes), parts[-1].dictionary
 
 
+def cast_by_digits(column: Column, target: str) -> Column:
+    """As `Column.cast`, but an FP32 number becomes the double that its digits spell."""
+    if column.type == "FP32" and target == "FP64" and isinstance(column, NumberColumn):
+        column = DecimalColumn(column.values, column.absent)
+    return column.cast(target)
+
+
 def column_of(values: Sequence[Cell], cell_type: str = "STRING") -> Column:
     """A column of Python values that have that type already. None is a missing cell."""
     if cell_type not in DTYPES:

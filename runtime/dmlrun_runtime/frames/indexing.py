@@ -7,7 +7,7 @@ from sys import getrefcount
 
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.frames import cells
-from dmlrun_runtime.frames.columns import ArrowColumn, Column, DecimalColumn, NumberColumn, TextColumn
+from dmlrun_runtime.frames.columns import ArrowColumn, Column, NumberColumn, TextColumn, cast_by_digits
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.kernels.indexing import slices
 from dmlrun_runtime.ownership import SOLE_LOCAL
@@ -51,13 +51,7 @@ def write(
 
 def converted(value: Frame, targets: Sequence[Column]) -> list[Column]:
     """Its columns in the types of those that they are written to."""
-    return value.per_column(lambda at, column: _converted(column, targets[at].type))
-
-
-def _converted(column: Column, target: str) -> Column:
-    if column.type == "FP32" and target == "FP64" and isinstance(column, NumberColumn):
-        column = DecimalColumn(column.values, column.absent)
-    return column.cast(target)
+    return value.per_column(lambda at, column: cast_by_digits(column, targets[at].type))
 
 
 def _write_cell(column: NumberColumn | TextColumn, row: int, value: Scalar) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from dmlrun_runtime.kernels.statistics.columns import are_columns
 from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call
+from dmlrun_runtime.two_sum import restored
 from dmlrun_runtime.values import Matrix, Value
 
 # A product of powers: for each factor, a column's position, what is subtracted from its cells, and the exponent.
@@ -39,4 +40,4 @@ def _means(sums: Sums, columns: Sequence[Matrix], weights: Matrix | None) -> tup
         return total, [0.0] * len(columns)
     rough = np.array(plain) / total
     lost = sums(columns, weights, [[(at, mean, 1)] for at, mean in enumerate(rough.tolist())]) / total
-    return total, np.where(np.isfinite(lost), rough + lost, rough).tolist()
+    return total, restored(rough, lost).tolist()

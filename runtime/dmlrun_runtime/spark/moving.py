@@ -222,9 +222,10 @@ def assembled(span: slice, pieces: Iterable[Any], cols: int, head: Any = None) -
         return bands.stacked(parts)
     sources = np.full(height, len(places))
     sources[places] = np.arange(len(places))
-    if (sources == len(places)).any() and head is not None:
+    has_gaps = (sources == len(places)).any()
+    if has_gaps and head is not None:
         parts.append(bands.blank_row(head))
-    elif (sources == len(places)).any():
+    elif has_gaps:
         parts.append(storage.sparse((1, cols)) if all(map(is_sparse, parts)) and cols > 1 else np.zeros((1, cols)))
     return bands.taken(bands.stacked(parts), sources)
 

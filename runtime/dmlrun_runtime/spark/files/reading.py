@@ -18,6 +18,7 @@ from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.binary_blocks import DENSE
 from dmlrun_runtime.files.chunks import parts_of
 from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.frames.columns import cast_by_digits
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.spark import bands
@@ -97,7 +98,7 @@ def _binary_frame(location: Location, known: Metadata) -> Value:
     if found == {x.schema}:
         return x
     schema = [binary_frame.joint_type(path, known, at, {*types}) for at, types in enumerate(zip(*found, strict=True))]
-    return frame_of(lambda band: band.with_columns(map(binary_frame.widened, band.columns, schema)), [x], cols)
+    return frame_of(lambda band: band.with_columns(map(cast_by_digits, band.columns, schema)), [x], cols)
 
 
 def _parquet(location: Location, known: Metadata) -> Value:

@@ -9,8 +9,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, NoReturn
 
-import pandas as pd
-import scipy.sparse
 import systemds.context.systemds_context
 from systemds.operator import OperationNode
 from systemds.script_building import DMLScript
@@ -70,9 +68,14 @@ class SystemDSContext(systemds.context.systemds_context.SystemDSContext):  # typ
 
     def from_py(self, src: Any, *args: Any, **kwargs: Any) -> Any:
         """A node for a NumPy or SciPy array, or for a pandas or Arrow table. Its cells are not copied."""
-        if scipy.sparse.issparse(src) and not isinstance(src, scipy.sparse.spmatrix):
-            src = scipy.sparse.csr_matrix(src.reshape(-1, 1) if src.ndim == 1 else src)
+        if hasattr(src, "tocsr"):
+            from scipy import sparse
+
+            if isinstance(src, sparse.sparray):
+                src = sparse.csr_matrix(src.reshape(-1, 1) if src.ndim == 1 else src)
         elif hasattr(src, "to_pandas"):
+            import pandas as pd
+
             src = src.to_pandas(types_mapper=pd.ArrowDtype)
         return super().from_py(src, *args, **kwargs)
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from dmlrun.exchange import from_python, to_python
 from dmlrun_runtime.storage import dense
@@ -15,8 +14,8 @@ from dmlrun_runtime.values import Value, is_sparse
 
 def to_engine(name: str, data: Any) -> Value:
     """The package keeps numbered columns as names, and casts an array of objects or text to numbers."""
-    if isinstance(data, pd.DataFrame | pd.Series):
-        data = pd.DataFrame(data).rename(columns=str)
+    if _is_pandas(data):
+        data = (data.to_frame() if data.ndim == 1 else data).rename(columns=str)
     elif isinstance(data, np.ndarray) and data.dtype.kind in "OSU":
         data = data.astype(np.float64)
     return from_python(name, data)
@@ -25,7 +24,7 @@ def to_engine(name: str, data: Any) -> Value:
 def to_caller(value: Value, others: Sequence[Value]) -> Any:
     """A matrix is dense, and shares no cells with `others`, so the caller may write to it."""
     value = to_python(value)
-    if isinstance(value, pd.DataFrame):
+    if _is_pandas(value):
         return _with_numpy_columns(value)
     if isinstance(value, list):
         return [to_caller(item, [*others, *value[:at]]) for at, item in enumerate(value)]
@@ -39,7 +38,14 @@ def to_caller(value: Value, others: Sequence[Value]) -> Any:
     return value
 
 
+def _is_pandas(value: Any) -> bool:
+    """A DataFrame or a Series, told without importing pandas."""
+    return hasattr(type(value), "iloc")
+
+
 def _with_numpy_columns(table: Any) -> Any:
+    import pandas as pd
+
     plain = pd.DataFrame({at: _plain(column) for at, (_, column) in enumerate(table.items())}, index=table.index)
     plain.columns, plain.attrs = table.columns, table.attrs
     return plain
@@ -47,6 +53,8 @@ def _with_numpy_columns(table: Any) -> Any:
 
 def _plain(column: Any) -> Any:
     """Integers and booleans stay nullable only if a cell is missing."""
+    import pandas as pd
+
     if isinstance(column.dtype, pd.StringDtype):
         return column.to_numpy(object, na_value=None)
     return column if column.hasnans else column.to_numpy(getattr(column.dtype, "numpy_dtype", None))

@@ -1,5 +1,6 @@
 import pickle
 import subprocess
+import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -142,3 +143,47 @@ def test_another_context_still_goes_to_its_jvm():
 
     with pytest.raises(AttributeError, match="java_gateway"):
         Matrix(SimpleNamespace(exception_and_close=give_up), "seq", [1, 2]).compute()
+
+
+ON_NUMPY = """
+import sys
+import numpy as np
+from dmlrun.compat import SystemDSContext
+from systemds.operator.algorithm import lm
+
+X = np.random.default_rng(1).normal(size=(200, 3))
+sds = SystemDSContext()
+assert np.allclose(lm(sds.from_py(X), sds.from_py(X.sum(axis=1))).compute(), 1)
+"""
+ON_THE_REST = """
+assert sds.from_py(X).to_frame().compute().shape == X.shape
+import pandas, scipy.sparse
+assert sds.from_py(pandas.Series(["a"], name="n"))[0:1, :].compute().to_dict("list") == {"n": ["a"]}
+assert sds.from_py(scipy.sparse.eye(3)).sum().compute() == 3
+"""
+
+
+def in_a_new_process(program):
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
+def test_pandas_and_scipy_load_only_once_they_are_needed():
+    unloaded = 'assert not {"pandas", "pyarrow", "scipy"} & sys.modules.keys()'
+    as_it_was = "assert sys.meta_path is finders and finders == before"
+    first = "import sys; finders, before = sys.meta_path, [*sys.meta_path]"
+    in_a_new_process("\n".join([first, ON_NUMPY, unloaded, as_it_was, ON_THE_REST]))
+
+
+@pytest.mark.parametrize("first", ["systemds", "pandas"])
+def test_it_works_after_other_imports(first):
+    in_a_new_process(f"import {first}{ON_NUMPY}{ON_THE_REST}")
+
+
+def test_the_modules_that_load_differently_leave_no_bytecode(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    loading = f"import sys, numpy; sys.pycache_prefix = {str(tmp_path)!r}; import dmlrun.compat"
+    in_a_new_process(loading)
+    written = {path.name.partition(".")[0] for path in tmp_path.glob("**/systemds/**/*.pyc")}
+    assert "matrix" in written
+    assert not written & {"systemds_context", "frame", "converters"}

@@ -23,7 +23,7 @@ FUSIONS = ("cell", "aggregate", "product", "transpose")
 
 _KEYS = (
     "opcode", "type", "types", "layout", "exec", "since", "kernel", "with", "cell", "aggregate", "same_as",
-    "link", "fusion", "effects", "own", "identity", "tags", "doc", "example", "examples",
+    "link", "fusion", "effects", "repeatable", "own", "identity", "tags", "doc", "example", "examples",
 )  # fmt: skip
 _EXAMPLE_KEYS = ({"given", "gives"}, {"dml", "prints"}, {"run", "prints"}, {"dml", "fails"}, {"run", "fails"})
 _CELL_KERNELS = {1: "unary", 2: "binary", 3: "ternary"}
@@ -56,6 +56,7 @@ class OpcodeSpec:
     link: str
     fusion: str
     effects: bool
+    repeatable: bool
     own: bool  # not one of SystemDS's
     identity: bool  # a hint about placement, which on CP gives its input
     doc: str
@@ -145,6 +146,7 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
         entry.one_of("link", LINKS, "kernel"),
         entry.one_of("fusion", FUSIONS, "cell" if cells and fixed_arity else ""),
         entry.take("effects", bool, False),
+        entry.take("repeatable", bool, False),
         entry.take("own", bool, False),
         identity,
         entry.take("doc", str, ""),

@@ -10,11 +10,10 @@ import numpy as np
 
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, KindError, LimitError
-from dmlrun_runtime.numeric_input import scalar_or_matrix
+from dmlrun_runtime.numeric_input import DOUBLE, scalar_or_matrix
 from dmlrun_runtime.placement import Placed
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Value
 
-_DOUBLE = np.dtype(np.float64)
 _DEEPEST_LIST = 200
 
 
@@ -27,7 +26,7 @@ def by_name(inputs: Mapping[str, Any] | None) -> Mapping[str, Any]:
 
 
 def from_python(name: str, value: Any, depth: int = 0) -> Value:
-    if type(value) is np.ndarray and value.dtype is _DOUBLE and value.ndim == 2 and value.flags.aligned:
+    if type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 2 and value.flags.aligned:
         return value
     if type(value) is float or isinstance(value, Placed):
         return value

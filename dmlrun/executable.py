@@ -15,7 +15,7 @@ from dmlrun.link.failures import deep_recursion
 from dmlrun.link.linker import Linker
 from dmlrun.link.profile import Profile
 from dmlrun.link.running import run_linked
-from dmlrun.link.shortcut import Shortcut, only_computes
+from dmlrun.link.shortcut import Shortcut, link_shortcut, only_computes
 from dmlrun.link.support import as_declared
 from dmlrun_runtime.placement import Places
 from dmlrun_runtime.session import Session, UserFunction
@@ -28,6 +28,7 @@ class Executable:
     def __init__(self, compilation: Compilation, profile: Profile | None = None, tracing: bool = False) -> None:
         self.compilation = compilation
         self.profile = profile
+        self._own_functions = dict(compilation.functions)  # the library's are compiled when they are called
         tracing = tracing or scripts_ask_for_lineage(compilation.modules.own_sources)
         self._linker = Linker(
             _DIALECT,
@@ -52,8 +53,12 @@ class Executable:
 
     @cached_property
     def shortcut(self) -> Shortcut | None:
-        main = self.compilation.main
-        return Shortcut(main, self._linker.link(main)) if only_computes(main) and not self._linker.tracing else None
+        compilation = self.compilation
+        with deep_recursion():
+            if self._linker.tracing or not only_computes(compilation.main, self._own_functions):
+                return None
+            linker = Linker(_DIALECT, True, compilation.function, compiles_loops=compilation.optimise, stays_here=True)
+            return link_shortcut(linker, compilation.main)
 
     def explain(self) -> str:
         compilation = self.compilation

@@ -13,20 +13,22 @@ from dmlrun.compiler.modules import Modules
 from dmlrun.compiler.unit import Compilation
 from dmlrun.exchange import by_name, from_python
 from dmlrun.executable import Executable
-from dmlrun.link.failures import deep_recursion
+from dmlrun.link.failures import deep_recursion, raise_placed
 from dmlrun.link.profile import Profile
+from dmlrun.link.shortcut import SURROUNDINGS, Shortcut
 from dmlrun_runtime import kinds
-from dmlrun_runtime.errors import ArgumentError, KindError, Source, did_you_mean
+from dmlrun_runtime.errors import ArgumentError, KindError, Source, TooLargeError, did_you_mean
 from dmlrun_runtime.kinds import Kinds
 from dmlrun_runtime.placement import Places
 from dmlrun_runtime.sources import read_source
-from dmlrun_runtime.values import Scalar, Value, kind_of
+from dmlrun_runtime.values import Composite, Scalar, Value, kind_of
 
 Script = str | os.PathLike[str]
 Arguments = Mapping[str, Any] | Sequence[Any]
 
 _FILE_NAME = re.compile(r"[^=<(#\n]+\.dml")
 _IN_MEMORY_FIRST = ("hybrid", "singlenode")
+_new_context = SURROUNDINGS.copy
 
 
 class Timed(NamedTuple):
@@ -51,6 +53,7 @@ class Program:
         self._arguments = scalar_arguments(args)
         self._optimise = optimise
         self._executables: dict[tuple[Kinds, ...], Executable] = {}
+        self._shortcut: Shortcut = lambda inputs: None
 
     def __repr__(self) -> str:
         return f"<dmlrun.Program {self.source.name}: ({', '.join(self.inputs)}) -> ({', '.join(self.outputs)})>"
@@ -69,12 +72,32 @@ class Program:
         exec: str = "hybrid",
     ) -> dict[str, Any]:
         """Gives the outputs by name. The inputs do not change. `seed` fixes every call that has no seed of its own."""
+        if seed is not None or gpu is not False or exec not in _IN_MEMORY_FIRST:
+            return self._run_fully(inputs, seed, Places(gpu, exec))
+        try:
+            outputs = _new_context().run(self._shortcut, {} if inputs is None else inputs)
+        except Exception as error:
+            _raise_unless_outgrown(error)
+        else:
+            return self._run_anew(inputs, exec) if outputs is None else outputs
+        return self._run_fully(inputs, None, Places(False, exec))
+
+    def _run_fully(self, inputs: Mapping[str, Any] | None, seed: int | None, places: Places) -> dict[str, Any]:
         values, input_kinds = self._values(inputs)
-        executable = self._executables.get(input_kinds)
-        shortcut = executable.shortcut if executable and gpu is False and exec in _IN_MEMORY_FIRST else None
-        if shortcut and (outputs := shortcut.run(values)) is not None:
-            return outputs
-        return self.executable(input_kinds).run(values, seed, Places(gpu, exec))
+        return self.executable(input_kinds).run(values, seed, places)
+
+    def _run_anew(self, inputs: Mapping[str, Any] | None, exec: str) -> dict[str, Any]:
+        """For inputs that the last call's shortcut, if it had one, does not take."""
+        values, input_kinds = self._values(inputs)
+        executable = self.executable(input_kinds)
+        if not any(isinstance(value, Composite) for value in values) and (shortcut := executable.shortcut):
+            self._shortcut = shortcut
+            try:
+                if (outputs := _new_context().run(shortcut, dict(zip(self.inputs, values, strict=True)))) is not None:
+                    return outputs
+            except Exception as error:
+                _raise_unless_outgrown(error)
+        return executable.run(values, None, Places(False, exec))
 
     def _values(self, inputs: Mapping[str, Any] | None) -> tuple[list[Value], tuple[Kinds, ...]]:
         if type(inputs) is not dict:
@@ -150,7 +173,13 @@ def run(
     exec: str = "hybrid",
 ) -> dict[str, Any]:
     """Compiles a script and runs it once."""
-    return Program(script, by_name(inputs), outputs, args, optimise).run(inputs, seed=seed, gpu=gpu, exec=exec)
+    return Program(script, by_name(inputs), outputs, args, optimise)._run_fully(inputs, seed, Places(gpu, exec))
+
+
+def _raise_unless_outgrown(error: Exception) -> None:
+    """Of a shortcut's failure. A full run can turn to Spark, and has a deeper stack."""
+    if not isinstance(error, TooLargeError | RecursionError):
+        raise_placed(error)
 
 
 def _source_of(script: Script) -> Source:

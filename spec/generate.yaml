@@ -34,12 +34,13 @@ opcodes:
     type: Rand
     exec: [CP, SPARK]
     effects: true
+    repeatable: true
     kernel: [draw.rand, draw.rand_of_dims]
     doc: "A random matrix. A seed other than -1 gives the numbers that SystemDS gives."
     example: {given: {rows: 1, cols: 4, low: 0, high: 1, sparsity: 1, seed: 7, pdf: poisson, mean: 3},
       gives: [[4, 5, 5, 2]]}
-  - {opcode: "sample", type: Rand, layout: Sample, exec: [CP, SPARK], effects: true, kernel: draw.sample,
-    doc: "A column of random integers from 1 to `population`.",
+  - {opcode: "sample", type: Rand, layout: Sample, exec: [CP, SPARK], effects: true, repeatable: true,
+    kernel: draw.sample, doc: "A column of random integers from 1 to `population`.",
     example: {given: {population: 10, size: 5, replace: false, seed: 0}, gives: [[10], [7], [1], [6], [9]]}}
   - {opcode: "seq", type: Rand, layout: Sequence, exec: [CP, SPARK], kernel: generate.sequence,
     doc: A column of evenly spaced values., example: {given: {first: 10, last: 1, step: -4}, gives: [[10], [6], [2]]}}

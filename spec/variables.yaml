@@ -67,12 +67,12 @@ opcodes:
   - {opcode: "select", type: AggregateBinary, layout: Binary, own: true, kernel: selection.product,
     doc: "A matrix product in which a zero on the left also cancels NaN. SystemDS's library picks rows so.",
     example: {given: {left: [[0, 1]], right: [[.nan], [5]]}, gives: [[5]]}}
-  - {opcode: "time", type: Rand, layout: Time, kernel: variables.time, effects: true,
+  - {opcode: "time", type: Rand, layout: Time, kernel: variables.time, effects: true, repeatable: true,
     doc: Nanoseconds on a steady clock., example: {dml: "start = time(); print(time() >= start)", prints: "TRUE"}}
-  - {opcode: "stop", type: Unary, kernel: variables.stop, effects: true, doc: Ends the run with an error.,
-    example: {dml: "stop('no data')", fails: "no data"}}
-  - {opcode: "assert", type: Unary, kernel: variables.check, effects: true, doc: Ends the run unless it is given TRUE.,
-    example: {given: {x: true}, gives: true}}
+  - {opcode: "stop", type: Unary, kernel: variables.stop, effects: true, repeatable: true,
+    doc: Ends the run with an error., example: {dml: "stop('no data')", fails: "no data"}}
+  - {opcode: "assert", type: Unary, kernel: variables.check, effects: true, repeatable: true,
+    doc: Ends the run unless it is given TRUE., example: {given: {x: true}, gives: true}}
   - {opcode: "spoof", type: SpoofFused, layout: Spoof, exec: [CP, SPARK, GPU@3.4], link: fused,
     doc: "A fused operator of our own, whose generator is DMLRUN. One that names a class of SystemDS's JVM cannot run.",
     example: {dml: "X = seq(1, 3); print(sum(X * X + 1))", prints: "17.0"}}

@@ -51,7 +51,8 @@ def listing_of(frame: FrameType) -> Listing | None:
 class Namespace:
     """The globals that all the functions of a program share."""
 
-    def __init__(self) -> None:
+    def __init__(self, stays_here: bool = False) -> None:
+        self.stays_here = stays_here  # no back end starts, even for a result that is too large
         self.listings: dict[str, Listing] = {}
         self.values: dict[str, Any] = {_LISTINGS: self.listings}
         self.lock = threading.RLock()  # held while a function is linked

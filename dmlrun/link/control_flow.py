@@ -35,17 +35,26 @@ class FunctionWriter:
 
     def define(self, name: str) -> None:
         code, function = self._code, self._function
-        with code.block(f"def {name}({', '.join(code.local(each.name) for each in function.parameters)})"):
-            for parameter in function.parameters:
-                if parameter.default is not None:
-                    with code.block(f"if {code.local(parameter.name)} is None"):
-                        self._body(parameter.default)
-                        self._cast(parameter, f"the default of {parameter.name}")
+        with code.block(f"def {name}({self._parameters()})"):
+            self._begin()
             self._body(function.body)
             for result in function.results:
                 self._cast(result, f"the result {result.name} of {function.name}()")
-            code.line(f"return ({''.join(code.local(result.name) + ', ' for result in function.results)})")
+            code.line(f"return {self._results()}")
         code.define()
+
+    def _parameters(self) -> str:
+        return ", ".join(self._code.local(each.name) for each in self._function.parameters)
+
+    def _begin(self) -> None:
+        for parameter in self._function.parameters:
+            if parameter.default is not None:
+                with self._code.block(f"if {self._code.local(parameter.name)} is None"):
+                    self._body(parameter.default)
+                    self._cast(parameter, f"the default of {parameter.name}")
+
+    def _results(self) -> str:
+        return f"({''.join(self._code.local(result.name) + ', ' for result in self._function.results)})"
 
     def _cast(self, slot: plan.Slot, what: str) -> None:
         """It also finds, at the slot's declaration, a result that was never set."""

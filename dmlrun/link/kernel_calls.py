@@ -31,7 +31,7 @@ from dmlrun_runtime.errors import DMLError
 from dmlrun_runtime.instructions.model import Input, Kernel
 from dmlrun_runtime.kernels.scalars import integer_result
 from dmlrun_runtime.ownership import SOLE_LOCAL
-from dmlrun_runtime.signatures import union
+from dmlrun_runtime.signatures import parameter_names, union
 from dmlrun_runtime.text import scalar_text
 from dmlrun_runtime.values import kind_of
 
@@ -197,6 +197,6 @@ def expression_of(code: Code, source: Single) -> str:
 
 def _in_order(function: Callable[..., Any], values: Mapping[str, str], code: Code) -> list[str]:
     """Positional arguments, which Python passes faster than named ones."""
-    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    names = parameter_names(function)
     defaults = dict(zip(reversed(names), reversed(function.__defaults__ or ()), strict=False))
     return [values[name] if name in values else code.constant(defaults[name]) for name in names]

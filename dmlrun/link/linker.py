@@ -23,6 +23,7 @@ class Linker:
         profile: Profile | None = None,
         tracing: bool = False,
         compiles_loops: bool = False,
+        stays_here: bool = False,
     ) -> None:
         self.dialect = dialect
         self.scripted = scripted
@@ -30,7 +31,7 @@ class Linker:
         self.profile = profile
         self.tracing = tracing  # of lineage: each instruction then runs by itself, on the one thread
         self.compiles_loops = compiles_loops and not tracing
-        self.namespace = Namespace()
+        self.namespace = Namespace(stays_here)
         self._names: dict[tuple[str, str], str] = {}
 
     def link(self, function: plan.Function, starts_run: bool = False) -> Callable[..., Any]:

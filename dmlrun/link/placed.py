@@ -15,7 +15,7 @@ from dmlrun_runtime.errors import TooLargeError
 from dmlrun_runtime.extras import install_hint
 from dmlrun_runtime.instructions.model import Instruction, Kernel
 from dmlrun_runtime.placement import PRECEDENCE, SPARK, Call, Placed, local, placed_in
-from dmlrun_runtime.signatures import union
+from dmlrun_runtime.signatures import parameter_names, union
 from dmlrun_runtime.values import Value
 
 _twin = cache(resolve_name)
@@ -25,7 +25,7 @@ class PlacedKernel:
     def __init__(self, instruction: Instruction, kernel: Kernel, counter: Counter | None, grows: bool) -> None:
         self._instruction = instruction
         self._function = function = kernel.load()
-        self._names = function.__code__.co_varnames[: function.__code__.co_argcount]
+        self._names = parameter_names(function)
         self._twins = TWINS.get(kernel.name, {})
         self._inputs = [(self._names.index(each.name), _conversion(each.types)) for each in kernel.inputs]
         self._counter = counter

@@ -1,53 +1,108 @@
-"""Runs a plan that only computes with no session. On small data, making one takes longer than the work."""
+"""A plan that only computes, as one Python function from the caller's inputs to its outputs.
+
+It has no session of its own and no back ends, as on small data setting those up takes longer than the work.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextvars import Context
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from dmlrun import plan
+from dmlrun.link.control_flow import FunctionWriter
+from dmlrun.link.linker import Linker
 from dmlrun_runtime import kinds
-from dmlrun_runtime.values import Composite, Value
+from dmlrun_runtime.numeric_input import DOUBLE, scalar_or_matrix
+from dmlrun_runtime.session import ACTIVE, Session
+from dmlrun_runtime.text import LONG_MAX, LONG_MIN
+from dmlrun_runtime.values import Value, kind_of
+
+# It gives None, before any work, unless the inputs are those of its plan.
+Shortcut = Callable[[object], dict[str, Any] | None]
 
 _PLAIN = kinds.SCALAR | kinds.BLOCK
+_DEEPEST_CALL = 20  # the recursion limit is not raised for a shortcut
+# Tests for the inputs that need no conversion.
+_IS_READY = {
+    kinds.BLOCK: "type({0}) is {array} and {0}.dtype is {double} and {0}.ndim == 2 and {0}.flags.aligned",
+    kinds.FLOAT: "type({0}) is float",
+    kinds.INT: f"type({{0}}) is int and {LONG_MIN} <= {{0}} <= {LONG_MAX}",
+    kinds.BOOL: "type({0}) is bool",
+    kinds.STR: "type({0}) is str",
+}
 
-# NumPy keeps its handling of errors in a context variable. To copy a context is far quicker than `np.errstate`.
-_QUIET = Context()
-_QUIET.run(np.seterr, all="ignore")
+# Shortcuts run in copies of this. NumPy keeps its handling of errors there, and `np.errstate` takes far longer.
+SURROUNDINGS = Context()
+SURROUNDINGS.run(np.seterr, all="ignore")
+SURROUNDINGS.run(ACTIVE.set, Session())
 
 
-def only_computes(function: plan.Function) -> bool:
-    """Whether it has no loop and no effect, and works on scalars and plain matrices alone."""
-    if any(isinstance(item, plan.While | plan.For) for item in plan.items(function.body)):
+def only_computes(main: plan.Function, own_functions: Mapping[tuple[str, str], plan.Function]) -> bool:
+    """Whether a run works on scalars and plain matrices alone, and leaves no trace, so that it may start again."""
+    if not all(slot.declared in _IS_READY for slot in main.parameters):
         return False
-    steps = list(plan.steps(function.body))
-    read = [each for step in steps for each in step.kinds.values()]
-    given = [slot.found for slot in function.results]
-    has_effects = any(step.instruction.op.effects for step in steps)
-    return not has_effects and all(kinds.within(each, _PLAIN) for each in read + given)
+    functions = [main]
+    for _ in range(_DEEPEST_CALL):
+        items = [item for function in functions for item in _items_of(function)]
+        calls = [item.instruction.fields for item in items if _is_call(item)]
+        called = {(call.namespace, call.function) for call in calls}
+        if not (all(map(_computes, items)) and called <= own_functions.keys()):
+            return False
+        if not (functions := [own_functions[key] for key in called]):
+            return all(kinds.within(slot.found, _PLAIN) for slot in main.results)
+    return False
 
 
-class Shortcut:
-    def __init__(self, function: plan.Function, linked: Callable[..., tuple[Value, ...]]) -> None:
-        self._positions = [(slot.name, at) for at, slot in enumerate(function.results)]
-        self._linked = linked
+def _items_of(function: plan.Function) -> Iterator[plan.Item]:
+    for body in (function.body, *(slot.default or () for slot in function.parameters)):
+        yield from plan.items(body)
 
-    def run(self, inputs: Sequence[Value]) -> dict[str, Any] | None:
-        """The results by name, or None to leave the call to a full run.
 
-        A failure has left no trace, so that run meets it again, and names its place or turns to Spark.
-        """
-        for value in inputs:
-            if isinstance(value, Composite):  # a back end holds it
-                return None
-        try:
-            results = _QUIET.copy().run(self._linked, *inputs)
-        except Exception:
-            return None
-        outputs = {}
-        for name, at in self._positions:
-            outputs[name] = results[at]
-        return outputs
+def _is_call(item: plan.Item) -> TypeGuard[plan.Step]:
+    return isinstance(item, plan.Step) and item.instruction.op.link == "call"
+
+
+def _computes(item: plan.Item) -> bool:
+    if not isinstance(item, plan.Step):
+        return not (isinstance(item, plan.For) and item.parallel)
+    op = item.instruction.op
+    leaves_trace = op.effects and not (op.repeatable or op.link == "call")
+    return not leaves_trace and all(kinds.within(each, _PLAIN) for each in item.kinds.values())
+
+
+def link_shortcut(linker: Linker, main: plan.Function) -> Shortcut:
+    _ShortcutWriter(linker, main).define("shortcut")
+    return linker.namespace.values["shortcut"]  # type: ignore[no-any-return]
+
+
+def _converted(name: str, given: object, kind: kinds.Kinds) -> Value | None:
+    value = scalar_or_matrix(name, given)
+    return value if value is not None and kind_of(value) == kind else None
+
+
+class _ShortcutWriter(FunctionWriter):
+    def _parameters(self) -> str:
+        return "inputs"
+
+    def _begin(self) -> None:
+        code, slots = self._code, self._function.parameters
+        code.line(f"if type(inputs) is not dict or len(inputs) != {len(slots)}: return None")
+        with code.block("try"):
+            for slot in slots:
+                code.line(f"{code.local(slot.name)} = inputs[{code.constant(slot.name)}]")
+        code.line("except KeyError: return None")
+        for slot in slots:
+            local = code.local(slot.name)
+            is_ready = _IS_READY[slot.declared].format(
+                local, array=code.constant(np.ndarray), double=code.constant(DOUBLE)
+            )
+            converted = code.call(_converted, code.constant(slot.name), local, str(slot.declared))
+            code.line(f"if not ({is_ready}) and ({local} := {converted}) is None: return None")
+
+    def _results(self) -> str:
+        code = self._code
+        pairs = (f"{code.constant(slot.name)}: {code.local(slot.name)}" for slot in self._function.results)
+        return f"{{{', '.join(pairs)}}}"

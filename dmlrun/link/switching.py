@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def kernel_entry(namespace: Namespace, instruction: Instruction, kernel: Kernel, counter: Counter | None) -> str:
     function, grows = kernel.load(), kernel.name in GROWING
     sides = (*(union(each.types).accepts for each in kernel.inputs), *kernel.results)
-    if kernel.name in ANYWHERE or all(kinds.within(each, kinds.SCALAR) for each in sides):
+    if namespace.stays_here or kernel.name in ANYWHERE or all(kinds.within(each, kinds.SCALAR) for each in sides):
         return namespace.name(function)
 
     def placed() -> PlacedKernel:

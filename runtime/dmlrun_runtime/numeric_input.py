@@ -12,9 +12,13 @@ from dmlrun_runtime.errors import KindError
 from dmlrun_runtime.text import LONG_MAX, LONG_MIN
 from dmlrun_runtime.values import Value
 
+DOUBLE = np.dtype(np.float64)
+
 
 def scalar_or_matrix(name: str, value: Any) -> Value | None:
     """None for anything else."""
+    if type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 1 and value.flags.aligned:
+        return value[:, None]
     if isinstance(value, np.ndarray) and value.ndim:
         return _matrix(name, value)
     if isinstance(value, np.generic | np.ndarray):

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.signatures import parameter_names
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Matrix, Value
 
 if TYPE_CHECKING:
@@ -97,9 +98,7 @@ class Call(NamedTuple):
 
     def run_twin(self) -> Value:
         """A twin takes those of the kernel's parameters that it needs, and perhaps `call`."""
-        code = self.twin.__code__
-        names = code.co_varnames[: code.co_argcount]
-        return self.twin(*[self if name == "call" else self.arguments[name] for name in names])
+        return self.twin(*[self if name == "call" else self.arguments[name] for name in parameter_names(self.twin)])
 
 
 class BackEnd:

@@ -104,9 +104,9 @@ class Session:
         if self.planned_seeds:
             seed, self.planned_seeds = self.planned_seeds[0], self.planned_seeds[1:]
         else:
-            if self._seeds is None:
-                self._seeds = _unseeded() if self.seed is None else _generator(self.seed)
-            seed = self._seeds.getrandbits(62)
+            if self._seeds is None and self.seed is not None:
+                self._seeds = _generator(self.seed)
+            seed = (self._seeds or _unseeded()).getrandbits(62)
         if self.tracer:
             self.tracer.drawn_seeds.append(seed)
         return seed

@@ -51,6 +51,12 @@ CONTEXT = {
 }
 
 
+def parameter_names(function: Callable[..., object]) -> tuple[str, ...]:
+    """Far quicker than `inspect.signature`, which a back end would feel in every call."""
+    code = function.__code__
+    return code.co_varnames[: code.co_argcount]
+
+
 @cache
 def union(names: tuple[str, ...]) -> ParameterType:
     """The type of a parameter annotated `A | B`. Its `convert` raises on what the parameter cannot take."""

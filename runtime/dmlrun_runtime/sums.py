@@ -8,7 +8,7 @@ import numpy as np
 
 from dmlrun_runtime.fusion.blocks import sum_across
 from dmlrun_runtime.native.formulas import add_exactly, mean_of
-from dmlrun_runtime.native.loop import address_of, native
+from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import LANES, Array, lanes, load
 from dmlrun_runtime.two_sum import SHORT_ROW, kahan_step
 
@@ -31,7 +31,7 @@ def _sum_of_cells(x: Array, count: int, squared: int) -> float:
 def of_small(x: Any, squared: bool) -> float | None:
     """The sum of a dense matrix that is too small for a pass, if this is the quicker way and it is finite."""
     if x.flags.forc and _sum_of_cells.pays(_SECONDS_PER_CALL + x.size * _SECONDS_PER_CELL):
-        total: float = _sum_of_cells.bare(("f8", "int", "int"))(address_of(x), x.size, squared)
+        total: float = _sum_of_cells(x, x.size, squared)
         if total - total == 0:
             return total
     return None

@@ -13,6 +13,7 @@ from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.gpu import costs
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.residence import OnGpu
+from dmlrun_runtime.signatures import parameter_names
 from dmlrun_runtime.values import Value, is_sparse
 
 NOT_MATRICES = frozenset({float, int, bool, str, type(None), CellOp})
@@ -46,7 +47,7 @@ def likeness(function: object, values: list[Value]) -> object:
 @cache
 def parameters_of(twin: Callable[..., Any]) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """Their names, and the positions of those that must be dense."""
-    names = twin.__code__.co_varnames[: twin.__code__.co_argcount]
+    names = parameter_names(twin)
     return names, tuple(at for at, name in enumerate(names) if twin.__annotations__[name].startswith("Dense"))
 
 

@@ -94,6 +94,7 @@ class Opcode(NamedTuple):
     kernels: tuple[Kernel, ...]  # the first that takes the arguments' kinds runs
     link: str = "kernel"  # how the linker runs it, if not by calling a kernel
     effects: bool = False  # it does more than give a result, so it is never dropped, moved or shared
+    repeatable: bool = False  # ...but leaves no trace outside the run, which may therefore start again
     fusion: str = ""  # what it is in a fused group, if it can be in one
 
     def __hash__(self) -> int:

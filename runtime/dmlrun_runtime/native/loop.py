@@ -19,13 +19,14 @@ _COMPILING = 0.005
 
 _compiling = threading.Lock()  # the threads of one kernel all ask at once, and neither ast nor LLVM is thread-safe
 _MACHINE = "dmlrun_runtime.native.machine"
+_ARRAY = np.ndarray
 _POINTER_AT = ctypes.c_size_t.from_address
-_OBJECT_HEAD = object.__basicsize__
+CELLS_FIELD = object.__basicsize__  # in NumPy's C interface, the address of an array's cells is its first field
 
 
 def address_of(x: Any) -> int:
-    """As `x.ctypes.data`, in a fifth of the time: in NumPy's C interface it is an array's first field."""
-    return _POINTER_AT(id(x) + _OBJECT_HEAD).value
+    """As `x.ctypes.data`, in a fifth of the time."""
+    return _POINTER_AT(id(x) + CELLS_FIELD).value
 
 
 class Policy:
@@ -60,27 +61,24 @@ class Loop(Tier):
         super().__init__()
         self._code = code
         self._names = names
-        self.bare = cache(self._compile)
+        self._compiled = cache(self._compile)
 
     def __call__(self, *arguments: Any) -> Any:
-        types, values = [], []
+        classes: list[Any] = []
         for argument in arguments:
-            if type(argument) is np.ndarray:
-                if not argument.flags.forc:
-                    raise ValueError("a native loop needs contiguous arrays")
-                types.append(argument.dtype.str[1:])
-                values.append(address_of(argument))
+            if type(argument) is not _ARRAY:
+                classes.append(type(argument))
+            elif argument.flags.forc:
+                classes.append(argument.dtype)
             else:
-                is_float = isinstance(argument, float)
-                types.append("float" if is_float else "int")
-                values.append(argument if is_float else int(argument))
-        return self.bare(tuple(types))(*values)
+                raise ValueError("a native loop needs contiguous arrays")
+        return self._compiled(*classes)(*arguments)
 
-    def _compile(self, types: tuple[str, ...]) -> Callable[..., Any]:
-        """The C function, which takes addresses. A type is "int", "float", or an array's, such as "f8"."""
+    def _compile(self, *classes: type | np.dtype[Any]) -> Callable[..., Any]:
+        """The C function, for arrays of these dtypes and numbers of these types."""
         from dmlrun_runtime.native import machine
 
-        code = self._code
+        code, types = self._code, [*map(_type_name, classes)]
         annotation = None if isinstance(code, str) else code.__annotations__.get("return")
         returns = getattr(annotation, "__name__", str(annotation))
 
@@ -90,9 +88,15 @@ class Loop(Tier):
             return translate.translate(translate.definition_of(code), self._names, types, machine.SYMBOL)
 
         c_types: dict[str, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}
-        prototype = ctypes.CFUNCTYPE(c_types.get(returns), *(c_types.get(each, ctypes.c_void_p) for each in types))
+        prototype = ctypes.CFUNCTYPE(c_types.get(returns), *(c_types.get(each, ctypes.py_object) for each in types))
         with _compiling:
-            return prototype(machine.address_of(machine.identity_of(code, self._names) + repr(types), ir))
+            return prototype(
+                machine.address_of(machine.identity_of(code, self._names) + repr((types, CELLS_FIELD)), ir)
+            )
+
+
+def _type_name(of: type | np.dtype[Any]) -> str:
+    return of.str[1:] if isinstance(of, np.dtype) else "float" if issubclass(of, float) else "int"
 
 
 def native(function: Callable[..., Any], **names: Any) -> Loop:

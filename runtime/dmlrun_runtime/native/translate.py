@@ -16,6 +16,7 @@ from typing import Any, cast
 
 from dmlrun_runtime.native.intrinsics import INTRINSICS
 from dmlrun_runtime.native.ir import BOOL, CELL_TYPES, FLOAT, INT, Builder, Pointer, Register, constant
+from dmlrun_runtime.native.loop import CELLS_FIELD
 
 _ARITHMETIC: dict[type, tuple[str, str]] = {
     ast.Add: ("fadd", "add"), ast.Sub: ("fsub", "sub"), ast.Mult: ("fmul", "mul"), ast.Div: ("fdiv", ""),
@@ -42,17 +43,25 @@ def definition_of(code: Callable[..., Any] | str) -> ast.FunctionDef:
 
 
 def translate(definition: ast.FunctionDef, names: Mapping[str, Any], types: Sequence[str], symbol: str) -> str:
-    """`types` has a key of SCALAR_TYPES or of CELL_TYPES for each parameter."""
+    """`types` has a key of SCALAR_TYPES or of CELL_TYPES for each parameter. An array comes as NumPy's object."""
     ir = Builder()
     returns = SCALAR_TYPES.get(ast.unparse(definition.returns or ast.Constant(None)), "void")
     arguments = [
-        Pointer(f"%a{at}", kind) if kind in CELL_TYPES else Register(f"%a{at}", SCALAR_TYPES[kind])
-        for at, kind in enumerate(types)
+        Register(f"%a{at}", "ptr" if kind in CELL_TYPES else SCALAR_TYPES[kind]) for at, kind in enumerate(types)
     ]
-    _Function(ir, names, definition, arguments, returns).block(definition.body)
+    values = [
+        _cells_of(ir, argument, kind) if kind in CELL_TYPES else argument
+        for argument, kind in zip(arguments, types, strict=True)
+    ]
+    _Function(ir, names, definition, values, returns).block(definition.body)
     if returns == "void":
         ir.leave("ret void")
-    return ir.module(symbol, returns, [f"ptr {a.text}" if isinstance(a, Pointer) else str(a) for a in arguments])
+    return ir.module(symbol, returns, [*map(str, arguments)])
+
+
+def _cells_of(ir: Builder, array: Register, dtype: str) -> Pointer:
+    field = ir.value(f"getelementptr i8, {array}, i64 {CELLS_FIELD}", "ptr")
+    return Pointer(ir.value(f"load ptr, {field}", "ptr").text, dtype)
 
 
 class _Function:

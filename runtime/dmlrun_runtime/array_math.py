@@ -8,10 +8,14 @@ from typing import Any
 import numpy as np
 from numpy import acos, asin, atan, ceil, cos, cosh, exp, floor, log, maximum, minimum, sin, sinh, sqrt, tan, tanh
 
+from dmlrun_runtime import scalar_math
+
 __all__ = [
     "acos", "asin", "atan", "ceil", "cos", "cosh", "exp", "floor", "log",
     "maximum", "minimum", "sin", "sinh", "sqrt", "tan", "tanh",
 ]  # fmt: skip
+
+_INT32_MAX = 2.0**31 - 1
 
 
 def doubles(truth: Any) -> Any:
@@ -35,7 +39,11 @@ def power(a: Any, b: Any) -> Any:
 
 
 def _int32(a: Any) -> Any:
-    return np.clip(np.nan_to_num(whole(a)), -(2.0**31), 2.0**31 - 1).astype(np.int32)
+    if type(a) is float and abs(a) < _INT32_MAX:
+        return np.int32(scalar_math.whole(a))
+    if type(a) is np.ndarray and np.vdot(a, a) < _INT32_MAX**2:  # one quick test that no cell is NaN or too large
+        return (a + np.copysign(2.0**-53, a)).astype(np.int32)
+    return np.clip(np.nan_to_num(whole(a)), -_INT32_MAX - 1, _INT32_MAX).astype(np.int32)
 
 
 def bit_and(a: Any, b: Any) -> Any:

@@ -76,6 +76,8 @@ def all_finite(x: Matrix) -> bool:
 
 def zeros(rows: int, cols: int) -> Matrix:
     """Dense, since the system maps untouched pages lazily and cell updates are quick; sparse only when huge."""
+    if rows > 0 and 0 < rows * cols < SPARSE_FROM:
+        return np.zeros((rows, cols))
     memory.require_shape(rows, cols)
     if cols > 1 and not memory.fits(rows * cols * 8 * 8):
         memory.require(rows * 8, f"a sparse {rows}x{cols} matrix")

@@ -14,8 +14,10 @@ from dmlrun_runtime.two_sum import SHORT_ROW, kahan_step
 
 _HAS_EXTENDED = np.finfo(np.longdouble).nmant == 63  # in hardware; a wider type is emulated, and slow
 _LONGEST_RUN = 1024  # along an axis NumPy may add in turn, not in pairs, which the 11 extra bits cover up to here
+FEW_TERMS = _LONGEST_RUN if _HAS_EXTENDED else 0
 _BAND_CELLS = 2**15  # whose temporaries stay in the cache
 _add: Any = np.add.reduce
+_add_at = np.add.at
 _SECONDS_PER_CALL, _SECONDS_PER_CELL = 0.5e-6, 4e-9  # that a native sum saves
 
 
@@ -73,6 +75,13 @@ def by_splitting(x: Any, axis: int | None, divisor: int = 1) -> Any:
         total, rest = total + high.sum(axis, keepdims=keep), rest + (band - high).sum(axis, keepdims=keep)
     split = mean_of(total, rest, divisor)
     return np.where(np.isfinite(split), split, plain)
+
+
+def of_few_by_bin(bins: Any, terms: Any, count: int) -> Any:
+    """Up to `FEW_TERMS`, in extended precision."""
+    totals = np.zeros(count, np.longdouble)
+    _add_at(totals, bins, terms.astype(np.longdouble))
+    return totals.astype(np.float64)
 
 
 def by_bin(bins: Any, terms: Any, count: int, divisor: int = 1) -> Any:

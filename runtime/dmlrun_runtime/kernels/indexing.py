@@ -39,7 +39,11 @@ def _outside(x: Value, first_row: int, last_row: int, first_col: int, last_col: 
 
 
 def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Matrix:
-    part = x[slices(x, first_row, last_row, first_col, last_col)]
+    rows, cols = x.shape
+    if 0 < first_row <= last_row <= rows and 0 < first_col <= last_col <= cols:
+        part = x[first_row - 1 : last_row, first_col - 1 : last_col]
+    else:
+        part = x[slices(x, first_row, last_row, first_col, last_col)]
     if type(x) is not _ARRAY and is_sparse(x):
         return part.toarray() if 1 in part.shape and max(part.shape) < storage.SPARSE_FROM else storage.settle(part)
     # Should a large part outlive the next update, the copy of the whole that it then forces is hardly dearer.

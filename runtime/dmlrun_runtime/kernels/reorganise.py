@@ -12,6 +12,8 @@ from dmlrun_runtime.values import Dense, Matrix, array_module, describe, is_spar
 
 # Up to this size a diagonal matrix is mostly added to a dense one, which takes less time than loading SciPy.
 DENSE_DIAGONAL = 1024
+_SMALL = 2**11  # cells, below which nothing gains from rows that run forwards in memory
+_ARRAY = np.ndarray
 
 
 def rows_at(x: Matrix, positions: Any) -> Matrix:
@@ -19,6 +21,8 @@ def rows_at(x: Matrix, positions: Any) -> Matrix:
 
 
 def reverse(x: Matrix) -> Matrix:
+    if type(x) is _ARRAY and x.size < _SMALL:
+        return x[::-1]
     return storage.sparse(x[::-1, :]) if is_sparse(x) else x[::-1].copy()
 
 
@@ -49,6 +53,8 @@ def diagonal(x: Matrix) -> Matrix:
 
 def reshape(x: Matrix, rows: int, cols: int, by_row: bool) -> Matrix:
     """Reads and writes the cells row by row, or else column by column."""
+    if by_row and type(x) is _ARRAY and rows > 0 and 0 < rows * cols == x.size <= memory.MAX_DIMENSION:
+        return x.reshape(rows, cols)
     memory.require_shape(rows, cols)
     old_rows, old_cols = x.shape
     if rows * cols != old_rows * old_cols:

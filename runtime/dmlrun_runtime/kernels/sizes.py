@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from math import prod
+
+from numpy import ndarray
+
 from dmlrun_runtime.convert import wrong_kind
 from dmlrun_runtime.values import Value
 
@@ -14,13 +18,12 @@ def _shape(x: Value) -> tuple[int, int]:
 
 
 def rows(x: Value) -> int:
-    return _shape(x)[0]
+    return len(x) if type(x) is ndarray else _shape(x)[0]
 
 
 def cols(x: Value) -> int:
-    return _shape(x)[1]
+    return x.shape[1] if type(x) is ndarray else _shape(x)[1]
 
 
 def length(x: Value) -> int:
-    shape = _shape(x)
-    return shape[0] * shape[1]
+    return x.size if type(x) is ndarray else prod(_shape(x))

@@ -19,6 +19,9 @@ from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, is_sparse, si
 
 _UNKNOWN = -1
 _ALMOST_WHOLE = 2.0**-53  # see `whole`
+_LIFT = np.array(_ALMOST_WHOLE)  # NumPy would otherwise make this array in every call
+_ARRAY = np.ndarray
+_FEW = 2**12  # pairs, and cells of their table
 _CHUNK = 2**15  # pairs whose temporaries stay in the cache
 _SECONDS_PER_KEY = 1e-8  # that a native merge saves
 
@@ -27,6 +30,8 @@ def table(
     a: Matrix | float, b: Matrix | float, weights: Matrix | float, rows: int, cols: int, ignore_zeros: bool = False
 ) -> Matrix:
     """Adds each weight to the cell [a, b]. It skips triples with a NaN, and cells outside a size that is given."""
+    if type(a) is _ARRAY and 0 < a.size <= _FEW and (result := _of_few(a, b, weights, rows, cols)) is not None:
+        return result
     matrices: list[Matrix] = [each for each in (a, b, weights) if not isinstance(each, float)]
     if not matrices:
         raise ArgumentError("table needs a matrix, but is given only scalars")
@@ -45,6 +50,37 @@ def table(
         inside = (whole(at_rows) <= rows) & (whole(at_cols) <= cols)
         at_rows, at_cols, amounts = _only(inside, at_rows, at_cols, amounts)
     return _summed(at_rows, at_cols, amounts, rows, cols)
+
+
+def _of_few(a: Any, b: Any, weights: Any, rows: int, cols: int) -> Dense | None:
+    """A small table in few calls of NumPy. None if a pair must be skipped or refused, or for unusual operands."""
+    if type(b) is float:
+        first_col = last_col = b
+    elif type(b) is _ARRAY and b.shape == a.shape:
+        first_col, last_col = sorting.extremes(b)
+    else:
+        return None
+    first_row, last_row = sorting.extremes(a)
+    if not (first_row >= 1 and first_col >= 1 and last_row * last_col < _FEW):
+        return None
+    if rows == _UNKNOWN or cols == _UNKNOWN:
+        rows, cols = int(last_row + _ALMOST_WHOLE), int(last_col + _ALMOST_WHOLE)
+    elif not (last_row <= rows and last_col <= cols and rows * cols < _FEW):
+        return None
+    keys, first = _places(a), 1
+    if cols > 1:
+        keys, first = keys * cols + (int(b + _ALMOST_WHOLE) if type(b) is float else _places(b)), cols + 1
+    if type(weights) is float and weights == 1:
+        sums = np.bincount(keys, None, first + rows * cols)[first:].astype(np.float64)
+    elif type(weights) is _ARRAY and weights.shape == a.shape and not isnan(weights.item(weights.argmax())):
+        sums = np.bincount(keys, weights.ravel(), first + rows * cols)[first:]
+    else:
+        return None
+    return sums.reshape(rows, cols)
+
+
+def _places(values: Dense) -> Any:
+    return (values.ravel() + _LIFT).astype(np.intp)
 
 
 def table_of_rows(b: Dense, weights: Dense | float, rows: int, cols: int) -> Matrix:

@@ -88,11 +88,22 @@ class Loop(Tier):
             return translate.translate(translate.definition_of(code), self._names, types, machine.SYMBOL)
 
         c_types: dict[str, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}
-        prototype = ctypes.CFUNCTYPE(c_types.get(returns), *(c_types.get(each, ctypes.py_object) for each in types))
+        parameters = [
+            _Truth if each is np.bool_ else c_types.get(_type_name(each), ctypes.py_object) for each in classes
+        ]
+        prototype = ctypes.CFUNCTYPE(c_types.get(returns), *parameters)
         with _compiling:
             return prototype(
                 machine.address_of(machine.identity_of(code, self._names) + repr((types, CELLS_FIELD)), ir)
             )
+
+
+class _Truth(ctypes.c_int64):
+    """NumPy's booleans, unlike Python's, are no integers to ctypes."""
+
+    @classmethod
+    def from_param(cls, value: Any) -> _Truth:
+        return cls(bool(value))
 
 
 def _type_name(of: type | np.dtype[Any]) -> str:

@@ -115,6 +115,8 @@ def _by_channel(x: Dense, **columns: Dense) -> Dense:
 
 def _with_bias(function: Callable[..., Any], x: Dense, bias: Dense) -> Dense:
     images = _by_channel(x, bias=bias)
+    if x.size <= _BATCH_CELLS:
+        return function(images, bias).reshape(x.shape)  # type: ignore[no-any-return]
     return _filled(images, lambda rows, out: function(images[rows], bias, out=out))
 
 

@@ -7,10 +7,13 @@ eigenvector for a fraction of the work. An eigenvector is flipped where its own 
 
 from __future__ import annotations
 
+from functools import lru_cache
 from math import copysign, frexp, sqrt
+from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime import sorting
 from dmlrun_runtime.kernels.linalg.householder import mirror_image
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
@@ -18,7 +21,8 @@ from dmlrun_runtime.values import Dense, array_module
 
 MAX_ROWS = 256  # beyond this the signs would cost many times what the decomposition does
 _MAX_SWEEPS = 30
-_SECONDS_PER_ROTATION = 1e-6
+_ROUNDING = 2.0**-53
+_SECONDS_PER_REFLECTION, _SECONDS_PER_ROTATION = 10e-6, 1e-6
 
 
 def flips(x: Dense, vectors: Dense) -> Dense:
@@ -26,41 +30,98 @@ def flips(x: Dense, vectors: Dense) -> Dense:
 
     Beyond `MAX_ROWS` they all lean toward the probe, so that the signs do not depend on the library that solved.
     """
-    xp, size = array_module(x), len(x)
-    probe = xp.sin(xp.arange(1.0, size + 1) ** 2)  # irregular, so that no eigenvector is at right angles to it
-    components = probe @ vectors
+    size = len(x)
+    components = array_module(x).asarray(_probe(size)) @ vectors
     if size > MAX_ROWS:
         return 1.0 - 2.0 * (components < 0.0)  # type: ignore[no-any-return]
-    diagonal, beside = _reduce(x, probe)
-    if _diagonalise_natively.pays(size * size * _SECONDS_PER_ROTATION):
-        _diagonalise_natively(diagonal, beside, probe, size)
+    largest = max(map(abs, sorting.extremes(x)))
+    work = np.ldexp(x, -frexp(largest)[1], order="C")  # exactly scaled, so that no square overflows
+    probe, beside = _probe(size).copy(), np.zeros(size)
+    if _follow_natively.pays(size * (_SECONDS_PER_REFLECTION + size * _SECONDS_PER_ROTATION)):
+        diagonal = np.empty(size)
+        _follow_natively(work, diagonal, beside, probe, size)
     else:
-        lists = diagonal.tolist(), beside.tolist(), probe.tolist()
+        _reduce(work, beside, probe)
+        lists = work.diagonal().tolist(), beside.tolist(), probe.tolist()
         _diagonalise(*lists, size)
-        diagonal[:], _, probe[:] = lists
-    return np.where(probe[np.argsort(diagonal, kind="stable")] * components < 0, -1.0, 1.0)
+        diagonal, _, probe = np.array(lists)
+    return np.where(probe[diagonal.argsort(kind="stable")] * components < 0, -1.0, 1.0)
 
 
-def _reduce(x: Dense, probe: Dense) -> tuple[Dense, Dense]:
-    """The diagonal of the tridiagonal form and the cells beside it. The probe is reflected in place."""
-    work = np.ldexp(x, -frexp(np.abs(x).max())[1], order="C")  # exactly scaled, so that no square overflows
-    beside = np.zeros(len(x))
-    for step in range(len(x) - 1):
+@lru_cache(maxsize=16)
+def _probe(size: int) -> Dense:
+    """It is irregular, so that no eigenvector is at right angles to it."""
+    return np.sin(np.arange(1.0, size + 1) ** 2)
+
+
+def _in_turn(terms: Dense) -> Any:
+    """A sum down the rows in a fixed order. A sign can hang on its last bit, which must be the same in machine code."""
+    return np.add.accumulate(terms)[-1]
+
+
+def _reduce(work: Dense, beside: Dense, probe: Dense) -> None:
+    """Leaves the diagonal of the tridiagonal form in `work`, and the cells beside it. It reflects the probe."""
+    for step in range(len(work) - 1):
         vector, rest, tail = work[step, step + 1 :], work[step + 1 :, step + 1 :], probe[step + 1 :]
-        beside[step] = image = mirror_image(vector, sqrt(vector @ vector))
+        beside[step] = image = mirror_image(vector[0], sqrt(_in_turn(vector * vector)))
         if image != 0:
             vector[0] -= image
             scale = -1 / (image * vector[0])
-            pulled = scale * (rest @ vector)
-            pulled -= (scale * (pulled @ vector) / 2) * vector
-            rest -= np.array([vector, pulled]).T @ np.array([pulled, vector])
-            tail -= (scale * (tail @ vector)) * vector
-    bands = np.array([work.diagonal(), beside])
-    bands[np.abs(bands) <= 2.0**-53 * np.abs(bands).max()] = 0.0
-    return bands[0], bands[1]
+            pulled = scale * _in_turn(vector[:, None] * rest)
+            pulled -= (scale * _in_turn(pulled * vector) / 2) * vector
+            half = vector[:, None] * pulled
+            rest -= half + half.T
+            tail -= (scale * _in_turn(tail * vector)) * vector
+
+
+@native
+def _follow_natively(work: Array, diagonal: Array, beside: Array, probe: Array, size: int) -> None:
+    """`_reduce`, with the same roundings, and then `_diagonalise`."""
+    for step in range(size - 1):
+        vector, first = step * size, step + 1
+        length = sqrt(_dot(work, vector, work, vector, first, size))
+        beside[step] = image = mirror_image(work[vector + first], length)
+        if image != 0.0:
+            work[vector + first] -= image
+            _reflect(work, vector, -1.0 / (image * work[vector + first]), diagonal, probe, first, size)
+    for at in range(size):
+        diagonal[at] = work[at * size + at]
+    _diagonalise(diagonal, beside, probe, size)
+
+
+def _dot(a: Array, a_start: int, b: Array, b_start: int, first: int, stop: int) -> Any:
+    total = -0.0
+    for at in range(first, stop):
+        total += a[a_start + at] * b[b_start + at]
+    return total
+
+
+def _reflect(work: Array, vector: int, scale: float, pulled: Array, probe: Array, first: int, size: int) -> None:
+    """The rows and columns from `first` on, and the probe. The vector is the row of `work` that starts at `vector`."""
+    for col in range(first, size):
+        pulled[col] = -0.0
+    for row in range(first, size):
+        for col in range(first, size):
+            pulled[col] += work[vector + row] * work[row * size + col]
+    for col in range(first, size):
+        pulled[col] *= scale
+    along = scale * _dot(pulled, 0, work, vector, first, size) / 2.0
+    probe_along = scale * _dot(probe, 0, work, vector, first, size)
+    for col in range(first, size):
+        pulled[col] -= along * work[vector + col]
+        probe[col] -= probe_along * work[vector + col]
+    for row in range(first, size):
+        for col in range(first, size):
+            work[row * size + col] -= work[vector + row] * pulled[col] + work[vector + col] * pulled[row]
 
 
 def _diagonalise(diagonal: Array, beside: Array, probe: Array, size: int) -> None:
+    negligible = 0.0
+    for at in range(size):
+        negligible = max(negligible, _ROUNDING * max(abs(diagonal[at]), abs(beside[at])))
+    for at in range(size):
+        diagonal[at] = 0.0 if abs(diagonal[at]) <= negligible else diagonal[at]
+        beside[at] = 0.0 if abs(beside[at]) <= negligible else beside[at]
     for first in range(size):
         for _ in range(_MAX_SWEEPS):
             last = first
@@ -104,6 +165,3 @@ def _sweep(diagonal: Array, beside: Array, probe: Array, first: int, last: int) 
     if row == first:
         beside[first] = lead
     beside[last] = 0.0
-
-
-_diagonalise_natively = native(_diagonalise)

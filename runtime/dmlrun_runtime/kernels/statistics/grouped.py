@@ -11,7 +11,7 @@ from dmlrun_runtime import memory, sorting, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError, did_you_mean
 from dmlrun_runtime.kernels.statistics.columns import companion
 from dmlrun_runtime.kernels.statistics.group_sums import Grouping, cell_bins
-from dmlrun_runtime.sums import by_bin
+from dmlrun_runtime.sums import FEW_TERMS, by_bin, of_few_by_bin
 from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
 
@@ -24,6 +24,9 @@ def aggregate(
     target: Matrix, groups: Dense, fn: str, weights: Dense | None = None, ngroups: int = -1, order: int | None = None
 ) -> Matrix:
     """A row for each group. Without a positive `ngroups`, the largest group gives their number."""
+    is_plain = weights is None and type(target) is np.ndarray and target.shape == groups.shape == (groups.size, 1)
+    if is_plain and (result := _of_few(target, groups, fn, ngroups)) is not None:
+        return result
     statistic = find_statistic(fn, order)
     if 1 not in groups.shape:
         raise ShapeError(f"aggregate needs its groups in one column, found {size_text(groups)}")
@@ -42,6 +45,23 @@ def aggregate(
     if is_sparse(target) and statistic not in (_count, _sum, _mean):
         return _by_dense_slabs(statistic, target, grouping)
     return statistic(target, grouping)
+
+
+def _of_few(x: Dense, groups: Dense, fn: str, ngroups: int) -> Dense | None:
+    """The usual statistics of a short column in few calls of NumPy, if no row is left out or refused."""
+    if fn not in ("count", "sum", "mean") or not 0 < len(x) <= FEW_TERMS:
+        return None
+    lowest, highest = sorting.extremes(groups)
+    count = ngroups if ngroups > 0 else highest
+    if not 1 <= lowest <= highest <= count <= FEW_TERMS:
+        return None
+    labels, bins = groups.ravel().astype(np.intp), int(count) + 1
+    if fn == "count":
+        return np.bincount(labels, None, bins)[1:, None].astype(np.float64)
+    sums: Dense = of_few_by_bin(labels, x.ravel(), bins)
+    if fn == "mean":
+        sums /= np.maximum(np.bincount(labels, None, bins), 1)
+    return sums[1:, None]
 
 
 def _by_dense_slabs(statistic: Statistic, x: Sparse, grouping: Grouping) -> Dense:

@@ -125,3 +125,8 @@ def test_a_small_sum_is_compensated(count, either_tier):
     x[:2] = [1e6, -1e6][:count]
     sums = dmlrun.run("s = sum(X); q = sum(X^2); r = sum(Y)", {"X": x, "Y": np.append(x, np.inf)}, ["s", "q", "r"])
     assert sums == pytest.approx({"s": math.fsum(x), "q": math.fsum(x * x), "r": np.inf}, rel=1e-12)
+
+
+def test_numbers_may_be_numpys():
+    x = np.array([1.0, 2.0, -1.0])
+    assert [first_negative(n, x) for n in (np.True_, True, np.int32(3), np.uint8(2))] == [-1, -1, 2, -1]

@@ -148,3 +148,18 @@ def test_elimination_rounds_alike_in_both_tiers(size, odd_cell, monkeypatch):
         monkeypatch.setattr(Policy, "mode", mode)
         results.append(dmlrun.run(script, {"X": x}, ["d", "F"]))
     assert_same(*results, tolerance=0)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 7, 20])
+@pytest.mark.parametrize("zeros", [0.0, 0.5, 0.9])
+def test_reflections_round_alike_in_both_tiers(size, zeros, monkeypatch):
+    """Small integers leave cells that are zero but for rounding, which then decides a sign."""
+    random = np.random.default_rng(size)
+    script = "[w, V] = eigen(X + t(X)); [H, R] = qr(X); [H2, R2] = qr(cbind(X, X)); [H3, R3] = qr(rbind(X, X))"
+    program = dmlrun.compile(script, ["X"], ["V", "H", "R", "H2", "R2", "H3", "R3"])
+    for _ in range(20):
+        x, results = random.integers(-2, 3, (size, size)) * (random.random((size, size)) >= zeros), []
+        for mode in ("never", "always"):
+            monkeypatch.setattr(Policy, "mode", mode)
+            results.append({name: each.tobytes() for name, each in program.run({"X": x}).items()})
+        assert results[0] == results[1]

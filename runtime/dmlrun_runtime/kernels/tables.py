@@ -71,12 +71,12 @@ def _of_few(a: Any, b: Any, weights: Any, rows: int, cols: int) -> Dense | None:
     if cols > 1:
         keys, first = keys * cols + (int(b + _ALMOST_WHOLE) if type(b) is float else _places(b)), cols + 1
     if type(weights) is float and weights == 1:
-        sums = np.bincount(keys, None, first + rows * cols)[first:].astype(np.float64)
+        sums: Any = np.bincount(keys, None, first + rows * cols)[first:].astype(np.float64)
     elif type(weights) is _ARRAY and weights.shape == a.shape and not isnan(weights.item(weights.argmax())):
         sums = np.bincount(keys, weights.ravel(), first + rows * cols)[first:]
     else:
         return None
-    return sums.reshape(rows, cols)
+    return sums.reshape(rows, cols)  # type: ignore[no-any-return]
 
 
 def _places(values: Dense) -> Any:

@@ -7,10 +7,11 @@ import re
 import sys
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
+from dmlrun_runtime.errors import did_you_mean
 from dmlrun_runtime.text import parse_double, parse_integer
 
 _EXAMPLES = """\
@@ -21,20 +22,26 @@ examples:
 
 A flag takes one dash or two. Standard output carries only what the program prints."""
 _EXPLAIN_LEVELS = ("hops", "runtime", "recompile_hops", "recompile_runtime", "codegen", "codegen_recompile")
-_VALUE_IS_OPTIONAL = ("explain", "stats", "gpu", "lineage")
+_SCRIPTS = (".dml", ".inst")
 _OF_A_SITE = ("root", "share_rows", "min_rows", "host", "tls_cert", "tls_key", "token_file", "max_request",
               "max_memory")  # fmt: skip
 # SystemDS's flags for what dmlrun does not have, with how many values each takes.
 _WITHOUT_EFFECT = {
     **dict.fromkeys(("debug", "mem", "ooc", "checkPrivacy", "noFedRuntimeConversion", "sparseIntermediate"), 0),
     **dict.fromkeys(("ngrams", "fedStats", "oocStats", "oocLogEvents", "federatedCompilation"), "*"),
+    **dict.fromkeys(("fedMonitoringAddress", "monitorId"), "*"),
 }
+_VALUE_IS_OPTIONAL = ("explain", "stats", "gpu", "lineage", *(name for name, n in _WITHOUT_EFFECT.items() if n == "*"))
 
 
 def _positive(text: str) -> int:
     if (number := parse_integer(text)) is None or number < 1:
         raise argparse.ArgumentTypeError(f"expected a positive integer, found {text!r}")
     return number
+
+
+def _count(text: str) -> int:
+    return 0 if text == "0" else _positive(text)
 
 
 def _port(text: str) -> int:
@@ -104,7 +111,7 @@ def _parser() -> argparse.ArgumentParser:
     _flag(group, "check", action="store_true", help="report mistakes in the script without running it")
     levels = {"const": "runtime", "choices": _EXPLAIN_LEVELS, "type": str.lower, "metavar": "LEVEL"}
     _flag(group, "explain", nargs="?", **levels, help="print the plan, the same at every level")
-    _flag(group, "stats", nargs="?", type=int, const=10, metavar="ROWS", help="print the time by opcode and by line")
+    _flag(group, "stats", nargs="?", type=_count, const=10, metavar="ROWS", help="print the time by opcode and by line")
     _flag(group, "draw", type=Path, metavar="FILE", help="draw the plan, with its times, to a .svg, .pdf, .png or .dot")
     group.add_argument("-quiet", "--quiet", "-q", action="store_true", help="show no progress and no notices")
     _flag(group, "version", action="store_true", help="print the version")
@@ -152,18 +159,34 @@ def _with_script_named(argv: Sequence[str]) -> list[str]:
     words = [*argv[:1]]
     for before, word in pairwise(argv):
         may_be_swallowed = before.startswith("-") and before.lstrip("-") in _VALUE_IS_OPTIONAL
-        words += ["-f", word] if may_be_swallowed and word.endswith((".dml", ".inst")) else [word]
+        words += ["-f", word] if may_be_swallowed and word.endswith(_SCRIPTS) else [word]
     return words
+
+
+def _refuse_unknown_flags(parser: argparse.ArgumentParser, words: Sequence[str]) -> None:
+    """argparse would take `-sed` as `-s ed`."""
+    known = parser._option_string_actions
+    for word in takewhile("--".__ne__, words):
+        if re.fullmatch(r"--?[A-Za-z][A-Za-z_-]+", word) and word not in known:
+            parser.error(f"there is no flag {word}; {did_you_mean(word, known) or '-help lists them'}")
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """Besides the flags, it has `arguments` for the script, and the flags that are `without_effect`."""
     parser = _parser()
-    options = parser.parse_args(_with_script_named(sys.argv[1:] if argv is None else argv))
+    words = sys.argv[1:] if argv is None else argv
+    _refuse_unknown_flags(parser, words)
+    options, extra = parser.parse_known_args(_with_script_named(words))
     if options.path and (options.file or options.script is not None or options.worker is not None):
-        parser.error(f"unrecognized arguments: {options.path}")
+        extra.insert(0, str(options.path))
+    if extra:
+        hint = "; a script's arguments go after -nvargs or -args" * (not extra[0].startswith("-"))
+        parser.error(f"unrecognized arguments: {' '.join(extra)}{hint}")
     _check_site_flags(parser, options)
     options.file = options.file or options.path
+    last = options.nvargs[-1] if options.nvargs else ""
+    if not options.file and options.script is None and last.endswith(_SCRIPTS) and "=" not in last:
+        options.file = Path(options.nvargs.pop())
     options.without_effect = [f"-{name}" for name in _WITHOUT_EFFECT if getattr(options, name) is not None]
     options.arguments = {str(at): _argument(text) for at, text in enumerate(options.args, 1)}
     for pair in options.nvargs:

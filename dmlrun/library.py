@@ -6,6 +6,7 @@ from typing import Any as _Any
 
 from dmlrun.compiler import library as _files
 from dmlrun.functions import library_function as _library_function
+from dmlrun_generated.builtins import BUILTINS as _BUILTINS
 from dmlrun_runtime.errors import did_you_mean as _did_you_mean
 
 
@@ -16,6 +17,8 @@ def __getattr__(name: str) -> _Any:
         return globals().setdefault(name, function)
     if not name.startswith("_") and not _files.is_installed():
         raise ImportError(_files.INSTALL_HINT)  # `from ... import` would hide the text of an AttributeError
+    if name in _BUILTINS:
+        raise AttributeError(f"{name} is built into DML, and is not in the library; call it with dmlrun.run")
     raise AttributeError(f"SystemDS's library has no function {name}; {_did_you_mean(name, __dir__())}".rstrip("; "))
 
 

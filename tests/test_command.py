@@ -23,7 +23,7 @@ def test_arguments_take_their_types(command):
     assert command("-s", script, *flags) == (0, "4\n-999.0\nFALSE\na=b1\n-4\n", "")
 
 
-@pytest.mark.parametrize("flag", ["-stats", "--explain", "-lineage"])
+@pytest.mark.parametrize("flag", ["-stats", "--explain", "-lineage", "-fedStats", "-monitorId"])
 def test_a_script_may_follow_a_flag_whose_value_is_optional(flag, command, tmp_path):
     (script := tmp_path / "add.dml").write_text("print($1 + $2)")
     assert command(flag, str(script), "-args", "-1e3", "-.5")[:2] == (0, "-1000.5\n")
@@ -74,9 +74,26 @@ def test_what_cannot_run_says_why(command, arguments, phrase):
     assert phrase in complaint
 
 
+@pytest.mark.parametrize(
+    ("arguments", "phrase"),
+    [
+        ("a.dml -sed 1", "there is no flag -sed; did you mean -seed?"),
+        ("-stat a.dml", "did you mean -stats?"),
+        ("-frobnicate", "there is no flag -frobnicate; -help lists them"),
+        ("a.dml n=3", "n=3; a script's arguments go after -nvargs or -args"),
+        ("a.dml -stats -3", "found '-3'"),
+    ],
+)
+def test_wrong_flags_are_explained(arguments, phrase, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments.split())
+    assert phrase in capsys.readouterr().err
+
+
 def test_a_script_may_be_named_without_a_flag_or_piped(command, tmp_path, monkeypatch):
     (tmp_path / "a.dml").write_text("print($n)")
     assert command(str(tmp_path / "a.dml"), "-nvargs", "n=1") == (0, "1\n", "")
+    assert command("-nvargs", "n=b.dml", str(tmp_path / "a.dml")) == (0, "b.dml\n", "")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"if (FALSE) print(1)\nelse print(2)\n")))
     assert command() == (0, "2\n", "")
     assert command("-nvargs", "n=1")[:2] == (1, "")  # nothing is left to read

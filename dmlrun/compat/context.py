@@ -7,6 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from functools import wraps
+from numbers import Integral
 from typing import Any, NoReturn
 
 import systemds.context.systemds_context
@@ -16,6 +17,7 @@ from systemds.utils import converters
 
 from dmlrun.compat import conversions, graphs
 from dmlrun.compat.scripts import Outcome, execute
+from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.placement import Places
 
 
@@ -41,6 +43,8 @@ class SystemDSContext(systemds.context.systemds_context.SystemDSContext):  # typ
         exec: str = "hybrid",
     ) -> None:
         Places(gpu, exec)  # refuses wrong values now
+        if not isinstance(seed, Integral | None):
+            raise ArgumentError(f"seed must be an integer, found {type(seed).__name__}")
         self.__setup_logging(logging_level, py4j_logging_level)  # the base's, as both classes have one name
         self._capture_statistics = capture_statistics
         self._statistics = ""
@@ -67,12 +71,14 @@ class SystemDSContext(systemds.context.systemds_context.SystemDSContext):  # typ
         return []
 
     def from_py(self, src: Any, *args: Any, **kwargs: Any) -> Any:
-        """A node for a NumPy or SciPy array, or for a pandas or Arrow table. Its cells are not copied."""
+        """A node for a NumPy or SciPy array, an Arrow tensor, or a pandas or Arrow table. Its cells are not copied."""
         if hasattr(src, "tocsr"):
             from scipy import sparse
 
             if isinstance(src, sparse.sparray):
                 src = sparse.csr_matrix(src.reshape(-1, 1) if src.ndim == 1 else src)
+        elif type(src).__name__ == "Tensor" and hasattr(src, "to_numpy"):  # Arrow's
+            src = src.to_numpy()
         elif hasattr(src, "to_pandas"):
             import pandas as pd
 

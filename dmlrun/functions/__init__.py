@@ -41,6 +41,7 @@ def source(path: str | os.PathLike[str], *, args: Arguments = ()) -> ModuleType:
     if not functions:
         raise FileError(f"{path} defines no function", "dmlrun.run and dmlrun.compile take a whole script")
     module = ModuleType(Path(path).stem, heading_of(next(iter(functions.values())).place.source))
+    module.__file__ = from_anywhere  # or help() calls it built-in
     for name, function in functions.items():
         variant = Variant(modules, Definition(home, function), arguments)
         find = partial(_find_in_file, from_anywhere, arguments, name)

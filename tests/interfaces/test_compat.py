@@ -128,6 +128,12 @@ def test_a_seed_repeats_a_session():
     first, again = ([sds.rand(1, 1).compute().item() for _ in "ab"] for sds in (SystemDSContext(seed=1) for _ in "ab"))
     assert first == again
     assert first[0] != first[1]
+    with pytest.raises(dmlrun.DMLError, match="seed must be an integer"):
+        SystemDSContext(seed="1")
+
+
+def test_an_arrow_tensor_is_a_matrix(sds):
+    assert_same((sds.from_py(pa.Tensor.from_numpy(X)) + 1).compute(), X + 1)
 
 
 def test_a_script_written_by_hand(sds):

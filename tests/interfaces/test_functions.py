@@ -96,6 +96,8 @@ def test_the_whole_library_can_be_imported_and_described():
 def test_a_missing_function_or_library_is_explained(monkeypatch):
     with pytest.raises(AttributeError, match="did you mean kmeans"):
         _ = library.kmean
+    with pytest.raises(AttributeError, match="svd is built into DML"):
+        _ = library.svd
     monkeypatch.setattr("dmlrun.compiler.library._scripts", dict)
     with pytest.raises(ImportError, match="pip install"):
         from dmlrun.library import kmean  # noqa: F401
@@ -134,6 +136,7 @@ def test_the_functions_of_a_file(own, capsys):
 
 def test_a_file_describes_itself(own):
     assert (own.__doc__, own.stretch.__doc__) == ("Helpers for tables.", "Centres and stretches.")
+    assert pydoc.render_doc(own).rstrip().endswith(".dml")
     assert (own.greet.__doc__, own.width.__doc__) == ("Says hello.", None)
     assert str(inspect.signature(own.stretch)) == (
         "(X: Matrix, by: float = ifdef($by, 2), n: int = ncol(X), *, lambda_: bool) -> (Z: Matrix, count_all: int)"

@@ -27,7 +27,7 @@ from dmlrun_runtime.values import describe, kind_of
 
 _ROWS, _COLS = 10, 10  # that are shown of a matrix
 _HISTORY_LINES = 1000
-_ASKING = re.compile(r"(?:help\b|\?) ?\(?(\w*)\)?")  # help lm, help(lm) or ?lm
+_ASKING = re.compile(r"(?:help\b|\?) ?\(?([\w.:]*)\)?")  # help lm, help(lm) or ?lm
 _HELP = """\
 Type DML. An expression is shown, and variables and functions stay for later lines.
 A statement that is not finished goes on in the next line. Write `} else {` on one line.
@@ -52,6 +52,10 @@ def converse(workspace: Workspace, run: Callable[[str], None], report_fault: Cal
                     print(f"{name}: {describe(from_python(name, value))}")
             elif "help" not in workspace.functions and (asked := _ASKING.fullmatch(" ".join(words))):
                 print(_help(asked[1], workspace) if asked[1] else _HELP)
+            elif len(words) == 1 and words[0] in _names(workspace):  # a variable would have left no words
+                print(_help(words[0], workspace))
+            elif words[:1] == ["else"]:
+                raise ParseError("the if has already run", "write `} else {` on one line")
             elif text.strip():
                 run(text)
         except DMLError as error:
@@ -108,13 +112,21 @@ def _help(name: str, workspace: Workspace) -> str:
     from dmlrun.functions import library_function
     from dmlrun.functions.describing import docstring_of, signature_of
 
-    if own := workspace.functions.get(name):
+    namespace, _, member = name.rpartition("::")
+    if own := workspace.sourced_function(namespace, member) if namespace else workspace.functions.get(name):
         return f"{name}{signature_of(own)}\n\n{docstring_of(own)}".rstrip()
     if name in BUILTINS:
-        return "\n".join(forms_of(name))
+        return _builtin_help(name)
     if function := library_function(name):
         return f"{name}{signature(function)}\n\n{function.__doc__ or ''}".rstrip()
     raise UndefinedError(f"there is no function {name}", did_you_mean(name, _names(workspace)))
+
+
+def _builtin_help(name: str) -> str:
+    defaults = {
+        f"{each.name}={each.default}": None for form in BUILTINS[name] for each in form.parameters if each.default
+    }
+    return "\n".join([*forms_of(name), *([f"Defaults: {', '.join(defaults)}"] if defaults else [])])
 
 
 def _names(workspace: Workspace) -> list[str]:

@@ -73,6 +73,12 @@ class Workspace:
         self.functions, self._imports = cell.script.functions, {each.namespace: each for each in cell.script.imports}
         return shown if len(shown) > 1 else next(iter(shown.values()), None)
 
+    def sourced_function(self, namespace: str, name: str) -> tree.Function:
+        modules = Modules(Source("", ""), tree.Script((*self._imports.values(),), {}, ()))
+        definition = modules.find(modules.main, namespace, name, kinds.MATRIX)
+        assert definition
+        return definition.function
+
     def _inputs(self, body: tree.Body, assigned: Mapping[str, None]) -> Iterator[tuple[str, Value]]:
         for name in dict.fromkeys(_read_before_set(body, set())):
             if name in self.variables:

@@ -135,7 +135,12 @@ def test_a_session_at_the_prompt(terminal):
     child.expect(r"interrupted\s+dml> ")
     assert answer(child, "vars") == "weights: a 12x2 matrix"
     assert answer(child, "help twice") == "twice(x: float) -> float"
-    assert all("icpt" in answer(child, asking) for asking in ("help lm", "help(lm)", "?lm"))
+    assert all("icpt" in answer(child, asking) for asking in ("help lm", "help(lm)", "?lm", "lm"))
+    assert 'pdf="uniform"' in answer(child, "help rand")
+    answer(child, 'source("nn/layers/relu.dml") as relu')
+    assert answer(child, "help relu::forward").startswith("relu::forward(X: Matrix) -> Matrix")
+    assert "did you mean forward?" in answer(child, "help relu::forwards")
+    assert "`} else {` on one line" in answer(child, "else print(2)")
     assert answer(child, "list(a=TRUE, b=as.frame(2))").split() == [
         "[a]",
         "TRUE",

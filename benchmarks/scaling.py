@@ -1,6 +1,6 @@
 """How far each workload is from what the machine allows, how it grows, and how long dmlrun takes to start.
 
-    python -m benchmarks.scaling [NAME ...]
+    python -m benchmarks.scaling [--runs 3] [NAME ...]
 
 The limit is the longer of two times: that to stream the workload's bytes from memory, and that to do its floating-point
 operations at the rate of BLAS. Both rates are measured here.
@@ -8,6 +8,7 @@ operations at the rate of BLAS. Both rates are measured here.
 
 from __future__ import annotations
 
+import argparse
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.processes import measure
-from benchmarks.speed import WORKLOADS, arguments_for
+from benchmarks.speed import arguments_for, text_of
 
 
 class Work(NamedTuple):
@@ -77,8 +78,7 @@ def _rate(amount: float, left: tuple[int, int], right: tuple[int, int], folder: 
 
 
 def _seconds(text: str, folder: Path, runs: int, table_rows: int) -> float:
-    (folder / "timed.dml").write_text(text)
-    command = [sys.executable, "-m", "dmlrun", *arguments_for(folder / "timed.dml", folder, table_rows)]
+    command = [sys.executable, "-m", "dmlrun", *arguments_for(text, folder, table_rows)]
     return min((measure(command, folder) or sys.exit(f"this failed:\n{text}")).seconds for _ in range(runs))
 
 
@@ -89,8 +89,12 @@ def _start_up(*arguments: str) -> float:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("names", nargs="*", default=WORK)
+    parser.add_argument("--runs", type=int, default=3, help="of a workload, and five times as many of the start")
+    options = parser.parse_args()
     line = "print(sum(rand(rows=10, cols=10) %*% matrix(1, 10, 1)))"
-    pairs = [(_start_up("-m", "dmlrun", "-s", line), _start_up("-c", "import numpy")) for _ in range(15)]
+    pairs = [(_start_up("-m", "dmlrun", "-s", line), _start_up("-c", "import numpy")) for _ in range(5 * options.runs)]
     ours, numpy = map(median, zip(*pairs, strict=True))
     print(f"A one-line script: {ours:.3f} s, {ours / numpy:.2f} times `import numpy`")
     with tempfile.TemporaryDirectory() as name:
@@ -99,9 +103,9 @@ def main() -> None:
         flops = _rate(2 * 2.5**3, (2500, 2500), (2500, 2500), folder)
         print(f"Memory: {bandwidth:.0f} GB/s. BLAS: {flops:.0f} GFLOP/s.\n")
         print("| Workload | Limit s | Times the limit | Times as long at ten times the size |\n" + "| --- " * 4 + "|")
-        for workload in sys.argv[1:] or WORK:
-            work, text = WORK[workload], (WORKLOADS / f"{workload}.dml").read_text()
-            seconds = _seconds(text, folder, 3, 10**6)
+        for workload in options.names:
+            work, text = WORK[workload], text_of(workload)
+            seconds = _seconds(text, folder, options.runs, 10**6)
             grown = _seconds(text.replace(work.size, work.tenfold).replace(*work.steadier), folder, 1, 10**7)
             limit = max(work.gigabytes / bandwidth, work.gigaflops / flops)
             print(f"| {workload} | {limit:.2g} | {seconds / limit:,.1f} | {grown / seconds:.1f} |", flush=True)

@@ -1,6 +1,6 @@
 """Times conjugate gradient, a Gram matrix and k-means under `-exec spark`, on dmlrun and on SystemDS 3.4.0.
 
-    python -m benchmarks.spark [--runs 3] [NAME ...]
+    python -m benchmarks.spark [--runs 3] [--rows N] [NAME ...]
 
 Both run on local[*] of the same Spark 3.5, from the pyspark wheel. A workload times its own work, without starting
 Spark or making its data. The engines take turns, and the median is shown. The results must agree to 1e-6.
@@ -18,7 +18,7 @@ from pathlib import Path
 
 from benchmarks.processes import measure
 from benchmarks.reference import MISSING, java_command
-from benchmarks.speed import WORKLOADS
+from benchmarks.speed import arguments_for, text_of
 
 NAMES = ("conjugate_gradient", "normal_equations", "kmeans")
 _OPENED = (
@@ -61,13 +61,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", default=NAMES)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--rows", type=int, help="in place of each workload's own")
     options = parser.parse_args()
     engines = [systemds_on_spark(), [sys.executable, "-m", "dmlrun"]]
     print("| Workload | SystemDS s | dmlrun s | Speed-up | Whole process, SystemDS s | Whole process, dmlrun s |")
     print("| --- " * 6 + "|")
     for name in options.names:
-        arguments = ["-exec", "spark", "-f", WORKLOADS / f"{name}.dml"]
         with tempfile.TemporaryDirectory() as folder:
+            arguments = ["-exec", "spark", *arguments_for(text_of(name, options.rows), Path(folder))]
             settings = {"MASTER": "local[*]", "SPARK_LOCAL_IP": "127.0.0.1", "DMLRUN_CACHE_DIR": folder}
             rounds = [
                 [measure([*each, *arguments], Path(folder), settings) for each in engines] for _ in range(options.runs)

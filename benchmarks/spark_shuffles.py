@@ -1,12 +1,13 @@
 """Counts the bytes that each operator moves, as the rows and the executors' cores grow.
 
-    python -m benchmarks.spark_shuffles
+    python -m benchmarks.spark_shuffles [--setup ROWS CORES ...]
 
 The counts depend on the number of partitions and not on where they run, so one machine can stand in for a cluster.
 """
 
 from __future__ import annotations
 
+import argparse
 import os
 from concurrent.futures import ProcessPoolExecutor
 
@@ -48,12 +49,14 @@ def moved(rows: int, cores: int) -> list[str]:
 
 
 def main() -> None:
-    columns = []
-    for setup in SETUPS:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--setup", nargs=2, type=int, action="append", metavar=("ROWS", "CORES"), help="one column")
+    setups, columns = parser.parse_args().setup or SETUPS, []
+    for setup in setups:
         with ProcessPoolExecutor(1) as process:  # a process has one Spark
             columns.append(process.submit(moved, *setup).result())
-    print("| Operator | " + " | ".join(f"{rows:,} rows, {cores} cores" for rows, cores in SETUPS) + " |")
-    print("| --- " * (len(SETUPS) + 1) + "|")
+    print("| Operator | " + " | ".join(f"{rows:,} rows, {cores} cores" for rows, cores in setups) + " |")
+    print("| --- " * (len(setups) + 1) + "|")
     for operator, *cells in zip(OPERATORS, *columns, strict=True):
         print(f"| `{operator}` | {' | '.join(cells)} |")
 

@@ -1,6 +1,6 @@
 """Times the workloads on dmlrun, on SystemDS 3.4.0 and, where there is a version, as hand-written NumPy.
 
-    python -m benchmarks.speed [--runs 3] [NAME ...]
+    python -m benchmarks.speed [--runs 3] [--rows N] [NAME ...]
 
 A workload times its own work, without making its data. SystemDS runs with its operator fusion off and on, and its
 better time counts. The engines take turns, and the median is shown. The results must agree to 1e-6.
@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import random
+import re
 import sys
 import tempfile
 from math import isclose
@@ -33,15 +34,25 @@ def _write_table(path: Path, count: int) -> None:
         table.writelines(rows)
 
 
-def arguments_for(workload: Path, folder: Path, table_rows: int = 10**6) -> list[object]:
-    if "$table" not in workload.read_text():
-        return ["-f", workload]
+def text_of(name: str, rows: int | None = None) -> str:
+    """`rows` replaces those of the first matrix that it makes, and of any other as tall."""
+    text = (WORKLOADS / f"{name}.dml").read_text()
+    if rows is None:
+        return text
+    own = re.search(r"rows=\d+", text) or sys.exit(f"--rows does not apply to {name}")
+    return re.sub(rf"{own[0]}\b", f"rows={rows}", text)
+
+
+def arguments_for(text: str, folder: Path, table_rows: int = 10**6) -> list[object]:
+    (folder / "timed.dml").write_text(text)
+    if "$table" not in text:
+        return ["-f", "timed.dml"]
     _write_table(folder / "table.csv", table_rows)
-    return ["-f", workload, "-nvargs", "table=table.csv"]
+    return ["-f", "timed.dml", "-nvargs", "table=table.csv"]
 
 
-def compare(name: str, reference: list[str], count: int, folder: Path) -> dict[str, Run | None]:
-    script = arguments_for(WORKLOADS / f"{name}.dml", folder)
+def compare(name: str, reference: list[str], count: int, rows: int | None, folder: Path) -> dict[str, Run | None]:
+    script = arguments_for(text_of(name, rows), folder)
     (folder / "fusion.xml").write_text(_FUSION)
     commands = {
         "plain": [*reference, *script],
@@ -49,6 +60,8 @@ def compare(name: str, reference: list[str], count: int, folder: Path) -> dict[s
         "numpy": [sys.executable, WORKLOADS / "by_hand.py", name],
         "ours": [sys.executable, "-m", "dmlrun", *script],
     }
+    if rows is not None:  # its sizes are fixed
+        del commands["numpy"]
     cache = {"DMLRUN_CACHE_DIR": str(folder / "cache")}
     medians = {"first": measure(commands["ours"], folder, cache)}
     rounds = [{key: measure(command, folder, cache) for key, command in commands.items()} for _ in range(count)]
@@ -62,6 +75,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", default=sorted(path.stem for path in WORKLOADS.glob("*.dml")))
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--rows", type=int, help="in place of each workload's own; it leaves NumPy out")
     options = parser.parse_args()
     if not (reference := systemds_command("-Xmx16g", "-Xms4g")):
         sys.exit(MISSING)
@@ -72,8 +86,8 @@ def main() -> None:
     speed_ups, over_numpy = [], []
     for name in options.names:
         with tempfile.TemporaryDirectory() as folder:
-            runs = compare(name, reference, options.runs, Path(folder))
-        ours, plain, first, numpy = runs["ours"], runs["plain"], runs["first"], runs["numpy"]
+            runs = compare(name, reference, options.runs, options.rows, Path(folder))
+        ours, plain, first, numpy = runs["ours"], runs["plain"], runs["first"], runs.get("numpy")
         if not (ours and plain and first and isclose(ours.result or 0, plain.result or 0, rel_tol=1e-6)):
             sys.exit(f"{name}: dmlrun gives {ours}, and SystemDS {plain}")
         theirs = min(plain, runs["fused"] or plain)

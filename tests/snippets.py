@@ -23,7 +23,8 @@ from dmlrun_runtime.placement import Places
 from tests.support import ipython
 
 DOCS = ROOT / "docs"
-# `make` and `pip` would set up the tests again. .ci/run runs those of the README.
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "examples" / "README.md", *sorted(DOCS.rglob("*.md"))]
+# These would set up the tests again. .ci/install runs the lines of `pip`, and test_make.py says where `make` runs.
 SETTING_UP = re.compile(r"^(make|pip) .*\n", re.MULTILINE)
 
 
@@ -91,9 +92,11 @@ class Reader(contextlib.ExitStack):
         assert screen.getvalue().partition("\n")[2].strip() == text.strip()
 
     def r(self, text):
-        """DML. One that names a server is only compiled here: the test that starts such a server runs it."""
+        """DML. One that names a server is only compiled here, and test_postgresql.py runs it."""
         cell = self._workspace.compile(text)
-        if "://" not in text:
+        if "://" in text:
+            assert "jdbc:postgresql://" in text, "no test starts this kind of server"
+        else:
             self._workspace.run(cell, 1, Places())
 
     @cached_property

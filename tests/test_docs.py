@@ -10,14 +10,8 @@ import pytest
 
 from codegen.spec import ROOT
 from dmlrun_runtime.sites.settings import Access, Endpoint
-from tests.snippets import DOCS, blocks, programs
+from tests.snippets import DOCS, PAGES, blocks, programs
 
-PAGES = [
-    ROOT / "README.md",
-    ROOT / "CHANGELOG.md",
-    ROOT / "examples" / "README.md",
-    *sorted(DOCS.rglob("*.md")),
-]
 EXAMPLES = re.findall(r"^\| `(.*?)`", (ROOT / "examples" / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
 
 
@@ -33,14 +27,11 @@ def test_snippets_run(page, reader):
         getattr(reader, language)(text)
 
 
-def test_the_extras_and_targets_that_the_manual_names_exist():
+def test_the_extras_that_the_manual_names_exist():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = {extra for group in re.findall(r'"\.\[([\w,]+)\]"', text) for extra in group.split(",")}
     assert extras == project["optional-dependencies"].keys() - {"dev"}
-    targets = set(re.findall(r"(?:^|`)make ([\w-]+)", text, re.MULTILINE))
-    assert {"run", "test"} < targets
-    subprocess.run(["make", "--dry-run", *targets], cwd=ROOT, check=True, capture_output=True)
 
 
 def test_the_file_of_sites_is_read_as_the_page_says(reader, monkeypatch):

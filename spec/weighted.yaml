@@ -4,7 +4,7 @@ layouts:
   Weighted:
     fields: ["x: operand", "u: operand", "v: operand", "w: operand", "out: result", "kind: word"]
     tails:
-      - {exec: CP, fields: ["threads?: int"]}
+      - {exec: CP, fields: ["threads?: int = 1", "written?: word"]}
       - {exec: SPARK, fields: ["cache_u?: bool", "cache_v?: bool"]}
   WeightedSigmoid:
     fields: ["x: operand", "u: operand", "v: operand", "out: result", "kind: BASIC|LOG|MINUS|LOG_MINUS"]
@@ -70,6 +70,7 @@ builtins:
 
 # `ba+*`(U, V, FALSE, TRUE) is what U %*% t(V) has become by now, and `ba+*`(U, E, TRUE, FALSE) is t(U) %*% E.
 # A product written U %*% H is matched only where it can hardly be a regression's X %*% w, which fusion does better.
+# `written` keeps the order of the script's operands, as only the right side of an operator is broadcast.
 rewrites:
   "gram_matrix_before_{op}":
     each: {op: {times: "*", minus: "-"}}
@@ -83,149 +84,182 @@ rewrites:
     when: used_once(`tsmm`(U, 'RIGHT'))
     into: "W {op} `ba+*`(U, U, FALSE, TRUE)"
   weighted_product:
-    match:
-      - "W * `ba+*`(U, V, FALSE, TRUE)"
-      - "`ba+*`(U, V, FALSE, TRUE) * W"
+    match: "W * `ba+*`(U, V, FALSE, TRUE)"
     when: is_stored(W)
-    into: "`wdivmm`(W, U, V, -1, 'MULT_BASIC')"
+    into: "`wdivmm`(W, U, V, -1, 'MULT_BASIC', 'x*p')"
     exact: false
     doc: A mask that is computed on the spot, as in backpropagation, is left to fusion.
+  weighted_product_swapped:
+    match: "`ba+*`(U, V, FALSE, TRUE) * W"
+    when: is_stored(W)
+    into: "`wdivmm`(W, U, V, -1, 'MULT_BASIC', 'p*x')"
+    exact: false
   product_at_nonzeros:
     match: "(X != 0) * `ba+*`(U, V, FALSE, TRUE)"
-    into: "`wdivmm`(X != 0, U, V, -1, 'MULT_BASIC')"
+    into: "`wdivmm`(X != 0, U, V, -1, 'MULT_BASIC', 'x*p')"
     exact: false
   excess_at_nonzeros:
     match: "(X != 0) * (`ba+*`(U, V, FALSE, TRUE) - X)"
-    into: "`wdivmm`(X, U, V, -1, 'MULT_MINUS_BASIC')"
+    into: "`wdivmm`(X, U, V, -1, 'MULT_MINUS_BASIC', 'x*(p-x)')"
     exact: false
   weighted_excess:
-    match:
-      - "W * (`ba+*`(U, V, FALSE, TRUE) - X)"
-      - "(`ba+*`(U, V, FALSE, TRUE) - X) * W"
-    into: "`wdivmm`(W, U, V, X, 'MULT_MINUS_4_BASIC')"
+    match: "W * (`ba+*`(U, V, FALSE, TRUE) - X)"
+    into: "`wdivmm`(W, U, V, X, 'MULT_MINUS_4_BASIC', 'x*(p-w)')"
+    exact: false
+  weighted_excess_swapped:
+    match: "(`ba+*`(U, V, FALSE, TRUE) - X) * W"
+    into: "`wdivmm`(W, U, V, X, 'MULT_MINUS_4_BASIC', '(p-w)*x')"
     exact: false
   weighted_residual:
-    match:
-      - "W * (X - `ba+*`(U, V, FALSE, TRUE))"
-      - "(X - `ba+*`(U, V, FALSE, TRUE)) * W"
-    into: "`wdivmm`(W, U, V, X, 'RESIDUAL_BASIC')"
+    match: "W * (X - `ba+*`(U, V, FALSE, TRUE))"
+    into: "`wdivmm`(W, U, V, X, 'RESIDUAL_BASIC', 'x*(w-p)')"
+    exact: false
+  weighted_residual_swapped:
+    match: "(X - `ba+*`(U, V, FALSE, TRUE)) * W"
+    into: "`wdivmm`(W, U, V, X, 'RESIDUAL_BASIC', '(w-p)*x')"
     exact: false
   "weighted_{form}_right":
     each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
-    match: "`wdivmm`(W, U, V, any_x, '{form}_BASIC') %*% V"
-    into: "`wdivmm`(W, U, V, any_x, '{form}_RIGHT')"
+    match: "`wdivmm`(W, U, V, any_x, '{form}_BASIC', any_written) %*% V"
+    into: "`wdivmm`(W, U, V, any_x, '{form}_RIGHT', any_written)"
     exact: false
   "weighted_{form}_left":
     each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
-    match: "`ba+*`(`wdivmm`(W, U, V, any_x, '{form}_BASIC'), U, TRUE, FALSE)"
-    into: "`wdivmm`(W, U, V, any_x, '{form}_LEFT')"
+    match: "`ba+*`(`wdivmm`(W, U, V, any_x, '{form}_BASIC', any_written), U, TRUE, FALSE)"
+    into: "`wdivmm`(W, U, V, any_x, '{form}_LEFT', any_written)"
     exact: false
   "weighted_{form}_left_transposed":
     each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
-    match: "`ba+*`(U, `wdivmm`(W, U, V, any_x, '{form}_BASIC'), TRUE, FALSE)"
-    into: "t(`wdivmm`(W, U, V, any_x, '{form}_LEFT'))"
+    match: "`ba+*`(U, `wdivmm`(W, U, V, any_x, '{form}_BASIC', any_written), TRUE, FALSE)"
+    into: "t(`wdivmm`(W, U, V, any_x, '{form}_LEFT', any_written))"
     exact: false
   masked_product_right:
     match: "((X > 0) * `ba+*`(U, V, FALSE, TRUE)) %*% V"
-    into: "`wdivmm`(X > 0, U, V, -1, 'MULT_RIGHT')"
+    into: "`wdivmm`(X > 0, U, V, -1, 'MULT_RIGHT', 'x*p')"
     exact: false
   masked_product_left:
     match: "`ba+*`((X > 0) * `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)"
-    into: "`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT')"
+    into: "`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT', 'x*p')"
     exact: false
   masked_product_left_transposed:
     match: "`ba+*`(U, (X > 0) * `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
-    into: "t(`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT'))"
+    into: "t(`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT', 'x*p'))"
     exact: false
   quotient_right:
     match: "(W / `ba+*`(U, V, FALSE, TRUE)) %*% V"
-    into: "`wdivmm`(W, U, V, -1, 'DIV_RIGHT')"
+    into: "`wdivmm`(W, U, V, -1, 'DIV_RIGHT', 'x/p')"
     exact: false
   quotient_left:
     match: "`ba+*`(W / `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)"
-    into: "`wdivmm`(W, U, V, -1, 'DIV_LEFT')"
+    into: "`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p')"
     exact: false
   quotient_left_transposed:
     match: "`ba+*`(U, W / `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
-    into: "t(`wdivmm`(W, U, V, -1, 'DIV_LEFT'))"
+    into: "t(`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p'))"
     exact: false
   shifted_quotient_right:
     match: "(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps)) %*% V"
-    into: "`wdivmm`(W, U, V, any_eps, 'DIV_RIGHT_EPS')"
+    into: "`wdivmm`(W, U, V, any_eps, 'DIV_RIGHT_EPS', 'x/(p+w)')"
     exact: false
   shifted_quotient_left:
     match: "`ba+*`(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), U, TRUE, FALSE)"
-    into: "`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS')"
+    into: "`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS', 'x/(p+w)')"
     exact: false
   shifted_quotient_left_transposed:
     match: "`ba+*`(U, W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), TRUE, FALSE)"
-    into: "t(`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS'))"
+    into: "t(`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS', 'x/(p+w)'))"
     exact: false
   wide_quotient_right:
     match: "`ba+*`(W / (U %*% H), H, FALSE, TRUE)"
-    into: "`wdivmm`(W, U, t(H), -1, 'DIV_RIGHT')"
+    into: "`wdivmm`(W, U, t(H), -1, 'DIV_RIGHT', 'x/p')"
     exact: false
   wide_quotient_left:
     match: "`ba+*`(U, W / (U %*% H), TRUE, FALSE)"
-    into: "t(`wdivmm`(W, U, t(H), -1, 'DIV_LEFT'))"
+    into: "t(`wdivmm`(W, U, t(H), -1, 'DIV_LEFT', 'x/p'))"
     exact: false
   wide_shifted_quotient_right:
     match: "`ba+*`(W / (U %*% H + any_eps), H, FALSE, TRUE)"
-    into: "`wdivmm`(W, U, t(H), any_eps, 'DIV_RIGHT_EPS')"
+    into: "`wdivmm`(W, U, t(H), any_eps, 'DIV_RIGHT_EPS', 'x/(p+w)')"
     exact: false
   wide_shifted_quotient_left:
     match: "`ba+*`(U, W / (U %*% H + any_eps), TRUE, FALSE)"
-    into: "t(`wdivmm`(W, U, t(H), any_eps, 'DIV_LEFT_EPS'))"
+    into: "t(`wdivmm`(W, U, t(H), any_eps, 'DIV_LEFT_EPS', 'x/(p+w)'))"
     exact: false
   loss_at_nonzeros:
-    match:
-      - "sum((X != 0) * `^2`(X - `ba+*`(U, V, FALSE, TRUE), 2))"
-      - "sum((X != 0) * `^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2))"
-    into: "`wsloss`(X, U, V, 1, 'POST_NZ')"
+    match: "sum((X != 0) * `^2`(X - `ba+*`(U, V, FALSE, TRUE), 2))"
+    into: "`wsloss`(X, U, V, 1, 'POST_NZ', 'x*(x-p)')"
+    exact: false
+  loss_at_nonzeros_negated:
+    match: "sum((X != 0) * `^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2))"
+    into: "`wsloss`(X, U, V, 1, 'POST_NZ', 'x*(p-x)')"
     exact: false
   wide_loss_at_nonzeros:
-    match:
-      - "sum((X != 0) * `^2`(X - U %*% H, 2))"
-      - "sum((X != 0) * `^2`(U %*% H - X, 2))"
-    into: "`wsloss`(X, U, t(H), 1, 'POST_NZ')"
+    match: "sum((X != 0) * `^2`(X - U %*% H, 2))"
+    into: "`wsloss`(X, U, t(H), 1, 'POST_NZ', 'x*(x-p)')"
+    exact: false
+  wide_loss_at_nonzeros_negated:
+    match: "sum((X != 0) * `^2`(U %*% H - X, 2))"
+    into: "`wsloss`(X, U, t(H), 1, 'POST_NZ', 'x*(p-x)')"
     exact: false
   weighted_loss:
-    match:
-      - "sum(W * `^2`(X - `ba+*`(U, V, FALSE, TRUE), 2))"
-      - "sum(`^2`(X - `ba+*`(U, V, FALSE, TRUE), 2) * W)"
-      - "sum(W * `^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2))"
-      - "sum(`^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2) * W)"
-    into: "`wsloss`(X, U, V, W, 'POST')"
+    match: "sum(W * `^2`(X - `ba+*`(U, V, FALSE, TRUE), 2))"
+    into: "`wsloss`(X, U, V, W, 'POST', 'w*(x-p)')"
+    exact: false
+  weighted_loss_negated:
+    match: "sum(W * `^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2))"
+    into: "`wsloss`(X, U, V, W, 'POST', 'w*(p-x)')"
+    exact: false
+  weighted_loss_swapped:
+    match: "sum(`^2`(X - `ba+*`(U, V, FALSE, TRUE), 2) * W)"
+    into: "`wsloss`(X, U, V, W, 'POST', '(x-p)*w')"
+    exact: false
+  weighted_loss_swapped_negated:
+    match: "sum(`^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2) * W)"
+    into: "`wsloss`(X, U, V, W, 'POST', '(p-x)*w')"
     exact: false
   loss_of_weighted_product:
     match:
-      - "`uasqk+`(X - `wdivmm`(W, U, V, -1, 'MULT_BASIC'))"
-      - "`uasqk+`(`wdivmm`(W, U, V, -1, 'MULT_BASIC') - X)"
+      - "`uasqk+`(X - `wdivmm`(W, U, V, -1, 'MULT_BASIC', 'x*p'))"
       - "`uasqk+`(X - W * `ba+*`(U, V, FALSE, TRUE))"
+    into: "`wsloss`(X, U, V, W, 'PRE', 'x-(w*p)')"
+    exact: false
+  loss_of_weighted_product_negated:
+    match:
+      - "`uasqk+`(`wdivmm`(W, U, V, -1, 'MULT_BASIC', 'x*p') - X)"
       - "`uasqk+`(W * `ba+*`(U, V, FALSE, TRUE) - X)"
-    into: "`wsloss`(X, U, V, W, 'PRE')"
+    into: "`wsloss`(X, U, V, W, 'PRE', '(w*p)-x')"
+    exact: false
+  loss_of_weighted_product_swapped:
+    match: "`uasqk+`(X - `wdivmm`(W, U, V, -1, 'MULT_BASIC', 'p*x'))"
+    into: "`wsloss`(X, U, V, W, 'PRE', 'x-(p*w)')"
+    exact: false
+  loss_of_weighted_product_swapped_negated:
+    match: "`uasqk+`(`wdivmm`(W, U, V, -1, 'MULT_BASIC', 'p*x') - X)"
+    into: "`wsloss`(X, U, V, W, 'PRE', '(p*w)-x')"
     exact: false
   loss_of_product:
-    match:
-      - "`uasqk+`(X - `ba+*`(U, V, FALSE, TRUE))"
-      - "`uasqk+`(`ba+*`(U, V, FALSE, TRUE) - X)"
-    into: "`wsloss`(X, U, V, 1, 'NONE')"
+    match: "`uasqk+`(X - `ba+*`(U, V, FALSE, TRUE))"
+    into: "`wsloss`(X, U, V, 1, 'NONE', 'x-p')"
+    exact: false
+  loss_of_product_negated:
+    match: "`uasqk+`(`ba+*`(U, V, FALSE, TRUE) - X)"
+    into: "`wsloss`(X, U, V, 1, 'NONE', 'p-x')"
     exact: false
   cross_entropy:
     match: "sum(`wumm`('log', X, U, V, 'MULT'))"
-    into: "`wcemm`(X, U, V, 0, 'BASIC')"
+    into: "`wcemm`(X, U, V, 0, 'BASIC', 'x*p')"
     exact: false
   shifted_cross_entropy:
     match: "sum(X * log(`ba+*`(U, V, FALSE, TRUE) + any_eps))"
-    into: "`wcemm`(X, U, V, any_eps, 'BASIC_EPS')"
+    into: "`wcemm`(X, U, V, any_eps, 'BASIC_EPS', 'x*(p+w)')"
     exact: false
   wide_cross_entropy:
     match: "sum(X * log(U %*% H))"
-    into: "`wcemm`(X, U, t(H), 0, 'BASIC')"
+    into: "`wcemm`(X, U, t(H), 0, 'BASIC', 'x*p')"
     exact: false
   wide_shifted_cross_entropy:
     match: "sum(X * log(U %*% H + any_eps))"
-    into: "`wcemm`(X, U, t(H), any_eps, 'BASIC_EPS')"
+    into: "`wcemm`(X, U, t(H), any_eps, 'BASIC_EPS', 'x*(p+w)')"
     exact: false
   "weighted_sigmoid_{kind}":
     each: {kind: {BASIC: "-", MINUS: ""}}

@@ -1933,6 +1933,7 @@ class Weighted(Record):  # spec/weighted.yaml
     kind: str
     threads: int | None = None
     cache_u: bool | None = None
+    written: str | None = None
     cache_v: bool | None = None
 
 
@@ -1946,8 +1947,9 @@ WEIGHTED_LAYOUT = Layout(
         Field("w", "operand"),
         Field("out", "result"),
         Field("kind", "word"),
-        Field("threads", "int"),
+        Field("threads", "int", default=1),
         Field("cache_u", "bool"),
+        Field("written", "word"),
         Field("cache_v", "bool"),
     ),
 )

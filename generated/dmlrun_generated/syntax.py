@@ -3771,10 +3771,21 @@ def parse_weighted_cp_34(fields: Fields) -> layouts.Weighted:
             kind=fields.word(5, "kind"),
             threads=fields.integer(6, "threads"),
         )
-    raise fields.wrong_count("6 or 7")
+    if count == 8:
+        return layouts.Weighted(
+            x=fields.operand(0, "x"),
+            u=fields.operand(1, "u"),
+            v=fields.operand(2, "v"),
+            w=fields.operand(3, "w"),
+            out=fields.result(4, "out"),
+            kind=fields.word(5, "kind"),
+            threads=fields.integer(6, "threads"),
+            written=fields.word(7, "written"),
+        )
+    raise fields.wrong_count("6, 7 or 8")
 
 
-_WEIGHTED_CP_34_USAGE = "x, u, v, w, out, kind, [threads]"
+_WEIGHTED_CP_34_USAGE = "x, u, v, w, out, kind, [threads], [written]"
 WEIGHTED_CP_34_AS_QUATERNARY = Syntax("Quaternary", parse_weighted_cp_34, _WEIGHTED_CP_34_USAGE)
 
 

@@ -14,6 +14,12 @@ from tests.support import apply, assert_same, dense
 P = "(U %*% t(V))"
 EXPRESSIONS = {
     "weighted_product": f"W * {P}",
+    "weighted_product_swapped": f"{P} * W",
+    "weighted_excess_swapped": f"({P} - X) * W",
+    "weighted_residual_swapped": f"((X - {P}) * W) %*% V",
+    "weighted_loss_swapped": f"sum((X - {P})^2 * W)",
+    "weighted_loss_swapped_negated": f"sum(({P} - X)^2 * W)",
+    "loss_of_weighted_product_swapped_negated": f"sum(({P} * W - X)^2)",
     "product_at_nonzeros": f"(X != 0) * {P}",
     "weighted_mult_right": f"(W * {P}) %*% V",
     "masked_product_left": f"t((W > 0) * {P}) %*% U",
@@ -71,7 +77,7 @@ def variants():
 
 
 @pytest.mark.parametrize("rule", EXPRESSIONS)
-def test_a_rewrite_keeps_the_answer(rule, splitting):
+def test_a_rewrite_keeps_the_answer_or_the_error(rule, splitting):
     script = f"Y = {EXPRESSIONS[rule]}"
     on, off = (dmlrun.compile(script, [*"WXUVH"], ["Y"], optimise=switch) for switch in (True, False))
     assert rule in on.explain()
@@ -79,7 +85,9 @@ def test_a_rewrite_keeps_the_answer(rule, splitting):
     for inputs in variants():
         try:
             want = off.run(inputs)["Y"]
-        except dmlrun.DMLError:
+        except dmlrun.DMLError as refusal:
+            with pytest.raises(type(refusal)):
+                on.run(inputs)
             continue
         if inputs["U"].shape[1] or np.isfinite(dense(want)).all():  # or else a zero weight met 0 / 0 or log(0)
             assert_same(on.run(inputs)["Y"], want)

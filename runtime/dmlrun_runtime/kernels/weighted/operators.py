@@ -10,6 +10,7 @@ from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.broadcast import combined
 from dmlrun_runtime.kernels.weighted import evaluation
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
+from dmlrun_runtime.kernels.weighted.written import check_sizes
 from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
 T = TypeVar("T")
@@ -65,7 +66,10 @@ _SIGMOIDS: dict[str, Formula] = {
 }
 
 
-def product(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, scripted: bool = False) -> Matrix:
+def product(
+    x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, written: str = "", scripted: bool = False
+) -> Matrix:
+    check_sizes(written, x, u, v, w)
     formula, reads_fourth, side = _chosen("wdivmm", PRODUCTS, kind)
     operands = Factored(x, u, v, w if reads_fourth else 0.0)
     if side == "BASIC" and formula is _times and scripted and not is_sparse(x):
@@ -75,22 +79,32 @@ def product(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, scrip
     return evaluation.times_factor(formula, operands, side == "LEFT", scripted)
 
 
-def squared_loss(x: Matrix, u: Matrix, v: Matrix, w: Matrix, kind: str, scripted: bool = False) -> float:
+def squared_loss(
+    x: Matrix, u: Matrix, v: Matrix, w: Matrix, kind: str, written: str = "", scripted: bool = False
+) -> float:
+    check_sizes(written, x, u, v, w)
     return _chosen("wsloss", _LOSSES, kind)(x, u, v, w, scripted)
 
 
-def cross_entropy(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, scripted: bool = False) -> float:
+def cross_entropy(
+    x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, written: str = "", scripted: bool = False
+) -> float:
+    check_sizes(written, x, u, v, w)
     operands = Factored(x, u, v, _chosen("wcemm", {"BASIC": 0.0, "BASIC_EPS": w}, kind))
     return evaluation.total(lambda w, p, eps: w * array_module(p).log(p + eps), operands, scripted)
 
 
 def sigmoid(x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: bool = False) -> Matrix:
+    if scripted:
+        check_sizes("x*p", x, u, v)
     return evaluation.cells(_SIGMOIDS[kind], Factored(x, u, v), scripted)
 
 
 def unary(operator: CellOp, x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: bool = False) -> Matrix:
     if operator.arity != 1 and operator.opcode not in ("^2", "*2"):
         raise ArgumentError(f"wumm needs an operator of one operand, found {operator.opcode}")
+    if scripted:
+        check_sizes("x*p" if kind == "MULT" else "x/p", x, u, v)
     weighting = _times if kind == "MULT" else _over
     constants = (2.0,) * (operator.arity - 1)
     return evaluation.cells(lambda w, p, _: weighting(w, operator.array(p, *constants), _), Factored(x, u, v), scripted)

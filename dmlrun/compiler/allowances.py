@@ -8,6 +8,7 @@ from dmlrun.compiler.binding import Given
 from dmlrun.compiler.builtins import Expander, Operand
 from dmlrun.compiler.graph import Node
 from dmlrun.syntax import tree
+from dmlrun_runtime import kinds
 
 
 def builtin_call(builtins: Expander, name: str, given: list[Given[Operand]]) -> Node:
@@ -17,6 +18,9 @@ def builtin_call(builtins: Expander, name: str, given: list[Given[Operand]]) -> 
     if name == "detectSchema":
         # The cleaning pipelines recode only strings. In SystemDS a letter keeps the quotes of its file, and is one.
         return builtins.expand("""map(types, 'type -> type.replace("CHARACTER", "STRING")')""", {"types": node})
+    if name == "round" and node.kinds == kinds.FLOAT:
+        # `glm` halves a rounded exponent until it is 0, to print a ratio that is NaN once the fit is exact.
+        return builtins.expand("ifelse(is.nan(x), 0.0, x)", {"x": node})
     return node
 
 

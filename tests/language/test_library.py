@@ -54,6 +54,11 @@ def test_a_result_declared_integer_keeps_its_fraction():
     assert dense(value_of("knnGraph(X, 1)", X=points)).argmax(1).tolist() == [1, 0, 1, 2]
 
 
+def test_glm_prints_an_iteration_that_changes_nothing(capsys):
+    assert_same(value_of("glm(X=X, Y=2 * X)", X=np.ones((4, 1))), np.array([[2.0]]))
+    assert "log_l_change = 0.0E0, rho = 0.0E0" in capsys.readouterr().out
+
+
 def test_topk_cleaning_finds_a_pipeline_that_helps():
     random = np.random.default_rng(1)
     x = random.normal(5, 1, (60, 2))

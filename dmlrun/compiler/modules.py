@@ -99,7 +99,7 @@ class Modules:
 
     def _imported(self, importer: Module, statement: tree.Import) -> Module:
         try:
-            return self.file(os.path.join(statement.folder, statement.path), library_first=importer.in_library)
+            return self.file(statement.file, library_first=importer.in_library)
         except DMLError as error:
             error.place = error.place or statement.place
             raise

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import copy
+from os.path import normpath
 
 from dmlrun.syntax import tree
 from dmlrun.syntax.expressions import CONSTANTS, ExpressionParser, string_value
@@ -215,7 +216,12 @@ class _ScriptParser(ExpressionParser):
             raise tokens.unexpected("'as'", 'write source("file.dml") as name')
         tokens.take()
         namespace = tokens.expect("name", "a name for the file's functions").text
-        self._imports.append(tree.Import(tokens.place_from(keyword.offset), path, namespace, self._folder))
+        new = tree.Import(tokens.place_from(keyword.offset), path, namespace, self._folder)
+        for earlier in self._imports:
+            if earlier.namespace == namespace and normpath(earlier.file) != normpath(new.file):
+                problem = f"{namespace} already names {earlier.path}, at line {earlier.place.line}"
+                raise ParseError(problem, "give each file its own namespace", new.place)
+        self._imports.append(new)
 
     def _function(self) -> None:
         tokens = self.tokens

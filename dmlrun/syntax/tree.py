@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
@@ -110,6 +111,10 @@ class Import(NamedTuple):
     path: str
     namespace: str
     folder: str  # that of the last setwd before it
+
+    @property
+    def file(self) -> str:
+        return os.path.join(self.folder, self.path)
 
 
 class Parameter(NamedTuple):

@@ -56,6 +56,7 @@ def test_a_name_that_may_mean_something_else_is_refused(call):
         ("x = c(1, 2)", "makes a vector"),
         ("f = externalFunction(Double x) return (Double y)", "written in Java"),
         ("source('helper.dml') as h", "did you mean helpers.dml?"),
+        ("source('helpers.dml') as h; source('other.dml') as h", "h already names helpers.dml, at line 1"),
         ("source('none/helper.dml') as h", "a path starts at the working directory"),
     ],
 )

@@ -211,7 +211,8 @@ builtins:
     doc: On 32-bit integers.}
   - {call: "{f}(a, b)", each: {f: [min, max]}, aliases: ["p{f}"], into: "`{f}`(a, b)", doc: Cell by cell.}
   - {call: "{f}(a, b, c, more...)", each: {f: [min, max]}, aliases: ["p{f}"], into: "`n{f}`(a, b, c, more)"}
-  - {call: "ifelse(test, yes, no)", into: "`ifelse`(test, yes, no)", doc: Both branches are always evaluated.}
+  - {call: "ifelse(test, yes, no)", into: "`ifelse`(test, yes, no)",
+    doc: "Both branches are evaluated, unless they are scalars and the test is a constant."}
   - {call: 'ppred(a, b, op: "{op}")', each: {op: tagged(comparison)}, into: "`{op}`(a, b)"}
   - {call: 'outer(column, row, op: "{op}")', each: {op: {"&": "&&", "|": "||"}}, into: '`outer`("{op}", column, row)'}
   - {call: "outer(column, row, op)", into: "`outer`(op, column, row)",

@@ -101,3 +101,13 @@ def test_a_fault_of_ours_names_the_line_without_a_traceback(capsys, monkeypatch)
     assert cli.main(["-s", "x = 1\nprint(time())"]) == 70
     report = capsys.readouterr().err
     assert "internal error" in report and "<script>:2:7" in report and "Traceback" not in report
+
+
+@pytest.mark.parametrize("optimise", [True, False])
+def test_a_constant_test_guards_a_scalar_branch_of_ifelse(optimise, capsys):
+    script = """B = seq(4, 5); print(ifelse($intercept == 1, as.scalar(B[3, 1]), 0))
+        print(ifelse(TRUE, sum(B), as.scalar(B)))"""
+    dmlrun.run(script, args={"intercept": 0}, optimise=optimise)
+    assert capsys.readouterr().out == "0\n9.0\n"
+    with pytest.raises(dmlrun.DMLError, match="not inside"):
+        dmlrun.run(script, args={"intercept": 1}, optimise=optimise)

@@ -18,7 +18,7 @@ class _Sized(NamedTuple):
 def check_sizes(written: str, x: Matrix, u: Matrix, v: Matrix, w: Matrix | float = 0.0) -> None:
     """`written` is an expression such as `x*(p-w)`, in which `p` is `u %*% t(v)`. If it is empty, any sizes pass."""
     shape = u.shape[0], v.shape[0]
-    if not written or (x.shape == shape and (type(w) is float or w.shape in (shape, (1, 1)))):
+    if not written or (x.shape == shape and (isinstance(w, float) or w.shape in (shape, (1, 1)))):
         return
     if u.shape[1] != v.shape[1]:  # the product fails first
         return

@@ -157,6 +157,15 @@ rewrites:
     match: "`ba+*`(U, W / `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
     into: "t(`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p'))"
     exact: false
+  shift_before_divisor:
+    match: "W / (eps + `ba+*`(U, V, FALSE, TRUE))"
+    when: used_once(eps + `ba+*`(U, V, FALSE, TRUE))
+    into: "W / (`ba+*`(U, V, FALSE, TRUE) + eps)"
+    doc: This and the next give the form that the rules below look for.
+  shift_taken_from_divisor:
+    match: "W / (`ba+*`(U, V, FALSE, TRUE) - eps)"
+    when: used_once(`ba+*`(U, V, FALSE, TRUE) - eps)
+    into: "W / (`ba+*`(U, V, FALSE, TRUE) + -as.double(eps))"
   shifted_quotient_right:
     match: "(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps)) %*% V"
     into: "`wdivmm`(W, U, V, any_eps, 'DIV_RIGHT_EPS', 'x/(p+w)')"
@@ -272,7 +281,7 @@ rewrites:
     into: "`wsigmoid`(W, U, V, '{kind.key}')"
     exact: false
   "weighted_{f}":
-    each: {f: [exp, log, sqrt, abs]}
+    each: {f: [exp, log, sqrt, abs, sin]}
     match: "W * {f}(`ba+*`(U, V, FALSE, TRUE))"
     into: "`wumm`('{f}', W, U, V, 'MULT')"
     exact: false
@@ -285,4 +294,11 @@ rewrites:
     each: {op: {MULT: "*", DIV: "/"}}
     match: "W {op} `^2`(`ba+*`(U, V, FALSE, TRUE), 2)"
     into: "`wumm`('^2', W, U, V, '{op.key}')"
+    exact: false
+  weighted_doubled_product:
+    match:
+      - "W * (2 * `ba+*`(U, V, FALSE, TRUE))"
+      - "W * (`ba+*`(U, V, FALSE, TRUE) * 2)"
+    when: is_stored(W)
+    into: "`wumm`('*2', W, U, V, 'MULT')"
     exact: false

@@ -434,10 +434,27 @@ REWRITES: dict[str, list[Rewrite]] = {
             "weighted_abs", "W * abs(`ba+*`(U, V, FALSE, TRUE))", {"*", "abs", "ba+*"}, "`wumm`('abs', W, U, V, 'MULT')"
         ),
         Rewrite(
+            "weighted_sin", "W * sin(`ba+*`(U, V, FALSE, TRUE))", {"*", "ba+*", "sin"}, "`wumm`('sin', W, U, V, 'MULT')"
+        ),
+        Rewrite(
             "mult_by_squared_product",
             "W * `^2`(`ba+*`(U, V, FALSE, TRUE), 2)",
             {"*", "^2", "ba+*"},
             "`wumm`('^2', W, U, V, 'MULT')",
+        ),
+        Rewrite(
+            "weighted_doubled_product",
+            "W * (2 * `ba+*`(U, V, FALSE, TRUE))",
+            {"*", "ba+*"},
+            "`wumm`('*2', W, U, V, 'MULT')",
+            when=("is_stored(W)",),
+        ),
+        Rewrite(
+            "weighted_doubled_product",
+            "W * (`ba+*`(U, V, FALSE, TRUE) * 2)",
+            {"*", "ba+*"},
+            "`wumm`('*2', W, U, V, 'MULT')",
+            when=("is_stored(W)",),
         ),
     ],
     "r'": [
@@ -733,6 +750,20 @@ REWRITES: dict[str, list[Rewrite]] = {
             {"/", "tsmm"},
             "W / `ba+*`(U, U, FALSE, TRUE)",
             when=("used_once(`tsmm`(U, 'RIGHT'))",),
+        ),
+        Rewrite(
+            "shift_before_divisor",
+            "W / (eps + `ba+*`(U, V, FALSE, TRUE))",
+            {"+", "/", "ba+*"},
+            "W / (`ba+*`(U, V, FALSE, TRUE) + eps)",
+            when=("used_once(eps + `ba+*`(U, V, FALSE, TRUE))",),
+        ),
+        Rewrite(
+            "shift_taken_from_divisor",
+            "W / (`ba+*`(U, V, FALSE, TRUE) - eps)",
+            {"-", "/", "ba+*"},
+            "W / (`ba+*`(U, V, FALSE, TRUE) + -as.double(eps))",
+            when=("used_once(`ba+*`(U, V, FALSE, TRUE) - eps)",),
         ),
         Rewrite(
             "weights_over_exp",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, KindError, LimitError
+from dmlrun_runtime.extras import if_imported
 from dmlrun_runtime.numeric_input import DOUBLE, scalar_or_matrix
 from dmlrun_runtime.placement import Placed
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Value
@@ -42,13 +42,13 @@ def from_python(name: str, value: Any, depth: int = 0) -> Value:
         return from_dataframe(name, value)
     if isinstance(value, Mapping | list | tuple):
         return _list(name, value, depth + 1)
-    if (pandas := sys.modules.get("pandas")) and isinstance(
+    if (pandas := if_imported("pandas")) and isinstance(
         value, pandas.DataFrame | pandas.Series | pandas.Index | pandas.api.extensions.ExtensionArray
     ):
         from dmlrun_runtime.frames.dataframes import from_pandas
 
         return from_pandas(pandas.DataFrame(value) if value.ndim == 1 else value)
-    if (arrow := sys.modules.get("pyarrow")) and isinstance(value, arrow.Tensor):
+    if (arrow := if_imported("pyarrow")) and isinstance(value, arrow.Tensor):
         return from_python(name, value.to_numpy())
     if (table := _arrow_table(value)) is not None:
         from dmlrun_runtime.frames.frame import Frame
@@ -69,7 +69,7 @@ def _list(name: str, value: Mapping[Any, Any] | Sequence[Any], depth: int) -> DM
 
 
 def _is_cupy(value: Any) -> bool:
-    dense, sparse = sys.modules.get("cupy"), sys.modules.get("cupyx.scipy.sparse")
+    dense, sparse = if_imported("cupy"), if_imported("cupyx.scipy.sparse")
     return bool((dense and isinstance(value, dense.ndarray)) or (sparse and sparse.issparse(value)))
 
 

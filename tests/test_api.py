@@ -1,6 +1,10 @@
 import pickle
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from importlib.util import spec_from_file_location
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -189,3 +193,25 @@ def test_every_call_of_a_program_offers_spark_what_is_too_large():
     assert program.run({"X": np.ones(2)})["r"].shape == (2, 2)
     with pytest.raises(dmlrun.DMLError, match="Spark"):
         program.run({"X": np.ones(3 * 10**6)})
+
+
+@pytest.mark.parametrize("name", ["scipy.sparse", "pandas", "pyarrow", "cupy"])
+def test_a_call_is_not_upset_by_an_import_in_another_thread(name, tmp_path, monkeypatch):
+    started = threading.Event()
+    monkeypatch.setattr(sys, "import_started", started, raising=False)
+    (tmp_path / "slow.py").write_text(
+        "import sys, time\nsys.import_started.set()\ntime.sleep(0.1)\n"
+        "issparse = lambda x: False\nclass ndarray: ...\n"
+        "DataFrame = Series = Index = Tensor = ExtensionArray = ndarray\napi = extensions = sys.modules[__name__]"
+    )
+    spec = spec_from_file_location(name, tmp_path / "slow.py")
+    finder = SimpleNamespace(find_spec=lambda wanted, *_: spec if wanted == name else None)
+    monkeypatch.setattr(sys, "meta_path", [finder, *sys.meta_path])
+    monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.setattr(scipy, "sparse", scipy.sparse)  # the import replaces it
+    del sys.modules[name]
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(import_module, name)
+        started.wait(30)
+        with pytest.raises(dmlrun.DMLError, match="no kind for"):
+            dmlrun.run("", {"x": object()})

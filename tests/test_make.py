@@ -97,11 +97,13 @@ def test_a_benchmark_prints_its_table(module):
 
 @needs_java
 def test_the_benchmark_of_python_prints_its_tables(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["python_api", "--runs", "1", "--rows", "200"])
-    monkeypatch.setattr(python_api, "_CALLS", 1)
+    monkeypatch.setattr(sys, "argv", ["python_api", "--runs", "1", "--rows", "200", "--each"])
+    monkeypatch.setattr(python_api, "_ROUND", 0)
+    monkeypatch.setattr(python_api, "_ROUNDS_PER_RUN", 1)
     monkeypatch.setattr(Policy, "mode", Policy.mode)  # the benchmark changes it
     python_api.main()
-    assert len(rows_of(capsys.readouterr().out)) == len(python_api.ENGINES) + len(python_api.SMALL)
+    small = sum(1 + len(programs) for programs in python_api.FAMILIES.values())
+    assert len(rows_of(capsys.readouterr().out)) == len(python_api.ENGINES) + small
 
 
 def test_every_workload_compiles_and_can_grow():

@@ -128,7 +128,10 @@ class Expressions:
     def _command_argument(self, name: str) -> Node:
         if name not in self._unit.arguments:
             flag = "-args" if name.isdigit() else f"-nvargs {name}=VALUE"
-            hint = did_you_mean(name, self._unit.arguments) or f"pass {flag}, or write ifdef(${name}, default)"
+            hint = (
+                did_you_mean(name, self._unit.arguments)
+                or f"pass {flag} (args= in Python), or write ifdef(${name}, default)"
+            )
             raise UndefinedError(f"the argument ${name} was not given", hint)
         return self._block.const(self._unit.arguments[name])
 

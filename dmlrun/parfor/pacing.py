@@ -10,6 +10,7 @@ from math import inf
 from typing import NamedTuple
 
 from dmlrun_runtime import memory, parallel, session
+from dmlrun_runtime.extras import if_imported
 from dmlrun_runtime.values import Value, is_sparse
 
 # In seconds.
@@ -141,7 +142,7 @@ def _can_fork() -> bool:
     """Not if another thread may hold a lock. Those of the kernels' pool are idle between instructions."""
     if sys.platform != "linux" or any(name in sys.modules for name in _NO_FORK_WITH):
         return False
-    if (processes := sys.modules.get("multiprocessing")) and processes.current_process().daemon:
+    if (processes := if_imported("multiprocessing")) and processes.current_process().daemon:
         return False
     here = threading.current_thread()
     return all(thread is here or parallel.is_pooled(thread) for thread in threading.enumerate())

@@ -1,4 +1,13 @@
-"""The hint for a part of dmlrun that is not installed."""
+"""Packages that may not be installed, or not yet imported."""
+
+import sys
+from importlib import import_module
+from types import ModuleType
+
+
+def if_imported(name: str) -> ModuleType | None:
+    """No value can be of a module's types until it is. If another thread is importing it, this waits for that."""
+    return import_module(name) if sys.modules.get(name) else None
 
 
 def install_hint(extra: str) -> str:

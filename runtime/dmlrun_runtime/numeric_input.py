@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import storage
 from dmlrun_runtime.errors import KindError
+from dmlrun_runtime.extras import if_imported
 from dmlrun_runtime.text import LONG_MAX, LONG_MIN
 from dmlrun_runtime.values import Value
 
@@ -28,7 +28,7 @@ def scalar_or_matrix(name: str, value: Any) -> Value | None:
             if scalar_type is int and not LONG_MIN <= value <= LONG_MAX:  # type: ignore[operator]
                 raise KindError(f"the input {name} needs more than 64 bits", "pass it as a float")
             return scalar_type(value)
-    if (sparse := sys.modules.get("scipy.sparse")) and sparse.issparse(value):
+    if (sparse := if_imported("scipy.sparse")) and sparse.issparse(value):
         require_real(name, value)
         return storage.sparse(value.reshape(-1, 1) if value.ndim == 1 else value)
     return None

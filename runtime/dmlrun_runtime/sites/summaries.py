@@ -8,10 +8,10 @@ from dmlrun_runtime import partials
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.frames.append import too_long_for_fp32
-from dmlrun_runtime.frames.cells import common_type
 from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.frames.transform.encode import word_counts
+from dmlrun_runtime.merging import columns
 from dmlrun_runtime.values import Dense, Matrix, describe
 
 HAS_GAPS, TOO_LONG_FOR_FP32 = range(2)  # the rows of `marks`
@@ -53,15 +53,6 @@ def has_gaps(column: Column) -> bool:
 
 
 def widened(left: Frame, right: Frame) -> Frame:
-    """Each column in the type that also holds the other frame's. FP32 numbers become decimals if those are."""
     if left.shape[1] != right.shape[1]:
         raise ShapeError(f"colwiden needs equal numbers of columns, found {describe(left)} and {describe(right)}")
-
-    def one(at: int, column: Column) -> Column:
-        like = right.columns[at]
-        wide = column.cast(common_type(column.type, like.type))
-        if isinstance(wide, NumberColumn) and isinstance(like, NumberColumn) and wide.type == like.type:
-            return type(like)(wide.values, wide.absent)
-        return wide
-
-    return left.with_columns(left.per_column(one))
+    return columns.widened(left, right)

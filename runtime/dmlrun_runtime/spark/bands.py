@@ -62,9 +62,3 @@ def stacked(parts: Sequence[Any]) -> Any:
 
 def zeros(rows: int, cols: int) -> Any:
     return storage.sparse((rows, cols)) if storage.prefers_sparse(rows, cols, 0) else np.zeros((rows, cols))
-
-
-def blank_row(head: Any) -> Any:
-    from dmlrun_runtime.frames.columns import blank_column
-
-    return head.with_columns(blank_column(1, cell_type) for cell_type in head.schema)

@@ -224,7 +224,9 @@ def assembled(span: slice, pieces: Iterable[Any], cols: int, head: Any = None) -
     sources[places] = np.arange(len(places))
     has_gaps = (sources == len(places)).any()
     if has_gaps and head is not None:
-        parts.append(bands.blank_row(head))
+        from dmlrun_runtime.merging.columns import blank_row
+
+        parts.append(blank_row(head))
     elif has_gaps:
         parts.append(storage.sparse((1, cols)) if all(map(is_sparse, parts)) and cols > 1 else np.zeros((1, cols)))
     return bands.taken(bands.stacked(parts), sources)

@@ -1,14 +1,13 @@
-"""Makes the tiles of a frame act as parts of whole columns, which have one type, and missing cells or none."""
+"""Widens and edits the tiles of a frame as parts of whole columns, by what the sites say of their cells."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
-from dmlrun_runtime.frames.append import stacked
-from dmlrun_runtime.frames.cells import INTEGER_LIMITS
-from dmlrun_runtime.frames.columns import Column, DecimalColumn, NumberColumn, blank_column
+from dmlrun_runtime.frames.columns import Column
 from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.merging.columns import are_alike, blank_row, common_types, ending_in_gaps
 from dmlrun_runtime.sites.link import Part, fetch
 from dmlrun_runtime.sites.summaries import HAS_GAPS, TOO_LONG_FOR_FP32, has_gaps
 from dmlrun_runtime.sites.tiles import FederatedFrame, Tile, joined
@@ -24,21 +23,13 @@ def in_common_types(tiles: Sequence[Tile], types: Sequence[Sequence[Column]]) ->
     for tile, columns in zip(tiles, types, strict=True):
         for at, column in zip(tile.cols, columns, strict=True):
             found[at].append(column)
-    common = [stacked(found[at]) for at in range(len(found))]
-    doubtful = {
-        at
-        for at, columns in found.items()
-        if common[at].type == "FP32" and any(column.type in INTEGER_LIMITS for column in columns)
-    }
-    for at in set().union(*_marked(tiles, doubtful, TOO_LONG_FOR_FP32)):
-        common[at] = blank_column(0, "FP64")
+    common = common_types(
+        [found[at] for at in range(len(found))],
+        lambda doubtful: set().union(*_marked(tiles, doubtful, TOO_LONG_FOR_FP32)),
+    )
     header = Frame(common)
     fits = (all(map(are_alike, own, types_in(header, tile))) for tile, own in zip(tiles, types, strict=True))
     return [tile if fit else retyped(tile, header) for tile, fit in zip(tiles, fits, strict=True)], common
-
-
-def are_alike(a: Column, b: Column) -> bool:
-    return a.type == b.type and isinstance(a, DecimalColumn) == isinstance(b, DecimalColumn)
 
 
 def retyped(tile: Tile, header: Frame) -> Tile:
@@ -52,10 +43,7 @@ def without_gaps(x: Frame | FederatedFrame, columns: set[int]) -> set[int]:
 
 
 def edited(x: FederatedFrame, emptied: Collection[int], edit: Callable[[Tile], Part]) -> list[Tile]:
-    """The tiles after an edit, which may put missing cells into the columns of numbers `emptied`.
-
-    Such a cell becomes zero unless its column has one already. A tile that lacks another's gets one in an extra row.
-    """
+    """The tiles after an edit, which may put missing cells into the columns of numbers `emptied`."""
     split = {at for tile in x.tiles if len(tile.rows) < x.shape[0] for at in emptied if at in tile.cols}
     gaps = _marked(x.tiles, split, HAS_GAPS)
     anywhere = set().union(*gaps)
@@ -63,20 +51,13 @@ def edited(x: FederatedFrame, emptied: Collection[int], edit: Callable[[Tile], P
     def one(tile: Tile, own: set[int]) -> Tile:
         if not (lacking := anywhere.intersection(tile.cols) - own):
             return tile.holding(edit(tile))
-        row = Frame(_cell(x.header.columns[at], at in lacking) for at in tile.cols)
+        row = ending_in_gaps(blank_row(Frame(types_in(x.header, tile))), {at - tile.cols.start for at in lacking})
         longer = tile.holding(joined([tile.part, tile.link.put(row)], False))
         if (part := edit(longer)) is longer.part:
             return tile
         return tile.holding(tile.link.run("rightIndex", part, *tile.bounds(tile.rows, tile.cols)))
 
     return [*map(one, x.tiles, gaps)]
-
-
-def _cell(like: Column, is_missing: bool) -> Column:
-    cell = blank_column(1, like.type)
-    if isinstance(cell, NumberColumn) and isinstance(like, NumberColumn):
-        return type(like)(cell.values, cell.missing() | is_missing)
-    return cell
 
 
 def _marked(tiles: Sequence[Tile], columns: set[int], mark: int) -> list[set[int]]:

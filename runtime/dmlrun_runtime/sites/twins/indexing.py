@@ -13,11 +13,12 @@ from dmlrun_runtime.frames.columns import Column, NumberColumn
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.frames.indexing import converted
 from dmlrun_runtime.kernels import append, indexing
+from dmlrun_runtime.merging.columns import are_alike
 from dmlrun_runtime.merging.misfits import rejected, stand_in
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.link import Part
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, Tile, checked, joined, leader, overlap, piece, shifted
-from dmlrun_runtime.sites.twins.columns import are_alike, edited, in_common_types, retyped, types_in, without_gaps
+from dmlrun_runtime.sites.twins.columns import edited, in_common_types, retyped, types_in, without_gaps
 from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
 
 

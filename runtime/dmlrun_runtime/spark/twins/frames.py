@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -16,6 +15,7 @@ from dmlrun_runtime.frames import append, casts, cells, cleaning
 from dmlrun_runtime.frames.columns import Column, DecimalColumn, NumberColumn
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.kernels import filters
+from dmlrun_runtime.merging.columns import common_types, ending_in_gaps, widened
 from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark import bands
@@ -58,19 +58,15 @@ def columns_where(test: Callable[[int, Column], Any], x: BlockedFrame) -> Any:
     return folded(lambda band: np.array(band.per_column(test), bool), [x], lambda a, b: a | b)
 
 
-def gaps_of(x: BlockedFrame) -> Any:
-    return columns_where(lambda _, column: column.missing().any(), x)
+def gaps_of(x: BlockedFrame) -> set[int]:
+    """The columns of numbers that have a missing cell."""
+    marks = columns_where(lambda _, column: isinstance(column, NumberColumn) and column.has_gaps(), x)
+    return set(np.flatnonzero(marks).tolist())
 
 
-def as_in_whole(function: Callable[[Frame], Frame], band: Frame, gaps: Any) -> Frame:
-    """A missing number that is put into a column becomes zero unless the column has one already, in any band.
-
-    So the function gets one more row, with a missing cell wherever the whole frame has `gaps`.
-    """
-    longer = bands.taken(band, np.append(np.arange(band.rows), 0))
-    for column, has_gap in zip(longer.columns, gaps, strict=True):
-        if has_gap and isinstance(column, NumberColumn) and column.absent is None:
-            column.absent = np.arange(longer.rows) == band.rows
+def as_in_whole(function: Callable[[Frame], Frame], band: Frame, gaps: set[int]) -> Frame:
+    """The extra row repeats a real one, so that it causes no error of its own."""
+    longer = ending_in_gaps(bands.taken(band, np.append(np.arange(band.rows), 0)), gaps)
     return bands.taken(function(longer), slice(band.rows))  # type: ignore[no-any-return]
 
 
@@ -129,27 +125,13 @@ def bind(call: Call, inputs: Sequence[Value], by_column: bool) -> Value:
 
 
 def _in_common_types(parts: list[BlockedFrame]) -> list[BlockedFrame]:
-    """Each column is stacked with no rows of the others, which gives it their common type."""
-    heads, names = [x.head.columns for x in parts], parts[0].head.given_names
+    def too_long(doubtful: set[int]) -> Any:
+        found = [columns_where(lambda at, each: at in doubtful and append.too_long_for_fp32(each), x) for x in parts]
+        return np.flatnonzero(np.any(found, axis=0)).tolist()
 
-    def stacked(number: int, at: int, column: Column) -> Column:
-        return append.stacked([column if each == number else head[at] for each, head in enumerate(heads)])
-
-    def needs_doubles(number: int, at: int, column: Column) -> bool:
-        return stacked(number, at, column).type == "FP64"
-
-    is_wide = np.zeros(len(heads[0]), bool)  # a long integer in any band makes doubles of what would be FP32
-    if any(stacked(0, at, column).type == "FP32" for at, column in enumerate(heads[0])):
-        for number, x in enumerate(parts):
-            is_wide |= columns_where(partial(needs_doubles, number), x)
-
-    def band_of(number: int, band: Frame) -> Frame:
-        pairs = enumerate(band.columns)
-        return Frame(
-            (column.cast("FP64") if is_wide[at] else stacked(number, at, column) for at, column in pairs), names
-        )
-
-    return [frame_of(partial(band_of, number), [x], x.width) for number, x in enumerate(parts)]
+    types = [*zip(*(x.head.columns for x in parts), strict=True)]
+    header = Frame(common_types(types, too_long), parts[0].head.given_names)
+    return [frame_of(lambda band: header.with_columns(widened(band, header).columns), [x], x.width) for x in parts]
 
 
 @takes_empty

@@ -58,6 +58,13 @@ class Column(ABC):
         """As `distinct`, with each value as text."""
         return self.distinct()
 
+    def gaps(self) -> Array:
+        """True where a cell is missing or is empty text. NaN is a value, except to a transform."""
+        return self.lookup("".__eq__, True, bool)
+
+    def has_gaps(self) -> bool:
+        return bool(self.gaps().any())
+
     def texts(self) -> list[str | None]:
         """Every cell as Java writes it, with None for the missing."""
         return self.cast("STRING").cells()
@@ -108,6 +115,9 @@ class NumberColumn(Column):
 
     def missing(self) -> Array:
         return np.zeros(len(self), bool) if self.absent is None else self.absent
+
+    def gaps(self) -> Array:
+        return self.missing()
 
     def has_gaps(self) -> bool:
         """`absent` may have no mark left, once the missing cells were overwritten in place."""

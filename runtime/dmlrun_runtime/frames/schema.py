@@ -69,15 +69,11 @@ def _detected(column: Column) -> str:
         found = "STRING"
     else:
         found = widened("", column)
-    return spelt(found, found != "STRING" and has_gaps(column))
+    return spelt(found, found != "STRING" and column.has_gaps())
 
 
 def spelt(found: str, with_gaps: bool) -> str:
     return (found or "UNKNOWN") + _WITH_GAPS * (with_gaps and found != "STRING")
-
-
-def has_gaps(column: Column) -> bool:
-    return bool(column.missing().any()) or (column.type == "STRING" and "" in column.distinct()[1])
 
 
 def widened(found: str, column: Column) -> str:

@@ -8,7 +8,7 @@ from dmlrun_runtime import partials
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.frames.append import too_long_for_fp32
-from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of
+from dmlrun_runtime.frames.columns import NumberColumn, column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.frames.transform.encode import word_counts
 from dmlrun_runtime.merging import columns
@@ -44,12 +44,7 @@ def header(x: Frame) -> Frame:
 
 def marks(x: Frame) -> Matrix:
     """For each column, what one cell of it can change for those in other parts."""
-    return np.array([(has_gaps(each), too_long_for_fp32(each)) for each in x.columns], np.float64).reshape(-1, 2).T
-
-
-def has_gaps(column: Column) -> bool:
-    """Whether it has a missing cell, or would have as a column of doubles."""
-    return column.has_gaps() if isinstance(column, NumberColumn) else bool(column.lookup("".__eq__, True, bool).any())
+    return np.array([(each.has_gaps(), too_long_for_fp32(each)) for each in x.columns], np.float64).reshape(-1, 2).T
 
 
 def widened(left: Frame, right: Frame) -> Frame:

@@ -62,7 +62,7 @@ def _mean(column: Column) -> str:
 def word_counts(column: Column) -> dict[str, int]:
     """In the order of their first rows. A word that stands for a missing cell counts 0."""
     codes, words = column.words()
-    return dict(zip(words, np.bincount(codes[~_gaps(column)], minlength=len(words)).tolist(), strict=True))
+    return dict(zip(words, np.bincount(codes[~_gaps_or_nan(column)], minlength=len(words)).tolist(), strict=True))
 
 
 def mode(counts: dict[str, int]) -> str:
@@ -70,10 +70,8 @@ def mode(counts: dict[str, int]) -> str:
     return max((words[at] for at in java.hash_order(words)), key=counts.__getitem__, default="NaN")
 
 
-def _gaps(column: Column) -> Array:
-    if isinstance(column, NumberColumn):
-        return column.missing() | np.isnan(column.values)
-    return column.lookup("".__eq__, True, bool)
+def _gaps_or_nan(column: Column) -> Array:
+    return column.gaps() | np.isnan(column.values) if isinstance(column, NumberColumn) else column.gaps()
 
 
 def _imputed(plan: ColumnPlan, values: Any, column: Column) -> Any:
@@ -113,7 +111,7 @@ def _assembled(target: Frame, plans: Sequence[ColumnPlan], parts: list[Any]) -> 
 
 def omitted(target: Frame, marks: Sequence[bool]) -> Any:
     """The rows with a gap in any of the marked columns."""
-    return np.any([_gaps(column) for column in compress(target.columns, marks)], axis=0)
+    return np.any([_gaps_or_nan(column) for column in compress(target.columns, marks)], axis=0)
 
 
 def _ones(plan: ColumnPlan, codes: Array) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ from dmlrun_runtime.frames.columns import Column
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.merging.columns import are_alike, blank_row, common_types, ending_in_gaps
 from dmlrun_runtime.sites.link import Part, fetch
-from dmlrun_runtime.sites.summaries import HAS_GAPS, TOO_LONG_FOR_FP32, has_gaps
+from dmlrun_runtime.sites.summaries import HAS_GAPS, TOO_LONG_FOR_FP32
 from dmlrun_runtime.sites.tiles import FederatedFrame, Tile, joined
 
 
@@ -38,7 +38,7 @@ def retyped(tile: Tile, header: Frame) -> Tile:
 
 def without_gaps(x: Frame | FederatedFrame, columns: set[int]) -> set[int]:
     if isinstance(x, Frame):
-        return {at for at in columns if not has_gaps(x.columns[at])}
+        return {at for at in columns if not x.columns[at].has_gaps()}
     return columns.difference(*_marked(x.tiles, columns, HAS_GAPS))
 
 

@@ -25,7 +25,7 @@ def detect(x: Value, dialect: str) -> Frame:
     x = by_rows(x)
     if dialect == "2.0":
         return text_row(_types_in_2_0(x))
-    gaps = columns_where(lambda _, column: schema.has_gaps(column), x)
+    gaps = columns_where(lambda _, column: column.has_gaps(), x)
     return text_row(map(schema.spelt, _types(x), gaps.tolist()))
 
 

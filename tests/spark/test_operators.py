@@ -226,3 +226,8 @@ def test_a_mistake_is_reported_as_on_cp(expression):
             (type(caught.value), caught.value.place.line, re.sub(r"found -?\d\.\d$", "", caught.value.message))
         )
     assert errors[0] == errors[1]
+
+
+@pytest.mark.parametrize("moved", ["matrix(Z, 36, 25)", "matrix(t(Z), 20, 45, byrow=FALSE)"])
+def test_reshaping_keeps_the_sign_of_zero(moved):
+    same_on_spark(f"R = 1 / {moved}", {"Z": -MATRICES["X"]})

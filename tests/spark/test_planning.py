@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import scipy.sparse
 
 import dmlrun
 from dmlrun_runtime import memory
@@ -141,3 +142,25 @@ def test_a_variable_that_stays_on_spark_does_not_follow_the_callers_array(small_
     left_over = dmlrun.execute(text, {"A": np.broadcast_to(2.0, (3000, 3000)), "row": row})
     row[:] = 5
     assert dmlrun.run("s = sum(X)", {"X": left_over["X"]}, "s") == {"s": 1.8e7}
+
+
+@pytest.mark.parametrize(
+    "use", ["rev(M)", "rbind(M, M)", "M[2:3000, ]", "matrix(M, 1500, 6000)", "t(M) + M", "M[, 2:3000]"]
+)
+def test_a_sparse_matrix_that_has_filled_up_stays_off_the_driver(use, monkeypatch):
+    """Its empty rows become NaN, which no estimate can foresee."""
+    script = f"""S = rand(rows=3000, cols=3000, sparsity=0.0002, seed=1); M = S / rowSums(S)
+        N = {use}; R = sum(colSums(isNaN(N)) * t(seq(1, ncol(N))))"""
+    want = dmlrun.run(script, {}, "R")
+    monkeypatch.setattr(memory, "capacity", lambda: 2**26)
+    before = jobs.totals["collected"]
+    assert dmlrun.run(script, {}, "R", exec="spark") == want
+    assert jobs.totals["collected"] - before < Sizes.small
+
+
+def test_a_sparse_vector_fills_the_matrix_that_it_is_added_to(monkeypatch):
+    heights, planned = [], jobs.Jobs._planned
+    monkeypatch.setattr(jobs.Jobs, "_planned", lambda *given: heights.append(given[1].layout.height) or planned(*given))
+    script = "R = sum(rowMaxs(rand(rows=3000, cols=3000, sparsity=0.0002, seed=1) + v))"
+    same_on_spark(script, {"v": scipy.sparse.eye_array(1, 3000, format="csr")})
+    assert heights[0] * 3000 * 8 <= Sizes.band

@@ -20,7 +20,7 @@ from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.operators import COSTLY, layout_for, looks_sparse, node_of, real_size, shortened, size_of
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
 from dmlrun_runtime.spark.tasks import Post, Shared
-from dmlrun_runtime.values import Value, describe, is_sparse, kind_of
+from dmlrun_runtime.values import Matrix, Value, describe, is_sparse, kind_of
 
 Assemble = Callable[[slice, Iterable[Any]], Any]  # a band, from its rows and the pieces that it was sent
 Targets = Callable[..., Any]  # for a band's rows and its operands, the row that each goes to, or a negative number
@@ -41,7 +41,7 @@ def by_rows(x: Value) -> Any:
         return back_end.current().once("rows", x, lambda: _sent(x))
     if not x.flipped:
         return x
-    return by_rows(fetched(x)) if size_of(x) <= Sizes.small else _turned(x)
+    return by_rows(fetched(x)) if real_size(x) <= Sizes.small else _turned(x)
 
 
 def settled(x: Value) -> Value:
@@ -159,13 +159,21 @@ def matrix_of(node: Node, cols: int) -> Value:
     return node.local if node.inbox is None else BlockedMatrix(node, cols)
 
 
+def entries_of(band: Matrix) -> entries.Entries:
+    """The cells that are not zero, and those of a dense band that are -0."""
+    if is_sparse(band):
+        return entries.of_band(band)
+    rows, cols = np.nonzero(is_set := band.view(np.int64) != 0)
+    return entries.Entries(rows, cols, band[is_set])
+
+
 def _turned(x: Blocked) -> Any:
     def stored(span: slice, band: Any) -> tuple[Any, Any, Any]:
-        at_rows, at_cols, values = entries.of_band(band)
+        at_rows, at_cols, values = entries_of(band)
         return at_cols, at_rows + span.start, values
 
     if looks_sparse(x):  # in CSR, each piece would have an index for every row of its band
-        return by_rows(summed(stored, [x], x.shape, size_of(x) / bands.SPARSE_CELL))
+        return by_rows(of_entries(stored, [x], x.shape, size_of(x) / bands.SPARSE_CELL))
 
     def senders(layout: Layout) -> list[Node]:
         def send(span: slice, band: Any) -> Iterator[tuple[int, Any]]:
@@ -189,7 +197,7 @@ def scattered(
     """
     first = sources[0][1][0]
     head = first.head if isinstance(first, BlockedFrame) else None
-    cols, row_bytes = first.width, row_bytes or max(operands[0].node.row_bytes for _, operands in sources)
+    cols, row_bytes = first.width, row_bytes or max(real_size(x) / x.shape[0] for _, (x, *_) in sources)
 
     def sender(layout: Layout, targets: Targets, operands: Sequence[Any]) -> Node:
         return node_of(lambda span, *values: addressed(layout, values[0], targets(span, *values)), operands, 0)
@@ -249,8 +257,13 @@ def restacked(uneven: Blocked, most: int | None = None) -> Value:
     return scattered([source], min(rows, most or rows), sum(sizes) / rows)
 
 
-def summed(of_band: Callable[..., Any], operands: Sequence[Any], shape: tuple[int, int], count: float) -> Value:
-    """The matrix with the sums of about `count` entries. `of_band` gives rows, columns and values, counted from 0."""
+def of_entries(
+    of_band: Callable[..., Any], operands: Sequence[Any], shape: tuple[int, int], count: float, adds: bool = False
+) -> Value:
+    """The matrix with about `count` entries. `of_band` gives rows, columns and values, counted from 0.
+
+    Unless it `adds` them up, no two are for one cell.
+    """
     rows, cols = shape
     row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * count / rows)
 
@@ -268,8 +281,10 @@ def summed(of_band: Callable[..., Any], operands: Sequence[Any], shape: tuple[in
         for at_rows, at_cols, amounts in pieces:
             if is_sparse(total):
                 total = total + storage.sparse((amounts, (at_rows, at_cols)), size)
-            else:
+            elif adds:
                 np.add.at(total, (at_rows, at_cols), amounts)
+            else:
+                total[at_rows, at_cols] = amounts
         return total
 
     return matrix_of(shuffled(senders, assemble, layout_for(rows, row_bytes), row_bytes), cols)

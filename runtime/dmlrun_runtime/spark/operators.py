@@ -134,5 +134,10 @@ def real_size(x: Value) -> float:
     return size_of(x)
 
 
+def is_within(x: Value, limit: float) -> bool:
+    """An estimate that says so is checked, as a sparse matrix may have filled up."""
+    return size_of(x) <= limit and real_size(x) <= limit
+
+
 def looks_sparse(x: Value) -> bool:
     return x.node.row_bytes < 8 * x.width if isinstance(x, Blocked) else is_sparse(x)

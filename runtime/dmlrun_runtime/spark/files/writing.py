@@ -33,7 +33,7 @@ from dmlrun_runtime.placement import Call, placed_in
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, ancestry, held_nodes
 from dmlrun_runtime.spark.moving import by_rows
-from dmlrun_runtime.spark.operators import node_of, size_of
+from dmlrun_runtime.spark.operators import is_within, node_of
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.twins.cumulative import in_blocks
 from dmlrun_runtime.spark.twins.frames import columns_where, frame_of, with_text_in
@@ -57,7 +57,7 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
     """None if the driver is to write it, as one file."""
     name = options.format or "text"
     is_metadata = isinstance(x, BlockedFrame) and (x.head.distinct or x.head.missing)
-    if not x.kind & _WRITTEN.get(name, 0) or size_of(x) <= Sizes.small or is_metadata:
+    if not x.kind & _WRITTEN.get(name, 0) or is_metadata or is_within(x, Sizes.small):
         return None
     known, is_packed = options.updated(store.described(x, options)), path.suffix.lower() == ".gz"
     is_part_packed = is_packed and formats.FORMATS[name].is_text and name != "mm"

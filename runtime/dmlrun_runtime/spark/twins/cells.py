@@ -46,9 +46,12 @@ def applied(call: Call, function: Callable[..., Matrix], operands: Sequence[Valu
 
 
 def _stand_in(x: Value, lengths: list[int]) -> Value:
+    """A vector on the driver shows its extremes, as one cell of it can fill a whole line of a sparse result."""
     if type(x) is float:
         return x
     rows, cols = (lengths.index(length) + 1 for length in x.shape)
+    if 1 in x.shape and not isinstance(x, Blocked):
+        return np.resize([x.min(), x.max()], (rows, cols))
     return storage.sparse((rows, cols)) if looks_sparse(x) else np.resize([1.5, -2.5, 3.5], (rows, cols))
 
 

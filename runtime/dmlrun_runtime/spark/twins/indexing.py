@@ -16,18 +16,28 @@ from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import takes_empty
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, rows_of, scattered, shifted, transposed, whole
-from dmlrun_runtime.spark.operators import Operand, looks_sparse, mapped, mapped_at, node_of, shortened, size_of
+from dmlrun_runtime.spark.operators import (
+    Operand,
+    is_within,
+    looks_sparse,
+    mapped,
+    mapped_at,
+    node_of,
+    real_size,
+    shortened,
+    size_of,
+)
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
 from dmlrun_runtime.values import DMLList, Matrix, Value, is_sparse, kind_of
 
 
 def _suits_the_driver(call: Call, x: Value) -> bool:
     """A loop over the rows or cells of a small matrix should not take a job for each."""
-    return not call.forced and (not isinstance(x, Blocked) or size_of(x) <= Sizes.small)
+    return not call.forced and (not isinstance(x, Blocked) or is_within(x, Sizes.small))
 
 
 def _is_large(value: Value) -> bool:
-    return isinstance(value, Blocked) and size_of(value) > broadcast_limit()
+    return isinstance(value, Blocked) and not is_within(value, broadcast_limit())
 
 
 def read(call: Call, x: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> Value:
@@ -47,7 +57,7 @@ def part_of(x: Any, rows: slice, cols: slice) -> Value:
         x = mapped(lambda band: storage.settle(band[:, cols]), [x], width, x.node.row_bytes, 1.0)
     if (height := rows.stop - rows.start) == x.shape[0]:
         return x
-    if height * x.node.row_bytes <= Sizes.small or height == 1:
+    if height == 1 or is_within(x, Sizes.small * x.shape[0] / height):
         return rows_of(x, rows.start, rows.stop)
     return scattered([shifted(x, -rows.start)], height)
 
@@ -99,7 +109,7 @@ def _writing(
 ) -> tuple[Callable[..., Any], list[Operand]]:
     """A function of each band, and its operands. `put` takes a band, its share of the value, and the range in it."""
     height, is_scalar = x.shape[0], bool(kind_of(value) & kinds.SCALAR)
-    is_aligned = not is_scalar and (value.shape[0] == height or size_of(value) > broadcast_limit())
+    is_aligned = not is_scalar and (value.shape[0] == height or not is_within(value, broadcast_limit()))
     if is_aligned and value.shape[0] < height:
         value = scattered([shifted(by_rows(value), rows.start)], height)
 
@@ -166,12 +176,11 @@ def bind(call: Call, inputs: Sequence[Matrix], by_column: bool) -> Value:
 
 def _bound(parts: Sequence[Matrix], by_column: bool) -> Value:
     stored = [*map(by_rows, parts)]
-    size, rows = sum(map(size_of, stored)), stored[0].shape[0]
     if by_column:
-        row_bytes = size / rows if any(map(looks_sparse, stored)) else np.inf
+        row_bytes = sum(x.node.row_bytes for x in stored) if any(map(looks_sparse, stored)) else np.inf
         return mapped(lambda *each: append.bind(each, True), stored, sum(x.width for x in stored), row_bytes)
     *tops, rows = accumulate((x.shape[0] for x in stored), initial=0)
-    return scattered([*map(shifted, stored, tops)], rows, size / rows)
+    return scattered([*map(shifted, stored, tops)], rows, sum(map(real_size, stored)) / rows)
 
 
 def bind_lists(call: Call, inputs: Sequence[Value], by_column: bool) -> Value:

@@ -128,7 +128,7 @@ def _to_every_task(x: Matrix, tasks: int) -> float:
 
 
 def _row_bytes(a: Matrix, b: Matrix) -> float:
-    """Of the product, at most."""
+    """Of the product, if the cells of sparse sides are spread evenly."""
     if not (looks_sparse(a) and looks_sparse(b)):
         return float(8 * b.shape[1])
     terms = size_of(a) / a.shape[0] / bands.SPARSE_CELL

@@ -7,14 +7,23 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime import convert, memory, storage
-from dmlrun_runtime.files import entries
 from dmlrun_runtime.kernels import filters, permutation, reorganise
 from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import BlockedMatrix
-from dmlrun_runtime.spark.moving import by_rows, fetched, is_flipped, restacked, scattered, summed, transposed, whole
-from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, node_of, size_of
+from dmlrun_runtime.spark.moving import (
+    by_rows,
+    entries_of,
+    fetched,
+    is_flipped,
+    of_entries,
+    restacked,
+    scattered,
+    transposed,
+    whole,
+)
+from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, node_of, real_size
 from dmlrun_runtime.spark.twins.cells import as_stored
 from dmlrun_runtime.values import Matrix, Value
 
@@ -59,7 +68,7 @@ def reshape(call: Call, x: Matrix, rows: int, cols: int, by_row: bool) -> Value:
     (old_rows, old_cols), flipped = x.shape, is_flipped(x)
 
     def moved(span: slice, band: Matrix) -> tuple[Any, ...]:
-        at_rows, at_cols, values = entries.of_band(band)
+        at_rows, at_cols, values = entries_of(band)
         at_rows, at_cols = at_rows.astype(np.int64) + span.start, at_cols.astype(np.int64)
         if flipped:
             at_rows, at_cols = at_cols, at_rows
@@ -67,7 +76,8 @@ def reshape(call: Call, x: Matrix, rows: int, cols: int, by_row: bool) -> Value:
             return *np.divmod(at_rows * old_cols + at_cols, cols), values
         return *np.divmod(at_cols * old_rows + at_rows, rows)[::-1], values
 
-    return summed(moved, [as_stored(x)], (rows, cols), size_of(x) / (bands.SPARSE_CELL if looks_sparse(x) else 8))
+    size = real_size(x)
+    return of_entries(moved, [as_stored(x)], (rows, cols), size / (bands.SPARSE_CELL if looks_sparse(x) else 8))
 
 
 def move_rows(call: Call, targets: Matrix, x: Matrix, rows: int) -> Value:

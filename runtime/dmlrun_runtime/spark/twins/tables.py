@@ -17,7 +17,7 @@ from dmlrun_runtime.placement import Call
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import Node
 from dmlrun_runtime.spark.layout import Layout
-from dmlrun_runtime.spark.moving import by_rows, matrix_of, shuffled, summed, transposed, whole
+from dmlrun_runtime.spark.moving import by_rows, matrix_of, of_entries, shuffled, transposed, whole
 from dmlrun_runtime.spark.operators import Operand, checked, folded, folded_at, layout_for, mapped, node_of
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins import generate
@@ -63,7 +63,7 @@ def table(call: Call, a: Value, b: Value, weights: Value, rows: int, cols: int, 
 
     if 8 * rows * cols <= min(8 * count, broadcast_limit()):  # cells repeat, so each task adds up its own first
         return storage.dense(folded_at(part, operands, added))
-    return summed(entries, operands, (rows, cols), count)
+    return of_entries(entries, operands, (rows, cols), count, adds=True)
 
 
 def table_of_rows(call: Call, b: Matrix, weights: Value, rows: int, cols: int) -> Value:

@@ -18,6 +18,9 @@ opcodes:
   - {opcode: "wordcounts", type: Unary, own: true, kernel: sites.summaries.words,
     doc: The distinct values of a frame of one column with their counts.,
     example: {given: {x: {a: [x, y, x]}}, gives: {word: [x, y], count: [2, 1]}}}
+  - {opcode: "coltotal", type: Unary, own: true, kernel: sites.summaries.total,
+    doc: "Of a frame of one column, how many numbers are present, the exact sum of the finite ones, and that of the others.",
+    example: {given: {x: {a: [1.5, 2.0]}}, gives: {present: ["2"], finite: ["7/2"], infinite: ["0.0"]}}}
   - {opcode: "colheader", type: Unary, own: true, kernel: sites.summaries.header,
     doc: "A frame with no rows, under the same names and types.",
     example: {given: {x: {a: [x, y]}}, gives: {a: []}}}
@@ -138,6 +141,7 @@ at_sites:
   statistics.quantiles.sort: ordered
   sites.summaries.ranks: ranked
   sites.summaries.words: vocabulary
+  sites.summaries.total: summary
   sites.summaries.header: names
   sites.summaries.marks: summary
   sites.summaries.widened: kept

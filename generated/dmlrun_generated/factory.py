@@ -233,6 +233,7 @@ _TYPES = {
     "uapartial": "AggregateUnary",
     "qrank": "QPick",
     "wordcounts": "Unary",
+    "coltotal": "Unary",
     "colheader": "Unary",
     "colmarks": "Unary",
     "colwiden": "Binary",

@@ -348,6 +348,7 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "qrank": Row(OPCODES["qrank"], syntax.BINARY_CP_20_AS_Q_PICK, syntax.BINARY_CP_34_AS_Q_PICK),
         "wordcounts": Row(OPCODES["wordcounts"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
+        "coltotal": Row(OPCODES["coltotal"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "colheader": Row(OPCODES["colheader"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "colmarks": Row(OPCODES["colmarks"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "colwiden": Row(OPCODES["colwiden"], syntax.BINARY_CP_20, syntax.BINARY_CP_34),

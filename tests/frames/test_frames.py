@@ -159,3 +159,10 @@ def test_scripts_do_not_load_pandas(tmp_path):
     program = "import sys, dmlrun; dmlrun.run(sys.argv[1]); print('pandas' in sys.modules)"
     run = subprocess.run([sys.executable, "-c", program, script], cwd=tmp_path, capture_output=True, text=True)
     assert run.stdout == "120000.0\nFalse\n", run.stderr
+
+
+def test_an_empty_hash_is_a_gap_and_nan_is_none():
+    """As SystemDS 3.4.0 detects them."""
+    frame = pd.DataFrame({"hash": ["a1b2c3", "", "ffee01"], "number": [1.5, np.nan, 2]})
+    found = value_of("detectSchema(applySchema(F, detectSchema(F)))", F=frame)
+    assert found.iloc[0].tolist() == ["HASH32·n", "FP32"]

@@ -1,5 +1,6 @@
 import random
 import re
+import statistics
 
 import numpy as np
 import pandas as pd
@@ -184,3 +185,27 @@ def test_repeated_and_missing_documents_keep_their_positions():
     spec = "{algo: split, out: position, id_cols: [1], tokenize_col: 2}"
     got = cells(apply("tokenize", target=frame, spec=spec, max_tokens=9))
     assert got == [["1", 1, "cat"], ["1", 5, "a"], ["3", 1, "cat"], ["3", 5, "a"]]
+
+
+def test_the_mean_of_equal_values_is_no_new_category():
+    frame = pd.DataFrame({"a": ["0.1", None, "0.1", "0.1"]})
+    matrix, meta = encoded(frame, "{recode: [a], impute: [{name: a, method: global_mean}]}")
+    assert matrix.ravel().tolist() == [1, 1, 1, 1]
+    assert meta.attrs["missing"] == ["0.1"]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [1e308, 1.7e308, np.nan, 5e-324],
+        [1e100, 1.0, -1e100],
+        [5e-324, 1e-323, 2e-308],
+        [np.inf, 1.0, np.inf],
+        [np.inf, 1.0, -np.inf],
+        [-0.0, -0.0],
+        np.random.default_rng(0).lognormal(0, 5, 40_000).tolist(),
+    ],
+)
+def test_the_mean_to_impute_is_rounded_once(values):
+    _, meta = encoded(pd.DataFrame({"a": values}), "{impute: [{name: a, method: global_mean}]}")
+    np.testing.assert_equal(float(meta.attrs["missing"][0]), statistics.mean(x for x in values if x == x))

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -54,6 +56,15 @@ def test_encoding_in_any_layout(sharing, spec, layout):
 def test_a_mean_is_imputed_from_the_sites_sums(guarded, layout):
     script = "[X, M] = transformencode(F[, 2:4], $1); R = colVars(X)"
     assert_same(*both(guarded, layout, script, ["R"], "{recode: [size], impute: [{name: age, method: global_mean}]}"))
+
+
+def test_an_imputed_mean_is_the_token_of_cp(sharing):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(0, 99, (30, 12)) / 10).add_prefix("c")
+    means = [{"id": at, "method": "global_mean"} for at in range(1, 13)]
+    spec = json.dumps({"ids": True, "recode": [*range(1, 13)], "impute": means})
+    script = "[X, M] = transformencode(F, $1)"
+    got = dmlrun.run(opening(sharing, F=frame) + script, {}, "M", args=[spec])
+    assert_same(got, dmlrun.run(script, {"F": frame}, "M", args=[spec]))
 
 
 @pytest.mark.parametrize("layout", ["rows", "columns", "ragged"])

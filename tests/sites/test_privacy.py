@@ -146,6 +146,12 @@ def test_widening_a_frame_frees_no_row(guarded):
                 fetch([part])
 
 
+def test_the_mean_of_one_row_is_not_imputed(guarded):
+    start = opening(guarded, F=pd.DataFrame({"a": np.arange(20.0)}))
+    with pytest.raises(PrivacyError, match="may leave"):
+        dmlrun.run(start + "[X, M] = transformencode(F[3, ], '{impute: [{name: a, method: global_mean}]}')", {}, "M")
+
+
 def test_a_hand_made_request_gets_no_further(guarded):
     with connected(guarded[0]) as link:
         x = link.read(guarded[0].hold(np.arange(1.0, 21).reshape(10, 2)).partition("/")[2], "matrix", (10, 2))

@@ -147,8 +147,7 @@ class Program:
                 spec[encoder].append(at)
             for key in ("dummycode", "omit"):
                 spec[key] += [at] * (self.random.random() < 0.15)
-            # A mean is rounded otherwise at the sites, so it makes no token and meets no edge of a bin.
-            if method := self.random.choice(["", "", "constant", "global_mode", "global_mean" * (not encoder)]):
+            if method := self.random.choice(["", "", "constant", "global_mode", "global_mean"]):
                 spec["impute"].append({"id": at, "method": method, "value": "1"})
         self.lines.append(f"spec = '{json.dumps(spec)}'; [X, M] = transformencode(target={name}, spec=spec)")
         self.lines.append(f"Y = transformapply(target={self.operand(3, cols)}, spec=spec, meta=M)")

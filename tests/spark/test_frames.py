@@ -59,6 +59,7 @@ def same(script, **options):
         "R = rbind(frame(rows=0, cols=2, schema=['STRING', 'STRING']), W[, 6:7], F[, 1:2], as.frame(X))",
         "R = rbind(as.frame(X), cbind(F[, 2], as.frame(2^30 * (X[, 1] > 9))))",  # only the last band needs doubles
         "[R, M] = transformencode(target=F[, 4], spec='{ids: true, bag_of_words: [1]}')",  # of no columns
+        "[Y, R] = transformencode(as.frame(X / 7), '{ids: true, recode: [1], impute: [{id: 1, method: global_mean}]}')",
         "R = W[, 1:2] < cbind(F[, 3], F[, 2])",
         "R = map(F, 'x -> new String[]{x[1], x[0] + x[2], x[3], x[0]}', 1)",
         "R = map(W[, 1:2], 'x -> UtilFunctions.copyAsStringToArray(x, x[47])', 2)",

@@ -14,8 +14,8 @@ from dmlrun_runtime.frames.arrow import Array
 from dmlrun_runtime.frames.columns import Column, NumberColumn
 from dmlrun_runtime.frames.transform.encode import mode, word_counts
 from dmlrun_runtime.frames.transform.encoders import Bin, Recode
+from dmlrun_runtime.frames.transform.mean import Total, total_of
 from dmlrun_runtime.frames.transform.plan import ColumnPlan
-from dmlrun_runtime.text import double_text
 
 
 @dataclass
@@ -24,15 +24,15 @@ class Summary:
 
     words: dict[str, int] = field(default_factory=dict)  # to recode, as keys in the order of their first rows
     counts: Counter[str] = field(default_factory=Counter)  # for the mode
-    present: int = 0  # the numbers that are not missing
-    total: float = 0.0
+    total: Total = field(default_factory=Total)  # for the mean
+    present: int = 0  # the numbers to bin
     low: float = inf
     high: float = -inf
 
     def joined(self, later: Summary) -> Summary:
         self.words |= later.words
         self.counts.update(later.counts)
-        self.present, self.total = self.present + later.present, self.total + later.total
+        self.present, self.total = self.present + later.present, self.total.joined(later.total)
         self.low, self.high = min(self.low, later.low), max(self.high, later.high)
         return self
 
@@ -44,9 +44,11 @@ def summary_of(plan: ColumnPlan, column: Column) -> Summary:
         summary.words = encoder.codes
     if plan.impute == "global_mode":
         summary.counts.update(word_counts(column))
-    if isinstance(plan.encoder, Bin) or plan.impute == "global_mean":
+    if plan.impute == "global_mean":
+        summary.total = total_of(column.numbers())
+    if isinstance(plan.encoder, Bin):
         values = (values := column.numbers())[values == values]
-        summary.present, summary.total = len(values), float(values.sum())
+        summary.present = len(values)
         summary.low, summary.high = values.min(initial=inf), values.max(initial=-inf)
     return summary
 
@@ -55,7 +57,7 @@ def fit(plan: ColumnPlan, summary: Summary, at_ranks: Callable[[Array], Array]) 
     """`at_ranks` gives the column's numbers at ranks from 1, for bins of equal height."""
     encoder = plan.encoder
     if plan.impute == "global_mean":
-        plan.replacement = double_text(summary.total / summary.present if summary.present else nan)
+        plan.replacement = summary.total.mean()
     elif plan.impute == "global_mode":
         plan.replacement = mode(summary.counts)
     if isinstance(encoder, Recode):

@@ -8,9 +8,10 @@ from dmlrun_runtime import partials
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.frames.append import too_long_for_fp32
-from dmlrun_runtime.frames.columns import NumberColumn, column_of
+from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.frames.transform.encode import word_counts
+from dmlrun_runtime.frames.transform.mean import total_of
 from dmlrun_runtime.merging import columns
 from dmlrun_runtime.values import Dense, Matrix, describe
 
@@ -32,10 +33,20 @@ def ranks(left: Dense, right: Dense) -> Matrix:
 
 def words(x: Frame) -> Frame:
     """A row for each distinct value of a column, in the order of their first rows."""
-    if x.shape[1] != 1:
-        raise ShapeError(f"wordcounts needs one column, found {describe(x)}")
-    counts = word_counts(x.columns[0])
+    counts = word_counts(_only_column(x, "wordcounts"))
     return Frame([column_of([*counts]), NumberColumn(np.array([*counts.values()], np.int64))], ("word", "count"))
+
+
+def total(x: Frame) -> Frame:
+    """As text, since no double holds the exact sum."""
+    found = total_of(_only_column(x, "coltotal").numbers())
+    return Frame((column_of([str(each)]) for each in found), found._fields)
+
+
+def _only_column(x: Frame, opcode: str) -> Column:
+    if x.shape[1] != 1:
+        raise ShapeError(f"{opcode} needs one column, found {describe(x)}")
+    return x.columns[0]
 
 
 def header(x: Frame) -> Frame:

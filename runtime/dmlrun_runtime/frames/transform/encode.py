@@ -17,8 +17,8 @@ from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.frames.transform import metadata
 from dmlrun_runtime.frames.transform.encoders import BagOfWords, Hash, Recode, WordEmbedding
+from dmlrun_runtime.frames.transform.mean import total_of
 from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
-from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, is_sparse, kind_of
 
 
@@ -28,8 +28,10 @@ def encode(target: Frame, spec: str, dialect: str) -> tuple[Matrix, Frame]:
     def fitted(at: int, column: Column) -> Any:
         plan = plans[at]
         values = plan.encoder.fit(column)
-        if plan.impute and plan.replacement is None:
-            plan.replacement = _mean(column) if plan.impute == "global_mean" else mode(word_counts(column))
+        if plan.impute == "global_mean":
+            plan.replacement = total_of(column.numbers()).mean()
+        elif plan.impute == "global_mode":
+            plan.replacement = mode(word_counts(column))
         if plan.replacement is not None and isinstance(plan.encoder, Recode):
             plan.encoder.learn([plan.replacement])
         return _imputed(plan, values, column)
@@ -51,12 +53,6 @@ def by_plans(target: Frame, plans: Sequence[ColumnPlan], embedding: Dense | None
         return _imputed(plan, plan.encoder.apply(column), column)
 
     return _assembled(target, plans, target.per_column(applied))
-
-
-def _mean(column: Column) -> str:
-    values = column.numbers()
-    present = values[values == values]
-    return double_text(float(present.mean()) if len(present) else np.nan)
 
 
 def word_counts(column: Column) -> dict[str, int]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
 from math import inf, nan
 from typing import Any
@@ -12,8 +14,10 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.errors import ArgumentError, PrivacyError
+from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.frames.transform import metadata
 from dmlrun_runtime.frames.transform.encoders import BagOfWords, Bin, Hash, Recode, WordEmbedding
+from dmlrun_runtime.frames.transform.mean import Total
 from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.merging import encoders
 from dmlrun_runtime.merging.misfits import stand_in
@@ -76,19 +80,27 @@ def _word_counts(target: Federated, columns: list[int]) -> dict[int, Counter[str
     return counts
 
 
-def _numbers(target: FederatedFrame, at: int) -> FederatedMatrix:
-    return frames.to_matrix(indexing.read(target, 1, target.shape[0], at + 1, at + 1))  # type: ignore[arg-type]
+def _total(column: Federated) -> Total:
+    def read(found: Frame) -> Total:
+        present, finite, infinite = (each.cells()[0] for each in found.columns)
+        return Total(int(present), Fraction(finite), float(infinite))
+
+    return reduce(Total.joined, map(read, fetch([tile.link.run("coltotal", tile.part) for tile in column.tiles])))
+
+
+def _column(target: FederatedFrame, at: int) -> FederatedFrame:
+    return indexing.read(target, 1, target.shape[0], at + 1, at + 1)  # type: ignore[return-value]
 
 
 def _fit(plan: ColumnPlan, counts: Counter[str], target: FederatedFrame, at: int) -> None:
     """The sites are asked for no more than the plan needs."""
     summary, encoder = encoders.Summary(words=counts, counts=counts), plan.encoder
-    if isinstance(encoder, Bin) or plan.impute == "global_mean":
-        x = _numbers(target, at)
+    if plan.impute == "global_mean":
+        summary.total = _total(_column(target, at))
+    if isinstance(encoder, Bin):
+        x = frames.to_matrix(_column(target, at))
         summary.present = int(totals(cells.apply("==", x, x))[0])
-        if plan.impute == "global_mean":
-            (summary.total,) = totals(cells.replace(x, nan, 0.0))
-        if isinstance(encoder, Bin) and encoder.by_width and summary.present:
+        if encoder.by_width and summary.present:
             sides = (cells.replace(each, nan, -inf) for each in (cells.apply("*", x, -1.0), x))
             negated, summary.high = maxima(*sides)
             summary.low = 0.0 - negated

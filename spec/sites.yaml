@@ -4,7 +4,7 @@ layouts:
   FederatedInit:
     fields: ["data_type: operand", "addresses: operand", "ranges: operand", "local?: operand", "out: result"]
   PartialAggregate:
-    fields: ["x: operand", "out: result", "aggregate: aggregate_op"]
+    fields: ["x: operand", "out: result", "aggregate: aggregate_op", "first_column?: int = 1"]
 
 opcodes:
   - {opcode: "fedinit", type: Init, layout: FederatedInit, exec: FED, effects: true, kernel: sites.opening.federate,

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime import storage
 from dmlrun_runtime.aggregate_op import AggregateOp, Fold
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.kernels import aggregate
@@ -39,7 +40,11 @@ def whole(op: AggregateOp, x: Matrix) -> Dense:
 def of_block(op: AggregateOp, x: Matrix, first_column: int = 1) -> Dense:
     function = op.fold.function
     if function in _INDEXES:
-        return aggregate.row_index(op, x, picks=2) + np.array([first_column - 1, 0.0])  # type: ignore[no-any-return]
+        found: Dense = aggregate.row_index(op, x, picks=2)
+        # A row of nothing but NaN keeps the index 1, so that it wins no tie as the later column.
+        is_blank = (found[:, 0] == 1) & np.isnan(storage.dense(x[:, :1])[:, 0])
+        found[~is_blank, 0] += first_column - 1
+        return found
     value = whole(op, x)
     rows, cols = x.shape
     count = np.full_like(value, {"row": cols, "col": rows}.get(op.direction, rows * cols))

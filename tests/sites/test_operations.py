@@ -166,3 +166,10 @@ def test_zero_weights_leave_out_what_they_do_on_cp(guarded, expression, diverged
     held = {name: data.pop(name) for name in federated}
     assert_same(dmlrun.run(opening(guarded, **held) + script, data, ["R"]), want)
     assert bool(want["R"][0]) == diverged
+
+
+@pytest.mark.parametrize(("function", "worst"), [("rowIndexMax", -np.inf), ("rowIndexMin", np.inf)])
+def test_an_infinity_among_nan_is_the_extreme(sharing, function, worst):
+    cells = np.where(np.eye(6, 5), worst, np.nan)
+    found = dmlrun.run(opening(sharing, "columns", X=cells) + f"R = {function}(X)", {}, "R")["R"]
+    assert found.ravel().tolist() == [1, 2, 3, 4, 5, 1]

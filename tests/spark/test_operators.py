@@ -231,3 +231,10 @@ def test_a_mistake_is_reported_as_on_cp(expression):
 @pytest.mark.parametrize("moved", ["matrix(Z, 36, 25)", "matrix(t(Z), 20, 45, byrow=FALSE)"])
 def test_reshaping_keeps_the_sign_of_zero(moved):
     same_on_spark(f"R = 1 / {moved}", {"Z": -MATRICES["X"]})
+
+
+@pytest.mark.parametrize(("function", "worst"), [("rowIndexMax", -np.inf), ("rowIndexMin", np.inf)])
+def test_a_band_of_nan_holds_no_extreme(function, worst):
+    cells = np.full((ROWS, 3), np.nan)
+    cells[[7, ROWS // 2], [1, 2]] = worst
+    same_on_spark(f"R = {function}(t(X))", {"X": cells})

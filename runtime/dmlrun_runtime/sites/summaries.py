@@ -18,10 +18,10 @@ from dmlrun_runtime.values import Dense, Matrix, describe
 HAS_GAPS, TOO_LONG_FOR_FP32 = range(2)  # the rows of `marks`
 
 
-def partial(x: Matrix, aggregate: AggregateOp) -> Matrix:
+def partial(x: Matrix, aggregate: AggregateOp, first_column: int = 1) -> Matrix:
     if aggregate.fold.partial_opcode is None:
         raise ArgumentError(f"{aggregate.opcode} has no partial result")
-    return partials.of_block(aggregate, x)
+    return partials.of_block(aggregate, x, first_column)
 
 
 def ranks(left: Dense, right: Dense) -> Matrix:

@@ -37,7 +37,7 @@ def _of_tiles(opcode: str, matrices: Sequence[Federated]) -> list[list[float]]:
 
 
 def _partial(op: AggregateOp, tile: Tile) -> Tile:
-    return tile.holding(tile.link.run("uapartial", tile.part, then=[op.opcode]))
+    return tile.holding(tile.link.run("uapartial", tile.part, then=[op.opcode, tile.cols.start + 1]))
 
 
 def of_all(op: AggregateOp, x: Federated) -> float:
@@ -61,12 +61,7 @@ def row_index(op: AggregateOp, x: Federated, picks: int) -> Matrix:
         tiles = x.mapped(lambda tile: tile.link.run(op.opcode, tile.part, then=[1, picks])).tiles
         return _folded(tiles, 1, x.records, picks)
     tiles = [_partial(op, tile) for tile in x.tiles]
-    found = []
-    for tile, part in zip(tiles, fetch(tile.part for tile in tiles), strict=True):
-        # A tile of nothing but NaN gives its first column, which must not win a tie as the later one.
-        blank = (part[:, :1] == 1) & (part[:, 1:] == op.fold.initial)
-        found.append(part + np.where(blank, 0, tile.cols.start) * np.array([1.0, 0.0]))
-    return _merged(op.fold, tiles, found, 1)[:, :picks].copy()
+    return _merged(op.fold, tiles, fetch(tile.part for tile in tiles), 1)[:, :picks].copy()
 
 
 def _folded(tiles: Sequence[Tile], axis: int, records: Records, length: int = 1) -> Matrix:

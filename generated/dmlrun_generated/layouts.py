@@ -1717,12 +1717,18 @@ class PartialAggregate(Record):  # spec/sites.yaml
     x: Operand
     out: Operand
     aggregate: str
+    first_column: int | None = None
 
 
 PARTIAL_AGGREGATE_LAYOUT = Layout(
     "PartialAggregate",
     PartialAggregate,
-    (Field("x", "operand"), Field("out", "result"), Field("aggregate", "aggregate_op")),
+    (
+        Field("x", "operand"),
+        Field("out", "result"),
+        Field("aggregate", "aggregate_op"),
+        Field("first_column", "int", default=1),
+    ),
 )
 
 

@@ -1192,12 +1192,13 @@ _SITES_SUMMARIES_MARKS = Kernel("dmlrun_runtime.sites.summaries", "marks", (Inpu
 _SITES_SUMMARIES_PARTIAL = Kernel(
     "dmlrun_runtime.sites.summaries",
     "partial",
-    (Input("x", ("Matrix",)), Input("aggregate", ("AggregateOp",))),
+    (Input("x", ("Matrix",)), Input("aggregate", ("AggregateOp",)), Input("first_column", ("int",), required=False)),
     (kinds.BLOCK,),
 )
 _SITES_SUMMARIES_RANKS = Kernel(
     "dmlrun_runtime.sites.summaries", "ranks", (Input("left", ("Dense",)), Input("right", ("Dense",))), (kinds.BLOCK,)
 )
+_SITES_SUMMARIES_TOTAL = Kernel("dmlrun_runtime.sites.summaries", "total", (Input("x", ("Frame",)),), (kinds.FRAME,))
 _SITES_SUMMARIES_WIDENED = Kernel(
     "dmlrun_runtime.sites.summaries", "widened", (Input("left", ("Frame",)), Input("right", ("Frame",))), (kinds.FRAME,)
 )
@@ -2810,6 +2811,7 @@ _ALL = [
     Opcode("uapartial", layouts.PARTIAL_AGGREGATE_LAYOUT, (_SITES_SUMMARIES_PARTIAL,)),
     Opcode("qrank", layouts.BINARY_LAYOUT, (_SITES_SUMMARIES_RANKS,)),
     Opcode("wordcounts", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_WORDS,)),
+    Opcode("coltotal", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_TOTAL,)),
     Opcode("colheader", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_HEADER,)),
     Opcode("colmarks", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_MARKS,)),
     Opcode("colwiden", layouts.BINARY_LAYOUT, (_SITES_SUMMARIES_WIDENED,)),

@@ -3343,10 +3343,17 @@ def parse_partial_aggregate(fields: Fields) -> layouts.PartialAggregate:
         return layouts.PartialAggregate(
             x=fields.operand(0, "x"), out=fields.result(1, "out"), aggregate=fields.word(2, "aggregate")
         )
-    raise fields.wrong_count("3")
+    if count == 4:
+        return layouts.PartialAggregate(
+            x=fields.operand(0, "x"),
+            out=fields.result(1, "out"),
+            aggregate=fields.word(2, "aggregate"),
+            first_column=fields.integer(3, "first_column"),
+        )
+    raise fields.wrong_count("3 or 4")
 
 
-_PARTIAL_AGGREGATE_USAGE = "x, out, aggregate"
+_PARTIAL_AGGREGATE_USAGE = "x, out, aggregate, [first_column]"
 PARTIAL_AGGREGATE_AS_AGGREGATE_UNARY = Syntax("AggregateUnary", parse_partial_aggregate, _PARTIAL_AGGREGATE_USAGE)
 
 

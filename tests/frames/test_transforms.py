@@ -52,6 +52,12 @@ def test_a_constant_may_be_a_new_category():
     assert matrix.ravel().tolist() == [1, 3, 2, 2]
 
 
+def test_hashes_of_hexadecimal_cells_agree_with_systemds():
+    frame = pd.DataFrame({"a": ["a1b2c3", "ffee01aa", "00c0de"], "b": ["a1b2c3d4e5f6a7b8", "ffee01aa77", "1234abcd9"]})
+    script = "[X, M] = transformencode(applySchema(F, detectSchema(F)), '{hash: [a, b], K: 1000}')"
+    assert dense(dmlrun.run(script, {"F": frame}, "X")["X"]).tolist() == [[60, 845], [222, 697], [375, 569]]
+
+
 def test_hashes_of_numbers_agree_with_systemds():
     frame = pd.DataFrame([[-3, 5_000_000_000, 0.1, 2.5, True], [7, -1, -1e9, 0, False]]).astype({0: "i4", 3: "f4"})
     matrix, _ = encoded(frame, "{ids: true, hash: [1, 2, 3, 4, 5], K: 1000}")

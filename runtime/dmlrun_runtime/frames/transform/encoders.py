@@ -19,6 +19,7 @@ from dmlrun_runtime.values import Dense, describe
 SEPARATOR = "·"  # in the metadata's `value·code` and `from·to`
 
 _LETTERS = re.compile(r"[^\W\d_]+")
+_HEXADECIMAL = re.compile(r"[0-9a-fA-F]{0,16}")
 _SCANNED_BINS = 10  # SystemDS scans this many bins, and searches more by halving
 
 
@@ -172,11 +173,21 @@ class Hash(Encoder):
         if isinstance(column, NumberColumn) and self.first_code:
             return np.where(column.missing(), np.nan, self._codes(_number_hashes(column.values)))
         rows, words = column.words()
-        return np.append(self._codes(java.hash_codes(words)), np.nan)[rows]
+        is_hexadecimal = cells.family(column.type) == "HASH" and self.first_code
+        hashes = _number_hashes(_spelt_numbers(words, column.type)) if is_hexadecimal else java.hash_codes(words)
+        return np.append(self._codes(hashes), np.nan)[rows]
 
     def _codes(self, hashes: Array) -> Array:
         codes = np.fmod(hashes, float(self.size))
         return np.abs(codes) + 1 if self.first_code else np.where(codes < 0, np.nan, np.abs(codes))
+
+
+def _spelt_numbers(words: list[str], cell_type: str) -> Array:
+    """The signed numbers that SystemDS holds for cells of HASH32 or HASH64."""
+    if wrong := [word for word in words if not _HEXADECIMAL.fullmatch(word)]:
+        raise ArgumentError(f"the cell {wrong[0][:60]!r} does not fit into a column of {cell_type}")
+    numbers = np.array([int(word or "0", 16) for word in words], np.uint64)
+    return numbers.astype(np.int32 if cell_type == "HASH32" else np.int64).astype(np.int64)
 
 
 def _number_hashes(values: Array) -> Array:

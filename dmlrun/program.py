@@ -15,7 +15,7 @@ from dmlrun.exchange import by_name, from_python
 from dmlrun.executable import Executable
 from dmlrun.link.failures import deep_recursion, raise_placed
 from dmlrun.link.profile import Profile
-from dmlrun.link.shortcut import SURROUNDINGS, Shortcut
+from dmlrun.link.shortcut import Shortcut
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, KindError, Source, TooLargeError, did_you_mean
 from dmlrun_runtime.kinds import Kinds
@@ -28,7 +28,6 @@ Arguments = Mapping[str, Any] | Sequence[Any]
 
 _FILE_NAME = re.compile(r"[^=<(#\n]+\.dml")
 _IN_MEMORY_FIRST = ("hybrid", "singlenode")
-_new_context = SURROUNDINGS.copy
 
 
 class Timed(NamedTuple):
@@ -74,8 +73,9 @@ class Program:
         """Gives the outputs by name. The inputs do not change. `seed` fixes every call that has no seed of its own."""
         if seed is not None or gpu is not False or exec not in _IN_MEMORY_FIRST:
             return self._run_fully(inputs, seed, Places(gpu, exec))
+        shortcut = self._shortcut  # Python calls a local sooner than an attribute that is no method
         try:
-            outputs = _new_context().run(self._shortcut, {} if inputs is None else inputs)
+            outputs = shortcut(inputs)
         except Exception as error:
             _raise_unless_outgrown(error)
         else:
@@ -93,7 +93,7 @@ class Program:
         if not any(isinstance(value, Composite) for value in values) and (shortcut := executable.shortcut):
             self._shortcut = shortcut
             try:
-                if (outputs := _new_context().run(shortcut, dict(zip(self.inputs, values, strict=True)))) is not None:
+                if (outputs := shortcut(dict(zip(self.inputs, values, strict=True)))) is not None:
                     return outputs
             except Exception as error:
                 _raise_unless_outgrown(error)

@@ -112,6 +112,12 @@ class Code:
     def call(self, function: object, *arguments: str) -> str:
         return f"{self.constant(function)}({', '.join(arguments)})"
 
+    @property
+    def last_line(self) -> str:
+        """Empty at the start of a block, or after one."""
+        line = self._lines[-1].removeprefix(self._indent)
+        return line if self._lines[-1].startswith(self._indent) and not line.startswith(" ") else ""
+
     def line(self, text: str) -> None:
         self._lines.append(self._indent + text)
         self.listing.origins.append(self.origin)

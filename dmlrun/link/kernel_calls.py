@@ -21,6 +21,7 @@ from dmlrun.dataflow import (
 )
 from dmlrun.link import support
 from dmlrun.link.code import Code
+from dmlrun.link.inlining import with_views
 from dmlrun.link.profile import Counter
 from dmlrun.link.switching import conversion_entry, kernel_entry
 from dmlrun.plan import Step
@@ -28,12 +29,13 @@ from dmlrun_generated import aggregates, cells
 from dmlrun_runtime import kinds
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import DMLError
-from dmlrun_runtime.instructions.model import Input, Kernel
+from dmlrun_runtime.instructions.model import ExecType, Input, Kernel
 from dmlrun_runtime.kernels.scalars import integer_result
 from dmlrun_runtime.ownership import SOLE_LOCAL
 from dmlrun_runtime.signatures import parameter_names, union
 from dmlrun_runtime.text import scalar_text
 from dmlrun_runtime.values import kind_of
+from dmlrun_runtime.views import views_of
 
 _EXACT = 2**53  # integers up to here survive the rounding to a double
 _OPERATORS: dict[str, Mapping[str, object]] = {
@@ -98,7 +100,10 @@ class KernelCall:
             if (source := self._sources.get(input_key(each.name))) is not None:
                 values[each.name] = self._argument(source, each)
         entry = kernel_entry(code.namespace, self._step.instruction, kernel, self._counter)
-        call = f"{entry}({', '.join(_in_order(function, values, code))})"
+        arguments = _in_order(function, values, code)
+        call = f"{entry}({', '.join(arguments.values())})"
+        if (views := views_of(function)) and self._step.instruction.exec_type != ExecType.SPARK:
+            call = with_views(code, views, arguments, call)
         wants_matrix = not self._setting.scripted and [output.data_type for output in self._outputs] == ["MATRIX"]
         wraps = wants_matrix and kernel.results and kernel.results[0] & kinds.NUMBER
         return code.call(support.number_as_matrix, call) if wraps else call
@@ -195,8 +200,8 @@ def expression_of(code: Code, source: Single) -> str:
     return code.call(support.joined, *pieces)
 
 
-def _in_order(function: Callable[..., Any], values: Mapping[str, str], code: Code) -> list[str]:
+def _in_order(function: Callable[..., Any], values: Mapping[str, str], code: Code) -> dict[str, str]:
     """Positional arguments, which Python passes faster than named ones."""
     names = parameter_names(function)
     defaults = dict(zip(reversed(names), reversed(function.__defaults__ or ()), strict=False))
-    return [values[name] if name in values else code.constant(defaults[name]) for name in names]
+    return {name: values[name] if name in values else code.constant(defaults[name]) for name in names}

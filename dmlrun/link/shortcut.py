@@ -11,7 +11,8 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from dmlrun import plan
+from dmlrun import plan, selection
+from dmlrun.dataflow import inputs_of
 from dmlrun.link.control_flow import FunctionWriter
 from dmlrun.link.linker import Linker
 from dmlrun_runtime import kinds
@@ -19,25 +20,27 @@ from dmlrun_runtime.numeric_input import DOUBLE, scalar_or_matrix
 from dmlrun_runtime.session import ACTIVE, Session
 from dmlrun_runtime.text import LONG_MAX, LONG_MIN
 from dmlrun_runtime.values import Value, kind_of
+from dmlrun_runtime.views import views_of
 
 # It gives None, before any work, unless the inputs are those of its plan.
 Shortcut = Callable[[object], dict[str, Any] | None]
 
 _PLAIN = kinds.SCALAR | kinds.BLOCK
+_RENAMINGS = ("copy", "move", "remove")
 _DEEPEST_CALL = 20  # the recursion limit is not raised for a shortcut
 # Tests for the inputs that need no conversion.
 _IS_READY = {
-    kinds.BLOCK: "type({0}) is {array} and {0}.dtype is {double} and {0}.ndim == 2 and {0}.flags.aligned",
+    kinds.BLOCK: "type({0}) is {array} and {0}.dtype is {double} and {0}.ndim == 2",
     kinds.FLOAT: "type({0}) is float",
     kinds.INT: f"type({{0}}) is int and {LONG_MIN} <= {{0}} <= {LONG_MAX}",
     kinds.BOOL: "type({0}) is bool",
     kinds.STR: "type({0}) is str",
 }
 
-# Shortcuts run in copies of this. NumPy keeps its handling of errors there, and `np.errstate` takes far longer.
-SURROUNDINGS = Context()
-SURROUNDINGS.run(np.seterr, all="ignore")
-SURROUNDINGS.run(ACTIVE.set, Session())
+# NumPy keeps its handling of errors in a context variable. To copy a context is far quicker than `np.errstate`.
+_SURROUNDINGS = Context()
+_SURROUNDINGS.run(np.seterr, all="ignore")
+_SURROUNDINGS.run(ACTIVE.set, Session())
 
 
 def only_computes(main: plan.Function, own_functions: Mapping[tuple[str, str], plan.Function]) -> bool:
@@ -75,7 +78,21 @@ def _computes(item: plan.Item) -> bool:
 
 def link_shortcut(linker: Linker, main: plan.Function) -> Shortcut:
     _ShortcutWriter(linker, main).define("shortcut")
-    return linker.namespace.values["shortcut"]  # type: ignore[no-any-return]
+    linked: Shortcut = linker.namespace.values["shortcut"]
+    return linked if _only_views(main) else lambda inputs: _SURROUNDINGS.copy().run(linked, inputs)
+
+
+def _only_views(function: plan.Function) -> bool:
+    """Nothing in it can then make NumPy warn, or needs its cells to be aligned."""
+    return all(isinstance(item, plan.Step) and _is_view(item) for item in function.body)
+
+
+def _is_view(step: plan.Step) -> bool:
+    op = step.instruction.op
+    if op.link != "kernel":
+        return op.link in _RENAMINGS
+    given = selection.given_by(inputs_of(step.instruction, step.kinds), step.kinds)
+    return all(views_of(kernel.load()) for kernel in selection.candidates(op, given))
 
 
 def _converted(name: str, given: object, kind: kinds.Kinds) -> Value | None:
@@ -88,8 +105,9 @@ class _ShortcutWriter(FunctionWriter):
         return "inputs"
 
     def _begin(self) -> None:
-        code, slots = self._code, self._function.parameters
-        code.line(f"if type(inputs) is not dict or len(inputs) != {len(slots)}: return None")
+        code, slots, needs_alignment = self._code, self._function.parameters, not _only_views(self._function)
+        is_wrong = f"type(inputs) is not dict or len(inputs) != {len(slots)}"
+        code.line(f"if {is_wrong}: return None" if slots else f"if inputs is not None and ({is_wrong}): return None")
         with code.block("try"):
             for slot in slots:
                 code.line(f"{code.local(slot.name)} = inputs[{code.constant(slot.name)}]")
@@ -99,6 +117,8 @@ class _ShortcutWriter(FunctionWriter):
             is_ready = _IS_READY[slot.declared].format(
                 local, array=code.constant(np.ndarray), double=code.constant(DOUBLE)
             )
+            if slot.declared == kinds.BLOCK and needs_alignment:
+                is_ready += f" and {local}.flags.aligned"
             converted = code.call(_converted, code.constant(slot.name), local, str(slot.declared))
             code.line(f"if not ({is_ready}) and ({local} := {converted}) is None: return None")
 

@@ -147,3 +147,8 @@ def test_distributions(name, options, distribution):
 def test_refusals(expression, message):
     with pytest.raises(dmlrun.DMLError, match=message):
         value_of(expression, x=column(1, 2, 3))
+
+
+@pytest.mark.parametrize("expression", ["median(x)", "quantile(x, 0.5)", "quantile(x, x + 0.5)", "median(x, x + 1)"])
+def test_a_quantile_of_zeros_has_no_sign(expression):
+    assert not np.signbit(value_of(expression, x=np.full(3, -0.0))).any()

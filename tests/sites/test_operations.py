@@ -59,6 +59,8 @@ MISFITS = """
 X + t(X); y + X; X %*% X; t(X) %*% (X %*% u); t(X) %*% (v * (X %*% v)); X[41, ]; X[, 0:2]; cbind(X, v); rbind(v, X)
 diag(X); trace(X); matrix(X, 7, 7); moment(X, 2); moment(y, 5); cov(y, v); median(X); ifelse(X, v, 1); sum(X * v * L)
 outer(X, y[1:2, ], "+"); removeEmpty(target=X, margin="rows", select=v[, 1]); as.scalar(X[41, 1]); quantile(y, 2)
+y * (X[, 1:2] %*% t(v)); sum(y * (X - X[, 1:2] %*% t(v)) ^ 2); sum(y * log(X[, 1:2] %*% t(v)))
+y * exp(X[, 1:2] %*% t(v))
 """
 
 

@@ -108,7 +108,8 @@ def _mismatch(opcode: str, left: Matrix, right: Matrix) -> ShapeError:
     elif stretches(left.shape, right.shape):
         hint = "only the right side is broadcast, so put the vector there"
     else:
-        hint = f"the right side must be {size_text(left)}, {left.shape[0]}x1, 1x{left.shape[1]} or 1x1"
+        *others, last = dict.fromkeys([size_text(left), f"{left.shape[0]}x1", f"1x{left.shape[1]}", "1x1"])
+        hint = f"the right side must be {', '.join(others)} or {last}"
     return ShapeError(f"cannot apply {opcode} cell by cell to {size_text(left)} and {size_text(right)}", hint)
 
 

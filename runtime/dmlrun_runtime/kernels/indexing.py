@@ -11,10 +11,13 @@ from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.errors import BoundsError, ShapeError
 from dmlrun_runtime.ownership import is_private, writable
 from dmlrun_runtime.values import Matrix, Sparse, Value, array_module, describe, is_sparse, size_text
+from dmlrun_runtime.views import View, inline
 
 _ARRAY = np.ndarray
 # A sparse matrix up to this size becomes dense at its first update, so that later ones copy nothing.
 DENSE_FOR_UPDATES = 2**25
+_HAS_ROWS = "not {detach}", "0 < {first_row}", "{first_row} <= {last_row}", "{last_row} <= len({x})"
+_HAS_COLS = "0 < {first_col}", "{first_col} <= {last_col}", "{last_col} <= {x}.shape[1]"
 
 
 def slices(x: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> tuple[slice, slice]:
@@ -38,18 +41,21 @@ def _outside(x: Value, first_row: int, last_row: int, first_col: int, last_col: 
     return BoundsError(f"the index [{index}] is not inside {describe(x)}", hint)
 
 
+@inline(
+    View("{x}[{first_row} - 1 : {last_row}]", ("{first_col} == 1", "{last_col} == {x}.shape[1]", *_HAS_ROWS)),
+    View("{x}[{first_row} - 1 : {last_row}, {first_col} - 1 : {last_col}]", (*_HAS_ROWS, *_HAS_COLS)),
+)
 def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Matrix:
-    rows, cols = x.shape
-    if 0 < first_row <= last_row <= rows and 0 < first_col <= last_col <= cols:
-        part = x[first_row - 1 : last_row, first_col - 1 : last_col]
-    else:
-        part = x[slices(x, first_row, last_row, first_col, last_col)]
+    part = x[slices(x, first_row, last_row, first_col, last_col)]
     if type(x) is not _ARRAY and is_sparse(x):
         return part.toarray() if 1 in part.shape and max(part.shape) < storage.SPARSE_FROM else storage.settle(part)
     # Should a large part outlive the next update, the copy of the whole that it then forces is hardly dearer.
     return part.copy() if detach and 4 * part.size < x.size else part
 
 
+@inline(
+    View("{x}.item({row} - 1, {col} - 1)", ("0 < {row}", "{row} <= len({x})", "0 < {col}", "{col} <= {x}.shape[1]"))
+)
 def read_cell(x: Matrix, row: int, col: int) -> float:
     try:
         if row > 0 and col > 0:

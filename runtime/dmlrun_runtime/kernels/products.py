@@ -13,6 +13,7 @@ from dmlrun_runtime.fusion.single import Single
 from dmlrun_runtime.kernels import sparse_products
 from dmlrun_runtime.kernels.cellwise import stretches
 from dmlrun_runtime.values import Matrix, is_sparse, size_text
+from dmlrun_runtime.views import View, inline
 
 _ARRAY = np.ndarray
 _TINY = 4096  # cells; `dot` starts sooner than `@`, but copies a view that `@` hands to BLAS as it is
@@ -29,8 +30,9 @@ CHAINS = {
 }
 
 
+@inline(View("{x}.T"))
 def transpose(x: Matrix) -> Matrix:
-    return x.T if type(x) is _ARRAY or not is_sparse(x) else storage.settle(x.T)
+    return storage.settle(x.T) if is_sparse(x) else x.T
 
 
 def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpose_right: bool = False) -> Matrix:

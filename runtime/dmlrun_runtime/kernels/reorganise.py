@@ -9,20 +9,18 @@ import numpy as np
 from dmlrun_runtime import convert, memory, sorting, storage
 from dmlrun_runtime.errors import BoundsError, ShapeError
 from dmlrun_runtime.values import Dense, Matrix, array_module, describe, is_sparse
+from dmlrun_runtime.views import View, inline
 
 # Up to this size a diagonal matrix is mostly added to a dense one, which takes less time than loading SciPy.
 DENSE_DIAGONAL = 1024
-_SMALL = 2**11  # cells, below which nothing gains from rows that run forwards in memory
-_ARRAY = np.ndarray
 
 
 def rows_at(x: Matrix, positions: Any) -> Matrix:
     return storage.sparse(x[positions, :]) if is_sparse(x) else sorting.taken(x, positions)
 
 
+@inline(View("{x}[::-1]", ("{x}.size < 2048",)))  # a larger one is copied, for kernels that need its rows in order
 def reverse(x: Matrix) -> Matrix:
-    if type(x) is _ARRAY and x.size < _SMALL:
-        return x[::-1]
     return storage.sparse(x[::-1, :]) if is_sparse(x) else x[::-1].copy()
 
 
@@ -51,10 +49,9 @@ def diagonal(x: Matrix) -> Matrix:
     return storage.sparse((values[places], places, starts), (rows, rows))
 
 
+@inline(View("{x}.reshape({rows}, {cols})", ("{by_row}", "0 < {rows}", "0 < {rows} * {cols} == {x}.size < 2**31")))
 def reshape(x: Matrix, rows: int, cols: int, by_row: bool) -> Matrix:
     """Reads and writes the cells row by row, or else column by column."""
-    if by_row and type(x) is _ARRAY and rows > 0 and 0 < rows * cols == x.size <= memory.MAX_DIMENSION:
-        return x.reshape(rows, cols)
     memory.require_shape(rows, cols)
     old_rows, old_cols = x.shape
     if rows * cols != old_rows * old_cols:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from math import prod
-
-from numpy import ndarray
-
 from dmlrun_runtime.convert import wrong_kind
 from dmlrun_runtime.values import Value
+from dmlrun_runtime.views import View, inline
 
 
 def _shape(x: Value) -> tuple[int, int]:
@@ -17,13 +14,17 @@ def _shape(x: Value) -> tuple[int, int]:
         raise wrong_kind(x, "a matrix, frame or list") from None
 
 
+@inline(View("len({x})"))
 def rows(x: Value) -> int:
-    return len(x) if type(x) is ndarray else _shape(x)[0]
+    return _shape(x)[0]
 
 
+@inline(View("{x}.shape[1]"))
 def cols(x: Value) -> int:
-    return x.shape[1] if type(x) is ndarray else _shape(x)[1]
+    return _shape(x)[1]
 
 
+@inline(View("{x}.size"))
 def length(x: Value) -> int:
-    return x.size if type(x) is ndarray else prod(_shape(x))
+    shape = _shape(x)
+    return shape[0] * shape[1]

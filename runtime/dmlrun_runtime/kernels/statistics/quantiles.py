@@ -166,9 +166,9 @@ def _one(ranked: Ranked, p: float, averages: bool = True) -> float:
     rank = ceil(_probability(p) * ranked.total)
     value, following = ranked.at_and_after(max(rank, 1))
     if not averages or ranked.total % 2 or rank == 0 or value == following:
-        return value
+        return value + 0.0  # SystemDS ranks all zeros as one, which has no sign
     # SystemDS stops averaging at the length of its table. That is still a quantile, but it would not be the median.
-    return (value + following) / 2 if p == 0.5 or rank < ranked.nonzeros() else value
+    return (value + following) / 2 if p == 0.5 or rank < ranked.nonzeros() else value + 0.0
 
 
 def _several(ranked: Ranked, p: Dense) -> Dense:
@@ -177,7 +177,7 @@ def _several(ranked: Ranked, p: Dense) -> Dense:
     if len(p):
         _probability(float(p.min()))
         _probability(float(p.max()))
-    return ranked.at(np.clip(np.ceil(p * ranked.total), 1, ranked.total).astype(np.int64))
+    return ranked.at(np.clip(np.ceil(p * ranked.total), 1, ranked.total).astype(np.int64)) + 0.0
 
 
 def _between(ranked: Ranked, p: float) -> Dense:
@@ -186,7 +186,7 @@ def _between(ranked: Ranked, p: float) -> Dense:
         raise ArgumentError(f"interQuantile needs a probability from 0 to 0.5, found {double_text(p)}")
     first, last = ceil(p * ranked.total) + 1, ceil((1 - p) * ranked.total)
     memory.require_dense(last - first + 1, 1)
-    return ranked.at(np.arange(first, last + 1).reshape(-1, 1))
+    return ranked.at(np.arange(first, last + 1).reshape(-1, 1)) + 0.0
 
 
 def _probability(p: float) -> float:

@@ -12,6 +12,7 @@ from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.kernels.cellwise import broadcast_shape, stretches
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
 from dmlrun_runtime.kernels.weighted.operators import PRODUCTS
+from dmlrun_runtime.kernels.weighted.written import check_sizes
 from dmlrun_runtime.sites.tiles import DOWN, Federated, FederatedMatrix, Tile, leader, piece
 from dmlrun_runtime.sites.twins import aggregates, cells, products
 from dmlrun_runtime.values import Matrix, Value
@@ -87,7 +88,8 @@ def _total(terms: Federated | None) -> Value:
     return NotImplemented if terms is None else aggregates.totals(terms)[0]
 
 
-def product(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, scripted: bool) -> Matrix:
+def product(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, written: str, scripted: bool) -> Matrix:
+    check_sizes(written, x, u, v, w)
     if not scripted:
         return NotImplemented
     formula, reads_fourth, side = PRODUCTS[kind]
@@ -105,7 +107,8 @@ def _squared(a: Any, b: Any) -> Any:
     return difference * difference
 
 
-def squared_loss(x: Matrix, u: Matrix, v: Matrix, w: Matrix, kind: str, scripted: bool) -> Value:
+def squared_loss(x: Matrix, u: Matrix, v: Matrix, w: Matrix, kind: str, written: str, scripted: bool) -> Value:
+    check_sizes(written, x, u, v, w)
     if not scripted:
         return NotImplemented
     if kind == "POST":
@@ -117,10 +120,11 @@ def squared_loss(x: Matrix, u: Matrix, v: Matrix, w: Matrix, kind: str, scripted
     return _total(_as_written(lambda x, p, _: _squared(x, p), Factored(x, u, v)))
 
 
-def cross_entropy(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, scripted: bool) -> Value:
+def cross_entropy(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, written: str, scripted: bool) -> Value:
     def formula(weights: Any, p: _Cells, eps: Any) -> Any:
         return weights * (p if kind == "BASIC" else p + eps).of("log")
 
+    check_sizes(written, x, u, v, w)
     operands = Factored(x, u, v, 0.0 if kind == "BASIC" else w)
     return _total(_weighted(formula, operands)) if scripted else NotImplemented
 
@@ -130,7 +134,7 @@ def sigmoid(x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: bool) -> Matri
         logistic = 1.0 / (1.0 + (p if kind.endswith("MINUS") else p * -1.0).of("exp"))
         return w * (logistic.of("log") if kind.startswith("LOG") else logistic)
 
-    return _kept(_weighted(formula, Factored(x, u, v))) if scripted else NotImplemented
+    return _cellwise(formula, "x*p", x, u, v) if scripted else NotImplemented
 
 
 def unary(operator: CellOp, x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: bool) -> Matrix:
@@ -138,7 +142,12 @@ def unary(operator: CellOp, x: Matrix, u: Matrix, v: Matrix, kind: str, scripted
         mapped = p.of(operator.opcode) if operator.arity == 1 else p.with_(operator.opcode, False, 2.0)
         return w * mapped if kind == "MULT" else w / mapped
 
-    return _kept(_weighted(formula, Factored(x, u, v))) if scripted else NotImplemented
+    return _cellwise(formula, "x*p" if kind == "MULT" else "x/p", x, u, v) if scripted else NotImplemented
+
+
+def _cellwise(formula: Formula, written: str, x: Matrix, u: Matrix, v: Matrix) -> Matrix:
+    check_sizes(written, x, u, v)
+    return _kept(_weighted(formula, Factored(x, u, v)))
 
 
 def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: Matrix, right: Matrix) -> Matrix:

@@ -1,0 +1,32 @@
+"""To give a size or some cells of a matrix takes less time than a call does, so the linker writes it inline."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class View(NamedTuple):
+    """Python expressions of the kernel's parameters, each in braces. They are for a dense `x`."""
+
+    gives: str
+    when: tuple[str, ...] = ()
+
+
+_VIEWS: dict[object, tuple[View, ...]] = {}
+
+
+def inline(*views: View) -> Callable[[F], F]:
+    """The first that applies stands in for the kernel, which itself must do no arithmetic and use no machine code."""
+
+    def marked(kernel: F) -> F:
+        _VIEWS[kernel] = views
+        return kernel
+
+    return marked
+
+
+def views_of(kernel: object) -> tuple[View, ...]:
+    return _VIEWS.get(kernel, ())

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import tempfile
 from importlib.util import find_spec
 
@@ -14,6 +15,9 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# A shell's background job and its children ignore Ctrl-C, with which some tests stop an endless loop.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _cache = tempfile.TemporaryDirectory(prefix="dmlrun-tests-")
 os.environ["DMLRUN_CACHE_DIR"] = _cache.name

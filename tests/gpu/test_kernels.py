@@ -124,7 +124,7 @@ def test_large_eigenvectors_have_the_cpus_signs(ran):
 @pytest.mark.usefixtures("forced")
 @pytest.mark.parametrize("rule", test_weighted.EXPRESSIONS)
 def test_a_weighted_operator_gives_the_answer_of_its_parts(rule):
-    test_weighted.test_a_rewrite_keeps_the_answer(rule, None)
+    test_weighted.test_a_rewrite_keeps_the_answer_or_the_error(rule, None)
 
 
 @pytest.mark.parametrize("rows", [6, 9])

@@ -159,12 +159,8 @@ def test_ctrl_c_stops_every_worker(monkeypatch):
     meeting = threading.Barrier(3, timeout=20)
     monkeypatch.setattr(variables, "time", interrupt)
     script = f"spin = {UPDATE} {{ t = time(); while (t > 0) {{ }}; g = list() }}\n" + script_for("upd='spin'")
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            dmlrun.run(script)
-    finally:
-        signal.signal(signal.SIGINT, before)
+    with pytest.raises(KeyboardInterrupt):
+        dmlrun.run(script)
 
 
 @pytest.mark.parametrize(

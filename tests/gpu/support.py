@@ -30,7 +30,7 @@ def use_in_every_run(monkeypatch, mode):
     """Even in a call that would otherwise take the shortcut, which has no places."""
     plain = Places.__init__
     monkeypatch.setattr(Places, "__init__", lambda self, gpu=False, *rest, **more: plain(self, mode, *rest, **more))
-    monkeypatch.setattr(executable, "only_computes", lambda function: False)
+    monkeypatch.setattr(executable, "only_computes", lambda main, functions: False)
 
 
 def stored(x, sparse):

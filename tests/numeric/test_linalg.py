@@ -44,6 +44,15 @@ def test_eigenvectors_have_the_recorded_signs(either_tier):
     assert_same(apply("eigen", x=np.array([[2, 1], [1, 2]]))[1], np.array([[1, 1], [-1, 1]]) / np.sqrt(2))
 
 
+@pytest.mark.parametrize(
+    ("size", "seed", "recorded"), [(100, 93, -28), (100, 170, 756), (200, 1, -1496), (200, 14, 78)]
+)
+def test_signs_that_hang_on_a_last_bit(size, seed, recorded, either_tier):
+    script = """A = rand(rows=n, cols=n, min=-1, max=1, seed=seed); [values, V] = eigen(A + t(A))
+        r = sum(sign(V[1,]) * t(seq(1, n)))"""
+    assert dmlrun.run(script, {"n": size, "seed": seed}, ["r"]) == {"r": recorded}
+
+
 @pytest.mark.parametrize("scale", [0, 1e-200, 1e-160, 1, 1e200])
 def test_eigen_at_any_scale(scale, either_tier):
     a = random(7, 7) + random(7, 7).T

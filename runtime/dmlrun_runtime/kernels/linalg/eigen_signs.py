@@ -3,6 +3,8 @@
 The signs fall out of the method: Householder reduction to a tridiagonal matrix, then implicit QL sweeps. Applying
 those transformations to one probe vector, rather than to a whole basis, gives the probe's component along each
 eigenvector for a fraction of the work. An eigenvector is flipped where its own component has the other sign.
+
+A last bit can add a sweep, and so turn a sign. The order of each sum and the form of a rotation are therefore fixed.
 """
 
 from __future__ import annotations
@@ -55,19 +57,25 @@ def _probe(size: int) -> Dense:
 
 
 def _in_turn(terms: Dense) -> Any:
-    """A sum down the rows in a fixed order. A sign can hang on its last bit, which must be the same in machine code."""
+    """A sum from the first row down."""
     return np.add.accumulate(terms)[-1]
 
 
 def _reduce(work: Dense, beside: Dense, probe: Dense) -> None:
-    """Leaves the diagonal of the tridiagonal form in `work`, and the cells beside it. It reflects the probe."""
+    """Leaves the diagonal of the tridiagonal form in `work`, and the cells beside it. It reflects the probe.
+
+    Only the upper triangle counts. A column is summed in two parts: above the diagonal, and from it on.
+    """
+    is_lower = np.tri(len(work), dtype=bool)
     for step in range(len(work) - 1):
         vector, rest, tail = work[step, step + 1 :], work[step + 1 :, step + 1 :], probe[step + 1 :]
         beside[step] = image = mirror_image(vector[0], sqrt(_in_turn(vector * vector)))
         if image != 0:
             vector[0] -= image
             scale = -1 / (image * vector[0])
-            pulled = scale * _in_turn(vector[:, None] * rest)
+            pulled = _in_turn(np.where(is_lower[step + 1 :, step + 1 :], vector[:, None] * rest.T, 0.0))
+            pulled[1:] += np.add.accumulate(vector[:, None] * rest).diagonal(1)
+            pulled *= scale
             pulled -= (scale * _in_turn(pulled * vector) / 2) * vector
             half = vector[:, None] * pulled
             rest -= half + half.T
@@ -101,17 +109,17 @@ def _reflect(work: Array, vector: int, scale: float, pulled: Array, probe: Array
     for col in range(first, size):
         pulled[col] = -0.0
     for row in range(first, size):
-        for col in range(first, size):
+        for col in range(row + 1, size):
             pulled[col] += work[vector + row] * work[row * size + col]
-    for col in range(first, size):
-        pulled[col] *= scale
+    for row in range(first, size):
+        pulled[row] = scale * (pulled[row] + _dot(work, vector, work, row * size, row, size))
     along = scale * _dot(pulled, 0, work, vector, first, size) / 2.0
     probe_along = scale * _dot(probe, 0, work, vector, first, size)
     for col in range(first, size):
         pulled[col] -= along * work[vector + col]
         probe[col] -= probe_along * work[vector + col]
     for row in range(first, size):
-        for col in range(first, size):
+        for col in range(row, size):
             work[row * size + col] -= work[vector + row] * pulled[col] + work[vector + col] * pulled[row]
 
 
@@ -146,12 +154,17 @@ def _sweep(diagonal: Array, beside: Array, probe: Array, first: int, last: int) 
     while row > first:
         bulge = sine * beside[row - 1]
         kept = cosine * beside[row - 1]
-        radius = copysign(sqrt(bulge * bulge + lead * lead), bulge if abs(bulge) >= abs(lead) else lead)
-        beside[row] = radius
-        if radius == 0.0:
+        is_steep = abs(bulge) >= abs(lead)
+        larger = bulge if is_steep else lead
+        if larger == 0.0:
+            beside[row] = 0.0
             break
-        sine = bulge / radius
-        cosine = lead / radius
+        ratio = (lead if is_steep else bulge) / larger
+        stretch = sqrt(ratio * ratio + 1.0)
+        beside[row] = larger * stretch
+        major = 1.0 / stretch
+        sine = major if is_steep else ratio * major
+        cosine = ratio * major if is_steep else major
         lower = diagonal[row] - carried
         mixed = (diagonal[row - 1] - lower) * sine + 2.0 * cosine * kept
         carried = sine * mixed

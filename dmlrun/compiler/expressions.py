@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from dmlrun.compiler import allowances
 from dmlrun.compiler.binding import Given, bind
 from dmlrun.compiler.builtins import Expander, Items, Operand, as_node
-from dmlrun.compiler.graph import Apply, Argument, Block, Const, Node, Site
+from dmlrun.compiler.graph import Argument, Block, Node, Site
+from dmlrun.compiler.guards import guarded
 from dmlrun.compiler.modules import Definition, Module, Modules
 from dmlrun.compiler.scope import Scope
 from dmlrun.syntax import tree
@@ -153,7 +154,7 @@ class Expressions:
                 results = self._function_call(builtins, call, definition, given)
                 if may_give_none and not results:
                     return results
-            elif call.name == "ifelse" and not self._calls and (chosen := _chosen_branch(given)):
+            elif call.name == "ifelse" and (chosen := guarded(builtins, self._block, call, given)):
                 results = [chosen]
             else:
                 expand = allowances.builtin_call if self._module.in_library else Expander.call
@@ -239,19 +240,6 @@ class Expressions:
         except _DoesNotFit:
             self._block.restore(checkpoint)
             return None
-
-
-def _chosen_branch(given: list[Given[Operand]]) -> Node | None:
-    """Of two scalars, by a constant test. SystemDS drops the other, so scripts guard a missing cell in this way.
-
-    It is not for inlined functions, whose answer must not depend on whether their arguments are constants.
-    """
-    match given:
-        case [Given(None, Const(value=bool(test))), Given(None, Node() as yes), Given(None, Node() as no)]:
-            chosen, other = (yes, no) if test else (no, yes)
-            if isinstance(other, Apply) and kinds.within(yes.kinds | no.kinds, kinds.SCALAR):
-                return chosen
-    return None
 
 
 class _DoesNotFit(Exception):

@@ -111,3 +111,26 @@ def test_a_constant_test_guards_a_scalar_branch_of_ifelse(optimise, capsys):
     assert capsys.readouterr().out == "0\n9.0\n"
     with pytest.raises(dmlrun.DMLError, match="not inside"):
         dmlrun.run(script, args={"intercept": 1}, optimise=optimise)
+
+
+@pytest.mark.parametrize("optimise", [True, False])
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("ifelse(TRUE, 1, sum(X))", "1"),
+        ("ifelse(0, as.scalar(X[nrow(X) + 1, 1]), 1)", "1"),
+        ("ifelse(ifdef($absent, 0) == 0, 1, as.scalar(X[nrow(X) + 1, 1]))", "1"),
+        ("ifelse(TRUE, 1, sqrt(2))", "1.0"),
+        ("ifelse(given, 1, sum(X))", "1.0"),
+        ("ifelse(yes(), 1, sum(X))", "1.0"),
+    ],
+)
+def test_the_type_of_ifelse_does_not_depend_on_inlining(body, text, optimise):
+    script = f"""yes = function() return (Boolean b) {{ b = TRUE }}
+        f = function(Matrix[Double] X, Boolean given) return (String r) {{ r = "" + {body} }}
+        r = f(seq(1, 2), TRUE)"""
+    assert dmlrun.run(script, outputs=["r"], optimise=optimise) == {"r": text}
+
+
+def test_a_constant_variable_guards_a_branch_of_ifelse():
+    assert dmlrun.run("B = seq(4, 5); k = 0; r = ifelse(k > 0, as.scalar(B[3, 1]), 2)", outputs=["r"]) == {"r": 2}

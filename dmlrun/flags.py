@@ -29,9 +29,14 @@ _OF_A_SITE = ("root", "share_rows", "min_rows", "host", "tls_cert", "tls_key", "
 _WITHOUT_EFFECT = {
     **dict.fromkeys(("debug", "mem", "ooc", "checkPrivacy", "noFedRuntimeConversion", "sparseIntermediate"), 0),
     **dict.fromkeys(("ngrams", "fedStats", "oocStats", "oocLogEvents", "federatedCompilation"), "*"),
-    **dict.fromkeys(("fedMonitoringAddress", "monitorId"), "*"),
+    **dict.fromkeys(("fedMonitoringAddress", "monitorId"), "?"),
 }
-_VALUE_IS_OPTIONAL = ("explain", "stats", "gpu", "lineage", *(name for name, n in _WITHOUT_EFFECT.items() if n == "*"))
+_TAKING: dict[object, dict[str, Any]] = {
+    0: {"action": "store_const", "const": ""},
+    "?": {"nargs": "?", "const": ""},
+    "*": {"nargs": "*"},
+}
+_VALUE_IS_OPTIONAL = ("explain", "stats", "gpu", "lineage", *(name for name, n in _WITHOUT_EFFECT.items() if n))
 
 
 def _positive(text: str) -> int:
@@ -120,7 +125,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_site_flags(parser)
 
     for name, values in _WITHOUT_EFFECT.items():
-        _flag(parser, name, help=argparse.SUPPRESS, **({"nargs": values} if values else {"action": "append_const"}))
+        _flag(parser, name, help=argparse.SUPPRESS, **_TAKING[values])
     return parser
 
 
@@ -167,8 +172,9 @@ def _refuse_unknown_flags(parser: argparse.ArgumentParser, words: Sequence[str])
     """argparse would take `-sed` as `-s ed`."""
     known = parser._option_string_actions
     for word in takewhile("--".__ne__, words):
-        if re.fullmatch(r"--?[A-Za-z][A-Za-z_-]+", word) and word not in known:
-            parser.error(f"there is no flag {word}; {did_you_mean(word, known) or '-help lists them'}")
+        name = word.partition("=")[0]
+        if re.fullmatch(r"--?[A-Za-z][A-Za-z_-]+\d*", name) and name not in known:
+            parser.error(f"there is no flag {name}; {did_you_mean(name, known) or '-help lists them'}")
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:

@@ -23,10 +23,10 @@ def test_arguments_take_their_types(command):
     assert command("-s", script, *flags) == (0, "4\n-999.0\nFALSE\na=b1\n-4\n", "")
 
 
-@pytest.mark.parametrize("flag", ["-stats", "--explain", "-lineage", "-fedStats", "-monitorId"])
+@pytest.mark.parametrize("flag", ["-stats", "--explain", "-lineage", "-fedStats", "-monitorId", "-monitorId 3"])
 def test_a_script_may_follow_a_flag_whose_value_is_optional(flag, command, tmp_path):
     (script := tmp_path / "add.dml").write_text("print($1 + $2)")
-    assert command(flag, str(script), "-args", "-1e3", "-.5")[:2] == (0, "-1000.5\n")
+    assert command(*flag.split(), str(script), "-args", "-1e3", "-.5")[:2] == (0, "-1000.5\n")
 
 
 def test_plans_and_statistics_stay_off_standard_output(command):
@@ -78,6 +78,8 @@ def test_what_cannot_run_says_why(command, arguments, phrase):
     ("arguments", "phrase"),
     [
         ("a.dml -sed 1", "there is no flag -sed; did you mean -seed?"),
+        ("-sed=3", "there is no flag -sed; did you mean -seed?"),
+        ("a.dml -seed3", "there is no flag -seed3; did you mean -seed?"),
         ("-stat a.dml", "did you mean -stats?"),
         ("-frobnicate", "there is no flag -frobnicate; -help lists them"),
         ("a.dml n=3", "n=3; a script's arguments go after -nvargs or -args"),

@@ -22,7 +22,7 @@ def to_engine(name: str, data: Any) -> Value:
 
 
 def to_caller(value: Value, others: Sequence[Value]) -> Any:
-    """A matrix is dense, and shares no cells with `others`, so the caller may write to it."""
+    """A matrix is dense, and shares no cells with `others`, so the caller may write to it. It never runs backwards."""
     value = to_python(value)
     if _is_pandas(value):
         return _with_numpy_columns(value)
@@ -34,7 +34,7 @@ def to_caller(value: Value, others: Sequence[Value]) -> Any:
         return dense(value)
     if isinstance(value, np.ndarray):
         is_shared = any(type(other) is np.ndarray and np.may_share_memory(value, other) for other in others)
-        return value.copy() if is_shared or not value.flags.writeable else value
+        return value.copy() if is_shared or not value.flags.writeable or min(value.strides) < 0 else value
     return value
 
 

@@ -54,7 +54,7 @@ def converse(workspace: Workspace, run: Callable[[str], None], report_fault: Cal
                 print(_help(asked[1], workspace) if asked[1] else _HELP)
             elif len(words) == 1 and words[0] in _names(workspace):  # a variable would have left no words
                 print(_help(words[0], workspace))
-            elif words[:1] == ["else"]:
+            elif re.match(r"\s*else(?![\w.])", text):
                 raise ParseError("the if has already run", "write `} else {` on one line")
             elif text.strip():
                 run(text)

@@ -51,6 +51,7 @@ def test_a_matrix_goes_in_without_a_copy(sds):
 
 def test_a_result_is_dense_and_the_callers_own(sds):
     assert not np.shares_memory(sds.from_py(X).t().compute(), X)
+    assert (sds.from_py(X) + 1).rev().compute().flags.c_contiguous
     sparse = scipy.sparse.eye_array(300)
     result = (sds.from_py(sparse) * 2).compute()
     assert type(result) is np.ndarray

@@ -31,11 +31,6 @@ _WITHOUT_EFFECT = {
     **dict.fromkeys(("ngrams", "fedStats", "oocStats", "oocLogEvents", "federatedCompilation"), "*"),
     **dict.fromkeys(("fedMonitoringAddress", "monitorId"), "?"),
 }
-_TAKING: dict[object, dict[str, Any]] = {
-    0: {"action": "store_const", "const": ""},
-    "?": {"nargs": "?", "const": ""},
-    "*": {"nargs": "*"},
-}
 _VALUE_IS_OPTIONAL = ("explain", "stats", "gpu", "lineage", *(name for name, n in _WITHOUT_EFFECT.items() if n))
 
 
@@ -125,7 +120,8 @@ def _parser() -> argparse.ArgumentParser:
     _add_site_flags(parser)
 
     for name, values in _WITHOUT_EFFECT.items():
-        _flag(parser, name, help=argparse.SUPPRESS, **_TAKING[values])
+        taking = {"nargs": values} if values else {"action": "store_true"}
+        _flag(parser, name, help=argparse.SUPPRESS, default=argparse.SUPPRESS, **taking)
     return parser
 
 
@@ -193,7 +189,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     last = options.nvargs[-1] if options.nvargs else ""
     if not options.file and options.script is None and last.endswith(_SCRIPTS) and "=" not in last:
         options.file = Path(options.nvargs.pop())
-    options.without_effect = [f"-{name}" for name in _WITHOUT_EFFECT if getattr(options, name) is not None]
+    options.without_effect = [f"-{name}" for name in _WITHOUT_EFFECT if name in options]
     options.arguments = {str(at): _argument(text) for at, text in enumerate(options.args, 1)}
     for pair in options.nvargs:
         name, equals, text = pair.partition("=")

@@ -140,6 +140,7 @@ def test_a_session_at_the_prompt(terminal):
     answer(child, 'source("nn/layers/relu.dml") as relu')
     assert answer(child, "help relu::forward").startswith("relu::forward(X: Matrix) -> Matrix")
     assert "did you mean forward?" in answer(child, "help relu::forwards")
+    assert "`} else {` on one line" in answer(child, "else print(2)")
     assert "`} else {` on one line" in answer(child, "else{print(2)}")
     assert answer(child, "list(a=TRUE, b=as.frame(2))").split() == [
         "[a]",

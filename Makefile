@@ -1,11 +1,13 @@
 PYTHON ?= python3
 COUNT ?= 2000
 SEED ?= 0
+RESULTS ?= build/results
+PACK := build/pack
 BIN := .venv/bin
 # pip leaves an editable install without bytecode, and where Python may not write it, every start compiles it again.
 BYTECODE := $(BIN)/python -m compileall -q dmlrun generated runtime
 
-.PHONY: run test lint generate bench differential test-gpu bench-gpu
+.PHONY: run test lint generate bench differential pack test-gpu bench-gpu
 
 run: .venv/.run
 	$(BIN)/dmlrun -f examples/breast_cancer.dml
@@ -41,15 +43,41 @@ differential: .venv/.dev
 	done
 	$(BIN)/python -m tests.limits.mutants $(COUNT)
 
-# These need a GPU. They install nothing, and use $(PYTHON) with what docs/gpu.md lists.
-test-gpu bench-gpu: export PYTHONPATH := $(CURDIR):$(CURDIR)/generated:$(CURDIR)/runtime
+# For a machine with no network: what a usual CUDA image for Python lacks. Take this folder there with the clone.
+pack: .venv/.dev
+	$(BIN)/pip install --quiet --upgrade --no-deps --no-compile --target $(PACK) graphviz snowballstemmer
+	cp "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/systemds/SystemDS.jar" $(PACK)
 
-test-gpu:
-	$(PYTHON) -m dmlrun -gpu -s 'print("The GPU is there.")'
-	DMLRUN_TEST_GPU=device $(PYTHON) -m pytest -q -n auto --maxprocesses 6 tests/gpu
+# These install nothing, and use $(PYTHON) with what docs/gpu.md lists. Each part takes under ten minutes, and writes
+# its output to $(RESULTS) as it goes.
+PARTS := test-gpu-% bench-gpu-% test-cores bench-cores
+$(PARTS): SHELL := bash -o pipefail
+$(PARTS): export PYTHONPATH := $(CURDIR):$(CURDIR)/generated:$(CURDIR)/runtime:$(CURDIR)/$(PACK)
+$(PARTS): export PYTHONUNBUFFERED := 1
+ifneq ($(wildcard $(PACK)/SystemDS.jar),)
+export SYSTEMDS_ROOT ?= $(CURDIR)/$(PACK)
+endif
+RECORDED = 2>&1 | tee $(RESULTS)/$@.txt
+ON_DEVICE := DMLRUN_TEST_GPU=device OMP_NUM_THREADS=2
+PYTEST := $(PYTHON) -m pytest -q -p no:benchmark -n auto --maxprocesses 12
 
-bench-gpu:
-	$(PYTHON) -m benchmarks.gpu
+test-gpu: test-gpu-kernels test-gpu-recorded test-gpu-sanitizer
+bench-gpu: bench-gpu-kernels bench-gpu-peers bench-gpu-placement
+
+test-gpu-kernels: | $(RESULTS)
+	$(ON_DEVICE) $(PYTEST) tests/gpu --ignore tests/gpu/test_recorded.py $(RECORDED)
+
+test-gpu-recorded: | $(RESULTS)
+	$(ON_DEVICE) $(PYTEST) tests/gpu/test_recorded.py $(RECORDED)
+
+bench-gpu-%: | $(RESULTS)
+	$(PYTHON) -m benchmarks.gpu $* $(OPTIONS) $(RECORDED)
+
+bench-cores: | $(RESULTS)
+	$(PYTHON) -m benchmarks.cores $(OPTIONS) $(RECORDED)
+
+$(RESULTS):
+	mkdir -p $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,27 +1,31 @@
-"""Times the workloads on a GPU, beside dmlrun's CPU path and hand-written CuPy, and fused kernels beside a copy.
+"""Times work on a GPU, in three parts.
 
-    python -m benchmarks.gpu [--runs 3] [--cells N] [NAME ...]
+    python -m benchmarks.gpu kernels [--cells N]               fused kernels beside a copy
+    python -m benchmarks.gpu peers [--runs 5] [NAME ...]       workloads beside hand-written CuPy and jax.jit
+    python -m benchmarks.gpu placement [--runs 5] [NAME ...]   every workload with and without -gpu
 
 A workload times its own work, without making its data. After a first run, which compiles, the median is shown.
-The GPU's results must agree with the CPU's to 1e-6. A fused kernel and the copy are each run several times between
+dmlrun's results must agree to 1e-6 wherever it runs. A fused kernel and the copy are each run several times between
 two waits, as in a loop.
 """
 
 from __future__ import annotations
 
 import argparse
-import contextlib
-import io
+import os
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Sequence
 from functools import partial
-from math import isclose
+from pathlib import Path
 from statistics import geometric_mean, median
 from time import perf_counter
 
 import dmlrun
-from benchmarks import gpu_by_hand
+from benchmarks.peers import by_cupy
 from benchmarks.speed import WORKLOADS
+from benchmarks.timing import Workload, chosen, print_header, print_row
+from dmlrun.process import keep_freed_memory
 
 # The script, the columns of its inputs X and Y, and how many matrices of their size it must read or write.
 KERNELS = [
@@ -47,40 +51,51 @@ def _timed(work: Callable[[], object]) -> float:
     return perf_counter() - start
 
 
-def _by_hand(name: str) -> float:
-    steps = gpu_by_hand.on_cupy(name)()
+def _by_cupy(name: str) -> float:
+    steps = by_cupy.on_cupy(name)()
     next(steps)
     return _timed(partial(next, steps, None))
 
 
-def _by_dmlrun(program: dmlrun.Program, gpu: bool | str, results: list[float]) -> float:
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        program.run(gpu=gpu)
-    figures = dict(line.split(": ") for line in printed.getvalue().splitlines())
-    results.append(float(figures["result"]))
-    return float(figures["seconds"])
+def _by_jax(name: str) -> Callable[[], float]:
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # or it takes most of the device
+    import jax
+
+    from benchmarks.peers import by_jax
+
+    run, data = getattr(by_jax, name)()
+    run, data = jax.jit(run), jax.device_put(data)
+    return partial(_timed, lambda: float(run(*data)))
 
 
-def workloads(names: list[str], runs: int) -> list[str]:
-    """Gives those whose results differ."""
-    wrong = []
-    print("| Workload | CPU s | CuPy s | -gpu s | -gpu force s | First -gpu s | CuPy / -gpu | CPU / -gpu |")
-    print("| --- " * 8 + "|")
-    over_cupy: dict[str, list[float]] = {"-gpu": [], "-gpu force": []}
+def _medians(engines: Sequence[Callable[[], float]], runs: int) -> list[float]:
+    """The engines take turns."""
+    rounds = [[engine() for engine in engines] for _ in range(1 + runs)]
+    return [*map(median, zip(*rounds[1:], strict=True))]
+
+
+def peers(names: Sequence[str], runs: int, folder: Path) -> str:
+    """The peers' data starts on the device, as that of `-gpu force` does."""
+    print_header("Workload", "CuPy ms", "JAX ms", "dmlrun ms", "Over CuPy", "Over JAX")
+    ratios, wrong = [], ""
     for name in names:
-        program, results = dmlrun.compile(WORKLOADS / f"{name}.dml"), []
-        ours = [partial(_by_dmlrun, program, gpu, results) for gpu in (False, True, "force")]
-        rounds = [[engine() for engine in (ours[0], partial(_by_hand, name), *ours[1:])] for _ in range(1 + runs)]
-        if not all(isclose(result, results[0], rel_tol=1e-6) for result in results):
-            wrong.append(f"{name}: the results of the CPU and the GPU differ: {results}")
-        cpu, cupy, gpu, forced = times = [*map(median, zip(*rounds[1:], strict=True))]
-        over_cupy["-gpu"].append(cupy / gpu)
-        over_cupy["-gpu force"].append(cupy / forced)
-        cells = " | ".join(f"{seconds:.4f}" for seconds in (*times, rounds[0][2]))
-        print(f"| {name} | {cells} | {cupy / gpu:.2f}x | {cpu / gpu:.1f}x |", flush=True)
-    print("\nThe goal is 1.5x CuPy. CuPy's data starts on the device, and that of -gpu wherever it was made.")
-    for flag, ratios in over_cupy.items():
-        print(f"{flag}: the geometric mean is {geometric_mean(ratios):.2f}x CuPy, and the least {min(ratios):.2f}x.")
+        workload = Workload(name, folder)
+        times = _medians([partial(_by_cupy, name), _by_jax(name), partial(workload.seconds, "force")], runs)
+        ratios.append([theirs / times[2] for theirs in times[:2]])
+        print_row(name, *(f"{1e3 * each:.1f}" for each in times), *(f"{each:.2f}x" for each in ratios[-1]))
+        wrong += workload.disagreement()
+    print_row("Geometric mean", "", "", "", *(f"{geometric_mean(each):.2f}x" for each in zip(*ratios, strict=True)))
+    return wrong
+
+
+def placement(names: Sequence[str], runs: int, folder: Path) -> str:
+    print_header("Workload", "CPU ms", "-gpu ms", "Speed-up")
+    wrong = ""
+    for name in names:
+        workload = Workload(name, folder)
+        cpu, gpu = _medians([workload.seconds, partial(workload.seconds, True)], runs)
+        print_row(name, f"{1e3 * cpu:.1f}", f"{1e3 * gpu:.1f}", f"{cpu / gpu:.2f}x")
+        wrong += workload.disagreement()
     return wrong
 
 
@@ -101,35 +116,34 @@ def kernels(cells: int) -> None:
         for seed in (1, 2)
     )
     copy_rate = 16 * cells / seconds(x.copy)
-    print(f"| Fused kernel | Columns | GB/s | Of a copy's {copy_rate / 1e9:,.0f} GB/s |\n| --- | --- | --- | --- |")
+    print_header("Fused kernel", "Columns", "GB/s", f"Of a copy's {copy_rate / 1e9:,.0f} GB/s")
     for script, cols, matrices in KERNELS:
-        program, inputs = (
-            dmlrun.compile(script, ["X", "Y"], ["R"]),
-            {"X": x.reshape(-1, cols), "Y": y.reshape(-1, cols)},
-        )
+        program = dmlrun.compile(script, ["X", "Y"], ["R"])
+        inputs = {"X": x.reshape(-1, cols), "Y": y.reshape(-1, cols)}
         rate = 8 * cells * matrices / seconds(partial(program.run, inputs, gpu="force"))
-        print(f"| `{script}` | {cols} | {rate / 1e9:,.0f} | {rate / copy_rate:.0%} |", flush=True)
-    print("\nThe goal is 70%.")
+        print_row(f"`{script}`", cols, f"{rate / 1e9:,.0f}", f"{rate / copy_rate:.0%}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", default=list(gpu_by_hand.WORKLOADS))
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("part", choices=["kernels", "peers", "placement"])
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--cells", type=int, default=2**28, help="of each input of a fused kernel")
-    options = parser.parse_args()
-    if unknown := set(options.names) - gpu_by_hand.WORKLOADS.keys():
-        parser.error(f"there is no workload {unknown.pop()}; choose from {', '.join(gpu_by_hand.WORKLOADS)}")
+    options = parser.parse_intermixed_args()
+    keep_freed_memory()
     try:
         dmlrun.run("", gpu=True)
     except dmlrun.DMLError as error:
         sys.exit(f"error: {error}")
     cuda = sys.modules["cupy"].cuda
     print(f"On {cuda.runtime.getDeviceProperties(cuda.Device().id)['name'].decode()}.\n")
-    kernels(options.cells)
-    print()
-    if wrong := workloads(options.names, options.runs):
-        sys.exit("\n".join(wrong))
+    if options.part == "kernels":
+        return kernels(options.cells)
+    every = sorted(path.stem for path in WORKLOADS.rglob("*.dml"))
+    part, default = (peers, [*by_cupy.WORKLOADS]) if options.part == "peers" else (placement, every)
+    with tempfile.TemporaryDirectory() as folder:
+        sys.exit(part(chosen(options.names, default), options.runs, Path(folder)) or None)
 
 
 if __name__ == "__main__":

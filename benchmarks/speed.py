@@ -24,7 +24,7 @@ WORKLOADS = Path(__file__).with_name("workloads")
 _FUSION = "<root><sysds.codegen.enabled>true</sysds.codegen.enabled></root>"
 
 
-def _write_table(path: Path, count: int) -> None:
+def write_table(path: Path, count: int) -> None:
     pick = random.Random(1).randrange
     rows = (
         f"city{pick(500)},item{pick(20000)},c{pick(6)},{pick(18, 90)},{pick(100, 50000) / 100}\n" for _ in range(count)
@@ -47,7 +47,7 @@ def arguments_for(text: str, folder: Path, table_rows: int = 10**6) -> list[obje
     (folder / "timed.dml").write_text(text)
     if "$table" not in text:
         return ["-f", "timed.dml"]
-    _write_table(folder / "table.csv", table_rows)
+    write_table(folder / "table.csv", table_rows)
     return ["-f", "timed.dml", "-nvargs", "table=table.csv"]
 
 

@@ -14,7 +14,7 @@ _KEPT_BYTES = 2**28
 _LARGEST_REUSED = 2**25  # the most that glibc allows
 
 
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """By default glibc hands each freed matrix back to the system, and the next one pays for every page again."""
     import ctypes
 
@@ -25,7 +25,7 @@ def _keep_freed_memory() -> None:
 
 def run() -> NoReturn:
     gc.set_threshold(100_000)  # imports and graphs make many objects and almost no cycles
-    _keep_freed_memory()
+    keep_freed_memory()
     try:
         from dmlrun.cli import main
 

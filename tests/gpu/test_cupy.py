@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from benchmarks import gpu as benchmark
-from benchmarks import gpu_by_hand
+from benchmarks.peers import by_cupy
 from codegen.spec import ROOT
 from tests.gpu.support import on_double
 
@@ -38,9 +38,9 @@ def test_every_call_in_the_source_suits_cupy(path):
             real.check_call(root + name, count, keywords)
 
 
-@pytest.mark.parametrize("name", gpu_by_hand.WORKLOADS)
+@pytest.mark.parametrize("name", by_cupy.WORKLOADS)
 def test_a_workload_by_hand_calls_what_cupy_has(name):
-    for root, call, count, keywords in calls_in(inspect.getsource(gpu_by_hand.WORKLOADS[name]), "np|random"):
+    for root, call, count, keywords in calls_in(inspect.getsource(by_cupy.WORKLOADS[name]), "np|random"):
         real.check_call(
             f"cupy{call}" if root == "np" else f"cupy.random.Generator{call}", count + (root != "np"), keywords
         )

@@ -76,7 +76,8 @@ def on_cupy(name):
     from cupyx.scipy.sparse import csr_array
 
     sparse = SimpleNamespace(csr_array=csr_array, random_array=partial(_random_array, csr_array))
-    return FunctionType(WORKLOADS[name].__code__, {"np": cupy, "sp": sparse, "random": cupy.random.default_rng(1)})
+    names = {"np": cupy, "sp": sparse, "random": cupy.random.default_rng(1)}
+    return FunctionType(WORKLOADS[name].__code__, globals() | names)
 
 
 def _random_array(to_device, shape, density, format, rng):

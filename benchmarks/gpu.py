@@ -4,7 +4,7 @@
     python -m benchmarks.gpu peers [--runs 5] [NAME ...]       workloads beside hand-written CuPy and jax.jit
     python -m benchmarks.gpu placement [--runs 5] [NAME ...]   every workload with and without -gpu
 
-A workload times its own work, without making its data. After a first run, which compiles, the median is shown.
+A workload times its own work, without making its data. After two runs, which compile, the median is shown.
 dmlrun's results must agree to 1e-6 wherever it runs. A fused kernel and the copy are each run several times between
 two waits, as in a loop.
 """
@@ -37,6 +37,7 @@ KERNELS = [
     ("R = t(X) %*% (X %*% t(Y[1,]))", 100, 1),
 ]
 _REPEATS = 10
+_WARMING_RUNS = 2  # as small matrices are fused only once their group has run often
 
 
 def _wait() -> None:
@@ -70,17 +71,17 @@ def _by_jax(name: str) -> Callable[[], float]:
 
 def _medians(engines: Sequence[Callable[[], float]], runs: int) -> list[float]:
     """The engines take turns."""
-    rounds = [[engine() for engine in engines] for _ in range(1 + runs)]
-    return [*map(median, zip(*rounds[1:], strict=True))]
+    rounds = [[engine() for engine in engines] for _ in range(_WARMING_RUNS + runs)]
+    return [*map(median, zip(*rounds[_WARMING_RUNS:], strict=True))]
 
 
 def peers(names: Sequence[str], runs: int, folder: Path) -> str:
-    """The peers' data starts on the device, as that of `-gpu force` does."""
+    """The peers' data starts on the device, and dmlrun's wherever `-gpu` has made it."""
     print_header("Workload", "CuPy ms", "JAX ms", "dmlrun ms", "Over CuPy", "Over JAX")
     ratios, wrong = [], ""
     for name in names:
         workload = Workload(name, folder)
-        times = _medians([partial(_by_cupy, name), _by_jax(name), partial(workload.seconds, "force")], runs)
+        times = _medians([partial(_by_cupy, name), _by_jax(name), partial(workload.seconds, True)], runs)
         ratios.append([theirs / times[2] for theirs in times[:2]])
         print_row(name, *(f"{1e3 * each:.1f}" for each in times), *(f"{each:.2f}x" for each in ratios[-1]))
         wrong += workload.disagreement()

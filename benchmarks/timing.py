@@ -6,6 +6,7 @@ import contextlib
 import io
 import sys
 from collections.abc import Sequence
+from functools import cache
 from math import isclose
 from pathlib import Path
 
@@ -21,11 +22,11 @@ class Workload:
         path, table = next(WORKLOADS.rglob(f"{name}.dml")), folder / "table.csv"
         if "$table" in path.read_text():
             write_table(table, 10**6)
-        self._program = dmlrun.compile(path, args={"table": str(table)})
+        self._program = cache(lambda gpu: dmlrun.compile(path, args={"table": str(table)}))  # none learns from another
 
     def seconds(self, gpu: bool | str = False) -> float:
         with contextlib.redirect_stdout(io.StringIO()) as printed:
-            self._program.run(gpu=gpu)
+            self._program(gpu).run(gpu=gpu)
         figures = dict(line.split(": ") for line in printed.getvalue().splitlines()[-2:])
         self._results.append(float(figures["result"]))
         return float(figures["seconds"])

@@ -24,7 +24,7 @@ twins:
     products.self_product: gpu.products.self_product
     products.chain: gpu.products.chain
     selection.product: gpu.products.selection
-    weighted.operators.product: shared
+    weighted.operators.product: gpu.weighted.product
     weighted.operators.squared_loss: shared
     weighted.operators.cross_entropy: shared
     weighted.operators.sigmoid: shared
@@ -46,6 +46,14 @@ twins:
     indexing.write_cell: gpu.moving.write_cell
     variables.matrix_to_scalar: shared
 
+    reorganise.order: gpu.ordering.order
+    filters.remove_empty: gpu.ordering.remove_empty
+    statistics.quantiles.median: gpu.ordering.median
+    statistics.quantiles.quantile: gpu.ordering.quantile
+    tables.table: gpu.tables.table
+    tables.table_of_rows: gpu.tables.table_of_rows
+
+    generate.sequence: gpu.generating.sequence
     generate.fill: gpu.generating.fill
     generate.from_data: gpu.generating.from_data
     draw.rand: gpu.generating.rand

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from collections.abc import Hashable, Sequence
 
 from dmlrun.compiler.graph import Apply
 from dmlrun.fusion.native_pass import NativePass, kind_of_part
 from dmlrun.fusion.shapes import Shapes, operands_of, operator_of, setting
 from dmlrun_runtime import session
 from dmlrun_runtime.fusion import operations
-from dmlrun_runtime.gpu.pass_layout import TILED_FROM, fits_cross, fits_product
+from dmlrun_runtime.gpu.pass_layout import TILED_FROM, WIDEST_FOR_TENSORS, fits_cross, fits_product
 from dmlrun_runtime.gpu.passes import Pass
+from dmlrun_runtime.gpu.tapes import NOWHERE, Number, Symbol, Tape
 from dmlrun_runtime.placement import GPU
 from dmlrun_runtime.values import Value
 
@@ -33,6 +33,9 @@ class GpuPass(NativePass):
             fits = fits_cross(*shapes[node][:2]) and not setting(node, "transpose_right")
         else:
             fits = kind is operations.Cell or fits_product(main.cols, shapes[node].cols)
+        if node.op.fusion == "product" and 1 not in (main.cols, shapes[node].cols):
+            widths = (shape.cols for shape in shapes.values() if shape.rows == main.rows)
+            fits = fits and not any(WIDEST_FOR_TENSORS < each < TILED_FROM for each in widths)  # they could share it
         return (main.rows, main.cols * (main.cols >= TILED_FROM)) if fits and main.cells > 1 else None
 
     @staticmethod
@@ -44,14 +47,19 @@ class GpuPass(NativePass):
     def _formula(self, part: Apply) -> str:
         return operator_of(part).cuda  # type: ignore[no-any-return]
 
-    def _pass(self, steps: Sequence[operations.Operation], outputs: Sequence[int]) -> Callable[..., list[Value] | None]:
-        fused, parts = Pass(steps, outputs), len(self._group.parts)
+    def _pass(self, steps: Sequence[operations.Operation], outputs: Sequence[int]) -> Pass:
+        return Pass(steps, outputs)
 
-        def run(*inputs: Value) -> list[Value] | None:
-            gpu: Any = session.current().places.started[GPU]
-            return gpu.run_pass(fused, inputs, parts)  # type: ignore[no-any-return]
+    def __call__(self, *inputs: Value) -> list[Value] | None:
+        """As one step of a group that the GPU has taken."""
+        fused, constants, picks = self._built
+        values, gpu = (*inputs, *constants), session.current().places.fusing
+        return gpu.run_whole(fused, [values[at] for at in picks]) if gpu else None
 
-        return run
+    def record(self, tape: Tape, *inputs: Symbol) -> list[Symbol]:
+        fused, constants, picks = self._built
+        values = (*inputs, *(Number(NOWHERE, float(each)) for each in constants))
+        return fused.record(tape, *(values[at] for at in picks))  # type: ignore[no-any-return]
 
 
 class SmallGpuPass(GpuPass):

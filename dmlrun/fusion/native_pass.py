@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from typing import Any
 
 from dmlrun.compiler.graph import Apply, Const, Group, Node
 from dmlrun.fusion.shapes import Shapes, operands_of, operator_of, setting
@@ -59,10 +60,10 @@ class NativePass:
     def __call__(self, *inputs: Value) -> list[Value] | None:
         run, constants, picks = self._built
         values = (*inputs, *constants)
-        return run(*[values[at] for at in picks])
+        return run(*[values[at] for at in picks])  # type: ignore[no-any-return]
 
     @cached_property
-    def _built(self) -> tuple[Callable[..., list[Value] | None], list[Value], list[int]]:
+    def _built(self) -> tuple[Any, list[Value], list[int]]:
         """The pass, the group's constants, and where each input of the pass is among the inputs and constants."""
         operations: list[native.Operation] = []
         constants = [node for part in self._group.parts for node in part.operands() if isinstance(node, Const)]
@@ -83,7 +84,7 @@ class NativePass:
         outputs = [positions[node] for node in self._group.outputs]
         return self._pass(operations, outputs), [node.value for node in constants], picks
 
-    def _pass(self, steps: Sequence[native.Operation], outputs: Sequence[int]) -> Callable[..., list[Value] | None]:
+    def _pass(self, steps: Sequence[native.Operation], outputs: Sequence[int]) -> Any:
         from dmlrun_runtime.fusion.passes import Pass
 
         return Pass(steps, outputs)

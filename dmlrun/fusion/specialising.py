@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from typing import Any
 
@@ -19,10 +19,13 @@ from dmlrun.fusion.partition import partition
 from dmlrun.fusion.shapes import Shape, Shapes, shape_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.fusion.single import CALL_SECONDS
+from dmlrun_runtime.placement import Work
+from dmlrun_runtime.values import Value, is_sparse
 
 _SECONDS_PER_CELL = 0.8e-9  # that each part saves in a pass
 _SECONDS_PER_FRESH_CELL, _FRESH_FROM = 2.4e-9, 2**23  # a temporary of that many cells also pays for new pages
 _SECONDS_PER_MULTIPLICATION = 0.03e-9
+_SHARE_IN_A_PASS = 0.3  # of the time that a part would take alone
 _WORTH_ANOTHER_PASS = 8  # multiplications for each cell of the inputs
 _NARROW = 32  # NumPy goes row by row when it broadcasts, which is slow for rows up to this wide
 _SECONDS_PER_NARROW_ROW = 8e-9
@@ -44,12 +47,13 @@ class Specialisation:
             arguments = substituted(part.arguments, lambda node: self._copies.get(node, node))
             self._copies[part] = self._apply(part, arguments)
         block.outs = [self._copies[node] for node in group.outputs]
-        self._reassociated: list[Node] = []
+        # The values whose sums it reorders must be finite, or the order may have decided between NaN and an infinity.
+        self.checked: list[Node] = []
         self._reorder_products()
         while self._simplify():
             pass
-        self._block.outs += self._reassociated
-        self._order = self._passes(passes)
+        self._block.outs += self.checked
+        self.order = self._passes(passes)
 
     def _apply(self, like: Apply, arguments: dict[str, Argument]) -> Node:
         node = self._block.apply(like.op, arguments, like.site)
@@ -68,8 +72,8 @@ class Specialisation:
         fewer = _multiplications(old.needed(lambda name: False), shapes) - _multiplications(nodes, shapes)
         if fewer <= _WORTH_ANOTHER_PASS * sum(shapes[read].cells for read in old.reads.values() if read in shapes):
             return False
-        checked = ("aggregate", "product") if self._reassociated else ("aggregate",)
-        self._reassociated = [node for node in nodes if node.op.fusion in checked]
+        checked = ("aggregate", "product") if self.checked else ("aggregate",)
+        self.checked = [node for node in nodes if node.op.fusion in checked]
         self._block, self._shapes, new.applies = new, shapes, nodes
         self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
         return True
@@ -107,7 +111,7 @@ class Specialisation:
                 )
                 if fewer := chains.cost_of(written, shapes)[2] - chains.cost_of(best, shapes)[2]:
                     node.arguments = built(best, node)
-                    self._reassociated.append(node)
+                    self.checked.append(node)
                     self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
             backwards += [node, *reversed(block.applies)]
         block.applies = backwards[::-1]
@@ -135,12 +139,46 @@ class Specialisation:
         per_cell = _SECONDS_PER_FRESH_CELL if rows * cols >= _FRESH_FROM else _SECONDS_PER_CELL
         return rows * cols * per_cell + by_row * rows * _SECONDS_PER_NARROW_ROW
 
-    def function(self) -> plan.Function:
-        """Its results are the group's outputs, and then the values whose sums it has reordered.
+    @property
+    def inputs(self) -> list[Node]:
+        return [*self._block.reads.values()]
 
-        Those must be finite, or the order may have decided between NaN and an infinity.
-        """
-        schedule = Schedule(self._block, lambda name: False, count(), self._order)
+    @property
+    def outputs(self) -> list[Node]:
+        return self._block.outs[: len(self._block.outs) - len(self.checked)]
+
+    def work(self, inputs: Sequence[Value]) -> Work:
+        """Only the inputs can say how many cells the sparse ones store."""
+        dense, uses = self._work
+        if not uses:
+            return dense
+        stored = (
+            x.size if is_sparse(x) else x.stored
+            for x, node in zip(inputs, self.inputs, strict=True)
+            if node in self._shapes and self._shapes[node].maybe_sparse
+        )
+        return dense._replace(cells=dense.cells + uses * max(stored))
+
+    @cached_property
+    def _work(self) -> tuple[Work, int]:
+        """That on dense matrices, and how often a stored cell of a sparse one is used."""
+        cells = multiplications = uses = 0.0
+        for item in self.order:
+            parts = item.parts if isinstance(item, Group) else [item]
+            for part in parts:
+                shapes = [self._shapes[each] for each in (part, *part.operands()) if each in self._shapes]
+                dense = [shape for shape in shapes if not shape.maybe_sparse]
+                if len(dense) < len(shapes):
+                    uses += 2 * min(shapes[0][:2]) if part.op.fusion == "product" else 2
+                else:
+                    multiplications += _multiplications([part], self._shapes)
+                if part.op.fusion != "transpose":
+                    cells += sum(shape.cells for shape in dense) * (_SHARE_IN_A_PASS if len(parts) > 1 else 1)
+        return Work(cells, multiplications, 2 * len(self.order)), int(uses)
+
+    def function(self) -> plan.Function:
+        """Its results are `outputs`, and then `checked`."""
+        schedule = Schedule(self._block, lambda name: False, count(), self.order)
         parameters = tuple(plan.Slot(name, read.kinds) for name, read in self._block.reads.items())
         results = tuple(plan.Slot(out.name, kinds.ANY, found=kinds.ANY) for out in schedule.outs)
         return plan.Function("", "", parameters, results, tuple(schedule.steps))

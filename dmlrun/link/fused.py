@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache
+from math import isfinite
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from dmlrun import plan
 from dmlrun.compiler.graph import Group
+from dmlrun.link.profile import Counter
 from dmlrun_runtime import kinds, session
 from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.native.loop import Tier
-from dmlrun_runtime.placement import GPU, Fusing
+from dmlrun_runtime.placement import GPU, Fusing, Placed, Work
 from dmlrun_runtime.storage import all_finite
 from dmlrun_runtime.values import Value, is_sparse, kind_of
 
 if TYPE_CHECKING:
     from dmlrun.fusion.native_pass import NativePass
+    from dmlrun.fusion.specialising import Specialisation
 
 LEAST_CELLS = 4096  # of all its inputs, below which a pass costs more than it saves
 _EXACT_UP_TO = 32  # larger sizes that are of one order, and equal in the same places, share a plan
@@ -28,21 +32,29 @@ _Link: TypeAlias = Callable[[plan.Function], Callable[..., Any]]
 
 
 class FusedOperator:
-    def __init__(self, group: Group, link: _Link) -> None:
+    def __init__(self, group: Group, link: _Link, counter: Callable[[str], Counter] | None = None) -> None:
+        """`counter` makes the one that times the group, when a back end runs it whole."""
+        self._counter = counter and cache(counter)
         self._group = group
         self._link = link
         self._by_likeness: dict[object, _Choice] = {}
         self._placed_runs = 0
         self._by_shapes = lru_cache(maxsize=32)(self._choose)
+        self._recorded = cache(self._record)
 
-    def __call__(self, *inputs: Value) -> tuple[Value, ...] | None:
+    def __call__(self, *inputs: Value) -> Sequence[Value] | None:
         """The outputs, or None if the unfused instructions should run."""
         back_end = session.current().places.fusing
-        if back_end and back_end.takes_group(self, inputs, len(self._group.parts)):
-            results = self._run_on(back_end, inputs)
+        if (shapes := _shapes_of(inputs, back_end)) is None:
+            return None
+        choice = self._by_shapes(shapes, "", False)
+        if choice.plan is None:
+            return None
+        if back_end and back_end.takes(self, inputs, work := choice.plan.work(inputs)):
+            results = self._run_on(back_end, inputs, shapes, work)
+        elif choice.pays(choice.plan.seconds_saved):
+            results = choice.function(*(_fetched(back_end, inputs) if back_end else inputs))
         else:
-            results = self._run_here(inputs)
-        if results is None:
             return None
         count = len(self._group.outputs)
         for reordered in results[count:]:
@@ -50,30 +62,28 @@ class FusedOperator:
                 return None
         return results[:count]
 
-    def small(self, *inputs: Value) -> tuple[Value, ...] | None:
+    def small(self, *inputs: Value) -> Sequence[Value] | None:
         """For inputs below `LEAST_CELLS`, once a back end has started."""
-        back_end = session.current().places.fusing
-        if not (back_end and any(map(back_end.holds, inputs))):
-            return None
-        if self._placed_runs < back_end.runs_before_small_passes:
-            self._placed_runs += 1
-            return None
-        return self(*inputs)
+        for value in inputs:
+            if isinstance(value, Placed):
+                return self(*inputs)
+        return None
 
-    def _run_here(self, inputs: tuple[Value, ...]) -> tuple[Value, ...] | None:
-        if (shapes := _shapes_of(inputs, None)) is None:
-            return None
-        choice = self._by_shapes(shapes, "", False)
-        function = choice.function() if choice.pays(choice.seconds_saved) else None
-        return function(*inputs) if function else None
-
-    def _run_on(self, back_end: Fusing, inputs: tuple[Value, ...]) -> tuple[Value, ...] | None:
-        if (shapes := _shapes_of(inputs, back_end)) is None:
-            return None
+    def _run_on(self, back_end: Fusing, inputs: tuple[Value, ...], shapes: _Shapes, work: Work) -> Sequence[Value]:
         self._placed_runs += 1
         is_hot = self._placed_runs > back_end.runs_before_small_passes
-        function = self._by_shapes(shapes, back_end.home, is_hot).function()
-        return back_end.run_group(function, inputs, len(self._group.parts)) if function else None
+        started = perf_counter()
+        if results := back_end.run_whole(self._recorded(back_end.home, is_hot), inputs):
+            if self._counter:
+                self._counter(back_end.home).add(started)
+            return results
+        function = self._by_shapes(shapes, back_end.home, is_hot).function
+        return back_end.run_steps(function, inputs, work)  # type: ignore[no-any-return]
+
+    def _record(self, home: str, is_hot: bool) -> object:
+        from dmlrun.fusion.gpu_group import recorded
+
+        return recorded(lambda shapes: self._by_shapes(shapes, home, is_hot).plan)
 
     def _choose(self, shapes: _Shapes, home: str, is_hot: bool) -> _Choice:
         ranks: dict[int, int] = {}
@@ -87,12 +97,18 @@ class FusedOperator:
         return self._by_likeness[key]
 
 
+def _fetched(back_end: Fusing, inputs: tuple[Value, ...]) -> list[Value]:
+    return [back_end.fetch(value) if isinstance(value, Placed) else value for value in inputs]
+
+
 def _shapes_of(inputs: tuple[Value, ...], back_end: Fusing | None) -> _Shapes | None:
     """None if an input is nothing that a pass can read."""
     shapes: list[Any] = []
     for value in inputs:
         if type(value) is np.ndarray:
             shapes.append((*value.shape, False))
+        elif type(value) is float:
+            shapes.append(None)
         elif back_end and back_end.holds(value):
             shapes.append((*value.shape, value.is_sparse))
         elif kind_of(value) & kinds.NUMBER:
@@ -105,6 +121,8 @@ def _shapes_of(inputs: tuple[Value, ...], back_end: Fusing | None) -> _Shapes | 
 
 
 def _is_finite(value: Value, back_end: Fusing | None) -> bool:
+    if type(value) is float:
+        return isfinite(value)
     return back_end.all_finite(value) if back_end and back_end.holds(value) else all_finite(to_matrix(value))
 
 
@@ -126,15 +144,13 @@ class _Choice(Tier):
 
         super().__init__()
         self._link = link
-        self._function: Callable[..., Any] | None = None
         sizes = [shape and Shape(*shape) for shape in shapes]
         try:
-            self._plan: Specialisation | None = Specialisation(group, sizes, passes)
+            self.plan: Specialisation | None = Specialisation(group, sizes, passes)
         except Unknown:
-            self._plan = None
-        self.seconds_saved = self._plan.seconds_saved if self._plan else 0.0
+            self.plan = None
 
-    def function(self) -> Callable[..., Any] | None:
-        if self._function is None and self._plan:
-            self._function = self._link(self._plan.function())
-        return self._function
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        assert self.plan
+        return self._link(self.plan.function())

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.util import find_spec
+from math import inf
 from pkgutil import resolve_name
 from typing import Any
+
+import numpy as np
 
 from dmlrun.link.profile import Counter
 from dmlrun_generated.twins import TWINS
@@ -19,6 +22,8 @@ from dmlrun_runtime.signatures import parameter_names, union
 from dmlrun_runtime.values import Value
 
 _twin = cache(resolve_name)
+_session = session.current
+_ARRAY = np.ndarray
 
 
 class PlacedKernel:
@@ -30,13 +35,39 @@ class PlacedKernel:
         self._inputs = [(self._names.index(each.name), _conversion(each.types)) for each in kernel.inputs]
         self._counter = counter
         self._grows = grows
+        self._held_at = [
+            self._names.index(each.name)
+            for each in kernel.inputs
+            if not kinds.within(union(each.types).accepts, kinds.SCALAR)
+        ]
+        self._declined: dict[str, float] = {}  # by the mode of a run: up to how many cells no back end wants the step
 
-    def __call__(self, *values: Value) -> Value:
-        homes = {each.home for at, _ in self._inputs for each in placed_in(values[at])}
+    def run(self, *values: Value) -> Value:
+        """Small steps in memory are the most frequent, and skip all the rest."""
+        cells = 0
+        for at in self._held_at:
+            if type(x := values[at]) is _ARRAY:
+                cells += x.size
+            elif type(x) is not float and x is not None:
+                return self._placed(values)
+        if cells > self._declined.get(_session().places.mode, -1):
+            return self._placed(values, is_dense=True)
+        try:
+            return self._function(*values)
+        except TooLargeError as error:
+            return self.overflow(error, values)
+
+    def _placed(self, values: tuple[Value, ...], is_dense: bool = False) -> Value:
+        homes = set()
+        for at in self._held_at:
+            if isinstance(x := values[at], Placed):
+                homes.add(x.home)
+            elif type(x) is not _ARRAY and type(x) is not float:
+                homes.update(each.home for each in placed_in(x))
         named = self._instruction.exec_type
-        places = session.current().places
+        places = _session().places
         if homes:
-            offered: Sequence[str] = [min(homes, key=PRECEDENCE.index)]
+            offered: Sequence[str] = [*homes] if len(homes) == 1 else [min(homes, key=PRECEDENCE.index)]
         else:
             offered = [SPARK] if named == SPARK and _may_use_spark(places.exec) else places.preferred
         for home in offered:
@@ -46,18 +77,23 @@ class PlacedKernel:
                     return result
         if self._counter:
             self._counter.ran_on("CP" if homes or offered else "")
+        elif is_dense:
+            limits = (
+                places.start(home).declined_cells(self._call(home, values, named == home))
+                for home in offered
+                if home in self._twins
+            )
+            self._declined[places.mode] = max(min(limits, default=inf), self._declined.get(places.mode, -1))
         values = self._without(values) if homes else values
         try:
             return self._function(*values)
         except TooLargeError as error:
-            if not self._grows:
-                raise
             return self.overflow(error, values)
 
     def overflow(self, error: TooLargeError, values: tuple[Value, ...]) -> Value:
         """The result would not fit in this process, so it goes to Spark if it may."""
-        mode = session.current().places.exec
-        if SPARK in self._twins and mode != "singlenode":
+        mode = _session().places.exec
+        if self._grows and SPARK in self._twins and mode != "singlenode":
             if not _may_use_spark(mode):
                 error.hint = f"Spark can take what is too large for memory: {install_hint('spark')}"
             elif error.size > (room := _room_on_spark()):
@@ -66,10 +102,12 @@ class PlacedKernel:
                 return result
         raise error
 
+    def _call(self, home: str, values: tuple[Value, ...], forced: bool) -> Call:
+        arguments = dict(zip(self._names, values, strict=False))
+        return Call(self._instruction, self._function, _twin(self._twins[home]), arguments, forced)
+
     def _on(self, home: str, values: tuple[Value, ...], forced: bool) -> Value:
-        back_end = session.current().places.start(home)
-        arguments = dict(zip(self._names, values, strict=True))
-        result = back_end.run(Call(self._instruction, self._function, _twin(self._twins[home]), arguments, forced))
+        result = _session().places.start(home).run(self._call(home, values, forced))
         if self._counter:
             self._counter.ran_on(home)
         return result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -86,7 +87,7 @@ class StepWriter:
                 for name, node in zip(inputs, group.inputs, strict=True)
                 if node.kinds & ~kinds.SCALAR
             )
-            operator = FusedOperator(group, self._linker.link_now)
+            operator = FusedOperator(group, self._linker.link_now, partial(profile.counter, step) if profile else None)
             small = code.namespace.switched(None, lambda: operator.small)
             is_large, otherwise = f"{' + '.join(sizes) or 0} >= {LEAST_CELLS}", f"{small}({', '.join(inputs)})"
             code.line(f"fused = {code.call(operator, *inputs)} if {is_large} else {small} and {otherwise}")

@@ -30,8 +30,8 @@ def kernel_entry(namespace: Namespace, instruction: Instruction, kernel: Kernel,
         return PlacedKernel(instruction, kernel, counter, grows)
 
     if instruction.exec_type == ExecType.SPARK:
-        return namespace.name(placed())
-    return namespace.switched(_guarded(function, placed) if grows else function, placed)
+        return namespace.name(placed().run)
+    return namespace.switched(_guarded(function, placed) if grows else function, lambda: placed().run)
 
 
 def _guarded(function: Callable[..., Any], placed: Callable[[], PlacedKernel]) -> Callable[..., Any]:

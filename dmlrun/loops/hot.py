@@ -9,7 +9,7 @@ import numpy as np
 
 from dmlrun import plan
 from dmlrun.loops.usage import Usage, repeated
-from dmlrun_runtime import kinds
+from dmlrun_runtime import kinds, session
 from dmlrun_runtime.native.loop import Policy
 from dmlrun_runtime.values import Value, kind_of
 
@@ -65,10 +65,16 @@ class HotLoop:
         """Runs the rest of the loop and gives the outputs, or None. A `for` passes its variable and its range."""
         inputs = dict(zip(self.inputs, values, strict=True))
         span = range(position[0], position[1].stop, position[1].step) if position else range(0)
+        gpu, lost = session.current().places.fusing, self._clock.spent * 1e-9
+        away = {name: value for name, value in inputs.items() if gpu.is_worth_fetching(value, lost)} if gpu else {}
+        if away:  # their shapes tell whether the loop compiles, and only then do they move
+            inputs |= {name: np.broadcast_to(0.0, value.shape) for name, value in away.items()}
         if max(abs(span.start), abs(span.stop)) > _EXACT or (compiled := self._for(inputs)) is None:
             self.wait()
             return None
-        given_up = {name for name, is_owned in zip(self.updated, owned, strict=True) if is_owned}
+        given_up = {name for name, is_owned in zip(self.updated, owned, strict=True) if is_owned and name not in away}
+        if gpu:
+            inputs |= {name: gpu.fetch(value) for name, value in away.items()}
         self.running = compiled
         try:
             results, saved = compiled.run(inputs, given_up, span, self.outputs)

@@ -243,6 +243,7 @@ TWINS: dict[str, dict[str, str]] = {
         "SPARK": "dmlrun_runtime.spark.twins.cells.contains_value",
     },
     "dmlrun_runtime.kernels.filters.remove_empty": {
+        "GPU": "dmlrun_runtime.gpu.ordering.remove_empty",
         "FED": "dmlrun_runtime.sites.twins.reorganise.remove_empty",
         "SPARK": "dmlrun_runtime.spark.twins.reorganise.remove_empty",
     },
@@ -261,7 +262,10 @@ TWINS: dict[str, dict[str, str]] = {
         "SPARK": "dmlrun_runtime.spark.twins.generate.from_data",
     },
     "dmlrun_runtime.kernels.generate.from_text": {"SPARK": "dmlrun_runtime.spark.twins.generate.from_text"},
-    "dmlrun_runtime.kernels.generate.sequence": {"SPARK": "dmlrun_runtime.spark.twins.generate.sequence"},
+    "dmlrun_runtime.kernels.generate.sequence": {
+        "GPU": "dmlrun_runtime.gpu.generating.sequence",
+        "SPARK": "dmlrun_runtime.spark.twins.generate.sequence",
+    },
     "dmlrun_runtime.kernels.indexing.read": {
         "GPU": "dmlrun_runtime.kernels.indexing.read",
         "FED": "dmlrun_runtime.sites.twins.indexing.read",
@@ -316,7 +320,10 @@ TWINS: dict[str, dict[str, str]] = {
         "FED": "dmlrun_runtime.sites.twins.reorganise.diagonal",
         "SPARK": "dmlrun_runtime.spark.twins.reorganise.diagonal",
     },
-    "dmlrun_runtime.kernels.reorganise.order": {"SPARK": "dmlrun_runtime.spark.twins.sorting.order"},
+    "dmlrun_runtime.kernels.reorganise.order": {
+        "GPU": "dmlrun_runtime.gpu.ordering.order",
+        "SPARK": "dmlrun_runtime.spark.twins.sorting.order",
+    },
     "dmlrun_runtime.kernels.reorganise.reshape": {
         "GPU": "dmlrun_runtime.kernels.reorganise.reshape",
         "FED": "dmlrun_runtime.sites.twins.reorganise.reshape",
@@ -351,6 +358,7 @@ TWINS: dict[str, dict[str, str]] = {
         "SPARK": "dmlrun_runtime.spark.twins.statistics.interquartile_mean",
     },
     "dmlrun_runtime.kernels.statistics.quantiles.median": {
+        "GPU": "dmlrun_runtime.gpu.ordering.median",
         "FED": "dmlrun_runtime.sites.twins.quantiles.median",
         "SPARK": "dmlrun_runtime.spark.twins.statistics.median",
     },
@@ -359,6 +367,7 @@ TWINS: dict[str, dict[str, str]] = {
         "SPARK": "dmlrun_runtime.spark.twins.statistics.pick",
     },
     "dmlrun_runtime.kernels.statistics.quantiles.quantile": {
+        "GPU": "dmlrun_runtime.gpu.ordering.quantile",
         "FED": "dmlrun_runtime.sites.twins.quantiles.quantile",
         "SPARK": "dmlrun_runtime.spark.twins.statistics.quantile",
     },
@@ -375,10 +384,12 @@ TWINS: dict[str, dict[str, str]] = {
         "SPARK": "dmlrun_runtime.spark.twins.tables.expand",
     },
     "dmlrun_runtime.kernels.tables.table": {
+        "GPU": "dmlrun_runtime.gpu.tables.table",
         "FED": "dmlrun_runtime.sites.twins.tables.table",
         "SPARK": "dmlrun_runtime.spark.twins.tables.table",
     },
     "dmlrun_runtime.kernels.tables.table_of_rows": {
+        "GPU": "dmlrun_runtime.gpu.tables.table_of_rows",
         "FED": "dmlrun_runtime.sites.twins.tables.table_of_rows",
         "SPARK": "dmlrun_runtime.spark.twins.tables.table_of_rows",
     },
@@ -389,7 +400,7 @@ TWINS: dict[str, dict[str, str]] = {
         "SPARK": "dmlrun_runtime.spark.twins.weighted.total",
     },
     "dmlrun_runtime.kernels.weighted.operators.product": {
-        "GPU": "dmlrun_runtime.kernels.weighted.operators.product",
+        "GPU": "dmlrun_runtime.gpu.weighted.product",
         "FED": "dmlrun_runtime.sites.twins.weighted.product",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.product",
     },

@@ -108,6 +108,10 @@ class BackEnd:
         """The kernel's result, local or placed, or NotImplemented to leave the call to CP."""
         return call.run_twin()
 
+    def declined_cells(self, call: Call) -> float:
+        """Of a call that it has declined: the most cells of local dense inputs with which it always would."""
+        return -1
+
     def receive(self, inputs: Sequence[Value]) -> Sequence[Value]:
         """The run's inputs, moved to where they should live."""
         return inputs
@@ -124,25 +128,47 @@ class BackEnd:
         """The run is over, and its outputs have been taken."""
 
 
+class Work(NamedTuple):
+    """What an instruction or a group must do, for a back end to weigh."""
+
+    cells: float  # that are read or written, or as many as would take as long
+    multiplications: float = 0
+    launches: float = 1
+    is_threaded: bool = True  # on the CPU
+
+
 class Fusing(BackEnd):
-    """A back end that runs fused groups in passes of its own. `parts` counts the operations of a group."""
+    """A back end on this machine, which runs fused groups in passes of its own."""
 
     home: ClassVar[str]
     runs_before_small_passes: ClassVar[int]  # of a group, after which even its small matrices are fused
 
     def holds(self, value: Value) -> bool:
+        """Such a value also says whether it `is_sparse`, and how many cells are `stored`."""
         return isinstance(value, Placed) and value.home == self.home
 
-    def takes_group(self, group: object, inputs: Sequence[Value], parts: int) -> bool:
-        """Whether to plan the group for its passes. Each placed input is then its own, and says if it `is_sparse`."""
+    def takes(self, site: object, inputs: Sequence[Value], work: Work) -> bool:
+        """Whether it should do the work of a group or a pass."""
         raise NotImplementedError
 
-    def run_group(self, function: Callable[..., tuple[Value, ...]], inputs: Sequence[Value], parts: int) -> Value:
+    def run_whole(self, recorded: Any, inputs: Sequence[Value]) -> list[Value] | None:
+        """Runs a group that it has taken as one list of launches. None if these inputs do not allow that."""
+        raise NotImplementedError
+
+    def run_steps(self, function: Callable[..., tuple[Value, ...]], inputs: Sequence[Value], work: Work) -> Value:
         """Calls the plan of a group that it has taken."""
         raise NotImplementedError
 
     def all_finite(self, x: Value) -> bool:
         """Of a matrix that it holds."""
+        raise NotImplementedError
+
+    def is_worth_fetching(self, value: Value, seconds_lost: float) -> bool:
+        """Whether it holds a dense matrix whose absence has cost as much as its copy would."""
+        raise NotImplementedError
+
+    def fetch(self, value: Value) -> Matrix:
+        """The local form of a matrix that it holds, which must not be written to."""
         raise NotImplementedError
 
 
@@ -153,6 +179,7 @@ class Places:
     exec = "hybrid"
     blocksize = 1000
     preferred: Sequence[str] = ()
+    mode = ""  # equal for runs that place their work by the same rules
     inputs: Iterable[Value] = ()
     fusing: Fusing | None = None  # among those started
     _on_start: Callable[[], None] | None = None
@@ -169,6 +196,7 @@ class Places:
         if type(blocksize) is not int or blocksize < 1:
             raise ArgumentError(f"blocksize must be a positive integer, found {blocksize!r}")
         self.gpu, self.exec, self.blocksize = gpu, exec, blocksize
+        self.mode = f"{gpu} {exec}"
         self.preferred = [name for name, wanted in ((SPARK, exec == "spark"), (GPU, gpu)) if wanted]
 
     def start(self, name: str) -> BackEnd:

@@ -16,11 +16,12 @@ def cupy(monkeypatch, pytestconfig):
     else:
         if sys.platform != "linux":
             pytest.skip("the double needs CuPy and NVRTC, which are installed on Linux only")
-        from tests.gpu.double import kernels, modules
+        from tests.gpu.double import kernels, libraries, modules
 
         kernels.FOLDER = pytestconfig.cache.mkdir("cuda")
         for name, module in modules.MODULES.items():
             monkeypatch.setitem(sys.modules, name, module)
+        libraries.install(monkeypatch)
     return sys.modules["cupy"]
 
 
@@ -41,12 +42,26 @@ def forced(monkeypatch):
 
 @pytest.fixture
 def ran(monkeypatch):
-    """The opcodes that the GPU has run, and those with a matrix that were left to the CPU in a run that has a GPU."""
+    """The opcodes that the GPU has run by themselves, and those with a matrix that were left to the CPU in a run that
+    has a GPU. Also how many passes and graphs have been recorded.
+    """
     from dmlrun_runtime import session
+    from dmlrun_runtime.gpu import graphs
+    from dmlrun_runtime.gpu.passes import Pass
     from dmlrun_runtime.gpu.serving import Gpu
 
-    record = SimpleNamespace(gpu=[], cpu=[])
-    run, call = Gpu.run, PlacedKernel.__call__
+    record = SimpleNamespace(gpu=[], cpu=[], passes=0, graphs=0)
+    run, call = Gpu.run, PlacedKernel.run
+
+    def counted(owner, method, name):
+        def counting(*arguments, plain=getattr(owner, method)):  # noqa: B008
+            setattr(record, name, getattr(record, name) + 1)
+            return plain(*arguments)
+
+        monkeypatch.setattr(owner, method, counting)
+
+    counted(Pass, "record", "passes")
+    counted(graphs.Graph, "__init__", "graphs")
 
     def watched_run(self, offer):
         if (result := run(self, offer)) is not NotImplemented:
@@ -60,5 +75,5 @@ def ran(monkeypatch):
         return result
 
     monkeypatch.setattr(Gpu, "run", watched_run)
-    monkeypatch.setattr(PlacedKernel, "__call__", watched_call)
+    monkeypatch.setattr(PlacedKernel, "run", watched_call)
     return record

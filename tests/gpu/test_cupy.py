@@ -121,9 +121,12 @@ def test_the_double_keeps_host_and_device_apart(cupy):
     ],
 )
 def test_the_double_notices_a_faulty_kernel(body, fault, cupy):
+    from dmlrun_runtime.gpu.driver import Launcher
+
+    x = cupy.zeros(8)
     module = cupy.RawModule(code=f'extern "C" __global__ void faulty(double* x) {{ {body} }}', options=())
     with pytest.raises(AssertionError, match=fault):
-        module.get_function("faulty")((1,), (256,), (cupy.zeros(8),))
+        Launcher(module.get_function("faulty"), "P").launch(1, x.data.ptr)
 
 
 @on_double
@@ -132,7 +135,7 @@ def test_the_sources_compile_for_other_devices(architecture):
     from dmlrun_runtime.gpu.launching import OPTIONS, source_of
     from tests.gpu.double.kernels import compiled_for_device
 
-    files = ["formulas.cuh", "folds.cuh", "rows.cuh", *(path.name for path in PACKAGE.glob("cuda/*.cu"))]
+    files = ["formulas.cuh", "folds.cuh", "rows.cuh", "tensors.cuh", *(path.name for path in PACKAGE.glob("cuda/*.cu"))]
     assert "entry function" in compiled_for_device("".join(map(source_of, files)), OPTIONS, architecture)
 
 

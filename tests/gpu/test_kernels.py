@@ -164,3 +164,14 @@ def test_the_softmax_of_wide_rows(request):
     want = apply("softmax", x=x)
     request.getfixturevalue("forced")
     assert_same(apply("softmax", x=x), want, tolerance=1e-14)
+
+
+@pytest.mark.parametrize("rank", [1, 9, 20, 130])
+@pytest.mark.parametrize("expression", ["(W * (U %*% t(V) - S)) %*% V", "t(U) %*% (S / (U %*% t(V) + 99))"])
+def test_a_weighted_product_at_sparse_weights(expression, rank, ran):
+    inputs = {"S": S[:99], "W": (S[:99] * (S[:99] > 0.3)).tocsr() if rank == 9 else S[:99] * 2}
+    inputs |= {"U": RANDOM.normal(size=(99, rank)), "V": RANDOM.normal(size=(rank, 400)).T}
+    same_on_both(f"R = {expression}", inputs, tolerance=1e-10)
+    assert "wdivmm" in ran.gpu
+    inputs["V"][3, 0] = np.inf
+    same_on_both(f"R = {expression}", inputs, tolerance=1e-10)

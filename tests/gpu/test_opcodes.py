@@ -21,7 +21,8 @@ WITH_TWINS = {
 }
 BY_EXAMPLE = [name for name in sorted(WITH_TWINS) if "given" in (SPEC.opcodes[name].example or ())]
 # The opcode, and whether its input is sparse. The examples have a small matrix, text, a sparse draw and a NaN.
-LEFT_TO_THE_CPU = {("uarimax", True), ("uarimin", True), *product(["eigen", "matrix", "rand", "select"], [False, True])}
+LEFT_TO_THE_CPU = {*product(["eigen", "matrix", "rand", "select"], [False, True])}
+LEFT_TO_THE_CPU |= {*product(["uarimax", "uarimin", "ctable", "rsort", "rmempty"], [True])}
 
 
 def given(opcode, sparse):
@@ -64,7 +65,7 @@ def test_a_fused_instruction_runs_there(ran):
     plan.run({"X": x})
     text = re.search(r"CP(°spoof°.*)", plan.explain())[1]
     assert_same(dmlrun.execute(f"GPU{text}", {"X": x}, gpu="force")["R"], np.exp(x) * x)
-    assert ran.gpu == ran.cpu == []  # no part ran by itself
+    assert (ran.gpu, ran.cpu, ran.passes) == ([], [], 1)
 
 
 @pytest.mark.usefixtures("forced")

@@ -27,17 +27,19 @@ def rows_for(cols):
 @pytest.mark.parametrize("cols", WIDTHS)
 def test_cells_and_aggregates_share_a_pass(cols, ran):
     same_on_both(AGGREGATES, inputs_of(rows_for(cols), cols) | {"s": 3}, [*"YabmABCDEF"])
-    assert ran.gpu == ran.cpu == []  # no part ran by itself
+    assert (ran.gpu, ran.cpu) == ([], []) and (ran.passes == 1 or cols >= 512)
 
 
 @pytest.mark.parametrize("cols", WIDTHS)
 def test_a_rows_aggregates_and_products_flow_on(cols, ran):
     script = "E = exp(X - rowMaxs(X)); p = (E / rowSums(E)) %*% v - c; G = t(X) %*% p; H = t(p) %*% c; s = sum(p ^ 2)"
     same_on_both(script, inputs_of(rows_for(cols), cols), [*"GHs"])
-    assert not ran.cpu and bool(ran.gpu) == (cols >= 512)
+    assert not ran.cpu and not ran.gpu and (ran.passes > 1) == (cols >= 512)
 
 
-@pytest.mark.parametrize(("cols", "others"), [(20, 16), (3, 7), (1, 5), *[(32, 12), (9, 32), (63, 2)] * bool(MODE)])
+@pytest.mark.parametrize(
+    ("cols", "others"), [(20, 16), (3, 7), (1, 5), *[(32, 32), (9, 41), (100, 10), (128, 2)] * bool(MODE)]
+)
 def test_narrow_products_share_a_pass(cols, others):
     script = "D = X %*% t(C) + 1; P = D / (1 + rowSums(D ^ 2)); A = t(P) %*% X; B = t(X) %*% P; S = colSums(P)"
     same_on_both(script, inputs_of(rows_for(cols), cols, C=(others, cols)), [*"ABS"])
@@ -77,7 +79,7 @@ def test_a_group_with_a_sparse_input_runs_its_other_parts_in_a_pass(ran):
 
     inputs = inputs_of(5000, 1) | {"S": random_array((5000, 5000), density=0.001, format="csr", rng=1)}
     same_on_both("R = exp(S %*% (c * c + X)) * X", inputs)
-    assert (ran.gpu, ran.cpu) == (["ba+*"], [])
+    assert (ran.gpu, ran.cpu, ran.passes) == ([], [], 3)  # one of them looks for NaN
 
 
 @on_double
@@ -86,10 +88,14 @@ def test_a_pass_launches_twice_and_waits_once(device):
     assert (device.launches, device.waits) == (2, 1)
 
 
-def test_small_steps_share_a_pass_once_they_repeat(ran):
-    script = "R = v; for (i in 1:60) { q = R * v + i; R = q / sum(q * q) }"
-    same_on_both(script, inputs_of(1, 9))
-    assert 10 < ran.gpu.count("+") < 20
+@on_double
+def test_small_steps_share_a_pass_once_they_repeat(device):
+    def launches(steps):
+        before = device.launches
+        same_on_both(f"R = v * 2; for (i in 1:{steps}) R = exp(-(R * R + i))", inputs_of(1, 9))
+        return device.launches - before
+
+    assert launches(10) - launches(9) > launches(60) - launches(59) == 1
 
 
 @pytest.mark.parametrize("layout", on_the_cpu.LAYOUTS if MODE else ["columns"])

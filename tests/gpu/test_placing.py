@@ -78,7 +78,9 @@ def test_a_host_matrix_that_changes_crosses_again():
     program.run({"X": x}, gpu="force")
     x[:] = 1
     assert program.run({"X": x}, gpu="force") == program.run({"X": x}) == {"R": 400.0}
-    script = "Y = order(target=X, by=1); R = 0; for (i in 1:4) { R = R + sum(Y %*% Y + 1); Y[i,i] = 100 * i }"
+    script = (
+        "Y = lower.tri(target=X, values=TRUE); R = 0; for (i in 1:4) { R = R + sum(Y %*% Y + 1); Y[i,i] = 100 * i }"
+    )
     same_on_both(script, {"X": X.reshape(400, 400)}, gpu=True)
 
 
@@ -231,11 +233,11 @@ def test_a_compiled_loop_calls_on_the_gpu(monkeypatch):
 
 
 def test_stats_show_the_moves_and_what_ran_on_the_cpu(capsys):
-    script = "X = rand(rows=1000, cols=5, seed=1); print(sum(order(target=exp(X) * 2, by=1)))"
+    script = "X = rand(rows=100, cols=100, seed=1); print(sum(lower.tri(target=exp(X) * 2, values=TRUE)))"
     assert main(["-s", script, "-gpu", "force", "-stats", "20"]) == 0
     report = [" ".join(line.split()) for line in capsys.readouterr().err.splitlines()]
-    assert {"1 0.040 to the GPU", "1 0.040 to the host", "0 0.000 evicted for lack of room"} <= set(report)
-    for label in ("GPU rand", "GPU spoof", "GPU uak+", "rsort, run on CP"):
+    assert {"1 0.080 to the GPU", "1 0.080 to the host", "0 0.000 evicted for lack of room"} <= set(report)
+    for label in ("GPU rand", "GPU spoof", "GPU uak+", "lowertri, run on CP"):
         assert any(line.endswith(f" 1 {label}") for line in report)
 
 

@@ -14,6 +14,7 @@ from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
 from dmlrun_runtime.gpu import cells, cumulative
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.passes import Pass
+from dmlrun_runtime.gpu.tapes import Array, Number, Symbol, Tape, Taped
 from dmlrun_runtime.kernels import cellwise
 from dmlrun_runtime.values import Dense, Matrix, Value
 
@@ -49,15 +50,44 @@ def _reduced(function: str, direction: str, x: Matrix) -> Value:
         return _of_sparse_rows(function, x) if direction == "row" else _of_sparse_rows(function, x.T).T
     if function == "PROD":
         return _product(direction, x)
-    if direction != "all" and cols > 1 and x.flags.f_contiguous and (direction == "col" or cols > 8):
-        return _of_dense(function, "row" if direction == "col" else "col", x.T, count).T  # along its memory
-    return _of_dense(function, direction, x, count)
+    if function == "VAR":
+        return _squares(direction).one(x) / (count - 1)
+    return _taped(function, direction).one(x)
 
 
-def _of_dense(function: str, direction: str, x: Dense, count: int) -> Value:
-    if function != "VAR":
-        return _pass(function, direction).one(x)
-    return _pass("SUM_SQ", direction, "({0} - {1})", 2).one(x, _pass("MEAN", direction).one(x)) / (count - 1)
+def _is_turned(direction: str, x: Array) -> bool:
+    """Whether to fold its transpose, so as to go along its memory."""
+    cols = x.view.cols
+    return direction != "all" and cols > 1 and x.view.is_packed("F") and (direction == "col" or cols > 8)
+
+
+def record(tape: Tape, function: str, direction: str, x: Array, centre: Symbol | None = None) -> Any:
+    """The fold of the cells, or of their differences from `centre`."""
+    operands: list[Any] = [x] if centre is None else [x, centre]
+    formula = "{0}" if centre is None else "({0} - {1})"
+    if function.endswith("INDEX") or not _is_turned(direction, x):
+        return _pass(function, direction, formula, len(operands)).record(tape, *operands)[0]
+    other = _pass(function, "row" if direction == "col" else "col", formula, len(operands))
+    folded: Any = other.record(tape, *(each.T for each in operands))[0]
+    return folded.T
+
+
+def record_finiteness(tape: Tape, x: Symbol) -> Symbol:
+    """A number that is finite if all the cells are."""
+    return x if isinstance(x, Number) else _pass("SUM", "all", "({0} * 0.0)").record(tape, x)[0]
+
+
+finiteness = Taped(lambda tape, x: [record_finiteness(tape, x)])
+
+
+@cache
+def _taped(function: str, direction: str) -> Taped:
+    return Taped(lambda tape, x: [record(tape, function, direction, x)])
+
+
+@cache
+def _squares(direction: str) -> Taped:
+    return Taped(lambda tape, x: [record(tape, "SUM_SQ", direction, x, record(tape, "MEAN", direction, x))])
 
 
 def _product(direction: str, x: Dense) -> Value:

@@ -23,10 +23,6 @@ def is_matrix(value: Value) -> bool:
     return type(value) is OnGpu or type(value) is np.ndarray or is_sparse(value)
 
 
-def is_dense_with_cells(value: Value) -> bool:
-    return (type(value) is np.ndarray or (type(value) is OnGpu and not value.is_sparse)) and 0 not in value.shape
-
-
 def matrices_in(values: Iterable[Value]) -> list[Any]:
     found = []
     for value in values:

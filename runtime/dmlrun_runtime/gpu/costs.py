@@ -1,33 +1,41 @@
-"""Where an instruction should run. The estimates come from sizes alone, so a program is placed alike on every run."""
+"""Where an instruction should run. The estimates come from sizes alone, so a program is placed alike on every run.
+
+The rates were measured on the machine that docs/gpu.md names. The CPU's are its best, which errs on its side.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
-from dmlrun_runtime.gpu.residence import OnGpu, bytes_of
-from dmlrun_runtime.kernels import cellwise, draw, generate, indexing, products, reorganise, selection
+from dmlrun_runtime import parallel
+from dmlrun_runtime.gpu.residence import OnGpu, seconds_to_move
+from dmlrun_runtime.kernels import cellwise, draw, filters, generate, indexing, products, reorganise, selection, tables
 from dmlrun_runtime.kernels.dnn import convolution, lstm
 from dmlrun_runtime.kernels.linalg import eigen, solvers
+from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.weighted import operators
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.placement import Call, Work
 
-_CELL = 0.5e-9  # seconds on the CPU, to read a cell from memory and do something simple with it
-_MULTIPLICATION = 0.02e-9  # in BLAS
-_DRAW = 2e-9
-_SPEED_UP = 20.0  # of the device, once it is running
-_LAUNCH = 30e-6
-_LATENCY = 15e-6  # of a copy in either direction
-_BYTE = 0.1e-9
-
-
-def _copying(x: Any) -> float:
-    return _LATENCY + bytes_of(x) * _BYTE
+# In seconds.
+_CELL = 0.7e-9  # on one core, to read or write a cell and do something simple with it
+_MULTIPLICATION = 0.03e-9  # on one core, in BLAS
+_DEVICE_CELL = 0.003e-9
+_DEVICE_MULTIPLICATION = 0.00004e-9
+_CALL = 20e-6  # what the host spends on any work for the device
+_LAUNCH = 5e-6
+_CELLS_PER_THREAD = 2**17
+_SHARED = 0.7  # of a core's speed, that each further one adds
 
 
-def gain(seconds_on_cpu: float) -> float:
+@lru_cache(maxsize=4096)
+def gain(work: Work) -> float:
     """What the GPU saves, or if negative loses, when the inputs are in both places."""
-    return seconds_on_cpu * (1 - 1 / _SPEED_UP) - _LAUNCH
+    alone = work.cells * _CELL + work.multiplications * _MULTIPLICATION
+    threads = min(parallel.cores(), alone / (_CELLS_PER_THREAD * _CELL)) if work.is_threaded else 1
+    on_device = work.cells * _DEVICE_CELL + work.multiplications * _DEVICE_MULTIPLICATION
+    return alone / (1 + _SHARED * max(0, threads - 1)) - _CALL - work.launches * _LAUNCH - on_device
 
 
 class Ledger:
@@ -41,12 +49,12 @@ class Ledger:
     def __init__(self) -> None:
         self._lost: dict[int, float] = {}
 
-    def prefers_gpu(self, work: object, gained: float, on_host: list[Any], on_device: list[OnGpu]) -> bool:
-        """`work` is the instruction or group, and the lists have those of its inputs that are in one place only."""
-        move = sum(map(_copying, on_host)) - sum(map(_copying, on_device))
+    def prefers_gpu(self, site: object, gained: float, on_host: list[Any], on_device: list[OnGpu]) -> bool:
+        """`site` is the instruction or group, and the lists have those of its inputs that are in one place only."""
+        move = sum(map(seconds_to_move, on_host)) - sum(map(seconds_to_move, on_device))
         if gained > 0:
-            lost = self._lost.get(id(work), 0.0) + gained
-            self._lost[id(work)] = lost if lost < move else 0.0
+            lost = self._lost.get(id(site), 0.0) + gained
+            self._lost[id(site)] = lost if lost < move else 0.0
             return lost >= move
         for value in on_device:
             value.lost -= gained / len(on_device)
@@ -58,27 +66,43 @@ def stored(x: Any) -> int:
     return int(x.stored if type(x) is OnGpu else x.size)
 
 
-def _product(left: Any, right: Any, transpose_left: bool, transpose_right: bool, **_: Any) -> float:
+def _is_sparse(x: Any) -> bool:
+    return bool(stored(x) < x.shape[0] * x.shape[1])
+
+
+def _product(left: Any, right: Any, transpose_left: bool, transpose_right: bool, **_: Any) -> Work:
     rows, cols = left.shape[transpose_left], right.shape[not transpose_right]
-    return min(stored(left) * cols, stored(right) * rows) * _MULTIPLICATION + rows * cols * _CELL  # type: ignore[no-any-return]
+    count = min(stored(left) * cols, stored(right) * rows)
+    return Work(rows * cols + count, 0, 4) if _is_sparse(left) or _is_sparse(right) else Work(rows * cols, count, 3)
 
 
-def _convolution(images: int, channels: int, height: int, width: int, filters: int, **sizes: Any) -> float:
-    stops = height * width / max(1, sizes["stride_h"] * sizes["stride_w"])
-    return images * channels * stops * filters * sizes["filter_h"] * sizes["filter_w"] * _MULTIPLICATION  # type: ignore[no-any-return]
+def _convolution(images: int, channels: int, height: int, width: int, filters: int, **sizes: Any) -> Work:
+    stops = images * height * width / max(1, sizes["stride_h"] * sizes["stride_w"])
+    window = sizes["filter_h"] * sizes["filter_w"]
+    return Work(stops * filters, stops * channels * filters * window, 20 + 3 * window)
 
 
-def _recurrence(x: Any, weights: Any, out0: Any, **_: Any) -> float:
-    return stored(x) / max(1, weights.shape[0] - out0.shape[1]) * stored(weights) * _MULTIPLICATION
+def _recurrence(x: Any, weights: Any, out0: Any, **_: Any) -> Work:
+    steps = x.shape[1] / max(1, weights.shape[0] - out0.shape[1])
+    return Work(10 * steps * stored(out0), steps * x.shape[0] * stored(weights), 60 * steps)
 
 
-def _filling(rows: int, cols: int, **_: Any) -> float:
+def _filling(rows: int, cols: int, **_: Any) -> Work:
     """Zeros too, as the host pays for their pages when they are first used."""
-    return rows * cols * _CELL
+    return Work(rows * cols, 0, 3)
 
 
-def _sampling(x: Any, u: Any, **_: Any) -> float:
-    return stored(x) * int(u.shape[1]) * _MULTIPLICATION
+def _sampling(x: Any, u: Any, **_: Any) -> Work:
+    count = stored(x) * int(u.shape[1])
+    return Work(count, 0, 12) if _is_sparse(x) else Work(stored(x), count, 12)
+
+
+def _sorting(launches: int) -> Callable[..., Work]:
+    def work(**arguments: Any) -> Work:
+        first = next(x for x in arguments.values() if hasattr(x, "shape"))
+        return Work(12 * first.shape[0], 0, launches)
+
+    return work
 
 
 _CONVOLUTIONS = (
@@ -88,17 +112,25 @@ _CONVOLUTIONS = (
     convolution.input_gradient,
 )
 _WEIGHTED = operators.product, operators.squared_loss, operators.cross_entropy, operators.sigmoid, operators.unary
-# What a kernel does besides reading its inputs. Most do too little to count.
-_ARITHMETIC: dict[object, Callable[..., float]] = {
+# What a kernel does besides reading its inputs. Most do too little to count. Time that the device spends on steps
+# that cannot run side by side, as for each row of an elimination, counts as launches.
+_ARITHMETIC: dict[object, Callable[..., Work]] = {
     products.multiply: _product,
     selection.product: lambda left, right: _product(left, right, False, False),
-    products.self_product: lambda x, side: _product(x, x, side == "LEFT", side != "LEFT"),
-    products.chain: lambda x, v, **_: 2 * _product(x, v, False, False),
-    cellwise.outer: lambda left, right, **_: left.shape[0] * right.shape[1] * _CELL,
-    solvers.solve: lambda left, right: stored(left) * (left.shape[1] + right.shape[1]) * _MULTIPLICATION,
-    solvers.inverse: lambda x: 2 * stored(x) * x.shape[0] * _MULTIPLICATION,
-    eigen.eigen: lambda x: 10 * stored(x) * x.shape[0] * _MULTIPLICATION,
-    draw.rand: lambda rows, cols, **_: rows * cols * _DRAW,
+    products.self_product: lambda x, side: _product(x, x, side == "LEFT", side != "LEFT")._replace(launches=12),
+    products.chain: lambda x, v, **_: Work(0, 2 * stored(x) * v.shape[1], 2),
+    cellwise.outer: lambda left, right, **_: Work(left.shape[0] * right.shape[1]),
+    solvers.solve: lambda left, right: Work(
+        0, stored(left) * (left.shape[1] / 2 + right.shape[1]), 40 + left.shape[1] / 2, False
+    ),
+    solvers.inverse: lambda x: Work(0, stored(x) * x.shape[0], 40 + x.shape[0] / 2, False),
+    eigen.eigen: lambda x: Work(0, 4 * stored(x) * x.shape[0], 40 + 2.2 * x.shape[0], False),
+    draw.rand: lambda rows, cols, **_: Work(4 * rows * cols, 0, 8),
+    generate.sequence: lambda first, last, step: Work(abs((last - first) / (step or 1.0)), 0, 3, False),
+    filters.remove_empty: lambda target, **_: Work(stored(target), 0, 30),
+    reorganise.order: _sorting(40),
+    **dict.fromkeys([quantiles.median, quantiles.quantile], _sorting(30)),
+    **dict.fromkeys([tables.table, tables.table_of_rows], _sorting(80)),
     **dict.fromkeys([generate.fill, generate.from_data], _filling),
     **dict.fromkeys([lstm.forward, lstm.gradient], _recurrence),
     **dict.fromkeys(_CONVOLUTIONS, _convolution),
@@ -108,15 +140,12 @@ _PARTIAL = {indexing.read_cell, indexing.write_cell, indexing.write}  # they tou
 _VIEWS = {products.transpose, indexing.read, reorganise.reshape, generate.from_data}
 
 
-def seconds_of_group(matrices: list[Any], parts: int) -> float:
-    sizes = [*map(stored, matrices)]
-    return (sum(sizes) + max(sizes, default=0) * parts / 2) * _CELL
-
-
-def seconds_on_cpu(call: Call, matrices: list[Any]) -> float | None:
+def work_of(call: Call, matrices: list[Any]) -> Work | None:
     """None for a view, which costs nothing wherever its input is."""
     if call.kernel in _VIEWS and matrices:
         return None
-    reading = sum(map(stored, matrices[1:] if call.kernel in _PARTIAL else matrices)) * _CELL
-    arithmetic = _ARITHMETIC.get(call.kernel)
-    return reading + arithmetic(**call.arguments) if arithmetic else reading
+    reading = sum(map(stored, matrices[1:] if call.kernel in _PARTIAL else matrices))
+    if not (arithmetic := _ARITHMETIC.get(call.kernel)):
+        return Work(reading, 0, 2)
+    cells, *rest = arithmetic(**call.arguments)
+    return Work(reading + cells, *rest)  # type: ignore[arg-type]

@@ -13,7 +13,8 @@ import cupy
 import numpy as np
 
 from dmlrun_runtime.errors import TooLargeError
-from dmlrun_runtime.gpu import launching
+from dmlrun_runtime.gpu import launching, sparse_products
+from dmlrun_runtime.kernels.sparse_cells import same_pattern
 from dmlrun_runtime.values import Dense
 
 MOST_STORED = 2**31 - 1
@@ -61,6 +62,12 @@ class Csr:
     def copy(self) -> Csr:
         """The arrays never change, so it shares them."""
         return self.with_values(self.data)
+
+    def shares_pattern_with(self, other: Any) -> bool:
+        """Patterns that prove equal become one, so a loop compares and transposes them once."""
+        if type(other) is Csr and other._pattern is not self._pattern and same_pattern(self, other):
+            other._pattern = self._pattern
+        return type(other) is Csr and other._pattern is self._pattern
 
     def stored_rows(self) -> Any:
         return self._pattern.rows
@@ -140,7 +147,7 @@ class Csr:
 
     def __matmul__(self, other: Any) -> Any:
         if type(other) is not Csr:
-            return self.times_dense(other, cupy.zeros(other.shape[1]))
+            return sparse_products.multiply.one(self, other)
         if not (self.nnz and other.nnz):
             return from_keys(cupy.empty(0, np.int64), cupy.empty(0), (self.shape[0], other.shape[1]))
         try:
@@ -150,17 +157,6 @@ class Csr:
             if "CUSPARSE_STATUS" in str(error) and "ALLOC_FAILED" not in str(error):
                 raise TooLargeError(f"cuSPARSE cannot multiply these matrices: {error}") from None
             raise
-
-    def times_dense(self, other: Dense, not_finite: Any) -> Dense:
-        """`not_finite` has, for each column of `other`, the number of its cells that make NaN of a zero."""
-        rows, cols = self.shape[0], other.shape[1]
-        # Neighbouring threads read neighbouring cells of `other`, unless too few cells would leave the device idle.
-        lanes = launching.lanes_for(self.nnz / rows) if cols == 1 or rows * cols < launching.BUSY_THREADS else 1
-        other = cupy.ascontiguousarray(other) if cols > 1 else other
-        out: Dense = cupy.empty((rows, cols))
-        arguments = self.indptr, self.indices, self.data, other, not_finite, *launching.steps_of(other)
-        launching.launch("sparse.cu", "times_dense", rows * cols * lanes, *arguments, rows, cols, lanes, out)
-        return out
 
     def sampled_product(self, u: Dense, v: Dense) -> Any:
         """The cells of `u %*% t(v)` at the stored places."""

@@ -9,6 +9,7 @@ from dmlrun_runtime import memory
 from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.kernels.draw import seed_for
+from dmlrun_runtime.kernels.generate import is_exact, steps_of
 from dmlrun_runtime.kernels.reorganise import reshape
 from dmlrun_runtime.randomness import lcg
 from dmlrun_runtime.randomness.grid import Grid
@@ -30,6 +31,14 @@ def from_data(data: Value, rows: int, cols: int, by_row: bool) -> Value:
     return reshape(data, rows, cols, by_row) if type(data) in (cupy.ndarray, Csr) else NotImplemented
 
 
+def sequence(first: float, last: float, step: float) -> Value:
+    """Of whole numbers. Others are rounded by adding one step after another."""
+    step, count = steps_of(first, last, step)
+    memory.require_dense(count, 1)
+    exact = is_exact(first, last, step)
+    return cupy.arange(first, first + (count - 0.5) * step, step).reshape(-1, 1) if exact else NotImplemented
+
+
 def rand(
     rows: int, cols: int, blocksize: int, low: float, high: float, sparsity: float, seed: int, pdf: str, dialect: str
 ) -> Value:
@@ -45,7 +54,8 @@ def rand(
     # Both are allocated first, since a second attempt would draw another seed.
     out, states = cupy.empty((rows, cols)), cupy.empty(blocks, np.int64)
     states.set(lcg.seeded(Grid(rows, cols, side, seed_for(seed)).seeds))
-    warps = -(-(min(rows, side) * min(cols, side) + skipped) // (2 * _PAIRS_PER_WARP))
-    arguments = states, rows, cols, side, skipped, _PAIRS_PER_WARP, warps, is_normal, low, high - low, out
+    pairs = max(launching.WARP, min(_PAIRS_PER_WARP, rows * cols * launching.WARP // launching.BUSY_THREADS))
+    warps = -(-(min(rows, side) * min(cols, side) + skipped) // (2 * pairs))
+    arguments = states, rows, cols, side, skipped, pairs, warps, is_normal, low, high - low, out
     launching.launch("random.cu", "draw", blocks * warps * launching.WARP, *arguments)
     return out

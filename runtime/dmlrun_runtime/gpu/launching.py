@@ -9,9 +9,9 @@ from importlib.resources import files
 from typing import Any
 
 import cupy
-import numpy as np
 
-THREADS = 256  # of every block, as in formulas.cuh
+from dmlrun_runtime.gpu.driver import THREADS, Launcher
+
 WARP = 32
 BUSY_THREADS = 2**17  # about as many as fill a device
 # A contracted a * b - c could turn an exact 0 into rounding error, and would undo a compensated sum.
@@ -19,6 +19,7 @@ BUSY_THREADS = 2**17  # about as many as fill a device
 OPTIONS = ("--fmad=false", "--std=c++17")
 _REGISTERS = 2**16  # of a multiprocessor
 _MOST_BLOCKS = 8  # that it holds at once
+_LETTERS = {float: "d", int: "q", bool: "q"}
 
 
 @cache
@@ -44,11 +45,17 @@ def restore_interrupts() -> None:
             signal.siginterrupt(number, True)
 
 
+@lru_cache(maxsize=4096)
+def _launcher(file: str, name: str, letters: str, device: int) -> Launcher:
+    return Launcher(kernel(source_of(file), name), letters)
+
+
 def launch(file: str, name: str, threads: int, *arguments: Any) -> None:
-    """Runs a kernel of a file in `cuda/` on at least that many threads. Integers are 64 bits wide."""
+    """Runs a kernel of a file in `cuda/` on at least that many threads, with numbers and device arrays."""
     if threads:
-        typed = (np.float64(x) if type(x) is float else np.int64(x) if isinstance(x, int) else x for x in arguments)
-        kernel(source_of(file), name)((-(-threads // THREADS),), (THREADS,), tuple(typed))
+        letters = "".join([_LETTERS.get(type(x), "P") for x in arguments])
+        words = [x if type(x) in _LETTERS else x.data.ptr for x in arguments]
+        _launcher(file, name, letters, cupy.cuda.runtime.getDevice()).launch(-(-threads // THREADS), *words)
 
 
 def resident_blocks(compiled: Any) -> int:

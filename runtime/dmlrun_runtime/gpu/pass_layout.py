@@ -2,35 +2,28 @@
 
 A few neighbouring lanes hold each row, so a row's aggregate or product flows on to the next step without touching
 memory. A row too wide for that is cut into tiles, and its aggregates are then only ready when the pass is over.
+With four lanes to a row, a warp's eight rows lie as tensor cores take them.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 from typing import NamedTuple
 
 from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
 from dmlrun_runtime.gpu.launching import WARP
+from dmlrun_runtime.gpu.views import Misfit, View
 
 TILED_FROM = 512  # columns
 TILE = 256
 _FEWEST_LANES = 4  # which together read one sector of memory
 _SLOTS = (1, 2, 3, 4, 6, 8, 12, 16)  # few, so that a matrix that grows in a loop is not compiled for at every step
+WIDEST_FOR_TENSORS = 128  # columns of any value, in a pass that multiplies matrices on tensor cores
+_TENSOR_SLOTS = (2, 4, 6, 8, 10, 12, 16, 20, 26, 32)  # two make a tile of 8 columns
+_MOST_TILES = 26  # of a cross product, of which a lane sums two cells each
 _LOADS_IN_FLIGHT = 8  # for each thread
 _MOST_STAGED = 5 * 1024  # cells of factors, as a block may declare 48 kB of shared memory
-
-
-class Misfit(Exception):
-    """One pass cannot do these operations on these shapes."""
-
-
-class View(NamedTuple):
-    """A matrix input. The steps are in cells."""
-
-    rows: int
-    cols: int
-    down: int
-    across: int
 
 
 class Form(NamedTuple):
@@ -46,13 +39,23 @@ class Form(NamedTuple):
 
 def fits_product(inner: int, cols: int) -> bool:
     """Larger ones are better left to cuBLAS."""
-    return max(inner, cols) < TILED_FROM if 1 in (inner, cols) else inner < 64 and cols <= 32
+    return max(inner, cols) < TILED_FROM if 1 in (inner, cols) else _fits_tensors(inner, cols)
 
 
 def fits_cross(left_cols: int, right_cols: int) -> bool:
-    """A row's lanes keep all the sums in registers."""
-    narrow, wide = sorted((left_cols, right_cols))
-    return wide < TILED_FROM if narrow == 1 else wide <= 32 and narrow * wide <= 400
+    """A warp keeps all the sums in registers."""
+    return fits_product(left_cols, right_cols)
+
+
+def _fits_tensors(*widths: int) -> bool:
+    return (
+        max(widths) <= WIDEST_FOR_TENSORS
+        and prod(_slots(4, each, _TENSOR_SLOTS) // 2 for each in widths) <= _MOST_TILES
+    )
+
+
+def _slots(lanes: int, width: int, choices: Sequence[int]) -> int:
+    return next(n for n in choices if n * lanes >= width)
 
 
 class Layout:
@@ -71,7 +74,12 @@ class Layout:
         widest = max(self.widths)
         tiled = widest >= TILED_FROM
         lanes = 1 if widest == 1 else min(WARP, max(_FEWEST_LANES, 1 << ((widest - 1) // 4).bit_length()))
-        slots = [next(n for n in _SLOTS if n * lanes >= (min(w, TILE) if tiled else w)) for w in self.widths]
+        choices: Sequence[int] = _SLOTS
+        if any(_uses_tensors(each, cols) for each in operations):
+            if widest > WIDEST_FOR_TENSORS:
+                raise Misfit
+            lanes, choices = _FEWEST_LANES, _TENSOR_SLOTS
+        slots = [1, *(_slots(lanes, min(each, TILE) if tiled else each, choices) for each in self.widths[1:])]
         widths = tuple(each and self.widths.index(each) for each in cols)
         loads = sum(slots[widths[at] or 0] for at, view in views.items() if view and isinstance(operations[at], Input))
         strided = frozenset(at for at, view in views.items() if view and view.cols > 1 and view.across != 1)
@@ -92,6 +100,10 @@ class Layout:
                 staged += padded(form, operation.operands[0]) * padded(form, at)
         if staged > _MOST_STAGED:
             raise Misfit
+
+
+def _uses_tensors(operation: Operation, cols: Sequence[int | None]) -> bool:
+    return isinstance(operation, Product | Cross) and 1 not in [cols[each] for each in operation.operands]
 
 
 def _cols_of(operation: Cell | Aggregate | Product | Cross, operands: list[int]) -> int | None:

@@ -37,8 +37,10 @@ extern "C" __global__ void finish({parameters}) {{
 
 
 class Source:
-    """Both kernels take the inputs, the matrices among the outputs, `totals` and `parts` if anything is reduced,
-    and then `sizes`. The value of operation n is `vn`: an array of slots, or one double if it is a single column.
+    """Both kernels take the inputs, the outputs, `parts` if anything is reduced, and then `sizes`.
+
+    A number comes as `tapes.Number`, and a total has the two addresses of `Tape.total`. The value of operation n is
+    `vn`: an array of slots, or one double if it is a single column.
     """
 
     def __init__(self, operations: Sequence[Operation], outputs: Sequence[int], form: Form) -> None:
@@ -52,21 +54,28 @@ class Source:
             self._write(at, operation)
             if at in outputs and not is_reduction(operations, form, at):
                 self._store(at)
-        parameters = [*self._inputs, *(f"double* __restrict__ out{at}" for at in outputs if at not in self._totals)]
+        parameters = [*self._inputs]
+        for at in outputs:
+            is_total = at in self._totals
+            parameters += [f"double* out{at}", f"double* told{at}"] if is_total else [f"double* __restrict__ out{at}"]
         if self._lines["finishing"]:
-            parameters += ["double* __restrict__ totals", "double* __restrict__ parts"]
+            parameters.append("double* __restrict__ parts")
             self._add("before", "__shared__ double shared[2 * THREADS];")
         self.parameter_count = len(parameters) + len(self.sizes)
         depths = {"loaded": 4, "loads": 6, "steps": 6}
-        self.text = source_of("rows.cuh") + _KERNELS.format(
-            lanes=form.lanes,
-            unrolled=form.unrolled,
-            parameters=", ".join([*parameters, *(f"Size {name}" for name in self.sizes)]),
-            tile="blockIdx.x % tiles" if form.tiled else "0",
-            band="blockIdx.x / tiles" if form.tiled else "blockIdx.x",
-            bands="gridDim.x / tiles" if form.tiled else "gridDim.x",
-            tile_width=max(form.slots) * form.lanes,
-            **{name: indent("\n".join(lines), " " * depths.get(name, 2)) for name, lines in self._lines.items()},
+        self.text = (
+            source_of("rows.cuh")
+            + source_of("tensors.cuh")
+            + _KERNELS.format(
+                lanes=form.lanes,
+                unrolled=form.unrolled,
+                parameters=", ".join([*parameters, *(f"Size {name}" for name in self.sizes)]),
+                tile="blockIdx.x % tiles" if form.tiled else "0",
+                band="blockIdx.x / tiles" if form.tiled else "blockIdx.x",
+                bands="gridDim.x / tiles" if form.tiled else "gridDim.x",
+                tile_width=max(form.slots) * form.lanes,
+                **{name: indent("\n".join(lines), " " * depths.get(name, 2)) for name, lines in self._lines.items()},
+            )
         )
 
     def _add(self, section: str, *lines: str) -> None:
@@ -101,7 +110,8 @@ class Source:
     def _write(self, at: int, operation: Operation) -> None:
         match operation:
             case Input() if self._form.widths[at] is None:
-                self._inputs.append(f"double v{at}")
+                self._inputs += f"const double* __restrict__ in{at}", f"double given{at}"
+                self._add("before", f"const double v{at} = in{at} ? *in{at} : given{at};")
             case Input() | Factor():
                 self._inputs.append(f"const double* __restrict__ in{at}")
                 self.sizes += [f"down{at}", f"across{at}"]
@@ -156,48 +166,48 @@ class Source:
         self._leave(at, fold, f"{self._cell(at)}.a, {self._cell(at)}.b", at)
 
     def _product(self, at: int, x: int, factor: int) -> None:
-        staged, row = f"factor{at}", f"left, {self._width(x)}"
+        staged, row, is_matrix = f"factor{at}", f"left, {self._width(x)}", self._is_wide(x) and self._is_wide(at)
+        sizes = f"down{factor}, across{factor}, {self._width(x)}, {self._width(at)}"
         self._add(
             "before",
             f"__shared__ double {staged}[{padded(self._form, x)}][{padded(self._form, at)}];",
-            f"stage({staged}, in{factor}, down{factor}, across{factor}, {self._width(x)}, {self._width(at)});",
+            f"{'stage_tiles' if is_matrix else 'stage'}({staged}, in{factor}, {sizes});",
         )
-        if not self._is_wide(x):
-            self._compute(at, f"{self._value(x)} * {staged}[0][{'left + k * L' if self._is_wide(at) else 0}] + 0.0")
-        elif self._is_wide(at):
-            product = f"times_matrix<L>(v{at}, {self._value(x)}, {staged}, {row});"
+        if is_matrix:
+            product = f"times_matrix(v{at}, {self._value(x)}, {staged}, {row});"
             self._add("steps", f"double {self._declared(at)};", product)
-        else:
+        elif self._is_wide(x):
             self._compute(at, f"times_column<L>({self._value(x)}, {staged}, {row})")
+        else:
+            self._compute(at, f"{self._value(x)} * {staged}[0][{'left + k * L' if self._is_wide(at) else 0}] + 0.0")
 
     def _cross(self, at: int, x: int, y: int) -> None:
-        wide, narrow = sorted((x, y), key=lambda each: padded(self._form, each), reverse=True)
-        slots = f"[{self._slots(wide)}]" * self._is_wide(wide)
-        if self._is_wide(narrow):
-            count = padded(self._form, narrow)
-            cell = f"(left + k * L) * {self._width(y)} + c" if wide == x else f"c * {self._width(y)} + left + k * L"
-            self._add("before", f"double v{at}[{count}]{slots} = {{}};")
-            self._add("steps", f"add_pairs<L>(v{at}, {self._value(wide)}, {self._value(narrow)}, exists);")
-            self._leave(at, "Sum", f"v{at}[c][k], 0.0", wide, cell, f"EACH(c, {count}) if (c < {self._width(narrow)}) ")
-        else:
-            total = f"v{at}" + "[k]" * self._is_wide(wide)
-            added = f"{total} = fma({self._cell(wide)}, {self._cell(narrow)}, {total});"
-            self._add("before", f"double v{at}{slots} = {{}};")
-            self._add("steps", f"{self._each(wide)}if ({self._inside(wide)}) {added}")
-            self._leave(at, "Sum", f"{total}, 0.0", wide)
+        if self._is_wide(x) and self._is_wide(y):
+            self._add("before", f"double v{at}[{self._slots(x) // 2}][{self._slots(y) // 2}][2] = {{}};")
+            self._add("steps", f"add_pairs(v{at}, {self._value(x)}, {self._value(y)}, exists);")
+            sizes = f"first{at} + band, bands, {self._width(x)}, {self._width(y)}"
+            self._add("after", f"leave_tiles(v{at}, shared, parts, {sizes});")
+            self._finish(at, "Sum")
+            return
+        wide, column = (x, y) if self._is_wide(x) else (y, x)
+        total = f"v{at}" + "[k]" * self._is_wide(wide)
+        added = f"{total} = fma({self._cell(wide)}, {self._cell(column)}, {total});"
+        self._add("before", f"double v{at}" + f"[{self._slots(wide)}]" * self._is_wide(wide) + " = {};")
+        self._add("steps", f"{self._each(wide)}if ({self._inside(wide)}) {added}")
+        self._leave(at, "Sum", f"{total}, 0.0", wide)
 
-    def _leave(self, at: int, fold: str, state: str, like: int, cell: str = "left + k * L", loop: str = "") -> None:
+    def _leave(self, at: int, fold: str, state: str, like: int) -> None:
         """`like` is a value whose columns lie in the lanes as those of the reduction do."""
         if self._is_wide(like):
-            lanes, part, wanted = "L", f"({cell}) * bands + band", f"left + k * L < {self._width(like)}"
+            lanes, part, wanted = "L", "(left + k * L) * bands + band", f"left + k * L < {self._width(like)}"
         else:
             lanes, part, wanted = "1", "blockIdx.x", "true"
         call = f"leave<{fold}, {lanes}>({state}, shared, parts, first{at} + {part}, {wanted});"
-        self._add("after", f"{loop}{self._each(like)}{call}")
+        self._add("after", f"{self._each(like)}{call}")
         self._finish(at, fold)
 
     def _finish(self, at: int, fold: str) -> None:
-        out = f"totals + {self._totals.index(at)}" if at in self._totals else f"out{at} + cell"
+        out = f"out{at}, told{at}" if at in self._totals else f"out{at} + cell"
         call = f"finish_cell<{fold}>(parts, first{at} + cell * parts{at}, parts{at}, folded{at}, {out})"
         self.sizes += [f"first{at}", f"cells{at}", f"parts{at}", f"folded{at}"]
         self._add("finishing", f"if (cell < cells{at}) return {call};", f"cell -= cells{at};")

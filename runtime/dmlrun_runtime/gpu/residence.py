@@ -12,8 +12,9 @@ from weakref import ref
 import cupy
 import numpy as np
 
-from dmlrun_runtime import session, storage
+from dmlrun_runtime import memory, session, storage
 from dmlrun_runtime.gpu.csr import Csr, Pattern, require_storable
+from dmlrun_runtime.gpu.transfers import STAGED_FROM, download, upload
 from dmlrun_runtime.ownership import SOLE_LOCAL
 from dmlrun_runtime.placement import GPU, PlacedMatrix
 from dmlrun_runtime.values import Matrix, is_sparse
@@ -22,7 +23,9 @@ LOCK = threading.RLock()  # the device's memory belongs to the process, and one 
 # Not a WeakSet: it runs Python code whenever a value dies, and a Ctrl-C that arrives there is lost.
 _RESIDENT: set[ref[OnGpu]] = set()
 _USES = count()
-_BYTES_TO_SWEEP_ONE = 4096
+_LATENCY = 18e-6  # seconds, of a copy in either direction
+_SECONDS_PER_BYTE, _SECONDS_PER_STAGED_BYTE = 0.12e-9, 0.05e-9
+_HOST_SHARE = 4  # a matrix comes to the host unasked only if there is room for this many
 
 
 class _LegacyStream:
@@ -40,32 +43,41 @@ def stream_for_any_thread() -> Any:
 class OnGpu(PlacedMatrix):
     """It has a copy on the device, on the host, or both. What the caller shares is never evicted."""
 
-    __slots__ = ("_shape", "_stream", "cells", "host", "is_shared", "is_sparse", "last_use", "lost", "stored")
+    __slots__ = ("_stream", "cells", "host", "is_shared", "is_sparse", "last_use", "lost", "shape", "stored", "whole")
     home = GPU
+    shape: tuple[int, int]
 
     def __init__(self, cells: Matrix = None, host: Matrix = None, is_shared: bool = False) -> None:
         self.cells, self.host, self.is_shared = cells, host, is_shared
         either = host if cells is None else cells
-        self._shape, self.stored = either.shape, either.size
+        self.shape, self.stored = either.shape, either.size
         self.is_sparse = type(cells) is Csr if host is None else is_sparse(host)
         self._stream = stream_for_any_thread()
         self.last_use = next(_USES)
         self.lost = 0.0  # seconds, on work that was too small for the device
+        self.whole: ref[OnGpu] | None = None  # of a view
         if not is_shared:
             _RESIDENT.add(ref(self, _RESIDENT.discard))
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self._shape  # type: ignore[no-any-return]
-
     def to_local(self) -> Matrix:
+        if self.host is not None:
+            return self.host
         with LOCK:
             if self.host is None:
                 # A worker, or another run that evicts it, has a device and a stream that would not wait for its cells.
                 with (self.cells.data if self.is_sparse else self.cells).device, self._stream:
                     self.host = _downloaded(self.cells)
                 _record("down", bytes_of(self))
+                if whole := self.whole and self.whole():
+                    whole.lost += seconds_to_move(self)
+                    if whole.is_worth_fetching(whole.lost):
+                        whole.to_local()
             return self.host
+
+    def is_worth_fetching(self, seconds_lost: float) -> bool:
+        return self.host is not None or (
+            seconds_lost >= seconds_to_move(self) and memory.fits(_HOST_SHARE * bytes_of(self))
+        )
 
     def to_python(self) -> Any:
         if not self.is_shared:
@@ -94,6 +106,11 @@ def bytes_of(x: Matrix) -> int:
     return 12 * stored + 4 * (x.shape[0] + 1) if sparse else 8 * stored  # type: ignore[no-any-return]
 
 
+def seconds_to_move(x: Matrix) -> float:
+    size = bytes_of(x)
+    return _LATENCY + min(size, STAGED_FROM) * _SECONDS_PER_BYTE + max(0, size - STAGED_FROM) * _SECONDS_PER_STAGED_BYTE
+
+
 def _record(move: str, size: int) -> None:
     back_end: Any = session.current().places.started.get(GPU)
     if back_end:
@@ -102,25 +119,16 @@ def _record(move: str, size: int) -> None:
 
 def _uploaded(x: Matrix) -> Matrix:
     if not is_sparse(x):
-        return _sent(x, np.float64)
+        return upload(x, np.float64)
     require_storable(x.nnz)
-    return Csr(_sent(x.data, np.float64), Pattern(_sent(x.indices, np.int32), _sent(x.indptr, np.int32), x.shape))
-
-
-def _sent(x: Any, dtype: type) -> Any:
-    """Not `cupy.asarray`, which would keep a pinned buffer of the same size on the host."""
-    order: Any = "F" if x.flags.f_contiguous and not x.flags.c_contiguous else "C"
-    out = cupy.empty(x.shape, dtype, order)
-    if x.size:
-        out.set(np.asarray(x, dtype, order))
-    return out
+    return Csr(upload(x.data, np.float64), Pattern(upload(x.indices, np.int32), upload(x.indptr, np.int32), x.shape))
 
 
 def _downloaded(x: Matrix) -> Matrix:
     if type(x) is Csr:
-        return storage.sparse((x.data.get(), x.indices.get(), x.indptr.get()), x.shape)
+        return storage.sparse(tuple(map(download, (x.data, x.indices, x.indptr))), x.shape)
     try:
-        return x.get(order="A")
+        return download(x)
     except cupy.cuda.memory.OutOfMemoryError:  # a view is first packed on the device, and there is no room for that
         if x.base is None:
             raise
@@ -134,43 +142,10 @@ def evict(share: float, kept: Collection[object]) -> bool:
     values = [each for each in living if each.cells is not None and not any(each is other for other in kept)]
     wanted = share * sum(map(bytes_of, values))
     for value in sorted(values, key=lambda each: each.last_use):
+        value.whole = None
         value.to_local()
         value.cells = None
         _record("evicted", bytes_of(value))
         if (wanted := wanted - bytes_of(value)) <= 0:
             break
     return bool(values)
-
-
-class Uploads:
-    """The device's copies of host matrices, so that a matrix which a loop reads crosses once.
-
-    Each entry holds its host matrix, which therefore is never updated in place, and goes when nothing else does.
-    """
-
-    def __init__(self) -> None:
-        self._by_id: dict[int, OnGpu] = {}
-        self._unswept = 0
-
-    def find(self, host: Matrix) -> OnGpu | None:
-        return self._by_id.get(id(host))
-
-    def add(self, host: Matrix) -> OnGpu:
-        if (value := self.find(host)) is None:
-            self._unswept += bytes_of(host) + _BYTES_TO_SWEEP_ONE // 8
-            if self._unswept > _BYTES_TO_SWEEP_ONE * len(self._by_id):
-                self.sweep()
-            value = self._by_id[id(host)] = OnGpu(host=host)
-        return value
-
-    def sweep(self) -> None:
-        self._by_id = {key: value for key, value in self._by_id.items() if not _is_forgotten(value)}
-        self._unswept = 0
-
-    def clear(self) -> None:
-        self._by_id = {}
-
-
-def _is_forgotten(value: OnGpu) -> bool:
-    host = value.host
-    return getrefcount(host) == SOLE_LOCAL + 1

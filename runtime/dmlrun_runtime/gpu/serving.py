@@ -6,29 +6,33 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
+from math import inf, isfinite
 from time import perf_counter
 from typing import Any
+from weakref import ref
 
 import cupy
+import numpy as np
 
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import LimitError, TooLargeError
-from dmlrun_runtime.gpu import cells, costs, launching, residence
+from dmlrun_runtime.gpu import aggregates, cells, costs, graphs, launching, residence
 from dmlrun_runtime.gpu.arguments import (
     NOT_MATRICES,
     as_values,
-    is_dense_with_cells,
     is_matrix,
     likeness,
     matrices_in,
     parameters_of,
 )
 from dmlrun_runtime.gpu.back_end import unavailable
-from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
-from dmlrun_runtime.placement import GPU, Call, Fusing, Places, placed_in
-from dmlrun_runtime.values import Composite, DMLList, Value, describe
+from dmlrun_runtime.gpu.tapes import Recording, Taped
+from dmlrun_runtime.gpu.uploads import Uploads
+from dmlrun_runtime.kernels import indexing, products
+from dmlrun_runtime.placement import GPU, Call, Fusing, Places, Work, placed_in
+from dmlrun_runtime.values import DMLList, Matrix, Value, describe
 
 # How the driver, the runtime, cuBLAS, cuSOLVER and cuSPARSE say that memory is short, and then how the last three
 # say it as they start, which each thread's first call makes them do.
@@ -39,7 +43,9 @@ _NO_ROOM = (
 _NO_HEADERS = "Failed to find CUDA headers"  # CuPy looks for them at its first compilation
 _FIRST_EVICTION = 1 / 8  # of what could go; it doubles until the work fits
 _SHORTEST_COMPILATION = 1e-3  # seconds; CuPy does not say when it has compiled
+_MOST_RECORDINGS = 256
 _NUMBERS = frozenset({float, int, bool})
+_VIEWS = frozenset({indexing.read, products.transpose})
 _IN_LARGE_GROUP = ContextVar("in_large_group", default=False)
 
 
@@ -54,7 +60,8 @@ class Gpu(Fusing):
         self._inputs = places.inputs
         self._gives_cupy = any(type(each) is OnGpu for each in placed_in(tuple(places.inputs)))
         self._ledger = costs.Ledger()
-        self._uploads = residence.Uploads()
+        self._uploads = Uploads()
+        self._enqueuers: dict[Recording, Callable[..., None]] = {}
         self._too_large: set[object] = set()
         self._device, self._stream = cupy.cuda.Device(), residence.stream_for_any_thread()
         self._thread = threading.get_ident()
@@ -62,12 +69,14 @@ class Gpu(Fusing):
 
     def run(self, call: Call) -> Value:
         arguments = call.arguments
+        if call.kernel in _VIEWS and (view := self._view(call)) is not None:
+            return view
         matrices = matrices_in(arguments.values())
         for x in matrices:
             if 0 in x.shape:
                 return NotImplemented
         is_forced = self._forced or call.forced or _IN_LARGE_GROUP.get()
-        if not (is_forced or self._pays(call.instruction, costs.seconds_on_cpu(call, matrices), matrices)):
+        if not (is_forced or self._pays(call.instruction, costs.work_of(call, matrices), matrices)):
             return NotImplemented
         names, dense = parameters_of(call.twin)
         values = [arguments[name] for name in names]
@@ -78,65 +87,107 @@ class Gpu(Fusing):
             values[names.index("owned")] = owned = arguments["owned"] and type(target) is OnGpu and target.is_private()
             result = self._computed(call.twin, values, dense)
             if owned and result is target and target.host is not None:
-                target.host, target.lost = None, 0.0
+                target.host, target.lost, target.whole = None, 0.0, None
             return result
 
-    def takes_group(self, group: object, inputs: Sequence[Value], parts: int) -> bool:
-        matrices = matrices_in(inputs)
-        if any(isinstance(x, Composite) and type(x) is not OnGpu for x in inputs):
-            return False
-        if not (self._wanted or any(type(x) is OnGpu for x in matrices)):
-            return False
-        return self._forced or self._pays(group, costs.seconds_of_group(matrices, parts), matrices)
+    def _view(self, call: Call) -> Value | None:
+        """Of a dense value. Where the host has a copy it is taken there, and `Uploads` finds it again on the device."""
+        x, *rest = call.arguments.values()
+        if type(x) is not OnGpu or x.is_sparse:
+            return None
+        with LOCK:
+            if x.host is not None and not (self._forced or call.forced) and (x.cells is None or _is_batch(call)):
+                return call.kernel(self._uploads.adopt(x), *rest)
+            if x.cells is None or threading.get_ident() != self._thread:
+                return None
+            try:
+                view = OnGpu(call.kernel(x.to_device(), *rest))
+            except MemoryError:
+                return None
+            view.whole = ref(x)
+            return view
 
-    def run_group(self, function: Callable[..., Any], inputs: Sequence[Value], parts: int) -> Any:
+    def declined_cells(self, call: Call) -> float:
+        matrices = matrices_in(call.arguments.values())
+        if self._forced or call.forced or not matrices or any(type(x) is not np.ndarray for x in matrices):
+            return -1
+        if (work := costs.work_of(call, matrices)) is None:
+            return inf if _is_batch(call) else -1
+        return sum(x.size for x in matrices) if costs.gain(work) <= 0 else -1
+
+    def takes(self, site: object, inputs: Sequence[Value], work: Work) -> bool:
+        matrices = [x for x in inputs if type(x) not in _NUMBERS]
+        if self._forced or _IN_LARGE_GROUP.get():
+            return True
+        return (self._wanted or OnGpu in map(type, matrices)) and self._pays(site, work, matrices)
+
+    def run_whole(self, recorded: Taped, inputs: Sequence[Value]) -> list[Value] | None:
+        values = []
+        for x in inputs:
+            if type(x) in _NUMBERS:
+                values.append(float(x))
+            elif (type(x) is OnGpu or is_matrix(x)) and 0 not in x.shape:
+                values.append(x)
+            else:
+                return None
+        results = self._computed(recorded, values, attempt=self._replayed)
+        return None if results is NotImplemented else results
+
+    def run_steps(self, function: Callable[..., Any], inputs: Sequence[Value], work: Work) -> Any:
         """The small parts of a large group stay here, as a fetch would make the program wait for the large ones."""
-        token = _IN_LARGE_GROUP.set(self._forced or costs.gain(costs.seconds_of_group(matrices_in(inputs), parts)) > 0)
+        token = _IN_LARGE_GROUP.set(costs.gain(work) > 0)
         try:
             return function(*inputs)
         finally:
             _IN_LARGE_GROUP.reset(token)
 
-    def run_pass(self, fused: Pass, inputs: Sequence[Value], parts: int) -> list[Value] | None:
-        """For a group that it has taken, so only a pass too small to gain anything is weighed again."""
-        matrices = [x for x in inputs if type(x) not in _NUMBERS]
-        if not all(map(is_dense_with_cells, matrices)):
-            return None
-        if not (_IN_LARGE_GROUP.get() or self._pays(fused, costs.seconds_of_group(matrices, parts), matrices)):
-            return None
-        results = self._computed(fused, [float(x) if type(x) in _NUMBERS else x for x in inputs])
-        return None if results is NotImplemented else results
-
     def all_finite(self, x: OnGpu) -> bool:
-        result = NotImplemented if x.host is not None else self._computed(storage.all_finite, [x])
-        return storage.all_finite(x.to_local()) if result is NotImplemented else bool(result)
+        results = None if x.host is not None or x.is_sparse else self.run_whole(aggregates.finiteness, [x])
+        return isfinite(results[0]) if results else storage.all_finite(x.to_local())
 
-    def _pays(self, work: object, seconds: float | None, matrices: list[Any]) -> bool:
-        on_host, on_device = [], []
+    def is_worth_fetching(self, value: Value, seconds_lost: float) -> bool:
+        return (
+            not self._forced and type(value) is OnGpu and not value.is_sparse and value.is_worth_fetching(seconds_lost)
+        )
+
+    def fetch(self, value: OnGpu) -> Matrix:
         with LOCK:
-            for x in matrices:
-                held = x if type(x) is OnGpu else self._uploads.find(x)
-                if held is None or held.cells is None:
-                    on_host.append(x)
-                elif held.host is None:
-                    on_device.append(held)
-            if seconds is None:
-                return not on_host
-            return self._ledger.prefers_gpu(work, costs.gain(seconds), on_host, on_device)
+            return self._uploads.adopt(value)
 
-    def _computed(self, function: Callable[..., Any], values: list[Value], dense: Sequence[int] = ()) -> Value:
+    def _pays(self, site: object, work: Work | None, matrices: list[Any]) -> bool:
+        on_host, on_device = [], []
+        for x in matrices:
+            if x.cells is None if type(x) is OnGpu else not self._uploads.is_on_device(x):
+                on_host.append(x)
+            elif type(x) is OnGpu and x.host is None:
+                on_device.append(x)
+        if work is None:
+            return not on_host
+        gained = costs.gain(work)
+        if not (on_host if gained > 0 else on_device):
+            return gained > 0
+        with LOCK:
+            return self._ledger.prefers_gpu(site, gained, on_host, on_device)
+
+    def _computed(
+        self,
+        function: Callable[..., Any],
+        values: list[Value],
+        dense: Sequence[int] = (),
+        attempt: Callable[..., Value] | None = None,
+    ) -> Value:
         """NotImplemented if it does not fit, even with every other value moved to the host."""
         if self._too_large and likeness(function, values) in self._too_large:
             return NotImplemented
-        share = _FIRST_EVICTION
+        share, attempt = _FIRST_EVICTION, attempt or self._attempt
         with LOCK:
             while True:
                 used: list[OnGpu] = []
                 try:
                     if threading.get_ident() == self._thread:
-                        return self._attempt(function, values, dense, used)
+                        return attempt(function, values, dense, used)
                     with self._device, self._stream:  # CuPy has a current one of each for every thread
-                        return self._attempt(function, values, dense, used)
+                        return attempt(function, values, dense, used)
                 except TooLargeError:
                     return NotImplemented
                 except ImportError as error:  # CuPy loads cuBLAS and its kin at their first use
@@ -147,6 +198,7 @@ class Gpu(Fusing):
                     if not isinstance(error, MemoryError) and not any(sign in str(error) for sign in _NO_ROOM):
                         raise
                 self._uploads.sweep()
+                self._enqueuers.clear()
                 could_evict = residence.evict(share, [*used, *matrices_in(values)])
                 cupy.get_default_memory_pool().free_all_blocks()  # the libraries allocate outside the pool
                 if not could_evict and share > _FIRST_EVICTION:
@@ -166,6 +218,19 @@ class Gpu(Fusing):
         if perf_counter() - started > _SHORTEST_COMPILATION:
             launching.restore_interrupts()
         return as_values(result, used)
+
+    def _replayed(self, recorded: Taped, values: list[Value], _: object, used: list[OnGpu]) -> Value:
+        arguments = [value if type(value) is float else self._on_device(value, used) for value in values]
+        recording, words = recorded.bind(arguments)
+        if recording is None:
+            return None
+        if (enqueue := self._enqueuers.get(recording)) is None:
+            enqueue = graphs.Replayer(recording).enqueue if graphs.launches_saved(recording) > 0 else recording.enqueue
+            if len(self._enqueuers) == _MOST_RECORDINGS:
+                self._enqueuers.clear()
+            self._enqueuers[recording] = enqueue
+            launching.restore_interrupts()
+        return [x if type(x) is float else OnGpu(x) for x in recording.run(arguments, words, enqueue)]
 
     def _on_device(self, value: Value, used: list[OnGpu]) -> Any:
         if type(value) is OnGpu:
@@ -203,6 +268,17 @@ class Gpu(Fusing):
 
     def close(self) -> None:
         self._uploads.clear()
+        self._enqueuers.clear()
+
+
+def _is_batch(call: Call) -> bool:
+    """Whether it takes whole rows, or else so little that moving it costs no more than a launch."""
+    if call.kernel is not indexing.read:
+        return False
+    x, first_row, last_row, first_col, last_col, _ = call.arguments.values()
+    return bool(
+        last_col - first_col + 1 == x.shape[1] or (last_row - first_row + 1) * (last_col - first_col + 1) < 4096
+    )
 
 
 def _itself(x: Any) -> Any:

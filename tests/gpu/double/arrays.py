@@ -2,6 +2,8 @@
 
 import operator
 import threading
+import weakref
+from bisect import bisect, insort
 from contextlib import nullcontext
 from math import inf, prod
 from types import SimpleNamespace
@@ -17,15 +19,25 @@ _POISON = b"\xff" * _MARGIN  # NaN as doubles, so what was never written, or lie
 # Those whose meaning in CuPy is NumPy's, for the arguments that its signature allows.
 UFUNCS = """absolute add bitwise_and divide equal exp fmax greater greater_equal isfinite less less_equal log maximum
 minimum multiply negative not_equal power remainder floor_divide sin subtract tanh""".split()  # noqa: SIM905
-FUNCTIONS = """argsort concatenate copyto count_nonzero diag diff einsum flatnonzero ones_like searchsorted stack unique
-where""".split()  # noqa: SIM905
-_METHODS = ["all", "any", "astype", "copy", "diagonal", "max", "reshape", "sum", "swapaxes", "transpose"]
+FUNCTIONS = """argsort concatenate copyto count_nonzero diag diff einsum flatnonzero ones_like searchsorted sort stack
+unique where""".split()  # noqa: SIM905
+_METHODS = ["all", "any", "astype", "copy", "diagonal", "max", "reshape", "sum", "swapaxes", "transpose", "view"]
+
+
+class _Thread(threading.local):
+    has_context = False
+
+
+THREAD = _Thread()
 
 
 class Device(nullcontext):
     def __init__(self, device=0):
         super().__init__()
         self.id, self.attributes = device, {"MultiProcessorCount": 2}
+
+    def use(self):
+        THREAD.has_context = True
 
 
 LEGACY, PER_THREAD = (real.find(f"cupy.cuda.runtime.{name}") for name in ("streamLegacy", "streamPerThread"))
@@ -39,6 +51,7 @@ class Stream:
     """Each thread has its own current one. Only the legacy stream and the threads' default ones wait for each other."""
 
     _streams = _Streams()
+    captured = None  # during a capture, the work that it has been given
 
     def __init__(self, non_blocking=False, ptds=False):
         assert non_blocking or ptds
@@ -61,6 +74,25 @@ class Stream:
     def current(cls):
         return (_DEFAULT_STREAM, *cls._streams.entered)[-1]
 
+    def submit(self, work):
+        if self.captured is None:
+            DEVICE.launches += 1
+            work()
+        else:
+            self.captured.append(work)
+
+    def synchronize(self):
+        assert self.captured is None
+        DEVICE.waits += 1
+
+    def begin_capture(self):
+        assert self is not _DEFAULT_STREAM
+        self.captured = []
+
+    def end_capture(self):
+        work, self.captured = self.captured, None
+        return SimpleNamespace(launch=lambda: Stream.current().submit(lambda: [each() for each in work]))
+
     def __enter__(self):
         self._streams.entered += (self,)
 
@@ -72,12 +104,28 @@ _DEFAULT_STREAM = Stream(True)
 
 
 class Memory:
-    def __init__(self, size):
+    _starts, _by_start = [], weakref.WeakValueDictionary()
+
+    def __init__(self, size, letter=None):
+        assert Stream.current().captured is None, "a graph would go on using this memory after it is freed"
         self.size, self.queue = 0, Stream.current().queue()
         if DEVICE.used + size > DEVICE.capacity:
             raise real.find("cupy.cuda.memory.OutOfMemoryError")(size, DEVICE.used, DEVICE.capacity)
         self.size, self.bytes = size, np.full(size + 2 * _MARGIN, 255, np.uint8)
+        self.ptr, self.letter = self.bytes.ctypes.data + _MARGIN, letter
         DEVICE.used += size
+        if len(self._starts) > 4 * len(self._by_start) + 64:
+            self._starts[:] = sorted(self._by_start)
+        self._by_start[self.ptr] = self
+        insort(self._starts, self.ptr)
+
+    @classmethod
+    def at(cls, address):
+        """The allocation that holds an address, which must not have been freed."""
+        earlier = map(cls._by_start.get, reversed(cls._starts[: bisect(cls._starts, address)]))
+        memory = next(filter(None, earlier), None)
+        assert memory and address <= memory.ptr + memory.size, "this address is not on the device"
+        return memory
 
     def __del__(self):
         DEVICE.used -= self.size
@@ -88,7 +136,7 @@ class Memory:
 
 def empty(shape, dtype=float, order="C"):
     shape = shape if isinstance(shape, tuple) else (shape,)
-    memory = Memory(prod(shape) * np.dtype(dtype).itemsize)
+    memory = Memory(prod(shape) * np.dtype(dtype).itemsize, np.dtype(dtype).char)
     return ndarray(np.ndarray(shape, dtype, memory.bytes, _MARGIN, order=order), memory, None)
 
 
@@ -159,7 +207,11 @@ class ndarray:
     __hash__ = None
     device = Device()
 
-    def __init__(self, cells, memory, base):
+    def __init__(self, cells, memory=None, base=None, order="C"):
+        """As in CuPy, the first may be a shape."""
+        if memory is None:
+            fresh = empty(cells, order=order)
+            cells, memory = fresh.cells, fresh.memory
         self.cells, self.memory, self.base = cells, memory, base
 
     @property
@@ -174,13 +226,16 @@ class ndarray:
     def T(self):
         return self.transpose()
 
-    def get(self, order="C"):
-        real.check_call("cupy.ndarray.get", 1, ("order",))
+    def get(self, order="C", out=None, blocking=True):
+        real.check_call("cupy.ndarray.get", 1, ("order", "out", "blocking"))
         assert Stream.current().waits_for(self.memory.queue), "this stream does not wait for the array's own"
         if not self.cells.flags.forc:
             holding(self.cells)  # CuPy packs it on the device first
-        DEVICE.waits += 1
+        DEVICE.waits += blocking
         DEVICE.downloaded += self.cells.nbytes
+        if out is not None:
+            assert (out.shape, out.dtype) == (self.shape, self.dtype)
+            return np.copyto(out, self.cells)
         return self.cells.copy(order)
 
     def set(self, arr):
@@ -245,7 +300,7 @@ def _operators(sign, function):
     setattr(ndarray, f"__i{sign}__", lambda a, b: function(a, b, out=a))
 
 
-for _name in ("shape", "strides", "ndim", "size", "dtype"):
+for _name in ("shape", "strides", "ndim", "size", "dtype", "nbytes"):
     setattr(ndarray, _name, property(operator.attrgetter(f"cells.{_name}")))
 for _name in _METHODS:
     setattr(ndarray, _name, _method(_name))

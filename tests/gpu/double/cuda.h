@@ -25,6 +25,8 @@ NUDGED(exp) NUDGED(log) NUDGED(sin) NUDGED(cos) NUDGED(tan) NUDGED(asin) NUDGED(
 NUDGED(sinh) NUDGED(cosh) NUDGED(tanh)
 
 inline double __longlong_as_double(long long bits) { return __builtin_bit_cast(double, bits); }
+inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
+template <class T> T __ldcs(const T* at) { return *at; }
 inline double __shfl_xor_sync(unsigned, double x, int bits) { return exchange(x, threadIdx.x % 32 ^ bits); }
 inline double __shfl_sync(unsigned, double x, int lane, int width) {
   return exchange(x, threadIdx.x % 32 / width * width + lane % width);
@@ -44,14 +46,21 @@ const char* letters(void (*)(Types...)) {
   return text;
 }
 
+template <class T>
+T next(void**& values) { return values += sizeof(T) / 8, *(T*)(values - sizeof(T) / 8); }
+
+template <class... Types>
+int bytes(void (*)(Types...)) { return (sizeof(Types) + ...); }
+
 struct InOrder {  // a call written with braces evaluates its arguments from left to right
   template <class... Types>
   InOrder(void (*kernel)(Types...), Types... values) { kernel(values...); }
 };
 
 template <class... Types>
-void unpack(void (*kernel)(Types...), void** values) { InOrder{kernel, *(Types*)values++...}; }
+void unpack(void (*kernel)(Types...), void** values) { InOrder{kernel, next<Types>(values)...}; }
 
 #define EXPORT(name)                                                         \
   extern "C" const char* letters_##name() { return letters(name); }          \
+  extern "C" int bytes_##name() { return bytes(name); }                      \
   extern "C" void entry_##name(void** values) { unpack(name, values); }

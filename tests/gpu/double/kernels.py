@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from cuda.bindings import nvrtc
 
-from tests.gpu.double.arrays import DEVICE, ndarray
+from tests.gpu.double.arrays import Memory
 
 _HERE = Path(__file__).parent
 _ADDED_BY_CUPY = ("-ftz=true", "--device-as-default-execution-space")
@@ -72,20 +72,26 @@ class RawModule:
 
 
 class RawKernel:
-    def __init__(self, library, name, registers):
-        self.num_regs = registers
-        self._name, self._entry, letters = name, library[f"entry_{name}"], library[f"letters_{name}"]
-        letters.restype = ctypes.c_char_p
-        self._letters = letters().decode()
+    by_address = {}  # noqa: RUF012
 
-    def __call__(self, grid, block, args):
-        """CuPy checks none of this: a wrong type would reach the device as other bits."""
-        assert type(grid) is type(args) is tuple and block == (256,) and type(grid[0]) is int and 0 < grid[0] < 2**31
-        assert all(isinstance(x, ndarray | np.generic) for x in args), "a host array, or a number of no stated width"
-        given = "".join(x.dtype.char.upper() if isinstance(x, ndarray) else x.dtype.char for x in args)
-        assert given == self._letters, f"{self._name} takes {self._letters}, and was given {given}"
-        values = b"".join((np.int64(x.data.ptr) if isinstance(x, ndarray) else x).tobytes() for x in args)
-        DEVICE.launches += 1
-        fault = _launch()(self._entry, values, grid[0])
-        assert not fault, f"{self._name}: {fault.decode()}"
-        assert all(x.memory.is_intact() for x in args if isinstance(x, ndarray)), f"{self._name} wrote out of bounds"
+    def __init__(self, library, name, registers):
+        self.num_regs, self.kernel, self.ptr = registers, self, id(self)
+        self.name, self._entry, letters = name, library[f"entry_{name}"], library[f"letters_{name}"]
+        letters.restype = ctypes.c_char_p
+        self.letters, self._bytes = letters().decode(), library[f"bytes_{name}"]()
+        self.by_address[self.ptr] = self
+
+    def run(self, blocks, values):
+        """The driver checks none of this. A struct's letter is a question mark, and its addresses are not checked."""
+        assert 0 < blocks < 2**31 and len(values) == self._bytes
+        words = np.frombuffer(values, np.int64).tolist()
+        reached = [
+            (Memory.at(word), letter)
+            for word, letter in zip(words, self.letters, strict=False)
+            if letter.isupper() and word
+        ]
+        for memory, letter in reached:
+            assert memory.letter in (None, letter.lower()), f"{self.name} takes {self.letters}, not {memory.letter}"
+        fault = _launch()(self._entry, values, blocks)
+        assert not fault, f"{self.name}: {fault.decode()}"
+        assert all(memory.is_intact() for memory, _ in reached), f"{self.name} wrote out of bounds"

@@ -2,15 +2,17 @@
 
 from contextlib import contextmanager
 from functools import partial
+from math import inf
 from types import ModuleType, SimpleNamespace
 
 import numpy as np
 import scipy.sparse
 
 from tests.gpu.double import arrays, real
-from tests.gpu.double.arrays import Device, Stream, computed, holding, ndarray
+from tests.gpu.double.arrays import Device, Memory, Stream, computed, holding, ndarray
 from tests.gpu.double.kernels import RawModule
 
+_PINNED = []
 _ERRORS = SimpleNamespace(linalg="ignore")
 
 
@@ -30,6 +32,20 @@ def _as_strided(x, shape, strides):
     """NumPy refuses a view that would reach outside the memory."""
     view = np.ndarray(shape, x.dtype, x.memory.bytes, x.data.ptr - x.memory.bytes.ctypes.data, strides)
     return ndarray(view, x.memory, None)
+
+
+class _Pinned(np.ndarray):
+    """Memory of the host's that kernels can reach."""
+
+
+def _pinned(size):
+    capacity, arrays.DEVICE.capacity = arrays.DEVICE.capacity, inf
+    memory = Memory(size)
+    arrays.DEVICE.capacity = capacity + size
+    pinned = np.ndarray(size, np.uint8, memory.bytes, memory.ptr - memory.bytes.ctypes.data).view(_Pinned)
+    pinned.ptr = memory.ptr
+    _PINNED.append(memory)
+    return pinned
 
 
 def _solve(a, b):
@@ -124,6 +140,9 @@ _cupy = _Module(
         "cupy.cuda",
         Device=Device,
         Stream=Stream,
+        alloc=Memory,
+        alloc_pinned_memory=_pinned,
+        driver=_Module("cupy.cuda.driver", CUDADriverError=real.find("cupy.cuda.driver.CUDADriverError")),
         get_current_stream=Stream.current,
         memory=_Module("cupy.cuda.memory", OutOfMemoryError=real.find("cupy.cuda.memory.OutOfMemoryError")),
         nvrtc=_Module("cupy.cuda.nvrtc", getVersion=lambda: (12, 0)),
@@ -131,6 +150,7 @@ _cupy = _Module(
             "cupy.cuda.runtime",
             streamLegacy=arrays.LEGACY,
             streamPerThread=arrays.PER_THREAD,
+            getDevice=lambda: 0,
             getDeviceCount=lambda: 1,
             getDeviceProperties=lambda device: {"name": b"a test double"},
             deviceSynchronize=lambda: None,

@@ -71,10 +71,10 @@ INLINE void merge_lanes(Fold& fold, int low, int high) {
   }
 }
 
-INLINE double add_lanes(double x, int lanes) {
+INLINE double add_lanes(double x, int low, int high) {
 #pragma unroll
   for (int bit = 16; bit; bit /= 2) {
-    if (bit < lanes) x += __shfl_xor_sync(WHOLE_WARP, x, bit);
+    if (bit >= low && bit < high) x += __shfl_xor_sync(WHOLE_WARP, x, bit);
   }
   return x;
 }

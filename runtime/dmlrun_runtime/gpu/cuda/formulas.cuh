@@ -23,8 +23,7 @@ INLINE bool multiply_exactly(double& a, double b) {
 }
 
 // CUDA's pow may be two ulps off even where the power is a double, so that floor(10 ^ 3) could be 999.
-__device__ __noinline__ double power(double a, double b) {
-  if (b == 2.0) return a * a;
+__device__ __noinline__ double other_power(double a, double b) {
   if (b == 0.5 && a > 0.0) return sqrt(a);
   if (fabs(a) == 1.0 && !(fabs(b) < infinity())) return not_a_number();
   if (fabs(b) <= 1024.0 && b == floor(b)) {
@@ -37,6 +36,14 @@ __device__ __noinline__ double power(double a, double b) {
     if (exact) return b < 0.0 ? 1.0 / result : result;
   }
   return pow(a, b);
+}
+
+INLINE double power(double a, double b) { return b == 2.0 ? a * a : other_power(a, b); }
+
+// Bits that, as an integer, are ordered as the doubles are. The two zeros are equal, and NaN is the greatest.
+INLINE double rank_bits(double a, double is_decreasing) {
+  const Size bits = __double_as_longlong(a == a ? a + 0.0 : not_a_number());
+  return __longlong_as_double(bits ^ (bits >> 63 & 0x7fffffffffffffffLL) ^ -(Size)(is_decreasing != 0.0));
 }
 
 INLINE int int32(double a) { return a == a ? (int)fmin(fmax(whole(a), -2147483648.0), 2147483647.0) : 0; }

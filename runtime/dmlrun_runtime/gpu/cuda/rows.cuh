@@ -43,28 +43,7 @@ template <int L, int K>
 INLINE double times_column(const double (&x)[K], const double (&factor)[K * L][1], Size left, Size width) {
   double total = 0.0;
   EACH(k, K) if (left + k * L < width) total = fma(x[k], factor[left + k * L][0], total);
-  return add_lanes(total, L);
-}
-
-template <int L, int K, int M>
-INLINE void times_matrix(
-    double (&out)[M], const double (&x)[K], const double (&factor)[K * L][M * L], Size left, Size width) {
-  double inside[K];
-  EACH(k, K) inside[k] = left + k * L < width ? x[k] : 0.0;
-  EACH(m, M) out[m] = 0.0;
-  EACH(column, K * L) {
-    const double cell = column_of<L>(inside, column);
-    EACH(m, M) out[m] = fma(cell, factor[column][left + m * L], out[m]);
-  }
-}
-
-// Adds the products of each cell of the row `x` with each of the row `y`.
-template <int L, int K, int M>
-INLINE void add_pairs(double (&sums)[M * L][K], const double (&x)[K], const double (&y)[M], bool exists) {
-  EACH(column, M * L) {
-    const double cell = column_of<L>(y, column);
-    EACH(k, K) if (exists) sums[column][k] = fma(x[k], cell, sums[column][k]);
-  }
+  return add_lanes(total, 1, L);
 }
 
 // Merges the states that a block's threads have for each of L columns, and leaves them in `parts` for `finish`.
@@ -84,10 +63,12 @@ __device__ __noinline__ void leave(double a, double b, double* shared, double* p
 
 // One warp merges the parts of one cell of a result, in an order that is the same on every run.
 template <class Fold>
-INLINE void finish_cell(const double* parts, Size first, Size count, double cells, double* out) {
+INLINE void finish_cell(const double* parts, Size first, Size count, double cells, double* out, double* told = 0) {
   Fold fold;
-#pragma unroll 4
+#pragma unroll 8
   for (Size at = first + threadIdx.x % 32; at < first + count; at += 32) fold.merge(parts[2 * at], parts[2 * at + 1]);
   merge_lanes(fold, 1, 32);
-  if (threadIdx.x % 32 == 0) *out = fold.value(cells);
+  if (threadIdx.x % 32) return;
+  *out = fold.value(cells);
+  if (told) *told = fold.value(cells);
 }

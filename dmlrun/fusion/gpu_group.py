@@ -1,0 +1,57 @@
+"""A whole group as one list of launches on the GPU, with nothing of Python between them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from dmlrun.compiler.graph import Apply, Const, Group, Node
+from dmlrun.fusion.gpu_pass import GpuPass
+from dmlrun.fusion.shapes import operands_of, operator_of, setting
+from dmlrun.fusion.specialising import Specialisation
+from dmlrun_runtime.fusion.operations import ROW_FOLDS
+from dmlrun_runtime.gpu import aggregates, products
+from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.views import Misfit
+
+
+def recorded(plan_for: Callable[[Any], Specialisation | None]) -> Taped:
+    """It gives the plan's results, with a number in the place of each that must only be finite."""
+
+    def record(tape: Tape, *inputs: Symbol) -> list[Symbol]:
+        plan = plan_for(
+            tuple(None if isinstance(x, Number) else (*x.shape, isinstance(x, SparseInput)) for x in inputs)
+        )
+        if plan is None:
+            raise Misfit
+        values: dict[Node, Any] = dict(zip(plan.inputs, inputs, strict=True))
+        for item in plan.order:
+            if isinstance(item, Apply) and item.op.fusion != "cell":
+                values[item] = _alone(tape, item, values)
+                continue
+            group = item if isinstance(item, Group) else _of_one(item)
+            operands = [values[node] for node in group.inputs]
+            if not any(isinstance(x, Array) for x in operands):
+                raise Misfit
+            values.update(zip(group.outputs, GpuPass(group).record(tape, *operands), strict=True))
+        outputs = [values[node] for node in plan.outputs]
+        return outputs + [aggregates.record_finiteness(tape, values[node]) for node in plan.checked]
+
+    return Taped(record)
+
+
+def _of_one(part: Apply) -> Group:
+    return Group([part], [node for node in dict.fromkeys(part.operands()) if not isinstance(node, Const)], [part])
+
+
+def _alone(tape: Tape, part: Apply, values: dict[Node, Any]) -> Symbol:
+    if part.op.fusion == "product":
+        sides = ((values[operands_of(part, side)[0]], setting(part, f"transpose_{side}")) for side in ("left", "right"))
+        return products.record(tape, *(x.T if is_transposed else x for x, is_transposed in sides))
+    x = values[operands_of(part, "x")[0]]
+    if part.op.fusion == "transpose":
+        return x.T  # type: ignore[no-any-return]
+    op = operator_of(part)
+    if not isinstance(x, Array) or op.direction == "diagonal" or op.fold.function not in ROW_FOLDS:
+        raise Misfit
+    return aggregates.record(tape, op.fold.function, op.direction, x)  # type: ignore[no-any-return]

@@ -1,0 +1,84 @@
+"""The device's copies of host matrices, so that a matrix which a loop reads crosses once."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from math import inf
+from sys import getrefcount
+
+import numpy as np
+
+from dmlrun_runtime.gpu.residence import OnGpu, bytes_of, seconds_to_move
+from dmlrun_runtime.native.loop import address_of
+from dmlrun_runtime.ownership import SOLE_LOCAL
+from dmlrun_runtime.values import Matrix
+
+_BYTES_TO_SWEEP_ONE = 4096
+
+
+class Uploads:
+    """Each entry holds its host matrix, which therefore is never updated in place, and goes when nothing else does."""
+
+    def __init__(self) -> None:
+        self._by_id: dict[int, OnGpu] = {}
+        self._unswept = 0
+        self._spent: dict[int, float] = defaultdict(float)  # seconds, on moving parts of each array
+
+    def is_on_device(self, host: Matrix) -> bool:
+        value = self._by_id.get(id(host)) or self._by_id.get(id(_whole_of(host)))
+        return value is not None and value.cells is not None
+
+    def add(self, host: Matrix) -> OnGpu:
+        if value := self._by_id.get(id(host)):
+            return value
+        if (whole := _whole_of(host)) is not None and (cells := self._cells_of(whole, host)) is not None:
+            first = (address_of(host) - address_of(whole)) // 8
+            return OnGpu(cells.reshape(-1)[first : first + host.size].reshape(host.shape), host)
+        return self._entered(OnGpu(host=host))
+
+    def adopt(self, value: OnGpu) -> Matrix:
+        """The host's copy of a value, which then leads back to the device's."""
+        host = value.to_local()
+        if id(host) not in self._by_id:
+            self._entered(value)
+        return host
+
+    def _cells_of(self, whole: Matrix, part: Matrix) -> Matrix | None:
+        """An array crosses as a whole once its batches of rows have taken as long as that would."""
+        if (value := self._by_id.get(id(whole))) is None or value.cells is None:
+            self._spent[id(whole)] += seconds_to_move(part)
+            if self._spent[id(whole)] < seconds_to_move(whole):
+                return None
+            self._spent[id(whole)] = 0.0
+        try:
+            return (value or self._entered(OnGpu(host=whole))).to_device()
+        except MemoryError:
+            self._spent[id(whole)] = -inf
+            return None
+
+    def _entered(self, value: OnGpu) -> OnGpu:
+        self._unswept += bytes_of(value) + _BYTES_TO_SWEEP_ONE // 8
+        if self._unswept > _BYTES_TO_SWEEP_ONE * len(self._by_id):
+            self.sweep()
+        self._by_id[id(value.host)] = value
+        return value
+
+    def sweep(self) -> None:
+        self._by_id = {key: value for key, value in self._by_id.items() if not _is_forgotten(value)}
+        self._unswept = 0
+
+    def clear(self) -> None:
+        self._by_id = {}
+
+
+def _whole_of(x: Matrix) -> Matrix | None:
+    """The array that `x` is one stretch of, if both are stored row by row."""
+    whole = x.base if type(x) is np.ndarray else None
+    if type(whole) is np.ndarray and whole.size > x.size and whole.dtype == x.dtype:
+        return whole if x.flags.c_contiguous and whole.flags.c_contiguous and x.flags.aligned else None
+    return None
+
+
+def _is_forgotten(value: OnGpu) -> bool:
+    host = value.host
+    return getrefcount(host) == SOLE_LOCAL + 1

@@ -1,0 +1,34 @@
+"""How a dense matrix lies in the device's memory."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Misfit(Exception):
+    """The kernels at hand cannot do this work on matrices of these shapes, or that lie this way."""
+
+
+class View(NamedTuple):
+    """The steps are in cells, and are 0 along a side of length 1."""
+
+    rows: int
+    cols: int
+    down: int
+    across: int
+
+    @staticmethod
+    def of(shape: tuple[int, int], strides: tuple[int, int]) -> View:
+        (rows, cols), (down, across) = shape, strides
+        return View(rows, cols, down // 8 * (rows > 1), across // 8 * (cols > 1))
+
+    @staticmethod
+    def packed(rows: int, cols: int, order: str = "C") -> View:
+        return View.of((rows, cols), (8 * cols, 8) if order == "C" else (8, 8 * rows))
+
+    @property
+    def T(self) -> View:
+        return View(self.cols, self.rows, self.across, self.down)
+
+    def is_packed(self, order: str = "C") -> bool:
+        return self == View.packed(self.rows, self.cols, order)

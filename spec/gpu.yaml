@@ -9,6 +9,7 @@ twins:
     cellwise.ternary: shared
     cellwise.nary: shared
     cellwise.outer: shared
+    filters.contains_value: gpu.aggregates.contains
     filters.replace: gpu.cells.replace
 
     aggregate.of_all: gpu.aggregates.reduce

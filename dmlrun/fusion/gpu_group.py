@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 from dmlrun.compiler.graph import Apply, Const, Group, Node
-from dmlrun.fusion.gpu_pass import GpuPass
-from dmlrun.fusion.shapes import operands_of, operator_of, setting
+from dmlrun.fusion.gpu_pass import GpuPass, SmallGpuPass
+from dmlrun.fusion.shapes import Shape, Unknown, operands_of, operator_of, setting
 from dmlrun.fusion.specialising import Specialisation
 from dmlrun_runtime.fusion.operations import ROW_FOLDS
 from dmlrun_runtime.gpu import aggregates, products
@@ -15,29 +15,33 @@ from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape, T
 from dmlrun_runtime.gpu.views import Misfit
 
 
-def recorded(plan_for: Callable[[Any], Specialisation | None]) -> Taped:
-    """It gives the plan's results, with a number in the place of each that must only be finite."""
+def recorded(group: Group, is_hot: bool) -> Taped:
+    return Taped(lambda tape, *inputs: record(tape, plan_for(group, inputs, is_hot), inputs))
 
-    def record(tape: Tape, *inputs: Symbol) -> list[Symbol]:
-        plan = plan_for(
-            tuple(None if isinstance(x, Number) else (*x.shape, isinstance(x, SparseInput)) for x in inputs)
-        )
-        if plan is None:
+
+def plan_for(group: Group, inputs: Sequence[Symbol], is_hot: bool) -> Specialisation:
+    """The small matrices of a hot group are fused too."""
+    shapes = [None if isinstance(x, Number) else Shape(*x.shape, isinstance(x, SparseInput)) for x in inputs]
+    try:
+        return Specialisation(group, shapes, SmallGpuPass if is_hot else GpuPass)
+    except Unknown:
+        raise Misfit from None
+
+
+def record(tape: Tape, plan: Specialisation, inputs: Sequence[Symbol]) -> list[Symbol]:
+    """The plan's outputs, and then a number for each value that must be finite."""
+    values: dict[Node, Any] = dict(zip(plan.inputs, inputs, strict=True))
+    for item in plan.order:
+        if isinstance(item, Apply) and item.op.fusion != "cell":
+            values[item] = _alone(tape, item, values)
+            continue
+        group = item if isinstance(item, Group) else _of_one(item)
+        operands = [values[node] for node in group.inputs]
+        if not any(isinstance(x, Array) for x in operands):
             raise Misfit
-        values: dict[Node, Any] = dict(zip(plan.inputs, inputs, strict=True))
-        for item in plan.order:
-            if isinstance(item, Apply) and item.op.fusion != "cell":
-                values[item] = _alone(tape, item, values)
-                continue
-            group = item if isinstance(item, Group) else _of_one(item)
-            operands = [values[node] for node in group.inputs]
-            if not any(isinstance(x, Array) for x in operands):
-                raise Misfit
-            values.update(zip(group.outputs, GpuPass(group).record(tape, *operands), strict=True))
-        outputs = [values[node] for node in plan.outputs]
-        return outputs + [aggregates.record_finiteness(tape, values[node]) for node in plan.checked]
-
-    return Taped(record)
+        values.update(zip(group.outputs, GpuPass(group).record(tape, *operands), strict=True))
+    outputs = [values[node] for node in plan.outputs]
+    return outputs + [aggregates.record_finiteness(tape, values[node]) for node in plan.checked]
 
 
 def _of_one(part: Apply) -> Group:

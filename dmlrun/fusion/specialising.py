@@ -152,12 +152,14 @@ class Specialisation:
         dense, uses = self._work
         if not uses:
             return dense
-        stored = (
-            x.size if is_sparse(x) else x.stored
-            for x, node in zip(inputs, self.inputs, strict=True)
-            if node in self._shapes and self._shapes[node].maybe_sparse
+        sparse = (
+            x for x, node in zip(inputs, self.inputs, strict=True) if self._shapes.get(node, Shape(1, 1)).maybe_sparse
         )
-        return dense._replace(cells=dense.cells + uses * max(stored))
+        return self.work_with(max(x.size if is_sparse(x) else x.stored for x in sparse))
+
+    def work_with(self, stored: int) -> Work:
+        dense, uses = self._work
+        return dense._replace(cells=dense.cells + uses * stored)
 
     @cached_property
     def _work(self) -> tuple[Work, int]:

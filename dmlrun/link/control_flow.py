@@ -13,6 +13,7 @@ from dmlrun.link import support
 from dmlrun.link.code import Code, LoopSign, Origin
 from dmlrun.link.kernel_calls import expression_of
 from dmlrun.link.steps import StepWriter, declared_as
+from dmlrun.loops.gpu import hand_over
 from dmlrun.loops.hot import Clock, HotLoop
 from dmlrun.loops.linking import write_hand_over
 from dmlrun.loops.usage import MATRIX_STEP, iteration_cost
@@ -129,7 +130,7 @@ class FunctionWriter:
         bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
         variable, span = code.local(item.variable), code.scratch()
         code.line(f"{span} = {code.call(support.loop_range, *bounds)}")
-        with self._loop(item, f"for {variable} in {span}", item.place, variable, span):
+        with self._loop(item, f"for {variable} in ({span}_rest := iter({span}))", item.place, variable, span):
             self._body(item.body)
 
     @contextmanager
@@ -148,6 +149,10 @@ class FunctionWriter:
 
         code.origin = Origin(place)
         with code.inside(LoopSign(place, "for" if span else "while", span, position)), code.block(header):
+            if hot and isinstance(loop, plan.For) and not code.namespace.stays_here and hand_over.may_record(loop):
+                recorded = hand_over.GpuLoop(hot, loop, linker)
+                run = recorded if linker.profile is None else linker.profile.loop_counter(place, "GPU").timed(recorded)
+                hand_over.write(code, recorded, hot, run, variable, span, f"{span}_rest")
             if hot:
                 run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
                 write_hand_over(code, hot, run, clock, iteration_cost(loop.body), *((variable, span) if span else ()))

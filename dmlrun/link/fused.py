@@ -73,17 +73,17 @@ class FusedOperator:
         self._placed_runs += 1
         is_hot = self._placed_runs > back_end.runs_before_small_passes
         started = perf_counter()
-        if results := back_end.run_whole(self._recorded(back_end.home, is_hot), inputs):
+        if results := back_end.run_whole(self._recorded(is_hot), inputs):
             if self._counter:
                 self._counter(back_end.home).add(started)
             return results
         function = self._by_shapes(shapes, back_end.home, is_hot).function
         return back_end.run_steps(function, inputs, work)  # type: ignore[no-any-return]
 
-    def _record(self, home: str, is_hot: bool) -> object:
+    def _record(self, is_hot: bool) -> object:
         from dmlrun.fusion.gpu_group import recorded
 
-        return recorded(lambda shapes: self._by_shapes(shapes, home, is_hot).plan)
+        return recorded(self._group, is_hot)
 
     def _choose(self, shapes: _Shapes, home: str, is_hot: bool) -> _Choice:
         ranks: dict[int, int] = {}

@@ -15,16 +15,20 @@ _OF_NUMBERS = re.compile(r"(\d+) (<|<=|==) (\d+)")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq}
 
 
-def with_views(code: Code, views: Sequence[View], arguments: Mapping[str, str], call: str) -> str:
+def with_views(code: Code, views: Sequence[View], arguments: Mapping[str, str], call: str, gives_matrix: bool) -> str:
     """Only for variables and whole numbers, as a view reads them several times."""
     if not (arguments["x"].isidentifier() and all(each.isalnum() for each in arguments.values())):
         return call
-    dense = code.namespace.switched(np.ndarray, lambda: None, key=np.ndarray)  # a back end must see every call
+    # A back end may want the view of a matrix for itself, but has nothing to gain from a number.
+    dense = (
+        code.namespace.switched(np.ndarray, lambda: None, key=np.ndarray) if gives_matrix else code.constant(np.ndarray)
+    )
     is_dense = f"type({arguments['x']}) is {dense}"
+    is_sized = f"type({arguments['x']}) is {code.constant(np.ndarray)}"
     for view in reversed(views):
         tests = [_decided(test.format_map(arguments)) for test in view.when]
         if "False" not in tests:
-            remaining = [test for test in tests if test != "True" and not _was_just_set(code, test, is_dense)]
+            remaining = [test for test in tests if test != "True" and not _was_just_set(code, test, is_sized)]
             call = f"{view.gives.format_map(arguments)} if {' and '.join([is_dense, *remaining])} else {call}"
     return f"({call})"
 

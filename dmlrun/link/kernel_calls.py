@@ -103,7 +103,7 @@ class KernelCall:
         arguments = _in_order(function, values, code)
         call = f"{entry}({', '.join(arguments.values())})"
         if (views := views_of(function)) and self._step.instruction.exec_type != ExecType.SPARK:
-            call = with_views(code, views, arguments, call)
+            call = with_views(code, views, arguments, call, not kinds.within(kernel.results[0], kinds.SCALAR))
         wants_matrix = not self._setting.scripted and [output.data_type for output in self._outputs] == ["MATRIX"]
         wraps = wants_matrix and kernel.results and kernel.results[0] & kinds.NUMBER
         return code.call(support.number_as_matrix, call) if wraps else call

@@ -73,8 +73,8 @@ class Profile:
             self.counters[-1].ran_on(home)
         return self.counters[-1]
 
-    def loop_counter(self, place: Place) -> Counter:
-        self.counters.append(Counter("(compiled loop)", place))
+    def loop_counter(self, place: Place, home: str = "") -> Counter:
+        self.counters.append(Counter(f"{home} (recorded loop)" if home else "(compiled loop)", place))
         return self.counters[-1]
 
     def report(self, places: Places, rows: int = 10) -> str:

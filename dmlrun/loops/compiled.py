@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 
 from dmlrun import plan
-from dmlrun.dataflow import outputs_of
 from dmlrun.loops.frame import ANSWERED, POLL_EVERY, POSITION, WORK, Boxed, Held, Large, Number, Small
-from dmlrun.loops.requests import POLL, Request
+from dmlrun.loops.requests import POLL, alone
 from dmlrun.loops.translation import Translation
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_dense, to_int
@@ -79,7 +78,9 @@ class CompiledLoop:
                     self.position = int(state.space.item(POSITION))
                 else:
                     request = self.translation.requests.by_number[number]
-                    function = self._linked.get(number) or self._linked.setdefault(number, self._link(_alone(request)))
+                    function = self._linked.get(number) or self._linked.setdefault(
+                        number, self._link(alone(request.step))
+                    )
                     results = function(*(state.get(*place) for place in request.inputs.values()))
                     for place, value in zip(request.outputs, results, strict=True):
                         state.put(*place, value)
@@ -89,13 +90,6 @@ class CompiledLoop:
         except BaseException as failure:
             state.failure = failure
             yield
-
-
-def _alone(request: Request) -> plan.Function:
-    step = request.step._replace(last_use=frozenset())
-    parameters = tuple(plan.Slot(name, kinds.ANY) for name in request.inputs)
-    results = tuple(plan.Slot(output.name, kinds.ANY, found=kinds.ANY) for output in outputs_of(step.instruction))
-    return plan.Function("", "", parameters, results, (step,))
 
 
 class _State:

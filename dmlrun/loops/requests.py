@@ -24,6 +24,13 @@ class Request(NamedTuple):
     outputs: list[tuple[Held, int]]
 
 
+def alone(step: plan.Step) -> plan.Function:
+    """It takes the variables that the step reads, and gives its outputs."""
+    parameters = tuple(plan.Slot(name, kinds.ANY) for name in step.kinds)
+    results = tuple(plan.Slot(output.name, kinds.ANY, found=kinds.ANY) for output in outputs_of(step.instruction))
+    return plan.Function("", "", parameters, results, (step._replace(last_use=frozenset()),))
+
+
 class Requests:
     def __init__(self, frame: Frame, variables: Variables) -> None:
         self.by_number: list[Request] = []

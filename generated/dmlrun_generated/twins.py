@@ -239,6 +239,7 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.kernels.draw.sample": {"SPARK": "dmlrun_runtime.spark.twins.samples.sample"},
     "dmlrun_runtime.kernels.filters.contains_row": {"SPARK": "dmlrun_runtime.spark.twins.cells.contains_row"},
     "dmlrun_runtime.kernels.filters.contains_value": {
+        "GPU": "dmlrun_runtime.gpu.aggregates.contains",
         "FED": "dmlrun_runtime.sites.twins.aggregates.contains",
         "SPARK": "dmlrun_runtime.spark.twins.cells.contains_value",
     },

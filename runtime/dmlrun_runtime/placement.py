@@ -159,6 +159,10 @@ class Fusing(BackEnd):
         """Calls the plan of a group that it has taken."""
         raise NotImplementedError
 
+    def may_take_loop(self, inputs: Sequence[Value]) -> bool:
+        """Whether to trace a loop that starts from these, to see what recording it would gain."""
+        raise NotImplementedError
+
     def all_finite(self, x: Value) -> bool:
         """Of a matrix that it holds."""
         raise NotImplementedError

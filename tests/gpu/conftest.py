@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from dmlrun.link.placed import PlacedKernel
+from dmlrun.loops.gpu import hand_over
 from dmlrun_runtime.placement import GPU, Places
 from tests.gpu.support import ON_DEVICE, use_in_every_run
 
@@ -22,6 +23,7 @@ def cupy(monkeypatch, pytestconfig):
         for name, module in modules.MODULES.items():
             monkeypatch.setitem(sys.modules, name, module)
         libraries.install(monkeypatch)
+    monkeypatch.setattr("dmlrun_runtime.gpu.costs.parallel", SimpleNamespace(cores=lambda: 2))  # placement follows them
     return sys.modules["cupy"]
 
 
@@ -41,16 +43,22 @@ def forced(monkeypatch):
 
 
 @pytest.fixture
+def step_by_step(monkeypatch):
+    """No loop is recorded."""
+    monkeypatch.setattr(hand_over, "FEWEST_ITERATIONS", 2**40)
+
+
+@pytest.fixture
 def ran(monkeypatch):
     """The opcodes that the GPU has run by themselves, and those with a matrix that were left to the CPU in a run that
-    has a GPU. Also how many passes and graphs have been recorded.
+    has a GPU. Also how many passes and graphs have been recorded, and how often a recorded loop has run.
     """
     from dmlrun_runtime import session
-    from dmlrun_runtime.gpu import graphs
+    from dmlrun_runtime.gpu import graphs, iterating
     from dmlrun_runtime.gpu.passes import Pass
     from dmlrun_runtime.gpu.serving import Gpu
 
-    record = SimpleNamespace(gpu=[], cpu=[], passes=0, graphs=0)
+    record = SimpleNamespace(gpu=[], cpu=[], passes=0, graphs=0, loops=0)
     run, call = Gpu.run, PlacedKernel.run
 
     def counted(owner, method, name):
@@ -61,7 +69,8 @@ def ran(monkeypatch):
         monkeypatch.setattr(owner, method, counting)
 
     counted(Pass, "record", "passes")
-    counted(graphs.Graph, "__init__", "graphs")
+    counted(graphs, "capture", "graphs")
+    counted(iterating, "iterate", "loops")
 
     def watched_run(self, offer):
         if (result := run(self, offer)) is not NotImplemented:

@@ -127,6 +127,14 @@ def test_a_weighted_operator_gives_the_answer_of_its_parts(rule):
     test_weighted.test_a_rewrite_keeps_the_answer_or_the_error(rule, None)
 
 
+@pytest.mark.parametrize(("rows", "others"), [(1, 1), (7, 3), (33, 1), (64, 16), (40, 41)])
+def test_a_small_system_is_pivoted(rows, others, ran):
+    a = RANDOM.normal(size=(rows, rows))
+    a[0, 0] *= 1e-18 if rows > 1 else 1
+    same_on_both("R = solve(t(A), B)", {"A": a, "B": RANDOM.normal(size=(rows, others))}, tolerance=1e-9)
+    assert "solve" in ran.gpu and not ran.cpu
+
+
 @pytest.mark.parametrize("rows", [6, 9])
 def test_a_singular_system_is_left_to_the_cpu(rows, ran):
     inputs = {"A": RANDOM.normal(size=(rows, 6)), "B": RANDOM.normal(size=(rows, 2))}

@@ -20,8 +20,10 @@ WITH_TWINS = {
     op.opcode for op in SPEC.opcodes.values() if any("GPU" in TWINS.get(kernel.name, ()) for kernel in op.kernels)
 }
 BY_EXAMPLE = [name for name in sorted(WITH_TWINS) if "given" in (SPEC.opcodes[name].example or ())]
-# The opcode, and whether its input is sparse. The examples have a small matrix, text, a sparse draw and a NaN.
-LEFT_TO_THE_CPU = {*product(["eigen", "matrix", "rand", "select"], [False, True])}
+# The opcode, and whether its input is sparse. The examples have a small matrix, text, a sparse draw, a NaN
+# and a row to look for.
+LEFT_TO_THE_CPU = {*product(["eigen", "matrix", "rand", "select", "contains"], [False, True])}
+INLINE = {("cell", False)}
 LEFT_TO_THE_CPU |= {*product(["uarimax", "uarimin", "ctable", "rsort", "rmempty"], [True])}
 
 
@@ -73,4 +75,4 @@ def test_a_fused_instruction_runs_there(ran):
 @pytest.mark.parametrize("opcode", [name for name in BY_EXAMPLE if name not in TABLE])
 def test_another_opcode_with_a_twin_gives_its_example(opcode, sparse, ran):
     assert_same(apply(opcode, **given(opcode, sparse)), decoded(SPEC.opcodes[opcode].example["gives"]))
-    assert (ran.cpu if (opcode, sparse) in LEFT_TO_THE_CPU else ran.gpu) == [opcode]
+    assert (ran.cpu if (opcode, sparse) in LEFT_TO_THE_CPU else ran.gpu) == [opcode] * ((opcode, sparse) not in INLINE)

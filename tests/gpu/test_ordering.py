@@ -38,7 +38,7 @@ def test_quantiles(x, rows, ran):
     [
         'removeEmpty(target=X, margin="rows")', 'removeEmpty(target=t(X), margin="cols")',
         'removeEmpty(target=X, margin="cols")', 'removeEmpty(target=X, margin="rows", select=X[,1] * 2)',
-        "seq(3, 900, 7)", "seq(5, -5)",
+        "list(contains(target=X, pattern=NaN), contains(target=X, pattern=7))", "seq(3, 900, 7)", "seq(5, -5)",
     ],
 )  # fmt: skip
 def test_kept_rows_and_sequences(expression, ran):

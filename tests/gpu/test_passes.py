@@ -89,7 +89,9 @@ def test_a_pass_launches_twice_and_waits_once(device):
 
 
 @on_double
-def test_small_steps_share_a_pass_once_they_repeat(device):
+def test_small_steps_share_a_pass_once_they_repeat(device, step_by_step, monkeypatch):
+    monkeypatch.setattr("dmlrun_runtime.gpu.serving.Gpu.runs_before_small_passes", 16)
+
     def launches(steps):
         before = device.launches
         same_on_both(f"R = v * 2; for (i in 1:{steps}) R = exp(-(R * R + i))", inputs_of(1, 9))

@@ -44,7 +44,9 @@ def test_much_arithmetic_pays_at_once(expression, opcode, ran):
 
 
 def test_a_loop_over_cells_brings_its_matrix_home(ran):
-    same_on_both("R = matrix(1, 1000, 500); for (i in 2:1000) R[i,1] = as.scalar(R[i - 1,2]) + i", gpu=True)
+    same_on_both(
+        "R = rand(rows=1000, cols=500, seed=1); for (i in 2:1000) R[i,1] = as.scalar(R[i - 1,2]) + i", gpu=True
+    )
     assert 1 < len(ran.gpu) < 50
 
 
@@ -119,6 +121,15 @@ def test_updates_in_a_loop_copy_nothing(room, ran):
     assert not ran.cpu
 
 
+def test_a_write_that_finds_no_room_leaves_no_stale_copy(room, ran):
+    room(1.5 * X.nbytes)
+    same_on_both(
+        "R = lower.tri(target=X, values=TRUE); for (i in 1:3) { R[i,1] = i; R[i + 9,] = R[i,] }",
+        {"X": X.reshape(400, 400)},
+    )
+    assert "setcell" in ran.cpu
+
+
 @pytest.mark.parametrize("matrices", [0.5, 2.5, 4.5])
 def test_a_run_goes_on_when_the_device_is_full(matrices, room, ran):
     room(matrices * X.nbytes)
@@ -135,7 +146,7 @@ def test_a_run_goes_on_when_the_device_is_full(matrices, room, ran):
 def test_a_library_that_has_no_room_to_start_is_tried_again(cupy, monkeypatch, ran):
     failures = [RuntimeError("CUBLAS_STATUS_NOT_INITIALIZED"), DEFAULT]
     monkeypatch.setattr(cupy.linalg, "solve", Mock(wraps=cupy.linalg.solve, side_effect=failures))
-    same_on_both("R = solve(X, X)", {"X": np.eye(2)})
+    same_on_both("R = solve(X, X)", {"X": np.eye(70)})
     assert ran.gpu == ["solve"]
 
 
@@ -222,7 +233,7 @@ def test_an_interrupt_still_ends_a_wait_after_a_compilation(cupy, monkeypatch):
 
     monkeypatch.setattr(cupy.linalg, "solve", solve)
     monkeypatch.setattr(signal, "siginterrupt", restored := Mock(wraps=signal.siginterrupt))
-    dmlrun.run("R = solve(X, X)", {"X": np.eye(2)}, ["R"], gpu="force")
+    dmlrun.run("R = solve(X, X)", {"X": np.eye(70)}, ["R"], gpu="force")
     assert restored.call_args_list[-2:] == [call(signal.SIGINT, True), call(signal.SIGTERM, True)]
 
 
@@ -263,7 +274,7 @@ def test_a_missing_package_or_device_is_one_clear_error(before, problem):
 def test_a_missing_library_is_the_same_error(error, cupy, monkeypatch):
     monkeypatch.setattr(cupy.linalg, "solve", Mock(side_effect=error))
     with pytest.raises(dmlrun.DMLError, match=rf"(?s){error}.*pip install"):
-        dmlrun.run("R = solve(X, X)", {"X": np.eye(2)}, ["R"], gpu="force")
+        dmlrun.run("R = solve(X, X)", {"X": np.eye(70)}, ["R"], gpu="force")
 
 
 def test_nothing_imports_cupy_unless_it_is_asked_for():

@@ -10,6 +10,7 @@ import dmlrun
 from tests.gpu.support import on_double, same_on_both
 from tests.support import assert_same
 
+pytestmark = pytest.mark.usefixtures("step_by_step")
 RANDOM = np.random.default_rng(1)
 NETWORK = {name: RANDOM.normal(size=shape) for name, shape in {"X": (1200, 70), "W": (70, 66), "V": (66, 3)}.items()}
 TRAINING = """

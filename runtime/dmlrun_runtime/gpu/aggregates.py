@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from math import isfinite
 from typing import Any
 
 import cupy
@@ -77,7 +78,18 @@ def record_finiteness(tape: Tape, x: Symbol) -> Symbol:
     return x if isinstance(x, Number) else _pass("SUM", "all", "({0} * 0.0)").record(tape, x)[0]
 
 
-finiteness = Taped(lambda tape, x: [record_finiteness(tape, x)])
+_FINITENESS = Taped(lambda tape, x: [record_finiteness(tape, x)])
+
+
+def all_finite(x: Matrix) -> bool:
+    cells = x.data.reshape(-1, 1) if type(x) is Csr else x
+    return not cells.size or isfinite(_FINITENESS.one(cells))
+
+
+def contains(target: Matrix, pattern: float) -> Value:
+    if type(target) is Csr:
+        return NotImplemented
+    return bool(_pass("MAX", "all", f"({cells.MATCHES} ? 1.0 : 0.0)", 2).one(target, pattern))
 
 
 @cache

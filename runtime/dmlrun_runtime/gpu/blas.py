@@ -55,15 +55,14 @@ class Gemm:
 
     def __init__(self, a: View, b: View) -> None:
         (a_operation, self._a_step), (b_operation, self._b_step) = _operand(a), _operand(b)
-        self._handle, self._cols = _handle(cupy.cuda.Device().id), b.cols
-        self._head = self._handle, b_operation, a_operation, b.cols, a.rows, a.cols, _ONE
-        self._library = library()
+        self._head, self._cols = (b_operation, a_operation, b.cols, a.rows, a.cols, _ONE), b.cols
+        self._device = cupy.cuda.Device().id
 
     def launch(self, a: int, b: int, out: int, workspace: int) -> None:
         """With no workspace, cuBLAS takes its own, which in a graph it would allocate at every replay."""
-        cublas = self._library
-        _check(cublas.cublasSetStream_v2(self._handle, c_void_p(cupy.cuda.get_current_stream().ptr)))
+        cublas, handle = library(), _handle(self._device)
+        _check(cublas.cublasSetStream_v2(handle, c_void_p(cupy.cuda.get_current_stream().ptr)))
         if workspace:
-            _check(cublas.cublasSetWorkspace_v2(self._handle, c_void_p(workspace), c_size_t(WORKSPACE)))
+            _check(cublas.cublasSetWorkspace_v2(handle, c_void_p(workspace), c_size_t(WORKSPACE)))
         operands = c_void_p(b), self._b_step, c_void_p(a), self._a_step
-        _check(cublas.cublasDgemm_v2(*self._head, *operands, _ZERO, c_void_p(out), self._cols))
+        _check(cublas.cublasDgemm_v2(handle, *self._head, *operands, _ZERO, c_void_p(out), self._cols))

@@ -37,7 +37,8 @@ def on_device(op: CellOp) -> CellOp:
     return op._replace(array=array_function(op.cuda, op.arity), in_lanes=False)
 
 
-_replaced = array_function("({0} == {1} || ({0} != {0} && {1} != {1}) ? {2} : {0})", 3)
+MATCHES = "{0} == {1} || ({0} != {0} && {1} != {1})"
+_replaced = array_function(f"({MATCHES} ? {{2}} : {{0}})", 3)
 
 
 def replace(target: Matrix, pattern: float, replacement: float) -> Matrix:

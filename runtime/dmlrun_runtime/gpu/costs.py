@@ -5,7 +5,7 @@ The rates were measured on the machine that docs/gpu.md names. The CPU's are its
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -23,19 +23,38 @@ _CELL = 0.7e-9  # on one core, to read or write a cell and do something simple w
 _MULTIPLICATION = 0.03e-9  # on one core, in BLAS
 _DEVICE_CELL = 0.003e-9
 _DEVICE_MULTIPLICATION = 0.00004e-9
-_CALL = 20e-6  # what the host spends on any work for the device
+_CALL = 35e-6  # what the host spends on any work for the device
 _LAUNCH = 5e-6
+_LAUNCH_IN_A_LOOP = 2.5e-6
+_ENTERING_A_LOOP = 300e-6
+_CPU_STEP = 2e-6  # for each launch that the device would need, unless the loop can be compiled
+_COMPILED_CELLS = 1000
 _CELLS_PER_THREAD = 2**17
 _SHARED = 0.7  # of a core's speed, that each further one adds
+
+
+def _on_cpu(work: Work) -> float:
+    alone = work.cells * _CELL + work.multiplications * _MULTIPLICATION
+    threads = min(parallel.cores(), alone / (_CELLS_PER_THREAD * _CELL)) if work.is_threaded else 1
+    return alone / (1 + _SHARED * max(0, threads - 1))
+
+
+def _on_device(work: Work) -> float:
+    return work.cells * _DEVICE_CELL + work.multiplications * _DEVICE_MULTIPLICATION
 
 
 @lru_cache(maxsize=4096)
 def gain(work: Work) -> float:
     """What the GPU saves, or if negative loses, when the inputs are in both places."""
-    alone = work.cells * _CELL + work.multiplications * _MULTIPLICATION
-    threads = min(parallel.cores(), alone / (_CELLS_PER_THREAD * _CELL)) if work.is_threaded else 1
-    on_device = work.cells * _DEVICE_CELL + work.multiplications * _DEVICE_MULTIPLICATION
-    return alone / (1 + _SHARED * max(0, threads - 1)) - _CALL - work.launches * _LAUNCH - on_device
+    return _on_cpu(work) - _CALL - work.launches * _LAUNCH - _on_device(work)
+
+
+def gain_of_loop(steps: Sequence[Work], launches: int, iterations: int) -> float:
+    """As `gain`, for a loop whose body is recorded."""
+    each = sum(
+        _on_cpu(work) + _CPU_STEP * (work.cells > _COMPILED_CELLS) * work.launches - _on_device(work) for work in steps
+    )
+    return iterations * (each - launches * _LAUNCH_IN_A_LOOP) - _ENTERING_A_LOOP
 
 
 class Ledger:
@@ -48,14 +67,18 @@ class Ledger:
 
     def __init__(self) -> None:
         self._lost: dict[int, float] = {}
+        self._patience: dict[int, float] = {}  # it doubles at each move, as one that comes again did not last
 
     def prefers_gpu(self, site: object, gained: float, on_host: list[Any], on_device: list[OnGpu]) -> bool:
         """`site` is the instruction or group, and the lists have those of its inputs that are in one place only."""
         move = sum(map(seconds_to_move, on_host)) - sum(map(seconds_to_move, on_device))
         if gained > 0:
-            lost = self._lost.get(id(site), 0.0) + gained
-            self._lost[id(site)] = lost if lost < move else 0.0
-            return lost >= move
+            if gained >= move:
+                return True
+            lost, patience = self._lost.get(id(site), 0.0) + gained, self._patience.get(id(site), 1.0)
+            is_due = lost >= move * patience
+            self._lost[id(site)], self._patience[id(site)] = (0.0, 2 * patience) if is_due else (lost, patience)
+            return is_due
         for value in on_device:
             value.lost -= gained / len(on_device)
         return sum(value.lost for value in on_device) < -move
@@ -121,15 +144,15 @@ _ARITHMETIC: dict[object, Callable[..., Work]] = {
     products.chain: lambda x, v, **_: Work(0, 2 * stored(x) * v.shape[1], 2),
     cellwise.outer: lambda left, right, **_: Work(left.shape[0] * right.shape[1]),
     solvers.solve: lambda left, right: Work(
-        0, stored(left) * (left.shape[1] / 2 + right.shape[1]), 40 + left.shape[1] / 2, False
+        0, stored(left) * (left.shape[1] / 2 + right.shape[1]), 10 + left.shape[1] / 2, False
     ),
     solvers.inverse: lambda x: Work(0, stored(x) * x.shape[0], 40 + x.shape[0] / 2, False),
     eigen.eigen: lambda x: Work(0, 4 * stored(x) * x.shape[0], 40 + 2.2 * x.shape[0], False),
-    draw.rand: lambda rows, cols, **_: Work(4 * rows * cols, 0, 8),
+    draw.rand: lambda rows, cols, **_: Work(4 * rows * cols, 0, 4),
     generate.sequence: lambda first, last, step: Work(abs((last - first) / (step or 1.0)), 0, 3, False),
     filters.remove_empty: lambda target, **_: Work(stored(target), 0, 30),
     reorganise.order: _sorting(40),
-    **dict.fromkeys([quantiles.median, quantiles.quantile], _sorting(30)),
+    **dict.fromkeys([quantiles.median, quantiles.quantile], _sorting(14)),
     **dict.fromkeys([tables.table, tables.table_of_rows], _sorting(80)),
     **dict.fromkeys([generate.fill, generate.from_data], _filling),
     **dict.fromkeys([lstm.forward, lstm.gradient], _recurrence),

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from typing import Any
+
 import cupy
-import numpy as np
 
 from dmlrun_runtime import memory
-from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.csr import Csr
+from dmlrun_runtime.gpu.driver import THREADS
+from dmlrun_runtime.gpu.launching import BUSY_THREADS, WARP
+from dmlrun_runtime.gpu.residence import OnGpu
+from dmlrun_runtime.gpu.tapes import Array, Number, Tape, Taped
 from dmlrun_runtime.kernels.draw import seed_for
 from dmlrun_runtime.kernels.generate import is_exact, steps_of
 from dmlrun_runtime.kernels.reorganise import reshape
-from dmlrun_runtime.randomness import lcg
-from dmlrun_runtime.randomness.grid import Grid
 from dmlrun_runtime.values import Value
 
+_SEED_BITS = 2**48 - 1
 _PAIRS_PER_WARP = 512  # enough that finding its place in the stream takes a small share of a thread's time
 
 
@@ -22,7 +26,7 @@ def fill(value: float, rows: int, cols: int) -> Value:
     if min(rows, cols) < 1 or (value == 0 and not memory.fits(rows * cols * 64)):  # such zeros are sparse
         return NotImplemented
     memory.require_dense(rows, cols)
-    return cupy.full((rows, cols), value)
+    return OnGpu(constant=value or 0.0, shape=(rows, cols))
 
 
 def from_data(data: Value, rows: int, cols: int, by_row: bool) -> Value:
@@ -42,20 +46,59 @@ def sequence(first: float, last: float, step: float) -> Value:
 def rand(
     rows: int, cols: int, blocksize: int, low: float, high: float, sparsity: float, seed: int, pdf: str, dialect: str
 ) -> Value:
-    """In other streams each draw decides how many follow, or is no step of this generator. The CPU draws those."""
     is_normal = pdf.lower() == "normal"
-    if sparsity != 1 or min(rows, cols, blocksize) < 1 or not (is_normal or pdf.lower() == "uniform"):
+    if not can_draw(rows, cols, blocksize, sparsity, pdf):
         return NotImplemented
     if low == high and not is_normal:
         return fill(low, rows, cols)
-    memory.require_dense(rows, cols)
+    recording, words = _taped(rows, cols, blocksize, is_normal, dialect).bind([low, high, 0.0])
+    assert recording
+
+    def enqueue(words: list[float], outputs: list[int]) -> None:
+        """Only with all the memory in hand, since a second attempt would draw another seed."""
+        scratch = cupy.cuda.alloc(recording.scratch)
+        recording.enqueue([*words[:-1], seed_number(seed)], outputs, scratch.ptr)
+
+    return recording.run([None] * 3, words, enqueue)[0]
+
+
+def can_draw(rows: int, cols: int, blocksize: int, sparsity: float, pdf: str) -> bool:
+    """In other streams each draw decides how many follow, or is no step of this generator. The CPU draws those."""
+    return sparsity == 1 and min(rows, cols, blocksize) > 0 and pdf.lower() in ("uniform", "normal")
+
+
+def seed_number(seed: int) -> float:
+    """The bits that count, of the given seed or a fresh one."""
+    return float(seed_for(seed) & _SEED_BITS)
+
+
+@lru_cache
+def _taped(*sizes: Any) -> Taped:
+    return Taped(lambda tape, *numbers: [record_rand(tape, *numbers, *sizes)])
+
+
+def record_rand(
+    tape: Tape,
+    low: Number,
+    high: Number,
+    seed: Number,
+    rows: int,
+    cols: int,
+    blocksize: int,
+    is_normal: bool,
+    dialect: str,
+) -> Array:
     side, skipped = min(blocksize, max(rows, cols)), int(dialect != "2.0")
     blocks = -(-rows // side) * -(-cols // side)
-    # Both are allocated first, since a second attempt would draw another seed.
-    out, states = cupy.empty((rows, cols)), cupy.empty(blocks, np.int64)
-    states.set(lcg.seeded(Grid(rows, cols, side, seed_for(seed)).seeds))
-    pairs = max(launching.WARP, min(_PAIRS_PER_WARP, rows * cols * launching.WARP // launching.BUSY_THREADS))
+    out, states = tape.array(rows, cols), tape.space(blocks)
+    tape.launch(tape.kernel_in("random.cu", "seed_blocks"), 1, (*seed, states), [blocks])
+    pairs = max(WARP, min(_PAIRS_PER_WARP, rows * cols * WARP // (2 * BUSY_THREADS)) // WARP * WARP)
     warps = -(-(min(rows, side) * min(cols, side) + skipped) // (2 * pairs))
-    arguments = states, rows, cols, side, skipped, pairs, warps, is_normal, low, high - low, out
-    launching.launch("random.cu", "draw", blocks * warps * launching.WARP, *arguments)
+    sizes = rows, cols, side, skipped, pairs, warps, is_normal
+    tape.launch(
+        tape.kernel_in("random.cu", "draw"),
+        -(-blocks * warps * WARP // THREADS),
+        (states, *low, *high, out.address),
+        sizes,
+    )
     return out

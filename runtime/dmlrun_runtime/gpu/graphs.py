@@ -6,7 +6,10 @@ calls, and one kernel before it and one after it copy those.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from itertools import accumulate
+from typing import Any
 
 import cupy
 
@@ -22,6 +25,18 @@ _MOST_SCRATCH = 2**24  # bytes, which a graph holds to the end of the run
 _LAUNCHES_PER_PRODUCT = 2  # besides its own, that a call of cuBLAS takes as long as
 _OWN_LAUNCHES = 4  # that a replay takes as long as
 _CELLS_PER_LAUNCH = 2**17  # that the device copies in the time of one
+
+
+def capture(enqueue: Callable[[], None]) -> Any:
+    """The graph of its launches, which do not run. It must allocate nothing."""
+    stream = cupy.cuda.Stream(non_blocking=True)  # the default one cannot be captured
+    with stream:
+        stream.begin_capture()
+        try:
+            enqueue()
+        finally:
+            graph = stream.end_capture()
+    return graph
 
 
 def launches_saved(recording: Recording) -> int:
@@ -76,13 +91,9 @@ class Graph:
         words = words.copy()
         for (at, cells), address in zip(staged.items(), self._before.addresses, strict=True):
             words[at if cells else at - 1] = address
-        stream = cupy.cuda.Stream(non_blocking=True)  # the default one cannot be captured
-        with stream:
-            stream.begin_capture()
-            try:
-                recording.enqueue(words, self._after.addresses, self._scratch.ptr, self._workspace.ptr)
-            finally:
-                self._graph = stream.end_capture()
+        self._graph = capture(
+            partial(recording.enqueue, words, self._after.addresses, self._scratch.ptr, self._workspace.ptr)
+        )
 
     def replay(self, words: list[float], outputs: list[int]) -> bool:
         """False if an input has moved that it took to be fixed."""

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import accumulate
 
 import cupy
 
 from dmlrun_runtime import memory, storage
-from dmlrun_runtime.gpu import csr
+from dmlrun_runtime.gpu import copying, csr
+from dmlrun_runtime.gpu.tapes import Taped
 from dmlrun_runtime.kernels import indexing, reorganise
 from dmlrun_runtime.values import Matrix, Value, is_sparse
+
+_FEW_PARTS = 8  # each is a launch
 
 
 def append(left: Matrix, right: Matrix, by_column: bool) -> Value:
@@ -25,7 +29,8 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Value:
     rows, cols = (inputs[0].shape[0], along) if by_column else (along, inputs[0].shape[1])
     if not any(map(is_sparse, inputs)) or not storage.prefers_sparse(rows, cols, sum(map(_nonzeros, inputs))):
         memory.require_dense(rows, cols)
-        return cupy.concatenate([*map(storage.dense, inputs)], axis=axis)
+        full = [*map(storage.dense, inputs)]
+        return _bound(by_column).one(*full) if len(full) <= _FEW_PARTS else cupy.concatenate(full, axis=axis)
     memory.require_shape(rows, cols)
     parts, keys = [part if is_sparse(part) else csr.from_dense(part) for part in inputs], []
     for part, offset in zip(parts, offsets, strict=True):
@@ -33,6 +38,11 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Value:
         keys.append(at_rows * cols + at_cols + (offset if by_column else offset * cols))
     values = cupy.concatenate([part.data for part in parts])
     return csr.from_unsorted_keys(cupy.concatenate(keys), values, (rows, cols))
+
+
+@cache
+def _bound(by_column: bool) -> Taped:
+    return Taped(lambda tape, *parts: [copying.bind(tape, parts, by_column)])
 
 
 def _nonzeros(x: Matrix) -> int:

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 import cupy
 import numpy as np
 
 from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
+from dmlrun_runtime.gpu import copying, launching
 from dmlrun_runtime.gpu.csr import Csr
+from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
+from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, Tape, Taped
 from dmlrun_runtime.kernels.statistics import quantiles as on_host
 from dmlrun_runtime.values import Dense, Matrix, Value
 
+_BYTES = 8
 _RANKS = Pass([Input(), Input(), Cell("rank_bits({0}, {1})", (0, 1))])
 _OCCUPIED = {
     margin: Pass([Input(), Cell("({0} != 0.0 ? 1.0 : 0.0)", (0,)), Aggregate("MAX", direction, (1,))])
@@ -38,24 +43,41 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None) -> Value:
     return target if len(kept) == length else target[kept] if margin == "rows" else target[:, kept]
 
 
-class _Sorted:
-    """As much of `Ranked` as quantiles need. CuPy sorts NaN last."""
+def record_ranks(tape: Tape, x: Array, first: int, second: int) -> list[Number]:
+    """The values of two ranks in a column, which count from 0. NaN ranks last."""
+    rows, kernel = x.view.rows, tape.kernel_in("select.cu", "count_byte")
+    tallies = copying.copy(tape, Number(NOWHERE, 0.0), tape.array(2 * _BYTES, THREADS + 2)).address
+    blocks = 2 * min(-(-rows // (4 * THREADS)), launching.BUSY_THREADS // THREADS)
+    for byte in range(_BYTES):
+        tape.launch(kernel, blocks, (x.address, tallies), (rows, x.view.down, first, second, byte))
+    totals = tape.total(), tape.total()
+    places = [place for total, report in totals for place in (total.address, report)]
+    tape.launch(tape.kernel_in("select.cu", "read_values"), 2, (tallies, *places), ())
+    return [total for total, _ in totals]
 
-    def __init__(self, column: Dense) -> None:
-        self._values, self.total = cupy.sort(column[:, 0]), len(column)
 
-    def at_and_after(self, rank: int) -> tuple[float, float]:
-        pair = self._values[rank - 1 : rank + 1].get().tolist()
-        return pair[0], pair[-1]
+@lru_cache
+def _ranks(first: int, second: int) -> Taped:
+    return Taped(lambda tape, x: record_ranks(tape, x, first, second))
+
+
+class _Column:
+    """As much of `Ranked` as one quantile needs."""
+
+    def __init__(self, x: Dense) -> None:
+        self._x, self.total = x, len(x)
+
+    def at_and_after(self, rank: int) -> Any:
+        return _ranks(rank - 1, min(rank, self.total - 1))(self._x)
 
     def nonzeros(self) -> int:
-        return int(cupy.count_nonzero(self._values))
+        return int(cupy.count_nonzero(self._x))
 
 
 def _picked(x: Dense, weights: Dense | None, kind: str, dialect: str, p: float) -> Value:
     if x.shape[1] != 1 or weights is not None:
         return NotImplemented
-    ranked: Any = _Sorted(x)
+    ranked: Any = _Column(x)
     return on_host.picked(ranked, kind, dialect, p)
 
 

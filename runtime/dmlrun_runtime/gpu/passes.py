@@ -35,9 +35,9 @@ class Pass(Taped):
         source = self._source(form)
         if source.parameter_count > _MOST_PARAMETERS:
             raise Misfit
-        kernel = launching.kernel(source.text, "run_pass")
+        kernel = tape.kernel(source.text, "run_pass")
         needed = -(-rows // (THREADS // form.lanes * form.unrolled))
-        bands = max(1, min(needed, launching.resident_blocks(kernel) // tiles))
+        bands = max(1, min(needed, launching.resident_blocks(kernel) // tiles)) if kernel else 1
         sizes = {"rows": rows, "tiles": tiles} | {f"width{n}": width for n, width in enumerate(layout.widths)}
         for at, view in views.items():
             sizes |= {f"down{at}": view.down, f"across{at}": view.across} if view else {}
@@ -58,7 +58,7 @@ class Pass(Taped):
         fixed = [sizes[name] for name in source.sizes]
         tape.launch(kernel, bands * tiles, arguments, fixed)
         if merged:
-            tape.launch(launching.kernel(source.text, "finish"), -(-merged * WARP // THREADS), arguments, fixed)
+            tape.launch(tape.kernel(source.text, "finish"), -(-merged * WARP // THREADS), arguments, fixed)
         return results
 
     def _views(self, inputs: Sequence[Symbol]) -> tuple[dict[int, View | None], tuple[tuple[int, int], str] | None]:

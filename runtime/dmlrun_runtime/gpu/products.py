@@ -7,12 +7,12 @@ from functools import cache
 import cupy
 
 from dmlrun_runtime import memory, storage
-from dmlrun_runtime.gpu import sparse_products
+from dmlrun_runtime.fusion.operations import Cell, Input
+from dmlrun_runtime.gpu import aggregates, sparse_products
 from dmlrun_runtime.gpu.blas import Gemm
-from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.pass_layout import fits_cross, fits_product
 from dmlrun_runtime.gpu.passes import Pass
-from dmlrun_runtime.gpu.tapes import Array, SparseInput, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape, Taped
 from dmlrun_runtime.gpu.views import Misfit
 from dmlrun_runtime.kernels import products
 from dmlrun_runtime.values import Matrix, Value, is_sparse
@@ -23,6 +23,10 @@ _LEAST_ROWS = 1024
 _PRODUCT = Pass(products.PRODUCT.operations)
 _CROSS = Pass(products.CROSS.operations)
 _CHAINS = {kind: Pass(single.operations) for kind, single in products.CHAINS.items()}
+_BETWEEN = {
+    kind: Pass([Input(), Input(), Cell(f"{{0}} {sign} {{1}}", (0, 1))])
+    for kind, sign in (("XtwXv", "*"), ("XtXvy", "-"))
+}
 
 
 def _is_tall(x: Array) -> bool:
@@ -67,13 +71,26 @@ def self_product(x: Matrix, side: str) -> Matrix:
 
 
 def chain(x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Matrix:
-    """Each row of `x` serves both products while it is in registers."""
-    is_tall = type(x) is not Csr and len(x) >= _LEAST_ROWS and x.flags.c_contiguous
-    fits = is_tall and x.shape[1] == v.shape[0] and fits_product(*v.shape) and fits_cross(*v.shape)
-    if fits and (w is None if kind == "XtXv" else w is not None and w.shape == (len(x), v.shape[1])):
-        return _CHAINS[kind].one(x, *(storage.dense(each) for each in (v, w) if each is not None))
-    return products.chain_with(multiply, x, v, kind, w)
+    results = _taped_chain(kind)(x, *(storage.dense(each) for each in (v, w) if each is not None))
+    return results[0] if results else products.chain_with(multiply, x, v, kind, w)
+
+
+@cache
+def _taped_chain(kind: str) -> Taped:
+    return Taped(lambda tape, *operands: [record_chain(tape, kind, *operands)])
+
+
+def record_chain(tape: Tape, kind: str, x: Symbol, v: Symbol, w: Symbol | None = None) -> Symbol:
+    """Where it can, each row of `x` serves both products while it is in registers."""
+    if isinstance(x, Number) or not isinstance(v, Array) or x.shape[1] != v.shape[0]:
+        raise Misfit
+    if not (w is None if kind == "XtXv" else isinstance(w, Array) and w.shape == (x.shape[0], v.shape[1])):
+        raise Misfit
+    if isinstance(x, Array) and _is_tall(x) and fits_product(*v.shape):
+        return _CHAINS[kind].record(tape, x, v, *[w] if w else ())[0]
+    inner = record(tape, x, v)
+    return record(tape, x.T, _BETWEEN[kind].record(tape, inner, w)[0] if w else inner)
 
 
 def selection(left: Matrix, right: Matrix) -> Value:
-    return multiply(left, right) if storage.all_finite(right) else NotImplemented
+    return multiply(left, right) if aggregates.all_finite(right) else NotImplemented

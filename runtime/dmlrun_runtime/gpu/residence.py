@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import count
 from sys import getrefcount
 from typing import Any
@@ -13,7 +14,9 @@ import cupy
 import numpy as np
 
 from dmlrun_runtime import memory, session, storage
+from dmlrun_runtime.gpu.copying import copy
 from dmlrun_runtime.gpu.csr import Csr, Pattern, require_storable
+from dmlrun_runtime.gpu.tapes import Taped
 from dmlrun_runtime.gpu.transfers import STAGED_FROM, download, upload
 from dmlrun_runtime.ownership import SOLE_LOCAL
 from dmlrun_runtime.placement import GPU, PlacedMatrix
@@ -23,7 +26,7 @@ LOCK = threading.RLock()  # the device's memory belongs to the process, and one 
 # Not a WeakSet: it runs Python code whenever a value dies, and a Ctrl-C that arrives there is lost.
 _RESIDENT: set[ref[OnGpu]] = set()
 _USES = count()
-_LATENCY = 18e-6  # seconds, of a copy in either direction
+_LATENCY = 30e-6  # seconds, of a copy in either direction
 _SECONDS_PER_BYTE, _SECONDS_PER_STAGED_BYTE = 0.12e-9, 0.05e-9
 _HOST_SHARE = 4  # a matrix comes to the host unasked only if there is room for this many
 
@@ -41,16 +44,38 @@ def stream_for_any_thread() -> Any:
 
 
 class OnGpu(PlacedMatrix):
-    """It has a copy on the device, on the host, or both. What the caller shares is never evicted."""
+    """It has a copy on the device, on the host, or both. What the caller shares is never evicted.
 
-    __slots__ = ("_stream", "cells", "host", "is_shared", "is_sparse", "last_use", "lost", "shape", "stored", "whole")
+    A matrix of one `constant` starts with neither, and is made wherever it is needed.
+    """
+
+    __slots__ = (
+        "_stream",
+        "cells",
+        "constant",
+        "host",
+        "is_shared",
+        "is_sparse",
+        "last_use",
+        "lost",
+        "shape",
+        "stored",
+        "whole",
+    )
     home = GPU
     shape: tuple[int, int]
 
-    def __init__(self, cells: Matrix = None, host: Matrix = None, is_shared: bool = False) -> None:
-        self.cells, self.host, self.is_shared = cells, host, is_shared
+    def __init__(
+        self,
+        cells: Matrix = None,
+        host: Matrix = None,
+        is_shared: bool = False,
+        constant: float | None = None,
+        shape: Any = None,
+    ) -> None:
+        self.cells, self.host, self.is_shared, self.constant = cells, host, is_shared, constant
         either = host if cells is None else cells
-        self.shape, self.stored = either.shape, either.size
+        self.shape, self.stored = (shape, shape[0] * shape[1]) if shape else (either.shape, either.size)
         self.is_sparse = type(cells) is Csr if host is None else is_sparse(host)
         self._stream = stream_for_any_thread()
         self.last_use = next(_USES)
@@ -63,6 +88,8 @@ class OnGpu(PlacedMatrix):
         if self.host is not None:
             return self.host
         with LOCK:
+            if self.host is None and self.constant is not None:
+                self.host = np.full(self.shape, self.constant) if self.constant else np.zeros(self.shape)
             if self.host is None:
                 # A worker, or another run that evicts it, has a device and a stream that would not wait for its cells.
                 with (self.cells.data if self.is_sparse else self.cells).device, self._stream:
@@ -85,6 +112,8 @@ class OnGpu(PlacedMatrix):
         return self.cells.to_cupyx() if self.is_sparse else self.cells
 
     def to_device(self) -> Matrix:
+        if self.cells is None and self.constant is not None:
+            self.cells = _filled(self.shape).one(self.constant)
         if self.cells is None:
             self.cells = _uploaded(self.host)
             _record("up", bytes_of(self))
@@ -107,6 +136,8 @@ def bytes_of(x: Matrix) -> int:
 
 
 def seconds_to_move(x: Matrix) -> float:
+    if type(x) is OnGpu and x.constant is not None:
+        return 0.0
     size = bytes_of(x)
     return _LATENCY + min(size, STAGED_FROM) * _SECONDS_PER_BYTE + max(0, size - STAGED_FROM) * _SECONDS_PER_STAGED_BYTE
 
@@ -115,6 +146,11 @@ def _record(move: str, size: int) -> None:
     back_end: Any = session.current().places.started.get(GPU)
     if back_end:
         back_end.moves.update({move: 1, f"{move} bytes": size})
+
+
+@lru_cache
+def _filled(shape: tuple[int, int]) -> Taped:
+    return Taped(lambda tape, value: [copy(tape, value, tape.array(*shape))])
 
 
 def _uploaded(x: Matrix) -> Matrix:
@@ -143,7 +179,8 @@ def evict(share: float, kept: Collection[object]) -> bool:
     wanted = share * sum(map(bytes_of, values))
     for value in sorted(values, key=lambda each: each.last_use):
         value.whole = None
-        value.to_local()
+        if value.constant is None:
+            value.to_local()
         value.cells = None
         _record("evicted", bytes_of(value))
         if (wanted := wanted - bytes_of(value)) <= 0:

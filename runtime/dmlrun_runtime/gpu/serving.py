@@ -6,7 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from math import inf, isfinite
+from math import inf
 from time import perf_counter
 from typing import Any
 from weakref import ref
@@ -43,6 +43,7 @@ _NO_ROOM = (
 _NO_HEADERS = "Failed to find CUDA headers"  # CuPy looks for them at its first compilation
 _FIRST_EVICTION = 1 / 8  # of what could go; it doubles until the work fits
 _SHORTEST_COMPILATION = 1e-3  # seconds; CuPy does not say when it has compiled
+_FEWEST_CELLS_FOR_A_LOOP = 2**13
 _MOST_RECORDINGS = 256
 _NUMBERS = frozenset({float, int, bool})
 _VIEWS = frozenset({indexing.read, products.transpose})
@@ -51,7 +52,7 @@ _IN_LARGE_GROUP = ContextVar("in_large_group", default=False)
 
 class Gpu(Fusing):
     home = GPU
-    runs_before_small_passes = 16  # they save launches, but each takes as long to compile as a large one
+    runs_before_small_passes = 1000  # they save launches, but each takes as long to compile as a large one
 
     def __init__(self, places: Places) -> None:
         self.moves: Counter[str] = Counter()
@@ -64,6 +65,7 @@ class Gpu(Fusing):
         self._enqueuers: dict[Recording, Callable[..., None]] = {}
         self._too_large: set[object] = set()
         self._device, self._stream = cupy.cuda.Device(), residence.stream_for_any_thread()
+        self.device = self._device.id
         self._thread = threading.get_ident()
         launching.restore_interrupts()
 
@@ -80,14 +82,20 @@ class Gpu(Fusing):
             return NotImplemented
         names, dense = parameters_of(call.twin)
         values = [arguments[name] for name in names]
-        if "owned" not in names:
+        if not arguments.get("owned"):
             return self._computed(call.twin, values, dense)
         target = values[0]
         with LOCK:
-            values[names.index("owned")] = owned = arguments["owned"] and type(target) is OnGpu and target.is_private()
+            if type(target) is OnGpu and target.cells is None:
+                self._computed(_itself, [target])
+            values[names.index("owned")] = owned = type(target) is OnGpu and target.is_private()
             result = self._computed(call.twin, values, dense)
-            if owned and result is target and target.host is not None:
-                target.host, target.lost, target.whole = None, 0.0, None
+            if result is NotImplemented:
+                self._uploads.forget(target)  # the CPU now writes to it
+            elif owned and result is target:
+                if target.host is not None:
+                    target.host, target.lost = None, 0.0
+                target.constant = None
             return result
 
     def _view(self, call: Call) -> Value | None:
@@ -104,7 +112,7 @@ class Gpu(Fusing):
                 view = OnGpu(call.kernel(x.to_device(), *rest))
             except MemoryError:
                 return None
-            view.whole = ref(x)
+            view.whole = x.whole or ref(x)
             return view
 
     def declined_cells(self, call: Call) -> float:
@@ -142,8 +150,29 @@ class Gpu(Fusing):
             _IN_LARGE_GROUP.reset(token)
 
     def all_finite(self, x: OnGpu) -> bool:
-        results = None if x.host is not None or x.is_sparse else self.run_whole(aggregates.finiteness, [x])
-        return isfinite(results[0]) if results else storage.all_finite(x.to_local())
+        result = NotImplemented if x.host is not None else self._computed(aggregates.all_finite, [x])
+        return storage.all_finite(x.to_local()) if result is NotImplemented else bool(result)
+
+    def run_loop(self, run: Callable[..., Any], inputs: Sequence[Value]) -> Value:
+        """None if it does not fit."""
+        results = self._computed(run, [*inputs])
+        return None if results is NotImplemented else results
+
+    def may_take_loop(self, inputs: Sequence[Value]) -> bool:
+        """A loop over small matrices on the host is not worth the tracing."""
+        large = (
+            type(x) is OnGpu or (self._wanted and is_matrix(x) and x.size >= _FEWEST_CELLS_FOR_A_LOOP)
+            for x in inputs
+            if x is not None
+        )
+        return self._forced or any(large)
+
+    def takes_loop(self, seconds_gained: float, inputs: Sequence[Value]) -> bool:
+        away = [x for x in inputs if type(x) is not float and not self._is_here(x)]
+        return self._forced or seconds_gained > sum(map(residence.seconds_to_move, away))
+
+    def _is_here(self, x: Value) -> bool:
+        return x.cells is not None if type(x) is OnGpu else self._uploads.is_on_device(x)
 
     def is_worth_fetching(self, value: Value, seconds_lost: float) -> bool:
         return (
@@ -157,7 +186,7 @@ class Gpu(Fusing):
     def _pays(self, site: object, work: Work | None, matrices: list[Any]) -> bool:
         on_host, on_device = [], []
         for x in matrices:
-            if x.cells is None if type(x) is OnGpu else not self._uploads.is_on_device(x):
+            if not self._is_here(x):
                 on_host.append(x)
             elif type(x) is OnGpu and x.host is None:
                 on_device.append(x)

@@ -2,17 +2,35 @@
 
 from __future__ import annotations
 
+from math import isfinite
+
 import cupy
 import cupyx
 import numpy as np
 
-from dmlrun_runtime import storage
+from dmlrun_runtime.gpu import aggregates
+from dmlrun_runtime.gpu.tapes import Array, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.views import Misfit
 from dmlrun_runtime.kernels.linalg import eigen_signs
 from dmlrun_runtime.kernels.linalg.eigen import of_symmetric
 from dmlrun_runtime.values import Dense, Value
 
 _NEARLY_DEPENDENT = 1e-12  # of a column, that it adds to the earlier ones
 _MOST_CELLS = 2**31 - 1  # the cuSOLVER calls that CuPy makes count in 32 bits
+MOST_ROWS, _MOST_COLS = 64, 80  # as in solve.cu
+
+
+def record(tape: Tape, left: Array, right: Array) -> list[Symbol]:
+    """The solution of a small square system, and a number that is finite if it is."""
+    rows, others = right.shape
+    if left.shape != (rows, rows) or rows > MOST_ROWS or rows + others > _MOST_COLS:
+        raise Misfit
+    out, sizes = tape.array(rows, others), (rows, others, *left.view[2:], *right.view[2:])
+    tape.launch(tape.kernel_in("solve.cu", "solve"), 1, (left.address, right.address, out.address), sizes)
+    return [out, aggregates.record_finiteness(tape, out)]
+
+
+_SMALL = Taped(record)
 
 
 def solve(left: Dense, right: Dense) -> Value:
@@ -24,12 +42,14 @@ def solve(left: Dense, right: Dense) -> Value:
         left, right = r[:, :cols], r[:, cols:]
         if not (abs(left.diagonal()) > _NEARLY_DEPENDENT * abs(left).max(axis=0)).all():
             return NotImplemented
+    if results := _SMALL(left, right):
+        return results[0] if isfinite(results[1]) else NotImplemented
     try:
         with cupyx.errstate(linalg="raise"):  # by default a zero pivot goes unreported
             solution = cupy.linalg.solve(left, right)
     except np.linalg.LinAlgError:
         return NotImplemented
-    return solution if storage.all_finite(solution) else NotImplemented
+    return solution if aggregates.all_finite(solution) else NotImplemented
 
 
 def inverse(x: Dense) -> Value:
@@ -41,7 +61,7 @@ def eigen(x: Dense) -> Value:
     rows, cols = x.shape
     if rows != cols or rows <= eigen_signs.MAX_ROWS or x.size > _MOST_CELLS:
         return NotImplemented
-    if not (storage.all_finite(x) and (x == x.T).all()):
+    if not (aggregates.all_finite(x) and (x == x.T).all()):
         return NotImplemented
     try:
         with cupyx.errstate(linalg="raise"):

@@ -4,21 +4,12 @@ from __future__ import annotations
 
 from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
 from dmlrun_runtime.gpu import launching
+from dmlrun_runtime.gpu.copying import packed
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.tapes import Array, SparseInput, Symbol, Tape, Taped
 
 _NOT_FINITE = Pass([Input(), Cell("(fabs({0}) < infinity() ? 0.0 : 1.0)", (0,)), Aggregate("SUM", "col", (1,))])
-_PACKED = Pass([Input(), Input(), Cell("{0}", (0, 1))])
-
-
-def packed(tape: Tape, x: Array) -> Array:
-    """Row by row. The second operand, which is broadcast, keeps the pass from following the order of the first."""
-    if x.view.is_packed():
-        return x
-    (copy,) = _PACKED.record(tape, x, Array(x.address, x.view.packed(1, 1)))
-    assert isinstance(copy, Array)
-    return copy
 
 
 def record(tape: Tape, a: SparseInput, b: Array) -> Array:
@@ -28,7 +19,7 @@ def record(tape: Tape, a: SparseInput, b: Array) -> Array:
     assert isinstance(not_finite, Array)
     # Neighbouring threads read neighbouring cells of `b`, unless too few cells would leave the device idle.
     lanes = launching.lanes_for(a.stored / rows) if cols == 1 or rows * cols < launching.BUSY_THREADS else 1
-    kernel = launching.kernel(launching.source_of("sparse.cu"), "times_column" if cols == 1 else "times_dense")
+    kernel = tape.kernel_in("sparse.cu", "times_column" if cols == 1 else "times_dense")
     out = tape.array(rows, cols)
     arguments = *tape.parts_of(a), b.address, not_finite.address, out.address
     tape.launch(kernel, -(-rows * cols * lanes // THREADS), arguments, (rows, cols, lanes.bit_length() - 1))

@@ -6,7 +6,7 @@ allocation, and a number that one kernel finds reaches the next without coming t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
@@ -15,6 +15,7 @@ import cupy
 import numpy as np
 
 from dmlrun_runtime import memory
+from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.driver import Launcher
 from dmlrun_runtime.gpu.views import Misfit, View
 
@@ -27,8 +28,11 @@ _ALIGNMENT = 256
 class Slot:
     """An argument that is known only when the tape runs: an address, or with the letter d a number."""
 
-    def __init__(self, letter: str = "P") -> None:
+    def __init__(self, letter: str = "P", base: Slot | None = None, offset: int = 0) -> None:
+        """An address may lie `offset` bytes past another."""
         self.letter = letter
+        self.root: Slot = base.root if base else self
+        self.offset: int = base.offset + offset if base else 0
 
 
 NOWHERE = Slot()  # the null address
@@ -46,6 +50,12 @@ class Array(NamedTuple):
     @property
     def T(self) -> Array:
         return Array(self.address, self.view.T, not self.is_turned)
+
+    def part(self, top: int, left: int, rows: int, cols: int) -> Array:
+        """A view, which cannot be a result."""
+        _, _, down, across = self.view
+        address = Slot(base=self.address, offset=8 * (top * down + left * across))
+        return Array(address, View.of((rows, cols), (8 * down, 8 * across)))
 
 
 class SparseInput(NamedTuple):
@@ -71,7 +81,10 @@ Argument: TypeAlias = Slot | float
 
 
 class Tape:
-    def __init__(self) -> None:
+    """A dry one compiles nothing and cannot run. It tells whether work can be recorded, and in how many launches."""
+
+    def __init__(self, is_dry: bool = False) -> None:
+        self._is_dry = is_dry
         self.launches: list[tuple[Callable[..., None], tuple[Argument, ...]]] = []
         self.arrays: dict[Slot, tuple[tuple[int, int], str]] = {}  # the shape and the order
         self.spaces: dict[Slot, int] = {}  # bytes
@@ -97,12 +110,25 @@ class Tape:
         """The addresses of its rows' starts, its columns and its values."""
         return self.sparse.setdefault((x.position, x.is_turned), (Slot(), Slot(), Slot()))
 
+    def temporaries(self, results: Collection[Slot]) -> dict[Slot, int]:
+        """The bytes of each other array. Raises Misfit if they are too many."""
+        sizes = {at: 8 * rows * cols for at, ((rows, cols), _) in self.arrays.items() if at not in results}
+        if sum(sizes.values()) > _MOST_TEMPORARY:
+            raise Misfit
+        return sizes
+
+    def kernel(self, source: str, name: str) -> Any:
+        return None if self._is_dry else launching.kernel(source, name)
+
+    def kernel_in(self, file: str, name: str) -> Any:
+        return self.kernel(launching.source_of(file), name)
+
     def call(self, function: Callable[..., None], *arguments: Argument) -> None:
         self.launches.append((function, arguments))
 
     def launch(self, kernel: Any, blocks: int, arguments: Sequence[Argument], sizes: Sequence[int]) -> None:
         letters = "".join(each.letter if isinstance(each, Slot) else "d" for each in arguments)
-        self.call(partial(Launcher(kernel, letters, sizes).launch, blocks), *arguments)
+        self.call(kernel and partial(Launcher(kernel, letters, sizes).launch, blocks), *arguments)
 
 
 @cache
@@ -119,11 +145,10 @@ class Recording:
         self.inputs = inputs
         kept = [*dict.fromkeys(x.address for x in results if isinstance(x, Array) and x.address in tape.arrays)]
         self.outputs = [tape.arrays[address] for address in kept]
-        temporaries = {at: 8 * rows * cols for at, ((rows, cols), _) in tape.arrays.items() if at not in kept}
         reported = [*dict.fromkeys(x.address for x in results if isinstance(x, Number))]
-        if sum(temporaries.values()) > _MOST_TEMPORARY or len(reported) > _MOST_REPORTED:
+        if len(reported) > _MOST_REPORTED:
             raise Misfit
-        spaces, self._offsets, self.scratch = temporaries | tape.spaces, [], 0
+        spaces, self._offsets, self.scratch = tape.temporaries(kept) | tape.spaces, [], 0
         for size in spaces.values():
             self._offsets.append(self.scratch)
             self.scratch += -(-size // _ALIGNMENT) * _ALIGNMENT
@@ -135,6 +160,9 @@ class Recording:
         words += [*(slot for parts in tape.sparse.values() for slot in parts), *kept, *spaces, tape.workspace, *fixed]
         places = {word: at for at, word in enumerate(words)}
         places |= {report: places[total] for total, report in tape.reports.items() if total not in reported}
+        parts = {x for _, arguments in tape.launches for x in arguments if isinstance(x, Slot) and x.root is not x}
+        self._parts = [(places[part.root], part.offset) for part in parts]
+        places |= {part: -1 - at for at, part in enumerate(reversed([*parts]))}
         self._constants: list[float] = [*fixed.values()]
 
         def place(argument: Argument) -> int:
@@ -153,13 +181,19 @@ class Recording:
             held = cupy.cuda.alloc(self.scratch)  # the pool gives it out again only to later work on this stream
             scratch = held.ptr
         words = [*words, *outputs, *[scratch + offset for offset in self._offsets], workspace, *self._constants]
+        if self._parts:
+            words += [words[at] + offset for at, offset in self._parts]
         for function, pick in self.launches:
             function(*pick(words))
 
+    def sparse_words(self, inputs: Sequence[Any]) -> list[float]:
+        """They follow those of the other inputs."""
+        matrices = (inputs[position].T if is_turned else inputs[position] for position, is_turned in self._sparse)
+        return [part.data.ptr for x in matrices for part in (x.indptr, x.indices, x.data)]
+
     def run(self, inputs: Sequence[Any], words: list[float], enqueue: Callable[..., None]) -> list[Any]:
-        for position, is_turned in self._sparse:
-            x = inputs[position].T if is_turned else inputs[position]
-            words += x.indptr.data.ptr, x.indices.data.ptr, x.data.data.ptr
+        if self._sparse:
+            words += self.sparse_words(inputs)
         outputs = [cupy.ndarray(shape, order=order) for shape, order in self.outputs]
         enqueue(words, [x.data.ptr for x in outputs])
         values = [*inputs, *outputs]
@@ -225,4 +259,8 @@ def _symbol(position: int, x: Any) -> Symbol:
         return Array(Slot(), View.of(x.shape, x.strides))
     if type(x) is float:
         return Number(Slot(), Slot("d"))
-    return SparseInput(position, x.shape, 3 << x.nnz.bit_length() >> 2)
+    return sparse_input(position, x.shape, x.nnz.bit_length())
+
+
+def sparse_input(position: int, shape: tuple[int, int], stored_bits: int) -> SparseInput:
+    return SparseInput(position, shape, 3 << stored_bits >> 2)

@@ -63,6 +63,9 @@ class Uploads:
         self._by_id[id(value.host)] = value
         return value
 
+    def forget(self, host: Matrix) -> None:
+        self._by_id.pop(id(host), None)
+
     def sweep(self) -> None:
         self._by_id = {key: value for key, value in self._by_id.items() if not _is_forgotten(value)}
         self._unswept = 0

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, partial
 from math import isfinite
 from typing import Any
 
-import cupy
-
 from dmlrun_runtime.fusion.operations import Cell, Input
-from dmlrun_runtime.gpu import aggregates, launching, products, sparse_products
+from dmlrun_runtime.gpu import aggregates, launching, products
+from dmlrun_runtime.gpu.copying import packed
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
-from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, SparseInput, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.views import Misfit
 from dmlrun_runtime.kernels.weighted import operators
-from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
+from dmlrun_runtime.kernels.weighted.factored import Formula
 from dmlrun_runtime.values import Matrix
 
+_OF_FOUR_CELLS = 0.6  # so that a lane holds up to 7 of a row, as each further lane costs a shuffle
 _LARGEST_RANK = 256  # of which a lane holds 8 cells of each of three rows
 
 
@@ -53,43 +54,48 @@ def _in_cuda(formula: Formula, *operands: str) -> str:
 def product(
     x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, written: str = "", scripted: bool = False
 ) -> Matrix:
-    if kind in operators.PRODUCTS and type(u) is type(v) is cupy.ndarray:
-        formula, reads_fourth, side = operators.PRODUCTS[kind]
-        fourth = w if reads_fourth else 0.0
-        if Factored(x, u, v, w).aligned:
-            if type(x) is not Csr and kind == "MULT_BASIC" and scripted and (cells := _dense(formula)(x, u, v)):
-                return cells[0]
-            is_sampled = type(x) is Csr and side != "BASIC" and u.shape[1] <= _LARGEST_RANK
-            if is_sampled and (type(fourth) is float or x.shares_pattern_with(fourth)):
-                results = _sampled(formula, side == "LEFT")(x, u, v, fourth)
-                if results and isfinite(results[1] + results[2]):  # or a zero weight could hide a NaN
-                    return results[0]
-    return operators.product(x, u, v, w, kind, written, scripted)
+    is_on_pattern = type(w) is not Csr or (type(x) is Csr and x.shares_pattern_with(w))
+    results = _taped(kind, scripted)(x, u, v, w) if is_on_pattern else None
+    return (
+        results[0] if results and isfinite(sum(results[1:])) else operators.product(x, u, v, w, kind, written, scripted)
+    )
 
 
 @cache
-def _dense(formula: Formula) -> Taped:
-    weigh = Pass([Input(), Input(), Cell(_in_cuda(formula, "{0}", "{1}", "0.0"), (0, 1))])
-    return Taped(lambda tape, w, u, v: weigh.record(tape, w, products.record(tape, u, v.T)))
+def _taped(kind: str, scripted: bool) -> Taped:
+    return Taped(partial(record, kind=kind, scripted=scripted))
+
+
+def record(tape: Tape, x: Symbol, u: Symbol, v: Symbol, w: Symbol, kind: str, scripted: bool) -> list[Symbol]:
+    """The product, and numbers that must be finite, or a zero weight could hide a NaN. A sparse `w` lies as `x`."""
+    if not (kind in operators.PRODUCTS and isinstance(u, Array) and isinstance(v, Array) and not isinstance(x, Number)):
+        raise Misfit
+    formula, reads_fourth, side = operators.PRODUCTS[kind]
+    if x.shape != (u.shape[0], v.shape[0]) or u.shape[1] != v.shape[1] or getattr(w, "shape", x.shape) != x.shape:
+        raise Misfit
+    if isinstance(x, Array) and kind == "MULT_BASIC" and scripted:
+        return _weighing(formula).record(tape, x, products.record(tape, u, v.T))
+    fourth = w if reads_fourth else Number(NOWHERE, 0.0)
+    if isinstance(x, Array) or isinstance(fourth, Array) or side == "BASIC" or u.shape[1] > _LARGEST_RANK:
+        raise Misfit
+    if side == "LEFT":
+        x, u, v, fourth = x.T, v, u, fourth if isinstance(fourth, Number) else fourth.T
+    return [_sampled(tape, formula, x, u, v, fourth), *(aggregates.record_finiteness(tape, each) for each in (u, v))]
 
 
 @cache
-def _sampled(formula: Formula, left: bool) -> Taped:
-    """Gives the product, and for each factor a number that is finite if all its cells are."""
+def _weighing(formula: Formula) -> Pass:
+    return Pass([Input(), Input(), Cell(_in_cuda(formula, "{0}", "{1}", "0.0"), (0, 1))])
 
-    def record(tape: Tape, w: SparseInput, u: Array, v: Array, x: SparseInput | Number) -> list[Symbol]:
-        if left:
-            w, u, v, x = w.T, v, u, x if isinstance(x, Number) else x.T
-        rows, rank = u.shape
-        lanes = launching.lanes_for(rank * 0.6)
-        constants = f"constexpr int L = {lanes}, K = {-(-rank // lanes)};\n"
-        weighed = f"INLINE double weighed(double w, double p, double x) {{ return {_in_cuda(formula, *'wpx')}; }}\n"
-        kernel = launching.kernel(constants + weighed + launching.source_of("weighted.cuh"), "times_factor")
-        u, v, out = sparse_products.packed(tape, u), sparse_products.packed(tape, v), tape.array(rows, rank)
-        checks = [aggregates.record_finiteness(tape, each) for each in (u, v)]
-        others = x if isinstance(x, Number) else (tape.parts_of(x)[2], 0.0)  # a number's address is null here
-        arguments = *tape.parts_of(w), *others, u.address, v.address, out.address
-        tape.launch(kernel, -(-rows * launching.WARP // THREADS), arguments, (rows, rank))
-        return [out, *checks]
 
-    return Taped(record)
+def _sampled(tape: Tape, formula: Formula, w: SparseInput, u: Array, v: Array, x: SparseInput | Number) -> Array:
+    rows, rank = u.shape
+    lanes = launching.lanes_for(rank * _OF_FOUR_CELLS)
+    constants = f"constexpr int L = {lanes}, K = {-(-rank // lanes)};\n"
+    weighed = f"INLINE double weighed(double w, double p, double x) {{ return {_in_cuda(formula, *'wpx')}; }}\n"
+    kernel = tape.kernel(constants + weighed + launching.source_of("weighted.cuh"), "times_factor")
+    u, v, out = packed(tape, u), packed(tape, v), tape.array(rows, rank)
+    others = x if isinstance(x, Number) else (tape.parts_of(x)[2], 0.0)
+    arguments = *tape.parts_of(w), *others, u.address, v.address, out.address
+    tape.launch(kernel, -(-rows * launching.WARP // THREADS), arguments, (rows, rank, isinstance(x, SparseInput)))
+    return out

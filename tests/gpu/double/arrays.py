@@ -19,8 +19,8 @@ _POISON = b"\xff" * _MARGIN  # NaN as doubles, so what was never written, or lie
 # Those whose meaning in CuPy is NumPy's, for the arguments that its signature allows.
 UFUNCS = """absolute add bitwise_and divide equal exp fmax greater greater_equal isfinite less less_equal log maximum
 minimum multiply negative not_equal power remainder floor_divide sin subtract tanh""".split()  # noqa: SIM905
-FUNCTIONS = """argsort concatenate copyto count_nonzero diag diff einsum flatnonzero ones_like searchsorted sort stack
-unique where""".split()  # noqa: SIM905
+FUNCTIONS = """argsort concatenate copyto count_nonzero diag diff einsum flatnonzero ones_like searchsorted stack unique
+where""".split()  # noqa: SIM905
 _METHODS = ["all", "any", "astype", "copy", "diagonal", "max", "reshape", "sum", "swapaxes", "transpose", "view"]
 
 
@@ -158,6 +158,7 @@ def unwrapped(value):
 
 def computed(name, function, *arguments, **keywords):
     """Calls NumPy's function. A result in the memory of the first argument is a view of it."""
+    # CuPy sorts doubles by their bits, which puts a NaN with its sign set first.
     assert name not in ("cupy.argsort", "cupy.unique") or (arguments[0].size and arguments[0].dtype == np.int64)
     if name:
         real.check_call(name, len(arguments), tuple(keywords))

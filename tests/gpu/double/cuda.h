@@ -24,6 +24,8 @@ inline double pow(double a, double b) { return nudged(__builtin_pow(a, b)); }
 NUDGED(exp) NUDGED(log) NUDGED(sin) NUDGED(cos) NUDGED(tan) NUDGED(asin) NUDGED(acos) NUDGED(atan)
 NUDGED(sinh) NUDGED(cosh) NUDGED(tanh)
 
+inline void sincos(double a, double* sine, double* cosine) { *sine = sin(a), *cosine = cos(a); }
+template <class T> void atomicAdd(T* total, T x) { *total += x; }
 inline double __longlong_as_double(long long bits) { return __builtin_bit_cast(double, bits); }
 inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
 template <class T> T __ldcs(const T* at) { return *at; }

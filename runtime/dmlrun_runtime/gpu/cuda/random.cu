@@ -24,10 +24,33 @@ INLINE double next_double(Word& state) {
   return (double)((high >> 22 & 0x3ffffff) << 27 | (state >> 21 & 0x7ffffff)) * 1.1102230246251565e-16;
 }
 
+// Gives each block its first state, as `randomness/well.py` does. The seed's low 48 bits come as a number.
+// Unrolled by its 32 words, WELL1024a stays in registers.
+extern "C" __global__ void seed_blocks(const double* seed_at, double seed, Size* states, Size count) {
+  if (threadIdx.x) return;
+  const Steps one{0x5DEECE66DULL, 11};
+  Word state = (Word)(seed_at ? *seed_at : seed) ^ one.times;
+  unsigned words[32], high = 0;
+  EACH(k, 32) words[k] = (state = one.from(state)) >> 16;
+  for (Size first = 0; first < count; first += 16) {
+    EACH(k, 32) {
+      const int at = -k & 31;
+      const unsigned a = words[(at + 3) & 31], b = words[(at + 24) & 31], c = words[(at + 10) & 31];
+      const unsigned last = words[(at + 31) & 31], right = words[at] ^ a ^ a >> 8, left = b ^ b << 19 ^ c ^ c << 14;
+      const unsigned word = last ^ last << 11 ^ right ^ right << 7 ^ left ^ left << 13;
+      words[at] = right ^ left, words[(at + 31) & 31] = word;
+      if (k % 2 && first + k / 2 < count) states[first + k / 2] = ((Word)high << 32 | word) ^ one.times;
+      high = word;
+    }
+  }
+}
+
 // A warp draws `pairs` neighbouring pairs of values, and a block has `warps` warps. A pair takes four steps.
 extern "C" __global__ void draw(
-    const Size* states, Size rows, Size cols, Size side, Size skipped, Size pairs, Size warps, Size is_normal,
-    double low, double span, double* out) {
+    const Size* states, const double* low_at, double low, const double* high_at, double high, double* out, Size rows,
+    Size cols, Size side, Size skipped, Size pairs, Size warps, Size is_normal) {
+  if (low_at) low = *low_at;
+  const double span = (high_at ? *high_at : high) - low;
   const Size warp = thread_number() / 32, block = warp / warps, across = (cols + side - 1) / side;
   const Size top = block / across * side, left = block % across * side;
   if (top >= rows) return;
@@ -40,8 +63,9 @@ extern "C" __global__ void draw(
     EACH(k, 2) values[k] = next_double(state);
     state = past_the_others.from(state);
     if (is_normal) {
-      const double radius = sqrt(-2.0 * log(values[0])), angle = 6.283185307179586 * values[1];
-      values[0] = radius * cos(angle), values[1] = radius * sin(angle);
+      const double radius = sqrt(-2.0 * log(values[0]));
+      sincos(6.283185307179586 * values[1], values + 1, values);
+      EACH(k, 2) values[k] *= radius;
     } else {
       EACH(k, 2) values[k] = low + span * values[k];
     }

@@ -1,0 +1,95 @@
+"""Runs the recording of a loop's body again and again, with the host only giving each iteration its numbers.
+
+A value that one iteration leaves to the next has two places, which take turns. So every address repeats, and a few
+iterations make one graph.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import cupy
+import numpy as np
+
+from dmlrun_runtime.gpu import blas, graphs
+from dmlrun_runtime.gpu.csr import Csr
+from dmlrun_runtime.gpu.tapes import Array, Recording
+
+_UNROLLED = 4  # iterations in a graph; an even number, so that it ends in the places where it began
+GRAPH_FROM = 32  # iterations
+
+
+class Body(NamedTuple):
+    """The recording's inputs are matrices and then numbers, and its results are all new arrays."""
+
+    recording: Recording
+    carried: dict[int, int]  # for an input, the result that takes its place in the next iteration
+    updated: frozenset[int]  # the inputs that it writes to
+    same_patterns: Sequence[tuple[int, int]]  # sparse inputs that it takes to store the same cells
+
+
+def iterate(body: Body, numbers: Iterator[list[float]], most: int, *given: Any) -> tuple[Any, ...] | None:
+    """Runs an iteration for each list of `numbers`, of which there are from 1 to `most`.
+
+    It gives the last results and then the updated inputs, which are copies. None if the inputs do not suit the body.
+    """
+    recording = body.recording
+    if not all(given[a].shares_pattern_with(given[b]) for a, b in body.same_patterns):
+        return None
+    inputs = [_as_recorded(x, recording.inputs[at], at in body.updated) for at, x in enumerate(given)]
+    turns = [[cupy.ndarray(shape) for shape, _ in recording.outputs]]
+    turns.append([cupy.ndarray(x.shape) if at in body.carried.values() else x for at, x in enumerate(turns[0])])
+    addresses = [[x.data.ptr for x in outputs] for outputs in turns]
+    scratch, sparse = cupy.cuda.alloc(recording.scratch), recording.sparse_words(inputs)
+
+    def words_after(outputs: list[Any] | None) -> list[float]:
+        current = (outputs[body.carried[at]] if outputs and at in body.carried else x for at, x in enumerate(inputs))
+        return [x.data.ptr for x in current if type(x) is not Csr]
+
+    words, turn = [words_after(turns[1]), words_after(turns[0])], 0
+
+    def launch(matrices: list[float], row: list[float]) -> None:
+        nonlocal turn
+        given = [word for number in row for word in (0, number)]
+        recording.enqueue([*matrices, *given, *sparse], addresses[turn], scratch.ptr)
+        turn = 1 - turn
+
+    first = next(numbers)
+    launch(words_after(None), first)  # it also loads the kernels, which a capture must not
+    rows: list[list[float]] = []
+    if most >= GRAPH_FROM and len(rows := [*islice(numbers, _UNROLLED)]) == _UNROLLED:
+        table, workspace = (
+            cupy.empty((_UNROLLED, len(first))),
+            cupy.cuda.alloc(blas.WORKSPACE * bool(recording.products)),
+        )
+
+        def unrolled() -> None:
+            for n in range(_UNROLLED):
+                held = [word for at in range(len(first)) for word in (table.data.ptr + 8 * (n * len(first) + at), 0.0)]
+                step = (turn + n) % 2
+                recording.enqueue([*words[step], *held, *sparse], addresses[step], scratch.ptr, workspace.ptr)
+
+        graph, sent = graphs.capture(unrolled), None
+        while len(rows) == _UNROLLED:
+            if first and (cells := np.array(rows)).tobytes() != sent:
+                table.set(cells)
+                sent = cells.tobytes()
+            graph.launch()
+            rows = [*islice(numbers, _UNROLLED)]
+    for row in rows:
+        launch(words[turn], row)
+    for row in numbers:
+        launch(words[turn], row)
+    return *turns[1 - turn], *(inputs[at] for at in sorted(body.updated))
+
+
+def _as_recorded(x: Any, symbol: object, is_updated: bool) -> Any:
+    if not isinstance(symbol, Array):
+        return x
+    if type(x) is float:
+        return cupy.full((1, 1), x)
+    if symbol.view.is_packed():
+        return x.copy() if is_updated else cupy.ascontiguousarray(x)
+    return cupy.ascontiguousarray(x.T).T

@@ -59,9 +59,12 @@ export SYSTEMDS_ROOT ?= $(CURDIR)/$(PACK)
 endif
 RECORDED = 2>&1 | tee $(RESULTS)/$@.txt
 ON_DEVICE := DMLRUN_TEST_GPU=device OMP_NUM_THREADS=2
-PYTEST := $(PYTHON) -m pytest -q -p no:benchmark -n auto --maxprocesses 12
+PYTEST := $(PYTHON) -m pytest -q -p no:benchmark -n auto --maxprocesses 12 $(OPTIONS)
 
-test-gpu: test-gpu-kernels test-gpu-recorded test-gpu-sanitizer
+SANITIZERS := memcheck racecheck synccheck initcheck
+WITH_KERNELS := $(patsubst %,tests/gpu/test_%.py,passes kernels ordering recordings loops)
+
+test-gpu: test-gpu-kernels test-gpu-recorded $(addprefix test-gpu-,$(SANITIZERS))
 bench-gpu: bench-gpu-kernels bench-gpu-peers bench-gpu-placement
 
 test-gpu-kernels: | $(RESULTS)
@@ -69,6 +72,10 @@ test-gpu-kernels: | $(RESULTS)
 
 test-gpu-recorded: | $(RESULTS)
 	$(ON_DEVICE) $(PYTEST) tests/gpu/test_recorded.py $(RECORDED)
+
+$(addprefix test-gpu-,$(SANITIZERS)): test-gpu-%: | $(RESULTS)
+	$(ON_DEVICE) DMLRUN_TEST_GPU=sanitizer compute-sanitizer --tool $* --error-exitcode 1 --report-api-errors no \
+		$(PYTEST) $(WITH_KERNELS) $(RECORDED)
 
 bench-gpu-%: | $(RESULTS)
 	$(PYTHON) -m benchmarks.gpu $* $(OPTIONS) $(RECORDED)

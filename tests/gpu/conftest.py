@@ -6,7 +6,7 @@ import pytest
 from dmlrun.link.placed import PlacedKernel
 from dmlrun.loops.gpu import hand_over
 from dmlrun_runtime.placement import GPU, Places
-from tests.gpu.support import ON_DEVICE, use_in_every_run
+from tests.gpu.support import MODE, ON_DEVICE, use_in_every_run
 
 
 @pytest.fixture(autouse=True)
@@ -14,6 +14,8 @@ def cupy(monkeypatch, pytestconfig):
     """CuPy, or the double in its place. The back end's modules keep the one that they first import."""
     if ON_DEVICE:
         Places(gpu=True).start(GPU)
+        if MODE == "sanitizer":
+            sys.modules["cupy"].cuda.set_allocator(None)
     else:
         if sys.platform != "linux":
             pytest.skip("the double needs CuPy and NVRTC, which are installed on Linux only")

@@ -1,7 +1,8 @@
 """What the GPU's tests share. `DMLRUN_TEST_GPU` says where they run.
 
 Unset, they run on the double and leave out the longer script cases. With `all` they run everything on the double,
-and with `device` everything on a real GPU.
+and with `device` everything on a real GPU. `sanitizer` is that with no memory pool, inside which a stray access
+would go unseen.
 """
 
 import os
@@ -15,7 +16,7 @@ from dmlrun_runtime.placement import Places
 from tests.support import assert_same
 
 MODE = os.environ.get("DMLRUN_TEST_GPU", "")
-ON_DEVICE = MODE == "device"
+ON_DEVICE = MODE in ("device", "sanitizer")
 on_double = pytest.mark.skipif(ON_DEVICE, reason="it looks inside the double")
 
 

@@ -11,7 +11,8 @@ from dmlrun.fusion.shapes import Shape, Unknown, operands_of, operator_of, setti
 from dmlrun.fusion.specialising import Specialisation
 from dmlrun_runtime.fusion.operations import ROW_FOLDS
 from dmlrun_runtime.gpu import aggregates, products
-from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.recordings import Taped
+from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape
 from dmlrun_runtime.gpu.views import Misfit
 
 

@@ -11,6 +11,7 @@ from dmlrun_runtime import session
 from dmlrun_runtime.fusion import operations
 from dmlrun_runtime.gpu.pass_layout import TILED_FROM, WIDEST_FOR_TENSORS, fits_cross, fits_product
 from dmlrun_runtime.gpu.passes import Pass
+from dmlrun_runtime.gpu.products import LEAST_ROWS
 from dmlrun_runtime.gpu.tapes import NOWHERE, Number, Symbol, Tape
 from dmlrun_runtime.placement import GPU
 from dmlrun_runtime.values import Value
@@ -35,7 +36,9 @@ class GpuPass(NativePass):
             fits = kind is operations.Cell or fits_product(main.cols, shapes[node].cols)
         if node.op.fusion == "product" and 1 not in (main.cols, shapes[node].cols):
             widths = (shape.cols for shape in shapes.values() if shape.rows == main.rows)
-            fits = fits and not any(WIDEST_FOR_TENSORS < each < TILED_FROM for each in widths)  # they could share it
+            fits = (
+                fits and main.rows >= LEAST_ROWS and not any(WIDEST_FOR_TENSORS < each < TILED_FROM for each in widths)
+            )  # they could share it
         return (main.rows, main.cols * (main.cols >= TILED_FROM)) if fits and main.cells > 1 else None
 
     @staticmethod

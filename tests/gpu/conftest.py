@@ -71,7 +71,7 @@ def ran(monkeypatch):
         monkeypatch.setattr(owner, method, counting)
 
     counted(Pass, "record", "passes")
-    counted(graphs, "capture", "graphs")
+    counted(graphs.Graph, "__init__", "graphs")
     counted(iterating, "iterate", "loops")
 
     def watched_run(self, offer):

@@ -40,9 +40,10 @@ def test_a_rows_aggregates_and_products_flow_on(cols, ran):
 @pytest.mark.parametrize(
     ("cols", "others"), [(20, 16), (3, 7), (1, 5), *[(32, 32), (9, 41), (100, 10), (128, 2)] * bool(MODE)]
 )
-def test_narrow_products_share_a_pass(cols, others):
+def test_narrow_products_share_a_pass(cols, others, ran):
     script = "D = X %*% t(C) + 1; P = D / (1 + rowSums(D ^ 2)); A = t(P) %*% X; B = t(X) %*% P; S = colSums(P)"
-    same_on_both(script, inputs_of(rows_for(cols), cols, C=(others, cols)), [*"ABS"])
+    same_on_both(script, inputs_of(max(1031, rows_for(cols)), cols, C=(others, cols)), [*"ABS"])
+    assert ran.passes == 1
 
 
 @pytest.mark.parametrize("view", ["t(X)", "X[2:90,3:70]"])
@@ -51,7 +52,7 @@ def test_a_pass_reads_views_where_they_are(view):
 
 
 def test_what_lies_outside_a_row_meets_no_infinity():
-    inputs = inputs_of(301, 19, C=(19, 5))
+    inputs = inputs_of(1031, 19, C=(19, 5))
     inputs["X"][7, 3], inputs["C"][2, 1] = np.inf, np.nan
     same_on_both("P = log(abs(X - 1)) %*% C; R = t(X) %*% (P * 2)", inputs, ["P", "R"])
 

@@ -13,15 +13,15 @@ from tests.support import assert_same
 @pytest.mark.parametrize("style", ["small", "loops", "fusion"])
 @pytest.mark.parametrize("seed", range(15 if MODE else 1))
 def test_a_random_program(seed, style, monkeypatch):
-    from dmlrun_runtime.gpu import graphs
+    from dmlrun_runtime.gpu import replaying
     from dmlrun_runtime.gpu.serving import Gpu
 
     monkeypatch.setattr(Gpu, "runs_before_small_passes", 16 if seed % 3 < 2 else 0)
     script, outputs = program(seed, style)
     want_text, want = outcome(script, outputs)
     chance = Random(seed)
-    monkeypatch.setattr(graphs, "CALLS_BEFORE_CAPTURE", 2)
-    monkeypatch.setattr(graphs, "launches_saved", lambda recording: seed % 2 == 0)
+    monkeypatch.setattr(replaying, "CALLS_BEFORE_CAPTURE", 2)
+    monkeypatch.setattr(replaying, "launches_saved", lambda recording: seed % 2 == 0)
     monkeypatch.setattr(Gpu, "declined_cells", lambda *_: -1)
     use_in_every_run(monkeypatch, True)
     for share, sparse, native in (1, False, "never"), (1, True, "never"), (0.5, seed % 2, "always"):

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from dmlrun.loops.gpu.recorded import RecordedLoop
 
 FEWEST_ITERATIONS = 4
-_MOST_RECORDINGS = 8  # that it ever tries to make
+_MOST_ATTEMPTS = 12
+_MOST_FAILURES = 2  # for inputs of one layout, as another iteration may take another path
 _LONGEST = 2**53
 
 
@@ -31,7 +32,7 @@ class GpuLoop:
         self._hot, self._linker = hot, linker
         self._loop = loop._replace(body=repeated(loop.body))
         self._assigned = {*hot.usage.assigned, loop.variable}
-        self._recorded: dict[object, list[RecordedLoop]] = {}
+        self._recorded: dict[object, list[RecordedLoop | None]] = {}  # None for a failure
         self._attempts = 0
         self._lock = Lock()
         self._wait, self._next_wait = 0, 0  # iterations, which double while it is of no use
@@ -69,18 +70,19 @@ class GpuLoop:
 
         is_hot = len(span) > gpu.runs_before_small_passes
         key = gpu.device, is_hot, *(layout_of(value, name not in self._assigned) for name, value in inputs.items())
-        known = self._recorded.setdefault(key, []) if self._attempts < _MOST_RECORDINGS else self._recorded.get(key, [])
+        known = self._recorded.get(key, [])
         try:
-            for recorded in known:
+            for recorded in filter(None, known):
                 if not gpu.takes_loop(recorded.gain(len(span)), recorded.matrices(inputs)):
                     return 0, {}
                 if recorded.admits(inputs):
                     return recorded.run(gpu, inputs, span)
-            if self._attempts >= _MOST_RECORDINGS:
+            if self._attempts == _MOST_ATTEMPTS or known.count(None) == _MOST_FAILURES:
                 return 0, {}
             self._attempts += 1
+            self._recorded[key] = [*known, None]
             program = Program(self._linker.find, self._linker.link_now, self._linker.dialect)
-            known.append(RecordedLoop(self._loop, inputs, self._assigned, program, is_hot))
+            self._recorded[key][-1] = RecordedLoop(self._loop, inputs, self._assigned, program, is_hot)
         except (Misfit, DMLError):
             return 0, {}
         return self._run(gpu, inputs, span)

@@ -14,8 +14,9 @@ from dmlrun.loops.gpu.state import State, Traced
 from dmlrun.loops.gpu.tracing import Program, Tracer
 from dmlrun_runtime import kinds
 from dmlrun_runtime.gpu import copying, costs, iterating
+from dmlrun_runtime.gpu.recordings import Recording
 from dmlrun_runtime.gpu.residence import OnGpu
-from dmlrun_runtime.gpu.tapes import Array, Number, Recording, Slot, SparseInput, Tape, sparse_input
+from dmlrun_runtime.gpu.tapes import Array, Number, Slot, SparseInput, Tape, sparse_input
 from dmlrun_runtime.gpu.views import Misfit, View
 from dmlrun_runtime.values import Value, is_sparse, kind_of
 

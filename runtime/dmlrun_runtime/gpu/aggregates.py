@@ -15,7 +15,8 @@ from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
 from dmlrun_runtime.gpu import cells, cumulative
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.passes import Pass
-from dmlrun_runtime.gpu.tapes import Array, Number, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.recordings import Taped
+from dmlrun_runtime.gpu.tapes import Array, Number, Symbol, Tape
 from dmlrun_runtime.kernels import cellwise
 from dmlrun_runtime.values import Dense, Matrix, Value
 

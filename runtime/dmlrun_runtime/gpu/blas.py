@@ -9,6 +9,7 @@ from typing import Any
 
 import cupy
 
+from dmlrun_runtime.gpu.driver import current_stream
 from dmlrun_runtime.gpu.views import Misfit, View
 
 _PLAIN, _TRANSPOSED = 0, 1  # cublasOperation_t
@@ -58,10 +59,10 @@ class Gemm:
         self._head, self._cols = (b_operation, a_operation, b.cols, a.rows, a.cols, _ONE), b.cols
         self._device = cupy.cuda.Device().id
 
-    def launch(self, a: int, b: int, out: int, workspace: int) -> None:
+    def launch(self, a: int, b: int, out: int, workspace: int = 0) -> None:
         """With no workspace, cuBLAS takes its own, which in a graph it would allocate at every replay."""
         cublas, handle = library(), _handle(self._device)
-        _check(cublas.cublasSetStream_v2(handle, c_void_p(cupy.cuda.get_current_stream().ptr)))
+        _check(cublas.cublasSetStream_v2(handle, current_stream()))
         if workspace:
             _check(cublas.cublasSetWorkspace_v2(handle, c_void_p(workspace), c_size_t(WORKSPACE)))
         operands = c_void_p(b), self._b_step, c_void_p(a), self._a_step

@@ -20,7 +20,13 @@ def copy(tape: Tape, source: Array | Number, target: Array, skipped: Number = NO
     start = (source.address, 0.0) if isinstance(source, Array) else source
     blocks = -(-written.rows * written.cols // _CELLS_PER_BLOCK)
     sizes = *written[:2], *read[2:], *written[2:]
-    tape.launch(tape.kernel_in("copy.cu", "copy_cells"), blocks, (*start, *skipped, target.address, *shift), sizes)
+    tape.launch(
+        tape.kernel_in("copy.cu", "copy_cells"),
+        blocks,
+        (*start, *skipped, target.address, *shift),
+        sizes,
+        [target.address],
+    )
     return target
 
 

@@ -150,6 +150,7 @@ _ARITHMETIC: dict[object, Callable[..., Work]] = {
     eigen.eigen: lambda x: Work(0, 4 * stored(x) * x.shape[0], 40 + 2.2 * x.shape[0], False),
     draw.rand: lambda rows, cols, **_: Work(4 * rows * cols, 0, 4),
     generate.sequence: lambda first, last, step: Work(abs((last - first) / (step or 1.0)), 0, 3, False),
+    reorganise.diagonal: lambda x: Work(x.shape[0] ** 2 if x.shape[0] <= reorganise.DENSE_DIAGONAL else 0, 0, 8),
     filters.remove_empty: lambda target, **_: Work(stored(target), 0, 30),
     reorganise.order: _sorting(40),
     **dict.fromkeys([quantiles.median, quantiles.quantile], _sorting(14)),

@@ -12,11 +12,11 @@ import cupy
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import TooLargeError
-from dmlrun_runtime.gpu import cells, graphs, launching, residence
+from dmlrun_runtime.gpu import cells, launching, replaying, residence
 from dmlrun_runtime.gpu.arguments import NOT_MATRICES, as_values, is_matrix, likeness, matrices_in
 from dmlrun_runtime.gpu.back_end import unavailable
+from dmlrun_runtime.gpu.recordings import Recording, Taped
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
-from dmlrun_runtime.gpu.tapes import Recording, Taped
 from dmlrun_runtime.gpu.uploads import Uploads
 from dmlrun_runtime.values import Value
 
@@ -83,7 +83,9 @@ class Executor:
         launching.restore_interrupts()
         if len(self._enqueuers) == _MOST_RECORDINGS:
             self._enqueuers.clear()
-        enqueue = graphs.Replayer(recording).enqueue if graphs.launches_saved(recording) > 0 else recording.enqueue
+        enqueue = (
+            replaying.Replayer(recording).enqueue if replaying.launches_saved(recording) > 0 else recording.enqueue
+        )
         return self._enqueuers.setdefault(recording, enqueue)
 
     def _with_room(

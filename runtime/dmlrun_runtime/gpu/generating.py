@@ -11,8 +11,9 @@ from dmlrun_runtime import memory
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.launching import BUSY_THREADS, WARP
+from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.residence import OnGpu
-from dmlrun_runtime.gpu.tapes import Array, Number, Tape, Taped
+from dmlrun_runtime.gpu.tapes import Array, Number, Tape
 from dmlrun_runtime.kernels.draw import seed_for
 from dmlrun_runtime.kernels.generate import is_exact, steps_of
 from dmlrun_runtime.kernels.reorganise import reshape
@@ -91,14 +92,10 @@ def record_rand(
     side, skipped = min(blocksize, max(rows, cols)), int(dialect != "2.0")
     blocks = -(-rows // side) * -(-cols // side)
     out, states = tape.array(rows, cols), tape.space(blocks)
-    tape.launch(tape.kernel_in("random.cu", "seed_blocks"), 1, (*seed, states), [blocks])
+    tape.launch(tape.kernel_in("random.cu", "seed_blocks"), 1, (*seed, states), [blocks], [states])
     pairs = max(WARP, min(_PAIRS_PER_WARP, rows * cols * WARP // (2 * BUSY_THREADS)) // WARP * WARP)
     warps = -(-(min(rows, side) * min(cols, side) + skipped) // (2 * pairs))
     sizes = rows, cols, side, skipped, pairs, warps, is_normal
-    tape.launch(
-        tape.kernel_in("random.cu", "draw"),
-        -(-blocks * warps * WARP // THREADS),
-        (states, *low, *high, out.address),
-        sizes,
-    )
+    kernel, arguments = tape.kernel_in("random.cu", "draw"), (states, *low, *high, out.address)
+    tape.launch(kernel, -(-blocks * warps * WARP // THREADS), arguments, sizes, [out.address])
     return out

@@ -1,123 +1,51 @@
-"""Replays a recording as one CUDA graph, where launching its kernels would take longer than running them.
-
-A graph's addresses are fixed. So it has its own copy of each output, each number and each input that moves between
-calls, and one kernel before it and one after it copy those.
-"""
+"""Captures launches as a CUDA graph, in which those that share no memory may run side by side."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-from itertools import accumulate
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import cycle
 
 import cupy
 
-from dmlrun_runtime.gpu import blas, launching
-from dmlrun_runtime.gpu.driver import THREADS, Launcher
-from dmlrun_runtime.gpu.tapes import Array, Number, Recording
+from dmlrun_runtime.gpu import blas, driver
+from dmlrun_runtime.gpu.tapes import Launch
 
-CALLS_BEFORE_CAPTURE = 12  # which together lose about as much time as a capture takes
-_MOST_CAPTURES = 4
-_MOST_PIECES = 24  # as in pieces.cu
-_CELLS_PER_BLOCK = 4 * THREADS
-_MOST_SCRATCH = 2**24  # bytes, which a graph holds to the end of the run
-_LAUNCHES_PER_PRODUCT = 2  # besides its own, that a call of cuBLAS takes as long as
-_OWN_LAUNCHES = 4  # that a replay takes as long as
-_CELLS_PER_LAUNCH = 2**17  # that the device copies in the time of one
-
-
-def capture(enqueue: Callable[[], None]) -> Any:
-    """The graph of its launches, which do not run. It must allocate nothing."""
-    stream = cupy.cuda.Stream(non_blocking=True)  # the default one cannot be captured
-    with stream:
-        stream.begin_capture()
-        try:
-            enqueue()
-        finally:
-            graph = stream.end_capture()
-    return graph
-
-
-def launches_saved(recording: Recording) -> int:
-    saved = len(recording.launches) + _LAUNCHES_PER_PRODUCT * recording.products - _OWN_LAUNCHES
-    return saved if recording.scratch <= _MOST_SCRATCH else 0
-
-
-class Replayer:
-    """Stands in for `Recording.enqueue`, on one stream."""
-
-    def __init__(self, recording: Recording) -> None:
-        self._recording = recording
-        self._graph: Graph | None = None
-        self._calls = 0
-        self._last: list[float] = []
-        self._moving: set[int] = set()  # the words that have changed
-
-    def enqueue(self, words: list[float], outputs: list[int]) -> None:
-        if self._graph and self._graph.replay(words, outputs):
-            return
-        self._graph = None
-        self._recording.enqueue(words, outputs)
-        self._calls += 1
-        if self._calls <= CALLS_BEFORE_CAPTURE * _MOST_CAPTURES:
-            self._moving.update(at for at, last in enumerate(self._last) if words[at] != last)
-            self._last = words
-            if self._calls % CALLS_BEFORE_CAPTURE == 0:
-                self._graph = self._captured(words)
-
-    def _captured(self, words: list[float]) -> Graph | None:
-        staged: dict[int, int] = {}  # the cells at each word, or 0 for a number
-        at = 0
-        for x in self._recording.inputs:
-            if isinstance(x, Number):
-                staged[at + 1] = 0
-            elif isinstance(x, Array) and at in self._moving and (x.view.is_packed() or x.view.is_packed("F")):
-                staged[at] = x.view.rows * x.view.cols
-            at += 2 if isinstance(x, Number) else isinstance(x, Array)
-        outputs = [rows * cols for (rows, cols), _ in self._recording.outputs]
-        is_quicker = sum(staged.values()) + sum(outputs) < _CELLS_PER_LAUNCH * launches_saved(self._recording)
-        fits = self._moving <= staged.keys() and max(len(staged), len(outputs)) <= _MOST_PIECES
-        return Graph(self._recording, words, staged, outputs) if is_quicker and fits else None
+_WORKSPACES = 4  # and so the products that may run at once
 
 
 class Graph:
-    def __init__(self, recording: Recording, words: list[float], staged: dict[int, int], outputs: list[int]) -> None:
-        self._fixed = [(at, word) for at, word in enumerate(words) if at not in staged]
-        self._staged = [*staged]
-        self._before, self._after = _Pieces("stage", [*staged.values()]), _Pieces("unstage", outputs)
-        self._scratch = cupy.cuda.alloc(recording.scratch)
-        self._workspace = cupy.cuda.alloc(blas.WORKSPACE * bool(recording.products))
-        words = words.copy()
-        for (at, cells), address in zip(staged.items(), self._before.addresses, strict=True):
-            words[at if cells else at - 1] = address
-        self._graph = capture(
-            partial(recording.enqueue, words, self._after.addresses, self._scratch.ptr, self._workspace.ptr)
-        )
+    """The launches must be bound, and their kernels loaded. They do not run as it is made."""
 
-    def replay(self, words: list[float], outputs: list[int]) -> bool:
-        """False if an input has moved that it took to be fixed."""
-        for at, word in self._fixed:
-            if words[at] != word:
-                return False
-        self._before.copy([words[at] for at in self._staged])
+    def __init__(self, launches: Iterable[Launch]) -> None:
+        launches = [*launches]
+        products = sum(each.is_product for each in launches)
+        self._workspaces = [cupy.cuda.alloc(blas.WORKSPACE) for _ in range(min(products, _WORKSPACES))]
+        stream = cupy.cuda.Stream(non_blocking=True)  # the default one cannot be captured
+        with stream:
+            stream.begin_capture()
+            try:
+                self._capture(launches)
+            finally:
+                self._graph = stream.end_capture()
+
+    def _capture(self, launches: list[Launch]) -> None:
+        """A launch follows the last that wrote to any of its memory, and those that have read what it writes."""
+        writers: dict[object, list[int]] = defaultdict(list)
+        readers: dict[object, list[int]] = defaultdict(list)
+        workspaces = cycle(self._workspaces)
+        for function, arguments, reads, writes, is_product in launches:
+            if is_product:
+                workspace = next(workspaces).ptr
+                arguments, writes = (*arguments, workspace), (*writes, workspace)
+            earlier = [node for at in (*reads, *writes) for node in writers[at]]
+            earlier += [node for at in writes for node in readers.pop(at, ())]
+            driver.capture_after([*dict.fromkeys(earlier)])
+            function(*arguments)
+            nodes = driver.last_captured()
+            for at in reads:
+                readers[at] += nodes
+            writers.update(dict.fromkeys(writes, nodes))
+
+    def launch(self) -> None:
         self._graph.launch()
-        self._after.copy(outputs)
-        return True
-
-
-class _Pieces:
-    """Room for several arrays and numbers, and one launch that copies them all."""
-
-    def __init__(self, kernel: str, cells: list[int]) -> None:
-        unused = [0] * (_MOST_PIECES - len(cells))
-        *firsts, self._blocks = accumulate((max(1, -(-each // _CELLS_PER_BLOCK)) for each in cells), initial=0)
-        self._room = cupy.cuda.alloc(8 * _CELLS_PER_BLOCK * self._blocks)
-        self.addresses = [self._room.ptr + 8 * _CELLS_PER_BLOCK * first for first in firsts]
-        fixed = [*unused, *cells, *unused, *firsts, *[self._blocks] * len(unused), self._room.ptr]
-        letters = "".join("P" if each else "d" for each in cells)
-        self._launcher = Launcher(launching.kernel(launching.source_of("pieces.cu"), kernel), letters, fixed)
-
-    def copy(self, words: list[float] | list[int]) -> None:
-        if words:
-            self._launcher.launch(self._blocks, *words)

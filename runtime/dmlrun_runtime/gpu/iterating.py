@@ -13,11 +13,13 @@ from typing import Any, NamedTuple
 import cupy
 import numpy as np
 
-from dmlrun_runtime.gpu import blas, graphs
 from dmlrun_runtime.gpu.csr import Csr
-from dmlrun_runtime.gpu.tapes import Array, Recording
+from dmlrun_runtime.gpu.graphs import Graph
+from dmlrun_runtime.gpu.recordings import Recording
+from dmlrun_runtime.gpu.tapes import Array, Launch
 
 _UNROLLED = 4  # iterations in a graph; an even number, so that it ends in the places where it began
+_MOST_SCRATCH_TO_REPEAT = 2**24  # bytes
 GRAPH_FROM = 32  # iterations
 
 
@@ -60,18 +62,13 @@ def iterate(body: Body, numbers: Iterator[list[float]], most: int, *given: Any) 
     launch(words_after(None), first)  # it also loads the kernels, which a capture must not
     rows: list[list[float]] = []
     if most >= GRAPH_FROM and len(rows := [*islice(numbers, _UNROLLED)]) == _UNROLLED:
-        table, workspace = (
-            cupy.empty((_UNROLLED, len(first))),
-            cupy.cuda.alloc(blas.WORKSPACE * bool(recording.products)),
-        )
-
-        def unrolled() -> None:
-            for n in range(_UNROLLED):
-                held = [word for at in range(len(first)) for word in (table.data.ptr + 8 * (n * len(first) + at), 0.0)]
-                step = (turn + n) % 2
-                recording.enqueue([*words[step], *held, *sparse], addresses[step], scratch.ptr, workspace.ptr)
-
-        graph, sent = graphs.capture(unrolled), None
+        table, launches = cupy.empty((_UNROLLED, len(first))), list[Launch]()
+        apart = recording.scratch <= _MOST_SCRATCH_TO_REPEAT  # an iteration may then start before the last has ended
+        rooms = [cupy.cuda.alloc(recording.scratch) if n and apart else scratch for n in range(_UNROLLED)]
+        for n, room in enumerate(rooms):
+            held = [word for at in range(len(first)) for word in (table.data.ptr + 8 * (n * len(first) + at), 0.0)]
+            launches += recording.bound([*words[(turn + n) % 2], *held, *sparse], addresses[(turn + n) % 2], room.ptr)
+        graph, sent = Graph(launches), None
         while len(rows) == _UNROLLED:
             if first and (cells := np.array(rows)).tobytes() != sent:
                 table.set(cells)

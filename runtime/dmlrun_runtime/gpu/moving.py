@@ -10,7 +10,7 @@ import cupy
 
 from dmlrun_runtime import memory, storage
 from dmlrun_runtime.gpu import copying, csr
-from dmlrun_runtime.gpu.tapes import Taped
+from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.kernels import indexing, reorganise
 from dmlrun_runtime.values import Matrix, Value, is_sparse
 

@@ -45,5 +45,5 @@ class Arithmetic:
             arguments.append(address)
         if lines:
             head = f'extern "C" __global__ void compute({", ".join(parameters)}) {{\n  if (threadIdx.x) return;\n'
-            self._tape.launch(self._tape.kernel(head + "".join(lines) + "}\n", "compute"), 1, arguments, ())
+            self._tape.launch(self._tape.kernel(head + "".join(lines) + "}\n", "compute"), 1, arguments, (), [*names])
         self._pending = {}

@@ -13,7 +13,8 @@ from dmlrun_runtime.gpu import copying, launching
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
-from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, Tape, Taped
+from dmlrun_runtime.gpu.recordings import Taped
+from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, Tape
 from dmlrun_runtime.kernels.statistics import quantiles as on_host
 from dmlrun_runtime.values import Dense, Matrix, Value
 
@@ -49,10 +50,10 @@ def record_ranks(tape: Tape, x: Array, first: int, second: int) -> list[Number]:
     tallies = copying.copy(tape, Number(NOWHERE, 0.0), tape.array(2 * _BYTES, THREADS + 2)).address
     blocks = 2 * min(-(-rows // (4 * THREADS)), launching.BUSY_THREADS // THREADS)
     for byte in range(_BYTES):
-        tape.launch(kernel, blocks, (x.address, tallies), (rows, x.view.down, first, second, byte))
+        tape.launch(kernel, blocks, (x.address, tallies), (rows, x.view.down, first, second, byte), [tallies])
     totals = tape.total(), tape.total()
     places = [place for total, report in totals for place in (total.address, report)]
-    tape.launch(tape.kernel_in("select.cu", "read_values"), 2, (tallies, *places), ())
+    tape.launch(tape.kernel_in("select.cu", "read_values"), 2, (tallies, *places), (), places)
     return [total for total, _ in totals]
 
 

@@ -11,7 +11,8 @@ from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.launching import WARP
 from dmlrun_runtime.gpu.pass_layout import Layout, is_reduction
 from dmlrun_runtime.gpu.pass_source import Source
-from dmlrun_runtime.gpu.tapes import Argument, Array, Number, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.recordings import Taped
+from dmlrun_runtime.gpu.tapes import Argument, Array, Number, Slot, Symbol, Tape
 from dmlrun_runtime.gpu.views import Misfit, View
 
 _MOST_PARAMETERS = 500  # a kernel takes 4 kB of them
@@ -43,6 +44,7 @@ class Pass(Taped):
             sizes |= {f"down{at}": view.down, f"across{at}": view.across} if view else {}
         arguments: list[Argument] = [word for x in inputs for word in (x if isinstance(x, Number) else [x[0]])]
         results: list[Symbol] = []
+        writes: list[Slot] = []
         left = merged = 0
         for at in self._outputs:
             shape: tuple[int, int] | None = flat[0] if flat else (rows, layout.cols[at] or 1)
@@ -53,12 +55,13 @@ class Pass(Taped):
                 left, merged = left + cells * parts, merged + cells
             result, *report = [tape.array(*shape, flat[1] if flat else "C")] if shape else tape.total()
             results.append(result)
-            arguments += result.address, *report
-        arguments += [tape.space(2 * left)] if merged else []
+            writes += result.address, *report
+        writes += [tape.space(2 * left)] if merged else []
+        arguments += writes
         fixed = [sizes[name] for name in source.sizes]
-        tape.launch(kernel, bands * tiles, arguments, fixed)
+        tape.launch(kernel, bands * tiles, arguments, fixed, writes)
         if merged:
-            tape.launch(tape.kernel(source.text, "finish"), -(-merged * WARP // THREADS), arguments, fixed)
+            tape.launch(tape.kernel(source.text, "finish"), -(-merged * WARP // THREADS), arguments, fixed, writes)
         return results
 
     def _views(self, inputs: Sequence[Symbol]) -> tuple[dict[int, View | None], tuple[tuple[int, int], str] | None]:

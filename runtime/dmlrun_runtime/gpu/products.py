@@ -12,12 +12,13 @@ from dmlrun_runtime.gpu import aggregates, sparse_products
 from dmlrun_runtime.gpu.blas import Gemm
 from dmlrun_runtime.gpu.pass_layout import fits_cross, fits_product
 from dmlrun_runtime.gpu.passes import Pass
-from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.recordings import Taped
+from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape
 from dmlrun_runtime.gpu.views import Misfit
 from dmlrun_runtime.kernels import products
 from dmlrun_runtime.values import Matrix, Value, is_sparse
 
-_LEAST_ROWS = 1024
+LEAST_ROWS = 1024  # with fewer, a pass leaves most of the device idle and cuBLAS is quicker
 
 # The CPU's passes, whose formulas are CUDA too.
 _PRODUCT = Pass(products.PRODUCT.operations)
@@ -30,7 +31,7 @@ _BETWEEN = {
 
 
 def _is_tall(x: Array) -> bool:
-    return x.view.rows >= _LEAST_ROWS and x.view.is_packed()
+    return x.view.rows >= LEAST_ROWS and x.view.is_packed()
 
 
 def record(tape: Tape, a: Symbol, b: Symbol) -> Symbol:
@@ -47,7 +48,7 @@ def record(tape: Tape, a: Symbol, b: Symbol) -> Symbol:
     if 1 in (rows, cols) and _is_tall(b) and _is_tall(a.T) and fits_cross(rows, cols):
         return _CROSS.record(tape, a.T, b)[0]
     out = tape.array(rows, cols)
-    tape.call(Gemm(a.view, b.view).launch, a.address, b.address, out.address, tape.workspace)
+    tape.call(Gemm(a.view, b.view).launch, (a.address, b.address, out.address), [out.address], is_product=True)
     return out
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from dmlrun_runtime import memory, session, storage
 from dmlrun_runtime.gpu.copying import copy
 from dmlrun_runtime.gpu.csr import Csr, Pattern, require_storable
-from dmlrun_runtime.gpu.tapes import Taped
+from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.transfers import STAGED_FROM, download, upload
 from dmlrun_runtime.ownership import SOLE_LOCAL
 from dmlrun_runtime.placement import GPU, PlacedMatrix

@@ -21,8 +21,8 @@ from dmlrun_runtime.gpu.arguments import (
     parameters_of,
 )
 from dmlrun_runtime.gpu.executing import NUMBERS, Executor
+from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
-from dmlrun_runtime.gpu.tapes import Taped
 from dmlrun_runtime.kernels import indexing, products
 from dmlrun_runtime.placement import GPU, Call, Fusing, Places, Work, placed_in
 from dmlrun_runtime.values import DMLList, Matrix, Value, describe
@@ -77,8 +77,10 @@ class Gpu(Fusing):
             return result
 
     def _view(self, call: Call) -> Value | None:
-        """Of a dense value. Where the host has a copy it is taken there, and `Uploads` finds it again on the device."""
+        """Where the host has the cells it is taken there, as `Uploads` finds it on the device. None if unsure."""
         x, *rest = call.arguments.values()
+        if type(x) is np.ndarray and not (self._forced or call.forced) and (x.size < _SMALL_RANGE or _is_batch(call)):
+            return NotImplemented
         if type(x) is not OnGpu or x.is_sparse:
             return None
         with LOCK:
@@ -98,7 +100,7 @@ class Gpu(Fusing):
         if self._forced or call.forced or not matrices or any(type(x) is not np.ndarray for x in matrices):
             return -1
         if (work := costs.work_of(call, matrices)) is None:
-            return inf if _is_batch(call) else -1
+            return inf if _is_batch(call) else _SMALL_RANGE - 1
         return sum(x.size for x in matrices) if costs.gain(work) <= 0 else -1
 
     def takes(self, site: object, inputs: Sequence[Value], work: Work) -> bool:

@@ -9,7 +9,8 @@ import cupyx
 import numpy as np
 
 from dmlrun_runtime.gpu import aggregates
-from dmlrun_runtime.gpu.tapes import Array, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.recordings import Taped
+from dmlrun_runtime.gpu.tapes import Array, Symbol, Tape
 from dmlrun_runtime.gpu.views import Misfit
 from dmlrun_runtime.kernels.linalg import eigen_signs
 from dmlrun_runtime.kernels.linalg.eigen import of_symmetric
@@ -26,7 +27,9 @@ def record(tape: Tape, left: Array, right: Array) -> list[Symbol]:
     if left.shape != (rows, rows) or rows > MOST_ROWS or rows + others > _MOST_COLS:
         raise Misfit
     out, sizes = tape.array(rows, others), (rows, others, *left.view[2:], *right.view[2:])
-    tape.launch(tape.kernel_in("solve.cu", "solve"), 1, (left.address, right.address, out.address), sizes)
+    tape.launch(
+        tape.kernel_in("solve.cu", "solve"), 1, (left.address, right.address, out.address), sizes, [out.address]
+    )
     return [out, aggregates.record_finiteness(tape, out)]
 
 

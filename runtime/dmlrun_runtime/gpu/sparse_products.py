@@ -7,7 +7,8 @@ from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.copying import packed
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
-from dmlrun_runtime.gpu.tapes import Array, SparseInput, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.recordings import Taped
+from dmlrun_runtime.gpu.tapes import Array, SparseInput, Symbol, Tape
 
 _NOT_FINITE = Pass([Input(), Cell("(fabs({0}) < infinity() ? 0.0 : 1.0)", (0,)), Aggregate("SUM", "col", (1,))])
 
@@ -22,7 +23,9 @@ def record(tape: Tape, a: SparseInput, b: Array) -> Array:
     kernel = tape.kernel_in("sparse.cu", "times_column" if cols == 1 else "times_dense")
     out = tape.array(rows, cols)
     arguments = *tape.parts_of(a), b.address, not_finite.address, out.address
-    tape.launch(kernel, -(-rows * cols * lanes // THREADS), arguments, (rows, cols, lanes.bit_length() - 1))
+    tape.launch(
+        kernel, -(-rows * cols * lanes // THREADS), arguments, (rows, cols, lanes.bit_length() - 1), [out.address]
+    )
     return out
 
 

@@ -12,7 +12,8 @@ from dmlrun_runtime.gpu.copying import packed
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
-from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, SparseInput, Symbol, Tape, Taped
+from dmlrun_runtime.gpu.recordings import Taped
+from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, SparseInput, Symbol, Tape
 from dmlrun_runtime.gpu.views import Misfit
 from dmlrun_runtime.kernels.weighted import operators
 from dmlrun_runtime.kernels.weighted.factored import Formula
@@ -97,5 +98,7 @@ def _sampled(tape: Tape, formula: Formula, w: SparseInput, u: Array, v: Array, x
     u, v, out = packed(tape, u), packed(tape, v), tape.array(rows, rank)
     others = x if isinstance(x, Number) else (tape.parts_of(x)[2], 0.0)
     arguments = *tape.parts_of(w), *others, u.address, v.address, out.address
-    tape.launch(kernel, -(-rows * launching.WARP // THREADS), arguments, (rows, rank, isinstance(x, SparseInput)))
+    tape.launch(
+        kernel, -(-rows * launching.WARP // THREADS), arguments, (rows, rank, isinstance(x, SparseInput)), [out.address]
+    )
     return out

@@ -51,7 +51,7 @@ class Stream:
     """Each thread has its own current one. Only the legacy stream and the threads' default ones wait for each other."""
 
     _streams = _Streams()
-    captured = None  # during a capture, the work that it has been given
+    captured = None  # during a capture, each node's work and the nodes that it waits for, which count from 1
 
     def __init__(self, non_blocking=False, ptds=False):
         assert non_blocking or ptds
@@ -79,7 +79,8 @@ class Stream:
             DEVICE.launches += 1
             work()
         else:
-            self.captured.append(work)
+            self.captured.append((work, self.last))
+            self.last = [len(self.captured)]
 
     def synchronize(self):
         assert self.captured is None
@@ -87,11 +88,14 @@ class Stream:
 
     def begin_capture(self):
         assert self is not _DEFAULT_STREAM
-        self.captured = []
+        self.captured, self.last = [], []
 
     def end_capture(self):
-        work, self.captured = self.captured, None
-        return SimpleNamespace(launch=lambda: Stream.current().submit(lambda: [each() for each in work]))
+        """Its nodes run in the order furthest from their capture that the edges allow, so that a missing one shows."""
+        nodes, self.captured, order = self.captured, None, []
+        while left := [n for n in range(1, len(nodes) + 1) if n not in order]:
+            order.append(max(n for n in left if set(nodes[n - 1][1]) <= set(order)))
+        return SimpleNamespace(launch=lambda: Stream.current().submit(lambda: [nodes[n - 1][0]() for n in order]))
 
     def __enter__(self):
         self._streams.entered += (self,)

@@ -55,7 +55,20 @@ def _set_workspace(handle, address, size):
     _BLAS.workspace = Memory.at(address.value + size.value)
 
 
-_DRIVER = SimpleNamespace(cuLaunchKernel=_launch)
+def _set_dependencies(stream, nodes, count, flags):
+    assert (stream.value, count.value, flags) == (Stream.current().ptr, len(set(nodes)), 1)
+    Stream.current().last = [*nodes]
+
+
+def _capture_info(stream, state, number, graph, nodes, count):
+    last = Stream.current().last
+    array = (ctypes.c_void_p * len(last))(*last)
+    nodes._obj.contents, count._obj.value = ctypes.c_void_p.from_buffer(array), len(last)
+
+
+_DRIVER = SimpleNamespace(
+    cuLaunchKernel=_launch, cuStreamUpdateCaptureDependencies=_set_dependencies, cuStreamGetCaptureInfo_v2=_capture_info
+)
 _CUBLAS = SimpleNamespace(
     cublasCreate_v2=lambda handle: 0,
     cublasSetStream_v2=_set_stream,

@@ -118,7 +118,7 @@ def test_iterations_wait_for_nothing(device):
         dmlrun.run(loop(BODIES["numbers on the device"], last), INPUTS, ["s"], gpu="force")
         return np.array([device.launches, device.waits])
 
-    assert (counts(44) - counts(36)).tolist() == [2, 0]  # two graphs
+    assert (counts(44) - counts(36)).tolist() == [8, 0]  # four graphs, and their numbers
 
 
 def test_a_loop_of_small_steps_stays_on_the_cpu(ran):

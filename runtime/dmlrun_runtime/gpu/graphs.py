@@ -31,21 +31,25 @@ class Graph:
 
     def _capture(self, launches: list[Launch]) -> None:
         """A launch follows the last that wrote to any of its memory, and those that have read what it writes."""
-        writers: dict[object, list[int]] = defaultdict(list)
+        writers: dict[object, int] = {}
         readers: dict[object, list[int]] = defaultdict(list)
+        ancestors: list[set[int]] = []
+        ends: list[list[int]] = []  # the last nodes of each launch
         workspaces = cycle(self._workspaces)
-        for function, arguments, reads, writes, is_product in launches:
+        for n, (function, arguments, reads, writes, is_product) in enumerate(launches):
             if is_product:
                 workspace = next(workspaces).ptr
                 arguments, writes = (*arguments, workspace), (*writes, workspace)
-            earlier = [node for at in (*reads, *writes) for node in writers[at]]
-            earlier += [node for at in writes for node in readers.pop(at, ())]
-            driver.capture_after([*dict.fromkeys(earlier)])
+            earlier = {writers[at] for at in (*reads, *writes) if at in writers}
+            earlier.update(*(readers.pop(at, ()) for at in writes))
+            implied = set[int]().union(*(ancestors[each] for each in earlier))  # each edge would cost time at a replay
+            driver.capture_after([node for each in sorted(earlier - implied) for node in ends[each]])
             function(*arguments)
-            nodes = driver.last_captured()
+            ancestors.append(earlier | implied)
+            ends.append(driver.last_captured())
             for at in reads:
-                readers[at] += nodes
-            writers.update(dict.fromkeys(writes, nodes))
+                readers[at].append(n)
+            writers.update(dict.fromkeys(writes, n))
 
     def launch(self) -> None:
         self._graph.launch()

@@ -7,18 +7,18 @@ iterations make one graph.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import cupy
-import numpy as np
 
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.graphs import Graph
+from dmlrun_runtime.gpu.pieces import MOST_PIECES, Pieces
 from dmlrun_runtime.gpu.recordings import Recording
 from dmlrun_runtime.gpu.tapes import Array, Launch
 
-_UNROLLED = 4  # iterations in a graph; an even number, so that it ends in the places where it began
+_UNROLLED = 2  # iterations in a graph; an even number, so that it ends in the places where it began
 _MOST_SCRATCH_TO_REPEAT = 2**24  # bytes
 GRAPH_FROM = 32  # iterations
 
@@ -60,26 +60,45 @@ def iterate(body: Body, numbers: Iterator[list[float]], most: int, *given: Any) 
 
     first = next(numbers)
     launch(words_after(None), first)  # it also loads the kernels, which a capture must not
-    rows: list[list[float]] = []
-    if most >= GRAPH_FROM and len(rows := [*islice(numbers, _UNROLLED)]) == _UNROLLED:
-        table, launches = cupy.empty((_UNROLLED, len(first))), list[Launch]()
-        apart = recording.scratch <= _MOST_SCRATCH_TO_REPEAT  # an iteration may then start before the last has ended
-        rooms = [cupy.cuda.alloc(recording.scratch) if n and apart else scratch for n in range(_UNROLLED)]
-        for n, room in enumerate(rooms):
-            held = [word for at in range(len(first)) for word in (table.data.ptr + 8 * (n * len(first) + at), 0.0)]
-            launches += recording.bound([*words[(turn + n) % 2], *held, *sparse], addresses[(turn + n) % 2], room.ptr)
-        graph, sent = Graph(launches), None
+    rows = [*islice(numbers, _UNROLLED)]
+    if most >= GRAPH_FROM and len(rows) == _UNROLLED:
+        steps = [(words[(turn + n) % 2], addresses[(turn + n) % 2]) for n in range(_UNROLLED)]
+        unrolled = _Unrolled(recording, steps, len(first), sparse, scratch)
         while len(rows) == _UNROLLED:
-            if first and (cells := np.array(rows)).tobytes() != sent:
-                table.set(cells)
-                sent = cells.tobytes()
-            graph.launch()
+            unrolled.launch([number for row in rows for number in row])
             rows = [*islice(numbers, _UNROLLED)]
-    for row in rows:
-        launch(words[turn], row)
-    for row in numbers:
+    for row in chain(rows, numbers):
         launch(words[turn], row)
     return *turns[1 - turn], *(inputs[at] for at in sorted(body.updated))
+
+
+class _Unrolled:
+    """Iterations as one graph. `steps` has the addresses of each one's dense inputs, and of its results."""
+
+    def __init__(
+        self,
+        recording: Recording,
+        steps: Sequence[tuple[list[float], list[int]]],
+        count: int,
+        sparse: list[float],
+        scratch: Any,
+    ) -> None:
+        # The numbers go as a kernel's arguments, as a copy from the host would wait for the last replay.
+        starts = range(0, count * len(steps), MOST_PIECES)
+        self._numbers = [(start, Pieces("stage", [0] * min(MOST_PIECES, starts.stop - start))) for start in starts]
+        places = (address for _, pieces in self._numbers for address in pieces.addresses)
+        apart = recording.scratch <= _MOST_SCRATCH_TO_REPEAT  # an iteration may then start before the last has ended
+        self._rooms = [cupy.cuda.alloc(recording.scratch) if n and apart else scratch for n in range(len(steps))]
+        launches: list[Launch] = []
+        for (inputs, results), room in zip(steps, self._rooms, strict=True):
+            held = [word for address in islice(places, count) for word in (address, 0.0)]
+            launches += recording.bound([*inputs, *held, *sparse], results, room.ptr)
+        self._graph = Graph(launches)
+
+    def launch(self, numbers: list[float]) -> None:
+        for start, pieces in self._numbers:
+            pieces.copy(numbers[start : start + MOST_PIECES])
+        self._graph.launch()
 
 
 def _as_recorded(x: Any, symbol: object, is_updated: bool) -> Any:

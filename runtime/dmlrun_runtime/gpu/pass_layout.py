@@ -23,7 +23,7 @@ WIDEST_FOR_TENSORS = 128  # columns of any value, in a pass that multiplies matr
 _TENSOR_SLOTS = (2, 4, 6, 8, 10, 12, 16, 20, 26, 32)  # two make a tile of 8 columns
 _MOST_TILES = 26  # of a cross product, of which a lane sums two cells each
 _LOADS_IN_FLIGHT = 8  # for each thread
-_MOST_STAGED = 5 * 1024  # cells of factors, as a block may declare 48 kB of shared memory
+_MOST_STAGED = 4 * 1024  # cells of factors, as a block may declare 48 kB of shared memory and reductions take 16
 
 
 class Form(NamedTuple):

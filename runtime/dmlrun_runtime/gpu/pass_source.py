@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from textwrap import indent
 
 from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
-from dmlrun_runtime.gpu.launching import fold_type, source_of
+from dmlrun_runtime.gpu.launching import WARP, fold_type, source_of
 from dmlrun_runtime.gpu.pass_layout import Form, is_reduction, padded
 
+_COLUMNS_AT_A_TIME = 128  # as in `leave`
 _ROW = "const Size row = top + u * GROUPS + threadIdx.x / L;\nconst bool exists = row < rows;"
 _KERNELS = """
 constexpr int L = {lanes}, U = {unrolled}, GROUPS = THREADS / L;
@@ -60,7 +61,8 @@ class Source:
             parameters += [f"double* out{at}", f"double* told{at}"] if is_total else [f"double* __restrict__ out{at}"]
         if self._lines["finishing"]:
             parameters.append("double* __restrict__ parts")
-            self._add("before", "__shared__ double shared[2 * THREADS];")
+            columns = min(_COLUMNS_AT_A_TIME, max(WARP, max(form.slots) * form.lanes))
+            self._add("before", f"__shared__ double shared[2 * THREADS / 32 * {columns}];")
         self.parameter_count = len(parameters) + len(self.sizes)
         depths = {"loaded": 4, "loads": 6, "steps": 6}
         self.text = (
@@ -163,7 +165,7 @@ class Source:
         """Or of all cells, which makes one column of them."""
         self._add("before", f"{fold} {self._declared(at)};")
         self._add("steps", f"{self._each(x)}if ({self._inside(x)}) {self._cell(at)}.add({self._cell(x)});")
-        self._leave(at, fold, f"{self._cell(at)}.a, {self._cell(at)}.b", at)
+        self._leave(at, fold, self._cell(at), at)
 
     def _product(self, at: int, x: int, factor: int) -> None:
         staged, row, is_matrix = f"factor{at}", f"left, {self._width(x)}", self._is_wide(x) and self._is_wide(at)
@@ -194,16 +196,19 @@ class Source:
         added = f"{total} = fma({self._cell(wide)}, {self._cell(column)}, {total});"
         self._add("before", f"double v{at}" + f"[{self._slots(wide)}]" * self._is_wide(wide) + " = {};")
         self._add("steps", f"{self._each(wide)}if ({self._inside(wide)}) {added}")
-        self._leave(at, "Sum", f"{total}, 0.0", wide)
+        self._leave(at, "Sum", f"Sum{{{total}, 0.0}}", wide)
 
     def _leave(self, at: int, fold: str, state: str, like: int) -> None:
         """`like` is a value whose columns lie in the lanes as those of the reduction do."""
-        if self._is_wide(like):
-            lanes, part, wanted = "L", "(left + k * L) * bands + band", f"left + k * L < {self._width(like)}"
-        else:
-            lanes, part, wanted = "1", "blockIdx.x", "true"
-        call = f"leave<{fold}, {lanes}>({state}, shared, parts, first{at} + {part}, {wanted});"
-        self._add("after", f"{self._each(like)}{call}")
+        lanes, place = (
+            ("L", f"band, bands, left - threadIdx.x % L, {self._width(like)}")
+            if self._is_wide(like)
+            else ("1", "blockIdx.x, 0, 0, 1")
+        )
+        state_of = f"[&](int k) {{ return {state}; }}"
+        self._add(
+            "after", f"leave<{fold}, {lanes}, {self._slots(like)}>({state_of}, shared, parts, first{at} + {place});"
+        )
         self._finish(at, fold)
 
     def _finish(self, at: int, fold: str) -> None:

@@ -6,20 +6,15 @@ calls, and one kernel before it and one after it copy those.
 
 from __future__ import annotations
 
-from itertools import accumulate
-
 import cupy
 
-from dmlrun_runtime.gpu import launching
-from dmlrun_runtime.gpu.driver import THREADS, Launcher
 from dmlrun_runtime.gpu.graphs import Graph
+from dmlrun_runtime.gpu.pieces import MOST_PIECES, Pieces
 from dmlrun_runtime.gpu.recordings import Recording
 from dmlrun_runtime.gpu.tapes import Array, Number
 
 CALLS_BEFORE_CAPTURE = 12  # which together lose about as much time as a capture takes
 _MOST_CAPTURES = 4
-_MOST_PIECES = 24  # as in pieces.cu
-_CELLS_PER_BLOCK = 4 * THREADS
 _MOST_SCRATCH = 2**24  # bytes, which a graph holds to the end of the run
 _LAUNCHES_PER_PRODUCT = 2  # besides its own, that a call of cuBLAS takes as long as
 _OWN_LAUNCHES = 4  # that a replay takes as long as
@@ -64,7 +59,7 @@ class Replayer:
             at += 2 if isinstance(x, Number) else isinstance(x, Array)
         outputs = [rows * cols for (rows, cols), _ in self._recording.outputs]
         is_quicker = sum(staged.values()) + sum(outputs) < _CELLS_PER_LAUNCH * launches_saved(self._recording)
-        fits = self._moving <= staged.keys() and max(len(staged), len(outputs)) <= _MOST_PIECES
+        fits = self._moving <= staged.keys() and max(len(staged), len(outputs)) <= MOST_PIECES
         return _Staged(self._recording, words, staged, outputs) if is_quicker and fits else None
 
 
@@ -72,7 +67,7 @@ class _Staged:
     def __init__(self, recording: Recording, words: list[float], staged: dict[int, int], outputs: list[int]) -> None:
         self._fixed = [(at, word) for at, word in enumerate(words) if at not in staged]
         self._staged = [*staged]
-        self._before, self._after = _Pieces("stage", [*staged.values()]), _Pieces("unstage", outputs)
+        self._before, self._after = Pieces("stage", [*staged.values()]), Pieces("unstage", outputs)
         self._scratch = cupy.cuda.alloc(recording.scratch)
         words = words.copy()
         for (at, cells), address in zip(staged.items(), self._before.addresses, strict=True):
@@ -88,20 +83,3 @@ class _Staged:
         self._graph.launch()
         self._after.copy(outputs)
         return True
-
-
-class _Pieces:
-    """Room for several arrays and numbers, and one launch that copies them all."""
-
-    def __init__(self, kernel: str, cells: list[int]) -> None:
-        unused = [0] * (_MOST_PIECES - len(cells))
-        *firsts, self._blocks = accumulate((max(1, -(-each // _CELLS_PER_BLOCK)) for each in cells), initial=0)
-        self._room = cupy.cuda.alloc(8 * _CELLS_PER_BLOCK * self._blocks)
-        self.addresses = [self._room.ptr + 8 * _CELLS_PER_BLOCK * first for first in firsts]
-        fixed = [*unused, *cells, *unused, *firsts, *[self._blocks] * len(unused), self._room.ptr]
-        letters = "".join("P" if each else "d" for each in cells)
-        self._launcher = Launcher(launching.kernel(launching.source_of("pieces.cu"), kernel), letters, fixed)
-
-    def copy(self, words: list[float] | list[int]) -> None:
-        if words:
-            self._launcher.launch(self._blocks, *words)

@@ -46,19 +46,28 @@ INLINE double times_column(const double (&x)[K], const double (&factor)[K * L][1
   return add_lanes(total, 1, L);
 }
 
-// Merges the states that a block's threads have for each of L columns, and leaves them in `parts` for `finish`.
-template <class Fold, int L>
-__device__ __noinline__ void leave(double a, double b, double* shared, double* parts, Size part, bool is_wanted) {
-  Fold fold;
-  fold.a = a, fold.b = b;
-  merge_lanes(fold, L, 32);
-  shared[threadIdx.x] = fold.a, shared[THREADS + threadIdx.x] = fold.b;
-  __syncthreads();
-  if (threadIdx.x < L && is_wanted) {
-    for (int at = threadIdx.x + 32; at < THREADS; at += 32) fold.merge(shared[at], shared[THREADS + at]);
-    parts[2 * part] = fold.a, parts[2 * part + 1] = fold.b;
+// Merges the states that a block's threads have for each column of K slots, and leaves them in `parts` for `finish`.
+// The block's columns begin at `start`, and the parts of one lie `bands` apart. `shared` takes 128 columns at a time.
+template <class Fold, int L, int K, class StateOf>
+INLINE void leave(StateOf state_of, double* shared, double* parts, Size first, Size bands, Size start, Size width) {
+  constexpr int SLOTS = K * L < 128 ? K : 128 / L, COLUMNS = SLOTS * L, WARPS = THREADS / 32;
+  EACH(round, (K + SLOTS - 1) / SLOTS) {
+    EACH(slot, SLOTS) if (round * SLOTS + slot < K) {
+      Fold fold = state_of(round * SLOTS + slot);
+      merge_lanes(fold, L, 32);
+      const int at = threadIdx.x / 32 * COLUMNS + slot * L + threadIdx.x % 32;
+      if (threadIdx.x % 32 < L) shared[at] = fold.a, shared[WARPS * COLUMNS + at] = fold.b;
+    }
+    __syncthreads();
+    const int inside = round * COLUMNS + threadIdx.x;
+    if (threadIdx.x < COLUMNS && inside < K * L && start + inside < width) {
+      Fold fold;
+      EACH(warp, WARPS) fold.merge(shared[warp * COLUMNS + threadIdx.x], shared[(WARPS + warp) * COLUMNS + threadIdx.x]);
+      double* part = parts + 2 * (first + (start + inside) * bands);
+      part[0] = fold.a, part[1] = fold.b;
+    }
+    __syncthreads();
   }
-  __syncthreads();
 }
 
 // One warp merges the parts of one cell of a result, in an order that is the same on every run.

@@ -81,11 +81,11 @@ opcodes:
 builtins:
   - call: >-
       read(iofilename, data_type?, value_type?, format?, rows?, cols?, nnz?, rows_in_block?, cols_in_block?, schema?,
-      header?, sep?, fill?, default?, naStrings?, indSep?, dataset?)
+      header?, sep?, fill?, default?, naStrings?, indSep?, dataset?, quotes?)
     into: >-
       `load`(path=iofilename, data_type=data_type, value_type=value_type, format=format, rows=rows, cols=cols, nnz=nnz,
       rows_in_block=rows_in_block, cols_in_block=cols_in_block, schema=schema, header=header, sep=sep, fill=fill,
-      default=default, naStrings=`list`(naStrings), indSep=indSep, dataset=dataset, out=data_type)
+      default=default, naStrings=`list`(naStrings), indSep=indSep, dataset=dataset, quotes=quotes, out=data_type)
     doc: "A matrix, frame, scalar or list from a file. See [Files](../files.md)."
   - {call: "{f}(iofilename, options=...)", each: {f: {readMM: mm, read.csv: csv}},
     into: "read(iofilename, options, format='{f}')", doc: "`read` in that format."}

@@ -89,7 +89,7 @@ class Workspace:
         path = files.found(self._terms.root, name)
         log(f"{self._peer} reads {name}")
         with self._discreetly(f"{name} cannot be read as a {data_type}", True, f"{_HEADER}; "):
-            value = files.read(path, data_type)
+            value = files.read(path, data_type, shares_rows=self._terms.least_rows is None)
         if value.shape != shape:
             hint = _HEADER * (value.shape[0] > shape[0])
             raise ShapeError(f"{name} is {size_text(value)}, but its range is {shape[0]}x{shape[1]}", hint)
@@ -100,7 +100,7 @@ class Workspace:
         """An error may quote a cell, so one that arose from rows that may not leave goes only to the log."""
         try:
             yield
-        except (TooLargeError, MemoryError):
+        except (TooLargeError, MemoryError, PrivacyError):
             raise
         except Exception as error:
             if isinstance(error, DMLError) and (self._terms.least_rows is None or not has_rows):

@@ -483,8 +483,9 @@ BUILTINS: dict[str, list[Builtin]] = {
                 P("naStrings", "?"),
                 P("indSep", "?"),
                 P("dataset", "?"),
+                P("quotes", "?"),
             ),
-            "`load`(path=iofilename, data_type=data_type, value_type=value_type, format=format, rows=rows, cols=cols, nnz=nnz, rows_in_block=rows_in_block, cols_in_block=cols_in_block, schema=schema, header=header, sep=sep, fill=fill, default=default, naStrings=`list`(naStrings), indSep=indSep, dataset=dataset, out=data_type)",
+            "`load`(path=iofilename, data_type=data_type, value_type=value_type, format=format, rows=rows, cols=cols, nnz=nnz, rows_in_block=rows_in_block, cols_in_block=cols_in_block, schema=schema, header=header, sep=sep, fill=fill, default=default, naStrings=`list`(naStrings), indSep=indSep, dataset=dataset, quotes=quotes, out=data_type)",
         )
     ],
     "read.csv": [Builtin((P("iofilename"), P("options", "=...")), "read(iofilename, options, format='csv')")],

@@ -579,6 +579,7 @@ _FILES_KERNELS_LOAD = Kernel(
         Input("na_strings", ("DMLList",), required=False),
         Input("ind_sep", ("str",), required=False),
         Input("dataset", ("str",), required=False),
+        Input("quotes", ("str",), required=False),
     ),
     (kinds.ANY,),
 )

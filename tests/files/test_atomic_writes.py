@@ -1,17 +1,22 @@
 """After a kill or a full disk at any moment, the old value or the new one reads back whole."""
 
 import io
+import itertools
 import os
+import shutil
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import dmlrun
-from dmlrun_runtime.files import progress
+from dmlrun_runtime.files import atomic, metadata, progress
 from tests.files.support import MATRIX, read, saved, write
 from tests.support import assert_same
 
@@ -60,9 +65,91 @@ def test_kill_at_every_step(old, new, format):
     assert 3 < before < last
     assert outcomes == [repr(old)] * before + [repr(read("warm/out"))] * (last + 1 - before)
     for moment in range(last):
+        shutil.copytree(str(moment), later := f"later-{moment}")
+        shutil.rmtree(f"{later}/out", ignore_errors=True)
+        saved("8,9\n", f"{later}/out")
+        saved('{"format": "csv"}', f"{later}/out.mtd")
+        assert read(f"{later}/out").tolist() == [[8, 9]]
         write(7, f"{moment}/out")
         assert read(f"{moment}/out") == 7
         assert sorted(os.listdir(str(moment))) == ["out", "out.mtd"]
+
+
+@pytest.mark.parametrize("later", ["saved", "moved in", "deleted"])
+def test_what_a_killed_write_left_does_not_outrank_a_later_change(later, monkeypatch):
+    saved("7,7\n", "older.csv")
+    write(np.ones((1, 2)), "x.csv")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(atomic, "_finish", Mock(side_effect=KeyboardInterrupt))
+        write(np.full((1, 2), 2.0), "x.csv")
+    assert read("x.csv").tolist() == [[2, 2]]
+    if later == "deleted":
+        os.remove("x.csv")
+        with pytest.raises(dmlrun.DMLError, match="no such file"):
+            read("x.csv")
+        return
+    saved("7,7\n", "x.csv") if later == "saved" else os.replace("older.csv", "x.csv")
+    with pytest.raises(dmlrun.DMLError, match="zero character"):
+        write(pd.DataFrame({"a": ["\0"]}), "x.csv")
+    assert read("x.csv").tolist() == [[7, 7]]
+
+
+@posix_only
+@pytest.mark.parametrize("value", [MATRIX, [MATRIX, [1]]], ids=["file", "folder"])
+def test_the_new_value_is_on_the_disk_before_the_old_one_goes(value, monkeypatch):
+    write(value, "out")
+    flushed, before_commit, rename = [], set(), Path.rename
+    monkeypatch.setattr(os, "fsync", lambda handle: flushed.append(os.fstat(handle).st_ino))
+    monkeypatch.setattr(Path, "rename", lambda *paths: (before_commit or before_commit.update(flushed), rename(*paths)))
+    write(value, "out")
+    assert {path.stat().st_ino for path in Path().rglob("*")} <= before_commit
+    assert flushed[-1] == os.stat(".").st_ino
+
+
+@pytest.mark.parametrize("new", [np.full((5, 3), 2.0), [MATRIX] * 2], ids=["file", "folder"])
+def test_a_write_in_the_middle_of_a_read(new, monkeypatch):
+    write([-MATRIX] * 2 if isinstance(new, list) else MATRIX, "x", 'format="csv", header=TRUE')
+    load, loads = metadata.load, itertools.count(1)
+
+    def load_and_replace(path):
+        stored = load(path)
+        if next(loads) == (3 if isinstance(new, list) else 1):
+            write(new, "x", 'format="csv"')
+        return stored
+
+    monkeypatch.setattr(metadata, "load", load_and_replace)
+    assert_same(read("x"), new)
+    assert sorted(os.listdir()) == ["x", "x.mtd"]
+
+
+@posix_only
+def test_reads_beside_a_writer_that_never_rests():
+    versions, done = [[np.full((3, 3), value)] * 4 for value in (1.0, 2.0)], threading.Event()
+    write(versions[0], "x", 'format="csv"')
+
+    def keep_writing():
+        for version in itertools.takewhile(lambda _: not done.is_set(), itertools.cycle(versions)):
+            write(version, "x", 'format="csv"')
+
+    with ThreadPoolExecutor(1) as pool:
+        writer = pool.submit(keep_writing)
+        try:
+            assert all(np.ptp(read("x")) == 0 for _ in range(40))
+        finally:
+            done.set()
+        writer.result()
+
+
+def test_a_file_that_keeps_changing_is_refused(monkeypatch):
+    def load_and_append(path):
+        with open("t.csv", "a") as file:
+            file.write("1\n")
+        return metadata.Metadata(format="csv")
+
+    saved("{}", "t.csv.mtd")
+    monkeypatch.setattr(metadata, "load", load_and_append)
+    with pytest.raises(dmlrun.DMLError, match="it keeps changing"):
+        read(saved("1\n"))
 
 
 FULL_DISK = """

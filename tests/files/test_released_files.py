@@ -27,11 +27,25 @@ GAPS = FRAME.assign(whole=pd.array([7, None, 0], "Int64"), flag=pd.array([None, 
 META = pd.DataFrame({"C1": pd.array(["a·1", "b·2"], "string"), "C2": pd.array([None, None], "string")})
 META.attrs = {"distinct": [2, None], "missing": [None, "1.5"]}
 
+# Version 1 of the format neither quoted padding nor escaped formulas.
+AWKWARD = pd.DataFrame(
+    {
+        "=a": pd.array(["=1+1", "'=1+1", "''-x", "padded", ",\nb,", 'c:\\"d\\', None], "string"),
+        "n": pd.array([1, None, -3, 4, 5, 6, 7], "Int64"),
+    }
+)
+
 VALUES = {
     **{f"m.{end}": MATRIX for end in ("csv", "csv.gz", "tsv", "ijv", "mtx", "libsvm", "bin", "h5", "parquet", "npy")},
     "separators.csv": MATRIX,
     "separators.libsvm": MATRIX,
     "blocks.bin": MATRIX,
+    **dict.fromkeys(("sparse.csv", "plain.csv.bz2", "named.h5"), MATRIX),
+    "zeros.mtx": np.zeros((2, 3)),
+    "list.libsvm": [MATRIX],
+    "awkward.csv": AWKWARD,
+    "awkward.ijv": AWKWARD.fillna({"n": 0}).drop(4).reset_index(drop=True).set_axis(["C1", "C2"], axis=1),
+    "parts.csv": pd.DataFrame({name: pd.array([name] * 90, "string") for name in ("name", "kind")}),
     "frame.csv": FRAME,
     "frame.bin": GAPS,
     "frame.parquet": GAPS,

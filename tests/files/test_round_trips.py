@@ -15,7 +15,21 @@ from tests.files.support import AS_FRAME, MATRIX, read, saved, write
 from tests.frames.support import cells
 from tests.support import assert_same, dense, printed
 
-EXTENSIONS = ["csv", "tsv", "csv.gz", "ijv", "mtx", "libsvm", "bin", "h5", "parquet", "npy"]
+EXTENSIONS = [
+    "csv",
+    "tsv",
+    "csv.gz",
+    "csv.bz2",
+    "ijv.xz",
+    "svm.zst",
+    "ijv",
+    "mtx",
+    "libsvm",
+    "bin",
+    "h5",
+    "parquet",
+    "npy",
+]
 MATRICES = {
     "plain": MATRIX,
     "transposed": MATRIX.T,
@@ -95,6 +109,63 @@ def test_awkward_text(extension, any_size):
     assert_same(read(f"f.{extension}"), frame)
 
 
+TEXTS = [
+    "=1+1",
+    "'=1+1",
+    "''@a",
+    "-5",
+    "'-5",
+    "-",
+    " =1",
+    "a;=1",
+    "'a",
+    " a ",
+    "\t",
+    "",
+    None,
+    "\ufeffa",
+    "sep=;",
+    "#Meta·MV",
+]
+
+
+@pytest.mark.parametrize("options", ["", "header=TRUE", 'sep=" "', 'header=TRUE, sep="::"'])
+def test_every_cell_comes_back_from_csv(options, any_size):
+    texts = [*TEXTS, "a\r\nb\r", '",\n,"', ",\nb,", "c\\"]
+    tables = [pd.DataFrame({"C1": pd.array([text, "x"], "string")}) for text in texts]
+    counts = pd.array([None, *range(1, len(texts))], "Int64")
+    tables.append(pd.DataFrame({"C1": pd.array(texts, "string"), "C2": counts, "C3": counts > 3}))
+    for table in tables:
+        named = table.rename(columns={"C1": " =a "}) if "header" in options else table
+        write(named, "f.csv", options)
+        assert_same(read("f.csv"), named)
+
+
+def test_every_cell_comes_back_from_text():
+    table = pd.DataFrame({"C1": pd.array(TEXTS, "string"), "C2": pd.array([None, *range(len(TEXTS) - 1)], "Int64")})
+    write(table, "f.ijv")
+    assert_same(read("f.ijv"), table)
+
+
+def test_our_csv_reads_the_same_with_the_line_ends_of_windows(any_size):
+    write(table := pd.DataFrame({"C1": pd.array(["=a", " b\nc "], "string"), "C2": [1.0, 2]}), "f.csv")
+    saved(Path("f.csv").read_bytes().replace(b"\n", b"\r\n"), "f.csv")
+    assert_same(read("f.csv"), table)
+
+
+def test_a_spreadsheet_finds_no_formula():
+    texts = ["=1+1", "@SUM(A1)", "+A1", "-A1", "\t=1", "a;=1", "-5", "-1.0E-5·2", "a-b"]
+    write(pd.DataFrame({"=a": texts, "n": -1.5}), "f.csv", "header=TRUE")
+    fields = ["'=1+1", "'@SUM(A1)", "'+A1", "'-A1", '"\'\t=1"', '"a;=1"', "-5", "-1.0E-5·2", "a-b"]
+    assert Path("f.csv").read_text(encoding="utf-8").splitlines() == ["'=a,n", *(f"{each},-1.5" for each in fields)]
+
+
+@pytest.mark.parametrize("name", ["f.csv", "f.ijv"])
+def test_text_that_could_not_be_read_is_not_written(name):
+    with pytest.raises(dmlrun.DMLError, match="zero character"):
+        write(pd.DataFrame({"a": ["b\0"]}), name)
+
+
 @pytest.mark.parametrize("extension", ["bin", "parquet"])
 def test_missing_numbers_and_zero_characters(extension, any_size):
     frame = pd.DataFrame({"n": pd.array([1, None], "Int64"), "s": pd.array(["a\0b", " c "], "string")})
@@ -135,11 +206,20 @@ def test_other_programs_read_our_files():
     assert_same(pd.read_parquet("x.parquet").to_numpy(), MATRIX)
 
 
+def test_other_programs_read_our_libsvm_and_our_zeros():
+    write(np.array([[1.0, 2, 3], [4, 0, 6]]), "x.libsvm")
+    assert Path("x.libsvm").read_text() == "3.0 1:1.0 2:2.0\n6.0 1:4.0\n"
+    write(np.zeros((2, 3)), "x.mtx")
+    assert_same(dense(scipy.io.mmread("x.mtx")), np.zeros((2, 3)))
+
+
 def test_we_read_other_programs_files():
     np.save("ints.npy", np.asfortranarray(np.arange(6, dtype=">i2").reshape(2, 3)))
     np.save("vector.npy", np.array([True, False]))
     FRAME.to_parquet("f.parquet")
     assert read("ints.npy").tolist() == [[0, 1, 2], [3, 4, 5]]
+    np.save("images.npy", np.asfortranarray(np.arange(12).reshape(2, 2, 3)))
+    assert read("images.npy").tolist() == np.arange(12).reshape(2, 6).tolist()
     assert read("vector.npy").tolist() == [[1], [0]]
     assert_same(read("f.parquet", AS_FRAME), FRAME)
     with pytest.raises(dmlrun.DMLError, match="the column 'text' is not numeric"):

@@ -1,6 +1,8 @@
 """Text as people save it reads like the clean file, and damage is an error that names the file and the line."""
 
+import bz2
 import gzip
+import lzma
 import re
 from pathlib import Path
 
@@ -52,7 +54,7 @@ def test_quoted_cells():
 def test_bare_quotes_beside_cells_of_several_lines(sep):
     rows = ['5"|"a\n""b""\nc"', '"d,"|6"', '"\ne"|"f\ng"', '7"x|""', '"""h"|i""']
     frame = read(saved("\n".join(rows * 2).replace("|", sep)), f'{AS_FRAME}, sep="{sep}"')
-    assert cells(frame) == [['5"', 'a\n"b"\nc'], ["d,", '6"'], ["e", "f\ng"], ['7"x', None], ['"h', 'i""']] * 2
+    assert cells(frame) == [['5"', 'a\n"b"\nc'], ["d,", '6"'], ["\ne", "f\ng"], ['7"x', None], ['"h', 'i""']] * 2
 
 
 def test_spaces_as_separators():
@@ -60,8 +62,8 @@ def test_spaces_as_separators():
 
 
 def test_blank_lines_in_one_column():
-    assert read(saved("1\n\n3\n\n")).tolist() == [[1], [0], [3]]
-    assert read("t.csv", "rows=4").tolist() == [[1], [0], [3], [0]]
+    assert read(saved("1\n\n3\n\n"), "default=0").tolist() == [[1], [0], [3]]
+    assert read("t.csv", "rows=4, fill=TRUE").tolist() == [[1], [0], [3], [0]]
 
 
 def test_folder_of_parts():
@@ -69,7 +71,79 @@ def test_folder_of_parts():
     for name, content in {"part-0": "a,b\n1,2\n,\n", "part-1": "", "_SUCCESS": "x", ".part-0.crc": "x"}.items():
         saved(content, f"parts/{name}")
     saved(gzip.compress(b"a,b\n3,4\n"), "parts/part-2.gz")
-    assert read("parts", 'format="csv", header=TRUE').tolist() == [[1, 2], [0, 0], [3, 4]]
+    assert read("parts", 'format="csv", header=TRUE, default=0').tolist() == [[1, 2], [0, 0], [3, 4]]
+
+
+def parts(*contents):
+    Path("parts").mkdir()
+    for number, content in enumerate(contents):
+        saved(content, f"parts/part-{number}")
+    return "parts"
+
+
+def test_parts_come_in_the_order_of_their_numbers():
+    assert read(parts(*map(str, range(12))), 'format="csv"').ravel().tolist() == [*range(12)]
+
+
+@pytest.mark.parametrize(
+    "later",
+    ["3,4", '"a","b"\n3,4', "\ufeffa,b\r\n3,4", "\n A , b\n3,4", "sep=,\na,b\n3,4", "b,a\n4,3"],
+    ids=["none", "quoted", "from Windows", "padded", "for Excel", "reordered"],
+)
+def test_the_header_of_a_later_part_is_no_row(later):
+    options = 'format="csv", header=TRUE'
+    assert read(parts("a,b\n1,2\n", later), options).tolist() == [[1, 2], [3, 4]]
+    assert cells(read("parts", f"{options}, {AS_FRAME}")) == [["1", "2"], ["3", "4"]]
+
+
+def test_a_later_part_with_a_renamed_column_is_refused():
+    with pytest.raises(dmlrun.DMLError, match="parts/part-1:1: this header differs from that of parts/part-0"):
+        read(parts("id,price\n1,2\n", "id,cost\n3,4\n"), f'format="csv", header=TRUE, {AS_FRAME}')
+
+
+def test_a_row_is_not_taken_for_a_header_of_numbers():
+    assert read(parts("0,1\n5,6\n", "1,0\n"), 'format="csv", header=TRUE').tolist() == [[5, 6], [1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("folder", "message"), [("year=2020", "holds the folder year=2020"), ("_temporary", "has not finished")]
+)
+def test_a_folder_with_more_than_parts_is_refused(folder, message):
+    Path(parts("1\n"), folder).mkdir()
+    with pytest.raises(dmlrun.DMLError, match=message):
+        read("parts", 'format="csv"')
+
+
+def test_an_empty_field_of_a_matrix_needs_a_meaning():
+    with pytest.raises(dmlrun.DMLError, match=r"(?s)t.csv:2: field 1 is empty.*default=NaN.*default=0"):
+        read(saved("1,2\n,4\n"))
+    for options, meaning in (("default=NaN", np.nan), ("fill=TRUE", 0), ('naStrings=[""]', np.nan)):
+        assert_same(read("t.csv", options), np.array([[1.0, 2], [meaning, 4]]))
+    saved('{"format": "csv"}', "t.csv.mtd")
+    assert read("t.csv").tolist() == [[1, 2], [0, 4]]
+
+
+def test_an_empty_field_of_a_frame_is_missing_in_any_type():
+    options = f'{AS_FRAME}, schema="INT64,BOOLEAN,FP64", naStrings=["?"]'
+    frame = read(saved('1,true,1.5\n,?," "\n" 3 ",false,\n'), options)
+    assert cells(frame[["C1", "C2"]]) == [[1, True], [None, None], [3, False]]
+    assert frame.C3.isna().tolist() == [False, True, True]
+
+
+def test_ranking_files_and_other_banners():
+    assert read(saved("2 qid:7 1:0.5 # a\n0 qid:8 2:4\n", "t.svm")).tolist() == [[0.5, 0, 2], [0, 4, 0]]
+    assert read(saved("2 qid:7 1:0.5\n0 qid:8\n", "t.svm")).tolist() == [[0.5, 2], [0, 0]]
+    for banner in ("%MatrixMarket matrix coordinate real", "%%MatrixMarket matrix coordinate unsigned-integer"):
+        assert read(saved(f"{banner} general\n1 2 1\n1 2 3\n", "t")).tolist() == [[0, 3]]
+
+
+@pytest.mark.parametrize("module", [gzip, bz2, lzma])
+def test_packed_text_in_several_members_under_any_name(module):
+    packed = module.compress(b"1,2\n") + module.compress(b"3,4\n")
+    assert read(saved(packed)).tolist() == [[1, 2], [3, 4]]
+    for damaged in (packed[:-5], packed[:14] + bytes(9) + packed[23:]):
+        with pytest.raises(dmlrun.DMLError, match=r"cannot read t\.csv"):
+            read(saved(damaged))
 
 
 BANNER = "%%MatrixMarket matrix coordinate real general\n"
@@ -131,6 +205,7 @@ def test_metadata_as_saved(encoding):
     "text",
     [
         '{"format": "csv", "sep": ";", "nnz": null,}',
+        '{"format": "csv", "sep": ";", "sep": ";", "privacy": "private"}',
         "{format: csv, sep: ';', header: false // why\n}",
         "{'format': 'csv' /* why */, // and why\n'sep': ';'}",
     ],
@@ -148,6 +223,8 @@ def test_metadata_as_typed(text):
         ("{\n/* a\nb */ cols: x}", "t.csv.mtd:3: cols must be a number"),
         ("[" * 60, "t.csv.mtd:1: this is not valid JSON: Nested more than 50 deep"),
         ('{"rows": 1\n"cols": 2}', "t.csv.mtd:2: this is not valid JSON"),
+        ('{"rows": 1,\n"rows": 2}', "t.csv.mtd:2: the key 'rows' is given twice"),
+        ('{"author": "dmlrun, format 3"}', "from a later dmlrun"),
         ("[]", "t.csv.mtd:1: metadata must be one JSON object"),
         ('{"format": "csv", "header": true}', "read was given header=False"),
     ],

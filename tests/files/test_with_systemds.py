@@ -62,6 +62,8 @@ def test_systemds_reads_our_files():
     files |= {
         "options.csv": (MATRIX, 'header=TRUE, sep=";", sparse=TRUE'),
         "zeros.ijv": (np.zeros((2, 2)), ""),
+        "zeros.mtx": (np.zeros((2, 2)), ""),
+        "m.csv.bz2": (MATRIX, ""),
         "blocks.bin": (blocks, ""),
         "sparse.bin": (scipy.sparse.csr_array(blocks[1000:]), ""),
         "tall.bin": (tall, ""),

@@ -215,3 +215,18 @@ def test_the_mean_of_equal_values_is_no_new_category():
 def test_the_mean_to_impute_is_rounded_once(values):
     _, meta = encoded(pd.DataFrame({"a": values}), "{impute: [{name: a, method: global_mean}]}")
     np.testing.assert_equal(float(meta.attrs["missing"][0]), statistics.mean(x for x in values if x == x))
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("{dummycode: [a], dummycode: [b]}", "the key 'dummycode' is given twice"),
+        ("{bin: [{name: a, numbins: 2, numbins: 3}]}", "the key 'numbins' is given twice"),
+        ("{impute: [{name: a, method: global_mean}, {name: a, method: global_mode}]}", "two entries of 'impute'"),
+        ("{recode: [c]}", "'c', which names several columns"),
+    ],
+)
+def test_no_part_of_a_spec_is_dropped(spec, message):
+    frame = pd.DataFrame([[1, 2, 3, 4]], columns=list("abcc"))
+    with pytest.raises(dmlrun.DMLError, match=message):
+        dmlrun.run("[X, M] = transformencode(target=F, spec=s)", {"F": frame, "s": spec}, ["X"])

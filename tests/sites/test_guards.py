@@ -6,6 +6,7 @@ import socket
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 import scipy.sparse
@@ -171,6 +172,29 @@ def test_a_site_reads_only_under_its_root(sharing):
         with pytest.raises(dmlrun.DMLError, match=r"there is no file .* under the site's root"):
             total(f"{site.address}/{name}")
     assert [total(f"{site.address}/{name}") for name in ("x.csv", "inner.csv", "parts/../x.csv")] == [210] * 3
+
+
+def test_a_folder_of_partitions_cannot_lead_outside_the_root(sharing):
+    site = sharing[0]
+    (folder := site.root / "table.parquet/k=0").mkdir(parents=True)
+    pd.DataFrame(X[:, 1:]).to_parquet(folder / "0")
+    assert total(f"{site.address}/table.parquet") == X[:, 1:].sum()
+    (folder / "0").rename(site.root.parent / "0")
+    (folder / "0").symlink_to(site.root.parent / "0")
+    with pytest.raises(dmlrun.DMLError, match="there is no file"):
+        total(f"{site.address}/table.parquet")
+
+
+@pytest.mark.parametrize("privacy", ["public", "private-aggregate", "private"])
+def test_a_site_heeds_the_privacy_in_a_mtd(privacy, guarded, sharing):
+    for site, allowed in ((guarded[0], ("public", "private-aggregate")), (sharing[0], ("public",))):
+        np.save(site.root / f"{privacy}.npy", X)
+        (site.root / f"{privacy}.npy.mtd").write_text(f'{{"format": "npy", "privacy": "{privacy}"}}')
+        if privacy in allowed:
+            assert total(f"{site.address}/{privacy}.npy") == 210
+        else:
+            with pytest.raises(dmlrun.DMLError, match=f"the .mtd of {privacy}.npy"):
+                total(f"{site.address}/{privacy}.npy")
 
 
 def test_an_hdf5_file_cannot_lead_outside_the_root(sharing):

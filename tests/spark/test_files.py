@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,9 @@ GAPS = pd.DataFrame(
         "count": pd.array([at if at % 30 < 12 else None for at in range(2100)], "Int64"),
     }
 )
+AWKWARD = pd.DataFrame(
+    {"=a": pd.array(["=a", " b\r\n", "", None] * 30, "string"), "n": pd.array([None, 1, 2] * 40, "Int64")}
+)
 ROWS = "".join(f"{at},{at / 4},-{at}\n" for at in range(1, 120))
 
 
@@ -49,6 +53,8 @@ def read(arguments, mode):
     [
         (X, "x.csv", ', header=TRUE, sep=";"'),
         (X, "x.csv.gz", ""),
+        (X, "x.csv.bz2", ""),
+        (AWKWARD, "f.csv", ", header=TRUE"),
         (X, "x.parquet", ""),
         (X, "x.bin", ", rows_in_block=4"),
         (scipy.sparse.random_array((2100, 1200), density=1e-4, rng=0).tocsr(), "x.bin", ""),
@@ -79,7 +85,7 @@ def test_parts_that_executors_write_read_back_anywhere(value, name, options):
         (("\ufeff\na,b,c\n" + ROWS + "\n" + ROWS + ",,\n" * 200).replace("\n", "\r\n").encode(), "header=TRUE"),
         ((ROWS + ",,\n" * 200).encode(), "rows=125, default=7"),
         (ROWS.rstrip().encode("utf-16"), "format='csv'"),
-        (("1\n\n2\n" * 150 + "\n\n").encode(), "format='csv'"),
+        (("1\n\n2\n" * 150 + "\n\n").encode(), "default=0"),
     ],
     ids=["from a spreadsheet", "empty rows that are declared", "UTF-16", "one column"],
 )
@@ -92,6 +98,47 @@ def test_csv_is_cut_only_between_rows(data, arguments, tmp_path):
 def test_a_quote_in_a_bare_field_does_not_move_the_cuts():
     Path("f.csv").write_text('5",a\n' + '1,"b\n\n\n\nc"\n' * 150)
     assert same_on_spark('R = read("f.csv", data_type="frame")')["shuffles"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cell"), [('1,",2\n3,a,4\n', '"'), ('1,"a\\"\n\\\\",2\n3,a,4\n', 'a"\n\\')], ids=["stray", "backslash"]
+)
+def test_other_quotings(lines, cell):
+    Path("f.csv").write_text(lines * 100)
+    assert same_on_spark('R = read("f.csv", data_type="frame")')["shuffles"]
+    assert read('"f.csv", data_type="frame"', "spark").C2.tolist() == [cell, "a"] * 100
+
+
+def test_csv_parts_whose_headers_differ():
+    Path("x.csv").mkdir()
+    for number, header in ((2, "a,b,c"), (10, '"b","c","a"')):
+        Path(f"x.csv/part-{number}").write_text(f"{header}\n{ROWS}")
+    rows = np.loadtxt(ROWS.splitlines(), delimiter=",")
+    assert_same(read('"x.csv", header=TRUE', "spark"), np.vstack([rows, rows[:, [2, 0, 1]]]))
+
+
+def test_parquet_parts_in_folders_are_joined_by_name():
+    for year, table in ((9, pd.DataFrame({"a": range(45), "b": None})), (10, pd.DataFrame({"b": X[:, 0], "a": 0.5}))):
+        Path(f"t.parquet/year={year}").mkdir(parents=True)
+        table.to_parquet(f"t.parquet/year={year}/0")
+    assert same_on_spark('R = list(read("t.parquet"), read("t.parquet", data_type="frame"))')["shuffles"]
+    assert_same(read('"t.parquet"', "spark")[44:46], np.array([[44, np.nan, 9], [0.5, X[0, 0], 10]]))
+
+
+def test_a_pipe_is_for_the_driver():
+    os.mkfifo("x.csv")
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(Path("x.csv").write_text, ROWS)
+        assert_same(read('"x.csv"', "spark"), np.loadtxt(ROWS.splitlines(), delimiter=","))
+        dmlrun.run('write(X, "x.bin")', {"X": X})
+        text = pool.submit(Path("x.csv").read_text)
+        dmlrun.run('write(read("x.bin"), "x.csv")', exec="spark")
+        assert_same(np.loadtxt(text.result().splitlines(), delimiter=","), X)
+
+
+def test_an_empty_field_is_refused_alike():
+    Path("x.csv").write_text(f"{ROWS}1,,3\n")
+    assert "x.csv:120: field 2 is empty" in same_error_on_spark('R = read("x.csv")')
 
 
 @pytest.mark.parametrize("row", ["1,é,3", "1,2", '1,"2,3', "1,\0,3"])
@@ -116,10 +163,11 @@ def test_blocks_of_a_binary_frame_may_differ_in_type():
             assert_same(read('"f.bin", data_type="frame"', mode), want, tolerance=0)
 
 
-def test_matrix_market_is_written_as_one_file():
-    dmlrun.run('write(X, "one.mtx")', {"X": X})
+@pytest.mark.parametrize("factor", [1, 0])
+def test_matrix_market_is_written_as_one_file(factor):
+    dmlrun.run('write(X, "x.bin"); write(X, "one.mtx")', {"X": X * factor})
     with never_collected():
-        dmlrun.run('write(read("one.mtx"), "x.mtx")', exec="spark")
+        dmlrun.run('write(read("x.bin"), "x.mtx")', exec="spark")
     assert Path("x.mtx").read_text() == Path("one.mtx").read_text()
 
 

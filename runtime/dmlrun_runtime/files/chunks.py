@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from dmlrun_runtime import packing
 from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import progress
 from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.parts import Part, parts_of
 from dmlrun_runtime.sources import opened_text
 
 CHUNK_SIZE = 2**20  # characters
-
-
-class Part(NamedTuple):
-    path: Path  # as the user knows it
-    data: Path
 
 
 class Chunk(NamedTuple):
@@ -30,25 +28,16 @@ class Chunk(NamedTuple):
     def after(self, characters: int) -> Chunk:
         return Chunk(self.text[characters:], self.part, self.offset + characters)
 
-    def error(self, line: int, message: str, hint: str = "") -> FileError:
+    def error(self, line: int, message: str, hint: str = "", kind: type[FileError] = FileError) -> FileError:
         """`line` counts from 0 in the chunk. The lines before it are only counted now, by reading them again."""
-        with opened_text(self.part.data, self.part.path) as stream:
+        with opened_text(self.part.data, self.part.path, self.part.keeps_returns) as stream:
             for start in range(0, self.offset, CHUNK_SIZE):
                 line += stream.read(min(CHUNK_SIZE, self.offset - start)).count("\n")
-        return FileError(f"{self.part.path}:{line + 1}: {message}", hint)
+        return kind(f"{self.part.path}:{line + 1}: {message}", hint)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Those that are not blank, numbered from 0."""
         return ((number, line) for number, line in enumerate(self.text.split("\n")) if line.strip())
-
-
-def parts_of(location: Location) -> list[Part]:
-    if not location.data.is_dir():
-        return [Part(location.path, location.data)]
-    names = sorted(name for name in os.listdir(location.data) if name[0] not in "_." and not name.endswith(".mtd"))
-    if not names:
-        raise FileError(f"cannot read {location.path}: it is a folder with no part files")
-    return [Part(location.path / name, location.data / name) for name in names]
 
 
 def chunk_of(text: str, part: Part, offset: int) -> Chunk:
@@ -65,13 +54,13 @@ def chunks_of(location: Location, ends_in_quotes: Callable[[str], bool] | None =
     sizes = [part.data.stat().st_size for part in parts]
     done, total = 0, sum(sizes)
     for part, size in zip(parts, sizes, strict=True):
-        with opened_text(part.data, part.path) as stream:
+        with opened_text(part.data, part.path, part.keeps_returns) as stream:
             offset = 0
             while text := stream.read(CHUNK_SIZE) + stream.readline():
                 if ends_in_quotes and ends_in_quotes(text):
                     text += "".join(_rest_of_row(stream, ends_in_quotes))
                 chunk = chunk_of(text, part, offset)
-                if size:
+                with suppress(OSError):  # not every unpacked stream shows its file
                     progress.report(done + os.lseek(stream.fileno(), 0, os.SEEK_CUR), total)
                 yield chunk
                 offset += len(text)
@@ -86,12 +75,8 @@ def _rest_of_row(lines: Iterable[str], ends_in_quotes: Callable[[str], bool]) ->
             return
 
 
-def write_text(target: Path, pieces: Iterable[bytes | memoryview], packed: bool) -> None:
-    with target.open("wb") as file:
-        if packed:
-            import gzip
-
-            with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file) as stream:
-                stream.writelines(pieces)
-        else:
-            file.writelines(pieces)
+def write_text(target: Path, pieces: Iterable[bytes | memoryview], suffix: str) -> None:
+    """`suffix` is that of a packing, or empty."""
+    with target.open("wb") as file, packing.packed(file, suffix) as stream:
+        for piece in pieces:
+            stream.write(piece)

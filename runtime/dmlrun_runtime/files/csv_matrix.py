@@ -14,7 +14,7 @@ from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import notation, numbers, pipeline
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import Chunk
-from dmlrun_runtime.files.csv_table import CsvTable, has_no_columns, quotes_are_regular
+from dmlrun_runtime.files.csv_table import CsvTable, has_no_columns
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.values import Dense, Matrix
 
@@ -35,22 +35,25 @@ class Parser:
         self._table = table
         metadata = table.metadata
         self._words = dict(numbers.WORDS)
-        if metadata.fill is not False:
+        if metadata.fill or (metadata.fill is None and metadata.default is not None):
             self._words[""] = 0.0 if metadata.default is None else metadata.default
         self._words |= dict.fromkeys(metadata.naStrings or (), math.nan)
 
     def band(self, chunk: Chunk) -> Matrix:
         cells = self._in_bulk(chunk.text) if numbers.worth_bulk(chunk) else None
-        cells = self._by_row(chunk) if cells is None else cells
+        if cells is None:
+            cells = self._by_row(chunk)
+        elif order := self._table.order_in(chunk):
+            cells = cells.reshape(-1, self._table.width).take(order, axis=1)
         return pipeline.compact(cells.reshape(-1, self._table.width))
 
     def _in_bulk(self, text: str) -> Dense | None:
         sep = self._table.sep
         if len(sep.encode()) > 1:
             text, sep = text.replace(sep, _UNIT_SEPARATOR), _UNIT_SEPARATOR
-        if not quotes_are_regular(text, sep):
+        if (regular := self._table.fields.for_arrow(text, sep)) is None:
             return None
-        fields = numbers.split_fields(text, sep)
+        fields = numbers.split_fields(regular, sep)
         return fields.numbers(self._words) if fields.has_width(self._table.width) else None
 
     def _by_row(self, chunk: Chunk) -> Dense:
@@ -70,6 +73,9 @@ class Parser:
     def _no_number(self, chunk: Chunk, line: int, column: int, fields: list[str]) -> FileError:
         table, field = self._table, fields[column - 1].strip()
         near_top = table.first and chunk.offset == table.first.offset and line < _TITLE_LINES
+        if not field and table.metadata.fill is None:
+            hint = "give default=NaN if it is missing, as pandas means it, or default=0, as SystemDS does"
+            return chunk.error(line, f"field {column} is empty", hint)
         if not field:
             return chunk.error(line, f"field {column} is empty, and fill is FALSE")
         if _NUMBER_WITH_COMMA.fullmatch(field) and table.width > 1:

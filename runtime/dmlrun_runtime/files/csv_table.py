@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from dmlrun_runtime import memory
 from dmlrun_runtime.errors import FileError
+from dmlrun_runtime.files import formulas
 from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.chunks import Chunk, chunks_of, parts_of
+from dmlrun_runtime.files.chunks import Chunk, chunks_of
+from dmlrun_runtime.files.csv_fields import FieldError, Fields, Quoted
 from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.files.parts import Part, parts_of
 from dmlrun_runtime.files.pipeline import in_order
-from dmlrun_runtime.frames import arrow
+from dmlrun_runtime.text import parse_double
 from dmlrun_runtime.values import is_sparse
 
 Band = TypeVar("Band", bound=Any)  # some rows: it has a `shape`
@@ -24,6 +26,13 @@ _FORECAST_FROM = 8  # once this many times the rows so far would not fit
 _USUAL_SEPARATORS = {",": ",", ";": ";", "\t": "\\t", "|": "|"}  # and each as DML spells it
 
 
+class _Heading(NamedTuple):
+    """The header of a part after the first."""
+
+    length: int = 0  # in characters
+    order: list[int] | None = None  # where each of the table's columns is, if they are in another order
+
+
 class CsvTable:
     def __init__(self, location: Location, metadata: Metadata) -> None:
         self.path = location.path
@@ -32,25 +41,14 @@ class CsvTable:
         self.sep = metadata.sep or ","
         self.names: list[str] | None = None
         self.width = metadata.cols or 1
-        self._padding = "".join(blank for blank in " \t" if blank not in self.sep[0])
-        pad, sep = f"[{self._padding}]*+", re.escape(self.sep)
-        self._field = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|(?!{pad}")(.*?))({sep}|\n)')
-        # For text without doubled quotes: whole fields, and then one whose quote stays open.
-        self._open_field = re.compile(rf'(?:(?:{pad}"[^"]*+"{pad}|(?!{pad}").*?)(?:{sep}|\n))*+{pad}"[^"]*+')
-        self._rest = chunks_of(location, self.ends_in_quotes)
+        self.is_exact = metadata.is_exact
+        self.fields = Fields(self.sep, metadata.quotes or "doubled")
+        self._rest = chunks_of(location, self.fields.ends_in_quotes)
+        self._headings: dict[Part, _Heading] = {}
         self._spare = ""  # separators at the end of each line that begin no column
         self._header: Chunk | None = None
         self.notes: dict[str, list[str]] = {}  # the metadata of transforms, by the label of its line
         self.first = self._begin()  # what is left of the first chunk
-
-    def ends_in_quotes(self, text: str) -> bool:
-        """Whether lines that begin a row end within a quoted field. A quote in a bare field, as in 5", opens none."""
-        if '"' not in text:
-            return False
-        text = text.replace('""', "")
-        before, quote, _ = text.rpartition('"')
-        may_open = quote and ("\n" + before).rstrip(self._padding).endswith(("\n", self.sep.rstrip(self._padding)))
-        return bool(may_open and self._open_field.fullmatch(text))
 
     def _begin(self) -> Chunk | None:
         """Takes the header, and the width from it or from the first row."""
@@ -60,11 +58,7 @@ class CsvTable:
                 raise FileError(f"{self.path} is empty")
             self.width = self.metadata.cols or 0
             return None
-        start = chunk.after(_leading_blank_lines(chunk.text, self._padding))
-        if start.text.startswith("sep=") and (stated := start.text[4 : start.text.index("\n")]) in _USUAL_SEPARATORS:
-            if stated != self.sep:  # a line that some programs write for Excel
-                raise start.error(0, f"the file's separator is {stated!r}", self.separator_hint(stated))
-            start = chunk = start.after(len("sep=,\n"))
+        chunk, start = self._opening(chunk)
         if not start.text:
             if self.metadata.rows is None:
                 raise FileError(f"{self.path} has no rows")
@@ -73,13 +67,26 @@ class CsvTable:
         while self._ends_in_spare_separator(fields, start.text[end : start.text.find("\n", end)]):
             self._spare += self.sep
             fields.pop()
-        self.width = len(fields) - (fields[0] == MISSING_LINE)
+        self.width = len(fields) - start.text.startswith(MISSING_LINE + self.sep)
         self._check_width(start, start.text[:end])
         if not self.metadata.header:
             return self._after_notes(start if self.metadata.rows is None else chunk)
-        self.names = [name.strip() for name in fields]
+        self.names = [*map(self._label, fields)]
         self._header = start._replace(text=start.text[:end])
         return self._after_notes(start.after(end))
+
+    def _opening(self, chunk: Chunk) -> tuple[Chunk, Chunk]:
+        """A part's first chunk less any line `sep=,`, which is for Excel, and then less blank lines too."""
+        start = chunk.after(_leading_blank_lines(chunk.text, self.fields.padding))
+        if start.text.startswith("sep=") and (stated := start.text[4 : start.text.index("\n")]) in _USUAL_SEPARATORS:
+            if stated != self.sep:
+                raise start.error(0, f"the file's separator is {stated!r}", self.separator_hint(stated))
+            start = chunk = start.after(len("sep=,\n"))
+        return chunk, start
+
+    def _label(self, field: str) -> str:
+        text = str(field) if isinstance(field, Quoted) else field.strip()
+        return formulas.unescaped(text) if self.is_exact else text
 
     def _check_width(self, start: Chunk, first_line: str) -> None:
         cols, schema = self.metadata.cols, self.metadata.schema
@@ -90,7 +97,7 @@ class CsvTable:
         else:
             return
         hint = self.separator_hint(first_line) or ("remove any title line" if self.width == 1 else "")
-        raise start.error(0, f"this line has {self.width} fields, but {declared}", hint)
+        raise start.error(0, f"this line has {self.width} fields, but {declared}", hint, FieldError)
 
     def _ends_in_spare_separator(self, fields: list[str], next_line: str) -> bool:
         """A final space is spare. Another separator is if the column after it has neither a name nor a first cell."""
@@ -99,13 +106,41 @@ class CsvTable:
         return self.sep == " " or (bool(self.metadata.header) and next_line.endswith(self._spare + self.sep))
 
     def _without_spare(self, chunk: Chunk) -> Chunk:
-        return chunk._replace(text=chunk.text.replace(self._spare + "\n", "\n"))
+        return chunk._replace(text=chunk.text.replace(self._spare + "\n", "\n")) if self._spare else chunk
 
     def _without_header(self, chunk: Chunk) -> Chunk:
-        """Spark repeats the header in each part."""
-        if chunk.offset == 0 and self._header and chunk.text.startswith(self._header.text):
-            return chunk.after(len(self._header.text))
-        return chunk
+        return chunk.after(self._heading(chunk).length) if chunk.offset == 0 else chunk
+
+    def order_in(self, chunk: Chunk) -> list[int] | None:
+        """Which field of its rows holds each column, unless they are in order."""
+        return self._heading(chunk).order
+
+    def _heading(self, chunk: Chunk) -> _Heading:
+        """Spark repeats the header in each part. SystemDS and dmlrun do not."""
+        part = chunk.part
+        if not self._header or part == self._header.part or self.metadata.version:
+            return _Heading()
+        if part not in self._headings:
+            alone = Location(part.path, part.data, None)
+            first = next(chunks_of(alone, self.fields.ends_in_quotes)) if chunk.offset else chunk
+            self._headings[part] = self._heading_in(self._opening(first)[1])
+        return self._headings[part]
+
+    def _heading_in(self, start: Chunk) -> _Heading:
+        if not start.text:
+            return _Heading()
+        fields, end = self.fields_at(start, 0, 0)
+        names, found = ([each.strip().casefold() for each in row] for row in (self.names or (), fields))
+        found = found if any(found[len(names) :]) else found[: len(names)]
+        if found == names:
+            return _Heading(start.offset + end)
+        words = {name for name in names if name and parse_double(name) is None}  # a row may well hold the others
+        if words and sorted(found) == sorted(set(names)):
+            return _Heading(start.offset + end, [*map(found.index, names)])
+        if words and 2 * len(words.intersection(found)) >= len(words):
+            assert self._header
+            raise start.error(0, f"this header differs from that of {self._header.part.path}", "rename its columns")
+        return _Heading()
 
     def bare(self, chunk: Chunk) -> Chunk:
         """Some lines from anywhere below the header, as `bands` would pass them on."""
@@ -118,7 +153,7 @@ class CsvTable:
             (label, *fields), end = self.fields_at(rest, 0, 0)
             if len(fields) != self.width:
                 raise rest.error(0, f"{label} has {len(fields)} fields for {self.width} columns")
-            self.notes[label], chunk = [field.strip() for field in fields], rest.after(end)
+            self.notes[label], chunk = [*map(self._label, fields)], rest.after(end)
         return None
 
     def check_header(self) -> None:
@@ -134,32 +169,26 @@ class CsvTable:
 
     def fields_at(self, chunk: Chunk, position: int, line: int) -> tuple[list[str], int]:
         """The fields of the row that begins at a position, and where the next one begins."""
-        text = chunk.text
-        end = text.index("\n", position)
-        if text.find('"', position, end) < 0:
-            return text[position:end].split(self.sep), end + 1
-        fields = []
-        while match := self._field.match(text, position):
-            quoted, bare, ending = match.groups()
-            fields.append(bare if quoted is None else quoted.replace('""', '"'))
-            position = match.end()
-            if ending == "\n":
-                return fields, position
-        hint = self.separator_hint(text[position:end]) or 'a quote inside a quoted field is written as ""'
-        raise chunk.error(line, f"field {len(fields) + 1} opens a quote that does not close where the field ends", hint)
+        fields, end = self.fields.at(chunk.text, position)
+        if end is None:
+            hint = self.separator_hint(chunk.text[position : chunk.text.index("\n", position)])
+            hint = hint or 'a quote inside a quoted field is written as ""; give quotes="none" if none encloses a field'
+            message = f"field {len(fields) + 1} opens a quote that does not close where the field ends"
+            raise chunk.error(line, message, hint, FieldError)
+        return fields, end
 
     def rows(self, chunk: Chunk) -> Iterator[tuple[int, list[str]]]:
         """Each row of a chunk, with its line."""
-        text, position, line = chunk.text, 0, 0
+        text, position, line, order = chunk.text, 0, 0, self.order_in(chunk)
         while position < len(text):
             fields, end = self.fields_at(chunk, position, line)
             if len(fields) == self.width:
-                yield line, fields
+                yield line, [fields[at] for at in order] if order else fields
             elif text[position:end].strip():
                 first = "header" if self.names else "first row"
                 message = f"this row has {len(fields)} fields, and the {first} has {self.width}"
                 hint = "remove any title line" if self.width == 1 else self.separator_hint(text[position:end])
-                raise chunk.error(line, message, hint or "a field that holds the separator needs quotes")
+                raise chunk.error(line, message, hint or "a field that holds the separator needs quotes", FieldError)
             line += text.count("\n", position, end)
             position = end
 
@@ -167,15 +196,16 @@ class CsvTable:
         other = max((each for each in _USUAL_SEPARATORS if each != self.sep), key=text.count)
         return f'if {other!r} separates the fields, give sep="{_USUAL_SEPARATORS[other]}"' if other in text else ""
 
+    def chunks(self) -> Iterator[Chunk]:
+        """All that is below the header."""
+        return map(self.bare, chain([self.first] if self.first else [], self._rest))
+
     def bands(self, parse: Callable[[Chunk], Band]) -> Iterator[Band]:
         """All the rows, parsed chunk by chunk. Empty rows at the end count only as far as `rows` declares them."""
         empty_end: list[Chunk] = []
         chunks = self._chunks_before(empty_end)
         rows, forecast = 0, _Forecast(self._location, self.metadata)
-        parsed = in_order(
-            lambda chunk: (chunk, parse(chunk)), map(self._without_spare, chunks) if self._spare else chunks
-        )
-        for chunk, band in parsed:
+        for chunk, band in in_order(lambda chunk: (chunk, parse(chunk)), map(self._without_spare, chunks)):
             rows += band.shape[0]
             forecast.add(chunk, band)
             yield band
@@ -221,17 +251,6 @@ class _Forecast:
 def has_no_columns(location: Location, metadata: Metadata) -> bool:
     """Only the .mtd can say how many rows such a table has."""
     return metadata.cols == 0 and all(chunk.text.isspace() for chunk in chunks_of(location))
-
-
-def quotes_are_regular(text: str, sep: str) -> bool:
-    """Whether each quote is as RFC 4180 has it, or within a bare field. PyArrow reads the others without complaint."""
-    if '"' not in text:
-        return True
-    import pyarrow.compute as pc
-
-    ending = rf"\x{ord(sep):02x}\n"
-    field = rf'(?:"(?:[^"]|"")*"|[ \t]*[^" \t{ending}][^{ending}]*|[^"\S{ending}]*)'
-    return bool(pc.match_substring_regex(arrow.from_words([text]), rf"\A(?:{field}[{ending}])*\z")[0].as_py())
 
 
 def _leading_blank_lines(text: str, padding: str) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from dmlrun_runtime import packing
 from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files.metadata import Metadata
 
@@ -32,13 +33,14 @@ FORMATS = {
     "parquet": Format((".parquet",), "parquet", "parquet", is_text=False),
     "npy": Format((".npy",), "npy", is_text=False),
 }
+MATRIX_MARKET_MARKS = ("%%matrixmarket", "%matrixmarket")  # the second is the Network Repository's
 
 
-def implied_by(path: Path) -> Metadata:
-    """What the extension says."""
-    extension = Path(path.name.lower().removesuffix(".gz")).suffix
+def implied_by(path: Path, to_write: bool = False) -> Metadata:
+    """What the extension says. LIBSVM has spaces everywhere but in SystemDS, and is read with either."""
+    extension = Path(path.name.lower().removesuffix(packing.suffix_of(path))).suffix
     name = next((name for name, each in FORMATS.items() if extension in each.extensions), "text")
-    return Metadata(format=name, sep="\t" if extension == ".tsv" else None)
+    return Metadata(format=name, sep="\t" if extension == ".tsv" else " " if to_write and name == "libsvm" else None)
 
 
 def module_for(path: Path, metadata: Metadata) -> ModuleType:

@@ -29,15 +29,13 @@ def schema_of(path: Path, metadata: Metadata, width: int) -> tuple[str, ...]:
 
 
 def typed(texts: Column, cell_type: str) -> Column:
-    """Unlike a cast it cuts nothing off, and a missing number is 0."""
+    """Unlike a cast it cuts nothing off."""
     column = texts.cast(cell_type)
     if cell_type == "CHARACTER" and any(len(word) > 1 for word in texts.distinct()[1]):
         raise ArgumentError("a cell has several characters")
-    if not isinstance(column, NumberColumn):
-        return column
     if cell_type in INTEGER_LIMITS and not np.array_equal(texts.numbers(), column.numbers(), equal_nan=True):
         raise ArgumentError("a cell has a fraction")
-    return NumberColumn(column.values)
+    return column
 
 
 def misfit(text: str | None, cell_type: str) -> str | None:
@@ -72,10 +70,13 @@ class GrowingColumn:
     def __init__(self, cell_type: str) -> None:
         self._type = cell_type
         self._numbers = bytearray()
+        self._gaps: list[tuple[int, arrow.Array]] = []  # of the pieces that have any: the first row, and the marks
         self._pieces: list[Column] = []
 
     def add(self, piece: Column) -> None:
         if isinstance(piece, NumberColumn):
+            if piece.absent is not None:
+                self._gaps.append((len(self._numbers) // piece.values.itemsize, piece.absent))
             self._numbers.extend(np.ascontiguousarray(piece.values).data)
             self._dtype = piece.values.dtype
         else:
@@ -83,7 +84,11 @@ class GrowingColumn:
 
     def finished(self) -> Column:
         if self._numbers:
-            return NumberColumn(np.frombuffer(self._numbers, self._dtype))
+            values = np.frombuffer(self._numbers, self._dtype)
+            absent = np.zeros(len(values), bool)
+            for top, marks in self._gaps:
+                absent[top : top + len(marks)] = marks
+            return NumberColumn(values, absent if self._gaps else None)
         pieces, self._pieces = self._pieces, []
         return joined(pieces, self._type)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +14,13 @@ from dmlrun_runtime.errors import FileError, UnavailableError
 from dmlrun_runtime.extras import install_hint
 from dmlrun_runtime.files import npy, pipeline
 from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.chunks import Part, parts_of
-from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.files.metadata import DEFAULT_DATASET, Metadata
+from dmlrun_runtime.files.parts import Part, parts_of
 from dmlrun_runtime.values import Matrix
 
-_DEFAULT_DATASET = "systemdsh5"
 _NAMES_SHOWN = 10
+_MOST_LINKS = 16  # as many as HDF5 follows
+_FAILURES = (OSError, KeyError, ValueError, TypeError, RuntimeError)
 
 
 def _h5py() -> Any:
@@ -29,7 +32,7 @@ def _h5py() -> Any:
 
 
 def read(location: Location, metadata: Metadata, other_files: bool = True) -> Matrix:
-    """`other_files` allows a dataset whose cells are in files that it names. A link to a dataset is never followed."""
+    """`other_files` allows a link to another file, and a dataset whose cells are in files that it names."""
     parts = [_read_part(part, metadata, other_files) for part in parts_of(location)]
     return pipeline.stacked_parts(location, metadata, parts)
 
@@ -38,27 +41,79 @@ def _read_part(part: Part, metadata: Metadata, other_files: bool) -> Matrix:
     h5py = _h5py()
     try:
         with h5py.File(part.data, "r") as file:
-            names: list[str] = []
-            file.visititems(lambda name, item: names.append(name) if isinstance(item, h5py.Dataset) else None)
-            name = metadata.dataset or (names[0] if len(names) == 1 else _DEFAULT_DATASET)
-            if name.strip("/") not in names:
+            name = metadata.dataset or (names[0] if len(names := _datasets(file)) == 1 else DEFAULT_DATASET)
+            dataset = file.get(name) if other_files or _own_name(file, name) else None
+            if not isinstance(dataset, h5py.Dataset):
+                names = _datasets(file)
                 problem = f"has no dataset {name!r}" if metadata.dataset else f"has {len(names)} datasets"
                 raise FileError(f"{part.path} {problem}", f"give dataset as one of {names[:_NAMES_SHOWN]}")
-            dataset = file[name]
             if not other_files and (dataset.is_virtual or dataset.external):
                 raise FileError(f"{part.path} may keep its cells in other files", "save it as a plain dataset")
+            _check_sources(part, dataset)
             return npy.copied(part.path, dataset, Metadata())
-    except (OSError, KeyError, ValueError, TypeError, RuntimeError) as error:
+    except _FAILURES as error:
         raise FileError(f"cannot read {part.path} as HDF5: {error}") from None
+
+
+def _datasets(file: Any) -> list[str]:
+    """One name for each."""
+    names: list[str] = []
+    file.visititems(lambda name, item: names.append(name) if isinstance(item, _h5py().Dataset) else None)
+    return names
+
+
+def _own_name(file: Any, name: str) -> str | None:
+    """The name with its soft links resolved. None if it leads to another file, which is not opened, or in a circle."""
+    h5py, done, rest, links = _h5py(), "/", name.split("/"), 0
+    while rest:
+        here = posixpath.join(done, step) if (step := rest.pop(0)) not in ("", ".") else done
+        link = file.get(here, getlink=True) if here != done else None
+        if isinstance(link, h5py.ExternalLink) or links > _MOST_LINKS:
+            return None
+        if isinstance(link, h5py.SoftLink):
+            here, rest, links = "/" if link.path.startswith("/") else done, link.path.split("/") + rest, links + 1
+        done = here
+    return done
+
+
+def _check_sources(part: Part, dataset: Any) -> None:
+    """HDF5 fills in, without a word, the cells of a virtual dataset whose file is gone."""
+    for source in dataset.virtual_sources() if dataset.is_virtual else ():
+        given = Path(source.file_name)
+        places = (given, *(Path(dataset.file.filename).parent / each for each in (given, given.name)))
+        if source.file_name != "." and "%" not in source.file_name and not any(map(Path.is_file, places)):
+            raise FileError(f"{part.path} keeps cells in {source.file_name}, which is not there")
+
+
+def keep_others(path: Path, target: Path, metadata: Metadata) -> None:
+    """Starts `target` as a copy of the file at `path`, if that holds more than the dataset to be written."""
+    h5py, name = _h5py(), metadata.dataset or DEFAULT_DATASET
+    if not (path.is_file() and h5py.is_hdf5(path)):
+        return
+    try:
+        with h5py.File(path, "r") as file:
+            own = _own_name(file, name)
+            if own is None or isinstance(file.get(own), h5py.Group):
+                problem = "is a group" if own else "leads to another file"
+                raise FileError(f"cannot write {path}: {name!r} {problem}", "give another dataset")
+            if [f"/{each}" for each in file] != [own] or file.attrs or file.userblock_size:
+                shutil.copyfile(path, target)
+    except _FAILURES as error:
+        raise FileError(f"cannot write {path} and keep its other datasets: {error}") from None
 
 
 def write(x: Matrix, target: Path, metadata: Metadata) -> None:
     """Through a Python file, so that a full disk is an OSError like any other."""
-    name = metadata.dataset or _DEFAULT_DATASET
-    with target.open("w+b") as stream, _h5py().File(stream, "w", libver="earliest") as file:
+    name, is_new = metadata.dataset or DEFAULT_DATASET, not target.exists()
+    with (
+        target.open("w+b" if is_new else "r+b") as stream,
+        _h5py().File(stream, "w" if is_new else "r+", libver="earliest") as file,
+    ):
         try:
-            dataset = file.create_dataset(name, x.shape, np.float64)
-        except ValueError:
+            if (own := _own_name(file, name)) != "/" and own in file:
+                del file[own]
+            dataset = file.create_dataset(own, x.shape, np.float64)
+        except (ValueError, TypeError, KeyError):
             raise FileError(f"{name!r} cannot be the name of a dataset") from None
         for band in pipeline.row_ranges(*x.shape):
             dataset[band] = storage.dense(x[band])

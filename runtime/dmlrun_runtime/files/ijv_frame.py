@@ -15,7 +15,7 @@ from dmlrun_runtime.files.chunks import Chunk
 from dmlrun_runtime.files.entries import NO_CELLS, Entries
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.frames import arrow
-from dmlrun_runtime.frames.columns import Column, TextColumn
+from dmlrun_runtime.frames.columns import Column, NumberColumn, TextColumn
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.text import parse_integer
 
@@ -30,7 +30,7 @@ def read(location: Location, metadata: Metadata) -> Frame:
     distinct, missing = [0] * cols, list[str | None]([None] * cols)
 
     def cells_of(chunk: Chunk) -> Entries:
-        cells, notes = parse(chunk, (rows, cols))
+        cells, notes = parse(chunk, (rows, cols), metadata)
         for row, col, text in notes:
             if row == _DISTINCT_ROW:
                 distinct[col - 1] = max(parse_integer(text or "") or 0, 0)
@@ -43,14 +43,18 @@ def read(location: Location, metadata: Metadata) -> Frame:
     return Frame(columns, rows=rows, distinct=distinct if noted else None, missing=missing if noted else None)
 
 
-def parse(chunk: Chunk, shape: tuple[int, int]) -> tuple[Entries, list[_Note]]:
+def _cell(match: re.Match[str], metadata: Metadata) -> str | None:
+    return match[3] if metadata.is_exact else (match[3] or "").strip(frame_cells.BLANKS) or None
+
+
+def parse(chunk: Chunk, shape: tuple[int, int], metadata: Metadata) -> tuple[Entries, list[_Note]]:
     """The values of the entries are texts, or None."""
     rows, cols = shape
     at_rows, at_cols, texts, notes = [], [], [], []
     for line, text in chunk.lines():
         if not (match := _LINE.fullmatch(text)):
             raise chunk.error(line, f"expected a row, a column and a cell, found {text[:60]!r}")
-        row, col, cell = int(match[1]), int(match[2]), (match[3] or "").strip(frame_cells.BLANKS) or None
+        row, col, cell = int(match[1]), int(match[2]), _cell(match, metadata)
         if 0 < row <= rows and 0 < col <= cols:
             at_rows.append(row - 1)
             at_cols.append(col - 1)
@@ -69,15 +73,18 @@ def _is_note(row: int, cell: str | None) -> bool:
 def assembled(
     batches: Iterable[Entries], shape: tuple[int, int], location: Location, metadata: Metadata
 ) -> list[Column]:
-    """In the declared types. The last of a repeated cell wins."""
+    """In the declared types. The last of a repeated cell wins. SystemDS leaves out zeros, and dmlrun only gaps."""
     schema = frame_cells.schema_of(location.path, metadata, shape[1])
     cells = np.empty(shape[::-1], object)
     for rows, cols, texts in batches:
         cells[cols, rows] = texts
     try:
-        return [*map(frame_cells.typed, map(TextColumn, cells), schema)]
+        columns = [*map(frame_cells.typed, map(TextColumn, cells), schema)]
     except ArgumentError:
         raise _misfit(location, metadata, schema) from None
+    if metadata.is_exact:
+        return columns
+    return [NumberColumn(each.values) if isinstance(each, NumberColumn) else each for each in columns]
 
 
 def _misfit(location: Location, metadata: Metadata, schema: tuple[str, ...]) -> FileError:
@@ -86,7 +93,7 @@ def _misfit(location: Location, metadata: Metadata, schema: tuple[str, ...]) -> 
         for chunk in ijv_matrix.opened(location, metadata)[1]
         for line, text in chunk.lines()
         if (match := _LINE.fullmatch(text)) and int(match[1]) > 0
-        if (problem := frame_cells.misfit((match[3] or "").strip(frame_cells.BLANKS), schema[int(match[2]) - 1]))
+        if (problem := frame_cells.misfit(_cell(match, metadata), schema[int(match[2]) - 1]))
     )
 
 
@@ -108,8 +115,9 @@ def cell_lines(x: Frame, top: int = 0) -> Iterator[bytes | memoryview]:
         by_column = pa.concat_arrays([frame_cells.texts_of(column.take(band)) for column in x.columns])
         row, col = np.nonzero(arrow.values_of(by_column.is_valid(), np.bool_).reshape(cols, rows).T)
         cells = by_column.take(arrow.from_numbers(col * rows + row))
-        if np.isin(frame_cells.bytes_of(cells)[0], list(b"\r\n")).any():
-            raise ArgumentError("the format text cannot hold a cell with a line break", "use csv, binary or parquet")
+        if np.isin(frame_cells.bytes_of(cells)[0], list(b"\r\n\0")).any():
+            problem = "the format text cannot hold a cell with a line break or a zero character"
+            raise ArgumentError(problem, "use binary or parquet")
         places = [arrow.from_numbers(index + 1).cast(pa.large_string()) for index in (top + band.start + row, col)]
         return frame_cells.bytes_of(frame_cells.glued(places[0], " ", places[1], " ", cells, "\n"))[0].data
 

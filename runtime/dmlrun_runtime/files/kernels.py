@@ -38,12 +38,13 @@ def load(
     na_strings: DMLList | None = None,
     ind_sep: str | None = None,
     dataset: str | None = None,
+    quotes: str | None = None,
 ) -> Value:
     kind = from_arguments(data_type=datatype, value_type=valuetype, format=format, schema=schema, dataset=dataset)
     sizes = from_arguments(rows=rows, cols=cols, nnz=nnz, rows_in_block=rows_in_block, cols_in_block=cols_in_block)
     missing = _texts(na_strings) if na_strings else None
     text = from_arguments(header=header, sep=sep, fill=fill, default=default, naStrings=missing, indSep=ind_sep)
-    return store.read(path_of(path), kind.updated(sizes).updated(text))
+    return store.read(path_of(path), kind.updated(sizes).updated(text).updated(from_arguments(quotes=quotes)))
 
 
 def _texts(value: Value) -> list[str]:

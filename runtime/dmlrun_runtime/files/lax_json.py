@@ -16,9 +16,25 @@ _TOKEN = re.compile(
 )
 
 
+class RepeatedKey(json.JSONDecodeError):
+    """An object has two values for a key, of which JSON would keep only the last."""
+
+    def __init__(self, key: str, text: str) -> None:
+        super().__init__(f"the key {key[:60]!r} is given twice", text, max(text.rfind(f"{json.dumps(key)} :"), 0))
+
+
 def loads(text: str, keywords: Collection[str] = ()) -> Any:
     """Every scalar but `keywords` becomes a string, for the reader of each key to convert. It raises as `json` does."""
-    return json.loads("".join(_strict(text, keywords)), strict=False)
+    strict = "".join(_strict(text, keywords))
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        entries: dict[str, Any] = {}
+        for key, value in pairs:
+            if entries.setdefault(key, value) != value:
+                raise RepeatedKey(key, strict)
+        return entries
+
+    return json.loads(strict, strict=False, object_pairs_hook=unique)
 
 
 def _strict(text: str, keywords: Collection[str]) -> Iterator[str]:

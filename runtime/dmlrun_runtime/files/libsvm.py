@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -44,6 +45,8 @@ class Parser:
     def __init__(self, metadata: Metadata) -> None:
         self._sep = metadata.sep or ","
         self._index_sep = metadata.indSep or ":"
+        # Files for ranking number the query after the label. It is no feature.
+        self._query = re.compile(rf"(?:[ \t]|{re.escape(self._sep)})++qid{re.escape(self._index_sep)}-?[0-9]++")
         self._features = memory.MAX_DIMENSION - 1 if metadata.cols is None else metadata.cols
 
     def last_feature(self, chunk: Chunk) -> int:
@@ -61,6 +64,8 @@ class Parser:
         return entries.assembled([cells], (len(labels), cols))[0]
 
     def _rows(self, chunk: Chunk) -> _Rows:
+        if "qid" in chunk.text:
+            chunk = chunk._replace(text=self._query.sub("", chunk.text))
         return (numbers.worth_bulk(chunk) and self._in_bulk(chunk.text)) or self._by_line(chunk)
 
     def _in_bulk(self, text: str) -> _Rows | None:

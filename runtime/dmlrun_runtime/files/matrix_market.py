@@ -13,15 +13,21 @@ import numpy as np
 
 from dmlrun_runtime import memory
 from dmlrun_runtime.errors import FileError
-from dmlrun_runtime.files import entries, ijv_matrix, pipeline
+from dmlrun_runtime.files import entries, pipeline
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.chunks import Chunk, chunks_of
+from dmlrun_runtime.files.formats import MATRIX_MARKET_MARKS
 from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.text import parse_integer
 from dmlrun_runtime.values import Matrix
 
 _MIRROR_FACTORS = {"general": 0.0, "symmetric": 1.0, "skew-symmetric": -1.0}
-_BANNER = (("%%matrixmarket",), ("matrix",), ("coordinate", "array"), ("real", "double", "integer", "pattern"))
+_BANNER = (
+    MATRIX_MARKET_MARKS,
+    ("matrix",),
+    ("coordinate", "array"),
+    ("real", "double", "integer", "unsigned-integer", "pattern"),
+)
 
 
 class Header(NamedTuple):
@@ -121,4 +127,4 @@ def _read_array(location: Location, header: Header, chunks: Iterator[Chunk]) -> 
 
 def lines(x: Matrix, metadata: Metadata) -> Iterator[bytes | memoryview]:
     yield f"%%MatrixMarket matrix coordinate real general\n{x.shape[0]} {x.shape[1]} {metadata.nnz}\n".encode()
-    yield from ijv_matrix.lines(x, metadata)
+    yield from entries.lines(x)

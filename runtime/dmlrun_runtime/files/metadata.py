@@ -17,13 +17,18 @@ from dmlrun_runtime.sources import opened_text
 from dmlrun_runtime.text import parse_boolean, parse_double
 
 FORMATS = ("text", "csv", "mm", "libsvm", "binary", "hdf5", "parquet", "npy")
+QUOTINGS = ("doubled", "backslash", "none")
 BLOCK_SIZE = 1000
+EXACT_TEXT = 2  # the latest version of the format
+DEFAULT_DATASET = "systemdsh5"
 DATA_TYPES = ("matrix", "frame", "scalar", "list")
 
 _VALUE_TYPES = {name: name for name in ("double", "int", "boolean", "string", "unknown")}
 _VALUE_TYPES |= {"fp64": "double", "fp32": "double", "int64": "int", "int32": "int", "integer": "int"}
 _COLUMN_TYPES = {spelling.lower(): name for spelling, name in TYPE_NAMES.items()}
 _IGNORED = ("description", "author", "created", "iofilename")
+# SystemDS refuses a key that it does not know, so the version of a frame's text goes by the author's name.
+_AUTHOR = re.compile(r"dmlrun, format ([0-9]{1,9})")
 
 
 class Metadata(NamedTuple):
@@ -47,6 +52,15 @@ class Metadata(NamedTuple):
     dataset: str | None = None
     sparse: bool | None = None
     description: str | None = None
+    quotes: str | None = None
+    privacy: str | None = None
+    fine_grained_privacy: bool | None = None
+    version: int | None = None  # of the format, if dmlrun wrote the file
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether a frame's text has every cell as it is: with its blanks, and apart from a missing one."""
+        return (self.version or 0) >= EXACT_TEXT
 
     def updated(self, other: Metadata) -> Metadata:
         """With all that `other` states."""
@@ -117,6 +131,12 @@ def _strings(value: Any) -> tuple[str, ...] | None:
     return tuple(sorted({str(item).strip() for item in items})) or None
 
 
+def _privacy(value: Any) -> str:
+    """SystemDS 2 spells the levels None, Private and PrivateAggregation."""
+    levels = {"public": "public", "none": "public", "private": "private"}
+    return _one_of(levels | dict.fromkeys(("private-aggregate", "privateaggregation"), "private-aggregate"))(value)
+
+
 _CHECKS: dict[str, Callable[[Any], Any]] = {
     "data_type": _one_of({name: name for name in DATA_TYPES}),
     "value_type": _one_of(_VALUE_TYPES),
@@ -136,6 +156,9 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "dataset": lambda value: _text(value) or None,
     "sparse": _truth,
     "description": lambda value: _text(value) or None,
+    "quotes": _one_of({name: name for name in QUOTINGS}),
+    "privacy": _privacy,
+    "fine_grained_privacy": bool,
 }
 
 
@@ -158,6 +181,8 @@ def load(path: Path) -> Metadata:
         text = stream.read()
     try:
         given = lax_json.loads(text, keywords=["null"])
+    except lax_json.RepeatedKey as error:
+        raise FileError(f"{path}:{error.lineno}: {error.msg}") from None
     except json.JSONDecodeError as error:
         raise FileError(f"{path}:{error.lineno}: this is not valid JSON: {error.msg}") from None
     if not isinstance(given, dict):
@@ -172,11 +197,23 @@ def load(path: Path) -> Metadata:
     for key in given:
         if key not in _CHECKS and key not in _IGNORED:
             raise fail(f"{key!r} is not a metadata key", did_you_mean(key, _CHECKS))
-    return _checked({key: value for key, value in given.items() if key not in _IGNORED}, fail)
+    stored = _checked({key: value for key, value in given.items() if key not in _IGNORED}, fail)
+    return stored._replace(version=_version(given, path))
+
+
+def _version(given: Mapping[str, Any], path: Path) -> int | None:
+    """Version 1 has a time and no author, whom SystemDS always names."""
+    if not (match := _AUTHOR.fullmatch(str(given.get("author")))):
+        return 1 if "created" in given and "author" not in given else None
+    if int(match[1]) > EXACT_TEXT:
+        raise FileError(f"{path} describes a file from a later dmlrun, in version {match[1]} of the format", "upgrade")
+    return int(match[1])
 
 
 def combined(stored: Metadata, arguments: Metadata, path: Path) -> Metadata:
-    for key, given in arguments.stated().items():
+    if arguments.dataset and arguments.dataset.strip("/") != (stored.dataset or DEFAULT_DATASET).strip("/"):
+        stored = stored._replace(rows=None, cols=None, nnz=None)  # they are those of another dataset in the file
+    for key, given in arguments._replace(dataset=None).stated().items():
         # As text, so that NaN equals NaN.
         if (kept := getattr(stored, key)) is not None and repr(kept) != repr(given):
             raise FileError(f"read was given {key}={given!r}, but {path}.mtd says {kept!r}")
@@ -185,6 +222,8 @@ def combined(stored: Metadata, arguments: Metadata, path: Path) -> Metadata:
 
 def as_json(metadata: Metadata) -> str:
     entries = metadata.stated() | {"created": time.strftime("%Y-%m-%d %H:%M:%S %Z")}
+    if version := entries.pop("version", None):
+        entries["author"] = f"dmlrun, format {version}"
     if metadata.schema is not None:
         entries["schema"] = "".join(f"{name}," for name in metadata.schema)
     return json.dumps(entries, indent=4) + "\n"

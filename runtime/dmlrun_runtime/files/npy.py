@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import prod
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -26,10 +27,10 @@ def read(location: Location, metadata: Metadata) -> Matrix:
 
 
 def copied(path: Path, stored: Any, metadata: Metadata) -> Dense:
-    """A matrix with the cells of an array that is on disk. One dimension makes a column."""
-    if stored.dtype.kind not in "biuf" or stored.shape is None or len(stored.shape) > 2:
+    """A matrix with the cells of an array that is on disk: a row for each index of its first dimension."""
+    if stored.dtype.kind not in "biuf" or stored.shape is None:
         raise FileError(f"{path} holds {stored.dtype} in the shape {stored.shape}, and not a matrix of real numbers")
-    rows, cols = (*stored.shape, 1, 1)[:2]
+    rows, cols = prod(stored.shape[:1]), prod(stored.shape[1:])
     metadata.check_shape(path, rows, cols)
     memory.require_dense(rows, cols)
     result = np.empty((rows, cols))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,9 @@ from dmlrun_runtime import memory, storage
 from dmlrun_runtime.errors import ArgumentError, FileError, KindError
 from dmlrun_runtime.files import frame_cells, pipeline, progress
 from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.chunks import Part, parts_of
 from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.files.parquet_table import ParquetTable
+from dmlrun_runtime.files.parts import Part
 from dmlrun_runtime.frames import arrow
 from dmlrun_runtime.frames.columns import NumberColumn
 from dmlrun_runtime.frames.frame import Frame, default_names
@@ -27,60 +28,45 @@ _BATCH_ROWS = 2**10  # at least, as each column of a batch has a cost of its own
 
 
 def read(location: Location, metadata: Metadata) -> Value:
-    parts, cells = parts_of(location), 0
-    for part in parts:
-        with opened(part) as file:
-            cells += file.metadata.num_rows * file.metadata.num_columns
-    memory.require(cells * 8, f"a table of {cells:,} cells")
-    if metadata.data_type == "frame":
-        return _read_frame(location, parts, metadata)
-    return pipeline.stacked_parts(location, metadata, [*map(_read_matrix, parts)])
+    table = ParquetTable(location, metadata.data_type == "frame")
+    rows, cols = table.shape
+    metadata.check_shape(location.path, rows, cols)
+    memory.require(rows * cols * 8, f"a table of {rows * cols:,} cells")
+    return _read_frame(location, table, metadata) if metadata.data_type == "frame" else _read_matrix(table)
 
 
-@contextmanager
-def opened(part: Part) -> Iterator[Any]:
-    import pyarrow as pa
-    from pyarrow import parquet
+def _read_matrix(table: ParquetTable) -> Matrix:
+    rows, cols = table.shape
+    bands, done = [np.empty((0 if cols else rows, cols))], 0
+    for part in table.parts if cols else ():
+        for piece in table.tables(part, max(_BATCH_ROWS, storage.SPARSE_FROM // cols + 1)):
+            bands.append(band_of(piece, part))
+            progress.report(done := done + piece.num_rows, rows)
+    return pipeline.stacked(bands, cols)
 
+
+def frame_of(piece: Any, part: Part) -> Frame:
     try:
-        with part.data.open("rb") as stream, parquet.ParquetFile(stream, pre_buffer=False) as file:
-            yield file
-    except (pa.ArrowException, ArgumentError, KindError, ValueError, TypeError) as error:
+        return Frame.from_arrow(piece)
+    except (ArgumentError, KindError) as error:
         raise FileError(f"cannot read {part.path} as Parquet: {error}") from None
 
 
-def _read_matrix(part: Part) -> Matrix:
-    with opened(part) as file:
-        cols = len(file.schema_arrow) - len(arrow.row_labels(file.schema_arrow))
-        bands, rows = [np.empty((0, cols))], 0
-        for batch in file.iter_batches(max(_BATCH_ROWS, storage.SPARSE_FROM // max(cols, 1) + 1)):
-            bands.append(band_of(batch, part))
-            progress.report(rows := rows + batch.num_rows, file.metadata.num_rows)
-        return pipeline.stacked(bands, cols)
-
-
-def band_of(batch: Any, part: Part) -> Matrix:
-    frame = Frame.from_arrow(batch)
+def band_of(piece: Any, part: Part) -> Matrix:
+    frame = frame_of(piece, part)
     for name, column in zip(frame.names, frame.columns, strict=True):
         if not isinstance(column, NumberColumn) and not column.missing().all():
             raise FileError(f"{part.path}: the column {name!r} is not numeric", 'give data_type="frame"')
     return pipeline.compact(np.array([column.numbers() for column in frame.columns]).T)
 
 
-def has_notes(file: Any) -> bool:
-    return _NOTES_KEY in (file.schema_arrow.metadata or {})
+def has_notes(table: ParquetTable) -> bool:
+    return _NOTES_KEY in table.notes
 
 
-def _read_frame(location: Location, parts: list[Part], metadata: Metadata) -> Frame:
-    frames = []
-    for part in pipeline.reported(parts):
-        with opened(part) as file:
-            frames.append(Frame.from_arrow(table := file.read()))
-            distinct, missing = _notes(table)
-        if (frames[-1].names, frames[-1].schema) != (frames[0].names, frames[0].schema):
-            raise FileError(f"{part.path} has other columns than {parts[0].path}")
-    first = frames[0]
-    metadata.check_shape(location.path, sum(frame.rows for frame in frames), len(first.columns))
+def _read_frame(location: Location, table: ParquetTable, metadata: Metadata) -> Frame:
+    frames = [frame_of(piece, part) for part in pipeline.reported(table.parts) for piece in table.tables(part)]
+    first, (distinct, missing) = frames[0], _notes(location, table)
     columns = [
         frame_cells.joined([frame.columns[at] for frame in frames], kind) for at, kind in enumerate(first.schema)
     ]
@@ -89,11 +75,14 @@ def _read_frame(location: Location, parts: list[Part], metadata: Metadata) -> Fr
     return result.with_columns(result.per_column(lambda at, column: column.cast(schema[at])))
 
 
-def _notes(table: Any) -> tuple[list[int] | None, list[str | None] | None]:
-    if not (text := (table.schema.metadata or {}).get(_NOTES_KEY)):
+def _notes(location: Location, table: ParquetTable) -> tuple[list[int] | None, list[str | None] | None]:
+    if not (text := table.notes.get(_NOTES_KEY)):
         return None, None
-    pairs = [pair for pair, _ in zip(json.loads(text), table.columns, strict=True)]
-    return [int(count) for count, _ in pairs], [None if value is None else str(value) for _, value in pairs]
+    try:
+        pairs = [pair for pair, _ in zip(json.loads(text), table.schema, strict=True)]
+        return [int(count) for count, _ in pairs], [None if value is None else str(value) for _, value in pairs]
+    except (ValueError, TypeError) as error:
+        raise FileError(f"cannot read the metadata of a transform in {location.path}: {error}") from None
 
 
 def write(x: Value, target: Path, metadata: Metadata) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.chunks import Part, parts_of
+from dmlrun_runtime.files.parts import Part, parts_of
 
 _MAGIC = b"SEQ\x06"
 _SYNC_SIZE = 16

@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from dmlrun_runtime import convert, kinds
+from dmlrun_runtime import convert, kinds, packing
 from dmlrun_runtime.errors import FileError, LimitError, did_you_mean
-from dmlrun_runtime.files import atomic, formats, metadata, numbers, pipeline, progress
+from dmlrun_runtime.files import atomic, formats, metadata, numbers, pipeline, progress, snapshot, streams
 from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.chunks import parts_of, write_text
-from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
+from dmlrun_runtime.files.chunks import write_text
+from dmlrun_runtime.files.metadata import BLOCK_SIZE, EXACT_TEXT, Metadata
+from dmlrun_runtime.files.parts import parts_of
 from dmlrun_runtime.placement import Placed
 from dmlrun_runtime.sources import opened_text, reading
 from dmlrun_runtime.text import parse_boolean, parse_integer, scalar_text
@@ -29,8 +30,8 @@ _reader: ContextVar[Reader] = ContextVar("reader")
 
 def read(path: Path, arguments: Metadata, defaults: Metadata | None = None) -> Value:
     """The arguments must agree with the .mtd. `defaults` override it without having to."""
-    with reading(path), progress.shown(f"reading {path}"):
-        location = atomic.locate(path)
+
+    def read_at(location: Location) -> Value:
         if not location.data.exists():
             siblings = os.listdir(path.parent) if path.parent.is_dir() else []
             others = [name for name in siblings if not name.endswith(".mtd")]
@@ -43,6 +44,13 @@ def read(path: Path, arguments: Metadata, defaults: Metadata | None = None) -> V
         except LimitError as error:
             error.message = f"{path}: {error.message}"
             raise
+
+    with reading(path), progress.shown(f"reading {path}"):
+        if not streams.is_stream(path):
+            return snapshot.read(path, read_at)
+        with streams.received(path) as copy:
+            mtd = atomic.mtd_of(path)
+            return read_at(Location(path, copy, mtd if mtd.is_file() else None, is_copy=True))
 
 
 @contextmanager
@@ -62,6 +70,8 @@ def _read(location: Location, known: Metadata) -> Value:
         return _read_list(location, known)
     if known.format is None and location.mtd is None:
         known = _format_of(location).updated(known)
+    if location.mtd and known.fill is None:  # SystemDS's default holds for its own kind of file
+        known = known._replace(fill=True)
     reader = _reader.get(None) or formats.module_for(location.path, known).read
     return reader(location, known)
 
@@ -71,7 +81,7 @@ def _format_of(location: Location) -> Metadata:
     if implied.format == "text":
         first = parts_of(location)[0]
         with opened_text(first.data, first.path) as stream:
-            if stream.read(14).lower() == "%%matrixmarket":
+            if stream.read(14).lower().startswith(formats.MATRIX_MARKET_MARKS):
                 return Metadata(format="mm")
     return implied
 
@@ -110,19 +120,25 @@ def _read_list(location: Location, known: Metadata) -> DMLList:
 
 
 def write(x: Value, path: Path, arguments: Metadata) -> None:
-    options = arguments if arguments.format else formats.implied_by(path).updated(arguments)
+    options = arguments if arguments.format else formats.implied_by(path, to_write=True).updated(arguments)
 
     def write_data(target: Path) -> str:
         written = _write(x, path, target, options)
         return "" if written.format == "mm" and written.data_type == "matrix" else metadata.as_json(written)
 
-    with progress.shown(f"writing {path}"):
-        atomic.replace(path, write_data)
+    with atomic.writing(path), progress.shown(f"writing {path}"):
+        if not streams.is_stream(path):
+            atomic.replace(path, write_data)
+            return
+        if kind_of(x) == kinds.LIST:
+            raise FileError(f"cannot write a list to {path}: a list is a folder, and this is a pipe or a device")
+        with streams.sent(path) as copy:
+            _write(x.to_local() if isinstance(x, Placed) else x, path, copy, options)
 
 
 def _write(x: Value, path: Path, target: Path, options: Metadata, depth: int = 0) -> Metadata:
     """Writes the data at `target`, and gives what its .mtd must say."""
-    kind, packed = kind_of(x), path.suffix.lower() == ".gz"
+    kind, packed = kind_of(x), packing.suffix_of(path)
     if kind & kinds.SCALAR:
         write_text(target, [_scalar_line(x).encode(errors="replace")], packed)
         return Metadata("scalar", _VALUE_TYPES[type(x)], format="text", description=options.description)
@@ -139,6 +155,8 @@ def _write(x: Value, path: Path, target: Path, options: Metadata, depth: int = 0
     if formats.FORMATS[options.format or "text"].is_text:
         write_text(target, module.lines(x, known), packed)
     else:
+        if options.format == "hdf5" and not depth:
+            module.keep_others(path, target, known)
         module.write(x, target, known)
     return written
 
@@ -151,6 +169,7 @@ def described(x: Value, options: Metadata, nonzeros: int | None = None) -> Metad
         return written._replace(data_type="list", value_type="unknown")
     if kind == kinds.FRAME:
         written = written._replace(data_type="frame", schema=tuple(x.schema))
+        written = written._replace(version=EXACT_TEXT if formats.FORMATS[options.format or "text"].is_text else None)
     else:
         written = written._replace(data_type="matrix", value_type="double", nnz=nonzeros)
     return written.updated(_format_details(written, options))

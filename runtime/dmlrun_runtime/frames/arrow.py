@@ -66,6 +66,30 @@ def from_words(words: Sequence[str]) -> Arrow:
     )
 
 
+def decoded(array: Arrow) -> Arrow:
+    """The cells themselves, from codes into a dictionary or from views of strings, as Polars has them."""
+    import pyarrow as pa
+
+    if pa.types.is_dictionary(kind := array.type):
+        plain = pa.large_string() if pa.types.is_string_view(kind.value_type) else kind.value_type
+        return pa.chunked_array([chunk.dictionary.cast(plain).take(chunk.indices) for chunk in chunks(array)], plain)
+    return array.cast(pa.large_string()) if pa.types.is_string_view(kind) else array
+
+
+def uuid_texts(array: Arrow) -> Arrow:
+    import pyarrow as pa
+
+    def texts(chunk: Arrow) -> Arrow:
+        digits = np.frombuffer(chunk.buffers()[1][16 * chunk.offset :][: 16 * len(chunk)].hex().lower(), np.uint8)
+        data = np.insert(digits.reshape(-1, 32), [8, 12, 16, 20], ord("-"), axis=1)
+        ends, valid = np.arange(len(chunk) + 1, dtype=np.int64) * 36, _bitmap(values_of(chunk.is_valid(), np.bool_))
+        return pa.Array.from_buffers(
+            pa.large_string(), len(chunk), [valid, pa.py_buffer(ends), pa.py_buffer(data.ravel())]
+        )
+
+    return pa.chunked_array([texts(chunk.storage) for chunk in chunks(array)], pa.large_string())
+
+
 def row_labels(schema: Any) -> list[str]:
     """The columns in which pandas keeps an index that has no name, as it does once rows are filtered or shuffled."""
     if b"pandas" not in (schema.metadata or {}):

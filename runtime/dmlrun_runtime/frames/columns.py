@@ -320,12 +320,17 @@ def blank_column(rows: int, cell_type: str = "STRING") -> Column:
 
 
 def from_arrow(array: Arrow) -> Column:
-    """The column with the cells of an Arrow array. Decimals become doubles, and dates and times become text."""
+    """The column with the cells of an Arrow array. Decimals become doubles.
+
+    Dates, times and UUIDs become text, and so do integers too large for INT64, such as hashes, to keep their digits.
+    """
     import pyarrow as pa
 
     kind, types = array.type, pa.types
     if types.is_dictionary(kind):
-        return from_arrow(array.cast(kind.value_type))
+        return from_arrow(arrow.decoded(array))
+    if kind == pa.uuid():
+        return from_arrow(arrow.uuid_texts(array))
     if types.is_decimal(kind):  # by way of its digits, as Arrow's own cast may miss the nearest double
         return from_arrow(array.cast(pa.string()).cast(pa.float64()))
     if types.is_string(kind) or types.is_large_string(kind):
@@ -346,6 +351,8 @@ def from_arrow(array: Arrow) -> Column:
     except pa.ArrowNotImplementedError:
         raise KindError(f"a frame cannot hold cells of the type {kind}") from None
     except pa.ArrowInvalid as error:
+        if types.is_uint64(kind):
+            return from_arrow(array.cast(pa.large_string()))
         raise ArgumentError(f"cells of the type {kind} do not fit into a column of {target}: {error}") from None
     if target == "STRING":
         return from_arrow(array)

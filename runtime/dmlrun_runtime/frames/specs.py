@@ -70,6 +70,8 @@ def positive(word: object, what: str) -> int:
 def parse(text: str) -> Section:
     try:
         return Section(lax_json.loads(text), "the spec")
+    except lax_json.RepeatedKey as error:
+        raise ParseError(f"in the spec, {error.msg}", "give it once, with all its columns in one list") from None
     except json.JSONDecodeError as error:
         near = error.doc[error.pos : error.pos + 30]
         place = f"before {near}" if near else "at its end"

@@ -49,6 +49,8 @@ class _Columns:
             hint = "add ids: true to give columns by number" if str(word).isdigit() else ""
             hint = hint or did_you_mean(str(word), self._names) or f"there are {', '.join(self._names[:20])}"
             raise ArgumentError(f"{key!r} in the spec names the column {word!r}, which does not exist", hint)
+        if self._names.count(word) > 1:
+            raise ArgumentError(f"{key!r} in the spec has {word!r}, which names several columns", "use ids: true")
         return self._names.index(word)
 
     def listed(self, key: str, inner: str = "attributes") -> list[int]:
@@ -96,6 +98,8 @@ def read_plans(text: str, names: Sequence[str], dialect: str) -> list[ColumnPlan
     for at, entry in columns.described("impute"):
         if isinstance(plans[at].encoder, encoders.BagOfWords | encoders.WordEmbedding):
             raise ArgumentError(f"cannot impute column {at + 1} ({names[at]}), which is encoded as words")
+        if plans[at].impute:
+            raise ArgumentError(f"the spec has two entries of 'impute' for column {at + 1} ({names[at]})")
         plans[at].impute = entry.choice("method", _IMPUTE_METHODS)
         plans[at].replacement = entry.text("value") if plans[at].impute == "constant" else None
     for at in columns.listed("udf", "ids"):

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.files import csv_frame, csv_matrix
+from dmlrun_runtime.files import csv_frame, csv_matrix, csv_quoting
 from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.chunks import Part, chunk_of, parts_of
+from dmlrun_runtime.files.chunks import chunk_of
 from dmlrun_runtime.files.csv_table import CsvTable
 from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.files.parts import Part, parts_of
 from dmlrun_runtime.frames.columns import column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.spark import bands
@@ -25,18 +26,17 @@ from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.values import Value
 
 
-def _ranges(location: Location, table: CsvTable, parts: list[Part], stamps: Stamps) -> list[Range]:
+def _ranges(table: CsvTable, parts: list[Part], stamps: Stamps) -> list[Range]:
     """From the first row on. One that ends between quotes takes in the next."""
     cuts, blanks = [each for part in parts for each in cut(part)], table.sep + " \t\n"
-    known = table.metadata
+    ends_in_quotes = table.fields.ends_in_quotes
 
     def survey(unit: int) -> tuple[int, int, list[bool]]:
         """The last says whether it ends between quotes, if it does not begin so, and if it does."""
-        with stamps.unchanged([parts[0], cuts[unit].part]):
+        with stamps.unchanged([cuts[unit].part]):
             text = cuts[unit].text()
-            ends_in_quotes = CsvTable(location, known).ends_in_quotes if '"' in text else None
         filled = len(text.rstrip(blanks))
-        endings = [ends_in_quotes(text), ends_in_quotes('"' + text)] if ends_in_quotes else [False, True]
+        endings = [ends_in_quotes(text), ends_in_quotes('"' + text)] if '"' in text else [False, True]
         return len(text), filled and (text.find("\n", filled) + 1 or len(text)), endings
 
     ranges: list[Range] = []
@@ -54,6 +54,10 @@ def _ranges(location: Location, table: CsvTable, parts: list[Part], stamps: Stam
     return [each for each in ranges if parts.index(each.part) >= parts.index(part) and each.first < each.last]
 
 
+def read_frame(location: Location, known: Metadata) -> Value:
+    return csv_quoting.read(location, known, read)
+
+
 def read(location: Location, known: Metadata) -> Value:
     if known.cols == 0:
         return None
@@ -65,7 +69,7 @@ def read(location: Location, known: Metadata) -> Value:
     parts = parts_of(location)
     require_room(sum(part.data.stat().st_size for part in parts))
     stamps, names = Stamps(parts), table.names
-    ranges = _ranges(location, table, parts, stamps)
+    ranges = _ranges(table, parts, stamps)
 
     def parsed(chosen: list[Range], most: int | None) -> Value:
         def band_of(unit: int) -> Any:

@@ -9,9 +9,10 @@ from typing import Any
 from dmlrun_runtime import memory
 from dmlrun_runtime.files import entries, frame_cells, ijv_frame, ijv_matrix, libsvm, matrix_market
 from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.chunks import Chunk, chunk_of, chunks_of, parts_of
+from dmlrun_runtime.files.chunks import Chunk, chunk_of, chunks_of
 from dmlrun_runtime.files.entries import Entries
 from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.files.parts import parts_of
 from dmlrun_runtime.frames.columns import column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.spark import bands
@@ -129,7 +130,7 @@ def read_frame(location: Location, known: Metadata) -> Value:
         return Frame(ijv_frame.assembled(pieces, (span.stop - span.start, cols), location, known))
 
     text = _Text(location)
-    units = text.parsed(lambda chunk: ijv_frame.parse(chunk, (rows, cols)))
+    units = text.parsed(lambda chunk: ijv_frame.parse(chunk, (rows, cols), known))
     if not rows * cols or any(running_jobs().shelve(units, lambda span, found: bool(found[1]))):
         return None
     node = _dealt(units, lambda found: found[0], assemble, rows, max(bands.FRAME_CELL * cols, text.size / rows))

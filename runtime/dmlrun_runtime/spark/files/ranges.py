@@ -5,7 +5,8 @@ from __future__ import annotations
 import codecs
 from typing import Any, NamedTuple
 
-from dmlrun_runtime.files.chunks import Part
+from dmlrun_runtime import packing
+from dmlrun_runtime.files.parts import Part
 from dmlrun_runtime.sources import opened_text, reading
 from dmlrun_runtime.spark.settings import Sizes
 
@@ -22,14 +23,15 @@ class Range(NamedTuple):
     filled: int = 0  # up to the end of its last row that is not empty
 
     def text(self) -> str:
-        with reading(self.part.path), opened_text(self.part.data, self.part.path) as stream:
+        keeps_returns = self.part.keeps_returns
+        with reading(self.part.path), opened_text(self.part.data, self.part.path, keeps_returns) as stream:
             if self.stop is None:
                 return stream.read()
             with self.part.data.open("rb") as file:
                 start, stop = (_line_start(file, position) for position in (self.start, self.stop))
                 file.seek(start)
                 text = file.read(stop - start).decode("utf-8" if start else "utf-8-sig")
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text and not keeps_returns else text
 
 
 def _line_start(file: Any, position: int) -> int:
@@ -39,7 +41,8 @@ def _line_start(file: Any, position: int) -> int:
 
 def cut(part: Part) -> list[Range]:
     with part.data.open("rb") as file:
-        if part.path.suffix.lower() == ".gz" or file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-            return [Range(part, 0, None)]
+        head = file.read(packing.HEAD_SIZE)
+    if packing.of_content(head) or head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return [Range(part, 0, None)]
     size = part.data.stat().st_size
     return [Range(part, start, min(start + Sizes.band, size)) for start in range(0, size, Sizes.band)]

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime import memory
-from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import binary_frame, binary_matrix, formats, frame_cells, parquet, pipeline, store
 from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.binary_blocks import DENSE
-from dmlrun_runtime.files.chunks import parts_of
 from dmlrun_runtime.files.metadata import Metadata
+from dmlrun_runtime.files.parquet_table import ParquetTable
+from dmlrun_runtime.files.parts import parts_of
 from dmlrun_runtime.frames.columns import cast_by_digits
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.placement import Call
@@ -38,8 +38,9 @@ def read(call: Call) -> Value:
     def of_data(location: Location, known: Metadata) -> Value:
         location = location._replace(data=location.data.absolute())
         reader = _READERS.get((known.format or "", known.data_type or "matrix"))
-        size = sum(part.data.stat().st_size for part in parts_of(location))
-        if reader and (call.forced or size > Sizes.small) and (value := reader(location, known)) is not None:
+        size = sum(part.data.stat().st_size for part in parts_of(location, known.format == "parquet"))
+        is_for_executors = (call.forced or size > Sizes.small) and not location.is_copy
+        if reader and is_for_executors and (value := reader(location, known)) is not None:
             if isinstance(value, Blocked):
                 value.node.origin = os.path.realpath(location.path)
             return value
@@ -102,22 +103,13 @@ def _binary_frame(location: Location, known: Metadata) -> Value:
 
 
 def _parquet(location: Location, known: Metadata) -> Value:
-    parts, groups, heads, size = parts_of(location), [], [], 0
-    for part in parts:
-        with parquet.opened(part) as file:
-            groups += [(part, at, file.metadata.row_group(at).num_rows) for at in range(file.num_row_groups)]
-            size += sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups))
-            heads.append(Frame.from_arrow(file.schema_arrow.empty_table()))
-            if parquet.has_notes(file):
-                return None
-    head, is_frame, stamps = heads[0], known.data_type == "frame", Stamps(parts)
-    for part, other in zip(parts, heads, strict=True):
-        if other.shape != head.shape or (is_frame and (other.names, other.schema) != (head.names, head.schema)):
-            raise FileError(f"{part.path} has other columns than {parts[0].path}")
-    *tops, rows = accumulate((count for _, _, count in groups), initial=0)
-    known.check_shape(location.path, rows, cols := head.shape[1])
-    if not rows * cols:
+    table = ParquetTable(location, is_frame := known.data_type == "frame")
+    (rows, cols), groups, size, stamps = table.shape, table.groups, table.size, Stamps(table.parts)
+    known.check_shape(location.path, rows, cols)
+    if not rows * cols or parquet.has_notes(table):
         return None
+    head = parquet.frame_of(table.schema.empty_table(), table.parts[0])
+    tops = [*accumulate((count for _, _, count in groups), initial=0)]
     schema = frame_cells.schema_of(location.path, known, cols) if is_frame and known.schema else head.schema
     row_bytes = max(bands.FRAME_CELL * cols, size / rows) if is_frame else 8.0 * cols
     height = height_for(row_bytes)
@@ -128,10 +120,10 @@ def _parquet(location: Location, known: Metadata) -> Value:
     def senders(layout: Layout) -> list[Node]:
         def send(unit: int) -> Iterator[tuple[int, Any]]:
             (part, group, _), top = groups[unit], tops[unit]
-            with stamps.unchanged([part]), parquet.opened(part) as file:
-                for batch in file.iter_batches(height, [group], use_threads=False):
-                    band = typed(Frame.from_arrow(batch)) if is_frame else parquet.band_of(batch, part)
-                    yield from addressed(layout, band, np.arange(top, top := top + batch.num_rows))
+            with stamps.unchanged([part]):
+                for piece in table.tables(part, height, group):
+                    band = typed(parquet.frame_of(piece, part)) if is_frame else parquet.band_of(piece, part)
+                    yield from addressed(layout, band, np.arange(top, top := top + piece.num_rows))
 
         return [of_units(send, len(groups))]
 
@@ -144,7 +136,7 @@ def _parquet(location: Location, known: Metadata) -> Value:
 
 _READERS = {
     ("csv", "matrix"): csv.read,
-    ("csv", "frame"): csv.read,
+    ("csv", "frame"): csv.read_frame,
     ("parquet", "matrix"): _parquet,
     ("parquet", "frame"): _parquet,
     ("binary", "matrix"): _binary,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from dmlrun_runtime.errors import FileError
-from dmlrun_runtime.files.chunks import Part
+from dmlrun_runtime.files.parts import Part
 
 
 def _stamp(part: Part) -> tuple[int, int] | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from dmlrun_runtime import kinds
+from dmlrun_runtime import kinds, packing
 from dmlrun_runtime.errors import FileError
 from dmlrun_runtime.files import (
     binary_columns,
@@ -59,8 +59,8 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
     is_metadata = isinstance(x, BlockedFrame) and (x.head.distinct or x.head.missing)
     if not x.kind & _WRITTEN.get(name, 0) or is_metadata or is_within(x, Sizes.small):
         return None
-    known, is_packed = options.updated(store.described(x, options)), path.suffix.lower() == ".gz"
-    is_part_packed = is_packed and formats.FORMATS[name].is_text and name != "mm"
+    known, packed = options.updated(store.described(x, options)), packing.suffix_of(path)
+    part_packed = packed if formats.FORMATS[name].is_text and name != "mm" else ""
     # Spark may run a task twice, or go on with one after the job. Each attempt has a name that no write shares.
     attempts = target.absolute().with_name(f"attempts-{uuid4().hex}")
     attempts.mkdir()
@@ -77,7 +77,7 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
         if not attempts.is_dir():
             raise FileError(f"cannot write {path}: an executor does not find its folder", _HINT)
         try:
-            _write_bands(counted(), path, file, known, is_part_packed)
+            _write_bands(counted(), path, file, known, part_packed)
         except (ConnectionError, EOFError):
             raise
         except OSError as error:
@@ -90,13 +90,13 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
     for file, (_, size, _) in zip(files, parts, strict=True):
         if not file.is_file() or file.stat().st_size != size:
             raise FileError(f"cannot write {path}: the driver does not find what an executor wrote", _HINT)
-    if name in ("text", "mm") and not filled:
-        write_text(files[0], [entries.NO_CELLS], is_part_packed)
+    if name == "text" and not filled:
+        write_text(files[0], [entries.NO_CELLS], part_packed)
     if name == "mm":
-        write_text(target, _joined(next(matrix_market.lines(x, known._replace(nnz=filled))), files), is_packed)
+        write_text(target, _joined(next(matrix_market.lines(x, known._replace(nnz=filled))), files), packed)
     else:
         target.mkdir()
-        suffix = {"csv": ".csv", "parquet": ".parquet"}.get(name, "") + ".gz" * is_part_packed
+        suffix = {"csv": ".csv", "parquet": ".parquet"}.get(name, "") + part_packed
         for number, file in enumerate(files):
             file.rename(target / f"part-{number:05}{suffix}")
     return store.described(x, options, filled)
@@ -118,7 +118,7 @@ def _for_binary(x: Blocked, known: Metadata) -> Blocked:
     return frame_of(partial(with_text_in, as_text), [x], x.width)
 
 
-def _write_bands(bands: Iterator[tuple[int, Any]], path: Path, file: Path, known: Metadata, packed: bool) -> None:
+def _write_bands(bands: Iterator[tuple[int, Any]], path: Path, file: Path, known: Metadata, packed: str) -> None:
     if known.format == "binary" and known.data_type == "frame":
         binary_frame.write_bands(bands, file)
     elif known.format == "binary":

@@ -1,0 +1,102 @@
+"""Finds how a CSV frame is quoted, if nothing states it.
+
+RFC 4180 is tried first, and is right for nearly every file. Another quoting is taken only if the whole file fits it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from itertools import chain
+from typing import TypeVar
+
+from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.chunks import Chunk, chunks_of
+from dmlrun_runtime.files.csv_fields import FieldError, Fields, Quoted
+from dmlrun_runtime.files.csv_table import CsvTable
+from dmlrun_runtime.files.metadata import Metadata
+
+T = TypeVar("T")
+
+
+class _MaySwallowRows(FieldError):
+    """Each line of a quoted cell is a whole row by itself."""
+
+
+class _SwallowsRows(_MaySwallowRows):
+    """Its quotes also stand alone, as tokens or ditto marks do."""
+
+
+def read(location: Location, metadata: Metadata, read_as: Callable[[Location, Metadata], T]) -> T:
+    if metadata.version:
+        metadata = metadata._replace(quotes=metadata.quotes or "doubled")
+        location = location._replace(keeps_returns=metadata.is_exact and _ends_rows_in_lf(location))
+    try:
+        return read_as(location, metadata)
+    except FieldError as error:
+        if metadata.quotes:
+            raise
+        problem = error.with_traceback(None)
+    for quotes in _other_quotings(location, metadata, problem):
+        try:
+            return read_as(location, metadata._replace(quotes=quotes))
+        except FieldError as error:
+            problem = error.with_traceback(None) if quotes == "doubled" else problem
+    raise problem
+
+
+def _ends_rows_in_lf(location: Location) -> bool:
+    """As dmlrun wrote it, so that a CR is part of a cell. Git or an editor may have changed that."""
+    first = next(chunks_of(location._replace(keeps_returns=True)), None)
+    return not (first and "\r" in first.text and "\r" in re.sub(r'"[^"]*+"?', "", first.text))
+
+
+def _other_quotings(location: Location, metadata: Metadata, problem: FieldError) -> list[str]:
+    has_escapes, last_line = False, ""
+    for chunk in chunks_of(location):
+        has_escapes = has_escapes or '\\"' in chunk.text
+        last_line = chunk.text.rstrip().rpartition("\n")[2] or last_line
+    sep = metadata.sep or ","
+    last_cell = last_line.rpartition(sep)[2].lstrip()
+    is_cut_short = last_cell.startswith('"') and last_cell.count('"') % 2 and len(last_cell) > 1
+    backslash = ["backslash"] * has_escapes
+    if isinstance(problem, _SwallowsRows):
+        return ["stray", "doubled", *backslash]
+    others = backslash + ["stray"] * (not is_cut_short)
+    if not isinstance(problem, _MaySwallowRows):
+        return others
+    is_ambiguous = _fits(location, metadata, "stray") and _fits(location, metadata, "doubled")
+    return [] if is_ambiguous else ["doubled", *others]
+
+
+def _fits(location: Location, metadata: Metadata, quotes: str) -> bool:
+    """`stray` does not fit a file whose writer is seen to quote."""
+    try:
+        table = CsvTable(location, metadata._replace(quotes=quotes))
+        fields = chain.from_iterable(row for chunk in table.chunks() for _, row in table.rows(chunk))
+        return not any(quotes == "stray" and isinstance(field, Quoted) for field in fields)
+    except FieldError:
+        return False
+
+
+def check_no_row_is_swallowed(table: CsvTable, chunk: Chunk) -> None:
+    """Two stray quotes make a valid cell of all that is between them."""
+    if table.metadata.quotes or '"' not in chunk.text:
+        return
+    by_line, sep = Fields(table.sep, "stray"), table.sep
+    widths = (len(by_line.at(f"{line}\n", 0)[0]) for line in chunk.text.split("\n") if line.count('"') % 2)
+    if (width := next(widths, None)) is None or any(each != width for each in widths):
+        return
+    for line, fields in table.rows(chunk):
+        for cell in (field for field in fields if "\n" in field):
+            if any(inner.strip() and inner.count(sep) != width - 1 for inner in cell.split("\n")[1:-1]):
+                return
+            alone = cell.startswith((sep, "\n")) + cell.endswith((sep, "\n"))
+            # Text may well have one comma, or one line break at an end.
+            signs = alone + (cell.count(sep) > (sep != "\t")) * 2
+            if signs >= 2:
+                kind = _SwallowsRows if width > 1 and (alone == 2 or signs > 2) else _MaySwallowRows
+                message = (
+                    f"a quote that opens here encloses {cell.count(chr(10)) + 1} lines, each of which may be a row"
+                )
+                raise chunk.error(line, message, 'give quotes="none" if they are, and otherwise quotes="doubled"', kind)

@@ -1,0 +1,52 @@
+"""Reads one whole version of a value that another process may be replacing.
+
+A read takes no lock, and is repeated if the files have changed meanwhile. The repeats make dmlrun's writers wait.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from dmlrun_runtime.errors import DMLError, FileError
+from dmlrun_runtime.files import atomic
+from dmlrun_runtime.files.atomic import Location
+
+T = TypeVar("T")
+
+_ATTEMPTS = 4
+
+
+def read(path: Path, read_at: Callable[[Location], T]) -> T:
+    for attempt in range(_ATTEMPTS):
+        with ExitStack() as held:
+            if attempt:
+                with suppress(OSError):  # the folder is not this user's to write in
+                    held.enter_context(atomic.paused(path))
+            location = atomic.locate(path)
+            version = _version(location, held)
+            try:
+                value = read_at(location)
+            except (DMLError, OSError, EOFError):
+                if version == _version(atomic.locate(path), held):
+                    raise
+                continue
+            if version == _version(atomic.locate(path), held):
+                return value
+            del value  # two copies may not fit
+    raise FileError(f"cannot read {path}: it keeps changing", "wait for the program that writes it, or read a copy")
+
+
+def _version(location: Location, held: ExitStack) -> list[object]:
+    """The files stay open, since the system gives the number of a deleted file to the next new one."""
+    version: list[object] = [location]
+    for path in filter(None, (location.data, location.mtd)):
+        with suppress(OSError):  # the reader reports it
+            handle = os.open(path, os.O_RDONLY)
+            held.callback(os.close, handle)
+            status = os.fstat(handle)
+            version.append((path, status.st_ino, status.st_size, status.st_mtime_ns))
+    return version

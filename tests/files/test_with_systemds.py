@@ -10,7 +10,7 @@ import scipy.sparse
 
 import dmlrun
 from benchmarks.reference import systemds_command
-from tests.files.support import AS_FRAME, MATRIX, read, write
+from tests.files.support import AS_FRAME, GROUPS, MATRIX, read, write
 from tests.frames.support import cells
 from tests.support import assert_same, dense
 
@@ -67,6 +67,8 @@ def test_systemds_reads_our_files():
         "blocks.bin": (blocks, ""),
         "sparse.bin": (scipy.sparse.csr_array(blocks[1000:]), ""),
         "tall.bin": (tall, ""),
+        "blocks.cla": (blocks, 'format="compressed"'),
+        "groups.cla": (GROUPS, 'format="compressed"'),
         "f.csv": (frame, "header=TRUE"),
         "f.ijv": (frame, ""),
         "f.bin": (gaps, ""),
@@ -77,7 +79,10 @@ def test_systemds_reads_our_files():
     for at, (name, (value, options)) in enumerate(files.items()):
         write(value, name, options)
         extra = ', dataset="systemdsh5"' if name.endswith("h5") else ""
-        script.append(f'x{at} = read("{name}"{extra}); write(x{at}, "back/{at}", format="binary"); while (FALSE) {{}}')
+        plain = "decompress" if name.endswith("cla") else ""
+        script.append(
+            f'x{at} = {plain}(read("{name}"{extra})); write(x{at}, "back/{at}", format="binary"); while (FALSE) {{}}'
+        )
     dmlrun.run('write(list(a=X, b=2.5), "list", format="binary"); write(7, "n"); write("é", "s")', {"X": MATRIX})
     script.append('L = read("list"); n = read("n"); s = read("s")')
     script.append('print("got " + max(as.matrix(L["a"])) + " " + as.scalar(L["b"]) + " " + n + " " + s)')

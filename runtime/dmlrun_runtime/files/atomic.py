@@ -41,6 +41,11 @@ def mtd_of(path: Path) -> Path:
     return Path(f"{path}.mtd")
 
 
+def dictionaries_of(path: Path) -> Path:
+    """Where SystemDS keeps those of a compressed matrix."""
+    return Path(f"{path}.dict")
+
+
 def _staging_of(path: Path) -> Path:
     return path.parent / f".{path.name}.dmlrun"
 

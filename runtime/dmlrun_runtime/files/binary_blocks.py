@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.files.entries import Entries, of_band
-from dmlrun_runtime.files.sequence_file import Record
+from dmlrun_runtime import memory
+from dmlrun_runtime.files.entries import Entries, assembled, of_band
+from dmlrun_runtime.files.sequence_file import Cursor, Record
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.values import Dense, Matrix
 
 EMPTY, ULTRA_SPARSE, SPARSE, DENSE = range(4)
 HEAD = struct.Struct(">iib")
@@ -38,15 +39,29 @@ def _body_size(kind: int, rows: int, cols: int, stored: int) -> int:
     return 8 * stored
 
 
-def described(record: Record) -> Block:
-    """The sizes that a block declares, which must account for its bytes exactly."""
-    rows, cols, kind = HEAD.unpack_from(record.preview.ljust(HEAD.size, b"\xff"))
+def _declared(record: Record, head: bytes) -> Block:
+    rows, cols, kind = HEAD.unpack_from(head.ljust(HEAD.size, b"\xff"))
     if rows < 0 or cols < 0 or not EMPTY <= kind <= DENSE:
         raise record.error("this is not the start of a block")
-    stored = {EMPTY: 0, DENSE: rows * cols}.get(kind, int.from_bytes(record.preview[HEAD.size :]))
+    return Block(record, rows, cols, kind, {EMPTY: 0, DENSE: rows * cols}.get(kind, int.from_bytes(head[HEAD.size :])))
+
+
+def described(record: Record) -> Block:
+    """The sizes that a block declares, which must account for its bytes exactly."""
+    _, rows, cols, kind, stored = block = _declared(record, record.preview)
     if stored > rows * cols or record.size != HEAD.size + _body_size(kind, rows, cols, stored):
         raise record.error(f"a {rows}x{cols} block with {stored:,} cells cannot have {record.size:,} bytes")
-    return Block(record, rows, cols, kind, stored)
+    return block
+
+
+def taken(cursor: Cursor) -> Matrix:
+    """A block that is part of a larger value."""
+    _, rows, cols, kind, stored = block = _declared(cursor.record, cursor.rest[: HEAD.size + _COUNT.size].tobytes())
+    body = cursor.take(HEAD.size + _body_size(kind, rows, cols, stored))[HEAD.size :]
+    if kind == DENSE:
+        return dense_cells(block, body).astype(np.float64)
+    memory.require_dense(rows, cols)
+    return assembled([entries_of(block, body)] if stored else [], (rows, cols))[0]
 
 
 def dense_cells(block: Block, body: Any) -> Any:

@@ -11,8 +11,7 @@ import numpy as np
 
 from dmlrun_runtime import memory
 from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.files import frame_cells
-from dmlrun_runtime.files.sequence_file import Record
+from dmlrun_runtime.files import frame_cells, sequence_file
 from dmlrun_runtime.frames.cells import DTYPES
 from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of, from_arrow
 from dmlrun_runtime.native.loop import native
@@ -58,22 +57,8 @@ def java_bytes(text: str | None) -> bytes:
     return len(data).to_bytes(2) + data
 
 
-class Cursor:
-    """Takes one thing after another from a block's bytes, and never more than there are."""
-
-    def __init__(self, record: Record, data: Any) -> None:
-        self._record = record
-        self._data = data
-        self.position = 0
-
-    def take(self, size: int) -> Any:
-        if not 0 <= size <= len(self._data) - self.position:
-            raise self._record.error("a block of the frame ends too soon")
-        self.position += size
-        return self._data[self.position - size : self.position]
-
-    def integer(self, size: int) -> int:
-        return int.from_bytes(self.take(size), signed=True)
+class Cursor(sequence_file.Cursor):
+    """Also takes the strings and arrays of a frame."""
 
     def string(self) -> str:
         return java_text(self.take(int.from_bytes(self.take(2))).tobytes())
@@ -83,7 +68,7 @@ class Cursor:
         if cell_type != "STRING":
             stored = np.dtype(_STORED[cell_type])
             return Cells(cell_type, self.take(rows * stored.itemsize).view(stored).copy())
-        rest = self._data[self.position :]
+        rest = self.rest
         lengths = np.empty(min(rows, len(rest) // 2), np.uint16)
         if _native_walk.pays(rows * _SECONDS_PER_STRING):
             size = _native_walk(rest, len(rest), len(lengths), lengths)
@@ -112,7 +97,7 @@ class Cursor:
             _, filled = self.integer(4), self.integer(4)
             if 0 <= filled <= rows:
                 return padded(self.array(filled, depth + 1), rows)
-        raise self._record.error(f"a column is stored in a way that is not supported (array kind {kind})")
+        raise self.record.error(f"a column is stored in a way that is not supported (array kind {kind})")
 
 
 def _walk(data: Array, size: int, count: int, lengths: Array) -> int:

@@ -46,7 +46,7 @@ def read(location: Location, metadata: Metadata) -> Frame:
 
 def blocks_of(location: Location, metadata: Metadata) -> tuple[list[Record], tuple[int, int]]:
     """In order, and the frame's shape. Their cells are not read."""
-    records = sorted(sequence_file.records_of(location, 1, _TYPES), key=lambda record: record.key)
+    records = sorted(sequence_file.records_of(location, ">q", _TYPES), key=lambda record: record.key)
     shape = _checked_shape(location.path, records)
     metadata.check_shape(location.path, *shape)
     return records, shape

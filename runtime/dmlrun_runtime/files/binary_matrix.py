@@ -17,7 +17,7 @@ from dmlrun_runtime.files.binary_blocks import DENSE, EMPTY, HEAD, Block
 from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.values import Dense, Matrix, is_sparse
 
-_KEY_CLASS = "org.apache.sysds.runtime.matrix.data.MatrixIndexes"
+KEY_CLASS = "org.apache.sysds.runtime.matrix.data.MatrixIndexes"
 _VALUE_CLASS = "org.apache.sysds.runtime.matrix.data.MatrixBlock"
 _BATCH_CELLS = 2**19
 
@@ -49,9 +49,9 @@ def read(location: Location, metadata: Metadata) -> Matrix:
 
 def blocks_of(location: Location, metadata: Metadata) -> tuple[Grid, list[Block]]:
     """Those that have cells, in order. Their cells are not read."""
-    records = sequence_file.records_of(location, 2, [_VALUE_CLASS])
+    records = sequence_file.records_of(location, ">2q", [_VALUE_CLASS])
     blocks = sorted(map(binary_blocks.described, records), key=lambda block: block.record.key)
-    grid = _checked_grid(location.path, blocks, metadata)
+    grid = checked_grid(location.path, blocks, metadata)
     return grid, [block for block in blocks if block.kind != EMPTY and block.stored]
 
 
@@ -73,7 +73,7 @@ def check_nonzeros(path: Path, found: int, metadata: Metadata) -> None:
         raise FileError(message, "a part may be missing or damaged")
 
 
-def _checked_grid(path: Path, blocks: list[Block], metadata: Metadata) -> Grid:
+def checked_grid(path: Path, blocks: list[Block], metadata: Metadata) -> Grid:
     """Each block must fit its place. Empty ones may be left out, if `nnz` is there to show that no other is."""
     size = metadata.rows_in_block or max((max(block.rows, block.cols) for block in blocks), default=0) or BLOCK_SIZE
     rows = max(((block.record.key[0] - 1) * size + block.rows for block in blocks), default=0)
@@ -162,7 +162,7 @@ def write_bands(bands: Iterable[tuple[int, Matrix]], target: Path, metadata: Met
     """Each has whole rows of blocks, and comes with its first row."""
     size = metadata.rows_in_block or BLOCK_SIZE
     batches = (batch for top, x in bands for batch in _records(x, Grid(x.shape[0], x.shape[1], size, top // size)))
-    sequence_file.write(target, _KEY_CLASS, _VALUE_CLASS, batches)
+    sequence_file.write(target, KEY_CLASS, _VALUE_CLASS, batches)
 
 
 def _records(x: Matrix, grid: Grid) -> Iterator[list[Any]]:

@@ -29,6 +29,7 @@ FORMATS = {
     "mm": Format((".mtx", ".mm"), "matrix_market"),
     "libsvm": Format((".libsvm", ".svm"), "libsvm"),
     "binary": Format((".bin",), "binary_matrix", "binary_frame", is_text=False),
+    "compressed": Format((), "compressed_matrix", is_text=False),
     "hdf5": Format((".h5", ".hdf5"), "hdf5", is_text=False),
     "parquet": Format((".parquet",), "parquet", "parquet", is_text=False),
     "npy": Format((".npy",), "npy", is_text=False),

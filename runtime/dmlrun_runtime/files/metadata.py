@@ -16,7 +16,7 @@ from dmlrun_runtime.memory import MAX_DIMENSION
 from dmlrun_runtime.sources import opened_text
 from dmlrun_runtime.text import parse_boolean, parse_double
 
-FORMATS = ("text", "csv", "mm", "libsvm", "binary", "hdf5", "parquet", "npy")
+FORMATS = ("text", "csv", "mm", "libsvm", "binary", "compressed", "hdf5", "parquet", "npy")
 QUOTINGS = ("doubled", "backslash", "none")
 BLOCK_SIZE = 1000
 EXACT_TEXT = 2  # the latest version of the format

@@ -35,18 +35,40 @@ class Record(NamedTuple):
         return damage(self.part.path, self.start, problem)
 
 
+class Cursor:
+    """Takes one thing after another from a value's bytes, and never more than there are."""
+
+    def __init__(self, record: Record, data: Any) -> None:
+        self.record = record
+        self._data = data
+        self.position = 0
+
+    @property
+    def rest(self) -> Any:
+        return self._data[self.position :]
+
+    def take(self, size: int) -> Any:
+        if not 0 <= size <= len(self._data) - self.position:
+            raise self.record.error("a block ends too soon")
+        self.position += size
+        return self._data[self.position - size : self.position]
+
+    def integer(self, size: int) -> int:
+        return int.from_bytes(self.take(size), signed=True)
+
+
 def damage(path: Path, position: int, problem: str) -> FileError:
     return FileError(f"{path} is damaged at byte {position:,}: {problem}")
 
 
-def records_of(location: Location, keys: int, value_classes: Collection[str]) -> list[Record]:
-    """Where every value is, without reading it. A key is so many 64-bit integers."""
+def records_of(location: Location, key: str, value_classes: Collection[str]) -> list[Record]:
+    """Where every value is, without reading it. `key` is the `struct` format of a key."""
     records: list[Record] = []
     parts = parts_of(location)
     for part in parts:
         with part.data.open("rb", buffering=0) as file:
             if size := os.fstat(file.fileno()).st_size:
-                records += _scan(part, file, size, struct.Struct(f">{keys}q"), value_classes)
+                records += _scan(part, file, size, struct.Struct(key), value_classes)
             elif len(parts) == 1:
                 raise FileError(f"{part.path} is empty")
     return records
@@ -64,7 +86,8 @@ def _header(part: Part, head: bytes, value_classes: Collection[str]) -> tuple[st
     if len(head) < position + 6 + _SYNC_SIZE:
         raise damage(part.path, len(head), "it ends within its header")
     if name not in value_classes:
-        hints = {"FrameBlock": 'give data_type="frame"', "MatrixBlock": 'give data_type="matrix"'}
+        hints = {"FrameBlock": 'give data_type="frame"', "MatrixBlock": "it is a matrix in the format binary"}
+        hints["CompressedWriteBlock"] = 'give format="compressed"'
         raise FileError(f"{part.path} holds values of the class {name!r}", hints.get(name.rpartition(".")[2], ""))
     if any(head[position : position + 6]):
         raise FileError(f"{part.path} is a compressed or annotated SequenceFile, which is not supported")

@@ -129,6 +129,8 @@ def write(x: Value, path: Path, arguments: Metadata) -> None:
     with atomic.writing(path), progress.shown(f"writing {path}"):
         if not streams.is_stream(path):
             atomic.replace(path, write_data)
+            if options.format == "compressed":
+                formats.module_for(path, options).drop_dictionaries(atomic.locate(path))
             return
         if kind_of(x) == kinds.LIST:
             raise FileError(f"cannot write a list to {path}: a list is a folder, and this is a pipe or a device")
@@ -187,7 +189,7 @@ def _format_details(written: Metadata, options: Metadata) -> Metadata:
         return Metadata(header=bool(options.header), sep=options.sep or ",")
     if options.format == "libsvm":
         return Metadata(cols=max((written.cols or 0) - 1, 0), sep=options.sep, indSep=options.indSep)
-    if options.format == "binary" and written.data_type == "matrix":
+    if options.format in ("binary", "compressed") and written.data_type == "matrix":
         size = options.rows_in_block or BLOCK_SIZE
         return Metadata(rows_in_block=size, cols_in_block=size)
     return Metadata(dataset=options.dataset if options.format == "hdf5" else None)

@@ -7,7 +7,7 @@ import pytest
 
 import dmlrun
 from dmlrun.cli import main
-from dmlrun_runtime.databases.urls import connection_url
+from dmlrun_runtime.databases.urls import target_of
 from tests.support import assert_same
 
 SECRET = "hunter2"
@@ -85,7 +85,7 @@ def test_mistakes_in_instructions(function, fields):
     "url", [f"jdbc:postgresql://u:{SECRET}?x@h/d", f"jdbc:mysql://h/d?password=a&{SECRET}", f"db://u:{SECRET}/d"]
 )
 def test_mistakes_in_urls(url):
-    assert SECRET not in shown(connection_url, url, "", "")
+    assert SECRET not in shown(target_of, url, "", "")
 
 
 def test_a_trace_asks_for_what_it_withholds():

@@ -97,6 +97,9 @@ def test_postgresql(address):
     with pytest.raises(DatabaseError, match="SSL"):
         query(f"{address}?sslmode=require", "SELECT 1")
 
+    with pytest.raises(DatabaseError, match="statement timeout"):
+        query(f"{address}?socketTimeout=1&connectTimeout=0", "SELECT pg_sleep(20)")
+
     wrong = PASSWORD.upper()
     with pytest.raises(DatabaseError, match="password authentication failed") as caught:
         dmlrun.run(f"X = sql('jdbc:postgresql://{address}', 'ann', '{wrong}', 'SELECT 1')")

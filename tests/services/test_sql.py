@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import dmlrun
-from dmlrun_runtime.databases.urls import connection_url
+from dmlrun_runtime.databases.urls import target_of
 from dmlrun_runtime.errors import ArgumentError, DatabaseError, KindError, UnavailableError
 from tests.support import assert_same, printed, value_of
 
@@ -89,20 +89,70 @@ def test_a_missing_driver_is_named(monkeypatch):
         ("postgresql://h/d?user=u&password=a%26b", "postgresql+psycopg://u:a&b@h/d"),
         ("mysql://u:p@h:3306/d?useSSL=false&serverTimezone=UTC", "mysql+pymysql://u:p@h:3306/d"),
         ("mariadb://h/d", "mariadb+pymysql://h/d"),
-        ("sqlserver://h:1433;databaseName=d;user=u;password={a;b}}}", "mssql+pymssql://u:a;b}@h:1433/d"),
+        ("sqlserver://h:1433;databaseName=d;user=u;password={a;b}}};encrypt=false", "mssql+pymssql://u:a;b}@h:1433/d"),
         ("oracle:thin:u/p@//h:1521/s.x", "oracle+oracledb://u:p@h:1521?service_name=s.x"),
         ("oracle:thin:@h:1521:sid", "oracle+oracledb://h:1521/sid"),
     ],
 )
 def test_jdbc_urls(jdbc, expected):
-    assert connection_url(f"jdbc:{jdbc}", "", "") == connection_url(expected, "", "")
+    assert target_of(f"jdbc:{jdbc}", "", "").url == target_of(expected, "", "").url
 
 
 def test_arguments_replace_the_login_in_a_url():
-    url = connection_url("jdbc:postgresql://h/d?user=a&password=b", "c", "d")
+    url = target_of("jdbc:postgresql://h/d?user=a&password=b", "c", "d").url
     assert (url.username, url.password) == ("c", "d")
 
 
-def test_a_request_for_encryption_is_never_dropped():
-    with pytest.raises(ArgumentError, match="property 2"):
-        connection_url("jdbc:mysql://h/d?user=u&useSSL=true", "", "")
+@pytest.mark.parametrize(
+    ("jdbc", "message"),
+    [
+        ("mysql://h/d?user=u&trustCertificateKeyStoreUrl=file:x", "property 2"),
+        ("mysql://h/d?sslMode=verify-all", "sslMode in the jdbc:mysql URL must be one of"),
+        ("sqlserver://h;encrypt=ture", "encrypt in"),
+        ("oracle:thin:@//h/s?oracle.net.encryption_client=REQUIRED", "property 1"),
+        ("postgresql://h/d?socketTimeout=soon", "a whole number of seconds"),
+    ],
+)
+def test_a_request_for_protection_is_never_dropped(jdbc, message):
+    with pytest.raises(ArgumentError, match=message):
+        target_of(f"jdbc:{jdbc}", "", "")
+
+
+@pytest.mark.parametrize(
+    ("jdbc", "settings"),
+    [
+        ("postgresql://h/d", {"sslmode": "prefer", "connect_timeout": 10}),
+        ("postgresql://h/d?ssl&loginTimeout=3&connectTimeout=5", {"sslmode": "verify-full", "connect_timeout": 3}),
+        ("postgresql://h/d?ssl=true&sslfactory=org.postgresql.ssl.NonValidatingFactory", {"sslmode": "require"}),
+        ("mysql://h/d?useSSL=false&connectTimeout=1500", {"ssl_disabled": True, "connect_timeout": 1.5}),
+        ("sqlserver://h", {"Encrypt": "yes", "TrustServerCertificate": "no", "timeout": 30}),
+        ("sqlserver://h;encrypt=true;trustServerCertificate=true", {"Encrypt": "yes", "TrustServerCertificate": "yes"}),
+        ("sqlserver://h;encrypt=false;loginTimeout=4;socketTimeout=2500", {"login_timeout": 4, "timeout": 3}),
+        ("oracle:thin:@tcps://h:2484/s?connect_timeout=7", {"dsn": "tcps://h:2484/s", "tcp_connect_timeout": 7}),
+    ],
+)
+def test_encryption_and_time_outs(jdbc, settings, monkeypatch):
+    monkeypatch.setenv("PGSSLMODE", "disable")
+    target = target_of(f"jdbc:{jdbc}", "", "")
+    assert settings.items() <= {**target.url.query, **target.arguments}.items()
+
+
+@pytest.mark.parametrize(
+    ("jdbc", "checks"),
+    [
+        ("mysql://h/d?requireSSL=true", (False, False)),
+        ("mysql://h/d?useSSL=true&verifyServerCertificate=true", (True, False)),
+        ("mysql://h/d?useSSL=false&sslMode=VERIFY_IDENTITY", (True, True)),
+        ("mariadb://h/d?useSsl=true", (True, True)),
+        ("mariadb://h/d?useSsl=true&trustServerCertificate=true", (False, False)),
+        ("mariadb://h/d?sslMode=verify-ca", (True, False)),
+    ],
+)
+def test_whether_the_certificate_and_its_host_are_checked(jdbc, checks):
+    context = target_of(f"jdbc:{jdbc}", "", "").arguments["ssl"]
+    assert (bool(context.verify_mode), context.check_hostname) == checks
+
+
+def test_oracle_is_sent_only_queries():
+    with pytest.raises(ArgumentError, match="gives rows"):
+        value_of("sql('jdbc:oracle:thin:@//db.invalid/s', '/* select */ DROP TABLE t')")

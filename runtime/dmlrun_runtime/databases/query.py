@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
@@ -9,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime import passwords
-from dmlrun_runtime.errors import ArgumentError, DatabaseError, KindError, UnavailableError
+from dmlrun_runtime.errors import ArgumentError, DatabaseError, DMLError, KindError, UnavailableError
 from dmlrun_runtime.extras import install_hint
 from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.text import LONG_MAX, LONG_MIN, scalar_text
 from dmlrun_runtime.values import Matrix
+
+_ORACLE_QUERY = re.compile(r"(?:[\s(]|--[^\n]*+|/\*.*?\*/)*+(?:select|with)\b", re.IGNORECASE | re.DOTALL)
 
 
 def run(url: str, user: str, password: str, query: str, data_type: str) -> Matrix | Frame:
@@ -31,29 +34,42 @@ def run(url: str, user: str, password: str, query: str, data_type: str) -> Matri
 
 def _fetch(text: str, user: str, password: str, query: str) -> tuple[list[str], Sequence[Any]]:
     """The transaction is never committed."""
-    from sqlalchemy import NullPool, create_engine
-    from sqlalchemy.exc import SQLAlchemyError
+    from sqlalchemy.exc import NoSuchModuleError
 
-    from dmlrun_runtime.databases.urls import connection_url
+    from dmlrun_runtime.databases.drivers import engine_for
+    from dmlrun_runtime.databases.urls import target_of
 
-    url = connection_url(text, user, password)
+    target = target_of(text, user, password)
+    url = target.url
+    if url.get_backend_name() == "oracle" and not _ORACLE_QUERY.match(query):  # it would commit a DROP by itself
+        raise _not_a_query()
     doing = "cannot connect to the database"
     try:
-        with create_engine(url, poolclass=NullPool).connect() as connection:
+        with engine_for(target).connect() as connection:
             doing = "the query failed"
             result = connection.execution_options(no_parameters=True).exec_driver_sql(query)
             if not result.returns_rows:
-                raise ArgumentError("sql needs a query that gives rows", "it is not for changing a database")
+                raise _not_a_query()
             return list(result.keys()), result.fetchall()
-    except ImportError as error:
+    except (ImportError, NoSuchModuleError) as error:
+        if url.drivername == "mssql+mssqlpython":
+            problem = "an encrypted connection to SQL Server needs the packages mssql-python and SQLAlchemy 2.1"
+            raise UnavailableError(problem, "pymssql, which checks no certificate, serves with encrypt=false") from None
         hint = f"for those of PostgreSQL, MySQL and MariaDB, {install_hint('sql')}"
-        raise UnavailableError(f"this database needs the driver {error.name or url.get_driver_name()}", hint) from None
-    except (SQLAlchemyError, ValueError, TypeError, OSError) as error:  # drivers refuse settings in any of these ways
+        driver = getattr(error, "name", None) or url.drivername
+        raise UnavailableError(f"this database needs the driver {driver}", hint) from None
+    except (DMLError, MemoryError):
+        raise
+    except Exception as error:  # each driver refuses settings in its own way
         problem = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
     # Raised out here, so that it does not hold the driver's error as its context.
     for secret in filter(None, (*passwords.in_url(text), url.password, password)):
         problem = problem.replace(secret, passwords.MASK)
     raise DatabaseError(f"{doing}: {problem}")
+
+
+def _not_a_query() -> ArgumentError:
+    return ArgumentError("sql needs a query that gives rows", "it is not for changing a database")
 
 
 def _column(cells: Sequence[Any]) -> Column:

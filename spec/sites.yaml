@@ -25,8 +25,8 @@ opcodes:
     doc: "A frame with no rows, under the same names and types.",
     example: {given: {x: {a: [x, y]}}, gives: {a: []}}}
   - {opcode: "colmarks", type: Unary, own: true, kernel: sites.summaries.marks,
-    doc: "Two rows that mark the columns of a frame with a missing cell, and with an integer that FP32 would round.",
-    example: {given: {x: {a: [1, 16777217], b: [x, y]}}, gives: [[0, 0], [1, 0]]}}
+    doc: "A row that marks the columns of a frame with an integer that FP32 would round.",
+    example: {given: {x: {a: [1, 16777217], b: [x, y]}}, gives: [[1, 0]]}}
   - {opcode: "colwiden", type: Binary, layout: Binary, own: true, kernel: sites.summaries.widened,
     doc: A frame in the types that also hold the columns of another.,
     example: {given: {left: {a: [1, 2]}, right: {a: [x]}}, gives: {a: ["1", "2"]}}}

@@ -57,6 +57,11 @@ def test_cells_whose_lines_look_like_rows_by_chance(text):
     assert table(text) == list(csv.reader(io.StringIO(text)))
 
 
+def test_lone_quotes_beside_quoted_fields_need_a_choice():
+    with pytest.raises(dmlrun.DMLError, match="each of which may be a row"):
+        table('1,",x\n2,",x\n3,"a",x\n')
+
+
 def test_a_file_that_is_cut_short_between_quotes_is_refused():
     with pytest.raises(dmlrun.DMLError, match=r"t\.csv:2: field 2 opens a quote"):
         table('1,"a b"\n2,"c')

@@ -136,7 +136,7 @@ def test_every_cell_comes_back_from_csv(options, any_size):
     counts = pd.array([None, *range(1, len(texts))], "Int64")
     tables.append(pd.DataFrame({"C1": pd.array(texts, "string"), "C2": counts, "C3": counts > 3}))
     for table in tables:
-        named = table.rename(columns={"C1": " =a "}) if "header" in options else table
+        named = table.rename(columns={"C1": " =a ", "C2": "\xa0"}) if "header" in options else table
         write(named, "f.csv", options)
         assert_same(read("f.csv"), named)
 

@@ -101,10 +101,15 @@ def test_detection_sees_a_late_stray_value():
 
 
 @pytest.mark.parametrize("gap", ["NaN", "frame('', rows=1, cols=1)"])
-def test_a_column_whose_gaps_were_filled_in_place_has_none(gap):
-    script = f"F[1, 1] = 5; F[2, 1] = 6; F[3, 1] = {gap}"
-    frame = pd.DataFrame({"a": pd.array([1, None, 3], "Int64")})
-    assert cells(dmlrun.run(script, {"F": frame}, ["F"])["F"]) == [[5], [6], [0]]
+@pytest.mark.parametrize("column", [[1, None, 3], [1, 2, 3]])
+def test_a_missing_cell_stays_missing_in_a_column_of_numbers(gap, column):
+    script = f"G = F; F[1, 1] = 5; F[2, 1] = 6; F[3, 1] = {gap}"
+    result = dmlrun.run(script, {"F": pd.DataFrame({"a": pd.array(column, "Int64")})}, ["F", "G"])
+    assert (cells(result["F"]), cells(result["G"])) == ([[5], [6], [None]], [[each] for each in column])
+
+
+def test_a_dropped_number_is_missing():
+    assert cells(value_of("dropInvalidLength(F, as.matrix(1))", F=pd.DataFrame({"a": [1, 22]}))) == [[1], [None]]
 
 
 def test_comparisons_of_missing_and_mixed_cells():

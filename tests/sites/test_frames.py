@@ -92,13 +92,13 @@ def test_files_of_unlike_types_are_widened_where_they_are(guarded):
     "edit, missing",
     [
         ("F[9, 1] = NaN", [2, 0]),
-        ("F[9, 2] = NaN", [1, 0]),
-        ("F[9:10, ] = frame('', rows=2, cols=2)", [3, 0]),
-        ("F[, 1] = F[, 2]; F[9, 1] = NaN", [0, 0]),
-        ("F = replace(target=F, pattern=3, replacement='')", [4, 0]),
+        ("F[9, 2] = NaN", [1, 1]),
+        ("F[9:10, ] = frame('', rows=2, cols=2)", [3, 2]),
+        ("F[, 1] = F[, 2]; F[9, 1] = NaN", [1, 0]),
+        ("F = replace(target=F, pattern=3, replacement='')", [4, 10]),
     ],
 )
-def test_a_missing_cell_stays_so_if_its_column_has_one_at_any_site(guarded, edit, missing):
+def test_a_missing_cell_stays_missing_in_a_column_of_numbers(guarded, edit, missing):
     frame = pd.DataFrame({"a": pd.array([None, 1, 2, 1, 2, 1, 3, 3, 3, 1], "Int64"), "b": [3] * 10})
     script = f"{edit}; R = colSums(isNaN(as.matrix(F)))"
     assert dmlrun.run(opening(guarded, F=frame) + script, outputs=["R"])["R"].tolist() == [missing]
@@ -114,9 +114,11 @@ def test_short_decimals_widen_alike_in_every_tile(sharing, rows, target, source)
     assert_same(got, dmlrun.run(script, {"F": frame}, ["R"]), 0)
 
 
-def test_whether_one_row_has_a_missing_cell_is_not_told(guarded):
+def test_whether_one_row_has_a_long_integer_is_not_told(guarded):
+    script = opening(guarded, F=pd.DataFrame({"a": range(len(FRAME))})) + "print(nrow(rbind(F[80:90, ], G)))"
+    single = {"G": pd.DataFrame({"a": np.float32([0.5])})}
     with pytest.raises(PrivacyError, match="single rows"):
-        dmlrun.run(opening(guarded, F=FRAME[["age", "score"]]) + "G = F[80:90, ]; G[5, 1] = ''; print(nrow(G))")
+        dmlrun.run(script, single)
 
 
 def test_transform_metadata_keeps_what_it_imputes(sharing):

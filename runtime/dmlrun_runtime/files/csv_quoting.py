@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from itertools import chain
 from typing import TypeVar
 
 from dmlrun_runtime.files.atomic import Location
@@ -59,24 +58,25 @@ def _other_quotings(location: Location, metadata: Metadata, problem: FieldError)
     sep = metadata.sep or ","
     last_cell = last_line.rpartition(sep)[2].lstrip()
     is_cut_short = last_cell.startswith('"') and last_cell.count('"') % 2 and len(last_cell) > 1
-    backslash = ["backslash"] * has_escapes
-    if isinstance(problem, _SwallowsRows):
-        return ["stray", "doubled", *backslash]
-    others = backslash + ["stray"] * (not is_cut_short)
+    others = ["backslash"] * has_escapes + ["stray"] * (isinstance(problem, _SwallowsRows) or not is_cut_short)
     if not isinstance(problem, _MaySwallowRows):
         return others
-    is_ambiguous = _fits(location, metadata, "stray") and _fits(location, metadata, "doubled")
-    return [] if is_ambiguous else ["doubled", *others]
+    has_quoted_fields = _has_quoted_fields(location, metadata, "stray")
+    if has_quoted_fields is None or _has_quoted_fields(location, metadata, "doubled") is None:
+        return ["doubled", *others]  # only one of them fits
+    # A writer that quotes other fields would hardly leave a quote bare.
+    if isinstance(problem, _SwallowsRows):
+        return [] if has_quoted_fields else ["stray"]
+    return ["doubled"] if has_quoted_fields else []
 
 
-def _fits(location: Location, metadata: Metadata, quotes: str) -> bool:
-    """`stray` does not fit a file whose writer is seen to quote."""
+def _has_quoted_fields(location: Location, metadata: Metadata, quotes: str) -> bool | None:
+    """None if the file does not fit that quoting."""
     try:
         table = CsvTable(location, metadata._replace(quotes=quotes))
-        fields = chain.from_iterable(row for chunk in table.chunks() for _, row in table.rows(chunk))
-        return not any(quotes == "stray" and isinstance(field, Quoted) for field in fields)
+        return sum(Quoted in map(type, row) for chunk in table.chunks() for _, row in table.rows(chunk)) > 0
     except FieldError:
-        return False
+        return None
 
 
 def check_no_row_is_swallowed(table: CsvTable, chunk: Chunk) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import string
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
@@ -85,7 +86,7 @@ class CsvTable:
         return chunk, start
 
     def _label(self, field: str) -> str:
-        text = str(field) if isinstance(field, Quoted) else field.strip()
+        text = str(field) if isinstance(field, Quoted) else field.strip(string.whitespace if self.is_exact else None)
         return formulas.unescaped(text) if self.is_exact else text
 
     def _check_width(self, start: Chunk, first_line: str) -> None:

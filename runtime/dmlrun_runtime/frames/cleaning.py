@@ -36,8 +36,6 @@ def _fits(families: Array, cell_type: str) -> Array:
 
 
 def _dropped(column: Column, where: Array) -> Column:
-    if isinstance(column, NumberColumn) and column.type == "BOOLEAN":  # where zero would pass for a valid cell
-        return NumberColumn(column.values & ~where, column.missing() | where)
     return column.replaced(where, blank_column(1))
 
 

@@ -130,12 +130,13 @@ class NumberColumn(Column):
         return type(self)(self.values.copy(), None if self.absent is None else self.absent.copy())
 
     def put(self, rows: slice | Array, new: Column) -> None:
-        """In place. As in SystemDS, a missing cell becomes zero unless the column has missing cells already."""
+        """In place."""
         new = new.cast(self.type)
         assert isinstance(new, NumberColumn)
         self.values[rows] = new.values
-        if self.absent is not None:
-            self.absent[rows] = False if new.absent is None or not self.has_gaps() else new.absent
+        if self.absent is not None or new.absent is not None:
+            self.absent = self.missing()
+            self.absent[rows] = new.missing()
 
     def distinct(self) -> tuple[Array, list[Any]]:
         # Floats are told apart by their bits, as by their text: NaN is one value, and -0.0 is not 0.0.

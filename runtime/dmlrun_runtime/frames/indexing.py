@@ -42,7 +42,7 @@ def write(
         return result
     # Converted first, so that a cell that does not fit leaves the frame as it was.
     for at, new in enumerate(converted(value, x.columns[cols]), cols.start):
-        if shape[0] == x.rows and not (isinstance(new, NumberColumn) and new.has_gaps()):
+        if shape[0] == x.rows:
             result.columns[at] = new
         else:
             _writable(result, at).put(rows, new)
@@ -60,8 +60,9 @@ def _write_cell(column: NumberColumn | TextColumn, row: int, value: Scalar) -> N
         return
     cell = cells.convert(value, "", column.type)
     column.values[row] = 0 if cell is None else cell
-    if column.absent is not None:
-        column.absent[row] = cell is None and column.has_gaps()
+    if column.absent is not None or cell is None:
+        column.absent = column.missing()
+        column.absent[row] = cell is None
 
 
 def _writable(frame: Frame, at: int) -> NumberColumn | TextColumn:

@@ -1,13 +1,11 @@
-"""Makes the parts of a frame act as parts of whole columns, which have one type, and missing cells or none.
+"""Makes the parts of a frame act as parts of whole columns, which have one type each.
 
 A type is given as a column with no rows, which also tells decimal FP32 numbers from plain ones.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Sequence
-
-import numpy as np
+from collections.abc import Callable, Iterable, Sequence
 
 from dmlrun_runtime.frames.append import stacked
 from dmlrun_runtime.frames.cells import INTEGER_LIMITS, common_type
@@ -50,18 +48,3 @@ def widened(part: Frame, header: Frame) -> Frame:
 
 def blank_row(header: Frame) -> Frame:
     return widened(header.with_columns(blank_column(1, cell_type) for cell_type in header.schema), header)
-
-
-def ending_in_gaps(part: Frame, columns: Container[int]) -> Frame:
-    """With a missing cell in the last row of these columns, if they hold numbers.
-
-    A missing number that is put into a column becomes zero unless the column has one already, in any part. So a part
-    is edited with an extra row, which has the gaps of the others.
-    """
-
-    def one(at: int, column: Column) -> Column:
-        if at not in columns or not isinstance(column, NumberColumn):
-            return column
-        return type(column)(column.values, np.append(column.missing()[:-1], True))
-
-    return part.with_columns(part.per_column(one))

@@ -15,8 +15,6 @@ from dmlrun_runtime.frames.transform.mean import total_of
 from dmlrun_runtime.merging import columns
 from dmlrun_runtime.values import Dense, Matrix, describe
 
-HAS_GAPS, TOO_LONG_FOR_FP32 = range(2)  # the rows of `marks`
-
 
 def partial(x: Matrix, aggregate: AggregateOp, first_column: int = 1) -> Matrix:
     if aggregate.fold.partial_opcode is None:
@@ -54,8 +52,8 @@ def header(x: Frame) -> Frame:
 
 
 def marks(x: Frame) -> Matrix:
-    """For each column, what one cell of it can change for those in other parts."""
-    return np.array([(each.has_gaps(), too_long_for_fp32(each)) for each in x.columns], np.float64).reshape(-1, 2).T
+    """For each column, whether a cell of it keeps those in other parts from becoming FP32."""
+    return np.array([[*map(too_long_for_fp32, x.columns)]], np.float64)
 
 
 def widened(left: Frame, right: Frame) -> Frame:

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.frames import cells
 from dmlrun_runtime.frames.cleaning import number_families
 from dmlrun_runtime.frames.frame import Frame, default_names, text_row
 from dmlrun_runtime.sites.link import Part, fetch
 from dmlrun_runtime.sites.tiles import DOWN, FederatedFrame, FederatedMatrix, Tile, checked
-from dmlrun_runtime.sites.twins.columns import edited, in_common_types
-from dmlrun_runtime.text import scalar_text
+from dmlrun_runtime.sites.twins.columns import in_common_types
 from dmlrun_runtime.values import Scalar
 
 
@@ -46,17 +43,11 @@ def column_names(x: FederatedFrame) -> Frame:
 
 
 def replace(target: FederatedFrame, pattern: Scalar, replacement: Scalar) -> FederatedFrame:
-    families, emptied = number_families(pattern), []
-    for at, cell_type in enumerate(target.header.schema):
-        with suppress(ArgumentError):  # what does not fit is an error only where the pattern is found
-            if cells.family(cell_type) in families and cells.convert(scalar_text(replacement), "", cell_type) is None:
-                emptied.append(at)
-
     def replaced(tile: Tile) -> Part:
         return tile.link.run("replace", target=tile.part, pattern=pattern, replacement=replacement)
 
-    result = target.like(edited(target, emptied, replaced))
-    return checked(result) if families else result
+    result = target.mapped(replaced)
+    return checked(result) if number_families(pattern) else result
 
 
 def to_matrix(x: FederatedFrame) -> FederatedMatrix:

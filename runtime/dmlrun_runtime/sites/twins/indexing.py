@@ -8,8 +8,6 @@ from functools import partial
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.frames import append as frame_append
-from dmlrun_runtime.frames.cells import convert
-from dmlrun_runtime.frames.columns import Column, NumberColumn
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.frames.indexing import converted
 from dmlrun_runtime.kernels import append, indexing
@@ -18,7 +16,7 @@ from dmlrun_runtime.merging.misfits import rejected, stand_in
 from dmlrun_runtime.placement import Call
 from dmlrun_runtime.sites.link import Part
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, Tile, checked, joined, leader, overlap, piece, shifted
-from dmlrun_runtime.sites.twins.columns import edited, in_common_types, retyped, types_in, without_gaps
+from dmlrun_runtime.sites.twins.columns import in_common_types, retyped, types_in
 from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
 
 
@@ -76,24 +74,15 @@ def write_frame(
     if not isinstance(x, FederatedFrame):
         return NotImplemented
     old = x.header.columns[cols.start : cols.stop]
-    emptied = [at for at, may in zip(cols, _may_empty(value, old), strict=True) if may]
-    tiles = edited(x, emptied, partial(_written, value, rows, cols))
+    tiles = [tile.holding(_written(value, rows, cols, tile)) for tile in x.tiles]
     header = x.header.with_columns(x.header.columns)
     new = converted(value.header, old) if kind_of(value) == kinds.FRAME else old
     if unlike := {at for at in range(len(cols)) if not are_alike(old[at], new[at])}:
         # Decimal and plain FP32. New cells keep their form if they fill a whole column, which a tile cannot see.
-        for at in without_gaps(value, unlike) if len(rows) == x.shape[0] else ():
+        for at in unlike if len(rows) == x.shape[0] else ():
             header.columns[cols[at]] = new[at]
         tiles = [retyped(tile, header) for tile in tiles]
     return checked(x.like(tiles, header))  # a cell may not fit its column's type
-
-
-def _may_empty(value: Value, targets: Sequence[Column]) -> list[bool]:
-    """For each column, whether it holds numbers and may be given a missing one."""
-    if isinstance(value, Frame):
-        return [isinstance(new, NumberColumn) and new.has_gaps() for new in converted(value, targets)]
-    is_unseen = isinstance(value, FederatedFrame)
-    return [isinstance(old, NumberColumn) and (is_unseen or convert(value, "", old.type) is None) for old in targets]
 
 
 def write_cell(call: Call, x: Federated, value: float, row: int, col: int) -> Value:

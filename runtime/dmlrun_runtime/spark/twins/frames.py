@@ -15,7 +15,7 @@ from dmlrun_runtime.frames import append, casts, cells, cleaning
 from dmlrun_runtime.frames.columns import Column, DecimalColumn, NumberColumn
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.kernels import filters
-from dmlrun_runtime.merging.columns import common_types, ending_in_gaps, widened
+from dmlrun_runtime.merging.columns import common_types, widened
 from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark import bands
@@ -58,18 +58,6 @@ def columns_where(test: Callable[[int, Column], Any], x: BlockedFrame) -> Any:
     return folded(lambda band: np.array(band.per_column(test), bool), [x], lambda a, b: a | b)
 
 
-def gaps_of(x: BlockedFrame) -> set[int]:
-    """The columns of numbers that have a missing cell."""
-    marks = columns_where(lambda _, column: isinstance(column, NumberColumn) and column.has_gaps(), x)
-    return set(np.flatnonzero(marks).tolist())
-
-
-def as_in_whole(function: Callable[[Frame], Frame], band: Frame, gaps: set[int]) -> Frame:
-    """The extra row repeats a real one, so that it causes no error of its own."""
-    longer = ending_in_gaps(bands.taken(band, np.append(np.arange(band.rows), 0)), gaps)
-    return bands.taken(function(longer), slice(band.rows))  # type: ignore[no-any-return]
-
-
 def by_row(call: Call) -> Value:
     """The kernel's first parameter is the frame, and it gives one with as many rows."""
     (name, target), *others = call.arguments.items()
@@ -78,12 +66,7 @@ def by_row(call: Call) -> Value:
         kernel(x.head, *given.values())
     except ShapeError:
         return rejected(call._replace(arguments={name: x, **given}))
-    gaps = gaps_of(x)
-
-    def band_of(band: Frame, *arguments: Value) -> Frame:
-        return as_in_whole(lambda longer: kernel(longer, *arguments), band, gaps)
-
-    return frame_of(band_of, [x, *map(whole, given.values())], x.width)
+    return frame_of(kernel, [x, *map(whole, given.values())], x.width)
 
 
 def compare(call: Call, op: CellOp, left: Value, right: Value) -> Value:

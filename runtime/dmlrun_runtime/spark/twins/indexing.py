@@ -127,6 +127,7 @@ def _writing(
 def write_frame(
     call: Call, x: Value, value: Value, first_row: int, last_row: int, first_col: int, last_col: int
 ) -> Value:
+    from dmlrun_runtime.merging.columns import widened
     from dmlrun_runtime.spark.twins import frames
 
     rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
@@ -136,18 +137,12 @@ def write_frame(
     if _suits_the_driver(call, x) and not _is_large(value):
         return NotImplemented
     kernel, x = call.kernel, by_rows(x)
-    gaps, types, replaced = frames.gaps_of(x), x.schema[cols], []
-    if is_frame and value.shape[0] == x.shape[0] and "FP32" in types:
-        # A whole column with no gaps takes the place of the old one, with its own way of widening to doubles.
-        new_gaps = frames.columns_where(lambda at, column: column.cast(types[at]).missing().any(), by_rows(value))
-        replaced = (cols.start + np.flatnonzero(~new_gaps)).tolist()
+    fills_columns = rows.stop - rows.start == x.shape[0]
 
     def put(band: Any, new: Value, *place: int) -> Any:
-        result = frames.as_in_whole(lambda longer: kernel(longer, new, *place), band, gaps)
-        plain = kernel(band, new, *place) if replaced else band
-        for at in replaced:
-            result.columns[at] = plain.columns[at]
-        return result
+        """New FP32 cells keep their own way of widening to doubles only if they fill the column, not just a band."""
+        result = kernel(band, new, *place)
+        return result if fills_columns or "FP32" not in band.schema else widened(result, band)
 
     return frames.frame_at(*_writing(put, x, value, rows, cols), x.width)
 

@@ -51,15 +51,16 @@ def test_lines_that_may_be_rows_or_one_cell_need_a_choice(text):
 
 @pytest.mark.parametrize(
     "text",
-    ['"Lee, Jo\nOslo",3\nb,4\n', '"a,b\n",1\n', '1,"a,x\n2,b,x\n3,c",x\n4,"d,e",x\n', '1,",\n,",2\n3,"a\nb",4\n'],
+    ['"Lee, Jo\nOslo",3\nb,4\n', '"a,b\n",1\n', '1,"a,b\nc,d",x\n4,"d,e",x\n', '1,",\n,",2\n3,"a\nb",4\n'],
 )
 def test_cells_whose_lines_look_like_rows_by_chance(text):
     assert table(text) == list(csv.reader(io.StringIO(text)))
 
 
-def test_lone_quotes_beside_quoted_fields_need_a_choice():
+@pytest.mark.parametrize("text", ['1,",x\n2,",x\n3,"a",x\n', '1,"a,x\n2,b,x\n3,c",x\n4,"d",x\n'])
+def test_clear_signs_of_rows_beside_quoted_fields_need_a_choice(text):
     with pytest.raises(dmlrun.DMLError, match="each of which may be a row"):
-        table('1,",x\n2,",x\n3,"a",x\n')
+        table(text)
 
 
 def test_a_file_that_is_cut_short_between_quotes_is_refused():

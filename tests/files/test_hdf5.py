@@ -55,6 +55,13 @@ def test_a_write_keeps_the_rest_of_the_file():
     assert_same(read("d.h5"), np.eye(5))
 
 
+@pytest.mark.parametrize("value", [5, [MATRIX]])
+def test_no_scalar_or_list_takes_the_place_of_the_datasets(value):
+    with pytest.raises(dmlrun.DMLError, match="only a matrix can join them"):
+        write(value, "d.h5", 'dataset="n"')
+    assert_same(read("d.h5", 'dataset="hard"'), MATRIX)
+
+
 def test_a_dataset_that_is_written_again_takes_no_more_room():
     sizes = []
     for _ in range(5):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import dmlrun
-from tests.files.support import MATRIX, read
+from tests.files.support import GROUPS, MATRIX, read
 from tests.support import assert_same
 
 SAMPLES = Path(__file__).parent / "written_by_dmlrun"
@@ -35,7 +35,13 @@ AWKWARD = pd.DataFrame(
     }
 )
 
+EXACT = AWKWARD.assign(**{"=a": pd.array(["=1+1", "'=1+1", "''-x", " padded ", "a\r\nb", "", None], "string")})
+
 VALUES = {
+    "exact.csv": EXACT,
+    "exact.ijv": EXACT.drop(4).reset_index(drop=True).set_axis(["C1", "C2"], axis=1),
+    "groups.cla": GROUPS[:300],
+    **{f"m.{end}": MATRIX for end in ("csv.bz2", "csv.xz", "csv.zst", "svm")},
     **{f"m.{end}": MATRIX for end in ("csv", "csv.gz", "tsv", "ijv", "mtx", "libsvm", "bin", "h5", "parquet", "npy")},
     "separators.csv": MATRIX,
     "separators.libsvm": MATRIX,

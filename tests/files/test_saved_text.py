@@ -155,6 +155,7 @@ DAMAGED = [
     ("t.csv", '1,2\n3,"4"5\n', "", "t.csv:2: field 2 opens a quote"),
     ("t.csv", '1,2\n3,"4\n', "", "t.csv:2: field 2 opens a quote"),
     ("t.csv", "a,b\n1,2\n", "", "give header=TRUE"),
+    ("t.csv", "Title,,\n,,\na,b,c\n", "header=TRUE", "this header names only its first"),
     ("t.csv", "1;2\n", "", 'give sep=";"'),
     ("t.csv", "1,2\n3,\n", "fill=FALSE", "t.csv:2: field 2 is empty"),
     ("t.csv", "1,2\n", "rows=2000000000", "has 1 rows, but is declared to have 2000000000"),

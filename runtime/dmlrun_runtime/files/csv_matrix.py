@@ -74,6 +74,7 @@ class Parser:
         table, field = self._table, fields[column - 1].strip()
         near_top = table.first and chunk.offset == table.first.offset and line < _TITLE_LINES
         if not field and table.metadata.fill is None:
+            table.check_header()  # a spreadsheet pads the lines of a title with empty fields
             hint = "give default=NaN if it is missing, as pandas means it, or default=0, as SystemDS does"
             return chunk.error(line, f"field {column} is empty", hint)
         if not field:

@@ -17,13 +17,19 @@ from dmlrun_runtime.files.metadata import Metadata
 
 T = TypeVar("T")
 
+_MANY_SEPARATORS = 4
+
 
 class _MaySwallowRows(FieldError):
     """Each line of a quoted cell is a whole row by itself."""
 
 
+class _LikelySwallowsRows(_MaySwallowRows):
+    """It has too many separators for that to be chance."""
+
+
 class _SwallowsRows(_MaySwallowRows):
-    """Its quotes also stand alone, as tokens or ditto marks do."""
+    """Its quotes stand alone, as tokens or ditto marks do."""
 
 
 def read(location: Location, metadata: Metadata, read_as: Callable[[Location, Metadata], T]) -> T:
@@ -67,7 +73,7 @@ def _other_quotings(location: Location, metadata: Metadata, problem: FieldError)
     # A writer that quotes other fields would hardly leave a quote bare.
     if isinstance(problem, _SwallowsRows):
         return [] if has_quoted_fields else ["stray"]
-    return ["doubled"] if has_quoted_fields else []
+    return ["doubled"] if has_quoted_fields and not isinstance(problem, _LikelySwallowsRows) else []
 
 
 def _has_quoted_fields(location: Location, metadata: Metadata, quotes: str) -> bool | None:
@@ -91,12 +97,18 @@ def check_no_row_is_swallowed(table: CsvTable, chunk: Chunk) -> None:
         for cell in (field for field in fields if "\n" in field):
             if any(inner.strip() and inner.count(sep) != width - 1 for inner in cell.split("\n")[1:-1]):
                 return
-            alone = cell.startswith((sep, "\n")) + cell.endswith((sep, "\n"))
-            # Text may well have one comma, or one line break at an end.
-            signs = alone + (cell.count(sep) > (sep != "\t")) * 2
-            if signs >= 2:
-                kind = _SwallowsRows if width > 1 and (alone == 2 or signs > 2) else _MaySwallowRows
-                message = (
-                    f"a quote that opens here encloses {cell.count(chr(10)) + 1} lines, each of which may be a row"
-                )
+            if kind := _doubt(cell, sep, width):
+                lines = cell.count("\n") + 1
+                message = f"a quote that opens here encloses {lines} lines, each of which may be a row"
                 raise chunk.error(line, message, 'give quotes="none" if they are, and otherwise quotes="doubled"', kind)
+
+
+def _doubt(cell: str, sep: str, width: int) -> type[_MaySwallowRows] | None:
+    """Text may well have a line break at one end, or one comma. It hardly has a tab."""
+    lone_quotes = cell.startswith((sep, "\n")) + cell.endswith((sep, "\n"))
+    separators = cell.count(sep) * (_MANY_SEPARATORS if sep == "\t" else 1)
+    if width > 1 and (lone_quotes == 2 or (lone_quotes and separators > 1)):
+        return _SwallowsRows
+    if separators >= _MANY_SEPARATORS:
+        return _LikelySwallowsRows
+    return _MaySwallowRows if lone_quotes == 2 or separators > 1 else None

@@ -24,6 +24,8 @@ def escaped(texts: Arrow) -> Arrow:
     is_formula = pc.and_not(
         pc.match_substring_regex(texts, rf"\A{_FORMULA}"), pc.match_substring_regex(texts, _HARMLESS)
     )
+    if not pc.any(is_formula).as_py():
+        return texts
     apostrophe, nothing = arrow.from_words(["'", ""])
     return pc.if_else(is_formula, pc.binary_join_element_wise(apostrophe, texts, nothing), texts)
 

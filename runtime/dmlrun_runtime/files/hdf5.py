@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -85,25 +84,24 @@ def _check_sources(part: Part, dataset: Any) -> None:
             raise FileError(f"{part.path} keeps cells in {source.file_name}, which is not there")
 
 
-def keep_others(path: Path, target: Path, metadata: Metadata) -> None:
-    """Starts `target` as a copy of the file at `path`, if that holds more than the dataset to be written."""
-    h5py, name = _h5py(), metadata.dataset or DEFAULT_DATASET
-    if not (path.is_file() and h5py.is_hdf5(path)):
-        return
+def holds_others(path: Path, metadata: Metadata) -> bool:
+    """Whether the file at `path` has more in it than the dataset that is to be written."""
+    name = metadata.dataset or DEFAULT_DATASET
+    if not (path.is_file() and (h5py := _h5py()).is_hdf5(path)):
+        return False
     try:
         with h5py.File(path, "r") as file:
             own = _own_name(file, name)
             if own is None or isinstance(file.get(own), h5py.Group):
                 problem = "is a group" if own else "leads to another file"
                 raise FileError(f"cannot write {path}: {name!r} {problem}", "give another dataset")
-            if [f"/{each}" for each in file] != [own] or file.attrs or file.userblock_size:
-                shutil.copyfile(path, target)
+            return bool([f"/{each}" for each in file] != [own] or file.attrs or file.userblock_size)
     except _FAILURES as error:
         raise FileError(f"cannot write {path} and keep its other datasets: {error}") from None
 
 
 def write(x: Matrix, target: Path, metadata: Metadata) -> None:
-    """Through a Python file, so that a full disk is an OSError like any other."""
+    """Into `target` if that exists. Through a Python file, so that a full disk is an OSError like any other."""
     name, is_new = metadata.dataset or DEFAULT_DATASET, not target.exists()
     with (
         target.open("w+b" if is_new else "r+b") as stream,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -123,6 +124,10 @@ def write(x: Value, path: Path, arguments: Metadata) -> None:
     options = arguments if arguments.format else formats.implied_by(path, to_write=True).updated(arguments)
 
     def write_data(target: Path) -> str:
+        if options.format == "hdf5" and formats.module_for(path, options).holds_others(path, options):
+            if kind_of(x) & (kinds.SCALAR | kinds.LIST):
+                raise FileError(f"cannot write {path}: it has other datasets, and only a matrix can join them")
+            shutil.copyfile(path, target)
         written = _write(x, path, target, options)
         return "" if written.format == "mm" and written.data_type == "matrix" else metadata.as_json(written)
 
@@ -157,8 +162,6 @@ def _write(x: Value, path: Path, target: Path, options: Metadata, depth: int = 0
     if formats.FORMATS[options.format or "text"].is_text:
         write_text(target, module.lines(x, known), packed)
     else:
-        if options.format == "hdf5" and not depth:
-            module.keep_others(path, target, known)
         module.write(x, target, known)
     return written
 

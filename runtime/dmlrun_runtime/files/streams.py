@@ -41,7 +41,8 @@ def is_stream(path: Path) -> bool:
 
 
 def _opened(path: Path, mode: str) -> IO[bytes]:
-    descriptor = _descriptor(path)
+    """A file that the shell has opened is read from its start each time, and written to where the shell left it."""
+    descriptor = None if mode == "rb" and path.is_file() else _descriptor(path)
     return path.open(mode) if descriptor is None else open(descriptor, mode, closefd=False)
 
 

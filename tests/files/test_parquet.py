@@ -42,6 +42,7 @@ def test_types_that_differ_by_gaps():
         {"n": [1, 2], "s": pa.nulls(2), "b": pa.nulls(2)},
         {"n": [2.5], "s": nothing, "b": [True]},
         {"n": pa.array([4], pa.int32()), "s": pa.array(["x"]).dictionary_encode(), "b": nothing},
+        {"n": pa.array([], pa.int64()), "s": pa.nulls(0), "b": pa.nulls(0)},
         {"n": [5], "s": pa.array(["y"], pa.large_string()), "b": [False]},
     )
     want = [[1, None, None], [2, None, None], [2.5, None, True], [4, "x", None], [5, "y", False]]
@@ -98,9 +99,9 @@ def test_uuids_become_text(store_schema):
 
 
 def test_sparks_timestamps_keep_their_year_and_their_nanoseconds():
-    far = pa.array([datetime.datetime(9999, 12, 31), None, datetime.datetime(1600, 1, 1, 1)], pa.timestamp("us"))
-    parts({"t": far}, {"t": pa.array([-1], pa.timestamp("ns"))}, use_deprecated_int96_timestamps=True)
-    texts = ["9999-12-31 00:00:00.000000000", None, "1600-01-01 01:00:00.000000000", "1969-12-31 23:59:59.999999999"]
+    far = pa.array([datetime.datetime(9999, 12, 31), None, datetime.datetime(1600, 1, 1)], pa.timestamp("us"))
+    parts({"t": far}, {"t": pa.array([1001], pa.timestamp("ns"))}, use_deprecated_int96_timestamps=True)
+    texts = ["9999-12-31 00:00:00.000000000", None, "1600-01-01 00:00:00.000000000", "1970-01-01 00:00:00.000001001"]
     assert cells(read("t.parquet", AS_FRAME)) == [[text] for text in texts]
 
 

@@ -100,6 +100,8 @@ class ParquetTable:
         import pyarrow as pa
 
         def pieces(file: Any, names: list[str] | None = None) -> Any:
+            if not file.num_row_groups:  # PyArrow 18 fails to read none
+                return [file.schema_arrow.empty_table().select(names or range(len(file.schema_arrow)))]
             if rows is None:
                 return [file.read(names)]
             return file.iter_batches(rows, None if group is None else [group], names, use_threads=group is None)
@@ -152,7 +154,7 @@ def _as_filled(part: Part, field: Any) -> Any:
     import pyarrow.compute as pc
 
     with opened(part) as file:
-        for batch in file.iter_batches(columns=[field.name]):
+        for batch in file.iter_batches(columns=[field.name]) if file.num_row_groups else ():
             if (cells := batch.column(0)).null_count < len(cells):
                 if field.type != pa.uint64():
                     return field.with_type(arrow.decoded(pa.nulls(0, field.type)).type)

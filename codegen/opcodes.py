@@ -23,7 +23,7 @@ FUSIONS = ("cell", "aggregate", "product", "transpose")
 
 _KEYS = (
     "opcode", "type", "types", "layout", "exec", "since", "kernel", "with", "cell", "aggregate", "same_as",
-    "link", "fusion", "effects", "repeatable", "own", "identity", "tags", "doc", "example", "examples",
+    "link", "fusion", "views", "effects", "repeatable", "own", "identity", "tags", "doc", "example", "examples",
 )  # fmt: skip
 _EXAMPLE_KEYS = ({"given", "gives"}, {"dml", "prints"}, {"run", "prints"}, {"dml", "fails"}, {"run", "fails"})
 _CELL_KERNELS = {1: "unary", 2: "binary", 3: "ternary"}
@@ -55,6 +55,7 @@ class OpcodeSpec:
     same_as: str | None
     link: str
     fusion: str
+    views: tuple[str, ...] | None
     effects: bool
     repeatable: bool
     own: bool  # not one of SystemDS's
@@ -134,6 +135,7 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
     named = ("variables.identity",) if identity else entry.texts("kernel")
     kernels += [read_kernel(entry, name, layout, constants) for name in named]
     example = entry.take("examples", Entry, Entry()).get(opcode, entry.get("example"))
+    fusion = entry.one_of("fusion", FUSIONS, "cell" if cells and fixed_arity else "")
     return OpcodeSpec(
         opcode,
         entry.area,
@@ -144,7 +146,8 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
         aggregate,
         entry.take("same_as", str, "") or None,
         entry.one_of("link", LINKS, "kernel"),
-        entry.one_of("fusion", FUSIONS, "cell" if cells and fixed_arity else ""),
+        fusion,
+        _views(entry, layout, fusion),
         entry.take("effects", bool, False),
         entry.take("repeatable", bool, False),
         entry.take("own", bool, False),
@@ -152,6 +155,15 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
         entry.take("doc", str, ""),
         _checked_example(entry, example),
     )
+
+
+def _views(entry: Entry, layout: LayoutSpec, fusion: str) -> tuple[str, ...] | None:
+    """What a pass computes is new. Of any other opcode that does not say, nothing is assumed."""
+    if "views" not in entry:
+        return () if fusion in ("cell", "aggregate", "product") else None
+    for name in entry.texts("views"):
+        _lookup(entry, "field", name, {field.name: field for field in layout.inputs})
+    return tuple(entry.texts("views"))
 
 
 def resolve_alias(alias: OpcodeSpec, entry: Entry, opcodes: dict[str, OpcodeSpec]) -> OpcodeSpec:
@@ -165,7 +177,8 @@ def resolve_alias(alias: OpcodeSpec, entry: Entry, opcodes: dict[str, OpcodeSpec
         for kernel in base.kernels
         if alias.layout.has_parameters or all(each.name in fields for each in kernel.inputs if each.required)
     )
-    return replace(alias, kernels=kernels, cells=base.cells, effects=base.effects, doc=alias.doc or f"As `{base}`.")
+    views, doc = () if base.views == () else alias.views, alias.doc or f"As `{base}`."
+    return replace(alias, kernels=kernels, cells=base.cells, effects=base.effects, views=views, doc=doc)
 
 
 def _lookup(entry: Entry, what: str, name: str, table: dict[str, T], otherwise: str = "") -> T:

@@ -11,9 +11,11 @@ layouts:
 
 opcodes:
   - {opcode: "solve", type: Binary, types: {GPU: BuiltinBinary}, exec: [CP, GPU], kernel: linalg.solvers.solve,
+    views: [],
     doc: "Solves `left %*% x = right`, by least squares if there are more rows than columns.",
     example: {given: {left: [[2, 1], [1, 3]], right: [[4], [7]]}, gives: [[1], [2]]}}
   - {opcode: "inverse", type: Unary, kernel: linalg.solvers.inverse, doc: The inverse of a square matrix.,
+    views: [],
     example: {given: {x: [[2, 1], [1, 1]]}, gives: [[1, -1], [-1, 2]]}}
   - {opcode: "cholesky", type: Unary, kernel: linalg.factors.cholesky,
     doc: The lower triangular factor of a symmetric positive definite matrix.,

@@ -23,9 +23,10 @@ layouts:
       - {exec: SPARK, dialect: "3.4", fields: ["empty_blocks?: bool"]}
 
 opcodes:
-  - {opcode: "rev", type: Reorg, layout: Unary, exec: [CP, SPARK, FED@3.4], kernel: reorganise.reverse,
+  - {opcode: "rev", type: Reorg, layout: Unary, exec: [CP, SPARK, FED@3.4], kernel: reorganise.reverse, views: [x],
     doc: The rows in reverse order., example: {given: {x: [[1, 2], [3, 4]]}, gives: [[3, 4], [1, 2]]}}
   - {opcode: "rdiag", type: Reorg, layout: Unary, exec: [CP, SPARK, FED@3.4], kernel: reorganise.diagonal,
+    views: [x],
     doc: "A diagonal matrix from a column, or the diagonal of a square matrix.",
     example: {given: {x: [[1], [2]]}, gives: [[1, 0], [0, 2]]}}
   - {opcode: "roll", type: Reorg, layout: Roll, exec: [CP, SPARK, FED], since: "3.4", kernel: reorganise.roll,
@@ -35,12 +36,14 @@ opcodes:
     doc: "The rows, or their numbers, stably sorted by one column or several.",
     example: {given: {x: [[1], [5], [1]], by: 1, decreasing: true, indexes: true}, gives: [[2], [1], [3]]}}
   - {opcode: "rshape", type: Reshape, types: {SPARK: MatrixReshape, GPU: MatrixReshape}, exec: [CP, SPARK, GPU],
+    views: [x],
     kernel: reorganise.reshape, doc: "The same cells in another shape, taken by row or by column.",
     example: {given: {x: [[1, 2], [3, 4]], rows: 1, cols: 4, by_row: false}, gives: [[1, 3, 2, 4]]}}
-  - {opcode: "ctable", type: Ctable, layout: Table, exec: [CP, SPARK], kernel: tables.table,
+  - {opcode: "ctable", type: Ctable, layout: Table, exec: [CP, SPARK], kernel: tables.table, views: [],
     doc: "Adds each weight to the cell `[a, b]`. Without a size, the largest values give it.",
     example: {given: {a: [[1], [2], [1]], b: [[2], [1], [2]], weights: 1}, gives: [[0, 2], [1, 0]]}}
   - {opcode: "ctableexpand", type: Ctable, layout: Table, exec: [CP, SPARK], kernel: tables.table_of_rows,
+    views: [],
     doc: "`ctable` with the row numbers in the place of `a`, which is not read.",
     example: {given: {a: "seq(1, 2)", b: [[3], [1]], weights: 1}, gives: [[0, 0, 1], [1, 0, 0]]}}
   - opcode: "rmempty"

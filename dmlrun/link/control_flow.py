@@ -12,11 +12,13 @@ from dmlrun.dataflow import operand_source
 from dmlrun.link import support
 from dmlrun.link.code import Code, LoopSign, Origin
 from dmlrun.link.kernel_calls import expression_of
+from dmlrun.link.owning import Flags
 from dmlrun.link.steps import StepWriter, declared_as
 from dmlrun.loops.gpu import hand_over
 from dmlrun.loops.hot import Clock, HotLoop
 from dmlrun.loops.linking import write_hand_over
 from dmlrun.loops.usage import MATRIX_STEP, iteration_cost
+from dmlrun.ownership import Ownership
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import Place
 
@@ -27,16 +29,21 @@ _SLOW_ITERATION = 2 * MATRIX_STEP
 
 
 class FunctionWriter:
-    def __init__(self, linker: Linker, function: plan.Function) -> None:
+    def __init__(self, linker: Linker, function: plan.Function, hands_over: bool = False) -> None:
         self._linker = linker
         self._function = function
         self._code = Code(linker.namespace, function.name)
-        self._steps = StepWriter(linker, self._code, function.body)
+        self._hands_over = hands_over
+        self._flags = Flags(self._code, Ownership(function, hands_over, linker.find))
+        self._steps = StepWriter(linker, self._code, function.body, self._flags)
         self._clock: Clock | None = None  # of the loops around the present line
 
     def define(self, name: str) -> None:
         code, function = self._code, self._function
         with code.block(f"def {name}({self._parameters()})"):
+            given = {slot.name: f"owned{at}" for at, slot in enumerate(function.parameters) if self._hands_over}
+            for variable in sorted(self._flags.ownership.flagged):
+                self._flags.set(variable, given.get(variable, "False"))
             self._begin()
             self._body(function.body)
             for result in function.results:
@@ -45,7 +52,9 @@ class FunctionWriter:
         code.define()
 
     def _parameters(self) -> str:
-        return ", ".join(self._code.local(each.name) for each in self._function.parameters)
+        slots = self._function.parameters
+        flags = (f"owned{at}" for at in range(len(slots) * self._hands_over))
+        return ", ".join([*(self._code.local(each.name) for each in slots), *flags])
 
     def _begin(self) -> None:
         for parameter in self._function.parameters:
@@ -55,7 +64,9 @@ class FunctionWriter:
                     self._cast(parameter, f"the default of {parameter.name}")
 
     def _results(self) -> str:
-        return f"({''.join(self._code.local(result.name) + ', ' for result in self._function.results)})"
+        names = [result.name for result in self._function.results]
+        results = [*map(self._code.local, names), *map(self._flags.of, names * self._hands_over)]
+        return f"({''.join(each + ', ' for each in results)})"
 
     def _cast(self, slot: plan.Slot, what: str) -> None:
         """It also finds, at the slot's declaration, a result that was never set."""
@@ -124,7 +135,7 @@ class FunctionWriter:
 
             if self._linker.tracing:
                 item = item._replace(parallel=item.parallel._replace(worker=None))
-            write_parfor(code, item, self._for, self._linker.link_now, self._linker.profile is not None)
+            write_parfor(code, self._flags, item, self._for, self._linker.link_now, self._linker.profile is not None)
             return
         code.origin = Origin(item.place)
         bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
@@ -152,9 +163,9 @@ class FunctionWriter:
             if hot and isinstance(loop, plan.For) and not code.namespace.stays_here and hand_over.may_record(loop):
                 recorded = hand_over.GpuLoop(hot, loop, linker)
                 run = recorded if linker.profile is None else linker.profile.loop_counter(place, "GPU").timed(recorded)
-                hand_over.write(code, recorded, hot, run, variable, span, f"{span}_rest")
+                hand_over.write(code, self._flags, recorded, hot, run, variable, span, f"{span}_rest")
             if hot:
                 run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
-                write_hand_over(code, hot, run, clock, iteration_cost(loop.body), *((variable, span) if span else ()))
+                write_hand_over(code, self._flags, hot, run, clock, loop.body, *((variable, span) if span else ()))
             yield
         self._clock = outer

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
-from sys import getrefcount
 from typing import Any, NamedTuple
 
 from dmlrun import selection
@@ -22,6 +21,7 @@ from dmlrun.dataflow import (
 from dmlrun.link import support
 from dmlrun.link.code import Code
 from dmlrun.link.inlining import with_views
+from dmlrun.link.owning import Flags
 from dmlrun.link.profile import Counter
 from dmlrun.link.switching import conversion_entry, kernel_entry
 from dmlrun.plan import Step
@@ -31,7 +31,6 @@ from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import DMLError
 from dmlrun_runtime.instructions.model import ExecType, Input, Kernel
 from dmlrun_runtime.kernels.scalars import integer_result
-from dmlrun_runtime.ownership import SOLE_LOCAL
 from dmlrun_runtime.signatures import parameter_names, union
 from dmlrun_runtime.text import scalar_text
 from dmlrun_runtime.values import kind_of
@@ -51,6 +50,7 @@ class Setting(NamedTuple):
     dialect: str
     scripted: bool
     updated: Collection[str]  # variables that are written in place
+    flags: Flags
 
 
 class KernelCall:
@@ -113,11 +113,8 @@ class KernelCall:
         first = self._sources.get(input_key(kernel.inputs[0].name)) if kernel.inputs else None
         variable = first.name if isinstance(first, Variable) else None
         if name == "owned":
-            if variable is None or variable not in self._step.last_use:
-                return "False"
-            # On a line of its own, since the call's other arguments would add to the count.
-            code.line(f"owned = {code.call(getrefcount, code.local(variable))} == {SOLE_LOCAL}")
-            return "owned"
+            is_given_up = variable is not None and variable in self._step.last_use
+            return self._setting.flags.sole(str(variable), self._step) if is_given_up else "False"
         facts = {
             "dialect": self._setting.dialect,
             "scripted": self._setting.scripted,

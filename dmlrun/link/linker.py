@@ -32,11 +32,11 @@ class Linker:
         self.tracing = tracing  # of lineage: each instruction then runs by itself, on the one thread
         self.compiles_loops = compiles_loops and not tracing
         self.namespace = Namespace(stays_here)
-        self._names: dict[tuple[str, str], str] = {}
+        self._names: dict[tuple[str, str, bool], str] = {}
 
     def link(self, function: plan.Function, starts_run: bool = False) -> Callable[..., Any]:
         """It takes the parameters in order, with None for a default, and gives a tuple of the results."""
-        name = self._names.get((function.namespace, function.name)) or self.name_of(function)
+        name = self._names.get((function.namespace, function.name, False)) or self.name_of(function)
         linked: Callable[..., Any] = self.namespace.values[name]
         if self.tracing and (starts_run or not function.name):
             from dmlrun.link.tracing import traced_run
@@ -44,27 +44,28 @@ class Linker:
             return traced_run(function, linked, self.dialect, self.scripted)
         return linked
 
-    def link_now(self, function: plan.Function) -> Callable[..., Any]:
+    def link_now(self, function: plan.Function, hands_over: bool = False) -> Callable[..., Any]:
         """For a function that no call names."""
         with self.namespace.lock:
             name = f"g{len(self.namespace.listings)}"
-            FunctionWriter(self, function).define(name)
+            FunctionWriter(self, function, hands_over).define(name)
             return self.namespace.values[name]  # type: ignore[no-any-return]
 
-    def name_of(self, function: plan.Function) -> str:
-        key = (function.namespace, function.name)
+    def name_of(self, function: plan.Function, hands_over: bool = False) -> str:
+        """If it `hands_over`, a flag of ownership for each argument follows them all, and so with the results."""
+        key = (function.namespace, function.name, hands_over)
         with self.namespace.lock:
             if key not in self._names:
                 name = f"f{len(self._names)}"
-                self.namespace.values[name] = self._linking_first(function, name)
+                self.namespace.values[name] = self._linking_first(function, hands_over, name)
                 self._names[key] = name  # last, as `link` reads it without the lock
             return self._names[key]
 
-    def _linking_first(self, function: plan.Function, name: str) -> Callable[..., Any]:
+    def _linking_first(self, function: plan.Function, hands_over: bool, name: str) -> Callable[..., Any]:
         def first_call(*arguments: Any) -> Any:
             with self.namespace.lock:
                 if self.namespace.values[name] is first_call:
-                    FunctionWriter(self, function).define(name)
+                    FunctionWriter(self, function, hands_over).define(name)
             return self.namespace.values[name](*arguments)
 
         return first_call

@@ -17,7 +17,8 @@ from dmlrun_runtime import kinds, session
 from dmlrun_runtime.errors import TooLargeError
 from dmlrun_runtime.extras import install_hint
 from dmlrun_runtime.instructions.model import Instruction, Kernel
-from dmlrun_runtime.placement import PRECEDENCE, SPARK, Call, Placed, local, placed_in
+from dmlrun_runtime.ownership import lend
+from dmlrun_runtime.placement import GPU, PRECEDENCE, SPARK, Call, Placed, local, placed_in
 from dmlrun_runtime.signatures import parameter_names, union
 from dmlrun_runtime.values import Value
 
@@ -108,6 +109,8 @@ class PlacedKernel:
 
     def _on(self, home: str, values: tuple[Value, ...], forced: bool) -> Value:
         result = _session().places.start(home).run(self._call(home, values, forced))
+        if home != GPU and result is not NotImplemented:  # the others work later, and may keep what they have found
+            _lend_all((*(values[at] for at in self._held_at), result))
         if self._counter:
             self._counter.ran_on(home)
         return result
@@ -121,6 +124,14 @@ class PlacedKernel:
                 if "owned" in self._names:  # the back end may keep the copy
                     brought[self._names.index("owned")] = False
         return tuple(brought)
+
+
+def _lend_all(value: Value) -> None:
+    if type(value) in (tuple, list, dict):
+        for item in value.values() if type(value) is dict else value:
+            _lend_all(item)
+    else:
+        lend(value)
 
 
 def _conversion(types: tuple[str, ...]) -> Callable[[Value], Value] | None:
@@ -138,7 +149,7 @@ def _brought(value: Value, convert: Any, but: str) -> Value:
     if type(value) is dict:
         return {key: _brought(item, convert, but) for key, item in value.items()}
     if isinstance(value, Placed):
-        return value if value.home == but else convert(value.to_local())
+        return value if value.home == but else convert(local(value))
     return local(value)
 
 

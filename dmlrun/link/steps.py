@@ -23,6 +23,7 @@ from dmlrun.link import support
 from dmlrun.link.code import Code, Origin
 from dmlrun.link.fused import LEAST_CELLS, FusedOperator
 from dmlrun.link.kernel_calls import KernelCall, Setting, expression_of
+from dmlrun.link.owning import Flags
 from dmlrun.link.profile import Counter
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError
@@ -32,11 +33,11 @@ if TYPE_CHECKING:
 
 
 class StepWriter:
-    def __init__(self, linker: Linker, code: Code, body: plan.Body) -> None:
+    def __init__(self, linker: Linker, code: Code, body: plan.Body, flags: Flags) -> None:
         """`body` is that of the whole function."""
         self._linker = linker
         self._code = code
-        self._setting = Setting(linker.dialect, linker.scripted, _updated_in_place(body))
+        self._setting = Setting(linker.dialect, linker.scripted, _updated_in_place(body), flags)
         self._counter: Counter | None = None  # of the present step
         self._links: dict[str, Callable[[plan.Step], None]] = {
             "kernel": self._kernel,
@@ -62,6 +63,7 @@ class StepWriter:
             code.line(code.call(support.fail, code.constant(error)))
         if counter:
             code.line(code.call(counter.add, "started"))
+        self._setting.flags.follow(step)
 
     def _kernel(self, step: plan.Step) -> None:
         call = KernelCall(self._code, step, self._setting, self._counter)
@@ -133,7 +135,11 @@ class StepWriter:
         callee = self._linker.find(fields.namespace, fields.function)
         given = {argument.parameter: operand_source(argument.operand) for argument in fields.arguments}
         order = [parameter.name for parameter in callee.parameters]
-        arguments = []
+        flags, arguments, owned = self._setting.flags, [], []
+        effect = flags.ownership.effect(step)
+        for parameter in callee.parameters if effect else ():
+            name = getattr(given.get(parameter.name), "name", "")
+            owned.append(flags.sole(name, step) if effect and name in effect.given_up else "False")
         for parameter in callee.parameters:
             if (source := given.get(parameter.name)) is None:
                 arguments.append("None")
@@ -142,13 +148,18 @@ class StepWriter:
             if isinstance(source, Variable) and source.name in step.last_use and have & ~kinds.SCALAR:
                 later = order[order.index(parameter.name) + 1 :]
                 if not any(given.get(name) == source for name in later):
-                    text = f"({text}, {text} := None)[0]"  # so that the callee can update it in place
+                    text = f"({text}, {text} := None)[0]"  # so that the callee can free it
             what = f"the argument {parameter.name} of {callee.name}()"
             arguments.append(declared_as(code, text, have, parameter.declared, what))
-        targets = "".join(f"{code.local(output.name)}, " for output in outputs_of(step.instruction))
-        call = f"{self._linker.name_of(callee)}({', '.join(arguments)})"
-        wanted = f"[:{len(fields.results)}]" if len(fields.results) < len(callee.results) else ""
-        code.line(f"{targets} = {call}{wanted}" if targets else call)
+        outputs = [output.name for output in outputs_of(step.instruction)]
+        unwanted = ["_"] * (len(callee.results) - len(outputs))
+        targets = [*map(code.local, outputs), *unwanted]
+        if effect:
+            targets += [*(flags.of(name) if name in flags.ownership.flagged else "_" for name in outputs), *unwanted]
+        call = f"{self._linker.name_of(callee, bool(effect))}({', '.join(arguments + owned)})"
+        code.line(f"{', '.join(targets)}, = {call}" if outputs else call)
+        if outputs and unwanted:
+            code.line("_ = None")
 
 
 def declared_as(code: Code, expression: str, have: kinds.Kinds, declared: kinds.Kinds, what: str) -> str:

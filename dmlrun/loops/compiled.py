@@ -66,6 +66,11 @@ class CompiledLoop:
         ]
         return results, state.space.item(WORK)
 
+    def owns(self, name: str) -> bool:
+        """Whether the value that `run` gives for it is the loop's own: a copy, or what it has written to."""
+        held = self.translation.frame.variables.get(name)
+        return isinstance(held, Small) or held in self.translation.variables.written
+
     def _serve(self, state: _State) -> Generator[None, int, None]:
         """A generator, so that a Ctrl-C that came while native code ran is raised inside the `try`."""
         try:

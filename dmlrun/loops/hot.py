@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,8 @@ _COMPILING = 25_000_000
 _ENTERING = 30_000
 _MOST_LOST = 1_000_000  # on entering loops that turn out to be short
 _EXACT = 2**53
+
+Outputs: TypeAlias = tuple[list[Value], list[bool]]  # with whether the variable owns each
 
 
 class Clock:
@@ -61,8 +63,8 @@ class HotLoop:
         self._compile_at = self.due
         self._balance = 0.0
 
-    def __call__(self, owned: Sequence[bool], values: Sequence[Value], *position: Any) -> list[Value] | None:
-        """Runs the rest of the loop and gives the outputs, or None. A `for` passes its variable and its range."""
+    def __call__(self, owned: Sequence[bool], values: Sequence[Value], *position: Any) -> Outputs | None:
+        """Runs the rest of the loop, or gives None. A `for` passes its variable and its range."""
         inputs = dict(zip(self.inputs, values, strict=True))
         span = range(position[0], position[1].stop, position[1].step) if position else range(0)
         gpu, lost = session.current().places.fusing, self._clock.spent * 1e-9
@@ -84,7 +86,7 @@ class HotLoop:
         if self._balance < -_MOST_LOST and Policy.mode == "auto":
             self._balance = 0.0
             self.wait()
-        return results
+        return results, [*map(compiled.owns, self.outputs)]
 
     def wait(self) -> None:
         self.due = 2.0 * self._clock.spent + _COMPILING * (Policy.mode == "auto")

@@ -13,19 +13,21 @@ from dmlrun.dataflow import operand_source
 from dmlrun.link import support
 from dmlrun.link.code import Code, LoopSign, Origin
 from dmlrun.link.kernel_calls import expression_of
+from dmlrun.link.owning import Flags
 from dmlrun.loops.usage import CELL_STEP, Usage, repeated, step_cost
 from dmlrun.parfor.loops import Loop
 from dmlrun.parfor.pacing import Policy
 from dmlrun.parfor.sharing import Job
 from dmlrun_runtime import kinds
 from dmlrun_runtime.instructions.operands import variable_operand
+from dmlrun_runtime.ownership import lend
 from dmlrun_runtime.values import Value
 
-Define = Callable[[plan.Function], Callable[..., Any]]
+Define = Callable[[plan.Function, bool], Callable[..., Any]]  # as `Linker.link_now`
 
 
 def write_parfor(
-    code: Code, item: plan.For, write_plain: Callable[[plan.For], None], define: Define, profiled: bool
+    code: Code, flags: Flags, item: plan.For, write_plain: Callable[[plan.For], None], define: Define, profiled: bool
 ) -> None:
     parallel = item.parallel
     assert parallel is not None
@@ -42,6 +44,8 @@ def write_parfor(
         code.line(f"{span} = {code.call(support.loop_range, *bounds)}")
         code.line(f"{run} = {code.call(loop.start, span)}")
     saved = dict(zip(parallel.restored, _captured(code, parallel.restored), strict=True))
+    for copy in saved.values():
+        code.line(code.call(lend, copy))
     ends = [f"_{stretch}{end}" for end in ("first", "last", "step")]
     counter = code.local(item.variable)
 
@@ -53,7 +57,7 @@ def write_parfor(
         _restore(code, {name: saved[name] for name in parallel.reset})
         if parallel.worker:
             with code.block(f"if {stretch} is None"):
-                _hand_over(code, item.variable, parallel, run)
+                _hand_over(code, flags, item, parallel, run)
                 code.line("continue")
         code.line(f"{', '.join(map(code.local, ends))} = {stretch}")
         write_plain(item._replace(bounds=tuple(variable_operand(end, kinds.INT) for end in ends), parallel=None))
@@ -68,7 +72,7 @@ def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: boo
         assert parallel.worker is not None
         function, merges, sums = parallel.worker()
         targets = [parallel.results.index(merge.results[0].name) for merge in merges]
-        return Job(define(function), [*map(define, merges)], targets, sums)
+        return Job(define(function, False), [define(merge, True) for merge in merges], targets, sums)
 
     steps = [*plan.steps(item.body)]
     return Loop(
@@ -98,15 +102,23 @@ def _is_cheap(step: plan.Step) -> bool:
     return step_cost(step) <= CELL_STEP and not (op.effects or op.fusion == "aggregate" or step.parts)
 
 
-def _hand_over(code: Code, variable: str, parallel: plan.Parallel, run: str) -> None:
-    """The results leave their variables, so that the merge can write to them in place."""
+def _hand_over(code: Code, flags: Flags, item: plan.For, parallel: plan.Parallel, run: str) -> None:
+    """The merge writes in place to a result that its variable alone holds, unless the workers read it."""
+    is_read = set(parallel.inputs).difference(parallel.unread)
+    owned, sole = (
+        code.scratch(),
+        ["False" if name in is_read else flags.sole(name, item.body) for name in parallel.results],
+    )
+    code.line(f"{owned} = [{', '.join(sole)}]")
     captured = dict(zip(parallel.inputs, _captured(code, parallel.inputs), strict=True))
     inputs, results = code.scratch(), code.scratch()
     given = (code.call(_sizes_of, each) if name in parallel.unread else each for name, each in captured.items())
     code.line(f"{inputs} = [{', '.join(given)}]")
     code.line(f"{results} = [{', '.join(captured[name] for name in parallel.results)}]")
     code.line("".join(f"{each} = " for each in (*captured.values(), *map(code.local, parallel.results))) + "None")
-    code.line(f"{code.local(variable)} = {run}.share({inputs}, {results})")
+    code.line(f"{code.local(item.variable)} = {run}.share({inputs}, {results}, {owned})")
+    for at, name in enumerate(parallel.results):
+        flags.set(name, f"{owned}[{at}]")
     _restore(code, dict.fromkeys(parallel.results, f"{results}.pop(0)"))
     code.line(f"{inputs} = None")
 

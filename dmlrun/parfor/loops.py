@@ -67,14 +67,14 @@ class Run:
         yield from self._stepping.stretches(self._rest)
         here.resume(outer)
 
-    def share(self, inputs: list[Value], results: list[Value]) -> int:
+    def share(self, inputs: list[Value], results: list[Value], owned: list[bool]) -> int:
         """Workers run what is left, or as much as pays. Gives the last value of the loop's variable."""
         loop = self._loop
         if loop.job and all(result is not None for result in results):
             may_grow = any(_grows_by_adding(results[at]) for at in loop.measured_sums)  # which workers would not see
             if not may_grow and (crew := loop.pace.crew(_count(self._rest), inputs, results)):
                 self._sharing = Sharing(loop.job(), loop.pace, crew, self._stepping, self._rest)
-                self._rest = self._sharing.run(inputs, results)
+                self._rest = self._sharing.run(inputs, results, owned)
                 self._sharing = None
         else:
             self._shares = False

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Stretch: TypeAlias = tuple[int, int, int]  # first, last and step
 
+_NOT_OWNED = (False,) * 5  # the parts of a record
 _TASKS_AHEAD = 16  # for each worker: how many records may wait in memory for a slow task before them
 _TRIAL_SECONDS = {False: 0.03, True: 0.15}  # of threads, and of processes
 
@@ -68,8 +69,9 @@ class Sharing:
         self._stepping = stepping
         self._session = session.current()
 
-    def run(self, inputs: list[Value], results: list[Value]) -> range:
-        """Gives the iterations that are left for the plain loop."""
+    def run(self, inputs: list[Value], results: list[Value], owned: list[bool]) -> range:
+        """Gives the iterations that are left for the plain loop. It updates `results`, and whether each is `owned`."""
+        self._owned = owned
         from dmlrun.parfor.teams import Processes, Threads
 
         def serve(take: Callable[[], range | None], give: Callable[[Outcome], None]) -> None:
@@ -116,8 +118,8 @@ class Sharing:
                 continue
             number, value, first_row, last_row, first_col, last_col = record
             at = targets[number]
-            # Popped and passed by position, so that the merge holds the only reference and writes in place.
-            results.insert(at, merges[number](results.pop(at), value, first_row, last_row, first_col, last_col)[0])
+            arguments = results[at], value, first_row, last_row, first_col, last_col
+            results[at], self._owned[at] = merges[number](*arguments, self._owned[at], *_NOT_OWNED)
         if outcome.error:
             raise outcome.error
 

@@ -1412,6 +1412,7 @@ _ALL = [
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uak+"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uasqk+",
@@ -1421,6 +1422,7 @@ _ALL = [
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uasqk+"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "ua+",
@@ -1430,6 +1432,7 @@ _ALL = [
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua+"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "ua*",
@@ -1439,6 +1442,7 @@ _ALL = [
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua*"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uamean",
@@ -1448,6 +1452,7 @@ _ALL = [
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamean"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uavar",
@@ -1457,6 +1462,7 @@ _ALL = [
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uavar"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uamin",
@@ -1466,6 +1472,7 @@ _ALL = [
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamin"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uamax",
@@ -1475,6 +1482,7 @@ _ALL = [
             _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamax"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uark+",
@@ -1484,6 +1492,7 @@ _ALL = [
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uark+"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uarsqk+",
@@ -1493,6 +1502,7 @@ _ALL = [
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarsqk+"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uar+",
@@ -1502,6 +1512,7 @@ _ALL = [
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar+"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uar*",
@@ -1511,6 +1522,7 @@ _ALL = [
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar*"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uarmean",
@@ -1520,6 +1532,7 @@ _ALL = [
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmean"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uarvar",
@@ -1529,6 +1542,7 @@ _ALL = [
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarvar"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uarmin",
@@ -1538,6 +1552,7 @@ _ALL = [
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmin"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uarmax",
@@ -1547,6 +1562,7 @@ _ALL = [
             _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmax"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uack+",
@@ -1556,6 +1572,7 @@ _ALL = [
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uack+"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uacsqk+",
@@ -1565,6 +1582,7 @@ _ALL = [
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacsqk+"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uac+",
@@ -1574,6 +1592,7 @@ _ALL = [
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac+"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uac*",
@@ -1583,6 +1602,7 @@ _ALL = [
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac*"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uacmean",
@@ -1592,6 +1612,7 @@ _ALL = [
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmean"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uacvar",
@@ -1601,6 +1622,7 @@ _ALL = [
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacvar"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uacmin",
@@ -1610,6 +1632,7 @@ _ALL = [
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmin"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uacmax",
@@ -1619,6 +1642,7 @@ _ALL = [
             _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmax"]),
         ),
         fusion="aggregate",
+        views=(),
     ),
     Opcode("uarck+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarck+"]),)),
     Opcode(
@@ -1626,24 +1650,28 @@ _ALL = [
         layouts.ROW_INDEX_LAYOUT,
         (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimax"]),),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uarimin",
         layouts.ROW_INDEX_LAYOUT,
         (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimin"]),),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uatrace",
         layouts.AGGREGATE_UNARY_LAYOUT,
         (_AGGREGATE_TRACE.given(op=aggregates.AGGREGATE["uatrace"]),),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "uaktrace",
         layouts.AGGREGATE_UNARY_LAYOUT,
         (_AGGREGATE_TRACE.given(op=aggregates.AGGREGATE["uaktrace"]),),
         fusion="aggregate",
+        views=(),
     ),
     Opcode(
         "tak+*", layouts.AGGREGATE_TERNARY_LAYOUT, (_AGGREGATE_OF_ALL_PRODUCT.given(op=aggregates.TERNARY["tak+*"]),)
@@ -1661,6 +1689,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.PLUS),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "-",
@@ -1672,6 +1701,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.MINUS),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "*",
@@ -1683,6 +1713,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.TIMES),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "/",
@@ -1694,6 +1725,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.DIVIDE),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "%%",
@@ -1705,6 +1737,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.MODULUS),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "%/%",
@@ -1716,6 +1749,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "^",
@@ -1727,6 +1761,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.POWER),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "1-*",
@@ -1738,6 +1773,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "^2",
@@ -1749,6 +1785,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.SQUARE),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "*2",
@@ -1760,6 +1797,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.TWICE),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "-nz",
@@ -1771,6 +1809,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.MINUS_NONZERO),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "min",
@@ -1782,6 +1821,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.MINIMUM),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "max",
@@ -1793,6 +1833,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.MAXIMUM),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "==",
@@ -1805,6 +1846,7 @@ _ALL = [
             _FRAMES_COMPARE_FRAMES.given(op=cells.EQUAL),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "!=",
@@ -1817,6 +1859,7 @@ _ALL = [
             _FRAMES_COMPARE_FRAMES.given(op=cells.NOT_EQUAL),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "<",
@@ -1829,6 +1872,7 @@ _ALL = [
             _FRAMES_COMPARE_FRAMES.given(op=cells.LESS),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "<=",
@@ -1841,6 +1885,7 @@ _ALL = [
             _FRAMES_COMPARE_FRAMES.given(op=cells.LESS_OR_EQUAL),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         ">",
@@ -1853,6 +1898,7 @@ _ALL = [
             _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         ">=",
@@ -1865,6 +1911,7 @@ _ALL = [
             _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER_OR_EQUAL),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "&&",
@@ -1876,6 +1923,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.BOTH),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "||",
@@ -1887,6 +1935,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.EITHER),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "xor",
@@ -1898,6 +1947,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.ONE_OF),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "bitwAnd",
@@ -1909,6 +1959,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.BIT_AND),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "bitwOr",
@@ -1920,6 +1971,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.BIT_OR),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "bitwXor",
@@ -1931,6 +1983,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.BIT_XOR),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "bitwShiftL",
@@ -1942,6 +1995,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "bitwShiftR",
@@ -1953,6 +2007,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "log",
@@ -1967,6 +2022,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.LOG_BASE),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "log_nz",
@@ -1981,6 +2037,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.LOG_BASE_NONZERO),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "abs",
@@ -1991,6 +2048,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.ABS),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "sign",
@@ -2001,6 +2059,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.SIGN),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "round",
@@ -2011,6 +2070,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.ROUND),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "floor",
@@ -2021,6 +2081,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.FLOOR),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "ceil",
@@ -2031,6 +2092,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.CEIL),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "sqrt",
@@ -2041,6 +2103,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.SQRT),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "exp",
@@ -2051,6 +2114,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.EXP),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "sin",
@@ -2061,6 +2125,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.SIN),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "cos",
@@ -2071,6 +2136,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.COS),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "tan",
@@ -2081,6 +2147,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.TAN),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "asin",
@@ -2091,6 +2158,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.ASIN),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "acos",
@@ -2101,6 +2169,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.ACOS),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "atan",
@@ -2111,6 +2180,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.ATAN),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "sinh",
@@ -2121,6 +2191,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.SINH),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "cosh",
@@ -2131,6 +2202,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.COSH),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "tanh",
@@ -2141,6 +2213,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.TANH),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "sigmoid",
@@ -2151,6 +2224,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.SIGMOID),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "!",
@@ -2161,6 +2235,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.NEGATION),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "sprop",
@@ -2171,6 +2246,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.SPROP),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "plogp",
@@ -2181,6 +2257,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.PLOGP),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "isna",
@@ -2191,6 +2268,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.ISNA),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "isnan",
@@ -2201,6 +2279,7 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.ISNAN),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "isinf",
@@ -2211,18 +2290,21 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.ISINF),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "+*",
         layouts.TERNARY_LAYOUT,
         (_SCALARS_TERNARY.given(op=cells.PLUS_TIMES), _CELLWISE_TERNARY.given(op=cells.PLUS_TIMES)),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "-*",
         layouts.TERNARY_LAYOUT,
         (_SCALARS_TERNARY.given(op=cells.MINUS_TIMES), _CELLWISE_TERNARY.given(op=cells.MINUS_TIMES)),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "^0.5",
@@ -2233,12 +2315,14 @@ _ALL = [
             _CELLWISE_UNARY.given(op=cells.HALF_POWER),
         ),
         fusion="cell",
+        views=(),
     ),
     Opcode(
         "ifelse",
         layouts.TERNARY_LAYOUT,
         (_SCALARS_TERNARY.given(op=cells.IFELSE), _CELLWISE_TERNARY.given(op=cells.IFELSE)),
         fusion="cell",
+        views=(),
     ),
     Opcode("n+", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.PLUS), _CELLWISE_NARY.given(op=cells.PLUS))),
     Opcode(
@@ -2289,6 +2373,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.PLUS),
             _CELLWISE_BINARY.given(op=cells.PLUS),
         ),
+        views=(),
     ),
     Opcode(
         "map-",
@@ -2299,6 +2384,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINUS),
             _CELLWISE_BINARY.given(op=cells.MINUS),
         ),
+        views=(),
     ),
     Opcode(
         "map*",
@@ -2309,6 +2395,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.TIMES),
             _CELLWISE_BINARY.given(op=cells.TIMES),
         ),
+        views=(),
     ),
     Opcode(
         "map/",
@@ -2319,6 +2406,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.DIVIDE),
             _CELLWISE_BINARY.given(op=cells.DIVIDE),
         ),
+        views=(),
     ),
     Opcode(
         "map%%",
@@ -2329,6 +2417,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MODULUS),
             _CELLWISE_BINARY.given(op=cells.MODULUS),
         ),
+        views=(),
     ),
     Opcode(
         "map%/%",
@@ -2339,6 +2428,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.INTEGER_DIVIDE),
             _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE),
         ),
+        views=(),
     ),
     Opcode(
         "map^",
@@ -2349,6 +2439,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.POWER),
             _CELLWISE_BINARY.given(op=cells.POWER),
         ),
+        views=(),
     ),
     Opcode(
         "map1-*",
@@ -2359,6 +2450,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_MINUS_TIMES),
             _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES),
         ),
+        views=(),
     ),
     Opcode(
         "mapmin",
@@ -2369,6 +2461,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINIMUM),
             _CELLWISE_BINARY.given(op=cells.MINIMUM),
         ),
+        views=(),
     ),
     Opcode(
         "mapmax",
@@ -2379,6 +2472,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MAXIMUM),
             _CELLWISE_BINARY.given(op=cells.MAXIMUM),
         ),
+        views=(),
     ),
     Opcode(
         "map==",
@@ -2390,6 +2484,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.EQUAL),
         ),
+        views=(),
     ),
     Opcode(
         "map!=",
@@ -2401,6 +2496,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.NOT_EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.NOT_EQUAL),
         ),
+        views=(),
     ),
     Opcode(
         "map<",
@@ -2412,6 +2508,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.LESS),
             _FRAMES_COMPARE_FRAMES.given(op=cells.LESS),
         ),
+        views=(),
     ),
     Opcode(
         "map<=",
@@ -2423,6 +2520,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.LESS_OR_EQUAL),
         ),
+        views=(),
     ),
     Opcode(
         "map>",
@@ -2434,6 +2532,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.GREATER),
             _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER),
         ),
+        views=(),
     ),
     Opcode(
         "map>=",
@@ -2445,6 +2544,7 @@ _ALL = [
             _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER_OR_EQUAL),
         ),
+        views=(),
     ),
     Opcode(
         "map&&",
@@ -2455,6 +2555,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BOTH),
             _CELLWISE_BINARY.given(op=cells.BOTH),
         ),
+        views=(),
     ),
     Opcode(
         "map||",
@@ -2465,6 +2566,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EITHER),
             _CELLWISE_BINARY.given(op=cells.EITHER),
         ),
+        views=(),
     ),
     Opcode(
         "mapxor",
@@ -2475,6 +2577,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_OF),
             _CELLWISE_BINARY.given(op=cells.ONE_OF),
         ),
+        views=(),
     ),
     Opcode(
         "mapbitwAnd",
@@ -2485,6 +2588,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_AND),
             _CELLWISE_BINARY.given(op=cells.BIT_AND),
         ),
+        views=(),
     ),
     Opcode(
         "mapbitwOr",
@@ -2495,6 +2599,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_OR),
             _CELLWISE_BINARY.given(op=cells.BIT_OR),
         ),
+        views=(),
     ),
     Opcode(
         "mapbitwXor",
@@ -2505,6 +2610,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_XOR),
             _CELLWISE_BINARY.given(op=cells.BIT_XOR),
         ),
+        views=(),
     ),
     Opcode(
         "mapbitwShiftL",
@@ -2515,6 +2621,7 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_LEFT),
             _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT),
         ),
+        views=(),
     ),
     Opcode(
         "mapbitwShiftR",
@@ -2525,16 +2632,19 @@ _ALL = [
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_RIGHT),
             _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT),
         ),
+        views=(),
     ),
     Opcode(
         "map+*",
         layouts.TERNARY_LAYOUT,
         (_SCALARS_TERNARY.given(op=cells.PLUS_TIMES), _CELLWISE_TERNARY.given(op=cells.PLUS_TIMES)),
+        views=(),
     ),
     Opcode(
         "map-*",
         layouts.TERNARY_LAYOUT,
         (_SCALARS_TERNARY.given(op=cells.MINUS_TIMES), _CELLWISE_TERNARY.given(op=cells.MINUS_TIMES)),
+        views=(),
     ),
     Opcode("mapdropInvalidLength", layouts.MAP_BINARY_LAYOUT, (_FRAMES_CLEANING_DROP_INVALID_LENGTH,)),
     Opcode("mapLeftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _FRAMES_INDEXING_WRITE, _LISTS_WRITE)),
@@ -2542,23 +2652,29 @@ _ALL = [
         "mapmm",
         layouts.MAP_PRODUCT_LAYOUT,
         (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+        views=(),
     ),
     Opcode(
         "cpmm",
         layouts.CROSS_PRODUCT_LAYOUT,
         (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+        views=(),
     ),
     Opcode(
-        "rmm", layouts.BINARY_LAYOUT, (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY)
+        "rmm",
+        layouts.BINARY_LAYOUT,
+        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+        views=(),
     ),
     Opcode(
         "pmapmm",
         layouts.BINARY_LAYOUT,
         (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+        views=(),
     ),
     Opcode("zipmm", layouts.ZIP_PRODUCT_LAYOUT, (_BLOCKS_CROSS,)),
-    Opcode("tsmm2", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT)),
-    Opcode("mapmmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN)),
+    Opcode("tsmm2", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT), views=()),
+    Opcode("mapmmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN), views=()),
     Opcode("mappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND)),
     Opcode(
         "galignedappend",
@@ -2658,7 +2774,7 @@ _ALL = [
     Opcode("channel_sums", layouts.CHANNEL_SUMS_LAYOUT, (_DNN_CHANNELS_SUMS,)),
     Opcode("update_nesterov_x", layouts.NESTEROV_LAYOUT, (_DNN_ACTIVATIONS_NESTEROV_STEP,)),
     Opcode("softmax", layouts.UNARY_LAYOUT, (_DNN_ACTIVATIONS_SOFTMAX,)),
-    Opcode("load", layouts.PARAMETERIZED_LAYOUT, (_FILES_KERNELS_LOAD,), effects=True),
+    Opcode("load", layouts.PARAMETERIZED_LAYOUT, (_FILES_KERNELS_LOAD,), effects=True, views=()),
     Opcode("save", layouts.SAVE_LAYOUT, (_FILES_KERNELS_SAVE,), effects=True),
     Opcode("createvar", layouts.DECLARE_LAYOUT, (_FILES_KERNELS_DECLARE,), link="declare", effects=True),
     Opcode("read", layouts.READ_SCALAR_LAYOUT, (_FILES_KERNELS_READ_SCALAR,), effects=True),
@@ -2691,16 +2807,17 @@ _ALL = [
     Opcode("transformcolmap", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TRANSFORM_METADATA_COLUMN_MAP,)),
     Opcode("get_categorical_mask", layouts.BINARY_LAYOUT, (_FRAMES_TRANSFORM_METADATA_CATEGORICAL_MASK,)),
     Opcode("transformmeta", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TRANSFORM_METADATA_READ_FOLDER,), effects=True),
-    Opcode("rand", layouts.RAND_LAYOUT, (_DRAW_RAND, _DRAW_RAND_OF_DIMS), effects=True, repeatable=True),
-    Opcode("sample", layouts.SAMPLE_LAYOUT, (_DRAW_SAMPLE,), effects=True, repeatable=True),
-    Opcode("seq", layouts.SEQUENCE_LAYOUT, (_GENERATE_SEQUENCE,)),
-    Opcode("sinit", layouts.STRING_INIT_LAYOUT, (_GENERATE_FROM_TEXT,)),
-    Opcode("fill", layouts.FILL_LAYOUT, (_GENERATE_FILL,)),
-    Opcode("matrix", layouts.FROM_DATA_LAYOUT, (_GENERATE_FROM_DATA,)),
+    Opcode("rand", layouts.RAND_LAYOUT, (_DRAW_RAND, _DRAW_RAND_OF_DIMS), effects=True, repeatable=True, views=()),
+    Opcode("sample", layouts.SAMPLE_LAYOUT, (_DRAW_SAMPLE,), effects=True, repeatable=True, views=()),
+    Opcode("seq", layouts.SEQUENCE_LAYOUT, (_GENERATE_SEQUENCE,), views=()),
+    Opcode("sinit", layouts.STRING_INIT_LAYOUT, (_GENERATE_FROM_TEXT,), views=()),
+    Opcode("fill", layouts.FILL_LAYOUT, (_GENERATE_FILL,), views=()),
+    Opcode("matrix", layouts.FROM_DATA_LAYOUT, (_GENERATE_FROM_DATA,), views=("data",)),
     Opcode(
         "rightIndex",
         layouts.RIGHT_INDEX_LAYOUT,
         (_COMPRESSED_CELLS_READ, _FILES_PARTITIONS_READ, _INDEXING_READ, _LISTS_READ, _FRAMES_INDEXING_READ),
+        views=("x",),
     ),
     Opcode("leftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _FRAMES_INDEXING_WRITE, _LISTS_WRITE)),
     Opcode("cell", layouts.CELL_LAYOUT, (_INDEXING_READ_CELL,)),
@@ -2730,8 +2847,8 @@ _ALL = [
     Opcode("list", layouts.NARY_LAYOUT, (_LISTS_MAKE,)),
     Opcode("nvlist", layouts.PARAMETERIZED_LAYOUT, (_LISTS_MAKE_NAMED,)),
     Opcode("remove", layouts.REMOVE_LAYOUT, (_LISTS_REMOVE,)),
-    Opcode("solve", layouts.BINARY_LAYOUT, (_LINALG_SOLVERS_SOLVE,)),
-    Opcode("inverse", layouts.UNARY_LAYOUT, (_LINALG_SOLVERS_INVERSE,)),
+    Opcode("solve", layouts.BINARY_LAYOUT, (_LINALG_SOLVERS_SOLVE,), views=()),
+    Opcode("inverse", layouts.UNARY_LAYOUT, (_LINALG_SOLVERS_INVERSE,), views=()),
     Opcode("cholesky", layouts.UNARY_LAYOUT, (_LINALG_FACTORS_CHOLESKY,)),
     Opcode("det", layouts.UNARY_LAYOUT, (_LINALG_FACTORS_DETERMINANT,)),
     Opcode("sqrt_matrix_java", layouts.UNARY_LAYOUT, (_LINALG_EIGEN_SQUARE_ROOT,)),
@@ -2769,17 +2886,18 @@ _ALL = [
         layouts.PRODUCT_LAYOUT,
         (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
         fusion="product",
+        views=(),
     ),
-    Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT)),
-    Opcode("mmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN)),
-    Opcode("r'", layouts.UNARY_LAYOUT, (_PRODUCTS_TRANSPOSE,), fusion="transpose"),
-    Opcode("rev", layouts.UNARY_LAYOUT, (_REORGANISE_REVERSE,)),
-    Opcode("rdiag", layouts.UNARY_LAYOUT, (_REORGANISE_DIAGONAL,)),
+    Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT), views=()),
+    Opcode("mmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN), views=()),
+    Opcode("r'", layouts.UNARY_LAYOUT, (_PRODUCTS_TRANSPOSE,), fusion="transpose", views=("x",)),
+    Opcode("rev", layouts.UNARY_LAYOUT, (_REORGANISE_REVERSE,), views=("x",)),
+    Opcode("rdiag", layouts.UNARY_LAYOUT, (_REORGANISE_DIAGONAL,), views=("x",)),
     Opcode("roll", layouts.ROLL_LAYOUT, (_REORGANISE_ROLL,)),
     Opcode("rsort", layouts.SORT_LAYOUT, (_REORGANISE_ORDER,)),
-    Opcode("rshape", layouts.RESHAPE_LAYOUT, (_REORGANISE_RESHAPE,)),
-    Opcode("ctable", layouts.TABLE_LAYOUT, (_TABLES_TABLE,)),
-    Opcode("ctableexpand", layouts.TABLE_LAYOUT, (_TABLES_TABLE_OF_ROWS,)),
+    Opcode("rshape", layouts.RESHAPE_LAYOUT, (_REORGANISE_RESHAPE,), views=("x",)),
+    Opcode("ctable", layouts.TABLE_LAYOUT, (_TABLES_TABLE,), views=()),
+    Opcode("ctableexpand", layouts.TABLE_LAYOUT, (_TABLES_TABLE_OF_ROWS,), views=()),
     Opcode(
         "rmempty",
         layouts.PARAMETERIZED_LAYOUT,

@@ -1,39 +1,77 @@
-"""Who may write to a buffer: only a variable that is being given up and is the last reference to it.
+"""What an update in place must know at run time. The rest the compiler decides, in `dmlrun/ownership.py`.
 
-Every other holder, be it a variable, a view, a list or the caller, shows in the reference count.
+The compiler follows values through variables only. Whatever else keeps one, such as a list or a back end, must `lend`
+it, and its cells are then never written to.
 """
 
 from __future__ import annotations
 
-from sys import getrefcount
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+from weakref import ref
 
 import numpy as np
 
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.values import Composite, Dense, Value, is_sparse
+
+_ARRAY = np.ndarray
+_SCALARS = frozenset({float, int, bool, str, type(None)})
+_LENT: dict[int, ref[Any]] = {}  # by id
 
 
-def _count_of_a_local() -> int:
-    value = object()
-    return getrefcount(value)
+def _root(array: Any) -> Any:
+    """The array whose memory it views, on the host or on a GPU."""
+    while isinstance(base := array.base, type(array)):
+        array = base
+    return array
 
 
-def _count_of_a_base() -> int:
-    view = np.empty(2)[:1]
-    base = view.base
-    return getrefcount(base)
+def _arrays_in(value: Value) -> Iterable[Any]:
+    if isinstance(value, Composite):
+        return (each.data if is_sparse(each) else each for each in value.arrays() if each is not None)
+    return () if type(value) in _SCALARS else (value.data if is_sparse(value) else value,)
 
 
-# Measured, because Python versions differ in the references that a call itself holds.
-SOLE_LOCAL = _count_of_a_local()
-_SOLE_BASE = _count_of_a_base()
+def lend(value: Value) -> Value:
+    """Gives the value. A list's items have been lent as they joined it."""
+    if type(value) is _ARRAY:
+        _mark(_root(value))
+    elif type(value) not in _SCALARS:
+        for each in (value,) if isinstance(value, Composite) else ():
+            _mark(each)
+        for array in _arrays_in(value):
+            _mark(_root(array))
+    return value
+
+
+def _mark(holder: Any) -> None:
+    if id(holder) not in _LENT:  # the callback is no Python code, in which a Ctrl-C would be lost
+        _LENT[id(holder)] = ref(holder, partial(_LENT.pop, id(holder)))
+
+
+def is_lent(value: Value) -> bool:
+    return id(value if isinstance(value, Composite) else _root(value)) in _LENT
+
+
+def overlap(x: Value, other: Value) -> bool:
+    """Whether writing to `x` in place could change `other`."""
+    if x is other:
+        return True
+    if type(x) is not _ARRAY:
+        if not isinstance(x, Composite):
+            return False  # a sparse matrix is never written to
+        roots = {id(_root(array)) for array in x.written_arrays() if array is not None and not is_sparse(array)}
+        return bool(roots) and any(id(_root(array)) in roots for array in _arrays_in(other))
+    if type(other) is _ARRAY:
+        return np.may_share_memory(x, other)
+    return any(type(array) is _ARRAY and np.may_share_memory(x, array) for array in _arrays_in(other))
 
 
 def is_private(x: Dense) -> bool:
-    """Whether the cells of `x`, to which there is one reference, can be reached in no other way."""
-    base = x.base
-    if base is None:
-        return x.flags.writeable
-    return type(base) is np.ndarray and base.base is None and getrefcount(base) == _SOLE_BASE and x.flags.writeable
+    """Whether an array that no other variable overlaps may be written to: NumPy owns its memory, and none is lent."""
+    root = x if x.base is None else _root(x)
+    return root.base is None and x.flags.writeable and id(root) not in _LENT
 
 
 def writable(x: Dense, owned: bool) -> Dense:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.ownership import lend
 from dmlrun_runtime.signatures import parameter_names
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Matrix, Value
 
@@ -62,13 +63,13 @@ class PlacedMatrix(Placed, HeldMatrix):
     kind = kinds.BLOCK
 
     def to_block(self) -> Matrix:
-        return self.to_local()
+        return local(self)
 
 
 def local(value: Value) -> Value:
     """The value with nothing placed in it. Also takes the runs and mappings that kernels take."""
     if isinstance(value, Placed):
-        return value.to_local()
+        return lend(value.to_local())  # the back end may keep it
     if not any(True for _ in placed_in(value)):
         return value
     if isinstance(value, DMLList):

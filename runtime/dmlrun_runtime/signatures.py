@@ -44,7 +44,7 @@ TYPES = {
 CONTEXT = {
     "dialect": "'2.0' or '3.4'",
     "scripted": "the instruction was compiled from DML, whose rules are stricter in places",
-    "owned": "the first input is being given up and has no other holder, so the kernel may write to it",
+    "owned": "the first input is being given up and no variable shares it, so the kernel may write to it if private",
     "detach": "the first input's variable is updated in place nearby, so a view of it would force a copy of it all",
     "data_type": "the data type that the output operand declares",
     "value_type": "the value type that the output operand declares",

@@ -39,6 +39,14 @@ class Composite:
     def shape(self) -> tuple[int, int]:
         raise NotImplementedError
 
+    def arrays(self) -> Iterable[Any]:
+        """The dense and sparse arrays of cells that it holds and has not been lent, or None for one that it lacks."""
+        return ()
+
+    def written_arrays(self) -> Iterable[Any]:
+        """Those that an update in place may write to."""
+        return self.arrays()
+
 
 class HeldMatrix(Composite):
     """A matrix in another form or place. An opcode with no kernel for that form works on `to_block()`."""

@@ -7,6 +7,7 @@ import pytest
 from tests.differential.comparing import TOLERANCE, outcome, printed_difference
 from tests.differential.programs import program
 from tests.gpu.support import MODE, use_in_every_run
+from tests.ownership import test_programs as with_updates
 from tests.support import assert_same
 
 
@@ -29,3 +30,13 @@ def test_a_random_program(seed, style, monkeypatch):
         text, got = outcome(script, outputs, sparse=sparse, native=native)
         assert printed_difference(text, want_text) is None
         assert_same(got, want, TOLERANCE)
+
+
+@pytest.mark.parametrize("seed", range(200 if MODE else 20))
+def test_a_random_program_of_views_and_updates(seed, monkeypatch):
+    from dmlrun_runtime.gpu.serving import Gpu
+
+    chance = Random(seed)
+    monkeypatch.setattr(Gpu, "_pays", lambda *_: chance.random() < 0.7)
+    monkeypatch.setattr(Gpu, "declined_cells", lambda *_: -1)
+    with_updates.check(seed, monkeypatch, gpu=True if seed % 2 else "force")

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from dmlrun import plan
 from dmlrun.link.code import Code
+from dmlrun.link.owning import Flags
 from dmlrun.loops.hot import HotLoop
+from dmlrun.loops.linking import write_output
 from dmlrun.loops.usage import SCALAR_STEP, repeated, step_cost
 from dmlrun_runtime import session
 from dmlrun_runtime.errors import DMLError
@@ -98,7 +100,7 @@ def may_record(loop: plan.For) -> bool:
     )
 
 
-def write(code: Code, loop: GpuLoop, hot: HotLoop, run: Callable[..., Any], *position: str) -> None:
+def write(code: Code, flags: Flags, loop: GpuLoop, hot: HotLoop, run: Callable[..., Any], *position: str) -> None:
     """`run` is `loop`, perhaps timed. `position` are the locals of the loop's variable, its range and its iterator."""
     started = code.namespace.switched(None, lambda: loop)
     past_the_first = "".join(f" and not {code.local(flag)}" for flag in hot.flags)
@@ -108,6 +110,6 @@ def write(code: Code, loop: GpuLoop, hot: HotLoop, run: Callable[..., Any], *pos
         code.line(f"state = None if state is None else {code.call(run, 'state', *position)}")
         with code.block("if state is not None"):
             for at, name in enumerate(loop.outputs):
-                code.line(f"if state[{at}] is not None: {code.local(name)} = state[{at}]")
+                write_output(code, flags, name, f"state[{at}]", "True")
             code.line("state = None")
             code.line("continue")

@@ -43,6 +43,9 @@ class CompressedMatrix(HeldMatrix):
         plain = (self.plain.data, self.plain.indices, self.plain.indptr) if is_sparse(self.plain) else (self.plain,)
         return sum(array.nbytes for arrays in (*self.groups, plain, (self.plain_columns,)) for array in arrays)
 
+    def arrays(self) -> Iterable[Any]:
+        return self.plain, *(group.dictionary for group in self.groups)
+
     def to_block(self) -> Matrix:
         return self.rows(0, self.shape[0]) if self.groups else self.plain
 

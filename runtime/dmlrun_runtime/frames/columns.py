@@ -359,3 +359,8 @@ def from_arrow(array: Arrow) -> Column:
         return from_arrow(array)
     values, absent = arrow.values_of(array, DTYPES[target]), arrow.null_mask(array)
     return NumberColumn(values if absent is None else np.where(absent, values.dtype.type(0), values), absent)
+
+
+def arrays_of(column: Column) -> list[Any]:
+    """The NumPy arrays that hold its cells and its gaps."""
+    return [array for name in ("values", "absent") if (array := getattr(column, name, None)) is not None]

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from dmlrun_runtime import kinds, memory, parallel
 from dmlrun_runtime.errors import ArgumentError, DMLError
 from dmlrun_runtime.frames import arrow
-from dmlrun_runtime.frames.columns import Column, column_of, from_arrow
+from dmlrun_runtime.frames.columns import Column, arrays_of, column_of, from_arrow
 from dmlrun_runtime.values import Composite
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ class Frame(Composite):
     number of values or bins (0 for none), and `missing`, the value that takes the place of its missing cells.
     """
 
-    __slots__ = ("columns", "distinct", "given_names", "missing", "rows")
+    __slots__ = ("columns", "distinct", "given_names", "missing", "private", "rows")
     kind = kinds.FRAME
 
     def __init__(
@@ -41,6 +41,7 @@ class Frame(Composite):
         self.given_names = None if names is None else tuple(names)
         self.distinct = None if distinct is None else tuple(distinct)
         self.missing = None if missing is None else tuple(missing)
+        self.private: set[int] = set()  # the columns that an update has copied for this frame alone
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -53,6 +54,12 @@ class Frame(Composite):
     @property
     def schema(self) -> tuple[str, ...]:
         return tuple(column.type for column in self.columns)
+
+    def arrays(self) -> Iterable[Any]:
+        return (array for column in self.columns for array in arrays_of(column))
+
+    def written_arrays(self) -> Iterable[Any]:
+        return (array for at in self.private for array in arrays_of(self.columns[at]))
 
     def notes(self) -> list[tuple[int, str | None]]:
         """Each column's entries of `distinct` and `missing`."""

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from sys import getrefcount
 
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.frames import cells
-from dmlrun_runtime.frames.columns import ArrowColumn, Column, NumberColumn, TextColumn, cast_by_digits
+from dmlrun_runtime.frames.columns import ArrowColumn, Column, NumberColumn, TextColumn, arrays_of, cast_by_digits
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.kernels.indexing import slices
-from dmlrun_runtime.ownership import SOLE_LOCAL
+from dmlrun_runtime.ownership import is_lent, is_private
 from dmlrun_runtime.text import scalar_text
 from dmlrun_runtime.values import Scalar, describe, size_text
-
-_HELD_ONCE = SOLE_LOCAL + 1  # by its owner, and by the local variable that is being counted
 
 
 def read(x: Frame, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Frame:
@@ -36,7 +33,7 @@ def write(
     shape = (rows.stop - rows.start, cols.stop - cols.start)
     if shape != (value.shape if isinstance(value, Frame) else (1, 1)):
         raise ShapeError(f"cannot put {describe(value)} into a {shape[0]}x{shape[1]} range of {size_text(x)}")
-    result = x if owned else x.with_columns(x.columns)
+    result = x if owned and not is_lent(x) else x.with_columns(x.columns)
     if not isinstance(value, Frame):
         _write_cell(_writable(result, cols.start), rows.start, value)
         return result
@@ -44,6 +41,7 @@ def write(
     for at, new in enumerate(converted(value, x.columns[cols]), cols.start):
         if shape[0] == x.rows:
             result.columns[at] = new
+            result.private.discard(at)
         else:
             _writable(result, at).put(rows, new)
     return result
@@ -66,15 +64,14 @@ def _write_cell(column: NumberColumn | TextColumn, row: int, value: Scalar) -> N
 
 
 def _writable(frame: Frame, at: int) -> NumberColumn | TextColumn:
-    """A column of the frame, copied first if another frame, a view or the caller can reach its cells."""
+    """A column of the frame, copied first unless an earlier update did so."""
     column = frame.columns[at]
-    alone = getrefcount(column) == _HELD_ONCE and _holds_alone(column, "values") and _holds_alone(column, "absent")
-    if alone and not isinstance(column, ArrowColumn):
-        return column  # type: ignore[return-value]
+    if (
+        at in frame.private
+        and isinstance(column, NumberColumn | TextColumn)
+        and all(map(is_private, arrays_of(column)))
+    ):
+        return column
     frame.columns[at] = copy = column.copy()
+    frame.private.add(at)
     return copy
-
-
-def _holds_alone(column: Column, attribute: str) -> bool:
-    array = getattr(column, attribute, None)
-    return array is None or (getrefcount(array) == _HELD_ONCE and array.base is None and array.flags.writeable)

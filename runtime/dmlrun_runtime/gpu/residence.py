@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import count
-from sys import getrefcount
 from typing import Any
 from weakref import ref
 
@@ -18,7 +17,7 @@ from dmlrun_runtime.gpu.copying import copy
 from dmlrun_runtime.gpu.csr import Csr, Pattern, require_storable
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.transfers import STAGED_FROM, download, upload
-from dmlrun_runtime.ownership import SOLE_LOCAL
+from dmlrun_runtime.ownership import is_lent, lend
 from dmlrun_runtime.placement import GPU, PlacedMatrix
 from dmlrun_runtime.values import Matrix, is_sparse
 
@@ -112,21 +111,23 @@ class OnGpu(PlacedMatrix):
         return self.cells.to_cupyx() if self.is_sparse else self.cells
 
     def to_device(self) -> Matrix:
-        if self.cells is None and self.constant is not None:
-            self.cells = _filled(self.shape).one(self.constant)
         if self.cells is None:
-            self.cells = _uploaded(self.host)
-            _record("up", bytes_of(self))
+            if self.constant is None:
+                self.cells = _uploaded(self.host)
+                _record("up", bytes_of(self))
+            else:
+                self.cells = _filled(self.shape).one(self.constant)
+            if is_lent(self):
+                lend(self)
         self.last_use = next(_USES)
         return self.cells
 
+    def arrays(self) -> Iterable[Any]:
+        return self.cells, self.host
+
     def is_private(self) -> bool:
-        """Whether nothing else can reach its dense cells on the device: no view, other value or caller."""
-        cells = self.cells
-        if type(cells) is not cupy.ndarray or getrefcount(cells) != SOLE_LOCAL + 1:
-            return False
-        base = cells.base
-        return base is None or getrefcount(base) == SOLE_LOCAL + 1
+        """As `ownership.is_private`, of its dense cells on the device."""
+        return type(self.cells) is cupy.ndarray and not (self.is_shared or is_lent(self) or is_lent(self.cells))
 
 
 def bytes_of(x: Matrix) -> int:

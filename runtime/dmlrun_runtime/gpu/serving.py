@@ -68,9 +68,7 @@ class Gpu(Fusing):
                 self._executor.compute(_itself, [target])
             values[names.index("owned")] = owned = type(target) is OnGpu and target.is_private()
             result = self._executor.compute(call.twin, values, dense)
-            if result is NotImplemented:
-                self._uploads.forget(target)  # the CPU now writes to it
-            elif owned and result is target:
+            if owned and result is target:
                 if target.host is not None:
                     target.host, target.lost = None, 0.0
                 target.constant = None

@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections import defaultdict
 from math import inf
 from sys import getrefcount
+from types import SimpleNamespace
 
 import numpy as np
 
 from dmlrun_runtime.gpu.residence import OnGpu, bytes_of, seconds_to_move
 from dmlrun_runtime.native.loop import address_of
-from dmlrun_runtime.ownership import SOLE_LOCAL
+from dmlrun_runtime.ownership import lend
 from dmlrun_runtime.values import Matrix
 
 _BYTES_TO_SWEEP_ONE = 4096
+_UNSHARED = SimpleNamespace(host=object())
 
 
 class Uploads:
-    """Each entry holds its host matrix, which therefore is never updated in place, and goes when nothing else does."""
+    """Both copies of an entry are lent, so that neither changes. It goes when nothing else holds the host's."""
 
     def __init__(self) -> None:
         self._by_id: dict[int, OnGpu] = {}
@@ -60,11 +62,8 @@ class Uploads:
         self._unswept += bytes_of(value) + _BYTES_TO_SWEEP_ONE // 8
         if self._unswept > _BYTES_TO_SWEEP_ONE * len(self._by_id):
             self.sweep()
-        self._by_id[id(value.host)] = value
+        self._by_id[id(value.host)] = lend(value)
         return value
-
-    def forget(self, host: Matrix) -> None:
-        self._by_id.pop(id(host), None)
 
     def sweep(self) -> None:
         self._by_id = {key: value for key, value in self._by_id.items() if not _is_forgotten(value)}
@@ -83,5 +82,5 @@ def _whole_of(x: Matrix) -> Matrix | None:
 
 
 def _is_forgotten(value: OnGpu) -> bool:
-    host = value.host
-    return getrefcount(host) == SOLE_LOCAL + 1
+    """A wrong guess costs only memory, or another upload."""
+    return getrefcount(value.host) == getrefcount(_UNSHARED.host)

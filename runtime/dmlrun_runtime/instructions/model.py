@@ -96,6 +96,9 @@ class Opcode(NamedTuple):
     effects: bool = False  # it does more than give a result, so it is never dropped, moved or shared
     repeatable: bool = False  # ...but leaves no trace outside the run, which may therefore start again
     fusion: str = ""  # what it is in a fused group, if it can be in one
+    views: tuple[str, ...] | None = (
+        None  # the fields whose cells its results may share; None for any, or a kernel's own
+    )
 
     def __hash__(self) -> int:
         return hash(self.name)

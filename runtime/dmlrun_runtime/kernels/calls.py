@@ -10,6 +10,7 @@ from dmlrun_runtime import kinds, session
 from dmlrun_runtime.convert import to_matrix, to_str
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels import lists
+from dmlrun_runtime.ownership import lend
 from dmlrun_runtime.values import DMLList, Value
 
 
@@ -24,7 +25,7 @@ def evaluate(inputs: Sequence[Value], data_type: str) -> Value:
         named = dict(zip(packed.names or (), packed.items, strict=False))
     results = function.call(arguments, named)
     if data_type == "LIST":
-        return DMLList(results, function.results)
+        return DMLList(map(lend, results), function.results)
     if not results:
         return to_matrix(0.0)
     return lists.to_matrix(DMLList(results[:1]))
@@ -37,4 +38,4 @@ def defer(inputs: Sequence[Value]) -> None:
     number, value, *bounds = inputs
     if type(value) is np.ndarray and getattr(value.base, "size", 0) > value.size:
         value = value.copy()  # or the record would keep all of a temporary alive
-    journal.append((number, value, *bounds))
+    journal.append((number, lend(value), *bounds))

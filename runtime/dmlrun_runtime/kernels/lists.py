@@ -8,16 +8,17 @@ import numpy as np
 
 from dmlrun_runtime import convert, kinds
 from dmlrun_runtime.errors import BoundsError, KindError, ShapeError, did_you_mean
+from dmlrun_runtime.ownership import lend
 from dmlrun_runtime.placement import Placed, local
 from dmlrun_runtime.values import DMLList, Matrix, Scalar, Value, describe, kind_of
 
 
 def make(inputs: Sequence[Value]) -> DMLList:
-    return DMLList(inputs)
+    return DMLList(map(lend, inputs))
 
 
 def make_named(parameters: Mapping[str, Value]) -> DMLList:
-    return DMLList(parameters.values(), parameters)
+    return DMLList(map(lend, parameters.values()), parameters)
 
 
 def _position(x: DMLList, index: Scalar) -> int:
@@ -50,7 +51,7 @@ def write(x: DMLList, value: Value, first_row: Scalar, last_row: Scalar) -> DMLL
     """A list of the range's length gives its items, and their names. Any other value is the one new item."""
     span = _span(x, first_row, last_row)
     count = span.stop - span.start
-    new = value.items if isinstance(value, DMLList) and len(value.items) == count else (value,)
+    new = value.items if isinstance(value, DMLList) and len(value.items) == count else (lend(value),)
     if len(new) != count:
         raise ShapeError(f"cannot put {describe(value)} into {count} places of a list")
     names = x.names
@@ -64,7 +65,7 @@ def append(left: DMLList, right: Value) -> DMLList:
     if isinstance(right, DMLList) and len(right.items) == 1:
         item, name = right.items[0], right.names and right.names[0]
     else:
-        item, name = right, None
+        item, name = lend(right), None
     if left.names is None and (left.items or name is None):
         return DMLList((*left.items, item))
     return DMLList((*left.items, item), (*(left.names or ()), name or ""))

@@ -208,7 +208,7 @@ def _index(index):
 
 
 class ndarray:
-    __slots__ = ("base", "cells", "memory")
+    __slots__ = ("__weakref__", "base", "cells", "memory")
     __hash__ = None
     device = Device()
 

@@ -13,7 +13,7 @@ from dmlrun_runtime.fusion.operations import ROW_FOLDS
 from dmlrun_runtime.gpu import aggregates, products
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape
-from dmlrun_runtime.gpu.views import Misfit
+from dmlrun_runtime.gpu.views import Unrecordable
 
 
 def recorded(group: Group, is_hot: bool) -> Taped:
@@ -26,7 +26,7 @@ def plan_for(group: Group, inputs: Sequence[Symbol], is_hot: bool) -> Specialisa
     try:
         return Specialisation(group, shapes, SmallGpuPass if is_hot else GpuPass)
     except Unknown:
-        raise Misfit from None
+        raise Unrecordable from None
 
 
 def record(tape: Tape, plan: Specialisation, inputs: Sequence[Symbol]) -> list[Symbol]:
@@ -39,7 +39,7 @@ def record(tape: Tape, plan: Specialisation, inputs: Sequence[Symbol]) -> list[S
         group = item if isinstance(item, Group) else _of_one(item)
         operands = [values[node] for node in group.inputs]
         if not any(isinstance(x, Array) for x in operands):
-            raise Misfit
+            raise Unrecordable
         values.update(zip(group.outputs, GpuPass(group).record(tape, *operands), strict=True))
     outputs = [values[node] for node in plan.outputs]
     return outputs + [aggregates.record_finiteness(tape, values[node]) for node in plan.checked]
@@ -58,5 +58,5 @@ def _alone(tape: Tape, part: Apply, values: dict[Node, Any]) -> Symbol:
         return x.T  # type: ignore[no-any-return]
     op = operator_of(part)
     if not isinstance(x, Array) or op.direction == "diagonal" or op.fold.function not in ROW_FOLDS:
-        raise Misfit
+        raise Unrecordable
     return aggregates.record(tape, op.fold.function, op.direction, x)  # type: ignore[no-any-return]

@@ -57,7 +57,7 @@ class GpuPass(NativePass):
         """As one step of a group that the GPU has taken."""
         fused, constants, picks = self._built
         values, gpu = (*inputs, *constants), session.current().places.fusing
-        return gpu.run_whole(fused, [values[at] for at in picks]) if gpu else None
+        return gpu.run_recorded(fused, [values[at] for at in picks]) if gpu else None
 
     def record(self, tape: Tape, *inputs: Symbol) -> list[Symbol]:
         fused, constants, picks = self._built

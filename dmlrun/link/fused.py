@@ -73,7 +73,7 @@ class FusedOperator:
         self._placed_runs += 1
         is_hot = self._placed_runs > back_end.runs_before_small_passes
         started = perf_counter()
-        if results := back_end.run_whole(self._recorded(is_hot), inputs):
+        if results := back_end.run_recorded(self._recorded(is_hot), inputs):
             if self._counter:
                 self._counter(back_end.home).add(started)
             return results

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from dmlrun import plan
 from dmlrun.link.code import Code
 from dmlrun.link.owning import Flags
@@ -15,21 +17,25 @@ def write_hand_over(
     """`run` is `hot`, perhaps timed."""
     spent = f"{code.constant(clock)}.spent"
     code.line(f"{spent} += {iteration_cost(body)}")
-    past_the_first = "".join(f" and not {code.local(flag)}" for flag in hot.flags)
-    with code.block(f"if {spent} > {code.constant(hot)}.due{past_the_first}"):
+    with code.block(f"if {spent} > {code.constant(hot)}.due{past_the_first(code, hot)}"):
         owned = "".join(f"{flags.sole(name, body)}, " for name in hot.updated)
         code.line(f"try: state = ({owned}), ({''.join(code.local(name) + ', ' for name in hot.inputs)})")
         code.line(f"except NameError: state = {code.constant(hot)}.wait()")
         code.line(f"state = state and {code.call(run, 'state[0]', 'state[1]', *position)}")
-        with code.block("if state is not None"):
-            for at, name in enumerate(hot.outputs):
-                write_output(code, flags, name, f"state[0][{at}]", f"state[1][{at}]")
-            code.line("state = None")
-            code.line("break")
+        write_outputs(code, flags, hot.outputs, "break")
 
 
-def write_output(code: Code, flags: Flags, name: str, value: str, is_owned: str) -> None:
-    """A value of None leaves the variable as it is."""
-    with code.block(f"if {value} is not None"):
-        code.line(f"{code.local(name)} = {value}")
-        flags.set(name, is_owned)
+def past_the_first(code: Code, hot: HotLoop) -> str:
+    """More terms for a condition, as hoisted work is Python's to do."""
+    return "".join(f" and not {code.local(flag)}" for flag in hot.flags)
+
+
+def write_outputs(code: Code, flags: Flags, names: Sequence[str], then: str) -> None:
+    """From `state`, which is None or `hot.Outputs`. A value of None leaves its variable as it is."""
+    with code.block("if state is not None"):
+        for at, name in enumerate(names):
+            with code.block(f"if state[0][{at}] is not None"):
+                code.line(f"{code.local(name)} = state[0][{at}]")
+                flags.set(name, f"state[1][{at}]")
+        code.line("state = None")
+        code.line(then)

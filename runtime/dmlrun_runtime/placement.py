@@ -152,16 +152,12 @@ class Fusing(BackEnd):
         """Whether it should do the work of a group or a pass."""
         raise NotImplementedError
 
-    def run_whole(self, recorded: Any, inputs: Sequence[Value]) -> list[Value] | None:
+    def run_recorded(self, recorded: Any, inputs: Sequence[Value]) -> list[Value] | None:
         """Runs a group that it has taken as one list of launches. None if these inputs do not allow that."""
         raise NotImplementedError
 
     def run_steps(self, function: Callable[..., tuple[Value, ...]], inputs: Sequence[Value], work: Work) -> Value:
         """Calls the plan of a group that it has taken."""
-        raise NotImplementedError
-
-    def may_take_loop(self, inputs: Sequence[Value]) -> bool:
-        """Whether to trace a loop that starts from these, to see what recording it would gain."""
         raise NotImplementedError
 
     def all_finite(self, x: Value) -> bool:

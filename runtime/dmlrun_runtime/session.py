@@ -125,6 +125,10 @@ class Session:
         present, self.seed, self._seeds = (self.seed, self._seeds), seed, None
         return present
 
+    def checkpoint(self) -> tuple[int | None, Random | None]:
+        """The sequence of seeds as it is now, for `resume`."""
+        return self.seed, copy(self._seeds)
+
     def resume(self, sequence: tuple[int | None, Random | None]) -> None:
         self.seed, self._seeds = sequence
 

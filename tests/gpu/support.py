@@ -27,6 +27,15 @@ def same_on_both(script, inputs=None, outputs=("R",), tolerance=1e-11, gpu="forc
     return got
 
 
+def same_error(script, inputs=None, outputs=("R",), gpu="force"):
+    messages = set()
+    for each in (False, gpu):
+        with pytest.raises(dmlrun.DMLError) as caught:
+            dmlrun.run(script, inputs, outputs, gpu=each)
+        messages.add(str(caught.value))
+    assert len(messages) == 1
+
+
 def use_in_every_run(monkeypatch, mode):
     """Even in a call that would otherwise take the shortcut, which has no places."""
     plain = Places.__init__

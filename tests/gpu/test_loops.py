@@ -1,11 +1,14 @@
 """A recorded loop leaves what running each of its steps would, wherever it has to stop."""
 
+import gc
+from itertools import product
+
 import numpy as np
 import pytest
 import scipy.sparse
 
 import dmlrun
-from tests.gpu.support import on_double, same_on_both
+from tests.gpu.support import on_double, same_error, same_on_both
 
 RANDOM = np.random.default_rng(1)
 SHAPES = {"X": (1100, 6), "y": (1100, 1), "A": (9, 9), "B": (9, 9), "v": (6, 1), "U": (60, 5), "V": (50, 5)}
@@ -103,12 +106,51 @@ def test_a_loop_that_meets_an_infinity_runs_again_as_written(name):
     "body", ["s = s + sum(X[i * 30,] * 2)", "R[i,] = B[1,] * 2 + 1", "R = solve(B * (i != 25), R * 0.001 + 1)"]
 )
 def test_an_error_comes_in_its_iteration(body):
-    messages = set()
-    for gpu in (False, "force"):
-        with pytest.raises(dmlrun.DMLError) as caught:
-            dmlrun.run(loop(body), INPUTS, ["R", "s"], gpu=gpu)
-        messages.add(str(caught.value))
-    assert len(messages) == 1
+    same_error(loop(body), INPUTS, ["R", "s"])
+
+
+OPERANDS = ["A", "S", "sum(A * i)", "i", "'' + i"]  # dense, sparse, on the device, on the host, and text
+FORMS = """{0} * {1}; -{0}; ifelse({0}, {1}, 1); nrow({0}); {0}[1,]; {0}[1,{1}]; t({0}) %*% {1}; sum({0}); solve({0}, {1});
+cbind({0}, {1}); matrix({0}, 2, 2); median({0}); as.scalar({0}); as.matrix({0}); rand(rows=2, cols=2, seed={0})"""
+
+
+@pytest.mark.parametrize("form", FORMS.replace("\n", " ").split("; "))
+def test_every_recorder_meets_every_kind_of_operand(form):
+    for operands in product(OPERANDS, repeat=1 + ("{1}" in form)):
+        script = (
+            f"for (i in 1:5) {{ a = {operands[0]}; b = {operands[-1]}; while (FALSE) {{}} R = {form.format(*'ab')} }}"
+        )
+        try:
+            dmlrun.run(script, INPUTS, ["R"], seed=1)
+        except dmlrun.DMLError:
+            same_error(script, INPUTS)
+        else:
+            same_on_both(script, INPUTS, tolerance=1e-9)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "z = 1; for (i in 1:6) { R = sum(A * i > 99) + z; z = '' + i }",
+        "for (i in 1:6) R = 1 / matrix(-0.0 * i, 9, 9) + A",
+    ],
+    ids=["a number becomes a string", "zeros have no sign"],
+)
+def test_a_scalar_keeps_its_meaning(script):
+    same_on_both(script, INPUTS)
+
+
+@on_double
+def test_a_loop_that_finds_no_room_takes_no_seeds(device, monkeypatch):
+    gc.collect()
+    monkeypatch.setattr(device, "capacity", device.used + 2**20)  # enough for its steps, but not for its graph
+    same_on_both("R = A; for (i in 1:40) R = R %*% A / 9 + rand(rows=9, cols=9)", INPUTS)
+
+
+@on_double
+def test_what_only_another_branch_reads_stays_on_the_host(device, ran):
+    same_on_both(loop("if (i > 99) R = X[1:9,] else R = R * 0.5 + 1", 9), INPUTS)
+    assert ran.loops and device.uploaded == INPUTS["A"].nbytes
 
 
 @on_double

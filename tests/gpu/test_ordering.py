@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 
-import dmlrun
-from tests.gpu.support import same_on_both
+from tests.gpu.support import same_error, same_on_both
 
 RANDOM = np.random.default_rng(1)
 SPECIAL = RANDOM.choice([0.0, -0.0, 1.0, -1.0, 2.5, -2.5, np.inf, -np.inf, np.nan, -np.nan, 5e-324], (3001, 3))
@@ -70,9 +69,8 @@ def test_pairs_to_skip_are_left_to_the_cpu(name, ran):
     "expression", ["table(A - 5, B)", "quantile(A, 2)", "median(t(A))", "order(target=A, by=2)", "seq(1, 9, -sum(A))"]
 )
 def test_an_error_is_worded_as_on_the_cpu(expression):
-    messages = set()
-    for gpu in (False, "force"):
-        with pytest.raises(dmlrun.DMLError) as caught:
-            dmlrun.run(f"R = {expression}", {"A": np.floor(PAIRS["A"]), "B": PAIRS["B"]}, ["R"], gpu=gpu)
-        messages.add(str(caught.value))
-    assert len(messages) == 1
+    same_error(f"R = {expression}", {"A": np.floor(PAIRS["A"]), "B": PAIRS["B"]})
+
+
+def test_a_table_of_only_scalars_is_an_error():
+    same_error("R = table(1, 2)", gpu=True)

@@ -18,7 +18,7 @@ import dmlrun
 from dmlrun.cli import main
 from dmlrun.parfor import pacing
 from dmlrun_runtime.native.loop import Policy
-from tests.gpu.support import ON_DEVICE, on_double, same_on_both
+from tests.gpu.support import ON_DEVICE, on_double, same_error, same_on_both
 from tests.support import assert_same
 
 X = np.random.default_rng(1).random((20_000, 8))
@@ -179,12 +179,7 @@ def test_other_cupy_input_is_converted_or_refused(cupy):
 
 def test_an_error_names_its_place_as_on_the_cpu():
     for script in ("R = X %*% X", "R = X + t(X)", "R = X[99,1]", "X[1,] = X; R = X", "R = cbind(X, t(X))"):
-        messages = set()
-        for gpu in (False, "force"):
-            with pytest.raises(dmlrun.DMLError) as caught:
-                dmlrun.run(f"X = X + 1; {script}", {"X": SMALL}, ["R"], gpu=gpu)
-            messages.add(str(caught.value))
-        assert len(messages) == 1
+        same_error(f"X = X + 1; {script}", {"X": SMALL})
 
 
 def test_the_threads_of_a_parfor_share_the_callers_stream(cupy, monkeypatch):

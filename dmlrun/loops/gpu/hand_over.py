@@ -5,24 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from dmlrun import plan
 from dmlrun.link.code import Code
 from dmlrun.link.owning import Flags
-from dmlrun.loops.hot import HotLoop
-from dmlrun.loops.linking import write_output
+from dmlrun.loops.hot import HotLoop, Outputs
+from dmlrun.loops.linking import past_the_first, write_outputs
 from dmlrun.loops.usage import SCALAR_STEP, repeated, step_cost
 from dmlrun_runtime import session
 from dmlrun_runtime.errors import DMLError
+from dmlrun_runtime.placement import GPU
 from dmlrun_runtime.values import Value
 
 if TYPE_CHECKING:
     from dmlrun.link.linker import Linker
     from dmlrun.loops.gpu.recorded import RecordedLoop
+    from dmlrun_runtime.gpu.serving import Gpu
 
 FEWEST_ITERATIONS = 4
-_MOST_ATTEMPTS = 12
+_MOST_ATTEMPTS = 32
 _MOST_FAILURES = 2  # for inputs of one layout, as another iteration may take another path
 _LONGEST = 2**53
 
@@ -43,9 +45,10 @@ class GpuLoop:
         self._wait -= 1
         return self._wait < 0
 
-    def __call__(self, values: Sequence[Value], first: int, span: range, rest: Iterator[int]) -> list[Value] | None:
+    def __call__(self, values: Sequence[Value], first: int, span: range, rest: Iterator[int]) -> Outputs | None:
         """Runs iterations from `first`, takes all but that one from `rest`, and gives the loop's outputs. Or None."""
-        span, gpu = range(first, span.stop, span.step), session.current().places.fusing
+        span = range(first, span.stop, span.step)
+        gpu = cast("Gpu | None", session.current().places.started.get(GPU))
         if not span[FEWEST_ITERATIONS - 1 :] or not self._lock.acquire(blocking=False):
             return None
         try:
@@ -58,24 +61,25 @@ class GpuLoop:
         if not done:
             return None
         next(islice(rest, done - 1, done - 1), None)
-        return [*map((left | {self._loop.variable: span[done - 1]}).get, self.outputs)]
+        return [*map((left | {self._loop.variable: span[done - 1]}).get, self.outputs)], [True] * len(self.outputs)
 
     @property
     def outputs(self) -> list[str]:
         carried = [name for name in self._hot.inputs if name in self._assigned]
         return [*dict.fromkeys([*self._hot.outputs, *carried])]
 
-    def _run(self, gpu: Any, inputs: dict[str, Value], span: range) -> tuple[int, dict[str, Value]]:
-        from dmlrun.loops.gpu.recorded import RecordedLoop, layout_of
+    def _run(self, gpu: Gpu, inputs: dict[str, Value], span: range) -> tuple[int, dict[str, Value]]:
+        from dmlrun.loops.gpu.iteration import Subject, layout_of
+        from dmlrun.loops.gpu.recorded import RecordedLoop
         from dmlrun.loops.gpu.tracing import Program
-        from dmlrun_runtime.gpu.views import Misfit
+        from dmlrun_runtime.gpu.views import Unrecordable
 
         is_hot = len(span) > gpu.runs_before_small_passes
         key = gpu.device, is_hot, *(layout_of(value, name not in self._assigned) for name, value in inputs.items())
         known = self._recorded.get(key, [])
         try:
             for recorded in filter(None, known):
-                if not gpu.takes_loop(recorded.gain(len(span)), recorded.matrices(inputs)):
+                if not recorded.is_wanted(gpu, inputs, len(span)):
                     return 0, {}
                 if recorded.admits(inputs):
                     return recorded.run(gpu, inputs, span)
@@ -84,8 +88,8 @@ class GpuLoop:
             self._attempts += 1
             self._recorded[key] = [*known, None]
             program = Program(self._linker.find, self._linker.link_now, self._linker.dialect)
-            self._recorded[key][-1] = RecordedLoop(self._loop, inputs, self._assigned, program, is_hot)
-        except (Misfit, DMLError):
+            self._recorded[key][-1] = RecordedLoop(Subject(self._loop, self._assigned, program, is_hot), inputs)
+        except (Unrecordable, DMLError):
             return 0, {}
         return self._run(gpu, inputs, span)
 
@@ -103,13 +107,8 @@ def may_record(loop: plan.For) -> bool:
 def write(code: Code, flags: Flags, loop: GpuLoop, hot: HotLoop, run: Callable[..., Any], *position: str) -> None:
     """`run` is `loop`, perhaps timed. `position` are the locals of the loop's variable, its range and its iterator."""
     started = code.namespace.switched(None, lambda: loop)
-    past_the_first = "".join(f" and not {code.local(flag)}" for flag in hot.flags)
-    with code.block(f"if {started}{past_the_first} and {started}.is_due()"):
+    with code.block(f"if {started}{past_the_first(code, hot)} and {started}.is_due()"):
         code.line(f"try: state = [{', '.join(map(code.local, hot.inputs))}]")
         code.line("except NameError: state = None")
         code.line(f"state = None if state is None else {code.call(run, 'state', *position)}")
-        with code.block("if state is not None"):
-            for at, name in enumerate(loop.outputs):
-                write_output(code, flags, name, f"state[{at}]", "True")
-            code.line("state = None")
-            code.line("continue")
+        write_outputs(code, flags, loop.outputs, "continue")

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from dmlrun_runtime.convert import to_float
 from dmlrun_runtime.errors import DMLError
-from dmlrun_runtime.gpu.views import Misfit
+from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.values import Value
 
 # When a scalar can change.
@@ -26,8 +25,15 @@ class _Step(NamedTuple):
     result: int
 
 
-class _GuardFailed(Exception):
+class _GuardFailed(Unrecordable):
     """This iteration would not do what the recorded one did."""
+
+
+def number_of(value: Value) -> float:
+    """Beside a string, an operator could join where the recorded one adds."""
+    if type(value) is str:
+        raise _GuardFailed
+    return float(value)
 
 
 class Progress:
@@ -65,7 +71,7 @@ class HostProgram:
     def send(self, x: Register) -> None:
         """The device gets it in each iteration, after those sent before."""
         is_drawn = any(step.result == x.at for step in self._effects)
-        self._sent.append(x.at if is_drawn else self.computed(to_float, x).at)
+        self._sent.append(x.at if is_drawn else self.computed(number_of, x).at)
 
     def fixed(self, x: Register) -> Any:
         """Its value, which every iteration must then have."""
@@ -75,7 +81,7 @@ class HostProgram:
                 raise _GuardFailed
 
         if x.value != x.value:
-            raise Misfit
+            raise Unrecordable
         self.computed(guard, x)
         return x.value
 

@@ -1,6 +1,6 @@
 """Records one kernel's step of a loop. A recorder takes the `State`, and those parameters of the kernel that count.
 
-Where the kernel would fail, a recorder raises Misfit or any DMLError, and Python runs the step to word the error.
+Where the kernel would fail, a recorder raises Unrecordable or any DMLError, and Python runs the step to word the error.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from dmlrun_runtime.gpu import aggregates, copying, generating, ordering, solvin
 from dmlrun_runtime.gpu import products as on_device
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput
-from dmlrun_runtime.gpu.views import Misfit
+from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.kernels import (
     aggregate,
     append,
@@ -39,18 +39,18 @@ from dmlrun_runtime.kernels.weighted import operators
 from dmlrun_runtime.placement import Work
 from dmlrun_runtime.values import kind_of
 
-_UNSEEDED = -1
-
 
 def _size(kernel: Callable[[Any], int], state: State, x: Traced) -> Register:
+    if isinstance(x, Number):
+        raise Unrecordable
     return state.host.register(kernel(x))
 
 
 def _of_numbers(state: State, op: CellOp, *operands: Traced) -> Number:
     """One of them is on the device. Truths and integers would have to come to the host."""
-    have = tuple(kind_of(x.value) if isinstance(x, Register) else kinds.FLOAT for x in operands)
+    have = tuple(kind_of(state.type_of(x)()) for x in operands)
     if len(operands) != op.arity or kinds.STR in have or op.result_kind(have) != kinds.FLOAT:
-        raise Misfit
+        raise Unrecordable
     return state.arithmetic.apply(op.cuda, [*map(state.operand, operands)])
 
 
@@ -60,6 +60,8 @@ def _pass(op: CellOp) -> Pass:
 
 
 def _cells(state: State, op: CellOp, *operands: Traced) -> Traced:
+    if SparseInput in map(type, operands):
+        raise Unrecordable
     sized = [x if isinstance(x, Array) else 0.0 for x in operands]
     if len(operands) == 2:
         cellwise.broadcast_shape(op.opcode, sized[0], sized[1], scripted=True)
@@ -70,7 +72,7 @@ def _cells(state: State, op: CellOp, *operands: Traced) -> Traced:
 
 def _aggregate(state: State, op: AggregateOp, x: Traced, picks: Traced | None = None) -> Traced:
     if op.fold.function not in ROW_FOLDS or (picks and state.fixed(picks) != 1):
-        raise Misfit
+        raise Unrecordable
     return aggregates.record(state.tape, op.fold.function, op.direction, dense(x))  # type: ignore[no-any-return]
 
 
@@ -83,7 +85,7 @@ def _multiply(
 
 def _product(state: State, a: Array | SparseInput, b: Array | SparseInput) -> Traced:
     if a.shape[1] != b.shape[0]:
-        raise Misfit
+        raise Unrecordable
     stored = [x.stored * (b.shape[1] if x is a else a.shape[0]) for x in (a, b) if isinstance(x, SparseInput)]
     state.work.append(Work(stored[0]) if stored else Work(0, a.shape[0] * a.shape[1] * b.shape[1]))
     return on_device.record(state.tape, a, b)
@@ -103,7 +105,7 @@ def _checked(state: State, results: Sequence[Any]) -> Traced:
 def _weighted(state: State, x: Any, u: Any, v: Any, w: Traced, kind: Traced) -> Traced:
     if isinstance(x, SparseInput) and isinstance(w, SparseInput):
         if x.is_turned != w.is_turned:
-            raise Misfit
+            raise Unrecordable
         state.same_patterns.append((x.position, w.position))
     state.work.append(
         Work(x.stored * u.shape[1]) if isinstance(x, SparseInput) else Work(0, x.shape[0] * x.shape[1] * u.shape[1])
@@ -114,7 +116,7 @@ def _weighted(state: State, x: Any, u: Any, v: Any, w: Traced, kind: Traced) -> 
 def _median(state: State, x: Traced) -> Number:
     rows, cols = dense(x).shape
     if cols != 1:
-        raise Misfit
+        raise Unrecordable
     state.work.append(Work(4 * rows, is_threaded=False))
     middle = ordering.record_ranks(state.tape, dense(x), (rows - 1) // 2, rows // 2)
     return state.arithmetic.apply("({0} == {1} ? {0} : ({0} + {1}) / 2.0)", middle)
@@ -134,13 +136,14 @@ def _range(state: State, x: Array, bounds: Sequence[Traced]) -> tuple[Array, Num
 
 def _read(state: State, x: Traced, first_row: Traced, last_row: Traced, first_col: Traced, last_col: Traced) -> Array:
     part, skipped = _range(state, dense(x), (first_row, last_row, first_col, last_col))
+    state.moved = 2 * part.view.rows * part.view.cols
     return copying.copy(state.tape, part, state.tape.array(*part.shape), skipped) if skipped else part
 
 
 def _as_number(state: State, x: Traced) -> Number:
     """A copy, as the matrix may be written to."""
     if dense(x).shape != (1, 1):
-        raise Misfit
+        raise Unrecordable
     return Number(copying.duplicate(state.tape, dense(x)).address, 0.0)
 
 
@@ -154,7 +157,8 @@ def _write(
         target = copying.duplicate(state.tape, target)
     part, shift = _range(state, target, (first_row, last_row, first_col, last_col))
     if isinstance(source, SparseInput) or getattr(source, "shape", (1, 1)) != part.shape:
-        raise Misfit
+        raise Unrecordable
+    state.moved = 2 * part.view.rows * part.view.cols
     state.written.add(target.address.root)
     copying.copy(state.tape, source, part, shift=shift or copying.NONE)
     return target
@@ -163,14 +167,18 @@ def _write(
 def _fill(state: State, value: Traced, rows: Traced, cols: Traced) -> Array:
     shape = state.fixed(rows), state.fixed(cols)
     if min(shape) < 1:
-        raise Misfit
-    return copying.copy(state.tape, state.number(value), state.tape.array(*shape))
+        raise Unrecordable
+    if isinstance(value, Register):  # zeros have no sign
+        unsigned: Traced = state.host.computed(lambda number: number + 0.0, value)
+    else:
+        unsigned = state.arithmetic.apply("({0} + 0.0)", [state.operand(value)])
+    return copying.copy(state.tape, state.number(unsigned), state.tape.array(*shape))
 
 
 def _bind(state: State, inputs: Sequence[Traced], by_column: Any) -> Array:
     parts, by_column = [*map(dense, inputs)], state.fixed(by_column) if isinstance(by_column, Register) else by_column
     if len({part.shape[not by_column] for part in parts}) != 1:
-        raise Misfit
+        raise Unrecordable
     return copying.bind(state.tape, parts, by_column)
 
 
@@ -181,8 +189,7 @@ def _rand(
     height, width, side, share, name = map(state.fixed, (rows, cols, blocksize, sparsity, pdf))
     is_constant = state.fixed(state.host.computed(operator.eq, on_host(low), on_host(high)))  # which takes no seed
     if is_constant or not generating.can_draw(height, width, side, share, name):
-        raise Misfit
-    state.draws |= state.fixed(state.host.computed(_UNSEEDED.__eq__, on_host(seed)))
+        raise Unrecordable
     state.work.append(Work(3 * height * width))
     drawn = state.number(state.host.drawn(generating.seed_number, on_host(seed)))
     bounds, is_normal = (state.number(low), state.number(high)), name.lower() == "normal"

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from dmlrun.loops.gpu.host import HostProgram, Register
-from dmlrun_runtime.convert import to_float
+from dmlrun.loops.gpu.host import HostProgram, Register, number_of
 from dmlrun_runtime.gpu.numbers import Arithmetic
 from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, Slot, SparseInput, Symbol, Tape
-from dmlrun_runtime.gpu.views import Misfit
+from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.placement import Work
 
 Traced: TypeAlias = Register | Symbol
@@ -25,11 +24,15 @@ class State:
         self.written: set[Slot] = set()
         self.same_patterns: list[tuple[int, int]] = []
         self.work: list[Work] = []
-        self.draws = False  # from the run's own seeds
+        self.moved = 0  # the cells that the present step reads and writes, if not all those of its matrices
         self.given_up = ""  # the variable whose matrix the present step may write to
 
     def fixed(self, x: Traced) -> Any:
         return self.host.fixed(on_host(x))
+
+    def type_of(self, x: Traced) -> type:
+        """Of a scalar, which every iteration must then have."""
+        return float if isinstance(x, Number) else self.host.fixed(self.host.computed(type, on_host(x)))
 
     def operand(self, x: Traced) -> Number:
         """A number for `arithmetic`."""
@@ -37,7 +40,7 @@ class State:
             return x
         x = on_host(x)
         if not x.changes:
-            return Number(NOWHERE, to_float(x.value))
+            return Number(NOWHERE, number_of(x.value))
         if x.at not in self.numbers:
             self.numbers[x.at] = Number(Slot(), Slot("d"))
             self.host.send(x)
@@ -64,11 +67,11 @@ class State:
 
 def on_host(x: Traced) -> Register:
     if not isinstance(x, Register):
-        raise Misfit
+        raise Unrecordable
     return x
 
 
 def dense(x: Traced) -> Array:
     if not isinstance(x, Array):
-        raise Misfit
+        raise Unrecordable
     return x

@@ -27,7 +27,7 @@ from dmlrun.loops.gpu.state import State, Traced, on_host
 from dmlrun.loops.requests import alone
 from dmlrun_runtime import kinds
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput
-from dmlrun_runtime.gpu.views import Misfit
+from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.instructions.model import Input
 from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.placement import Work
@@ -49,7 +49,7 @@ class Program(NamedTuple):
 
 
 class Tracer:
-    """Raises Misfit, or a DMLError, if the iteration cannot be recorded."""
+    """Raises Unrecordable, or a DMLError, if the iteration cannot be recorded."""
 
     def __init__(self, state: State, program: Program, is_hot: bool) -> None:
         self._state = state
@@ -70,7 +70,7 @@ class Tracer:
                     self.body(next((branch for test, branch in item.branches if self._holds(test)), item.otherwise))
                 case plan.While():
                     if self._holds(item.test):
-                        raise Misfit
+                        raise Unrecordable
                 case plan.For():
                     self._for(item)
 
@@ -82,7 +82,7 @@ class Tracer:
         host = self._state.host
         span = host.fixed(host.computed(support.loop_range, *map(self._on_host, loop.bounds)))
         if loop.parallel or span[_MOST_UNROLLED:]:
-            raise Misfit
+            raise Unrecordable
         for value in span:
             self._scope[loop.variable] = host.register(value)
             self.body(loop.body)
@@ -97,7 +97,7 @@ class Tracer:
                 untyped_value(str(source.value), parameter.types) if is_text and parameter else source.value
             )
         if not isinstance(source, Variable) or source.name not in self._scope:
-            raise Misfit
+            raise Unrecordable
         return self._scope[source.name]
 
     def _step(self, step: plan.Step) -> None:
@@ -109,7 +109,7 @@ class Tracer:
                 scope.pop(name, None)
             return None
         if self._steps > _MOST_STEPS or not names or not all(name in scope for name in step.kinds):
-            raise Misfit
+            raise Unrecordable
         if link == "fused":
             results = self._group(step)
             if results is None:
@@ -123,9 +123,9 @@ class Tracer:
         elif link == "kernel":
             results = [self._kernel(step)]
         else:
-            raise Misfit
+            raise Unrecordable
         if len(results) < len(names):
-            raise Misfit
+            raise Unrecordable
         scope.update(zip(names, results, strict=False))
         return None
 
@@ -137,7 +137,7 @@ class Tracer:
         if not any(isinstance(x, Array | SparseInput) for x in given):
             return None
         if any(isinstance(x, Register) and type(x.value) is str for x in given):
-            raise Misfit
+            raise Unrecordable
         inputs = [*map(state.symbol, given)]
         specialised = gpu_group.plan_for(group, inputs, self._is_hot)
         results = gpu_group.record(state.tape, specialised, inputs)
@@ -153,17 +153,14 @@ class Tracer:
         given = selection.given_by(sources, {name: _kind_of(scope[name]) for name in step.kinds})
         kernel, used = selection.candidates(op, given)[0], [scope[name] for name in step.kinds]
         registers = [x for x in used if isinstance(x, Register)]
-        if (
-            len(registers) == len(used)
-            and kernel.results
-            and all(kinds.within(each, kinds.SCALAR) for each in kernel.results)
-        ):
+        gives_scalars = kernel.results and all(kinds.within(each, kinds.SCALAR) for each in kernel.results)
+        if gives_scalars and len(registers) == len(used):
             if op.effects or len(kernel.results) > 1:
-                raise Misfit
+                raise Unrecordable
             linked = self._program.link(alone(step))
             return state.host.computed(lambda *values: linked(*values)[0], *registers)
         if (recorder := RECORDERS.get(kernel.load())) is None:
-            raise Misfit
+            raise Unrecordable
         arguments: dict[str, Any] = {**kernel.constants}
         for each in kernel.inputs:
             if (source := sources.get(input_key(each.name))) is not None:
@@ -171,16 +168,15 @@ class Tracer:
                 arguments[each.name] = values if each.many else values[0]
         taken = signature(recorder).parameters
         if arguments.keys() - taken.keys() - _EXTRA:
-            raise Misfit
+            raise Unrecordable
         first = sources.get(input_key(kernel.inputs[0].name))
         state.given_up = first.name if isinstance(first, Variable) and first.name in step.last_use else ""
         launches, arguments = len(state.tape.launches), arguments | {"dialect": self._program.dialect}
+        state.moved = 0
         result = recorder(state, **{name: value for name, value in arguments.items() if name in taken})
-        if len(state.tape.launches) > launches and "first_row" not in taken and "row" not in taken:
-            state.work.append(Work(sum(x.shape[0] * x.shape[1] for x in (*used, result) if isinstance(x, Array))))
-        elif len(state.tape.launches) > launches:
-            moved = arguments.get("value", result)
-            state.work.append(Work(2 * moved.shape[0] * moved.shape[1] if isinstance(moved, Array) else 0))
+        if len(state.tape.launches) > launches:
+            cells = sum(x.view.rows * x.view.cols for x in (*used, result) if isinstance(x, Array))
+            state.work.append(Work(state.moved or cells))
         return result
 
     def _converted(self, value: Traced, parameter: Input) -> Traced:
@@ -190,7 +186,7 @@ class Tracer:
                 return self._state.host.computed(wanted.convert, value)
             return value
         if not (isinstance(value, Register) and wanted.convert and wanted.gives & kinds.SCALAR):
-            raise Misfit
+            raise Unrecordable
         return self._state.host.computed(wanted.convert, value)
 
     def _call(self, step: plan.Step) -> list[Traced]:
@@ -198,7 +194,7 @@ class Tracer:
         callee = self._program.find(fields.namespace, fields.function)
         given = {each.parameter: self._value(operand_source(each.operand)) for each in fields.arguments}
         if len(scopes) > _DEEPEST_CALL:
-            raise Misfit
+            raise Unrecordable
         for name in step.last_use:
             if not isinstance(self._scope.get(name), Register | Number):
                 self._scope.pop(name, None)
@@ -218,7 +214,7 @@ class Tracer:
         if isinstance(value, Register):
             return self._state.host.computed(lambda scalar: support.as_declared(scalar, slot.declared, ""), value)
         if not _kind_of(value) & slot.declared:
-            raise Misfit
+            raise Unrecordable
         return value
 
 

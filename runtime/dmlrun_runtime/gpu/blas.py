@@ -10,7 +10,7 @@ from typing import Any
 import cupy
 
 from dmlrun_runtime.gpu.driver import current_stream
-from dmlrun_runtime.gpu.views import Misfit, View
+from dmlrun_runtime.gpu.views import Unrecordable, View
 
 _PLAIN, _TRANSPOSED = 0, 1  # cublasOperation_t
 _LARGEST = 2**31 - 1  # of a size or a step
@@ -48,7 +48,7 @@ def _operand(x: View) -> tuple[int, int]:
         leading = step if lines > 1 else length
         if (stride == 1 or length == 1) and length <= leading <= _LARGEST and lines <= _LARGEST:
             return operation, leading
-    raise Misfit
+    raise Unrecordable
 
 
 class Gemm:

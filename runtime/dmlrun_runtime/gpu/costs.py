@@ -57,6 +57,11 @@ def gain_of_loop(steps: Sequence[Work], launches: int, iterations: int) -> float
     return iterations * (each - launches * _LAUNCH_IN_A_LOOP) - _ENTERING_A_LOOP
 
 
+def is_worth_copying(cells: int, iterations: int) -> bool:
+    """A recorded loop updates a copy, which should cost less than calling on the device in each iteration would."""
+    return 2 * cells * _DEVICE_CELL < iterations * _CALL
+
+
 class Ledger:
     """Moves values once the time lost by leaving them has reached the cost of the move.
 
@@ -122,8 +127,8 @@ def _sampling(x: Any, u: Any, **_: Any) -> Work:
 
 def _sorting(launches: int) -> Callable[..., Work]:
     def work(**arguments: Any) -> Work:
-        first = next(x for x in arguments.values() if hasattr(x, "shape"))
-        return Work(12 * first.shape[0], 0, launches)
+        rows = next((x.shape[0] for x in arguments.values() if hasattr(x, "shape")), 0)
+        return Work(12 * rows, 0, launches)
 
     return work
 

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 import cupy
 
-from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.graphs import Graph
 from dmlrun_runtime.gpu.pieces import MOST_PIECES, Pieces
 from dmlrun_runtime.gpu.recordings import Recording
@@ -20,7 +19,7 @@ from dmlrun_runtime.gpu.tapes import Array, Launch
 
 _UNROLLED = 2  # iterations in a graph; an even number, so that it ends in the places where it began
 _MOST_SCRATCH_TO_REPEAT = 2**24  # bytes
-GRAPH_FROM = 32  # iterations
+_GRAPH_FROM = 32  # iterations
 
 
 class Body(NamedTuple):
@@ -28,14 +27,15 @@ class Body(NamedTuple):
 
     recording: Recording
     carried: dict[int, int]  # for an input, the result that takes its place in the next iteration
-    updated: frozenset[int]  # the inputs that it writes to
+    updated: Sequence[int]  # the inputs that it writes to
     same_patterns: Sequence[tuple[int, int]]  # sparse inputs that it takes to store the same cells
 
 
 def iterate(body: Body, numbers: Iterator[list[float]], most: int, *given: Any) -> tuple[Any, ...] | None:
     """Runs an iteration for each list of `numbers`, of which there are from 1 to `most`.
 
-    It gives the last results and then the updated inputs, which are copies. None if the inputs do not suit the body.
+    An input that the body does not read may be None. It gives the updated inputs, which are copies, and then the last
+    results. None if the inputs do not suit the body.
     """
     recording = body.recording
     if not all(given[a].shares_pattern_with(given[b]) for a, b in body.same_patterns):
@@ -48,7 +48,11 @@ def iterate(body: Body, numbers: Iterator[list[float]], most: int, *given: Any) 
 
     def words_after(outputs: list[Any] | None) -> list[float]:
         current = (outputs[body.carried[at]] if outputs and at in body.carried else x for at, x in enumerate(inputs))
-        return [x.data.ptr for x in current if type(x) is not Csr]
+        return [
+            0 if x is None else x.data.ptr
+            for x, symbol in zip(current, recording.inputs, strict=False)
+            if isinstance(symbol, Array)
+        ]
 
     words, turn = [words_after(turns[1]), words_after(turns[0])], 0
 
@@ -61,7 +65,7 @@ def iterate(body: Body, numbers: Iterator[list[float]], most: int, *given: Any) 
     first = next(numbers)
     launch(words_after(None), first)  # it also loads the kernels, which a capture must not
     rows = [*islice(numbers, _UNROLLED)]
-    if most >= GRAPH_FROM and len(rows) == _UNROLLED:
+    if most >= _GRAPH_FROM and len(rows) == _UNROLLED:
         steps = [(words[(turn + n) % 2], addresses[(turn + n) % 2]) for n in range(_UNROLLED)]
         unrolled = _Unrolled(recording, steps, len(first), sparse, scratch)
         while len(rows) == _UNROLLED:
@@ -69,7 +73,7 @@ def iterate(body: Body, numbers: Iterator[list[float]], most: int, *given: Any) 
             rows = [*islice(numbers, _UNROLLED)]
     for row in chain(rows, numbers):
         launch(words[turn], row)
-    return *turns[1 - turn], *(inputs[at] for at in sorted(body.updated))
+    return *(inputs[at] for at in body.updated), *turns[1 - turn]
 
 
 class _Unrolled:
@@ -102,7 +106,7 @@ class _Unrolled:
 
 
 def _as_recorded(x: Any, symbol: object, is_updated: bool) -> Any:
-    if not isinstance(symbol, Array):
+    if x is None or not isinstance(symbol, Array):
         return x
     if type(x) is float:
         return cupy.full((1, 1), x)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
 from dmlrun_runtime.gpu.launching import WARP
-from dmlrun_runtime.gpu.views import Misfit, View
+from dmlrun_runtime.gpu.views import Unrecordable, View
 
 TILED_FROM = 512  # columns
 TILE = 256
@@ -77,7 +77,7 @@ class Layout:
         choices: Sequence[int] = _SLOTS
         if any(_uses_tensors(each, cols) for each in operations):
             if widest > WIDEST_FOR_TENSORS:
-                raise Misfit
+                raise Unrecordable
             lanes, choices = _FEWEST_LANES, _TENSOR_SLOTS
         slots = [1, *(_slots(lanes, min(each, TILE) if tiled else each, choices) for each in self.widths[1:])]
         widths = tuple(each and self.widths.index(each) for each in cols)
@@ -93,13 +93,13 @@ class Layout:
             if isinstance(operation, Input | Factor):
                 continue
             if any(is_reduction(operations, form, each) for each in operation.operands):
-                raise Misfit
+                raise Unrecordable
             if form.tiled and (isinstance(operation, Product | Cross) or len(self.widths) > 2):
-                raise Misfit
+                raise Unrecordable
             if isinstance(operation, Product):
                 staged += padded(form, operation.operands[0]) * padded(form, at)
         if staged > _MOST_STAGED:
-            raise Misfit
+            raise Unrecordable
 
 
 def _uses_tensors(operation: Operation, cols: Sequence[int | None]) -> bool:

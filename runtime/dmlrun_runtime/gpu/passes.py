@@ -13,7 +13,7 @@ from dmlrun_runtime.gpu.pass_layout import Layout, is_reduction
 from dmlrun_runtime.gpu.pass_source import Source
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Argument, Array, Number, Slot, Symbol, Tape
-from dmlrun_runtime.gpu.views import Misfit, View
+from dmlrun_runtime.gpu.views import Unrecordable, View
 
 _MOST_PARAMETERS = 500  # a kernel takes 4 kB of them
 
@@ -28,14 +28,14 @@ class Pass(Taped):
         self._source = lru_cache(maxsize=64)(partial(Source, self._operations, self._outputs))
 
     def record(self, tape: Tape, *inputs: Symbol) -> list[Symbol]:
-        """Raises Misfit if an input is sparse, or too wide for one pass."""
+        """Raises Unrecordable if an input is sparse, or too wide for one pass."""
         operations = self._operations
         views, flat = self._views(inputs)
         layout = Layout(operations, views)
         form, rows, tiles = layout.form, layout.rows, layout.tiles
         source = self._source(form)
         if source.parameter_count > _MOST_PARAMETERS:
-            raise Misfit
+            raise Unrecordable
         kernel = tape.kernel(source.text, "run_pass")
         needed = -(-rows // (THREADS // form.lanes * form.unrolled))
         bands = max(1, min(needed, launching.resident_blocks(kernel) // tiles)) if kernel else 1
@@ -70,7 +70,7 @@ class Pass(Taped):
         views: dict[int, View | None] = {}
         for (at, role), x in zip(roles, inputs, strict=True):
             if not isinstance(x, Array | Number):
-                raise Misfit
+                raise Unrecordable
             is_turned = isinstance(role, Factor) and role.transposed
             views[at] = None if isinstance(x, Number) else x.view.T if is_turned else x.view
         if all(map(_is_cell_by_cell, self._operations)):

@@ -14,7 +14,7 @@ from dmlrun_runtime.gpu.pass_layout import fits_cross, fits_product
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape
-from dmlrun_runtime.gpu.views import Misfit
+from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.kernels import products
 from dmlrun_runtime.values import Matrix, Value, is_sparse
 
@@ -41,7 +41,7 @@ def record(tape: Tape, a: Symbol, b: Symbol) -> Symbol:
     if isinstance(a, Array) and isinstance(b, SparseInput):
         return sparse_products.record(tape, b.T, a.T).T
     if not (isinstance(a, Array) and isinstance(b, Array)):
-        raise Misfit
+        raise Unrecordable
     (rows, inner), cols = a.shape, b.view.cols
     if cols == 1 and _is_tall(a) and fits_product(inner, cols):
         return _PRODUCT.record(tape, a, b)[0]
@@ -84,9 +84,9 @@ def _taped_chain(kind: str) -> Taped:
 def record_chain(tape: Tape, kind: str, x: Symbol, v: Symbol, w: Symbol | None = None) -> Symbol:
     """Where it can, each row of `x` serves both products while it is in registers."""
     if isinstance(x, Number) or not isinstance(v, Array) or x.shape[1] != v.shape[0]:
-        raise Misfit
+        raise Unrecordable
     if not (w is None if kind == "XtXv" else isinstance(w, Array) and w.shape == (x.shape[0], v.shape[1])):
-        raise Misfit
+        raise Unrecordable
     if isinstance(x, Array) and _is_tall(x) and fits_product(*v.shape):
         return _CHAINS[kind].record(tape, x, v, *[w] if w else ())[0]
     inner = record(tape, x, v)

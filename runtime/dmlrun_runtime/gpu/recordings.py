@@ -26,7 +26,7 @@ from dmlrun_runtime.gpu.tapes import (
     Tape,
     sparse_input,
 )
-from dmlrun_runtime.gpu.views import Misfit, View
+from dmlrun_runtime.gpu.views import Unrecordable, View
 
 _MOST_REPORTED = 512  # numbers
 _MOST_LAYOUTS = 64
@@ -49,7 +49,7 @@ class Recording:
         self.outputs = [tape.arrays[address] for address in kept]
         reported = [*dict.fromkeys(x.address for x in results if isinstance(x, Number))]
         if len(reported) > _MOST_REPORTED:
-            raise Misfit
+            raise Unrecordable
         spaces, self._offsets, self.scratch = tape.temporaries(kept) | tape.spaces, [], 0
         for size in spaces.values():
             self._offsets.append(self.scratch)
@@ -123,7 +123,7 @@ def _words_of(x: Array | Number) -> tuple[Argument, ...]:
 
 
 class Taped:
-    """Takes numbers and device matrices with cells. It gives the function's results, or None if that raised Misfit."""
+    """Takes numbers and device matrices with cells. It gives the function's results, or None if it is unrecordable."""
 
     def __init__(self, function: Callable[..., Sequence[Symbol]]) -> None:
         self._function = function
@@ -163,9 +163,9 @@ class Taped:
         try:
             results = self._function(tape, *symbols)
             if not all(isinstance(x, Array) or x[0] in tape.reports for x in results):
-                raise Misfit
+                raise Unrecordable
             return Recording(tape, symbols, results)
-        except Misfit:
+        except Unrecordable:
             return None
 
 

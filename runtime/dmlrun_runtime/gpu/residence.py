@@ -57,9 +57,9 @@ class OnGpu(PlacedMatrix):
         "is_sparse",
         "last_use",
         "lost",
+        "parent",
         "shape",
         "stored",
-        "whole",
     )
     home = GPU
     shape: tuple[int, int]
@@ -79,7 +79,7 @@ class OnGpu(PlacedMatrix):
         self._stream = stream_for_any_thread()
         self.last_use = next(_USES)
         self.lost = 0.0  # seconds, on work that was too small for the device
-        self.whole: ref[OnGpu] | None = None  # of a view
+        self.parent: ref[OnGpu] | None = None  # of a view
         if not is_shared:
             _RESIDENT.add(ref(self, _RESIDENT.discard))
 
@@ -94,10 +94,10 @@ class OnGpu(PlacedMatrix):
                 with (self.cells.data if self.is_sparse else self.cells).device, self._stream:
                     self.host = _downloaded(self.cells)
                 _record("down", bytes_of(self))
-                if whole := self.whole and self.whole():
-                    whole.lost += seconds_to_move(self)
-                    if whole.is_worth_fetching(whole.lost):
-                        whole.to_local()
+                if parent := self.parent and self.parent():
+                    parent.lost += seconds_to_move(self)
+                    if parent.is_worth_fetching(parent.lost):
+                        parent.to_local()
             return self.host
 
     def is_worth_fetching(self, seconds_lost: float) -> bool:
@@ -179,7 +179,7 @@ def evict(share: float, kept: Collection[object]) -> bool:
     values = [each for each in living if each.cells is not None and not any(each is other for other in kept)]
     wanted = share * sum(map(bytes_of, values))
     for value in sorted(values, key=lambda each: each.last_use):
-        value.whole = None
+        value.parent = None
         if value.constant is None:
             value.to_local()
         value.cells = None

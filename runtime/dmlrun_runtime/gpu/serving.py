@@ -90,7 +90,7 @@ class Gpu(Fusing):
                 view = OnGpu(call.kernel(x.to_device(), *rest))
             except MemoryError:
                 return None
-            view.whole = x.whole or ref(x)
+            view.parent = x.parent or ref(x)
             return view
 
     def declined_cells(self, call: Call) -> float:
@@ -107,7 +107,7 @@ class Gpu(Fusing):
             return True
         return (self._wanted or OnGpu in map(type, matrices)) and self._pays(site, work, matrices)
 
-    def run_whole(self, recorded: Taped, inputs: Sequence[Value]) -> list[Value] | None:
+    def run_recorded(self, recorded: Taped, inputs: Sequence[Value]) -> list[Value] | None:
         values = []
         for x in inputs:
             if type(x) in NUMBERS:
@@ -146,7 +146,7 @@ class Gpu(Fusing):
         return self._forced or any(large)
 
     def takes_loop(self, seconds_gained: float, inputs: Sequence[Value]) -> bool:
-        away = [x for x in inputs if type(x) is not float and not self._is_here(x)]
+        away = [x for x in inputs if x is not None and type(x) is not float and not self._is_here(x)]
         return self._forced or seconds_gained > sum(map(residence.seconds_to_move, away))
 
     def _is_here(self, x: Value) -> bool:

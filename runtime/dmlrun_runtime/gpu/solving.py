@@ -11,21 +11,21 @@ import numpy as np
 from dmlrun_runtime.gpu import aggregates
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Symbol, Tape
-from dmlrun_runtime.gpu.views import Misfit
+from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.kernels.linalg import eigen_signs
 from dmlrun_runtime.kernels.linalg.eigen import of_symmetric
 from dmlrun_runtime.values import Dense, Value
 
 _NEARLY_DEPENDENT = 1e-12  # of a column, that it adds to the earlier ones
 _MOST_CELLS = 2**31 - 1  # the cuSOLVER calls that CuPy makes count in 32 bits
-MOST_ROWS, _MOST_COLS = 64, 80  # as in solve.cu
+_MOST_ROWS, _MOST_COLS = 64, 80  # as in solve.cu
 
 
 def record(tape: Tape, left: Array, right: Array) -> list[Symbol]:
     """The solution of a small square system, and a number that is finite if it is."""
     rows, others = right.shape
-    if left.shape != (rows, rows) or rows > MOST_ROWS or rows + others > _MOST_COLS:
-        raise Misfit
+    if left.shape != (rows, rows) or rows > _MOST_ROWS or rows + others > _MOST_COLS:
+        raise Unrecordable
     out, sizes = tape.array(rows, others), (rows, others, *left.view[2:], *right.view[2:])
     tape.launch(
         tape.kernel_in("solve.cu", "solve"), 1, (left.address, right.address, out.address), sizes, [out.address]

@@ -53,7 +53,7 @@ def table(a: Matrix | float, b: Matrix | float, weights: Matrix | float, rows: i
     starts = cupy.concatenate([cupy.zeros(1, np.int64), cupy.flatnonzero(keys[1:] != keys[:-1]) + 1])
     bounds = cupy.concatenate([starts, cupy.full(1, count)]).astype(np.int32)
     if isinstance(weights, float):
-        sums = cupy.diff(bounds) * weights
+        sums = cupy.diff(bounds) * (weights + 0.0)
     elif count <= _LONGEST_RUN * len(starts):
         sums = Csr(weights.reshape(-1)[order], Pattern(None, bounds, (len(starts), count))).fold_rows("SUM")[:, 0]
     else:

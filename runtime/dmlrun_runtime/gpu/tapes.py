@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from dmlrun_runtime import memory
 from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.driver import Launcher
-from dmlrun_runtime.gpu.views import Misfit, View
+from dmlrun_runtime.gpu.views import Unrecordable, View
 
 _MOST_TEMPORARY = 2**28  # bytes; they all live to the end, and more work than this hides the host's time anyway
 
@@ -109,10 +109,10 @@ class Tape:
         return self.sparse.setdefault((x.position, x.is_turned), (Slot(), Slot(), Slot()))
 
     def temporaries(self, results: Collection[Slot]) -> dict[Slot, int]:
-        """The bytes of each other array. Raises Misfit if they are too many."""
+        """The bytes of each other array. Raises Unrecordable if they are too many."""
         sizes = {at: 8 * rows * cols for at, ((rows, cols), _) in self.arrays.items() if at not in results}
         if sum(sizes.values()) > _MOST_TEMPORARY:
-            raise Misfit
+            raise Unrecordable
         return sizes
 
     def kernel(self, source: str, name: str) -> Any:

@@ -27,14 +27,14 @@ class Uploads:
         self._spent: dict[int, float] = defaultdict(float)  # seconds, on moving parts of each array
 
     def is_on_device(self, host: Matrix) -> bool:
-        value = self._by_id.get(id(host)) or self._by_id.get(id(_whole_of(host)))
+        value = self._by_id.get(id(host)) or self._by_id.get(id(_parent_of(host)))
         return value is not None and value.cells is not None
 
     def add(self, host: Matrix) -> OnGpu:
         if value := self._by_id.get(id(host)):
             return value
-        if (whole := _whole_of(host)) is not None and (cells := self._cells_of(whole, host)) is not None:
-            first = (address_of(host) - address_of(whole)) // 8
+        if (parent := _parent_of(host)) is not None and (cells := self._cells_of(parent, host)) is not None:
+            first = (address_of(host) - address_of(parent)) // 8
             return OnGpu(cells.reshape(-1)[first : first + host.size].reshape(host.shape), host)
         return self._entered(OnGpu(host=host))
 
@@ -45,17 +45,17 @@ class Uploads:
             self._entered(value)
         return host
 
-    def _cells_of(self, whole: Matrix, part: Matrix) -> Matrix | None:
+    def _cells_of(self, parent: Matrix, part: Matrix) -> Matrix | None:
         """An array crosses as a whole once its batches of rows have taken as long as that would."""
-        if (value := self._by_id.get(id(whole))) is None or value.cells is None:
-            self._spent[id(whole)] += seconds_to_move(part)
-            if self._spent[id(whole)] < seconds_to_move(whole):
+        if (value := self._by_id.get(id(parent))) is None or value.cells is None:
+            self._spent[id(parent)] += seconds_to_move(part)
+            if self._spent[id(parent)] < seconds_to_move(parent):
                 return None
-            self._spent[id(whole)] = 0.0
+            self._spent[id(parent)] = 0.0
         try:
-            return (value or self._entered(OnGpu(host=whole))).to_device()
+            return (value or self._entered(OnGpu(host=parent))).to_device()
         except MemoryError:
-            self._spent[id(whole)] = -inf
+            self._spent[id(parent)] = -inf
             return None
 
     def _entered(self, value: OnGpu) -> OnGpu:
@@ -73,11 +73,11 @@ class Uploads:
         self._by_id = {}
 
 
-def _whole_of(x: Matrix) -> Matrix | None:
+def _parent_of(x: Matrix) -> Matrix | None:
     """The array that `x` is one stretch of, if both are stored row by row."""
-    whole = x.base if type(x) is np.ndarray else None
-    if type(whole) is np.ndarray and whole.size > x.size and whole.dtype == x.dtype:
-        return whole if x.flags.c_contiguous and whole.flags.c_contiguous and x.flags.aligned else None
+    parent = x.base if type(x) is np.ndarray else None
+    if type(parent) is np.ndarray and parent.size > x.size and parent.dtype == x.dtype:
+        return parent if x.flags.c_contiguous and parent.flags.c_contiguous and x.flags.aligned else None
     return None
 
 

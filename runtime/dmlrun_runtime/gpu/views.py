@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 
-class Misfit(Exception):
+class Unrecordable(Exception):
     """The kernels at hand cannot do this work on matrices of these shapes, or that lie this way."""
 
 

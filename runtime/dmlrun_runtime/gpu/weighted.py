@@ -14,7 +14,7 @@ from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, SparseInput, Symbol, Tape
-from dmlrun_runtime.gpu.views import Misfit
+from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.kernels.weighted import operators
 from dmlrun_runtime.kernels.weighted.factored import Formula
 from dmlrun_runtime.values import Matrix
@@ -70,15 +70,15 @@ def _taped(kind: str, scripted: bool) -> Taped:
 def record(tape: Tape, x: Symbol, u: Symbol, v: Symbol, w: Symbol, kind: str, scripted: bool) -> list[Symbol]:
     """The product, and numbers that must be finite, or a zero weight could hide a NaN. A sparse `w` lies as `x`."""
     if not (kind in operators.PRODUCTS and isinstance(u, Array) and isinstance(v, Array) and not isinstance(x, Number)):
-        raise Misfit
+        raise Unrecordable
     formula, reads_fourth, side = operators.PRODUCTS[kind]
     if x.shape != (u.shape[0], v.shape[0]) or u.shape[1] != v.shape[1] or getattr(w, "shape", x.shape) != x.shape:
-        raise Misfit
+        raise Unrecordable
     if isinstance(x, Array) and kind == "MULT_BASIC" and scripted:
         return _weighing(formula).record(tape, x, products.record(tape, u, v.T))
     fourth = w if reads_fourth else Number(NOWHERE, 0.0)
     if isinstance(x, Array) or isinstance(fourth, Array) or side == "BASIC" or u.shape[1] > _LARGEST_RANK:
-        raise Misfit
+        raise Unrecordable
     if side == "LEFT":
         x, u, v, fourth = x.T, v, u, fourth if isinstance(fourth, Number) else fourth.T
     return [_sampled(tape, formula, x, u, v, fourth), *(aggregates.record_finiteness(tape, each) for each in (u, v))]

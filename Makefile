@@ -73,6 +73,13 @@ test-gpu-recorded: | $(RESULTS)
 bench-gpu-%: | $(RESULTS)
 	$(PYTHON) -m benchmarks.gpu $* $(OPTIONS) $(RECORDED)
 
+test-cores: COUNT = 100
+test-cores: | $(RESULTS)
+	($(PYTHON) -m pytest -q -p no:benchmark tests/parallel && for threads in 1 4 16; do for style in small loops fusion; do \
+		printf '%s on %s threads: ' $$style $$threads; \
+		$(PYTHON) -m tests.differential $$style --count $(COUNT) --seed $(SEED) --threads $$threads || exit; \
+	done; done) $(RECORDED)
+
 bench-cores: | $(RESULTS)
 	$(PYTHON) -m benchmarks.cores $(OPTIONS) $(RECORDED)
 

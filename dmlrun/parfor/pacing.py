@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from dmlrun_runtime import memory, parallel, session
 from dmlrun_runtime.extras import if_imported
+from dmlrun_runtime.thread_pool import is_pooled
 from dmlrun_runtime.values import Value, is_sparse
 
 # In seconds.
@@ -145,4 +146,4 @@ def _can_fork() -> bool:
     if (processes := if_imported("multiprocessing")) and processes.current_process().daemon:
         return False
     here = threading.current_thread()
-    return all(thread is here or parallel.is_pooled(thread) for thread in threading.enumerate())
+    return all(thread is here or is_pooled(thread) for thread in threading.enumerate())

@@ -1,4 +1,4 @@
-"""Runs parts of one kernel on all cores. The parts must release the interpreter lock, as NumPy and native loops do."""
+"""Decides how many cores a kernel takes, and runs its parts on them. The parts must release the interpreter lock."""
 
 from __future__ import annotations
 
@@ -6,51 +6,62 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import copy_context
+from contextlib import contextmanager, suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+from dmlrun_runtime.thread_pool import pool, this_thread
 
 T = TypeVar("T")
 
-WORK_PER_THREAD = 2**17  # cells; less than this takes no longer than waking a thread
+MOST_THREADS = 1024
+WORK_PER_THREAD = 2**17  # cells, of about a nanosecond each; less takes no longer than a part in Python takes to start
 
-_POOL_NAME = "dmlrun-kernels"
-_thread = threading.local()
-_most_cores = sys.maxsize
+_NATIVE_SPEED_UP = 16  # how much sooner a part of a native loop starts
+_MOST_PARTS_PER_THREAD = 4
+_WORK_PER_PRIVATE_CELL = 64  # that pays for one more part's own space
+_CPU_QUOTA = "/sys/fs/cgroup/cpu.max"
+
+_most_cores = MOST_THREADS
+
+
+def _quota() -> int:
+    """A container may show more cores than it has time on."""
+    with suppress(OSError, ValueError), open(_CPU_QUOTA) as file:
+        allowed, period = map(int, file.read().split())
+        return -(-allowed // period)
+    return MOST_THREADS
 
 
 @cache
 def cores() -> int:
     present = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(present, _most_cores)
+    return min(present, _quota(), _most_cores, MOST_THREADS)
 
 
 def limit_cores(most: int) -> None:
-    """For the whole process, before any kernel has run. The variables reach the libraries that load later."""
+    """For the whole process, between kernels. The variables reach the libraries that load later."""
     global _most_cores
     _most_cores = most
     cores.cache_clear()
     os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), str(cores())))
-    if "numpy" in sys.modules:
-        _blas("scipy.linalg" in sys.modules).limit(limits=cores())
+    for library in _blas() if "numpy" in sys.modules else ():
+        library.set_num_threads(cores())
 
 
 def is_busy() -> bool:
     """Whether this thread is one of several that already share the cores."""
-    return getattr(_thread, "busy", False)
+    return this_thread.busy
 
 
-def is_pooled(thread: threading.Thread) -> bool:
-    return thread.name.startswith(_POOL_NAME)
+def available() -> int:
+    """How many threads a kernel that is called here may take."""
+    return 1 if this_thread.busy else cores()
 
 
 def threads_for(work: float) -> int:
     """How many threads `work` cells are worth. One, inside a part that already runs in parallel."""
-    if work < 2 * WORK_PER_THREAD or is_busy():
+    if work < 2 * WORK_PER_THREAD or this_thread.busy:
         return 1
     return min(cores(), int(work // WORK_PER_THREAD))
 
@@ -58,46 +69,49 @@ def threads_for(work: float) -> int:
 @contextmanager
 def alone() -> Iterator[None]:
     """Kernels called here stay on the calling thread, as the other cores have work already."""
-    was_busy = is_busy()
-    _thread.busy = True
+    was_busy = this_thread.busy
     try:
+        this_thread.busy = True
         yield
     finally:
-        _thread.busy = was_busy
-
-
-@cache
-def _pool() -> ThreadPoolExecutor:
-    from concurrent.futures import ThreadPoolExecutor
-
-    return ThreadPoolExecutor(max(1, cores() - 1), _POOL_NAME, initializer=setattr, initargs=(_thread, "busy", True))
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.cache_clear)
+        this_thread.busy = was_busy
 
 
 def map_ranges(part: Callable[[int, int], T], count: int, work: float) -> list[T]:
     """Splits `range(count)` among the threads that `work` is worth, and gives each `part(start, stop)` in order."""
     if work < 2 * WORK_PER_THREAD or (threads := min(threads_for(work), count)) <= 1:
         return [part(0, count)]
-    bounds = [count * i // threads for i in range(threads + 1)]
-    others = [_pool().submit(copy_context().run, part, bounds[i], bounds[i + 1]) for i in range(1, threads)]
-    try:
-        with alone():
-            first = part(0, bounds[1])
-    finally:
-        for other in others:
-            other.exception()  # waits: no part may outlive the arrays that it writes
-    return [first, *(other.result() for other in others)]
+    with alone():
+        return pool.map(part, [count * i // threads for i in range(threads + 1)])
+
+
+class Split(NamedTuple):
+    """`range(length)` in equal parts, of which each thread has equally many. Timing decides only who runs a part."""
+
+    length: int
+    threads: int
+    parts: int
+
+
+def split(length: int, work: float, private_cells: int = 0, most_threads: int = MOST_THREADS) -> Split:
+    """Divides a native loop. Where each part needs `private_cells` of its own, there are fewer parts."""
+    threads = min(threads_for(work * _NATIVE_SPEED_UP), length, most_threads)
+    if threads <= 1:
+        return Split(length, 1, 1)
+    worth = int(work / threads / max(WORK_PER_THREAD / 4, private_cells * _WORK_PER_PRIVATE_CELL))
+    return Split(length, threads, threads * max(1, min(worth, _MOST_PARTS_PER_THREAD, length // threads)))
+
+
+def _blas() -> list[Any]:
+    """SciPy brings a BLAS of its own, so the libraries are looked up again once it has loaded."""
+    return _blas_libraries("scipy.linalg" in sys.modules)
 
 
 @cache
-def _blas(with_scipy: bool) -> Any:
-    """SciPy brings a BLAS of its own, so the libraries are looked up again once it has loaded."""
+def _blas_libraries(with_scipy: bool) -> list[Any]:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 class _SerialBlas:
@@ -106,19 +120,23 @@ class _SerialBlas:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._users = 0
-        self._limit: Any = None
+        self._counts: list[tuple[Any, int]] = []
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> int:
+        """Gives the number of threads that BLAS has otherwise, which the user may have limited."""
         with self._lock:
+            if self._users == 0:
+                self._counts = [(library, library.get_num_threads() or 1) for library in _blas()]
+                for library, _ in self._counts:
+                    library.set_num_threads(1)
             self._users += 1
-            if self._users == 1:
-                self._limit = _blas("scipy.linalg" in sys.modules).limit(limits=1)
+            return min((count for _, count in self._counts), default=1)
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
-            if self._users == 0:
-                self._limit.restore_original_limits()
+            for library, count in () if self._users else self._counts:
+                library.set_num_threads(count)
 
 
 serial_blas = _SerialBlas()  # `with serial_blas:` around parts that call BLAS from several threads

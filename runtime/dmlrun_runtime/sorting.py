@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import isqrt
 from typing import Any
 
 import numpy as np
@@ -10,20 +11,36 @@ from dmlrun_runtime import parallel
 
 _PACKED_FROM = 2**10  # keys
 _SEARCHED_BELOW = 2**12  # cells; NumPy sets up a search for an extreme sooner than a reduction
+_SAMPLED_FROM = 6  # threads, from which sorting twice is quicker than the first partitions on few of them
+_SAMPLES_PER_CUT = 4  # of each run
+_BRACKETED_FROM = 4  # threads
+_SAMPLE = 2**14  # values
 
 
 def extremes(x: Any) -> tuple[float, float]:
     """The least and the greatest cell of a dense array. Both are NaN if any cell is."""
     if 0 < x.size < _SEARCHED_BELOW:
         return x.item(x.argmin()), x.item(x.argmax())
-    return float(x.min(initial=np.inf)), float(x.max(initial=-np.inf))
+    least, greatest = _extremes_of_parts(x, np.inf)
+    return float(least), float(greatest)
+
+
+def _extremes_of_parts(x: Any, beyond: float) -> tuple[Any, Any]:
+    def part(start: int, stop: int) -> tuple[Any, Any]:
+        return x[start:stop].min(initial=beyond), x[start:stop].max(initial=-beyond)
+
+    parts = parallel.map_ranges(part, len(x), x.size / 2 if type(x) is np.ndarray else 0)
+    return parts[0] if len(parts) == 1 else (np.min(parts, 0)[0], np.max(parts, 0)[1])
 
 
 def sort_in_place(values: Any) -> None:
-    """Of a contiguous vector, with NaN last. Partitions halve it until each thread has a piece to sort."""
+    """Of a contiguous vector, with NaN last. For a few threads, partitions halve it until each has a piece."""
     pieces, threads = [values], parallel.threads_for(len(values))
     if threads == 1:
         values.sort()
+        return
+    if threads >= _SAMPLED_FROM:
+        _sort_by_sampling(values, threads)
         return
 
     def halve(start: int, stop: int) -> None:
@@ -38,6 +55,52 @@ def sort_in_place(values: Any) -> None:
         parallel.map_ranges(halve, len(pieces), len(values))
         pieces = [half for piece in pieces for half in np.split(piece, [len(piece) // 2])]
     parallel.map_ranges(finish, len(pieces), len(values))
+
+
+def _sort_by_sampling(values: Any, threads: int) -> None:
+    """Each thread sorts a run. A regular sample of the runs cuts them all, and each thread sorts one cut of them."""
+    count, out = len(values), np.empty_like(values)
+
+    def sort_run(start: int, stop: int) -> Any:
+        run = out[start:stop]
+        run[:] = values[start:stop]
+        run.sort()
+        return run
+
+    runs = parallel.map_ranges(sort_run, count, count)
+    sample = np.sort(np.concatenate([run[:: max(1, len(run) // (_SAMPLES_PER_CUT * threads))] for run in runs]))
+    splitters = sample[np.arange(1, threads) * len(sample) // threads]
+    cuts = np.array([[0, *run.searchsorted(splitters), len(run)] for run in runs])
+    starts = cuts.sum(0)
+
+    def sort_cuts(first: int, last: int) -> None:
+        target = values[starts[first] : starts[last]]
+        np.concatenate([run[at[first] : at[last]] for run, at in zip(runs, cuts, strict=True)], out=target)
+        target.sort()
+
+    parallel.map_ranges(sort_cuts, threads, count)
+
+
+def partitioned(values: Any, position: int) -> tuple[Any, int]:
+    """Gives some of the values, partitioned at the one that sorts to `position`, and that one's place among them.
+
+    The next in order is among them too, if there is one. On many cores they are those that a sample brackets.
+    """
+    count = len(values)
+    if parallel.threads_for(count) >= _BRACKETED_FROM:
+        sample = np.sort(values[:: max(1, count // _SAMPLE)])
+        middle, margin = position * len(sample) // count, 2 * isqrt(len(sample))
+        low = sample[middle - margin] if middle >= margin else -np.inf
+        high = sample[middle + margin] if middle + margin < len(sample) else np.inf
+
+        def part(start: int, stop: int) -> tuple[int, Any]:
+            cells = values[start:stop]
+            return int(np.count_nonzero(cells < low)), cells[(cells >= low) & (cells <= high)]
+
+        lower, between = zip(*parallel.map_ranges(part, count, count), strict=True)
+        if 0 <= position - sum(lower) < sum(map(len, between)) - 1:
+            values, position = np.concatenate(between), position - sum(lower)
+    return np.partition(values, position), position
 
 
 def taken(x: Any, positions: Any) -> Any:
@@ -74,8 +137,8 @@ def stable_order(keys: Any) -> Any:
     count = len(keys)
     if count < _PACKED_FROM:
         return keys.argsort(kind="stable")
-    least, position_bits = keys.min(), (count - 1).bit_length()
-    dropped = max(0, (int(keys.max()) - int(least)).bit_length() + position_bits - 63)
+    (least, greatest), position_bits = _extremes_of_parts(keys, 2**63 - 1), (count - 1).bit_length()
+    dropped = max(0, (int(greatest) - int(least)).bit_length() + position_bits - 63)
     packed = np.empty(count, np.int64)
 
     def pack(start: int, stop: int) -> None:
@@ -87,7 +150,8 @@ def stable_order(keys: Any) -> Any:
 
     parallel.map_ranges(pack, count, count)
     sort_in_place(packed)
-    order = packed & (2**position_bits - 1)
+    order, mask = np.empty_like(packed), 2**position_bits - 1
+    parallel.map_ranges(lambda start, stop: np.bitwise_and(packed[start:stop], mask, order[start:stop]), count, count)
     if dropped:
         _settle_near_ties(order, taken(keys, order), packed, position_bits)
     return order
@@ -95,7 +159,11 @@ def stable_order(keys: Any) -> Any:
 
 def _settle_near_ties(order: Any, keys: Any, packed: Any, position_bits: int) -> None:
     """Sorts again each run of keys that differ only in the bits that were dropped."""
-    prefixes = packed[np.flatnonzero(keys[1:] < keys[:-1])] >> position_bits
+
+    def descents(start: int, stop: int) -> Any:
+        return packed[start:stop][keys[start + 1 : stop + 1] < keys[start:stop]]
+
+    prefixes = np.concatenate(parallel.map_ranges(descents, len(keys) - 1, len(keys))) >> position_bits
     prefixes = prefixes[np.diff(prefixes, prepend=-1) != 0] << position_bits
     starts = np.searchsorted(packed, prefixes)
     lengths = np.searchsorted(packed, prefixes | (2**position_bits - 1), side="right") - starts

@@ -6,10 +6,12 @@ import sys
 from collections import Counter
 from functools import partial
 
+from dmlrun_runtime import parallel
 from tests.differential import recorded, systemds
 from tests.differential.comparing import optimisation_difference, outcome, printed_difference
 from tests.differential.programs import STYLES, program
 from tests.differential.shrinking import shrunk
+from tests.parallel.threads import on_threads
 
 SAME, DIFFERENT = "the same", "different"
 ITS_OPTIMISER = "the same only once SystemDS's optimiser is off"
@@ -61,7 +63,13 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
     parser.add_argument("--shrink", action="store_true", help="print each program that differs, cut down")
     parser.add_argument("--record", action="store_true", help="keep SystemDS's answers as the test suite's sample")
+    parser.add_argument("--threads", type=int, default=parallel.cores(), help="even if there are fewer cores")
     options = parser.parse_args()
+    with on_threads(options.threads):
+        return compare(options)
+
+
+def compare(options):
     seeds = range(options.seed, options.seed + options.count)
     if options.style != "systemds":
         return survey(against_unoptimised, options.style, seeds, options.shrink)

@@ -8,8 +8,9 @@ from itertools import product, zip_longest
 from unittest.mock import patch
 
 import dmlrun
-from dmlrun_runtime import parallel, storage
+from dmlrun_runtime import storage
 from dmlrun_runtime.native.loop import Policy
+from tests.parallel.threads import sharing_small_work
 from tests.support import assert_same
 
 TOLERANCE = 1e-8  # answers agree to 1e-9, and a program feeds them into one another
@@ -26,7 +27,7 @@ def outcome(script, outputs=(), optimise=True, native="auto", sparse=False):
     with (
         contextlib.redirect_stdout(io.StringIO()) as printed,
         patch.object(Policy, "mode", native),
-        patch.object(parallel, "WORK_PER_THREAD", 512 if native == "always" else parallel.WORK_PER_THREAD),
+        sharing_small_work() if native == "always" else contextlib.nullcontext(),
         patch.object(storage, "SPARSE_FROM", 1 if sparse else storage.SPARSE_FROM),
     ):
         try:

@@ -67,6 +67,11 @@ def last_best_across(best: Any, column: Any) -> Any:
     return maximum_across(column if best == maximum_across(best) else 1.0)
 
 
+def fill_lanes(work: Array, base: int, cells: int, value: float) -> None:
+    for at in range(base, base + cells, LANES):
+        store(work, at, lanes(value))
+
+
 def stage_in(work: Array, base: int, x: Array, start: int, rows: int, width: int, down: int, along: int) -> None:
     """Copies a block of a view, whose steps are `down` and `along`, into rows that follow one another."""
     if width == 1:

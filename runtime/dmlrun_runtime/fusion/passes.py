@@ -1,10 +1,9 @@
-"""A pass as a callable: it prepares its inputs, runs the native code on all cores and joins the threads' results."""
+"""A pass as a callable: it prepares its inputs, runs the native code on all cores and joins the parts' results."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
-from math import inf
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,12 +14,12 @@ from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Inp
 from dmlrun_runtime.fusion.schedule import NUMBER, Form, Misfit, Schedule, padded
 from dmlrun_runtime.fusion.source import Source
 from dmlrun_runtime.native import formulas
-from dmlrun_runtime.native.loop import aligned, from_source
+from dmlrun_runtime.native.parallel_loop import Merge, ParallelLoop, PerPart
 from dmlrun_runtime.native.primitives import LANES
 from dmlrun_runtime.values import Value
 
 _NAMES = vars(formulas) | vars(blocks)
-_EXTREMES = {"MIN": (np.minimum, inf), "MAX": (np.maximum, -inf)}
+_MERGES = {"MIN": Merge.MIN, "MAX": Merge.MAX}
 _NUMBERS = (float, int, bool)
 
 
@@ -94,22 +93,22 @@ def _in_whole_lanes(factor: Any) -> Any:
     return wider
 
 
+@cache
+def _loop_of(text: str) -> ParallelLoop:
+    return ParallelLoop(text, _NAMES)
+
+
 class _Prepared:
     """A pass for inputs of certain shapes."""
 
     def __init__(self, schedule: Schedule) -> None:
         source = Source(schedule)
         self._schedule = schedule
-        self._loop = from_source(source.text, _NAMES)
+        self._loop = _loop_of(source.text)
         self._sizes = np.array(source.sizes, np.int64)
         self._views = [list(schedule.forms).index(at) for at in schedule.staged]
         self._widths = [schedule.widths[at] for at in schedule.outputs if at in schedule.widths]
         self._work = schedule.work()
-        self._initial = np.zeros(sum(padded(r * c) for r, c in map(schedule.partial_shape, schedule.reduced)))
-        for at in schedule.reduced:
-            operation = schedule.operations[at]
-            if isinstance(operation, Aggregate) and operation.function in _EXTREMES:
-                self._partial(at, self._initial)[0] = _EXTREMES[operation.function][1]
         for width in self._widths:
             memory.require_dense(schedule.rows, width)
 
@@ -120,41 +119,26 @@ class _Prepared:
             steps += [stride // 8 for stride in view.strides]
             arguments[position] = view[:1, :1]  # only its address is passed
         outputs = [np.empty((schedule.rows, width)) for width in self._widths]
-
-        def part(first: int, last: int) -> Any:
-            work = aligned(schedule.work_cells)
-            work[: len(self._initial)] = self._initial
-            self._loop(first, last, self._sizes, work, *arguments, *outputs, *steps)
-            return work
-
-        works = parallel.map_ranges(part, schedule.rows, self._work)
+        split = parallel.split(schedule.rows, self._work, schedule.work_cells)
+        work = PerPart(split, schedule.work_cells)
+        self._loop(split, self._sizes, work, *arguments, *outputs, *steps)
         remaining = iter(outputs)
-        return [next(remaining) if at in schedule.widths else self._joined(at, works) for at in schedule.outputs]
+        return [next(remaining) if at in schedule.widths else self._joined(at, work) for at in schedule.outputs]
 
-    def _partial(self, at: int, work: Any) -> Any:
-        rows, cols = self._schedule.partial_shape(at)
-        start = self._schedule.offsets[at]
-        return work[start : start + rows * cols].reshape(rows, cols)
-
-    def _joined(self, at: int, works: list[Any]) -> Value:
+    def _joined(self, at: int, work: PerPart) -> Value:
         schedule, operation = self._schedule, self._schedule.operations[at]
+        start, (rows, cols) = schedule.offsets[at], schedule.partial_shape(at)
         if isinstance(operation, Cross):
             broadcast, in_lanes = schedule.cross_sides(at)
-            total = reduce(np.add, (self._partial(at, work) for work in works))
+            total = work.merged(Merge.SUM, start, rows * cols).reshape(rows, cols)
             total = total[: schedule.widths[broadcast], : schedule.widths[in_lanes]]
             return (total if broadcast == operation.operands[0] else total.T).copy()
         assert isinstance(operation, Aggregate)
-        whole, start = operation.direction == "all", schedule.offsets[at]
-        if whole:
-            parts = [(work.item(start), work.item(start + LANES)) for work in works]
-        else:
-            parts = [self._partial(at, work)[:, None, : schedule.reduced[at][1]] for work in works]
-        if operation.function in _EXTREMES:
-            result = reduce(_EXTREMES[operation.function][0], (part[0] for part in parts))
-            return float(result) if whole else np.array(result)
-        total, lost = parts[0]
-        for other_total, other_lost in parts[1:]:
-            total, lost = formulas.add_exactly(total, lost + other_lost, other_total)
+        whole, width = operation.direction == "all", schedule.reduced[at][1]
+        cells = work.merged(_MERGES.get(operation.function, Merge.COMPENSATED), start, cols)
+        if operation.function in _MERGES:
+            return cells.item(0) if whole else cells[None, :width].copy()
+        total, lost = (cells.item(0), cells.item(cols)) if whole else cells.reshape(2, 1, cols)[:, :, :width]
         if operation.function == "MEAN":
             count = schedule.rows * (schedule.widths[operation.operands[0]] if whole else 1)
             exact, plain = formulas.mean_of(total, lost, count), total / count

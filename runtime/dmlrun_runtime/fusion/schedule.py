@@ -119,7 +119,7 @@ class Schedule:
         return (narrow, wide) if self.widths[narrow] == 1 else (wide, narrow)
 
     def partial_shape(self, at: int) -> tuple[int, int]:
-        """Of a thread's part of a reduction. A sum has a second row for what rounding lost."""
+        """Of one part's result of a reduction. A sum has a second row for what rounding lost."""
         if isinstance(self.operations[at], Aggregate):
             return 2, padded(self.reduced[at][1])
         broadcast, in_lanes = (self.widths[each] for each in self.cross_sides(at))
@@ -139,7 +139,7 @@ class Schedule:
         if any(isinstance(each, Cross) and min(self.reduced[at]) > 1 for at, each in enumerate(self.operations)):
             fitting = max(fitting, 4 * LANES)  # or loading and storing its sums would take most of the time
         self.block_rows = min(padded(max(1, min(fitting, _MOST_BLOCK_ROWS))), self.rows)
-        self.offsets: dict[int, int] = {}  # into a thread's work space
+        self.offsets: dict[int, int] = {}  # into a part's work space
         self.work_cells = 0
         sizes = {at: rows * cols for at in self.reduced for rows, cols in [self.partial_shape(at)]}
         for at, cells in (sizes | {at: self.block_rows * self.widths[at] for at in buffered}).items():

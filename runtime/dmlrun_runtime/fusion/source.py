@@ -1,6 +1,6 @@
 """Writes the native source of a pass. Its cell operators are the spec's formulas.
 
-Value 3 is the lanes `x3`, and the array `a3` if it is an input or an output. `work` is a thread's own space.
+Value 3 is the lanes `x3`, and the array `a3` if it is an input or an output. `work` is a part's own space.
 """
 
 from __future__ import annotations
@@ -41,6 +41,7 @@ class Source:
             body.append(f"stage_in({self._matrix(at)}, a{at}, start, rows, {self._width(at)}, down{at}, along{at})")
         body += (line for stage in schedule.stages for line in self._stage(stage))
         lines = [
+            *(line for at in schedule.reduced for line in self._clear(at)),
             *(line for at in totals for line in self._begin(at)),
             *_indented(f"for start in range(first, last, {block})", body),
             *(line for at in totals for line in self._end_total(at)),
@@ -122,6 +123,12 @@ class Source:
         aggregate = self._operations[at]
         assert isinstance(aggregate, Aggregate)
         return aggregate.function
+
+    def _clear(self, at: int) -> list[str]:
+        """Sets a part's result of a reduction to that of no rows."""
+        rows, cols = self._schedule.partial_shape(at)
+        neutral = "0.0" if isinstance(self._operations[at], Cross) else _NEUTRAL.get(self._function(at), "0.0")
+        return [f"fill_lanes(work, {self._offset(at)}, {self._number(rows * cols)}, {neutral})"]
 
     def _begin(self, at: int) -> list[str]:
         function = self._function(at)

@@ -30,6 +30,7 @@ _THREADED = 2 * WORK_PER_THREAD
 _SQUARES = {"SUM": False, "SUM_SQ": True}
 _SECONDS_PER_CELL = 1.5e-9
 _SECONDS_PER_EXTREME = 0.1e-9
+_SECONDS_PER_ROW = 2e-8
 
 
 def _count(x: Any, axis: int | None) -> int:
@@ -70,6 +71,9 @@ def _reduce(op: AggregateOp, x: Matrix) -> Any:
     if 0 in x.shape:
         return _of_nothing(op.fold, x, axis)
     if type(x) is not np.ndarray:
+        is_total = axis is None and op.fold.function in _SQUARES and type(x.data) is np.ndarray and x.nnz >= _LARGE
+        if is_total and (result := _natively(op.fold.function, "all", x.data[:, None])) is not None:
+            return result
         return sparse_aggregate.reduce(op.fold, x, axis)
     if x.size >= _LARGE and (result := _natively(op.fold.function, op.direction, x)) is not None:
         return result
@@ -94,6 +98,8 @@ def _natively(function: str, direction: str, x: Any) -> Any:
     count = _count(x, _AXES[direction])
     if count == 1:
         return None
+    if direction == "row":
+        saved += len(x) * _SECONDS_PER_ROW
     if function == "VAR":
         means = _pass("MEAN", direction).run(saved, x)
         squares = None if means is None else _deviations_pass(direction).run(3 * saved, x, means)

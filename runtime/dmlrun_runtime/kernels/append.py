@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dmlrun_runtime import kinds, memory, storage
+from dmlrun_runtime import kinds, memory, parallel, storage
 from dmlrun_runtime.convert import to_matrix, to_str
 from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.kernels import lists
+from dmlrun_runtime.kernels import copies, lists
 from dmlrun_runtime.values import DMLList, Matrix, Scalar, Value, is_sparse, kind_of, size_text
 
 
@@ -40,7 +40,16 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
 
             return storage.sparse((hstack if by_column else vstack)([*map(storage.sparse, parts)], format="csr"))
     memory.require_dense(rows, cols)
-    return np.concatenate([*map(storage.dense, parts)], axis=axis)
+    blocks = [*map(storage.dense, parts)]
+    if rows * cols < len(blocks) * copies.THREADED_FROM // 2 or parallel.available() == 1:
+        return np.concatenate(blocks, axis=axis)
+    # As NumPy would lay it out: by column only if that suits every block that has a layout.
+    layouts = {abs(block.strides[0]) < abs(block.strides[1]) for block in blocks if 1 not in block.shape}
+    out, start = np.empty((rows, cols), order="F" if layouts == {True} else "C"), 0
+    for block in blocks:
+        place = slice(start, start := start + block.shape[axis])
+        copies.assign(out[:, place] if by_column else out[place], block)
+    return out
 
 
 def unlisted(inputs: Sequence[Value]) -> list[Value]:

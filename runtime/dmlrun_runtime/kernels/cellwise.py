@@ -18,6 +18,7 @@ from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
 _ARRAY = np.ndarray
 _LARGE = 2**18  # cells, from which a native pass gains by using all cores
+_FOR_THREADS = 2**21  # cells, from which NumPy gains by them even for a cheap operator
 _BLOCK_CELLS = 2**15
 _SECONDS_PER_CELL = 0.3e-9
 
@@ -141,7 +142,8 @@ def _apply(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Mat
     cells = shape[0] * shape[1]
     if cells >= _LARGE and op.in_lanes and (result := _pass(op).run(cells * _SECONDS_PER_CELL, *operands)) is not None:
         return result
-    if cells >= _LARGE and not op.in_lanes and all(type(x) in (float, _ARRAY) for x in operands):
+    in_blocks = cells >= _LARGE and (not op.in_lanes or (cells >= _FOR_THREADS and parallel.available() > 1))
+    if in_blocks and all(type(x) in (float, _ARRAY) for x in operands):
         return _by_threads(op, operands, shape)
     result = op.array(*operands)
     return result if result.shape == shape else array_module(result).broadcast_to(result, shape).copy()

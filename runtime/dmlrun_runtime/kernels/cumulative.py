@@ -10,8 +10,11 @@ import numpy as np
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.kernels import copies
 from dmlrun_runtime.kernels.runs import runs_of
+from dmlrun_runtime.native.formulas import add_exactly
 from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.two_sum import lost_in_sum, restored
 from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
@@ -28,6 +31,7 @@ _SECONDS_PER_CALL = 5e-6
 _SECONDS_PER_CELL = 1e-8
 _SECONDS_PER_PYTHON_STEP = 2e-7
 _BY_RUNS_BELOW = 0.01  # share of stored cells
+_STRETCHED_FROM = 3  # threads, from which reading a column twice pays
 _BAND = 32  # columns; threads that share rows take whole bands, so that they seldom write to one cache line
 
 
@@ -57,7 +61,7 @@ def _down(op: AggregateOp, x: Dense) -> Dense:
     fold, ufunc = _FOLDS[op.fold.function]
     saved = (fold == _SUM) * _SECONDS_PER_CALL + x.size * _SECONDS_PER_CELL
     if x.size and _fold_series.pays(saved):
-        return _down_natively(fold, op.fold.initial, x if x.flags.forc else np.array(x))
+        return _down_natively(fold, op.fold.initial, x if x.flags.forc else _packed(x))
     running: Dense = ufunc.accumulate(x)
     if fold == _SUM and len(x) > 2:
         later = running[1:]
@@ -69,9 +73,16 @@ def _down(op: AggregateOp, x: Dense) -> Dense:
     return running
 
 
+def _packed(x: Dense) -> Dense:
+    """Copies a view, and keeps the order of its cells in memory."""
+    return copies.copy_of(x.T).T if abs(x.strides[0]) < abs(x.strides[1]) else copies.copy_of(x)
+
+
 def _down_natively(fold: int, initial: float, x: Dense) -> Dense:
     rows, cols = x.shape
     out = np.empty_like(x)
+    if cols == 1 and fold == _SUM and _sum_in_stretches(x, out):
+        return out
 
     def fold_bands(start: int, stop: int) -> None:
         first, width = start * _BAND, min(stop * _BAND, cols) - start * _BAND
@@ -82,6 +93,35 @@ def _down_natively(fold: int, initial: float, x: Dense) -> Dense:
     else:
         parallel.map_ranges(fold_bands, -(-cols // _BAND), x.size)
     return out
+
+
+def _sum_in_stretches(x: Dense, out: Dense) -> bool:
+    """Sums each stretch of one column, and then again from the sum of those before it. False if that is no use."""
+    split = parallel.split(len(x), len(x) / 4)
+    if split.threads < _STRETCHED_FROM:
+        return False
+    carries = PerPart.zeros(split, 3)
+    _sum_stretch(split, x, out, carries, False)
+    total = lost = magnitude = 0.0
+    for carry in map(carries.of, range(split.parts)):
+        own_total, own_lost, own_magnitude = carry.tolist()
+        carry[:2] = total, lost
+        (total, lost), magnitude = add_exactly(total, lost + own_lost, own_total), magnitude + own_magnitude
+    if not 2 * magnitude < inf:  # where it overflows or meets NaN depends on the order
+        return False
+    _sum_stretch(split, x, out, carries, True)
+    return True
+
+
+@parallel_loop
+def _sum_stretch(first: int, last: int, x: Array, out: Array, carry: Array, writes: bool) -> None:
+    total, lost, magnitude = carry[0], carry[1], 0.0
+    for at in range(first, last):
+        total, lost = add_exactly(total, lost, x[at])
+        magnitude += abs(x[at])
+        if writes:
+            out[at] = total + lost
+    carry[0], carry[1], carry[2] = total, lost, magnitude
 
 
 def _step(fold: int, total: Any, cell: Any) -> Any:

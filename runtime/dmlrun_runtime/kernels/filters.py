@@ -8,10 +8,14 @@ import numpy as np
 
 from dmlrun_runtime import memory, parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.fusion.operations import Cell, Input
+from dmlrun_runtime.fusion.single import Single
 from dmlrun_runtime.kernels.reorganise import rows_at
 from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, is_sparse, size_text
 
 _CHUNK = 2**16  # cells whose mask stays in the cache
+_SECONDS_PER_CELL = 0.5e-9  # that a pass saves
+_REPLACE = Single(*[Input()] * 3, Cell("{2} if {0} == {1} or {0} != {0} and {1} != {1} else {0}", (0, 1, 2)))
 
 
 def axis_of(margin: str) -> int:
@@ -82,6 +86,10 @@ def _replaced(cells: Any, pattern: float, replacement: float) -> Any:
         return np.where(_matching(cells, pattern), replacement, cells)
     if cells.flags.f_contiguous and not cells.flags.c_contiguous:
         return _replaced(cells.T, pattern, replacement).T
+    if parallel.available() > 1:
+        matrix = cells.reshape(len(cells), -1)
+        if (replaced := _REPLACE.run(cells.size * _SECONDS_PER_CELL, matrix, pattern, replacement)) is not None:
+            return replaced.reshape(cells.shape)
     out = np.empty(cells.shape)
 
     def part(start: int, stop: int) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from dmlrun_runtime import convert, kinds, memory, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.kernels import copies
 from dmlrun_runtime.kernels.reorganise import reshape
 from dmlrun_runtime.text import double_text, parse_double
 from dmlrun_runtime.values import Dense, DMLList, Matrix, Value, describe, kind_of
@@ -21,7 +22,10 @@ def fill(value: float, rows: int, cols: int) -> Matrix:
         return storage.zeros(rows, cols)
     memory.require_dense(rows, cols)
     out = np.empty((rows, cols))
-    out.fill(value)
+    if out.size < copies.THREADED_FROM:
+        out.fill(value)
+    else:
+        copies.assign(out, float(value))
     return out
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from dmlrun_runtime import storage
 from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.errors import BoundsError, ShapeError
+from dmlrun_runtime.kernels import copies
 from dmlrun_runtime.ownership import is_private, writable
 from dmlrun_runtime.values import Matrix, Sparse, Value, array_module, describe, is_sparse, size_text
 from dmlrun_runtime.views import View, inline
@@ -50,7 +51,7 @@ def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int
     if type(x) is not _ARRAY and is_sparse(x):
         return part.toarray() if 1 in part.shape and max(part.shape) < storage.SPARSE_FROM else storage.settle(part)
     # Should a large part outlive the next update, the copy of the whole that it then forces is hardly dearer.
-    return part.copy() if detach and 4 * part.size < x.size else part
+    return copies.copy_of(part) if detach and 4 * part.size < x.size else part
 
 
 @inline(
@@ -78,8 +79,11 @@ def write(
             return _write_sparse(x, storage.sparse(to_matrix(value)), rows, cols)
         x = x.toarray()
     elif not (owned and is_private(x)):
-        x = x.copy()
-    x[rows, cols] = storage.dense(value)
+        x = copies.copy_of(x)
+    if shape[0] * shape[1] < copies.THREADED_FROM:
+        x[rows, cols] = storage.dense(value)
+    else:
+        copies.assign(x[rows, cols], storage.dense(value))
     return x
 
 

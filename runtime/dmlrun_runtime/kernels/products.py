@@ -10,7 +10,7 @@ from dmlrun_runtime import memory, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.fusion.operations import Cell, Cross, Factor, Input, Product, fits_cross, fits_product
 from dmlrun_runtime.fusion.single import Single
-from dmlrun_runtime.kernels import sparse_products
+from dmlrun_runtime.kernels import dense_products, sparse_products
 from dmlrun_runtime.kernels.cellwise import stretches
 from dmlrun_runtime.values import Matrix, is_sparse, size_text
 from dmlrun_runtime.views import View, inline
@@ -48,7 +48,7 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
         return sparse_products.multiply(a, b)
     memory.require_dense(rows, cols)
     product = _narrow_product(a, b) if max(a.size, b.size) >= _LARGE else None
-    return a @ b if product is None else product
+    return dense_products.multiply(a, b) if product is None else product
 
 
 def _mismatch(a: Matrix, b: Matrix) -> ShapeError:

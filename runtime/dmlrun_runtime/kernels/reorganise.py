@@ -8,6 +8,7 @@ import numpy as np
 
 from dmlrun_runtime import convert, memory, sorting, storage
 from dmlrun_runtime.errors import BoundsError, ShapeError
+from dmlrun_runtime.kernels import copies
 from dmlrun_runtime.values import Dense, Matrix, array_module, describe, is_sparse
 from dmlrun_runtime.views import View, inline
 
@@ -21,7 +22,7 @@ def rows_at(x: Matrix, positions: Any) -> Matrix:
 
 @inline(View("{x}[::-1]", ("{x}.size < 2048",)))  # a larger one is copied, for kernels that need its rows in order
 def reverse(x: Matrix) -> Matrix:
-    return storage.sparse(x[::-1, :]) if is_sparse(x) else x[::-1].copy()
+    return storage.sparse(x[::-1, :]) if is_sparse(x) else copies.copy_of(x[::-1])
 
 
 def roll(x: Matrix, shift: int) -> Matrix:

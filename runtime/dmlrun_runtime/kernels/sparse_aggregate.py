@@ -10,8 +10,10 @@ import numpy as np
 
 from dmlrun_runtime import storage, sums
 from dmlrun_runtime.aggregate_op import Fold
+from dmlrun_runtime.kernels import sparse_rows
+from dmlrun_runtime.kernels.sparse_rows import rows_of
 from dmlrun_runtime.native.formulas import add_exactly
-from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.parallel_loop import Merge, PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.values import Sparse
 
@@ -19,19 +21,24 @@ _UFUNCS = {"PROD": np.multiply, "MIN": np.minimum, "MAX": np.maximum}
 _SECONDS_SAVED = 20e-9  # for each stored cell
 
 
-@native
-def _add_by_group(rows: int, starts: Array, columns: Array, values: Array, by_row: bool, pairs: Array) -> None:
+@parallel_loop
+def _add_by_group(
+    first: int, last: int, rows: int, starts: Array, columns: Array, values: Array,
+    squared: bool, by_row: bool, pairs: Array,
+) -> None:  # fmt: skip
     """Each group has its total, and then what rounding lost."""
-    for row in range(rows):
-        if by_row:
-            total, lost = 0.0, 0.0
-            for at in range(starts[row], starts[row + 1]):
-                total, lost = add_exactly(total, lost, values[at])
-            pairs[2 * row], pairs[2 * row + 1] = total, lost
-        else:
-            for at in range(starts[row], starts[row + 1]):
+    top, bottom = rows_of(first, last, rows, starts)
+    for row in range(top, bottom):
+        total, lost = 0.0, 0.0
+        for at in range(starts[row], starts[row + 1]):
+            term = values[at] * values[at] if squared else values[at]
+            if by_row:
+                total, lost = add_exactly(total, lost, term)
+            else:
                 place = 2 * columns[at]
-                pairs[place], pairs[place + 1] = add_exactly(pairs[place], pairs[place + 1], values[at])
+                pairs[place], pairs[place + 1] = add_exactly(pairs[place], pairs[place + 1], term)
+        if by_row:
+            pairs[2 * row], pairs[2 * row + 1] = total, lost
 
 
 class _Groups:
@@ -53,15 +60,21 @@ class _Groups:
             return self.size - np.diff(self._x.indptr)
         return self.size - (self._x.nnz if self.whole else np.bincount(self.of_cell, minlength=self.count))
 
-    def sum(self, values: Any, divisor: int = 1) -> Any:
+    def sum(self, values: Any, divisor: int = 1, squared: bool = False) -> Any:
+        if not self.whole and _add_by_group.pays(len(values) * _SECONDS_SAVED):
+            return sums.divided(*self._sum_natively(np.ascontiguousarray(values), squared), divisor)
+        terms = values * values if squared else values
         if self.whole:
-            return np.atleast_1d(sums.compensated(values, None, divisor))
-        if _add_by_group.pays(len(values) * _SECONDS_SAVED):
-            pairs = np.zeros((self.count, 2))
-            starts, columns = np.ascontiguousarray(self._x.indptr), np.ascontiguousarray(self._x.indices)
-            _add_by_group(len(starts) - 1, starts, columns, np.ascontiguousarray(values), self._by_row, pairs)
-            return sums.divided(pairs[:, 0], pairs[:, 1], divisor)
-        return sums.by_bin(self.of_cell, values, self.count, divisor)
+            return np.atleast_1d(sums.compensated(terms, None, divisor))
+        return sums.by_bin(self.of_cell, terms, self.count, divisor)
+
+    def _sum_natively(self, values: Any, squared: bool) -> tuple[Any, Any]:
+        by_row, count = self._by_row, self.count
+        split = sparse_rows.split(self._x, len(values), 0 if by_row else count, 2)
+        out: Any = np.empty(2 * count) if by_row else PerPart.zeros(split, count, 2)
+        _add_by_group(split, *sparse_rows.structure(self._x), values, squared, by_row, out)
+        pairs = out if by_row else out.merged(Merge.PAIRS, 0, 2 * count)
+        return pairs[::2], pairs[1::2]
 
     def fold(self, ufunc: np.ufunc, initial: float, values: Any) -> Any:
         if self.whole:
@@ -86,9 +99,7 @@ def reduce(fold: Fold, x: Sparse, axis: int | None) -> Any:
         squares = groups.sum((values - means[groups.of_cell]) ** 2) + groups.zeros() * means * means
         result = squares / (groups.size - 1) if groups.size > 1 else np.zeros_like(squares)
     else:
-        result = groups.sum(
-            values * values if function == "SUM_SQ" else values, groups.size if function == "MEAN" else 1
-        )
+        result = groups.sum(values, groups.size if function == "MEAN" else 1, squared=function == "SUM_SQ")
     return result[0] if axis is None else result.reshape((-1, 1) if axis == 1 else (1, -1))
 
 

@@ -6,9 +6,13 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from dmlrun_runtime import storage
+import numpy as np
+
+from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.kernels import sparse_merging
 from dmlrun_runtime.values import Matrix, Sparse, array_module, is_sparse
+
+_CHUNK = 2**17  # stored cells whose temporaries stay in the cache
 
 
 def apply(function: Callable[..., Any], operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix | None:
@@ -29,10 +33,45 @@ def apply(function: Callable[..., Any], operands: tuple[Any, ...], shape: tuple[
             lambda p, q: function(*(p if x is a else q if x is b else x for x in operands)), a, b
         )
     pattern = reduce(_union, drivers)
-    rows = storage.stored_rows(pattern) if any(_needs_rows(x, pattern) for x in operands) else None
-    values = function(*(_at_pattern(x, pattern, rows) for x in operands))
-    result, nonzeros = storage.with_values(pattern, values), int(xp.count_nonzero(values != 0))
+    values, nonzeros = _evaluated(function, operands, pattern)
+    result = storage.with_values(pattern, values)
     return sparse_merging.without_zeros(result, nonzeros) if nonzeros < 0.75 * len(values) else result
+
+
+def _evaluated(function: Callable[..., Any], operands: tuple[Any, ...], pattern: Sparse) -> tuple[Any, int]:
+    """Gives the function's value at each stored cell of `pattern`, and how many of them are not zero."""
+    xp = array_module(pattern)
+    if xp is not np or pattern.nnz < 2 * _CHUNK or any(is_sparse(x) and x.nnz != pattern.nnz for x in operands):
+        rows = storage.stored_rows(pattern) if any(_needs_rows(x, pattern) for x in operands) else None
+        values = function(*(_at_pattern(x, pattern, rows) for x in operands))
+        return values, int(xp.count_nonzero(values != 0))
+    values = np.empty(pattern.nnz)
+
+    def part(first: int, last: int) -> int:
+        nonzeros = 0
+        for start in range(first, last, _CHUNK):
+            cells = slice(start, min(start + _CHUNK, last))
+            values[cells] = function(*(_at_cells(x, pattern, cells) for x in operands))
+            nonzeros += int(np.count_nonzero(values[cells] != 0))
+        return nonzeros
+
+    return values, sum(parallel.map_ranges(part, pattern.nnz, pattern.nnz))
+
+
+def _at_cells(x: Any, pattern: Sparse, cells: slice) -> Any:
+    """Gives the cells of `x` at some of those that `pattern` stores. A sparse `x` has that pattern."""
+    if type(x) is float:
+        return x
+    if is_sparse(x):
+        return x.data[cells]
+    if len(x) == 1:
+        return x[0, pattern.indices[cells] if x.shape[1] > 1 else 0]
+    starts = pattern.indptr
+    after_top, bottom = starts.searchsorted(np.array([cells.start + 1, cells.stop], starts.dtype))
+    lengths = np.diff(starts[after_top - 1 : bottom + 1].clip(cells.start, cells.stop))
+    if x.shape[1] == 1:
+        return x[after_top - 1 : bottom, 0].repeat(lengths)
+    return x[np.arange(after_top - 1, bottom).repeat(lengths), pattern.indices[cells]]
 
 
 def same_pattern(a: Sparse, b: Sparse) -> bool:

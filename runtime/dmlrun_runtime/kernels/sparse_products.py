@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime import memory, storage
+from dmlrun_runtime.kernels import copies, sparse_rows
 from dmlrun_runtime.kernels.sparse_by_sparse import times_sparse
-from dmlrun_runtime.native.loop import aligned, native
+from dmlrun_runtime.kernels.sparse_rows import rows_of
+from dmlrun_runtime.native.loop import aligned
+from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, prefetch, store
 from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
 
@@ -48,37 +51,27 @@ def _times_dense(a: Sparse, b: Any) -> Any:
     loop = (_dot_rows if cols == 1 else _gather_rows) if by_row else _scatter_rows
     if type(b) is not np.ndarray or not loop.pays(work * _SECONDS_SAVED):
         return a @ b
-    b = np.ascontiguousarray(b) if cols == 1 else _on_cache_lines(b)
-    arrays = [np.ascontiguousarray(each) for each in (a.indptr, a.indices, a.data)]
-    shared = np.empty((rows, cols)) if by_row else None
-
-    def part(first: int, last: int) -> Any:
-        """Takes the rows whose first stored cell is in the range, so threads get equal work."""
-        start, stop = np.searchsorted(a.indptr[:-1], np.array([first, last], a.indptr.dtype))
-        out = _on_cache_lines(np.broadcast_to(0.0, (rows, cols))) if shared is None else shared
-        loop(start, stop if last < a.nnz else len(a.indptr) - 1, *arrays, b, cols, out)
-        return out
-
-    # Each thread of a scatter needs a result of its own, which must not cost more than it saves.
-    first, *others = parallel.map_ranges(part, a.nnz, work if by_row or a.nnz > 4 * rows else 0)
-    for other in () if by_row else others:
-        first += other
-    return first
+    b = _on_cache_lines(b) if by_row and cols > 1 else np.ascontiguousarray(b)
+    split = sparse_rows.split(a, work, 0 if by_row else rows, cols)
+    out: Any = np.empty((rows, cols)) if by_row else PerPart.zeros(split, rows, cols)
+    loop(split, *sparse_rows.structure(a), np.ascontiguousarray(a.data), b, cols, out)
+    return out if by_row else out.total().reshape(rows, cols)
 
 
 def _on_cache_lines(x: Any) -> Any:
     """A copy whose rows, which are met at random, straddle no more lines than they must."""
     copy = aligned(x.size).reshape(x.shape)
-    copy[:] = x
+    copies.assign(copy, x)
     return copy
 
 
-@native
+@parallel_loop
 def _dot_rows(
-    first: int, last: int, starts: Array, columns: Array, values: Array, b: Array, _: int, out: Array
+    first: int, last: int, rows: int, starts: Array, columns: Array, values: Array, b: Array, _: int, out: Array
 ) -> None:
-    end = starts[last] - 1
-    for row in range(first, last):
+    top, bottom = rows_of(first, last, rows, starts)
+    end = starts[bottom] - 1
+    for row in range(top, bottom):
         total = 0.0
         for at in range(starts[row], starts[row + 1]):
             prefetch(b, columns[min(at + _AHEAD, end)])
@@ -86,12 +79,13 @@ def _dot_rows(
         out[row] = total
 
 
-@native
+@parallel_loop
 def _gather_rows(
-    first: int, last: int, starts: Array, columns: Array, values: Array, b: Array, cols: int, out: Array
+    first: int, last: int, rows: int, starts: Array, columns: Array, values: Array, b: Array, cols: int, out: Array
 ) -> None:
-    end = starts[last] - 1
-    for row in range(first, last):
+    top, bottom = rows_of(first, last, rows, starts)
+    end = starts[bottom] - 1
+    for row in range(top, bottom):
         for col in range(0, cols, 2 * LANES):
             low, high = lanes(0.0), lanes(0.0)
             for at in range(starts[row], starts[row + 1]):
@@ -104,12 +98,13 @@ def _gather_rows(
             store(out, row * cols + col + LANES, high, cols - col - LANES)
 
 
-@native
+@parallel_loop
 def _scatter_rows(
-    first: int, last: int, starts: Array, columns: Array, values: Array, b: Array, cols: int, out: Array
+    first: int, last: int, rows: int, starts: Array, columns: Array, values: Array, b: Array, cols: int, out: Array
 ) -> None:
-    end = starts[last] - 1
-    for row in range(first, last):
+    top, bottom = rows_of(first, last, rows, starts)
+    end = starts[bottom] - 1
+    for row in range(top, bottom):
         if cols == 1:
             weight = b[row]
             for at in range(starts[row], starts[row + 1]):

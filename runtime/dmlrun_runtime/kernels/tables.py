@@ -13,6 +13,7 @@ from dmlrun_runtime.convert import to_int
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.filters import axis_of
 from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, is_sparse, size_text
@@ -24,6 +25,8 @@ _ARRAY = np.ndarray
 _FEW = 2**12  # pairs, and cells of their table
 _CHUNK = 2**15  # pairs whose temporaries stay in the cache
 _SECONDS_PER_KEY = 1e-8  # that a native merge saves
+_SECONDS_PER_PAIR = 4e-9  # that a native sum saves
+_PAIRS_PER_PRIVATE_CELL = 4  # each thread has a table of its own, which must be small beside its share of the pairs
 
 
 def table(
@@ -166,9 +169,24 @@ def _summed(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: int) -> M
     if storage.prefers_sparse(rows, cols, len(at_rows)) or (cols > 1 and not memory.fits(rows * cols * 8)):
         return _summed_sparse(at_rows, at_cols, amounts, rows, cols)
     memory.require_dense(rows, cols)
+    pairs = len(at_rows)
+    if pairs > rows * cols and _add_pairs.pays(pairs * _SECONDS_PER_PAIR):
+        split = parallel.split(pairs, pairs, rows * cols, pairs // (_PAIRS_PER_PRIVATE_CELL * max(1, rows * cols)))
+        sums, step = PerPart.zeros(split, rows, cols), int(not isinstance(amounts, float))
+        _add_pairs(split, *map(np.ascontiguousarray, (at_rows, at_cols, amounts)), step, cols, sums)
+        return sums.total().reshape(rows, cols)
     out = np.zeros((rows, cols))
     np.add.at(out.reshape(-1), _keys(at_rows, at_cols, cols), amounts)
     return out
+
+
+@parallel_loop
+def _add_pairs(
+    first: int, last: int, at_rows: Array, at_cols: Array, amounts: Array, step: int, cols: int, sums: Array
+) -> None:
+    for at in range(first, last):
+        row, col = int(at_rows[at] + _ALMOST_WHOLE) - 1, int(at_cols[at] + _ALMOST_WHOLE) - 1
+        sums[row * cols + col] += amounts[at * step]
 
 
 def _summed_sparse(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: int) -> Sparse:

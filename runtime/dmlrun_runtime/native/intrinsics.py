@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import platform
 from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
@@ -79,8 +80,24 @@ def _prefetch(ir: Builder, array: Pointer, position: Register) -> None:
     ir.intrinsic("prefetch.p0", "void", False, ir.address(array, position), "i32 0", "i32 3", "i32 1")
 
 
-def _call_back(ir: Builder, function: Register, argument: Register) -> None:
-    ir.do(f"call void {ir.value(f'inttoptr {function} to ptr', 'ptr').text}({argument})")
+def _call_back(ir: Builder, function: Register, *arguments: Register) -> None:
+    ir.do(f"call void {ir.value(f'inttoptr {function} to ptr', 'ptr').text}({', '.join(map(str, arguments))})")
+
+
+def _atomic_load(ir: Builder, array: Pointer, position: Register) -> Register:
+    return ir.value(f"load atomic i64, {ir.address(array, position)} seq_cst, align 8", INT)
+
+
+def _atomic_update(operation: str, ir: Builder, array: Pointer, position: Register, value: Register) -> Register:
+    return ir.value(f"atomicrmw {operation} {ir.address(array, position)}, {value} seq_cst", INT)
+
+
+def _pause(ir: Builder) -> None:
+    processor = platform.machine().lower()
+    if processor in ("x86_64", "amd64"):
+        ir.intrinsic("x86.sse2.pause", "void", False)
+    elif processor in ("aarch64", "arm64"):
+        ir.intrinsic("aarch64.isb", "void", False, "i32 15")
 
 
 INTRINSICS: dict[str, Callable[..., Any]] = {
@@ -93,7 +110,12 @@ INTRINSICS: dict[str, Callable[..., Any]] = {
     "shuffle": _shuffle,
     "lane_sum": _lane_sum,
     "prefetch": _prefetch,
+    "address": lambda ir, array, position: ir.value(f"ptrtoint {ir.address(array, position)} to i64", INT),
     "call_back": _call_back,
+    "atomic_load": _atomic_load,
+    "atomic_add": partial(_atomic_update, "add"),
+    "atomic_swap": partial(_atomic_update, "xchg"),
+    "pause": _pause,
     "scratch": lambda ir, cells: Pointer(ir.allocate(f"[{int(cells.text)} x double]"), "f8"),
     "bits": partial(_same_bits, INT),
     "from_bits": partial(_same_bits, FLOAT),

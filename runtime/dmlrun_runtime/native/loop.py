@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -21,6 +21,7 @@ _compiling = threading.Lock()  # the threads of one kernel all ask at once, and 
 _MACHINE = "dmlrun_runtime.native.machine"
 _ARRAY = np.ndarray
 _POINTER_AT = ctypes.c_size_t.from_address
+NOT_CONTIGUOUS = "a native loop needs contiguous arrays"
 CELLS_FIELD = object.__basicsize__  # in NumPy's C interface, the address of an array's cells is its first field
 
 
@@ -51,16 +52,37 @@ class Tier:
         return self._forgone > _COMPILING and (Policy.forgone > _LOADING_LLVM or _MACHINE in sys.modules)
 
 
-class Loop(Tier):
-    """Takes ints, floats and contiguous NumPy arrays, and runs without the interpreter lock.
-
-    It is compiled for the dtypes that it meets. Nothing checks its indexes, so its caller must check the shapes.
-    """
+class Compiled(Tier):
+    """A function of the subset, or its text. It is compiled for each combination of types that it meets."""
 
     def __init__(self, code: Callable[..., Any] | str, names: Mapping[str, Any]) -> None:
         super().__init__()
         self._code = code
         self._names = names
+
+    def _address(self, classes: Sequence[type | np.dtype[Any]], as_part: bool) -> int:
+        """The entry point, for arrays of these dtypes and numbers of these types."""
+        from dmlrun_runtime.native import machine
+
+        code, types = self._code, [*map(type_name, classes)]
+
+        def ir() -> str:
+            from dmlrun_runtime.native.translate import definition_of, translate, translate_part
+
+            return (translate_part if as_part else translate)(definition_of(code), self._names, types, machine.SYMBOL)
+
+        with _compiling:
+            return machine.address_of(machine.identity_of(code, self._names) + repr((types, as_part, CELLS_FIELD)), ir)
+
+
+class Loop(Compiled):
+    """Takes ints, floats and contiguous NumPy arrays, and runs without the interpreter lock.
+
+    Nothing checks its indexes, so its caller must check the shapes.
+    """
+
+    def __init__(self, code: Callable[..., Any] | str, names: Mapping[str, Any]) -> None:
+        super().__init__(code, names)
         self._compiled = cache(self._compile)
 
     def __call__(self, *arguments: Any) -> Any:
@@ -71,31 +93,17 @@ class Loop(Tier):
             elif argument.flags.forc:
                 classes.append(argument.dtype)
             else:
-                raise ValueError("a native loop needs contiguous arrays")
+                raise ValueError(NOT_CONTIGUOUS)
         return self._compiled(*classes)(*arguments)
 
     def _compile(self, *classes: type | np.dtype[Any]) -> Callable[..., Any]:
-        """The C function, for arrays of these dtypes and numbers of these types."""
-        from dmlrun_runtime.native import machine
-
-        code, types = self._code, [*map(_type_name, classes)]
-        annotation = None if isinstance(code, str) else code.__annotations__.get("return")
+        annotation = None if isinstance(self._code, str) else self._code.__annotations__.get("return")
         returns = getattr(annotation, "__name__", str(annotation))
-
-        def ir() -> str:
-            from dmlrun_runtime.native import translate
-
-            return translate.translate(translate.definition_of(code), self._names, types, machine.SYMBOL)
-
         c_types: dict[str, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}
         parameters = [
-            _Truth if each is np.bool_ else c_types.get(_type_name(each), ctypes.py_object) for each in classes
+            _Truth if each is np.bool_ else c_types.get(type_name(each), ctypes.py_object) for each in classes
         ]
-        prototype = ctypes.CFUNCTYPE(c_types.get(returns), *parameters)
-        with _compiling:
-            return prototype(
-                machine.address_of(machine.identity_of(code, self._names) + repr((types, CELLS_FIELD)), ir)
-            )
+        return ctypes.CFUNCTYPE(c_types.get(returns), *parameters)(self._address(classes, as_part=False))
 
 
 class _Truth(ctypes.c_int64):
@@ -106,7 +114,7 @@ class _Truth(ctypes.c_int64):
         return cls(bool(value))
 
 
-def _type_name(of: type | np.dtype[Any]) -> str:
+def type_name(of: type | np.dtype[Any]) -> str:
     return of.str[1:] if isinstance(of, np.dtype) else "float" if issubclass(of, float) else "int"
 
 

@@ -48,8 +48,28 @@ def prefetch(array: Array, position: int) -> None:
     """Starts to bring a cell into the cache. The position may be outside the array."""
 
 
-def call_back(function: int, argument: int) -> None:
-    """Calls the C function at an address."""
+def address(array: Array, position: int) -> int:
+    """Where a cell is in memory, for `call_back`."""
+
+
+def call_back(function: int, *arguments: Any) -> None:
+    """Calls the C function at an address, with ints of 64 bits and doubles."""
+
+
+def atomic_load(array: Array, position: int) -> int:
+    """Reads an int of 64 bits. All threads see all atomic operations in one order."""
+
+
+def atomic_add(array: Array, position: int, amount: int) -> int:
+    """Gives the cell as it was before."""
+
+
+def atomic_swap(array: Array, position: int, value: int) -> int:
+    """Gives the cell as it was before."""
+
+
+def pause() -> None:
+    """Tells the processor that this thread is spinning."""
 
 
 def scratch(cells: int) -> Array:

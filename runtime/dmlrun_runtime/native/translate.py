@@ -59,6 +59,29 @@ def translate(definition: ast.FunctionDef, names: Mapping[str, Any], types: Sequ
     return ir.module(symbol, returns, [*map(str, arguments)])
 
 
+def translate_part(definition: ast.FunctionDef, names: Mapping[str, Any], types: Sequence[str], symbol: str) -> str:
+    """Makes `void (part, first, last, packed)`, for a function that takes `first`, `last` and arguments of `types`.
+
+    `packed` has two words for each: a number and nothing, or an array and the bytes by which each part moves on in it.
+    """
+    ir = Builder()
+    part, first, last = (Register(f"%{name}", INT) for name in ("part", "first", "last"))
+
+    def word(at: int, base: str) -> Register:
+        return ir.value(f"load {base}, {ir.address(Pointer('%packed', 'i8'), constant(at))}", base)
+
+    def argument(at: int, kind: str) -> Register | Pointer:
+        if kind in SCALAR_TYPES:
+            return word(2 * at, SCALAR_TYPES[kind])
+        offset = ir.value(f"mul {word(2 * at + 1, INT)}, {part.text}", INT)
+        return Pointer(ir.address(_cells_of(ir, word(2 * at, "ptr"), "u1"), offset).text, kind)
+
+    values = [first, last, *(argument(*each) for each in enumerate(types))]
+    _Function(ir, names, definition, values, "void").block(definition.body)
+    ir.leave("ret void")
+    return ir.module(symbol, "void", [*map(str, (part, first, last)), "ptr %packed"])
+
+
 def _cells_of(ir: Builder, array: Register, dtype: str) -> Pointer:
     field = ir.value(f"getelementptr i8, {array}, i64 {CELLS_FIELD}", "ptr")
     return Pointer(ir.value(f"load ptr, {field}", "ptr").text, dtype)

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.native.loop import native
+from dmlrun_runtime import parallel
+from dmlrun_runtime.native.parallel_loop import parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, from_bits, gather, lane, lane_numbers, lanes, store
 from dmlrun_runtime.values import Dense
 
@@ -85,8 +86,8 @@ def first_doubles(seed: int, count: int) -> list[float]:
 def doubles(states: Any, count: int) -> Dense:
     """For each state, a row of its next doubles."""
     out = np.empty((len(states), count))
-    if fill_blocks.pays(out.size * SECONDS_SAVED):
-        fill_blocks(0, len(states), states, out, *out.shape, 1, count, 0.0, 1.0, *lane_jumps())
+    if count and fill_blocks.pays(out.size * SECONDS_SAVED):
+        fill_blocks(parallel.split(len(states), out.size), states, out, *out.shape, 1, count, 0.0, 1.0, *lane_jumps())
         return out
     width = min(count, CHUNK)
     for top in range(0, len(states), CHUNK // width):
@@ -123,32 +124,42 @@ def _fraction(bits: Any) -> Any:
     return from_bits(_BITS_OF_ONE | (bits << 4)) - 1.0
 
 
-@native
+def fill_run(
+    state: int, out: Array, start: int, end: int, low: float, span: float, multipliers: Array, increments: Array
+) -> Any:
+    """Writes one double or more, each of which takes two steps, and gives the state after them."""
+    evens = 2 * lane_numbers()
+    leap, leap_increment = multipliers[2 * LANES - 1], increments[2 * LANES - 1]
+    first = gather(multipliers, evens) * lanes(state) + gather(increments, evens)
+    second = first * _MULTIPLIER + _INCREMENT
+    at = start
+    while True:
+        values = low + span * (_fraction(first & _HIGH_26) + _fraction(second & _HIGH_27) * _ONE_IN_2_26)
+        if end - at <= LANES:
+            store(out, at, values, end - at)
+            break
+        store(out, at, values)
+        first, second = first * leap + leap_increment, second * leap + leap_increment
+        at += LANES
+    return lane(second, end - at - 1)
+
+
+def runs_of(block: int, rows: int, cols: int, block_rows: int, block_cols: int) -> Any:
+    """A block's first cell, and the number and length of its runs of neighbouring cells, which start a row apart."""
+    across = (cols + block_cols - 1) // block_cols
+    top, left = block // across * block_rows, block % across * block_cols
+    runs, length = min(block_rows, rows - top), min(block_cols, cols - left)
+    return top * cols + left, 1 if across == 1 else runs, runs * length if across == 1 else length
+
+
+@parallel_loop
 def fill_blocks(
     start: int, stop: int, states: Array, out: Array, rows: int, cols: int, block_rows: int, block_cols: int,
     low: float, span: float, multipliers: Array, increments: Array,
 ) -> None:  # fmt: skip
-    """Fills some blocks of `out`, each row by row from its own state. A double takes two steps."""
-    across = (cols + block_cols - 1) // block_cols
-    evens = 2 * lane_numbers()
-    leap, leap_increment = multipliers[2 * LANES - 1], increments[2 * LANES - 1]
+    """Fills some blocks of `out`, each row by row from its own state."""
     for block in range(start, stop):
-        top, left = block // across * block_rows, block % across * block_cols
-        runs, length = min(block_rows, rows - top), min(block_cols, cols - left)
-        if across == 1:
-            runs, length = 1, runs * length
+        corner, runs, length = runs_of(block, rows, cols, block_rows, block_cols)
         state = states[block]
-        for run in range(runs):
-            first = gather(multipliers, evens) * lanes(state) + gather(increments, evens)
-            second = first * _MULTIPLIER + _INCREMENT
-            at = (top + run) * cols + left
-            end = at + length
-            while True:
-                values = low + span * (_fraction(first & _HIGH_26) + _fraction(second & _HIGH_27) * _ONE_IN_2_26)
-                if end - at <= LANES:
-                    store(out, at, values, end - at)
-                    state = lane(second, end - at - 1)
-                    break
-                store(out, at, values)
-                first, second = first * leap + leap_increment, second * leap + leap_increment
-                at += LANES
+        for at in range(corner, corner + runs * cols, cols):
+            state = fill_run(state, out, at, at + length, low, span, multipliers, increments)

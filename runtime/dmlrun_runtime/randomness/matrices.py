@@ -70,12 +70,18 @@ class RandomMatrix:
 
     def full(self) -> Dense:
         grid = self._grid
-        if self._distribution is not UNIFORM or not lcg.fill_blocks.pays(grid.rows * grid.cols * lcg.SECONDS_SAVED):
+        cells = grid.rows * grid.cols
+        is_uniform = self._distribution is UNIFORM and lcg.fill_blocks.pays(cells * lcg.SECONDS_SAVED)
+        if not (is_uniform or (self._distribution is NORMAL and normal.fill_blocks.pays(cells * normal.SECONDS_SAVED))):
             return self._assembled(lambda batch: self._values(batch.numbers, batch.cells))
         out, states = np.empty((grid.rows, grid.cols)), lcg.seeded(grid.seeds)
-        states = lcg.step(lcg.step(states)) if self._skipped else states
-        fixed = (states, out, *out.shape, grid.side, grid.side, self._low, self._span, *lcg.lane_jumps())
-        parallel.map_ranges(lambda start, stop: lcg.fill_blocks(start, stop, *fixed), len(states), out.size)
+        split = parallel.split(len(states), cells * (1 if is_uniform else _WORK_PER_DRAW))
+        if is_uniform:
+            states = lcg.step(lcg.step(states)) if self._skipped else states
+            bounds = self._low, self._span
+            lcg.fill_blocks(split, states, out, *out.shape, grid.side, grid.side, *bounds, *lcg.lane_jumps())
+        else:
+            normal.fill_blocks(split, states, out, *out.shape, grid.side, self._skipped, *lcg.lane_jumps())
         return out
 
     def thinned(self, sparsity: float) -> Matrix:

@@ -10,10 +10,13 @@ import numpy as np
 from dmlrun_runtime import scalar_math
 from dmlrun_runtime.native.formulas import log
 from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, rint, shuffle, sqrt, store
+from dmlrun_runtime.native.parallel_loop import parallel_loop
+from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, rint, scratch, shuffle, sqrt, store
+from dmlrun_runtime.randomness.lcg import fill_run, runs_of
 from dmlrun_runtime.values import Dense
 
-_SECONDS_SAVED = 2e-8  # for each variate that is made natively
+SECONDS_SAVED = 2e-8  # for each variate that is made natively
+_BUFFER = 512  # variates that are made at a time
 _TURN = math.tau
 # pi / 2 in two parts, the first so short that small multiples of it are exact.
 _QUARTER_HIGH = 1.5707963267341256
@@ -24,7 +27,7 @@ _COSINE_SERIES = tuple((-1) ** n / math.factorial(2 * n) for n in reversed(range
 
 def transform(uniforms: Dense) -> Dense:
     """Turns each two neighbours of a contiguous array into normal variates, in place: the cosine, then the sine."""
-    if _transform.pays(uniforms.size * _SECONDS_SAVED):
+    if _transform.pays(uniforms.size * SECONDS_SAVED):
         _transform(uniforms.size, uniforms)
     else:
         first, second = uniforms.reshape(-1, 2).T
@@ -57,8 +60,7 @@ def _on_circle(turns: Any) -> tuple[Any, Any]:
     return (-x if abs(quarters - 1.5) < 1.0 else x), (-y if abs(quarters - 2.5) < 1.0 else y)
 
 
-@native
-def _transform(count: int, cells: Array) -> None:
+def _transform_cells(count: int, cells: Array) -> None:
     for at in range(0, count, 2 * LANES):
         left = count - at
         front, back = load(cells, at, left), load(cells, at + LANES, left - LANES)
@@ -66,3 +68,30 @@ def _transform(count: int, cells: Array) -> None:
         x, y = _on_circle(shuffle(front, back, 1, 3, 5, 7, 9, 11, 13, 15))
         store(cells, at, shuffle(radius * x, radius * y, 0, 8, 1, 9, 2, 10, 3, 11), left)
         store(cells, at + LANES, shuffle(radius * x, radius * y, 4, 12, 5, 13, 6, 14, 7, 15), left - LANES)
+
+
+_transform = native(_transform_cells)
+
+
+@parallel_loop
+def fill_blocks(
+    start: int, stop: int, states: Array, out: Array, rows: int, cols: int, side: int, skipped: int,
+    multipliers: Array, increments: Array,
+) -> None:  # fmt: skip
+    """Fills some blocks of `out`, each row by row with the variates of its own state, but for the first `skipped`."""
+    variates = scratch(_BUFFER)
+    for block in range(start, stop):
+        corner, runs, length = runs_of(block, rows, cols, side, side)
+        state, unmade = states[block], (runs * length + skipped + 1) // 2 * 2
+        made, used = 0, skipped
+        for first in range(corner, corner + runs * cols, cols):
+            at = first
+            while at < first + length:
+                if used >= made:
+                    used, made = used - made, min(unmade, _BUFFER)
+                    state, unmade = fill_run(state, variates, 0, made, 0.0, 1.0, multipliers, increments), unmade - made
+                    _transform_cells(made, variates)
+                count = min(made - used, first + length - at)
+                for k in range(0, count, LANES):
+                    store(out, at + k, load(variates, used + k, count - k), count - k)
+                at, used = at + count, used + count

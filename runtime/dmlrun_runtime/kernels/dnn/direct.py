@@ -7,13 +7,15 @@ every row sorted by its column modulo the stride. What one tap gives to a run th
 from __future__ import annotations
 
 from functools import lru_cache
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import parallel
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry
-from dmlrun_runtime.native.loop import Tier, native
+from dmlrun_runtime.native.loop import Tier
+from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, store
 from dmlrun_runtime.values import Dense
 
@@ -35,13 +37,9 @@ def forward(geometry: Geometry, x: Dense, filters: Dense, bias: Dense) -> Dense:
     x, filters, bias = map(np.ascontiguousarray, (x, filters, bias))
     out = np.empty((geometry.images, geometry.output_cells))
     plan, taps, runs = _plan(geometry.channels, geometry.down, geometry.across)
-    tiles = -(-len(runs) // TILE)
-
-    def part(start: int, stop: int) -> None:
-        padded = np.zeros(_padded_cells(geometry) + LANES)
-        _forward(start, stop, plan, taps, runs, geometry.filters, x, filters, bias, padded, out)
-
-    parallel.map_ranges(part, geometry.images * tiles, _work(geometry))
+    split = parallel.split(geometry.images * -(-len(runs) // TILE), _work(geometry), _padded_cells(geometry))
+    padded = PerPart.zeros(split, _padded_cells(geometry) + LANES)
+    _forward(split, plan, taps, runs, geometry.filters, x, filters, bias, padded, out)
     return out
 
 
@@ -49,15 +47,11 @@ def filter_gradient(geometry: Geometry, x: Dense, dout: Dense) -> Dense:
     x, dout = np.ascontiguousarray(x), np.ascontiguousarray(dout)
     plan, taps, runs = _plan(geometry.channels, geometry.down, geometry.across)
     group = max(1, min(_RUNS_PER_SUM // len(runs), _GROUP_CELLS // _padded_cells(geometry)))
-
-    def part(start: int, stop: int) -> Dense:
-        padded = np.zeros(group * _padded_cells(geometry))
-        total = np.zeros((geometry.filters, geometry.taps))
-        _filter_gradient(start, stop, group, plan, taps, geometry.filters, x, dout, padded, total)
-        return total
-
-    first, *others = parallel.map_ranges(part, geometry.images, _work(geometry))
-    return sum(others, first)
+    shape, buffered = (geometry.filters, geometry.taps), group * _padded_cells(geometry)
+    split = parallel.split(geometry.images, _work(geometry), buffered + prod(shape))
+    sums = PerPart.zeros(split, *shape)
+    _filter_gradient(split, group, plan, taps, geometry.filters, x, dout, PerPart.zeros(split, buffered), sums)
+    return sums.total().reshape(shape)  # type: ignore[no-any-return]
 
 
 def _work(geometry: Geometry) -> float:
@@ -148,7 +142,7 @@ def _store_runs(out: Array, start: int, runs: Array, tile: Any, sums: Any) -> No
         store(out, start + runs[3 * run + 1], cells, runs[3 * run + 2])
 
 
-@native
+@parallel_loop
 def _forward(
     start: int, stop: int, plan: Array, taps: Array, runs: Array, count: int,
     x: Array, filters: Array, bias: Array, padded: Array, out: Array,
@@ -192,7 +186,7 @@ def _add_sums(total: Array, k: int, count: int, tap: int, tap_count: int, sums: 
             total[k * tap_count + tap + offset] += lane_sum(cells)
 
 
-@native
+@parallel_loop
 def _filter_gradient(
     start: int, stop: int, group: int, plan: Array, taps: Array, count: int,
     x: Array, dout: Array, padded: Array, total: Array,

@@ -10,7 +10,8 @@ import numpy as np
 from dmlrun_runtime import parallel
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
 from dmlrun_runtime.native.formulas import maximum
-from dmlrun_runtime.native.loop import Loop, Tier, native
+from dmlrun_runtime.native.loop import Tier
+from dmlrun_runtime.native.parallel_loop import ParallelLoop, parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, load, shuffle, store
 from dmlrun_runtime.values import Dense
 
@@ -49,13 +50,13 @@ def _halves(geometry: Geometry) -> bool:
     return all(axis[1:] == (2, 2, 0) and axis.size % 2 == 0 for axis in (geometry.down, geometry.across))
 
 
-def _run(loop: Loop, geometry: Geometry, *arguments: Any) -> None:
+def _run(loop: ParallelLoop, geometry: Geometry, *arguments: Any) -> None:
     """Threads share out the planes, of which each image has one for each channel."""
     down, across = geometry.down, geometry.across
     axes = np.array([*down, down.stops, *across, across.stops], dtype=np.int64)
     planes = geometry.images * geometry.channels
     work = planes * geometry.stops * down.window * across.window
-    parallel.map_ranges(lambda start, stop: loop(start, stop, axes, *arguments), planes, work)
+    loop(parallel.split(planes, work), axes, *arguments)
 
 
 def _axes(axes: Array) -> Any:
@@ -75,7 +76,7 @@ def _span(axis: Any, stop: int) -> Any:
     return max(0, stop * stride - pad), min(size, stop * stride - pad + window)
 
 
-@native
+@parallel_loop
 def _pool(start: int, stop: int, axes: Array, average: bool, initial: float, x: Array, out: Array) -> None:
     down, across = _axes(axes)
     height, width, rows, cols, window = _sizes(down, across)
@@ -96,7 +97,7 @@ def _pool(start: int, stop: int, axes: Array, average: bool, initial: float, x: 
                 out[(plane * rows + row) * cols + col] = total / window if average else best
 
 
-@native
+@parallel_loop
 def _to_largest(start: int, stop: int, axes: Array, floor: float, x: Array, dout: Array, dx: Array) -> None:
     """Cells count as at least `floor`. A window with none above it passes on its gradient times zero."""
     down, across = _axes(axes)
@@ -118,7 +119,7 @@ def _to_largest(start: int, stop: int, axes: Array, floor: float, x: Array, dout
                     dx[winner] += dout[(plane * rows + row) * cols + col] * float(best > floor)
 
 
-@native
+@parallel_loop
 def _spread(start: int, stop: int, axes: Array, dout: Array, dx: Array) -> None:
     down, across = _axes(axes)
     height, width, rows, cols, window = _sizes(down, across)
@@ -146,7 +147,7 @@ def _store_pairs(x: Array, start: int, first: Any, second: Any, count: int) -> N
     store(x, start + LANES, shuffle(first, second, 4, 12, 5, 13, 6, 14, 7, 15), 2 * count - LANES)
 
 
-@native
+@parallel_loop
 def _pool_halves(start: int, stop: int, axes: Array, average: bool, initial: float, x: Array, out: Array) -> None:
     down, across = _axes(axes)
     _, width, rows, cols, window = _sizes(down, across)
@@ -158,7 +159,7 @@ def _pool_halves(start: int, stop: int, axes: Array, average: bool, initial: flo
             store(out, row * cols + col, (a + b + c + d) * (1.0 / window) if average else best, cols - col)
 
 
-@native
+@parallel_loop
 def _to_largest_of_halves(start: int, stop: int, axes: Array, floor: float, x: Array, dout: Array, dx: Array) -> None:
     down, across = _axes(axes)
     _, width, rows, cols, _ = _sizes(down, across)

@@ -8,7 +8,7 @@ import numpy as np
 
 from dmlrun_runtime import parallel
 from dmlrun_runtime.kernels.statistics.moments import power
-from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.parallel_loop import Merge, PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.sums import by_bin
 from dmlrun_runtime.two_sum import lost_in_sum, restored
@@ -51,20 +51,11 @@ class Grouping:
         rows, cols = x.shape
         weighted = self.weights is not None
         inputs = [*map(np.ascontiguousarray, (x, self.groups, self.weights if weighted else np.ones(1), centres))]
-
-        def add(start: int, stop: int) -> tuple[Dense, Dense, Dense]:
-            tables = np.zeros((self.count, cols)), np.zeros((self.count, cols)), np.zeros((self.count, 1))
-            _add_rows(*inputs, *tables, start, stop, cols, self.count, order, int(weighted))
-            return tables
-
-        affordable = parallel.WORK_PER_THREAD * rows / (_ROWS_PER_PRIVATE_GROUP * max(self.count, 1))
-        (sums, lost, totals), *others = parallel.map_ranges(add, rows, min(x.size + rows, affordable))
-        for other_sums, other_lost, other_totals in others:
-            merged = sums + other_sums
-            lost += other_lost + lost_in_sum(sums, other_sums, merged)
-            sums = merged
-            totals += other_totals
-        return restored(sums, lost), totals
+        cells, most_threads = self.count * cols, rows // (_ROWS_PER_PRIVATE_GROUP * max(self.count, 1))
+        split = parallel.split(rows, x.size + rows, 2 * cells + self.count, most_threads)
+        sums, totals = PerPart.zeros(split, 2, cells), PerPart.zeros(split, self.count)
+        _add_rows(split, *inputs, sums, totals, cols, self.count, order, int(weighted))
+        return restored(*sums.merged(Merge.COMPENSATED, 0, cells).reshape(2, self.count, cols)), totals.total()[:, None]
 
 
 def cell_bins(labels: Any, cols: int) -> Any:
@@ -72,11 +63,12 @@ def cell_bins(labels: Any, cols: int) -> Any:
     return labels if cols == 1 else (labels[:, None] * cols + np.arange(cols)).ravel()
 
 
-@native
+@parallel_loop
 def _add_rows(
-    x: Array, groups: Array, weights: Array, centres: Array, sums: Array, lost: Array, totals: Array,
-    start: int, stop: int, cols: int, count: int, order: int, weight_step: int,
+    start: int, stop: int, x: Array, groups: Array, weights: Array, centres: Array, sums: Array, totals: Array,
+    cols: int, count: int, order: int, weight_step: int,
 ) -> None:  # fmt: skip
+    """The second half of `sums` has what rounding lost."""
     for row in range(start, stop):
         if groups[row] < count + 1.0:
             group = int(groups[row]) - 1
@@ -90,4 +82,4 @@ def _add_rows(
                     term = term * deviation
                 before = sums[at]
                 sums[at] = before + term
-                lost[at] = lost[at] + lost_in_sum(before, term, before + term)
+                sums[count * cols + at] += lost_in_sum(before, term, before + term)

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from dmlrun_runtime import memory
+from dmlrun_runtime import memory, sorting
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.statistics.columns import companion, sample
 from dmlrun_runtime.text import double_text
@@ -50,8 +50,8 @@ class _Values:
         if self.total <= _SORT_UP_TO:
             ordered = np.sort(self.values)
             return ordered.item(rank - 1), ordered.item(after)
-        split = np.partition(self.values, rank - 1)
-        return split.item(rank - 1), float(np.fmin.reduce(split[after:]))
+        split, at = sorting.partitioned(self.values, rank - 1)
+        return split.item(at), float(np.fmin.reduce(split[at + after - rank + 1 :]))
 
     def middle_sum(self) -> float:
         """Of the middle half, in which the value at either end has a share."""

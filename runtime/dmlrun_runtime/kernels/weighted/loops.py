@@ -9,10 +9,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from dmlrun_runtime.kernels.sparse_rows import rows_of
 from dmlrun_runtime.kernels.weighted.factored import Formula
-from dmlrun_runtime.native.loop import Loop, aligned, native
+from dmlrun_runtime.native.parallel_loop import ParallelLoop, parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, store
-from dmlrun_runtime.values import Dense
 
 # Each compiled loop has its own values for these.
 RANK: Any = None
@@ -21,33 +21,27 @@ FORMULA: Any = None
 
 
 @cache
-def dot_products(rank: int) -> Loop:
+def dot_products(rank: int) -> ParallelLoop:
     return _for_rank(_dot_products, rank)
 
 
 @cache
-def times_right(formula: Formula, rank: int) -> Loop:
+def times_right(formula: Formula, rank: int) -> ParallelLoop:
     return _for_rank(_times_right, rank, FORMULA=formula)
 
 
 @cache
-def times_left(formula: Formula, rank: int) -> Loop:
+def times_left(formula: Formula, rank: int) -> ParallelLoop:
     return _for_rank(_times_left, rank, FORMULA=formula)
 
 
-def wide_zeros(rows: int, rank: int) -> Dense:
-    """Rows of whole lanes that start on a cache line, as `times_left` updates them at random."""
-    cells: Dense = aligned(rows * _width(rank)).reshape(rows, _width(rank))
-    cells.fill(0.0)
-    return cells
-
-
-def _width(rank: int) -> int:
+def width(rank: int) -> int:
+    """The rows of the result of `times_left` are whole lanes, as it updates them at random."""
     return -(-rank // LANES) * LANES
 
 
-def _for_rank(function: Callable[..., None], rank: int, **names: Any) -> Loop:
-    return native(function, RANK=rank, WIDTH=_width(rank), **names)
+def _for_rank(function: Callable[..., None], rank: int, **names: Any) -> ParallelLoop:
+    return parallel_loop(function, RANK=rank, WIDTH=width(rank), **names)
 
 
 def _copy_row(u: Array, row: int, rank: int, mine: Array) -> None:
@@ -62,19 +56,22 @@ def _dot(mine: Array, v: Array, col: int, rank: int) -> Any:
     return lane_sum(total)
 
 
-def _dot_products(first: int, last: int, starts: Array, cols: Array, u: Array, v: Array, out: Array) -> None:
+def _dot_products(first: int, last: int, rows: int, starts: Array, cols: Array, u: Array, v: Array, out: Array) -> None:
     mine = scratch(WIDTH)
-    for row in range(first, last):
+    top, bottom = rows_of(first, last, rows, starts)
+    for row in range(top, bottom):
         _copy_row(u, row, RANK, mine)
         for at in range(starts[row], starts[row + 1]):
             out[at] = _dot(mine, v, cols[at], RANK)
 
 
 def _times_right(
-    first: int, last: int, starts: Array, cols: Array, u: Array, v: Array, w: Array, x: Array, x_step: int, out: Array
-) -> None:
+    first: int, last: int, rows: int, starts: Array, cols: Array, u: Array, v: Array,
+    w: Array, x: Array, x_step: int, out: Array,
+) -> None:  # fmt: skip
     mine, total = scratch(WIDTH), scratch(WIDTH)
-    for row in range(first, last):
+    top, bottom = rows_of(first, last, rows, starts)
+    for row in range(top, bottom):
         _copy_row(u, row, RANK, mine)
         for k in range(0, RANK, LANES):
             store(total, k, lanes(0.0))
@@ -89,10 +86,12 @@ def _times_right(
 
 
 def _times_left(
-    first: int, last: int, starts: Array, cols: Array, u: Array, v: Array, w: Array, x: Array, x_step: int, out: Array
-) -> None:
+    first: int, last: int, rows: int, starts: Array, cols: Array, u: Array, v: Array,
+    w: Array, x: Array, x_step: int, out: Array,
+) -> None:  # fmt: skip
     mine = scratch(WIDTH)
-    for row in range(first, last):
+    top, bottom = rows_of(first, last, rows, starts)
+    for row in range(top, bottom):
         _copy_row(u, row, RANK, mine)
         for at in range(starts[row], starts[row + 1]):
             if w[at] != 0.0:

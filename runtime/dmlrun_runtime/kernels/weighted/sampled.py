@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import parallel, storage
-from dmlrun_runtime.kernels import products
+from dmlrun_runtime.kernels import copies, products, sparse_rows
 from dmlrun_runtime.kernels.sparse_cells import same_pattern
 from dmlrun_runtime.kernels.weighted import loops
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
-from dmlrun_runtime.native.loop import Loop, Tier
+from dmlrun_runtime.native.loop import Tier
+from dmlrun_runtime.native.parallel_loop import PerPart
 from dmlrun_runtime.values import Dense, Matrix, Sparse, array_module, is_sparse
 
 CHUNK_CELLS = 2**16
@@ -56,14 +56,13 @@ def times_factor(formula: Formula, operands: Factored, left: bool) -> Dense:
     rest = (np.ascontiguousarray(w.data), np.ascontiguousarray(x), type(x) is not float)
     if not left:
         out = np.empty(operands.u.shape)
-        _by_rows(loops.times_right(formula, rank), operands, lambda: (*rest, out), w.nnz * rank)
+        loops.times_right(formula, rank)(sparse_rows.split(w, w.nnz * rank), *_arrays(operands), *rest, out)
         return out
-    work = min(w.nnz * rank, parallel.WORK_PER_THREAD * w.nnz / max(1, w.shape[1]))  # to be worth each one's result
-    parts = _by_rows(
-        loops.times_left(formula, rank), operands, lambda: (*rest, loops.wide_zeros(w.shape[1], rank)), work
-    )
-    first, *others = (part[:, :rank] for part in parts)
-    return np.ascontiguousarray(sum(others, first))
+    shape = w.shape[1], loops.width(rank)
+    split = sparse_rows.split(w, w.nnz * rank, *shape)
+    sums = PerPart.zeros(split, *shape)
+    loops.times_left(formula, rank)(split, *_arrays(operands), *rest, sums)
+    return copies.copy_of(sums.total().reshape(shape)[:, :rank])
 
 
 def _dot_products(operands: Factored) -> Dense:
@@ -74,7 +73,7 @@ def _dot_products(operands: Factored) -> Dense:
         return w.sampled_product(u, v)  # type: ignore[no-any-return]
     out: Dense = np.empty(w.nnz)
     if suits(operands):
-        _by_rows(loops.dot_products(operands.rank), operands, lambda: (out,), w.nnz * operands.rank)
+        loops.dot_products(operands.rank)(sparse_rows.split(w, w.nnz * operands.rank), *_arrays(operands), out)
         return out
     rows = storage.stored_rows(w)
     for chunk in _chunks(0, w.nnz, max(1, CHUNK_CELLS // max(1, operands.rank))):
@@ -82,18 +81,9 @@ def _dot_products(operands: Factored) -> Dense:
     return out
 
 
-def _by_rows(loop: Loop, operands: Factored, rest: Callable[[], tuple[Any, ...]], work: float) -> list[Dense]:
-    """Gives threads equal shares of the weights, in whole rows. `rest()` ends with the array that the loop writes."""
-    w = operands.w
-    starts, cols, u, v = map(np.ascontiguousarray, (w.indptr, w.indices, operands.u, operands.v))
-
-    def part(start: int, stop: int) -> Dense:
-        first, last = np.searchsorted(starts[:-1], np.array([start, stop], dtype=starts.dtype))
-        *others, out = rest()
-        loop(first, last, starts, cols, u, v, *others, out)
-        return out  # type: ignore[no-any-return]
-
-    return parallel.map_ranges(part, w.nnz + 1, work)  # one more, for the empty rows at the end
+def _arrays(operands: Factored) -> tuple[Any, ...]:
+    """Gives the arguments that all the native loops begin with."""
+    return *sparse_rows.structure(operands.w), np.ascontiguousarray(operands.u), np.ascontiguousarray(operands.v)
 
 
 def _at_weights(w: Sparse, x: Matrix | float) -> Any:

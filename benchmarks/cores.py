@@ -2,8 +2,9 @@
 
     python -m benchmarks.cores [--threads 1 4 16] [--runs 3] [--no-peers] [NAME ...]
 
-Each engine runs each workload in a process of its own. After a first run,
-which compiles, the best run counts. dmlrun's results must agree to 1e-6 on any number of threads.
+Each engine runs each workload in a process of its own, set up as the command sets up its own. After a first run, which
+compiles, the best run counts. Runs on one number of threads stop early once they have taken a second.
+dmlrun's results must agree to 1e-6 on any number of threads, and a time is NaN if more cores were busy than allowed.
 """
 
 from __future__ import annotations
@@ -15,14 +16,16 @@ import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from math import nan
 from multiprocessing import get_context
 from pathlib import Path
+from time import perf_counter, process_time
 from timeit import timeit
 
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import Workload, chosen, print_header, print_row
-from dmlrun.process import keep_freed_memory
+from dmlrun.process import keep_freed_memory, shorten_blas_spinning
 from dmlrun_runtime import parallel
 
 # The others are loops over scalars and small matrices, in which each step needs the last.
@@ -30,15 +33,25 @@ WORKLOADS = """bootstrap conjugate_gradient convolution encode_table glm_logit g
 library_clustering library_models line_search_svm monte_carlo msvm multilogreg nearest_neighbours nonnegative_factors
 normal_equations option_pricing pagerank pca perceptron sparse_classifier sparse_factorization""".split()  # noqa: SIM905
 _PEERS = {"Numba": "by_numba", "scikit-learn": "by_sklearn"}
+_ENOUGH_SECONDS = 1.0
+_SPARE_CORES = 0.5  # for threads that still spin after the runs on more of them
 
 
 def _best(run: Callable[[], float], limit: Callable[[int], object], threads: Sequence[int], runs: int) -> list[float]:
-    """From the most threads down, as pools keep the size that they start with."""
+    """From the most threads down, as some pools cannot grow past the size that they start with."""
     best = {}
     for count in sorted(threads, reverse=True):
         limit(count)
-        times = [run() for _ in range(runs + (not best))]
-        best[count] = min(times[-runs:])
+        if not best:
+            run()
+        started, used = perf_counter(), process_time()
+        times = [run()]
+        while len(times) < runs and perf_counter() - started < _ENOUGH_SECONDS:
+            times.append(run())
+        if (busy := (process_time() - used) / (perf_counter() - started)) > count + _SPARE_CORES:
+            print(f"a run on {count} threads kept {busy:.1f} cores busy", file=sys.stderr)
+            times = [nan]
+        best[count] = min(times)
     return [best[count] for count in threads]
 
 
@@ -50,6 +63,7 @@ def _by_dmlrun(name: str, threads: Sequence[int], runs: int) -> tuple[list[float
 
 
 def _by_peer(peer: str, name: str, threads: Sequence[int], runs: int) -> list[float]:
+    keep_freed_memory()
     module = import_module(f"benchmarks.peers.{peer}")
     run, data = getattr(module, name)()
     limit = threadpool_limits
@@ -79,6 +93,7 @@ def main() -> None:
     threads = sorted({min(count, parallel.cores()) for count in options.threads})
     for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would pin BLAS to old kernels
         os.environ.pop(variable, None)
+    shorten_blas_spinning()
     print_header("Workload", "Engine", *(f"{count} s" for count in threads), f"{threads[-1]} over {threads[0]}")
     for name in names:
         times, disagreement = _apart(_by_dmlrun, name, threads, options.runs)

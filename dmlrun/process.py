@@ -23,9 +23,18 @@ def keep_freed_memory() -> None:
         mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
 
 
+def shorten_blas_spinning() -> None:
+    """By default OpenBLAS's threads spin for 2^28 cycles after a call, on the cores that the next kernels need.
+
+    It reads this when NumPy loads.
+    """
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+
+
 def run() -> NoReturn:
     gc.set_threshold(100_000)  # imports and graphs make many objects and almost no cycles
     keep_freed_memory()
+    shorten_blas_spinning()
     try:
         from dmlrun.cli import main
 

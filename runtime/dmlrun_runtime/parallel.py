@@ -7,9 +7,10 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from dmlrun_runtime.extras import if_imported
 from dmlrun_runtime.thread_pool import pool, this_thread
 
 T = TypeVar("T")
@@ -47,6 +48,8 @@ def limit_cores(most: int) -> None:
     os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), str(cores())))
     for library in _blas() if "numpy" in sys.modules else ():
         library.set_num_threads(cores())
+    if arrow := if_imported("pyarrow"):
+        arrow.set_cpu_count(cores())
 
 
 def is_busy() -> bool:
@@ -95,11 +98,18 @@ class Split(NamedTuple):
 
 def split(length: int, work: float, private_cells: int = 0, most_threads: int = MOST_THREADS) -> Split:
     """Divides a native loop. Where each part needs `private_cells` of its own, there are fewer parts."""
+    if work * _NATIVE_SPEED_UP < 2 * WORK_PER_THREAD:
+        return _unsplit(length)
     threads = min(threads_for(work * _NATIVE_SPEED_UP), length, most_threads)
     if threads <= 1:
-        return Split(length, 1, 1)
+        return _unsplit(length)
     worth = int(work / threads / max(WORK_PER_THREAD / 4, private_cells * _WORK_PER_PRIVATE_CELL))
     return Split(length, threads, threads * max(1, min(worth, _MOST_PARTS_PER_THREAD, length // threads)))
+
+
+@lru_cache(maxsize=256)
+def _unsplit(length: int) -> Split:
+    return Split(length, 1, 1)
 
 
 def _blas() -> list[Any]:

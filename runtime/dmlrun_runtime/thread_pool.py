@@ -55,6 +55,10 @@ class ThreadPool:
         self._inboxes: list[_Inbox] = []
         self._lock = threading.Lock()
 
+    @property
+    def workers(self) -> int:
+        return len(self._inboxes)
+
     def grow(self, workers: int) -> None:
         """Starts threads until there are so many, or the system refuses one."""
         if len(self._inboxes) >= workers:

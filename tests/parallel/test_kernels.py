@@ -7,6 +7,7 @@ from itertools import accumulate, product
 import numpy as np
 import pytest
 import scipy.sparse
+from threadpoolctl import threadpool_info
 
 from dmlrun_runtime import sorting, storage
 from dmlrun_runtime.kernels import copies, dense_products, sparse_cells
@@ -147,6 +148,19 @@ def test_a_seed_gives_the_same_numbers(pdf, shape, monkeypatch):
     monkeypatch.setattr(Policy, "mode", "never")
     with on_threads(1):
         assert abs(got - value_of(expression)).max() <= (0 if pdf == "uniform" else 1e-14)
+
+
+def test_tiles_in_several_calls(monkeypatch):
+    monkeypatch.setattr(dense_products, "_UNPACKED_UP_TO", 5000)
+    for rows, inner, cols in [(67, 45, 83), (9, 3001, 11), (401, 2, 390)]:
+        a, b = whole_numbers(rows, inner), whole_numbers(inner, cols)
+        np.testing.assert_array_equal(dense_products.multiply(a, b), np.einsum("ik,kj", a, b))
+
+
+def test_a_middling_system_is_solved_and_blas_keeps_its_threads():
+    a, before = whole_numbers(100, 100) + 100 * np.eye(100), threadpool_info()
+    np.testing.assert_allclose(value_of("solve(a, rowSums(a))", a=a), 1, rtol=1e-12)
+    assert threadpool_info() == before
 
 
 def test_one_cell_that_is_not_finite_is_found():

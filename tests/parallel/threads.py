@@ -11,7 +11,21 @@ from dmlrun_runtime.kernels import copies, dense_products
 
 @contextmanager
 def on_threads(count):
-    with patch.object(parallel, "cores", lambda: count), threadpool_limits(count, "blas"):
+    """BLAS only seems to have so many, as its own threads crawl if they outnumber the cores."""
+    serial_blas = parallel.serial_blas
+
+    class SerialBlas:
+        def __enter__(self):
+            serial_blas.__enter__()
+            return count
+
+        __exit__ = staticmethod(serial_blas.__exit__)
+
+    with (
+        threadpool_limits(min(count, parallel.cores()), "blas"),
+        patch.object(parallel, "cores", lambda: count),
+        patch.object(parallel, "serial_blas", SerialBlas()),
+    ):
         yield
 
 

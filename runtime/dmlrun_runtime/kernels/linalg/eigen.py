@@ -8,6 +8,7 @@ from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.linalg import eigen_signs
 from dmlrun_runtime.kernels.linalg.checks import require_square, require_symmetric
+from dmlrun_runtime.kernels.linalg.threads import lapack_call
 from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Dense, array_module, size_text
 
@@ -36,7 +37,7 @@ def _is_symmetric(x: Dense) -> bool:
 
 
 def of_symmetric(x: Dense) -> tuple[Dense, Dense]:
-    values, vectors = array_module(x).linalg.eigh(x, UPLO="U")
+    values, vectors = lapack_call(array_module(x).linalg.eigh, x, "U")
     sizes = np.abs(values)
     values[sizes < _ROUNDING * sizes.max()] = 0.0
     vectors *= eigen_signs.flips(x, vectors)
@@ -45,7 +46,7 @@ def of_symmetric(x: Dense) -> tuple[Dense, Dense]:
 
 def _of_general(x: Dense) -> tuple[Dense, Dense]:
     """A complex pair gives its real part twice, with the real and the imaginary part of its first vector."""
-    values, vectors = np.linalg.eig(x)
+    values, vectors = lapack_call(np.linalg.eig, x)
     real_form = np.where(values.imag < 0, -vectors.imag, vectors.real)
     # SystemDS scales a real vector so that its component at right angles to the earlier vectors has length 1.
     new_lengths = np.abs(np.asarray(np.linalg.qr(real_form, mode="r")).diagonal())
@@ -57,7 +58,7 @@ def _of_general(x: Dense) -> tuple[Dense, Dense]:
 def square_root(x: Dense) -> Dense:
     _require_finite_square("sqrtMatrixJava", x)
     require_symmetric("sqrtMatrixJava", x, _ASYMMETRY)
-    values, vectors = np.linalg.eigh(x)
+    values, vectors = lapack_call(np.linalg.eigh, x)
     if values[0] < -8 * len(x) * _ROUNDING * abs(values[-1]):
         smallest = double_text(float(values[0]))
         raise ArgumentError(f"sqrtMatrixJava needs a positive definite matrix, but one eigenvalue is {smallest}")

@@ -10,6 +10,7 @@ import numpy as np
 from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square, require_symmetric
+from dmlrun_runtime.kernels.linalg.threads import lapack_call
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.values import Dense, size_text
@@ -102,7 +103,7 @@ def cholesky(x: Dense) -> Dense:
     require_square("cholesky", x)
     require_symmetric("cholesky", x, _CHOLESKY_ASYMMETRY)
     try:
-        factor = np.asarray(np.linalg.cholesky(x.T), np.float64)  # SystemDS reads the upper triangle
+        factor = np.asarray(lapack_call(np.linalg.cholesky, x.T), np.float64)  # SystemDS reads the upper triangle
     except np.linalg.LinAlgError:
         pass
     else:
@@ -118,7 +119,7 @@ def svd(x: Dense) -> tuple[Dense, Dense, Dense]:
         rank = min(x.shape)
         return np.full((len(x), rank), np.nan), np.diag(np.full(rank, np.nan)), np.full((x.shape[1], rank), np.nan)
     try:
-        u, values, v = np.linalg.svd(x, full_matrices=False)
+        u, values, v = lapack_call(np.linalg.svd, x, False)  # the thin one
     except np.linalg.LinAlgError:
         raise ArgumentError(f"svd did not converge on the {size_text(x)} matrix") from None
     return u, np.diag(values), v.T

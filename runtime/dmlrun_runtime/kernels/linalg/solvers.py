@@ -12,6 +12,7 @@ from numpy.linalg import _umath_linalg as lapack
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.linalg import householder
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square
+from dmlrun_runtime.kernels.linalg.threads import lapack_call
 from dmlrun_runtime.values import Dense, size_text
 
 _DEPENDENT = 1e-14  # a column that adds a smaller share of itself to the earlier ones adds only rounding
@@ -20,7 +21,7 @@ _DEPENDENT = 1e-14  # a column that adds a smaller share of itself to the earlie
 def solve(left: Dense, right: Dense) -> Dense:
     rows, cols = left.shape
     if rows == cols == len(right) and right.size:
-        solution: Dense = lapack.solve(left, right)
+        solution: Dense = lapack_call(lapack.solve, left, right)
         first = solution.item(0)
         return solution if first == first else _by_reflections("solve", left, right)
     if rows != len(right):
@@ -36,7 +37,7 @@ def inverse(x: Dense) -> Dense:
     rows, cols = x.shape
     if rows != cols or not rows:
         require_square("inv", x)
-    result: Dense = lapack.inv(x)
+    result: Dense = lapack_call(lapack.inv, x)
     first = result.item(0)
     return result if first == first else _by_reflections("inv", x, np.eye(rows))
 

@@ -46,7 +46,7 @@ def limit_cores(most: int) -> None:
     _most_cores = most
     cores.cache_clear()
     os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), str(cores())))
-    for library in _blas() if "numpy" in sys.modules else ():
+    for library in blas_libraries() if "numpy" in sys.modules else ():
         library.set_num_threads(cores())
     if arrow := if_imported("pyarrow"):
         arrow.set_cpu_count(cores())
@@ -67,6 +67,10 @@ def threads_for(work: float) -> int:
     if work < 2 * WORK_PER_THREAD or this_thread.busy:
         return 1
     return min(cores(), int(work // WORK_PER_THREAD))
+
+
+def native_threads_for(work: float) -> int:
+    return threads_for(work * _NATIVE_SPEED_UP)
 
 
 @contextmanager
@@ -100,7 +104,7 @@ def split(length: int, work: float, private_cells: int = 0, most_threads: int = 
     """Divides a native loop. Where each part needs `private_cells` of its own, there are fewer parts."""
     if work * _NATIVE_SPEED_UP < 2 * WORK_PER_THREAD:
         return _unsplit(length)
-    threads = min(threads_for(work * _NATIVE_SPEED_UP), length, most_threads)
+    threads = min(native_threads_for(work), length, most_threads)
     if threads <= 1:
         return _unsplit(length)
     worth = int(work / threads / max(WORK_PER_THREAD / 4, private_cells * _WORK_PER_PRIVATE_CELL))
@@ -112,13 +116,13 @@ def _unsplit(length: int) -> Split:
     return Split(length, 1, 1)
 
 
-def _blas() -> list[Any]:
+def blas_libraries() -> list[Any]:
     """SciPy brings a BLAS of its own, so the libraries are looked up again once it has loaded."""
-    return _blas_libraries("scipy.linalg" in sys.modules)
+    return _found_blas("scipy.linalg" in sys.modules)
 
 
 @cache
-def _blas_libraries(with_scipy: bool) -> list[Any]:
+def _found_blas(with_scipy: bool) -> list[Any]:
     from threadpoolctl import ThreadpoolController
 
     return list(ThreadpoolController().select(user_api="blas").lib_controllers)
@@ -136,7 +140,7 @@ class _SerialBlas:
         """Gives the number of threads that BLAS has otherwise, which the user may have limited."""
         with self._lock:
             if self._users == 0:
-                self._counts = [(library, library.get_num_threads() or 1) for library in _blas()]
+                self._counts = [(library, library.get_num_threads() or 1) for library in blas_libraries()]
                 for library, _ in self._counts:
                     library.set_num_threads(1)
             self._users += 1

@@ -152,6 +152,7 @@ def test_a_seed_gives_the_same_numbers(pdf, shape, monkeypatch):
 
 def test_tiles_in_several_calls(monkeypatch):
     monkeypatch.setattr(dense_products, "_UNPACKED_UP_TO", 5000)
+    monkeypatch.setattr(dense_products, "_tiles", dense_products._tiles.__wrapped__)
     for rows, inner, cols in [(67, 45, 83), (9, 3001, 11), (401, 2, 390)]:
         a, b = whole_numbers(rows, inner), whole_numbers(inner, cols)
         np.testing.assert_array_equal(dense_products.multiply(a, b), np.einsum("ik,kj", a, b))

@@ -35,5 +35,6 @@ def sharing_small_work():
         patch.object(parallel, "WORK_PER_THREAD", 512),
         patch.object(copies, "THREADED_FROM", 64),
         patch.object(dense_products, "THREADED_FROM", 512),
+        patch.object(dense_products, "TILED_ABOVE", 1024),
     ):
         yield

@@ -9,8 +9,8 @@ from __future__ import annotations
 import ctypes
 from contextlib import suppress
 from functools import cache, lru_cache
-from math import ceil
-from typing import Any
+from math import ceil, prod
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,10 @@ from dmlrun_runtime.parallel import Split
 from dmlrun_runtime.values import Dense
 
 THREADED_FROM = 2**19  # multiplications; BLAS takes no threads for fewer
+TILED_ABOVE = 10**6
 
+_Strides = tuple[int, ...]
+_DOUBLE = np.dtype(np.float64)
 _ROW_MAJOR, _AS_IT_IS, _TRANSPOSED = 101, 111, 112  # CBLAS's constants
 _LEFT_TO_BLAS = 1024  # when all sizes reach this, its threads gain more by sharing what they pack
 _WORK_PER_MULTIPLICATION, _WORK_PER_CELL = 0.03, 0.1
@@ -30,6 +33,7 @@ _WORK_PER_MULTIPLICATION, _WORK_PER_CELL = 0.03, 0.1
 _COST_OF_MULTIPLYING, _COST_OF_SHARING, _COST_OF_MERGING = 1 / 16, 2, 6
 # OpenBLAS takes a lock for the buffer that it packs into, unless a product is small. So a crowd makes smaller calls.
 _UNPACKED_UP_TO, _MOST_CALLS, _CROWD = 850_000, 4, 8
+_WITH_SMALL_KERNELS = ("SkylakeX", "Cooperlake", "SapphireRapids")  # where OpenBLAS runs those on one thread itself
 _SECONDS_SAVED = 5e-6  # for each core, in each product
 # Of the time on one thread, for each core. BLAS's threads gain little on a long inner size, which they do not split.
 _SHARE_SAVED, _SHARE_SAVED_IF_DEEP, _DEEP = 0.001, 0.02, 1000
@@ -37,33 +41,63 @@ _SHARE_SAVED, _SHARE_SAVED_IF_DEEP, _DEEP = 0.001, 0.02, 1000
 
 def multiply(a: Dense, b: Dense) -> Dense:
     (rows, inner), cols = a.shape, b.shape[1]
-    if rows * inner * cols < THREADED_FROM or min(rows, cols) == 1 or parallel.available() == 1:
+    if rows * inner * cols < THREADED_FROM or rows == 1 or cols == 1 or (cores := parallel.available()) == 1:
         return a @ b
-    if min(rows, inner, cols) >= _LEFT_TO_BLAS:
-        return a @ b
-    work = rows * inner * cols * _WORK_PER_MULTIPLICATION + (a.size + b.size + rows * cols) * _WORK_PER_CELL
-    layouts = *_layout(a), *_layout(b)
-    share = _SHARE_SAVED_IF_DEEP if inner > _DEEP * max(rows, cols) else _SHARE_SAVED
-    saved = parallel.cores() * (_SECONDS_SAVED + work * 1e-9 * share)
-    if len(layouts) < 4 or not _multiply_tiles.pays(saved) or not _dgemm():
+    if rows * inner * cols <= TILED_ABOVE:
+        return _on_one_thread(a, b)
+    product = _product(rows, inner, cols, a.strides, b.strides) if a.dtype == b.dtype == _DOUBLE else None
+    if product is None or not _multiply_tiles.pays(cores * product.seconds_saved) or not _dgemm():
         return a @ b
     is_gram = rows == cols and a.strides == b.strides[::-1] and address_of(a) == address_of(b)
-    if is_gram and inner < parallel.cores() * rows:
+    if is_gram and inner < cores * rows:
         return a @ b  # NumPy has BLAS compute one triangle
     with parallel.serial_blas as allowed:
-        threads = parallel.split(allowed, work).threads
+        threads = min(allowed, parallel.native_threads_for(product.work))
         if threads == 1:
             return a @ b
-        return _gram(b, threads, work) if is_gram else _by_tiles(a, b, threads, layouts)
+        return _gram(b, threads, product.work) if is_gram else _by_tiles(a, b, *_tiles(product, threads))
 
 
-def _layout(x: Dense) -> tuple[int, ...]:
-    """Gives BLAS's flag and leading dimension, or nothing for a view that it cannot read."""
-    for flag, view in ((_AS_IT_IS, x), (_TRANSPOSED, x.T)):
-        down, along = view.strides
-        if along == 8 and down >= 8 * view.shape[1] and x.flags.aligned and x.dtype == np.float64:
-            return flag, down // 8
-    return ()
+class _Product(NamedTuple):
+    rows: int
+    inner: int
+    cols: int
+    layouts: tuple[int, ...]
+    work: float
+    seconds_saved: float  # for each core
+
+
+@lru_cache(maxsize=256)
+def _product(rows: int, inner: int, cols: int, a_strides: _Strides, b_strides: _Strides) -> _Product | None:
+    """Describes a product, unless it is one to leave to NumPy."""
+    layouts = *_layout(rows, inner, *a_strides), *_layout(inner, cols, *b_strides)
+    if len(layouts) < 4 or min(rows, inner, cols) >= _LEFT_TO_BLAS:
+        return None
+    work = rows * inner * cols * _WORK_PER_MULTIPLICATION + (rows * inner + (rows + inner) * cols) * _WORK_PER_CELL
+    share = _SHARE_SAVED_IF_DEEP if inner > _DEEP * max(rows, cols) else _SHARE_SAVED
+    return _Product(rows, inner, cols, layouts, work, _SECONDS_SAVED + work * 1e-9 * share)
+
+
+def _on_one_thread(a: Dense, b: Dense) -> Dense:
+    """A few such products are not worth looking up the libraries."""
+    if not _multiply_tiles.pays(parallel.cores() * _SECONDS_SAVED) or not _takes_threads_when_small():
+        return a @ b
+    with parallel.serial_blas:
+        return a @ b
+
+
+@cache
+def _takes_threads_when_small() -> bool:
+    return any(
+        getattr(library, "architecture", None) not in _WITH_SMALL_KERNELS for library in parallel.blas_libraries()
+    )
+
+
+def _layout(rows: int, cols: int, down: int, along: int) -> tuple[int, ...]:
+    """Gives BLAS's flag and leading dimension for these strides, or nothing if it cannot read such a view."""
+    if along == 8 and down >= 8 * cols and down % 8 == 0:
+        return _AS_IT_IS, down // 8
+    return (_TRANSPOSED, along // 8) if down == 8 and along >= 8 * rows and along % 8 == 0 else ()
 
 
 @cache
@@ -89,7 +123,6 @@ def _gram(x: Dense, threads: int, work: float) -> Dense:
     return terms.total().reshape(cols, cols)  # type: ignore[no-any-return]
 
 
-@lru_cache(maxsize=256)
 def _grid(rows: int, inner: int, cols: int, threads: int) -> tuple[int, int, int]:
     """Chooses the numbers of tiles down, across and along the inner size for which the threads move the least."""
     divisors = [each for each in range(1, threads + 1) if threads % each == 0]
@@ -104,15 +137,22 @@ def _grid(rows: int, inner: int, cols: int, threads: int) -> tuple[int, int, int
     return min(grids, key=cost)
 
 
-def _by_tiles(a: Dense, b: Dense, threads: int, layouts: tuple[int, ...]) -> Dense:
-    (rows, inner), cols = a.shape, b.shape[1]
-    split, grid = Split(threads, threads, threads), _grid(rows, inner, cols, threads)
-    out: Any = PerPart(split, rows * cols) if grid[2] > 1 else np.empty((rows, cols))
-    each = rows * inner * cols / threads
-    calls = ceil(each / _UNPACKED_UP_TO) if threads >= _CROWD and each <= _MOST_CALLS * _UNPACKED_UP_TO else 1
-    calls = min(calls, inner // grid[2])
-    _multiply_tiles(split, _dgemm(), a[:1, :1], b[:1, :1], out, rows, inner, cols, *grid, calls, *layouts)
-    return out.total().reshape(rows, cols) if grid[2] > 1 else out  # type: ignore[no-any-return]
+@lru_cache(maxsize=256)
+def _tiles(product: _Product, threads: int) -> tuple[Split, bool, Any]:
+    """Gives the split, whether the tiles' results must be added, and the numbers that `_multiply_tiles` reads."""
+    rows, inner, cols = product[:3]
+    down, across, deep = _grid(rows, inner, cols, threads)
+    calls = ceil(rows * inner * cols / threads / _UNPACKED_UP_TO)
+    calls = calls if threads >= _CROWD and calls <= min(_MOST_CALLS, inner // deep) else 1
+    numbers = np.array([_dgemm(), rows, inner, cols, down, across, deep, calls, *product.layouts], np.int64)
+    return Split(threads, threads, threads), deep > 1, numbers
+
+
+def _by_tiles(a: Dense, b: Dense, split: Split, is_deep: bool, numbers: Any) -> Dense:
+    shape = len(a), b.shape[1]
+    out: Any = PerPart(split, prod(shape)) if is_deep else np.empty(shape)
+    _multiply_tiles(split, a[:1, :1], b[:1, :1], out, numbers)  # only addresses are passed
+    return out.total().reshape(shape) if is_deep else out  # type: ignore[no-any-return]
 
 
 def _span(size: int, count: int, number: int) -> Any:
@@ -127,10 +167,10 @@ def _cell(x: Array, flag: int, leading: int, row: int, col: int) -> Any:
 
 
 @parallel_loop
-def _multiply_tiles(
-    first: int, last: int, dgemm: int, a: Array, b: Array, out: Array, rows: int, inner: int, cols: int,
-    down: int, across: int, deep: int, calls: int, a_flag: int, a_leading: int, b_flag: int, b_leading: int,
-) -> None:  # fmt: skip
+def _multiply_tiles(first: int, last: int, a: Array, b: Array, out: Array, numbers: Array) -> None:
+    dgemm, rows, inner, cols = numbers[0], numbers[1], numbers[2], numbers[3]
+    down, across, deep, calls = numbers[4], numbers[5], numbers[6], numbers[7]
+    a_flag, a_leading, b_flag, b_leading = numbers[8], numbers[9], numbers[10], numbers[11]
     for tile in range(first, last):
         top, height = _span(rows, down, tile // across % down)
         left, width = _span(cols, across, tile % across)

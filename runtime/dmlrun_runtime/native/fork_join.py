@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.native.loop import address_of, aligned, native
+from dmlrun_runtime.native.loop import aligned, native
 from dmlrun_runtime.native.primitives import Array, atomic_add, atomic_load, atomic_swap, call_back, pause
 from dmlrun_runtime.parallel import MOST_THREADS, Split
 from dmlrun_runtime.thread_pool import pool
@@ -26,6 +26,7 @@ _UNFINISHED = 2 * _SLOT
 _STATE, _UNCLAIMED, _RECALLED, _LOCK = range(3 * _SLOT, 3 * _SLOT + 4)  # of thread 0; each next one's are a slot on
 _ASLEEP, _AWAKE, _SIGNALLED = -1, 0, 1
 
+_BYTES_FIELD = bytes.__basicsize__ - 1  # where the contents of a bytes object start
 _PAUSES_PER_ROUND = 32
 _ROUNDS = 300
 
@@ -118,23 +119,23 @@ class _ForkJoin:
         api.Py_IncRef(ctypes.py_object(self._shared))  # workers may still be spinning as the interpreter ends
         self._one_job = threading.RLock()
         # Compiled now, so that no worker is in the compiler when the process forks or ends.
-        self._shared[_RECALLED] = 1
-        _serve(self._shared, 0)
+        self._serve = _serve.for_types(self._shared.dtype, int)
+        self._fork_and_join = _fork_and_join.for_types(self._shared.dtype, *[int] * 5)
 
     def serve(self, worker: int) -> None:
         if not self._shared[_LOCK + worker * _SLOT]:
             self._shared[_LOCK + worker * _SLOT] = _held_lock()
-        _serve(self._shared, worker)
+        self._serve(self._shared, worker)
 
     def recall(self, workers: int) -> None:
         _recall(self._shared, workers)
 
-    def run(self, function: int, arguments: Any, split: Split) -> None:
+    def run(self, function: int, arguments: bytes, split: Split) -> None:
         with self._one_job:
-            _fork_and_join(self._shared, function, address_of(arguments), *split)
+            self._fork_and_join(self._shared, function, id(arguments) + _BYTES_FIELD, *split)
 
 
-def run(function: int, arguments: Any, split: Split) -> None:
+def run(function: int, arguments: bytes, split: Split) -> None:
     """Calls the C `function(part, first, last, arguments)` for each part. Jobs of several threads take turns."""
     if pool.scheduler is None:
         pool.install(_ForkJoin)

@@ -83,7 +83,7 @@ class Loop(Compiled):
 
     def __init__(self, code: Callable[..., Any] | str, names: Mapping[str, Any]) -> None:
         super().__init__(code, names)
-        self._compiled = cache(self._compile)
+        self._compiled = cache(self.for_types)
 
     def __call__(self, *arguments: Any) -> Any:
         classes: list[Any] = []
@@ -96,7 +96,8 @@ class Loop(Compiled):
                 raise ValueError(NOT_CONTIGUOUS)
         return self._compiled(*classes)(*arguments)
 
-    def _compile(self, *classes: type | np.dtype[Any]) -> Callable[..., Any]:
+    def for_types(self, *classes: type | np.dtype[Any]) -> Callable[..., Any]:
+        """Gives the C function, which checks nothing, for arrays of these dtypes and numbers of these types."""
         annotation = None if isinstance(self._code, str) else self._code.__annotations__.get("return")
         returns = getattr(annotation, "__name__", str(annotation))
         c_types: dict[str, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}

@@ -51,7 +51,7 @@ class ParallelLoop(Compiled):
         if split.threads == 1:
             function(0, 0, split.length, pack(*words))
         else:
-            fork_join.run(address, np.frombuffer(pack(*words), np.int64), split)
+            fork_join.run(address, pack(*words), split)
 
     def _compile(self, *classes: type | np.dtype[Any]) -> tuple[int, Callable[..., None], Callable[..., bytes]]:
         address = self._address(classes, as_part=True)

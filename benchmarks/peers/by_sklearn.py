@@ -1,7 +1,7 @@
 """The same jobs in scikit-learn. Each gives a function and its data."""
 
 import numpy as np
-from sklearn import cluster, decomposition, linear_model, preprocessing, svm
+from sklearn import cluster, decomposition, linear_model, preprocessing
 
 random = np.random.default_rng(1)
 
@@ -24,10 +24,6 @@ def glm_logit():
 
 def multilogreg():
     return lambda X, y: linear_model.LogisticRegression().fit(X, y).score(X, y), _classes()
-
-
-def msvm():
-    return lambda X, y: svm.LinearSVC(C=0.5).fit(X, y).score(X, y), _classes()
 
 
 def pca():

@@ -37,7 +37,7 @@ KERNELS = [
     ("R = t(X) %*% (X %*% t(Y[1,]))", 100, 1),
 ]
 _REPEATS = 10
-_WARMING_RUNS = 2  # as small matrices are fused only once their group has run often
+_WARMING_RUNS = 2  # as a loop is compiled only once it has run long enough
 
 
 def _wait() -> None:
@@ -90,12 +90,21 @@ def peers(names: Sequence[str], runs: int, folder: Path) -> str:
 
 
 def placement(names: Sequence[str], runs: int, folder: Path) -> str:
-    print_header("Workload", "CPU ms", "-gpu ms", "Speed-up")
+    """A whole run includes making the data. A matrix that is made on one side may cross in the timed part."""
+    print_header("Workload", "CPU ms", "-gpu ms", "Speed-up", "Whole run, CPU ms", "-gpu ms", "Speed-up")
     wrong = ""
     for name in names:
-        workload = Workload(name, folder)
-        cpu, gpu = _medians([workload.seconds, partial(workload.seconds, True)], runs)
-        print_row(name, f"{1e3 * cpu:.1f}", f"{1e3 * gpu:.1f}", f"{cpu / gpu:.2f}x")
+        workload, whole, cells = Workload(name, folder), {False: [], True: []}, []
+
+        def run(gpu: bool, workload: Workload = workload, whole: dict[bool, list[float]] = whole) -> float:
+            start, seconds = perf_counter(), workload.seconds(gpu)
+            whole[gpu].append(perf_counter() - start)
+            return seconds
+
+        timed = _medians([partial(run, False), partial(run, True)], runs)
+        for cpu, gpu in timed, [median(times[-runs:]) for times in whole.values()]:
+            cells += f"{1e3 * cpu:.1f}", f"{1e3 * gpu:.1f}", f"{cpu / gpu:.2f}x"
+        print_row(name, *cells)
         wrong += workload.disagreement()
     return wrong
 

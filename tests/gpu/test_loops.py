@@ -117,9 +117,8 @@ cbind({0}, {1}); matrix({0}, 2, 2); median({0}); as.scalar({0}); as.matrix({0});
 @pytest.mark.parametrize("form", FORMS.replace("\n", " ").split("; "))
 def test_every_recorder_meets_every_kind_of_operand(form):
     for operands in product(OPERANDS, repeat=1 + ("{1}" in form)):
-        script = (
-            f"for (i in 1:5) {{ a = {operands[0]}; b = {operands[-1]}; while (FALSE) {{}} R = {form.format(*'ab')} }}"
-        )
+        given = f"a = {operands[0]}; b = {operands[-1]}"
+        script = f"for (i in 1:5) {{ {given}; while (FALSE) {{}} R = {form.format(*'ab')} }}"
         try:
             dmlrun.run(script, INPUTS, ["R"], seed=1)
         except dmlrun.DMLError:

@@ -110,8 +110,9 @@ def test_an_error_comes_in_its_iteration(body):
 
 
 OPERANDS = ["A", "S", "sum(A * i)", "i", "'' + i"]  # dense, sparse, on the device, on the host, and text
-FORMS = """{0} * {1}; -{0}; ifelse({0}, {1}, 1); nrow({0}); {0}[1,]; {0}[1,{1}]; t({0}) %*% {1}; sum({0}); solve({0}, {1});
-cbind({0}, {1}); matrix({0}, 2, 2); median({0}); as.scalar({0}); as.matrix({0}); rand(rows=2, cols=2, seed={0})"""
+FORMS = """{0} * {1}; -{0}; ifelse({0}, {1}, 1); nrow({0}); {0}[1,]; {0}[1,{1}]; t({0}) %*% {1}; sum({0});
+solve({0}, {1}); cbind({0}, {1}); matrix({0}, 2, 2); median({0}); as.scalar({0}); as.matrix({0});
+rand(rows=2, cols=2, seed={0})"""
 
 
 @pytest.mark.parametrize("form", FORMS.replace("\n", " ").split("; "))

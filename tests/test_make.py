@@ -16,7 +16,7 @@ from dmlrun_runtime.native.loop import Policy
 from tests.snippets import PAGES
 
 BY_CI = {"run", "lint", "test"}
-HERE = {"generate", "differential", "bench", "test-gpu", "bench-gpu"}
+HERE = {"generate", "differential", "bench", "test-gpu", "bench-gpu", "test-cores", "bench-cores"}
 # The arguments of each module of `make bench`, and the rows of its table.
 TOYS = {
     "speed": ("--runs 1 --rows 500 conjugate_gradient", 1),
@@ -74,6 +74,16 @@ def test_generate_writes_what_is_committed(tmp_path):
 def test_differential():
     result = make("differential", "COUNT=1")
     assert (result.returncode, result.stdout) == (0, "1 the same\n" * 4), result.stderr
+
+
+def test_cores(tmp_path):
+    result = make("test-cores", "COUNT=1", f"RESULTS={tmp_path}")
+    assert (result.returncode, result.stdout.count("threads: 1 the same\n")) == (0, 9), result.stdout
+
+
+def test_the_benchmark_of_cores_prints_its_table(tmp_path):
+    result = make("bench-cores", "OPTIONS=--no-peers --runs 1 monte_carlo", f"RESULTS={tmp_path}")
+    assert (result.returncode, len(rows_of(result.stdout))) == (0, 1), result.stdout
 
 
 @pytest.mark.parametrize("target", ["test-gpu", "bench-gpu"])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 from dmlrun import plan
@@ -17,6 +16,7 @@ from dmlrun.link.profile import Profile
 from dmlrun.link.running import run_linked
 from dmlrun.link.shortcut import Shortcut, link_shortcut, only_computes
 from dmlrun.link.support import as_declared
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.placement import Places
 from dmlrun_runtime.session import Session, UserFunction
 from dmlrun_runtime.values import Value, kind_of

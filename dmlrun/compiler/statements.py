@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property, partial
+from functools import partial
 
 from dmlrun.compiler import graph
 from dmlrun.compiler.expressions import Expressions, Unit
@@ -12,6 +12,7 @@ from dmlrun.compiler.scope import Changes, Fact, Scope
 from dmlrun.syntax import tree
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_bool
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.values import Scalar
 
 

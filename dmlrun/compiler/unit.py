@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count
@@ -15,7 +14,7 @@ from dmlrun.compiler.scope import Fact, Scope
 from dmlrun.compiler.statements import Statements
 from dmlrun.lineage import scripts_differentiate
 from dmlrun.syntax import tree
-from dmlrun_runtime import kinds
+from dmlrun_runtime import kinds, locks
 from dmlrun_runtime.errors import Place, UndefinedError, did_you_mean
 from dmlrun_runtime.kinds import Kinds
 from dmlrun_runtime.values import Scalar
@@ -43,7 +42,6 @@ class Compilation:
         self._signatures: dict[tuple[str, str], Signature] = {}
         self._reached: list[tuple[str, str]] = []
         self._numbers = count()
-        self._lock = threading.RLock()
         source = modules.own_sources[0]
         end = Place(source, len(source.text.rstrip()))
         parameters = tuple(tree.Parameter(end, name, known) for name, known in inputs.items())
@@ -74,7 +72,7 @@ class Compilation:
         return self._signatures[key]
 
     def function(self, namespace: str, name: str) -> plan.Function:
-        with self._lock:
+        with locks.linking:
             if (namespace, name) not in self.functions:
                 module = self.modules[namespace]
                 function = module.script.functions[name]
@@ -83,14 +81,14 @@ class Compilation:
             return self.functions[namespace, name]
 
     def function_by_text(self, text: str, first_argument: Kinds) -> plan.Function:
-        with self._lock:
+        with locks.linking:
             module, function = self.modules.find_by_text(text, first_argument)
             return self.function(module.namespace, function.name)
 
     def fragment(self, module: Module, function: tree.Function, within: tree.Function) -> plan.Function:
         """A function that the compiler made of a parfor in `within`."""
         declared = (tuple(each.kinds for each in side) for side in (function.parameters, function.results))
-        with self._lock:
+        with locks.linking:
             return self._compile(module, function, Signature(*declared), within)
 
     def _compile(

@@ -6,7 +6,7 @@ import os
 from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from dmlrun.link.failures import deep_recursion
 from dmlrun.link.support import as_declared
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, DMLError, KindError, did_you_mean
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.placement import Places
 from dmlrun_runtime.values import Scalar, Value, kind_of
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
 from typing import Any
 
 from dmlrun.compiler.graph import Apply, Const, Group, Node
 from dmlrun.fusion.shapes import Shapes, operands_of, operator_of, setting
 from dmlrun_runtime.fusion import operations as native
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.values import Value
 
 

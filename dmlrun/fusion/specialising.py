@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -19,6 +19,7 @@ from dmlrun.fusion.partition import partition
 from dmlrun.fusion.shapes import Shape, Shapes, shape_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.fusion.single import CALL_SECONDS
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.placement import Work
 from dmlrun_runtime.values import Value, is_sparse
 

@@ -7,12 +7,12 @@ are entries of the namespace. Only numbers that have been parsed are written out
 from __future__ import annotations
 
 import math
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any, NamedTuple
 
+from dmlrun_runtime import locks
 from dmlrun_runtime.errors import Call, Place
 
 _LISTINGS = "__dml_listings__"  # in a linked namespace: for each file name of linked code, its `Listing`
@@ -55,7 +55,6 @@ class Namespace:
         self.stays_here = stays_here  # no back end starts, even for a result that is too large
         self.listings: dict[str, Listing] = {}
         self.values: dict[str, Any] = {_LISTINGS: self.listings}
-        self.lock = threading.RLock()  # held while a function is linked
         self._names: dict[object, str] = {}
         self._unswitched: dict[str, Callable[[], object]] | None = {}
 
@@ -82,7 +81,7 @@ class Namespace:
 
     def switch(self) -> None:
         """Functions that are running see it too, so a run pays nothing for back ends until it starts one."""
-        with self.lock:
+        with locks.linking:
             self.values |= {name: placed() for name, placed in (self._unswitched or {}).items()}
             self._unswitched = None
 

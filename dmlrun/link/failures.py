@@ -4,32 +4,31 @@ from __future__ import annotations
 
 import re
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from traceback import walk_tb
 from typing import NoReturn
 
 from dmlrun.link.code import Listing, Origin, listing_of
+from dmlrun_runtime import locks
 from dmlrun_runtime.errors import Call, DMLError, LimitError, UndefinedError
 
 MAX_CALL_DEPTH = 10_000
 _PYTHON_FRAMES = 5 * MAX_CALL_DEPTH  # a call through eval takes four
 
-_lock = threading.Lock()
 _limits_before: list[int] = []
 
 
 def raise_recursion_limit() -> None:
     """The limit belongs to the process, so the last thread out restores it."""
-    with _lock:
+    with locks.settings:
         _limits_before.append(limit := sys.getrecursionlimit())
         if limit < _PYTHON_FRAMES:
             sys.setrecursionlimit(_PYTHON_FRAMES)
 
 
 def lower_recursion_limit() -> None:
-    with _lock:
+    with locks.settings:
         sys.setrecursionlimit(_limits_before.pop())
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from math import isfinite
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -15,6 +15,7 @@ from dmlrun.compiler.graph import Group
 from dmlrun.link.profile import Counter
 from dmlrun_runtime import kinds, session
 from dmlrun_runtime.convert import to_matrix
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.native.loop import Tier
 from dmlrun_runtime.placement import GPU, Fusing, Placed, Work
 from dmlrun_runtime.storage import all_finite

@@ -9,6 +9,7 @@ from dmlrun import plan
 from dmlrun.link.code import Namespace
 from dmlrun.link.control_flow import FunctionWriter
 from dmlrun.link.profile import Profile
+from dmlrun_runtime import locks
 from dmlrun_runtime.session import no_function
 
 FindFunction = Callable[[str, str], plan.Function]
@@ -46,7 +47,7 @@ class Linker:
 
     def link_now(self, function: plan.Function, hands_over: bool = False) -> Callable[..., Any]:
         """For a function that no call names."""
-        with self.namespace.lock:
+        with locks.linking:
             name = f"g{len(self.namespace.listings)}"
             FunctionWriter(self, function, hands_over).define(name)
             return self.namespace.values[name]  # type: ignore[no-any-return]
@@ -54,7 +55,7 @@ class Linker:
     def name_of(self, function: plan.Function, hands_over: bool = False) -> str:
         """If it `hands_over`, a flag of ownership for each argument follows them all, and so with the results."""
         key = (function.namespace, function.name, hands_over)
-        with self.namespace.lock:
+        with locks.linking:
             if key not in self._names:
                 name = f"f{len(self._names)}"
                 self.namespace.values[name] = self._linking_first(function, hands_over, name)
@@ -63,7 +64,7 @@ class Linker:
 
     def _linking_first(self, function: plan.Function, hands_over: bool, name: str) -> Callable[..., Any]:
         def first_call(*arguments: Any) -> Any:
-            with self.namespace.lock:
+            with locks.linking:
                 if self.namespace.values[name] is first_call:
                     FunctionWriter(self, function, hands_over).define(name)
             return self.namespace.values[name](*arguments)

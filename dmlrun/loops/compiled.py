@@ -17,11 +17,11 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_dense, to_int
 from dmlrun_runtime.fusion import blocks
 from dmlrun_runtime.native import formulas, small
-from dmlrun_runtime.native.loop import from_source
+from dmlrun_runtime.native.loop import Loop, generated
 from dmlrun_runtime.ownership import is_private
 from dmlrun_runtime.values import Value, kind_of
 
-_NAMES = vars(formulas) | vars(blocks) | vars(small)
+_loop_of = generated(vars(formulas) | vars(blocks) | vars(small), Loop)
 _TYPES: dict[float, Callable[[float], Value]] = {kinds.FLOAT: float, kinds.INT: to_int, kinds.BOOL: bool}
 _CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_int64)
 # The cost of the work is a rough estimate, so how much of it lies between two polls is adjusted by the clock.
@@ -32,7 +32,7 @@ _SECONDS_BETWEEN_POLLS = 0.02
 class CompiledLoop:
     def __init__(self, translation: Translation, link: Callable[[plan.Function], Callable[..., Any]]) -> None:
         self.translation = translation
-        self._loop = from_source(translation.text, _NAMES)
+        self._loop = _loop_of(translation.text)
         self._link = link
         self._linked: dict[int, Callable[..., Any]] = {}
         self._poll_every = _FIRST_POLL
@@ -52,6 +52,8 @@ class CompiledLoop:
                     value = value.copy()
                 arrays += [value[:1, :1], *(stride // 8 for stride in value.strides), *value.shape]
             state.put(held, frame.slots[name], value)
+        for slot, constant in frame.constants.items():
+            state.space[slot] = constant
         state.space[POLL_EVERY], self.position = self._poll_every, span.start
         server = self._serve(state)
         next(server)

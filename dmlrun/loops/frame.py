@@ -96,6 +96,7 @@ class Frame:
         self.lines: list[str] = []
         self.variables: dict[str, Held] = {}
         self.slots: dict[str, int] = {}  # of each variable's value and, after it, its tag: 0 while it is not set
+        self.constants: dict[int, float] = {}  # by slot
         self.cells = POSITION + 1
         self.invariants: dict[str, int] = {}  # whole inputs that the loop never sets, with their present values
         self.pinned: dict[str, int] = {}  # those that the code is only right for
@@ -131,6 +132,14 @@ class Frame:
             self.slots[name] = self.cells
             self.cells += 2
         return self.slots[name]
+
+    def constant(self, value: float) -> Number:
+        """A fraction comes in a slot, so that one compiled loop serves a sweep over it. A half may be a square root."""
+        if not isfinite(value) or value == int(value) or abs(value) == 0.5:
+            return literal(value)
+        slot = self.slot(f"_{value!r}")
+        self.constants[slot] = value
+        return Number(f"x{slot}", str(kinds.FLOAT), kinds.FLOAT)
 
     def load(self, slots: Iterable[int]) -> None:
         for slot in slots:

@@ -9,8 +9,8 @@ import numpy as np
 
 from dmlrun import plan
 from dmlrun.loops.usage import Usage, repeated
-from dmlrun_runtime import kinds, session
-from dmlrun_runtime.native.loop import Policy
+from dmlrun_runtime import kinds, locks, session
+from dmlrun_runtime.native.loop import Policy, can_compile
 from dmlrun_runtime.values import Value, kind_of
 
 if TYPE_CHECKING:
@@ -71,7 +71,9 @@ class HotLoop:
         away = {name: value for name, value in inputs.items() if gpu.is_worth_fetching(value, lost)} if gpu else {}
         if away:  # their shapes tell whether the loop compiles, and only then do they move
             inputs |= {name: np.broadcast_to(0.0, value.shape) for name, value in away.items()}
-        if max(abs(span.start), abs(span.stop)) > _EXACT or (compiled := self._for(inputs)) is None:
+        with locks.linking:
+            compiled = self._for(inputs) if max(abs(span.start), abs(span.stop)) <= _EXACT and can_compile() else None
+        if compiled is None:
             self.wait()
             return None
         given_up = {name for name, is_owned in zip(self.updated, owned, strict=True) if is_owned and name not in away}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from dmlrun.compiler.polynomials import unknown
 from dmlrun.dataflow import Constant, Single, Variable, operand_source
-from dmlrun.loops.frame import MOST_CELLS, Boxed, Declined, Frame, Given, Large, Number, Small, literal
+from dmlrun.loops.frame import MOST_CELLS, Boxed, Declined, Frame, Given, Large, Number, Small
 from dmlrun.loops.writers.step import Update
 from dmlrun_runtime import kinds
 from dmlrun_runtime.instructions.operands import Operand
@@ -54,7 +54,7 @@ class Variables:
             value = source.value
             if isinstance(value, str):
                 return value
-            return None if isinstance(value, int) and float(value) != value else literal(value)
+            return None if isinstance(value, int) and float(value) != value else self._frame.constant(value)
         if not isinstance(source, Variable):
             return None
         name = self.prefix + source.name

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import signal
+import sys
 import threading
 import warnings
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from contextvars import copy_context
-from ctypes import c_ulong, py_object, pythonapi
+from ctypes import CDLL, c_ulong, py_object, pythonapi
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 # Runs a worker, given how to take a task (None ends it) and how to give an outcome.
 Serve: TypeAlias = "Callable[[Callable[[], range | None], Callable[[Outcome], None]], None]"
+_PR_SET_PDEATHSIG = 1
 
 
 class _Stopped(BaseException):
@@ -78,6 +81,14 @@ class Threads(AbstractContextManager["Threads"]):
             thread.join()
 
 
+def _end_with(parent: int) -> None:
+    """However it ends, and even in the middle of a kernel."""
+    if sys.platform == "linux":
+        CDLL(None).prctl(_PR_SET_PDEATHSIG, c_ulong(signal.SIGKILL))
+    if os.getppid() != parent:
+        os._exit(1)
+
+
 class Processes(AbstractContextManager["Processes"]):
     """Each starts with the program and its inputs, whose pages it shares. Only tasks and outcomes are sent."""
 
@@ -94,14 +105,15 @@ class Processes(AbstractContextManager["Processes"]):
             warnings.simplefilter("ignore", DeprecationWarning)  # about BLAS's threads, which it ends for a fork
             for _ in range(size):
                 ours, theirs = context.Pipe()
-                process = context.Process(target=self._child, args=(serve, ours, theirs), daemon=True)
+                process = context.Process(target=self._child, args=(serve, ours, theirs, os.getpid()), daemon=True)
                 with theirs:
                     process.start()
                 self._processes.append(process)
                 self._idle.append(ours)
         return len(self._processes)
 
-    def _child(self, serve: Serve, ours: Connection, theirs: Connection) -> None:
+    def _child(self, serve: Serve, ours: Connection, theirs: Connection, parent: int) -> None:
+        _end_with(parent)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         for connection in (ours, *self._idle):  # so that it sees the end of its pipe if the parent dies
             connection.close()

@@ -6,13 +6,12 @@ import os
 import re
 import sys
 from functools import cache
-from pathlib import Path
 
+from dmlrun_runtime import cgroups
 from dmlrun_runtime.errors import ArgumentError, LimitError, TooLargeError
 
 MAX_DIMENSION = 2**31 - 1
 _NEVER_CHECKED = 2**26  # bytes
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 _chosen_limit = sys.maxsize
 
@@ -38,9 +37,7 @@ def capacity() -> int:
     chosen = min(_chosen_limit, _budget())
     if not hasattr(os, "sysconf"):
         return chosen
-    physical = min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), chosen)
-    limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
-    return min(physical, int(limit)) if limit.isdigit() else physical
+    return min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), chosen, cgroups.memory_bytes())
 
 
 def fits(size: float) -> bool:

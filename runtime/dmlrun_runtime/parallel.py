@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from dmlrun_runtime import cgroups, locks
 from dmlrun_runtime.extras import if_imported
 from dmlrun_runtime.thread_pool import pool, this_thread
 
@@ -21,23 +21,14 @@ WORK_PER_THREAD = 2**17  # cells, of about a nanosecond each; less takes no long
 _NATIVE_SPEED_UP = 16  # how much sooner a part of a native loop starts
 _MOST_PARTS_PER_THREAD = 4
 _WORK_PER_PRIVATE_CELL = 64  # that pays for one more part's own space
-_CPU_QUOTA = "/sys/fs/cgroup/cpu.max"
 
 _most_cores = MOST_THREADS
-
-
-def _quota() -> int:
-    """A container may show more cores than it has time on."""
-    with suppress(OSError, ValueError), open(_CPU_QUOTA) as file:
-        allowed, period = map(int, file.read().split())
-        return -(-allowed // period)
-    return MOST_THREADS
 
 
 @cache
 def cores() -> int:
     present = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(present, _quota(), _most_cores, MOST_THREADS)
+    return min(present, cgroups.cores(), _most_cores, MOST_THREADS)
 
 
 def limit_cores(most: int) -> None:
@@ -132,13 +123,12 @@ class _SerialBlas:
     """BLAS's thread count belongs to the process, so the first thread in sets it and the last one out restores it."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
         self._users = 0
         self._counts: list[tuple[Any, int]] = []
 
     def __enter__(self) -> int:
         """Gives the number of threads that BLAS has otherwise, which the user may have limited."""
-        with self._lock:
+        with locks.settings:
             if self._users == 0:
                 self._counts = [(library, library.get_num_threads() or 1) for library in blas_libraries()]
                 for library, _ in self._counts:
@@ -147,7 +137,7 @@ class _SerialBlas:
             return min((count for _, count in self._counts), default=1)
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
+        with locks.settings:
             self._users -= 1
             for library, count in () if self._users else self._counts:
                 library.set_num_threads(count)

@@ -6,12 +6,11 @@ has a twin, named in the spec, for each kernel that it can stand in for.
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from dmlrun_runtime import kinds
+from dmlrun_runtime import kinds, locks
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.ownership import lend
 from dmlrun_runtime.signatures import parameter_names
@@ -184,7 +183,6 @@ class Places:
     inputs: Iterable[Value] = ()
     fusing: Fusing | None = None  # among those started
     _on_start: Callable[[], None] | None = None
-    _lock = threading.RLock()
 
     def __init__(self, gpu: bool | str = gpu, exec: str = exec, blocksize: int = blocksize) -> None:
         self.started: dict[str, BackEnd] = {}
@@ -203,7 +201,7 @@ class Places:
     def start(self, name: str) -> BackEnd:
         """Call it before making a placed value: from then on, the run's kernels look where their inputs live."""
         if name not in self.started:
-            with self._lock:
+            with locks.linking:
                 if name not in self.started:
                     back_end = import_module(f"dmlrun_runtime.{_PACKAGES[name]}.back_end").start(self)
                     self.started[name] = back_end

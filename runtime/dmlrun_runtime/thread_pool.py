@@ -130,7 +130,7 @@ class _Job(Generic[T]):
         return True
 
     def close(self) -> tuple[dict[int, T], dict[int, BaseException]]:
-        """Waits for the parts that have begun. A late worker then holds no array, which would make it look shared."""
+        """Waits for the parts that have begun. A late worker then keeps no array alive."""
         self._unclaimed.clear()
         for lock in self.helpers:
             with lock:

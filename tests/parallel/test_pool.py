@@ -135,15 +135,6 @@ def test_merging(how, threads):
     assert merged.tolist() == {Merge.MIN: np.min, Merge.MAX: np.max}.get(how, np.sum)(cells, 0).tolist()
 
 
-@pytest.mark.parametrize(("quota", "most"), [("50000 100000", 1), ("150000 100000", 2), ("max 100000", 64)])
-def test_a_container_has_only_the_cores_that_it_has_time_on(quota, most, tmp_path, monkeypatch):
-    (tmp_path / "cpu.max").write_text(quota)
-    monkeypatch.setattr(parallel, "_CPU_QUOTA", tmp_path / "cpu.max")
-    monkeypatch.setattr(parallel, "_most_cores", parallel.MOST_THREADS)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    assert parallel.cores.__wrapped__() == most
-
-
 def test_parts_in_python_load_no_compiler():
     code = PRELUDE + "print(len(parallel.map_ranges(max, 8, 1e12)), 'llvmlite' in sys.modules)"
     assert output_of(code) == "8 False\n"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Inp
 from dmlrun_runtime.fusion.schedule import NUMBER, Form, Misfit, Schedule, padded
 from dmlrun_runtime.fusion.source import Source
 from dmlrun_runtime.native import formulas
+from dmlrun_runtime.native.loop import generated
 from dmlrun_runtime.native.parallel_loop import Merge, ParallelLoop, PerPart
 from dmlrun_runtime.native.primitives import LANES
 from dmlrun_runtime.values import Value
@@ -93,9 +94,7 @@ def _in_whole_lanes(factor: Any) -> Any:
     return wider
 
 
-@cache
-def _loop_of(text: str) -> ParallelLoop:
-    return ParallelLoop(text, _NAMES)
+_loop_of = generated(_NAMES, ParallelLoop)
 
 
 class _Prepared:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dmlrun_runtime.fusion.operations import Operation
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.native.loop import Tier
 from dmlrun_runtime.values import Value
 

@@ -6,7 +6,6 @@ has a key, `row * cols + column`, and every change of layout is arithmetic on th
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 import cupy
@@ -15,6 +14,7 @@ import numpy as np
 from dmlrun_runtime.errors import TooLargeError
 from dmlrun_runtime.gpu import launching, sparse_products
 from dmlrun_runtime.kernels.sparse_cells import same_pattern
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.values import Dense
 
 MOST_STORED = 2**31 - 1

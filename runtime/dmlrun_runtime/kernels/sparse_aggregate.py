@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from math import inf
 from typing import Any
 
@@ -12,6 +11,7 @@ from dmlrun_runtime import storage, sums
 from dmlrun_runtime.aggregate_op import Fold
 from dmlrun_runtime.kernels import sparse_rows
 from dmlrun_runtime.kernels.sparse_rows import rows_of
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.native.formulas import add_exactly
 from dmlrun_runtime.native.parallel_loop import Merge, PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import Array

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import ctypes
+import mmap
 import os
 import sys
-import threading
 from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
+
+from dmlrun_runtime import locks
+
+C = TypeVar("C", bound="Compiled")
 
 # Seconds. A loop is compiled once the time that it would have saved so far covers these.
 _LOADING_LLVM = 0.05
 _COMPILING = 0.005
 
-_compiling = threading.Lock()  # the threads of one kernel all ask at once, and neither ast nor LLVM is thread-safe
+MOST_GENERATED = 128  # loops of each kind that stay loaded when no program holds them
+_LLVM_BYTES = 2**28  # of address space, for the library and for its work
 _MACHINE = "dmlrun_runtime.native.machine"
 _ARRAY = np.ndarray
 _POINTER_AT = ctypes.c_size_t.from_address
@@ -37,6 +42,20 @@ class Policy:
     forgone = 0.0  # by all loops together
 
 
+@cache
+def can_compile() -> bool:
+    """If not, NumPy and Python do the work. LLVM would end the process if it ran out of memory."""
+    with locks.compiling:
+        try:
+            mmap.mmap(-1, _LLVM_BYTES).close()
+            from dmlrun_runtime.native import machine
+
+            machine.check()
+        except (ImportError, OSError, MemoryError):
+            return False
+    return True
+
+
 class Tier:
     """Small work never waits for the compiler, and work that repeats is compiled in the end."""
 
@@ -46,10 +65,11 @@ class Tier:
     def pays(self, seconds_saved: float) -> bool:
         """Whether to run natively this time. The argument is an estimate from sizes, so that runs repeat."""
         if Policy.mode != "auto":
-            return Policy.mode == "always"
+            return Policy.mode == "always" and can_compile()
         self._forgone += seconds_saved
         Policy.forgone += seconds_saved
-        return self._forgone > _COMPILING and (Policy.forgone > _LOADING_LLVM or _MACHINE in sys.modules)
+        is_due = self._forgone > _COMPILING and (Policy.forgone > _LOADING_LLVM or _MACHINE in sys.modules)
+        return is_due and can_compile()
 
 
 class Compiled(Tier):
@@ -60,10 +80,8 @@ class Compiled(Tier):
         self._code = code
         self._names = names
 
-    def _address(self, classes: Sequence[type | np.dtype[Any]], as_part: bool) -> int:
-        """The entry point, for arrays of these dtypes and numbers of these types."""
-        from dmlrun_runtime.native import machine
-
+    def _function(self, prototype: Any, classes: Sequence[type | np.dtype[Any]], as_part: bool) -> Any:
+        """For arrays of these dtypes and numbers of these types. Its `entry` keeps the code loaded."""
         code, types = self._code, [*map(type_name, classes)]
 
         def ir() -> str:
@@ -71,8 +89,13 @@ class Compiled(Tier):
 
             return (translate_part if as_part else translate)(definition_of(code), self._names, types, machine.SYMBOL)
 
-        with _compiling:
-            return machine.address_of(machine.identity_of(code, self._names) + repr((types, as_part, CELLS_FIELD)), ir)
+        with locks.compiling:
+            from dmlrun_runtime.native import machine
+
+            entry = machine.entry_of(machine.identity_of(code, self._names) + repr((types, as_part, CELLS_FIELD)), ir)
+        function = prototype(entry.address)
+        function.entry = entry
+        return function
 
 
 class Loop(Compiled):
@@ -104,7 +127,8 @@ class Loop(Compiled):
         parameters = [
             _Truth if each is np.bool_ else c_types.get(type_name(each), ctypes.py_object) for each in classes
         ]
-        return ctypes.CFUNCTYPE(c_types.get(returns), *parameters)(self._address(classes, as_part=False))
+        prototype = ctypes.CFUNCTYPE(c_types.get(returns), *parameters)
+        return self._function(prototype, classes, as_part=False)  # type: ignore[no-any-return]
 
 
 class _Truth(ctypes.c_int64):
@@ -127,12 +151,9 @@ def native(function: Callable[..., Any], **names: Any) -> Loop:
     return Loop(function, ChainMap(names, function.__globals__))
 
 
-_BY_SOURCE: dict[str, Loop] = {}
-
-
-def from_source(text: str, names: Mapping[str, Any]) -> Loop:
-    """A loop that was generated, and returns nothing. The text is parsed and translated, and never run as Python."""
-    return _BY_SOURCE.get(text) or _BY_SOURCE.setdefault(text, Loop(text, names))
+def generated(names: Mapping[str, Any], kind: Callable[[str, Mapping[str, Any]], C]) -> Callable[[str], C]:
+    """Gives the loop for a text, which is parsed and translated, and never run as Python. It returns nothing."""
+    return lru_cache(MOST_GENERATED)(lambda text: kind(text, names))
 
 
 def aligned(cells: int) -> Any:

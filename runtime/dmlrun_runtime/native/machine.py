@@ -1,29 +1,37 @@
-"""Compiles IR for this processor and loads it. Compiled code is kept in a cache for each user."""
+"""Compiles IR for this processor, loads it, and frees it when nothing can call it any more."""
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import ref
 
 import llvmlite
 from llvmlite import binding as llvm
 
-SYMBOL = "dmlrun_loop"  # replaced by a name of its own for each function
-_DIGEST_BYTES = sha256().digest_size
+from dmlrun_runtime.native import code_cache
 
-_loaded: dict[str, int] = {}
+SYMBOL = "dmlrun_loop"
 
 
-def cache_folder() -> Path:
-    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return Path(os.environ.get("DMLRUN_CACHE_DIR") or Path(caches, "dmlrun"))
+class Entry:
+    """The address is good for as long as this object lives."""
+
+    def __init__(self, address: int) -> None:
+        self.address = address
+
+
+class _Loaded(NamedTuple):
+    entry: ref[Entry]
+    engine: Any  # one for each function, as LLVM frees no part of one
+
+
+_loaded: dict[str, _Loaded] = {}
 
 
 @cache
@@ -36,11 +44,6 @@ def _processor() -> tuple[str, str]:
 def _target_machine() -> Any:
     name, features = _processor()
     return llvm.Target.from_default_triple().create_target_machine(name, features, opt=2, jit=True)
-
-
-@cache
-def _engine() -> Any:
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
 
 
 @cache
@@ -82,48 +85,34 @@ def identity_of(code: Callable[..., Any] | str, names: Mapping[str, Any]) -> str
     return repr(facts)
 
 
-def address_of(identity: str, ir: Callable[[], str]) -> int:
-    """The entry point of the function that `ir` defines as SYMBOL. For one thread at a time."""
+def check() -> None:
+    """Raises OSError where the system lets no process run code that it has made."""
+    llvm.check_jit_execution()
+
+
+def entry_of(identity: str, ir: Callable[[], str]) -> Entry:
+    """Of the function that `ir` defines as SYMBOL. For one thread at a time."""
     key = sha256((_toolchain() + identity).encode()).hexdigest()[:40]
-    if key not in _loaded:
-        symbol, path = f"{SYMBOL}_{key}", cache_folder() / f"{key}.o"
-        code = _cached(path) or _saved(path, _compiled(ir().replace(SYMBOL, symbol)))
-        _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
-        _engine().finalize_object()
-        _loaded[key] = _engine().get_function_address(symbol)
-    return _loaded[key]
+    if key in _loaded and (entry := _loaded[key].entry()):
+        return entry
+    for unused in [name for name, each in _loaded.items() if each.entry() is None]:
+        _loaded.pop(unused).engine.close()
+    code = code_cache.read(key) or code_cache.write(key, _compiled(ir()))
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    entry = Entry(engine.get_function_address(SYMBOL))
+    _loaded[key] = _Loaded(ref(entry), engine)
+    return entry
 
 
 def _compiled(ir: str) -> bytes:
-    machine = _target_machine()
-    module = llvm.parse_assembly(ir)
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_vectorization = True
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
-    return machine.emit_object(module)  # type: ignore[no-any-return]
-
-
-def _cached(path: Path) -> bytes | None:
-    """Nothing if the file is missing or damaged, or if another user could have written it."""
-    with suppress(OSError), path.open("rb") as file:
-        status, content = os.fstat(file.fileno()), file.read()
-        trusted = not hasattr(os, "getuid") or (status.st_uid == os.getuid() and not status.st_mode & 0o022)
-        digest, code = content[:_DIGEST_BYTES], content[_DIGEST_BYTES:]
-        if trusted and digest == sha256(path.name.encode() + code).digest():
-            return code
-    return None
-
-
-def _saved(path: Path, code: bytes) -> bytes:
-    """A cache that cannot be written only costs time."""
-    from tempfile import NamedTemporaryFile
-
-    with suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
-            file.write(sha256(path.name.encode() + code).digest() + code)
-        os.replace(file.name, path)
-    return code
+    # A context keeps each constant and type that it has seen.
+    with _target_machine() as machine, llvm.create_context() as context, llvm.parse_assembly(ir, context) as module:
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_vectorization = True
+        with llvm.create_pass_builder(machine, tuning) as builder, builder.getModulePassManager() as passes:
+            passes.run(module, builder)
+        return machine.emit_object(module)  # type: ignore[no-any-return]

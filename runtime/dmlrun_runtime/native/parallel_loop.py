@@ -54,10 +54,10 @@ class ParallelLoop(Compiled):
             fork_join.run(address, pack(*words), split)
 
     def _compile(self, *classes: type | np.dtype[Any]) -> tuple[int, Callable[..., None], Callable[..., bytes]]:
-        address = self._address(classes, as_part=True)
+        function = self._function(_PART, classes, as_part=True)
         return (
-            address,
-            _PART(address),
+            function.entry.address,
+            function,
             Struct("".join("dq" if type_name(of) == "float" else "qq" for of in classes)).pack,
         )
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
 from math import ceil, inf, nan
 from typing import Any
 
@@ -12,6 +11,7 @@ import numpy as np
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.statistics.columns import are_columns
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.merging.misfits import rejected
 from dmlrun_runtime.placement import Call, PlacedMatrix, local
 from dmlrun_runtime.sites.link import Link, fetch

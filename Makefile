@@ -63,6 +63,9 @@ PYTEST := $(PYTHON) -m pytest -q -p no:benchmark -n auto --maxprocesses 12 $(OPT
 
 SANITIZERS := memcheck racecheck synccheck initcheck
 WITH_KERNELS := $(patsubst %,tests/gpu/test_%.py,passes kernels ordering recordings loops)
+# CuPy's own kernels are not ours to mend, and its scan draws warnings.
+SKIPPED_BY_racecheck := --kernel-name-exclude kns=cupy_
+SKIPPED_BY_synccheck := $(SKIPPED_BY_racecheck)
 
 test-gpu: test-gpu-kernels test-gpu-recorded $(addprefix test-gpu-,$(SANITIZERS))
 bench-gpu: bench-gpu-kernels bench-gpu-peers bench-gpu-placement
@@ -74,7 +77,7 @@ test-gpu-recorded: | $(RESULTS)
 	$(ON_DEVICE) $(PYTEST) tests/gpu/test_recorded.py $(RECORDED)
 
 $(addprefix test-gpu-,$(SANITIZERS)): test-gpu-%: | $(RESULTS)
-	$(ON_DEVICE) DMLRUN_TEST_GPU=sanitizer compute-sanitizer --tool $* --error-exitcode 1 --report-api-errors no \
+	$(ON_DEVICE) DMLRUN_TEST_GPU=sanitizer compute-sanitizer --tool $* --error-exitcode 1 --report-api-errors no $(SKIPPED_BY_$*) \
 		$(PYTEST) $(WITH_KERNELS) $(RECORDED)
 
 bench-gpu-%: | $(RESULTS)

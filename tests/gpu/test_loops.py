@@ -163,6 +163,15 @@ def test_iterations_wait_for_nothing(device):
     assert (counts(44) - counts(36)).tolist() == [8, 0]  # four graphs, and their numbers
 
 
+@on_double
+def test_a_long_loop_over_rows_fetches_its_matrix_once(device):
+    script = (
+        "X = rand(rows=2e4, cols=20, seed=1); R = X[1,]; for (i in 1:2e4) R = R * 0.5 + sum(X[i,] * R) * X[i,] / 99"
+    )
+    same_on_both(script, gpu=True)
+    assert device.downloaded >= 8 * 4e5 and device.waits < 10
+
+
 def test_a_loop_of_small_steps_stays_on_the_cpu(ran):
     same_on_both(loop("R = R * 0.5 + sum(X[i,] * 2)"), INPUTS | {"X": np.ones((9000, 6))}, gpu=True)
     assert not (ran.loops or ran.gpu)

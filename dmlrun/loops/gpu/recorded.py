@@ -32,7 +32,8 @@ class RecordedLoop:
         state = self._iteration.state
         if not costs.is_worth_copying(self._copied, iterations):
             return False
-        return gpu.takes_loop(costs.gain_of_loop(state.work, len(state.tape.launches), iterations), self._given(inputs))
+        gain = costs.gain_of_loop(state.work, len(state.tape.launches), iterations)
+        return gpu.takes_loop(gain, self._given(inputs), iterations)
 
     def admits(self, inputs: Mapping[str, Value]) -> bool:
         return self._iteration.state.host.admits(inputs)

@@ -25,7 +25,7 @@ LOCK = threading.RLock()  # the device's memory belongs to the process, and one 
 # Not a WeakSet: it runs Python code whenever a value dies, and a Ctrl-C that arrives there is lost.
 _RESIDENT: set[ref[OnGpu]] = set()
 _USES = count()
-_LATENCY = 30e-6  # seconds, of a copy in either direction
+LATENCY = 30e-6  # seconds, of a copy in either direction
 _SECONDS_PER_BYTE, _SECONDS_PER_STAGED_BYTE = 0.12e-9, 0.05e-9
 _HOST_SHARE = 4  # a matrix comes to the host unasked only if there is room for this many
 
@@ -140,7 +140,7 @@ def seconds_to_move(x: Matrix) -> float:
     if type(x) is OnGpu and x.constant is not None:
         return 0.0
     size = bytes_of(x)
-    return _LATENCY + min(size, STAGED_FROM) * _SECONDS_PER_BYTE + max(0, size - STAGED_FROM) * _SECONDS_PER_STAGED_BYTE
+    return LATENCY + min(size, STAGED_FROM) * _SECONDS_PER_BYTE + max(0, size - STAGED_FROM) * _SECONDS_PER_STAGED_BYTE
 
 
 def _record(move: str, size: int) -> None:

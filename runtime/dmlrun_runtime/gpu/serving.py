@@ -145,9 +145,15 @@ class Gpu(Fusing):
         )
         return self._forced or any(large)
 
-    def takes_loop(self, seconds_gained: float, inputs: Sequence[Value]) -> bool:
+    def takes_loop(self, seconds_gained: float, inputs: Sequence[Value], iterations: int) -> bool:
+        """If it is better on the CPU, what it would fetch in pieces comes at once."""
         away = [x for x in inputs if x is not None and type(x) is not float and not self._is_here(x)]
-        return self._forced or seconds_gained > sum(map(residence.seconds_to_move, away))
+        if self._forced or seconds_gained > sum(map(residence.seconds_to_move, away)):
+            return True
+        for x in inputs if seconds_gained < 0 else ():
+            if self.is_worth_fetching(x, min(-seconds_gained, iterations * residence.LATENCY)):
+                self.fetch(x)
+        return False
 
     def _is_here(self, x: Value) -> bool:
         return x.cells is not None if type(x) is OnGpu else self._uploads.is_on_device(x)

@@ -257,6 +257,14 @@ def test_last_of_a_repeated_cell_wins(shape, any_size):
     assert dense(x)[:2, :2].tolist() == [[1, 0], [0, 7]]
 
 
+@pytest.mark.parametrize("shape", [(2, 2), (600, 600)], ids=["dense", "sparse"])
+@pytest.mark.parametrize("symmetry", ["general", "symmetric"])
+def test_matrix_market_adds_up_a_repeated_cell_as_scipy_does(shape, symmetry, any_size):
+    lines = "2 1 5\n2 2 1\n2 1 7\n1 1 3\n1 1 -3\n"
+    saved(f"%%MatrixMarket matrix coordinate real {symmetry}\n{shape[0]} {shape[1]} 5\n{lines}", "x.mtx")
+    assert_same(dense(read("x.mtx")), scipy.io.mmread("x.mtx").toarray())
+
+
 def test_arguments_may_be_computed():
     script = """
         for (sep in 1:2) {

@@ -61,20 +61,23 @@ def parse(chunk: Chunk, shape: tuple[int, int], with_values: bool = True) -> Ent
     return Entries(rows - 1, cols - 1, table[:, 2].copy() if with_values else np.ones(len(table)))
 
 
-def assembled(batches: Iterable[Entries], shape: tuple[int, int]) -> tuple[Matrix, int]:
-    """The matrix, in which the last of a repeated cell wins, and the number of entries."""
+def assembled(batches: Iterable[Entries], shape: tuple[int, int], adds: bool = False) -> tuple[Matrix, int]:
+    """The matrix and the number of entries. The last of a repeated cell wins, unless `adds` sums them."""
     held = [bytearray() for _ in _DTYPES]  # these grow in place, so that no entry is held twice
     count, batches = 0, iter(batches)
     while storage.prefers_sparse(*shape, count):
         if (batch := next(batches, None)) is None:
-            return _sparse(_viewed(held), shape), count
+            return _sparse(_viewed(held), shape, adds), count
         for buffer, array, dtype in zip(held, batch, _DTYPES, strict=True):
             buffer.extend(np.ascontiguousarray(array, dtype).data)
         count += len(batch.values)
     memory.require_dense(*shape)
     result, count = np.zeros(shape), 0
     for rows, cols, values in chain([_viewed(held)], batches):
-        result[rows, cols] = values
+        if adds:
+            np.add.at(result.ravel(), rows.astype(np.int64) * shape[1] + cols, values)
+        else:
+            result[rows, cols] = values
         count += len(values)
     return result, count
 
@@ -83,14 +86,14 @@ def _viewed(held: list[bytearray]) -> Entries:
     return Entries(*(np.frombuffer(buffer, dtype) for buffer, dtype in zip(held, _DTYPES, strict=True)))
 
 
-def _sparse(given: Entries, shape: tuple[int, int]) -> Matrix:
+def _sparse(given: Entries, shape: tuple[int, int], adds: bool) -> Matrix:
     memory.require(shape[0] * 16, f"a sparse {shape[0]}x{shape[1]} matrix")
     (rows, cols, values), count = given, len(given.values)
     if (rows[1:] >= rows[:-1]).all() and ((rows[1:] > rows[:-1]) | (cols[1:] > cols[:-1])).all():
         starts = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=np.int32))
         return storage.sparse((values, cols, starts.astype(np.int32) if count < 2**31 else starts), shape)
     result = storage.sparse((values, (rows, cols)), shape)
-    if result.nnz == count:
+    if adds or result.nnz == count:
         return result
     # SciPy has added up the repeated cells.
     last = count - 1 - np.unique((rows.astype(np.int64) * shape[1] + cols)[::-1], return_index=True)[1]

@@ -1,6 +1,7 @@
 """Matrices in the Matrix Market format.
 
-SciPy's reader is not used: it adds up repeated cells, and refuses the line `0 0 0` of SystemDS's all-zero matrices.
+A repeated cell is the sum of its entries, as in SciPy, which writes them so.
+SciPy's reader is not used: it refuses the line `0 0 0` of SystemDS's all-zero matrices.
 """
 
 from __future__ import annotations
@@ -95,7 +96,7 @@ def _read_coordinates(location: Location, header: Header, chunks: Iterator[Chunk
         counts.append(len(given.values))
         return mirrored(given, header.mirror)
 
-    result, _ = entries.assembled(pipeline.in_order(parse, chunks), header.shape)
+    result, _ = entries.assembled(pipeline.in_order(parse, chunks), header.shape, adds=True)
     check_count(location, sum(counts), header.entries)
     return result
 

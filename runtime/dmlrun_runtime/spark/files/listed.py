@@ -75,13 +75,15 @@ def _dealt(units: Node, of_unit: Callable[[Any], Entries], assemble: Assemble, r
     return shuffled(senders, assemble, layout_for(rows, row_bytes), row_bytes)
 
 
-def _matrix(text: _Text, shape: tuple[int, int], with_values: bool = True, mirror: float = 0.0) -> tuple[Value, int]:
+def _matrix(
+    text: _Text, shape: tuple[int, int], with_values: bool = True, mirror: float = 0.0, adds: bool = False
+) -> tuple[Value, int]:
     """Also the number of entries in the file."""
     (rows, cols), units = shape, text.parsed(lambda chunk: entries.parse(chunk, shape, with_values))
     count = sum(running_jobs().shelve(units, lambda span, found: len(found.values)))
 
     def assemble(span: slice, pieces: Iterable[Entries]) -> Matrix:
-        return entries.assembled(pieces, (span.stop - span.start, cols))[0]
+        return entries.assembled(pieces, (span.stop - span.start, cols), adds)[0]
 
     row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * count * (1 + abs(mirror)) / rows)
     node = _dealt(units, lambda given: matrix_market.mirrored(given, mirror), assemble, rows, row_bytes)
@@ -103,7 +105,7 @@ def read_matrix_market(location: Location, known: Metadata) -> Value:
     known.check_shape(location.path, *header.shape)
     if not header.entries or 0 in header.shape or not (text := _Text(location, first)).ranges:
         return None
-    result, count = _matrix(text, header.shape, header.with_values, header.mirror)
+    result, count = _matrix(text, header.shape, header.with_values, header.mirror, adds=True)
     matrix_market.check_count(location, count, header.entries)
     return result
 

@@ -41,9 +41,12 @@ def test_stray_quotes_beside_quoted_fields():
     assert table('"Salt" and more,1\n"a, b",2\n') == [['"Salt" and more', "1"], ["a, b", "2"]]
 
 
-@pytest.mark.parametrize("text", ['1,"a,x\n2,b,x\n3,c",x\n', '"\na\n"\n'])
+@pytest.mark.parametrize(
+    "text",
+    ['1,"a,x\n2,b,x\n3,c",x\n', '"\na\n"\n', '1,"\nHi,Jo\nBye,Al"\n', '"Lee,Jo,Oslo\n",1,2\n'],
+)
 def test_lines_that_may_be_rows_or_one_cell_need_a_choice(text):
-    with pytest.raises(dmlrun.DMLError, match=r'(?s)t.csv:1: a quote that opens here encloses 3 lines.*quotes="none"'):
+    with pytest.raises(dmlrun.DMLError, match=r'(?s)t.csv:1: a quote that opens here encloses . lines.*quotes="none"'):
         table(text)
     assert table(text, 'quotes="none"') == [line.split(",") for line in text.splitlines()]
     assert table(text, 'quotes="doubled"') == list(csv.reader(io.StringIO(text)))

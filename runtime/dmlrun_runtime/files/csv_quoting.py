@@ -104,10 +104,11 @@ def check_no_row_is_swallowed(table: CsvTable, chunk: Chunk) -> None:
 
 
 def _doubt(cell: str, sep: str, width: int) -> type[_MaySwallowRows] | None:
-    """Text may well have a line break at one end, or one comma. It hardly has a tab."""
+    """Text may well have a line break at one end, and a few commas or two lines of them. It hardly has a tab."""
     lone_quotes = cell.startswith((sep, "\n")) + cell.endswith((sep, "\n"))
     separators = cell.count(sep) * (_MANY_SEPARATORS if sep == "\t" else 1)
-    if width > 1 and (lone_quotes == 2 or (lone_quotes and separators > 1)):
+    may_be_prose = sep in ",;" and (separators < _MANY_SEPARATORS or sum(map(bool, cell.split("\n"))) < 3)
+    if width > 1 and (lone_quotes == 2 or (lone_quotes and separators > 1 and not may_be_prose)):
         return _SwallowsRows
     if separators >= _MANY_SEPARATORS:
         return _LikelySwallowsRows

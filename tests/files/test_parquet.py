@@ -122,3 +122,20 @@ def test_reading_does_not_load_pandas():
     )
     result = subprocess.run([sys.executable, "-c", f"{script}; print('pandas' in sys.modules)"], capture_output=True)
     assert result.stdout.split() == [b"7.0", b"False"]
+
+
+@pytest.mark.parametrize("other_ids", [[2, 3], [7, 2, 3], np.array([7, 2, 3], np.int32)])
+def test_a_named_index_is_a_column_even_if_it_is_a_range(other_ids):
+    Path("t.parquet").mkdir()
+    first = pd.DataFrame({"x": np.arange(3000.0)}, pd.RangeIndex(9000, 0, -3, name="id"))
+    second = pd.DataFrame({"x": 0.5, "id": other_ids}).set_index("id")
+    first.to_parquet("t.parquet/0", row_group_size=1000)
+    second.to_parquet("t.parquet/1")
+    want = pd.concat([first, second]).reset_index()[["x", "id"]].to_numpy().tolist()
+    assert read("t.parquet").tolist() == cells(read("t.parquet", AS_FRAME)) == want
+
+
+def test_the_range_of_another_table_is_no_column():
+    table = pa.Table.from_pandas(pd.DataFrame({"x": [1, 2, 3]}).rename_axis("id"))
+    parquet.write_table(table.slice(1), "t.parquet")
+    assert read("t.parquet").tolist() == [[2], [3]]

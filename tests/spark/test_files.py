@@ -125,6 +125,11 @@ def test_parquet_parts_in_folders_are_joined_by_name():
     assert_same(read('"t.parquet"', "spark")[44:46], np.array([[44, np.nan, 9], [0.5, X[0, 0], 10]]))
 
 
+def test_a_named_range_of_pandas_runs_on_through_the_row_groups():
+    pd.DataFrame({"x": np.arange(90.0)}, pd.RangeIndex(5, 95, name="id")).to_parquet("t.parquet", row_group_size=20)
+    same_on_spark('R = read("t.parquet")')
+
+
 def test_a_pipe_is_for_the_driver():
     os.mkfifo("x.csv")
     with ThreadPoolExecutor(1) as pool:

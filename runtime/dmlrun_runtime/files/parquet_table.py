@@ -109,9 +109,11 @@ class ParquetTable:
         with opened(part) as file:
             labels, int96 = arrow.row_labels(file.schema_arrow), _int96_names(file)
             finer = self._int96_pieces(part, pieces, int96)
+            ranges = _named_ranges(file).values()
+            top = sum(file.metadata.row_group(at).num_rows for at in range(group or 0)) if ranges else 0
             for piece in pieces(file):
-                piece = piece.drop_columns(labels)
-                columns = piece.columns
+                piece, span = piece.drop_columns(labels), slice(top, top := top + piece.num_rows)
+                columns = [*piece.columns, *(_range_column(each[span]) for each in ranges)]
                 for name, nanoseconds in zip(int96, next(finer).columns if int96 else (), strict=True):
                     at = piece.schema.get_field_index(name)
                     columns[at] = _int96_texts(columns[at], nanoseconds)
@@ -141,11 +143,33 @@ def _fields_of(file: Any) -> list[Any]:
     schema, int96 = file.schema_arrow, _int96_names(file)
     uuids = {column.path for column in file.schema if column.logical_type.type == "UUID"}  # PyArrow 21 knows them
     labels = arrow.row_labels(schema)
-    return [
+    stored = [
         pa.field(each.name, pa.large_string() if each.name in int96 else pa.uuid() if each.name in uuids else each.type)
         for each in schema
         if each.name not in labels
     ]
+    return [*stored, *(pa.field(name, pa.int64()) for name in _named_ranges(file))]
+
+
+def _named_ranges(file: Any) -> dict[str, range]:
+    """pandas saves an index of evenly spaced integers, such as ids, as a note in place of a column."""
+    schema = file.schema_arrow
+    try:
+        ranges = {
+            str(each["name"]): range(each["start"], each["stop"], each["step"])
+            for each in (schema.pandas_metadata or {}).get("index_columns", ())
+            if isinstance(each, dict) and each["name"] is not None
+        }
+    except (ValueError, TypeError, KeyError):
+        return {}
+    # The note outlives a slice or a partition of its table.
+    return {
+        name: ids for name, ids in ranges.items() if len(ids) == file.metadata.num_rows and name not in schema.names
+    }
+
+
+def _range_column(ids: range) -> Arrow:
+    return arrow.from_numbers(ids.start + ids.step * np.arange(len(ids), dtype=np.int64))
 
 
 def _as_filled(part: Part, field: Any) -> Any:
@@ -154,6 +178,8 @@ def _as_filled(part: Part, field: Any) -> Any:
     import pyarrow.compute as pc
 
     with opened(part) as file:
+        if field.name in _named_ranges(file):
+            return field
         for batch in file.iter_batches(columns=[field.name]) if file.num_row_groups else ():
             if (cells := batch.column(0)).null_count < len(cells):
                 if field.type != pa.uint64():

@@ -139,3 +139,11 @@ def test_the_range_of_another_table_is_no_column():
     table = pa.Table.from_pandas(pd.DataFrame({"x": [1, 2, 3]}).rename_axis("id"))
     parquet.write_table(table.slice(1), "t.parquet")
     assert read("t.parquet").tolist() == [[2], [3]]
+
+
+def test_a_schema_cuts_nothing_off():
+    parts({"whole": [1.0, None], "price": [1.5, 2.0]})
+    assert cells(read("t.parquet", f'{AS_FRAME}, schema="INT64,STRING"')) == [[1, "1.5"], [None, "2.0"]]
+    for cell_type in ("INT64", "CHARACTER"):
+        with pytest.raises(dmlrun.DMLError, match=f"'price' cannot be {cell_type}"):
+            read("t.parquet", f'{AS_FRAME}, schema="INT64,{cell_type}"')

@@ -31,7 +31,7 @@ def schema_of(path: Path, metadata: Metadata, width: int) -> tuple[str, ...]:
 def typed(texts: Column, cell_type: str) -> Column:
     """Unlike a cast it cuts nothing off."""
     column = texts.cast(cell_type)
-    if cell_type == "CHARACTER" and any(len(word) > 1 for word in texts.distinct()[1]):
+    if cell_type == "CHARACTER" and any(len(word) > 1 for word in texts.words()[1]):
         raise ArgumentError("a cell has several characters")
     if cell_type in INTEGER_LIMITS and not np.array_equal(texts.numbers(), column.numbers(), equal_nan=True):
         raise ArgumentError("a cell has a fraction")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from dmlrun_runtime.files.metadata import Metadata
 from dmlrun_runtime.files.parquet_table import ParquetTable
 from dmlrun_runtime.files.parts import Part
 from dmlrun_runtime.frames import arrow
-from dmlrun_runtime.frames.columns import NumberColumn
+from dmlrun_runtime.frames.columns import Column, NumberColumn
 from dmlrun_runtime.frames.frame import Frame, default_names
 from dmlrun_runtime.values import Matrix, Value
 
@@ -72,7 +72,20 @@ def _read_frame(location: Location, table: ParquetTable, metadata: Metadata) -> 
     ]
     result = Frame(columns, first.names, distinct=distinct, missing=missing)
     schema = frame_cells.schema_of(location.path, metadata, len(columns)) if metadata.schema else first.schema
-    return result.with_columns(result.per_column(lambda at, column: column.cast(schema[at])))
+    return typed(result, schema, location.path)
+
+
+def typed(frame: Frame, schema: Sequence[str], path: Path) -> Frame:
+    """In the declared types, which must hold its cells, as for a CSV file."""
+
+    def column_in(at: int, column: Column) -> Column:
+        try:
+            return column if column.type == schema[at] else frame_cells.typed(column, schema[at])
+        except ArgumentError as error:
+            problem = f"{path}: the column {frame.names[at]!r} cannot be {schema[at]}: {error.message}"
+            raise FileError(problem, "correct the schema") from None
+
+    return frame.with_columns(frame.per_column(column_in))
 
 
 def _notes(location: Location, table: ParquetTable) -> tuple[list[int] | None, list[str | None] | None]:

@@ -115,7 +115,7 @@ def _parquet(location: Location, known: Metadata) -> Value:
     height = height_for(row_bytes)
 
     def typed(frame: Frame) -> Frame:
-        return frame.with_columns(frame.per_column(lambda at, column: column.cast(schema[at])))
+        return parquet.typed(frame, schema, location.path)
 
     def senders(layout: Layout) -> list[Node]:
         def send(unit: int) -> Iterator[tuple[int, Any]]:

@@ -147,3 +147,10 @@ def test_a_schema_cuts_nothing_off():
     for cell_type in ("INT64", "CHARACTER"):
         with pytest.raises(dmlrun.DMLError, match=f"'price' cannot be {cell_type}"):
             read("t.parquet", f'{AS_FRAME}, schema="INT64,{cell_type}"')
+
+
+@pytest.mark.parametrize(("number", "cell"), [(2**60 + 1, 2**60 + 1), (-(10**30) - 1, str(-(10**30) - 1))])
+def test_whole_decimals_keep_their_digits(number, cell):
+    parts({"id": pa.array([number, None], pa.decimal128(38, 0))})
+    assert cells(read("t.parquet", AS_FRAME)) == [[cell], [None]]
+    assert read("t.parquet")[0, 0] == float(number)

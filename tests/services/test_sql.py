@@ -3,12 +3,14 @@
 import sqlite3
 import sys
 from contextlib import closing
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import dmlrun
+from dmlrun_runtime.databases import query
 from dmlrun_runtime.databases.urls import target_of
 from dmlrun_runtime.errors import ArgumentError, DatabaseError, KindError, UnavailableError
 from tests.support import assert_same, printed, value_of
@@ -156,3 +158,9 @@ def test_whether_the_certificate_and_its_host_are_checked(jdbc, checks):
 def test_oracle_is_sent_only_queries():
     with pytest.raises(ArgumentError, match="gives rows"):
         value_of("sql('jdbc:oracle:thin:@//db.invalid/s', '/* select */ DROP TABLE t')")
+
+
+@pytest.mark.parametrize(("other", "cell_type"), [("2", "INT64"), ("2.5", "FP64"), ("NaN", "FP64"), ("1e30", "FP64")])
+def test_long_ids_in_a_numeric_column_keep_their_digits(other, cell_type):
+    column = query._column([Decimal(2**60 + 1), None, Decimal(other)])
+    assert (column.type, column.cells()[:2]) == (cell_type, [2**60 + (cell_type == "INT64"), None])

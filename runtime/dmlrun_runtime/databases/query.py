@@ -79,9 +79,17 @@ def _column(cells: Sequence[Any]) -> Column:
         return column_of(cells, "BOOLEAN")
     if types == {int} and all(LONG_MIN <= cell <= LONG_MAX for cell in cells if cell):
         return column_of(cells, "INT64")
+    if types == {Decimal} and _are_long_integers([cell for cell in cells if cell is not None]):
+        return column_of([None if cell is None else int(cell) for cell in cells], "INT64")
     if types <= {int, float, Decimal}:
         return column_of(cells, "FP64")
     return column_of(cells if types == {str} else [None if cell is None else _text(cell) for cell in cells])
+
+
+def _are_long_integers(numbers: Sequence[Decimal]) -> bool:
+    """Whether INT64 holds them all, and FP64 may not, as with ids in a NUMERIC column."""
+    fit = all(each.is_finite() and LONG_MIN <= each <= LONG_MAX and each == int(each) for each in numbers)
+    return fit and max(map(abs, numbers)) > 2**53
 
 
 def _text(cell: Any) -> str:

@@ -14,7 +14,7 @@ from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.parts import Part, parts_of
 from dmlrun_runtime.frames import arrow
 from dmlrun_runtime.frames.arrow import Arrow
-from dmlrun_runtime.text import LONG_MAX, parse_boolean, parse_double, parse_integer
+from dmlrun_runtime.text import LONG_MAX, LONG_MIN, parse_boolean, parse_double, parse_integer
 
 
 @contextmanager
@@ -80,16 +80,15 @@ class ParquetTable:
         common = fields[self.parts[0]]
         if not self._is_frame:
             return common.type
-        if any(field.type != common.type or field.type == pa.uint64() for field in fields.values()):
+        if any(field.type != common.type or _is_wide(field.type) for field in fields.values()):
             filled = {part: own for part, field in fields.items() if (own := _as_filled(part, field))}
             common = next(iter(filled.values()), common)
-            if any(field.type == pa.uint64() for field in filled.values()):  # it fits no column of numbers
+            if any(_is_wide(field.type) for field in filled.values()):  # it fits no column of numbers
                 return pa.large_string()
             for part, field in filled.items():
                 try:
-                    common = pa.unify_schemas([pa.schema([common]), pa.schema([field])], promote_options="permissive")[
-                        0
-                    ]
+                    pair = [pa.schema([common]), pa.schema([field])]
+                    common = pa.unify_schemas(pair, promote_options="permissive")[0]
                 except pa.ArrowException:
                     problem = f"the column {field.name!r} is {field.type} in {part.path}, and {common.type} in others"
                     raise FileError(problem, "give it one type in all the parts") from None
@@ -172,8 +171,15 @@ def _range_column(ids: range) -> Arrow:
     return arrow.from_numbers(ids.start + ids.step * np.arange(len(ids), dtype=np.int64))
 
 
+def _is_wide(kind: Any) -> bool:
+    """Whether it holds integers that a double or an int64 may not, as a database's NUMBER(38, 0) does."""
+    import pyarrow as pa
+
+    return bool(kind == pa.uint64() or (pa.types.is_decimal(kind) and kind.scale == 0 and kind.precision > 15))
+
+
 def _as_filled(part: Part, field: Any) -> Any:
-    """The field in a plain type, or None if it has only gaps. It stays uint64 only if int64 is too small."""
+    """The field in a plain type, or None if it has only gaps. It stays wide only if int64 is too small."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
@@ -182,10 +188,10 @@ def _as_filled(part: Part, field: Any) -> Any:
             return field
         for batch in file.iter_batches(columns=[field.name]) if file.num_row_groups else ():
             if (cells := batch.column(0)).null_count < len(cells):
-                if field.type != pa.uint64():
+                if not _is_wide(field.type):
                     return field.with_type(arrow.decoded(pa.nulls(0, field.type)).type)
-                largest = pc.max(file.read([field.name]).column(0)).as_py()
-                return field if largest > LONG_MAX else field.with_type(pa.int64())
+                ends = pc.min_max(file.read([field.name]).column(0)).as_py()
+                return field.with_type(pa.int64()) if LONG_MIN <= ends["min"] <= ends["max"] <= LONG_MAX else field
     return None
 
 

@@ -1,6 +1,7 @@
 """Parquet as pandas, Spark and Polars save it."""
 
 import datetime
+import itertools
 import subprocess
 import sys
 import uuid
@@ -13,6 +14,7 @@ import pytest
 from pyarrow import parquet
 
 import dmlrun
+from dmlrun_runtime.files import parquet as reader
 from tests.files.support import AS_FRAME, MATRIX, read, write
 from tests.frames.support import cells
 from tests.support import assert_same, value_of
@@ -154,3 +156,17 @@ def test_whole_decimals_keep_their_digits(number, cell):
     parts({"id": pa.array([number, None], pa.decimal128(38, 0))})
     assert cells(read("t.parquet", AS_FRAME)) == [[cell], [None]]
     assert read("t.parquet")[0, 0] == float(number)
+
+
+@pytest.mark.parametrize("names", [["0", "1"], ["k=1/0", "k=2/0"]])
+def test_parts_that_another_program_writes_over_are_read_again(names, monkeypatch):
+    band_of, calls = reader.band_of, itertools.count()
+
+    def band_and_write(piece, part):
+        if next(calls) == 0:
+            parts({"x": [2, 2]}, {"x": [2, 2]}, names=names)
+        return band_of(piece, part)
+
+    parts({"x": [1]}, {"x": [1]}, names=names)
+    monkeypatch.setattr(reader, "band_of", band_and_write)
+    assert read("t.parquet")[:, 0].tolist() == [2, 2, 2, 2]

@@ -6,7 +6,7 @@ A read takes no lock, and is repeated if the files have changed meanwhile. The r
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +14,7 @@ from typing import TypeVar
 from dmlrun_runtime.errors import DMLError, FileError
 from dmlrun_runtime.files import atomic
 from dmlrun_runtime.files.atomic import Location
+from dmlrun_runtime.files.parts import is_partition
 
 T = TypeVar("T")
 
@@ -49,4 +50,16 @@ def _version(location: Location, held: ExitStack) -> list[object]:
             held.callback(os.close, handle)
             status = os.fstat(handle)
             version.append((path, status.st_ino, status.st_size, status.st_mtime_ns))
+    with suppress(OSError):  # it is no folder, or a part has just gone
+        version += _part_versions(location.data)
     return version
+
+
+def _part_versions(folder: Path) -> Iterator[object]:
+    """Another program may write over a part or replace a partition, which leaves the folder itself as it was."""
+    for name in sorted(os.listdir(folder)):
+        if name[0] not in "_." or is_partition(name):
+            status = (path := folder / name).stat()
+            yield path, status.st_ino, status.st_size, status.st_mtime_ns
+            if is_partition(name) and path.is_dir():
+                yield from _part_versions(path)

@@ -30,6 +30,20 @@ def test_a_dataset_is_found_under_each_name(name):
     assert_same(read("d.h5", f'dataset="{name}"'), MATRIX)
 
 
+def test_a_link_may_be_the_only_dataset():
+    with h5py.File("link.h5", "w") as file:
+        file["x"] = h5py.ExternalLink("other.h5", "x")
+    assert_same(read("link.h5"), MATRIX)
+
+
+def test_a_virtual_dataset_may_have_its_source_in_its_own_file():
+    with h5py.File("d.h5", "a") as file:
+        layout = h5py.VirtualLayout(MATRIX.shape, MATRIX.dtype)
+        layout[:] = h5py.VirtualSource(file["raw/x"])
+        file.create_virtual_dataset("view", layout)
+    assert_same(read("d.h5", 'dataset="view"'), MATRIX)
+
+
 def test_a_stack_of_images_has_a_row_for_each():
     assert read("d.h5", 'dataset="images"').tolist() == IMAGES.reshape(3, 4).tolist()
 
@@ -40,6 +54,10 @@ def test_a_virtual_dataset_needs_its_source():
         layout[:] = h5py.VirtualSource("other.h5", "x", MATRIX.shape)
         file.create_virtual_dataset("x", layout)
     assert_same(read("v.h5"), MATRIX)
+    with h5py.File("other.h5", "a") as file:
+        file.move("x", "renamed")
+    with pytest.raises(dmlrun.DMLError, match=r"'x', which other\.h5 does not have"):
+        read("v.h5")
     os.remove("other.h5")
     with pytest.raises(dmlrun.DMLError, match=r"other\.h5, which is not there"):
         read("v.h5")

@@ -55,10 +55,10 @@ def _read_part(part: Part, metadata: Metadata, other_files: bool) -> Matrix:
 
 
 def _datasets(file: Any) -> list[str]:
-    """One name for each."""
-    names: list[str] = []
-    file.visititems(lambda name, item: names.append(name) if isinstance(item, _h5py().Dataset) else None)
-    return names
+    """One name for each. If the file has none of its own, its links to other files."""
+    h5py, names = _h5py(), list[str]()
+    file.visititems(lambda name, item: names.append(name) if isinstance(item, h5py.Dataset) else None)
+    return names or [name for name in file if isinstance(file.get(name, getlink=True), h5py.ExternalLink)]
 
 
 def _own_name(file: Any, name: str) -> str | None:
@@ -76,12 +76,22 @@ def _own_name(file: Any, name: str) -> str | None:
 
 
 def _check_sources(part: Part, dataset: Any) -> None:
-    """HDF5 fills in, without a word, the cells of a virtual dataset whose file is gone."""
+    """HDF5 fills in, without a word, the cells of a virtual dataset whose source is gone."""
     for source in dataset.virtual_sources() if dataset.is_virtual else ():
-        given = Path(source.file_name)
-        places = (given, *(Path(dataset.file.filename).parent / each for each in (given, given.name)))
-        if source.file_name != "." and "%" not in source.file_name and not any(map(Path.is_file, places)):
+        if "%" in source.file_name + source.dset_name:  # a pattern, for as many sources as there are
+            continue
+        own = Path(dataset.file.filename)
+        given = own if source.file_name == "." else Path(source.file_name)
+        places = [*filter(Path.is_file, (given, own.parent / given, own.parent / given.name))]
+        if not places:
             raise FileError(f"{part.path} keeps cells in {source.file_name}, which is not there")
+        if not any(_has(place, source.dset_name) for place in places):
+            raise FileError(f"{part.path} keeps cells in {source.dset_name!r}, which {given.name} does not have")
+
+
+def _has(path: Path, name: str) -> bool:
+    with _h5py().File(path, "r") as file:
+        return file.get(name) is not None
 
 
 def holds_others(path: Path, metadata: Metadata) -> bool:

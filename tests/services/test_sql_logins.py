@@ -13,11 +13,14 @@ from tests.support import value_of
 USER = "annabel"
 
 
-def mysql_greeting(offers_tls):
+def mysql_packet(number, body):
+    return struct.pack("<I", len(body) | number << 24) + body
+
+
+def mysql_greeting(offers_tls, plugin=b"mysql_native_password"):
     abilities = 0x8200 | 0x800 * offers_tls  # protocol 4.1 and its passwords
     body = b"\x0a8.0.0\0" + bytes(4) + b"12345678\0" + struct.pack("<HBHHB", abilities, 45, 2, 8, 21) + bytes(10)
-    body += b"123456789012\0mysql_native_password\0"
-    return struct.pack("<I", len(body)) + body
+    return mysql_packet(0, body + b"123456789012\0" + plugin + b"\0")
 
 
 def sql_server_without_tls():
@@ -61,6 +64,37 @@ def attempt(url, greeting=b"", answer=b""):
 def test_mysql(url, offers_tls, is_clear):
     pytest.importorskip("pymysql")
     assert (USER.encode() in attempt(url, mysql_greeting(offers_tls))[1]) == is_clear
+
+
+@pytest.mark.parametrize("server", ["mysql", "mariadb"])
+@pytest.mark.parametrize(
+    ("plugin", "request_", "properties", "reply"),
+    [
+        (b"caching_sha2_password", b"\x01\x04", "", b""),
+        (b"caching_sha2_password", b"\x01\x04", "?allowPublicKeyRetrieval=false", b""),
+        (b"caching_sha2_password", b"\x01\x04", "?allowPublicKeyRetrieval=true", mysql_packet(3, b"\x02")),
+        (b"sha256_password", b"\x01a key", "", b""),
+        (b"mysql_native_password", b"\xfemysql_clear_password\0", "?allowPublicKeyRetrieval=true", b""),
+    ],
+)
+def test_mysql_without_tls_keeps_the_password(server, plugin, request_, properties, reply):
+    pytest.importorskip("pymysql")
+    message, sent = attempt(
+        f"jdbc:{server}://HOST/d{properties}", mysql_greeting(False, plugin), mysql_packet(2, request_)
+    )
+    assert sent == reply and ("TLS" in message) == (not reply)
+
+
+def test_mysql_encrypts_the_password_with_a_known_key(tmp_path):
+    pytest.importorskip("pymysql")
+    rsa = pytest.importorskip("cryptography.hazmat.primitives.asymmetric.rsa")
+    from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+
+    key = rsa.generate_private_key(65537, 2048).public_key()
+    (path := tmp_path / "key.pem").write_bytes(key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo))
+    greeting = mysql_greeting(False, b"caching_sha2_password")
+    sent = attempt(f"jdbc:mysql://HOST/d?serverRSAPublicKeyFile={path}", greeting, mysql_packet(2, b"\x01\x04"))[1]
+    assert len(sent) == 4 + 2048 // 8
 
 
 def test_a_silent_mysql_server_is_given_up():

@@ -6,11 +6,14 @@ import math
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Engine, NullPool, create_engine, event
 from sqlalchemy.engine import URL
 
+from dmlrun_runtime.databases import mysql_login
 from dmlrun_runtime.errors import ArgumentError, UnavailableError
 from dmlrun_runtime.extras import install_hint
 
@@ -22,6 +25,7 @@ class Target(NamedTuple):
     url: URL
     arguments: Mapping[str, Any] = {}  # of the driver's `connect`, which a URL cannot hold
     attributes: Mapping[str, Any] = {}  # to set on the driver's connection
+    connect: Callable[..., Any] | None = None  # in place of the driver's own
 
 
 def engine_for(target: Target) -> Engine:
@@ -33,7 +37,7 @@ def engine_for(target: Target) -> Engine:
     def connect(dialect: Any, record: Any, positional: list[Any], named: dict[str, Any]) -> Any:
         if engine.driver == "mssqlpython" and not target.url.database:  # it refuses the empty name that it is given
             positional = [positional[0].replace(";Database=;", ";", 1)]
-        connection = dialect.connect(*positional, **named)
+        connection = (target.connect or dialect.connect)(*positional, **named)
         for name, value in target.attributes.items():
             setattr(connection, name, value)
         if engine.name in ("mysql", "mariadb"):  # they commit a DROP by themselves, and some tables have no rollback
@@ -148,7 +152,7 @@ def _mariadb(url: URL, given: Properties) -> Target:
 
 def _pymysql(url: URL, given: Properties, mode: str) -> Target:
     """`mode` is as MySQL names it."""
-    given.text("useUnicode", "characterEncoding", "serverTimezone", "allowPublicKeyRetrieval", "autoReconnect")
+    given.text("useUnicode", "characterEncoding", "serverTimezone", "autoReconnect")
     given.text("useCursorFetch", "defaultFetchSize")  # these only tune Java
     authority = given.text("serverSslCert")
     login, silence = (min(given.seconds(name, _MILLISECOND), _YEAR) for name in ("connectTimeout", "socketTimeout"))
@@ -159,7 +163,13 @@ def _pymysql(url: URL, given: Properties, mode: str) -> Target:
         arguments["ssl_disabled"] = True
     elif mode != "preferred":
         arguments["ssl"] = _tls_context(mode, authority)
-    return Target(url, arguments, {"_read_timeout": silence})
+    if key_file := given.text("serverRSAPublicKeyFile"):
+        try:
+            arguments["server_public_key"] = Path(key_file).read_bytes()
+        except (OSError, ValueError):
+            raise ArgumentError("serverRSAPublicKeyFile in the URL is not the path of a file") from None
+    connect = partial(mysql_login.connect, bool(given.flag("allowPublicKeyRetrieval")))
+    return Target(url, arguments, {"_read_timeout": silence}, connect)
 
 
 def _tls_context(mode: str, authority: str | None) -> Any:

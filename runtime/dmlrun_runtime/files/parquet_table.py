@@ -14,7 +14,7 @@ from dmlrun_runtime.files.atomic import Location
 from dmlrun_runtime.files.parts import Part, parts_of
 from dmlrun_runtime.frames import arrow
 from dmlrun_runtime.frames.arrow import Arrow
-from dmlrun_runtime.text import LONG_MAX, parse_boolean, parse_double, parse_integer
+from dmlrun_runtime.text import LONG_MAX, LONG_MIN, parse_boolean, parse_double, parse_integer
 
 
 @contextmanager
@@ -80,16 +80,15 @@ class ParquetTable:
         common = fields[self.parts[0]]
         if not self._is_frame:
             return common.type
-        if any(field.type != common.type or field.type == pa.uint64() for field in fields.values()):
+        if any(field.type != common.type or _is_wide(field.type) for field in fields.values()):
             filled = {part: own for part, field in fields.items() if (own := _as_filled(part, field))}
             common = next(iter(filled.values()), common)
-            if any(field.type == pa.uint64() for field in filled.values()):  # it fits no column of numbers
+            if any(_is_wide(field.type) for field in filled.values()):  # it fits no column of numbers
                 return pa.large_string()
             for part, field in filled.items():
                 try:
-                    common = pa.unify_schemas([pa.schema([common]), pa.schema([field])], promote_options="permissive")[
-                        0
-                    ]
+                    pair = [pa.schema([common]), pa.schema([field])]
+                    common = pa.unify_schemas(pair, promote_options="permissive")[0]
                 except pa.ArrowException:
                     problem = f"the column {field.name!r} is {field.type} in {part.path}, and {common.type} in others"
                     raise FileError(problem, "give it one type in all the parts") from None
@@ -109,9 +108,11 @@ class ParquetTable:
         with opened(part) as file:
             labels, int96 = arrow.row_labels(file.schema_arrow), _int96_names(file)
             finer = self._int96_pieces(part, pieces, int96)
+            ranges = _named_ranges(file).values()
+            top = sum(file.metadata.row_group(at).num_rows for at in range(group or 0)) if ranges else 0
             for piece in pieces(file):
-                piece = piece.drop_columns(labels)
-                columns = piece.columns
+                piece, span = piece.drop_columns(labels), slice(top, top := top + piece.num_rows)
+                columns = [*piece.columns, *(_range_column(each[span]) for each in ranges)]
                 for name, nanoseconds in zip(int96, next(finer).columns if int96 else (), strict=True):
                     at = piece.schema.get_field_index(name)
                     columns[at] = _int96_texts(columns[at], nanoseconds)
@@ -141,25 +142,56 @@ def _fields_of(file: Any) -> list[Any]:
     schema, int96 = file.schema_arrow, _int96_names(file)
     uuids = {column.path for column in file.schema if column.logical_type.type == "UUID"}  # PyArrow 21 knows them
     labels = arrow.row_labels(schema)
-    return [
+    stored = [
         pa.field(each.name, pa.large_string() if each.name in int96 else pa.uuid() if each.name in uuids else each.type)
         for each in schema
         if each.name not in labels
     ]
+    return [*stored, *(pa.field(name, pa.int64()) for name in _named_ranges(file))]
+
+
+def _named_ranges(file: Any) -> dict[str, range]:
+    """pandas saves an index of evenly spaced integers, such as ids, as a note in place of a column."""
+    schema = file.schema_arrow
+    try:
+        ranges = {
+            str(each["name"]): range(each["start"], each["stop"], each["step"])
+            for each in (schema.pandas_metadata or {}).get("index_columns", ())
+            if isinstance(each, dict) and each["name"] is not None
+        }
+    except (ValueError, TypeError, KeyError):
+        return {}
+    # The note outlives a slice or a partition of its table.
+    return {
+        name: ids for name, ids in ranges.items() if len(ids) == file.metadata.num_rows and name not in schema.names
+    }
+
+
+def _range_column(ids: range) -> Arrow:
+    return arrow.from_numbers(ids.start + ids.step * np.arange(len(ids), dtype=np.int64))
+
+
+def _is_wide(kind: Any) -> bool:
+    """Whether it holds integers that a double or an int64 may not, as a database's NUMBER(38, 0) does."""
+    import pyarrow as pa
+
+    return bool(kind == pa.uint64() or (pa.types.is_decimal(kind) and kind.scale == 0 and kind.precision > 15))
 
 
 def _as_filled(part: Part, field: Any) -> Any:
-    """The field in a plain type, or None if it has only gaps. It stays uint64 only if int64 is too small."""
+    """The field in a plain type, or None if it has only gaps. It stays wide only if int64 is too small."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
     with opened(part) as file:
+        if field.name in _named_ranges(file):
+            return field
         for batch in file.iter_batches(columns=[field.name]) if file.num_row_groups else ():
             if (cells := batch.column(0)).null_count < len(cells):
-                if field.type != pa.uint64():
+                if not _is_wide(field.type):
                     return field.with_type(arrow.decoded(pa.nulls(0, field.type)).type)
-                largest = pc.max(file.read([field.name]).column(0)).as_py()
-                return field if largest > LONG_MAX else field.with_type(pa.int64())
+                ends = pc.min_max(file.read([field.name]).column(0)).as_py()
+                return field.with_type(pa.int64()) if LONG_MIN <= ends["min"] <= ends["max"] <= LONG_MAX else field
     return None
 
 

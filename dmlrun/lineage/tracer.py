@@ -15,6 +15,7 @@ from dmlrun.lineage.writing import TraceWriter
 from dmlrun.passwords import passwords_in
 from dmlrun.plan import Step
 from dmlrun_runtime import kinds, session
+from dmlrun_runtime.ownership import lend
 from dmlrun_runtime.session import Session, UserFunction
 from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
 
@@ -31,7 +32,7 @@ class Tracer:
         self._passwords: set[str] = set()
         self.drawn_seeds: list[int] = []
         self._calls_by_name = 0
-        # By the id of the value. A reference to a matrix must be weak, or no update could be made in place.
+        # By the id of the value. A reference to a matrix must be weak, or none would be freed.
         self._traces: dict[int, Trace] = {}
         self._holders: dict[int, Any] = {}
         self._sweep_at = _FEWEST_SWEPT
@@ -75,7 +76,7 @@ class Tracer:
     def _trace_of(self, value: Value) -> Trace:
         if id(value) not in self._traces and not kind_of(value) & kinds.SCALAR:
             items = value.items if isinstance(value, DMLList) else ()
-            self._remember(value, Given(value, items=tuple(map(self._trace_of, items))))
+            self._remember(value, Given(lend(value), items=tuple(map(self._trace_of, items))))
         trace: Trace = self._traces.get(id(value)) or value
         return trace
 

@@ -34,7 +34,8 @@ class FunctionWriter:
         self._function = function
         self._code = Code(linker.namespace, function.name)
         self._hands_over = hands_over
-        self._flags = Flags(self._code, Ownership(function, hands_over, linker.find))
+        may_detach = not linker.tracing  # a copy would have no trace
+        self._flags = Flags(self._code, Ownership(function, hands_over, linker.find), may_detach)
         self._steps = StepWriter(linker, self._code, function.body, self._flags)
         self._clock: Clock | None = None  # of the loops around the present line
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from dmlrun import plan
 from dmlrun.link.code import Code
 from dmlrun.ownership import Origin, Ownership
-from dmlrun_runtime.ownership import overlap
+from dmlrun_runtime.ownership import detached, overlap
 
 
 class Flags:
-    def __init__(self, code: Code, ownership: Ownership) -> None:
+    def __init__(self, code: Code, ownership: Ownership, may_detach: bool) -> None:
         self.ownership = ownership
         self._code = code
+        self._may_detach = may_detach
 
     def of(self, variable: str) -> str:
         return f"owns_{self._code.local(variable)}" if variable in self.ownership.flagged else "False"
@@ -26,8 +27,12 @@ class Flags:
         others = self.ownership.aliases(variable, where) if flag != "False" else []
         if others:
             code.line(f"{(result := code.scratch())} = {flag}")
-        for other in others:  # a branch may have left it unset
-            code.line(f"try: {result} = {result} and not {code.call(overlap, code.local(variable), code.local(other))}")
+        x = code.local(variable)
+        for other in map(code.local, others):  # a branch may have left it unset
+            with code.block("try"), code.block(f"if {result} and {code.call(overlap, x, other)}"):
+                if self._may_detach:
+                    code.line(f"{other} = {code.call(detached, other, x)}")
+                code.line(f"{result} = not {code.call(overlap, x, other)}")
             code.line("except NameError: pass")
         return result if others else flag
 

@@ -1,7 +1,7 @@
 """What an update in place must know at run time. The rest the compiler decides, in `dmlrun/ownership.py`.
 
-The compiler follows values through variables only. Whatever else keeps one, such as a list or a back end, must `lend`
-it, and its cells are then never written to.
+The compiler follows values through variables only. Whatever else keeps one, such as a back end, must `lend` it, and
+its cells are then never written to. A list that may grow long lends its items, so that no update has to search it.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from weakref import ref
 
 import numpy as np
 
-from dmlrun_runtime.values import Composite, Dense, Value, is_sparse
+from dmlrun_runtime.values import Composite, Dense, DMLList, Value, is_sparse
 
 _ARRAY = np.ndarray
 _SCALARS = frozenset({float, int, bool, str, type(None)})
@@ -34,9 +34,13 @@ def _arrays_in(value: Value) -> Iterable[Any]:
 
 
 def lend(value: Value) -> Value:
-    """Gives the value. A list's items have been lent as they joined it."""
+    """Gives the value."""
     if type(value) is _ARRAY:
         _mark(_root(value))
+    elif type(value) is DMLList:
+        for item in () if value.lends else value.items:
+            lend(item)
+        value.lends = True
     elif type(value) not in _SCALARS:
         for each in (value,) if isinstance(value, Composite) else ():
             _mark(each)
@@ -58,6 +62,8 @@ def overlap(x: Value, other: Value) -> bool:
     """Whether writing to `x` in place could change `other`."""
     if x is other:
         return True
+    if type(other) is DMLList:
+        return not other.lends and type(x) is not DMLList and any(overlap(x, item) for item in other.items)
     if type(x) is not _ARRAY:
         if not isinstance(x, Composite):
             return False  # a sparse matrix is never written to
@@ -66,6 +72,12 @@ def overlap(x: Value, other: Value) -> bool:
     if type(other) is _ARRAY:
         return np.may_share_memory(x, other)
     return any(type(array) is _ARRAY and np.may_share_memory(x, array) for array in _arrays_in(other))
+
+
+def detached(other: Value, x: Value) -> Value:
+    """Gives `other`, or a copy if it is a small view of `x`, so that an update need not copy all of `x`."""
+    is_small = type(other) is _ARRAY and type(x) is _ARRAY and 4 * other.size < x.size
+    return other.copy() if is_small and np.may_share_memory(x, other) else other
 
 
 def is_private(x: Dense) -> bool:

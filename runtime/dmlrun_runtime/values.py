@@ -40,7 +40,7 @@ class Composite:
         raise NotImplementedError
 
     def arrays(self) -> Iterable[Any]:
-        """The dense and sparse arrays of cells that it holds and has not been lent, or None for one that it lacks."""
+        """The dense and sparse arrays of cells that it holds, or None for one that it lacks."""
         return ()
 
     def written_arrays(self) -> Iterable[Any]:
@@ -60,11 +60,12 @@ class HeldMatrix(Composite):
 class DMLList(Composite):
     """A list, with a name for every item or for none. It never changes."""
 
-    __slots__ = ("items", "names")
+    __slots__ = ("items", "lends", "names")
     kind = kinds.LIST
 
-    def __init__(self, items: Iterable[Value] = (), names: Iterable[str] | None = None) -> None:
+    def __init__(self, items: Iterable[Value] = (), names: Iterable[str] | None = None, lends: bool = False) -> None:
         self.items = tuple(items)
+        self.lends = lends  # whether all its items have been lent; if not, an update looks at each
         self.names = None if names is None else tuple(names)
 
     @property

@@ -37,6 +37,7 @@ STATEMENTS = [
     "[{a}, {d}] = pair({b}, {c})", "{a} = deep({b}, 2)", "[L, {a}] = keep({b})", "{a} = eval('put', list({b}, 0))",
     "F = as.frame({a})", "F = G", "G = F[,1:3]", "F[{i},{j}] = {v}", "G[{i},{j}] = {v}", "F[,{i}] = G[,{j}]",
     "F = mark(G, {v})", "G = mark(G, {v})", "{a} = as.matrix(F)", "r = t(as.matrix(G[,{i}]))", "while (FALSE) {{}}",
+    "L = list(F, {a}); F[1,1] = {v}; G = as.frame(L[1]); L[1] = {b}", "L = list(list({a}), {b}); L[1] = {c}",
     "parfor (p in 1:3) {{ {a}[p,] = {d}[p,] + p }}",
 ]  # fmt: skip
 OUTPUTS = [*"ABCrLFG"]

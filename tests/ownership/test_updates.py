@@ -21,6 +21,11 @@ HOLDERS = {
     "transpose": ("Y = t(X)", "t(Y)"),
     "reshape": ("Y = matrix(X, 1, 4)", "matrix(Y, 2, 2)"),
     "list": ("Y = list(X)", "as.matrix(Y[1])"),
+    "inner list": ("Y = list(list(X))", "as.matrix(as.list(Y[1]))"),
+    "part of a list": ("Y = list(1, X); while (FALSE) {}; Y = Y[2]", "as.matrix(Y)"),
+    "longer list": ("Y = append(list(X), 1)", "as.matrix(Y[1])"),
+    "updated list": ("Y = list(X, 1); Y[2] = 2", "as.matrix(Y[1])"),
+    "joined lists": ("Y = list(1); Y[1] = list(X)", "as.matrix(Y[1])"),
     "result": ("Y = same(X)", "Y"),
 }
 SAME = "same = function(Matrix[Double] M) return (Matrix[Double] R) { while (FALSE) {}; R = M[1:2,] }\n"
@@ -121,6 +126,7 @@ def test_the_rest_of_an_updated_input_is_still_the_callers():
         "if (i > 99) best = X",
         "V = t(X); while (FALSE) {}; s = as.scalar(V[1,2])",
         "L = list(X[1,] + 1)",
+        "s = as.scalar(eval('size', list(X)))",
         "Y = X[,1] * 2; Z = cumsum(Y)",
     ],
 )
@@ -128,6 +134,17 @@ def test_other_work_beside_an_update_makes_it_copy_nothing(beside):
     size = "size = function(Matrix[Double] M) return (Double s) { while (FALSE) {}; s = as.scalar(M[1,1]) }"
     script = f"{size} X = matrix(1, 1000, 1000); s = 0; for (i in 1:5) {{ X[i,i] = i; {beside} }}"
     assert copies(dmlrun.compile(script, outputs=["X", "s"]).run) == 0
+
+
+@pytest.mark.parametrize("body", ["r = row(X, i); X[i,1] = 5", "r = X[i,]; X = put(X, i)", "r = t(X)[i,]; X[1,i] = 5"])
+def test_a_small_view_is_copied_instead_of_its_matrix(body):
+    script = f"""
+    row = function(Matrix[Double] M, Int i) return (Matrix[Double] r) {{ while (FALSE) {{}}; r = M[i,] }}
+    put = function(Matrix[Double] M, Int i) return (Matrix[Double] M) {{ while (FALSE) {{}}; M[i,1] = 5 }}
+    X = matrix(1, 1000, 1000); s = 0; for (i in 1:5) {{ {body}; while (FALSE) {{}}; s = s + sum(r) }}"""
+    program = dmlrun.compile(script, outputs=["X", "s"])
+    assert copies(program.run) == 0
+    assert program.run()["s"] == 5000
 
 
 def test_a_matrix_that_is_shared_once_is_copied_once():

@@ -14,11 +14,16 @@ from dmlrun_runtime.values import DMLList, Matrix, Scalar, Value, describe, kind
 
 
 def make(inputs: Sequence[Value]) -> DMLList:
-    return DMLList(map(lend, inputs))
+    return DMLList(map(_as_item, inputs))
 
 
 def make_named(parameters: Mapping[str, Value]) -> DMLList:
-    return DMLList(map(lend, parameters.values()), parameters)
+    return DMLList(map(_as_item, parameters.values()), parameters)
+
+
+def _as_item(value: Value) -> Value:
+    """Lists can nest to any depth, so an update looks into the outermost alone."""
+    return lend(value) if isinstance(value, DMLList) else value
 
 
 def _position(x: DMLList, index: Scalar) -> int:
@@ -44,20 +49,21 @@ def _span(x: DMLList, first: Scalar, last: Scalar) -> slice:
 
 def read(x: DMLList, first_row: Scalar, last_row: Scalar) -> DMLList:
     span = _span(x, first_row, last_row)
-    return DMLList(x.items[span], x.names and x.names[span])
+    return DMLList(x.items[span], x.names and x.names[span], x.lends)
 
 
 def write(x: DMLList, value: Value, first_row: Scalar, last_row: Scalar) -> DMLList:
     """A list of the range's length gives its items, and their names. Any other value is the one new item."""
     span = _span(x, first_row, last_row)
     count = span.stop - span.start
-    new = value.items if isinstance(value, DMLList) and len(value.items) == count else (lend(value),)
+    new = value.items if isinstance(value, DMLList) and len(value.items) == count else (value,)
     if len(new) != count:
         raise ShapeError(f"cannot put {describe(value)} into {count} places of a list")
     names = x.names
     if isinstance(value, DMLList) and new is value.items and value.names and (names or count == len(x.items)):
         names = (*(names or ())[: span.start], *value.names, *(names or ())[span.stop :])
-    return DMLList(x.items[: span.start] + new + x.items[span.stop :], names)
+    lend(value)
+    return DMLList(lend(x).items[: span.start] + new + x.items[span.stop :], names, lends=True)
 
 
 def append(left: DMLList, right: Value) -> DMLList:
@@ -65,15 +71,16 @@ def append(left: DMLList, right: Value) -> DMLList:
     if isinstance(right, DMLList) and len(right.items) == 1:
         item, name = right.items[0], right.names and right.names[0]
     else:
-        item, name = lend(right), None
+        item, name = right, None
+    items = (*lend(left).items, lend(item))
     if left.names is None and (left.items or name is None):
-        return DMLList((*left.items, item))
-    return DMLList((*left.items, item), (*(left.names or ()), name or ""))
+        return DMLList(items, lends=True)
+    return DMLList(items, (*(left.names or ()), name or ""), lends=True)
 
 
 def remove(x: DMLList, position: Scalar) -> tuple[DMLList, DMLList]:
     at = _position(x, position)
-    rest = DMLList(x.items[:at] + x.items[at + 1 :], x.names and x.names[:at] + x.names[at + 1 :])
+    rest = DMLList(x.items[:at] + x.items[at + 1 :], x.names and x.names[:at] + x.names[at + 1 :], x.lends)
     return rest, DMLList([x.items[at]])
 
 

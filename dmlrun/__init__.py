@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from dmlrun_runtime import locks as _locks  # noqa: F401  # so that a fork waits for the imports below
 from dmlrun_runtime.errors import DMLError
 
 if TYPE_CHECKING:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,8 +9,7 @@ from systemds.operator import MultiReturn, OperationNode
 from systemds.script_building import DMLScript
 
 from dmlrun.link.failures import deep_recursion
-
-_naming = threading.Lock()  # nodes hold their variables' names while a script is written
+from dmlrun_runtime import locks
 
 
 def compute(node: OperationNode, verbose: bool = False, lineage: bool = False) -> Any:
@@ -39,7 +37,7 @@ def lineage_trace(node: OperationNode) -> Any:
 def _script_for(root: OperationNode) -> DMLScript:
     """No node keeps a name afterwards, or a later script would take it to be defined already."""
     script = DMLScript(root.sds_context)
-    with _naming, deep_recursion():
+    with locks.linking, deep_recursion():  # nodes hold their variables' names meanwhile
         try:
             script.build_code(root)
         finally:

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+import _imp
 import os
+import sys
 from collections.abc import Callable
-from threading import RLock
+from contextlib import suppress
+from importlib import import_module
+from threading import RLock, get_ident
+from time import monotonic, sleep
+from types import FrameType
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -14,9 +20,46 @@ linking = RLock()  # while DML is compiled or linked, or a back end starts
 compiling = RLock()  # while machine code is made or freed: neither ast nor LLVM is thread-safe
 settings = RLock()  # while a setting of the process changes
 
+_SECONDS_FOR_IMPORTS = 30  # one of them may be waiting for the thread that forks
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    """Whether a thread is in an import that our code began, such as a kernel's first use of SciPy."""
+    in_import = False
+    while frame:
+        if in_import and str(frame.f_globals.get("__name__")).startswith("dmlrun"):
+            return True
+        in_import |= frame.f_code.co_filename == "<frozen importlib._bootstrap>"
+        frame = frame.f_back
+    return False
+
+
+def _take_all() -> None:
+    """It waits for imports too: a module has a lock while it loads, and the child would get half of the module."""
+    deadline = monotonic() + _SECONDS_FOR_IMPORTS
+    while True:
+        for lock in (linking, compiling, settings):
+            lock.acquire()
+        _imp.acquire_lock()  # no import can begin now
+        others = [frame for thread, frame in sys._current_frames().items() if thread != get_ident()]
+        if not any(map(_is_importing, others)) or monotonic() > deadline:
+            return
+        _release_all()
+        sleep(0.005)
+
+
+def _release_all() -> None:
+    for release in (_imp.release_lock, settings.release, compiling.release, linking.release):
+        with suppress(RuntimeError):  # a Ctrl-C may have ended the wait for it
+            release()
+
+
 if hasattr(os, "register_at_fork"):
-    for _lock in (settings, compiling, linking):  # a fork takes the last first
-        os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
+    # These hold locks over a fork too, which an import may need. The hook that is registered last runs first.
+    with suppress(RuntimeError):  # the interpreter is ending
+        import_module("logging")
+        import_module("concurrent.futures.thread")
+    os.register_at_fork(before=_take_all, after_in_parent=_release_all, after_in_child=_release_all)
 
 
 class cached_property(Generic[T]):

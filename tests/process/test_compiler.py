@@ -100,3 +100,24 @@ for k in range(3, 11):
     print(os.wait()[1], flush=True)
 os._exit(0)"""
     assert python(source, DMLRUN_CACHE_DIR=str(tmp_path)).split() == ["0"] * 8
+
+
+@on_linux
+def test_a_child_forked_beside_an_importing_thread_runs(tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import __main__, logging, time; __main__.begun.set(); time.sleep(0.5); logging.getLogger('slow'); done = 0"
+    )
+    source = f"""
+import dmlrun, os, signal, sys, threading
+from dmlrun_runtime import locks
+sys.path.append({str(tmp_path)!r})
+begun = threading.Event()
+threading.Thread(target=exec, args=("import slow", {{"__name__": "dmlrun_runtime.kernel"}})).start()
+begun.wait()
+signal.alarm(20)
+if not os.fork():
+    signal.alarm(10)
+    import slow
+    os._exit(slow.done)
+print(os.wait()[1])"""
+    assert python(source) == "0\n"

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 from dmlrun_runtime import locks
 from dmlrun_runtime.errors import Call, Place
@@ -57,6 +58,16 @@ class Namespace:
         self.values: dict[str, Any] = {_LISTINGS: self.listings}
         self._names: dict[object, str] = {}
         self._unswitched: dict[str, Callable[[], object]] | None = {}
+        self._children: WeakSet[Namespace] = WeakSet()
+
+    def child(self) -> Namespace:
+        """A namespace that switches with this one, and is freed with its functions."""
+        child = Namespace(self.stays_here)
+        child.name(child)  # so that it lives as long as they do
+        self._children.add(child)
+        if self._unswitched is None:
+            child.switch()
+        return child
 
     def name(self, value: object) -> str:
         """An expression for a constant."""
@@ -84,6 +95,8 @@ class Namespace:
         with locks.linking:
             self.values |= {name: placed() for name, placed in (self._unswitched or {}).items()}
             self._unswitched = None
+            for child in [*self._children]:
+                child.switch()
 
 
 class Code:

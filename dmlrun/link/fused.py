@@ -13,10 +13,10 @@ import numpy as np
 from dmlrun import plan
 from dmlrun.compiler.graph import Group
 from dmlrun.link.profile import Counter
-from dmlrun_runtime import kinds, session
+from dmlrun_runtime import kinds, locks, session
 from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.locks import cached_property
-from dmlrun_runtime.native.loop import Tier
+from dmlrun_runtime.native.loop import MOST_VARIANTS, Tier
 from dmlrun_runtime.placement import GPU, Fusing, Placed, Work
 from dmlrun_runtime.storage import all_finite
 from dmlrun_runtime.values import Value, is_sparse, kind_of
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 LEAST_CELLS = 4096  # of all its inputs, below which a pass costs more than it saves
 _EXACT_UP_TO = 32  # larger sizes that are of one order, and equal in the same places, share a plan
+_RECENT_SHAPES = 32
 
 _Shapes: TypeAlias = tuple[tuple[int, int, bool] | None, ...]  # rows, columns and whether sparse; None for a number
 _Link: TypeAlias = Callable[[plan.Function], Callable[..., Any]]
@@ -40,7 +41,7 @@ class FusedOperator:
         self._link = link
         self._by_likeness: dict[object, _Choice] = {}
         self._placed_runs = 0
-        self._by_shapes = lru_cache(maxsize=32)(self._choose)
+        self._by_shapes = lru_cache(_RECENT_SHAPES)(self._choose)
         self._recorded = cache(self._record)
 
     def __call__(self, *inputs: Value) -> Sequence[Value] | None:
@@ -93,9 +94,13 @@ class FusedOperator:
             and tuple(n if n <= _EXACT_UP_TO else (ranks.setdefault(n, len(ranks)), n.bit_length()) for n in shape)
             for shape in shapes
         )
-        if (key := (likeness, home, is_hot)) not in self._by_likeness:
-            self._by_likeness[key] = _Choice(self._group, shapes, self._link, _passes_of(home, is_hot))
-        return self._by_likeness[key]
+        key, choices = (likeness, home, is_hot), self._by_likeness  # the one used longest ago comes first
+        with locks.linking:
+            known = choices.pop(key, None)
+            choices[key] = known or _Choice(self._group, shapes, self._link, _passes_of(home, is_hot))
+            if len(choices) > MOST_VARIANTS:
+                del choices[next(iter(choices))]
+            return choices[key]
 
 
 def _fetched(back_end: Fusing, inputs: tuple[Value, ...]) -> list[Value]:

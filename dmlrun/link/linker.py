@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 from dmlrun import plan
@@ -46,11 +47,15 @@ class Linker:
         return linked
 
     def link_now(self, function: plan.Function, hands_over: bool = False) -> Callable[..., Any]:
-        """For a function that no call names."""
+        """For a function that no call names. If it calls none either, the program does not keep it alive."""
         with locks.linking:
-            name = f"g{len(self.namespace.listings)}"
-            FunctionWriter(self, function, hands_over).define(name)
-            return self.namespace.values[name]  # type: ignore[no-any-return]
+            linker = self
+            if not any(step.instruction.op.link == "call" for step in plan.steps(function.body)):
+                linker = copy(self)
+                linker.namespace = self.namespace.child()
+            name = f"g{len(linker.namespace.listings)}"
+            FunctionWriter(linker, function, hands_over).define(name)
+            return linker.namespace.values[name]  # type: ignore[no-any-return]
 
     def name_of(self, function: plan.Function, hands_over: bool = False) -> str:
         """If it `hands_over`, a flag of ownership for each argument follows them all, and so with the results."""

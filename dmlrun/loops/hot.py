@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -10,7 +11,7 @@ import numpy as np
 from dmlrun import plan
 from dmlrun.loops.usage import Usage, repeated
 from dmlrun_runtime import kinds, locks, session
-from dmlrun_runtime.native.loop import Policy, can_compile
+from dmlrun_runtime.native.loop import MOST_VARIANTS, Policy, can_compile
 from dmlrun_runtime.values import Value, kind_of
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ class HotLoop:
         self._clock = clock
         self._find = find
         self._link = link
-        self._compiled: dict[tuple[Likeness, ...], list[CompiledLoop]] = {}
+        self._compiled: deque[tuple[tuple[Likeness, ...], CompiledLoop]] = deque(maxlen=MOST_VARIANTS)
         self._compile_at = self.due
         self._balance = 0.0
 
@@ -99,7 +100,7 @@ class HotLoop:
         from dmlrun.loops.translation import Translation
 
         likeness = tuple(_likeness(value, MOST_CELLS) for value in inputs.values())
-        for compiled in self._compiled.get(likeness, ()):
+        for compiled in (each for key, each in self._compiled if key == likeness):
             if all(inputs[name] == value for name, value in compiled.translation.frame.pinned.items()):
                 return compiled
         if self._clock.spent < self._compile_at:  # each new variant must be earned in Python first
@@ -110,7 +111,7 @@ class HotLoop:
             compiled = CompiledLoop(Translation(self._loop, self.usage, described, self._find), self._link)
         except Declined:
             return None
-        self._compiled.setdefault(likeness, []).append(compiled)
+        self._compiled.append((likeness, compiled))
         return compiled
 
 

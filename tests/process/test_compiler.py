@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 import dmlrun
+from dmlrun.fusion.native_pass import NativePass
+from dmlrun.loops.compiled import CompiledLoop
 from dmlrun_runtime.native import code_cache, machine
 from dmlrun_runtime.native.loop import Loop, Policy
 
@@ -121,3 +123,39 @@ if not os.fork():
     os._exit(slow.done)
 print(os.wait()[1])"""
     assert python(source) == "0\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "module", "variant"),
+    [
+        ("s = 0; for (i in 1:3) s = s + sum(X[1:2,] * i)", "dmlrun.loops.hot", CompiledLoop),
+        ("s = sum(exp(X) * X)", "dmlrun.link.fused", NativePass),
+    ],
+)
+def test_a_program_keeps_code_for_few_shapes(script, module, variant, monkeypatch):
+    def count():
+        gc.collect()
+        return sum(type(each) is variant for each in gc.get_objects())
+
+    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(f"{module}.MOST_VARIANTS", 2)
+    monkeypatch.setattr("dmlrun.link.fused._RECENT_SHAPES", 1)
+    program, before = dmlrun.compile(script, ["X"], ["s"]), count()
+    for cols in (2, 3, 4, 5, 6, 2):
+        assert program.run({"X": np.zeros((3000, cols))}) == {"s": 0}
+    assert count() - before == 2
+
+
+@on_linux
+def test_compiling_leaves_no_memory_behind(tmp_path):
+    source = """
+import gc, numpy
+from dmlrun_runtime.native.loop import Loop
+def kilobytes_after(numbers):
+    for number in numbers:
+        Loop(f"def f(x) -> None: x[0] += {number}", {})(numpy.zeros(1))
+        gc.collect()
+    return int(open("/proc/self/statm").read().split()[1]) * 4
+before = kilobytes_after(range(20))
+print(kilobytes_after(range(20, 70)) - before)"""
+    assert int(python(source, DMLRUN_CACHE_DIR=str(tmp_path))) < 1500

@@ -22,6 +22,7 @@ _LOADING_LLVM = 0.05
 _COMPILING = 0.005
 
 MOST_GENERATED = 128  # loops of each kind that stay loaded when no program holds them
+MOST_VARIANTS = 64  # of one loop or fused operator, for other shapes and sizes, that a program holds
 _LLVM_BYTES = 2**28  # of address space, for the library and for its work
 _MACHINE = "dmlrun_runtime.native.machine"
 _ARRAY = np.ndarray

@@ -115,4 +115,6 @@ def _compiled(ir: str) -> bytes:
         tuning.loop_vectorization = True
         with llvm.create_pass_builder(machine, tuning) as builder, builder.getModulePassManager() as passes:
             passes.run(module, builder)
+            llvm.NewPassManager._dispose(passes)  # closing it frees nothing, as another base class hides this method
+            passes.detach()
         return machine.emit_object(module)  # type: ignore[no-any-return]

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import dmlrun
 from dmlrun import flags, interrupts
 from dmlrun_runtime import status
-from dmlrun_runtime.errors import ArgumentError, DMLError, FileError
+from dmlrun_runtime.errors import ArgumentError, DMLError, FileError, out_of_memory
 from dmlrun_runtime.sources import read_source
 
 if TYPE_CHECKING:
@@ -201,6 +201,9 @@ def main(argv: Sequence[str] | None = None, owns_process: bool = False) -> int:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             _drop_output()
             _report(f"dmlrun: error: cannot write the output: {error.strerror}")
+            return 1
+        if shortage := out_of_memory(error):
+            _report(f"dmlrun: error: {shortage}")
             return 1
         if sys.flags.dev_mode:
             raise

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from dmlrun.link.code import Listing, Origin, listing_of
 from dmlrun_runtime import locks
-from dmlrun_runtime.errors import Call, DMLError, LimitError, UndefinedError
+from dmlrun_runtime.errors import Call, DMLError, LimitError, UndefinedError, out_of_memory
 
 MAX_CALL_DEPTH = 10_000
 _PYTHON_FRAMES = 5 * MAX_CALL_DEPTH  # a call through eval takes four
@@ -82,9 +82,7 @@ def _as_dml_error(error: BaseException, listing: Listing) -> BaseException:
     if isinstance(error, RecursionError):
         problem = f"calls nest too deep in {listing.function or 'the script'}(): the limit is about {_PYTHON_FRAMES:,}"
         return LimitError(problem, "does the recursion ever stop?")
-    if isinstance(error, MemoryError):
-        return LimitError(f"out of memory. {error}".strip())
     if isinstance(error, NameError) and (local := re.search(r"'(v\d+)'", str(error))):
         name = next(name for name, each in listing.variables.items() if each == local[1])
         return UndefinedError(f"the variable {name} is not defined", "no line that sets it has run")
-    return error
+    return out_of_memory(error) or error

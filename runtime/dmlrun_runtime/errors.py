@@ -165,3 +165,10 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A hint that names the nearest known word, or nothing."""
     match = nearest(word, known)
     return f"did you mean {match}?" if match else ""
+
+
+def out_of_memory(error: BaseException) -> LimitError | None:
+    """None unless that is its cause. Under `ulimit -v`, a library that is loaded late may find no room."""
+    if isinstance(error, ImportError | OSError) and "failed to map segment" in str(error):
+        return LimitError(f"out of memory, or of address space: {str(error).strip().splitlines()[-1]}")
+    return LimitError(f"out of memory. {error}".strip()) if isinstance(error, MemoryError) else None

@@ -159,3 +159,12 @@ def kilobytes_after(numbers):
 before = kilobytes_after(range(20))
 print(kilobytes_after(range(20, 70)) - before)"""
     assert int(python(source, DMLRUN_CACHE_DIR=str(tmp_path))) < 1500
+
+
+def test_no_address_space_for_a_library_is_no_internal_error(monkeypatch):
+    def load():
+        raise ImportError("libscipy_openblas.so: failed to map segment from shared object")
+
+    monkeypatch.setattr("dmlrun_runtime.kernels.statistics.distributions._special", load)
+    with pytest.raises(dmlrun.DMLError, match=r"out of memory.*libscipy_openblas"):
+        dmlrun.run("p = cdf(target=x, dist='t', df=3)", {"x": 1.0}, ["p"])

@@ -7,9 +7,9 @@ import pytest
 from scipy.sparse import csr_array, random_array
 
 import dmlrun
-from dmlrun_runtime import parallel
+from dmlrun_runtime import memory, parallel
 from dmlrun_runtime.kernels.weighted import evaluation, sampled
-from tests.support import apply, assert_same, dense
+from tests.support import apply, assert_same, dense, value_of
 
 P = "(U %*% t(V))"
 EXPRESSIONS = {
@@ -79,6 +79,17 @@ def variants():
     yield sparse | {"U": np.where(np.arange(14)[:, None] == 0, np.nan, given["U"])}
 
 
+def variants_with_nan_at_zero_weights():
+    given, is_first = operands(), np.arange(14)[:, None] == 0
+    sparse = given | {name: csr_array(given[name]) for name in "WX"}
+    yield operands(rank=0)
+    for stored in (given, sparse):
+        yield from (stored | {"U": np.where(is_first, odd, given["U"])} for odd in (np.nan, 0.0, -1.0, 1e3))
+        yield stored | {"U": given["U"] - 0.3}
+    for odd in (np.nan, np.inf):
+        yield from (sparse | {"X": store(np.where(is_first, odd, given["X"]))} for store in (np.asarray, csr_array))
+
+
 @pytest.mark.parametrize("rule", EXPRESSIONS)
 def test_a_rewrite_keeps_the_answer_or_the_error(rule, splitting):
     script = f"Y = {EXPRESSIONS[rule]}"
@@ -92,8 +103,15 @@ def test_a_rewrite_keeps_the_answer_or_the_error(rule, splitting):
             with pytest.raises(type(refusal)):
                 on.run(inputs)
             continue
-        if inputs["U"].shape[1] or np.isfinite(dense(want)).all():  # or else a zero weight met 0 / 0 or log(0)
+        if inputs["U"].shape[1] or np.isfinite(dense(want)).all():  # the next test has 0 / 0 and log(0)
             assert_same(on.run(inputs)["Y"], want)
+
+
+@pytest.mark.parametrize("rule", EXPRESSIONS)
+def test_a_zero_weight_hides_no_nan_in_a_script(rule, splitting):
+    on, off = (dmlrun.compile(f"Y = {EXPRESSIONS[rule]}", [*"WXUVH"], ["Y"], optimise=each) for each in (True, False))
+    for inputs in variants_with_nan_at_zero_weights():
+        assert_same(on.run(inputs), off.run(inputs))
 
 
 @pytest.mark.parametrize("store", [np.asarray, csr_array], ids=["dense", "sparse"])
@@ -133,6 +151,14 @@ def test_sparse_weights_never_build_the_product(either_tier):
         assert tracemalloc.get_traced_memory()[1] < size * size / 4
     finally:
         tracemalloc.stop()
+
+
+def test_a_zero_weight_hides_no_nan_when_the_product_would_not_fit(monkeypatch):
+    monkeypatch.setattr(memory, "capacity", lambda: 2**26)
+    x, u = csr_array(([2.0], ([1], [1])), (4000, 4000)), np.ones((4000, 1))
+    u[0] = 0.0
+    for expression, nans in [(f"sum(X * log{P})", 1), (f"(X / {P}) %*% V", 1), (f"X * log{P}", 4000)]:
+        assert np.isnan(dense(value_of(expression, X=x, U=u, V=np.ones((4000, 1))))).sum() == nans
 
 
 def test_bad_operands_are_refused():

@@ -158,7 +158,7 @@ W * exp(P %*% t(Q * 999)); (W * (P %*% t(Q) - G)) %*% Q
 @pytest.mark.parametrize("federated", ["WG", "WGP"])
 @pytest.mark.parametrize("diverged", [False, True])
 @pytest.mark.parametrize("expression", cases(ZERO_WEIGHTS))
-def test_zero_weights_leave_out_what_they_do_on_cp(guarded, expression, diverged, federated):
+def test_zero_weights_hide_no_nan(guarded, expression, diverged, federated):
     """Row 4 has no ratings, so its factor is zero, and `G` has gaps."""
     rated = (X > 0) & (np.arange(40) != 3)[:, None]
     data = {"W": rated * X, "G": np.where(rated, X, np.nan), "P": np.abs(LOCAL["L"][:, :2]), "Q": np.abs(LOCAL["v"])}
@@ -167,7 +167,7 @@ def test_zero_weights_leave_out_what_they_do_on_cp(guarded, expression, diverged
     want = dmlrun.run(script, data, ["R"])
     held = {name: data.pop(name) for name in federated}
     assert_same(dmlrun.run(opening(guarded, **held) + script, data, ["R"]), want)
-    assert bool(want["R"][0]) == diverged
+    assert want["R"][0] > 0
 
 
 @pytest.mark.parametrize(("function", "worst"), [("rowIndexMax", -np.inf), ("rowIndexMin", np.inf)])

@@ -21,7 +21,7 @@ UFUNCS = """absolute add bitwise_and divide equal exp fmax greater greater_equal
 minimum multiply negative not_equal power remainder floor_divide sin subtract tanh""".split()  # noqa: SIM905
 FUNCTIONS = """argsort concatenate copyto count_nonzero diag diff einsum flatnonzero ones_like searchsorted stack unique
 where""".split()  # noqa: SIM905
-_METHODS = ["all", "any", "astype", "copy", "diagonal", "max", "reshape", "sum", "swapaxes", "transpose", "view"]
+_METHODS = "all any argmax astype copy diagonal max min reshape sum swapaxes transpose view".split()  # noqa: SIM905
 
 
 class _Thread(threading.local):

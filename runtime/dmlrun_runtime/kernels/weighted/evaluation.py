@@ -1,6 +1,7 @@
 """Chooses how to evaluate a formula: at the stored weights, in dense blocks, or as the script wrote it.
 
-The first two leave out the cells whose weight is zero. The last is for scripts alone, whose rewrites cannot see sizes.
+An instruction leaves out the cells whose weight is zero, and a script's expression only where they would give zero.
+The last way is for scripts alone, whose rewrites cannot see sizes.
 """
 
 from __future__ import annotations
@@ -10,11 +11,13 @@ from contextlib import nullcontext
 from math import fsum, isfinite
 from typing import Any, TypeVar
 
+import numpy as np
+
 from dmlrun_runtime import memory, parallel, storage
 from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.kernels import products
+from dmlrun_runtime.kernels import append, products
 from dmlrun_runtime.kernels.broadcast import combined
-from dmlrun_runtime.kernels.weighted import sampled
+from dmlrun_runtime.kernels.weighted import sampled, zero_weights
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
 from dmlrun_runtime.values import Dense, Matrix, array_module, is_sparse, size_text
 
@@ -23,47 +26,68 @@ T = TypeVar("T")
 BLOCK_CELLS = 2**16
 SMALL_FACTOR = 2**22  # cells; a sparse factor up to this size is made dense
 _ROWS_TO_PACK_FOR = 256  # BLAS packs v again for each block
-_COPIES_WHEN_PLAIN = 8
+_BYTES_PER_STORED_CELL = 12
 _LEAST_UNCANCELLED = 1e-5  # of the terms of a difference, for it to keep ten digits
 
 
 def cells(formula: Formula, operands: Factored, scripted: bool) -> Matrix:
     if not (prepared := _prepared(operands, scripted)):
         return plain(formula, operands)
-    if is_sparse(prepared.w):
+    if _can_sample(formula, prepared, scripted):
         return storage.with_values(prepared.w, sampled.values(formula, prepared))
+    if is_sparse(prepared.w) and array_module(prepared.w) is np and prepared.w.shape[0]:
+        return _sparse_by_blocks(formula, prepared)
     out = array_module(prepared.w).empty(prepared.w.shape)
-    _by_blocks(formula, prepared, out.__setitem__)
+    _by_blocks(formula, prepared, scripted, out.__setitem__)
     return out
 
 
 def total(formula: Formula, operands: Factored, scripted: bool) -> float:
     if not (prepared := _prepared(operands, scripted)):
         return float(plain(formula, operands).sum())
-    if is_sparse(prepared.w):
+    if _can_sample(formula, prepared, scripted):
         return float(sampled.values(formula, prepared).sum())
-    return _sum(_by_blocks(formula, prepared, lambda _, block: float(block.sum())))
+    return _sum(_by_blocks(formula, prepared, scripted, lambda _, block: float(block.sum())))
 
 
 def times_factor(formula: Formula, operands: Factored, left: bool, scripted: bool) -> Matrix:
     """`t(cells) %*% u` if `left`, or else `cells %*% v`."""
-    prepared = _prepared(operands, scripted)
-    if prepared and is_sparse(prepared.w) and sampled.suits(prepared):
-        return sampled.times_factor(formula, prepared, left)
-    if not prepared or any(map(is_sparse, prepared[:3])):
-        return products.multiply(cells(formula, operands, scripted), operands.u if left else operands.v, left)
+    prepared, factor = _prepared(operands, scripted), operands.u if left else operands.v
+    if prepared and _can_sample(formula, prepared, scripted):
+        if sampled.suits(prepared):
+            return sampled.times_factor(formula, prepared, left)
+        return products.multiply(storage.with_values(prepared.w, sampled.values(formula, prepared)), factor, left)
+    if not prepared or is_sparse(prepared.u) or is_sparse(prepared.v):
+        return products.multiply(cells(formula, operands, scripted), factor, left)
     _, u, v, _ = prepared
     xp = array_module(u)
     if not left:
         out = xp.empty(u.shape)
-        _by_blocks(formula, prepared, lambda rows, block: xp.matmul(block, v, out=out[rows]))
+        _by_blocks(formula, prepared, scripted, lambda rows, block: xp.matmul(block, v, out=out[rows]))
         return out
 
     def part(blocks: list[slice]) -> Any:
-        return sum((_block(formula, prepared, rows).T @ u[rows] for rows in blocks), xp.zeros(v.shape))
+        return sum((_block(formula, prepared, rows, scripted).T @ u[rows] for rows in blocks), xp.zeros(v.shape))
 
     first, *others = _by_threads(prepared, part)
     return sum(others, first)
+
+
+def _can_sample(formula: Formula, operands: Factored, scripted: bool) -> bool:
+    return is_sparse(operands.w) and (not scripted or zero_weights.give_zero(formula, operands))
+
+
+def _sparse_by_blocks(formula: Formula, operands: Factored) -> Matrix:
+    """Every cell of a script's expression, of which those that are not zero may be too many to hold."""
+    counts: list[int] = []
+
+    def stored(_: slice, block: Dense) -> Matrix:
+        part = storage.sparse(block)
+        counts.append(part.nnz)
+        memory.require(_BYTES_PER_STORED_CELL * sum(counts), f"a sparse {size_text(operands.w)} matrix")
+        return part
+
+    return append.bind(_by_blocks(formula, operands, True, stored), by_column=False)
 
 
 def squared_distance(operands: Factored, scripted: bool) -> float:
@@ -104,10 +128,6 @@ def _prepared(operands: Factored, scripted: bool) -> Factored | None:
         raise ShapeError(
             f"a weighted operator needs m x n weights and data, and m x k and n x k factors: found {sizes}"
         )
-    # A zero weight must not hide the NaN of a factor that has diverged, unless there is no room to find it.
-    diverged = scripted and not (storage.all_finite(u) and storage.all_finite(v))
-    if diverged and memory.fits(8 * _COPIES_WHEN_PLAIN * w.shape[0] * w.shape[1]):
-        return None
     u, v = (storage.dense(each) if each.shape[0] * each.shape[1] <= SMALL_FACTOR else each for each in (u, v))
     return Factored(w, u, v, x)
 
@@ -123,17 +143,19 @@ def _block_operands(operands: Factored, rows: slice) -> tuple[Dense, Dense, Any]
     return storage.dense(w[rows]), storage.dense(p), x if type(x) is float else storage.dense(x[rows])
 
 
-def _block(formula: Formula, operands: Factored, rows: slice) -> Dense:
+def _block(formula: Formula, operands: Factored, rows: slice, scripted: bool) -> Dense:
     w, p, x = _block_operands(operands, rows)
     block: Dense = formula(w, p, x)
-    if not isfinite(block.sum()):  # a zero weight gives zero or NaN
+    if not scripted and not isfinite(block.sum()):  # a zero weight gives zero or NaN
         block[w == 0.0] = 0.0
     return block
 
 
-def _by_blocks(formula: Formula, operands: Factored, use: Callable[[slice, Dense], T]) -> list[T]:
-    parts = _by_threads(operands, lambda blocks: [use(rows, _block(formula, operands, rows)) for rows in blocks])
-    return [result for part in parts for result in part]
+def _by_blocks(formula: Formula, operands: Factored, scripted: bool, use: Callable[[slice, Dense], T]) -> list[T]:
+    def part(blocks: list[slice]) -> list[T]:
+        return [use(rows, _block(formula, operands, rows, scripted)) for rows in blocks]
+
+    return [result for results in _by_threads(operands, part) for result in results]
 
 
 def _by_threads(operands: Factored, part: Callable[[list[slice]], T]) -> list[T]:

@@ -66,20 +66,6 @@ def _as_written(formula: Formula, operands: Factored) -> Federated | None:
     return terms.matrix
 
 
-def _weighted(formula: Formula, operands: Factored) -> Federated | None:
-    """As on CP, a zero weight gives zero, unless an operand is broadcast or a factor has diverged."""
-    terms = _as_written(formula, operands)
-    w, u, v, x = operands
-    is_aligned = Factored(w, u, v, 0.0 if getattr(x, "shape", None) == (1, 1) else x).aligned
-    if terms is None or not (is_aligned and _is_finite(u) and _is_finite(v)):
-        return terms
-    return cells.apply("ifelse", w, terms, 0.0)
-
-
-def _is_finite(x: Matrix) -> bool:
-    return aggregates.totals(cells.apply("*", x, 0.0)) == [0.0] if isinstance(x, Federated) else storage.all_finite(x)
-
-
 def _kept(result: Federated | None) -> Value:
     return NotImplemented if result is None else result
 
@@ -93,7 +79,7 @@ def product(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, writt
     if not scripted:
         return NotImplemented
     formula, reads_fourth, side = PRODUCTS[kind]
-    terms = _weighted(formula, Factored(x, u, v, w if reads_fourth else 0.0))
+    terms = _as_written(formula, Factored(x, u, v, w if reads_fourth else 0.0))
     if terms is None or side == "BASIC":
         return _kept(terms)
     factor, is_left = (u, True) if side == "LEFT" else (v, False)
@@ -112,9 +98,9 @@ def squared_loss(x: Matrix, u: Matrix, v: Matrix, w: Matrix, kind: str, written:
     if not scripted:
         return NotImplemented
     if kind == "POST":
-        return _total(_weighted(lambda w, p, x: w * _squared(x, p), Factored(w, u, v, x)))
+        return _total(_as_written(lambda w, p, x: w * _squared(x, p), Factored(w, u, v, x)))
     if kind == "POST_NZ":
-        return _total(_weighted(lambda x, p, _: (x != 0.0) * _squared(x, p), Factored(x, u, v)))
+        return _total(_as_written(lambda x, p, _: (x != 0.0) * _squared(x, p), Factored(x, u, v)))
     if kind == "PRE":
         return _total(_as_written(lambda w, p, x: _squared(x, w * p), Factored(w, u, v, x)))
     return _total(_as_written(lambda x, p, _: _squared(x, p), Factored(x, u, v)))
@@ -126,7 +112,7 @@ def cross_entropy(x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str,
 
     check_sizes(written, x, u, v, w)
     operands = Factored(x, u, v, 0.0 if kind == "BASIC" else w)
-    return _total(_weighted(formula, operands)) if scripted else NotImplemented
+    return _total(_as_written(formula, operands)) if scripted else NotImplemented
 
 
 def sigmoid(x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: bool) -> Matrix:
@@ -147,7 +133,7 @@ def unary(operator: CellOp, x: Matrix, u: Matrix, v: Matrix, kind: str, scripted
 
 def _cellwise(formula: Formula, written: str, x: Matrix, u: Matrix, v: Matrix) -> Matrix:
     check_sizes(written, x, u, v)
-    return _kept(_weighted(formula, Factored(x, u, v)))
+    return _kept(_as_written(formula, Factored(x, u, v)))
 
 
 def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: Matrix, right: Matrix) -> Matrix:

@@ -11,6 +11,7 @@ from codegen.spec import Spec
 @dataclass(frozen=True)
 class Factories:
     cells: dict[int, dict[str, str]]  # by arity: each opcode, and its cell operator's constant
+    on_frames: list[str]  # the binary opcodes that take a frame
     prefixed: dict[str, str]  # each broadcast form of a binary opcode, and that opcode
     scalar_first: dict[str, str]
     cumulative: dict[str, tuple[AggregateSpec, str | None]]  # what each runs, and the aggregate of its block totals
@@ -22,6 +23,7 @@ def read_factories(spec: Spec) -> Factories:
         arity: {cell.opcode: cell.constant for cell in spec.cells.values() if cell.formula.arity == arity}
         for arity in (1, 2, 3)
     }
+    on_frames = spec.tagged["frame_operator"]
     aliases = [op for op in spec.opcodes.values() if op.same_as]
     aggregates = [op.aggregate for op in spec.opcodes.values() if op.aggregate]
 
@@ -31,7 +33,8 @@ def read_factories(spec: Spec) -> Factories:
 
     return Factories(
         cells,
-        {op.opcode: str(op.same_as) for op in aliases if op.same_as in cells[2]},
+        on_frames,
+        {op.opcode: str(op.same_as) for op in aliases if op.same_as in (*cells[2], *on_frames)},
         {cell.scalar_first: cell.opcode for cell in spec.cells.values() if cell.scalar_first},
         {
             each.opcode: (running, totals.opcode if (totals := sibling(each, "aggregate")) else None)

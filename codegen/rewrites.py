@@ -21,7 +21,6 @@ class RewriteSpec:
     into: str
     when: tuple[str, ...]
     exact: bool  # otherwise it changes the rounding
-    always: bool  # a rule of the language, which no switch turns off
     sized: bool  # for a fused group whose shapes are known to fit, since the replacement would hide a mismatch
     doc: str
     tested_on: Entry  # for each name that must fit the others, a number or the rows and columns of a matrix
@@ -32,7 +31,7 @@ class RewriteSpec:
 
 def read_rewrite(entry: Entry, opcodes: dict[str, OpcodeSpec]) -> RewriteSpec:
     name = entry.take("name", str).lower()
-    entry.allow("name", "match", "into", "when", "exact", "always", "sized", "doc", "tested_on")
+    entry.allow("name", "match", "into", "when", "exact", "sized", "doc", "tested_on")
     patterns, into, when = entry.texts("match"), entry.take("into", str), entry.texts("when")
     used = set().union(*(check_pattern(entry, text, opcodes) for text in (into, *when)))
     if not patterns:
@@ -40,6 +39,6 @@ def read_rewrite(entry: Entry, opcodes: dict[str, OpcodeSpec]) -> RewriteSpec:
     for pattern in patterns:
         if unbound := used - check_pattern(entry, pattern, opcodes):
             raise entry.fail(f"{pattern!r} does not bind {', '.join(sorted(unbound))}")
-    exact, always = entry.take("exact", bool, True), entry.take("always", bool, False)
+    exact, sized = entry.take("exact", bool, True), entry.take("sized", bool, False)
     doc, tested_on = entry.take("doc", str, ""), entry.take("tested_on", Entry, Entry())
-    return RewriteSpec(name, patterns, into, when, exact, always, entry.take("sized", bool, False), doc, tested_on)
+    return RewriteSpec(name, patterns, into, when, exact, sized, doc, tested_on)

@@ -42,6 +42,7 @@ class Spec:
     gradients: dict[str, Gradient]
     twins: Twins
     flows: dict[str, str]
+    tagged: dict[str, list[str]]  # the opcodes that have each tag
 
     def runs_on(self, opcode: OpcodeSpec) -> list[str]:
         return ["CP", *self.twins.back_ends(opcode.kernels)] if opcode.runs else ["none"]
@@ -128,7 +129,9 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     titles = {name: document.take("title", str) for name, document in files.items()}
     twins = read_twins(documents, (kernel for opcode in opcodes.values() for kernel in opcode.kernels))
     flows = read_flows(documents, opcodes.values())
-    return Spec(titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins, flows)
+    return Spec(
+        titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins, flows, tagged
+    )
 
 
 def _named(documents: list[Entry], section: str, read: Callable[[str, Entry], T]) -> dict[str, T]:

@@ -10,6 +10,7 @@ import numpy as np
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, KindError, LimitError
 from dmlrun_runtime.extras import if_imported
+from dmlrun_runtime.frame_input import frame_of
 from dmlrun_runtime.numeric_input import DOUBLE, scalar_or_matrix
 from dmlrun_runtime.placement import Placed
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Value
@@ -42,18 +43,10 @@ def from_python(name: str, value: Any, depth: int = 0) -> Value:
         return from_dataframe(name, value)
     if isinstance(value, Mapping | list | tuple):
         return _list(name, value, depth + 1)
-    if (pandas := if_imported("pandas")) and isinstance(
-        value, pandas.DataFrame | pandas.Series | pandas.Index | pandas.api.extensions.ExtensionArray
-    ):
-        from dmlrun_runtime.frames.dataframes import from_pandas
-
-        return from_pandas(pandas.DataFrame(value) if value.ndim == 1 else value)
     if (arrow := if_imported("pyarrow")) and isinstance(value, arrow.Tensor):
         return from_python(name, value.to_numpy())
-    if (table := _arrow_table(value)) is not None:
-        from dmlrun_runtime.frames.frame import Frame
-
-        return Frame.from_arrow(table)
+    if (frame := frame_of(value)) is not None:
+        return frame
     hint = "pass a scalar, a NumPy, SciPy or CuPy array, a DataFrame, an Arrow table, a list or a dict"
     raise KindError(f"the input {name} is a {type(value).__name__}, which DML has no kind for", hint)
 
@@ -71,18 +64,6 @@ def _list(name: str, value: Mapping[Any, Any] | Sequence[Any], depth: int) -> DM
 def _is_cupy(value: Any) -> bool:
     dense, sparse = if_imported("cupy"), if_imported("cupyx.scipy.sparse")
     return bool((dense and isinstance(value, dense.ndarray)) or (sparse and sparse.issparse(value)))
-
-
-def _arrow_table(value: Any) -> Any:
-    """Arrow's own tables and columns, and those of any library that exports them, such as Polars."""
-    if not hasattr(type(value), "__arrow_c_stream__") and not hasattr(type(value), "__arrow_c_array__"):
-        return None
-    import pyarrow as pa
-
-    if isinstance(value, pa.Table | pa.RecordBatch):
-        return value
-    rows = pa.chunked_array(value if hasattr(value, "__arrow_c_stream__") else [pa.array(value)])
-    return pa.Table.from_struct_array(rows) if pa.types.is_struct(rows.type) else pa.table({"C1": rows})
 
 
 def to_python(value: Value, left_over: bool = False) -> Any:

@@ -33,11 +33,12 @@ from dmlrun_runtime.instructions.editing import (
 from dmlrun_runtime.instructions.operands import Operand, literal_operand
 from dmlrun_runtime.operators.aggregates import AggregateOperator, Correction, Direction, PartialAggregate
 from dmlrun_runtime.operators.cells import CellOperator, ScalarOperator
+from dmlrun_runtime.operators.frames import FrameOperator
 from dmlrun_runtime.operators.others import CumulativeOperator, GroupedAggregate, MatrixProduct
 
 __all__ = [
-    "AggregateOperator", "CellOperator", "Correction", "CumulativeOperator", "Direction", "GroupedAggregate",
-    "MatrixProduct", "Operand", "PartialAggregate", "ScalarOperator",
+    "AggregateOperator", "CellOperator", "Correction", "CumulativeOperator", "Direction", "FrameOperator",
+    "GroupedAggregate", "MatrixProduct", "Operand", "PartialAggregate", "ScalarOperator",
     "aggregate_ternary", "aggregate_unary", "binary", "check_field_count", "cumulative", "exec_type_of", "for_operands",
     "grouped_aggregate", "instruction_type", "is_cell_operator", "is_distributed_quaternary", "join_operand_parts",
     "join_operands", "literal_operand", "map_binary", "matrix_product", "opcode_of", "partial_aggregate",
@@ -46,11 +47,11 @@ __all__ = [
 ]  # fmt: skip
 
 
-def for_operands(opcode: str, left: Operand, right: Operand) -> CellOperator | ScalarOperator:
+def for_operands(opcode: str, left: Operand, right: Operand) -> CellOperator | FrameOperator | ScalarOperator:
     """The operator of a binary instruction. With one scalar it is a scalar operator, whose constant a literal gives."""
     scalars = [operand for operand in (left, right) if operand.data_type == "SCALAR"]
     operator = map_binary(opcode)
-    if len(scalars) != 1:
+    if len(scalars) != 1 or isinstance(operator, FrameOperator):
         return operator
     constant = scalars[0].value() if scalars[0].is_literal else None
     return ScalarOperator(operator, constant if isinstance(constant, int | float) else 0.0, scalars[0] is left)
@@ -62,7 +63,8 @@ def instruction_type(exec_type: str, opcode: str, dialect: str = "3.4") -> str:
 
 
 def is_cell_operator(opcode: str) -> bool:
-    return opcode.lower() in map(str.lower, [*tables.UNARY, *tables.MAP_BINARY, *tables.TERNARY])
+    binary = (name for name, operator in tables.MAP_BINARY.items() if isinstance(operator, CellOperator))
+    return opcode.lower() in map(str.lower, [*tables.UNARY, *binary, *tables.TERNARY])
 
 
 def is_distributed_quaternary(opcode: str) -> bool:

@@ -69,12 +69,6 @@ builtins:
   - {call: 'unique(data, dir: "{dir}")', each: {dir: [r, c]}, into: "`unique{dir}`(data)"}
 
 rewrites:
-  distinct_rows_of_two:
-    match: unique(rbind(A, B))
-    when: used_once(rbind(A, B))
-    into: "`union_distinct`(A, B)"
-    always: true
-    doc: "As in SystemDS, this gives the distinct rows rather than the distinct cells. The library's `union` relies on it."
   sum_of_outer:
     match: sum(`outer`(any_op, A, B))
     tested_on: {any_op: "<"}

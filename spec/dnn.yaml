@@ -307,3 +307,4 @@ rewrites:
       - "`maxpooling_backward`({relu}, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)
         * ({relu} > 0)"
     into: "`relu_maxpooling_backward`(X, D, sh, sw, ph, pw, n, c, h, w, r, s, filters=1, filter_channels=c)"
+    exact: false

@@ -41,15 +41,19 @@ opcodes:
     doc: Converts the columns to a row of types.,
     example: {given: {left: {a: ["7", "12"]}, right: {a: [INT32]}}, gives: {a: [7, 12]}}}
   - {opcode: "dropInvalidType", type: Binary, exec: [CP, SPARK], kernel: frames.cleaning.drop_invalid_type,
+    tags: [frame_operator],
     doc: Empties the cells that do not look like their column's entry in a row of types.,
     example: {given: {left: {a: ["7", seven]}, right: {a: [INT64]}}, gives: {a: ["7", null]}}}
   - {opcode: "dropInvalidLength", type: Binary, kernel: frames.cleaning.drop_invalid_length,
+    tags: [frame_operator],
     doc: "Empties the cells that are longer than their column's entry in a row of lengths, where -1 is no limit.",
     example: {given: {left: {a: [ab, abc]}, right: [[2]]}, gives: {a: [ab, null]}}}
   - {opcode: "valueSwap", type: Binary, exec: [CP, SPARK], since: "3.4", kernel: frames.cleaning.swap_values,
+    tags: [frame_operator],
     doc: "Swaps the cells of a row that belong in each other's columns, by a row of types.",
     example: {given: {left: {a: [pear], b: ["34"]}, right: {a: [INT32], b: [STRING]}}, gives: {a: ["34"], b: [pear]}}}
   - {opcode: "freplicate", type: Binary, exec: [CP, SPARK], since: "3.4", kernel: frames.cleaning.replicate,
+    tags: [frame_operator],
     doc: Fills every row of a frame with one row.,
     example: {given: {left: {a: [x, y]}, right: {a: [z]}}, gives: {a: [z, z]}}}
   - {opcode: "_map", type: Ternary, types: {"@2.0": Binary}, layout: FrameMap, exec: [CP, SPARK],
@@ -84,7 +88,7 @@ opcodes:
     example: {dml: "write('a,b', 'meta/column.names'); print(ncol(transformmeta(spec='{}', transformPath='meta')))", prints: "2"}}
 
 builtins:
-  - {call: 'frame(data = "", rows, cols, schema?)', into: "`frame`(`list`([data]), rows, cols, `list`([schema]))",
+  - {call: 'frame(data = "", rows, cols, schema?)', into: "`frame`(`list`(data), rows, cols, `list`(schema))",
     doc: "`data` is one value, or in brackets one row or all the cells. `schema` has one type, or one a column."}
   - {call: "as.frame(x)", into: "`castdtf`(x)"}
   - {call: "as.frame(x, names)", into: "`cast_as_frame`(x, names)"}

@@ -5,6 +5,7 @@ from itertools import count, product
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from dmlrun import plan
 from dmlrun.compiler.builtins import Expander
@@ -18,13 +19,12 @@ from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError
 from dmlrun_runtime.session import Session
 from dmlrun_runtime.values import kind_of
-from tests.support import SPEC, assert_same
+from tests.support import SPEC, assert_same, dense
 
 SHAPES = [[4, 4], [4, 1], [1, 4]]
 PATTERNS = [
     pytest.param(rule, pattern, id=f"{rule}-{at}")
     for rule in SPEC.rewrites.values()
-    if not rule.always  # those change an answer, on purpose
     for at, pattern in enumerate(rule.patterns)
 ]
 
@@ -42,20 +42,42 @@ def result_of(pattern, inputs, applied=None, sized=False):
         return Linker("3.4", scripted=True).link(function)(*inputs.values())[0]
 
 
+def ordinary(random, shape):
+    return random.uniform(-2, 2, shape)
+
+
+def odd(random, shape):
+    """Small integers, so that terms cancel exactly and products are zero, with one cell that is no ordinary number."""
+    cells = random.integers(-1, 3, shape).astype(float)
+    cells.flat[random.integers(cells.size)] = random.choice([np.nan, np.inf, -np.inf, -0.0, 0.0, 0.0])
+    return cells
+
+
+def odd_and_sparse(random, shape):
+    cells = odd(random, shape)
+    return csr_array(cells) if random.random() < 0.5 else cells
+
+
+@pytest.mark.parametrize(("draw", "times"), [(ordinary, 1), (odd, 12), (odd_and_sparse, 12)])
 @pytest.mark.parametrize(("rule", "pattern"), PATTERNS)
-def test_a_rewrite_keeps_the_answer(rule, pattern):
+def test_a_rewrite_keeps_the_answer(rule, pattern, draw, times):
     random, applied = np.random.default_rng(1), Counter()
     names = sorted({node.name for node in tree.walk(parse_pattern(pattern)) if isinstance(node, tree.Name)})
-    choices = {name: SHAPES if name[0].isupper() else [1] for name in names}
+    choices = {name: (SHAPES if draw is ordinary else SHAPES[:1]) if name[0].isupper() else [1] for name in names}
     choices |= {name: [value] for name, value in rule.tested_on.items() if name in choices}
-    for values in product(*choices.values()):
+    for values in [*product(*choices.values())] * times:
         inputs = {
-            name: random.uniform(-2, 2, value) if isinstance(value, list) else value
+            name: draw(random, value) if isinstance(value, list) else value
             for name, value in zip(names, values, strict=True)
         }
         try:
             want = result_of(pattern, inputs)
         except DMLError:
             continue
-        assert_same(result_of(pattern, inputs, applied, rule.sized), want, tolerance=0 if rule.exact else 1e-12)
+        got = result_of(pattern, inputs, applied, rule.sized)
+        if rule.sized and not np.isfinite(dense(got)).all():
+            continue  # the fused group then runs as it was written
+        assert_same(got, want, tolerance=0 if rule.exact else 1e-12)
+        if rule.exact and draw is odd:
+            assert (np.signbit(got) == np.signbit(want))[np.equal(want, 0)].all()
     assert applied[rule.name]

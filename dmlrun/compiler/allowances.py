@@ -5,13 +5,21 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from dmlrun.compiler.binding import Given
-from dmlrun.compiler.builtins import Expander, Operand
-from dmlrun.compiler.graph import Node
+from dmlrun.compiler.builtins import Expander
+from dmlrun.compiler.graph import Apply, Node
 from dmlrun.syntax import tree
 from dmlrun_runtime import kinds
 
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
-def builtin_call(builtins: Expander, name: str, given: list[Given[Operand]]) -> Node:
+
+def builtin_call(builtins: Expander, call: tree.Call, given: list[Given[Node]]) -> Node:
+    match call:
+        case tree.Call(name="unique", arguments=[tree.Argument(value=tree.Call(name="rbind", arguments=[_, _]))]):
+            # `union` expects the distinct rows.
+            if isinstance(bound := given[0].value, Apply):
+                return builtins.expand("`union_distinct`(a, b)", dict(zip("ab", bound.operands(), strict=False)))
+    name = call.name
     if name == "list":
         given = _in_hash_order(given)
     node = builtins.call(name, given)
@@ -24,7 +32,7 @@ def builtin_call(builtins: Expander, name: str, given: list[Given[Operand]]) -> 
     return node
 
 
-def _in_hash_order(items: list[Given[Operand]]) -> list[Given[Operand]]:
+def _in_hash_order(items: list[Given[Node]]) -> list[Given[Node]]:
     """SystemDS keeps the items of a named list so, and `hyperband` reads them by position."""
     from dmlrun_runtime.frames.java import hash_order
 
@@ -33,8 +41,13 @@ def _in_hash_order(items: list[Given[Operand]]) -> list[Given[Operand]]:
 
 
 def operation(builtins: Expander, written: tree.Operation, operands: list[Node], selectors: Collection[str]) -> Node:
-    """The library picks rows by multiplying with a `table`, and expects a NaN to stay in its own row."""
+    match written.symbol, written.operands, operands[0]:
+        case "==", [tree.Operation(symbol=symbol), tree.Literal(value=0)], Apply() as test if symbol in _OPPOSITES:
+            # `imputeByMode` leaves out the missing cells with `(X < 1) == 0`.
+            if not kinds.within(test.kinds, kinds.SCALAR):
+                return builtins.expand(f"a {_OPPOSITES[symbol]} b", dict(zip("ab", test.operands(), strict=False)))
     if written.symbol == "%*%":
+        # It picks rows by multiplying with a `table`, and expects a NaN to stay in its own row.
         sides = dict(zip("ab", operands, strict=True))
         if _is_selector(written.operands[0], selectors):
             return builtins.expand("`select`(a, b)", sides)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from dmlrun.compiler.binding import Given, bind
-from dmlrun.compiler.graph import Argument, Block, Const, Node, Site
+from dmlrun.compiler.graph import Apply, Argument, Block, Const, Node, Site
 from dmlrun.syntax import tree
 from dmlrun.syntax.expressions import parse_pattern
 from dmlrun_generated.builtins import BUILTINS
@@ -18,20 +18,13 @@ from dmlrun_runtime.instructions.model import Opcode
 from dmlrun_runtime.text import scalar_text
 
 
-class Items(NamedTuple):
-    """`[a, b, ...]` as an argument."""
-
-    nodes: list[Node]
-
-
 class Rest(NamedTuple):
     """The remaining arguments, which take its place where a pattern passes it on."""
 
-    given: list[Given[Operand]]
+    given: list[Given[Node]]
 
 
-Operand: TypeAlias = Node | Items
-Bindings: TypeAlias = Mapping[str, Operand | Rest | None]
+Bindings: TypeAlias = Mapping[str, Node | Rest | None]
 
 # `out=` in a pattern says what the result is, where an opcode's kernels allow several kinds.
 _DECLARABLE = {"MATRIX": kinds.BLOCK, "FRAME": kinds.FRAME, "LIST": kinds.LIST, "SCALAR": kinds.SCALAR}
@@ -42,7 +35,7 @@ class Expander:
         self._block = block
         self._site = site
 
-    def call(self, name: str, given: Sequence[Given[Operand]]) -> Node:
+    def call(self, name: str, given: Sequence[Given[Node]]) -> Node:
         refusals = []
         for entry in BUILTINS[name]:
             try:
@@ -65,13 +58,10 @@ class Expander:
     def expand(self, pattern: str, bindings: Bindings) -> Node:
         return self.node(parse_pattern(pattern), bindings)
 
-    def node(self, pattern: tree.Expression, bindings: Bindings) -> Node:
-        return as_node(self._operand(pattern, bindings))
-
-    def _bind(self, name: str, entry: Builtin, given: Sequence[Given[Operand]]) -> Bindings:
+    def _bind(self, name: str, entry: Builtin, given: Sequence[Given[Node]]) -> Bindings:
         plain = [parameter for parameter in entry.parameters if not parameter.mark.endswith("...")]
         names = [parameter.name for parameter in plain]
-        bindings: dict[str, Operand | Rest | None] = {}
+        bindings: dict[str, Node | Rest | None] = {}
         for parameter in entry.parameters[len(plain) :]:
             if parameter.mark == "...":
                 free = len(set(names) - {argument.name for argument in given})
@@ -86,23 +76,18 @@ class Expander:
         for parameter in plain:
             if parameter.name not in bindings:
                 default = parameter.default
-                bindings[parameter.name] = self._operand(parse_pattern(default), bindings) if default else None
+                bindings[parameter.name] = self.node(parse_pattern(default), bindings) if default else None
             _check_guard(name, parameter, bindings[parameter.name])
         return bindings
 
-    def _operand(self, pattern: tree.Expression, bindings: Bindings) -> Operand:
+    def node(self, pattern: tree.Expression, bindings: Bindings) -> Node:
         match pattern:
             case tree.Literal():
                 return self._block.const(pattern.value)
-            case tree.Name() if isinstance(bound := bindings[pattern.name], Node | Items):
+            case tree.Name() if isinstance(bound := bindings[pattern.name], Node):
                 return bound
-            case tree.Vector():
-                return Items([self.node(item, bindings) for item in pattern.items])
             case tree.Index(target=tree.Name(name=name), rows=tree.Span(tree.Literal(value=int(position)), None)):
-                items = bindings[name]
-                if not isinstance(items, Items) or position > len(items.nodes):
-                    raise ArgumentError(f"{name} must be written as [a, b, ...], with at least {position} items")
-                return items.nodes[position - 1]
+                return self._item(name, position, bindings)
             case tree.Operation():
                 return self.positional(pattern.symbol, *(self.node(each, bindings) for each in pattern.operands))
             case tree.Call():
@@ -112,30 +97,32 @@ class Expander:
                 return self.call(pattern.name, given)
         raise AssertionError(f"the spec's pattern at {pattern.place} cannot be expanded")
 
-    def _arguments(self, call: tree.Call, bindings: Bindings) -> list[Given[Operand]]:
-        given: list[Given[Operand]] = []
+    def _item(self, name: str, position: int, bindings: Bindings) -> Node:
+        """A scalar from a list, which is never built if this block spells it out."""
+        items = bindings[name]
+        if isinstance(items, Apply) and items.op is OPCODES["list"]:
+            if position <= len(known := [*items.operands()]):
+                return known[position - 1]
+        elif isinstance(items, Node) and (items.kinds & kinds.LIST or not items.kinds):
+            return self.expand(f"as.scalar(`rightIndex`(items, {position}, {position}, 1, 1))", {"items": items})
+        raise ArgumentError(f"{name} must be a list such as [a, b, ...], with at least {position} items")
+
+    def _arguments(self, call: tree.Call, bindings: Bindings) -> list[Given[Node]]:
+        given: list[Given[Node]] = []
         for argument in call.arguments:
-            match argument.value:
-                case tree.Vector(items=[tree.Name(name=name)]) if argument.name is None:  # [x] spreads x's items
-                    spread = bindings[name]
-                    nodes = spread.nodes if isinstance(spread, Items) else [spread]
-                    given += [Given(None, node) for node in nodes if isinstance(node, Node)]
-                    continue
             bound = bindings[argument.value.name] if isinstance(argument.value, tree.Name) else argument
             if isinstance(bound, Rest):
                 given += bound.given
             elif bound is not None:
-                given.append(Given(argument.name, self._operand(argument.value, bindings)))
+                given.append(Given(argument.name, self.node(argument.value, bindings)))
         return given
 
-    def opcode(self, op: Opcode, given: list[Given[Operand]]) -> Node:
+    def opcode(self, op: Opcode, given: list[Given[Node]]) -> Node:
         """Positional arguments go to the first kernel's inputs in order."""
         inputs = op.kernels[0].inputs if op.kernels else op.layout.fields
         run = next((each.name for each in inputs if each.many), None)
-        if run and len(given) == 1 and isinstance(items := given[0].value, Items):
-            given = [Given(None, node) for node in items.nodes]
-        positional = [as_node(argument.value) for argument in given if argument.name is None]
-        named = {argument.name: as_node(argument.value) for argument in given if argument.name is not None}
+        positional = [argument.value for argument in given if argument.name is None]
+        named = {argument.name: argument.value for argument in given if argument.name is not None}
         if len(named) + len(positional) < len(given):
             raise ArgumentError("two arguments have one name")
         if run and op.layout.hints:  # key=value fields, all for one parameter
@@ -149,15 +136,7 @@ class Expander:
         return self._block.apply(op, arguments, self._site, (results,) if results else None)
 
 
-def as_node(operand: Operand) -> Node:
-    if isinstance(operand, Items):
-        raise KindError(
-            "[a, b, ...] is only for frame() and the shapes of convolution and pooling", "list() makes a list"
-        )
-    return operand
-
-
-def _names_are_labels(entry: Builtin, given: Sequence[Given[Operand]]) -> bool:
+def _names_are_labels(entry: Builtin, given: Sequence[Given[Node]]) -> bool:
     """SystemDS reads the arguments of most builtins by position, whatever they are called: `solve(lhs=A, rhs=b)`.
 
     That is safe where none is left out or out of place. Builtins with a `target` go by name, and a dotted name,
@@ -174,7 +153,7 @@ def _names_are_labels(entry: Builtin, given: Sequence[Given[Operand]]) -> bool:
     )
 
 
-def _check_guard(function: str, parameter: BuiltinParameter, value: Operand | Rest | None) -> None:
+def _check_guard(function: str, parameter: BuiltinParameter, value: Node | Rest | None) -> None:
     if parameter.literal is not None and not (isinstance(value, Const) and value.value == parameter.literal):
         raise KindError(f"{function}() takes only certain strings, known before it runs, for {parameter.name}")
     if isinstance(value, Node) and value.kinds & ~parameter.kinds:

@@ -52,6 +52,8 @@ class Emitter:
         backwards: list[plan.Body] = []
         for region in reversed(regions):
             items: plan.Body
+            if isinstance(region, Block) and (name := next(filter(self._is_in(live), region.spare), None)):
+                raise region.spare[name]
             match region:
                 case Block() if region in self._hoistings:
                     items, live = self._hoisted_from(region, live, self._hoistings.pop(region))

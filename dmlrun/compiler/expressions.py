@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from dmlrun.compiler import allowances
 from dmlrun.compiler.binding import Given, bind
-from dmlrun.compiler.builtins import Expander, Items, Operand, as_node
+from dmlrun.compiler.builtins import Expander
 from dmlrun.compiler.graph import Argument, Block, Node, Site
 from dmlrun.compiler.guards import guarded
 from dmlrun.compiler.modules import Definition, Module, Modules
@@ -57,6 +57,7 @@ class Expressions:
         self._block = block
         self._calls = calls
         self._values: dict[str, Node] = {}
+        self.spare: dict[str, DMLError] = {}  # the targets that a call had no result for, and the error of reading one
 
     @contextmanager
     def _at(self, place: Place) -> Iterator[Expander]:
@@ -75,12 +76,20 @@ class Expressions:
             # Old scripts write `ignored = f()` for a function with no result. That sets nothing.
             is_plain = len(targets) == 1 and isinstance(targets[0], tree.Name) and not statement.accumulates
             results = self._call(value, wanted=len(targets), may_give_none=is_plain)
+            for target in targets[len(results) :] if results else ():
+                name = tree.variable_of(target)
+                self._values.pop(name, None)
+                problem = f"{name} is used later, but {value.name}() gives only {_results_text(len(results))}"
+                self.spare[name] = ArgumentError(problem, place=target.place)
+                if isinstance(target, tree.Index):
+                    raise self.spare[name]
         else:
             results = [self.node(value)]
         changed = {}
         for target, result in zip(targets, results, strict=False):
             name = tree.variable_of(target)
             self._values[name] = changed[name] = self._written(target, result, statement.accumulates)
+            self.spare.pop(name, None)
         return changed
 
     def _written(self, target: tree.Name | tree.Index, value: Node, accumulates: bool) -> Node:
@@ -114,11 +123,13 @@ class Expressions:
             if isinstance(expression, tree.CommandArgument):
                 return self._command_argument(expression.name)
             if isinstance(expression, tree.Vector):
-                return as_node(Items([]))
+                return builtins.positional("list", *map(self.node, expression.items))
             whole = self.node(expression.target)
             return builtins.positional("[]", whole, *self._bounds(builtins, whole, expression))
 
     def _variable(self, name: str) -> Node:
+        if name in self.spare:
+            raise self.spare[name]
         if (fact := self._scope.facts.get(name)) is None:
             hint = did_you_mean(name, [*self._values, *self._scope.facts])
             if name in _HABITS:
@@ -146,34 +157,29 @@ class Expressions:
         with self._at(call.place) as builtins:
             if special := self._special_form(builtins, call):
                 return [special]
-            given = [Given(each.name, self._operand(each.value), each.place) for each in call.arguments]
+            given = [Given(each.name, self.node(each.value), each.place) for each in call.arguments]
             if call.namespace == tree.OPCODES:
                 return [builtins.opcode(OPCODES[call.name], given)]
             first = given[0].value.kinds if given and isinstance(given[0].value, Node) else 0
             if definition := self._unit.modules.find(self._module, call.namespace, call.name, first):
                 results = self._function_call(builtins, call, definition, given)
-                if may_give_none and not results:
+                if results or may_give_none:  # a statement may have more targets than these, or fewer
                     return results
             elif call.name == "ifelse" and (chosen := guarded(builtins, self._block, call, given)):
                 results = [chosen]
             else:
-                expand = allowances.builtin_call if self._module.in_library else Expander.call
-                node = expand(builtins, call.name, given)
+                in_library = self._module.in_library
+                node = allowances.builtin_call(builtins, call, given) if in_library else builtins.call(call.name, given)
                 results = node.values
                 self._unit.holds_matrices |= kinds.within(node.kinds & kinds.MATRIX, kinds.HELD)
                 if not results and wanted == 1:
                     results = [self._block.const(False)]  # as in `x = stop(...)`
             # Of several results a statement may take the first few, but one value cannot stand for them all.
-            if wanted > len(results) or (wanted == 1 < len(results) and not definition):
-                gives = f"{len(results)} result{'s' * (len(results) != 1)}"
+            if wanted > len(results) or wanted == 1 < len(results):
+                gives = _results_text(len(results))
                 hint = f"write [{', '.join('abcde'[: len(results)])}] = {call.name}(...)" * (len(results) > 1)
                 raise ArgumentError(f"{call.name}() gives {gives}, but this line takes {wanted}", hint)
             return results
-
-    def _operand(self, expression: tree.Expression) -> Operand:
-        if isinstance(expression, tree.Vector):
-            return Items([self.node(item) for item in expression.items])
-        return self.node(expression)
 
     def _special_form(self, builtins: Expander, call: tree.Call) -> Node | None:
         """The two calls that take a name, and not its value."""
@@ -189,12 +195,12 @@ class Expressions:
         return None
 
     def _function_call(
-        self, builtins: Expander, call: tree.Call, definition: Definition, given: list[Given[Operand]]
+        self, builtins: Expander, call: tree.Call, definition: Definition, given: list[Given[Node]]
     ) -> list[Node]:
         function = definition.function
         names = [parameter.name for parameter in function.parameters]
         required = [parameter.name for parameter in function.parameters if parameter.default is None]
-        bound = {name: as_node(value) for name, value in bind(call.name, names, required, given).items()}
+        bound = bind(call.name, names, required, given)
         if self._can_inline(definition) and (results := self._inlined(builtins, call, definition, bound)) is not None:
             return results
         const, signature = self._block.const, self._unit.signature(definition)
@@ -244,6 +250,10 @@ class Expressions:
 
 class _DoesNotFit(Exception):
     pass
+
+
+def _results_text(count: int) -> str:
+    return f"{count} result{'s' * (count != 1)}"
 
 
 def _as_declared(builtins: Expander, value: Node | None, declared: Kinds) -> Node:

@@ -130,6 +130,7 @@ class Block:
         self.applies: list[Apply] = []  # in the order of the script, which is an order that they can run in
         self.reads: dict[str, Read] = {}
         self.assigns: dict[str, tuple[Node, Site]] = {}
+        self.spare: dict[str, DMLError] = {}  # variables that it leaves with no value, and the error if one is live
         self.outs: list[Node] = []  # for the control flow that follows
         self.epoch = 0
         self._shared: dict[object, Node] = {}

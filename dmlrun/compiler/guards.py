@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dmlrun.compiler.binding import Given
-from dmlrun.compiler.builtins import Expander, Operand
+from dmlrun.compiler.builtins import Expander
 from dmlrun.compiler.graph import Apply, Block, Const, Node
 from dmlrun.syntax import tree
 from dmlrun_runtime import kinds
@@ -12,7 +12,7 @@ from dmlrun_runtime.values import Scalar
 _STAND_INS: dict[kinds.Kinds, Scalar] = {kinds.FLOAT: 0.0, kinds.INT: 0, kinds.BOOL: False, kinds.STR: ""}
 
 
-def guarded(builtins: Expander, block: Block, call: tree.Call, given: list[Given[Operand]]) -> Node | None:
+def guarded(builtins: Expander, block: Block, call: tree.Call, given: list[Given[Node]]) -> Node | None:
     """The result with no use of the other branch, or None.
 
     The other branch's type counts as usual, unless the text alone decides. Inlining makes more tests constant, and must

@@ -81,15 +81,13 @@ class _Rewriter:
         self._opcodes.update(each.op.name for each in self._block.applies[self._seen :])
         self._seen = len(self._block.applies)
         for rewrite in REWRITES.get(node.op.name, ()):
-            is_on = rewrite.sized == self._sized and (self._block.optimise or rewrite.always or rewrite.sized)
+            is_on = rewrite.sized == self._sized and (self._block.optimise or rewrite.sized)
             if not is_on or not rewrite.needs <= self._opcodes:
                 continue
             rule = _rule(rewrite.pattern, rewrite.when)
             found: dict[Node, Node] = {}
-            # Work is not moved past an update in place, which would then have to copy. But a rule of the language
-            # that has no conditions must also hold if an earlier line has computed its operand.
-            epoch = None if rewrite.always and not rewrite.when else node.epoch
-            if _matches(rule.pattern, node, epoch, found) and all(
+            # Work is not moved past an update in place, which would then have to copy.
+            if _matches(rule.pattern, node, node.epoch, found) and all(
                 self._conditions[name](found[subject]) for name, subject in rule.conditions
             ):
                 holes = {hole.name: value for hole, value in found.items() if isinstance(hole, Read)}
@@ -100,11 +98,12 @@ class _Rewriter:
         return node
 
 
-def _matches(pattern: Node, node: Node, epoch: int | None, found: dict[Node, Node]) -> bool:
+def _matches(pattern: Node, node: Node, epoch: int, found: dict[Node, Node]) -> bool:
     if isinstance(pattern, Const):
         return (
             isinstance(node, Const)
             and node.value == pattern.value
+            and repr(node.value) != "-0.0"  # it equals 0, but X - -0.0 is not X
             and (node.kinds & kinds.BOOL) == (pattern.kinds & kinds.BOOL)
         )
     if pattern in found:
@@ -116,7 +115,7 @@ def _matches(pattern: Node, node: Node, epoch: int | None, found: dict[Node, Nod
             bool(node.kinds & kinds.MATRIX) if pattern.kinds == kinds.BLOCK else kinds.within(node.kinds, pattern.kinds)
         )
     assert isinstance(pattern, Apply)
-    if not isinstance(node, Apply) or node.op is not pattern.op or epoch not in (None, node.epoch):
+    if not isinstance(node, Apply) or node.op is not pattern.op or node.epoch != epoch:
         return False
     if node.arguments.keys() != pattern.arguments.keys():
         return False

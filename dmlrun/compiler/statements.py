@@ -40,7 +40,10 @@ class Statements:
             if block is None:
                 block, expressions = self._new_block()
                 regions.append(block)
-            for name, node in expressions.assign(statement).items():
+            changed, block.spare = expressions.assign(statement), expressions.spare
+            for name in block.spare:
+                self.scope.set(name, Fact(0))
+            for name, node in changed.items():
                 block.assigns[name] = (node, Site(statement.place))
                 self.scope.set(name, Fact(node.kinds, node.value if isinstance(node, Const) else None))
         return regions

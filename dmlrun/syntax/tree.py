@@ -63,7 +63,7 @@ class Index(NamedTuple):
 
 
 class Vector(NamedTuple):
-    """`[a, b, ...]`, for the shapes that some builtins take."""
+    """`[a, b, ...]`, which is a list."""
 
     place: Place
     items: tuple[Expression, ...]

@@ -210,7 +210,7 @@ BUILTINS: dict[str, list[Builtin]] = {
     "frame": [
         Builtin(
             (P("data", default='""'), P("rows"), P("cols"), P("schema", "?")),
-            "`frame`(`list`([data]), rows, cols, `list`([schema]))",
+            "`frame`(`list`(data), rows, cols, `list`(schema))",
         )
     ],
     "freplicate": [Builtin((P("data"), P("row")), "`freplicate`(data, row)")],

@@ -6,6 +6,7 @@ from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime.operators.aggregates import AggregateOperator, Correction, PartialAggregate
 from dmlrun_runtime.operators.calling import find
 from dmlrun_runtime.operators.cells import CellOperator, ScalarOperator
+from dmlrun_runtime.operators.frames import FrameOperator
 from dmlrun_runtime.operators.others import CumulativeOperator, GroupedAggregate, MatrixProduct
 
 UNARY = {
@@ -37,7 +38,7 @@ UNARY = {
     "isinf": CellOperator(cells.ISINF, OPCODES["isinf"]),
 }
 
-BINARY = {
+CELL_BINARY = {
     "+": CellOperator(cells.PLUS, OPCODES["+"]),
     "-": CellOperator(cells.MINUS, OPCODES["-"]),
     "*": CellOperator(cells.TIMES, OPCODES["*"]),
@@ -75,6 +76,14 @@ TERNARY = {
     "ifelse": CellOperator(cells.IFELSE, OPCODES["ifelse"]),
 }
 
+BINARY: dict[str, CellOperator | FrameOperator] = {
+    **CELL_BINARY,
+    "dropInvalidType": FrameOperator(OPCODES["dropInvalidType"]),
+    "dropInvalidLength": FrameOperator(OPCODES["dropInvalidLength"]),
+    "valueSwap": FrameOperator(OPCODES["valueSwap"]),
+    "freplicate": FrameOperator(OPCODES["freplicate"]),
+}
+
 MAP_BINARY = BINARY | {
     "map+": BINARY["+"],
     "map-": BINARY["-"],
@@ -100,11 +109,12 @@ MAP_BINARY = BINARY | {
     "mapbitwXor": BINARY["bitwXor"],
     "mapbitwShiftL": BINARY["bitwShiftL"],
     "mapbitwShiftR": BINARY["bitwShiftR"],
+    "mapdropInvalidLength": BINARY["dropInvalidLength"],
 }
 
 SCALAR_FIRST = {
-    "s-r": BINARY["-"],
-    "so": BINARY["/"],
+    "s-r": CELL_BINARY["-"],
+    "so": CELL_BINARY["/"],
 }
 
 AGGREGATE_UNARY = {opcode: AggregateOperator(op, OPCODES[opcode]) for opcode, op in aggregates.AGGREGATE.items()}
@@ -151,12 +161,12 @@ def unary(opcode: str) -> CellOperator:
     return find(UNARY, opcode, "unary operator")
 
 
-def binary(opcode: str) -> CellOperator:
-    """A function of two cells, such as `+` or `max`. The right side broadcasts."""
+def binary(opcode: str) -> CellOperator | FrameOperator:
+    """A function of two cells, such as `+`, whose right side broadcasts, or of a frame and a row."""
     return find(BINARY, opcode, "binary operator")
 
 
-def map_binary(opcode: str) -> CellOperator:
+def map_binary(opcode: str) -> CellOperator | FrameOperator:
     """As `binary`, but the opcode may have Spark's prefix: `map+`."""
     return find(MAP_BINARY, opcode, "map binary operator")
 
@@ -183,7 +193,7 @@ def cumulative(opcode: str) -> CumulativeOperator:
 
 def scalar(opcode: str, constant: float = 0.0, on_left: bool = False) -> ScalarOperator:
     """A binary operator with one side fixed. For s-r and so, that is always the left."""
-    operator = find(BINARY | SCALAR_FIRST, opcode, "scalar operator")
+    operator = find(CELL_BINARY | SCALAR_FIRST, opcode, "scalar operator")
     return ScalarOperator(operator, constant, on_left or opcode.lower() in SCALAR_FIRST)
 
 

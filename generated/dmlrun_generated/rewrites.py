@@ -168,36 +168,6 @@ REWRITES: dict[str, list[Rewrite]] = {
         ),
         Rewrite("column_sums_of_transpose", "colSums(t(X))", {"r'", "uack+"}, "t(rowSums(X))"),
     ],
-    "unique": [
-        Rewrite(
-            "distinct_rows_of_two",
-            "unique(rbind(A, B))",
-            {"rbind", "unique"},
-            "`union_distinct`(A, B)",
-            when=("used_once(rbind(A, B))",),
-            always=True,
-        ),
-    ],
-    "uniquec": [
-        Rewrite(
-            "distinct_rows_of_two",
-            "unique(rbind(A, B))",
-            {"rbind", "uniquec"},
-            "`union_distinct`(A, B)",
-            when=("used_once(rbind(A, B))",),
-            always=True,
-        ),
-    ],
-    "uniquer": [
-        Rewrite(
-            "distinct_rows_of_two",
-            "unique(rbind(A, B))",
-            {"rbind", "uniquer"},
-            "`union_distinct`(A, B)",
-            when=("used_once(rbind(A, B))",),
-            always=True,
-        ),
-    ],
     "uark+": [
         Rewrite(
             "row_sums_of_outer",
@@ -807,12 +777,6 @@ REWRITES: dict[str, list[Rewrite]] = {
     ],
     "ncol": [
         Rewrite("columns_of_transpose", "ncol(t(X))", {"ncol", "r'"}, "nrow(X)", when=("is_matrix(X)",)),
-    ],
-    "==": [
-        Rewrite("not_less", "(any_a < any_b) == 0", {"<", "=="}, "any_a >= any_b", always=True),
-        Rewrite("not_less_or_equal", "(any_a <= any_b) == 0", {"<=", "=="}, "any_a > any_b", always=True),
-        Rewrite("not_greater", "(any_a > any_b) == 0", {"==", ">"}, "any_a <= any_b", always=True),
-        Rewrite("not_greater_or_equal", "(any_a >= any_b) == 0", {"==", ">="}, "any_a < any_b", always=True),
     ],
     "uasqk+": [
         Rewrite(

@@ -26,7 +26,6 @@ class Rewrite(NamedTuple):
     needs: set[str]  # opcodes without which it cannot match, so it need not even be parsed
     into: str
     when: tuple[str, ...] = ()
-    always: bool = False
     sized: bool = False
 
 

@@ -68,7 +68,7 @@ def test_estimates_are_those_recorded_from_systemds(either_tier):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_unique_of_two_matrices_gives_distinct_rows(layout):
     a, b = np.array([[np.nan, 0], [1, 2]]), np.array([[2, 1], [np.nan, -0.0], [1, 2]])
-    assert_same(value_of("unique(rbind(A, B))", A=layout(a), B=layout(b)), np.vstack([a, b[:1]]))
+    assert_same(value_of("union(A, B)", A=layout(a), B=layout(b)), np.vstack([a, b[:1]]))
 
 
 @pytest.mark.parametrize("operator", ["<", "<=", ">", ">=", "==", "!=", "-"])

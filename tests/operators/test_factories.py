@@ -1,4 +1,6 @@
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pytest
 import scipy.sparse
 
@@ -14,11 +16,32 @@ STORAGES = pytest.mark.parametrize("store", [np.array, scipy.sparse.csr_array, s
 
 @STORAGES
 def test_cell_operators_follow_their_formulas(store):
-    for table, operands in [(tables.UNARY, [X]), (tables.MAP_BINARY, [X, Y]), (tables.TERNARY, [X, Y, -X])]:
+    for table, operands in [(tables.UNARY, [X]), (tables.CELL_BINARY, [X, Y]), (tables.TERNARY, [X, Y, -X])]:
         for operator in table.values():
             with np.errstate(all="ignore"):
                 want = np.vectorize(operator.cell.scalar, otypes=[float])(*operands)
             assert_same(operator(*map(store, operands)), want)
+
+
+def test_a_prefixed_operator_is_the_plain_one():
+    for opcode, operator in tables.MAP_BINARY.items():
+        assert operator is operators.binary(opcode.removeprefix("map"))
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, pa.table])
+def test_frame_operators(table):
+    def cells(opcode, row):
+        result = operators.map_binary(opcode)(table({"a": ["7", "seven"]}), row)
+        return [None if pd.isna(cell) else cell for cell in result["a"]]
+
+    assert cells("dropInvalidType", table({"a": ["INT64"]})) == ["7", None]
+    assert cells("dropInvalidLength", np.array([[2]])) == cells("mapdropInvalidLength", np.array([[4]])) == ["7", None]
+    assert cells("freplicate", table({"a": ["z"]})) == ["z", "z"]
+    assert not operators.is_cell_operator("dropInvalidType")
+    with pytest.raises(dmlrun.DMLError, match="cannot apply dropInvalidType"):
+        operators.binary("dropInvalidType")(X, X)
+    with pytest.raises(dmlrun.DMLError, match="no scalar operator"):
+        operators.scalar("dropInvalidLength", 2)
 
 
 def test_scalar_operators_keep_their_side():

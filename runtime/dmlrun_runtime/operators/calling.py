@@ -12,7 +12,7 @@ from dmlrun_runtime.errors import ArgumentError, KindError, did_you_mean
 from dmlrun_runtime.instructions.model import Opcode
 from dmlrun_runtime.numeric_input import scalar_or_matrix
 from dmlrun_runtime.signatures import union
-from dmlrun_runtime.values import HeldMatrix, Matrix, Value, describe, kind_of
+from dmlrun_runtime.values import Composite, HeldMatrix, Matrix, Value, describe, kind_of
 
 T = TypeVar("T")
 
@@ -26,6 +26,8 @@ def find(table: Mapping[str, T], opcode: str, what: str) -> T:
 
 
 def as_value(name: str, operand: Any) -> Value:
+    if isinstance(operand, Composite):
+        return operand
     if (value := scalar_or_matrix(name, operand)) is None:
         raise KindError(f"the input {name} is a {type(operand).__name__}", "pass a scalar, or a NumPy or SciPy array")
     return value

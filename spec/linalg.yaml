@@ -24,7 +24,7 @@ opcodes:
     doc: The square root of a symmetric matrix that has no negative eigenvalue.,
     example: {given: {x: [[5, 4], [4, 5]]}, gives: [[2, 1], [1, 2]]}}
   - {opcode: "eigen", type: MultiReturnBuiltin, layout: TwoResults, kernel: linalg.eigen.eigen,
-    doc: "Ascending eigenvalues (their real parts), and the eigenvectors as columns.",
+    doc: "Ascending eigenvalues (their real parts), and the eigenvectors as columns. The largest cell of each is positive.",
     example: {given: {x: [[3, 0], [0, 1]]}, gives: [[[1], [3]], [[0, 1], [1, 0]]]}}
   - {opcode: "qr", type: MultiReturnBuiltin, layout: TwoResults, kernel: linalg.householder.qr,
     doc: "The Householder vectors (not Q) and R.",
@@ -33,7 +33,7 @@ opcodes:
     doc: "P, L and U, where `P %*% x` is `L %*% U`.",
     example: {given: {x: [[1, 3], [2, 4]]}, gives: [[[0, 1], [1, 0]], [[1, 0], [0.5, 1]], [[2, 4], [0, 1]]]}}
   - {opcode: "svd", type: MultiReturnBuiltin, layout: ThreeResults, kernel: linalg.factors.svd,
-    doc: "The thin singular value decomposition: U, a diagonal S that descends, and V.",
+    doc: "The thin singular value decomposition: U, a diagonal S that descends, and V. The largest cell of each column of V is positive.",
     example: {dml: "[U, S, V] = svd(matrix('3 4', 2, 1)); print(as.scalar(S))", prints: "5.0"}}
   - opcode: "fft{form}"
     each: {form: {"": false, _linearized: true}}

@@ -112,9 +112,11 @@ def test_a_product_that_cusparse_refuses_is_left_to_the_cpu(ran, monkeypatch):
     assert ran.cpu == ["ba+*"]
 
 
-def test_large_eigenvectors_have_the_cpus_signs(ran):
-    basis = np.linalg.qr(RANDOM.normal(size=(260, 260)))[0]
-    x = basis * np.arange(1.0, 261) @ basis.T
+@pytest.mark.parametrize("size", [1, 2, 9, 260])
+@pytest.mark.parametrize("tied", [False, True])
+def test_eigenvectors_have_the_cpus_signs(size, tied, ran):
+    basis = np.linalg.qr(RANDOM.normal(size=(size, size)))[0]
+    x = np.eye(size, k=1) if tied else basis * np.arange(1.0, size + 1) @ basis.T
     got, want = (dmlrun.run("[w, V] = eigen(X)", {"X": x + x.T}, [*"wV"], gpu=gpu) for gpu in ("force", False))
     for name in "wV":
         np.testing.assert_allclose(got[name], want[name], rtol=0, atol=1e-9)

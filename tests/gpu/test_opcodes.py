@@ -20,9 +20,9 @@ WITH_TWINS = {
     op.opcode for op in SPEC.opcodes.values() if any("GPU" in TWINS.get(kernel.name, ()) for kernel in op.kernels)
 }
 BY_EXAMPLE = [name for name in sorted(WITH_TWINS) if "given" in (SPEC.opcodes[name].example or ())]
-# The opcode, and whether its input is sparse. The examples have a small matrix, text, a sparse draw, a NaN
+# The opcode, and whether its input is sparse. The examples have text, a sparse draw, a NaN
 # and a row to look for.
-LEFT_TO_THE_CPU = {*product(["eigen", "matrix", "rand", "select", "contains"], [False, True])}
+LEFT_TO_THE_CPU = {*product(["matrix", "rand", "select", "contains"], [False, True])}
 INLINE = {("cell", False)}
 LEFT_TO_THE_CPU |= {*product(["uarimax", "uarimin", "ctable", "rsort", "rmempty"], [True])}
 

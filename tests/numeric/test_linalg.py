@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import dmlrun
-from dmlrun_runtime.native.loop import Policy
 from tests.support import apply, assert_same, value_of
 
 
@@ -22,9 +21,10 @@ def test_least_squares():
     assert_same(value_of("solve(A, b)", A=a, b=b), np.linalg.lstsq(a, b)[0])
 
 
-def test_a_singular_matrix_that_systemds_inverts():
-    recorded = np.array([4028141964097259.5, -2014070982048629.8])
-    assert_same(value_of("inv(A)", A=np.array([[1, 2], [2, 4]]))[0], recorded)
+def test_normal_equations_with_collinear_columns():
+    x, y = random(30, 2)[:, [0, 0, 1]], random(30, 1)
+    assert_same(value_of("solve(A, b)", A=np.array([[1, 2], [2, 4]]), b=np.array([5, 10])), np.array([[1.0], [2]]))
+    assert_same(x @ value_of("solve(t(X) %*% X, t(X) %*% y)", X=x, y=y), x @ np.linalg.lstsq(x, y)[0])
 
 
 def test_nan_spreads():
@@ -34,27 +34,48 @@ def test_nan_spreads():
     assert np.isnan(apply("svd", x=a)[0]).all()
 
 
-def test_eigenvectors_have_the_recorded_signs(either_tier):
+def largest_cells(vectors):
+    return vectors[abs(vectors).argmax(axis=0), range(vectors.shape[1])]
+
+
+def test_eigenvectors_are_the_recorded_ones_up_to_sign():
     recorded = [
         [-0.679313061986, 0.374361954783, -0.631178968776],
         [0.593233311917, 0.786435698751, -0.172026536793],
         [0.431981482759, -0.491296263512, -0.756320024866],
     ]
-    assert_same(apply("eigen", x=np.array([[4, 1, 2], [1, 3, 0], [2, 0, 5]]))[1], np.array(recorded))
+    assert_same(apply("eigen", x=np.array([[4, 1, 2], [1, 3, 0], [2, 0, 5]]))[1], np.array(recorded) * [-1, 1, -1])
     assert_same(apply("eigen", x=np.array([[2, 1], [1, 2]]))[1], np.array([[1, 1], [-1, 1]]) / np.sqrt(2))
 
 
-@pytest.mark.parametrize(
-    ("size", "seed", "recorded"), [(100, 93, -28), (100, 170, 756), (200, 1, -1496), (200, 14, 78)]
-)
-def test_signs_that_hang_on_a_last_bit(size, seed, recorded, either_tier):
-    script = """A = rand(rows=n, cols=n, min=-1, max=1, seed=seed); [values, V] = eigen(A + t(A))
-        r = sum(sign(V[1,]) * t(seq(1, n)))"""
-    assert dmlrun.run(script, {"n": size, "seed": seed}, ["r"]) == {"r": recorded}
+@pytest.mark.parametrize("size", [1, 2, 7, 100, 300])
+def test_the_largest_cell_of_a_vector_is_positive(size):
+    x = random(size + 3, size)
+    vectors, (u, values, v) = apply("eigen", x=x.T @ x)[1], apply("svd", x=x)
+    assert (largest_cells(vectors) > 0).all()
+    assert_same(v, vectors[:, ::-1], tolerance=1e-7)
+    assert_same(u @ values @ v.T, x)
+    assert (largest_cells(apply("svd", x=x.T)[2]) > 0).all()
+    assert (largest_cells(apply("eigen", x=np.triu(x[:size]) + np.diag(9.0 * np.arange(size)))[1]) > 0).all()
+
+
+@pytest.mark.parametrize("size", [2, 5, 64, 301])
+def test_rounding_turns_no_sign_where_cells_tie(size):
+    """Each eigenvector of a path is a sine, whose cells are equal in size in pairs or more."""
+    path = 3 * np.eye(size) + np.eye(size, k=1) + np.eye(size, k=-1)
+    noise = 1e-15 * random(size, size)
+    for opcode in ("eigen", "svd"):
+        assert_same(apply(opcode, x=path + noise + noise.T), apply(opcode, x=path))
+
+
+def test_a_flipped_vector_has_no_negative_zero():
+    x = np.array([[2.0, 1, 0], [1, 3, 0], [0, 0, -5]])
+    for vectors in (apply("eigen", x=x)[1], apply("eigen", x=np.triu(x))[1], *apply("svd", x=x)):
+        assert not np.signbit(vectors[vectors == 0]).any()
 
 
 @pytest.mark.parametrize("scale", [0, 1e-200, 1e-160, 1, 1e200])
-def test_eigen_at_any_scale(scale, either_tier):
+def test_eigen_at_any_scale(scale):
     a = random(7, 7) + random(7, 7).T
     values, vectors = apply("eigen", x=a * scale)
     assert_same(vectors * (values.T / (scale or 1)) @ vectors.T, a * bool(scale))
@@ -84,14 +105,32 @@ def test_the_reflections_of_qr_restore_the_matrix(shape, corner):
 
 
 @pytest.mark.parametrize("size", [1, 9, 210])
-def test_lu_and_det(size):
+def test_lu_and_det(size, either_tier):
     x = random(size, size) / np.sqrt(size)
     p, lower, upper = apply("lu", x=x)
     assert_same(p @ x, lower @ upper)
     assert apply("det", x=x) == pytest.approx(np.linalg.det(x), rel=1e-9, abs=0)
 
 
-def test_thresholds_scale_down_with_the_cells():
+@pytest.mark.parametrize(
+    ("x", "want"),
+    [
+        ([[1, 2], [3, 4]], -2),
+        ([[1, 1], [1, 1 + 2.0**-40]], 2.0**-40),
+        ([[2.0**70, 2.0**70], [1, 2]], 2.0**70),
+        (np.diag([2.0**900, 2.0**900, 2.0**-900, 2.0**-900]), 1),
+        (np.diag([2.0**-900, 2.0**-900, 2.0**900, -(2.0**900)]), -1),
+        (np.diag([1e200, -1e200]), -np.inf),
+        (np.diag([np.inf, 2]), np.inf),
+        (np.arange(1, 17).reshape(4, 4) / 10, 0),
+        (np.zeros((3, 3)), 0),
+    ],
+)
+def test_det_is_zero_only_where_a_pivot_is_rounding(x, want, either_tier):
+    assert value_of("det(A)", A=np.array(x)) == want
+
+
+def test_thresholds_scale_down_with_the_cells(either_tier):
     assert value_of("det(A)", A=np.arange(1, 10).reshape(3, 3)) == 0
     assert value_of("det(A)", A=np.diag([1e-12, 2])) == 2e-12
     assert_same(value_of("cholesky(A)", A=np.eye(2) * 1e-12) * 1e6, np.eye(2))
@@ -121,6 +160,8 @@ def test_class_meet_applies_one_row_to_all_and_takes_no_labels():
     ("script", "x", "message"),
     [
         ("r = inv(X)", [[1, 1], [1, 1]], "singular"),
+        ("r = inv(X)", [[1, 2], [2, 4]], "singular"),
+        ("r = solve(X, X[, 1] ^ 2)", [[1, 2], [2, 4]], "singular"),
         ("r = inv(X)", [[2, 4, 6], [1, 2, 3], [5, 1, 1]], "singular"),
         ("r = solve(X, X)", [[1, 0], [2, 0], [3, 0]], "singular"),
         ("r = solve(X, X)", [[1, 0.1], [2, 0.2], [3, 0.3]], "singular"),
@@ -147,28 +188,14 @@ def test_several_results_may_follow_a_line_that_ends_in_an_operand():
     assert_same(got["w"], np.array([[2.0], [4]]))
 
 
-@pytest.mark.parametrize("size", [1, 2, 7, 20])
-@pytest.mark.parametrize("odd_cell", [0.5, 0.0, np.nan, np.inf])
-def test_elimination_rounds_alike_in_both_tiers(size, odd_cell, monkeypatch):
-    random = np.random.default_rng(size)
-    x = np.where(random.random((size, size)) < 0.1, odd_cell, random.integers(-3, 4, (size, size)) / 7)
-    script, results = "d = det(X); F = X; if (abs(d) > 0) { [P, L, U] = lu(X); F = cbind(P, L, U) }", []
-    for mode in ("never", "always"):
-        monkeypatch.setattr(Policy, "mode", mode)
-        results.append(dmlrun.run(script, {"X": x}, ["d", "F"]))
-    assert_same(*results, tolerance=0)
-
-
 @pytest.mark.parametrize("size", [1, 2, 3, 7, 20])
 @pytest.mark.parametrize("zeros", [0.0, 0.5, 0.9])
-def test_reflections_round_alike_in_both_tiers(size, zeros, monkeypatch):
-    """Small integers leave cells that are zero but for rounding, which then decides a sign."""
+def test_factors_of_matrices_with_zeros(size, zeros, either_tier):
     random = np.random.default_rng(size)
-    script = "[w, V] = eigen(X + t(X)); [H, R] = qr(X); [H2, R2] = qr(cbind(X, X)); [H3, R3] = qr(rbind(X, X))"
-    program = dmlrun.compile(script, ["X"], ["V", "H", "R", "H2", "R2", "H3", "R3"])
-    for _ in range(20):
-        x, results = random.integers(-2, 3, (size, size)) * (random.random((size, size)) >= zeros), []
-        for mode in ("never", "always"):
-            monkeypatch.setattr(Policy, "mode", mode)
-            results.append({name: each.tobytes() for name, each in program.run({"X": x}).items()})
-        assert results[0] == results[1]
+    for _ in range(10):
+        x = random.integers(-2, 3, (size, size)) * (random.random((size, size)) >= zeros) * 1.0
+        vectors, r = apply("qr", x=x)
+        for vector in vectors.T[::-1]:
+            r = r - 2 * np.outer(vector, vector @ r) / (vector @ vector or 1)
+        assert_same(r, x)
+        assert apply("det", x=x) == pytest.approx(np.linalg.det(x), rel=1e-9, abs=1e-6)

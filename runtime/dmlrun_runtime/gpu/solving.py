@@ -12,7 +12,6 @@ from dmlrun_runtime.gpu import aggregates
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Symbol, Tape
 from dmlrun_runtime.gpu.views import Misfit
-from dmlrun_runtime.kernels.linalg import eigen_signs
 from dmlrun_runtime.kernels.linalg.eigen import of_symmetric
 from dmlrun_runtime.values import Dense, Value
 
@@ -60,9 +59,9 @@ def inverse(x: Dense) -> Value:
 
 
 def eigen(x: Dense) -> Value:
-    """The CPU takes a small matrix, for which it finds SystemDS's signs, and one that is not exactly symmetric."""
+    """The CPU takes a matrix that is not exactly symmetric."""
     rows, cols = x.shape
-    if rows != cols or rows <= eigen_signs.MAX_ROWS or x.size > _MOST_CELLS:
+    if rows != cols or not 0 < x.size <= _MOST_CELLS:
         return NotImplemented
     if not (aggregates.all_finite(x) and (x == x.T).all()):
         return NotImplemented

@@ -6,7 +6,7 @@ import numpy as np
 
 from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.kernels.linalg import eigen_signs
+from dmlrun_runtime.kernels.linalg import signs
 from dmlrun_runtime.kernels.linalg.checks import require_square, require_symmetric
 from dmlrun_runtime.text import double_text
 from dmlrun_runtime.values import Dense, array_module, size_text
@@ -39,19 +39,21 @@ def of_symmetric(x: Dense) -> tuple[Dense, Dense]:
     values, vectors = array_module(x).linalg.eigh(x, UPLO="U")
     sizes = np.abs(values)
     values[sizes < _ROUNDING * sizes.max()] = 0.0
-    vectors *= eigen_signs.flips(x, vectors)
+    vectors *= signs.of_columns(vectors)
+    vectors += 0.0  # a flipped zero would print as -0.0
     return values, vectors
 
 
 def _of_general(x: Dense) -> tuple[Dense, Dense]:
     """A complex pair gives its real part twice, with the real and the imaginary part of its first vector."""
     values, vectors = np.linalg.eig(x)
+    vectors = vectors * signs.of_columns(vectors.real)  # the two of a pair have one real part
     real_form = np.where(values.imag < 0, -vectors.imag, vectors.real)
     # SystemDS scales a real vector so that its component at right angles to the earlier vectors has length 1.
     new_lengths = np.abs(np.asarray(np.linalg.qr(real_form, mode="r")).diagonal())
     real_form /= np.where((values.imag == 0) & (new_lengths > _PARALLEL), new_lengths, 1.0)
     order = np.argsort(values.real, kind="stable")
-    return values.real[order], real_form[:, order]
+    return values.real[order], real_form[:, order] + 0.0
 
 
 def square_root(x: Dense) -> Dense:

@@ -2,32 +2,32 @@
 
 from __future__ import annotations
 
-from math import prod
-from typing import Any
+from math import copysign, frexp, inf, ldexp
 
 import numpy as np
 
 from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.kernels.linalg import signs
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square, require_symmetric
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import Array
+from dmlrun_runtime.native.loop import Tier
 from dmlrun_runtime.values import Dense, size_text
 
-# SystemDS's thresholds. We scale them down for a matrix of small cells, which it would take for singular.
-_SMALLEST_PIVOT = 1e-11
+_ROUNDING = 2.0**-52
+# SystemDS's thresholds. We scale the first down for a matrix of small cells, which it would refuse.
 _SMALLEST_CHOLESKY_PIVOT = 1e-10
 _CHOLESKY_ASYMMETRY = 1e-6
 
 _LAPACK_FROM = 200  # rows; NumPy has no LU, and a smaller matrix is done before SciPy would have loaded
 _SECONDS_PER_STEP = 4e-6  # that NumPy's calls take
+_LAPACK = Tier()  # small matrices go there too, once they have taken long enough
 
 
 def lu(x: Dense) -> tuple[Dense, Dense, Dense]:
     """P, L and U, where P %*% x is L %*% U."""
     require_square("lu", x)
     packed, swaps = _eliminate(x)
-    if _is_singular(x, packed):
+    if _is_singular(packed):
         raise ArgumentError(f"lu failed: the {size_text(x)} matrix is singular")
     order = list(range(len(x)))
     for row, other in enumerate(swaps):
@@ -39,23 +39,33 @@ def lu(x: Dense) -> tuple[Dense, Dense, Dense]:
 def determinant(x: Dense) -> float:
     require_square("det", x)
     packed, swaps = _eliminate(x)
-    if _is_singular(x, packed):
+    if _is_singular(packed):
         return 0.0
     sign = (-1.0) ** sum(row != other for row, other in enumerate(swaps))
-    return float(prod(packed.diagonal().tolist(), start=sign))
+    return _product([sign, *packed.diagonal().tolist()])
 
 
-def _eliminate(x: Dense) -> tuple[Dense, Any]:
+def _product(factors: list[float]) -> float:
+    """The exponents are added up apart, so that only a result that is out of range overflows or underflows."""
+    fraction, exponent = 1.0, 0
+    for factor in factors:
+        own_fraction, own_exponent = frexp(factor)
+        fraction, carried = frexp(fraction * own_fraction)
+        exponent += own_exponent + carried
+    try:
+        return ldexp(fraction, exponent)
+    except OverflowError:
+        return copysign(inf, fraction)
+
+
+def _eliminate(x: Dense) -> tuple[Dense, list[int]]:
     """L and U in one matrix, and the row that each step swapped in."""
-    if len(x) >= _LAPACK_FROM:
+    if len(x) >= _LAPACK_FROM or _LAPACK.pays(len(x) * _SECONDS_PER_STEP):
         from scipy.linalg.lapack import dgetrf
 
-        return dgetrf(x)[:2]  # type: ignore[no-any-return]
-    packed, swaps = np.array(x, order="C"), []
-    if _eliminate_natively.pays(len(x) * _SECONDS_PER_STEP):
-        others = np.empty(len(x), np.int64)
-        _eliminate_natively(packed, others, len(x))
+        packed, others, _ = dgetrf(x)
         return packed, others.tolist()
+    packed, swaps = np.array(x, order="C"), []
     for step in range(len(x) - 1):
         column = packed[step:, step]
         other = step + int(abs(column).argmax())
@@ -69,33 +79,14 @@ def _eliminate(x: Dense) -> tuple[Dense, Any]:
     return packed, swaps
 
 
-@native
-def _eliminate_natively(packed: Array, swaps: Array, size: int) -> None:
-    """With the same roundings. As for NumPy's argmax, the first NaN is the largest."""
-    for step in range(size):
-        other = step
-        for row in range(step + 1, size):
-            largest = abs(packed[other * size + step])
-            if largest == largest and not abs(packed[row * size + step]) <= largest:
-                other = row
-        swaps[step] = other
-        for col in range(size):
-            cell = packed[step * size + col]
-            packed[step * size + col] = packed[other * size + col]
-            packed[other * size + col] = cell
-        if packed[step * size + step] != 0.0:
-            for row in range(step + 1, size):
-                factor = packed[row * size + step] / packed[step * size + step]
-                packed[row * size + step] = factor
-                for col in range(step + 1, size):
-                    packed[row * size + col] = packed[row * size + col] - factor * packed[step * size + col]
-
-
-def _is_singular(x: Dense, packed: Dense) -> bool:
-    pivots = np.abs(packed.diagonal())
-    if pivots.min() > _SMALLEST_PIVOT:
+def _is_singular(packed: Dense) -> bool:
+    """Whether a pivot is no more than the rounding of the terms that cancelled to give it."""
+    sizes, tolerance = np.abs(packed), len(packed) * _ROUNDING
+    pivots = sizes.diagonal()
+    if pivots.item(pivots.argmin()) > tolerance * len(packed) * sizes.item(sizes.argmax()):
         return False
-    return bool((pivots <= _SMALLEST_PIVOT * np.minimum(1.0, np.abs(x).max(axis=0))).any())
+    cancelled = np.tril(sizes * sizes.T, -1).sum(axis=1)
+    return bool(((pivots <= tolerance * cancelled) & np.isfinite(pivots)).any())
 
 
 def cholesky(x: Dense) -> Dense:
@@ -121,4 +112,8 @@ def svd(x: Dense) -> tuple[Dense, Dense, Dense]:
         u, values, v = np.linalg.svd(x, full_matrices=False)
     except np.linalg.LinAlgError:
         raise ArgumentError(f"svd did not converge on the {size_text(x)} matrix") from None
+    flips = signs.of_columns(v.T)
+    for vectors in (u, v.T):
+        vectors *= flips
+        vectors += 0.0  # a flipped zero would print as -0.0
     return u, np.diag(values), v.T

@@ -9,12 +9,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.linalg import _umath_linalg as lapack
 
+from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.kernels.linalg import householder
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square
 from dmlrun_runtime.values import Dense, size_text
 
 _DEPENDENT = 1e-14  # a column that adds a smaller share of itself to the earlier ones adds only rounding
+_RESIDUAL = 1e-9  # relative; with more, a singular system has no solution
 
 
 def solve(left: Dense, right: Dense) -> Dense:
@@ -22,7 +23,7 @@ def solve(left: Dense, right: Dense) -> Dense:
     if rows == cols == len(right) and right.size:
         solution: Dense = lapack.solve(left, right)
         first = solution.item(0)
-        return solution if first == first else _by_reflections("solve", left, right)
+        return solution if first == first else _after_nan(left, right, solution)
     if rows != len(right):
         raise ShapeError(f"solve needs as many rows on each side, found {size_text(left)} and {size_text(right)}")
     require_cells("solve", left)
@@ -38,7 +39,11 @@ def inverse(x: Dense) -> Dense:
         require_square("inv", x)
     result: Dense = lapack.inv(x)
     first = result.item(0)
-    return result if first == first else _by_reflections("inv", x, np.eye(rows))
+    if first == first:
+        return result
+    if _has_zero_pivot(x):
+        raise _singular("inv", x)
+    return np.full(x.shape, np.nan)
 
 
 def _least_squares(a: Dense, b: Dense) -> Dense:
@@ -50,12 +55,19 @@ def _least_squares(a: Dense, b: Dense) -> Dense:
     return solve(r[:, :cols], r[:, cols:])
 
 
-def _by_reflections(function: str, a: Dense, b: Dense) -> Dense:
-    """SystemDS refuses only an exact zero in its QR decomposition, and scripts with collinear columns rely on that."""
-    solution = householder.solve(a, b)
-    if solution is None:
-        raise _singular(function, a)
-    return solution
+def _has_zero_pivot(a: Dense) -> bool:
+    return storage.all_finite(a) and bool(np.linalg.slogdet(a).sign == 0)
+
+
+def _after_nan(a: Dense, b: Dense, solution: Dense) -> Dense:
+    """Normal equations with collinear columns are singular, but have solutions. This gives the shortest."""
+    if not _has_zero_pivot(a):
+        return solution if storage.all_finite(a) else np.full(b.shape, np.nan)
+    if storage.all_finite(b) and a.any(axis=0).all():
+        shortest = np.asarray(np.linalg.lstsq(a, b)[0], np.float64)
+        if (np.abs(a @ shortest - b) <= _RESIDUAL * np.abs(b).max(axis=0)).all():
+            return shortest
+    raise _singular("solve", a)
 
 
 def _singular(function: str, a: Dense) -> ArgumentError:

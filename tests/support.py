@@ -89,6 +89,15 @@ def apply(opcode, dialect="3.4", **given):
     return results["out0"] if count == 1 else tuple(results[output.name] for output in outputs)
 
 
+def _with_arrow_text(frame):
+    """The type "string" is stored as Python's objects in pandas 2, and by Arrow in pandas 3."""
+    frame = frame.copy()
+    for at, dtype in enumerate(frame.dtypes):
+        if dtype == pd.StringDtype("python"):
+            frame.isetitem(at, frame.iloc[:, at].astype("string[pyarrow]"))
+    return frame
+
+
 def assert_same(got, want, tolerance=1e-9):
     """Kinds and shapes must be equal, and numbers close. NaN equals NaN."""
     got, want = dense(got), dense(want)
@@ -96,7 +105,7 @@ def assert_same(got, want, tolerance=1e-9):
     if isinstance(want, np.ndarray | float):
         np.testing.assert_allclose(got, want, rtol=tolerance, atol=tolerance, strict=True)
     elif isinstance(want, pd.DataFrame):
-        pd.testing.assert_frame_equal(got, want, rtol=tolerance, atol=tolerance)
+        pd.testing.assert_frame_equal(_with_arrow_text(got), _with_arrow_text(want), rtol=tolerance, atol=tolerance)
     elif isinstance(want, list | tuple):
         for each, wanted in zip(got, want, strict=True):
             assert_same(each, wanted, tolerance)

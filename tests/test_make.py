@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -88,6 +89,8 @@ def test_without_a_gpu_a_target_says_so(target, monkeypatch):
 @needs_java
 @pytest.mark.parametrize("module", TOYS)
 def test_a_benchmark_prints_its_table(module):
+    if module == "spark" and not version("pyspark").startswith("3."):
+        pytest.skip("SystemDS needs the jars of Spark 3.5")
     arguments, rows = TOYS[module]
     command = [sys.executable, "-m", f"benchmarks.{module}", *arguments.split()]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

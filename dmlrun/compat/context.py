@@ -15,7 +15,7 @@ from systemds.operator import OperationNode
 from systemds.script_building import DMLScript
 from systemds.utils import converters
 
-from dmlrun.compat import conversions, graphs
+from dmlrun.compat import conversions, graphs, sourcing
 from dmlrun.compat.scripts import Outcome, execute
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.placement import Places
@@ -124,3 +124,4 @@ _replace(converters, "numpy_to_matrix_block", lambda sds, arr: conversions.to_en
 _replace(converters, "pandas_to_frame_block", lambda sds, pd_df: conversions.to_engine("pd_df", pd_df))
 _replace(converters, "matrix_block_to_numpy", lambda sds, mb: conversions.to_caller(mb, [mb]))
 _replace(converters, "frame_block_to_pandas", lambda sds, fb: conversions.to_caller(fb, []))
+sourcing.mend()

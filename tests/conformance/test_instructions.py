@@ -18,7 +18,7 @@ COLUMNS = {
     "INT64": "Int64",
     "INT32": "Int32",
     "BOOLEAN": "boolean",
-    "STRING": "string[pyarrow]",
+    "STRING": "string",
 }
 
 

@@ -81,7 +81,7 @@ def test_the_first_argument_chooses_a_variant():
 def test_help_comes_from_the_dml():
     assert str(inspect.signature(lm)).startswith("(X: Matrix, y: Matrix, icpt: int = 0, reg: float = 1e-07, ")
     page = pydoc.render_doc(lm, renderer=pydoc.plaintext)
-    assert "lm(X: Matrix" in page
+    assert "lm(X:Matrix" in "".join(page.split())  # from Python 3.13, each parameter has its own line
     assert "icpt  " in page
     assert not any(word in page for word in ("License", "SystemDSContext", "-----"))
 

@@ -37,7 +37,8 @@ print(spark.master, spark.uiWebUrl, *{line[1][:-5][-8:] for line in lines if lin
     (tmp_path / "c.xml").write_text("<root><spark.master>local[1]</spark.master></root>")
     script = "print(sum(matrix(2, 100000, 100)))"
     result = python("-c", watcher, "-s", script, "-config", tmp_path / "c.xml", DMLRUN_MEMORY="64m", MASTER="")
-    assert (result.stdout, result.stderr) == ("2.0E7\nlocal[1] None 0100007F\n", "")
+    assert result.stdout == "2.0E7\nlocal[1] None 0100007F\n"
+    assert result.stderr in ("", "WARNING: Using incubator modules: jdk.incubator.vector\n")  # Java's, under Spark 4
 
 
 def test_hybrid_does_not_import_pyspark_for_what_fits_or_what_nothing_could_hold():
@@ -60,6 +61,11 @@ print("pyspark" in sys.modules)
         ("sys.modules['pyspark'] = None", [], 'pip install ".[spark]"'),
         ("sys.modules['pyspark'] = None", ["-exec", "spark"], 'pip install ".[spark]"'),
         ("os.environ['JAVA_HOME'] = os.getcwd()", [], "Spark needs Java 17"),
+        (
+            "import pyspark, scipy.sparse; pyspark.__version__ = '3.5.5'; sys.version_info = (3, 14)",
+            [],
+            "PySpark 3.5.5 does not run on Python 3.14",
+        ),
     ],
 )
 def test_what_is_missing_is_named(before, flags, problem):

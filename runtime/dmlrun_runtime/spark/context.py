@@ -9,6 +9,7 @@ import shutil
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,7 @@ from typing import Any
 
 from dmlrun_runtime import parallel
 from dmlrun_runtime.errors import LimitError, UnavailableError
+from dmlrun_runtime.extras import install_hint
 from dmlrun_runtime.spark import settings
 
 _LOOPBACK = "127.0.0.1"
@@ -44,8 +46,10 @@ _CAUSE = re.compile(r"^(?:: |Caused by: )?[\w.]*(?:Error|Exception): (.+)$", re.
 
 
 def active() -> Any:
-    from pyspark import SparkContext
+    from pyspark import SparkContext, __version__
 
+    if sys.version_info >= (3, 14) and __version__.startswith(("3.", "4.0.")):
+        raise UnavailableError(f"PySpark {__version__} does not run on Python 3.14 or later", install_hint("spark"))
     return SparkContext._active_spark_context
 
 
@@ -53,6 +57,8 @@ def start() -> Any:
     """It serves all later runs, and ends with the process."""
     from pyspark import SparkConf, SparkContext
 
+    # It warns at its first call into the JVM, though rows cross as Arrow batches and never through pandas.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas", FutureWarning)
     if settings.is_submitted():
         with reported("Spark did not start"):
             return SparkContext()

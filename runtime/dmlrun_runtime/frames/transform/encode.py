@@ -185,4 +185,4 @@ def _first_nonzero(block: Any) -> Array:
         filled = block != 0
         return np.where(filled.any(axis=1), filled.argmax(axis=1), np.nan)
     filled = storage.sparse(block != 0)
-    return np.where(np.diff(filled.indptr), np.append(filled.indices, 0)[filled.indptr[:-1]], np.nan)
+    return np.where(np.diff(filled.indptr), np.pad(filled.indices, (0, 1))[filled.indptr[:-1]], np.nan)

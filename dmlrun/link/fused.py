@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from math import isfinite
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -15,6 +15,7 @@ from dmlrun.compiler.graph import Group
 from dmlrun.link.profile import Counter
 from dmlrun_runtime import kinds, session
 from dmlrun_runtime.convert import to_matrix
+from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.native.loop import Tier
 from dmlrun_runtime.placement import GPU, Fusing, Placed, Work
 from dmlrun_runtime.storage import all_finite
@@ -73,7 +74,7 @@ class FusedOperator:
         self._placed_runs += 1
         is_hot = self._placed_runs > back_end.runs_before_small_passes
         started = perf_counter()
-        if results := back_end.run_whole(self._recorded(is_hot), inputs):
+        if results := back_end.run_recorded(self._recorded(is_hot), inputs):
             if self._counter:
                 self._counter(back_end.home).add(started)
             return results

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from dmlrun import plan
 from dmlrun.loops.usage import Usage, repeated
-from dmlrun_runtime import kinds, session
-from dmlrun_runtime.native.loop import Policy
+from dmlrun_runtime import kinds, locks, session
+from dmlrun_runtime.native.loop import Policy, can_compile
 from dmlrun_runtime.values import Value, kind_of
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ _COMPILING = 25_000_000
 _ENTERING = 30_000
 _MOST_LOST = 1_000_000  # on entering loops that turn out to be short
 _EXACT = 2**53
+
+Outputs: TypeAlias = tuple[list[Value], list[bool]]  # with whether the variable owns each
 
 
 class Clock:
@@ -61,15 +63,17 @@ class HotLoop:
         self._compile_at = self.due
         self._balance = 0.0
 
-    def __call__(self, owned: Sequence[bool], values: Sequence[Value], *position: Any) -> list[Value] | None:
-        """Runs the rest of the loop and gives the outputs, or None. A `for` passes its variable and its range."""
+    def __call__(self, owned: Sequence[bool], values: Sequence[Value], *position: Any) -> Outputs | None:
+        """Runs the rest of the loop, or gives None. A `for` passes its variable and its range."""
         inputs = dict(zip(self.inputs, values, strict=True))
         span = range(position[0], position[1].stop, position[1].step) if position else range(0)
         gpu, lost = session.current().places.fusing, self._clock.spent * 1e-9
         away = {name: value for name, value in inputs.items() if gpu.is_worth_fetching(value, lost)} if gpu else {}
         if away:  # their shapes tell whether the loop compiles, and only then do they move
             inputs |= {name: np.broadcast_to(0.0, value.shape) for name, value in away.items()}
-        if max(abs(span.start), abs(span.stop)) > _EXACT or (compiled := self._for(inputs)) is None:
+        with locks.linking:
+            compiled = self._for(inputs) if max(abs(span.start), abs(span.stop)) <= _EXACT and can_compile() else None
+        if compiled is None:
             self.wait()
             return None
         given_up = {name for name, is_owned in zip(self.updated, owned, strict=True) if is_owned and name not in away}
@@ -84,7 +88,7 @@ class HotLoop:
         if self._balance < -_MOST_LOST and Policy.mode == "auto":
             self._balance = 0.0
             self.wait()
-        return results
+        return results, [*map(compiled.owns, self.outputs)]
 
     def wait(self) -> None:
         self.due = 2.0 * self._clock.spent + _COMPILING * (Policy.mode == "auto")

@@ -2,25 +2,40 @@
 
 from __future__ import annotations
 
-from sys import getrefcount
+from collections.abc import Sequence
 
+from dmlrun import plan
 from dmlrun.link.code import Code
+from dmlrun.link.owning import Flags
 from dmlrun.loops.hot import Clock, HotLoop
-from dmlrun_runtime.ownership import SOLE_LOCAL
+from dmlrun.loops.usage import iteration_cost
 
 
-def write_hand_over(code: Code, hot: HotLoop, run: object, clock: Clock, cost: int, *position: str) -> None:
+def write_hand_over(
+    code: Code, flags: Flags, hot: HotLoop, run: object, clock: Clock, body: plan.Body, *position: str
+) -> None:
     """`run` is `hot`, perhaps timed."""
     spent = f"{code.constant(clock)}.spent"
-    code.line(f"{spent} += {cost}")
-    past_the_first = "".join(f" and not {code.local(flag)}" for flag in hot.flags)
-    with code.block(f"if {spent} > {code.constant(hot)}.due{past_the_first}"):
-        owned = "".join(f"{code.call(getrefcount, code.local(name))} == {SOLE_LOCAL}, " for name in hot.updated)
+    code.line(f"{spent} += {iteration_cost(body)}")
+    with code.block(f"if {spent} > {code.constant(hot)}.due{past_the_first(code, hot)}"):
+        owned = "".join(f"{flags.sole(name, body)}, " for name in hot.updated)
         code.line(f"try: state = ({owned}), ({''.join(code.local(name) + ', ' for name in hot.inputs)})")
         code.line(f"except NameError: state = {code.constant(hot)}.wait()")
         code.line(f"state = state and {code.call(run, 'state[0]', 'state[1]', *position)}")
-        with code.block("if state is not None"):
-            for at, name in enumerate(hot.outputs):
-                code.line(f"if state[{at}] is not None: {code.local(name)} = state[{at}]")
-            code.line("state = None")
-            code.line("break")
+        write_outputs(code, flags, hot.outputs, "break")
+
+
+def past_the_first(code: Code, hot: HotLoop) -> str:
+    """More terms for a condition, as hoisted work is Python's to do."""
+    return "".join(f" and not {code.local(flag)}" for flag in hot.flags)
+
+
+def write_outputs(code: Code, flags: Flags, names: Sequence[str], then: str) -> None:
+    """From `state`, which is None or `hot.Outputs`. A value of None leaves its variable as it is."""
+    with code.block("if state is not None"):
+        for at, name in enumerate(names):
+            with code.block(f"if state[0][{at}] is not None"):
+                code.line(f"{code.local(name)} = state[0][{at}]")
+                flags.set(name, f"state[1][{at}]")
+        code.line("state = None")
+        code.line(then)

@@ -6,13 +6,13 @@ has a twin, named in the spec, for each kernel that it can stand in for.
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from dmlrun_runtime import kinds
+from dmlrun_runtime import kinds, locks
 from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.ownership import lend
 from dmlrun_runtime.signatures import parameter_names
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Matrix, Value
 
@@ -62,13 +62,13 @@ class PlacedMatrix(Placed, HeldMatrix):
     kind = kinds.BLOCK
 
     def to_block(self) -> Matrix:
-        return self.to_local()
+        return local(self)
 
 
 def local(value: Value) -> Value:
     """The value with nothing placed in it. Also takes the runs and mappings that kernels take."""
     if isinstance(value, Placed):
-        return value.to_local()
+        return lend(value.to_local())  # the back end may keep it
     if not any(True for _ in placed_in(value)):
         return value
     if isinstance(value, DMLList):
@@ -151,16 +151,12 @@ class Fusing(BackEnd):
         """Whether it should do the work of a group or a pass."""
         raise NotImplementedError
 
-    def run_whole(self, recorded: Any, inputs: Sequence[Value]) -> list[Value] | None:
+    def run_recorded(self, recorded: Any, inputs: Sequence[Value]) -> list[Value] | None:
         """Runs a group that it has taken as one list of launches. None if these inputs do not allow that."""
         raise NotImplementedError
 
     def run_steps(self, function: Callable[..., tuple[Value, ...]], inputs: Sequence[Value], work: Work) -> Value:
         """Calls the plan of a group that it has taken."""
-        raise NotImplementedError
-
-    def may_take_loop(self, inputs: Sequence[Value]) -> bool:
-        """Whether to trace a loop that starts from these, to see what recording it would gain."""
         raise NotImplementedError
 
     def all_finite(self, x: Value) -> bool:
@@ -187,7 +183,6 @@ class Places:
     inputs: Iterable[Value] = ()
     fusing: Fusing | None = None  # among those started
     _on_start: Callable[[], None] | None = None
-    _lock = threading.RLock()
 
     def __init__(self, gpu: bool | str = gpu, exec: str = exec, blocksize: int = blocksize) -> None:
         self.started: dict[str, BackEnd] = {}
@@ -206,7 +201,7 @@ class Places:
     def start(self, name: str) -> BackEnd:
         """Call it before making a placed value: from then on, the run's kernels look where their inputs live."""
         if name not in self.started:
-            with self._lock:
+            with locks.linking:
                 if name not in self.started:
                     back_end = import_module(f"dmlrun_runtime.{_PACKAGES[name]}.back_end").start(self)
                     self.started[name] = back_end

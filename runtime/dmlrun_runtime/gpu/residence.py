@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import count
-from sys import getrefcount
 from typing import Any
 from weakref import ref
 
@@ -18,7 +17,7 @@ from dmlrun_runtime.gpu.copying import copy
 from dmlrun_runtime.gpu.csr import Csr, Pattern, require_storable
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.transfers import STAGED_FROM, download, upload
-from dmlrun_runtime.ownership import SOLE_LOCAL
+from dmlrun_runtime.ownership import is_lent, lend
 from dmlrun_runtime.placement import GPU, PlacedMatrix
 from dmlrun_runtime.values import Matrix, is_sparse
 
@@ -58,9 +57,9 @@ class OnGpu(PlacedMatrix):
         "is_sparse",
         "last_use",
         "lost",
+        "parent",
         "shape",
         "stored",
-        "whole",
     )
     home = GPU
     shape: tuple[int, int]
@@ -80,7 +79,7 @@ class OnGpu(PlacedMatrix):
         self._stream = stream_for_any_thread()
         self.last_use = next(_USES)
         self.lost = 0.0  # seconds, on work that was too small for the device
-        self.whole: ref[OnGpu] | None = None  # of a view
+        self.parent: ref[OnGpu] | None = None  # of a view
         if not is_shared:
             _RESIDENT.add(ref(self, _RESIDENT.discard))
 
@@ -95,10 +94,10 @@ class OnGpu(PlacedMatrix):
                 with (self.cells.data if self.is_sparse else self.cells).device, self._stream:
                     self.host = _downloaded(self.cells)
                 _record("down", bytes_of(self))
-                if whole := self.whole and self.whole():
-                    whole.lost += seconds_to_move(self)
-                    if whole.is_worth_fetching(whole.lost):
-                        whole.to_local()
+                if parent := self.parent and self.parent():
+                    parent.lost += seconds_to_move(self)
+                    if parent.is_worth_fetching(parent.lost):
+                        parent.to_local()
             return self.host
 
     def is_worth_fetching(self, seconds_lost: float) -> bool:
@@ -112,21 +111,23 @@ class OnGpu(PlacedMatrix):
         return self.cells.to_cupyx() if self.is_sparse else self.cells
 
     def to_device(self) -> Matrix:
-        if self.cells is None and self.constant is not None:
-            self.cells = _filled(self.shape).one(self.constant)
         if self.cells is None:
-            self.cells = _uploaded(self.host)
-            _record("up", bytes_of(self))
+            if self.constant is None:
+                self.cells = _uploaded(self.host)
+                _record("up", bytes_of(self))
+            else:
+                self.cells = _filled(self.shape).one(self.constant)
+            if is_lent(self):
+                lend(self)
         self.last_use = next(_USES)
         return self.cells
 
+    def arrays(self) -> Iterable[Any]:
+        return self.cells, self.host
+
     def is_private(self) -> bool:
-        """Whether nothing else can reach its dense cells on the device: no view, other value or caller."""
-        cells = self.cells
-        if type(cells) is not cupy.ndarray or getrefcount(cells) != SOLE_LOCAL + 1:
-            return False
-        base = cells.base
-        return base is None or getrefcount(base) == SOLE_LOCAL + 1
+        """As `ownership.is_private`, of its dense cells on the device."""
+        return type(self.cells) is cupy.ndarray and not (self.is_shared or is_lent(self) or is_lent(self.cells))
 
 
 def bytes_of(x: Matrix) -> int:
@@ -178,7 +179,7 @@ def evict(share: float, kept: Collection[object]) -> bool:
     values = [each for each in living if each.cells is not None and not any(each is other for other in kept)]
     wanted = share * sum(map(bytes_of, values))
     for value in sorted(values, key=lambda each: each.last_use):
-        value.whole = None
+        value.parent = None
         if value.constant is None:
             value.to_local()
         value.cells = None

@@ -68,9 +68,7 @@ class Gpu(Fusing):
                 self._executor.compute(_itself, [target])
             values[names.index("owned")] = owned = type(target) is OnGpu and target.is_private()
             result = self._executor.compute(call.twin, values, dense)
-            if result is NotImplemented:
-                self._uploads.forget(target)  # the CPU now writes to it
-            elif owned and result is target:
+            if owned and result is target:
                 if target.host is not None:
                     target.host, target.lost = None, 0.0
                 target.constant = None
@@ -92,7 +90,7 @@ class Gpu(Fusing):
                 view = OnGpu(call.kernel(x.to_device(), *rest))
             except MemoryError:
                 return None
-            view.whole = x.whole or ref(x)
+            view.parent = x.parent or ref(x)
             return view
 
     def declined_cells(self, call: Call) -> float:
@@ -109,7 +107,7 @@ class Gpu(Fusing):
             return True
         return (self._wanted or OnGpu in map(type, matrices)) and self._pays(site, work, matrices)
 
-    def run_whole(self, recorded: Taped, inputs: Sequence[Value]) -> list[Value] | None:
+    def run_recorded(self, recorded: Taped, inputs: Sequence[Value]) -> list[Value] | None:
         values = []
         for x in inputs:
             if type(x) in NUMBERS:
@@ -148,7 +146,7 @@ class Gpu(Fusing):
         return self._forced or any(large)
 
     def takes_loop(self, seconds_gained: float, inputs: Sequence[Value]) -> bool:
-        away = [x for x in inputs if type(x) is not float and not self._is_here(x)]
+        away = [x for x in inputs if x is not None and type(x) is not float and not self._is_here(x)]
         return self._forced or seconds_gained > sum(map(residence.seconds_to_move, away))
 
     def _is_here(self, x: Value) -> bool:

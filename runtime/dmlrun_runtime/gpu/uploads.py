@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections import defaultdict
 from math import inf
 from sys import getrefcount
+from types import SimpleNamespace
 
 import numpy as np
 
 from dmlrun_runtime.gpu.residence import OnGpu, bytes_of, seconds_to_move
 from dmlrun_runtime.native.loop import address_of
-from dmlrun_runtime.ownership import SOLE_LOCAL
+from dmlrun_runtime.ownership import lend
 from dmlrun_runtime.values import Matrix
 
 _BYTES_TO_SWEEP_ONE = 4096
+_UNSHARED = SimpleNamespace(host=object())
 
 
 class Uploads:
-    """Each entry holds its host matrix, which therefore is never updated in place, and goes when nothing else does."""
+    """Both copies of an entry are lent, so that neither changes. It goes when nothing else holds the host's."""
 
     def __init__(self) -> None:
         self._by_id: dict[int, OnGpu] = {}
@@ -25,14 +27,14 @@ class Uploads:
         self._spent: dict[int, float] = defaultdict(float)  # seconds, on moving parts of each array
 
     def is_on_device(self, host: Matrix) -> bool:
-        value = self._by_id.get(id(host)) or self._by_id.get(id(_whole_of(host)))
+        value = self._by_id.get(id(host)) or self._by_id.get(id(_parent_of(host)))
         return value is not None and value.cells is not None
 
     def add(self, host: Matrix) -> OnGpu:
         if value := self._by_id.get(id(host)):
             return value
-        if (whole := _whole_of(host)) is not None and (cells := self._cells_of(whole, host)) is not None:
-            first = (address_of(host) - address_of(whole)) // 8
+        if (parent := _parent_of(host)) is not None and (cells := self._cells_of(parent, host)) is not None:
+            first = (address_of(host) - address_of(parent)) // 8
             return OnGpu(cells.reshape(-1)[first : first + host.size].reshape(host.shape), host)
         return self._entered(OnGpu(host=host))
 
@@ -43,28 +45,25 @@ class Uploads:
             self._entered(value)
         return host
 
-    def _cells_of(self, whole: Matrix, part: Matrix) -> Matrix | None:
+    def _cells_of(self, parent: Matrix, part: Matrix) -> Matrix | None:
         """An array crosses as a whole once its batches of rows have taken as long as that would."""
-        if (value := self._by_id.get(id(whole))) is None or value.cells is None:
-            self._spent[id(whole)] += seconds_to_move(part)
-            if self._spent[id(whole)] < seconds_to_move(whole):
+        if (value := self._by_id.get(id(parent))) is None or value.cells is None:
+            self._spent[id(parent)] += seconds_to_move(part)
+            if self._spent[id(parent)] < seconds_to_move(parent):
                 return None
-            self._spent[id(whole)] = 0.0
+            self._spent[id(parent)] = 0.0
         try:
-            return (value or self._entered(OnGpu(host=whole))).to_device()
+            return (value or self._entered(OnGpu(host=parent))).to_device()
         except MemoryError:
-            self._spent[id(whole)] = -inf
+            self._spent[id(parent)] = -inf
             return None
 
     def _entered(self, value: OnGpu) -> OnGpu:
         self._unswept += bytes_of(value) + _BYTES_TO_SWEEP_ONE // 8
         if self._unswept > _BYTES_TO_SWEEP_ONE * len(self._by_id):
             self.sweep()
-        self._by_id[id(value.host)] = value
+        self._by_id[id(value.host)] = lend(value)
         return value
-
-    def forget(self, host: Matrix) -> None:
-        self._by_id.pop(id(host), None)
 
     def sweep(self) -> None:
         self._by_id = {key: value for key, value in self._by_id.items() if not _is_forgotten(value)}
@@ -74,14 +73,14 @@ class Uploads:
         self._by_id = {}
 
 
-def _whole_of(x: Matrix) -> Matrix | None:
+def _parent_of(x: Matrix) -> Matrix | None:
     """The array that `x` is one stretch of, if both are stored row by row."""
-    whole = x.base if type(x) is np.ndarray else None
-    if type(whole) is np.ndarray and whole.size > x.size and whole.dtype == x.dtype:
-        return whole if x.flags.c_contiguous and whole.flags.c_contiguous and x.flags.aligned else None
+    parent = x.base if type(x) is np.ndarray else None
+    if type(parent) is np.ndarray and parent.size > x.size and parent.dtype == x.dtype:
+        return parent if x.flags.c_contiguous and parent.flags.c_contiguous and x.flags.aligned else None
     return None
 
 
 def _is_forgotten(value: OnGpu) -> bool:
-    host = value.host
-    return getrefcount(host) == SOLE_LOCAL + 1
+    """A wrong guess costs only memory, or another upload."""
+    return getrefcount(value.host) == getrefcount(_UNSHARED.host)

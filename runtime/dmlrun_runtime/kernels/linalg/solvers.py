@@ -12,6 +12,7 @@ from numpy.linalg import _umath_linalg as lapack
 from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square
+from dmlrun_runtime.kernels.linalg.threads import lapack_call
 from dmlrun_runtime.values import Dense, size_text
 
 _DEPENDENT = 1e-14  # a column that adds a smaller share of itself to the earlier ones adds only rounding
@@ -21,7 +22,7 @@ _RESIDUAL = 1e-9  # relative; with more, a singular system has no solution
 def solve(left: Dense, right: Dense) -> Dense:
     rows, cols = left.shape
     if rows == cols == len(right) and right.size:
-        solution: Dense = lapack.solve(left, right)
+        solution: Dense = lapack_call(lapack.solve, left, right)
         first = solution.item(0)
         return solution if first == first else _after_nan(left, right, solution)
     if rows != len(right):
@@ -37,7 +38,7 @@ def inverse(x: Dense) -> Dense:
     rows, cols = x.shape
     if rows != cols or not rows:
         require_square("inv", x)
-    result: Dense = lapack.inv(x)
+    result: Dense = lapack_call(lapack.inv, x)
     first = result.item(0)
     if first == first:
         return result

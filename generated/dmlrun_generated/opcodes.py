@@ -1217,9 +1217,9 @@ _STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE = Kernel(
         Input("mean", ("float",), required=False),
         Input("sd", ("float",), required=False),
         Input("rate", ("float",), required=False),
-        Input("df", ("int",), required=False),
-        Input("df1", ("int",), required=False),
-        Input("df2", ("int",), required=False),
+        Input("df", ("float",), required=False),
+        Input("df1", ("float",), required=False),
+        Input("df2", ("float",), required=False),
     ),
     (kinds.FLOAT,),
 )

@@ -113,7 +113,9 @@ def test_no_rows_have_no_groups(fn, either_tier):
         ("norm", "mean=1, sd=2", scipy.stats.norm(1, 2)),
         ("exp", "rate=4", scipy.stats.expon(scale=0.25)),
         ("chisq", "df=3", scipy.stats.chi2(3)),
-        ("t", "df=2.7", scipy.stats.t(2)),
+        ("t", "df=2.7", scipy.stats.t(2.7)),
+        ("chisq", "df=0.5", scipy.stats.chi2(0.5)),
+        ("f", "df1=2.5, df2=7.5", scipy.stats.f(2.5, 7.5)),
         ("f", "df1=3, df2=8", scipy.stats.f(3, 8)),
     ],
 )

@@ -25,11 +25,10 @@ def evaluate(
     mean: float = 0.0,
     sd: float = 1.0,
     rate: float = 1.0,
-    df: int | None = None,
-    df1: int | None = None,
-    df2: int | None = None,
+    df: float | None = None,
+    df1: float | None = None,
+    df2: float | None = None,
 ) -> float:
-    """Degrees of freedom are whole numbers: like SystemDS, we drop a fraction."""
     match dist.lower():
         case "normal":
             distribution = _normal(mean, _positive("sd", sd))

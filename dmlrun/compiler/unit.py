@@ -113,7 +113,8 @@ class Compilation:
             for each, known in zip(function.results, signature.results, strict=True)
         ]
         emitter = Emitter(self._numbers, self.rewrites, keep_all=statements.asks_for_variables)
-        body, _ = emitter.body(regions, emitter.live_set(each.name for each in results))
+        wanted = (each.name for each in results if each.found or not optional)  # a cell may have a spare target
+        body, _ = emitter.body(regions, emitter.live_set(wanted))
         parameters = []
         for each in function.parameters:
             setting_regions, found = defaults.get(each.name, (None, 0))

@@ -28,6 +28,12 @@ def test_variables_cross_in_both_directions(shell, dml):
     assert x.tolist() == [[1, 1], [1, 1]]
 
 
+def test_a_spare_target_sets_nothing(shell, dml):
+    shell.user_ns.update(c=7)
+    dml("f = function() return (Double a) { a = 1 }\n[a, b, c] = f()")
+    assert [shell.user_ns.get(name) for name in "abc"] == [1, None, 7]
+
+
 def test_only_what_is_read_must_have_a_kind(shell, dml):
     shell.user_ns.update(model=object(), i=object(), other=object())
     assert dml("model = 0; for (i in 1:3) model += i\nmodel") == 6

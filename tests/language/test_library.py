@@ -93,3 +93,8 @@ def test_topk_cleaning_finds_a_pipeline_that_helps():
     }
     found = dmlrun.run(script, inputs, ["scores", "dirty"], seed=1)
     assert found["scores"][0, 0] > 1.5 * found["dirty"]
+
+
+def test_impute_by_mode_leaves_out_the_missing_cells():
+    x = np.array([np.nan, 2, np.nan, 1, 2, np.nan])
+    assert dmlrun.run("[Y, mode] = imputeByMode(X)", {"X": x}, ["Y"])["Y"].ravel().tolist() == [2, 2, 2, 1, 2, 2]

@@ -1,6 +1,7 @@
 """Parquet as pandas, Spark and Polars save it."""
 
 import datetime
+import itertools
 import subprocess
 import sys
 import uuid
@@ -13,6 +14,7 @@ import pytest
 from pyarrow import parquet
 
 import dmlrun
+from dmlrun_runtime.files import parquet as reader
 from tests.files.support import AS_FRAME, MATRIX, read, write
 from tests.frames.support import cells
 from tests.support import assert_same, value_of
@@ -122,3 +124,49 @@ def test_reading_does_not_load_pandas():
     )
     result = subprocess.run([sys.executable, "-c", f"{script}; print('pandas' in sys.modules)"], capture_output=True)
     assert result.stdout.split() == [b"7.0", b"False"]
+
+
+@pytest.mark.parametrize("other_ids", [[2, 3], [7, 2, 3], np.array([7, 2, 3], np.int32)])
+def test_a_named_index_is_a_column_even_if_it_is_a_range(other_ids):
+    Path("t.parquet").mkdir()
+    first = pd.DataFrame({"x": np.arange(3000.0)}, pd.RangeIndex(9000, 0, -3, name="id"))
+    second = pd.DataFrame({"x": 0.5, "id": other_ids}).set_index("id")
+    first.to_parquet("t.parquet/0", row_group_size=1000)
+    second.to_parquet("t.parquet/1")
+    want = pd.concat([first, second]).reset_index()[["x", "id"]].to_numpy().tolist()
+    assert read("t.parquet").tolist() == cells(read("t.parquet", AS_FRAME)) == want
+
+
+def test_the_range_of_another_table_is_no_column():
+    table = pa.Table.from_pandas(pd.DataFrame({"x": [1, 2, 3]}).rename_axis("id"))
+    parquet.write_table(table.slice(1), "t.parquet")
+    assert read("t.parquet").tolist() == [[2], [3]]
+
+
+def test_a_schema_cuts_nothing_off():
+    parts({"whole": [1.0, None], "price": [1.5, 2.0]})
+    assert cells(read("t.parquet", f'{AS_FRAME}, schema="INT64,STRING"')) == [[1, "1.5"], [None, "2.0"]]
+    for cell_type in ("INT64", "CHARACTER"):
+        with pytest.raises(dmlrun.DMLError, match=f"'price' cannot be {cell_type}"):
+            read("t.parquet", f'{AS_FRAME}, schema="INT64,{cell_type}"')
+
+
+@pytest.mark.parametrize(("number", "cell"), [(2**60 + 1, 2**60 + 1), (-(10**30) - 1, str(-(10**30) - 1))])
+def test_whole_decimals_keep_their_digits(number, cell):
+    parts({"id": pa.array([number, None], pa.decimal128(38, 0))})
+    assert cells(read("t.parquet", AS_FRAME)) == [[cell], [None]]
+    assert read("t.parquet")[0, 0] == float(number)
+
+
+@pytest.mark.parametrize("names", [["0", "1"], ["k=1/0", "k=2/0"]])
+def test_parts_that_another_program_writes_over_are_read_again(names, monkeypatch):
+    band_of, calls = reader.band_of, itertools.count()
+
+    def band_and_write(piece, part):
+        if next(calls) == 0:
+            parts({"x": [2, 2]}, {"x": [2, 2]}, names=names)
+        return band_of(piece, part)
+
+    parts({"x": [1]}, {"x": [1]}, names=names)
+    monkeypatch.setattr(reader, "band_of", band_and_write)
+    assert read("t.parquet")[:, 0].tolist() == [2, 2, 2, 2]

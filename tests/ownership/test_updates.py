@@ -155,4 +155,4 @@ def test_a_frames_column_is_copied_once(monkeypatch):
     script = "G = F; for (i in 1:5) { F[i,1] = i; F[i,2] = as.scalar(F[i,1]) }"
     got = dmlrun.run(script, {"F": pd.DataFrame({"a": np.zeros(9), "b": np.zeros(9), "c": np.zeros(9)})}, [*"FG"])
     assert [len(call.args[0]) for call in copy.call_args_list].count(9) == 2
-    assert got["F"].sum(axis=None) == 30 and not got["G"].any(axis=None)
+    assert got["F"].to_numpy().sum() == 30 and not got["G"].any(axis=None)

@@ -19,6 +19,7 @@ from dmlrun_runtime.extras import install_hint
 
 _MILLISECOND = 1e-3
 _YEAR = 365 * 24 * 3600  # seconds, the longest that PyMySQL waits
+_LONGEST_POLL = 2**31 // 1000  # seconds; psycopg 3.1 waits for all of its time-out in one call
 
 
 class Target(NamedTuple):
@@ -127,7 +128,7 @@ def _postgresql(url: URL, given: Properties) -> Target:
         application_name=given.text("ApplicationName"),
         options=" ".join(filter(None, options)) or None,
     )
-    arguments = {"connect_timeout": _whole(min(login, _YEAR))}
+    arguments = {"connect_timeout": _whole(min(login, _LONGEST_POLL))}
     arguments |= {"tcp_user_timeout": silence, "keepalives_idle": math.ceil(silence * _MILLISECOND)} if silence else {}
     return Target(url.set(drivername="postgresql+psycopg", query=settings), arguments)
 

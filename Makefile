@@ -71,6 +71,7 @@ test-gpu: test-gpu-kernels test-gpu-recorded $(addprefix test-gpu-,$(SANITIZERS)
 bench-gpu: bench-gpu-kernels bench-gpu-peers bench-gpu-placement
 
 test-gpu-kernels: | $(RESULTS)
+	$(PYTHON) -m dmlrun -gpu -s 'print("The GPU is there.")'
 	$(ON_DEVICE) $(PYTEST) tests/gpu --ignore tests/gpu/test_recorded.py $(RECORDED)
 
 test-gpu-recorded: | $(RESULTS)

@@ -18,6 +18,7 @@ from tests.snippets import PAGES
 
 BY_CI = {"run", "lint", "test"}
 HERE = {"generate", "differential", "bench", "test-gpu", "bench-gpu", "test-cores", "bench-cores"}
+FOR_A_GPU = {"pack", "test-gpu-kernels", "test-gpu-recorded", "test-gpu-memcheck"}
 # The arguments of each module of `make bench`, and the rows of its table.
 TOYS = {
     "speed": ("--runs 1 --rows 500 conjugate_gradient", 1),
@@ -51,7 +52,7 @@ def rows_of(tables):
 
 def test_each_target_and_benchmark_is_run_somewhere():
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    assert set(re.findall(r"(?:^|`)make ([\w-]+)", manual, re.MULTILINE)) == BY_CI | HERE
+    assert set(re.findall(r"(?:^|`)make ([\w-]+)", manual, re.MULTILINE)) == BY_CI | HERE | FOR_A_GPU
     assert set(re.findall(r"^make (\w+)", (ROOT / ".ci/run").read_text(), re.MULTILINE)) == BY_CI
     for text in (make("--dry-run", "bench").stdout, manual):
         assert set(re.findall(r"-m benchmarks\.(\w+)", text)) == {*TOYS, "python_api"}
@@ -88,12 +89,11 @@ def test_the_benchmark_of_cores_prints_its_table(tmp_path):
 
 
 @pytest.mark.parametrize("target", ["test-gpu", "bench-gpu"])
-def test_without_a_gpu_a_target_says_so(target, monkeypatch):
+def test_without_a_gpu_a_target_says_so(target, monkeypatch, tmp_path):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    result = make(target)
-    assert (result.returncode, result.stdout) == (2, "")
-    assert "error: no GPU can be used" in result.stderr
-    assert "Traceback" not in result.stderr
+    result = make(target, f"RESULTS={tmp_path}")
+    (message,) = re.findall(r"error: .*|Traceback", result.stdout + result.stderr)
+    assert result.returncode == 2 and message.startswith("error: no GPU can be used")
 
 
 @needs_java

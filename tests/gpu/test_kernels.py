@@ -129,6 +129,20 @@ def test_a_weighted_operator_gives_the_answer_of_its_parts(rule):
     test_weighted.test_a_rewrite_keeps_the_answer_or_the_error(rule, None)
 
 
+@pytest.mark.usefixtures("forced")
+@pytest.mark.parametrize("rule", test_weighted.EXPRESSIONS)
+def test_a_weighted_operator_hides_no_nan(rule):
+    test_weighted.test_a_zero_weight_hides_no_nan_in_a_script(rule, None)
+
+
+@pytest.mark.parametrize("least", [0.5, 0.0])
+def test_a_recorded_quotient_is_nan_where_the_product_is_zero(least, ran):
+    inputs = {"S": S[:30].multiply(np.arange(30)[:, None] > 0).tocsr(), "U": np.ones((30, 2)), "V": np.ones((400, 2))}
+    inputs["U"][0] = least
+    same_on_both("R = 0; for (i in 1:6) R = R + sum((S / ((U * i) %*% t(V))) %*% V)", inputs)
+    assert ran.loops
+
+
 @pytest.mark.parametrize(("rows", "others"), [(1, 1), (7, 3), (33, 1), (64, 16), (40, 41)])
 def test_a_small_system_is_pivoted(rows, others, ran):
     a = RANDOM.normal(size=(rows, rows))

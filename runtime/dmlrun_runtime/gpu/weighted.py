@@ -6,8 +6,8 @@ from functools import cache, partial
 from math import isfinite
 from typing import Any
 
-from dmlrun_runtime.fusion.operations import Cell, Input
-from dmlrun_runtime.gpu import aggregates, launching, products
+from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
+from dmlrun_runtime.gpu import launching, products
 from dmlrun_runtime.gpu.copying import packed
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.driver import THREADS
@@ -81,7 +81,18 @@ def record(tape: Tape, x: Symbol, u: Symbol, v: Symbol, w: Symbol, kind: str, sc
         raise Unrecordable
     if side == "LEFT":
         x, u, v, fourth = x.T, v, u, fourth if isinstance(fourth, Number) else fourth.T
-    return [_sampled(tape, formula, x, u, v, fourth), *(aggregates.record_finiteness(tape, each) for each in (u, v))]
+    shift = fourth if isinstance(fourth, Number) else Number(NOWHERE, 0.0)
+    check = _check(scripted and kind.startswith("DIV"))
+    checks = (check.record(tape, factor, shift)[0] for factor in (u, v))
+    return [_sampled(tape, formula, x, u, v, fourth, scripted), *checks]
+
+
+@cache
+def _check(divides: bool) -> Pass:
+    """Finite for both factors only if no cell of their product overflows or, as a shifted divisor, is zero."""
+    is_safe = "{0} >= 0.0 && {1} >= 0.0 && ({0} > 1e-150 || {1} > 0.0)" if divides else "true"
+    square = Cell(f"({is_safe} ? {{0}} * {{0}} + {{1}} * {{1}} : sqrt(-1.0))", (0, 1))
+    return Pass([Input(), Input(), square, Aggregate("SUM", "all", (2,))])
 
 
 @cache
@@ -89,10 +100,12 @@ def _weighing(formula: Formula) -> Pass:
     return Pass([Input(), Input(), Cell(_in_cuda(formula, "{0}", "{1}", "0.0"), (0, 1))])
 
 
-def _sampled(tape: Tape, formula: Formula, w: SparseInput, u: Array, v: Array, x: SparseInput | Number) -> Array:
+def _sampled(
+    tape: Tape, formula: Formula, w: SparseInput, u: Array, v: Array, x: SparseInput | Number, scripted: bool
+) -> Array:
     rows, rank = u.shape
     lanes = launching.lanes_for(rank * _OF_FOUR_CELLS)
-    constants = f"constexpr int L = {lanes}, K = {-(-rank // lanes)};\n"
+    constants = f"constexpr int L = {lanes}, K = {-(-rank // lanes)}, SCRIPTED = {int(scripted)};\n"
     weighed = f"INLINE double weighed(double w, double p, double x) {{ return {_in_cuda(formula, *'wpx')}; }}\n"
     kernel = tape.kernel(constants + weighed + launching.source_of("weighted.cuh"), "times_factor")
     u, v, out = packed(tape, u), packed(tape, v), tape.array(rows, rank)

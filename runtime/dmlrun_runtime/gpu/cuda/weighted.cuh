@@ -1,4 +1,5 @@
 // out = weighed(w, u %*% t(v), x) %*% v at the stored weights. A warp takes a row of them, and L lanes each weight.
+// An instruction skips a stored zero, and a script does not.
 // `others` has x at the same places if `is_matrix`. If not, it and `other` are a number.
 extern "C" __global__ void __launch_bounds__(THREADS) times_factor(
     const int* __restrict__ starts, const int* __restrict__ columns, const double* __restrict__ weights,
@@ -20,7 +21,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) times_factor(
     EACH(k, K) cells[k] = left + k * L < rank ? met[k * L] : 0.0;
     EACH(k, K) p = fma(own[k], cells[k], p);
     p = add_lanes(p, 1, L);
-    const double factor = w == 0.0 ? 0.0 : weighed(w, p, x);
+    const double factor = (SCRIPTED ? exists : w != 0.0) ? weighed(w, p, x) : 0.0;
     EACH(k, K) sums[k] = fma(factor, cells[k], sums[k]);
   }
   EACH(k, K) {

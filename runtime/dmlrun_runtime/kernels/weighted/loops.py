@@ -6,11 +6,12 @@ Each is compiled for one rank and one formula. The short loops over a row then u
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from dmlrun_runtime.kernels.sparse_rows import rows_of
 from dmlrun_runtime.kernels.weighted.factored import Formula
+from dmlrun_runtime.native.loop import MOST_GENERATED
 from dmlrun_runtime.native.parallel_loop import ParallelLoop, parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, store
 
@@ -20,17 +21,17 @@ WIDTH: Any = None  # the rank, rounded up to whole lanes
 FORMULA: Any = None
 
 
-@cache
+@lru_cache(MOST_GENERATED)
 def dot_products(rank: int) -> ParallelLoop:
     return _for_rank(_dot_products, rank)
 
 
-@cache
+@lru_cache(MOST_GENERATED)
 def times_right(formula: Formula, rank: int) -> ParallelLoop:
     return _for_rank(_times_right, rank, FORMULA=formula)
 
 
-@cache
+@lru_cache(MOST_GENERATED)
 def times_left(formula: Formula, rank: int) -> ParallelLoop:
     return _for_rank(_times_left, rank, FORMULA=formula)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from dmlrun_runtime.kernels import copies, products, sparse_rows
 from dmlrun_runtime.kernels.sparse_cells import same_pattern
 from dmlrun_runtime.kernels.weighted import loops
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
-from dmlrun_runtime.native.loop import Tier
+from dmlrun_runtime.native.loop import MOST_GENERATED, Tier
 from dmlrun_runtime.native.parallel_loop import PerPart
 from dmlrun_runtime.values import Dense, Matrix, Sparse, array_module, is_sparse
 
@@ -21,7 +21,7 @@ _LARGEST_NATIVE_RANK = 4096  # the loops keep two rows on the stack
 _SECONDS_PER_CELL = 2e-9  # of the rows that NumPy gathers
 
 
-@cache
+@lru_cache(MOST_GENERATED)
 def _tier(rank: int) -> Tier:
     """Loops are compiled for each rank, so each must pay by itself."""
     return Tier()

@@ -1,4 +1,4 @@
-from math import fsum
+from math import exp, fsum, pi
 
 import numpy as np
 import pytest
@@ -154,3 +154,19 @@ def test_refusals(expression, message):
 @pytest.mark.parametrize("expression", ["median(x)", "quantile(x, 0.5)", "quantile(x, x + 0.5)", "median(x, x + 1)"])
 def test_a_quantile_of_zeros_has_no_sign(expression):
     assert not np.signbit(value_of(expression, x=np.full(3, -0.0))).any()
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        ("pnorm(target=10", 7.619853024160527e-24),
+        ("pexp(target=100", exp(-100)),
+        ("pchisq(target=200, df=2", exp(-100)),
+        ("pt(target=1e20, df=1", 1e-20 / pi),
+        ("pf(target=1e20, df1=2, df2=2", 1e-20),
+        ("pexp(target=-1", 1.0),
+        ("pnorm(target=1/0", 0.0),
+    ],
+)
+def test_a_small_upper_tail_keeps_its_digits(call, expected):
+    assert dmlrun.run(f"p = {call}, lower.tail=FALSE)", {}, ["p"])["p"] == pytest.approx(expected, rel=1e-12, abs=0)

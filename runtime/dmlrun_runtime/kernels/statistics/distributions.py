@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from math import erfc, expm1, inf, log1p, sqrt
+from math import erfc, exp, expm1, inf, log1p, sqrt
 from typing import Any, NamedTuple
 
 from dmlrun_runtime.errors import ArgumentError, did_you_mean
@@ -14,6 +14,7 @@ from dmlrun_runtime.text import double_text, scalar_text
 class _Distribution(NamedTuple):
     lowest: float
     probability: Callable[[float], float]  # of a value above the lowest
+    survival: Callable[[float], float]  # as `1 - probability` would lose a small tail
     quantile: Callable[[float], float]  # of a probability between 0 and 1
 
 
@@ -48,8 +49,9 @@ def evaluate(
         return target
     if inverse:
         return _quantile(distribution, target)
-    below = 0.0 if target <= distribution.lowest else 1.0 if target == inf else float(distribution.probability(target))
-    return below if lower_tail else 1.0 - below
+    if target <= distribution.lowest or target == inf:
+        return float(lower_tail == (target == inf))
+    return float((distribution.probability if lower_tail else distribution.survival)(target))
 
 
 def _quantile(distribution: _Distribution, p: float) -> float:
@@ -68,24 +70,39 @@ def _positive(name: str, value: float | None) -> float:
 
 def _normal(mean: float, sd: float) -> _Distribution:
     return _Distribution(
-        -inf, lambda x: erfc((mean - x) / (sd * sqrt(2))) / 2, lambda p: mean + sd * _standard_normal().inv_cdf(p)
+        -inf,
+        lambda x: erfc((mean - x) / (sd * sqrt(2))) / 2,
+        lambda x: erfc((x - mean) / (sd * sqrt(2))) / 2,
+        lambda p: mean + sd * _standard_normal().inv_cdf(p),
     )
 
 
 def _exponential(rate: float) -> _Distribution:
-    return _Distribution(0.0, lambda x: -expm1(-rate * x), lambda p: -log1p(-p) / rate)
+    return _Distribution(0.0, lambda x: -expm1(-rate * x), lambda x: exp(-rate * x), lambda p: -log1p(-p) / rate)
 
 
 def _chi_squared(df: float) -> _Distribution:
-    return _Distribution(0.0, lambda x: _special().chdtr(df, x), lambda p: 2 * _special().gammaincinv(df / 2, p))
+    return _Distribution(
+        0.0,
+        lambda x: _special().chdtr(df, x),
+        lambda x: _special().chdtrc(df, x),
+        lambda p: 2 * _special().gammaincinv(df / 2, p),
+    )
 
 
 def _student(df: float) -> _Distribution:
-    return _Distribution(-inf, lambda x: _special().stdtr(df, x), lambda p: _special().stdtrit(df, p))
+    return _Distribution(
+        -inf, lambda x: _special().stdtr(df, x), lambda x: _special().stdtr(df, -x), lambda p: _special().stdtrit(df, p)
+    )
 
 
 def _fisher(df1: float, df2: float) -> _Distribution:
-    return _Distribution(0.0, lambda x: _special().fdtr(df1, df2, x), lambda p: _special().fdtri(df1, df2, p))
+    return _Distribution(
+        0.0,
+        lambda x: _special().fdtr(df1, df2, x),
+        lambda x: _special().fdtrc(df1, df2, x),
+        lambda p: _special().fdtri(df1, df2, p),
+    )
 
 
 @cache

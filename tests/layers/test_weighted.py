@@ -86,6 +86,9 @@ def variants_with_nan_at_zero_weights():
     for stored in (given, sparse):
         yield from (stored | {"U": np.where(is_first, odd, given["U"])} for odd in (np.nan, 0.0, -1.0, 1e3))
         yield stored | {"U": given["U"] - 0.3}
+    stored_zero, alike = sparse["W"].copy(), sparse["W"].copy()
+    stored_zero.data[0], alike.data[0] = 0.0, np.nan
+    yield sparse | {"W": stored_zero, "X": alike}
     for odd in (np.nan, np.inf):
         yield from (sparse | {"X": store(np.where(is_first, odd, given["X"]))} for store in (np.asarray, csr_array))
 

@@ -34,7 +34,7 @@ def cells(formula: Formula, operands: Factored, scripted: bool) -> Matrix:
     if not (prepared := _prepared(operands, scripted)):
         return plain(formula, operands)
     if _can_sample(formula, prepared, scripted):
-        return storage.with_values(prepared.w, sampled.values(formula, prepared))
+        return storage.with_values(prepared.w, sampled.values(formula, prepared, scripted))
     if is_sparse(prepared.w) and array_module(prepared.w) is np and prepared.w.shape[0]:
         return _sparse_by_blocks(formula, prepared)
     out = array_module(prepared.w).empty(prepared.w.shape)
@@ -46,7 +46,7 @@ def total(formula: Formula, operands: Factored, scripted: bool) -> float:
     if not (prepared := _prepared(operands, scripted)):
         return float(plain(formula, operands).sum())
     if _can_sample(formula, prepared, scripted):
-        return float(sampled.values(formula, prepared).sum())
+        return float(sampled.values(formula, prepared, scripted).sum())
     return _sum(_by_blocks(formula, prepared, scripted, lambda _, block: float(block.sum())))
 
 
@@ -55,8 +55,10 @@ def times_factor(formula: Formula, operands: Factored, left: bool, scripted: boo
     prepared, factor = _prepared(operands, scripted), operands.u if left else operands.v
     if prepared and _can_sample(formula, prepared, scripted):
         if sampled.suits(prepared):
-            return sampled.times_factor(formula, prepared, left)
-        return products.multiply(storage.with_values(prepared.w, sampled.values(formula, prepared)), factor, left)
+            return sampled.times_factor(formula, prepared, left, scripted)
+        return products.multiply(
+            storage.with_values(prepared.w, sampled.values(formula, prepared, scripted)), factor, left
+        )
     if not prepared or is_sparse(prepared.u) or is_sparse(prepared.v):
         return products.multiply(cells(formula, operands, scripted), factor, left)
     _, u, v, _ = prepared
@@ -98,7 +100,7 @@ def squared_distance(operands: Factored, scripted: bool) -> float:
     if is_sparse(w) and prepared.rank < min(w.shape):
         grams = [storage.dense(products.self_product(factor, "LEFT")) for factor in (u, v)]
         terms = grams[0] * grams[1]  # they add up to the squares of all cells of the product
-        result = float(terms.sum() + sampled.values(lambda w, p, _: w * (w - 2.0 * p), prepared).sum())
+        result = float(terms.sum() + sampled.values(lambda w, p, _: w * (w - 2.0 * p), prepared, scripted).sum())
         if isfinite(result) and result > _LEAST_UNCANCELLED * abs(terms).sum():
             return result
 

@@ -68,7 +68,7 @@ def _dot_products(first: int, last: int, rows: int, starts: Array, cols: Array, 
 
 def _times_right(
     first: int, last: int, rows: int, starts: Array, cols: Array, u: Array, v: Array,
-    w: Array, x: Array, x_step: int, out: Array,
+    w: Array, x: Array, x_step: int, scripted: int, out: Array,
 ) -> None:  # fmt: skip
     mine, total = scratch(WIDTH), scratch(WIDTH)
     top, bottom = rows_of(first, last, rows, starts)
@@ -77,7 +77,7 @@ def _times_right(
         for k in range(0, RANK, LANES):
             store(total, k, lanes(0.0))
         for at in range(starts[row], starts[row + 1]):
-            if w[at] != 0.0:
+            if scripted or w[at] != 0.0:
                 col = cols[at]
                 cell = FORMULA(w[at], _dot(mine, v, col, RANK), x[at * x_step])
                 for k in range(0, RANK, LANES):
@@ -88,14 +88,14 @@ def _times_right(
 
 def _times_left(
     first: int, last: int, rows: int, starts: Array, cols: Array, u: Array, v: Array,
-    w: Array, x: Array, x_step: int, out: Array,
+    w: Array, x: Array, x_step: int, scripted: int, out: Array,
 ) -> None:  # fmt: skip
     mine = scratch(WIDTH)
     top, bottom = rows_of(first, last, rows, starts)
     for row in range(top, bottom):
         _copy_row(u, row, RANK, mine)
         for at in range(starts[row], starts[row + 1]):
-            if w[at] != 0.0:
+            if scripted or w[at] != 0.0:
                 col = cols[at]
                 cell = FORMULA(w[at], _dot(mine, v, col, RANK), x[at * x_step])
                 for k in range(0, RANK, LANES):

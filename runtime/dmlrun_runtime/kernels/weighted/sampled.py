@@ -35,25 +35,26 @@ def suits(operands: Factored) -> bool:
     return _tier(operands.rank).pays(w.nnz * (operands.rank + 4) * _SECONDS_PER_CELL)
 
 
-def values(formula: Formula, operands: Factored) -> Dense:
-    """In the order of the stored weights."""
+def values(formula: Formula, operands: Factored, scripted: bool) -> Dense:
+    """In the order of the stored weights. An instruction skips a stored zero, and a script does not."""
     w = operands.w
     out, x = _dot_products(operands), _at_weights(w, operands.x)
 
     def part(start: int, stop: int) -> None:
         for chunk in _chunks(start, stop, storage.batch_cells(w, CHUNK_CELLS)):
             out[chunk] = formula(w.data[chunk], out[chunk], x if type(x) is float else x[chunk])
-            array_module(out).copyto(out[chunk], 0.0, where=w.data[chunk] == 0.0)
+            if not scripted:
+                array_module(out).copyto(out[chunk], 0.0, where=w.data[chunk] == 0.0)
 
     parallel.map_ranges(part, w.nnz, w.nnz)
     return out
 
 
-def times_factor(formula: Formula, operands: Factored, left: bool) -> Dense:
+def times_factor(formula: Formula, operands: Factored, left: bool, scripted: bool) -> Dense:
     """On the left every thread adds into a result of its own, so the weights are never transposed."""
     w, rank = operands.w, operands.rank
     x = _at_weights(w, operands.x)
-    rest = (np.ascontiguousarray(w.data), np.ascontiguousarray(x), type(x) is not float)
+    rest = (np.ascontiguousarray(w.data), np.ascontiguousarray(x), type(x) is not float, scripted)
     if not left:
         out = np.empty(operands.u.shape)
         loops.times_right(formula, rank)(sparse_rows.split(w, w.nnz * rank), *_arrays(operands), *rest, out)

@@ -1,4 +1,4 @@
-"""Whether a script's expression may leave out the cells whose weight is zero: 0 / 0 and 0 * log(0) are NaN.
+"""Whether a script's expression may leave out the cells whose weight is not stored: 0 / 0 and 0 * log(0) are NaN.
 
 The product is never built. Its cells are bounded, and the formula is tried where it would first fail.
 """
@@ -10,6 +10,7 @@ from types import ModuleType
 
 import numpy as np
 
+from dmlrun_runtime.kernels.sparse_cells import same_pattern
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
 from dmlrun_runtime.values import Dense, Matrix, array_module, is_sparse
 
@@ -19,6 +20,8 @@ Interval = tuple[float, float]
 def give_zero(formula: Formula, operands: Factored) -> bool:
     """False if the bounds cannot show it. Loose ones come first, as they take less time."""
     w, u, v, x = operands
+    if is_sparse(x) and same_pattern(w, x):
+        x = 0.0  # wherever no weight is stored
     xp = array_module(w)
     corners = np.outer(_extremes(u), _extremes(v)) * operands.rank
     products = corners.min(), corners.max()

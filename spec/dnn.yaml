@@ -246,12 +246,13 @@ opcodes:
     example: {given: {x: [[1000, 1000], [0, -.inf]]}, gives: [[0.5, 0.5], [1, 0]]}}
 
 builtins:
-  - call: "conv2d(input, filter, stride, padding, input_shape, filter_shape, bias?)"
+  - call: "conv2d(input, filter, stride, padding, input_shape, filter_shape, bias)"
+    into: "bias_add(conv2d(input, filter, stride, padding, input_shape, filter_shape), bias)"
+  - call: "conv2d(input, filter, stride, padding, input_shape, filter_shape)"
     into: "`conv2d`(input, filter, stride[1], stride[2], padding[1], padding[2],
       input_shape[1], input_shape[2], input_shape[3], input_shape[4],
       filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])"
-    doc: "The shapes are `[images, channels, height, width]` and `[filters, channels, height, width]`.
-      As in SystemDS, `bias` has no effect: use `bias_add`."
+    doc: "The shapes are `[images, channels, height, width]` and `[filters, channels, height, width]`."
   - call: "conv2d_backward_filter(input, dout, stride, padding, input_shape, filter_shape)"
     into: "`conv2d_backward_filter`(input, dout, stride[1], stride[2], padding[1], padding[2],
       input_shape[1], input_shape[2], input_shape[3], input_shape[4],

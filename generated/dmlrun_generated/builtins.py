@@ -136,9 +136,13 @@ BUILTINS: dict[str, list[Builtin]] = {
     "contains": [Builtin((P("target"), P("pattern")), "`contains`(target=target, pattern=pattern)")],
     "conv2d": [
         Builtin(
-            (P("input"), P("filter"), P("stride"), P("padding"), P("input_shape"), P("filter_shape"), P("bias", "?")),
+            (P("input"), P("filter"), P("stride"), P("padding"), P("input_shape"), P("filter_shape"), P("bias")),
+            "bias_add(conv2d(input, filter, stride, padding, input_shape, filter_shape), bias)",
+        ),
+        Builtin(
+            (P("input"), P("filter"), P("stride"), P("padding"), P("input_shape"), P("filter_shape")),
             "`conv2d`(input, filter, stride[1], stride[2], padding[1], padding[2], input_shape[1], input_shape[2], input_shape[3], input_shape[4], filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])",
-        )
+        ),
     ],
     "conv2d_backward_data": [
         Builtin(

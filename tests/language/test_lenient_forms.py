@@ -26,11 +26,6 @@ SHOW_IF = "show = function(Int i) { if (i > 0) print(i) }\n"
         ("L = list(a=1, b=2); L[2] = list(z=5); print(as.scalar(L['z']) + ' ' + as.scalar(L['a']))", "5 1"),
         ("L = list(1); L[1] = list(z=5); print(as.scalar(L['z']))", "5"),
         ("L = list(a=1, b=2); L[2] = list(5); print(as.scalar(L['b']))", "5"),
-        (
-            "print(sum(conv2d(matrix(1, 1, 4), matrix(3, 1, 1), stride=[1, 1], padding=[0, 0],"
-            " input_shape=[1, 1, 2, 2], filter_shape=[1, 1, 1, 1], bias=matrix(9, 1, 1))))",
-            "12.0",
-        ),
     ],
 )
 def test_prints_as_systemds_does(script, output, optimise):

@@ -184,3 +184,10 @@ def test_a_rewrite_keeps_the_answer(rule, expression):
 def test_a_bad_shape_is_refused(change, message):
     with pytest.raises(dmlrun.DMLError, match=message):
         apply("conv2d", left=np.ones((3, 132)), right=np.ones((5, 18)), **fields(SHAPES[0]) | change)
+
+
+def test_a_bias_in_the_call_is_added():
+    shapes = "stride=[1,1], padding=[0,0], input_shape=[1,1,1,2], filter_shape=[2,1,1,1]"
+    inputs = {"X": np.array([[1.0, 2.0]]), "F": np.array([[1.0], [3.0]]), "b": np.array([[10.0], [20.0]])}
+    found = dmlrun.run(f"A = conv2d(X, F, {shapes}); B = conv2d(X, F, {shapes}, bias=b)", inputs, ["A", "B"])
+    assert (found["A"].tolist(), found["B"].tolist()) == ([[1, 2, 3, 6]], [[11, 12, 23, 26]])

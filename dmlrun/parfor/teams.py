@@ -14,6 +14,8 @@ from ctypes import CDLL, c_ulong, py_object, pythonapi
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from dmlrun_runtime.thread_pool import next_from
+
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
     from multiprocessing.process import BaseProcess
@@ -66,7 +68,7 @@ class Threads(AbstractContextManager["Threads"]):
         """None if no outcome will come."""
         if not self._pending:
             return None
-        outcome = self._outcomes.get()
+        outcome = next_from(self._outcomes)
         self._pending -= 1
         return outcome
 

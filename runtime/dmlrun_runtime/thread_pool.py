@@ -6,11 +6,11 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from contextvars import copy_context
 from functools import partial
 from itertools import pairwise
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Generic, Protocol, TypeVar
 
 T = TypeVar("T")
@@ -28,6 +28,13 @@ this_thread = _ThisThread()
 
 def is_pooled(thread: threading.Thread) -> bool:
     return thread.name.startswith(_NAME)
+
+
+def next_from(queue: SimpleQueue[T]) -> T:
+    """Wakes now and then, as a Ctrl-C that comes just before a wait begins does not end it."""
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=0.2)
 
 
 class Scheduler(Protocol):

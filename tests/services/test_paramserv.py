@@ -1,6 +1,6 @@
 """paramserv against SystemDS's models and against the same training in NumPy."""
 
-import signal
+import _thread
 import threading
 from pathlib import Path
 
@@ -153,7 +153,7 @@ g = list(features[99, ]) }}\n""" + script_for("upd='fail'", f"utype='{utype}'", 
 def test_ctrl_c_stops_every_worker(monkeypatch):
     def interrupt():
         if meeting.wait() == 0:
-            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            _thread.interrupt_main()  # which, like a signal at a bad moment, ends no wait
         return 1
 
     meeting = threading.Barrier(3, timeout=20)

@@ -14,6 +14,7 @@ from dmlrun_runtime import parallel, session
 from dmlrun_runtime.errors import LimitError
 from dmlrun_runtime.paramserv import shares
 from dmlrun_runtime.paramserv.functions import Callback, total
+from dmlrun_runtime.thread_pool import next_from
 from dmlrun_runtime.values import DMLList, Matrix
 
 SHORTEST_THREADED_BATCH = 3e-4  # seconds; shorter ones would only wait for each other at the interpreter lock
@@ -104,7 +105,7 @@ class Crew:
 
     def next_result(self) -> tuple[int, DMLList]:
         """Waits for any worker. Its error is raised here, with the traceback that tells the place in the script."""
-        at, result = self._results.get()
+        at, result = next_from(self._results)
         if isinstance(result, BaseException):
             raise result
         return at, result

@@ -5,7 +5,6 @@ The product is never built. Its cells are bounded, and the formula is tried wher
 
 from __future__ import annotations
 
-from math import sqrt
 from types import ModuleType
 
 import numpy as np
@@ -27,11 +26,12 @@ def give_zero(formula: Formula, operands: Factored) -> bool:
     products = corners.min(), corners.max()
     if not np.isfinite(products).all():
         return False
-    if _is_zero_within(xp, formula, products, _within_norm(x)):
+    others = (x, x) if isinstance(x, float) else _extremes(x)
+    if _is_zero_within(xp, formula, products, others):
         return True
     if u.size and v.size and not is_sparse(u) and not is_sparse(v):
         products = _bounds_by_column(u, v)
-    return _is_zero_within(xp, formula, products, (x, x) if type(x) is float else _extremes(x))
+    return _is_zero_within(xp, formula, products, others)
 
 
 def _is_zero_within(xp: ModuleType, formula: Formula, products: Interval, others: Interval) -> bool:
@@ -49,15 +49,6 @@ def _extremes(x: Matrix) -> Interval:
         return 0.0, 0.0
     least, most = float(cells.min()), float(cells.max())
     return (min(least, 0.0), max(most, 0.0)) if is_sparse(x) else (least, most)
-
-
-def _within_norm(x: Matrix | float) -> Interval:
-    if isinstance(x, float):
-        return x, x
-    if not is_sparse(x):
-        return _extremes(x)
-    norm = sqrt(float(array_module(x).einsum("i,i->", x.data, x.data)))
-    return -norm, norm
 
 
 def _bounds_by_column(u: Dense, v: Dense) -> Interval:

@@ -73,8 +73,8 @@ class HotLoop:
         if away:  # their shapes tell whether the loop compiles, and only then do they move
             inputs |= {name: np.broadcast_to(0.0, value.shape) for name, value in away.items()}
         with locks.linking:
-            compiled = self._for(inputs) if max(abs(span.start), abs(span.stop)) <= _EXACT and can_compile() else None
-        if compiled is None:
+            compiled = self._for(inputs) if max(abs(span.start), abs(span.stop)) <= _EXACT else None
+        if compiled is None or not can_compile():
             self.wait()
             return None
         given_up = {name for name, is_owned in zip(self.updated, owned, strict=True) if is_owned and name not in away}

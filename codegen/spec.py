@@ -13,6 +13,7 @@ from codegen.entries import Entry, expand, load
 from codegen.gradients import read_gradient
 from codegen.kernels import KernelSpec
 from codegen.layouts import LayoutSpec, Variant, read_layout
+from codegen.library import Family, read_families
 from codegen.opcodes import OpcodeSpec, Placement, Vocabulary, describe_places, read_opcode, resolve_alias
 from codegen.operators import CellSpec, FoldSpec, read_cell, read_fold
 from codegen.rewrites import RewriteSpec, read_rewrite
@@ -43,6 +44,7 @@ class Spec:
     twins: Twins
     flows: dict[str, str]
     tagged: dict[str, list[str]]  # the opcodes that have each tag
+    library: tuple[Family, ...]
 
     def runs_on(self, opcode: OpcodeSpec) -> list[str]:
         return ["CP", *self.twins.back_ends(opcode.kernels)] if opcode.runs else ["none"]
@@ -130,8 +132,9 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     twins = read_twins(documents, (kernel for opcode in opcodes.values() for kernel in opcode.kernels))
     flows = read_flows(documents, opcodes.values())
     return Spec(
-        titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins, flows, tagged
-    )
+        titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins, flows, tagged,
+        read_families(folder / "library"),
+    )  # fmt: skip
 
 
 def _named(documents: list[Entry], section: str, read: Callable[[str, Entry], T]) -> dict[str, T]:

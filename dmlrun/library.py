@@ -1,4 +1,4 @@
-"""SystemDS's algorithms as Python functions: `from dmlrun.library import lm`. `dir()` lists them."""
+"""The library's algorithms as Python functions: `from dmlrun.library import lm`. `dir()` lists them."""
 
 from __future__ import annotations
 
@@ -19,10 +19,10 @@ def __getattr__(name: str) -> _Any:
         raise ImportError(_files.INSTALL_HINT)  # `from ... import` would hide the text of an AttributeError
     if name in _BUILTINS:
         raise AttributeError(f"{name} is built into DML, and is not in the library; call it with dmlrun.run")
-    raise AttributeError(f"SystemDS's library has no function {name}; {_did_you_mean(name, __dir__())}".rstrip("; "))
+    raise AttributeError(f"the library has no function {name}; {_did_you_mean(name, __dir__())}".rstrip("; "))
 
 
 def __dir__() -> list[str]:
     """A few files define no function of their own name."""
     texts = {name: _files.find(f"builtin/{name}.dml") for name in _files.function_names()}
-    return sorted(name for name, found in texts.items() if found and f"_{name}" in found[1])
+    return sorted(name for name, found in texts.items() if found and f"_{name}" in found.source.text)

@@ -43,6 +43,9 @@ opcodes:
     doc: A size of a matrix, frame or list.
     example: {given: {x: [[1, 2, 3], [4, 5, 6]]}}
     examples: {nrow: 2, ncol: 3, length: 6}
+  - {opcode: "is_distributed", type: Unary, own: true, kernel: sizes.is_distributed,
+    doc: "Whether a value lives on Spark or at sites, so that the library can choose a method that leaves it there.",
+    example: {given: {x: [[1]]}, gives: false}}
   - {opcode: "append", type: Append, exec: [CP, GPU, FED@3.4], kernel: [append.matrices, frames.append.frames, append.strings, lists.append],
     doc: "Joins two matrices or frames, two strings with a line break, or a list and an item.",
     example: {given: {left: [[1]], right: [[2]], by_column: true}, gives: [[1, 2]]}}

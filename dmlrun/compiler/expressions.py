@@ -114,7 +114,7 @@ class Expressions:
             case tree.Operation():
                 operands = [self.node(operand) for operand in expression.operands]
                 with self._at(expression.place) as builtins:
-                    if self._module.in_library:
+                    if self._module.is_foreign:
                         return allowances.operation(builtins, expression, operands, self._module.selectors)
                     return builtins.positional(expression.symbol, *operands)
         with self._at(expression.place) as builtins:
@@ -159,7 +159,7 @@ class Expressions:
                 return [special]
             given = [Given(each.name, self.node(each.value), each.place) for each in call.arguments]
             if call.namespace == tree.OPCODES:
-                return [builtins.opcode(OPCODES[call.name], given)]
+                return builtins.opcode(OPCODES[call.name], given).values
             first = given[0].value.kinds if given and isinstance(given[0].value, Node) else 0
             if definition := self._unit.modules.find(self._module, call.namespace, call.name, first):
                 results = self._function_call(builtins, call, definition, given)
@@ -168,8 +168,8 @@ class Expressions:
             elif call.name == "ifelse" and (chosen := guarded(builtins, self._block, call, given)):
                 results = [chosen]
             else:
-                in_library = self._module.in_library
-                node = allowances.builtin_call(builtins, call, given) if in_library else builtins.call(call.name, given)
+                is_foreign = self._module.is_foreign
+                node = allowances.builtin_call(builtins, call, given) if is_foreign else builtins.call(call.name, given)
                 results = node.values
                 self._unit.holds_matrices |= kinds.within(node.kinds & kinds.MATRIX, kinds.HELD)
                 if not results and wanted == 1:

@@ -1,4 +1,4 @@
-"""SystemDS's algorithms in DML. They are read from its jar, or from SYSTEMDS_ROOT, and never copied."""
+"""The library's DML: our own in `dmlrun/scripts`, then SystemDS's, which is read from its jar or SYSTEMDS_ROOT."""
 
 from __future__ import annotations
 
@@ -9,21 +9,37 @@ from collections.abc import Callable
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from dmlrun_runtime.errors import Source
 from dmlrun_runtime.extras import install_hint
 
 INSTALL_HINT = f"SystemDS's library is not installed: {install_hint('library')}"
-_CORRECTED = Path(__file__).parents[1] / "corrected"  # our own versions of the functions that are wrong there
+_OWN = Path(__file__).parents[1] / "scripts"
+
+Openers = dict[str, Callable[[], Any]]  # what opens each script, by its path under `scripts/`
+
+
+class Script(NamedTuple):
+    source: Source
+    is_own: bool
+
+
+def _in_folder(top: Path) -> Openers:
+    return {path.relative_to(top).as_posix(): partial(open, path, "rb") for path in top.rglob("*.dml")}
 
 
 @cache
-def _scripts() -> dict[str, Callable[[], Any]]:
-    """What opens each script, by its path under `scripts/`. `zipfile.Path` would first index all the jar's folders."""
+def _own_scripts() -> Openers:
+    return _in_folder(_OWN)
+
+
+@cache
+def _scripts() -> Openers:
+    """SystemDS's. `zipfile.Path` would first index all the jar's folders."""
     if root := os.environ.get("SYSTEMDS_ROOT"):
         if Path(root, "scripts", "builtin").is_dir():
-            found = (top := Path(root, "scripts")).rglob("*.dml")
-            return {path.relative_to(top).as_posix(): partial(open, path, "rb") for path in found}
+            return _in_folder(Path(root, "scripts"))
         folders = [Path(root)]
     else:
         package = find_spec("systemds")
@@ -46,20 +62,34 @@ def is_installed() -> bool:
     return bool(_scripts())
 
 
-def find(path: str) -> tuple[str, str] | None:
-    """The name and text of a script, given its path with or without `scripts/`."""
-    inner = _inner(path)
-    if not inner.startswith(("/", "..")) and (_CORRECTED / inner).is_file():
-        return f"scripts/{inner}", (_CORRECTED / inner).read_text(encoding="utf-8")
-    if inner not in _scripts():
-        return None
-    with io.TextIOWrapper(_scripts()[inner](), encoding="utf-8") as script:
-        return f"scripts/{inner}", script.read()
+def is_own(path: str) -> bool:
+    return _inner(path) in _own_scripts()
+
+
+def find(path: str) -> Script | None:
+    """The path may start with `scripts/`."""
+    inner, own = _inner(path), is_own(path)
+    opener = (_own_scripts() if own else _scripts()).get(inner)
+    return Script(Source(f"scripts/{inner}", _text(opener)), own) if opener else None
+
+
+def original_of(file: str, text: str) -> str | None:
+    """The path in the library, if a file is an unchanged copy of SystemDS's, as in a checkout of its repository."""
+    parts = Path(os.path.abspath(file)).parts
+    for inner in ("/".join(parts[-depth:]) for depth in (2, 3)):
+        if inner in _scripts() and _text(_scripts()[inner]).splitlines() == text.splitlines():
+            return inner
+    return None
+
+
+def _text(opener: Callable[[], Any]) -> str:
+    with io.TextIOWrapper(opener(), encoding="utf-8") as script:
+        return script.read()
 
 
 def names_in(folder: str) -> list[str]:
-    inner = _inner(folder)
-    return [name for parent, _, name in (path.rpartition("/") for path in _scripts()) if parent == inner]
+    inner, paths = _inner(folder), dict.fromkeys([*_scripts(), *_own_scripts()])
+    return [name for parent, _, name in (path.rpartition("/") for path in paths) if parent == inner]
 
 
 def function_names() -> list[str]:

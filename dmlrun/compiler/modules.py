@@ -30,6 +30,7 @@ class Module(NamedTuple):
     script: tree.Script
     imports: dict[str, tree.Import]
     in_library: bool
+    is_foreign: bool  # part of SystemDS's library, and not of ours
     selectors: set[str]  # see `allowances`
 
 
@@ -40,7 +41,7 @@ class Definition(NamedTuple):
     @property
     def result_kinds(self) -> list[kinds.Kinds]:
         """SystemDS does not cast a result, and its library gives fractions where it declares an integer."""
-        loose = kinds.INT | kinds.FLOAT if self.module.in_library else kinds.INT
+        loose = kinds.INT | kinds.FLOAT if self.module.is_foreign else kinds.INT
         return [loose if each.kinds == kinds.INT else each.kinds for each in self.function.results]
 
 
@@ -51,7 +52,7 @@ class Modules:
         self._by_namespace: dict[str, Module] = {}
         self._by_path: dict[tuple[str, bool], Module | None] = {}
         self.own_sources: list[Source] = []
-        self.main = self._add(MAIN, main, in_library=False, script=script)
+        self.main = self._add_script(MAIN, main, script)
 
     def __getitem__(self, namespace: str) -> Module:
         return self._by_namespace[namespace]
@@ -59,20 +60,35 @@ class Modules:
     def own(self) -> list[Module]:
         return [module for module in self._by_namespace.values() if not module.in_library]
 
-    def _add(self, namespace: str, source: Source, in_library: bool, script: tree.Script | None = None) -> Module:
-        if not in_library:
-            others = (each.place.source for each in script.functions.values()) if script else ()
-            self.own_sources += dict.fromkeys((source, *others))
-            passwords.note_scripts([each.text for each in self.own_sources])
-        script = script or parse_script(source)
-        imports = {each.namespace: each for each in script.imports}
-        module = Module(
-            namespace, script, imports, in_library, allowances.selectors_in(script) if in_library else set()
-        )
-        self._by_namespace[namespace] = module
-        for statement in script.imports if not in_library else ():
+    def _add_script(self, namespace: str, source: Source, script: tree.Script | None = None) -> Module:
+        others = (each.place.source for each in script.functions.values()) if script else ()
+        self.own_sources += dict.fromkeys((source, *others))
+        passwords.note_scripts([each.text for each in self.own_sources])
+        module = self._add(namespace, script or parse_script(source), in_library=False, is_foreign=False)
+        for statement in module.script.imports:
             self._imported(module, statement)
         return module
+
+    def _add(self, namespace: str, script: tree.Script, in_library: bool, is_foreign: bool) -> Module:
+        imports = {each.namespace: each for each in script.imports}
+        selectors = allowances.selectors_in(script) if is_foreign else set()
+        module = self._by_namespace[namespace] = Module(namespace, script, imports, in_library, is_foreign, selectors)
+        return module
+
+    def _from_file(self, file: str) -> Module | None:
+        source = read_source(Path(file))
+        if original := library.original_of(file, source.text):
+            return self._from_library(original)
+        return self._add_script(file, source)
+
+    def _from_library(self, path: str) -> Module | None:
+        if (found := library.find(path)) is None:
+            return None
+        name = found.source.name
+        if name not in self._by_namespace:
+            script = parse_script(found.source, opcodes=found.is_own)
+            self._add(name, script, in_library=True, is_foreign=not found.is_own)
+        return self._by_namespace[name]
 
     def _load(self, path: str, library_first: bool) -> Module | None:
         """From the working directory, then from beside the script, then from the library."""
@@ -80,12 +96,9 @@ class Modules:
         if key not in self._by_path:
             places = () if library_first else (path, os.path.join("scripts", path), os.path.join(self._folder, path))
             if file := next((os.path.normpath(each) for each in places if os.path.isfile(each)), None):
-                module = self._by_namespace.get(file) or self._add(file, read_source(Path(file)), in_library=False)
-            elif found := library.find(path):
-                module = self._by_namespace.get(found[0]) or self._add(found[0], Source(*found), in_library=True)
+                self._by_path[key] = self._by_namespace.get(file) or self._from_file(file)
             else:
-                module = None
-            self._by_path[key] = module
+                self._by_path[key] = self._from_library(path)
         return self._by_path[key]
 
     def file(self, path: str, library_first: bool) -> Module:

@@ -1,4 +1,4 @@
-"""DML functions as Python functions: those of SystemDS's library, and those of any file."""
+"""DML functions as Python functions: those of the library, and those of any file."""
 
 from __future__ import annotations
 

@@ -17,8 +17,9 @@ _ASSIGNS = ("=", "<-")
 _JUMPS = ("break", "continue", "next")
 
 
-def parse_script(source: Source) -> tree.Script:
-    return _ScriptParser(source).script()
+def parse_script(source: Source, opcodes: bool = False) -> tree.Script:
+    """With `opcodes`, a name in backticks applies an opcode, as in the spec's patterns."""
+    return _ScriptParser(source, opcodes).script()
 
 
 def parse_cell(source: Source) -> tuple[tree.Script, tree.Expression | None]:
@@ -27,8 +28,8 @@ def parse_cell(source: Source) -> tuple[tree.Script, tree.Expression | None]:
 
 
 class _ScriptParser(ExpressionParser):
-    def __init__(self, source: Source) -> None:
-        super().__init__(source)
+    def __init__(self, source: Source, opcodes: bool = False) -> None:
+        super().__init__(source, opcodes)
         self._imports: list[tree.Import] = []
         self._functions: dict[str, tree.Function] = {}
         self._folder = ""
@@ -136,7 +137,8 @@ class _ScriptParser(ExpressionParser):
         place = tokens.place_from(opener.offset)
         if not tokens.skip(*_ASSIGNS):
             raise tokens.unexpected("'='")
-        if tokens.next.kind != "name" or tokens.peek(1).kind != "(":
+        is_callable = tokens.next.kind == "name" or (tokens.next.kind == "opcode" and self._opcodes)
+        if not is_callable or tokens.peek(1).kind != "(":
             raise tokens.unexpected("a call that has several results")
         return tree.Assign(place, tuple(targets), self.call())
 

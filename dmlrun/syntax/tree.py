@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from dmlrun_runtime.errors import Place
 from dmlrun_runtime.kinds import Kinds
 
-OPCODES = "`"  # the namespace of `opcode`(...) in the spec's patterns
+OPCODES = "`"  # the namespace of `opcode`(...) in the spec's patterns and our own library
 
 
 class Literal(NamedTuple):

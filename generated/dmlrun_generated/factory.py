@@ -180,6 +180,7 @@ _TYPES = {
     "nrow": "AggregateUnary",
     "ncol": "AggregateUnary",
     "length": "AggregateUnary",
+    "is_distributed": "Unary",
     "append": "Append",
     "cbind": "BuiltinNary",
     "rbind": "BuiltinNary",

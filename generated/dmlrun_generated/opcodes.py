@@ -1205,6 +1205,9 @@ _SITES_SUMMARIES_WIDENED = Kernel(
 )
 _SITES_SUMMARIES_WORDS = Kernel("dmlrun_runtime.sites.summaries", "words", (Input("x", ("Frame",)),), (kinds.FRAME,))
 _SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
+_SIZES_IS_DISTRIBUTED = Kernel(
+    "dmlrun_runtime.kernels.sizes", "is_distributed", (Input("x", ("Value",)),), (kinds.BOOL,)
+)
 _SIZES_LENGTH = Kernel("dmlrun_runtime.kernels.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_ROWS = Kernel("dmlrun_runtime.kernels.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
 _STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE = Kernel(
@@ -2825,6 +2828,7 @@ _ALL = [
     Opcode("nrow", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_ROWS,)),
     Opcode("ncol", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_COLS,)),
     Opcode("length", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_LENGTH,)),
+    Opcode("is_distributed", layouts.UNARY_LAYOUT, (_SIZES_IS_DISTRIBUTED,)),
     Opcode("append", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND)),
     Opcode(
         "cbind",

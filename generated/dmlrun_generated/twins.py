@@ -438,6 +438,7 @@ ANYWHERE: frozenset[str] = frozenset(
         "dmlrun_runtime.kernels.lists.to_matrix",
         "dmlrun_runtime.kernels.lists.write",
         "dmlrun_runtime.kernels.sizes.cols",
+        "dmlrun_runtime.kernels.sizes.is_distributed",
         "dmlrun_runtime.kernels.sizes.length",
         "dmlrun_runtime.kernels.sizes.rows",
         "dmlrun_runtime.kernels.variables.identity",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dmlrun_runtime.convert import wrong_kind
+from dmlrun_runtime.placement import GPU, Placed
 from dmlrun_runtime.values import Value
 from dmlrun_runtime.views import View, inline
 
@@ -28,3 +29,7 @@ def cols(x: Value) -> int:
 def length(x: Value) -> int:
     shape = _shape(x)
     return shape[0] * shape[1]
+
+
+def is_distributed(x: Value) -> bool:
+    return isinstance(x, Placed) and x.home != GPU

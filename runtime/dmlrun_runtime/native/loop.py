@@ -20,6 +20,7 @@ C = TypeVar("C", bound="Compiled")
 # Seconds. A loop is compiled once the time that it would have saved so far covers these.
 _LOADING_LLVM = 0.05
 _COMPILING = 0.005
+SECONDS_PER_STEP = 1e-7  # of a simple statement in Python
 
 MOST_GENERATED = 128  # loops of each kind that stay loaded when no program holds them
 MOST_VARIANTS = 64  # of one loop or fused operator, for other shapes and sizes, that a program holds
@@ -81,6 +82,16 @@ class Compiled(Tier):
         self._code = code
         self._names = names
 
+    def _interpret(self, *arguments: Any) -> Any:
+        """Runs the loop as Python, so that one with no NumPy form is written once.
+
+        Unlike machine code, Python raises on division by zero, on an index past the end and on a cell that does not
+        fit its array, and its ints do not wrap. Such a loop avoids those, and does not compare or select lanes.
+        """
+        assert not isinstance(self._code, str)
+        with np.errstate(all="ignore"):
+            return self._code(*map(_flat, arguments))
+
     def _function(self, prototype: Any, classes: Sequence[type | np.dtype[Any]], as_part: bool) -> Any:
         """For arrays of these dtypes and numbers of these types. Its `entry` keeps the code loaded."""
         code, types = self._code, [*map(type_name, classes)]
@@ -97,6 +108,15 @@ class Compiled(Tier):
         function = prototype(entry.address)
         function.entry = entry
         return function
+
+
+def _flat(argument: Any) -> Any:
+    """A memoryview gives Python's own numbers, which are wide and quick."""
+    if type(argument) is not _ARRAY:
+        return argument
+    if not argument.flags.forc:
+        raise ValueError(NOT_CONTIGUOUS)
+    return argument.ravel("K").data
 
 
 class Loop(Compiled):
@@ -119,6 +139,10 @@ class Loop(Compiled):
             else:
                 raise ValueError(NOT_CONTIGUOUS)
         return self._compiled(*classes)(*arguments)
+
+    def run(self, steps: float, *arguments: Any) -> Any:
+        """In machine code if about this many simple statements are worth it, and otherwise as Python."""
+        return self(*arguments) if self.pays(steps * SECONDS_PER_STEP) else self._interpret(*arguments)
 
     def for_types(self, *classes: type | np.dtype[Any]) -> Callable[..., Any]:
         """Gives the C function, which checks nothing, for arrays of these dtypes and numbers of these types."""

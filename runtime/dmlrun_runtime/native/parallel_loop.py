@@ -16,7 +16,7 @@ import numpy as np
 from dmlrun_runtime import parallel
 from dmlrun_runtime.native import fork_join
 from dmlrun_runtime.native.formulas import add_exactly, maximum, minimum
-from dmlrun_runtime.native.loop import NOT_CONTIGUOUS, Compiled, aligned, type_name
+from dmlrun_runtime.native.loop import NOT_CONTIGUOUS, SECONDS_PER_STEP, Compiled, aligned, can_compile, type_name
 from dmlrun_runtime.native.primitives import LANES, Array, lanes, load, shuffle, store
 from dmlrun_runtime.parallel import Split
 
@@ -52,6 +52,15 @@ class ParallelLoop(Compiled):
             function(0, 0, split.length, pack(*words))
         else:
             fork_join.run(address, pack(*words), split)
+
+    def run(self, steps: float, split: Split, *arguments: Any) -> None:
+        """In machine code if about this many simple statements are worth it, and otherwise as Python."""
+        if self.pays(steps * SECONDS_PER_STEP):
+            self(split, *arguments)
+            return
+        for part in range(split.parts):
+            first, last = (split.length * end // split.parts for end in (part, part + 1))
+            self._interpret(first, last, *(each.of(part) if type(each) is PerPart else each for each in arguments))
 
     def _compile(self, *classes: type | np.dtype[Any]) -> tuple[int, Callable[..., None], Callable[..., bytes]]:
         function = self._function(_PART, classes, as_part=True)
@@ -90,7 +99,7 @@ class PerPart:
     def zeros(cls, split: Split, *shape: int) -> PerPart:
         space = cls(split, prod(shape))
         cleared = parallel.split(split.parts, len(space.cells) * _WORK_PER_CELL)
-        if cleared.threads == 1:
+        if cleared.threads == 1 or not can_compile():
             space.cells.fill(0.0)
         else:
             _clear(cleared, space.cells, space.stride)
@@ -109,6 +118,8 @@ class PerPart:
         return out
 
     def total(self) -> Any:
+        if not can_compile():
+            return sum(map(self.of, range(self._parts)))
         return self.merged(Merge.SUM, 0, self._size)
 
 

@@ -1,4 +1,4 @@
-"""What native loops can call. The translator knows each by name, so these bodies never run.
+"""What native loops can call. The translator knows each by name. A body runs only where a loop is interpreted.
 
 A value is an int (64 bits, wrapping), a float or a bool, or `LANES` of one of these. Operators work lane by lane,
 and a single value stands for all lanes. Loops may also call `abs`, `min`, `max`, `int`, `float`, and any plain
@@ -7,6 +7,8 @@ function of the subset, which is inlined.
 
 from typing import Any, Final
 
+import numpy as np
+
 LANES: Final = 8
 
 Array = Any  # the cells of a contiguous array, by flat index, with no check of bounds
@@ -14,26 +16,36 @@ Array = Any  # the cells of a contiguous array, by flat index, with no check of 
 
 def lanes(value: Any) -> Any:
     """The value in every lane."""
+    return np.full(LANES, value)
 
 
 def lane_numbers() -> Any:
     """0, 1, 2..."""
+    return np.arange(LANES)
 
 
 def lane(values: Any, number: int) -> Any:
     """One lane."""
+    return values[number].item()
 
 
 def load(array: Array, start: int, count: int = LANES) -> Any:
     """Neighbouring cells. Lanes from `count` on are not read, and are zero."""
+    return gather(array, start + lane_numbers(), count)
 
 
 def gather(array: Array, positions: Any, count: int = LANES) -> Any:
     """The cell at each lane's position."""
+    cells = np.asarray(array)[positions[: max(count, 0)]]
+    values = np.zeros(LANES, np.float64 if cells.dtype.kind == "f" else np.int64)
+    values[: len(cells)] = cells
+    return values
 
 
 def store(array: Array, start: int, values: Any, count: int = LANES) -> None:
     """Writes the lanes before `count`."""
+    count = min(max(count, 0), LANES)
+    np.asarray(array)[start : start + count] = np.broadcast_to(values, LANES)[:count]
 
 
 def shuffle(first: Any, second: Any, *numbers: int) -> Any:
@@ -42,6 +54,7 @@ def shuffle(first: Any, second: Any, *numbers: int) -> Any:
 
 def lane_sum(values: Any) -> Any:
     """In any order."""
+    return values.sum().item()
 
 
 def prefetch(array: Array, position: int) -> None:
@@ -74,30 +87,60 @@ def pause() -> None:
 
 def scratch(cells: int) -> Array:
     """A constant number of floats on the stack, not yet set."""
+    return np.empty(cells).data
 
 
 def fma(a: Any, b: Any, c: Any) -> Any:
     """a * b + c, with one rounding where the processor can. Plain operators are never fused."""
+    return a * b + c
 
 
 def bits(x: Any) -> Any:
     """The int with a float's bits."""
+    return np.float64(x).view(np.int64)
 
 
 def from_bits(x: Any) -> Any:
     """The float with an int's bits."""
+    return np.int64(x).view(np.float64)
 
 
-def sqrt(x: Any) -> Any: ...
-def floor(x: Any) -> Any: ...
-def ceil(x: Any) -> Any: ...
-def rint(x: Any) -> Any: ...
-def copysign(x: Any, sign: Any) -> Any: ...
+def sqrt(x: Any) -> Any:
+    return np.sqrt(x)
+
+
+def floor(x: Any) -> Any:
+    return np.floor(x)
+
+
+def ceil(x: Any) -> Any:
+    return np.ceil(x)
+
+
+def rint(x: Any) -> Any:
+    return np.rint(x)
+
+
+def copysign(x: Any, sign: Any) -> Any:
+    return np.copysign(x, sign)
 
 
 # These call the C library, a lane at a time.
-def c_pow(x: Any, y: Any) -> Any: ...
-def c_exp(x: Any) -> Any: ...
-def c_log(x: Any) -> Any: ...
-def c_sin(x: Any) -> Any: ...
-def c_cos(x: Any) -> Any: ...
+def c_pow(x: Any, y: Any) -> Any:
+    return np.float_power(x, y)
+
+
+def c_exp(x: Any) -> Any:
+    return np.exp(x)
+
+
+def c_log(x: Any) -> Any:
+    return np.log(x)
+
+
+def c_sin(x: Any) -> Any:
+    return np.sin(x)
+
+
+def c_cos(x: Any) -> Any:
+    return np.cos(x)

@@ -1,0 +1,31 @@
+"""spec/library lists the whole library, and each function that it lists is tested."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from dmlrun.compiler import library
+from dmlrun.compiler.modules import Modules
+from dmlrun.syntax import tree
+from dmlrun_generated.builtins import BUILTINS
+from dmlrun_runtime.errors import Source
+from tests.support import SPEC
+
+OWN = sorted(library._own_scripts())
+
+
+@pytest.mark.parametrize("family", SPEC.library, ids=lambda family: family.name)
+def test_each_function_is_named_by_the_tests_of_its_family(family):
+    words = set(re.findall(r"\w+", Path(__file__).with_name(f"test_{family.name}.py").read_text(encoding="utf-8")))
+    assert [each.name for each in family.functions if each.name.rpartition("/")[2] not in words] == []
+
+
+@pytest.mark.parametrize("path", OWN)
+def test_our_own_functions_use_none_of_systemds(path):
+    script = Modules(Source("<test>", "")).file(path, library_first=True).script
+    statements = [each for function in script.functions.values() for each in tree.statements(function.body)]
+    expressions = [node for each in statements for root in tree.expressions_of(each) for node in tree.walk(root)]
+    calls = {node.name for node in expressions if isinstance(node, tree.Call) and node.namespace is None}
+    needed = [f"builtin/{name}.dml" for name in calls - script.functions.keys() - BUILTINS.keys() - {"exists"}]
+    assert [each for each in [*needed, *(each.file for each in script.imports)] if not library.is_own(each)] == []

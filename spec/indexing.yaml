@@ -46,6 +46,9 @@ opcodes:
   - {opcode: "is_distributed", type: Unary, own: true, kernel: sizes.is_distributed,
     doc: "Whether a value lives on Spark or at sites, so that the library can choose a method that leaves it there.",
     example: {given: {x: [[1]]}, gives: false}}
+  - {opcode: "is_sparse", type: Unary, own: true, kernel: sizes.is_stored_sparse,
+    doc: "Whether a value is a matrix in sparse storage, so that the library can choose a method that does not fill it. False at sites.",
+    example: {given: {x: 1}, gives: false}}
   - {opcode: "append", type: Append, exec: [CP, GPU, FED@3.4], kernel: [append.matrices, frames.append.frames, append.strings, lists.append],
     doc: "Joins two matrices or frames, two strings with a line break, or a list and an item.",
     example: {given: {left: [[1]], right: [[2]], by_column: true}, gives: [[1, 2]]}}

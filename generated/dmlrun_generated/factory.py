@@ -181,6 +181,7 @@ _TYPES = {
     "ncol": "AggregateUnary",
     "length": "AggregateUnary",
     "is_distributed": "Unary",
+    "is_sparse": "Unary",
     "append": "Append",
     "cbind": "BuiltinNary",
     "rbind": "BuiltinNary",

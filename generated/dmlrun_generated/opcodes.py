@@ -1208,6 +1208,9 @@ _SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value
 _SIZES_IS_DISTRIBUTED = Kernel(
     "dmlrun_runtime.kernels.sizes", "is_distributed", (Input("x", ("Value",)),), (kinds.BOOL,)
 )
+_SIZES_IS_STORED_SPARSE = Kernel(
+    "dmlrun_runtime.kernels.sizes", "is_stored_sparse", (Input("x", ("Value",)),), (kinds.BOOL,)
+)
 _SIZES_LENGTH = Kernel("dmlrun_runtime.kernels.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_ROWS = Kernel("dmlrun_runtime.kernels.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
 _STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE = Kernel(
@@ -2829,6 +2832,7 @@ _ALL = [
     Opcode("ncol", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_COLS,)),
     Opcode("length", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_LENGTH,)),
     Opcode("is_distributed", layouts.UNARY_LAYOUT, (_SIZES_IS_DISTRIBUTED,)),
+    Opcode("is_sparse", layouts.UNARY_LAYOUT, (_SIZES_IS_STORED_SPARSE,)),
     Opcode("append", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND)),
     Opcode(
         "cbind",

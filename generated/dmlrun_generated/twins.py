@@ -439,6 +439,7 @@ ANYWHERE: frozenset[str] = frozenset(
         "dmlrun_runtime.kernels.lists.write",
         "dmlrun_runtime.kernels.sizes.cols",
         "dmlrun_runtime.kernels.sizes.is_distributed",
+        "dmlrun_runtime.kernels.sizes.is_stored_sparse",
         "dmlrun_runtime.kernels.sizes.length",
         "dmlrun_runtime.kernels.sizes.rows",
         "dmlrun_runtime.kernels.variables.identity",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dmlrun_runtime.convert import wrong_kind
 from dmlrun_runtime.placement import GPU, Placed
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.values import Value, is_sparse
 from dmlrun_runtime.views import View, inline
 
 
@@ -33,3 +33,7 @@ def length(x: Value) -> int:
 
 def is_distributed(x: Value) -> bool:
     return isinstance(x, Placed) and x.home != GPU
+
+
+def is_stored_sparse(x: Value) -> bool:
+    return getattr(x, "is_sparse", False) if isinstance(x, Placed) else is_sparse(x)

@@ -147,6 +147,11 @@ class BlockedMatrix(Blocked, PlacedMatrix):
     def T(self) -> BlockedMatrix:
         return BlockedMatrix(self.node, self.width, not self.flipped)
 
+    @property
+    def is_sparse(self) -> bool:
+        """By the estimate of its size."""
+        return self.node.row_bytes < 8 * self.width
+
 
 class BlockedFrame(Blocked):
     kind = kinds.FRAME

@@ -1535,6 +1535,66 @@ CHAIN_LAYOUT = Layout(
 )
 
 
+class Join(Record):  # spec/relations.yaml
+    left: Operand
+    left_column: Operand
+    right: Operand
+    right_column: Operand
+    out: Operand
+
+
+JOIN_LAYOUT = Layout(
+    "Join",
+    Join,
+    (
+        Field("left", "operand"),
+        Field("left_column", "operand"),
+        Field("right", "operand"),
+        Field("right_column", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class GroupRows(Record):  # spec/relations.yaml
+    x: Operand
+    column: Operand
+    out: Operand
+
+
+GROUP_ROWS_LAYOUT = Layout(
+    "GroupRows", GroupRows, (Field("x", "operand"), Field("column", "operand"), Field("out", "result"))
+)
+
+
+class CombineSets(Record):  # spec/relations.yaml
+    left: Operand
+    right: Operand
+    operation: Operand
+    out: Operand
+
+
+COMBINE_SETS_LAYOUT = Layout(
+    "CombineSets",
+    CombineSets,
+    (Field("left", "operand"), Field("right", "operand"), Field("operation", "operand"), Field("out", "result")),
+)
+
+
+class SortFrame(Record):  # spec/relations.yaml
+    x: Operand
+    is_text: Operand
+    decreasing: Operand
+    out: Operand
+
+
+SORT_FRAME_LAYOUT = Layout(
+    "SortFrame",
+    SortFrame,
+    (Field("x", "operand"), Field("is_text", "operand"), Field("decreasing", "operand"), Field("out", "result")),
+)
+
+
 class Roll(Record):  # spec/reorganise.yaml
     x: Operand
     shift: Operand

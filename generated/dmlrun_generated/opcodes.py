@@ -1120,6 +1120,35 @@ _PRODUCTS_SELF_PRODUCT = Kernel(
     (kinds.BLOCK,),
 )
 _PRODUCTS_TRANSPOSE = Kernel("dmlrun_runtime.kernels.products", "transpose", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
+_RELATIONS_FRAMES_SORT = Kernel(
+    "dmlrun_runtime.kernels.relations.frames",
+    "sort",
+    (Input("x", ("Frame",)), Input("is_text", ("Dense",)), Input("decreasing", ("bool",))),
+    (kinds.FRAME,),
+)
+_RELATIONS_GROUPING_GROUP_ROWS = Kernel(
+    "dmlrun_runtime.kernels.relations.grouping",
+    "group_rows",
+    (Input("x", ("Matrix",)), Input("column", ("int",))),
+    (kinds.BLOCK,),
+)
+_RELATIONS_JOINING_JOIN = Kernel(
+    "dmlrun_runtime.kernels.relations.joining",
+    "join",
+    (
+        Input("left", ("Matrix",)),
+        Input("left_column", ("int",)),
+        Input("right", ("Matrix",)),
+        Input("right_column", ("int",)),
+    ),
+    (kinds.BLOCK,),
+)
+_RELATIONS_SETS_COMBINE = Kernel(
+    "dmlrun_runtime.kernels.relations.sets",
+    "combine",
+    (Input("left", ("Matrix",)), Input("right", ("Matrix",)), Input("operation", ("str",))),
+    (kinds.BLOCK,),
+)
 _REORGANISE_DIAGONAL = Kernel(
     "dmlrun_runtime.kernels.reorganise", "diagonal", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
 )
@@ -2899,6 +2928,10 @@ _ALL = [
     Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT), views=()),
     Opcode("mmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN), views=()),
     Opcode("r'", layouts.UNARY_LAYOUT, (_PRODUCTS_TRANSPOSE,), fusion="transpose", views=("x",)),
+    Opcode("join", layouts.JOIN_LAYOUT, (_RELATIONS_JOINING_JOIN,), views=()),
+    Opcode("group_rows", layouts.GROUP_ROWS_LAYOUT, (_RELATIONS_GROUPING_GROUP_ROWS,), views=()),
+    Opcode("combine_sets", layouts.COMBINE_SETS_LAYOUT, (_RELATIONS_SETS_COMBINE,), views=()),
+    Opcode("sort_frame", layouts.SORT_FRAME_LAYOUT, (_RELATIONS_FRAMES_SORT,), views=()),
     Opcode("rev", layouts.UNARY_LAYOUT, (_REORGANISE_REVERSE,), views=("x",)),
     Opcode("rdiag", layouts.UNARY_LAYOUT, (_REORGANISE_DIAGONAL,), views=("x",)),
     Opcode("roll", layouts.ROLL_LAYOUT, (_REORGANISE_ROLL,)),

@@ -3002,6 +3002,68 @@ _UNARY_FED_34_USAGE = "x, out, [threads], [FOUT|LOUT|NONE]"
 UNARY_FED_34_AS_REORG = Syntax("Reorg", parse_unary_fed_34, _UNARY_FED_34_USAGE)
 
 
+def parse_join(fields: Fields) -> layouts.Join:
+    count = len(fields)
+    if count == 5:
+        return layouts.Join(
+            left=fields.operand(0, "left"),
+            left_column=fields.operand(1, "left_column"),
+            right=fields.operand(2, "right"),
+            right_column=fields.operand(3, "right_column"),
+            out=fields.result(4, "out"),
+        )
+    raise fields.wrong_count("5")
+
+
+_JOIN_USAGE = "left, left_column, right, right_column, out"
+JOIN_AS_QUATERNARY = Syntax("Quaternary", parse_join, _JOIN_USAGE)
+
+
+def parse_group_rows(fields: Fields) -> layouts.GroupRows:
+    count = len(fields)
+    if count == 3:
+        return layouts.GroupRows(
+            x=fields.operand(0, "x"), column=fields.operand(1, "column"), out=fields.result(2, "out")
+        )
+    raise fields.wrong_count("3")
+
+
+_GROUP_ROWS_USAGE = "x, column, out"
+GROUP_ROWS_AS_BINARY = Syntax("Binary", parse_group_rows, _GROUP_ROWS_USAGE)
+
+
+def parse_combine_sets(fields: Fields) -> layouts.CombineSets:
+    count = len(fields)
+    if count == 4:
+        return layouts.CombineSets(
+            left=fields.operand(0, "left"),
+            right=fields.operand(1, "right"),
+            operation=fields.operand(2, "operation"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_COMBINE_SETS_USAGE = "left, right, operation, out"
+COMBINE_SETS_AS_TERNARY = Syntax("Ternary", parse_combine_sets, _COMBINE_SETS_USAGE)
+
+
+def parse_sort_frame(fields: Fields) -> layouts.SortFrame:
+    count = len(fields)
+    if count == 4:
+        return layouts.SortFrame(
+            x=fields.operand(0, "x"),
+            is_text=fields.operand(1, "is_text"),
+            decreasing=fields.operand(2, "decreasing"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_SORT_FRAME_USAGE = "x, is_text, decreasing, out"
+SORT_FRAME_AS_TERNARY = Syntax("Ternary", parse_sort_frame, _SORT_FRAME_USAGE)
+
+
 def parse_roll_cp_34(fields: Fields) -> layouts.Roll:
     count = len(fields)
     if count == 3:

@@ -11,10 +11,14 @@ from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.fusion.operations import Cell, Input
 from dmlrun_runtime.fusion.single import Single
 from dmlrun_runtime.kernels.reorganise import rows_at
+from dmlrun_runtime.native.parallel_loop import parallel_loop
+from dmlrun_runtime.native.primitives import Array, scratch
 from dmlrun_runtime.values import Dense, Matrix, Sparse, describe, is_sparse, size_text
 
 _CHUNK = 2**16  # cells whose mask stays in the cache
 _SECONDS_PER_CELL = 0.5e-9  # that a pass saves
+_SECONDS_PER_ROW = 4e-9
+_BAND = 2**9  # rows whose positions are listed together
 _REPLACE = Single(*[Input()] * 3, Cell("{2} if {0} == {1} or {0} != {0} and {1} != {1} else {0}", (0, 1, 2)))
 
 
@@ -28,6 +32,10 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
     """Keeps the rows or columns that have a non-zero, or those that `select` marks with one."""
     axis = axis_of(margin)
     length = target.shape[axis]
+    is_plain = axis == 0 and select is not None and select.size == length and type(target) is np.ndarray
+    if is_plain and target.flags.forc and _copy_marked.pays(length * _SECONDS_PER_ROW):
+        rows = _marked_rows(target, np.ascontiguousarray(select))
+        return rows if len(rows) else nothing_kept(target, margin, empty_return)
     if select is None:
         marks = occupied(target, axis)
     else:
@@ -44,6 +52,52 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
     if axis == 0:
         return rows_at(target, kept)
     return rows_at(target.T, kept).T if target.flags.f_contiguous else target.take(kept, axis=1)
+
+
+def _marked_rows(x: Dense, marks: Dense) -> Dense:
+    """In the layout of `x`. One pass counts the marks of each band of rows, so that the bands are copied at once."""
+    rows, cols = x.shape
+    bands = -(-rows // _BAND)
+    starts = np.zeros(bands + 1, np.int64)
+    _count_marks(parallel.split(bands, rows / 2), marks, rows, starts)
+    kept = int(np.cumsum(starts, out=starts)[-1])
+    if kept == rows:
+        return x
+    by_row = x.flags.c_contiguous and cols > 1
+    out = np.empty((kept, cols), order="C" if by_row else "F")
+    _copy_marked(parallel.split(bands, rows + out.size), marks, rows, starts, x, cols, by_row, kept, out)
+    return out
+
+
+@parallel_loop
+def _count_marks(first: int, last: int, marks: Array, rows: int, counts: Array) -> None:
+    for band in range(first, last):
+        count = 0
+        for row in range(band * _BAND, min(rows, (band + 1) * _BAND)):
+            count += marks[row] != 0.0
+        counts[band + 1] = count
+
+
+@parallel_loop
+def _copy_marked(
+    first: int, last: int, marks: Array, rows: int, starts: Array, x: Array, cols: int, by_row: int, kept: int,
+    out: Array,
+) -> None:  # fmt: skip
+    listed = scratch(_BAND)
+    for band in range(first, last):
+        count, start = 0, starts[band]
+        for row in range(band * _BAND, min(rows, (band + 1) * _BAND)):
+            listed[count] = row
+            count += marks[row] != 0.0
+        count = min(count, starts[band + 1] - start)
+        if by_row:
+            for at in range(count):
+                for col in range(cols):
+                    out[(start + at) * cols + col] = x[int(listed[at]) * cols + col]
+        else:
+            for col in range(cols):
+                for at in range(count):
+                    out[col * kept + start + at] = x[col * rows + int(listed[at])]
 
 
 def nothing_kept(target: Matrix, margin: str, empty_return: bool) -> Matrix:

@@ -1,14 +1,16 @@
-"""Finds the distinct values of many cells in one pass, when they are few enough for a table in the cache."""
+"""Finds the distinct cells or rows of a large matrix with a hash table."""
 
 from __future__ import annotations
 
 from math import nan
+from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import parallel
 from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import Array, bits
+from dmlrun_runtime.native.parallel_loop import parallel_loop
+from dmlrun_runtime.native.primitives import Array, bits, prefetch
 from dmlrun_runtime.values import Dense
 
 _MOST_SLOTS = 2**18
@@ -16,6 +18,8 @@ _SLOTS_PER_VALUE = 4
 _SECONDS_SAVED_PER_CELL = 1e-8
 _MIXER = 0x2545F4914F6CDD1D  # odd, with irregular bits
 _FREE = 0
+_ROW_BITS = 2**32 - 1  # of a slot, whose others are those of the row's hash
+_AHEAD = 16  # rows by which slots are fetched early
 
 
 def few_distinct(cells: Dense) -> Dense | None:
@@ -27,6 +31,28 @@ def few_distinct(cells: Dense) -> Dense | None:
     if len(found) < len(parts):
         return None
     return found[0] if len(found) == 1 else _of_part(np.concatenate(found))
+
+
+def first_rows(x: Dense) -> Any | None:
+    """The positions of the rows that equal no earlier one. None if they are too few to be worth a native loop."""
+    rows, cols = x.shape
+    if rows >= _ROW_BITS or not _keep_firsts.pays(x.size * _SECONDS_SAVED_PER_CELL * 4):
+        return None
+    x, hashes, firsts = np.ascontiguousarray(x), np.empty(rows, np.int64), np.empty(rows, np.int64)
+    _hash_rows(parallel.split(rows, 2 * x.size), x, cols, hashes)
+    table = np.zeros(1 << (rows + rows // 2).bit_length(), np.int64)
+    return firsts[: _keep_firsts(x, rows, cols, hashes, table, len(table) - 1, firsts)]
+
+
+def mixed(word: Any) -> Any:
+    """For a native loop: a hash, each of whose bits depends on all of the word's."""
+    word = (word ^ (word >> 32)) * _MIXER
+    word = (word ^ (word >> 29)) * _MIXER
+    return word ^ (word >> 32)
+
+
+def _canonical(cell: float) -> Any:
+    return cell + 0.0 if cell == cell else nan
 
 
 def _of_part(cells: Dense) -> Dense | None:
@@ -42,7 +68,7 @@ def _collect(cells: Array, length: int, table: Array, mask: int, found: Array, r
     """Gives the number found, or -1 once there is no room."""
     count = 0
     for at in range(length):
-        cell = cells[at] + 0.0 if cells[at] == cells[at] else nan
+        cell = _canonical(cells[at])
         key = bits(cell) + 1  # never _FREE, as only another NaN has all bits set
         slot = ((key ^ (key >> 32)) * _MIXER >> 40) & mask
         while table[slot] != key and table[slot] != _FREE:
@@ -52,5 +78,36 @@ def _collect(cells: Array, length: int, table: Array, mask: int, found: Array, r
                 return -1
             table[slot] = key
             found[count] = cell
+            count += 1
+    return count
+
+
+@parallel_loop
+def _hash_rows(first: int, last: int, x: Array, cols: int, hashes: Array) -> None:
+    for row in range(first, last):
+        code = 0
+        for at in range(row * cols, (row + 1) * cols):
+            code = mixed(code + bits(_canonical(x[at])))
+        hashes[row] = code
+
+
+@native
+def _keep_firsts(x: Array, rows: int, cols: int, hashes: Array, table: Array, mask: int, firsts: Array) -> int:
+    count = 0
+    for row in range(rows):
+        prefetch(table, hashes[min(row + 2 * _AHEAD, rows - 1)] & mask)
+        prefetch(x, ((table[hashes[min(row + _AHEAD, rows - 1)] & mask] & _ROW_BITS) - 1) * cols)
+        slot, tag = hashes[row] & mask, hashes[row] >> 32
+        while table[slot] != _FREE:
+            if table[slot] >> 32 == tag:
+                other, col = (table[slot] & _ROW_BITS) - 1, 0
+                while col < cols and bits(_canonical(x[row * cols + col])) == bits(_canonical(x[other * cols + col])):
+                    col += 1
+                if col == cols:
+                    break
+            slot = (slot + 1) & mask
+        if table[slot] == _FREE:
+            table[slot] = tag << 32 | row + 1
+            firsts[count] = row
             count += 1
     return count

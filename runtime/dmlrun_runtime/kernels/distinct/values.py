@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import storage
+from dmlrun_runtime import sorting, storage
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.kernels import append
-from dmlrun_runtime.kernels.distinct.hashing import few_distinct
+from dmlrun_runtime.kernels.distinct.hashing import few_distinct, first_rows
 from dmlrun_runtime.kernels.runs import runs_of
 from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
 
@@ -20,7 +20,7 @@ _BLOCK = 2**20  # cells that are sorted together
 def unique(op: AggregateOp, x: Matrix) -> Matrix:
     """A column; or the values of each row or column, filled up with zeros."""
     if op.direction == "all":
-        return _first_appearances(cells_of(x)).reshape(-1, 1)
+        return first_appearances(cells_of(x)).reshape(-1, 1)
     if op.direction == "row":
         return _of_rows(x)
     return storage.settle(_of_rows(storage.sparse(x.T) if is_sparse(x) else x.T).T)
@@ -32,11 +32,13 @@ def union(left: Matrix, right: Matrix) -> Matrix:
         raise ShapeError(f"cannot join the rows of {size_text(left)} and {size_text(right)}")
     rows = append.bind([left, right], by_column=False)
     if rows.shape[1] == 1:
-        return _first_appearances(cells_of(rows)).reshape(-1, 1)
+        return first_appearances(cells_of(rows)).reshape(-1, 1)
     if is_sparse(rows):
         return rows[_first_sparse_rows(rows)]
     if not rows.size:
         return rows[:1]
+    if (positions := first_rows(rows)) is not None:
+        return sorting.taken(rows, positions)
     keys = np.ascontiguousarray(_canonical(rows)).view(np.dtype((np.void, 8 * rows.shape[1])))
     return rows[np.sort(np.unique(keys.ravel(), return_index=True)[1])]
 
@@ -59,9 +61,11 @@ def run_starts(ordered: Dense) -> Any:
     return starts
 
 
-def _first_appearances(cells: Dense) -> Dense:
+def first_appearances(cells: Dense) -> Dense:
     if (few := few_distinct(cells)) is not None:
         return few
+    if (positions := first_rows(cells.reshape(-1, 1))) is not None:
+        return sorting.taken(cells, positions) + 0.0  # type: ignore[no-any-return]
     order = np.argsort(cells)
     firsts = np.zeros(len(cells), dtype=bool)
     firsts[np.minimum.reduceat(order, np.flatnonzero(run_starts(cells[order])))] = True

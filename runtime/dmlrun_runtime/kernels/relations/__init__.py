@@ -1,0 +1,1 @@
+"""Joins, groups and sets, on keys of any value."""

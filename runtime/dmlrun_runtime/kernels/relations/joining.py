@@ -1,0 +1,105 @@
+"""The inner join of two matrices on equal keys, in order of the key.
+
+The smaller side's keys are sorted and put in a table. One pass over the larger side counts its matches, and a second
+writes each straight to its place in the result, so the larger side is never sorted.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from dmlrun_runtime import memory
+from dmlrun_runtime.kernels import append
+from dmlrun_runtime.kernels.relations.keys import AHEAD, Cells, KeyTable, column_of, ranks_in_groups, require_column
+from dmlrun_runtime.kernels.relations.sets import sorted_distinct
+from dmlrun_runtime.kernels.reorganise import rows_at
+from dmlrun_runtime.native.parallel_loop import parallel_loop
+from dmlrun_runtime.native.primitives import Array, prefetch
+from dmlrun_runtime.values import Dense, Matrix, is_sparse
+
+_CACHED_GROUPS = 2**13
+
+
+def join(left: Matrix, left_column: int, right: Matrix, right_column: int) -> Matrix:
+    """Rows with one key are in the order of `left`, and then of `right`. NaN equals nothing."""
+    require_column(left, left_column, "join")
+    require_column(right, right_column, "join")
+    if not (is_sparse(left) or is_sparse(right)):
+        return _join(left, left_column, right, right_column)
+    pairs = _join(_numbered(left, left_column), 1, _numbered(right, right_column), 1)
+    sides = [rows_at(x, pairs[:, at].astype(np.intp)) for x, at in ((left, 1), (right, 3))]
+    return append.bind(sides, by_column=True)
+
+
+def _numbered(x: Matrix, column: int) -> Dense:
+    return np.column_stack([column_of(x, column), np.arange(x.shape[0])])
+
+
+def _join(left: Dense, left_column: int, right: Dense, right_column: int) -> Dense:
+    left_probes = len(left) >= len(right)
+    sides = [(Cells.of(left), left_column, 0), (Cells.of(right), right_column, left.shape[1])]
+    (probe, probe_column, probe_at), (build, build_column, build_at) = sides if left_probes else sides[::-1]
+    keys = sorted_distinct(column_of(build.array, build_column))
+    table = KeyTable(keys[: len(keys) - np.isnan(keys[-1:]).sum()])
+    built, probed = table.label(build, build_column), table.label(probe, probe_column)
+
+    # The build side's rows, group by group. Those of no group go to the end.
+    starts = np.zeros(len(built.sizes) + 1, np.int64)
+    np.cumsum(built.sizes, out=starts[1:])
+    places = starts.take(built.groups)
+    if starts[-1] != len(built.sizes) - 1 or starts[-1] != len(places):
+        places += ranks_in_groups(built)
+        places[built.groups == 0] = len(places)
+    members = np.empty(len(places) + 1, np.int64)
+    members[places] = np.arange(len(places))
+    members[starts[-1] :] = 0
+
+    matches = built.sizes * probed.sizes
+    rows, width = int(matches.sum()), left.shape[1] + right.shape[1]
+    memory.require_dense(rows, width)
+    out = np.empty((rows, width))
+    if rows:
+        cursors = probed.before
+        if left_probes:
+            cursors[:, : len(matches)] *= built.sizes
+        cursors[:, : len(matches)] += np.cumsum(matches) - matches
+        chunks, count = probed.chunks, len(probed.groups)
+        _write_matches.run(
+            3 * out.size + 5 * count, chunks, chunks.length, count, probed.groups, cursors, cursors.shape[1],
+            probed.sizes, left_probes, starts, members, *probe, probe.array.shape[1], probe_at,
+            *build, build.array.shape[1], build_at, out,
+        )  # fmt: skip
+    return out
+
+
+@parallel_loop
+def _write_matches(
+    first: int, last: int, chunks: int, rows: int, groups: Array, cursors: Array, stride: int,
+    sizes: Array, left_probes: int, starts: Array, members: Array,
+    probe: Array, probe_row: int, probe_col: int, probe_width: int, probe_at: int,
+    build: Array, build_row: int, build_col: int, build_width: int, build_at: int, out: Array,
+) -> None:  # fmt: skip
+    width = probe_width + build_width
+    for chunk in range(first, last):
+        mine = chunk * stride
+        for row in range(rows * chunk // chunks, rows * (chunk + 1) // chunks):
+            soon = groups[min(row + AHEAD, rows - 1)]
+            if stride > _CACHED_GROUPS:
+                later = groups[min(row + 3 * AHEAD, rows - 1)]
+                prefetch(cursors, mine + later)
+                prefetch(starts, later)
+                prefetch(members, starts[groups[min(row + 2 * AHEAD, rows - 1)]])
+                prefetch(build, members[starts[soon]] * build_row)
+            prefetch(out, cursors[mine + soon] * width)
+            prefetch(out, (cursors[mine + soon] + 1) * width - 1)
+            group = groups[row]
+            target, start, stop = cursors[mine + group], starts[group], starts[group + 1]
+            cursors[mine + group] = target + (stop - start if left_probes else 1)
+            for member in range(start, stop):
+                source = members[member] * build_row
+                for col in range(probe_width):
+                    out[target * width + probe_at + col] = probe[row * probe_row + col * probe_col]
+                for col in range(build_width):
+                    out[target * width + build_at + col] = build[source + col * build_col]
+                if member + 1 < stop:
+                    target += 1 if left_probes else sizes[group]

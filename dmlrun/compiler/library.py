@@ -66,11 +66,11 @@ def is_own(path: str) -> bool:
     return _inner(path) in _own_scripts()
 
 
-def find(path: str) -> Script | None:
-    """The path may start with `scripts/`."""
-    inner, own = _inner(path), is_own(path)
+def find(path: str, replaced: bool = False) -> Script | None:
+    """The path may start with `scripts/`. With `replaced`, it is SystemDS's script even where we have our own."""
+    inner, own = _inner(path), is_own(path) and not replaced
     opener = (_own_scripts() if own else _scripts()).get(inner)
-    return Script(Source(f"scripts/{inner}", _text(opener)), own) if opener else None
+    return Script(Source(f"{'SystemDS/' * replaced}scripts/{inner}", _text(opener)), own) if opener else None
 
 
 def original_of(file: str, text: str) -> str | None:

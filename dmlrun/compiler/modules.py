@@ -81,8 +81,8 @@ class Modules:
             return self._from_library(original)
         return self._add_script(file, source)
 
-    def _from_library(self, path: str) -> Module | None:
-        if (found := library.find(path)) is None:
+    def _from_library(self, path: str, replaced: bool = False) -> Module | None:
+        if (found := library.find(path, replaced)) is None:
             return None
         name = found.source.name
         if name not in self._by_namespace:
@@ -123,7 +123,7 @@ class Modules:
             if namespace not in caller.imports:
                 hint = did_you_mean(namespace, caller.imports) or f'add source("file.dml") as {namespace}'
                 raise UndefinedError(f"there is no namespace {namespace}", hint)
-            return _member(self._imported(caller, caller.imports[namespace]), name)
+            return self._member(self._imported(caller, caller.imports[namespace]), name)
         if name in caller.script.functions:
             return Definition(caller, caller.script.functions[name])
         if name in BUILTINS:
@@ -138,12 +138,12 @@ class Modules:
         """For eval: `name`, `namespace::name` or `path::name`. A bare name may be that of any loaded function."""
         namespace, _, name = text.rpartition("::")
         if namespace in self.main.imports:
-            return _member(self._imported(self.main, self.main.imports[namespace]), name)
+            return self._member(self._imported(self.main, self.main.imports[namespace]), name)
         if namespace and namespace != MAIN:
             module = self._load(namespace, library_first=False)
             if module is None:
                 raise UndefinedError(f"there is no namespace or file {namespace}, for the function {name}")
-            return _member(module, name)
+            return self._member(module, name)
         if name not in self.main.script.functions and (definition := self.library_function(name, first_argument)):
             return definition
         for module in sorted(self._by_namespace.values(), key=_eval_rank):
@@ -152,6 +152,16 @@ class Modules:
         known = [*self.main.script.functions, *library.function_names()]
         hint = "a builtin cannot be called by name" if name in BUILTINS else did_you_mean(name, known)
         raise UndefinedError(f"there is no function {name}", hint)
+
+    def _member(self, module: Module, name: str) -> Definition:
+        """SystemDS's scripts source each other's helpers, which our version of a file need not have."""
+        functions = module.script.functions
+        if name in functions:
+            return Definition(module, functions[name])
+        is_own = module.in_library and not module.is_foreign
+        if is_own and (replaced := self._from_library(module.namespace, True)) and name in replaced.script.functions:
+            return Definition(replaced, replaced.script.functions[name])
+        raise UndefinedError(f"{module.namespace} has no function {name}", did_you_mean(name, functions))
 
     def library_function(self, name: str, first_argument: kinds.Kinds) -> Definition | None:
         module = self._load(f"builtin/{name}.dml", library_first=True) if name.isidentifier() else None
@@ -163,12 +173,7 @@ class Modules:
 
 
 def _eval_rank(module: Module) -> int:
-    """SystemDS looks in the script, then among the helpers of the library's functions, and nowhere else."""
-    return 0 if module.namespace == MAIN else 1 if module.namespace.startswith("scripts/builtin/") else 2
-
-
-def _member(module: Module, name: str) -> Definition:
-    functions = module.script.functions
-    if name not in functions:
-        raise UndefinedError(f"{module.namespace} has no function {name}", did_you_mean(name, functions))
-    return Definition(module, functions[name])
+    """The user's files come before the library's, so that none of its helpers hides a function of theirs."""
+    if not module.in_library:
+        return 0 if module.namespace == MAIN else 1
+    return 2 if module.namespace.startswith(("scripts/builtin/", "scripts/common/")) else 3

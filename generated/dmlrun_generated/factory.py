@@ -99,6 +99,7 @@ _TYPES = {
     "nmax": "BuiltinNary",
     "n*": "BuiltinNary",
     "outer": "Binary",
+    "similar_rows": "Ternary",
     "uaggouterchain": "UaggOuterChain",
     "uacd": "AggregateUnary",
     "uacdap": "AggregateUnary",

@@ -88,6 +88,20 @@ OUTER_LAYOUT = Layout(
 )
 
 
+class SimilarRows(Record):  # spec/cleaning.yaml
+    x: Operand
+    features: Operand
+    thresholds: Operand
+    out: Operand
+
+
+SIMILAR_ROWS_LAYOUT = Layout(
+    "SimilarRows",
+    SimilarRows,
+    (Field("x", "operand"), Field("features", "operand"), Field("thresholds", "operand"), Field("out", "result")),
+)
+
+
 class OuterChain(Record):  # spec/cumulative.yaml
     aggregate: str
     operator: str

@@ -823,6 +823,12 @@ _FRAMES_SCHEMA_DETECT = Kernel(
     "dmlrun_runtime.frames.schema", "detect", (Input("x", ("Frame",)),), (kinds.FRAME,), ("dialect",)
 )
 _FRAMES_SCHEMA_TYPE_OF = Kernel("dmlrun_runtime.frames.schema", "type_of", (Input("x", ("Frame",)),), (kinds.FRAME,))
+_FRAMES_SIMILAR_ROWS_GROUPS = Kernel(
+    "dmlrun_runtime.frames.similar_rows",
+    "groups",
+    (Input("x", ("Frame",)), Input("features", ("Dense",)), Input("thresholds", ("Dense",))),
+    (kinds.BLOCK,),
+)
 _FRAMES_TOKENS_TOKENIZE = Kernel(
     "dmlrun_runtime.frames.tokens",
     "tokenize",
@@ -2368,6 +2374,7 @@ _ALL = [
     ),
     Opcode("n*", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.TIMES), _CELLWISE_NARY.given(op=cells.TIMES))),
     Opcode("outer", layouts.OUTER_LAYOUT, (_CELLWISE_OUTER,)),
+    Opcode("similar_rows", layouts.SIMILAR_ROWS_LAYOUT, (_FRAMES_SIMILAR_ROWS_GROUPS,), views=()),
     Opcode("uaggouterchain", layouts.OUTER_CHAIN_LAYOUT, (_OUTER_CHAIN_AGGREGATE_PAIRS,)),
     Opcode("uacd", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_COUNTS_OF_ALL,)),
     Opcode("uacdap", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_COUNTS_ESTIMATE,)),

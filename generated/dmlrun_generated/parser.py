@@ -104,6 +104,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "nmax": Row(OPCODES["nmax"], syntax.NARY_AS_BUILTIN_NARY, syntax.NARY_AS_BUILTIN_NARY),
         "n*": Row(OPCODES["n*"], None, syntax.NARY_AS_BUILTIN_NARY),
         "outer": Row(OPCODES["outer"], syntax.OUTER_AS_BINARY, syntax.OUTER_AS_BINARY),
+        "similar_rows": Row(OPCODES["similar_rows"], syntax.SIMILAR_ROWS_AS_TERNARY, syntax.SIMILAR_ROWS_AS_TERNARY),
         "uaggouterchain": Row(
             OPCODES["uaggouterchain"], syntax.OUTER_CHAIN_AS_UAGG_OUTER_CHAIN, syntax.OUTER_CHAIN_AS_UAGG_OUTER_CHAIN
         ),

@@ -525,6 +525,22 @@ _OUTER_USAGE = "operator, left, right, out"
 OUTER_AS_BINARY = Syntax("Binary", parse_outer, _OUTER_USAGE)
 
 
+def parse_similar_rows(fields: Fields) -> layouts.SimilarRows:
+    count = len(fields)
+    if count == 4:
+        return layouts.SimilarRows(
+            x=fields.operand(0, "x"),
+            features=fields.operand(1, "features"),
+            thresholds=fields.operand(2, "thresholds"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_SIMILAR_ROWS_USAGE = "x, features, thresholds, out"
+SIMILAR_ROWS_AS_TERNARY = Syntax("Ternary", parse_similar_rows, _SIMILAR_ROWS_USAGE)
+
+
 def parse_outer_chain(fields: Fields) -> layouts.OuterChain:
     count = len(fields)
     if count == 5:

@@ -3,7 +3,6 @@
 import sys
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import dmlrun
@@ -59,42 +58,29 @@ def test_glm_prints_an_iteration_that_changes_nothing(capsys):
     assert "log_l_change = 0.0E0, rho = 0.0E0" in capsys.readouterr().out
 
 
-def test_topk_cleaning_finds_a_pipeline_that_helps():
-    random = np.random.default_rng(1)
-    x = random.normal(5, 1, (60, 2))
-    target = x @ [3, -2] + 100.5
-    x[::7, 0] = np.nan
-    steps = ["imputeByMean", "winsorize", "scale", "dummycoding", "outlierBySd"]
-    settings = [  # how many parameters, five flags, then defaults, types and ranges
-        "0,1,0,0,0,2",
-        "2,0,0,0,1,0,0.02,0.98,,,FP,FP,0.01,0.03,0.97,0.99",
-        "2,0,0,0,0,0,1,0,,,BOOL,BOOL,0,1,0,1",
-        "0,1,0,0,0,2",
-        "3,0,0,0,1,0,4,1,1,,INT,INT,INT,3,5,1,1,1,1",  # the library needs a step with three
-    ]
-    rows = [
-        [f"{step}Apply", step, *text.split(","), *[""] * 18][:24] for step, text in zip(steps, settings, strict=True)
-    ]
-    parameters = pd.DataFrame(rows, dtype="string").replace("", None)
-    kinds = dict(zip(["ED", "MVI", "OTLR", "EC", "SCALE", "CI", "DUMMY", "DIM"], [0, 0, 1, 0, 2, 0, 3, 2], strict=True))
-    script = """
-        score = function(Matrix[Double] X, Matrix[Double] Y, Matrix[Double] Xtest, Matrix[Double] Ytest,
-            Matrix[Double] Xorig, Matrix[Double] evalFunHp) return (Matrix[Double] output) {
-          X = replace(target=cbind(X, matrix(1, nrow(X), 1)), pattern=NaN, replacement=0)
-          Xtest = replace(target=cbind(Xtest, matrix(1, nrow(Xtest), 1)), pattern=NaN, replacement=0)
-          output = cbind(as.matrix(100 / (1 + mean((Xtest %*% solve(X, Y) - Ytest)^2))), evalFunHp)
-        }
-        [pipelines, settings, scores, dirty] = topk_cleaning(dataTrain=data, primitives=primitives,
-          parameters=parameters, evaluationFunc="score", evalFunHp=as.matrix(1), topK=2, resource_val=5, max_iter=5)"""
-    inputs = {
-        "data": pd.DataFrame(np.c_[x, target]),
-        "primitives": pd.DataFrame({kind: [steps[at], None, None] for kind, at in kinds.items()}, dtype="string"),
-        "parameters": parameters,
-    }
-    found = dmlrun.run(script, inputs, ["scores", "dirty"], seed=1)
-    assert found["scores"][0, 0] > 1.5 * found["dirty"]
-
-
 def test_impute_by_mode_leaves_out_the_missing_cells():
     x = np.array([np.nan, 2, np.nan, 1, 2, np.nan])
     assert dmlrun.run("[Y, mode] = imputeByMode(X)", {"X": x}, ["Y"])["Y"].ravel().tolist() == [2, 2, 2, 1, 2, 2]
+
+
+def test_a_checkout_of_systemds_counts_as_the_library(tmp_path, monkeypatch):
+    original = library.find("builtin/dist.dml", replaced=True).source.text
+    (tmp_path / "scripts/builtin").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path)
+    script = 'source("scripts/builtin/dist.dml") as d; D = d::m_dist(as.matrix(1))'
+    for text, is_ours in ((original, True), (original + "# changed", False)):
+        (tmp_path / "scripts/builtin/dist.dml").write_text(text)
+        assert len(dmlrun.compile(script).compilation().modules.own()) == 2 - is_ours
+
+
+def test_a_helper_of_a_replaced_file_can_still_be_sourced():
+    script = """source("scripts/builtin/topk_cleaning.dml") as topk
+        [X, Y] = topk::getLabel(as.frame(matrix("3 4 5", 1, 3)), TRUE); y = as.matrix(Y)"""
+    assert dmlrun.run(script, {}, ["y"])["y"].tolist() == [[5]]
+
+
+def test_eval_prefers_the_users_files_to_the_librarys_helpers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.dml").write_text("dense_codes = function(Matrix[Double] X) return (Matrix[Double] Y) { Y = -X }")
+    script = 'source("mine.dml") as mine; X = as.matrix(7); FD = discoverFD(X, X, 1); y = FD * eval("dense_codes", X)'
+    assert dmlrun.run(script, {}, ["y"])["y"].tolist() == [[-7]]

@@ -1480,6 +1480,75 @@ CLASS_MEET_LAYOUT = Layout(
 )
 
 
+class ColumnQuantiles(Record):  # spec/preprocessing.yaml
+    x: Operand
+    p: Operand
+    averages: Operand
+    select: Operand | None = None
+    out: Operand
+
+
+COLUMN_QUANTILES_LAYOUT = Layout(
+    "ColumnQuantiles",
+    ColumnQuantiles,
+    (
+        Field("x", "operand"),
+        Field("p", "operand"),
+        Field("averages", "operand"),
+        Field("select", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class ColumnModes(Record):  # spec/preprocessing.yaml
+    x: Operand
+    select: Operand | None = None
+    out: Operand
+
+
+COLUMN_MODES_LAYOUT = Layout(
+    "ColumnModes", ColumnModes, (Field("x", "operand"), Field("select", "operand"), Field("out", "result"))
+)
+
+
+class ColumnCounts(Record):  # spec/preprocessing.yaml
+    x: Operand
+    codes: Operand
+    select: Operand | None = None
+    out: Operand
+
+
+COLUMN_COUNTS_LAYOUT = Layout(
+    "ColumnCounts",
+    ColumnCounts,
+    (Field("x", "operand"), Field("codes", "operand"), Field("select", "operand"), Field("out", "result")),
+)
+
+
+class ColumnLookup(Record):  # spec/preprocessing.yaml
+    x: Operand
+    table: Operand
+    select: Operand | None = None
+    out: Operand
+
+
+COLUMN_LOOKUP_LAYOUT = Layout(
+    "ColumnLookup",
+    ColumnLookup,
+    (Field("x", "operand"), Field("table", "operand"), Field("select", "operand"), Field("out", "result")),
+)
+
+
+class Carry(Record):  # spec/preprocessing.yaml
+    x: Operand
+    upwards: Operand
+    out: Operand
+
+
+CARRY_LAYOUT = Layout("Carry", Carry, (Field("x", "operand"), Field("upwards", "operand"), Field("out", "result")))
+
+
 class Product(Record):  # spec/products.yaml
     left: Operand
     right: Operand

@@ -1060,6 +1060,41 @@ _PERMUTATION_MOVE_ROWS = Kernel(
     (Input("targets", ("Dense",)), Input("x", ("Matrix",)), Input("rows", ("int",))),
     (kinds.BLOCK,),
 )
+_PREPROCESSING_CARRYING_CARRY = Kernel(
+    "dmlrun_runtime.kernels.preprocessing.carrying",
+    "carry",
+    (Input("x", ("Matrix",)), Input("upwards", ("bool",))),
+    (kinds.BLOCK,),
+)
+_PREPROCESSING_CODES_COUNTS = Kernel(
+    "dmlrun_runtime.kernels.preprocessing.codes",
+    "counts",
+    (Input("x", ("Matrix",)), Input("codes", ("int",)), Input("select", ("Dense",), required=False)),
+    (kinds.BLOCK,),
+)
+_PREPROCESSING_CODES_LOOKUP = Kernel(
+    "dmlrun_runtime.kernels.preprocessing.codes",
+    "lookup",
+    (Input("x", ("Matrix",)), Input("table", ("Dense",)), Input("select", ("Dense",), required=False)),
+    (kinds.BLOCK,),
+)
+_PREPROCESSING_CODES_MODES = Kernel(
+    "dmlrun_runtime.kernels.preprocessing.codes",
+    "modes",
+    (Input("x", ("Matrix",)), Input("select", ("Dense",), required=False)),
+    (kinds.BLOCK,),
+)
+_PREPROCESSING_QUANTILES_OF_COLUMNS = Kernel(
+    "dmlrun_runtime.kernels.preprocessing.quantiles",
+    "of_columns",
+    (
+        Input("x", ("Matrix",)),
+        Input("p", ("Dense",)),
+        Input("averages", ("bool",)),
+        Input("select", ("Dense",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
 _PRINTING_FORMATTED_LINE = Kernel(
     "dmlrun_runtime.kernels.printing", "formatted_line", (Input("inputs", ("Scalar",), many=True),), (kinds.STR,)
 )
@@ -2918,6 +2953,11 @@ _ALL = [
     ),
     Opcode("stft", layouts.SHORT_TIME_TRANSFORM_LAYOUT, (_FOURIER_SHORT_TIME,)),
     Opcode("rcm", layouts.CLASS_MEET_LAYOUT, (_CLASS_MEET_ROW_CLASS_MEET,)),
+    Opcode("colquantiles", layouts.COLUMN_QUANTILES_LAYOUT, (_PREPROCESSING_QUANTILES_OF_COLUMNS,), views=()),
+    Opcode("colmodes", layouts.COLUMN_MODES_LAYOUT, (_PREPROCESSING_CODES_MODES,), views=()),
+    Opcode("colcounts", layouts.COLUMN_COUNTS_LAYOUT, (_PREPROCESSING_CODES_COUNTS,), views=()),
+    Opcode("collookup", layouts.COLUMN_LOOKUP_LAYOUT, (_PREPROCESSING_CODES_LOOKUP,)),
+    Opcode("carry", layouts.CARRY_LAYOUT, (_PREPROCESSING_CARRYING_CARRY,), views=()),
     Opcode("print", layouts.UNARY_LAYOUT, (_PRINTING_LINE,), effects=True),
     Opcode("printf", layouts.NARY_LAYOUT, (_PRINTING_FORMATTED_LINE,), effects=True),
     Opcode(

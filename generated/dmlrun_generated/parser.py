@@ -285,6 +285,17 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "stft": Row(OPCODES["stft"], None, syntax.SHORT_TIME_TRANSFORM_AS_MULTI_RETURN_COMPLEX_MATRIX_BUILTIN),
         "rcm": Row(OPCODES["rcm"], None, syntax.CLASS_MEET_AS_MULTI_RETURN_COMPLEX_MATRIX_BUILTIN),
+        "colquantiles": Row(
+            OPCODES["colquantiles"], syntax.COLUMN_QUANTILES_AS_Q_PICK, syntax.COLUMN_QUANTILES_AS_Q_PICK
+        ),
+        "colmodes": Row(
+            OPCODES["colmodes"], syntax.COLUMN_MODES_AS_AGGREGATE_UNARY, syntax.COLUMN_MODES_AS_AGGREGATE_UNARY
+        ),
+        "colcounts": Row(
+            OPCODES["colcounts"], syntax.COLUMN_COUNTS_AS_AGGREGATE_UNARY, syntax.COLUMN_COUNTS_AS_AGGREGATE_UNARY
+        ),
+        "collookup": Row(OPCODES["collookup"], syntax.COLUMN_LOOKUP_AS_BINARY, syntax.COLUMN_LOOKUP_AS_BINARY),
+        "carry": Row(OPCODES["carry"], syntax.CARRY_AS_BINARY, syntax.CARRY_AS_BINARY),
         "print": Row(OPCODES["print"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "printf": Row(OPCODES["printf"], syntax.NARY_AS_BUILTIN_NARY, syntax.NARY_AS_BUILTIN_NARY),
         "tostring": Row(

@@ -2865,6 +2865,98 @@ CLASS_MEET_AS_MULTI_RETURN_COMPLEX_MATRIX_BUILTIN = Syntax(
 )
 
 
+def parse_column_quantiles(fields: Fields) -> layouts.ColumnQuantiles:
+    count = len(fields)
+    if count == 4:
+        return layouts.ColumnQuantiles(
+            x=fields.operand(0, "x"),
+            p=fields.operand(1, "p"),
+            averages=fields.operand(2, "averages"),
+            out=fields.result(3, "out"),
+        )
+    if count == 5:
+        return layouts.ColumnQuantiles(
+            x=fields.operand(0, "x"),
+            p=fields.operand(1, "p"),
+            averages=fields.operand(2, "averages"),
+            select=fields.operand(3, "select"),
+            out=fields.result(4, "out"),
+        )
+    raise fields.wrong_count("4 or 5")
+
+
+_COLUMN_QUANTILES_USAGE = "x, p, averages, [select], out"
+COLUMN_QUANTILES_AS_Q_PICK = Syntax("QPick", parse_column_quantiles, _COLUMN_QUANTILES_USAGE)
+
+
+def parse_column_modes(fields: Fields) -> layouts.ColumnModes:
+    count = len(fields)
+    if count == 2:
+        return layouts.ColumnModes(x=fields.operand(0, "x"), out=fields.result(1, "out"))
+    if count == 3:
+        return layouts.ColumnModes(
+            x=fields.operand(0, "x"), select=fields.operand(1, "select"), out=fields.result(2, "out")
+        )
+    raise fields.wrong_count("2 or 3")
+
+
+_COLUMN_MODES_USAGE = "x, [select], out"
+COLUMN_MODES_AS_AGGREGATE_UNARY = Syntax("AggregateUnary", parse_column_modes, _COLUMN_MODES_USAGE)
+
+
+def parse_column_counts(fields: Fields) -> layouts.ColumnCounts:
+    count = len(fields)
+    if count == 3:
+        return layouts.ColumnCounts(
+            x=fields.operand(0, "x"), codes=fields.operand(1, "codes"), out=fields.result(2, "out")
+        )
+    if count == 4:
+        return layouts.ColumnCounts(
+            x=fields.operand(0, "x"),
+            codes=fields.operand(1, "codes"),
+            select=fields.operand(2, "select"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("3 or 4")
+
+
+_COLUMN_COUNTS_USAGE = "x, codes, [select], out"
+COLUMN_COUNTS_AS_AGGREGATE_UNARY = Syntax("AggregateUnary", parse_column_counts, _COLUMN_COUNTS_USAGE)
+
+
+def parse_column_lookup(fields: Fields) -> layouts.ColumnLookup:
+    count = len(fields)
+    if count == 3:
+        return layouts.ColumnLookup(
+            x=fields.operand(0, "x"), table=fields.operand(1, "table"), out=fields.result(2, "out")
+        )
+    if count == 4:
+        return layouts.ColumnLookup(
+            x=fields.operand(0, "x"),
+            table=fields.operand(1, "table"),
+            select=fields.operand(2, "select"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("3 or 4")
+
+
+_COLUMN_LOOKUP_USAGE = "x, table, [select], out"
+COLUMN_LOOKUP_AS_BINARY = Syntax("Binary", parse_column_lookup, _COLUMN_LOOKUP_USAGE)
+
+
+def parse_carry(fields: Fields) -> layouts.Carry:
+    count = len(fields)
+    if count == 3:
+        return layouts.Carry(
+            x=fields.operand(0, "x"), upwards=fields.operand(1, "upwards"), out=fields.result(2, "out")
+        )
+    raise fields.wrong_count("3")
+
+
+_CARRY_USAGE = "x, upwards, out"
+CARRY_AS_BINARY = Syntax("Binary", parse_carry, _CARRY_USAGE)
+
+
 def parse_product_cp_34(fields: Fields) -> layouts.Product:
     count = len(fields)
     if count == 3:

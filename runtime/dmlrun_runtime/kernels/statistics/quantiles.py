@@ -171,13 +171,17 @@ def _one(ranked: Ranked, p: float, averages: bool = True) -> float:
     return (value + following) / 2 if p == 0.5 or rank < ranked.nonzeros() else value + 0.0
 
 
-def _several(ranked: Ranked, p: Dense) -> Dense:
+def checked_probabilities(p: Dense) -> Dense:
     if p.shape[1] != 1:
         raise ShapeError(f"quantile needs its probabilities in one column, found {size_text(p)}")
     if len(p):
         _probability(float(p.min()))
         _probability(float(p.max()))
-    return ranked.at(np.clip(np.ceil(p * ranked.total), 1, ranked.total).astype(np.int64)) + 0.0
+    return np.minimum(np.maximum(p, 0.0), 1.0)
+
+
+def _several(ranked: Ranked, p: Dense) -> Dense:
+    return ranked.at(np.maximum(np.ceil(checked_probabilities(p) * ranked.total), 1).astype(np.int64)) + 0.0
 
 
 def _between(ranked: Ranked, p: float) -> Dense:

@@ -1,0 +1,1 @@
+"""Kernels that treat every column of a matrix alike, and skip its gaps (NaN)."""

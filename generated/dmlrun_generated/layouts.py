@@ -1136,6 +1136,73 @@ FROM_DATA_LAYOUT = Layout(
 )
 
 
+class ShortestPaths(Record):  # spec/graphs.yaml
+    graph: Operand
+    distances: Operand
+    hops: Operand
+    out: Operand
+
+
+SHORTEST_PATHS_LAYOUT = Layout(
+    "ShortestPaths",
+    ShortestPaths,
+    (Field("graph", "operand"), Field("distances", "operand"), Field("hops", "operand"), Field("out", "result")),
+)
+
+
+class RandomWalks(Record):  # spec/graphs.yaml
+    graph: Operand
+    origins: Operand
+    draws: Operand
+    out: Operand
+
+
+RANDOM_WALKS_LAYOUT = Layout(
+    "RandomWalks",
+    RandomWalks,
+    (Field("graph", "operand"), Field("origins", "operand"), Field("draws", "operand"), Field("out", "result")),
+)
+
+
+class SkipGram(Record):  # spec/graphs.yaml
+    walks: Operand
+    vectors: Operand
+    branches: Operand
+    window: Operand
+    rate: Operand
+    new_vectors: Operand
+    new_branches: Operand
+
+
+SKIP_GRAM_LAYOUT = Layout(
+    "SkipGram",
+    SkipGram,
+    (
+        Field("walks", "operand"),
+        Field("vectors", "operand"),
+        Field("branches", "operand"),
+        Field("window", "operand"),
+        Field("rate", "operand"),
+        Field("new_vectors", "result"),
+        Field("new_branches", "result"),
+    ),
+)
+
+
+class StableMatching(Record):  # spec/graphs.yaml
+    wishes: Operand
+    scores: Operand
+    capacities: Operand
+    out: Operand
+
+
+STABLE_MATCHING_LAYOUT = Layout(
+    "StableMatching",
+    StableMatching,
+    (Field("wishes", "operand"), Field("scores", "operand"), Field("capacities", "operand"), Field("out", "result")),
+)
+
+
 class RightIndex(Record):  # spec/indexing.yaml
     x: Operand
     first_row: Operand

@@ -906,6 +906,39 @@ _GENERATE_SEQUENCE = Kernel(
     (Input("first", ("float",)), Input("last", ("float",)), Input("step", ("float",))),
     (kinds.BLOCK,),
 )
+_GRAPHS_COMPONENTS_COMPONENTS = Kernel(
+    "dmlrun_runtime.kernels.graphs.components", "components", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_GRAPHS_MATCHING_STABLE_MATCHING = Kernel(
+    "dmlrun_runtime.kernels.graphs.matching",
+    "stable_matching",
+    (Input("wishes", ("Dense",)), Input("scores", ("Dense",)), Input("capacities", ("Dense",))),
+    (kinds.BLOCK,),
+)
+_GRAPHS_PATHS_SHORTEST_PATHS = Kernel(
+    "dmlrun_runtime.kernels.graphs.paths",
+    "shortest_paths",
+    (Input("graph", ("Matrix",)), Input("distances", ("Dense",)), Input("hops", ("int",))),
+    (kinds.BLOCK,),
+)
+_GRAPHS_WALKS_RANDOM_WALKS = Kernel(
+    "dmlrun_runtime.kernels.graphs.walks",
+    "random_walks",
+    (Input("graph", ("Matrix",)), Input("origins", ("Dense",)), Input("draws", ("Dense",))),
+    (kinds.BLOCK,),
+)
+_GRAPHS_WALKS_SKIP_GRAM = Kernel(
+    "dmlrun_runtime.kernels.graphs.walks",
+    "skip_gram",
+    (
+        Input("walks", ("Dense",)),
+        Input("vectors", ("Dense",)),
+        Input("branches", ("Dense",)),
+        Input("window", ("int",)),
+        Input("rate", ("float",)),
+    ),
+    (kinds.BLOCK, kinds.BLOCK),
+)
 _INDEXING_READ = Kernel(
     "dmlrun_runtime.kernels.indexing",
     "read",
@@ -2890,6 +2923,11 @@ _ALL = [
     Opcode("sinit", layouts.STRING_INIT_LAYOUT, (_GENERATE_FROM_TEXT,), views=()),
     Opcode("fill", layouts.FILL_LAYOUT, (_GENERATE_FILL,), views=()),
     Opcode("matrix", layouts.FROM_DATA_LAYOUT, (_GENERATE_FROM_DATA,), views=("data",)),
+    Opcode("connected_components", layouts.UNARY_LAYOUT, (_GRAPHS_COMPONENTS_COMPONENTS,), views=()),
+    Opcode("shortest_paths", layouts.SHORTEST_PATHS_LAYOUT, (_GRAPHS_PATHS_SHORTEST_PATHS,), views=()),
+    Opcode("random_walks", layouts.RANDOM_WALKS_LAYOUT, (_GRAPHS_WALKS_RANDOM_WALKS,), views=()),
+    Opcode("skip_gram", layouts.SKIP_GRAM_LAYOUT, (_GRAPHS_WALKS_SKIP_GRAM,), views=()),
+    Opcode("stable_matching", layouts.STABLE_MATCHING_LAYOUT, (_GRAPHS_MATCHING_STABLE_MATCHING,), views=()),
     Opcode(
         "rightIndex",
         layouts.RIGHT_INDEX_LAYOUT,

@@ -227,6 +227,17 @@ ROWS: dict[str, dict[str, Row]] = {
         "sinit": Row(OPCODES["sinit"], syntax.STRING_INIT, syntax.STRING_INIT),
         "fill": Row(OPCODES["fill"], syntax.FILL_AS_RAND, syntax.FILL_AS_RAND),
         "matrix": Row(OPCODES["matrix"], syntax.FROM_DATA_AS_RAND, syntax.FROM_DATA_AS_RAND),
+        "connected_components": Row(OPCODES["connected_components"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
+        "shortest_paths": Row(
+            OPCODES["shortest_paths"], syntax.SHORTEST_PATHS_AS_TERNARY, syntax.SHORTEST_PATHS_AS_TERNARY
+        ),
+        "random_walks": Row(OPCODES["random_walks"], syntax.RANDOM_WALKS_AS_TERNARY, syntax.RANDOM_WALKS_AS_TERNARY),
+        "skip_gram": Row(
+            OPCODES["skip_gram"], syntax.SKIP_GRAM_AS_MULTI_RETURN_BUILTIN, syntax.SKIP_GRAM_AS_MULTI_RETURN_BUILTIN
+        ),
+        "stable_matching": Row(
+            OPCODES["stable_matching"], syntax.STABLE_MATCHING_AS_TERNARY, syntax.STABLE_MATCHING_AS_TERNARY
+        ),
         "rightindex": Row(
             OPCODES["rightIndex"],
             syntax.RIGHT_INDEX_CP_34_AS_MATRIX_INDEXING,

@@ -2508,6 +2508,73 @@ _FROM_DATA_USAGE = "data, rows, cols, by_row, out"
 FROM_DATA_AS_RAND = Syntax("Rand", parse_from_data, _FROM_DATA_USAGE)
 
 
+def parse_shortest_paths(fields: Fields) -> layouts.ShortestPaths:
+    count = len(fields)
+    if count == 4:
+        return layouts.ShortestPaths(
+            graph=fields.operand(0, "graph"),
+            distances=fields.operand(1, "distances"),
+            hops=fields.operand(2, "hops"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_SHORTEST_PATHS_USAGE = "graph, distances, hops, out"
+SHORTEST_PATHS_AS_TERNARY = Syntax("Ternary", parse_shortest_paths, _SHORTEST_PATHS_USAGE)
+
+
+def parse_random_walks(fields: Fields) -> layouts.RandomWalks:
+    count = len(fields)
+    if count == 4:
+        return layouts.RandomWalks(
+            graph=fields.operand(0, "graph"),
+            origins=fields.operand(1, "origins"),
+            draws=fields.operand(2, "draws"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_RANDOM_WALKS_USAGE = "graph, origins, draws, out"
+RANDOM_WALKS_AS_TERNARY = Syntax("Ternary", parse_random_walks, _RANDOM_WALKS_USAGE)
+
+
+def parse_skip_gram(fields: Fields) -> layouts.SkipGram:
+    count = len(fields)
+    if count == 7:
+        return layouts.SkipGram(
+            walks=fields.operand(0, "walks"),
+            vectors=fields.operand(1, "vectors"),
+            branches=fields.operand(2, "branches"),
+            window=fields.operand(3, "window"),
+            rate=fields.operand(4, "rate"),
+            new_vectors=fields.result(5, "new_vectors"),
+            new_branches=fields.result(6, "new_branches"),
+        )
+    raise fields.wrong_count("7")
+
+
+_SKIP_GRAM_USAGE = "walks, vectors, branches, window, rate, new_vectors, new_branches"
+SKIP_GRAM_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_skip_gram, _SKIP_GRAM_USAGE)
+
+
+def parse_stable_matching(fields: Fields) -> layouts.StableMatching:
+    count = len(fields)
+    if count == 4:
+        return layouts.StableMatching(
+            wishes=fields.operand(0, "wishes"),
+            scores=fields.operand(1, "scores"),
+            capacities=fields.operand(2, "capacities"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_STABLE_MATCHING_USAGE = "wishes, scores, capacities, out"
+STABLE_MATCHING_AS_TERNARY = Syntax("Ternary", parse_stable_matching, _STABLE_MATCHING_USAGE)
+
+
 def parse_right_index_cp_34(fields: Fields) -> layouts.RightIndex:
     count = len(fields)
     if count == 6:

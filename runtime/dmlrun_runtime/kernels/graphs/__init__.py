@@ -1,0 +1,1 @@
+"""Searches, walks and matchings on graphs."""

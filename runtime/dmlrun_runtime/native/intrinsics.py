@@ -45,6 +45,16 @@ def _write(ir: Builder, array: Pointer, position: Register, values: Register, co
         )
 
 
+def _add_pair(ir: Builder, array: Pointer, position: Register, first: Register, second: Register) -> None:
+    if array.dtype != "f8":
+        raise TypeError("a pair is added to doubles")
+    pair, address, terms = f"<2 x {FLOAT}>", ir.address(array, position), Register("poison", f"<2 x {FLOAT}>")
+    for at, term in enumerate((first, second)):
+        terms = ir.value(f"insertelement {terms}, {ir.cast(term, FLOAT, False)}, i64 {at}", pair)
+    cells = ir.value(f"load {pair}, {address}, align 8", pair)
+    ir.do(f"store {ir.value(f'fadd {cells}, {terms.text}', pair)}, {address}, align 8")
+
+
 def _shuffle(ir: Builder, first: Register, second: Register, *numbers: Register) -> Register:
     chosen = ", ".join(f"i32 {number.text}" for number in numbers)
     return ir.value(f"shufflevector {first}, {second}, <{LANES} x i32> <{chosen}>", first.base, True)
@@ -107,6 +117,7 @@ INTRINSICS: dict[str, Callable[..., Any]] = {
     "load": _read,
     "gather": _read,
     "store": _write,
+    "add_pair": _add_pair,
     "shuffle": _shuffle,
     "lane_sum": _lane_sum,
     "prefetch": _prefetch,

@@ -48,6 +48,12 @@ def store(array: Array, start: int, values: Any, count: int = LANES) -> None:
     np.asarray(array)[start : start + count] = np.broadcast_to(values, LANES)[:count]
 
 
+def add_pair(array: Array, start: int, first: float, second: float) -> None:
+    """Adds to two neighbouring doubles, with one load and one store."""
+    array[start] += first
+    array[start + 1] += second
+
+
 def shuffle(first: Any, second: Any, *numbers: int) -> Any:
     """Lanes chosen by constant numbers, which count on from `first` into `second`."""
 

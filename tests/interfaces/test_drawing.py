@@ -53,7 +53,7 @@ def test_fused_code_and_the_library_have_their_times(either_tier):
     program = dmlrun.compile("s = sum(exp(X) * X + 1); w = lmDS(X=X, y=X[, 1], verbose=FALSE)", ["X"], ["s", "w"])
     labels, _ = laid_out(program.profile({"X": np.eye(100)}).draw())
     assert any(re.fullmatch(r"fused: exp .*<script>:1\\n[\d.,]+ ms, 1x", label) for label in labels)
-    assert any(re.fullmatch(r"solve\\nlmDS.dml:\d+\\n[\d.,]+ ms, 1x", label) for label in labels)
+    assert any(re.fullmatch(r"solve\\nleast_squares.dml:\d+\\n[\d.,]+ ms, 1x", label) for label in labels)
 
 
 def test_text_stays_text_and_passwords_stay_out():

@@ -2046,6 +2046,34 @@ QUANTILE_LAYOUT = Layout(
 )
 
 
+class EditDistances(Record):  # spec/text.yaml
+    left: Operand
+    right: Operand
+    bound: Operand
+    out: Operand
+
+
+EDIT_DISTANCES_LAYOUT = Layout(
+    "EditDistances",
+    EditDistances,
+    (Field("left", "operand"), Field("right", "operand"), Field("bound", "operand"), Field("out", "result")),
+)
+
+
+class ReplaceWords(Record):  # spec/text.yaml
+    x: Operand
+    words: Operand
+    targets: Operand
+    out: Operand
+
+
+REPLACE_WORDS_LAYOUT = Layout(
+    "ReplaceWords",
+    ReplaceWords,
+    (Field("x", "operand"), Field("words", "operand"), Field("targets", "operand"), Field("out", "result")),
+)
+
+
 class Assign(Record):  # spec/variables.yaml
     x: Operand
     out: Operand

@@ -780,6 +780,21 @@ _FRAMES_DISPLAY_TEXT = Kernel(
     (kinds.STR,),
     ("dialect",),
 )
+_FRAMES_EDITS_EDIT_DISTANCES = Kernel(
+    "dmlrun_runtime.frames.edits",
+    "edit_distances",
+    (Input("left", ("Frame",)), Input("right", ("Frame",)), Input("bound", ("float",))),
+    (kinds.BLOCK,),
+)
+_FRAMES_EDITS_REPLACE_WORDS = Kernel(
+    "dmlrun_runtime.frames.edits",
+    "replace_words",
+    (Input("x", ("Frame",)), Input("words", ("Frame",)), Input("targets", ("Dense",))),
+    (kinds.FRAME,),
+)
+_FRAMES_EDITS_WORD_EDITS = Kernel(
+    "dmlrun_runtime.frames.edits", "word_edits", (Input("x", ("Frame",)),), (kinds.FRAME,)
+)
 _FRAMES_INDEXING_READ = Kernel(
     "dmlrun_runtime.frames.indexing",
     "read",
@@ -3070,6 +3085,9 @@ _ALL = [
     Opcode("groupedagg", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_GROUPED_AGGREGATE,)),
     Opcode("cdf", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE.given(inverse=False),)),
     Opcode("invcdf", layouts.PARAMETERIZED_LAYOUT, (_STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE.given(inverse=True),)),
+    Opcode("word_edits", layouts.UNARY_LAYOUT, (_FRAMES_EDITS_WORD_EDITS,), views=()),
+    Opcode("edit_distances", layouts.EDIT_DISTANCES_LAYOUT, (_FRAMES_EDITS_EDIT_DISTANCES,), views=()),
+    Opcode("replace_words", layouts.REPLACE_WORDS_LAYOUT, (_FRAMES_EDITS_REPLACE_WORDS,), views=()),
     Opcode("assignvar", layouts.ASSIGN_LAYOUT, (), link="copy"),
     Opcode("cpvar", layouts.COPY_LAYOUT, (), link="copy"),
     Opcode("mvvar", layouts.MOVE_LAYOUT, (_FILES_KERNELS_MOVE,), link="move"),

@@ -401,6 +401,13 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
             syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
         ),
+        "word_edits": Row(OPCODES["word_edits"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
+        "edit_distances": Row(
+            OPCODES["edit_distances"], syntax.EDIT_DISTANCES_AS_TERNARY, syntax.EDIT_DISTANCES_AS_TERNARY
+        ),
+        "replace_words": Row(
+            OPCODES["replace_words"], syntax.REPLACE_WORDS_AS_TERNARY, syntax.REPLACE_WORDS_AS_TERNARY
+        ),
         "assignvar": Row(OPCODES["assignvar"], syntax.ASSIGN_AS_VARIABLE, syntax.ASSIGN_AS_VARIABLE),
         "cpvar": Row(OPCODES["cpvar"], syntax.COPY_AS_VARIABLE, syntax.COPY_AS_VARIABLE),
         "mvvar": Row(OPCODES["mvvar"], syntax.MOVE_CP_34_AS_VARIABLE, syntax.MOVE_CP_34_AS_VARIABLE),

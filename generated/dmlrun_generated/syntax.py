@@ -3887,6 +3887,38 @@ _QUANTILE_USAGE = "x, [weights], p, out"
 QUANTILE_AS_Q_PICK = Syntax("QPick", parse_quantile, _QUANTILE_USAGE)
 
 
+def parse_edit_distances(fields: Fields) -> layouts.EditDistances:
+    count = len(fields)
+    if count == 4:
+        return layouts.EditDistances(
+            left=fields.operand(0, "left"),
+            right=fields.operand(1, "right"),
+            bound=fields.operand(2, "bound"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_EDIT_DISTANCES_USAGE = "left, right, bound, out"
+EDIT_DISTANCES_AS_TERNARY = Syntax("Ternary", parse_edit_distances, _EDIT_DISTANCES_USAGE)
+
+
+def parse_replace_words(fields: Fields) -> layouts.ReplaceWords:
+    count = len(fields)
+    if count == 4:
+        return layouts.ReplaceWords(
+            x=fields.operand(0, "x"),
+            words=fields.operand(1, "words"),
+            targets=fields.operand(2, "targets"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_REPLACE_WORDS_USAGE = "x, words, targets, out"
+REPLACE_WORDS_AS_TERNARY = Syntax("Ternary", parse_replace_words, _REPLACE_WORDS_USAGE)
+
+
 def parse_copy(fields: Fields) -> layouts.Copy:
     count = len(fields)
     if count == 2:

@@ -282,6 +282,58 @@ class ArrowColumn(Column):
             return None
 
 
+class CodedColumn(Column):
+    """Text as positions in a shorter column, whose cells may repeat or be missing. Its numbers stand for their text."""
+
+    __slots__ = ("codes", "entries")
+
+    def __init__(self, codes: Array, entries: Column) -> None:
+        """Nothing may write to `entries` afterwards."""
+        self.type = "STRING"
+        self.codes = codes
+        self.entries = entries
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def cell(self, row: int) -> Cell:
+        return cells.convert(self.entries.cell(int(self.codes[row]) % len(self.entries)), self.entries.type, "STRING")
+
+    def cells(self) -> list[Any]:
+        return self.copy().cells()
+
+    def missing(self) -> Array:
+        return self.entries.missing()[self.codes]
+
+    def take(self, rows: slice | Array) -> Column:
+        codes = self.codes[rows]
+        if 2 * len(codes) < len(self.entries):  # a few rows do not keep all the entries
+            return self.entries.take(codes % len(self.entries)).cast("STRING")
+        return CodedColumn(codes, self.entries)
+
+    def copy(self) -> TextColumn:
+        return TextColumn(np.array(self.entries.texts(), object)[self.codes])
+
+    def distinct(self) -> tuple[Array, list[Any]]:
+        rows = len(self)
+        firsts = np.full(len(self.entries), rows)
+        np.minimum.at(firsts, self.codes, np.arange(rows))
+        used = np.argsort(firsts)[: np.count_nonzero(firsts < rows)]
+        renumbered = np.empty(len(firsts), np.int32)
+        renumbered[used], words = self.entries.take(used).words()
+        return renumbered[self.codes], words
+
+    def to_arrow(self) -> Arrow:
+        entries = self.entries
+        is_whole = entries.type in INTEGER_LIMITS  # which Arrow writes as Java does
+        texts = (entries if is_whole else entries.cast("STRING")).to_arrow().cast("large_string")
+        return texts.take(arrow.from_numbers(np.where(self.codes < 0, self.codes + len(entries), self.codes)))
+
+    def numbers(self) -> Array:
+        is_exact = self.entries.type == "FP64" or self.entries.type in INTEGER_LIMITS
+        return self.entries.numbers()[self.codes] if is_exact else super().numbers()
+
+
 def _first_seen(values: list[Any]) -> tuple[Array, list[Any]]:
     seen = dict.fromkeys(values)
     seen.pop(None, None)

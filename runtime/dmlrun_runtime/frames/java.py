@@ -28,8 +28,8 @@ def from_units(text: str) -> str:
 
 def hash_codes(words: Sequence[str]) -> Array:
     """`String.hashCode` of each word: its UTF-16 units as digits in base 31, modulo 2^32."""
-    units = _utf16("".join(words))
-    lengths = np.fromiter(map(utf16_length, words), np.int64, len(words))
+    units = _utf16(text := "".join(words))
+    lengths = np.fromiter(map(len if len(units) == len(text) else utf16_length, words), np.int64, len(words))
     ends = np.cumsum(lengths)
     powers = np.cumprod(np.r_[1, np.full(lengths.max(initial=0), 31)], dtype=np.uint32)
     terms = units * powers[np.repeat(ends - 1, lengths) - np.arange(len(units))]
@@ -37,13 +37,18 @@ def hash_codes(words: Sequence[str]) -> Array:
     return (sums[ends] - sums[ends - lengths]).view(np.int32)  # type: ignore[no-any-return]
 
 
-def buckets(codes: Array, keys: Array | int) -> Array:
-    """The bucket of each hash code in a `HashMap` that holds so many keys. It lists its keys bucket by bucket."""
-    bits = np.maximum(4, np.ceil(np.log2(np.maximum(keys, 1) / 0.75))).astype(np.int64)
+def bucket_counts(keys: Array | int) -> Array:
+    """Of a `HashMap` that holds so many keys. It lists its keys bucket by bucket."""
+    return 1 << np.maximum(4, np.ceil(np.log2(np.maximum(keys, 1) / 0.75))).astype(np.int64)  # type: ignore[no-any-return]
+
+
+def spread(codes: Array) -> Array:
+    """For each hash code, the number whose low bits are its bucket."""
     unsigned = codes.view(np.uint32)
-    return (unsigned ^ (unsigned >> 16)) & ((1 << bits) - 1)  # type: ignore[no-any-return]
+    return unsigned ^ (unsigned >> 16)
 
 
 def hash_order(words: Sequence[str]) -> list[int]:
     """The positions of distinct words, in the order that a `HashMap` lists them."""
-    return np.argsort(buckets(hash_codes(words), len(words)), kind="stable").tolist()  # type: ignore[no-any-return]
+    buckets = spread(hash_codes(words)) & (bucket_counts(len(words)) - 1)
+    return np.argsort(buckets, kind="stable").tolist()  # type: ignore[no-any-return]

@@ -58,6 +58,11 @@ layouts:
           "dc0: result_name"]
   ChannelSums:
     fields: ["x: operand", "channels: operand", "cells: operand", "out: result"]
+  SwapAxes:
+    fields: ["x: operand", "outer: operand", "inner: operand", "out: result"]
+  BatchProduct:
+    fields: ["left: operand", "right: operand", "inner: operand", "transpose_left: operand", "transpose_right: operand",
+      "out: result"]
   Nesterov:
     fields: ["x: operand", "velocity: operand", "previous: operand", "momentum: operand", "out: result"]
 
@@ -244,6 +249,20 @@ opcodes:
   - {opcode: "softmax", type: Unary, types: {GPU: BuiltinUnary}, exec: [CP, GPU], kernel: dnn.activations.softmax,
     doc: "`exp(x)`, with each row scaled to a sum of 1.",
     example: {given: {x: [[1000, 1000], [0, -.inf]]}, gives: [[0.5, 0.5], [1, 0]]}}
+  - {opcode: "swap_axes", type: Dnn, layout: SwapAxes, own: true, kernel: dnn.tensors.swap_axes, views: [x],
+    doc: "Reads each row as a tensor of the shape (outer, inner, rest), and gives it as (inner, outer, rest).",
+    example: {given: {x: [[1, 2, 3, 4, 5, 6]], outer: 2, inner: 3}, gives: [[1, 4, 2, 5, 3, 6]]}}
+  - opcode: "batch_product"
+    type: Dnn
+    layout: BatchProduct
+    own: true
+    kernel: dnn.tensors.batch_product
+    views: []
+    doc: Reads each row of both sides as a matrix, perhaps transposed, and gives their product over `inner` terms as a row.
+    example:
+      given: {left: [[1, 2, 3, 4], [0, 1, 1, 0]], right: [[1, 10], [5, 6]], inner: 2, transpose_left: false,
+        transpose_right: false}
+      gives: [[21, 43], [6, 5]]
 
 builtins:
   - call: "conv2d(input, filter, stride, padding, input_shape, filter_shape, bias)"

@@ -85,6 +85,7 @@ twins:
     dnn.pooling.forward: spark.twins.layers.by_image
     dnn.channels.add: spark.twins.layers.by_image
     dnn.channels.multiply: spark.twins.layers.by_image
+    dnn.tensors.swap_axes: spark.twins.layers.by_image
     dnn.activations.softmax: spark.twins.layers.by_image
 
     draw.rand: spark.twins.generate.rand

@@ -139,6 +139,8 @@ _TYPES = {
     "channel_sums": "Dnn",
     "update_nesterov_x": "Dnn",
     "softmax": "Unary",
+    "swap_axes": "Dnn",
+    "batch_product": "Dnn",
     "load": "ParameterizedBuiltin",
     "save": "ParameterizedBuiltin",
     "createvar": "Variable",

@@ -748,6 +748,43 @@ CHANNEL_SUMS_LAYOUT = Layout(
 )
 
 
+class SwapAxes(Record):  # spec/dnn.yaml
+    x: Operand
+    outer: Operand
+    inner: Operand
+    out: Operand
+
+
+SWAP_AXES_LAYOUT = Layout(
+    "SwapAxes",
+    SwapAxes,
+    (Field("x", "operand"), Field("outer", "operand"), Field("inner", "operand"), Field("out", "result")),
+)
+
+
+class BatchProduct(Record):  # spec/dnn.yaml
+    left: Operand
+    right: Operand
+    inner: Operand
+    transpose_left: Operand
+    transpose_right: Operand
+    out: Operand
+
+
+BATCH_PRODUCT_LAYOUT = Layout(
+    "BatchProduct",
+    BatchProduct,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("inner", "operand"),
+        Field("transpose_left", "operand"),
+        Field("transpose_right", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
 class Nesterov(Record):  # spec/dnn.yaml
     x: Operand
     velocity: Operand

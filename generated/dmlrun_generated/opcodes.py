@@ -482,6 +482,24 @@ _DNN_POOLING_GRADIENT_MODE = Kernel(
     (kinds.BLOCK,),
     ("dialect", "scripted"),
 )
+_DNN_TENSORS_BATCH_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.dnn.tensors",
+    "batch_product",
+    (
+        Input("left", ("Dense",)),
+        Input("right", ("Dense",)),
+        Input("inner", ("int",)),
+        Input("transpose_left", ("bool",)),
+        Input("transpose_right", ("bool",)),
+    ),
+    (kinds.BLOCK,),
+)
+_DNN_TENSORS_SWAP_AXES = Kernel(
+    "dmlrun_runtime.kernels.dnn.tensors",
+    "swap_axes",
+    (Input("x", ("Matrix",)), Input("outer", ("int",)), Input("inner", ("int",))),
+    (kinds.BLOCK,),
+)
 _DRAW_RAND = Kernel(
     "dmlrun_runtime.kernels.draw",
     "rand",
@@ -2899,6 +2917,8 @@ _ALL = [
     Opcode("channel_sums", layouts.CHANNEL_SUMS_LAYOUT, (_DNN_CHANNELS_SUMS,)),
     Opcode("update_nesterov_x", layouts.NESTEROV_LAYOUT, (_DNN_ACTIVATIONS_NESTEROV_STEP,)),
     Opcode("softmax", layouts.UNARY_LAYOUT, (_DNN_ACTIVATIONS_SOFTMAX,)),
+    Opcode("swap_axes", layouts.SWAP_AXES_LAYOUT, (_DNN_TENSORS_SWAP_AXES,), views=("x",)),
+    Opcode("batch_product", layouts.BATCH_PRODUCT_LAYOUT, (_DNN_TENSORS_BATCH_PRODUCT,), views=()),
     Opcode("load", layouts.PARAMETERIZED_LAYOUT, (_FILES_KERNELS_LOAD,), effects=True, views=()),
     Opcode("save", layouts.SAVE_LAYOUT, (_FILES_KERNELS_SAVE,), effects=True),
     Opcode("createvar", layouts.DECLARE_LAYOUT, (_FILES_KERNELS_DECLARE,), link="declare", effects=True),

@@ -166,6 +166,8 @@ ROWS: dict[str, dict[str, Row]] = {
         "channel_sums": Row(OPCODES["channel_sums"], syntax.CHANNEL_SUMS_AS_DNN, syntax.CHANNEL_SUMS_AS_DNN),
         "update_nesterov_x": Row(OPCODES["update_nesterov_x"], syntax.NESTEROV_AS_DNN, syntax.NESTEROV_AS_DNN),
         "softmax": Row(OPCODES["softmax"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
+        "swap_axes": Row(OPCODES["swap_axes"], syntax.SWAP_AXES_AS_DNN, syntax.SWAP_AXES_AS_DNN),
+        "batch_product": Row(OPCODES["batch_product"], syntax.BATCH_PRODUCT_AS_DNN, syntax.BATCH_PRODUCT_AS_DNN),
         "load": Row(
             OPCODES["load"],
             syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,

@@ -1737,6 +1737,40 @@ _NESTEROV_USAGE = "x, velocity, previous, momentum, out"
 NESTEROV_AS_DNN = Syntax("Dnn", parse_nesterov, _NESTEROV_USAGE)
 
 
+def parse_swap_axes(fields: Fields) -> layouts.SwapAxes:
+    count = len(fields)
+    if count == 4:
+        return layouts.SwapAxes(
+            x=fields.operand(0, "x"),
+            outer=fields.operand(1, "outer"),
+            inner=fields.operand(2, "inner"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_SWAP_AXES_USAGE = "x, outer, inner, out"
+SWAP_AXES_AS_DNN = Syntax("Dnn", parse_swap_axes, _SWAP_AXES_USAGE)
+
+
+def parse_batch_product(fields: Fields) -> layouts.BatchProduct:
+    count = len(fields)
+    if count == 6:
+        return layouts.BatchProduct(
+            left=fields.operand(0, "left"),
+            right=fields.operand(1, "right"),
+            inner=fields.operand(2, "inner"),
+            transpose_left=fields.operand(3, "transpose_left"),
+            transpose_right=fields.operand(4, "transpose_right"),
+            out=fields.result(5, "out"),
+        )
+    raise fields.wrong_count("6")
+
+
+_BATCH_PRODUCT_USAGE = "left, right, inner, transpose_left, transpose_right, out"
+BATCH_PRODUCT_AS_DNN = Syntax("Dnn", parse_batch_product, _BATCH_PRODUCT_USAGE)
+
+
 def parse_parameterized(fields: Fields) -> layouts.Parameterized:
     count = len(fields)
     if count >= 1:

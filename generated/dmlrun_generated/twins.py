@@ -231,6 +231,7 @@ TWINS: dict[str, dict[str, str]] = {
         "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
     },
     "dmlrun_runtime.kernels.dnn.pooling.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.gradient"},
+    "dmlrun_runtime.kernels.dnn.tensors.swap_axes": {"SPARK": "dmlrun_runtime.spark.twins.layers.by_image"},
     "dmlrun_runtime.kernels.draw.rand": {
         "GPU": "dmlrun_runtime.gpu.generating.rand",
         "SPARK": "dmlrun_runtime.spark.twins.generate.rand",

@@ -1,12 +1,16 @@
 """An LSTM layer. Its weights have rows for the input and then the state, and columns for the gates i, f, o and g.
 
-Only the product with the state has to wait for the step before. All others are made once, for all steps together.
+On the way back, only the product with the state waits for the next step. The others are made once, for all steps.
 """
 
 from __future__ import annotations
 
+import numpy as np
+
 from dmlrun_runtime import memory
 from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.kernels import dense_products
+from dmlrun_runtime.kernels.dnn import lstm_gates
 from dmlrun_runtime.values import Dense, array_module, size_text
 
 
@@ -16,17 +20,16 @@ def forward(
     """The output and the last cell state; then the outputs, cell states and gates with a row for each step."""
     xp = array_module(x)
     steps, batch, features, units = _sizes(x, weights, bias, out0, c0)
-    gates = (_by_step(x, steps, features) @ weights[:features]).reshape(steps, batch, 4 * units)
+    natively = lstm_gates.suits(x, steps, 4 * batch * units)
+    weights, bias, c = map(xp.ascontiguousarray, (weights, bias, c0))
+    gates = xp.empty((steps, batch, 4 * units))
     outs, cs = xp.empty((steps, batch, units)), xp.empty((steps, batch, units))
-    out, c = out0, c0
-    for step, now in enumerate(gates):
-        now += out @ weights[features:]
-        now += bias
-        now[:, : 3 * units] = 1.0 / (1.0 + xp.exp(-now[:, : 3 * units]))
-        i, f, o, g = _split(now, units)
-        xp.tanh(g, out=g)
-        c = xp.add(f * c, i * g, out=cs[step])
-        out = xp.multiply(o, xp.tanh(c), out=outs[step])
+    joined, out = xp.empty((batch, features + units)), out0
+    for step in range(steps):
+        joined[:, :features] = x[:, step * features : (step + 1) * features]
+        joined[:, features:] = out
+        lstm_gates.forward(natively, _product(joined, weights), bias, c, gates[step], cs[step], outs[step])
+        out, c = outs[step], cs[step]
     result = outs.swapaxes(0, 1).copy().reshape(batch, steps * units) if sequences else out.copy()
     cells = batch * units
     return result, c.copy(), outs.reshape(steps, cells), cs.reshape(steps, cells), gates.reshape(steps, 4 * cells)
@@ -46,25 +49,30 @@ def gradient(
     _check("the cache of outputs", cache_out, steps, batch * units)
     _check("the cache of cell states", cache_c, steps, batch * units)
     _check("the cache of gates", cache_gates, steps, 4 * batch * units)
+    natively = lstm_gates.suits(x, steps, 4 * batch * units)
+    c0, cache_c, cache_gates, back = map(xp.ascontiguousarray, (c0, cache_c, cache_gates, weights[features:].T))
     cs, gates = cache_c.reshape(steps, batch, units), cache_gates.reshape(steps, batch, 4 * units)
-    dgates = xp.empty(gates.shape)
-    dstate = xp.zeros((batch, units)) if sequences else dout
+    dgates, dc = xp.empty(gates.shape), dc.copy()
+    dstate = xp.zeros((batch, units)) if sequences else dout.copy()
     for step in reversed(range(steps)):
         if sequences:
-            dstate = dstate + dout[:, step * units : (step + 1) * units]
-        (i, f, o, g), (di, df, do, dg) = _split(gates[step], units), _split(dgates[step], units)
-        squashed = xp.tanh(cs[step])
-        dc = dc + dstate * o * (1.0 - squashed * squashed)
-        xp.multiply(dc * g, i * (1.0 - i), out=di)
-        xp.multiply(dc * (cs[step - 1] if step else c0), f * (1.0 - f), out=df)
-        xp.multiply(dstate * squashed, o * (1.0 - o), out=do)
-        xp.multiply(dc * i, 1.0 - g * g, out=dg)
-        dstate, dc = dgates[step] @ weights[features:].T, dc * f
+            dstate += dout[:, step * units : (step + 1) * units]
+        lstm_gates.backward(natively, dstate, gates[step], cs[step], cs[step - 1] if step else c0, dc, dgates[step])
+        dstate = _product(dgates[step], back)
+    # With a column of ones, one product gives the gradients of all the weights and of the bias.
+    joined = xp.empty((steps, batch, features + units + 1))
+    joined[:, :, :features] = x.reshape(batch, steps, features).swapaxes(0, 1)
+    joined[0, :, features:-1] = out0
+    joined[1:, :, features:-1] = cache_out[:-1].reshape(steps - 1, batch, units)
+    joined[:, :, -1] = 1.0
     dgates = dgates.reshape(steps * batch, 4 * units)
-    states = xp.concatenate([out0, cache_out[:-1].reshape((steps - 1) * batch, units)])
-    dweights = xp.concatenate([_by_step(x, steps, features).T @ dgates, states.T @ dgates])
-    dx = (dgates @ weights[:features].T).reshape(steps, batch, features).swapaxes(0, 1).reshape(x.shape)
-    return dx, dweights, dgates.sum(axis=0, keepdims=True), dstate, dc
+    both = _product(joined.reshape(steps * batch, features + units + 1).T, dgates)
+    dx = _product(dgates, weights[:features].T).reshape(steps, batch, features).swapaxes(0, 1).reshape(x.shape)
+    return dx, both[:-1], both[-1:].copy(), dstate, dc
+
+
+def _product(a: Dense, b: Dense) -> Dense:
+    return dense_products.multiply(a, b) if type(a) is np.ndarray else a @ b
 
 
 def _sizes(x: Dense, weights: Dense, bias: Dense, out0: Dense, c0: Dense) -> tuple[int, int, int, int]:
@@ -89,11 +97,3 @@ def _sizes(x: Dense, weights: Dense, bias: Dense, out0: Dense, c0: Dense) -> tup
 def _check(what: str, x: Dense, rows: int, cols: int) -> None:
     if x.shape != (rows, cols):
         raise ShapeError(f"{what} of this LSTM must be {rows}x{cols}, found {size_text(x)}")
-
-
-def _by_step(x: Dense, steps: int, features: int) -> Dense:
-    return x.reshape(len(x), steps, features).swapaxes(0, 1).reshape(steps * len(x), features)
-
-
-def _split(gates: Dense, units: int) -> list[Dense]:
-    return [gates[:, gate * units : (gate + 1) * units] for gate in range(4)]

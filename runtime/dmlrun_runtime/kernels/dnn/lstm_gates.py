@@ -1,0 +1,110 @@
+"""One step of an LSTM, but for its product: from the gates' inputs to the new state, and back."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import parallel
+from dmlrun_runtime.native.formulas import exp, tanh
+from dmlrun_runtime.native.parallel_loop import parallel_loop
+from dmlrun_runtime.native.primitives import LANES, Array, load, store
+from dmlrun_runtime.values import Dense, array_module
+
+_SECONDS_SAVED_PER_STEP, _SECONDS_SAVED_PER_GATE = 2e-5, 5e-9
+_WORK_PER_GATE = 2
+
+
+def suits(x: Dense, steps: int, gates: int) -> bool:
+    """Whether to run natively all the steps of one pass, each of which has this many gates."""
+    return type(x) is np.ndarray and _forward.pays(steps * (_SECONDS_SAVED_PER_STEP + gates * _SECONDS_SAVED_PER_GATE))
+
+
+def forward(natively: bool, raw: Dense, bias: Dense, c_before: Dense, gates: Dense, c: Dense, out: Dense) -> None:
+    """Fills the last three."""
+    batch, units = c.shape
+    if natively:
+        _forward(parallel.split(batch, raw.size * _WORK_PER_GATE), units, raw, bias, c_before, gates, c, out)
+        return
+    xp = array_module(raw)
+    xp.add(raw, bias, out=gates)
+    gates[:, : 3 * units] = 1.0 / (1.0 + xp.exp(-gates[:, : 3 * units]))
+    i, f, o, g = _split(gates, units)
+    xp.tanh(g, out=g)
+    xp.add(f * c_before, i * g, out=c)
+    xp.multiply(o, xp.tanh(c), out=out)
+
+
+def backward(natively: bool, dout: Dense, gates: Dense, c: Dense, c_before: Dense, dc: Dense, draw: Dense) -> None:
+    """Fills `draw`, and turns `dc` into the gradient of the cell state before this step."""
+    batch, units = c.shape
+    if natively:
+        _backward(parallel.split(batch, gates.size), units, dout, gates, c, c_before, dc, draw)
+        return
+    xp = array_module(dout)
+    (i, f, o, g), (di, df, do, dg) = _split(gates, units), _split(draw, units)
+    squashed = xp.tanh(c)
+    dc += dout * o * (1.0 - squashed * squashed)
+    xp.multiply(dc * g, i * (1.0 - i), out=di)
+    xp.multiply(dc * c_before, f * (1.0 - f), out=df)
+    xp.multiply(dout * squashed, o * (1.0 - o), out=do)
+    xp.multiply(dc * i, 1.0 - g * g, out=dg)
+    dc *= f
+
+
+def _split(gates: Dense, units: int) -> list[Dense]:
+    return [gates[:, gate * units : (gate + 1) * units] for gate in range(4)]
+
+
+def _four(gates: Array, at: int, units: int, count: int) -> Any:
+    return (
+        load(gates, at, count),
+        load(gates, at + units, count),
+        load(gates, at + 2 * units, count),
+        load(gates, at + 3 * units, count),
+    )
+
+
+def _store_four(gates: Array, at: int, units: int, count: int, values: Any) -> None:
+    i, f, o, g = values
+    store(gates, at, i, count)
+    store(gates, at + units, f, count)
+    store(gates, at + 2 * units, o, count)
+    store(gates, at + 3 * units, g, count)
+
+
+def _sigmoid(x: Any) -> Any:
+    return 1.0 / (1.0 + exp(-x))
+
+
+@parallel_loop
+def _forward(
+    first: int, last: int, units: int, raw: Array, bias: Array, c_before: Array, gates: Array, c: Array, out: Array
+) -> None:
+    for row in range(first, last):
+        for unit in range(0, units, LANES):
+            count, at, gate = units - unit, row * units + unit, 4 * row * units + unit
+            i, f, o, g = _four(raw, gate, units, count)
+            bi, bf, bo, bg = _four(bias, unit, units, count)
+            i, f, o, g = _sigmoid(i + bi), _sigmoid(f + bf), _sigmoid(o + bo), tanh(g + bg)
+            _store_four(gates, gate, units, count, (i, f, o, g))
+            state = f * load(c_before, at, count) + i * g
+            store(c, at, state, count)
+            store(out, at, o * tanh(state), count)
+
+
+@parallel_loop
+def _backward(
+    first: int, last: int, units: int, dout: Array, gates: Array, c: Array, c_before: Array, dc: Array, draw: Array
+) -> None:
+    for row in range(first, last):
+        for unit in range(0, units, LANES):
+            count, at, gate = units - unit, row * units + unit, 4 * row * units + unit
+            i, f, o, g = _four(gates, gate, units, count)
+            squashed, slope = tanh(load(c, at, count)), load(dout, at, count)
+            dstate = load(dc, at, count) + slope * o * (1.0 - squashed * squashed)
+            di, df = dstate * g * (i * (1.0 - i)), dstate * load(c_before, at, count) * (f * (1.0 - f))
+            do, dg = slope * squashed * (o * (1.0 - o)), dstate * i * (1.0 - g * g)
+            _store_four(draw, gate, units, count, (di, df, do, dg))
+            store(dc, at, dstate * f, count)

@@ -110,6 +110,45 @@ _CLASS_MEET_ROW_CLASS_MEET = Kernel(
     (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
     (kinds.BLOCK, kinds.BLOCK),
 )
+_CLUSTERING_CENTROIDS_CLOSEST = Kernel(
+    "dmlrun_runtime.kernels.clustering.centroids",
+    "closest",
+    (Input("x", ("Matrix",)), Input("centroids", ("Dense",))),
+    (kinds.BLOCK,),
+)
+_CLUSTERING_CENTROIDS_SPREAD_OUT = Kernel(
+    "dmlrun_runtime.kernels.clustering.centroids",
+    "spread_out",
+    (Input("sample", ("Matrix",)), Input("chances", ("Dense",))),
+    (kinds.BLOCK,),
+)
+_CLUSTERING_LLOYD_RUN = Kernel(
+    "dmlrun_runtime.kernels.clustering.lloyd",
+    "run",
+    (
+        Input("x", ("Matrix",)),
+        Input("centroids", ("Dense",)),
+        Input("squares", ("float",)),
+        Input("most", ("int",)),
+        Input("eps", ("float",)),
+    ),
+    (kinds.BLOCK, kinds.BLOCK, kinds.BOOL),
+)
+_CLUSTERING_RESIDENCE_STAYS_ON_CPU = Kernel(
+    "dmlrun_runtime.kernels.clustering.residence", "stays_on_cpu", (Input("x", ("Value",)),), (kinds.BOOL,)
+)
+_CLUSTERING_TSNE_BARNES_HUT_GRADIENT = Kernel(
+    "dmlrun_runtime.kernels.clustering.tsne",
+    "barnes_hut_gradient",
+    (Input("affinities", ("Matrix",)), Input("points", ("Dense",)), Input("exaggeration", ("float",))),
+    (kinds.BLOCK,),
+)
+_CLUSTERING_TSNE_EXACT_GRADIENT = Kernel(
+    "dmlrun_runtime.kernels.clustering.tsne",
+    "exact_gradient",
+    (Input("affinities", ("Dense",)), Input("points", ("Dense",)), Input("exaggeration", ("float",))),
+    (kinds.BLOCK,),
+)
 _COMPRESSED_AGGREGATES_OF_ALL = Kernel(
     "dmlrun_runtime.compressed.aggregates", "of_all", (Input("x", ("CompressedMatrix",)),), (kinds.FLOAT,)
 )
@@ -1081,6 +1120,42 @@ _LISTS_WRITE = Kernel(
         Input("last_row", ("Scalar",)),
     ),
     (kinds.LIST,),
+)
+_NEIGHBOURS_MATRIX_PROFILE_PROFILE = Kernel(
+    "dmlrun_runtime.kernels.neighbours.matrix_profile",
+    "profile",
+    (Input("series", ("Dense",)), Input("window", ("int",)), Input("least", ("int",)), Input("most", ("int",))),
+    (kinds.BLOCK, kinds.BLOCK),
+)
+_NEIGHBOURS_QUERIES_COUNT_WITHIN = Kernel(
+    "dmlrun_runtime.kernels.neighbours.queries",
+    "count_within",
+    (Input("x", ("Matrix",)), Input("queries", ("Matrix",)), Input("radius", ("float",)), Input("most", ("int",))),
+    (kinds.BLOCK,),
+)
+_NEIGHBOURS_QUERIES_FIRST_WITHIN = Kernel(
+    "dmlrun_runtime.kernels.neighbours.queries",
+    "first_within",
+    (Input("x", ("Matrix",)), Input("queries", ("Matrix",)), Input("radius", ("float",))),
+    (kinds.BLOCK,),
+)
+_NEIGHBOURS_QUERIES_LINK_WITHIN = Kernel(
+    "dmlrun_runtime.kernels.neighbours.queries",
+    "link_within",
+    (Input("x", ("Matrix",)), Input("radius", ("float",))),
+    (kinds.BLOCK,),
+)
+_NEIGHBOURS_QUERIES_NEAREST = Kernel(
+    "dmlrun_runtime.kernels.neighbours.queries",
+    "nearest",
+    (Input("x", ("Matrix",)), Input("queries", ("Matrix",)), Input("k", ("int",)), Input("skipped", ("Dense",))),
+    (kinds.BLOCK, kinds.BLOCK),
+)
+_NEIGHBOURS_ROWS_AT = Kernel(
+    "dmlrun_runtime.kernels.neighbours.rows",
+    "at",
+    (Input("left", ("Matrix",)), Input("right", ("Dense",))),
+    (kinds.BLOCK,),
 )
 _OUTER_CHAIN_AGGREGATE_PAIRS = Kernel(
     "dmlrun_runtime.kernels.outer_chain",
@@ -3026,6 +3101,18 @@ _ALL = [
     ),
     Opcode("stft", layouts.SHORT_TIME_TRANSFORM_LAYOUT, (_FOURIER_SHORT_TIME,)),
     Opcode("rcm", layouts.CLASS_MEET_LAYOUT, (_CLASS_MEET_ROW_CLASS_MEET,)),
+    Opcode("nearest", layouts.NEAREST_LAYOUT, (_NEIGHBOURS_QUERIES_NEAREST,), views=()),
+    Opcode("count_within", layouts.COUNT_WITHIN_LAYOUT, (_NEIGHBOURS_QUERIES_COUNT_WITHIN,), views=()),
+    Opcode("first_within", layouts.FIRST_WITHIN_LAYOUT, (_NEIGHBOURS_QUERIES_FIRST_WITHIN,), views=()),
+    Opcode("link_within", layouts.LINK_WITHIN_LAYOUT, (_NEIGHBOURS_QUERIES_LINK_WITHIN,), views=()),
+    Opcode("rows_at", layouts.BINARY_LAYOUT, (_NEIGHBOURS_ROWS_AT,), views=()),
+    Opcode("matrix_profile", layouts.MATRIX_PROFILE_LAYOUT, (_NEIGHBOURS_MATRIX_PROFILE_PROFILE,), views=()),
+    Opcode("closest_centroid", layouts.CLOSEST_CENTROID_LAYOUT, (_CLUSTERING_CENTROIDS_CLOSEST,), views=()),
+    Opcode("spread_out", layouts.SPREAD_OUT_LAYOUT, (_CLUSTERING_CENTROIDS_SPREAD_OUT,), views=()),
+    Opcode("lloyd", layouts.LLOYD_LAYOUT, (_CLUSTERING_LLOYD_RUN,), views=()),
+    Opcode("tsne_exact", layouts.EMBEDDING_LAYOUT, (_CLUSTERING_TSNE_EXACT_GRADIENT,), views=()),
+    Opcode("tsne_barnes_hut", layouts.EMBEDDING_LAYOUT, (_CLUSTERING_TSNE_BARNES_HUT_GRADIENT,), views=()),
+    Opcode("stays_on_cpu", layouts.UNARY_LAYOUT, (_CLUSTERING_RESIDENCE_STAYS_ON_CPU,)),
     Opcode("colquantiles", layouts.COLUMN_QUANTILES_LAYOUT, (_PREPROCESSING_QUANTILES_OF_COLUMNS,), views=()),
     Opcode("colmodes", layouts.COLUMN_MODES_LAYOUT, (_PREPROCESSING_CODES_MODES,), views=()),
     Opcode("colcounts", layouts.COLUMN_COUNTS_LAYOUT, (_PREPROCESSING_CODES_COUNTS,), views=()),

@@ -298,6 +298,28 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "stft": Row(OPCODES["stft"], None, syntax.SHORT_TIME_TRANSFORM_AS_MULTI_RETURN_COMPLEX_MATRIX_BUILTIN),
         "rcm": Row(OPCODES["rcm"], None, syntax.CLASS_MEET_AS_MULTI_RETURN_COMPLEX_MATRIX_BUILTIN),
+        "nearest": Row(
+            OPCODES["nearest"], syntax.NEAREST_AS_MULTI_RETURN_BUILTIN, syntax.NEAREST_AS_MULTI_RETURN_BUILTIN
+        ),
+        "count_within": Row(
+            OPCODES["count_within"], syntax.COUNT_WITHIN_AS_QUATERNARY, syntax.COUNT_WITHIN_AS_QUATERNARY
+        ),
+        "first_within": Row(OPCODES["first_within"], syntax.FIRST_WITHIN_AS_TERNARY, syntax.FIRST_WITHIN_AS_TERNARY),
+        "link_within": Row(OPCODES["link_within"], syntax.LINK_WITHIN_AS_BINARY, syntax.LINK_WITHIN_AS_BINARY),
+        "rows_at": Row(OPCODES["rows_at"], syntax.BINARY_CP_20, syntax.BINARY_CP_34),
+        "matrix_profile": Row(
+            OPCODES["matrix_profile"],
+            syntax.MATRIX_PROFILE_AS_MULTI_RETURN_BUILTIN,
+            syntax.MATRIX_PROFILE_AS_MULTI_RETURN_BUILTIN,
+        ),
+        "closest_centroid": Row(
+            OPCODES["closest_centroid"], syntax.CLOSEST_CENTROID_AS_BINARY, syntax.CLOSEST_CENTROID_AS_BINARY
+        ),
+        "spread_out": Row(OPCODES["spread_out"], syntax.SPREAD_OUT_AS_BINARY, syntax.SPREAD_OUT_AS_BINARY),
+        "lloyd": Row(OPCODES["lloyd"], syntax.LLOYD_AS_MULTI_RETURN_BUILTIN, syntax.LLOYD_AS_MULTI_RETURN_BUILTIN),
+        "tsne_exact": Row(OPCODES["tsne_exact"], syntax.EMBEDDING_AS_TERNARY, syntax.EMBEDDING_AS_TERNARY),
+        "tsne_barnes_hut": Row(OPCODES["tsne_barnes_hut"], syntax.EMBEDDING_AS_TERNARY, syntax.EMBEDDING_AS_TERNARY),
+        "stays_on_cpu": Row(OPCODES["stays_on_cpu"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "colquantiles": Row(
             OPCODES["colquantiles"], syntax.COLUMN_QUANTILES_AS_Q_PICK, syntax.COLUMN_QUANTILES_AS_Q_PICK
         ),

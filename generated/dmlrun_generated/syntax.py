@@ -2966,6 +2966,150 @@ CLASS_MEET_AS_MULTI_RETURN_COMPLEX_MATRIX_BUILTIN = Syntax(
 )
 
 
+def parse_nearest(fields: Fields) -> layouts.Nearest:
+    count = len(fields)
+    if count == 6:
+        return layouts.Nearest(
+            x=fields.operand(0, "x"),
+            queries=fields.operand(1, "queries"),
+            k=fields.operand(2, "k"),
+            skipped=fields.operand(3, "skipped"),
+            distances=fields.result(4, "distances"),
+            numbers=fields.result(5, "numbers"),
+        )
+    raise fields.wrong_count("6")
+
+
+_NEAREST_USAGE = "x, queries, k, skipped, distances, numbers"
+NEAREST_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_nearest, _NEAREST_USAGE)
+
+
+def parse_count_within(fields: Fields) -> layouts.CountWithin:
+    count = len(fields)
+    if count == 5:
+        return layouts.CountWithin(
+            x=fields.operand(0, "x"),
+            queries=fields.operand(1, "queries"),
+            radius=fields.operand(2, "radius"),
+            most=fields.operand(3, "most"),
+            out=fields.result(4, "out"),
+        )
+    raise fields.wrong_count("5")
+
+
+_COUNT_WITHIN_USAGE = "x, queries, radius, most, out"
+COUNT_WITHIN_AS_QUATERNARY = Syntax("Quaternary", parse_count_within, _COUNT_WITHIN_USAGE)
+
+
+def parse_first_within(fields: Fields) -> layouts.FirstWithin:
+    count = len(fields)
+    if count == 4:
+        return layouts.FirstWithin(
+            x=fields.operand(0, "x"),
+            queries=fields.operand(1, "queries"),
+            radius=fields.operand(2, "radius"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_FIRST_WITHIN_USAGE = "x, queries, radius, out"
+FIRST_WITHIN_AS_TERNARY = Syntax("Ternary", parse_first_within, _FIRST_WITHIN_USAGE)
+
+
+def parse_link_within(fields: Fields) -> layouts.LinkWithin:
+    count = len(fields)
+    if count == 3:
+        return layouts.LinkWithin(
+            x=fields.operand(0, "x"), radius=fields.operand(1, "radius"), out=fields.result(2, "out")
+        )
+    raise fields.wrong_count("3")
+
+
+_LINK_WITHIN_USAGE = "x, radius, out"
+LINK_WITHIN_AS_BINARY = Syntax("Binary", parse_link_within, _LINK_WITHIN_USAGE)
+
+
+def parse_matrix_profile(fields: Fields) -> layouts.MatrixProfile:
+    count = len(fields)
+    if count == 6:
+        return layouts.MatrixProfile(
+            series=fields.operand(0, "series"),
+            window=fields.operand(1, "window"),
+            least=fields.operand(2, "least"),
+            most=fields.operand(3, "most"),
+            distances=fields.result(4, "distances"),
+            numbers=fields.result(5, "numbers"),
+        )
+    raise fields.wrong_count("6")
+
+
+_MATRIX_PROFILE_USAGE = "series, window, least, most, distances, numbers"
+MATRIX_PROFILE_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_matrix_profile, _MATRIX_PROFILE_USAGE)
+
+
+def parse_closest_centroid(fields: Fields) -> layouts.ClosestCentroid:
+    count = len(fields)
+    if count == 3:
+        return layouts.ClosestCentroid(
+            x=fields.operand(0, "x"), centroids=fields.operand(1, "centroids"), out=fields.result(2, "out")
+        )
+    raise fields.wrong_count("3")
+
+
+_CLOSEST_CENTROID_USAGE = "x, centroids, out"
+CLOSEST_CENTROID_AS_BINARY = Syntax("Binary", parse_closest_centroid, _CLOSEST_CENTROID_USAGE)
+
+
+def parse_spread_out(fields: Fields) -> layouts.SpreadOut:
+    count = len(fields)
+    if count == 3:
+        return layouts.SpreadOut(
+            sample=fields.operand(0, "sample"), chances=fields.operand(1, "chances"), out=fields.result(2, "out")
+        )
+    raise fields.wrong_count("3")
+
+
+_SPREAD_OUT_USAGE = "sample, chances, out"
+SPREAD_OUT_AS_BINARY = Syntax("Binary", parse_spread_out, _SPREAD_OUT_USAGE)
+
+
+def parse_lloyd(fields: Fields) -> layouts.Lloyd:
+    count = len(fields)
+    if count == 8:
+        return layouts.Lloyd(
+            x=fields.operand(0, "x"),
+            centroids=fields.operand(1, "centroids"),
+            squares=fields.operand(2, "squares"),
+            most=fields.operand(3, "most"),
+            eps=fields.operand(4, "eps"),
+            moved=fields.result(5, "moved"),
+            history=fields.result(6, "history"),
+            is_sound=fields.result(7, "is_sound"),
+        )
+    raise fields.wrong_count("8")
+
+
+_LLOYD_USAGE = "x, centroids, squares, most, eps, moved, history, is_sound"
+LLOYD_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_lloyd, _LLOYD_USAGE)
+
+
+def parse_embedding(fields: Fields) -> layouts.Embedding:
+    count = len(fields)
+    if count == 4:
+        return layouts.Embedding(
+            affinities=fields.operand(0, "affinities"),
+            points=fields.operand(1, "points"),
+            exaggeration=fields.operand(2, "exaggeration"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_EMBEDDING_USAGE = "affinities, points, exaggeration, out"
+EMBEDDING_AS_TERNARY = Syntax("Ternary", parse_embedding, _EMBEDDING_USAGE)
+
+
 def parse_column_quantiles(fields: Fields) -> layouts.ColumnQuantiles:
     count = len(fields)
     if count == 4:

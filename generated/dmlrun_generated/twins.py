@@ -429,6 +429,7 @@ ANYWHERE: frozenset[str] = frozenset(
     [
         "dmlrun_runtime.kernels.calls.defer",
         "dmlrun_runtime.kernels.calls.evaluate",
+        "dmlrun_runtime.kernels.clustering.residence.stays_on_cpu",
         "dmlrun_runtime.kernels.lineage.trace",
         "dmlrun_runtime.kernels.lists.append",
         "dmlrun_runtime.kernels.lists.make",

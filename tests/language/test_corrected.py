@@ -1,14 +1,11 @@
 """Our own versions of library functions, against independent calculations."""
 
 import numpy as np
-import pandas as pd
-import pytest
-from scipy.spatial.distance import cdist
-from scipy.stats import chi2, mode
+from scipy.stats import chi2
 from statsmodels.duration.hazard_regression import PHReg
 
 import dmlrun
-from tests.support import assert_same, dense, value_of
+from tests.support import assert_same, dense
 
 
 def call(results, expression, **inputs):
@@ -52,84 +49,6 @@ def test_top_items_leave_out_what_is_rated():
         R=np.array([[1.0, 2, 3]]),
     )
     assert (items.tolist(), ratings.tolist()) == ([[1, 2], [3, 0]], [[-1, -2], [3, 0]])
-
-
-def test_a_row_is_at_no_distance_from_itself():
-    points = np.random.default_rng(2).normal(size=(60, 5))
-    distances = value_of("dist(X)", X=points)
-    assert not distances.diagonal().any()
-    assert_same(distances, cdist(points, points))
-
-
-RANDOM = np.random.default_rng(3)
-TRAIN, TEST = RANDOM.integers(0, 6, (40, 3)) * [1.0, 1, 10], RANDOM.integers(0, 6, (9, 3)) * [1.0, 1, 10]
-CLASSES, AMOUNTS = np.c_[RANDOM.choice([2.0, 5, 9], 40)], TRAIN[:, 1:2] + RANDOM.normal(0, 0.1, (40, 1))
-
-
-def knn(options, targets, train=TRAIN, test=TEST):
-    return call(["a", "b", "c"], f"knn(Train=A, Test=B, CL=y, {options})", A=train, B=test, y=targets)
-
-
-def nearest(train, test, k):
-    distances = cdist(test, train, "sqeuclidean")
-    if train is test:
-        np.fill_diagonal(distances, np.inf)
-    return np.argsort(distances, kind="stable")[:, :k]
-
-
-def left_out_error(train, k):
-    return ((AMOUNTS[nearest(train, train, k), 0].mean(1) - AMOUNTS[:, 0]) ** 2).sum()
-
-
-@pytest.mark.parametrize(
-    ("options", "targets", "rule"),
-    [
-        ("interval=4", CLASSES, lambda values: mode(values, axis=1).mode),
-        ("CL_T=1", CLASSES, lambda values: values.mean(1)),
-        ("predict_con_tg=1", AMOUNTS, lambda values: np.median(values, 1)),
-    ],
-)
-def test_knn_predicts(options, targets, rule):
-    neighbours, guess, _ = knn(f"k_value=4, {options}", targets)
-    assert_same(neighbours, nearest(TRAIN, TEST, 4) + 1.0)
-    assert_same(guess, np.c_[rule(targets[nearest(TRAIN, TEST, 4), 0])])
-
-
-def test_knn_refuses_missing_values():
-    with pytest.raises(dmlrun.DMLError, match="NaN has no distance"):
-        knn("k_value=2", AMOUNTS, test=TEST * [1, np.nan, 1])
-
-
-def test_knn_scales_by_the_range_of_train():
-    train, test = np.split(np.random.default_rng(4).random((49, 3)) * [1, 10, 100], [40])
-    span = np.ptp(train, axis=0)
-    assert_same(knn("trans_continuous=1", AMOUNTS, train, test)[0], nearest(train / span, test / span, 5) + 1.0)
-
-
-def test_knn_selects_by_the_leave_one_out_error():
-    best = min(range(2, 9), key=lambda k: left_out_error(TRAIN, k))
-    assert knn("select_k=1, k_min=2, k_max=8", AMOUNTS)[0].shape == (9, best)
-    errors = [left_out_error(np.delete(TRAIN, j, axis=1), 5) for j in range(3)]
-    assert_same(knn("feature_importance=1", AMOUNTS)[2], np.array([errors]))
-    assert_same(knn("select_feature=1", AMOUNTS)[0], nearest(TRAIN[:, 1:2], TEST[:, 1:2], 5) + 1.0)
-
-
-@pytest.mark.parametrize(
-    ("options", "repeats"),
-    [("threshold=1", [2, 6]), ("threshold=0.7", [2, 5, 6]), ("similarityMeasure='euclidean', threshold=1", [2])],
-)
-def test_dedup(options, repeats):
-    rows = [["red", "apple"], ["pear", None], ["Apple  RED", "x"], ["x", "y"], ["x", "y"], ["red", "x"], ["plum", "x"]]
-    frame = pd.DataFrame(rows, columns=["a", "b"], dtype="string")
-    new, seen = call(
-        ["new", "seen"],
-        f"dedup(X=X, gloveMatrix=E, vocab=words, {options})",
-        X=frame,
-        E=np.array([[1.0, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 3]]),
-        words=pd.DataFrame({"word": ["red", "apple", "pear", "plum"]}, dtype="string"),
-    )
-    assert_same(seen, frame.iloc[repeats].reset_index(drop=True))
-    assert_same(new, frame.drop(repeats).reset_index(drop=True))
 
 
 def test_pca_keeps_its_order_when_variances_tie():

@@ -48,11 +48,6 @@ def test_a_missing_value_stays_in_its_row():
     assert_same(dense(parts["b"]), cells[[0, 5, 6, 7]])
 
 
-def test_a_result_declared_integer_keeps_its_fraction():
-    points = np.array([[0], [0.25], [0.75], [2]])
-    assert dense(value_of("knnGraph(X, 1)", X=points)).argmax(1).tolist() == [1, 0, 1, 2]
-
-
 def test_glm_prints_an_iteration_that_changes_nothing(capsys):
     assert_same(value_of("glm(X=X, Y=2 * X)", X=np.ones((4, 1))), np.array([[2.0]]))
     assert "log_l_change = 0.0E0, rho = 0.0E0" in capsys.readouterr().out

@@ -77,6 +77,7 @@ def call_back(function: int, *arguments: Any) -> None:
 
 def atomic_load(array: Array, position: int) -> int:
     """Reads an int of 64 bits. All threads see all atomic operations in one order."""
+    return int(array[position])
 
 
 def atomic_add(array: Array, position: int, amount: int) -> int:
@@ -85,6 +86,8 @@ def atomic_add(array: Array, position: int, amount: int) -> int:
 
 def atomic_swap(array: Array, position: int, value: int) -> int:
     """Gives the cell as it was before."""
+    before, array[position] = int(array[position]), value
+    return before
 
 
 def pause() -> None:

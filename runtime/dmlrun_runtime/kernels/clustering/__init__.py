@@ -1,0 +1,1 @@
+"""The inner steps of k-means, Gaussian mixtures and t-SNE."""

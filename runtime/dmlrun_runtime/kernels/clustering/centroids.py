@@ -1,0 +1,144 @@
+"""Finds each row's closest centroids, and picks the first ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf, nan
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import parallel, storage
+from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.kernels.products import multiply
+from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.native.primitives import LANES, Array, fma, lane, lane_numbers, lanes, load, shuffle, store
+from dmlrun_runtime.parallel import Split
+from dmlrun_runtime.values import Dense, Matrix, is_sparse, size_text
+
+ROWS = 4  # that are scored at once
+_BLOCK_CELLS = 2**20
+
+
+def spread_out(sample: Matrix, chances: Dense) -> Dense:
+    """k-means++: each chance picks a row, in proportion to its squared distance from those picked before."""
+    if sample.shape[0] == 0:
+        raise ShapeError("cannot pick centroids from no rows")
+    picked, weights = np.empty((chances.size, sample.shape[1])), np.ones(sample.shape[0])
+    norms = squared_norms(sample)
+    for number, chance in enumerate(chances.ravel().tolist()):
+        running = weights.cumsum()
+        at = min(int(running.searchsorted(chance * running[-1])), len(running) - 1)
+        picked[number] = storage.dense(sample[at : at + 1])
+        distances = sample @ (-2.0 * picked[number])
+        distances += norms + norms[at]
+        weights = np.maximum(np.minimum(weights, distances) if number else distances, 0.0)
+    return picked
+
+
+def closest(x: Matrix, centroids: Dense) -> Dense:
+    check(x, centroids)
+    cols, labels = x.shape[1], np.empty((x.shape[0], 1))
+    if is_sparse(x) or not _label.pays(seconds_saved(x, centroids)):
+        for top, _, scores in scored_blocks(x, centroids):
+            labels[top : top + len(scores), 0] = np.where(np.isfinite(scores.min(1)), scores.argmin(1) + 1.0, nan)
+        return labels
+    weights = weights_of(centroids)
+    width = weights.shape[1]
+    split = split_for(x, width, 0)
+    _label(split, np.ascontiguousarray(x), weights, cols, width, PerPart(split, ROWS * width), labels)
+    return labels
+
+
+def check(x: Matrix, centroids: Dense) -> None:
+    if len(centroids) == 0 or centroids.shape[1] != x.shape[1]:
+        raise ShapeError(f"cannot assign rows of {x.shape[1]} columns to {size_text(centroids)} centroids")
+
+
+def squared_norms(x: Matrix) -> Any:
+    return np.bincount(storage.stored_rows(x), x.data**2, x.shape[0]) if is_sparse(x) else np.einsum("ij,ij->i", x, x)
+
+
+def seconds_saved(x: Dense, centroids: Dense) -> float:
+    """By one native pass."""
+    return 2e-5 + len(x) * (3e-8 + 5e-9 * len(centroids)) + 1e-9 * x.size
+
+
+def split_for(x: Dense, width: int, private_cells: int) -> Split:
+    return parallel.split(len(x), 5 * len(x) + x.size * (0.2 + width / 50), private_cells)
+
+
+def scored_blocks(x: Matrix, centroids: Dense) -> Iterator[tuple[int, Matrix, Dense]]:
+    """Blocks of rows with their starts and scores. A score is a squared distance, less the row's own squared norm."""
+    (rows, cols), weights, norms = x.shape, np.ascontiguousarray(-2.0 * centroids.T), squared_norms(centroids)
+    height = max(_BLOCK_CELLS // len(centroids), cols if is_sparse(x) else 1)
+    for top in range(0, rows, height):
+        block = x[top : top + height] if rows > height else x
+        yield top, block, storage.dense(multiply(block, weights)) + norms
+
+
+def weights_of(centroids: Dense) -> Dense:
+    """For `score_rows`. Centroids lie along the lanes, and those that only fill the last lanes are infinitely far."""
+    k, cols = centroids.shape
+    weights = np.zeros((cols + 1, -(-k // LANES) * LANES))
+    weights[:cols, :k], weights[cols, :k], weights[cols, k:] = -2.0 * centroids.T, squared_norms(centroids), inf
+    return weights
+
+
+def score_rows(x: Array, a: int, b: int, c: int, d: int, weights: Array, cols: int, width: int, scores: Array) -> None:
+    """Of the rows that start at a, b, c and d."""
+    for at in range(0, width - LANES, 2 * LANES):
+        a1 = b1 = c1 = d1 = load(weights, cols * width + at)
+        a2 = b2 = c2 = d2 = load(weights, cols * width + at + LANES)
+        for col in range(cols):
+            one, two = load(weights, col * width + at), load(weights, col * width + at + LANES)
+            a1, a2 = fma(x[a + col], one, a1), fma(x[a + col], two, a2)
+            b1, b2 = fma(x[b + col], one, b1), fma(x[b + col], two, b2)
+            c1, c2 = fma(x[c + col], one, c1), fma(x[c + col], two, c2)
+            d1, d2 = fma(x[d + col], one, d1), fma(x[d + col], two, d2)
+        _store_rows(scores, at, width, a1, b1, c1, d1)
+        _store_rows(scores, at + LANES, width, a2, b2, c2, d2)
+    if width & LANES:
+        at = width - LANES
+        a1 = b1 = c1 = d1 = load(weights, cols * width + at)
+        for col in range(cols):
+            one = load(weights, col * width + at)
+            a1, b1 = fma(x[a + col], one, a1), fma(x[b + col], one, b1)
+            c1, d1 = fma(x[c + col], one, c1), fma(x[d + col], one, d1)
+        _store_rows(scores, at, width, a1, b1, c1, d1)
+
+
+def _store_rows(scores: Array, at: int, width: int, a: Any, b: Any, c: Any, d: Any) -> None:
+    for some in (a, b, c, d):
+        store(scores, at, some)
+        at += width
+
+
+def _lane_min(some: Any) -> Any:
+    some = min(some, shuffle(some, some, 4, 5, 6, 7, 0, 1, 2, 3))
+    some = min(some, shuffle(some, some, 2, 3, 0, 1, 6, 7, 4, 5))
+    return lane(min(some, shuffle(some, some, 1, 0, 3, 2, 5, 4, 7, 6)), 0)
+
+
+def two_least(scores: Array, start: int, width: int) -> Any:
+    """The first place of the least score, that score, and the least of the others."""
+    best, second, places = load(scores, start), lanes(inf), lane_numbers()
+    for at in range(LANES, width, LANES):
+        some = load(scores, start + at)
+        places = lane_numbers() + at if some < best else places
+        best, second = min(best, some), min(second, max(best, some))
+    least = _lane_min(best)
+    place = _lane_min(places if best == least else 0 if least != least else width)
+    return place, least, _lane_min(second if places == place else best)
+
+
+@parallel_loop
+def _label(
+    first: int, last: int, x: Array, weights: Array, cols: int, width: int, scores: Array, labels: Array
+) -> None:
+    for top in range(first, last, ROWS):
+        b, c, d = min(top + 1, last - 1), min(top + 2, last - 1), min(top + 3, last - 1)
+        score_rows(x, top * cols, b * cols, c * cols, d * cols, weights, cols, width, scores)
+        for row in range(top, min(top + ROWS, last)):
+            place, least, _ = two_least(scores, (row - top) * width, width)
+            labels[row] = place + 1.0 if abs(least) < inf else nan

@@ -137,6 +137,8 @@ twins:
     frames.schema.apply: spark.twins.schemas.apply
     frames.lambdas.mapping.apply: spark.twins.text.apply_lambda
     frames.tokens.tokenize: spark.twins.text.tokenize
+    frames.edits.word_edits: spark.twins.frames.by_row
+    frames.edits.replace_words: spark.twins.frames.by_row
     frames.transform.encode.encode: spark.twins.transforms.encode
     frames.transform.encode.apply: spark.twins.transforms.apply
     frames.transform.encode.decode: spark.twins.transforms.decode

@@ -58,6 +58,8 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.frames.cleaning.swap_values": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
     "dmlrun_runtime.frames.compare.frames": {"SPARK": "dmlrun_runtime.spark.twins.frames.compare"},
     "dmlrun_runtime.frames.display.text": {"SPARK": "dmlrun_runtime.spark.twins.indexing.frame_text"},
+    "dmlrun_runtime.frames.edits.replace_words": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.frames.edits.word_edits": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
     "dmlrun_runtime.frames.indexing.read": {
         "FED": "dmlrun_runtime.sites.twins.indexing.read",
         "SPARK": "dmlrun_runtime.spark.twins.indexing.read",

@@ -1,0 +1,1 @@
+"""Kernels of the library's img_* functions."""

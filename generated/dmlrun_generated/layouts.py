@@ -806,6 +806,78 @@ NESTEROV_LAYOUT = Layout(
 )
 
 
+class RowRidge(Record):  # spec/factors.yaml
+    x: Operand
+    factor: Operand
+    penalty: Operand
+    out: Operand
+
+
+ROW_RIDGE_LAYOUT = Layout(
+    "RowRidge",
+    RowRidge,
+    (Field("x", "operand"), Field("factor", "operand"), Field("penalty", "operand"), Field("out", "result")),
+)
+
+
+class CoordinateDescent(Record):  # spec/factors.yaml
+    start: Operand
+    targets: Operand
+    gram: Operand
+    sweeps: Operand
+    out: Operand
+
+
+COORDINATE_DESCENT_LAYOUT = Layout(
+    "CoordinateDescent",
+    CoordinateDescent,
+    (
+        Field("start", "operand"),
+        Field("targets", "operand"),
+        Field("gram", "operand"),
+        Field("sweeps", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class MaskedProduct(Record):  # spec/factors.yaml
+    left: Operand
+    right: Operand
+    excluded: Operand
+    out: Operand
+
+
+MASKED_PRODUCT_LAYOUT = Layout(
+    "MaskedProduct",
+    MaskedProduct,
+    (Field("left", "operand"), Field("right", "operand"), Field("excluded", "operand"), Field("out", "result")),
+)
+
+
+class LargestProducts(Record):  # spec/factors.yaml
+    left: Operand
+    right: Operand
+    excluded: Operand
+    count: Operand
+    columns: Operand
+    values: Operand
+
+
+LARGEST_PRODUCTS_LAYOUT = Layout(
+    "LargestProducts",
+    LargestProducts,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("excluded", "operand"),
+        Field("count", "operand"),
+        Field("columns", "result"),
+        Field("values", "result"),
+    ),
+)
+
+
 class Declare(Record):  # spec/files.yaml
     out: str
     path: str
@@ -1237,6 +1309,33 @@ STABLE_MATCHING_LAYOUT = Layout(
     "StableMatching",
     StableMatching,
     (Field("wishes", "operand"), Field("scores", "operand"), Field("capacities", "operand"), Field("out", "result")),
+)
+
+
+class Warp(Record):  # spec/images.yaml
+    images: Operand
+    height: Operand
+    width: Operand
+    out_height: Operand
+    out_width: Operand
+    inverse: Operand
+    fill: Operand
+    out: Operand
+
+
+WARP_LAYOUT = Layout(
+    "Warp",
+    Warp,
+    (
+        Field("images", "operand"),
+        Field("height", "operand"),
+        Field("width", "operand"),
+        Field("out_height", "operand"),
+        Field("out_width", "operand"),
+        Field("inverse", "operand"),
+        Field("fill", "operand"),
+        Field("out", "result"),
+    ),
 )
 
 

@@ -581,6 +581,30 @@ _DRAW_SAMPLE = Kernel(
 _EINSUM_EINSUM = Kernel(
     "dmlrun_runtime.kernels.einsum", "einsum", (Input("inputs", ("Value",), many=True),), (kinds.FLOAT | kinds.BLOCK,)
 )
+_FACTORS_NONNEGATIVE_DESCEND = Kernel(
+    "dmlrun_runtime.kernels.factors.nonnegative",
+    "descend",
+    (Input("start", ("Dense",)), Input("targets", ("Dense",)), Input("gram", ("Dense",)), Input("sweeps", ("int",))),
+    (kinds.BLOCK,),
+)
+_FACTORS_RANKING_LARGEST_PRODUCTS = Kernel(
+    "dmlrun_runtime.kernels.factors.ranking",
+    "largest_products",
+    (Input("left", ("Dense",)), Input("right", ("Dense",)), Input("excluded", ("Matrix",)), Input("count", ("int",))),
+    (kinds.BLOCK, kinds.BLOCK),
+)
+_FACTORS_RANKING_MASKED_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.factors.ranking",
+    "masked_product",
+    (Input("left", ("Dense",)), Input("right", ("Dense",)), Input("excluded", ("Matrix",))),
+    (kinds.BLOCK,),
+)
+_FACTORS_RIDGE_SOLVE_ROWS = Kernel(
+    "dmlrun_runtime.kernels.factors.ridge",
+    "solve_rows",
+    (Input("x", ("Matrix",)), Input("factor", ("Dense",)), Input("penalty", ("float",))),
+    (kinds.BLOCK,),
+)
 _FILES_KERNELS_CLOSE = Kernel(
     "dmlrun_runtime.files.kernels",
     "close",
@@ -1010,6 +1034,20 @@ _GRAPHS_WALKS_SKIP_GRAM = Kernel(
         Input("rate", ("float",)),
     ),
     (kinds.BLOCK, kinds.BLOCK),
+)
+_IMAGES_WARP_WARP = Kernel(
+    "dmlrun_runtime.kernels.images.warp",
+    "warp",
+    (
+        Input("images", ("Matrix",)),
+        Input("height", ("int",)),
+        Input("width", ("int",)),
+        Input("out_height", ("int",)),
+        Input("out_width", ("int",)),
+        Input("inverse", ("Dense",)),
+        Input("fill", ("float",)),
+    ),
+    (kinds.BLOCK,),
 )
 _INDEXING_READ = Kernel(
     "dmlrun_runtime.kernels.indexing",
@@ -2994,6 +3032,10 @@ _ALL = [
     Opcode("softmax", layouts.UNARY_LAYOUT, (_DNN_ACTIVATIONS_SOFTMAX,)),
     Opcode("swap_axes", layouts.SWAP_AXES_LAYOUT, (_DNN_TENSORS_SWAP_AXES,), views=("x",)),
     Opcode("batch_product", layouts.BATCH_PRODUCT_LAYOUT, (_DNN_TENSORS_BATCH_PRODUCT,), views=()),
+    Opcode("ridge_rows", layouts.ROW_RIDGE_LAYOUT, (_FACTORS_RIDGE_SOLVE_ROWS,), views=()),
+    Opcode("descend_nonnegative", layouts.COORDINATE_DESCENT_LAYOUT, (_FACTORS_NONNEGATIVE_DESCEND,), views=()),
+    Opcode("masked_product", layouts.MASKED_PRODUCT_LAYOUT, (_FACTORS_RANKING_MASKED_PRODUCT,), views=()),
+    Opcode("largest_products", layouts.LARGEST_PRODUCTS_LAYOUT, (_FACTORS_RANKING_LARGEST_PRODUCTS,), views=()),
     Opcode("load", layouts.PARAMETERIZED_LAYOUT, (_FILES_KERNELS_LOAD,), effects=True, views=()),
     Opcode("save", layouts.SAVE_LAYOUT, (_FILES_KERNELS_SAVE,), effects=True),
     Opcode("createvar", layouts.DECLARE_LAYOUT, (_FILES_KERNELS_DECLARE,), link="declare", effects=True),
@@ -3038,6 +3080,7 @@ _ALL = [
     Opcode("random_walks", layouts.RANDOM_WALKS_LAYOUT, (_GRAPHS_WALKS_RANDOM_WALKS,), views=()),
     Opcode("skip_gram", layouts.SKIP_GRAM_LAYOUT, (_GRAPHS_WALKS_SKIP_GRAM,), views=()),
     Opcode("stable_matching", layouts.STABLE_MATCHING_LAYOUT, (_GRAPHS_MATCHING_STABLE_MATCHING,), views=()),
+    Opcode("warp", layouts.WARP_LAYOUT, (_IMAGES_WARP_WARP,), views=()),
     Opcode(
         "rightIndex",
         layouts.RIGHT_INDEX_LAYOUT,

@@ -168,6 +168,24 @@ ROWS: dict[str, dict[str, Row]] = {
         "softmax": Row(OPCODES["softmax"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "swap_axes": Row(OPCODES["swap_axes"], syntax.SWAP_AXES_AS_DNN, syntax.SWAP_AXES_AS_DNN),
         "batch_product": Row(OPCODES["batch_product"], syntax.BATCH_PRODUCT_AS_DNN, syntax.BATCH_PRODUCT_AS_DNN),
+        "ridge_rows": Row(
+            OPCODES["ridge_rows"], syntax.ROW_RIDGE_AS_AGGREGATE_BINARY, syntax.ROW_RIDGE_AS_AGGREGATE_BINARY
+        ),
+        "descend_nonnegative": Row(
+            OPCODES["descend_nonnegative"],
+            syntax.COORDINATE_DESCENT_AS_AGGREGATE_BINARY,
+            syntax.COORDINATE_DESCENT_AS_AGGREGATE_BINARY,
+        ),
+        "masked_product": Row(
+            OPCODES["masked_product"],
+            syntax.MASKED_PRODUCT_AS_AGGREGATE_BINARY,
+            syntax.MASKED_PRODUCT_AS_AGGREGATE_BINARY,
+        ),
+        "largest_products": Row(
+            OPCODES["largest_products"],
+            syntax.LARGEST_PRODUCTS_AS_MULTI_RETURN_BUILTIN,
+            syntax.LARGEST_PRODUCTS_AS_MULTI_RETURN_BUILTIN,
+        ),
         "load": Row(
             OPCODES["load"],
             syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
@@ -240,6 +258,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "stable_matching": Row(
             OPCODES["stable_matching"], syntax.STABLE_MATCHING_AS_TERNARY, syntax.STABLE_MATCHING_AS_TERNARY
         ),
+        "warp": Row(OPCODES["warp"], syntax.WARP_AS_REORG, syntax.WARP_AS_REORG),
         "rightindex": Row(
             OPCODES["rightIndex"],
             syntax.RIGHT_INDEX_CP_34_AS_MATRIX_INDEXING,

@@ -1771,6 +1771,73 @@ _BATCH_PRODUCT_USAGE = "left, right, inner, transpose_left, transpose_right, out
 BATCH_PRODUCT_AS_DNN = Syntax("Dnn", parse_batch_product, _BATCH_PRODUCT_USAGE)
 
 
+def parse_row_ridge(fields: Fields) -> layouts.RowRidge:
+    count = len(fields)
+    if count == 4:
+        return layouts.RowRidge(
+            x=fields.operand(0, "x"),
+            factor=fields.operand(1, "factor"),
+            penalty=fields.operand(2, "penalty"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_ROW_RIDGE_USAGE = "x, factor, penalty, out"
+ROW_RIDGE_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_row_ridge, _ROW_RIDGE_USAGE)
+
+
+def parse_coordinate_descent(fields: Fields) -> layouts.CoordinateDescent:
+    count = len(fields)
+    if count == 5:
+        return layouts.CoordinateDescent(
+            start=fields.operand(0, "start"),
+            targets=fields.operand(1, "targets"),
+            gram=fields.operand(2, "gram"),
+            sweeps=fields.operand(3, "sweeps"),
+            out=fields.result(4, "out"),
+        )
+    raise fields.wrong_count("5")
+
+
+_COORDINATE_DESCENT_USAGE = "start, targets, gram, sweeps, out"
+COORDINATE_DESCENT_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_coordinate_descent, _COORDINATE_DESCENT_USAGE)
+
+
+def parse_masked_product(fields: Fields) -> layouts.MaskedProduct:
+    count = len(fields)
+    if count == 4:
+        return layouts.MaskedProduct(
+            left=fields.operand(0, "left"),
+            right=fields.operand(1, "right"),
+            excluded=fields.operand(2, "excluded"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_MASKED_PRODUCT_USAGE = "left, right, excluded, out"
+MASKED_PRODUCT_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_masked_product, _MASKED_PRODUCT_USAGE)
+
+
+def parse_largest_products(fields: Fields) -> layouts.LargestProducts:
+    count = len(fields)
+    if count == 6:
+        return layouts.LargestProducts(
+            left=fields.operand(0, "left"),
+            right=fields.operand(1, "right"),
+            excluded=fields.operand(2, "excluded"),
+            count=fields.operand(3, "count"),
+            columns=fields.result(4, "columns"),
+            values=fields.result(5, "values"),
+        )
+    raise fields.wrong_count("6")
+
+
+_LARGEST_PRODUCTS_USAGE = "left, right, excluded, count, columns, values"
+LARGEST_PRODUCTS_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_largest_products, _LARGEST_PRODUCTS_USAGE)
+
+
 def parse_parameterized(fields: Fields) -> layouts.Parameterized:
     count = len(fields)
     if count >= 1:
@@ -2607,6 +2674,26 @@ def parse_stable_matching(fields: Fields) -> layouts.StableMatching:
 
 _STABLE_MATCHING_USAGE = "wishes, scores, capacities, out"
 STABLE_MATCHING_AS_TERNARY = Syntax("Ternary", parse_stable_matching, _STABLE_MATCHING_USAGE)
+
+
+def parse_warp(fields: Fields) -> layouts.Warp:
+    count = len(fields)
+    if count == 8:
+        return layouts.Warp(
+            images=fields.operand(0, "images"),
+            height=fields.operand(1, "height"),
+            width=fields.operand(2, "width"),
+            out_height=fields.operand(3, "out_height"),
+            out_width=fields.operand(4, "out_width"),
+            inverse=fields.operand(5, "inverse"),
+            fill=fields.operand(6, "fill"),
+            out=fields.result(7, "out"),
+        )
+    raise fields.wrong_count("8")
+
+
+_WARP_USAGE = "images, height, width, out_height, out_width, inverse, fill, out"
+WARP_AS_REORG = Syntax("Reorg", parse_warp, _WARP_USAGE)
 
 
 def parse_right_index_cp_34(fields: Fields) -> layouts.RightIndex:

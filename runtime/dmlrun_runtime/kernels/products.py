@@ -10,7 +10,7 @@ from dmlrun_runtime import memory, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.fusion.operations import Cell, Cross, Factor, Input, Product, fits_cross, fits_product
 from dmlrun_runtime.fusion.single import Single
-from dmlrun_runtime.kernels import dense_products, sparse_products
+from dmlrun_runtime.kernels import dense_products, sparse_chain, sparse_products
 from dmlrun_runtime.kernels.cellwise import stretches
 from dmlrun_runtime.values import Matrix, is_sparse, size_text
 from dmlrun_runtime.views import View, inline
@@ -66,9 +66,11 @@ def self_product(x: Matrix, side: str) -> Matrix:
 
 
 def chain(x: Matrix, v: Matrix, kind: str, w: Matrix | None = None) -> Matrix:
-    """A large dense `x` is read once: each block of rows serves both products while it is in the cache."""
+    """A large `x` is read once: each block of rows serves both products while it is in the cache."""
     result = None
-    if _is_tall(x) and fits_product(*v.shape):
+    if is_sparse(x) and w is None and kind == "XtXv":
+        result = sparse_chain.multiply(x, v)
+    elif _is_tall(x) and fits_product(*v.shape):
         if w is None and kind == "XtXv":
             result = CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v)
         elif w is not None and kind != "XtXv" and w.shape == (len(x), v.shape[1]):

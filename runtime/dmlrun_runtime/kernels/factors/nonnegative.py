@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from dmlrun_runtime import parallel
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.native.formulas import maximum
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, fma, gather, lane_numbers, lanes, load, store
+from dmlrun_runtime.native.primitives import LANES, Array, lanes, load, store
 from dmlrun_runtime.values import Dense, size_text
 
+_ROWS = 4 * LANES  # that descend together
 _SECONDS_SAVED_PER_CELL = 5e-9
 _SECONDS_SAVED_PER_COLUMN = 4e-6
 
@@ -28,13 +31,16 @@ def descend(start: Dense, targets: Dense, gram: Dense, sweeps: int) -> Dense:
     np.fill_diagonal(weights, ~is_used)
     if _sweep.pays(sweeps * rank * (rows * _SECONDS_SAVED_PER_CELL + _SECONDS_SAVED_PER_COLUMN)):
         out = np.empty(start.shape)
-        split = parallel.split(-(-rows // LANES), start.size * (2 + sweeps * rank / LANES))
-        space = [PerPart(split, rank * LANES) for _ in range(2)]
+        split = parallel.split(-(-rows // _ROWS), start.size * (2 + sweeps * rank / LANES))
+        space = [PerPart(split, rank * _ROWS) for _ in range(2)]
         _sweep(split, *map(np.ascontiguousarray, (start, targets)), scales, weights, rows, rank, sweeps, *space, out)
         return out
-    columns, scaled = start.T.copy(), (targets * scales).T
+    columns, scaled, terms = start.T.copy(), (targets * scales).T, np.empty((rank + 1, rows))
     for k in [*range(rank)] * sweeps:
-        np.maximum(scaled[k] + weights[k] @ columns, 0.0, out=columns[k])
+        # In the order of the native loop, so that a seeded call repeats exactly whichever of them runs.
+        terms[0] = scaled[k]
+        np.multiply(weights[k, :, None], columns, out=terms[1:])
+        np.maximum(terms.sum(axis=0) if rows > 1 else terms.cumsum()[-1:], 0.0, out=columns[k])
     return columns.T.copy()
 
 
@@ -44,20 +50,26 @@ def _sweep(
     sweeps: int, cells: Array, scaled: Array, out: Array,
 ) -> None:  # fmt: skip
     """Each lane is a row, as the steps within one row must wait for one another."""
-    for top in range(first * LANES, last * LANES, LANES):
-        for k in range(rank):
-            positions = (top + lane_numbers()) * rank + k
-            store(cells, k * LANES, gather(start, positions, rows - top))
-            store(scaled, k * LANES, gather(targets, positions, rows - top) * scales[k])
+    for top in range(first * _ROWS, last * _ROWS, _ROWS):
+        for row in range(_ROWS):
+            source = min(top + row, rows - 1) * rank
+            for k in range(rank):
+                cells[k * _ROWS + row], scaled[k * _ROWS + row] = start[source + k], targets[source + k] * scales[k]
         for _ in range(sweeps):
             for k in range(rank):
-                even, odd = load(scaled, k * LANES), lanes(0.0)
-                for j in range(0, rank - 1, 2):
-                    even = fma(weights[k * rank + j], load(cells, j * LANES), even)
-                    odd = fma(weights[k * rank + j + 1], load(cells, (j + 1) * LANES), odd)
-                if rank % 2 == 1:
-                    even = fma(weights[k * rank + rank - 1], load(cells, (rank - 1) * LANES), even)
-                store(cells, k * LANES, maximum(even + odd, lanes(0.0)))
-        for row in range(min(LANES, rows - top)):
+                a, b, c, d = _four(scaled, k * _ROWS)
+                for j in range(rank):
+                    weight = weights[k * rank + j]
+                    p, q, r, s = _four(cells, j * _ROWS)
+                    a, b, c, d = a + weight * p, b + weight * q, c + weight * r, d + weight * s
+                store(cells, k * _ROWS, maximum(a, lanes(0.0)))
+                store(cells, k * _ROWS + LANES, maximum(b, lanes(0.0)))
+                store(cells, k * _ROWS + 2 * LANES, maximum(c, lanes(0.0)))
+                store(cells, k * _ROWS + 3 * LANES, maximum(d, lanes(0.0)))
+        for row in range(min(_ROWS, rows - top)):
             for k in range(rank):
-                out[(top + row) * rank + k] = cells[k * LANES + row]
+                out[(top + row) * rank + k] = cells[k * _ROWS + row]
+
+
+def _four(cells: Array, at: int) -> Any:
+    return load(cells, at), load(cells, at + LANES), load(cells, at + 2 * LANES), load(cells, at + 3 * LANES)

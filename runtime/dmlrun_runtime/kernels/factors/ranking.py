@@ -1,4 +1,4 @@
-"""The largest cells in each row of a product, which is built only a block at a time."""
+"""A product of two factors with some cells ruled out: all of it, or the largest cells of each row."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel
+from dmlrun_runtime import memory, parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.kernels import products
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
 from dmlrun_runtime.values import Dense, Matrix, is_sparse, size_text
@@ -22,15 +23,20 @@ _MOST_INSERTED = 256  # for more, sorting the row is quicker
 _SECONDS_SAVED_PER_CELL = 4e-8
 
 
+def masked_product(left: Dense, right: Dense, excluded: Matrix) -> Dense:
+    """The product, with 0 where `excluded` is not zero."""
+    rows, _ = _shape(left, right, excluded)
+    product = storage.dense(products.multiply(left, right))
+    product[_marked(excluded, slice(0, rows))] = 0.0
+    return product
+
+
 def largest_products(left: Dense, right: Dense, excluded: Matrix, count: int) -> tuple[Dense, Dense]:
     """Columns from 1 and their cells, largest first, and of equals the leftmost. Zeros follow when none is left.
 
-    NaN and -Infinity are left out, like the cells where `excluded` is not zero.
+    NaN and -Infinity are left out, like the cells where `excluded` is not zero. The product is built in blocks.
     """
-    rows, cols = len(left), right.shape[1]
-    if left.shape[1] != len(right) or excluded.shape != (rows, cols):
-        sizes = ", ".join(map(size_text, (left, right, excluded)))
-        raise ShapeError(f"the factors and the exclusions must be m x k, k x n and m x n, found {sizes}")
+    rows, cols = _shape(left, right, excluded)
     if count < 1:
         raise ArgumentError(f"the number of cells to keep must be at least 1, found {count}")
     memory.require_dense(rows, 2 * count)
@@ -56,6 +62,13 @@ def largest_products(left: Dense, right: Dense, excluded: Matrix, count: int) ->
             parallel.map_ranges(partial(rank_rows, start), size, size * cols)
     is_filled = values > -inf
     return np.where(is_filled, columns, 0.0), np.where(is_filled, values, 0.0)
+
+
+def _shape(left: Dense, right: Dense, excluded: Matrix) -> tuple[int, int]:
+    if left.shape[1] != len(right) or excluded.shape != (len(left), right.shape[1]):
+        sizes = ", ".join(map(size_text, (left, right, excluded)))
+        raise ShapeError(f"the factors and the exclusions must be m x k, k x n and m x n, found {sizes}")
+    return len(left), right.shape[1]
 
 
 def _marked(x: Matrix, rows: slice) -> Any:

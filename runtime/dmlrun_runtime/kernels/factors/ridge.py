@@ -9,7 +9,7 @@ from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.kernels import copies
 from dmlrun_runtime.kernels.sparse_rows import rows_of, structure
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, fma, load, store
+from dmlrun_runtime.native.primitives import LANES, Array, load, store
 from dmlrun_runtime.values import Dense, Matrix, is_sparse, size_text
 
 _BATCH = 64  # cells whose rows of the factor are gathered, and then added to the equations together
@@ -77,7 +77,9 @@ def _solve_rows(
 
 
 def _add_gram(batch: Array, count: int, rank: int, width: int, system: Array) -> None:
-    """Only the upper triangle counts. Four of its rows at a time stay in registers."""
+    """Only the upper triangle counts. Four of its rows at a time stay in registers. No fma: it would round otherwise
+    when interpreted, and a seeded call must repeat.
+    """
     for i in range(0, rank, 4):
         for k in range(i - i % LANES, width, LANES):
             at = i * width + k
@@ -85,8 +87,8 @@ def _add_gram(batch: Array, count: int, rank: int, width: int, system: Array) ->
             c, d = load(system, at + 2 * width), load(system, at + 3 * width)
             for line in range(0, count * width, width):
                 cells = load(batch, line + k)
-                a, b = fma(batch[line + i], cells, a), fma(batch[line + i + 1], cells, b)
-                c, d = fma(batch[line + i + 2], cells, c), fma(batch[line + i + 3], cells, d)
+                a, b = a + batch[line + i] * cells, b + batch[line + i + 1] * cells
+                c, d = c + batch[line + i + 2] * cells, d + batch[line + i + 3] * cells
             store(system, at, a)
             store(system, at + width, b)
             store(system, at + 2 * width, c)
@@ -104,4 +106,4 @@ def _eliminate(system: Array, diagonal: Array, rank: int, width: int) -> None:
             for j in range(i + 1, rank):
                 share = -system[i * width + j] * diagonal[i]
                 for k in range(j - j % LANES, width, LANES):
-                    store(system, j * width + k, fma(share, load(system, i * width + k), load(system, j * width + k)))
+                    store(system, j * width + k, load(system, j * width + k) + share * load(system, i * width + k))

@@ -2141,6 +2141,92 @@ TABLE_LAYOUT = Layout(
 )
 
 
+class LinearFilter(Record):  # spec/series.yaml
+    x: Operand
+    forward: Operand
+    feedback: Operand
+    out: Operand
+
+
+LINEAR_FILTER_LAYOUT = Layout(
+    "LinearFilter",
+    LinearFilter,
+    (Field("x", "operand"), Field("forward", "operand"), Field("feedback", "operand"), Field("out", "result")),
+)
+
+
+class Lagged(Record):  # spec/series.yaml
+    x: Operand
+    lags: Operand
+    out: Operand
+
+
+LAGGED_LAYOUT = Layout("Lagged", Lagged, (Field("x", "operand"), Field("lags", "operand"), Field("out", "result")))
+
+
+class Tridiagonal(Record):  # spec/series.yaml
+    diagonal: Operand
+    beside: Operand
+    right: Operand
+    out: Operand
+
+
+TRIDIAGONAL_LAYOUT = Layout(
+    "Tridiagonal",
+    Tridiagonal,
+    (Field("diagonal", "operand"), Field("beside", "operand"), Field("right", "operand"), Field("out", "result")),
+)
+
+
+class RiskSets(Record):  # spec/series.yaml
+    times: Operand
+    events: Operand
+    strata: Operand
+    groups: Operand
+    event_strata: Operand
+    event_times: Operand
+    at_risk: Operand
+    event_counts: Operand
+
+
+RISK_SETS_LAYOUT = Layout(
+    "RiskSets",
+    RiskSets,
+    (
+        Field("times", "operand"),
+        Field("events", "operand"),
+        Field("strata", "operand"),
+        Field("groups", "operand"),
+        Field("event_strata", "result"),
+        Field("event_times", "result"),
+        Field("at_risk", "result"),
+        Field("event_counts", "result"),
+    ),
+)
+
+
+class DenseRank(Record):  # spec/series.yaml
+    x: Operand
+    ranks: Operand
+    levels: Operand
+
+
+DENSE_RANK_LAYOUT = Layout(
+    "DenseRank", DenseRank, (Field("x", "operand"), Field("ranks", "result"), Field("levels", "result"))
+)
+
+
+class MannWhitney(Record):  # spec/series.yaml
+    x: Operand
+    marks: Operand
+    out: Operand
+
+
+MANN_WHITNEY_LAYOUT = Layout(
+    "MannWhitney", MannWhitney, (Field("x", "operand"), Field("marks", "operand"), Field("out", "result"))
+)
+
+
 class Compress(Record):  # spec/services.yaml
     x: Operand | None = None
     bins: Operand | None = None

@@ -1110,6 +1110,9 @@ _LINALG_FACTORS_SVD = Kernel(
 _LINALG_HOUSEHOLDER_QR = Kernel(
     "dmlrun_runtime.kernels.linalg.householder", "qr", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
 )
+_LINALG_ROOTS_PRINCIPAL = Kernel(
+    "dmlrun_runtime.kernels.linalg.roots", "principal", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+)
 _LINALG_SOLVERS_INVERSE = Kernel(
     "dmlrun_runtime.kernels.linalg.solvers", "inverse", (Input("x", ("Dense",)),), (kinds.BLOCK,)
 )
@@ -1426,6 +1429,30 @@ _SELECTION_PRODUCT = Kernel(
     (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
     (kinds.BLOCK,),
 )
+_SERIES_LINEAR_FILTER_APPLY = Kernel(
+    "dmlrun_runtime.kernels.series.linear_filter",
+    "apply",
+    (Input("x", ("Dense",)), Input("forward", ("Dense",)), Input("feedback", ("Dense",))),
+    (kinds.BLOCK,),
+)
+_SERIES_LINEAR_FILTER_LAGGED = Kernel(
+    "dmlrun_runtime.kernels.series.linear_filter",
+    "lagged",
+    (Input("x", ("Dense",)), Input("lags", ("Dense",))),
+    (kinds.BLOCK,),
+)
+_SERIES_RISK_SETS_COUNT = Kernel(
+    "dmlrun_runtime.kernels.series.risk_sets",
+    "count",
+    (Input("times", ("Dense",)), Input("events", ("Dense",)), Input("strata", ("Dense",)), Input("groups", ("Dense",))),
+    (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
+)
+_SERIES_TRIDIAGONAL_SOLVE = Kernel(
+    "dmlrun_runtime.kernels.series.tridiagonal",
+    "solve",
+    (Input("diagonal", ("Dense",)), Input("beside", ("Dense",)), Input("right", ("Dense",))),
+    (kinds.BLOCK,),
+)
 _SITES_OPENING_FEDERATE = Kernel(
     "dmlrun_runtime.sites.opening",
     "federate",
@@ -1540,6 +1567,15 @@ _STATISTICS_QUANTILES_SORT = Kernel(
     "sort",
     (Input("x", ("Dense",)), Input("weights", ("Dense",), required=False)),
     (kinds.BLOCK,),
+)
+_STATISTICS_RANKS_DENSE_RANK = Kernel(
+    "dmlrun_runtime.kernels.statistics.ranks", "dense_rank", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
+)
+_STATISTICS_RANKS_MANN_WHITNEY = Kernel(
+    "dmlrun_runtime.kernels.statistics.ranks",
+    "mann_whitney",
+    (Input("x", ("Dense",)), Input("marks", ("Dense",))),
+    (kinds.FLOAT,),
 )
 _TABLES_EXPAND = Kernel(
     "dmlrun_runtime.kernels.tables",
@@ -3199,6 +3235,13 @@ _ALL = [
     Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE_LOWER.given(lower=True),)),
     Opcode("uppertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE_LOWER.given(lower=False),)),
     Opcode("contains", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_CONTAINS_VALUE, _FILTERS_CONTAINS_ROW)),
+    Opcode("linear_filter", layouts.LINEAR_FILTER_LAYOUT, (_SERIES_LINEAR_FILTER_APPLY,), views=()),
+    Opcode("lagged", layouts.LAGGED_LAYOUT, (_SERIES_LINEAR_FILTER_LAGGED,), views=()),
+    Opcode("solve_tridiagonal", layouts.TRIDIAGONAL_LAYOUT, (_SERIES_TRIDIAGONAL_SOLVE,), views=()),
+    Opcode("risk_sets", layouts.RISK_SETS_LAYOUT, (_SERIES_RISK_SETS_COUNT,), views=()),
+    Opcode("dense_rank", layouts.DENSE_RANK_LAYOUT, (_STATISTICS_RANKS_DENSE_RANK,), views=()),
+    Opcode("mann_whitney", layouts.MANN_WHITNEY_LAYOUT, (_STATISTICS_RANKS_MANN_WHITNEY,)),
+    Opcode("sqrtm", layouts.UNARY_LAYOUT, (_LINALG_ROOTS_PRINCIPAL,), views=()),
     Opcode(
         "compress",
         layouts.COMPRESS_LAYOUT,

@@ -400,6 +400,21 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
         ),
         "contains": Row(OPCODES["contains"], None, syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN),
+        "linear_filter": Row(
+            OPCODES["linear_filter"], syntax.LINEAR_FILTER_AS_TERNARY, syntax.LINEAR_FILTER_AS_TERNARY
+        ),
+        "lagged": Row(OPCODES["lagged"], syntax.LAGGED_AS_BINARY, syntax.LAGGED_AS_BINARY),
+        "solve_tridiagonal": Row(
+            OPCODES["solve_tridiagonal"], syntax.TRIDIAGONAL_AS_TERNARY, syntax.TRIDIAGONAL_AS_TERNARY
+        ),
+        "risk_sets": Row(
+            OPCODES["risk_sets"], syntax.RISK_SETS_AS_MULTI_RETURN_BUILTIN, syntax.RISK_SETS_AS_MULTI_RETURN_BUILTIN
+        ),
+        "dense_rank": Row(
+            OPCODES["dense_rank"], syntax.DENSE_RANK_AS_MULTI_RETURN_BUILTIN, syntax.DENSE_RANK_AS_MULTI_RETURN_BUILTIN
+        ),
+        "mann_whitney": Row(OPCODES["mann_whitney"], syntax.MANN_WHITNEY_AS_BINARY, syntax.MANN_WHITNEY_AS_BINARY),
+        "sqrtm": Row(OPCODES["sqrtm"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "compress": Row(
             OPCODES["compress"], syntax.COMPRESS_CP_34_AS_COMPRESSION, syntax.COMPRESS_CP_34_AS_COMPRESSION
         ),

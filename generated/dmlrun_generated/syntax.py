@@ -3728,6 +3728,95 @@ _TABLE_SPARK_34_USAGE = "a, b, weights, rows, cols, out, ignore_zeros, [empty_bl
 TABLE_SPARK_34_AS_CTABLE = Syntax("Ctable", parse_table_spark_34, _TABLE_SPARK_34_USAGE)
 
 
+def parse_linear_filter(fields: Fields) -> layouts.LinearFilter:
+    count = len(fields)
+    if count == 4:
+        return layouts.LinearFilter(
+            x=fields.operand(0, "x"),
+            forward=fields.operand(1, "forward"),
+            feedback=fields.operand(2, "feedback"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_LINEAR_FILTER_USAGE = "x, forward, feedback, out"
+LINEAR_FILTER_AS_TERNARY = Syntax("Ternary", parse_linear_filter, _LINEAR_FILTER_USAGE)
+
+
+def parse_lagged(fields: Fields) -> layouts.Lagged:
+    count = len(fields)
+    if count == 3:
+        return layouts.Lagged(x=fields.operand(0, "x"), lags=fields.operand(1, "lags"), out=fields.result(2, "out"))
+    raise fields.wrong_count("3")
+
+
+_LAGGED_USAGE = "x, lags, out"
+LAGGED_AS_BINARY = Syntax("Binary", parse_lagged, _LAGGED_USAGE)
+
+
+def parse_tridiagonal(fields: Fields) -> layouts.Tridiagonal:
+    count = len(fields)
+    if count == 4:
+        return layouts.Tridiagonal(
+            diagonal=fields.operand(0, "diagonal"),
+            beside=fields.operand(1, "beside"),
+            right=fields.operand(2, "right"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_TRIDIAGONAL_USAGE = "diagonal, beside, right, out"
+TRIDIAGONAL_AS_TERNARY = Syntax("Ternary", parse_tridiagonal, _TRIDIAGONAL_USAGE)
+
+
+def parse_risk_sets(fields: Fields) -> layouts.RiskSets:
+    count = len(fields)
+    if count == 8:
+        return layouts.RiskSets(
+            times=fields.operand(0, "times"),
+            events=fields.operand(1, "events"),
+            strata=fields.operand(2, "strata"),
+            groups=fields.operand(3, "groups"),
+            event_strata=fields.result(4, "event_strata"),
+            event_times=fields.result(5, "event_times"),
+            at_risk=fields.result(6, "at_risk"),
+            event_counts=fields.result(7, "event_counts"),
+        )
+    raise fields.wrong_count("8")
+
+
+_RISK_SETS_USAGE = "times, events, strata, groups, event_strata, event_times, at_risk, event_counts"
+RISK_SETS_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_risk_sets, _RISK_SETS_USAGE)
+
+
+def parse_dense_rank(fields: Fields) -> layouts.DenseRank:
+    count = len(fields)
+    if count == 3:
+        return layouts.DenseRank(
+            x=fields.operand(0, "x"), ranks=fields.result(1, "ranks"), levels=fields.result(2, "levels")
+        )
+    raise fields.wrong_count("3")
+
+
+_DENSE_RANK_USAGE = "x, ranks, levels"
+DENSE_RANK_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_dense_rank, _DENSE_RANK_USAGE)
+
+
+def parse_mann_whitney(fields: Fields) -> layouts.MannWhitney:
+    count = len(fields)
+    if count == 3:
+        return layouts.MannWhitney(
+            x=fields.operand(0, "x"), marks=fields.operand(1, "marks"), out=fields.result(2, "out")
+        )
+    raise fields.wrong_count("3")
+
+
+_MANN_WHITNEY_USAGE = "x, marks, out"
+MANN_WHITNEY_AS_BINARY = Syntax("Binary", parse_mann_whitney, _MANN_WHITNEY_USAGE)
+
+
 def parse_compress_cp_34(fields: Fields) -> layouts.Compress:
     count = len(fields)
     if count == 2:

@@ -1,0 +1,1 @@
+"""Recurrences along a series: linear filters, tridiagonal systems and risk sets."""

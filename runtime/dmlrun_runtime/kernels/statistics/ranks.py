@@ -1,0 +1,62 @@
+"""Statistics of order: the ranks of values among the distinct ones, and Mann and Whitney's U."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from dmlrun_runtime import sorting
+from dmlrun_runtime.kernels.statistics.columns import companion, sample
+from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.primitives import Array
+from dmlrun_runtime.values import Dense
+
+_SECONDS_SAVED_PER_VALUE = 2e-8
+
+
+def dense_rank(x: Dense) -> tuple[Dense, Dense]:
+    """The rank of each cell among the distinct values, and those values. All NaNs are one value, the last."""
+    values = np.ascontiguousarray(sample("dense_rank", x))
+    lowest, highest = sorting.extremes(values)
+    if -(2**53) < lowest <= highest < 2**53 and highest - lowest <= len(values):
+        places = values.astype(np.intp)
+        if (places == values).all():  # whole numbers that lie close together are counted, not sorted
+            places -= int(lowest)
+            present = np.bincount(places) > 0
+            ranks = sorting.taken(present.cumsum(dtype=np.float64), places)
+            return ranks[:, None], (present.nonzero()[0] + lowest)[:, None]
+    keys = sorting.ranks(values)
+    order = sorting.stable_order(keys)
+    keys, is_new, ranks = sorting.taken(keys, order), np.ones(len(keys), bool), np.empty(len(keys))
+    np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
+    ranks[order] = is_new.cumsum()
+    return ranks[:, None], values[order[is_new], None]
+
+
+def mann_whitney(x: Dense, marks: Dense) -> float:
+    """In how many pairs of a marked and an unmarked value the marked is greater. A tie counts a half."""
+    values = sample("mann_whitney", x)
+    marked = companion("mann_whitney", "marks", marks, len(values)) != 0
+    high, low = values.compress(marked), values.compress(~marked)
+    if not len(high) or not len(low):
+        return 0.0
+    sorting.sort_in_place(high)
+    sorting.sort_in_place(low)
+    if np.isnan(high[-1]) or np.isnan(low[-1]):
+        return np.nan
+    if _merge.pays(len(values) * _SECONDS_SAVED_PER_VALUE):
+        return float(_merge(high, len(high), low, len(low)) / 2)
+    return (int(low.searchsorted(high, "left").sum()) + int(low.searchsorted(high, "right").sum())) / 2
+
+
+@native
+def _merge(high: Array, highs: int, low: Array, lows: int) -> int:
+    """Twice U, from two merges that break ties in opposite ways. Neither branches on the data."""
+    total = 0
+    for ties_count in range(2):
+        at, below = 0, 0
+        while at < highs and below < lows:
+            passes = int(low[below] <= high[at] if ties_count == 1 else low[below] < high[at])
+            total += below * (1 - passes)
+            at, below = at + 1 - passes, below + passes
+        total += (highs - at) * lows
+    return total

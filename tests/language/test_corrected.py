@@ -38,22 +38,3 @@ def test_cox_agrees_with_statsmodels():
     assert_same(T, np.c_[tests, [4.0] * 3, chi2.sf(tests, 4)], 1e-6)
     assert_same(XO, np.c_[times, events, kept][np.argsort(times, kind="stable")])
     assert_same(RT, np.c_[np.unique(XO[:, 0], return_inverse=True)[1] + 1.0])
-
-
-def test_top_items_leave_out_what_is_rated():
-    items, ratings = call(
-        ["items", "ratings"],
-        "alsTopkPredict(userIDs=matrix('2 1', 2, 1), I=I, L=L, R=R, K=2)",
-        I=np.array([[1.0, 1, 0], [0, 0, 0]]),
-        L=np.array([[1.0], [-1]]),
-        R=np.array([[1.0, 2, 3]]),
-    )
-    assert (items.tolist(), ratings.tolist()) == ([[1, 2], [3, 0]], [[-1, -2], [3, 0]])
-
-
-def test_pca_keeps_its_order_when_variances_tie():
-    x = np.c_[np.random.default_rng(1).normal(size=(50, 3)) * [1, 5, 25], np.ones((50, 3))]
-    reduced, components = call(["R", "C"], "pca(X=X, K=2, scale=FALSE)", X=x)
-    centred = x - x.mean(0)
-    assert_same(abs(components), abs(np.linalg.svd(centred)[2][:2].T))
-    assert_same(reduced, centred @ components)

@@ -68,11 +68,14 @@ def _gather(images: Dense, sources: Any, fill: float) -> Dense:
     (count, in_pixels), pixels = images.shape, len(sources)
     memory.require_dense(count, pixels)
     if _gather_pixels.pays(count * pixels * _SECONDS_SAVED_PER_PIXEL):
-        out = np.empty((count, pixels))
+        out: Dense = np.empty((count, pixels))
         cells = np.ascontiguousarray(images)
         _gather_pixels(parallel.split(out.size, out.size), cells, in_pixels, sources, pixels, fill, out)
         return out
-    out = images.take(sources, axis=1)
+    return _filled(images.take(sources, axis=1), sources, fill)
+
+
+def _filled(out: Dense, sources: Any, fill: float) -> Dense:
     out[:, sources == _OUTSIDE] = fill
     return out
 
@@ -95,6 +98,4 @@ def _gather_sparse(images: Sparse, sources: Any, fill: float) -> Matrix:
     moved = images @ picks  # SciPy multiplies only stored cells, so a NaN stays in its own pixel
     if fill == 0.0 or len(inside) == len(sources):
         return storage.settle(moved)
-    out = storage.dense(moved)
-    out[:, sources == _OUTSIDE] = fill
-    return out
+    return _filled(storage.dense(moved), sources, fill)

@@ -23,7 +23,7 @@ def dense_rank(x: Dense) -> tuple[Dense, Dense]:
             places -= int(lowest)
             present = np.bincount(places) > 0
             ranks = sorting.taken(present.cumsum(dtype=np.float64), places)
-            return ranks[:, None], (present.nonzero()[0] + lowest)[:, None]
+            return ranks[:, None], np.add(present.nonzero()[0], lowest)[:, None]
     keys = sorting.ranks(values)
     order = sorting.stable_order(keys)
     keys, is_new, ranks = sorting.taken(keys, order), np.ones(len(keys), bool), np.empty(len(keys))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from itertools import islice
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.frames.arrow import Array
 from dmlrun_runtime.frames.columns import Column, NumberColumn
 from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.native.loop import native
+from dmlrun_runtime.native.primitives import Array as Cells
 
 
 class Weights(NamedTuple):
@@ -22,32 +25,35 @@ class Weights(NamedTuple):
     season: float
 
 
-def _single(series: list[float], weights: Weights, period: int) -> list[float]:
-    levels = series[:1]
-    for value in series[1:]:
-        levels.append(weights.level * (value if value == value else levels[-1]) + (1 - weights.level) * levels[-1])
-    return levels
+class _Start(NamedTuple):
+    """The first rows of the result, the state that follows them, and the values that then update it."""
+
+    head: Array
+    level: float
+    trend: float
+    seasons: Array
+    updates: Array
 
 
-def _forecasts(series: list[float], weights: Weights, level: float, trend: float, seasons: list[float]) -> list[float]:
-    """Holt and Winters's additive method: a forecast from the first state, and one more after each value."""
-    forecasts = [level + trend + seasons[0]]
-    for at, seen in enumerate(series):
-        value = seen if seen == seen else forecasts[-1]
-        level, before = weights.level * (value - seasons[at]) + (1 - weights.level) * (level + trend), level
-        trend = weights.trend * (level - before) + (1 - weights.trend) * trend
-        seasons.append(weights.season * (value - level) + (1 - weights.season) * seasons[at])
-        forecasts.append(level + trend + seasons[at + 1])
-    return forecasts
+def _opening(series: Array, count: int) -> Array:
+    """The first values, with their gaps interpolated, so that a gap cannot spoil the first state."""
+    if not np.isnan(series[:count]).any() or not len(known := np.flatnonzero(~np.isnan(series))):
+        return series[:count]
+    return np.interp(np.arange(count), known, series[known])
 
 
-def _double(series: list[float], weights: Weights, period: int) -> list[float]:
-    return series[:1] + _forecasts(series[2:], weights._replace(season=0.0), series[1], series[1] - series[0], [0.0])
+def _single(series: Array, period: int) -> _Start:
+    return _Start(series[:0], _opening(series, 1).item(), 0.0, np.zeros(1), series[1:])
 
 
-def _triple(series: list[float], weights: Weights, period: int) -> list[float]:
+def _double(series: Array, period: int) -> _Start:
+    first, second = _opening(series, 2).tolist()
+    return _Start(np.array([first]), second, second - first, np.zeros(1), series[2:])
+
+
+def _triple(series: Array, period: int) -> _Start:
     """The first state comes from a classical decomposition of the first two periods."""
-    start = np.array(series[: 2 * period])
+    start = _opening(series, 2 * period)
     window = np.convolve(np.ones(period) / period, [1.0] if period % 2 else [0.5, 0.5])
     trend = np.convolve(start, window, "valid")[: len(window) - 1 + period % 2]
     remainder = start[period // 2 :][: len(trend)] - trend
@@ -55,14 +61,49 @@ def _triple(series: list[float], weights: Weights, period: int) -> list[float]:
     times = np.arange(1, len(trend) + 1) - (len(trend) + 1) / 2
     slope = float((times * trend).sum() / max((times * times).sum(), 0.5))
     level = float(trend.mean()) - slope * (len(trend) + 1) / 2
-    return series[:period] + _forecasts(series[period:-1], weights, level, slope, (seasons - seasons.mean()).tolist())
+    return _Start(start[:period], level, slope, seasons - seasons.mean(), series[period:-1])
 
 
 _METHODS = {"single": _single, "double": _double, "triple": _triple}
+_STEPS_PER_VALUE = 8
+
+
+@native
+def _forecast(
+    series: Cells, count: int, alpha: float, beta: float, gamma: float, level: float, trend: float, seasons: Cells,
+    period: int, out: Cells,
+) -> float:  # fmt: skip
+    """Holt and Winters's additive method: a forecast from the first state, and one more after each value.
+
+    Gives the sum of the squared errors of the forecasts.
+    """
+    season, squares, forecast = 0, 0.0, level + trend + seasons[0]
+    out[0] = forecast
+    for at in range(count):
+        # In the error-correction form a gap is an error of 0.
+        error = series[at] - forecast if series[at] == series[at] else 0.0
+        squares += error * error
+        level = level + trend + alpha * error
+        trend = trend + alpha * beta * error
+        seasons[season] += gamma * (1.0 - alpha) * error
+        season = season + 1 if season + 1 < period else 0
+        forecast = level + trend + seasons[season]
+        out[at + 1] = forecast
+    return squares
+
+
+def _fit(start: _Start, weights: Weights) -> tuple[float, Array]:
+    head, level, trend, seasons, updates = start
+    out = np.empty(len(head) + 1 + len(updates))
+    out[: len(head)] = head
+    state = level, trend, seasons.copy(), len(seasons)
+    return _forecast.run(
+        _STEPS_PER_VALUE * len(updates), updates, len(updates), *weights, *state, out[len(head) :]
+    ), out
 
 
 class Smoothing:
-    """A weight that is NaN is drawn at random `tries` times for each column, and the draw that fits best is kept."""
+    """A weight that is NaN is drawn `tries` times for each column, and the draw that forecasts best is kept."""
 
     def __init__(self, tries: int, mode: str, period: int, given: Weights) -> None:
         if mode not in _METHODS or tries < 1 or (mode == "triple" and period < 1):
@@ -80,13 +121,12 @@ class Smoothing:
         draws = islice(iter(Random(self._seed).random, None), first_column * self._tries * self._unknown, None)
 
         def smoothed(column: Column) -> Column:
-            values = column.numbers()
+            start = _METHODS[self._mode](np.ascontiguousarray(column.numbers(), np.float64), self._period)
 
-            def attempt(_: int) -> Array:
-                weights = Weights(*(next(draws) if math.isnan(weight) else weight for weight in self._given))
-                return np.array(_METHODS[self._mode](values.tolist(), weights, self._period))
+            def attempt(_: int) -> tuple[float, Array]:
+                level, trend, season = (next(draws) if math.isnan(weight) else weight for weight in self._given)
+                return _fit(start, Weights(level, trend * (self._mode != "single"), season * (self._mode == "triple")))
 
-            fits = map(attempt, range(self._tries))
-            return NumberColumn(min(fits, key=lambda fit: float(np.nansum((fit - values) ** 2))))
+            return NumberColumn(min(map(attempt, range(self._tries)), key=itemgetter(0))[1])
 
         return Frame(map(smoothed, x.columns), ["FP64"] * x.shape[1])  # SystemDS names them so

@@ -74,6 +74,14 @@ def test_raJoin_of_many_rows_and_keys(scale, swapped):
     same(lib.raJoin(A, 1, B, 1, "sort-merge"), merged(A, 1, B, 1))
 
 
+@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray])
+@pytest.mark.parametrize("swapped", [False, True])
+def test_raJoin_of_many_rows_to_a_short_list(layout, swapped, either_tier):
+    days = np.c_[rng().random(9), np.r_[rng().permutation(KEYS["dates"])[:8], 7]]
+    sides = [(layout(table(KEYS["dates"], 40_000, 1, column=2)), 2), (layout(days), 2)][:: -1 if swapped else 1]
+    same(lib.raJoin(*sides[0], *sides[1], "hash"), merged(*sides[0], *sides[1]))
+
+
 def test_raJoin_keeps_sparse_tables_sparse():
     A = sparse.hstack([table(np.arange(50.0), 600, 1), sparse.random(600, 2000, 0.002, rng=rng())]).tocsr()
     B = table(np.arange(50.0), 60, 2)

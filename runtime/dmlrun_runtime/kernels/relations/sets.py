@@ -8,7 +8,7 @@ import numpy as np
 
 from dmlrun_runtime import parallel, sorting
 from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.kernels.distinct.values import cells_of
+from dmlrun_runtime.kernels.distinct.values import cells_of, run_starts
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.parallel_loop import parallel_loop
 from dmlrun_runtime.native.primitives import Array
@@ -45,7 +45,9 @@ def sorted_distinct(cells: Dense) -> Dense:
     """With one zero, and one NaN at the end if there is any."""
     ordered = cells + 0.0
     sorting.sort_in_place(ordered)
-    return ordered[: _drop_repeats.run(3 * len(ordered), ordered, len(ordered))]
+    if _drop_repeats.pays(len(ordered) * _SECONDS_SAVED_PER_CELL / 4):
+        return ordered[: _drop_repeats(ordered, len(ordered))]
+    return ordered[run_starts(ordered)]  # type: ignore[no-any-return]
 
 
 def _by_flags(sides: list[Dense], kept: tuple[int, int, int]) -> Dense | None:

@@ -16,8 +16,7 @@ functions:
   img_cutout_linearized: {does: The same for images in rows., oracle: NumPy's indexing,
     differs: "As `img_cutout`. A rectangle over the top or left edge is clipped, and not moved."}
   img_mirror: {does: Flips an image on either axis., oracle: NumPy's `flip`}
-  img_mirror_linearized: {does: The same for images in rows., oracle: NumPy's `flip`,
-    differs: Also flips images of one line.}
+  img_mirror_linearized: {does: The same for images in rows., oracle: NumPy's `flip`}
   img_crop: {does: "A region of an image, from its top left corner.", oracle: NumPy's indexing,
     differs: "The offsets count from the corner, as documented, and not from the centre. A region outside the image is an
       error, and does not give the whole image."}
@@ -33,7 +32,7 @@ functions:
   img_transform_linearized: {does: The same for images in rows., oracle: SciPy's `ndimage.affine_transform`,
     differs: As `img_transform`.}
   img_rotate: {does: Turns an image about its centre., oracle: SciPy's `ndimage.rotate`,
-    differs: "A quarter turn neither repeats nor drops lines when one side is odd and the other even."}
+    differs: "A point on the edge of two pixels always takes the later one, whatever the rounding."}
   img_rotate_linearized: {does: The same for images in rows., oracle: SciPy's `ndimage.rotate`, differs: As `img_rotate`.}
   img_shear: {does: Shears an image along both axes., oracle: SciPy's `ndimage.affine_transform`,
     differs: As `img_transform`.}

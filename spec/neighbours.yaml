@@ -31,6 +31,9 @@ opcodes:
   - {opcode: "link_within", type: Binary, layout: LinkWithin, own: true, kernel: neighbours.queries.link_within, views: [],
     doc: "For each row, the number of the first row that it reaches by steps of at most `radius`.",
     example: {given: {x: [[0], [9], [2], [1]], radius: 1}, gives: [[1], [2], [1], [1]]}}
+  - {opcode: "distances", type: Unary, own: true, kernel: neighbours.distances.of_all_pairs, views: [],
+    doc: "The Euclidean distance between each pair of rows. Close pairs are measured by their differences.",
+    example: {given: {x: [[0, 0], [3, 4]]}, gives: [[0, 5], [5, 0]]}}
   - {opcode: "rows_at", type: Binary, own: true, kernel: neighbours.rows.at, views: [],
     doc: "The rows of `left` whose numbers are the cells of `right`, read row by row.",
     example: {given: {left: [[1, 2], [3, 4]], right: [[2, 1, 2]]}, gives: [[3, 4], [1, 2], [3, 4]]}}
@@ -48,6 +51,9 @@ opcodes:
     doc: "One run of `kmeans` from these centroids, where `squares` is `sum(x ^ 2)`. It gives the centroids, the sum of squared distances before each step, and whether it converged with rows for every centroid.",
     example: {given: {x: [[0], [2], [9]], centroids: [[0], [9]], squares: 85, most: 5, eps: 0.01},
       gives: [[[1], [9]], [[4], [2], [2]], true]}}
+  - {opcode: "precision_factors", type: Binary, own: true, kernel: clustering.precisions.factors, views: [],
+    doc: "For each square in a stack of covariances, with `right` added to its diagonal: the upper triangle U whose `U %*% t(U)` is its inverse.",
+    example: {given: {left: [[3], [15]], right: 1}, gives: [[0.5], [0.25]]}}
   - {opcode: "tsne_exact", type: Ternary, layout: Embedding, own: true, kernel: clustering.tsne.exact_gradient, views: [],
     doc: "The direction against which `tSNE` moves few points: over all pairs, with the weight 1 / (1 + distance).",
     example: {given: {affinities: [[0, 0.5], [0.5, 0]], points: [[0], [1]], exaggeration: 2}, gives: [[-0.25], [0.25]]}}

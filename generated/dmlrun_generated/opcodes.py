@@ -134,6 +134,12 @@ _CLUSTERING_LLOYD_RUN = Kernel(
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BOOL),
 )
+_CLUSTERING_PRECISIONS_FACTORS = Kernel(
+    "dmlrun_runtime.kernels.clustering.precisions",
+    "factors",
+    (Input("left", ("Dense",)), Input("right", ("float",))),
+    (kinds.BLOCK,),
+)
 _CLUSTERING_RESIDENCE_STAYS_ON_CPU = Kernel(
     "dmlrun_runtime.kernels.clustering.residence", "stays_on_cpu", (Input("x", ("Value",)),), (kinds.BOOL,)
 )
@@ -1161,6 +1167,9 @@ _LISTS_WRITE = Kernel(
         Input("last_row", ("Scalar",)),
     ),
     (kinds.LIST,),
+)
+_NEIGHBOURS_DISTANCES_OF_ALL_PAIRS = Kernel(
+    "dmlrun_runtime.kernels.neighbours.distances", "of_all_pairs", (Input("x", ("Dense",)),), (kinds.BLOCK,)
 )
 _NEIGHBOURS_MATRIX_PROFILE_PROFILE = Kernel(
     "dmlrun_runtime.kernels.neighbours.matrix_profile",
@@ -3184,11 +3193,13 @@ _ALL = [
     Opcode("count_within", layouts.COUNT_WITHIN_LAYOUT, (_NEIGHBOURS_QUERIES_COUNT_WITHIN,), views=()),
     Opcode("first_within", layouts.FIRST_WITHIN_LAYOUT, (_NEIGHBOURS_QUERIES_FIRST_WITHIN,), views=()),
     Opcode("link_within", layouts.LINK_WITHIN_LAYOUT, (_NEIGHBOURS_QUERIES_LINK_WITHIN,), views=()),
+    Opcode("distances", layouts.UNARY_LAYOUT, (_NEIGHBOURS_DISTANCES_OF_ALL_PAIRS,), views=()),
     Opcode("rows_at", layouts.BINARY_LAYOUT, (_NEIGHBOURS_ROWS_AT,), views=()),
     Opcode("matrix_profile", layouts.MATRIX_PROFILE_LAYOUT, (_NEIGHBOURS_MATRIX_PROFILE_PROFILE,), views=()),
     Opcode("closest_centroid", layouts.CLOSEST_CENTROID_LAYOUT, (_CLUSTERING_CENTROIDS_CLOSEST,), views=()),
     Opcode("spread_out", layouts.SPREAD_OUT_LAYOUT, (_CLUSTERING_CENTROIDS_SPREAD_OUT,), views=()),
     Opcode("lloyd", layouts.LLOYD_LAYOUT, (_CLUSTERING_LLOYD_RUN,), views=()),
+    Opcode("precision_factors", layouts.BINARY_LAYOUT, (_CLUSTERING_PRECISIONS_FACTORS,), views=()),
     Opcode("tsne_exact", layouts.EMBEDDING_LAYOUT, (_CLUSTERING_TSNE_EXACT_GRADIENT,), views=()),
     Opcode("tsne_barnes_hut", layouts.EMBEDDING_LAYOUT, (_CLUSTERING_TSNE_BARNES_HUT_GRADIENT,), views=()),
     Opcode("stays_on_cpu", layouts.UNARY_LAYOUT, (_CLUSTERING_RESIDENCE_STAYS_ON_CPU,)),

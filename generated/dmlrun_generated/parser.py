@@ -325,6 +325,7 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "first_within": Row(OPCODES["first_within"], syntax.FIRST_WITHIN_AS_TERNARY, syntax.FIRST_WITHIN_AS_TERNARY),
         "link_within": Row(OPCODES["link_within"], syntax.LINK_WITHIN_AS_BINARY, syntax.LINK_WITHIN_AS_BINARY),
+        "distances": Row(OPCODES["distances"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "rows_at": Row(OPCODES["rows_at"], syntax.BINARY_CP_20, syntax.BINARY_CP_34),
         "matrix_profile": Row(
             OPCODES["matrix_profile"],
@@ -336,6 +337,7 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "spread_out": Row(OPCODES["spread_out"], syntax.SPREAD_OUT_AS_BINARY, syntax.SPREAD_OUT_AS_BINARY),
         "lloyd": Row(OPCODES["lloyd"], syntax.LLOYD_AS_MULTI_RETURN_BUILTIN, syntax.LLOYD_AS_MULTI_RETURN_BUILTIN),
+        "precision_factors": Row(OPCODES["precision_factors"], syntax.BINARY_CP_20, syntax.BINARY_CP_34),
         "tsne_exact": Row(OPCODES["tsne_exact"], syntax.EMBEDDING_AS_TERNARY, syntax.EMBEDDING_AS_TERNARY),
         "tsne_barnes_hut": Row(OPCODES["tsne_barnes_hut"], syntax.EMBEDDING_AS_TERNARY, syntax.EMBEDDING_AS_TERNARY),
         "stays_on_cpu": Row(OPCODES["stays_on_cpu"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),

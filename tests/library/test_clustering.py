@@ -12,7 +12,7 @@ from sklearn import cluster, datasets, manifold, metrics, mixture, neighbors
 
 import dmlrun
 from dmlrun import library as lib
-from dmlrun_runtime.kernels.clustering import centroids, lloyd, tsne
+from dmlrun_runtime.kernels.clustering import centroids, lloyd, residence, tsne
 from tests.library.support import DIGITS, IRIS, NAN, RELEASED, WINE, close, rng
 from tests.support import dense
 
@@ -67,9 +67,19 @@ def test_kmeans_always_gives_clusters():
     close(lib.kmeans(X[:1], k=1).C, X[0])
 
 
-def test_kmeans_on_sparse_rows():
+def test_kmeans_on_sparse_rows(either_tier):
     X = sp.random_array((300, 80), density=0.05, format="csr", rng=rng())
     close(lib.kmeans(X, k=4, runs=2, seed=1).C, lib.kmeans(X.toarray(), k=4, runs=2, seed=1).C)
+
+
+@pytest.mark.parametrize(
+    "script", ["[A, B] = kmeans(X=X, k=4, runs=2, seed=1)", "A = dist(X); B = kmeansPredict(X, X[1:9,])"]
+)
+def test_the_back_ends_plain_operators_agree_with_the_kernels(script, monkeypatch):
+    expected = dmlrun.run(script, {"X": BLOBS}, ["A", "B"])
+    monkeypatch.setattr(residence, "Placed", np.ndarray)
+    for name, got in dmlrun.run(script, {"X": BLOBS}, ["A", "B"]).items():
+        close(got, expected[name])
 
 
 @pytest.mark.parametrize("function", ["kmeans", "gmm", "dbscan", "tSNE"])

@@ -6,6 +6,7 @@ import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_array_equal
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 from scipy.stats import mode, zscore
 from sklearn import neighbors
@@ -63,6 +64,12 @@ def test_searches_need_no_compiler(kind, monkeypatch):
     check_searches(POINTS[kind](70))
 
 
+def test_many_queries_of_a_large_tree():
+    X, T = rng().normal(size=(40_000, 2)), rng(1).normal(size=(3000, 2))
+    close(lib.knnbf(X, T, 3), KDTree(X).query(T, 3)[1] + 1)
+    close(lib.knnbf(X[:5], T, 3), KDTree(X[:5]).query(T, 3)[1] + 1)
+
+
 def test_equal_rows_are_not_all_visited(monkeypatch):
     visits, run = [], by_tree.run
     monkeypatch.setattr(by_tree, "run", lambda *arguments: visits.append(run(*arguments)))
@@ -115,15 +122,14 @@ def test_knnGraph_keeps_rows_that_tie(k):
 
 
 @pytest.mark.parametrize("offset", [0, 1e9])
-def test_dist(offset):
-    X = np.r_[WINE, WINE[:5]] + offset
+def test_dist(offset, either_tier):
+    X = np.r_[WINE, WINE[:5], WINE[:5] + 1e-5] + offset
     distances = lib.dist(X)
     assert not distances.diagonal().any()
-    close(distances, cdist(X, X), 1e-4)
-    close(distances[:178, :178], cdist(X[:178], X[:178]))
+    close(distances, cdist(X, X), 1e-9)
 
 
-def test_dist_with_gaps_and_sparse():
+def test_dist_with_gaps_and_sparse(either_tier):
     X = np.array([[0, 1], [NAN, 2], [3, 5]])
     close(lib.dist(X), cdist(X, X))
     S = POINTS["sparse"](40)

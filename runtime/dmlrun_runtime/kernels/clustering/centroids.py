@@ -10,6 +10,7 @@ import numpy as np
 
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.kernels.neighbours.rows import stored
 from dmlrun_runtime.kernels.products import multiply
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lane, lane_numbers, lanes, load, shuffle, store
@@ -39,14 +40,14 @@ def spread_out(sample: Matrix, chances: Dense) -> Dense:
 def closest(x: Matrix, centroids: Dense) -> Dense:
     check(x, centroids)
     cols, labels = x.shape[1], np.empty((x.shape[0], 1))
-    if is_sparse(x) or not _label.pays(seconds_saved(x, centroids)):
+    if not _label.pays(seconds_saved(x, centroids)):
         for top, _, scores in scored_blocks(x, centroids):
             labels[top : top + len(scores), 0] = np.where(np.isfinite(scores.min(1)), scores.argmin(1) + 1.0, nan)
         return labels
     weights = weights_of(centroids)
     width = weights.shape[1]
     split = split_for(x, width, 0)
-    _label(split, np.ascontiguousarray(x), weights, cols, width, PerPart(split, ROWS * width), labels)
+    _label(split, *stored(x), int(is_sparse(x)), weights, cols, width, PerPart(split, ROWS * width), labels)
     return labels
 
 
@@ -59,13 +60,13 @@ def squared_norms(x: Matrix) -> Any:
     return np.bincount(storage.stored_rows(x), x.data**2, x.shape[0]) if is_sparse(x) else np.einsum("ij,ij->i", x, x)
 
 
-def seconds_saved(x: Dense, centroids: Dense) -> float:
+def seconds_saved(x: Matrix, centroids: Dense) -> float:
     """By one native pass."""
-    return 2e-5 + len(x) * (3e-8 + 5e-9 * len(centroids)) + 1e-9 * x.size
+    return 1e-4 + x.shape[0] * (3e-8 + 5e-9 * len(centroids)) + 1e-9 * x.size
 
 
-def split_for(x: Dense, width: int, private_cells: int) -> Split:
-    return parallel.split(len(x), 5 * len(x) + x.size * (0.2 + width / 50), private_cells)
+def split_for(x: Matrix, width: int, private_cells: int) -> Split:
+    return parallel.split(x.shape[0], 5 * x.shape[0] + x.size * (0.2 + width / 50), private_cells)
 
 
 def scored_blocks(x: Matrix, centroids: Dense) -> Iterator[tuple[int, Matrix, Dense]]:
@@ -85,8 +86,27 @@ def weights_of(centroids: Dense) -> Dense:
     return weights
 
 
-def score_rows(x: Array, a: int, b: int, c: int, d: int, weights: Array, cols: int, width: int, scores: Array) -> None:
-    """Of the rows that start at a, b, c and d."""
+def score_rows(
+    x: Array, starts: Array, columns: Array, sparse: int, a: int, b: int, c: int, d: int, weights: Array, cols: int,
+    width: int, scores: Array,
+) -> None:  # fmt: skip
+    """Fills a row of `scores` for each of the rows a, b, c and d."""
+    if sparse:
+        out = 0
+        for row in (a, b, c, d):
+            for at in range(0, width, LANES):
+                total = load(weights, cols * width + at)
+                for each in range(starts[row], starts[row + 1]):
+                    total = fma(x[each], load(weights, columns[each] * width + at), total)
+                store(scores, out + at, total)
+            out += width
+    else:
+        _score_dense(x, a * cols, b * cols, c * cols, d * cols, weights, cols, width, scores)
+
+
+def _score_dense(
+    x: Array, a: int, b: int, c: int, d: int, weights: Array, cols: int, width: int, scores: Array
+) -> None:
     for at in range(0, width - LANES, 2 * LANES):
         a1 = b1 = c1 = d1 = load(weights, cols * width + at)
         a2 = b2 = c2 = d2 = load(weights, cols * width + at + LANES)
@@ -134,11 +154,12 @@ def two_least(scores: Array, start: int, width: int) -> Any:
 
 @parallel_loop
 def _label(
-    first: int, last: int, x: Array, weights: Array, cols: int, width: int, scores: Array, labels: Array
-) -> None:
+    first: int, last: int, x: Array, starts: Array, columns: Array, sparse: int, weights: Array, cols: int, width: int,
+    scores: Array, labels: Array,
+) -> None:  # fmt: skip
     for top in range(first, last, ROWS):
         b, c, d = min(top + 1, last - 1), min(top + 2, last - 1), min(top + 3, last - 1)
-        score_rows(x, top * cols, b * cols, c * cols, d * cols, weights, cols, width, scores)
+        score_rows(x, starts, columns, sparse, top, b, c, d, weights, cols, width, scores)
         for row in range(top, min(top + ROWS, last)):
             place, least, _ = two_least(scores, (row - top) * width, width)
             labels[row] = place + 1.0 if abs(least) < inf else nan

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 from math import inf
+from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.clustering import centroids as scoring
 from dmlrun_runtime.kernels.clustering.centroids import ROWS, score_rows, two_least
+from dmlrun_runtime.kernels.neighbours.rows import stored
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, sqrt, store
@@ -27,7 +29,7 @@ def run(x: Matrix, centroids: Dense, squares: float, most: int, eps: float) -> t
     if not (squares < inf and np.isfinite(centroids).all()):
         raise ArgumentError("a row or a centroid with NaN or an infinity has no distance")
     centroids, history, has_all = np.array(centroids, order="C"), [inf], True
-    is_native = not is_sparse(x) and _reassign.pays(_USUAL_STEPS * scoring.seconds_saved(x, centroids))
+    is_native = _reassign.pays(_USUAL_STEPS * scoring.seconds_saved(x, centroids))
     for score, least_count in islice((_bounded_steps if is_native else _plain_steps)(x, centroids), max(most, 1)):
         before, wcss = history[-1], max(squares + score, 0.0)
         history.append(wcss)
@@ -52,31 +54,48 @@ def _plain_steps(x: Matrix, centroids: Dense) -> Iterator[tuple[float, float]]:
         yield score, float(counts.min())
 
 
-def _bounded_steps(x: Dense, centroids: Dense) -> Iterator[tuple[float, float]]:
+def _bounded_steps(x: Matrix, centroids: Dense) -> Iterator[tuple[float, float]]:
     """The sums are kept from step to step, so that only a row that changes its centroid is added or taken out."""
-    (rows, cols), k, x = x.shape, len(centroids), np.ascontiguousarray(x)
+    (rows, cols), k, operands = x.shape, len(centroids), stored(x)
     weights, stride = scoring.weights_of(centroids), (-(-cols // LANES) + 1) * LANES  # a count follows each sum
     width, totals, losses, report = weights.shape[1], np.zeros(k * stride), np.zeros(k + 1), np.empty(2)
     split = scoring.split_for(x, width, 2 * totals.size)
     changes, scores = PerPart.zeros(split, 2, totals.size), PerPart(split, ROWS * width)
     labels, margins, sizes = np.full(rows, _SHARED, np.int32), np.zeros(rows), (cols, k, width, stride)
     while True:
-        _reassign(split, x, weights, *sizes, losses, labels, margins, scores, changes)
+        _reassign(split, *operands, int(is_sparse(x)), weights, *sizes, losses, labels, margins, scores, changes)
         _move(changes.cells, split.parts, changes.stride, *sizes, totals, centroids, weights, losses, report)
         yield report.item(0), report.item(1)
 
 
-def _add_row(x: Array, start: int, cols: int, share: float, sums: Array, to: int, stride: int) -> None:
-    for col in range(0, cols, LANES):
-        at = to * stride + col
-        store(sums, at, fma(load(x, start + col, cols - col), share, load(sums, at)))
+def _add_row(
+    x: Array, starts: Array, columns: Array, sparse: int, cols: int, row: int, share: float, sums: Array, to: int,
+    stride: int,
+) -> None:  # fmt: skip
+    if sparse:
+        for at in range(starts[row], starts[row + 1]):
+            sums[to * stride + columns[at]] += share * x[at]
+    else:
+        for col in range(0, cols, LANES):
+            at = to * stride + col
+            store(sums, at, fma(load(x, row * cols + col, cols - col), share, load(sums, at)))
     sums[(to + 1) * stride - 1] += share
+
+
+def _squared_norm(x: Array, starts: Array, sparse: int, cols: int, row: int) -> Any:
+    start, end, squares = row * cols, (row + 1) * cols, lanes(0.0)
+    if sparse:
+        start, end = starts[row], starts[row + 1]
+    for at in range(start, end, LANES):
+        some = load(x, at, end - at)
+        squares = fma(some, some, squares)
+    return lane_sum(squares)
 
 
 @parallel_loop
 def _reassign(
-    first: int, last: int, x: Array, weights: Array, cols: int, k: int, width: int, stride: int, losses: Array,
-    labels: Array, margins: Array, scores: Array, changes: Array,
+    first: int, last: int, x: Array, starts: Array, columns: Array, sparse: int, weights: Array, cols: int, k: int,
+    width: int, stride: int, losses: Array, labels: Array, margins: Array, scores: Array, changes: Array,
 ) -> None:  # fmt: skip
     """A row's margin is at most how much nearer its centroid is than any other, and `losses` what a move cost it.
 
@@ -92,15 +111,11 @@ def _reassign(
         for top in range(0, count, ROWS):
             a, b = int(doubtful[top]), int(doubtful[min(top + 1, count - 1)])
             c, d = int(doubtful[min(top + 2, count - 1)]), int(doubtful[min(top + 3, count - 1)])
-            score_rows(x, a * cols, b * cols, c * cols, d * cols, weights, cols, width, scores)
+            score_rows(x, starts, columns, sparse, a, b, c, d, weights, cols, width, scores)
             for each in range(min(ROWS, count - top)):
                 row = int(doubtful[top + each])
                 label, least, second = two_least(scores, each * width, width)
-                squares = lanes(0.0)
-                for col in range(0, cols, LANES):
-                    some = load(x, row * cols + col, cols - col)
-                    squares = fma(some, some, squares)
-                norm = lane_sum(squares)
+                norm = _squared_norm(x, starts, sparse, cols, row)
                 near, far = norm + least, (norm + second) * (1.0 - _SLACK)
                 margins[row] = sqrt(max(far - _SLACK * norm, 0.0)) - sqrt(near + _SLACK * (norm + abs(near)))
                 if not (least < second and label < k):
@@ -109,12 +124,12 @@ def _reassign(
                         ties += int(scores[each * width + to] == least)
                     for to in range(k):
                         if scores[each * width + to] == least:
-                            _add_row(x, row * cols, cols, 1.0 / ties, changes, k + to, stride)
+                            _add_row(x, starts, columns, sparse, cols, row, 1.0 / ties, changes, k + to, stride)
                 if label != labels[row]:
                     if labels[row] != _SHARED:
-                        _add_row(x, row * cols, cols, -1.0, changes, labels[row], stride)
+                        _add_row(x, starts, columns, sparse, cols, row, -1.0, changes, labels[row], stride)
                     if label != _SHARED:
-                        _add_row(x, row * cols, cols, 1.0, changes, label, stride)
+                        _add_row(x, starts, columns, sparse, cols, row, 1.0, changes, label, stride)
                     labels[row] = label
 
 

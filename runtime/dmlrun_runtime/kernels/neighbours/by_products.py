@@ -13,6 +13,7 @@ import numpy as np
 
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.kernels.neighbours.rows import stored
 from dmlrun_runtime.kernels.neighbours.search import COUNT, FIRST, LINK, NEAREST, Search, is_wanted, offer, root_of
 from dmlrun_runtime.native.loop import SECONDS_PER_STEP, native
 from dmlrun_runtime.native.parallel_loop import parallel_loop
@@ -25,7 +26,6 @@ _STRIDE = 4 * LANES  # products that one test rules out
 _BATCH_WORK = 2**28  # for each core, between two chances for Ctrl-C
 _PAIRS_PER_MISS = 200  # with more needless measurements than this, double precision is quicker
 _LARGEST_SINGLE, _LARGEST_DOUBLE = 1e36, 1e306  # of a squared norm
-_NO_INDEXES = np.zeros(0, np.int64)
 
 
 class _Bounds(NamedTuple):
@@ -45,7 +45,7 @@ def run(x: Matrix, queries: Matrix, search: Search) -> None:
     steps = 20 * work_per_query * count + 200 * search.k * count
     is_native = _scan.pays(steps * SECONDS_PER_STEP)
     bounds = _sparse_bounds(x, queries, steps) if is_sparse(x) else _dense_bounds(x, queries, steps, np.float32)
-    operands = *_stored(x), *_stored(queries), int(is_sparse(x)), cols
+    operands = *stored(x), *stored(queries), int(is_sparse(x)), cols
 
     def part(first: int, last: int) -> int:
         """Gives the number of misses."""
@@ -80,12 +80,6 @@ def _is_finished(search: Search, top: int, bottom: int, row: int) -> bool:
     if search.job == FIRST:
         return bool(search.found[top:bottom].max() < row)
     return search.job == LINK and row >= bottom
-
-
-def _stored(x: Matrix) -> tuple[Any, Any, Any]:
-    if is_sparse(x):
-        return np.ascontiguousarray(x.data), x.indptr.astype(np.int64), x.indices.astype(np.int64)
-    return x, _NO_INDEXES, _NO_INDEXES
 
 
 def _share(terms: int, dtype: Any) -> float:
@@ -131,7 +125,7 @@ def _sparse_bounds(x: Sparse, queries: Sparse, steps: float) -> _Bounds:
             np.bincount(storage.stored_rows(each), each.data**2, each.shape[0]) * share for each in (x, queries)
         )
     _largest(norms, query_norms)
-    operands = *_stored(queries), *_stored(x.T.tocsr())
+    operands = *stored(queries), *stored(x.T.tocsr())
 
     def multiply(top: int, bottom: int, first: int, last: int, out: Any) -> None:
         _add_products.run(steps, top, bottom, norms, rows, *operands, out)
@@ -161,11 +155,11 @@ def _add_products(
             store(out, base + row, load(norms, row, rows - row), rows - row)
         for at in range(query_starts[query], query_starts[query + 1]):
             factor, col = -2.0 * queries[at], query_cols[at]
-            for stored in range(column_starts[col], column_starts[col + 1]):
-                out[base + column_rows[stored]] += factor * by_column[stored]
+            for each in range(column_starts[col], column_starts[col + 1]):
+                out[base + column_rows[each]] += factor * by_column[each]
 
 
-def _dense_distance(x: Array, start: int, y: Array, other: int, cols: int) -> Any:
+def dense_distance(x: Array, start: int, y: Array, other: int, cols: int) -> Any:
     squared = 0.0
     if cols <= SUMMED_IN_ORDER:
         for col in range(cols):
@@ -223,7 +217,7 @@ def _scan(
                         queries, query_cols, begin, end, x, columns, starts[row], starts[row + 1]
                     )
                 else:
-                    squared = _dense_distance(queries, query * cols, x, row * cols, cols)
+                    squared = dense_distance(queries, query * cols, x, row * cols, cols)
                 misses += int(squared > bounds[query * k])
                 offer(job, k, bounds, found, limits, query, row, squared)
                 limit = bounds[query * k] - floors[query]

@@ -10,7 +10,7 @@ from dmlrun_runtime import parallel
 from dmlrun_runtime.kernels.neighbours.kd_tree import Tree, range_of
 from dmlrun_runtime.kernels.neighbours.search import LINK, NEAREST, Search, is_wanted, offer, root_of
 from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, lane_numbers, lane_sum, lanes, load, scratch, store
+from dmlrun_runtime.native.primitives import LANES, Array, lane_numbers, lane_sum, lanes, load, prefetch, scratch, store
 from dmlrun_runtime.values import Dense
 
 _DEEPEST = 64
@@ -46,7 +46,11 @@ def _descend(
 ) -> None:  # fmt: skip
     nodes, gaps, distances = scratch(_DEEPEST), scratch(_DEEPEST), scratch(LANES)
     for number in range(first, last):
-        query = chosen[number]
+        query, soon = chosen[number], chosen[min(number + 2, last - 1)]
+        prefetch(queries, soon * cols)
+        prefetch(bounds, soon * k)
+        prefetch(found, soon * k)
+        prefetch(limits, soon)
         top, waiting = query * k, 1
         nodes[0], gaps[0] = 1.0, 0.0
         while waiting > 0:

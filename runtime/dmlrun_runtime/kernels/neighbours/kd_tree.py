@@ -35,14 +35,20 @@ def build(x: Dense) -> Tree:
     """Of a row-major matrix of finite values, with at least one row and one column."""
     rows, cols = x.shape
     depth = ((rows - 1) // LEAF_ROWS).bit_length()
-    order, keys, nodes = np.arange(rows), np.empty(rows), 2 << depth
-    for level in range(depth):
-        _halve.run(30 * rows * depth, parallel.split(1 << level, 8 * rows), x, rows, cols, level, order, keys)
+    order, nodes = ordered(x, depth), 2 << depth
     cells, boxes = np.zeros(x.size + LANES), np.empty(2 * nodes * cols)
     tree = Tree(rows, cols, depth, order, cells, boxes, np.empty(nodes), np.empty(nodes, np.int64))
     _fill_leaves.run(20 * x.size * depth, parallel.split(1 << depth, 2 * x.size), x, *tree)
     _bound_nodes.run(20 * x.size * depth, cols, depth, tree.boxes, tree.diagonals, tree.lowest)
     return tree
+
+
+def ordered(x: Dense, depth: int) -> Any:
+    """The row numbers after so many rounds of halving at a median, which bring near rows together."""
+    (rows, cols), order, keys = x.shape, np.arange(len(x)), np.empty(len(x))
+    for level in range(depth):
+        _halve.run(30 * rows * depth, parallel.split(1 << level, 8 * rows), x, rows, cols, level, order, keys)
+    return order
 
 
 def range_of(number: int, level: int, rows: int) -> Any:

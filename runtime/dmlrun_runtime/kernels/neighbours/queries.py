@@ -17,6 +17,7 @@ from dmlrun_runtime.values import Dense, Matrix, is_sparse, size_text
 
 _FEW_COLUMNS = 6  # in so few, a tree always wins
 _QUERIES_PER_TREE = 400  # that cost as much by products as building one does
+_CACHED_CELLS = 2**14
 _PROBES = 32
 _LEAVES_PER_VISIT = 12  # a tree that cannot skip so many loses to products
 _CELLS_PER_STORED = 10  # a sparse matrix with fewer is searched as a dense one
@@ -85,10 +86,13 @@ def _run(x: Matrix, queries: Matrix, search: Search) -> None:
         return
     x = _row_major(x)
     queries = x if is_self else _row_major(queries)
-    if cols <= by_products.SUMMED_IN_ORDER and min(rows, count) >= _QUERIES_PER_TREE * max(cols / _FEW_COLUMNS, 1) ** 2:
+    is_narrow, least = cols <= _FEW_COLUMNS, _QUERIES_PER_TREE * max(cols / _FEW_COLUMNS, 1) ** 2
+    if cols <= by_products.SUMMED_IN_ORDER and count >= least and (is_narrow or rows >= least):
         tree = kd_tree.build(x)
-        if cols <= _FEW_COLUMNS or _prunes_well(tree, queries, search):
-            by_tree.run(tree, queries, tree.order if is_self else np.arange(count), search)
+        if is_narrow or _prunes_well(tree, queries, search):
+            # Queries that are near each other read the same leaves, which then stay in the cache.
+            depth = min((x.size // _CACHED_CELLS).bit_length(), (count // _PROBES).bit_length())
+            by_tree.run(tree, queries, tree.order if is_self else kd_tree.ordered(queries, depth), search)
             return
     by_products.run(x, queries, search)
 

@@ -1,12 +1,23 @@
-"""Fetches the rows that a search has found."""
+"""Reads the rows of a dense or sparse matrix."""
 
 from __future__ import annotations
+
+from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime import memory
 from dmlrun_runtime.errors import BoundsError
 from dmlrun_runtime.values import Dense, Matrix, is_sparse
+
+_NO_INDEXES = np.zeros(0, np.int32)
+
+
+def stored(x: Matrix) -> tuple[Any, Any, Any]:
+    """For a native loop that takes both forms: the cells row by row, and if sparse their rows' starts and columns."""
+    if is_sparse(x):
+        return np.ascontiguousarray(x.data), np.ascontiguousarray(x.indptr), np.ascontiguousarray(x.indices)
+    return np.ascontiguousarray(x), _NO_INDEXES, _NO_INDEXES
 
 
 def at(left: Matrix, right: Dense) -> Matrix:

@@ -194,8 +194,9 @@ def test_union_rows(keys, cols, either_tier):
     same(lib.union(X, Y), pd.DataFrame(np.r_[X, Y]).drop_duplicates())
 
 
-def test_union_of_many_values():
-    X, Y = (rng(seed).integers(400_000, size=200_000) / 3 for seed in (1, 2))
+@pytest.mark.parametrize("stray", [-7, 0.5, 1e12, NAN])
+def test_union_of_many_values(stray, either_tier):
+    X, Y = (np.r_[rng(seed).integers(400_000, size=200_000), stray] for seed in (1, 2))
     same(lib.union(X, Y), pd.unique(np.r_[X, Y])[:, None])
 
 

@@ -87,6 +87,15 @@ def test_tokens_are_a_frame_like_any_other():
     assert cells(dmlrun.run(script, {"F": pd.DataFrame({"id": [1, 2], "s": ["a", "b"]})}, ["T", "F"])["T"]) == [*"52"]
 
 
+def test_map_of_a_long_column_with_few_texts():
+    F = column(["Ab", None, "aB", "É😀"] * 6000)
+    script = """F = map(F, "s -> s.toLowerCase() + s.length()")
+    [X, M] = transformencode(target=F, spec="{ids: true, recode: [1]}")"""
+    found = dmlrun.run(script, {"F": F}, ["F", "X"])
+    assert cells(found["F"]) == ["ab2", None, "ab2", "é😀3"] * 6000
+    close(found["X"], [1, np.nan, 1, 2] * 6000)
+
+
 @cache
 def edits(a, b, swaps=False):
     if not a or not b:

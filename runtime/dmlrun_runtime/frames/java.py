@@ -39,7 +39,7 @@ def hash_codes(words: Sequence[str]) -> Array:
 
 def bucket_counts(keys: Array | int) -> Array:
     """Of a `HashMap` that holds so many keys. It lists its keys bucket by bucket."""
-    return 1 << np.maximum(4, np.ceil(np.log2(np.maximum(keys, 1) / 0.75))).astype(np.int64)  # type: ignore[no-any-return]
+    return 1 << np.maximum(4, np.ceil(np.log2(np.maximum(keys, 1) / 0.75))).astype(np.int64)
 
 
 def spread(codes: Array) -> Array:

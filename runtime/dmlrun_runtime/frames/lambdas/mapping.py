@@ -11,7 +11,7 @@ import numpy as np
 from dmlrun_runtime import convert
 from dmlrun_runtime.errors import ArgumentError, DMLError, KindError, ParseError, ShapeError
 from dmlrun_runtime.frames import java
-from dmlrun_runtime.frames.columns import Column, column_of
+from dmlrun_runtime.frames.columns import ARROW_FROM, CodedColumn, Column, column_of
 from dmlrun_runtime.frames.frame import Frame, require_cells
 from dmlrun_runtime.frames.lambdas import disguised, smoothing, types
 from dmlrun_runtime.frames.lambdas.parser import parse
@@ -31,7 +31,8 @@ def apply(x: Frame, code: str, margin: int = 0) -> Frame:
         raise ArgumentError(f"the lambda has {arity} parameters", "it takes one, or two for every pair of cells")
     if margin:
         return _by_line(x, body, margin)
-    function = _guarded(types.converted(body, types.TEXT))
+    body = types.converted(body, types.TEXT)
+    function = _guarded(body)
 
     def on_cells(*words: str) -> str:
         return java.from_units(function(*map(java.to_units, words)))
@@ -41,9 +42,18 @@ def apply(x: Frame, code: str, margin: int = 0) -> Frame:
 
     def mapped(_: int, column: Column) -> Column:
         codes, words = column.words()
-        return column_of([*map(on_cells, words), None]).take(codes)
+        try:
+            results = _each(java.from_units, [*body.on_each(_each(java.to_units, words))])
+        except (DMLError, RecursionError, *_THROWN):
+            results = [*map(on_cells, words)]  # which names the cell
+        entries = column_of([*results, None])
+        return CodedColumn(codes, entries) if len(codes) >= max(ARROW_FROM, 2 * len(words)) else entries.take(codes)
 
     return Frame(x.per_column(mapped), rows=x.rows)
+
+
+def _each(recode: Callable[[str], str], texts: list[str]) -> list[str]:
+    return texts if all(map(str.isascii, texts)) else [*map(recode, texts)]
 
 
 def _guarded(body: types.Term) -> Callable[..., Any]:

@@ -6,7 +6,8 @@ A `char` is held as its number, a `String` as a str or None, and an array as a l
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +35,11 @@ class Term(NamedTuple):
     type: str
     run: Callable[[tuple[Any, ...]], Any]
     depth: int = 1
+    in_bulk: Callable[[Sequence[str]], Iterable[Any]] | None = None  # as `on_each`, with fewer calls in Python
+
+    def on_each(self, cells: Sequence[str]) -> Iterable[Any]:
+        """Its values for a lambda of one parameter."""
+        return self.in_bulk(cells) if self.in_bulk else map(self.run, zip(cells))
 
 
 def same(value: Any) -> Any:
@@ -41,7 +47,7 @@ def same(value: Any) -> Any:
 
 
 def constant(java_type: str, value: Any) -> Term:
-    return Term(java_type, lambda _: value)
+    return Term(java_type, lambda _: value, in_bulk=lambda cells: repeat(value, len(cells)))
 
 
 def above(*terms: Term) -> int:
@@ -53,13 +59,19 @@ def above(*terms: Term) -> int:
 
 def applied(java_type: str, function: Callable[..., Any], *terms: Term) -> Term:
     runs, depth = [term.run for term in terms], above(*terms)
+
+    def in_bulk(cells: Sequence[str]) -> Iterable[Any]:
+        return map(function, *[term.on_each(cells) for term in terms])
+
     if len(runs) == 1:
         (only,) = runs
-        return Term(java_type, lambda arguments: function(only(arguments)), depth)
+        return Term(java_type, lambda arguments: function(only(arguments)), depth, in_bulk)
     if len(runs) == 2:
         first, second = runs
-        return Term(java_type, lambda arguments: function(first(arguments), second(arguments)), depth)
-    return Term(java_type, lambda arguments: function(*[run(arguments) for run in runs]), depth + 1)
+        return Term(java_type, lambda arguments: function(first(arguments), second(arguments)), depth, in_bulk)
+    return Term(
+        java_type, lambda arguments: function(*[run(arguments) for run in runs]), depth + 1, in_bulk if terms else None
+    )
 
 
 def wrapped(value: int, java_type: str) -> int:

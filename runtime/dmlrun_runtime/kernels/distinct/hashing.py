@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import parallel, sorting
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.parallel_loop import parallel_loop
 from dmlrun_runtime.native.primitives import Array, bits, prefetch
@@ -18,6 +18,8 @@ _SLOTS_PER_VALUE = 4
 _SECONDS_SAVED_PER_CELL = 1e-8
 _MIXER = 0x2545F4914F6CDD1D  # odd, with irregular bits
 _FREE = 0
+_FLAGS_PER_CELL = 8  # whole numbers in a range up to this many times their count need no hashing
+_SAMPLE = 16
 _ROW_BITS = 2**32 - 1  # of a slot, whose others are those of the row's hash
 _AHEAD = 16  # rows by which slots are fetched early
 
@@ -31,6 +33,24 @@ def few_distinct(cells: Dense) -> Dense | None:
     if len(found) < len(parts):
         return None
     return found[0] if len(found) == 1 else _of_part(np.concatenate(found))
+
+
+def narrow_range(*vectors: Dense) -> tuple[float, int] | None:
+    """The least cell and the size of the range, if that is small and the first cells are whole numbers."""
+    if any((cells[:_SAMPLE] % 1).any() for cells in vectors):
+        return None
+    ends = np.array([*map(sorting.extremes, vectors)])
+    low, high = float(ends[:, 0].min()), float(ends[:, 1].max())
+    return (low, int(high - low) + 1) if 0 <= high - low < _FLAGS_PER_CELL * sum(map(len, vectors)) else None
+
+
+def distinct_whole_numbers(cells: Dense) -> Dense | None:
+    """In order of first appearance. None unless they are many, and lie in a `narrow_range`."""
+    if not _keep_unflagged.pays(len(cells) * _SECONDS_SAVED_PER_CELL) or (span := narrow_range(cells)) is None:
+        return None
+    found = np.empty(min(len(cells), span[1] + 1))
+    count = _keep_unflagged(np.ascontiguousarray(cells), len(cells), span[0], np.zeros(span[1], np.bool_), found)
+    return None if count < 0 else found[:count] if 2 * count > len(found) else found[:count].copy()
 
 
 def first_rows(x: Dense) -> Any | None:
@@ -79,6 +99,20 @@ def _collect(cells: Array, length: int, table: Array, mask: int, found: Array, r
             table[slot] = key
             found[count] = cell
             count += 1
+    return count
+
+
+@native
+def _keep_unflagged(cells: Array, length: int, low: float, flags: Array, found: Array) -> int:
+    """Gives the number found, or -1 for a cell that is no whole step from `low`."""
+    count = 0
+    for at in range(length):
+        offset = int(cells[at] - low)
+        if low + offset != cells[at]:
+            return -1
+        found[count] = cells[at] + 0.0
+        count += 1 - flags[offset]
+        flags[offset] = 1
     return count
 
 

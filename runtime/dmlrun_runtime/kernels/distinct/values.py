@@ -10,7 +10,7 @@ from dmlrun_runtime import sorting, storage
 from dmlrun_runtime.aggregate_op import AggregateOp
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.kernels import append
-from dmlrun_runtime.kernels.distinct.hashing import few_distinct, first_rows
+from dmlrun_runtime.kernels.distinct.hashing import distinct_whole_numbers, few_distinct, first_rows
 from dmlrun_runtime.kernels.runs import runs_of
 from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
 
@@ -64,6 +64,8 @@ def run_starts(ordered: Dense) -> Any:
 def first_appearances(cells: Dense) -> Dense:
     if (few := few_distinct(cells)) is not None:
         return few
+    if (whole := distinct_whole_numbers(cells)) is not None:
+        return whole
     if (positions := first_rows(cells.reshape(-1, 1))) is not None:
         return sorting.taken(cells, positions) + 0.0  # type: ignore[no-any-return]
     order = np.argsort(cells)

@@ -8,6 +8,7 @@ import numpy as np
 
 from dmlrun_runtime import parallel, sorting
 from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.kernels.distinct.hashing import narrow_range
 from dmlrun_runtime.kernels.distinct.values import cells_of, run_starts
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.parallel_loop import parallel_loop
@@ -17,8 +18,6 @@ from dmlrun_runtime.values import Dense, Matrix
 # Whether a value is kept if only the left has it, if both do, and if only the right does.
 _KEPT = {"intersection": (0, 1, 0), "difference": (1, 0, 0), "symmetric difference": (1, 0, 1)}
 _SECONDS_SAVED_PER_CELL = 1e-8
-_FLAGS_PER_CELL = 8  # whole numbers in a range up to this many times their count are marked, and not sorted
-_SAMPLE = 16
 
 
 def combine(left: Matrix, right: Matrix, operation: str) -> Dense:
@@ -53,19 +52,15 @@ def sorted_distinct(cells: Dense) -> Dense:
 def _by_flags(sides: list[Dense], kept: tuple[int, int, int]) -> Dense | None:
     """None unless all are whole numbers that lie close together."""
     count = sum(map(len, sides))
-    if not _flag.pays(count * _SECONDS_SAVED_PER_CELL) or any((side[:_SAMPLE] % 1).any() for side in sides):
+    if not _flag.pays(count * _SECONDS_SAVED_PER_CELL) or (span := narrow_range(*sides)) is None:
         return None
-    ends = np.array([sorting.extremes(side) for side in sides])
-    low, high = float(ends[:, 0].min()), float(ends[:, 1].max())
-    if not 0 <= high - low < _FLAGS_PER_CELL * count:
-        return None
-    size, strays = int(high - low) + 1, np.zeros(2, np.int64)
+    (low, size), strays = span, np.zeros(2, np.int64)
     flags = np.zeros((2, size), np.bool_)
     _flag(parallel.split(2, count), sides[0], len(sides[0]), sides[1], len(sides[1]), low, flags, size, strays)
     if strays.any():
         return None
     chosen = flags[0] & flags[1] if kept[1] else flags[0] ^ flags[1] if kept[2] else flags[0] > flags[1]
-    return np.flatnonzero(chosen) + low
+    return np.flatnonzero(chosen).astype(np.float64) + low
 
 
 def _flag_cells(cells: Array, count: int, low: float, flags: Array, start: int) -> Any:

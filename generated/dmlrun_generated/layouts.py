@@ -2456,6 +2456,122 @@ REPLACE_WORDS_LAYOUT = Layout(
 )
 
 
+class GrowTrees(Record):  # spec/trees.yaml
+    x: Operand
+    y: Operand
+    classify: Operand
+    impurity: Operand
+    seeds: Operand
+    row_share: Operand
+    feature_share: Operand
+    levels: Operand
+    min_leaf: Operand
+    min_split: Operand
+    feature_power: Operand
+    cut_power: Operand
+    used: Operand
+    heaps: Operand
+
+
+GROW_TREES_LAYOUT = Layout(
+    "GrowTrees",
+    GrowTrees,
+    (
+        Field("x", "operand"),
+        Field("y", "operand"),
+        Field("classify", "operand"),
+        Field("impurity", "operand"),
+        Field("seeds", "operand"),
+        Field("row_share", "operand"),
+        Field("feature_share", "operand"),
+        Field("levels", "operand"),
+        Field("min_leaf", "operand"),
+        Field("min_split", "operand"),
+        Field("feature_power", "operand"),
+        Field("cut_power", "operand"),
+        Field("used", "result"),
+        Field("heaps", "result"),
+    ),
+)
+
+
+class BoostTrees(Record):  # spec/trees.yaml
+    x: Operand
+    y: Operand
+    nominal: Operand
+    logistic: Operand
+    start: Operand
+    trees: Operand
+    rate: Operand
+    levels: Operand
+    penalty: Operand
+    out: Operand
+
+
+BOOST_TREES_LAYOUT = Layout(
+    "BoostTrees",
+    BoostTrees,
+    (
+        Field("x", "operand"),
+        Field("y", "operand"),
+        Field("nominal", "operand"),
+        Field("logistic", "operand"),
+        Field("start", "operand"),
+        Field("trees", "operand"),
+        Field("rate", "operand"),
+        Field("levels", "operand"),
+        Field("penalty", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class PredictTrees(Record):  # spec/trees.yaml
+    x: Operand
+    heaps: Operand
+    used: Operand
+    vote: Operand
+    out: Operand
+
+
+PREDICT_TREES_LAYOUT = Layout(
+    "PredictTrees",
+    PredictTrees,
+    (
+        Field("x", "operand"),
+        Field("heaps", "operand"),
+        Field("used", "operand"),
+        Field("vote", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class LinkTrees(Record):  # spec/trees.yaml
+    heaps: Operand
+    used: Operand
+    nodes: Operand
+    levels: Operand
+
+
+LINK_TREES_LAYOUT = Layout(
+    "LinkTrees",
+    LinkTrees,
+    (Field("heaps", "operand"), Field("used", "operand"), Field("nodes", "result"), Field("levels", "result")),
+)
+
+
+class PredictBoosted(Record):  # spec/trees.yaml
+    x: Operand
+    model: Operand
+    out: Operand
+
+
+PREDICT_BOOSTED_LAYOUT = Layout(
+    "PredictBoosted", PredictBoosted, (Field("x", "operand"), Field("model", "operand"), Field("out", "result"))
+)
+
+
 class Assign(Record):  # spec/variables.yaml
     x: Operand
     out: Operand

@@ -1617,6 +1617,60 @@ _TABLES_TABLE_OF_ROWS = Kernel(
     (Input("b", ("Dense",)), Input("weights", ("Dense", "float")), Input("rows", ("int",)), Input("cols", ("int",))),
     (kinds.BLOCK,),
 )
+_TREES_BOOSTING_BOOST = Kernel(
+    "dmlrun_runtime.kernels.trees.boosting",
+    "boost",
+    (
+        Input("x", ("Matrix",)),
+        Input("y", ("Dense",)),
+        Input("nominal", ("Dense",)),
+        Input("logistic", ("bool",)),
+        Input("start", ("float",)),
+        Input("trees", ("int",)),
+        Input("rate", ("float",)),
+        Input("levels", ("int",)),
+        Input("penalty", ("float",)),
+    ),
+    (kinds.BLOCK,),
+)
+_TREES_FOREST_GROW = Kernel(
+    "dmlrun_runtime.kernels.trees.forest",
+    "grow",
+    (
+        Input("x", ("Matrix",)),
+        Input("y", ("Dense",)),
+        Input("classify", ("bool",)),
+        Input("impurity", ("str",)),
+        Input("seeds", ("Dense",)),
+        Input("row_share", ("float",)),
+        Input("feature_share", ("float",)),
+        Input("levels", ("int",)),
+        Input("min_leaf", ("int",)),
+        Input("min_split", ("int",)),
+        Input("feature_power", ("float",)),
+        Input("cut_power", ("float",)),
+    ),
+    (kinds.BLOCK, kinds.BLOCK),
+    ("dialect",),
+)
+_TREES_LAYOUTS_LINKED = Kernel(
+    "dmlrun_runtime.kernels.trees.layouts",
+    "linked",
+    (Input("heaps", ("Matrix",)), Input("used", ("Dense",))),
+    (kinds.BLOCK, kinds.INT),
+)
+_TREES_TRAVERSAL_OF_COLUMNS = Kernel(
+    "dmlrun_runtime.kernels.trees.traversal",
+    "of_columns",
+    (Input("x", ("Matrix",)), Input("model", ("Dense",))),
+    (kinds.BLOCK,),
+)
+_TREES_TRAVERSAL_OF_HEAPS = Kernel(
+    "dmlrun_runtime.kernels.trees.traversal",
+    "of_heaps",
+    (Input("x", ("Matrix",)), Input("heaps", ("Matrix",)), Input("used", ("Dense",)), Input("vote", ("bool",))),
+    (kinds.BLOCK,),
+)
 _VARIABLES_CHECK = Kernel("dmlrun_runtime.kernels.variables", "check", (Input("x", ("bool",)),), (kinds.BOOL,))
 _VARIABLES_IDENTITY = Kernel("dmlrun_runtime.kernels.variables", "identity", (Input("x", ("Value",)),), (kinds.ANY,))
 _VARIABLES_IDENTITY_MATRIX = Kernel(
@@ -3292,6 +3346,11 @@ _ALL = [
     Opcode("word_edits", layouts.UNARY_LAYOUT, (_FRAMES_EDITS_WORD_EDITS,), views=()),
     Opcode("edit_distances", layouts.EDIT_DISTANCES_LAYOUT, (_FRAMES_EDITS_EDIT_DISTANCES,), views=()),
     Opcode("replace_words", layouts.REPLACE_WORDS_LAYOUT, (_FRAMES_EDITS_REPLACE_WORDS,), views=()),
+    Opcode("grow_trees", layouts.GROW_TREES_LAYOUT, (_TREES_FOREST_GROW,), views=()),
+    Opcode("boost_trees", layouts.BOOST_TREES_LAYOUT, (_TREES_BOOSTING_BOOST,), views=()),
+    Opcode("predict_trees", layouts.PREDICT_TREES_LAYOUT, (_TREES_TRAVERSAL_OF_HEAPS,), views=()),
+    Opcode("link_trees", layouts.LINK_TREES_LAYOUT, (_TREES_LAYOUTS_LINKED,), views=()),
+    Opcode("predict_boosted", layouts.PREDICT_BOOSTED_LAYOUT, (_TREES_TRAVERSAL_OF_COLUMNS,), views=()),
     Opcode("assignvar", layouts.ASSIGN_LAYOUT, (), link="copy"),
     Opcode("cpvar", layouts.COPY_LAYOUT, (), link="copy"),
     Opcode("mvvar", layouts.MOVE_LAYOUT, (_FILES_KERNELS_MOVE,), link="move"),

@@ -468,6 +468,21 @@ ROWS: dict[str, dict[str, Row]] = {
         "replace_words": Row(
             OPCODES["replace_words"], syntax.REPLACE_WORDS_AS_TERNARY, syntax.REPLACE_WORDS_AS_TERNARY
         ),
+        "grow_trees": Row(
+            OPCODES["grow_trees"], syntax.GROW_TREES_AS_MULTI_RETURN_BUILTIN, syntax.GROW_TREES_AS_MULTI_RETURN_BUILTIN
+        ),
+        "boost_trees": Row(
+            OPCODES["boost_trees"], syntax.BOOST_TREES_AS_BUILTIN_NARY, syntax.BOOST_TREES_AS_BUILTIN_NARY
+        ),
+        "predict_trees": Row(
+            OPCODES["predict_trees"], syntax.PREDICT_TREES_AS_BUILTIN_NARY, syntax.PREDICT_TREES_AS_BUILTIN_NARY
+        ),
+        "link_trees": Row(
+            OPCODES["link_trees"], syntax.LINK_TREES_AS_MULTI_RETURN_BUILTIN, syntax.LINK_TREES_AS_MULTI_RETURN_BUILTIN
+        ),
+        "predict_boosted": Row(
+            OPCODES["predict_boosted"], syntax.PREDICT_BOOSTED_AS_BUILTIN_NARY, syntax.PREDICT_BOOSTED_AS_BUILTIN_NARY
+        ),
         "assignvar": Row(OPCODES["assignvar"], syntax.ASSIGN_AS_VARIABLE, syntax.ASSIGN_AS_VARIABLE),
         "cpvar": Row(OPCODES["cpvar"], syntax.COPY_AS_VARIABLE, syntax.COPY_AS_VARIABLE),
         "mvvar": Row(OPCODES["mvvar"], syntax.MOVE_CP_34_AS_VARIABLE, syntax.MOVE_CP_34_AS_VARIABLE),

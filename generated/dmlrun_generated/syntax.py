@@ -4273,6 +4273,100 @@ _REPLACE_WORDS_USAGE = "x, words, targets, out"
 REPLACE_WORDS_AS_TERNARY = Syntax("Ternary", parse_replace_words, _REPLACE_WORDS_USAGE)
 
 
+def parse_grow_trees(fields: Fields) -> layouts.GrowTrees:
+    count = len(fields)
+    if count == 14:
+        return layouts.GrowTrees(
+            x=fields.operand(0, "x"),
+            y=fields.operand(1, "y"),
+            classify=fields.operand(2, "classify"),
+            impurity=fields.operand(3, "impurity"),
+            seeds=fields.operand(4, "seeds"),
+            row_share=fields.operand(5, "row_share"),
+            feature_share=fields.operand(6, "feature_share"),
+            levels=fields.operand(7, "levels"),
+            min_leaf=fields.operand(8, "min_leaf"),
+            min_split=fields.operand(9, "min_split"),
+            feature_power=fields.operand(10, "feature_power"),
+            cut_power=fields.operand(11, "cut_power"),
+            used=fields.result(12, "used"),
+            heaps=fields.result(13, "heaps"),
+        )
+    raise fields.wrong_count("14")
+
+
+_GROW_TREES_USAGE = "x, y, classify, impurity, seeds, row_share, feature_share, levels, min_leaf, min_split, feature_power, cut_power, used, heaps"
+GROW_TREES_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_grow_trees, _GROW_TREES_USAGE)
+
+
+def parse_boost_trees(fields: Fields) -> layouts.BoostTrees:
+    count = len(fields)
+    if count == 10:
+        return layouts.BoostTrees(
+            x=fields.operand(0, "x"),
+            y=fields.operand(1, "y"),
+            nominal=fields.operand(2, "nominal"),
+            logistic=fields.operand(3, "logistic"),
+            start=fields.operand(4, "start"),
+            trees=fields.operand(5, "trees"),
+            rate=fields.operand(6, "rate"),
+            levels=fields.operand(7, "levels"),
+            penalty=fields.operand(8, "penalty"),
+            out=fields.result(9, "out"),
+        )
+    raise fields.wrong_count("10")
+
+
+_BOOST_TREES_USAGE = "x, y, nominal, logistic, start, trees, rate, levels, penalty, out"
+BOOST_TREES_AS_BUILTIN_NARY = Syntax("BuiltinNary", parse_boost_trees, _BOOST_TREES_USAGE)
+
+
+def parse_predict_trees(fields: Fields) -> layouts.PredictTrees:
+    count = len(fields)
+    if count == 5:
+        return layouts.PredictTrees(
+            x=fields.operand(0, "x"),
+            heaps=fields.operand(1, "heaps"),
+            used=fields.operand(2, "used"),
+            vote=fields.operand(3, "vote"),
+            out=fields.result(4, "out"),
+        )
+    raise fields.wrong_count("5")
+
+
+_PREDICT_TREES_USAGE = "x, heaps, used, vote, out"
+PREDICT_TREES_AS_BUILTIN_NARY = Syntax("BuiltinNary", parse_predict_trees, _PREDICT_TREES_USAGE)
+
+
+def parse_link_trees(fields: Fields) -> layouts.LinkTrees:
+    count = len(fields)
+    if count == 4:
+        return layouts.LinkTrees(
+            heaps=fields.operand(0, "heaps"),
+            used=fields.operand(1, "used"),
+            nodes=fields.result(2, "nodes"),
+            levels=fields.result(3, "levels"),
+        )
+    raise fields.wrong_count("4")
+
+
+_LINK_TREES_USAGE = "heaps, used, nodes, levels"
+LINK_TREES_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_link_trees, _LINK_TREES_USAGE)
+
+
+def parse_predict_boosted(fields: Fields) -> layouts.PredictBoosted:
+    count = len(fields)
+    if count == 3:
+        return layouts.PredictBoosted(
+            x=fields.operand(0, "x"), model=fields.operand(1, "model"), out=fields.result(2, "out")
+        )
+    raise fields.wrong_count("3")
+
+
+_PREDICT_BOOSTED_USAGE = "x, model, out"
+PREDICT_BOOSTED_AS_BUILTIN_NARY = Syntax("BuiltinNary", parse_predict_boosted, _PREDICT_BOOSTED_USAGE)
+
+
 def parse_copy(fields: Fields) -> layouts.Copy:
     count = len(fields)
     if count == 2:

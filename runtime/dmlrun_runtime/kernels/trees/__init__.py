@@ -1,0 +1,1 @@
+"""Decision trees, forests and boosting: one grower on histograms, and one traversal."""

@@ -1,0 +1,68 @@
+title: Trees
+
+layouts:
+  GrowTrees:
+    fields: ["x: operand", "y: operand", "classify: operand", "impurity: operand", "seeds: operand",
+      "row_share: operand", "feature_share: operand", "levels: operand", "min_leaf: operand", "min_split: operand",
+      "feature_power: operand", "cut_power: operand", "used: result", "heaps: result"]
+  BoostTrees:
+    fields: ["x: operand", "y: operand", "nominal: operand", "logistic: operand", "start: operand", "trees: operand",
+      "rate: operand", "levels: operand", "penalty: operand", "out: result"]
+  PredictTrees:
+    fields: ["x: operand", "heaps: operand", "used: operand", "vote: operand", "out: result"]
+  LinkTrees:
+    fields: ["heaps: operand", "used: operand", "nodes: result", "levels: result"]
+  PredictBoosted:
+    fields: ["x: operand", "model: operand", "out: result"]
+
+opcodes:
+  - opcode: "grow_trees"
+    type: MultiReturnBuiltin
+    layout: GrowTrees
+    own: true
+    views: []
+    kernel: trees.forest.grow
+    doc: "A CART tree for each row of `seeds`, which draw its rows, its features and those of its nodes. Gives the
+      features that each may use, and the trees as `decisionTree` stores them."
+    example:
+      given: {x: [[1], [2], [5], [6]], y: [[3], [3], [4], [4]], classify: true, impurity: gini, seeds: [[1, 2, 3]],
+        row_share: 1, feature_share: 1, levels: 3, min_leaf: 1, min_split: 2, feature_power: 1, cut_power: 1}
+      gives: [[[1]], [[1, 2, 0, 3, 0, 4]]]
+  - opcode: "boost_trees"
+    type: BuiltinNary
+    layout: BoostTrees
+    own: true
+    views: []
+    kernel: trees.boosting.boost
+    doc: "Boosts trees from the margin `start`. Gives a column for each node, as `xgboost` stores them."
+    example:
+      given: {x: [[1], [2]], y: [[1], [5]], nominal: [[0]], logistic: false, start: 3, trees: 1, rate: 1, levels: 2,
+        penalty: 1}
+      gives: [[1, 2, 3], [1, 1, 1], [1, 0, 0], [1, 0, 0], [1, 0, 0], [1.5, -1, 1]]
+  - opcode: "predict_trees"
+    type: BuiltinNary
+    layout: PredictTrees
+    own: true
+    views: []
+    kernel: trees.traversal.of_heaps
+    doc: "The mean or the vote of what `grow_trees` gives, for each row."
+    example: {given: {x: [[0], [7]], heaps: [[1, 2, 0, 3, 0, 4]], used: [[1]], vote: true}, gives: [[3], [4]]}
+  - opcode: "link_trees"
+    type: MultiReturnBuiltin
+    layout: LinkTrees
+    own: true
+    views: []
+    kernel: trees.layouts.linked
+    doc: "A row for each node of what `grow_trees` gives, roots first: its feature, its value, and the row of its left
+      child or of the leaf itself. Also the number of levels."
+    example: {given: {heaps: [[1, 2, 0, 3, 0, 4]], used: [[0, 1]]}, gives: [[[2, 2, 2], [0, 3, 2], [0, 4, 3]], 2]}
+  - opcode: "predict_boosted"
+    type: BuiltinNary
+    layout: PredictBoosted
+    own: true
+    views: []
+    kernel: trees.traversal.of_columns
+    doc: "The sum of the leaves that each row reaches in what `boost_trees` gives."
+    example:
+      given: {x: [[0], [7]], model: [[1, 2, 3], [1, 1, 1], [1, 0, 0], [1, 0, 0], [1, 0, 0], [1.5, -1, 1]]}
+      gives: [[-1], [1]]

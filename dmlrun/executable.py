@@ -85,15 +85,15 @@ class Executable:
         slots = function.parameters
         names = tuple(slot.name for slot in slots)
         required = [slot.name for slot in slots if slot.default is None]
+        titles = [f"the argument {name} of {text}()" for name in names]
 
         def call(positional: Sequence[Value], named: dict[str, Value]) -> tuple[Value, ...]:
-            given = [*(Given(None, value) for value in positional), *(Given(*item) for item in named.items())]
-            bound = bind(text, names, required, given)
+            if positional or tuple(named) != names:
+                given = [*(Given(None, value) for value in positional), *(Given(*item) for item in named.items())]
+                named = bind(text, names, required, given)
             values = [
-                as_declared(bound[s.name], s.declared, f"the argument {s.name} of {text}()")
-                if s.name in bound
-                else None
-                for s in slots
+                as_declared(named[s.name], s.declared, title) if s.name in named else None
+                for s, title in zip(slots, titles, strict=True)
             ]
             return self._linker.link(function)(*values)  # type: ignore[no-any-return]
 

@@ -41,7 +41,7 @@ def test_biases():
     assert_same(apply("bias_multiply", left=csr_array(x), right=bias), x * wide)
 
 
-def test_batch_norm_in_a_script():
+def test_batch_norm_in_a_script(either_tier):
     inputs = normal(x=(7, 12), gamma=(3, 1), beta=(3, 1), dout=(7, 12))
     program = dmlrun.compile(
         "[out, m, v, centre, inverse] = batch_norm2d(x, gamma, beta, beta * 0, beta * 0 + 1, 'train', 1e-5, 0.75)\n"

@@ -27,6 +27,11 @@ SHAPES = [
     (2, 2, 1, 2, 2, 1, 9, 10**12, 4, 0, 13),
     (0, 2, 4, 8, 2, 2, 2, 1, 1, 0, 0),
 ]
+MANY_CHANNELS = [
+    (4, 23, 5, 6, 3, 2, 3, 1, 1, 1, 2),
+    (3, 32, 7, 9, 5, 3, 2, 2, 3, 0, 1),
+    (5, 67, 2, 3, 4, 1, 1, 1, 1, 0, 0),
+]
 
 
 @pytest.fixture(autouse=True, params=["whole", "split"])
@@ -75,11 +80,12 @@ def spoiled(random, x, special):
 
 
 @pytest.mark.parametrize("special", [(), (np.inf, np.nan)], ids=["finite", "not finite"])
-@pytest.mark.parametrize("shape", SHAPES, ids=str)
-def test_convolution_and_its_gradients(shape, special):
+@pytest.mark.parametrize(("shape", "density"), [*product(SHAPES, [1]), *product(MANY_CHANNELS, [0.15, 0])], ids=str)
+def test_convolution_and_its_gradients(shape, density, special):
     random, (n, c, _, _, k, r, s) = np.random.default_rng(1), shape[:7]
     size, places = windows(shape)
     x, f, dout = (spoiled(random, random.normal(size=z), special) for z in (shape[:4], (k, c, r, s), (n, k, *size)))
+    dout[random.random(dout.shape) >= density] = 0
     bias, image = random.normal(size=(k, 1)), padded(x, shape)
     out, df, dx = np.zeros_like(dout), np.zeros_like(f), np.zeros_like(image)
     for p, q, rows, cols in places:

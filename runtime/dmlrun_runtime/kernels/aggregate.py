@@ -29,6 +29,7 @@ _LARGE = 2**14  # cells
 _THREADED = 2 * WORK_PER_THREAD
 _SQUARES = {"SUM": False, "SUM_SQ": True}
 _SECONDS_PER_CELL = 1.5e-9
+_SECONDS_BY_FOLD = {"SUM": 3e-9, "SUM_SQ": 3e-9, "MEAN": 3e-9, "VAR": 1.2e-8}  # NumPy compensates these slowly
 _SECONDS_PER_EXTREME = 0.1e-9
 _SECONDS_PER_ROW = 2e-8
 
@@ -94,7 +95,8 @@ def _natively(function: str, direction: str, x: Any) -> Any:
     if x.flags.f_contiguous and not x.flags.c_contiguous and "INDEX" not in function:
         result = _natively(function, _TRANSPOSED[direction], x.T)
         return result if result is None or direction == "all" else result.T
-    saved = x.size * (_SECONDS_PER_EXTREME if function in ("MIN", "MAX") and direction == "all" else _SECONDS_PER_CELL)
+    is_extreme = function in ("MIN", "MAX") and direction == "all"
+    saved = x.size * (_SECONDS_PER_EXTREME if is_extreme else _SECONDS_BY_FOLD.get(function, _SECONDS_PER_CELL))
     count = _count(x, _AXES[direction])
     if count == 1:
         return None
@@ -102,7 +104,7 @@ def _natively(function: str, direction: str, x: Any) -> Any:
         saved += len(x) * _SECONDS_PER_ROW
     if function == "VAR":
         means = _pass("MEAN", direction).run(saved, x)
-        squares = None if means is None else _deviations_pass(direction).run(3 * saved, x, means)
+        squares = None if means is None else _deviations_pass(direction).run(saved, x, means)
         return None if squares is None else squares / (count - 1)
     return _pass(function, direction).run(saved, x) if function in ROW_FOLDS else None
 

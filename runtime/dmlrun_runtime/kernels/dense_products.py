@@ -19,6 +19,7 @@ from dmlrun_runtime.native.loop import address_of
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, address, call_back
 from dmlrun_runtime.parallel import Split
+from dmlrun_runtime.thread_pool import pool
 from dmlrun_runtime.values import Dense
 
 THREADED_FROM = 2**19  # multiplications; BLAS takes no threads for fewer
@@ -34,6 +35,7 @@ _COST_OF_MULTIPLYING, _COST_OF_SHARING, _COST_OF_MERGING = 1 / 16, 2, 6
 # OpenBLAS takes a lock for the buffer that it packs into, unless a product is small. So a crowd makes smaller calls.
 _UNPACKED_UP_TO, _MOST_CALLS, _CROWD = 850_000, 4, 8
 _WITH_SMALL_KERNELS = ("SkylakeX", "Cooperlake", "SapphireRapids")  # where OpenBLAS runs those on one thread itself
+_SECONDS_OF_SPINNING = 2e-3  # of BLAS's threads into the next kernel, and of the workers into the product
 _SECONDS_SAVED = 5e-6  # for each core, in each product
 # Of the time on one thread, for each core. BLAS's threads gain little on a long inner size, which they do not split.
 _SHARE_SAVED, _SHARE_SAVED_IF_DEEP, _DEEP = 0.001, 0.02, 1000
@@ -46,7 +48,7 @@ def multiply(a: Dense, b: Dense) -> Dense:
     if rows * inner * cols <= TILED_ABOVE:
         return _on_one_thread(a, b)
     product = _product(rows, inner, cols, a.strides, b.strides) if a.dtype == b.dtype == _DOUBLE else None
-    if product is None or not _multiply_tiles.pays(cores * product.seconds_saved) or not _dgemm():
+    if product is None or not _multiply_tiles.pays(cores * product.seconds_saved + _contention()) or not _dgemm():
         return a @ b
     is_gram = rows == cols and a.strides == b.strides[::-1] and address_of(a) == address_of(b)
     if is_gram and inner < cores * rows:
@@ -56,6 +58,11 @@ def multiply(a: Dense, b: Dense) -> Dense:
         if threads == 1:
             return a @ b
         return _gram(b, threads, product.work) if is_gram else _by_tiles(a, b, *_tiles(product, threads))
+
+
+def _contention() -> float:
+    """What BLAS's threads lose in a product, once the pool's workers spin on the same cores between native loops."""
+    return 0.0 if pool.scheduler is None else _SECONDS_OF_SPINNING
 
 
 class _Product(NamedTuple):

@@ -48,7 +48,10 @@ def _span(x: DMLList, first: Scalar, last: Scalar) -> slice:
 
 
 def read(x: DMLList, first_row: Scalar, last_row: Scalar) -> DMLList:
-    span = _span(x, first_row, last_row)
+    if type(first_row) is int and first_row is last_row and 0 < first_row <= len(x.items):  # the usual case
+        span = slice(first_row - 1, first_row)
+    else:
+        span = _span(x, first_row, last_row)
     return DMLList(x.items[span], x.names and x.names[span], x.lends)
 
 
@@ -101,6 +104,8 @@ def to_scalar(x: DMLList) -> Scalar:
 
 def to_matrix(x: DMLList) -> Matrix:
     """The one matrix or frame in a list, or a column of its scalars."""
+    if len(x.items) == 1 and type(x.items[0]) is np.ndarray:
+        return x.items[0]
     if len(x.items) == 1 and kind_of(x.items[0]) == kinds.FRAME:
         from dmlrun_runtime.frames import casts
 

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.kernels.dnn import channel_loops
 from dmlrun_runtime.values import Dense, Matrix, array_module, is_sparse, size_text
 
 _BATCH_CELLS = 2**15  # several passes over this many stay in the cache
@@ -40,10 +43,16 @@ def normalise(
     if mode.lower() not in ("train", "test"):
         raise ArgumentError(f"the mode of batch_norm2d must be 'train' or 'test', found {mode[:60]!r}")
     images = _by_channel(x, gamma=gamma, beta=beta, ema_mean=ema_mean, ema_var=ema_var)
+    natively = channel_loops.suits(images)
     if mode.lower() == "train":
         count = images.shape[0] * images.shape[2]
-        (mean,) = _summed(images, lambda rows: [images[rows].sum(axis=(0, 2))]) / count
-        (variance,) = _summed(images, lambda rows: [_dots(centred := images[rows] - mean, centred)]) / count
+        if natively:
+            zeros = np.zeros(gamma.shape)
+            mean = channel_loops.moments(images, zeros, images, zeros)[0] / count
+            variance = channel_loops.moments(images, mean, images, mean)[1] / count
+        else:
+            (mean,) = _summed(images, lambda rows: [images[rows].sum(axis=(0, 2))]) / count
+            (variance,) = _summed(images, lambda rows: [_dots(centred := images[rows] - mean, centred)]) / count
         ema_mean = momentum * ema_mean + (1 - momentum) * mean
         ema_var = momentum * ema_var + (1 - momentum) * (variance if scripted else mean)
     else:
@@ -56,7 +65,8 @@ def normalise(
         out *= scale
         out += beta
 
-    return _filled(images, fill), ema_mean, ema_var, mean, inverse_deviation
+    out = channel_loops.combined(images, mean, scale, beta, images, None) if natively else _filled(images, fill)
+    return out, ema_mean, ema_var, mean, inverse_deviation
 
 
 def normalise_for_training(
@@ -83,10 +93,15 @@ def normalise_gradient(
         centred = images[rows] - cache_mean
         return [gradients[rows].sum(axis=(0, 2)), _dots(centred, gradients[rows]), centred.sum(axis=(0, 2))]
 
-    dbeta, covariation, drift = _summed(images, moments)  # `drift` is zero if the mean is the batch's own
+    if natively := channel_loops.suits(images):
+        dbeta, covariation, drift = channel_loops.moments(images, cache_mean, gradients, np.zeros(gamma.shape))
+    else:
+        dbeta, covariation, drift = _summed(images, moments)  # `drift` is zero if the mean is the batch's own
     dgamma = covariation * cache_inv_std
     slope = dgamma * cache_inv_std / count
     centre, offset, scale = cache_mean + drift / count, dbeta / count, gamma * cache_inv_std
+    if natively:
+        return channel_loops.combined(images, centre, -slope * scale, -offset * scale, gradients, scale), dgamma, dbeta
 
     def fill(rows: slice, dx: Dense) -> None:
         array_module(x).subtract(centre, images[rows], out=dx)

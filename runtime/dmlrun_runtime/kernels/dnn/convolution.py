@@ -9,7 +9,7 @@ import numpy as np
 
 from dmlrun_runtime import memory, storage
 from dmlrun_runtime.kernels.dnn import channels as by_channel
-from dmlrun_runtime.kernels.dnn import direct, sparse_images, unfolded
+from dmlrun_runtime.kernels.dnn import direct, sparse_gradients, sparse_images, unfolded
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry, checked
 from dmlrun_runtime.values import Dense, Matrix
 
@@ -54,6 +54,8 @@ def input_gradient(
     geometry.check_filters(left)
     geometry.check_gradient(right)
     memory.require_dense(images, geometry.input_cells)
+    if sparse_gradients.suits(geometry, right, left):
+        return sparse_gradients.input_gradient(geometry, left, right)
     # The way back has padding that the way there has not, and its zeros must not meet an infinite filter.
     back = _way_back(geometry)
     if back and storage.all_finite(left) and direct.suits(back, right):
@@ -75,6 +77,8 @@ def _convolved(geometry: Geometry, x: Matrix, filters: Dense, bias: Dense | None
 
 
 def _filter_gradient(geometry: Geometry, x: Dense, dout: Dense) -> Dense:
+    if sparse_gradients.suits(geometry, dout, x):
+        return sparse_gradients.filter_gradient(geometry, x, dout)
     return (direct.filter_gradient if direct.suits(geometry, x) else unfolded.filter_gradient)(geometry, x, dout)
 
 

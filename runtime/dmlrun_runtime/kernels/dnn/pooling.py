@@ -8,6 +8,8 @@ from itertools import product
 from math import inf
 from typing import Any
 
+import numpy as np
+
 from dmlrun_runtime.kernels.dnn import pooling_loops, sparse_images
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry, checked
 from dmlrun_runtime.values import Dense, Matrix, array_module
@@ -49,6 +51,9 @@ def gradient(
 
 def _pooled(mode: str, geometry: Geometry, x: Dense) -> Dense:
     average, initial = mode == "avg", _LOWEST if mode == "max" else 0.0
+    if average and _is_global(geometry, x):
+        cells = geometry.down.size * geometry.across.size
+        return (x.reshape(-1, cells) @ np.ones(cells)).reshape(geometry.images, geometry.channels) / cells
     if pooling_loops.suits(geometry, x):
         return pooling_loops.forward(geometry, x, average, initial)
     xp = array_module(x)
@@ -61,6 +66,9 @@ def _pooled(mode: str, geometry: Geometry, x: Dense) -> Dense:
 
 
 def _average_gradient(geometry: Geometry, dout: Dense) -> Dense:
+    if _is_global(geometry, dout):
+        cells = geometry.down.size * geometry.across.size
+        return np.repeat(dout / cells, cells, axis=1)
     if pooling_loops.suits(geometry, dout):
         return pooling_loops.average_gradient(geometry, dout)
     dx = array_module(dout).zeros(geometry.input_shape)
@@ -86,6 +94,11 @@ def _maximum_gradient(geometry: Geometry, x: Dense, dout: Dense, rectified: bool
     for number, (stops, cells) in enumerate(overlaps):
         dx[cells] += xp.where(winner[stops] == number, dout[stops], 0.0)
     return dx.reshape(geometry.images, geometry.input_cells)  # type: ignore[no-any-return]
+
+
+def _is_global(geometry: Geometry, x: Dense) -> bool:
+    """Whether one window is the whole image, which is in this memory."""
+    return type(x) is np.ndarray and all(a.window == a.size and not a.pad for a in (geometry.down, geometry.across))
 
 
 def _overlaps(geometry: Geometry) -> list[tuple[Any, Any]]:

@@ -1,0 +1,155 @@
+"""A convolution's two gradients, from only the non-zero cells of the output's. Max pooling and ReLU leave few.
+
+Each thread keeps one padded image with its channels last. A row of a window is then one run of cells, at any stride.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime import parallel, storage
+from dmlrun_runtime.kernels.dnn.geometry import Geometry
+from dmlrun_runtime.native.loop import Tier
+from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, store
+from dmlrun_runtime.values import Dense
+
+_BLOCK = 4 * LANES  # cells of a run that stay in registers
+_MOST_DENSITY = 0.25
+_SAMPLE = 2**14  # cells
+_SECONDS_PER_MULTIPLICATION = 2e-11
+
+_tier = Tier()
+
+
+def suits(geometry: Geometry, dout: Dense, other: Dense) -> bool:
+    """`other` is what the gradient multiplies. It must be finite, as 0 * NaN is NaN."""
+    saved = dout.size * geometry.taps * _SECONDS_PER_MULTIPLICATION
+    if type(dout) is not np.ndarray or geometry.channels * geometry.across.window < 2 * _BLOCK or not dout.size:
+        return False
+    sample = dout[:: max(1, dout.size // _SAMPLE)]
+    return np.count_nonzero(sample) <= _MOST_DENSITY * sample.size and _tier.pays(saved) and storage.all_finite(other)
+
+
+def filter_gradient(geometry: Geometry, x: Dense, dout: Dense) -> Dense:
+    split, space = _space(geometry, geometry.filters * geometry.taps)
+    sums = PerPart.zeros(split, geometry.filters, geometry.taps)
+    _filter_gradient(split, *space, np.ascontiguousarray(x), np.ascontiguousarray(dout), sums)
+    by_channel = sums.total().reshape(geometry.filters, -1, geometry.channels).swapaxes(1, 2)
+    return by_channel.reshape(geometry.filters, geometry.taps)  # type: ignore[no-any-return]
+
+
+def input_gradient(geometry: Geometry, filters: Dense, dout: Dense) -> Dense:
+    split, space = _space(geometry, 0)
+    channels_last = np.ascontiguousarray(filters.reshape(geometry.filters, geometry.channels, -1).swapaxes(1, 2))
+    dx = np.empty((geometry.images, geometry.input_cells))
+    _input_gradient(split, *space, channels_last, np.ascontiguousarray(dout), dx)
+    return dx
+
+
+def _space(geometry: Geometry, more_cells: int) -> tuple[parallel.Split, tuple[Any, ...]]:
+    """The sizes, where each window starts in the padded image, that image, and the list of non-zero cells."""
+    images, channels, filters, down, across = geometry
+    pitch = across.padded * channels
+    rows, cols = np.indices((down.stops, across.stops), dtype=np.int64).reshape(2, -1)
+    starts = rows * down.stride * pitch + cols * across.stride * channels
+    sizes = [channels, down.size, across.size, down.pad * pitch + across.pad * channels, pitch, down.padded * pitch]
+    sizes += [filters, geometry.stops, down.window, across.window * channels]
+    work = images * geometry.output_cells * (1 + geometry.taps / 64)
+    split = parallel.split(images, work, down.padded * pitch + more_cells)
+    buffers = PerPart.zeros(split, down.padded * pitch), PerPart(split, 2 * geometry.stops)
+    return split, (np.array(sizes, dtype=np.int64), starts, *buffers)
+
+
+def _image_sizes(sizes: Array) -> Any:
+    """Channels, height and width; and in the padded image, the first cell, the cells of a row, and all cells."""
+    return sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5]
+
+
+def _filter_sizes(sizes: Array) -> Any:
+    """Filters, the cells of an output plane, the rows of a window, and the cells of each such row."""
+    return sizes[6], sizes[7], sizes[8], sizes[9]
+
+
+def _listed(dout: Array, first: int, stops: int, starts: Array, found: Array) -> int:
+    """Lists the value and the window of each non-zero cell of a plane, with no branch to mispredict."""
+    count = 0
+    for stop in range(stops):
+        value = dout[first + stop]
+        found[2 * count] = value
+        found[2 * count + 1] = float(starts[stop])
+        count += int(value != 0.0)
+    return count
+
+
+def _block(array: Array, at: int, count: int) -> Any:
+    return (
+        load(array, at, count),
+        load(array, at + LANES, count - LANES),
+        load(array, at + 2 * LANES, count - 2 * LANES),
+        load(array, at + 3 * LANES, count - 3 * LANES),
+    )
+
+
+def _add_block(array: Array, at: int, count: int, factor: float, block: Any) -> None:
+    a, b, c, d = _multiplied_added(factor, block, _block(array, at, count))
+    store(array, at, a, count)
+    store(array, at + LANES, b, count - LANES)
+    store(array, at + 2 * LANES, c, count - 2 * LANES)
+    store(array, at + 3 * LANES, d, count - 3 * LANES)
+
+
+def _multiplied_added(factor: float, block: Any, sums: Any) -> Any:
+    x0, x1, x2, x3 = block
+    s0, s1, s2, s3 = sums
+    return fma(factor, x0, s0), fma(factor, x1, s1), fma(factor, x2, s2), fma(factor, x3, s3)
+
+
+@parallel_loop
+def _filter_gradient(
+    first: int, last: int, sizes: Array, starts: Array, padded: Array, found: Array, x: Array, dout: Array, total: Array
+) -> None:
+    channels, height, width, corner, pitch, _ = _image_sizes(sizes)
+    filters, stops, window, run = _filter_sizes(sizes)
+    for image in range(first, last):
+        for row in range(height):
+            for channel in range(channels):
+                source = ((image * channels + channel) * height + row) * width
+                for col in range(width):
+                    padded[corner + row * pitch + col * channels + channel] = x[source + col]
+        for k in range(filters):
+            count = _listed(dout, (image * filters + k) * stops, stops, starts, found)
+            for row in range(window):
+                for cell in range(0, run, _BLOCK):
+                    a, b, c, d = lanes(0.0), lanes(0.0), lanes(0.0), lanes(0.0)
+                    for each in range(count):
+                        cells = _block(padded, int(found[2 * each + 1]) + row * pitch + cell, run - cell)
+                        a, b, c, d = _multiplied_added(found[2 * each], cells, (a, b, c, d))
+                    _add_block(total, (k * window + row) * run + cell, run - cell, 1.0, (a, b, c, d))
+
+
+@parallel_loop
+def _input_gradient(
+    first: int, last: int, sizes: Array, starts: Array, padded: Array, found: Array, weights: Array, dout: Array,
+    dx: Array,
+) -> None:  # fmt: skip
+    channels, height, width, corner, pitch, size = _image_sizes(sizes)
+    filters, stops, window, run = _filter_sizes(sizes)
+    for image in range(first, last):
+        for at in range(0, size, LANES):
+            store(padded, at, lanes(0.0), size - at)
+        for k in range(filters):
+            count = _listed(dout, (image * filters + k) * stops, stops, starts, found)
+            for row in range(window):
+                for cell in range(0, run, _BLOCK):
+                    block = _block(weights, (k * window + row) * run + cell, run - cell)
+                    for each in range(count):
+                        at = int(found[2 * each + 1]) + row * pitch + cell
+                        _add_block(padded, at, run - cell, found[2 * each], block)
+        for row in range(height):
+            for channel in range(channels):
+                target = ((image * channels + channel) * height + row) * width
+                for col in range(width):
+                    dx[target + col] = padded[corner + row * pitch + col * channels + channel]

@@ -2,13 +2,13 @@ title: Series and ranks
 
 layouts:
   LinearFilter:
-    fields: ["x: operand", "forward: operand", "feedback: operand", "out: result"]
+    fields: ["x: operand", "forward: operand", "feedback?: operand", "out: result"]
   Lagged:
     fields: ["x: operand", "lags: operand", "out: result"]
   Tridiagonal:
     fields: ["diagonal: operand", "beside: operand", "right: operand", "out: result"]
   RiskSets:
-    fields: ["times: operand", "events: operand", "strata: operand", "groups: operand", "event_strata: result",
+    fields: ["times: operand", "events: operand", "strata: operand", "groups: operand", "sizes: result",
       "event_times: result", "at_risk: result", "event_counts: result"]
   DenseRank:
     fields: ["x: operand", "ranks: result", "levels: result"]
@@ -26,9 +26,10 @@ opcodes:
     doc: "Solves a symmetric, positive definite system that is given by its diagonal and the cells beside that.",
     example: {given: {diagonal: [[2], [2]], beside: [[1]], right: [[4], [5]]}, gives: [[1], [2]]}}
   - {opcode: "risk_sets", type: MultiReturnBuiltin, layout: RiskSets, own: true, kernel: series.risk_sets.count, views: [],
-    doc: "For each stratum and time with an event: both of those, and by group the numbers at risk and of events.",
-    example: {given: {times: [[5], [2], [3]], events: [[1], [1], [0]], strata: [[1], [1], [1]], groups: [[1], [2], [2]]},
-      gives: [[[1], [1]], [[2], [5]], [[1, 2], [1, 0]], [[0, 1], [1, 0]]]}}
+    doc: "Each stratum's numbers of records and of times with an event; those times; and for each, by group, the numbers at
+      risk and of events. One cell of `strata` or `groups` stands for all records.",
+    example: {given: {times: [[5], [2], [3]], events: [[1], [1], [0]], strata: [[1]], groups: [[1], [2], [2]]},
+      gives: [[[3, 2]], [[2], [5]], [[1, 2], [1, 0]], [[0, 1], [1, 0]]]}}
   - {opcode: "dense_rank", type: MultiReturnBuiltin, layout: DenseRank, own: true, kernel: statistics.ranks.dense_rank,
     views: [], doc: "The rank of each cell of a column among its distinct values, and those values, ascending.",
     example: {given: {x: [[7], [-1], [7], [2.5]]}, gives: [[[3], [1], [3], [2]], [[-1], [2.5], [7]]]}}

@@ -2144,7 +2144,7 @@ TABLE_LAYOUT = Layout(
 class LinearFilter(Record):  # spec/series.yaml
     x: Operand
     forward: Operand
-    feedback: Operand
+    feedback: Operand | None = None
     out: Operand
 
 
@@ -2183,7 +2183,7 @@ class RiskSets(Record):  # spec/series.yaml
     events: Operand
     strata: Operand
     groups: Operand
-    event_strata: Operand
+    sizes: Operand
     event_times: Operand
     at_risk: Operand
     event_counts: Operand
@@ -2197,7 +2197,7 @@ RISK_SETS_LAYOUT = Layout(
         Field("events", "operand"),
         Field("strata", "operand"),
         Field("groups", "operand"),
-        Field("event_strata", "result"),
+        Field("sizes", "result"),
         Field("event_times", "result"),
         Field("at_risk", "result"),
         Field("event_counts", "result"),

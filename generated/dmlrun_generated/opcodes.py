@@ -1441,7 +1441,7 @@ _SELECTION_PRODUCT = Kernel(
 _SERIES_LINEAR_FILTER_APPLY = Kernel(
     "dmlrun_runtime.kernels.series.linear_filter",
     "apply",
-    (Input("x", ("Dense",)), Input("forward", ("Dense",)), Input("feedback", ("Dense",))),
+    (Input("x", ("Dense",)), Input("forward", ("Dense",)), Input("feedback", ("Dense",), required=False)),
     (kinds.BLOCK,),
 )
 _SERIES_LINEAR_FILTER_LAGGED = Kernel(

@@ -3730,6 +3730,10 @@ TABLE_SPARK_34_AS_CTABLE = Syntax("Ctable", parse_table_spark_34, _TABLE_SPARK_3
 
 def parse_linear_filter(fields: Fields) -> layouts.LinearFilter:
     count = len(fields)
+    if count == 3:
+        return layouts.LinearFilter(
+            x=fields.operand(0, "x"), forward=fields.operand(1, "forward"), out=fields.result(2, "out")
+        )
     if count == 4:
         return layouts.LinearFilter(
             x=fields.operand(0, "x"),
@@ -3737,10 +3741,10 @@ def parse_linear_filter(fields: Fields) -> layouts.LinearFilter:
             feedback=fields.operand(2, "feedback"),
             out=fields.result(3, "out"),
         )
-    raise fields.wrong_count("4")
+    raise fields.wrong_count("3 or 4")
 
 
-_LINEAR_FILTER_USAGE = "x, forward, feedback, out"
+_LINEAR_FILTER_USAGE = "x, forward, [feedback], out"
 LINEAR_FILTER_AS_TERNARY = Syntax("Ternary", parse_linear_filter, _LINEAR_FILTER_USAGE)
 
 
@@ -3779,7 +3783,7 @@ def parse_risk_sets(fields: Fields) -> layouts.RiskSets:
             events=fields.operand(1, "events"),
             strata=fields.operand(2, "strata"),
             groups=fields.operand(3, "groups"),
-            event_strata=fields.result(4, "event_strata"),
+            sizes=fields.result(4, "sizes"),
             event_times=fields.result(5, "event_times"),
             at_risk=fields.result(6, "at_risk"),
             event_counts=fields.result(7, "event_counts"),
@@ -3787,7 +3791,7 @@ def parse_risk_sets(fields: Fields) -> layouts.RiskSets:
     raise fields.wrong_count("8")
 
 
-_RISK_SETS_USAGE = "times, events, strata, groups, event_strata, event_times, at_risk, event_counts"
+_RISK_SETS_USAGE = "times, events, strata, groups, sizes, event_times, at_risk, event_counts"
 RISK_SETS_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_risk_sets, _RISK_SETS_USAGE)
 
 

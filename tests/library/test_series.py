@@ -30,10 +30,11 @@ def assert_least_squares(weights, x, ar, ma):
     assert len(x) * (np.sum(errors(weights.ravel(), x, ar, ma) ** 2) / least - 1) < 0.06
 
 
-@pytest.mark.parametrize("forward", [[1], [0, 2, 0, -1], [1] * 50])
-@pytest.mark.parametrize("feedback", [[], [0.5], [0, 0, 0.3], [0.4, -0.2, 0, 0.1]])
-def test_linear_filter(either_tier, forward, feedback):
-    x = rng().normal(size=40)
+@pytest.mark.parametrize("forward", [[1], [0, 2, 0, -1], [0, 1] * 25])
+@pytest.mark.parametrize("feedback", [[0], [0.5], [0, 0, 0.3], [0.4, -0.2, 0, 0.1]])
+@pytest.mark.parametrize("rows", [2, 40])
+def test_linear_filter(either_tier, forward, feedback, rows):
+    x = rng().normal(size=rows)
     y = linear_filter.apply(np.c_[x], np.c_[forward] * 1.0, np.c_[feedback] * 1.0)
     close(y, signal.lfilter(forward, np.r_[1, -np.array(feedback)], x), 1e-12)
 

@@ -37,6 +37,18 @@ def test_km_curves_by_stratum_and_group(either_tier, offset):
     assert [each.tolist() for each in tests] == [[[0]], [[0]]]
 
 
+@pytest.mark.parametrize(
+    "time",
+    [TIME / 7, TIME / 7 + 1, TIME / 7 - 1, TIME * 2.0**40, 10 ** (4 * TIME - 150), 0 * TIME, np.where(TIME, TIME, -0.0)],
+    ids=["zeros", "fractions", "negative", "large", "wide", "equal", "signed zeros"],
+)
+def test_km_with_any_times(either_tier, time):
+    found = lib.km(np.c_[time, DIED, ARM, SITE], [1, 2], [3], [4], test_type="log-rank")
+    own = (ARM == 7) & (SITE == 0)
+    assert curve_of(found.O[:, -7:], time[own], DIED[own])[:, 0].tolist() == sorted({*time[own & (DIED == 1)]})
+    close(found.T[0, 2:], survdiff(time, DIED, ARM, strata=SITE))
+
+
 def test_km_crosses_several_factors():
     by_groups, by_strata = lib.km(STUDY, TE, [5, 4], NONE), lib.km(STUDY, TE, NONE, [[5, 4]])
     for found in (by_groups, by_strata):

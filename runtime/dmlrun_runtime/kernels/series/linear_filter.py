@@ -5,35 +5,29 @@ from __future__ import annotations
 import numpy as np
 
 from dmlrun_runtime import memory
-from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.statistics.columns import sample
 from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense, size_text
+from dmlrun_runtime.native.primitives import Array, fma
+from dmlrun_runtime.values import Dense
 
-_CACHED_ROWS = 2**16  # up to which a pass of NumPy for each weight is as quick as one native pass
+_FEW_WEIGHTS = 11  # up to which NumPy has an unrolled loop
 
 
-def apply(x: Dense, forward: Dense, feedback: Dense) -> Dense:
+def apply(x: Dense, forward: Dense, feedback: Dense | None = None) -> Dense:
     """y[t] = sum(forward[k] * x[t - k]) + sum(feedback[k] * y[t - 1 - k]), with k from 0 and zeros before the start.
 
-    A weight of 0 is skipped, so a seasonal lag costs no more than a short one.
+    Among many weights those of 0 are skipped, so a seasonal lag costs no more than a short one.
     """
-    values = np.ascontiguousarray(sample("linear_filter", x))
-    if forward.shape[1] != 1 or feedback.shape[1] != 1:
-        raise ShapeError(
-            f"linear_filter needs weights in columns, found {size_text(forward)} and {size_text(feedback)}"
-        )
-    ahead, behind = forward.ravel(), feedback.ravel()
+    values, ahead = sample("linear_filter", x), sample("linear_filter", forward)
+    behind = np.zeros(1) if feedback is None else sample("linear_filter", feedback)
+    rows, is_recursive = len(values), feedback is not None and np.count_nonzero(behind)
+    if not is_recursive and len(ahead) <= _FEW_WEIGHTS:
+        return np.correlate(values, ahead[::-1], "full")[:rows, None]
     lags, far_lags = ahead.nonzero()[0], behind[1:].nonzero()[0] + 2
-    rows, out, near = len(values), np.empty((len(values), 1)), behind.item(0) if len(behind) else 0.0
-    if not near and not len(far_lags) and rows <= _CACHED_ROWS:
-        out.fill(0.0)
-        for lag in lags[lags < rows].tolist():
-            out[lag:] += ahead.item(lag) * x[: rows - lag]
-        return out
-    taps = lags, ahead[lags], len(lags), near, far_lags, behind[far_lags - 1], len(far_lags)
-    _filter.run(rows * (3 + len(lags) + len(far_lags)), values, out, rows, *taps)
+    taps = lags, ahead[lags], len(lags), behind.item(0), far_lags, behind[far_lags - 1], len(far_lags)
+    out = np.empty((rows, 1))
+    _filter.run(rows * (3 + len(lags) + len(far_lags)), np.ascontiguousarray(values), out, rows, *taps)
     return out
 
 
@@ -66,5 +60,5 @@ def _filter(
         for tap in range(far_taps):
             if far_lags[tap] <= t:
                 total += far_weights[tap] * out[t - far_lags[tap]]
-        previous = total + near * previous if near != 0.0 else total
+        previous = fma(near, previous, total)
         out[t] = previous

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from dmlrun_runtime import sorting
@@ -17,19 +19,29 @@ def dense_rank(x: Dense) -> tuple[Dense, Dense]:
     """The rank of each cell among the distinct values, and those values. All NaNs are one value, the last."""
     values = np.ascontiguousarray(sample("dense_rank", x))
     lowest, highest = sorting.extremes(values)
-    if -(2**53) < lowest <= highest < 2**53 and highest - lowest <= len(values):
-        places = values.astype(np.intp)
-        if (places == values).all():  # whole numbers that lie close together are counted, not sorted
-            places -= int(lowest)
-            present = np.bincount(places) > 0
-            ranks = sorting.taken(present.cumsum(dtype=np.float64), places)
-            return ranks[:, None], np.add(present.nonzero()[0], lowest)[:, None]
+    if highest - lowest <= len(values) and (places := whole_offsets(values, lowest, highest)) is not None:
+        present = np.bincount(places) > 0  # whole numbers that lie close together are counted, not sorted
+        levels = np.add(present.nonzero()[0], lowest)[:, None]
+        if len(levels) == len(present):
+            return (values - (lowest - 1))[:, None], levels
+        return sorting.taken(present.cumsum(dtype=np.float64), places)[:, None], levels
     keys = sorting.ranks(values)
     order = sorting.stable_order(keys)
     keys, is_new, ranks = sorting.taken(keys, order), np.ones(len(keys), bool), np.empty(len(keys))
     np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
     ranks[order] = is_new.cumsum()
     return ranks[:, None], values[order[is_new], None]
+
+
+def whole_offsets(values: Dense, lowest: float, highest: float) -> Any:
+    """How far each value is above the lowest, as integers, or None if they are not all whole."""
+    if not (-(2**52) < lowest <= highest < 2**52 and lowest % 1 == highest % 1 == values.item(len(values) // 2) % 1 == 0):
+        return None
+    offsets = values.astype(np.int64)
+    if not (offsets == values).all():
+        return None
+    offsets -= int(lowest)
+    return offsets
 
 
 def mann_whitney(x: Dense, marks: Dense) -> float:

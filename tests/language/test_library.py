@@ -14,7 +14,7 @@ from tests.support import assert_same, dense, value_of
 
 pytestmark = pytest.mark.skipif(not library.is_installed(), reason="needs the library extra")
 
-NEEDS_MISSING_FILES = {"deepWalk", "sherlock", "sherlockPredict"}
+NEEDS_MISSING_FILES = {"sherlock", "sherlockPredict"}
 
 
 def test_every_function_compiles_with_its_workers():
@@ -27,7 +27,7 @@ def test_every_function_compiles_with_its_workers():
         items = [item for function in [*compilation.functions.values()] for item in plan.items(function.body)]
         loops = [item.parallel for item in items if isinstance(item, plan.For) and item.parallel]
         workers = [loop.worker() for loop in loops if loop.worker]
-    assert len(names) == 194
+    assert len(names) == 195
     assert len(workers) > 0.9 * len(loops)
 
 

@@ -59,7 +59,7 @@ def test_wild_values_are_repaired_however_few(function, wild, method, repair):
 
 def tukey(X):
     q1, q3 = quantile(X, 0.25), quantile(X, 0.75)
-    return (X < q1 - 1.5 * (q3 - q1)) | (X > q3 + 1.5 * (q3 - q1))
+    return (q1 - 1.5 * (q3 - q1) > X) | (q3 + 1.5 * (q3 - q1) < X)
 
 
 def three_sigma(X):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from itertools import islice
+from itertools import chain, islice, starmap
 from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import session
+from dmlrun_runtime import parallel, session
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.frames.arrow import Array
 from dmlrun_runtime.frames.columns import Column, NumberColumn
@@ -120,13 +120,16 @@ class Smoothing:
             raise ShapeError(f"{self._mode} smoothing needs {least} rows, found {x.rows}")
         draws = islice(iter(Random(self._seed).random, None), first_column * self._tries * self._unknown, None)
 
-        def smoothed(column: Column) -> Column:
-            start = _METHODS[self._mode](np.ascontiguousarray(column.numbers(), np.float64), self._period)
+        def drawn() -> Weights:
+            level, trend, season = (next(draws) if math.isnan(weight) else weight for weight in self._given)
+            return Weights(level, trend * (self._mode != "single"), season * (self._mode == "triple"))
 
-            def attempt(_: int) -> tuple[float, Array]:
-                level, trend, season = (next(draws) if math.isnan(weight) else weight for weight in self._given)
-                return _fit(start, Weights(level, trend * (self._mode != "single"), season * (self._mode == "triple")))
+        jobs = [(column.numbers(), [drawn() for _ in range(self._tries)]) for column in x.columns]
 
-            return NumberColumn(min(map(attempt, range(self._tries)), key=itemgetter(0))[1])
+        def smoothed(series: Array, tries: list[Weights]) -> Column:
+            start = _METHODS[self._mode](np.ascontiguousarray(series, np.float64), self._period)
+            return NumberColumn(min((_fit(start, weights) for weights in tries), key=itemgetter(0))[1])
 
-        return Frame(map(smoothed, x.columns), ["FP64"] * x.shape[1])  # SystemDS names them so
+        work = _STEPS_PER_VALUE * x.rows * len(jobs) * self._tries
+        parts = parallel.map_ranges(lambda first, last: [*starmap(smoothed, jobs[first:last])], len(jobs), work)
+        return Frame(chain(*parts), ["FP64"] * x.shape[1])  # SystemDS names them so

@@ -16,7 +16,7 @@ from dmlrun_runtime import parallel
 from dmlrun_runtime.kernels.preprocessing.columns import SortedNonzeros, chosen, known_values, strided
 from dmlrun_runtime.kernels.statistics.quantiles import checked_probabilities
 from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, bits, lane, lane_sum, lanes, load, scratch
+from dmlrun_runtime.native.primitives import LANES, Array, bits, lane, lane_sum, lanes, load, prefetch, scratch
 from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
 
 _SORT_UP_TO = 2**13  # rows; one call sorts many such columns sooner than a call for each selects
@@ -236,6 +236,9 @@ def _scan(
                 start = top * down + columns[column] * along
                 for row in range(height):
                     band[row] = x[start + row * down]
+                # The columns that share cache lines share the work of fetching the next band's.
+                for row in range(_BAND + column % LANES, 2 * _BAND, LANES):
+                    prefetch(x, start + row * down)
                 known, zeros = lanes(0), lanes(0)
                 for row in range(0, _BAND, LANES):
                     values = load(band, row)

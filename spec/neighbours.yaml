@@ -17,6 +17,10 @@ layouts:
   Embedding: {fields: ["affinities: operand", "points: operand", "exaggeration: operand", "out: result"]}
 
 anywhere: [clustering.residence.stays_on_cpu]
+twins:
+  SPARK:
+    neighbours.queries.nearest: spark.twins.neighbours.nearest
+    neighbours.rows.at: spark.twins.neighbours.rows_at
 
 opcodes:
   - {opcode: "nearest", type: MultiReturnBuiltin, layout: Nearest, own: true, kernel: neighbours.queries.nearest, views: [],

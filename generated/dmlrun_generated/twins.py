@@ -293,6 +293,8 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.kernels.linalg.eigen.eigen": {"GPU": "dmlrun_runtime.gpu.solving.eigen"},
     "dmlrun_runtime.kernels.linalg.solvers.inverse": {"GPU": "dmlrun_runtime.gpu.solving.inverse"},
     "dmlrun_runtime.kernels.linalg.solvers.solve": {"GPU": "dmlrun_runtime.gpu.solving.solve"},
+    "dmlrun_runtime.kernels.neighbours.queries.nearest": {"SPARK": "dmlrun_runtime.spark.twins.neighbours.nearest"},
+    "dmlrun_runtime.kernels.neighbours.rows.at": {"SPARK": "dmlrun_runtime.spark.twins.neighbours.rows_at"},
     "dmlrun_runtime.kernels.outer_chain.aggregate_pairs": {
         "FED": "dmlrun_runtime.sites.twins.weighted.aggregate_pairs",
         "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_pairs",

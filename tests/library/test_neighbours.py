@@ -95,6 +95,7 @@ def test_products_turn_to_double_precision_where_single_rules_out_too_little(mon
         (WINE, WINE, 0, "0 nearest"),
         (WINE, WINE[:, :2], 1, "13 and of 2 columns"),
         (WINE, WINE * NAN, 1, "NaN or an infinity"),
+        (WINE[:, :2] * 1e200, np.zeros((500, 2)), 1, "too far apart"),
         (WINE * 1e200, WINE, 1, "too far apart"),
     ],
 )
@@ -177,6 +178,7 @@ SERIES = {
     "one constant stretch": np.r_[WALK[:20], np.full(8, 0.1)],
     "gap": np.r_[WALK[:40], NAN, WALK[40:]],
     "spike": np.r_[WALK[:20], 1e10, WALK[20:]],
+    "first spike": np.r_[1e13, WALK],
     "too short": WALK[:9],
 }
 
@@ -235,6 +237,10 @@ def test_knn_predicts(options, targets, rule):
     neighbours, guess, _ = knn(f"k_value=4, {options}", targets)
     assert_same(neighbours, nearest(TRAIN, TEST, 4) + 1.0)
     assert_same(guess, np.c_[rule(targets[nearest(TRAIN, TEST, 4), 0])])
+
+
+def test_knn_of_no_rows():
+    assert [each.shape for each in knn("k_value=2", CLASSES, test=TEST[:0])] == [(0, 2), (0, 1), (0, 0)]
 
 
 def test_knn_refuses_missing_values():

@@ -12,9 +12,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dmlrun_runtime import parallel, storage
-from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.kernels.neighbours.rows import stored
-from dmlrun_runtime.kernels.neighbours.search import COUNT, FIRST, LINK, NEAREST, Search, is_wanted, offer, root_of
+from dmlrun_runtime.kernels.neighbours.search import (
+    COUNT,
+    FIRST,
+    LINK,
+    NEAREST,
+    Search,
+    is_wanted,
+    offer,
+    overflow,
+    root_of,
+)
 from dmlrun_runtime.native.loop import SECONDS_PER_STEP, native
 from dmlrun_runtime.native.parallel_loop import parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, store
@@ -90,7 +99,7 @@ def _share(terms: int, dtype: Any) -> float:
 def _largest(*norms: Any) -> float:
     largest = max(float(each.max()) for each in norms)
     if not largest < _LARGEST_DOUBLE:
-        raise ArgumentError("the rows are too far apart for their squared distances to be numbers", "scale them first")
+        raise overflow()
     return largest
 
 

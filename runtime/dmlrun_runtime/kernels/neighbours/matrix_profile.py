@@ -25,7 +25,7 @@ def profile(series: Dense, window: int, least: int, most: int) -> tuple[Dense, D
     most, is_known = min(most, count - 1), np.isfinite(cells)
     # Whole lanes are read past the end, where no window has a norm.
     x = np.zeros(len(cells) + 2 * LANES)
-    x[: len(cells)] = np.where(is_known, cells - cells[is_known.argmax()], 0.0)
+    x[: len(cells)] = np.where(is_known, cells - (np.median(cells[is_known]) if is_known.any() else 0.0), 0.0)
     means, norms = np.zeros(count + LANES), np.zeros(count + LANES)
     by_window, steps = parallel.split(count, count * window), 10.0 * count * (window + max(most - least, 0))
     _describe.run(steps, by_window, x, window, means, norms)

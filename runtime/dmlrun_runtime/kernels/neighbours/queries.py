@@ -10,7 +10,7 @@ import numpy as np
 from dmlrun_runtime import memory, parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.neighbours import by_products, by_tree, kd_tree
-from dmlrun_runtime.kernels.neighbours.search import COUNT, FIRST, LINK, NEAREST, Search, sift_down
+from dmlrun_runtime.kernels.neighbours.search import COUNT, FIRST, LINK, NEAREST, Search, overflow, sift_down
 from dmlrun_runtime.native.parallel_loop import parallel_loop
 from dmlrun_runtime.native.primitives import Array, sqrt
 from dmlrun_runtime.values import Dense, Matrix, is_sparse, size_text
@@ -33,6 +33,8 @@ def nearest(x: Matrix, queries: Matrix, k: int, skipped: Dense) -> tuple[Dense, 
     limits = np.nan_to_num(skipped.ravel()).clip(0, rows + 1) if skipped.size else np.zeros(count)
     search = Search(NEAREST, k, np.full((count, k), inf), np.full((count, k), rows), limits.astype(np.int64) - 1)
     _run(x, queries, search)
+    if count and search.bounds[:, 0].max() == inf:
+        raise overflow()
     numbers = np.empty((count, k))
     _sort_heaps.run(
         50 * numbers.size, parallel.split(count, 10 * numbers.size), k, search.bounds, search.found, numbers

@@ -20,11 +20,15 @@ def stored(x: Matrix) -> tuple[Any, Any, Any]:
     return np.ascontiguousarray(x), _NO_INDEXES, _NO_INDEXES
 
 
+def indexes_into(x: Matrix, numbers: Dense) -> Any:
+    if numbers.size and not (numbers.min() >= 1 and numbers.max() <= x.shape[0]):
+        raise BoundsError(f"row numbers must be from 1 to {x.shape[0]}")
+    return numbers.ravel().astype(np.intp) - 1
+
+
 def at(left: Matrix, right: Dense) -> Matrix:
-    numbers = right.ravel()
-    if numbers.size and not (numbers.min() >= 1 and numbers.max() <= left.shape[0]):
-        raise BoundsError(f"row numbers must be from 1 to {left.shape[0]}")
+    indexes = indexes_into(left, right)
     if is_sparse(left):
-        return left[numbers.astype(np.intp) - 1]
-    memory.require_dense(len(numbers), left.shape[1])
-    return left.take(numbers.astype(np.intp) - 1, axis=0)
+        return left[indexes]
+    memory.require_dense(len(indexes), left.shape[1])
+    return left.take(indexes, axis=0) if left.flags.c_contiguous else left[indexes]  # `take` would copy it all

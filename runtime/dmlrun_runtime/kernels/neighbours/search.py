@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from dmlrun_runtime.errors import ArgumentError
 from dmlrun_runtime.native.primitives import Array, atomic_load, atomic_swap
 from dmlrun_runtime.values import Dense
 
@@ -22,6 +23,10 @@ class Search(NamedTuple):
     bounds: Dense
     found: Any
     limits: Any  # for each query: the row that NEAREST leaves out, or the count at which COUNT stops
+
+
+def overflow() -> ArgumentError:
+    return ArgumentError("the rows are too far apart for their squared distances to be numbers", "scale them first")
 
 
 def is_wanted(job: int, found: Array, query: int, lowest: int) -> Any:

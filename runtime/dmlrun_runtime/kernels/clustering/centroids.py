@@ -62,7 +62,7 @@ def squared_norms(x: Matrix) -> Any:
 
 def seconds_saved(x: Matrix, centroids: Dense) -> float:
     """By one native pass."""
-    return 1e-4 + x.shape[0] * (3e-8 + 5e-9 * len(centroids)) + 1e-9 * x.size
+    return float(1e-4 + x.shape[0] * (3e-8 + 5e-9 * len(centroids)) + 1e-9 * x.size)
 
 
 def split_for(x: Matrix, width: int, private_cells: int) -> Split:

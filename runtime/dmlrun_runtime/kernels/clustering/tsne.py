@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.neighbours import kd_tree
-from dmlrun_runtime.kernels.neighbours.kd_tree import LEAF_ROWS, range_of
+from dmlrun_runtime.kernels.neighbours.kd_tree import LEAF_ROWS, range_of, to_box
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import (
@@ -128,15 +126,6 @@ def _push(space: Array, size: int, dims: int, source: Array, start: int, step: i
             store(space, force_at, fma(weight * weight * mass, difference, load(space, force_at)))
 
 
-def _to_leaf(centres: Array, node: int, boxes: Array, leaf: int, dims: int) -> Any:
-    squared = 0.0
-    for dim in range(dims):
-        centre, at = centres[node * dims + dim], 2 * (leaf * dims + dim)
-        gap = centre - min(max(centre, boxes[at]), boxes[at + 1])
-        squared += gap * gap
-    return squared
-
-
 @parallel_loop
 def _repel(
     first: int, last: int, rows: int, dims: int, depth: int, order: Array, cells: Array, boxes: Array, diagonals: Array,
@@ -154,7 +143,7 @@ def _repel(
         while waiting > 0:
             waiting -= 1
             node = int(nodes[waiting])
-            if diagonals[node] <= _OPENING * _to_leaf(centres, node, boxes, (1 << depth) + leaf, dims) + _SPECK:
+            if diagonals[node] <= _OPENING * to_box(centres, node, boxes, (1 << depth) + leaf, dims) + _SPECK:
                 _push(space, size, dims, centres, node * dims, 1, masses[node])
             elif node < 1 << depth:
                 nodes[waiting], nodes[waiting + 1] = 2.0 * node, 2.0 * node + 1.0

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime import parallel
-from dmlrun_runtime.kernels.neighbours.kd_tree import Tree, range_of
+from dmlrun_runtime.kernels.neighbours.kd_tree import Tree, range_of, to_box
 from dmlrun_runtime.kernels.neighbours.search import LINK, NEAREST, Search, is_wanted, offer, root_of
 from dmlrun_runtime.native.parallel_loop import parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, lane_numbers, lane_sum, lanes, load, prefetch, scratch, store
@@ -26,16 +26,6 @@ def run(tree: Tree, queries: Dense, chosen: Any, search: Search) -> int:
         split = parallel.split(len(some), len(some) * _WORK_PER_QUERY)
         _descend.run(10 * _WORK_PER_QUERY * len(queries), split, queries, some, visits[start:], *tree, *search)
     return int(visits.sum())
-
-
-def _to_box(queries: Array, query: int, boxes: Array, node: int, cols: int) -> Any:
-    """Summed in the order of a row's distance, so that rounding never makes it the greater of the two."""
-    squared = 0.0
-    for col in range(cols):
-        cell, at = queries[query * cols + col], 2 * (node * cols + col)
-        gap = cell - min(max(cell, boxes[at]), boxes[at + 1])
-        squared += gap * gap
-    return squared
 
 
 @parallel_loop
@@ -64,8 +54,8 @@ def _descend(
             if job == LINK and diagonals[node] <= bounds[top] and root_of(found, lowest[node]) == root_of(found, query):
                 continue
             if node < 1 << depth:
-                left = _to_box(queries, query, boxes, 2 * node, cols)
-                right = _to_box(queries, query, boxes, 2 * node + 1, cols)
+                left = to_box(queries, query, boxes, 2 * node, cols)
+                right = to_box(queries, query, boxes, 2 * node + 1, cols)
                 nearer = 2 * node + int(right < left)
                 nodes[waiting], gaps[waiting] = float(nearer ^ 1), max(left, right)
                 waiting += int(max(left, right) <= bounds[top])

@@ -57,6 +57,16 @@ def range_of(number: int, level: int, rows: int) -> Any:
     return start, ((number + 1) * rows >> level) - start
 
 
+def to_box(points: Array, point: int, boxes: Array, node: int, cols: int) -> Any:
+    """Squared, and summed in the order of a row's distance, so that rounding never makes it the greater of the two."""
+    squared = 0.0
+    for col in range(cols):
+        cell, at = points[point * cols + col], 2 * (node * cols + col)
+        gap = cell - min(max(cell, boxes[at]), boxes[at + 1])
+        squared += gap * gap
+    return squared
+
+
 @parallel_loop
 def _halve(first: int, last: int, x: Array, rows: int, cols: int, level: int, order: Array, keys: Array) -> None:
     for number in range(first, last):

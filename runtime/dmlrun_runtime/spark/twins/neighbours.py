@@ -56,4 +56,4 @@ def rows_at(left: Matrix, right: Dense) -> Value:
         return rows.at(band, wanted[first:last] + (1 - span.start))
 
     parts = gathered_at(in_band, [by_rows(left), whole(wanted[:, None] + 0.0)])
-    return rows.at(append.bind(parts, by_column=False), places + 1.0)
+    return rows.at(append.bind(parts, by_column=False), places.astype(np.float64) + 1)

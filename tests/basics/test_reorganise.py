@@ -147,6 +147,17 @@ def test_table(weights, size, presorted, either_tier):
     assert size == (7, 5) or got.indices.dtype == got.indptr.dtype == np.int32
 
 
+@pytest.mark.parametrize("size", [None, 3, 9])
+@pytest.mark.parametrize("gap", [None, 0, 1])
+def test_table_of_one_column(either_tier, size, gap):
+    cells = np.random.default_rng(4).uniform(1, 6, (5000, 2))
+    if gap is not None:
+        cells[7, gap] = np.nan
+    a, weights = cells[~np.isnan(cells).any(1)].T
+    got = value_of(f"table(X[, 1], 1, X[, 2]{f', {size}, 1' if size else ''})", X=cells)
+    assert_same(got, np.bincount(a.astype(int), weights, 10)[1 : 1 + (size or 5), None])
+
+
 def test_a_table_that_ignores_zeros_reads_only_stored_cells():
     ones, given = scipy.sparse.eye_array(10**6, format="csr"), {"ignore_zeros": True}
     assert apply("ctable", a=ones, b=2 * ones, weights=1, **given).tolist() == [[0, 10**6]]

@@ -83,6 +83,13 @@ def test_bivar_of_every_kind_of_pair(offset, codes):
     close(ordinal, [4, 5, stats.spearmanr(a, b)[0]])
 
 
+def test_bivar_of_many_scales(capsys):
+    X = sparse.random_array((300, 6), density=0.1, format="csr", rng=rng())
+    found = lib.bivar(X, row(5, 1), row(2, 6, 1), row(1, 1), row(1, 1, 1), True)[0]
+    close(found[:3].T, [[i, j, np.corrcoef(X.toarray().T)[i - 1, j - 1]] for i, j in product([5, 1], [2, 6, 1])])
+    assert capsys.readouterr().out.endswith("[2,3] scale-scale\n")
+
+
 def test_bivar_of_groups_far_apart():
     values = EIGHTHS[:, 1] + 1e7 * CULTIVAR
     found = lib.bivar(np.c_[values, CULTIVAR + 1], row(1), row(2), row(1), row(2), False)

@@ -39,7 +39,15 @@ def test_km_curves_by_stratum_and_group(either_tier, offset):
 
 @pytest.mark.parametrize(
     "time",
-    [TIME / 7, TIME / 7 + 1, TIME / 7 - 1, TIME * 2.0**40, 10 ** (4 * TIME - 150), 0 * TIME, np.where(TIME, TIME, -0.0)],
+    [
+        TIME / 7,
+        TIME / 7 + 1,
+        TIME / 7 - 1,
+        TIME * 2.0**40,
+        10 ** (4 * TIME - 150),
+        0 * TIME,
+        np.where(TIME, TIME, -0.0),
+    ],
     ids=["zeros", "fractions", "negative", "large", "wide", "equal", "signed zeros"],
 )
 def test_km_with_any_times(either_tier, time):

@@ -41,6 +41,13 @@ def table(
     # A row may pair with a column, as in the library's `km`.
     if len({prod(x.shape) if 1 in x.shape else x.shape for x in matrices}) > 1:
         raise ShapeError(f"table needs matrices of one size, found {' and '.join(map(size_text, matrices))}")
+    if (
+        type(a) is _ARRAY
+        and type(b) is float
+        and b == 1
+        and (result := _of_one_column(a, weights, rows, cols)) is not None
+    ):
+        return result
     at_rows, at_cols, amounts = _triples(a, b, weights, ignore_zeros)
     least, last_row, last_col = _extent(at_rows, at_cols)
     if not least >= 1 or (isnan(amounts) if isinstance(amounts, float) else np.isnan(amounts).any()):
@@ -80,6 +87,18 @@ def _of_few(a: Any, b: Any, weights: Any, rows: int, cols: int) -> Dense | None:
     else:
         return None
     return sums.reshape(rows, cols)  # type: ignore[no-any-return]
+
+
+def _of_one_column(a: Dense, weights: Matrix | float, rows: int, cols: int) -> Dense | None:
+    """`table(a, 1)` without a column of ones to fill and check. None unless it is a short table of valid pairs."""
+    at_rows, amounts = a.reshape(-1), weights if isinstance(weights, float) else storage.dense(weights).reshape(-1)
+    first, last = sorting.extremes(at_rows)
+    if _UNKNOWN in (rows, cols) and 1 <= first <= last <= a.size:
+        rows, cols = to_int(last), 1
+    if not (1 <= first <= last <= rows <= a.size and cols == 1 and _add_pairs.pays(a.size * _SECONDS_PER_PAIR)):
+        return None
+    sums = _added_natively(at_rows, np.ones(1), amounts, rows, 1)
+    return None if np.isnan(sums).any() else sums  # a weight that is NaN must be skipped
 
 
 def _places(values: Dense) -> Any:
@@ -171,21 +190,35 @@ def _summed(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: int) -> M
     memory.require_dense(rows, cols)
     pairs = len(at_rows)
     if pairs > rows * cols and _add_pairs.pays(pairs * _SECONDS_PER_PAIR):
-        split = parallel.split(pairs, pairs, rows * cols, pairs // (_PAIRS_PER_PRIVATE_CELL * max(1, rows * cols)))
-        sums, step = PerPart.zeros(split, rows, cols), int(not isinstance(amounts, float))
-        _add_pairs(split, *map(np.ascontiguousarray, (at_rows, at_cols, amounts)), step, cols, sums)
-        return sums.total().reshape(rows, cols)
+        return _added_natively(at_rows, at_cols, amounts, rows, cols)
     out = np.zeros((rows, cols))
     np.add.at(out.reshape(-1), _keys(at_rows, at_cols, cols), amounts)
     return out
 
 
+def _added_natively(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: int) -> Dense:
+    """One column number, or one amount, stands for all."""
+    pairs, steps = len(at_rows), (int(len(at_cols) > 1), int(not isinstance(amounts, float)))
+    split = parallel.split(pairs, pairs, rows * cols, pairs // (_PAIRS_PER_PRIVATE_CELL * max(1, rows * cols)))
+    sums = PerPart.zeros(split, rows, cols)
+    _add_pairs(split, *map(np.ascontiguousarray, (at_rows, at_cols, amounts)), *steps, cols, sums)
+    return sums.total().reshape(rows, cols)  # type: ignore[no-any-return]
+
+
 @parallel_loop
 def _add_pairs(
-    first: int, last: int, at_rows: Array, at_cols: Array, amounts: Array, step: int, cols: int, sums: Array
+    first: int,
+    last: int,
+    at_rows: Array,
+    at_cols: Array,
+    amounts: Array,
+    col_step: int,
+    step: int,
+    cols: int,
+    sums: Array,
 ) -> None:
     for at in range(first, last):
-        row, col = int(at_rows[at] + _ALMOST_WHOLE) - 1, int(at_cols[at] + _ALMOST_WHOLE) - 1
+        row, col = int(at_rows[at] + _ALMOST_WHOLE) - 1, int(at_cols[at * col_step] + _ALMOST_WHOLE) - 1
         sums[row * cols + col] += amounts[at * step]
 
 

@@ -35,7 +35,9 @@ def dense_rank(x: Dense) -> tuple[Dense, Dense]:
 
 def whole_offsets(values: Dense, lowest: float, highest: float) -> Any:
     """How far each value is above the lowest, as integers, or None if they are not all whole."""
-    if not (-(2**52) < lowest <= highest < 2**52 and lowest % 1 == highest % 1 == values.item(len(values) // 2) % 1 == 0):
+    if not (
+        -(2**52) < lowest <= highest < 2**52 and lowest % 1 == highest % 1 == values.item(len(values) // 2) % 1 == 0
+    ):
         return None
     offsets = values.astype(np.int64)
     if not (offsets == values).all():

@@ -23,9 +23,10 @@ _SORT_UP_TO = 2**13  # rows; one call sorts many such columns sooner than a call
 _SORTED_CELLS = 2**17  # at a time
 _MOST_BRACKETS = 8
 _DEVIATIONS = 4.0  # of a rank in the sample, that a bracket reaches on each side
+_SPARE_ROOM = 1.5  # times what a bracket is expected to hold
 _BRACKETED_COLUMNS = 64  # in one pass, which bounds its space
 _BAND = 32 * LANES  # rows, for which a lane's marks fit a float exactly
-_SECONDS_SAVED_PER_CELL = 5e-9
+_SECONDS_SAVED_PER_CELL = 1e-8
 _GOLDEN = (5**0.5 - 1) / 2
 
 # Each part tallies a column's known values and zeros, and then these for each bracket.
@@ -150,8 +151,7 @@ def _by_brackets(x: Dense, columns: Any, p: Dense) -> _Found:
     brackets, share = _brackets(x, columns, p)
     split = parallel.split(len(x), 2 * len(x) * len(columns))
     parts, count = split.parts, len(p)
-    # In sorted data one part meets a whole bracket. Space that no part writes to costs nothing.
-    room = min(int(2 * share * len(x)), len(x) // parts + 1)
+    room = int(_SPARE_ROOM * share * len(x) / parts) + 2 * _BAND
     tallies = np.zeros((parts, len(columns), _HEADER + _TALLIES * count), np.int64)
     inside = np.empty((parts, len(columns), count, room))
     _scan(
@@ -225,11 +225,11 @@ def _scan(
     first: int, last: int, x: Array, down: int, along: int, rows: int, parts: int, columns: Array, width: int,
     brackets: Array, count: int, tallies: Array, inside: Array, room: int,
 ) -> None:  # fmt: skip
+    """The parts take the bands in turn, so that even in sorted data each meets an equal share of a bracket."""
     band = scratch(_BAND)
     for part in range(first, last):
-        stop = rows * (part + 1) // parts
-        for top in range(rows * part // parts, stop, _BAND):
-            height = min(_BAND, stop - top)
+        for top in range(part * _BAND, rows, parts * _BAND):
+            height = min(_BAND, rows - top)
             for row in range(height, _BAND):
                 band[row] = nan
             for column in range(width):
@@ -237,8 +237,8 @@ def _scan(
                 for row in range(height):
                     band[row] = x[start + row * down]
                 # The columns that share cache lines share the work of fetching the next band's.
-                for row in range(_BAND + column % LANES, 2 * _BAND, LANES):
-                    prefetch(x, start + row * down)
+                for row in range(column % LANES, _BAND, LANES):
+                    prefetch(x, start + (parts * _BAND + row) * down)
                 known, zeros = lanes(0), lanes(0)
                 for row in range(0, _BAND, LANES):
                     values = load(band, row)

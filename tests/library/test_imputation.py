@@ -11,7 +11,6 @@ import dmlrun
 from dmlrun import library as lib
 from tests.library.columns import ACTUAL, CALLED, MOSTLY_ZERO, TRUTH, check_released, stored, with_holes
 from tests.library.support import IRIS, NAN, SPECIES, WINE, close, rng, row
-from tests.support import dense
 
 SIMPLE = [(lib.imputeByMean, "mean"), (lib.imputeByMedian, "median")]
 
@@ -93,16 +92,13 @@ def test_na_locf_fills(store):
 @stored
 @pytest.mark.parametrize("rounds", [1, 3])
 def test_mice_chains_regressions(store, rounds):
-    X = with_holes(WINE[:, :7])
-    X[:, 2] = WINE[:, 2]
-    new = with_holes(WINE[::-1, :7], 0.2)
+    X, new = with_holes(WINE[:, :7], 0.3), with_holes(WINE[::-1, :7], 0.4)
     oracle = impute.IterativeImputer(linear_model.LinearRegression(), max_iter=rounds, tol=0, imputation_order="roman")
     with pytest.warns(UserWarning, match="Early stopping"):
         expected = oracle.fit_transform(X)
     fit = lib.mice(store(X), np.zeros((1, 7)), rounds)
     close(fit[0], expected, 1e-6)
-    # scikit-learn replays each round's models, and miceApply repeats the last round's.
-    assert np.median(abs(dense(lib.miceApply(store(new), *fit[1:])) / oracle.transform(new) - 1)[np.isnan(new)]) < 0.01
+    close(lib.miceApply(store(new), *fit[1:]), oracle.transform(new), 1e-6)
 
 
 @pytest.mark.parametrize("unit, offset", [(1, 0), (1e-9, 0), (1, 1e8)])
@@ -139,6 +135,12 @@ def test_mice_leaves_what_it_cannot_tell():
 
 def test_mice_with_little_known():
     close(lib.mice([[1, NAN, 7], [NAN, NAN, NAN], [1, NAN, 7]], row(0, 0, 1))[0], [[1, 0, 7]] * 3)
+
+
+def test_no_rows():
+    nothing = np.zeros((0, 1))
+    assert lib.imputeByFD(nothing, nothing, 0.5)[0].shape == lib.imputeByFDApply(nothing, row(0, 1)).shape == (0, 1)
+    assert lib.imputeByMedian(nothing, row(0))[0].shape == lib.na_locf(nothing).shape == (0, 1)
 
 
 SERIES = 20 + np.arange(60) / 4 + np.tile([3, -1, 0, -2], 15) + rng().normal(size=60)

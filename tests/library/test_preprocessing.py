@@ -86,6 +86,7 @@ def test_selectByVarThresh_threshold(store):
 def test_toOneHot_columns():
     close(lib.toOneHot(ACTUAL, 4), np.eye(4)[ACTUAL - 1])
     close(lib.toOneHot(np.array([2, NAN]), 2), [0, 1, 0, 0])
+    assert lib.toOneHot(np.zeros((0, 1)), 2).shape == (0, 2)
 
 
 @pytest.mark.parametrize("code", [0, 1.5, 4])

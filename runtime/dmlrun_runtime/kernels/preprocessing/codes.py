@@ -51,10 +51,10 @@ def _tallies(x: Matrix, columns: Any, codes: int) -> Dense:
         parts = PerPart.zeros(split, width, slots)
         _count(split, *strided(x), columns, width, codes, parts)
         return parts.total().reshape(width, slots)  # type: ignore[no-any-return]
-    tallies, firsts = np.zeros(width * slots), np.arange(width) * slots
+    flat, firsts = np.zeros(width * slots), np.arange(width) * slots
     for band in _bands(rows, width):
-        np.add.at(tallies, (_slots(x[band, columns], codes) + firsts).ravel(), 1.0)
-    return tallies.reshape(width, slots)
+        np.add.at(flat, (_slots(x[band, columns], codes) + firsts).ravel(), 1.0)
+    return flat.reshape(width, slots)
 
 
 @parallel_loop

@@ -1,4 +1,4 @@
-title: Series and ranks
+title: Series and survival
 
 layouts:
   LinearFilter:
@@ -10,10 +10,6 @@ layouts:
   RiskSets:
     fields: ["times: operand", "events: operand", "strata: operand", "groups: operand", "sizes: result",
       "event_times: result", "at_risk: result", "event_counts: result"]
-  DenseRank:
-    fields: ["x: operand", "ranks: result", "levels: result"]
-  MannWhitney:
-    fields: ["x: operand", "marks: operand", "out: result"]
 
 opcodes:
   - {opcode: "linear_filter", type: Ternary, layout: LinearFilter, own: true, kernel: series.linear_filter.apply, views: [],
@@ -30,12 +26,3 @@ opcodes:
       risk and of events. One cell of `strata` or `groups` stands for all records.",
     example: {given: {times: [[5], [2], [3]], events: [[1], [1], [0]], strata: [[1]], groups: [[1], [2], [2]]},
       gives: [[[3, 2]], [[2], [5]], [[1, 2], [1, 0]], [[0, 1], [1, 0]]]}}
-  - {opcode: "dense_rank", type: MultiReturnBuiltin, layout: DenseRank, own: true, kernel: statistics.ranks.dense_rank,
-    views: [], doc: "The rank of each cell of a column among its distinct values, and those values, ascending.",
-    example: {given: {x: [[7], [-1], [7], [2.5]]}, gives: [[[3], [1], [3], [2]], [[-1], [2.5], [7]]]}}
-  - {opcode: "mann_whitney", type: Binary, layout: MannWhitney, own: true, kernel: statistics.ranks.mann_whitney,
-    doc: "In how many pairs of a marked and an unmarked cell the marked is greater. A tie counts a half.",
-    example: {given: {x: [[1], [2], [2], [3]], marks: [[0], [1], [0], [1]]}, gives: 3.5}}
-  - {opcode: "sqrtm", type: Unary, own: true, kernel: linalg.roots.principal, views: [],
-    doc: "The principal square root of a square matrix, if that is real.",
-    example: {given: {x: [[4, 5], [0, 9]]}, gives: [[2, 1], [0, 3]]}}

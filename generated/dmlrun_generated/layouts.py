@@ -2205,28 +2205,6 @@ RISK_SETS_LAYOUT = Layout(
 )
 
 
-class DenseRank(Record):  # spec/series.yaml
-    x: Operand
-    ranks: Operand
-    levels: Operand
-
-
-DENSE_RANK_LAYOUT = Layout(
-    "DenseRank", DenseRank, (Field("x", "operand"), Field("ranks", "result"), Field("levels", "result"))
-)
-
-
-class MannWhitney(Record):  # spec/series.yaml
-    x: Operand
-    marks: Operand
-    out: Operand
-
-
-MANN_WHITNEY_LAYOUT = Layout(
-    "MannWhitney", MannWhitney, (Field("x", "operand"), Field("marks", "operand"), Field("out", "result"))
-)
-
-
 class Compress(Record):  # spec/services.yaml
     x: Operand | None = None
     bins: Operand | None = None
@@ -2425,6 +2403,28 @@ QUANTILE_LAYOUT = Layout(
     "Quantile",
     Quantile,
     (Field("x", "operand"), Field("weights", "operand"), Field("p", "operand"), Field("out", "result")),
+)
+
+
+class DenseRank(Record):  # spec/statistics.yaml
+    x: Operand
+    ranks: Operand
+    levels: Operand
+
+
+DENSE_RANK_LAYOUT = Layout(
+    "DenseRank", DenseRank, (Field("x", "operand"), Field("ranks", "result"), Field("levels", "result"))
+)
+
+
+class MannWhitney(Record):  # spec/statistics.yaml
+    x: Operand
+    marks: Operand
+    out: Operand
+
+
+MANN_WHITNEY_LAYOUT = Layout(
+    "MannWhitney", MannWhitney, (Field("x", "operand"), Field("marks", "operand"), Field("out", "result"))
 )
 
 

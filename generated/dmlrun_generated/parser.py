@@ -289,6 +289,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "cholesky": Row(OPCODES["cholesky"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "det": Row(OPCODES["det"], None, syntax.UNARY_CP_34),
         "sqrt_matrix_java": Row(OPCODES["sqrt_matrix_java"], None, syntax.UNARY_CP_34),
+        "sqrtm": Row(OPCODES["sqrtm"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "eigen": Row(
             OPCODES["eigen"],
             syntax.TWO_RESULTS_CP_20_AS_MULTI_RETURN_BUILTIN,
@@ -412,11 +413,6 @@ ROWS: dict[str, dict[str, Row]] = {
         "risk_sets": Row(
             OPCODES["risk_sets"], syntax.RISK_SETS_AS_MULTI_RETURN_BUILTIN, syntax.RISK_SETS_AS_MULTI_RETURN_BUILTIN
         ),
-        "dense_rank": Row(
-            OPCODES["dense_rank"], syntax.DENSE_RANK_AS_MULTI_RETURN_BUILTIN, syntax.DENSE_RANK_AS_MULTI_RETURN_BUILTIN
-        ),
-        "mann_whitney": Row(OPCODES["mann_whitney"], syntax.MANN_WHITNEY_AS_BINARY, syntax.MANN_WHITNEY_AS_BINARY),
-        "sqrtm": Row(OPCODES["sqrtm"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "compress": Row(
             OPCODES["compress"], syntax.COMPRESS_CP_34_AS_COMPRESSION, syntax.COMPRESS_CP_34_AS_COMPRESSION
         ),
@@ -448,6 +444,10 @@ ROWS: dict[str, dict[str, Row]] = {
         "quantile": Row(OPCODES["quantile"], syntax.QUANTILE_AS_Q_PICK, syntax.QUANTILE_AS_Q_PICK),
         "median": Row(OPCODES["median"], syntax.Q_SORT_CP_20_AS_Q_PICK, syntax.Q_SORT_CP_34_AS_Q_PICK),
         "iqm": Row(OPCODES["iqm"], syntax.Q_SORT_CP_20_AS_Q_PICK, syntax.Q_SORT_CP_34_AS_Q_PICK),
+        "dense_rank": Row(
+            OPCODES["dense_rank"], syntax.DENSE_RANK_AS_MULTI_RETURN_BUILTIN, syntax.DENSE_RANK_AS_MULTI_RETURN_BUILTIN
+        ),
+        "mann_whitney": Row(OPCODES["mann_whitney"], syntax.MANN_WHITNEY_AS_BINARY, syntax.MANN_WHITNEY_AS_BINARY),
         "groupedagg": Row(
             OPCODES["groupedagg"],
             syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,

@@ -3795,32 +3795,6 @@ _RISK_SETS_USAGE = "times, events, strata, groups, sizes, event_times, at_risk, 
 RISK_SETS_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_risk_sets, _RISK_SETS_USAGE)
 
 
-def parse_dense_rank(fields: Fields) -> layouts.DenseRank:
-    count = len(fields)
-    if count == 3:
-        return layouts.DenseRank(
-            x=fields.operand(0, "x"), ranks=fields.result(1, "ranks"), levels=fields.result(2, "levels")
-        )
-    raise fields.wrong_count("3")
-
-
-_DENSE_RANK_USAGE = "x, ranks, levels"
-DENSE_RANK_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_dense_rank, _DENSE_RANK_USAGE)
-
-
-def parse_mann_whitney(fields: Fields) -> layouts.MannWhitney:
-    count = len(fields)
-    if count == 3:
-        return layouts.MannWhitney(
-            x=fields.operand(0, "x"), marks=fields.operand(1, "marks"), out=fields.result(2, "out")
-        )
-    raise fields.wrong_count("3")
-
-
-_MANN_WHITNEY_USAGE = "x, marks, out"
-MANN_WHITNEY_AS_BINARY = Syntax("Binary", parse_mann_whitney, _MANN_WHITNEY_USAGE)
-
-
 def parse_compress_cp_34(fields: Fields) -> layouts.Compress:
     count = len(fields)
     if count == 2:
@@ -4243,6 +4217,32 @@ def parse_quantile(fields: Fields) -> layouts.Quantile:
 
 _QUANTILE_USAGE = "x, [weights], p, out"
 QUANTILE_AS_Q_PICK = Syntax("QPick", parse_quantile, _QUANTILE_USAGE)
+
+
+def parse_dense_rank(fields: Fields) -> layouts.DenseRank:
+    count = len(fields)
+    if count == 3:
+        return layouts.DenseRank(
+            x=fields.operand(0, "x"), ranks=fields.result(1, "ranks"), levels=fields.result(2, "levels")
+        )
+    raise fields.wrong_count("3")
+
+
+_DENSE_RANK_USAGE = "x, ranks, levels"
+DENSE_RANK_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_dense_rank, _DENSE_RANK_USAGE)
+
+
+def parse_mann_whitney(fields: Fields) -> layouts.MannWhitney:
+    count = len(fields)
+    if count == 3:
+        return layouts.MannWhitney(
+            x=fields.operand(0, "x"), marks=fields.operand(1, "marks"), out=fields.result(2, "out")
+        )
+    raise fields.wrong_count("3")
+
+
+_MANN_WHITNEY_USAGE = "x, marks, out"
+MANN_WHITNEY_AS_BINARY = Syntax("Binary", parse_mann_whitney, _MANN_WHITNEY_USAGE)
 
 
 def parse_edit_distances(fields: Fields) -> layouts.EditDistances:

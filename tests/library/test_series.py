@@ -55,6 +55,13 @@ def test_arima_with_seasons_differences_and_a_mean():
     close(found[4], x.mean())
 
 
+@pytest.mark.parametrize("solver", ["jacobi", "cg"])
+def test_arima_in_a_hurry_stays_within_three_standard_errors(solver):
+    x = arma([], [-0.95]) / 4
+    least = 2 * optimize.least_squares(errors, [0], args=(x, [], [1])).cost
+    assert len(x) * (np.sum(errors(lib.arima(x, 200, q=1, solver=solver)[0], x, [], [1]) ** 2) / least - 1) < 10
+
+
 def test_arima_of_a_high_order():
     x = arma([0.6, -0.3], []).cumsum()
     assert_least_squares(lib.arima(x, p=15), x, [*range(1, 16)], [])

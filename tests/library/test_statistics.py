@@ -97,6 +97,11 @@ def test_bivar_of_groups_far_apart():
     assert not found[0].any() and found[0].shape == (6, 1)
 
 
+def test_bivar_of_a_scale_with_a_gap():
+    found = lib.bivar(np.c_[[NAN, 1, 2, 3], [1, 1, 2, 2]], row(1), row(2), row(1), row(2), False)
+    close(found[1], [1, 2, NAN, NAN, NAN, NAN, NAN, 1, 2, NAN, NAN])
+
+
 def test_bivar_of_many_categories():
     a, b = rng().integers(1, 400, (2, 1000))
     test = stats.chi2_contingency(pd.crosstab(a, b))

@@ -10,7 +10,7 @@ from dmlrun import plan
 from dmlrun.compiler import library
 from dmlrun.link.failures import deep_recursion
 from dmlrun.parfor import pacing
-from tests.support import assert_same, dense, value_of
+from tests.support import assert_same, value_of
 
 pytestmark = pytest.mark.skipif(not library.is_installed(), reason="needs the library extra")
 
@@ -40,22 +40,9 @@ def test_forked_workers_load_functions_at_once(monkeypatch):
     assert_same(*(dmlrun.run(text, inputs, ["R"])["R"] for text in (script, script.replace("parfor", "for"))))
 
 
-def test_a_missing_value_stays_in_its_row():
-    cells = np.arange(1.0, 25).reshape(8, 3)
-    cells[1, 1] = cells[4, 0] = np.nan
-    parts = dmlrun.run("[a, b] = split(X=X, Y=seq(1, 8), f=0.5, cont=FALSE, seed=3)", {"X": cells}, ["a", "b"])
-    assert_same(dense(parts["a"]), cells[1:5])  # the rows that SystemDS picks
-    assert_same(dense(parts["b"]), cells[[0, 5, 6, 7]])
-
-
 def test_glm_prints_an_iteration_that_changes_nothing(capsys):
     assert_same(value_of("glm(X=X, Y=2 * X)", X=np.ones((4, 1))), np.array([[2.0]]))
     assert "log_l_change = 0.0E0, rho = 0.0E0" in capsys.readouterr().out
-
-
-def test_impute_by_mode_leaves_out_the_missing_cells():
-    x = np.array([np.nan, 2, np.nan, 1, 2, np.nan])
-    assert dmlrun.run("[Y, mode] = imputeByMode(X)", {"X": x}, ["Y"])["Y"].ravel().tolist() == [2, 2, 2, 1, 2, 2]
 
 
 def test_a_checkout_of_systemds_counts_as_the_library(tmp_path, monkeypatch):

@@ -63,6 +63,12 @@ layouts:
   BatchProduct:
     fields: ["left: operand", "right: operand", "inner: operand", "transpose_left: operand", "transpose_right: operand",
       "out: result"]
+  PerceptronScores:
+    fields: ["x: operand", "parameters: operand", "out: result"]
+  PerceptronSteps:
+    fields: ["x: operand", "y: operand", "state: operand", "scales: operand", "activation: operand", "loss: operand",
+      "batch: operand", "rates: operand", "done: operand", "keep: operand", "seed: operand", "new_state: result",
+      "out: result"]
   Nesterov:
     fields: ["x: operand", "velocity: operand", "previous: operand", "momentum: operand", "out: result"]
 
@@ -263,6 +269,27 @@ opcodes:
       given: {left: [[1, 2, 3, 4], [0, 1, 1, 0]], right: [[1, 10], [5, 6]], inner: 2, transpose_left: false,
         transpose_right: false}
       gives: [[21, 43], [6, 5]]
+  - opcode: "perceptron_scores"
+    type: Dnn
+    layout: PerceptronScores
+    own: true
+    kernel: dnn.perceptron.scores
+    views: []
+    doc: The outputs of a network with one hidden layer of ReLUs. The parameters have a column for each hidden unit, and
+      as rows the first weights, their bias, each output's weights, and each output's bias followed by zeros.
+    example: {given: {x: [[1], [-2]], parameters: [[3, -1], [1, 0], [10, 100], [5, 0]]}, gives: [[45], [205]]}
+  - opcode: "perceptron_steps"
+    type: Dnn
+    layout: PerceptronSteps
+    own: true
+    kernel: dnn.perceptron.train
+    views: []
+    doc: Takes a step of Adam, with dropout, for each batch of rows. The state stacks the parameters of `perceptron_scores`
+      and their two moments. It gives the new state, and each row's output.
+    example:
+      given: {x: [[1]], y: [[0]], state: [[1], [0], [2], [0], [0], [0], [0], [0], [0], [0], [0], [0]], scales: [[1], [0]],
+        activation: logits, loss: l2, batch: 1, rates: [[0.5]], done: 0, keep: 1.0, seed: 1}
+      gives: [[[0.5], [-0.5], [1.5], [-0.5], [0.4], [0.4], [0.2], [0.2], [0.016], [0.016], [0.004], [0.004]], [[2]]]
 
 builtins:
   - call: "conv2d(input, filter, stride, padding, input_shape, filter_shape, bias)"

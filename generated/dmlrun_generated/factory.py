@@ -141,6 +141,8 @@ _TYPES = {
     "softmax": "Unary",
     "swap_axes": "Dnn",
     "batch_product": "Dnn",
+    "perceptron_scores": "Dnn",
+    "perceptron_steps": "Dnn",
     "ridge_rows": "AggregateBinary",
     "descend_nonnegative": "AggregateBinary",
     "masked_product": "AggregateBinary",

@@ -785,6 +785,56 @@ BATCH_PRODUCT_LAYOUT = Layout(
 )
 
 
+class PerceptronScores(Record):  # spec/dnn.yaml
+    x: Operand
+    parameters: Operand
+    out: Operand
+
+
+PERCEPTRON_SCORES_LAYOUT = Layout(
+    "PerceptronScores",
+    PerceptronScores,
+    (Field("x", "operand"), Field("parameters", "operand"), Field("out", "result")),
+)
+
+
+class PerceptronSteps(Record):  # spec/dnn.yaml
+    x: Operand
+    y: Operand
+    state: Operand
+    scales: Operand
+    activation: Operand
+    loss: Operand
+    batch: Operand
+    rates: Operand
+    done: Operand
+    keep: Operand
+    seed: Operand
+    new_state: Operand
+    out: Operand
+
+
+PERCEPTRON_STEPS_LAYOUT = Layout(
+    "PerceptronSteps",
+    PerceptronSteps,
+    (
+        Field("x", "operand"),
+        Field("y", "operand"),
+        Field("state", "operand"),
+        Field("scales", "operand"),
+        Field("activation", "operand"),
+        Field("loss", "operand"),
+        Field("batch", "operand"),
+        Field("rates", "operand"),
+        Field("done", "operand"),
+        Field("keep", "operand"),
+        Field("seed", "operand"),
+        Field("new_state", "result"),
+        Field("out", "result"),
+    ),
+)
+
+
 class Nesterov(Record):  # spec/dnn.yaml
     x: Operand
     velocity: Operand

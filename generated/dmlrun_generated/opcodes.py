@@ -489,6 +489,30 @@ _DNN_LSTM_GRADIENT = Kernel(
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
 )
+_DNN_PERCEPTRON_SCORES = Kernel(
+    "dmlrun_runtime.kernels.dnn.perceptron",
+    "scores",
+    (Input("x", ("Dense",)), Input("parameters", ("Dense",))),
+    (kinds.BLOCK,),
+)
+_DNN_PERCEPTRON_TRAIN = Kernel(
+    "dmlrun_runtime.kernels.dnn.perceptron",
+    "train",
+    (
+        Input("x", ("Dense",)),
+        Input("y", ("Dense",)),
+        Input("state", ("Dense",)),
+        Input("scales", ("Dense",)),
+        Input("activation", ("str",)),
+        Input("loss", ("str",)),
+        Input("batch", ("int",)),
+        Input("rates", ("Dense",)),
+        Input("done", ("int",)),
+        Input("keep", ("float",)),
+        Input("seed", ("int",)),
+    ),
+    (kinds.BLOCK, kinds.BLOCK),
+)
 _DNN_POOLING_FORWARD_MODE = Kernel(
     "dmlrun_runtime.kernels.dnn.pooling",
     "forward",
@@ -3131,6 +3155,8 @@ _ALL = [
     Opcode("softmax", layouts.UNARY_LAYOUT, (_DNN_ACTIVATIONS_SOFTMAX,)),
     Opcode("swap_axes", layouts.SWAP_AXES_LAYOUT, (_DNN_TENSORS_SWAP_AXES,), views=("x",)),
     Opcode("batch_product", layouts.BATCH_PRODUCT_LAYOUT, (_DNN_TENSORS_BATCH_PRODUCT,), views=()),
+    Opcode("perceptron_scores", layouts.PERCEPTRON_SCORES_LAYOUT, (_DNN_PERCEPTRON_SCORES,), views=()),
+    Opcode("perceptron_steps", layouts.PERCEPTRON_STEPS_LAYOUT, (_DNN_PERCEPTRON_TRAIN,), views=()),
     Opcode("ridge_rows", layouts.ROW_RIDGE_LAYOUT, (_FACTORS_RIDGE_SOLVE_ROWS,), views=()),
     Opcode("descend_nonnegative", layouts.COORDINATE_DESCENT_LAYOUT, (_FACTORS_NONNEGATIVE_DESCEND,), views=()),
     Opcode("masked_product", layouts.MASKED_PRODUCT_LAYOUT, (_FACTORS_RANKING_MASKED_PRODUCT,), views=()),

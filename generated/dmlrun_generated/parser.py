@@ -168,6 +168,12 @@ ROWS: dict[str, dict[str, Row]] = {
         "softmax": Row(OPCODES["softmax"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "swap_axes": Row(OPCODES["swap_axes"], syntax.SWAP_AXES_AS_DNN, syntax.SWAP_AXES_AS_DNN),
         "batch_product": Row(OPCODES["batch_product"], syntax.BATCH_PRODUCT_AS_DNN, syntax.BATCH_PRODUCT_AS_DNN),
+        "perceptron_scores": Row(
+            OPCODES["perceptron_scores"], syntax.PERCEPTRON_SCORES_AS_DNN, syntax.PERCEPTRON_SCORES_AS_DNN
+        ),
+        "perceptron_steps": Row(
+            OPCODES["perceptron_steps"], syntax.PERCEPTRON_STEPS_AS_DNN, syntax.PERCEPTRON_STEPS_AS_DNN
+        ),
         "ridge_rows": Row(
             OPCODES["ridge_rows"], syntax.ROW_RIDGE_AS_AGGREGATE_BINARY, syntax.ROW_RIDGE_AS_AGGREGATE_BINARY
         ),

@@ -1771,6 +1771,44 @@ _BATCH_PRODUCT_USAGE = "left, right, inner, transpose_left, transpose_right, out
 BATCH_PRODUCT_AS_DNN = Syntax("Dnn", parse_batch_product, _BATCH_PRODUCT_USAGE)
 
 
+def parse_perceptron_scores(fields: Fields) -> layouts.PerceptronScores:
+    count = len(fields)
+    if count == 3:
+        return layouts.PerceptronScores(
+            x=fields.operand(0, "x"), parameters=fields.operand(1, "parameters"), out=fields.result(2, "out")
+        )
+    raise fields.wrong_count("3")
+
+
+_PERCEPTRON_SCORES_USAGE = "x, parameters, out"
+PERCEPTRON_SCORES_AS_DNN = Syntax("Dnn", parse_perceptron_scores, _PERCEPTRON_SCORES_USAGE)
+
+
+def parse_perceptron_steps(fields: Fields) -> layouts.PerceptronSteps:
+    count = len(fields)
+    if count == 13:
+        return layouts.PerceptronSteps(
+            x=fields.operand(0, "x"),
+            y=fields.operand(1, "y"),
+            state=fields.operand(2, "state"),
+            scales=fields.operand(3, "scales"),
+            activation=fields.operand(4, "activation"),
+            loss=fields.operand(5, "loss"),
+            batch=fields.operand(6, "batch"),
+            rates=fields.operand(7, "rates"),
+            done=fields.operand(8, "done"),
+            keep=fields.operand(9, "keep"),
+            seed=fields.operand(10, "seed"),
+            new_state=fields.result(11, "new_state"),
+            out=fields.result(12, "out"),
+        )
+    raise fields.wrong_count("13")
+
+
+_PERCEPTRON_STEPS_USAGE = "x, y, state, scales, activation, loss, batch, rates, done, keep, seed, new_state, out"
+PERCEPTRON_STEPS_AS_DNN = Syntax("Dnn", parse_perceptron_steps, _PERCEPTRON_STEPS_USAGE)
+
+
 def parse_row_ridge(fields: Fields) -> layouts.RowRidge:
     count = len(fields)
     if count == 4:

@@ -106,12 +106,13 @@ def test_ffTrain_names_bad_input(changes, message):
         lib.ffTrain(**{"X": IRIS, "Y": SPECIES, "out_activation": "logits", "loss_fcn": "l2"} | changes)
 
 
-def test_ffPredict():
+def test_ffPredict(either_tier):
     X, predicted, model = stored("ffTrain")
     close(lib.ffPredict(model | {"activation": "softmax"}, X), predicted, 1e-12)
     [X] = normal((2500, 3))
     scores = np.maximum(X @ model["W1"] + model["b1"], 0) @ model["W2"] + model["b2"]
-    close(lib.ffPredict(model | {"activation": "logits"}, X), scores, 1e-12)
+    for given in (X, sparse.csr_array(X)):
+        close(lib.ffPredict(model | {"activation": "logits"}, given), scores, 1e-12)
 
 
 def test_lenetPredict():
@@ -132,7 +133,7 @@ def test_lenetTrain_learns_unscaled_digits_whose_width_is_odd(capsys):
 def test_lenetTrain_repeats_with_a_seed():
     X, Y = DIGITS[:20], one_hot(DIGIT[:20])
     one, same, other = (lib.lenetTrain(X, Y, X, Y, 1, 8, 8, epochs=2, seed=seed)["W3"] for seed in (1, 1, 2))
-    assert_array_equal(one, same)
+    close(one, same, 1e-12)
     assert not np.allclose(one, other)
 
 

@@ -14,9 +14,10 @@ import numpy as np
 
 from dmlrun_runtime import parallel
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry
+from dmlrun_runtime.kernels.dnn.registers import added, tile
 from dmlrun_runtime.native.loop import Tier
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, store
+from dmlrun_runtime.native.primitives import LANES, Array, lane_sum, lanes, load, store
 from dmlrun_runtime.values import Dense
 
 TILE = 4
@@ -114,12 +115,6 @@ def _four(value: Any) -> Any:
     return lanes(value), lanes(value), lanes(value), lanes(value)
 
 
-def _added(sums: Any, factor: Any, cells: Any) -> Any:
-    s0, s1, s2, s3 = sums
-    x0, x1, x2, x3 = cells
-    return fma(factor, x0, s0), fma(factor, x1, s1), fma(factor, x2, s2), fma(factor, x3, s3)
-
-
 def _loaded(array: Array, offset: int, starts: Any, count: int) -> Any:
     s0, s1, s2, s3 = starts
     return (
@@ -130,13 +125,8 @@ def _loaded(array: Array, offset: int, starts: Any, count: int) -> Any:
     )
 
 
-def _tile(first: int, count: int) -> Any:
-    """Four neighbours. Past the end the last one repeats, and is merely computed again."""
-    return first, min(first + 1, count - 1), min(first + 2, count - 1), min(first + 3, count - 1)
-
-
-def _store_runs(out: Array, start: int, runs: Array, tile: Any, sums: Any) -> None:
-    r0, r1, r2, r3 = tile
+def _store_runs(out: Array, start: int, runs: Array, chosen: Any, sums: Any) -> None:
+    r0, r1, r2, r3 = chosen
     s0, s1, s2, s3 = sums
     for run, cells in ((r0, s0), (r1, s1), (r2, s2), (r3, s3)):
         store(out, start + runs[3 * run + 1], cells, runs[3 * run + 2])
@@ -153,7 +143,7 @@ def _forward(
     for image in range(start // tiles, (stop + tiles - 1) // tiles):
         _pad(plan, x, image, padded, 0)
         for number in range(max(0, start - image * tiles), min(tiles, stop - image * tiles)):
-            r0, r1, r2, r3 = tile = _tile(number * TILE, run_count)
+            r0, r1, r2, r3 = chosen = tile(number * TILE, run_count)
             sources = runs[3 * r0], runs[3 * r1], runs[3 * r2], runs[3 * r3]
             for k in range(0, count - TILE + 1, TILE):
                 a0, a1, a2, a3 = _four(bias[k])
@@ -162,21 +152,21 @@ def _forward(
                 d0, d1, d2, d3 = _four(bias[k + 3])
                 for tap in range(tap_count):
                     cells = _loaded(padded, taps[tap], sources, LANES)
-                    a0, a1, a2, a3 = _added((a0, a1, a2, a3), filters[k * tap_count + tap], cells)
-                    b0, b1, b2, b3 = _added((b0, b1, b2, b3), filters[(k + 1) * tap_count + tap], cells)
-                    c0, c1, c2, c3 = _added((c0, c1, c2, c3), filters[(k + 2) * tap_count + tap], cells)
-                    d0, d1, d2, d3 = _added((d0, d1, d2, d3), filters[(k + 3) * tap_count + tap], cells)
+                    a0, a1, a2, a3 = added((a0, a1, a2, a3), filters[k * tap_count + tap], cells)
+                    b0, b1, b2, b3 = added((b0, b1, b2, b3), filters[(k + 1) * tap_count + tap], cells)
+                    c0, c1, c2, c3 = added((c0, c1, c2, c3), filters[(k + 2) * tap_count + tap], cells)
+                    d0, d1, d2, d3 = added((d0, d1, d2, d3), filters[(k + 3) * tap_count + tap], cells)
                 target = (image * count + k) * plane
-                _store_runs(out, target, runs, tile, (a0, a1, a2, a3))
-                _store_runs(out, target + plane, runs, tile, (b0, b1, b2, b3))
-                _store_runs(out, target + 2 * plane, runs, tile, (c0, c1, c2, c3))
-                _store_runs(out, target + 3 * plane, runs, tile, (d0, d1, d2, d3))
+                _store_runs(out, target, runs, chosen, (a0, a1, a2, a3))
+                _store_runs(out, target + plane, runs, chosen, (b0, b1, b2, b3))
+                _store_runs(out, target + 2 * plane, runs, chosen, (c0, c1, c2, c3))
+                _store_runs(out, target + 3 * plane, runs, chosen, (d0, d1, d2, d3))
             for k in range(count - count % TILE, count):
                 a0, a1, a2, a3 = _four(bias[k])
                 for tap in range(tap_count):
                     cells = _loaded(padded, taps[tap], sources, LANES)
-                    a0, a1, a2, a3 = _added((a0, a1, a2, a3), filters[k * tap_count + tap], cells)
-                _store_runs(out, (image * count + k) * plane, runs, tile, (a0, a1, a2, a3))
+                    a0, a1, a2, a3 = added((a0, a1, a2, a3), filters[k * tap_count + tap], cells)
+                _store_runs(out, (image * count + k) * plane, runs, chosen, (a0, a1, a2, a3))
 
 
 def _add_sums(total: Array, k: int, count: int, tap: int, tap_count: int, sums: Any) -> None:
@@ -198,10 +188,10 @@ def _filter_gradient(
         for member in range(members):
             _pad(plan, x, first + member, padded, member * image_step)
         for k in range(0, count, TILE):
-            k0, k1, k2, k3 = _tile(k, count)
+            k0, k1, k2, k3 = tile(k, count)
             planes = k0 * plane, k1 * plane, k2 * plane, k3 * plane
             for tap in range(0, tap_count, TILE):
-                t0, t1, t2, t3 = _tile(tap, tap_count)
+                t0, t1, t2, t3 = tile(tap, tap_count)
                 sources = taps[t0], taps[t1], taps[t2], taps[t3]
                 a0, a1, a2, a3 = _four(0.0)
                 b0, b1, b2, b3 = _four(0.0)
@@ -213,10 +203,10 @@ def _filter_gradient(
                             at = (first + member) * count * plane + row * width + col
                             g0, g1, g2, g3 = _loaded(dout, at, planes, width - col)
                             cells = _loaded(padded, member * image_step + row * row_step + col, sources, width - col)
-                            a0, a1, a2, a3 = _added((a0, a1, a2, a3), g0, cells)
-                            b0, b1, b2, b3 = _added((b0, b1, b2, b3), g1, cells)
-                            c0, c1, c2, c3 = _added((c0, c1, c2, c3), g2, cells)
-                            d0, d1, d2, d3 = _added((d0, d1, d2, d3), g3, cells)
+                            a0, a1, a2, a3 = added((a0, a1, a2, a3), g0, cells)
+                            b0, b1, b2, b3 = added((b0, b1, b2, b3), g1, cells)
+                            c0, c1, c2, c3 = added((c0, c1, c2, c3), g2, cells)
+                            d0, d1, d2, d3 = added((d0, d1, d2, d3), g3, cells)
                 _add_sums(total, k, count, tap, tap_count, (a0, a1, a2, a3))
                 _add_sums(total, k + 1, count, tap, tap_count, (b0, b1, b2, b3))
                 _add_sums(total, k + 2, count, tap, tap_count, (c0, c1, c2, c3))

@@ -11,12 +11,12 @@ import numpy as np
 
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
+from dmlrun_runtime.kernels.dnn.registers import STRIP, added, load_strip, store_strip
 from dmlrun_runtime.native.loop import Tier
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, fma, lanes, load, store
+from dmlrun_runtime.native.primitives import LANES, Array, lanes, store
 from dmlrun_runtime.values import Dense
 
-_BLOCK = 4 * LANES  # cells of a run that stay in registers
 _MOST_DENSITY = 0.25
 _SAMPLE = 2**14  # cells
 _SECONDS_PER_MULTIPLICATION = 2e-11
@@ -27,7 +27,7 @@ _tier = Tier()
 def suits(geometry: Geometry, dout: Dense, other: Dense) -> bool:
     """`other` is what the gradient multiplies. It must be finite, as 0 * NaN is NaN."""
     saved = dout.size * geometry.taps * _SECONDS_PER_MULTIPLICATION
-    if type(dout) is not np.ndarray or geometry.channels * geometry.across.window < 2 * _BLOCK or not dout.size:
+    if type(dout) is not np.ndarray or geometry.channels * geometry.across.window < 2 * STRIP or not dout.size:
         return False
     sample = dout[:: max(1, dout.size // _SAMPLE)]
     return np.count_nonzero(sample) <= _MOST_DENSITY * sample.size and _tier.pays(saved) and storage.all_finite(other)
@@ -84,27 +84,8 @@ def _listed(dout: Array, first: int, stops: int, starts: Array, found: Array) ->
     return count
 
 
-def _block(array: Array, at: int, count: int) -> Any:
-    return (
-        load(array, at, count),
-        load(array, at + LANES, count - LANES),
-        load(array, at + 2 * LANES, count - 2 * LANES),
-        load(array, at + 3 * LANES, count - 3 * LANES),
-    )
-
-
-def _add_block(array: Array, at: int, count: int, factor: float, block: Any) -> None:
-    a, b, c, d = _multiplied_added(factor, block, _block(array, at, count))
-    store(array, at, a, count)
-    store(array, at + LANES, b, count - LANES)
-    store(array, at + 2 * LANES, c, count - 2 * LANES)
-    store(array, at + 3 * LANES, d, count - 3 * LANES)
-
-
-def _multiplied_added(factor: float, block: Any, sums: Any) -> Any:
-    x0, x1, x2, x3 = block
-    s0, s1, s2, s3 = sums
-    return fma(factor, x0, s0), fma(factor, x1, s1), fma(factor, x2, s2), fma(factor, x3, s3)
+def _add_strip(array: Array, at: int, count: int, factor: float, strip: Any) -> None:
+    store_strip(array, at, added(load_strip(array, at, count), factor, strip), count)
 
 
 @parallel_loop
@@ -122,12 +103,12 @@ def _filter_gradient(
         for k in range(filters):
             count = _listed(dout, (image * filters + k) * stops, stops, starts, found)
             for row in range(window):
-                for cell in range(0, run, _BLOCK):
+                for cell in range(0, run, STRIP):
                     a, b, c, d = lanes(0.0), lanes(0.0), lanes(0.0), lanes(0.0)
                     for each in range(count):
-                        cells = _block(padded, int(found[2 * each + 1]) + row * pitch + cell, run - cell)
-                        a, b, c, d = _multiplied_added(found[2 * each], cells, (a, b, c, d))
-                    _add_block(total, (k * window + row) * run + cell, run - cell, 1.0, (a, b, c, d))
+                        cells = load_strip(padded, int(found[2 * each + 1]) + row * pitch + cell, run - cell)
+                        a, b, c, d = added((a, b, c, d), found[2 * each], cells)
+                    _add_strip(total, (k * window + row) * run + cell, run - cell, 1.0, (a, b, c, d))
 
 
 @parallel_loop
@@ -143,11 +124,11 @@ def _input_gradient(
         for k in range(filters):
             count = _listed(dout, (image * filters + k) * stops, stops, starts, found)
             for row in range(window):
-                for cell in range(0, run, _BLOCK):
-                    block = _block(weights, (k * window + row) * run + cell, run - cell)
+                for cell in range(0, run, STRIP):
+                    strip = load_strip(weights, (k * window + row) * run + cell, run - cell)
                     for each in range(count):
                         at = int(found[2 * each + 1]) + row * pitch + cell
-                        _add_block(padded, at, run - cell, found[2 * each], block)
+                        _add_strip(padded, at, run - cell, found[2 * each], strip)
         for row in range(height):
             for channel in range(channels):
                 target = ((image * channels + channel) * height + row) * width

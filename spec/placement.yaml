@@ -4,6 +4,6 @@ title: Kernels and back ends
 # A twin takes any of the kernel's parameters, and `call`. The twin `shared` is the kernel itself.
 
 # These only pass a value on or read its size, so it stays where it lives.
-anywhere: [sizes.rows, sizes.cols, sizes.length, sizes.is_distributed, sizes.is_stored_sparse,
+anywhere: [sizes.rows, sizes.cols, sizes.length, sizes.is_distributed, sizes.is_federated, sizes.is_stored_sparse,
   variables.identity, variables.identity_matrix, calls.evaluate, calls.defer, lineage.trace, lists.make, lists.make_named,
   lists.read, lists.write, lists.append, lists.remove, lists.to_list, lists.to_matrix]

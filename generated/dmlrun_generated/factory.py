@@ -196,6 +196,7 @@ _TYPES = {
     "ncol": "AggregateUnary",
     "length": "AggregateUnary",
     "is_distributed": "Unary",
+    "is_federated": "Unary",
     "is_sparse": "Unary",
     "append": "Append",
     "cbind": "BuiltinNary",

@@ -1517,6 +1517,7 @@ _SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value
 _SIZES_IS_DISTRIBUTED = Kernel(
     "dmlrun_runtime.kernels.sizes", "is_distributed", (Input("x", ("Value",)),), (kinds.BOOL,)
 )
+_SIZES_IS_FEDERATED = Kernel("dmlrun_runtime.kernels.sizes", "is_federated", (Input("x", ("Value",)),), (kinds.BOOL,))
 _SIZES_IS_STORED_SPARSE = Kernel(
     "dmlrun_runtime.kernels.sizes", "is_stored_sparse", (Input("x", ("Value",)),), (kinds.BOOL,)
 )
@@ -3219,6 +3220,7 @@ _ALL = [
     Opcode("ncol", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_COLS,)),
     Opcode("length", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_LENGTH,)),
     Opcode("is_distributed", layouts.UNARY_LAYOUT, (_SIZES_IS_DISTRIBUTED,)),
+    Opcode("is_federated", layouts.UNARY_LAYOUT, (_SIZES_IS_FEDERATED,)),
     Opcode("is_sparse", layouts.UNARY_LAYOUT, (_SIZES_IS_STORED_SPARSE,)),
     Opcode("append", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND)),
     Opcode(

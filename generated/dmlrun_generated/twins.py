@@ -445,6 +445,7 @@ ANYWHERE: frozenset[str] = frozenset(
         "dmlrun_runtime.kernels.lists.write",
         "dmlrun_runtime.kernels.sizes.cols",
         "dmlrun_runtime.kernels.sizes.is_distributed",
+        "dmlrun_runtime.kernels.sizes.is_federated",
         "dmlrun_runtime.kernels.sizes.is_stored_sparse",
         "dmlrun_runtime.kernels.sizes.length",
         "dmlrun_runtime.kernels.sizes.rows",

@@ -56,7 +56,7 @@ def test_the_first_moment_is_the_gradient(either_tier, activation, loss):
 
 
 @pytest.mark.parametrize(("activation", "loss"), PAIRS)
-def test_the_step_for_distributed_data_is_the_same(network, activation, loss):
+def test_the_step_at_sites_is_the_same(network, activation, loss):
     x, y, state, scales = problem(9)
     expected = perceptron.train(x, y, state, scales, activation, loss, 9, np.array([0.1]), 3, 1.0, 1)
     assert_same([*network.step(x, y, state, scales[:1], scales[1:], activation, loss, 0.1, 3, 1.0, 1)], [*expected])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dmlrun_runtime.convert import wrong_kind
-from dmlrun_runtime.placement import GPU, Placed
+from dmlrun_runtime.placement import FED, GPU, Placed
 from dmlrun_runtime.values import Value, is_sparse
 from dmlrun_runtime.views import View, inline
 
@@ -33,6 +33,10 @@ def length(x: Value) -> int:
 
 def is_distributed(x: Value) -> bool:
     return isinstance(x, Placed) and x.home != GPU
+
+
+def is_federated(x: Value) -> bool:
+    return isinstance(x, Placed) and x.home == FED
 
 
 def is_stored_sparse(x: Value) -> bool:

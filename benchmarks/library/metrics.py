@@ -26,22 +26,18 @@ def auc(rows, random):
     return {"Y": truth * 1.0, "P": scores}, lambda: metrics.roc_auc_score(truth, scores)
 
 
-@case("confusionMatrix", large=LARGE)
-def confusion_matrix(rows, random):
-    truth, guess = labels(rows, 10, random)
-    return {"P": guess * 1.0, "Y": truth * 1.0}, lambda: metrics.confusion_matrix(truth, guess)
+def class_case(function, classes, measure):
+    def make(rows, random):
+        truth, guess = labels(rows, classes, random)
+        return {"P": guess * 1.0, "Y": truth * 1.0}, lambda: measure(truth, guess)
+
+    make.__name__ = function
+    case(function, large=LARGE)(make)
 
 
-@case("f1Score", large=LARGE)
-def f1_score(rows, random):
-    truth, guess = labels(rows, 2, random)
-    return {"P": guess * 1.0, "Y": truth * 1.0}, lambda: metrics.f1_score(truth, guess)
-
-
-@case("fdr", large=LARGE)
-def fdr(rows, random):
-    truth, guess = labels(rows, 10, random)
-    return {"P": guess * 1.0, "Y": truth * 1.0}, lambda: 1 - metrics.precision_score(truth, guess, average=None)
+class_case("confusionMatrix", 10, metrics.confusion_matrix)
+class_case("f1Score", 2, metrics.f1_score)
+class_case("fdr", 10, lambda truth, guess: 1 - metrics.precision_score(truth, guess, average=None))
 
 
 @case("getAccuracy", large=LARGE)

@@ -18,7 +18,8 @@ CALLS = {
     "bivar": """[a, b, c, d] = bivar(X, matrix('3 1 4', 1, 3), matrix('2 5', 1, 2), matrix('1 1 3', 1, 3),
         matrix('1 3', 1, 2), FALSE); R = list(a, b, c, d)""",
     "classes": """guess = 1 + (X[, 1] > 0); [counts, shares] = confusionMatrix(guess, y)
-        R = list(counts, f1Score(guess, y), mcc(guess - 1, y - 1), getAccuracy(y, guess), getAccuracy(y, guess, TRUE))""",
+        R = list(counts, f1Score(guess, y), mcc(guess - 1, y - 1),
+            getAccuracy(y, guess), getAccuracy(y, guess, TRUE))""",
     "errors": "[a, none] = mse(X[, 1], y); [b, none] = smape(X[, 1], y); R = list(a, b, logSumExp(X, 'cols'))",
 }
 

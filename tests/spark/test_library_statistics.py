@@ -12,7 +12,8 @@ ON_SPARK = {
     "stratstats": "R = stratstats(X, Xcid=matrix('3 1', 1, 2), Ycid=as.matrix(2), Scid=5)",
     "cox": "[R, S, T, COV, RT, XO] = cox(cbind(X, y - 1), matrix('3 6', 2, 1), matrix('1 2', 2, 1))",
     "km": "[O, R, T, G] = km(cbind(X, y - 1), matrix('3 6', 2, 1), as.matrix(4), as.matrix(5))",
-    "series": "R = list(ses(X[, 1]), statsNA(sqrt(X[, 1]), verbose=FALSE), arima(X[, 1], p=1), sum(outlierByArima(X[, 1], 2, p=2)))",
+    "series": """x = X[, 1]
+        R = list(ses(x), statsNA(sqrt(x), verbose=FALSE), arima(x, p=1), sum(outlierByArima(x, 2, p=2)))""",
 }
 
 

@@ -1,4 +1,4 @@
-title: Trees
+title: Trees and explanations
 
 layouts:
   GrowTrees:
@@ -14,6 +14,9 @@ layouts:
     fields: ["heaps: operand", "used: operand", "nodes: result", "levels: result"]
   PredictBoosted:
     fields: ["x: operand", "model: operand", "out: result"]
+  TopSlices:
+    fields: ["x: operand", "e: operand", "k: operand", "most_items: operand", "least_size: operand", "alpha: operand",
+      "slices: result", "figures: result", "levels: result"]
 
 opcodes:
   - opcode: "grow_trees"
@@ -66,3 +69,29 @@ opcodes:
     example:
       given: {x: [[0], [7]], model: [[1, 2, 3], [1, 1, 1], [1, 0, 0], [1, 0, 0], [1, 0, 0], [1.5, -1, 1]]}
       gives: [[-1], [1]]
+  - opcode: "top_slices"
+    type: MultiReturnBuiltin
+    layout: TopSlices
+    own: true
+    views: []
+    kernel: slices.top
+    doc: "The three results of `sliceLine`."
+    example:
+      given: {x: [[1], [1], [2], [2]], e: [[0], [0], [1], [3]], k: 1, most_items: 0, least_size: 1, alpha: 1}
+      gives: [[[2]], [[1, 4, 3, 2]], [[1, 2, 1, 1, 1]]]
+  - opcode: "with_first"
+    type: Binary
+    own: true
+    kernel: calls.with_first
+    doc: "A list of arguments for `eval`, with one more before them. The others keep their names."
+    example:
+      dml: "f = function(Matrix[Double] Z, Double a) return (Matrix[Double] p) { p = a * Z }
+        [S, e] = shapExplainer('f', list(a=3), as.matrix(2), matrix(1, 2, 1), n_samples=1); print(sum(S))"
+      prints: "3.0"
+
+twins:
+  SPARK:
+    trees.forest.grow: spark.twins.trees.on_codes
+    trees.boosting.boost: spark.twins.trees.on_codes
+    trees.traversal.of_columns: spark.twins.trees.predict
+    slices.top: spark.twins.trees.on_codes

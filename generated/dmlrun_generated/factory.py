@@ -303,6 +303,8 @@ _TYPES = {
     "predict_trees": "BuiltinNary",
     "link_trees": "MultiReturnBuiltin",
     "predict_boosted": "BuiltinNary",
+    "top_slices": "MultiReturnBuiltin",
+    "with_first": "Binary",
     "assignvar": "Variable",
     "cpvar": "Variable",
     "mvvar": "Variable",

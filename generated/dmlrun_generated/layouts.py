@@ -2622,6 +2622,35 @@ PREDICT_BOOSTED_LAYOUT = Layout(
 )
 
 
+class TopSlices(Record):  # spec/trees.yaml
+    x: Operand
+    e: Operand
+    k: Operand
+    most_items: Operand
+    least_size: Operand
+    alpha: Operand
+    slices: Operand
+    figures: Operand
+    levels: Operand
+
+
+TOP_SLICES_LAYOUT = Layout(
+    "TopSlices",
+    TopSlices,
+    (
+        Field("x", "operand"),
+        Field("e", "operand"),
+        Field("k", "operand"),
+        Field("most_items", "operand"),
+        Field("least_size", "operand"),
+        Field("alpha", "operand"),
+        Field("slices", "result"),
+        Field("figures", "result"),
+        Field("levels", "result"),
+    ),
+)
+
+
 class Assign(Record):  # spec/variables.yaml
     x: Operand
     out: Operand

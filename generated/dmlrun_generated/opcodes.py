@@ -81,6 +81,12 @@ _CALLS_DEFER = Kernel("dmlrun_runtime.kernels.calls", "defer", (Input("inputs", 
 _CALLS_EVALUATE = Kernel(
     "dmlrun_runtime.kernels.calls", "evaluate", (Input("inputs", ("Value",), many=True),), (kinds.ANY,), ("data_type",)
 )
+_CALLS_WITH_FIRST = Kernel(
+    "dmlrun_runtime.kernels.calls",
+    "with_first",
+    (Input("left", ("Value",)), Input("right", ("DMLList",))),
+    (kinds.LIST,),
+)
 _CELLWISE_BINARY = Kernel(
     "dmlrun_runtime.kernels.cellwise",
     "binary",
@@ -1523,6 +1529,19 @@ _SIZES_IS_STORED_SPARSE = Kernel(
 )
 _SIZES_LENGTH = Kernel("dmlrun_runtime.kernels.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,))
 _SIZES_ROWS = Kernel("dmlrun_runtime.kernels.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
+_SLICES_TOP = Kernel(
+    "dmlrun_runtime.kernels.slices",
+    "top",
+    (
+        Input("x", ("Matrix",)),
+        Input("e", ("Dense",)),
+        Input("k", ("int",)),
+        Input("most_items", ("int",)),
+        Input("least_size", ("int",)),
+        Input("alpha", ("float",)),
+    ),
+    (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
+)
 _STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE = Kernel(
     "dmlrun_runtime.kernels.statistics.distributions",
     "evaluate",
@@ -3379,6 +3398,8 @@ _ALL = [
     Opcode("predict_trees", layouts.PREDICT_TREES_LAYOUT, (_TREES_TRAVERSAL_OF_HEAPS,), views=()),
     Opcode("link_trees", layouts.LINK_TREES_LAYOUT, (_TREES_LAYOUTS_LINKED,), views=()),
     Opcode("predict_boosted", layouts.PREDICT_BOOSTED_LAYOUT, (_TREES_TRAVERSAL_OF_COLUMNS,), views=()),
+    Opcode("top_slices", layouts.TOP_SLICES_LAYOUT, (_SLICES_TOP,), views=()),
+    Opcode("with_first", layouts.BINARY_LAYOUT, (_CALLS_WITH_FIRST,)),
     Opcode("assignvar", layouts.ASSIGN_LAYOUT, (), link="copy"),
     Opcode("cpvar", layouts.COPY_LAYOUT, (), link="copy"),
     Opcode("mvvar", layouts.MOVE_LAYOUT, (_FILES_KERNELS_MOVE,), link="move"),

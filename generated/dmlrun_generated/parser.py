@@ -490,6 +490,10 @@ ROWS: dict[str, dict[str, Row]] = {
         "predict_boosted": Row(
             OPCODES["predict_boosted"], syntax.PREDICT_BOOSTED_AS_BUILTIN_NARY, syntax.PREDICT_BOOSTED_AS_BUILTIN_NARY
         ),
+        "top_slices": Row(
+            OPCODES["top_slices"], syntax.TOP_SLICES_AS_MULTI_RETURN_BUILTIN, syntax.TOP_SLICES_AS_MULTI_RETURN_BUILTIN
+        ),
+        "with_first": Row(OPCODES["with_first"], syntax.BINARY_CP_20, syntax.BINARY_CP_34),
         "assignvar": Row(OPCODES["assignvar"], syntax.ASSIGN_AS_VARIABLE, syntax.ASSIGN_AS_VARIABLE),
         "cpvar": Row(OPCODES["cpvar"], syntax.COPY_AS_VARIABLE, syntax.COPY_AS_VARIABLE),
         "mvvar": Row(OPCODES["mvvar"], syntax.MOVE_CP_34_AS_VARIABLE, syntax.MOVE_CP_34_AS_VARIABLE),

@@ -4409,6 +4409,27 @@ _PREDICT_BOOSTED_USAGE = "x, model, out"
 PREDICT_BOOSTED_AS_BUILTIN_NARY = Syntax("BuiltinNary", parse_predict_boosted, _PREDICT_BOOSTED_USAGE)
 
 
+def parse_top_slices(fields: Fields) -> layouts.TopSlices:
+    count = len(fields)
+    if count == 9:
+        return layouts.TopSlices(
+            x=fields.operand(0, "x"),
+            e=fields.operand(1, "e"),
+            k=fields.operand(2, "k"),
+            most_items=fields.operand(3, "most_items"),
+            least_size=fields.operand(4, "least_size"),
+            alpha=fields.operand(5, "alpha"),
+            slices=fields.result(6, "slices"),
+            figures=fields.result(7, "figures"),
+            levels=fields.result(8, "levels"),
+        )
+    raise fields.wrong_count("9")
+
+
+_TOP_SLICES_USAGE = "x, e, k, most_items, least_size, alpha, slices, figures, levels"
+TOP_SLICES_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_top_slices, _TOP_SLICES_USAGE)
+
+
 def parse_copy(fields: Fields) -> layouts.Copy:
     count = len(fields)
     if count == 2:

@@ -350,6 +350,7 @@ TWINS: dict[str, dict[str, str]] = {
         "FED": "dmlrun_runtime.sites.twins.products.select",
         "SPARK": "dmlrun_runtime.spark.twins.products.select",
     },
+    "dmlrun_runtime.kernels.slices.top": {"SPARK": "dmlrun_runtime.spark.twins.trees.on_codes"},
     "dmlrun_runtime.kernels.statistics.grouped.aggregate": {"SPARK": "dmlrun_runtime.spark.twins.tables.by_group"},
     "dmlrun_runtime.kernels.statistics.moments.covariance": {
         "FED": "dmlrun_runtime.sites.twins.moments.covariance",
@@ -399,6 +400,9 @@ TWINS: dict[str, dict[str, str]] = {
         "FED": "dmlrun_runtime.sites.twins.tables.table_of_rows",
         "SPARK": "dmlrun_runtime.spark.twins.tables.table_of_rows",
     },
+    "dmlrun_runtime.kernels.trees.boosting.boost": {"SPARK": "dmlrun_runtime.spark.twins.trees.on_codes"},
+    "dmlrun_runtime.kernels.trees.forest.grow": {"SPARK": "dmlrun_runtime.spark.twins.trees.on_codes"},
+    "dmlrun_runtime.kernels.trees.traversal.of_columns": {"SPARK": "dmlrun_runtime.spark.twins.trees.predict"},
     "dmlrun_runtime.kernels.variables.matrix_to_scalar": {"GPU": "dmlrun_runtime.kernels.variables.matrix_to_scalar"},
     "dmlrun_runtime.kernels.weighted.operators.cross_entropy": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.cross_entropy",

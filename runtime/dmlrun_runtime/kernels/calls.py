@@ -21,14 +21,21 @@ def evaluate(inputs: Sequence[Value], data_type: str) -> Value:
     packed = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], DMLList) else None
     function = session.current().find_function(name, packed.items if packed else arguments)
     if packed and function.kinds != (kinds.LIST,):
-        arguments = () if packed.names else packed.items
-        named = dict(zip(packed.names or (), packed.items, strict=False))
+        arguments = packed.items
+        if packed.names:
+            items = [*zip(packed.names, packed.items, strict=True)]
+            arguments, named = [item for key, item in items if not key], {key: item for key, item in items if key}
     results = function.call(arguments, named)
     if data_type == "LIST":
         return DMLList(map(lend, results), function.results)
     if not results:
         return to_matrix(0.0)
     return lists.to_matrix(DMLList(results[:1]))
+
+
+def with_first(left: Value, right: DMLList) -> DMLList:
+    """A list of arguments for `eval`, with one more before them. The others keep their names."""
+    return DMLList((lend(left), *lend(right).items), right.names and ("", *right.names), lends=True)
 
 
 def defer(inputs: Sequence[Value]) -> None:

@@ -7,6 +7,7 @@ has a bin to itself and weighs nothing in the quantiles, so storage changes no b
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from math import inf
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ import numpy as np
 from dmlrun_runtime import memory, parallel, storage
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import Array, floor, scratch
-from dmlrun_runtime.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
 
 # Trees have no NumPy form, and Python is too slow for even the smallest, so each loop claims steps that pay for LLVM.
 STEPS = 1e6
@@ -37,6 +38,13 @@ class Resolution(NamedTuple):
     strict: bool  # whether a row goes left if it is below a threshold, and not if it equals it
 
 
+class Bands(NamedTuple):
+    """A dense matrix that is elsewhere, and may be too large to come here. Only its codes do."""
+
+    shape: tuple[int, int]
+    each: Callable[[Callable[[slice, Dense], Any]], list[Any]]  # a function of the rows and cells of each band
+
+
 class Bins:
     """The codes of a matrix, column by column. Feature f has `counts[f]` bins, from `starts[f]` in `lows` and `highs`.
 
@@ -44,26 +52,29 @@ class Bins:
     and its other rows have `zero_codes[f]`.
     """
 
-    def __init__(self, x: Matrix, resolution: Resolution) -> None:
+    def __init__(self, x: Matrix | Bands, resolution: Resolution) -> None:
         self.rows, self.features = rows, features = x.shape
         self._strict = resolution.strict
-        if is_sparse(x) and rows * features <= _ALWAYS_DENSE:
-            x = storage.dense(x)
-        elif not is_sparse(x) and not x.flags.forc:
-            x = np.ascontiguousarray(x)
-        spans, lowest = (np.zeros(features, np.int64), np.zeros(features)) if is_sparse(x) else _whole_ranges(x)
+        self.is_sparse, self.offsets, self.stored_rows = False, np.zeros(1, np.int64), np.zeros(1, np.int32)
+        spans, lowest = np.zeros(features, np.int64), np.zeros(features)
+        if not isinstance(x, Bands) and (not is_sparse(x) or rows * features <= _ALWAYS_DENSE):
+            x = _contiguous(storage.dense(x))
+            spans, lowest = _whole_ranges(x)
         self._choose(x, resolution, spans, lowest)
         edges = self._between(self.highs[:-1], self.lows[1:], self._owners[:-1])
-        code_type = np.uint8 if self.most <= 256 else np.uint16
-        self.is_sparse = is_sparse(x) and x.nnz * _CELLS_PER_STORED < rows * features
-        self.offsets, self.stored_rows = np.zeros(1, np.int64), np.zeros(1, np.int32)
-        if not is_sparse(x):
-            self.codes = np.empty((features, rows), code_type)
-            steps = (features, 1) if x.flags.c_contiguous else (1, rows)
-            split = parallel.split(-(-rows // _BLOCK), 4 * x.size)
-            tables = edges, self.starts, self.counts, spans, lowest
-            _encode_dense.run(STEPS, split, x, rows, features, *steps, *tables, self.codes)
-            return
+        code_type = np.min_scalar_type(self.most - 1)
+        tables = edges, self.starts, self.counts, spans, lowest
+        if isinstance(x, Bands):
+            memory.require(2 * rows * features * code_type.itemsize, f"binning a {rows}x{features} matrix")
+            self.codes = np.hstack(x.each(lambda span, band: _encoded(_contiguous(band), tables, code_type)))
+        elif is_sparse(x):
+            self._encode_stored(x, edges, code_type)
+        else:
+            self.codes = _encoded(x, tables, code_type)
+
+    def _encode_stored(self, x: Sparse, edges: Dense, code_type: np.dtype[Any]) -> None:
+        rows, features = x.shape
+        self.is_sparse = x.nnz * _CELLS_PER_STORED < rows * features
         columns = x.tocsc()
         offsets, stored_rows = columns.indptr.astype(np.int64), columns.indices.astype(np.int32, copy=False)
         self.codes = stored = np.empty(columns.nnz, code_type)
@@ -75,7 +86,7 @@ class Bins:
             self.codes = np.repeat(self.zero_codes.astype(code_type), rows).reshape(features, rows)
             self.codes[np.repeat(np.arange(features), np.diff(offsets)), stored_rows] = stored
 
-    def _choose(self, x: Matrix, resolution: Resolution, spans: Any, lowest: Dense) -> None:
+    def _choose(self, x: Matrix | Bands, resolution: Resolution, spans: Any, lowest: Dense) -> None:
         features = self.features
         begins, ends, distinct, self._is_ordinal = np.zeros((4, features), np.int64)
         values = np.empty(0)
@@ -92,10 +103,12 @@ class Bins:
             return distinct <= np.where(self._is_ordinal, resolution.exact_ordinals, resolution.exact)
 
         if len(columns := np.flatnonzero(spans == 0)):
-            survey(x if self.rows <= _SAMPLE else x[_sample(self.rows)], columns)
-            # The sample may have missed a rare value.
+            survey(_sampled(x), columns)
+            # The sample may have missed a rare value. Where it has missed too many, its quantiles stand.
             if self.rows > _SAMPLE and len(columns := columns[is_exact()[columns]]):
-                survey(x, columns)
+                sampled = begins.copy(), ends.copy()
+                survey(_distinct(x, columns) if isinstance(x, Bands) else x, columns)
+                begins, ends = np.where(is_exact(), (begins, ends), sampled)
         self.is_exact = is_exact()
         room = np.where(self.is_exact, distinct + spans, resolution.quantiles) + 2
         self.starts, self._owners = np.cumsum(room) - room, np.repeat(np.arange(features), room)
@@ -126,6 +139,39 @@ class Bins:
         return np.where(above == inf, sys.float_info.max, np.where(is_usable, middle, below))
 
 
+def _contiguous(x: Dense) -> Dense:
+    return x if x.flags.forc else np.ascontiguousarray(x)
+
+
+def _steps(x: Dense) -> tuple[int, int]:
+    """From a cell to that of the next row, and of the next column."""
+    return (x.shape[1], 1) if x.flags.c_contiguous else (1, len(x))
+
+
+def _encoded(x: Dense, tables: tuple[Any, ...], code_type: np.dtype[Any]) -> Any:
+    codes = np.empty(x.shape[::-1], code_type)
+    _encode_dense.run(STEPS, parallel.split(-(-len(x) // _BLOCK), 4 * x.size), x, *x.shape, *_steps(x), *tables, codes)
+    return codes
+
+
+def _sampled(x: Matrix | Bands) -> Matrix:
+    rows = x.shape[0]
+    if not isinstance(x, Bands):
+        return x if rows <= _SAMPLE else x[_sample(rows)]
+    taken = np.arange(rows) if rows <= _SAMPLE else _sample(rows)
+    return np.vstack(x.each(lambda span, band: band[taken[(taken >= span.start) & (taken < span.stop)] - span.start]))
+
+
+def _distinct(x: Bands, columns: Any) -> Dense:
+    """A matrix that has the distinct values of some columns, and is otherwise NaN."""
+    by_band = x.each(lambda span, band: [np.unique(band[:, column]) for column in columns])
+    merged = [np.unique(np.concatenate(parts)) for parts in zip(*by_band, strict=True)]
+    values = np.full((max(map(len, merged)), x.shape[1]), np.nan)
+    for column, some in zip(columns, merged, strict=True):
+        values[: len(some), column] = some
+    return values
+
+
 def _sample(rows: int) -> Any:
     """One row from each of many equal runs, at places that follow no period of the data."""
     runs = np.arange(_SAMPLE)
@@ -153,7 +199,7 @@ def _whole_ranges(x: Dense) -> tuple[Any, Dense]:
     rows, features = x.shape
     split = parallel.split(rows, x.size, 2 * features)
     extremes = PerPart(split, 2 * features)
-    _bound.run(STEPS, split, x, features, *((features, 1) if x.flags.c_contiguous else (1, rows)), extremes)
+    _bound.run(STEPS, split, x, features, *_steps(x), extremes)
     lowest, minus_highest = extremes.cells.reshape(split.parts, -1)[:, : 2 * features].min(0).reshape(2, features)
     with np.errstate(over="ignore"):
         spans = -minus_highest - lowest + 1

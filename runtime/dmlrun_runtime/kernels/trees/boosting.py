@@ -6,7 +6,7 @@ from math import frexp, inf, ldexp
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import memory, parallel
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.trees import layouts
 from dmlrun_runtime.kernels.trees.binning import STEPS, Bins, Resolution
@@ -36,6 +36,7 @@ def boost(
         raise ShapeError("{} features need a row of as many types, found {}x{}".format(features, *nominal.shape))
     if not (trees >= 0 and levels >= 1 and 0 < rate < inf and 0 <= penalty < inf):
         raise ArgumentError("boosting needs a depth and a rate above 0, and no negative number of trees or penalty")
+    memory.require(8.0 * FIELDS * trees, f"a model of {trees} trees")
     unit = 1.0 if logistic else unit
     response, bins = response / unit, Bins(x, _RESOLUTION)
     is_nominal = ((nominal[0] != 0) & bins.is_exact).astype(np.int64)

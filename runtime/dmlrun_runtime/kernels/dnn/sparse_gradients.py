@@ -30,7 +30,8 @@ def suits(geometry: Geometry, dout: Dense, other: Dense) -> bool:
     if type(dout) is not np.ndarray or geometry.channels * geometry.across.window < 2 * STRIP or not dout.size:
         return False
     sample = dout[:: max(1, dout.size // _SAMPLE)]
-    return np.count_nonzero(sample) <= _MOST_DENSITY * sample.size and _tier.pays(saved) and storage.all_finite(other)
+    is_sparse = int(np.count_nonzero(sample)) <= _MOST_DENSITY * sample.size
+    return is_sparse and _tier.pays(saved) and storage.all_finite(other)
 
 
 def filter_gradient(geometry: Geometry, x: Dense, dout: Dense) -> Dense:

@@ -1,0 +1,25 @@
+"""Networks and layers give on Spark what they give here."""
+
+import numpy as np
+
+import dmlrun
+from tests.support import ON_SPARK, assert_same
+
+pytestmark = ON_SPARK
+
+SCRIPT = """
+source("nn/layers/multi_attention.dml") as attention
+source("nn/layers/softmax2d.dml") as softmax2d
+X = X + 0.5
+A = ffPredict(ffTrain(X=X, Y=X[, 1] > 0, out_activation="sigmoid", loss_fcn="log_loss", epochs=1, seed=1), X)
+B = softmax2d::forward(X, 4)
+[C, weights, mask] = attention::forward(X, X, X, 2, 4, 2, 0)
+[W1, b1, W2, b2, W3, b3, W4, b4, D] = autoencoder_2layer(X, 3, 2, 1)
+"""
+
+
+def test_the_answers_are_the_same():
+    inputs = {"X": np.random.default_rng(0).normal(size=(40, 16))}
+    assert_same(
+        dmlrun.run(SCRIPT, inputs, [*"ABCD"], seed=1, exec="spark"), dmlrun.run(SCRIPT, inputs, [*"ABCD"], seed=1)
+    )

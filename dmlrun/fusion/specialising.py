@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from dmlrun import plan
 from dmlrun.compiler.graph import Apply, Argument, Block, Group, Node, substituted
@@ -16,7 +16,7 @@ from dmlrun.fusion import chains
 from dmlrun.fusion.grouping import group_of
 from dmlrun.fusion.native_pass import NativePass
 from dmlrun.fusion.partition import partition
-from dmlrun.fusion.shapes import Shape, Shapes, shape_of
+from dmlrun.fusion.shapes import Shape, Shapes, operator_of, shape_of
 from dmlrun_runtime import kinds
 from dmlrun_runtime.fusion.single import CALL_SECONDS
 from dmlrun_runtime.locks import cached_property
@@ -46,7 +46,10 @@ class Specialisation:
                 self._shapes[read] = shape
         for part in group.parts:
             arguments = substituted(part.arguments, lambda node: self._copies.get(node, node))
-            self._copies[part] = self._apply(part, arguments)
+            if part not in group.outputs and self._folds_one_column(part, arguments):
+                self._copies[part] = cast(Node, arguments["x"])  # so that the pass goes on through it
+            else:
+                self._copies[part] = self._apply(part, arguments)
         block.outs = [self._copies[node] for node in group.outputs]
         # The values whose sums it reorders must be finite, or the order may have decided between NaN and an infinity.
         self.checked: list[Node] = []
@@ -55,6 +58,13 @@ class Specialisation:
             pass
         self._block.outs += self.checked
         self.order = self._passes(passes)
+
+    def _folds_one_column(self, part: Apply, arguments: dict[str, Argument]) -> bool:
+        """Whether it is a row aggregate that gives the cells of its dense operand."""
+        if part.op.fusion != "aggregate" or (op := operator_of(part)).direction != "row":
+            return False
+        shape = self._shapes.get(cast(Node, arguments["x"]))
+        return shape is not None and shape[1:] == (1, False) and op.fold.function in ("SUM", "MEAN", "MIN", "MAX")
 
     def _apply(self, like: Apply, arguments: dict[str, Argument]) -> Node:
         node = self._block.apply(like.op, arguments, like.site)

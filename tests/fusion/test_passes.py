@@ -59,6 +59,18 @@ def test_shapes(name, shape, passes, monkeypatch):
     assert any(passes) or name == "chains" or (name, shape[0]) == ("vector_products", 1)
 
 
+@pytest.mark.parametrize("classes", [1, 2, 3, 7, 9, 10, 13, 17, 25])
+@pytest.mark.parametrize("cols", [5, 24, 50, 131])
+def test_a_step_of_softmax_regression_is_one_pass(cols, classes, passes, monkeypatch):
+    """These widths meet each tile of a product and of a cross product."""
+    random = np.random.default_rng(1)
+    inputs = {"X": random.normal(size=(2203, cols)), "W": random.normal(size=(cols, classes))}
+    script = "S = X %*% W; E = exp(S - rowMaxs(S)); P = E / (rowSums(E) + 1) + S; a = t(X) %*% P; b = t(P) %*% X"
+    assert_fusion_changes_nothing(script, inputs, monkeypatch, "ab")
+    assert len(passes) == 1
+    assert passes[0]
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_layouts(name, layout, monkeypatch):

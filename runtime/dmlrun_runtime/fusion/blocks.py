@@ -6,9 +6,22 @@ from math import inf
 from typing import Any
 
 from dmlrun_runtime.native.formulas import add_exactly, maximum, mean_of, minimum
-from dmlrun_runtime.native.primitives import LANES, Array, fma, gather, lane, lane_numbers, lanes, load, shuffle, store
+from dmlrun_runtime.native.primitives import (
+    LANES,
+    Array,
+    fma,
+    gather,
+    lane,
+    lane_numbers,
+    lanes,
+    load,
+    prefetch,
+    shuffle,
+    store,
+)
 from dmlrun_runtime.two_sum import kahan_step
 
+_FOUR = (0, 1, 2, 3)
 _LATER_LANES = tuple(range(1, LANES))
 
 
@@ -87,41 +100,50 @@ def stage_in(work: Array, base: int, x: Array, start: int, rows: int, width: int
                 store(work, base + r * width + j, cells, width - j)
 
 
-def _two_dots(a: Array, first: int, second: int, inner: int, v: Array) -> Any:
+def _two_dots(a: Array, first: int, second: int, inner: int, v: Array, v_base: int) -> Any:
     """Partial sums of two rows times `v`, in alternate lanes."""
     x, y = lanes(0.0), lanes(0.0)
     whole = inner - inner % LANES
     for j in range(0, whole, LANES):
-        x, y = fma(load(a, first + j), load(v, j), x), fma(load(a, second + j), load(v, j), y)
+        cells = load(v, v_base + j)
+        x, y = fma(load(a, first + j), cells, x), fma(load(a, second + j), cells, y)
     if whole < inner:
-        rest = load(v, whole, inner - whole)
+        rest = load(v, v_base + whole, inner - whole)
         x, y = fma(load(a, first + whole, inner - whole), rest, x), fma(load(a, second + whole, inner - whole), rest, y)
     return shuffle(x, y, 0, 8, 2, 10, 4, 12, 6, 14) + shuffle(x, y, 1, 9, 3, 11, 5, 13, 7, 15)
 
 
-def _four_dots(a: Array, base: int, r: int, last: int, inner: int, v: Array) -> Any:
-    x = _two_dots(a, base + min(r, last) * inner, base + min(r + 1, last) * inner, inner, v)
-    y = _two_dots(a, base + min(r + 2, last) * inner, base + min(r + 3, last) * inner, inner, v)
+def _four_dots(a: Array, base: int, r: int, last: int, inner: int, v: Array, v_base: int) -> Any:
+    x = _two_dots(a, base + min(r, last) * inner, base + min(r + 1, last) * inner, inner, v, v_base)
+    y = _two_dots(a, base + min(r + 2, last) * inner, base + min(r + 3, last) * inner, inner, v, v_base)
     return shuffle(x, y, 0, 1, 8, 9, 4, 5, 12, 13) + shuffle(x, y, 2, 3, 10, 11, 6, 7, 14, 15)
+
+
+def tile_dots(a: Array, base: int, r: int, last: int, inner: int, v: Array, v_base: int) -> Any:
+    """Four rows times `v`, in the first four lanes. Row `last` stands in for those after it."""
+    x = _four_dots(a, base, r, last, inner, v, v_base)
+    return x + _halves(x)
 
 
 def times_vector(out: Array, out_base: int, a: Array, base: int, rows: int, inner: int, v: Array) -> None:
     for r in range(0, rows, LANES):
-        x, y = _four_dots(a, base, r, rows - 1, inner, v), _four_dots(a, base, r + 4, rows - 1, inner, v)
+        x, y = _four_dots(a, base, r, rows - 1, inner, v, 0), _four_dots(a, base, r + 4, rows - 1, inner, v, 0)
         dots = shuffle(x, y, 0, 1, 2, 3, 8, 9, 10, 11) + shuffle(x, y, 4, 5, 6, 7, 12, 13, 14, 15)
         store(out, out_base + r, dots, rows - r)
 
 
 def add_weighted_rows(
-    out: Array, out_base: int, a: Array, base: int, rows: int, width: int, w: Array, w_base: int
+    out: Array, out_base: int, a: Array, base: int, rows: int, width: int, w: Array, w_base: int, ahead: int
 ) -> None:
-    """`out` is padded to whole lanes."""
+    """`out` is padded to whole lanes. It fetches the cells that are `ahead` of those that it reads."""
     whole = rows - rows % 4
     for r in range(0, whole, 4):
         at = base + r * width
         w0, w1, w2, w3 = w[w_base + r], w[w_base + r + 1], w[w_base + r + 2], w[w_base + r + 3]
         for j in range(0, width, LANES):
             count = width - j
+            for k in _FOUR:
+                prefetch(a, at + ahead + 4 * j + k * LANES)
             low = fma(w0, load(a, at + j, count), w1 * load(a, at + width + j, count))
             high = fma(w2, load(a, at + 2 * width + j, count), w3 * load(a, at + 3 * width + j, count))
             store(out, out_base + j, load(out, out_base + j) + (low + high))

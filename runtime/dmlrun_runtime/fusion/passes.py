@@ -11,7 +11,7 @@ import numpy as np
 from dmlrun_runtime import memory, parallel
 from dmlrun_runtime.fusion import blocks
 from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
-from dmlrun_runtime.fusion.schedule import NUMBER, Form, Misfit, Schedule, padded
+from dmlrun_runtime.fusion.schedule import NUMBER, Form, Misfit, Schedule, has_lone_column, padded
 from dmlrun_runtime.fusion.source import Source
 from dmlrun_runtime.native import formulas
 from dmlrun_runtime.native.loop import generated
@@ -89,6 +89,8 @@ def _in_whole_lanes(factor: Any) -> Any:
     rows, cols = factor.shape
     if cols == 1 or cols % LANES == 0:
         return np.ascontiguousarray(factor)
+    if has_lone_column(rows, cols):
+        return np.concatenate([factor[:, :-1], factor[:, -1]], axis=None)
     wider = np.zeros((rows, padded(cols)))
     wider[:, :cols] = factor
     return wider

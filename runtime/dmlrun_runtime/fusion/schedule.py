@@ -5,14 +5,27 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
+from math import ceil
 from typing import NamedTuple
 
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Computed, Cross, Factor, Input, Operation, Product
+from dmlrun_runtime.fusion.operations import (
+    WIDEST_PRODUCT,
+    Aggregate,
+    Cell,
+    Computed,
+    Cross,
+    Factor,
+    Input,
+    Operation,
+    Product,
+)
 from dmlrun_runtime.native.primitives import LANES
 
 TILE = 4  # rows of a result that a product keeps in registers
 _BLOCK_CELLS = 2048  # of all the values that stages hand on; it leaves room in a 32 kB cache
 _MOST_BLOCK_ROWS = 2048
+_LONG_DOT = 48  # cells, to pay for adding up the lanes
+_TALLEST_TILE = 6  # of a cross product whose narrow side is broadcast
 _MEMORY_COST, _CHEAP_COST, _FUNCTION_COST, _SUM_COST, _ROW_COST = 0.1, 0.03, 0.4, 0.1, 3.0
 
 
@@ -33,6 +46,11 @@ class Misfit(Exception):
 
 def padded(count: int, to: int = LANES) -> int:
     return -(-count // to) * to
+
+
+def has_lone_column(inner: int, cols: int) -> bool:
+    """Whether a narrow product's last column would have its lanes to itself, and so is faster as dot products."""
+    return 1 < cols < WIDEST_PRODUCT and cols % LANES == 1 and inner >= _LONG_DOT
 
 
 class Schedule:
@@ -116,14 +134,23 @@ class Schedule:
     def cross_sides(self, at: int) -> tuple[int, int]:
         """The operand whose cells are broadcast, and the one whose rows go in lanes."""
         narrow, wide = sorted(self.computed[at].operands, key=self.widths.__getitem__)
-        return (narrow, wide) if self.widths[narrow] == 1 else (wide, narrow)
+        few, many = self.widths[narrow], self.widths[wide]
+        fills_more_lanes = few * padded(many) < 0.8 * many * padded(few)
+        return (narrow, wide) if few == 1 or fills_more_lanes else (wide, narrow)
+
+    def cross_tile(self, at: int) -> int:
+        """How many of the broadcast columns are in registers at once."""
+        broadcast, in_lanes = (self.widths[each] for each in self.cross_sides(at))
+        if broadcast >= in_lanes and broadcast > 1:
+            return TILE
+        return ceil(broadcast / ceil(broadcast / _TALLEST_TILE))
 
     def partial_shape(self, at: int) -> tuple[int, int]:
         """Of one part's result of a reduction. A sum has a second row for what rounding lost."""
         if isinstance(self.operations[at], Aggregate):
             return 2, padded(self.reduced[at][1])
         broadcast, in_lanes = (self.widths[each] for each in self.cross_sides(at))
-        return 1 if broadcast == 1 else padded(broadcast, TILE), padded(in_lanes)
+        return padded(broadcast, self.cross_tile(at)), padded(in_lanes)
 
     def _place_values(self) -> None:
         stage_of = {at: number for number, stage in enumerate(self.stages) for at in stage}
@@ -135,8 +162,10 @@ class Schedule:
         self.staged = [at for at, form in self.forms.items() if at in self.widths and not form.contiguous]
         buffered = self.staged + [at for at in stage_of if at in readers and at not in self.outputs]
         in_cache = {*buffered, *(at for at in self.widths if len(readers.get(at, ())) + (at in stage_of) > 1)}
+        tiled = [each for at, each in self.computed.items() if isinstance(each, Cross) and min(self.reduced[at]) > 1]
+        in_cache.update(operand for each in tiled for operand in each.operands)  # each tile reads them again
         fitting = _BLOCK_CELLS // max(1, sum(self.widths[at] for at in in_cache))
-        if any(isinstance(each, Cross) and min(self.reduced[at]) > 1 for at, each in enumerate(self.operations)):
+        if tiled:
             fitting = max(fitting, 4 * LANES)  # or loading and storing its sums would take most of the time
         self.block_rows = min(padded(max(1, min(fitting, _MOST_BLOCK_ROWS))), self.rows)
         self.offsets: dict[int, int] = {}  # into a part's work space

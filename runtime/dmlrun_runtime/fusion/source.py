@@ -9,11 +9,13 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from dmlrun_runtime.fusion.operations import WIDEST_PRODUCT, Aggregate, Cell, Cross, Product
-from dmlrun_runtime.fusion.schedule import NUMBER, TILE, Schedule, padded
+from dmlrun_runtime.fusion.schedule import NUMBER, TILE, Schedule, has_lone_column, padded
 from dmlrun_runtime.native.primitives import LANES
 from dmlrun_runtime.two_sum import SHORT_ROW
 
 _WIDEST_CONSTANT = 128  # a wider matrix gains nothing from code for its own width
+_CROSS_SUMS = 12  # vectors in registers, where the wide side of a cross product is in lanes
+_ROWS_AHEAD = 64  # by which a weighted sum of rows fetches them early
 _NEUTRAL = {"MIN": "inf", "MAX": "-inf", "MININDEX": "nan", "MAXINDEX": "nan"}
 _EXTREMES = {"MIN": "minimum", "MAX": "maximum"}
 
@@ -173,17 +175,31 @@ class Source:
         return [f"work[{offset}], work[{offset} + {LANES}] = across_exactly(t{at}, l{at})"]
 
     def _product(self, at: int, left: int, factor: int) -> list[str]:
-        """The factor is padded to whole lanes. A tile that passes the last row repeats it."""
-        cols, inner = self._schedule.widths[at], self._width(left)
-        if cols == 1:
+        """The factor is padded to whole lanes, or a lone last column follows it.
+
+        A tile that passes the last row repeats it.
+        """
+        widths, inner = self._schedule.widths, self._width(left)
+        if widths[at] == 1:
             return [f"times_vector({self._matrix(at)}, {self._matrix(left)}, rows, {inner}, a{factor})"]
-        panel = min(padded(cols), WIDEST_PRODUCT)
+        cols = widths[at] - has_lone_column(widths[left], widths[at])
+        tile = range(TILE * (2 if cols <= LANES else 1))
+        lines = [*(f"r{t} = min(r + {t}, rows - 1)" for t in tile), *self._panels(at, left, factor, cols, tile)]
+        for top in tile[::TILE] if cols < widths[at] else ():
+            factors = f"{self._matrix(left)}, r + {top}, rows - 1, {inner}, a{factor}, {cols} * {inner}"
+            lines.append(f"y = tile_dots({factors})")
+            lines += (f"{self._cell(at, f'r{top + t} * {cols + 1} + {cols}')} = lane(y, {t})" for t in range(TILE))
+        return _indented(f"for r in range(0, rows, {len(tile)})", lines)
+
+    def _panels(self, at: int, left: int, factor: int, cols: int, tile: range) -> list[str]:
+        """The first `cols` columns of a tile of a product."""
+        panel, width, inner = min(padded(cols), WIDEST_PRODUCT), self._width(at), self._width(left)
         if cols > panel:  # the last panel moves back, and computes some columns again
-            width, header = self._width(at), f"for panel in range(0, {self._width(at)}, {panel})"
+            header = f"for panel in range(0, {width}, {panel})"
             first, stride = f"min(panel, {width} - {panel})", self._number(padded(cols))
         else:
-            width, header, first, stride = str(cols), "if True", "0", str(panel)
-        tile, starts = range(TILE * (2 if cols <= LANES else 1)), range(0, panel, LANES)
+            header, first, stride = "if True", "0", str(panel)
+        starts = range(0, panel, LANES)
         step = [f"f{j} = load(a{factor}, i * {stride} + c + {j})" for j in starts]
         for t, j in product(tile, starts):
             step.append(f"s{t}_{j} = fma({self._cell(left, f'r{t} * {inner} + i')}, f{j}, s{t}_{j})")
@@ -191,8 +207,7 @@ class Source:
         lines += _indented(f"for i in range({inner})", [*step, self._ahead(left, f"r * {inner} + i * {len(tile)}")])
         for t, j in product(tile, starts):
             lines.append(f"store({self._matrix(at)} + r{t} * {width} + c + {j}, s{t}_{j}, {min(LANES, cols - j)})")
-        rows = [f"r{t} = min(r + {t}, rows - 1)" for t in tile]
-        return _indented(f"for r in range(0, rows, {len(tile)})", rows + _indented(header, lines))
+        return _indented(header, lines)
 
     def _ahead(self, at: int, position: str) -> str:
         """A product walks across rows, which the processor does not foresee, so it fetches the next block early."""
@@ -202,18 +217,32 @@ class Source:
 
     def _cross(self, at: int) -> list[str]:
         broadcast, in_lanes = self._schedule.cross_sides(at)
-        offset, cols, width = self._offset(at), self._schedule.widths[in_lanes], self._width(broadcast)
+        cols, width = self._schedule.widths[in_lanes], self._width(in_lanes)
         if self._schedule.widths[broadcast] == 1:
-            rows_of = f"{self._matrix(in_lanes)}, rows, {self._width(in_lanes)}"
-            return [f"add_weighted_rows(work, {offset}, {rows_of}, {self._matrix(broadcast)})"]
-        tile, starts = range(TILE), range(0, cols, LANES)
-        sums = {f"s{t}_{j}": f"work, {offset} + (i + {t}) * {padded(cols)} + {j}" for t, j in product(tile, starts)}
-        step = [f"f{j} = load({self._matrix(in_lanes)} + r * {cols} + {j}, {min(LANES, cols - j)})" for j in starts]
+            ahead = "0" if self._ahead(in_lanes, "") == "pass" else f"min(rows, {_ROWS_AHEAD}) * {width}"
+            rows_of = f"{self._matrix(in_lanes)}, rows, {width}"
+            return [f"add_weighted_rows(work, {self._offset(at)}, {rows_of}, {self._matrix(broadcast)}, {ahead})"]
+        if cols <= self._schedule.widths[broadcast]:
+            return ["c = 0", *self._cross_panel(at, cols, [self._ahead(broadcast, f"i * rows + r * {TILE}")])]
+        panel = LANES * min(4, _CROSS_SUMS // self._schedule.cross_tile(at))
+        ahead_lines = [self._ahead(in_lanes, f"c * rows + r * {panel} + {j}") for j in range(0, panel, LANES)]
+        whole = f"{width} - {cols % panel}"
+        lines = _indented(f"for c in range(0, {whole}, {panel})", self._cross_panel(at, panel, ahead_lines))
+        return lines + ([f"c = {whole}", *self._cross_panel(at, cols % panel, [])] if cols % panel else [])
+
+    def _cross_panel(self, at: int, cols: int, ahead: list[str]) -> list[str]:
+        """Adds a block's share of `cols` columns, from `c` on, of the side that is in lanes."""
+        broadcast, in_lanes = self._schedule.cross_sides(at)
+        width, stride = self._width(broadcast), self._number(self._schedule.partial_shape(at)[1])
+        tile, starts = range(self._schedule.cross_tile(at)), range(0, cols, LANES)
+        places = f"work, {self._offset(at)} + c"
+        sums = {f"s{t}_{j}": f"{places} + (i + {t}) * {stride} + {j}" for t, j in product(tile, starts)}
+        row = f"{self._matrix(in_lanes)} + r * {self._width(in_lanes)} + c"
+        step = [f"f{j} = load({row} + {j}, {min(LANES, cols - j)})" for j in starts]
         for t, j in product(tile, starts):
             step.append(f"s{t}_{j} = fma({self._cell(broadcast, f'r * {width} + r{t}')}, f{j}, s{t}_{j})")
-        step.append(self._ahead(broadcast, f"i * rows + r * {TILE}"))
         lines = [f"r{t} = min(i + {t}, {width} - 1)" for t in tile]
         lines += (f"{name} = load({place})" for name, place in sums.items())
-        lines += _indented("for r in range(rows)", step)
+        lines += _indented("for r in range(rows)", step + ahead)
         lines += (f"store({place}, {name})" for name, place in sums.items())
-        return _indented(f"for i in range(0, {width}, {TILE})", lines)
+        return _indented(f"for i in range(0, {width}, {len(tile)})", lines)

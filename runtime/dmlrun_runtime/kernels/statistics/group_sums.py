@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime import parallel
+from dmlrun_runtime.kernels import sparse_rows
+from dmlrun_runtime.kernels.sparse_rows import rows_of
 from dmlrun_runtime.kernels.statistics.moments import power
 from dmlrun_runtime.native.parallel_loop import Merge, PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import Array
+from dmlrun_runtime.native.primitives import Array, add_pair
 from dmlrun_runtime.sums import by_bin
 from dmlrun_runtime.two_sum import lost_in_sum, restored
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.values import Dense, Sparse
 
 _SECONDS_SAVED_PER_CELL = 1e-8
 _ROWS_PER_PRIVATE_GROUP = 8  # each thread has a table of its own, which must be small beside its share of the rows
@@ -46,6 +48,18 @@ class Grouping:
         sums = by_bin(cell_bins(labels, cols), terms.ravel(), (self.count + 1) * cols)
         totals = np.bincount(labels, self.weights, self.count + 1)[:-1, None].astype(np.float64)
         return sums.reshape(self.count + 1, cols)[:-1], totals
+
+    def sparse_sums(self, x: Sparse) -> Dense | None:
+        """The weighted sums of stored cells as a dense table, or None if machine code would not pay."""
+        if not _add_stored_cells.pays(x.nnz * _SECONDS_SAVED_PER_CELL):
+            return None
+        weighted, cells = self.weights is not None, self.count * x.shape[1]
+        inputs = map(np.ascontiguousarray, (x.data, self.groups, self.weights if weighted else np.ones(1)))
+        split = sparse_rows.split(x, x.nnz, cells, 2)
+        sums = PerPart.zeros(split, cells, 2)
+        _add_stored_cells(split, *sparse_rows.structure(x), *inputs, sums, x.shape[1], self.count, int(weighted))
+        pairs = sums.merged(Merge.PAIRS, 0, 2 * cells)
+        return restored(pairs[::2], pairs[1::2]).reshape(self.count, x.shape[1])
 
     def _sums_natively(self, x: Dense, order: int, centres: Dense) -> tuple[Dense, Dense]:
         rows, cols = x.shape
@@ -83,3 +97,18 @@ def _add_rows(
                 before = sums[at]
                 sums[at] = before + term
                 sums[count * cols + at] += lost_in_sum(before, term, before + term)
+
+
+@parallel_loop
+def _add_stored_cells(
+    first: int, last: int, rows: int, starts: Array, columns: Array, values: Array, groups: Array, weights: Array,
+    sums: Array, cols: int, count: int, weight_step: int,
+) -> None:  # fmt: skip
+    """Each sum is followed by what rounding lost."""
+    top, bottom = rows_of(first, last, rows, starts)
+    for row in range(top, bottom):
+        if groups[row] < count + 1.0:
+            base, weight = (int(groups[row]) - 1) * cols, weights[row * weight_step]
+            for cell in range(starts[row], starts[row + 1]):
+                at, term = 2 * (base + columns[cell]), weight * values[cell]
+                add_pair(sums, at, term, lost_in_sum(sums[at], term, sums[at] + term))

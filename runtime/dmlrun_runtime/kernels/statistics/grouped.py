@@ -94,7 +94,10 @@ def _sum(x: Matrix, grouping: Grouping) -> Matrix:
 
 
 def _sparse_sum(x: Sparse, grouping: Grouping) -> Matrix:
-    rows, shape = storage.stored_rows(x), (grouping.count, x.shape[1])
+    shape = grouping.count, x.shape[1]
+    if not storage.prefers_sparse(*shape, x.nnz) and (sums := grouping.sparse_sums(x)) is not None:
+        return sums
+    rows = storage.stored_rows(x)
     labels = grouping.labels()[rows]
     kept = labels < grouping.count
     terms = (x.data if grouping.weights is None else x.data * grouping.weights[rows])[kept]

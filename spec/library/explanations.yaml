@@ -26,3 +26,4 @@ functions:
   sliceLineDebug:
     does: Prints slices with the names and values that they had before encoding.
     oracle: A slice planted in a frame
+    differs: It does not fail where there are no slices.

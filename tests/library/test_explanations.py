@@ -161,6 +161,8 @@ def test_there_may_be_no_slice(error, minSup):
     TK, TKC, D = lib.sliceLine(X, e, minSup=minSup)
     assert (TK.shape, TKC.shape, D.shape) == ((0, 4), (0, 4), (0, 5))
     assert [each.shape for each in lib.sliceLineExtract(X, e, TK, TKC)] == [(0, 4), (0, 1), (400, 1)]
+    meta = dmlrun.run('[Z, M] = transformencode(target=as.frame(X), spec="{ids:true, recode:[1]}")', {"X": X}, ["M"])
+    assert lib.sliceLineDebug(TK, TKC, meta["M"], "{ids:true, recode:[1]}").shape == (0, 4)
     assert lib.incSliceLine(addedX=X, addedE=e, minSup=minSup)[0].shape == (0, 4)
 
 

@@ -323,12 +323,19 @@ def _encode_sparse(
 
 
 def _search(values: Array, top: int, size: int, edges: Array, start: int, count: int, codes: Array, to: int) -> None:
-    """Binary searches with no branch, a step of each in turn, so that none waits for its last load."""
+    """Binary searches, a step of each in turn, so that none waits for its last load.
+
+    The first step leaves a power of two, and the others add a shifted bit. LLVM would turn a product into a branch.
+    """
+    steps = 0
+    while 2 << steps < count:
+        steps += 1
+    rest = count - (1 << steps)
+    edge = edges[start + rest - 1]
     for at in range(size):
-        codes[to + at] = 0
-    while count > 1:
-        half = count >> 1
+        codes[to + at] = 0 if values[top + at] <= edge else rest
+    for shift in range(steps - 1, -1, -1):
+        middle = start + (1 << shift) - 1
         for at in range(size):
             code = codes[to + at]
-            codes[to + at] = code + half * int(not values[top + at] <= edges[start + code + half - 1])
-        count -= half
+            codes[to + at] = code + (int(not values[top + at] <= edges[middle + code]) << shift)

@@ -29,7 +29,7 @@ class Links(NamedTuple):
 
     roots: Any
     features: Any  # from 0, or LEAF
-    lows: Dense
+    lows: Dense | None  # where some node has a lower bound
     highs: Dense  # or the prediction of a leaf
     lefts: Any  # always after the node itself
 
@@ -52,31 +52,42 @@ def from_heaps(heaps: Matrix, used: Dense) -> Links:
     count, width = heaps.shape
     if count == 0 or width == 0 or width % 2 or len(used) != count:
         raise ShapeError(f"a {count}x{width} matrix is not a model of trees", "was it trained on the columns of X?")
-    # Only the nodes that a root reaches are read, a level at a time.
-    trees, ids, levels, total = np.arange(count), np.ones(count, np.int64), [], 0
-    while len(ids):
-        numbers, values = _cells(heaps, trees, 2 * ids - 2), _cells(heaps, trees, 2 * ids - 1)
-        inner, total = numbers != 0, total + len(ids)
-        levels.append((trees, numbers, values, total + 2 * inner.cumsum() - 2))
-        trees, ids = trees[inner].repeat(2), (2 * ids[inner, None] + (0, 1)).ravel()
-        if len(ids) and 2 * ids.max() > width:
-            raise ArgumentError("the model has a split with no nodes below it", "was it trained on the columns of X?")
-    trees, numbers, values, lefts = map(np.concatenate, zip(*levels, strict=True))
-    sizes, columns = np.count_nonzero(used, axis=1), np.append(np.nonzero(used)[1], LEAF)
-    _check_features(numbers[numbers != 0], sizes[trees[numbers != 0]])
-    features = columns[np.where(numbers == 0, -1, (sizes.cumsum() - sizes)[trees] + numbers.astype(np.int64) - 1)]
-    return Links(np.arange(count), features, np.full(total, -inf), values, lefts)
+    # The nodes are the roots, and then the two children of each split in turn.
+    owners, splits = _splits(heaps)
+    if len(splits) and 2 * int(splits.max()) + 6 > width:
+        raise ArgumentError("the model has a split with no nodes below it", "was it trained on the columns of X?")
+    roots = np.arange(count)
+    trees, cells = np.concatenate((roots, owners.repeat(2))), np.zeros(count + 2 * len(splits), np.int64)
+    cells[count::2], cells[count + 1 :: 2] = 2 * splits + 2, 2 * splits + 4
+    numbers, values = _cells(heaps, trees, cells), _cells(heaps, trees, cells + 1)
+    lefts = count + 2 * (owners * width + splits).searchsorted(trees * width + cells)
+    inner, features = numbers != 0, np.full(len(cells), LEAF)
+    users, columns = used.nonzero()
+    bounds = users.searchsorted(np.arange(count + 1))
+    numbers, trees = numbers[inner], trees[inner]
+    _check_features(numbers, bounds[trees + 1] - bounds[trees])
+    features[inner] = columns[bounds[trees] + numbers.astype(np.int64) - 1]
+    return Links(roots, features, None, values, lefts)
 
 
 def linked(heaps: Matrix, used: Dense) -> tuple[Dense, int]:
     """For DML: each node's feature, value and left child, which for a leaf is itself, and the number of levels."""
     links = from_heaps(heaps, used)
     inner = links.features != LEAF
-    levels, first, last = 1, 0, len(links.roots)
-    while last < len(inner):
-        levels, first, last = levels + 1, last, last + 2 * int(inner[first:last].sum())
+    levels, reached = 1, links.roots
+    while len(reached := links.lefts[reached[inner[reached]]]):
+        levels, reached = levels + 1, np.concatenate((reached, reached + 1))
     lefts = np.where(inner, links.lefts, np.arange(len(inner)))
     return np.column_stack((links.features + 1, links.highs, lefts + 1)), levels
+
+
+def _splits(heaps: Matrix) -> tuple[Any, Any]:
+    """The row and the first cell of each, in order."""
+    if not is_sparse(heaps):
+        trees, nodes = heaps[:, ::2].nonzero()
+        return trees, 2 * nodes
+    are_features = (heaps.indices % 2 == 0) & (heaps.data != 0)
+    return storage.stored_rows(heaps)[are_features].astype(np.int64), heaps.indices[are_features].astype(np.int64)
 
 
 def _cells(x: Matrix, rows: Any, columns: Any) -> Any:
@@ -106,7 +117,8 @@ def from_columns(model: Dense, feature_count: int) -> Links:
         highs = np.where(is_category, categories, np.where(inner, np.nextafter(values, -inf), values))
     roots = np.flatnonzero(trees != np.concatenate(((0,), trees[:-1])))
     features = np.where(inner, numbers - 1, LEAF).astype(np.int64)
-    return Links(roots, features, np.where(is_category, categories, -inf), highs, lefts.astype(np.int64))
+    lows = np.where(is_category, categories, -inf) if is_category.any() else None
+    return Links(roots, features, lows, highs, lefts.astype(np.int64))
 
 
 def _check_features(numbers: Dense, most: Any) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import memory, parallel
 from dmlrun_runtime.kernels.trees.binning import STEPS, Bins
 from dmlrun_runtime.kernels.trees.cuts import (
     TIE,
@@ -61,6 +61,9 @@ class Shards:
         histograms = bins.rows // _ROWS_PER_HISTOGRAM
         shards = max(1, min(parallel.native_threads_for(bins.rows * bins.features / 2), histograms >> 5))
         self.levels = 0 if bins.is_sparse else min(rules.levels - 1, _MOST_LEVELS, (histograms // shards).bit_length())
+        # A level more doubles the histograms, which may take a quarter of the memory.
+        while self.levels and not memory.fits(4 * 8 * _CELLS * bins.features * (1 + shards / 4) * 2**self.levels):
+            self.levels -= 1
         if not self.levels:
             return
         self._split = parallel.Split(shards, shards, shards)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf, nan
+from math import nan
 from typing import Any
 
 import numpy as np
@@ -62,7 +62,8 @@ def _traverse(x: Matrix, links: Links, values: Dense, classes: int) -> Dense:
         features = features * (1 if cells.flags.c_contiguous else rows)
     # No value is within a leaf's bounds, and the node after its "left child" is the leaf itself.
     highs, lefts = np.where(leaves, nan, links.highs), np.where(leaves, np.arange(len(leaves)) - 1, links.lefts)
-    nodes = links.roots, len(links.roots), features, links.lows, bool((links.lows > -inf).any()), highs, lefts, values
+    lows = (highs, False) if links.lows is None else (links.lows, True)
+    nodes = links.roots, len(links.roots), features, *lows, highs, lefts, values
     block = max(1, min(_BLOCK, _BLOCK_CELLS // max(width, classes, 1)))
     step = max(block, _VISITS_PER_CALL // max(1, len(links.roots)))
     for top in range(0, rows, step):

@@ -149,8 +149,7 @@ class _Search:
         if count and scoring.mean_error > 0:
             split = parallel.split(count, 2 * sizes.sum() * bins.features)
             longest = int(self._sizes[parents[:, 0]].max()) if depth else bins.rows
-            lists, lengths = PerPart(split, max(depth, 1) * longest), PerPart(split, depth + 1)
-            lists.cells, lengths.cells = lists.cells.view(np.int64), lengths.cells.view(np.int64)
+            lists, lengths = PerPart.integers(split, max(depth, 1) * longest), PerPart.integers(split, depth + 1)
             _extend.run(
                 STEPS, split, parents, depth, threshold, *scoring, self._errors, self._codes, bins.features,
                 bins.starts, bins.counts, self.features, self._holders, self._ends, self._sizes,

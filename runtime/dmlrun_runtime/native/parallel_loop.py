@@ -96,6 +96,13 @@ class PerPart:
         self.cells = aligned(self._parts * self.stride)
 
     @classmethod
+    def integers(cls, split: Split, size: int) -> PerPart:
+        """Ints of 64 bits in place of the floats."""
+        space = cls(split, size)
+        space.cells = space.cells.view(np.int64)
+        return space
+
+    @classmethod
     def zeros(cls, split: Split, *shape: int) -> PerPart:
         space = cls(split, prod(shape))
         cleared = parallel.split(split.parts, len(space.cells) * _WORK_PER_CELL)

@@ -53,7 +53,9 @@ class Bins:
     """
 
     def __init__(self, x: Matrix | Bands, resolution: Resolution) -> None:
-        self.rows, self.features = rows, features = x.shape
+        rows, features = x.shape
+        self.rows: int = rows
+        self.features: int = features
         self._strict = resolution.strict
         self.is_sparse, self.offsets, self.stored_rows = False, np.zeros(1, np.int64), np.zeros(1, np.int32)
         spans, lowest = np.zeros(features, np.int64), np.zeros(features)

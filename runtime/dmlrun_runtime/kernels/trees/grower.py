@@ -125,11 +125,10 @@ class Grower:
             floats = bins.most * width, width, width
             integers = bins.most // 32 + 1, bins.most, bins.features, classes, classes, bins.rows * bins.is_sparse
             memory.require(8 * split.parts * sum(floats + integers), f"a histogram of {classes} classes")
-            self._spaces = [PerPart(split, size) for size in floats + integers]
+            self._spaces = [PerPart(split, size) for size in floats]
+            self._spaces += [PerPart.integers(split, size) for size in integers]
             for space in self._spaces:
-                space.cells.fill(0.0)
-            for space in self._spaces[len(floats) :]:
-                space.cells = space.cells.view(np.int64)
+                space.cells.fill(0)
         return self._spaces
 
 

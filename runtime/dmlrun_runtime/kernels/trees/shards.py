@@ -77,8 +77,6 @@ class Shards:
         self._sums, self._cuts = np.zeros((ids, 2)), np.zeros((ids, bins.features, _CUT_FIELDS))
         self._partial = aligned(shards * max(1, ids >> 3) * self._size)
         self._histograms = aligned((ids >> 1) * self._size)
-        self._filled = PerPart(parallel.Split(0, 0, 4 * parallel.cores()), 256)
-        self._filled.cells = self._filled.cells.view(np.int64)
 
     def grow(self, tree: int, shifts: tuple[float, float]) -> tuple[Dense, Dense, Any]:
         """Gives the table of the nodes that are done, that of the open ones, and the index of the rows of those."""
@@ -97,7 +95,7 @@ class Shards:
             _search.run(
                 STEPS, split, shards, level, nodes, self._sums, self._partial, self._histograms, self._size,
                 bins.features, bins.counts, bins.starts, bins.highs, self._nominal, rules.penalty, rules.least_leaf,
-                self._filled, self._cuts, len(self._partial) // shards,
+                PerPart.integers(split, 256), self._cuts, len(self._partial) // shards,
             )  # fmt: skip
             is_last = level + 2 == rules.levels
             _decide.run(

@@ -34,7 +34,7 @@ def of_heaps(x: Matrix, heaps: Matrix, used: Dense, vote: bool) -> Dense:
         raise ArgumentError("the model has a leaf with no class")
     # Forests that SystemDS grew on samples of the features may have means in their leaves, and it rounds those down.
     names, slots[leaves] = np.unique(np.floor(links.highs[leaves] + 2.0**-53), return_inverse=True)
-    return names[_traverse(x, links, slots, len(names)).astype(np.intp)]  # type: ignore[no-any-return]
+    return names[_traverse(x, links, slots, len(names)).astype(np.intp)]
 
 
 def of_columns(x: Matrix, model: Dense) -> Dense:
@@ -69,9 +69,9 @@ def _traverse(x: Matrix, links: Links, values: Dense, classes: int) -> Dense:
     for top in range(0, rows, step):
         count = min(step, rows - top)
         split = parallel.split(-(-count // block), 4 * count * len(links.roots))
-        spread, votes, reached = (PerPart(split, block * size) for size in (width, classes, 1))
+        spread, votes = PerPart(split, block * width), PerPart(split, block * classes)
         spread.cells.fill(0.0)
-        reached.cells = reached.cells.view(np.int64)
+        reached = PerPart.integers(split, block)
         _predict.run(
             STEPS,
             split,

@@ -13,7 +13,7 @@ def _dense(rows, count, random):
 
 
 def _counts(rows, count, random):
-    X = (3 * sparse.random_array((rows, 5000), density=0.005, format="csr", rng=random)).ceil()
+    X = (3 * sparse.random_array((rows, rows // 20), density=min(0.2, 500 / rows), format="csr", rng=random)).ceil()
     return X, classes(X, count, 3, random)
 
 

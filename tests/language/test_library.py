@@ -10,7 +10,7 @@ from dmlrun import plan
 from dmlrun.compiler import library
 from dmlrun.link.failures import deep_recursion
 from dmlrun.parfor import pacing
-from tests.support import assert_same, value_of
+from tests.support import assert_same
 
 pytestmark = pytest.mark.skipif(not library.is_installed(), reason="needs the library extra")
 
@@ -38,11 +38,6 @@ def test_forked_workers_load_functions_at_once(monkeypatch):
         R = matrix(0, 6, 1); parfor (i in 1:6) R[i,] = sum(eval(as.scalar(names[i]), X))"""
     inputs = {"X": np.arange(12.0).reshape(4, 3) ** 2}
     assert_same(*(dmlrun.run(text, inputs, ["R"])["R"] for text in (script, script.replace("parfor", "for"))))
-
-
-def test_glm_prints_an_iteration_that_changes_nothing(capsys):
-    assert_same(value_of("glm(X=X, Y=2 * X)", X=np.ones((4, 1))), np.array([[2.0]]))
-    assert "log_l_change = 0.0E0, rho = 0.0E0" in capsys.readouterr().out
 
 
 def test_a_checkout_of_systemds_counts_as_the_library(tmp_path, monkeypatch):

@@ -145,9 +145,8 @@ def test_gridSearch_gives_a_model_column_after_column(cv):
 
 def test_gridSearch_passes_over_a_loss_of_nan():
     values = 'list(matrix("4 -1 1 -2", 4, 1), matrix("9 0 -1", 1, 3))'
-    assert search(
-        f'train="itself", predict="root", params=list("a", "b"), paramValues={values}, trainArgs=list(a=0, b=0)'
-    )[1] == [1, 0]
+    grid = f'params=list("a", "b"), paramValues={values}, trainArgs=list(a=0, b=0)'
+    assert search(f'train="itself", predict="root", {grid}')[1] == [1, 0]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import scipy.sparse
 
 import dmlrun
 from dmlrun_runtime.fusion.passes import Pass
+from dmlrun_runtime.kernels.products import GRAM
 from dmlrun_runtime.native.loop import Policy
 from tests.support import SPEC, assert_same
 
@@ -69,6 +70,16 @@ def test_a_step_of_softmax_regression_is_one_pass(cols, classes, passes, monkeyp
     assert_fusion_changes_nothing(script, inputs, monkeypatch, "ab")
     assert len(passes) == 1
     assert passes[0]
+
+
+@pytest.mark.parametrize("cols", [33, 48, 50, 131])
+def test_a_gram_matrix_from_its_upper_triangle(cols, monkeypatch):
+    monkeypatch.setattr(Policy, "mode", "always")
+    x = np.random.default_rng(1).normal(size=(9001, cols))
+    x[5, 30] = np.nan
+    for gram in (GRAM.run(1, x), dmlrun.run("G = t(X) %*% X", {"X": x}, ["G"])["G"]):
+        assert_same(gram, x.T @ x)
+        np.testing.assert_array_equal(gram, gram.T)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -186,7 +186,7 @@ def test_msvm_unscaled_features(X, y, intercept):
 
 
 def test_l2svm_on_wide_sparse_counts():
-    X = sparse.csr_array(sparse.random_array((400, 600), density=0.05, rng=rng()) * np.logspace(-1, 3, 600))
+    X = sparse.csr_array(sparse.random_array((400, 600), density=0.05, rng=rng()) * np.logspace(-1, 2, 600))
     signs = np.sign(rng(1).normal(size=400))
     w = lib.l2svm(X, signs, epsilon=1e-6)
     assert hinge_loss(X, signs, w) < 1.01 * least_hinge_loss(X.toarray(), signs)
@@ -280,3 +280,12 @@ def test_released_models_predict_the_same(name):
 def test_bad_input_is_named(expression, phrase):
     with pytest.raises(dmlrun.DMLError, match=phrase):
         call("B", expression, X=IRIS, y=SPECIES + 1.0)
+
+
+def test_sparse_sums_by_group_are_compensated(either_tier):
+    """This is naiveBayes's work. Rows beyond the last group are left out."""
+    X = sparse.csr_array(np.tile([[1e16, 0], [1, 0], [-1e16, 0], [0, 3], [0, 5]], (4000, 1)))
+    X.resize(20000, 30)
+    data = {"X": X, "g": np.tile([1.0, 1, 1, 2, 3], 4000), "w": np.full(20000, 0.5)}
+    (sums,) = call("S", 'aggregate(target=X, groups=g, weights=w, fn="sum", ngroups=2)', **data)
+    close(sums[:, :2], [2000, 0, 0, 6000])

@@ -263,6 +263,7 @@ def test_glm_tweedie_takes_zeros():
     close(lib.glm(DIABETES[:, :3], y, vpow=1.5, link=1, lpow=0, icpt=2, tol=1e-12)[:, 0], fit.params, 1e-5)
 
 
+@pytest.mark.filterwarnings("ignore:The .* link function does not respect")
 @pytest.mark.parametrize(("link", "name"), [(2, "Logit"), (3, "Probit"), (4, "CLogLog"), (5, "Cauchy"), (1, "Log")])
 def test_glm_binomial_counts(link, name):
     X, trials = rng().normal(size=(200, 2)), rng(1).integers(1, 9, 200)

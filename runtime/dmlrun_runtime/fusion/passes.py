@@ -133,6 +133,8 @@ class _Prepared:
             broadcast, in_lanes = schedule.cross_sides(at)
             total = work.merged(Merge.SUM, start, rows * cols).reshape(rows, cols)
             total = total[: schedule.widths[broadcast], : schedule.widths[in_lanes]]
+            if broadcast == in_lanes:
+                return np.where(np.tri(len(total), dtype=bool), total.T, total)
             return (total if broadcast == operation.operands[0] else total.T).copy()
         assert isinstance(operation, Aggregate)
         whole, width = operation.direction == "all", schedule.reduced[at][1]

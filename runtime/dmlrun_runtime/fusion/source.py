@@ -222,7 +222,7 @@ class Source:
             ahead = "0" if self._ahead(in_lanes, "") == "pass" else f"min(rows, {_ROWS_AHEAD}) * {width}"
             rows_of = f"{self._matrix(in_lanes)}, rows, {width}"
             return [f"add_weighted_rows(work, {self._offset(at)}, {rows_of}, {self._matrix(broadcast)}, {ahead})"]
-        if cols <= self._schedule.widths[broadcast]:
+        if cols <= min(self._schedule.widths[broadcast], WIDEST_PRODUCT):
             return ["c = 0", *self._cross_panel(at, cols, [self._ahead(broadcast, f"i * rows + r * {TILE}")])]
         panel = LANES * min(4, _CROSS_SUMS // self._schedule.cross_tile(at))
         ahead_lines = [self._ahead(in_lanes, f"c * rows + r * {panel} + {j}") for j in range(0, panel, LANES)]
@@ -245,4 +245,5 @@ class Source:
         lines += (f"{name} = load({place})" for name, place in sums.items())
         lines += _indented("for r in range(rows)", step + ahead)
         lines += (f"store({place}, {name})" for name, place in sums.items())
-        return _indented(f"for i in range(0, {width}, {len(tile)})", lines)
+        stop = f"c + {cols}" if broadcast == in_lanes else width  # a Gram matrix needs only its upper triangle
+        return _indented(f"for i in range(0, {stop}, {len(tile)})", lines)

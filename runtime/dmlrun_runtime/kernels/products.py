@@ -8,7 +8,16 @@ import numpy as np
 
 from dmlrun_runtime import memory, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.fusion.operations import Cell, Cross, Factor, Input, Product, fits_cross, fits_product
+from dmlrun_runtime.fusion.operations import (
+    WIDEST_PRODUCT,
+    Cell,
+    Cross,
+    Factor,
+    Input,
+    Product,
+    fits_cross,
+    fits_product,
+)
 from dmlrun_runtime.fusion.single import Single
 from dmlrun_runtime.kernels import dense_products, sparse_chain, sparse_products
 from dmlrun_runtime.kernels.cellwise import stretches
@@ -19,10 +28,12 @@ _ARRAY = np.ndarray
 _TINY = 4096  # cells; `dot` starts sooner than `@`, but copies a view that `@` hands to BLAS as it is
 _LARGE = 2**18
 _LEAST_ROWS = 64
+_WIDEST_GRAM, _ROWS_PER_GRAM_COLUMN = 192, 16
 _SECONDS_PER_CELL = 0.15e-9
 
 PRODUCT = Single(Input(), Factor(False), Product((0, 1)))
 CROSS = Single(Input(), Input(), Cross((0, 1)))
+GRAM = Single(Input(), Cross((0, 0)))
 CHAINS = {
     "XtXv": Single(Input(), Factor(False), Product((0, 1)), Cross((0, 2))),
     "XtwXv": Single(Input(), Factor(False), Input(), Product((0, 1)), Cell("{0} * {1}", (3, 2)), Cross((0, 4))),
@@ -62,6 +73,10 @@ def _mismatch(a: Matrix, b: Matrix) -> ShapeError:
 
 def self_product(x: Matrix, side: str) -> Matrix:
     """NumPy sees that both sides are one buffer, and has BLAS compute one triangle."""
+    if side == "LEFT" and _is_tall(x) and _suits_gram_pass(*x.shape):
+        gram = GRAM.run(x.size * _SECONDS_PER_CELL * x.shape[1] / 16, x)
+        if gram is not None:
+            return gram
     return multiply(x, x, side == "LEFT", side != "LEFT")
 
 
@@ -92,6 +107,14 @@ def chain_with(multiply: Callable[..., Matrix], x: Matrix, v: Matrix, kind: str,
 
 def _is_tall(x: Matrix) -> bool:
     return type(x) is _ARRAY and x.size >= _LARGE and len(x) >= _LEAST_ROWS and x.flags.c_contiguous
+
+
+def _suits_gram_pass(rows: int, cols: int) -> bool:
+    """A narrower one is a narrow product. The pass's tiles need the registers of AVX-512 to outrun BLAS."""
+    features = np._core._multiarray_umath.__cpu_features__  # type: ignore[attr-defined]
+    return (
+        WIDEST_PRODUCT < cols <= _WIDEST_GRAM and rows > _ROWS_PER_GRAM_COLUMN * cols and bool(features.get("AVX512F"))
+    )
 
 
 def _narrow_product(a: Matrix, b: Matrix) -> Matrix | None:

@@ -183,6 +183,8 @@ def test_decisionTreePredict_follows_the_layout(strategy):
     for given in X, np.asfortranarray(X), sp.csr_array(X):
         got = lib.decisionTreePredict(X=given, ctypes=types(X, RESPONSE), M=M, strategy=strategy)
         close(got, [walk(M[0], x) for x in X])
+    M[0, 1::6] = 0
+    close(lib.decisionTreePredict(X=X, ctypes=types(X, RESPONSE), M=sp.csr_array(M)), [walk(M[0], x) for x in X])
 
 
 # Forests
@@ -454,3 +456,8 @@ def test_impurityMeasures_is_the_mutual_information_of_the_groups():
     expected = [metrics.mutual_info_score(x.astype(int), y.astype(int)) / np.log(2) for x in groups.T]
     for given in X, sp.csr_array(X):
         close(lib.impurityMeasures(given, y, row(1, 1, 2, 2, 1, 1), method="entropy"), expected)
+
+
+def test_impurityMeasures_keeps_the_greatest_value_in_the_last_bin():
+    """Three times a third of 0.9 rounds to less than 0.9."""
+    close(lib.impurityMeasures([[0], [0], [0.9], [0.9]], [0, 0, 0, 1], row(1), 3, "gini"), 0.125)

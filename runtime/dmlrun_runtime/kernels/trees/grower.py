@@ -242,10 +242,10 @@ def _grow(
             split_node(nodes, node, chosen, high, following)
             low, middle = int(nodes[node + LOW]), begin
             if is_sparse:
-                _spread(rows, begin, end, codes, stored_rows, offsets, chosen, zero_codes[chosen], positions)
-                middle = partition(rows, slots, begin, end, positions, 0, low, high)
-                for at in range(begin, end):
-                    positions[rows[at]] = 0
+                middle = _partition_sparse(
+                    rows, slots, begin, end, codes, stored_rows, offsets[chosen], offsets[chosen + 1],
+                    zero_codes[chosen], positions, low, high,
+                )  # fmt: skip
             else:
                 middle = partition(rows, slots, begin, end, codes, chosen * row_count, low, high)
             for side in range(2):
@@ -377,14 +377,26 @@ def _find(stored_rows: Array, start: int, stop: int, row: int) -> int:
     return start if stored_rows[start] == row else -1
 
 
-def _spread(
-    rows: Array, begin: int, end: int, codes: Array, stored_rows: Array, offsets: Array, feature: int, zero: int,
-    by_row: Array,
-) -> None:  # fmt: skip
-    """Writes a sparse feature's code for each row of a node."""
-    for at in range(begin, end):
-        entry = _find(stored_rows, offsets[feature], offsets[feature + 1], rows[at])
-        by_row[rows[at]] = codes[max(entry, 0)] if entry >= 0 else zero
+def _partition_sparse(
+    rows: Array, spare: Array, begin: int, end: int, codes: Array, stored_rows: Array, start: int, stop: int, zero: int,
+    by_row: Array, low: int, high: int,
+) -> int:  # fmt: skip
+    """`by_row` is all zeros, but meanwhile has the distance of each row's code from that of zero."""
+    searching = (end - begin) * _SEARCH_COST < stop - start
+    for step in range(end - begin if searching else stop - start):
+        entry = start + step
+        if searching:
+            entry = _find(stored_rows, start, stop, rows[begin + step])
+        if entry >= 0:
+            by_row[stored_rows[entry]] = codes[entry] - zero
+    middle = partition(rows, spare, begin, end, by_row, 0, low - zero, high - zero)
+    if searching:
+        for at in range(begin, end):
+            by_row[rows[at]] = 0
+    else:
+        for entry in range(start, stop):
+            by_row[stored_rows[entry]] = 0
+    return middle
 
 
 def _list_marked(mask: Array, bins: int, filled: Array) -> int:

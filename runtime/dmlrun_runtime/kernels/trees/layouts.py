@@ -59,7 +59,7 @@ def from_heaps(heaps: Matrix, used: Dense) -> Links:
     roots = np.arange(count)
     trees, cells = np.concatenate((roots, owners.repeat(2))), np.zeros(count + 2 * len(splits), np.int64)
     cells[count::2], cells[count + 1 :: 2] = 2 * splits + 2, 2 * splits + 4
-    numbers, values = _cells(heaps, trees, cells), _cells(heaps, trees, cells + 1)
+    numbers, values = _pairs(heaps, trees, cells)
     lefts = count + 2 * (owners * width + splits).searchsorted(trees * width + cells)
     inner, features = numbers != 0, np.full(len(cells), LEAF)
     users, columns = used.nonzero()
@@ -90,8 +90,15 @@ def _splits(heaps: Matrix) -> tuple[Any, Any]:
     return storage.stored_rows(heaps)[are_features].astype(np.int64), heaps.indices[are_features].astype(np.int64)
 
 
-def _cells(x: Matrix, rows: Any, columns: Any) -> Any:
-    return np.asarray(x[rows, columns]).ravel() if is_sparse(x) else x[rows, columns]
+def _pairs(x: Matrix, rows: Any, columns: Any) -> tuple[Dense, Dense]:
+    """The cells at some places, and those to their right."""
+    if not is_sparse(x):
+        return x[rows, columns], x[rows, columns + 1]
+    stored = np.append(storage.stored_rows(x).astype(np.int64) * x.shape[1] + x.indices, -1)
+    wanted, cells = rows * x.shape[1] + columns, np.append(x.data, 0.0)
+    first = stored[:-1].searchsorted(wanted)
+    second = first + (stored[first] == wanted)
+    return np.where(second > first, cells[first], 0.0), np.where(stored[second] == wanted + 1, cells[second], 0.0)
 
 
 def as_columns(trees: Trees) -> Dense:

@@ -53,11 +53,15 @@ def l2svm_sparse(rows, random):
     return {"X": X, "Y": y, "epsilon": 1e-6}, lambda: svm.LinearSVC(C=0.5, fit_intercept=False).fit(X, y)
 
 
-@case("l2svmPredict", large=500_000)
-def l2svm_predict(rows, random):
-    X, y = _dense(rows, 2, random)
+def _svm_prediction(rows, count, random):
+    X, y = _dense(rows, count, random)
     peer = svm.LinearSVC().fit(X[:1000], y[:1000])
     return {"X": X, "W": _weights(peer)}, lambda: peer.predict(X)
+
+
+@case("l2svmPredict", large=500_000)
+def l2svm_predict(rows, random):
+    return _svm_prediction(rows, 2, random)
 
 
 @case("msvm", large=100_000)
@@ -68,9 +72,7 @@ def msvm(rows, random):
 
 @case("msvmPredict", large=500_000)
 def msvm_predict(rows, random):
-    X, y = _dense(rows, 10, random)
-    peer = svm.LinearSVC().fit(X[:1000], y[:1000])
-    return {"X": X, "W": _weights(peer)}, lambda: peer.predict(X)
+    return _svm_prediction(rows, 10, random)
 
 
 @case("naiveBayes", large=400_000)

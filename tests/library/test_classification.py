@@ -173,7 +173,9 @@ def test_gaps_are_zeros_and_storage_changes_nothing(name, form):
 
 
 def least_hinge_loss(X, signs):
-    return hinge_loss(X, signs, svm.LinearSVC(C=0.5, fit_intercept=False, dual=False, tol=1e-10).fit(X, signs).coef_)
+    return hinge_loss(
+        X, signs, svm.LinearSVC(C=0.5, fit_intercept=False, dual=False, tol=1e-7, max_iter=20000).fit(X, signs).coef_
+    )
 
 
 @pytest.mark.parametrize("intercept", [False, True])

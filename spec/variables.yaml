@@ -65,7 +65,7 @@ opcodes:
     doc: "In a worker of a parfor, records a write to a result: the number of its merge, the value and four bounds.",
     example: {dml: "R = as.matrix(0); parfor (i in 1:3) R += i; print(as.scalar(R))", prints: "6.0"}}
   - {opcode: "select", type: AggregateBinary, layout: Binary, own: true, kernel: selection.product,
-    doc: "A matrix product in which a zero on the left also cancels NaN. SystemDS's library picks rows so.",
+    doc: "A matrix product in which a zero on the left also cancels NaN. The library picks rows so.",
     example: {given: {left: [[0, 1]], right: [[.nan], [5]]}, gives: [[5]]}}
   - {opcode: "time", type: Rand, layout: Time, kernel: variables.time, effects: true, repeatable: true,
     doc: Nanoseconds on a steady clock., example: {dml: "start = time(); print(time() >= start)", prints: "TRUE"}}

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from dmlrun.compiler import allowances
 from dmlrun.compiler.binding import Given, bind
 from dmlrun.compiler.builtins import Expander
 from dmlrun.compiler.graph import Argument, Block, Node, Site
@@ -114,8 +113,6 @@ class Expressions:
             case tree.Operation():
                 operands = [self.node(operand) for operand in expression.operands]
                 with self._at(expression.place) as builtins:
-                    if self._module.is_foreign:
-                        return allowances.operation(builtins, expression, operands, self._module.selectors)
                     return builtins.positional(expression.symbol, *operands)
         with self._at(expression.place) as builtins:
             if isinstance(expression, tree.Name):
@@ -168,8 +165,7 @@ class Expressions:
             elif call.name == "ifelse" and (chosen := guarded(builtins, self._block, call, given)):
                 results = [chosen]
             else:
-                is_foreign = self._module.is_foreign
-                node = allowances.builtin_call(builtins, call, given) if is_foreign else builtins.call(call.name, given)
+                node = builtins.call(call.name, given)
                 results = node.values
                 self._unit.holds_matrices |= kinds.within(node.kinds & kinds.MATRIX, kinds.HELD)
                 if not results and wanted == 1:
@@ -241,8 +237,7 @@ class Expressions:
             for statement in function.body:
                 assert isinstance(statement, tree.Assign)
                 inner.assign(statement)
-            results = zip(function.results, definition.result_kinds, strict=True)
-            return [_as_declared(builtins, inner._values.get(each.name), declared) for each, declared in results]
+            return [_as_declared(builtins, inner._values.get(each.name), each.kinds) for each in function.results]
         except _DoesNotFit:
             self._block.restore(checkpoint)
             return None

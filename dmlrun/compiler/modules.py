@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from dmlrun.compiler import allowances, library
+from dmlrun.compiler import library
 from dmlrun.syntax import tree
 from dmlrun.syntax.statements import parse_script
 from dmlrun_generated.builtins import BUILTINS
@@ -30,19 +30,11 @@ class Module(NamedTuple):
     script: tree.Script
     imports: dict[str, tree.Import]
     in_library: bool
-    is_foreign: bool  # part of SystemDS's library, and not of ours
-    selectors: set[str]  # see `allowances`
 
 
 class Definition(NamedTuple):
     module: Module
     function: tree.Function
-
-    @property
-    def result_kinds(self) -> list[kinds.Kinds]:
-        """SystemDS does not cast a result, and its library gives fractions where it declares an integer."""
-        loose = kinds.INT | kinds.FLOAT if self.module.is_foreign else kinds.INT
-        return [loose if each.kinds == kinds.INT else each.kinds for each in self.function.results]
 
 
 class Modules:
@@ -64,15 +56,14 @@ class Modules:
         others = (each.place.source for each in script.functions.values()) if script else ()
         self.own_sources += dict.fromkeys((source, *others))
         passwords.note_scripts([each.text for each in self.own_sources])
-        module = self._add(namespace, script or parse_script(source), in_library=False, is_foreign=False)
+        module = self._add(namespace, script or parse_script(source), in_library=False)
         for statement in module.script.imports:
             self._imported(module, statement)
         return module
 
-    def _add(self, namespace: str, script: tree.Script, in_library: bool, is_foreign: bool) -> Module:
+    def _add(self, namespace: str, script: tree.Script, in_library: bool) -> Module:
         imports = {each.namespace: each for each in script.imports}
-        selectors = allowances.selectors_in(script) if is_foreign else set()
-        module = self._by_namespace[namespace] = Module(namespace, script, imports, in_library, is_foreign, selectors)
+        module = self._by_namespace[namespace] = Module(namespace, script, imports, in_library)
         return module
 
     def _from_file(self, file: str) -> Module | None:
@@ -87,7 +78,7 @@ class Modules:
         name = found.source.name
         if name not in self._by_namespace:
             script = parse_script(found.source, opcodes=found.is_own)
-            self._add(name, script, in_library=True, is_foreign=not found.is_own)
+            self._add(name, script, in_library=True)
         return self._by_namespace[name]
 
     def _load(self, path: str, library_first: bool) -> Module | None:
@@ -158,7 +149,7 @@ class Modules:
         functions = module.script.functions
         if name in functions:
             return Definition(module, functions[name])
-        is_own = module.in_library and not module.is_foreign
+        is_own = module.in_library and library.is_own(module.namespace)
         if is_own and (replaced := self._from_library(module.namespace, True)) and name in replaced.script.functions:
             return Definition(replaced, replaced.script.functions[name])
         raise UndefinedError(f"{module.namespace} has no function {name}", did_you_mean(name, functions))

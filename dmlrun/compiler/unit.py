@@ -67,8 +67,8 @@ class Compilation:
         if key not in self._signatures:
             self._reached.append(key)
             allowed = kinds.ANY if self.holds_matrices else kinds.ANY & ~kinds.HELD
-            sides = [each.kinds for each in function.parameters], definition.result_kinds
-            self._signatures[key] = Signature(*(tuple(each & allowed for each in side) for side in sides))
+            sides = function.parameters, function.results
+            self._signatures[key] = Signature(*(tuple(each.kinds & allowed for each in side) for side in sides))
         return self._signatures[key]
 
     def function(self, namespace: str, name: str) -> plan.Function:

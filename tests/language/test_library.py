@@ -1,5 +1,6 @@
-"""SystemDS's library compiles, and gets the allowances that it relies on."""
+"""The library compiles, and a name finds the right file of it."""
 
+import io
 import sys
 
 import numpy as np
@@ -14,12 +15,11 @@ from tests.support import assert_same
 
 pytestmark = pytest.mark.skipif(not library.is_installed(), reason="needs the library extra")
 
-NEEDS_MISSING_FILES = {"sherlock", "sherlockPredict"}
 
 
 def test_every_function_compiles_with_its_workers():
     compilation = dmlrun.compile("").compilation()
-    names = set(library.function_names()) - NEEDS_MISSING_FILES - {"xdummy1", "xdummy2"}
+    names = set(library.function_names()) - {"xdummy1", "xdummy2"}
     with deep_recursion():
         for name in sorted(names):
             compilation.function_by_text(name, 0)
@@ -27,7 +27,7 @@ def test_every_function_compiles_with_its_workers():
         items = [item for function in [*compilation.functions.values()] for item in plan.items(function.body)]
         loops = [item.parallel for item in items if isinstance(item, plan.For) and item.parallel]
         workers = [loop.worker() for loop in loops if loop.worker]
-    assert len(names) == 195
+    assert len(names) == 197
     assert len(workers) > 0.9 * len(loops)
 
 
@@ -48,6 +48,15 @@ def test_a_checkout_of_systemds_counts_as_the_library(tmp_path, monkeypatch):
     for text, is_ours in ((original, True), (original + "# changed", False)):
         (tmp_path / "scripts/builtin/dist.dml").write_text(text)
         assert len(dmlrun.compile(script).compilation().modules.own()) == 2 - is_ours
+
+
+def test_a_line_means_the_same_in_the_library_and_outside_it(monkeypatch):
+    text = """m_probe = function(Matrix[Double] X) return (Matrix[Double] Y) {
+        Y = table(X[2, 1] - 2, X[1, 2]) %*% X + ((X[1, ] < 1) == 0)
+    }"""
+    monkeypatch.setitem(library._scripts(), "builtin/probe.dml", lambda: io.BytesIO(text.encode()))
+    X = np.array([[np.nan, 2], [3, 4]])
+    assert_same(*(dmlrun.run(script, {"X": X}, ["Y"])["Y"] for script in ("Y = probe(X)", text + "\nY = m_probe(X)")))
 
 
 def test_a_helper_of_a_replaced_file_can_still_be_sourced():

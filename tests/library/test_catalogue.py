@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import dmlrun
 from dmlrun.compiler import library
 from dmlrun.compiler.modules import Modules
 from dmlrun.syntax import tree
@@ -13,6 +14,21 @@ from dmlrun_runtime.errors import Source
 from tests.support import SPEC
 
 OWN = sorted(library._own_scripts())
+
+
+@pytest.mark.skipif(not library.is_installed(), reason="needs the library extra")
+def test_every_function_and_module_has_one_oracle():
+    folders = ("builtin", "nn", "nn/layers", "nn/optim", "nn/networks")
+    files = {f"{folder}/{name}" for folder in folders for name in library.names_in(folder)}
+    unloadable = {"builtin/xdummy1.dml", "builtin/xdummy2.dml"}  # fixtures of SystemDS's own tests
+    listed = [each.path for family in SPEC.library for each in family.functions]
+    assert sorted(path for path in listed if path.rpartition("/")[0] in folders) == sorted(files - unloadable)
+
+
+def test_our_own_functions_run_without_systemds(monkeypatch):
+    monkeypatch.setattr(library, "_scripts", dict)
+    script = "X = seq(1, 40); y = 2 * X; r = auc(X > 20, lmPredict(X, lm(X, y, verbose=FALSE)))"
+    assert dmlrun.run(script, outputs=["r"])["r"] == 1
 
 
 @pytest.mark.parametrize("family", SPEC.library, ids=lambda family: family.name)

@@ -1,4 +1,4 @@
-"""The product by which SystemDS's library picks and adds up rows."""
+"""The product by which the library picks and adds up rows."""
 
 from __future__ import annotations
 

@@ -16,7 +16,6 @@ from tests.support import assert_same
 pytestmark = pytest.mark.skipif(not library.is_installed(), reason="needs the library extra")
 
 
-
 def test_every_function_compiles_with_its_workers():
     compilation = dmlrun.compile("").compilation()
     names = set(library.function_names()) - {"xdummy1", "xdummy2"}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import kinds, memory
+from dmlrun_runtime import buffers, kinds, memory
 from dmlrun_runtime.convert import to_dense, to_str
 from dmlrun_runtime.errors import KindError, ShapeError
 from dmlrun_runtime.frames import cells
@@ -57,7 +57,7 @@ def to_scalar(x: Frame) -> Scalar:
 
 def to_matrix(x: Frame) -> Matrix:
     memory.require_dense(*x.shape)
-    result = np.empty(x.shape, order="F")
+    result = buffers.empty(x.shape, order="F")
     x.per_column(lambda at, column: np.copyto(result[:, at], column.numbers()))
     return result
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import buffers, parallel
 from dmlrun_runtime.native.loop import Tier
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, lane_numbers, lane_sum, lanes, load, store
@@ -32,7 +32,7 @@ def moments(images: Dense, centre: Dense, weights: Dense, weights_centre: Dense)
 def combined(images: Dense, centre: Dense, slope: Dense, shift: Dense, others: Dense, gain: Dense | None) -> Dense:
     """`(images - centre) * slope + shift`, plus `others * gain` if there is a gain, with a row for each example."""
     count, channels, cells = images.shape
-    out = np.empty((count, channels * cells))
+    out = buffers.empty((count, channels * cells))
     arrays = map(np.ascontiguousarray, (images, centre, slope, shift, others, shift if gain is None else gain))
     _combine(parallel.split(count * channels, images.size), channels, cells, gain is not None, *arrays, out)
     return out

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import buffers, parallel
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry
 from dmlrun_runtime.kernels.dnn.registers import added, tile
 from dmlrun_runtime.native.loop import Tier
@@ -36,7 +36,7 @@ def suits(geometry: Geometry, x: Dense) -> bool:
 
 def forward(geometry: Geometry, x: Dense, filters: Dense, bias: Dense) -> Dense:
     x, filters, bias = map(np.ascontiguousarray, (x, filters, bias))
-    out = np.empty((geometry.images, geometry.output_cells))
+    out = buffers.empty((geometry.images, geometry.output_cells))
     plan, taps, runs = _plan(geometry.channels, geometry.down, geometry.across)
     split = parallel.split(geometry.images * -(-len(runs) // TILE), _work(geometry), _padded_cells(geometry))
     padded = PerPart.zeros(split, _padded_cells(geometry) + LANES)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import buffers, parallel
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
 from dmlrun_runtime.native.formulas import maximum
 from dmlrun_runtime.native.loop import Tier
@@ -28,20 +28,20 @@ def suits(geometry: Geometry, x: Dense) -> bool:
 
 
 def forward(geometry: Geometry, x: Dense, average: bool, initial: float) -> Dense:
-    out = np.empty((geometry.images, geometry.output_cells))
+    out = buffers.empty((geometry.images, geometry.output_cells))
     _run(_pool_halves if _halves(geometry) else _pool, geometry, average, initial, np.ascontiguousarray(x), out)
     return out
 
 
 def maximum_gradient(geometry: Geometry, x: Dense, dout: Dense, rectified: bool) -> Dense:
-    dx = np.empty(x.shape)
+    dx = buffers.empty(x.shape)
     loop = _to_largest_of_halves if _halves(geometry) else _to_largest
     _run(loop, geometry, 0.0 if rectified else -inf, np.ascontiguousarray(x), np.ascontiguousarray(dout), dx)
     return dx
 
 
 def average_gradient(geometry: Geometry, dout: Dense) -> Dense:
-    dx = np.empty((geometry.images, geometry.input_cells))
+    dx = buffers.empty((geometry.images, geometry.input_cells))
     _run(_spread, geometry, np.ascontiguousarray(dout), dx)
     return dx
 

@@ -19,7 +19,6 @@ from dmlrun_runtime.values import Dense
 _FEWEST_CELLS = 2**22
 _MOST_KEPT_BYTES = 2**29  # whether in use or not
 _MOST_KEPT_SHARE = 1 / 32  # of the memory that the process may have
-_SLACK = 1.25  # by which a buffer may be larger than its matrix
 
 _kept: list[Dense] = []  # the one that was used longest ago comes first
 
@@ -31,13 +30,13 @@ def empty(shape: tuple[int, ...], order: Literal["C", "F"] = "C") -> Dense:
         return np.empty(shape, order=order)
     room = min(_MOST_KEPT_BYTES, memory.capacity() * _MOST_KEPT_SHARE)
     with locks.settings:
-        fitting = (at for at in range(len(_kept)) if cells <= _kept[at].size <= cells * _SLACK and _is_idle(_kept, at))
+        fitting = (at for at in range(len(_kept)) if _kept[at].size == cells and _is_idle(_kept, at))
         buffer = np.empty(cells) if (at := next(fitting, None)) is None else _kept.pop(at)
         if buffer.nbytes <= room:
             _kept.append(buffer)
         while sum(each.nbytes for each in _kept) > room:
             del _kept[0]
-        return buffer[:cells].reshape(shape, order=order)
+        return buffer.reshape(shape, order=order)
 
 
 def _references(buffers: list[Dense], at: int) -> int:

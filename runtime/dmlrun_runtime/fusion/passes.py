@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel
+from dmlrun_runtime import buffers, memory, parallel
 from dmlrun_runtime.fusion import blocks
 from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
 from dmlrun_runtime.fusion.schedule import NUMBER, Form, Misfit, Schedule, has_lone_column, padded
@@ -119,7 +119,7 @@ class _Prepared:
             view = arguments[position]
             steps += [stride // 8 for stride in view.strides]
             arguments[position] = view[:1, :1]  # only its address is passed
-        outputs = [np.empty((schedule.rows, width)) for width in self._widths]
+        outputs = [buffers.empty((schedule.rows, width)) for width in self._widths]
         split = parallel.split(schedule.rows, self._work, schedule.work_cells)
         work = PerPart(split, schedule.work_cells)
         self._loop(split, self._sizes, work, *arguments, *outputs, *steps)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dmlrun_runtime import kinds, memory, parallel, storage
+from dmlrun_runtime import buffers, kinds, memory, parallel, storage
 from dmlrun_runtime.convert import to_matrix, to_str
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.kernels import copies, lists
@@ -45,7 +45,7 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
         return np.concatenate(blocks, axis=axis)
     # As NumPy would lay it out: by column only if that suits every block that has a layout.
     layouts = {abs(block.strides[0]) < abs(block.strides[1]) for block in blocks if 1 not in block.shape}
-    out, start = np.empty((rows, cols), order="F" if layouts == {True} else "C"), 0
+    out, start = buffers.empty((rows, cols), order="F" if layouts == {True} else "C"), 0
     for block in blocks:
         place = slice(start, start := start + block.shape[axis])
         copies.assign(out[:, place] if by_column else out[place], block)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime import buffers, memory, parallel, storage
 from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.fusion.operations import Cell, Input
@@ -121,7 +121,7 @@ def _pass(op: CellOp) -> Single:
 
 def _by_threads(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix:
     """NumPy's own functions, on blocks of rows."""
-    (rows, cols), out = shape, np.empty(shape)
+    (rows, cols), out = shape, buffers.empty(shape)
     step = max(1, _BLOCK_CELLS // cols)
 
     def part(first: int, last: int) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import buffers, parallel
 from dmlrun_runtime.native.parallel_loop import parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, lanes, load, store
 from dmlrun_runtime.values import Dense
@@ -41,7 +41,7 @@ def copy_of(x: Dense) -> Dense:
     """Gives a copy whose rows follow one another."""
     if x.size < THREADED_FROM or type(x) is not _ARRAY:
         return x.copy()
-    out = np.empty(x.shape)
+    out = buffers.empty(x.shape)
     assign(out, x)
     return out
 

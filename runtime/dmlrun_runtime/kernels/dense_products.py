@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import buffers, parallel
 from dmlrun_runtime.native.loop import address_of
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.native.primitives import LANES, Array, address, call_back
@@ -157,7 +157,7 @@ def _tiles(product: _Product, threads: int) -> tuple[Split, bool, Any]:
 
 def _by_tiles(a: Dense, b: Dense, split: Split, is_deep: bool, numbers: Any) -> Dense:
     shape = len(a), b.shape[1]
-    out: Any = PerPart(split, prod(shape)) if is_deep else np.empty(shape)
+    out: Any = PerPart(split, prod(shape)) if is_deep else buffers.empty(shape)
     _multiply_tiles(split, a[:1, :1], b[:1, :1], out, numbers)  # only addresses are passed
     return out.total().reshape(shape) if is_deep else out  # type: ignore[no-any-return]
 

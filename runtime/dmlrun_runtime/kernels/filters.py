@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime import buffers, memory, parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.fusion.operations import Cell, Input
 from dmlrun_runtime.fusion.single import Single
@@ -64,7 +64,7 @@ def _marked_rows(x: Dense, marks: Dense) -> Dense:
     if kept == rows:
         return x
     by_row = x.flags.c_contiguous and cols > 1
-    out = np.empty((kept, cols), order="C" if by_row else "F")
+    out = buffers.empty((kept, cols), order="C" if by_row else "F")
     _copy_marked(parallel.split(bands, rows + out.size), marks, rows, starts, x, cols, by_row, kept, out)
     return out
 
@@ -144,7 +144,7 @@ def _replaced(cells: Any, pattern: float, replacement: float) -> Any:
         matrix = cells.reshape(len(cells), -1)
         if (replaced := _REPLACE.run(cells.size * _SECONDS_PER_CELL, matrix, pattern, replacement)) is not None:
             return replaced.reshape(cells.shape)
-    out = np.empty(cells.shape)
+    out = buffers.empty(cells.shape)
 
     def part(start: int, stop: int) -> None:
         for band in _bands(cells, start, stop):

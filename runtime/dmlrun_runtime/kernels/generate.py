@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 
-from dmlrun_runtime import convert, kinds, memory, storage
+from dmlrun_runtime import buffers, convert, kinds, memory, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels import copies
 from dmlrun_runtime.kernels.reorganise import reshape
@@ -21,7 +21,7 @@ def fill(value: float, rows: int, cols: int) -> Matrix:
     if value == 0:
         return storage.zeros(rows, cols)
     memory.require_dense(rows, cols)
-    out = np.empty((rows, cols))
+    out = buffers.empty((rows, cols))
     if out.size < copies.THREADED_FROM:
         out.fill(value)
     else:

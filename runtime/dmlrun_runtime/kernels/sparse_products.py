@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, storage
+from dmlrun_runtime import buffers, memory, storage
 from dmlrun_runtime.kernels import copies, sparse_rows
 from dmlrun_runtime.kernels.sparse_by_sparse import times_sparse
 from dmlrun_runtime.kernels.sparse_rows import rows_of
@@ -53,7 +53,7 @@ def _times_dense(a: Sparse, b: Any) -> Any:
         return a @ b
     b = _on_cache_lines(b) if by_row and cols > 1 else np.ascontiguousarray(b)
     split = sparse_rows.split(a, work, 0 if by_row else rows, cols)
-    out: Any = np.empty((rows, cols)) if by_row else PerPart.zeros(split, rows, cols)
+    out: Any = buffers.empty((rows, cols)) if by_row else PerPart.zeros(split, rows, cols)
     loop(split, *sparse_rows.structure(a), np.ascontiguousarray(a.data), b, cols, out)
     return out if by_row else out.total().reshape(rows, cols)
 

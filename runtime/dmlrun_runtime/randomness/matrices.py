@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime import buffers, memory, parallel, storage
 from dmlrun_runtime.randomness import lcg, normal, well
 from dmlrun_runtime.randomness.distributions import NORMAL, UNIFORM, Distribution
 from dmlrun_runtime.randomness.grid import Batch, Grid
@@ -74,7 +74,7 @@ class RandomMatrix:
         is_uniform = self._distribution is UNIFORM and lcg.fill_blocks.pays(cells * lcg.SECONDS_SAVED)
         if not (is_uniform or (self._distribution is NORMAL and normal.fill_blocks.pays(cells * normal.SECONDS_SAVED))):
             return self._assembled(lambda batch: self._values(batch.numbers, batch.cells))
-        out, states = np.empty((grid.rows, grid.cols)), lcg.seeded(grid.seeds)
+        out, states = buffers.empty((grid.rows, grid.cols)), lcg.seeded(grid.seeds)
         split = parallel.split(len(states), cells * (1 if is_uniform else _WORK_PER_DRAW))
         if is_uniform:
             states = lcg.step(lcg.step(states)) if self._skipped else states
@@ -103,7 +103,7 @@ class RandomMatrix:
 
     def _assembled(self, cells_of: Callable[[Batch], Dense]) -> Dense:
         grid = self._grid
-        out, batches = np.empty((grid.rows, grid.cols)), grid.batches()
+        out, batches = buffers.empty((grid.rows, grid.cols)), grid.batches()
 
         def fill(start: int, stop: int) -> None:
             for batch in batches[start:stop]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime import buffers, parallel
 from dmlrun_runtime.errors import ShapeError
 from dmlrun_runtime.native.formulas import maximum
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
@@ -30,7 +30,7 @@ def descend(start: Dense, targets: Dense, gram: Dense, sweeps: int) -> Dense:
     weights = np.ascontiguousarray(-gram * scales[:, None])
     np.fill_diagonal(weights, ~is_used)
     if _sweep.pays(sweeps * rank * (rows * _SECONDS_SAVED_PER_CELL + _SECONDS_SAVED_PER_COLUMN)):
-        out = np.empty(start.shape)
+        out = buffers.empty(start.shape)
         split = parallel.split(-(-rows // _ROWS), start.size * (2 + sweeps * rank / LANES))
         space = [PerPart(split, rank * _ROWS) for _ in range(2)]
         _sweep(split, *map(np.ascontiguousarray, (start, targets)), scales, weights, rows, rank, sweeps, *space, out)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime import buffers, memory, parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.native.parallel_loop import parallel_loop
 from dmlrun_runtime.native.primitives import Array, floor
@@ -68,7 +68,7 @@ def _gather(images: Dense, sources: Any, fill: float) -> Dense:
     (count, in_pixels), pixels = images.shape, len(sources)
     memory.require_dense(count, pixels)
     if _gather_pixels.pays(count * pixels * _SECONDS_SAVED_PER_PIXEL):
-        out: Dense = np.empty((count, pixels))
+        out: Dense = buffers.empty((count, pixels))
         cells = np.ascontiguousarray(images)
         _gather_pixels(parallel.split(out.size, out.size), cells, in_pixels, sources, pixels, fill, out)
         return out

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import parallel, storage
+from dmlrun_runtime import buffers, parallel, storage
 from dmlrun_runtime.kernels.preprocessing.columns import strided
 from dmlrun_runtime.native.parallel_loop import parallel_loop
 from dmlrun_runtime.native.primitives import Array
@@ -19,7 +19,7 @@ def carry(x: Matrix, upwards: bool) -> Matrix:
         return x.copy()
     if is_sparse(x):
         return _carry_sparse(x, upwards)
-    out = np.empty(x.shape)
+    out = buffers.empty(x.shape)
     source, target = (x[::-1], out[::-1]) if upwards else (x, out)
     if _carry_down.pays(x.size * _SECONDS_SAVED_PER_CELL):
         split = parallel.split(len(x), x.size)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
+from dmlrun_runtime import buffers, memory, parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
 from dmlrun_runtime.kernels.preprocessing.columns import SortedNonzeros, chosen, known_values, strided
 from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
@@ -129,7 +129,7 @@ def lookup(x: Matrix, table: Dense, select: Dense | None = None) -> Matrix:
     by_slot[:, :codes], by_slot[:, codes:] = table[columns], (0.0, np.nan)
     if is_sparse(x):
         return _sparse_lookup(x, columns, by_slot)
-    out = np.empty(x.shape)
+    out = buffers.empty(x.shape)
     if _translate.pays(x.size * _SECONDS_SAVED_PER_CELL) and x.size:
         split = parallel.split(rows, 2 * x.size)
         _translate(split, *strided(x), cols, columns, len(columns), by_slot, codes, out)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel
+from dmlrun_runtime import buffers, memory, parallel
 from dmlrun_runtime.kernels import append
 from dmlrun_runtime.kernels.relations.keys import AHEAD, Cells, KeyTable, column_of, ranks_in_groups, require_column
 from dmlrun_runtime.kernels.relations.sets import sorted_distinct
@@ -71,13 +71,13 @@ def _join(left: Dense, left_column: int, right: Dense, right_column: int) -> Den
     is_lookup = rows >= _BY_COLUMN_FROM and len(matches) <= _CACHED_GROUPS and built.sizes.max() == 1
     if is_lookup and (probe.row_step == 1 or probe.array.shape[1] <= _NARROW):
         # Only the larger side's other columns are scattered. The rest is a run of one value for each key.
-        out, ends = np.empty((rows, width), order="F"), firsts + matches
+        out, ends = buffers.empty((rows, width), order="F"), firsts + matches
         filled = parallel.split(rows, rows * (build.array.shape[1] + 1))
         keys_at = build_column - 1, probe_at + probe_column - 1
         _fill_runs.run(2 * out.size, filled, ends, starts, members, *building, *keys_at, out, rows)
         _scatter_columns.run(3 * out.size, *placing, np.empty_like(cursors), *probing, probe_column - 1, out, rows)
     else:
-        out, runs = np.empty((rows, width)), (probed.sizes, left_probes, starts, members)
+        out, runs = buffers.empty((rows, width)), (probed.sizes, left_probes, starts, members)
         _write_matches.run(3 * out.size + 5 * count, *placing, *runs, *probing, *building, out)
     return out
 

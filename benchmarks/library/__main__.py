@@ -27,6 +27,7 @@ import dmlrun
 from benchmarks.library.cases import CASES, Case
 from benchmarks.timing import print_header, print_row
 from dmlrun import library
+from dmlrun_runtime import buffers
 
 _SETTLING_SECONDS = 0.15  # a peer's BLAS and OpenMP threads spin for a while after it returns
 
@@ -61,6 +62,7 @@ def medians(works: list[Callable[[], object]], runs: int) -> list[float]:
 
 
 def peak(work: Callable[[], object]) -> int:
+    buffers.release()
     tracemalloc.start()
     try:
         work()

@@ -39,6 +39,12 @@ def empty(shape: tuple[int, ...], order: Literal["C", "F"] = "C") -> Dense:
         return buffer.reshape(shape, order=order)
 
 
+def release() -> None:
+    """Forgets the buffers, so that each is freed with its matrix."""
+    with locks.settings:
+        _kept.clear()
+
+
 def _references(buffers: list[Dense], at: int) -> int:
     return getrefcount(buffers[at])
 

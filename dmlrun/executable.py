@@ -7,9 +7,9 @@ from typing import Any
 
 from dmlrun import plan
 from dmlrun.compiler.binding import Given, bind
+from dmlrun.compiler.lineage_use import scripts_ask_for_lineage
 from dmlrun.compiler.unit import Compilation
 from dmlrun.explain import explain
-from dmlrun.lineage import scripts_ask_for_lineage
 from dmlrun.link.failures import deep_recursion
 from dmlrun.link.linker import Linker
 from dmlrun.link.profile import Profile

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from dmlrun.compiler.lineage_use import plan_asks_for_lineage
 from dmlrun.exchange import by_name, from_python
 from dmlrun.instruction_plan import plan_instructions
-from dmlrun.lineage import plan_asks_for_lineage
 from dmlrun.link.linker import Linker
 from dmlrun.link.profile import Profile
 from dmlrun.link.running import run_linked

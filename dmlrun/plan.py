@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from dmlrun.compiler.graph import Group
 from dmlrun_runtime.errors import Call, Place
 from dmlrun_runtime.instructions.model import Instruction
 from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.kinds import Kinds
-
-if TYPE_CHECKING:
-    from dmlrun.compiler.graph import Group
 
 
 class Step(NamedTuple):

@@ -8,7 +8,7 @@ from math import isfinite
 from typing import NamedTuple
 
 from dmlrun import plan
-from dmlrun.compiler import graph
+from dmlrun.compiler import control
 from dmlrun.compiler.graph import Block, Const, Node, Site
 from dmlrun.compiler.hoisting import FirstTime, Hoisting
 from dmlrun.compiler.rewriting import rewritten
@@ -47,7 +47,7 @@ class Emitter:
             live |= self._bits[name]
         return live
 
-    def body(self, regions: graph.Regions, live: Live) -> tuple[plan.Body, Live]:
+    def body(self, regions: control.Regions, live: Live) -> tuple[plan.Body, Live]:
         """The items, and what is live before them."""
         backwards: list[plan.Body] = []
         for region in reversed(regions):
@@ -60,11 +60,11 @@ class Emitter:
                 case Block():
                     schedule, live = self._block(region, live)
                     items = tuple(schedule.steps)
-                case graph.If():
+                case control.If():
                     items, live = self._if(region, live)
-                case graph.While():
+                case control.While():
                     items, live = self._while(region, live)
-                case graph.For():
+                case control.For():
                     items, live = self._for(region, live)
             backwards.append(items)
         return tuple(item for items in reversed(backwards) for item in items), live
@@ -98,7 +98,7 @@ class Emitter:
         test = plan.Test((), variable_operand(work.flag, kinds.BOOL), kinds.BOOL, work.site.place)
         return plan.Once(((test, tuple(self._block(work.block, live)[0].steps)),), ())
 
-    def _test(self, test: graph.Test, live: Live) -> tuple[plan.Test, Live]:
+    def _test(self, test: control.Test, live: Live) -> tuple[plan.Test, Live]:
         schedule, live = self._block(test.block, live)
         return plan.Test(tuple(schedule.steps), schedule.outs[0], test.block.outs[0].kinds, test.place), live
 
@@ -110,7 +110,7 @@ class Emitter:
             dead ^= self._bits[names[-1]]
         return tuple(freeing(names, Site(place)))
 
-    def _if(self, region: graph.If, live: Live) -> tuple[plan.Body, Live]:
+    def _if(self, region: control.If, live: Live) -> tuple[plan.Body, Live]:
         otherwise, if_untaken = self.body(region.otherwise, live)
         branches: list[tuple[plan.Test, plan.Body]] = []
         for test, regions in reversed(region.branches):
@@ -122,7 +122,7 @@ class Emitter:
             branches.append((emitted, self._freed(either, if_taken, test.place) + body))
         return (plan.If(tuple(reversed(branches)), otherwise),), if_untaken
 
-    def _while(self, region: graph.While, live: Live) -> tuple[plan.Body, Live]:
+    def _while(self, region: control.While, live: Live) -> tuple[plan.Body, Live]:
         at_head = live | self._summary([region]).reads
         # A test with no effects can be made twice, the first time to learn that the loop will run.
         hoisted, body, in_loop = self._loop_body(region, at_head, not region.test.block.has_effects)
@@ -133,10 +133,10 @@ class Emitter:
         return (*hoisted, *_raising_flags(body), plan.While(test, body), *freed), at_head
 
     def _loop_body(
-        self, loop: graph.While | graph.For, at_head: Live, is_sure_to_run: bool
+        self, loop: control.While | control.For, at_head: Live, is_sure_to_run: bool
     ) -> tuple[plan.Body, plan.Body, Live]:
         """What to run once before the first iteration, the body, and what is live throughout."""
-        header = loop.test.block if isinstance(loop, graph.While) else loop.bounds
+        header = loop.test.block if isinstance(loop, control.While) else loop.bounds
         if not header.optimise or self._keep_all:
             return (), self.body(loop.body, at_head)[0], at_head
         hoisting = Hoisting(loop, is_sure_to_run, self._numbers, self._applied)
@@ -145,7 +145,7 @@ class Emitter:
         in_loop = at_head | self.live_set(hoisting.variables)
         return tuple(self._block(hoisting.before, in_loop)[0].steps), body, in_loop
 
-    def _for(self, region: graph.For, live: Live) -> tuple[plan.Body, Live]:
+    def _for(self, region: control.For, live: Live) -> tuple[plan.Body, Live]:
         statement = region.statement
         at_head = live | self._summary(region.body).reads & ~self.live_set([statement.variable])
         parallel = region.parallel(self._is_in(live)) if region.parallel else None
@@ -156,7 +156,7 @@ class Emitter:
         freed = self._freed(in_loop, live, statement.place)
         return (*bounds.steps, *hoisted, *_raising_flags(body), loop, *freed), before
 
-    def _summary(self, regions: graph.Regions) -> Summary:
+    def _summary(self, regions: control.Regions) -> Summary:
         reads = sets = 0
         for region in regions:
             if id(region) not in self._summaries:
@@ -165,13 +165,13 @@ class Emitter:
             reads, sets = reads | summary.reads & ~sets, sets | summary.sets
         return Summary(reads, sets)
 
-    def _summarise(self, region: graph.Region) -> Summary:
+    def _summarise(self, region: control.Region) -> Summary:
         match region:
             case Block():
                 return Summary(self.live_set(region.reads), self.live_set(region.assigns))
-            case graph.While():
+            case control.While():
                 return Summary(self._summary([region.test.block, *region.body]).reads, 0)
-            case graph.For():
+            case control.For():
                 inner = self._summary(region.body).reads & ~self.live_set([region.statement.variable])
                 return Summary(self._summary([region.bounds]).reads | inner, 0)
         reads, sets = self._summary(region.otherwise)

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from dmlrun.compiler.binding import Given, bind
 from dmlrun.compiler.builtins import Expander
+from dmlrun.compiler.control import Settle
 from dmlrun.compiler.graph import Argument, Block, Node, Site
 from dmlrun.compiler.guards import guarded
 from dmlrun.compiler.modules import Definition, Module, Modules
-from dmlrun.compiler.scope import Scope
+from dmlrun.compiler.scope import Fact, Scope
 from dmlrun.syntax import tree
 from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import ArgumentError, Call, DMLError, Place, UndefinedError, did_you_mean
 from dmlrun_runtime.kinds import Kinds
 from dmlrun_runtime.values import Scalar
-
-if TYPE_CHECKING:
-    from dmlrun import plan
 
 _MOST_INLINED_STATEMENTS = 30
 _DEEPEST_INLINING = 3
@@ -33,6 +31,17 @@ class Signature(NamedTuple):
     results: tuple[Kinds, ...]
 
 
+class LoopContext(NamedTuple):
+    """Where a parfor stands."""
+
+    module: Module
+    function: tree.Function
+    in_worker: bool
+    facts: dict[str, Fact]
+    is_shared: Callable[[str], bool]  # whether a variable is set before the loop
+    constant: Callable[[tree.Expression], Scalar | None]
+
+
 class Unit(Protocol):
     """The program that is being compiled."""
 
@@ -43,7 +52,7 @@ class Unit(Protocol):
 
     def signature(self, definition: Definition) -> Signature: ...
 
-    def fragment(self, module: Module, function: tree.Function, within: tree.Function) -> plan.Function: ...
+    def analyse_parfor(self, loop: tree.For, around: LoopContext) -> Settle: ...
 
 
 class Expressions:

@@ -1,4 +1,4 @@
-"""A graph of values for each straight run of statements, under structured control flow."""
+"""A graph of values for each straight run of statements."""
 
 from __future__ import annotations
 
@@ -7,8 +7,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 from dmlrun import selection
 from dmlrun.dataflow import input_key
-from dmlrun.plan import Parallel
-from dmlrun.syntax import tree
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import Call, DMLError, Place
 from dmlrun_runtime.instructions.model import Opcode
@@ -220,33 +218,3 @@ def _result_kinds(op: Opcode, arguments: Mapping[str, Argument]) -> tuple[Kinds,
     results = selection.result_kinds(op, _given(arguments))
     unreached = any(node.kinds == 0 for argument in arguments.values() for node in nodes_in(argument))
     return (0,) * len(results) if unreached else results
-
-
-class Test(NamedTuple):
-    block: Block  # its one out is the value
-    place: Place
-
-
-class If(NamedTuple):
-    branches: list[tuple[Test, Regions]]
-    otherwise: Regions
-
-
-class While(NamedTuple):
-    test: Test
-    body: Regions
-
-
-# Gives how a parfor runs, once it is known which variables are read after it.
-Settle: TypeAlias = Callable[[Callable[[str], bool]], Parallel]
-
-
-class For(NamedTuple):
-    statement: tree.For
-    bounds: Block
-    body: Regions
-    parallel: Settle | None = None
-
-
-Region: TypeAlias = Block | If | While | For
-Regions: TypeAlias = list[Region]

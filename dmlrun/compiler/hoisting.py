@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from dmlrun.compiler import graph
+from dmlrun.compiler import control
 from dmlrun.compiler.graph import Apply, Block, Const, Node, Read, Site, producer, substituted, updates_in_place
 from dmlrun_runtime import kinds
 
@@ -29,7 +29,7 @@ class Hoisting:
     """It takes work only from the blocks that every iteration runs."""
 
     def __init__(
-        self, loop: graph.While | graph.For, is_sure_to_run: bool, numbers: Iterator[int], applied: Counter[str]
+        self, loop: control.While | control.For, is_sure_to_run: bool, numbers: Iterator[int], applied: Counter[str]
     ) -> None:
         self.before = Block()
         self.variables: list[str] = []  # of the values and the flags
@@ -37,7 +37,7 @@ class Hoisting:
         self._numbers = numbers
         self._applied = applied
         self._changing = {name for block in _blocks([loop]) for name in block.assigns}
-        self._changing |= {each.statement.variable for each in _regions([loop]) if isinstance(each, graph.For)}
+        self._changing |= {each.statement.variable for each in _regions([loop]) if isinstance(each, control.For)}
         self._reached_quietly: set[Block] = set()
         for region in loop.body if is_sure_to_run else ():
             if isinstance(region, Block):
@@ -132,16 +132,18 @@ def _is_costly(node: Apply, chained: bool) -> bool:
     return not gives_a_view and node.kinds != kinds.INT and not (chained and node.op.fusion == "product")
 
 
-def _regions(regions: graph.Regions) -> Iterator[graph.Region]:
+def _regions(regions: control.Regions) -> Iterator[control.Region]:
     for region in regions:
         yield region
-        if isinstance(region, graph.If):
+        if isinstance(region, control.If):
             for test, body in region.branches:
                 yield from _regions([test.block, *body])
             yield from _regions(region.otherwise)
         elif not isinstance(region, Block):
-            yield from _regions([region.test.block if isinstance(region, graph.While) else region.bounds, *region.body])
+            yield from _regions(
+                [region.test.block if isinstance(region, control.While) else region.bounds, *region.body]
+            )
 
 
-def _blocks(regions: graph.Regions) -> Iterator[Block]:
+def _blocks(regions: control.Regions) -> Iterator[Block]:
     return (region for region in _regions(regions) if isinstance(region, Block))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from functools import partial
-
-from dmlrun.compiler import graph
-from dmlrun.compiler.expressions import Expressions, Unit
-from dmlrun.compiler.graph import Block, Const, Regions, Site
+from dmlrun.compiler import control
+from dmlrun.compiler.control import Regions
+from dmlrun.compiler.expressions import Expressions, LoopContext, Unit
+from dmlrun.compiler.graph import Block, Const, Site
 from dmlrun.compiler.modules import Module
 from dmlrun.compiler.scope import Changes, Fact, Scope
 from dmlrun.syntax import tree
@@ -67,7 +66,7 @@ class Statements:
         branches, outcomes, skipped = [], [], []
         otherwise, rest = statement.otherwise, list(statement.branches)
         for at, (condition, body) in enumerate(rest):
-            test = graph.Test(self._values(condition), condition.place)
+            test = control.Test(self._values(condition), condition.place)
             value = test.block.outs[0]
             if not isinstance(value, Const) or test.block.has_effects:
                 regions, changes = self._attempt(body)
@@ -83,9 +82,9 @@ class Statements:
         self.scope.join([*outcomes, changes])
         for body in skipped:
             self.scope.declare(tree.assigned_in(body))
-        return [graph.If(branches, last)] if branches else last
+        return [control.If(branches, last)] if branches else last
 
-    def _loop(self, statement: tree.While | tree.For) -> graph.While | graph.For:
+    def _loop(self, statement: tree.While | tree.For) -> control.While | control.For:
         """Lowers the body again until no variable comes round with a kind that it was not read with."""
         scope, head = self.scope, self._at_loop_head.setdefault(id(statement), {})
         assigned = tree.assigned_in((statement,))
@@ -98,7 +97,7 @@ class Statements:
                 head[name] = head.get(name, 0) | scope.facts[name].kinds
                 scope.set(name, Fact(head[name]))
             if isinstance(statement, tree.While):
-                test = graph.Test(self._values(statement.test), statement.test.place)
+                test = control.Test(self._values(statement.test), statement.test.place)
             else:
                 scope.set(statement.variable, Fact(kinds.INT))
             body, changes = self._attempt(statement.body)
@@ -107,14 +106,11 @@ class Statements:
                 break
             head |= {name: head[name] | more for name, more in grown.items()}
         if isinstance(statement, tree.While):
-            return graph.While(test, body)
+            return control.While(test, body)
         scope.set(statement.variable, Fact(head[statement.variable]))
-        return graph.For(statement, bounds, body, self._parfor(statement) if statement.parallel else None)
+        return control.For(statement, bounds, body, self._parfor(statement) if statement.parallel else None)
 
-    def _parfor(self, statement: tree.For) -> graph.Settle:
-        from dmlrun.parfor.analysis import Analysis, Surroundings
-        from dmlrun.parfor.worker import Role
-
+    def _parfor(self, statement: tree.For) -> control.Settle:
         def is_shared(name: str) -> bool:
             return self._first_set.get(name, statement.place.offset) < statement.place.offset
 
@@ -122,11 +118,8 @@ class Statements:
             (value,) = self._values(expression).outs
             return value.value if isinstance(value, Const) else None
 
-        role = Role.WORKER if self._fragment else Role.LIBRARY if self._module.in_library else Role.SCRIPT
-        compile_fragment = partial(self._unit.fragment, self._module, within=self._function)
-        functions = self._module.script.functions
-        around = Surroundings(self.scope.facts, functions, is_shared, constant, compile_fragment, role)
-        return Analysis(statement, around).settle
+        around = LoopContext(self._module, self._function, self._fragment, self.scope.facts, is_shared, constant)
+        return self._unit.analyse_parfor(statement, around)
 
     @cached_property
     def _first_set(self) -> dict[str, int]:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import count
 
 from dmlrun import plan
+from dmlrun.compiler.control import Settle
 from dmlrun.compiler.emission import Emitter
-from dmlrun.compiler.expressions import Signature
+from dmlrun.compiler.expressions import LoopContext, Signature
+from dmlrun.compiler.lineage_use import scripts_differentiate
 from dmlrun.compiler.modules import MAIN, Definition, Module, Modules
 from dmlrun.compiler.scope import Fact, Scope
 from dmlrun.compiler.statements import Statements
-from dmlrun.lineage import scripts_differentiate
 from dmlrun.syntax import tree
 from dmlrun_runtime import kinds, locks
 from dmlrun_runtime.errors import Place, UndefinedError, did_you_mean
@@ -85,7 +87,19 @@ class Compilation:
             module, function = self.modules.find_by_text(text, first_argument)
             return self.function(module.namespace, function.name)
 
-    def fragment(self, module: Module, function: tree.Function, within: tree.Function) -> plan.Function:
+    def analyse_parfor(self, loop: tree.For, around: LoopContext) -> Settle:
+        from dmlrun.parfor.analysis import Analysis, Surroundings
+        from dmlrun.parfor.worker import Role
+
+        module = around.module
+        role = Role.WORKER if around.in_worker else Role.LIBRARY if module.in_library else Role.SCRIPT
+        fragment = partial(self._fragment, module, within=around.function)
+        surroundings = Surroundings(
+            around.facts, module.script.functions, around.is_shared, around.constant, fragment, role
+        )
+        return Analysis(loop, surroundings).settle
+
+    def _fragment(self, module: Module, function: tree.Function, within: tree.Function) -> plan.Function:
         """A function that the compiler made of a parfor in `within`."""
         declared = (tuple(each.kinds for each in side) for side in (function.parameters, function.results))
         with locks.linking:

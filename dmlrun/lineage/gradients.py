@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
+from dmlrun.compiler.modules import Modules
+from dmlrun.compiler.unit import Compilation
 from dmlrun.dataflow import Constant, Variable, input_key, inputs_of, outputs_of
 from dmlrun.lineage.replaying import Replay
+from dmlrun.link.failures import placed_errors
+from dmlrun.link.linker import Linker
 from dmlrun.plan import Step
-from dmlrun.program import Program
 from dmlrun_generated.gradients import GRADIENTS
 from dmlrun_runtime import kinds
 from dmlrun_runtime.convert import to_matrix
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.placement import Places
+from dmlrun_runtime.errors import ArgumentError, ShapeError, Source
+from dmlrun_runtime.session import Session
 from dmlrun_runtime.values import DMLList, Matrix, Value, describe, kind_of, size_text
 
 # A gradient, summed over the cells that its operand was broadcast to, and added to what other uses have sent.
@@ -84,14 +87,12 @@ def _operands(step: Step, values: Mapping[str, Value]) -> tuple[dict[str, str], 
 
 
 @cache
-def _program(script: str, inputs: tuple[str, ...]) -> Program:
-    return Program(script, inputs, ["g"], (), optimise=True)
+def _linked(script: str, inputs: tuple[tuple[str, kinds.Kinds], ...]) -> Callable[..., tuple[Matrix]]:
+    compilation = Compilation(Modules(Source("<gradient>", script)), dict(inputs), ["g"], {})
+    return Linker("3.4", scripted=True, find=compilation.function).link(compilation.main)
 
 
 def _evaluate(script: str, operands: Mapping[str, Value]) -> Matrix:
     values = [to_matrix(each) if kind_of(each) & kinds.HELD else each for each in operands.values()]
-    return (
-        _program(script, tuple(operands))
-        .executable(tuple(map(kind_of, values)))
-        .run(values, None, Places(exec="singlenode"))["g"]
-    )
+    with Session().active(), placed_errors():
+        return _linked(script, tuple(zip(operands, map(kind_of, values), strict=True)))(*values)[0]

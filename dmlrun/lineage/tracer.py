@@ -6,7 +6,7 @@ A trace belongs to a value, not to a variable, so it follows the value through a
 from __future__ import annotations
 
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from sys import getrefcount
 from typing import Any
 
@@ -21,11 +21,16 @@ from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
 
 _FEWEST_SWEPT = 1024
 
+Differentiate = Callable[[str, Matrix, Mapping[str, Value]], DMLList]  # of a trace, an upstream gradient and the inputs
+
 
 class Tracer:
     """Attaches itself to a session."""
 
-    def __init__(self, run: Session, inputs: Mapping[str, Value], dialect: str, scripted: bool) -> None:
+    def __init__(
+        self, run: Session, inputs: Mapping[str, Value], dialect: str, scripted: bool, differentiate: Differentiate
+    ) -> None:
+        self._differentiate = differentiate
         self._find, run.find_function, run.tracer = run.find_function, self._find_function, self
         self._dialect, self._scripted = dialect, scripted
         self._inputs = dict(inputs)
@@ -49,9 +54,7 @@ class Tracer:
         return writer.text(self._trace_of(value), self._dialect, self._scripted)
 
     def gradients(self, trace: str, upstream: Matrix) -> DMLList:
-        from dmlrun.lineage.gradients import gradients
-
-        return gradients(trace, upstream, self._inputs)
+        return self._differentiate(trace, upstream, self._inputs)
 
     def start(self, step: Step, operands: Sequence[Value]) -> tuple[Run, int]:
         self.drawn_seeds.clear()

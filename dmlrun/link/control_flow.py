@@ -5,12 +5,13 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dmlrun import plan
 from dmlrun.dataflow import operand_source
 from dmlrun.link import support
 from dmlrun.link.code import Code, LoopSign, Origin
+from dmlrun.link.context import LinkContext
 from dmlrun.link.kernel_calls import expression_of
 from dmlrun.link.owning import Flags
 from dmlrun.link.steps import StepWriter, declared_as
@@ -22,14 +23,11 @@ from dmlrun.ownership import Ownership
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import Place
 
-if TYPE_CHECKING:
-    from dmlrun.link.linker import Linker
-
 _SLOW_ITERATION = 2 * MATRIX_STEP
 
 
 class FunctionWriter:
-    def __init__(self, linker: Linker, function: plan.Function, hands_over: bool = False) -> None:
+    def __init__(self, linker: LinkContext, function: plan.Function, hands_over: bool = False) -> None:
         self._linker = linker
         self._function = function
         self._code = Code(linker.namespace, function.name)

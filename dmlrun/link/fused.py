@@ -15,10 +15,10 @@ from dmlrun.compiler.graph import Group
 from dmlrun.link.profile import Counter
 from dmlrun_runtime import kinds, locks, session
 from dmlrun_runtime.convert import to_matrix
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.locks import cached_property
 from dmlrun_runtime.native.loop import MOST_VARIANTS, Tier
 from dmlrun_runtime.placement import GPU, Fusing, Placed, Work
-from dmlrun_runtime.storage import all_finite
 from dmlrun_runtime.values import Value, is_sparse, kind_of
 
 if TYPE_CHECKING:

@@ -8,12 +8,11 @@ from typing import Any
 
 from dmlrun import plan
 from dmlrun.link.code import Namespace
+from dmlrun.link.context import FindFunction
 from dmlrun.link.control_flow import FunctionWriter
 from dmlrun.link.profile import Profile
 from dmlrun_runtime import locks
 from dmlrun_runtime.session import no_function
-
-FindFunction = Callable[[str, str], plan.Function]
 
 
 class Linker:
@@ -36,14 +35,10 @@ class Linker:
         self.namespace = Namespace(stays_here)
         self._names: dict[tuple[str, str, bool], str] = {}
 
-    def link(self, function: plan.Function, starts_run: bool = False) -> Callable[..., Any]:
+    def link(self, function: plan.Function) -> Callable[..., Any]:
         """It takes the parameters in order, with None for a default, and gives a tuple of the results."""
         name = self._names.get((function.namespace, function.name, False)) or self.name_of(function)
         linked: Callable[..., Any] = self.namespace.values[name]
-        if self.tracing and (starts_run or not function.name):
-            from dmlrun.link.tracing import traced_run
-
-            return traced_run(function, linked, self.dialect, self.scripted)
         return linked
 
     def link_now(self, function: plan.Function, hands_over: bool = False) -> Callable[..., Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,8 @@ from dmlrun import plan
 from dmlrun.exchange import to_python
 from dmlrun.link.failures import lower_recursion_limit, raise_placed, raise_recursion_limit
 from dmlrun.link.linker import Linker
-from dmlrun_runtime.session import ACTIVE, Session
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.session import ACTIVE, Session, current
+from dmlrun_runtime.values import DMLList, Matrix, Value
 
 
 @np.errstate(all="ignore")
@@ -23,7 +23,7 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
     token = ACTIVE.set(session)
     try:
         inputs = places.open(inputs, linker.namespace.switch)
-        outputs, results = {}, linker.link(function, True)(*inputs)
+        outputs, results = {}, _traced(linker, function, inputs) if linker.tracing else linker.link(function)(*inputs)
         if places.started:
             for back_end in places.started.values():
                 results = back_end.deliver(results)
@@ -40,3 +40,20 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
         finally:
             ACTIVE.reset(token)
             lower_recursion_limit()
+
+
+def _traced(linker: Linker, function: plan.Function, inputs: Sequence[Value]) -> Any:
+    from dmlrun.lineage.tracer import Tracer
+
+    named = {slot.name: value for slot, value in zip(function.parameters, inputs, strict=True) if value is not None}
+    Tracer(current(), named, linker.dialect, linker.scripted, _gradients)
+    try:
+        return linker.link(function)(*inputs)
+    finally:
+        current().tracer = None
+
+
+def _gradients(trace: str, upstream: Matrix, inputs: Mapping[str, Value]) -> DMLList:
+    from dmlrun.lineage.gradients import gradients
+
+    return gradients(trace, upstream, inputs)

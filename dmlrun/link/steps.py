@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from dmlrun import plan
 from dmlrun.dataflow import (
@@ -21,6 +20,7 @@ from dmlrun.dataflow import (
 )
 from dmlrun.link import support
 from dmlrun.link.code import Code, Origin
+from dmlrun.link.context import LinkContext
 from dmlrun.link.fused import LEAST_CELLS, FusedOperator
 from dmlrun.link.kernel_calls import KernelCall, Setting, expression_of
 from dmlrun.link.owning import Flags
@@ -28,12 +28,9 @@ from dmlrun.link.profile import Counter
 from dmlrun_runtime import kinds
 from dmlrun_runtime.errors import DMLError
 
-if TYPE_CHECKING:
-    from dmlrun.link.linker import Linker
-
 
 class StepWriter:
-    def __init__(self, linker: Linker, code: Code, body: plan.Body, flags: Flags) -> None:
+    def __init__(self, linker: LinkContext, code: Code, body: plan.Body, flags: Flags) -> None:
         """`body` is that of the whole function."""
         self._linker = linker
         self._code = code

@@ -3,27 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from dmlrun import plan, selection
 from dmlrun.dataflow import inputs_of, outputs_of
-from dmlrun.lineage.tracer import Tracer, finish_step, start_step
+from dmlrun.lineage.tracer import finish_step, start_step
 from dmlrun.link.code import Code
-from dmlrun_runtime import kinds, session
+from dmlrun_runtime import kinds
 
 _LITERAL = kinds.INT | kinds.BOOL | kinds.STR  # these enter a trace as their values
-
-
-def traced_run(main: plan.Function, linked: Callable[..., Any], dialect: str, scripted: bool) -> Callable[..., Any]:
-    def run(*inputs: Any) -> Any:
-        named = {slot.name: value for slot, value in zip(main.parameters, inputs, strict=True) if value is not None}
-        Tracer(session.current(), named, dialect, scripted)
-        try:
-            return linked(*inputs)
-        finally:
-            session.current().tracer = None
-
-    return run
 
 
 def write_traced(code: Code, step: plan.Step, write_call: Callable[[], None]) -> None:

@@ -147,3 +147,10 @@ def _can_fork() -> bool:
         return False
     here = threading.current_thread()
     return all(thread is here or is_pooled(thread) for thread in threading.enumerate())
+
+
+class Outcome(NamedTuple):
+    task: range
+    journal: session.Journal
+    seconds: float
+    error: Exception | None = None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 
 from dmlrun.link.failures import placed_errors
-from dmlrun.parfor.pacing import Crew, Pace
+from dmlrun.parfor.pacing import Crew, Outcome, Pace
 from dmlrun_runtime import parallel, session
 from dmlrun_runtime.errors import DMLError
 from dmlrun_runtime.values import Value
@@ -51,13 +51,6 @@ class Stepping(NamedTuple):
             if self.seed is not None:
                 here.reseed(self.seed + abs(value - self.first))
             yield value, value, 1
-
-
-class Outcome(NamedTuple):
-    task: range
-    journal: session.Journal
-    seconds: float
-    error: Exception | None = None
 
 
 class Sharing:

@@ -14,13 +14,12 @@ from ctypes import CDLL, c_ulong, py_object, pythonapi
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from dmlrun.parfor.pacing import Outcome
 from dmlrun_runtime.thread_pool import next_from
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
     from multiprocessing.process import BaseProcess
-
-    from dmlrun.parfor.sharing import Outcome
 
 # Runs a worker, given how to take a task (None ends it) and how to give an outcome.
 Serve: TypeAlias = "Callable[[Callable[[], range | None], Callable[[Outcome], None]], None]"

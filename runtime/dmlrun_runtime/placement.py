@@ -17,9 +17,6 @@ from dmlrun_runtime.signatures import parameter_names
 from dmlrun_runtime.values import Composite, DMLList, HeldMatrix, Matrix, Value
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
-    from dmlrun_runtime.files.metadata import Metadata
     from dmlrun_runtime.instructions.model import Instruction
 
 GPU, SPARK, FED = "GPU", "SPARK", "FED"
@@ -51,10 +48,6 @@ class Placed(Composite):
     def stays(self) -> bool:
         """Of a variable that is only left over as a run ends: whether the caller gets it as it is, for later runs."""
         return False
-
-    def write(self, path: Path, target: Path, options: Metadata) -> Metadata | None:
-        """Writes its data at `target` from where it lives, and gives its .mtd. None leaves that to this process."""
-        return None
 
 
 class PlacedMatrix(Placed, HeldMatrix):

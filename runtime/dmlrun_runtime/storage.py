@@ -6,17 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel
-from dmlrun_runtime.fusion.operations import Aggregate, Input
-from dmlrun_runtime.fusion.single import Single
+from dmlrun_runtime import memory
 from dmlrun_runtime.values import Dense, Matrix, Sparse, array_module, is_sparse
 
 SPARSE_BELOW = 0.2  # share of non-zero cells
 SPARSE_FROM = 2**18  # cells; below this, dense kernels win at any sparsity and SciPy need not load
-
-_THREADED_FROM = 2**18  # cells
-_SECONDS_PER_CELL = 0.2e-9  # that a sum on all cores saves
-_TOTAL = Single(Input(), Aggregate("SUM", "all", (0,)))
 
 
 def prefers_sparse(rows: int, cols: int, nonzeros: float) -> bool:
@@ -72,15 +66,6 @@ def stored_rows(x: Sparse) -> Any:
 def batch_cells(x: Matrix, in_cache: int) -> int:
     """How many cells a kernel should take at a time. A GPU needs far more of them to be busy."""
     return in_cache if array_module(x) is np else 2**25
-
-
-def all_finite(x: Matrix) -> bool:
-    """What a sparse shortcut must check of its other operand, as 0 * NaN is NaN."""
-    cells = x.data if is_sparse(x) else x
-    total = None
-    if type(cells) is np.ndarray and cells.size >= _THREADED_FROM and parallel.available() > 1:
-        total = _TOTAL.run(cells.size * _SECONDS_PER_CELL, cells.reshape(len(cells), -1))
-    return bool(np.isfinite(cells.sum() if total is None else total)) or bool(np.isfinite(cells).all())
 
 
 def zeros(rows: int, cols: int) -> Matrix:

@@ -9,7 +9,8 @@ import pytest
 import scipy.sparse
 from threadpoolctl import threadpool_info
 
-from dmlrun_runtime import sorting, storage
+from dmlrun_runtime import sorting
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels import copies, dense_products, sparse_cells
 from dmlrun_runtime.native.loop import Policy
 from tests.parallel.threads import on_threads
@@ -166,6 +167,6 @@ def test_a_middling_system_is_solved_and_blas_keeps_its_threads():
 
 def test_one_cell_that_is_not_finite_is_found():
     x = np.ones((2**16, 5))
-    assert storage.all_finite(x)
+    assert all_finite(x)
     x[-1, -1] = np.nan
-    assert not storage.all_finite(x)
+    assert not all_finite(x)

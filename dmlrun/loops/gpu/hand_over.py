@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from dmlrun import plan
 from dmlrun.link.code import Code
+from dmlrun.link.context import LinkContext
 from dmlrun.link.owning import Flags
 from dmlrun.loops.hot import HotLoop, Outputs
 from dmlrun.loops.linking import past_the_first, write_outputs
@@ -19,7 +20,6 @@ from dmlrun_runtime.placement import GPU
 from dmlrun_runtime.values import Value
 
 if TYPE_CHECKING:
-    from dmlrun.link.linker import Linker
     from dmlrun.loops.gpu.recorded import RecordedLoop
     from dmlrun_runtime.gpu.serving import Gpu
 
@@ -32,7 +32,7 @@ _LONGEST = 2**53
 class GpuLoop:
     """Linked code asks `is_due` before each iteration, once a back end has started."""
 
-    def __init__(self, hot: HotLoop, loop: plan.For, linker: Linker) -> None:
+    def __init__(self, hot: HotLoop, loop: plan.For, linker: LinkContext) -> None:
         self._hot, self._linker = hot, linker
         self._loop = loop._replace(body=repeated(loop.body))
         self._assigned = {*hot.usage.assigned, loop.variable}

@@ -10,6 +10,7 @@ from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.compressed.matrix import CompressedMatrix, Group
 from dmlrun_runtime.convert import to_matrix
 from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.frames.frame import Frame
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
@@ -71,7 +72,7 @@ def floored(left: Matrix, right: Matrix | float) -> Matrix:
     if factor.shape not in ((1, 1), (left.shape[0], 1), left.shape):
         hint = f"the factor must be a scalar, {left.shape[0]}x1 or {size_text(left)}"
         raise ShapeError(f"cannot scale a {size_text(left)} matrix by {size_text(factor)} factors", hint)
-    if is_sparse(left) and storage.all_finite(factor):
+    if is_sparse(left) and all_finite(factor):
         factors = np.broadcast_to(factor, left.shape)[storage.stored_rows(left), left.indices]
         return storage.with_values(left, np.floor(left.data * factors))
     scaled = storage.dense(left) * factor

@@ -8,6 +8,7 @@ import numpy as np
 
 from dmlrun_runtime import memory, parallel, storage
 from dmlrun_runtime.compressed.matrix import CompressedMatrix, Group, slabs
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels import products
 from dmlrun_runtime.native.loop import native
 from dmlrun_runtime.native.primitives import Array
@@ -52,7 +53,7 @@ def chain(x: CompressedMatrix, v: Matrix, kind: str, w: Matrix | None = None) ->
 def _can_skip_decompressing(x: CompressedMatrix, other: Matrix, inner: int) -> bool:
     """Sizes that do not fit go to the plain kernel, for its error. Infinity * (a + b) is not the sum of products."""
     usable = bool(x.groups) and not is_sparse(other) and other.shape[0] == inner
-    return usable and all(storage.all_finite(group.dictionary) for group in x.groups)
+    return usable and all(all_finite(group.dictionary) for group in x.groups)
 
 
 def _times(x: CompressedMatrix, v: Dense) -> Dense:

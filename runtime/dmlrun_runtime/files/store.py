@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from dmlrun_runtime import convert, kinds, packing
 from dmlrun_runtime.errors import FileError, LimitError, did_you_mean
@@ -27,6 +28,12 @@ _MAX_NESTING = 100
 
 Reader = Callable[[Location, Metadata], Value]
 _reader: ContextVar[Reader] = ContextVar("reader")
+
+
+@runtime_checkable
+class _WritesItself(Protocol):
+    def write(self, path: Path, target: Path, options: Metadata) -> Metadata | None:
+        """Writes its data at `target` from where it lives, and gives its .mtd. None leaves that to this process."""
 
 
 def read(path: Path, arguments: Metadata, defaults: Metadata | None = None) -> Value:
@@ -153,7 +160,7 @@ def _write(x: Value, path: Path, target: Path, options: Metadata, depth: int = 0
         _write_list(x, path, target, options, depth)
         return described(x, options)
     if isinstance(x, Placed):
-        if written := x.write(path, target, options):
+        if isinstance(x, _WritesItself) and (written := x.write(path, target, options)):
             return written
         x = x.to_local()
     x = x if kind == kinds.FRAME else convert.to_matrix(x)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dmlrun_runtime import memory
+from dmlrun_runtime.decimal_format import cell_writer
 from dmlrun_runtime.frames.columns import Column
 from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.kernels.printing import cell_writer
 from dmlrun_runtime.text import scalar_text
 from dmlrun_runtime.values import describe
 

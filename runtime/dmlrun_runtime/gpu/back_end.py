@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from dmlrun_runtime.errors import UnavailableError
-from dmlrun_runtime.extras import install_hint
+from dmlrun_runtime.gpu.availability import unavailable
 from dmlrun_runtime.placement import BackEnd, Places
-
-_INSTALL = f'{install_hint("cuda12")}, or ".[cuda13]" if nvidia-smi shows CUDA 13'
 
 
 def start(places: Places) -> BackEnd:
@@ -20,9 +17,3 @@ def start(places: Places) -> BackEnd:
     from dmlrun_runtime.gpu.serving import Gpu
 
     return Gpu(places)
-
-
-def unavailable(error: Exception) -> UnavailableError:
-    first_line = next((line.strip() for line in str(error).splitlines() if line.strip("= ")), type(error).__name__)
-    cause = "CuPy is not installed" if getattr(error, "name", None) == "cupy" else f"CuPy says {first_line[:160]!r}"
-    return UnavailableError(f"no GPU can be used: {cause}", f"with an NVIDIA GPU and its driver, {_INSTALL}")

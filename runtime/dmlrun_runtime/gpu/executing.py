@@ -14,7 +14,7 @@ from dmlrun_runtime.cell_op import CellOp
 from dmlrun_runtime.errors import TooLargeError
 from dmlrun_runtime.gpu import cells, launching, replaying, residence
 from dmlrun_runtime.gpu.arguments import NOT_MATRICES, as_values, is_matrix, likeness, matrices_in
-from dmlrun_runtime.gpu.back_end import unavailable
+from dmlrun_runtime.gpu.availability import unavailable
 from dmlrun_runtime.gpu.recordings import Recording, Taped
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
 from dmlrun_runtime.gpu.uploads import Uploads

@@ -12,8 +12,8 @@ from weakref import ref
 import cupy
 import numpy as np
 
-from dmlrun_runtime import storage
 from dmlrun_runtime.errors import LimitError
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.gpu import aggregates, costs, residence
 from dmlrun_runtime.gpu.arguments import (
     is_matrix,
@@ -129,7 +129,7 @@ class Gpu(Fusing):
 
     def all_finite(self, x: OnGpu) -> bool:
         result = NotImplemented if x.host is not None else self._executor.compute(aggregates.all_finite, [x])
-        return storage.all_finite(x.to_local()) if result is NotImplemented else bool(result)
+        return all_finite(x.to_local()) if result is NotImplemented else bool(result)
 
     def run_loop(self, run: Callable[..., Any], inputs: Sequence[Value]) -> Value:
         """None if it does not fit. Nothing is evicted for it, as its steps may still fit one by one."""

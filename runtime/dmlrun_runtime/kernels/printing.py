@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from dmlrun_runtime import convert, kinds, memory, session, storage
+from dmlrun_runtime.decimal_format import cell_writer
 from dmlrun_runtime.errors import KindError
-from dmlrun_runtime.text import double_text, scalar_text
+from dmlrun_runtime.text import scalar_text
 from dmlrun_runtime.values import DMLList, Matrix, Scalar, Value, describe, is_sparse, kind_of
-
-_DEFAULT_PLACES = 3
-_MOST_PLACES = 340  # Java writes no more
 
 
 def line(x: str) -> str:
@@ -26,37 +23,6 @@ def formatted_line(inputs: Sequence[Scalar]) -> str:
         found = describe(inputs[0]) if inputs else "nothing"
         raise KindError(f"print with several arguments needs a format first, found {found}", "+ joins text")
     return line(formatted(inputs[0], inputs[1:]))
-
-
-def cell_writer(decimal: int, dialect: str = "3.4") -> Callable[[float], str]:
-    """How toString writes a double: as Java's DecimalFormat, which rounds halves to even."""
-    least = min(max(decimal, 0), _MOST_PLACES)
-    most = least if decimal >= 0 and dialect != "2.0" else max(least, _DEFAULT_PLACES)
-    style, plain_below = f".{most}f", 10.0 ** (15 - most)
-    # Below 0.001, Java takes half of the last place for an exact half, though the double may be a little more.
-    half = float(f"5e-{most + 1}") if most >= 3 else 0.0
-
-    def write(value: float) -> str:
-        if abs(value) < plain_below:
-            text = format(value / 2 + 0.0 if abs(value) == half else value + 0.0, style)
-        elif math.isfinite(value):
-            text = _without_noise(value + 0.0, most)
-        else:
-            return double_text(value)
-        if least == most:
-            return text
-        optional = most - least
-        return (text[:-optional] + text[-optional:].rstrip("0")).removesuffix(".")
-
-    return write
-
-
-def _without_noise(value: float, places: int) -> str:
-    """Zeros follow the shortest digits that read back as the value."""
-    from decimal import Decimal
-
-    shortest = Decimal(repr(value))
-    return format(shortest if -int(shortest.as_tuple().exponent) <= places else value, f".{places}f")
 
 
 def matrix_text(

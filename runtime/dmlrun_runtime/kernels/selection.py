@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dmlrun_runtime import memory, storage
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.products import multiply
 from dmlrun_runtime.values import Matrix, is_sparse
 
 
 def product(left: Matrix, right: Matrix) -> Matrix:
     """A zero of `left` leaves its row of `right` out, even if that holds NaN or an infinity."""
-    if left.shape[1] != right.shape[0] or storage.all_finite(right):
+    if left.shape[1] != right.shape[0] or all_finite(right):
         return multiply(left, right)
     picks = storage.sparse(left).copy()
     picks.eliminate_zeros()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import storage
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels import sparse_rows
 from dmlrun_runtime.kernels.sparse_rows import rows_of
 from dmlrun_runtime.native.loop import aligned
@@ -19,7 +19,7 @@ def multiply(x: Sparse, v: Matrix) -> Dense | None:
     """None leaves it to two products, which also spread a NaN to the zeros that it meets."""
     cols, width = v.shape
     fits = type(v) is np.ndarray and x.format == "csr" and cols == x.shape[1] <= x.nnz and 1 < width <= LANES
-    if not (fits and _add_rows.pays(x.nnz * _SECONDS_SAVED) and storage.all_finite(v)):
+    if not (fits and _add_rows.pays(x.nnz * _SECONDS_SAVED) and all_finite(v)):
         return None
     lines = aligned(cols * LANES).reshape(cols, LANES)  # each is one cache line, and needs no mask
     lines[:, :width], lines[:, width:] = v, 0.0
@@ -27,7 +27,7 @@ def multiply(x: Sparse, v: Matrix) -> Dense | None:
     sums = PerPart.zeros(split, cols, LANES)
     _add_rows(split, *sparse_rows.structure(x), np.ascontiguousarray(x.data), lines, sums)
     product: Dense = sums.total().reshape(cols, LANES)[:, :width].copy()
-    return product if storage.all_finite(product) else None
+    return product if all_finite(product) else None
 
 
 @parallel_loop

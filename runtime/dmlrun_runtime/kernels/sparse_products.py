@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime import buffers, memory, storage
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels import copies, sparse_rows
 from dmlrun_runtime.kernels.sparse_by_sparse import times_sparse
 from dmlrun_runtime.kernels.sparse_rows import rows_of
@@ -26,9 +27,9 @@ def multiply(a: Matrix, b: Matrix) -> Matrix:
         memory.require_dense(a.shape[0], b.shape[1])
         product = _times_dense(a, b) if is_sparse(a) else _times_dense(b.T, a.T).T
     # A zero that is not stored still makes NaN of a NaN or an infinity.
-    if is_sparse(a) and not storage.all_finite(b):
+    if is_sparse(a) and not all_finite(b):
         product = _with_nan_from_zeros(product, a, b)
-    if is_sparse(b) and not storage.all_finite(a):
+    if is_sparse(b) and not all_finite(a):
         product = _with_nan_from_zeros(product.T, b.T, a.T).T
     return product
 

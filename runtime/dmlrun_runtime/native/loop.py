@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dmlrun_runtime import locks
+from dmlrun_runtime.native.primitives import CELLS_FIELD
 
 C = TypeVar("C", bound="Compiled")
 
@@ -29,7 +30,6 @@ _MACHINE = "dmlrun_runtime.native.machine"
 _ARRAY = np.ndarray
 _POINTER_AT = ctypes.c_size_t.from_address
 NOT_CONTIGUOUS = "a native loop needs contiguous arrays"
-CELLS_FIELD = object.__basicsize__  # in NumPy's C interface, the address of an array's cells is its first field
 
 
 def address_of(x: Any) -> int:

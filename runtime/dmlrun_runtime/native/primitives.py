@@ -10,6 +10,7 @@ from typing import Any, Final
 import numpy as np
 
 LANES: Final = 8
+CELLS_FIELD = object.__basicsize__  # in NumPy's C interface, the address of an array's cells is its first field
 
 Array = Any  # the cells of a contiguous array, by flat index, with no check of bounds
 

@@ -16,7 +16,7 @@ from typing import Any, cast
 
 from dmlrun_runtime.native.intrinsics import INTRINSICS
 from dmlrun_runtime.native.ir import BOOL, CELL_TYPES, FLOAT, INT, Builder, Pointer, Register, constant
-from dmlrun_runtime.native.loop import CELLS_FIELD
+from dmlrun_runtime.native.primitives import CELLS_FIELD
 
 _ARITHMETIC: dict[type, tuple[str, str]] = {
     ast.Add: ("fadd", "add"), ast.Sub: ("fsub", "sub"), ast.Mult: ("fmul", "mul"), ast.Div: ("fdiv", ""),

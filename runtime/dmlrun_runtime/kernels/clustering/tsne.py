@@ -6,6 +6,7 @@ import numpy as np
 
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.neighbours import kd_tree
 from dmlrun_runtime.kernels.neighbours.kd_tree import LEAF_ROWS, range_of, to_box
 from dmlrun_runtime.native.loop import native
@@ -32,7 +33,7 @@ _DEEPEST = 64
 def _check(affinities: Matrix, points: Dense) -> None:
     if affinities.shape != (len(points), len(points)) or len(points) < 2 or points.shape[1] == 0:
         raise ShapeError(f"cannot move {size_text(points)} points by {size_text(affinities)} affinities")
-    if not storage.all_finite(points):
+    if not all_finite(points):
         raise ArgumentError("the embedding has diverged", "lower the learning rate or the momentum")
 
 

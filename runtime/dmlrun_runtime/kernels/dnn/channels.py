@@ -9,6 +9,7 @@ import numpy as np
 
 from dmlrun_runtime import parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.dnn import channel_loops
 from dmlrun_runtime.values import Dense, Matrix, array_module, is_sparse, size_text
 
@@ -20,7 +21,7 @@ def add(left: Dense, right: Dense) -> Dense:
 
 
 def multiply(left: Matrix, right: Dense) -> Matrix:
-    if is_sparse(left) and storage.all_finite(right):
+    if is_sparse(left) and all_finite(right):
         cells = _cells_per_channel(left, bias=right)
         return storage.with_values(left, left.data * right[left.indices // max(1, cells), 0])
     return _with_bias(array_module(left).multiply, storage.dense(left), right)

@@ -8,6 +8,7 @@ from operator import add
 import numpy as np
 
 from dmlrun_runtime import memory, storage
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.dnn import channels as by_channel
 from dmlrun_runtime.kernels.dnn import direct, sparse_gradients, sparse_images, unfolded
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry, checked
@@ -58,7 +59,7 @@ def input_gradient(
         return sparse_gradients.input_gradient(geometry, left, right)
     # The way back has padding that the way there has not, and its zeros must not meet an infinite filter.
     back = _way_back(geometry)
-    if back and storage.all_finite(left) and direct.suits(back, right):
+    if back and all_finite(left) and direct.suits(back, right):
         turned = left.reshape(filters, channels, -1).transpose(1, 0, 2)[:, :, ::-1].reshape(channels, -1)
         return direct.forward(back, right, turned, np.zeros((channels, 1)))
     return unfolded.input_gradient(geometry, left, right)

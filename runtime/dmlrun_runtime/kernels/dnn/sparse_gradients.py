@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel, storage
+from dmlrun_runtime import parallel
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
 from dmlrun_runtime.kernels.dnn.registers import STRIP, added, load_strip, store_strip
 from dmlrun_runtime.native.loop import Tier
@@ -31,7 +32,7 @@ def suits(geometry: Geometry, dout: Dense, other: Dense) -> bool:
         return False
     sample = dout[:: max(1, dout.size // _SAMPLE)]
     is_sparse = int(np.count_nonzero(sample)) <= _MOST_DENSITY * sample.size
-    return is_sparse and _tier.pays(saved) and storage.all_finite(other)
+    return is_sparse and _tier.pays(saved) and all_finite(other)
 
 
 def filter_gradient(geometry: Geometry, x: Dense, dout: Dense) -> Dense:

@@ -8,6 +8,7 @@ import numpy as np
 
 from dmlrun_runtime import buffers, memory, parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.native.parallel_loop import parallel_loop
 from dmlrun_runtime.native.primitives import Array, floor
 from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
@@ -28,7 +29,7 @@ def warp(
         raise ShapeError(f"an image must have from 1 to {_MOST_PIXELS:,} pixels, found the sizes {sizes}")
     if images.shape[1] != height * width:
         raise ShapeError(f"an image of {height}x{width} needs {height * width} columns, found {size_text(images)}")
-    if inverse.shape != (2, 3) or not storage.all_finite(inverse):
+    if inverse.shape != (2, 3) or not all_finite(inverse):
         raise ArgumentError("an affine map of an image needs six finite numbers, in two rows")
     memory.require_dense(out_height, out_width)
     sources = _sources(height, width, out_height, out_width, inverse)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.linalg import signs
 from dmlrun_runtime.kernels.linalg.checks import require_square, require_symmetric
 from dmlrun_runtime.kernels.linalg.threads import lapack_call
@@ -70,5 +70,5 @@ def square_root(x: Dense) -> Dense:
 
 def _require_finite_square(function: str, x: Dense) -> None:
     require_square(function, x)
-    if not storage.all_finite(x):
+    if not all_finite(x):
         raise ArgumentError(f"{function} needs finite cells, but the {size_text(x)} matrix holds NaN or Infinity")

@@ -6,8 +6,8 @@ from math import copysign, frexp, inf, ldexp
 
 import numpy as np
 
-from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.linalg import signs
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square, require_symmetric
 from dmlrun_runtime.kernels.linalg.threads import lapack_call
@@ -106,7 +106,7 @@ def cholesky(x: Dense) -> Dense:
 def svd(x: Dense) -> tuple[Dense, Dense, Dense]:
     """The thin decomposition. Like all else that is computed from NaN or Infinity, theirs is NaN."""
     require_cells("svd", x)
-    if not storage.all_finite(x):
+    if not all_finite(x):
         rank = min(x.shape)
         return np.full((len(x), rank), np.nan), np.diag(np.full(rank, np.nan)), np.full((x.shape[1], rank), np.nan)
     try:

@@ -6,8 +6,8 @@ import warnings
 
 import numpy as np
 
-from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.linalg.checks import require_square
 from dmlrun_runtime.values import Dense
 
@@ -19,7 +19,7 @@ def principal(x: Dense) -> Dense:
     from scipy import linalg
 
     require_square("sqrtm", x)
-    if storage.all_finite(x):
+    if all_finite(x):
         with warnings.catch_warnings(action="ignore"):
             root: Dense = np.ascontiguousarray(linalg.sqrtm(x).real, np.float64)
         if np.abs(root @ root - x).max() <= _RESIDUAL * np.abs(x).max():

@@ -9,8 +9,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.linalg import _umath_linalg as lapack
 
-from dmlrun_runtime import storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square
 from dmlrun_runtime.kernels.linalg.threads import lapack_call
 from dmlrun_runtime.values import Dense, size_text
@@ -57,14 +57,14 @@ def _least_squares(a: Dense, b: Dense) -> Dense:
 
 
 def _has_zero_pivot(a: Dense) -> bool:
-    return storage.all_finite(a) and bool(np.linalg.slogdet(a).sign == 0)
+    return all_finite(a) and bool(np.linalg.slogdet(a).sign == 0)
 
 
 def _after_nan(a: Dense, b: Dense, solution: Dense) -> Dense:
     """Normal equations with collinear columns are singular, but have solutions. This gives the shortest."""
     if not _has_zero_pivot(a):
-        return solution if storage.all_finite(a) else np.full(b.shape, np.nan)
-    if storage.all_finite(b) and a.any(axis=0).all():
+        return solution if all_finite(a) else np.full(b.shape, np.nan)
+    if all_finite(b) and a.any(axis=0).all():
         shortest = np.asarray(np.linalg.lstsq(a, b)[0], np.float64)
         if (np.abs(a @ shortest - b) <= _RESIDUAL * np.abs(b).max(axis=0)).all():
             return shortest

@@ -9,6 +9,7 @@ import numpy as np
 
 from dmlrun_runtime import memory, parallel, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.neighbours import by_products, by_tree, kd_tree
 from dmlrun_runtime.kernels.neighbours.search import COUNT, FIRST, LINK, NEAREST, Search, overflow, sift_down
 from dmlrun_runtime.native.parallel_loop import parallel_loop
@@ -77,7 +78,7 @@ def _run(x: Matrix, queries: Matrix, search: Search) -> None:
     if x.shape[1] != queries.shape[1]:
         raise ShapeError(f"rows of {x.shape[1]} and of {queries.shape[1]} columns have no distance")
     is_self = queries is x
-    if not (storage.all_finite(x) and (is_self or storage.all_finite(queries))):
+    if not (all_finite(x) and (is_self or all_finite(queries))):
         raise ArgumentError("a row with NaN or an infinity has no distance", "impute or remove such values first")
     (rows, cols), count = x.shape, queries.shape[0]
     if rows == 0 or count == 0:

@@ -9,6 +9,7 @@ import numpy as np
 
 from dmlrun_runtime import memory, sorting, storage
 from dmlrun_runtime.errors import ArgumentError, ShapeError, did_you_mean
+from dmlrun_runtime.finite import all_finite
 from dmlrun_runtime.kernels.statistics.columns import companion
 from dmlrun_runtime.kernels.statistics.group_sums import Grouping, cell_bins
 from dmlrun_runtime.sums import FEW_TERMS, by_bin, of_few_by_bin
@@ -88,7 +89,7 @@ def _count(x: Matrix, grouping: Grouping) -> Dense:
 
 
 def _sum(x: Matrix, grouping: Grouping) -> Matrix:
-    if is_sparse(x) and (grouping.weights is None or storage.all_finite(grouping.weights)):
+    if is_sparse(x) and (grouping.weights is None or all_finite(grouping.weights)):
         return _sparse_sum(x, grouping)
     return grouping.sums(storage.dense(x))[0]
 

@@ -62,7 +62,7 @@ ON_DEVICE := DMLRUN_TEST_GPU=device OMP_NUM_THREADS=2
 PYTEST := $(PYTHON) -m pytest -q -p no:benchmark -n auto --maxprocesses 12 $(OPTIONS)
 
 SANITIZERS := memcheck racecheck synccheck initcheck
-WITH_KERNELS := $(patsubst %,tests/gpu/test_%.py,passes kernels ordering recordings loops)
+WITH_KERNELS := $(patsubst %,tests/runtime/gpu/test_%.py,passes kernels ordering recordings loops)
 # CuPy's own kernels are not ours to mend, and its scan draws warnings.
 SKIPPED_BY_racecheck := --kernel-name-exclude kns=cupy_
 SKIPPED_BY_synccheck := $(SKIPPED_BY_racecheck)
@@ -72,10 +72,10 @@ bench-gpu: bench-gpu-kernels bench-gpu-peers bench-gpu-placement
 
 test-gpu-kernels: | $(RESULTS)
 	$(PYTHON) -m dmlrun -gpu -s 'print("The GPU is there.")'
-	$(ON_DEVICE) $(PYTEST) tests/gpu --ignore tests/gpu/test_recorded.py $(RECORDED)
+	$(ON_DEVICE) $(PYTEST) tests/runtime/gpu --ignore tests/runtime/gpu/test_recorded.py $(RECORDED)
 
 test-gpu-recorded: | $(RESULTS)
-	$(ON_DEVICE) $(PYTEST) tests/gpu/test_recorded.py $(RECORDED)
+	$(ON_DEVICE) $(PYTEST) tests/runtime/gpu/test_recorded.py $(RECORDED)
 
 $(addprefix test-gpu-,$(SANITIZERS)): test-gpu-%: | $(RESULTS)
 	$(ON_DEVICE) DMLRUN_TEST_GPU=sanitizer compute-sanitizer --tool $* --error-exitcode 1 --report-api-errors no $(SKIPPED_BY_$*) \
@@ -86,7 +86,7 @@ bench-gpu-%: | $(RESULTS)
 
 test-cores: COUNT = 100
 test-cores: | $(RESULTS)
-	($(PYTHON) -m pytest -q -p no:benchmark tests/parallel && for threads in 1 4 16; do for style in small loops fusion; do \
+	($(PYTHON) -m pytest -q -p no:benchmark tests/runtime/core/parallel && for threads in 1 4 16; do for style in small loops fusion; do \
 		printf '%s on %s threads: ' $$style $$threads; \
 		$(PYTHON) -m tests.differential $$style --count $(COUNT) --seed $(SEED) --threads $$threads || exit; \
 	done; done) $(RECORDED)

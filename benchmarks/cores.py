@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import Workload, chosen, print_header, print_row
 from dmlrun.process import keep_freed_memory, shorten_blas_spinning
-from dmlrun_runtime import parallel
+from dmlrun_runtime.core import parallel
 
 # The others are loops over scalars and small matrices, in which each step needs the last.
 WORKLOADS = """bootstrap conjugate_gradient convolution encode_table glm_logit group_statistics heat_diffusion kmeans

@@ -31,7 +31,7 @@ import dmlrun
 from benchmarks.processes import measure
 from benchmarks.reference import MISSING, java_command
 from benchmarks.small_programs import DATA, FAMILIES
-from dmlrun_runtime.native.loop import Policy
+from dmlrun_runtime.jit.loop import Policy
 
 _PROCESS = """
 import time

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from codegen.entries import Entry
 from codegen.opcodes import OpcodeSpec
 from codegen.patterns import check_pattern
-from dmlrun_runtime import kinds
-from dmlrun_runtime.builtin import BuiltinParameter
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.builtin import BuiltinParameter
 
 GUARDS = {
     "scalar": kinds.SCALAR,

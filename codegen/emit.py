@@ -12,7 +12,7 @@ import jinja2
 from codegen.factories import read_factories
 from codegen.operators import AGGREGATE_ROLES
 from codegen.spec import ROOT, Spec
-from dmlrun_runtime import kinds
+from dmlrun_runtime.core import kinds
 from dmlrun_runtime.instructions.model import DIALECTS, ExecType
 
 _TEMPLATES = Path(__file__).with_name("templates")

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import yaml
 
-from dmlrun_runtime.errors import did_you_mean
+from dmlrun_runtime.core.errors import did_you_mean
 
 T = TypeVar("T")
 _REQUIRED: Any = object()

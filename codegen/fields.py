@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from codegen.entries import Entry
-from dmlrun_runtime.text import parse_scalar
-from dmlrun_runtime.values import Scalar
+from dmlrun_runtime.core.text import parse_scalar
+from dmlrun_runtime.core.values import Scalar
 
 
 class FieldKind(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from codegen.entries import Entry
 from codegen.opcodes import OpcodeSpec
-from dmlrun_runtime.builtin import Gradient
+from dmlrun_runtime.core.builtin import Gradient
 
 
 def read_gradient(opcode: str, entry: Entry, opcodes: dict[str, OpcodeSpec]) -> Gradient:

@@ -11,8 +11,8 @@ from pathlib import Path
 import dmlrun_runtime
 from codegen.entries import Entry
 from codegen.layouts import LayoutSpec
+from dmlrun_runtime.core.signatures import CONTEXT, TYPES
 from dmlrun_runtime.instructions.model import Input
-from dmlrun_runtime.signatures import CONTEXT, TYPES
 
 _RUNTIME = Path(dmlrun_runtime.__file__).parent
 

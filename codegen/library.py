@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codegen.entries import Entry, load
-from dmlrun.compiler import library
+from dmlrun.frontend import library
 
 
 @dataclass(frozen=True)

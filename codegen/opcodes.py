@@ -11,7 +11,7 @@ from codegen.entries import Entry
 from codegen.kernels import KernelSpec, read_kernel
 from codegen.layouts import LayoutSpec, Variant, snake_case
 from codegen.operators import AggregateSpec, CellSpec, FoldSpec, read_aggregate
-from dmlrun_runtime.errors import did_you_mean
+from dmlrun_runtime.core.errors import did_you_mean
 from dmlrun_runtime.instructions.model import DIALECTS, ExecType
 
 T = TypeVar("T")
@@ -132,7 +132,7 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
     fixed_arity = not any(field.many for field in layout.fields)
     identity = entry.take("identity", bool, False)
     kernels = [kernel for cell in cells for kernel in _cell_kernels(entry, cell, layout)]
-    named = ("variables.identity",) if identity else entry.texts("kernel")
+    named = ("control.variables.identity",) if identity else entry.texts("kernel")
     kernels += [read_kernel(entry, name, layout, constants) for name in named]
     example = entry.take("examples", Entry, Entry()).get(opcode, entry.get("example"))
     fusion = entry.one_of("fusion", FUSIONS, "cell" if cells and fixed_arity else "")
@@ -190,7 +190,11 @@ def _lookup(entry: Entry, what: str, name: str, table: dict[str, T], otherwise: 
 def _cell_kernels(entry: Entry, cell: CellSpec, layout: LayoutSpec) -> list[KernelSpec]:
     name = "nary" if any(field.many for field in layout.fields) else _CELL_KERNELS[cell.formula.arity]
     constants = {"op": f"cells.{cell.constant}"}
-    names = [f"scalars.{name}", *(f"compressed.cells.{each}" for each in _COMPRESSED.get(name, ())), f"cellwise.{name}"]
+    names = [
+        f"cells.scalars.{name}",
+        *(f"compressed.cells.{each}" for each in _COMPRESSED.get(name, ())),
+        f"cells.cellwise.{name}",
+    ]
     return [read_kernel(entry, each, layout, constants) for each in names]
 
 

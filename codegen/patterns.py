@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from codegen.entries import Entry
 from codegen.opcodes import OpcodeSpec
-from dmlrun.syntax import tree
-from dmlrun.syntax.expressions import parse_pattern
-from dmlrun_runtime.errors import ParseError, did_you_mean
+from dmlrun.frontend.syntax.expressions import parse_pattern
+from dmlrun.ir import tree
+from dmlrun_runtime.core.errors import ParseError, did_you_mean
 
 
 def check_pattern(entry: Entry, text: str, opcodes: dict[str, OpcodeSpec]) -> set[str]:

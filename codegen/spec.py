@@ -19,9 +19,9 @@ from codegen.operators import CellSpec, FoldSpec, read_cell, read_fold
 from codegen.rewrites import RewriteSpec, read_rewrite
 from codegen.sites import read_flows
 from codegen.twins import Twins, read_twins
-from dmlrun.syntax import tree
-from dmlrun.syntax.expressions import parse_pattern
-from dmlrun_runtime.builtin import Gradient
+from dmlrun.frontend.syntax.expressions import parse_pattern
+from dmlrun.ir import tree
+from dmlrun_runtime.core.builtin import Gradient
 
 ROOT = Path(__file__).resolve().parents[1]
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from codegen.entries import Entry
 from codegen.kernels import KernelSpec, find_function
-from dmlrun_runtime.placement import PRECEDENCE
+from dmlrun_runtime.state.placement import PRECEDENCE
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from dmlrun_runtime import locks as _locks  # noqa: F401  # so that a fork waits for the imports below
-from dmlrun_runtime.errors import DMLError
+from dmlrun_runtime.core import locks as _locks  # noqa: F401  # so that a fork waits for the imports below
+from dmlrun_runtime.core.errors import DMLError
 
 if TYPE_CHECKING:
-    from dmlrun.functions import source
-    from dmlrun.instructions import execute, parse_instruction, parse_instructions
-    from dmlrun.lineage.replaying import replay
-    from dmlrun.program import Program, compile, run
+    from dmlrun.api.functions import source
+    from dmlrun.api.instructions import execute, parse_instruction, parse_instructions
+    from dmlrun.api.program import Program, compile, run
+    from dmlrun.execution.lineage.replaying import replay
     from dmlrun_runtime.instructions.model import Instruction
 
 __all__ = [
@@ -28,10 +28,10 @@ __all__ = [
 
 # Imported on first use: a script never needs the instruction parser, and the generator needs the DML parser alone.
 _HOMES = {
-    **dict.fromkeys(("Instruction", "execute", "parse_instruction", "parse_instructions"), "dmlrun.instructions"),
-    **dict.fromkeys(("Program", "compile", "run"), "dmlrun.program"),
-    "replay": "dmlrun.lineage.replaying",
-    "source": "dmlrun.functions",
+    **dict.fromkeys(("Instruction", "execute", "parse_instruction", "parse_instructions"), "dmlrun.api.instructions"),
+    **dict.fromkeys(("Program", "compile", "run"), "dmlrun.api.program"),
+    "replay": "dmlrun.execution.lineage.replaying",
+    "source": "dmlrun.api.functions",
     "library": "dmlrun.library",
     "operators": "dmlrun.operators",
 }
@@ -52,6 +52,6 @@ def __dir__() -> list[str]:
 
 def load_ipython_extension(shell: Any) -> None:
     """`%load_ext dmlrun` adds the `%%dml` magic."""
-    from dmlrun.interactive.notebook import DMLMagics
+    from dmlrun.api.interactive.notebook import DMLMagics
 
     shell.register_magics(DMLMagics)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any as _Any
 
-from dmlrun.compiler import library as _files
-from dmlrun.functions import library_function as _library_function
+from dmlrun.api.functions import library_function as _library_function
+from dmlrun.frontend import library as _files
 from dmlrun_generated.builtins import BUILTINS as _BUILTINS
-from dmlrun_runtime.errors import did_you_mean as _did_you_mean
+from dmlrun_runtime.core.errors import did_you_mean as _did_you_mean
 
 
 def __getattr__(name: str) -> _Any:

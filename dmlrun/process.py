@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import gc
 import os
+import signal
 import sys
 from typing import NoReturn
-
-from dmlrun import interrupts
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 _KEPT_BYTES = 2**28
@@ -40,7 +39,7 @@ def run() -> NoReturn:
 
         status = main(owns_process=True)
     except KeyboardInterrupt:  # before the command had begun, or again as it was ending
-        status = interrupts.STATUS
+        status = 128 + signal.SIGINT
     if sys.flags.dev_mode or sys.gettrace() or sys.getprofile():
         sys.exit(status)
     # Every file is closed and standard output flushed, so freeing each object first would only take time.

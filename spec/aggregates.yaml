@@ -41,7 +41,7 @@ opcodes:
     type: AggregateUnary
     exec: [CP, SPARK, GPU, FED@3.4]
     aggregate: {fold: "{fold}", direction: "{axis}"}
-    kernel: ["compressed.aggregates.of_{axis}", "aggregate.of_{axis}"]
+    kernel: ["compressed.aggregates.of_{axis}", "aggregates.aggregate.of_{axis}"]
     fusion: aggregate
     doc: "The fold `{fold}`, direction `{axis}`."
     example: {given: {x: [[1, 2], [3, 6]]}}
@@ -51,7 +51,7 @@ opcodes:
       uarvar: [[0.5], [4.5]], uacvar: [[2, 8]], uamin: 1.0, uarmin: [[1], [3]], uacmin: [[1, 2]], uamax: 6.0,
       uarmax: [[2], [6]], uacmax: [[3, 6]]}
   - {opcode: "uarck+", type: AggregateUnary, since: "3.4", aggregate: {fold: kahan, direction: row},
-    kernel: aggregate.of_row,
+    kernel: aggregates.aggregate.of_row,
     doc: "The row sums, which a row-wise cumulative sum carries from block to block.",
     example: {given: {x: [[1, 2], [3, 6]]}, gives: [[3], [9]]}}
   - opcode: "uar{pick}"
@@ -60,13 +60,13 @@ opcodes:
     layout: RowIndex
     exec: [CP, SPARK, FED@3.4]
     aggregate: {fold: "{pick}", direction: row}
-    kernel: aggregate.row_index
+    kernel: aggregates.aggregate.row_index
     fusion: aggregate
     doc: The column of each row's extreme. It skips NaN, and takes the last of equal values.
     example: {given: {x: [[5, 1, 5], [2, 7, 2]]}}
     examples: {uarimax: [[3], [2]], uarimin: [[2], [3]]}
   - {opcode: "{op}", each: {op: [uatrace, uaktrace]}, type: AggregateUnary, exec: [CP, SPARK],
-    aggregate: {fold: kahan_trace, direction: diagonal}, kernel: aggregate.trace, fusion: aggregate,
+    aggregate: {fold: kahan_trace, direction: diagonal}, kernel: aggregates.aggregate.trace, fusion: aggregate,
     doc: The sum of the diagonal.,
     example: {given: {x: [[1, 2], [3, 6]]}, gives: 7.0}}
   - opcode: "ta{axis}k+*"
@@ -74,7 +74,7 @@ opcodes:
     type: AggregateTernary
     exec: [CP, SPARK, FED@3.4]
     aggregate: {role: ternary, fold: kahan, direction: "{axis}"}
-    kernel: "aggregate.of_{axis}_product"
+    kernel: "aggregates.aggregate.of_{axis}_product"
     doc: "Sums the cell-wise product of three operands, direction `{axis}`."
     example: {given: {first: [[1, 2], [3, 4]], second: [[1, 0], [2, 2]], third: 1}}
     examples: {"tak+*": 15.0, "tack+*": [[7, 8]]}
@@ -87,7 +87,7 @@ builtins:
     each: {axis: {row: r, col: c}, f: {Sums: "k+", Prods: "*", Means: mean, Vars: var, Mins: min, Maxs: max}}
     into: "`ua{axis}{f}`(x)"
   - {call: "{axis}Sds(x)", each: {axis: {row: r, col: c}}, into: "`sqrt`(`ua{axis}var`(x))"}
-  - {call: "rowIndex{f}(x)", each: {f: {Max: max, Min: min}}, into: "`uari{f}`(x)", doc: The last of equal values.}
+  - {call: "rowIndex{f}(x)", each: {f: {Max: max, Min: min}}, into: "`uari{f}`(x)", doc: The last of equal core.values.}
   - {call: "trace(x)", aliases: [tr], into: "`uaktrace`(x)"}
 
 rewrites:

@@ -186,7 +186,7 @@ opcodes:
     examples: {"n+": [[8, 10]], nmin: [[1, 2]], nmax: [[4, 5]]}
   - {opcode: "n*", type: BuiltinNary, layout: Nary, exec: [CP, SPARK], since: "3.4", cell: times,
     doc: Folds any number of operands with, example: {given: {inputs: [[[1, 5]], [[4, 2]], 3]}, gives: [[12, 30]]}}
-  - {opcode: "outer", type: Binary, layout: Outer, own: true, kernel: cellwise.outer,
+  - {opcode: "outer", type: Binary, layout: Outer, own: true, kernel: cells.cellwise.outer,
     doc: Applies the operator to every cell of a column and every cell of a row.,
     example: {given: {operator: "<", left: [[1], [2]], right: [[2, 3]]}, gives: [[1, 1], [0, 1]]}}
 

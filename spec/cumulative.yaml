@@ -6,7 +6,7 @@ layouts:
 
 opcodes:
   - {opcode: "uaggouterchain", type: UaggOuterChain, layout: OuterChain, exec: [CP, SPARK],
-    kernel: outer_chain.aggregate_pairs, doc: "An aggregate of `outer(left, right, operator)`, which is never built.",
+    kernel: aggregates.outer_chain.aggregate_pairs, doc: "An aggregate of `outer(left, right, operator)`, which is never built.",
     example: {given: {aggregate: "uark+", operator: "<", left: [[1], [5]], right: [[2, 4, 6]]}, gives: [[3], [1]]}}
   - {opcode: "uacd", type: AggregateUnary, types: {SPARK: AggregateUnarySketch}, exec: [CP, SPARK@3.4],
     aggregate: {fold: distinct, direction: all}, kernel: distinct.counts.of_all, doc: The number of distinct values.,
@@ -44,13 +44,13 @@ opcodes:
     types: {GPU: BuiltinUnary}
     exec: [CP, GPU]
     aggregate: {role: cumulative, fold: "{fold}", direction: col}
-    kernel: cumulative.accumulate
+    kernel: aggregates.cumulative.accumulate
     doc: "The running fold `{fold}` down each column."
     example: {given: {x: [[1, 2], [3, 0.5]]}}
     examples: {"ucumk+": [[1, 2], [4, 2.5]], "ucum*": [[1, 2], [3, 1]], "ucumk+*": [[1], [3.5]],
       ucummin: [[1, 2], [1, 0.5]], ucummax: [[1, 2], [3, 2]]}
   - {opcode: "urowcumk+", type: Unary, exec: [CP, SPARK], since: "3.4",
-    aggregate: {role: cumulative, fold: kahan, direction: row}, kernel: cumulative.accumulate,
+    aggregate: {role: cumulative, fold: kahan, direction: row}, kernel: aggregates.cumulative.accumulate,
     doc: The running sum along each row., example: {given: {x: [[1, 2], [3, 4]]}, gives: [[1, 3], [3, 7]]}}
 
 builtins:
@@ -65,7 +65,7 @@ builtins:
     into: "`uacdap{dir}`(data)"}
   - {call: '{axis}CountDistinctApprox(data, type: "KMV" = "KMV")', each: {axis: {row: r, col: c}},
     into: "`uacdap{axis}`(data)"}
-  - {call: 'unique(data, dir: "rc" = "rc")', into: "`unique`(data)", doc: A column of the distinct values.}
+  - {call: 'unique(data, dir: "rc" = "rc")', into: "`unique`(data)", doc: A column of the distinct core.values.}
   - {call: 'unique(data, dir: "{dir}")', each: {dir: [r, c]}, into: "`unique{dir}`(data)"}
 
 rewrites:

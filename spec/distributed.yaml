@@ -38,7 +38,7 @@ opcodes:
   - {opcode: "mapmm", same_as: "ba+*", type: MAPMM, layout: MapProduct, exec: SPARK}
   - {opcode: "cpmm", same_as: "ba+*", type: CPMM, layout: CrossProduct, exec: SPARK}
   - {opcode: "{op}", each: {op: {rmm: RMM, pmapmm: PMAPMM}}, same_as: "ba+*", type: "{op}", layout: Binary, exec: SPARK}
-  - {opcode: "zipmm", type: ZIPMM, layout: ZipProduct, exec: SPARK, kernel: blocks.cross,
+  - {opcode: "zipmm", type: ZIPMM, layout: ZipProduct, exec: SPARK, kernel: aggregates.blocks.cross,
     doc: "`t(left) %*% right`."}
   - {opcode: "tsmm2", same_as: "tsmm", type: TSMM2, layout: SelfProduct, exec: SPARK}
   - {opcode: "mapmmchain", same_as: "mmchain", type: MAPMMCHAIN, layout: Chain, exec: SPARK}
@@ -46,7 +46,7 @@ opcodes:
     layout: Append, exec: SPARK}
   - {opcode: "rappend", same_as: "append", type: RAppend, layout: ReduceAppend, exec: SPARK}
   - {opcode: "gappend", same_as: "append", type: GAppend, layout: GeneralAppend, exec: SPARK}
-  - {opcode: "mapgroupedagg", type: ParameterizedBuiltin, layout: MapGrouped, exec: SPARK, kernel: blocks.group_sums,
+  - {opcode: "mapgroupedagg", type: ParameterizedBuiltin, layout: MapGrouped, exec: SPARK, kernel: aggregates.blocks.group_sums,
     doc: Sums by group.}
   - {opcode: "{how}{op}", each: {how: [map, red], op: [wsloss, wdivmm, wcemm]}, same_as: "{op}", type: Quaternary,
     layout: Weighted, exec: SPARK}
@@ -59,7 +59,7 @@ opcodes:
     layout: Unary
     exec: SPARK
     aggregate: {role: cumulative_aggregate, fold: "{fold}", direction: col}
-    kernel: blocks.block_folds
+    kernel: aggregates.blocks.block_folds
     doc: "The fold `{fold}` of each block's columns."
   - opcode: "bcumoff{fold}"
     each: {fold: {"k+": kahan, "*": prod, "+*": sum_product, "min": min, "max": max}}
@@ -67,16 +67,16 @@ opcodes:
     layout: CumulativeOffset
     exec: SPARK
     aggregate: {role: cumulative_offset, fold: "{fold}", direction: col}
-    kernel: blocks.from_offsets
+    kernel: aggregates.blocks.from_offsets
     doc: "The cumulative fold `{fold}` of each block, from its offset."
   - {opcode: "browcumoffk+", type: CumsumOffset, layout: CumulativeOffset, exec: SPARK, since: "3.4",
-    aggregate: {role: cumulative_offset, fold: kahan, direction: row}, kernel: blocks.from_offsets,
+    aggregate: {role: cumulative_offset, fold: kahan, direction: row}, kernel: aggregates.blocks.from_offsets,
     doc: "The row-wise cumulative sum of each block, from its offset."}
   - {opcode: "binuaggchain", type: BinUaggChain, layout: BinaryAggregateChain, exec: SPARK,
-    kernel: blocks.with_own_aggregate, doc: Applies the operator to a matrix and its own aggregate.}
-  - {opcode: "rblk", type: Reblock, exec: SPARK, kernel: blocks.reblock, doc: Cuts a matrix into blocks.}
-  - {opcode: "csvrblk", type: CSVReblock, layout: CsvReblock, exec: SPARK, kernel: blocks.reblock,
-    doc: Cuts a CSV file into blocks.}
-  - {opcode: "libsvmrblk", type: LIBSVMReblock, layout: LibsvmReblock, exec: SPARK, since: "3.4", kernel: blocks.reblock,
-    doc: Cuts a libsvm file into blocks.}
-  - {opcode: "chkpoint", type: Checkpoint, exec: SPARK, kernel: blocks.checkpoint, doc: Caches a matrix.}
+    kernel: aggregates.blocks.with_own_aggregate, doc: Applies the operator to a matrix and its own aggregates.aggregate.}
+  - {opcode: "rblk", type: Reblock, exec: SPARK, kernel: aggregates.blocks.reblock, doc: Cuts a matrix into aggregates.blocks.}
+  - {opcode: "csvrblk", type: CSVReblock, layout: CsvReblock, exec: SPARK, kernel: aggregates.blocks.reblock,
+    doc: Cuts a CSV file into aggregates.blocks.}
+  - {opcode: "libsvmrblk", type: LIBSVMReblock, layout: LibsvmReblock, exec: SPARK, since: "3.4", kernel: aggregates.blocks.reblock,
+    doc: Cuts a libsvm file into aggregates.blocks.}
+  - {opcode: "chkpoint", type: Checkpoint, exec: SPARK, kernel: aggregates.blocks.checkpoint, doc: Caches a matrix.}

@@ -44,20 +44,20 @@ layouts:
 
 opcodes:
   - {opcode: "load", type: ParameterizedBuiltin, layout: Parameterized, own: true, effects: true, views: [],
-    kernel: files.kernels.load, doc: "DML's `read`, whose arguments may be computed.",
+    kernel: io.files.kernels.load, doc: "DML's `read`, whose arguments may be computed.",
     example: {dml: "write(as.matrix(2), 'x.csv'); print(sum(read('x.csv')))", prints: "2.0"}}
-  - {opcode: "save", type: ParameterizedBuiltin, layout: Save, own: true, effects: true, kernel: files.kernels.save,
+  - {opcode: "save", type: ParameterizedBuiltin, layout: Save, own: true, effects: true, kernel: io.files.kernels.save,
     doc: "DML's `write`, whose arguments may be computed.",
     example: {dml: "write(7, 'n'); print(read('n') + 1)", prints: "8"}}
-  - {opcode: "createvar", type: Variable, layout: Declare, link: declare, effects: true, kernel: files.kernels.declare,
+  - {opcode: "createvar", type: Variable, layout: Declare, link: declare, effects: true, kernel: io.files.kernels.declare,
     doc: "Ties a variable to a file, which is read when the variable is first used, unless it is temporary.",
     example: {run: "CP°createvar°X°absent.csv°false°MATRIX°csv", fails: "cannot read absent.csv"}}
-  - {opcode: "read", type: Variable, layout: ReadScalar, effects: true, kernel: files.kernels.read_scalar,
+  - {opcode: "read", type: Variable, layout: ReadScalar, effects: true, kernel: io.files.kernels.read_scalar,
     doc: "The scalar in a file, of the type that the output declares.",
     example: {prints: "7.0", run: "CP°write°7·SCALAR·INT64·true°n·SCALAR·STRING·true°text·SCALAR·STRING·true°·SCALAR·STRING·true‡\
       CP°read°a·SCALAR·FP64°n·SCALAR·STRING·true‡CP°print°a·SCALAR·FP64°o·SCALAR·STRING"}}
   - {opcode: "write", type: Variable, types: {SPARK: Write}, layout: Write, exec: [CP, SPARK], effects: true,
-    kernel: files.kernels.save, doc: "Replaces a file and its .mtd together.",
+    kernel: io.files.kernels.save, doc: "Replaces a file and its .mtd together.",
     example: {prints: "true", run: "CP°write°true·SCALAR·BOOLEAN·true°b·SCALAR·STRING·true°text·SCALAR·STRING·true°·SCALAR·STRING·true‡\
       CP°read°a·SCALAR·STRING°b·SCALAR·STRING·true‡CP°print°a·SCALAR·STRING°o·SCALAR·STRING"}}
   - {opcode: "rmfilevar", type: Variable, layout: RemoveFile, link: release, effects: true,
@@ -69,12 +69,12 @@ opcodes:
     doc: "Ties a variable to another file: the one that it is read from if still unused, and that `rmfilevar` acts on.",
     example: {fails: "cannot read new.csv",
       run: "CP°createvar°X°old.csv°false°MATRIX°csv‡CP°attachfiletovar°X·MATRIX·FP64°new.csv·SCALAR·STRING·true"}}
-  - {opcode: "closefile", type: Variable, layout: CloseFile, own: true, effects: true, kernel: files.kernels.close,
+  - {opcode: "closefile", type: Variable, layout: CloseFile, own: true, effects: true, kernel: io.files.kernels.close,
     doc: "What `rmfilevar` does once the file is known: deletes it, or else writes the value if there is one.",
     example: {fails: "is a folder and not an earlier output",
       run: "CP°write°7·SCALAR·INT64·true°kept/n·SCALAR·STRING·true°text·SCALAR·STRING·true°·SCALAR·STRING·true‡\
       CP°closefile°kept·SCALAR·STRING·true°true·SCALAR·BOOLEAN·true"}}
-  - {opcode: "partition", type: Partition, kernel: files.partitions.partition,
+  - {opcode: "partition", type: Partition, kernel: io.files.partitions.partition,
     doc: "Moves a matrix to a temporary file, by row or by column, from which `rightIndex` reads only what it needs.",
     example: {given: {x: [[1, 2], [3, 4]], scheme: COLUMN_WISE}, gives: [[1, 2], [3, 4]]}}
 

@@ -36,22 +36,22 @@ opcodes:
     exec: [CP, SPARK]
     effects: true
     repeatable: true
-    kernel: [draw.rand, draw.rand_of_dims]
+    kernel: [generators.draw.rand, generators.draw.rand_of_dims]
     doc: "A random matrix. A seed other than -1 gives the numbers that SystemDS gives."
     example: {given: {rows: 1, cols: 4, low: 0, high: 1, sparsity: 1, seed: 7, pdf: poisson, mean: 3},
       gives: [[4, 5, 5, 2]]}
   - {opcode: "sample", type: Rand, layout: Sample, exec: [CP, SPARK], effects: true, repeatable: true, views: [],
-    kernel: draw.sample, doc: "A column of random integers from 1 to `population`.",
+    kernel: generators.draw.sample, doc: "A column of random integers from 1 to `population`.",
     example: {given: {population: 10, size: 5, replace: false, seed: 0}, gives: [[10], [7], [1], [6], [9]]}}
-  - {opcode: "seq", type: Rand, layout: Sequence, exec: [CP, SPARK], kernel: generate.sequence, views: [],
+  - {opcode: "seq", type: Rand, layout: Sequence, exec: [CP, SPARK], kernel: generators.generate.sequence, views: [],
     doc: A column of evenly spaced values., example: {given: {first: 10, last: 1, step: -4}, gives: [[10], [6], [2]]}}
-  - {opcode: "sinit", type: StringInit, kernel: generate.from_text, doc: "A matrix from numbers in a text, row by row.",
+  - {opcode: "sinit", type: StringInit, kernel: generators.generate.from_text, doc: "A matrix from numbers in a text, row by row.",
     views: [],
     example: {given: {rows: 2, cols: 2, text: "1 2 3 4e1"}, gives: [[1, 2], [3, 40]]}}
-  - {opcode: "fill", type: Rand, layout: Fill, own: true, kernel: generate.fill, doc: A matrix of one value.,
+  - {opcode: "fill", type: Rand, layout: Fill, own: true, kernel: generators.generate.fill, doc: A matrix of one value.,
     views: [],
     example: {given: {value: 7, rows: 1, cols: 2}, gives: [[7, 7]]}}
-  - {opcode: "matrix", type: Rand, layout: FromData, own: true, kernel: generate.from_data, views: [data],
+  - {opcode: "matrix", type: Rand, layout: FromData, own: true, kernel: generators.generate.from_data, views: [data],
     doc: "`fill`, `sinit` or `rshape`, for data whose kind is known only at run time.",
     example: {given: {data: "1 2", rows: 2, cols: 1, by_row: true}, gives: [[1], [2]]}}
 

@@ -4,27 +4,27 @@ title: The GPU
 # A parameter that is annotated `Dense` gets a dense matrix.
 twins:
   GPU:
-    cellwise.unary: shared
-    cellwise.binary: shared
-    cellwise.ternary: shared
-    cellwise.nary: shared
-    cellwise.outer: shared
-    filters.contains_value: gpu.aggregates.contains
-    filters.replace: gpu.cells.replace
+    cells.cellwise.unary: shared
+    cells.cellwise.binary: shared
+    cells.cellwise.ternary: shared
+    cells.cellwise.nary: shared
+    cells.cellwise.outer: shared
+    layout.filters.contains_value: gpu.aggregates.contains
+    layout.filters.replace: gpu.cells.replace
 
-    aggregate.of_all: gpu.aggregates.reduce
-    aggregate.of_row: gpu.aggregates.reduce
-    aggregate.of_col: gpu.aggregates.reduce
-    aggregate.of_all_product: gpu.aggregates.reduce_product
-    aggregate.of_col_product: gpu.aggregates.reduce_product
-    aggregate.row_index: gpu.aggregates.row_index
-    aggregate.trace: gpu.aggregates.trace
-    cumulative.accumulate: gpu.cumulative.accumulate
+    aggregates.aggregate.of_all: gpu.aggregates.reduce
+    aggregates.aggregate.of_row: gpu.aggregates.reduce
+    aggregates.aggregate.of_col: gpu.aggregates.reduce
+    aggregates.aggregate.of_all_product: gpu.aggregates.reduce_product
+    aggregates.aggregate.of_col_product: gpu.aggregates.reduce_product
+    aggregates.aggregate.row_index: gpu.aggregates.row_index
+    aggregates.aggregate.trace: gpu.aggregates.trace
+    aggregates.cumulative.accumulate: gpu.cumulative.accumulate
 
-    products.multiply: gpu.products.multiply
-    products.self_product: gpu.products.self_product
-    products.chain: gpu.products.chain
-    selection.product: gpu.products.selection
+    matmul.products.multiply: gpu.products.multiply
+    matmul.products.self_product: gpu.products.self_product
+    matmul.products.chain: gpu.products.chain
+    matmul.selection.product: gpu.products.selection
     weighted.operators.product: gpu.weighted.product
     weighted.operators.squared_loss: shared
     weighted.operators.cross_entropy: shared
@@ -34,30 +34,30 @@ twins:
     linalg.solvers.inverse: gpu.solving.inverse
     linalg.eigen.eigen: gpu.solving.eigen
 
-    products.transpose: shared
-    reorganise.reshape: shared
-    reorganise.reverse: shared
-    reorganise.roll: gpu.moving.roll
-    reorganise.diagonal: gpu.moving.diagonal
-    append.matrices: gpu.moving.append
-    append.bind: gpu.moving.bind
-    indexing.read: shared
-    indexing.read_cell: shared
-    indexing.write: gpu.moving.write
-    indexing.write_cell: gpu.moving.write_cell
-    variables.matrix_to_scalar: shared
+    matmul.products.transpose: shared
+    layout.reorganise.reshape: shared
+    layout.reorganise.reverse: shared
+    layout.reorganise.roll: gpu.moving.roll
+    layout.reorganise.diagonal: gpu.moving.diagonal
+    layout.append.matrices: gpu.moving.append
+    layout.append.bind: gpu.moving.bind
+    layout.indexing.read: shared
+    layout.indexing.read_cell: shared
+    layout.indexing.write: gpu.moving.write
+    layout.indexing.write_cell: gpu.moving.write_cell
+    control.variables.matrix_to_scalar: shared
 
-    reorganise.order: gpu.ordering.order
-    filters.remove_empty: gpu.ordering.remove_empty
+    layout.reorganise.order: gpu.ordering.order
+    layout.filters.remove_empty: gpu.ordering.remove_empty
     statistics.quantiles.median: gpu.ordering.median
     statistics.quantiles.quantile: gpu.ordering.quantile
-    tables.table: gpu.tables.table
-    tables.table_of_rows: gpu.tables.table_of_rows
+    layout.tables.table: gpu.tables.table
+    layout.tables.table_of_rows: gpu.tables.table_of_rows
 
-    generate.sequence: gpu.generating.sequence
-    generate.fill: gpu.generating.fill
-    generate.from_data: gpu.generating.from_data
-    draw.rand: gpu.generating.rand
+    generators.generate.sequence: gpu.generating.sequence
+    generators.generate.fill: gpu.generating.fill
+    generators.generate.from_data: gpu.generating.from_data
+    generators.draw.rand: gpu.generating.rand
 
     dnn.convolution.forward: shared
     dnn.convolution.forward_with_bias: shared

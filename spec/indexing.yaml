@@ -27,32 +27,32 @@ layouts:
 opcodes:
   - {opcode: "rightIndex", type: MatrixIndexing, layout: RightIndex, exec: [CP, CP_FILE, SPARK, GPU, FED@3.4],
     views: [x],
-    kernel: [compressed.cells.read, files.partitions.read, indexing.read, lists.read, frames.indexing.read], doc: "A range of rows and columns, from 1. Of a dense matrix it is a view.",
+    kernel: [compressed.cells.read, io.files.partitions.read, layout.indexing.read, control.lists.read, frames.indexing.read], doc: "A range of rows and columns, from 1. Of a dense matrix it is a view.",
     example: {given: {x: [[1, 2], [3, 4]], first_row: 2, last_row: 2, first_col: 1, last_col: 2}, gives: [[3, 4]]}}
   - {opcode: "leftIndex", type: MatrixIndexing, layout: LeftIndex, exec: [CP, SPARK, FED@3.4],
-    kernel: [indexing.write, frames.indexing.write, lists.write], doc: "Replaces a range, in place if nothing else holds the matrix.",
+    kernel: [layout.indexing.write, frames.indexing.write, control.lists.write], doc: "Replaces a range, in place if nothing else holds the matrix.",
     example: {given: {x: [[1, 2]], value: 9, first_row: 1, last_row: 1, first_col: 2, last_col: 2}, gives: [[1, 9]]}}
-  - {opcode: "cell", type: MatrixIndexing, layout: Cell, own: true, kernel: indexing.read_cell,
+  - {opcode: "cell", type: MatrixIndexing, layout: Cell, own: true, kernel: layout.indexing.read_cell,
     doc: "`as.scalar(x[row, col])`.", example: {given: {x: [[1, 2], [3, 4]], row: 2, col: 1}, gives: 3.0}}
-  - {opcode: "setcell", type: MatrixIndexing, layout: SetCell, own: true, kernel: indexing.write_cell,
+  - {opcode: "setcell", type: MatrixIndexing, layout: SetCell, own: true, kernel: layout.indexing.write_cell,
     doc: "`x[row, col] = value`.", example: {given: {x: [[1, 2]], value: 9, row: 1, col: 2}, gives: [[1, 9]]}}
   - opcode: "{op}"
     each: {op: {nrow: rows, ncol: cols, length: length}}
     type: AggregateUnary
-    kernel: "sizes.{op}"
+    kernel: "control.sizes.{op}"
     doc: A size of a matrix, frame or list.
     example: {given: {x: [[1, 2, 3], [4, 5, 6]]}}
     examples: {nrow: 2, ncol: 3, length: 6}
-  - {opcode: "is_distributed", type: Unary, own: true, kernel: sizes.is_distributed,
+  - {opcode: "is_distributed", type: Unary, own: true, kernel: control.sizes.is_distributed,
     doc: "Whether a value lives on Spark or at sites, so that the library can choose a method that leaves it there.",
     example: {given: {x: [[1]]}, gives: false}}
-  - {opcode: "is_federated", type: Unary, own: true, kernel: sizes.is_federated,
+  - {opcode: "is_federated", type: Unary, own: true, kernel: control.sizes.is_federated,
     doc: "Whether a value lives at sites, which give out no rows, even a few at a time.",
     example: {given: {x: [[1]]}, gives: false}}
-  - {opcode: "is_sparse", type: Unary, own: true, kernel: sizes.is_stored_sparse,
+  - {opcode: "is_sparse", type: Unary, own: true, kernel: control.sizes.is_stored_sparse,
     doc: "Whether a value is a matrix in sparse storage, so that the library can choose a method that does not fill it. False at sites.",
     example: {given: {x: 1}, gives: false}}
-  - {opcode: "append", type: Append, exec: [CP, GPU, FED@3.4], kernel: [append.matrices, frames.append.frames, append.strings, lists.append],
+  - {opcode: "append", type: Append, exec: [CP, GPU, FED@3.4], kernel: [layout.append.matrices, frames.append.frames, layout.append.strings, control.lists.append],
     doc: "Joins two matrices or frames, two strings with a line break, or a list and an item.",
     example: {given: {left: [[1]], right: [[2]], by_column: true}, gives: [[1, 2]]}}
   - opcode: "{op}"
@@ -60,16 +60,16 @@ opcodes:
     type: BuiltinNary
     layout: Nary
     exec: [CP, SPARK]
-    kernel: [append.bind, frames.append.bind, append.bind_lists]
+    kernel: [layout.append.bind, frames.append.bind, layout.append.bind_lists]
     with: {by_column: "{op}"}
     doc: Joins any number of matrices or frames, which may be in lists.
     example: {given: {inputs: [[[1]], [[2]], [[3]]]}}
     examples: {cbind: [[1, 2, 3]], rbind: [[1], [2], [3]]}
-  - {opcode: "list", type: BuiltinNary, layout: Nary, kernel: lists.make, doc: A list of its operands.,
+  - {opcode: "list", type: BuiltinNary, layout: Nary, kernel: control.lists.make, doc: A list of its operands.,
     example: {dml: "L = list(1, 'a'); print(as.scalar(L[2]))", prints: "a"}}
-  - {opcode: "nvlist", type: ParameterizedBuiltin, layout: Parameterized, kernel: lists.make_named,
+  - {opcode: "nvlist", type: ParameterizedBuiltin, layout: Parameterized, kernel: control.lists.make_named,
     doc: A list with names., example: {dml: "L = list(a=1, b=2.5); print(as.scalar(L['b']))", prints: "2.5"}}
-  - {opcode: "remove", type: Append, layout: Remove, kernel: lists.remove,
+  - {opcode: "remove", type: Append, layout: Remove, kernel: control.lists.remove,
     doc: "A list without one item, and a list of that item.",
     example: {dml: "[rest, item] = remove(list(4, 5, 6), 2); print(length(rest) + ' ' + as.scalar(item))", prints: "2 5"}}
 

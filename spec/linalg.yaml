@@ -45,7 +45,7 @@ opcodes:
     type: MultiReturnBuiltin
     layout: ComplexTransform
     since: "3.4"
-    kernel: fourier.transform
+    kernel: linalg.fourier.transform
     with: {inverse: false, by_row: "{form}"}
     doc: "The real and imaginary parts of the Fourier transform: in two dimensions, or of each row if linearized."
     example: {given: {real: [[1, 2], [3, 4]]}}
@@ -55,15 +55,15 @@ opcodes:
     type: MultiReturnComplexMatrixBuiltin
     layout: ComplexTransform
     since: "3.4"
-    kernel: fourier.transform
+    kernel: linalg.fourier.transform
     with: {inverse: true, by_row: "{form}"}
     doc: "The inverse Fourier transform: in two dimensions, or of each row if linearized."
     example: {given: {real: [[3, -1]], imaginary: [[2, 2]]}, gives: [[[1, 2]], [[2, 0]]]}
   - {opcode: "stft", type: MultiReturnComplexMatrixBuiltin, layout: ShortTimeTransform, since: "3.4",
-    kernel: fourier.short_time, doc: "The Fourier transforms of each row's overlapping windows, side by side.",
+    kernel: linalg.fourier.short_time, doc: "The Fourier transforms of each row's overlapping windows, side by side.",
     example: {given: {real: [[1, 2, 4]], window: 2, overlap: 1}, gives: [[[3, -1, 6, -2]], [[0, 0, 0, 0]]]}}
   - {opcode: "rcm", type: MultiReturnComplexMatrixBuiltin, layout: ClassMeet, since: "3.4",
-    kernel: class_meet.row_class_meet,
+    kernel: layout.class_meet.row_class_meet,
     doc: "In each row, a class number for every pair of labels that are not 0, and the size of that class.",
     example: {given: {left: [[1, 1, 1, 0]], right: [[1, 2, 1, 1]]}, gives: [[[1, 2, 1, 0]], [[2, 1, 2, 0]]]}}
 
@@ -81,4 +81,4 @@ builtins:
   - {call: "stft(re, windowSize, overlap)", into: "`stft`(real=re, window=windowSize, overlap=overlap)",
     doc: Gives the real and the imaginary part.}
   - {call: "stft(re, im, windowSize, overlap)", into: "`stft`(re, windowSize, overlap, imaginary=im)"}
-  - {call: "rowClassMeet(A, B)", aliases: [rcm], into: "`rcm`(A, B)", doc: Gives the class numbers and the class sizes.}
+  - {call: "rowClassMeet(A, B)", aliases: [rcm], into: "`rcm`(A, B)", doc: Gives the class numbers and the class control.sizes.}

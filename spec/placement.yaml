@@ -4,6 +4,6 @@ title: Kernels and back ends
 # A twin takes any of the kernel's parameters, and `call`. The twin `shared` is the kernel itself.
 
 # These only pass a value on or read its size, so it stays where it lives.
-anywhere: [sizes.rows, sizes.cols, sizes.length, sizes.is_distributed, sizes.is_federated, sizes.is_stored_sparse,
-  variables.identity, variables.identity_matrix, calls.evaluate, calls.defer, lineage.trace, lists.make, lists.make_named,
-  lists.read, lists.write, lists.append, lists.remove, lists.to_list, lists.to_matrix]
+anywhere: [control.sizes.rows, control.sizes.cols, control.sizes.length, control.sizes.is_distributed, control.sizes.is_federated, control.sizes.is_stored_sparse,
+  control.variables.identity, control.variables.identity_matrix, control.calls.evaluate, control.calls.defer, control.lineage.trace, control.lists.make, control.lists.make_named,
+  control.lists.read, control.lists.write, control.lists.append, control.lists.remove, control.lists.to_list, control.lists.to_matrix]

@@ -19,19 +19,19 @@ layouts:
 
 opcodes:
   - {opcode: "ba+*", type: AggregateBinary, layout: Product, exec: [CP, GPU, FED],
-    kernel: [compressed.products.on_left, compressed.products.on_right, products.multiply],
+    kernel: [compressed.products.on_left, compressed.products.on_right, matmul.products.multiply],
     fusion: product, doc: "The matrix product, of either side's transpose if its flag says so.",
     example: {given: {left: [[1, 2], [3, 4]], right: [[1], [10]]}, gives: [[21], [43]]}}
   - {opcode: "tsmm", type: MMTSJ, types: {SPARK: TSMM, FED: TSMM}, layout: SelfProduct, exec: [CP, SPARK, GPU, FED@3.4],
     views: [],
-    kernel: [compressed.products.self_product, products.self_product],
+    kernel: [compressed.products.self_product, matmul.products.self_product],
     doc: "`t(x) %*% x` for LEFT, `x %*% t(x)` for RIGHT.",
     example: {given: {x: [[1, 2], [3, 4]], side: LEFT}, gives: [[10, 14], [14, 20]]}}
-  - {opcode: "mmchain", type: MMChain, layout: Chain, kernel: [compressed.products.chain, products.chain],
+  - {opcode: "mmchain", type: MMChain, layout: Chain, kernel: [compressed.products.chain, matmul.products.chain],
     views: [],
     doc: "`t(x) %*% (x %*% v)` in one pass; with `w * (x %*% v)` for XtwXv and `x %*% v - w` for XtXvy.",
     example: {given: {x: [[1, 2], [3, 4]], v: [[1], [0]], kind: XtXv}, gives: [[10], [14]]}}
-  - {opcode: "r'", type: Reorg, layout: Unary, exec: [CP, SPARK, GPU, FED@3.4], kernel: products.transpose,
+  - {opcode: "r'", type: Reorg, layout: Unary, exec: [CP, SPARK, GPU, FED@3.4], kernel: matmul.products.transpose,
     views: [x],
     fusion: transpose, doc: The transpose. Of a dense matrix it is a view., example: {given: {x: [[1, 2]]}, gives: [[1], [2]]}}
 

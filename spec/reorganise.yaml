@@ -23,26 +23,26 @@ layouts:
       - {exec: SPARK, dialect: "3.4", fields: ["empty_blocks?: bool"]}
 
 opcodes:
-  - {opcode: "rev", type: Reorg, layout: Unary, exec: [CP, SPARK, FED@3.4], kernel: reorganise.reverse, views: [x],
+  - {opcode: "rev", type: Reorg, layout: Unary, exec: [CP, SPARK, FED@3.4], kernel: layout.reorganise.reverse, views: [x],
     doc: The rows in reverse order., example: {given: {x: [[1, 2], [3, 4]]}, gives: [[3, 4], [1, 2]]}}
-  - {opcode: "rdiag", type: Reorg, layout: Unary, exec: [CP, SPARK, FED@3.4], kernel: reorganise.diagonal,
+  - {opcode: "rdiag", type: Reorg, layout: Unary, exec: [CP, SPARK, FED@3.4], kernel: layout.reorganise.diagonal,
     views: [x],
     doc: "A diagonal matrix from a column, or the diagonal of a square matrix.",
     example: {given: {x: [[1], [2]]}, gives: [[1, 0], [0, 2]]}}
-  - {opcode: "roll", type: Reorg, layout: Roll, exec: [CP, SPARK, FED], since: "3.4", kernel: reorganise.roll,
+  - {opcode: "roll", type: Reorg, layout: Roll, exec: [CP, SPARK, FED], since: "3.4", kernel: layout.reorganise.roll,
     doc: "Moves the rows down, wrapping around.",
     example: {given: {x: [[1], [2], [3]], shift: 1}, gives: [[3], [1], [2]]}}
-  - {opcode: "rsort", type: Reorg, layout: Sort, exec: [CP, SPARK], kernel: reorganise.order,
+  - {opcode: "rsort", type: Reorg, layout: Sort, exec: [CP, SPARK], kernel: layout.reorganise.order,
     doc: "The rows, or their numbers, stably sorted by one column or several.",
     example: {given: {x: [[1], [5], [1]], by: 1, decreasing: true, indexes: true}, gives: [[2], [1], [3]]}}
   - {opcode: "rshape", type: Reshape, types: {SPARK: MatrixReshape, GPU: MatrixReshape}, exec: [CP, SPARK, GPU],
     views: [x],
-    kernel: reorganise.reshape, doc: "The same cells in another shape, taken by row or by column.",
+    kernel: layout.reorganise.reshape, doc: "The same cells in another shape, taken by row or by column.",
     example: {given: {x: [[1, 2], [3, 4]], rows: 1, cols: 4, by_row: false}, gives: [[1, 3, 2, 4]]}}
-  - {opcode: "ctable", type: Ctable, layout: Table, exec: [CP, SPARK], kernel: tables.table, views: [],
+  - {opcode: "ctable", type: Ctable, layout: Table, exec: [CP, SPARK], kernel: layout.tables.table, views: [],
     doc: "Adds each weight to the cell `[a, b]`. Without a size, the largest values give it.",
     example: {given: {a: [[1], [2], [1]], b: [[2], [1], [2]], weights: 1}, gives: [[0, 2], [1, 0]]}}
-  - {opcode: "ctableexpand", type: Ctable, layout: Table, exec: [CP, SPARK], kernel: tables.table_of_rows,
+  - {opcode: "ctableexpand", type: Ctable, layout: Table, exec: [CP, SPARK], kernel: layout.tables.table_of_rows,
     views: [],
     doc: "`ctable` with the row numbers in the place of `a`, which is not read.",
     example: {given: {a: "seq(1, 2)", b: [[3], [1]], weights: 1}, gives: [[0, 0, 1], [1, 0, 0]]}}
@@ -50,17 +50,17 @@ opcodes:
     type: ParameterizedBuiltin
     layout: Parameterized
     exec: [CP, SPARK]
-    kernel: [blocks.remove_by_offsets, filters.remove_empty, frames.cleaning.remove_empty]
+    kernel: [aggregates.blocks.remove_by_offsets, layout.filters.remove_empty, frames.cleaning.remove_empty]
     doc: "Drops the rows or columns that are all zero, or those where `select` is zero."
     example: {given: {target: [[0, 1], [0, 2]], margin: cols}, gives: [[1], [2]]}
   - opcode: "replace"
     type: ParameterizedBuiltin
     layout: Parameterized
     exec: [CP, SPARK]
-    kernel: [filters.replace, frames.cleaning.replace]
+    kernel: [layout.filters.replace, frames.cleaning.replace]
     doc: "Replaces each cell that equals `pattern`, which may be NaN."
     example: {given: {target: [[0, 1]], pattern: 0, replacement: 9}, gives: [[9, 1]]}
-  - {opcode: "rexpand", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK], kernel: tables.expand,
+  - {opcode: "rexpand", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK], kernel: layout.tables.expand,
     doc: "One-hot encodes a column of values up to `max`. With `ignore`, values below 1 are no error.",
     example: {given: {target: [[2], [1]], max: 3, dir: cols}, gives: [[0, 1, 0], [1, 0, 0]]}}
   - opcode: "{side}tri"
@@ -68,13 +68,13 @@ opcodes:
     type: ParameterizedBuiltin
     layout: Parameterized
     exec: [CP, SPARK]
-    kernel: filters.triangle
+    kernel: layout.filters.triangle
     with: {lower: "{side}"}
     doc: "A triangle of a matrix, with the diagonal if `diag`. It holds ones unless `values`."
     example: {given: {target: [[1, 2], [3, 4]], diag: true, values: true}}
     examples: {lowertri: [[1, 0], [3, 4]], uppertri: [[1, 2], [0, 4]]}
   - {opcode: "contains", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK], since: "3.4",
-    kernel: [filters.contains_value, filters.contains_row], doc: "Whether a matrix has a value, or a row.",
+    kernel: [layout.filters.contains_value, layout.filters.contains_row], doc: "Whether a matrix has a value, or a row.",
     example: {given: {target: [[1, 2], [3, 4]], pattern: [[3, 4]]}, gives: true}}
 
 builtins:

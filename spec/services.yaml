@@ -30,25 +30,25 @@ opcodes:
     kernel: compressed.coding.quantize,
     doc: "Compresses `floor(left * right)`, for one factor, one for each row or one for each cell.",
     example: {given: {left: [[1.26, -0.71]], right: 10}, gives: [[12, -8]]}}
-  - {opcode: "sql", type: Sql, kernel: databases.query.run, effects: true,
+  - {opcode: "sql", type: Sql, kernel: io.databases.query.run, effects: true,
     doc: "The rows of a query, as the MATRIX or FRAME that the output declares, or else as a matrix if all are numbers.",
     example: {dml: "print(sum(sql('jdbc:sqlite::memory:', 'SELECT 1, 2.5')))", prints: "3.5"}}
-  - {opcode: "lineage", type: AggregateUnary, kernel: lineage.trace, doc: "The instructions that made a value, as text.",
+  - {opcode: "lineage", type: AggregateUnary, kernel: control.lineage.trace, doc: "The instructions that made a value, as text.",
     example: {dml: "X = rand(rows=2, cols=2); print(lineage(X) == lineage(X + 1))", prints: "FALSE"}}
   - opcode: "autoDiff"
     type: ParameterizedBuiltin
     layout: Parameterized
     since: "3.4"
-    kernel: lineage.differentiate
+    kernel: control.lineage.differentiate
     doc: "The gradients `dX`, `dW` and `dB` of each affine layer in a trace, where `output` is that of the traced value."
     example:
       dml: >-
         Y = seq(1, 2) %*% t(seq(1, 3)); d = autoDiff(output=matrix(1, 2, 3), lineage=list(lineage(Y)));
         print(sum(as.matrix(d['dX'])))
       prints: "12.0"
-  - {opcode: "plan_seed", type: Variable, layout: Assign, own: true, kernel: replay.plan_seed, effects: true,
+  - {opcode: "plan_seed", type: Variable, layout: Assign, own: true, kernel: control.replay.plan_seed, effects: true,
     doc: "In a lineage trace: the seed for the next call that has none.", example: {given: {x: 7}, gives: 7}}
-  - {opcode: "embedded_matrix", type: Rand, layout: Ternary, own: true, kernel: replay.embedded_matrix,
+  - {opcode: "embedded_matrix", type: Rand, layout: Ternary, own: true, kernel: control.replay.embedded_matrix,
     doc: "In a lineage trace: a matrix from its rows, its columns, and its cells as little-endian doubles in Base64.",
     example: {given: {first: 1, second: 1, third: "AAAAAAAA8D8="}, gives: [[1]]}}
   - opcode: "paramserv"

@@ -42,51 +42,51 @@ builtins:
 twins:
   FED:
     sites.opening.federate: shared
-    cellwise.unary: sites.twins.cells.unary
-    cellwise.binary: sites.twins.cells.binary
-    cellwise.ternary: sites.twins.cells.ternary
-    cellwise.nary: sites.twins.cells.nary
-    cellwise.outer: sites.twins.cells.outer
-    filters.replace: sites.twins.cells.replace
+    cells.cellwise.unary: sites.twins.cells.unary
+    cells.cellwise.binary: sites.twins.cells.binary
+    cells.cellwise.ternary: sites.twins.cells.ternary
+    cells.cellwise.nary: sites.twins.cells.nary
+    cells.cellwise.outer: sites.twins.cells.outer
+    layout.filters.replace: sites.twins.cells.replace
     frames.cleaning.replace: sites.twins.frames.replace
-    aggregate.of_all: sites.twins.aggregates.of_all
-    aggregate.of_row: sites.twins.aggregates.of_each
-    aggregate.of_col: sites.twins.aggregates.of_each
-    aggregate.row_index: sites.twins.aggregates.row_index
-    aggregate.trace: sites.twins.aggregates.trace
-    aggregate.of_all_product: sites.twins.aggregates.of_product
-    aggregate.of_col_product: sites.twins.aggregates.of_product
-    filters.contains_value: sites.twins.aggregates.contains
-    products.multiply: sites.twins.products.multiply
-    products.self_product: sites.twins.products.self_product
-    products.chain: sites.twins.products.chain
-    selection.product: sites.twins.products.select
+    aggregates.aggregate.of_all: sites.twins.aggregates.of_all
+    aggregates.aggregate.of_row: sites.twins.aggregates.of_each
+    aggregates.aggregate.of_col: sites.twins.aggregates.of_each
+    aggregates.aggregate.row_index: sites.twins.aggregates.row_index
+    aggregates.aggregate.trace: sites.twins.aggregates.trace
+    aggregates.aggregate.of_all_product: sites.twins.aggregates.of_product
+    aggregates.aggregate.of_col_product: sites.twins.aggregates.of_product
+    layout.filters.contains_value: sites.twins.aggregates.contains
+    matmul.products.multiply: sites.twins.products.multiply
+    matmul.products.self_product: sites.twins.products.self_product
+    matmul.products.chain: sites.twins.products.chain
+    matmul.selection.product: sites.twins.products.select
     weighted.operators.product: sites.twins.weighted.product
     weighted.operators.squared_loss: sites.twins.weighted.squared_loss
     weighted.operators.cross_entropy: sites.twins.weighted.cross_entropy
     weighted.operators.sigmoid: sites.twins.weighted.sigmoid
     weighted.operators.unary: sites.twins.weighted.unary
-    outer_chain.aggregate_pairs: sites.twins.weighted.aggregate_pairs
-    indexing.read: sites.twins.indexing.read
-    indexing.read_cell: sites.twins.indexing.read_cell
-    indexing.write: sites.twins.indexing.write
-    indexing.write_cell: sites.twins.indexing.write_cell
+    aggregates.outer_chain.aggregate_pairs: sites.twins.weighted.aggregate_pairs
+    layout.indexing.read: sites.twins.indexing.read
+    layout.indexing.read_cell: sites.twins.indexing.read_cell
+    layout.indexing.write: sites.twins.indexing.write
+    layout.indexing.write_cell: sites.twins.indexing.write_cell
     frames.indexing.read: sites.twins.indexing.read
     frames.indexing.write: sites.twins.indexing.write_frame
-    append.matrices: sites.twins.indexing.pair
-    append.bind: sites.twins.indexing.bind
-    append.bind_lists: sites.twins.indexing.bind_lists
+    layout.append.matrices: sites.twins.indexing.pair
+    layout.append.bind: sites.twins.indexing.bind
+    layout.append.bind_lists: sites.twins.indexing.bind_lists
     frames.append.frames: sites.twins.indexing.pair
     frames.append.bind: sites.twins.indexing.bind
-    products.transpose: sites.twins.reorganise.transpose
-    reorganise.reverse: sites.twins.reorganise.reverse
-    reorganise.roll: sites.twins.reorganise.roll
-    reorganise.diagonal: sites.twins.reorganise.diagonal
-    reorganise.reshape: sites.twins.reorganise.reshape
-    filters.remove_empty: sites.twins.reorganise.remove_empty
-    tables.table: sites.twins.tables.table
-    tables.table_of_rows: sites.twins.tables.table_of_rows
-    tables.expand: sites.twins.tables.expand
+    matmul.products.transpose: sites.twins.reorganise.transpose
+    layout.reorganise.reverse: sites.twins.reorganise.reverse
+    layout.reorganise.roll: sites.twins.reorganise.roll
+    layout.reorganise.diagonal: sites.twins.reorganise.diagonal
+    layout.reorganise.reshape: sites.twins.reorganise.reshape
+    layout.filters.remove_empty: sites.twins.reorganise.remove_empty
+    layout.tables.table: sites.twins.tables.table
+    layout.tables.table_of_rows: sites.twins.tables.table_of_rows
+    layout.tables.expand: sites.twins.tables.expand
     statistics.moments.moment: sites.twins.moments.moment
     statistics.moments.covariance: sites.twins.moments.covariance
     statistics.quantiles.sort: sites.twins.quantiles.sort
@@ -104,40 +104,40 @@ twins:
 # The only kernels that a site runs. Each has the rule, in sites/flows.py, by which the site traces its owner's rows
 # through it. The kernel of an opcode with effects cannot be listed.
 at_sites:
-  cellwise.unary: kept
-  cellwise.binary: cells
-  cellwise.ternary: cells
-  filters.replace: cells
+  cells.cellwise.unary: kept
+  cells.cellwise.binary: cells
+  cells.cellwise.ternary: cells
+  layout.filters.replace: cells
   frames.cleaning.replace: cells
   frames.casts.to_matrix: kept
-  reorganise.reverse: kept
-  reorganise.roll: kept
-  append.matrices: kept
+  layout.reorganise.reverse: kept
+  layout.reorganise.roll: kept
+  layout.append.matrices: kept
   frames.append.frames: kept
-  aggregate.of_all: folded
-  aggregate.of_row: folded
-  aggregate.of_col: folded
-  aggregate.row_index: folded
-  aggregate.of_all_product: folded
-  aggregate.of_col_product: folded
+  aggregates.aggregate.of_all: folded
+  aggregates.aggregate.of_row: folded
+  aggregates.aggregate.of_col: folded
+  aggregates.aggregate.row_index: folded
+  aggregates.aggregate.of_all_product: folded
+  aggregates.aggregate.of_col_product: folded
   sites.summaries.partial: partly_folded
-  filters.contains_value: summary
-  sizes.rows: summary
-  products.multiply: product
-  selection.product: plain_product
-  products.self_product: self_product
-  products.chain: chain
-  products.transpose: transposed
-  indexing.read: sliced
+  layout.filters.contains_value: summary
+  control.sizes.rows: summary
+  matmul.products.multiply: product
+  matmul.selection.product: plain_product
+  matmul.products.self_product: self_product
+  matmul.products.chain: chain
+  matmul.products.transpose: transposed
+  layout.indexing.read: sliced
   frames.indexing.read: sliced
-  indexing.write: written
+  layout.indexing.write: written
   frames.indexing.write: written
-  reorganise.diagonal: diagonal
-  reorganise.reshape: reshaped
-  filters.remove_empty: filtered
-  tables.table: contingency
-  tables.table_of_rows: one_hot
-  tables.expand: expanded
+  layout.reorganise.diagonal: diagonal
+  layout.reorganise.reshape: reshaped
+  layout.filters.remove_empty: filtered
+  layout.tables.table: contingency
+  layout.tables.table_of_rows: one_hot
+  layout.tables.expand: expanded
   statistics.quantiles.sort: ordered
   sites.summaries.ranks: ranked
   sites.summaries.words: vocabulary

@@ -3,67 +3,67 @@ title: Spark
 # A twin declines what is better done on the driver, or only there. docs/spark.md has the rules.
 twins:
   SPARK:
-    cellwise.unary: spark.twins.cells.unary
-    cellwise.binary: spark.twins.cells.binary
-    cellwise.ternary: spark.twins.cells.ternary
-    cellwise.nary: spark.twins.cells.nary
-    cellwise.outer: spark.twins.cells.outer
-    filters.replace: spark.twins.cells.replace
-    filters.contains_value: spark.twins.cells.contains_value
-    filters.contains_row: spark.twins.cells.contains_row
-    filters.triangle: spark.twins.cells.triangle
+    cells.cellwise.unary: spark.twins.cells.unary
+    cells.cellwise.binary: spark.twins.cells.binary
+    cells.cellwise.ternary: spark.twins.cells.ternary
+    cells.cellwise.nary: spark.twins.cells.nary
+    cells.cellwise.outer: spark.twins.cells.outer
+    layout.filters.replace: spark.twins.cells.replace
+    layout.filters.contains_value: spark.twins.cells.contains_value
+    layout.filters.contains_row: spark.twins.cells.contains_row
+    layout.filters.triangle: spark.twins.cells.triangle
 
-    aggregate.of_all: spark.twins.aggregates.of_all
-    aggregate.of_row: spark.twins.aggregates.of_each
-    aggregate.of_col: spark.twins.aggregates.of_each
-    aggregate.row_index: spark.twins.aggregates.row_index
-    aggregate.trace: spark.twins.aggregates.trace
-    aggregate.of_all_product: spark.twins.aggregates.of_product
-    aggregate.of_col_product: spark.twins.aggregates.of_product
-    blocks.with_own_aggregate: spark.twins.aggregates.with_own_aggregate
-    outer_chain.aggregate_pairs: spark.twins.aggregates.of_pairs
+    aggregates.aggregate.of_all: spark.twins.aggregates.of_all
+    aggregates.aggregate.of_row: spark.twins.aggregates.of_each
+    aggregates.aggregate.of_col: spark.twins.aggregates.of_each
+    aggregates.aggregate.row_index: spark.twins.aggregates.row_index
+    aggregates.aggregate.trace: spark.twins.aggregates.trace
+    aggregates.aggregate.of_all_product: spark.twins.aggregates.of_product
+    aggregates.aggregate.of_col_product: spark.twins.aggregates.of_product
+    aggregates.blocks.with_own_aggregate: spark.twins.aggregates.with_own_aggregate
+    aggregates.outer_chain.aggregate_pairs: spark.twins.aggregates.of_pairs
 
-    products.transpose: spark.twins.products.transpose
-    products.multiply: spark.twins.products.multiply
-    products.self_product: spark.twins.products.self_product
-    products.chain: spark.twins.products.chain
-    blocks.cross: spark.twins.products.cross
-    selection.product: spark.twins.products.select
+    matmul.products.transpose: spark.twins.products.transpose
+    matmul.products.multiply: spark.twins.products.multiply
+    matmul.products.self_product: spark.twins.products.self_product
+    matmul.products.chain: spark.twins.products.chain
+    aggregates.blocks.cross: spark.twins.products.cross
+    matmul.selection.product: spark.twins.products.select
 
-    indexing.read: spark.twins.indexing.read
-    indexing.read_cell: spark.twins.indexing.read_cell
-    printing.matrix_text: spark.twins.indexing.text
-    indexing.write: spark.twins.indexing.write
-    indexing.write_cell: spark.twins.indexing.write_cell
+    layout.indexing.read: spark.twins.indexing.read
+    layout.indexing.read_cell: spark.twins.indexing.read_cell
+    control.printing.matrix_text: spark.twins.indexing.text
+    layout.indexing.write: spark.twins.indexing.write
+    layout.indexing.write_cell: spark.twins.indexing.write_cell
     frames.indexing.read: spark.twins.indexing.read
     frames.indexing.write: spark.twins.indexing.write_frame
     frames.display.text: spark.twins.indexing.frame_text
-    append.matrices: spark.twins.indexing.bind_two
-    append.bind: spark.twins.indexing.bind
-    append.bind_lists: spark.twins.indexing.bind_lists
+    layout.append.matrices: spark.twins.indexing.bind_two
+    layout.append.bind: spark.twins.indexing.bind
+    layout.append.bind_lists: spark.twins.indexing.bind_lists
 
-    reorganise.reverse: spark.twins.reorganise.reverse
-    reorganise.roll: spark.twins.reorganise.roll
-    reorganise.diagonal: spark.twins.reorganise.diagonal
-    reorganise.reshape: spark.twins.reorganise.reshape
-    permutation.move_rows: spark.twins.reorganise.move_rows
-    filters.remove_empty: spark.twins.reorganise.remove_empty
-    blocks.remove_by_offsets: spark.twins.reorganise.remove_by_offsets
+    layout.reorganise.reverse: spark.twins.reorganise.reverse
+    layout.reorganise.roll: spark.twins.reorganise.roll
+    layout.reorganise.diagonal: spark.twins.reorganise.diagonal
+    layout.reorganise.reshape: spark.twins.reorganise.reshape
+    matmul.permutation.move_rows: spark.twins.reorganise.move_rows
+    layout.filters.remove_empty: spark.twins.reorganise.remove_empty
+    aggregates.blocks.remove_by_offsets: spark.twins.reorganise.remove_by_offsets
 
-    reorganise.order: spark.twins.sorting.order
+    layout.reorganise.order: spark.twins.sorting.order
     distinct.counts.of_all: spark.twins.sorting.count_distinct
     distinct.counts.of_each: spark.twins.sorting.count_distinct_in_each
     distinct.counts.estimate: spark.twins.sorting.estimate_distinct
 
-    cumulative.accumulate: spark.twins.cumulative.accumulate
-    blocks.block_folds: spark.twins.cumulative.block_folds
-    blocks.from_offsets: spark.twins.cumulative.from_offsets
+    aggregates.cumulative.accumulate: spark.twins.cumulative.accumulate
+    aggregates.blocks.block_folds: spark.twins.cumulative.block_folds
+    aggregates.blocks.from_offsets: spark.twins.cumulative.from_offsets
 
-    tables.table: spark.twins.tables.table
-    tables.table_of_rows: spark.twins.tables.table_of_rows
-    tables.expand: spark.twins.tables.expand
+    layout.tables.table: spark.twins.tables.table
+    layout.tables.table_of_rows: spark.twins.tables.table_of_rows
+    layout.tables.expand: spark.twins.tables.expand
     statistics.grouped.aggregate: spark.twins.tables.by_group
-    blocks.group_sums: spark.twins.tables.group_sums
+    aggregates.blocks.group_sums: spark.twins.tables.group_sums
 
     statistics.moments.moment: spark.twins.statistics.moment
     statistics.moments.covariance: spark.twins.statistics.covariance
@@ -88,15 +88,15 @@ twins:
     dnn.tensors.swap_axes: spark.twins.layers.by_image
     dnn.activations.softmax: spark.twins.layers.by_image
 
-    draw.rand: spark.twins.generate.rand
-    draw.rand_of_dims: spark.twins.generate.rand_of_dims
-    draw.sample: spark.twins.samples.sample
-    generate.fill: spark.twins.generate.fill
-    generate.from_text: spark.twins.generate.from_text
-    generate.from_data: spark.twins.generate.from_data
-    generate.sequence: spark.twins.generate.sequence
-    blocks.reblock: spark.twins.generate.reblock
-    blocks.checkpoint: spark.twins.generate.checkpoint
+    generators.draw.rand: spark.twins.generate.rand
+    generators.draw.rand_of_dims: spark.twins.generate.rand_of_dims
+    generators.draw.sample: spark.twins.samples.sample
+    generators.generate.fill: spark.twins.generate.fill
+    generators.generate.from_text: spark.twins.generate.from_text
+    generators.generate.from_data: spark.twins.generate.from_data
+    generators.generate.sequence: spark.twins.generate.sequence
+    aggregates.blocks.reblock: spark.twins.generate.reblock
+    aggregates.blocks.checkpoint: spark.twins.generate.checkpoint
 
     compressed.coding.compress: spark.twins.compression.compress
     compressed.coding.decompress: spark.twins.compression.decompress
@@ -143,14 +143,14 @@ twins:
     frames.transform.encode.apply: spark.twins.transforms.apply
     frames.transform.encode.decode: spark.twins.transforms.decode
 
-    files.kernels.load: spark.files.reading.read
-    files.kernels.declare: spark.files.reading.read
-    files.kernels.save: spark.files.writing.write
-    files.kernels.move: spark.files.writing.write
+    io.files.kernels.load: spark.files.reading.read
+    io.files.kernels.declare: spark.files.reading.read
+    io.files.kernels.save: spark.files.writing.write
+    io.files.kernels.move: spark.files.writing.write
 
 # Their result can be too large for memory although their inputs are not. Under `-exec hybrid` it then goes to Spark.
-growing: [files.kernels.load, files.kernels.declare, draw.rand, generate.fill, generate.from_text, generate.from_data,
-  generate.sequence, products.multiply, products.self_product, selection.product, cellwise.outer, cellwise.unary,
-  cellwise.binary, cellwise.ternary, append.matrices, append.bind, append.bind_lists, filters.replace, filters.triangle,
-  cumulative.accumulate, permutation.move_rows, frames.transform.encode.encode, frames.transform.encode.apply,
-  draw.rand_of_dims, draw.sample, frames.casts.new, frames.tokens.tokenize]
+growing: [io.files.kernels.load, io.files.kernels.declare, generators.draw.rand, generators.generate.fill, generators.generate.from_text, generators.generate.from_data,
+  generators.generate.sequence, matmul.products.multiply, matmul.products.self_product, matmul.selection.product, cells.cellwise.outer, cells.cellwise.unary,
+  cells.cellwise.binary, cells.cellwise.ternary, layout.append.matrices, layout.append.bind, layout.append.bind_lists, layout.filters.replace, layout.filters.triangle,
+  aggregates.cumulative.accumulate, matmul.permutation.move_rows, frames.transform.encode.encode, frames.transform.encode.apply,
+  generators.draw.rand_of_dims, generators.draw.sample, frames.casts.new, frames.tokens.tokenize]

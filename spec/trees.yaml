@@ -74,7 +74,7 @@ opcodes:
     layout: TopSlices
     own: true
     views: []
-    kernel: slices.top
+    kernel: trees.slices.top
     doc: "The three results of `sliceLine`."
     example:
       given: {x: [[1], [1], [2], [2]], e: [[0], [0], [1], [3]], k: 1, most_items: 0, least_size: 1, alpha: 1}
@@ -82,7 +82,7 @@ opcodes:
   - opcode: "with_first"
     type: Binary
     own: true
-    kernel: calls.with_first
+    kernel: control.calls.with_first
     doc: "A list of arguments for `eval`, with one more before them. The others keep their names."
     example:
       dml: "f = function(Matrix[Double] Z, Double a) return (Matrix[Double] p) { p = a * Z }
@@ -94,4 +94,4 @@ twins:
     trees.forest.grow: spark.twins.trees.on_codes
     trees.boosting.boost: spark.twins.trees.on_codes
     trees.traversal.of_columns: spark.twins.trees.predict
-    slices.top: spark.twins.trees.on_codes
+    trees.slices.top: spark.twins.trees.on_codes

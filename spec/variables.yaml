@@ -31,7 +31,7 @@ opcodes:
     example: {given: {x: 2.5}, gives: 2.5}}
   - {opcode: "cpvar", type: Variable, layout: Copy, link: copy, doc: "Gives a value a second name, and copies no cell.",
     example: {given: {x: [[1, 2]]}, gives: [[1, 2]]}}
-  - {opcode: "mvvar", type: Variable, layout: Move, link: move, kernel: files.kernels.move,
+  - {opcode: "mvvar", type: Variable, layout: Move, link: move, kernel: io.files.kernels.move,
     doc: "Renames a variable, or with a path and a format, moves it to a file.",
     example: {given: {x: [[1, 2]]}, gives: [[1, 2]]}}
   - {opcode: "rmvar", type: Variable, layout: Variables, link: remove, doc: Frees variables.,
@@ -39,39 +39,39 @@ opcodes:
       fails: "a is not defined"}}
   - {opcode: "exists", type: AggregateUnary, link: exists, doc: "Whether a variable, or one named by a string, is set.",
     example: {dml: "if (1 > 2) x = 1; print(exists(x))", prints: "FALSE"}}
-  - {opcode: "castdts", type: Variable, layout: Unary, kernel: [variables.matrix_to_scalar, variables.identity_scalar, frames.casts.to_scalar, lists.to_scalar],
+  - {opcode: "castdts", type: Variable, layout: Unary, kernel: [control.variables.matrix_to_scalar, control.variables.identity_scalar, frames.casts.to_scalar, control.lists.to_scalar],
     doc: "The scalar in a 1x1 matrix or frame, or in a list of one.", example: {given: {x: [[4]]}, gives: 4.0}}
   - {opcode: "castdtm", type: Variable, types: {SPARK: Cast}, layout: Unary, exec: [CP, SPARK],
-    kernel: [variables.identity_matrix, variables.scalar_to_matrix, frames.casts.to_matrix, lists.to_matrix],
+    kernel: [control.variables.identity_matrix, control.variables.scalar_to_matrix, frames.casts.to_matrix, control.lists.to_matrix],
     doc: "A matrix from a scalar, a frame or a list.", example: {given: {x: 4}, gives: [[4]]}}
-  - {opcode: "castdtl", type: Variable, layout: Unary, since: "3.4", kernel: lists.to_list,
+  - {opcode: "castdtl", type: Variable, layout: Unary, since: "3.4", kernel: control.lists.to_list,
     doc: The list inside a list of one.,
     example: {dml: "L = list(list(1, 2)); print(length(as.list(L[1])))", prints: "2"}}
   - opcode: "castvt{to}"
     each: {to: {d: double, i: integer, b: boolean}}
     type: Variable
     layout: Unary
-    kernel: "variables.to_{to}"
+    kernel: "control.variables.to_{to}"
     doc: "A scalar as {to}."
     example: {given: {x: -2.5}}
     examples: {castvtd: -2.5, castvti: -2, castvtb: true}
   - {opcode: "fcall", type: FCall, link: call, effects: true, doc: Calls a DML function.,
     example: {dml: "f = function(Int n) return (Int r) { if (n < 2) r = 1 else r = n * f(n - 1) }; print(f(5))",
       prints: "120"}}
-  - {opcode: "eval", type: BuiltinNary, layout: Nary, kernel: calls.evaluate, effects: true,
+  - {opcode: "eval", type: BuiltinNary, layout: Nary, kernel: control.calls.evaluate, effects: true,
     doc: "Calls a function by name. An output of type LIST takes all the results; any other takes the first, as a matrix.",
     example: {dml: "f = function(Double a) return (Double b) { b = 2 * a }; print(sum(eval('f', 4)))", prints: "8.0"}}
-  - {opcode: "defer", type: BuiltinNary, layout: Nary, own: true, kernel: calls.defer, effects: true,
+  - {opcode: "defer", type: BuiltinNary, layout: Nary, own: true, kernel: control.calls.defer, effects: true,
     doc: "In a worker of a parfor, records a write to a result: the number of its merge, the value and four bounds.",
     example: {dml: "R = as.matrix(0); parfor (i in 1:3) R += i; print(as.scalar(R))", prints: "6.0"}}
-  - {opcode: "select", type: AggregateBinary, layout: Binary, own: true, kernel: selection.product,
+  - {opcode: "select", type: AggregateBinary, layout: Binary, own: true, kernel: matmul.selection.product,
     doc: "A matrix product in which a zero on the left also cancels NaN. The library picks rows so.",
     example: {given: {left: [[0, 1]], right: [[.nan], [5]]}, gives: [[5]]}}
-  - {opcode: "time", type: Rand, layout: Time, kernel: variables.time, effects: true, repeatable: true,
+  - {opcode: "time", type: Rand, layout: Time, kernel: control.variables.time, effects: true, repeatable: true,
     doc: Nanoseconds on a steady clock., example: {dml: "start = time(); print(time() >= start)", prints: "TRUE"}}
-  - {opcode: "stop", type: Unary, kernel: variables.stop, effects: true, repeatable: true,
+  - {opcode: "stop", type: Unary, kernel: control.variables.stop, effects: true, repeatable: true,
     doc: Ends the run with an error., example: {dml: "stop('no data')", fails: "no data"}}
-  - {opcode: "assert", type: Unary, kernel: variables.check, effects: true, repeatable: true,
+  - {opcode: "assert", type: Unary, kernel: control.variables.check, effects: true, repeatable: true,
     doc: Ends the run unless it is given TRUE., example: {given: {x: true}, gives: true}}
   - {opcode: "spoof", type: SpoofFused, layout: Spoof, exec: [CP, SPARK, GPU@3.4], link: fused,
     doc: "A fused operator of our own, whose generator is DMLRUN. One that names a class of SystemDS's JVM cannot run.",

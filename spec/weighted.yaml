@@ -58,9 +58,9 @@ opcodes:
     doc: "`x * operator(u %*% t(v))` for MULT, and the quotient for DIV."
     example: {given: {operator: sqrt, x: [[8, 0]], u: [[2]], v: [[2], [-1]], kind: DIV}, gives: [[4, 0]]}
   - {opcode: "pmm", type: PMMJ, types: {SPARK: PMM}, layout: Permutation, exec: [CP, SPARK],
-    kernel: permutation.move_rows, doc: "Moves each row of `x` to its target, and drops it if that is 0.",
+    kernel: matmul.permutation.move_rows, doc: "Moves each row of `x` to its target, and drops it if that is 0.",
     example: {given: {targets: [[3], [0], [1]], x: [[10], [20], [30]], rows: 3}, gives: [[30], [0], [10]]}}
-  - {opcode: "einsum", type: BuiltinNary, layout: Nary, since: "3.4", kernel: einsum.einsum,
+  - {opcode: "einsum", type: BuiltinNary, layout: Nary, since: "3.4", kernel: matmul.einsum.einsum,
     doc: "Einstein summation. The first operand is the equation.",
     example: {given: {inputs: ["ij,j->i", [[1, 2], [3, 4]], [[1], [10]]]}, gives: [[21], [43]]}}
 

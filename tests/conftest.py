@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import pytest
 from hypothesis import HealthCheck, settings
 
-from dmlrun_runtime.native.loop import Policy
+from dmlrun_runtime.jit.loop import Policy
 from dmlrun_runtime.spark import context
 from dmlrun_runtime.spark import settings as spark_settings
 
@@ -49,3 +49,8 @@ def spark_only_where_it_is_meant(request, monkeypatch):
     for name in ("PYSPARK_SUBMIT_ARGS", "PYSPARK_PYTHON", "SPARK_CONF_DIR", "SPARK_HOME", "SPARK_LOCAL_DIRS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("MASTER", "local[3]")
+
+
+@pytest.fixture
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -17,9 +17,9 @@ import numpy as np
 import pandas as pd
 
 from codegen.spec import ROOT
+from dmlrun.api.interactive.workspace import Workspace
 from dmlrun.cli import main
-from dmlrun.interactive.workspace import Workspace
-from dmlrun_runtime.placement import Places
+from dmlrun_runtime.state.placement import Places
 from tests.support import ipython
 
 DOCS = ROOT / "docs"

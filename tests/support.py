@@ -14,13 +14,13 @@ import scipy.sparse
 
 import dmlrun
 from codegen.spec import load_spec
-from dmlrun.compiler.encoding import Encoder
-from dmlrun.compiler.graph import Block
-from dmlrun.dataflow import OUTPUT_FIELDS
-from dmlrun.exchange import from_python
+from dmlrun.execution.exchange import from_python
+from dmlrun.ir.dataflow import OUTPUT_FIELDS
+from dmlrun.ir.encoding import Encoder
+from dmlrun.ir.graph import Block
 from dmlrun_generated.opcodes import OPCODES
+from dmlrun_runtime.core.values import kind_of
 from dmlrun_runtime.instructions.operands import Operand
-from dmlrun_runtime.values import kind_of
 
 SPEC = load_spec()
 ON_SPARK = pytest.mark.xdist_group("spark")

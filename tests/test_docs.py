@@ -89,7 +89,7 @@ def test_an_opcode_is_added_as_the_page_says(tmp_path):
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     for at, entries in enumerate(blocks(page, "yaml")):
         (tmp_path / "spec" / f"new{at}.yaml").write_text(f"title: New\n{entries}", encoding="utf-8")
-    with (tmp_path / "runtime/dmlrun_runtime/kernels/reorganise.py").open("a") as kernels:
+    with (tmp_path / "runtime/dmlrun_runtime/kernels/layout/reorganise.py").open("a") as kernels:
         kernels.write("".join(blocks(page, "py")))
     paths = os.pathsep.join(str(tmp_path / folder) for folder in ("", "generated", "runtime"))
 

@@ -13,7 +13,7 @@ import pytest
 import dmlrun
 from benchmarks import python_api, scaling, spark_shuffles, speed
 from codegen.spec import ROOT
-from dmlrun_runtime.native.loop import Policy
+from dmlrun_runtime.jit.loop import Policy
 from tests.snippets import PAGES
 
 BY_CI = {"run", "lint", "test"}

@@ -27,7 +27,7 @@ import dmlrun
 from benchmarks.library.cases import CASES, Case
 from benchmarks.timing import print_header, print_row
 from dmlrun import library
-from dmlrun_runtime import buffers
+from dmlrun_runtime.core import buffers
 
 _SETTLING_SECONDS = 0.15  # a peer's BLAS and OpenMP threads spin for a while after it returns
 

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 from dmlrun.compat.loading import import_systemds
-from dmlrun.compiler.library import INSTALL_HINT
+from dmlrun.frontend.library import INSTALL_HINT
 
 if find_spec("systemds") is None:
     raise ModuleNotFoundError(INSTALL_HINT, name="systemds")

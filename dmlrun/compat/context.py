@@ -17,8 +17,8 @@ from systemds.utils import converters
 
 from dmlrun.compat import conversions, graphs, sourcing
 from dmlrun.compat.scripts import Outcome, execute
-from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.placement import Places
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.state.placement import Places
 
 
 class SystemDSContext(systemds.context.systemds_context.SystemDSContext):  # type: ignore[misc]

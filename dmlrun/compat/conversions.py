@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun.exchange import from_python, to_python
-from dmlrun_runtime.storage import dense
-from dmlrun_runtime.values import Value, is_sparse
+from dmlrun.execution.exchange import from_python, to_python
+from dmlrun_runtime.core.storage import dense
+from dmlrun_runtime.core.values import Value, is_sparse
 
 
 def to_engine(name: str, data: Any) -> Value:

@@ -8,8 +8,8 @@ from typing import Any
 from systemds.operator import MultiReturn, OperationNode
 from systemds.script_building import DMLScript
 
-from dmlrun.link.failures import deep_recursion
-from dmlrun_runtime import locks
+from dmlrun.execution.link.failures import deep_recursion
+from dmlrun_runtime.core import locks
 
 
 def compute(node: OperationNode, verbose: bool = False, lineage: bool = False) -> Any:

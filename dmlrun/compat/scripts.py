@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 from systemds.operator import Frame
 from systemds.script_building import DMLScript
 
+from dmlrun.api.executable import Executable
 from dmlrun.compat.conversions import to_caller, to_engine
-from dmlrun.compiler.modules import Modules
-from dmlrun.compiler.unit import Compilation
-from dmlrun.executable import Executable
-from dmlrun.link.failures import deep_recursion
-from dmlrun.link.profile import Profile
-from dmlrun.syntax import tree
-from dmlrun.syntax.statements import parse_script
-from dmlrun_runtime.errors import DMLError, Source
-from dmlrun_runtime.kinds import Kinds
-from dmlrun_runtime.placement import Places
-from dmlrun_runtime.values import kind_of
+from dmlrun.execution.link.failures import deep_recursion
+from dmlrun.execution.link.profile import Profile
+from dmlrun.frontend.modules import Modules
+from dmlrun.frontend.syntax.statements import parse_script
+from dmlrun.ir import tree
+from dmlrun.passes.compilation import Compilation
+from dmlrun_runtime.core.errors import DMLError, Source
+from dmlrun_runtime.core.kinds import Kinds
+from dmlrun_runtime.core.values import kind_of
+from dmlrun_runtime.state.placement import Places
 
 _HEAVY_HITTERS = 10
 

@@ -1,7 +1,7 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """The folds, and the aggregate operators that are made of them."""
 
-from dmlrun_runtime.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
 
 KAHAN = Fold("kahan", "SUM", 0.0, 1, "ak+")
 KAHAN_SQ = Fold("kahan_sq", "SUM_SQ", 0.0, 1, "asqk+")

@@ -1,9 +1,9 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """DML's builtin functions and operators. A call becomes the first entry of its name that takes its arguments."""
 
-from dmlrun_runtime import kinds
-from dmlrun_runtime.builtin import Builtin
-from dmlrun_runtime.builtin import BuiltinParameter as P
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.builtin import Builtin
+from dmlrun_runtime.core.builtin import BuiltinParameter as P
 
 BUILTINS: dict[str, list[Builtin]] = {
     "!": [Builtin((P("a"),), "`!`(a)")],

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import array_math as arrays
-from dmlrun_runtime import scalar_math as scalars
-from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.core import scalar_math as scalars
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.numerics import array_math as arrays
 
 
 def _plus_of_scalars(a: Any, b: Any) -> Any:

@@ -1,7 +1,7 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """How autoDiff differentiates each opcode."""
 
-from dmlrun_runtime.builtin import Gradient
+from dmlrun_runtime.core.builtin import Gradient
 
 GRADIENTS: dict[str, Gradient] = {
     "ba+*": Gradient(

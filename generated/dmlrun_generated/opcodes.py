@@ -2,66 +2,68 @@
 """Every opcode, with its layout and its kernels. A kernel's module is imported when a plan first links it."""
 
 from dmlrun_generated import aggregates, cells, layouts
-from dmlrun_runtime import kinds
+from dmlrun_runtime.core import kinds
 from dmlrun_runtime.instructions.model import Input, Kernel, Opcode
 
-_AGGREGATE_OF_ALL = Kernel("dmlrun_runtime.kernels.aggregate", "of_all", (Input("x", ("Matrix",)),), (kinds.FLOAT,))
-_AGGREGATE_OF_ALL_PRODUCT = Kernel(
-    "dmlrun_runtime.kernels.aggregate",
+_AGGREGATES_AGGREGATE_OF_ALL = Kernel(
+    "dmlrun_runtime.kernels.aggregates.aggregate", "of_all", (Input("x", ("Matrix",)),), (kinds.FLOAT,)
+)
+_AGGREGATES_AGGREGATE_OF_ALL_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.aggregates.aggregate",
     "of_all_product",
     (Input("first", ("Matrix",)), Input("second", ("Matrix", "float")), Input("third", ("Matrix", "float"))),
     (kinds.FLOAT,),
 )
-_AGGREGATE_OF_COL = Kernel("dmlrun_runtime.kernels.aggregate", "of_col", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
-_AGGREGATE_OF_COL_PRODUCT = Kernel(
-    "dmlrun_runtime.kernels.aggregate",
+_AGGREGATES_AGGREGATE_OF_COL = Kernel(
+    "dmlrun_runtime.kernels.aggregates.aggregate", "of_col", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_AGGREGATES_AGGREGATE_OF_COL_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.aggregates.aggregate",
     "of_col_product",
     (Input("first", ("Matrix",)), Input("second", ("Matrix", "float")), Input("third", ("Matrix", "float"))),
     (kinds.BLOCK,),
 )
-_AGGREGATE_OF_ROW = Kernel("dmlrun_runtime.kernels.aggregate", "of_row", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
-_AGGREGATE_ROW_INDEX = Kernel(
-    "dmlrun_runtime.kernels.aggregate",
+_AGGREGATES_AGGREGATE_OF_ROW = Kernel(
+    "dmlrun_runtime.kernels.aggregates.aggregate", "of_row", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_AGGREGATES_AGGREGATE_ROW_INDEX = Kernel(
+    "dmlrun_runtime.kernels.aggregates.aggregate",
     "row_index",
     (Input("x", ("Matrix",)), Input("picks", ("int",), required=False)),
     (kinds.BLOCK,),
 )
-_AGGREGATE_TRACE = Kernel("dmlrun_runtime.kernels.aggregate", "trace", (Input("x", ("Matrix",)),), (kinds.FLOAT,))
-_APPEND_BIND_BY_COLUMN = Kernel(
-    "dmlrun_runtime.kernels.append", "bind", (Input("inputs", ("Matrix",), many=True),), (kinds.BLOCK,)
+_AGGREGATES_AGGREGATE_TRACE = Kernel(
+    "dmlrun_runtime.kernels.aggregates.aggregate", "trace", (Input("x", ("Matrix",)),), (kinds.FLOAT,)
 )
-_APPEND_BIND_LISTS_BY_COLUMN = Kernel(
-    "dmlrun_runtime.kernels.append", "bind_lists", (Input("inputs", ("Value",), many=True),), (kinds.ANY,)
+_AGGREGATES_BLOCKS_BLOCK_FOLDS = Kernel(
+    "dmlrun_runtime.kernels.aggregates.blocks", "block_folds", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
 )
-_APPEND_MATRICES = Kernel(
-    "dmlrun_runtime.kernels.append",
-    "matrices",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix",)), Input("by_column", ("bool",))),
+_AGGREGATES_BLOCKS_CHECKPOINT = Kernel(
+    "dmlrun_runtime.kernels.aggregates.blocks", "checkpoint", (Input("x", ("Value",)),), (kinds.ANY,)
+)
+_AGGREGATES_BLOCKS_CROSS = Kernel(
+    "dmlrun_runtime.kernels.aggregates.blocks",
+    "cross",
+    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
     (kinds.BLOCK,),
 )
-_APPEND_STRINGS = Kernel(
-    "dmlrun_runtime.kernels.append", "strings", (Input("left", ("Scalar",)), Input("right", ("Scalar",))), (kinds.STR,)
-)
-_BLOCKS_BLOCK_FOLDS = Kernel("dmlrun_runtime.kernels.blocks", "block_folds", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
-_BLOCKS_CHECKPOINT = Kernel("dmlrun_runtime.kernels.blocks", "checkpoint", (Input("x", ("Value",)),), (kinds.ANY,))
-_BLOCKS_CROSS = Kernel(
-    "dmlrun_runtime.kernels.blocks", "cross", (Input("left", ("Matrix",)), Input("right", ("Matrix",))), (kinds.BLOCK,)
-)
-_BLOCKS_FROM_OFFSETS = Kernel(
-    "dmlrun_runtime.kernels.blocks",
+_AGGREGATES_BLOCKS_FROM_OFFSETS = Kernel(
+    "dmlrun_runtime.kernels.aggregates.blocks",
     "from_offsets",
     (Input("x", ("Matrix",)), Input("offsets", ("Matrix",)), Input("initial", ("float",))),
     (kinds.BLOCK,),
 )
-_BLOCKS_GROUP_SUMS = Kernel(
-    "dmlrun_runtime.kernels.blocks",
+_AGGREGATES_BLOCKS_GROUP_SUMS = Kernel(
+    "dmlrun_runtime.kernels.aggregates.blocks",
     "group_sums",
     (Input("target", ("Matrix",)), Input("groups", ("Dense",)), Input("ngroups", ("int",))),
     (kinds.BLOCK,),
 )
-_BLOCKS_REBLOCK = Kernel("dmlrun_runtime.kernels.blocks", "reblock", (Input("x", ("Value",)),), (kinds.ANY,))
-_BLOCKS_REMOVE_BY_OFFSETS = Kernel(
-    "dmlrun_runtime.kernels.blocks",
+_AGGREGATES_BLOCKS_REBLOCK = Kernel(
+    "dmlrun_runtime.kernels.aggregates.blocks", "reblock", (Input("x", ("Value",)),), (kinds.ANY,)
+)
+_AGGREGATES_BLOCKS_REMOVE_BY_OFFSETS = Kernel(
+    "dmlrun_runtime.kernels.aggregates.blocks",
     "remove_by_offsets",
     (
         Input("target", ("Matrix",)),
@@ -71,50 +73,70 @@ _BLOCKS_REMOVE_BY_OFFSETS = Kernel(
     ),
     (kinds.BLOCK,),
 )
-_BLOCKS_WITH_OWN_AGGREGATE = Kernel(
-    "dmlrun_runtime.kernels.blocks",
+_AGGREGATES_BLOCKS_WITH_OWN_AGGREGATE = Kernel(
+    "dmlrun_runtime.kernels.aggregates.blocks",
     "with_own_aggregate",
     (Input("operator", ("CellOp",)), Input("aggregate", ("AggregateOp",)), Input("x", ("Matrix",))),
     (kinds.BLOCK,),
 )
-_CALLS_DEFER = Kernel("dmlrun_runtime.kernels.calls", "defer", (Input("inputs", ("Value",), many=True),), ())
-_CALLS_EVALUATE = Kernel(
-    "dmlrun_runtime.kernels.calls", "evaluate", (Input("inputs", ("Value",), many=True),), (kinds.ANY,), ("data_type",)
+_AGGREGATES_CUMULATIVE_ACCUMULATE = Kernel(
+    "dmlrun_runtime.kernels.aggregates.cumulative", "accumulate", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
 )
-_CALLS_WITH_FIRST = Kernel(
-    "dmlrun_runtime.kernels.calls",
-    "with_first",
-    (Input("left", ("Value",)), Input("right", ("DMLList",))),
-    (kinds.LIST,),
+_AGGREGATES_OUTER_CHAIN_AGGREGATE_PAIRS = Kernel(
+    "dmlrun_runtime.kernels.aggregates.outer_chain",
+    "aggregate_pairs",
+    (
+        Input("aggregate", ("AggregateOp",)),
+        Input("operator", ("CellOp",)),
+        Input("left", ("Dense",)),
+        Input("right", ("Dense",)),
+    ),
+    (kinds.BLOCK,),
 )
-_CELLWISE_BINARY = Kernel(
-    "dmlrun_runtime.kernels.cellwise",
+_CELLS_CELLWISE_BINARY = Kernel(
+    "dmlrun_runtime.kernels.cells.cellwise",
     "binary",
     (Input("left", ("Matrix", "float")), Input("right", ("Matrix", "float"))),
     (kinds.BLOCK,),
     ("scripted",),
 )
-_CELLWISE_NARY = Kernel(
-    "dmlrun_runtime.kernels.cellwise", "nary", (Input("inputs", ("Matrix", "float"), many=True),), (kinds.BLOCK,)
+_CELLS_CELLWISE_NARY = Kernel(
+    "dmlrun_runtime.kernels.cells.cellwise", "nary", (Input("inputs", ("Matrix", "float"), many=True),), (kinds.BLOCK,)
 )
-_CELLWISE_OUTER = Kernel(
-    "dmlrun_runtime.kernels.cellwise",
+_CELLS_CELLWISE_OUTER = Kernel(
+    "dmlrun_runtime.kernels.cells.cellwise",
     "outer",
     (Input("operator", ("CellOp",)), Input("left", ("Matrix",)), Input("right", ("Matrix",))),
     (kinds.BLOCK,),
 )
-_CELLWISE_TERNARY = Kernel(
-    "dmlrun_runtime.kernels.cellwise",
+_CELLS_CELLWISE_TERNARY = Kernel(
+    "dmlrun_runtime.kernels.cells.cellwise",
     "ternary",
     (Input("first", ("Matrix", "float")), Input("second", ("Matrix", "float")), Input("third", ("Matrix", "float"))),
     (kinds.BLOCK,),
 )
-_CELLWISE_UNARY = Kernel("dmlrun_runtime.kernels.cellwise", "unary", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
-_CLASS_MEET_ROW_CLASS_MEET = Kernel(
-    "dmlrun_runtime.kernels.class_meet",
-    "row_class_meet",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
-    (kinds.BLOCK, kinds.BLOCK),
+_CELLS_CELLWISE_UNARY = Kernel(
+    "dmlrun_runtime.kernels.cells.cellwise", "unary", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_CELLS_SCALARS_BINARY = Kernel(
+    "dmlrun_runtime.kernels.cells.scalars",
+    "binary",
+    (Input("left", ("Scalar",)), Input("right", ("Scalar",))),
+    (kinds.SCALAR,),
+    ("value_type",),
+)
+_CELLS_SCALARS_NARY = Kernel(
+    "dmlrun_runtime.kernels.cells.scalars", "nary", (Input("inputs", ("Scalar",), many=True),), (kinds.SCALAR,)
+)
+_CELLS_SCALARS_TERNARY = Kernel(
+    "dmlrun_runtime.kernels.cells.scalars",
+    "ternary",
+    (Input("first", ("Scalar",)), Input("second", ("Scalar",)), Input("third", ("Scalar",))),
+    (kinds.SCALAR,),
+    ("value_type",),
+)
+_CELLS_SCALARS_UNARY = Kernel(
+    "dmlrun_runtime.kernels.cells.scalars", "unary", (Input("x", ("Scalar",)),), (kinds.SCALAR,), ("value_type",)
 )
 _CLUSTERING_CENTROIDS_CLOSEST = Kernel(
     "dmlrun_runtime.kernels.clustering.centroids",
@@ -162,30 +184,30 @@ _CLUSTERING_TSNE_EXACT_GRADIENT = Kernel(
     (kinds.BLOCK,),
 )
 _COMPRESSED_AGGREGATES_OF_ALL = Kernel(
-    "dmlrun_runtime.compressed.aggregates", "of_all", (Input("x", ("CompressedMatrix",)),), (kinds.FLOAT,)
+    "dmlrun_runtime.kernels.compressed.aggregates", "of_all", (Input("x", ("CompressedMatrix",)),), (kinds.FLOAT,)
 )
 _COMPRESSED_AGGREGATES_OF_COL = Kernel(
-    "dmlrun_runtime.compressed.aggregates", "of_col", (Input("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.compressed.aggregates", "of_col", (Input("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
 )
 _COMPRESSED_AGGREGATES_OF_ROW = Kernel(
-    "dmlrun_runtime.compressed.aggregates", "of_row", (Input("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.compressed.aggregates", "of_row", (Input("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
 )
 _COMPRESSED_BINNING_COMPRESS_BINS = Kernel(
-    "dmlrun_runtime.compressed.binning",
+    "dmlrun_runtime.kernels.compressed.binning",
     "compress_bins",
     (Input("x", ("Value",)), Input("bins", ("Value",))),
     (kinds.COMPRESSED, kinds.FRAME),
     ("dialect",),
 )
 _COMPRESSED_CELLS_BINARY = Kernel(
-    "dmlrun_runtime.compressed.cells",
+    "dmlrun_runtime.kernels.compressed.cells",
     "binary",
     (Input("left", ("CompressedMatrix",)), Input("right", ("Matrix", "float"))),
     (kinds.BLOCK | kinds.COMPRESSED,),
     ("scripted",),
 )
 _COMPRESSED_CELLS_READ = Kernel(
-    "dmlrun_runtime.compressed.cells",
+    "dmlrun_runtime.kernels.compressed.cells",
     "read",
     (
         Input("x", ("CompressedMatrix",)),
@@ -197,34 +219,37 @@ _COMPRESSED_CELLS_READ = Kernel(
     (kinds.BLOCK,),
 )
 _COMPRESSED_CELLS_SCALAR_ON_LEFT = Kernel(
-    "dmlrun_runtime.compressed.cells",
+    "dmlrun_runtime.kernels.compressed.cells",
     "scalar_on_left",
     (Input("left", ("float",)), Input("right", ("CompressedMatrix",))),
     (kinds.COMPRESSED,),
 )
 _COMPRESSED_CELLS_UNARY = Kernel(
-    "dmlrun_runtime.compressed.cells", "unary", (Input("x", ("CompressedMatrix",)),), (kinds.COMPRESSED,)
+    "dmlrun_runtime.kernels.compressed.cells", "unary", (Input("x", ("CompressedMatrix",)),), (kinds.COMPRESSED,)
 )
 _COMPRESSED_CODING_ALREADY_COMPRESSED = Kernel(
-    "dmlrun_runtime.compressed.coding", "already_compressed", (Input("x", ("CompressedMatrix",)),), (kinds.COMPRESSED,)
+    "dmlrun_runtime.kernels.compressed.coding",
+    "already_compressed",
+    (Input("x", ("CompressedMatrix",)),),
+    (kinds.COMPRESSED,),
 )
 _COMPRESSED_CODING_COMPRESS = Kernel(
-    "dmlrun_runtime.compressed.coding", "compress", (Input("x", ("Matrix",)),), (kinds.COMPRESSED,)
+    "dmlrun_runtime.kernels.compressed.coding", "compress", (Input("x", ("Matrix",)),), (kinds.COMPRESSED,)
 )
 _COMPRESSED_CODING_DECOMPRESS = Kernel(
-    "dmlrun_runtime.compressed.coding", "decompress", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.compressed.coding", "decompress", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _COMPRESSED_CODING_FRAME_AS_IT_IS = Kernel(
-    "dmlrun_runtime.compressed.coding", "frame_as_it_is", (Input("x", ("Frame",)),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.compressed.coding", "frame_as_it_is", (Input("x", ("Frame",)),), (kinds.FRAME,)
 )
 _COMPRESSED_CODING_QUANTIZE = Kernel(
-    "dmlrun_runtime.compressed.coding",
+    "dmlrun_runtime.kernels.compressed.coding",
     "quantize",
     (Input("left", ("Matrix",)), Input("right", ("Matrix", "float"))),
     (kinds.COMPRESSED,),
 )
 _COMPRESSED_PRODUCTS_CHAIN = Kernel(
-    "dmlrun_runtime.compressed.products",
+    "dmlrun_runtime.kernels.compressed.products",
     "chain",
     (
         Input("x", ("CompressedMatrix",)),
@@ -235,7 +260,7 @@ _COMPRESSED_PRODUCTS_CHAIN = Kernel(
     (kinds.BLOCK,),
 )
 _COMPRESSED_PRODUCTS_ON_LEFT = Kernel(
-    "dmlrun_runtime.compressed.products",
+    "dmlrun_runtime.kernels.compressed.products",
     "on_left",
     (
         Input("left", ("CompressedMatrix",)),
@@ -246,7 +271,7 @@ _COMPRESSED_PRODUCTS_ON_LEFT = Kernel(
     (kinds.BLOCK,),
 )
 _COMPRESSED_PRODUCTS_ON_RIGHT = Kernel(
-    "dmlrun_runtime.compressed.products",
+    "dmlrun_runtime.kernels.compressed.products",
     "on_right",
     (
         Input("left", ("Matrix",)),
@@ -257,20 +282,173 @@ _COMPRESSED_PRODUCTS_ON_RIGHT = Kernel(
     (kinds.BLOCK,),
 )
 _COMPRESSED_PRODUCTS_SELF_PRODUCT = Kernel(
-    "dmlrun_runtime.compressed.products",
+    "dmlrun_runtime.kernels.compressed.products",
     "self_product",
     (Input("x", ("CompressedMatrix",)), Input("side", ("str",))),
     (kinds.BLOCK,),
 )
-_CUMULATIVE_ACCUMULATE = Kernel(
-    "dmlrun_runtime.kernels.cumulative", "accumulate", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+_CONTROL_CALLS_DEFER = Kernel(
+    "dmlrun_runtime.kernels.control.calls", "defer", (Input("inputs", ("Value",), many=True),), ()
 )
-_DATABASES_QUERY_RUN = Kernel(
-    "dmlrun_runtime.databases.query",
-    "run",
-    (Input("url", ("str",)), Input("user", ("str",)), Input("password", ("str",)), Input("query", ("str",))),
-    (kinds.BLOCK | kinds.FRAME,),
+_CONTROL_CALLS_EVALUATE = Kernel(
+    "dmlrun_runtime.kernels.control.calls",
+    "evaluate",
+    (Input("inputs", ("Value",), many=True),),
+    (kinds.ANY,),
     ("data_type",),
+)
+_CONTROL_CALLS_WITH_FIRST = Kernel(
+    "dmlrun_runtime.kernels.control.calls",
+    "with_first",
+    (Input("left", ("Value",)), Input("right", ("DMLList",))),
+    (kinds.LIST,),
+)
+_CONTROL_LINEAGE_DIFFERENTIATE = Kernel(
+    "dmlrun_runtime.kernels.control.lineage",
+    "differentiate",
+    (Input("output", ("Matrix",)), Input("lineage", ("DMLList", "str"))),
+    (kinds.LIST,),
+)
+_CONTROL_LINEAGE_TRACE = Kernel(
+    "dmlrun_runtime.kernels.control.lineage", "trace", (Input("x", ("Value",)),), (kinds.STR,)
+)
+_CONTROL_LISTS_APPEND = Kernel(
+    "dmlrun_runtime.kernels.control.lists",
+    "append",
+    (Input("left", ("DMLList",)), Input("right", ("Value",))),
+    (kinds.LIST,),
+)
+_CONTROL_LISTS_MAKE = Kernel(
+    "dmlrun_runtime.kernels.control.lists", "make", (Input("inputs", ("Value",), many=True),), (kinds.LIST,)
+)
+_CONTROL_LISTS_MAKE_NAMED = Kernel(
+    "dmlrun_runtime.kernels.control.lists", "make_named", (Input("parameters", ("Value",), many=True),), (kinds.LIST,)
+)
+_CONTROL_LISTS_READ = Kernel(
+    "dmlrun_runtime.kernels.control.lists",
+    "read",
+    (Input("x", ("DMLList",)), Input("first_row", ("Scalar",)), Input("last_row", ("Scalar",))),
+    (kinds.LIST,),
+)
+_CONTROL_LISTS_REMOVE = Kernel(
+    "dmlrun_runtime.kernels.control.lists",
+    "remove",
+    (Input("x", ("DMLList",)), Input("position", ("Scalar",))),
+    (kinds.LIST, kinds.LIST),
+)
+_CONTROL_LISTS_TO_LIST = Kernel(
+    "dmlrun_runtime.kernels.control.lists", "to_list", (Input("x", ("DMLList",)),), (kinds.LIST,)
+)
+_CONTROL_LISTS_TO_MATRIX = Kernel(
+    "dmlrun_runtime.kernels.control.lists", "to_matrix", (Input("x", ("DMLList",)),), (kinds.BLOCK,)
+)
+_CONTROL_LISTS_TO_SCALAR = Kernel(
+    "dmlrun_runtime.kernels.control.lists", "to_scalar", (Input("x", ("DMLList",)),), (kinds.SCALAR,)
+)
+_CONTROL_LISTS_WRITE = Kernel(
+    "dmlrun_runtime.kernels.control.lists",
+    "write",
+    (
+        Input("x", ("DMLList",)),
+        Input("value", ("Value",)),
+        Input("first_row", ("Scalar",)),
+        Input("last_row", ("Scalar",)),
+    ),
+    (kinds.LIST,),
+)
+_CONTROL_PRINTING_FORMATTED_LINE = Kernel(
+    "dmlrun_runtime.kernels.control.printing",
+    "formatted_line",
+    (Input("inputs", ("Scalar",), many=True),),
+    (kinds.STR,),
+)
+_CONTROL_PRINTING_LINE = Kernel(
+    "dmlrun_runtime.kernels.control.printing", "line", (Input("x", ("str",)),), (kinds.STR,)
+)
+_CONTROL_PRINTING_LIST_TEXT = Kernel(
+    "dmlrun_runtime.kernels.control.printing",
+    "list_text",
+    (
+        Input("target", ("DMLList",)),
+        Input("rows", ("int",), required=False),
+        Input("cols", ("int",), required=False),
+        Input("decimal", ("int",), required=False),
+        Input("sparse", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("linesep", ("str",), required=False),
+    ),
+    (kinds.STR,),
+    ("dialect",),
+)
+_CONTROL_PRINTING_MATRIX_TEXT = Kernel(
+    "dmlrun_runtime.kernels.control.printing",
+    "matrix_text",
+    (
+        Input("target", ("Matrix",)),
+        Input("rows", ("int",), required=False),
+        Input("cols", ("int",), required=False),
+        Input("decimal", ("int",), required=False),
+        Input("sparse", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("linesep", ("str",), required=False),
+    ),
+    (kinds.STR,),
+    ("dialect",),
+)
+_CONTROL_PRINTING_PLAIN_TEXT = Kernel(
+    "dmlrun_runtime.kernels.control.printing", "plain_text", (Input("target", ("Scalar",)),), (kinds.STR,)
+)
+_CONTROL_REPLAY_EMBEDDED_MATRIX = Kernel(
+    "dmlrun_runtime.kernels.control.replay",
+    "embedded_matrix",
+    (Input("first", ("int",)), Input("second", ("int",)), Input("third", ("str",))),
+    (kinds.BLOCK,),
+)
+_CONTROL_REPLAY_PLAN_SEED = Kernel(
+    "dmlrun_runtime.kernels.control.replay", "plan_seed", (Input("x", ("int",)),), (kinds.INT,)
+)
+_CONTROL_SIZES_COLS = Kernel("dmlrun_runtime.kernels.control.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
+_CONTROL_SIZES_IS_DISTRIBUTED = Kernel(
+    "dmlrun_runtime.kernels.control.sizes", "is_distributed", (Input("x", ("Value",)),), (kinds.BOOL,)
+)
+_CONTROL_SIZES_IS_FEDERATED = Kernel(
+    "dmlrun_runtime.kernels.control.sizes", "is_federated", (Input("x", ("Value",)),), (kinds.BOOL,)
+)
+_CONTROL_SIZES_IS_STORED_SPARSE = Kernel(
+    "dmlrun_runtime.kernels.control.sizes", "is_stored_sparse", (Input("x", ("Value",)),), (kinds.BOOL,)
+)
+_CONTROL_SIZES_LENGTH = Kernel(
+    "dmlrun_runtime.kernels.control.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,)
+)
+_CONTROL_SIZES_ROWS = Kernel("dmlrun_runtime.kernels.control.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
+_CONTROL_VARIABLES_CHECK = Kernel(
+    "dmlrun_runtime.kernels.control.variables", "check", (Input("x", ("bool",)),), (kinds.BOOL,)
+)
+_CONTROL_VARIABLES_IDENTITY = Kernel(
+    "dmlrun_runtime.kernels.control.variables", "identity", (Input("x", ("Value",)),), (kinds.ANY,)
+)
+_CONTROL_VARIABLES_IDENTITY_MATRIX = Kernel(
+    "dmlrun_runtime.kernels.control.variables", "identity_matrix", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_CONTROL_VARIABLES_IDENTITY_SCALAR = Kernel(
+    "dmlrun_runtime.kernels.control.variables", "identity_scalar", (Input("x", ("Scalar",)),), (kinds.SCALAR,)
+)
+_CONTROL_VARIABLES_MATRIX_TO_SCALAR = Kernel(
+    "dmlrun_runtime.kernels.control.variables", "matrix_to_scalar", (Input("x", ("Matrix",)),), (kinds.FLOAT,)
+)
+_CONTROL_VARIABLES_SCALAR_TO_MATRIX = Kernel(
+    "dmlrun_runtime.kernels.control.variables", "scalar_to_matrix", (Input("x", ("float",)),), (kinds.BLOCK,)
+)
+_CONTROL_VARIABLES_STOP = Kernel("dmlrun_runtime.kernels.control.variables", "stop", (Input("x", ("str",)),), ())
+_CONTROL_VARIABLES_TIME = Kernel("dmlrun_runtime.kernels.control.variables", "time", (), (kinds.INT,))
+_CONTROL_VARIABLES_TO_BOOLEAN = Kernel(
+    "dmlrun_runtime.kernels.control.variables", "to_boolean", (Input("x", ("bool",)),), (kinds.BOOL,)
+)
+_CONTROL_VARIABLES_TO_DOUBLE = Kernel(
+    "dmlrun_runtime.kernels.control.variables", "to_double", (Input("x", ("float",)),), (kinds.FLOAT,)
+)
+_CONTROL_VARIABLES_TO_INTEGER = Kernel(
+    "dmlrun_runtime.kernels.control.variables", "to_integer", (Input("x", ("int",)),), (kinds.INT,)
 )
 _DISTINCT_COUNTS_ESTIMATE = Kernel(
     "dmlrun_runtime.kernels.distinct.counts", "estimate", (Input("x", ("Matrix",)),), (kinds.INT,)
@@ -575,48 +753,6 @@ _DNN_TENSORS_SWAP_AXES = Kernel(
     (Input("x", ("Matrix",)), Input("outer", ("int",)), Input("inner", ("int",))),
     (kinds.BLOCK,),
 )
-_DRAW_RAND = Kernel(
-    "dmlrun_runtime.kernels.draw",
-    "rand",
-    (
-        Input("rows", ("int",)),
-        Input("cols", ("int",)),
-        Input("blocksize", ("int",)),
-        Input("low", ("float",)),
-        Input("high", ("float",)),
-        Input("sparsity", ("float",)),
-        Input("seed", ("int",)),
-        Input("pdf", ("str",)),
-        Input("mean", ("float",)),
-    ),
-    (kinds.BLOCK,),
-    ("dialect",),
-)
-_DRAW_RAND_OF_DIMS = Kernel(
-    "dmlrun_runtime.kernels.draw",
-    "rand_of_dims",
-    (
-        Input("dims", ("Value",)),
-        Input("blocksize", ("int",)),
-        Input("low", ("float",)),
-        Input("high", ("float",)),
-        Input("sparsity", ("float",)),
-        Input("seed", ("int",)),
-        Input("pdf", ("str",)),
-        Input("mean", ("float",)),
-    ),
-    (kinds.BLOCK,),
-    ("dialect",),
-)
-_DRAW_SAMPLE = Kernel(
-    "dmlrun_runtime.kernels.draw",
-    "sample",
-    (Input("population", ("int",)), Input("size", ("int",)), Input("replace", ("Scalar",)), Input("seed", ("int",))),
-    (kinds.BLOCK,),
-)
-_EINSUM_EINSUM = Kernel(
-    "dmlrun_runtime.kernels.einsum", "einsum", (Input("inputs", ("Value",), many=True),), (kinds.FLOAT | kinds.BLOCK,)
-)
 _FACTORS_NONNEGATIVE_DESCEND = Kernel(
     "dmlrun_runtime.kernels.factors.nonnegative",
     "descend",
@@ -641,193 +777,36 @@ _FACTORS_RIDGE_SOLVE_ROWS = Kernel(
     (Input("x", ("Matrix",)), Input("factor", ("Dense",)), Input("penalty", ("float",))),
     (kinds.BLOCK,),
 )
-_FILES_KERNELS_CLOSE = Kernel(
-    "dmlrun_runtime.files.kernels",
-    "close",
-    (
-        Input("path", ("str",)),
-        Input("delete", ("bool",)),
-        Input("x", ("Value",), required=False),
-        Input("format", ("str",), required=False),
-        Input("header", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-    ),
-    (),
-)
-_FILES_KERNELS_DECLARE = Kernel(
-    "dmlrun_runtime.files.kernels",
-    "declare",
-    (
-        Input("path", ("str",)),
-        Input("data_type", ("str",)),
-        Input("format", ("str",)),
-        Input("rows", ("int",), required=False),
-        Input("cols", ("int",), required=False),
-        Input("blocksize", ("int",), required=False),
-        Input("nnz", ("int",), required=False),
-        Input("schema", ("str",), required=False),
-        Input("header", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("fill", ("bool",), required=False),
-        Input("default", ("float",), required=False),
-        Input("na_strings", ("str",), required=False),
-        Input("index_sep", ("str",), required=False),
-    ),
-    (kinds.ANY,),
-)
-_FILES_KERNELS_LOAD = Kernel(
-    "dmlrun_runtime.files.kernels",
-    "load",
-    (
-        Input("path", ("str",)),
-        Input("datatype", ("str",), required=False),
-        Input("valuetype", ("str",), required=False),
-        Input("format", ("str",), required=False),
-        Input("rows", ("int",), required=False),
-        Input("cols", ("int",), required=False),
-        Input("nnz", ("int",), required=False),
-        Input("rows_in_block", ("int",), required=False),
-        Input("cols_in_block", ("int",), required=False),
-        Input("schema", ("str",), required=False),
-        Input("header", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("fill", ("bool",), required=False),
-        Input("default", ("float",), required=False),
-        Input("na_strings", ("DMLList",), required=False),
-        Input("ind_sep", ("str",), required=False),
-        Input("dataset", ("str",), required=False),
-        Input("quotes", ("str",), required=False),
-    ),
-    (kinds.ANY,),
-)
-_FILES_KERNELS_MOVE = Kernel(
-    "dmlrun_runtime.files.kernels",
-    "move",
-    (Input("x", ("Value",)), Input("path", ("str",)), Input("format", ("str",))),
-    (),
-)
-_FILES_KERNELS_READ_SCALAR = Kernel(
-    "dmlrun_runtime.files.kernels", "read_scalar", (Input("path", ("str",)),), (kinds.SCALAR,), ("value_type",)
-)
-_FILES_KERNELS_SAVE = Kernel(
-    "dmlrun_runtime.files.kernels",
-    "save",
-    (
-        Input("x", ("Value",)),
-        Input("path", ("str",)),
-        Input("format", ("str",), required=False),
-        Input("header", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("sparse", ("bool",), required=False),
-        Input("index_sep", ("str",), required=False),
-        Input("dataset", ("str",), required=False),
-        Input("description", ("str",), required=False),
-        Input("blocksize", ("int",), required=False),
-    ),
-    (),
-)
-_FILES_PARTITIONS_PARTITION = Kernel(
-    "dmlrun_runtime.files.partitions",
-    "partition",
-    (Input("x", ("Matrix",)), Input("scheme", ("str",))),
-    (kinds.PARTITIONED,),
-)
-_FILES_PARTITIONS_READ = Kernel(
-    "dmlrun_runtime.files.partitions",
-    "read",
-    (
-        Input("x", ("PartitionedMatrix",)),
-        Input("first_row", ("int",)),
-        Input("last_row", ("int",)),
-        Input("first_col", ("int",)),
-        Input("last_col", ("int",)),
-    ),
-    (kinds.BLOCK,),
-)
-_FILTERS_CONTAINS_ROW = Kernel(
-    "dmlrun_runtime.kernels.filters",
-    "contains_row",
-    (Input("target", ("Matrix",)), Input("pattern", ("Dense",))),
-    (kinds.BOOL,),
-)
-_FILTERS_CONTAINS_VALUE = Kernel(
-    "dmlrun_runtime.kernels.filters",
-    "contains_value",
-    (Input("target", ("Matrix",)), Input("pattern", ("float",))),
-    (kinds.BOOL,),
-)
-_FILTERS_REMOVE_EMPTY = Kernel(
-    "dmlrun_runtime.kernels.filters",
-    "remove_empty",
-    (
-        Input("target", ("Matrix",)),
-        Input("margin", ("str",)),
-        Input("select", ("Dense",), required=False),
-        Input("empty_return", ("bool",), required=False),
-    ),
-    (kinds.BLOCK,),
-)
-_FILTERS_REPLACE = Kernel(
-    "dmlrun_runtime.kernels.filters",
-    "replace",
-    (Input("target", ("Matrix",)), Input("pattern", ("float",)), Input("replacement", ("float",))),
-    (kinds.BLOCK,),
-)
-_FILTERS_TRIANGLE_LOWER = Kernel(
-    "dmlrun_runtime.kernels.filters",
-    "triangle",
-    (
-        Input("target", ("Matrix",)),
-        Input("diag", ("bool",), required=False),
-        Input("values", ("bool",), required=False),
-    ),
-    (kinds.BLOCK,),
-)
-_FOURIER_SHORT_TIME = Kernel(
-    "dmlrun_runtime.kernels.fourier",
-    "short_time",
-    (
-        Input("real", ("Dense",)),
-        Input("window", ("int",)),
-        Input("overlap", ("int",)),
-        Input("imaginary", ("Dense",), required=False),
-    ),
-    (kinds.BLOCK, kinds.BLOCK),
-)
-_FOURIER_TRANSFORM_INVERSE_BY_ROW = Kernel(
-    "dmlrun_runtime.kernels.fourier",
-    "transform",
-    (Input("real", ("Dense",)), Input("imaginary", ("Dense",), required=False)),
-    (kinds.BLOCK, kinds.BLOCK),
-)
 _FRAMES_APPEND_BIND_BY_COLUMN = Kernel(
-    "dmlrun_runtime.frames.append", "bind", (Input("inputs", ("Frame",), many=True),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.append", "bind", (Input("inputs", ("Frame",), many=True),), (kinds.FRAME,)
 )
 _FRAMES_APPEND_FRAMES = Kernel(
-    "dmlrun_runtime.frames.append",
+    "dmlrun_runtime.kernels.frames.append",
     "frames",
     (Input("left", ("Frame",)), Input("right", ("Frame",)), Input("by_column", ("bool",))),
     (kinds.FRAME,),
 )
 _FRAMES_CASTS_FROM_LIST = Kernel(
-    "dmlrun_runtime.frames.casts", "from_list", (Input("x", ("DMLList",)),), (kinds.FRAME,), ("dialect",)
+    "dmlrun_runtime.kernels.frames.casts", "from_list", (Input("x", ("DMLList",)),), (kinds.FRAME,), ("dialect",)
 )
 _FRAMES_CASTS_FROM_MATRIX = Kernel(
-    "dmlrun_runtime.frames.casts", "from_matrix", (Input("x", ("Dense",)),), (kinds.FRAME,), ("dialect",)
+    "dmlrun_runtime.kernels.frames.casts", "from_matrix", (Input("x", ("Dense",)),), (kinds.FRAME,), ("dialect",)
 )
 _FRAMES_CASTS_FROM_SCALAR = Kernel(
-    "dmlrun_runtime.frames.casts", "from_scalar", (Input("x", ("Scalar",)),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.casts", "from_scalar", (Input("x", ("Scalar",)),), (kinds.FRAME,)
 )
-_FRAMES_CASTS_IDENTITY = Kernel("dmlrun_runtime.frames.casts", "identity", (Input("x", ("Frame",)),), (kinds.FRAME,))
+_FRAMES_CASTS_IDENTITY = Kernel(
+    "dmlrun_runtime.kernels.frames.casts", "identity", (Input("x", ("Frame",)),), (kinds.FRAME,)
+)
 _FRAMES_CASTS_NAMED = Kernel(
-    "dmlrun_runtime.frames.casts",
+    "dmlrun_runtime.kernels.frames.casts",
     "named",
     (Input("x", ("Value",)), Input("names", ("DMLList", "Frame"))),
     (kinds.FRAME,),
     ("dialect",),
 )
 _FRAMES_CASTS_NEW = Kernel(
-    "dmlrun_runtime.frames.casts",
+    "dmlrun_runtime.kernels.frames.casts",
     "new",
     (
         Input("data", ("DMLList", "str")),
@@ -837,22 +816,26 @@ _FRAMES_CASTS_NEW = Kernel(
     ),
     (kinds.FRAME,),
 )
-_FRAMES_CASTS_TO_MATRIX = Kernel("dmlrun_runtime.frames.casts", "to_matrix", (Input("x", ("Frame",)),), (kinds.BLOCK,))
-_FRAMES_CASTS_TO_SCALAR = Kernel("dmlrun_runtime.frames.casts", "to_scalar", (Input("x", ("Frame",)),), (kinds.SCALAR,))
+_FRAMES_CASTS_TO_MATRIX = Kernel(
+    "dmlrun_runtime.kernels.frames.casts", "to_matrix", (Input("x", ("Frame",)),), (kinds.BLOCK,)
+)
+_FRAMES_CASTS_TO_SCALAR = Kernel(
+    "dmlrun_runtime.kernels.frames.casts", "to_scalar", (Input("x", ("Frame",)),), (kinds.SCALAR,)
+)
 _FRAMES_CLEANING_DROP_INVALID_LENGTH = Kernel(
-    "dmlrun_runtime.frames.cleaning",
+    "dmlrun_runtime.kernels.frames.cleaning",
     "drop_invalid_length",
     (Input("left", ("Frame",)), Input("right", ("Dense",))),
     (kinds.FRAME,),
 )
 _FRAMES_CLEANING_DROP_INVALID_TYPE = Kernel(
-    "dmlrun_runtime.frames.cleaning",
+    "dmlrun_runtime.kernels.frames.cleaning",
     "drop_invalid_type",
     (Input("left", ("Frame",)), Input("right", ("Frame",))),
     (kinds.FRAME,),
 )
 _FRAMES_CLEANING_REMOVE_EMPTY = Kernel(
-    "dmlrun_runtime.frames.cleaning",
+    "dmlrun_runtime.kernels.frames.cleaning",
     "remove_empty",
     (
         Input("target", ("Frame",)),
@@ -863,28 +846,31 @@ _FRAMES_CLEANING_REMOVE_EMPTY = Kernel(
     (kinds.FRAME,),
 )
 _FRAMES_CLEANING_REPLACE = Kernel(
-    "dmlrun_runtime.frames.cleaning",
+    "dmlrun_runtime.kernels.frames.cleaning",
     "replace",
     (Input("target", ("Frame",)), Input("pattern", ("Scalar",)), Input("replacement", ("Scalar",))),
     (kinds.FRAME,),
 )
 _FRAMES_CLEANING_REPLICATE = Kernel(
-    "dmlrun_runtime.frames.cleaning",
+    "dmlrun_runtime.kernels.frames.cleaning",
     "replicate",
     (Input("left", ("Frame",)), Input("right", ("Frame",))),
     (kinds.FRAME,),
 )
 _FRAMES_CLEANING_SWAP_VALUES = Kernel(
-    "dmlrun_runtime.frames.cleaning",
+    "dmlrun_runtime.kernels.frames.cleaning",
     "swap_values",
     (Input("left", ("Frame",)), Input("right", ("Frame",))),
     (kinds.FRAME,),
 )
 _FRAMES_COMPARE_FRAMES = Kernel(
-    "dmlrun_runtime.frames.compare", "frames", (Input("left", ("Frame",)), Input("right", ("Frame",))), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.compare",
+    "frames",
+    (Input("left", ("Frame",)), Input("right", ("Frame",))),
+    (kinds.FRAME,),
 )
 _FRAMES_DISPLAY_TEXT = Kernel(
-    "dmlrun_runtime.frames.display",
+    "dmlrun_runtime.kernels.frames.display",
     "text",
     (
         Input("target", ("Frame",)),
@@ -898,22 +884,22 @@ _FRAMES_DISPLAY_TEXT = Kernel(
     ("dialect",),
 )
 _FRAMES_EDITS_EDIT_DISTANCES = Kernel(
-    "dmlrun_runtime.frames.edits",
+    "dmlrun_runtime.kernels.frames.edits",
     "edit_distances",
     (Input("left", ("Frame",)), Input("right", ("Frame",)), Input("bound", ("float",))),
     (kinds.BLOCK,),
 )
 _FRAMES_EDITS_REPLACE_WORDS = Kernel(
-    "dmlrun_runtime.frames.edits",
+    "dmlrun_runtime.kernels.frames.edits",
     "replace_words",
     (Input("x", ("Frame",)), Input("words", ("Frame",)), Input("targets", ("Dense",))),
     (kinds.FRAME,),
 )
 _FRAMES_EDITS_WORD_EDITS = Kernel(
-    "dmlrun_runtime.frames.edits", "word_edits", (Input("x", ("Frame",)),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.edits", "word_edits", (Input("x", ("Frame",)),), (kinds.FRAME,)
 )
 _FRAMES_INDEXING_READ = Kernel(
-    "dmlrun_runtime.frames.indexing",
+    "dmlrun_runtime.kernels.frames.indexing",
     "read",
     (
         Input("x", ("Frame",)),
@@ -926,7 +912,7 @@ _FRAMES_INDEXING_READ = Kernel(
     ("detach",),
 )
 _FRAMES_INDEXING_WRITE = Kernel(
-    "dmlrun_runtime.frames.indexing",
+    "dmlrun_runtime.kernels.frames.indexing",
     "write",
     (
         Input("x", ("Frame",)),
@@ -940,35 +926,40 @@ _FRAMES_INDEXING_WRITE = Kernel(
     ("owned",),
 )
 _FRAMES_LAMBDAS_MAPPING_APPLY = Kernel(
-    "dmlrun_runtime.frames.lambdas.mapping",
+    "dmlrun_runtime.kernels.frames.lambdas.mapping",
     "apply",
     (Input("x", ("Frame",)), Input("code", ("str",)), Input("margin", ("int",), required=False)),
     (kinds.FRAME,),
 )
 _FRAMES_SCHEMA_APPLY = Kernel(
-    "dmlrun_runtime.frames.schema", "apply", (Input("left", ("Frame",)), Input("right", ("Frame",))), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.schema",
+    "apply",
+    (Input("left", ("Frame",)), Input("right", ("Frame",))),
+    (kinds.FRAME,),
 )
 _FRAMES_SCHEMA_COLUMN_NAMES = Kernel(
-    "dmlrun_runtime.frames.schema", "column_names", (Input("x", ("Frame",)),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.schema", "column_names", (Input("x", ("Frame",)),), (kinds.FRAME,)
 )
 _FRAMES_SCHEMA_DETECT = Kernel(
-    "dmlrun_runtime.frames.schema", "detect", (Input("x", ("Frame",)),), (kinds.FRAME,), ("dialect",)
+    "dmlrun_runtime.kernels.frames.schema", "detect", (Input("x", ("Frame",)),), (kinds.FRAME,), ("dialect",)
 )
-_FRAMES_SCHEMA_TYPE_OF = Kernel("dmlrun_runtime.frames.schema", "type_of", (Input("x", ("Frame",)),), (kinds.FRAME,))
+_FRAMES_SCHEMA_TYPE_OF = Kernel(
+    "dmlrun_runtime.kernels.frames.schema", "type_of", (Input("x", ("Frame",)),), (kinds.FRAME,)
+)
 _FRAMES_SIMILAR_ROWS_GROUPS = Kernel(
-    "dmlrun_runtime.frames.similar_rows",
+    "dmlrun_runtime.kernels.frames.similar_rows",
     "groups",
     (Input("x", ("Frame",)), Input("features", ("Dense",)), Input("thresholds", ("Dense",))),
     (kinds.BLOCK,),
 )
 _FRAMES_TOKENS_TOKENIZE = Kernel(
-    "dmlrun_runtime.frames.tokens",
+    "dmlrun_runtime.kernels.frames.tokens",
     "tokenize",
     (Input("target", ("Frame",)), Input("spec", ("str",)), Input("max_tokens", ("int",))),
     (kinds.FRAME,),
 )
 _FRAMES_TRANSFORM_ENCODE_APPLY = Kernel(
-    "dmlrun_runtime.frames.transform.encode",
+    "dmlrun_runtime.kernels.frames.transform.encode",
     "apply",
     (
         Input("target", ("Frame",)),
@@ -980,60 +971,99 @@ _FRAMES_TRANSFORM_ENCODE_APPLY = Kernel(
     ("dialect",),
 )
 _FRAMES_TRANSFORM_ENCODE_DECODE = Kernel(
-    "dmlrun_runtime.frames.transform.encode",
+    "dmlrun_runtime.kernels.frames.transform.encode",
     "decode",
     (Input("target", ("Matrix",)), Input("spec", ("str",)), Input("meta", ("Frame",))),
     (kinds.FRAME,),
     ("dialect",),
 )
 _FRAMES_TRANSFORM_ENCODE_ENCODE = Kernel(
-    "dmlrun_runtime.frames.transform.encode",
+    "dmlrun_runtime.kernels.frames.transform.encode",
     "encode",
     (Input("target", ("Frame",)), Input("spec", ("str",))),
     (kinds.BLOCK, kinds.FRAME),
     ("dialect",),
 )
 _FRAMES_TRANSFORM_METADATA_CATEGORICAL_MASK = Kernel(
-    "dmlrun_runtime.frames.transform.metadata",
+    "dmlrun_runtime.kernels.frames.transform.metadata",
     "categorical_mask",
     (Input("left", ("Frame",)), Input("right", ("str",))),
     (kinds.BLOCK,),
     ("dialect",),
 )
 _FRAMES_TRANSFORM_METADATA_COLUMN_MAP = Kernel(
-    "dmlrun_runtime.frames.transform.metadata",
+    "dmlrun_runtime.kernels.frames.transform.metadata",
     "column_map",
     (Input("target", ("Frame",)), Input("spec", ("str",))),
     (kinds.BLOCK,),
     ("dialect",),
 )
 _FRAMES_TRANSFORM_METADATA_READ_FOLDER = Kernel(
-    "dmlrun_runtime.frames.transform.metadata",
+    "dmlrun_runtime.kernels.frames.transform.metadata",
     "read_folder",
     (Input("spec", ("str",)), Input("transform_path", ("str",)), Input("sep", ("str",), required=False)),
     (kinds.FRAME,),
     ("dialect",),
 )
-_GENERATE_FILL = Kernel(
-    "dmlrun_runtime.kernels.generate",
+_GENERATORS_DRAW_RAND = Kernel(
+    "dmlrun_runtime.kernels.generators.draw",
+    "rand",
+    (
+        Input("rows", ("int",)),
+        Input("cols", ("int",)),
+        Input("blocksize", ("int",)),
+        Input("low", ("float",)),
+        Input("high", ("float",)),
+        Input("sparsity", ("float",)),
+        Input("seed", ("int",)),
+        Input("pdf", ("str",)),
+        Input("mean", ("float",)),
+    ),
+    (kinds.BLOCK,),
+    ("dialect",),
+)
+_GENERATORS_DRAW_RAND_OF_DIMS = Kernel(
+    "dmlrun_runtime.kernels.generators.draw",
+    "rand_of_dims",
+    (
+        Input("dims", ("Value",)),
+        Input("blocksize", ("int",)),
+        Input("low", ("float",)),
+        Input("high", ("float",)),
+        Input("sparsity", ("float",)),
+        Input("seed", ("int",)),
+        Input("pdf", ("str",)),
+        Input("mean", ("float",)),
+    ),
+    (kinds.BLOCK,),
+    ("dialect",),
+)
+_GENERATORS_DRAW_SAMPLE = Kernel(
+    "dmlrun_runtime.kernels.generators.draw",
+    "sample",
+    (Input("population", ("int",)), Input("size", ("int",)), Input("replace", ("Scalar",)), Input("seed", ("int",))),
+    (kinds.BLOCK,),
+)
+_GENERATORS_GENERATE_FILL = Kernel(
+    "dmlrun_runtime.kernels.generators.generate",
     "fill",
     (Input("value", ("float",)), Input("rows", ("int",)), Input("cols", ("int",))),
     (kinds.BLOCK,),
 )
-_GENERATE_FROM_DATA = Kernel(
-    "dmlrun_runtime.kernels.generate",
+_GENERATORS_GENERATE_FROM_DATA = Kernel(
+    "dmlrun_runtime.kernels.generators.generate",
     "from_data",
     (Input("data", ("Value",)), Input("rows", ("int",)), Input("cols", ("int",)), Input("by_row", ("bool",))),
     (kinds.BLOCK,),
 )
-_GENERATE_FROM_TEXT = Kernel(
-    "dmlrun_runtime.kernels.generate",
+_GENERATORS_GENERATE_FROM_TEXT = Kernel(
+    "dmlrun_runtime.kernels.generators.generate",
     "from_text",
     (Input("text", ("str",)), Input("rows", ("int",)), Input("cols", ("int",))),
     (kinds.BLOCK,),
 )
-_GENERATE_SEQUENCE = Kernel(
-    "dmlrun_runtime.kernels.generate",
+_GENERATORS_GENERATE_SEQUENCE = Kernel(
+    "dmlrun_runtime.kernels.generators.generate",
     "sequence",
     (Input("first", ("float",)), Input("last", ("float",)), Input("step", ("float",))),
     (kinds.BLOCK,),
@@ -1085,8 +1115,181 @@ _IMAGES_WARP_WARP = Kernel(
     ),
     (kinds.BLOCK,),
 )
-_INDEXING_READ = Kernel(
-    "dmlrun_runtime.kernels.indexing",
+_IO_DATABASES_QUERY_RUN = Kernel(
+    "dmlrun_runtime.io.databases.query",
+    "run",
+    (Input("url", ("str",)), Input("user", ("str",)), Input("password", ("str",)), Input("query", ("str",))),
+    (kinds.BLOCK | kinds.FRAME,),
+    ("data_type",),
+)
+_IO_FILES_KERNELS_CLOSE = Kernel(
+    "dmlrun_runtime.io.files.kernels",
+    "close",
+    (
+        Input("path", ("str",)),
+        Input("delete", ("bool",)),
+        Input("x", ("Value",), required=False),
+        Input("format", ("str",), required=False),
+        Input("header", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+    ),
+    (),
+)
+_IO_FILES_KERNELS_DECLARE = Kernel(
+    "dmlrun_runtime.io.files.kernels",
+    "declare",
+    (
+        Input("path", ("str",)),
+        Input("data_type", ("str",)),
+        Input("format", ("str",)),
+        Input("rows", ("int",), required=False),
+        Input("cols", ("int",), required=False),
+        Input("blocksize", ("int",), required=False),
+        Input("nnz", ("int",), required=False),
+        Input("schema", ("str",), required=False),
+        Input("header", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("fill", ("bool",), required=False),
+        Input("default", ("float",), required=False),
+        Input("na_strings", ("str",), required=False),
+        Input("index_sep", ("str",), required=False),
+    ),
+    (kinds.ANY,),
+)
+_IO_FILES_KERNELS_LOAD = Kernel(
+    "dmlrun_runtime.io.files.kernels",
+    "load",
+    (
+        Input("path", ("str",)),
+        Input("datatype", ("str",), required=False),
+        Input("valuetype", ("str",), required=False),
+        Input("format", ("str",), required=False),
+        Input("rows", ("int",), required=False),
+        Input("cols", ("int",), required=False),
+        Input("nnz", ("int",), required=False),
+        Input("rows_in_block", ("int",), required=False),
+        Input("cols_in_block", ("int",), required=False),
+        Input("schema", ("str",), required=False),
+        Input("header", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("fill", ("bool",), required=False),
+        Input("default", ("float",), required=False),
+        Input("na_strings", ("DMLList",), required=False),
+        Input("ind_sep", ("str",), required=False),
+        Input("dataset", ("str",), required=False),
+        Input("quotes", ("str",), required=False),
+    ),
+    (kinds.ANY,),
+)
+_IO_FILES_KERNELS_MOVE = Kernel(
+    "dmlrun_runtime.io.files.kernels",
+    "move",
+    (Input("x", ("Value",)), Input("path", ("str",)), Input("format", ("str",))),
+    (),
+)
+_IO_FILES_KERNELS_READ_SCALAR = Kernel(
+    "dmlrun_runtime.io.files.kernels", "read_scalar", (Input("path", ("str",)),), (kinds.SCALAR,), ("value_type",)
+)
+_IO_FILES_KERNELS_SAVE = Kernel(
+    "dmlrun_runtime.io.files.kernels",
+    "save",
+    (
+        Input("x", ("Value",)),
+        Input("path", ("str",)),
+        Input("format", ("str",), required=False),
+        Input("header", ("bool",), required=False),
+        Input("sep", ("str",), required=False),
+        Input("sparse", ("bool",), required=False),
+        Input("index_sep", ("str",), required=False),
+        Input("dataset", ("str",), required=False),
+        Input("description", ("str",), required=False),
+        Input("blocksize", ("int",), required=False),
+    ),
+    (),
+)
+_IO_FILES_PARTITIONS_PARTITION = Kernel(
+    "dmlrun_runtime.io.files.partitions",
+    "partition",
+    (Input("x", ("Matrix",)), Input("scheme", ("str",))),
+    (kinds.PARTITIONED,),
+)
+_IO_FILES_PARTITIONS_READ = Kernel(
+    "dmlrun_runtime.io.files.partitions",
+    "read",
+    (
+        Input("x", ("PartitionedMatrix",)),
+        Input("first_row", ("int",)),
+        Input("last_row", ("int",)),
+        Input("first_col", ("int",)),
+        Input("last_col", ("int",)),
+    ),
+    (kinds.BLOCK,),
+)
+_LAYOUT_APPEND_BIND_BY_COLUMN = Kernel(
+    "dmlrun_runtime.kernels.layout.append", "bind", (Input("inputs", ("Matrix",), many=True),), (kinds.BLOCK,)
+)
+_LAYOUT_APPEND_BIND_LISTS_BY_COLUMN = Kernel(
+    "dmlrun_runtime.kernels.layout.append", "bind_lists", (Input("inputs", ("Value",), many=True),), (kinds.ANY,)
+)
+_LAYOUT_APPEND_MATRICES = Kernel(
+    "dmlrun_runtime.kernels.layout.append",
+    "matrices",
+    (Input("left", ("Matrix",)), Input("right", ("Matrix",)), Input("by_column", ("bool",))),
+    (kinds.BLOCK,),
+)
+_LAYOUT_APPEND_STRINGS = Kernel(
+    "dmlrun_runtime.kernels.layout.append",
+    "strings",
+    (Input("left", ("Scalar",)), Input("right", ("Scalar",))),
+    (kinds.STR,),
+)
+_LAYOUT_CLASS_MEET_ROW_CLASS_MEET = Kernel(
+    "dmlrun_runtime.kernels.layout.class_meet",
+    "row_class_meet",
+    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (kinds.BLOCK, kinds.BLOCK),
+)
+_LAYOUT_FILTERS_CONTAINS_ROW = Kernel(
+    "dmlrun_runtime.kernels.layout.filters",
+    "contains_row",
+    (Input("target", ("Matrix",)), Input("pattern", ("Dense",))),
+    (kinds.BOOL,),
+)
+_LAYOUT_FILTERS_CONTAINS_VALUE = Kernel(
+    "dmlrun_runtime.kernels.layout.filters",
+    "contains_value",
+    (Input("target", ("Matrix",)), Input("pattern", ("float",))),
+    (kinds.BOOL,),
+)
+_LAYOUT_FILTERS_REMOVE_EMPTY = Kernel(
+    "dmlrun_runtime.kernels.layout.filters",
+    "remove_empty",
+    (
+        Input("target", ("Matrix",)),
+        Input("margin", ("str",)),
+        Input("select", ("Dense",), required=False),
+        Input("empty_return", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_LAYOUT_FILTERS_REPLACE = Kernel(
+    "dmlrun_runtime.kernels.layout.filters",
+    "replace",
+    (Input("target", ("Matrix",)), Input("pattern", ("float",)), Input("replacement", ("float",))),
+    (kinds.BLOCK,),
+)
+_LAYOUT_FILTERS_TRIANGLE_LOWER = Kernel(
+    "dmlrun_runtime.kernels.layout.filters",
+    "triangle",
+    (
+        Input("target", ("Matrix",)),
+        Input("diag", ("bool",), required=False),
+        Input("values", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_LAYOUT_INDEXING_READ = Kernel(
+    "dmlrun_runtime.kernels.layout.indexing",
     "read",
     (
         Input("x", ("Matrix",)),
@@ -1098,14 +1301,14 @@ _INDEXING_READ = Kernel(
     (kinds.BLOCK,),
     ("detach",),
 )
-_INDEXING_READ_CELL = Kernel(
-    "dmlrun_runtime.kernels.indexing",
+_LAYOUT_INDEXING_READ_CELL = Kernel(
+    "dmlrun_runtime.kernels.layout.indexing",
     "read_cell",
     (Input("x", ("Matrix",)), Input("row", ("int",)), Input("col", ("int",))),
     (kinds.FLOAT,),
 )
-_INDEXING_WRITE = Kernel(
-    "dmlrun_runtime.kernels.indexing",
+_LAYOUT_INDEXING_WRITE = Kernel(
+    "dmlrun_runtime.kernels.layout.indexing",
     "write",
     (
         Input("x", ("Matrix",)),
@@ -1118,12 +1321,72 @@ _INDEXING_WRITE = Kernel(
     (kinds.BLOCK,),
     ("owned",),
 )
-_INDEXING_WRITE_CELL = Kernel(
-    "dmlrun_runtime.kernels.indexing",
+_LAYOUT_INDEXING_WRITE_CELL = Kernel(
+    "dmlrun_runtime.kernels.layout.indexing",
     "write_cell",
     (Input("x", ("Matrix",)), Input("value", ("float",)), Input("row", ("int",)), Input("col", ("int",))),
     (kinds.BLOCK,),
     ("owned",),
+)
+_LAYOUT_REORGANISE_DIAGONAL = Kernel(
+    "dmlrun_runtime.kernels.layout.reorganise", "diagonal", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_LAYOUT_REORGANISE_ORDER = Kernel(
+    "dmlrun_runtime.kernels.layout.reorganise",
+    "order",
+    (
+        Input("x", ("Matrix",)),
+        Input("by", ("Dense", "int")),
+        Input("decreasing", ("bool",)),
+        Input("indexes", ("bool",)),
+    ),
+    (kinds.BLOCK,),
+)
+_LAYOUT_REORGANISE_RESHAPE = Kernel(
+    "dmlrun_runtime.kernels.layout.reorganise",
+    "reshape",
+    (Input("x", ("Matrix",)), Input("rows", ("int",)), Input("cols", ("int",)), Input("by_row", ("bool",))),
+    (kinds.BLOCK,),
+)
+_LAYOUT_REORGANISE_REVERSE = Kernel(
+    "dmlrun_runtime.kernels.layout.reorganise", "reverse", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_LAYOUT_REORGANISE_ROLL = Kernel(
+    "dmlrun_runtime.kernels.layout.reorganise",
+    "roll",
+    (Input("x", ("Matrix",)), Input("shift", ("int",))),
+    (kinds.BLOCK,),
+)
+_LAYOUT_TABLES_EXPAND = Kernel(
+    "dmlrun_runtime.kernels.layout.tables",
+    "expand",
+    (
+        Input("target", ("Dense",)),
+        Input("max_", ("int",)),
+        Input("dir_", ("str",)),
+        Input("cast", ("bool",), required=False),
+        Input("ignore", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_LAYOUT_TABLES_TABLE = Kernel(
+    "dmlrun_runtime.kernels.layout.tables",
+    "table",
+    (
+        Input("a", ("Matrix", "float")),
+        Input("b", ("Matrix", "float")),
+        Input("weights", ("Matrix", "float")),
+        Input("rows", ("int",)),
+        Input("cols", ("int",)),
+        Input("ignore_zeros", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_LAYOUT_TABLES_TABLE_OF_ROWS = Kernel(
+    "dmlrun_runtime.kernels.layout.tables",
+    "table_of_rows",
+    (Input("b", ("Dense",)), Input("weights", ("Dense", "float")), Input("rows", ("int",)), Input("cols", ("int",))),
+    (kinds.BLOCK,),
 )
 _LINALG_EIGEN_EIGEN = Kernel(
     "dmlrun_runtime.kernels.linalg.eigen", "eigen", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
@@ -1143,6 +1406,23 @@ _LINALG_FACTORS_LU = Kernel(
 _LINALG_FACTORS_SVD = Kernel(
     "dmlrun_runtime.kernels.linalg.factors", "svd", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK)
 )
+_LINALG_FOURIER_SHORT_TIME = Kernel(
+    "dmlrun_runtime.kernels.linalg.fourier",
+    "short_time",
+    (
+        Input("real", ("Dense",)),
+        Input("window", ("int",)),
+        Input("overlap", ("int",)),
+        Input("imaginary", ("Dense",), required=False),
+    ),
+    (kinds.BLOCK, kinds.BLOCK),
+)
+_LINALG_FOURIER_TRANSFORM_INVERSE_BY_ROW = Kernel(
+    "dmlrun_runtime.kernels.linalg.fourier",
+    "transform",
+    (Input("real", ("Dense",)), Input("imaginary", ("Dense",), required=False)),
+    (kinds.BLOCK, kinds.BLOCK),
+)
 _LINALG_HOUSEHOLDER_QR = Kernel(
     "dmlrun_runtime.kernels.linalg.householder", "qr", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
 )
@@ -1158,45 +1438,54 @@ _LINALG_SOLVERS_SOLVE = Kernel(
     (Input("left", ("Dense",)), Input("right", ("Dense",))),
     (kinds.BLOCK,),
 )
-_LINEAGE_DIFFERENTIATE = Kernel(
-    "dmlrun_runtime.kernels.lineage",
-    "differentiate",
-    (Input("output", ("Matrix",)), Input("lineage", ("DMLList", "str"))),
-    (kinds.LIST,),
+_MATMUL_EINSUM_EINSUM = Kernel(
+    "dmlrun_runtime.kernels.matmul.einsum",
+    "einsum",
+    (Input("inputs", ("Value",), many=True),),
+    (kinds.FLOAT | kinds.BLOCK,),
 )
-_LINEAGE_TRACE = Kernel("dmlrun_runtime.kernels.lineage", "trace", (Input("x", ("Value",)),), (kinds.STR,))
-_LISTS_APPEND = Kernel(
-    "dmlrun_runtime.kernels.lists", "append", (Input("left", ("DMLList",)), Input("right", ("Value",))), (kinds.LIST,)
+_MATMUL_PERMUTATION_MOVE_ROWS = Kernel(
+    "dmlrun_runtime.kernels.matmul.permutation",
+    "move_rows",
+    (Input("targets", ("Dense",)), Input("x", ("Matrix",)), Input("rows", ("int",))),
+    (kinds.BLOCK,),
 )
-_LISTS_MAKE = Kernel("dmlrun_runtime.kernels.lists", "make", (Input("inputs", ("Value",), many=True),), (kinds.LIST,))
-_LISTS_MAKE_NAMED = Kernel(
-    "dmlrun_runtime.kernels.lists", "make_named", (Input("parameters", ("Value",), many=True),), (kinds.LIST,)
-)
-_LISTS_READ = Kernel(
-    "dmlrun_runtime.kernels.lists",
-    "read",
-    (Input("x", ("DMLList",)), Input("first_row", ("Scalar",)), Input("last_row", ("Scalar",))),
-    (kinds.LIST,),
-)
-_LISTS_REMOVE = Kernel(
-    "dmlrun_runtime.kernels.lists",
-    "remove",
-    (Input("x", ("DMLList",)), Input("position", ("Scalar",))),
-    (kinds.LIST, kinds.LIST),
-)
-_LISTS_TO_LIST = Kernel("dmlrun_runtime.kernels.lists", "to_list", (Input("x", ("DMLList",)),), (kinds.LIST,))
-_LISTS_TO_MATRIX = Kernel("dmlrun_runtime.kernels.lists", "to_matrix", (Input("x", ("DMLList",)),), (kinds.BLOCK,))
-_LISTS_TO_SCALAR = Kernel("dmlrun_runtime.kernels.lists", "to_scalar", (Input("x", ("DMLList",)),), (kinds.SCALAR,))
-_LISTS_WRITE = Kernel(
-    "dmlrun_runtime.kernels.lists",
-    "write",
+_MATMUL_PRODUCTS_CHAIN = Kernel(
+    "dmlrun_runtime.kernels.matmul.products",
+    "chain",
     (
-        Input("x", ("DMLList",)),
-        Input("value", ("Value",)),
-        Input("first_row", ("Scalar",)),
-        Input("last_row", ("Scalar",)),
+        Input("x", ("Matrix",)),
+        Input("v", ("Matrix",)),
+        Input("kind", ("str",)),
+        Input("w", ("Matrix",), required=False),
     ),
-    (kinds.LIST,),
+    (kinds.BLOCK,),
+)
+_MATMUL_PRODUCTS_MULTIPLY = Kernel(
+    "dmlrun_runtime.kernels.matmul.products",
+    "multiply",
+    (
+        Input("left", ("Matrix",)),
+        Input("right", ("Matrix",)),
+        Input("transpose_left", ("bool",), required=False),
+        Input("transpose_right", ("bool",), required=False),
+    ),
+    (kinds.BLOCK,),
+)
+_MATMUL_PRODUCTS_SELF_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.matmul.products",
+    "self_product",
+    (Input("x", ("Matrix",)), Input("side", ("str",))),
+    (kinds.BLOCK,),
+)
+_MATMUL_PRODUCTS_TRANSPOSE = Kernel(
+    "dmlrun_runtime.kernels.matmul.products", "transpose", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+)
+_MATMUL_SELECTION_PRODUCT = Kernel(
+    "dmlrun_runtime.kernels.matmul.selection",
+    "product",
+    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (kinds.BLOCK,),
 )
 _NEIGHBOURS_DISTANCES_OF_ALL_PAIRS = Kernel(
     "dmlrun_runtime.kernels.neighbours.distances", "of_all_pairs", (Input("x", ("Dense",)),), (kinds.BLOCK,)
@@ -1237,19 +1526,8 @@ _NEIGHBOURS_ROWS_AT = Kernel(
     (Input("left", ("Matrix",)), Input("right", ("Dense",))),
     (kinds.BLOCK,),
 )
-_OUTER_CHAIN_AGGREGATE_PAIRS = Kernel(
-    "dmlrun_runtime.kernels.outer_chain",
-    "aggregate_pairs",
-    (
-        Input("aggregate", ("AggregateOp",)),
-        Input("operator", ("CellOp",)),
-        Input("left", ("Dense",)),
-        Input("right", ("Dense",)),
-    ),
-    (kinds.BLOCK,),
-)
 _PARAMSERV_TRAINING_TRAIN = Kernel(
-    "dmlrun_runtime.paramserv.training",
+    "dmlrun_runtime.kernels.paramserv.training",
     "train",
     (
         Input("model", ("DMLList",)),
@@ -1274,12 +1552,6 @@ _PARAMSERV_TRAINING_TRAIN = Kernel(
         Input("seed", ("int",), required=False),
     ),
     (kinds.LIST,),
-)
-_PERMUTATION_MOVE_ROWS = Kernel(
-    "dmlrun_runtime.kernels.permutation",
-    "move_rows",
-    (Input("targets", ("Dense",)), Input("x", ("Matrix",)), Input("rows", ("int",))),
-    (kinds.BLOCK,),
 )
 _PREPROCESSING_CARRYING_CARRY = Kernel(
     "dmlrun_runtime.kernels.preprocessing.carrying",
@@ -1316,72 +1588,6 @@ _PREPROCESSING_QUANTILES_OF_COLUMNS = Kernel(
     ),
     (kinds.BLOCK,),
 )
-_PRINTING_FORMATTED_LINE = Kernel(
-    "dmlrun_runtime.kernels.printing", "formatted_line", (Input("inputs", ("Scalar",), many=True),), (kinds.STR,)
-)
-_PRINTING_LINE = Kernel("dmlrun_runtime.kernels.printing", "line", (Input("x", ("str",)),), (kinds.STR,))
-_PRINTING_LIST_TEXT = Kernel(
-    "dmlrun_runtime.kernels.printing",
-    "list_text",
-    (
-        Input("target", ("DMLList",)),
-        Input("rows", ("int",), required=False),
-        Input("cols", ("int",), required=False),
-        Input("decimal", ("int",), required=False),
-        Input("sparse", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("linesep", ("str",), required=False),
-    ),
-    (kinds.STR,),
-    ("dialect",),
-)
-_PRINTING_MATRIX_TEXT = Kernel(
-    "dmlrun_runtime.kernels.printing",
-    "matrix_text",
-    (
-        Input("target", ("Matrix",)),
-        Input("rows", ("int",), required=False),
-        Input("cols", ("int",), required=False),
-        Input("decimal", ("int",), required=False),
-        Input("sparse", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("linesep", ("str",), required=False),
-    ),
-    (kinds.STR,),
-    ("dialect",),
-)
-_PRINTING_PLAIN_TEXT = Kernel(
-    "dmlrun_runtime.kernels.printing", "plain_text", (Input("target", ("Scalar",)),), (kinds.STR,)
-)
-_PRODUCTS_CHAIN = Kernel(
-    "dmlrun_runtime.kernels.products",
-    "chain",
-    (
-        Input("x", ("Matrix",)),
-        Input("v", ("Matrix",)),
-        Input("kind", ("str",)),
-        Input("w", ("Matrix",), required=False),
-    ),
-    (kinds.BLOCK,),
-)
-_PRODUCTS_MULTIPLY = Kernel(
-    "dmlrun_runtime.kernels.products",
-    "multiply",
-    (
-        Input("left", ("Matrix",)),
-        Input("right", ("Matrix",)),
-        Input("transpose_left", ("bool",), required=False),
-        Input("transpose_right", ("bool",), required=False),
-    ),
-    (kinds.BLOCK,),
-)
-_PRODUCTS_SELF_PRODUCT = Kernel(
-    "dmlrun_runtime.kernels.products",
-    "self_product",
-    (Input("x", ("Matrix",)), Input("side", ("str",))),
-    (kinds.BLOCK,),
-)
-_PRODUCTS_TRANSPOSE = Kernel("dmlrun_runtime.kernels.products", "transpose", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
 _RELATIONS_FRAMES_SORT = Kernel(
     "dmlrun_runtime.kernels.relations.frames",
     "sort",
@@ -1409,63 +1615,6 @@ _RELATIONS_SETS_COMBINE = Kernel(
     "dmlrun_runtime.kernels.relations.sets",
     "combine",
     (Input("left", ("Matrix",)), Input("right", ("Matrix",)), Input("operation", ("str",))),
-    (kinds.BLOCK,),
-)
-_REORGANISE_DIAGONAL = Kernel(
-    "dmlrun_runtime.kernels.reorganise", "diagonal", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
-)
-_REORGANISE_ORDER = Kernel(
-    "dmlrun_runtime.kernels.reorganise",
-    "order",
-    (
-        Input("x", ("Matrix",)),
-        Input("by", ("Dense", "int")),
-        Input("decreasing", ("bool",)),
-        Input("indexes", ("bool",)),
-    ),
-    (kinds.BLOCK,),
-)
-_REORGANISE_RESHAPE = Kernel(
-    "dmlrun_runtime.kernels.reorganise",
-    "reshape",
-    (Input("x", ("Matrix",)), Input("rows", ("int",)), Input("cols", ("int",)), Input("by_row", ("bool",))),
-    (kinds.BLOCK,),
-)
-_REORGANISE_REVERSE = Kernel("dmlrun_runtime.kernels.reorganise", "reverse", (Input("x", ("Matrix",)),), (kinds.BLOCK,))
-_REORGANISE_ROLL = Kernel(
-    "dmlrun_runtime.kernels.reorganise", "roll", (Input("x", ("Matrix",)), Input("shift", ("int",))), (kinds.BLOCK,)
-)
-_REPLAY_EMBEDDED_MATRIX = Kernel(
-    "dmlrun_runtime.kernels.replay",
-    "embedded_matrix",
-    (Input("first", ("int",)), Input("second", ("int",)), Input("third", ("str",))),
-    (kinds.BLOCK,),
-)
-_REPLAY_PLAN_SEED = Kernel("dmlrun_runtime.kernels.replay", "plan_seed", (Input("x", ("int",)),), (kinds.INT,))
-_SCALARS_BINARY = Kernel(
-    "dmlrun_runtime.kernels.scalars",
-    "binary",
-    (Input("left", ("Scalar",)), Input("right", ("Scalar",))),
-    (kinds.SCALAR,),
-    ("value_type",),
-)
-_SCALARS_NARY = Kernel(
-    "dmlrun_runtime.kernels.scalars", "nary", (Input("inputs", ("Scalar",), many=True),), (kinds.SCALAR,)
-)
-_SCALARS_TERNARY = Kernel(
-    "dmlrun_runtime.kernels.scalars",
-    "ternary",
-    (Input("first", ("Scalar",)), Input("second", ("Scalar",)), Input("third", ("Scalar",))),
-    (kinds.SCALAR,),
-    ("value_type",),
-)
-_SCALARS_UNARY = Kernel(
-    "dmlrun_runtime.kernels.scalars", "unary", (Input("x", ("Scalar",)),), (kinds.SCALAR,), ("value_type",)
-)
-_SELECTION_PRODUCT = Kernel(
-    "dmlrun_runtime.kernels.selection",
-    "product",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
     (kinds.BLOCK,),
 )
 _SERIES_LINEAR_FILTER_APPLY = Kernel(
@@ -1519,29 +1668,6 @@ _SITES_SUMMARIES_WIDENED = Kernel(
     "dmlrun_runtime.sites.summaries", "widened", (Input("left", ("Frame",)), Input("right", ("Frame",))), (kinds.FRAME,)
 )
 _SITES_SUMMARIES_WORDS = Kernel("dmlrun_runtime.sites.summaries", "words", (Input("x", ("Frame",)),), (kinds.FRAME,))
-_SIZES_COLS = Kernel("dmlrun_runtime.kernels.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
-_SIZES_IS_DISTRIBUTED = Kernel(
-    "dmlrun_runtime.kernels.sizes", "is_distributed", (Input("x", ("Value",)),), (kinds.BOOL,)
-)
-_SIZES_IS_FEDERATED = Kernel("dmlrun_runtime.kernels.sizes", "is_federated", (Input("x", ("Value",)),), (kinds.BOOL,))
-_SIZES_IS_STORED_SPARSE = Kernel(
-    "dmlrun_runtime.kernels.sizes", "is_stored_sparse", (Input("x", ("Value",)),), (kinds.BOOL,)
-)
-_SIZES_LENGTH = Kernel("dmlrun_runtime.kernels.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,))
-_SIZES_ROWS = Kernel("dmlrun_runtime.kernels.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
-_SLICES_TOP = Kernel(
-    "dmlrun_runtime.kernels.slices",
-    "top",
-    (
-        Input("x", ("Matrix",)),
-        Input("e", ("Dense",)),
-        Input("k", ("int",)),
-        Input("most_items", ("int",)),
-        Input("least_size", ("int",)),
-        Input("alpha", ("float",)),
-    ),
-    (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
-)
 _STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE = Kernel(
     "dmlrun_runtime.kernels.statistics.distributions",
     "evaluate",
@@ -1630,37 +1756,6 @@ _STATISTICS_RANKS_MANN_WHITNEY = Kernel(
     (Input("x", ("Dense",)), Input("marks", ("Dense",))),
     (kinds.FLOAT,),
 )
-_TABLES_EXPAND = Kernel(
-    "dmlrun_runtime.kernels.tables",
-    "expand",
-    (
-        Input("target", ("Dense",)),
-        Input("max_", ("int",)),
-        Input("dir_", ("str",)),
-        Input("cast", ("bool",), required=False),
-        Input("ignore", ("bool",), required=False),
-    ),
-    (kinds.BLOCK,),
-)
-_TABLES_TABLE = Kernel(
-    "dmlrun_runtime.kernels.tables",
-    "table",
-    (
-        Input("a", ("Matrix", "float")),
-        Input("b", ("Matrix", "float")),
-        Input("weights", ("Matrix", "float")),
-        Input("rows", ("int",)),
-        Input("cols", ("int",)),
-        Input("ignore_zeros", ("bool",), required=False),
-    ),
-    (kinds.BLOCK,),
-)
-_TABLES_TABLE_OF_ROWS = Kernel(
-    "dmlrun_runtime.kernels.tables",
-    "table_of_rows",
-    (Input("b", ("Dense",)), Input("weights", ("Dense", "float")), Input("rows", ("int",)), Input("cols", ("int",))),
-    (kinds.BLOCK,),
-)
 _TREES_BOOSTING_BOOST = Kernel(
     "dmlrun_runtime.kernels.trees.boosting",
     "boost",
@@ -1703,6 +1798,19 @@ _TREES_LAYOUTS_LINKED = Kernel(
     (Input("heaps", ("Matrix",)), Input("used", ("Dense",))),
     (kinds.BLOCK, kinds.INT),
 )
+_TREES_SLICES_TOP = Kernel(
+    "dmlrun_runtime.kernels.trees.slices",
+    "top",
+    (
+        Input("x", ("Matrix",)),
+        Input("e", ("Dense",)),
+        Input("k", ("int",)),
+        Input("most_items", ("int",)),
+        Input("least_size", ("int",)),
+        Input("alpha", ("float",)),
+    ),
+    (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
+)
 _TREES_TRAVERSAL_OF_COLUMNS = Kernel(
     "dmlrun_runtime.kernels.trees.traversal",
     "of_columns",
@@ -1715,29 +1823,6 @@ _TREES_TRAVERSAL_OF_HEAPS = Kernel(
     (Input("x", ("Matrix",)), Input("heaps", ("Matrix",)), Input("used", ("Dense",)), Input("vote", ("bool",))),
     (kinds.BLOCK,),
 )
-_VARIABLES_CHECK = Kernel("dmlrun_runtime.kernels.variables", "check", (Input("x", ("bool",)),), (kinds.BOOL,))
-_VARIABLES_IDENTITY = Kernel("dmlrun_runtime.kernels.variables", "identity", (Input("x", ("Value",)),), (kinds.ANY,))
-_VARIABLES_IDENTITY_MATRIX = Kernel(
-    "dmlrun_runtime.kernels.variables", "identity_matrix", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
-)
-_VARIABLES_IDENTITY_SCALAR = Kernel(
-    "dmlrun_runtime.kernels.variables", "identity_scalar", (Input("x", ("Scalar",)),), (kinds.SCALAR,)
-)
-_VARIABLES_MATRIX_TO_SCALAR = Kernel(
-    "dmlrun_runtime.kernels.variables", "matrix_to_scalar", (Input("x", ("Matrix",)),), (kinds.FLOAT,)
-)
-_VARIABLES_SCALAR_TO_MATRIX = Kernel(
-    "dmlrun_runtime.kernels.variables", "scalar_to_matrix", (Input("x", ("float",)),), (kinds.BLOCK,)
-)
-_VARIABLES_STOP = Kernel("dmlrun_runtime.kernels.variables", "stop", (Input("x", ("str",)),), ())
-_VARIABLES_TIME = Kernel("dmlrun_runtime.kernels.variables", "time", (), (kinds.INT,))
-_VARIABLES_TO_BOOLEAN = Kernel(
-    "dmlrun_runtime.kernels.variables", "to_boolean", (Input("x", ("bool",)),), (kinds.BOOL,)
-)
-_VARIABLES_TO_DOUBLE = Kernel(
-    "dmlrun_runtime.kernels.variables", "to_double", (Input("x", ("float",)),), (kinds.FLOAT,)
-)
-_VARIABLES_TO_INTEGER = Kernel("dmlrun_runtime.kernels.variables", "to_integer", (Input("x", ("int",)),), (kinds.INT,))
 _WEIGHTED_OPERATORS_CROSS_ENTROPY = Kernel(
     "dmlrun_runtime.kernels.weighted.operators",
     "cross_entropy",
@@ -1807,7 +1892,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uak+"]),
-            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uak+"]),
+            _AGGREGATES_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uak+"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1817,7 +1902,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uasqk+"]),
-            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uasqk+"]),
+            _AGGREGATES_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uasqk+"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1827,7 +1912,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["ua+"]),
-            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua+"]),
+            _AGGREGATES_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua+"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1837,7 +1922,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["ua*"]),
-            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua*"]),
+            _AGGREGATES_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["ua*"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1847,7 +1932,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uamean"]),
-            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamean"]),
+            _AGGREGATES_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamean"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1857,7 +1942,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uavar"]),
-            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uavar"]),
+            _AGGREGATES_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uavar"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1867,7 +1952,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uamin"]),
-            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamin"]),
+            _AGGREGATES_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamin"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1877,7 +1962,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ALL.given(op=aggregates.AGGREGATE["uamax"]),
-            _AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamax"]),
+            _AGGREGATES_AGGREGATE_OF_ALL.given(op=aggregates.AGGREGATE["uamax"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1887,7 +1972,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uark+"]),
-            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uark+"]),
+            _AGGREGATES_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uark+"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1897,7 +1982,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarsqk+"]),
-            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarsqk+"]),
+            _AGGREGATES_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarsqk+"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1907,7 +1992,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uar+"]),
-            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar+"]),
+            _AGGREGATES_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar+"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1917,7 +2002,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uar*"]),
-            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar*"]),
+            _AGGREGATES_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uar*"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1927,7 +2012,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarmean"]),
-            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmean"]),
+            _AGGREGATES_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmean"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1937,7 +2022,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarvar"]),
-            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarvar"]),
+            _AGGREGATES_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarvar"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1947,7 +2032,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarmin"]),
-            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmin"]),
+            _AGGREGATES_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmin"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1957,7 +2042,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_ROW.given(op=aggregates.AGGREGATE["uarmax"]),
-            _AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmax"]),
+            _AGGREGATES_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarmax"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1967,7 +2052,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uack+"]),
-            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uack+"]),
+            _AGGREGATES_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uack+"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1977,7 +2062,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacsqk+"]),
-            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacsqk+"]),
+            _AGGREGATES_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacsqk+"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1987,7 +2072,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uac+"]),
-            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac+"]),
+            _AGGREGATES_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac+"]),
         ),
         fusion="aggregate",
         views=(),
@@ -1997,7 +2082,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uac*"]),
-            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac*"]),
+            _AGGREGATES_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uac*"]),
         ),
         fusion="aggregate",
         views=(),
@@ -2007,7 +2092,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacmean"]),
-            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmean"]),
+            _AGGREGATES_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmean"]),
         ),
         fusion="aggregate",
         views=(),
@@ -2017,7 +2102,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacvar"]),
-            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacvar"]),
+            _AGGREGATES_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacvar"]),
         ),
         fusion="aggregate",
         views=(),
@@ -2027,7 +2112,7 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacmin"]),
-            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmin"]),
+            _AGGREGATES_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmin"]),
         ),
         fusion="aggregate",
         views=(),
@@ -2037,54 +2122,62 @@ _ALL = [
         layouts.AGGREGATE_UNARY_LAYOUT,
         (
             _COMPRESSED_AGGREGATES_OF_COL.given(op=aggregates.AGGREGATE["uacmax"]),
-            _AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmax"]),
+            _AGGREGATES_AGGREGATE_OF_COL.given(op=aggregates.AGGREGATE["uacmax"]),
         ),
         fusion="aggregate",
         views=(),
     ),
-    Opcode("uarck+", layouts.AGGREGATE_UNARY_LAYOUT, (_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarck+"]),)),
+    Opcode(
+        "uarck+",
+        layouts.AGGREGATE_UNARY_LAYOUT,
+        (_AGGREGATES_AGGREGATE_OF_ROW.given(op=aggregates.AGGREGATE["uarck+"]),),
+    ),
     Opcode(
         "uarimax",
         layouts.ROW_INDEX_LAYOUT,
-        (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimax"]),),
+        (_AGGREGATES_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimax"]),),
         fusion="aggregate",
         views=(),
     ),
     Opcode(
         "uarimin",
         layouts.ROW_INDEX_LAYOUT,
-        (_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimin"]),),
+        (_AGGREGATES_AGGREGATE_ROW_INDEX.given(op=aggregates.AGGREGATE["uarimin"]),),
         fusion="aggregate",
         views=(),
     ),
     Opcode(
         "uatrace",
         layouts.AGGREGATE_UNARY_LAYOUT,
-        (_AGGREGATE_TRACE.given(op=aggregates.AGGREGATE["uatrace"]),),
+        (_AGGREGATES_AGGREGATE_TRACE.given(op=aggregates.AGGREGATE["uatrace"]),),
         fusion="aggregate",
         views=(),
     ),
     Opcode(
         "uaktrace",
         layouts.AGGREGATE_UNARY_LAYOUT,
-        (_AGGREGATE_TRACE.given(op=aggregates.AGGREGATE["uaktrace"]),),
+        (_AGGREGATES_AGGREGATE_TRACE.given(op=aggregates.AGGREGATE["uaktrace"]),),
         fusion="aggregate",
         views=(),
     ),
     Opcode(
-        "tak+*", layouts.AGGREGATE_TERNARY_LAYOUT, (_AGGREGATE_OF_ALL_PRODUCT.given(op=aggregates.TERNARY["tak+*"]),)
+        "tak+*",
+        layouts.AGGREGATE_TERNARY_LAYOUT,
+        (_AGGREGATES_AGGREGATE_OF_ALL_PRODUCT.given(op=aggregates.TERNARY["tak+*"]),),
     ),
     Opcode(
-        "tack+*", layouts.AGGREGATE_TERNARY_LAYOUT, (_AGGREGATE_OF_COL_PRODUCT.given(op=aggregates.TERNARY["tack+*"]),)
+        "tack+*",
+        layouts.AGGREGATE_TERNARY_LAYOUT,
+        (_AGGREGATES_AGGREGATE_OF_COL_PRODUCT.given(op=aggregates.TERNARY["tack+*"]),),
     ),
     Opcode(
         "+",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.PLUS),
+            _CELLS_SCALARS_BINARY.given(op=cells.PLUS),
             _COMPRESSED_CELLS_BINARY.given(op=cells.PLUS),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.PLUS),
-            _CELLWISE_BINARY.given(op=cells.PLUS),
+            _CELLS_CELLWISE_BINARY.given(op=cells.PLUS),
         ),
         fusion="cell",
         views=(),
@@ -2093,10 +2186,10 @@ _ALL = [
         "-",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.MINUS),
+            _CELLS_SCALARS_BINARY.given(op=cells.MINUS),
             _COMPRESSED_CELLS_BINARY.given(op=cells.MINUS),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINUS),
-            _CELLWISE_BINARY.given(op=cells.MINUS),
+            _CELLS_CELLWISE_BINARY.given(op=cells.MINUS),
         ),
         fusion="cell",
         views=(),
@@ -2105,10 +2198,10 @@ _ALL = [
         "*",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.TIMES),
+            _CELLS_SCALARS_BINARY.given(op=cells.TIMES),
             _COMPRESSED_CELLS_BINARY.given(op=cells.TIMES),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.TIMES),
-            _CELLWISE_BINARY.given(op=cells.TIMES),
+            _CELLS_CELLWISE_BINARY.given(op=cells.TIMES),
         ),
         fusion="cell",
         views=(),
@@ -2117,10 +2210,10 @@ _ALL = [
         "/",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.DIVIDE),
+            _CELLS_SCALARS_BINARY.given(op=cells.DIVIDE),
             _COMPRESSED_CELLS_BINARY.given(op=cells.DIVIDE),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.DIVIDE),
-            _CELLWISE_BINARY.given(op=cells.DIVIDE),
+            _CELLS_CELLWISE_BINARY.given(op=cells.DIVIDE),
         ),
         fusion="cell",
         views=(),
@@ -2129,10 +2222,10 @@ _ALL = [
         "%%",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.MODULUS),
+            _CELLS_SCALARS_BINARY.given(op=cells.MODULUS),
             _COMPRESSED_CELLS_BINARY.given(op=cells.MODULUS),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MODULUS),
-            _CELLWISE_BINARY.given(op=cells.MODULUS),
+            _CELLS_CELLWISE_BINARY.given(op=cells.MODULUS),
         ),
         fusion="cell",
         views=(),
@@ -2141,10 +2234,10 @@ _ALL = [
         "%/%",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.INTEGER_DIVIDE),
+            _CELLS_SCALARS_BINARY.given(op=cells.INTEGER_DIVIDE),
             _COMPRESSED_CELLS_BINARY.given(op=cells.INTEGER_DIVIDE),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.INTEGER_DIVIDE),
-            _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE),
+            _CELLS_CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE),
         ),
         fusion="cell",
         views=(),
@@ -2153,10 +2246,10 @@ _ALL = [
         "^",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.POWER),
+            _CELLS_SCALARS_BINARY.given(op=cells.POWER),
             _COMPRESSED_CELLS_BINARY.given(op=cells.POWER),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.POWER),
-            _CELLWISE_BINARY.given(op=cells.POWER),
+            _CELLS_CELLWISE_BINARY.given(op=cells.POWER),
         ),
         fusion="cell",
         views=(),
@@ -2165,10 +2258,10 @@ _ALL = [
         "1-*",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.ONE_MINUS_TIMES),
+            _CELLS_SCALARS_BINARY.given(op=cells.ONE_MINUS_TIMES),
             _COMPRESSED_CELLS_BINARY.given(op=cells.ONE_MINUS_TIMES),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_MINUS_TIMES),
-            _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES),
+            _CELLS_CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES),
         ),
         fusion="cell",
         views=(),
@@ -2177,10 +2270,10 @@ _ALL = [
         "^2",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.SQUARE),
+            _CELLS_SCALARS_BINARY.given(op=cells.SQUARE),
             _COMPRESSED_CELLS_BINARY.given(op=cells.SQUARE),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SQUARE),
-            _CELLWISE_BINARY.given(op=cells.SQUARE),
+            _CELLS_CELLWISE_BINARY.given(op=cells.SQUARE),
         ),
         fusion="cell",
         views=(),
@@ -2189,10 +2282,10 @@ _ALL = [
         "*2",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.TWICE),
+            _CELLS_SCALARS_BINARY.given(op=cells.TWICE),
             _COMPRESSED_CELLS_BINARY.given(op=cells.TWICE),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.TWICE),
-            _CELLWISE_BINARY.given(op=cells.TWICE),
+            _CELLS_CELLWISE_BINARY.given(op=cells.TWICE),
         ),
         fusion="cell",
         views=(),
@@ -2201,10 +2294,10 @@ _ALL = [
         "-nz",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.MINUS_NONZERO),
+            _CELLS_SCALARS_BINARY.given(op=cells.MINUS_NONZERO),
             _COMPRESSED_CELLS_BINARY.given(op=cells.MINUS_NONZERO),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINUS_NONZERO),
-            _CELLWISE_BINARY.given(op=cells.MINUS_NONZERO),
+            _CELLS_CELLWISE_BINARY.given(op=cells.MINUS_NONZERO),
         ),
         fusion="cell",
         views=(),
@@ -2213,10 +2306,10 @@ _ALL = [
         "min",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.MINIMUM),
+            _CELLS_SCALARS_BINARY.given(op=cells.MINIMUM),
             _COMPRESSED_CELLS_BINARY.given(op=cells.MINIMUM),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINIMUM),
-            _CELLWISE_BINARY.given(op=cells.MINIMUM),
+            _CELLS_CELLWISE_BINARY.given(op=cells.MINIMUM),
         ),
         fusion="cell",
         views=(),
@@ -2225,10 +2318,10 @@ _ALL = [
         "max",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.MAXIMUM),
+            _CELLS_SCALARS_BINARY.given(op=cells.MAXIMUM),
             _COMPRESSED_CELLS_BINARY.given(op=cells.MAXIMUM),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MAXIMUM),
-            _CELLWISE_BINARY.given(op=cells.MAXIMUM),
+            _CELLS_CELLWISE_BINARY.given(op=cells.MAXIMUM),
         ),
         fusion="cell",
         views=(),
@@ -2237,10 +2330,10 @@ _ALL = [
         "==",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.EQUAL),
+            _CELLS_SCALARS_BINARY.given(op=cells.EQUAL),
             _COMPRESSED_CELLS_BINARY.given(op=cells.EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EQUAL),
-            _CELLWISE_BINARY.given(op=cells.EQUAL),
+            _CELLS_CELLWISE_BINARY.given(op=cells.EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.EQUAL),
         ),
         fusion="cell",
@@ -2250,10 +2343,10 @@ _ALL = [
         "!=",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.NOT_EQUAL),
+            _CELLS_SCALARS_BINARY.given(op=cells.NOT_EQUAL),
             _COMPRESSED_CELLS_BINARY.given(op=cells.NOT_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.NOT_EQUAL),
-            _CELLWISE_BINARY.given(op=cells.NOT_EQUAL),
+            _CELLS_CELLWISE_BINARY.given(op=cells.NOT_EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.NOT_EQUAL),
         ),
         fusion="cell",
@@ -2263,10 +2356,10 @@ _ALL = [
         "<",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.LESS),
+            _CELLS_SCALARS_BINARY.given(op=cells.LESS),
             _COMPRESSED_CELLS_BINARY.given(op=cells.LESS),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS),
-            _CELLWISE_BINARY.given(op=cells.LESS),
+            _CELLS_CELLWISE_BINARY.given(op=cells.LESS),
             _FRAMES_COMPARE_FRAMES.given(op=cells.LESS),
         ),
         fusion="cell",
@@ -2276,10 +2369,10 @@ _ALL = [
         "<=",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.LESS_OR_EQUAL),
+            _CELLS_SCALARS_BINARY.given(op=cells.LESS_OR_EQUAL),
             _COMPRESSED_CELLS_BINARY.given(op=cells.LESS_OR_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS_OR_EQUAL),
-            _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL),
+            _CELLS_CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.LESS_OR_EQUAL),
         ),
         fusion="cell",
@@ -2289,10 +2382,10 @@ _ALL = [
         ">",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.GREATER),
+            _CELLS_SCALARS_BINARY.given(op=cells.GREATER),
             _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER),
-            _CELLWISE_BINARY.given(op=cells.GREATER),
+            _CELLS_CELLWISE_BINARY.given(op=cells.GREATER),
             _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER),
         ),
         fusion="cell",
@@ -2302,10 +2395,10 @@ _ALL = [
         ">=",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.GREATER_OR_EQUAL),
+            _CELLS_SCALARS_BINARY.given(op=cells.GREATER_OR_EQUAL),
             _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER_OR_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER_OR_EQUAL),
-            _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL),
+            _CELLS_CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER_OR_EQUAL),
         ),
         fusion="cell",
@@ -2315,10 +2408,10 @@ _ALL = [
         "&&",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.BOTH),
+            _CELLS_SCALARS_BINARY.given(op=cells.BOTH),
             _COMPRESSED_CELLS_BINARY.given(op=cells.BOTH),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BOTH),
-            _CELLWISE_BINARY.given(op=cells.BOTH),
+            _CELLS_CELLWISE_BINARY.given(op=cells.BOTH),
         ),
         fusion="cell",
         views=(),
@@ -2327,10 +2420,10 @@ _ALL = [
         "||",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.EITHER),
+            _CELLS_SCALARS_BINARY.given(op=cells.EITHER),
             _COMPRESSED_CELLS_BINARY.given(op=cells.EITHER),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EITHER),
-            _CELLWISE_BINARY.given(op=cells.EITHER),
+            _CELLS_CELLWISE_BINARY.given(op=cells.EITHER),
         ),
         fusion="cell",
         views=(),
@@ -2339,10 +2432,10 @@ _ALL = [
         "xor",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.ONE_OF),
+            _CELLS_SCALARS_BINARY.given(op=cells.ONE_OF),
             _COMPRESSED_CELLS_BINARY.given(op=cells.ONE_OF),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_OF),
-            _CELLWISE_BINARY.given(op=cells.ONE_OF),
+            _CELLS_CELLWISE_BINARY.given(op=cells.ONE_OF),
         ),
         fusion="cell",
         views=(),
@@ -2351,10 +2444,10 @@ _ALL = [
         "bitwAnd",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.BIT_AND),
+            _CELLS_SCALARS_BINARY.given(op=cells.BIT_AND),
             _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_AND),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_AND),
-            _CELLWISE_BINARY.given(op=cells.BIT_AND),
+            _CELLS_CELLWISE_BINARY.given(op=cells.BIT_AND),
         ),
         fusion="cell",
         views=(),
@@ -2363,10 +2456,10 @@ _ALL = [
         "bitwOr",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.BIT_OR),
+            _CELLS_SCALARS_BINARY.given(op=cells.BIT_OR),
             _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_OR),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_OR),
-            _CELLWISE_BINARY.given(op=cells.BIT_OR),
+            _CELLS_CELLWISE_BINARY.given(op=cells.BIT_OR),
         ),
         fusion="cell",
         views=(),
@@ -2375,10 +2468,10 @@ _ALL = [
         "bitwXor",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.BIT_XOR),
+            _CELLS_SCALARS_BINARY.given(op=cells.BIT_XOR),
             _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_XOR),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_XOR),
-            _CELLWISE_BINARY.given(op=cells.BIT_XOR),
+            _CELLS_CELLWISE_BINARY.given(op=cells.BIT_XOR),
         ),
         fusion="cell",
         views=(),
@@ -2387,10 +2480,10 @@ _ALL = [
         "bitwShiftL",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.SHIFT_LEFT),
+            _CELLS_SCALARS_BINARY.given(op=cells.SHIFT_LEFT),
             _COMPRESSED_CELLS_BINARY.given(op=cells.SHIFT_LEFT),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_LEFT),
-            _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT),
+            _CELLS_CELLWISE_BINARY.given(op=cells.SHIFT_LEFT),
         ),
         fusion="cell",
         views=(),
@@ -2399,10 +2492,10 @@ _ALL = [
         "bitwShiftR",
         layouts.BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.SHIFT_RIGHT),
+            _CELLS_SCALARS_BINARY.given(op=cells.SHIFT_RIGHT),
             _COMPRESSED_CELLS_BINARY.given(op=cells.SHIFT_RIGHT),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_RIGHT),
-            _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT),
+            _CELLS_CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT),
         ),
         fusion="cell",
         views=(),
@@ -2411,13 +2504,13 @@ _ALL = [
         "log",
         layouts.LOGARITHM_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.LOG),
+            _CELLS_SCALARS_UNARY.given(op=cells.LOG),
             _COMPRESSED_CELLS_UNARY.given(op=cells.LOG),
-            _CELLWISE_UNARY.given(op=cells.LOG),
-            _SCALARS_BINARY.given(op=cells.LOG_BASE),
+            _CELLS_CELLWISE_UNARY.given(op=cells.LOG),
+            _CELLS_SCALARS_BINARY.given(op=cells.LOG_BASE),
             _COMPRESSED_CELLS_BINARY.given(op=cells.LOG_BASE),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LOG_BASE),
-            _CELLWISE_BINARY.given(op=cells.LOG_BASE),
+            _CELLS_CELLWISE_BINARY.given(op=cells.LOG_BASE),
         ),
         fusion="cell",
         views=(),
@@ -2426,13 +2519,13 @@ _ALL = [
         "log_nz",
         layouts.LOGARITHM_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.LOG_NONZERO),
+            _CELLS_SCALARS_UNARY.given(op=cells.LOG_NONZERO),
             _COMPRESSED_CELLS_UNARY.given(op=cells.LOG_NONZERO),
-            _CELLWISE_UNARY.given(op=cells.LOG_NONZERO),
-            _SCALARS_BINARY.given(op=cells.LOG_BASE_NONZERO),
+            _CELLS_CELLWISE_UNARY.given(op=cells.LOG_NONZERO),
+            _CELLS_SCALARS_BINARY.given(op=cells.LOG_BASE_NONZERO),
             _COMPRESSED_CELLS_BINARY.given(op=cells.LOG_BASE_NONZERO),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LOG_BASE_NONZERO),
-            _CELLWISE_BINARY.given(op=cells.LOG_BASE_NONZERO),
+            _CELLS_CELLWISE_BINARY.given(op=cells.LOG_BASE_NONZERO),
         ),
         fusion="cell",
         views=(),
@@ -2441,9 +2534,9 @@ _ALL = [
         "abs",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.ABS),
+            _CELLS_SCALARS_UNARY.given(op=cells.ABS),
             _COMPRESSED_CELLS_UNARY.given(op=cells.ABS),
-            _CELLWISE_UNARY.given(op=cells.ABS),
+            _CELLS_CELLWISE_UNARY.given(op=cells.ABS),
         ),
         fusion="cell",
         views=(),
@@ -2452,9 +2545,9 @@ _ALL = [
         "sign",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.SIGN),
+            _CELLS_SCALARS_UNARY.given(op=cells.SIGN),
             _COMPRESSED_CELLS_UNARY.given(op=cells.SIGN),
-            _CELLWISE_UNARY.given(op=cells.SIGN),
+            _CELLS_CELLWISE_UNARY.given(op=cells.SIGN),
         ),
         fusion="cell",
         views=(),
@@ -2463,9 +2556,9 @@ _ALL = [
         "round",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.ROUND),
+            _CELLS_SCALARS_UNARY.given(op=cells.ROUND),
             _COMPRESSED_CELLS_UNARY.given(op=cells.ROUND),
-            _CELLWISE_UNARY.given(op=cells.ROUND),
+            _CELLS_CELLWISE_UNARY.given(op=cells.ROUND),
         ),
         fusion="cell",
         views=(),
@@ -2474,9 +2567,9 @@ _ALL = [
         "floor",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.FLOOR),
+            _CELLS_SCALARS_UNARY.given(op=cells.FLOOR),
             _COMPRESSED_CELLS_UNARY.given(op=cells.FLOOR),
-            _CELLWISE_UNARY.given(op=cells.FLOOR),
+            _CELLS_CELLWISE_UNARY.given(op=cells.FLOOR),
         ),
         fusion="cell",
         views=(),
@@ -2485,9 +2578,9 @@ _ALL = [
         "ceil",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.CEIL),
+            _CELLS_SCALARS_UNARY.given(op=cells.CEIL),
             _COMPRESSED_CELLS_UNARY.given(op=cells.CEIL),
-            _CELLWISE_UNARY.given(op=cells.CEIL),
+            _CELLS_CELLWISE_UNARY.given(op=cells.CEIL),
         ),
         fusion="cell",
         views=(),
@@ -2496,9 +2589,9 @@ _ALL = [
         "sqrt",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.SQRT),
+            _CELLS_SCALARS_UNARY.given(op=cells.SQRT),
             _COMPRESSED_CELLS_UNARY.given(op=cells.SQRT),
-            _CELLWISE_UNARY.given(op=cells.SQRT),
+            _CELLS_CELLWISE_UNARY.given(op=cells.SQRT),
         ),
         fusion="cell",
         views=(),
@@ -2507,9 +2600,9 @@ _ALL = [
         "exp",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.EXP),
+            _CELLS_SCALARS_UNARY.given(op=cells.EXP),
             _COMPRESSED_CELLS_UNARY.given(op=cells.EXP),
-            _CELLWISE_UNARY.given(op=cells.EXP),
+            _CELLS_CELLWISE_UNARY.given(op=cells.EXP),
         ),
         fusion="cell",
         views=(),
@@ -2518,9 +2611,9 @@ _ALL = [
         "sin",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.SIN),
+            _CELLS_SCALARS_UNARY.given(op=cells.SIN),
             _COMPRESSED_CELLS_UNARY.given(op=cells.SIN),
-            _CELLWISE_UNARY.given(op=cells.SIN),
+            _CELLS_CELLWISE_UNARY.given(op=cells.SIN),
         ),
         fusion="cell",
         views=(),
@@ -2529,9 +2622,9 @@ _ALL = [
         "cos",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.COS),
+            _CELLS_SCALARS_UNARY.given(op=cells.COS),
             _COMPRESSED_CELLS_UNARY.given(op=cells.COS),
-            _CELLWISE_UNARY.given(op=cells.COS),
+            _CELLS_CELLWISE_UNARY.given(op=cells.COS),
         ),
         fusion="cell",
         views=(),
@@ -2540,9 +2633,9 @@ _ALL = [
         "tan",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.TAN),
+            _CELLS_SCALARS_UNARY.given(op=cells.TAN),
             _COMPRESSED_CELLS_UNARY.given(op=cells.TAN),
-            _CELLWISE_UNARY.given(op=cells.TAN),
+            _CELLS_CELLWISE_UNARY.given(op=cells.TAN),
         ),
         fusion="cell",
         views=(),
@@ -2551,9 +2644,9 @@ _ALL = [
         "asin",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.ASIN),
+            _CELLS_SCALARS_UNARY.given(op=cells.ASIN),
             _COMPRESSED_CELLS_UNARY.given(op=cells.ASIN),
-            _CELLWISE_UNARY.given(op=cells.ASIN),
+            _CELLS_CELLWISE_UNARY.given(op=cells.ASIN),
         ),
         fusion="cell",
         views=(),
@@ -2562,9 +2655,9 @@ _ALL = [
         "acos",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.ACOS),
+            _CELLS_SCALARS_UNARY.given(op=cells.ACOS),
             _COMPRESSED_CELLS_UNARY.given(op=cells.ACOS),
-            _CELLWISE_UNARY.given(op=cells.ACOS),
+            _CELLS_CELLWISE_UNARY.given(op=cells.ACOS),
         ),
         fusion="cell",
         views=(),
@@ -2573,9 +2666,9 @@ _ALL = [
         "atan",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.ATAN),
+            _CELLS_SCALARS_UNARY.given(op=cells.ATAN),
             _COMPRESSED_CELLS_UNARY.given(op=cells.ATAN),
-            _CELLWISE_UNARY.given(op=cells.ATAN),
+            _CELLS_CELLWISE_UNARY.given(op=cells.ATAN),
         ),
         fusion="cell",
         views=(),
@@ -2584,9 +2677,9 @@ _ALL = [
         "sinh",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.SINH),
+            _CELLS_SCALARS_UNARY.given(op=cells.SINH),
             _COMPRESSED_CELLS_UNARY.given(op=cells.SINH),
-            _CELLWISE_UNARY.given(op=cells.SINH),
+            _CELLS_CELLWISE_UNARY.given(op=cells.SINH),
         ),
         fusion="cell",
         views=(),
@@ -2595,9 +2688,9 @@ _ALL = [
         "cosh",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.COSH),
+            _CELLS_SCALARS_UNARY.given(op=cells.COSH),
             _COMPRESSED_CELLS_UNARY.given(op=cells.COSH),
-            _CELLWISE_UNARY.given(op=cells.COSH),
+            _CELLS_CELLWISE_UNARY.given(op=cells.COSH),
         ),
         fusion="cell",
         views=(),
@@ -2606,9 +2699,9 @@ _ALL = [
         "tanh",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.TANH),
+            _CELLS_SCALARS_UNARY.given(op=cells.TANH),
             _COMPRESSED_CELLS_UNARY.given(op=cells.TANH),
-            _CELLWISE_UNARY.given(op=cells.TANH),
+            _CELLS_CELLWISE_UNARY.given(op=cells.TANH),
         ),
         fusion="cell",
         views=(),
@@ -2617,9 +2710,9 @@ _ALL = [
         "sigmoid",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.SIGMOID),
+            _CELLS_SCALARS_UNARY.given(op=cells.SIGMOID),
             _COMPRESSED_CELLS_UNARY.given(op=cells.SIGMOID),
-            _CELLWISE_UNARY.given(op=cells.SIGMOID),
+            _CELLS_CELLWISE_UNARY.given(op=cells.SIGMOID),
         ),
         fusion="cell",
         views=(),
@@ -2628,9 +2721,9 @@ _ALL = [
         "!",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.NEGATION),
+            _CELLS_SCALARS_UNARY.given(op=cells.NEGATION),
             _COMPRESSED_CELLS_UNARY.given(op=cells.NEGATION),
-            _CELLWISE_UNARY.given(op=cells.NEGATION),
+            _CELLS_CELLWISE_UNARY.given(op=cells.NEGATION),
         ),
         fusion="cell",
         views=(),
@@ -2639,9 +2732,9 @@ _ALL = [
         "sprop",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.SPROP),
+            _CELLS_SCALARS_UNARY.given(op=cells.SPROP),
             _COMPRESSED_CELLS_UNARY.given(op=cells.SPROP),
-            _CELLWISE_UNARY.given(op=cells.SPROP),
+            _CELLS_CELLWISE_UNARY.given(op=cells.SPROP),
         ),
         fusion="cell",
         views=(),
@@ -2650,9 +2743,9 @@ _ALL = [
         "plogp",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.PLOGP),
+            _CELLS_SCALARS_UNARY.given(op=cells.PLOGP),
             _COMPRESSED_CELLS_UNARY.given(op=cells.PLOGP),
-            _CELLWISE_UNARY.given(op=cells.PLOGP),
+            _CELLS_CELLWISE_UNARY.given(op=cells.PLOGP),
         ),
         fusion="cell",
         views=(),
@@ -2661,9 +2754,9 @@ _ALL = [
         "isna",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.ISNA),
+            _CELLS_SCALARS_UNARY.given(op=cells.ISNA),
             _COMPRESSED_CELLS_UNARY.given(op=cells.ISNA),
-            _CELLWISE_UNARY.given(op=cells.ISNA),
+            _CELLS_CELLWISE_UNARY.given(op=cells.ISNA),
         ),
         fusion="cell",
         views=(),
@@ -2672,9 +2765,9 @@ _ALL = [
         "isnan",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.ISNAN),
+            _CELLS_SCALARS_UNARY.given(op=cells.ISNAN),
             _COMPRESSED_CELLS_UNARY.given(op=cells.ISNAN),
-            _CELLWISE_UNARY.given(op=cells.ISNAN),
+            _CELLS_CELLWISE_UNARY.given(op=cells.ISNAN),
         ),
         fusion="cell",
         views=(),
@@ -2683,9 +2776,9 @@ _ALL = [
         "isinf",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.ISINF),
+            _CELLS_SCALARS_UNARY.given(op=cells.ISINF),
             _COMPRESSED_CELLS_UNARY.given(op=cells.ISINF),
-            _CELLWISE_UNARY.given(op=cells.ISINF),
+            _CELLS_CELLWISE_UNARY.given(op=cells.ISINF),
         ),
         fusion="cell",
         views=(),
@@ -2693,14 +2786,14 @@ _ALL = [
     Opcode(
         "+*",
         layouts.TERNARY_LAYOUT,
-        (_SCALARS_TERNARY.given(op=cells.PLUS_TIMES), _CELLWISE_TERNARY.given(op=cells.PLUS_TIMES)),
+        (_CELLS_SCALARS_TERNARY.given(op=cells.PLUS_TIMES), _CELLS_CELLWISE_TERNARY.given(op=cells.PLUS_TIMES)),
         fusion="cell",
         views=(),
     ),
     Opcode(
         "-*",
         layouts.TERNARY_LAYOUT,
-        (_SCALARS_TERNARY.given(op=cells.MINUS_TIMES), _CELLWISE_TERNARY.given(op=cells.MINUS_TIMES)),
+        (_CELLS_SCALARS_TERNARY.given(op=cells.MINUS_TIMES), _CELLS_CELLWISE_TERNARY.given(op=cells.MINUS_TIMES)),
         fusion="cell",
         views=(),
     ),
@@ -2708,9 +2801,9 @@ _ALL = [
         "^0.5",
         layouts.UNARY_LAYOUT,
         (
-            _SCALARS_UNARY.given(op=cells.HALF_POWER),
+            _CELLS_SCALARS_UNARY.given(op=cells.HALF_POWER),
             _COMPRESSED_CELLS_UNARY.given(op=cells.HALF_POWER),
-            _CELLWISE_UNARY.given(op=cells.HALF_POWER),
+            _CELLS_CELLWISE_UNARY.given(op=cells.HALF_POWER),
         ),
         fusion="cell",
         views=(),
@@ -2718,21 +2811,31 @@ _ALL = [
     Opcode(
         "ifelse",
         layouts.TERNARY_LAYOUT,
-        (_SCALARS_TERNARY.given(op=cells.IFELSE), _CELLWISE_TERNARY.given(op=cells.IFELSE)),
+        (_CELLS_SCALARS_TERNARY.given(op=cells.IFELSE), _CELLS_CELLWISE_TERNARY.given(op=cells.IFELSE)),
         fusion="cell",
         views=(),
     ),
-    Opcode("n+", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.PLUS), _CELLWISE_NARY.given(op=cells.PLUS))),
     Opcode(
-        "nmin", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.MINIMUM), _CELLWISE_NARY.given(op=cells.MINIMUM))
+        "n+", layouts.NARY_LAYOUT, (_CELLS_SCALARS_NARY.given(op=cells.PLUS), _CELLS_CELLWISE_NARY.given(op=cells.PLUS))
     ),
     Opcode(
-        "nmax", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.MAXIMUM), _CELLWISE_NARY.given(op=cells.MAXIMUM))
+        "nmin",
+        layouts.NARY_LAYOUT,
+        (_CELLS_SCALARS_NARY.given(op=cells.MINIMUM), _CELLS_CELLWISE_NARY.given(op=cells.MINIMUM)),
     ),
-    Opcode("n*", layouts.NARY_LAYOUT, (_SCALARS_NARY.given(op=cells.TIMES), _CELLWISE_NARY.given(op=cells.TIMES))),
-    Opcode("outer", layouts.OUTER_LAYOUT, (_CELLWISE_OUTER,)),
+    Opcode(
+        "nmax",
+        layouts.NARY_LAYOUT,
+        (_CELLS_SCALARS_NARY.given(op=cells.MAXIMUM), _CELLS_CELLWISE_NARY.given(op=cells.MAXIMUM)),
+    ),
+    Opcode(
+        "n*",
+        layouts.NARY_LAYOUT,
+        (_CELLS_SCALARS_NARY.given(op=cells.TIMES), _CELLS_CELLWISE_NARY.given(op=cells.TIMES)),
+    ),
+    Opcode("outer", layouts.OUTER_LAYOUT, (_CELLS_CELLWISE_OUTER,)),
     Opcode("similar_rows", layouts.SIMILAR_ROWS_LAYOUT, (_FRAMES_SIMILAR_ROWS_GROUPS,), views=()),
-    Opcode("uaggouterchain", layouts.OUTER_CHAIN_LAYOUT, (_OUTER_CHAIN_AGGREGATE_PAIRS,)),
+    Opcode("uaggouterchain", layouts.OUTER_CHAIN_LAYOUT, (_AGGREGATES_OUTER_CHAIN_AGGREGATE_PAIRS,)),
     Opcode("uacd", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_COUNTS_OF_ALL,)),
     Opcode("uacdap", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_COUNTS_ESTIMATE,)),
     Opcode(
@@ -2757,20 +2860,34 @@ _ALL = [
         "uniquec", layouts.AGGREGATE_UNARY_LAYOUT, (_DISTINCT_VALUES_UNIQUE.given(op=aggregates.AGGREGATE["uniquec"]),)
     ),
     Opcode("union_distinct", layouts.BINARY_LAYOUT, (_DISTINCT_VALUES_UNION,)),
-    Opcode("ucumk+", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucumk+"]),)),
-    Opcode("ucum*", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucum*"]),)),
-    Opcode("ucumk+*", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucumk+*"]),)),
-    Opcode("ucummin", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucummin"]),)),
-    Opcode("ucummax", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucummax"]),)),
-    Opcode("urowcumk+", layouts.UNARY_LAYOUT, (_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["urowcumk+"]),)),
+    Opcode(
+        "ucumk+", layouts.UNARY_LAYOUT, (_AGGREGATES_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucumk+"]),)
+    ),
+    Opcode(
+        "ucum*", layouts.UNARY_LAYOUT, (_AGGREGATES_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucum*"]),)
+    ),
+    Opcode(
+        "ucumk+*", layouts.UNARY_LAYOUT, (_AGGREGATES_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucumk+*"]),)
+    ),
+    Opcode(
+        "ucummin", layouts.UNARY_LAYOUT, (_AGGREGATES_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucummin"]),)
+    ),
+    Opcode(
+        "ucummax", layouts.UNARY_LAYOUT, (_AGGREGATES_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["ucummax"]),)
+    ),
+    Opcode(
+        "urowcumk+",
+        layouts.UNARY_LAYOUT,
+        (_AGGREGATES_CUMULATIVE_ACCUMULATE.given(op=aggregates.CUMULATIVE["urowcumk+"]),),
+    ),
     Opcode(
         "map+",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.PLUS),
+            _CELLS_SCALARS_BINARY.given(op=cells.PLUS),
             _COMPRESSED_CELLS_BINARY.given(op=cells.PLUS),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.PLUS),
-            _CELLWISE_BINARY.given(op=cells.PLUS),
+            _CELLS_CELLWISE_BINARY.given(op=cells.PLUS),
         ),
         views=(),
     ),
@@ -2778,10 +2895,10 @@ _ALL = [
         "map-",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.MINUS),
+            _CELLS_SCALARS_BINARY.given(op=cells.MINUS),
             _COMPRESSED_CELLS_BINARY.given(op=cells.MINUS),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINUS),
-            _CELLWISE_BINARY.given(op=cells.MINUS),
+            _CELLS_CELLWISE_BINARY.given(op=cells.MINUS),
         ),
         views=(),
     ),
@@ -2789,10 +2906,10 @@ _ALL = [
         "map*",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.TIMES),
+            _CELLS_SCALARS_BINARY.given(op=cells.TIMES),
             _COMPRESSED_CELLS_BINARY.given(op=cells.TIMES),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.TIMES),
-            _CELLWISE_BINARY.given(op=cells.TIMES),
+            _CELLS_CELLWISE_BINARY.given(op=cells.TIMES),
         ),
         views=(),
     ),
@@ -2800,10 +2917,10 @@ _ALL = [
         "map/",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.DIVIDE),
+            _CELLS_SCALARS_BINARY.given(op=cells.DIVIDE),
             _COMPRESSED_CELLS_BINARY.given(op=cells.DIVIDE),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.DIVIDE),
-            _CELLWISE_BINARY.given(op=cells.DIVIDE),
+            _CELLS_CELLWISE_BINARY.given(op=cells.DIVIDE),
         ),
         views=(),
     ),
@@ -2811,10 +2928,10 @@ _ALL = [
         "map%%",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.MODULUS),
+            _CELLS_SCALARS_BINARY.given(op=cells.MODULUS),
             _COMPRESSED_CELLS_BINARY.given(op=cells.MODULUS),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MODULUS),
-            _CELLWISE_BINARY.given(op=cells.MODULUS),
+            _CELLS_CELLWISE_BINARY.given(op=cells.MODULUS),
         ),
         views=(),
     ),
@@ -2822,10 +2939,10 @@ _ALL = [
         "map%/%",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.INTEGER_DIVIDE),
+            _CELLS_SCALARS_BINARY.given(op=cells.INTEGER_DIVIDE),
             _COMPRESSED_CELLS_BINARY.given(op=cells.INTEGER_DIVIDE),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.INTEGER_DIVIDE),
-            _CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE),
+            _CELLS_CELLWISE_BINARY.given(op=cells.INTEGER_DIVIDE),
         ),
         views=(),
     ),
@@ -2833,10 +2950,10 @@ _ALL = [
         "map^",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.POWER),
+            _CELLS_SCALARS_BINARY.given(op=cells.POWER),
             _COMPRESSED_CELLS_BINARY.given(op=cells.POWER),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.POWER),
-            _CELLWISE_BINARY.given(op=cells.POWER),
+            _CELLS_CELLWISE_BINARY.given(op=cells.POWER),
         ),
         views=(),
     ),
@@ -2844,10 +2961,10 @@ _ALL = [
         "map1-*",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.ONE_MINUS_TIMES),
+            _CELLS_SCALARS_BINARY.given(op=cells.ONE_MINUS_TIMES),
             _COMPRESSED_CELLS_BINARY.given(op=cells.ONE_MINUS_TIMES),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_MINUS_TIMES),
-            _CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES),
+            _CELLS_CELLWISE_BINARY.given(op=cells.ONE_MINUS_TIMES),
         ),
         views=(),
     ),
@@ -2855,10 +2972,10 @@ _ALL = [
         "mapmin",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.MINIMUM),
+            _CELLS_SCALARS_BINARY.given(op=cells.MINIMUM),
             _COMPRESSED_CELLS_BINARY.given(op=cells.MINIMUM),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MINIMUM),
-            _CELLWISE_BINARY.given(op=cells.MINIMUM),
+            _CELLS_CELLWISE_BINARY.given(op=cells.MINIMUM),
         ),
         views=(),
     ),
@@ -2866,10 +2983,10 @@ _ALL = [
         "mapmax",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.MAXIMUM),
+            _CELLS_SCALARS_BINARY.given(op=cells.MAXIMUM),
             _COMPRESSED_CELLS_BINARY.given(op=cells.MAXIMUM),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.MAXIMUM),
-            _CELLWISE_BINARY.given(op=cells.MAXIMUM),
+            _CELLS_CELLWISE_BINARY.given(op=cells.MAXIMUM),
         ),
         views=(),
     ),
@@ -2877,10 +2994,10 @@ _ALL = [
         "map==",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.EQUAL),
+            _CELLS_SCALARS_BINARY.given(op=cells.EQUAL),
             _COMPRESSED_CELLS_BINARY.given(op=cells.EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EQUAL),
-            _CELLWISE_BINARY.given(op=cells.EQUAL),
+            _CELLS_CELLWISE_BINARY.given(op=cells.EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.EQUAL),
         ),
         views=(),
@@ -2889,10 +3006,10 @@ _ALL = [
         "map!=",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.NOT_EQUAL),
+            _CELLS_SCALARS_BINARY.given(op=cells.NOT_EQUAL),
             _COMPRESSED_CELLS_BINARY.given(op=cells.NOT_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.NOT_EQUAL),
-            _CELLWISE_BINARY.given(op=cells.NOT_EQUAL),
+            _CELLS_CELLWISE_BINARY.given(op=cells.NOT_EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.NOT_EQUAL),
         ),
         views=(),
@@ -2901,10 +3018,10 @@ _ALL = [
         "map<",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.LESS),
+            _CELLS_SCALARS_BINARY.given(op=cells.LESS),
             _COMPRESSED_CELLS_BINARY.given(op=cells.LESS),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS),
-            _CELLWISE_BINARY.given(op=cells.LESS),
+            _CELLS_CELLWISE_BINARY.given(op=cells.LESS),
             _FRAMES_COMPARE_FRAMES.given(op=cells.LESS),
         ),
         views=(),
@@ -2913,10 +3030,10 @@ _ALL = [
         "map<=",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.LESS_OR_EQUAL),
+            _CELLS_SCALARS_BINARY.given(op=cells.LESS_OR_EQUAL),
             _COMPRESSED_CELLS_BINARY.given(op=cells.LESS_OR_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.LESS_OR_EQUAL),
-            _CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL),
+            _CELLS_CELLWISE_BINARY.given(op=cells.LESS_OR_EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.LESS_OR_EQUAL),
         ),
         views=(),
@@ -2925,10 +3042,10 @@ _ALL = [
         "map>",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.GREATER),
+            _CELLS_SCALARS_BINARY.given(op=cells.GREATER),
             _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER),
-            _CELLWISE_BINARY.given(op=cells.GREATER),
+            _CELLS_CELLWISE_BINARY.given(op=cells.GREATER),
             _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER),
         ),
         views=(),
@@ -2937,10 +3054,10 @@ _ALL = [
         "map>=",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.GREATER_OR_EQUAL),
+            _CELLS_SCALARS_BINARY.given(op=cells.GREATER_OR_EQUAL),
             _COMPRESSED_CELLS_BINARY.given(op=cells.GREATER_OR_EQUAL),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.GREATER_OR_EQUAL),
-            _CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL),
+            _CELLS_CELLWISE_BINARY.given(op=cells.GREATER_OR_EQUAL),
             _FRAMES_COMPARE_FRAMES.given(op=cells.GREATER_OR_EQUAL),
         ),
         views=(),
@@ -2949,10 +3066,10 @@ _ALL = [
         "map&&",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.BOTH),
+            _CELLS_SCALARS_BINARY.given(op=cells.BOTH),
             _COMPRESSED_CELLS_BINARY.given(op=cells.BOTH),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BOTH),
-            _CELLWISE_BINARY.given(op=cells.BOTH),
+            _CELLS_CELLWISE_BINARY.given(op=cells.BOTH),
         ),
         views=(),
     ),
@@ -2960,10 +3077,10 @@ _ALL = [
         "map||",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.EITHER),
+            _CELLS_SCALARS_BINARY.given(op=cells.EITHER),
             _COMPRESSED_CELLS_BINARY.given(op=cells.EITHER),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.EITHER),
-            _CELLWISE_BINARY.given(op=cells.EITHER),
+            _CELLS_CELLWISE_BINARY.given(op=cells.EITHER),
         ),
         views=(),
     ),
@@ -2971,10 +3088,10 @@ _ALL = [
         "mapxor",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.ONE_OF),
+            _CELLS_SCALARS_BINARY.given(op=cells.ONE_OF),
             _COMPRESSED_CELLS_BINARY.given(op=cells.ONE_OF),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.ONE_OF),
-            _CELLWISE_BINARY.given(op=cells.ONE_OF),
+            _CELLS_CELLWISE_BINARY.given(op=cells.ONE_OF),
         ),
         views=(),
     ),
@@ -2982,10 +3099,10 @@ _ALL = [
         "mapbitwAnd",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.BIT_AND),
+            _CELLS_SCALARS_BINARY.given(op=cells.BIT_AND),
             _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_AND),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_AND),
-            _CELLWISE_BINARY.given(op=cells.BIT_AND),
+            _CELLS_CELLWISE_BINARY.given(op=cells.BIT_AND),
         ),
         views=(),
     ),
@@ -2993,10 +3110,10 @@ _ALL = [
         "mapbitwOr",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.BIT_OR),
+            _CELLS_SCALARS_BINARY.given(op=cells.BIT_OR),
             _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_OR),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_OR),
-            _CELLWISE_BINARY.given(op=cells.BIT_OR),
+            _CELLS_CELLWISE_BINARY.given(op=cells.BIT_OR),
         ),
         views=(),
     ),
@@ -3004,10 +3121,10 @@ _ALL = [
         "mapbitwXor",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.BIT_XOR),
+            _CELLS_SCALARS_BINARY.given(op=cells.BIT_XOR),
             _COMPRESSED_CELLS_BINARY.given(op=cells.BIT_XOR),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.BIT_XOR),
-            _CELLWISE_BINARY.given(op=cells.BIT_XOR),
+            _CELLS_CELLWISE_BINARY.given(op=cells.BIT_XOR),
         ),
         views=(),
     ),
@@ -3015,10 +3132,10 @@ _ALL = [
         "mapbitwShiftL",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.SHIFT_LEFT),
+            _CELLS_SCALARS_BINARY.given(op=cells.SHIFT_LEFT),
             _COMPRESSED_CELLS_BINARY.given(op=cells.SHIFT_LEFT),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_LEFT),
-            _CELLWISE_BINARY.given(op=cells.SHIFT_LEFT),
+            _CELLS_CELLWISE_BINARY.given(op=cells.SHIFT_LEFT),
         ),
         views=(),
     ),
@@ -3026,71 +3143,84 @@ _ALL = [
         "mapbitwShiftR",
         layouts.MAP_BINARY_LAYOUT,
         (
-            _SCALARS_BINARY.given(op=cells.SHIFT_RIGHT),
+            _CELLS_SCALARS_BINARY.given(op=cells.SHIFT_RIGHT),
             _COMPRESSED_CELLS_BINARY.given(op=cells.SHIFT_RIGHT),
             _COMPRESSED_CELLS_SCALAR_ON_LEFT.given(op=cells.SHIFT_RIGHT),
-            _CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT),
+            _CELLS_CELLWISE_BINARY.given(op=cells.SHIFT_RIGHT),
         ),
         views=(),
     ),
     Opcode(
         "map+*",
         layouts.TERNARY_LAYOUT,
-        (_SCALARS_TERNARY.given(op=cells.PLUS_TIMES), _CELLWISE_TERNARY.given(op=cells.PLUS_TIMES)),
+        (_CELLS_SCALARS_TERNARY.given(op=cells.PLUS_TIMES), _CELLS_CELLWISE_TERNARY.given(op=cells.PLUS_TIMES)),
         views=(),
     ),
     Opcode(
         "map-*",
         layouts.TERNARY_LAYOUT,
-        (_SCALARS_TERNARY.given(op=cells.MINUS_TIMES), _CELLWISE_TERNARY.given(op=cells.MINUS_TIMES)),
+        (_CELLS_SCALARS_TERNARY.given(op=cells.MINUS_TIMES), _CELLS_CELLWISE_TERNARY.given(op=cells.MINUS_TIMES)),
         views=(),
     ),
     Opcode("mapdropInvalidLength", layouts.MAP_BINARY_LAYOUT, (_FRAMES_CLEANING_DROP_INVALID_LENGTH,)),
-    Opcode("mapLeftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _FRAMES_INDEXING_WRITE, _LISTS_WRITE)),
+    Opcode(
+        "mapLeftIndex",
+        layouts.LEFT_INDEX_LAYOUT,
+        (_LAYOUT_INDEXING_WRITE, _FRAMES_INDEXING_WRITE, _CONTROL_LISTS_WRITE),
+    ),
     Opcode(
         "mapmm",
         layouts.MAP_PRODUCT_LAYOUT,
-        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _MATMUL_PRODUCTS_MULTIPLY),
         views=(),
     ),
     Opcode(
         "cpmm",
         layouts.CROSS_PRODUCT_LAYOUT,
-        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _MATMUL_PRODUCTS_MULTIPLY),
         views=(),
     ),
     Opcode(
         "rmm",
         layouts.BINARY_LAYOUT,
-        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _MATMUL_PRODUCTS_MULTIPLY),
         views=(),
     ),
     Opcode(
         "pmapmm",
         layouts.BINARY_LAYOUT,
-        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _MATMUL_PRODUCTS_MULTIPLY),
         views=(),
     ),
-    Opcode("zipmm", layouts.ZIP_PRODUCT_LAYOUT, (_BLOCKS_CROSS,)),
-    Opcode("tsmm2", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT), views=()),
-    Opcode("mapmmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN), views=()),
-    Opcode("mappend", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND)),
+    Opcode("zipmm", layouts.ZIP_PRODUCT_LAYOUT, (_AGGREGATES_BLOCKS_CROSS,)),
+    Opcode(
+        "tsmm2",
+        layouts.SELF_PRODUCT_LAYOUT,
+        (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _MATMUL_PRODUCTS_SELF_PRODUCT),
+        views=(),
+    ),
+    Opcode("mapmmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _MATMUL_PRODUCTS_CHAIN), views=()),
+    Opcode(
+        "mappend",
+        layouts.APPEND_LAYOUT,
+        (_LAYOUT_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _LAYOUT_APPEND_STRINGS, _CONTROL_LISTS_APPEND),
+    ),
     Opcode(
         "galignedappend",
         layouts.APPEND_LAYOUT,
-        (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND),
+        (_LAYOUT_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _LAYOUT_APPEND_STRINGS, _CONTROL_LISTS_APPEND),
     ),
     Opcode(
         "rappend",
         layouts.REDUCE_APPEND_LAYOUT,
-        (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND),
+        (_LAYOUT_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _LAYOUT_APPEND_STRINGS, _CONTROL_LISTS_APPEND),
     ),
     Opcode(
         "gappend",
         layouts.GENERAL_APPEND_LAYOUT,
-        (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND),
+        (_LAYOUT_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _LAYOUT_APPEND_STRINGS, _CONTROL_LISTS_APPEND),
     ),
-    Opcode("mapgroupedagg", layouts.MAP_GROUPED_LAYOUT, (_BLOCKS_GROUP_SUMS,)),
+    Opcode("mapgroupedagg", layouts.MAP_GROUPED_LAYOUT, (_AGGREGATES_BLOCKS_GROUP_SUMS,)),
     Opcode("mapwsloss", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_SQUARED_LOSS,)),
     Opcode("mapwdivmm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_PRODUCT,)),
     Opcode("mapwcemm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_CROSS_ENTROPY,)),
@@ -3102,55 +3232,65 @@ _ALL = [
     Opcode("mapwumm", layouts.WEIGHTED_UNARY_LAYOUT, (_WEIGHTED_OPERATORS_UNARY,)),
     Opcode("redwumm", layouts.WEIGHTED_UNARY_LAYOUT, (_WEIGHTED_OPERATORS_UNARY,)),
     Opcode(
-        "ucumack+", layouts.UNARY_LAYOUT, (_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumack+"]),)
+        "ucumack+",
+        layouts.UNARY_LAYOUT,
+        (_AGGREGATES_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumack+"]),),
     ),
     Opcode(
-        "ucumac*", layouts.UNARY_LAYOUT, (_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumac*"]),)
+        "ucumac*",
+        layouts.UNARY_LAYOUT,
+        (_AGGREGATES_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumac*"]),),
     ),
     Opcode(
-        "ucumac+*", layouts.UNARY_LAYOUT, (_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumac+*"]),)
+        "ucumac+*",
+        layouts.UNARY_LAYOUT,
+        (_AGGREGATES_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumac+*"]),),
     ),
     Opcode(
-        "ucumacmin", layouts.UNARY_LAYOUT, (_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumacmin"]),)
+        "ucumacmin",
+        layouts.UNARY_LAYOUT,
+        (_AGGREGATES_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumacmin"]),),
     ),
     Opcode(
-        "ucumacmax", layouts.UNARY_LAYOUT, (_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumacmax"]),)
+        "ucumacmax",
+        layouts.UNARY_LAYOUT,
+        (_AGGREGATES_BLOCKS_BLOCK_FOLDS.given(op=aggregates.CUMULATIVE_AGGREGATE["ucumacmax"]),),
     ),
     Opcode(
         "bcumoffk+",
         layouts.CUMULATIVE_OFFSET_LAYOUT,
-        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoffk+"]),),
+        (_AGGREGATES_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoffk+"]),),
     ),
     Opcode(
         "bcumoff*",
         layouts.CUMULATIVE_OFFSET_LAYOUT,
-        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoff*"]),),
+        (_AGGREGATES_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoff*"]),),
     ),
     Opcode(
         "bcumoff+*",
         layouts.CUMULATIVE_OFFSET_LAYOUT,
-        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoff+*"]),),
+        (_AGGREGATES_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoff+*"]),),
     ),
     Opcode(
         "bcumoffmin",
         layouts.CUMULATIVE_OFFSET_LAYOUT,
-        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoffmin"]),),
+        (_AGGREGATES_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoffmin"]),),
     ),
     Opcode(
         "bcumoffmax",
         layouts.CUMULATIVE_OFFSET_LAYOUT,
-        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoffmax"]),),
+        (_AGGREGATES_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["bcumoffmax"]),),
     ),
     Opcode(
         "browcumoffk+",
         layouts.CUMULATIVE_OFFSET_LAYOUT,
-        (_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["browcumoffk+"]),),
+        (_AGGREGATES_BLOCKS_FROM_OFFSETS.given(op=aggregates.CUMULATIVE_OFFSET["browcumoffk+"]),),
     ),
-    Opcode("binuaggchain", layouts.BINARY_AGGREGATE_CHAIN_LAYOUT, (_BLOCKS_WITH_OWN_AGGREGATE,)),
-    Opcode("rblk", layouts.REBLOCK_LAYOUT, (_BLOCKS_REBLOCK,)),
-    Opcode("csvrblk", layouts.CSV_REBLOCK_LAYOUT, (_BLOCKS_REBLOCK,)),
-    Opcode("libsvmrblk", layouts.LIBSVM_REBLOCK_LAYOUT, (_BLOCKS_REBLOCK,)),
-    Opcode("chkpoint", layouts.CHECKPOINT_LAYOUT, (_BLOCKS_CHECKPOINT,)),
+    Opcode("binuaggchain", layouts.BINARY_AGGREGATE_CHAIN_LAYOUT, (_AGGREGATES_BLOCKS_WITH_OWN_AGGREGATE,)),
+    Opcode("rblk", layouts.REBLOCK_LAYOUT, (_AGGREGATES_BLOCKS_REBLOCK,)),
+    Opcode("csvrblk", layouts.CSV_REBLOCK_LAYOUT, (_AGGREGATES_BLOCKS_REBLOCK,)),
+    Opcode("libsvmrblk", layouts.LIBSVM_REBLOCK_LAYOUT, (_AGGREGATES_BLOCKS_REBLOCK,)),
+    Opcode("chkpoint", layouts.CHECKPOINT_LAYOUT, (_AGGREGATES_BLOCKS_CHECKPOINT,)),
     Opcode("conv2d", layouts.CONVOLUTION_LAYOUT, (_DNN_CONVOLUTION_FORWARD,)),
     Opcode("conv2d_bias_add", layouts.BIASED_CONVOLUTION_LAYOUT, (_DNN_CONVOLUTION_FORWARD_WITH_BIAS,)),
     Opcode("conv2d_backward_filter", layouts.CONVOLUTION_LAYOUT, (_DNN_CONVOLUTION_FILTER_GRADIENT,)),
@@ -3181,15 +3321,15 @@ _ALL = [
     Opcode("descend_nonnegative", layouts.COORDINATE_DESCENT_LAYOUT, (_FACTORS_NONNEGATIVE_DESCEND,), views=()),
     Opcode("masked_product", layouts.MASKED_PRODUCT_LAYOUT, (_FACTORS_RANKING_MASKED_PRODUCT,), views=()),
     Opcode("largest_products", layouts.LARGEST_PRODUCTS_LAYOUT, (_FACTORS_RANKING_LARGEST_PRODUCTS,), views=()),
-    Opcode("load", layouts.PARAMETERIZED_LAYOUT, (_FILES_KERNELS_LOAD,), effects=True, views=()),
-    Opcode("save", layouts.SAVE_LAYOUT, (_FILES_KERNELS_SAVE,), effects=True),
-    Opcode("createvar", layouts.DECLARE_LAYOUT, (_FILES_KERNELS_DECLARE,), link="declare", effects=True),
-    Opcode("read", layouts.READ_SCALAR_LAYOUT, (_FILES_KERNELS_READ_SCALAR,), effects=True),
-    Opcode("write", layouts.WRITE_LAYOUT, (_FILES_KERNELS_SAVE,), effects=True),
+    Opcode("load", layouts.PARAMETERIZED_LAYOUT, (_IO_FILES_KERNELS_LOAD,), effects=True, views=()),
+    Opcode("save", layouts.SAVE_LAYOUT, (_IO_FILES_KERNELS_SAVE,), effects=True),
+    Opcode("createvar", layouts.DECLARE_LAYOUT, (_IO_FILES_KERNELS_DECLARE,), link="declare", effects=True),
+    Opcode("read", layouts.READ_SCALAR_LAYOUT, (_IO_FILES_KERNELS_READ_SCALAR,), effects=True),
+    Opcode("write", layouts.WRITE_LAYOUT, (_IO_FILES_KERNELS_SAVE,), effects=True),
     Opcode("rmfilevar", layouts.REMOVE_FILE_LAYOUT, (), link="release", effects=True),
     Opcode("attachfiletovar", layouts.ATTACH_LAYOUT, (), link="attach", effects=True),
-    Opcode("closefile", layouts.CLOSE_FILE_LAYOUT, (_FILES_KERNELS_CLOSE,), effects=True),
-    Opcode("partition", layouts.PARTITION_LAYOUT, (_FILES_PARTITIONS_PARTITION,)),
+    Opcode("closefile", layouts.CLOSE_FILE_LAYOUT, (_IO_FILES_KERNELS_CLOSE,), effects=True),
+    Opcode("partition", layouts.PARTITION_LAYOUT, (_IO_FILES_PARTITIONS_PARTITION,)),
     Opcode("frame", layouts.NEW_FRAME_LAYOUT, (_FRAMES_CASTS_NEW,)),
     Opcode(
         "castdtf",
@@ -3214,12 +3354,19 @@ _ALL = [
     Opcode("transformcolmap", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TRANSFORM_METADATA_COLUMN_MAP,)),
     Opcode("get_categorical_mask", layouts.BINARY_LAYOUT, (_FRAMES_TRANSFORM_METADATA_CATEGORICAL_MASK,)),
     Opcode("transformmeta", layouts.PARAMETERIZED_LAYOUT, (_FRAMES_TRANSFORM_METADATA_READ_FOLDER,), effects=True),
-    Opcode("rand", layouts.RAND_LAYOUT, (_DRAW_RAND, _DRAW_RAND_OF_DIMS), effects=True, repeatable=True, views=()),
-    Opcode("sample", layouts.SAMPLE_LAYOUT, (_DRAW_SAMPLE,), effects=True, repeatable=True, views=()),
-    Opcode("seq", layouts.SEQUENCE_LAYOUT, (_GENERATE_SEQUENCE,), views=()),
-    Opcode("sinit", layouts.STRING_INIT_LAYOUT, (_GENERATE_FROM_TEXT,), views=()),
-    Opcode("fill", layouts.FILL_LAYOUT, (_GENERATE_FILL,), views=()),
-    Opcode("matrix", layouts.FROM_DATA_LAYOUT, (_GENERATE_FROM_DATA,), views=("data",)),
+    Opcode(
+        "rand",
+        layouts.RAND_LAYOUT,
+        (_GENERATORS_DRAW_RAND, _GENERATORS_DRAW_RAND_OF_DIMS),
+        effects=True,
+        repeatable=True,
+        views=(),
+    ),
+    Opcode("sample", layouts.SAMPLE_LAYOUT, (_GENERATORS_DRAW_SAMPLE,), effects=True, repeatable=True, views=()),
+    Opcode("seq", layouts.SEQUENCE_LAYOUT, (_GENERATORS_GENERATE_SEQUENCE,), views=()),
+    Opcode("sinit", layouts.STRING_INIT_LAYOUT, (_GENERATORS_GENERATE_FROM_TEXT,), views=()),
+    Opcode("fill", layouts.FILL_LAYOUT, (_GENERATORS_GENERATE_FILL,), views=()),
+    Opcode("matrix", layouts.FROM_DATA_LAYOUT, (_GENERATORS_GENERATE_FROM_DATA,), views=("data",)),
     Opcode("connected_components", layouts.UNARY_LAYOUT, (_GRAPHS_COMPONENTS_COMPONENTS,), views=()),
     Opcode("shortest_paths", layouts.SHORTEST_PATHS_LAYOUT, (_GRAPHS_PATHS_SHORTEST_PATHS,), views=()),
     Opcode("random_walks", layouts.RANDOM_WALKS_LAYOUT, (_GRAPHS_WALKS_RANDOM_WALKS,), views=()),
@@ -3229,40 +3376,52 @@ _ALL = [
     Opcode(
         "rightIndex",
         layouts.RIGHT_INDEX_LAYOUT,
-        (_COMPRESSED_CELLS_READ, _FILES_PARTITIONS_READ, _INDEXING_READ, _LISTS_READ, _FRAMES_INDEXING_READ),
+        (
+            _COMPRESSED_CELLS_READ,
+            _IO_FILES_PARTITIONS_READ,
+            _LAYOUT_INDEXING_READ,
+            _CONTROL_LISTS_READ,
+            _FRAMES_INDEXING_READ,
+        ),
         views=("x",),
     ),
-    Opcode("leftIndex", layouts.LEFT_INDEX_LAYOUT, (_INDEXING_WRITE, _FRAMES_INDEXING_WRITE, _LISTS_WRITE)),
-    Opcode("cell", layouts.CELL_LAYOUT, (_INDEXING_READ_CELL,)),
-    Opcode("setcell", layouts.SET_CELL_LAYOUT, (_INDEXING_WRITE_CELL,)),
-    Opcode("nrow", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_ROWS,)),
-    Opcode("ncol", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_COLS,)),
-    Opcode("length", layouts.AGGREGATE_UNARY_LAYOUT, (_SIZES_LENGTH,)),
-    Opcode("is_distributed", layouts.UNARY_LAYOUT, (_SIZES_IS_DISTRIBUTED,)),
-    Opcode("is_federated", layouts.UNARY_LAYOUT, (_SIZES_IS_FEDERATED,)),
-    Opcode("is_sparse", layouts.UNARY_LAYOUT, (_SIZES_IS_STORED_SPARSE,)),
-    Opcode("append", layouts.APPEND_LAYOUT, (_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _APPEND_STRINGS, _LISTS_APPEND)),
+    Opcode(
+        "leftIndex", layouts.LEFT_INDEX_LAYOUT, (_LAYOUT_INDEXING_WRITE, _FRAMES_INDEXING_WRITE, _CONTROL_LISTS_WRITE)
+    ),
+    Opcode("cell", layouts.CELL_LAYOUT, (_LAYOUT_INDEXING_READ_CELL,)),
+    Opcode("setcell", layouts.SET_CELL_LAYOUT, (_LAYOUT_INDEXING_WRITE_CELL,)),
+    Opcode("nrow", layouts.AGGREGATE_UNARY_LAYOUT, (_CONTROL_SIZES_ROWS,)),
+    Opcode("ncol", layouts.AGGREGATE_UNARY_LAYOUT, (_CONTROL_SIZES_COLS,)),
+    Opcode("length", layouts.AGGREGATE_UNARY_LAYOUT, (_CONTROL_SIZES_LENGTH,)),
+    Opcode("is_distributed", layouts.UNARY_LAYOUT, (_CONTROL_SIZES_IS_DISTRIBUTED,)),
+    Opcode("is_federated", layouts.UNARY_LAYOUT, (_CONTROL_SIZES_IS_FEDERATED,)),
+    Opcode("is_sparse", layouts.UNARY_LAYOUT, (_CONTROL_SIZES_IS_STORED_SPARSE,)),
+    Opcode(
+        "append",
+        layouts.APPEND_LAYOUT,
+        (_LAYOUT_APPEND_MATRICES, _FRAMES_APPEND_FRAMES, _LAYOUT_APPEND_STRINGS, _CONTROL_LISTS_APPEND),
+    ),
     Opcode(
         "cbind",
         layouts.NARY_LAYOUT,
         (
-            _APPEND_BIND_BY_COLUMN.given(by_column=True),
+            _LAYOUT_APPEND_BIND_BY_COLUMN.given(by_column=True),
             _FRAMES_APPEND_BIND_BY_COLUMN.given(by_column=True),
-            _APPEND_BIND_LISTS_BY_COLUMN.given(by_column=True),
+            _LAYOUT_APPEND_BIND_LISTS_BY_COLUMN.given(by_column=True),
         ),
     ),
     Opcode(
         "rbind",
         layouts.NARY_LAYOUT,
         (
-            _APPEND_BIND_BY_COLUMN.given(by_column=False),
+            _LAYOUT_APPEND_BIND_BY_COLUMN.given(by_column=False),
             _FRAMES_APPEND_BIND_BY_COLUMN.given(by_column=False),
-            _APPEND_BIND_LISTS_BY_COLUMN.given(by_column=False),
+            _LAYOUT_APPEND_BIND_LISTS_BY_COLUMN.given(by_column=False),
         ),
     ),
-    Opcode("list", layouts.NARY_LAYOUT, (_LISTS_MAKE,)),
-    Opcode("nvlist", layouts.PARAMETERIZED_LAYOUT, (_LISTS_MAKE_NAMED,)),
-    Opcode("remove", layouts.REMOVE_LAYOUT, (_LISTS_REMOVE,)),
+    Opcode("list", layouts.NARY_LAYOUT, (_CONTROL_LISTS_MAKE,)),
+    Opcode("nvlist", layouts.PARAMETERIZED_LAYOUT, (_CONTROL_LISTS_MAKE_NAMED,)),
+    Opcode("remove", layouts.REMOVE_LAYOUT, (_CONTROL_LISTS_REMOVE,)),
     Opcode("solve", layouts.BINARY_LAYOUT, (_LINALG_SOLVERS_SOLVE,), views=()),
     Opcode("inverse", layouts.UNARY_LAYOUT, (_LINALG_SOLVERS_INVERSE,), views=()),
     Opcode("cholesky", layouts.UNARY_LAYOUT, (_LINALG_FACTORS_CHOLESKY,)),
@@ -3274,23 +3433,27 @@ _ALL = [
     Opcode("lu", layouts.THREE_RESULTS_LAYOUT, (_LINALG_FACTORS_LU,)),
     Opcode("svd", layouts.THREE_RESULTS_LAYOUT, (_LINALG_FACTORS_SVD,)),
     Opcode(
-        "fft", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=False, by_row=False),)
+        "fft",
+        layouts.COMPLEX_TRANSFORM_LAYOUT,
+        (_LINALG_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=False, by_row=False),),
     ),
     Opcode(
         "fft_linearized",
         layouts.COMPLEX_TRANSFORM_LAYOUT,
-        (_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=False, by_row=True),),
+        (_LINALG_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=False, by_row=True),),
     ),
     Opcode(
-        "ifft", layouts.COMPLEX_TRANSFORM_LAYOUT, (_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=True, by_row=False),)
+        "ifft",
+        layouts.COMPLEX_TRANSFORM_LAYOUT,
+        (_LINALG_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=True, by_row=False),),
     ),
     Opcode(
         "ifft_linearized",
         layouts.COMPLEX_TRANSFORM_LAYOUT,
-        (_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=True, by_row=True),),
+        (_LINALG_FOURIER_TRANSFORM_INVERSE_BY_ROW.given(inverse=True, by_row=True),),
     ),
-    Opcode("stft", layouts.SHORT_TIME_TRANSFORM_LAYOUT, (_FOURIER_SHORT_TIME,)),
-    Opcode("rcm", layouts.CLASS_MEET_LAYOUT, (_CLASS_MEET_ROW_CLASS_MEET,)),
+    Opcode("stft", layouts.SHORT_TIME_TRANSFORM_LAYOUT, (_LINALG_FOURIER_SHORT_TIME,)),
+    Opcode("rcm", layouts.CLASS_MEET_LAYOUT, (_LAYOUT_CLASS_MEET_ROW_CLASS_MEET,)),
     Opcode("nearest", layouts.NEAREST_LAYOUT, (_NEIGHBOURS_QUERIES_NEAREST,), views=()),
     Opcode("count_within", layouts.COUNT_WITHIN_LAYOUT, (_NEIGHBOURS_QUERIES_COUNT_WITHIN,), views=()),
     Opcode("first_within", layouts.FIRST_WITHIN_LAYOUT, (_NEIGHBOURS_QUERIES_FIRST_WITHIN,), views=()),
@@ -3310,44 +3473,54 @@ _ALL = [
     Opcode("colcounts", layouts.COLUMN_COUNTS_LAYOUT, (_PREPROCESSING_CODES_COUNTS,), views=()),
     Opcode("collookup", layouts.COLUMN_LOOKUP_LAYOUT, (_PREPROCESSING_CODES_LOOKUP,)),
     Opcode("carry", layouts.CARRY_LAYOUT, (_PREPROCESSING_CARRYING_CARRY,), views=()),
-    Opcode("print", layouts.UNARY_LAYOUT, (_PRINTING_LINE,), effects=True),
-    Opcode("printf", layouts.NARY_LAYOUT, (_PRINTING_FORMATTED_LINE,), effects=True),
+    Opcode("print", layouts.UNARY_LAYOUT, (_CONTROL_PRINTING_LINE,), effects=True),
+    Opcode("printf", layouts.NARY_LAYOUT, (_CONTROL_PRINTING_FORMATTED_LINE,), effects=True),
     Opcode(
         "toString",
         layouts.PARAMETERIZED_LAYOUT,
-        (_PRINTING_MATRIX_TEXT, _PRINTING_LIST_TEXT, _FRAMES_DISPLAY_TEXT, _PRINTING_PLAIN_TEXT),
+        (
+            _CONTROL_PRINTING_MATRIX_TEXT,
+            _CONTROL_PRINTING_LIST_TEXT,
+            _FRAMES_DISPLAY_TEXT,
+            _CONTROL_PRINTING_PLAIN_TEXT,
+        ),
     ),
     Opcode(
         "ba+*",
         layouts.PRODUCT_LAYOUT,
-        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _PRODUCTS_MULTIPLY),
+        (_COMPRESSED_PRODUCTS_ON_LEFT, _COMPRESSED_PRODUCTS_ON_RIGHT, _MATMUL_PRODUCTS_MULTIPLY),
         fusion="product",
         views=(),
     ),
-    Opcode("tsmm", layouts.SELF_PRODUCT_LAYOUT, (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _PRODUCTS_SELF_PRODUCT), views=()),
-    Opcode("mmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _PRODUCTS_CHAIN), views=()),
-    Opcode("r'", layouts.UNARY_LAYOUT, (_PRODUCTS_TRANSPOSE,), fusion="transpose", views=("x",)),
+    Opcode(
+        "tsmm",
+        layouts.SELF_PRODUCT_LAYOUT,
+        (_COMPRESSED_PRODUCTS_SELF_PRODUCT, _MATMUL_PRODUCTS_SELF_PRODUCT),
+        views=(),
+    ),
+    Opcode("mmchain", layouts.CHAIN_LAYOUT, (_COMPRESSED_PRODUCTS_CHAIN, _MATMUL_PRODUCTS_CHAIN), views=()),
+    Opcode("r'", layouts.UNARY_LAYOUT, (_MATMUL_PRODUCTS_TRANSPOSE,), fusion="transpose", views=("x",)),
     Opcode("join", layouts.JOIN_LAYOUT, (_RELATIONS_JOINING_JOIN,), views=()),
     Opcode("group_rows", layouts.GROUP_ROWS_LAYOUT, (_RELATIONS_GROUPING_GROUP_ROWS,), views=()),
     Opcode("combine_sets", layouts.COMBINE_SETS_LAYOUT, (_RELATIONS_SETS_COMBINE,), views=()),
     Opcode("sort_frame", layouts.SORT_FRAME_LAYOUT, (_RELATIONS_FRAMES_SORT,), views=()),
-    Opcode("rev", layouts.UNARY_LAYOUT, (_REORGANISE_REVERSE,), views=("x",)),
-    Opcode("rdiag", layouts.UNARY_LAYOUT, (_REORGANISE_DIAGONAL,), views=("x",)),
-    Opcode("roll", layouts.ROLL_LAYOUT, (_REORGANISE_ROLL,)),
-    Opcode("rsort", layouts.SORT_LAYOUT, (_REORGANISE_ORDER,)),
-    Opcode("rshape", layouts.RESHAPE_LAYOUT, (_REORGANISE_RESHAPE,), views=("x",)),
-    Opcode("ctable", layouts.TABLE_LAYOUT, (_TABLES_TABLE,), views=()),
-    Opcode("ctableexpand", layouts.TABLE_LAYOUT, (_TABLES_TABLE_OF_ROWS,), views=()),
+    Opcode("rev", layouts.UNARY_LAYOUT, (_LAYOUT_REORGANISE_REVERSE,), views=("x",)),
+    Opcode("rdiag", layouts.UNARY_LAYOUT, (_LAYOUT_REORGANISE_DIAGONAL,), views=("x",)),
+    Opcode("roll", layouts.ROLL_LAYOUT, (_LAYOUT_REORGANISE_ROLL,)),
+    Opcode("rsort", layouts.SORT_LAYOUT, (_LAYOUT_REORGANISE_ORDER,)),
+    Opcode("rshape", layouts.RESHAPE_LAYOUT, (_LAYOUT_REORGANISE_RESHAPE,), views=("x",)),
+    Opcode("ctable", layouts.TABLE_LAYOUT, (_LAYOUT_TABLES_TABLE,), views=()),
+    Opcode("ctableexpand", layouts.TABLE_LAYOUT, (_LAYOUT_TABLES_TABLE_OF_ROWS,), views=()),
     Opcode(
         "rmempty",
         layouts.PARAMETERIZED_LAYOUT,
-        (_BLOCKS_REMOVE_BY_OFFSETS, _FILTERS_REMOVE_EMPTY, _FRAMES_CLEANING_REMOVE_EMPTY),
+        (_AGGREGATES_BLOCKS_REMOVE_BY_OFFSETS, _LAYOUT_FILTERS_REMOVE_EMPTY, _FRAMES_CLEANING_REMOVE_EMPTY),
     ),
-    Opcode("replace", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_REPLACE, _FRAMES_CLEANING_REPLACE)),
-    Opcode("rexpand", layouts.PARAMETERIZED_LAYOUT, (_TABLES_EXPAND,)),
-    Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE_LOWER.given(lower=True),)),
-    Opcode("uppertri", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_TRIANGLE_LOWER.given(lower=False),)),
-    Opcode("contains", layouts.PARAMETERIZED_LAYOUT, (_FILTERS_CONTAINS_VALUE, _FILTERS_CONTAINS_ROW)),
+    Opcode("replace", layouts.PARAMETERIZED_LAYOUT, (_LAYOUT_FILTERS_REPLACE, _FRAMES_CLEANING_REPLACE)),
+    Opcode("rexpand", layouts.PARAMETERIZED_LAYOUT, (_LAYOUT_TABLES_EXPAND,)),
+    Opcode("lowertri", layouts.PARAMETERIZED_LAYOUT, (_LAYOUT_FILTERS_TRIANGLE_LOWER.given(lower=True),)),
+    Opcode("uppertri", layouts.PARAMETERIZED_LAYOUT, (_LAYOUT_FILTERS_TRIANGLE_LOWER.given(lower=False),)),
+    Opcode("contains", layouts.PARAMETERIZED_LAYOUT, (_LAYOUT_FILTERS_CONTAINS_VALUE, _LAYOUT_FILTERS_CONTAINS_ROW)),
     Opcode("linear_filter", layouts.LINEAR_FILTER_LAYOUT, (_SERIES_LINEAR_FILTER_APPLY,), views=()),
     Opcode("lagged", layouts.LAGGED_LAYOUT, (_SERIES_LINEAR_FILTER_LAGGED,), views=()),
     Opcode("solve_tridiagonal", layouts.TRIDIAGONAL_LAYOUT, (_SERIES_TRIDIAGONAL_SOLVE,), views=()),
@@ -3364,11 +3537,11 @@ _ALL = [
     ),
     Opcode("decompress", layouts.UNARY_LAYOUT, (_COMPRESSED_CODING_DECOMPRESS, _COMPRESSED_CODING_FRAME_AS_IT_IS)),
     Opcode("quantize_compress", layouts.BINARY_LAYOUT, (_COMPRESSED_CODING_QUANTIZE,)),
-    Opcode("sql", layouts.SQL_LAYOUT, (_DATABASES_QUERY_RUN,), effects=True),
-    Opcode("lineage", layouts.AGGREGATE_UNARY_LAYOUT, (_LINEAGE_TRACE,)),
-    Opcode("autoDiff", layouts.PARAMETERIZED_LAYOUT, (_LINEAGE_DIFFERENTIATE,)),
-    Opcode("plan_seed", layouts.ASSIGN_LAYOUT, (_REPLAY_PLAN_SEED,), effects=True),
-    Opcode("embedded_matrix", layouts.TERNARY_LAYOUT, (_REPLAY_EMBEDDED_MATRIX,)),
+    Opcode("sql", layouts.SQL_LAYOUT, (_IO_DATABASES_QUERY_RUN,), effects=True),
+    Opcode("lineage", layouts.AGGREGATE_UNARY_LAYOUT, (_CONTROL_LINEAGE_TRACE,)),
+    Opcode("autoDiff", layouts.PARAMETERIZED_LAYOUT, (_CONTROL_LINEAGE_DIFFERENTIATE,)),
+    Opcode("plan_seed", layouts.ASSIGN_LAYOUT, (_CONTROL_REPLAY_PLAN_SEED,), effects=True),
+    Opcode("embedded_matrix", layouts.TERNARY_LAYOUT, (_CONTROL_REPLAY_EMBEDDED_MATRIX,)),
     Opcode("paramserv", layouts.TRAINING_LAYOUT, (_PARAMSERV_TRAINING_TRAIN,), effects=True),
     Opcode("fedinit", layouts.FEDERATED_INIT_LAYOUT, (_SITES_OPENING_FEDERATE,), effects=True),
     Opcode("uapartial", layouts.PARTIAL_AGGREGATE_LAYOUT, (_SITES_SUMMARIES_PARTIAL,)),
@@ -3398,48 +3571,58 @@ _ALL = [
     Opcode("predict_trees", layouts.PREDICT_TREES_LAYOUT, (_TREES_TRAVERSAL_OF_HEAPS,), views=()),
     Opcode("link_trees", layouts.LINK_TREES_LAYOUT, (_TREES_LAYOUTS_LINKED,), views=()),
     Opcode("predict_boosted", layouts.PREDICT_BOOSTED_LAYOUT, (_TREES_TRAVERSAL_OF_COLUMNS,), views=()),
-    Opcode("top_slices", layouts.TOP_SLICES_LAYOUT, (_SLICES_TOP,), views=()),
-    Opcode("with_first", layouts.BINARY_LAYOUT, (_CALLS_WITH_FIRST,)),
+    Opcode("top_slices", layouts.TOP_SLICES_LAYOUT, (_TREES_SLICES_TOP,), views=()),
+    Opcode("with_first", layouts.BINARY_LAYOUT, (_CONTROL_CALLS_WITH_FIRST,)),
     Opcode("assignvar", layouts.ASSIGN_LAYOUT, (), link="copy"),
     Opcode("cpvar", layouts.COPY_LAYOUT, (), link="copy"),
-    Opcode("mvvar", layouts.MOVE_LAYOUT, (_FILES_KERNELS_MOVE,), link="move"),
+    Opcode("mvvar", layouts.MOVE_LAYOUT, (_IO_FILES_KERNELS_MOVE,), link="move"),
     Opcode("rmvar", layouts.VARIABLES_LAYOUT, (), link="remove"),
     Opcode("exists", layouts.AGGREGATE_UNARY_LAYOUT, (), link="exists"),
     Opcode(
         "castdts",
         layouts.UNARY_LAYOUT,
-        (_VARIABLES_MATRIX_TO_SCALAR, _VARIABLES_IDENTITY_SCALAR, _FRAMES_CASTS_TO_SCALAR, _LISTS_TO_SCALAR),
+        (
+            _CONTROL_VARIABLES_MATRIX_TO_SCALAR,
+            _CONTROL_VARIABLES_IDENTITY_SCALAR,
+            _FRAMES_CASTS_TO_SCALAR,
+            _CONTROL_LISTS_TO_SCALAR,
+        ),
     ),
     Opcode(
         "castdtm",
         layouts.UNARY_LAYOUT,
-        (_VARIABLES_IDENTITY_MATRIX, _VARIABLES_SCALAR_TO_MATRIX, _FRAMES_CASTS_TO_MATRIX, _LISTS_TO_MATRIX),
+        (
+            _CONTROL_VARIABLES_IDENTITY_MATRIX,
+            _CONTROL_VARIABLES_SCALAR_TO_MATRIX,
+            _FRAMES_CASTS_TO_MATRIX,
+            _CONTROL_LISTS_TO_MATRIX,
+        ),
     ),
-    Opcode("castdtl", layouts.UNARY_LAYOUT, (_LISTS_TO_LIST,)),
-    Opcode("castvtd", layouts.UNARY_LAYOUT, (_VARIABLES_TO_DOUBLE,)),
-    Opcode("castvti", layouts.UNARY_LAYOUT, (_VARIABLES_TO_INTEGER,)),
-    Opcode("castvtb", layouts.UNARY_LAYOUT, (_VARIABLES_TO_BOOLEAN,)),
+    Opcode("castdtl", layouts.UNARY_LAYOUT, (_CONTROL_LISTS_TO_LIST,)),
+    Opcode("castvtd", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_TO_DOUBLE,)),
+    Opcode("castvti", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_TO_INTEGER,)),
+    Opcode("castvtb", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_TO_BOOLEAN,)),
     Opcode("fcall", layouts.F_CALL_LAYOUT, (), link="call", effects=True),
-    Opcode("eval", layouts.NARY_LAYOUT, (_CALLS_EVALUATE,), effects=True),
-    Opcode("defer", layouts.NARY_LAYOUT, (_CALLS_DEFER,), effects=True),
-    Opcode("select", layouts.BINARY_LAYOUT, (_SELECTION_PRODUCT,)),
-    Opcode("time", layouts.TIME_LAYOUT, (_VARIABLES_TIME,), effects=True, repeatable=True),
-    Opcode("stop", layouts.UNARY_LAYOUT, (_VARIABLES_STOP,), effects=True, repeatable=True),
-    Opcode("assert", layouts.UNARY_LAYOUT, (_VARIABLES_CHECK,), effects=True, repeatable=True),
+    Opcode("eval", layouts.NARY_LAYOUT, (_CONTROL_CALLS_EVALUATE,), effects=True),
+    Opcode("defer", layouts.NARY_LAYOUT, (_CONTROL_CALLS_DEFER,), effects=True),
+    Opcode("select", layouts.BINARY_LAYOUT, (_MATMUL_SELECTION_PRODUCT,)),
+    Opcode("time", layouts.TIME_LAYOUT, (_CONTROL_VARIABLES_TIME,), effects=True, repeatable=True),
+    Opcode("stop", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_STOP,), effects=True, repeatable=True),
+    Opcode("assert", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_CHECK,), effects=True, repeatable=True),
     Opcode("spoof", layouts.SPOOF_LAYOUT, (), link="fused"),
-    Opcode("prefetch", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
-    Opcode("local", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
-    Opcode("broadcast", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
-    Opcode("trigremote", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
-    Opcode("tee", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
-    Opcode("_evict", layouts.UNARY_LAYOUT, (_VARIABLES_IDENTITY,)),
+    Opcode("prefetch", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_IDENTITY,)),
+    Opcode("local", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_IDENTITY,)),
+    Opcode("broadcast", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_IDENTITY,)),
+    Opcode("trigremote", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_IDENTITY,)),
+    Opcode("tee", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_IDENTITY,)),
+    Opcode("_evict", layouts.UNARY_LAYOUT, (_CONTROL_VARIABLES_IDENTITY,)),
     Opcode("wsloss", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_SQUARED_LOSS,)),
     Opcode("wdivmm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_PRODUCT,)),
     Opcode("wcemm", layouts.WEIGHTED_LAYOUT, (_WEIGHTED_OPERATORS_CROSS_ENTROPY,)),
     Opcode("wsigmoid", layouts.WEIGHTED_SIGMOID_LAYOUT, (_WEIGHTED_OPERATORS_SIGMOID,)),
     Opcode("wumm", layouts.WEIGHTED_UNARY_LAYOUT, (_WEIGHTED_OPERATORS_UNARY,)),
-    Opcode("pmm", layouts.PERMUTATION_LAYOUT, (_PERMUTATION_MOVE_ROWS,)),
-    Opcode("einsum", layouts.NARY_LAYOUT, (_EINSUM_EINSUM,)),
+    Opcode("pmm", layouts.PERMUTATION_LAYOUT, (_MATMUL_PERMUTATION_MOVE_ROWS,)),
+    Opcode("einsum", layouts.NARY_LAYOUT, (_MATMUL_EINSUM_EINSUM,)),
 ]
 
 OPCODES: dict[str, Opcode] = {op.name: op for op in _ALL}

@@ -1,7 +1,7 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """The rewrites for each opcode that a pattern can have at its root, in the order that they are tried."""
 
-from dmlrun_runtime.builtin import Rewrite
+from dmlrun_runtime.core.builtin import Rewrite
 
 REWRITES: dict[str, list[Rewrite]] = {
     "uak+": [

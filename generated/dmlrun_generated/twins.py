@@ -2,179 +2,126 @@
 """For each kernel, the functions that stand in for it on other back ends."""
 
 TWINS: dict[str, dict[str, str]] = {
-    "dmlrun_runtime.compressed.aggregates.of_all": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.compressed.aggregates.of_col": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.compressed.aggregates.of_row": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.compressed.binning.compress_bins": {
-        "SPARK": "dmlrun_runtime.spark.twins.compression.compress_bins"
-    },
-    "dmlrun_runtime.compressed.cells.binary": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.compressed.cells.read": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.compressed.cells.scalar_on_left": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.compressed.cells.unary": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.compressed.coding.already_compressed": {
-        "SPARK": "dmlrun_runtime.compressed.coding.already_compressed"
-    },
-    "dmlrun_runtime.compressed.coding.compress": {"SPARK": "dmlrun_runtime.spark.twins.compression.compress"},
-    "dmlrun_runtime.compressed.coding.decompress": {"SPARK": "dmlrun_runtime.spark.twins.compression.decompress"},
-    "dmlrun_runtime.compressed.coding.frame_as_it_is": {"SPARK": "dmlrun_runtime.compressed.coding.frame_as_it_is"},
-    "dmlrun_runtime.compressed.coding.quantize": {"SPARK": "dmlrun_runtime.spark.twins.compression.quantize"},
-    "dmlrun_runtime.compressed.products.chain": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.compressed.products.on_left": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.compressed.products.on_right": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.compressed.products.self_product": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
-    "dmlrun_runtime.files.kernels.declare": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
-    "dmlrun_runtime.files.kernels.load": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
-    "dmlrun_runtime.files.kernels.move": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},
-    "dmlrun_runtime.files.kernels.save": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},
-    "dmlrun_runtime.frames.append.bind": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.bind",
-        "SPARK": "dmlrun_runtime.spark.twins.frames.bind",
-    },
-    "dmlrun_runtime.frames.append.frames": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.pair",
-        "SPARK": "dmlrun_runtime.spark.twins.frames.bind_two",
-    },
-    "dmlrun_runtime.frames.casts.from_list": {"SPARK": "dmlrun_runtime.spark.twins.frames.from_list"},
-    "dmlrun_runtime.frames.casts.from_matrix": {"SPARK": "dmlrun_runtime.spark.twins.frames.from_matrix"},
-    "dmlrun_runtime.frames.casts.identity": {
-        "FED": "dmlrun_runtime.frames.casts.identity",
-        "SPARK": "dmlrun_runtime.frames.casts.identity",
-    },
-    "dmlrun_runtime.frames.casts.named": {"SPARK": "dmlrun_runtime.spark.twins.frames.named"},
-    "dmlrun_runtime.frames.casts.new": {"SPARK": "dmlrun_runtime.spark.twins.frames.new"},
-    "dmlrun_runtime.frames.casts.to_matrix": {
-        "FED": "dmlrun_runtime.sites.twins.frames.to_matrix",
-        "SPARK": "dmlrun_runtime.spark.twins.frames.to_matrix",
-    },
-    "dmlrun_runtime.frames.cleaning.drop_invalid_length": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
-    "dmlrun_runtime.frames.cleaning.drop_invalid_type": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
-    "dmlrun_runtime.frames.cleaning.remove_empty": {"SPARK": "dmlrun_runtime.spark.twins.frames.remove_empty"},
-    "dmlrun_runtime.frames.cleaning.replace": {
-        "FED": "dmlrun_runtime.sites.twins.frames.replace",
-        "SPARK": "dmlrun_runtime.spark.twins.frames.by_row",
-    },
-    "dmlrun_runtime.frames.cleaning.replicate": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
-    "dmlrun_runtime.frames.cleaning.swap_values": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
-    "dmlrun_runtime.frames.compare.frames": {"SPARK": "dmlrun_runtime.spark.twins.frames.compare"},
-    "dmlrun_runtime.frames.display.text": {"SPARK": "dmlrun_runtime.spark.twins.indexing.frame_text"},
-    "dmlrun_runtime.frames.edits.replace_words": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
-    "dmlrun_runtime.frames.edits.word_edits": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
-    "dmlrun_runtime.frames.indexing.read": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.read",
-        "SPARK": "dmlrun_runtime.spark.twins.indexing.read",
-    },
-    "dmlrun_runtime.frames.indexing.write": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.write_frame",
-        "SPARK": "dmlrun_runtime.spark.twins.indexing.write_frame",
-    },
-    "dmlrun_runtime.frames.lambdas.mapping.apply": {"SPARK": "dmlrun_runtime.spark.twins.text.apply_lambda"},
-    "dmlrun_runtime.frames.schema.apply": {"SPARK": "dmlrun_runtime.spark.twins.schemas.apply"},
-    "dmlrun_runtime.frames.schema.column_names": {
-        "FED": "dmlrun_runtime.sites.twins.frames.column_names",
-        "SPARK": "dmlrun_runtime.spark.twins.schemas.of_head",
-    },
-    "dmlrun_runtime.frames.schema.detect": {"SPARK": "dmlrun_runtime.spark.twins.schemas.detect"},
-    "dmlrun_runtime.frames.schema.type_of": {"SPARK": "dmlrun_runtime.spark.twins.schemas.of_head"},
-    "dmlrun_runtime.frames.tokens.tokenize": {"SPARK": "dmlrun_runtime.spark.twins.text.tokenize"},
-    "dmlrun_runtime.frames.transform.encode.apply": {
-        "FED": "dmlrun_runtime.sites.twins.transforms.apply",
-        "SPARK": "dmlrun_runtime.spark.twins.transforms.apply",
-    },
-    "dmlrun_runtime.frames.transform.encode.decode": {"SPARK": "dmlrun_runtime.spark.twins.transforms.decode"},
-    "dmlrun_runtime.frames.transform.encode.encode": {
-        "FED": "dmlrun_runtime.sites.twins.transforms.encode",
-        "SPARK": "dmlrun_runtime.spark.twins.transforms.encode",
-    },
-    "dmlrun_runtime.kernels.aggregate.of_all": {
+    "dmlrun_runtime.io.files.kernels.declare": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
+    "dmlrun_runtime.io.files.kernels.load": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
+    "dmlrun_runtime.io.files.kernels.move": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},
+    "dmlrun_runtime.io.files.kernels.save": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},
+    "dmlrun_runtime.kernels.aggregates.aggregate.of_all": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
         "FED": "dmlrun_runtime.sites.twins.aggregates.of_all",
         "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_all",
     },
-    "dmlrun_runtime.kernels.aggregate.of_all_product": {
+    "dmlrun_runtime.kernels.aggregates.aggregate.of_all_product": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce_product",
         "FED": "dmlrun_runtime.sites.twins.aggregates.of_product",
         "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_product",
     },
-    "dmlrun_runtime.kernels.aggregate.of_col": {
+    "dmlrun_runtime.kernels.aggregates.aggregate.of_col": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
         "FED": "dmlrun_runtime.sites.twins.aggregates.of_each",
         "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_each",
     },
-    "dmlrun_runtime.kernels.aggregate.of_col_product": {
+    "dmlrun_runtime.kernels.aggregates.aggregate.of_col_product": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce_product",
         "FED": "dmlrun_runtime.sites.twins.aggregates.of_product",
         "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_product",
     },
-    "dmlrun_runtime.kernels.aggregate.of_row": {
+    "dmlrun_runtime.kernels.aggregates.aggregate.of_row": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
         "FED": "dmlrun_runtime.sites.twins.aggregates.of_each",
         "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_each",
     },
-    "dmlrun_runtime.kernels.aggregate.row_index": {
+    "dmlrun_runtime.kernels.aggregates.aggregate.row_index": {
         "GPU": "dmlrun_runtime.gpu.aggregates.row_index",
         "FED": "dmlrun_runtime.sites.twins.aggregates.row_index",
         "SPARK": "dmlrun_runtime.spark.twins.aggregates.row_index",
     },
-    "dmlrun_runtime.kernels.aggregate.trace": {
+    "dmlrun_runtime.kernels.aggregates.aggregate.trace": {
         "GPU": "dmlrun_runtime.gpu.aggregates.trace",
         "FED": "dmlrun_runtime.sites.twins.aggregates.trace",
         "SPARK": "dmlrun_runtime.spark.twins.aggregates.trace",
     },
-    "dmlrun_runtime.kernels.append.bind": {
-        "GPU": "dmlrun_runtime.gpu.moving.bind",
-        "FED": "dmlrun_runtime.sites.twins.indexing.bind",
-        "SPARK": "dmlrun_runtime.spark.twins.indexing.bind",
+    "dmlrun_runtime.kernels.aggregates.blocks.block_folds": {
+        "SPARK": "dmlrun_runtime.spark.twins.cumulative.block_folds"
     },
-    "dmlrun_runtime.kernels.append.bind_lists": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.bind_lists",
-        "SPARK": "dmlrun_runtime.spark.twins.indexing.bind_lists",
+    "dmlrun_runtime.kernels.aggregates.blocks.checkpoint": {"SPARK": "dmlrun_runtime.spark.twins.generate.checkpoint"},
+    "dmlrun_runtime.kernels.aggregates.blocks.cross": {"SPARK": "dmlrun_runtime.spark.twins.products.cross"},
+    "dmlrun_runtime.kernels.aggregates.blocks.from_offsets": {
+        "SPARK": "dmlrun_runtime.spark.twins.cumulative.from_offsets"
     },
-    "dmlrun_runtime.kernels.append.matrices": {
-        "GPU": "dmlrun_runtime.gpu.moving.append",
-        "FED": "dmlrun_runtime.sites.twins.indexing.pair",
-        "SPARK": "dmlrun_runtime.spark.twins.indexing.bind_two",
-    },
-    "dmlrun_runtime.kernels.blocks.block_folds": {"SPARK": "dmlrun_runtime.spark.twins.cumulative.block_folds"},
-    "dmlrun_runtime.kernels.blocks.checkpoint": {"SPARK": "dmlrun_runtime.spark.twins.generate.checkpoint"},
-    "dmlrun_runtime.kernels.blocks.cross": {"SPARK": "dmlrun_runtime.spark.twins.products.cross"},
-    "dmlrun_runtime.kernels.blocks.from_offsets": {"SPARK": "dmlrun_runtime.spark.twins.cumulative.from_offsets"},
-    "dmlrun_runtime.kernels.blocks.group_sums": {"SPARK": "dmlrun_runtime.spark.twins.tables.group_sums"},
-    "dmlrun_runtime.kernels.blocks.reblock": {"SPARK": "dmlrun_runtime.spark.twins.generate.reblock"},
-    "dmlrun_runtime.kernels.blocks.remove_by_offsets": {
+    "dmlrun_runtime.kernels.aggregates.blocks.group_sums": {"SPARK": "dmlrun_runtime.spark.twins.tables.group_sums"},
+    "dmlrun_runtime.kernels.aggregates.blocks.reblock": {"SPARK": "dmlrun_runtime.spark.twins.generate.reblock"},
+    "dmlrun_runtime.kernels.aggregates.blocks.remove_by_offsets": {
         "SPARK": "dmlrun_runtime.spark.twins.reorganise.remove_by_offsets"
     },
-    "dmlrun_runtime.kernels.blocks.with_own_aggregate": {
+    "dmlrun_runtime.kernels.aggregates.blocks.with_own_aggregate": {
         "SPARK": "dmlrun_runtime.spark.twins.aggregates.with_own_aggregate"
     },
-    "dmlrun_runtime.kernels.cellwise.binary": {
-        "GPU": "dmlrun_runtime.kernels.cellwise.binary",
+    "dmlrun_runtime.kernels.aggregates.cumulative.accumulate": {
+        "GPU": "dmlrun_runtime.gpu.cumulative.accumulate",
+        "SPARK": "dmlrun_runtime.spark.twins.cumulative.accumulate",
+    },
+    "dmlrun_runtime.kernels.aggregates.outer_chain.aggregate_pairs": {
+        "FED": "dmlrun_runtime.sites.twins.weighted.aggregate_pairs",
+        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_pairs",
+    },
+    "dmlrun_runtime.kernels.cells.cellwise.binary": {
+        "GPU": "dmlrun_runtime.kernels.cells.cellwise.binary",
         "FED": "dmlrun_runtime.sites.twins.cells.binary",
         "SPARK": "dmlrun_runtime.spark.twins.cells.binary",
     },
-    "dmlrun_runtime.kernels.cellwise.nary": {
-        "GPU": "dmlrun_runtime.kernels.cellwise.nary",
+    "dmlrun_runtime.kernels.cells.cellwise.nary": {
+        "GPU": "dmlrun_runtime.kernels.cells.cellwise.nary",
         "FED": "dmlrun_runtime.sites.twins.cells.nary",
         "SPARK": "dmlrun_runtime.spark.twins.cells.nary",
     },
-    "dmlrun_runtime.kernels.cellwise.outer": {
-        "GPU": "dmlrun_runtime.kernels.cellwise.outer",
+    "dmlrun_runtime.kernels.cells.cellwise.outer": {
+        "GPU": "dmlrun_runtime.kernels.cells.cellwise.outer",
         "FED": "dmlrun_runtime.sites.twins.cells.outer",
         "SPARK": "dmlrun_runtime.spark.twins.cells.outer",
     },
-    "dmlrun_runtime.kernels.cellwise.ternary": {
-        "GPU": "dmlrun_runtime.kernels.cellwise.ternary",
+    "dmlrun_runtime.kernels.cells.cellwise.ternary": {
+        "GPU": "dmlrun_runtime.kernels.cells.cellwise.ternary",
         "FED": "dmlrun_runtime.sites.twins.cells.ternary",
         "SPARK": "dmlrun_runtime.spark.twins.cells.ternary",
     },
-    "dmlrun_runtime.kernels.cellwise.unary": {
-        "GPU": "dmlrun_runtime.kernels.cellwise.unary",
+    "dmlrun_runtime.kernels.cells.cellwise.unary": {
+        "GPU": "dmlrun_runtime.kernels.cells.cellwise.unary",
         "FED": "dmlrun_runtime.sites.twins.cells.unary",
         "SPARK": "dmlrun_runtime.spark.twins.cells.unary",
     },
-    "dmlrun_runtime.kernels.cumulative.accumulate": {
-        "GPU": "dmlrun_runtime.gpu.cumulative.accumulate",
-        "SPARK": "dmlrun_runtime.spark.twins.cumulative.accumulate",
+    "dmlrun_runtime.kernels.compressed.aggregates.of_all": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.kernels.compressed.aggregates.of_col": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.kernels.compressed.aggregates.of_row": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.kernels.compressed.binning.compress_bins": {
+        "SPARK": "dmlrun_runtime.spark.twins.compression.compress_bins"
+    },
+    "dmlrun_runtime.kernels.compressed.cells.binary": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.kernels.compressed.cells.read": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.kernels.compressed.cells.scalar_on_left": {
+        "SPARK": "dmlrun_runtime.spark.twins.compression.plainly"
+    },
+    "dmlrun_runtime.kernels.compressed.cells.unary": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.kernels.compressed.coding.already_compressed": {
+        "SPARK": "dmlrun_runtime.kernels.compressed.coding.already_compressed"
+    },
+    "dmlrun_runtime.kernels.compressed.coding.compress": {"SPARK": "dmlrun_runtime.spark.twins.compression.compress"},
+    "dmlrun_runtime.kernels.compressed.coding.decompress": {
+        "SPARK": "dmlrun_runtime.spark.twins.compression.decompress"
+    },
+    "dmlrun_runtime.kernels.compressed.coding.frame_as_it_is": {
+        "SPARK": "dmlrun_runtime.kernels.compressed.coding.frame_as_it_is"
+    },
+    "dmlrun_runtime.kernels.compressed.coding.quantize": {"SPARK": "dmlrun_runtime.spark.twins.compression.quantize"},
+    "dmlrun_runtime.kernels.compressed.products.chain": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.kernels.compressed.products.on_left": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.kernels.compressed.products.on_right": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
+    "dmlrun_runtime.kernels.compressed.products.self_product": {
+        "SPARK": "dmlrun_runtime.spark.twins.compression.plainly"
+    },
+    "dmlrun_runtime.kernels.control.printing.matrix_text": {"SPARK": "dmlrun_runtime.spark.twins.indexing.text"},
+    "dmlrun_runtime.kernels.control.variables.matrix_to_scalar": {
+        "GPU": "dmlrun_runtime.kernels.control.variables.matrix_to_scalar"
     },
     "dmlrun_runtime.kernels.distinct.counts.estimate": {
         "SPARK": "dmlrun_runtime.spark.twins.sorting.estimate_distinct"
@@ -234,123 +181,206 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.dnn.pooling.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.gradient"},
     "dmlrun_runtime.kernels.dnn.tensors.swap_axes": {"SPARK": "dmlrun_runtime.spark.twins.layers.by_image"},
-    "dmlrun_runtime.kernels.draw.rand": {
+    "dmlrun_runtime.kernels.frames.append.bind": {
+        "FED": "dmlrun_runtime.sites.twins.indexing.bind",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.bind",
+    },
+    "dmlrun_runtime.kernels.frames.append.frames": {
+        "FED": "dmlrun_runtime.sites.twins.indexing.pair",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.bind_two",
+    },
+    "dmlrun_runtime.kernels.frames.casts.from_list": {"SPARK": "dmlrun_runtime.spark.twins.frames.from_list"},
+    "dmlrun_runtime.kernels.frames.casts.from_matrix": {"SPARK": "dmlrun_runtime.spark.twins.frames.from_matrix"},
+    "dmlrun_runtime.kernels.frames.casts.identity": {
+        "FED": "dmlrun_runtime.kernels.frames.casts.identity",
+        "SPARK": "dmlrun_runtime.kernels.frames.casts.identity",
+    },
+    "dmlrun_runtime.kernels.frames.casts.named": {"SPARK": "dmlrun_runtime.spark.twins.frames.named"},
+    "dmlrun_runtime.kernels.frames.casts.new": {"SPARK": "dmlrun_runtime.spark.twins.frames.new"},
+    "dmlrun_runtime.kernels.frames.casts.to_matrix": {
+        "FED": "dmlrun_runtime.sites.twins.frames.to_matrix",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.to_matrix",
+    },
+    "dmlrun_runtime.kernels.frames.cleaning.drop_invalid_length": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.kernels.frames.cleaning.drop_invalid_type": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.kernels.frames.cleaning.remove_empty": {"SPARK": "dmlrun_runtime.spark.twins.frames.remove_empty"},
+    "dmlrun_runtime.kernels.frames.cleaning.replace": {
+        "FED": "dmlrun_runtime.sites.twins.frames.replace",
+        "SPARK": "dmlrun_runtime.spark.twins.frames.by_row",
+    },
+    "dmlrun_runtime.kernels.frames.cleaning.replicate": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.kernels.frames.cleaning.swap_values": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.kernels.frames.compare.frames": {"SPARK": "dmlrun_runtime.spark.twins.frames.compare"},
+    "dmlrun_runtime.kernels.frames.display.text": {"SPARK": "dmlrun_runtime.spark.twins.indexing.frame_text"},
+    "dmlrun_runtime.kernels.frames.edits.replace_words": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.kernels.frames.edits.word_edits": {"SPARK": "dmlrun_runtime.spark.twins.frames.by_row"},
+    "dmlrun_runtime.kernels.frames.indexing.read": {
+        "FED": "dmlrun_runtime.sites.twins.indexing.read",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.read",
+    },
+    "dmlrun_runtime.kernels.frames.indexing.write": {
+        "FED": "dmlrun_runtime.sites.twins.indexing.write_frame",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.write_frame",
+    },
+    "dmlrun_runtime.kernels.frames.lambdas.mapping.apply": {"SPARK": "dmlrun_runtime.spark.twins.text.apply_lambda"},
+    "dmlrun_runtime.kernels.frames.schema.apply": {"SPARK": "dmlrun_runtime.spark.twins.schemas.apply"},
+    "dmlrun_runtime.kernels.frames.schema.column_names": {
+        "FED": "dmlrun_runtime.sites.twins.frames.column_names",
+        "SPARK": "dmlrun_runtime.spark.twins.schemas.of_head",
+    },
+    "dmlrun_runtime.kernels.frames.schema.detect": {"SPARK": "dmlrun_runtime.spark.twins.schemas.detect"},
+    "dmlrun_runtime.kernels.frames.schema.type_of": {"SPARK": "dmlrun_runtime.spark.twins.schemas.of_head"},
+    "dmlrun_runtime.kernels.frames.tokens.tokenize": {"SPARK": "dmlrun_runtime.spark.twins.text.tokenize"},
+    "dmlrun_runtime.kernels.frames.transform.encode.apply": {
+        "FED": "dmlrun_runtime.sites.twins.transforms.apply",
+        "SPARK": "dmlrun_runtime.spark.twins.transforms.apply",
+    },
+    "dmlrun_runtime.kernels.frames.transform.encode.decode": {"SPARK": "dmlrun_runtime.spark.twins.transforms.decode"},
+    "dmlrun_runtime.kernels.frames.transform.encode.encode": {
+        "FED": "dmlrun_runtime.sites.twins.transforms.encode",
+        "SPARK": "dmlrun_runtime.spark.twins.transforms.encode",
+    },
+    "dmlrun_runtime.kernels.generators.draw.rand": {
         "GPU": "dmlrun_runtime.gpu.generating.rand",
         "SPARK": "dmlrun_runtime.spark.twins.generate.rand",
     },
-    "dmlrun_runtime.kernels.draw.rand_of_dims": {"SPARK": "dmlrun_runtime.spark.twins.generate.rand_of_dims"},
-    "dmlrun_runtime.kernels.draw.sample": {"SPARK": "dmlrun_runtime.spark.twins.samples.sample"},
-    "dmlrun_runtime.kernels.filters.contains_row": {"SPARK": "dmlrun_runtime.spark.twins.cells.contains_row"},
-    "dmlrun_runtime.kernels.filters.contains_value": {
+    "dmlrun_runtime.kernels.generators.draw.rand_of_dims": {
+        "SPARK": "dmlrun_runtime.spark.twins.generate.rand_of_dims"
+    },
+    "dmlrun_runtime.kernels.generators.draw.sample": {"SPARK": "dmlrun_runtime.spark.twins.samples.sample"},
+    "dmlrun_runtime.kernels.generators.generate.fill": {
+        "GPU": "dmlrun_runtime.gpu.generating.fill",
+        "SPARK": "dmlrun_runtime.spark.twins.generate.fill",
+    },
+    "dmlrun_runtime.kernels.generators.generate.from_data": {
+        "GPU": "dmlrun_runtime.gpu.generating.from_data",
+        "SPARK": "dmlrun_runtime.spark.twins.generate.from_data",
+    },
+    "dmlrun_runtime.kernels.generators.generate.from_text": {"SPARK": "dmlrun_runtime.spark.twins.generate.from_text"},
+    "dmlrun_runtime.kernels.generators.generate.sequence": {
+        "GPU": "dmlrun_runtime.gpu.generating.sequence",
+        "SPARK": "dmlrun_runtime.spark.twins.generate.sequence",
+    },
+    "dmlrun_runtime.kernels.layout.append.bind": {
+        "GPU": "dmlrun_runtime.gpu.moving.bind",
+        "FED": "dmlrun_runtime.sites.twins.indexing.bind",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.bind",
+    },
+    "dmlrun_runtime.kernels.layout.append.bind_lists": {
+        "FED": "dmlrun_runtime.sites.twins.indexing.bind_lists",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.bind_lists",
+    },
+    "dmlrun_runtime.kernels.layout.append.matrices": {
+        "GPU": "dmlrun_runtime.gpu.moving.append",
+        "FED": "dmlrun_runtime.sites.twins.indexing.pair",
+        "SPARK": "dmlrun_runtime.spark.twins.indexing.bind_two",
+    },
+    "dmlrun_runtime.kernels.layout.filters.contains_row": {"SPARK": "dmlrun_runtime.spark.twins.cells.contains_row"},
+    "dmlrun_runtime.kernels.layout.filters.contains_value": {
         "GPU": "dmlrun_runtime.gpu.aggregates.contains",
         "FED": "dmlrun_runtime.sites.twins.aggregates.contains",
         "SPARK": "dmlrun_runtime.spark.twins.cells.contains_value",
     },
-    "dmlrun_runtime.kernels.filters.remove_empty": {
+    "dmlrun_runtime.kernels.layout.filters.remove_empty": {
         "GPU": "dmlrun_runtime.gpu.ordering.remove_empty",
         "FED": "dmlrun_runtime.sites.twins.reorganise.remove_empty",
         "SPARK": "dmlrun_runtime.spark.twins.reorganise.remove_empty",
     },
-    "dmlrun_runtime.kernels.filters.replace": {
+    "dmlrun_runtime.kernels.layout.filters.replace": {
         "GPU": "dmlrun_runtime.gpu.cells.replace",
         "FED": "dmlrun_runtime.sites.twins.cells.replace",
         "SPARK": "dmlrun_runtime.spark.twins.cells.replace",
     },
-    "dmlrun_runtime.kernels.filters.triangle": {"SPARK": "dmlrun_runtime.spark.twins.cells.triangle"},
-    "dmlrun_runtime.kernels.generate.fill": {
-        "GPU": "dmlrun_runtime.gpu.generating.fill",
-        "SPARK": "dmlrun_runtime.spark.twins.generate.fill",
-    },
-    "dmlrun_runtime.kernels.generate.from_data": {
-        "GPU": "dmlrun_runtime.gpu.generating.from_data",
-        "SPARK": "dmlrun_runtime.spark.twins.generate.from_data",
-    },
-    "dmlrun_runtime.kernels.generate.from_text": {"SPARK": "dmlrun_runtime.spark.twins.generate.from_text"},
-    "dmlrun_runtime.kernels.generate.sequence": {
-        "GPU": "dmlrun_runtime.gpu.generating.sequence",
-        "SPARK": "dmlrun_runtime.spark.twins.generate.sequence",
-    },
-    "dmlrun_runtime.kernels.indexing.read": {
-        "GPU": "dmlrun_runtime.kernels.indexing.read",
+    "dmlrun_runtime.kernels.layout.filters.triangle": {"SPARK": "dmlrun_runtime.spark.twins.cells.triangle"},
+    "dmlrun_runtime.kernels.layout.indexing.read": {
+        "GPU": "dmlrun_runtime.kernels.layout.indexing.read",
         "FED": "dmlrun_runtime.sites.twins.indexing.read",
         "SPARK": "dmlrun_runtime.spark.twins.indexing.read",
     },
-    "dmlrun_runtime.kernels.indexing.read_cell": {
-        "GPU": "dmlrun_runtime.kernels.indexing.read_cell",
+    "dmlrun_runtime.kernels.layout.indexing.read_cell": {
+        "GPU": "dmlrun_runtime.kernels.layout.indexing.read_cell",
         "FED": "dmlrun_runtime.sites.twins.indexing.read_cell",
         "SPARK": "dmlrun_runtime.spark.twins.indexing.read_cell",
     },
-    "dmlrun_runtime.kernels.indexing.write": {
+    "dmlrun_runtime.kernels.layout.indexing.write": {
         "GPU": "dmlrun_runtime.gpu.moving.write",
         "FED": "dmlrun_runtime.sites.twins.indexing.write",
         "SPARK": "dmlrun_runtime.spark.twins.indexing.write",
     },
-    "dmlrun_runtime.kernels.indexing.write_cell": {
+    "dmlrun_runtime.kernels.layout.indexing.write_cell": {
         "GPU": "dmlrun_runtime.gpu.moving.write_cell",
         "FED": "dmlrun_runtime.sites.twins.indexing.write_cell",
         "SPARK": "dmlrun_runtime.spark.twins.indexing.write_cell",
     },
-    "dmlrun_runtime.kernels.linalg.eigen.eigen": {"GPU": "dmlrun_runtime.gpu.solving.eigen"},
-    "dmlrun_runtime.kernels.linalg.solvers.inverse": {"GPU": "dmlrun_runtime.gpu.solving.inverse"},
-    "dmlrun_runtime.kernels.linalg.solvers.solve": {"GPU": "dmlrun_runtime.gpu.solving.solve"},
-    "dmlrun_runtime.kernels.neighbours.queries.nearest": {"SPARK": "dmlrun_runtime.spark.twins.neighbours.nearest"},
-    "dmlrun_runtime.kernels.neighbours.rows.at": {"SPARK": "dmlrun_runtime.spark.twins.neighbours.rows_at"},
-    "dmlrun_runtime.kernels.outer_chain.aggregate_pairs": {
-        "FED": "dmlrun_runtime.sites.twins.weighted.aggregate_pairs",
-        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_pairs",
-    },
-    "dmlrun_runtime.kernels.permutation.move_rows": {"SPARK": "dmlrun_runtime.spark.twins.reorganise.move_rows"},
-    "dmlrun_runtime.kernels.printing.matrix_text": {"SPARK": "dmlrun_runtime.spark.twins.indexing.text"},
-    "dmlrun_runtime.kernels.products.chain": {
-        "GPU": "dmlrun_runtime.gpu.products.chain",
-        "FED": "dmlrun_runtime.sites.twins.products.chain",
-        "SPARK": "dmlrun_runtime.spark.twins.products.chain",
-    },
-    "dmlrun_runtime.kernels.products.multiply": {
-        "GPU": "dmlrun_runtime.gpu.products.multiply",
-        "FED": "dmlrun_runtime.sites.twins.products.multiply",
-        "SPARK": "dmlrun_runtime.spark.twins.products.multiply",
-    },
-    "dmlrun_runtime.kernels.products.self_product": {
-        "GPU": "dmlrun_runtime.gpu.products.self_product",
-        "FED": "dmlrun_runtime.sites.twins.products.self_product",
-        "SPARK": "dmlrun_runtime.spark.twins.products.self_product",
-    },
-    "dmlrun_runtime.kernels.products.transpose": {
-        "GPU": "dmlrun_runtime.kernels.products.transpose",
-        "FED": "dmlrun_runtime.sites.twins.reorganise.transpose",
-        "SPARK": "dmlrun_runtime.spark.twins.products.transpose",
-    },
-    "dmlrun_runtime.kernels.reorganise.diagonal": {
+    "dmlrun_runtime.kernels.layout.reorganise.diagonal": {
         "GPU": "dmlrun_runtime.gpu.moving.diagonal",
         "FED": "dmlrun_runtime.sites.twins.reorganise.diagonal",
         "SPARK": "dmlrun_runtime.spark.twins.reorganise.diagonal",
     },
-    "dmlrun_runtime.kernels.reorganise.order": {
+    "dmlrun_runtime.kernels.layout.reorganise.order": {
         "GPU": "dmlrun_runtime.gpu.ordering.order",
         "SPARK": "dmlrun_runtime.spark.twins.sorting.order",
     },
-    "dmlrun_runtime.kernels.reorganise.reshape": {
-        "GPU": "dmlrun_runtime.kernels.reorganise.reshape",
+    "dmlrun_runtime.kernels.layout.reorganise.reshape": {
+        "GPU": "dmlrun_runtime.kernels.layout.reorganise.reshape",
         "FED": "dmlrun_runtime.sites.twins.reorganise.reshape",
         "SPARK": "dmlrun_runtime.spark.twins.reorganise.reshape",
     },
-    "dmlrun_runtime.kernels.reorganise.reverse": {
-        "GPU": "dmlrun_runtime.kernels.reorganise.reverse",
+    "dmlrun_runtime.kernels.layout.reorganise.reverse": {
+        "GPU": "dmlrun_runtime.kernels.layout.reorganise.reverse",
         "FED": "dmlrun_runtime.sites.twins.reorganise.reverse",
         "SPARK": "dmlrun_runtime.spark.twins.reorganise.reverse",
     },
-    "dmlrun_runtime.kernels.reorganise.roll": {
+    "dmlrun_runtime.kernels.layout.reorganise.roll": {
         "GPU": "dmlrun_runtime.gpu.moving.roll",
         "FED": "dmlrun_runtime.sites.twins.reorganise.roll",
         "SPARK": "dmlrun_runtime.spark.twins.reorganise.roll",
     },
-    "dmlrun_runtime.kernels.selection.product": {
+    "dmlrun_runtime.kernels.layout.tables.expand": {
+        "FED": "dmlrun_runtime.sites.twins.tables.expand",
+        "SPARK": "dmlrun_runtime.spark.twins.tables.expand",
+    },
+    "dmlrun_runtime.kernels.layout.tables.table": {
+        "GPU": "dmlrun_runtime.gpu.tables.table",
+        "FED": "dmlrun_runtime.sites.twins.tables.table",
+        "SPARK": "dmlrun_runtime.spark.twins.tables.table",
+    },
+    "dmlrun_runtime.kernels.layout.tables.table_of_rows": {
+        "GPU": "dmlrun_runtime.gpu.tables.table_of_rows",
+        "FED": "dmlrun_runtime.sites.twins.tables.table_of_rows",
+        "SPARK": "dmlrun_runtime.spark.twins.tables.table_of_rows",
+    },
+    "dmlrun_runtime.kernels.linalg.eigen.eigen": {"GPU": "dmlrun_runtime.gpu.solving.eigen"},
+    "dmlrun_runtime.kernels.linalg.solvers.inverse": {"GPU": "dmlrun_runtime.gpu.solving.inverse"},
+    "dmlrun_runtime.kernels.linalg.solvers.solve": {"GPU": "dmlrun_runtime.gpu.solving.solve"},
+    "dmlrun_runtime.kernels.matmul.permutation.move_rows": {"SPARK": "dmlrun_runtime.spark.twins.reorganise.move_rows"},
+    "dmlrun_runtime.kernels.matmul.products.chain": {
+        "GPU": "dmlrun_runtime.gpu.products.chain",
+        "FED": "dmlrun_runtime.sites.twins.products.chain",
+        "SPARK": "dmlrun_runtime.spark.twins.products.chain",
+    },
+    "dmlrun_runtime.kernels.matmul.products.multiply": {
+        "GPU": "dmlrun_runtime.gpu.products.multiply",
+        "FED": "dmlrun_runtime.sites.twins.products.multiply",
+        "SPARK": "dmlrun_runtime.spark.twins.products.multiply",
+    },
+    "dmlrun_runtime.kernels.matmul.products.self_product": {
+        "GPU": "dmlrun_runtime.gpu.products.self_product",
+        "FED": "dmlrun_runtime.sites.twins.products.self_product",
+        "SPARK": "dmlrun_runtime.spark.twins.products.self_product",
+    },
+    "dmlrun_runtime.kernels.matmul.products.transpose": {
+        "GPU": "dmlrun_runtime.kernels.matmul.products.transpose",
+        "FED": "dmlrun_runtime.sites.twins.reorganise.transpose",
+        "SPARK": "dmlrun_runtime.spark.twins.products.transpose",
+    },
+    "dmlrun_runtime.kernels.matmul.selection.product": {
         "GPU": "dmlrun_runtime.gpu.products.selection",
         "FED": "dmlrun_runtime.sites.twins.products.select",
         "SPARK": "dmlrun_runtime.spark.twins.products.select",
     },
-    "dmlrun_runtime.kernels.slices.top": {"SPARK": "dmlrun_runtime.spark.twins.trees.on_codes"},
+    "dmlrun_runtime.kernels.neighbours.queries.nearest": {"SPARK": "dmlrun_runtime.spark.twins.neighbours.nearest"},
+    "dmlrun_runtime.kernels.neighbours.rows.at": {"SPARK": "dmlrun_runtime.spark.twins.neighbours.rows_at"},
     "dmlrun_runtime.kernels.statistics.grouped.aggregate": {"SPARK": "dmlrun_runtime.spark.twins.tables.by_group"},
     "dmlrun_runtime.kernels.statistics.moments.covariance": {
         "FED": "dmlrun_runtime.sites.twins.moments.covariance",
@@ -386,24 +416,10 @@ TWINS: dict[str, dict[str, str]] = {
         "FED": "dmlrun_runtime.sites.twins.quantiles.sort",
         "SPARK": "dmlrun_runtime.spark.twins.statistics.sort",
     },
-    "dmlrun_runtime.kernels.tables.expand": {
-        "FED": "dmlrun_runtime.sites.twins.tables.expand",
-        "SPARK": "dmlrun_runtime.spark.twins.tables.expand",
-    },
-    "dmlrun_runtime.kernels.tables.table": {
-        "GPU": "dmlrun_runtime.gpu.tables.table",
-        "FED": "dmlrun_runtime.sites.twins.tables.table",
-        "SPARK": "dmlrun_runtime.spark.twins.tables.table",
-    },
-    "dmlrun_runtime.kernels.tables.table_of_rows": {
-        "GPU": "dmlrun_runtime.gpu.tables.table_of_rows",
-        "FED": "dmlrun_runtime.sites.twins.tables.table_of_rows",
-        "SPARK": "dmlrun_runtime.spark.twins.tables.table_of_rows",
-    },
     "dmlrun_runtime.kernels.trees.boosting.boost": {"SPARK": "dmlrun_runtime.spark.twins.trees.on_codes"},
     "dmlrun_runtime.kernels.trees.forest.grow": {"SPARK": "dmlrun_runtime.spark.twins.trees.on_codes"},
+    "dmlrun_runtime.kernels.trees.slices.top": {"SPARK": "dmlrun_runtime.spark.twins.trees.on_codes"},
     "dmlrun_runtime.kernels.trees.traversal.of_columns": {"SPARK": "dmlrun_runtime.spark.twins.trees.predict"},
-    "dmlrun_runtime.kernels.variables.matrix_to_scalar": {"GPU": "dmlrun_runtime.kernels.variables.matrix_to_scalar"},
     "dmlrun_runtime.kernels.weighted.operators.cross_entropy": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.cross_entropy",
         "FED": "dmlrun_runtime.sites.twins.weighted.cross_entropy",
@@ -435,58 +451,58 @@ TWINS: dict[str, dict[str, str]] = {
 # These take a value as it is, wherever it lives.
 ANYWHERE: frozenset[str] = frozenset(
     [
-        "dmlrun_runtime.kernels.calls.defer",
-        "dmlrun_runtime.kernels.calls.evaluate",
         "dmlrun_runtime.kernels.clustering.residence.stays_on_cpu",
-        "dmlrun_runtime.kernels.lineage.trace",
-        "dmlrun_runtime.kernels.lists.append",
-        "dmlrun_runtime.kernels.lists.make",
-        "dmlrun_runtime.kernels.lists.make_named",
-        "dmlrun_runtime.kernels.lists.read",
-        "dmlrun_runtime.kernels.lists.remove",
-        "dmlrun_runtime.kernels.lists.to_list",
-        "dmlrun_runtime.kernels.lists.to_matrix",
-        "dmlrun_runtime.kernels.lists.write",
-        "dmlrun_runtime.kernels.sizes.cols",
-        "dmlrun_runtime.kernels.sizes.is_distributed",
-        "dmlrun_runtime.kernels.sizes.is_federated",
-        "dmlrun_runtime.kernels.sizes.is_stored_sparse",
-        "dmlrun_runtime.kernels.sizes.length",
-        "dmlrun_runtime.kernels.sizes.rows",
-        "dmlrun_runtime.kernels.variables.identity",
-        "dmlrun_runtime.kernels.variables.identity_matrix",
+        "dmlrun_runtime.kernels.control.calls.defer",
+        "dmlrun_runtime.kernels.control.calls.evaluate",
+        "dmlrun_runtime.kernels.control.lineage.trace",
+        "dmlrun_runtime.kernels.control.lists.append",
+        "dmlrun_runtime.kernels.control.lists.make",
+        "dmlrun_runtime.kernels.control.lists.make_named",
+        "dmlrun_runtime.kernels.control.lists.read",
+        "dmlrun_runtime.kernels.control.lists.remove",
+        "dmlrun_runtime.kernels.control.lists.to_list",
+        "dmlrun_runtime.kernels.control.lists.to_matrix",
+        "dmlrun_runtime.kernels.control.lists.write",
+        "dmlrun_runtime.kernels.control.sizes.cols",
+        "dmlrun_runtime.kernels.control.sizes.is_distributed",
+        "dmlrun_runtime.kernels.control.sizes.is_federated",
+        "dmlrun_runtime.kernels.control.sizes.is_stored_sparse",
+        "dmlrun_runtime.kernels.control.sizes.length",
+        "dmlrun_runtime.kernels.control.sizes.rows",
+        "dmlrun_runtime.kernels.control.variables.identity",
+        "dmlrun_runtime.kernels.control.variables.identity_matrix",
     ]
 )
 
 # Their result may not fit in memory though their inputs do. It is then made on Spark.
 GROWING: frozenset[str] = frozenset(
     [
-        "dmlrun_runtime.files.kernels.declare",
-        "dmlrun_runtime.files.kernels.load",
-        "dmlrun_runtime.frames.casts.new",
-        "dmlrun_runtime.frames.tokens.tokenize",
-        "dmlrun_runtime.frames.transform.encode.apply",
-        "dmlrun_runtime.frames.transform.encode.encode",
-        "dmlrun_runtime.kernels.append.bind",
-        "dmlrun_runtime.kernels.append.bind_lists",
-        "dmlrun_runtime.kernels.append.matrices",
-        "dmlrun_runtime.kernels.cellwise.binary",
-        "dmlrun_runtime.kernels.cellwise.outer",
-        "dmlrun_runtime.kernels.cellwise.ternary",
-        "dmlrun_runtime.kernels.cellwise.unary",
-        "dmlrun_runtime.kernels.cumulative.accumulate",
-        "dmlrun_runtime.kernels.draw.rand",
-        "dmlrun_runtime.kernels.draw.rand_of_dims",
-        "dmlrun_runtime.kernels.draw.sample",
-        "dmlrun_runtime.kernels.filters.replace",
-        "dmlrun_runtime.kernels.filters.triangle",
-        "dmlrun_runtime.kernels.generate.fill",
-        "dmlrun_runtime.kernels.generate.from_data",
-        "dmlrun_runtime.kernels.generate.from_text",
-        "dmlrun_runtime.kernels.generate.sequence",
-        "dmlrun_runtime.kernels.permutation.move_rows",
-        "dmlrun_runtime.kernels.products.multiply",
-        "dmlrun_runtime.kernels.products.self_product",
-        "dmlrun_runtime.kernels.selection.product",
+        "dmlrun_runtime.io.files.kernels.declare",
+        "dmlrun_runtime.io.files.kernels.load",
+        "dmlrun_runtime.kernels.aggregates.cumulative.accumulate",
+        "dmlrun_runtime.kernels.cells.cellwise.binary",
+        "dmlrun_runtime.kernels.cells.cellwise.outer",
+        "dmlrun_runtime.kernels.cells.cellwise.ternary",
+        "dmlrun_runtime.kernels.cells.cellwise.unary",
+        "dmlrun_runtime.kernels.frames.casts.new",
+        "dmlrun_runtime.kernels.frames.tokens.tokenize",
+        "dmlrun_runtime.kernels.frames.transform.encode.apply",
+        "dmlrun_runtime.kernels.frames.transform.encode.encode",
+        "dmlrun_runtime.kernels.generators.draw.rand",
+        "dmlrun_runtime.kernels.generators.draw.rand_of_dims",
+        "dmlrun_runtime.kernels.generators.draw.sample",
+        "dmlrun_runtime.kernels.generators.generate.fill",
+        "dmlrun_runtime.kernels.generators.generate.from_data",
+        "dmlrun_runtime.kernels.generators.generate.from_text",
+        "dmlrun_runtime.kernels.generators.generate.sequence",
+        "dmlrun_runtime.kernels.layout.append.bind",
+        "dmlrun_runtime.kernels.layout.append.bind_lists",
+        "dmlrun_runtime.kernels.layout.append.matrices",
+        "dmlrun_runtime.kernels.layout.filters.replace",
+        "dmlrun_runtime.kernels.layout.filters.triangle",
+        "dmlrun_runtime.kernels.matmul.permutation.move_rows",
+        "dmlrun_runtime.kernels.matmul.products.multiply",
+        "dmlrun_runtime.kernels.matmul.products.self_product",
+        "dmlrun_runtime.kernels.matmul.selection.product",
     ]
 )

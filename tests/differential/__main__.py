@@ -6,12 +6,12 @@ import sys
 from collections import Counter
 from functools import partial
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime.core import parallel
 from tests.differential import recorded, systemds
 from tests.differential.comparing import optimisation_difference, outcome, printed_difference
 from tests.differential.programs import STYLES, program
 from tests.differential.shrinking import shrunk
-from tests.parallel.threads import on_threads
+from tests.runtime.core.parallel.threads import on_threads
 
 SAME, DIFFERENT = "the same", "different"
 ITS_OPTIMISER = "the same only once SystemDS's optimiser is off"

@@ -8,9 +8,9 @@ from itertools import product, zip_longest
 from unittest.mock import patch
 
 import dmlrun
-from dmlrun_runtime import storage
-from dmlrun_runtime.native.loop import Policy
-from tests.parallel.threads import sharing_small_work
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.jit.loop import Policy
+from tests.runtime.core.parallel.threads import sharing_small_work
 from tests.support import assert_same
 
 TOLERANCE = 1e-8  # answers agree to 1e-9, and a program feeds them into one another

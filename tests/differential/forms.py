@@ -17,8 +17,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from dmlrun_generated.opcodes import OPCODES
-from dmlrun_runtime.aggregate_op import AggregateOp
-from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.cell_op import CellOp
 from tests.support import SPEC
 
 

@@ -26,11 +26,11 @@ def test_no_optimisation_changes_an_answer(seed, style):
 
 
 TURNED_OFF = {
-    "rewrites": ("dmlrun.compiler.rewriting._Rewriter.rewrite", lambda self, node: node),
-    "inlining": ("dmlrun.compiler.expressions.Expressions._can_inline", lambda self, definition: False),
-    "hoisting": ("dmlrun.compiler.hoisting.Hoisting._worth_moving", lambda self, block: set()),
-    "fusion": ("dmlrun.compiler.scheduling.grouped", lambda nodes, kept: nodes),
-    "compiled_loops": ("dmlrun.loops.hot.HotLoop._for", lambda self, inputs: None),
+    "rewrites": ("dmlrun.passes.rewriting._Rewriter.rewrite", lambda self, node: node),
+    "inlining": ("dmlrun.frontend.expressions.Expressions._can_inline", lambda self, definition: False),
+    "hoisting": ("dmlrun.passes.hoisting.Hoisting._worth_moving", lambda self, block: set()),
+    "fusion": ("dmlrun.passes.scheduling.grouped", lambda nodes, kept: nodes),
+    "compiled_loops": ("dmlrun.execution.loops.hot.HotLoop._for", lambda self, inputs: None),
 }
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import dmlrun
-from dmlrun.compiler import library
-from dmlrun.compiler.modules import Modules
-from dmlrun.syntax import tree
+from dmlrun.frontend import library
+from dmlrun.frontend.modules import Modules
+from dmlrun.ir import tree
 from dmlrun_generated.builtins import BUILTINS
-from dmlrun_runtime.errors import Source
+from dmlrun_runtime.core.errors import Source
 from tests.support import SPEC
 
 OWN = sorted(library._own_scripts())

@@ -10,7 +10,7 @@ from sklearn import decomposition, impute, linear_model, preprocessing
 
 import dmlrun
 from dmlrun import library as lib
-from dmlrun_runtime.errors import DMLError
+from dmlrun_runtime.core.errors import DMLError
 from tests.library.support import NAN, RELEASED, close, ones_after, rng, row
 from tests.support import dense
 

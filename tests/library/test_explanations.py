@@ -9,7 +9,7 @@ import scipy.sparse as sp
 
 import dmlrun
 from dmlrun import library as lib
-from dmlrun_runtime.kernels import slices
+from dmlrun_runtime.kernels.trees import slices
 from tests.library.support import NAN, close, rng
 from tests.support import dense
 

@@ -10,7 +10,7 @@ from scipy.sparse import csgraph
 from sklearn import cluster, metrics
 
 from dmlrun import library as lib
-from dmlrun_runtime.errors import DMLError
+from dmlrun_runtime.core.errors import DMLError
 from dmlrun_runtime.kernels.graphs import paths, walks
 from tests.library.support import NAN, close, rng
 from tests.support import dense

@@ -13,8 +13,8 @@ from sklearn import neighbors
 
 import dmlrun
 from dmlrun import library as lib
+from dmlrun_runtime.jit.loop import Policy
 from dmlrun_runtime.kernels.neighbours import by_products, by_tree, queries
-from dmlrun_runtime.native.loop import Policy
 from tests.library.support import BENIGN, CANCER, NAN, WINE, call, close, rng, standard
 from tests.support import assert_same, dense
 

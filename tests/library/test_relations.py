@@ -8,7 +8,7 @@ from scipy import sparse
 
 import dmlrun
 from dmlrun import library as lib
-from dmlrun_runtime.errors import DMLError
+from dmlrun_runtime.core.errors import DMLError
 from tests.library.support import NAN, rng, row
 from tests.support import dense
 

@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 import dmlrun
 from dmlrun import library as lib
-from dmlrun_runtime.errors import DMLError
+from dmlrun_runtime.core.errors import DMLError
 from tests.library.support import RELEASED, close, rng
 from tests.support import dense
 

@@ -8,9 +8,9 @@ from sklearn import ensemble, metrics, tree
 
 import dmlrun
 from dmlrun import library as lib
-from dmlrun_runtime import parallel
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.jit.loop import Policy
 from dmlrun_runtime.kernels.trees import binning, shards
-from dmlrun_runtime.native.loop import Policy
 from tests.library.support import (
     BENIGN,
     CANCER,

@@ -9,7 +9,7 @@ import pytest
 import scipy.sparse
 
 import dmlrun
-from dmlrun_runtime import memory
+from dmlrun_runtime.core import memory
 from tests.support import SPEC, apply, assert_same
 from tests.test_examples import decoded
 

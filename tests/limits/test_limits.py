@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 import dmlrun
-from dmlrun_runtime.errors import LimitError
+from dmlrun_runtime.core.errors import LimitError
 from tests.limits.long_scripts import LONG_SCRIPTS
 from tests.support import printed
 

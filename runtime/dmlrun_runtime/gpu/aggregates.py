@@ -8,17 +8,17 @@ from typing import Any
 
 import cupy
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.aggregate_op import AggregateOp
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.gpu import cells, cumulative
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Number, Symbol, Tape
-from dmlrun_runtime.kernels import cellwise
-from dmlrun_runtime.values import Dense, Matrix, Value
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
+from dmlrun_runtime.kernels.cells import cellwise
 
 _TIMES = cells.on_device(CellOp("*", 2, float, float, None, None, "number", cuda="({0} * {1})"))
 _SOFTMAX = Pass(

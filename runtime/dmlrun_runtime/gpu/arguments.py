@@ -9,12 +9,12 @@ from typing import Any
 import cupy
 import numpy as np
 
-from dmlrun_runtime.cell_op import CellOp
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.signatures import parameter_names
+from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.gpu import costs
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.residence import OnGpu
-from dmlrun_runtime.signatures import parameter_names
-from dmlrun_runtime.values import Value, is_sparse
 
 NOT_MATRICES = frozenset({float, int, bool, str, type(None), CellOp})
 

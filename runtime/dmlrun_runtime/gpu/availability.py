@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dmlrun_runtime.errors import UnavailableError
-from dmlrun_runtime.extras import install_hint
+from dmlrun_runtime.core.errors import UnavailableError
+from dmlrun_runtime.core.extras import install_hint
 
 _INSTALL = f'{install_hint("cuda12")}, or ".[cuda13]" if nvidia-smi shows CUDA 13'
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dmlrun_runtime.gpu.availability import unavailable
-from dmlrun_runtime.placement import BackEnd, Places
+from dmlrun_runtime.state.placement import BackEnd, Places
 
 
 def start(places: Places) -> BackEnd:

@@ -9,12 +9,12 @@ from typing import Any
 import cupy
 import numpy as np
 
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.fusion.operations import Cell, Input
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.storage import dense
+from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.gpu.passes import Pass
-from dmlrun_runtime.kernels import sparse_cells
-from dmlrun_runtime.storage import dense
-from dmlrun_runtime.values import Matrix
+from dmlrun_runtime.jit.fusion.operations import Cell, Input
+from dmlrun_runtime.kernels.cells import sparse_cells
 
 
 def array_function(formula: str, arity: int) -> Callable[..., Any]:

@@ -9,14 +9,17 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime.core import parallel
 from dmlrun_runtime.gpu.residence import OnGpu, seconds_to_move
-from dmlrun_runtime.kernels import cellwise, draw, filters, generate, indexing, products, reorganise, selection, tables
+from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.dnn import convolution, lstm
+from dmlrun_runtime.kernels.generators import draw, generate
+from dmlrun_runtime.kernels.layout import filters, indexing, reorganise, tables
 from dmlrun_runtime.kernels.linalg import eigen, solvers
+from dmlrun_runtime.kernels.matmul import products, selection
 from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.weighted import operators
-from dmlrun_runtime.placement import Call, Work
+from dmlrun_runtime.state.placement import Call, Work
 
 # In seconds.
 _CELL = 0.7e-9  # on one core, to read or write a cell and do something simple with it

@@ -11,11 +11,11 @@ from typing import Any
 import cupy
 import numpy as np
 
-from dmlrun_runtime.errors import TooLargeError
+from dmlrun_runtime.core.errors import TooLargeError
+from dmlrun_runtime.core.locks import cached_property
+from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.gpu import launching, sparse_products
-from dmlrun_runtime.kernels.sparse_cells import same_pattern
-from dmlrun_runtime.locks import cached_property
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.kernels.cells.sparse_cells import same_pattern
 
 MOST_STORED = 2**31 - 1
 

@@ -6,10 +6,10 @@ from math import isqrt
 
 import cupy
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.values import Dense, Matrix, Value, is_sparse
 from dmlrun_runtime.gpu import launching
-from dmlrun_runtime.values import Dense, Matrix, Value, is_sparse
 
 _SHORTEST_CHUNK = 16
 _LEFT_SPARSE_FROM = 2**24  # cells, of which fewer than one in a hundred are stored

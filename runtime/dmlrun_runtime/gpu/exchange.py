@@ -7,11 +7,11 @@ from typing import Any
 import cupy
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.numeric_input import require_real, scalar_or_matrix
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.gpu import csr
 from dmlrun_runtime.gpu.residence import OnGpu
-from dmlrun_runtime.numeric_input import require_real, scalar_or_matrix
-from dmlrun_runtime.values import Value
 
 
 def from_cupy(name: str, array: Any) -> Value:

@@ -9,16 +9,16 @@ from typing import Any
 
 import cupy
 
-from dmlrun_runtime import parallel, storage
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.errors import TooLargeError
+from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.errors import TooLargeError
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.gpu import cells, launching, replaying, residence
 from dmlrun_runtime.gpu.arguments import NOT_MATRICES, as_values, is_matrix, likeness, matrices_in
 from dmlrun_runtime.gpu.availability import unavailable
 from dmlrun_runtime.gpu.recordings import Recording, Taped
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
 from dmlrun_runtime.gpu.uploads import Uploads
-from dmlrun_runtime.values import Value
 
 # How the driver, the runtime, cuBLAS, cuSOLVER and cuSPARSE say that memory is short, and then how the last three
 # say it as they start, which each thread's first call makes them do.

@@ -7,17 +7,17 @@ from typing import Any
 
 import cupy
 
-from dmlrun_runtime import memory
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.launching import BUSY_THREADS, WARP
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.residence import OnGpu
 from dmlrun_runtime.gpu.tapes import Array, Number, Tape
-from dmlrun_runtime.kernels.draw import seed_for
-from dmlrun_runtime.kernels.generate import is_exact, steps_of
-from dmlrun_runtime.kernels.reorganise import reshape
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.kernels.generators.draw import seed_for
+from dmlrun_runtime.kernels.generators.generate import is_exact, steps_of
+from dmlrun_runtime.kernels.layout.reorganise import reshape
 
 _SEED_BITS = 2**48 - 1
 _PAIRS_PER_WARP = 512  # enough that finding its place in the stream takes a small share of a thread's time

@@ -8,11 +8,11 @@ from itertools import accumulate
 
 import cupy
 
-from dmlrun_runtime import memory, storage
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.values import Matrix, Value, is_sparse
 from dmlrun_runtime.gpu import copying, csr
 from dmlrun_runtime.gpu.recordings import Taped
-from dmlrun_runtime.kernels import indexing, reorganise
-from dmlrun_runtime.values import Matrix, Value, is_sparse
+from dmlrun_runtime.kernels.layout import indexing, reorganise
 
 _FEW_PARTS = 8  # each is a launch
 

@@ -8,15 +8,15 @@ from typing import Any
 import cupy
 import numpy as np
 
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
+from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.gpu import copying, launching
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, Tape
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
 from dmlrun_runtime.kernels.statistics import quantiles as on_host
-from dmlrun_runtime.values import Dense, Matrix, Value
 
 _BYTES = 8
 _RANKS = Pass([Input(), Input(), Cell("rank_bits({0}, {1})", (0, 1))])

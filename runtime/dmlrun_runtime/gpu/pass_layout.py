@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
 from dmlrun_runtime.gpu.launching import WARP
 from dmlrun_runtime.gpu.views import Unrecordable, View
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
 
 TILED_FROM = 512  # columns
 TILE = 256

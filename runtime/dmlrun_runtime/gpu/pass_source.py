@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from textwrap import indent
 
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
 from dmlrun_runtime.gpu.launching import WARP, fold_type, source_of
 from dmlrun_runtime.gpu.pass_layout import Form, is_reduction, padded
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
 
 _COLUMNS_AT_A_TIME = 128  # as in `leave`
 _ROW = "const Size row = top + u * GROUPS + threadIdx.x / L;\nconst bool exists = row < rows;"

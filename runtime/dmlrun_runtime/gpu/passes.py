@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
 from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.launching import WARP
@@ -14,6 +13,7 @@ from dmlrun_runtime.gpu.pass_source import Source
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Argument, Array, Number, Slot, Symbol, Tape
 from dmlrun_runtime.gpu.views import Unrecordable, View
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
 
 _MOST_PARAMETERS = 500  # a kernel takes 4 kB of them
 

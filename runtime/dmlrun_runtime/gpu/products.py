@@ -6,8 +6,8 @@ from functools import cache
 
 import cupy
 
-from dmlrun_runtime import memory, storage
-from dmlrun_runtime.fusion.operations import Cell, Input
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.values import Matrix, Value, is_sparse
 from dmlrun_runtime.gpu import aggregates, sparse_products
 from dmlrun_runtime.gpu.blas import Gemm
 from dmlrun_runtime.gpu.pass_layout import fits_cross, fits_product
@@ -15,8 +15,8 @@ from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape
 from dmlrun_runtime.gpu.views import Unrecordable
-from dmlrun_runtime.kernels import products
-from dmlrun_runtime.values import Matrix, Value, is_sparse
+from dmlrun_runtime.jit.fusion.operations import Cell, Input
+from dmlrun_runtime.kernels.matmul import products
 
 LEAST_ROWS = 1024  # with fewer, a pass leaves most of the device idle and cuBLAS is quicker
 

@@ -12,14 +12,15 @@ from weakref import ref
 import cupy
 import numpy as np
 
-from dmlrun_runtime import memory, session, storage
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.ownership import is_lent, lend
+from dmlrun_runtime.core.values import Matrix, is_sparse
 from dmlrun_runtime.gpu.copying import copy
 from dmlrun_runtime.gpu.csr import Csr, Pattern, require_storable
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.transfers import STAGED_FROM, download, upload
-from dmlrun_runtime.ownership import is_lent, lend
-from dmlrun_runtime.placement import GPU, PlacedMatrix
-from dmlrun_runtime.values import Matrix, is_sparse
+from dmlrun_runtime.state import session
+from dmlrun_runtime.state.placement import GPU, PlacedMatrix
 
 LOCK = threading.RLock()  # the device's memory belongs to the process, and one thread may evict another's values
 # Not a WeakSet: it runs Python code whenever a value dies, and a Ctrl-C that arrives there is lost.

@@ -12,20 +12,17 @@ from weakref import ref
 import cupy
 import numpy as np
 
-from dmlrun_runtime.errors import LimitError
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core.errors import LimitError
+from dmlrun_runtime.core.values import DMLList, Matrix, Value, describe
 from dmlrun_runtime.gpu import aggregates, costs, residence
-from dmlrun_runtime.gpu.arguments import (
-    is_matrix,
-    matrices_in,
-    parameters_of,
-)
+from dmlrun_runtime.gpu.arguments import is_matrix, matrices_in, parameters_of
 from dmlrun_runtime.gpu.executing import NUMBERS, Executor
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
-from dmlrun_runtime.kernels import indexing, products
-from dmlrun_runtime.placement import GPU, Call, Fusing, Places, Work, placed_in
-from dmlrun_runtime.values import DMLList, Matrix, Value, describe
+from dmlrun_runtime.kernels.layout import indexing
+from dmlrun_runtime.kernels.matmul import products
+from dmlrun_runtime.numerics.finite import all_finite
+from dmlrun_runtime.state.placement import GPU, Call, Fusing, Places, Work, placed_in
 
 _FEWEST_CELLS_FOR_A_LOOP = 2**13
 _SMALL_RANGE = 2**12  # cells

@@ -8,12 +8,12 @@ import cupy
 import cupyx
 import numpy as np
 
+from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.gpu import aggregates
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Symbol, Tape
 from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.kernels.linalg.eigen import of_symmetric
-from dmlrun_runtime.values import Dense, Value
 
 _NEARLY_DEPENDENT = 1e-12  # of a column, that it adds to the earlier ones
 _MOST_CELLS = 2**31 - 1  # the cuSOLVER calls that CuPy makes count in 32 bits

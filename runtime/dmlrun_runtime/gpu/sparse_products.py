@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
 from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.copying import packed
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, SparseInput, Symbol, Tape
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
 
 _NOT_FINITE = Pass([Input(), Cell("(fabs({0}) < infinity() ? 0.0 : 1.0)", (0,)), Aggregate("SUM", "col", (1,))])
 

@@ -7,12 +7,12 @@ from functools import cache
 import cupy
 import numpy as np
 
-from dmlrun_runtime import memory, storage
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.gpu import csr
 from dmlrun_runtime.gpu.csr import Csr, Pattern
 from dmlrun_runtime.gpu.passes import Pass
-from dmlrun_runtime.values import Dense, Matrix, Value
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
 
 _UNKNOWN = -1
 _EXACT = 2**53

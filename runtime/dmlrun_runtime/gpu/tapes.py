@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
-from dmlrun_runtime import memory
+from dmlrun_runtime.core import memory
 from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.driver import Launcher
 from dmlrun_runtime.gpu.views import Unrecordable, View

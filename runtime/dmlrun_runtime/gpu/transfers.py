@@ -12,7 +12,7 @@ from typing import Any
 import cupy
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime.core import parallel
 
 STAGED_FROM = 2**22  # bytes
 BUFFER = 2**24

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from dmlrun_runtime.core.ownership import lend
+from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.gpu.residence import OnGpu, bytes_of, seconds_to_move
-from dmlrun_runtime.native.loop import address_of
-from dmlrun_runtime.ownership import lend
-from dmlrun_runtime.values import Matrix
+from dmlrun_runtime.jit.loop import address_of
 
 _BYTES_TO_SWEEP_ONE = 4096
 _UNSHARED = SimpleNamespace(host=object())

@@ -6,7 +6,7 @@ from functools import cache, partial
 from math import isfinite
 from typing import Any
 
-from dmlrun_runtime.fusion.operations import Aggregate, Cell, Input
+from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.gpu import launching, products
 from dmlrun_runtime.gpu.copying import packed
 from dmlrun_runtime.gpu.csr import Csr
@@ -15,9 +15,9 @@ from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, SparseInput, Symbol, Tape
 from dmlrun_runtime.gpu.views import Unrecordable
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
 from dmlrun_runtime.kernels.weighted import operators
 from dmlrun_runtime.kernels.weighted.factored import Formula
-from dmlrun_runtime.values import Matrix
 
 _OF_FOUR_CELLS = 0.6  # so that a lane holds up to 7 of a row, as each further lane costs a shuffle
 _LARGEST_RANK = 256  # of which a lane holds 8 cells of each of three rows

@@ -5,7 +5,7 @@ Positions count the execution type as 0 and the opcode as 1.
 
 from __future__ import annotations
 
-from dmlrun_runtime.errors import BoundsError, ParseError, did_you_mean
+from dmlrun_runtime.core.errors import BoundsError, ParseError, did_you_mean
 from dmlrun_runtime.instructions.model import ExecType
 from dmlrun_runtime.instructions.operands import FIELD_SEPARATOR, PART_SEPARATOR, split_operand
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dmlrun_runtime.errors import did_you_mean
+from dmlrun_runtime.core.errors import did_you_mean
+from dmlrun_runtime.core.text import parse_boolean, parse_double, parse_integer
 from dmlrun_runtime.instructions.operands import (
     DATA_TYPES,
     PART_SEPARATOR,
@@ -14,7 +15,6 @@ from dmlrun_runtime.instructions.operands import (
     Size,
     split_operand,
 )
-from dmlrun_runtime.text import parse_boolean, parse_double, parse_integer
 
 
 class FieldFault(Exception):

@@ -7,10 +7,10 @@ from enum import StrEnum
 from importlib import import_module
 from typing import Any, NamedTuple, dataclass_transform
 
+from dmlrun_runtime.core.kinds import Kinds
+from dmlrun_runtime.core.values import Scalar
 from dmlrun_runtime.instructions.fields import Fields
 from dmlrun_runtime.instructions.operands import FIELD_SEPARATOR, literal_text
-from dmlrun_runtime.kinds import Kinds
-from dmlrun_runtime.values import Scalar
 
 DIALECTS = ("2.0", "3.4")
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from dmlrun_runtime import kinds
-from dmlrun_runtime.text import double_text, parse_boolean, parse_double, parse_integer
-from dmlrun_runtime.values import Scalar, kind_of
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.text import double_text, parse_boolean, parse_double, parse_integer
+from dmlrun_runtime.core.values import Scalar, kind_of
 
 FIELD_SEPARATOR = "°"
 PART_SEPARATOR = "·"

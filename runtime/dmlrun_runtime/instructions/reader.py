@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from dmlrun_runtime import passwords
-from dmlrun_runtime.errors import ArgumentError, ParseError, Place, Source, did_you_mean
+from dmlrun_runtime.core import passwords
+from dmlrun_runtime.core.errors import ArgumentError, ParseError, Place, Source, did_you_mean
 from dmlrun_runtime.instructions import explained
 from dmlrun_runtime.instructions.fields import FieldFault, Fields
 from dmlrun_runtime.instructions.model import DIALECTS, ExecType, Instruction, Row, Syntax

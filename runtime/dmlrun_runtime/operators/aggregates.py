@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import partials, storage
-from dmlrun_runtime.aggregate_op import AggregateOp, Fold
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.instructions.model import Opcode
+from dmlrun_runtime.kernels.aggregates import partials
 from dmlrun_runtime.operators.calling import as_matrix, run
-from dmlrun_runtime.values import Dense
 
 
 class Direction(StrEnum):

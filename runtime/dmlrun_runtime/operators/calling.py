@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from dmlrun_runtime.convert import to_matrix
-from dmlrun_runtime.errors import ArgumentError, KindError, did_you_mean
+from dmlrun_runtime.core.convert import to_matrix
+from dmlrun_runtime.core.errors import ArgumentError, KindError, did_you_mean
+from dmlrun_runtime.core.numeric_input import scalar_or_matrix
+from dmlrun_runtime.core.signatures import union
+from dmlrun_runtime.core.values import Composite, HeldMatrix, Matrix, Value, describe, kind_of
 from dmlrun_runtime.instructions.model import Opcode
-from dmlrun_runtime.numeric_input import scalar_or_matrix
-from dmlrun_runtime.signatures import union
-from dmlrun_runtime.values import Composite, HeldMatrix, Matrix, Value, describe, kind_of
 
 T = TypeVar("T")
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.instructions.model import Opcode
 from dmlrun_runtime.operators.calling import run
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from dmlrun_runtime.frame_input import frame_of
 from dmlrun_runtime.instructions.model import Opcode
+from dmlrun_runtime.kernels.frames.frame_input import frame_of
 from dmlrun_runtime.operators.calling import run
 
 
@@ -23,7 +23,7 @@ class FrameOperator:
 
     def __call__(self, frame: Any, row: Any) -> Any:
         """Takes tables of pandas or Arrow, and gives a DataFrame."""
-        from dmlrun_runtime.frames.dataframes import to_pandas
+        from dmlrun_runtime.kernels.frames.dataframes import to_pandas
 
         operands = (each if (table := frame_of(each)) is None else table for each in (frame, row))
         return to_pandas(run(self._instruction, *operands))

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, size_text
 from dmlrun_runtime.instructions.model import Opcode
-from dmlrun_runtime.kernels.cumulative import accumulate
+from dmlrun_runtime.kernels.aggregates.cumulative import accumulate
 from dmlrun_runtime.kernels.statistics.grouped import find_statistic
 from dmlrun_runtime.operators.aggregates import AggregateOperator, Direction, Folding
 from dmlrun_runtime.operators.calling import as_matrix, run
-from dmlrun_runtime.values import Dense, size_text
 
 
 @dataclass(frozen=True)

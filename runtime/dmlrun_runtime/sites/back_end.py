@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import threading
 
-from dmlrun_runtime.placement import BackEnd, Call, Places, placed_in
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.sites.link import KEPT, Link, fetch
 from dmlrun_runtime.sites.settings import Access, Endpoint
 from dmlrun_runtime.sites.tiles import AtSites
 from dmlrun_runtime.sites.twins import quantiles
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.state.placement import BackEnd, Call, Places, placed_in
 
 
 class Sites(BackEnd):

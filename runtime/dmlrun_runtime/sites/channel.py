@@ -11,9 +11,9 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import flight
 
-from dmlrun_runtime import memory
-from dmlrun_runtime.errors import SiteError
-from dmlrun_runtime.frames.arrow import Array
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.errors import SiteError
+from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.settings import TIMEOUT, Access
 

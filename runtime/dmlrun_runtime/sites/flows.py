@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.aggregate_op import AggregateOp
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.kernels import tables
-from dmlrun_runtime.kernels.filters import axis_of
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.values import Value, is_sparse
+from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.layout import tables
+from dmlrun_runtime.kernels.layout.filters import axis_of
 from dmlrun_runtime.sites.traces import FREE, SEALED, Trace, Traced, combined, fewest
-from dmlrun_runtime.values import Value, is_sparse
 
 _FOLDED = {"col": (0,), "row": (1,)}
 

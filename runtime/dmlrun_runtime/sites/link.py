@@ -12,15 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import errors
-from dmlrun_runtime.errors import DMLError, PrivacyError, SiteError
-from dmlrun_runtime.frames.arrow import Array
+from dmlrun_runtime.core import errors
+from dmlrun_runtime.core.errors import DMLError, PrivacyError, SiteError
+from dmlrun_runtime.core.values import Dense, Scalar, Value
 from dmlrun_runtime.instructions.editing import join_operands
 from dmlrun_runtime.instructions.operands import Operand, Parameter, Size, literal_operand, literal_text, placeholder
+from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.channel import Channel
 from dmlrun_runtime.sites.settings import Access, Endpoint
-from dmlrun_runtime.values import Dense, Scalar, Value
 
 _MOST_STEPS = 1000  # that wait
 _MOST_BYTES = 2**19  # that wait, so that only one large value can take a request past a site's limit

@@ -5,15 +5,16 @@ from __future__ import annotations
 from itertools import combinations
 from typing import TYPE_CHECKING, cast
 
-from dmlrun_runtime import convert, kinds, memory, session
-from dmlrun_runtime.errors import ArgumentError, KindError, ShapeError
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.placement import FED
+from dmlrun_runtime.core import convert, kinds, memory
+from dmlrun_runtime.core.errors import ArgumentError, KindError, ShapeError
+from dmlrun_runtime.core.values import DMLList, Matrix, Value, describe, kind_of
+from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.settings import parse_address
 from dmlrun_runtime.sites.tiles import DOWN, FederatedMatrix, Tile, overlap, piece
 from dmlrun_runtime.sites.twins import frames
-from dmlrun_runtime.values import DMLList, Matrix, Value, describe, kind_of
+from dmlrun_runtime.state import session
+from dmlrun_runtime.state.placement import FED
 
 if TYPE_CHECKING:
     from dmlrun_runtime.sites.back_end import Sites

@@ -13,9 +13,9 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dmlrun_runtime.errors import ArgumentError, FileError, SiteError, did_you_mean
-from dmlrun_runtime.sources import read_source
-from dmlrun_runtime.text import parse_double
+from dmlrun_runtime.core.errors import ArgumentError, FileError, SiteError, did_you_mean
+from dmlrun_runtime.core.sources import read_source
+from dmlrun_runtime.core.text import parse_double
 
 TOKEN, SITES, TIMEOUT = "DMLRUN_TOKEN", "DMLRUN_SITES", "DMLRUN_SITE_TIMEOUT"
 DEFAULT_PORT = 4040

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import partials
-from dmlrun_runtime.aggregate_op import AggregateOp
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.frames.append import too_long_for_fp32
-from dmlrun_runtime.frames.columns import Column, NumberColumn, column_of
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.frames.transform.encode import word_counts
-from dmlrun_runtime.frames.transform.mean import total_of
-from dmlrun_runtime.merging import columns
-from dmlrun_runtime.values import Dense, Matrix, describe
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, describe
+from dmlrun_runtime.kernels.aggregates import partials
+from dmlrun_runtime.kernels.frames.append import too_long_for_fp32
+from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, column_of
+from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.transform.encode import word_counts
+from dmlrun_runtime.kernels.frames.transform.mean import total_of
+from dmlrun_runtime.tiled import columns
 
 
 def partial(x: Matrix, aggregate: AggregateOp, first_column: int = 1) -> Matrix:

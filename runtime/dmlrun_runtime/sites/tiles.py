@@ -7,15 +7,15 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple, Self, TypeAlias, TypeVar
 
-from dmlrun_runtime import kinds
-from dmlrun_runtime.errors import PrivacyError
-from dmlrun_runtime.frames import append as frame_append
-from dmlrun_runtime.frames import indexing as frame_indexing
-from dmlrun_runtime.frames.frame import Frame, default_names
-from dmlrun_runtime.kernels import append, indexing
-from dmlrun_runtime.placement import FED, Placed, PlacedMatrix
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.errors import PrivacyError
+from dmlrun_runtime.core.values import Value, describe
+from dmlrun_runtime.kernels.frames import append as frame_append
+from dmlrun_runtime.kernels.frames import indexing as frame_indexing
+from dmlrun_runtime.kernels.frames.frame import Frame, default_names
+from dmlrun_runtime.kernels.layout import append, indexing
 from dmlrun_runtime.sites.link import Link, Part, fetch
-from dmlrun_runtime.values import Value, describe
+from dmlrun_runtime.state.placement import FED, Placed, PlacedMatrix
 
 # Whether the owners' rows run down a value, and across it. It only says which results are worth leaving at the sites.
 # What may leave is for each site to decide.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.values import Value, is_sparse
+from dmlrun_runtime.core.values import Value, is_sparse
 
 CONTEXT = ("operands", "result", "least")  # what a rule may take besides its kernel's parameters
 

@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from dmlrun_runtime import memory, storage
-from dmlrun_runtime.errors import LimitError
-from dmlrun_runtime.frames import arrow, cells
-from dmlrun_runtime.frames.arrow import Array
-from dmlrun_runtime.frames.columns import Column, DecimalColumn, NumberColumn, column_of
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.values import Value, is_sparse
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.errors import LimitError
+from dmlrun_runtime.core.values import Value, is_sparse
+from dmlrun_runtime.kernels.frames import arrow, cells
+from dmlrun_runtime.kernels.frames.arrow import Array
+from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn, column_of
+from dmlrun_runtime.kernels.frames.frame import Frame
 
 PROTOCOL = b"dmlrun site 1"
 SCHEMA = pa.schema([("bytes", pa.uint8())])

@@ -11,14 +11,15 @@ from weakref import WeakSet
 
 import numpy as np
 
-from dmlrun_runtime import kinds, session
-from dmlrun_runtime.errors import DMLError, UnavailableError
-from dmlrun_runtime.extras import install_hint
-from dmlrun_runtime.placement import SPARK, BackEnd, Call, Places, placed_in
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.errors import DMLError, UnavailableError
+from dmlrun_runtime.core.extras import install_hint
+from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.spark import bands, context, jobs
 from dmlrun_runtime.spark.jobs import Jobs
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
-from dmlrun_runtime.values import Value, is_sparse
+from dmlrun_runtime.state import session
+from dmlrun_runtime.state.placement import SPARK, BackEnd, Call, Places, placed_in
 
 T = TypeVar("T")
 

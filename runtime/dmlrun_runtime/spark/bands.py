@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.kernels import append
-from dmlrun_runtime.values import Composite, is_sparse
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.values import Composite, is_sparse
+from dmlrun_runtime.kernels.layout import append
 
 SPARSE_CELL, SPARSE_ROW, FRAME_CELL = 12, 4, 16  # bytes
 _SAMPLED = 16
@@ -54,7 +54,7 @@ def stacked(parts: Sequence[Any]) -> Any:
     if len(parts) == 1:
         return parts[0]
     if isinstance(parts[0], Composite):
-        from dmlrun_runtime.frames.append import bind
+        from dmlrun_runtime.kernels.frames.append import bind
 
         return bind(parts, by_column=False)
     return append.bind(parts, by_column=False)

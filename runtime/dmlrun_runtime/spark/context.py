@@ -15,9 +15,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.errors import LimitError, UnavailableError
-from dmlrun_runtime.extras import install_hint
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.errors import LimitError, UnavailableError
+from dmlrun_runtime.core.extras import install_hint
 from dmlrun_runtime.spark import settings
 
 _LOOPBACK = "127.0.0.1"

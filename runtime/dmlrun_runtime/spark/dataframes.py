@@ -9,18 +9,18 @@ from zlib import crc32
 
 import numpy as np
 
-from dmlrun_runtime import kinds, storage
-from dmlrun_runtime.errors import ArgumentError, KindError, ShapeError, UnavailableError
-from dmlrun_runtime.frames import arrow
-from dmlrun_runtime.frames.columns import NumberColumn
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.placement import SPARK, Placed, placed_in
+from dmlrun_runtime.core import kinds, storage
+from dmlrun_runtime.core.errors import ArgumentError, KindError, ShapeError, UnavailableError
+from dmlrun_runtime.core.values import DMLList, Value, kind_of
+from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.columns import NumberColumn
+from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.spark import bands, context, jobs, tasks
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
 from dmlrun_runtime.spark.moving import addressed, assembled, by_rows
 from dmlrun_runtime.spark.operators import layout_for, node_of
-from dmlrun_runtime.values import DMLList, Value, kind_of
+from dmlrun_runtime.state.placement import SPARK, Placed, placed_in
 
 _BATCHES = "batch binary, rows long, width long"
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, NoReturn
 from weakref import WeakSet
 
-from dmlrun_runtime import kinds
-from dmlrun_runtime.files.metadata import Metadata
-from dmlrun_runtime.placement import SPARK, Placed, PlacedMatrix
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.tasks import Shared
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.state.placement import SPARK, Placed, PlacedMatrix
 
 _SHELVING = 8  # writing a band costs about as much as reading it so many times
 

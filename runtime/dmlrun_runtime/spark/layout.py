@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.files.metadata import BLOCK_SIZE
+from dmlrun_runtime.io.files.metadata import BLOCK_SIZE
 from dmlrun_runtime.spark.settings import Sizes
 
 

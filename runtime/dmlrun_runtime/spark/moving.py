@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import kinds, memory, storage
-from dmlrun_runtime.errors import LimitError
-from dmlrun_runtime.files import entries
-from dmlrun_runtime.kernels import append, products
-from dmlrun_runtime.placement import Placed
+from dmlrun_runtime.core import kinds, memory, storage
+from dmlrun_runtime.core.errors import LimitError
+from dmlrun_runtime.core.values import Matrix, Value, describe, is_sparse, kind_of
+from dmlrun_runtime.io.files import entries
+from dmlrun_runtime.kernels.layout import append
+from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.spark import back_end, bands, jobs
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
@@ -20,7 +21,7 @@ from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.operators import COSTLY, layout_for, looks_sparse, node_of, real_size, shortened, size_of
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
 from dmlrun_runtime.spark.tasks import Post, Shared
-from dmlrun_runtime.values import Matrix, Value, describe, is_sparse, kind_of
+from dmlrun_runtime.state.placement import Placed
 
 Assemble = Callable[[slice, Iterable[Any]], Any]  # a band, from its rows and the pieces that it was sent
 Targets = Callable[..., Any]  # for a band's rows and its operands, the row that each goes to, or a negative number
@@ -232,7 +233,7 @@ def assembled(span: slice, pieces: Iterable[Any], cols: int, head: Any = None) -
     sources[places] = np.arange(len(places))
     has_gaps = (sources == len(places)).any()
     if has_gaps and head is not None:
-        from dmlrun_runtime.merging.columns import blank_row
+        from dmlrun_runtime.tiled.columns import blank_row
 
         parts.append(blank_row(head))
     elif has_gaps:

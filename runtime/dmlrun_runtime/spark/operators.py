@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from dmlrun_runtime.errors import LimitError
+from dmlrun_runtime.core.errors import LimitError
+from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.spark import bands, settings
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.tasks import Shared
-from dmlrun_runtime.values import Value, is_sparse
 
 T = TypeVar("T")
 Operand = Blocked | Shared  # the first kind as it is stored, with as many rows as the others

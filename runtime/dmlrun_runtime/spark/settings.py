@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
-from dmlrun_runtime import memory
+from dmlrun_runtime.core import memory
 
 _PROPERTY = re.compile(r"^[ \t]*(spark\.[^\s=]+)[ \t=]+(.*?)\s*$", re.M)
 

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.errors import DMLError, FileError, LimitError
-from dmlrun_runtime.native.loop import Policy
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.errors import DMLError, FileError, LimitError
+from dmlrun_runtime.jit.loop import Policy
 from dmlrun_runtime.spark import bands, shelf
 from dmlrun_runtime.spark.layout import Layout
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel, storage
-from dmlrun_runtime.errors import ShapeError
+from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.parallel import Split
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane, lane_numbers, lanes, load, shuffle, store
+from dmlrun_runtime.kernels.matmul.products import multiply
 from dmlrun_runtime.kernels.neighbours.rows import stored
-from dmlrun_runtime.kernels.products import multiply
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, fma, lane, lane_numbers, lanes, load, shuffle, store
-from dmlrun_runtime.parallel import Split
-from dmlrun_runtime.values import Dense, Matrix, is_sparse, size_text
 
 ROWS = 4  # that are scored at once
 _BLOCK_CELLS = 2**20

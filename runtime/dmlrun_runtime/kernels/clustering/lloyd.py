@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, sqrt, store
 from dmlrun_runtime.kernels.clustering import centroids as scoring
 from dmlrun_runtime.kernels.clustering.centroids import ROWS, score_rows, two_least
 from dmlrun_runtime.kernels.neighbours.rows import stored
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, sqrt, store
-from dmlrun_runtime.values import Dense, Matrix, is_sparse
 
 _USUAL_STEPS = 10
 _CHUNK = 256

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.values import Dense, size_text
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, size_text
 
 _LEAST_RIDGE = 1e-12  # of a variance. Where columns are collinear and large, rounding would swallow less
 

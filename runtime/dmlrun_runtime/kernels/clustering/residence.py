@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dmlrun_runtime import session
-from dmlrun_runtime.placement import Placed
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.state import session
+from dmlrun_runtime.state.placement import Placed
 
 
 def stays_on_cpu(x: Value) -> bool:

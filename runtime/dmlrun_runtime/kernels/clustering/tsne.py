@@ -4,26 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import parallel, storage
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, size_text
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_numbers, lane_sum, lanes, load, scratch, sqrt, store
 from dmlrun_runtime.kernels.neighbours import kd_tree
 from dmlrun_runtime.kernels.neighbours.kd_tree import LEAF_ROWS, range_of, to_box
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import (
-    LANES,
-    Array,
-    fma,
-    lane_numbers,
-    lane_sum,
-    lanes,
-    load,
-    scratch,
-    sqrt,
-    store,
-)
-from dmlrun_runtime.values import Dense, Matrix, size_text
+from dmlrun_runtime.numerics.finite import all_finite
 
 _OPENING = 0.5  # a box is taken as one mass if its diagonal, squared, is below this share of its squared distance
 _SPECK = 1e-4  # or if it is below this, since the kernel is flat across so small a box

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel, storage
-from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.kernels.distinct.hashing import few_distinct
 from dmlrun_runtime.kernels.distinct.values import cells_of, run_starts
-from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
 
 _BLOCK = 2**18  # cells that are sorted together
 

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel, sorting
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import Array, bits, prefetch
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import Array, bits, prefetch
+from dmlrun_runtime.numerics import sorting
 
 _MOST_SLOTS = 2**18
 _SLOTS_PER_VALUE = 4

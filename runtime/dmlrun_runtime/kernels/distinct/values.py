@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import sorting, storage
-from dmlrun_runtime.aggregate_op import AggregateOp
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.kernels import append
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
+from dmlrun_runtime.kernels.aggregates.runs import runs_of
 from dmlrun_runtime.kernels.distinct.hashing import distinct_whole_numbers, few_distinct, first_rows
-from dmlrun_runtime.kernels.runs import runs_of
-from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
+from dmlrun_runtime.kernels.layout import append
+from dmlrun_runtime.numerics import sorting
 
 _BLOCK = 2**20  # cells that are sorted together
 

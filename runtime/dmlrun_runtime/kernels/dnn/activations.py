@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from math import inf
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.kernels import sparse_cells
-from dmlrun_runtime.values import Dense, Matrix, array_module, size_text
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, array_module, size_text
+from dmlrun_runtime.kernels.cells import sparse_cells
 
 
 def relu_gradient(left: Matrix, right: Matrix) -> Matrix:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import buffers, parallel
-from dmlrun_runtime.native.loop import Tier
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, lane_numbers, lane_sum, lanes, load, store
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.core import buffers, parallel
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import Tier
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, lane_numbers, lane_sum, lanes, load, store
 
 _SECONDS_PER_CELL = 4e-9  # that the passes of one call save
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel, storage
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, array_module, is_sparse, size_text
 from dmlrun_runtime.kernels.dnn import channel_loops
-from dmlrun_runtime.values import Dense, Matrix, array_module, is_sparse, size_text
+from dmlrun_runtime.numerics.finite import all_finite
 
 _BATCH_CELLS = 2**15  # several passes over this many stay in the cache
 

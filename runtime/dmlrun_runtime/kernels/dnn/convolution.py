@@ -7,12 +7,12 @@ from operator import add
 
 import numpy as np
 
-from dmlrun_runtime import memory, storage
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.values import Dense, Matrix
 from dmlrun_runtime.kernels.dnn import channels as by_channel
 from dmlrun_runtime.kernels.dnn import direct, sparse_gradients, sparse_images, unfolded
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry, checked
-from dmlrun_runtime.values import Dense, Matrix
+from dmlrun_runtime.numerics.finite import all_finite
 
 
 def forward(

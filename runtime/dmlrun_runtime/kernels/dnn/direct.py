@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import buffers, parallel
+from dmlrun_runtime.core import buffers, parallel
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import Tier
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, lane_sum, lanes, load, store
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry
 from dmlrun_runtime.kernels.dnn.registers import added, tile
-from dmlrun_runtime.native.loop import Tier
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, lane_sum, lanes, load, store
-from dmlrun_runtime.values import Dense
 
 TILE = 4
 _RUNS_PER_SUM = 96  # that the filter gradient adds up before it pays for sums across lanes

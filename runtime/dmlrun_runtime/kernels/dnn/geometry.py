@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from dmlrun_runtime import memory
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.values import Matrix, size_text
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Matrix, size_text
 
 
 class Axis(NamedTuple):

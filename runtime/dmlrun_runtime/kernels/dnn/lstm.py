@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import memory
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.kernels import dense_products
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, array_module, size_text
 from dmlrun_runtime.kernels.dnn import lstm_gates
-from dmlrun_runtime.values import Dense, array_module, size_text
+from dmlrun_runtime.kernels.matmul import dense_products
 
 
 def forward(

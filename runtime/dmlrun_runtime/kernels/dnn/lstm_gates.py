@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.native.formulas import exp, tanh
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, load, store
-from dmlrun_runtime.values import Dense, array_module
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.values import Dense, array_module
+from dmlrun_runtime.jit.formulas import exp, tanh
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, load, store
 
 _SECONDS_SAVED_PER_STEP, _SECONDS_SAVED_PER_GATE = 2e-5, 5e-9
 _WORK_PER_GATE = 2

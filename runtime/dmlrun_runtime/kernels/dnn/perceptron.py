@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel
-from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core import memory, parallel
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, size_text
+from dmlrun_runtime.jit.formulas import exp, maximum, tanh
+from dmlrun_runtime.jit.loop import aligned, native
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, c_exp, fma, lane_numbers, lane_sum, lanes, load, sqrt, store
 from dmlrun_runtime.kernels.dnn.activations import softmax
 from dmlrun_runtime.kernels.dnn.registers import STRIP, added, load_strip, store_strip, tile
-from dmlrun_runtime.native.formulas import exp, maximum, tanh
-from dmlrun_runtime.native.loop import aligned, native
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, c_exp, fma, lane_numbers, lane_sum, lanes, load, sqrt, store
-from dmlrun_runtime.values import Dense, size_text
 
 ACTIVATIONS = ("logits", "sigmoid", "softmax", "relu", "lrelu", "tanh")
 LOSSES = ("l1", "l2", "log_loss", "logcosh_loss", "cel")

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.core.values import Dense, Matrix, array_module
 from dmlrun_runtime.kernels.dnn import pooling_loops, sparse_images
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry, checked
-from dmlrun_runtime.values import Dense, Matrix, array_module
 
 _LOWEST = -sys.float_info.max  # where SystemDS starts a maximum
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import buffers, parallel
+from dmlrun_runtime.core import buffers, parallel
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.formulas import maximum
+from dmlrun_runtime.jit.loop import Tier
+from dmlrun_runtime.jit.parallel_loop import ParallelLoop, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, load, shuffle, store
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
-from dmlrun_runtime.native.formulas import maximum
-from dmlrun_runtime.native.loop import Tier
-from dmlrun_runtime.native.parallel_loop import ParallelLoop, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, load, shuffle, store
-from dmlrun_runtime.values import Dense
 
 _SECONDS_PER_CELL = 2e-9  # of each window, in NumPy
 _SECONDS_PER_CALL = 2e-6  # NumPy makes one for each cell of the window

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dmlrun_runtime.native.primitives import LANES, Array, fma, load, store
+from dmlrun_runtime.jit.primitives import LANES, Array, fma, load, store
 
 STRIP = 4 * LANES  # neighbouring cells
 

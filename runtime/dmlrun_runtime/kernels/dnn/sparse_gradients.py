@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import Tier
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, lanes, store
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
 from dmlrun_runtime.kernels.dnn.registers import STRIP, added, load_strip, store_strip
-from dmlrun_runtime.native.loop import Tier
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, lanes, store
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.numerics.finite import all_finite
 
 _MOST_DENSITY = 0.25
 _SAMPLE = 2**14  # cells

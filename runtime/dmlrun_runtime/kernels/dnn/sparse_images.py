@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from dmlrun_runtime import memory, storage
-from dmlrun_runtime.kernels import append
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.values import Dense, Matrix, array_module, is_sparse
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
-from dmlrun_runtime.values import Dense, Matrix, array_module, is_sparse
+from dmlrun_runtime.kernels.layout import append
 
 BATCH_CELLS = 2**22
 

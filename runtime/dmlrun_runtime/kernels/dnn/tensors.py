@@ -6,10 +6,10 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.kernels.dense_products import THREADED_FROM
-from dmlrun_runtime.values import Dense, Matrix, is_sparse, size_text
+from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
+from dmlrun_runtime.kernels.matmul.dense_products import THREADED_FROM
 
 _WORK_PER_MULTIPLICATION = 0.1
 

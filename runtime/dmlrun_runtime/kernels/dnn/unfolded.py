@@ -7,9 +7,9 @@ from contextlib import nullcontext
 from itertools import product
 from typing import TypeVar
 
-from dmlrun_runtime import parallel, storage
+from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core.values import Dense, array_module
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
-from dmlrun_runtime.values import Dense, array_module
 
 T = TypeVar("T")
 

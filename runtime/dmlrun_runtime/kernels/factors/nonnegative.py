@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import buffers, parallel
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.native.formulas import maximum
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, lanes, load, store
-from dmlrun_runtime.values import Dense, size_text
+from dmlrun_runtime.core import buffers, parallel
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, size_text
+from dmlrun_runtime.jit.formulas import maximum
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, lanes, load, store
 
 _ROWS = 4 * LANES  # that descend together
 _SECONDS_SAVED_PER_CELL = 5e-9

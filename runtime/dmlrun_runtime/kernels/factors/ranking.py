@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.kernels import products
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense, Matrix, is_sparse, size_text
+from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.primitives import Array
+from dmlrun_runtime.kernels.matmul import products
 
 _BLOCK_CELLS = 2**17  # that stay in the cache
 _FEWEST_ROWS = 16  # of a block, as BLAS packs the right side again for each

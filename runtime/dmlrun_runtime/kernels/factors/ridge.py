@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.kernels import copies
-from dmlrun_runtime.kernels.sparse_rows import rows_of, structure
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, load, store
-from dmlrun_runtime.values import Dense, Matrix, is_sparse, size_text
+from dmlrun_runtime.core import memory, parallel
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, load, store
+from dmlrun_runtime.kernels.layout import copies
+from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of, structure
 
 _BATCH = 64  # cells whose rows of the factor are gathered, and then added to the equations together
 _DEPENDENT = 1e-14  # of its diagonal cell; a smaller pivot is only rounding

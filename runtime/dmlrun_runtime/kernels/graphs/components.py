@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense, Matrix
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import Array, prefetch
 from dmlrun_runtime.kernels.graphs.edges import Edges
-from dmlrun_runtime.kernels.sparse_rows import rows_of
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import Array, prefetch
-from dmlrun_runtime.values import Dense, Matrix
+from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 
 _SAMPLED_EDGES = 2
 _SAMPLED_NODES = 256

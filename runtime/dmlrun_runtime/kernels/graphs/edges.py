@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.values import Dense, Matrix, describe, is_sparse
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, describe, is_sparse
 
 
 class Edges(NamedTuple):

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense, describe
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, describe
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.primitives import Array
 
 
 def stable_matching(wishes: Dense, scores: Dense, capacities: Dense) -> Dense:

@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import sorting, storage
-from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, describe
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.primitives import Array, prefetch
 from dmlrun_runtime.kernels.graphs.edges import Edges
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import Array, prefetch
-from dmlrun_runtime.values import Dense, Matrix, describe
+from dmlrun_runtime.numerics import sorting
 
 _BUCKETS = 256  # in a ring. A node that is further off waits in the last
 _BLOCK = 32  # words. A bucket is a chain of blocks, each of which starts with where the one before it ends

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import memory
-from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, describe
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.primitives import LANES, Array, c_exp, fma, lane_sum, lanes, load, prefetch, store
 from dmlrun_runtime.kernels.graphs.edges import Edges
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import LANES, Array, c_exp, fma, lane_sum, lanes, load, prefetch, store
-from dmlrun_runtime.values import Dense, Matrix, describe
 
 _STEPS_PER_CALL = 2**26  # after which Python sees Ctrl-C
 _MOST_LEVELS = 32

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import buffers, memory, parallel, storage
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.finite import all_finite
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import Array, floor
-from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
+from dmlrun_runtime.core import buffers, memory, parallel, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import Array, floor
+from dmlrun_runtime.numerics.finite import all_finite
 
 _OUTSIDE = -1
 _EDGE = 1e-9  # pixels; a point on an edge belongs to the later pixel, even if rounding left it this far short

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.text import double_text
-from dmlrun_runtime.values import Dense, size_text
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.text import double_text
+from dmlrun_runtime.core.values import Dense, size_text
 
 
 def require_cells(function: str, x: Dense) -> None:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.text import double_text
+from dmlrun_runtime.core.values import Dense, array_module, size_text
 from dmlrun_runtime.kernels.linalg import signs
 from dmlrun_runtime.kernels.linalg.checks import require_square, require_symmetric
 from dmlrun_runtime.kernels.linalg.threads import lapack_call
-from dmlrun_runtime.text import double_text
-from dmlrun_runtime.values import Dense, array_module, size_text
+from dmlrun_runtime.numerics.finite import all_finite
 
 _ROUNDING = 2.0**-53
 _ASYMMETRY = 1e-13  # relative; this much comes from rounding

@@ -6,13 +6,13 @@ from math import copysign, frexp, inf, ldexp
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense, size_text
+from dmlrun_runtime.jit.loop import Tier
 from dmlrun_runtime.kernels.linalg import signs
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square, require_symmetric
 from dmlrun_runtime.kernels.linalg.threads import lapack_call
-from dmlrun_runtime.native.loop import Tier
-from dmlrun_runtime.values import Dense, size_text
+from dmlrun_runtime.numerics.finite import all_finite
 
 _ROUNDING = 2.0**-52
 # SystemDS's thresholds. We scale the first down for a matrix of small cells, which it would refuse.

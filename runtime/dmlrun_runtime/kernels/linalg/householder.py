@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.kernels.linalg.checks import require_cells
-from dmlrun_runtime.values import Dense
 
 
 def qr(x: Dense) -> tuple[Dense, Dense]:

@@ -6,10 +6,10 @@ import warnings
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.kernels.linalg.checks import require_square
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.numerics.finite import all_finite
 
 _RESIDUAL = 1e-8  # of the largest cell, by which the root's square may miss
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dmlrun_runtime.values import Dense, array_module
+from dmlrun_runtime.core.values import Dense, array_module
 
 _TIED = 1e-6  # relative; cells that are equal by symmetry differ by far less, whichever library rounded them
 

@@ -9,11 +9,11 @@ from __future__ import annotations
 import numpy as np
 from numpy.linalg import _umath_linalg as lapack
 
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, size_text
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square
 from dmlrun_runtime.kernels.linalg.threads import lapack_call
-from dmlrun_runtime.values import Dense, size_text
+from dmlrun_runtime.numerics.finite import all_finite
 
 _DEPENDENT = 1e-14  # a column that adds a smaller share of itself to the earlier ones adds only rounding
 _RESIDUAL = 1e-9  # relative; with more, a singular system has no solution

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.thread_pool import pool
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.thread_pool import pool
+from dmlrun_runtime.core.values import Dense
 
 _FEWEST_CELLS, _MOST_CELLS = 2**12, 2**18  # LAPACK takes no threads for fewer
 _WORKERS = 3  # with fewer, there is little to lose and one more thread may gain

@@ -11,7 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import parallel, storage
+from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
+from dmlrun_runtime.jit.loop import SECONDS_PER_STEP, native
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_sum, lanes, load, store
 from dmlrun_runtime.kernels.neighbours.rows import stored
 from dmlrun_runtime.kernels.neighbours.search import (
     COUNT,
@@ -24,10 +28,6 @@ from dmlrun_runtime.kernels.neighbours.search import (
     overflow,
     root_of,
 )
-from dmlrun_runtime.native.loop import SECONDS_PER_STEP, native
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, store
-from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
 
 SUMMED_IN_ORDER = 32  # up to so many columns, a distance is rounded just as the k-d tree rounds it
 _BLOCK_QUERIES, _BLOCK_CELLS = 256, 2**18

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, lane_numbers, lane_sum, lanes, load, prefetch, scratch, store
 from dmlrun_runtime.kernels.neighbours.kd_tree import Tree, range_of, to_box
 from dmlrun_runtime.kernels.neighbours.search import LINK, NEAREST, Search, is_wanted, offer, root_of
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, lane_numbers, lane_sum, lanes, load, prefetch, scratch, store
-from dmlrun_runtime.values import Dense
 
 _DEEPEST = 64
 _BATCH = 2**14  # queries for each core, between two chances for Ctrl-C

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel
-from dmlrun_runtime.kernels.dense_products import multiply
+from dmlrun_runtime.core import memory, parallel
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, lane, lane_sum, load, sqrt, store
+from dmlrun_runtime.kernels.matmul.dense_products import multiply
 from dmlrun_runtime.kernels.neighbours.by_products import dense_distance
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, lane, lane_sum, load, sqrt, store
-from dmlrun_runtime.values import Dense
 
 _CLOSE = 1e-6  # a squared distance below this share of the squared norms has lost too many digits in a product
 _MIRRORED_FROM = 200  # columns, from which one triangle of products and its copy cost less than both triangles

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array
 
 LEAF_ROWS = 32  # at most
 _SAMPLED_ROWS = 32  # from which a node's widest column is chosen

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, sqrt, store
-from dmlrun_runtime.parallel import Split
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.parallel import Split
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, sqrt, store
 
 _BAND = 1024  # windows, at least, after which the covariances are computed afresh
 _STALE = 1e6  # also once rounding may have moved a correlation by so many ulps, as it has after a spike

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import Array, sqrt
 from dmlrun_runtime.kernels.neighbours import by_products, by_tree, kd_tree
 from dmlrun_runtime.kernels.neighbours.search import COUNT, FIRST, LINK, NEAREST, Search, overflow, sift_down
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import Array, sqrt
-from dmlrun_runtime.values import Dense, Matrix, is_sparse, size_text
+from dmlrun_runtime.numerics.finite import all_finite
 
 _FEW_COLUMNS = 6  # in so few, a tree always wins
 _QUERIES_PER_TREE = 400  # that cost as much by products as building one does

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory
-from dmlrun_runtime.errors import BoundsError
-from dmlrun_runtime.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.errors import BoundsError
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
 
 _NO_INDEXES = np.zeros(0, np.int32)
 

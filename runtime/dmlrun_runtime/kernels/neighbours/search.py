@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.native.primitives import Array, atomic_load, atomic_swap
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.primitives import Array, atomic_load, atomic_swap
 
 # The jobs, by what `found` holds for a query.
 NEAREST = 0  # a heap of k rows with the farthest on top, whose squared distances are in `bounds`

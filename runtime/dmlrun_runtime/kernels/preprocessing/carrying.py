@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import buffers, parallel, storage
+from dmlrun_runtime.core import buffers, parallel, storage
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.preprocessing.columns import strided
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
 
 _SECONDS_SAVED_PER_CELL = 1e-8
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import buffers, memory, parallel, storage
-from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core import buffers, memory, parallel, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.preprocessing.columns import SortedNonzeros, chosen, known_values, strided
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
 
 _SECONDS_SAVED_PER_CELL = 8e-9
 _CELLS_AT_A_TIME = 2**16

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.values import Dense, Matrix, Sparse, size_text
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, size_text
 
 
 def chosen(opcode: str, x: Matrix, select: Dense | None) -> Any:

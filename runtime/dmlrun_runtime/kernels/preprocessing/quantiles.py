@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import parallel
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, bits, lane, lane_sum, lanes, load, prefetch, scratch
 from dmlrun_runtime.kernels.preprocessing.columns import SortedNonzeros, chosen, known_values, strided
 from dmlrun_runtime.kernels.statistics.quantiles import checked_probabilities
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, bits, lane, lane_sum, lanes, load, prefetch, scratch
-from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
 
 _SORT_UP_TO = 2**13  # rows; one call sorts many such columns sooner than a call for each selects
 _SORTED_CELLS = 2**17  # at a time

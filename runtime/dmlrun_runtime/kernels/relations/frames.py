@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import sorting
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.frames import arrow
-from dmlrun_runtime.frames.arrow import Array
-from dmlrun_runtime.frames.columns import ARROW_FROM, Column, NumberColumn
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.values import Dense, describe
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, describe
+from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.arrow import Array
+from dmlrun_runtime.kernels.frames.columns import ARROW_FROM, Column, NumberColumn
+from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.numerics import sorting
 
 
 def sort(x: Frame, is_text: Dense, decreasing: bool) -> Frame:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, storage
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import Array, prefetch
 from dmlrun_runtime.kernels.distinct.values import first_appearances
 from dmlrun_runtime.kernels.relations.keys import AHEAD, Cells, KeyTable, column_of, ranks_in_groups, require_column
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import Array, prefetch
-from dmlrun_runtime.values import Dense, Matrix, is_sparse
 
 
 def group_rows(x: Matrix, column: int) -> Matrix:

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import buffers, memory, parallel
-from dmlrun_runtime.kernels import append
+from dmlrun_runtime.core import buffers, memory, parallel
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import Array, prefetch
+from dmlrun_runtime.kernels.layout import append
+from dmlrun_runtime.kernels.layout.reorganise import rows_at
 from dmlrun_runtime.kernels.relations.keys import AHEAD, Cells, KeyTable, column_of, ranks_in_groups, require_column
 from dmlrun_runtime.kernels.relations.sets import sorted_distinct
-from dmlrun_runtime.kernels.reorganise import rows_at
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import Array, prefetch
-from dmlrun_runtime.values import Dense, Matrix, is_sparse
 
 _CACHED_GROUPS = 2**13
 _BY_COLUMN_FROM = 2**14  # rows

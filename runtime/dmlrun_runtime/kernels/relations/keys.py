@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import parallel, storage
-from dmlrun_runtime.errors import BoundsError
+from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core.errors import BoundsError
+from dmlrun_runtime.core.parallel import Split
+from dmlrun_runtime.core.values import Dense, Matrix, describe
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import Array, bits, prefetch
 from dmlrun_runtime.kernels.distinct.hashing import mixed
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import Array, bits, prefetch
-from dmlrun_runtime.parallel import Split
-from dmlrun_runtime.values import Dense, Matrix, describe
 
 AHEAD = 16  # rows by which memory is fetched early
 

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel, sorting
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense, Matrix
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.distinct.hashing import narrow_range
 from dmlrun_runtime.kernels.distinct.values import cells_of, run_starts
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense, Matrix
+from dmlrun_runtime.numerics import sorting
 
 # Whether a value is kept if only the left has it, if both do, and if only the right does.
 _KEPT = {"intersection": (0, 1, 0), "difference": (1, 0, 0), "symmetric difference": (1, 0, 1)}

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import memory
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.primitives import Array, fma
 from dmlrun_runtime.kernels.statistics.columns import sample
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import Array, fma
-from dmlrun_runtime.values import Dense
 
 _FEW_WEIGHTS = 11  # up to which NumPy has an unrolled loop
 

@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, sorting
-from dmlrun_runtime.errors import ArgumentError, LimitError
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.errors import ArgumentError, LimitError
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.statistics.columns import companion, sample
 from dmlrun_runtime.kernels.statistics.ranks import dense_rank, whole_offsets
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.numerics import sorting
 
 _KEY_BITS = 63
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.statistics.columns import companion, sample
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense
 
 
 def solve(diagonal: Dense, beside: Dense, right: Dense) -> Dense:

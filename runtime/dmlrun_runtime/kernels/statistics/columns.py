@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.values import Dense, Matrix, size_text
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, size_text
 
 
 def sample(function: str, x: Dense) -> Dense:

@@ -7,8 +7,8 @@ from functools import cache
 from math import erfc, exp, expm1, inf, log1p, sqrt
 from typing import Any, NamedTuple
 
-from dmlrun_runtime.errors import ArgumentError, did_you_mean
-from dmlrun_runtime.text import double_text, scalar_text
+from dmlrun_runtime.core.errors import ArgumentError, did_you_mean
+from dmlrun_runtime.core.text import double_text, scalar_text
 
 
 class _Distribution(NamedTuple):

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.kernels import sparse_rows
-from dmlrun_runtime.kernels.sparse_rows import rows_of
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.values import Dense, Sparse
+from dmlrun_runtime.jit.parallel_loop import Merge, PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import Array, add_pair
+from dmlrun_runtime.jit.two_sum import lost_in_sum, restored
+from dmlrun_runtime.kernels.matmul import sparse_rows
+from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.kernels.statistics.moments import power
-from dmlrun_runtime.native.parallel_loop import Merge, PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import Array, add_pair
-from dmlrun_runtime.sums import by_bin
-from dmlrun_runtime.two_sum import lost_in_sum, restored
-from dmlrun_runtime.values import Dense, Sparse
+from dmlrun_runtime.numerics.sums import by_bin
 
 _SECONDS_SAVED_PER_CELL = 1e-8
 _ROWS_PER_PRIVATE_GROUP = 8  # each thread has a table of its own, which must be small beside its share of the rows

@@ -7,14 +7,15 @@ from functools import partial
 
 import numpy as np
 
-from dmlrun_runtime import memory, sorting, storage
-from dmlrun_runtime.errors import ArgumentError, ShapeError, did_you_mean
-from dmlrun_runtime.finite import all_finite
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError, did_you_mean
+from dmlrun_runtime.core.text import double_text
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
 from dmlrun_runtime.kernels.statistics.columns import companion
 from dmlrun_runtime.kernels.statistics.group_sums import Grouping, cell_bins
-from dmlrun_runtime.sums import FEW_TERMS, by_bin, of_few_by_bin
-from dmlrun_runtime.text import double_text
-from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse, size_text
+from dmlrun_runtime.numerics import sorting
+from dmlrun_runtime.numerics.finite import all_finite
+from dmlrun_runtime.numerics.sums import FEW_TERMS, by_bin, of_few_by_bin
 
 Statistic = Callable[[Matrix, Grouping], Matrix]
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.kernels.statistics.columns import companion, sample
-from dmlrun_runtime.values import Dense
 
 _CHUNK = 2**14  # cells, whose temporaries stay in the cache
 

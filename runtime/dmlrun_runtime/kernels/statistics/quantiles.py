@@ -10,11 +10,12 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from dmlrun_runtime import memory, sorting
-from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.text import double_text
+from dmlrun_runtime.core.values import Dense, size_text
 from dmlrun_runtime.kernels.statistics.columns import companion, sample
-from dmlrun_runtime.text import double_text
-from dmlrun_runtime.values import Dense, size_text
+from dmlrun_runtime.numerics import sorting
 
 _ROUNDING = 1e-12  # by which a computed probability may pass 0 or 1
 _SORT_UP_TO = 256  # values; sorting so few takes fewer calls than selecting

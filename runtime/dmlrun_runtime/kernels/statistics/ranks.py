@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import sorting
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.statistics.columns import companion, sample
-from dmlrun_runtime.native.loop import native
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense
+from dmlrun_runtime.numerics import sorting
 
 _SECONDS_SAVED_PER_VALUE = 2e-8
 

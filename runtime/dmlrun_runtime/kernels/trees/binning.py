@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import Array, floor, scratch
-from dmlrun_runtime.values import Dense, Matrix, Sparse, is_sparse
+from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import Array, floor, scratch
 
 # Trees have no NumPy form, and Python is too slow for even the smallest, so each loop claims steps that pay for LLVM.
 STEPS = 1e6

@@ -6,18 +6,18 @@ from math import frexp, inf, ldexp
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel
-from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core import memory, parallel
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix
+from dmlrun_runtime.jit.formulas import exp
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, lane_sum, lanes, load
 from dmlrun_runtime.kernels.trees import layouts
 from dmlrun_runtime.kernels.trees.binning import STEPS, Bins, Resolution
 from dmlrun_runtime.kernels.trees.grower import NEWTON, Grower, Rules, Targets
 from dmlrun_runtime.kernels.trees.inputs import checked_response
 from dmlrun_runtime.kernels.trees.nodes import END, FIELDS, ID, LEAF, MOST_LEVELS, TREE, Trees
 from dmlrun_runtime.kernels.trees.shards import Shards
-from dmlrun_runtime.native.formulas import exp
-from dmlrun_runtime.native.parallel_loop import parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, lane_sum, lanes, load
-from dmlrun_runtime.values import Dense, Matrix
 
 _RESOLUTION = Resolution(exact=254, exact_ordinals=254, quantiles=254, strict=True)  # so that a code is a byte
 _LEAST_HESSIAN = 1e-3  # of a leaf

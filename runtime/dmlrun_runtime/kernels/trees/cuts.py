@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from math import inf
 
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.trees.nodes import CATEGORY
-from dmlrun_runtime.native.primitives import Array
 
 TIE = 1e-12  # scores that are closer than this differ by rounding
 

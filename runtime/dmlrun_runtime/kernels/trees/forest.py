@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
-from dmlrun_runtime.errors import ArgumentError, ShapeError, did_you_mean
-from dmlrun_runtime.kernels import draw
+from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError, did_you_mean
+from dmlrun_runtime.core.values import Dense, Matrix
+from dmlrun_runtime.kernels.generators import draw
 from dmlrun_runtime.kernels.trees import layouts
 from dmlrun_runtime.kernels.trees.binning import Bins, Resolution
 from dmlrun_runtime.kernels.trees.grower import ENTROPY, GINI, MODULUS, SQUARED_ERROR, Grower, Rules, Targets
 from dmlrun_runtime.kernels.trees.inputs import checked_response
 from dmlrun_runtime.kernels.trees.nodes import BEGIN, END, FIELDS, ID, LEAF, SEED, TREE, Trees
-from dmlrun_runtime.values import Dense, Matrix
 
 _RESOLUTION = Resolution(exact=4096, exact_ordinals=2**16 - 2, quantiles=1022, strict=False)
 _CRITERIA = {"gini": GINI, "entropy": ENTROPY, "rss": SQUARED_ERROR}

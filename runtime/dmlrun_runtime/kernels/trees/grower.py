@@ -11,7 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel
+from dmlrun_runtime.core import memory, parallel
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import Array, add_pair, bits, c_pow, ceil, scratch
 from dmlrun_runtime.kernels.trees.binning import STEPS, Bins
 from dmlrun_runtime.kernels.trees.cuts import (
     best_by_classes,
@@ -37,9 +40,6 @@ from dmlrun_runtime.kernels.trees.nodes import (
     open_node,
     split_node,
 )
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import Array, add_pair, bits, c_pow, ceil, scratch
-from dmlrun_runtime.values import Dense
 
 GINI, ENTROPY, SQUARED_ERROR, NEWTON = range(4)
 MODULUS = 2**31 - 1  # of Park and Miller's generator, whose seeds are from 1 to below it

@@ -6,8 +6,8 @@ from math import frexp, isfinite, ldexp
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.values import Dense, Matrix
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix
 
 
 def checked_response(x: Matrix, y: Dense) -> tuple[Dense, float]:

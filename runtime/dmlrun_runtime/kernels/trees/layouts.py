@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime import memory, storage
-from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
 from dmlrun_runtime.kernels.trees.nodes import LEAF, Trees
-from dmlrun_runtime.values import Dense, Matrix, is_sparse
 
 MOST_HEAP_LEVELS = 30  # a row of more would be longer than a matrix can be
 _SCALE, _CATEGORICAL = 1, 2

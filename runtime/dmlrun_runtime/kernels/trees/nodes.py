@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.trees.binning import Bins
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense
 
 # The columns. The root has the ID 1, and the children of node i have 2i and 2i + 1. The codes from LOW to HIGH go left,
 # and NEXT is the following one among the node's rows, which are those from BEGIN to END in the grower's index.

@@ -10,7 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel
+from dmlrun_runtime.core import memory, parallel
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import aligned, native
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import Array, add_pair, scratch
 from dmlrun_runtime.kernels.trees.binning import STEPS, Bins
 from dmlrun_runtime.kernels.trees.cuts import (
     TIE,
@@ -36,10 +40,6 @@ from dmlrun_runtime.kernels.trees.nodes import (
     VALUE,
     split_node,
 )
-from dmlrun_runtime.native.loop import aligned, native
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import Array, add_pair, scratch
-from dmlrun_runtime.values import Dense
 
 _GROUP = 4  # features whose codes lie together, and whose histograms fit the first cache
 _MEMBERS = tuple(range(_GROUP))

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel
-from dmlrun_runtime.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.trees import layouts
 from dmlrun_runtime.kernels.trees.binning import STEPS
 from dmlrun_runtime.kernels.trees.layouts import Links
 from dmlrun_runtime.kernels.trees.nodes import LEAF
-from dmlrun_runtime.native.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.native.primitives import Array
-from dmlrun_runtime.values import Dense, Matrix, is_sparse
 
 _BLOCK = 128  # rows,
 _BLOCK_CELLS = 2**15  # or fewer where they would hold more cells than this

@@ -13,13 +13,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from dmlrun_runtime import memory, parallel, storage
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.kernels import append, products
-from dmlrun_runtime.kernels.broadcast import combined
+from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, array_module, is_sparse, size_text
+from dmlrun_runtime.kernels.cells.broadcast import combined
+from dmlrun_runtime.kernels.layout import append
+from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.kernels.weighted import sampled, zero_weights
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
-from dmlrun_runtime.values import Dense, Matrix, array_module, is_sparse, size_text
 
 T = TypeVar("T")
 

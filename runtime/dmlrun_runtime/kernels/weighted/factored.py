@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
-from dmlrun_runtime.values import Matrix
+from dmlrun_runtime.core.values import Matrix
 
 Formula: TypeAlias = Callable[[Any, Any, Any], Any]  # of the cells of w, of u %*% t(v) and of x
 

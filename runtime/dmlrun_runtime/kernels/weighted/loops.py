@@ -9,11 +9,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from dmlrun_runtime.kernels.sparse_rows import rows_of
+from dmlrun_runtime.jit.loop import MOST_GENERATED
+from dmlrun_runtime.jit.parallel_loop import ParallelLoop, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, store
+from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.kernels.weighted.factored import Formula
-from dmlrun_runtime.native.loop import MOST_GENERATED
-from dmlrun_runtime.native.parallel_loop import ParallelLoop, parallel_loop
-from dmlrun_runtime.native.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, store
 
 # Each compiled loop has its own values for these.
 RANK: Any = None

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.kernels.broadcast import combined
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Matrix, array_module, is_sparse, size_text
+from dmlrun_runtime.kernels.cells.broadcast import combined
 from dmlrun_runtime.kernels.weighted import evaluation
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
 from dmlrun_runtime.kernels.weighted.written import check_sizes
-from dmlrun_runtime.values import Matrix, array_module, is_sparse, size_text
 
 T = TypeVar("T")
 

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import parallel, storage
-from dmlrun_runtime.kernels import copies, products, sparse_rows
-from dmlrun_runtime.kernels.sparse_cells import same_pattern
+from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, array_module, is_sparse
+from dmlrun_runtime.jit.loop import MOST_GENERATED, Tier
+from dmlrun_runtime.jit.parallel_loop import PerPart
+from dmlrun_runtime.kernels.cells.sparse_cells import same_pattern
+from dmlrun_runtime.kernels.layout import copies
+from dmlrun_runtime.kernels.matmul import products, sparse_rows
 from dmlrun_runtime.kernels.weighted import loops
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
-from dmlrun_runtime.native.loop import MOST_GENERATED, Tier
-from dmlrun_runtime.native.parallel_loop import PerPart
-from dmlrun_runtime.values import Dense, Matrix, Sparse, array_module, is_sparse
 
 CHUNK_CELLS = 2**16
 _LARGEST_NATIVE_RANK = 4096  # the loops keep two rows on the stack

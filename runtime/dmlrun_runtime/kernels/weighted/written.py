@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from dmlrun_runtime.kernels.cellwise import broadcast_shape
-from dmlrun_runtime.values import Matrix
+from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.kernels.cells.cellwise import broadcast_shape
 
 _OPERATION = re.compile(r"\(([xwpr])([-+*/])([xwpr])\)")
 

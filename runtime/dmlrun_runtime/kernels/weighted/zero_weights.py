@@ -9,9 +9,9 @@ from types import ModuleType
 
 import numpy as np
 
-from dmlrun_runtime.kernels.sparse_cells import same_pattern
+from dmlrun_runtime.core.values import Dense, Matrix, array_module, is_sparse
+from dmlrun_runtime.kernels.cells.sparse_cells import same_pattern
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
-from dmlrun_runtime.values import Dense, Matrix, array_module, is_sparse
 
 Interval = tuple[float, float]
 

@@ -8,16 +8,17 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from dmlrun_runtime import partials, storage
-from dmlrun_runtime.aggregate_op import AggregateOp, Fold
-from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.kernels.cellwise import broadcast_shape
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Dense, Matrix
+from dmlrun_runtime.kernels.aggregates import partials
+from dmlrun_runtime.kernels.cells.cellwise import broadcast_shape
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import Federated, Records, Tile, overlap, result, shifted
 from dmlrun_runtime.sites.twins import cells, reorganise
-from dmlrun_runtime.values import Dense, Matrix
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.misfits import rejected
 
 _AXES = {"col": 0, "row": 1}
 

@@ -7,13 +7,13 @@ from functools import reduce
 
 import numpy as np
 
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.kernels.cellwise import broadcast_shape, fit_outer, ternary_shape
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.kernels.cells.cellwise import broadcast_shape, fit_outer, ternary_shape
 from dmlrun_runtime.sites.link import Part
 from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Records, Tile, beside, leader, records_of
-from dmlrun_runtime.values import Matrix
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.misfits import rejected
 
 
 def meetings(*operands: Matrix | float) -> list[tuple[Tile, list[Part | float]]]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from dmlrun_runtime.frames.columns import Column
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.merging.columns import are_alike, common_types
+from dmlrun_runtime.kernels.frames.columns import Column
+from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import Tile
+from dmlrun_runtime.tiled.columns import are_alike, common_types
 
 
 def types_in(header: Frame, tile: Tile) -> list[Column]:

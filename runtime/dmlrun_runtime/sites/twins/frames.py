@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.frames.cleaning import number_families
-from dmlrun_runtime.frames.frame import Frame, default_names, text_row
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Scalar
+from dmlrun_runtime.kernels.frames.cleaning import number_families
+from dmlrun_runtime.kernels.frames.frame import Frame, default_names, text_row
 from dmlrun_runtime.sites.link import Part, fetch
 from dmlrun_runtime.sites.tiles import DOWN, FederatedFrame, FederatedMatrix, Tile, checked
 from dmlrun_runtime.sites.twins.columns import in_common_types
-from dmlrun_runtime.values import Scalar
 
 
 def opened(tiles: Sequence[Tile], local: Frame | None) -> FederatedFrame:

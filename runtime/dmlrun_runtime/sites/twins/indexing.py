@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from dmlrun_runtime import kinds
-from dmlrun_runtime.convert import to_matrix
-from dmlrun_runtime.frames import append as frame_append
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.frames.indexing import converted
-from dmlrun_runtime.kernels import append, indexing
-from dmlrun_runtime.merging.columns import are_alike
-from dmlrun_runtime.merging.misfits import rejected, stand_in
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.convert import to_matrix
+from dmlrun_runtime.core.values import DMLList, Matrix, Value, kind_of
+from dmlrun_runtime.kernels.frames import append as frame_append
+from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.indexing import converted
+from dmlrun_runtime.kernels.layout import append, indexing
 from dmlrun_runtime.sites.link import Part
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, Tile, checked, joined, leader, overlap, piece, shifted
 from dmlrun_runtime.sites.twins.columns import in_common_types, retyped, types_in
-from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.columns import are_alike
+from dmlrun_runtime.tiled.misfits import rejected, stand_in
 
 
 def _spans(x: Value, *bounds: int) -> tuple[range, range]:

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.merging import moments
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core.values import Matrix, Value
 from dmlrun_runtime.sites.tiles import Federated
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.sites.twins.aggregates import totals
-from dmlrun_runtime.values import Matrix, Value
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled import moments
 
 
 def moment(call: Call, x: Matrix, order: int, weights: Matrix | None) -> Value:

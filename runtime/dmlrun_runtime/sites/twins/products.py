@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import memory, storage
-from dmlrun_runtime.kernels import cellwise, products
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.kernels.cells import cellwise
+from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import Federated, Records, Tile, beside, leader, piece, records_of, result
 from dmlrun_runtime.sites.twins import cells
-from dmlrun_runtime.values import Matrix
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.misfits import rejected
 
 
 def multiply(call: Call, left: Matrix, right: Matrix, transpose_left: bool, transpose_right: bool) -> Matrix:

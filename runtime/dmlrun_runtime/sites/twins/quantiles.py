@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.locks import cached_property
+from dmlrun_runtime.core.values import Dense, Matrix
 from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.statistics.columns import are_columns
-from dmlrun_runtime.locks import cached_property
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call, PlacedMatrix, local
 from dmlrun_runtime.sites.link import Link, fetch
 from dmlrun_runtime.sites.tiles import AtSites, Federated
 from dmlrun_runtime.sites.twins import cells, indexing
 from dmlrun_runtime.sites.twins.aggregates import totals
-from dmlrun_runtime.values import Dense, Matrix
+from dmlrun_runtime.state.placement import Call, PlacedMatrix, local
+from dmlrun_runtime.tiled.misfits import rejected
 
 MOST_RANKS = 1000  # to ask for more is to ask for the values
 

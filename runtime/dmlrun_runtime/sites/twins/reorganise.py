@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.kernels.filters import axis_of, nothing_kept
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.kernels.layout.filters import axis_of, nothing_kept
 from dmlrun_runtime.sites.link import Link, Part, fetch
 from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Tile, joined, overlap, piece
 from dmlrun_runtime.sites.twins import cells
-from dmlrun_runtime.values import Matrix
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.misfits import rejected
 
 
 def transpose(x: Federated) -> Matrix:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime import memory, storage
-from dmlrun_runtime.convert import to_int
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.convert import to_int
+from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.instructions.operands import Size
-from dmlrun_runtime.kernels.filters import axis_of
+from dmlrun_runtime.kernels.layout.filters import axis_of
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Tile, beside, checked
 from dmlrun_runtime.sites.twins import aggregates, cells
-from dmlrun_runtime.values import Matrix
 
 _UNKNOWN = -1
 

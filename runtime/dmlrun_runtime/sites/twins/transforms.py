@@ -13,20 +13,20 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.errors import ArgumentError, PrivacyError
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.frames.transform import metadata
-from dmlrun_runtime.frames.transform.encoders import BagOfWords, Bin, Hash, Recode, WordEmbedding
-from dmlrun_runtime.frames.transform.mean import Total
-from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
-from dmlrun_runtime.merging import encoders
-from dmlrun_runtime.merging.misfits import stand_in
+from dmlrun_runtime.core.errors import ArgumentError, PrivacyError
+from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.transform import metadata
+from dmlrun_runtime.kernels.frames.transform.encoders import BagOfWords, Bin, Hash, Recode, WordEmbedding
+from dmlrun_runtime.kernels.frames.transform.mean import Total
+from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked
 from dmlrun_runtime.sites.twins import cells, frames, indexing
 from dmlrun_runtime.sites.twins.aggregates import maxima, totals
 from dmlrun_runtime.sites.twins.quantiles import MOST_RANKS, Sorted
-from dmlrun_runtime.values import Matrix, Value
+from dmlrun_runtime.tiled import encoders
+from dmlrun_runtime.tiled.misfits import stand_in
 
 _DIALECT = "3.4"  # that of the sites
 _KEYS = {Recode: "recode", Hash: "hash", BagOfWords: "bag_of_words"}

@@ -5,17 +5,17 @@ from __future__ import annotations
 from functools import partialmethod
 from typing import Any
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.aggregate_op import AggregateOp
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.convert import to_matrix
-from dmlrun_runtime.kernels.cellwise import broadcast_shape, stretches
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.convert import to_matrix
+from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.kernels.cells.cellwise import broadcast_shape, stretches
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
 from dmlrun_runtime.kernels.weighted.operators import PRODUCTS
 from dmlrun_runtime.kernels.weighted.written import check_sizes
 from dmlrun_runtime.sites.tiles import DOWN, Federated, FederatedMatrix, Tile, leader, piece
 from dmlrun_runtime.sites.twins import aggregates, cells, products
-from dmlrun_runtime.values import Matrix, Value
 
 
 class _Cells:

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.files import csv_frame, csv_matrix, csv_quoting
-from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.chunks import chunk_of
-from dmlrun_runtime.files.csv_table import CsvTable
-from dmlrun_runtime.files.metadata import Metadata
-from dmlrun_runtime.files.parts import Part, parts_of
-from dmlrun_runtime.frames.columns import column_of
-from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.io.files import csv_frame, csv_matrix, csv_quoting
+from dmlrun_runtime.io.files.atomic import Location
+from dmlrun_runtime.io.files.chunks import chunk_of
+from dmlrun_runtime.io.files.csv_table import CsvTable
+from dmlrun_runtime.io.files.metadata import Metadata
+from dmlrun_runtime.io.files.parts import Part, parts_of
+from dmlrun_runtime.kernels.frames.columns import column_of
+from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.files.ranges import Range, cut
@@ -23,7 +24,6 @@ from dmlrun_runtime.spark.graph import BlockedFrame, BlockedMatrix
 from dmlrun_runtime.spark.moving import restacked
 from dmlrun_runtime.spark.operators import of_units, require_room
 from dmlrun_runtime.spark.settings import Sizes
-from dmlrun_runtime.values import Value
 
 
 def _ranges(table: CsvTable, parts: list[Part], stamps: Stamps) -> list[Range]:

@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from dmlrun_runtime import memory
-from dmlrun_runtime.files import entries, frame_cells, ijv_frame, ijv_matrix, libsvm, matrix_market
-from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.chunks import Chunk, chunk_of, chunks_of
-from dmlrun_runtime.files.entries import Entries
-from dmlrun_runtime.files.metadata import Metadata
-from dmlrun_runtime.files.parts import parts_of
-from dmlrun_runtime.frames.columns import column_of
-from dmlrun_runtime.frames.frame import Frame
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.io.files import entries, frame_cells, ijv_frame, ijv_matrix, libsvm, matrix_market
+from dmlrun_runtime.io.files.atomic import Location
+from dmlrun_runtime.io.files.chunks import Chunk, chunk_of, chunks_of
+from dmlrun_runtime.io.files.entries import Entries
+from dmlrun_runtime.io.files.metadata import Metadata
+from dmlrun_runtime.io.files.parts import parts_of
+from dmlrun_runtime.kernels.frames.columns import column_of
+from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.files.ranges import Range, cut
@@ -24,7 +25,6 @@ from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import Assemble, matrix_of, restacked, shuffled
 from dmlrun_runtime.spark.operators import layout_for, of_units, require_room
 from dmlrun_runtime.spark.settings import Sizes
-from dmlrun_runtime.values import Matrix, Value
 
 
 class _Text:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import codecs
 from typing import Any, NamedTuple
 
-from dmlrun_runtime import packing
-from dmlrun_runtime.files.parts import Part
-from dmlrun_runtime.sources import opened_text, reading
+from dmlrun_runtime.core import packing
+from dmlrun_runtime.core.sources import opened_text, reading
+from dmlrun_runtime.io.files.parts import Part
 from dmlrun_runtime.spark.settings import Sizes
 
 

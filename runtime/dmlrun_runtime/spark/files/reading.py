@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory
-from dmlrun_runtime.files import binary_frame, binary_matrix, formats, frame_cells, parquet, pipeline, store
-from dmlrun_runtime.files.atomic import Location
-from dmlrun_runtime.files.binary_blocks import DENSE
-from dmlrun_runtime.files.metadata import Metadata
-from dmlrun_runtime.files.parquet_table import ParquetTable
-from dmlrun_runtime.files.parts import parts_of
-from dmlrun_runtime.frames.columns import cast_by_digits
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.io.files import binary_frame, binary_matrix, formats, frame_cells, parquet, pipeline, store
+from dmlrun_runtime.io.files.atomic import Location
+from dmlrun_runtime.io.files.binary_blocks import DENSE
+from dmlrun_runtime.io.files.metadata import Metadata
+from dmlrun_runtime.io.files.parquet_table import ParquetTable
+from dmlrun_runtime.io.files.parts import parts_of
+from dmlrun_runtime.kernels.frames.columns import cast_by_digits
+from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.files import csv, listed
@@ -31,7 +31,7 @@ from dmlrun_runtime.spark.moving import addressed, assembled, matrix_of, settled
 from dmlrun_runtime.spark.operators import COSTLY, layout_for, of_units
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.twins.frames import frame_of
-from dmlrun_runtime.values import Matrix, Value
+from dmlrun_runtime.state.placement import Call
 
 
 def read(call: Call) -> Value:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from dmlrun_runtime.errors import FileError
-from dmlrun_runtime.files.parts import Part
+from dmlrun_runtime.core.errors import FileError
+from dmlrun_runtime.io.files.parts import Part
 
 
 def _stamp(part: Part) -> tuple[int, int] | None:

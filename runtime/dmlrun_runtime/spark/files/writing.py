@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from dmlrun_runtime import kinds, packing
-from dmlrun_runtime.errors import FileError
-from dmlrun_runtime.files import (
+from dmlrun_runtime.core import kinds, packing
+from dmlrun_runtime.core.errors import FileError
+from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.io.files import (
     binary_columns,
     binary_frame,
     binary_matrix,
@@ -24,12 +25,11 @@ from dmlrun_runtime.files import (
     pipeline,
     store,
 )
-from dmlrun_runtime.files.chunks import CHUNK_SIZE, write_text
-from dmlrun_runtime.files.kernels import path_of
-from dmlrun_runtime.files.metadata import BLOCK_SIZE, Metadata
-from dmlrun_runtime.frames.cells import DTYPES
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.placement import Call, placed_in
+from dmlrun_runtime.io.files.chunks import CHUNK_SIZE, write_text
+from dmlrun_runtime.io.files.kernels import path_of
+from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
+from dmlrun_runtime.kernels.frames.cells import DTYPES
+from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, ancestry, held_nodes
 from dmlrun_runtime.spark.moving import by_rows
@@ -37,7 +37,7 @@ from dmlrun_runtime.spark.operators import is_within, node_of
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.twins.cumulative import in_blocks
 from dmlrun_runtime.spark.twins.frames import columns_where, frame_of, with_text_in
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.state.placement import Call, placed_in
 
 _WRITTEN = dict.fromkeys(("csv", "parquet", "binary", "text"), kinds.BLOCK | kinds.FRAME)
 _WRITTEN |= dict.fromkeys(("mm", "libsvm"), kinds.BLOCK)

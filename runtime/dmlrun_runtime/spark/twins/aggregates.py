@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import partials, storage
-from dmlrun_runtime.aggregate_op import AggregateOp
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.kernels import aggregate, blocks, outer_chain
-from dmlrun_runtime.kernels.broadcast import combined
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.values import Dense, Matrix, Value
+from dmlrun_runtime.kernels.aggregates import aggregate, blocks, outer_chain, partials
+from dmlrun_runtime.kernels.cells.broadcast import combined
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, whole
 from dmlrun_runtime.spark.operators import Operand, folded, folded_at, in_turn, looks_sparse, mapped
 from dmlrun_runtime.spark.twins import cells
-from dmlrun_runtime.values import Dense, Matrix, Value
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.misfits import rejected
 
 _TURNED = {"all": "all", "row": "col", "col": "row"}
 

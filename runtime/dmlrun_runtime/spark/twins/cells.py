@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import memory, storage
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.kernels import cellwise, filters
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call, placed_in
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Matrix, Value, is_sparse
+from dmlrun_runtime.kernels.cells import cellwise
+from dmlrun_runtime.kernels.layout import filters
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, transposed, whole
 from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, require_room, size_of
-from dmlrun_runtime.values import Matrix, Value, is_sparse
+from dmlrun_runtime.state.placement import Call, placed_in
+from dmlrun_runtime.tiled.misfits import rejected
 
 
 def applied(call: Call, function: Callable[..., Matrix], operands: Sequence[Value], work: float = 2.0) -> Value:

@@ -10,22 +10,23 @@ from collections.abc import Callable
 from inspect import signature
 from math import inf
 
-from dmlrun_runtime import kinds
-from dmlrun_runtime.compressed import aggregates as coded_aggregates
-from dmlrun_runtime.compressed import binning, coding
-from dmlrun_runtime.compressed import cells as coded_cells
-from dmlrun_runtime.compressed import products as coded_products
-from dmlrun_runtime.compressed.matrix import CompressedMatrix
-from dmlrun_runtime.kernels import aggregate, cellwise
-from dmlrun_runtime.kernels import indexing as plain_indexing
-from dmlrun_runtime.kernels import products as plain_products
-from dmlrun_runtime.placement import Call, local, placed_in
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.values import Matrix, Value, kind_of
+from dmlrun_runtime.kernels.aggregates import aggregate
+from dmlrun_runtime.kernels.cells import cellwise
+from dmlrun_runtime.kernels.compressed import aggregates as coded_aggregates
+from dmlrun_runtime.kernels.compressed import binning, coding
+from dmlrun_runtime.kernels.compressed import cells as coded_cells
+from dmlrun_runtime.kernels.compressed import products as coded_products
+from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix
+from dmlrun_runtime.kernels.layout import indexing as plain_indexing
+from dmlrun_runtime.kernels.matmul import products as plain_products
 from dmlrun_runtime.spark.back_end import current
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped
 from dmlrun_runtime.spark.operators import mapped, node_of, shortened
 from dmlrun_runtime.spark.twins import aggregates, cells, frames, indexing, products, transforms
-from dmlrun_runtime.values import Matrix, Value, kind_of
+from dmlrun_runtime.state.placement import Call, local, placed_in
 
 # For each kernel of the compressed form, that of plain matrices and its twin.
 _PLAIN: dict[object, tuple[Callable[..., Value], Callable[..., Value]]] = {

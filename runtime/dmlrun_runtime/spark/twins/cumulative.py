@@ -6,17 +6,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dmlrun_runtime import memory, session, storage
-from dmlrun_runtime.aggregate_op import AggregateOp
-from dmlrun_runtime.kernels import blocks, cumulative
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.values import Dense, Matrix, Value
+from dmlrun_runtime.kernels.aggregates import blocks, cumulative
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, restacked, scattered, shifted, whole
 from dmlrun_runtime.spark.operators import gathered_at, in_turn, mapped, mapped_at, node_of
-from dmlrun_runtime.values import Dense, Matrix, Value
+from dmlrun_runtime.state import session
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.misfits import rejected
 
 _WORK = 6.0
 

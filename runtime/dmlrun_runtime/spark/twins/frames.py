@@ -8,32 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import kinds, memory, storage
-from dmlrun_runtime.cell_op import CellOp
-from dmlrun_runtime.errors import ArgumentError, ShapeError
-from dmlrun_runtime.frames import append, casts, cells, cleaning
-from dmlrun_runtime.frames.columns import Column, DecimalColumn, NumberColumn
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.kernels import filters
-from dmlrun_runtime.merging.columns import common_types, widened
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call, local
+from dmlrun_runtime.core import kinds, memory, storage
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import DMLList, Matrix, Value, kind_of
+from dmlrun_runtime.kernels.frames import append, casts, cells, cleaning
+from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn
+from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.layout import filters
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import running_jobs, takes_empty
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, Node
 from dmlrun_runtime.spark.moving import by_rows, restacked, scattered, shifted, transposed, whole
-from dmlrun_runtime.spark.operators import (
-    COSTLY,
-    Operand,
-    checked,
-    folded,
-    layout_for,
-    mapped,
-    node_of,
-    shortened,
-)
+from dmlrun_runtime.spark.operators import COSTLY, Operand, checked, folded, layout_for, mapped, node_of, shortened
 from dmlrun_runtime.spark.settings import broadcast_limit
-from dmlrun_runtime.values import DMLList, Matrix, Value, kind_of
+from dmlrun_runtime.state.placement import Call, local
+from dmlrun_runtime.tiled.columns import common_types, widened
+from dmlrun_runtime.tiled.misfits import rejected
 
 
 def frame_at(function: Callable[..., Frame], operands: Sequence[Operand], cols: int) -> BlockedFrame:

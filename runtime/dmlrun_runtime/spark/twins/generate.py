@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import convert, kinds, memory
-from dmlrun_runtime.kernels import draw, generate
-from dmlrun_runtime.placement import Call, local
-from dmlrun_runtime.randomness import distributions
-from dmlrun_runtime.randomness.grid import Grid
-from dmlrun_runtime.randomness.matrices import RandomMatrix
+from dmlrun_runtime.core import convert, kinds, memory
+from dmlrun_runtime.core.values import Dense, Matrix, Value, kind_of
+from dmlrun_runtime.kernels.generators import draw, generate
+from dmlrun_runtime.numerics.randomness import distributions
+from dmlrun_runtime.numerics.randomness.grid import Grid
+from dmlrun_runtime.numerics.randomness.matrices import RandomMatrix
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import is_small_vector
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix, Node
@@ -21,7 +21,7 @@ from dmlrun_runtime.spark.moving import by_rows
 from dmlrun_runtime.spark.operators import COSTLY, layout_for
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.twins import reorganise
-from dmlrun_runtime.values import Dense, Matrix, Value, kind_of
+from dmlrun_runtime.state.placement import Call, local
 
 
 @lru_cache(maxsize=4)

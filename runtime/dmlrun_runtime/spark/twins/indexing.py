@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import kinds, storage
-from dmlrun_runtime.kernels import append, indexing
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call, local
+from dmlrun_runtime.core import kinds, storage
+from dmlrun_runtime.core.values import DMLList, Matrix, Value, is_sparse, kind_of
+from dmlrun_runtime.kernels.layout import append, indexing
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import takes_empty
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame
@@ -28,7 +27,8 @@ from dmlrun_runtime.spark.operators import (
     size_of,
 )
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
-from dmlrun_runtime.values import DMLList, Matrix, Value, is_sparse, kind_of
+from dmlrun_runtime.state.placement import Call, local
+from dmlrun_runtime.tiled.misfits import rejected
 
 
 def _suits_the_driver(call: Call, x: Value) -> bool:
@@ -127,8 +127,8 @@ def _writing(
 def write_frame(
     call: Call, x: Value, value: Value, first_row: int, last_row: int, first_col: int, last_col: int
 ) -> Value:
-    from dmlrun_runtime.merging.columns import widened
     from dmlrun_runtime.spark.twins import frames
+    from dmlrun_runtime.tiled.columns import widened
 
     rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
     is_frame = kind_of(value) == kinds.FRAME

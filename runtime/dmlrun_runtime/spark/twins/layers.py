@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import kinds, storage
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call, local
+from dmlrun_runtime.core import kinds, storage
+from dmlrun_runtime.core.values import Value, kind_of
 from dmlrun_runtime.spark.moving import by_rows, whole
 from dmlrun_runtime.spark.operators import COSTLY, mapped
-from dmlrun_runtime.values import Value, kind_of
+from dmlrun_runtime.state.placement import Call, local
+from dmlrun_runtime.tiled.misfits import rejected
 
 
 def by_image(call: Call) -> Value:

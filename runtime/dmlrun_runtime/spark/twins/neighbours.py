@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.kernels import append
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.values import Dense, Matrix, Value
+from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.neighbours import queries as searches
 from dmlrun_runtime.kernels.neighbours import rows
-from dmlrun_runtime.placement import local
 from dmlrun_runtime.spark.back_end import takes_empty
 from dmlrun_runtime.spark.moving import by_rows, whole
 from dmlrun_runtime.spark.operators import COSTLY, checked, folded_at, gathered_at, is_within, mapped
 from dmlrun_runtime.spark.settings import broadcast_limit
-from dmlrun_runtime.values import Dense, Matrix, Value
+from dmlrun_runtime.state.placement import local
 
 
 @takes_empty

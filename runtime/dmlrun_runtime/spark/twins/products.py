@@ -12,10 +12,10 @@ from functools import reduce
 from math import inf
 from typing import Any
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.kernels import append, products
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.values import Matrix, Value, is_sparse
+from dmlrun_runtime.kernels.layout import append
+from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import is_small_vector, running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix, Node
@@ -34,7 +34,8 @@ from dmlrun_runtime.spark.operators import (
 )
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
 from dmlrun_runtime.spark.twins.cells import as_stored
-from dmlrun_runtime.values import Matrix, Value, is_sparse
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.misfits import rejected
 
 Multiply = Callable[[Matrix, Matrix], Matrix]
 

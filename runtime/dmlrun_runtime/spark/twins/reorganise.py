@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import convert, memory, storage
-from dmlrun_runtime.kernels import filters, permutation, reorganise
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call, local
+from dmlrun_runtime.core import convert, memory, storage
+from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.kernels.layout import filters, reorganise
+from dmlrun_runtime.kernels.matmul import permutation
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import (
@@ -25,7 +25,8 @@ from dmlrun_runtime.spark.moving import (
 )
 from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, node_of, real_size
 from dmlrun_runtime.spark.twins.cells import as_stored
-from dmlrun_runtime.values import Matrix, Value
+from dmlrun_runtime.state.placement import Call, local
+from dmlrun_runtime.tiled.misfits import rejected
 
 
 def reverse(x: Matrix) -> Value:

@@ -7,17 +7,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dmlrun_runtime import memory
-from dmlrun_runtime.kernels import draw
-from dmlrun_runtime.placement import Call
-from dmlrun_runtime.randomness import samples
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.values import Dense, Scalar, Value
+from dmlrun_runtime.kernels.generators import draw
+from dmlrun_runtime.numerics.randomness import samples
 from dmlrun_runtime.spark.back_end import is_small_vector
 from dmlrun_runtime.spark.graph import BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import restacked, shuffled
 from dmlrun_runtime.spark.operators import COSTLY, folded, layout_for, node_of, of_units
 from dmlrun_runtime.spark.shelf import Shelf
-from dmlrun_runtime.values import Dense, Scalar, Value
+from dmlrun_runtime.state.placement import Call
 
 _CELL = 8  # bytes
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from dmlrun_runtime.errors import ArgumentError
-from dmlrun_runtime.frames import schema
-from dmlrun_runtime.frames.columns import Column
-from dmlrun_runtime.frames.frame import Frame, text_row
-from dmlrun_runtime.placement import Call, local
+from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.kernels.frames import schema
+from dmlrun_runtime.kernels.frames.columns import Column
+from dmlrun_runtime.kernels.frames.frame import Frame, text_row
 from dmlrun_runtime.spark.graph import BlockedFrame
 from dmlrun_runtime.spark.moving import by_rows
 from dmlrun_runtime.spark.operators import folded_at, gathered_at
 from dmlrun_runtime.spark.twins.frames import columns_where, frame_of, narrowest_types
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.state.placement import Call, local
 
 
 def of_head(call: Call, x: Value) -> Value:

@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import convert, sorting, storage
-from dmlrun_runtime.aggregate_op import AggregateOp
+from dmlrun_runtime.core import convert, storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.values import Matrix, Value
 from dmlrun_runtime.kernels.distinct import counts
 from dmlrun_runtime.kernels.distinct.values import cells_of
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call, local
+from dmlrun_runtime.numerics import sorting
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import by_rows, matrix_of, restacked, shuffled, transposed
 from dmlrun_runtime.spark.operators import folded, folded_at, gathered_at, layout_for, mapped, node_of
 from dmlrun_runtime.spark.twins.cells import as_stored
-from dmlrun_runtime.values import Matrix, Value
+from dmlrun_runtime.state.placement import Call, local
+from dmlrun_runtime.tiled.misfits import rejected
 
 _RANGES_PER_BAND = 8  # a range that two bands share goes to both
 _SAMPLES_PER_RANGE = 4

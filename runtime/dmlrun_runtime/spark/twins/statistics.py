@@ -8,21 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.aggregate_op import AggregateOp, Fold
-from dmlrun_runtime.kernels import append
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.core.values import Dense, Matrix, Value
+from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.statistics.columns import are_columns
 from dmlrun_runtime.kernels.statistics.moments import power
-from dmlrun_runtime.merging import moments
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, restacked, whole
 from dmlrun_runtime.spark.operators import folded, gathered_at, mapped, node_of, size_of
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins import cumulative, sorting
-from dmlrun_runtime.values import Dense, Matrix, Value
+from dmlrun_runtime.state.placement import Call, local
+from dmlrun_runtime.tiled import moments
+from dmlrun_runtime.tiled.misfits import rejected
 
 _RUNNING_SUM = AggregateOp("", Fold("", "SUM", 0.0, 0, None), "col")
 

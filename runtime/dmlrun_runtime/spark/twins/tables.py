@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import array_math, convert, memory, storage
-from dmlrun_runtime.kernels import filters, tables
+from dmlrun_runtime.core import convert, memory, storage
+from dmlrun_runtime.core.values import Dense, Matrix, Value
+from dmlrun_runtime.kernels.layout import filters, tables
 from dmlrun_runtime.kernels.statistics import grouped
 from dmlrun_runtime.kernels.statistics.moments import power
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.numerics import array_math
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import Node
 from dmlrun_runtime.spark.layout import Layout
@@ -22,7 +22,8 @@ from dmlrun_runtime.spark.operators import Operand, checked, folded, folded_at, 
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins import generate
 from dmlrun_runtime.spark.twins.products import added
-from dmlrun_runtime.values import Dense, Matrix, Value
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.misfits import rejected
 
 _UNKNOWN = -1
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from dmlrun_runtime.errors import BoundsError
-from dmlrun_runtime.frames import specs, tokens
-from dmlrun_runtime.frames.frame import Frame
-from dmlrun_runtime.frames.lambdas import mapping, parser
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core.errors import BoundsError
+from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.kernels.frames import specs, tokens
+from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.lambdas import mapping, parser
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.back_end import running_jobs
 from dmlrun_runtime.spark.graph import BlockedFrame, Node
@@ -17,7 +16,8 @@ from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import by_rows, restacked, shuffled
 from dmlrun_runtime.spark.operators import COSTLY, layout_of_units, node_of, require_room
 from dmlrun_runtime.spark.twins.frames import frame_of
-from dmlrun_runtime.values import Value
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.misfits import rejected
 
 OfColumn = Callable[[Frame, int], Frame]  # of a frame of one column, and that column's position
 

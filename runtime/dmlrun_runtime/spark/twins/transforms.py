@@ -9,14 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime import storage
-from dmlrun_runtime.errors import ShapeError
-from dmlrun_runtime.frames.transform import encode as transforms
-from dmlrun_runtime.frames.transform import metadata
-from dmlrun_runtime.frames.transform.plan import ColumnPlan, read_plans
-from dmlrun_runtime.merging import encoders
-from dmlrun_runtime.merging.misfits import rejected
-from dmlrun_runtime.placement import Call, local
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, Value
+from dmlrun_runtime.kernels.frames.transform import encode as transforms
+from dmlrun_runtime.kernels.frames.transform import metadata
+from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.spark import bands, jobs
 from dmlrun_runtime.spark.back_end import running_jobs, takes_empty
 from dmlrun_runtime.spark.graph import BlockedFrame, BlockedMatrix
@@ -24,7 +22,9 @@ from dmlrun_runtime.spark.moving import by_rows, restacked, whole
 from dmlrun_runtime.spark.operators import COSTLY, checked, folded, mapped, node_of
 from dmlrun_runtime.spark.twins import indexing, reorganise, statistics
 from dmlrun_runtime.spark.twins.frames import frame_of
-from dmlrun_runtime.values import Dense, Matrix, Value
+from dmlrun_runtime.state.placement import Call, local
+from dmlrun_runtime.tiled import encoders
+from dmlrun_runtime.tiled.misfits import rejected
 
 
 @takes_empty

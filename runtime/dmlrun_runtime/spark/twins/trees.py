@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from dmlrun_runtime import storage
+from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.kernels.trees.binning import Bands
-from dmlrun_runtime.placement import Call, local
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, whole
 from dmlrun_runtime.spark.operators import COSTLY, gathered_at, looks_sparse, mapped
-from dmlrun_runtime.values import Dense, Value
+from dmlrun_runtime.state.placement import Call, local
 
 
 def on_codes(call: Call) -> Value:

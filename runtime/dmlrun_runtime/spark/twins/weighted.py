@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.kernels import append
-from dmlrun_runtime.placement import Call
+from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, replicated, transposed, whole
 from dmlrun_runtime.spark.operators import folded, mapped, node_of, real_size
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins.products import added, added_up
-from dmlrun_runtime.values import Matrix, Value
+from dmlrun_runtime.state.placement import Call
 
 _WORK = 10.0
 _SIDES = {"LEFT": "RIGHT", "RIGHT": "LEFT"}

@@ -1,0 +1,1 @@
+"""The Python interface. `dmlrun` exports its public names."""

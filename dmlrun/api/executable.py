@@ -1,0 +1,101 @@
+"""A compiled script, linked. Programs, functions, cells and the drop-in context all run through one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from dmlrun.execution.link.failures import deep_recursion
+from dmlrun.execution.link.linker import Linker
+from dmlrun.execution.link.profile import Profile
+from dmlrun.execution.link.running import run_linked
+from dmlrun.execution.link.shortcut import Shortcut, link_shortcut, only_computes
+from dmlrun.execution.link.support import as_declared
+from dmlrun.frontend.binding import Given, bind
+from dmlrun.inspection.explain import explain
+from dmlrun.ir import plan
+from dmlrun.passes.compilation import Compilation
+from dmlrun.passes.lineage_use import scripts_ask_for_lineage
+from dmlrun_runtime.core.locks import cached_property
+from dmlrun_runtime.core.values import Value, kind_of
+from dmlrun_runtime.state.placement import Places
+from dmlrun_runtime.state.session import Session, UserFunction
+
+_DIALECT = "3.4"
+
+
+class Executable:
+    def __init__(self, compilation: Compilation, profile: Profile | None = None, tracing: bool = False) -> None:
+        self.compilation = compilation
+        self.profile = profile
+        self._own_functions = dict(compilation.functions)  # the library's are compiled when they are called
+        tracing = tracing or scripts_ask_for_lineage(compilation.modules.own_sources)
+        self._linker = Linker(
+            _DIALECT,
+            scripted=True,
+            find=compilation.function,
+            profile=profile,
+            tracing=tracing,
+            compiles_loops=compilation.optimise,
+        )
+
+    def run(
+        self,
+        inputs: Sequence[Value],
+        seed: int | None,
+        places: Places,
+        output: Callable[[str], object] | None = None,
+        function: plan.Function | None = None,
+    ) -> dict[str, Any]:
+        """Runs the script, or one of its functions."""
+        session = Session(seed, self._find_function, places, output)
+        return run_linked(self._linker, function or self.compilation.main, inputs, session)
+
+    @cached_property
+    def shortcut(self) -> Shortcut | None:
+        compilation = self.compilation
+        with deep_recursion():
+            if self._linker.tracing or not only_computes(compilation.main, self._own_functions):
+                return None
+            linker = Linker(_DIALECT, True, compilation.function, compiles_loops=compilation.optimise, stays_here=True)
+            return link_shortcut(linker, compilation.main)
+
+    def explain(self) -> str:
+        compilation = self.compilation
+        with deep_recursion():
+            compilation.compile_reached(library_too=True)
+            return explain(compilation.main, compilation.functions.values(), compilation.rewrites)
+
+    def draw(self) -> Any:
+        """With the script's own functions, and those of the library that a profile has seen run."""
+        from dmlrun.inspection.drawing import draw
+
+        compilation = self.compilation
+        ran = {id(counter.step) for counter in self.profile.counters} if self.profile else set()
+        functions = [
+            function
+            for function in compilation.functions.values()
+            if not compilation.modules[function.namespace].in_library or ran & {*map(id, plan.steps(function.body))}
+        ]
+        with deep_recursion():
+            return draw([compilation.main, *functions], self.profile)
+
+    def _find_function(self, text: str, arguments: Sequence[Value]) -> UserFunction:
+        function = self.compilation.function_by_text(text, kind_of(arguments[0]) if arguments else 0)
+        slots = function.parameters
+        names = tuple(slot.name for slot in slots)
+        required = [slot.name for slot in slots if slot.default is None]
+        titles = [f"the argument {name} of {text}()" for name in names]
+
+        def call(positional: Sequence[Value], named: dict[str, Value]) -> tuple[Value, ...]:
+            if positional or tuple(named) != names:
+                given = [*(Given(None, value) for value in positional), *(Given(*item) for item in named.items())]
+                named = bind(text, names, required, given)
+            values = [
+                as_declared(named[s.name], s.declared, title) if s.name in named else None
+                for s, title in zip(slots, titles, strict=True)
+            ]
+            return self._linker.link(function)(*values)  # type: ignore[no-any-return]
+
+        results = tuple(slot.name for slot in function.results)
+        return UserFunction(function.name, names, tuple(slot.declared for slot in slots), results, call)

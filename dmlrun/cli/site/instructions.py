@@ -1,0 +1,105 @@
+"""Runs one instruction at a site, if the spec allows its kernel there, and traces the owner's rows through it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from inspect import signature
+from pkgutil import resolve_name
+from typing import Any
+
+from dmlrun.execution.link.support import find_operator
+from dmlrun.ir import selection
+from dmlrun.ir.dataflow import Constant, InputSource, Variable, input_key, inputs_of, outputs_of, untyped_value
+from dmlrun_generated.aggregates import AGGREGATE
+from dmlrun_generated.parser import READER
+from dmlrun_generated.sites import FLOWS
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.errors import ArgumentError, PrivacyError, UndefinedError
+from dmlrun_runtime.core.signatures import union
+from dmlrun_runtime.core.values import Value, kind_of
+from dmlrun_runtime.instructions.model import ExecType, Input
+from dmlrun_runtime.sites.flows import keeps_zeros
+from dmlrun_runtime.sites.traces import FREE, SEALED, Traced
+
+_DIALECT = "3.4"
+# No kernel may write to an input here, as what is known of a variable's cells must stay true.
+_CONTEXT = {"dialect": _DIALECT, "scripted": False, "owned": False, "detach": False}
+
+
+class SiteInstruction:
+    """Its checks look at no cell, so their errors may be told to the coordinator."""
+
+    def __init__(self, text: str, variables: Mapping[str, Traced]) -> None:
+        instruction = READER.parse(text, _DIALECT)
+        self.opcode = instruction.op.name
+        if instruction.exec_type != ExecType.CP or not any(each.name in FLOWS for each in instruction.op.kernels):
+            raise PrivacyError(f"a site does not run {instruction.exec_type} {self.opcode}")
+        sources = inputs_of(instruction, {})
+        self._given = {key: _operand(source, variables) for key, source in sources.items()}
+        self._untyped = {key for key, source in sources.items() if isinstance(source, Constant) and not source.typed}
+        given_kinds = tuple((key, (kind_of(each.value),)) for key, each in self._given.items())
+        self._kernel = selection.candidates(instruction.op, given_kinds)[0]
+        if self._kernel.name not in FLOWS:
+            raise PrivacyError(f"a site does not run {self.opcode} on such operands")
+        self.result_name = outputs_of(instruction)[0].name
+        self.has_rows = any(each.trace != FREE for each in self._given.values())
+
+    def run(self, least_rows: int | None) -> Traced:
+        kernel = self._kernel
+        function = kernel.load()
+        arguments = {**_defaults(function), **kernel.constants, **{name: _CONTEXT[name] for name in kernel.context}}
+        data: dict[str, Traced] = {}
+        for each in kernel.inputs:
+            if operand := self._given.get(input_key(each.name)):
+                arguments[each.name] = value = self._converted(operand.value, each)
+                if not kinds.within(union(each.types).accepts, kinds.SCALAR):
+                    data[each.name] = (
+                        operand if value is operand.value else Traced(value, operand.trace, operand.as_read)
+                    )
+        result = function(**arguments)
+        if not self.has_rows or least_rows is None:
+            return Traced(result)
+        rule, names = _rule(kernel.name)
+        followed = {input_key(name) for name in data if name in names or "operands" in names}
+        if any(each.trace != FREE for key, each in self._given.items() if key not in followed):
+            return Traced(result, SEALED)
+        known = arguments | data | {"operands": list(data.values()), "result": result, "least": least_rows}
+        with_cells = [each for each in data.values() if each.length(0)]
+        as_read = keeps_zeros(rule, arguments.get("op")) and all(each.as_read for each in with_cells)
+        return Traced(result, rule(*map(known.__getitem__, names)), as_read)
+
+    def _converted(self, value: Value, parameter: Input) -> Value:
+        if parameter.types == ("AggregateOp",):
+            return find_operator(value, AGGREGATE)
+        if input_key(parameter.name) in self._untyped:
+            value = untyped_value(value, parameter.types)
+        convert = union(parameter.types).convert
+        return convert(value) if convert else value
+
+
+def _operand(source: InputSource, variables: Mapping[str, Traced]) -> Traced:
+    if isinstance(source, Constant):
+        return Traced(source.value)
+    if not isinstance(source, Variable):
+        raise ArgumentError("a site takes only single variables and literals as operands")
+    return variable(source.name, variables)
+
+
+def variable(name: str, variables: Mapping[str, Traced]) -> Traced:
+    if name not in variables:
+        raise UndefinedError(f"the variable {name[:60]} is not defined")
+    return variables[name]
+
+
+@cache
+def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    return {
+        name: each.default for name, each in signature(function).parameters.items() if each.default is not each.empty
+    }
+
+
+@cache
+def _rule(kernel: str) -> tuple[Callable[..., Any], tuple[str, ...]]:
+    rule = resolve_name(FLOWS[kernel])
+    return rule, tuple(signature(rule).parameters)

@@ -1,1 +1,0 @@
-"""DML to a plan: syntax tree, then a graph for each block, then rewrites and fusion, then instructions."""

@@ -1,0 +1,1 @@
+"""Runs a plan: the linker, the faster tiers above it, parfor and lineage."""

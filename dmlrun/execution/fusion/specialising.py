@@ -1,0 +1,202 @@
+"""The run-time half: a plan for one group and inputs of certain shapes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import count
+from typing import Any, cast
+
+from dmlrun.execution.fusion import chains
+from dmlrun.execution.fusion.native_pass import NativePass
+from dmlrun.ir import plan
+from dmlrun.ir.graph import Apply, Argument, Block, Group, Node, substituted
+from dmlrun.ir.shapes import Shape, Shapes, operator_of, shape_of
+from dmlrun.passes.grouping import group_of
+from dmlrun.passes.partition import partition
+from dmlrun.passes.rewriting import rewritten
+from dmlrun.passes.scheduling import Schedule
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.locks import cached_property
+from dmlrun_runtime.core.values import Value, is_sparse
+from dmlrun_runtime.jit.fusion.single import CALL_SECONDS
+from dmlrun_runtime.state.placement import Work
+
+_SECONDS_PER_CELL = 0.8e-9  # that each part saves in a pass
+_SECONDS_PER_FRESH_CELL, _FRESH_FROM = 2.4e-9, 2**23  # a temporary of that many cells also pays for new pages
+_SECONDS_PER_MULTIPLICATION = 0.03e-9
+_SHARE_IN_A_PASS = 0.3  # of the time that a part would take alone
+_WORTH_ANOTHER_PASS = 8  # multiplications for each cell of the inputs
+_NARROW = 32  # NumPy goes row by row when it broadcasts, which is slow for rows up to this wide
+_SECONDS_PER_NARROW_ROW = 8e-9
+
+
+class Specialisation:
+    """Raises `shapes.Unknown` if the shapes do not fit. `shapes` has None for a scalar."""
+
+    def __init__(self, group: Group, shapes: Sequence[Shape | None], passes: type[NativePass] = NativePass) -> None:
+        self.seconds_saved = 0.0
+        self._block = block = Block(optimise=False)
+        self._copies: dict[Node, Node] = {}
+        self._shapes: dict[Node, Shape] = {}
+        for at, (node, shape) in enumerate(zip(group.inputs, shapes, strict=True)):
+            self._copies[node] = read = block.read(f"in{at}", kinds.BLOCK if shape else node.kinds & kinds.SCALAR)
+            if shape:
+                self._shapes[read] = shape
+        for part in group.parts:
+            arguments = substituted(part.arguments, lambda node: self._copies.get(node, node))
+            if part not in group.outputs and self._folds_one_column(part, arguments):
+                self._copies[part] = cast(Node, arguments["x"])  # so that the pass goes on through it
+            else:
+                self._copies[part] = self._apply(part, arguments)
+        block.outs = [self._copies[node] for node in group.outputs]
+        # The values whose sums it reorders must be finite, or the order may have decided between NaN and an infinity.
+        self.checked: list[Node] = []
+        self._reorder_products()
+        while self._simplify():
+            pass
+        self._block.outs += self.checked
+        self.order = self._passes(passes)
+
+    def _folds_one_column(self, part: Apply, arguments: dict[str, Argument]) -> bool:
+        """Whether it is a row aggregate that gives the cells of its dense operand."""
+        if part.op.fusion != "aggregate" or (op := operator_of(part)).direction != "row":
+            return False
+        shape = self._shapes.get(cast(Node, arguments["x"]))
+        return shape is not None and shape[1:] == (1, False) and op.fold.function in ("SUM", "MEAN", "MIN", "MAX")
+
+    def _apply(self, like: Apply, arguments: dict[str, Argument]) -> Node:
+        node = self._block.apply(like.op, arguments, like.site)
+        if isinstance(node, Apply) and (shape := shape_of(node, self._shapes)):
+            self._shapes[node] = shape
+        return node
+
+    def _simplify(self) -> bool:
+        """Applies the rewrites that need fitting shapes, if together they save multiplications."""
+        old, shapes = self._block, dict(self._shapes)
+        new = rewritten(old, lambda name: False, Counter(), sized=True)
+        nodes = new.needed(lambda name: False)
+        for node in nodes:
+            if shape := shape_of(node, shapes):
+                shapes[node] = shape
+        fewer = _multiplications(old.needed(lambda name: False), shapes) - _multiplications(nodes, shapes)
+        if fewer <= _WORTH_ANOTHER_PASS * sum(shapes[read].cells for read in old.reads.values() if read in shapes):
+            return False
+        checked = ("aggregate", "product") if self.checked else ("aggregate",)
+        self.checked = [node for node in nodes if node.op.fusion in checked]
+        self._block, self._shapes, new.applies = new, shapes, nodes
+        self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
+        return True
+
+    def _uses(self, nodes: Sequence[Apply]) -> Counter[Node]:
+        return Counter([*self._block.outs, *(operand for node in nodes for operand in node.operands())])
+
+    def _reorder_products(self) -> None:
+        """From the outermost product in. A chain's new inner products take the place of its old ones."""
+        block, shapes = self._block, self._shapes
+        old, uses, done = block.applies, self._uses(block.applies), set()
+        products = {node for node in old if node.op.fusion == "product"}
+
+        def is_inner(node: Node) -> bool:
+            if inner := node in products and uses[node] == 1:
+                done.add(node)
+            return inner
+
+        def built(halves: Any, like: Apply) -> dict[str, Argument]:
+            arguments: dict[str, Argument] = {"threads": block.const(1)}
+            for name, half in zip(("left", "right"), halves, strict=True):
+                is_factor = isinstance(half, chains.Side)
+                side = half if is_factor else chains.Side(self._apply(like, built(half, like)), False)
+                arguments |= {name: side.node, f"transpose_{name}": block.const(side.transposed)}
+            return arguments
+
+        backwards: list[Apply] = []
+        for node in reversed(old):
+            block.applies = []
+            if node in products and node not in done:
+                written = chains.bracketing_of(node, is_inner)
+                factors = chains.factors_of(written)
+                best = (
+                    written if any(shapes[f.node].maybe_sparse for f in factors) else chains.cheapest(factors, shapes)
+                )
+                if fewer := chains.cost_of(written, shapes)[2] - chains.cost_of(best, shapes)[2]:
+                    node.arguments = built(best, node)
+                    self.checked.append(node)
+                    self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
+            backwards += [node, *reversed(block.applies)]
+        block.applies = backwards[::-1]
+
+    def _passes(self, passes: type[NativePass]) -> list[Apply | Group]:
+        shapes, nodes = self._shapes, self._block.needed(lambda name: False)
+        tall = {shape.rows for shape in shapes.values() if shape.cells >= passes.least_cells}
+        keys = {node: key for node in nodes if (key := passes.key(node, shapes)) and key[0] in tall}
+
+        uses = self._uses(nodes)
+        order = [
+            group_of(parts, uses)
+            for parts in partition(nodes, self._block.outs, keys.get, partial(passes.flows, shapes))
+        ]
+        for at, group in enumerate(order):
+            if isinstance(group, Group):
+                order[at] = group._replace(run=passes(group), home=passes.home)
+                self.seconds_saved += sum(map(self._seconds_saved_by, group.parts)) - CALL_SECONDS
+        return order
+
+    def _seconds_saved_by(self, part: Apply) -> float:
+        shapes = [self._shapes[each] for each in (part, *part.operands()) if each in self._shapes]
+        rows, cols, _ = max(shapes, key=lambda shape: shape.cells)
+        by_row = 1 < cols <= _NARROW and len({shape[:2] for shape in shapes}) > 1 and part.op.fusion != "product"
+        per_cell = _SECONDS_PER_FRESH_CELL if rows * cols >= _FRESH_FROM else _SECONDS_PER_CELL
+        return rows * cols * per_cell + by_row * rows * _SECONDS_PER_NARROW_ROW
+
+    @property
+    def inputs(self) -> list[Node]:
+        return [*self._block.reads.values()]
+
+    @property
+    def outputs(self) -> list[Node]:
+        return self._block.outs[: len(self._block.outs) - len(self.checked)]
+
+    def work(self, inputs: Sequence[Value]) -> Work:
+        """Only the inputs can say how many cells the sparse ones store."""
+        dense, uses = self._work
+        if not uses:
+            return dense
+        sparse = (
+            x for x, node in zip(inputs, self.inputs, strict=True) if self._shapes.get(node, Shape(1, 1)).maybe_sparse
+        )
+        return self.work_with(max(x.size if is_sparse(x) else x.stored for x in sparse))
+
+    def work_with(self, stored: int) -> Work:
+        dense, uses = self._work
+        return dense._replace(cells=dense.cells + uses * stored)
+
+    @cached_property
+    def _work(self) -> tuple[Work, int]:
+        """That on dense matrices, and how often a stored cell of a sparse one is used."""
+        cells = multiplications = uses = 0.0
+        for item in self.order:
+            parts = item.parts if isinstance(item, Group) else [item]
+            for part in parts:
+                shapes = [self._shapes[each] for each in (part, *part.operands()) if each in self._shapes]
+                dense = [shape for shape in shapes if not shape.maybe_sparse]
+                if len(dense) < len(shapes):
+                    uses += 2 * min(shapes[0][:2]) if part.op.fusion == "product" else 2
+                else:
+                    multiplications += _multiplications([part], self._shapes)
+                if part.op.fusion != "transpose":
+                    cells += sum(shape.cells for shape in dense) * (_SHARE_IN_A_PASS if len(parts) > 1 else 1)
+        return Work(cells, multiplications, 2 * len(self.order)), int(uses)
+
+    def function(self) -> plan.Function:
+        """Its results are `outputs`, and then `checked`."""
+        schedule = Schedule(self._block, lambda name: False, count(), self.order)
+        parameters = tuple(plan.Slot(name, read.kinds) for name, read in self._block.reads.items())
+        results = tuple(plan.Slot(out.name, kinds.ANY, found=kinds.ANY) for out in schedule.outs)
+        return plan.Function("", "", parameters, results, tuple(schedule.steps))
+
+
+def _multiplications(nodes: Sequence[Apply], shapes: Shapes) -> int:
+    products = (node for node in nodes if node.op.fusion == "product")
+    return sum(chains.cost_of(chains.bracketing_of(node, lambda inner: False), shapes)[2] for node in products)

@@ -1,0 +1,170 @@
+"""Writes the Python for a function of a plan, with its branches and loops. DML's variables become its locals."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from dmlrun.execution.link import support
+from dmlrun.execution.link.code import Code, LoopSign, Origin
+from dmlrun.execution.link.context import LinkContext
+from dmlrun.execution.link.kernel_calls import expression_of
+from dmlrun.execution.link.owning import Flags
+from dmlrun.execution.link.steps import StepWriter, declared_as
+from dmlrun.execution.loops.gpu import hand_over
+from dmlrun.execution.loops.hot import Clock, HotLoop
+from dmlrun.execution.loops.linking import write_hand_over
+from dmlrun.execution.loops.usage import MATRIX_STEP, iteration_cost
+from dmlrun.ir import plan
+from dmlrun.ir.dataflow import operand_source
+from dmlrun.passes.ownership import Ownership
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.errors import Place
+
+_SLOW_ITERATION = 2 * MATRIX_STEP
+
+
+class FunctionWriter:
+    def __init__(self, linker: LinkContext, function: plan.Function, hands_over: bool = False) -> None:
+        self._linker = linker
+        self._function = function
+        self._code = Code(linker.namespace, function.name)
+        self._hands_over = hands_over
+        may_detach = not linker.tracing  # a copy would have no trace
+        self._flags = Flags(self._code, Ownership(function, hands_over, linker.find), may_detach)
+        self._steps = StepWriter(linker, self._code, function.body, self._flags)
+        self._clock: Clock | None = None  # of the loops around the present line
+
+    def define(self, name: str) -> None:
+        code, function = self._code, self._function
+        with code.block(f"def {name}({self._parameters()})"):
+            given = {slot.name: f"owned{at}" for at, slot in enumerate(function.parameters) if self._hands_over}
+            for variable in sorted(self._flags.ownership.flagged):
+                self._flags.set(variable, given.get(variable, "False"))
+            self._begin()
+            self._body(function.body)
+            for result in function.results:
+                self._cast(result, f"the result {result.name} of {function.name}()")
+            code.line(f"return {self._results()}")
+        code.define()
+
+    def _parameters(self) -> str:
+        slots = self._function.parameters
+        flags = (f"owned{at}" for at in range(len(slots) * self._hands_over))
+        return ", ".join([*(self._code.local(each.name) for each in slots), *flags])
+
+    def _begin(self) -> None:
+        for parameter in self._function.parameters:
+            if parameter.default is not None:
+                with self._code.block(f"if {self._code.local(parameter.name)} is None"):
+                    self._body(parameter.default)
+                    self._cast(parameter, f"the default of {parameter.name}")
+
+    def _results(self) -> str:
+        names = [result.name for result in self._function.results]
+        results = [*map(self._code.local, names), *map(self._flags.of, names * self._hands_over)]
+        return f"({''.join(each + ', ' for each in results)})"
+
+    def _cast(self, slot: plan.Slot, what: str) -> None:
+        """It also finds, at the slot's declaration, a result that was never set."""
+        code = self._code
+        code.origin = Origin(slot.place)
+        local = code.local(slot.name)
+        if slot.optional:
+            code.line(f"try: {local} = {local}")
+            code.line(f"except NameError: {local} = None")
+        else:
+            code.line(f"{local} = {declared_as(code, local, slot.found, slot.declared, what)}")
+
+    def _body(self, body: plan.Body) -> None:
+        for item in body:
+            match item:
+                case plan.Step():
+                    self._steps.write(item)
+                case plan.If():
+                    self._if(item)
+                case plan.While():
+                    self._while(item)
+                case plan.For():
+                    self._for(item)
+
+    def _condition(self, test: plan.Test) -> str:
+        self._body(test.steps)
+        self._code.origin = Origin(test.place)
+        value = expression_of(self._code, operand_source(test.value))
+        return value if kinds.within(test.kinds, kinds.NUMBER) else self._code.call(support.holds, value)
+
+    def _if(self, item: plan.If) -> None:
+        """A chain stays flat, with a flag, since Python limits how deep blocks nest."""
+        code = self._code
+        (test, body), *others = item.branches
+        pending = code.scratch()
+        if others:
+            code.line(f"{pending} = False")
+        with code.block(f"if {self._condition(test)}"):
+            self._body(body)
+        with code.block("else"):
+            if others:
+                code.line(f"{pending} = True")
+            else:
+                self._body(item.otherwise)
+        for test, body in others:
+            with code.block(f"if {pending}"), code.block(f"if {self._condition(test)}"):
+                code.line(f"{pending} = False")
+                self._body(body)
+        if others:
+            with code.block(f"if {pending}"):
+                self._body(item.otherwise)
+
+    def _while(self, item: plan.While) -> None:
+        """It counts its iterations, for progress, only where they far outweigh that."""
+        code = self._code
+        count, is_slow = code.scratch(), iteration_cost(item.body) >= _SLOW_ITERATION
+        header = f"for {count} in {code.call(itertools.count)}" if is_slow else "while True"
+        with self._loop(item, header, item.test.place, count):
+            code.line(f"if not {self._condition(item.test)}: break")
+            self._body(item.body)
+
+    def _for(self, item: plan.For) -> None:
+        code = self._code
+        if item.parallel:
+            from dmlrun.execution.parfor.linking import write_parfor
+
+            if self._linker.tracing:
+                item = item._replace(parallel=item.parallel._replace(worker=None))
+            write_parfor(code, self._flags, item, self._for, self._linker.link_now, self._linker.profile is not None)
+            return
+        code.origin = Origin(item.place)
+        bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
+        variable, span = code.local(item.variable), code.scratch()
+        code.line(f"{span} = {code.call(support.loop_range, *bounds)}")
+        with self._loop(item, f"for {variable} in ({span}_rest := iter({span}))", item.place, variable, span):
+            self._body(item.body)
+
+    @contextmanager
+    def _loop(
+        self, loop: plan.While | plan.For, header: str, place: Place, variable: str, span: str = ""
+    ) -> Iterator[None]:
+        """Around the body of a loop, which may move to machine code before any iteration."""
+        code, linker, outer = self._code, self._linker, self._clock
+        clock = self._clock = outer or Clock()
+        hot = HotLoop(loop, clock, outer is None, linker.find, linker.link_now) if linker.compiles_loops else None
+
+        def position(variables: Mapping[str, Any]) -> int | None:
+            if running := hot and hot.running:
+                return running.position if span else None
+            return value if type(value := variables.get(variable)) is int else None
+
+        code.origin = Origin(place)
+        with code.inside(LoopSign(place, "for" if span else "while", span, position)), code.block(header):
+            if hot and isinstance(loop, plan.For) and not code.namespace.stays_here and hand_over.may_record(loop):
+                recorded = hand_over.GpuLoop(hot, loop, linker)
+                run = recorded if linker.profile is None else linker.profile.loop_counter(place, "GPU").timed(recorded)
+                hand_over.write(code, self._flags, recorded, hot, run, variable, span, f"{span}_rest")
+            if hot:
+                run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
+                write_hand_over(code, self._flags, hot, run, clock, loop.body, *((variable, span) if span else ()))
+            yield
+        self._clock = outer

@@ -1,0 +1,72 @@
+"""The functions of a plan, by name. Each becomes a Python function when it is first called."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from copy import copy
+from typing import Any
+
+from dmlrun.execution.link.code import Namespace
+from dmlrun.execution.link.context import FindFunction
+from dmlrun.execution.link.control_flow import FunctionWriter
+from dmlrun.execution.link.profile import Profile
+from dmlrun.ir import plan
+from dmlrun_runtime.core import locks
+from dmlrun_runtime.state.session import no_function
+
+
+class Linker:
+    def __init__(
+        self,
+        dialect: str,
+        scripted: bool,
+        find: FindFunction = lambda namespace, name: no_function(name),
+        profile: Profile | None = None,
+        tracing: bool = False,
+        compiles_loops: bool = False,
+        stays_here: bool = False,
+    ) -> None:
+        self.dialect = dialect
+        self.scripted = scripted
+        self.find = find
+        self.profile = profile
+        self.tracing = tracing  # of lineage: each instruction then runs by itself, on the one thread
+        self.compiles_loops = compiles_loops and not tracing
+        self.namespace = Namespace(stays_here)
+        self._names: dict[tuple[str, str, bool], str] = {}
+
+    def link(self, function: plan.Function) -> Callable[..., Any]:
+        """It takes the parameters in order, with None for a default, and gives a tuple of the results."""
+        name = self._names.get((function.namespace, function.name, False)) or self.name_of(function)
+        linked: Callable[..., Any] = self.namespace.values[name]
+        return linked
+
+    def link_now(self, function: plan.Function, hands_over: bool = False) -> Callable[..., Any]:
+        """For a function that no call names. If it calls none either, the program does not keep it alive."""
+        with locks.linking:
+            linker = self
+            if not any(step.instruction.op.link == "call" for step in plan.steps(function.body)):
+                linker = copy(self)
+                linker.namespace = self.namespace.child()
+            name = f"g{len(linker.namespace.listings)}"
+            FunctionWriter(linker, function, hands_over).define(name)
+            return linker.namespace.values[name]  # type: ignore[no-any-return]
+
+    def name_of(self, function: plan.Function, hands_over: bool = False) -> str:
+        """If it `hands_over`, a flag of ownership for each argument follows them all, and so with the results."""
+        key = (function.namespace, function.name, hands_over)
+        with locks.linking:
+            if key not in self._names:
+                name = f"f{len(self._names)}"
+                self.namespace.values[name] = self._linking_first(function, hands_over, name)
+                self._names[key] = name  # last, as `link` reads it without the lock
+            return self._names[key]
+
+    def _linking_first(self, function: plan.Function, hands_over: bool, name: str) -> Callable[..., Any]:
+        def first_call(*arguments: Any) -> Any:
+            with locks.linking:
+                if self.namespace.values[name] is first_call:
+                    FunctionWriter(self, function, hands_over).define(name)
+            return self.namespace.values[name](*arguments)
+
+        return first_call

@@ -1,0 +1,46 @@
+"""Writes the flags that say which variables own their values, and the tests that an update in place must pass."""
+
+from __future__ import annotations
+
+from dmlrun.execution.link.code import Code
+from dmlrun.ir import plan
+from dmlrun.passes.ownership import Origin, Ownership
+from dmlrun_runtime.core.ownership import detached, overlap
+
+
+class Flags:
+    def __init__(self, code: Code, ownership: Ownership, may_detach: bool) -> None:
+        self.ownership = ownership
+        self._code = code
+        self._may_detach = may_detach
+
+    def of(self, variable: str) -> str:
+        return f"owns_{self._code.local(variable)}" if variable in self.ownership.flagged else "False"
+
+    def set(self, variable: str, value: str) -> None:
+        if variable in self.ownership.flagged and value != self.of(variable):
+            self._code.line(f"{self.of(variable)} = {value}")
+
+    def sole(self, variable: str, where: plan.Step | plan.Body) -> str:
+        """An expression for whether it owns its value, and no other variable shares the cells. It may write lines."""
+        code, flag = self._code, self.of(variable)
+        others = self.ownership.aliases(variable, where) if flag != "False" else []
+        if others:
+            code.line(f"{(result := code.scratch())} = {flag}")
+        x = code.local(variable)
+        for other in map(code.local, others):  # a branch may have left it unset
+            with code.block("try"), code.block(f"if {result} and {code.call(overlap, x, other)}"):
+                if self._may_detach:
+                    code.line(f"{other} = {code.call(detached, other, x)}")
+                code.line(f"{result} = not {code.call(overlap, x, other)}")
+            code.line("except NameError: pass")
+        return result if others else flag
+
+    def follow(self, step: plan.Step) -> None:
+        """After a step other than a call, which sets its own."""
+        effect = self.ownership.effect(step)
+        for name, origin in effect.results.items() if effect else ():
+            if effect and origin is Origin.VIEW:
+                self.set(name, " and ".join(map(self.of, effect.viewed)) or "True")
+            elif origin is not Origin.CALL:
+                self.set(name, str(origin is Origin.NEW))

@@ -1,0 +1,195 @@
+"""The variables of a compiled loop, and the native source under construction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from math import isfinite, prod
+from typing import NamedTuple, TypeAlias, TypeGuard
+
+from dmlrun.ir.polynomials import Polynomial, constant, unknown
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.kinds import Kinds
+from dmlrun_runtime.core.values import kind_of
+
+MOST_CELLS = 2**15  # of a matrix that the loop keeps in its own space
+# The first cells of that space: whether Python has served a request, the nanoseconds that Python would have needed
+# for the loop, how many of those lie between two polls, and where a `for` was at the last poll.
+ANSWERED, WORK, POLL_EVERY, POSITION = range(4)
+_DEEPEST_NESTING = 90  # Python parses no more than 100 levels
+
+
+class Declined(Exception):
+    """The loop cannot be compiled for these inputs."""
+
+
+class Unsupported(Exception):
+    """Python must run this step."""
+
+
+class Number(NamedTuple):
+    """Every number is a double, as SystemDS's integers are too when they meet an operator. A tag has its kind."""
+
+    text: str
+    tag: str
+    kinds: Kinds
+    whole: Polynomial | None = None  # if it is sure to be a whole number
+
+
+class Small(NamedTuple):
+    """A matrix in `space`, row by row."""
+
+    offset: int
+    rows: int
+    cols: int
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows, self.cols
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.cols
+
+    def at(self, row: object, col: object) -> str:
+        """A single row or column is broadcast."""
+        return f"space[{self.offset} + {row if self.rows > 1 else 0} * {self.cols} + {col if self.cols > 1 else 0}]"
+
+
+class Large(NamedTuple):
+    """An input that stays in its own array. A size above MOST_CELLS is a parameter, so the code serves others."""
+
+    number: int
+    rows: int | str
+    cols: int | str
+
+    def at(self, row: object, col: object) -> str:
+        return f"a{self.number}[({row}) * down{self.number} + ({col}) * along{self.number}]"
+
+
+class Boxed(NamedTuple):
+    """A value that only Python holds."""
+
+    name: str
+
+
+Held: TypeAlias = Number | Small | Large | Boxed
+Given: TypeAlias = Held | str | None  # an operand. Text stays as it is, and any other that a double cannot hold is None
+
+
+def kinds_of(value: Given) -> Kinds:
+    if isinstance(value, Number):
+        return value.kinds
+    return kinds.BLOCK if isinstance(value, Small | Large) else kinds.STR if isinstance(value, str) else kinds.ANY
+
+
+def literal(value: float) -> Number:
+    text = repr(float(value))
+    whole = constant(int(value)) if isfinite(value) and value == int(value) else None
+    return Number(f"({text})", str(kind_of(value)), kind_of(value), whole)
+
+
+class Frame:
+    """`space` starts with the cells that carry numbers to and from Python."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.variables: dict[str, Held] = {}
+        self.slots: dict[str, int] = {}  # of each variable's value and, after it, its tag: 0 while it is not set
+        self.constants: dict[int, float] = {}  # by slot
+        self.cells = POSITION + 1
+        self.invariants: dict[str, int] = {}  # whole inputs that the loop never sets, with their present values
+        self.pinned: dict[str, int] = {}  # those that the code is only right for
+        self._indent = ""
+        self._count = 0
+
+    def line(self, text: str) -> None:
+        self.lines.append(self._indent + text)
+
+    @contextmanager
+    def block(self, header: str) -> Iterator[None]:
+        if len(self._indent) > _DEEPEST_NESTING:
+            raise Declined
+        self.line(f"{header}:")
+        self._indent += " "
+        self.line("pass")
+        try:
+            yield
+        finally:
+            self._indent = self._indent[:-1]
+
+    @contextmanager
+    def each_cell(self, rows: int, cols: int) -> Iterator[None]:
+        with self.block(f"for r in range({rows})"), self.block(f"for c in range({cols})"):
+            yield
+
+    def fresh(self, prefix: str) -> str:
+        self._count += 1
+        return f"{prefix}{self._count}"
+
+    def slot(self, name: str) -> int:
+        if name not in self.slots:
+            self.slots[name] = self.cells
+            self.cells += 2
+        return self.slots[name]
+
+    def constant(self, value: float) -> Number:
+        """A fraction comes in a slot, so that one compiled loop serves a sweep over it. A half may be a square root."""
+        if not isfinite(value) or value == int(value) or abs(value) == 0.5:
+            return literal(value)
+        slot = self.slot(f"_{value!r}")
+        self.constants[slot] = value
+        return Number(f"x{slot}", str(kinds.FLOAT), kinds.FLOAT)
+
+    def load(self, slots: Iterable[int]) -> None:
+        for slot in slots:
+            self.line(f"x{slot}, t{slot} = space[{slot}], int(space[{slot + 1}])")
+
+    def save(self, slots: Iterable[int]) -> None:
+        for slot in slots:
+            self.line(f"space[{slot}], space[{slot + 1}] = x{slot}, t{slot}")
+
+    def copy_cells(self, target: Small, source: Small) -> None:
+        with self.block(f"for k in range({source.cells})"):
+            self.line(f"space[{target.offset} + k] = space[{source.offset} + k]")
+
+    def new_matrix(self, rows: int, cols: int) -> Small:
+        if not 0 < rows * cols <= MOST_CELLS or rows < 0:
+            raise Unsupported
+        self.cells += rows * cols
+        return Small(self.cells - rows * cols, rows, cols)
+
+    def number(self, name: str, known: Kinds, whole: Polynomial | None = None) -> Number:
+        """Makes `name` a number. What is known of it holds until it is set again."""
+        if not isinstance(self.variables.get(name, literal(0)), Number):
+            raise Declined
+        if whole is None and known == kinds.INT:
+            whole = unknown(self.fresh("?"))
+        slot = self.slot(name)
+        number = self.variables[name] = Number(f"x{slot}", f"t{slot}", known, whole)
+        return number
+
+    def forget(self, names: Iterable[str]) -> None:
+        """Where paths meet, a number is no longer known to be what one of them set."""
+        for name in names:
+            if isinstance(self.variables.get(name), Number):
+                self.number(name, kinds.NUMBER)
+
+    def matrix(self, name: str, rows: int, cols: int) -> Small:
+        """Makes `name` a small matrix. A variable has one shape throughout the loop."""
+        held = self.variables.get(name) or self.new_matrix(rows, cols)
+        if not isinstance(held, Small) or held.shape != (rows, cols):
+            raise Declined
+        self.variables[name] = held
+        return held
+
+    def is_fixed(self, whole: Polynomial | None) -> TypeGuard[Polynomial]:
+        """Whether a whole number is the same in every iteration."""
+        return whole is not None and all(name in self.invariants for term in whole for name in term)
+
+    def fixed(self, whole: Polynomial | None) -> int:
+        """The value of such a number. The code is then only right for the inputs that decide it."""
+        if not self.is_fixed(whole):
+            raise Unsupported
+        self.pinned |= {name: self.invariants[name] for term in whole for name in term}
+        return sum(coefficient * prod(self.invariants[name] for name in term) for term, coefficient in whole.items())

@@ -1,0 +1,228 @@
+"""Follows one iteration of a loop through its branches, inner loops and calls, and records each step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import signature
+from typing import Any, NamedTuple
+
+from dmlrun.execution.fusion import gpu_group
+from dmlrun.execution.link import support
+from dmlrun.execution.loops.gpu.host import Register
+from dmlrun.execution.loops.gpu.recorders import RECORDERS
+from dmlrun.execution.loops.gpu.state import State, Traced, on_host
+from dmlrun.execution.loops.requests import alone
+from dmlrun.ir import plan, selection
+from dmlrun.ir.dataflow import (
+    Constant,
+    Single,
+    Variable,
+    input_key,
+    inputs_of,
+    operand_source,
+    outputs_of,
+    singles,
+    untyped_value,
+    variables_in,
+)
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.signatures import union
+from dmlrun_runtime.core.values import kind_of
+from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput
+from dmlrun_runtime.gpu.views import Unrecordable
+from dmlrun_runtime.instructions.model import Input
+from dmlrun_runtime.instructions.operands import Operand
+from dmlrun_runtime.state.placement import Work
+
+_MOST_STEPS = 1000
+_MOST_UNROLLED = 8  # iterations of an inner loop; a longer one is recorded by itself
+_DEEPEST_CALL = 8
+_EXTRA = {"mean", "written"}  # inputs that say nothing more, once a recorder has accepted the others
+
+
+class Program(NamedTuple):
+    """What a recording needs of the program around the loop."""
+
+    find: Callable[[str, str], plan.Function]
+    link: Callable[[plan.Function], Callable[..., Any]]
+    dialect: str
+
+
+class Tracer:
+    """Raises Unrecordable, or a DMLError, if the iteration cannot be recorded."""
+
+    def __init__(self, state: State, program: Program, is_hot: bool) -> None:
+        self._state = state
+        self._program = program
+        self._is_hot = is_hot
+        self._steps = 0
+
+    @property
+    def _scope(self) -> dict[str, Traced]:
+        return self._state.scopes[-1]
+
+    def body(self, body: plan.Body) -> None:
+        for item in body:
+            match item:
+                case plan.Step():
+                    self._step(item)
+                case plan.If():
+                    self.body(next((branch for test, branch in item.branches if self._holds(test)), item.otherwise))
+                case plan.While():
+                    if self._holds(item.test):
+                        raise Unrecordable
+                case plan.For():
+                    self._for(item)
+
+    def _holds(self, test: plan.Test) -> bool:
+        self.body(test.steps)
+        return bool(self._state.host.fixed(self._state.host.computed(support.holds, self._on_host(test.value))))
+
+    def _for(self, loop: plan.For) -> None:
+        host = self._state.host
+        span = host.fixed(host.computed(support.loop_range, *map(self._on_host, loop.bounds)))
+        if loop.parallel or span[_MOST_UNROLLED:]:
+            raise Unrecordable
+        for value in span:
+            self._scope[loop.variable] = host.register(value)
+            self.body(loop.body)
+
+    def _on_host(self, operand: Operand) -> Register:
+        return on_host(self._value(operand_source(operand)))
+
+    def _value(self, source: Single, parameter: Input | None = None) -> Traced:
+        if isinstance(source, Constant):
+            is_text = parameter and not source.typed
+            return self._state.host.register(
+                untyped_value(str(source.value), parameter.types) if is_text and parameter else source.value
+            )
+        if not isinstance(source, Variable) or source.name not in self._scope:
+            raise Unrecordable
+        return self._scope[source.name]
+
+    def _step(self, step: plan.Step) -> None:
+        self._steps += 1
+        link, scope, sources = step.instruction.op.link, self._scope, inputs_of(step.instruction, step.kinds)
+        names = [output.name for output in outputs_of(step.instruction)]
+        if link == "remove":
+            for name in variables_in(sources):
+                scope.pop(name, None)
+            return None
+        if self._steps > _MOST_STEPS or not names or not all(name in scope for name in step.kinds):
+            raise Unrecordable
+        if link == "fused":
+            results = self._group(step)
+            if results is None:
+                return self.body(step.parts)
+        elif link == "call":
+            results = self._call(step)
+        elif link in ("copy", "move"):
+            results = [self._value(next(singles(sources["x"])))]
+            for name in step.kinds if link == "move" else ():
+                del scope[name]
+        elif link == "kernel":
+            results = [self._kernel(step)]
+        else:
+            raise Unrecordable
+        if len(results) < len(names):
+            raise Unrecordable
+        scope.update(zip(names, results, strict=False))
+        return None
+
+    def _group(self, step: plan.Step) -> list[Traced] | None:
+        """None for one of only scalars."""
+        state, group = self._state, step.group
+        assert group is not None
+        given = [self._scope[operand.name] for operand in step.instruction.fields.inputs]
+        if not any(isinstance(x, Array | SparseInput) for x in given):
+            return None
+        if any(isinstance(x, Register) and type(x.value) is str for x in given):
+            raise Unrecordable
+        inputs = [*map(state.symbol, given)]
+        specialised = gpu_group.plan_for(group, inputs, self._is_hot)
+        results = gpu_group.record(state.tape, specialised, inputs)
+        state.work.append(
+            specialised.work_with(max((x.stored for x in inputs if isinstance(x, SparseInput)), default=0))
+        )
+        state.checks += results[len(group.outputs) :]  # type: ignore[arg-type]
+        return [*results[: len(group.outputs)]]
+
+    def _kernel(self, step: plan.Step) -> Traced:
+        state, op, scope = self._state, step.instruction.op, self._scope
+        sources = inputs_of(step.instruction, step.kinds)
+        given = selection.given_by(sources, {name: _kind_of(scope[name]) for name in step.kinds})
+        kernel, used = selection.candidates(op, given)[0], [scope[name] for name in step.kinds]
+        registers = [x for x in used if isinstance(x, Register)]
+        gives_scalars = kernel.results and all(kinds.within(each, kinds.SCALAR) for each in kernel.results)
+        if gives_scalars and len(registers) == len(used):
+            if op.effects or len(kernel.results) > 1:
+                raise Unrecordable
+            linked = self._program.link(alone(step))
+            return state.host.computed(lambda *values: linked(*values)[0], *registers)
+        if (recorder := RECORDERS.get(kernel.load())) is None:
+            raise Unrecordable
+        arguments: dict[str, Any] = {**kernel.constants}
+        for each in kernel.inputs:
+            if (source := sources.get(input_key(each.name))) is not None:
+                values = [self._converted(self._value(single, each), each) for single in singles(source)]
+                arguments[each.name] = values if each.many else values[0]
+        taken = signature(recorder).parameters
+        if arguments.keys() - taken.keys() - _EXTRA:
+            raise Unrecordable
+        first = sources.get(input_key(kernel.inputs[0].name))
+        state.given_up = first.name if isinstance(first, Variable) and first.name in step.last_use else ""
+        launches, arguments = len(state.tape.launches), arguments | {"dialect": self._program.dialect}
+        state.moved = 0
+        result = recorder(state, **{name: value for name, value in arguments.items() if name in taken})
+        if len(state.tape.launches) > launches:
+            cells = sum(x.view.rows * x.view.cols for x in (*used, result) if isinstance(x, Array))
+            state.work.append(Work(state.moved or cells))
+        return result
+
+    def _converted(self, value: Traced, parameter: Input) -> Traced:
+        wanted = union(parameter.types)
+        if _kind_of(value) & wanted.gives:
+            if isinstance(value, Register) and value.changes and wanted.convert:  # another iteration's kind may differ
+                return self._state.host.computed(wanted.convert, value)
+            return value
+        if not (isinstance(value, Register) and wanted.convert and wanted.gives & kinds.SCALAR):
+            raise Unrecordable
+        return self._state.host.computed(wanted.convert, value)
+
+    def _call(self, step: plan.Step) -> list[Traced]:
+        scopes, fields = self._state.scopes, step.instruction.fields
+        callee = self._program.find(fields.namespace, fields.function)
+        given = {each.parameter: self._value(operand_source(each.operand)) for each in fields.arguments}
+        if len(scopes) > _DEEPEST_CALL:
+            raise Unrecordable
+        for name in step.last_use:
+            if not isinstance(self._scope.get(name), Register | Number):
+                self._scope.pop(name, None)
+        scopes.append(
+            {slot.name: self._as_declared(given[slot.name], slot) for slot in callee.parameters if slot.name in given}
+        )
+        for slot in callee.parameters:
+            if slot.name not in given:
+                self.body(slot.default or ())
+                self._scope[slot.name] = self._as_declared(self._value(Variable(slot.name)), slot)
+        self.body(callee.body)
+        results = [self._as_declared(self._value(Variable(slot.name)), slot) for slot in callee.results]
+        scopes.pop()
+        return results
+
+    def _as_declared(self, value: Traced, slot: plan.Slot) -> Traced:
+        if isinstance(value, Register):
+            return self._state.host.computed(lambda scalar: support.as_declared(scalar, slot.declared, ""), value)
+        if not _kind_of(value) & slot.declared:
+            raise Unrecordable
+        return value
+
+
+def _kind_of(value: Traced) -> kinds.Kinds:
+    return (
+        kind_of(value.value)
+        if isinstance(value, Register)
+        else kinds.FLOAT
+        if isinstance(value, Number)
+        else kinds.BLOCK
+    )

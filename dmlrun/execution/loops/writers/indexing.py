@@ -1,0 +1,57 @@
+"""Reads and writes of a cell, or of a range whose size is the same in every iteration."""
+
+from __future__ import annotations
+
+from dmlrun.execution.loops.frame import Given, Large, Number, Small, Unsupported
+from dmlrun.execution.loops.writers.step import Step, Update, matrix, number, scalar_text, small
+from dmlrun.ir import polynomials
+
+
+def read_cell(step: Step, x: Given, row: Given, col: Given) -> Number:
+    x = matrix(x)
+    return step.value(x.at(_start(step, row, 1, x.rows), _start(step, col, 1, x.cols)))
+
+
+def read(step: Step, x: Given, first_row: Given, last_row: Given, first_col: Given, last_col: Given) -> Small:
+    rows, cols, x = _count(step, first_row, last_row), _count(step, first_col, last_col), matrix(x)
+    row, col = _start(step, first_row, rows, x.rows), _start(step, first_col, cols, x.cols)
+    return step.mapped(rows, cols, x.at(f"({row} + r)", f"({col} + c)"))
+
+
+def write_cell(step: Step, x: Given, value: Given, row: Given, col: Given) -> Update:
+    return write(step, x, value, row, row, col, col)
+
+
+def write(
+    step: Step, x: Given, value: Given, first_row: Given, last_row: Given, first_col: Given, last_col: Given
+) -> Update:
+    rows, cols, x = _count(step, first_row, last_row), _count(step, first_col, last_col), matrix(x)
+    source = value if isinstance(value, Number) else small(value)
+    if (rows, cols) != ((1, 1) if isinstance(source, Number) else source.shape):
+        raise Unsupported
+    row, col = _start(step, first_row, rows, x.rows), _start(step, first_col, cols, x.cols)
+
+    def write_to(target: Small | Large) -> None:
+        if isinstance(source, Number):
+            step.frame.line(f"{target.at(row, col)} = {source.text}")
+            return
+        with step.frame.each_cell(rows, cols):
+            step.frame.line(f"{target.at(f'({row} + r)', f'({col} + c)')} = {source.at('r', 'c')}")
+
+    return Update(x, write_to)
+
+
+def _count(step: Step, first: Given, last: Given) -> int:
+    if first == last:
+        return 1
+    return step.frame.fixed(polynomials.combined("-", number(last).whole, number(first).whole)) + 1
+
+
+def _start(step: Step, index: Given, count: int, size: int | str) -> str:
+    """The position from 0 of a range that lies inside `size`."""
+    name, text = step.frame.fresh("i"), scalar_text(index)
+    if not (isinstance(index, Number) and index.whole):
+        text = f"whole({text})"
+    step.frame.line(f"{name} = int({text}) - 1")
+    step.guard(f"({text} >= 1.0) & ({text} <= {size} - {count - 1})")
+    return name

@@ -1,0 +1,52 @@
+"""Products of small matrices, and the solutions of small systems."""
+
+from __future__ import annotations
+
+from dmlrun.execution.loops.frame import Given, Small, Unsupported, literal
+from dmlrun.execution.loops.writers.matrices import transpose
+from dmlrun.execution.loops.writers.step import Step, small, square
+
+_MOST_MULTIPLICATIONS = 2**16  # of a product; above this, BLAS is faster even with Python's overhead
+_LARGEST_SYSTEM = 32
+
+
+def multiply(
+    step: Step, left: Given, right: Given, transpose_left: Given = None, transpose_right: Given = None
+) -> Small:
+    flip_left, flip_right = (bool(flag and step.fixed(flag)) for flag in (transpose_left, transpose_right))
+    a, b = transpose(step, left) if flip_left else small(left), small(right)
+    inner, cols = (b.cols, b.rows) if flip_right else b.shape
+    if a.cols != inner or (a.rows * inner * cols > _MOST_MULTIPLICATIONS and min(a.rows, cols) > 1):
+        raise Unsupported
+    result = step.frame.new_matrix(a.rows, cols)
+    how = "times_transposed" if flip_right or cols == 1 else "times"
+    step.frame.line(f"{how}(space, {result.offset}, {a.offset}, {b.offset}, {a.rows}, {inner}, {cols})")
+    return result
+
+
+def self_product(step: Step, x: Given, side: str) -> Small:
+    return multiply(step, x, x, literal(side == "LEFT"), literal(side != "LEFT"))
+
+
+def chain(step: Step, x: Given, v: Given, kind: str, w: Given = None) -> Small:
+    inner = multiply(step, x, v)
+    if w is not None:
+        w = small(w)
+        if w.shape != inner.shape:
+            raise Unsupported
+        symbol = "*" if kind == "XtwXv" else "-"
+        inner = step.mapped(inner.rows, inner.cols, f"{inner.at('r', 'c')} {symbol} {w.at('r', 'c')}")
+    return multiply(step, x, inner, literal(True))
+
+
+def solve(step: Step, left: Given, right: Given) -> Small:
+    left, right = square(left), small(right)
+    if left.rows > _LARGEST_SYSTEM or right.rows != left.rows:
+        raise Unsupported
+    a, b = step.copied(left), step.copied(right)
+    step.guard(f"eliminate(space, {a.offset}, {b.offset}, {a.rows}, {b.cols})")
+    return b
+
+
+def inverse(step: Step, x: Given) -> Small:
+    return solve(step, x, step.mapped(*square(x).shape, "r == c"))

@@ -1,0 +1,92 @@
+"""Runs a parfor serially, with an eye on the clock, until workers would be quicker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from time import perf_counter, process_time
+
+from dmlrun.execution.parfor.pacing import Pace
+from dmlrun.execution.parfor.sharing import Job, Sharing, Stepping, Stretch
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.state import session
+
+
+class Loop:
+    """One parfor of a program. `job` is None if it must stay serial."""
+
+    def __init__(
+        self,
+        job: Callable[[], Job] | None,
+        most_workers: int | None,
+        measured_sums: Sequence[int],
+        resets: bool,
+        may_draw: bool,
+        may_fork: bool,
+    ) -> None:
+        self.job = job
+        self.measured_sums = measured_sums  # their places among the results
+        self.pace = Pace(most_workers, may_fork)
+        self._resets = resets
+        self._may_draw = may_draw
+
+    def start(self, values: range) -> Iterable[Stretch | None]:
+        """Gives the stretches for the plain loop, and None when it is to call `share`."""
+        here = session.current()
+        seed = None if here.seed is None else here.fresh_seed()
+        stepping = Stepping(values.start, seed, self._resets or (self._may_draw and seed is not None))
+        shares = self.job is not None and not parallel.is_busy()
+        return Run(self, values, stepping, shares) if shares or seed is not None else stepping.stretches(values)
+
+
+class Run:
+    def __init__(self, loop: Loop, values: range, stepping: Stepping, shares: bool) -> None:
+        self._loop = loop
+        self._values = self._rest = values
+        self._stepping = stepping
+        self._shares = shares
+        self._sharing: Sharing | None = None
+
+    @property
+    def position(self) -> int | None:
+        """While workers run the loop: the first iteration that has not been merged."""
+        return self._sharing.unmerged.start if self._sharing else None
+
+    def __iter__(self) -> Iterator[Stretch | None]:
+        here = session.current()
+        outer = here.reseed(self._stepping.seed)
+        pace, size = self._loop.pace, 1
+        while self._shares and self._rest:
+            if pace.wants_workers(_count(self._rest), starting=self._rest is self._values):
+                yield None
+            if not self._rest:
+                break
+            part, self._rest = self._rest[:size], self._rest[size:]
+            started, used = perf_counter(), process_time()
+            yield from self._stepping.stretches(part)
+            size = pace.record(len(part), perf_counter() - started, process_time() - used)
+        yield from self._stepping.stretches(self._rest)
+        here.resume(outer)
+
+    def share(self, inputs: list[Value], results: list[Value], owned: list[bool]) -> int:
+        """Workers run what is left, or as much as pays. Gives the last value of the loop's variable."""
+        loop = self._loop
+        if loop.job and all(result is not None for result in results):
+            may_grow = any(_grows_by_adding(results[at]) for at in loop.measured_sums)  # which workers would not see
+            if not may_grow and (crew := loop.pace.crew(_count(self._rest), inputs, results)):
+                self._sharing = Sharing(loop.job(), loop.pace, crew, self._stepping, self._rest)
+                self._rest = self._sharing.run(inputs, results, owned)
+                self._sharing = None
+        else:
+            self._shares = False
+        return self._values[-1]
+
+
+def _grows_by_adding(result: Value) -> bool:
+    """Of all left sides, only a single cell takes the size of the right side."""
+    return getattr(result, "shape", (1, 1)) == (1, 1)
+
+
+def _count(values: range) -> int:
+    """As len(), which fails past 2^63."""
+    return (values[-1] - values[0]) // values.step + 1

@@ -1,0 +1,157 @@
+"""Chooses between the plain loop, threads and processes, from what a parfor's iterations have taken so far."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+from dmlrun_runtime.core import memory, parallel
+from dmlrun_runtime.core.extras import if_imported
+from dmlrun_runtime.core.thread_pool import is_pooled
+from dmlrun_runtime.core.values import Value, is_sparse
+from dmlrun_runtime.state import session
+
+# In seconds.
+_STRETCH = 0.02  # between looks at the clock, and for one task
+_PAST_WARMING_UP = 0.5  # an iteration this long is not mere importing and compiling
+_ITERATION_FOR_PROCESSES = 2e-5  # a shorter one is outweighed by sending and merging its writes
+_ITERATION_FOR_THREADS = 3e-4  # a shorter one never lets go of the interpreter lock for long
+_WORK_FOR_PROCESSES = 0.25
+_WORK_PER_PROCESS = 0.05
+_WORK_FOR_THREADS = 0.005
+_WORK_FOR_COMPILING = 0.1  # over all the runs of the loop
+_QUICK_ITERATION = 1e-3
+_WAIT_FOR_MACHINE_CODE = 0.2  # a plain loop of quick iterations may move there, which would beat any crew
+
+_PIPE_BYTES_PER_SECOND = 5e8
+_LARGE_INPUT = 2**25  # bytes
+_ROUNDS_TO_SPARE_ONE = 4
+# A child cannot use its parent's device or connections.
+_NO_FORK_WITH = ("cupy", "sqlalchemy", "pyspark", "dmlrun_runtime.spark.back_end", "pyarrow.flight")
+
+
+class Policy:
+    """`auto`, or `serial`, `threads` or `processes` for every loop that allows it."""
+
+    mode = os.environ.get("DMLRUN_PARFOR", "auto")
+
+
+class Crew(NamedTuple):
+    forks: bool
+    size: int
+
+
+class Pace:
+    """It lasts from one run of its loop to the next."""
+
+    def __init__(self, most_workers: int | None, may_fork: bool) -> None:
+        self._most_workers = most_workers or sys.maxsize
+        self._may_fork = may_fork
+        self.iteration = 0.0  # seconds, when serial
+        self._latest = 0.0
+        self._cores_used = 1.0  # by the kernels of a serial iteration
+        self._spent = 0.0
+        self._too_slow = {False: 0.0, True: 0.0}  # seconds per iteration at which threads, and processes, lost
+        self._paid = False
+
+    def record(self, count: int, seconds: float, processor_seconds: float) -> int:
+        """Notes a serial stretch, and gives the length of the next."""
+        each = seconds / count
+        # The lesser of two, since one stretch may have paid for an import or a compilation.
+        self.iteration = each if each > _PAST_WARMING_UP else min(each, self._latest)
+        self._latest = each
+        self._spent += seconds
+        self._cores_used = processor_seconds / seconds if seconds else 1.0
+        if each < _ITERATION_FOR_PROCESSES:
+            return 4 * count
+        return max(1, min(4 * count, int(_STRETCH / each)))
+
+    def wants_workers(self, count: int, starting: bool) -> bool:
+        if Policy.mode != "auto":
+            return Policy.mode != "serial"
+        if starting and not self._paid:
+            return self._is_too_short_to_measure(count)
+        return self.iteration >= _ITERATION_FOR_PROCESSES and bool(self._crews(count))
+
+    def crew(self, count: int, inputs: Sequence[Value], results: Sequence[Value]) -> Crew | None:
+        if Policy.mode != "auto":
+            forks = Policy.mode == "processes" and not session.current().places.started  # a child lacks their threads
+            return Crew(forks, min(max(2, parallel.cores()), self._most_workers))
+        largest = max(map(_bytes, inputs), default=0)
+        if self._is_too_short_to_measure(count) and largest >= _LARGE_INPUT:
+            crews = [Crew(False, self._workers(count))]
+        else:
+            crews = self._crews(count)
+        sending = sum(map(_bytes, results)) / _PIPE_BYTES_PER_SECOND
+        if len(crews) > 1 and sending > self.iteration * count / crews[0].size:
+            crews.reverse()
+        room = memory.capacity() // (2 * largest + 1)  # each worker may have a temporary or two of that size
+        return crews[0]._replace(size=min(crews[0].size, room)) if crews and min(crews[0].size, room) > 1 else None
+
+    def _workers(self, count: int) -> int:
+        return min(parallel.cores(), self._most_workers, count)
+
+    def _is_too_short_to_measure(self, count: int) -> bool:
+        return not self._spent and 1 < parallel.cores() <= count <= _ROUNDS_TO_SPARE_ONE * parallel.cores()
+
+    def _crews(self, count: int) -> list[Crew]:
+        """Those that may pay, best first."""
+        work, size = self.iteration * count, self._workers(count)
+        if work < _WORK_FOR_THREADS or size < 2 or size < min(parallel.cores(), self._cores_used):
+            return []
+        if self.iteration < _QUICK_ITERATION and self._spent < _WAIT_FOR_MACHINE_CODE:
+            return []
+        crews = []
+        if work >= _WORK_FOR_PROCESSES and self._may_fork and _can_fork():
+            crews.append(Crew(True, min(size, int(work / _WORK_PER_PROCESS))))
+        if self.iteration >= _ITERATION_FOR_THREADS and work + self._spent >= _WORK_FOR_COMPILING:
+            crews.append(Crew(False, size))
+        return [crew for crew in crews if self.iteration > 1.5 * self._too_slow[crew.forks]]
+
+    def task_length(self, count: int, crew: Crew) -> int:
+        """Tasks shrink towards the end, so that the workers finish together."""
+        return max(1, min(int(_STRETCH / (self.iteration or inf)), count // (4 * crew.size)))
+
+    def still_pays(self, crew: Crew, count: int, seconds: float) -> bool:
+        """Judges a crew by the iterations that it has finished."""
+        if Policy.mode != "auto":
+            return True
+        self._paid = seconds / count < (self.iteration or inf)
+        if not self._paid:
+            self._too_slow[crew.forks] = seconds / count
+        return self._paid
+
+    def finish(self, count: int, working_seconds: float) -> None:
+        """The next run starts with workers only if this one had enough for them."""
+        self.iteration = self._latest = min(self.iteration or inf, working_seconds / count)
+        self._spent += working_seconds
+
+    def give_up(self, crew: Crew) -> None:
+        self._too_slow[crew.forks], self._paid = inf, False
+
+
+def _bytes(value: Value) -> int:
+    if is_sparse(value):
+        return int(value.data.nbytes + value.indices.nbytes)
+    return int(value.nbytes) if any(getattr(value, "strides", ())) else 0
+
+
+def _can_fork() -> bool:
+    """Not if another thread may hold a lock. Those of the kernels' pool are idle between instructions."""
+    if sys.platform != "linux" or any(name in sys.modules for name in _NO_FORK_WITH):
+        return False
+    if (processes := if_imported("multiprocessing")) and processes.current_process().daemon:
+        return False
+    here = threading.current_thread()
+    return all(thread is here or is_pooled(thread) for thread in threading.enumerate())
+
+
+class Outcome(NamedTuple):
+    task: range
+    journal: session.Journal
+    seconds: float
+    error: Exception | None = None

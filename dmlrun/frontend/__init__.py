@@ -1,0 +1,1 @@
+"""DML text to graphs: the parser, the lowering of statements and builtins, and the library."""

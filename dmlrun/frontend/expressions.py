@@ -1,0 +1,268 @@
+"""Lowers expressions into the graph of a block."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple, Protocol
+
+from dmlrun.frontend.binding import Given, bind
+from dmlrun.frontend.builtins import Expander
+from dmlrun.frontend.guards import guarded
+from dmlrun.frontend.modules import Definition, Module, Modules
+from dmlrun.frontend.scope import Fact, Scope
+from dmlrun.ir import tree
+from dmlrun.ir.control import Settle
+from dmlrun.ir.graph import Argument, Block, Node, Site
+from dmlrun_generated.opcodes import OPCODES
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.errors import ArgumentError, Call, DMLError, Place, UndefinedError, did_you_mean
+from dmlrun_runtime.core.kinds import Kinds
+from dmlrun_runtime.core.values import Scalar
+
+_MOST_INLINED_STATEMENTS = 30
+_DEEPEST_INLINING = 3
+_CASTS = {kinds.FLOAT: "as.double", kinds.INT: "as.integer", kinds.BOOL: "as.logical"}
+_HABITS = {"T": "TRUE", "F": "FALSE", "true": "TRUE", "false": "FALSE", "True": "TRUE", "False": "FALSE", "NA": "NaN"}
+
+
+class Signature(NamedTuple):
+    parameters: tuple[Kinds, ...]
+    results: tuple[Kinds, ...]
+
+
+class LoopContext(NamedTuple):
+    """Where a parfor stands."""
+
+    module: Module
+    function: tree.Function
+    in_worker: bool
+    facts: dict[str, Fact]
+    is_shared: Callable[[str], bool]  # whether a variable is set before the loop
+    constant: Callable[[tree.Expression], Scalar | None]
+
+
+class Unit(Protocol):
+    """The program that is being compiled."""
+
+    modules: Modules
+    arguments: Mapping[str, Scalar]
+    optimise: bool
+    holds_matrices: bool
+
+    def signature(self, definition: Definition) -> Signature: ...
+
+    def analyse_parfor(self, loop: tree.For, around: LoopContext) -> Settle: ...
+
+
+class Expressions:
+    """Variables that the block has set are nodes of it. Others are read from `scope`."""
+
+    def __init__(self, unit: Unit, module: Module, scope: Scope, block: Block, calls: tuple[Call, ...] = ()) -> None:
+        self._unit = unit
+        self._module = module
+        self._scope = scope
+        self._block = block
+        self._calls = calls
+        self._values: dict[str, Node] = {}
+        self.spare: dict[str, DMLError] = {}  # the targets that a call had no result for, and the error of reading one
+
+    @contextmanager
+    def _at(self, place: Place) -> Iterator[Expander]:
+        try:
+            yield Expander(self._block, Site(place, self._calls))
+        except DMLError as error:
+            if error.place is None or error.place.source.name == "<spec>":
+                error.place = place
+            error.calls = error.calls or list(self._calls)
+            raise
+
+    def assign(self, statement: tree.Assign) -> dict[str, Node]:
+        """Gives the variables that the statement sets."""
+        targets, value = statement.targets, statement.value
+        if isinstance(value, tree.Call):
+            # Old scripts write `ignored = f()` for a function with no result. That sets nothing.
+            is_plain = len(targets) == 1 and isinstance(targets[0], tree.Name) and not statement.accumulates
+            results = self._call(value, wanted=len(targets), may_give_none=is_plain)
+            for target in targets[len(results) :] if results else ():
+                name = tree.variable_of(target)
+                self._values.pop(name, None)
+                problem = f"{name} is used later, but {value.name}() gives only {_results_text(len(results))}"
+                self.spare[name] = ArgumentError(problem, place=target.place)
+                if isinstance(target, tree.Index):
+                    raise self.spare[name]
+        else:
+            results = [self.node(value)]
+        changed = {}
+        for target, result in zip(targets, results, strict=False):
+            name = tree.variable_of(target)
+            self._values[name] = changed[name] = self._written(target, result, statement.accumulates)
+            self.spare.pop(name, None)
+        return changed
+
+    def _written(self, target: tree.Name | tree.Index, value: Node, accumulates: bool) -> Node:
+        """What the whole variable holds afterwards."""
+        with self._at(target.place) as builtins:
+            if isinstance(target, tree.Name):
+                return builtins.positional("+", self.node(target), value) if accumulates else value
+            whole = self.node(target.target)
+            bounds = [*self._bounds(builtins, whole, target)]  # once, as they may be random or print
+            if accumulates:
+                value = builtins.positional("+", builtins.positional("[]", whole, *bounds), value)
+            return builtins.positional("[]=", whole, value, *bounds)
+
+    def node(self, expression: tree.Expression) -> Node:
+        match expression:
+            case tree.Literal():
+                return self._block.const(expression.value)
+            case tree.Call():
+                return self._call(expression, wanted=1)[0]
+            case tree.Name() if expression.name in self._values:
+                return self._values[expression.name]
+            case tree.Operation():
+                operands = [self.node(operand) for operand in expression.operands]
+                with self._at(expression.place) as builtins:
+                    return builtins.positional(expression.symbol, *operands)
+        with self._at(expression.place) as builtins:
+            if isinstance(expression, tree.Name):
+                return self._variable(expression.name)
+            if isinstance(expression, tree.CommandArgument):
+                return self._command_argument(expression.name)
+            if isinstance(expression, tree.Vector):
+                return builtins.positional("list", *map(self.node, expression.items))
+            whole = self.node(expression.target)
+            return builtins.positional("[]", whole, *self._bounds(builtins, whole, expression))
+
+    def _variable(self, name: str) -> Node:
+        if name in self.spare:
+            raise self.spare[name]
+        if (fact := self._scope.facts.get(name)) is None:
+            hint = did_you_mean(name, [*self._values, *self._scope.facts])
+            if name in _HABITS:
+                hint = f"did you mean {_HABITS[name]}?"
+            raise UndefinedError(f"the variable {name} is not defined", hint)
+        return self._block.read(name, fact.kinds) if fact.value is None else self._block.const(fact.value)
+
+    def _command_argument(self, name: str) -> Node:
+        if name not in self._unit.arguments:
+            flag = "-args" if name.isdigit() else f"-nvargs {name}=VALUE"
+            hint = (
+                did_you_mean(name, self._unit.arguments)
+                or f"pass {flag} (args= in Python), or write ifdef(${name}, default)"
+            )
+            raise UndefinedError(f"the argument ${name} was not given", hint)
+        return self._block.const(self._unit.arguments[name])
+
+    def _bounds(self, builtins: Expander, whole: Node, index: tree.Index) -> Iterator[Node]:
+        for span, size in ((index.rows, "nrow"), (index.cols, "ncol")):
+            first = self.node(span.first) if span else self._block.const(1)
+            yield first
+            yield builtins.positional(size, whole) if span is None else self.node(span.last) if span.last else first
+
+    def _call(self, call: tree.Call, wanted: int, may_give_none: bool = False) -> list[Node]:
+        with self._at(call.place) as builtins:
+            if special := self._special_form(builtins, call):
+                return [special]
+            given = [Given(each.name, self.node(each.value), each.place) for each in call.arguments]
+            if call.namespace == tree.OPCODES:
+                return builtins.opcode(OPCODES[call.name], given).values
+            first = given[0].value.kinds if given and isinstance(given[0].value, Node) else 0
+            if definition := self._unit.modules.find(self._module, call.namespace, call.name, first):
+                results = self._function_call(builtins, call, definition, given)
+                if results or may_give_none:  # a statement may have more targets than these, or fewer
+                    return results
+            elif call.name == "ifelse" and (chosen := guarded(builtins, self._block, call, given)):
+                results = [chosen]
+            else:
+                node = builtins.call(call.name, given)
+                results = node.values
+                self._unit.holds_matrices |= kinds.within(node.kinds & kinds.MATRIX, kinds.HELD)
+                if not results and wanted == 1:
+                    results = [self._block.const(False)]  # as in `x = stop(...)`
+            # Of several results a statement may take the first few, but one value cannot stand for them all.
+            if wanted > len(results) or wanted == 1 < len(results):
+                gives = _results_text(len(results))
+                hint = f"write [{', '.join('abcde'[: len(results)])}] = {call.name}(...)" * (len(results) > 1)
+                raise ArgumentError(f"{call.name}() gives {gives}, but this line takes {wanted}", hint)
+            return results
+
+    def _special_form(self, builtins: Expander, call: tree.Call) -> Node | None:
+        """The two calls that take a name, and not its value."""
+        if call.namespace or call.name in self._module.script.functions:
+            return None
+        match call.name, [argument.value for argument in call.arguments]:
+            case "ifdef", [tree.CommandArgument(name=name) as argument, default]:
+                return self.node(argument if name in self._unit.arguments else default)
+            case "ifdef", _:
+                raise ArgumentError("ifdef() takes a $argument and its default", "write ifdef($name, default)")
+            case "exists", [tree.Name(name=name)]:
+                return builtins.positional(call.name, self._block.const(name))
+        return None
+
+    def _function_call(
+        self, builtins: Expander, call: tree.Call, definition: Definition, given: list[Given[Node]]
+    ) -> list[Node]:
+        function = definition.function
+        names = [parameter.name for parameter in function.parameters]
+        required = [parameter.name for parameter in function.parameters if parameter.default is None]
+        bound = bind(call.name, names, required, given)
+        if self._can_inline(definition) and (results := self._inlined(builtins, call, definition, bound)) is not None:
+            return results
+        const, signature = self._block.const, self._unit.signature(definition)
+        arguments: dict[str, Argument] = {
+            "namespace": const(definition.module.namespace),
+            "function": const(function.name),
+            "argument_count": const(len(bound)),
+            "result_count": const(len(function.results)),
+            "arguments": {name: bound[name] for name in names if name in bound},
+        }
+        return self._block.apply(OPCODES["fcall"], arguments, Site(call.place, self._calls), signature.results).values
+
+    def _can_inline(self, definition: Definition) -> bool:
+        body = definition.function.body
+        return (
+            self._unit.optimise
+            and len(self._calls) < _DEEPEST_INLINING
+            and len(body) <= _MOST_INLINED_STATEMENTS
+            and all(isinstance(statement, tree.Assign) and not tree.asks_for_variables(statement) for statement in body)
+        )
+
+    def _inlined(
+        self, builtins: Expander, call: tree.Call, definition: Definition, bound: dict[str, Node]
+    ) -> list[Node] | None:
+        """None, with the block as it was, unless every argument and result is known to fit its declaration."""
+        function, checkpoint = definition.function, self._block.checkpoint()
+        inner = Expressions(
+            self._unit, definition.module, Scope(), self._block, (Call(function.name, call.place), *self._calls)
+        )
+        try:
+            for parameter in function.parameters:
+                if parameter.name in bound:
+                    inner._values[parameter.name] = _as_declared(builtins, bound[parameter.name], parameter.kinds)
+            for parameter in function.parameters:
+                if parameter.default and parameter.name not in bound:
+                    default = inner.node(parameter.default)
+                    inner._values[parameter.name] = _as_declared(builtins, default, parameter.kinds)
+            for statement in function.body:
+                assert isinstance(statement, tree.Assign)
+                inner.assign(statement)
+            return [_as_declared(builtins, inner._values.get(each.name), each.kinds) for each in function.results]
+        except _DoesNotFit:
+            self._block.restore(checkpoint)
+            return None
+
+
+class _DoesNotFit(Exception):
+    pass
+
+
+def _results_text(count: int) -> str:
+    return f"{count} result{'s' * (count != 1)}"
+
+
+def _as_declared(builtins: Expander, value: Node | None, declared: Kinds) -> Node:
+    if value is not None and not value.kinds & ~declared:
+        return value
+    if value is not None and declared in _CASTS and kinds.within(value.kinds, kinds.SCALAR):
+        return builtins.positional(_CASTS[declared], value)
+    raise _DoesNotFit

@@ -1,0 +1,100 @@
+"""The library's DML: our own in `scripts/`, then SystemDS's, which is read from its jar or SYSTEMDS_ROOT."""
+
+from __future__ import annotations
+
+import io
+import os
+import posixpath
+from collections.abc import Callable
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dmlrun_runtime.core.errors import Source
+from dmlrun_runtime.core.extras import install_hint
+
+INSTALL_HINT = f"SystemDS's library is not installed: {install_hint('library')}"
+_OWN = Path(__file__).parent / "scripts"
+
+Openers = dict[str, Callable[[], Any]]  # what opens each script, by its path under `scripts/`
+
+
+class Script(NamedTuple):
+    source: Source
+    is_own: bool
+
+
+def _in_folder(top: Path) -> Openers:
+    return {path.relative_to(top).as_posix(): partial(open, path, "rb") for path in top.rglob("*.dml")}
+
+
+@cache
+def _own_scripts() -> Openers:
+    return _in_folder(_OWN)
+
+
+@cache
+def _scripts() -> Openers:
+    """SystemDS's. `zipfile.Path` would first index all the jar's folders."""
+    if root := os.environ.get("SYSTEMDS_ROOT"):
+        if Path(root, "scripts", "builtin").is_dir():
+            return _in_folder(Path(root, "scripts"))
+        folders = [Path(root)]
+    else:
+        package = find_spec("systemds")
+        folders = [Path(folder) for folder in (package and package.submodule_search_locations) or ()]
+    for folder in folders:
+        if (folder / "SystemDS.jar").is_file():
+            import zipfile
+
+            jar = zipfile.ZipFile(folder / "SystemDS.jar")
+            names = (name for name in jar.namelist() if name.startswith("scripts/") and name.endswith(".dml"))
+            return {_inner(name): partial(jar.open, name) for name in names}
+    return {}
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_scripts.cache_clear)  # or the processes would share one position in the jar
+
+
+def is_installed() -> bool:
+    return bool(_scripts())
+
+
+def is_own(path: str) -> bool:
+    return _inner(path) in _own_scripts()
+
+
+def find(path: str, replaced: bool = False) -> Script | None:
+    """The path may start with `scripts/`. With `replaced`, it is SystemDS's script even where we have our own."""
+    inner, own = _inner(path), is_own(path) and not replaced
+    opener = (_own_scripts() if own else _scripts()).get(inner)
+    return Script(Source(f"{'SystemDS/' * replaced}scripts/{inner}", _text(opener)), own) if opener else None
+
+
+def original_of(file: str, text: str) -> str | None:
+    """The path in the library, if a file is an unchanged copy of SystemDS's, as in a checkout of its repository."""
+    parts = Path(os.path.abspath(file)).parts
+    for inner in ("/".join(parts[-depth:]) for depth in (2, 3)):
+        if inner in _scripts() and _text(_scripts()[inner]).splitlines() == text.splitlines():
+            return inner
+    return None
+
+
+def _text(opener: Callable[[], Any]) -> str:
+    with io.TextIOWrapper(opener(), encoding="utf-8") as script:
+        return script.read()
+
+
+def names_in(folder: str) -> list[str]:
+    inner, paths = _inner(folder), dict.fromkeys([*_scripts(), *_own_scripts()])
+    return [name for parent, _, name in (path.rpartition("/") for path in paths) if parent == inner]
+
+
+def function_names() -> list[str]:
+    return [name.removesuffix(".dml") for name in names_in("builtin")]
+
+
+def _inner(path: str) -> str:
+    return posixpath.normpath(path).removeprefix("scripts/")

@@ -1,0 +1,1 @@
+"""Shows a plan or a run to the user: explain, drawings, checks and progress."""

@@ -1,0 +1,62 @@
+"""A group as the code field of our `spoof` instruction.
+
+`* left=$0 right=2; uak+ x=%0 -> %1` multiplies the first input by 2 and gives the sum of that. `%n` is the value
+of part n.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, Site
+from dmlrun_generated.opcodes import OPCODES
+from dmlrun_runtime.core.errors import ParseError, UnavailableError
+from dmlrun_runtime.core.kinds import Kinds
+from dmlrun_runtime.core.text import parse_scalar
+from dmlrun_runtime.instructions.operands import literal_text
+
+GENERATOR = "DMLRUN"
+
+
+def written(group: Group) -> str:
+    names: dict[Node, str] = {node: f"${at}" for at, node in enumerate(group.inputs)}
+    names |= {node: f"%{at}" for at, node in enumerate(group.parts)}
+
+    def text(argument: Argument) -> str:
+        assert isinstance(argument, Node)
+        return literal_text(argument.value) if isinstance(argument, Const) else names[argument]
+
+    parts = (
+        " ".join([part.op.name, *(f"{name}={text(argument)}" for name, argument in part.arguments.items())])
+        for part in group.parts
+    )
+    return f"{'; '.join(parts)} -> {' '.join(names[node] for node in group.outputs)}"
+
+
+def read(generator: str | None, code: str, inputs: Sequence[tuple[str, Kinds]], site: Site) -> tuple[Block, Group]:
+    if generator != GENERATOR:
+        hint = "run the DML script instead, or have SystemDS compile it with sysds.codegen.enabled set to false"
+        raise UnavailableError(
+            f"spoof names {code[:60]}, a class that SystemDS compiled in its JVM, which cannot run here", hint
+        )
+    block = Block(optimise=False)
+    values = {f"${at}": block.read(name, known) for at, (name, known) in enumerate(inputs)}
+    parts, _, outputs = code.rpartition(" -> ")
+    try:
+        for at, part in enumerate(parts.split("; ")):
+            opcode, *pairs = part.split(" ")
+            op, texts = OPCODES[opcode], dict(pair.split("=") for pair in pairs)
+            if not op.fusion or not texts.keys() <= {field.name for field in op.layout.fields}:
+                raise KeyError(opcode)
+            arguments: dict[str, Argument] = {
+                name: values[text] if text[:1] in "$%" else block.const(parse_scalar(text))
+                for name, text in texts.items()
+            }
+            values[f"%{at}"] = block.apply(op, arguments, site)
+        results = [values[name] for name in outputs.split(" ")]
+        if not all(isinstance(node, Apply) for node in results) or len(set(results)) < len(results):
+            raise KeyError(outputs)
+    except (KeyError, ValueError):
+        raise ParseError(f"{code[:200]!r} is not the code of a fused operator") from None
+    block.outs = results
+    return block, Group(block.needed(lambda name: False), list(block.reads.values()), results)

@@ -1,0 +1,1 @@
+"""From graphs to a plan: rewrites, hoisting, fusion, scheduling and ownership."""

@@ -1,0 +1,149 @@
+"""Does costly work once, if it is the same in every iteration of a loop.
+
+It may fail, so it goes before the loop only if the loop is sure to reach it with no effect on the way. Otherwise the
+first iteration does it, where the script has it.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from dmlrun.ir import control
+from dmlrun.ir.graph import Apply, Block, Const, Node, Read, Site, producer, substituted, updates_in_place
+from dmlrun_runtime.core import kinds
+
+
+class FirstTime(NamedTuple):
+    """Work for the first iteration."""
+
+    effects_before: int  # in the block that it was taken from
+    flag: str  # a variable that is TRUE until the work is done
+    block: Block
+    site: Site
+
+
+class Hoisting:
+    """It takes work only from the blocks that every iteration runs."""
+
+    def __init__(
+        self, loop: control.While | control.For, is_sure_to_run: bool, numbers: Iterator[int], applied: Counter[str]
+    ) -> None:
+        self.before = Block()
+        self.variables: list[str] = []  # of the values and the flags
+        self.blocks = [region for region in loop.body if isinstance(region, Block)]
+        self._numbers = numbers
+        self._applied = applied
+        self._changing = {name for block in _blocks([loop]) for name in block.assigns}
+        self._changing |= {each.statement.variable for each in _regions([loop]) if isinstance(each, control.For)}
+        self._reached_quietly: set[Block] = set()
+        for region in loop.body if is_sure_to_run else ():
+            if isinstance(region, Block):
+                self._reached_quietly.add(region)
+            if any(block.has_effects for block in _blocks([region])):
+                break
+
+    def without_invariants(self, written: Block, block: Block) -> tuple[Block, list[FirstTime]]:
+        """`block` is one of `blocks`, `written`, after its rewrites."""
+        block.applies = block.needed(lambda name: True)  # a rewrite leaves behind what it has replaced
+        if not (moved := self._worth_moving(block)):
+            return block, []
+        self._applied["hoist_from_loop"] += 1
+        homes: dict[Node, Block] = {}
+        first_times: list[FirstTime] = []
+        effects, home = 0, self.before if written in self._reached_quietly else None
+        for node in block.applies:
+            if node.op.effects:
+                effects, home = effects + 1, None
+            elif node in moved:
+                if home is None:
+                    first_times.append(self._first_time(effects, node.site))
+                    home = first_times[-1].block
+                homes[node] = home
+        return self._split(block, homes), first_times
+
+    def _worth_moving(self, block: Block) -> set[Apply]:
+        invariant: set[Node] = {read for name, read in block.reads.items() if name not in self._changing}
+        for node in block.applies:
+            if not node.op.effects and all(
+                isinstance(each, Const) or producer(each) in invariant for each in node.operands()
+            ):
+                invariant.add(node)
+        # A product inside a longer chain stays, as another bracketing may never compute it.
+        chained = {
+            each
+            for node in block.applies
+            if node.op.fusion == "product" and node not in invariant
+            for each in node.operands()
+        }
+        moved = {node for node in block.applies if node in invariant and _is_costly(node, node in chained)}
+        for node in block.applies:  # what follows from moved work and gives no more than it takes goes with it
+            if node in invariant and node.op.fusion in ("cell", "aggregate") and moved.intersection(node.operands()):
+                moved.add(node)
+        return moved
+
+    def _variable(self, prefix: str) -> str:
+        self.variables.append(f"{prefix}{next(self._numbers)}")
+        return self.variables[-1]
+
+    def _first_time(self, effects_before: int, site: Site) -> FirstTime:
+        flag, block = self._variable("_first"), Block()
+        block.assigns[flag] = (block.const(False), site)
+        return FirstTime(effects_before, flag, block, site)
+
+    def _split(self, block: Block, homes: dict[Node, Block]) -> Block:
+        """Moves some nodes to their homes, which set a variable for each value that is needed elsewhere."""
+        inner = Block()
+        inner.reads = dict(block.reads)
+        copies: dict[tuple[Block, Node], Node] = {}
+        variables: dict[Node, str] = {}
+
+        def copy_to(target: Block, node: Node) -> Node:
+            if isinstance(node, Const | Read):
+                return target.const(node.value) if isinstance(node, Const) else target.read(node.name, node.kinds)
+            source = producer(node)
+            assert isinstance(source, Apply)
+            if (home := homes.get(source, target)) is not target:
+                if node not in variables:
+                    variables[node] = self._variable("_hoisted")
+                    home.assigns[variables[node]] = (copy_to(home, node), source.site)
+                return target.read(variables[node], node.kinds)
+            if (target, source) not in copies:
+                arguments = substituted(source.arguments, partial(copy_to, target))
+                copy = copies[target, source] = target.apply(source.op, arguments, source.site, source.results)
+                copies.update(((target, old), new) for old, new in zip(source.values, copy.values, strict=True))
+            return copies[target, node]
+
+        for node in block.applies:
+            copy_to(homes.get(node, inner), node)
+        inner.outs = [copy_to(inner, node) for node in block.outs]
+        inner.assigns = {name: (copy_to(inner, node), site) for name, (node, site) in block.assigns.items()}
+        return inner
+
+
+def _is_costly(node: Apply, chained: bool) -> bool:
+    if not any(each.kinds & kinds.MATRIX for each in node.operands()) or updates_in_place(node.op):
+        return False
+    if node.op.fusion == "cell":
+        return any(kernel.constants["op"].costly for kernel in node.op.kernels if "op" in kernel.constants)
+    gives_a_view = node.op.fusion == "transpose" or any("detach" in kernel.context for kernel in node.op.kernels)
+    return not gives_a_view and node.kinds != kinds.INT and not (chained and node.op.fusion == "product")
+
+
+def _regions(regions: control.Regions) -> Iterator[control.Region]:
+    for region in regions:
+        yield region
+        if isinstance(region, control.If):
+            for test, body in region.branches:
+                yield from _regions([test.block, *body])
+            yield from _regions(region.otherwise)
+        elif not isinstance(region, Block):
+            yield from _regions(
+                [region.test.block if isinstance(region, control.While) else region.bounds, *region.body]
+            )
+
+
+def _blocks(regions: control.Regions) -> Iterator[Block]:
+    return (region for region in _regions(regions) if isinstance(region, Block))

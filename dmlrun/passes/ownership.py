@@ -1,0 +1,172 @@
+"""Decides which updates may write in place, from what the spec says that each opcode views and updates.
+
+A variable *owns* its value if nothing outside its function's variables can reach the cells: no caller, and no table
+that a kernel keeps. That depends on the path taken, so linked code has a flag for each variable that an update may
+depend on. Which other variables *may* share the cells is found here, and only those are compared at run time.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
+
+from dmlrun.ir import plan
+from dmlrun.ir.dataflow import input_key, inputs_of, outputs_of, variables_in
+from dmlrun.ir.graph import updates_in_place
+from dmlrun_runtime.core import kinds
+
+_Aliases: TypeAlias = frozenset[tuple[str, str]]  # each pair of variables that may share cells, in both orders
+
+
+class Origin(Enum):
+    """Of a step's result, which says whether its variable then owns it."""
+
+    NEW = auto()  # it does
+    VIEW = auto()  # if the variables that it views do
+    CALL = auto()  # the callee says
+    UNKNOWN = auto()  # it does not
+
+
+class Effect(NamedTuple):
+    """What a step does to the variables that hold more than a scalar."""
+
+    results: dict[str, Origin]
+    viewed: tuple[str, ...] = ()  # whose cells the results may share
+    given_up: tuple[str, ...] = ()  # which the step, or the function that it calls, may write to
+    freed: Collection[str] = ()
+
+
+class Ownership:
+    """Of one function. If it `hands_over`, its caller says which arguments it owns, and is told the same of results."""
+
+    def __init__(self, function: plan.Function, hands_over: bool, find: Callable[[str, str], plan.Function]) -> None:
+        self._find = find
+        self._effects: dict[int, Effect] = {}
+        self._aliases: dict[int, _Aliases] = defaultdict(frozenset)  # before a step, and at the top of a loop's body
+        self.flagged: set[str] = {slot.name for slot in function.results} if hands_over else set()
+        bodies = [*(slot.default for slot in function.parameters if slot.default), function.body]
+        items = [item for body in bodies for item in plan.items(body)]
+        steps = [item for item in items if isinstance(item, plan.Step)]
+        self.flagged.update(name for step in steps for name in self._written_by(step))
+        self.flagged.update(*(item.parallel.results for item in items if isinstance(item, plan.For) and item.parallel))
+        if not self.flagged:
+            return
+        self._effects = {id(step): _effect_of(step) for step in steps}
+        self._follow_back()
+        self._watched = self._connected()
+        aliases: _Aliases = frozenset()
+        for body in bodies:
+            aliases |= self._after(body, aliases)
+
+    def effect(self, step: plan.Step) -> Effect | None:
+        """None if the step sets no flag and needs none."""
+        effect = self._effects.get(id(step))
+        return effect if effect and not self.flagged.isdisjoint([*effect.results, *effect.given_up]) else None
+
+    def aliases(self, name: str, where: plan.Step | plan.Body) -> list[str]:
+        """The variables that may share its cells before a step, or at the top of a loop's body."""
+        return sorted(other for each, other in self._aliases[id(where)] if each == name)
+
+    def _written_by(self, step: plan.Step) -> Iterable[str]:
+        """A callee that calls others counts too, since to look further would compile all that it might reach."""
+        op, fields = step.instruction.op, step.instruction.fields
+        if not step.last_use or not (op.link == "call" or updates_in_place(op)):
+            return ()
+        if op.link == "call":
+            inner = (each.instruction.op for each in plan.steps(self._find(fields.namespace, fields.function).body))
+            if not any(each.link == "call" or updates_in_place(each) for each in inner):
+                return ()
+        return _effect_of(step).given_up
+
+    def _follow_back(self) -> None:
+        """A flag is made from those of what its variable views, and of what its function was given."""
+        sources: dict[str, set[str]] = defaultdict(set)
+        for effect in self._effects.values():
+            for name, origin in effect.results.items():
+                sources[name].update({Origin.VIEW: effect.viewed, Origin.CALL: effect.given_up}.get(origin, ()))
+        self.flagged = _reached(self.flagged, sources)
+
+    def _connected(self) -> set[str]:
+        """The variables that could ever share cells with a flagged one."""
+        neighbours: dict[str, set[str]] = defaultdict(set)
+        for effect in self._effects.values():
+            for name in (group := [*effect.results, *effect.viewed]):
+                neighbours[name].update(group)
+        return _reached(self.flagged, neighbours)
+
+    def _after(self, body: plan.Body, aliases: _Aliases) -> _Aliases:
+        for item in body:
+            if isinstance(item, plan.Step):
+                aliases = self._after_step(item, aliases)
+            elif isinstance(item, plan.If):
+                ends = []
+                for test, branch in item.branches:
+                    aliases = self._after(test.steps, aliases)
+                    ends.append(self._after(branch, aliases))
+                aliases = self._after(item.otherwise, aliases).union(*ends)
+            else:
+                aliases = self._after_loop(item.test.steps if isinstance(item, plan.While) else (), item.body, aliases)
+        return aliases
+
+    def _after_loop(self, test: plan.Body, body: plan.Body, aliases: _Aliases) -> _Aliases:
+        top = self._aliases[id(body)] | aliases
+        while not (end := self._after(body, tested := self._after(test, top))) <= top:
+            top |= end
+        self._aliases[id(body)] = top
+        return top | tested
+
+    def _after_step(self, step: plan.Step, aliases: _Aliases) -> _Aliases:
+        results, viewed, given_up, freed = self._effects[id(step)]
+        if given_up:
+            self._aliases[id(step)] |= aliases
+        if self._watched.isdisjoint(results) and self._watched.isdisjoint(freed):
+            return aliases
+        gone = {*results, *freed}
+        shared = {*viewed, *(other for each, other in aliases if each in viewed)} - gone | results.keys()
+        pairs = {(name, other) for name in results for other in shared if other != name}
+        return frozenset(pair for pair in aliases if gone.isdisjoint(pair)) | pairs | {pair[::-1] for pair in pairs}
+
+
+def _reached(start: Iterable[str], edges: dict[str, set[str]]) -> set[str]:
+    found, pending = set(start), [*start]
+    while pending:
+        pending += (new := edges[pending.pop()] - found)
+        found |= new
+    return found
+
+
+def _effect_of(step: plan.Step) -> Effect:
+    op = step.instruction.op
+    if op.link == "remove":
+        return Effect({}, freed=[*variables_in(inputs_of(step.instruction, step.kinds))])
+    outputs = [output.name for output in outputs_of(step.instruction)]
+    held = tuple(name for name, known in step.kinds.items() if not kinds.within(known, kinds.SCALAR))
+    if step.group:
+        origins = [Origin.NEW if part.op.views == () else Origin.UNKNOWN for part in step.group.outputs]  # type: ignore[attr-defined]
+        return Effect(dict(zip(outputs, origins, strict=False)), held if Origin.UNKNOWN in origins else ())
+    if op.link == "call":
+        passed = [argument.operand.name for argument in step.instruction.fields.arguments]
+        once = tuple(name for name in held if name in step.last_use and passed.count(name) == 1)
+        return Effect(dict.fromkeys(outputs, Origin.CALL), held, once, step.last_use)
+    if op.link in ("copy", "move"):
+        return Effect(dict.fromkeys(outputs, Origin.VIEW), held, freed=held if op.link == "move" else step.last_use)
+    if op.kernels and all(kinds.within(each, kinds.SCALAR) for kernel in op.kernels for each in kernel.results):
+        return Effect({}, freed=[*outputs, *step.last_use])
+    if updates_in_place(op):
+        target = _variables_of(step, ["x"])
+        is_matrix = all(
+            kinds.within(step.kinds[name], kinds.MATRIX) for name in target
+        )  # a frame keeps its other columns
+        given_up = tuple(name for name in target if name in step.last_use)
+        return Effect(dict.fromkeys(outputs, Origin.NEW), () if is_matrix else held, given_up, step.last_use)
+    if op.views is None:
+        return Effect(dict.fromkeys(outputs, Origin.UNKNOWN), held, freed=step.last_use)
+    viewed = tuple(name for name in _variables_of(step, op.views) if name in held)
+    return Effect(dict.fromkeys(outputs, Origin.VIEW if viewed else Origin.NEW), viewed, freed=step.last_use)
+
+
+def _variables_of(step: plan.Step, fields: Iterable[str]) -> list[str]:
+    sources = inputs_of(step.instruction, step.kinds) if fields else {}
+    return [*variables_in({key: sources[key] for key in map(input_key, fields) if key in sources})]

@@ -1,0 +1,128 @@
+"""Applies the spec's rewrites to a block."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from dmlrun.frontend.builtins import Expander
+from dmlrun.frontend.syntax.expressions import parse_pattern
+from dmlrun.ir import tree
+from dmlrun.ir.graph import Apply, Block, Const, Node, Read, Site, nodes_in, substituted
+from dmlrun_generated.rewrites import REWRITES
+from dmlrun_runtime.core import kinds
+
+
+class Rule(NamedTuple):
+    pattern: Node  # its holes are `Read`s
+    conditions: list[tuple[str, Node]]
+
+
+def _hole_kinds(name: str) -> kinds.Kinds:
+    return kinds.ANY if name.startswith("any") else kinds.BLOCK if name[0].isupper() else kinds.NUMBER
+
+
+@cache
+def _rule(pattern: str, when: tuple[str, ...]) -> Rule:
+    block, expression = Block(), parse_pattern(pattern)
+    expander = Expander(block, Site(expression.place))
+    names = {node.name for node in tree.walk(expression) if isinstance(node, tree.Name)}
+    holes = {name: block.read(name, _hole_kinds(name)) for name in names}
+    calls = [call for call in map(parse_pattern, when) if isinstance(call, tree.Call)]
+    conditions = [(call.name, expander.node(call.arguments[0].value, holes)) for call in calls]
+    return Rule(expander.node(expression, holes), conditions)
+
+
+def rewritten(block: Block, live: Callable[[str], bool], applied: Counter[str], sized: bool = False) -> Block:
+    """The block without its dead work, and with each node rewritten after its operands.
+
+    `sized` takes the rules for a block whose shapes are known to fit, and only those.
+    """
+    needed = block.needed(live)
+    old_uses = Counter([*block.kept(live), *(operand for node in needed for operand in node.operands())])
+    new = Block(block.optimise)
+    new.reads = block.reads
+    rewriter = _Rewriter(new, applied, sized)
+    replacements: dict[Node, Node] = {}
+
+    def replacement(node: Node) -> Node:
+        return new.const(node.value) if isinstance(node, Const) else replacements.get(node, node)
+
+    for node in needed:
+        copy = new.apply(node.op, substituted(node.arguments, replacement), node.site, node.results)
+        if len(node.results) == 1 and any(operand.kinds & ~kinds.SCALAR for operand in node.operands()):
+            copy = rewriter.rewrite(copy)
+        rewriter.uses[copy] += old_uses[node]
+        replacements |= zip(node.values, copy.values, strict=False)
+    new.outs = [*map(replacement, block.outs)]
+    new.assigns = {name: (replacement(node), site) for name, (node, site) in block.assigns.items() if live(name)}
+    return new
+
+
+class _Rewriter:
+    def __init__(self, block: Block, applied: Counter[str], sized: bool) -> None:
+        self._sized = sized
+        self._opcodes: set[str] = set()  # of the block's first `_seen` nodes
+        self._seen = 0
+        self._block = block
+        self._applied = applied
+        self.uses: Counter[Node] = Counter()
+        self._conditions: dict[str, Callable[[Node], bool]] = {
+            "used_once": lambda node: self.uses[node] <= 1,
+            "is_stored": lambda node: not isinstance(node, Apply) or not node.op.fusion,  # or fusion does better
+            "is_matrix": lambda node: kinds.within(node.kinds, kinds.MATRIX),
+        }
+
+    def rewrite(self, node: Node) -> Node:
+        if not isinstance(node, Apply):
+            return node
+        self._opcodes.update(each.op.name for each in self._block.applies[self._seen :])
+        self._seen = len(self._block.applies)
+        for rewrite in REWRITES.get(node.op.name, ()):
+            is_on = rewrite.sized == self._sized and (self._block.optimise or rewrite.sized)
+            if not is_on or not rewrite.needs <= self._opcodes:
+                continue
+            rule = _rule(rewrite.pattern, rewrite.when)
+            found: dict[Node, Node] = {}
+            # Work is not moved past an update in place, which would then have to copy.
+            if _matches(rule.pattern, node, node.epoch, found) and all(
+                self._conditions[name](found[subject]) for name, subject in rule.conditions
+            ):
+                holes = {hole.name: value for hole, value in found.items() if isinstance(hole, Read)}
+                result = Expander(self._block, node.site).expand(rewrite.into, holes)
+                if not result.kinds & ~node.kinds:  # later blocks rely on the kinds that it had
+                    self._applied[rewrite.name] += 1
+                    return self.rewrite(result)
+        return node
+
+
+def _matches(pattern: Node, node: Node, epoch: int, found: dict[Node, Node]) -> bool:
+    if isinstance(pattern, Const):
+        return (
+            isinstance(node, Const)
+            and node.value == pattern.value
+            and repr(node.value) != "-0.0"  # it equals 0, but X - -0.0 is not X
+            and (node.kinds & kinds.BOOL) == (pattern.kinds & kinds.BOOL)
+        )
+    if pattern in found:
+        return found[pattern] is node
+    found[pattern] = node
+    if isinstance(pattern, Read):
+        # What a file or a list gave may be of any kind. A matrix's hole takes it, and so must the replacement.
+        return (
+            bool(node.kinds & kinds.MATRIX) if pattern.kinds == kinds.BLOCK else kinds.within(node.kinds, pattern.kinds)
+        )
+    assert isinstance(pattern, Apply)
+    if not isinstance(node, Apply) or node.op is not pattern.op or node.epoch != epoch:
+        return False
+    if node.arguments.keys() != pattern.arguments.keys():
+        return False
+    for name, argument in pattern.arguments.items():
+        wanted, have = nodes_in(argument), nodes_in(node.arguments[name])
+        if len(wanted) != len(have) or not all(
+            _matches(*pair, epoch, found) for pair in zip(wanted, have, strict=True)
+        ):
+            return False
+    return True

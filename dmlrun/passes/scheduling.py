@@ -1,0 +1,154 @@
+"""Turns the graph of one block into steps: it names the values, and frees each after its last use."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from dmlrun.ir import notation
+from dmlrun.ir.dataflow import OUTPUT_FIELDS
+from dmlrun.ir.encoding import Encoder, operand_of
+from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, Read, Site
+from dmlrun.ir.plan import Step
+from dmlrun.passes.grouping import grouped
+from dmlrun_generated.factory import cp_instruction
+from dmlrun_generated.opcodes import OPCODES
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.errors import DMLError
+from dmlrun_runtime.instructions.model import Opcode
+from dmlrun_runtime.instructions.operands import literal_operand, variable_operand
+
+
+def freeing(names: Iterable[str], site: Site) -> list[Step]:
+    freed = tuple(names)
+    return [Step(cp_instruction("rmvar", names=freed), site.place, {}, calls=site.calls)] if freed else []
+
+
+class Schedule:
+    """`live` says whether a variable is read after the block. `numbers` counts the temporaries of the program.
+
+    `order` stands in for the compiler's own grouping of the block's work.
+    """
+
+    def __init__(
+        self,
+        block: Block,
+        live: Callable[[str], bool],
+        numbers: Iterator[int],
+        order: Sequence[Apply | Group] | None = None,
+    ) -> None:
+        self.steps: list[Step] = []
+        self._block = block
+        self._live = live
+        self._numbers = numbers
+        self._names: dict[Node, str] = {read: name for name, read in block.reads.items()}
+        self._assigns = {
+            name: assigned
+            for name, assigned in block.assigns.items()
+            if live(name) and assigned[0] is not block.reads.get(name)
+        }
+        self._wanted_as = {node: name for name, (node, _) in reversed(self._assigns.items())}
+        applies = block.needed(live)
+        self._uses = Counter([*block.outs, *(node for node, _ in self._assigns.values())])
+        self._uses.update(operand for node in applies for operand in node.operands())
+        self.reads = {node.name: node.kinds for node in self._uses if isinstance(node, Read)}
+        kept = (name for name in block.assigns if live(name) and name not in self._assigns)  # by `x = x`
+        self.reads |= {name: block.reads[name].kinds for name in kept}
+        if order is None:
+            order = list(grouped(applies, block.kept(live))) if block.optimise else applies
+        for item in order:
+            if isinstance(item, Apply):
+                self._run(item)
+            else:
+                self._run_group(item)
+        self._assign_the_rest()
+        self.outs = [operand_of(node, self._names.__getitem__) for node in block.outs]
+
+    def _temporary(self, known: kinds.Kinds) -> str:
+        return f"_{'m' if kinds.within(known, kinds.MATRIX) else ''}Var{next(self._numbers)}"
+
+    def _is_spent(self, node: Node) -> bool:
+        """Whether nothing reads this value any more, under the name that it has."""
+        outlives = isinstance(node, Read) and self._live(node.name) and node.name not in self._assigns
+        return not isinstance(node, Const) and self._uses[node] == 0 and not outlives
+
+    def _run(self, node: Apply) -> None:
+        operands = list(node.operands())
+        self._uses.subtract(operands)
+        for value in node.values:
+            wanted = self._wanted_as.get(value)
+            # A result goes straight to its variable, unless what that holds now is still to be read.
+            is_taken = wanted in self._block.reads and self._uses[self._block.reads[wanted]] > 0
+            self._names[value] = wanted if wanted and not is_taken else self._temporary(value.kinds)
+        spent = [each for each in dict.fromkeys(operands) if self._is_spent(each)]
+        self.steps.append(self._step(node.op, node.arguments, node.values, node.site, spent))
+        written = {self._names[value] for value in node.values}
+        dead = [self._names[each] for each in spent if each.kinds & ~kinds.SCALAR and self._names[each] not in written]
+        dead += [self._names[each] for each in node.values if not self._uses[each] and each.kinds & ~kinds.SCALAR]
+        self.steps += freeing(dead, node.site)
+
+    def _step(
+        self, op: Opcode, arguments: dict[str, Argument], values: Sequence[Node], site: Site, spent: Iterable[Node] = ()
+    ) -> Step:
+        read: dict[str, kinds.Kinds] = {}
+
+        def variable(node: Node) -> str:
+            if node not in self._names:
+                self._names[node] = self._temporary(node.kinds)
+                self.steps.append(self._step(OPCODES["assignvar"], {"x": node}, [node], site))
+            read[self._names[node]] = node.kinds
+            return self._names[node]
+
+        outputs = [variable_operand(self._names[value], value.kinds) for value in values]
+        if not outputs and any(field.kind in OUTPUT_FIELDS and not field.many for field in op.layout.fields):
+            outputs = [variable_operand(self._temporary(0), 0)]
+        try:
+            instruction = Encoder(op, variable).instruction(arguments, outputs)
+        except DMLError as error:
+            error.place, error.calls = site.place, list(site.calls)
+            raise
+        return Step(instruction, site.place, read, frozenset(self._names[each] for each in spent), site.calls)
+
+    def _run_group(self, group: Group) -> None:
+        """The parts are scheduled as they would be alone, and then stand inside one step."""
+        start, site = len(self.steps), Site(group.parts[-1].site.place)
+        for part in group.parts:
+            self._run(part)
+        parts = tuple(self.steps[start:])
+        del self.steps[start:]
+        const = self._block.const
+        arguments: dict[str, Argument] = {
+            "generator": const(notation.GENERATOR),
+            "code": const(notation.written(group)),
+            "input_count": const(len(group.inputs)),
+            "result_count": const(len(group.outputs)),
+            "inputs": group.inputs,
+        }
+        self.steps.append(
+            self._step(OPCODES["spoof"], arguments, group.outputs, site)._replace(parts=parts, group=group)
+        )
+        written = {self._names[node] for node in group.outputs}
+        spent = (self._names[node] for node in group.inputs if node.kinds & ~kinds.SCALAR and self._is_spent(node))
+        self.steps += freeing((name for name in spent if name not in written), site)
+
+    def _assign_the_rest(self) -> None:
+        """All at once, as `a = b; b = old a` needs: a variable that is both read and set here is saved first."""
+        pending = {name: each for name, each in self._assigns.items() if self._names.get(each[0]) != name}
+        for node, site in pending.values():
+            if isinstance(node, Read) and self._names[node] in pending:
+                saved = self._temporary(node.kinds)
+                self._transfer("mvvar", node, saved, site)
+                self._names[node] = saved
+        for name, (node, site) in pending.items():
+            self._uses[node] -= 1
+            self._transfer("mvvar" if self._is_spent(node) else "cpvar", node, name, site)
+
+    def _transfer(self, opcode: str, node: Node, name: str, site: Site) -> None:
+        if isinstance(node, Const):
+            instruction = cp_instruction(
+                "assignvar", x=literal_operand(node.value), out=variable_operand(name, node.kinds)
+            )
+            self.steps.append(Step(instruction, site.place, {}))
+        else:
+            source = self._names[node]
+            self.steps.append(Step(cp_instruction(opcode, x=source, out=name), site.place, {source: node.kinds}))

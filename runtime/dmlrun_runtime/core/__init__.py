@@ -1,0 +1,1 @@
+"""Values, kinds, errors, memory and threads: what every other folder builds on."""

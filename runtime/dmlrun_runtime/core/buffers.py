@@ -1,0 +1,57 @@
+"""Reuses the memory of large matrices.
+
+The system gives fresh memory a page at a time, which takes longer than most kernels take to fill it. Up to 32 MiB the C
+library reuses what is freed. Beyond that it does not, so the last few buffers are kept here.
+"""
+
+from __future__ import annotations
+
+from math import prod
+from sys import getrefcount
+from typing import Literal
+from weakref import getweakrefcount
+
+import numpy as np
+
+from dmlrun_runtime.core import locks, memory
+from dmlrun_runtime.core.values import Dense
+
+_FEWEST_CELLS = 2**22
+_MOST_KEPT_BYTES = 2**29  # whether in use or not
+_MOST_KEPT_SHARE = 1 / 32  # of the memory that the process may have
+
+_kept: list[Dense] = []  # the one that was used longest ago comes first
+
+
+def empty(shape: tuple[int, ...], order: Literal["C", "F"] = "C") -> Dense:
+    """As `np.empty`, of doubles."""
+    cells = prod(shape)
+    if cells < _FEWEST_CELLS:
+        return np.empty(shape, order=order)
+    room = min(_MOST_KEPT_BYTES, memory.capacity() * _MOST_KEPT_SHARE)
+    with locks.settings:
+        fitting = (at for at in range(len(_kept)) if _kept[at].size == cells and _is_idle(_kept, at))
+        buffer = np.empty(cells) if (at := next(fitting, None)) is None else _kept.pop(at)
+        if buffer.nbytes <= room:
+            _kept.append(buffer)
+        while sum(each.nbytes for each in _kept) > room:
+            del _kept[0]
+        return buffer.reshape(shape, order=order)
+
+
+def release() -> None:
+    """Forgets the buffers, so that each is freed with its matrix."""
+    with locks.settings:
+        _kept.clear()
+
+
+def _references(buffers: list[Dense], at: int) -> int:
+    return getrefcount(buffers[at])
+
+
+_OF_AN_IDLE_BUFFER = _references([np.empty(0)], 0)
+
+
+def _is_idle(buffers: list[Dense], at: int) -> bool:
+    """Only views are handed out, and each holds its buffer. A weak reference means that a cache knows its cells."""
+    return _references(buffers, at) == _OF_AN_IDLE_BUFFER and not getweakrefcount(buffers[at])

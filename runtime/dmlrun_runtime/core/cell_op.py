@@ -1,0 +1,44 @@
+"""A cell-wise operator: one formula from the spec, printed for arrays, for scalars, for native loops and as CUDA."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from dmlrun_runtime.core.kinds import BOOL, FLOAT, INT, STR, Kinds
+
+
+class CellOp(NamedTuple):
+    opcode: str
+    arity: int
+    array: Callable[..., Any]  # on arrays and floats that broadcast; gives a new array of doubles
+    scalar: Callable[..., Any]  # on floats; never raises
+    inline: str | None  # `scalar` as a Python expression of {0}, {1}..., where it needs no function
+    formula: str | None  # for native loops, as an expression of {0}, {1}...; None if they lack a primitive of it
+    scalar_rule: str  # which type scalars give: see `result_kind`
+    in_lanes: bool = False  # `formula` works on several cells at once, so fusing it pays
+    costly: bool = False  # computing a cell takes longer than reading one from memory
+    is_test: bool = False  # `scalar` gives a bool
+    closed_on_integers: bool = False  # `scalar` gives an int for ints
+    on_text: bool = False  # with a string on either side, both count as text
+    cuda: str = ""  # as a C++ expression of {0}, {1}...
+
+    def __repr__(self) -> str:
+        return f"<cell operator {self.opcode}>"
+
+    def result_kind(self, operands: tuple[Kinds, ...], value_type: str = "UNKNOWN") -> Kinds:
+        """The kind of the result, for scalars of one kind each and an output operand of `value_type`."""
+        rule = self.scalar_rule
+        if rule == "comparison":
+            return BOOL
+        if rule == "choice":
+            then, otherwise = operands[1:]
+            return then if then == otherwise else next(k for k in (STR, FLOAT, INT) if k in (then, otherwise))
+        if STR in operands and self.on_text:
+            return STR
+        if rule == "double" or FLOAT in operands or STR in operands:
+            return FLOAT
+        if rule == "logical":
+            return FLOAT if operands == (INT,) else BOOL
+        widened = value_type == "FP64" or (self.arity == 1 and value_type not in ("INT64", "UNKNOWN"))
+        return INT if INT in operands and not widened else FLOAT

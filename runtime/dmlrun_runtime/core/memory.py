@@ -1,0 +1,67 @@
+"""Refuses at once a matrix that cannot fit in memory."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from functools import cache
+
+from dmlrun_runtime.core import cgroups
+from dmlrun_runtime.core.errors import ArgumentError, LimitError, TooLargeError
+
+MAX_DIMENSION = 2**31 - 1
+_NEVER_CHECKED = 2**26  # bytes
+
+_chosen_limit = sys.maxsize
+
+
+def limit_to(size: int) -> None:
+    """From now on, the process acts as if it had no more memory than this."""
+    global _chosen_limit
+    _chosen_limit = size
+    capacity.cache_clear()
+
+
+def _budget() -> int:
+    if not (text := os.environ.get("DMLRUN_MEMORY", "").strip()):
+        return sys.maxsize
+    if not (size := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([mgt])(?:i?b)?", text.lower())):
+        raise ArgumentError(f"DMLRUN_MEMORY must be a size such as 500m or 8g, found {text!r}")
+    return max(int(float(size[1]) * 1024 ** ("mgt".index(size[2]) + 2)), _NEVER_CHECKED)
+
+
+@cache
+def capacity() -> int:
+    """Bytes of memory that this process could ever have, or its budget if that is less."""
+    chosen = min(_chosen_limit, _budget())
+    if not hasattr(os, "sysconf"):
+        return chosen
+    return min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), chosen, cgroups.memory_bytes())
+
+
+def fits(size: float) -> bool:
+    return size < _NEVER_CHECKED or size <= capacity()
+
+
+def require(size: float, what: str) -> None:
+    """Call before taking `size` bytes, where a script or a file chose the size."""
+    if not fits(size):
+        error = TooLargeError(
+            f"{what} needs {size / 2**30:,.1f} GiB of memory, and there are {capacity() / 2**30:,.1f} GiB"
+        )
+        error.size = size
+        raise error
+
+
+def require_shape(rows: int, cols: int) -> None:
+    if rows < 0 or cols < 0:
+        raise ArgumentError(f"a matrix cannot have a negative size: {rows}x{cols}")
+    if rows > MAX_DIMENSION or cols > MAX_DIMENSION:
+        raise LimitError(f"a {rows}x{cols} matrix is past the limit of {MAX_DIMENSION:,} rows or columns in memory")
+
+
+def require_dense(rows: int, cols: int) -> None:
+    require_shape(rows, cols)
+    if rows * cols * 8 >= _NEVER_CHECKED:
+        require(rows * cols * 8, f"a dense {rows}x{cols} matrix")

@@ -1,0 +1,80 @@
+"""Dense or sparse: the choice, and the moves between them. Storage never changes an answer."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, array_module, is_sparse
+
+SPARSE_BELOW = 0.2  # share of non-zero cells
+SPARSE_FROM = 2**18  # cells; below this, dense kernels win at any sparsity and SciPy need not load
+
+
+def prefers_sparse(rows: int, cols: int, nonzeros: float) -> bool:
+    """Whether a new matrix should be built sparse."""
+    return cols > 1 and rows * cols >= SPARSE_FROM and nonzeros + rows < SPARSE_BELOW * rows * cols
+
+
+def dense(x: Matrix) -> Dense:
+    if is_sparse(x):
+        memory.require_dense(*x.shape)
+        x = x.toarray()
+    return x  # type: ignore[no-any-return]
+
+
+def sparse(x: Any, shape: tuple[int, int] | None = None) -> Sparse:
+    """A CSR array with sorted indices and no duplicates, from all that `csr_array` takes. `x` is not changed."""
+    if is_sparse(x) and array_module(x) is not np:
+        return x
+    from scipy.sparse import csr_array
+
+    result = x if type(x) is csr_array and x.dtype == np.float64 else csr_array(x, shape=shape, dtype=np.float64)
+    if not result.has_canonical_format:
+        result = result.copy()
+        result.sum_duplicates()
+    return result
+
+
+def settle(x: Any) -> Matrix:
+    """The result of a SciPy operation as a matrix: dense if it has filled up."""
+    if not hasattr(x, "nnz"):
+        return x
+    rows, cols = x.shape
+    return x.toarray() if x.nnz > 2 * SPARSE_BELOW * rows * cols or cols == 1 else sparse(x)
+
+
+def with_values(x: Sparse, values: Any) -> Sparse:
+    """A matrix with the pattern of `x`, whose index arrays it shares, and other stored values."""
+    if array_module(x) is not np:
+        return x.with_values(values)
+    result = type(x)((values, x.indices, x.indptr), shape=x.shape)
+    result.indices = x.indices  # SciPy took a view, and `is` could not tell that the pattern is the same
+    result.has_canonical_format = True
+    return result
+
+
+def stored_rows(x: Sparse) -> Any:
+    """The row of each stored value."""
+    if array_module(x) is not np:
+        return x.stored_rows()
+    return np.repeat(np.arange(x.shape[0], dtype=x.indices.dtype), np.diff(x.indptr))
+
+
+def batch_cells(x: Matrix, in_cache: int) -> int:
+    """How many cells a kernel should take at a time. A GPU needs far more of them to be busy."""
+    return in_cache if array_module(x) is np else 2**25
+
+
+def zeros(rows: int, cols: int) -> Matrix:
+    """Dense, since the system maps untouched pages lazily and cell updates are quick; sparse only when huge."""
+    if rows > 0 and 0 < rows * cols < SPARSE_FROM:
+        return np.zeros((rows, cols))
+    memory.require_shape(rows, cols)
+    if cols > 1 and not memory.fits(rows * cols * 8 * 8):
+        memory.require(rows * 8, f"a sparse {rows}x{cols} matrix")
+        return sparse((rows, cols))
+    memory.require_dense(rows, cols)
+    return np.zeros((rows, cols))

@@ -1,0 +1,113 @@
+"""The values that programs compute with.
+
+A matrix is a two-dimensional float64 array, in any memory order and perhaps a view of another, or a CSR array
+with sorted indices and no duplicates, which may store zeros. Scalars are exactly float, int, bool or str.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+
+import numpy as np
+
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.text import scalar_text
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Dense: TypeAlias = NDArray[np.float64]
+else:
+    Dense = np.ndarray
+
+Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which is not imported until there is one
+Matrix: TypeAlias = Any  # Dense or Sparse
+Scalar: TypeAlias = float | int | bool | str
+Value: TypeAlias = Any  # a scalar, matrix, frame or list
+
+
+class Composite:
+    """A value that is neither a scalar nor a plain matrix."""
+
+    __slots__ = ("__weakref__",)
+    kind: ClassVar[kinds.Kinds]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        raise NotImplementedError
+
+    def arrays(self) -> Iterable[Any]:
+        """The dense and sparse arrays of cells that it holds, or None for one that it lacks."""
+        return ()
+
+    def written_arrays(self) -> Iterable[Any]:
+        """Those that an update in place may write to."""
+        return self.arrays()
+
+
+class HeldMatrix(Composite):
+    """A matrix in another form or place. An opcode with no kernel for that form works on `to_block()`."""
+
+    __slots__ = ()
+
+    def to_block(self) -> Matrix:
+        raise NotImplementedError
+
+
+class DMLList(Composite):
+    """A list, with a name for every item or for none. It never changes."""
+
+    __slots__ = ("items", "lends", "names")
+    kind = kinds.LIST
+
+    def __init__(self, items: Iterable[Value] = (), names: Iterable[str] | None = None, lends: bool = False) -> None:
+        self.items = tuple(items)
+        self.lends = lends  # whether all its items have been lent; if not, an update looks at each
+        self.names = None if names is None else tuple(names)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.items), 1
+
+
+_KINDS: dict[type, kinds.Kinds] = {
+    float: kinds.FLOAT,
+    int: kinds.INT,
+    bool: kinds.BOOL,
+    str: kinds.STR,
+    np.ndarray: kinds.BLOCK,
+}
+
+
+def kind_of(value: Value) -> kinds.Kinds:
+    return _KINDS.get(type(value)) or (value.kind if isinstance(value, Composite) else kinds.BLOCK)
+
+
+def is_sparse(x: Matrix) -> bool:
+    return type(x) is not np.ndarray and hasattr(x, "indptr")
+
+
+def array_module(x: Matrix) -> ModuleType:
+    """NumPy, or CuPy if the cells of `x` are on a GPU."""
+    cells = x.data if is_sparse(x) else x
+    return np if isinstance(cells, np.ndarray | np.generic) else sys.modules["cupy"]
+
+
+def size_text(x: Value) -> str:
+    rows, cols = x.shape
+    return f"{rows}x{cols}"
+
+
+def describe(value: Value) -> str:
+    """A value as an error message names it: "a 3x4 matrix", "the string 'abc'"."""
+    kind = kind_of(value)
+    if kind & kinds.MATRIX:
+        return f"a {size_text(value)} matrix"
+    if kind == kinds.FRAME:
+        return f"a {size_text(value)} frame"
+    if kind == kinds.LIST:
+        return f"a list of {len(value.items)}"
+    return f"the string {value[:60]!r}" if kind == kinds.STR else f"the scalar {scalar_text(value)}"

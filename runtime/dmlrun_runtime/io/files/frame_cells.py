@@ -1,0 +1,146 @@
+"""What the formats of frames share: typed columns from text, text from columns, and joining bands of rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.errors import ArgumentError, FileError
+from dmlrun_runtime.io.files import notation
+from dmlrun_runtime.io.files.metadata import Metadata
+from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.arrow import Arrow
+from dmlrun_runtime.kernels.frames.cells import INTEGER_LIMITS
+from dmlrun_runtime.kernels.frames.columns import (
+    ArrowColumn,
+    Column,
+    NumberColumn,
+    TextColumn,
+    blank_column,
+    from_arrow,
+)
+
+BLANKS = " \t\n\r\v\f"  # what is trimmed from a cell
+
+_BYTES_PER_COLUMN = 500
+
+
+def schema_of(path: Path, metadata: Metadata, width: int) -> tuple[str, ...]:
+    if metadata.schema is not None and len(metadata.schema) != width:
+        raise FileError(f"{path} has {width} columns, but its schema names {len(metadata.schema)} types")
+    memory.require(width * _BYTES_PER_COLUMN, f"a frame of {width} columns")
+    return metadata.schema or ("STRING",) * width
+
+
+def typed(texts: Column, cell_type: str) -> Column:
+    """Unlike a cast it cuts nothing off."""
+    column = texts.cast(cell_type)
+    if cell_type == "CHARACTER" and any(len(word) > 1 for word in texts.words()[1]):
+        raise ArgumentError("a cell has several characters")
+    if cell_type in INTEGER_LIMITS and not np.array_equal(texts.numbers(), column.numbers(), equal_nan=True):
+        raise ArgumentError("a cell has a fraction")
+    return column
+
+
+def misfit(text: str | None, cell_type: str) -> str | None:
+    """What to say if a cell cannot have that type."""
+    try:
+        typed(TextColumn(np.array([text], object)), cell_type)
+    except ArgumentError:
+        return f"{str(text)[:60]!r} is not a value of the type {cell_type}"
+    return None
+
+
+def joined(pieces: Sequence[Column], cell_type: str) -> Column:
+    """Columns of one type, one below another."""
+    if len(pieces) <= 1:
+        return pieces[0] if pieces else blank_column(0, cell_type)
+    if len(numbers := [piece for piece in pieces if isinstance(piece, NumberColumn)]) == len(pieces):
+        has_gaps = any(piece.absent is not None for piece in numbers)
+        absent = np.concatenate([piece.missing() for piece in numbers]) if has_gaps else None
+        return NumberColumn(np.concatenate([piece.values for piece in numbers]), absent)
+    if len(texts := [piece.values for piece in pieces if isinstance(piece, TextColumn)]) == len(pieces):
+        return TextColumn(np.concatenate(texts), cell_type)
+    import pyarrow as pa
+
+    kind = next(piece.array.type for piece in pieces if isinstance(piece, ArrowColumn))
+    chunks = [chunk.cast(kind) for piece in pieces for chunk in arrow.chunks(piece.to_arrow())]
+    return from_arrow(pa.chunked_array(chunks, kind))
+
+
+class GrowingColumn:
+    """Typed pieces, one below another. Numbers go into one buffer at once, so that none is held twice."""
+
+    def __init__(self, cell_type: str) -> None:
+        self._type = cell_type
+        self._numbers = bytearray()
+        self._gaps: list[tuple[int, arrow.Array]] = []  # of the pieces that have any: the first row, and the marks
+        self._pieces: list[Column] = []
+
+    def add(self, piece: Column) -> None:
+        if isinstance(piece, NumberColumn):
+            if piece.absent is not None:
+                self._gaps.append((len(self._numbers) // piece.values.itemsize, piece.absent))
+            self._numbers.extend(np.ascontiguousarray(piece.values).data)
+            self._dtype = piece.values.dtype
+        else:
+            self._pieces.append(piece)
+
+    def finished(self) -> Column:
+        if self._numbers:
+            values = np.frombuffer(self._numbers, self._dtype)
+            absent = np.zeros(len(values), bool)
+            for top, marks in self._gaps:
+                absent[top : top + len(marks)] = marks
+            return NumberColumn(values, absent if self._gaps else None)
+        pieces, self._pieces = self._pieces, []
+        return joined(pieces, self._type)
+
+
+def texts_of(column: Column) -> Arrow:
+    """Every cell as Java writes it, in one array of large strings."""
+    import pyarrow as pa
+
+    array = column.to_arrow()
+    if isinstance(column, NumberColumn) and column.type.startswith("FP"):
+        if column.type == "FP32":  # by way of its own shortest digits
+            array = array.cast(pa.string()).cast(pa.float64())
+        return _double_texts(arrow.values_of(array, np.float64), column.absent)
+    array = array.cast(pa.large_string())
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def _double_texts(values: arrow.Array, absent: arrow.Array | None) -> Arrow:
+    import pyarrow.compute as pc
+
+    text = notation.text_of(values, np.zeros(len(values), np.uint8), [notation.Style(notation.DOUBLE, " ")])
+    data = np.frombuffer(text, np.uint8)
+    offsets = np.append(0, np.flatnonzero(data == ord(" ")) + 1)
+    return pc.ascii_rtrim_whitespace(strings_from(data, offsets, absent))
+
+
+def strings_from(data: arrow.Array, offsets: arrow.Array, absent: arrow.Array | None) -> Arrow:
+    """Large strings from their bytes, and where each one begins, with the end of the last."""
+    import pyarrow as pa
+
+    valid = None if absent is None else arrow.from_numbers(~absent).buffers()[1]
+    buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+
+
+def bytes_of(strings: Arrow) -> tuple[arrow.Array, arrow.Array]:
+    """The bytes of an array of large strings, and where each string begins, with the end of the last."""
+    _, offsets, data = strings.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)
+    return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
+
+
+def glued(*parts: Arrow | str, between: str = "") -> Arrow:
+    """Row by row, with nothing for a missing cell."""
+    import pyarrow.compute as pc
+
+    operands = [arrow.from_words([part])[0] if isinstance(part, str) else part for part in (*parts, between)]
+    return pc.binary_join_element_wise(*operands, null_handling="replace")

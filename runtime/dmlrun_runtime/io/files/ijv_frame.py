@@ -1,0 +1,124 @@
+"""Frames in SystemDS's `text` format: a line `i j cell` for each cell that is not missing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.errors import ArgumentError, FileError
+from dmlrun_runtime.core.text import parse_integer
+from dmlrun_runtime.io.files import frame_cells, ijv_matrix, pipeline
+from dmlrun_runtime.io.files.atomic import Location
+from dmlrun_runtime.io.files.chunks import Chunk
+from dmlrun_runtime.io.files.entries import NO_CELLS, Entries
+from dmlrun_runtime.io.files.metadata import Metadata
+from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, TextColumn
+from dmlrun_runtime.kernels.frames.frame import Frame
+
+_DISTINCT_ROW, _MISSING_ROW = -1, -2  # these hold the metadata of transforms
+_LINE = re.compile(r"\s*(-?[0-9]{1,18})\s+([0-9]{1,18})(?:\s(.*))?")
+_Note = tuple[int, int, str | None]  # a line of those rows: its row, its column and its cell
+
+
+def read(location: Location, metadata: Metadata) -> Frame:
+    (rows, cols), chunks = ijv_matrix.opened(location, metadata)
+    memory.require(8 * rows * cols, f"a {rows}x{cols} frame")
+    distinct, missing = [0] * cols, list[str | None]([None] * cols)
+
+    def cells_of(chunk: Chunk) -> Entries:
+        cells, notes = parse(chunk, (rows, cols), metadata)
+        for row, col, text in notes:
+            if row == _DISTINCT_ROW:
+                distinct[col - 1] = max(parse_integer(text or "") or 0, 0)
+            else:
+                missing[col - 1] = None if text == "null" else text
+        return cells
+
+    columns = assembled(map(cells_of, chunks), (rows, cols), location, metadata)
+    noted = any(distinct) or any(missing)
+    return Frame(columns, rows=rows, distinct=distinct if noted else None, missing=missing if noted else None)
+
+
+def _cell(match: re.Match[str], metadata: Metadata) -> str | None:
+    return match[3] if metadata.is_exact else (match[3] or "").strip(frame_cells.BLANKS) or None
+
+
+def parse(chunk: Chunk, shape: tuple[int, int], metadata: Metadata) -> tuple[Entries, list[_Note]]:
+    """The values of the entries are texts, or None."""
+    rows, cols = shape
+    at_rows, at_cols, texts, notes = [], [], [], []
+    for line, text in chunk.lines():
+        if not (match := _LINE.fullmatch(text)):
+            raise chunk.error(line, f"expected a row, a column and a cell, found {text[:60]!r}")
+        row, col, cell = int(match[1]), int(match[2]), _cell(match, metadata)
+        if 0 < row <= rows and 0 < col <= cols:
+            at_rows.append(row - 1)
+            at_cols.append(col - 1)
+            texts.append(cell)
+        elif 0 < col <= cols and _is_note(row, cell):
+            notes.append((row, col, cell))
+        elif row or col:
+            raise chunk.error(line, f"the cell [{row}, {col}] is not inside the declared {rows}x{cols}")
+    return Entries(np.array(at_rows, np.int64), np.array(at_cols, np.int64), np.array(texts, object)), notes
+
+
+def _is_note(row: int, cell: str | None) -> bool:
+    return row == _MISSING_ROW or (row == _DISTINCT_ROW and parse_integer(cell or "") is not None)
+
+
+def assembled(
+    batches: Iterable[Entries], shape: tuple[int, int], location: Location, metadata: Metadata
+) -> list[Column]:
+    """In the declared types. The last of a repeated cell wins. SystemDS leaves out zeros, and dmlrun only gaps."""
+    schema = frame_cells.schema_of(location.path, metadata, shape[1])
+    cells = np.empty(shape[::-1], object)
+    for rows, cols, texts in batches:
+        cells[cols, rows] = texts
+    try:
+        columns = [*map(frame_cells.typed, map(TextColumn, cells), schema)]
+    except ArgumentError:
+        raise _misfit(location, metadata, schema) from None
+    if metadata.is_exact:
+        return columns
+    return [NumberColumn(each.values) if isinstance(each, NumberColumn) else each for each in columns]
+
+
+def _misfit(location: Location, metadata: Metadata, schema: tuple[str, ...]) -> FileError:
+    return next(
+        chunk.error(line, problem)
+        for chunk in ijv_matrix.opened(location, metadata)[1]
+        for line, text in chunk.lines()
+        if (match := _LINE.fullmatch(text)) and int(match[1]) > 0
+        if (problem := frame_cells.misfit(_cell(match, metadata), schema[int(match[2]) - 1]))
+    )
+
+
+def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
+    for at, (count, value) in enumerate(x.notes(), 1):
+        if count or value:
+            yield f"{_DISTINCT_ROW} {at} {count or -1}\n{_MISSING_ROW} {at} {value or 'null'}\n".encode()
+    yield from [NO_CELLS] if all(column.missing().all() for column in x.columns) else cell_lines(x)
+
+
+def cell_lines(x: Frame, top: int = 0) -> Iterator[bytes | memoryview]:
+    """`top` rows of the file's frame are above these."""
+    import pyarrow as pa
+
+    cols = len(x.columns)
+
+    def band_text(band: slice) -> memoryview:
+        rows = band.stop - band.start
+        by_column = pa.concat_arrays([frame_cells.texts_of(column.take(band)) for column in x.columns])
+        row, col = np.nonzero(arrow.values_of(by_column.is_valid(), np.bool_).reshape(cols, rows).T)
+        cells = by_column.take(arrow.from_numbers(col * rows + row))
+        if np.isin(frame_cells.bytes_of(cells)[0], list(b"\r\n\0")).any():
+            problem = "the format text cannot hold a cell with a line break or a zero character"
+            raise ArgumentError(problem, "use binary or parquet")
+        places = [arrow.from_numbers(index + 1).cast(pa.large_string()) for index in (top + band.start + row, col)]
+        return frame_cells.bytes_of(frame_cells.glued(places[0], " ", places[1], " ", cells, "\n"))[0].data
+
+    return pipeline.in_order(band_text, pipeline.row_ranges(*x.shape))

@@ -1,0 +1,137 @@
+"""Frames and matrices in the Parquet format."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.errors import ArgumentError, FileError, KindError
+from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.io.files import frame_cells, pipeline, progress
+from dmlrun_runtime.io.files.atomic import Location
+from dmlrun_runtime.io.files.metadata import Metadata
+from dmlrun_runtime.io.files.parquet_table import ParquetTable
+from dmlrun_runtime.io.files.parts import Part
+from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn
+from dmlrun_runtime.kernels.frames.frame import Frame, default_names
+
+_NOTES_KEY = b"dmlrun"  # in the schema's metadata: that of transforms
+_GROUP_CELLS = 2**20
+_BATCH_ROWS = 2**10  # at least, as each column of a batch has a cost of its own
+
+
+def read(location: Location, metadata: Metadata) -> Value:
+    table = ParquetTable(location, metadata.data_type == "frame")
+    rows, cols = table.shape
+    metadata.check_shape(location.path, rows, cols)
+    memory.require(rows * cols * 8, f"a table of {rows * cols:,} cells")
+    return _read_frame(location, table, metadata) if metadata.data_type == "frame" else _read_matrix(table)
+
+
+def _read_matrix(table: ParquetTable) -> Matrix:
+    rows, cols = table.shape
+    bands, done = [np.empty((0 if cols else rows, cols))], 0
+    for part in table.parts if cols else ():
+        for piece in table.tables(part, max(_BATCH_ROWS, storage.SPARSE_FROM // cols + 1)):
+            bands.append(band_of(piece, part))
+            progress.report(done := done + piece.num_rows, rows)
+    return pipeline.stacked(bands, cols)
+
+
+def frame_of(piece: Any, part: Part) -> Frame:
+    try:
+        return Frame.from_arrow(piece)
+    except (ArgumentError, KindError) as error:
+        raise FileError(f"cannot read {part.path} as Parquet: {error}") from None
+
+
+def band_of(piece: Any, part: Part) -> Matrix:
+    frame = frame_of(piece, part)
+    for name, column in zip(frame.names, frame.columns, strict=True):
+        if not isinstance(column, NumberColumn) and not column.missing().all():
+            raise FileError(f"{part.path}: the column {name!r} is not numeric", 'give data_type="frame"')
+    return pipeline.compact(np.array([column.numbers() for column in frame.columns]).T)
+
+
+def has_notes(table: ParquetTable) -> bool:
+    return _NOTES_KEY in table.notes
+
+
+def _read_frame(location: Location, table: ParquetTable, metadata: Metadata) -> Frame:
+    frames = [frame_of(piece, part) for part in pipeline.reported(table.parts) for piece in table.tables(part)]
+    first, (distinct, missing) = frames[0], _notes(location, table)
+    columns = [
+        frame_cells.joined([frame.columns[at] for frame in frames], kind) for at, kind in enumerate(first.schema)
+    ]
+    result = Frame(columns, first.names, distinct=distinct, missing=missing)
+    schema = frame_cells.schema_of(location.path, metadata, len(columns)) if metadata.schema else first.schema
+    return typed(result, schema, location.path)
+
+
+def typed(frame: Frame, schema: Sequence[str], path: Path) -> Frame:
+    """In the declared types, which must hold its cells, as for a CSV file."""
+
+    def column_in(at: int, column: Column) -> Column:
+        try:
+            return column if column.type == schema[at] else frame_cells.typed(column, schema[at])
+        except ArgumentError as error:
+            problem = f"{path}: the column {frame.names[at]!r} cannot be {schema[at]}: {error.message}"
+            raise FileError(problem, "correct the schema") from None
+
+    return frame.with_columns(frame.per_column(column_in))
+
+
+def _notes(location: Location, table: ParquetTable) -> tuple[list[int] | None, list[str | None] | None]:
+    if not (text := table.notes.get(_NOTES_KEY)):
+        return None, None
+    try:
+        pairs = [pair for pair, _ in zip(json.loads(text), table.schema, strict=True)]
+        return [int(count) for count, _ in pairs], [None if value is None else str(value) for _, value in pairs]
+    except (ValueError, TypeError) as error:
+        raise FileError(f"cannot read the metadata of a transform in {location.path}: {error}") from None
+
+
+def write(x: Value, target: Path, metadata: Metadata) -> None:
+    if x.shape[1] == 0:
+        raise ArgumentError("the format parquet needs at least one column")
+    write_bands([x], target)
+
+
+def write_bands(bands: Iterable[Value], target: Path) -> None:
+    """Matrices or frames, one below another."""
+    from pyarrow import parquet
+
+    with target.open("wb") as stream, ExitStack() as stack:
+        writer = None
+        for x in bands:
+            schema, tables = _tables(x)
+            if writer is None:
+                writer = stack.enter_context(parquet.ParquetWriter(stream, schema, use_dictionary=isinstance(x, Frame)))
+            for table in tables:
+                writer.write_table(table if table.schema == writer.schema else table.cast(writer.schema))
+
+
+def _tables(x: Value) -> tuple[Any, Iterator[Any]]:
+    """The schema, and a table for each row group."""
+    import pyarrow as pa
+
+    def table_of(band: slice) -> Any:
+        if isinstance(x, Frame):
+            return whole.slice(band.start, band.stop - band.start)
+        return pa.Table.from_arrays([*map(arrow.from_numbers, storage.dense(x[band]).T.copy())], schema=whole.schema)
+
+    rows, cols = x.shape
+    if isinstance(x, Frame):
+        whole = x.to_arrow()
+        if x.distinct or x.missing:
+            whole = whole.replace_schema_metadata({_NOTES_KEY: json.dumps(x.notes())})
+    else:
+        whole = Frame([NumberColumn(np.empty(0))] * cols, default_names(cols)).to_arrow()
+    return whole.schema, map(table_of, pipeline.row_ranges(rows, cols, max(_BATCH_ROWS, _GROUP_CELLS // cols)))

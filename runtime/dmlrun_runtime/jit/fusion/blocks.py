@@ -1,0 +1,153 @@
+"""The parts of a pass that are the same in all of them, in the native subset. A matrix is an array and a base."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import Any
+
+from dmlrun_runtime.jit.formulas import add_exactly, maximum, mean_of, minimum
+from dmlrun_runtime.jit.primitives import (
+    LANES,
+    Array,
+    fma,
+    gather,
+    lane,
+    lane_numbers,
+    lanes,
+    load,
+    prefetch,
+    shuffle,
+    store,
+)
+from dmlrun_runtime.jit.two_sum import kahan_step
+
+_FOUR = (0, 1, 2, 3)
+_LATER_LANES = tuple(range(1, LANES))
+
+
+def _halves(x: Any) -> Any:
+    return shuffle(x, x, 4, 5, 6, 7, 0, 1, 2, 3)
+
+
+def _pairs(x: Any) -> Any:
+    return shuffle(x, x, 2, 3, 0, 1, 6, 7, 4, 5)
+
+
+def _neighbours(x: Any) -> Any:
+    return shuffle(x, x, 1, 0, 3, 2, 5, 4, 7, 6)
+
+
+def across_exactly(total: Any, lost: Any) -> Any:
+    total, lost = add_exactly(total, lost + _halves(lost), _halves(total))
+    total, lost = add_exactly(total, lost + _pairs(lost), _pairs(total))
+    total, lost = add_exactly(total, lost + _neighbours(lost), _neighbours(total))
+    return lane(total, 0), lane(lost, 0)
+
+
+def sum_across(total: Any, lost: Any) -> Any:
+    whole, rest = across_exactly(total, lost)
+    return whole + rest if abs(whole) < inf else whole
+
+
+def short_sum(cells: Any, count: int) -> Any:
+    total, carry, plain = lane(cells, 0), 0.0, lane(cells, 0)
+    for k in _LATER_LANES:
+        if k < count:
+            total, carry = kahan_step(total, carry, lane(cells, k))
+            plain += lane(cells, k)
+    return total if total == total else plain
+
+
+def mean_across(total: Any, lost: Any, count: int) -> Any:
+    whole, rest = across_exactly(total, lost)
+    mean = mean_of(whole, rest, float(count))
+    return mean if mean == mean else whole / count
+
+
+def minimum_across(x: Any) -> Any:
+    x = minimum(x, _halves(x))
+    x = minimum(x, _pairs(x))
+    return lane(minimum(x, _neighbours(x)), 0)
+
+
+def maximum_across(x: Any) -> Any:
+    x = maximum(x, _halves(x))
+    x = maximum(x, _pairs(x))
+    return lane(maximum(x, _neighbours(x)), 0)
+
+
+def last_best_across(best: Any, column: Any) -> Any:
+    return maximum_across(column if best == maximum_across(best) else 1.0)
+
+
+def fill_lanes(work: Array, base: int, cells: int, value: float) -> None:
+    for at in range(base, base + cells, LANES):
+        store(work, at, lanes(value))
+
+
+def stage_in(work: Array, base: int, x: Array, start: int, rows: int, width: int, down: int, along: int) -> None:
+    """Copies a block of a view, whose steps are `down` and `along`, into rows that follow one another."""
+    if width == 1:
+        for r in range(0, rows, LANES):
+            store(work, base + r, gather(x, (start + r + lane_numbers()) * down, rows - r), rows - r)
+    else:
+        for r in range(rows):
+            for j in range(0, width, LANES):
+                if along == 1:
+                    cells = load(x, (start + r) * down + j, width - j)
+                else:
+                    cells = gather(x, (start + r) * down + (j + lane_numbers()) * along, width - j)
+                store(work, base + r * width + j, cells, width - j)
+
+
+def _two_dots(a: Array, first: int, second: int, inner: int, v: Array, v_base: int) -> Any:
+    """Partial sums of two rows times `v`, in alternate lanes."""
+    x, y = lanes(0.0), lanes(0.0)
+    whole = inner - inner % LANES
+    for j in range(0, whole, LANES):
+        cells = load(v, v_base + j)
+        x, y = fma(load(a, first + j), cells, x), fma(load(a, second + j), cells, y)
+    if whole < inner:
+        rest = load(v, v_base + whole, inner - whole)
+        x, y = fma(load(a, first + whole, inner - whole), rest, x), fma(load(a, second + whole, inner - whole), rest, y)
+    return shuffle(x, y, 0, 8, 2, 10, 4, 12, 6, 14) + shuffle(x, y, 1, 9, 3, 11, 5, 13, 7, 15)
+
+
+def _four_dots(a: Array, base: int, r: int, last: int, inner: int, v: Array, v_base: int) -> Any:
+    x = _two_dots(a, base + min(r, last) * inner, base + min(r + 1, last) * inner, inner, v, v_base)
+    y = _two_dots(a, base + min(r + 2, last) * inner, base + min(r + 3, last) * inner, inner, v, v_base)
+    return shuffle(x, y, 0, 1, 8, 9, 4, 5, 12, 13) + shuffle(x, y, 2, 3, 10, 11, 6, 7, 14, 15)
+
+
+def tile_dots(a: Array, base: int, r: int, last: int, inner: int, v: Array, v_base: int) -> Any:
+    """Four rows times `v`, in the first four lanes. Row `last` stands in for those after it."""
+    x = _four_dots(a, base, r, last, inner, v, v_base)
+    return x + _halves(x)
+
+
+def times_vector(out: Array, out_base: int, a: Array, base: int, rows: int, inner: int, v: Array) -> None:
+    for r in range(0, rows, LANES):
+        x, y = _four_dots(a, base, r, rows - 1, inner, v, 0), _four_dots(a, base, r + 4, rows - 1, inner, v, 0)
+        dots = shuffle(x, y, 0, 1, 2, 3, 8, 9, 10, 11) + shuffle(x, y, 4, 5, 6, 7, 12, 13, 14, 15)
+        store(out, out_base + r, dots, rows - r)
+
+
+def add_weighted_rows(
+    out: Array, out_base: int, a: Array, base: int, rows: int, width: int, w: Array, w_base: int, ahead: int
+) -> None:
+    """`out` is padded to whole lanes. It fetches the cells that are `ahead` of those that it reads."""
+    whole = rows - rows % 4
+    for r in range(0, whole, 4):
+        at = base + r * width
+        w0, w1, w2, w3 = w[w_base + r], w[w_base + r + 1], w[w_base + r + 2], w[w_base + r + 3]
+        for j in range(0, width, LANES):
+            count = width - j
+            for k in _FOUR:
+                prefetch(a, at + ahead + 4 * j + k * LANES)
+            low = fma(w0, load(a, at + j, count), w1 * load(a, at + width + j, count))
+            high = fma(w2, load(a, at + 2 * width + j, count), w3 * load(a, at + 3 * width + j, count))
+            store(out, out_base + j, load(out, out_base + j) + (low + high))
+    for r in range(whole, rows):
+        for j in range(0, width, LANES):
+            cells = load(a, base + r * width + j, width - j)
+            store(out, out_base + j, fma(w[w_base + r], cells, load(out, out_base + j)))

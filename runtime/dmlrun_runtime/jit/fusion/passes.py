@@ -1,0 +1,150 @@
+"""A pass as a callable: it prepares its inputs, runs the native code on all cores and joins the parts' results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.core import buffers, memory, parallel
+from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.jit import formulas
+from dmlrun_runtime.jit.fusion import blocks
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
+from dmlrun_runtime.jit.fusion.schedule import NUMBER, Form, Misfit, Schedule, has_lone_column, padded
+from dmlrun_runtime.jit.fusion.source import Source
+from dmlrun_runtime.jit.loop import generated
+from dmlrun_runtime.jit.parallel_loop import Merge, ParallelLoop, PerPart
+from dmlrun_runtime.jit.primitives import LANES
+
+_NAMES = vars(formulas) | vars(blocks)
+_MERGES = {"MIN": Merge.MIN, "MAX": Merge.MAX}
+_NUMBERS = (float, int, bool)
+
+
+class Pass:
+    """`outputs` are positions in `operations`. The inputs of a call are those of its `Input`s and `Factor`s."""
+
+    def __init__(self, operations: Sequence[Operation], outputs: Sequence[int]) -> None:
+        self._operations = tuple(operations)
+        self._outputs = tuple(outputs)
+        self._roles = [each for each in operations if isinstance(each, Input | Factor)]
+        self._cell_by_cell = all(
+            isinstance(each, Input | Cell) or (isinstance(each, Aggregate) and each.direction == "all")
+            for each in operations
+        )
+        self._prepared = lru_cache(maxsize=64)(self._prepare)
+
+    def __call__(self, *inputs: Value) -> list[Value] | None:
+        """None if an input is not a number or a dense matrix with cells in this memory, or if the shapes do not fit."""
+        arguments: list[Any] = []
+        for value in inputs:
+            if not (value.size if type(value) is np.ndarray else type(value) in _NUMBERS):
+                return None
+            arguments.append(value if type(value) is np.ndarray else float(value))
+        shape = order = None
+        if self._cell_by_cell:
+            shape, order = _common_layout(arguments)
+        if shape:  # with nothing broadcast, the cells are one long column
+            arguments = [x if type(x) is float or x.size == 1 else x.reshape((-1, 1), order=order) for x in arguments]
+        forms, rows = [], 0
+        for at, role in enumerate(self._roles):
+            x = arguments[at]
+            if type(role) is Factor and type(x) is not float:
+                x = x.T if role.transposed else x
+                forms.append(Form(*x.shape))
+                arguments[at] = _in_whole_lanes(x)
+            elif type(x) is float or x.size == 1:
+                forms.append(NUMBER)
+                arguments[at] = x if type(x) is float else x.item()
+            else:
+                if len(x) == 1 or min(x.strides) < 0:
+                    x = arguments[at] = np.ascontiguousarray(x)
+                forms.append(Form(len(x), x.shape[1], x.flags.c_contiguous))
+                rows = max(rows, len(x))
+        if (prepared := self._prepared(tuple(forms), rows)) is None:
+            return None
+        results = prepared.run(arguments)
+        return [x if type(x) is float else x.reshape(shape, order=order) for x in results] if shape else results
+
+    def _prepare(self, forms: tuple[Form, ...], rows: int) -> _Prepared | None:
+        try:
+            return _Prepared(Schedule(self._operations, self._outputs, forms, rows))
+        except Misfit:
+            return None
+
+
+def _common_layout(arguments: list[Any]) -> tuple[Any, Any]:
+    matrices = [x for x in arguments if type(x) is not float and x.size != 1]
+    if matrices and all(x.shape == matrices[0].shape for x in matrices):
+        for order in "CF":
+            if all(x.flags[order] for x in matrices):
+                return matrices[0].shape, order
+    return None, None
+
+
+def _in_whole_lanes(factor: Any) -> Any:
+    rows, cols = factor.shape
+    if cols == 1 or cols % LANES == 0:
+        return np.ascontiguousarray(factor)
+    if has_lone_column(rows, cols):
+        return np.concatenate([factor[:, :-1], factor[:, -1]], axis=None)
+    wider = np.zeros((rows, padded(cols)))
+    wider[:, :cols] = factor
+    return wider
+
+
+_loop_of = generated(_NAMES, ParallelLoop)
+
+
+class _Prepared:
+    """A pass for inputs of certain shapes."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        source = Source(schedule)
+        self._schedule = schedule
+        self._loop = _loop_of(source.text)
+        self._sizes = np.array(source.sizes, np.int64)
+        self._views = [list(schedule.forms).index(at) for at in schedule.staged]
+        self._widths = [schedule.widths[at] for at in schedule.outputs if at in schedule.widths]
+        self._work = schedule.work()
+        for width in self._widths:
+            memory.require_dense(schedule.rows, width)
+
+    def run(self, arguments: list[Any]) -> list[Value]:
+        schedule, steps = self._schedule, []
+        for position in self._views:
+            view = arguments[position]
+            steps += [stride // 8 for stride in view.strides]
+            arguments[position] = view[:1, :1]  # only its address is passed
+        outputs = [buffers.empty((schedule.rows, width)) for width in self._widths]
+        split = parallel.split(schedule.rows, self._work, schedule.work_cells)
+        work = PerPart(split, schedule.work_cells)
+        self._loop(split, self._sizes, work, *arguments, *outputs, *steps)
+        remaining = iter(outputs)
+        return [next(remaining) if at in schedule.widths else self._joined(at, work) for at in schedule.outputs]
+
+    def _joined(self, at: int, work: PerPart) -> Value:
+        schedule, operation = self._schedule, self._schedule.operations[at]
+        start, (rows, cols) = schedule.offsets[at], schedule.partial_shape(at)
+        if isinstance(operation, Cross):
+            broadcast, in_lanes = schedule.cross_sides(at)
+            total = work.merged(Merge.SUM, start, rows * cols).reshape(rows, cols)
+            total = total[: schedule.widths[broadcast], : schedule.widths[in_lanes]]
+            if broadcast == in_lanes:
+                return np.where(np.tri(len(total), dtype=bool), total.T, total)
+            return (total if broadcast == operation.operands[0] else total.T).copy()
+        assert isinstance(operation, Aggregate)
+        whole, width = operation.direction == "all", schedule.reduced[at][1]
+        cells = work.merged(_MERGES.get(operation.function, Merge.COMPENSATED), start, cols)
+        if operation.function in _MERGES:
+            return cells.item(0) if whole else cells[None, :width].copy()
+        total, lost = (cells.item(0), cells.item(cols)) if whole else cells.reshape(2, 1, cols)[:, :, :width]
+        if operation.function == "MEAN":
+            count = schedule.rows * (schedule.widths[operation.operands[0]] if whole else 1)
+            exact, plain = formulas.mean_of(total, lost, count), total / count
+        else:
+            exact, plain = total + lost, total
+        return (exact if exact == exact else plain) if whole else np.where(exact == exact, exact, plain)

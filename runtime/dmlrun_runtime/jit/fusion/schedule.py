@@ -1,0 +1,176 @@
+"""For inputs of given shapes: the width of each value, the stages, and where each value is kept."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
+from math import ceil
+from typing import NamedTuple
+
+from dmlrun_runtime.jit.fusion.operations import (
+    WIDEST_PRODUCT,
+    Aggregate,
+    Cell,
+    Computed,
+    Cross,
+    Factor,
+    Input,
+    Operation,
+    Product,
+)
+from dmlrun_runtime.jit.primitives import LANES
+
+TILE = 4  # rows of a result that a product keeps in registers
+_BLOCK_CELLS = 2048  # of all the values that stages hand on; it leaves room in a 32 kB cache
+_MOST_BLOCK_ROWS = 2048
+_LONG_DOT = 48  # cells, to pay for adding up the lanes
+_TALLEST_TILE = 6  # of a cross product whose narrow side is broadcast
+_MEMORY_COST, _CHEAP_COST, _FUNCTION_COST, _SUM_COST, _ROW_COST = 0.1, 0.03, 0.4, 0.1, 3.0
+
+
+class Form(NamedTuple):
+    """An input, as far as the code of a pass depends on it. A number has no rows."""
+
+    rows: int
+    cols: int
+    contiguous: bool = True
+
+
+NUMBER = Form(0, 0)
+
+
+class Misfit(Exception):
+    """The shapes are not those that the operations need."""
+
+
+def padded(count: int, to: int = LANES) -> int:
+    return -(-count // to) * to
+
+
+def has_lone_column(inner: int, cols: int) -> bool:
+    """Whether a narrow product's last column would have its lanes to itself, and so is faster as dot products."""
+    return 1 < cols < WIDEST_PRODUCT and cols % LANES == 1 and inner >= _LONG_DOT
+
+
+class Schedule:
+    def __init__(
+        self, operations: Sequence[Operation], outputs: Sequence[int], forms: Sequence[Form], rows: int
+    ) -> None:
+        self.operations = operations
+        self.outputs = outputs
+        self.rows = rows
+        inputs = [at for at, each in enumerate(operations) if isinstance(each, Input | Factor)]
+        self.forms = dict(zip(inputs, forms, strict=True))
+        self.computed = {at: each for at, each in enumerate(operations) if not isinstance(each, Input | Factor)}
+        # Of the values that have the rows of the pass.
+        self.widths = {
+            at: form.cols for at, form in self.forms.items() if type(operations[at]) is Input and form.rows == rows
+        }
+        self.reduced: dict[int, tuple[int, int]] = {}  # the shapes of the others that it computes
+        levels = dict.fromkeys(inputs, -1)
+        stages: dict[tuple[int, int, int], list[int]] = defaultdict(list)
+        for at, operation in self.computed.items():
+            width = self._measure(at, operation)
+            levels[at] = max(levels[each] + (not self._flows(each, at, width)) for each in operation.operands)
+            stages[levels[at], width, at if isinstance(operation, Product | Cross) else -1].append(at)
+        self.stages = [stages[key] for key in sorted(stages)]
+        self._place_values()
+
+    def _measure(self, at: int, operation: Computed) -> int:
+        """Records the shape of a value, and gives the width that its stage runs over."""
+        if any(each in self.reduced for each in operation.operands):
+            raise Misfit
+        if isinstance(operation, Cell):
+            spans = [self.widths[each] for each in operation.operands if each in self.widths]
+            others = [self.forms[each] for each in operation.operands if each not in self.widths]
+            width = max(spans, default=0)
+            if not spans or set(spans) - {1, width} or any(form not in (NUMBER, Form(1, width)) for form in others):
+                raise Misfit
+            self.widths[at] = width
+            return width
+        first, *second = operation.operands
+        if first not in self.widths:
+            raise Misfit
+        width = self.widths[first]
+        if isinstance(operation, Product):
+            if self.forms[second[0]].rows != width:
+                raise Misfit
+            self.widths[at] = self.forms[second[0]].cols
+        elif isinstance(operation, Cross):
+            if second[0] not in self.widths:
+                raise Misfit
+            self.reduced[at] = (width, self.widths[second[0]])
+        elif operation.direction == "row":
+            self.widths[at] = 1
+        else:
+            self.reduced[at] = (1, width if operation.direction == "col" else 1)
+        return width
+
+    def _flows(self, value: int, user: int, width: int) -> bool:
+        """Whether the value can reach its user in registers, within one stage."""
+        in_lanes = isinstance(self.operations[user], Cell | Aggregate)
+        return in_lanes and isinstance(self.operations[value], Cell) and self.widths[value] == width
+
+    def work(self) -> float:
+        """In the unit of `parallel`: about a nanosecond."""
+        per_row = sum(self.widths.get(at, 0) for at in (*self.forms, *self.outputs)) * _MEMORY_COST
+        for at in chain(*self.stages):
+            operation = self.computed[at]
+            first, last = self.widths.get(operation.operands[0], 1), self.widths.get(at, 1)
+            if isinstance(operation, Cell):
+                is_costly = "(" in operation.formula or "/" in operation.formula
+                per_row += last * (_FUNCTION_COST if is_costly else _CHEAP_COST)
+            elif isinstance(operation, Aggregate):
+                per_row += first * _SUM_COST + _ROW_COST * (first > 1 and not self.is_total(at))
+            else:
+                per_row += first * padded(self.reduced.get(at, (0, last))[1]) * _CHEAP_COST / 2
+        return self.rows * per_row
+
+    def is_total(self, at: int) -> bool:
+        """Whether it is an aggregate of all cells, as that of a single column is too."""
+        return isinstance(self.operations[at], Aggregate) and self.reduced.get(at) == (1, 1)
+
+    def cross_sides(self, at: int) -> tuple[int, int]:
+        """The operand whose cells are broadcast, and the one whose rows go in lanes."""
+        narrow, wide = sorted(self.computed[at].operands, key=self.widths.__getitem__)
+        few, many = self.widths[narrow], self.widths[wide]
+        fills_more_lanes = few * padded(many) < 0.8 * many * padded(few)
+        return (narrow, wide) if few == 1 or fills_more_lanes else (wide, narrow)
+
+    def cross_tile(self, at: int) -> int:
+        """How many of the broadcast columns are in registers at once."""
+        broadcast, in_lanes = (self.widths[each] for each in self.cross_sides(at))
+        if broadcast >= in_lanes and broadcast > 1:
+            return TILE
+        return ceil(broadcast / ceil(broadcast / _TALLEST_TILE))
+
+    def partial_shape(self, at: int) -> tuple[int, int]:
+        """Of one part's result of a reduction. A sum has a second row for what rounding lost."""
+        if isinstance(self.operations[at], Aggregate):
+            return 2, padded(self.reduced[at][1])
+        broadcast, in_lanes = (self.widths[each] for each in self.cross_sides(at))
+        return padded(broadcast, self.cross_tile(at)), padded(in_lanes)
+
+    def _place_values(self) -> None:
+        stage_of = {at: number for number, stage in enumerate(self.stages) for at in stage}
+        readers = defaultdict(set)
+        for at, number in stage_of.items():
+            for operand in self.computed[at].operands:
+                if stage_of.get(operand) != number:
+                    readers[operand].add(number)
+        self.staged = [at for at, form in self.forms.items() if at in self.widths and not form.contiguous]
+        buffered = self.staged + [at for at in stage_of if at in readers and at not in self.outputs]
+        in_cache = {*buffered, *(at for at in self.widths if len(readers.get(at, ())) + (at in stage_of) > 1)}
+        tiled = [each for at, each in self.computed.items() if isinstance(each, Cross) and min(self.reduced[at]) > 1]
+        in_cache.update(operand for each in tiled for operand in each.operands)  # each tile reads them again
+        fitting = _BLOCK_CELLS // max(1, sum(self.widths[at] for at in in_cache))
+        if tiled:
+            fitting = max(fitting, 4 * LANES)  # or loading and storing its sums would take most of the time
+        self.block_rows = min(padded(max(1, min(fitting, _MOST_BLOCK_ROWS))), self.rows)
+        self.offsets: dict[int, int] = {}  # into a part's work space
+        self.work_cells = 0
+        sizes = {at: rows * cols for at in self.reduced for rows, cols in [self.partial_shape(at)]}
+        for at, cells in (sizes | {at: self.block_rows * self.widths[at] for at in buffered}).items():
+            self.offsets[at] = self.work_cells
+            self.work_cells += padded(cells)

@@ -1,0 +1,141 @@
+"""The IR for each of the primitives."""
+
+from __future__ import annotations
+
+import platform
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
+from dmlrun_runtime.jit.ir import BOOL, CELL_TYPES, FLOAT, INT, Builder, Pointer, Register, suffix, type_text
+from dmlrun_runtime.jit.primitives import LANES
+
+
+def _lane_numbers(ir: Builder) -> Register:
+    numbers = f"{type_text(INT, True)} <{', '.join(f'i64 {number}' for number in range(LANES))}>"
+    return ir.value(f"freeze {numbers}", INT, True)
+
+
+def _is_all(count: Register | None) -> bool:
+    return count is None or count.text == str(LANES)
+
+
+def _mask(ir: Builder, count: Register | None) -> Register:
+    if count is None or _is_all(count):
+        return ir.cast(Register("true", BOOL), BOOL, True)
+    return ir.compare("", "slt", _lane_numbers(ir), count)
+
+
+def _read(ir: Builder, array: Pointer, position: Register, count: Register | None = None) -> Register:
+    stored, address = CELL_TYPES[array.dtype][0], ir.address(array, position)
+    if not address.wide and _is_all(count):
+        return ir.widened(ir.value(f"load {type_text(stored, True)}, {address}, align 1", stored, True), array)
+    name = f"gather.{suffix(stored, True)}.v{LANES}p0" if address.wide else f"load.{suffix(stored, True)}.p0"
+    zeros = Register("zeroinitializer", stored, True)
+    return ir.widened(ir.intrinsic(f"masked.{name}", stored, True, address, "i32 1", _mask(ir, count), zeros), array)
+
+
+def _write(ir: Builder, array: Pointer, position: Register, values: Register, count: Register | None = None) -> None:
+    cells, address = ir.narrowed(values, array, wide=True), ir.address(array, position)
+    if _is_all(count):
+        ir.do(f"store {cells}, {address}, align 1")
+    else:
+        ir.intrinsic(
+            f"masked.store.{suffix(cells.base, True)}.p0", "void", False, cells, address, "i32 1", _mask(ir, count)
+        )
+
+
+def _add_pair(ir: Builder, array: Pointer, position: Register, first: Register, second: Register) -> None:
+    if array.dtype != "f8":
+        raise TypeError("a pair is added to doubles")
+    pair, address, terms = f"<2 x {FLOAT}>", ir.address(array, position), Register("poison", f"<2 x {FLOAT}>")
+    for at, term in enumerate((first, second)):
+        terms = ir.value(f"insertelement {terms}, {ir.cast(term, FLOAT, False)}, i64 {at}", pair)
+    cells = ir.value(f"load {pair}, {address}, align 8", pair)
+    ir.do(f"store {ir.value(f'fadd {cells}, {terms.text}', pair)}, {address}, align 8")
+
+
+def _shuffle(ir: Builder, first: Register, second: Register, *numbers: Register) -> Register:
+    chosen = ", ".join(f"i32 {number.text}" for number in numbers)
+    return ir.value(f"shufflevector {first}, {second}, <{LANES} x i32> <{chosen}>", first.base, True)
+
+
+def _lane_sum(ir: Builder, values: Register) -> Register:
+    if values.base == FLOAT:
+        return ir.intrinsic(f"vector.reduce.fadd.{suffix(FLOAT, True)}", FLOAT, False, "double -0.0", values)
+    return ir.intrinsic(f"vector.reduce.add.{suffix(INT, True)}", INT, False, ir.cast(values, INT))
+
+
+def _on_floats(name: str, ir: Builder, *operands: Register) -> Register:
+    floats = ir.alike(*operands, at_least=FLOAT)
+    return ir.intrinsic(f"{name}.{suffix(FLOAT, floats[0].wide)}", FLOAT, floats[0].wide, *floats)
+
+
+def _abs(ir: Builder, x: Register) -> Register:
+    if x.base == FLOAT:
+        return _on_floats("fabs", ir, x)
+    return ir.intrinsic(f"abs.{suffix(INT, x.wide)}", INT, x.wide, ir.cast(x, INT), "i1 false")
+
+
+def _extreme(on_floats: str, on_integers: str, ir: Builder, *operands: Register) -> Register:
+    """As in Python, a later operand wins only if it compares so: a NaN is not passed on."""
+    return reduce(lambda best, other: ir.select(ir.compare(on_floats, on_integers, other, best), other, best), operands)
+
+
+def _same_bits(base: str, ir: Builder, x: Register) -> Register:
+    return ir.value(f"bitcast {x} to {type_text(base, x.wide)}", base, x.wide)
+
+
+def _prefetch(ir: Builder, array: Pointer, position: Register) -> None:
+    ir.intrinsic("prefetch.p0", "void", False, ir.address(array, position), "i32 0", "i32 3", "i32 1")
+
+
+def _call_back(ir: Builder, function: Register, *arguments: Register) -> None:
+    ir.do(f"call void {ir.value(f'inttoptr {function} to ptr', 'ptr').text}({', '.join(map(str, arguments))})")
+
+
+def _atomic_load(ir: Builder, array: Pointer, position: Register) -> Register:
+    return ir.value(f"load atomic i64, {ir.address(array, position)} seq_cst, align 8", INT)
+
+
+def _atomic_update(operation: str, ir: Builder, array: Pointer, position: Register, value: Register) -> Register:
+    return ir.value(f"atomicrmw {operation} {ir.address(array, position)}, {value} seq_cst", INT)
+
+
+def _pause(ir: Builder) -> None:
+    processor = platform.machine().lower()
+    if processor in ("x86_64", "amd64"):
+        ir.intrinsic("x86.sse2.pause", "void", False)
+    elif processor in ("aarch64", "arm64"):
+        ir.intrinsic("aarch64.isb", "void", False, "i32 15")
+
+
+INTRINSICS: dict[str, Callable[..., Any]] = {
+    "lanes": lambda ir, x: ir.cast(x, x.base, True),
+    "lane_numbers": _lane_numbers,
+    "lane": lambda ir, values, number: ir.value(f"extractelement {values}, {number}", values.base),
+    "load": _read,
+    "gather": _read,
+    "store": _write,
+    "add_pair": _add_pair,
+    "shuffle": _shuffle,
+    "lane_sum": _lane_sum,
+    "prefetch": _prefetch,
+    "address": lambda ir, array, position: ir.value(f"ptrtoint {ir.address(array, position)} to i64", INT),
+    "call_back": _call_back,
+    "atomic_load": _atomic_load,
+    "atomic_add": partial(_atomic_update, "add"),
+    "atomic_swap": partial(_atomic_update, "xchg"),
+    "pause": _pause,
+    "scratch": lambda ir, cells: Pointer(ir.allocate(f"[{int(cells.text)} x double]"), "f8"),
+    "bits": partial(_same_bits, INT),
+    "from_bits": partial(_same_bits, FLOAT),
+    "abs": _abs,
+    "min": partial(_extreme, "olt", "slt"),
+    "max": partial(_extreme, "ogt", "sgt"),
+    "int": lambda ir, x: ir.cast(x, INT),
+    "float": lambda ir, x: ir.cast(x, FLOAT),
+    "fma": partial(_on_floats, "fmuladd"),
+    **{name: partial(_on_floats, name) for name in ("sqrt", "floor", "ceil", "rint", "copysign")},
+    **{f"c_{name}": partial(_on_floats, name) for name in ("pow", "exp", "log", "sin", "cos")},
+}

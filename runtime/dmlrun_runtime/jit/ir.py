@@ -1,0 +1,155 @@
+"""LLVM's textual IR: typed values, and the instructions that native loops need."""
+
+from __future__ import annotations
+
+import struct
+from typing import NamedTuple
+
+from dmlrun_runtime.jit.primitives import LANES
+
+BOOL, INT, FLOAT = "i1", "i64", "double"
+_RANK = (BOOL, INT, FLOAT)
+_SUFFIX = {FLOAT: "f64", "float": "f32"}
+# For each dtype's code: the type in memory, the type once loaded, and the instructions there and back.
+CELL_TYPES = {
+    "f8": (FLOAT, FLOAT, "", ""),
+    "f4": ("float", FLOAT, "fpext", "fptrunc"),
+    "i8": (INT, INT, "", ""),
+    "u8": (INT, INT, "", ""),
+    "i4": ("i32", INT, "sext", "trunc"),
+    "u4": ("i32", INT, "zext", "trunc"),
+    "u2": ("i16", INT, "zext", "trunc"),
+    "u1": ("i8", INT, "zext", "trunc"),
+    "b1": ("i8", INT, "zext", "trunc"),
+}
+
+
+class Register(NamedTuple):
+    text: str
+    base: str
+    wide: bool = False
+
+    @property
+    def type(self) -> str:
+        return type_text(self.base, self.wide)
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.text}"
+
+
+class Pointer(NamedTuple):
+    text: str
+    dtype: str
+
+
+def type_text(base: str, wide: bool) -> str:
+    return f"<{LANES} x {base}>" if wide else base
+
+
+def suffix(base: str, wide: bool) -> str:
+    """In the name of an intrinsic."""
+    return f"{f'v{LANES}' if wide else ''}{_SUFFIX.get(base, base)}"
+
+
+def constant(value: float) -> Register:
+    if isinstance(value, bool):
+        return Register(str(value).lower(), BOOL)
+    if isinstance(value, int):
+        return Register(str((value + 2**63) % 2**64 - 2**63), INT)
+    return Register("0x" + struct.pack(">d", value).hex(), FLOAT)
+
+
+class Builder:
+    def __init__(self) -> None:
+        self._allocations: list[str] = []
+        self._lines: list[str] = []
+        self._declarations: dict[str, None] = {}
+        self._count = 0
+
+    def module(self, name: str, returns: str, parameters: list[str]) -> str:
+        header = f"define {returns} @{name}({', '.join(parameters)}) nounwind {{"
+        return "\n".join([*self._declarations, header, *self._allocations, *self._lines, "unreachable", "}"])
+
+    def fresh(self, prefix: str) -> str:
+        self._count += 1
+        return f"%{prefix}{self._count}"
+
+    def do(self, text: str) -> None:
+        self._lines.append(text)
+
+    def value(self, text: str, base: str, wide: bool = False) -> Register:
+        register = Register(self.fresh("r"), base, wide)
+        self.do(f"{register.text} = {text}")
+        return register
+
+    def allocate(self, type_: str) -> str:
+        name = self.fresh("m")
+        self._allocations.append(f"{name} = alloca {type_}, align 64")
+        return name
+
+    def start(self, label: str) -> None:
+        self.do(f"{label[1:]}:")
+
+    def leave(self, terminator: str, then: str | None = None) -> None:
+        """Ends the current block, and starts `then` or one that nothing reaches."""
+        self.do(terminator)
+        self.start(then or self.fresh("b"))
+
+    def intrinsic(self, name: str, base: str, wide: bool, *arguments: object) -> Register:
+        """An argument prints as its type, a space and its value."""
+        returns, texts = type_text(base, wide), [str(each) for each in arguments]
+        self._declarations[f"declare {returns} @llvm.{name}({', '.join(t.rpartition(' ')[0] for t in texts)})"] = None
+        flags = "reassoc " if name.startswith("vector.reduce.fadd") else ""
+        call = f"call {flags}{returns} @llvm.{name}({', '.join(texts)})"
+        if base != "void":
+            return self.value(call, base, wide)
+        self.do(call)
+        return Register("", base)
+
+    def cast(self, x: Register, base: str, wide: bool | None = None) -> Register:
+        if x.base != base:
+            if base == BOOL:
+                test = "fcmp une" if x.base == FLOAT else "icmp ne"
+                x = self.value(f"{test} {x}, zeroinitializer", base, x.wide)
+            elif x.base == FLOAT:
+                x = self.value(f"fptosi {x} to {type_text(base, x.wide)}", base, x.wide)
+                x = self.value(f"freeze {x}", base, x.wide)  # out of range it is some integer, and not poison
+            else:
+                how = "zext" if base == INT else "uitofp" if x.base == BOOL else "sitofp"
+                x = self.value(f"{how} {x} to {type_text(base, x.wide)}", base, x.wide)
+        if wide and not x.wide:
+            first = self.value(f"insertelement {type_text(base, True)} poison, {x}, i64 0", base, True)
+            x = self.value(f"shufflevector {first}, {first.type} poison, <{LANES} x i32> zeroinitializer", base, True)
+        if wide is False and x.wide:
+            raise TypeError("several lanes cannot stand for one value")
+        return x
+
+    def alike(self, *values: Register, at_least: str = BOOL) -> list[Register]:
+        base = _RANK[max(_RANK.index(each) for each in (at_least, *(value.base for value in values)))]
+        wide = any(value.wide for value in values)
+        return [self.cast(value, base, wide) for value in values]
+
+    def select(self, test: Register, then: Register, otherwise: Register) -> Register:
+        test = self.cast(test, BOOL)
+        then, otherwise = self.alike(self.cast(then, then.base, test.wide or None), otherwise)
+        return self.value(f"select {test}, {then}, {otherwise}", then.base, then.wide)
+
+    def compare(self, on_floats: str, on_integers: str, left: Register, right: Register) -> Register:
+        left, right = self.alike(left, right, at_least=INT)
+        test = f"fcmp {on_floats}" if left.base == FLOAT else f"icmp {on_integers}"
+        return self.value(f"{test} {left}, {right.text}", BOOL, left.wide)
+
+    def address(self, array: Pointer, position: Register) -> Register:
+        position = self.cast(position, INT)
+        return self.value(
+            f"getelementptr {CELL_TYPES[array.dtype][0]}, ptr {array.text}, {position}", "ptr", position.wide
+        )
+
+    def widened(self, cells: Register, array: Pointer) -> Register:
+        _, loaded, how, _ = CELL_TYPES[array.dtype]
+        return self.value(f"{how} {cells} to {type_text(loaded, cells.wide)}", loaded, cells.wide) if how else cells
+
+    def narrowed(self, value: Register, array: Pointer, wide: bool) -> Register:
+        stored, loaded, _, how = CELL_TYPES[array.dtype]
+        value = self.cast(value, loaded, wide)
+        return self.value(f"{how} {value} to {type_text(stored, wide)}", stored, wide) if how else value

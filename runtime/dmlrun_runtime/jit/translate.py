@@ -1,0 +1,294 @@
+"""Translates a function of the subset into LLVM IR.
+
+The subset has assignments, `if`, `while`, `for ... in range()`, `break`, `continue` and `return`; arithmetic, bit
+operators and comparisons; indexing of arrays; and calls. A variable keeps the type of its first value. `//` and
+`%` are for operands that are not negative. Both sides of `x if test else y` are evaluated. A name that is not
+local is a number, a tuple of numbers (which a `for` unrolls) or a function of the module.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
+
+from dmlrun_runtime.jit.intrinsics import INTRINSICS
+from dmlrun_runtime.jit.ir import BOOL, CELL_TYPES, FLOAT, INT, Builder, Pointer, Register, constant
+from dmlrun_runtime.jit.primitives import CELLS_FIELD
+
+_ARITHMETIC: dict[type, tuple[str, str]] = {
+    ast.Add: ("fadd", "add"), ast.Sub: ("fsub", "sub"), ast.Mult: ("fmul", "mul"), ast.Div: ("fdiv", ""),
+    ast.FloorDiv: ("", "udiv"), ast.Mod: ("", "urem"), ast.LShift: ("", "shl"), ast.RShift: ("", "ashr"),
+    ast.BitAnd: ("", "and"), ast.BitOr: ("", "or"), ast.BitXor: ("", "xor"),
+}  # fmt: skip
+_COMPARISONS: dict[type, tuple[str, str]] = {
+    ast.Eq: ("oeq", "eq"), ast.NotEq: ("une", "ne"), ast.Lt: ("olt", "slt"),
+    ast.LtE: ("ole", "sle"), ast.Gt: ("ogt", "sgt"), ast.GtE: ("oge", "sge"),
+}  # fmt: skip
+SCALAR_TYPES = {"int": INT, "float": FLOAT, "bool": INT}
+
+
+@cache
+def _definitions(filename: str) -> dict[str, ast.FunctionDef]:
+    module = ast.parse(Path(filename).read_bytes())
+    return {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
+
+
+def definition_of(code: Callable[..., Any] | str) -> ast.FunctionDef:
+    if isinstance(code, str):
+        return cast(ast.FunctionDef, ast.parse(code).body[0])
+    return _definitions(code.__code__.co_filename)[code.__name__]
+
+
+def translate(definition: ast.FunctionDef, names: Mapping[str, Any], types: Sequence[str], symbol: str) -> str:
+    """`types` has a key of SCALAR_TYPES or of CELL_TYPES for each parameter. An array comes as NumPy's object."""
+    ir = Builder()
+    returns = SCALAR_TYPES.get(ast.unparse(definition.returns or ast.Constant(None)), "void")
+    arguments = [
+        Register(f"%a{at}", "ptr" if kind in CELL_TYPES else SCALAR_TYPES[kind]) for at, kind in enumerate(types)
+    ]
+    values = [
+        _cells_of(ir, argument, kind) if kind in CELL_TYPES else argument
+        for argument, kind in zip(arguments, types, strict=True)
+    ]
+    _Function(ir, names, definition, values, returns).block(definition.body)
+    if returns == "void":
+        ir.leave("ret void")
+    return ir.module(symbol, returns, [*map(str, arguments)])
+
+
+def translate_part(definition: ast.FunctionDef, names: Mapping[str, Any], types: Sequence[str], symbol: str) -> str:
+    """Makes `void (part, first, last, packed)`, for a function that takes `first`, `last` and arguments of `types`.
+
+    `packed` has two words for each: a number and nothing, or an array and the bytes by which each part moves on in it.
+    """
+    ir = Builder()
+    part, first, last = (Register(f"%{name}", INT) for name in ("part", "first", "last"))
+
+    def word(at: int, base: str) -> Register:
+        return ir.value(f"load {base}, {ir.address(Pointer('%packed', 'i8'), constant(at))}", base)
+
+    def argument(at: int, kind: str) -> Register | Pointer:
+        if kind in SCALAR_TYPES:
+            return word(2 * at, SCALAR_TYPES[kind])
+        offset = ir.value(f"mul {word(2 * at + 1, INT)}, {part.text}", INT)
+        return Pointer(ir.address(_cells_of(ir, word(2 * at, "ptr"), "u1"), offset).text, kind)
+
+    values = [first, last, *(argument(*each) for each in enumerate(types))]
+    _Function(ir, names, definition, values, "void").block(definition.body)
+    ir.leave("ret void")
+    return ir.module(symbol, "void", [*map(str, (part, first, last)), "ptr %packed"])
+
+
+def _cells_of(ir: Builder, array: Register, dtype: str) -> Pointer:
+    field = ir.value(f"getelementptr i8, {array}, i64 {CELLS_FIELD}", "ptr")
+    return Pointer(ir.value(f"load ptr, {field}", "ptr").text, dtype)
+
+
+class _Function:
+    def __init__(
+        self, ir: Builder, names: Mapping[str, Any], definition: ast.FunctionDef, arguments: Sequence[Any], returns: str
+    ) -> None:
+        self.ir = ir
+        self._names = names
+        self._returns = returns
+        self._fixed: dict[str, Any] = {}  # arrays, and values that are never set again
+        self._slots: dict[str, Register] = {}  # each one's text is its address
+        self._loops: list[tuple[str, str]] = []
+        stored = {n.id for n in ast.walk(definition) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        for parameter, value in zip(definition.args.args, arguments, strict=True):
+            if parameter.arg in stored:
+                self._set(parameter.arg, value)
+            else:
+                self._fixed[parameter.arg] = value
+
+    def block(self, statements: Sequence[ast.stmt]) -> None:
+        for statement in statements:
+            try:
+                self._statement(statement)
+            except (TypeError, KeyError) as error:
+                error.add_note(f"in native code, line {statement.lineno}: {ast.unparse(statement)[:80]}")
+                raise
+
+    def _statement(self, statement: ast.stmt) -> None:
+        ir = self.ir
+        match statement:
+            case ast.Expr(ast.Constant()) | ast.Pass():
+                pass
+            case ast.Expr(value):
+                self.value(value)
+            case ast.Assign(targets, value):
+                result = self.value(value)
+                for target in targets:
+                    self._assign(target, result)
+            case ast.AugAssign(target, op, value):
+                self._assign(target, self._arithmetic(op, self.value(target), self.value(value)))
+            case ast.If(test, body, otherwise):
+                self._branch(self.value(test), lambda: self.block(body), lambda: self.block(otherwise))
+            case ast.While(test, body):
+                self._loop(lambda: self.value(test), lambda: self.block(body), lambda: None)
+            case ast.For(ast.Name(name), ast.Call(ast.Name("range"), bounds), body):
+                self._count(name, [ir.cast(self.value(bound), INT, False) for bound in bounds], body)
+            case ast.For(target, items, body):
+                for item in self.value(items):
+                    self._assign(target, item)
+                    self.block(body)
+            case ast.Continue() | ast.Break():
+                ir.leave(f"br label {self._loops[-1][isinstance(statement, ast.Break)]}")
+            case ast.Return(result) if self._returns:
+                ir.leave(f"ret {ir.cast(self.value(result), self._returns, False)}" if result else "ret void")
+            case _:
+                raise TypeError("this statement is not in the subset")
+
+    def _assign(self, target: ast.expr, value: Any) -> None:
+        match target:
+            case ast.Name(name):
+                self._set(name, value)
+            case ast.Tuple(targets):
+                for each, item in zip(targets, value, strict=True):
+                    self._assign(each, item)
+            case ast.Subscript(array, index):
+                pointer = self.value(array)
+                cell = self.ir.narrowed(value, pointer, wide=False)
+                self.ir.do(f"store {cell}, {self.ir.address(pointer, self.value(index))}")
+
+    def _set(self, name: str, value: Any) -> None:
+        if not isinstance(value, Register):
+            self._fixed[name] = value
+            return
+        if name not in self._slots:
+            self._slots[name] = value._replace(text=self.ir.allocate(value.type))
+        slot = self._slots[name]
+        if value.base == FLOAT != slot.base:
+            raise TypeError(f"{name} was not a float at first")
+        self.ir.do(f"store {self.ir.cast(value, slot.base, slot.wide)}, ptr {slot.text}")
+
+    def _branch(self, test: Register, then: Callable[[], None], otherwise: Callable[[], None]) -> None:
+        ir = self.ir
+        if test.text in ("true", "false"):
+            (then if test.text == "true" else otherwise)()
+            return
+        yes, no, end = (ir.fresh("b") for _ in range(3))
+        ir.leave(f"br {ir.cast(test, BOOL, False)}, label {yes}, label {no}", yes)
+        then()
+        ir.leave(f"br label {end}", no)
+        otherwise()
+        ir.leave(f"br label {end}", end)
+
+    def _loop(self, test: Callable[[], Register], body: Callable[[], None], advance: Callable[[], None]) -> None:
+        ir = self.ir
+        head, inside, latch, end = (ir.fresh("b") for _ in range(4))
+        ir.leave(f"br label {head}", head)
+        ir.leave(f"br {ir.cast(test(), BOOL, False)}, label {inside}, label {end}", inside)
+        self._loops.append((latch, end))
+        body()
+        self._loops.pop()
+        ir.leave(f"br label {latch}", latch)
+        advance()
+        ir.leave(f"br label {head}", end)
+
+    def _count(self, name: str, bounds: list[Register], body: list[ast.stmt]) -> None:
+        """A step that is not a constant must be positive."""
+        start, stop, step = [constant(0), *bounds, constant(1)] if len(bounds) == 1 else [*bounds, constant(1)][:3]
+        counter = self.ir.fresh("counter")
+        self._set(counter, start)
+
+        def iteration() -> None:
+            self._set(name, self._get(counter))
+            self.block(body)
+
+        self._loop(
+            lambda: self.ir.compare("", "sgt" if step.text.startswith("-") else "slt", self._get(counter), stop),
+            iteration,
+            lambda: self._set(counter, self.ir.value(f"add nsw {self._get(counter)}, {step.text}", INT)),
+        )
+
+    def _get(self, name: str) -> Any:
+        if slot := self._slots.get(name):
+            return self.ir.value(f"load {slot.type}, ptr {slot.text}", slot.base, slot.wide)
+        return self._fixed[name] if name in self._fixed else _lifted(self._names[name])
+
+    def value(self, node: ast.expr) -> Any:
+        ir = self.ir
+        match node:
+            case ast.Constant(value):
+                return _lifted(value)
+            case ast.UnaryOp(ast.USub(), ast.Constant(int(value) | float(value))):
+                return constant(-value)
+            case ast.Name(name):
+                return self._get(name)
+            case ast.Tuple(items):
+                return [self.value(item) for item in items]
+            case ast.BinOp(left, op, right):
+                return self._arithmetic(op, self.value(left), self.value(right))
+            case ast.UnaryOp(ast.USub(), operand):
+                x = self.value(operand)
+                return (
+                    ir.value(f"fneg {x}", FLOAT, x.wide)
+                    if x.base == FLOAT
+                    else self._arithmetic(ast.Sub(), constant(0), x)
+                )
+            case ast.UnaryOp(ast.Not(), operand):
+                return self._arithmetic(ast.BitXor(), ir.cast(self.value(operand), BOOL), constant(True))
+            case ast.Compare(left, [op], [right]):
+                return ir.compare(*_COMPARISONS[type(op)], self.value(left), self.value(right))
+            case ast.BoolOp(op, [first, *others]):
+                return self._logical(op, ir.cast(self.value(first), BOOL), others)
+            case ast.IfExp(test, then, otherwise):
+                return ir.select(self.value(test), self.value(then), self.value(otherwise))
+            case ast.Subscript(array, index):
+                pointer = self.value(array)
+                stored = CELL_TYPES[pointer.dtype][0]
+                return ir.widened(ir.value(f"load {stored}, {ir.address(pointer, self.value(index))}", stored), pointer)
+            case ast.Call(ast.Name(name), arguments, []):
+                return self._call(name, [self.value(argument) for argument in arguments])
+        raise TypeError(f"{ast.unparse(node)} is not in the subset")
+
+    def _arithmetic(self, op: ast.operator, left: Register, right: Register) -> Register:
+        on_floats, on_integers = _ARITHMETIC[type(op)]
+        at_least = FLOAT if not on_integers else BOOL if on_integers in ("and", "or", "xor") else INT
+        left, right = self.ir.alike(left, right, at_least=at_least)
+        if left.base == FLOAT and not on_floats:
+            raise TypeError("this operator is for integers")
+        return self.ir.value(
+            f"{on_floats if left.base == FLOAT else on_integers} {left}, {right.text}", left.base, left.wide
+        )
+
+    def _logical(self, op: ast.boolop, first: Register, others: list[ast.expr]) -> Register:
+        """On single values it stops as soon as it knows."""
+        if not others:
+            return first
+
+        def rest() -> Register:
+            return self._logical(op, self.ir.cast(self.value(others[0]), BOOL), others[1:])
+
+        if first.wide:
+            return self._arithmetic(ast.BitAnd() if isinstance(op, ast.And) else ast.BitOr(), first, rest())
+        result = self.ir.fresh("truth")
+        self._set(result, first)
+        arms = [lambda: self._set(result, rest()), lambda: None]
+        self._branch(first, *(arms if isinstance(op, ast.And) else reversed(arms)))
+        return self._get(result)  # type: ignore[no-any-return]
+
+    def _call(self, name: str, arguments: list[Any]) -> Any:
+        """A function of the module is inlined. Only its last statement may return."""
+        if name in INTRINSICS:
+            return INTRINSICS[name](self.ir, *arguments)
+        function = self._names[name]
+        definition = definition_of(function)
+        callee = _Function(self.ir, function.__globals__, definition, arguments, returns="")
+        *body, last = definition.body
+        if not (isinstance(last, ast.Return) and last.value):
+            return callee.block(definition.body)
+        callee.block(body)
+        return callee.value(last.value)
+
+
+def _lifted(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_lifted(item) for item in value]
+    if not isinstance(value, int | float):
+        raise TypeError(f"{value!r} is not a number")
+    return constant(value)

@@ -1,0 +1,182 @@
+"""Running sums, products and extremes, down each column or along each row. The sums are compensated."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
+from dmlrun_runtime.jit.formulas import add_exactly
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import Array
+from dmlrun_runtime.jit.two_sum import lost_in_sum, restored
+from dmlrun_runtime.kernels.aggregates.runs import runs_of
+from dmlrun_runtime.kernels.layout import copies
+
+_SUM, _PRODUCT, _MIN, _MAX = range(4)
+_FOLDS: dict[str, tuple[int, np.ufunc]] = {
+    "SUM": (_SUM, np.add),
+    "PROD": (_PRODUCT, np.multiply),
+    "MIN": (_MIN, np.minimum),
+    "MAX": (_MAX, np.maximum),
+}
+
+_SECONDS_PER_CALL = 5e-6
+_SECONDS_PER_CELL = 1e-8
+_SECONDS_PER_PYTHON_STEP = 2e-7
+_BY_RUNS_BELOW = 0.01  # share of stored cells
+_STRETCHED_FROM = 3  # threads, from which reading a column twice pays
+_BAND = 32  # columns; threads that share rows take whole bands, so that they seldom write to one cache line
+
+
+def accumulate(op: AggregateOp, x: Matrix) -> Matrix:
+    if op.fold.function not in _FOLDS:
+        return _sum_product(storage.dense(x))
+    if is_sparse(x) and x.nnz + max(x.shape) < _BY_RUNS_BELOW * x.shape[0] * x.shape[1]:
+        return storage.settle(_along_runs(op, storage.sparse(x.T)).T) if op.direction == "col" else _along_runs(op, x)
+    x = storage.dense(x)
+    return _down(op, x) if op.direction == "col" else _down(op, x.T).T
+
+
+def _along_runs(op: AggregateOp, x: Sparse) -> Matrix:
+    """No fold changes after the first zero of a gap. Rows with about as many runs are folded as one table."""
+    runs = runs_of(x)
+    counts = np.bincount(runs.rows())
+    firsts, magnitudes = np.cumsum(counts) - counts, np.frexp(counts)[1]
+    for magnitude in np.unique(magnitudes):
+        chosen = magnitudes == magnitude
+        steps = np.arange(counts[chosen].max())[:, None]
+        places, inside = firsts[chosen] + steps, steps < counts[chosen]
+        runs.values[places[inside]] = _down(op, runs.values.take(places, mode="clip"))[inside]
+    return runs.matrix()
+
+
+def _down(op: AggregateOp, x: Dense) -> Dense:
+    fold, ufunc = _FOLDS[op.fold.function]
+    saved = (fold == _SUM) * _SECONDS_PER_CALL + x.size * _SECONDS_PER_CELL
+    if x.size and _fold_series.pays(saved):
+        return _down_natively(fold, op.fold.initial, x if x.flags.forc else _packed(x))
+    running: Dense = ufunc.accumulate(x)
+    if fold == _SUM and len(x) > 2:
+        later = running[1:]
+        lost = lost_in_sum(running[:-1], x[1:], later)
+        if 0 < (cells := lost.ravel("K")).dot(cells) < inf:  # one quick test that some is lost, and all is finite
+            later += np.add.accumulate(lost)
+        elif lost.any():
+            later[:] = restored(later, np.add.accumulate(lost))
+    return running
+
+
+def _packed(x: Dense) -> Dense:
+    """Copies a view, and keeps the order of its cells in memory."""
+    return copies.copy_of(x.T).T if abs(x.strides[0]) < abs(x.strides[1]) else copies.copy_of(x)
+
+
+def _down_natively(fold: int, initial: float, x: Dense) -> Dense:
+    rows, cols = x.shape
+    out = np.empty_like(x)
+    if cols == 1 and fold == _SUM and _sum_in_stretches(x, out):
+        return out
+
+    def fold_bands(start: int, stop: int) -> None:
+        first, width = start * _BAND, min(stop * _BAND, cols) - start * _BAND
+        _fold_band(x, out, np.full(width, initial), np.zeros(width), fold, rows, cols, first, width)
+
+    if x.flags.f_contiguous:
+        parallel.map_ranges(lambda start, stop: _fold_series(x, out, initial, fold, rows, start, stop), cols, x.size)
+    else:
+        parallel.map_ranges(fold_bands, -(-cols // _BAND), x.size)
+    return out
+
+
+def _sum_in_stretches(x: Dense, out: Dense) -> bool:
+    """Sums each stretch of one column, and then again from the sum of those before it. False if that is no use."""
+    split = parallel.split(len(x), len(x) / 4)
+    if split.threads < _STRETCHED_FROM:
+        return False
+    carries = PerPart.zeros(split, 3)
+    _sum_stretch(split, x, out, carries, False)
+    total = lost = magnitude = 0.0
+    for carry in map(carries.of, range(split.parts)):
+        own_total, own_lost, own_magnitude = carry.tolist()
+        carry[:2] = total, lost
+        (total, lost), magnitude = add_exactly(total, lost + own_lost, own_total), magnitude + own_magnitude
+    if not 2 * magnitude < inf:  # where it overflows or meets NaN depends on the order
+        return False
+    _sum_stretch(split, x, out, carries, True)
+    return True
+
+
+@parallel_loop
+def _sum_stretch(first: int, last: int, x: Array, out: Array, carry: Array, writes: bool) -> None:
+    total, lost, magnitude = carry[0], carry[1], 0.0
+    for at in range(first, last):
+        total, lost = add_exactly(total, lost, x[at])
+        magnitude += abs(x[at])
+        if writes:
+            out[at] = total + lost
+    carry[0], carry[1], carry[2] = total, lost, magnitude
+
+
+def _step(fold: int, total: Any, cell: Any) -> Any:
+    replaces = cell != cell or (cell < total if fold == _MIN else cell > total)
+    return total + cell if fold == _SUM else total * cell if fold == _PRODUCT else cell if replaces else total
+
+
+@native
+def _fold_series(x: Array, out: Array, initial: float, fold: int, length: int, start: int, stop: int) -> None:
+    """For columns whose cells are neighbours in memory."""
+    for series in range(start, stop):
+        total = initial
+        lost = 0.0
+        for at in range(series * length, (series + 1) * length):
+            cell = x[at]
+            before = total
+            total = _step(fold, before, cell)
+            lost += lost_in_sum(before, cell, total)
+            out[at] = total + lost if fold == _SUM and lost == lost else total
+
+
+@native
+def _fold_band(
+    x: Array, out: Array, totals: Array, losses: Array, fold: int, rows: int, cols: int, first: int, width: int
+) -> None:
+    for row in range(rows):
+        for col in range(width):
+            at = row * cols + first + col
+            cell = x[at]
+            before = totals[col]
+            total = _step(fold, before, cell)
+            lost = losses[col] + lost_in_sum(before, cell, total)
+            totals[col] = total
+            losses[col] = lost
+            out[at] = total + lost if fold == _SUM and lost == lost else total
+
+
+def _sum_product(x: Dense) -> Dense:
+    rows, cols = x.shape
+    if cols != 2:
+        raise ShapeError(f"cumsumprod needs two columns, the terms and the factors, found {size_text(x)}")
+    if _recur_natively.pays(rows * _SECONDS_PER_PYTHON_STEP):
+        out = np.empty((rows, 1))
+        _recur_natively(np.ascontiguousarray(x), out, rows)
+        return out
+    values = [0.0] * rows
+    _recur(x.ravel().tolist(), values, rows)
+    return np.array(values).reshape(rows, 1)
+
+
+def _recur(pairs: Array, out: Array, rows: int) -> None:
+    value = 0.0
+    for row in range(rows):
+        value = pairs[2 * row] + pairs[2 * row + 1] * value
+        out[row] = value
+
+
+_recur_natively = native(_recur)

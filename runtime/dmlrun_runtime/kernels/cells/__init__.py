@@ -1,0 +1,1 @@
+"""Cell-wise operators."""

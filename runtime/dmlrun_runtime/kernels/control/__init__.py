@@ -1,0 +1,1 @@
+"""Kernels that act on lists, variables, calls and output."""

@@ -1,0 +1,80 @@
+"""Joins frames side by side or one above another."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import size_text
+from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.cells import INTEGER_LIMITS, common_type
+from dmlrun_runtime.kernels.frames.columns import (
+    ARROW_FROM,
+    ArrowColumn,
+    Column,
+    DecimalColumn,
+    NumberColumn,
+    TextColumn,
+)
+from dmlrun_runtime.kernels.frames.frame import Frame
+
+_MOST_CHUNKS = 64  # of an Arrow column; a loop of rbind would otherwise add one each time
+_FP32_INTEGERS = 2**24  # FP32 holds every integer up to this one
+
+
+def frames(left: Frame, right: Frame, by_column: bool) -> Frame:
+    return bind((left, right), by_column)
+
+
+def bind(inputs: Sequence[Frame], by_column: bool) -> Frame:
+    parts = [part for part in inputs if part.shape != (0, 0)] or [Frame([])]
+    across, name, what = (0, "cbind", "rows") if by_column else (1, "rbind", "columns")
+    for part in parts:
+        if part.shape[across] != parts[0].shape[across]:
+            found = f"frames of {size_text(parts[0])} and {size_text(part)}"
+            raise ShapeError(f"{name} needs equal numbers of {what}, found {found}")
+    parts = [part for part in parts if part.shape[1 - across]] or parts[-1:]
+    if len(parts) == 1:
+        return parts[0]
+    if by_column:
+        return reduce(_side_by_side, parts)
+    columns = [stacked(each) for each in zip(*(part.columns for part in parts), strict=True)]
+    return Frame(columns, parts[0].given_names, rows=sum(part.rows for part in parts))
+
+
+def _side_by_side(left: Frame, right: Frame) -> Frame:
+    """If a name would occur twice, all the columns go by their positions."""
+    names = left.names + right.names if left.given_names or right.given_names else ()
+    joined = Frame(left.columns + right.columns, names if names and len(set(names)) == len(names) else None)
+    if left.distinct or right.distinct:
+        joined.distinct = tuple(count for count, _ in left.notes() + right.notes())
+    if left.missing or right.missing:
+        joined.missing = tuple(value for _, value in left.notes() + right.notes())
+    return joined
+
+
+def stacked(parts: Sequence[Column]) -> Column:
+    """One column under another, in a type that holds them all."""
+    target = reduce(common_type, (part.type for part in parts))
+    if target == "FP32" and any(map(too_long_for_fp32, parts)):
+        target = "FP64"
+    decimals = target == "FP32" and all(isinstance(part, DecimalColumn) or part.type != target for part in parts)
+    parts = [part.cast(target) for part in parts]
+    if numbers := [part for part in parts if isinstance(part, NumberColumn)]:
+        gaps = any(part.absent is not None for part in numbers)
+        absent = np.concatenate([part.missing() for part in numbers]) if gaps else None
+        return (DecimalColumn if decimals else NumberColumn)(np.concatenate([part.values for part in numbers]), absent)
+    if any(isinstance(part, ArrowColumn) and len(part) >= ARROW_FROM for part in parts):
+        import pyarrow as pa
+
+        chunks = [chunk.cast(pa.large_string()) for part in parts for chunk in arrow.chunks(part.to_arrow())]
+        return ArrowColumn(pa.chunked_array(chunks) if len(chunks) <= _MOST_CHUNKS else pa.concat_arrays(chunks))
+    arrays = [part.values if isinstance(part, TextColumn) else part.copy().values for part in parts]
+    return TextColumn(np.concatenate(arrays), target)
+
+
+def too_long_for_fp32(column: Column) -> bool:
+    return column.type in INTEGER_LIMITS and bool((np.abs(column.numbers()) > _FP32_INTEGERS).any())

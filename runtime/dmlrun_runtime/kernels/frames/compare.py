@@ -1,0 +1,52 @@
+"""Compares two frames cell by cell."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import size_text
+from dmlrun_runtime.kernels.frames.arrow import Array
+from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn
+from dmlrun_runtime.kernels.frames.frame import Frame
+
+
+def frames(op: CellOp, left: Frame, right: Frame) -> Frame:
+    """Two missing cells are equal. One missing cell is unequal to a value, and neither less nor greater."""
+    if left.shape != right.shape:
+        raise ShapeError(f"cannot compare frames of {size_text(left)} and {size_text(right)}: the sizes must be equal")
+
+    def compared(at: int, first: Column) -> Column:
+        second = right.columns[at]
+        result = np.asarray(op.scalar(*_keys(first, second)), bool)
+        gaps = first.missing(), second.missing()
+        result[gaps[0] | gaps[1]] = op.scalar(np.nan, 0.0)
+        result[gaps[0] & gaps[1]] = op.scalar(0.0, 0.0)
+        return NumberColumn(result)
+
+    return Frame(left.per_column(compared), rows=left.rows)
+
+
+def _keys(first: Column, second: Column) -> tuple[Array, Array]:
+    """Numbers that compare as the cells do. Text counts as numbers against a column of numbers, if it all can."""
+    if isinstance(first, NumberColumn) or isinstance(second, NumberColumn):
+        try:
+            return _numbers(first), _numbers(second)
+        except ArgumentError:
+            pass
+    (first_codes, first_words), (second_codes, second_words) = first.words(), second.words()
+    ranks = {word: rank for rank, word in enumerate(sorted({*first_words, *second_words}))}
+
+    def ranked(words: list[str]) -> Any:
+        return np.array([*map(ranks.__getitem__, words), 0])
+
+    return ranked(first_words)[first_codes], ranked(second_words)[second_codes]
+
+
+def _numbers(column: Column) -> Array:
+    if not isinstance(column, NumberColumn):
+        return column.numbers()
+    return DecimalColumn(column.values).numbers() if column.type == "FP32" else column.values

@@ -1,0 +1,54 @@
+"""What Java does with strings, where SystemDS's answers show it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dmlrun_runtime.kernels.frames.arrow import Array
+
+
+def _utf16(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")
+
+
+def utf16_length(text: str) -> int:
+    return len(text) if text.isascii() else len(_utf16(text))
+
+
+def to_units(text: str) -> str:
+    """With each character above U+FFFF as its two surrogates, so that positions count as in Java."""
+    return text if text.isascii() or max(text) <= "\uffff" else "".join(map(chr, _utf16(text).tolist()))
+
+
+def from_units(text: str) -> str:
+    return text if text.isascii() else _utf16(text).tobytes().decode("utf-16-le", "replace")
+
+
+def hash_codes(words: Sequence[str]) -> Array:
+    """`String.hashCode` of each word: its UTF-16 units as digits in base 31, modulo 2^32."""
+    units = _utf16(text := "".join(words))
+    lengths = np.fromiter(map(len if len(units) == len(text) else utf16_length, words), np.int64, len(words))
+    ends = np.cumsum(lengths)
+    powers = np.cumprod(np.r_[1, np.full(lengths.max(initial=0), 31)], dtype=np.uint32)
+    terms = units * powers[np.repeat(ends - 1, lengths) - np.arange(len(units))]
+    sums = np.concatenate([np.zeros(1, np.uint32), np.cumsum(terms, dtype=np.uint32)])
+    return (sums[ends] - sums[ends - lengths]).view(np.int32)  # type: ignore[no-any-return]
+
+
+def bucket_counts(keys: Array | int) -> Array:
+    """Of a `HashMap` that holds so many keys. It lists its keys bucket by bucket."""
+    return 1 << np.maximum(4, np.ceil(np.log2(np.maximum(keys, 1) / 0.75))).astype(np.int64)
+
+
+def spread(codes: Array) -> Array:
+    """For each hash code, the number whose low bits are its bucket."""
+    unsigned = codes.view(np.uint32)
+    return unsigned ^ (unsigned >> 16)
+
+
+def hash_order(words: Sequence[str]) -> list[int]:
+    """The positions of distinct words, in the order that a `HashMap` lists them."""
+    buckets = spread(hash_codes(words)) & (bucket_counts(len(words)) - 1)
+    return np.argsort(buckets, kind="stable").tolist()  # type: ignore[no-any-return]

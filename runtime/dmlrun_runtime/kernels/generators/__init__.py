@@ -1,0 +1,1 @@
+"""Kernels that make a matrix from scalars."""

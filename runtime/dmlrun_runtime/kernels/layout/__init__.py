@@ -1,0 +1,1 @@
+"""Kernels that move, pick or count cells without computing with them."""

@@ -1,0 +1,76 @@
+"""Joins matrices side by side or one above another."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dmlrun_runtime.core import buffers, kinds, memory, parallel, storage
+from dmlrun_runtime.core.convert import to_matrix, to_str
+from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.values import DMLList, Matrix, Scalar, Value, is_sparse, kind_of, size_text
+from dmlrun_runtime.kernels.control import lists
+from dmlrun_runtime.kernels.layout import copies
+
+
+def matrices(left: Matrix, right: Matrix, by_column: bool) -> Matrix:
+    return bind((left, right), by_column)
+
+
+def strings(left: Scalar, right: Scalar) -> str:
+    return f"{to_str(left)}\n{to_str(right)}"
+
+
+def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
+    axis = 1 if by_column else 0
+    # An empty matrix is where a loop starts from, whatever its other size.
+    parts = [part for part in inputs if part.shape != (0, 0)] or list(inputs[:1]) or [np.zeros((0, 0))]
+    for part in parts:
+        if part.shape[1 - axis] != parts[0].shape[1 - axis]:
+            name, what = ("cbind", "rows") if by_column else ("rbind", "columns")
+            raise ShapeError(f"{name} needs equal numbers of {what}, found {size_text(parts[0])} and {size_text(part)}")
+    if len(parts) == 1:
+        return parts[0]
+    across, along = parts[0].shape[1 - axis], sum(part.shape[axis] for part in parts)
+    rows, cols = (across, along) if by_column else (along, across)
+    if any(map(is_sparse, parts)):
+        stored = sum(part.nnz if is_sparse(part) else int(np.count_nonzero(part)) for part in parts)
+        if storage.prefers_sparse(rows, cols, stored):
+            from scipy.sparse import hstack, vstack
+
+            return storage.sparse((hstack if by_column else vstack)([*map(storage.sparse, parts)], format="csr"))
+    memory.require_dense(rows, cols)
+    blocks = [*map(storage.dense, parts)]
+    if rows * cols < len(blocks) * copies.THREADED_FROM // 2 or parallel.available() == 1:
+        return np.concatenate(blocks, axis=axis)
+    # As NumPy would lay it out: by column only if that suits every block that has a layout.
+    layouts = {abs(block.strides[0]) < abs(block.strides[1]) for block in blocks if 1 not in block.shape}
+    out, start = buffers.empty((rows, cols), order="F" if layouts == {True} else "C"), 0
+    for block in blocks:
+        place = slice(start, start := start + block.shape[axis])
+        copies.assign(out[:, place] if by_column else out[place], block)
+    return out
+
+
+def unlisted(inputs: Sequence[Value]) -> list[Value]:
+    """With the items of each list in its place."""
+    return [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
+
+
+def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
+    """Operands among which there are lists, whose items take their place.
+
+    Strings are joined as lines, and a list with one more operand is `append`.
+    """
+    if len(inputs) == 2 and isinstance(inputs[0], DMLList):
+        return lists.append(inputs[0], inputs[1])
+    lines = [each for each in inputs if isinstance(each, str)]
+    if lines and len(lines) == len(inputs):
+        return "\n".join(lines)
+    parts = unlisted(inputs)
+    if parts and all(kind_of(part) == kinds.FRAME for part in parts):
+        from dmlrun_runtime.kernels.frames import append
+
+        return append.bind(parts, by_column)
+    return bind([*map(to_matrix, parts)], by_column)

@@ -1,0 +1,211 @@
+"""Finds, keeps or replaces the cells of a matrix by their values or places."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.core import buffers, memory, parallel, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, describe, is_sparse, size_text
+from dmlrun_runtime.jit.fusion.operations import Cell, Input
+from dmlrun_runtime.jit.fusion.single import Single
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import Array, scratch
+from dmlrun_runtime.kernels.layout.reorganise import rows_at
+
+_CHUNK = 2**16  # cells whose mask stays in the cache
+_SECONDS_PER_CELL = 0.5e-9  # that a pass saves
+_SECONDS_PER_ROW = 4e-9
+_BAND = 2**9  # rows whose positions are listed together
+_REPLACE = Single(*[Input()] * 3, Cell("{2} if {0} == {1} or {0} != {0} and {1} != {1} else {0}", (0, 1, 2)))
+
+
+def axis_of(margin: str) -> int:
+    if margin not in ("rows", "cols"):
+        raise ArgumentError(f'expected "rows" or "cols", found {describe(margin)}')
+    return int(margin == "cols")
+
+
+def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty_return: bool = True) -> Matrix:
+    """Keeps the rows or columns that have a non-zero, or those that `select` marks with one."""
+    axis = axis_of(margin)
+    length = target.shape[axis]
+    is_plain = axis == 0 and select is not None and select.size == length and type(target) is np.ndarray
+    if is_plain and target.flags.forc and _copy_marked.pays(length * _SECONDS_PER_ROW):
+        rows = _marked_rows(target, np.ascontiguousarray(select))
+        return rows if len(rows) else nothing_kept(target, margin, empty_return)
+    if select is None:
+        marks = occupied(target, axis)
+    else:
+        marks = select.ravel() != 0
+        if select.size < length or marks[length:].any():
+            raise ShapeError(f"select is {size_text(select)}, but {describe(target)} has {length} {margin}")
+    kept = marks.nonzero()[0]
+    if len(kept) == 0:
+        return nothing_kept(target, margin, empty_return)
+    if len(kept) == length:
+        return target
+    if is_sparse(target):
+        return storage.settle(target[:, kept] if axis else target[kept, :])
+    if axis == 0:
+        return rows_at(target, kept)
+    return rows_at(target.T, kept).T if target.flags.f_contiguous else target.take(kept, axis=1)
+
+
+def _marked_rows(x: Dense, marks: Dense) -> Dense:
+    """In the layout of `x`. One pass counts the marks of each band of rows, so that the bands are copied at once."""
+    rows, cols = x.shape
+    bands = -(-rows // _BAND)
+    starts = np.zeros(bands + 1, np.int64)
+    _count_marks(parallel.split(bands, rows / 2), marks, rows, starts)
+    kept = int(np.cumsum(starts, out=starts)[-1])
+    if kept == rows:
+        return x
+    by_row = x.flags.c_contiguous and cols > 1
+    out = buffers.empty((kept, cols), order="C" if by_row else "F")
+    _copy_marked(parallel.split(bands, rows + out.size), marks, rows, starts, x, cols, by_row, kept, out)
+    return out
+
+
+@parallel_loop
+def _count_marks(first: int, last: int, marks: Array, rows: int, counts: Array) -> None:
+    for band in range(first, last):
+        count = 0
+        for row in range(band * _BAND, min(rows, (band + 1) * _BAND)):
+            count += marks[row] != 0.0
+        counts[band + 1] = count
+
+
+@parallel_loop
+def _copy_marked(
+    first: int, last: int, marks: Array, rows: int, starts: Array, x: Array, cols: int, by_row: int, kept: int,
+    out: Array,
+) -> None:  # fmt: skip
+    listed = scratch(_BAND)
+    for band in range(first, last):
+        count, start = 0, starts[band]
+        for row in range(band * _BAND, min(rows, (band + 1) * _BAND)):
+            listed[count] = row
+            count += marks[row] != 0.0
+        count = min(count, starts[band + 1] - start)
+        if by_row:
+            for at in range(count):
+                for col in range(cols):
+                    out[(start + at) * cols + col] = x[int(listed[at]) * cols + col]
+        else:
+            for col in range(cols):
+                for at in range(count):
+                    out[col * kept + start + at] = x[col * rows + int(listed[at])]
+
+
+def nothing_kept(target: Matrix, margin: str, empty_return: bool) -> Matrix:
+    """What is left when every row or column has been removed."""
+    rows, cols = target.shape
+    return storage.zeros(rows, int(empty_return)) if axis_of(margin) else storage.zeros(int(empty_return), cols)
+
+
+def occupied(x: Matrix, axis: int) -> Any:
+    if is_sparse(x):
+        marks = np.zeros(x.shape[axis], bool)
+        marks[(x.indices if axis else storage.stored_rows(x))[x.data != 0]] = True
+        return marks
+    if x.shape[1 - axis] == 1:
+        return x.ravel() != 0
+    parts = parallel.map_ranges(lambda start, stop: (x[start:stop] != 0).any(axis=1 - axis), len(x), x.size)
+    return np.stack(parts).any(axis=0) if axis else np.concatenate(parts)
+
+
+def _matching(cells: Any, pattern: float) -> Any:
+    return cells == pattern if pattern == pattern else cells != cells
+
+
+def _bands(x: Any, start: int, stop: int) -> list[slice]:
+    """Some rows of an array, in pieces that fit the cache."""
+    height = max(1, _CHUNK * len(x) // max(1, x.size))
+    return [slice(top, min(top + height, stop)) for top in range(start, stop, height)]
+
+
+def replace(target: Matrix, pattern: float, replacement: float) -> Matrix:
+    if pattern == replacement:
+        return target
+    if not is_sparse(target) or pattern == 0:
+        return _replaced(storage.dense(target), pattern, replacement)
+    return storage.with_values(target, _replaced(target.data, pattern, replacement))
+
+
+def _replaced(cells: Any, pattern: float, replacement: float) -> Any:
+    if cells.size <= _CHUNK:
+        return np.where(_matching(cells, pattern), replacement, cells)
+    if cells.flags.f_contiguous and not cells.flags.c_contiguous:
+        return _replaced(cells.T, pattern, replacement).T
+    if parallel.available() > 1:
+        matrix = cells.reshape(len(cells), -1)
+        if (replaced := _REPLACE.run(cells.size * _SECONDS_PER_CELL, matrix, pattern, replacement)) is not None:
+            return replaced.reshape(cells.shape)
+    out = buffers.empty(cells.shape)
+
+    def part(start: int, stop: int) -> None:
+        for band in _bands(cells, start, stop):
+            out[band] = cells[band]
+            np.putmask(out[band], _matching(out[band], pattern), replacement)
+
+    parallel.map_ranges(part, len(cells), cells.size)
+    return out
+
+
+def contains_value(target: Matrix, pattern: float) -> bool:
+    cells = target
+    if is_sparse(target):
+        cells = target.data
+        if pattern == 0 and len(cells) < target.shape[0] * target.shape[1]:
+            return True
+    elif cells.flags.f_contiguous:
+        cells = cells.T.reshape(-1)
+
+    def part(start: int, stop: int) -> bool:
+        return any(_matching(cells[band], pattern).any() for band in _bands(cells, start, stop))
+
+    return any(parallel.map_ranges(part, len(cells), cells.size))
+
+
+def contains_row(target: Matrix, pattern: Dense) -> bool:
+    if pattern.shape != (1, target.shape[1]):
+        raise ShapeError(f"contains needs a scalar or a 1x{target.shape[1]} row to find, found {describe(pattern)}")
+    row = pattern[0]
+    if not is_sparse(target):
+        return any(_same(target[band], row).all(axis=1).any() for band in _bands(target, 0, len(target)))
+    # A row matches if all its non-zeros do, and they are as many as the pattern's.
+    rows, nonzero = storage.stored_rows(target), target.data != 0
+    counts, agreeing = (
+        np.bincount(rows[marks], minlength=target.shape[0])
+        for marks in (nonzero, nonzero & _same(target.data, row[target.indices]))
+    )
+    return bool(((counts == agreeing) & (counts == np.count_nonzero(row))).any())
+
+
+def _same(a: Any, b: Any) -> Any:
+    return (a == b) | ((a != a) & (b != b))
+
+
+def triangle(target: Matrix, lower: bool, diag: bool = False, values: bool = False) -> Matrix:
+    """The cells below or above the diagonal, or ones in their places."""
+    return triangle_below(target, 0, lower, diag, values)
+
+
+def triangle_below(band: Matrix, above: int, lower: bool, diag: bool, values: bool) -> Matrix:
+    """For the rows of a matrix that has so many more `above` them."""
+    rows, cols = band.shape
+    if values and is_sparse(band):
+        return _sparse_triangle(band, above, lower, diag)
+    memory.require_dense(rows, cols)
+    up_to = np.tri(rows, cols, above + diag - 1 if lower else above - diag, dtype=bool)
+    inside = up_to if lower else ~up_to
+    return np.where(inside, band, 0.0) if values else inside.astype(np.float64)
+
+
+def _sparse_triangle(x: Sparse, above: int, lower: bool, diag: bool) -> Sparse:
+    from scipy.sparse import tril, triu
+
+    return storage.sparse(tril(x, above + diag - 1) if lower else triu(x, above + 1 - diag))

@@ -1,0 +1,91 @@
+"""Moves the rows or cells of a matrix without changing them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.core import convert, memory, storage
+from dmlrun_runtime.core.errors import BoundsError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, array_module, describe, is_sparse
+from dmlrun_runtime.core.views import View, inline
+from dmlrun_runtime.kernels.layout import copies
+from dmlrun_runtime.numerics import sorting
+
+# Up to this size a diagonal matrix is mostly added to a dense one, which takes less time than loading SciPy.
+DENSE_DIAGONAL = 1024
+
+
+def rows_at(x: Matrix, positions: Any) -> Matrix:
+    return storage.sparse(x[positions, :]) if is_sparse(x) else sorting.taken(x, positions)
+
+
+@inline(View("{x}[::-1]", ("{x}.size < 2048",)))  # a larger one is copied, for kernels that need its rows in order
+def reverse(x: Matrix) -> Matrix:
+    return storage.sparse(x[::-1, :]) if is_sparse(x) else copies.copy_of(x[::-1])
+
+
+def roll(x: Matrix, shift: int) -> Matrix:
+    xp, rows = array_module(x), x.shape[0]
+    cut = -shift % rows if rows else 0
+    if cut == 0:
+        return x
+    return rows_at(x, xp.roll(xp.arange(rows), -cut)) if is_sparse(x) else xp.concatenate([x[cut:], x[:cut]])
+
+
+def diagonal(x: Matrix) -> Matrix:
+    """A column becomes a diagonal matrix, and a square matrix gives its diagonal."""
+    xp, (rows, cols) = array_module(x), x.shape
+    if cols != 1:
+        if rows != cols:
+            hint = "t() turns a row into a column" if rows == 1 else ""
+            raise ShapeError(f"diag needs a column or a square matrix, found {describe(x)}", hint)
+        return x.diagonal().copy().reshape(rows, 1)
+    values = storage.dense(x)[:, 0]
+    if rows <= DENSE_DIAGONAL:
+        return xp.diag(values)
+    places = xp.flatnonzero(values).astype(np.int32)
+    starts = xp.zeros(rows + 1, np.int32)
+    xp.cumsum(values != 0, out=starts[1:])
+    return storage.sparse((values[places], places, starts), (rows, rows))
+
+
+@inline(View("{x}.reshape({rows}, {cols})", ("{by_row}", "0 < {rows}", "0 < {rows} * {cols} == {x}.size < 2**31")))
+def reshape(x: Matrix, rows: int, cols: int, by_row: bool) -> Matrix:
+    """Reads and writes the cells row by row, or else column by column."""
+    memory.require_shape(rows, cols)
+    old_rows, old_cols = x.shape
+    if rows * cols != old_rows * old_cols:
+        hint = "as.scalar() gives a value to fill with" if x.shape == (1, 1) else ""
+        raise ShapeError(f"cannot reshape {describe(x)} to {rows}x{cols}: the numbers of cells differ", hint)
+    if rows == old_rows and cols == old_cols:
+        return x
+    if is_sparse(x) and (rows * cols < storage.SPARSE_FROM or cols == 1):
+        x = storage.dense(x)
+    elif is_sparse(x):
+        memory.require(rows * 8, f"a sparse {rows}x{cols} matrix")
+    reshaped = x.reshape((rows, cols), order="C" if by_row else "F")
+    return storage.sparse(reshaped) if is_sparse(x) else reshaped
+
+
+def order(x: Matrix, by: Dense | int, decreasing: bool, indexes: bool) -> Matrix:
+    """Stable in both directions. NaN counts as the greatest value."""
+    if not isinstance(by, int) and min(by.shape) != 1:
+        raise ShapeError(f"order needs a column number or a vector of them for by, found {describe(by)}")
+    columns = [by] if isinstance(by, int) else [*map(convert.to_int, by.ravel().tolist())]
+    for column in columns:
+        if not 0 < column <= x.shape[1]:
+            raise BoundsError(f"cannot order {describe(x)} by column {column}")
+    if x.shape[1] == 1 and not indexes:
+        column_values = storage.dense(x)[:, 0].copy()
+        sorting.sort_in_place(column_values)
+        return (column_values[::-1].copy() if decreasing else column_values).reshape(-1, 1)
+
+    def keys(column: int) -> Any:
+        return sorting.ranks(storage.dense(x[:, column - 1 : column])[:, 0], decreasing)
+
+    positions = sorting.stable_order(keys(columns[-1]))
+    for column in reversed(columns[:-1]):
+        positions = sorting.taken(positions, sorting.stable_order(sorting.taken(keys(column), positions)))
+    return (positions + 1.0).reshape(-1, 1) if indexes else rows_at(x, positions)

@@ -1,0 +1,126 @@
+"""Matrix products and transposition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Matrix, is_sparse, size_text
+from dmlrun_runtime.core.views import View, inline
+from dmlrun_runtime.jit.fusion.operations import (
+    WIDEST_PRODUCT,
+    Cell,
+    Cross,
+    Factor,
+    Input,
+    Product,
+    fits_cross,
+    fits_product,
+)
+from dmlrun_runtime.jit.fusion.single import Single
+from dmlrun_runtime.kernels.cells.cellwise import stretches
+from dmlrun_runtime.kernels.matmul import dense_products, sparse_chain, sparse_products
+
+_ARRAY = np.ndarray
+_TINY = 4096  # cells; `dot` starts sooner than `@`, but copies a view that `@` hands to BLAS as it is
+_LARGE = 2**18
+_LEAST_ROWS = 64
+_WIDEST_GRAM, _ROWS_PER_GRAM_COLUMN = 192, 16
+_SECONDS_PER_CELL = 0.15e-9
+
+PRODUCT = Single(Input(), Factor(False), Product((0, 1)))
+CROSS = Single(Input(), Input(), Cross((0, 1)))
+GRAM = Single(Input(), Cross((0, 0)))
+CHAINS = {
+    "XtXv": Single(Input(), Factor(False), Product((0, 1)), Cross((0, 2))),
+    "XtwXv": Single(Input(), Factor(False), Input(), Product((0, 1)), Cell("{0} * {1}", (3, 2)), Cross((0, 4))),
+    "XtXvy": Single(Input(), Factor(False), Input(), Product((0, 1)), Cell("{0} - {1}", (3, 2)), Cross((0, 4))),
+}
+
+
+@inline(View("{x}.T"))
+def transpose(x: Matrix) -> Matrix:
+    return storage.settle(x.T) if is_sparse(x) else x.T
+
+
+def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpose_right: bool = False) -> Matrix:
+    a = left.T if transpose_left else left
+    b = right.T if transpose_right else right
+    rows, inner = a.shape
+    other_inner, cols = b.shape
+    if inner != other_inner:
+        raise _mismatch(a, b)
+    if type(a) is _ARRAY and type(b) is _ARRAY and (rows + cols) * inner < _TINY and rows * cols < _TINY:
+        return a.dot(b) if inner > 1 else a @ b  # to `dot`, a 1x1 zero times NaN is 0
+    if is_sparse(a) or is_sparse(b):
+        return sparse_products.multiply(a, b)
+    memory.require_dense(rows, cols)
+    product = _narrow_product(a, b) if max(a.size, b.size) >= _LARGE else None
+    return dense_products.multiply(a, b) if product is None else product
+
+
+def _mismatch(a: Matrix, b: Matrix) -> ShapeError:
+    if a.shape[0] == b.shape[0]:
+        hint = "did you mean t() of the left side?"
+    else:
+        hint = "did you mean t() of the right side?" if a.shape[1] == b.shape[1] else ""
+    sizes = f"inner sizes {a.shape[1]} and {b.shape[0]} differ"
+    return ShapeError(f"cannot multiply {size_text(a)} by {size_text(b)}: {sizes}", hint)
+
+
+def self_product(x: Matrix, side: str) -> Matrix:
+    """NumPy sees that both sides are one buffer, and has BLAS compute one triangle."""
+    if side == "LEFT" and _is_tall(x) and _suits_gram_pass(*x.shape):
+        gram = GRAM.run(x.size * _SECONDS_PER_CELL * x.shape[1] / 16, x)
+        if gram is not None:
+            return gram
+    return multiply(x, x, side == "LEFT", side != "LEFT")
+
+
+def chain(x: Matrix, v: Matrix, kind: str, w: Matrix | None = None) -> Matrix:
+    """A large `x` is read once: each block of rows serves both products while it is in the cache."""
+    result = None
+    if is_sparse(x) and w is None and kind == "XtXv":
+        result = sparse_chain.multiply(x, v)
+    elif _is_tall(x) and fits_product(*v.shape):
+        if w is None and kind == "XtXv":
+            result = CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v)
+        elif w is not None and kind != "XtXv" and w.shape == (len(x), v.shape[1]):
+            result = CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v, w)
+    return chain_with(multiply, x, v, kind, w) if result is None else result
+
+
+def chain_with(multiply: Callable[..., Matrix], x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Matrix:
+    if (w is None) != (kind == "XtXv"):
+        raise ArgumentError(f"mmchain of kind {kind} takes {2 if kind == 'XtXv' else 3} matrices")
+    inner = multiply(x, v)
+    if w is not None:
+        either_way = kind == "XtwXv" or inner.shape == (1, 1)
+        if not (stretches(w.shape, inner.shape) or (either_way and stretches(inner.shape, w.shape))):
+            raise ShapeError(f"cannot combine {size_text(inner)} and {size_text(w)} cell by cell")
+        inner = storage.dense(inner) * storage.dense(w) if kind == "XtwXv" else storage.dense(inner) - storage.dense(w)
+    return multiply(x, inner, transpose_left=True)
+
+
+def _is_tall(x: Matrix) -> bool:
+    return type(x) is _ARRAY and x.size >= _LARGE and len(x) >= _LEAST_ROWS and x.flags.c_contiguous
+
+
+def _suits_gram_pass(rows: int, cols: int) -> bool:
+    """A narrower one is a narrow product. The pass's tiles need the registers of AVX-512 to outrun BLAS."""
+    features = np._core._multiarray_umath.__cpu_features__  # type: ignore[attr-defined]
+    return (
+        WIDEST_PRODUCT < cols <= _WIDEST_GRAM and rows > _ROWS_PER_GRAM_COLUMN * cols and bool(features.get("AVX512F"))
+    )
+
+
+def _narrow_product(a: Matrix, b: Matrix) -> Matrix | None:
+    """BLAS packs its operands first, which with a narrow result takes longer than the product itself."""
+    if _is_tall(a) and fits_product(*b.shape):
+        return PRODUCT.run(a.size * _SECONDS_PER_CELL, a, b)
+    if (_is_tall(b) or _is_tall(a.T)) and fits_cross(len(a), b.shape[1]):
+        return CROSS.run(max(a.size, b.size) * _SECONDS_PER_CELL, a.T, b)
+    return None

@@ -1,0 +1,123 @@
+"""Products with a sparse side. Either side may be the transposed view of a CSR array."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.core import buffers, memory, storage
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
+from dmlrun_runtime.jit.loop import aligned
+from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array, fma, lanes, load, prefetch, store
+from dmlrun_runtime.kernels.layout import copies
+from dmlrun_runtime.kernels.matmul import sparse_rows
+from dmlrun_runtime.kernels.matmul.sparse_by_sparse import times_sparse
+from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
+from dmlrun_runtime.numerics.finite import all_finite
+
+_AHEAD = 32  # stored cells by which the rows of the dense side are fetched early
+_SECONDS_SAVED = 0.5e-9  # for each multiplication, over SciPy's one thread
+
+
+def multiply(a: Matrix, b: Matrix) -> Matrix:
+    if is_sparse(a) and is_sparse(b):
+        product = times_sparse(a, b)
+    else:
+        memory.require_dense(a.shape[0], b.shape[1])
+        product = _times_dense(a, b) if is_sparse(a) else _times_dense(b.T, a.T).T
+    # A zero that is not stored still makes NaN of a NaN or an infinity.
+    if is_sparse(a) and not all_finite(b):
+        product = _with_nan_from_zeros(product, a, b)
+    if is_sparse(b) and not all_finite(a):
+        product = _with_nan_from_zeros(product.T, b.T, a.T).T
+    return product
+
+
+def _with_nan_from_zeros(product: Matrix, sparse: Sparse, other: Matrix) -> Dense:
+    if is_sparse(other):
+        bad = other.copy()
+        bad.data = 1.0 - np.isfinite(other.data)
+    else:
+        bad = 1.0 - np.isfinite(other)
+    stored = sparse.copy()
+    stored.data = np.ones_like(sparse.data)
+    met_by_stored = storage.dense(stored @ bad)
+    return np.where(met_by_stored < bad.sum(axis=0), np.nan, storage.dense(product))
+
+
+def _times_dense(a: Sparse, b: Any) -> Any:
+    (rows, _), cols = a.shape, b.shape[1]
+    by_row, work = a.format == "csr", a.nnz * cols
+    loop = (_dot_rows if cols == 1 else _gather_rows) if by_row else _scatter_rows
+    if type(b) is not np.ndarray or not loop.pays(work * _SECONDS_SAVED):
+        return a @ b
+    b = _on_cache_lines(b) if by_row and cols > 1 else np.ascontiguousarray(b)
+    split = sparse_rows.split(a, work, 0 if by_row else rows, cols)
+    out: Any = buffers.empty((rows, cols)) if by_row else PerPart.zeros(split, rows, cols)
+    loop(split, *sparse_rows.structure(a), np.ascontiguousarray(a.data), b, cols, out)
+    return out if by_row else out.total().reshape(rows, cols)
+
+
+def _on_cache_lines(x: Any) -> Any:
+    """A copy whose rows, which are met at random, straddle no more lines than they must."""
+    copy = aligned(x.size).reshape(x.shape)
+    copies.assign(copy, x)
+    return copy
+
+
+@parallel_loop
+def _dot_rows(
+    first: int, last: int, rows: int, starts: Array, columns: Array, values: Array, b: Array, _: int, out: Array
+) -> None:
+    top, bottom = rows_of(first, last, rows, starts)
+    end = starts[bottom] - 1
+    for row in range(top, bottom):
+        total = 0.0
+        for at in range(starts[row], starts[row + 1]):
+            prefetch(b, columns[min(at + _AHEAD, end)])
+            total += values[at] * b[columns[at]]
+        out[row] = total
+
+
+@parallel_loop
+def _gather_rows(
+    first: int, last: int, rows: int, starts: Array, columns: Array, values: Array, b: Array, cols: int, out: Array
+) -> None:
+    top, bottom = rows_of(first, last, rows, starts)
+    end = starts[bottom] - 1
+    for row in range(top, bottom):
+        for col in range(0, cols, 2 * LANES):
+            low, high = lanes(0.0), lanes(0.0)
+            for at in range(starts[row], starts[row + 1]):
+                prefetch(b, columns[min(at + _AHEAD, end)] * cols + col)
+                source = columns[at] * cols + col
+                low = fma(values[at], load(b, source, cols - col), low)
+                if col + LANES < cols:
+                    high = fma(values[at], load(b, source + LANES, cols - col - LANES), high)
+            store(out, row * cols + col, low, cols - col)
+            store(out, row * cols + col + LANES, high, cols - col - LANES)
+
+
+@parallel_loop
+def _scatter_rows(
+    first: int, last: int, rows: int, starts: Array, columns: Array, values: Array, b: Array, cols: int, out: Array
+) -> None:
+    top, bottom = rows_of(first, last, rows, starts)
+    end = starts[bottom] - 1
+    for row in range(top, bottom):
+        if cols == 1:
+            weight = b[row]
+            for at in range(starts[row], starts[row + 1]):
+                prefetch(out, columns[min(at + _AHEAD, end)])
+                out[columns[at]] += values[at] * weight
+            continue
+        for at in range(starts[row], starts[row + 1]):
+            for col in range(0, cols, LANES):
+                prefetch(out, columns[min(at + _AHEAD, end)] * cols + col)
+                target, weights = columns[at] * cols + col, load(b, row * cols + col, cols - col)
+                if col + LANES <= cols:  # a partial store is slower, even with all its lanes
+                    store(out, target, fma(values[at], weights, load(out, target)))
+                else:
+                    store(out, target, fma(values[at], weights, load(out, target, cols - col)), cols - col)

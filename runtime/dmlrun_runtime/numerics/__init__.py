@@ -1,0 +1,1 @@
+"""Numerical building blocks: sums, sorting, random streams and Java's number formats."""

@@ -1,0 +1,148 @@
+"""Samples of the integers from 1 to `population`, as SystemDS draws them from java.util.Random."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.core.text import LONG_MAX
+from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.primitives import Array
+from dmlrun_runtime.numerics.randomness.lcg import CHUNK, jump, next_states, seeded, step
+from dmlrun_runtime.numerics.randomness.sequential import Sequential
+
+Method = Callable[[int, int, int], Dense]  # of the population, the size and the seed
+
+MAX_RESERVOIR = 2**31 - 1  # the largest population that `without_replacement` takes
+_STATES = 2**48
+_SECONDS_PER_DRAW = 5e-7  # when interpreted
+_SECONDS_PER_READY_DRAW = 5e-8  # when NumPy has made the states
+_FEW = 6  # draws up to which Python's own arithmetic is quickest
+
+
+def with_replacement(population: int, size: int, seed: int) -> Dense:
+    if _FEW < size <= CHUNK // 2 and not _independent.pays(size * _SECONDS_PER_READY_DRAW):
+        states = next_states(seeded(seed), 2 * size)
+        draws = _long(states[::2], states[1::2])
+        if draws.item(draws.argmax()) <= LONG_MAX - population:  # none is refused
+            return (draws % population + 1).astype(np.float64).reshape(size, 1)  # type: ignore[no-any-return]
+    out = np.empty((size, 1))
+    _independent.run(size * _SECONDS_PER_DRAW, seeded(seed), population, size, out)
+    return out
+
+
+def attempts(population: int, start: int, stop: int, seed: int) -> Dense:
+    """Some of the draws of `with_replacement`, with a zero for each that it refuses."""
+    out = np.empty((stop - start, 1))
+    _attempts.run(len(out) * _SECONDS_PER_DRAW, _ahead(seeded(seed), 2 * start), population, len(out), out)
+    return out
+
+
+def without_replacement(population: int, size: int, seed: int) -> Dense:
+    if _FEW < population <= CHUNK // 2 and not _reservoir.pays(population * _SECONDS_PER_READY_DRAW):
+        words = next_states(seeded(seed), 2 * population - size) >> 17  # enough, should every member be taken
+        if words.item(words.argmax()) <= MAX_RESERVOIR - population:  # none is refused
+            return np.array(_reservoir_of_words(words, population, size), np.float64).reshape(size, 1)
+    out = np.arange(1.0, size + 1).reshape(size, 1)
+    fill_without_replacement(out, population, seed)
+    return out
+
+
+def fill_without_replacement(out: Dense, population: int, seed: int) -> None:
+    """`out` has the first members. It takes a draw for each member of the population."""
+    _reservoir.run(population * _SECONDS_PER_DRAW, seeded(seed), population, len(out), out)
+
+
+def of_any_population(population: int, size: int, seed: int) -> Dense:
+    """Without replacement, where SystemDS has no stream to match, so the time need not grow with the population."""
+    members = np.random.default_rng(seed % 2**64).choice(population, (size, 1), replace=False)
+    return (members + 1).astype(np.float64)
+
+
+def _ahead(state: int, steps: int) -> int:
+    multiplier, increment = jump(steps)
+    return (state * multiplier + increment) % _STATES
+
+
+@Sequential
+def _independent(state: int, population: int, size: int, out: Array) -> None:
+    filled = 0
+    while filled < size:
+        state, member = _member(state, population)
+        if member != 0:
+            out[filled] = float(member)
+            filled += 1
+
+
+@Sequential
+def _attempts(state: int, population: int, count: int, out: Array) -> None:
+    for at in range(count):
+        state, member = _member(state, population)
+        out[at] = float(member)
+
+
+def _member(state: int, population: int) -> tuple[Any, Any]:
+    """The state two steps on, and a member, or 0 in the last, partial cycle, which would favour small members."""
+    high = step(state)
+    state = step(high)
+    draw = _long(high, state)
+    member = draw % population
+    if draw - member > LONG_MAX - population + 1:
+        member = -1
+    return state, member + 1
+
+
+def _long(high: Any, low: Any) -> Any:
+    """The 63 bits that two states give. The low word has a sign."""
+    return ((((high >> 16) - (low >> 47)) << 32) + (low >> 16)) & LONG_MAX
+
+
+@cache
+def _shifts() -> Any:
+    """For each bound, how far `_below` shifts a word before it takes the remainder. A power of two takes high bits."""
+    shifts, powers = np.zeros(CHUNK + 1, np.int64), np.arange(CHUNK.bit_length())
+    shifts[1 << powers] = 31 - powers
+    return shifts
+
+
+def _reservoir_of_words(words: Any, population: int, size: int) -> list[int]:
+    """What `_reservoir` gives, from the 31 high bits of its states, if it refuses none of them."""
+    members, shifts, used = list(range(1, size + 1)), _shifts(), population - size
+    if population > size:
+        stream, shift_of = iter(words.tolist()), shifts[: population + 1].tolist()
+        for member, word in zip(range(size + 1, population + 1), stream, strict=False):
+            if (word >> shift_of[member]) % member < size:
+                members[(next(stream) >> shift_of[size]) % size] = member
+                used += 1
+    draws = (words[used : used + size - 1] >> shifts[size:1:-1]) % np.arange(size, 1, -1)
+    for at, draw in enumerate(draws.tolist()):
+        other = at + draw
+        members[at], members[other] = members[other], members[at]
+    return members
+
+
+@Sequential
+def _reservoir(state: int, population: int, size: int, out: Array) -> None:
+    for member in range(size + 1, population + 1):
+        state, draw = _below(state, member)
+        if draw < size:
+            state, draw = _below(state, size)
+            out[draw] = float(member)
+    for at in range(size - 1):
+        state, draw = _below(state, size - at)
+        out[at], out[at + draw] = out[at + draw], out[at]
+
+
+def _below(state: int, bound: int) -> tuple[Any, Any]:
+    """The next state, and a draw from 0 to below `bound`."""
+    state = step(state)
+    draw = (bound * (state >> 17)) >> 31
+    if bound & (bound - 1) != 0:
+        draw = (state >> 17) % bound
+        while (state >> 17) - draw + bound - 1 > MAX_RESERVOIR:
+            state = step(state)
+            draw = (state >> 17) % bound
+    return state, draw

@@ -1,0 +1,74 @@
+"""WELL1024a, by Panneton, L'Ecuyer and Matsumoto. A state is 32 words of 32 bits, and then the current position."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.jit.primitives import Array
+from dmlrun_runtime.numerics.randomness import lcg
+from dmlrun_runtime.numerics.randomness.sequential import Sequential
+
+WORDS = 32
+SECONDS_PER_DOUBLE = 1.5e-6  # when interpreted
+_WORD = 2**32 - 1
+_SIGN = 2**31
+_ONE_IN_2_52 = 2.0**-52
+# The words of a new state that its first two steps read, and the jumps of the seeding generator to them.
+_READ_FIRST = [(at, *lcg.jump(at + 1)) for at in (0, 2, 3, 9, 10, 23, 24, 30, 31)]
+
+
+def next_word(state: Array) -> Any:
+    at = state[WORDS]
+    before = (at + 31) & 31
+    a, b, c, last = state[(at + 3) & 31], state[(at + 24) & 31], state[(at + 10) & 31], state[before]
+    right = state[at] ^ a ^ (a >> 8)
+    left = (b ^ (b << 19) ^ c ^ (c << 14)) & _WORD
+    word = (last ^ (last << 11) ^ right ^ (right << 7) ^ left ^ (left << 13)) & _WORD
+    state[at], state[before], state[WORDS] = right ^ left, word, before
+    return word
+
+
+def next_double(state: Array) -> Any:
+    high = next_word(state) >> 6
+    return ((high << 26) | (next_word(state) >> 6)) * _ONE_IN_2_52
+
+
+def reseed(state: Array, seed: int) -> None:
+    """Spreads 64 bits over the state, as Commons Math does."""
+    state[0], state[1], state[WORDS] = (seed >> 32) & _WORD, seed & _WORD, 0
+    for at in range(2, WORDS):
+        signed = (state[at - 2] ^ _SIGN) - _SIGN
+        state[at] = (1812433253 * (signed ^ (signed >> 30)) + at) & _WORD
+
+
+def _next_long(state: Array) -> Any:
+    high = (next_word(state) ^ _SIGN) - _SIGN
+    return (high << 32) | next_word(state)
+
+
+@Sequential
+def _longs(state: Array, count: int, out: Array) -> None:
+    for at in range(count):
+        out[at] = _next_long(state)
+
+
+def _seeding_state(seed: int) -> Any:
+    state = lcg.next_states(lcg.seeded(seed), WORDS + 1) >> 16
+    state[WORDS] = 0
+    return state
+
+
+def block_seeds(seed: int, count: int) -> Any:
+    """The 64-bit seeds that one seed gives to the blocks of a matrix."""
+    seeds = np.empty(count, np.int64)
+    _longs.run(count * SECONDS_PER_DOUBLE, _seeding_state(seed), count, seeds)
+    return seeds
+
+
+def first_block_seed(seed: int) -> Any:
+    origin, state = lcg.seeded(seed), [0] * (WORDS + 1)
+    for at, multiplier, increment in _READ_FIRST:
+        state[at] = (origin * multiplier + increment) >> 16 & _WORD
+    return _next_long(state)

@@ -1,0 +1,1 @@
+"""The state of one run: its session, and where its values live."""

@@ -1,0 +1,54 @@
+"""An opcode's results share cells with no more of its inputs than the spec says."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+import dmlrun
+from dmlrun.ir.dataflow import input_key, inputs_of, outputs_of, variables_in
+from dmlrun_generated.opcodes import OPCODES
+from tests.conformance.test_instructions import by_opcode, decoded
+from tests.support import SPEC, apply
+from tests.test_examples import decoded as from_spec
+
+STATED = [op.opcode for op in SPEC.opcodes.values() if op.views is not None and "given" in (op.example or ())]
+SHAPES = [(1, 1), (1, 3), (3, 1), (3, 3)]
+
+
+def shares(result, x):
+    cells = result.data if hasattr(result, "indptr") else result
+    return isinstance(cells, np.ndarray) and np.may_share_memory(cells, x)
+
+
+@pytest.mark.parametrize("opcode", STATED)
+def test_at_the_shapes_that_invite_a_shortcut(opcode, either_tier):
+    """Such as the sums of one column, or a product with one."""
+    example = {name: from_spec(value, False) for name, value in SPEC.opcodes[opcode].example["given"].items()}
+    runs = 0
+    for shape, number in [(None, None), *product(SHAPES, [None, 0.0, 1.0])]:
+        given = {name: np.ones(shape or x.shape) if type(x) is np.ndarray else x for name, x in example.items()}
+        if number is not None and "right" in given:
+            given["right"] = number
+        try:
+            results = apply(opcode, **(given if shape else example))
+        except dmlrun.DMLError:
+            continue
+        runs += 1
+        for name, x in (given if shape else example).items():
+            if type(x) is np.ndarray and name not in OPCODES[opcode].views:
+                assert not shares(results, x), (name, shape, number)
+    assert runs
+
+
+@pytest.mark.parametrize(("dialect", "vectors"), [each.values for each in by_opcode("execute-3.4")])
+def test_on_the_recorded_instructions(dialect, vectors):
+    for vector in vectors:
+        instruction = dmlrun.parse_instruction(vector["instruction"], dialect=dialect)
+        inputs = {name: decoded(value) for name, value in vector["inputs"].items()}
+        if instruction.op.views is None or "error" in vector:
+            continue
+        results, sources = dmlrun.execute([instruction], inputs, dialect=dialect), inputs_of(instruction, inputs)
+        allowed = {*variables_in({name: sources[input_key(name)] for name in instruction.op.views})}
+        for output, name in product(outputs_of(instruction), inputs.keys() - allowed):
+            assert not (type(inputs[name]) is np.ndarray and shares(results.get(output.name), inputs[name]))

@@ -8,6 +8,8 @@ from pathlib import Path
 import pexpect
 import pytest
 
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+
 # The line shows at once, so no test depends on the machine's speed.
 COMMAND = (
     "import dmlrun.inspection.progress as p; p.FIRST_AFTER, p.TICK = 0, 0.005; from dmlrun.process import run; run()"
@@ -92,8 +94,6 @@ numpy.linalg.svd = lambda *_, **__: print("started") or hashlib.pbkdf2_hmac("sha
 def test_ctrl_c_in_a_compiled_loop_reaches_python(terminal):
     command = f"""
 import dmlrun
-
-pytestmark = pytest.mark.usefixtures("in_empty_folder")
 program = dmlrun.compile("s = 0; for (i in 1:n) {{ s = s + sqrt(i); if (i == 1000) print('running') }}", ["n"], ["s"])
 try:
     program.run({{"n": {ENDLESS}}})

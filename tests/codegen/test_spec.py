@@ -32,7 +32,7 @@ FAULTS = {
     'builtins:\n  - {call: "f(x)", into: "`absolute`(x)"}': "no opcode 'absolute'",
     'builtins:\n  - {call: "f(x)", into: "y + 1"}': "no parameter",
     "rewrites:\n  x: {match: t(A), into: B}": "does not bind B",
-    "at_sites:\n  files.kernels.save: cells": "a site only computes",
+    "at_sites:\n  io.files.kernels.save: cells": "a site only computes",
     "opcodes:\n  - {opcode: ]": "expected",
 }
 

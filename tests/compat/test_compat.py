@@ -19,6 +19,8 @@ import dmlrun
 from dmlrun.compat import SystemDSContext
 from tests.support import assert_same
 
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+
 X = np.random.default_rng(1).normal(size=(30, 3))
 
 
@@ -165,8 +167,6 @@ assert np.allclose(lm(sds.from_py(X), sds.from_py(X.sum(axis=1))).compute(), 1)
 ON_THE_REST = """
 assert sds.from_py(X).to_frame().compute().shape == X.shape
 import pandas, scipy.sparse
-
-pytestmark = pytest.mark.usefixtures("in_empty_folder")
 assert sds.from_py(pandas.Series(["a"], name="n"))[0:1, :].compute().to_dict("list") == {"n": ["a"]}
 assert sds.from_py(scipy.sparse.eye(3)).sum().compute() == 3
 """

@@ -60,7 +60,7 @@ def writer_for(op: Opcode, operands: Mapping[str, Sequence[Given]]) -> Callable[
         kernel = selection.candidates(op, tuple((key, (*map(kinds_of, each),)) for key, each in operands.items()))[0]
     except DMLError:
         raise Unsupported from None
-    if (writer := _WRITERS.get(f"{kernel.module.rpartition('.')[2]}.{kernel.function}")) is None:
+    if (writer := _WRITERS.get(kernel.name.partition(".kernels.")[2])) is None:
         raise Unsupported
     arguments = dict(kernel.constants)
     for each in kernel.inputs:

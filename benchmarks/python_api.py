@@ -31,7 +31,7 @@ import dmlrun
 from benchmarks.processes import measure
 from benchmarks.reference import MISSING, java_command
 from benchmarks.small_programs import DATA, FAMILIES
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 
 _PROCESS = """
 import time
@@ -96,7 +96,7 @@ def calls_of(script: str, by_hand: Callable[..., Any]) -> tuple[Callable[[], Any
 
 
 def _seconds(script: str, by_hand: Callable[..., Any], native: str, count: int) -> list[float]:
-    Policy.mode = native
+    JitPolicy.mode = native
     calls = calls_of(script, by_hand)
     number = int(_ROUND / min(timeit.repeat(calls[0], number=1))) + 1
     if native == "auto":

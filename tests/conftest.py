@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import pytest
 from hypothesis import HealthCheck, settings
 
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.spark import context
 from dmlrun_runtime.spark import settings as spark_settings
 
@@ -26,7 +26,7 @@ os.environ["DMLRUN_CACHE_DIR"] = _cache.name
 @pytest.fixture(params=["never", "always"], ids=["numpy", "native"])
 def either_tier(request, monkeypatch):
     """Runs a test with native loops off, and again with them on at any size."""
-    monkeypatch.setattr(Policy, "mode", request.param)
+    monkeypatch.setattr(JitPolicy, "mode", request.param)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 import dmlrun
 from benchmarks import python_api, scaling, spark_shuffles, speed
 from codegen.spec import ROOT
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from tests.snippets import PAGES
 
 BY_CI = {"run", "lint", "test"}
@@ -113,7 +113,7 @@ def test_the_benchmark_of_python_prints_its_tables(monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["python_api", "--runs", "1", "--rows", "200", "--each"])
     monkeypatch.setattr(python_api, "_ROUND", 0)
     monkeypatch.setattr(python_api, "_ROUNDS_PER_RUN", 1)
-    monkeypatch.setattr(Policy, "mode", Policy.mode)  # the benchmark changes it
+    monkeypatch.setattr(JitPolicy, "mode", JitPolicy.mode)  # the benchmark changes it
     python_api.main()
     small = sum(1 + len(programs) for programs in python_api.FAMILIES.values())
     assert len(rows_of(capsys.readouterr().out)) == len(python_api.ENGINES) + small

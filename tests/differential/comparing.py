@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import dmlrun
 from dmlrun_runtime.core import storage
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from tests.runtime.core.parallel.threads import sharing_small_work
 from tests.support import assert_same
 
@@ -26,7 +26,7 @@ def outcome(script, outputs=(), optimise=True, native="auto", sparse=False):
     variables = {}
     with (
         contextlib.redirect_stdout(io.StringIO()) as printed,
-        patch.object(Policy, "mode", native),
+        patch.object(JitPolicy, "mode", native),
         sharing_small_work() if native == "always" else contextlib.nullcontext(),
         patch.object(storage, "SPARSE_FROM", 1 if sparse else storage.SPARSE_FROM),
     ):

@@ -24,7 +24,7 @@ X = np.arange(1.0, 49).reshape(12, 4)
 
 @pytest.fixture(params=MODES)
 def mode(request, monkeypatch):
-    monkeypatch.setattr(pacing.Policy, "mode", request.param)
+    monkeypatch.setattr(pacing.ParforPolicy, "mode", request.param)
     return request.param
 
 
@@ -84,13 +84,13 @@ def test_equals_the_plain_loop(name, mode, crews):
 @pytest.mark.parametrize("name", SHARED)
 def test_workers_run_compiled_loops(name, mode, monkeypatch):
     want = result(SHARED[name].replace("parfor", "for"))
-    monkeypatch.setattr(native.Policy, "mode", "always")
+    monkeypatch.setattr(native.JitPolicy, "mode", "always")
     assert_same(result(SHARED[name]), want)
 
 
 @pytest.mark.parametrize(("cell", "shares"), [("i * j", False), ("sum(X[,j] * i)", True)])
 def test_cells_that_cost_less_than_their_merge_stay_serial(cell, shares, crews, monkeypatch):
-    monkeypatch.setattr(pacing.Policy, "mode", "auto")
+    monkeypatch.setattr(pacing.ParforPolicy, "mode", "auto")
     monkeypatch.setattr(pacing.Pace, "wants_workers", lambda *_, **__: True)
     monkeypatch.setattr(pacing.Pace, "crew", lambda *_: pacing.Crew(False, 2))
     result(f"R = X; parfor (i in 1:12) for (j in 1:4) R[i,j] = {cell}")
@@ -124,7 +124,7 @@ def test_a_seed_fixes_the_answer_on_any_number_of_cores(monkeypatch):
         R = rbind(R, S, rand(rows=1, cols=4))"""
     answers = []
     for mode, cores in zip([*MODES, "threads"], [1, 2, 3, 5], strict=False):
-        monkeypatch.setattr(pacing.Policy, "mode", mode)
+        monkeypatch.setattr(pacing.ParforPolicy, "mode", mode)
         monkeypatch.setattr(parallel, "cores", lambda cores=cores: cores)
         answers.append(dmlrun.run(script, {"X": X}, ["R"], seed=3)["R"])
     assert all(np.array_equal(answers[0], each) for each in answers)
@@ -167,7 +167,7 @@ def test_a_result_is_not_copied(mode):
 
 @pytest.mark.skipif("processes" not in MODES, reason="needs fork")
 def test_the_plain_loop_takes_over_from_a_lost_process(monkeypatch):
-    monkeypatch.setattr(pacing.Policy, "mode", "processes")
+    monkeypatch.setattr(pacing.ParforPolicy, "mode", "processes")
     condensed = sharing.Sharing._condensed
 
     def dies_at_the_fifth(self, journal):
@@ -199,7 +199,7 @@ def test_an_interrupt_ends_the_workers(mode):
     ],
 )
 def test_the_pace_chooses_the_crew(seconds, count, can_fork, crew, monkeypatch):
-    monkeypatch.setattr(pacing.Policy, "mode", "auto")
+    monkeypatch.setattr(pacing.ParforPolicy, "mode", "auto")
     monkeypatch.setattr(parallel, "cores", lambda: 4)
     monkeypatch.setattr(pacing, "_can_fork", lambda: can_fork)
     pace, length = pacing.Pace(None, may_fork=True), 1 if seconds > 1e-4 else 10**4

@@ -13,7 +13,7 @@ from sklearn import neighbors
 
 import dmlrun
 from dmlrun import library as lib
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.neighbours import by_products, by_tree, queries
 from tests.library.support import BENIGN, CANCER, NAN, WINE, call, close, rng, standard
 from tests.support import assert_same, dense
@@ -52,14 +52,14 @@ def check_searches(X):
 
 @pytest.mark.parametrize("kind", POINTS)
 def test_searches_are_exact(kind, monkeypatch):
-    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(JitPolicy, "mode", "always")
     for rows in (37, 1100):
         check_searches(POINTS[kind](rows))
 
 
 @pytest.mark.parametrize("kind", ["ties", "wide", "sparse"])
 def test_searches_need_no_compiler(kind, monkeypatch):
-    monkeypatch.setattr(Policy, "mode", "never")
+    monkeypatch.setattr(JitPolicy, "mode", "never")
     monkeypatch.setattr(queries, "_QUERIES_PER_TREE", 1)
     check_searches(POINTS[kind](70))
 

@@ -9,7 +9,7 @@ from sklearn import ensemble, metrics, tree
 import dmlrun
 from dmlrun import library as lib
 from dmlrun_runtime.core import parallel
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.trees import binning, shards
 from tests.library.support import (
     BENIGN,
@@ -375,7 +375,7 @@ def test_python_grows_the_same_trees_without_llvm(monkeypatch, storage):
     X[:, 0] = np.round(X[:, 0])
     y, expected = X.sum(1), models(X, X.sum(1))
     predictions = lib.randomForestPredict(X=X, ctypes=types(X, CLASSES), M=expected[1])
-    monkeypatch.setattr(Policy, "mode", "never")
+    monkeypatch.setattr(JitPolicy, "mode", "never")
     monkeypatch.setattr(binning, "_ALWAYS_DENSE", 0)
     monkeypatch.setattr(binning, "_CELLS_PER_STORED", 1)
     assert_same_models(models(storage(X), y), expected)

@@ -5,7 +5,7 @@ import pytest
 
 import dmlrun
 from dmlrun.execution.loops.compiled import CompiledLoop
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from tests.differential.comparing import outcome
 from tests.support import assert_same
 
@@ -58,7 +58,7 @@ def test_what_comes_before_a_failure_happens(loop, output, native):
 @pytest.mark.parametrize("around", ["", "for (k in 1:2)"])
 def test_a_loop_whose_first_iteration_does_more_is_still_compiled(around, monkeypatch):
     runs, run = [], CompiledLoop.run
-    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(JitPolicy, "mode", "always")
     monkeypatch.setattr(CompiledLoop, "run", lambda *arguments: runs.append(1) or run(*arguments))
     script = f"{around} for (i in 1:(n * 2.0)) a = a + sum(exp(X) * i) + sum(cumsum(X))"
     assert_same(dmlrun.run(script, INPUTS, ["a"]), dmlrun.run(script, INPUTS, ["a"], optimise=False))

@@ -16,7 +16,7 @@ from dmlrun.cli.site.workspace import Terms, Workspace
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import DMLError, FileError, LimitError, SiteError
 from dmlrun_runtime.core.sources import read_source
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.settings import Endpoint, token_from
 from dmlrun_runtime.state.session import Session
@@ -89,8 +89,8 @@ def serve(endpoint: Endpoint, terms: Terms, token_file: Path | None, tls: tuple[
         hint = "is the port in use" + (", or do the certificate and the key not fit?" if tls else "?")
         raise SiteError(f"cannot listen on {endpoint}", hint) from None
     memory.limit_to(terms.memory_bytes)
-    if Policy.mode == "auto":  # a site lives long enough to gain, and so rounds alike whatever it ran before
-        Policy.mode = "always"
+    if JitPolicy.mode == "auto":  # a site lives long enough to gain, and so rounds alike whatever it ran before
+        JitPolicy.mode = "always"
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sharing = "rows" if terms.least_rows is None else f"aggregates of {terms.least_rows} rows or more"
     log(f"listening on {endpoint._replace(port=server.port)}{' with TLS' if tls else ''}; {sharing} may leave")

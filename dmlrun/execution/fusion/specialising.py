@@ -17,19 +17,15 @@ from dmlrun.passes.grouping import group_of
 from dmlrun.passes.partition import partition
 from dmlrun.passes.rewriting import rewritten
 from dmlrun.passes.scheduling import Schedule
-from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Value, is_sparse
-from dmlrun_runtime.jit.fusion.single import CALL_SECONDS
 from dmlrun_runtime.state.placement import Work
 
-_SECONDS_PER_CELL = 0.8e-9  # that each part saves in a pass
-_SECONDS_PER_FRESH_CELL, _FRESH_FROM = 2.4e-9, 2**23  # a temporary of that many cells also pays for new pages
-_SECONDS_PER_MULTIPLICATION = 0.03e-9
+_FRESH_FROM = 2**23  # a temporary of that many cells also pays for new pages
 _SHARE_IN_A_PASS = 0.3  # of the time that a part would take alone
 _WORTH_ANOTHER_PASS = 8  # multiplications for each cell of the inputs
 _NARROW = 32  # NumPy goes row by row when it broadcasts, which is slow for rows up to this wide
-_SECONDS_PER_NARROW_ROW = 8e-9
 
 
 class Specialisation:
@@ -86,7 +82,7 @@ class Specialisation:
         checked = ("aggregate", "product") if self.checked else ("aggregate",)
         self.checked = [node for node in nodes if node.op.fusion in checked]
         self._block, self._shapes, new.applies = new, shapes, nodes
-        self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
+        self.seconds_saved += fewer * rates.MULTIPLICATION
         return True
 
     def _uses(self, nodes: Sequence[Apply]) -> Counter[Node]:
@@ -123,7 +119,7 @@ class Specialisation:
                 if fewer := chains.cost_of(written, shapes)[2] - chains.cost_of(best, shapes)[2]:
                     node.arguments = built(best, node)
                     self.checked.append(node)
-                    self.seconds_saved += fewer * _SECONDS_PER_MULTIPLICATION
+                    self.seconds_saved += fewer * rates.MULTIPLICATION
             backwards += [node, *reversed(block.applies)]
         block.applies = backwards[::-1]
 
@@ -140,15 +136,15 @@ class Specialisation:
         for at, group in enumerate(order):
             if isinstance(group, Group):
                 order[at] = group._replace(run=passes(group), home=passes.home)
-                self.seconds_saved += sum(map(self._seconds_saved_by, group.parts)) - CALL_SECONDS
+                self.seconds_saved += sum(map(self._seconds_saved_by, group.parts)) - rates.FUSED_CALL
         return order
 
     def _seconds_saved_by(self, part: Apply) -> float:
         shapes = [self._shapes[each] for each in (part, *part.operands()) if each in self._shapes]
         rows, cols, _ = max(shapes, key=lambda shape: shape.cells)
         by_row = 1 < cols <= _NARROW and len({shape[:2] for shape in shapes}) > 1 and part.op.fusion != "product"
-        per_cell = _SECONDS_PER_FRESH_CELL if rows * cols >= _FRESH_FROM else _SECONDS_PER_CELL
-        return rows * cols * per_cell + by_row * rows * _SECONDS_PER_NARROW_ROW
+        per_cell = 2.4 * rates.CELL if rows * cols >= _FRESH_FROM else 0.8 * rates.CELL
+        return rows * cols * per_cell + by_row * rows * 8 * rates.CELL
 
     @property
     def inputs(self) -> list[Node]:

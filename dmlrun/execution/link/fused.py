@@ -55,7 +55,7 @@ class FusedOperator:
             return None
         if back_end and back_end.takes(self, inputs, work := choice.plan.work(inputs)):
             results = self._run_on(back_end, inputs, shapes, work)
-        elif choice.pays(choice.plan.seconds_saved):
+        elif choice.should_compile(choice.plan.seconds_saved):
             results = choice.function(*(_fetched(back_end, inputs) if back_end else inputs))
         else:
             return None

@@ -10,9 +10,9 @@ import numpy as np
 
 from dmlrun.execution.loops.usage import Usage, repeated
 from dmlrun.ir import plan
-from dmlrun_runtime.core import kinds, locks
+from dmlrun_runtime.core import kinds, locks, rates
 from dmlrun_runtime.core.values import Value, kind_of
-from dmlrun_runtime.jit.loop import MOST_VARIANTS, Policy, can_compile
+from dmlrun_runtime.jit.loop import MOST_VARIANTS, JitPolicy, can_compile
 from dmlrun_runtime.state import session
 
 if TYPE_CHECKING:
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from dmlrun.execution.loops.variables import Likeness
 
 # Nanoseconds of work in Python, as `usage` estimates them, so that the choice repeats from run to run.
-_COMPILING = 25_000_000
-_ENTERING = 30_000
+_COMPILING = round(rates.COMPILE_SCRIPT_LOOP * 1e9)
+_ENTERING = round(rates.ENTER_SCRIPT_LOOP * 1e9)
 _MOST_LOST = 1_000_000  # on entering loops that turn out to be short
 _EXACT = 2**53
 
@@ -55,7 +55,8 @@ class HotLoop:
         self.updated = [name for name in self.inputs if name in self.usage.updated]
         self.outputs = [name for name in self.usage.assigned if not name.startswith("_")]
         # An inner loop waits longer, as compiling the outer one includes it.
-        self.due = {"always": -1.0, "never": float("inf")}.get(Policy.mode, _COMPILING * (1 if is_outermost else 1.5))
+        due = _COMPILING * (1 if is_outermost else 1.5)
+        self.due = {"always": -1.0, "never": float("inf")}.get(JitPolicy.mode, due)
         self.running: CompiledLoop | None = None
         self._loop = loop
         self._clock = clock
@@ -87,13 +88,13 @@ class HotLoop:
         finally:
             self.running = None
         self._balance = min(self._balance + saved - _ENTERING, _COMPILING)
-        if self._balance < -_MOST_LOST and Policy.mode == "auto":
+        if self._balance < -_MOST_LOST and JitPolicy.mode == "auto":
             self._balance = 0.0
             self.wait()
         return results, [*map(compiled.owns, self.outputs)]
 
     def wait(self) -> None:
-        self.due = 2.0 * self._clock.spent + _COMPILING * (Policy.mode == "auto")
+        self.due = 2.0 * self._clock.spent + _COMPILING * (JitPolicy.mode == "auto")
 
     def _for(self, inputs: dict[str, Value]) -> CompiledLoop | None:
         from dmlrun.execution.loops.compiled import CompiledLoop
@@ -106,7 +107,7 @@ class HotLoop:
                 return compiled
         if self._clock.spent < self._compile_at:  # each new variant must be earned in Python first
             return None
-        self._compile_at = self._clock.spent + _COMPILING * (Policy.mode == "auto")
+        self._compile_at = self._clock.spent + _COMPILING * (JitPolicy.mode == "auto")
         try:
             described = dict(zip(inputs, zip(likeness, inputs.values(), strict=True), strict=True))
             compiled = CompiledLoop(Translation(self._loop, self.usage, described, self._find), self._link)

@@ -14,7 +14,7 @@ from dmlrun.execution.link.kernel_calls import expression_of
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.loops.usage import CELL_STEP, Usage, repeated, step_cost
 from dmlrun.execution.parfor.loops import Loop
-from dmlrun.execution.parfor.pacing import Policy
+from dmlrun.execution.parfor.pacing import ParforPolicy
 from dmlrun.execution.parfor.sharing import Job
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import operand_source
@@ -76,7 +76,7 @@ def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: boo
 
     steps = [*plan.steps(item.body)]
     return Loop(
-        job if parallel.worker and (Policy.mode != "auto" or not _is_all_merging(item.body, parallel)) else None,
+        job if parallel.worker and (ParforPolicy.mode != "auto" or not _is_all_merging(item.body, parallel)) else None,
         parallel.most_workers,
         measured_sums=[*map(parallel.results.index, parallel.measured_sums)],
         resets=bool(parallel.reset),

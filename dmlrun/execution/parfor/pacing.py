@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from dmlrun_runtime.core import memory, parallel
+from dmlrun_runtime.core import memory, parallel, rates
 from dmlrun_runtime.core.extras import if_imported
 from dmlrun_runtime.core.thread_pool import is_pooled
 from dmlrun_runtime.core.values import Value, is_sparse
@@ -18,23 +18,18 @@ from dmlrun_runtime.state import session
 # In seconds.
 _STRETCH = 0.02  # between looks at the clock, and for one task
 _PAST_WARMING_UP = 0.5  # an iteration this long is not mere importing and compiling
-_ITERATION_FOR_PROCESSES = 2e-5  # a shorter one is outweighed by sending and merging its writes
-_ITERATION_FOR_THREADS = 3e-4  # a shorter one never lets go of the interpreter lock for long
-_WORK_FOR_PROCESSES = 0.25
-_WORK_PER_PROCESS = 0.05
 _WORK_FOR_THREADS = 0.005
 _WORK_FOR_COMPILING = 0.1  # over all the runs of the loop
 _QUICK_ITERATION = 1e-3
 _WAIT_FOR_MACHINE_CODE = 0.2  # a plain loop of quick iterations may move there, which would beat any crew
 
-_PIPE_BYTES_PER_SECOND = 5e8
 _LARGE_INPUT = 2**25  # bytes
 _ROUNDS_TO_SPARE_ONE = 4
 # A child cannot use its parent's device or connections.
 _NO_FORK_WITH = ("cupy", "sqlalchemy", "pyspark", "dmlrun_runtime.spark.back_end", "pyarrow.flight")
 
 
-class Policy:
+class ParforPolicy:
     """`auto`, or `serial`, `threads` or `processes` for every loop that allows it."""
 
     mode = os.environ.get("DMLRUN_PARFOR", "auto")
@@ -66,27 +61,28 @@ class Pace:
         self._latest = each
         self._spent += seconds
         self._cores_used = processor_seconds / seconds if seconds else 1.0
-        if each < _ITERATION_FOR_PROCESSES:
+        if each < rates.FORKED_STEP:
             return 4 * count
         return max(1, min(4 * count, int(_STRETCH / each)))
 
     def wants_workers(self, count: int, starting: bool) -> bool:
-        if Policy.mode != "auto":
-            return Policy.mode != "serial"
+        if ParforPolicy.mode != "auto":
+            return ParforPolicy.mode != "serial"
         if starting and not self._paid:
             return self._is_too_short_to_measure(count)
-        return self.iteration >= _ITERATION_FOR_PROCESSES and bool(self._crews(count))
+        return self.iteration >= rates.FORKED_STEP and bool(self._crews(count))
 
     def crew(self, count: int, inputs: Sequence[Value], results: Sequence[Value]) -> Crew | None:
-        if Policy.mode != "auto":
-            forks = Policy.mode == "processes" and not session.current().places.started  # a child lacks their threads
+        if ParforPolicy.mode != "auto":
+            has_back_ends = session.current().places.started  # a child would lack their threads
+            forks = ParforPolicy.mode == "processes" and not has_back_ends
             return Crew(forks, min(max(2, parallel.cores()), self._most_workers))
         largest = max(map(_bytes, inputs), default=0)
         if self._is_too_short_to_measure(count) and largest >= _LARGE_INPUT:
             crews = [Crew(False, self._workers(count))]
         else:
             crews = self._crews(count)
-        sending = sum(map(_bytes, results)) / _PIPE_BYTES_PER_SECOND
+        sending = sum(map(_bytes, results)) * rates.PIPE_BYTE
         if len(crews) > 1 and sending > self.iteration * count / crews[0].size:
             crews.reverse()
         room = memory.capacity() // (2 * largest + 1)  # each worker may have a temporary or two of that size
@@ -106,9 +102,9 @@ class Pace:
         if self.iteration < _QUICK_ITERATION and self._spent < _WAIT_FOR_MACHINE_CODE:
             return []
         crews = []
-        if work >= _WORK_FOR_PROCESSES and self._may_fork and _can_fork():
-            crews.append(Crew(True, min(size, int(work / _WORK_PER_PROCESS))))
-        if self.iteration >= _ITERATION_FOR_THREADS and work + self._spent >= _WORK_FOR_COMPILING:
+        if work >= 5 * rates.START_PROCESS and self._may_fork and _can_fork():
+            crews.append(Crew(True, min(size, int(work / rates.START_PROCESS))))
+        if self.iteration >= rates.THREADED_STEP and work + self._spent >= _WORK_FOR_COMPILING:
             crews.append(Crew(False, size))
         return [crew for crew in crews if self.iteration > 1.5 * self._too_slow[crew.forks]]
 
@@ -118,7 +114,7 @@ class Pace:
 
     def still_pays(self, crew: Crew, count: int, seconds: float) -> bool:
         """Judges a crew by the iterations that it has finished."""
-        if Policy.mode != "auto":
+        if ParforPolicy.mode != "auto":
             return True
         self._paid = seconds / count < (self.iteration or inf)
         if not self._paid:

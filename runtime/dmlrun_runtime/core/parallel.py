@@ -9,16 +9,16 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from dmlrun_runtime.core import cgroups, locks
+from dmlrun_runtime.core import cgroups, locks, rates
 from dmlrun_runtime.core.extras import if_imported
 from dmlrun_runtime.core.thread_pool import pool, this_thread
 
 T = TypeVar("T")
 
 MOST_THREADS = 1024
-WORK_PER_THREAD = 2**17  # cells, of about a nanosecond each; less takes no longer than a part in Python takes to start
+WORK_PER_THREAD = round(rates.START_PYTHON_PART / rates.CELL)  # cells
 
-_NATIVE_SPEED_UP = 16  # how much sooner a part of a native loop starts
+_NATIVE_SPEED_UP = round(rates.START_PYTHON_PART / rates.START_NATIVE_PART)
 _MOST_PARTS_PER_THREAD = 4
 _WORK_PER_PRIVATE_CELL = 64  # that pays for one more part's own space
 

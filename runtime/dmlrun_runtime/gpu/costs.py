@@ -1,6 +1,6 @@
 """Where an instruction should run. The estimates come from sizes alone, so a program is placed alike on every run.
 
-The rates were measured on the machine that docs/gpu.md names. The CPU's are its best, which errs on its side.
+They take the CPU at its best, which errs on its side.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.gpu.residence import OnGpu, seconds_to_move
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.dnn import convolution, lstm
@@ -21,48 +21,39 @@ from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.weighted import operators
 from dmlrun_runtime.state.placement import Call, Work
 
-# In seconds.
-_CELL = 0.7e-9  # on one core, to read or write a cell and do something simple with it
-_MULTIPLICATION = 0.03e-9  # on one core, in BLAS
-_DEVICE_CELL = 0.003e-9
-_DEVICE_MULTIPLICATION = 0.00004e-9
-_CALL = 35e-6  # what the host spends on any work for the device
-_LAUNCH = 5e-6
-_LAUNCH_IN_A_LOOP = 2.5e-6
-_ENTERING_A_LOOP = 300e-6
-_CPU_STEP = 2e-6  # for each launch that the device would need, unless the loop can be compiled
-_COMPILED_CELLS = 1000
-_CELLS_PER_THREAD = 2**17
+_CELL = 0.7 * rates.CELL
+_COMPILED_CELLS = 1000  # a loop over no more can be compiled, and then makes no calls of NumPy
 _SHARED = 0.7  # of a core's speed, that each further one adds
 
 
 def _on_cpu(work: Work) -> float:
-    alone = work.cells * _CELL + work.multiplications * _MULTIPLICATION
-    threads = min(parallel.cores(), alone / (_CELLS_PER_THREAD * _CELL)) if work.is_threaded else 1
+    alone = work.cells * _CELL + work.multiplications * rates.MULTIPLICATION
+    threads = min(parallel.cores(), alone / _CELL * rates.CELL / rates.START_PYTHON_PART) if work.is_threaded else 1
     return alone / (1 + _SHARED * max(0, threads - 1))
 
 
 def _on_device(work: Work) -> float:
-    return work.cells * _DEVICE_CELL + work.multiplications * _DEVICE_MULTIPLICATION
+    return work.cells * rates.GPU_CELL + work.multiplications * rates.GPU_MULTIPLICATION
 
 
 @lru_cache(maxsize=4096)
 def gain(work: Work) -> float:
     """What the GPU saves, or if negative loses, when the inputs are in both places."""
-    return _on_cpu(work) - _CALL - work.launches * _LAUNCH - _on_device(work)
+    return _on_cpu(work) - rates.GPU_CALL - work.launches * rates.GPU_LAUNCH - _on_device(work)
 
 
 def gain_of_loop(steps: Sequence[Work], launches: int, iterations: int) -> float:
     """As `gain`, for a loop whose body is recorded."""
     each = sum(
-        _on_cpu(work) + _CPU_STEP * (work.cells > _COMPILED_CELLS) * work.launches - _on_device(work) for work in steps
+        _on_cpu(work) + rates.NUMPY_CALL * (work.cells > _COMPILED_CELLS) * work.launches - _on_device(work)
+        for work in steps
     )
-    return iterations * (each - launches * _LAUNCH_IN_A_LOOP) - _ENTERING_A_LOOP
+    return iterations * (each - launches * rates.GPU_LAUNCH / 2) - rates.GPU_ENTER_LOOP
 
 
 def is_worth_copying(cells: int, iterations: int) -> bool:
     """A recorded loop updates a copy, which should cost less than calling on the device in each iteration would."""
-    return 2 * cells * _DEVICE_CELL < iterations * _CALL
+    return 2 * cells * rates.GPU_CELL < iterations * rates.GPU_CALL
 
 
 class Ledger:

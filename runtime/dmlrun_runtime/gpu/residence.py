@@ -12,7 +12,7 @@ from weakref import ref
 import cupy
 import numpy as np
 
-from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core import memory, rates, storage
 from dmlrun_runtime.core.ownership import is_lent, lend
 from dmlrun_runtime.core.values import Matrix, is_sparse
 from dmlrun_runtime.gpu.copying import copy
@@ -26,8 +26,6 @@ LOCK = threading.RLock()  # the device's memory belongs to the process, and one 
 # Not a WeakSet: it runs Python code whenever a value dies, and a Ctrl-C that arrives there is lost.
 _RESIDENT: set[ref[OnGpu]] = set()
 _USES = count()
-LATENCY = 30e-6  # seconds, of a copy in either direction
-_SECONDS_PER_BYTE, _SECONDS_PER_STAGED_BYTE = 0.12e-9, 0.05e-9
 _HOST_SHARE = 4  # a matrix comes to the host unasked only if there is room for this many
 
 
@@ -141,7 +139,8 @@ def seconds_to_move(x: Matrix) -> float:
     if type(x) is OnGpu and x.constant is not None:
         return 0.0
     size = bytes_of(x)
-    return LATENCY + min(size, STAGED_FROM) * _SECONDS_PER_BYTE + max(0, size - STAGED_FROM) * _SECONDS_PER_STAGED_BYTE
+    staged = max(0, size - STAGED_FROM)
+    return rates.GPU_COPY + (size - staged) * rates.GPU_COPY_BYTE + staged * rates.GPU_STAGED_BYTE
 
 
 def _record(move: str, size: int) -> None:

@@ -12,6 +12,7 @@ from weakref import ref
 import cupy
 import numpy as np
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.errors import LimitError
 from dmlrun_runtime.core.values import DMLList, Matrix, Value, describe
 from dmlrun_runtime.gpu import aggregates, costs, residence
@@ -148,7 +149,7 @@ class Gpu(Fusing):
         if self._forced or seconds_gained > sum(map(residence.seconds_to_move, away)):
             return True
         for x in inputs if seconds_gained < 0 else ():
-            if self.is_worth_fetching(x, min(-seconds_gained, iterations * residence.LATENCY)):
+            if self.is_worth_fetching(x, min(-seconds_gained, iterations * rates.GPU_COPY)):
                 self.fetch(x)
         return False
 

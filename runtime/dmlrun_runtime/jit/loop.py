@@ -1,4 +1,4 @@
-"""A native loop as a Python callable, and the rule for when compiling it pays."""
+"""A native loop as a Python callable, and the rule for when to compile it."""
 
 from __future__ import annotations
 
@@ -13,15 +13,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from dmlrun_runtime.core import locks
+from dmlrun_runtime.core import locks, rates
 from dmlrun_runtime.jit.primitives import CELLS_FIELD
 
 C = TypeVar("C", bound="Compiled")
 
-# Seconds. A loop is compiled once the time that it would have saved so far covers these.
-_LOADING_LLVM = 0.05
-_COMPILING = 0.005
-SECONDS_PER_STEP = 1e-7  # of a simple statement in Python
 
 MOST_GENERATED = 128  # loops of each kind that stay loaded when no program holds them
 MOST_VARIANTS = 64  # of one loop or fused operator, for other shapes and sizes, that a program holds
@@ -37,11 +33,11 @@ def address_of(x: Any) -> int:
     return _POINTER_AT(id(x) + CELLS_FIELD).value
 
 
-class Policy:
+class JitPolicy:
     """`mode` is "auto", or for tests and measurements "always" or "never". DMLRUN_NATIVE sets it."""
 
     mode = os.environ.get("DMLRUN_NATIVE") or "auto"
-    forgone = 0.0  # by all loops together
+    seconds_lost = 0.0  # by all loops together
 
 
 @cache
@@ -59,19 +55,19 @@ def can_compile() -> bool:
 
 
 class Tier:
-    """Small work never waits for the compiler, and work that repeats is compiled in the end."""
+    """A loop is compiled once the time lost without it covers the compiler's, so small work never waits."""
 
     def __init__(self) -> None:
-        self._forgone = 0.0
+        self._seconds_lost = 0.0
 
-    def pays(self, seconds_saved: float) -> bool:
+    def should_compile(self, seconds_saved: float) -> bool:
         """Whether to run natively this time. The argument is an estimate from sizes, so that runs repeat."""
-        if Policy.mode != "auto":
-            return Policy.mode == "always" and can_compile()
-        self._forgone += seconds_saved
-        Policy.forgone += seconds_saved
-        is_due = self._forgone > _COMPILING and (Policy.forgone > _LOADING_LLVM or _MACHINE in sys.modules)
-        return is_due and can_compile()
+        if JitPolicy.mode != "auto":
+            return JitPolicy.mode == "always" and can_compile()
+        self._seconds_lost += seconds_saved
+        JitPolicy.seconds_lost += seconds_saved
+        may_load = JitPolicy.seconds_lost > rates.LOAD_LLVM or _MACHINE in sys.modules
+        return self._seconds_lost > rates.COMPILE and may_load and can_compile()
 
 
 class Compiled(Tier):
@@ -142,7 +138,7 @@ class Loop(Compiled):
 
     def run(self, steps: float, *arguments: Any) -> Any:
         """In machine code if about this many simple statements are worth it, and otherwise as Python."""
-        return self(*arguments) if self.pays(steps * SECONDS_PER_STEP) else self._interpret(*arguments)
+        return self(*arguments) if self.should_compile(steps * rates.PYTHON_STEP) else self._interpret(*arguments)
 
     def for_types(self, *classes: type | np.dtype[Any]) -> Callable[..., Any]:
         """Gives the C function, which checks nothing, for arrays of these dtypes and numbers of these types."""

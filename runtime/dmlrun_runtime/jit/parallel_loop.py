@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.parallel import Split
 from dmlrun_runtime.jit import fork_join
 from dmlrun_runtime.jit.formulas import add_exactly, maximum, minimum
-from dmlrun_runtime.jit.loop import NOT_CONTIGUOUS, SECONDS_PER_STEP, Compiled, aligned, can_compile, type_name
+from dmlrun_runtime.jit.loop import NOT_CONTIGUOUS, Compiled, aligned, can_compile, type_name
 from dmlrun_runtime.jit.primitives import LANES, Array, lanes, load, shuffle, store
 
 _ARRAY = np.ndarray
@@ -55,7 +55,7 @@ class ParallelLoop(Compiled):
 
     def run(self, steps: float, split: Split, *arguments: Any) -> None:
         """In machine code if about this many simple statements are worth it, and otherwise as Python."""
-        if self.pays(steps * SECONDS_PER_STEP):
+        if self.should_compile(steps * rates.PYTHON_STEP):
             self(split, *arguments)
             return
         for part in range(split.parts):

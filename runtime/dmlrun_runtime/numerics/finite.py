@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import Matrix, is_sparse
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Input
 from dmlrun_runtime.jit.fusion.single import Single
 
 _THREADED_FROM = 2**18  # cells
-_SECONDS_PER_CELL = 0.2e-9  # that a sum on all cores saves
 _TOTAL = Single(Input(), Aggregate("SUM", "all", (0,)))
 
 
@@ -19,5 +18,5 @@ def all_finite(x: Matrix) -> bool:
     cells = x.data if is_sparse(x) else x
     total = None
     if type(cells) is np.ndarray and cells.size >= _THREADED_FROM and parallel.available() > 1:
-        total = _TOTAL.run(cells.size * _SECONDS_PER_CELL, cells.reshape(len(cells), -1))
+        total = _TOTAL.run(cells.size * rates.READ, cells.reshape(len(cells), -1))
     return bool(np.isfinite(cells.sum() if total is None else total)) or bool(np.isfinite(cells).all())

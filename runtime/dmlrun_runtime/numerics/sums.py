@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.jit.formulas import add_exactly, mean_of
 from dmlrun_runtime.jit.fusion.blocks import sum_across
 from dmlrun_runtime.jit.loop import native
@@ -18,7 +19,6 @@ FEW_TERMS = _LONGEST_RUN if _HAS_EXTENDED else 0
 _BAND_CELLS = 2**15  # whose temporaries stay in the cache
 _add: Any = np.add.reduce
 _add_at = np.add.at
-_SECONDS_PER_CALL, _SECONDS_PER_CELL = 0.5e-6, 4e-9  # that a native sum saves
 
 
 @native
@@ -32,7 +32,7 @@ def _sum_of_cells(x: Array, count: int, squared: int) -> float:
 
 def of_small(x: Any, squared: bool) -> float | None:
     """The sum of a dense matrix that is too small for a pass, if this is the quicker way and it is finite."""
-    if x.flags.forc and _sum_of_cells.pays(_SECONDS_PER_CALL + x.size * _SECONDS_PER_CELL):
+    if x.flags.forc and _sum_of_cells.should_compile(5 * rates.PYTHON_STEP + x.size * 4 * rates.CELL):
         total: float = _sum_of_cells(x, x.size, squared)
         if total - total == 0:
             return total

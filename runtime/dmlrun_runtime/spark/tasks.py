@@ -17,7 +17,7 @@ import numpy as np
 
 from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import DMLError, FileError, LimitError
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.spark import bands, shelf
 from dmlrun_runtime.spark.layout import Layout
 
@@ -140,8 +140,8 @@ class _Task:
 @contextmanager
 def _as_a_worker() -> Iterator[None]:
     # Native loops round differently from NumPy, so their use must not depend on what a worker has done before.
-    if Policy.mode == "auto":
-        Policy.mode = "always"
+    if JitPolicy.mode == "auto":
+        JitPolicy.mode = "always"
     try:
         with np.errstate(all="ignore"), parallel.alone(), parallel.serial_blas:
             yield

@@ -8,7 +8,7 @@ import pytest
 
 import dmlrun
 from dmlrun.execution.loops.compiled import CompiledLoop
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from tests.support import assert_same
 
 LOOPS = {
@@ -58,7 +58,7 @@ def inputs():
 def entries(monkeypatch):
     """Compiles every loop at once, and lists those that run."""
     loops, run = [], CompiledLoop.run
-    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(JitPolicy, "mode", "always")
     monkeypatch.setattr(CompiledLoop, "run", lambda *arguments: loops.append(arguments[0]) or run(*arguments))
     return loops
 

@@ -6,7 +6,7 @@ import scipy.sparse
 
 import dmlrun
 from dmlrun_runtime.jit.fusion.passes import Pass
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.matmul.products import GRAM
 from tests.support import SPEC, assert_same
 
@@ -41,9 +41,9 @@ def passes(monkeypatch):
 
 
 def assert_fusion_changes_nothing(script, inputs, monkeypatch, outputs="abcd"):
-    monkeypatch.setattr(Policy, "mode", "never")
+    monkeypatch.setattr(JitPolicy, "mode", "never")
     want = dmlrun.run(script, inputs, list(outputs), optimise=False)
-    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(JitPolicy, "mode", "always")
     assert_same(dmlrun.run(script, inputs, list(outputs)), want)
 
 
@@ -74,7 +74,7 @@ def test_a_step_of_softmax_regression_is_one_pass(cols, classes, passes, monkeyp
 
 @pytest.mark.parametrize("cols", [33, 48, 50, 131])
 def test_a_gram_matrix_from_its_upper_triangle(cols, monkeypatch):
-    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(JitPolicy, "mode", "always")
     x = np.random.default_rng(1).normal(size=(9001, cols))
     x[5, 30] = np.nan
     for gram in (GRAM.run(1, x), dmlrun.run("G = t(X) %*% X", {"X": x}, ["G"])["G"]):

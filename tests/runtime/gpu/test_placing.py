@@ -17,7 +17,7 @@ import scipy.sparse
 import dmlrun
 from dmlrun.cli import main
 from dmlrun.execution.parfor import pacing
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from tests.runtime.gpu.support import ON_DEVICE, on_double, same_error, same_on_both
 from tests.support import assert_same
 
@@ -183,7 +183,7 @@ def test_an_error_names_its_place_as_on_the_cpu():
 
 
 def test_the_threads_of_a_parfor_share_the_callers_stream(cupy, monkeypatch):
-    monkeypatch.setattr(pacing.Policy, "mode", "threads")
+    monkeypatch.setattr(pacing.ParforPolicy, "mode", "threads")
     script = "R = matrix(0, 9, 8); S = R; parfor (i in 1:9) { R[i,] = colSums(X + i); S += matrix(i, 9, 8) }"
     with cupy.cuda.Stream(non_blocking=True):
         same_on_both(script, {"X": SMALL}, ["R", "S"])
@@ -233,7 +233,7 @@ def test_an_interrupt_still_ends_a_wait_after_a_compilation(cupy, monkeypatch):
 
 
 def test_a_compiled_loop_calls_on_the_gpu(monkeypatch):
-    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(JitPolicy, "mode", "always")
     script = "R = 0; for (i in 1:3) { Y = X + i; for (j in 1:50) R = R + j / i + sum(solve(A + j, A)); R = R + sum(Y) }"
     same_on_both(script, {"X": SMALL, "A": SMALL[:2, :2]})
 

@@ -7,7 +7,7 @@ import pytest
 import scipy.sparse
 
 import dmlrun
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from tests.differential.comparing import TOLERANCE, printed_difference
 from tests.runtime.gpu.support import MODE
 from tests.support import assert_same
@@ -122,7 +122,7 @@ def test_a_random_loop(seed, monkeypatch, capsys):
     for name in ("gain", "gain_of_loop"):
         monkeypatch.setattr(costs, name, lambda *_: chance.choice([-1.0, 1.0]))
     for gpu, native in ("force", "auto"), (True, "auto"), (True, "never" if seed % 4 else "always"):
-        monkeypatch.setattr(Policy, "mode", native)
+        monkeypatch.setattr(JitPolicy, "mode", native)
         got = dmlrun.run(script, given := inputs(), OUTPUTS, seed=1, gpu=gpu)
         assert printed_difference(capsys.readouterr().out, want_text) is None, script
         assert_same(got, want, TOLERANCE)

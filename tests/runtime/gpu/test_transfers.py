@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from tests.runtime.gpu.support import ON_DEVICE, on_double, same_on_both
 
 X = np.random.default_rng(1).random((6000, 40))
@@ -55,7 +55,7 @@ def test_a_matrix_comes_home_once_its_rows_have_taken_as_long(device):
 def test_a_loop_over_cells_compiles_though_its_matrix_was_made_on_the_device(update, ran, monkeypatch):
     from dmlrun.execution.loops import hot
 
-    monkeypatch.setattr(Policy, "mode", "auto")
+    monkeypatch.setattr(JitPolicy, "mode", "auto")
     monkeypatch.setattr(hot, "_COMPILING", 2_000_000)
     script = f"""
     X = rand(rows=30000, cols=10, seed=1); Y = X; R = 0

@@ -12,7 +12,7 @@ import dmlrun
 from dmlrun.execution.fusion.native_pass import NativePass
 from dmlrun.execution.loops.compiled import CompiledLoop
 from dmlrun_runtime.jit import code_cache, machine
-from dmlrun_runtime.jit.loop import Loop, Policy
+from dmlrun_runtime.jit.loop import JitPolicy, Loop
 
 HOT_LOOP = "s = 0; for (i in 1:300000) s = s + i * $k"
 SUM = 300000 * 300001 / 2
@@ -33,7 +33,7 @@ def adding(number):
 
 def test_one_compiled_loop_serves_a_sweep_over_a_fraction(tmp_path, monkeypatch):
     monkeypatch.setenv("DMLRUN_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(JitPolicy, "mode", "always")
     for k in np.arange(1, 9) + 0.25:
         assert dmlrun.run(HOT_LOOP + " + 0 * 7919", {}, ["s"], args={"k": float(k)}) == {"s": SUM * k}
     assert len([*tmp_path.iterdir()]) == 1
@@ -137,7 +137,7 @@ def test_a_program_keeps_code_for_few_shapes(script, module, variant, monkeypatc
         gc.collect()
         return sum(type(each) is variant for each in gc.get_objects())
 
-    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(JitPolicy, "mode", "always")
     monkeypatch.setattr(f"{module}.MOST_VARIANTS", 2)
     monkeypatch.setattr("dmlrun.execution.link.fused._RECENT_SHAPES", 1)
     program, before = dmlrun.compile(script, ["X"], ["s"]), count()

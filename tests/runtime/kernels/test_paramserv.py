@@ -9,9 +9,9 @@ import pytest
 import scipy.sparse
 
 import dmlrun
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.errors import ArgumentError, BoundsError, KindError, LimitError, ShapeError, UndefinedError
 from dmlrun_runtime.kernels.control import variables
-from dmlrun_runtime.kernels.paramserv import workers
 from tests.support import assert_same, printed
 
 FUNCTIONS = Path(__file__).with_name("regression.dml").read_text(encoding="utf-8")
@@ -35,7 +35,7 @@ def trained(*changes, rows=30, **options):
 
 @pytest.fixture(params=[0, 3600], ids=["threads", "inline"])
 def either_way(request, monkeypatch):
-    monkeypatch.setattr(workers, "SHORTEST_THREADED_BATCH", request.param)
+    monkeypatch.setattr(rates, "THREADED_STEP", request.param)
 
 
 @pytest.fixture(autouse=True)

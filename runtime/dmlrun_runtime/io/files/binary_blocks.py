@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.core import memory
+from dmlrun_runtime.core import memory, rates
 from dmlrun_runtime.core.values import Dense, Matrix
 from dmlrun_runtime.io.files.entries import Entries, assembled, of_band
 from dmlrun_runtime.io.files.sequence_file import Cursor, Record
@@ -20,7 +20,6 @@ HEAD = struct.Struct(">iib")
 _COUNT = struct.Struct(">i")
 _PAIR = np.dtype([("index", ">i4"), ("value", ">f8")])
 _TRIPLE = np.dtype([("row", ">i4"), ("index", ">i4"), ("value", ">f8")])
-_SECONDS_PER_ROW = 2e-7
 
 
 class Block(NamedTuple):
@@ -91,7 +90,7 @@ def entries_of(block: Block, body: Any) -> Entries:
 
 def _row_starts(block: Block, words: Any) -> Any:
     starts = np.empty(block.rows, np.int64)
-    if _native_walk.pays(block.rows * _SECONDS_PER_ROW):
+    if _native_walk.should_compile(block.rows * 2 * rates.PYTHON_STEP):
         end = _native_walk(words, len(words), block.rows, starts)
     else:
         end = _walk(words.data, len(words), block.rows, starts.data)

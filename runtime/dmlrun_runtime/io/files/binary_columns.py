@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.core import memory
+from dmlrun_runtime.core import memory, rates
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.io.files import frame_cells, sequence_file
 from dmlrun_runtime.jit.loop import native
@@ -25,7 +25,6 @@ _STORED = {"BOOLEAN": "u1", "INT32": ">i4", "INT64": ">i8", "FP32": ">f4", "FP64
 _STORED |= {"HASH64": ">u8", "HASH32": ">u4"}
 
 _LONGEST_STRING = 2**16 - 1  # bytes
-_SECONDS_PER_STRING = 3e-7
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -70,7 +69,7 @@ class Cursor(sequence_file.Cursor):
             return Cells(cell_type, self.take(rows * stored.itemsize).view(stored).copy())
         rest = self.rest
         lengths = np.empty(min(rows, len(rest) // 2), np.uint16)
-        if _native_walk.pays(rows * _SECONDS_PER_STRING):
+        if _native_walk.should_compile(rows * 3 * rates.PYTHON_STEP):
             size = _native_walk(rest, len(rest), len(lengths), lengths)
         else:
             size = _walk(rest.data, len(rest), len(lengths), lengths.data)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.text import double_text
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import native
@@ -19,7 +20,6 @@ from dmlrun_runtime.jit.primitives import Array, bits
 
 DOUBLE, SHORT_ZERO, NO_ZERO, INTEGER = range(4)  # zero is 0.0, 0 or nothing; an integer is not negative
 
-_SECONDS_PER_NUMBER = 8e-7
 _LONGEST = 24  # characters of a double
 _MIN_POWER, _MAX_POWER = -324, 292
 _LOW_32, _LOW_52, _LOW_63 = 2**32 - 1, 2**52 - 1, 2**63 - 1
@@ -36,7 +36,7 @@ class Style(NamedTuple):
 
 def text_of(values: Dense, chosen: Any, styles: Sequence[Style]) -> bytes | memoryview:
     """Each value in the style that its byte in `chosen` picks, as UTF-8."""
-    if not _write_all.pays(len(values) * _SECONDS_PER_NUMBER):
+    if not _write_all.should_compile(len(values) * 8 * rates.PYTHON_STEP):
         pairs = zip(values.tolist(), map(styles.__getitem__, chosen.tolist()), strict=True)
         return "".join([_one_text(value, form) + ending for value, (form, ending) in pairs]).encode()
     endings = [style.ending.encode() for style in styles]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.jit.fusion.operations import Operation
@@ -11,8 +12,6 @@ from dmlrun_runtime.jit.loop import Tier
 
 if TYPE_CHECKING:
     from dmlrun_runtime.jit.fusion.passes import Pass
-
-CALL_SECONDS = 20e-6  # what a pass costs whatever its size
 
 
 class Single(Tier):
@@ -28,5 +27,5 @@ class Single(Tier):
 
     def run(self, seconds_saved: float, *inputs: Value) -> Value | None:
         """The value of the last operation, or None if NumPy should compute it."""
-        results = self._pass(*inputs) if self.pays(seconds_saved - CALL_SECONDS) else None
+        results = self._pass(*inputs) if self.should_compile(seconds_saved - rates.FUSED_CALL) else None
         return results[0] if results else None

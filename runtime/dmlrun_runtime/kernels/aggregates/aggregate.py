@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
@@ -29,10 +30,7 @@ _TIMES = CellOp("*", 2, np.multiply, mul, None, "{0} * {1}", "number", in_lanes=
 _LARGE = 2**14  # cells
 _THREADED = 2 * WORK_PER_THREAD
 _SQUARES = {"SUM": False, "SUM_SQ": True}
-_SECONDS_PER_CELL = 1.5e-9
-_SECONDS_BY_FOLD = {"SUM": 3e-9, "SUM_SQ": 3e-9, "MEAN": 3e-9, "VAR": 1.2e-8}  # NumPy compensates these slowly
-_SECONDS_PER_EXTREME = 0.1e-9
-_SECONDS_PER_ROW = 2e-8
+_PASSES_BY_FOLD = {"SUM": 3, "SUM_SQ": 3, "MEAN": 3, "VAR": 12}  # NumPy compensates these slowly
 
 
 def _count(x: Any, axis: int | None) -> int:
@@ -97,12 +95,12 @@ def _natively(function: str, direction: str, x: Any) -> Any:
         result = _natively(function, _TRANSPOSED[direction], x.T)
         return result if result is None or direction == "all" else result.T
     is_extreme = function in ("MIN", "MAX") and direction == "all"
-    saved = x.size * (_SECONDS_PER_EXTREME if is_extreme else _SECONDS_BY_FOLD.get(function, _SECONDS_PER_CELL))
+    saved = x.size * (rates.READ if is_extreme else _PASSES_BY_FOLD.get(function, 1.5) * rates.CELL)
     count = _count(x, _AXES[direction])
     if count == 1:
         return None
     if direction == "row":
-        saved += len(x) * _SECONDS_PER_ROW
+        saved += len(x) * 20 * rates.CELL
     if function == "VAR":
         means = _pass("MEAN", direction).run(saved, x)
         squares = None if means is None else _deviations_pass(direction).run(saved, x, means)
@@ -167,7 +165,7 @@ def _product_pass(direction: str) -> Single:
 
 def _reduce_product(op: AggregateOp, first: Matrix, *others: Matrix | float) -> Any:
     if first.size >= _LARGE and all(type(x) is float or x.shape == first.shape for x in others):  # type: ignore[union-attr]
-        result = _product_pass(op.direction).run(first.size * _SECONDS_PER_CELL, first, *others)
+        result = _product_pass(op.direction).run(first.size * 1.5 * rates.CELL, first, *others)
         if result is not None:
             return result
     product = first

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core import parallel, rates, storage
 from dmlrun_runtime.core.aggregate_op import AggregateOp
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
@@ -27,9 +27,6 @@ _FOLDS: dict[str, tuple[int, np.ufunc]] = {
     "MAX": (_MAX, np.maximum),
 }
 
-_SECONDS_PER_CALL = 5e-6
-_SECONDS_PER_CELL = 1e-8
-_SECONDS_PER_PYTHON_STEP = 2e-7
 _BY_RUNS_BELOW = 0.01  # share of stored cells
 _STRETCHED_FROM = 3  # threads, from which reading a column twice pays
 _BAND = 32  # columns; threads that share rows take whole bands, so that they seldom write to one cache line
@@ -59,8 +56,8 @@ def _along_runs(op: AggregateOp, x: Sparse) -> Matrix:
 
 def _down(op: AggregateOp, x: Dense) -> Dense:
     fold, ufunc = _FOLDS[op.fold.function]
-    saved = (fold == _SUM) * _SECONDS_PER_CALL + x.size * _SECONDS_PER_CELL
-    if x.size and _fold_series.pays(saved):
+    saved = (fold == _SUM) * 2.5 * rates.NUMPY_CALL + x.size * 10 * rates.CELL
+    if x.size and _fold_series.should_compile(saved):
         return _down_natively(fold, op.fold.initial, x if x.flags.forc else _packed(x))
     running: Dense = ufunc.accumulate(x)
     if fold == _SUM and len(x) > 2:
@@ -163,7 +160,7 @@ def _sum_product(x: Dense) -> Dense:
     rows, cols = x.shape
     if cols != 2:
         raise ShapeError(f"cumsumprod needs two columns, the terms and the factors, found {size_text(x)}")
-    if _recur_natively.pays(rows * _SECONDS_PER_PYTHON_STEP):
+    if _recur_natively.should_compile(rows * 2 * rates.PYTHON_STEP):
         out = np.empty((rows, 1))
         _recur_natively(np.ascontiguousarray(x), out, rows)
         return out

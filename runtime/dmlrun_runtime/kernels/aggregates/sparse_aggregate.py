@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import storage
+from dmlrun_runtime.core import rates, storage
 from dmlrun_runtime.core.aggregate_op import Fold
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Sparse
@@ -19,7 +19,6 @@ from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.numerics import sums
 
 _UFUNCS = {"PROD": np.multiply, "MIN": np.minimum, "MAX": np.maximum}
-_SECONDS_SAVED = 20e-9  # for each stored cell
 
 
 @parallel_loop
@@ -62,7 +61,7 @@ class _Groups:
         return self.size - (self._x.nnz if self.whole else np.bincount(self.of_cell, minlength=self.count))
 
     def sum(self, values: Any, divisor: int = 1, squared: bool = False) -> Any:
-        if not self.whole and _add_by_group.pays(len(values) * _SECONDS_SAVED):
+        if not self.whole and _add_by_group.should_compile(len(values) * 2 * rates.SEARCH):
             return sums.divided(*self._sum_natively(np.ascontiguousarray(values), squared), divisor)
         terms = values * values if squared else values
         if self.whole:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, memory, parallel, storage
+from dmlrun_runtime.core import buffers, memory, parallel, rates, storage
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Matrix, array_module, is_sparse, size_text
@@ -20,7 +20,6 @@ _ARRAY = np.ndarray
 _LARGE = 2**18  # cells, from which a native pass gains by using all cores
 _FOR_THREADS = 2**21  # cells, from which NumPy gains by them even for a cheap operator
 _BLOCK_CELLS = 2**15
-_SECONDS_PER_CELL = 0.3e-9
 
 
 def unary(op: CellOp, x: Matrix) -> Matrix:
@@ -140,7 +139,7 @@ def _apply(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Mat
             return result
         operands = tuple(map(storage.dense, operands))
     cells = shape[0] * shape[1]
-    if cells >= _LARGE and op.in_lanes and (result := _pass(op).run(cells * _SECONDS_PER_CELL, *operands)) is not None:
+    if cells >= _LARGE and op.in_lanes and (result := _pass(op).run(cells * 2 * rates.READ, *operands)) is not None:
         return result
     in_blocks = cells >= _LARGE and (not op.in_lanes or (cells >= _FOR_THREADS and parallel.available() > 1))
     if in_blocks and all(type(x) in (float, _ARRAY) for x in operands):

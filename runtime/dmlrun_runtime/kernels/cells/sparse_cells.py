@@ -28,7 +28,7 @@ def apply(function: Callable[..., Any], operands: tuple[Any, ...], shape: tuple[
     a = drivers[0]
     b = next((x for x in drivers if x is not a), a)
     is_pair = b is not a and all(type(x) is float or x is a or x is b for x in operands)
-    if is_pair and not same_pattern(a, b) and sparse_merging.merge_pays(a, b):
+    if is_pair and not same_pattern(a, b) and sparse_merging.should_merge_natively(a, b):
         return sparse_merging.merged(
             lambda p, q: function(*(p if x is a else q if x is b else x for x in operands)), a, b
         )

@@ -7,18 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import Sparse, array_module
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
 
-_SECONDS_PER_MERGED = 40e-9  # saved for each stored cell
-_SECONDS_PER_PRUNED = 6e-9
 _BAND_CELLS = 2**15  # stored ones, whose pairs stay in the cache
 
 
-def merge_pays(a: Sparse, b: Sparse) -> bool:
-    return array_module(a) is np and _pair_up.pays((a.nnz + b.nnz) * _SECONDS_PER_MERGED)
+def should_merge_natively(a: Sparse, b: Sparse) -> bool:
+    return array_module(a) is np and _pair_up.should_compile((a.nnz + b.nnz) * 4 * rates.SEARCH)
 
 
 def merged(function: Callable[[Any, Any], Any], a: Sparse, b: Sparse) -> Sparse:
@@ -48,7 +46,7 @@ def merged(function: Callable[[Any, Any], Any], a: Sparse, b: Sparse) -> Sparse:
 
 
 def without_zeros(x: Sparse, nonzeros: int) -> Sparse:
-    if array_module(x) is not np or not _drop_zeros.pays(x.nnz * _SECONDS_PER_PRUNED):
+    if array_module(x) is not np or not _drop_zeros.should_compile(x.nnz * 1.5 * rates.GATHER):
         x = x.copy()
         x.eliminate_zeros()
         return x

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core import parallel, rates, storage
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.parallel import Split
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
@@ -40,7 +40,7 @@ def spread_out(sample: Matrix, chances: Dense) -> Dense:
 def closest(x: Matrix, centroids: Dense) -> Dense:
     check(x, centroids)
     cols, labels = x.shape[1], np.empty((x.shape[0], 1))
-    if not _label.pays(seconds_saved(x, centroids)):
+    if not _label.should_compile(seconds_saved(x, centroids)):
         for top, _, scores in scored_blocks(x, centroids):
             labels[top : top + len(scores), 0] = np.where(np.isfinite(scores.min(1)), scores.argmin(1) + 1.0, nan)
         return labels
@@ -62,7 +62,7 @@ def squared_norms(x: Matrix) -> Any:
 
 def seconds_saved(x: Matrix, centroids: Dense) -> float:
     """By one native pass."""
-    return float(1e-4 + x.shape[0] * (3e-8 + 5e-9 * len(centroids)) + 1e-9 * x.size)
+    return float(50 * rates.NUMPY_CALL + (x.shape[0] * (30 + 5 * len(centroids)) + x.size) * rates.CELL)
 
 
 def split_for(x: Matrix, width: int, private_cells: int) -> Split:

@@ -29,7 +29,7 @@ def run(x: Matrix, centroids: Dense, squares: float, most: int, eps: float) -> t
     if not (squares < inf and np.isfinite(centroids).all()):
         raise ArgumentError("a row or a centroid with NaN or an infinity has no distance")
     centroids, history, has_all = np.array(centroids, order="C"), [inf], True
-    is_native = _reassign.pays(_USUAL_STEPS * scoring.seconds_saved(x, centroids))
+    is_native = _reassign.should_compile(_USUAL_STEPS * scoring.seconds_saved(x, centroids))
     for score, least_count in islice((_bounded_steps if is_native else _plain_steps)(x, centroids), max(most, 1)):
         before, wcss = history[-1], max(squares + score, 0.0)
         history.append(wcss)

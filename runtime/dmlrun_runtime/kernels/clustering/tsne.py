@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core import parallel, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, size_text
 from dmlrun_runtime.jit.loop import native
@@ -29,7 +29,7 @@ def _check(affinities: Matrix, points: Dense) -> None:
 def exact_gradient(affinities: Dense, points: Dense, exaggeration: float) -> Dense:
     _check(affinities, points)
     rows, dims = points.shape
-    if not _sum_all_pairs.pays(affinities.size * (5e-9 + 3e-9 * dims)):
+    if not _sum_all_pairs.should_compile(affinities.size * (5 + 3 * dims) * rates.CELL):
         weights = 1 / (1 + np.sqrt(sum(np.subtract.outer(each, each) ** 2 for each in points.T)))
         np.fill_diagonal(weights, 0.0)
         weights *= exaggeration * affinities - weights / weights.sum()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core import parallel, rates, storage
 from dmlrun_runtime.core.convert import to_matrix
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
@@ -19,7 +19,6 @@ from dmlrun_runtime.numerics.finite import all_finite
 _BYTE_CODES, _MOST_CODES = 2**8, 2**16
 _STORED_CELL = 12  # bytes, in a sparse matrix
 _COLUMNS_A_PASS = 8  # a cache line of a row
-_SORTING = 2e-8  # seconds a cell
 _WORK_PER_CELL = 4
 _GOLDEN = 0x61C8864680B583EB  # Fibonacci hashing
 
@@ -123,7 +122,7 @@ def _both(first: Group, second: Group) -> Group | None:
 
 def _distinct(keys: Any, limit: int) -> tuple[Any, Any] | None:
     """The distinct keys and each key's index among them, or None if there are more than `limit`."""
-    if _hash_codes.pays(len(keys) * _SORTING):
+    if _hash_codes.should_compile(len(keys) * 2 * rates.SEARCH):
         slot_bits = (2 * limit).bit_length()
         found: Any = np.empty(limit, np.int64)
         codes: Any = np.empty(len(keys), np.int32)

@@ -6,15 +6,13 @@ from functools import reduce
 
 import numpy as np
 
-from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core import memory, parallel, rates, storage
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix, Group, slabs
 from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.numerics.finite import all_finite
-
-_NUMPY_LOOKUP = 3e-9  # seconds a cell
 
 
 def on_left(
@@ -64,7 +62,7 @@ def _times(x: CompressedMatrix, v: Dense) -> Dense:
         result += storage.dense(products.multiply(x.plain, v[x.plain_columns]))
     tables = [group.dictionary @ v[group.columns] for group in x.groups]
     work = result.size * len(tables)
-    natively = _add_looked_up.pays(work * _NUMPY_LOOKUP)
+    natively = _add_looked_up.should_compile(work * rates.GATHER)
 
     def part(start: int, stop: int) -> None:
         for group, table in zip(x.groups, tables, strict=True):
@@ -83,7 +81,7 @@ def _transposed_times(x: CompressedMatrix, v: Dense) -> Dense:
     if len(x.plain_columns):
         result[x.plain_columns] = storage.dense(products.multiply(x.plain, v, transpose_left=True))
     work = v.size * len(x.groups)
-    natively = _add_by_code.pays(work * _NUMPY_LOOKUP)
+    natively = _add_by_code.should_compile(work * rates.GATHER)
 
     def part(start: int, stop: int) -> None:
         for group in x.groups[start:stop]:

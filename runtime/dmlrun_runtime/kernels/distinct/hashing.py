@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
@@ -16,7 +16,6 @@ from dmlrun_runtime.numerics import sorting
 
 _MOST_SLOTS = 2**18
 _SLOTS_PER_VALUE = 4
-_SECONDS_SAVED_PER_CELL = 1e-8
 _MIXER = 0x2545F4914F6CDD1D  # odd, with irregular bits
 _FREE = 0
 _FLAGS_PER_CELL = 8  # whole numbers in a range up to this many times their count need no hashing
@@ -27,7 +26,7 @@ _AHEAD = 16  # rows by which slots are fetched early
 
 def few_distinct(cells: Dense) -> Dense | None:
     """In order of first appearance. None if they are too many, or the cells too few to be worth a native loop."""
-    if not _collect.pays(len(cells) * _SECONDS_SAVED_PER_CELL):
+    if not _collect.should_compile(len(cells) * rates.SEARCH):
         return None
     parts = parallel.map_ranges(lambda start, stop: _of_part(cells[start:stop]), len(cells), len(cells))
     found = [part for part in parts if part is not None]
@@ -47,7 +46,7 @@ def narrow_range(*vectors: Dense) -> tuple[float, int] | None:
 
 def distinct_whole_numbers(cells: Dense) -> Dense | None:
     """In order of first appearance. None unless they are many, and lie in a `narrow_range`."""
-    if not _keep_unflagged.pays(len(cells) * _SECONDS_SAVED_PER_CELL) or (span := narrow_range(cells)) is None:
+    if not _keep_unflagged.should_compile(len(cells) * rates.SEARCH) or (span := narrow_range(cells)) is None:
         return None
     found = np.empty(min(len(cells), span[1] + 1))
     count = _keep_unflagged(np.ascontiguousarray(cells), len(cells), span[0], np.zeros(span[1], np.bool_), found)
@@ -57,7 +56,7 @@ def distinct_whole_numbers(cells: Dense) -> Dense | None:
 def first_rows(x: Dense) -> Any | None:
     """The positions of the rows that equal no earlier one. None if they are too few to be worth a native loop."""
     rows, cols = x.shape
-    if rows >= _ROW_BITS or not _keep_firsts.pays(x.size * _SECONDS_SAVED_PER_CELL * 4):
+    if rows >= _ROW_BITS or not _keep_firsts.should_compile(x.size * rates.SEARCH * 4):
         return None
     x, hashes, firsts = np.ascontiguousarray(x), np.empty(rows, np.int64), np.empty(rows, np.int64)
     _hash_rows(parallel.split(rows, 2 * x.size), x, cols, hashes)

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, parallel
+from dmlrun_runtime.core import buffers, parallel, rates
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import Tier
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, lane_numbers, lane_sum, lanes, load, store
-
-_SECONDS_PER_CELL = 4e-9  # that the passes of one call save
 
 _tier = Tier()
 
 
 def suits(images: Dense) -> bool:
     """Small planes would leave most lanes idle."""
-    return type(images) is np.ndarray and images.shape[2] >= LANES // 2 and _tier.pays(images.size * _SECONDS_PER_CELL)
+    fits = type(images) is np.ndarray and images.shape[2] >= LANES // 2
+    return fits and _tier.should_compile(images.size * 4 * rates.CELL)
 
 
 def moments(images: Dense, centre: Dense, weights: Dense, weights_centre: Dense) -> Dense:

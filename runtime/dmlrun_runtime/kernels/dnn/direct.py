@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, parallel
+from dmlrun_runtime.core import buffers, parallel, rates
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import Tier
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
@@ -23,15 +23,14 @@ from dmlrun_runtime.kernels.dnn.registers import added, tile
 TILE = 4
 _RUNS_PER_SUM = 96  # that the filter gradient adds up before it pays for sums across lanes
 _GROUP_CELLS = 2**16  # of the padded images that it holds for that
-_SECONDS_PER_UNFOLDED_CELL = 2e-9
 
 _tier = Tier()
 
 
 def suits(geometry: Geometry, x: Dense) -> bool:
     """Narrow outputs would leave most lanes idle."""
-    saved = geometry.images * geometry.taps * geometry.stops * _SECONDS_PER_UNFOLDED_CELL
-    return type(x) is np.ndarray and geometry.across.stops > LANES // 2 and _tier.pays(saved)
+    saved = geometry.images * geometry.taps * geometry.stops * 2 * rates.CELL
+    return type(x) is np.ndarray and geometry.across.stops > LANES // 2 and _tier.should_compile(saved)
 
 
 def forward(geometry: Geometry, x: Dense, filters: Dense, bias: Dense) -> Dense:

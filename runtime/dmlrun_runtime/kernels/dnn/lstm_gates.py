@@ -6,19 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import Dense, array_module
 from dmlrun_runtime.jit.formulas import exp, tanh
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, load, store
 
-_SECONDS_SAVED_PER_STEP, _SECONDS_SAVED_PER_GATE = 2e-5, 5e-9
 _WORK_PER_GATE = 2
 
 
 def suits(x: Dense, steps: int, gates: int) -> bool:
     """Whether to run natively all the steps of one pass, each of which has this many gates."""
-    return type(x) is np.ndarray and _forward.pays(steps * (_SECONDS_SAVED_PER_STEP + gates * _SECONDS_SAVED_PER_GATE))
+    return type(x) is np.ndarray and _forward.should_compile(steps * (10 * rates.NUMPY_CALL + gates * 5 * rates.CELL))
 
 
 def forward(natively: bool, raw: Dense, bias: Dense, c_before: Dense, gates: Dense, c: Dense, out: Dense) -> None:

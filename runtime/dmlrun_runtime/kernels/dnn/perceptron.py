@@ -13,6 +13,7 @@ import numpy as np
 
 from dmlrun_runtime.core import memory, parallel
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.rates import CELL
 from dmlrun_runtime.core.values import Dense, size_text
 from dmlrun_runtime.jit.formulas import exp, maximum, tanh
 from dmlrun_runtime.jit.loop import aligned, native
@@ -30,7 +31,6 @@ _BLOCK = 64  # examples whose hidden layer stays in the cache
 _BETA1, _BETA2, _EPSILON = 0.9, 0.999, 1e-12
 _SMALLEST = 1e-10  # probability that a loss divides by
 _LOW_BITS = 2**32 - 1
-_SECONDS_PER_HIDDEN_CELL = 2e-9
 _ALWAYS = 1.0  # seconds saved; training does not change its tier midway, so that it repeats to the last bit
 
 
@@ -39,7 +39,7 @@ def scores(x: Dense, parameters: Dense) -> Dense:
     (rows, inputs), units, outputs = x.shape, parameters.shape[1], _outputs(x, parameters)
     memory.require_dense(rows, outputs)
     x, parameters, out = np.ascontiguousarray(x), np.ascontiguousarray(parameters), np.empty((rows, outputs))
-    if units % STRIP == 0 and _scores.pays(rows * units * _SECONDS_PER_HIDDEN_CELL):
+    if units % STRIP == 0 and _scores.should_compile(rows * units * 2 * CELL):
         split = parallel.split(rows, rows * units * (1 + (inputs + outputs) / 16))
         _scores(split, inputs, units, outputs, x, _lined_up(parameters), PerPart(split, _BLOCK * units), out)
         return out
@@ -75,7 +75,7 @@ def train(
     x, y, scales = map(np.ascontiguousarray, (x, y, scales))
     state, out, batch = _lined_up(state), np.empty(y.shape), min(batch, max(rows, 1))
     given = (x, y, scales, rates, state, out, batch, kind, cost, keep, seed & _LOW_BITS)
-    if units % STRIP == 0 and _train.pays(_ALWAYS):
+    if units % STRIP == 0 and _train.should_compile(_ALWAYS):
         space = (aligned(cells) for cells in (_BLOCK * units, _BLOCK * units, _BLOCK * outputs, state.size // 3))
         _train(rows, inputs, units, outputs, *space, *given)
     else:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, parallel
+from dmlrun_runtime.core import buffers, parallel, rates
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.formulas import maximum
 from dmlrun_runtime.jit.loop import Tier
@@ -15,16 +15,13 @@ from dmlrun_runtime.jit.parallel_loop import ParallelLoop, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, load, shuffle, store
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
 
-_SECONDS_PER_CELL = 2e-9  # of each window, in NumPy
-_SECONDS_PER_CALL = 2e-6  # NumPy makes one for each cell of the window
-
 _tier = Tier()
 
 
 def suits(geometry: Geometry, x: Dense) -> bool:
     window = geometry.down.window * geometry.across.window
-    saved = window * (geometry.images * geometry.output_cells * _SECONDS_PER_CELL + _SECONDS_PER_CALL)
-    return type(x) is np.ndarray and _tier.pays(saved)
+    saved = window * (geometry.images * geometry.output_cells * 2 * rates.CELL + rates.NUMPY_CALL)
+    return type(x) is np.ndarray and _tier.should_compile(saved)
 
 
 def forward(geometry: Geometry, x: Dense, average: bool, initial: float) -> Dense:

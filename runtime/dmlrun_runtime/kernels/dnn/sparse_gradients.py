@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import Tier
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
@@ -20,19 +20,18 @@ from dmlrun_runtime.numerics.finite import all_finite
 
 _MOST_DENSITY = 0.25
 _SAMPLE = 2**14  # cells
-_SECONDS_PER_MULTIPLICATION = 2e-11
 
 _tier = Tier()
 
 
 def suits(geometry: Geometry, dout: Dense, other: Dense) -> bool:
     """`other` is what the gradient multiplies. It must be finite, as 0 * NaN is NaN."""
-    saved = dout.size * geometry.taps * _SECONDS_PER_MULTIPLICATION
+    saved = dout.size * geometry.taps * rates.MULTIPLICATION
     if type(dout) is not np.ndarray or geometry.channels * geometry.across.window < 2 * STRIP or not dout.size:
         return False
     sample = dout[:: max(1, dout.size // _SAMPLE)]
     is_sparse = int(np.count_nonzero(sample)) <= _MOST_DENSITY * sample.size
-    return is_sparse and _tier.pays(saved) and all_finite(other)
+    return is_sparse and _tier.should_compile(saved) and all_finite(other)
 
 
 def filter_gradient(geometry: Geometry, x: Dense, dout: Dense) -> Dense:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, parallel
+from dmlrun_runtime.core import buffers, parallel, rates
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, size_text
 from dmlrun_runtime.jit.formulas import maximum
@@ -14,8 +14,6 @@ from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, lanes, load, store
 
 _ROWS = 4 * LANES  # that descend together
-_SECONDS_SAVED_PER_CELL = 5e-9
-_SECONDS_SAVED_PER_COLUMN = 4e-6
 
 
 def descend(start: Dense, targets: Dense, gram: Dense, sweeps: int) -> Dense:
@@ -29,7 +27,7 @@ def descend(start: Dense, targets: Dense, gram: Dense, sweeps: int) -> Dense:
     scales = is_used / np.where(is_used, gram.diagonal(), 1.0)
     weights = np.ascontiguousarray(-gram * scales[:, None])
     np.fill_diagonal(weights, ~is_used)
-    if _sweep.pays(sweeps * rank * (rows * _SECONDS_SAVED_PER_CELL + _SECONDS_SAVED_PER_COLUMN)):
+    if _sweep.should_compile(sweeps * rank * (rows * 5 * rates.CELL + 2 * rates.NUMPY_CALL)):
         out = buffers.empty(start.shape)
         split = parallel.split(-(-rows // _ROWS), start.size * (2 + sweeps * rank / LANES))
         space = [PerPart(split, rank * _ROWS) for _ in range(2)]

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core import memory, parallel, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
 from dmlrun_runtime.jit.loop import native
@@ -20,7 +20,6 @@ _BLOCK_CELLS = 2**17  # that stay in the cache
 _FEWEST_ROWS = 16  # of a block, as BLAS packs the right side again for each
 _CELLS_PER_CALL = 2**28  # between two chances for Ctrl-C
 _MOST_INSERTED = 256  # for more, sorting the row is quicker
-_SECONDS_SAVED_PER_CELL = 4e-8
 
 
 def masked_product(left: Dense, right: Dense, excluded: Matrix) -> Dense:
@@ -42,7 +41,7 @@ def largest_products(left: Dense, right: Dense, excluded: Matrix, count: int) ->
     memory.require_dense(rows, 2 * count)
     columns, values = np.zeros((rows, count)), np.full((rows, count), -inf)
     height = max(_FEWEST_ROWS, _BLOCK_CELLS // max(cols, 1))
-    is_native = count <= _MOST_INSERTED and _insert.pays(rows * cols * _SECONDS_SAVED_PER_CELL)
+    is_native = count <= _MOST_INSERTED and _insert.should_compile(rows * cols * 4 * rates.SEARCH)
 
     def rank_rows(start: int, first: int, last: int) -> None:
         for top in range(start + first, start + last, height):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, memory, parallel, storage
+from dmlrun_runtime.core import buffers, memory, parallel, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
@@ -16,8 +16,6 @@ from dmlrun_runtime.numerics.finite import all_finite
 _OUTSIDE = -1
 _EDGE = 1e-9  # pixels; a point on an edge belongs to the later pixel, even if rounding left it this far short
 _MOST_PIXELS = 2**31 - 1
-_SECONDS_SAVED_PER_SOURCE = 1e-8
-_SECONDS_SAVED_PER_PIXEL = 2e-9
 
 
 def warp(
@@ -39,7 +37,7 @@ def warp(
 def _sources(height: int, width: int, out_height: int, out_width: int, inverse: Dense) -> Any:
     """The position in the input of each output pixel."""
     pixels, terms = out_height * out_width, inverse.ravel().tolist()
-    if _map_rows.pays(pixels * _SECONDS_SAVED_PER_SOURCE):
+    if _map_rows.should_compile(pixels * 10 * rates.CELL):
         sources = np.empty(pixels, np.int32)
         _map_rows(parallel.split(out_height, pixels), out_width, height, width, *terms, sources)
         return sources
@@ -68,7 +66,7 @@ def _map_rows(
 def _gather(images: Dense, sources: Any, fill: float) -> Dense:
     (count, in_pixels), pixels = images.shape, len(sources)
     memory.require_dense(count, pixels)
-    if _gather_pixels.pays(count * pixels * _SECONDS_SAVED_PER_PIXEL):
+    if _gather_pixels.should_compile(count * pixels * 2 * rates.CELL):
         out: Dense = buffers.empty((count, pixels))
         cells = np.ascontiguousarray(images)
         _gather_pixels(parallel.split(out.size, out.size), cells, in_pixels, sources, pixels, fill, out)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, parallel
+from dmlrun_runtime.core import buffers, parallel, rates
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, lanes, load, store
@@ -15,7 +15,6 @@ THREADED_FROM = 2**17  # cells
 
 _ARRAY = np.ndarray
 _WORK_PER_CELL = 0.5
-_SECONDS_SAVED = 2e-5  # for each thread, over parts in Python
 
 
 def assign(target: Dense, source: Dense | float) -> None:
@@ -30,7 +29,7 @@ def assign(target: Dense, source: Dense | float) -> None:
         target, cells = target.reshape(-1, 1), cells.reshape(-1, 1)
     work = target.size * _WORK_PER_CELL
     split = parallel.split(len(target), work)
-    if _copy_rows.pays(split.threads * _SECONDS_SAVED):
+    if _copy_rows.should_compile(split.threads * 10 * rates.NUMPY_CALL):
         steps = (stride // 8 for stride in (*target.strides, *cells.strides))
         _copy_rows(split, target[:1, :1], cells[:1, :1], target.shape[1], *steps)  # only addresses are passed
     else:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, memory, parallel, storage
+from dmlrun_runtime.core import buffers, memory, parallel, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, describe, is_sparse, size_text
 from dmlrun_runtime.jit.fusion.operations import Cell, Input
@@ -16,8 +16,6 @@ from dmlrun_runtime.jit.primitives import Array, scratch
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
 
 _CHUNK = 2**16  # cells whose mask stays in the cache
-_SECONDS_PER_CELL = 0.5e-9  # that a pass saves
-_SECONDS_PER_ROW = 4e-9
 _BAND = 2**9  # rows whose positions are listed together
 _REPLACE = Single(*[Input()] * 3, Cell("{2} if {0} == {1} or {0} != {0} and {1} != {1} else {0}", (0, 1, 2)))
 
@@ -33,7 +31,7 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
     axis = axis_of(margin)
     length = target.shape[axis]
     is_plain = axis == 0 and select is not None and select.size == length and type(target) is np.ndarray
-    if is_plain and target.flags.forc and _copy_marked.pays(length * _SECONDS_PER_ROW):
+    if is_plain and target.flags.forc and _copy_marked.should_compile(length * rates.GATHER):
         rows = _marked_rows(target, np.ascontiguousarray(select))
         return rows if len(rows) else nothing_kept(target, margin, empty_return)
     if select is None:
@@ -142,7 +140,7 @@ def _replaced(cells: Any, pattern: float, replacement: float) -> Any:
         return _replaced(cells.T, pattern, replacement).T
     if parallel.available() > 1:
         matrix = cells.reshape(len(cells), -1)
-        if (replaced := _REPLACE.run(cells.size * _SECONDS_PER_CELL, matrix, pattern, replacement)) is not None:
+        if (replaced := _REPLACE.run(cells.size * rates.CELL / 2, matrix, pattern, replacement)) is not None:
             return replaced.reshape(cells.shape)
     out = buffers.empty(cells.shape)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core import memory, parallel, rates, storage
 from dmlrun_runtime.core.convert import to_int
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.text import double_text
@@ -25,8 +25,6 @@ _LIFT = np.array(_ALMOST_WHOLE)  # NumPy would otherwise make this array in ever
 _ARRAY = np.ndarray
 _FEW = 2**12  # pairs, and cells of their table
 _CHUNK = 2**15  # pairs whose temporaries stay in the cache
-_SECONDS_PER_KEY = 1e-8  # that a native merge saves
-_SECONDS_PER_PAIR = 4e-9  # that a native sum saves
 _PAIRS_PER_PRIVATE_CELL = 4  # each thread has a table of its own, which must be small beside its share of the pairs
 
 
@@ -96,7 +94,7 @@ def _of_one_column(a: Dense, weights: Matrix | float, rows: int, cols: int) -> D
     first, last = sorting.extremes(at_rows)
     if _UNKNOWN in (rows, cols) and 1 <= first <= last <= a.size:
         rows, cols = to_int(last), 1
-    if not (1 <= first <= last <= rows <= a.size and cols == 1 and _add_pairs.pays(a.size * _SECONDS_PER_PAIR)):
+    if not (1 <= first <= last <= rows <= a.size and cols == 1 and _add_pairs.should_compile(a.size * rates.GATHER)):
         return None
     sums = _added_natively(at_rows, np.ones(1), amounts, rows, 1)
     return None if np.isnan(sums).any() else sums  # a weight that is NaN must be skipped
@@ -190,7 +188,7 @@ def _summed(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: int) -> M
         return _summed_sparse(at_rows, at_cols, amounts, rows, cols)
     memory.require_dense(rows, cols)
     pairs = len(at_rows)
-    if pairs > rows * cols and _add_pairs.pays(pairs * _SECONDS_PER_PAIR):
+    if pairs > rows * cols and _add_pairs.should_compile(pairs * rates.GATHER):
         return _added_natively(at_rows, at_cols, amounts, rows, cols)
     out = np.zeros((rows, cols))
     np.add.at(out.reshape(-1), _keys(at_rows, at_cols, cols), amounts)
@@ -237,7 +235,7 @@ def _summed_sparse(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: in
             keys, amounts = sorting.taken(keys, order), sorting.taken(amounts, order)
     starts = np.zeros(rows + 1, np.int32 if len(keys) <= memory.MAX_DIMENSION else np.int64)
     sums, indices = np.empty(len(keys)), np.empty(len(keys), starts.dtype)
-    merge = _merge_natively if _merge_natively.pays(len(keys) * _SECONDS_PER_KEY) else _merge
+    merge = _merge_natively if _merge_natively.should_compile(len(keys) * rates.SEARCH) else _merge
     used = merge(len(keys), keys, np.ascontiguousarray(amounts), int(not uniform), col_bits, sums, indices, starts)
     np.cumsum(starts, out=starts)
     return storage.sparse((sums[:used], indices[:used], starts), (rows, cols))

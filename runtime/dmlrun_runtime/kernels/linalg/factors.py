@@ -6,6 +6,7 @@ from math import copysign, frexp, inf, ldexp
 
 import numpy as np
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import Dense, size_text
 from dmlrun_runtime.jit.loop import Tier
@@ -20,7 +21,6 @@ _SMALLEST_CHOLESKY_PIVOT = 1e-10
 _CHOLESKY_ASYMMETRY = 1e-6
 
 _LAPACK_FROM = 200  # rows; NumPy has no LU, and a smaller matrix is done before SciPy would have loaded
-_SECONDS_PER_STEP = 4e-6  # that NumPy's calls take
 _LAPACK = Tier()  # small matrices go there too, once they have taken long enough
 
 
@@ -61,7 +61,7 @@ def _product(factors: list[float]) -> float:
 
 def _eliminate(x: Dense) -> tuple[Dense, list[int]]:
     """L and U in one matrix, and the row that each step swapped in."""
-    if len(x) >= _LAPACK_FROM or _LAPACK.pays(len(x) * _SECONDS_PER_STEP):
+    if len(x) >= _LAPACK_FROM or _LAPACK.should_compile(len(x) * 2 * rates.NUMPY_CALL):
         from scipy.linalg.lapack import dgetrf
 
         packed, others, _ = dgetrf(x)

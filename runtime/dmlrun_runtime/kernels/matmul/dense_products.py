@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, parallel
+from dmlrun_runtime.core import buffers, parallel, rates
 from dmlrun_runtime.core.parallel import Split
 from dmlrun_runtime.core.thread_pool import pool
 from dmlrun_runtime.core.values import Dense
@@ -29,14 +29,13 @@ _Strides = tuple[int, ...]
 _DOUBLE = np.dtype(np.float64)
 _ROW_MAJOR, _AS_IT_IS, _TRANSPOSED = 101, 111, 112  # CBLAS's constants
 _LEFT_TO_BLAS = 1024  # when all sizes reach this, its threads gain more by sharing what they pack
-_WORK_PER_MULTIPLICATION, _WORK_PER_CELL = 0.03, 0.1
+_WORK_PER_MULTIPLICATION, _WORK_PER_CELL = rates.MULTIPLICATION / rates.CELL, 0.1
 # For one cell, where packing one of an operand costs 1. Threads that share the rows of a result also share its pages.
 _COST_OF_MULTIPLYING, _COST_OF_SHARING, _COST_OF_MERGING = 1 / 16, 2, 6
 # OpenBLAS takes a lock for the buffer that it packs into, unless a product is small. So a crowd makes smaller calls.
 _UNPACKED_UP_TO, _MOST_CALLS, _CROWD = 850_000, 4, 8
 _WITH_SMALL_KERNELS = ("SkylakeX", "Cooperlake", "SapphireRapids")  # where OpenBLAS runs those on one thread itself
-_SECONDS_OF_SPINNING = 2e-3  # of BLAS's threads into the next kernel, and of the workers into the product
-_SECONDS_SAVED = 5e-6  # for each core, in each product
+_SECONDS_SAVED = 2.5 * rates.NUMPY_CALL  # for each core, in each product
 # Of the time on one thread, for each core. BLAS's threads gain little on a long inner size, which they do not split.
 _SHARE_SAVED, _SHARE_SAVED_IF_DEEP, _DEEP = 0.001, 0.02, 1000
 
@@ -48,7 +47,7 @@ def multiply(a: Dense, b: Dense) -> Dense:
     if rows * inner * cols <= TILED_ABOVE:
         return _on_one_thread(a, b)
     product = _product(rows, inner, cols, a.strides, b.strides) if a.dtype == b.dtype == _DOUBLE else None
-    if product is None or not _multiply_tiles.pays(cores * product.seconds_saved + _contention()) or not _dgemm():
+    if not (product and _multiply_tiles.should_compile(cores * product.seconds_saved + _contention()) and _dgemm()):
         return a @ b
     is_gram = rows == cols and a.strides == b.strides[::-1] and address_of(a) == address_of(b)
     if is_gram and inner < cores * rows:
@@ -62,7 +61,7 @@ def multiply(a: Dense, b: Dense) -> Dense:
 
 def _contention() -> float:
     """What BLAS's threads lose in a product, once the pool's workers spin on the same cores between native loops."""
-    return 0.0 if pool.scheduler is None else _SECONDS_OF_SPINNING
+    return 0.0 if pool.scheduler is None else rates.SPINNING
 
 
 class _Product(NamedTuple):
@@ -82,12 +81,12 @@ def _product(rows: int, inner: int, cols: int, a_strides: _Strides, b_strides: _
         return None
     work = rows * inner * cols * _WORK_PER_MULTIPLICATION + (rows * inner + (rows + inner) * cols) * _WORK_PER_CELL
     share = _SHARE_SAVED_IF_DEEP if inner > _DEEP * max(rows, cols) else _SHARE_SAVED
-    return _Product(rows, inner, cols, layouts, work, _SECONDS_SAVED + work * 1e-9 * share)
+    return _Product(rows, inner, cols, layouts, work, _SECONDS_SAVED + work * rates.CELL * share)
 
 
 def _on_one_thread(a: Dense, b: Dense) -> Dense:
     """A few such products are not worth looking up the libraries."""
-    if not _multiply_tiles.pays(parallel.cores() * _SECONDS_SAVED) or not _takes_threads_when_small():
+    if not _multiply_tiles.should_compile(parallel.cores() * _SECONDS_SAVED) or not _takes_threads_when_small():
         return a @ b
     with parallel.serial_blas:
         return a @ b

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core import memory, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Matrix, is_sparse, size_text
 from dmlrun_runtime.core.views import View, inline
@@ -29,7 +29,6 @@ _TINY = 4096  # cells; `dot` starts sooner than `@`, but copies a view that `@` 
 _LARGE = 2**18
 _LEAST_ROWS = 64
 _WIDEST_GRAM, _ROWS_PER_GRAM_COLUMN = 192, 16
-_SECONDS_PER_CELL = 0.15e-9
 
 PRODUCT = Single(Input(), Factor(False), Product((0, 1)))
 CROSS = Single(Input(), Input(), Cross((0, 1)))
@@ -74,7 +73,7 @@ def _mismatch(a: Matrix, b: Matrix) -> ShapeError:
 def self_product(x: Matrix, side: str) -> Matrix:
     """NumPy sees that both sides are one buffer, and has BLAS compute one triangle."""
     if side == "LEFT" and _is_tall(x) and _suits_gram_pass(*x.shape):
-        gram = GRAM.run(x.size * _SECONDS_PER_CELL * x.shape[1] / 16, x)
+        gram = GRAM.run(x.size * rates.READ * x.shape[1] / 16, x)
         if gram is not None:
             return gram
     return multiply(x, x, side == "LEFT", side != "LEFT")
@@ -87,9 +86,9 @@ def chain(x: Matrix, v: Matrix, kind: str, w: Matrix | None = None) -> Matrix:
         result = sparse_chain.multiply(x, v)
     elif _is_tall(x) and fits_product(*v.shape):
         if w is None and kind == "XtXv":
-            result = CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v)
+            result = CHAINS[kind].run(x.size * rates.READ, x, v)
         elif w is not None and kind != "XtXv" and w.shape == (len(x), v.shape[1]):
-            result = CHAINS[kind].run(x.size * _SECONDS_PER_CELL, x, v, w)
+            result = CHAINS[kind].run(x.size * rates.READ, x, v, w)
     return chain_with(multiply, x, v, kind, w) if result is None else result
 
 
@@ -120,7 +119,7 @@ def _suits_gram_pass(rows: int, cols: int) -> bool:
 def _narrow_product(a: Matrix, b: Matrix) -> Matrix | None:
     """BLAS packs its operands first, which with a narrow result takes longer than the product itself."""
     if _is_tall(a) and fits_product(*b.shape):
-        return PRODUCT.run(a.size * _SECONDS_PER_CELL, a, b)
+        return PRODUCT.run(a.size * rates.READ, a, b)
     if (_is_tall(b) or _is_tall(a.T)) and fits_cross(len(a), b.shape[1]):
-        return CROSS.run(max(a.size, b.size) * _SECONDS_PER_CELL, a.T, b)
+        return CROSS.run(max(a.size, b.size) * rates.READ, a.T, b)
     return None

@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core import memory, parallel, rates, storage
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, array_module
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array, bits, prefetch
 
-_SECONDS_SAVED_DENSELY = 2e-9  # for each multiplication, over SciPy
-_SECONDS_SAVED_IN_ORDER = 20e-9
 _LEAST_WORK = 2**18
 _MARKS_PER_MULTIPLICATION = 256  # past this, reading a row's marks takes longer than sorting its few cells
 
@@ -25,9 +23,9 @@ def times_sparse(a: Sparse, b: Sparse) -> Matrix:
         return storage.settle(a @ b)
     a, b = a.tocsr(), b.tocsr()
     arrays = [np.ascontiguousarray(each) for x in (a, b) for each in (x.indptr, x.indices, x.data)]
-    if work >= storage.SPARSE_BELOW * rows * cols and _add_sparse_rows.pays(work * _SECONDS_SAVED_DENSELY):
+    if work >= storage.SPARSE_BELOW * rows * cols and _add_sparse_rows.should_compile(work * 2 * rates.CELL):
         return _densely(arrays, rows, cols, work)
-    if work * _MARKS_PER_MULTIPLICATION >= rows * cols and _row_products.pays(work * _SECONDS_SAVED_IN_ORDER):
+    if work * _MARKS_PER_MULTIPLICATION >= rows * cols and _row_products.should_compile(work * 2 * rates.SEARCH):
         return storage.settle(_in_order(arrays, rows, cols, work))
     from scipy.sparse import vstack
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse
 from dmlrun_runtime.jit.loop import aligned
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
@@ -12,14 +13,12 @@ from dmlrun_runtime.kernels.matmul import sparse_rows
 from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.numerics.finite import all_finite
 
-_SECONDS_SAVED = 3e-9  # for each stored cell
-
 
 def multiply(x: Sparse, v: Matrix) -> Dense | None:
     """None leaves it to two products, which also spread a NaN to the zeros that it meets."""
     cols, width = v.shape
     fits = type(v) is np.ndarray and x.format == "csr" and cols == x.shape[1] <= x.nnz and 1 < width <= LANES
-    if not (fits and _add_rows.pays(x.nnz * _SECONDS_SAVED) and all_finite(v)):
+    if not (fits and _add_rows.should_compile(x.nnz * rates.GATHER) and all_finite(v)):
         return None
     lines = aligned(cols * LANES).reshape(cols, LANES)  # each is one cache line, and needs no mask
     lines[:, :width], lines[:, width:] = v, 0.0

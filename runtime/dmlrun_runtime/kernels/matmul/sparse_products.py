@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, memory, storage
+from dmlrun_runtime.core import buffers, memory, rates, storage
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.jit.loop import aligned
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
@@ -18,7 +18,6 @@ from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.numerics.finite import all_finite
 
 _AHEAD = 32  # stored cells by which the rows of the dense side are fetched early
-_SECONDS_SAVED = 0.5e-9  # for each multiplication, over SciPy's one thread
 
 
 def multiply(a: Matrix, b: Matrix) -> Matrix:
@@ -51,7 +50,7 @@ def _times_dense(a: Sparse, b: Any) -> Any:
     (rows, _), cols = a.shape, b.shape[1]
     by_row, work = a.format == "csr", a.nnz * cols
     loop = (_dot_rows if cols == 1 else _gather_rows) if by_row else _scatter_rows
-    if type(b) is not np.ndarray or not loop.pays(work * _SECONDS_SAVED):
+    if type(b) is not np.ndarray or not loop.should_compile(work * rates.CELL / 2):
         return a @ b
     b = _on_cache_lines(b) if by_row and cols > 1 else np.ascontiguousarray(b)
     split = sparse_rows.split(a, work, 0 if by_row else rows, cols)

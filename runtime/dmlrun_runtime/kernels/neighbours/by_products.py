@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core import parallel, rates, storage
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
-from dmlrun_runtime.jit.loop import SECONDS_PER_STEP, native
+from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_sum, lanes, load, store
 from dmlrun_runtime.kernels.neighbours.rows import stored
@@ -52,7 +52,7 @@ def run(x: Matrix, queries: Matrix, search: Search) -> None:
     (rows, cols), count = x.shape, queries.shape[0]
     work_per_query = rows + x.nnz / 4 if is_sparse(x) else rows * (0.2 + cols / 100)
     steps = 20 * work_per_query * count + 200 * search.k * count
-    is_native = _scan.pays(steps * SECONDS_PER_STEP)
+    is_native = _scan.should_compile(steps * rates.PYTHON_STEP)
     bounds = _sparse_bounds(x, queries, steps) if is_sparse(x) else _dense_bounds(x, queries, steps, np.float32)
     operands = *stored(x), *stored(queries), int(is_sparse(x)), cols
 

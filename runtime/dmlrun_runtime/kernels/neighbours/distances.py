@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.core import memory, parallel
+from dmlrun_runtime.core import memory, parallel, rates
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, lane, lane_sum, load, sqrt, store
@@ -21,7 +21,7 @@ def of_all_pairs(x: Dense) -> Dense:
     memory.require_dense(rows, rows)
     out = multiply(x, x.T if cols >= _MIRRORED_FROM else x.T.copy())
     norms = np.append(out.diagonal(), np.zeros(LANES))
-    if _from_products.pays(out.size * 6e-9):
+    if _from_products.should_compile(out.size * 6 * rates.CELL):
         _from_products(parallel.split(rows, out.size), x, rows, cols, norms, out)
         return out
     sums = norms[:rows, None] + norms[:rows]

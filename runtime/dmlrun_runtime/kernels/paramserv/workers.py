@@ -10,7 +10,7 @@ from threading import Thread
 from time import thread_time
 from typing import NamedTuple
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.errors import LimitError
 from dmlrun_runtime.core.thread_pool import next_from
 from dmlrun_runtime.core.values import DMLList, Matrix
@@ -18,7 +18,6 @@ from dmlrun_runtime.kernels.paramserv import shares
 from dmlrun_runtime.kernels.paramserv.functions import Callback, total
 from dmlrun_runtime.state import session
 
-SHORTEST_THREADED_BATCH = 3e-4  # seconds; shorter ones would only wait for each other at the interpreter lock
 _TIME_TO_STOP = 0.2  # seconds that a thread has to end its batch, before it is interrupted
 
 
@@ -99,7 +98,7 @@ class Crew:
 
     def start_turn(self, at: int, number: int, model: DMLList) -> None:
         worker = self.workers[at]
-        if self._threads and worker.seconds_a_batch >= SHORTEST_THREADED_BATCH:
+        if self._threads and worker.seconds_a_batch >= rates.THREADED_STEP:
             self._orders[at].put((number, model))
         else:
             self._results.put((at, worker.take_turn(number, model)))

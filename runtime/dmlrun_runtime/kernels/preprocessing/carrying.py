@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, parallel, storage
+from dmlrun_runtime.core import buffers, parallel, rates, storage
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.preprocessing.columns import strided
-
-_SECONDS_SAVED_PER_CELL = 1e-8
 
 
 def carry(x: Matrix, upwards: bool) -> Matrix:
@@ -21,7 +19,7 @@ def carry(x: Matrix, upwards: bool) -> Matrix:
         return _carry_sparse(x, upwards)
     out = buffers.empty(x.shape)
     source, target = (x[::-1], out[::-1]) if upwards else (x, out)
-    if _carry_down.pays(x.size * _SECONDS_SAVED_PER_CELL):
+    if _carry_down.should_compile(x.size * 10 * rates.CELL):
         split = parallel.split(len(x), x.size)
         _carry_down(split, *strided(source), *x.shape, *strided(target)[:2])
     else:

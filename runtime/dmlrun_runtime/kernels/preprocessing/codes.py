@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, memory, parallel, storage
+from dmlrun_runtime.core import buffers, memory, parallel, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.preprocessing.columns import SortedNonzeros, chosen, known_values, strided
 
-_SECONDS_SAVED_PER_CELL = 8e-9
 _CELLS_AT_A_TIME = 2**16
 _MOST_COUNTED_CODES = 2**12  # a column with a greater one is sorted to find its mode
 _ROWS_PER_PRIVATE_CODE = 4  # each thread has a table of its own, which must be small beside its share of the rows
@@ -46,7 +45,7 @@ def _tallies(x: Matrix, columns: Any, codes: int) -> Dense:
         tallies = np.bincount(bins, minlength=width * slots).reshape(width, slots).astype(np.float64)
         tallies[:, 0] += rows - tallies.sum(1)
         return tallies
-    if _count.pays(rows * width * _SECONDS_SAVED_PER_CELL) and rows and width:
+    if _count.should_compile(rows * width * 2 * rates.GATHER) and rows and width:
         split = parallel.split(rows, 2 * rows * width, width * slots, rows // (_ROWS_PER_PRIVATE_CODE * slots))
         parts = PerPart.zeros(split, width, slots)
         _count(split, *strided(x), columns, width, codes, parts)
@@ -130,7 +129,7 @@ def lookup(x: Matrix, table: Dense, select: Dense | None = None) -> Matrix:
     if is_sparse(x):
         return _sparse_lookup(x, columns, by_slot)
     out = buffers.empty(x.shape)
-    if _translate.pays(x.size * _SECONDS_SAVED_PER_CELL) and x.size:
+    if _translate.should_compile(x.size * 2 * rates.GATHER) and x.size:
         split = parallel.split(rows, 2 * x.size)
         _translate(split, *strided(x), cols, columns, len(columns), by_slot, codes, out)
         return out

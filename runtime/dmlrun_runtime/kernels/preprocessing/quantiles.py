@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, bits, lane, lane_sum, lanes, load, prefetch, scratch
@@ -26,7 +26,6 @@ _DEVIATIONS = 4.0  # of a rank in the sample, that a bracket reaches on each sid
 _SPARE_ROOM = 1.5  # times what a bracket is expected to hold
 _BRACKETED_COLUMNS = 64  # in one pass, which bounds its space
 _BAND = 32 * LANES  # rows, for which a lane's marks fit a float exactly
-_SECONDS_SAVED_PER_CELL = 1e-8
 _GOLDEN = (5**0.5 - 1) / 2
 
 # Each part tallies a column's known values and zeros, and then these for each bracket.
@@ -76,7 +75,7 @@ def _in_groups(find: Callable[[Any], _Found], columns: Any, size: int) -> _Found
 
 def _of_dense(x: Dense, columns: Any, p: Dense) -> _Found:
     rows, cells = len(x), len(x) * len(columns)
-    if rows > _SORT_UP_TO and len(p) <= _MOST_BRACKETS and _scan.pays(cells * _SECONDS_SAVED_PER_CELL):
+    if rows > _SORT_UP_TO and len(p) <= _MOST_BRACKETS and _scan.should_compile(cells * rates.SEARCH):
         return _in_groups(lambda some: _by_brackets(x, some, p), columns, _BRACKETED_COLUMNS)
 
     def part(start: int, stop: int) -> _Found:

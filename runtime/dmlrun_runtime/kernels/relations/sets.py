@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import Dense, Matrix
 from dmlrun_runtime.jit.loop import native
@@ -18,7 +18,6 @@ from dmlrun_runtime.numerics import sorting
 
 # Whether a value is kept if only the left has it, if both do, and if only the right does.
 _KEPT = {"intersection": (0, 1, 0), "difference": (1, 0, 0), "symmetric difference": (1, 0, 1)}
-_SECONDS_SAVED_PER_CELL = 1e-8
 
 
 def combine(left: Matrix, right: Matrix, operation: str) -> Dense:
@@ -45,7 +44,7 @@ def sorted_distinct(cells: Dense) -> Dense:
     """With one zero, and one NaN at the end if there is any."""
     ordered = cells + 0.0
     sorting.sort_in_place(ordered)
-    if _drop_repeats.pays(len(ordered) * _SECONDS_SAVED_PER_CELL / 4):
+    if _drop_repeats.should_compile(len(ordered) * rates.SEARCH / 4):
         return ordered[: _drop_repeats(ordered, len(ordered))]
     return ordered[run_starts(ordered)]  # type: ignore[no-any-return]
 
@@ -53,7 +52,7 @@ def sorted_distinct(cells: Dense) -> Dense:
 def _by_flags(sides: list[Dense], kept: tuple[int, int, int]) -> Dense | None:
     """None unless all are whole numbers that lie close together."""
     count = sum(map(len, sides))
-    if not _flag.pays(count * _SECONDS_SAVED_PER_CELL) or (span := narrow_range(*sides)) is None:
+    if not _flag.should_compile(count * rates.SEARCH) or (span := narrow_range(*sides)) is None:
         return None
     (low, size), strays = span, np.zeros(2, np.int64)
     flags = np.zeros((2, size), np.bool_)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import Dense, Sparse
 from dmlrun_runtime.jit.parallel_loop import Merge, PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array, add_pair
@@ -16,7 +16,6 @@ from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.kernels.statistics.moments import power
 from dmlrun_runtime.numerics.sums import by_bin
 
-_SECONDS_SAVED_PER_CELL = 1e-8
 _ROWS_PER_PRIVATE_GROUP = 8  # each thread has a table of its own, which must be small beside its share of the rows
 
 
@@ -38,7 +37,7 @@ class Grouping:
 
     def sums(self, x: Dense, order: int = 1, centres: Dense | None = None) -> tuple[Dense, Dense]:
         """The weighted sums of (cell - its group's centre) ^ order, and the weight of each group."""
-        if _add_rows.pays((x.size + len(x)) * _SECONDS_SAVED_PER_CELL):
+        if _add_rows.should_compile((x.size + len(x)) * rates.SEARCH):
             return self._sums_natively(x, order, np.zeros((self.count, x.shape[1])) if centres is None else centres)
         labels = self.labels()
         terms = power(x if centres is None else x - centres.take(labels, axis=0, mode="clip"), order)
@@ -51,7 +50,7 @@ class Grouping:
 
     def sparse_sums(self, x: Sparse) -> Dense | None:
         """The weighted sums of stored cells as a dense table, or None if machine code would not pay."""
-        if not _add_stored_cells.pays(x.nnz * _SECONDS_SAVED_PER_CELL):
+        if not _add_stored_cells.should_compile(x.nnz * rates.SEARCH):
             return None
         weighted, cells = self.weights is not None, self.count * x.shape[1]
         inputs = map(np.ascontiguousarray, (x.data, self.groups, self.weights if weighted else np.ones(1)))

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.statistics.columns import companion, sample
 from dmlrun_runtime.numerics import sorting
-
-_SECONDS_SAVED_PER_VALUE = 2e-8
 
 
 def dense_rank(x: Dense) -> tuple[Dense, Dense]:
@@ -57,7 +56,7 @@ def mann_whitney(x: Dense, marks: Dense) -> float:
     sorting.sort_in_place(low)
     if np.isnan(high[-1]) or np.isnan(low[-1]):
         return np.nan
-    if _merge.pays(len(values) * _SECONDS_SAVED_PER_VALUE):
+    if _merge.should_compile(len(values) * 2 * rates.SEARCH):
         return float(_merge(high, len(high), low, len(low)) / 2)
     return (int(low.searchsorted(high, "left").sum()) + int(low.searchsorted(high, "right").sum())) / 2
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel, storage
+from dmlrun_runtime.core import parallel, rates, storage
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, array_module, is_sparse
 from dmlrun_runtime.jit.loop import MOST_GENERATED, Tier
 from dmlrun_runtime.jit.parallel_loop import PerPart
@@ -19,7 +19,6 @@ from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
 
 CHUNK_CELLS = 2**16
 _LARGEST_NATIVE_RANK = 4096  # the loops keep two rows on the stack
-_SECONDS_PER_CELL = 2e-9  # of the rows that NumPy gathers
 
 
 @lru_cache(MOST_GENERATED)
@@ -33,7 +32,7 @@ def suits(operands: Factored) -> bool:
     w, u, v, _ = operands
     if type(u) is not np.ndarray or type(v) is not np.ndarray or not 0 < operands.rank <= _LARGEST_NATIVE_RANK:
         return False
-    return _tier(operands.rank).pays(w.nnz * (operands.rank + 4) * _SECONDS_PER_CELL)
+    return _tier(operands.rank).should_compile(w.nnz * (operands.rank + 4) * 2 * rates.CELL)
 
 
 def values(formula: Formula, operands: Factored, scripted: bool) -> Dense:

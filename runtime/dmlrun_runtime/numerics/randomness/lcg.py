@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, from_bits, gather, lane, lane_numbers, lanes, store
@@ -29,7 +29,7 @@ _DROPPED_OF_LOW = np.array(64 - 27, np.uint64)
 _ONE_IN_2_53 = np.array(2.0**-53)
 
 CHUNK = 2**13  # doubles whose states stay in the cache
-SECONDS_SAVED = 8e-9  # for each double drawn natively
+SECONDS_SAVED = 8 * rates.CELL  # for each double drawn natively
 
 
 def seeded(seed: Any) -> Any:
@@ -86,7 +86,7 @@ def first_doubles(seed: int, count: int) -> list[float]:
 def doubles(states: Any, count: int) -> Dense:
     """For each state, a row of its next doubles."""
     out = np.empty((len(states), count))
-    if count and fill_blocks.pays(out.size * SECONDS_SAVED):
+    if count and fill_blocks.should_compile(out.size * SECONDS_SAVED):
         fill_blocks(parallel.split(len(states), out.size), states, out, *out.shape, 1, count, 0.0, 1.0, *lane_jumps())
         return out
     width = min(count, CHUNK)

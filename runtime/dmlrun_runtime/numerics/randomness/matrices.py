@@ -71,8 +71,9 @@ class RandomMatrix:
     def full(self) -> Dense:
         grid = self._grid
         cells = grid.rows * grid.cols
-        is_uniform = self._distribution is UNIFORM and lcg.fill_blocks.pays(cells * lcg.SECONDS_SAVED)
-        if not (is_uniform or (self._distribution is NORMAL and normal.fill_blocks.pays(cells * normal.SECONDS_SAVED))):
+        is_uniform = self._distribution is UNIFORM and lcg.fill_blocks.should_compile(cells * lcg.SECONDS_SAVED)
+        is_normal = self._distribution is NORMAL and normal.fill_blocks.should_compile(cells * normal.SECONDS_SAVED)
+        if not (is_uniform or is_normal):
             return self._assembled(lambda batch: self._values(batch.numbers, batch.cells))
         out, states = buffers.empty((grid.rows, grid.cols)), lcg.seeded(grid.seeds)
         split = parallel.split(len(states), cells * (1 if is_uniform else _WORK_PER_DRAW))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import scalar_math
+from dmlrun_runtime.core import rates, scalar_math
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.formulas import log
 from dmlrun_runtime.jit.loop import native
@@ -15,7 +15,7 @@ from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lanes, load, rint, scratch, shuffle, sqrt, store
 from dmlrun_runtime.numerics.randomness.lcg import fill_run, runs_of
 
-SECONDS_SAVED = 2e-8  # for each variate that is made natively
+SECONDS_SAVED = 20 * rates.CELL  # for each variate that is made natively
 _BUFFER = 512  # variates that are made at a time
 _TURN = math.tau
 # pi / 2 in two parts, the first so short that small multiples of it are exact.
@@ -27,7 +27,7 @@ _COSINE_SERIES = tuple((-1) ** n / math.factorial(2 * n) for n in reversed(range
 
 def transform(uniforms: Dense) -> Dense:
     """Turns each two neighbours of a contiguous array into normal variates, in place: the cosine, then the sine."""
-    if _transform.pays(uniforms.size * SECONDS_SAVED):
+    if _transform.should_compile(uniforms.size * SECONDS_SAVED):
         _transform(uniforms.size, uniforms)
     else:
         first, second = uniforms.reshape(-1, 2).T

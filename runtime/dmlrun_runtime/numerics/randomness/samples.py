@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.text import LONG_MAX
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.primitives import Array
@@ -18,31 +19,29 @@ Method = Callable[[int, int, int], Dense]  # of the population, the size and the
 
 MAX_RESERVOIR = 2**31 - 1  # the largest population that `without_replacement` takes
 _STATES = 2**48
-_SECONDS_PER_DRAW = 5e-7  # when interpreted
-_SECONDS_PER_READY_DRAW = 5e-8  # when NumPy has made the states
 _FEW = 6  # draws up to which Python's own arithmetic is quickest
 
 
 def with_replacement(population: int, size: int, seed: int) -> Dense:
-    if _FEW < size <= CHUNK // 2 and not _independent.pays(size * _SECONDS_PER_READY_DRAW):
+    if _FEW < size <= CHUNK // 2 and not _independent.should_compile(size * 50 * rates.CELL):
         states = next_states(seeded(seed), 2 * size)
         draws = _long(states[::2], states[1::2])
         if draws.item(draws.argmax()) <= LONG_MAX - population:  # none is refused
             return (draws % population + 1).astype(np.float64).reshape(size, 1)  # type: ignore[no-any-return]
     out = np.empty((size, 1))
-    _independent.run(size * _SECONDS_PER_DRAW, seeded(seed), population, size, out)
+    _independent.run(size * 5 * rates.PYTHON_STEP, seeded(seed), population, size, out)
     return out
 
 
 def attempts(population: int, start: int, stop: int, seed: int) -> Dense:
     """Some of the draws of `with_replacement`, with a zero for each that it refuses."""
     out = np.empty((stop - start, 1))
-    _attempts.run(len(out) * _SECONDS_PER_DRAW, _ahead(seeded(seed), 2 * start), population, len(out), out)
+    _attempts.run(len(out) * 5 * rates.PYTHON_STEP, _ahead(seeded(seed), 2 * start), population, len(out), out)
     return out
 
 
 def without_replacement(population: int, size: int, seed: int) -> Dense:
-    if _FEW < population <= CHUNK // 2 and not _reservoir.pays(population * _SECONDS_PER_READY_DRAW):
+    if _FEW < population <= CHUNK // 2 and not _reservoir.should_compile(population * 50 * rates.CELL):
         words = next_states(seeded(seed), 2 * population - size) >> 17  # enough, should every member be taken
         if words.item(words.argmax()) <= MAX_RESERVOIR - population:  # none is refused
             return np.array(_reservoir_of_words(words, population, size), np.float64).reshape(size, 1)
@@ -53,7 +52,7 @@ def without_replacement(population: int, size: int, seed: int) -> Dense:
 
 def fill_without_replacement(out: Dense, population: int, seed: int) -> None:
     """`out` has the first members. It takes a draw for each member of the population."""
-    _reservoir.run(population * _SECONDS_PER_DRAW, seeded(seed), population, len(out), out)
+    _reservoir.run(population * 5 * rates.PYTHON_STEP, seeded(seed), population, len(out), out)
 
 
 def of_any_population(population: int, size: int, seed: int) -> Dense:

@@ -16,10 +16,10 @@ class Sequential:
     def __init__(self, function: Callable[..., None]) -> None:
         self._interpreted = function
         self._compiled = native(function)
-        self.pays = self._compiled.pays
+        self.should_compile = self._compiled.should_compile
 
     def run(self, seconds_interpreted: float, *arguments: Any) -> None:
-        if self.pays(seconds_interpreted):
+        if self.should_compile(seconds_interpreted):
             self._compiled(*arguments)
         else:
             self._interpreted(*(each.ravel().data if type(each) is np.ndarray else each for each in arguments))

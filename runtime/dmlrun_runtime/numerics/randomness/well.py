@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.numerics.randomness import lcg
 from dmlrun_runtime.numerics.randomness.sequential import Sequential
 
 WORDS = 32
-SECONDS_PER_DOUBLE = 1.5e-6  # when interpreted
+SECONDS_PER_DOUBLE = 15 * rates.PYTHON_STEP  # when interpreted
 _WORD = 2**32 - 1
 _SIGN = 2**31
 _ONE_IN_2_52 = 2.0**-52

@@ -9,7 +9,7 @@ import pytest
 import scipy.sparse
 from threadpoolctl import threadpool_info
 
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.cells import sparse_cells
 from dmlrun_runtime.kernels.layout import copies
 from dmlrun_runtime.kernels.matmul import dense_products
@@ -148,7 +148,7 @@ def test_sorting_and_selecting(kind):
 def test_a_seed_gives_the_same_numbers(pdf, shape, monkeypatch):
     expression = f'rand(rows={shape[0]}, cols={shape[1]}, pdf="{pdf}", seed=5)'
     got = value_of(expression)
-    monkeypatch.setattr(Policy, "mode", "never")
+    monkeypatch.setattr(JitPolicy, "mode", "never")
     with on_threads(1):
         assert abs(got - value_of(expression)).max() <= (0 if pdf == "uniform" else 1e-14)
 

@@ -9,7 +9,7 @@ import pytest
 import scipy.sparse
 
 import dmlrun
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.numerics.randomness import normal
 from tests.support import assert_same, dense, value_of
 
@@ -36,7 +36,7 @@ def test_a_seed_gives_the_numbers_of_systemds(dialect, call, either_tier):
 def test_uniform_values_have_the_same_bits_in_both_tiers(size, monkeypatch):
     results = []
     for mode in ("never", "always"):
-        monkeypatch.setattr(Policy, "mode", mode)
+        monkeypatch.setattr(JitPolicy, "mode", mode)
         results.append(value_of(f"rand({size}, min=-0.3, max=7, seed=5)"))
     np.testing.assert_array_equal(*results)
 
@@ -48,7 +48,7 @@ def test_samples_are_the_same_in_both_tiers(arguments, monkeypatch):
     """The seeds are so many that the ranges 4096 and 6e18 refuse some draws."""
     program, results = dmlrun.compile(f"X = sample({arguments}, seed)", ["seed"], ["X"]), []
     for mode in ("never", "always"):
-        monkeypatch.setattr(Policy, "mode", mode)
+        monkeypatch.setattr(JitPolicy, "mode", mode)
         results.append([program.run({"seed": seed})["X"] for seed in range(400)])
     np.testing.assert_array_equal(*results)
 

@@ -6,7 +6,7 @@ from scipy import special
 
 import dmlrun
 from dmlrun_runtime.core.errors import ShapeError
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.dnn import perceptron
 from tests.support import assert_same
 
@@ -64,7 +64,7 @@ def test_the_step_at_sites_is_the_same(network, activation, loss):
 
 def test_both_tiers_drop_the_same_units(monkeypatch):
     def trained(mode):
-        monkeypatch.setattr(Policy, "mode", mode)
+        monkeypatch.setattr(JitPolicy, "mode", mode)
         return perceptron.train(*problem(150), "softmax", "cel", 65, np.array([0.1, 0.2, 0.1]), 7, 0.65, 2**40 + 3)
 
     assert_same(list(trained("always")), list(trained("never")))

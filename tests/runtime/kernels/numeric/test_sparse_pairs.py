@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_array, eye_array, issparse, random_array
 
 import dmlrun
-from dmlrun_runtime.jit.loop import Policy
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.cells import sparse_merging, sparse_outer
 from dmlrun_runtime.kernels.matmul import sparse_by_sparse
 from tests.support import apply, assert_same, value_of
@@ -32,7 +32,7 @@ def test_two_patterns_give_the_dense_answer(expression, odd_values, shares, monk
     a, b = (scattered(seed, share, odd_values) for seed, share in enumerate(shares))
     program = dmlrun.compile(f"Z = {expression}", ["A", "B"], ["Z"])
     wanted = program.run({"A": a.toarray(), "B": b.toarray()})["Z"]
-    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(JitPolicy, "mode", "always")
     monkeypatch.setattr(sparse_merging, "_BAND_CELLS", 50)
     result = program.run({"A": a, "B": b})["Z"]
     assert issparse(result)
@@ -42,7 +42,7 @@ def test_two_patterns_give_the_dense_answer(expression, odd_values, shares, monk
 
 @pytest.mark.parametrize("shape", [(700, 600), (300_000, 1), (1, 300_000)], ids=str)
 def test_a_large_outer_pairs_every_cell(shape, monkeypatch):
-    monkeypatch.setattr(Policy, "mode", "always")
+    monkeypatch.setattr(JitPolicy, "mode", "always")
     column, row = np.arange(float(shape[0]))[:, None], np.arange(float(shape[1]))[None, :]
     results = dmlrun.run('D = outer(c, r, "-"); P = outer(c + 1, r / 1e6, "^")', {"c": column, "r": row}, ["D", "P"])
     np.testing.assert_array_equal(results["D"], column - row)

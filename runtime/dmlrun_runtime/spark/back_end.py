@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any
 from weakref import WeakSet
 
 import numpy as np
@@ -15,30 +15,21 @@ from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import DMLError, UnavailableError
 from dmlrun_runtime.core.extras import install_hint
 from dmlrun_runtime.core.values import Value, is_sparse
-from dmlrun_runtime.spark import bands, context, jobs
+from dmlrun_runtime.io.files.metadata import Metadata
+from dmlrun_runtime.spark import bands, context, jobs, moving
+from dmlrun_runtime.spark.driver import TAKING_EMPTY, Driver
+from dmlrun_runtime.spark.graph import Blocked
 from dmlrun_runtime.spark.jobs import Jobs
-from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
-from dmlrun_runtime.state import session
-from dmlrun_runtime.state.placement import SPARK, BackEnd, Call, Places, placed_in
-
-T = TypeVar("T")
-
-_REMEMBERED = 8  # values of the driver's, which a loop would otherwise send again in each iteration
+from dmlrun_runtime.spark.settings import broadcast_limit
+from dmlrun_runtime.state.placement import BackEnd, Call, Places, placed_in
 
 _running: WeakSet[Spark] = WeakSet()
-_taking_empty: set[object] = set()
 
 
-def takes_empty(twin: T) -> T:
-    """Marks a twin that may meet an operand with no cells beside one on Spark. Any other leaves that to CP."""
-    _taking_empty.add(twin)
-    return twin
-
-
-class Spark(BackEnd):
+class Spark(Driver):
     def __init__(self, places: Places) -> None:
+        super().__init__()
         self.places = places
-        self._sent: OrderedDict[Hashable, tuple[Value, Any]] = OrderedDict()
         self._before = jobs.totals.copy()
         _running.add(self)
 
@@ -51,7 +42,7 @@ class Spark(BackEnd):
             if type(value) is np.ndarray or is_sparse(value) or getattr(value, "kind", 0) & (kinds.BLOCK | kinds.FRAME)
         ]
         is_placed = any(placed_in((*given,)))
-        if any(0 in value.shape for value in given) and not (is_placed and call.twin in _taking_empty):
+        if any(0 in value.shape for value in given) and not (is_placed and call.twin in TAKING_EMPTY):
             return NotImplemented
         if call.forced or not given or is_placed or any(bands.size_of(each) > broadcast_limit() for each in given):
             with jobs.lock:
@@ -59,21 +50,8 @@ class Spark(BackEnd):
         return NotImplemented
 
     def receive(self, inputs: Sequence[Value]) -> Sequence[Value]:
-        from dmlrun_runtime.spark.moving import settled
-
         with jobs.lock:
-            return [*map(settled, inputs)] if self.places.exec == "spark" else inputs
-
-    def once(self, form: str, value: Value, send: Callable[[], T]) -> T:
-        """`send()`, or what it gave for the same cells. These cannot change while they are held here."""
-        is_dense = type(value) is np.ndarray
-        key = form, (value.ctypes.data, value.shape, value.strides) if is_dense else id(value)
-        if key not in self._sent:
-            self._sent[key] = value, send()
-        self._sent.move_to_end(key)
-        if len(self._sent) > _REMEMBERED:
-            self._sent.popitem(last=False)
-        return self._sent[key][1]  # type: ignore[no-any-return]
+            return [*map(moving.settled, inputs)] if self.places.exec == "spark" else inputs
 
     def deliver(self, outputs: tuple[Value, ...]) -> tuple[Value, ...]:
         from dmlrun_runtime.spark.dataframes import as_output
@@ -93,22 +71,25 @@ class Spark(BackEnd):
                 Jobs.latest.clear_shelves()
 
 
+class _Exports:
+    """Takes a value out of Spark. DataFrames and file formats load on first use, as they need Arrow."""
+
+    fetch = staticmethod(moving.fetched)
+    fits_the_driver = staticmethod(moving.fits_the_driver)
+
+    def to_dataframe(self, x: Blocked) -> Any:
+        from dmlrun_runtime.spark.dataframes import to_dataframe
+
+        return to_dataframe(x)
+
+    def write(self, x: Blocked, path: Path, target: Path, options: Metadata) -> Metadata | None:
+        from dmlrun_runtime.spark.files.writing import write_parts
+
+        return write_parts(x, path, target, options)
+
+
 def start(places: Places) -> BackEnd:
     if find_spec("pyspark") is None:
         raise UnavailableError("running on Spark needs PySpark", install_hint("spark"))
+    Blocked.exports = _Exports()
     return Spark(places)
-
-
-def current() -> Spark:
-    back_end = session.current().places.start(SPARK)
-    assert isinstance(back_end, Spark)
-    return back_end
-
-
-def running_jobs() -> Jobs:
-    """Starts Spark, if nothing has yet."""
-    return Jobs.running()
-
-
-def is_small_vector(rows: int, cols: int) -> bool:
-    return min(rows, cols) <= 1 and 8 * rows * cols <= Sizes.small

@@ -16,7 +16,7 @@ from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.columns import NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.spark import bands, context, jobs, tasks
-from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
 from dmlrun_runtime.spark.moving import addressed, assembled, by_rows
 from dmlrun_runtime.spark.operators import layout_for, node_of

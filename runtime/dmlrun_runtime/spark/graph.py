@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn, Protocol
 from weakref import WeakSet
 
 from dmlrun_runtime.core import kinds
@@ -100,8 +100,18 @@ def choose_shelved(final: Node) -> None:
             costs[node] = node.size if node.shelved else cost
 
 
+class Exports(Protocol):
+    """The ways out of Spark. Each runs jobs on this graph, so the back end supplies them when it starts."""
+
+    def fetch(self, x: Blocked) -> Value: ...
+    def fits_the_driver(self, x: Blocked) -> bool: ...
+    def to_dataframe(self, x: Blocked) -> Any: ...
+    def write(self, x: Blocked, path: Path, target: Path, options: Metadata) -> Metadata | None: ...
+
+
 class Blocked(Placed):
     home = SPARK
+    exports: ClassVar[Exports]
     flipped = False  # the node holds the transpose
     is_callers = False  # it came in as a DataFrame
 
@@ -115,24 +125,16 @@ class Blocked(Placed):
         return (self.width, self.node.layout.rows) if self.flipped else (self.node.layout.rows, self.width)
 
     def to_local(self) -> Value:
-        from dmlrun_runtime.spark.moving import fetched
-
-        return fetched(self)
+        return self.exports.fetch(self)
 
     def stays(self) -> bool:
-        from dmlrun_runtime.spark.moving import fits_the_driver
-
-        return not fits_the_driver(self)
+        return not self.exports.fits_the_driver(self)
 
     def to_python(self) -> Any:
-        from dmlrun_runtime.spark.dataframes import to_dataframe
-
-        return to_dataframe(self) if self.stays() else None
+        return self.exports.to_dataframe(self) if self.stays() else None
 
     def write(self, path: Path, target: Path, options: Metadata) -> Metadata | None:
-        from dmlrun_runtime.spark.files.writing import write_parts
-
-        return write_parts(self, path, target, options)
+        return self.exports.write(self, path, target, options)
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a value on Spark cannot be sent to another process")

@@ -14,8 +14,8 @@ from dmlrun_runtime.core.values import Matrix, Value, describe, is_sparse, kind_
 from dmlrun_runtime.io.files import entries
 from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.matmul import products
-from dmlrun_runtime.spark import back_end, bands, jobs
-from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark import bands, driver, jobs
+from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.operators import COSTLY, layout_for, looks_sparse, node_of, real_size, shortened, size_of
@@ -39,7 +39,7 @@ def like(x: Value, node: Node) -> Blocked:
 def by_rows(x: Value) -> Any:
     """The value on Spark, in bands of its own rows."""
     if not isinstance(x, Blocked):
-        return back_end.current().once("rows", x, lambda: _sent(x))
+        return driver.current().once("rows", x, lambda: _sent(x))
     if not x.flipped:
         return x
     return by_rows(fetched(x)) if real_size(x) <= Sizes.small else _turned(x)
@@ -49,7 +49,7 @@ def settled(x: Value) -> Value:
     """Where `-exec spark` keeps a new value: a matrix on Spark unless it is a small vector, and a frame if large."""
     if isinstance(x, Placed) or not kind_of(x) & (kinds.BLOCK | kinds.FRAME) or 0 in x.shape:
         return x
-    stays = bands.size_of(x) <= broadcast_limit() if kind_of(x) == kinds.FRAME else back_end.is_small_vector(*x.shape)
+    stays = bands.size_of(x) <= broadcast_limit() if kind_of(x) == kinds.FRAME else driver.is_small_vector(*x.shape)
     return x if stays else by_rows(x)
 
 
@@ -69,7 +69,7 @@ def whole(x: Value) -> Shared:
     size = bands.size_of(cells)
     if size <= Sizes.inline:
         return running_jobs().shared(cells, size)
-    return back_end.current().once("whole", cells, lambda: running_jobs().shared(cells, size))
+    return driver.current().once("whole", cells, lambda: running_jobs().shared(cells, size))
 
 
 def _sent(x: Value) -> Blocked:

@@ -12,7 +12,7 @@ import numpy as np
 from dmlrun_runtime.core.errors import LimitError
 from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.spark import bands, settings
-from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
 from dmlrun_runtime.spark.settings import Sizes

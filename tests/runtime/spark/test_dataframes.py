@@ -5,7 +5,7 @@ import pytest
 import dmlrun
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import LimitError
-from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark.driver import running_jobs
 from tests.runtime.spark.support import never_collected
 from tests.support import ON_SPARK, assert_same
 

@@ -17,7 +17,7 @@ from dmlrun_runtime.io.files.parts import Part, parts_of
 from dmlrun_runtime.kernels.frames.columns import column_of
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.files.ranges import Range, cut
 from dmlrun_runtime.spark.files.sources import Stamps
 from dmlrun_runtime.spark.graph import BlockedFrame, BlockedMatrix

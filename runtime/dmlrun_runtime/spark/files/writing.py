@@ -30,7 +30,7 @@ from dmlrun_runtime.io.files.kernels import path_of
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.kernels.frames.cells import DTYPES
 from dmlrun_runtime.kernels.frames.frame import Frame
-from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, ancestry, held_nodes
 from dmlrun_runtime.spark.moving import by_rows
 from dmlrun_runtime.spark.operators import is_within, node_of

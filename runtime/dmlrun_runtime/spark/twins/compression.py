@@ -21,7 +21,7 @@ from dmlrun_runtime.kernels.compressed import products as coded_products
 from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix
 from dmlrun_runtime.kernels.layout import indexing as plain_indexing
 from dmlrun_runtime.kernels.matmul import products as plain_products
-from dmlrun_runtime.spark.back_end import current
+from dmlrun_runtime.spark.driver import current
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped
 from dmlrun_runtime.spark.operators import mapped, node_of, shortened

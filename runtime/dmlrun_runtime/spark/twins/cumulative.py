@@ -10,7 +10,7 @@ from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.aggregate_op import AggregateOp
 from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.kernels.aggregates import blocks, cumulative
-from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, restacked, scattered, shifted, whole

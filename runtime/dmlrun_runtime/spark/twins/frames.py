@@ -17,7 +17,7 @@ from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberC
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.layout import filters
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.back_end import running_jobs, takes_empty
+from dmlrun_runtime.spark.driver import running_jobs, takes_empty
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, Node
 from dmlrun_runtime.spark.moving import by_rows, restacked, scattered, shifted, transposed, whole
 from dmlrun_runtime.spark.operators import COSTLY, Operand, checked, folded, layout_for, mapped, node_of, shortened

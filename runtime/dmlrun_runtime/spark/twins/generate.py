@@ -15,7 +15,7 @@ from dmlrun_runtime.numerics.randomness import distributions
 from dmlrun_runtime.numerics.randomness.grid import Grid
 from dmlrun_runtime.numerics.randomness.matrices import RandomMatrix
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.back_end import is_small_vector
+from dmlrun_runtime.spark.driver import is_small_vector
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix, Node
 from dmlrun_runtime.spark.moving import by_rows
 from dmlrun_runtime.spark.operators import COSTLY, layout_for

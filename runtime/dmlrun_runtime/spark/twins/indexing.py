@@ -12,7 +12,7 @@ from dmlrun_runtime.core import kinds, storage
 from dmlrun_runtime.core.values import DMLList, Matrix, Value, is_sparse, kind_of
 from dmlrun_runtime.kernels.layout import append, indexing
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.back_end import takes_empty
+from dmlrun_runtime.spark.driver import takes_empty
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, rows_of, scattered, shifted, transposed, whole
 from dmlrun_runtime.spark.operators import (

@@ -11,7 +11,7 @@ from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.neighbours import queries as searches
 from dmlrun_runtime.kernels.neighbours import rows
-from dmlrun_runtime.spark.back_end import takes_empty
+from dmlrun_runtime.spark.driver import takes_empty
 from dmlrun_runtime.spark.moving import by_rows, whole
 from dmlrun_runtime.spark.operators import COSTLY, checked, folded_at, gathered_at, is_within, mapped
 from dmlrun_runtime.spark.settings import broadcast_limit

@@ -17,7 +17,7 @@ from dmlrun_runtime.core.values import Matrix, Value, is_sparse
 from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.back_end import is_small_vector, running_jobs
+from dmlrun_runtime.spark.driver import is_small_vector, running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import by_rows, fetched, is_flipped, matrix_of, replicated, shuffled, transposed, whole

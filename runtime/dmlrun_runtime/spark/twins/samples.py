@@ -11,7 +11,7 @@ from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.values import Dense, Scalar, Value
 from dmlrun_runtime.kernels.generators import draw
 from dmlrun_runtime.numerics.randomness import samples
-from dmlrun_runtime.spark.back_end import is_small_vector
+from dmlrun_runtime.spark.driver import is_small_vector
 from dmlrun_runtime.spark.graph import BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import restacked, shuffled

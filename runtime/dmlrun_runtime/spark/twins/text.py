@@ -10,7 +10,7 @@ from dmlrun_runtime.kernels.frames import specs, tokens
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.frames.lambdas import mapping, parser
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.back_end import running_jobs
+from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.graph import BlockedFrame, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import by_rows, restacked, shuffled

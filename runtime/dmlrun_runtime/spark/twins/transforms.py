@@ -16,7 +16,7 @@ from dmlrun_runtime.kernels.frames.transform import encode as transforms
 from dmlrun_runtime.kernels.frames.transform import metadata
 from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.spark import bands, jobs
-from dmlrun_runtime.spark.back_end import running_jobs, takes_empty
+from dmlrun_runtime.spark.driver import running_jobs, takes_empty
 from dmlrun_runtime.spark.graph import BlockedFrame, BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, restacked, whole
 from dmlrun_runtime.spark.operators import COSTLY, checked, folded, mapped, node_of

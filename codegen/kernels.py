@@ -40,7 +40,7 @@ def find_function(entry: Entry, name: str) -> tuple[str, ast.FunctionDef]:
     """`name` is `module.function`, under `kernels/` or else under the runtime's root."""
     module, _, function = name.rpartition(".")
     module = next((each for each in (f"kernels.{module}", module) if _path(each).exists()), "")
-    definition = _functions(module).get(function) if module else None
+    definition = functions_in(_path(module)).get(function) if module else None
     if definition is None:
         raise entry.fail(f"there is no kernel {name}")
     return f"dmlrun_runtime.{module}", definition
@@ -82,8 +82,8 @@ def _path(module: str) -> Path:
 
 
 @cache
-def _functions(module: str) -> dict[str, ast.FunctionDef]:
-    tree = ast.parse(_path(module).read_text(encoding="utf-8"))
+def functions_in(path: Path) -> dict[str, ast.FunctionDef]:
+    tree = ast.parse(path.read_text(encoding="utf-8"))
     return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
 
 

@@ -14,6 +14,7 @@ from codegen.gradients import read_gradient
 from codegen.kernels import KernelSpec
 from codegen.layouts import LayoutSpec, Variant, read_layout
 from codegen.library import Family, read_families
+from codegen.loops import read_loops
 from codegen.opcodes import OpcodeSpec, Placement, Vocabulary, describe_places, read_opcode, resolve_alias
 from codegen.operators import CellSpec, FoldSpec, read_cell, read_fold
 from codegen.rewrites import RewriteSpec, read_rewrite
@@ -27,7 +28,7 @@ ROOT = Path(__file__).resolve().parents[1]
 T = TypeVar("T")
 _SECTIONS = (
     "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients", "twins", "anywhere", "growing",
-    "at_sites",
+    "at_sites", "loops",
 )  # fmt: skip
 
 
@@ -45,6 +46,7 @@ class Spec:
     flows: dict[str, str]
     tagged: dict[str, list[str]]  # the opcodes that have each tag
     library: tuple[Family, ...]
+    loops: dict[str, dict[str, tuple[str, str]]]
 
     def runs_on(self, opcode: OpcodeSpec) -> list[str]:
         return ["CP", *self.twins.back_ends(opcode.kernels)] if opcode.runs else ["none"]
@@ -131,9 +133,10 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     titles = {name: document.take("title", str) for name, document in files.items()}
     twins = read_twins(documents, (kernel for opcode in opcodes.values() for kernel in opcode.kernels))
     flows = read_flows(documents, opcodes.values())
+    loops = read_loops(documents, (kernel for opcode in opcodes.values() for kernel in opcode.kernels))
     return Spec(
         titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins, flows, tagged,
-        read_families(folder / "library"),
+        read_families(folder / "library"), loops,
     )  # fmt: skip
 
 

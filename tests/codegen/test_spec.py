@@ -33,6 +33,9 @@ FAULTS = {
     'builtins:\n  - {call: "f(x)", into: "y + 1"}': "no parameter",
     "rewrites:\n  x: {match: t(A), into: B}": "does not bind B",
     "at_sites:\n  io.files.kernels.save: cells": "a site only computes",
+    "loops:\n  writers: {linalg.eigen.eigen: writers.products.eigen}": "no function writers.products.eigen",
+    "loops:\n  writers: {linalg.eigen.eigen: writers.products.solve}": "needs 'left', which the kernel",
+    "loops:\n  recorders: {control.sizes.rows: gpu.recorders.rows}": "already among the recorders",
     "opcodes:\n  - {opcode: ]": "expected",
 }
 

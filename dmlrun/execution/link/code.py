@@ -19,6 +19,16 @@ from dmlrun_runtime.core.errors import Call, Place
 _LISTINGS = "__dml_listings__"  # in a linked namespace: for each file name of linked code, its `Listing`
 
 
+class Local(str):
+    """The source of a variable."""
+
+
+class Literal(str):
+    """The source of a number, a truth or None."""
+
+    value: Any
+
+
 class Origin(NamedTuple):
     place: Place | None
     calls: tuple[Call, ...] = ()
@@ -69,10 +79,13 @@ class Namespace:
             child.switch()
         return child
 
-    def name(self, value: object) -> str:
+    def name(self, value: Any) -> str:
         """An expression for a constant."""
         if value is None or type(value) in (int, bool) or (type(value) is float and math.isfinite(value)):
-            return f"({value!r})" if repr(value).startswith("-") else repr(value)
+            is_negative = value is not None and (value < 0 if value else math.copysign(1, value) < 0)
+            literal = Literal(f"({value!r})" if is_negative else repr(value))
+            literal.value = value
+            return literal
         key = value if type(value) is str else id(value)
         if key not in self._names:
             self._names[key] = f"c{len(self._names)}"
@@ -107,6 +120,8 @@ class Code:
         self.constant = namespace.name
         self.listing = Listing(function, [], [], {})
         self.origin = Origin(None)
+        # If the last statement set a variable to a view of a matrix: that variable, `View.gives` and the matrix.
+        self.just_set: tuple[str, str, str] | None = None
         self._lines: list[str] = []
         self._indent = ""
         self._loops: tuple[LoopSign, ...] = ()
@@ -114,7 +129,7 @@ class Code:
 
     def local(self, variable: str) -> str:
         variables = self.listing.variables
-        return variables.get(variable) or variables.setdefault(variable, f"v{len(variables)}")
+        return variables.get(variable) or variables.setdefault(variable, Local(f"v{len(variables)}"))
 
     def scratch(self) -> str:
         """A local that no DML variable has."""
@@ -124,13 +139,8 @@ class Code:
     def call(self, function: object, *arguments: str) -> str:
         return f"{self.constant(function)}({', '.join(arguments)})"
 
-    @property
-    def last_line(self) -> str:
-        """Empty at the start of a block, or after one."""
-        line = self._lines[-1].removeprefix(self._indent)
-        return line if self._lines[-1].startswith(self._indent) and not line.startswith(" ") else ""
-
     def line(self, text: str) -> None:
+        self.just_set = None
         self._lines.append(self._indent + text)
         self.listing.origins.append(self.origin)
         self.listing.loops.append(self._loops)
@@ -150,7 +160,7 @@ class Code:
         yield
         if len(self._lines) == start:
             self.line("pass")
-        self._indent = self._indent[:-1]
+        self._indent, self.just_set = self._indent[:-1], None
 
     def define(self) -> None:
         filename = f"<dml {len(self.namespace.listings)}>"

@@ -3,43 +3,46 @@
 from __future__ import annotations
 
 import operator
-import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from dmlrun.execution.link.code import Code
-from dmlrun_runtime.core.views import View
+from dmlrun.execution.link.code import Code, Literal, Local
+from dmlrun_runtime.core.views import Test, View
 
-_OF_NUMBERS = re.compile(r"(\d+) (<|<=|==) (\d+)")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq}
 
 
+def can_inline(arguments: Mapping[str, str]) -> bool:
+    """A view reads its arguments several times, so they must be variables or literals."""
+    return isinstance(arguments["x"], Local) and all(isinstance(each, Local | Literal) for each in arguments.values())
+
+
 def with_views(code: Code, views: Sequence[View], arguments: Mapping[str, str], call: str, gives_matrix: bool) -> str:
-    """Only for variables and whole numbers, as a view reads them several times."""
-    if not (arguments["x"].isidentifier() and all(each.isalnum() for each in arguments.values())):
-        return call
     # A back end may want the view of a matrix for itself, but has nothing to gain from a number.
     dense = (
         code.namespace.switched(np.ndarray, lambda: None, key=np.ndarray) if gives_matrix else code.constant(np.ndarray)
     )
     is_dense = f"type({arguments['x']}) is {dense}"
-    is_sized = f"type({arguments['x']}) is {code.constant(np.ndarray)}"
     for view in reversed(views):
-        tests = [_decided(test.format_map(arguments)) for test in view.when]
-        if "False" not in tests:
-            remaining = [test for test in tests if test != "True" and not _was_just_set(code, test, is_sized)]
+        tests = [_condition(code, test, arguments) for test in view.when]
+        if False not in tests:
+            remaining = [test for test in tests if isinstance(test, str)]
             call = f"{view.gives.format_map(arguments)} if {' and '.join([is_dense, *remaining])} else {call}"
     return f"({call})"
 
 
-def _decided(test: str) -> str:
-    """Python folds no comparison."""
-    found = _OF_NUMBERS.fullmatch(test)
-    return str(_COMPARISONS[found[2]](int(found[1]), int(found[3]))) if found else test
-
-
-def _was_just_set(code: Code, test: str, is_dense: str) -> bool:
-    """Whether it is `variable == view`, and the last line set the one to the other, as for the columns of `X[1:9,]`."""
-    variable, _, view = test.partition(" == ")
-    return code.last_line.startswith(f"{variable} = ({view} if {is_dense} else ")
+def _condition(code: Code, test: Test, arguments: Mapping[str, str]) -> bool | str:
+    """Gives the outcome of a test if it is known now, as Python folds no comparison, and otherwise its source."""
+    if isinstance(test, str):
+        flag = arguments.get(test) or test.format_map(arguments)
+        return bool(flag.value) if isinstance(flag, Literal) else flag
+    left, sign, right = test
+    a, b = (
+        code.constant(side) if isinstance(side, int) else arguments.get(side) or side.format_map(arguments)
+        for side in (left, right)
+    )
+    if isinstance(a, Literal) and isinstance(b, Literal):
+        return bool(_COMPARISONS[sign](a.value, b.value))
+    # The columns of `X[1:9,]` end at a variable that the step before has set to `ncol(X)`.
+    return (sign == "==" and code.just_set == (a, right, arguments["x"])) or f"{a} {sign} {b}"

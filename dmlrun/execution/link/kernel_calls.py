@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from dmlrun.execution.link import support
 from dmlrun.execution.link.code import Code
-from dmlrun.execution.link.inlining import with_views
+from dmlrun.execution.link.inlining import can_inline, with_views
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.link.profile import Counter
 from dmlrun.execution.link.switching import conversion_entry, kernel_entry
@@ -56,6 +56,9 @@ class Setting(NamedTuple):
 class KernelCall:
     def __init__(self, code: Code, step: Step, setting: Setting, counter: Counter | None) -> None:
         self._counter = counter
+        self._view: tuple[str, str] | None = (
+            None  # what the call last written gives for a dense matrix, and that matrix
+        )
         self._code = code
         self._step = step
         self._setting = setting
@@ -79,6 +82,7 @@ class KernelCall:
             code.line(f"{', '.join(targets)}, {'*_' if len(targets) < len(last.results) else ''} = {expression}")
         else:
             code.line(f"{targets[0]} = {expression}")
+            code.just_set = (targets[0], *self._view) if self._view else None
 
     def _accepts(self, kernel: Kernel) -> str:
         tests = []
@@ -102,10 +106,14 @@ class KernelCall:
         entry = kernel_entry(code.namespace, self._step.instruction, kernel, self._counter)
         arguments = _in_order(function, values, code)
         call = f"{entry}({', '.join(arguments.values())})"
-        if (views := views_of(function)) and self._step.instruction.exec_type != ExecType.SPARK:
-            call = with_views(code, views, arguments, call, not kinds.within(kernel.results[0], kinds.SCALAR))
         wants_matrix = not self._setting.scripted and [output.data_type for output in self._outputs] == ["MATRIX"]
         wraps = wants_matrix and kernel.results and kernel.results[0] & kinds.NUMBER
+        views, self._view = views_of(function), None
+        if views and self._step.instruction.exec_type != ExecType.SPARK and can_inline(arguments):
+            gives_matrix = not kinds.within(kernel.results[0], kinds.SCALAR)
+            call = with_views(code, views, arguments, call, gives_matrix)
+            if not (gives_matrix or wraps or views[0].when):
+                self._view = views[0].gives, arguments["x"]
         return code.call(support.number_as_matrix, call) if wraps else call
 
     def _context(self, name: str, kernel: Kernel) -> str:

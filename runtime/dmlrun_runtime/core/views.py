@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
+# A term, or a comparison of two, which the linker may decide. A term is a number, a parameter's name or an expression.
+Test: TypeAlias = str | tuple[int | str, str, int | str]
 
 
 class View(NamedTuple):
     """Python expressions of the kernel's parameters, each in braces. They are for a dense `x`."""
 
     gives: str
-    when: tuple[str, ...] = ()
+    when: tuple[Test, ...] = ()
 
 
 _VIEWS: dict[object, tuple[View, ...]] = {}

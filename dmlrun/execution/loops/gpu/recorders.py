@@ -1,5 +1,6 @@
 """Records one kernel's step of a loop. A recorder takes the `State`, and those parameters of the kernel that count.
 
+`spec/loops.yaml` says which kernel each one is for.
 Where the kernel would fail, a recorder raises Unrecordable or any DMLError, and Python runs the step to word the error.
 """
 
@@ -22,15 +23,9 @@ from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput
 from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.jit.fusion.operations import ROW_FOLDS, Cell, Input
-from dmlrun_runtime.kernels.aggregates import aggregate
-from dmlrun_runtime.kernels.cells import cellwise, scalars
-from dmlrun_runtime.kernels.control import sizes, variables
-from dmlrun_runtime.kernels.generators import draw, generate
-from dmlrun_runtime.kernels.layout import append, indexing
-from dmlrun_runtime.kernels.linalg import solvers
-from dmlrun_runtime.kernels.matmul import products
-from dmlrun_runtime.kernels.statistics import quantiles
-from dmlrun_runtime.kernels.weighted import operators
+from dmlrun_runtime.kernels.cells import cellwise
+from dmlrun_runtime.kernels.control import sizes
+from dmlrun_runtime.kernels.layout import indexing
 from dmlrun_runtime.state.placement import Work
 
 
@@ -40,8 +35,29 @@ def _size(kernel: Callable[[Any], int], state: State, x: Traced) -> Register:
     return state.host.register(kernel(x))
 
 
-def _of_numbers(state: State, op: CellOp, *operands: Traced) -> Number:
-    """One of them is on the device. Truths and integers would have to come to the host."""
+def rows(state: State, x: Traced) -> Register:
+    return _size(sizes.rows, state, x)
+
+
+def cols(state: State, x: Traced) -> Register:
+    return _size(sizes.cols, state, x)
+
+
+def length(state: State, x: Traced) -> Register:
+    return _size(sizes.length, state, x)
+
+
+def same(state: State, x: Traced) -> Traced:
+    return x
+
+
+def transpose(state: State, x: Array | SparseInput) -> Traced:
+    return x.T
+
+
+def of_numbers(state: State, op: CellOp, **named: Traced) -> Number:
+    """One operand is on the device. Truths and integers would have to come to the host."""
+    operands = named.values()
     have = tuple(kind_of(state.type_of(x)()) for x in operands)
     if len(operands) != op.arity or kinds.STR in have or op.result_kind(have) != kinds.FLOAT:
         raise Unrecordable
@@ -53,7 +69,8 @@ def _pass(op: CellOp) -> Pass:
     return Pass([*[Input()] * op.arity, Cell(op.cuda, tuple(range(op.arity)))])
 
 
-def _cells(state: State, op: CellOp, *operands: Traced) -> Traced:
+def cells(state: State, op: CellOp, **named: Traced) -> Traced:
+    operands = named.values()
     if SparseInput in map(type, operands):
         raise Unrecordable
     sized = [x if isinstance(x, Array) else 0.0 for x in operands]
@@ -64,13 +81,13 @@ def _cells(state: State, op: CellOp, *operands: Traced) -> Traced:
     return _pass(op).record(state.tape, *map(state.symbol, operands))[0]
 
 
-def _aggregate(state: State, op: AggregateOp, x: Traced, picks: Traced | None = None) -> Traced:
+def aggregate(state: State, op: AggregateOp, x: Traced, picks: Traced | None = None) -> Traced:
     if op.fold.function not in ROW_FOLDS or (picks and state.fixed(picks) != 1):
         raise Unrecordable
     return aggregates.record(state.tape, op.fold.function, op.direction, dense(x))  # type: ignore[no-any-return]
 
 
-def _multiply(
+def multiply(
     state: State, left: Any, right: Any, transpose_left: Traced | None = None, transpose_right: Traced | None = None
 ) -> Traced:
     sides = (left, transpose_left), (right, transpose_right)
@@ -85,7 +102,7 @@ def _product(state: State, a: Array | SparseInput, b: Array | SparseInput) -> Tr
     return on_device.record(state.tape, a, b)
 
 
-def _chain(state: State, x: Any, v: Any, kind: Traced, w: Any = None) -> Traced:
+def chain(state: State, x: Any, v: Any, kind: Traced, w: Any = None) -> Traced:
     if isinstance(x, SparseInput):
         state.work.append(Work(2 * x.stored * v.shape[1]))
     return on_device.record_chain(state.tape, state.fixed(kind), x, v, w)
@@ -96,7 +113,11 @@ def _checked(state: State, results: Sequence[Any]) -> Traced:
     return results[0]  # type: ignore[no-any-return]
 
 
-def _weighted(state: State, x: Any, u: Any, v: Any, w: Traced, kind: Traced) -> Traced:
+def solve(state: State, left: Traced, right: Traced) -> Traced:
+    return _checked(state, solving.record(state.tape, dense(left), dense(right)))
+
+
+def weighted_product(state: State, x: Any, u: Any, v: Any, w: Traced, kind: Traced) -> Traced:
     if isinstance(x, SparseInput) and isinstance(w, SparseInput):
         if x.is_turned != w.is_turned:
             raise Unrecordable
@@ -107,7 +128,7 @@ def _weighted(state: State, x: Any, u: Any, v: Any, w: Traced, kind: Traced) -> 
     return _checked(state, weighted.record(state.tape, x, u, v, state.symbol(w), state.fixed(kind), scripted=True))
 
 
-def _median(state: State, x: Traced) -> Number:
+def median(state: State, x: Traced) -> Number:
     rows, cols = dense(x).shape
     if cols != 1:
         raise Unrecordable
@@ -128,20 +149,32 @@ def _range(state: State, x: Array, bounds: Sequence[Traced]) -> tuple[Array, Num
     )
 
 
-def _read(state: State, x: Traced, first_row: Traced, last_row: Traced, first_col: Traced, last_col: Traced) -> Array:
+def read(state: State, x: Traced, first_row: Traced, last_row: Traced, first_col: Traced, last_col: Traced) -> Array:
     part, skipped = _range(state, dense(x), (first_row, last_row, first_col, last_col))
     state.moved = 2 * part.view.rows * part.view.cols
     return copying.copy(state.tape, part, state.tape.array(*part.shape), skipped) if skipped else part
 
 
-def _as_number(state: State, x: Traced) -> Number:
+def as_number(state: State, x: Traced) -> Number:
     """A copy, as the matrix may be written to."""
     if dense(x).shape != (1, 1):
         raise Unrecordable
     return Number(copying.duplicate(state.tape, dense(x)).address, 0.0)
 
 
-def _write(
+def as_matrix(state: State, x: Traced) -> Array:
+    return copying.duplicate(state.tape, state.number(x))
+
+
+def read_cell(state: State, x: Traced, row: Traced, col: Traced) -> Number:
+    return as_number(state, read(state, x, row, row, col, col))
+
+
+def write_cell(state: State, x: Traced, value: Traced, row: Traced, col: Traced) -> Array:
+    return write(state, x, value, row, row, col, col)
+
+
+def write(
     state: State, x: Traced, value: Traced, first_row: Traced, last_row: Traced, first_col: Traced, last_col: Traced
 ) -> Array:
     target, source = dense(x), state.symbol(value)
@@ -158,7 +191,7 @@ def _write(
     return target
 
 
-def _fill(state: State, value: Traced, rows: Traced, cols: Traced) -> Array:
+def fill(state: State, value: Traced, rows: Traced, cols: Traced) -> Array:
     shape = state.fixed(rows), state.fixed(cols)
     if min(shape) < 1:
         raise Unrecordable
@@ -169,14 +202,18 @@ def _fill(state: State, value: Traced, rows: Traced, cols: Traced) -> Array:
     return copying.copy(state.tape, state.number(unsigned), state.tape.array(*shape))
 
 
-def _bind(state: State, inputs: Sequence[Traced], by_column: Any) -> Array:
+def bind(state: State, inputs: Sequence[Traced], by_column: Any) -> Array:
     parts, by_column = [*map(dense, inputs)], state.fixed(by_column) if isinstance(by_column, Register) else by_column
     if len({part.shape[not by_column] for part in parts}) != 1:
         raise Unrecordable
     return copying.bind(state.tape, parts, by_column)
 
 
-def _rand(
+def append(state: State, left: Traced, right: Traced, by_column: Any) -> Array:
+    return bind(state, (left, right), by_column)
+
+
+def rand(
     state: State, rows: Traced, cols: Traced, blocksize: Traced, low: Traced, high: Traced, sparsity: Traced,
     seed: Traced, pdf: Traced, dialect: str,
 ) -> Array:  # fmt: skip
@@ -188,34 +225,3 @@ def _rand(
     drawn = state.number(state.host.drawn(generating.seed_number, on_host(seed)))
     bounds, is_normal = (state.number(low), state.number(high)), name.lower() == "normal"
     return generating.record_rand(state.tape, *bounds, drawn, height, width, side, is_normal, dialect)
-
-
-RECORDERS: dict[object, Callable[..., Traced]] = {
-    **{
-        kernel: lambda state, x, kernel=kernel: _size(kernel, state, x)
-        for kernel in (sizes.rows, sizes.cols, sizes.length)
-    },
-    **dict.fromkeys((variables.identity_matrix, variables.identity_scalar, variables.to_double), lambda state, x: x),
-    variables.matrix_to_scalar: _as_number,
-    variables.scalar_to_matrix: lambda state, x: copying.duplicate(state.tape, state.number(x)),
-    scalars.unary: lambda state, op, x: _of_numbers(state, op, x),
-    scalars.binary: lambda state, op, left, right: _of_numbers(state, op, left, right),
-    cellwise.unary: lambda state, op, x: _cells(state, op, x),
-    cellwise.binary: lambda state, op, left, right: _cells(state, op, left, right),
-    cellwise.ternary: lambda state, op, first, second, third: _cells(state, op, first, second, third),
-    **dict.fromkeys((aggregate.of_all, aggregate.of_row, aggregate.of_col, aggregate.row_index), _aggregate),
-    products.transpose: lambda state, x: x.T,
-    products.multiply: _multiply,
-    products.chain: _chain,
-    operators.product: _weighted,
-    solvers.solve: lambda state, left, right: _checked(state, solving.record(state.tape, dense(left), dense(right))),
-    quantiles.median: _median,
-    indexing.read: _read,
-    indexing.read_cell: lambda state, x, row, col: _as_number(state, _read(state, x, row, row, col, col)),
-    indexing.write: _write,
-    indexing.write_cell: lambda state, x, value, row, col: _write(state, x, value, row, row, col, col),
-    append.bind: _bind,
-    append.matrices: lambda state, left, right, by_column: _bind(state, (left, right), by_column),
-    generate.fill: _fill,
-    draw.rand: _rand,
-}

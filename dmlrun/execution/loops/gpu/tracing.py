@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib import import_module
 from inspect import signature
 from typing import Any, NamedTuple
 
 from dmlrun.execution.fusion import gpu_group
 from dmlrun.execution.link import support
 from dmlrun.execution.loops.gpu.host import Register
-from dmlrun.execution.loops.gpu.recorders import RECORDERS
 from dmlrun.execution.loops.gpu.state import State, Traced, on_host
 from dmlrun.execution.loops.requests import alone
 from dmlrun.ir import plan, selection
@@ -25,6 +25,7 @@ from dmlrun.ir.dataflow import (
     untyped_value,
     variables_in,
 )
+from dmlrun_generated.loops import RECORDERS
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.signatures import union
 from dmlrun_runtime.core.values import kind_of
@@ -159,21 +160,25 @@ class Tracer:
                 raise Unrecordable
             linked = self._program.link(alone(step))
             return state.host.computed(lambda *values: linked(*values)[0], *registers)
-        if (recorder := RECORDERS.get(kernel.load())) is None:
+        if kernel.name not in RECORDERS:
             raise Unrecordable
+        module, function = RECORDERS[kernel.name]
+        recorder = getattr(import_module(module), function)
         arguments: dict[str, Any] = {**kernel.constants}
         for each in kernel.inputs:
             if (source := sources.get(input_key(each.name))) is not None:
                 values = [self._converted(self._value(single, each), each) for single in singles(source)]
                 arguments[each.name] = values if each.many else values[0]
-        taken = signature(recorder).parameters
-        if arguments.keys() - taken.keys() - _EXTRA:
+        parameters = signature(recorder).parameters
+        takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
+        taken = {*(arguments if takes_any else parameters)}
+        if arguments.keys() - taken - _EXTRA:
             raise Unrecordable
         first = sources.get(input_key(kernel.inputs[0].name))
         state.given_up = first.name if isinstance(first, Variable) and first.name in step.last_use else ""
         launches, arguments = len(state.tape.launches), arguments | {"dialect": self._program.dialect}
         state.moved = 0
-        result = recorder(state, **{name: value for name, value in arguments.items() if name in taken})
+        result: Traced = recorder(state, **{name: value for name, value in arguments.items() if name in taken})
         if len(state.tape.launches) > launches:
             cells = sum(x.view.rows * x.view.cols for x in (*used, result) if isinstance(x, Array))
             state.work.append(Work(state.moved or cells))

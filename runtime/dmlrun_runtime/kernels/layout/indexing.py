@@ -17,8 +17,8 @@ from dmlrun_runtime.kernels.layout import copies
 _ARRAY = np.ndarray
 # A sparse matrix up to this size becomes dense at its first update, so that later ones copy nothing.
 DENSE_FOR_UPDATES = 2**25
-_HAS_ROWS = "not {detach}", "0 < {first_row}", "{first_row} <= {last_row}", "{last_row} <= len({x})"
-_HAS_COLS = "0 < {first_col}", "{first_col} <= {last_col}", "{last_col} <= {x}.shape[1]"
+_HAS_ROWS = "not {detach}", (0, "<", "first_row"), ("first_row", "<=", "last_row"), "{last_row} <= len({x})"
+_HAS_COLS = (0, "<", "first_col"), ("first_col", "<=", "last_col"), "{last_col} <= {x}.shape[1]"
 
 
 def slices(x: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> tuple[slice, slice]:
@@ -43,7 +43,7 @@ def _outside(x: Value, first_row: int, last_row: int, first_col: int, last_col: 
 
 
 @inline(
-    View("{x}[{first_row} - 1 : {last_row}]", ("{first_col} == 1", "{last_col} == {x}.shape[1]", *_HAS_ROWS)),
+    View("{x}[{first_row} - 1 : {last_row}]", (("first_col", "==", 1), ("last_col", "==", "{x}.shape[1]"), *_HAS_ROWS)),
     View("{x}[{first_row} - 1 : {last_row}, {first_col} - 1 : {last_col}]", (*_HAS_ROWS, *_HAS_COLS)),
 )
 def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Matrix:
@@ -55,7 +55,10 @@ def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int
 
 
 @inline(
-    View("{x}.item({row} - 1, {col} - 1)", ("0 < {row}", "{row} <= len({x})", "0 < {col}", "{col} <= {x}.shape[1]"))
+    View(
+        "{x}.item({row} - 1, {col} - 1)",
+        ((0, "<", "row"), "{row} <= len({x})", (0, "<", "col"), "{col} <= {x}.shape[1]"),
+    )
 )
 def read_cell(x: Matrix, row: int, col: int) -> float:
     try:

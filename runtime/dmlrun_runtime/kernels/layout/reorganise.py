@@ -51,7 +51,7 @@ def diagonal(x: Matrix) -> Matrix:
     return storage.sparse((values[places], places, starts), (rows, rows))
 
 
-@inline(View("{x}.reshape({rows}, {cols})", ("{by_row}", "0 < {rows}", "0 < {rows} * {cols} == {x}.size < 2**31")))
+@inline(View("{x}.reshape({rows}, {cols})", ("by_row", (0, "<", "rows"), "0 < {rows} * {cols} == {x}.size < 2**31")))
 def reshape(x: Matrix, rows: int, cols: int, by_row: bool) -> Matrix:
     """Reads and writes the cells row by row, or else column by column."""
     memory.require_shape(rows, cols)

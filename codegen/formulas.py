@@ -91,8 +91,8 @@ class Formula:
         return _in_cuda(self.tree)
 
 
-def read_formula(entry: Entry, arity: int) -> Formula:
-    text = entry.take("formula", str)
+def read_formula(entry: Entry, arity: int, key: str = "formula") -> Formula:
+    text = entry.take(key, str)
     try:
         tree = ast.parse(text, mode="eval").body
     except SyntaxError as error:

@@ -133,9 +133,10 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
     identity = entry.take("identity", bool, False)
     kernels = [kernel for cell in cells for kernel in _cell_kernels(entry, cell, layout)]
     named = ("control.variables.identity",) if identity else entry.texts("kernel")
-    kernels += [read_kernel(entry, name, layout, constants) for name in named]
+    of_fold = aggregate.kernels if aggregate and not named else ()
+    kernels += [read_kernel(entry, name, layout, constants) for name in named or of_fold]
     example = entry.take("examples", Entry, Entry()).get(opcode, entry.get("example"))
-    fusion = entry.one_of("fusion", FUSIONS, "cell" if cells and fixed_arity else "")
+    fusion = entry.one_of("fusion", FUSIONS, "cell" if cells and fixed_arity else "aggregate" if of_fold else "")
     return OpcodeSpec(
         opcode,
         entry.area,

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 
 from codegen.entries import Entry
 from codegen.formulas import Formula, read_formula
+from dmlrun_runtime.core.aggregate_op import Reducer
 
 SCALAR_RULES = ("number", "double", "comparison", "logical", "choice")
 DIRECTIONS = ("all", "row", "col", "diagonal")
 AGGREGATE_ROLES = ("aggregate", "ternary", "cumulative", "cumulative_aggregate", "cumulative_offset")
+_OF_VALUES = (Reducer.SUM, Reducer.MEAN, Reducer.VAR, Reducer.PROD, Reducer.MIN, Reducer.MAX)
+_CORRECTIONS = {Reducer.SUM: 1, Reducer.MEAN: 2, Reducer.VAR: 4, Reducer.MININDEX: 1, Reducer.MAXINDEX: 1}
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,22 @@ class CellSpec:
 class FoldSpec:
     name: str
     function: str
-    initial: float
+    reducer: Reducer
     corrections: int
     partial: str | None
+    term: CellSpec | None
+    finish: CellSpec | None
+
+    @property
+    def formulas(self) -> list[CellSpec]:
+        return [each for each in (self.term, self.finish) if each]
+
+    @property
+    def power(self) -> int:
+        """The power of the cells that it sums, if that is all it does and the power is 1 or 2. Otherwise 0."""
+        if self.reducer is not Reducer.SUM or self.finish:
+            return 0
+        return 2 * (self.term.formula.inline() == "{0} * {0}") if self.term else 1
 
 
 @dataclass(frozen=True)
@@ -43,6 +59,13 @@ class AggregateSpec:
     role: str
     fold: FoldSpec
     direction: str
+
+    @property
+    def kernels(self) -> tuple[str, ...]:
+        """Those that run it, unless its entry names others."""
+        if self.role != "aggregate" or self.direction == "diagonal" or self.fold.reducer not in _OF_VALUES:
+            return ()
+        return f"compressed.aggregates.of_{self.direction}", f"aggregates.aggregate.of_{self.direction}"
 
 
 def read_cell(name: str, entry: Entry) -> CellSpec:
@@ -60,13 +83,29 @@ def read_cell(name: str, entry: Entry) -> CellSpec:
 
 
 def read_fold(name: str, entry: Entry) -> FoldSpec:
-    entry.allow("function", "initial", "corrections", "partial")
-    function, initial = entry.take("function", str), entry.take("initial", float)
-    return FoldSpec(name, function, initial, entry.take("corrections", int, 0), entry.take("partial", str, "") or None)
+    entry.allow("reducer", "term", "finish", "function", "partial", "corrected")
+    reducer = Reducer(entry.one_of("reducer", [each.lower() for each in Reducer]).upper())
+    term, finish = (
+        CellSpec(f"{name}_{key}", f"{name}_{key}", read_formula(entry, 1, key), None, "double", False, {}, None)
+        if key in entry
+        else None
+        for key in ("term", "finish")
+    )
+    if (term or finish) and reducer not in _OF_VALUES:
+        raise entry.fail(f"'term' and 'finish' need one of the reducers {', '.join(_OF_VALUES).lower()}")
+    if finish and reducer is Reducer.VAR:
+        raise entry.fail("a partial variance has no room for 'finish': apply it in the builtin, as sd does")
+    # A partial result starts with the finished value, so the reducer's own value is one more correction.
+    corrections = _CORRECTIONS.get(reducer, 0) * entry.take("corrected", bool, True) + bool(finish)
+    partial = entry.take("partial", str, f"a{name}" if reducer in _OF_VALUES else "") or None
+    return FoldSpec(name, entry.take("function", str, name.upper()), reducer, corrections, partial, term, finish)
 
 
 def read_aggregate(opcode: str, entry: Entry, folds: dict[str, FoldSpec]) -> AggregateSpec:
     entry.allow("role", "fold", "direction")
     fold = folds[entry.one_of("fold", folds)]
     role = entry.one_of("role", AGGREGATE_ROLES, "aggregate")
-    return AggregateSpec(opcode, role, fold, entry.one_of("direction", DIRECTIONS, "col"))
+    direction = entry.one_of("direction", DIRECTIONS, "col")
+    if fold.formulas and (role != "aggregate" or direction == "diagonal"):
+        raise entry.fail(f"the fold {fold.name} has formulas, so it aggregates all cells, each row or each column")
+    return AggregateSpec(opcode, role, fold, direction)

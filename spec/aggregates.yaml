@@ -15,23 +15,24 @@ layouts:
       - {exec: CP, fields: ["threads?: int"]}
       - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
 
-# `corrections` counts the cells that a partial result carries beside its value.
+# A fold gives `finish(reducer(term(a)))` over the cells `a`. `function` and `partial` are SystemDS's names for it and for
+# the merging of its partial results, which carry no corrections if `corrected` is false.
 folds:
-  kahan: {function: SUM, initial: 0.0, corrections: 1, partial: "ak+"}
-  kahan_sq: {function: SUM_SQ, initial: 0.0, corrections: 1, partial: "asqk+"}
-  kahan_trace: {function: SUM, initial: 0.0, corrections: 1, partial: "aktrace"}
-  sum: {function: SUM, initial: 0.0, partial: "a+"}
-  prod: {function: PROD, initial: 1.0, partial: "a*"}
-  mean: {function: MEAN, initial: 0.0, corrections: 2, partial: "amean"}
-  var: {function: VAR, initial: 0.0, corrections: 4, partial: "avar"}
-  min: {function: MIN, initial: .inf, partial: "amin"}
-  max: {function: MAX, initial: -.inf, partial: "amax"}
-  min_index: {function: MININDEX, initial: .inf, corrections: 1, partial: "arimin"}
-  max_index: {function: MAXINDEX, initial: -.inf, corrections: 1, partial: "arimax"}
-  sum_product: {function: SUM_PROD, initial: 0.0}
-  distinct: {function: COUNT_DISTINCT, initial: 0.0}
-  distinct_approximate: {function: COUNT_DISTINCT_APPROX, initial: 0.0}
-  unique: {function: UNIQUE, initial: 0.0}
+  kahan: {reducer: sum, function: SUM, partial: "ak+"}
+  kahan_sq: {reducer: sum, term: a * a, function: SUM_SQ, partial: "asqk+"}
+  kahan_trace: {reducer: sum, function: SUM, partial: "aktrace"}
+  sum: {reducer: sum, corrected: false, partial: "a+"}
+  prod: {reducer: prod, partial: "a*"}
+  mean: {reducer: mean}
+  var: {reducer: var}
+  min: {reducer: min}
+  max: {reducer: max}
+  min_index: {reducer: minindex, function: MININDEX, partial: "arimin"}
+  max_index: {reducer: maxindex, function: MAXINDEX, partial: "arimax"}
+  sum_product: {reducer: sum_prod, function: SUM_PROD}
+  distinct: {reducer: none, function: COUNT_DISTINCT}
+  distinct_approximate: {reducer: none, function: COUNT_DISTINCT_APPROX}
+  unique: {reducer: none}
 
 opcodes:
   - opcode: "ua{axis}{fold}"
@@ -41,8 +42,6 @@ opcodes:
     type: AggregateUnary
     exec: [CP, SPARK, GPU, FED@3.4]
     aggregate: {fold: "{fold}", direction: "{axis}"}
-    kernel: ["compressed.aggregates.of_{axis}", "aggregates.aggregate.of_{axis}"]
-    fusion: aggregate
     doc: "The fold `{fold}`, direction `{axis}`."
     example: {given: {x: [[1, 2], [3, 6]]}}
     examples: {"uak+": 12.0, "uark+": [[3], [9]], "uack+": [[4, 8]], "uasqk+": 50.0, "uarsqk+": [[5], [45]],
@@ -87,7 +86,7 @@ builtins:
     each: {axis: {row: r, col: c}, f: {Sums: "k+", Prods: "*", Means: mean, Vars: var, Mins: min, Maxs: max}}
     into: "`ua{axis}{f}`(x)"
   - {call: "{axis}Sds(x)", each: {axis: {row: r, col: c}}, into: "`sqrt`(`ua{axis}var`(x))"}
-  - {call: "rowIndex{f}(x)", each: {f: {Max: max, Min: min}}, into: "`uari{f}`(x)", doc: The last of equal core.values.}
+  - {call: "rowIndex{f}(x)", each: {f: {Max: max, Min: min}}, into: "`uari{f}`(x)", doc: The last of equal values.}
   - {call: "trace(x)", aliases: [tr], into: "`uaktrace`(x)"}
 
 rewrites:

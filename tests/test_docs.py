@@ -11,6 +11,7 @@ import pytest
 from codegen.spec import ROOT
 from dmlrun_runtime.sites.settings import Access, Endpoint
 from tests.snippets import DOCS, PAGES, blocks, programs
+from tests.support import ON_SPARK
 
 EXAMPLES = re.findall(r"^\| `(.*?)`", (ROOT / "examples" / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
 
@@ -82,10 +83,12 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
-def test_an_opcode_is_added_as_the_page_says(tmp_path):
+@pytest.fixture
+def extended(tmp_path):
+    """Runs a module in a copy of the tree that has the opcodes of the page on adding one, and gives its output."""
     page = DOCS / "adding-an-opcode.md"
-    for folder in ("spec", "codegen", "generated", "runtime", "dmlrun"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for folder in ("spec", "codegen", "generated", "runtime", "dmlrun", "tests"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("conformance"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     for at, entries in enumerate(blocks(page, "yaml")):
         (tmp_path / "spec" / f"new{at}.yaml").write_text(f"title: New\n{entries}", encoding="utf-8")
@@ -95,8 +98,20 @@ def test_an_opcode_is_added_as_the_page_says(tmp_path):
 
     def python(*arguments):
         command, environment = [sys.executable, "-m", *arguments], os.environ | {"PYTHONPATH": paths}
-        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True).stdout
+        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
 
     python("codegen")
+    return python
+
+
+def test_an_opcode_is_added_as_the_page_says(extended):
     script = "[top, rest] = cut(seq(-1, 1)); print(toString(softplus(flip(t(rest)))))"
-    assert python("dmlrun", "-s", script) == "1.313 0.693\n\n"
+    assert extended("dmlrun", "-s", script) == "1.313 0.693\n\n"
+    extended("pytest", "tests/added_aggregate.py", "-k", "not spark")
+
+
+@ON_SPARK
+def test_an_added_aggregate_runs_on_spark(extended):
+    assert "1 passed" in extended("pytest", "tests/added_aggregate.py", "-k", "spark")

@@ -1,23 +1,24 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """The folds, and the aggregate operators that are made of them."""
 
-from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
+from dmlrun_generated import cells
+from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold, Reducer
 
-KAHAN = Fold("kahan", "SUM", 0.0, 1, "ak+")
-KAHAN_SQ = Fold("kahan_sq", "SUM_SQ", 0.0, 1, "asqk+")
-KAHAN_TRACE = Fold("kahan_trace", "SUM", 0.0, 1, "aktrace")
-SUM = Fold("sum", "SUM", 0.0, 0, "a+")
-PROD = Fold("prod", "PROD", 1.0, 0, "a*")
-MEAN = Fold("mean", "MEAN", 0.0, 2, "amean")
-VAR = Fold("var", "VAR", 0.0, 4, "avar")
-MIN = Fold("min", "MIN", float("inf"), 0, "amin")
-MAX = Fold("max", "MAX", float("-inf"), 0, "amax")
-MIN_INDEX = Fold("min_index", "MININDEX", float("inf"), 1, "arimin")
-MAX_INDEX = Fold("max_index", "MAXINDEX", float("-inf"), 1, "arimax")
-SUM_PRODUCT = Fold("sum_product", "SUM_PROD", 0.0, 0, None)
-DISTINCT = Fold("distinct", "COUNT_DISTINCT", 0.0, 0, None)
-DISTINCT_APPROXIMATE = Fold("distinct_approximate", "COUNT_DISTINCT_APPROX", 0.0, 0, None)
-UNIQUE = Fold("unique", "UNIQUE", 0.0, 0, None)
+KAHAN = Fold("SUM", Reducer.SUM, 1, "ak+", power=1)
+KAHAN_SQ = Fold("SUM_SQ", Reducer.SUM, 1, "asqk+", term=cells.KAHAN_SQ_TERM, power=2)
+KAHAN_TRACE = Fold("SUM", Reducer.SUM, 1, "aktrace", power=1)
+SUM = Fold("SUM", Reducer.SUM, 0, "a+", power=1)
+PROD = Fold("PROD", Reducer.PROD, 0, "a*")
+MEAN = Fold("MEAN", Reducer.MEAN, 2, "amean")
+VAR = Fold("VAR", Reducer.VAR, 4, "avar")
+MIN = Fold("MIN", Reducer.MIN, 0, "amin")
+MAX = Fold("MAX", Reducer.MAX, 0, "amax")
+MIN_INDEX = Fold("MININDEX", Reducer.MININDEX, 1, "arimin")
+MAX_INDEX = Fold("MAXINDEX", Reducer.MAXINDEX, 1, "arimax")
+SUM_PRODUCT = Fold("SUM_PROD", Reducer.SUM_PROD, 0, None)
+DISTINCT = Fold("COUNT_DISTINCT", Reducer.NONE, 0, None)
+DISTINCT_APPROXIMATE = Fold("COUNT_DISTINCT_APPROX", Reducer.NONE, 0, None)
+UNIQUE = Fold("UNIQUE", Reducer.NONE, 0, None)
 
 PARTIAL: dict[str, Fold] = {
     "ak+": KAHAN,

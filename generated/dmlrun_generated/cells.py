@@ -1184,6 +1184,28 @@ IFELSE = CellOp(
 )
 
 
+def _kahan_sq_term_of_arrays(a: Any) -> Any:
+    return a * a
+
+
+def _kahan_sq_term_of_scalars(a: Any) -> Any:
+    return a * a
+
+
+KAHAN_SQ_TERM = CellOp(
+    opcode="kahan_sq_term",
+    arity=1,
+    array=_kahan_sq_term_of_arrays,
+    scalar=_kahan_sq_term_of_scalars,
+    inline="{0} * {0}",
+    formula="{0} * {0}",
+    scalar_rule="double",
+    cuda="({0} * {0})",
+    in_lanes=True,
+    closed_on_integers=True,
+)
+
+
 UNARY: dict[str, CellOp] = {
     "log": LOG,
     "log_nz": LOG_NONZERO,

@@ -13,7 +13,6 @@ from dmlrun_runtime.gpu import aggregates, products
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape
 from dmlrun_runtime.gpu.views import Unrecordable
-from dmlrun_runtime.jit.fusion.operations import ROW_FOLDS
 
 
 def recorded(group: Group, is_hot: bool) -> Taped:
@@ -57,6 +56,6 @@ def _alone(tape: Tape, part: Apply, values: dict[Node, Any]) -> Symbol:
     if part.op.fusion == "transpose":
         return x.T  # type: ignore[no-any-return]
     op = operator_of(part)
-    if not isinstance(x, Array) or op.direction == "diagonal" or op.fold.function not in ROW_FOLDS:
+    if not isinstance(x, Array) or op.direction == "diagonal" or not aggregates.is_recordable(op.fold):
         raise Unrecordable
-    return aggregates.record(tape, op.fold.function, op.direction, x)  # type: ignore[no-any-return]
+    return aggregates.record(tape, op.fold, op.direction, x)  # type: ignore[no-any-return]

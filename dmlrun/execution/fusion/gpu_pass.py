@@ -7,7 +7,9 @@ from collections.abc import Hashable, Sequence
 from dmlrun.execution.fusion.native_pass import NativePass, kind_of_part
 from dmlrun.ir.graph import Apply
 from dmlrun.ir.shapes import Shapes, operands_of, operator_of, setting
+from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.gpu.aggregates import is_recordable
 from dmlrun_runtime.gpu.pass_layout import TILED_FROM, WIDEST_FOR_TENSORS, fits_cross, fits_product
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.products import LEAST_ROWS
@@ -29,7 +31,7 @@ class GpuPass(NativePass):
         main = shapes[node] if kind is operations.Cell else matrices[0]
         if kind is operations.Aggregate:
             op = operator_of(node)
-            fits = op.direction != "diagonal" and op.fold.function in operations.ROW_FOLDS
+            fits = op.direction != "diagonal" and is_recordable(op.fold)
         elif kind is operations.Cross:
             fits = fits_cross(*shapes[node][:2]) and not setting(node, "transpose_right")
         else:
@@ -47,8 +49,8 @@ class GpuPass(NativePass):
         in_tiles = is_aggregate and shapes[operands_of(source, "x")[0]].cols >= TILED_FROM
         return NativePass.flows(shapes, source, user) and not in_tiles
 
-    def _formula(self, part: Apply) -> str:
-        return operator_of(part).cuda  # type: ignore[no-any-return]
+    def _formula(self, op: CellOp) -> str:
+        return op.cuda
 
     def _pass(self, steps: Sequence[operations.Operation], outputs: Sequence[int]) -> Pass:
         return Pass(steps, outputs)

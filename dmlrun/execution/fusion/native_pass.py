@@ -7,6 +7,7 @@ from typing import Any
 
 from dmlrun.ir.graph import Apply, Const, Group, Node
 from dmlrun.ir.shapes import Shapes, operands_of, operator_of, setting
+from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.jit.fusion import operations as native
@@ -26,7 +27,8 @@ def _fits(node: Apply, shapes: Shapes) -> bool:
     if kind is native.Aggregate:
         op, x = operator_of(node), shapes[operands_of(node, "x")[0]]
         folds = {"row": native.ROW_FOLDS, "diagonal": ()}.get(op.direction, native.FOLDS)
-        return op.fold.function in folds and (op.direction != "row" or x.cols > 1)
+        in_lanes = all(formula.in_lanes for formula in op.fold.formulas)
+        return op.fold.reducer in folds and in_lanes and (x.cols > 1 if op.direction == "row" else not op.fold.finish)
     if kind is native.Cross:
         return native.fits_cross(*shapes[node][:2]) and not setting(node, "transpose_right")
     return kind is not None and native.fits_product(shapes[operands_of(node, "left")[0]].cols, shapes[node].cols)
@@ -77,10 +79,12 @@ class NativePass:
                 picks.append([*self._group.inputs, *constants].index(node))
             return positions[node if node in self._group.parts else (node, role)]
 
-        for part in self._group.parts:
-            operation = self._translated(part, position)
-            positions[part] = len(operations)
+        def add(operation: native.Computed) -> int:
             operations.append(operation)
+            return len(operations) - 1
+
+        for part in self._group.parts:
+            positions[part] = self._translate(part, position, add)
         outputs = [positions[node] for node in self._group.outputs]
         return self._pass(operations, outputs), [node.value for node in constants], picks
 
@@ -89,20 +93,29 @@ class NativePass:
 
         return Pass(steps, outputs)
 
-    def _formula(self, part: Apply) -> str:
-        return operator_of(part).formula  # type: ignore[no-any-return]
+    def _formula(self, op: CellOp) -> str:
+        return str(op.formula)
 
-    def _translated(
-        self, part: Apply, position: Callable[[Node, native.Input | native.Factor], int]
-    ) -> native.Computed:
+    def _translate(
+        self,
+        part: Apply,
+        position: Callable[[Node, native.Input | native.Factor], int],
+        add: Callable[[native.Computed], int],
+    ) -> int:
+        """Adds the operations of a part, and gives the position of its value."""
+
+        def mapped(op: CellOp | None, *operands: int) -> int:
+            return add(native.Cell(self._formula(op), operands)) if op else operands[0]
+
         kind, plain = kind_of_part(part), native.Input()
         if kind is native.Cell:
-            return native.Cell(self._formula(part), tuple(position(each, plain) for each in operands_of(part)))
+            return mapped(operator_of(part), *(position(each, plain) for each in operands_of(part)))
         if kind is native.Aggregate:
-            op = operator_of(part)
-            return native.Aggregate(op.fold.function, op.direction, (position(operands_of(part, "x")[0], plain),))
+            _, fold, direction = operator_of(part)
+            terms = mapped(fold.term, position(operands_of(part, "x")[0], plain))
+            return mapped(fold.finish, add(native.Aggregate(fold.reducer, direction, (terms,))))
         left, right = operands_of(part, "left", "right")
         if kind is native.Cross:
-            return native.Cross((position(left, plain), position(right, plain)))
+            return add(native.Cross((position(left, plain), position(right, plain))))
         factor = native.Factor(bool(setting(part, "transpose_right")))
-        return native.Product((position(left, plain), position(right, factor)))
+        return add(native.Product((position(left, plain), position(right, factor))))

@@ -20,6 +20,7 @@ from dmlrun.passes.scheduling import Schedule
 from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Value, is_sparse
+from dmlrun_runtime.jit.fusion.operations import FOLDS
 from dmlrun_runtime.state.placement import Work
 
 _FRESH_FROM = 2**23  # a temporary of that many cells also pays for new pages
@@ -60,7 +61,7 @@ class Specialisation:
         if part.op.fusion != "aggregate" or (op := operator_of(part)).direction != "row":
             return False
         shape = self._shapes.get(cast(Node, arguments["x"]))
-        return shape is not None and shape[1:] == (1, False) and op.fold.function in ("SUM", "MEAN", "MIN", "MAX")
+        return shape is not None and shape[1:] == (1, False) and op.fold.reducer in FOLDS and not op.fold.formulas
 
     def _apply(self, like: Apply, arguments: dict[str, Argument]) -> Node:
         node = self._block.apply(like.op, arguments, like.site)

@@ -103,9 +103,9 @@ class Csr:
     def sum(self, axis: int | None = None) -> Any:
         return self.data.sum() if axis is None else (self if axis else self.T).fold_rows("SUM")[:, 0]
 
-    def fold_rows(self, function: str) -> Dense:
-        (rows, cols), name = self.shape, f"rows_{launching.fold_type(function)}"
-        lanes = 1 if function == "PROD" else launching.lanes_for(self.nnz / rows)  # a product keeps its order
+    def fold_rows(self, reducer: str, squared: bool = False) -> Dense:
+        (rows, cols), name = self.shape, f"rows_{'Squares' if squared else launching.fold_type(reducer)}"
+        lanes = 1 if reducer == "PROD" else launching.lanes_for(self.nnz / rows)  # a product keeps its order
         out: Dense = cupy.empty((rows, 1))
         launching.launch("sparse.cu", name, rows * lanes, self.indptr, self.data, rows, cols, lanes, out)
         return out

@@ -17,19 +17,19 @@ _PHASES = _TOTALS, _CARRIES, _CELLS = range(3)
 
 
 def accumulate(op: AggregateOp, x: Matrix) -> Value:
-    function, cells = op.fold.function, x.shape[0] * x.shape[1]
-    if (function == "SUM_PROD" and x.shape[1] != 2) or (is_sparse(x) and cells > max(_LEFT_SPARSE_FROM, 100 * x.nnz)):
+    reducer, cells = op.fold.reducer, x.shape[0] * x.shape[1]
+    if (reducer == "SUM_PROD" and x.shape[1] != 2) or (is_sparse(x) and cells > max(_LEFT_SPARSE_FROM, 100 * x.nnz)):
         return NotImplemented
     x = storage.dense(x)
-    return down(function, x) if op.direction == "col" else down(function, x.T).T
+    return down(reducer, x) if op.direction == "col" else down(reducer, x.T).T
 
 
-def down(function: str, x: Dense) -> Dense:
+def down(reducer: str, x: Dense) -> Dense:
     """Chunks of rows are folded side by side. A product that then overflows or cancels elsewhere than it would in
     turn is computed again, in one chunk.
     """
-    rows, cols = len(x), 1 if function == "SUM_PROD" else x.shape[1]
-    name = f"scan_{launching.fold_type(function)}"
+    rows, cols = len(x), 1 if reducer == "SUM_PROD" else x.shape[1]
+    name = f"scan_{launching.fold_type(reducer)}"
     out: Dense = cupy.empty((rows, cols))
 
     def scan(length: int) -> Dense:
@@ -42,6 +42,6 @@ def down(function: str, x: Dense) -> Dense:
 
     length = max(_SHORTEST_CHUNK, isqrt(rows), -(-rows * cols // launching.BUSY_THREADS))
     strayed = scan(length)
-    if "PROD" in function and length < rows and strayed[0]:
+    if "PROD" in reducer and length < rows and strayed[0]:
         scan(rows)
     return out

@@ -70,9 +70,9 @@ def _multiprocessors(device: int) -> int:
     return int(cupy.cuda.Device(device).attributes["MultiProcessorCount"])
 
 
-def fold_type(function: str) -> str:
-    """The struct for one of SystemDS's functions: SUM_SQ is SumSq."""
-    return function.title().replace("_", "")
+def fold_type(reducer: str) -> str:
+    """The name of a reducer's struct: SUM_PROD is SumProd."""
+    return reducer.title().replace("_", "")
 
 
 def lanes_for(cells: float) -> int:

@@ -156,8 +156,8 @@ class Source:
                 f"if (exists && threadIdx.x % L == 0) parts[part{at}] = v{at}.a, parts[part{at} + 1] = v{at}.b;",
             )
             self._finish(at, fold)
-        elif fold in ("Sum", "SumSq"):
-            self._compute(at, f"sum_row<{fold}, {str(fold == 'SumSq').lower()}, L>({row})")
+        elif fold == "Sum":
+            self._compute(at, f"sum_row<L>({row})")
         else:
             self._compute(at, f"fold_row<{fold}, L>({row}).value({self._width(x)})")
 

@@ -33,6 +33,8 @@ class Correction(StrEnum):
     LASTROW = "LASTROW"
     LASTTWOCOLUMNS = "LASTTWOCOLUMNS"
     LASTTWOROWS = "LASTTWOROWS"
+    LASTTHREECOLUMNS = "LASTTHREECOLUMNS"
+    LASTTHREEROWS = "LASTTHREEROWS"
     LASTFOURCOLUMNS = "LASTFOURCOLUMNS"
     LASTFOURROWS = "LASTFOURROWS"
 
@@ -42,6 +44,7 @@ _PLACES = {
     0: (Correction.NONE, Correction.NONE),
     1: (Correction.LASTCOLUMN, Correction.LASTROW),
     2: (Correction.LASTTWOCOLUMNS, Correction.LASTTWOROWS),
+    3: (Correction.LASTTHREECOLUMNS, Correction.LASTTHREEROWS),
     4: (Correction.LASTFOURCOLUMNS, Correction.LASTFOURROWS),
 }
 _DIRECTIONS = {"all": Direction.ALL, "diagonal": Direction.ALL, "row": Direction.ROW, "col": Direction.COL}
@@ -110,7 +113,7 @@ class PartialAggregate:
     @classmethod
     def of(cls, fold: Fold, correction: str | None) -> PartialAggregate:
         places = [*dict.fromkeys(_PLACES[fold.corrections])]
-        if fold.corrections and fold.function in partials.MERGED_PLAINLY:
+        if fold.corrections and partials.plain_merge(fold):
             places.append(Correction.NONE)
         if correction is not None and correction not in places:
             raise ArgumentError(f"{fold.partial_opcode} takes the correction {' or '.join(places)}, not {correction}")

@@ -22,7 +22,7 @@ from dmlrun_runtime.gpu import products as on_device
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput
 from dmlrun_runtime.gpu.views import Unrecordable
-from dmlrun_runtime.jit.fusion.operations import ROW_FOLDS, Cell, Input
+from dmlrun_runtime.jit.fusion.operations import Cell, Input
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.control import sizes
 from dmlrun_runtime.kernels.layout import indexing
@@ -82,9 +82,9 @@ def cells(state: State, op: CellOp, **named: Traced) -> Traced:
 
 
 def aggregate(state: State, op: AggregateOp, x: Traced, picks: Traced | None = None) -> Traced:
-    if op.fold.function not in ROW_FOLDS or (picks and state.fixed(picks) != 1):
+    if not aggregates.is_recordable(op.fold) or (picks and state.fixed(picks) != 1):
         raise Unrecordable
-    return aggregates.record(state.tape, op.fold.function, op.direction, dense(x))  # type: ignore[no-any-return]
+    return aggregates.record(state.tape, op.fold, op.direction, dense(x))  # type: ignore[no-any-return]
 
 
 def multiply(

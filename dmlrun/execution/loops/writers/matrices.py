@@ -75,9 +75,11 @@ def bind(step: Step, inputs: Sequence[Given], by_column: bool) -> Small:
 
 
 def aggregate(step: Step, op: AggregateOp, x: Given) -> Number | Small:
-    frame, function, x = step.frame, op.fold.function, small(x)
-    if function not in ("SUM", "SUM_SQ", "MEAN", *_FOLDS):
+    frame, function, squares, x = step.frame, op.fold.reducer, op.fold.power == 2, small(x)
+    if function not in ("SUM", "MEAN", *_FOLDS) or not all(each.formula for each in op.fold.formulas):
         raise Unsupported
+    if op.fold.term and not squares:
+        x = cells(step, op.fold.term, x=x)
     result = frame.new_matrix(*{"all": (1, 1), "row": (x.rows, 1), "col": (1, x.cols)}[op.direction])
     count = x.cells // result.cells
     first, stride = (f"{x.offset} + c", x.cols) if op.direction == "col" else (f"{x.offset} + r * {x.cols}", 1)
@@ -89,11 +91,12 @@ def aggregate(step: Step, op: AggregateOp, x: Given) -> Number | Small:
                 frame.line(f"total = {_FOLDS[function]}")
         elif op.direction == "row" and function != "MEAN" and count <= SHORT_ROW:
             row = f"load(space, {first}, {count})"
-            frame.line(f"total = short_sum({f'{row} * {row}' if function == 'SUM_SQ' else row}, {count})")
+            frame.line(f"total = short_sum({f'{row} * {row}' if squares else row}, {count})")
         else:
             divisor = count if function == "MEAN" else 1
-            frame.line(f"total = sum_of(space, {first}, {count}, {stride}, {function == 'SUM_SQ'}, {divisor})")
-        frame.line(f"{result.at('r', 'c')} = total")
+            frame.line(f"total = sum_of(space, {first}, {count}, {stride}, {squares}, {divisor})")
+        finish = str(op.fold.finish.formula) if op.fold.finish else "{0}"
+        frame.line(f"{result.at('r', 'c')} = {finish.format('total')}")
     return step.value(result.at(0, 0)) if op.direction == "all" else result
 
 

@@ -12,10 +12,6 @@ struct Sum {
   INLINE double value(double = 0.0) const { return b == b ? a + b : a; }
 };
 
-struct SumSq : Sum {
-  INLINE void add(double x, Size = 0) { Sum::add(x * x); }
-};
-
 // The remainder of the division is kept, so the mean of equal values is that value.
 struct Mean : Sum {
   INLINE double value(double count) const {

@@ -15,12 +15,12 @@ INLINE Fold fold_row(const double (&x)[K], Size left, Size width) {
 }
 
 // A row of up to 8 cells is summed in SystemDS's very order, as the last bit breaks ties.
-template <class Fold, bool SQUARES, int L, int K>
+template <int L, int K>
 INLINE double sum_row(const double (&x)[K], Size left, Size width) {
-  if (K > 2 || width > 8) return fold_row<Fold, L>(x, left, width).value();
+  if (K > 2 || width > 8) return fold_row<Sum, L>(x, left, width).value();
   double total = 0.0, carry = 0.0, plain = 0.0;
   EACH(column, K * L < 8 ? K * L : 8) {
-    const double cell = column_of<L>(x, column), term = SQUARES ? cell * cell : cell;
+    const double term = column_of<L>(x, column);
     if (column < width) {
       const double corrected = term + carry, next = total + corrected;
       carry = corrected - (next - total), total = next, plain += term;

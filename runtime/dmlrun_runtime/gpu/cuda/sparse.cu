@@ -69,9 +69,13 @@ INLINE void fold_rows(const int* starts, const double* values, Size rows, Size c
   if (row < rows && lane == 0) out[row] = fold.value(cols);
 }
 
+struct Squares : Sum {
+  INLINE void add(double x) { Sum::add(x * x); }
+};
+
 #define FOLD_ROWS(Fold)                                                                                           \
   extern "C" __global__ void rows_##Fold(const int* starts, const double* values, Size rows, Size cols,           \
       Size lanes, double* out) {                                                                                  \
     fold_rows<Fold>(starts, values, rows, cols, lanes, out);                                                      \
   }
-FOLD_ROWS(Sum) FOLD_ROWS(SumSq) FOLD_ROWS(Mean) FOLD_ROWS(Prod) FOLD_ROWS(Min) FOLD_ROWS(Max)
+FOLD_ROWS(Sum) FOLD_ROWS(Squares) FOLD_ROWS(Mean) FOLD_ROWS(Prod) FOLD_ROWS(Min) FOLD_ROWS(Max)

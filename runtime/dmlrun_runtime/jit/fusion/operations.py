@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
-FOLDS = ("SUM", "SUM_SQ", "MEAN", "MIN", "MAX")
+FOLDS = ("SUM", "MEAN", "MIN", "MAX")
 ROW_FOLDS = (*FOLDS, "MININDEX", "MAXINDEX")
 WIDEST_PRODUCT = 32  # of the narrower side of a small matrix; wider ones are better left to BLAS
 LARGEST_FACTOR = 2**15  # cells of a small matrix that every block of rows meets

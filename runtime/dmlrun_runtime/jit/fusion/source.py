@@ -141,7 +141,7 @@ class Source:
     def _accumulate(self, at: int, operation: Aggregate, count: str | None) -> Iterator[str]:
         """`t` is the total or the extreme so far. `l` is what rounding lost, or the column of the extreme."""
         function, x = operation.function, f"x{operation.operands[0]}"
-        x = f"{x} * {x}" if function == "SUM_SQ" else f"-{x}" if function == "MININDEX" else x
+        x = f"-{x}" if function == "MININDEX" else x
         yield f"y = {x} if lane_numbers() < {count} else {_NEUTRAL.get(function, '0.0')}" if count else f"y = {x}"
         in_memory = at in self._schedule.reduced and not self._schedule.is_total(at)
         kept = {f"t{at}": "j"} if in_memory else {}

@@ -11,7 +11,20 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import rates
-from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.core.aggregate_op import (
+    INDEXES,
+    MAX,
+    MAXINDEX,
+    MEAN,
+    MIN,
+    PROD,
+    SUM,
+    VAR,
+    AggregateOp,
+    Fold,
+    Reducer,
+    plain_op,
+)
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.parallel import WORK_PER_THREAD
@@ -29,8 +42,7 @@ _greatest: Any = np.maximum.reduce
 _TIMES = CellOp("*", 2, np.multiply, mul, None, "{0} * {1}", "number", in_lanes=True)
 _LARGE = 2**14  # cells
 _THREADED = 2 * WORK_PER_THREAD
-_SQUARES = {"SUM": False, "SUM_SQ": True}
-_PASSES_BY_FOLD = {"SUM": 3, "SUM_SQ": 3, "MEAN": 3, "VAR": 12}  # NumPy compensates these slowly
+_PASSES_BY_REDUCER = {SUM: 3, MEAN: 3, VAR: 12}  # NumPy compensates these slowly
 
 
 def _count(x: Any, axis: int | None) -> int:
@@ -48,72 +60,80 @@ def _variance(x: Any, axis: int | None) -> Any:
     return squares / (count - 1) if count > 1 else np.zeros_like(squares)
 
 
-_FOLDS: dict[str, Callable[[Any, int | None], Any]] = {
-    "SUM": compensated,
-    "SUM_SQ": lambda x, axis: compensated(x * x, axis),
-    "MEAN": _mean,
-    "VAR": _variance,
-    "PROD": lambda x, axis: x.prod(axis, keepdims=axis is not None),
-    "MIN": lambda x, axis: _least(x, axis, keepdims=axis is not None),
-    "MAX": lambda x, axis: _greatest(x, axis, keepdims=axis is not None),
+_REDUCERS: dict[Reducer, Callable[[Any, int | None], Any]] = {
+    SUM: compensated,
+    MEAN: _mean,
+    VAR: _variance,
+    PROD: lambda x, axis: x.prod(axis, keepdims=axis is not None),
+    MIN: lambda x, axis: _least(x, axis, keepdims=axis is not None),
+    MAX: lambda x, axis: _greatest(x, axis, keepdims=axis is not None),
 }
 
 
 def _of_nothing(fold: Fold, x: Matrix, axis: int | None) -> Any:
     """As in SystemDS, a row or column with no cells has zeros even for its mean and its extremes."""
     if axis is None:
-        return nan if fold.function in ("MEAN", "VAR") else fold.initial
-    return np.full((x.shape[0], 1) if axis == 1 else (1, x.shape[1]), float(fold.function == "PROD"))
+        return nan if fold.reducer in (MEAN, VAR) else fold.initial
+    return np.full((x.shape[0], 1) if axis == 1 else (1, x.shape[1]), float(fold.reducer is PROD))
 
 
 def _reduce(op: AggregateOp, x: Matrix) -> Any:
-    axis = _AXES[op.direction]
+    fold, axis = op.fold, _AXES[op.direction]
+    reducer, term = fold.reducer, fold.term
+    if fold.finish:
+        return fold.finish.array(_reduce(op.unfinished(), x))
     if 0 in x.shape:
-        return _of_nothing(op.fold, x, axis)
-    if type(x) is not np.ndarray:
-        is_total = axis is None and op.fold.function in _SQUARES and type(x.data) is np.ndarray and x.nnz >= _LARGE
-        if is_total and (result := _natively(op.fold.function, "all", x.data[:, None])) is not None:
+        return _of_nothing(fold, x, axis)
+    is_dense = type(x) is np.ndarray
+    if term and not (fold.power or (is_dense and term.in_lanes)):
+        return _reduce(plain_op(reducer, op.direction), cellwise.unary(term, x))
+    if not is_dense:
+        is_total = axis is None and fold.power and type(x.data) is np.ndarray and x.nnz >= _LARGE
+        if is_total and (result := _natively(fold, "all", x.data[:, None])) is not None:
             return result
-        return sparse_aggregate.reduce(op.fold, x, axis)
-    if x.size >= _LARGE and (result := _natively(op.fold.function, op.direction, x)) is not None:
+        return sparse_aggregate.reduce(fold, x, axis)
+    if x.size >= _LARGE and (result := _natively(fold, op.direction, x)) is not None:
         return result
-    return _FOLDS[op.fold.function](x, axis)
+    return _REDUCERS[reducer](term.array(x) if term else x, axis)
 
 
 @cache
-def _pass(function: str, direction: str) -> Single:
-    return Single(Input(), Aggregate(function, direction, (0,)))
+def _pass(reducer: Reducer, direction: str, term: str | None) -> Single:
+    terms = [Cell(term, (0,))] if term else []
+    return Single(Input(), *terms, Aggregate(reducer, direction, (len(terms),)))
 
 
 @cache
-def _deviations_pass(direction: str) -> Single:
-    return Single(Input(), Input(), Cell("{0} - {1}", (0, 1)), Aggregate("SUM_SQ", direction, (2,)))
+def _deviations_pass(direction: str, term: str | None) -> Single:
+    cells = Cell(term or "{0}", (0,)), Cell("{0} - {1}", (2, 1)), Cell("{0} * {0}", (3,))
+    return Single(Input(), Input(), *cells, Aggregate(SUM, direction, (4,)))
 
 
-def _natively(function: str, direction: str, x: Any) -> Any:
-    if x.flags.f_contiguous and not x.flags.c_contiguous and "INDEX" not in function:
-        result = _natively(function, _TRANSPOSED[direction], x.T)
+def _natively(fold: Fold, direction: str, x: Any) -> Any:
+    reducer, term = fold.reducer, fold.term.formula if fold.term else None
+    if x.flags.f_contiguous and not x.flags.c_contiguous and reducer not in INDEXES:
+        result = _natively(fold, _TRANSPOSED[direction], x.T)
         return result if result is None or direction == "all" else result.T
-    is_extreme = function in ("MIN", "MAX") and direction == "all"
-    saved = x.size * (rates.READ if is_extreme else _PASSES_BY_FOLD.get(function, 1.5) * rates.CELL)
+    is_extreme = reducer in (MIN, MAX) and direction == "all"
+    saved = x.size * (rates.READ if is_extreme else _PASSES_BY_REDUCER.get(reducer, 1.5) * rates.CELL)
     count = _count(x, _AXES[direction])
     if count == 1:
         return None
     if direction == "row":
         saved += len(x) * 20 * rates.CELL
-    if function == "VAR":
-        means = _pass("MEAN", direction).run(saved, x)
-        squares = None if means is None else _deviations_pass(direction).run(saved, x, means)
+    if reducer is VAR:
+        means = _pass(MEAN, direction, term).run(saved, x)
+        squares = None if means is None else _deviations_pass(direction, term).run(saved, x, means)
         return None if squares is None else squares / (count - 1)
-    return _pass(function, direction).run(saved, x) if function in ROW_FOLDS else None
+    return _pass(reducer, direction, term).run(saved, x) if reducer in ROW_FOLDS else None
 
 
 def of_all(op: AggregateOp, x: Matrix) -> float:
-    squared = _SQUARES.get(op.fold.function) if type(x) is np.ndarray and x.size < _THREADED else None
-    if squared is not None and (total := of_small(x, squared)) is not None:
+    power = op.fold.power if type(x) is np.ndarray and x.size < _THREADED else 0
+    if power and (total := of_small(x, power == 2)) is not None:
         return total
-    if squared is not None and x.size < _LARGE:
-        return float(compensated(x * x if squared else x, None))
+    if power and x.size < _LARGE:
+        return float(compensated(x * x if power == 2 else x, None))
     return float(_reduce(op, x))
 
 
@@ -128,7 +148,7 @@ def of_col(op: AggregateOp, x: Matrix) -> Matrix:
 def trace(op: AggregateOp, x: Matrix) -> float:
     if x.shape[0] != x.shape[1]:
         raise ShapeError(f"trace needs a square matrix, found {size_text(x)}")
-    return float(_FOLDS[op.fold.function](x.diagonal(), None))
+    return float(_REDUCERS[op.fold.reducer](x.diagonal(), None))
 
 
 def row_index(op: AggregateOp, x: Matrix, picks: int = 1) -> Matrix:
@@ -138,9 +158,9 @@ def row_index(op: AggregateOp, x: Matrix, picks: int = 1) -> Matrix:
     if x.shape[1] == 0:
         raise ShapeError(f"the rows of a {size_text(x)} matrix have no extreme")
     is_large = picks == 1 and type(x) is np.ndarray and x.size >= _LARGE
-    if is_large and (found := _natively(op.fold.function, "row", x)) is not None:
+    if is_large and (found := _natively(op.fold, "row", x)) is not None:
         return found
-    sign = 1.0 if op.fold.initial < 0 else -1.0
+    sign = 1.0 if op.fold.reducer is MAXINDEX else -1.0
     if picks == 1 and type(x) is np.ndarray and 0 < x.size < _LARGE and not isnan(x.item(x.argmax())):
         backwards = x[:, ::-1]  # the last extreme counts, and NumPy finds the first, or a NaN
         from_end = backwards.argmax(1, keepdims=True) if sign > 0 else backwards.argmin(1, keepdims=True)
@@ -160,7 +180,7 @@ def _last_largest(x: Any) -> tuple[Any, Any]:
 
 @cache
 def _product_pass(direction: str) -> Single:
-    return Single(*[Input()] * 3, Cell("{0} * {1} * {2}", (0, 1, 2)), Aggregate("SUM", direction, (3,)))
+    return Single(*[Input()] * 3, Cell("{0} * {1} * {2}", (0, 1, 2)), Aggregate(SUM, direction, (3,)))
 
 
 def _reduce_product(op: AggregateOp, first: Matrix, *others: Matrix | float) -> Any:

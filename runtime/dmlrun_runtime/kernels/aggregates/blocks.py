@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import convert, storage
-from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.aggregate_op import SUM_PROD, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Value, size_text
@@ -60,7 +60,7 @@ def from_offsets(op: AggregateOp, x: Matrix, offsets: Matrix, initial: float) ->
 
 def is_recurrence(op: AggregateOp) -> bool:
     """Its two columns, the terms and the factors, give one."""
-    return op.fold.function == "SUM_PROD"
+    return op.fold.reducer is SUM_PROD
 
 
 def fold_of(op: AggregateOp, x: Matrix) -> Dense:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import parallel, rates, storage
-from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.aggregate_op import MAX, MIN, PROD, SUM, AggregateOp, Reducer
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
 from dmlrun_runtime.jit.formulas import add_exactly
@@ -20,11 +20,11 @@ from dmlrun_runtime.kernels.aggregates.runs import runs_of
 from dmlrun_runtime.kernels.layout import copies
 
 _SUM, _PRODUCT, _MIN, _MAX = range(4)
-_FOLDS: dict[str, tuple[int, np.ufunc]] = {
-    "SUM": (_SUM, np.add),
-    "PROD": (_PRODUCT, np.multiply),
-    "MIN": (_MIN, np.minimum),
-    "MAX": (_MAX, np.maximum),
+_FOLDS: dict[Reducer, tuple[int, np.ufunc]] = {
+    SUM: (_SUM, np.add),
+    PROD: (_PRODUCT, np.multiply),
+    MIN: (_MIN, np.minimum),
+    MAX: (_MAX, np.maximum),
 }
 
 _BY_RUNS_BELOW = 0.01  # share of stored cells
@@ -33,7 +33,7 @@ _BAND = 32  # columns; threads that share rows take whole bands, so that they se
 
 
 def accumulate(op: AggregateOp, x: Matrix) -> Matrix:
-    if op.fold.function not in _FOLDS:
+    if op.fold.reducer not in _FOLDS:
         return _sum_product(storage.dense(x))
     if is_sparse(x) and x.nnz + max(x.shape) < _BY_RUNS_BELOW * x.shape[0] * x.shape[1]:
         return storage.settle(_along_runs(op, storage.sparse(x.T)).T) if op.direction == "col" else _along_runs(op, x)
@@ -55,7 +55,7 @@ def _along_runs(op: AggregateOp, x: Sparse) -> Matrix:
 
 
 def _down(op: AggregateOp, x: Dense) -> Dense:
-    fold, ufunc = _FOLDS[op.fold.function]
+    fold, ufunc = _FOLDS[op.fold.reducer]
     saved = (fold == _SUM) * 2.5 * rates.NUMPY_CALL + x.size * 10 * rates.CELL
     if x.size and _fold_series.should_compile(saved):
         return _down_natively(fold, op.fold.initial, x if x.flags.forc else _packed(x))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.aggregate_op import MAXINDEX, MININDEX, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import Dense
@@ -15,7 +15,7 @@ from dmlrun_runtime.kernels.aggregates import partials
 from dmlrun_runtime.kernels.cells import cellwise
 
 _BLOCK = 2**16  # pairs that exist at one time
-_INDEX_OF = {"MAXINDEX": True, "MININDEX": False}  # the outcome of a comparison that each looks for
+_INDEX_OF = {MAXINDEX: True, MININDEX: False}  # the outcome of a comparison that each looks for
 
 
 def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: Dense, right: Dense) -> Dense:
@@ -23,16 +23,16 @@ def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: Dense, right
         raise ArgumentError(f"uaggouterchain cannot take the aggregate {aggregate.opcode}")
     if left.shape[1] != 1 or right.shape[0] != 1:  # what `outer` accepts then is no larger than its operands
         return partials.whole(aggregate, cellwise.outer(operator, left, right))
-    function = aggregate.fold.function
-    if operator.scalar_rule != "comparison" or not right.size or (function != "SUM" and function not in _INDEX_OF):
+    reducer, is_sum = aggregate.fold.reducer, aggregate.fold.power == 1
+    if operator.scalar_rule != "comparison" or not right.size or not (is_sum or reducer in _INDEX_OF):
         return _by_blocks(aggregate, operator, left, right)
     # Its outcome where the right side is lower, equal or higher, or either side is NaN.
     lower, equal, higher, unordered = (bool(operator.scalar(0.0, other)) for other in (-1.0, 0.0, 1.0, nan))
     if aggregate.direction == "col":
         return _counts(right[0], left[:, 0], (higher, equal, lower, unordered)).reshape(1, -1)
     outcomes = lower, equal, higher, unordered
-    if function in _INDEX_OF:
-        return _last_columns(left[:, 0], right[0], [each == _INDEX_OF[function] for each in outcomes]).reshape(-1, 1)
+    if reducer in _INDEX_OF:
+        return _last_columns(left[:, 0], right[0], [each == _INDEX_OF[reducer] for each in outcomes]).reshape(-1, 1)
     counts = _counts(left[:, 0], right[0], outcomes).reshape(-1, 1)
     return counts if aggregate.direction == "row" else counts.sum(keepdims=True)
 

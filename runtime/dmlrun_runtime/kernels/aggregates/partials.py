@@ -6,6 +6,8 @@ The corrections follow the value, in SystemDS's order: in further rows for a col
     mean      the count; what rounding lost
     variance  the mean; the count; what rounding lost of the sum of squared deviations, and of the mean
     index     the extreme itself
+
+A fold with a `finish` puts the finished value before all of these.
 """
 
 from __future__ import annotations
@@ -17,20 +19,18 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import storage
-from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.core.aggregate_op import INDEXES, MAXINDEX, MEAN, MININDEX, SUM, VAR, AggregateOp, Fold, Reducer
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, size_text
 from dmlrun_runtime.jit.two_sum import lost_in_sum
-from dmlrun_runtime.kernels.aggregates import aggregate
+from dmlrun_runtime.kernels.aggregates import aggregate, sparse_aggregate
 
 Layers = Any  # the value and each correction, as arrays of one size
-
-_INDEXES = ("MAXINDEX", "MININDEX")
 
 
 def whole(op: AggregateOp, x: Matrix) -> Dense:
     """The aggregate with no corrections. That of all cells is a 1x1 matrix."""
-    if op.fold.function in _INDEXES:
+    if op.fold.reducer in INDEXES:
         return aggregate.row_index(op, x)  # type: ignore[no-any-return]
     if op.direction in ("all", "diagonal"):
         return np.full((1, 1), aggregate.of_all(op, x) if op.direction == "all" else aggregate.trace(op, x))
@@ -38,37 +38,44 @@ def whole(op: AggregateOp, x: Matrix) -> Dense:
 
 
 def of_block(op: AggregateOp, x: Matrix, first_column: int = 1) -> Dense:
-    function = op.fold.function
-    if function in _INDEXES:
+    fold = op.fold
+    if fold.reducer in INDEXES:
         found: Dense = aggregate.row_index(op, x, picks=2)
         # A row of nothing but NaN keeps the index 1, so that it wins no tie as the later column.
         is_blank = (found[:, 0] == 1) & np.isnan(storage.dense(x[:, :1])[:, 0])
         found[~is_blank, 0] += first_column - 1
         return found
+    op = op.unfinished()
     value = whole(op, x)
     rows, cols = x.shape
     count = np.full_like(value, {"row": cols, "col": rows}.get(op.direction, rows * cols))
-    layers = [value]
-    if function == "VAR":
-        layers.append(whole(op._replace(fold=op.fold._replace(function="MEAN")), x))
-    if function in ("MEAN", "VAR"):
+    layers = [fold.finish.array(value), value] if fold.finish else [value]
+    if fold.reducer is VAR:
+        layers.append(whole(op._replace(fold=op.fold._replace(reducer=MEAN)), x))
+    if fold.reducer in (MEAN, VAR):
         layers.append(count)
-    layers += [np.zeros_like(value)] * (1 + op.fold.corrections - len(layers))
+    layers += [np.zeros_like(value)] * (1 + fold.corrections - len(layers))
     return np.concatenate(layers, axis=0 if op.direction == "col" else 1)
 
 
 def merge(fold: Fold, parts: Iterable[Dense], in_rows: bool, corrected: bool = True) -> Dense:
     """`in_rows` says where the corrections are. A sum may come with none."""
     depth = 1 + fold.corrections * corrected
-    merger = _MERGERS[fold.function] if depth > 1 else partial(_merge_plainly, MERGED_PLAINLY[fold.function])
+    start = bool(fold.finish)  # of the reducer's own layers
+    merger = _MERGERS[fold.reducer] if depth - start > 1 else partial(_merge_plainly, _UFUNCS[fold.reducer])
 
     def merge_two(a: Layers, b: Layers) -> Layers:
         if a[0].shape != b[0].shape:
             raise ShapeError(f"cannot merge partial results for {size_text(a[0])} and {size_text(b[0])}")
         return merger(a, b)
 
-    layers = reduce(merge_two, (_layers(part, depth, in_rows) for part in parts))
-    return np.concatenate(layers, axis=0 if in_rows else 1)
+    layers = reduce(merge_two, (_layers(part, depth, in_rows)[start:] for part in parts))
+    return np.concatenate([fold.finish.array(layers[0]), *layers] if fold.finish else layers, axis=0 if in_rows else 1)
+
+
+def plain_merge(fold: Fold) -> np.ufunc | None:
+    """The function that merges results which have no corrections, if there is one."""
+    return None if fold.finish else _UFUNCS.get(fold.reducer)
 
 
 def finish(fold: Fold, merged: Dense, in_rows: bool, corrected: bool = True) -> Dense:
@@ -120,18 +127,11 @@ def _merge_indexes(beats: np.ufunc, a: Layers, b: Layers) -> Layers:
     return np.where(second_wins, b[0], a[0]), np.where(second_wins, b[1], a[1])
 
 
-MERGED_PLAINLY: dict[str, np.ufunc] = {
-    "SUM": np.add,
-    "SUM_SQ": np.add,
-    "PROD": np.multiply,
-    "MIN": np.minimum,
-    "MAX": np.maximum,
-}
-_MERGERS: dict[str, Callable[[Layers, Layers], Layers]] = {
-    "SUM": _merge_sums,
-    "SUM_SQ": _merge_sums,
-    "MEAN": _merge_means,
-    "VAR": _merge_variances,
-    "MAXINDEX": partial(_merge_indexes, np.greater),
-    "MININDEX": partial(_merge_indexes, np.less),
+_UFUNCS: dict[Reducer, np.ufunc] = {SUM: np.add, **sparse_aggregate.UFUNCS}
+_MERGERS: dict[Reducer, Callable[[Layers, Layers], Layers]] = {
+    SUM: _merge_sums,
+    MEAN: _merge_means,
+    VAR: _merge_variances,
+    MAXINDEX: partial(_merge_indexes, np.greater),
+    MININDEX: partial(_merge_indexes, np.less),
 }

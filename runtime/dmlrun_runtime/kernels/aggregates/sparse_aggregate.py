@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import rates, storage
-from dmlrun_runtime.core.aggregate_op import Fold
+from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, PROD, VAR, Fold
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Sparse
 from dmlrun_runtime.jit.formulas import add_exactly
@@ -18,7 +18,7 @@ from dmlrun_runtime.kernels.matmul import sparse_rows
 from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.numerics import sums
 
-_UFUNCS = {"PROD": np.multiply, "MIN": np.minimum, "MAX": np.maximum}
+UFUNCS = {PROD: np.multiply, MIN: np.minimum, MAX: np.maximum}
 
 
 @parallel_loop
@@ -90,16 +90,17 @@ class _Groups:
 
 
 def reduce(fold: Fold, x: Sparse, axis: int | None) -> Any:
-    groups, values, function = _Groups(x, axis), x.data, fold.function
-    if ufunc := _UFUNCS.get(function):
+    """The caller has applied the fold's term, unless that is the square in a sum."""
+    groups, values, reducer = _Groups(x, axis), x.data, fold.reducer
+    if ufunc := UFUNCS.get(reducer):
         stored = groups.fold(ufunc, fold.initial, values)
         result = np.where(groups.zeros() > 0, ufunc(stored, 0.0), stored)
-    elif function == "VAR":
+    elif reducer is VAR:
         means = groups.sum(values, groups.size)
         squares = groups.sum((values - means[groups.of_cell]) ** 2) + groups.zeros() * means * means
         result = squares / (groups.size - 1) if groups.size > 1 else np.zeros_like(squares)
     else:
-        result = groups.sum(values, groups.size if function == "MEAN" else 1, squared=function == "SUM_SQ")
+        result = groups.sum(values, groups.size if reducer is MEAN else 1, squared=fold.power == 2)
     return result[0] if axis is None else result.reshape((-1, 1) if axis == 1 else (1, -1))
 
 

@@ -6,7 +6,7 @@ from functools import partialmethod
 from typing import Any
 
 from dmlrun_runtime.core import storage
-from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.aggregate_op import INDEXES, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.convert import to_matrix
 from dmlrun_runtime.core.values import Matrix, Value
@@ -141,7 +141,7 @@ def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: Matrix, righ
     if not is_outer or aggregate.fold.partial_opcode is None:
         return NotImplemented
     pairs = cells.apply(operator.opcode, left, right)
-    if aggregate.fold.function.endswith("INDEX"):
+    if aggregate.fold.reducer in INDEXES:
         return aggregates.row_index(aggregate, pairs, 1)
     if aggregate.direction in ("row", "col"):
         return aggregates.of_each(aggregate, pairs)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import storage
-from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.aggregate_op import PROD, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.kernels.aggregates import aggregate, blocks, outer_chain, partials
@@ -33,7 +33,7 @@ def _of_rows(op: AggregateOp, x: BlockedMatrix) -> Dense:
     """Of all cells, or of each column."""
     by_column = op.direction == "col"
     result = merged(op, lambda span, band: partials.of_block(op, band), [x], by_column)
-    if op.fold.function != "PROD" or looks_sparse(x) or np.isfinite(result).all():
+    if op.fold.reducer is not PROD or op.fold.formulas or looks_sparse(x) or np.isfinite(result).all():
         return result
 
     def times(before: Dense, band: Matrix) -> Dense:
@@ -107,7 +107,7 @@ def of_pairs(aggregate: AggregateOp, operator: CellOp, left: Matrix, right: Matr
     operands = [by_rows(left), whole(right)]
     if aggregate.direction == "row":
         return mapped(of_band, operands, 1)
-    if merge := partials.MERGED_PLAINLY.get(aggregate.fold.function):
+    if merge := partials.plain_merge(aggregate.fold):
         return folded(of_band, operands, merge)
     pairs = mapped(lambda a, b: operator.array(storage.dense(a), storage.dense(b)), operands, right.shape[1])
     return of_each(aggregate, pairs) if aggregate.direction == "col" else np.full((1, 1), of_all(aggregate, pairs))

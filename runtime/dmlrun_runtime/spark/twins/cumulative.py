@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from dmlrun_runtime.core import memory, storage
-from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.aggregate_op import PROD, AggregateOp
 from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.kernels.aggregates import blocks, cumulative
 from dmlrun_runtime.spark.driver import running_jobs
@@ -53,7 +53,7 @@ def _ends_of_bands(op: AggregateOp, x: BlockedMatrix) -> Dense:
 
     A band's own product may overflow or vanish where the running one does not, so such bands are taken in turn.
     """
-    if op.fold.function != "PROD":
+    if op.fold.reducer is not PROD:
         folds = np.concatenate(gathered_at(lambda span, band: blocks.fold_of(op, band), [x], 8.0 * x.width))
         ends: Dense = cumulative.accumulate(op, folds)
         if not blocks.is_recurrence(op) or np.isfinite(ends).all():

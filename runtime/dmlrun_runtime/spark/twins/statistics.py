@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import storage
-from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.core.aggregate_op import SUM, plain_op
 from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.statistics import quantiles
@@ -24,7 +24,7 @@ from dmlrun_runtime.state.placement import Call, local
 from dmlrun_runtime.tiled import moments
 from dmlrun_runtime.tiled.misfits import rejected
 
-_RUNNING_SUM = AggregateOp("", Fold("", "SUM", 0.0, 0, None), "col")
+_RUNNING_SUM = plain_op(SUM, "col")
 
 
 def moment(call: Call, x: Matrix, order: int, weights: Matrix | None) -> Value:

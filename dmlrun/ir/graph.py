@@ -55,7 +55,7 @@ Argument: TypeAlias = Node | list[Node] | dict[str, Node]
 class Apply(Node):
     """An opcode on its arguments, which go by the names of its fields or keys. It stands for its first result."""
 
-    __slots__ = ("arguments", "epoch", "op", "others", "results", "site")
+    __slots__ = ("arguments", "epoch", "is_repeated", "op", "others", "results", "site")
 
     def __init__(
         self, op: Opcode, arguments: dict[str, Argument], results: tuple[Kinds, ...], site: Site, epoch: int
@@ -67,6 +67,7 @@ class Apply(Node):
         self.others = [Result(self, each) for each in results[1:]]
         self.site = site
         self.epoch = epoch  # how many updates and effects come before it in the block
+        self.is_repeated = False  # whether the script asks for it again after one of those
 
     @property
     def values(self) -> list[Node]:
@@ -155,8 +156,9 @@ class Block:
             return folded
         results = _result_kinds(op, arguments) if results is None else results
         key = None if op.effects or not self.optimise else (op.name, results, *map(_identity, arguments.items()))
-        if key in self._shared:
-            return self._shared[key]
+        if isinstance(shared := self._shared.get(key), Apply):
+            shared.is_repeated |= shared.epoch < self.epoch
+            return shared
         node = Apply(op, arguments, results, site, self.epoch)
         self.applies.append(node)
         self.epoch += op.effects or updates_in_place(op)

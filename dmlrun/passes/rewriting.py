@@ -54,6 +54,8 @@ def rewritten(block: Block, live: Callable[[str], bool], applied: Counter[str], 
         copy = new.apply(node.op, substituted(node.arguments, replacement), node.site, node.results)
         if len(node.results) == 1 and any(operand.kinds & ~kinds.SCALAR for operand in node.operands()):
             copy = rewriter.rewrite(copy)
+        if node.is_repeated and isinstance(copy, Apply):
+            copy.is_repeated = True
         rewriter.uses[copy] += old_uses[node]
         replacements |= zip(node.values, copy.values, strict=False)
     new.outs = [*map(replacement, block.outs)]
@@ -69,10 +71,10 @@ class _Rewriter:
         self._block = block
         self._applied = applied
         self.uses: Counter[Node] = Counter()
-        self._conditions: dict[str, Callable[[Node], bool]] = {
-            "used_once": lambda node: self.uses[node] <= 1,
-            "is_stored": lambda node: not isinstance(node, Apply) or not node.op.fusion,  # or fusion does better
-            "is_matrix": lambda node: kinds.within(node.kinds, kinds.MATRIX),
+        self._conditions: dict[str, Callable[[Node, int], bool]] = {  # of a node, and the epoch of its use
+            "used_once": lambda node, epoch: self.uses[node] <= 1,
+            "is_stored": _is_stored,
+            "is_matrix": lambda node, epoch: kinds.within(node.kinds, kinds.MATRIX),
         }
 
     def rewrite(self, node: Node) -> Node:
@@ -86,9 +88,8 @@ class _Rewriter:
                 continue
             rule = _rule(rewrite.pattern, rewrite.when)
             found: dict[Node, Node] = {}
-            # Work is not moved past an update in place, which would then have to copy.
             if _matches(rule.pattern, node, node.epoch, found) and all(
-                self._conditions[name](found[subject]) for name, subject in rule.conditions
+                self._conditions[name](found[subject], node.epoch) for name, subject in rule.conditions
             ):
                 holes = {hole.name: value for hole, value in found.items() if isinstance(hole, Read)}
                 result = Expander(self._block, node.site).expand(rewrite.into, holes)
@@ -96,6 +97,19 @@ class _Rewriter:
                     self._applied[rewrite.name] += 1
                     return self.rewrite(result)
         return node
+
+
+def _is_stored(node: Node, epoch: int) -> bool:
+    """Otherwise fusion does better."""
+    return not isinstance(node, Apply) or not node.op.fusion or node.epoch < epoch
+
+
+def _is_in_reach(node: Apply, epoch: int) -> bool:
+    """Work is not moved past an update in place, which would then have to copy.
+
+    Work that the script repeats there has not moved, and a transpose holds the cells of its operand anyway.
+    """
+    return node.epoch == epoch or node.is_repeated or node.op.name == "r'"
 
 
 def _matches(pattern: Node, node: Node, epoch: int, found: dict[Node, Node]) -> bool:
@@ -115,7 +129,7 @@ def _matches(pattern: Node, node: Node, epoch: int, found: dict[Node, Node]) -> 
             bool(node.kinds & kinds.MATRIX) if pattern.kinds == kinds.BLOCK else kinds.within(node.kinds, pattern.kinds)
         )
     assert isinstance(pattern, Apply)
-    if not isinstance(node, Apply) or node.op is not pattern.op or node.epoch != epoch:
+    if not isinstance(node, Apply) or node.op is not pattern.op or not _is_in_reach(node, epoch):
         return False
     if node.arguments.keys() != pattern.arguments.keys():
         return False

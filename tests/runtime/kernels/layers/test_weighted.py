@@ -182,3 +182,37 @@ def test_pmm(store):
     assert_same(apply("pmm", targets=targets, x=x, rows=4), np.array([[np.nan, 2], [0, 0], [0, 0], [0, 4]]))
     with pytest.raises(dmlrun.DMLError, match="position 4 of 3"):
         apply("pmm", targets=targets, x=x, rows=3)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"A = twice((W * {P}) %*% V); Y = (W * (A %*% t(V))) %*% V",
+        f"print(sum(W * ({P} - X)^2)); Y = (W * ({P} - X)) %*% V",
+        f"print(sum((X != 0) * ({P} - X)^2)); Y = t((X != 0) * ({P} - X)) %*% U",
+        "T = t(V); A = twice(U); Y = W * (A %*% T)",
+        f"M = X > 0; print(sum(M)); Y = M * {P}",
+    ],
+)
+def test_an_operand_from_before_a_call_does_not_build_the_product(script):
+    script += "\ntwice = function(Matrix[Double] A) return (Matrix[Double] A) { for (i in 1:2) { print(i); A += 1 } }"
+    random, size = np.random.default_rng(2), 2000
+    x = random_array((size, size), density=1e-4, rng=random, format="csr")
+    inputs = {"X": x, "W": x, "U": random.random((size, 2)), "V": random.random((size, 2))}
+    assert_same(dmlrun.run(script, inputs, ["Y"]), dmlrun.run(script, inputs, ["Y"], optimise=False))
+    tracemalloc.start()
+    try:
+        dmlrun.run(script, inputs, ["Y"])
+        assert tracemalloc.get_traced_memory()[1] < size * size
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("update", ["V[1, 1] = 50", "V = changed(V)"])
+def test_a_transpose_from_before_an_update_keeps_its_cells(update):
+    w, _, u, v, _ = operands().values()
+    script = f"""
+    changed = function(Matrix[Double] A) return (Matrix[Double] A) {{ for (i in 1:2) {{ print(i); A[i, 1] = 50 }} }}
+    V = V + 0; T = t(V); {update}; Y = W * (U %*% T)
+    """
+    assert_same(dense(dmlrun.run(script, {"W": w, "U": u, "V": v}, ["Y", "V"])["Y"]), w * (u @ v.T))

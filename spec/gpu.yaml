@@ -72,6 +72,8 @@ twins:
     dnn.channels.normalise_for_test: shared
     dnn.channels.normalise_for_training: shared
     dnn.channels.normalise_gradient: shared
+    dnn.tensors.swap_axes: gpu.moving.swap_axes
+    dnn.tensors.batch_product: gpu.products.batch
     dnn.lstm.forward: shared
     dnn.lstm.gradient: shared
     dnn.activations.relu_gradient: shared

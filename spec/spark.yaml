@@ -86,6 +86,7 @@ twins:
     dnn.channels.add: spark.twins.layers.by_image
     dnn.channels.multiply: spark.twins.layers.by_image
     dnn.tensors.swap_axes: spark.twins.layers.by_image
+    dnn.tensors.batch_product: spark.twins.layers.batch_product
     dnn.activations.softmax: spark.twins.layers.by_image
 
     generators.draw.rand: spark.twins.generate.rand

@@ -180,7 +180,14 @@ TWINS: dict[str, dict[str, str]] = {
         "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
     },
     "dmlrun_runtime.kernels.dnn.pooling.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.gradient"},
-    "dmlrun_runtime.kernels.dnn.tensors.swap_axes": {"SPARK": "dmlrun_runtime.spark.twins.layers.by_image"},
+    "dmlrun_runtime.kernels.dnn.tensors.batch_product": {
+        "GPU": "dmlrun_runtime.gpu.products.batch",
+        "SPARK": "dmlrun_runtime.spark.twins.layers.batch_product",
+    },
+    "dmlrun_runtime.kernels.dnn.tensors.swap_axes": {
+        "GPU": "dmlrun_runtime.gpu.moving.swap_axes",
+        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+    },
     "dmlrun_runtime.kernels.frames.append.bind": {
         "FED": "dmlrun_runtime.sites.twins.indexing.bind",
         "SPARK": "dmlrun_runtime.spark.twins.frames.bind",

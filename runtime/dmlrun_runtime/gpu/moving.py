@@ -12,6 +12,7 @@ from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.values import Matrix, Value, is_sparse
 from dmlrun_runtime.gpu import copying, csr
 from dmlrun_runtime.gpu.recordings import Taped
+from dmlrun_runtime.kernels.dnn import tensors
 from dmlrun_runtime.kernels.layout import indexing, reorganise
 
 _FEW_PARTS = 8  # each is a launch
@@ -78,3 +79,7 @@ def diagonal(x: Matrix) -> Value:
         return reorganise.diagonal(x)
     column = csr.from_dense(storage.dense(x))
     return csr.from_keys(column.keys() * (rows + 1), column.data, (rows, rows))
+
+
+def swap_axes(x: Matrix, outer: int, inner: int) -> Value:
+    return NotImplemented if is_sparse(x) else tensors.swap_axes(x, outer, inner)

@@ -7,7 +7,7 @@ from functools import cache
 import cupy
 
 from dmlrun_runtime.core import memory, storage
-from dmlrun_runtime.core.values import Matrix, Value, is_sparse
+from dmlrun_runtime.core.values import Dense, Matrix, Value, is_sparse
 from dmlrun_runtime.gpu import aggregates, sparse_products
 from dmlrun_runtime.gpu.blas import Gemm
 from dmlrun_runtime.gpu.pass_layout import fits_cross, fits_product
@@ -16,6 +16,7 @@ from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape
 from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.jit.fusion.operations import Cell, Input
+from dmlrun_runtime.kernels.dnn import tensors
 from dmlrun_runtime.kernels.matmul import products
 
 LEAST_ROWS = 1024  # with fewer, a pass leaves most of the device idle and cuBLAS is quicker
@@ -95,3 +96,7 @@ def record_chain(tape: Tape, kind: str, x: Symbol, v: Symbol, w: Symbol | None =
 
 def selection(left: Matrix, right: Matrix) -> Value:
     return multiply(left, right) if aggregates.all_finite(right) else NotImplemented
+
+
+def batch(left: Dense, right: Dense, inner: int, transpose_left: bool, transpose_right: bool) -> Value:
+    return cupy.matmul(*tensors.stacks(left, right, inner, transpose_left, transpose_right)).reshape(len(left), -1)

@@ -63,6 +63,8 @@ class Uploads:
         if self._unswept > _BYTES_TO_SWEEP_ONE * len(self._by_id):
             self.sweep()
         self._by_id[id(value.host)] = lend(value)
+        if (whole := _parent_of(value.host, or_equal=True)) is not None and whole.size == value.host.size:
+            self._by_id.setdefault(id(whole), value)  # the parent of a batch of its rows
         return value
 
     def sweep(self) -> None:
@@ -73,10 +75,10 @@ class Uploads:
         self._by_id = {}
 
 
-def _parent_of(x: Matrix) -> Matrix | None:
+def _parent_of(x: Matrix, or_equal: bool = False) -> Matrix | None:
     """The array that `x` is one stretch of, if both are stored row by row."""
     parent = x.base if type(x) is np.ndarray else None
-    if type(parent) is np.ndarray and parent.size > x.size and parent.dtype == x.dtype:
+    if type(parent) is np.ndarray and parent.size + or_equal > x.size and parent.dtype == x.dtype:
         return parent if x.flags.c_contiguous and parent.flags.c_contiguous and x.flags.aligned else None
     return None
 

@@ -24,7 +24,7 @@ BY_EXAMPLE = [name for name in sorted(WITH_TWINS) if "given" in (SPEC.opcodes[na
 # and a row to look for.
 LEFT_TO_THE_CPU = {*product(["matrix", "rand", "select", "contains"], [False, True])}
 INLINE = {("cell", False)}
-LEFT_TO_THE_CPU |= {*product(["uarimax", "uarimin", "ctable", "rsort", "rmempty"], [True])}
+LEFT_TO_THE_CPU |= {*product(["uarimax", "uarimin", "ctable", "rsort", "rmempty", "swap_axes"], [True])}
 
 
 def given(opcode, sparse):

@@ -3,6 +3,7 @@
 import numpy as np
 
 import dmlrun
+from tests.runtime.spark.support import same_on_spark
 from tests.support import ON_SPARK, assert_same
 
 pytestmark = ON_SPARK
@@ -23,3 +24,12 @@ def test_the_answers_are_the_same():
     assert_same(
         dmlrun.run(SCRIPT, inputs, [*"ABCD"], seed=1, exec="spark"), dmlrun.run(SCRIPT, inputs, [*"ABCD"], seed=1)
     )
+
+
+def test_attention_leaves_its_rows_on_spark(tiny):
+    script = """
+    source("nn/layers/attention.dml") as attention
+    X = X + 0.5
+    R = sum(attention::forward(X, X, X, 4, X))
+    """
+    same_on_spark(script, {"X": np.random.default_rng(0).normal(size=(12, 16))})

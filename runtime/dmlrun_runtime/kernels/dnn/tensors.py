@@ -28,6 +28,18 @@ def swap_axes(x: Matrix, outer: int, inner: int) -> Matrix:
 
 def batch_product(left: Dense, right: Dense, inner: int, transpose_left: bool, transpose_right: bool) -> Dense:
     """Multiplies the matrix in each row of `left` by that in the same row of `right`, over `inner` terms."""
+    a, b = stacks(left, right, inner, transpose_left, transpose_right)
+    (count, rows, _), cols = a.shape, b.shape[2]
+    out = np.empty((count, rows, cols))
+    work = out.size * inner * _WORK_PER_MULTIPLICATION
+    would_nest = rows * inner * cols >= THREADED_FROM and count > 1 and parallel.threads_for(work) > 1
+    with parallel.serial_blas if would_nest else nullcontext():
+        parallel.map_ranges(lambda i, j: np.matmul(a[i:j], b[i:j], out=out[i:j]), count, work)
+    return out.reshape(count, rows * cols)
+
+
+def stacks(left: Dense, right: Dense, inner: int, transpose_left: bool, transpose_right: bool) -> tuple[Dense, Dense]:
+    """The operands of `batch_product`, with three axes."""
     if len(left) != len(right) or inner < 1 or left.shape[1] % inner or right.shape[1] % inner:
         raise ShapeError(
             f"cannot multiply the matrices in the rows of {size_text(left)} by those of {size_text(right)} "
@@ -37,9 +49,4 @@ def batch_product(left: Dense, right: Dense, inner: int, transpose_left: bool, t
     memory.require_dense(count, rows * cols)
     a = left.reshape(count, inner, rows).swapaxes(1, 2) if transpose_left else left.reshape(count, rows, inner)
     b = right.reshape(count, cols, inner).swapaxes(1, 2) if transpose_right else right.reshape(count, inner, cols)
-    out = np.empty((count, rows, cols))
-    work = out.size * inner * _WORK_PER_MULTIPLICATION
-    would_nest = rows * inner * cols >= THREADED_FROM and count > 1 and parallel.threads_for(work) > 1
-    with parallel.serial_blas if would_nest else nullcontext():
-        parallel.map_ranges(lambda i, j: np.matmul(a[i:j], b[i:j], out=out[i:j]), count, work)
-    return out.reshape(count, rows * cols)
+    return a, b

@@ -193,9 +193,13 @@ def ufunc(name):
 
 def matmul(a, b, **keywords):
     """It adds from the last term to the first, as cuBLAS does not round like the host's BLAS."""
-    assert a.dtype == b.dtype == np.float64 and a.ndim <= b.ndim == 2
+    assert a.dtype == b.dtype == np.float64 and (a.ndim <= b.ndim == 2 or a.ndim == b.ndim == 3)
     return computed(
-        "cupy.matmul", lambda a, b, **out: np.matmul(a[..., ::-1].copy(), b[::-1].copy(), **out), a, b, **keywords
+        "cupy.matmul",
+        lambda a, b, **out: np.matmul(a[..., ::-1].copy(), b[..., ::-1, :].copy(), **out),
+        a,
+        b,
+        **keywords,
     )
 
 

@@ -12,7 +12,7 @@ import pytest
 import scipy.sparse
 
 import dmlrun
-from dmlrun.execution.parfor import pacing, sharing
+from dmlrun.execution.parfor import scheduler, sharing
 from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import BoundsError, ShapeError, StopError, UndefinedError
 from dmlrun_runtime.jit import loop as native
@@ -24,15 +24,17 @@ X = np.arange(1.0, 49).reshape(12, 4)
 
 @pytest.fixture(params=MODES)
 def mode(request, monkeypatch):
-    monkeypatch.setattr(pacing.ParforPolicy, "mode", request.param)
+    monkeypatch.setattr(scheduler.ParforPolicy, "mode", request.param)
     return request.param
 
 
 @pytest.fixture
-def crews(monkeypatch):
+def allocations(monkeypatch):
     """Those that have been set to work."""
     started, run = [], sharing.Sharing.run
-    monkeypatch.setattr(sharing.Sharing, "run", lambda self, *rest: started.append(self._crew) or run(self, *rest))
+    monkeypatch.setattr(
+        sharing.Sharing, "run", lambda self, *rest: started.append(self._allocation) or run(self, *rest)
+    )
     return started
 
 
@@ -75,10 +77,10 @@ def result(script, **inputs):
 
 
 @pytest.mark.parametrize("name", [*SHARED, *SERIAL])
-def test_equals_the_plain_loop(name, mode, crews):
+def test_equals_the_plain_loop(name, mode, allocations):
     script = (SHARED | SERIAL)[name]
     assert_same(result(script), result(script.replace("parfor", "for")))
-    assert bool(crews) == (mode != "serial" and name in SHARED)
+    assert bool(allocations) == (mode != "serial" and name in SHARED)
 
 
 @pytest.mark.parametrize("name", SHARED)
@@ -89,12 +91,12 @@ def test_workers_run_compiled_loops(name, mode, monkeypatch):
 
 
 @pytest.mark.parametrize(("cell", "shares"), [("i * j", False), ("sum(X[,j] * i)", True)])
-def test_cells_that_cost_less_than_their_merge_stay_serial(cell, shares, crews, monkeypatch):
-    monkeypatch.setattr(pacing.ParforPolicy, "mode", "auto")
-    monkeypatch.setattr(pacing.Pace, "wants_workers", lambda *_, **__: True)
-    monkeypatch.setattr(pacing.Pace, "crew", lambda *_: pacing.Crew(False, 2))
+def test_cells_that_cost_less_than_their_merge_stay_serial(cell, shares, allocations, monkeypatch):
+    monkeypatch.setattr(scheduler.ParforPolicy, "mode", "auto")
+    monkeypatch.setattr(scheduler.ParforScheduler, "wants_workers", lambda *_, **__: True)
+    monkeypatch.setattr(scheduler.ParforScheduler, "allocate", lambda *_: scheduler.Allocation(False, 2))
     result(f"R = X; parfor (i in 1:12) for (j in 1:4) R[i,j] = {cell}")
-    assert bool(crews) == shares
+    assert bool(allocations) == shares
 
 
 def test_sparse_and_frame_results(mode):
@@ -124,7 +126,7 @@ def test_a_seed_fixes_the_answer_on_any_number_of_cores(monkeypatch):
         R = rbind(R, S, rand(rows=1, cols=4))"""
     answers = []
     for mode, cores in zip([*MODES, "threads"], [1, 2, 3, 5], strict=False):
-        monkeypatch.setattr(pacing.ParforPolicy, "mode", mode)
+        monkeypatch.setattr(scheduler.ParforPolicy, "mode", mode)
         monkeypatch.setattr(parallel, "cores", lambda cores=cores: cores)
         answers.append(dmlrun.run(script, {"X": X}, ["R"], seed=3)["R"])
     assert all(np.array_equal(answers[0], each) for each in answers)
@@ -167,7 +169,7 @@ def test_a_result_is_not_copied(mode):
 
 @pytest.mark.skipif("processes" not in MODES, reason="needs fork")
 def test_the_plain_loop_takes_over_from_a_lost_process(monkeypatch):
-    monkeypatch.setattr(pacing.ParforPolicy, "mode", "processes")
+    monkeypatch.setattr(scheduler.ParforPolicy, "mode", "processes")
     condensed = sharing.Sharing._condensed
 
     def dies_at_the_fifth(self, journal):
@@ -188,7 +190,7 @@ def test_an_interrupt_ends_the_workers(mode):
 
 
 @pytest.mark.parametrize(
-    ("seconds", "count", "can_fork", "crew"),
+    ("seconds", "count", "can_fork", "allocation"),
     [
         (1e-6, 10**8, True, None),
         (1e-3, 3, True, None),
@@ -198,14 +200,14 @@ def test_an_interrupt_ends_the_workers(mode):
         (1.0, 3, False, (False, 3)),
     ],
 )
-def test_the_pace_chooses_the_crew(seconds, count, can_fork, crew, monkeypatch):
-    monkeypatch.setattr(pacing.ParforPolicy, "mode", "auto")
+def test_timings_choose_the_workers(seconds, count, can_fork, allocation, monkeypatch):
+    monkeypatch.setattr(scheduler.ParforPolicy, "mode", "auto")
     monkeypatch.setattr(parallel, "cores", lambda: 4)
-    monkeypatch.setattr(pacing, "_can_fork", lambda: can_fork)
-    pace, length = pacing.Pace(None, may_fork=True), 1 if seconds > 1e-4 else 10**4
+    monkeypatch.setattr(scheduler, "_can_fork", lambda: can_fork)
+    timing, length = scheduler.ParforScheduler(None, may_fork=True), 1 if seconds > 1e-4 else 10**4
     for _ in range(2):
-        pace.record(length, length * seconds, length * seconds)
-    assert (pace.crew(count, [X], [X]) if pace.wants_workers(count, starting=False) else None) == crew
-    if crew:
-        assert not pace.still_pays(pacing.Crew(*crew), 10, 20 * seconds)
-        assert pace.crew(count, [X], [X]) != crew
+        timing.record(length, length * seconds, length * seconds)
+    assert (timing.allocate(count, [X], [X]) if timing.wants_workers(count, starting=False) else None) == allocation
+    if allocation:
+        assert not timing.is_still_faster(scheduler.Allocation(*allocation), 10, 20 * seconds)
+        assert timing.allocate(count, [X], [X]) != allocation

@@ -8,12 +8,12 @@ import pytest
 
 SOURCE = """
 import os, time
-from dmlrun.execution.parfor.teams import Processes
+from dmlrun.execution.parfor.processes import ProcessWorkers
 def serve(take, give):
     os.write(1, b"busy\\n")
     time.sleep(60)
-with Processes() as team:
-    team.start(2, serve)
+with ProcessWorkers() as workers:
+    workers.start(2, serve)
     time.sleep(60)
 """
 

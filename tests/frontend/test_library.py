@@ -8,7 +8,7 @@ import pytest
 
 import dmlrun
 from dmlrun.execution.link.failures import deep_recursion
-from dmlrun.execution.parfor import pacing
+from dmlrun.execution.parfor import scheduler
 from dmlrun.frontend import library
 from dmlrun.ir import plan
 from tests.support import assert_same
@@ -32,7 +32,7 @@ def test_every_function_compiles_with_its_workers():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
 def test_forked_workers_load_functions_at_once(monkeypatch):
-    monkeypatch.setattr(pacing.ParforPolicy, "mode", "processes")
+    monkeypatch.setattr(scheduler.ParforPolicy, "mode", "processes")
     script = """names = list("scale", "normalize", "cor", "dist", "softmax", "sigmoid")
         R = matrix(0, 6, 1); parfor (i in 1:6) R[i,] = sum(eval(as.scalar(names[i]), X))"""
     inputs = {"X": np.arange(12.0).reshape(4, 3) ** 2}

@@ -1,4 +1,4 @@
-"""Writes the Python for a parfor: the plain loop over one stretch of iterations at a time."""
+"""Writes the Python for a parfor: the plain loop over one chunk of iterations at a time."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from dmlrun.execution.link.kernel_calls import expression_of
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.loops.usage import CELL_STEP, Usage, repeated, step_cost
 from dmlrun.execution.parfor.loops import Loop
-from dmlrun.execution.parfor.pacing import ParforPolicy
+from dmlrun.execution.parfor.scheduler import ParforPolicy
 from dmlrun.execution.parfor.sharing import Job
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import operand_source
@@ -32,7 +32,7 @@ def write_parfor(
     parallel = item.parallel
     assert parallel is not None
     code.origin = Origin(item.place)
-    run, stretch, span = code.scratch(), code.scratch(), code.scratch()
+    run, chunk, span = code.scratch(), code.scratch(), code.scratch()
     if parallel.is_worker:
         tasks, *inputs = map(code.local, parallel.inputs)
         code.line(f"{run} = {tasks}")
@@ -46,20 +46,20 @@ def write_parfor(
     saved = dict(zip(parallel.restored, _captured(code, parallel.restored), strict=True))
     for copy in saved.values():
         code.line(code.call(lend, copy))
-    ends = [f"_{stretch}{end}" for end in ("first", "last", "step")]
+    ends = [f"_{chunk}{end}" for end in ("first", "last", "step")]
     counter = code.local(item.variable)
 
     def position(variables: Mapping[str, Any]) -> int | None:
         shared = getattr(variables.get(run), "position", None)
         return next((each for each in (shared, variables.get(counter)) if type(each) is int), None)
 
-    with code.inside(LoopSign(item.place, "parfor", span, position)), code.block(f"for {stretch} in {run}"):
+    with code.inside(LoopSign(item.place, "parfor", span, position)), code.block(f"for {chunk} in {run}"):
         _restore(code, {name: saved[name] for name in parallel.reset})
         if parallel.worker:
-            with code.block(f"if {stretch} is None"):
+            with code.block(f"if {chunk} is None"):
                 _hand_over(code, flags, item, parallel, run)
                 code.line("continue")
-        code.line(f"{', '.join(map(code.local, ends))} = {stretch}")
+        code.line(f"{', '.join(map(code.local, ends))} = {chunk}")
         write_plain(item._replace(bounds=tuple(variable_operand(end, kinds.INT) for end in ends), parallel=None))
     code.origin = Origin(item.place)
     _restore(code, saved)

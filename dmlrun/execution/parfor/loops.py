@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from time import perf_counter, process_time
 
-from dmlrun.execution.parfor.pacing import Pace
-from dmlrun.execution.parfor.sharing import Job, Sharing, Stepping, Stretch
+from dmlrun.execution.parfor.scheduler import ParforScheduler
+from dmlrun.execution.parfor.sharing import Chunk, Job, Sharing, Stepping
 from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.state import session
@@ -26,17 +26,17 @@ class Loop:
     ) -> None:
         self.job = job
         self.measured_sums = measured_sums  # their places among the results
-        self.pace = Pace(most_workers, may_fork)
+        self.scheduler = ParforScheduler(most_workers, may_fork)
         self._resets = resets
         self._may_draw = may_draw
 
-    def start(self, values: range) -> Iterable[Stretch | None]:
-        """Gives the stretches for the plain loop, and None when it is to call `share`."""
+    def start(self, values: range) -> Iterable[Chunk | None]:
+        """Gives the chunks for the plain loop, and None when it is to call `share`."""
         here = session.current()
         seed = None if here.seed is None else here.fresh_seed()
         stepping = Stepping(values.start, seed, self._resets or (self._may_draw and seed is not None))
         shares = self.job is not None and not parallel.is_busy()
-        return Run(self, values, stepping, shares) if shares or seed is not None else stepping.stretches(values)
+        return Run(self, values, stepping, shares) if shares or seed is not None else stepping.chunks(values)
 
 
 class Run:
@@ -52,29 +52,29 @@ class Run:
         """While workers run the loop: the first iteration that has not been merged."""
         return self._sharing.unmerged.start if self._sharing else None
 
-    def __iter__(self) -> Iterator[Stretch | None]:
+    def __iter__(self) -> Iterator[Chunk | None]:
         here = session.current()
         outer = here.reseed(self._stepping.seed)
-        pace, size = self._loop.pace, 1
+        scheduler, size = self._loop.scheduler, 1
         while self._shares and self._rest:
-            if pace.wants_workers(_count(self._rest), starting=self._rest is self._values):
+            if scheduler.wants_workers(_count(self._rest), starting=self._rest is self._values):
                 yield None
             if not self._rest:
                 break
             part, self._rest = self._rest[:size], self._rest[size:]
             started, used = perf_counter(), process_time()
-            yield from self._stepping.stretches(part)
-            size = pace.record(len(part), perf_counter() - started, process_time() - used)
-        yield from self._stepping.stretches(self._rest)
+            yield from self._stepping.chunks(part)
+            size = scheduler.record(len(part), perf_counter() - started, process_time() - used)
+        yield from self._stepping.chunks(self._rest)
         here.resume(outer)
 
     def share(self, inputs: list[Value], results: list[Value], owned: list[bool]) -> int:
-        """Workers run what is left, or as much as pays. Gives the last value of the loop's variable."""
+        """Workers run what is left, or as much as they speed up. Gives the last value of the loop's variable."""
         loop = self._loop
         if loop.job and all(result is not None for result in results):
             may_grow = any(_grows_by_adding(results[at]) for at in loop.measured_sums)  # which workers would not see
-            if not may_grow and (crew := loop.pace.crew(_count(self._rest), inputs, results)):
-                self._sharing = Sharing(loop.job(), loop.pace, crew, self._stepping, self._rest)
+            if not may_grow and (allocation := loop.scheduler.allocate(_count(self._rest), inputs, results)):
+                self._sharing = Sharing(loop.job(), loop.scheduler, allocation, self._stepping, self._rest)
                 self._rest = self._sharing.run(inputs, results, owned)
                 self._sharing = None
         else:

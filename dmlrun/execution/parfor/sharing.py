@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 
 from dmlrun.execution.link.failures import placed_errors
-from dmlrun.execution.parfor.pacing import Crew, Outcome, Pace
+from dmlrun.execution.parfor.scheduler import Allocation, Outcome, ParforScheduler
 from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import DMLError
+from dmlrun_runtime.core.thread_pool import ThreadWorkers
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.state import session
 
 if TYPE_CHECKING:
-    from dmlrun.execution.parfor.teams import Team
+    from dmlrun.execution.parfor.processes import ProcessWorkers
 
-Stretch: TypeAlias = tuple[int, int, int]  # first, last and step
+Chunk: TypeAlias = tuple[int, int, int]  # first, last and step
 
 _NOT_OWNED = (False,) * 5  # the parts of a record
 _TASKS_AHEAD = 16  # for each worker: how many records may wait in memory for a slow task before them
@@ -41,12 +42,12 @@ class Stepping(NamedTuple):
     seed: int | None
     one_by_one: bool
 
-    def stretches(self, values: range) -> Iterable[Stretch]:
+    def chunks(self, values: range) -> Iterable[Chunk]:
         if self.one_by_one:
             return self._singly(values)
         return ((values[0], values[-1], values.step),) if values else ()
 
-    def _singly(self, values: range) -> Iterator[Stretch]:
+    def _singly(self, values: range) -> Iterator[Chunk]:
         here = session.current()
         for value in values:
             if self.seed is not None:
@@ -55,53 +56,58 @@ class Stepping(NamedTuple):
 
 
 class Sharing:
-    def __init__(self, job: Job, pace: Pace, crew: Crew, stepping: Stepping, values: range) -> None:
+    def __init__(
+        self, job: Job, scheduler: ParforScheduler, allocation: Allocation, stepping: Stepping, values: range
+    ) -> None:
         self.unmerged = values
         self._job = job
-        self._pace = pace
-        self._crew = crew
+        self._scheduler = scheduler
+        self._allocation = allocation
         self._stepping = stepping
         self._session = session.current()
 
     def run(self, inputs: list[Value], results: list[Value], owned: list[bool]) -> range:
         """Gives the iterations that are left for the plain loop. It updates `results`, and whether each is `owned`."""
         self._owned = owned
-        from dmlrun.execution.parfor.teams import Processes, Threads
+        from dmlrun.execution.parfor.processes import ProcessWorkers
 
         def serve(take: Callable[[], range | None], give: Callable[[Outcome], None]) -> None:
             self._serve(inputs, take, give)
 
-        with parallel.serial_blas, (Processes if self._crew.forks else Threads)() as team:
-            return self._direct(team, team.start(self._crew.size, serve), results)
+        workers = ProcessWorkers() if self._allocation.forks else ThreadWorkers[range, Outcome]()
+        with parallel.serial_blas, workers:
+            return self._direct(workers, workers.start(self._allocation.size, serve), results)
 
-    def _direct(self, team: Team, idle: int, results: list[Value]) -> range:
-        pace, crew = self._pace, self._crew
+    def _direct(
+        self, workers: ThreadWorkers[range, Outcome] | ProcessWorkers, idle: int, results: list[Value]
+    ) -> range:
+        scheduler, allocation = self._scheduler, self._allocation
         undealt = self.unmerged
         ready: dict[int, Outcome] = {}  # by first iteration
-        tasks, done, trial = 0, 0, _TRIAL_SECONDS[crew.forks]
+        tasks, done, trial = 0, 0, _TRIAL_SECONDS[allocation.forks]
         dealing, working, started = True, 0.0, perf_counter()
         while self.unmerged:
-            while dealing and idle and undealt and len(ready) < _TASKS_AHEAD * crew.size:
-                length = pace.task_length(len(undealt[: 2**62]), crew)
-                team.send(undealt[:length])
+            while dealing and idle and undealt and len(ready) < _TASKS_AHEAD * allocation.size:
+                length = scheduler.task_length(len(undealt[: 2**62]), allocation)
+                workers.send(undealt[:length])
                 undealt, idle = undealt[length:], idle - 1
             if outcome := ready.pop(self.unmerged[0], None):
                 self._replay(outcome, results)
                 self.unmerged = self.unmerged[len(outcome.task) :]
             elif self.unmerged == undealt and done:
                 break
-            elif outcome := team.receive():
+            elif outcome := workers.receive():
                 ready[outcome.task[0]] = outcome
                 idle, tasks, done, working = idle + 1, tasks + 1, done + len(outcome.task), working + outcome.seconds
                 dealing &= outcome.error is None
-                if dealing and tasks >= 2 * crew.size and (seconds := perf_counter() - started) > trial:
-                    dealing = pace.still_pays(crew, done, seconds)
+                if dealing and tasks >= 2 * allocation.size and (seconds := perf_counter() - started) > trial:
+                    dealing = scheduler.is_still_faster(allocation, done, seconds)
             else:  # the system has no room for the workers, or has ended one
-                pace.give_up(crew)
+                scheduler.give_up(allocation)
                 return self.unmerged
         if dealing:
-            pace.still_pays(crew, done, perf_counter() - started)
-            pace.finish(done, working)
+            scheduler.is_still_faster(allocation, done, perf_counter() - started)
+            scheduler.finish(done, working)
         return self.unmerged
 
     def _replay(self, outcome: Outcome, results: list[Value]) -> None:
@@ -123,11 +129,11 @@ class Sharing:
         journal: session.Journal = []
         own.journal = journal
 
-        def stretches() -> Iterator[Stretch]:
+        def chunks() -> Iterator[Chunk]:
             nonlocal task
             while task:
                 started = perf_counter()
-                yield from self._stepping.stretches(task)
+                yield from self._stepping.chunks(task)
                 give(Outcome(task, self._condensed(journal), perf_counter() - started))
                 journal.clear()
                 task = take()
@@ -135,7 +141,7 @@ class Sharing:
         if task:
             try:
                 with own.active(), parallel.alone(), placed_errors():
-                    self._job.work(stretches(), *inputs)
+                    self._job.work(chunks(), *inputs)
             except DMLError as error:  # its frames so far have become its chain of calls
                 give(Outcome(task, journal, 0.0, error.with_traceback(None)))
             except Exception as error:

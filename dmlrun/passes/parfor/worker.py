@@ -11,7 +11,7 @@ from dmlrun.ir import plan, tree
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.text import LONG_MAX
 
-TASKS = "_tasks"  # a worker's first parameter: the stretches of iterations that it is to run
+TASKS = "_tasks"  # a worker's first parameter: the chunks of iterations that it is to run
 PARTS = ("_value", "_first_row", "_last_row", "_first_col", "_last_col")  # of a record, after its number
 
 Compile: TypeAlias = Callable[[tree.Function], plan.Function]

@@ -1,4 +1,4 @@
-"""The one pool of threads that kernels share, and the jobs in Python that it runs."""
+"""The one pool of threads that kernels share, and the workers that run a script's own code beside it."""
 
 from __future__ import annotations
 
@@ -11,9 +11,11 @@ from contextvars import copy_context
 from functools import partial
 from itertools import pairwise
 from queue import Empty, SimpleQueue
+from time import monotonic
 from typing import Generic, Protocol, TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 _NAME = "dmlrun-kernels"
 _Inbox = SimpleQueue[Callable[[], object]]
@@ -28,13 +30,6 @@ this_thread = _ThisThread()
 
 def is_pooled(thread: threading.Thread) -> bool:
     return thread.name.startswith(_NAME)
-
-
-def next_from(queue: SimpleQueue[T]) -> T:
-    """Wakes now and then, as a Ctrl-C that comes just before a wait begins does not end it."""
-    while True:
-        with suppress(Empty):
-            return queue.get(timeout=0.2)
 
 
 class Scheduler(Protocol):
@@ -145,6 +140,86 @@ class _Job(Generic[T]):
         outcome = self._results, self._errors
         self._results, self._errors = {}, {}
         return outcome
+
+
+class Stopped(BaseException):
+    """Ends a worker's thread. Raising it from outside stops a script at no cost to its linked code."""
+
+
+class ThreadWorkers(Generic[T, R]):
+    """Threads that turn tasks into results, for parfor and paramserv. However the `with` ends, none outlives it.
+
+    They are not the pool's, because they may outnumber the cores, wait for each other and be interrupted anywhere.
+    """
+
+    def __init__(self, patience: float = 0.0) -> None:
+        self._patience = patience  # seconds that a busy thread has to end by itself, before it is interrupted
+        self._tasks: SimpleQueue[T | None] = SimpleQueue()
+        self._results: SimpleQueue[R] = SimpleQueue()
+        self._threads: list[threading.Thread] = []
+        self._pending = 0
+        self._lock = threading.Lock()
+        self._serving: set[int] = set()
+        self._closed = False
+
+    def start(self, size: int, serve: Callable[[Callable[[], T | None], Callable[[R], None]], None]) -> int:
+        """Runs `serve(take, give)` on as many threads as the system allows, and counts them. `take` ends with None."""
+        with suppress(RuntimeError):
+            for _ in range(size):
+                run = partial(copy_context().run, self._run, partial(serve, self._tasks.get, self._results.put))
+                thread = threading.Thread(None, run, f"dmlrun-worker-{len(self._threads) + 1}", daemon=True)
+                thread.start()
+                self._threads.append(thread)
+        return len(self._threads)
+
+    def _run(self, serve: Callable[[], None]) -> None:
+        this_thread.busy = True
+        with suppress(Stopped):
+            with self._lock:
+                if self._closed:
+                    return
+                self._serving.add(threading.get_ident())
+            try:
+                serve()
+            finally:
+                with self._lock:
+                    self._serving.remove(threading.get_ident())
+
+    def send(self, task: T) -> None:
+        self._pending += 1
+        self._tasks.put(task)
+
+    def add_result(self, result: R) -> None:
+        """Queues the result of a task that the caller ran itself."""
+        self._pending += 1
+        self._results.put(result)
+
+    def receive(self) -> R | None:
+        """Gives the next result, or None if no task is left."""
+        while self._pending:
+            with suppress(Empty):  # a Ctrl-C that comes just before a wait begins does not end it
+                result = self._results.get(timeout=0.2)
+                self._pending -= 1
+                return result
+        return None
+
+    def __enter__(self) -> ThreadWorkers[T, R]:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        from ctypes import c_ulong, py_object, pythonapi
+
+        for _thread in self._threads:
+            self._tasks.put(None)
+        deadline = monotonic() + self._patience
+        for thread in self._threads if self._patience else ():
+            thread.join(max(0.0, deadline - monotonic()))
+        with self._lock:
+            self._closed = True
+            for ident in self._serving if self._pending else ():
+                pythonapi.PyThreadState_SetAsyncExc(c_ulong(ident), py_object(Stopped))
+        for thread in self._threads:
+            thread.join()
 
 
 pool = ThreadPool()

@@ -8,7 +8,7 @@ import pytest
 
 import dmlrun
 from dmlrun.execution.link.owning import Flags
-from dmlrun.execution.parfor import pacing
+from dmlrun.execution.parfor import scheduler
 from tests.support import ON_SPARK, assert_same
 
 FUNCTIONS = """
@@ -64,7 +64,7 @@ def check(seed, monkeypatch, **places):
     random = Random(seed)
     script = f"{FUNCTIONS} B = A * 2; C = B + 1; r = C[1,] + 1; G = F; " + "\n".join(statements(random))
     outputs = random.sample(OUTPUTS, random.randint(2, 7))  # the others may be given up sooner
-    monkeypatch.setattr(pacing.ParforPolicy, "mode", random.choice(["serial", "threads"]))
+    monkeypatch.setattr(scheduler.ParforPolicy, "mode", random.choice(["serial", "threads"]))
     monkeypatch.setattr("dmlrun_runtime.jit.loop.JitPolicy.mode", "always" if seed % 5 == 0 else "never")
     got = dmlrun.run(script, given := inputs(), outputs, optimise=seed % 3 > 0, **places)
     assert_same(given, inputs(), tolerance=0)

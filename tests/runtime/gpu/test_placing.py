@@ -16,7 +16,7 @@ import scipy.sparse
 
 import dmlrun
 from dmlrun.cli import main
-from dmlrun.execution.parfor import pacing
+from dmlrun.execution.parfor import scheduler
 from dmlrun_runtime.jit.loop import JitPolicy
 from tests.runtime.gpu.support import ON_DEVICE, on_double, same_error, same_on_both
 from tests.support import assert_same
@@ -183,7 +183,7 @@ def test_an_error_names_its_place_as_on_the_cpu():
 
 
 def test_the_threads_of_a_parfor_share_the_callers_stream(cupy, monkeypatch):
-    monkeypatch.setattr(pacing.ParforPolicy, "mode", "threads")
+    monkeypatch.setattr(scheduler.ParforPolicy, "mode", "threads")
     script = "R = matrix(0, 9, 8); S = R; parfor (i in 1:9) { R[i,] = colSums(X + i); S += matrix(i, 9, 8) }"
     with cupy.cuda.Stream(non_blocking=True):
         same_on_both(script, {"X": SMALL}, ["R", "S"])

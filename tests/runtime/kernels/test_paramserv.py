@@ -41,7 +41,7 @@ def either_way(request, monkeypatch):
 @pytest.fixture(autouse=True)
 def no_thread_is_left():
     yield
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("paramserv")]
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("dmlrun-worker")]
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def test_a_local_operand_that_changes_in_place_is_sent_again(guarded):
 
 @pytest.mark.parametrize("workers", ["threads", "processes"])
 def test_the_workers_of_a_parfor_share_the_sites(guarded, monkeypatch, workers):
-    monkeypatch.setattr("dmlrun.execution.parfor.pacing.ParforPolicy.mode", workers)
+    monkeypatch.setattr("dmlrun.execution.parfor.scheduler.ParforPolicy.mode", workers)
     script = "R = matrix(0, 6, 12); parfor (i in 1:12) R[, i] = lmCG(X, y * i, reg=i, verbose=FALSE)"
     inputs = data(300)
     assert_same(dmlrun.run(opening(guarded, **inputs) + script, outputs=["R"]), dmlrun.run(script, inputs, ["R"]))

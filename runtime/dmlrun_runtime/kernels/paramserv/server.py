@@ -5,47 +5,49 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from dmlrun_runtime.core.values import DMLList
-from dmlrun_runtime.kernels.paramserv.workers import Crew
+from dmlrun_runtime.kernels.paramserv.workers import WorkerGroup
 
 Merge = Callable[[DMLList, Sequence[DMLList]], DMLList]  # the next model, from the last and what workers sent
 
 
-def synchronous(crew: Crew, model: DMLList, merge: Merge, backups: int) -> DMLList:
+def synchronous(group: WorkerGroup, model: DMLList, merge: Merge, backups: int) -> DMLList:
     """One epoch, in rounds. A round waits for all its workers but `backups`, whose late results are dropped.
 
     A worker with fewer turns than the others sits out the last round.
     """
     late: set[int] = set()
-    for number in range(max(len(worker.turns) for worker in crew.workers)):
-        members = {at for at, worker in enumerate(crew.workers) if number < len(worker.turns)}
+    for number in range(max(len(worker.turns) for worker in group.workers)):
+        members = {at for at, worker in enumerate(group.workers) if number < len(worker.turns)}
         for at in sorted(members - late):
-            crew.start_turn(at, number, model)
+            group.start_turn(at, number, model)
         results: dict[int, DMLList] = {}
         while len(results) < max(1, len(members) - backups):
-            at, result = crew.next_result()
+            at, result = group.next_result()
             if at not in late:
                 results[at] = result
             elif at in members:
-                crew.start_turn(at, number, model)
+                group.start_turn(at, number, model)
             late.discard(at)
         late |= members - results.keys()
         model = merge(model, [results[at] for at in sorted(results)])
     for _ in late:
-        crew.next_result()
+        group.next_result()
     return model
 
 
-def asynchronous(crew: Crew, model: DMLList, merge: Merge, epochs: int, validate: Callable[[DMLList], None]) -> DMLList:
+def asynchronous(
+    group: WorkerGroup, model: DMLList, merge: Merge, epochs: int, validate: Callable[[DMLList], None]
+) -> DMLList:
     """Applies each result as it comes. An epoch ends when the workers together have sent an epoch's results."""
-    started = [1] * len(crew.workers)
-    for at in range(len(crew.workers)):
-        crew.start_turn(at, 0, model)
+    started = [1] * len(group.workers)
+    for at in range(len(group.workers)):
+        group.start_turn(at, 0, model)
     for _ in range(epochs):
-        for _ in range(sum(len(worker.turns) for worker in crew.workers)):
-            at, result = crew.next_result()
+        for _ in range(sum(len(worker.turns) for worker in group.workers)):
+            at, result = group.next_result()
             model = merge(model, [result])
-            if started[at] < epochs * len(crew.workers[at].turns):
-                crew.start_turn(at, started[at], model)
+            if started[at] < epochs * len(group.workers[at].turns):
+                group.start_turn(at, started[at], model)
                 started[at] += 1
         validate(model)
     return model

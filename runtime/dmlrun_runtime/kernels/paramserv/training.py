@@ -11,7 +11,7 @@ from dmlrun_runtime.core.errors import ArgumentError, LimitError, ShapeError, Un
 from dmlrun_runtime.core.values import DMLList, Matrix, size_text
 from dmlrun_runtime.kernels.paramserv import server, shares
 from dmlrun_runtime.kernels.paramserv.functions import Callback, mean, total
-from dmlrun_runtime.kernels.paramserv.workers import Crew, Task, Worker, untraced_branch
+from dmlrun_runtime.kernels.paramserv.workers import Task, Worker, WorkerGroup, untraced_branch
 from dmlrun_runtime.state import session
 
 MAX_WORKERS = 1024
@@ -71,11 +71,11 @@ def train(
     def merge(model: DMLList, sent: Sequence[DMLList]) -> DMLList:
         return mean(sent) if model_avg else aggregate.list_for(model=model, gradients=total(sent))
 
-    with untraced_branch().active(), Crew(workers) as crew:
+    with untraced_branch().active(), WorkerGroup(workers) as group:
         if utype == "ASP":
-            return server.asynchronous(crew, model, merge, epochs, validate)
+            return server.asynchronous(group, model, merge, epochs, validate)
         for _ in range(epochs):
-            model = server.synchronous(crew, model, merge, backups)
+            model = server.synchronous(group, model, merge, backups)
             validate(model)
     return model
 

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
-from ctypes import c_ulong, py_object, pythonapi
-from queue import SimpleQueue
-from threading import Thread
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from time import thread_time
 from typing import NamedTuple
 
 from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.errors import LimitError
-from dmlrun_runtime.core.thread_pool import next_from
+from dmlrun_runtime.core.thread_pool import Stopped, ThreadWorkers
 from dmlrun_runtime.core.values import DMLList, Matrix
 from dmlrun_runtime.kernels.paramserv import shares
 from dmlrun_runtime.kernels.paramserv.functions import Callback, total
@@ -53,7 +50,7 @@ class Worker:
         with self._session.active():
             for done, rows in enumerate(shares.batches(turn), 1):
                 if self.stopped:
-                    raise _Stopped
+                    raise Stopped
                 gradients = task.update.list_for(model=model, features=task.features[rows], labels=task.labels[rows])
                 if task.averaging or done < len(turn):
                     model = task.aggregate.list_for(model=model, gradients=gradients)
@@ -63,68 +60,51 @@ class Worker:
         return model if summed is None else summed
 
 
-class _Stopped(BaseException):
-    """Ends a worker's thread."""
+_Order = tuple[int, int, DMLList]  # a worker's position, the number of its turn, and the model to start from
+_Result = tuple[int, DMLList | Exception]
 
 
-class Crew:
-    """A thread for each worker, for the length of a `with`. However that ends, no thread outlives it."""
+class WorkerGroup:
+    """Runs the workers' turns for the length of a `with`, with a thread for each worker."""
 
     def __init__(self, workers: Sequence[Worker]) -> None:
         self.workers = workers
-        self._orders: list[SimpleQueue[tuple[int, DMLList] | None]] = [SimpleQueue() for _ in workers]
-        self._results: SimpleQueue[tuple[int, DMLList | BaseException]] = SimpleQueue()
-        self._threads: list[Thread] = []
-        self._exit = ExitStack()
+        self._threads = ThreadWorkers[_Order, _Result](_TIME_TO_STOP)
 
-    def __enter__(self) -> Crew:
+    def __enter__(self) -> WorkerGroup:
         with ExitStack() as stack:
-            if len(self.workers) > 1:
-                stack.enter_context(parallel.serial_blas)
-                stack.enter_context(parallel.alone())
-                stack.callback(self._stop)
-                for at in range(len(self.workers)):
-                    thread = Thread(target=self._serve, args=(at,), name=f"paramserv-{at + 1}", daemon=True)
-                    try:
-                        thread.start()
-                    except RuntimeError:
-                        raise LimitError(f"the system allows only {at} of paramserv's threads", "lower k") from None
-                    self._threads.append(thread)
+            if (size := len(self.workers)) > 1:
+                for each in (parallel.serial_blas, parallel.alone(), self._threads):
+                    stack.enter_context(each)
+                if (started := self._threads.start(size, self._serve)) < size:
+                    raise LimitError(f"the system allows only {started} of paramserv's threads", "lower k")
             self._exit = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
+        for worker in self.workers:
+            worker.stopped = True
         self._exit.close()
 
     def start_turn(self, at: int, number: int, model: DMLList) -> None:
         worker = self.workers[at]
-        if self._threads and worker.seconds_a_batch >= rates.THREADED_STEP:
-            self._orders[at].put((number, model))
+        if len(self.workers) > 1 and worker.seconds_a_batch >= rates.THREADED_STEP:
+            self._threads.send((at, number, model))
         else:
-            self._results.put((at, worker.take_turn(number, model)))
+            self._threads.add_result((at, worker.take_turn(number, model)))
 
     def next_result(self) -> tuple[int, DMLList]:
         """Waits for any worker. Its error is raised here, with the traceback that tells the place in the script."""
-        at, result = next_from(self._results)
-        if isinstance(result, BaseException):
+        received = self._threads.receive()
+        assert received, "no turn has been started"
+        at, result = received
+        if isinstance(result, Exception):
             raise result
         return at, result
 
-    def _serve(self, at: int) -> None:
-        with suppress(_Stopped), parallel.alone():
+    def _serve(self, take: Callable[[], _Order | None], give: Callable[[_Result], None]) -> None:
+        for at, number, model in iter(take, None):
             try:
-                while order := self._orders[at].get():
-                    self._results.put((at, self.workers[at].take_turn(*order)))
+                give((at, self.workers[at].take_turn(number, model)))
             except Exception as error:
-                self._results.put((at, error))
-
-    def _stop(self) -> None:
-        for worker, orders in zip(self.workers, self._orders, strict=True):
-            worker.stopped = True
-            orders.put(None)
-        for thread in self._threads:
-            thread.join(_TIME_TO_STOP)
-            if thread.is_alive():  # in the script's own code, which may never end
-                pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread.ident or 0), py_object(_Stopped))
-        for thread in self._threads:
-            thread.join()
+                give((at, error))

@@ -16,12 +16,12 @@ from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.state import session
 
 # In seconds.
-_STRETCH = 0.02  # between looks at the clock, and for one task
+_CHUNK = 0.02  # between looks at the clock, and for one task
 _PAST_WARMING_UP = 0.5  # an iteration this long is not mere importing and compiling
 _WORK_FOR_THREADS = 0.005
 _WORK_FOR_COMPILING = 0.1  # over all the runs of the loop
 _QUICK_ITERATION = 1e-3
-_WAIT_FOR_MACHINE_CODE = 0.2  # a plain loop of quick iterations may move there, which would beat any crew
+_WAIT_FOR_MACHINE_CODE = 0.2  # a plain loop of quick iterations may move there, which would beat any workers
 
 _LARGE_INPUT = 2**25  # bytes
 _ROUNDS_TO_SPARE_ONE = 4
@@ -35,13 +35,15 @@ class ParforPolicy:
     mode = os.environ.get("DMLRUN_PARFOR", "auto")
 
 
-class Crew(NamedTuple):
+class Allocation(NamedTuple):
+    """How many workers a loop gets, and whether they are processes."""
+
     forks: bool
     size: int
 
 
-class Pace:
-    """It lasts from one run of its loop to the next."""
+class ParforScheduler:
+    """Keeps the timings of one parfor from run to run, and allocates its workers."""
 
     def __init__(self, most_workers: int | None, may_fork: bool) -> None:
         self._most_workers = most_workers or sys.maxsize
@@ -51,42 +53,44 @@ class Pace:
         self._cores_used = 1.0  # by the kernels of a serial iteration
         self._spent = 0.0
         self._too_slow = {False: 0.0, True: 0.0}  # seconds per iteration at which threads, and processes, lost
-        self._paid = False
+        self._was_faster = False
 
     def record(self, count: int, seconds: float, processor_seconds: float) -> int:
-        """Notes a serial stretch, and gives the length of the next."""
+        """Notes a serial chunk, and gives the length of the next."""
         each = seconds / count
-        # The lesser of two, since one stretch may have paid for an import or a compilation.
+        # The lesser of two, since one chunk may have paid for an import or a compilation.
         self.iteration = each if each > _PAST_WARMING_UP else min(each, self._latest)
         self._latest = each
         self._spent += seconds
         self._cores_used = processor_seconds / seconds if seconds else 1.0
         if each < rates.FORKED_STEP:
             return 4 * count
-        return max(1, min(4 * count, int(_STRETCH / each)))
+        return max(1, min(4 * count, int(_CHUNK / each)))
 
     def wants_workers(self, count: int, starting: bool) -> bool:
         if ParforPolicy.mode != "auto":
             return ParforPolicy.mode != "serial"
-        if starting and not self._paid:
+        if starting and not self._was_faster:
             return self._is_too_short_to_measure(count)
-        return self.iteration >= rates.FORKED_STEP and bool(self._crews(count))
+        return self.iteration >= rates.FORKED_STEP and bool(self._candidates(count))
 
-    def crew(self, count: int, inputs: Sequence[Value], results: Sequence[Value]) -> Crew | None:
+    def allocate(self, count: int, inputs: Sequence[Value], results: Sequence[Value]) -> Allocation | None:
         if ParforPolicy.mode != "auto":
             has_back_ends = session.current().places.started  # a child would lack their threads
             forks = ParforPolicy.mode == "processes" and not has_back_ends
-            return Crew(forks, min(max(2, parallel.cores()), self._most_workers))
+            return Allocation(forks, min(max(2, parallel.cores()), self._most_workers))
         largest = max(map(_bytes, inputs), default=0)
         if self._is_too_short_to_measure(count) and largest >= _LARGE_INPUT:
-            crews = [Crew(False, self._workers(count))]
+            options = [Allocation(False, self._workers(count))]
         else:
-            crews = self._crews(count)
+            options = self._candidates(count)
         sending = sum(map(_bytes, results)) * rates.PIPE_BYTE
-        if len(crews) > 1 and sending > self.iteration * count / crews[0].size:
-            crews.reverse()
+        if len(options) > 1 and sending > self.iteration * count / options[0].size:
+            options.reverse()
         room = memory.capacity() // (2 * largest + 1)  # each worker may have a temporary or two of that size
-        return crews[0]._replace(size=min(crews[0].size, room)) if crews and min(crews[0].size, room) > 1 else None
+        return (
+            options[0]._replace(size=min(options[0].size, room)) if options and min(options[0].size, room) > 1 else None
+        )
 
     def _workers(self, count: int) -> int:
         return min(parallel.cores(), self._most_workers, count)
@@ -94,40 +98,40 @@ class Pace:
     def _is_too_short_to_measure(self, count: int) -> bool:
         return not self._spent and 1 < parallel.cores() <= count <= _ROUNDS_TO_SPARE_ONE * parallel.cores()
 
-    def _crews(self, count: int) -> list[Crew]:
-        """Those that may pay, best first."""
+    def _candidates(self, count: int) -> list[Allocation]:
+        """Lists the allocations that may be faster than the plain loop, best first."""
         work, size = self.iteration * count, self._workers(count)
         if work < _WORK_FOR_THREADS or size < 2 or size < min(parallel.cores(), self._cores_used):
             return []
         if self.iteration < _QUICK_ITERATION and self._spent < _WAIT_FOR_MACHINE_CODE:
             return []
-        crews = []
+        options = []
         if work >= 5 * rates.START_PROCESS and self._may_fork and _can_fork():
-            crews.append(Crew(True, min(size, int(work / rates.START_PROCESS))))
+            options.append(Allocation(True, min(size, int(work / rates.START_PROCESS))))
         if self.iteration >= rates.THREADED_STEP and work + self._spent >= _WORK_FOR_COMPILING:
-            crews.append(Crew(False, size))
-        return [crew for crew in crews if self.iteration > 1.5 * self._too_slow[crew.forks]]
+            options.append(Allocation(False, size))
+        return [each for each in options if self.iteration > 1.5 * self._too_slow[each.forks]]
 
-    def task_length(self, count: int, crew: Crew) -> int:
+    def task_length(self, count: int, allocation: Allocation) -> int:
         """Tasks shrink towards the end, so that the workers finish together."""
-        return max(1, min(int(_STRETCH / (self.iteration or inf)), count // (4 * crew.size)))
+        return max(1, min(int(_CHUNK / (self.iteration or inf)), count // (4 * allocation.size)))
 
-    def still_pays(self, crew: Crew, count: int, seconds: float) -> bool:
-        """Judges a crew by the iterations that it has finished."""
+    def is_still_faster(self, allocation: Allocation, count: int, seconds: float) -> bool:
+        """Judges the workers by the iterations that they have finished."""
         if ParforPolicy.mode != "auto":
             return True
-        self._paid = seconds / count < (self.iteration or inf)
-        if not self._paid:
-            self._too_slow[crew.forks] = seconds / count
-        return self._paid
+        self._was_faster = seconds / count < (self.iteration or inf)
+        if not self._was_faster:
+            self._too_slow[allocation.forks] = seconds / count
+        return self._was_faster
 
     def finish(self, count: int, working_seconds: float) -> None:
         """The next run starts with workers only if this one had enough for them."""
         self.iteration = self._latest = min(self.iteration or inf, working_seconds / count)
         self._spent += working_seconds
 
-    def give_up(self, crew: Crew) -> None:
-        self._too_slow[crew.forks], self._paid = inf, False
+    def give_up(self, allocation: Allocation) -> None:
+        self._too_slow[allocation.forks], self._was_faster = inf, False
 
 
 def _bytes(value: Value) -> int:

@@ -10,7 +10,6 @@ from pathlib import Path
 import jinja2
 
 from codegen.factories import read_factories
-from codegen.operators import AGGREGATE_ROLES
 from codegen.spec import ROOT, Spec
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.instructions.model import DIALECTS, ExecType
@@ -35,7 +34,6 @@ def render_all(spec: Spec) -> dict[Path, str]:
         "factories": read_factories(spec),
         "DIALECTS": DIALECTS,
         "EXEC_TYPES": [str(each) for each in ExecType],
-        "AGGREGATE_ROLES": AGGREGATE_ROLES,
     }
     files = {}
     for template in sorted(_TEMPLATES.glob("*.j2")):

@@ -43,6 +43,10 @@ class Formula:
         return {ast.unparse(node.func) for node in ast.walk(self.tree) if isinstance(node, ast.Call)}
 
     @property
+    def reads_one(self) -> bool:
+        return not any(isinstance(node, ast.Name) and node.id in OPERANDS[1:] for node in ast.walk(self.tree))
+
+    @property
     def is_test(self) -> bool:
         return _is_truth(self.tree)
 

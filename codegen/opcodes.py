@@ -26,7 +26,6 @@ _KEYS = (
     "link", "fusion", "views", "effects", "repeatable", "own", "identity", "tags", "doc", "example", "examples",
 )  # fmt: skip
 _EXAMPLE_KEYS = ({"given", "gives"}, {"dml", "prints"}, {"run", "prints"}, {"dml", "fails"}, {"run", "fails"})
-_CELL_KERNELS = {1: "unary", 2: "binary", 3: "ternary"}
 _COMPRESSED = {"unary": ("unary",), "binary": ("binary", "scalar_on_left")}
 
 
@@ -126,9 +125,9 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
     aggregate = read_aggregate(opcode, entry.take("aggregate", Entry), known.folds) if "aggregate" in entry else None
     constants = {key: repr(value) for key, value in entry.take("with", Entry, Entry()).items()}
     if aggregate:
-        constants["op"] = f"aggregates.{aggregate.role.upper()}[{opcode!r}]"
+        constants["op"] = f"operators.{aggregate.factory}({opcode!r})"
     elif cells:
-        constants["op"] = f"cells.{cells[0].constant}"
+        constants["op"] = cells[0].lookup
     fixed_arity = not any(field.many for field in layout.fields)
     identity = entry.take("identity", bool, False)
     kernels = [kernel for cell in cells for kernel in _cell_kernels(entry, cell, layout)]
@@ -189,8 +188,8 @@ def _lookup(entry: Entry, what: str, name: str, table: dict[str, T], otherwise: 
 
 
 def _cell_kernels(entry: Entry, cell: CellSpec, layout: LayoutSpec) -> list[KernelSpec]:
-    name = "nary" if any(field.many for field in layout.fields) else _CELL_KERNELS[cell.formula.arity]
-    constants = {"op": f"cells.{cell.constant}"}
+    name = "nary" if any(field.many for field in layout.fields) else cell.factory
+    constants = {"op": cell.lookup}
     names = [
         f"cells.scalars.{name}",
         *(f"compressed.cells.{each}" for each in _COMPRESSED.get(name, ())),

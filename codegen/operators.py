@@ -30,6 +30,15 @@ class CellSpec:
     def constant(self) -> str:
         return self.name.upper()
 
+    @property
+    def factory(self) -> str:
+        return ("unary", "binary", "ternary")[self.formula.arity - 1]
+
+    @property
+    def lookup(self) -> str:
+        """The expression by which an opcode gets this operator from its factory."""
+        return f"operators.{self.factory}({self.opcode!r})"
+
 
 @dataclass(frozen=True)
 class FoldSpec:
@@ -59,6 +68,10 @@ class AggregateSpec:
     role: str
     fold: FoldSpec
     direction: str
+
+    @property
+    def factory(self) -> str:
+        return {"aggregate": "aggregate_unary", "ternary": "aggregate_ternary"}.get(self.role, "cumulative")
 
     @property
     def kernels(self) -> tuple[str, ...]:

@@ -65,7 +65,8 @@ opcodes:
     doc: Joins any number of matrices or frames, which may be in lists.
     example: {given: {inputs: [[[1]], [[2]], [[3]]]}}
     examples: {cbind: [[1, 2, 3]], rbind: [[1], [2], [3]]}
-  - {opcode: "list", type: BuiltinNary, layout: Nary, kernel: control.lists.make, doc: A list of its operands.,
+  - {opcode: "list", type: BuiltinNary, layout: Nary, kernel: control.lists.make, tags: [lists_operands],
+    doc: A list of its operands.,
     example: {dml: "L = list(1, 'a'); print(as.scalar(L[2]))", prints: "a"}}
   - {opcode: "nvlist", type: ParameterizedBuiltin, layout: Parameterized, kernel: control.lists.make_named,
     doc: A list with names., example: {dml: "L = list(a=1, b=2.5); print(as.scalar(L['b']))", prints: "2.5"}}

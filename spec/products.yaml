@@ -20,7 +20,7 @@ layouts:
 opcodes:
   - {opcode: "ba+*", type: AggregateBinary, layout: Product, exec: [CP, GPU, FED],
     kernel: [compressed.products.on_left, compressed.products.on_right, matmul.products.multiply],
-    fusion: product, doc: "The matrix product, of either side's transpose if its flag says so.",
+    tags: [matrix_product], fusion: product, doc: "The matrix product, of either side's transpose if its flag says so.",
     example: {given: {left: [[1, 2], [3, 4]], right: [[1], [10]]}, gives: [[21], [43]]}}
   - {opcode: "tsmm", type: MMTSJ, types: {SPARK: TSMM, FED: TSMM}, layout: SelfProduct, exec: [CP, SPARK, GPU, FED@3.4],
     views: [],

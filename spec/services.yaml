@@ -33,13 +33,15 @@ opcodes:
   - {opcode: "sql", type: Sql, kernel: io.databases.query.run, effects: true,
     doc: "The rows of a query, as the MATRIX or FRAME that the output declares, or else as a matrix if all are numbers.",
     example: {dml: "print(sum(sql('jdbc:sqlite::memory:', 'SELECT 1, 2.5')))", prints: "3.5"}}
-  - {opcode: "lineage", type: AggregateUnary, kernel: control.lineage.trace, doc: "The instructions that made a value, as text.",
+  - {opcode: "lineage", type: AggregateUnary, kernel: control.lineage.trace, tags: [needs_tracer],
+    doc: "The instructions that made a value, as text.",
     example: {dml: "X = rand(rows=2, cols=2); print(lineage(X) == lineage(X + 1))", prints: "FALSE"}}
   - opcode: "autoDiff"
     type: ParameterizedBuiltin
     layout: Parameterized
     since: "3.4"
     kernel: control.lineage.differentiate
+    tags: [needs_tracer, differentiates]
     doc: "The gradients `dX`, `dW` and `dB` of each affine layer in a trace, where `output` is that of the traced value."
     example:
       dml: >-

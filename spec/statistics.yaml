@@ -60,7 +60,7 @@ opcodes:
     doc: "In how many pairs of a marked and an unmarked cell the marked is greater. A tie counts a half.",
     example: {given: {x: [[1], [2], [2], [3]], marks: [[0], [1], [0], [1]]}, gives: 3.5}}
   - {opcode: "groupedagg", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK],
-    kernel: statistics.grouped.aggregate,
+    kernel: statistics.grouped.aggregate, tags: [grouped_aggregate],
     doc: "A row for each group, with the count, sum, mean, variance, min, max or centralmoment of its rows.",
     example: {given: {target: [[1], [2], [4]], groups: [[1], [3], [1]], fn: sum}, gives: [[5], [0], [2]]}}
   - opcode: "{op}"

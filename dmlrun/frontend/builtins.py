@@ -10,7 +10,7 @@ from dmlrun.frontend.syntax.expressions import parse_pattern
 from dmlrun.ir import tree
 from dmlrun.ir.graph import Apply, Argument, Block, Const, Node, Site
 from dmlrun_generated.builtins import BUILTINS
-from dmlrun_generated.opcodes import OPCODES
+from dmlrun_generated.opcodes import OPCODES, TAGGED
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.builtin import Builtin, BuiltinParameter
 from dmlrun_runtime.core.errors import ArgumentError, KindError
@@ -100,7 +100,7 @@ class Expander:
     def _item(self, name: str, position: int, bindings: Bindings) -> Node:
         """A scalar from a list, which is never built if this block spells it out."""
         items = bindings[name]
-        if isinstance(items, Apply) and items.op is OPCODES["list"]:
+        if isinstance(items, Apply) and items.op.name in TAGGED["lists_operands"]:
             if position <= len(known := [*items.operands()]):
                 return known[position - 1]
         elif isinstance(items, Node) and (items.kinds & kinds.LIST or not items.kinds):

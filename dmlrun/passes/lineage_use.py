@@ -3,34 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
 
 from dmlrun.frontend.syntax.tokens import Tokens
 from dmlrun.ir import plan
-from dmlrun_generated.opcodes import OPCODES
+from dmlrun_generated.opcodes import TAGGED
 from dmlrun_runtime.core.errors import Source
 
-_TRACER_KERNELS = "dmlrun_runtime.kernels.control.lineage"
-_DIFFERENTIATE = "differentiate"  # one of them
-
-
-@cache
-def _needing_a_tracer() -> frozenset[str]:
-    """Opcodes, whose builtins have the same names."""
-    return frozenset(name for name, op in OPCODES.items() if op.kernels and op.kernels[0].module == _TRACER_KERNELS)
+_NEEDS_TRACER = TAGGED["needs_tracer"]  # opcodes, whose builtins have the same names
 
 
 def scripts_ask_for_lineage(sources: Iterable[Source]) -> bool:
-    return _calls_any(sources, _needing_a_tracer())
+    return _calls_any(sources, _NEEDS_TRACER)
 
 
 def scripts_differentiate(sources: Iterable[Source]) -> bool:
-    names = [name for name in _needing_a_tracer() if OPCODES[name].kernels[0].function == _DIFFERENTIATE]
-    return _calls_any(sources, names)
+    return _calls_any(sources, TAGGED["differentiates"])
 
 
 def plan_asks_for_lineage(function: plan.Function) -> bool:
-    return any(step.instruction.op.name in _needing_a_tracer() for step in plan.steps(function.body))
+    return any(step.instruction.op.name in _NEEDS_TRACER for step in plan.steps(function.body))
 
 
 def _calls_any(sources: Iterable[Source], names: Collection[str]) -> bool:

@@ -167,6 +167,7 @@ SQUARE = CellOp(
     cuda="({0} * {0})",
     in_lanes=True,
     closed_on_integers=True,
+    reads_one=True,
 )
 
 
@@ -189,6 +190,7 @@ TWICE = CellOp(
     cuda="({0} + {0})",
     in_lanes=True,
     closed_on_integers=True,
+    reads_one=True,
 )
 
 
@@ -638,6 +640,7 @@ LOG = CellOp(
     cuda="log({0})",
     in_lanes=True,
     costly=True,
+    reads_one=True,
 )
 
 
@@ -660,6 +663,7 @@ LOG_NONZERO = CellOp(
     cuda="({0} == 0.0 ? 0.0 : log({0}))",
     in_lanes=True,
     costly=True,
+    reads_one=True,
 )
 
 
@@ -682,6 +686,7 @@ NEGATION = CellOp(
     cuda="({0} == 0.0 ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
+    reads_one=True,
 )
 
 
@@ -700,6 +705,7 @@ ABS = CellOp(
     cuda="fabs({0})",
     in_lanes=True,
     closed_on_integers=True,
+    reads_one=True,
 )
 
 
@@ -717,6 +723,7 @@ SIGN = CellOp(
     scalar_rule="double",
     cuda="({0} > 0.0 ? 1.0 : ({0} < 0.0 ? (-1.0) : {0}))",
     in_lanes=True,
+    reads_one=True,
 )
 
 
@@ -738,6 +745,7 @@ ROUND = CellOp(
     scalar_rule="double",
     cuda="(floor({0}) + (({0} - floor({0})) >= 0.5 ? 1.0 : 0.0))",
     in_lanes=True,
+    reads_one=True,
 )
 
 
@@ -755,6 +763,7 @@ FLOOR = CellOp(
     scalar_rule="double",
     cuda="floor({0})",
     in_lanes=True,
+    reads_one=True,
 )
 
 
@@ -772,6 +781,7 @@ CEIL = CellOp(
     scalar_rule="double",
     cuda="ceil({0})",
     in_lanes=True,
+    reads_one=True,
 )
 
 
@@ -790,6 +800,7 @@ SQRT = CellOp(
     cuda="sqrt({0})",
     in_lanes=True,
     costly=True,
+    reads_one=True,
 )
 
 
@@ -812,6 +823,7 @@ HALF_POWER = CellOp(
     cuda="({0} == (-infinity()) ? infinity() : (sqrt({0}) + 0.0))",
     in_lanes=True,
     costly=True,
+    reads_one=True,
 )
 
 
@@ -830,6 +842,7 @@ EXP = CellOp(
     cuda="exp({0})",
     in_lanes=True,
     costly=True,
+    reads_one=True,
 )
 
 
@@ -847,6 +860,7 @@ SIN = CellOp(
     scalar_rule="double",
     cuda="sin({0})",
     costly=True,
+    reads_one=True,
 )
 
 
@@ -864,6 +878,7 @@ COS = CellOp(
     scalar_rule="double",
     cuda="cos({0})",
     costly=True,
+    reads_one=True,
 )
 
 
@@ -881,6 +896,7 @@ TAN = CellOp(
     scalar_rule="double",
     cuda="tan({0})",
     costly=True,
+    reads_one=True,
 )
 
 
@@ -898,6 +914,7 @@ ASIN = CellOp(
     scalar_rule="double",
     cuda="asin({0})",
     costly=True,
+    reads_one=True,
 )
 
 
@@ -915,6 +932,7 @@ ACOS = CellOp(
     scalar_rule="double",
     cuda="acos({0})",
     costly=True,
+    reads_one=True,
 )
 
 
@@ -932,6 +950,7 @@ ATAN = CellOp(
     scalar_rule="double",
     cuda="atan({0})",
     costly=True,
+    reads_one=True,
 )
 
 
@@ -949,6 +968,7 @@ SINH = CellOp(
     scalar_rule="double",
     cuda="sinh({0})",
     costly=True,
+    reads_one=True,
 )
 
 
@@ -966,6 +986,7 @@ COSH = CellOp(
     scalar_rule="double",
     cuda="cosh({0})",
     costly=True,
+    reads_one=True,
 )
 
 
@@ -984,6 +1005,7 @@ TANH = CellOp(
     cuda="tanh({0})",
     in_lanes=True,
     costly=True,
+    reads_one=True,
 )
 
 
@@ -1006,6 +1028,7 @@ SIGMOID = CellOp(
     cuda="(1.0 / (1.0 + exp((-{0}))))",
     in_lanes=True,
     costly=True,
+    reads_one=True,
 )
 
 
@@ -1027,6 +1050,7 @@ SPROP = CellOp(
     scalar_rule="double",
     cuda="({0} * (1.0 - {0}))",
     in_lanes=True,
+    reads_one=True,
 )
 
 
@@ -1049,6 +1073,7 @@ PLOGP = CellOp(
     cuda="({0} == 0.0 ? 0.0 : ({0} * log({0})))",
     in_lanes=True,
     costly=True,
+    reads_one=True,
 )
 
 
@@ -1071,6 +1096,7 @@ ISNA = CellOp(
     cuda="({0} != {0} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
+    reads_one=True,
 )
 
 
@@ -1093,6 +1119,7 @@ ISNAN = CellOp(
     cuda="({0} != {0} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
+    reads_one=True,
 )
 
 
@@ -1115,6 +1142,7 @@ ISINF = CellOp(
     cuda="(fabs({0}) == infinity() ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
+    reads_one=True,
 )
 
 
@@ -1203,72 +1231,5 @@ KAHAN_SQ_TERM = CellOp(
     cuda="({0} * {0})",
     in_lanes=True,
     closed_on_integers=True,
+    reads_one=True,
 )
-
-
-UNARY: dict[str, CellOp] = {
-    "log": LOG,
-    "log_nz": LOG_NONZERO,
-    "!": NEGATION,
-    "abs": ABS,
-    "sign": SIGN,
-    "round": ROUND,
-    "floor": FLOOR,
-    "ceil": CEIL,
-    "sqrt": SQRT,
-    "^0.5": HALF_POWER,
-    "exp": EXP,
-    "sin": SIN,
-    "cos": COS,
-    "tan": TAN,
-    "asin": ASIN,
-    "acos": ACOS,
-    "atan": ATAN,
-    "sinh": SINH,
-    "cosh": COSH,
-    "tanh": TANH,
-    "sigmoid": SIGMOID,
-    "sprop": SPROP,
-    "plogp": PLOGP,
-    "isna": ISNA,
-    "isnan": ISNAN,
-    "isinf": ISINF,
-}
-
-BINARY: dict[str, CellOp] = {
-    "+": PLUS,
-    "-": MINUS,
-    "*": TIMES,
-    "/": DIVIDE,
-    "%%": MODULUS,
-    "%/%": INTEGER_DIVIDE,
-    "^": POWER,
-    "^2": SQUARE,
-    "*2": TWICE,
-    "1-*": ONE_MINUS_TIMES,
-    "-nz": MINUS_NONZERO,
-    "min": MINIMUM,
-    "max": MAXIMUM,
-    "==": EQUAL,
-    "!=": NOT_EQUAL,
-    "<": LESS,
-    "<=": LESS_OR_EQUAL,
-    ">": GREATER,
-    ">=": GREATER_OR_EQUAL,
-    "&&": BOTH,
-    "||": EITHER,
-    "xor": ONE_OF,
-    "bitwAnd": BIT_AND,
-    "bitwOr": BIT_OR,
-    "bitwXor": BIT_XOR,
-    "bitwShiftL": SHIFT_LEFT,
-    "bitwShiftR": SHIFT_RIGHT,
-    "log": LOG_BASE,
-    "log_nz": LOG_BASE_NONZERO,
-}
-
-TERNARY: dict[str, CellOp] = {
-    "+*": PLUS_TIMES,
-    "-*": MINUS_TIMES,
-    "ifelse": IFELSE,
-}

@@ -1,143 +1,228 @@
 # Generated from spec/ by `make generate`. Do not edit.
-"""The operator factories: from an opcode to an object that can be called on arrays."""
+"""The operator factories. Instructions get their operators from them, and so does `dmlrun.operators`."""
 
 from dmlrun_generated import aggregates, cells
-from dmlrun_generated.opcodes import OPCODES
-from dmlrun_runtime.operators.aggregates import AggregateOperator, Correction, PartialAggregate
-from dmlrun_runtime.operators.calling import find
-from dmlrun_runtime.operators.cells import CellOperator, ScalarOperator
-from dmlrun_runtime.operators.frames import FrameOperator
-from dmlrun_runtime.operators.others import CumulativeOperator, GroupedAggregate, MatrixProduct
+from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.instructions.model import Factory
 
-UNARY = {
-    "log": CellOperator(cells.LOG, OPCODES["log"]),
-    "log_nz": CellOperator(cells.LOG_NONZERO, OPCODES["log_nz"]),
-    "!": CellOperator(cells.NEGATION, OPCODES["!"]),
-    "abs": CellOperator(cells.ABS, OPCODES["abs"]),
-    "sign": CellOperator(cells.SIGN, OPCODES["sign"]),
-    "round": CellOperator(cells.ROUND, OPCODES["round"]),
-    "floor": CellOperator(cells.FLOOR, OPCODES["floor"]),
-    "ceil": CellOperator(cells.CEIL, OPCODES["ceil"]),
-    "sqrt": CellOperator(cells.SQRT, OPCODES["sqrt"]),
-    "^0.5": CellOperator(cells.HALF_POWER, OPCODES["^0.5"]),
-    "exp": CellOperator(cells.EXP, OPCODES["exp"]),
-    "sin": CellOperator(cells.SIN, OPCODES["sin"]),
-    "cos": CellOperator(cells.COS, OPCODES["cos"]),
-    "tan": CellOperator(cells.TAN, OPCODES["tan"]),
-    "asin": CellOperator(cells.ASIN, OPCODES["asin"]),
-    "acos": CellOperator(cells.ACOS, OPCODES["acos"]),
-    "atan": CellOperator(cells.ATAN, OPCODES["atan"]),
-    "sinh": CellOperator(cells.SINH, OPCODES["sinh"]),
-    "cosh": CellOperator(cells.COSH, OPCODES["cosh"]),
-    "tanh": CellOperator(cells.TANH, OPCODES["tanh"]),
-    "sigmoid": CellOperator(cells.SIGMOID, OPCODES["sigmoid"]),
-    "sprop": CellOperator(cells.SPROP, OPCODES["sprop"]),
-    "plogp": CellOperator(cells.PLOGP, OPCODES["plogp"]),
-    "isna": CellOperator(cells.ISNA, OPCODES["isna"]),
-    "isnan": CellOperator(cells.ISNAN, OPCODES["isnan"]),
-    "isinf": CellOperator(cells.ISINF, OPCODES["isinf"]),
+binary = Factory[CellOp](
+    "binary operator",
+    {
+        "+": cells.PLUS,
+        "-": cells.MINUS,
+        "*": cells.TIMES,
+        "/": cells.DIVIDE,
+        "%%": cells.MODULUS,
+        "%/%": cells.INTEGER_DIVIDE,
+        "^": cells.POWER,
+        "^2": cells.SQUARE,
+        "*2": cells.TWICE,
+        "1-*": cells.ONE_MINUS_TIMES,
+        "-nz": cells.MINUS_NONZERO,
+        "min": cells.MINIMUM,
+        "max": cells.MAXIMUM,
+        "==": cells.EQUAL,
+        "!=": cells.NOT_EQUAL,
+        "<": cells.LESS,
+        "<=": cells.LESS_OR_EQUAL,
+        ">": cells.GREATER,
+        ">=": cells.GREATER_OR_EQUAL,
+        "&&": cells.BOTH,
+        "||": cells.EITHER,
+        "xor": cells.ONE_OF,
+        "bitwAnd": cells.BIT_AND,
+        "bitwOr": cells.BIT_OR,
+        "bitwXor": cells.BIT_XOR,
+        "bitwShiftL": cells.SHIFT_LEFT,
+        "bitwShiftR": cells.SHIFT_RIGHT,
+        "log": cells.LOG_BASE,
+        "log_nz": cells.LOG_BASE_NONZERO,
+    },
+)
+
+unary = Factory[CellOp](
+    "unary operator",
+    {
+        "log": cells.LOG,
+        "log_nz": cells.LOG_NONZERO,
+        "!": cells.NEGATION,
+        "abs": cells.ABS,
+        "sign": cells.SIGN,
+        "round": cells.ROUND,
+        "floor": cells.FLOOR,
+        "ceil": cells.CEIL,
+        "sqrt": cells.SQRT,
+        "^0.5": cells.HALF_POWER,
+        "exp": cells.EXP,
+        "sin": cells.SIN,
+        "cos": cells.COS,
+        "tan": cells.TAN,
+        "asin": cells.ASIN,
+        "acos": cells.ACOS,
+        "atan": cells.ATAN,
+        "sinh": cells.SINH,
+        "cosh": cells.COSH,
+        "tanh": cells.TANH,
+        "sigmoid": cells.SIGMOID,
+        "sprop": cells.SPROP,
+        "plogp": cells.PLOGP,
+        "isna": cells.ISNA,
+        "isnan": cells.ISNAN,
+        "isinf": cells.ISINF,
+    },
+)
+
+ternary = Factory[CellOp](
+    "ternary operator",
+    {
+        "+*": cells.PLUS_TIMES,
+        "-*": cells.MINUS_TIMES,
+        "ifelse": cells.IFELSE,
+    },
+)
+
+aggregate_unary = Factory[AggregateOp](
+    "aggregate unary operator",
+    {
+        "uak+": AggregateOp("uak+", aggregates.KAHAN, "all"),
+        "uasqk+": AggregateOp("uasqk+", aggregates.KAHAN_SQ, "all"),
+        "ua+": AggregateOp("ua+", aggregates.SUM, "all"),
+        "ua*": AggregateOp("ua*", aggregates.PROD, "all"),
+        "uamean": AggregateOp("uamean", aggregates.MEAN, "all"),
+        "uavar": AggregateOp("uavar", aggregates.VAR, "all"),
+        "uamin": AggregateOp("uamin", aggregates.MIN, "all"),
+        "uamax": AggregateOp("uamax", aggregates.MAX, "all"),
+        "uark+": AggregateOp("uark+", aggregates.KAHAN, "row"),
+        "uarsqk+": AggregateOp("uarsqk+", aggregates.KAHAN_SQ, "row"),
+        "uar+": AggregateOp("uar+", aggregates.SUM, "row"),
+        "uar*": AggregateOp("uar*", aggregates.PROD, "row"),
+        "uarmean": AggregateOp("uarmean", aggregates.MEAN, "row"),
+        "uarvar": AggregateOp("uarvar", aggregates.VAR, "row"),
+        "uarmin": AggregateOp("uarmin", aggregates.MIN, "row"),
+        "uarmax": AggregateOp("uarmax", aggregates.MAX, "row"),
+        "uack+": AggregateOp("uack+", aggregates.KAHAN, "col"),
+        "uacsqk+": AggregateOp("uacsqk+", aggregates.KAHAN_SQ, "col"),
+        "uac+": AggregateOp("uac+", aggregates.SUM, "col"),
+        "uac*": AggregateOp("uac*", aggregates.PROD, "col"),
+        "uacmean": AggregateOp("uacmean", aggregates.MEAN, "col"),
+        "uacvar": AggregateOp("uacvar", aggregates.VAR, "col"),
+        "uacmin": AggregateOp("uacmin", aggregates.MIN, "col"),
+        "uacmax": AggregateOp("uacmax", aggregates.MAX, "col"),
+        "uarck+": AggregateOp("uarck+", aggregates.KAHAN, "row"),
+        "uarimax": AggregateOp("uarimax", aggregates.MAX_INDEX, "row"),
+        "uarimin": AggregateOp("uarimin", aggregates.MIN_INDEX, "row"),
+        "uatrace": AggregateOp("uatrace", aggregates.KAHAN_TRACE, "diagonal"),
+        "uaktrace": AggregateOp("uaktrace", aggregates.KAHAN_TRACE, "diagonal"),
+        "uacd": AggregateOp("uacd", aggregates.DISTINCT, "all"),
+        "uacdap": AggregateOp("uacdap", aggregates.DISTINCT_APPROXIMATE, "all"),
+        "uacdr": AggregateOp("uacdr", aggregates.DISTINCT, "row"),
+        "uacdc": AggregateOp("uacdc", aggregates.DISTINCT, "col"),
+        "uacdapr": AggregateOp("uacdapr", aggregates.DISTINCT_APPROXIMATE, "row"),
+        "uacdapc": AggregateOp("uacdapc", aggregates.DISTINCT_APPROXIMATE, "col"),
+        "unique": AggregateOp("unique", aggregates.UNIQUE, "all"),
+        "uniquer": AggregateOp("uniquer", aggregates.UNIQUE, "row"),
+        "uniquec": AggregateOp("uniquec", aggregates.UNIQUE, "col"),
+    },
+)
+
+aggregate_ternary = Factory[AggregateOp](
+    "aggregate ternary operator",
+    {
+        "tak+*": AggregateOp("tak+*", aggregates.KAHAN, "all"),
+        "tack+*": AggregateOp("tack+*", aggregates.KAHAN, "col"),
+    },
+)
+
+cumulative = Factory[AggregateOp](
+    "cumulative operator",
+    {
+        "ucumk+": AggregateOp("ucumk+", aggregates.KAHAN, "col"),
+        "ucum*": AggregateOp("ucum*", aggregates.PROD, "col"),
+        "ucumk+*": AggregateOp("ucumk+*", aggregates.SUM_PRODUCT, "col"),
+        "ucummin": AggregateOp("ucummin", aggregates.MIN, "col"),
+        "ucummax": AggregateOp("ucummax", aggregates.MAX, "col"),
+        "urowcumk+": AggregateOp("urowcumk+", aggregates.KAHAN, "row"),
+        "ucumack+": AggregateOp("ucumack+", aggregates.KAHAN, "col"),
+        "ucumac*": AggregateOp("ucumac*", aggregates.PROD, "col"),
+        "ucumac+*": AggregateOp("ucumac+*", aggregates.SUM_PRODUCT, "col"),
+        "ucumacmin": AggregateOp("ucumacmin", aggregates.MIN, "col"),
+        "ucumacmax": AggregateOp("ucumacmax", aggregates.MAX, "col"),
+        "bcumoffk+": AggregateOp("bcumoffk+", aggregates.KAHAN, "col"),
+        "bcumoff*": AggregateOp("bcumoff*", aggregates.PROD, "col"),
+        "bcumoff+*": AggregateOp("bcumoff+*", aggregates.SUM_PRODUCT, "col"),
+        "bcumoffmin": AggregateOp("bcumoffmin", aggregates.MIN, "col"),
+        "bcumoffmax": AggregateOp("bcumoffmax", aggregates.MAX, "col"),
+        "browcumoffk+": AggregateOp("browcumoffk+", aggregates.KAHAN, "row"),
+    },
+)
+
+partial_aggregate = Factory[Fold](
+    "partial aggregate",
+    {
+        "ak+": aggregates.KAHAN,
+        "asqk+": aggregates.KAHAN_SQ,
+        "aktrace": aggregates.KAHAN_TRACE,
+        "a+": aggregates.SUM,
+        "a*": aggregates.PROD,
+        "amean": aggregates.MEAN,
+        "avar": aggregates.VAR,
+        "amin": aggregates.MIN,
+        "amax": aggregates.MAX,
+        "arimin": aggregates.MIN_INDEX,
+        "arimax": aggregates.MAX_INDEX,
+    },
+)
+
+# The broadcast forms of binary opcodes, and the names that put a scalar on the left, each with its plain opcode.
+PREFIXED = {
+    "map+": "+",
+    "map-": "-",
+    "map*": "*",
+    "map/": "/",
+    "map%%": "%%",
+    "map%/%": "%/%",
+    "map^": "^",
+    "map1-*": "1-*",
+    "mapmin": "min",
+    "mapmax": "max",
+    "map==": "==",
+    "map!=": "!=",
+    "map<": "<",
+    "map<=": "<=",
+    "map>": ">",
+    "map>=": ">=",
+    "map&&": "&&",
+    "map||": "||",
+    "mapxor": "xor",
+    "mapbitwAnd": "bitwAnd",
+    "mapbitwOr": "bitwOr",
+    "mapbitwXor": "bitwXor",
+    "mapbitwShiftL": "bitwShiftL",
+    "mapbitwShiftR": "bitwShiftR",
+    "mapdropInvalidLength": "dropInvalidLength",
 }
+SCALAR_FIRST = {"s-r": "-", "so": "/"}
 
-CELL_BINARY = {
-    "+": CellOperator(cells.PLUS, OPCODES["+"]),
-    "-": CellOperator(cells.MINUS, OPCODES["-"]),
-    "*": CellOperator(cells.TIMES, OPCODES["*"]),
-    "/": CellOperator(cells.DIVIDE, OPCODES["/"]),
-    "%%": CellOperator(cells.MODULUS, OPCODES["%%"]),
-    "%/%": CellOperator(cells.INTEGER_DIVIDE, OPCODES["%/%"]),
-    "^": CellOperator(cells.POWER, OPCODES["^"]),
-    "^2": CellOperator(cells.SQUARE, OPCODES["^2"]),
-    "*2": CellOperator(cells.TWICE, OPCODES["*2"]),
-    "1-*": CellOperator(cells.ONE_MINUS_TIMES, OPCODES["1-*"]),
-    "-nz": CellOperator(cells.MINUS_NONZERO, OPCODES["-nz"]),
-    "min": CellOperator(cells.MINIMUM, OPCODES["min"]),
-    "max": CellOperator(cells.MAXIMUM, OPCODES["max"]),
-    "==": CellOperator(cells.EQUAL, OPCODES["=="]),
-    "!=": CellOperator(cells.NOT_EQUAL, OPCODES["!="]),
-    "<": CellOperator(cells.LESS, OPCODES["<"]),
-    "<=": CellOperator(cells.LESS_OR_EQUAL, OPCODES["<="]),
-    ">": CellOperator(cells.GREATER, OPCODES[">"]),
-    ">=": CellOperator(cells.GREATER_OR_EQUAL, OPCODES[">="]),
-    "&&": CellOperator(cells.BOTH, OPCODES["&&"]),
-    "||": CellOperator(cells.EITHER, OPCODES["||"]),
-    "xor": CellOperator(cells.ONE_OF, OPCODES["xor"]),
-    "bitwAnd": CellOperator(cells.BIT_AND, OPCODES["bitwAnd"]),
-    "bitwOr": CellOperator(cells.BIT_OR, OPCODES["bitwOr"]),
-    "bitwXor": CellOperator(cells.BIT_XOR, OPCODES["bitwXor"]),
-    "bitwShiftL": CellOperator(cells.SHIFT_LEFT, OPCODES["bitwShiftL"]),
-    "bitwShiftR": CellOperator(cells.SHIFT_RIGHT, OPCODES["bitwShiftR"]),
-    "log": CellOperator(cells.LOG_BASE, OPCODES["log"]),
-    "log_nz": CellOperator(cells.LOG_BASE_NONZERO, OPCODES["log_nz"]),
-}
-
-TERNARY = {
-    "+*": CellOperator(cells.PLUS_TIMES, OPCODES["+*"]),
-    "-*": CellOperator(cells.MINUS_TIMES, OPCODES["-*"]),
-    "ifelse": CellOperator(cells.IFELSE, OPCODES["ifelse"]),
-}
-
-BINARY: dict[str, CellOperator | FrameOperator] = {
-    **CELL_BINARY,
-    "dropInvalidType": FrameOperator(OPCODES["dropInvalidType"]),
-    "dropInvalidLength": FrameOperator(OPCODES["dropInvalidLength"]),
-    "valueSwap": FrameOperator(OPCODES["valueSwap"]),
-    "freplicate": FrameOperator(OPCODES["freplicate"]),
-}
-
-MAP_BINARY = BINARY | {
-    "map+": BINARY["+"],
-    "map-": BINARY["-"],
-    "map*": BINARY["*"],
-    "map/": BINARY["/"],
-    "map%%": BINARY["%%"],
-    "map%/%": BINARY["%/%"],
-    "map^": BINARY["^"],
-    "map1-*": BINARY["1-*"],
-    "mapmin": BINARY["min"],
-    "mapmax": BINARY["max"],
-    "map==": BINARY["=="],
-    "map!=": BINARY["!="],
-    "map<": BINARY["<"],
-    "map<=": BINARY["<="],
-    "map>": BINARY[">"],
-    "map>=": BINARY[">="],
-    "map&&": BINARY["&&"],
-    "map||": BINARY["||"],
-    "mapxor": BINARY["xor"],
-    "mapbitwAnd": BINARY["bitwAnd"],
-    "mapbitwOr": BINARY["bitwOr"],
-    "mapbitwXor": BINARY["bitwXor"],
-    "mapbitwShiftL": BINARY["bitwShiftL"],
-    "mapbitwShiftR": BINARY["bitwShiftR"],
-    "mapdropInvalidLength": BINARY["dropInvalidLength"],
-}
-
-SCALAR_FIRST = {
-    "s-r": CELL_BINARY["-"],
-    "so": CELL_BINARY["/"],
-}
-
-AGGREGATE_UNARY = {opcode: AggregateOperator(op, OPCODES[opcode]) for opcode, op in aggregates.AGGREGATE.items()}
-AGGREGATE_TERNARY = {opcode: AggregateOperator(op, OPCODES[opcode]) for opcode, op in aggregates.TERNARY.items()}
-
-CUMULATIVE = {
-    "ucumk+": CumulativeOperator(aggregates.CUMULATIVE["ucumk+"], AGGREGATE_UNARY["uack+"]),
-    "ucum*": CumulativeOperator(aggregates.CUMULATIVE["ucum*"], AGGREGATE_UNARY["uac*"]),
-    "ucumk+*": CumulativeOperator(aggregates.CUMULATIVE["ucumk+*"], None),
-    "ucummin": CumulativeOperator(aggregates.CUMULATIVE["ucummin"], AGGREGATE_UNARY["uacmin"]),
-    "ucummax": CumulativeOperator(aggregates.CUMULATIVE["ucummax"], AGGREGATE_UNARY["uacmax"]),
-    "urowcumk+": CumulativeOperator(aggregates.CUMULATIVE["urowcumk+"], AGGREGATE_UNARY["uark+"]),
-    "ucumack+": CumulativeOperator(aggregates.CUMULATIVE["ucumk+"], AGGREGATE_UNARY["uack+"]),
-    "ucumac*": CumulativeOperator(aggregates.CUMULATIVE["ucum*"], AGGREGATE_UNARY["uac*"]),
-    "ucumac+*": CumulativeOperator(aggregates.CUMULATIVE["ucumk+*"], None),
-    "ucumacmin": CumulativeOperator(aggregates.CUMULATIVE["ucummin"], AGGREGATE_UNARY["uacmin"]),
-    "ucumacmax": CumulativeOperator(aggregates.CUMULATIVE["ucummax"], AGGREGATE_UNARY["uacmax"]),
-    "bcumoffk+": CumulativeOperator(aggregates.CUMULATIVE["ucumk+"], AGGREGATE_UNARY["uack+"]),
-    "bcumoff*": CumulativeOperator(aggregates.CUMULATIVE["ucum*"], AGGREGATE_UNARY["uac*"]),
-    "bcumoff+*": CumulativeOperator(aggregates.CUMULATIVE["ucumk+*"], None),
-    "bcumoffmin": CumulativeOperator(aggregates.CUMULATIVE["ucummin"], AGGREGATE_UNARY["uacmin"]),
-    "bcumoffmax": CumulativeOperator(aggregates.CUMULATIVE["ucummax"], AGGREGATE_UNARY["uacmax"]),
-    "browcumoffk+": CumulativeOperator(aggregates.CUMULATIVE["urowcumk+"], AGGREGATE_UNARY["uark+"]),
+# For each cumulative opcode, the running aggregate that it is a step of, and the aggregate of its blocks' totals.
+CUMULATIVE_PARTS: dict[str, tuple[str, str | None]] = {
+    "ucumk+": ("ucumk+", "uack+"),
+    "ucum*": ("ucum*", "uac*"),
+    "ucumk+*": ("ucumk+*", None),
+    "ucummin": ("ucummin", "uacmin"),
+    "ucummax": ("ucummax", "uacmax"),
+    "urowcumk+": ("urowcumk+", "uark+"),
+    "ucumack+": ("ucumk+", "uack+"),
+    "ucumac*": ("ucum*", "uac*"),
+    "ucumac+*": ("ucumk+*", None),
+    "ucumacmin": ("ucummin", "uacmin"),
+    "ucumacmax": ("ucummax", "uacmax"),
+    "bcumoffk+": ("ucumk+", "uack+"),
+    "bcumoff*": ("ucum*", "uac*"),
+    "bcumoff+*": ("ucumk+*", None),
+    "bcumoffmin": ("ucummin", "uacmin"),
+    "bcumoffmax": ("ucummax", "uacmax"),
+    "browcumoffk+": ("urowcumk+", "uark+"),
 }
 
 DISTRIBUTED_QUATERNARY = frozenset(
@@ -154,58 +239,3 @@ DISTRIBUTED_QUATERNARY = frozenset(
         "redwumm",
     ]
 )
-
-
-def unary(opcode: str) -> CellOperator:
-    """A function of each cell, such as `exp` or `!`."""
-    return find(UNARY, opcode, "unary operator")
-
-
-def binary(opcode: str) -> CellOperator | FrameOperator:
-    """A function of two cells, such as `+`, whose right side broadcasts, or of a frame and a row."""
-    return find(BINARY, opcode, "binary operator")
-
-
-def map_binary(opcode: str) -> CellOperator | FrameOperator:
-    """As `binary`, but the opcode may have Spark's prefix: `map+`."""
-    return find(MAP_BINARY, opcode, "map binary operator")
-
-
-def ternary(opcode: str) -> CellOperator:
-    """`+*`, `-*` or `ifelse`."""
-    return find(TERNARY, opcode, "ternary operator")
-
-
-def aggregate_unary(opcode: str) -> AggregateOperator:
-    """An aggregate of all cells, each row or each column, such as `uark+`."""
-    return find(AGGREGATE_UNARY, opcode, "aggregate unary operator")
-
-
-def aggregate_ternary(opcode: str) -> AggregateOperator:
-    """The sum of the cell-wise product of three operands."""
-    return find(AGGREGATE_TERNARY, opcode, "aggregate ternary operator")
-
-
-def cumulative(opcode: str) -> CumulativeOperator:
-    """A running aggregate, by its own opcode or one of Spark's steps for it."""
-    return find(CUMULATIVE, opcode, "cumulative operator")
-
-
-def scalar(opcode: str, constant: float = 0.0, on_left: bool = False) -> ScalarOperator:
-    """A binary operator with one side fixed. For s-r and so, that is always the left."""
-    operator = find(CELL_BINARY | SCALAR_FIRST, opcode, "scalar operator")
-    return ScalarOperator(operator, constant, on_left or opcode.lower() in SCALAR_FIRST)
-
-
-def partial_aggregate(opcode: str, correction: Correction | str | None = None) -> PartialAggregate:
-    """Merges partial results, such as `ak+` does. By default their corrections are in the last columns."""
-    return PartialAggregate.of(find(aggregates.PARTIAL, opcode, "partial aggregate"), correction)
-
-
-def matrix_product() -> MatrixProduct:
-    return MatrixProduct(OPCODES["ba+*"])
-
-
-def grouped_aggregate(function: str, order: int | None = None) -> GroupedAggregate:
-    """The function is count, sum, mean, variance, min, max, or centralmoment with an order."""
-    return GroupedAggregate(function, order, OPCODES["groupedagg"])

@@ -11,7 +11,7 @@ from typing import Any
 from dmlrun.execution.link.support import find_operator
 from dmlrun.ir import selection
 from dmlrun.ir.dataflow import Constant, InputSource, Variable, input_key, inputs_of, outputs_of, untyped_value
-from dmlrun_generated.aggregates import AGGREGATE
+from dmlrun_generated.operators import aggregate_unary
 from dmlrun_generated.parser import READER
 from dmlrun_generated.sites import FLOWS
 from dmlrun_runtime.core import kinds
@@ -71,7 +71,7 @@ class SiteInstruction:
 
     def _converted(self, value: Value, parameter: Input) -> Value:
         if parameter.types == ("AggregateOp",):
-            return find_operator(value, AGGREGATE)
+            return find_operator(value, aggregate_unary)
         if input_key(parameter.name) in self._untyped:
             value = untyped_value(value, parameter.types)
         convert = union(parameter.types).convert

@@ -25,7 +25,7 @@ from dmlrun.ir.dataflow import (
     untyped_value,
 )
 from dmlrun.ir.plan import Step
-from dmlrun_generated import aggregates, cells
+from dmlrun_generated import operators
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import DMLError
@@ -38,9 +38,9 @@ from dmlrun_runtime.kernels.cells.scalars import integer_result
 
 _EXACT = 2**53  # integers up to here survive the rounding to a double
 _OPERATORS: dict[str, Mapping[str, object]] = {
-    "cell_op": cells.BINARY | cells.UNARY,
-    "binary_op": cells.BINARY,
-    "aggregate_op": aggregates.AGGREGATE,
+    "cell_op": operators.binary | operators.unary,
+    "binary_op": operators.binary,
+    "aggregate_op": operators.aggregate_unary,
 }
 
 

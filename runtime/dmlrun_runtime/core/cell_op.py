@@ -22,6 +22,7 @@ class CellOp(NamedTuple):
     closed_on_integers: bool = False  # `scalar` gives an int for ints
     on_text: bool = False  # with a string on either side, both count as text
     cuda: str = ""  # as a C++ expression of {0}, {1}...
+    reads_one: bool = False  # the formula reads only its first operand, as that of `^2` does
 
     def __repr__(self) -> str:
         return f"<cell operator {self.opcode}>"

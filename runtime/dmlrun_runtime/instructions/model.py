@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from importlib import import_module
-from typing import Any, NamedTuple, dataclass_transform
+from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
+from dmlrun_runtime.core.errors import ArgumentError, did_you_mean
 from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.values import Scalar
 from dmlrun_runtime.instructions.fields import Fields
 from dmlrun_runtime.instructions.operands import FIELD_SEPARATOR, literal_text
+
+T = TypeVar("T")
 
 DIALECTS = ("2.0", "3.4")
 
@@ -105,6 +108,22 @@ class Opcode(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<opcode {self.name}>"
+
+
+class Factory(dict[str, T]):
+    """The operators of one class, by opcode. A call finds one in any case, and `what` names the class in its error."""
+
+    def __init__(self, what: str, operators: Mapping[str, T]) -> None:
+        super().__init__(operators)
+        self.what = what
+
+    def __call__(self, opcode: str) -> T:
+        if opcode in self:
+            return self[opcode]
+        for name, operator in self.items():
+            if name.lower() == opcode.lower():
+                return operator
+        raise ArgumentError(f"there is no {self.what} {opcode!r}", did_you_mean(opcode, self))
 
 
 class Syntax(NamedTuple):

@@ -101,7 +101,7 @@ def sigmoid(x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: bool = False) 
 
 
 def unary(operator: CellOp, x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: bool = False) -> Matrix:
-    if operator.arity != 1 and operator.opcode not in ("^2", "*2"):
+    if not operator.reads_one:
         raise ArgumentError(f"wumm needs an operator of one operand, found {operator.opcode}")
     if scripted:
         check_sizes("x*p" if kind == "MULT" else "x/p", x, u, v)

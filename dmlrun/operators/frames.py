@@ -5,18 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from dmlrun_runtime.instructions.model import Opcode
+from dmlrun.operators.calling import run
 from dmlrun_runtime.kernels.frames.frame_input import frame_of
-from dmlrun_runtime.operators.calling import run
 
 
 @dataclass(frozen=True, repr=False)
 class FrameOperator:
-    _instruction: Opcode
-
-    @property
-    def opcode(self) -> str:
-        return self._instruction.name
+    opcode: str
 
     def __repr__(self) -> str:
         return f"FrameOperator({self.opcode!r})"
@@ -26,4 +21,4 @@ class FrameOperator:
         from dmlrun_runtime.kernels.frames.dataframes import to_pandas
 
         operands = (each if (table := frame_of(each)) is None else table for each in (frame, row))
-        return to_pandas(run(self._instruction, *operands))
+        return to_pandas(run(self.opcode, *operands))

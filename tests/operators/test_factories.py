@@ -3,10 +3,14 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 import scipy.sparse
+from hypothesis import given
+from hypothesis import strategies as st
 
 import dmlrun
 from dmlrun import operators
-from dmlrun_generated import operators as tables
+from dmlrun_generated import operators as factories
+from dmlrun_generated.opcodes import OPCODES, TAGGED
+from dmlrun_runtime.kernels.control import lineage
 from tests.support import apply, assert_same
 
 X = np.array([[0.5, 0, -2, 3], [0, 0, 1, 3], [4, -1, 0, 0.25], [0, 2, 2, -7]])
@@ -16,16 +20,38 @@ STORAGES = pytest.mark.parametrize("store", [np.array, scipy.sparse.csr_array, s
 
 @STORAGES
 def test_cell_operators_follow_their_formulas(store):
-    for table, operands in [(tables.UNARY, [X]), (tables.CELL_BINARY, [X, Y]), (tables.TERNARY, [X, Y, -X])]:
-        for operator in table.values():
+    for name, operands in [("unary", [X]), ("binary", [X, Y]), ("ternary", [X, Y, -X])]:
+        for operator in map(getattr(operators, name), getattr(factories, name)):
             with np.errstate(all="ignore"):
                 want = np.vectorize(operator.cell.scalar, otypes=[float])(*operands)
             assert_same(operator(*map(store, operands)), want)
 
 
 def test_a_prefixed_operator_is_the_plain_one():
-    for opcode, operator in tables.MAP_BINARY.items():
-        assert operator is operators.binary(opcode.removeprefix("map"))
+    for opcode in [*factories.binary, *factories.PREFIXED]:
+        assert operators.map_binary(opcode) is operators.binary(opcode.removeprefix("map"))
+
+
+def test_an_instruction_holds_the_operator_that_its_factory_gives():
+    for name in ("unary", "binary", "ternary", "aggregate_unary", "aggregate_ternary"):
+        for opcode in getattr(factories, name):
+            public = getattr(operators, name)(opcode)
+            held = [kernel.constants["op"] for kernel in OPCODES[opcode].kernels if "op" in kernel.constants]
+            assert not held or id(public.op if "aggregate" in name else public.cell) in map(id, held), opcode
+
+
+@given(st.floats(), st.floats(), st.floats())
+def test_an_operator_that_reads_one_operand_ignores_the_other(a, b, other):
+    assert [opcode for opcode, op in factories.binary.items() if op.reads_one]
+    for op in factories.binary.values():
+        if op.reads_one:
+            assert repr(op.scalar(a, b)) == repr(op.scalar(a, other))
+
+
+def test_the_tags_agree_with_the_kernels():
+    assert len(TAGGED["matrix_product"]) == len(TAGGED["grouped_aggregate"]) == 1
+    traced = [name for name, op in OPCODES.items() if any(each.module == lineage.__name__ for each in op.kernels)]
+    assert sorted(traced) == sorted(TAGGED["needs_tracer"])
 
 
 @pytest.mark.parametrize("table", [pd.DataFrame, pa.table])
@@ -56,8 +82,8 @@ def test_scalar_operators_keep_their_side():
 
 @STORAGES
 def test_aggregates_and_products(store):
-    for opcode, operator in tables.AGGREGATE_UNARY.items():
-        assert_same(operator(store(X)), apply(opcode, x=X))
+    for opcode in factories.aggregate_unary:
+        assert_same(operators.aggregate_unary(opcode)(store(X)), apply(opcode, x=X))
     assert_same(operators.aggregate_ternary("tack+*")(store(X), Y, 2), 2 * (X * Y).sum(0, keepdims=True))
     assert_same(operators.matrix_product()(store(X), np.arange(4)), X @ np.arange(4.0)[:, None])
     assert_same(
@@ -66,7 +92,7 @@ def test_aggregates_and_products(store):
 
 
 @STORAGES
-@pytest.mark.parametrize("opcode", [name for name, op in tables.AGGREGATE_UNARY.items() if op.partial_opcode])
+@pytest.mark.parametrize("opcode", [name for name, op in factories.aggregate_unary.items() if op.fold.partial_opcode])
 def test_partial_results_merge_into_the_whole(opcode, store):
     op = operators.aggregate_unary(opcode)
     spans = [(0, 1), (1, 3), (3, 4)]
@@ -94,7 +120,7 @@ def test_partial_results_that_are_not_finite(opcode, values):
     assert_same(op.merger.finish(op.merger(*map(op.partial, values))).item(), op(np.array(values)))
 
 
-@pytest.mark.parametrize("opcode", tables.CUMULATIVE)
+@pytest.mark.parametrize("opcode", factories.cumulative)
 def test_blocks_accumulate_from_their_offsets(opcode):
     op, x = operators.cumulative(opcode), np.array([[3, 2], [-1, 0.5], [2, 4], [5, -2.0]])
     axis = int(op.direction == "Row")

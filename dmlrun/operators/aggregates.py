@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
+from dmlrun.operators.calling import as_matrix, run
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import Dense
-from dmlrun_runtime.instructions.model import Opcode
 from dmlrun_runtime.kernels.aggregates import partials
-from dmlrun_runtime.operators.calling import as_matrix, run
 
 
 class Direction(StrEnum):
@@ -79,8 +78,6 @@ class Folding:
 
 @dataclass(frozen=True)
 class AggregateOperator(Folding):
-    _instruction: Opcode = field(repr=False, compare=False)
-
     @property
     def partial_opcode(self) -> str | None:
         """None where results do not merge, as with distinct counts."""
@@ -92,7 +89,7 @@ class AggregateOperator(Folding):
         return PartialAggregate(self.op.fold, self.correction)
 
     def __call__(self, *operands: Any) -> Any:
-        return run(self._instruction, *operands)
+        return run(self.opcode, *operands)
 
     def partial(self, block: Any, first_column: int = 1) -> Dense:
         """The result for one block, with corrections. An index counts from the block's `first_column` in the whole."""

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from dmlrun.operators.aggregates import AggregateOperator, Direction, Folding
+from dmlrun.operators.calling import as_matrix, run
+from dmlrun_generated.opcodes import TAGGED
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, size_text
-from dmlrun_runtime.instructions.model import Opcode
 from dmlrun_runtime.kernels.aggregates.cumulative import accumulate
 from dmlrun_runtime.kernels.statistics.grouped import find_statistic
-from dmlrun_runtime.operators.aggregates import AggregateOperator, Direction, Folding
-from dmlrun_runtime.operators.calling import as_matrix, run
 
 
 @dataclass(frozen=True)
@@ -48,20 +48,17 @@ class CumulativeOperator(Folding):
 
 @dataclass(frozen=True)
 class MatrixProduct:
-    _instruction: Opcode
-
     def __call__(self, left: Any, right: Any) -> Any:
-        return run(self._instruction, left, right)
+        return run(TAGGED["matrix_product"][0], left, right)
 
 
 @dataclass(frozen=True)
 class GroupedAggregate:
     function: str
     order: int | None
-    _instruction: Opcode = field(repr=False, compare=False)
 
     def __post_init__(self) -> None:
         find_statistic(self.function, self.order)
 
     def __call__(self, target: Any, groups: Any, weights: Any = None, ngroups: int | None = None) -> Any:
-        return run(self._instruction, target, groups, self.function, weights, ngroups, self.order)
+        return run(TAGGED["grouped_aggregate"][0], target, groups, self.function, weights, ngroups, self.order)

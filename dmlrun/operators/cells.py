@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+from dmlrun.operators.calling import run
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError
-from dmlrun_runtime.instructions.model import Opcode
-from dmlrun_runtime.operators.calling import run
 
 
 @dataclass(frozen=True)
 class CellOperator:
     cell: CellOp
-    _instruction: Opcode = field(repr=False, compare=False)
 
     @property
     def opcode(self) -> str:
@@ -28,7 +26,7 @@ class CellOperator:
     def __call__(self, *operands: Any) -> Any:
         if len(operands) != self.cell.arity:
             raise ArgumentError(f"this {self.opcode} takes {self.cell.arity} operands, found {len(operands)}")
-        return run(self._instruction, *operands)
+        return run(self.opcode, *operands)
 
 
 @dataclass(frozen=True)

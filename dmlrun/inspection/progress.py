@@ -108,7 +108,7 @@ def _running_loops(innermost: FrameType) -> list[_Sighting]:
         if listing and line and (signs := listing.loops[line - 1]):
             variables = frame.f_locals
             for sign in signs:
-                if loops and sign.is_stretch:
+                if loops and sign.is_chunk:
                     loops[-1] = _sighting(loops[-1].sign._replace(position=sign.position), variables)
                 else:
                     loops.append(_sighting(sign, variables))

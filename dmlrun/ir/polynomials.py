@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import product
 from typing import TypeAlias
+
+import numpy as np
+
+from dmlrun_runtime.core.cell_op import CellOp
 
 # Each product of unknowns, as their sorted names, with its coefficient. The empty product is the constant.
 Polynomial: TypeAlias = dict[tuple[str, ...], int]
@@ -42,13 +47,13 @@ def times(left: Polynomial, right: Polynomial) -> Polynomial | None:
     return total
 
 
-def combined(symbol: str, left: Polynomial | None, right: Polynomial | None) -> Polynomial | None:
-    """None unless both sides are known and the operator keeps them polynomials."""
-    if left is None or right is None:
-        return None
-    if symbol == "*":
-        return times(left, right)
-    return plus(left, right) if symbol == "+" else minus(left, right) if symbol == "-" else None
+_OF_UFUNC: dict[object, Callable[..., Polynomial | None]] = {np.add: plus, np.subtract: minus, np.multiply: times}
+
+
+def combined(op: CellOp, left: Polynomial | None, right: Polynomial | None) -> Polynomial | None:
+    """None unless both sides are known and the operator's ufunc in the spec keeps them polynomials."""
+    rule = _OF_UFUNC.get(op.array)
+    return None if rule is None or left is None or right is None else rule(left, right)
 
 
 def as_constant(polynomial: Polynomial) -> int | None:

@@ -41,7 +41,7 @@ class LoopSign(NamedTuple):
     keyword: str
     span: str  # the local with its range, if it has one
     position: Callable[[Mapping[str, Any]], int | None]  # in that range, or else a count of iterations
-    is_stretch: bool = False  # it runs part of the parfor around it
+    is_chunk: bool = False  # it runs part of the parfor around it
 
 
 class Listing(NamedTuple):
@@ -148,7 +148,7 @@ class Code:
     @contextmanager
     def inside(self, loop: LoopSign) -> Iterator[None]:
         around = self._loops
-        self._loops = (*around, loop._replace(is_stretch=bool(around) and around[-1].place is loop.place))
+        self._loops = (*around, loop._replace(is_chunk=bool(around) and around[-1].place is loop.place))
         yield
         self._loops = around
 

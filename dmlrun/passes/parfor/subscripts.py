@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from dmlrun.ir import tree
 from dmlrun.ir.polynomials import Polynomial, as_constant, combined, constant, minus, plus
+from dmlrun_generated import operators
 
 # The unknown for the loop's variable, which sorts first in a product. The others are values that the loop leaves alone.
 VARIABLE = "#"
@@ -26,7 +27,7 @@ def polynomial(expression: tree.Expression, value_of: Callable[[str], Polynomial
             return value_of(f"{size} {name}")
         case tree.Operation(symbol="+" | "-" | "*"):
             *first, right = (polynomial(operand, value_of) for operand in expression.operands)
-            return combined(expression.symbol, first[0] if first else constant(0), right)
+            return combined(operators.binary(expression.symbol), first[0] if first else constant(0), right)
     return None
 
 

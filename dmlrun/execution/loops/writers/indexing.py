@@ -5,6 +5,7 @@ from __future__ import annotations
 from dmlrun.execution.loops.frame import Given, Large, Number, Small, Unsupported
 from dmlrun.execution.loops.writers.step import Step, Update, matrix, number, scalar_text, small
 from dmlrun.ir import polynomials
+from dmlrun_generated.cells import MINUS
 
 
 def read_cell(step: Step, x: Given, row: Given, col: Given) -> Number:
@@ -44,7 +45,7 @@ def write(
 def _count(step: Step, first: Given, last: Given) -> int:
     if first == last:
         return 1
-    return step.frame.fixed(polynomials.combined("-", number(last).whole, number(first).whole)) + 1
+    return step.frame.fixed(polynomials.combined(MINUS, number(last).whole, number(first).whole)) + 1
 
 
 def _start(step: Step, index: Given, count: int, size: int | str) -> str:

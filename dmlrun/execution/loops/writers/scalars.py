@@ -27,7 +27,7 @@ def apply(step: Step, op: CellOp, **operands: Given) -> Number:
         raise Unsupported
     known = selection.scalar_result(op, [each.kinds for each in numbers])
     tag = _tag(step, op, numbers) if known.bit_count() > 1 else ""
-    whole = polynomials.combined(op.opcode, numbers[0].whole, numbers[1].whole) if op.arity == 2 else None
+    whole = polynomials.combined(op, numbers[0].whole, numbers[1].whole) if op.arity == 2 else None
     result = step.value(op.formula.format(*(each.text for each in numbers)), known, tag, whole)
     if known & kinds.INT and op.scalar_rule == "number":
         step.frame.line(f"{result.text} += 0.0 if {result.tag} == {kinds.INT} else -0.0")  # no integer is -0

@@ -13,7 +13,7 @@ functions:
     differs: "No cell is negative, and the default iterations come near the optimum. `eps` is a stopping tolerance.
       Negative data and NaN are errors."}
   pnmf: {does: Non-negative factors of greatest Poisson likelihood.,
-    oracle: scikit-learn's `NMF` with the Kullback-Leibler loss, differs: Negative data and NaN are errors.}
+    oracle: scikit-learn's `NMF` with the Kullback-Leibler loss, differs: "Negative data and NaN are errors, and a matrix of zeros gives zeros."}
   als: {does: "Factors that fit a matrix of ratings, by `alsCG`.", oracle: The hidden cells of a matrix of low rank,
     differs: As `alsCG`.}
   alsCG: {does: Alternating least squares by conjugate gradients., oracle: The gradient of its loss in NumPy,
@@ -21,6 +21,7 @@ functions:
   alsDS: {does: Alternating least squares by direct solves., oracle: scikit-learn's `Ridge` for each row,
     differs: "NaN is a missing rating. `reg=0` takes rows with fewer ratings than the rank. A seed of -1 follows the run's
       seed, and the progress lines differ."}
-  alsPredict: {does: The predicted ratings of some users., oracle: NumPy}
+  alsPredict: {does: The predicted ratings of some users., oracle: NumPy,
+    differs: An item that is left out gives 0 even where a factor holds NaN.}
   alsTopkPredict: {does: The best items for some users., oracle: NumPy's `argsort`,
     differs: "The K best items that `I` does not rule out, then zeros, where SystemDS gives the best item K times."}

@@ -7,9 +7,11 @@ functions:
   knn:
     does: Predicts a class or a value from the nearest rows, and can choose k and the features.
     oracle: scikit-learn's `KNeighborsClassifier`, and sorted distances
-    differs: Gives the commonest class or the median, scales both sets alike, and selects by the leave-one-out error.
-  knnbf: {does: The numbers of each query's nearest rows., oracle: "SciPy's `cdist`, sorted"}
-  knnGraph: {does: A sparse graph that joins each row to its nearest., oracle: scikit-learn's `kneighbors_graph`}
+    differs: Gives the commonest class or the median, scales both sets alike, and selects by the leave-one-out error. NaN is an error.
+  knnbf: {does: The numbers of each query's nearest rows., oracle: "SciPy's `cdist`, sorted",
+    differs: "NaN is an error, and data far from 0 keeps its digits."}
+  knnGraph: {does: A sparse graph that joins each row to its nearest., oracle: scikit-learn's `kneighbors_graph`,
+    differs: "NaN is an error. A `k` of all the rows or more joins each row to every other."}
   imputeByKNN:
     does: Fills each gap from the nearest row.
     oracle: SciPy's `cdist`

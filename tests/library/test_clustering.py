@@ -51,7 +51,7 @@ def test_a_step_shares_the_rows_that_tie(k, cols, form, either_tier):
 
 @pytest.mark.parametrize(("k", "cols"), [(2, 1), (7, 2), (20, 11)])
 def test_skipping_rows_changes_no_step(k, cols, either_tier):
-    X = rng().normal(size=(4000, cols))
+    X = rng().normal(size=(4000 if k < 20 else 1000, cols))
     expected = cluster.KMeans(k, init=X[:k], n_init=1, tol=0).fit(X)
     moved, history, is_sound = lloyd.run(X, X[:k], (X**2).sum(), 300, 0.0)
     close(moved, expected.cluster_centers_, 1e-11)

@@ -425,6 +425,14 @@ def test_the_padding_of_an_embedding_gets_no_gradient():
     close(layer("embedding").backward(np.ones((3, 1)), TOKENS, 4, 2), [0, 0, 0, 1])
 
 
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_an_embedding_reads_only_the_rows_that_it_looks_up(form, monkeypatch):
+    monkeypatch.delattr("dmlrun_runtime.kernels.matmul.selection.all_finite")
+    tokens, [E] = rng().integers(1, 5001, 300), normal((5000, 2))
+    E[::3, 0] = np.nan
+    close(layer("embedding").forward(tokens, form(E)), E[tokens - 1])
+
+
 def test_an_embedding_of_many_words_builds_no_dense_selection():
     tokens, [E] = rng().integers(1, 10**5 + 1, 10**5), normal((10**5, 2))
     close(layer("embedding").forward(tokens, E), E[tokens - 1])

@@ -96,3 +96,11 @@ def test_underSampling(ratio, first):
     rows, y = lib.underSampling(np.c_[0.0:569], BENIGN + first, ratio)
     assert (y == first).sum() == 212 and (y == first + 1).sum() == pytest.approx(357 * (1 - ratio), rel=0.1)
     close(y, BENIGN[dense(rows).ravel().astype(int)] + first)
+
+
+@pytest.mark.parametrize("classes", [[1e-200, 2e-200, 3e-200], [-np.inf, 0.5, np.inf], [0, 3, 7], range(20)])
+def test_the_largest_class_is_found_among_any_numbers(classes):
+    y = np.r_[np.repeat(classes, 3), [classes[1]] * 200]
+    kept = dense(lib.underSampling(np.c_[y], y, 0.5).Y).ravel()
+    close(kept[kept != classes[1]], y[y != classes[1]], 0)
+    assert 70 < (kept == classes[1]).sum() < 130

@@ -12,7 +12,7 @@ from typing import Any
 from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.gpu.residence import OnGpu, seconds_to_move
 from dmlrun_runtime.kernels.cells import cellwise
-from dmlrun_runtime.kernels.dnn import convolution, lstm
+from dmlrun_runtime.kernels.dnn import convolution, lstm, tensors
 from dmlrun_runtime.kernels.generators import draw, generate
 from dmlrun_runtime.kernels.layout import filters, indexing, reorganise, tables
 from dmlrun_runtime.kernels.linalg import eigen, solvers
@@ -98,6 +98,11 @@ def _product(left: Any, right: Any, transpose_left: bool, transpose_right: bool,
     return Work(rows * cols + count, 0, 4) if _is_sparse(left) or _is_sparse(right) else Work(rows * cols, count, 3)
 
 
+def _batch_product(left: Any, right: Any, inner: int, **_: Any) -> Work:
+    cells = stored(left) * right.shape[1] / max(1, inner) ** 2
+    return Work(cells, cells * inner, 6)
+
+
 def _convolution(images: int, channels: int, height: int, width: int, filters: int, **sizes: Any) -> Work:
     stops = images * height * width / max(1, sizes["stride_h"] * sizes["stride_w"])
     window = sizes["filter_h"] * sizes["filter_w"]
@@ -139,6 +144,7 @@ _WEIGHTED = operators.product, operators.squared_loss, operators.cross_entropy, 
 _ARITHMETIC: dict[object, Callable[..., Work]] = {
     products.multiply: _product,
     selection.product: lambda left, right: _product(left, right, False, False),
+    tensors.batch_product: _batch_product,
     products.self_product: lambda x, side: _product(x, x, side == "LEFT", side != "LEFT")._replace(launches=12),
     products.chain: lambda x, v, **_: Work(0, 2 * stored(x) * v.shape[1], 2),
     cellwise.outer: lambda left, right, **_: Work(left.shape[0] * right.shape[1]),

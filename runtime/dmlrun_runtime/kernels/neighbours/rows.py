@@ -9,6 +9,7 @@ import numpy as np
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import BoundsError
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.kernels.layout.reorganise import rows_at
 
 _NO_INDEXES = np.zeros(0, np.int32)
 
@@ -28,7 +29,6 @@ def indexes_into(x: Matrix, numbers: Dense) -> Any:
 
 def at(left: Matrix, right: Dense) -> Matrix:
     indexes = indexes_into(left, right)
-    if is_sparse(left):
-        return left[indexes]
-    memory.require_dense(len(indexes), left.shape[1])
-    return left.take(indexes, axis=0) if left.flags.c_contiguous else left[indexes]  # `take` would copy it all
+    if not is_sparse(left):
+        memory.require_dense(len(indexes), left.shape[1])
+    return rows_at(left, indexes)

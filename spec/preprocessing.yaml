@@ -9,7 +9,7 @@ layouts:
   ColumnCounts:
     fields: ["x: operand", "codes: operand", "select?: operand", "out: result"]
   ColumnLookup:
-    fields: ["x: operand", "table: operand", "select?: operand", "out: result"]
+    fields: ["x: operand", "table: operand", "select?: operand", "other?: operand", "out: result"]
   Carry:
     fields: ["x: operand", "upwards: operand", "out: result"]
 
@@ -27,7 +27,7 @@ opcodes:
     doc: "A row for each column, with how often it holds each whole number from 0 and below `codes`.",
     example: {given: {x: [[0, 1], [2, .nan], [0, 9]], codes: 3}, gives: [[2, 0, 1], [0, 1, 0]]}}
   - {opcode: "collookup", type: Binary, layout: ColumnLookup, own: true, kernel: preprocessing.codes.lookup,
-    doc: "Replaces the code k in column j by `table[j, k + 1]`, and any other number by 0. NaN stays.",
+    doc: "Replaces the code k in column j by `table[j, k + 1]`, and any other number by `other` or 0. NaN stays.",
     example: {given: {x: [[0, 1], [1, .nan], [0, 9]], table: [[5, 6], [7, 8]]}, gives: [[5, 8], [6, .nan], [5, 0]]}}
   - {opcode: "carry", type: Binary, layout: Carry, own: true, views: [], kernel: preprocessing.carrying.carry,
     doc: "Fills each NaN from the nearest number above it, or `upwards` from below, and at the edge from the other side.",

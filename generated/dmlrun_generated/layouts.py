@@ -1943,13 +1943,20 @@ class ColumnLookup(Record):  # spec/preprocessing.yaml
     x: Operand
     table: Operand
     select: Operand | None = None
+    other: Operand | None = None
     out: Operand
 
 
 COLUMN_LOOKUP_LAYOUT = Layout(
     "ColumnLookup",
     ColumnLookup,
-    (Field("x", "operand"), Field("table", "operand"), Field("select", "operand"), Field("out", "result")),
+    (
+        Field("x", "operand"),
+        Field("table", "operand"),
+        Field("select", "operand"),
+        Field("other", "operand"),
+        Field("out", "result"),
+    ),
 )
 
 

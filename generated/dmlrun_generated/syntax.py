@@ -3307,10 +3307,18 @@ def parse_column_lookup(fields: Fields) -> layouts.ColumnLookup:
             select=fields.operand(2, "select"),
             out=fields.result(3, "out"),
         )
-    raise fields.wrong_count("3 or 4")
+    if count == 5:
+        return layouts.ColumnLookup(
+            x=fields.operand(0, "x"),
+            table=fields.operand(1, "table"),
+            select=fields.operand(2, "select"),
+            other=fields.operand(3, "other"),
+            out=fields.result(4, "out"),
+        )
+    raise fields.wrong_count("3, 4 or 5")
 
 
-_COLUMN_LOOKUP_USAGE = "x, table, [select], out"
+_COLUMN_LOOKUP_USAGE = "x, table, [select], [other], out"
 COLUMN_LOOKUP_AS_BINARY = Syntax("Binary", parse_column_lookup, _COLUMN_LOOKUP_USAGE)
 
 

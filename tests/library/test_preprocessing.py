@@ -99,6 +99,8 @@ CODES = {
     "from 1": ACTUAL * 1.0,
     "from 0": ACTUAL - 1.0,
     "apart": ACTUAL * 500.0,
+    "dates": with_holes(ACTUAL + 20_240_100.0),
+    "dates and 0": (ACTUAL - 1) * 20_240_100.0,
     "gaps": with_holes(ACTUAL),
     "only 0": ACTUAL * 0.0,
 }
@@ -203,3 +205,14 @@ def test_bad_input(call, cause):
 )
 def test_released_models(name):
     check_released("preprocessing", name)
+
+
+@pytest.mark.parametrize("name", ["frequencyEncode", "WoE"])
+def test_the_table_of_large_codes_is_sparse(name):
+    small, labels = np.c_[ACTUAL, CALLED, ACTUAL] * 1.0, [ACTUAL % 2 + CALLED] * (name == "WoE")
+    offsets, mask = row(2e9, 0, 0), row(1, 1, 0)
+    encoded, table = getattr(lib, name)(small + offsets, *labels, mask)
+    assert sparse.issparse(table)
+    close(encoded, getattr(lib, name)(small, *labels, mask)[0])
+    new = getattr(lib, name + "Apply")(np.array([[2e9 + 77, 0.5, 7], [NAN, 3e9, 8]]), *labels, table)
+    close(new, [0, 0, 7, NAN, 0, 8])

@@ -15,6 +15,7 @@ from dmlrun_runtime.kernels.preprocessing.columns import SortedNonzeros, chosen,
 
 _CELLS_AT_A_TIME = 2**16
 _MOST_COUNTED_CODES = 2**12  # a column with a greater one is sorted to find its mode
+_LARGEST_DENSE_TABLE = 2**22  # cells; beyond it, a table with few codes in use, such as dates, is sparse
 _ROWS_PER_PRIVATE_CODE = 4  # each thread has a table of its own, which must be small beside its share of the rows
 
 
@@ -65,11 +66,39 @@ def _count(
             tallies[column * (codes + 2) + _slot(x[row * down + columns[column] * along], codes)] += 1.0
 
 
-def counts(x: Matrix, codes: int, select: Dense | None = None) -> Dense:
+def _renumbered(x: Matrix, columns: Any, levels: Dense) -> Matrix:
+    """In the columns, each of the ascending levels becomes its position, and any other number -1. The first is 0."""
+
+    def positions(cells: Dense) -> Dense:
+        places = levels.searchsorted(cells).clip(0, len(levels) - 1)
+        return np.where(levels[places] == cells, places, np.where(np.isnan(cells), np.nan, -1.0))
+
+    if is_sparse(x):
+        return storage.with_values(x, np.where(np.isin(x.indices, columns), positions(x.data), x.data))
+    out = x.copy()
+    for column in columns:
+        out[:, column] = positions(x[:, column])
+    return out
+
+
+def _sparse_counts(x: Matrix, columns: Any, codes: int) -> Sparse:
+    memory.require_shape(x.shape[1], codes)
+    levels = np.unique(np.append(x[:, columns].data if is_sparse(x) else x[:, columns], 0.0))
+    levels = levels[_slots(levels, codes) < codes]
+    tallies = _tallies(_renumbered(x, columns, levels), columns, len(levels))[:, : len(levels)]
+    rows, places = tallies.nonzero()
+    return storage.sparse((tallies[rows, places], (columns[rows], levels[places].astype(np.intp))), (x.shape[1], codes))
+
+
+def counts(x: Matrix, codes: int, select: Dense | None = None) -> Matrix:
     """Gives a row for each column, with how often it holds 0, 1 ... `codes` - 1. It is 0 for one not selected."""
     if codes < 1:
         raise ArgumentError(f"colcounts needs at least one code, found {codes}")
     columns = chosen("colcounts", x, select)
+    if x.shape[1] * codes > _LARGEST_DENSE_TABLE and storage.prefers_sparse(
+        x.shape[1], codes, x.shape[0] * len(columns)
+    ):
+        return _sparse_counts(x, columns, codes)
     memory.require_dense(x.shape[1], codes)
     out = np.zeros((x.shape[1], codes))
     out[columns] = _tallies(x, columns, codes)[:, :codes]
@@ -118,14 +147,21 @@ def _sparse_modes(x: Sparse) -> Dense:
     return out
 
 
-def lookup(x: Matrix, table: Dense, select: Dense | None = None) -> Matrix:
-    """Turns the code k in a selected column j into `table[j, k]`, and any other number there into 0. Gaps stay."""
+def lookup(x: Matrix, table: Matrix, select: Dense | None = None, other: float = 0.0) -> Matrix:
+    """Turns the code k in a selected column j into `table[j, k]`, and any number that is no code into `other`.
+
+    Gaps stay.
+    """
     (rows, cols), codes = x.shape, table.shape[1]
-    if len(table) != cols or not codes:
+    if table.shape[0] != cols or not codes:
         raise ShapeError(f"collookup needs a table with {cols} rows and some columns, found {size_text(table)}")
     columns = chosen("collookup", x, select)
+    if is_sparse(table) and cols * codes > _LARGEST_DENSE_TABLE and other == 0:
+        levels, places = np.unique(np.append(table.indices, 0), return_inverse=True)
+        narrow = storage.sparse((table.data, places[:-1], table.indptr), (cols, len(levels)))
+        x, table, codes = _renumbered(x, columns, levels.astype(np.float64)), narrow, len(levels)
     by_slot = np.empty((len(columns), codes + 2))
-    by_slot[:, :codes], by_slot[:, codes:] = table[columns], (0.0, np.nan)
+    by_slot[:, :codes], by_slot[:, codes:] = storage.dense(table)[columns], (other, np.nan)
     if is_sparse(x):
         return _sparse_lookup(x, columns, by_slot)
     out = buffers.empty(x.shape)
@@ -144,12 +180,16 @@ def _translate(
     first: int, last: int, x: Array, down: int, along: int, cols: int, columns: Array, width: int, by_slot: Array,
     codes: int, out: Array,
 ) -> None:  # fmt: skip
-    for row in range(first, last):
-        for column in range(cols if width < cols else 0):
-            out[row * cols + column] = x[row * down + column * along]
-        for at in range(width):
-            slot = _slot(x[row * down + columns[at] * along], codes)
-            out[row * cols + columns[at]] = by_slot[at * (codes + 2) + slot]
+    if cols == 1 and width == 1:
+        for row in range(first, last):
+            out[row] = by_slot[_slot(x[row * down], codes)]
+    else:
+        for row in range(first, last):
+            for column in range(cols if width < cols else 0):
+                out[row * cols + column] = x[row * down + column * along]
+            for at in range(width):
+                slot = _slot(x[row * down + columns[at] * along], codes)
+                out[row * cols + columns[at]] = by_slot[at * (codes + 2) + slot]
 
 
 def _sparse_lookup(x: Sparse, columns: Any, by_slot: Dense) -> Matrix:
@@ -163,5 +203,5 @@ def _sparse_lookup(x: Sparse, columns: Any, by_slot: Dense) -> Matrix:
     out = storage.with_values(x, values)
     if not fills.any():
         return out
-    filled = storage.sparse(lookup(storage.dense(x[:, columns[fills]]), by_slot[fills, :-2]))
+    filled = storage.sparse(lookup(storage.dense(x[:, columns[fills]]), by_slot[fills, :-2], None, by_slot[0, -2]))
     return storage.settle(out + storage.sparse((filled.data, columns[fills][filled.indices], filled.indptr), x.shape))

@@ -14,7 +14,7 @@ functions:
   dmv: {does: Replaces the cells that depart from their column's pattern., oracle: A regular expression in pandas}
   executePipeline: {does: Fits the steps of a pipeline and applies them to test data.,
     oracle: "The same steps in NumPy and scikit-learn",
-    differs: "No value is mistaken for a gap, and test data is one-hot encoded as the training data is."}
+    differs: "No value is mistaken for a gap, test data is one-hot encoded as the training data is, and `WoE` can be a step."}
   fit_pipeline: {does: Fits one cleaning pipeline and scores it., oracle: "The same steps in NumPy and scikit-learn",
     differs: "`cleanTest` is cleaned. One numeric column with text does not make all columns categorical in the dirty score."}
   fixInvalidLengths: {does: Swaps or empties the cells of unusual length., oracle: "NumPy's quantiles of the lengths"}

@@ -137,6 +137,7 @@ STEPS = {  # its apply function; then its number of parameters, five flags, four
     "winsorize": ("winsorizeApply", "2,0,0,0,1,0,0.01,0.99,,,FP,FP,0.01,0.1,0.9,0.99"),
     "scale": ("scaleApply", "2,0,0,0,0,0,1,1,,,BOOL,BOOL,0,1,0,1"),
     "dummycoding": ("dummycodingApply", "0,1,0,0,0,2"),
+    "WoE": ("WoEApply", "0,1,0,1,0,2"),
     "pca": ("pca_predict", "3,0,0,0,0,2,2,1,0,,INT,BOOL,BOOL,1,2,1,1,0,0"),
     "abstain": ("NA", "1,0,0,1,1,2,0.8,,,,FP,0.6,0.8"),
     "flipLabels": ("NA", "2,0,0,1,1,2,0.8,1,,,FP,INT,0.8,0.9,1,2"),
@@ -359,3 +360,16 @@ def test_a_search_takes_every_kind_of_step():
     found = dmlrun.run(SCORE + script + FIT, inputs, ["scores", "again", "clean_test"], seed=1)
     assert found["scores"][0, 2] > found["scores"][0, 0]
     close(found["again"], dense(found["clean_test"])[:, :-1])
+
+
+def test_discoverFD_takes_minus_zero_for_zero():
+    X = np.array([[0.0, 1], [-0.0, 2], [0.5, 3], [0.5, 3]])
+    close(lib.discoverFD(X, row(1, 1), 0), [1, 0.75, 1, 1])
+
+
+def test_executePipeline_encodes_by_the_labels_and_keeps_them():
+    X, y = np.c_[[1, 1, 2, 2, 2, 2], range(6)] * 1.0, np.array([1.0, 2, 2, 2, 2, 2])
+    train, labels, test = execute(["WoE"], X, y, X[1:3], [1, 0])
+    close(train, np.c_[X[:, 0] == 1, X[:, 1]])
+    close(test, train[1:3])
+    close(labels, y)

@@ -151,6 +151,7 @@ def smoothed(series, mode, weights=(0.4, 0.2, 0.1), tries=1):
 
 
 @pytest.mark.usefixtures("either_tier")
+@pytest.mark.usefixtures("either_tier")
 def test_ema_single():
     x = with_holes(SERIES, 0.2)
     x[0] = SERIES[0]

@@ -77,7 +77,7 @@ class Corpus:
         """The words between a regular expression's matches, none of them empty, and each text's span of words."""
         if _CHARACTER_SET.fullmatch(pattern):
             between = np.ones(len(self.characters) + 1, np.bool_)
-            self._matching(pattern).take(self.characters, out=between[1:], mode="clip")
+            between[1:] = self._matching(pattern)
             between[self.spans.stops + 1] = True
             edges = np.flatnonzero(between[1:] != between[:-1])
             words = Spans(edges[::2].copy(), edges[1::2].copy())
@@ -90,11 +90,13 @@ class Corpus:
         return words, Spans(firsts[:-1], firsts[1:])
 
     def _matching(self, pattern: str) -> Array:
-        if self.characters.dtype == np.uint8:
-            return _table(pattern, _ASCII)
+        """Whether each character matches."""
+        if self.characters.dtype == np.uint8:  # `take` would first widen each to an index
+            table = _table(pattern, _ASCII).tobytes().ljust(256, b"\0")
+            return np.frombuffer(self.characters.tobytes().translate(table), np.bool_)
         present = np.zeros(int(self.characters.max()) + 1, np.bool_)
         present[self.characters] = True
-        return _table(pattern, "".join(map(chr, np.flatnonzero(present).tolist())))
+        return _table(pattern, "".join(map(chr, np.flatnonzero(present).tolist())))[self.characters]
 
 
 @lru_cache(maxsize=8)

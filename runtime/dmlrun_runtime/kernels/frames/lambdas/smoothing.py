@@ -14,6 +14,7 @@ from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array as Cells
+from dmlrun_runtime.jit.primitives import fma
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
@@ -93,14 +94,29 @@ def _forecast(
     return squares
 
 
+@native
+def _follow(series: Cells, count: int, alpha: float, level: float, out: Cells) -> float:
+    """`_forecast` with only a level, for which a step waits for two operations and not for seven."""
+    squares = 0.0
+    out[0] = level
+    for at in range(count):
+        known = float(series[at] == series[at])
+        error = (series[at] if series[at] == series[at] else 0.0) - level
+        squares += known * error * error
+        level = fma(alpha * known, error, level)
+        out[at + 1] = level
+    return squares
+
+
 def _fit(start: _Start, weights: Weights) -> tuple[float, Array]:
     head, level, trend, seasons, updates = start
     out = np.empty(len(head) + 1 + len(updates))
     out[: len(head)] = head
+    steps, forecasts = _STEPS_PER_VALUE * len(updates), out[len(head) :]
+    if not (trend or seasons.any() or weights.trend or weights.season):
+        return _follow.run(steps, updates, len(updates), weights.level, level, forecasts), out
     state = level, trend, seasons.copy(), len(seasons)
-    return _forecast.run(
-        _STEPS_PER_VALUE * len(updates), updates, len(updates), *weights, *state, out[len(head) :]
-    ), out
+    return _forecast.run(steps, updates, len(updates), *weights, *state, forecasts), out
 
 
 class Smoothing:

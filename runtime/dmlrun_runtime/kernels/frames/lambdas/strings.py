@@ -37,7 +37,8 @@ def _repeat(text: str, count: int) -> str:
 
 
 def _replace(text: str, old: str, new: str) -> str:
-    memory.require(len(text) * len(new), "the result of replace")
+    if len(new) > len(old):
+        memory.require(len(text) * len(new), "the result of replace")
     return text.replace(old, new)
 
 

@@ -114,6 +114,8 @@ def writer(java_type: str) -> Callable[[Any], str]:
     """`String.valueOf` for a type."""
     if "[" in java_type:
         raise KindError(f"the lambda uses a {java_type} as text", "index it, or use String.join")
+    if java_type == "String":
+        return lambda value: "null" if value is None else value
     if java_type == "float":
         return lambda value: cell_text(shortest_single(value))
     return chr if java_type == "char" else lambda value: "null" if value is None else cell_text(value)

@@ -232,3 +232,10 @@ def test_splines_refuse_bad_knots(knots):
 def test_dense_rank(x):
     levels, ranks = np.unique(x, return_inverse=True)
     close(np.vstack(dense_rank(np.c_[x] * 1.0)), np.r_[ranks + 1, levels], 0)
+
+
+def test_pairs_of_columns_need_rows():
+    with pytest.raises(DMLError, match="bivar: X has no rows"):
+        lib.bivar(CELLS[:0], row(1), row(2), row(1), row(1), False)
+    with pytest.raises(DMLError, match="stratstats: X has no rows"):
+        lib.stratstats(CELLS[:0])

@@ -21,7 +21,8 @@ functions:
   na_locf: {does: Fills each gap with the value before or after it., oracle: pandas' `ffill` and `bfill`,
     differs: "Zeros and infinities are carried too, and an unknown option is an error."}
   ema: {does: Smooths series exponentially and fills their gaps., oracle: pandas' `ewm` and statsmodels' `Holt`,
-    differs: "A gap in the first rows does not spread, and weights are searched by the errors of forecasts."}
+    differs: "A gap in the first rows does not spread, `double` fills a gap with the forecast for its own row and not the
+      next, and weights are searched by the errors of forecasts."}
   ampute: {does: "Makes gaps at random, to test a method of imputation.",
     oracle: "Binomial counts, and scikit-learn's `LogisticRegression` finds the weights",
     differs: "A seed is accepted, weights apply to standardised columns, and any `prop` is met."}

@@ -165,6 +165,11 @@ def test_ema_double():
     close(smoothed(SERIES, "double"), np.r_[SERIES[0], fit.fittedvalues, fit.forecast(1)])
 
 
+def test_ema_double_fills_gaps_on_the_trend():
+    line, gaps = 5 + 2.0 * np.arange(12), [1, 4, 7, 8, 11]
+    close(smoothed(np.where(np.isin(range(12), gaps), NAN, line), "double")[gaps], line[gaps])
+
+
 @pytest.mark.usefixtures("either_tier")
 def test_ema_triple_continues_the_seasons():
     x = np.tile([3.0, -1, 0, 8], 9)

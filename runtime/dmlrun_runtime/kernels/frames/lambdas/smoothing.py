@@ -145,7 +145,11 @@ class Smoothing:
 
         def smoothed(series: Array, tries: list[Weights]) -> Column:
             start = _METHODS[self._mode](np.ascontiguousarray(series, np.float64), self._period)
-            return NumberColumn(min((_fit(start, weights) for weights in tries), key=itemgetter(0))[1])
+            out = min((_fit(start, weights) for weights in tries), key=itemgetter(0))[1]
+            if self._mode == "double":  # a row has the forecast for the next, but a gap needs the one for itself
+                gaps = np.flatnonzero(np.isnan(series[1:])) + 1
+                out[gaps] = np.where(gaps > 1, out[gaps - 1], start.level)
+            return NumberColumn(out)
 
         work = _STEPS_PER_VALUE * x.rows * len(jobs) * self._tries
         parts = parallel.map_ranges(lambda first, last: [*starmap(smoothed, jobs[first:last])], len(jobs), work)

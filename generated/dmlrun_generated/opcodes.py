@@ -1568,7 +1568,12 @@ _PREPROCESSING_CODES_COUNTS = Kernel(
 _PREPROCESSING_CODES_LOOKUP = Kernel(
     "dmlrun_runtime.kernels.preprocessing.codes",
     "lookup",
-    (Input("x", ("Matrix",)), Input("table", ("Dense",)), Input("select", ("Dense",), required=False)),
+    (
+        Input("x", ("Matrix",)),
+        Input("table", ("Matrix",)),
+        Input("select", ("Dense",), required=False),
+        Input("other", ("float",), required=False),
+    ),
     (kinds.BLOCK,),
 )
 _PREPROCESSING_CODES_MODES = Kernel(

@@ -1,6 +1,7 @@
 """Cleaning pipelines, constraints and dependencies."""
 
 import operator
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -174,12 +175,20 @@ def pipeline(*names):
     }
 
 
+compiled = cache(dmlrun.compile)
+
+
+def run(script, inputs, outputs):
+    """Compiles a script only once, as that takes longer than running these pipelines."""
+    return compiled(script, (*inputs,), (*outputs,)).run(inputs)
+
+
 def execute(names, X, y, Xtest, mask):
     script = """[X, y, Xtest] = executePipeline(pipeline=pip, Xtrain=X, Ytrain=y, Xtest=Xtest, Ytest=Xtest[, 1],
         metaList=list(mask=mask, fd=mask, applyFunc=appliers), hyperParameters=settings, flagsCount=5, verbose=FALSE,
         startInd=1, endInd=ncol(pip))"""
     inputs = pipeline(*names) | {"X": X, "y": y, "Xtest": Xtest, "mask": row(*mask)}
-    return [*map(dense, dmlrun.run(script, inputs, ["X", "y", "Xtest"]).values())]
+    return [*map(dense, run(script, inputs, ["X", "y", "Xtest"]).values())]
 
 
 def test_executePipeline_keeps_every_value_of_the_other_columns():
@@ -261,7 +270,7 @@ FIT = """[scores, clean_train, clean_test, outer, inner] = fit_pipeline(trainDat
 
 def fit(names, train, test, typos=False):
     inputs = pipeline(*names) | {"train": train, "test": test, "typos": typos}
-    found = dmlrun.run(SCORE + FIT, inputs, ["scores", "clean_train", "clean_test", "again", "unlabelled"])
+    found = run(SCORE + FIT, inputs, ["scores", "clean_train", "clean_test", "again", "unlabelled"])
     close(found["again"], dense(found["clean_test"])[:, :-1])
     close(found["unlabelled"], dense(found["again"])[0])
     return found
@@ -327,7 +336,7 @@ def test_topk_cleaning(cv):
         "parameters": PARAMETERS,
     }
     outputs = ["names", "hp", "scores", "dirty", "tuning", "appliers"]
-    found, again = (dmlrun.run(SCORE + script, inputs, outputs) for _ in range(2))
+    found, again = (run(SCORE + script, inputs, outputs) for _ in range(2))
     held_to_sklearn(found, table, cv)
     assert {"imputeByMean", "winsorize", "dummycoding"} <= {*found["names"].iloc[0]}
     assert found["scores"][-1, 0] > found["dirty"] + 0.1 and found["tuning"].tolist() == [[5]]

@@ -196,7 +196,7 @@ def test_tSNE(X):
 
 def test_tSNE_of_many_rows():
     X, y = datasets.make_blobs(3100, 10, centers=8, random_state=0)
-    Y = lib.tSNE(X, perplexity=10, max_iter=300, seed=1)
+    Y = lib.tSNE(X, perplexity=10, max_iter=200, seed=1)
     assert neighbors.KNeighborsClassifier(3).fit(Y[::2], y[::2]).score(Y[1::2], y[1::2]) > 0.99
     assert manifold.trustworthiness(X[y == 0], Y[y == 0]) > 0.85
 

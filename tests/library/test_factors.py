@@ -314,7 +314,8 @@ def test_storage_does_not_change_the_result(call):
 
 @pytest.mark.parametrize("call", CALLS)
 def test_sparse_data_is_never_filled(call):
-    X = scattered(4000, 3000, 0.0005)
+    blocks = sparse.block_diag([np.ones((60, 40)), np.ones((40, 25)), sparse.csr_array((3900, 2935))])
+    X = sparse.csr_array(scattered(4000, 3000, 0.0005) + blocks)  # two components stand out, and take few steps
     tracemalloc.start()
     try:
         dmlrun.run(call, {"X": X}, ["A"], seed=1)

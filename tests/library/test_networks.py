@@ -124,7 +124,7 @@ def test_lenetPredict():
 
 def test_lenetTrain_learns_unscaled_digits_whose_width_is_odd(capsys):
     X, Y = flat(DIGITS.reshape(-1, 8, 8)[:700, :, 1:]) * 16, one_hot(DIGIT[:700])
-    model = lib.lenetTrain(X[:500], Y[:500], X[500:], Y[500:], 1, 8, 7, epochs=7, verbose=True, seed=1)
+    model = lib.lenetTrain(X[:500], Y[:500], X[500:], Y[500:], 1, 8, 7, epochs=5, verbose=True, seed=1)
     reached = accuracy(lib.lenetPredict(model, X[500:], 1, 8, 7), DIGIT[500:700])
     assert reached > 0.8
     close(float(capsys.readouterr().out.rpartition("accuracy: ")[2]), reached)
@@ -250,7 +250,7 @@ def test_an_efficientnet_learns_digits():
     """The network of SystemDS's example, which is a stem, an mbconv and a wide top."""
     script = """
     source("nn/examples/efficientNet.dml") as net
-    model = net::netTrain(net::initNetwork(1, 10, 1), X, 1, 8, 8, Y, 4, 32, 0.1, 0.9, FALSE)
+    model = net::netTrain(net::initNetwork(1, 10, 1), X, 1, 8, 8, Y, 3, 32, 0.1, 0.9, FALSE)
     probabilities = net::netPredict(X, model, 1, 8, 8)
     """
     found = dmlrun.run(script, {"X": DIGITS[:320] / 16, "Y": one_hot(DIGIT[:320])}, ["probabilities"])

@@ -9,7 +9,7 @@ functions:
   fdr: {does: The share of each class's predictions that are wrong., oracle: "scikit-learn's `precision_score`"}
   getAccuracy: {does: "Accuracy or balanced accuracy, in percent.",
     oracle: "scikit-learn's `accuracy_score` and `balanced_accuracy_score`",
-    differs: "The balanced accuracy leaves out classes that do not occur, and takes any labels."}
+    differs: "The balanced accuracy leaves out classes that do not occur, and takes any labels. For several columns, the accuracy is a share of the cells."}
   mcc: {does: Matthews's correlation coefficient., oracle: "scikit-learn's `matthews_corrcoef`",
     differs: It is 0 where the predictions or the labels have one class.}
   mae: {does: The mean absolute error., oracle: "scikit-learn's `mean_absolute_error`"}

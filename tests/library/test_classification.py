@@ -164,12 +164,13 @@ def test_multiLogRegPredict_is_silent_without_labels(capsys):
 
 
 @pytest.mark.parametrize("name", ["multiLogReg", "msvm"])
-@pytest.mark.parametrize("form", ["X", "compress(Z)", "S"])
-def test_gaps_are_zeros_and_storage_changes_nothing(name, form):
-    Z = np.round(standard(WINE)) * (rng().random(WINE.shape) < 0.6)
-    data = {"X": np.where(Z == 0, np.nan, Z), "Z": Z, "S": sparse.csr_array(Z), "y": CULTIVAR + 1.0}
-    scores = (call("R", f"{name}Predict({x}, {name}({x}, y))", **data)[0] for x in (form, "Z"))
-    close(*scores)
+def test_gaps_are_zeros_and_storage_changes_nothing(name):
+    Z, y = np.round(standard(WINE)) * (rng().random(WINE.shape) < 0.6), CULTIVAR + 1.0
+    train, predict = getattr(lib, name), getattr(lib, f"{name}Predict")
+    expected = predict(Z, train(Z, y))[0]
+    for X in (np.where(Z == 0, np.nan, Z), sparse.csr_array(Z)):
+        close(predict(X, train(X, y))[0], expected)
+    close(call("R", f"{name}Predict(compress(Z), {name}(compress(Z), y))", Z=Z, y=y)[0], expected)
 
 
 def least_hinge_loss(X, signs):
@@ -264,24 +265,25 @@ def test_released_models_predict_the_same(name):
 
 
 @pytest.mark.parametrize(
-    ("expression", "phrase"),
+    ("name", "arguments", "options", "phrase"),
     [
-        ("multiLogReg(X, y / 2)", "whole numbers"),
-        ("multiLogReg(X, y^0)", "two classes"),
-        ("multiLogRegPredict(X, X)", "needs 4 rows"),
-        ("l2svm(X, y^0)", "two classes"),
-        ("l2svm(X / 0, y > 1)", "NaN or an infinity"),
-        ("l2svm(X, y > 1, reg=-1)", "reg must not be negative"),
-        ("msvm(X, -y)", "must not be negative"),
-        ("naiveBayes(-X, y)", "must be counts"),
-        ("naiveBayes(X, y - 1)", "count from 1"),
-        ("naiveBayesPredict(X, y, t(X))", "C must be k x 4"),
-        ("gaussianClassifier(cbind(X, y), y, 0)", "singular"),
+        ("multiLogReg", (IRIS, SPECIES / 2), {}, "whole numbers"),
+        ("multiLogReg", (IRIS, SPECIES**0), {}, "two classes"),
+        ("multiLogReg", (IRIS, SPECIES), {"reg": -1}, "reg must not be negative"),
+        ("multiLogRegPredict", (IRIS, IRIS), {}, "needs 4 rows"),
+        ("l2svm", (IRIS, SPECIES**0), {}, "two classes"),
+        ("l2svm", (IRIS * np.inf, SPECIES > 0), {}, "NaN or an infinity"),
+        ("l2svm", (IRIS, SPECIES > 0), {"reg": -1}, "reg must not be negative"),
+        ("msvm", (IRIS, -SPECIES), {}, "must not be negative"),
+        ("naiveBayes", (-IRIS, SPECIES + 1), {}, "must be counts"),
+        ("naiveBayes", (IRIS, SPECIES), {}, "count from 1"),
+        ("naiveBayesPredict", (IRIS, SPECIES, IRIS.T), {}, "C must be k x 4"),
+        ("gaussianClassifier", (np.c_[IRIS, SPECIES], SPECIES + 1, 0), {}, "singular"),
     ],
 )
-def test_bad_input_is_named(expression, phrase):
+def test_bad_input_is_named(name, arguments, options, phrase):
     with pytest.raises(dmlrun.DMLError, match=phrase):
-        call("B", expression, X=IRIS, y=SPECIES + 1.0)
+        getattr(lib, name)(*arguments, **options)
 
 
 def test_sparse_sums_by_group_are_compensated(either_tier):

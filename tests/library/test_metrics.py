@@ -124,3 +124,11 @@ def test_differenceStatistics_prints_the_errors(capsys):
     lines = dict(line.strip().split(": ") for line in capsys.readouterr().out.splitlines() if line)
     close(float(lines["Mean Square Error"]), metrics.mean_squared_error(TRUTH, GUESS))
     close(float(lines["Mean Absolute Error"]), metrics.mean_absolute_error(TRUTH, GUESS))
+
+
+@pytest.mark.parametrize("shape", [(1, 60), (12, 5)])
+def test_mcc_of_rows_and_masks(shape):
+    called, actual = rng().random((2, *shape)) < 0.4
+    close(lib.mcc(called, actual), metrics.matthews_corrcoef(actual.ravel(), called.ravel()))
+    with pytest.raises(DMLError, match="of one size"):
+        lib.mcc(called, actual.T)

@@ -345,30 +345,41 @@ def test_released_models_predict_the_same():
 
 
 @pytest.mark.parametrize(
-    "expression",
-    ["lmDS(F, y, icpt=2)", "lmCG(F, y, icpt=1, tol=1e-12)", "glm(F, y, vpow=1, icpt=2, tol=1e-12)", "lasso(F, y)"],
+    ("name", "options"),
+    [
+        ("lmDS", {"icpt": 2}),
+        ("lmCG", {"icpt": 1, "tol": 1e-12}),
+        ("glm", {"vpow": 1, "icpt": 2, "tol": 1e-12}),
+        ("lasso", {"tau": 1}),
+    ],
 )
-def test_compressed_features(expression):
+def test_compressed_features(name, options):
     X, y = np.tile(np.round(standard(DIABETES[:, :4])), (5, 1)), np.tile(PROGRESS, 5)
-    close(*(call("B", expression.replace("F", form), X=X, y=y)[0] for form in ("compress(X)", "X")), 1e-6)
+    written = ", ".join(f"{key}={value}" for key, value in options.items())
+    close(call("B", f"{name}(compress(X), y, {written})", X=X, y=y)[0], getattr(lib, name)(X, y, **options), 1e-6)
 
 
 @pytest.mark.parametrize(
-    ("expression", "phrase"),
+    ("name", "arguments", "options", "phrase"),
     [
-        ("lm(X, y[1:5,])", "a row for each of the 442"),
-        ("lm(X, y, icpt=3)", "icpt must be"),
-        ("lmPredict(X, y)", "needs 10 rows"),
-        ("lmPredict(X, y[1:10,], icpt=1)", "no row for an intercept"),
-        ("lasso(X, y, tau=-1)", "tau must not be negative"),
-        ("steplm(X / 0, y)", "NaN or an infinity"),
-        ("glm(X, y, link=2)", "not supported"),
-        ("glm(X, -y, vpow=1)", "must be at least 0"),
-        ("glm(X, y, dfam=2)", "both no"),
-        ("glm(X[, 1] - 50, y, vpow=2)", "found no weights"),
-        ("glmPredict(X, y[1:10,], dfam=4)", "not supported"),
+        ("lm", (DIABETES, PROGRESS[:5]), {}, "a row for each of the 442"),
+        ("lm", (DIABETES, PROGRESS), {"icpt": 3}, "icpt must be"),
+        ("lmPredict", (DIABETES, PROGRESS), {}, "needs 10 rows"),
+        ("lmPredict", (DIABETES, PROGRESS[:10]), {"icpt": 1}, "no row for an intercept"),
+        ("lasso", (DIABETES, PROGRESS), {"tau": -1}, "tau must not be negative"),
+        ("steplm", (DIABETES * np.inf, PROGRESS), {}, "NaN or an infinity"),
+        ("glm", (DIABETES, PROGRESS), {"link": 2}, "not supported"),
+        ("glm", (DIABETES, -PROGRESS), {"vpow": 1}, "must be at least 0"),
+        ("glm", (DIABETES, PROGRESS), {"dfam": 2}, "both no"),
+        ("glm", (DIABETES[:, 0] - 50, PROGRESS), {"vpow": 2}, "found no weights"),
+        ("glmPredict", (DIABETES, PROGRESS[:10]), {"dfam": 4}, "not supported"),
     ],
 )
-def test_bad_input_is_named(expression, phrase):
+def test_bad_input_is_named(name, arguments, options, phrase):
     with pytest.raises(dmlrun.DMLError, match=phrase):
-        call("B", expression, X=DIABETES, y=PROGRESS)
+        getattr(lib, name)(*arguments, **options)
+
+
+def test_glmPredict_takes_a_lone_cell_for_no_responses(capsys):
+    close(lib.glmPredict(DIABETES, np.ones(10), [[0]]), DIABETES.sum(1))
+    assert not capsys.readouterr().out

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_array_equal
-from sklearn import ensemble, metrics, tree
+from sklearn import ensemble, metrics, model_selection, tree
 
 import dmlrun
 from dmlrun import library as lib
@@ -435,6 +435,26 @@ def test_bad_input_is_named(call):
     inputs = {"X": np.arange(8.0).reshape(4, 2), "y": np.array([[1.0], [1], [2], [2]]), "T": row(1, 1, 2)}
     with pytest.raises(dmlrun.DMLError, match=BAD_CALLS[call]):
         dmlrun.run(f"M = {call}", inputs, ["M"])
+
+
+@pytest.mark.parametrize(("X", "y", "kind", "least"), [(WINE, CULTIVAR, 2, 0.9), (DIABETES, PROGRESS, 1, 0.3)])
+def test_decisionTree_defaults_suit_small_data(X, y, kind, least):
+    types, score = row(*[1] * X.shape[1], kind), metrics.accuracy_score if kind == 2 else metrics.r2_score
+    scores = [
+        score(y[b], lib.decisionTreePredict(X=X[b], ctypes=types, M=lib.decisionTree(X[a], y[a], types)))
+        for a, b in model_selection.ShuffleSplit(12, test_size=0.25, random_state=0).split(X)
+    ]
+    assert np.mean(scores) > least
+
+
+@pytest.mark.parametrize("given", [{"max_features": 1.0}, {"min_leaf": 3}, {"min_split": 9}])
+def test_a_tuned_decisionTree_keeps_the_other_defaults_of_systemds(given):
+    data, defaults = (WINE, CULTIVAR, row(*[1] * 13, 2)), {"min_leaf": 20, "min_split": 50, "max_features": 0.5}
+    close(lib.decisionTree(*data, **given, seed=1), lib.decisionTree(*data, **defaults | given, seed=1))
+
+
+def test_decisionTree_reads_no_types_after_that_of_y():
+    close(lib.decisionTree([1, 2, 3, 4], [1, 1, 1, 2], row(1, 2, 1)), [1, 3, 0, 1, 0, 2])
 
 
 # Impurity

@@ -1,5 +1,7 @@
 """Cross-validation and searches for parameters against scikit-learn. A model wrote these tests."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -7,7 +9,7 @@ from sklearn import linear_model, model_selection
 
 import dmlrun
 from dmlrun import library as lib
-from tests.library.support import DIABETES, IRIS, PROGRESS, SPECIES, close, rng, standard
+from tests.library.support import CULTIVAR, DIABETES, IRIS, PROGRESS, SPECIES, WINE, close, rng, standard
 
 
 def held_out_ridge(X, y, k, intercept=False):
@@ -30,7 +32,8 @@ def test_cvlm_intercept():
     close(lib.cvlm(X, y, 5, icpt=1)[0], held_out_ridge(X, y, 5, True), 1e-5)
 
 
-def searched_penalty(X, y, grid, folds):
+@cache
+def penalty_search():
     script = """
     misfit = function(Matrix[Double] A, Matrix[Double] b, Matrix[Double] w) return (Matrix[Double] e) {
       e = colSums((A %*% w - b) ^ 2)
@@ -38,7 +41,11 @@ def searched_penalty(X, y, grid, folds):
     [w, chosen] = gridSearch(X=X, y=y, train="lmDS", predict="misfit", params=list("reg"), paramValues=list(grid),
       trainArgs=list(X=X, y=y, icpt=0, reg=1.0, verbose=FALSE), cv=folds, verbose=FALSE)
     """
-    return dmlrun.run(script, {"X": X, "y": y, "grid": np.array(grid), "folds": folds}, ["chosen"])["chosen"].iloc[0, 0]
+    return dmlrun.compile(script, ["X", "y", "grid", "folds"], ["chosen"])
+
+
+def searched_penalty(X, y, grid, folds):
+    return penalty_search().run({"X": X, "y": y, "grid": np.array(grid), "folds": folds})["chosen"].iloc[0, 0]
 
 
 def test_gridSearch_training_loss():
@@ -186,3 +193,41 @@ def test_hyperband_has_a_bracket_for_each_power(R, brackets, capsys):
 def test_hyperband_refuses_a_parameter_that_it_cannot_tune():
     with pytest.raises(dmlrun.DMLError, match="but not icpt"):
         lib.hyperband(DIABETES, PROGRESS, DIABETES, PROGRESS, ["icpt"], [[0, 1]])
+
+
+def test_gridSearch_gives_the_value_that_it_tried(capsys):
+    script = f"""{LOSSES} [B, opt] = gridSearch(X=X, y=X, train="itself", predict="root", params=list("a", "b"),
+      paramValues=list(matrix("0.7 0.1", 2, 1), as.matrix(1e-7)), trainArgs=list(a=0, b=0), verbose=FALSE)
+    print(toString(opt))
+    values = as.matrix(opt)"""
+    assert dmlrun.run(script, {"X": np.eye(2)}, ["values"])["values"].tolist() == [[0.1, 1e-7]]
+    assert "0.1 1.0E-7" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("one_hot", [False, True])
+def test_gridSearch_shares_out_rows_that_come_class_by_class(one_hot, capsys):
+    """The loss prints checksums of the rows that are held out, and of the others."""
+    script = """
+    train = function(Matrix[Double] X, Matrix[Double] y, Double a) return (Matrix[Double] B) { B = X }
+    loss = function(Matrix[Double] X, Matrix[Double] y, Matrix[Double] B) return (Double loss) {
+      print(sum(X^2) + " " + sum(B^2))
+      loss = 0
+    }
+    B = gridSearch(X=X, y=y, train="train", predict="loss", params=list("a"), paramValues=list(as.matrix(1)),
+      trainArgs=list(X=X, y=y, a=0), cv=TRUE, cvk=3, verbose=FALSE)
+    """
+    X, labels = np.arange(178.0), np.take([2, 0, 1], CULTIVAR)
+    close(dmlrun.run(script, {"X": X, "y": np.eye(3)[labels] if one_hot else labels}, ["B"])["B"], X)
+    folds = model_selection.StratifiedKFold(3).split(X, labels)
+    close(np.loadtxt(capsys.readouterr().out.splitlines()), [(X[b] @ X[b], X[a] @ X[a]) for a, b in folds])
+
+
+@pytest.mark.parametrize("storage", [np.asarray, sparse.csr_array])
+def test_cvlm_shares_out_rows_that_come_class_by_class(storage):
+    expected = held_out_ridge(WINE, CULTIVAR, model_selection.StratifiedKFold(4), True)
+    close(lib.cvlm(storage(WINE), CULTIVAR, 4, icpt=1)[0], expected, 1e-6)
+
+
+@pytest.mark.parametrize("y", [np.sort(PROGRESS[:440]), np.arange(440) // 40 % 2])
+def test_cvlm_keeps_runs_of_rows_for_any_other_response(y):
+    close(lib.cvlm(DIABETES[:440], y, 5)[0], held_out_ridge(DIABETES[:440], y, 5), 1e-6)

@@ -48,13 +48,13 @@ def boxed_product(left, right):
 def boxes(monkeypatch):
     EVENTS.clear()
     twins = {
-        f"{KERNELS}.cellwise.binary": {"SPARK": f"{__name__}.boxed_cells"},
-        f"{KERNELS}.products.multiply": {"SPARK": f"{__name__}.boxed_product"},
+        f"{KERNELS}.cells.cellwise.binary": {"SPARK": f"{__name__}.boxed_cells"},
+        f"{KERNELS}.matmul.products.multiply": {"SPARK": f"{__name__}.boxed_product"},
     }
     monkeypatch.setattr(placed, "TWINS", twins)
     monkeypatch.setattr(placed, "_may_use_spark", lambda mode: mode != "singlenode")
     monkeypatch.setattr(placed, "_room_on_spark", lambda: float("inf"))
-    monkeypatch.setattr(switching, "GROWING", {f"{KERNELS}.products.multiply"})
+    monkeypatch.setattr(switching, "GROWING", {f"{KERNELS}.matmul.products.multiply"})
     monkeypatch.setitem(sys.modules, "dmlrun_runtime.spark.back_end", SimpleNamespace(start=lambda places: Boxes()))
 
 

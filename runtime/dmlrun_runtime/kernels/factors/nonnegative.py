@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import buffers, parallel, rates
-from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, size_text
 from dmlrun_runtime.jit.formulas import maximum
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, lanes, load, store
 
 _ROWS = 4 * LANES  # that descend together
+_MOST_SWEEPS = 1000  # in one call, which Ctrl-C cannot stop
 
 
 def descend(start: Dense, targets: Dense, gram: Dense, sweeps: int) -> Dense:
@@ -22,6 +23,8 @@ def descend(start: Dense, targets: Dense, gram: Dense, sweeps: int) -> Dense:
     if targets.shape != start.shape or gram.shape != (rank, rank):
         sizes = ", ".join(map(size_text, (start, targets, gram)))
         raise ShapeError(f"coordinate descent needs two n x k matrices and one of k x k, found {sizes}")
+    if not 0 <= sweeps <= _MOST_SWEEPS:
+        raise ArgumentError(f"coordinate descent takes 0 to {_MOST_SWEEPS} sweeps at a time, not {sweeps}")
     # A step sets a cell to max(0, target * scale + w . weights), where its own weight is 0.
     is_used = gram.diagonal() > 0
     scales = is_used / np.where(is_used, gram.diagonal(), 1.0)

@@ -28,7 +28,7 @@ ROOT = Path(__file__).resolve().parents[1]
 T = TypeVar("T")
 _SECTIONS = (
     "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients", "twins", "anywhere", "growing",
-    "at_sites", "loops",
+    "at_sites", "loops", "split", "expands_to", "tiles",
 )  # fmt: skip
 
 
@@ -131,7 +131,7 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     rewrites = {rule.name: rule for rule in (read_rewrite(member, opcodes) for member in members)}
     gradients = _named(documents, "gradients", lambda name, entry: read_gradient(name, entry, opcodes))
     titles = {name: document.take("title", str) for name, document in files.items()}
-    twins = read_twins(documents, (kernel for opcode in opcodes.values() for kernel in opcode.kernels))
+    twins = read_twins(documents, opcodes)
     flows = read_flows(documents, opcodes.values())
     loops = read_loops(documents, (kernel for opcode in opcodes.values() for kernel in opcode.kernels))
     return Spec(

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from codegen.entries import Entry
 from codegen.kernels import KernelSpec, find_function
-from dmlrun_runtime.state.placement import PRECEDENCE
+from codegen.opcodes import OpcodeSpec
+from codegen.tiles import SplitSpec, read_expansion, read_split
+from dmlrun_runtime.state.placement import FED, PRECEDENCE
 
 
 @dataclass(frozen=True)
 class Twins:
     """Kernels and twins go by their full names."""
 
-    of_kernel: dict[str, dict[str, str]]  # by back end
+    of_kernel: dict[str, dict[str, Any]]  # by back end: a function, or a rule with its method, operands and options
+    splits: dict[str, SplitSpec]
+    expansions: dict[str, dict[str, Any]]
     anywhere: list[str]
     growing: list[str]
 
@@ -23,8 +28,8 @@ class Twins:
         return sorted(found)
 
 
-def read_twins(documents: list[Entry], kernels: Iterable[KernelSpec]) -> Twins:
-    used = {kernel.name for kernel in kernels}
+def read_twins(documents: list[Entry], opcodes: dict[str, OpcodeSpec]) -> Twins:
+    used = {kernel.name for opcode in opcodes.values() for kernel in opcode.kernels}
 
     def kernel_named(entry: Entry, name: str) -> tuple[str, list[str]]:
         full, parameters = _function(entry, name)
@@ -32,7 +37,7 @@ def read_twins(documents: list[Entry], kernels: Iterable[KernelSpec]) -> Twins:
             raise entry.fail(f"{name} is no opcode's kernel")
         return full, parameters
 
-    of_kernel: dict[str, dict[str, str]] = {}
+    of_kernel: dict[str, dict[str, Any]] = {}
     for document in documents:
         section = document.take("twins", Entry, Entry())
         section.allow(*PRECEDENCE)
@@ -46,11 +51,30 @@ def read_twins(documents: list[Entry], kernels: Iterable[KernelSpec]) -> Twins:
                 if home in of_kernel.setdefault(full, {}):
                     raise table.fail(f"{name} already has a twin on {home}")
                 of_kernel[full][home] = twin
+
+    def stated(key: str) -> Iterator[tuple[Entry, str, str, list[str]]]:
+        tables = (document.take(key, Entry, Entry()) for document in documents)
+        return ((table, name, *kernel_named(table, name)) for table in tables for name in table)
+
+    splits = {full: read_split(table, name, parameters) for table, name, full, parameters in stated("split")}
+    expansions = {
+        full: read_expansion(table.take(name, Entry), parameters, opcodes, splits)
+        for table, name, full, parameters in stated("expands_to")
+    }
+    for document in documents:
+        document.take("tiles", Entry, Entry()).allow(*PRECEDENCE)
+        for home, table in document.named_entries("tiles").items():
+            for rule in table:
+                method = _function(table, f"tiled.rules.{rule}")[0], _function(table, table.take(rule, str))[0]
+                for full in (full for full, split in splits.items() if split.rule == rule):
+                    of_kernel.setdefault(full, {}).setdefault(home, (*method, *splits[full][1:]))
+            for full in expansions if home != FED else ():  # what runs at the sites is always listed
+                of_kernel.setdefault(full, {}).setdefault(home, _function(table, "tiled.rules.expanded")[0])
     anywhere, growing = (
         sorted(kernel_named(document, name)[0] for document in documents for name in document.texts(key))
         for key in ("anywhere", "growing")
     )
-    return Twins(dict(sorted(of_kernel.items())), anywhere, growing)
+    return Twins(dict(sorted(of_kernel.items())), splits, expansions, anywhere, growing)
 
 
 def _function(entry: Entry, name: str) -> tuple[str, list[str]]:

@@ -39,33 +39,32 @@ builtins:
     into: "`fedinit`(type, addresses, ranges, local_matrix, out=type)"
     doc: Sends the parts of a local one to the sites.
 
+# Their method for each rule of `split`. They get no expansion unasked, and still run only what `at_sites` lists.
+tiles:
+  FED:
+    cells: sites.twins.cells.map_cells
+    search: sites.twins.aggregates.search
+    fold: sites.twins.aggregates.fold
+    contraction: sites.twins.products.contract
+    moments: sites.twins.moments.sums
+    ranks: sites.twins.quantiles.rank
+
 twins:
   FED:
     sites.opening.federate: shared
-    cells.cellwise.unary: sites.twins.cells.unary
-    cells.cellwise.binary: sites.twins.cells.binary
-    cells.cellwise.ternary: sites.twins.cells.ternary
     cells.cellwise.nary: sites.twins.cells.nary
     cells.cellwise.outer: sites.twins.cells.outer
-    layout.filters.replace: sites.twins.cells.replace
     frames.cleaning.replace: sites.twins.frames.replace
-    aggregates.aggregate.of_all: sites.twins.aggregates.of_all
-    aggregates.aggregate.of_row: sites.twins.aggregates.of_each
-    aggregates.aggregate.of_col: sites.twins.aggregates.of_each
-    aggregates.aggregate.row_index: sites.twins.aggregates.row_index
     aggregates.aggregate.trace: sites.twins.aggregates.trace
     aggregates.aggregate.of_all_product: sites.twins.aggregates.of_product
     aggregates.aggregate.of_col_product: sites.twins.aggregates.of_product
-    layout.filters.contains_value: sites.twins.aggregates.contains
-    matmul.products.multiply: sites.twins.products.multiply
     matmul.products.self_product: sites.twins.products.self_product
     matmul.products.chain: sites.twins.products.chain
-    matmul.selection.product: sites.twins.products.select
-    weighted.operators.product: sites.twins.weighted.product
-    weighted.operators.squared_loss: sites.twins.weighted.squared_loss
-    weighted.operators.cross_entropy: sites.twins.weighted.cross_entropy
-    weighted.operators.sigmoid: sites.twins.weighted.sigmoid
-    weighted.operators.unary: sites.twins.weighted.unary
+    weighted.operators.product: sites.twins.weighted.stepwise
+    weighted.operators.squared_loss: sites.twins.weighted.stepwise
+    weighted.operators.cross_entropy: sites.twins.weighted.stepwise
+    weighted.operators.sigmoid: sites.twins.weighted.stepwise
+    weighted.operators.unary: sites.twins.weighted.stepwise
     aggregates.outer_chain.aggregate_pairs: sites.twins.weighted.aggregate_pairs
     layout.indexing.read: sites.twins.indexing.read
     layout.indexing.read_cell: sites.twins.indexing.read_cell
@@ -87,14 +86,8 @@ twins:
     layout.tables.table: sites.twins.tables.table
     layout.tables.table_of_rows: sites.twins.tables.table_of_rows
     layout.tables.expand: sites.twins.tables.expand
-    statistics.moments.moment: sites.twins.moments.moment
-    statistics.moments.covariance: sites.twins.moments.covariance
     statistics.quantiles.sort: sites.twins.quantiles.sort
     statistics.quantiles.pick: sites.twins.quantiles.pick
-    statistics.quantiles.quantile: sites.twins.quantiles.quantile
-    statistics.quantiles.quantiles: sites.twins.quantiles.quantile
-    statistics.quantiles.median: sites.twins.quantiles.median
-    statistics.quantiles.interquartile_mean: sites.twins.quantiles.interquartile_mean
     frames.schema.column_names: sites.twins.frames.column_names
     frames.casts.to_matrix: sites.twins.frames.to_matrix
     frames.casts.identity: shared

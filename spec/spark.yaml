@@ -1,22 +1,24 @@
 title: Spark
 
+# Its method for each rule of `split`.
+tiles:
+  SPARK:
+    cells: spark.twins.cells.map_cells
+    search: spark.twins.cells.search
+    rows: spark.twins.cells.map_rows
+    fold: spark.twins.aggregates.fold
+    scan: spark.twins.cumulative.scan
+    contraction: spark.twins.products.contract
+    moments: spark.twins.statistics.sums
+    ranks: spark.twins.statistics.rank
+
 # A twin declines what is better done on the driver, or only there. docs/spark.md has the rules.
 twins:
   SPARK:
-    cells.cellwise.unary: spark.twins.cells.unary
-    cells.cellwise.binary: spark.twins.cells.binary
-    cells.cellwise.ternary: spark.twins.cells.ternary
     cells.cellwise.nary: spark.twins.cells.nary
-    cells.cellwise.outer: spark.twins.cells.outer
-    layout.filters.replace: spark.twins.cells.replace
-    layout.filters.contains_value: spark.twins.cells.contains_value
     layout.filters.contains_row: spark.twins.cells.contains_row
     layout.filters.triangle: spark.twins.cells.triangle
 
-    aggregates.aggregate.of_all: spark.twins.aggregates.of_all
-    aggregates.aggregate.of_row: spark.twins.aggregates.of_each
-    aggregates.aggregate.of_col: spark.twins.aggregates.of_each
-    aggregates.aggregate.row_index: spark.twins.aggregates.row_index
     aggregates.aggregate.trace: spark.twins.aggregates.trace
     aggregates.aggregate.of_all_product: spark.twins.aggregates.of_product
     aggregates.aggregate.of_col_product: spark.twins.aggregates.of_product
@@ -24,11 +26,8 @@ twins:
     aggregates.outer_chain.aggregate_pairs: spark.twins.aggregates.of_pairs
 
     matmul.products.transpose: spark.twins.products.transpose
-    matmul.products.multiply: spark.twins.products.multiply
     matmul.products.self_product: spark.twins.products.self_product
     matmul.products.chain: spark.twins.products.chain
-    aggregates.blocks.cross: spark.twins.products.cross
-    matmul.selection.product: spark.twins.products.select
 
     layout.indexing.read: spark.twins.indexing.read
     layout.indexing.read_cell: spark.twins.indexing.read_cell
@@ -55,7 +54,6 @@ twins:
     distinct.counts.of_each: spark.twins.sorting.count_distinct_in_each
     distinct.counts.estimate: spark.twins.sorting.estimate_distinct
 
-    aggregates.cumulative.accumulate: spark.twins.cumulative.accumulate
     aggregates.blocks.block_folds: spark.twins.cumulative.block_folds
     aggregates.blocks.from_offsets: spark.twins.cumulative.from_offsets
 
@@ -65,12 +63,6 @@ twins:
     statistics.grouped.aggregate: spark.twins.tables.by_group
     aggregates.blocks.group_sums: spark.twins.tables.group_sums
 
-    statistics.moments.moment: spark.twins.statistics.moment
-    statistics.moments.covariance: spark.twins.statistics.covariance
-    statistics.quantiles.quantile: spark.twins.statistics.quantile
-    statistics.quantiles.quantiles: spark.twins.statistics.several
-    statistics.quantiles.median: spark.twins.statistics.median
-    statistics.quantiles.interquartile_mean: spark.twins.statistics.interquartile_mean
     statistics.quantiles.sort: spark.twins.statistics.sort
     statistics.quantiles.pick: spark.twins.statistics.pick
 
@@ -79,15 +71,6 @@ twins:
     weighted.operators.cross_entropy: spark.twins.weighted.total
     weighted.operators.sigmoid: spark.twins.weighted.cells
     weighted.operators.unary: spark.twins.weighted.cells
-
-    dnn.convolution.forward: spark.twins.layers.by_image
-    dnn.convolution.forward_with_bias: spark.twins.layers.by_image
-    dnn.pooling.forward: spark.twins.layers.by_image
-    dnn.channels.add: spark.twins.layers.by_image
-    dnn.channels.multiply: spark.twins.layers.by_image
-    dnn.tensors.swap_axes: spark.twins.layers.by_image
-    dnn.tensors.batch_product: spark.twins.layers.batch_product
-    dnn.activations.softmax: spark.twins.layers.by_image
 
     generators.draw.rand: spark.twins.generate.rand
     generators.draw.rand_of_dims: spark.twins.generate.rand_of_dims

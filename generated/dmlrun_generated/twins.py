@@ -1,15 +1,20 @@
 # Generated from spec/ by `make generate`. Do not edit.
 """For each kernel, the functions that stand in for it on other back ends."""
 
-TWINS: dict[str, dict[str, str]] = {
+from typing import Any
+
+# A rule of the algebra of tiles, a back end's method for it, the operands that are cut, and the rule's options.
+Split = tuple[str, str, tuple[str, ...], tuple[tuple[str, str], ...]]
+
+TWINS: dict[str, dict[str, str | Split]] = {
     "dmlrun_runtime.io.files.kernels.declare": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
     "dmlrun_runtime.io.files.kernels.load": {"SPARK": "dmlrun_runtime.spark.files.reading.read"},
     "dmlrun_runtime.io.files.kernels.move": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},
     "dmlrun_runtime.io.files.kernels.save": {"SPARK": "dmlrun_runtime.spark.files.writing.write"},
     "dmlrun_runtime.kernels.aggregates.aggregate.of_all": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
-        "FED": "dmlrun_runtime.sites.twins.aggregates.of_all",
-        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_all",
+        "FED": ("dmlrun_runtime.tiled.rules.fold", "dmlrun_runtime.sites.twins.aggregates.fold", ("x",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.fold", "dmlrun_runtime.spark.twins.aggregates.fold", ("x",), ()),
     },
     "dmlrun_runtime.kernels.aggregates.aggregate.of_all_product": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce_product",
@@ -18,8 +23,8 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.aggregates.aggregate.of_col": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
-        "FED": "dmlrun_runtime.sites.twins.aggregates.of_each",
-        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_each",
+        "FED": ("dmlrun_runtime.tiled.rules.fold", "dmlrun_runtime.sites.twins.aggregates.fold", ("x",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.fold", "dmlrun_runtime.spark.twins.aggregates.fold", ("x",), ()),
     },
     "dmlrun_runtime.kernels.aggregates.aggregate.of_col_product": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce_product",
@@ -28,13 +33,13 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.aggregates.aggregate.of_row": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
-        "FED": "dmlrun_runtime.sites.twins.aggregates.of_each",
-        "SPARK": "dmlrun_runtime.spark.twins.aggregates.of_each",
+        "FED": ("dmlrun_runtime.tiled.rules.fold", "dmlrun_runtime.sites.twins.aggregates.fold", ("x",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.fold", "dmlrun_runtime.spark.twins.aggregates.fold", ("x",), ()),
     },
     "dmlrun_runtime.kernels.aggregates.aggregate.row_index": {
         "GPU": "dmlrun_runtime.gpu.aggregates.row_index",
-        "FED": "dmlrun_runtime.sites.twins.aggregates.row_index",
-        "SPARK": "dmlrun_runtime.spark.twins.aggregates.row_index",
+        "FED": ("dmlrun_runtime.tiled.rules.fold", "dmlrun_runtime.sites.twins.aggregates.fold", ("x",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.fold", "dmlrun_runtime.spark.twins.aggregates.fold", ("x",), ()),
     },
     "dmlrun_runtime.kernels.aggregates.aggregate.trace": {
         "GPU": "dmlrun_runtime.gpu.aggregates.trace",
@@ -45,7 +50,7 @@ TWINS: dict[str, dict[str, str]] = {
         "SPARK": "dmlrun_runtime.spark.twins.cumulative.block_folds"
     },
     "dmlrun_runtime.kernels.aggregates.blocks.checkpoint": {"SPARK": "dmlrun_runtime.spark.twins.generate.checkpoint"},
-    "dmlrun_runtime.kernels.aggregates.blocks.cross": {"SPARK": "dmlrun_runtime.spark.twins.products.cross"},
+    "dmlrun_runtime.kernels.aggregates.blocks.cross": {"SPARK": "dmlrun_runtime.tiled.rules.expanded"},
     "dmlrun_runtime.kernels.aggregates.blocks.from_offsets": {
         "SPARK": "dmlrun_runtime.spark.twins.cumulative.from_offsets"
     },
@@ -59,7 +64,7 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.aggregates.cumulative.accumulate": {
         "GPU": "dmlrun_runtime.gpu.cumulative.accumulate",
-        "SPARK": "dmlrun_runtime.spark.twins.cumulative.accumulate",
+        "SPARK": ("dmlrun_runtime.tiled.rules.scan", "dmlrun_runtime.spark.twins.cumulative.scan", ("x",), ()),
     },
     "dmlrun_runtime.kernels.aggregates.outer_chain.aggregate_pairs": {
         "FED": "dmlrun_runtime.sites.twins.weighted.aggregate_pairs",
@@ -67,8 +72,18 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.cells.cellwise.binary": {
         "GPU": "dmlrun_runtime.kernels.cells.cellwise.binary",
-        "FED": "dmlrun_runtime.sites.twins.cells.binary",
-        "SPARK": "dmlrun_runtime.spark.twins.cells.binary",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.cells",
+            "dmlrun_runtime.sites.twins.cells.map_cells",
+            ("left", "right"),
+            (),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.cells",
+            "dmlrun_runtime.spark.twins.cells.map_cells",
+            ("left", "right"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.cells.cellwise.nary": {
         "GPU": "dmlrun_runtime.kernels.cells.cellwise.nary",
@@ -78,17 +93,32 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.kernels.cells.cellwise.outer": {
         "GPU": "dmlrun_runtime.kernels.cells.cellwise.outer",
         "FED": "dmlrun_runtime.sites.twins.cells.outer",
-        "SPARK": "dmlrun_runtime.spark.twins.cells.outer",
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.cells",
+            "dmlrun_runtime.spark.twins.cells.map_cells",
+            ("left", "right"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.cells.cellwise.ternary": {
         "GPU": "dmlrun_runtime.kernels.cells.cellwise.ternary",
-        "FED": "dmlrun_runtime.sites.twins.cells.ternary",
-        "SPARK": "dmlrun_runtime.spark.twins.cells.ternary",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.cells",
+            "dmlrun_runtime.sites.twins.cells.map_cells",
+            ("first", "second", "third"),
+            (),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.cells",
+            "dmlrun_runtime.spark.twins.cells.map_cells",
+            ("first", "second", "third"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.cells.cellwise.unary": {
         "GPU": "dmlrun_runtime.kernels.cells.cellwise.unary",
-        "FED": "dmlrun_runtime.sites.twins.cells.unary",
-        "SPARK": "dmlrun_runtime.spark.twins.cells.unary",
+        "FED": ("dmlrun_runtime.tiled.rules.cells", "dmlrun_runtime.sites.twins.cells.map_cells", ("x",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.cells", "dmlrun_runtime.spark.twins.cells.map_cells", ("x",), ()),
     },
     "dmlrun_runtime.kernels.compressed.aggregates.of_all": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
     "dmlrun_runtime.kernels.compressed.aggregates.of_col": {"SPARK": "dmlrun_runtime.spark.twins.compression.plainly"},
@@ -138,15 +168,15 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.dnn.activations.softmax": {
         "GPU": "dmlrun_runtime.gpu.aggregates.softmax",
-        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+        "SPARK": ("dmlrun_runtime.tiled.rules.rows", "dmlrun_runtime.spark.twins.cells.map_rows", ("x",), ()),
     },
     "dmlrun_runtime.kernels.dnn.channels.add": {
         "GPU": "dmlrun_runtime.kernels.dnn.channels.add",
-        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+        "SPARK": ("dmlrun_runtime.tiled.rules.rows", "dmlrun_runtime.spark.twins.cells.map_rows", ("left",), ()),
     },
     "dmlrun_runtime.kernels.dnn.channels.multiply": {
         "GPU": "dmlrun_runtime.kernels.dnn.channels.multiply",
-        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+        "SPARK": ("dmlrun_runtime.tiled.rules.rows", "dmlrun_runtime.spark.twins.cells.map_rows", ("left",), ()),
     },
     "dmlrun_runtime.kernels.dnn.channels.normalise": {"GPU": "dmlrun_runtime.kernels.dnn.channels.normalise"},
     "dmlrun_runtime.kernels.dnn.channels.normalise_for_test": {
@@ -164,11 +194,21 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.dnn.convolution.forward": {
         "GPU": "dmlrun_runtime.kernels.dnn.convolution.forward",
-        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.rows",
+            "dmlrun_runtime.spark.twins.cells.map_rows",
+            ("left",),
+            (("count", "images"),),
+        ),
     },
     "dmlrun_runtime.kernels.dnn.convolution.forward_with_bias": {
         "GPU": "dmlrun_runtime.kernels.dnn.convolution.forward_with_bias",
-        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.rows",
+            "dmlrun_runtime.spark.twins.cells.map_rows",
+            ("left",),
+            (("count", "images"),),
+        ),
     },
     "dmlrun_runtime.kernels.dnn.convolution.input_gradient": {
         "GPU": "dmlrun_runtime.kernels.dnn.convolution.input_gradient"
@@ -177,16 +217,26 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.kernels.dnn.lstm.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.lstm.gradient"},
     "dmlrun_runtime.kernels.dnn.pooling.forward": {
         "GPU": "dmlrun_runtime.kernels.dnn.pooling.forward",
-        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.rows",
+            "dmlrun_runtime.spark.twins.cells.map_rows",
+            ("x",),
+            (("count", "images"),),
+        ),
     },
     "dmlrun_runtime.kernels.dnn.pooling.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.gradient"},
     "dmlrun_runtime.kernels.dnn.tensors.batch_product": {
         "GPU": "dmlrun_runtime.gpu.products.batch",
-        "SPARK": "dmlrun_runtime.spark.twins.layers.batch_product",
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.rows",
+            "dmlrun_runtime.spark.twins.cells.map_rows",
+            ("left", "right"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.dnn.tensors.swap_axes": {
         "GPU": "dmlrun_runtime.gpu.moving.swap_axes",
-        "SPARK": "dmlrun_runtime.spark.twins.layers.by_image",
+        "SPARK": ("dmlrun_runtime.tiled.rules.rows", "dmlrun_runtime.spark.twins.cells.map_rows", ("x",), ()),
     },
     "dmlrun_runtime.kernels.frames.append.bind": {
         "FED": "dmlrun_runtime.sites.twins.indexing.bind",
@@ -285,8 +335,8 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.kernels.layout.filters.contains_row": {"SPARK": "dmlrun_runtime.spark.twins.cells.contains_row"},
     "dmlrun_runtime.kernels.layout.filters.contains_value": {
         "GPU": "dmlrun_runtime.gpu.aggregates.contains",
-        "FED": "dmlrun_runtime.sites.twins.aggregates.contains",
-        "SPARK": "dmlrun_runtime.spark.twins.cells.contains_value",
+        "FED": ("dmlrun_runtime.tiled.rules.search", "dmlrun_runtime.sites.twins.aggregates.search", ("target",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.search", "dmlrun_runtime.spark.twins.cells.search", ("target",), ()),
     },
     "dmlrun_runtime.kernels.layout.filters.remove_empty": {
         "GPU": "dmlrun_runtime.gpu.ordering.remove_empty",
@@ -295,8 +345,8 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.layout.filters.replace": {
         "GPU": "dmlrun_runtime.gpu.cells.replace",
-        "FED": "dmlrun_runtime.sites.twins.cells.replace",
-        "SPARK": "dmlrun_runtime.spark.twins.cells.replace",
+        "FED": ("dmlrun_runtime.tiled.rules.cells", "dmlrun_runtime.sites.twins.cells.map_cells", ("target",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.cells", "dmlrun_runtime.spark.twins.cells.map_cells", ("target",), ()),
     },
     "dmlrun_runtime.kernels.layout.filters.triangle": {"SPARK": "dmlrun_runtime.spark.twins.cells.triangle"},
     "dmlrun_runtime.kernels.layout.indexing.read": {
@@ -368,8 +418,18 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.matmul.products.multiply": {
         "GPU": "dmlrun_runtime.gpu.products.multiply",
-        "FED": "dmlrun_runtime.sites.twins.products.multiply",
-        "SPARK": "dmlrun_runtime.spark.twins.products.multiply",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.contraction",
+            "dmlrun_runtime.sites.twins.products.contract",
+            ("left", "right"),
+            (),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.contraction",
+            "dmlrun_runtime.spark.twins.products.contract",
+            ("left", "right"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.matmul.products.self_product": {
         "GPU": "dmlrun_runtime.gpu.products.self_product",
@@ -383,28 +443,73 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.matmul.selection.product": {
         "GPU": "dmlrun_runtime.gpu.products.selection",
-        "FED": "dmlrun_runtime.sites.twins.products.select",
-        "SPARK": "dmlrun_runtime.spark.twins.products.select",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.contraction",
+            "dmlrun_runtime.sites.twins.products.contract",
+            ("left", "right"),
+            (),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.contraction",
+            "dmlrun_runtime.spark.twins.products.contract",
+            ("left", "right"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.neighbours.queries.nearest": {"SPARK": "dmlrun_runtime.spark.twins.neighbours.nearest"},
     "dmlrun_runtime.kernels.neighbours.rows.at": {"SPARK": "dmlrun_runtime.spark.twins.neighbours.rows_at"},
     "dmlrun_runtime.kernels.statistics.grouped.aggregate": {"SPARK": "dmlrun_runtime.spark.twins.tables.by_group"},
     "dmlrun_runtime.kernels.statistics.moments.covariance": {
-        "FED": "dmlrun_runtime.sites.twins.moments.covariance",
-        "SPARK": "dmlrun_runtime.spark.twins.statistics.covariance",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.moments",
+            "dmlrun_runtime.sites.twins.moments.sums",
+            ("x", "y", "weights"),
+            (),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.moments",
+            "dmlrun_runtime.spark.twins.statistics.sums",
+            ("x", "y", "weights"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.statistics.moments.moment": {
-        "FED": "dmlrun_runtime.sites.twins.moments.moment",
-        "SPARK": "dmlrun_runtime.spark.twins.statistics.moment",
+        "FED": ("dmlrun_runtime.tiled.rules.moments", "dmlrun_runtime.sites.twins.moments.sums", ("x", "weights"), ()),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.moments",
+            "dmlrun_runtime.spark.twins.statistics.sums",
+            ("x", "weights"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.statistics.quantiles.interquartile_mean": {
-        "FED": "dmlrun_runtime.sites.twins.quantiles.interquartile_mean",
-        "SPARK": "dmlrun_runtime.spark.twins.statistics.interquartile_mean",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.ranks",
+            "dmlrun_runtime.sites.twins.quantiles.rank",
+            ("x", "weights"),
+            (("pick", "IQM"),),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.ranks",
+            "dmlrun_runtime.spark.twins.statistics.rank",
+            ("x", "weights"),
+            (("pick", "IQM"),),
+        ),
     },
     "dmlrun_runtime.kernels.statistics.quantiles.median": {
         "GPU": "dmlrun_runtime.gpu.ordering.median",
-        "FED": "dmlrun_runtime.sites.twins.quantiles.median",
-        "SPARK": "dmlrun_runtime.spark.twins.statistics.median",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.ranks",
+            "dmlrun_runtime.sites.twins.quantiles.rank",
+            ("x", "weights"),
+            (("pick", "MEDIAN"),),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.ranks",
+            "dmlrun_runtime.spark.twins.statistics.rank",
+            ("x", "weights"),
+            (("pick", "MEDIAN"),),
+        ),
     },
     "dmlrun_runtime.kernels.statistics.quantiles.pick": {
         "FED": "dmlrun_runtime.sites.twins.quantiles.pick",
@@ -412,12 +517,22 @@ TWINS: dict[str, dict[str, str]] = {
     },
     "dmlrun_runtime.kernels.statistics.quantiles.quantile": {
         "GPU": "dmlrun_runtime.gpu.ordering.quantile",
-        "FED": "dmlrun_runtime.sites.twins.quantiles.quantile",
-        "SPARK": "dmlrun_runtime.spark.twins.statistics.quantile",
+        "FED": ("dmlrun_runtime.tiled.rules.ranks", "dmlrun_runtime.sites.twins.quantiles.rank", ("x", "weights"), ()),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.ranks",
+            "dmlrun_runtime.spark.twins.statistics.rank",
+            ("x", "weights"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.statistics.quantiles.quantiles": {
-        "FED": "dmlrun_runtime.sites.twins.quantiles.quantile",
-        "SPARK": "dmlrun_runtime.spark.twins.statistics.several",
+        "FED": ("dmlrun_runtime.tiled.rules.ranks", "dmlrun_runtime.sites.twins.quantiles.rank", ("x", "weights"), ()),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.ranks",
+            "dmlrun_runtime.spark.twins.statistics.rank",
+            ("x", "weights"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.statistics.quantiles.sort": {
         "FED": "dmlrun_runtime.sites.twins.quantiles.sort",
@@ -429,30 +544,88 @@ TWINS: dict[str, dict[str, str]] = {
     "dmlrun_runtime.kernels.trees.traversal.of_columns": {"SPARK": "dmlrun_runtime.spark.twins.trees.predict"},
     "dmlrun_runtime.kernels.weighted.operators.cross_entropy": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.cross_entropy",
-        "FED": "dmlrun_runtime.sites.twins.weighted.cross_entropy",
+        "FED": "dmlrun_runtime.sites.twins.weighted.stepwise",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.total",
     },
     "dmlrun_runtime.kernels.weighted.operators.product": {
         "GPU": "dmlrun_runtime.gpu.weighted.product",
-        "FED": "dmlrun_runtime.sites.twins.weighted.product",
+        "FED": "dmlrun_runtime.sites.twins.weighted.stepwise",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.product",
     },
     "dmlrun_runtime.kernels.weighted.operators.sigmoid": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.sigmoid",
-        "FED": "dmlrun_runtime.sites.twins.weighted.sigmoid",
+        "FED": "dmlrun_runtime.sites.twins.weighted.stepwise",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.cells",
     },
     "dmlrun_runtime.kernels.weighted.operators.squared_loss": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.squared_loss",
-        "FED": "dmlrun_runtime.sites.twins.weighted.squared_loss",
+        "FED": "dmlrun_runtime.sites.twins.weighted.stepwise",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.total",
     },
     "dmlrun_runtime.kernels.weighted.operators.unary": {
         "GPU": "dmlrun_runtime.kernels.weighted.operators.unary",
-        "FED": "dmlrun_runtime.sites.twins.weighted.unary",
+        "FED": "dmlrun_runtime.sites.twins.weighted.stepwise",
         "SPARK": "dmlrun_runtime.spark.twins.weighted.cells",
     },
     "dmlrun_runtime.sites.opening.federate": {"FED": "dmlrun_runtime.sites.opening.federate"},
+}
+
+# For each kernel, its terms by name and by kind. A term is a name, a constant, or an opcode with its operands.
+EXPANSIONS: dict[str, dict[str, Any]] = {
+    "dmlrun_runtime.kernels.aggregates.blocks.cross": {"result": ("ba+*", "left", "right", True)},
+    "dmlrun_runtime.kernels.matmul.products.chain": {
+        "p": ("ba+*", "x", "v"),
+        "XtXv": ("ba+*", "x", "p", True),
+        "XtwXv": ("ba+*", "x", ("*", "w", "p"), True),
+        "XtXvy": ("ba+*", "x", ("-", "p", "w"), True),
+    },
+    "dmlrun_runtime.kernels.weighted.operators.product": {
+        "p": ("ba+*", "u", "v", False, True),
+        "MULT_BASIC": ("*", "x", "p"),
+        "DIV_BASIC": ("/", "x", "p"),
+        "MULT_MINUS_BASIC": ("*", ("!=", "x", 0.0), ("-", "p", "x")),
+        "MULT_MINUS_4_BASIC": ("*", "x", ("-", "p", "w")),
+        "RESIDUAL_BASIC": ("*", "x", ("-", "w", "p")),
+        "MULT_LEFT": ("ba+*", ("*", "x", "p"), "u", True),
+        "DIV_LEFT": ("ba+*", ("/", "x", "p"), "u", True),
+        "MULT_MINUS_LEFT": ("ba+*", ("*", ("!=", "x", 0.0), ("-", "p", "x")), "u", True),
+        "MULT_MINUS_4_LEFT": ("ba+*", ("*", "x", ("-", "p", "w")), "u", True),
+        "RESIDUAL_LEFT": ("ba+*", ("*", "x", ("-", "w", "p")), "u", True),
+        "MULT_RIGHT": ("ba+*", ("*", "x", "p"), "v"),
+        "DIV_RIGHT": ("ba+*", ("/", "x", "p"), "v"),
+        "MULT_MINUS_RIGHT": ("ba+*", ("*", ("!=", "x", 0.0), ("-", "p", "x")), "v"),
+        "MULT_MINUS_4_RIGHT": ("ba+*", ("*", "x", ("-", "p", "w")), "v"),
+        "RESIDUAL_RIGHT": ("ba+*", ("*", "x", ("-", "w", "p")), "v"),
+        "DIV_BASIC_EPS": ("/", "x", ("+", "p", "w")),
+        "DIV_LEFT_EPS": ("ba+*", ("/", "x", ("+", "p", "w")), "u", True),
+        "DIV_RIGHT_EPS": ("ba+*", ("/", "x", ("+", "p", "w")), "v"),
+    },
+    "dmlrun_runtime.kernels.weighted.operators.squared_loss": {
+        "p": ("ba+*", "u", "v", False, True),
+        "POST": ("uak+", ("*", "w", ("^", ("-", "p", "x"), 2.0))),
+        "POST_NZ": ("uak+", ("*", ("!=", "x", 0.0), ("^", ("-", "p", "x"), 2.0))),
+        "PRE": ("uak+", ("^", ("-", ("*", "w", "p"), "x"), 2.0)),
+        "NONE": ("uak+", ("^", ("-", "p", "x"), 2.0)),
+    },
+    "dmlrun_runtime.kernels.weighted.operators.cross_entropy": {
+        "p": ("ba+*", "u", "v", False, True),
+        "BASIC": ("uak+", ("*", "x", ("log", "p"))),
+        "BASIC_EPS": ("uak+", ("*", "x", ("log", ("+", "p", "w")))),
+    },
+    "dmlrun_runtime.kernels.weighted.operators.sigmoid": {
+        "p": ("ba+*", "u", "v", False, True),
+        "rising": ("/", 1.0, ("+", 1.0, ("exp", ("*", "p", -1.0)))),
+        "falling": ("/", 1.0, ("+", 1.0, ("exp", "p"))),
+        "BASIC": ("*", "x", "rising"),
+        "MINUS": ("*", "x", "falling"),
+        "LOG": ("*", "x", ("log", "rising")),
+        "LOG_MINUS": ("*", "x", ("log", "falling")),
+    },
+    "dmlrun_runtime.kernels.weighted.operators.unary": {
+        "p": ("ba+*", "u", "v", False, True),
+        "MULT": ("*", "x", ("operator", "p")),
+        "DIV": ("/", "x", ("operator", "p")),
+    },
 }
 
 # These take a value as it is, wherever it lives.

@@ -40,6 +40,11 @@ FAULTS = {
     "loops:\n  writers: {linalg.eigen.eigen: writers.products.eigen}": "no function writers.products.eigen",
     "loops:\n  writers: {linalg.eigen.eigen: writers.products.solve}": "needs 'left', which the kernel",
     "loops:\n  recorders: {control.sizes.rows: gpu.recorders.rows}": "already among the recorders",
+    "split:\n  control.sizes.rows: cells(y)": "no parameter 'y' to split",
+    "split:\n  control.sizes.rows: cells": "must be like cells(left, right)",
+    "split:\n  control.sizes.rows: rows(x, size='n')": "no option 'size'",
+    "expands_to:\n  control.sizes.rows: {result: x + y}": "cannot use 'y'",
+    "expands_to:\n  control.sizes.rows: {result: '`rev`(x)'}": "no opcode with a split",
     "opcodes:\n  - {opcode: ]": "expected",
 }
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from importlib.util import find_spec
 from math import inf
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
+from dmlrun.execution.link.catalogue import SpecCatalogue, load_twin
 from dmlrun.execution.link.profile import Counter
 from dmlrun_generated.twins import TWINS
 from dmlrun_runtime.core import kinds
@@ -23,7 +22,7 @@ from dmlrun_runtime.instructions.model import Instruction, Kernel
 from dmlrun_runtime.state import session
 from dmlrun_runtime.state.placement import GPU, PRECEDENCE, SPARK, Call, Placed, local, placed_in
 
-_twin = cache(resolve_name)
+_CATALOGUES = {home: SpecCatalogue(home) for home in PRECEDENCE}
 _session = session.current
 _ARRAY = np.ndarray
 
@@ -106,7 +105,9 @@ class PlacedKernel:
 
     def _call(self, home: str, values: tuple[Value, ...], forced: bool) -> Call:
         arguments = dict(zip(self._names, values, strict=False))
-        return Call(self._instruction, self._function, _twin(self._twins[home]), arguments, forced)
+        return Call(
+            self._instruction, self._function, load_twin(self._twins[home]), arguments, forced, _CATALOGUES[home]
+        )
 
     def _on(self, home: str, values: tuple[Value, ...], forced: bool) -> Value:
         result = _session().places.start(home).run(self._call(home, values, forced))

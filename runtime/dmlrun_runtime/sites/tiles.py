@@ -171,7 +171,7 @@ def joined(parts: Sequence[Part], by_column: bool) -> Part:
     return reduce(lambda left, right: left.link.run("append", left, right, -1, then=[by_column]), parts)
 
 
-def beside(x: Value, tile: Tile) -> Part | float:
+def broadcast_to(x: Value, tile: Tile) -> Part | float:
     """What of a cell-wise operand meets a tile, at its site. A scalar or a vector stretches there."""
     if isinstance(x, float):
         return x
@@ -179,7 +179,7 @@ def beside(x: Value, tile: Tile) -> Part | float:
     return piece(x, rows, cols, tile.link)
 
 
-def leader(*values: Value) -> Federated:
+def driving_operand(*values: Value) -> Federated:
     """The largest federated value, which is the one not to move."""
     return max((each for each in values if isinstance(each, Federated)), key=lambda each: each.size)
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from dmlrun_runtime.core import kinds, locks
 from dmlrun_runtime.core.errors import ArgumentError
@@ -80,6 +80,19 @@ def placed_in(value: Value) -> Iterator[Placed]:
             yield from placed_in(item)
 
 
+class Catalogue(Protocol):
+    """What the spec says of kernels on one back end. The linker supplies it, as it can see the generated tables."""
+
+    def redirect(self, call: Call, kernel: Callable[..., Any], /, **arguments: Value) -> Call:
+        """A call of another kernel, with that kernel's twin."""
+
+    def expand(self, call: Call, /, **given: Value) -> Value:
+        """Runs the kernel's `expands_to`, with these values in place of its arguments or named terms."""
+
+    def operands(self, call: Call) -> list[str]:
+        """The names in the result of its `expands_to`, in order."""
+
+
 class Call(NamedTuple):
     """One execution of an instruction, offered to a back end."""
 
@@ -88,6 +101,7 @@ class Call(NamedTuple):
     twin: Callable[..., Any]
     arguments: Mapping[str, Value]  # by the kernel's parameters; any matrix or frame may be local or this back end's
     forced: bool  # it cannot run on CP, or the instruction names this back end
+    catalogue: Catalogue
 
     def run_twin(self) -> Value:
         """A twin takes those of the kernel's parameters that it needs, and perhaps `call`."""

@@ -7,11 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.jit.two_sum import restored
-from dmlrun_runtime.kernels.statistics.columns import are_columns
-from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.misfits import rejected
 
 # A product of powers: for each factor, a column's position, what is subtracted from its cells, and the exponent.
 Term = Sequence[tuple[int, float, int]]
@@ -19,18 +16,14 @@ Term = Sequence[tuple[int, float, int]]
 Sums = Callable[[Sequence[Matrix], Matrix | None, Sequence[Term]], Any]
 
 
-def moment(call: Call, sums: Sums, x: Matrix, order: int, weights: Matrix | None) -> Value:
-    if order not in (0, 2, 3, 4) or not are_columns(x, weights):
-        return rejected(call)
-    total, (mean,) = _means(sums, [x], weights)
-    return mean if order == 0 else float(sums([x], weights, [[(0, mean, order)]])[0] / total)
+def moment(sums: Sums, columns: Sequence[Matrix], weights: Matrix | None, order: int) -> float:
+    total, (mean,) = _means(sums, columns, weights)
+    return mean if order == 0 else float(sums(columns, weights, [[(0, mean, order)]])[0] / total)
 
 
-def covariance(call: Call, sums: Sums, x: Matrix, y: Matrix, weights: Matrix | None) -> Value:
-    if not are_columns(x, y, weights):
-        return rejected(call)
-    total, (first, second) = _means(sums, [x, y], weights)
-    return 0.0 if total == 1 else float(sums([x, y], weights, [[(0, first, 1), (1, second, 1)]])[0] / (total - 1))
+def covariance(sums: Sums, columns: Sequence[Matrix], weights: Matrix | None) -> float:
+    total, (first, second) = _means(sums, columns, weights)
+    return 0.0 if total == 1 else float(sums(columns, weights, [[(0, first, 1), (1, second, 1)]])[0] / (total - 1))
 
 
 def _means(sums: Sums, columns: Sequence[Matrix], weights: Matrix | None) -> tuple[np.float64, list[float]]:

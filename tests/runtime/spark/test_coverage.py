@@ -3,7 +3,8 @@
 from dmlrun_generated.opcodes import OPCODES
 from dmlrun_generated.twins import ANYWHERE, TWINS
 from dmlrun_runtime.core import kinds
-from dmlrun_runtime.core.signatures import union
+from dmlrun_runtime.core.signatures import parameter_names, union
+from dmlrun_runtime.spark.twins.compression import plain_kernel
 from tests.support import SPEC
 
 ON_THE_DRIVER = {
@@ -25,3 +26,13 @@ def test_every_kernel_of_the_spark_table_has_a_twin():
     table = [OPCODES[name] for name, op in SPEC.opcodes.items() if "SPARK" in op.exec_types]
     kernels = {kernel.name for op in table for kernel in op.kernels if meets_values_on_spark(kernel)}
     assert {name for name in kernels - ANYWHERE if "SPARK" not in TWINS.get(name, ())} == ON_THE_DRIVER.keys()
+
+
+def test_a_kernel_of_compressed_matrices_has_a_plain_one_with_its_parameters():
+    cases = [(op, kernel) for op in OPCODES.values() for kernel in op.kernels]
+    coded = [(op, each) for op, each in cases if str(TWINS.get(each.name, {}).get("SPARK")).endswith(".plainly")]
+    assert coded
+    for op, kernel in coded:
+        plain = plain_kernel(op, kernel.load())
+        assert set(parameter_names(kernel.load())) <= set(parameter_names(plain)), op
+        assert "SPARK" in TWINS[f"{plain.__module__}.{plain.__name__}"], op

@@ -10,7 +10,6 @@ import numpy as np
 
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
-from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import Dense, Matrix
 from dmlrun_runtime.kernels.aggregates import partials
 from dmlrun_runtime.kernels.cells.cellwise import broadcast_shape
@@ -18,7 +17,8 @@ from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import Federated, Records, Tile, overlap, result, shifted
 from dmlrun_runtime.sites.twins import cells, reorganise
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.rules import Task
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 _AXES = {"col": 0, "row": 1}
 
@@ -41,28 +41,16 @@ def _partial(op: AggregateOp, tile: Tile) -> Tile:
     return tile.holding(tile.link.run("uapartial", tile.part, then=[op.opcode, tile.cols.start + 1]))
 
 
-def of_all(op: AggregateOp, x: Federated) -> float:
-    parts = fetch([_partial(op, tile).part for tile in x.tiles])
-    return float(partials.merge(op.fold, parts, in_rows=False)[0, 0])
-
-
-def of_each(op: AggregateOp, x: Federated) -> Matrix:
-    """Of each row or column."""
-    axis = _AXES[op.direction]
-    if x.is_whole_along(axis):
-        return _folded(x.mapped(lambda tile: tile.link.run(op.opcode, tile.part)).tiles, axis, x.records)
+def fold(op: AggregateOp, x: Federated, picks: int | None = None) -> Matrix | float:
+    axis, width = _AXES.get(op.direction), picks or 1
+    if axis is not None and x.is_whole_along(axis):
+        tiles = x.mapped(lambda tile: tile.link.run(op.opcode, tile.part, then=[1, picks] if picks else ())).tiles
+        return _folded(tiles, axis, x.records, width)
     tiles = [_partial(op, tile) for tile in x.tiles]
-    return _merged(op.fold, tiles, fetch(tile.part for tile in tiles), axis).take([0], axis)
-
-
-def row_index(op: AggregateOp, x: Federated, picks: int) -> Matrix:
-    if picks not in (1, 2):
-        raise ArgumentError(f"{op.opcode} gives 1 or 2 columns, not {picks}")
-    if x.is_whole_along(1):
-        tiles = x.mapped(lambda tile: tile.link.run(op.opcode, tile.part, then=[1, picks])).tiles
-        return _folded(tiles, 1, x.records, picks)
-    tiles = [_partial(op, tile) for tile in x.tiles]
-    return _merged(op.fold, tiles, fetch(tile.part for tile in tiles), 1)[:, :picks].copy()
+    parts = fetch(tile.part for tile in tiles)
+    if axis is None:
+        return float(partials.merge(op.fold, parts, in_rows=False)[0, 0])
+    return _merged(op.fold, tiles, parts, axis).take(range(width), axis)
 
 
 def _folded(tiles: Sequence[Tile], axis: int, records: Records, length: int = 1) -> Matrix:
@@ -86,7 +74,7 @@ def _merged(fold: Fold, tiles: Sequence[Tile], values: Sequence[Matrix], axis: i
 
 def trace(call: Call, x: Federated) -> float:
     if x.shape[0] != x.shape[1]:
-        return rejected(call)  # type: ignore[no-any-return]
+        return raise_in_kernel(call)  # type: ignore[no-any-return]
     return totals(reorganise.diagonal_of_square(x))[0]
 
 
@@ -95,7 +83,7 @@ def of_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Ma
     shape = broadcast_shape("*", first, second, True)
     if 0 in broadcast_shape("*", np.broadcast_to(0.0, shape), third, True):
         return NotImplemented
-    met = cells.meetings(first, second, third)
+    met = cells.colocated(first, second, third)
     tiles = [tile.holding(tile.link.run(op.opcode, *parts)) for tile, parts in met]
     if op.direction == "all":
         return float(np.sum(fetch(tile.part for tile in tiles)))
@@ -104,5 +92,5 @@ def of_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Ma
     return _merged(op.fold, tiles, fetch(tile.part for tile in tiles), 0, corrected=False)
 
 
-def contains(target: Federated, pattern: float) -> bool:
-    return any(fetch([tile.link.run("contains", target=tile.part, pattern=pattern) for tile in target.tiles]))
+def search(call: Call, task: Task, x: Federated) -> bool:
+    return any(fetch([cells.run_task(call, task, tile) for tile in x.tiles]))

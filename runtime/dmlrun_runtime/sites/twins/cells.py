@@ -11,20 +11,28 @@ from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.kernels.cells.cellwise import broadcast_shape, fit_outer, ternary_shape
 from dmlrun_runtime.sites.link import Part
-from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Records, Tile, beside, leader, records_of
+from dmlrun_runtime.sites.tiles import (
+    FederatedMatrix,
+    Records,
+    Tile,
+    broadcast_to,
+    driving_operand,
+    records_of,
+)
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.rules import Task
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
-def meetings(*operands: Matrix | float) -> list[tuple[Tile, list[Part | float]]]:
+def colocated(*operands: Matrix | float) -> list[tuple[Tile, list[Part | float]]]:
     """For each tile of the result, the operands at its site. Their shapes fit."""
     shape = np.broadcast_shapes(*(each.shape for each in operands if not isinstance(each, float)))
-    lead = leader(*operands)
+    lead = driving_operand(*operands)
     tiles = lead.tiles
     for axis in (0, 1):
         if lead.shape[axis] != shape[axis]:
             tiles = [tile.over(axis, range(shape[axis])) for tile in tiles]
-    return [(tile, [tile.part if each is lead else beside(each, tile) for each in operands]) for tile in tiles]
+    return [(tile, [tile.part if each is lead else broadcast_to(each, tile) for each in operands]) for tile in tiles]
 
 
 def joint_records(*operands: Matrix | float) -> Records:
@@ -33,34 +41,39 @@ def joint_records(*operands: Matrix | float) -> Records:
 
 
 def apply(opcode: str, *operands: Matrix | float) -> FederatedMatrix:
-    tiles = [tile.holding(tile.link.run(opcode, *parts)) for tile, parts in meetings(*operands)]
+    tiles = [tile.holding(tile.link.run(opcode, *parts)) for tile, parts in colocated(*operands)]
     return FederatedMatrix(tiles, joint_records(*operands))
 
 
-def unary(op: CellOp, x: Federated) -> Matrix:
-    return apply(op.opcode, x)
+def map_cells(call: Call, task: Task, operands: Sequence[Matrix | float]) -> Matrix:
+    if "op" not in task.fixed:
+        return driving_operand(*operands).mapped(lambda tile: run_task(call, task, tile))
+    return _checked(task.fixed["op"], operands, task.fixed.get("scripted", True))
 
 
-def binary(op: CellOp, left: Matrix | float, right: Matrix | float, scripted: bool) -> Matrix:
-    shape = broadcast_shape(op.opcode, left, right, scripted)
-    return np.zeros(shape) if 0 in shape else apply(op.opcode, left, right)
+def run_task(call: Call, task: Task, tile: Tile) -> Part:
+    """Queues the call's own opcode, whose fields are key=value pairs, for one tile."""
+    return tile.link.run(call.instruction.op.name, **{task.names[0]: tile.part, **task.fixed})
 
 
-def ternary(op: CellOp, first: Matrix | float, second: Matrix | float, third: Matrix | float) -> Matrix:
-    shape = ternary_shape(op.opcode, (first, second, third))
-    return np.zeros(shape) if 0 in shape else apply(op.opcode, first, second, third)
+def _checked(op: CellOp, operands: Sequence[Matrix | float], scripted: bool) -> Matrix:
+    if len(operands) == 2:
+        shape = broadcast_shape(op.opcode, operands[0], operands[1], scripted)
+    else:
+        shape = ternary_shape(op.opcode, operands)
+    return np.zeros(shape) if 0 in shape else apply(op.opcode, *operands)
 
 
 def nary(op: CellOp, inputs: Sequence[Matrix | float]) -> Matrix:
     """From the largest to the smallest, with a federated one among the first two."""
-    lead = leader(*inputs)
+    lead = driving_operand(*inputs)
     rest = [*inputs]
     del rest[next(at for at, each in enumerate(rest) if each is lead)]
     first, *others = sorted(rest, key=_cells, reverse=True) or [None]
     if first is None:
         return lead
     ordered = [*sorted([lead, first], key=_cells, reverse=True), *others]
-    return reduce(lambda left, right: binary(op, left, right, True), ordered)
+    return reduce(lambda left, right: _checked(op, (left, right), True), ordered)
 
 
 def _cells(x: Matrix | float) -> int:
@@ -69,13 +82,7 @@ def _cells(x: Matrix | float) -> int:
 
 def outer(call: Call, operator: CellOp, left: Matrix, right: Matrix) -> Matrix:
     if not fit_outer(left, right):
-        return rejected(call)
+        return raise_in_kernel(call)
     if left.shape != right.shape and right.shape[0] != 1:
         return NotImplemented
-    return binary(operator, left, right, False)
-
-
-def replace(target: Federated, pattern: float, replacement: float) -> Federated:
-    return target.mapped(
-        lambda tile: tile.link.run("replace", target=tile.part, pattern=pattern, replacement=replacement)
-    )
+    return _checked(operator, (left, right), False)

@@ -8,9 +8,12 @@ from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import Scalar
 from dmlrun_runtime.kernels.frames.cleaning import number_families
 from dmlrun_runtime.kernels.frames.frame import Frame, default_names, text_row
-from dmlrun_runtime.sites.link import Part, fetch
+from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import DOWN, FederatedFrame, FederatedMatrix, Tile, checked
+from dmlrun_runtime.sites.twins.cells import run_task
 from dmlrun_runtime.sites.twins.columns import in_common_types
+from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.rules import task_of
 
 
 def opened(tiles: Sequence[Tile], local: Frame | None) -> FederatedFrame:
@@ -42,11 +45,8 @@ def column_names(x: FederatedFrame) -> Frame:
     return text_row(x.names)
 
 
-def replace(target: FederatedFrame, pattern: Scalar, replacement: Scalar) -> FederatedFrame:
-    def replaced(tile: Tile) -> Part:
-        return tile.link.run("replace", target=tile.part, pattern=pattern, replacement=replacement)
-
-    result = target.mapped(replaced)
+def replace(call: Call, target: FederatedFrame, pattern: Scalar) -> FederatedFrame:
+    result = target.mapped(lambda tile: run_task(call, task_of(call, ["target"]), tile))
     return checked(result) if number_families(pattern) else result
 
 

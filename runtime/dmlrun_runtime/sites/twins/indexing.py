@@ -13,11 +13,21 @@ from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.frames.indexing import converted
 from dmlrun_runtime.kernels.layout import append, indexing
 from dmlrun_runtime.sites.link import Part
-from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, Tile, checked, joined, leader, overlap, piece, shifted
+from dmlrun_runtime.sites.tiles import (
+    Federated,
+    FederatedFrame,
+    Tile,
+    checked,
+    driving_operand,
+    joined,
+    overlap,
+    piece,
+    shifted,
+)
 from dmlrun_runtime.sites.twins.columns import in_common_types, retyped, types_in
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.columns import are_alike
-from dmlrun_runtime.tiled.misfits import rejected, stand_in
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel, stand_in
 
 
 def _spans(x: Value, *bounds: int) -> tuple[range, range]:
@@ -42,7 +52,7 @@ def read_cell(x: Federated, row: int, col: int) -> float:
 def write(call: Call, x: Value, value: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> Value:
     rows, cols = _spans(x, first_row, last_row, first_col, last_col)
     if (len(rows), len(cols)) != _shape(value):
-        return rejected(call)
+        return raise_in_kernel(call)
     if not isinstance(x, Federated):
         # Whole columns of a row partition, or whole rows of a column partition, take a local matrix to their sites.
         axis = int(len(rows) < x.shape[0])
@@ -70,7 +80,7 @@ def write_frame(
 ) -> Value:
     rows, cols = _spans(x, first_row, last_row, first_col, last_col)
     if (len(rows), len(cols)) != _shape(value):
-        return rejected(call)
+        return raise_in_kernel(call)
     if not isinstance(x, FederatedFrame):
         return NotImplemented
     old = x.header.columns[cols.start : cols.stop]
@@ -106,25 +116,25 @@ def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
 
 def bind(inputs: Sequence[Matrix | Frame], by_column: bool) -> Federated:
     """Parts that have the same rows at the same site are joined there, so a row partition stays one."""
-    axis, lead = int(by_column), leader(*inputs)
+    axis, lead = int(by_column), driving_operand(*inputs)
     across = lead.shape[1 - axis]
-    if misfit := [each for each in inputs if each.shape[1 - axis] != across and each.shape != (0, 0)]:
-        pair = stand_in((lead, misfit[0]) if inputs[0] is not misfit[0] else (misfit[0], lead))
+    if unequal := [each for each in inputs if each.shape[1 - axis] != across and each.shape != (0, 0)]:
+        pair = stand_in((lead, unequal[0]) if inputs[0] is not unequal[0] else (unequal[0], lead))
         (frame_append if isinstance(lead, FederatedFrame) else append).bind(pair, by_column)
     inputs = [each for each in inputs if each.shape[axis]]
     length = sum(each.shape[axis] for each in inputs)
-    joins = lead.is_whole_along(axis) and not lead.records[axis] and all(_lies_beside(x, lead, axis) for x in inputs)
+    joins = lead.is_whole_along(axis) and not lead.records[axis] and all(_is_colocated(x, lead, axis) for x in inputs)
     sources = []
     if joins:
         tiles = [
-            tile.over(axis, range(length)).holding(joined([_beside(x, tile, axis).part for x in inputs], by_column))
+            tile.over(axis, range(length)).holding(joined([_aligned(x, tile, axis).part for x in inputs], by_column))
             for tile in lead.tiles
         ]
     else:
         tiles, start = [], 0
         edge = [tile for tile in lead.tiles if tile.span(axis).start == 0]
         for x in inputs:
-            own = x.tiles if isinstance(x, Federated) else [_beside(x, tile, axis) for tile in edge]
+            own = x.tiles if isinstance(x, Federated) else [_aligned(x, tile, axis) for tile in edge]
             tiles += [tile.moved(axis, start) for tile in own]
             sources += [x] * len(own)
             start += x.shape[axis]
@@ -136,7 +146,7 @@ def bind(inputs: Sequence[Matrix | Frame], by_column: bool) -> Federated:
     return lead.like(tiles, Frame(columns, inputs[0].header.given_names))
 
 
-def _lies_beside(x: Value, lead: Federated, axis: int) -> bool:
+def _is_colocated(x: Value, lead: Federated, axis: int) -> bool:
     """Whether no rows would have to leave a site."""
     return not isinstance(x, Federated) or all(
         tile.link is other.link
@@ -146,6 +156,6 @@ def _lies_beside(x: Value, lead: Federated, axis: int) -> bool:
     )
 
 
-def _beside(x: Value, tile: Tile, axis: int) -> Tile:
+def _aligned(x: Value, tile: Tile, axis: int) -> Tile:
     spans = tile.over(axis, range(x.shape[axis]))
     return spans.holding(piece(x, spans.rows, spans.cols, tile.link))

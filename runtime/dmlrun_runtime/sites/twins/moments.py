@@ -8,23 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.sites.tiles import Federated
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.sites.twins.aggregates import totals
-from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled import moments
 
 
-def moment(call: Call, x: Matrix, order: int, weights: Matrix | None) -> Value:
-    return moments.moment(call, _sums, x, order, weights)
-
-
-def covariance(call: Call, x: Matrix, y: Matrix, weights: Matrix | None) -> Value:
-    return moments.covariance(call, _sums, x, y, weights)
-
-
-def _sums(columns: Sequence[Matrix], weights: Matrix | None, terms: Sequence[moments.Term]) -> Any:
+def sums(columns: Sequence[Matrix], weights: Matrix | None, terms: Sequence[moments.Term]) -> Any:
     def product(term: moments.Term) -> Matrix:
         factors = [_power(columns[at], centre, exponent) for at, centre, exponent in term]
         factors += [] if weights is None else [weights]

@@ -9,20 +9,22 @@ from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.tiles import Federated, Records, Tile, beside, leader, piece, records_of, result
-from dmlrun_runtime.sites.twins import cells
+from dmlrun_runtime.sites.tiles import (
+    Federated,
+    Records,
+    Tile,
+    broadcast_to,
+    driving_operand,
+    piece,
+    records_of,
+    result,
+)
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
-def multiply(call: Call, left: Matrix, right: Matrix, transpose_left: bool, transpose_right: bool) -> Matrix:
-    if left.shape[not transpose_left] != right.shape[transpose_right]:
-        return rejected(call)
-    return product(left, right, transpose_left, transpose_right)
-
-
-def select(call: Call, left: Matrix, right: Matrix) -> Matrix:
-    return product(left, right, opcode="select") if left.shape[1] == right.shape[0] else rejected(call)
+def contract(call: Call, left: Matrix, right: Matrix, flip_left: bool, flip_right: bool) -> Matrix:
+    return product(left, right, flip_left, flip_right, "ba+*" if call.kernel is products.multiply else "select")
 
 
 def product(
@@ -34,7 +36,7 @@ def product(
     shape = left.shape[outer[0]], right.shape[outer[1]]
     if 0 in shape:
         return np.zeros(shape)
-    lead = int(leader(left, right) is not left)
+    lead = int(driving_operand(left, right) is not left)
     other = 1 - lead
     flags = (1, transpose_left, transpose_right) if transpose_left or transpose_right else ()
     tiles = []
@@ -75,27 +77,16 @@ def chain(call: Call, x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Matr
     """With whole rows at each site, it takes one request, in which only `v` and the result travel."""
     (rows, cols), width = x.shape, v.shape[1]
     if cols != v.shape[0] or (w is None) != (kind == "XtXv"):
-        return rejected(call)
+        return raise_in_kernel(call)
     if w is not None and not cellwise.stretches(w.shape, (rows, width)):
         either_way = kind == "XtwXv" or (rows, width) == (1, 1)
         if not (either_way and cellwise.stretches((rows, width), w.shape)):
-            return rejected(call)
+            return raise_in_kernel(call)
     elif isinstance(x, Federated) and x.is_whole_along(1) and not x.records[1] and width:
         tiles = []
         for tile in x.tiles:
             others = [piece(v, range(cols), range(width), tile.link)]
-            others += [] if w is None else [beside(w, tile.over(1, range(width)))]  # type: ignore[list-item]
+            others += [] if w is None else [broadcast_to(w, tile.over(1, range(width)))]  # type: ignore[list-item]
             tiles.append(Tile(tile.cols, range(width), tile.link.run("mmchain", tile.part, *others, then=[kind, 1])))
         return _summed(tiles, (cols, width), (False, records_of(v)[1]))
-    inner = product(x, v)
-    if w is not None:
-        inner = _combined(inner, w, kind == "XtwXv")
-    return product(x, inner, True) if inner.shape[0] == rows else rejected(call)
-
-
-def _combined(inner: Matrix, w: Matrix, multiplies: bool) -> Matrix:
-    if not isinstance(inner, Federated) and not isinstance(w, Federated):
-        return (np.multiply if multiplies else np.subtract)(storage.dense(inner), storage.dense(w))
-    if not multiplies:
-        return cells.apply("-", inner, w)
-    return cells.apply("*", inner, w) if cellwise.stretches(w.shape, inner.shape) else cells.apply("*", w, inner)
+    return call.catalogue.expand(call)

@@ -18,7 +18,7 @@ from dmlrun_runtime.sites.tiles import AtSites, Federated
 from dmlrun_runtime.sites.twins import cells, indexing
 from dmlrun_runtime.sites.twins.aggregates import totals
 from dmlrun_runtime.state.placement import Call, PlacedMatrix, local
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 MOST_RANKS = 1000  # to ask for more is to ask for the values
 
@@ -38,7 +38,7 @@ class Sorted(AtSites, PlacedMatrix):
         self._x = x
         self._weights = weights
         operands = (x,) if weights is None else (x, weights)
-        self._tables = [tile.link.run("qsort", *parts) for tile, parts in cells.meetings(*operands)]
+        self._tables = [tile.link.run("qsort", *parts) for tile, parts in cells.colocated(*operands)]
         self.total = x.shape[0]
 
     def ranked(self) -> Sorted:
@@ -102,30 +102,17 @@ class Sorted(AtSites, PlacedMatrix):
 
 def sort(call: Call, x: Matrix, weights: Matrix | None) -> Sorted:
     if not are_columns(x, weights):
-        return rejected(call)  # type: ignore[no-any-return]
+        return raise_in_kernel(call)  # type: ignore[no-any-return]
     return Sorted(x, weights) if isinstance(x, Federated) else NotImplemented
 
 
-def _picked(table: Sorted, kind: str, dialect: str, p: Matrix | float = 0.5) -> Matrix | float:
-    p = local(p)
-    if table is NotImplemented or kind == "RANGEPICK" or np.size(p) > MOST_RANKS:
-        return NotImplemented
-    return quantiles.picked(table.ranked(), kind, dialect, p)
+def rank(call: Call, x: Matrix, weights: Matrix | None, wanted: int) -> Sorted | None:
+    return Sorted(x, weights).ranked() if isinstance(x, Federated) and wanted <= MOST_RANKS else None
 
 
 def pick(x: Matrix, kind: str, dialect: str, p: Matrix | float) -> Matrix | float:
     if isinstance(x, Federated) and x.shape[1] <= 2:
         x = Sorted(*(indexing.read(x, 1, x.shape[0], col, col) for col in range(1, x.shape[1] + 1)))
-    return _picked(x, kind, dialect, p) if isinstance(x, Sorted) else NotImplemented
-
-
-def quantile(call: Call, x: Matrix, p: Matrix | float, weights: Matrix | None) -> Matrix | float:
-    return _picked(sort(call, x, weights), "VALUEPICK", call.arguments.get("dialect", ""), p)
-
-
-def median(call: Call, x: Matrix, weights: Matrix | None) -> Matrix | float:
-    return _picked(sort(call, x, weights), "MEDIAN", "")
-
-
-def interquartile_mean(call: Call, x: Matrix, weights: Matrix | None) -> Matrix | float:
-    return _picked(sort(call, x, weights), "IQM", "")
+    if not isinstance(x, Sorted) or np.size(p := local(p)) > MOST_RANKS or kind == "RANGEPICK":
+        return NotImplemented
+    return quantiles.picked(x.ranked(), kind, dialect, p)

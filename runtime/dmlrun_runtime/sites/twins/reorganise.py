@@ -11,7 +11,7 @@ from dmlrun_runtime.sites.link import Link, Part, fetch
 from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Tile, joined, overlap, piece
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def transpose(x: Federated) -> Matrix:
@@ -37,7 +37,7 @@ def roll(x: Federated, shift: int) -> Matrix:
 def diagonal(call: Call, x: Federated) -> Matrix:
     size, cols = x.shape
     if cols != 1:
-        return diagonal_of_square(x) if size == cols else rejected(call)
+        return diagonal_of_square(x) if size == cols else raise_in_kernel(call)
 
     def band(tile: Tile) -> Tile:
         before, after = (_zeros(len(tile.rows), width, tile.link) for width in (tile.rows.start, size - tile.rows.stop))
@@ -62,7 +62,7 @@ def reshape(call: Call, x: Federated, rows: int, cols: int, by_row: bool) -> Mat
     """By row, where each site's cells fill whole rows."""
     width = x.shape[1]
     if min(rows, cols) < 1 or rows * cols != x.size:
-        return rejected(call)
+        return raise_in_kernel(call)
     if (rows, cols) == x.shape:
         return x
     if not (by_row and x.is_whole_along(1)) or any(tile.rows.stop * width % cols for tile in x.tiles):
@@ -83,7 +83,7 @@ def remove_empty(call: Call, target: Matrix, margin: str, select: Matrix | None,
     if select is None:
         select = _occupied(target, axis)
     elif select.shape not in ((length, 1), (1, length)):
-        return NotImplemented if select.shape[0] * select.shape[1] >= length else rejected(call)
+        return NotImplemented if select.shape[0] * select.shape[1] >= length else raise_in_kernel(call)
     if select.shape[axis] != length:
         select = transpose(select) if isinstance(select, Federated) else select.T
     spans = sorted({tile.span(axis) for tile in target.tiles}, key=lambda span: span.start)

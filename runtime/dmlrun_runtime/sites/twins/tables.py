@@ -10,7 +10,7 @@ from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.instructions.operands import Size
 from dmlrun_runtime.kernels.layout.filters import axis_of
 from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Tile, beside, checked
+from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Tile, broadcast_to, checked
 from dmlrun_runtime.sites.twins import aggregates, cells
 
 _UNKNOWN = -1
@@ -34,7 +34,7 @@ def table(
     if numbers_rows and isinstance(b, Federated):
         return table_of_rows(b, weights, rows, cols)
     sizes = _sizes(rows, cols)
-    met = cells.meetings(a, b, weights)
+    met = cells.colocated(a, b, weights)
     terms = fetch([tile.link.run("ctable", *parts, *sizes, then=[ignore_zeros]) for tile, parts in met])
     shape = max(term.shape[0] for term in terms), max(term.shape[1] for term in terms)
     if all(type(term) is np.ndarray for term in terms):
@@ -61,7 +61,7 @@ def table_of_rows(b: Matrix, weights: Matrix | float, rows: int, cols: int) -> M
         return NotImplemented
 
     def encoded(tile: Tile) -> Tile:
-        operands = 1, tile.part, beside(weights, tile), *_sizes(len(tile.rows), cols)
+        operands = 1, tile.part, broadcast_to(weights, tile), *_sizes(len(tile.rows), cols)
         return Tile(tile.rows, range(cols), tile.link.run("ctableexpand", *operands, then=[False]))
 
     return checked(b.like(map(encoded, b.within(range(rows), range(1)))))

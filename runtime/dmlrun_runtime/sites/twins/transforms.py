@@ -20,13 +20,13 @@ from dmlrun_runtime.kernels.frames.transform import metadata
 from dmlrun_runtime.kernels.frames.transform.encoders import BagOfWords, Bin, Hash, Recode, WordEmbedding
 from dmlrun_runtime.kernels.frames.transform.mean import Total
 from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
-from dmlrun_runtime.sites.link import fetch
+from dmlrun_runtime.sites.link import Part, fetch
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked
 from dmlrun_runtime.sites.twins import cells, frames, indexing
 from dmlrun_runtime.sites.twins.aggregates import maxima, totals
 from dmlrun_runtime.sites.twins.quantiles import MOST_RANKS, Sorted
 from dmlrun_runtime.tiled import encoders
-from dmlrun_runtime.tiled.misfits import stand_in
+from dmlrun_runtime.tiled.shape_errors import stand_in
 
 _DIALECT = "3.4"  # that of the sites
 _KEYS = {Recode: "recode", Hash: "hash", BagOfWords: "bag_of_words"}
@@ -101,10 +101,14 @@ def _fit(plan: ColumnPlan, counts: Counter[str], target: FederatedFrame, at: int
         x = frames.to_matrix(_column(target, at))
         summary.present = int(totals(cells.apply("==", x, x))[0])
         if encoder.by_width and summary.present:
-            sides = (cells.replace(each, nan, -inf) for each in (cells.apply("*", x, -1.0), x))
+            sides = (each.mapped(_without_nan) for each in (cells.apply("*", x, -1.0), x))
             negated, summary.high = maxima(*sides)
             summary.low = 0.0 - negated
     encoders.fit(plan, summary, lambda ranks: Sorted(x).at(ranks))
+
+
+def _without_nan(tile: Tile) -> Part:
+    return tile.link.run("replace", target=tile.part, pattern=nan, replacement=-inf)
 
 
 def _applied(target: Federated, plans: Sequence[ColumnPlan]) -> Matrix:

@@ -12,13 +12,15 @@ from dmlrun_runtime.core.aggregate_op import PROD, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.kernels.aggregates import aggregate, blocks, outer_chain, partials
+from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.cells.broadcast import combined
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, whole
 from dmlrun_runtime.spark.operators import Operand, folded, folded_at, in_turn, looks_sparse, mapped
 from dmlrun_runtime.spark.twins import cells
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.rules import Task
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 _TURNED = {"all": "all", "row": "col", "col": "row"}
 
@@ -56,9 +58,9 @@ def of_each(op: AggregateOp, x: Matrix) -> Value:
     return _of_rows(op, by_rows(x))
 
 
-def row_index(call: Call, op: AggregateOp, x: Matrix, picks: int) -> Value:
-    if picks not in (1, 2):
-        return rejected(call)
+def fold(op: AggregateOp, x: Matrix, picks: int | None = None) -> Value:
+    if picks is None:
+        return of_all(op, x) if op.direction == "all" else of_each(op, x)
     if is_flipped(x) and picks == 1:
         return merged(
             op, lambda span, band: partials.of_block(op, storage.settle(band.T), span.start + 1), [x.T], False
@@ -68,7 +70,7 @@ def row_index(call: Call, op: AggregateOp, x: Matrix, picks: int) -> Value:
 
 def trace(call: Call, op: AggregateOp, x: Matrix) -> Value:
     if x.shape[0] != x.shape[1]:
-        return rejected(call)
+        return raise_in_kernel(call)
     of_cells = op._replace(direction="all")
 
     def part(span: slice, band: Matrix) -> Dense:
@@ -79,9 +81,7 @@ def trace(call: Call, op: AggregateOp, x: Matrix) -> Value:
 
 def of_product(call: Call, op: AggregateOp, first: Matrix, second: Value, third: Value) -> Value:
     product = cells.applied(call, lambda *bands: combined(lambda a, b, c: a * b * c, *bands), [first, second, third])
-    if product is NotImplemented:
-        return product
-    return of_all(op, product) if op.direction == "all" else of_each(op, product)
+    return product if product is NotImplemented else fold(op, product)
 
 
 def with_own_aggregate(call: Call, operator: CellOp, aggregate: AggregateOp, x: Matrix) -> Value:
@@ -89,8 +89,8 @@ def with_own_aggregate(call: Call, operator: CellOp, aggregate: AggregateOp, x: 
         return mapped(lambda band: blocks.with_own_aggregate(operator, aggregate, band), [by_rows(x)], x.shape[1])
     if aggregate.direction == "diagonal" or aggregate.fold.partial_opcode is None:
         return NotImplemented
-    total = of_all(aggregate, x) if aggregate.direction == "all" else of_each(aggregate, x)
-    return cells.binary(call, operator, x, total, True)
+    task = Task(cellwise.binary, ("left", "right"), {"op": operator, "scripted": True})
+    return cells.map_cells(call, task, [x, fold(aggregate, x)])
 
 
 def of_pairs(aggregate: AggregateOp, operator: CellOp, left: Matrix, right: Matrix) -> Value:

@@ -15,9 +15,10 @@ from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.layout import filters
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped, transposed, whole
-from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, require_room, size_of
+from dmlrun_runtime.spark.operators import COSTLY, folded, looks_sparse, mapped, mapped_at, require_room, size_of
 from dmlrun_runtime.state.placement import Call, placed_in
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.rules import Task
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def applied(call: Call, function: Callable[..., Matrix], operands: Sequence[Value], work: float = 2.0) -> Value:
@@ -27,7 +28,7 @@ def applied(call: Call, function: Callable[..., Matrix], operands: Sequence[Valu
     try:
         trial = function(*(_stand_in(x, lengths) for x in operands))
     except ShapeError:
-        return rejected(call)
+        return raise_in_kernel(call)
     rows, cols = (lengths[length - 1] for length in trial.shape)
     full = [x for x in matrices if x.shape == (rows, cols)]
     on_spark = [x for x in full if isinstance(x, Blocked)]
@@ -60,41 +61,25 @@ def _operand(x: Value, rows: int) -> Any:
     return by_rows(x) if type(x) is not float and x.shape[0] == rows else whole(x)
 
 
-def _work(op: CellOp) -> float:
-    return 6.0 if op.costly else 2.0
+def map_cells(call: Call, task: Task, operands: Sequence[Value]) -> Value:
+    return applied(call, task, operands, 6.0 if "op" in task.fixed and task.fixed["op"].costly else 2.0)
 
 
-def unary(call: Call, op: CellOp, x: Matrix) -> Value:
-    return applied(call, lambda band: cellwise.unary(op, band), [x], _work(op))
-
-
-def binary(call: Call, op: CellOp, left: Value, right: Value, scripted: bool) -> Value:
-    return applied(call, lambda a, b: cellwise.binary(op, a, b, scripted), [left, right], _work(op))
-
-
-def ternary(call: Call, op: CellOp, first: Value, second: Value, third: Value) -> Value:
-    return applied(call, lambda *bands: cellwise.ternary(op, *bands), [first, second, third])
+def map_rows(function: Callable[..., Matrix], operands: Sequence[Matrix], shared: Sequence[Matrix], cols: int) -> Value:
+    return mapped(function, [*map(by_rows, operands), *map(whole, shared)], cols, work=COSTLY)
 
 
 def nary(call: Call, op: CellOp, inputs: Sequence[Value]) -> Value:
     return applied(call, lambda *bands: cellwise.nary(op, bands), inputs)
 
 
-def outer(call: Call, operator: CellOp, left: Matrix, right: Matrix) -> Value:
-    return applied(call, lambda a, b: cellwise.outer(operator, a, b), [left, right])
-
-
-def replace(call: Call, target: Matrix, pattern: float, replacement: float) -> Value:
-    return applied(call, lambda band: filters.replace(band, pattern, replacement), [target])
-
-
-def contains_value(target: Matrix, pattern: float) -> bool:
-    return folded(lambda band: filters.contains_value(band, pattern), [as_stored(target)], max)
+def search(call: Call, task: Task, x: Matrix) -> bool:
+    return bool(folded(task, [as_stored(x)], max))
 
 
 def contains_row(call: Call, target: Matrix, pattern: Matrix) -> Value:
     if pattern.shape != (1, target.shape[1]):
-        return rejected(call)
+        return raise_in_kernel(call)
     return folded(
         lambda band, row: filters.contains_row(band, storage.dense(row)), [by_rows(target), whole(pattern)], max
     )

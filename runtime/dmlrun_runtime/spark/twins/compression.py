@@ -7,41 +7,21 @@ the compressed form has the twin `plainly`, which passes the call on as one of p
 from __future__ import annotations
 
 from collections.abc import Callable
-from inspect import signature
+from itertools import dropwhile
 from math import inf
 
 from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.signatures import union
 from dmlrun_runtime.core.values import Matrix, Value, kind_of
-from dmlrun_runtime.kernels.aggregates import aggregate
-from dmlrun_runtime.kernels.cells import cellwise
-from dmlrun_runtime.kernels.compressed import aggregates as coded_aggregates
+from dmlrun_runtime.instructions.model import Opcode
 from dmlrun_runtime.kernels.compressed import binning, coding
-from dmlrun_runtime.kernels.compressed import cells as coded_cells
-from dmlrun_runtime.kernels.compressed import products as coded_products
 from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix
-from dmlrun_runtime.kernels.layout import indexing as plain_indexing
-from dmlrun_runtime.kernels.matmul import products as plain_products
 from dmlrun_runtime.spark.driver import current
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped
 from dmlrun_runtime.spark.operators import mapped, node_of, shortened
-from dmlrun_runtime.spark.twins import aggregates, cells, frames, indexing, products, transforms
+from dmlrun_runtime.spark.twins import cells, frames, transforms
 from dmlrun_runtime.state.placement import Call, local, placed_in
-
-# For each kernel of the compressed form, that of plain matrices and its twin.
-_PLAIN: dict[object, tuple[Callable[..., Value], Callable[..., Value]]] = {
-    coded_cells.unary: (cellwise.unary, cells.unary),
-    coded_cells.binary: (cellwise.binary, cells.binary),
-    coded_cells.scalar_on_left: (cellwise.binary, cells.binary),
-    coded_cells.read: (plain_indexing.read, indexing.read),
-    coded_aggregates.of_all: (aggregate.of_all, aggregates.of_all),
-    coded_aggregates.of_row: (aggregate.of_row, aggregates.of_each),
-    coded_aggregates.of_col: (aggregate.of_col, aggregates.of_each),
-    coded_products.on_left: (plain_products.multiply, products.multiply),
-    coded_products.on_right: (plain_products.multiply, products.multiply),
-    coded_products.self_product: (plain_products.self_product, products.self_product),
-    coded_products.chain: (plain_products.chain, products.chain),
-}
 
 
 def compress(x: Matrix) -> Value:
@@ -76,12 +56,17 @@ def compress_bins(x: Value, bins: Value, dialect: str) -> Value:
     return compress(binned), meta
 
 
+def plain_kernel(op: Opcode, coded: Callable[..., Value]) -> Callable[..., Value]:
+    """The opcode's next kernel after `coded` that takes plain matrices and scalars."""
+    later, plain = dropwhile(lambda kernel: kernel.load() is not coded, op.kernels), kinds.BLOCK | kinds.SCALAR
+    return next(k for k in later if all(union(each.types).accepts & plain for each in k.inputs)).load()
+
+
 def plainly(call: Call) -> Value:
     """A matrix that the driver holds compressed is decoded too, to meet one on Spark."""
     if not any(placed_in(dict(call.arguments))):
         return NotImplemented
-    kernel, twin = _PLAIN[call.kernel]
     given = {name: x.to_block() if isinstance(x, CompressedMatrix) else x for name, x in call.arguments.items()}
-    (bound := signature(kernel).bind(**given)).apply_defaults()
-    result = current().run(call._replace(kernel=kernel, twin=twin, arguments=bound.arguments))
-    return kernel(**local(bound.arguments)) if result is NotImplemented else result
+    plain = call.catalogue.redirect(call, plain_kernel(call.instruction.op, call.kernel), **given)
+    result = current().run(plain)
+    return plain.kernel(**local(plain.arguments)) if result is NotImplemented else result

@@ -17,16 +17,14 @@ from dmlrun_runtime.spark.moving import by_rows, is_flipped, restacked, scattere
 from dmlrun_runtime.spark.operators import gathered_at, in_turn, mapped, mapped_at, node_of
 from dmlrun_runtime.state import session
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 _WORK = 6.0
 
 
-def accumulate(call: Call, op: AggregateOp, x: Matrix) -> Value:
-    if blocks.is_recurrence(op) and x.shape[1] != 2:
-        return rejected(call)
+def scan(op: AggregateOp, x: Matrix) -> Value:
     if is_flipped(x) and not blocks.is_recurrence(op):
-        return accumulate(call, op._replace(direction="row" if op.direction == "col" else "col"), x.T).T
+        return scan(op._replace(direction="row" if op.direction == "col" else "col"), x.T).T
     x = by_rows(x)
     if op.direction == "row":
         return mapped(lambda band: cumulative.accumulate(op, band), [x], x.width, work=_WORK)
@@ -83,7 +81,7 @@ def _by_blocks(function: Callable[..., Matrix], x: BlockedMatrix, others: Sequen
 
 def block_folds(call: Call, op: AggregateOp, x: Matrix) -> Value:
     if blocks.is_recurrence(op) and x.shape[1] != 2:
-        return rejected(call)
+        return raise_in_kernel(call)
     size = session.current().places.blocksize
     return _by_blocks(lambda span, band: blocks.folds_by(op, band, size), in_blocks(x, size), [], x.shape[1])
 

@@ -24,7 +24,7 @@ from dmlrun_runtime.spark.operators import COSTLY, Operand, checked, folded, lay
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.state.placement import Call, local
 from dmlrun_runtime.tiled.columns import common_types, widened
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def frame_at(function: Callable[..., Frame], operands: Sequence[Operand], cols: int) -> BlockedFrame:
@@ -56,14 +56,14 @@ def by_row(call: Call) -> Value:
     try:
         kernel(x.head, *given.values())
     except ShapeError:
-        return rejected(call._replace(arguments={name: x, **given}))
+        return raise_in_kernel(call._replace(arguments={name: x, **given}))
     return frame_of(kernel, [x, *map(whole, given.values())], x.width)
 
 
 def compare(call: Call, op: CellOp, left: Value, right: Value) -> Value:
     """Text counts as numbers against a column of numbers only if it can in every band."""
     if left.shape != right.shape:
-        return rejected(call)
+        return raise_in_kernel(call)
     kernel, sides = call.kernel, [by_rows(left), by_rows(right)]
     mixed = [(a in cells.DTYPES) != (b in cells.DTYPES) for a, b in zip(left.schema, right.schema, strict=True)]
     as_text = np.zeros(len(mixed), bool)
@@ -88,7 +88,7 @@ def _is_numeric(column: Column) -> bool:
 def bind(call: Call, inputs: Sequence[Value], by_column: bool) -> Value:
     parts = [part for part in inputs if part.shape != (0, 0)]
     if len({part.shape[not by_column] for part in parts}) > 1:
-        return rejected(call)
+        return raise_in_kernel(call)
     stored = [by_rows(part) for part in parts if 0 not in part.shape]
     if len(stored) < 2:
         return stored[0] if stored else NotImplemented
@@ -117,7 +117,7 @@ def remove_empty(call: Call, target: Value, margin: str, select: Matrix | None, 
     if margin not in ("rows", "cols") or (
         select is not None and sorted(select.shape) != [1, target.shape[filters.axis_of(margin)]]
     ):
-        return rejected(call)
+        return raise_in_kernel(call)
     x = by_rows(target)
     if margin == "cols":
         return _without_columns(x, select, empty_return)

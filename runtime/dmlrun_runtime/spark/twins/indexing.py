@@ -28,7 +28,7 @@ from dmlrun_runtime.spark.operators import (
 )
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
 from dmlrun_runtime.state.placement import Call, local
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def _suits_the_driver(call: Call, x: Value) -> bool:
@@ -88,7 +88,7 @@ def write(call: Call, x: Matrix, value: Value, first_row: int, last_row: int, fi
     rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
     value = np.full((1, 1), value) if type(value) is float else value
     if value.shape != (rows.stop - rows.start, cols.stop - cols.start):
-        return rejected(call)
+        return raise_in_kernel(call)
     if _suits_the_driver(call, x) and not _is_large(value):
         return NotImplemented
     if is_flipped(x):
@@ -133,7 +133,7 @@ def write_frame(
     rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
     is_frame = kind_of(value) == kinds.FRAME
     if (value.shape if is_frame else (1, 1)) != (rows.stop - rows.start, cols.stop - cols.start):
-        return rejected(call)
+        return raise_in_kernel(call)
     if _suits_the_driver(call, x) and not _is_large(value):
         return NotImplemented
     kernel, x = call.kernel, by_rows(x)
@@ -160,7 +160,7 @@ def bind_two(call: Call, left: Matrix, right: Matrix, by_column: bool) -> Value:
 def bind(call: Call, inputs: Sequence[Matrix], by_column: bool) -> Value:
     parts = [part for part in inputs if part.shape != (0, 0)]
     if len({part.shape[not by_column] for part in parts}) > 1:
-        return rejected(call)
+        return raise_in_kernel(call)
     parts = [part for part in parts if 0 not in part.shape]
     if len(parts) < 2:
         return parts[0] if parts else NotImplemented

@@ -35,7 +35,7 @@ from dmlrun_runtime.spark.operators import (
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
 from dmlrun_runtime.spark.twins.cells import as_stored
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 Multiply = Callable[[Matrix, Matrix], Matrix]
 
@@ -48,18 +48,9 @@ def transpose(x: Matrix) -> Value:
     return x.T if isinstance(x, BlockedMatrix) else by_rows(x).T
 
 
-def multiply(call: Call, left: Matrix, right: Matrix, transpose_left: bool, transpose_right: bool) -> Value:
-    a, b = transposed(left) if transpose_left else left, transposed(right) if transpose_right else right
-    return _product(a, b, products.multiply) if a.shape[1] == b.shape[0] else rejected(call)
-
-
-def cross(call: Call, left: Matrix, right: Matrix) -> Value:
-    return multiply(call, left, right, True, False)
-
-
-def select(call: Call, left: Matrix, right: Matrix) -> Value:
-    """Its kernel treats the two sides differently, so the transposed methods call it in its own order."""
-    return _product(left, right, call.kernel) if left.shape[1] == right.shape[0] else rejected(call)
+def contract(call: Call, left: Matrix, right: Matrix, flip_left: bool, flip_right: bool) -> Value:
+    """A kernel may treat its two sides differently, so the transposed methods call it in its own order."""
+    return _product(transposed(left) if flip_left else left, transposed(right) if flip_right else right, call.kernel)
 
 
 def self_product(x: Matrix, side: str) -> Value:
@@ -72,7 +63,7 @@ def self_product(x: Matrix, side: str) -> Value:
 def chain(call: Call, x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Value:
     rows, cols = x.shape
     if cols != v.shape[0] or (w is None) != (kind == "XtXv"):
-        return rejected(call)
+        return raise_in_kernel(call)
     if w is not None and w.shape not in ((rows, v.shape[1]), (rows, 1), (1, v.shape[1]), (1, 1)):
         return NotImplemented
     weights = by_rows(w) if w is not None and w.shape[0] == rows else whole(w)

@@ -26,7 +26,7 @@ from dmlrun_runtime.spark.moving import (
 from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, node_of, real_size
 from dmlrun_runtime.spark.twins.cells import as_stored
 from dmlrun_runtime.state.placement import Call, local
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def reverse(x: Matrix) -> Value:
@@ -49,7 +49,7 @@ def diagonal(call: Call, x: Matrix) -> Value:
     rows, cols = x.shape
     if cols != 1:
         if rows != cols:
-            return rejected(call)
+            return raise_in_kernel(call)
         return mapped_at(lambda span, band: band.diagonal(span.start).reshape(-1, 1), [as_stored(x)], 1)
 
     def band_of(span: slice, column: Matrix) -> Matrix:
@@ -63,7 +63,7 @@ def diagonal(call: Call, x: Matrix) -> Value:
 def reshape(call: Call, x: Matrix, rows: int, cols: int, by_row: bool) -> Value:
     memory.require_shape(rows, cols)
     if rows * cols != x.shape[0] * x.shape[1]:
-        return rejected(call)
+        return raise_in_kernel(call)
     if (rows, cols) == x.shape:
         return x
     (old_rows, old_cols), flipped = x.shape, is_flipped(x)
@@ -83,7 +83,7 @@ def reshape(call: Call, x: Matrix, rows: int, cols: int, by_row: bool) -> Value:
 
 def move_rows(call: Call, targets: Matrix, x: Matrix, rows: int) -> Value:
     if targets.shape != (x.shape[0], 1):
-        return rejected(call)
+        return raise_in_kernel(call)
     memory.require_shape(rows, x.shape[1])
     if not rows:
         return NotImplemented
@@ -108,7 +108,7 @@ def remove_empty(call: Call, target: Matrix, margin: str, select: Matrix | None,
     if select is not None and select.shape not in ((length, 1), (1, length)):
         marks = storage.dense(local(select))
         if marks.size < length or marks.ravel()[length:].any():
-            return rejected(call._replace(arguments={**call.arguments, "select": marks}))
+            return raise_in_kernel(call._replace(arguments={**call.arguments, "select": marks}))
         select = marks.reshape(-1, 1)[:length]
     x = as_stored(target)
     kept = _without_columns(x, select) if axis != is_flipped(target) else without_rows(x, select)

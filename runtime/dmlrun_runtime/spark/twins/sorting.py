@@ -20,7 +20,7 @@ from dmlrun_runtime.spark.moving import by_rows, matrix_of, restacked, shuffled,
 from dmlrun_runtime.spark.operators import folded, folded_at, gathered_at, layout_for, mapped, node_of
 from dmlrun_runtime.spark.twins.cells import as_stored
 from dmlrun_runtime.state.placement import Call, local
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 _RANGES_PER_BAND = 8  # a range that two bands share goes to both
 _SAMPLES_PER_RANGE = 4
@@ -28,10 +28,10 @@ _SAMPLES_PER_RANGE = 4
 
 def order(call: Call, x: Matrix, by: Value, decreasing: bool, indexes: bool) -> Value:
     if not isinstance(by, int) and min(by.shape) != 1:
-        return rejected(call)
+        return raise_in_kernel(call)
     columns = [by] if isinstance(by, int) else [*map(convert.to_int, storage.dense(local(by)).ravel().tolist())]
     if not all(0 < column <= x.shape[1] for column in columns):
-        return rejected(call._replace(arguments={**call.arguments, "by": storage.dense(local(by))}))
+        return raise_in_kernel(call._replace(arguments={**call.arguments, "by": storage.dense(local(by))}))
     return ordered(by_rows(x), [column - 1 for column in columns], decreasing, indexes)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import prod
 from typing import Any
 
@@ -22,20 +22,12 @@ from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins import cumulative, sorting
 from dmlrun_runtime.state.placement import Call, local
 from dmlrun_runtime.tiled import moments
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 _RUNNING_SUM = plain_op(SUM, "col")
 
 
-def moment(call: Call, x: Matrix, order: int, weights: Matrix | None) -> Value:
-    return moments.moment(call, _sums, x, order, weights)
-
-
-def covariance(call: Call, x: Matrix, y: Matrix, weights: Matrix | None) -> Value:
-    return moments.covariance(call, _sums, x, y, weights)
-
-
-def _sums(columns: Sequence[Matrix], weights: Matrix | None, terms: Sequence[moments.Term]) -> Any:
+def sums(columns: Sequence[Matrix], weights: Matrix | None, terms: Sequence[moments.Term]) -> Any:
     def part(weights: Any, *bands: Matrix) -> Any:
         cells = [*map(storage.dense, bands)]
         weights = np.broadcast_to(storage.dense(weights), cells[0].shape)
@@ -97,32 +89,14 @@ def ranked(x: Matrix, weights: Matrix | None = None) -> Ranked:
     return Ranked(by_rows(sorting.ordered(_table(x, weights), [0])))
 
 
-def _of_ranked(call: Call, x: Matrix, weights: Matrix | None, pick: Callable[[Ranked], Value]) -> Value:
+def rank(call: Call, x: Matrix, weights: Matrix | None, wanted: int) -> Ranked | None:
     """A column that could be broadcast is quicker to collect than to sort."""
-    if not are_columns(x, weights):
-        return rejected(call)
-    return pick(ranked(x, weights)) if call.forced or size_of(x) > broadcast_limit() else NotImplemented
-
-
-def quantile(call: Call, x: Matrix, p: float, dialect: str, weights: Matrix | None) -> Value:
-    return _of_ranked(call, x, weights, lambda table: quantiles.picked(table, "VALUEPICK", dialect, p))
-
-
-def several(call: Call, x: Matrix, p: Matrix, weights: Matrix | None) -> Value:
-    return _of_ranked(call, x, weights, lambda table: quantiles.picked(table, "VALUEPICK", "", storage.dense(local(p))))
-
-
-def median(call: Call, x: Matrix, weights: Matrix | None) -> Value:
-    return _of_ranked(call, x, weights, lambda table: quantiles.picked(table, "MEDIAN", "", 0.5))
-
-
-def interquartile_mean(call: Call, x: Matrix, weights: Matrix | None) -> Value:
-    return _of_ranked(call, x, weights, lambda table: quantiles.picked(table, "IQM", "", 0.5))
+    return ranked(x, weights) if call.forced or size_of(x) > broadcast_limit() else None
 
 
 def sort(call: Call, x: Matrix, weights: Matrix | None) -> Value:
     if not are_columns(x, weights):
-        return rejected(call)
+        return raise_in_kernel(call)
     table = _table(x, weights)
     zeros = folded(
         lambda band: float((cells := storage.dense(band))[cells[:, 0] == 0, 1].sum()), [table], float.__add__
@@ -137,6 +111,6 @@ def sort(call: Call, x: Matrix, weights: Matrix | None) -> Value:
 
 def pick(call: Call, x: Matrix, kind: str, dialect: str, p: Value) -> Value:
     if x.shape[1] > 2:
-        return rejected(call)
+        return raise_in_kernel(call)
     table = Ranked(by_rows(x)) if x.shape[1] == 2 else ranked(x)
     return quantiles.picked(table, kind, dialect, storage.dense(local(p)))

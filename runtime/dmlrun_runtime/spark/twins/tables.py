@@ -23,7 +23,7 @@ from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins import generate
 from dmlrun_runtime.spark.twins.products import added
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 _UNKNOWN = -1
 
@@ -31,7 +31,7 @@ _UNKNOWN = -1
 def table(call: Call, a: Value, b: Value, weights: Value, rows: int, cols: int, ignore_zeros: bool) -> Value:
     matrices = [x for x in (a, b, weights) if type(x) is not float]
     if len({x.shape[0] * x.shape[1] if 1 in x.shape else x.shape for x in matrices}) != 1:
-        return rejected(call)
+        return raise_in_kernel(call)
     operands = [
         whole(x) if type(x) is float else by_rows(transposed(x) if x.shape[0] == 1 else x) for x in (a, b, weights)
     ]
@@ -69,13 +69,13 @@ def table(call: Call, a: Value, b: Value, weights: Value, rows: int, cols: int, 
 
 def table_of_rows(call: Call, b: Matrix, weights: Value, rows: int, cols: int) -> Value:
     if b.shape[1] != 1:
-        return rejected(call)
+        return raise_in_kernel(call)
     return table(call, generate.counted(1.0, 1.0, b.shape[0]), b, weights, rows, cols, False)
 
 
 def expand(call: Call, target: Matrix, max_: int, dir_: str, cast: bool, ignore: bool) -> Value:
     if target.shape[1] != 1:
-        return rejected(call)
+        return raise_in_kernel(call)
     memory.require_shape(target.shape[0], max_)
     is_in_columns = filters.axis_of(dir_)
     if not max_:
@@ -99,7 +99,7 @@ def by_group(
     rows, name = max(groups.shape), fn.lower()
     target = transposed(target) if target.shape == (1, rows) else target
     if 1 not in groups.shape or target.shape[0] != rows or (weights is not None and weights.shape != (rows, 1)):
-        return rejected(call)
+        return raise_in_kernel(call)
     labels = by_rows(groups if groups.shape[1] == 1 else transposed(groups))
     operands = [by_rows(target), labels, whole(None) if weights is None else by_rows(weights)]
     count = ngroups if ngroups > 0 else max(1, int(min(folded(_largest, [labels], max), 2.0**62)))

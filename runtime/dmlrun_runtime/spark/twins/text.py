@@ -17,7 +17,7 @@ from dmlrun_runtime.spark.moving import by_rows, restacked, shuffled
 from dmlrun_runtime.spark.operators import COSTLY, layout_of_units, node_of, require_room
 from dmlrun_runtime.spark.twins.frames import frame_of
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 OfColumn = Callable[[Frame, int], Frame]  # of a frame of one column, and that column's position
 
@@ -29,7 +29,7 @@ def tokenize(call: Call, target: Value, spec: str, max_tokens: int) -> Value:
     try:
         head = tokens.tokenize(x.head, spec, max_tokens)
     except BoundsError:
-        return rejected(call)
+        return raise_in_kernel(call)
     options = specs.parse(spec)
 
     def band_of(band: Frame) -> Frame:

@@ -24,7 +24,7 @@ from dmlrun_runtime.spark.twins import indexing, reorganise, statistics
 from dmlrun_runtime.spark.twins.frames import frame_of
 from dmlrun_runtime.state.placement import Call, local
 from dmlrun_runtime.tiled import encoders
-from dmlrun_runtime.tiled.misfits import rejected
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 @takes_empty
@@ -35,7 +35,7 @@ def decode(call: Call, target: Matrix, spec: str, meta: Value, dialect: str) -> 
     try:
         transforms.decode(np.empty((0, target.shape[1])), spec, meta, dialect)
     except ShapeError:
-        return rejected(call._replace(arguments={**call.arguments, "meta": meta}))
+        return raise_in_kernel(call._replace(arguments={**call.arguments, "meta": meta}))
     operands = [by_rows(target), whole(meta)]
     return frame_of(lambda band, meta: transforms.decode(band, spec, meta, dialect), operands, meta.shape[1])
 

@@ -9,7 +9,7 @@ from dmlrun_runtime.core.values import Value, kind_of
 from dmlrun_runtime.state.placement import Call, Placed
 
 
-def rejected(call: Call) -> Value:
+def raise_in_kernel(call: Call) -> Value:
     """For operands that do not fit. The kernel raises that on stand-ins, which take no memory and need no rows."""
     call.kernel(**{name: stand_in(value) for name, value in call.arguments.items()})
     return NotImplemented

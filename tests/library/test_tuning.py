@@ -210,14 +210,15 @@ def test_gridSearch_shares_out_rows_that_come_class_by_class(one_hot, capsys):
     script = """
     train = function(Matrix[Double] X, Matrix[Double] y, Double a) return (Matrix[Double] B) { B = X }
     loss = function(Matrix[Double] X, Matrix[Double] y, Matrix[Double] B) return (Double loss) {
-      print(sum(X^2) + " " + sum(B^2))
+      print(sum(ifelse(is.nan(X), 0, X^2)) + " " + sum(ifelse(is.nan(B), 0, B^2)))
       loss = 0
     }
     B = gridSearch(X=X, y=y, train="train", predict="loss", params=list("a"), paramValues=list(as.matrix(1)),
       trainArgs=list(X=X, y=y, a=0), cv=TRUE, cvk=3, verbose=FALSE)
     """
     X, labels = np.arange(178.0), np.take([2, 0, 1], CULTIVAR)
-    close(dmlrun.run(script, {"X": X, "y": np.eye(3)[labels] if one_hot else labels}, ["B"])["B"], X)
+    data = {"X": np.where(X == 0, np.nan, X), "y": np.eye(3)[labels] if one_hot else labels}
+    close(dmlrun.run(script, data, ["B"])["B"], data["X"])
     folds = model_selection.StratifiedKFold(3).split(X, labels)
     close(np.loadtxt(capsys.readouterr().out.splitlines()), [(X[b] @ X[b], X[a] @ X[a]) for a, b in folds])
 

@@ -110,6 +110,9 @@ class _Prepared:
         self._views = [list(schedule.forms).index(at) for at in schedule.staged]
         self._widths = [schedule.widths[at] for at in schedule.outputs if at in schedule.widths]
         self._work = schedule.work()
+        reductions = [at for at in schedule.outputs if at not in schedule.widths]
+        self._partial_shapes = {at: schedule.partial_shape(at) for at in reductions}
+        self._sides = {at: schedule.cross_sides(at) for at in reductions if isinstance(schedule.operations[at], Cross)}
         for width in self._widths:
             memory.require_dense(schedule.rows, width)
 
@@ -128,9 +131,9 @@ class _Prepared:
 
     def _joined(self, at: int, work: PerPart) -> Value:
         schedule, operation = self._schedule, self._schedule.operations[at]
-        start, (rows, cols) = schedule.offsets[at], schedule.partial_shape(at)
+        start, (rows, cols) = schedule.offsets[at], self._partial_shapes[at]
         if isinstance(operation, Cross):
-            broadcast, in_lanes = schedule.cross_sides(at)
+            broadcast, in_lanes = self._sides[at]
             total = work.merged(Merge.SUM, start, rows * cols).reshape(rows, cols)
             total = total[: schedule.widths[broadcast], : schedule.widths[in_lanes]]
             if broadcast == in_lanes:

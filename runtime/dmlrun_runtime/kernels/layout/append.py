@@ -13,8 +13,14 @@ from dmlrun_runtime.core.values import DMLList, Matrix, Scalar, Value, is_sparse
 from dmlrun_runtime.kernels.control import lists
 from dmlrun_runtime.kernels.layout import copies
 
+_SMALL = 2**12  # cells, for which the checks of `bind` would cost more than the copy
+
 
 def matrices(left: Matrix, right: Matrix, by_column: bool) -> Matrix:
+    if type(left) is np.ndarray and type(right) is np.ndarray and 0 < left.size + right.size <= _SMALL:
+        across = 0 if by_column else 1
+        if left.shape[across] == right.shape[across]:
+            return np.concatenate((left, right), 1 - across)
     return bind((left, right), by_column)
 
 

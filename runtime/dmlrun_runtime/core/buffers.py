@@ -30,7 +30,9 @@ def empty(shape: tuple[int, ...], order: Literal["C", "F"] = "C") -> Dense:
         return np.empty(shape, order=order)
     room = min(_MOST_KEPT_BYTES, memory.capacity() * _MOST_KEPT_SHARE)
     with locks.settings:
-        fitting = (at for at in range(len(_kept)) if _kept[at].size == cells and _is_idle(_kept, at))
+        # A weak reference means that a cache knows the cells. It forgets them only when the buffer is freed.
+        _kept[:] = [_kept[at] for at in range(len(_kept)) if not (_is_idle(_kept, at) and getweakrefcount(_kept[at]))]
+        fitting = (at for at in range(len(_kept)) if _kept[at].size == cells and _is_reusable(_kept, at))
         buffer = np.empty(cells) if (at := next(fitting, None)) is None else _kept.pop(at)
         if buffer.nbytes <= room:
             _kept.append(buffer)
@@ -53,5 +55,9 @@ _OF_AN_IDLE_BUFFER = _references([np.empty(0)], 0)
 
 
 def _is_idle(buffers: list[Dense], at: int) -> bool:
-    """Only views are handed out, and each holds its buffer. A weak reference means that a cache knows its cells."""
-    return _references(buffers, at) == _OF_AN_IDLE_BUFFER and not getweakrefcount(buffers[at])
+    """Only views are handed out, and each holds its buffer."""
+    return _references(buffers, at) == _OF_AN_IDLE_BUFFER
+
+
+def _is_reusable(buffers: list[Dense], at: int) -> bool:
+    return _is_idle(buffers, at) and not getweakrefcount(buffers[at])

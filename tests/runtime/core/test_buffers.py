@@ -33,6 +33,12 @@ def test_memory_that_a_cache_knows_is_not_reused():
     assert is_private(buffers.empty(SHAPE))
 
 
+def test_memory_that_cannot_be_reused_is_freed():
+    for _ in range(3):
+        lend(buffers.empty(SHAPE))
+    assert len(buffers._kept) == 1
+
+
 def test_it_keeps_a_small_share_of_the_memory():
     held = [buffers.empty(SHAPE) for _ in range(6)]
     assert sum(each.nbytes for each in buffers._kept) == 2**27 < sum(each.nbytes for each in held)

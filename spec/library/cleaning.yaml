@@ -2,7 +2,8 @@ title: Data cleaning
 
 functions:
   abstain: {does: Drops the rows whose label a logistic regression confidently denies.,
-    oracle: "scikit-learn's `LogisticRegression`", differs: "Takes any two labels. With 0 and 1, SystemDS's drops correct rows."}
+    oracle: "scikit-learn's `LogisticRegression`", differs: "Takes any two labels. With 0 and 1, SystemDS's drops correct rows.
+      An infinity is an error."}
   apply_pipeline: {does: Cleans new data with a fitted pipeline., oracle: "The same steps in NumPy and scikit-learn",
     differs: "Gives what `fit_pipeline` gave. Works with a numeric label, skipped steps and steps that have no apply function."}
   bandit: {does: Tunes the parameters of given cleaning pipelines., oracle: The scores computed again with scikit-learn,

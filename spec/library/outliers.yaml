@@ -8,7 +8,8 @@ functions:
     differs: A lone outlier is repaired too.}
   outlierBySd: {does: Repairs the cells that are many standard deviations from the mean.,
     oracle: NumPy's `nanmean` and `nanstd`,
-    differs: "A lone outlier is repaired too, zeros count in the mean, and an infinity is an outlier."}
+    differs: "A lone outlier is repaired too, zeros count in the mean, an infinity is an outlier, and an empty result
+      has no row of zeros."}
   outlierBySdApply: {does: Repairs new rows as `outlierBySd` did., oracle: NumPy's `nanmean` and `nanstd`,
     differs: A lone outlier is repaired too.}
   winsorize: {does: Clips each column at two quantiles., oracle: NumPy's `quantile` and `clip`,

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 # How the linker runs an opcode. All but "kernel" act on variables, not on values.
 LINKS = ("kernel", "copy", "move", "remove", "declare", "attach", "release", "call", "exists", "fused")
-# How a fused group finds the shape of an opcode's result, and what a native pass does for it.
+# What a native pass does for an opcode.
 FUSIONS = ("cell", "aggregate", "product", "transpose")
 
 _KEYS = (

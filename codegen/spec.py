@@ -18,6 +18,7 @@ from codegen.loops import read_loops
 from codegen.opcodes import OpcodeSpec, Placement, Vocabulary, describe_places, read_opcode, resolve_alias
 from codegen.operators import CellSpec, FoldSpec, read_cell, read_fold
 from codegen.rewrites import RewriteSpec, read_rewrite
+from codegen.shapes import ShapeSpec, read_shapes
 from codegen.sites import read_flows
 from codegen.twins import Twins, read_twins
 from dmlrun.frontend.syntax.expressions import parse_pattern
@@ -28,7 +29,7 @@ ROOT = Path(__file__).resolve().parents[1]
 T = TypeVar("T")
 _SECTIONS = (
     "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients", "twins", "anywhere", "growing",
-    "at_sites", "loops", "split", "expands_to", "tiles",
+    "at_sites", "loops", "split", "expands_to", "tiles", "shapes",
 )  # fmt: skip
 
 
@@ -46,6 +47,7 @@ class Spec:
     flows: dict[str, str]
     tagged: dict[str, list[str]]  # the opcodes that have each tag
     library: tuple[Family, ...]
+    shapes: list[ShapeSpec]
     loops: dict[str, dict[str, tuple[str, str]]]
 
     def runs_on(self, opcode: OpcodeSpec) -> list[str]:
@@ -136,7 +138,7 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     loops = read_loops(documents, (kernel for opcode in opcodes.values() for kernel in opcode.kernels))
     return Spec(
         titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins, flows, tagged,
-        read_families(folder / "library"), loops,
+        read_families(folder / "library"), read_shapes(documents, opcodes), loops,
     )  # fmt: skip
 
 

@@ -65,7 +65,7 @@ builtins:
     into: "`uacdap{dir}`(data)"}
   - {call: '{axis}CountDistinctApprox(data, type: "KMV" = "KMV")', each: {axis: {row: r, col: c}},
     into: "`uacdap{axis}`(data)"}
-  - {call: 'unique(data, dir: "rc" = "rc")', into: "`unique`(data)", doc: A column of the distinct core.values.}
+  - {call: 'unique(data, dir: "rc" = "rc")', into: "`unique`(data)", doc: A column of the distinct values.}
   - {call: 'unique(data, dir: "{dir}")', each: {dir: [r, c]}, into: "`unique{dir}`(data)"}
 
 rewrites:

@@ -73,7 +73,7 @@ opcodes:
     aggregate: {role: cumulative_offset, fold: kahan, direction: row}, kernel: aggregates.blocks.from_offsets,
     doc: "The row-wise cumulative sum of each block, from its offset."}
   - {opcode: "binuaggchain", type: BinUaggChain, layout: BinaryAggregateChain, exec: SPARK,
-    kernel: aggregates.blocks.with_own_aggregate, doc: Applies the operator to a matrix and its own aggregates.aggregate.}
+    kernel: aggregates.blocks.with_own_aggregate, doc: Applies the operator to a matrix and its own aggregate.}
   - {opcode: "rblk", type: Reblock, exec: SPARK, kernel: aggregates.blocks.reblock, doc: Cuts a matrix into aggregates.blocks.}
   - {opcode: "csvrblk", type: CSVReblock, layout: CsvReblock, exec: SPARK, kernel: aggregates.blocks.reblock,
     doc: Cuts a CSV file into aggregates.blocks.}

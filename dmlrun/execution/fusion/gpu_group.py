@@ -8,7 +8,8 @@ from typing import Any
 from dmlrun.execution.fusion.gpu_pass import GpuPass, SmallGpuPass
 from dmlrun.execution.fusion.specialising import Specialisation
 from dmlrun.ir.graph import Apply, Const, Group, Node
-from dmlrun.ir.shapes import Shape, Unknown, operands_of, operator_of, setting
+from dmlrun.ir.shapes import operands_of, operator_of, setting
+from dmlrun_runtime.core.shapes import Shape, Unknown
 from dmlrun_runtime.gpu import aggregates, products
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape

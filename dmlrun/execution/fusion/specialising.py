@@ -12,13 +12,14 @@ from dmlrun.execution.fusion import chains
 from dmlrun.execution.fusion.native_pass import NativePass
 from dmlrun.ir import plan
 from dmlrun.ir.graph import Apply, Argument, Block, Group, Node, substituted
-from dmlrun.ir.shapes import Shape, Shapes, operator_of, shape_of
+from dmlrun.ir.shapes import Shapes, operator_of, shape_of
 from dmlrun.passes.grouping import group_of
 from dmlrun.passes.partition import partition
 from dmlrun.passes.rewriting import rewritten
 from dmlrun.passes.scheduling import Schedule
 from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.core.locks import cached_property
+from dmlrun_runtime.core.shapes import Shape
 from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.jit.fusion.operations import FOLDS
 from dmlrun_runtime.state.placement import Work

@@ -147,7 +147,7 @@ def _passes_of(home: str, is_hot: bool) -> type[NativePass]:
 class _Choice(Tier):
     def __init__(self, group: Group, shapes: _Shapes, link: _Link, passes: type[NativePass]) -> None:
         from dmlrun.execution.fusion.specialising import Specialisation
-        from dmlrun.ir.shapes import Shape, Unknown
+        from dmlrun_runtime.core.shapes import Shape, Unknown
 
         super().__init__()
         self._link = link

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from dmlrun.execution.loops.frame import Given, Number, Small, Unsupported
 from dmlrun.execution.loops.writers.step import Step, scalar_text, small, square
-from dmlrun.ir.shapes import Shape, Unknown, broadcast
 from dmlrun_runtime.core.aggregate_op import AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.shapes import Shape, Unknown, broadcast
 from dmlrun_runtime.jit.two_sum import SHORT_ROW
 
 _FOLDS = {"PROD": "total * y", "MIN": "minimum(total, y)", "MAX": "maximum(total, y)"}

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from math import inf
-from typing import Any
 
-from dmlrun_runtime.jit.formulas import add_exactly, mean_of
-from dmlrun_runtime.jit.fusion.blocks import across_exactly
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_sum, lanes, load, store
 
 _LARGEST_INTEGER = 2.0**63 - 1024
@@ -15,22 +12,6 @@ _SAFE_PIVOT = 1e-6  # of the largest cell. Below it, the kernel judges whether t
 
 def clamped(x: float) -> float:
     return min(max(x, -_LARGEST_INTEGER), _LARGEST_INTEGER) if x == x else 0.0
-
-
-def sum_of(space: Array, first: int, count: int, stride: int, squares: bool, divisor: int) -> Any:
-    total, lost = 0.0, 0.0
-    if stride == 1 and count > LANES:
-        totals, losses = lanes(0.0), lanes(0.0)
-        for k in range(0, count, LANES):
-            cells = load(space, first + k, count - k)
-            totals, losses = add_exactly(totals, losses, cells * cells if squares else cells)
-        total, lost = across_exactly(totals, losses)
-    else:
-        for k in range(count):
-            cell = space[first + k * stride]
-            total, lost = add_exactly(total, lost, cell * cell if squares else cell)
-    exact = total + lost if divisor == 1 else mean_of(total, lost, float(divisor))
-    return exact if exact == exact else total / divisor
 
 
 def last_largest(space: Array, first: int, count: int, sign: float) -> float:

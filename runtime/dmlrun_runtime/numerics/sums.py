@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import rates
-from dmlrun_runtime.jit.formulas import add_exactly, mean_of
-from dmlrun_runtime.jit.fusion.blocks import sum_across
+from dmlrun_runtime.jit.formulas import mean_of
+from dmlrun_runtime.jit.fusion.blocks import sum_of
 from dmlrun_runtime.jit.loop import native
-from dmlrun_runtime.jit.primitives import LANES, Array, lanes, load
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.jit.two_sum import SHORT_ROW, kahan_step
 
 _HAS_EXTENDED = np.finfo(np.longdouble).nmant == 63  # in hardware; a wider type is emulated, and slow
@@ -23,11 +23,7 @@ _add_at = np.add.at
 
 @native
 def _sum_of_cells(x: Array, count: int, squared: int) -> float:
-    total, lost = lanes(0.0), lanes(0.0)
-    for at in range(0, count, LANES):
-        cells = load(x, at, count - at)
-        total, lost = add_exactly(total, lost, cells * cells if squared != 0 else cells)
-    return sum_across(total, lost)  # type: ignore[no-any-return]
+    return sum_of(x, 0, count, 1, squared != 0, 1)  # type: ignore[no-any-return]
 
 
 def of_small(x: Any, squared: bool) -> float | None:

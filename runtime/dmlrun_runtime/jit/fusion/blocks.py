@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from math import inf
 from typing import Any
 
 from dmlrun_runtime.jit.formulas import add_exactly, maximum, mean_of, minimum
@@ -44,9 +43,35 @@ def across_exactly(total: Any, lost: Any) -> Any:
     return lane(total, 0), lane(lost, 0)
 
 
+def _rounded(total: Any, lost: Any, divisor: int) -> Any:
+    """A compensated sum, divided before it is rounded. Next to an infinity, `lost` is NaN and is ignored."""
+    exact = total + lost if divisor == 1 else mean_of(total, lost, float(divisor))
+    return exact if exact == exact else total / divisor
+
+
+def mean_across(total: Any, lost: Any, count: int) -> Any:
+    high, low = across_exactly(total, lost)
+    return _rounded(high, low, count)
+
+
 def sum_across(total: Any, lost: Any) -> Any:
-    whole, rest = across_exactly(total, lost)
-    return whole + rest if abs(whole) < inf else whole
+    return mean_across(total, lost, 1)
+
+
+def sum_of(space: Array, first: int, count: int, stride: int, squares: bool, divisor: int) -> Any:
+    """The compensated sum of cells in memory, or of their squares."""
+    total, lost = 0.0, 0.0
+    if stride == 1 and count > LANES:
+        totals, losses = lanes(0.0), lanes(0.0)
+        for k in range(0, count, LANES):
+            cells = load(space, first + k, count - k)
+            totals, losses = add_exactly(totals, losses, cells * cells if squares else cells)
+        total, lost = across_exactly(totals, losses)
+    else:
+        for k in range(count):
+            cell = space[first + k * stride]
+            total, lost = add_exactly(total, lost, cell * cell if squares else cell)
+    return _rounded(total, lost, divisor)
 
 
 def short_sum(cells: Any, count: int) -> Any:
@@ -56,12 +81,6 @@ def short_sum(cells: Any, count: int) -> Any:
             total, carry = kahan_step(total, carry, lane(cells, k))
             plain += lane(cells, k)
     return total if total == total else plain
-
-
-def mean_across(total: Any, lost: Any, count: int) -> Any:
-    whole, rest = across_exactly(total, lost)
-    mean = mean_of(whole, rest, float(count))
-    return mean if mean == mean else whole / count
 
 
 def minimum_across(x: Any) -> Any:

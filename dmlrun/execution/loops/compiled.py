@@ -32,7 +32,7 @@ _SECONDS_BETWEEN_POLLS = 0.02
 class CompiledLoop:
     def __init__(self, translation: Translation, link: Callable[[plan.Function], Callable[..., Any]]) -> None:
         self.translation = translation
-        self._loop = _loop_of(translation.text)
+        self._loop = _loop_of(translation.function)
         self._link = link
         self._linked: dict[int, Callable[..., Any]] = {}
         self._poll_every = _FIRST_POLL

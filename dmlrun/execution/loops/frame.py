@@ -1,4 +1,4 @@
-"""The variables of a compiled loop, and the native source under construction."""
+"""The variables of a compiled loop, and its IR under construction."""
 
 from __future__ import annotations
 
@@ -11,12 +11,23 @@ from dmlrun.ir.polynomials import Polynomial, constant, unknown
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.values import kind_of
+from dmlrun_runtime.jit.loop_ir import (
+    Block,
+    Call,
+    Const,
+    Expr,
+    For,
+    If,
+    Name,
+    While,
+)
 
 MOST_CELLS = 2**15  # of a matrix that the loop keeps in its own space
 # The first cells of that space: whether Python has served a request, the nanoseconds that Python would have needed
 # for the loop, how many of those lie between two polls, and where a `for` was at the last poll.
 ANSWERED, WORK, POLL_EVERY, POSITION = range(4)
-_DEEPEST_NESTING = 90  # Python parses no more than 100 levels
+_DEEPEST_NESTING = 90  # the translator recurses through them
+SPACE, ROW, COL, K = map(Name, ("space", "r", "c", "k"))
 
 
 class Declined(Exception):
@@ -30,8 +41,8 @@ class Unsupported(Exception):
 class Number(NamedTuple):
     """Every number is a double, as SystemDS's integers are too when they meet an operator. A tag has its kind."""
 
-    text: str
-    tag: str
+    value: Expr
+    tag: Expr
     kinds: Kinds
     whole: Polynomial | None = None  # if it is sure to be a whole number
 
@@ -51,20 +62,25 @@ class Small(NamedTuple):
     def cells(self) -> int:
         return self.rows * self.cols
 
-    def at(self, row: object, col: object) -> str:
+    def at(self, row: Expr | int, col: Expr | int) -> Expr:
         """A single row or column is broadcast."""
-        return f"space[{self.offset} + {row if self.rows > 1 else 0} * {self.cols} + {col if self.cols > 1 else 0}]"
+        return SPACE[self.offset + (row if self.rows > 1 else 0) * self.cols + (col if self.cols > 1 else 0)]
 
 
 class Large(NamedTuple):
     """An input that stays in its own array. A size above MOST_CELLS is a parameter, so the code serves others."""
 
     number: int
-    rows: int | str
-    cols: int | str
+    rows: int | Expr
+    cols: int | Expr
 
-    def at(self, row: object, col: object) -> str:
-        return f"a{self.number}[({row}) * down{self.number} + ({col}) * along{self.number}]"
+    @staticmethod
+    def parameters(number: int) -> list[Name]:
+        return [Name(f"{word}{number}") for word in ("a", "down", "along", "rows", "cols")]
+
+    def at(self, row: Expr | int, col: Expr | int) -> Expr:
+        array, down, along, *_ = self.parameters(self.number)
+        return array[row * down + col * along]
 
 
 class Boxed(NamedTuple):
@@ -84,48 +100,43 @@ def kinds_of(value: Given) -> Kinds:
 
 
 def literal(value: float) -> Number:
-    text = repr(float(value))
     whole = constant(int(value)) if isfinite(value) and value == int(value) else None
-    return Number(f"({text})", str(kind_of(value)), kind_of(value), whole)
+    return Number(Const(float(value)), Const(kind_of(value)), kind_of(value), whole)
 
 
-class Frame:
+def registers(slot: int) -> tuple[Name, Name]:
+    """The variables that hold the value and the tag of a slot while the loop runs."""
+    return Name(f"x{slot}"), Name(f"t{slot}")
+
+
+class Frame(Block):
     """`space` starts with the cells that carry numbers to and from Python."""
 
     def __init__(self) -> None:
-        self.lines: list[str] = []
+        super().__init__()
         self.variables: dict[str, Held] = {}
         self.slots: dict[str, int] = {}  # of each variable's value and, after it, its tag: 0 while it is not set
         self.constants: dict[int, float] = {}  # by slot
         self.cells = POSITION + 1
         self.invariants: dict[str, int] = {}  # whole inputs that the loop never sets, with their present values
         self.pinned: dict[str, int] = {}  # those that the code is only right for
-        self._indent = ""
         self._count = 0
 
-    def line(self, text: str) -> None:
-        self.lines.append(self._indent + text)
-
     @contextmanager
-    def block(self, header: str) -> Iterator[None]:
-        if len(self._indent) > _DEEPEST_NESTING:
+    def inside(self, statement: If | While | For) -> Iterator[None]:
+        if self.depth > _DEEPEST_NESTING:
             raise Declined
-        self.line(f"{header}:")
-        self._indent += " "
-        self.line("pass")
-        try:
+        with super().inside(statement):
             yield
-        finally:
-            self._indent = self._indent[:-1]
 
     @contextmanager
     def each_cell(self, rows: int, cols: int) -> Iterator[None]:
-        with self.block(f"for r in range({rows})"), self.block(f"for c in range({cols})"):
+        with self.count(ROW, rows), self.count(COL, cols):
             yield
 
-    def fresh(self, prefix: str) -> str:
+    def fresh(self, prefix: str) -> Name:
         self._count += 1
-        return f"{prefix}{self._count}"
+        return Name(f"{prefix}{self._count}")
 
     def slot(self, name: str) -> int:
         if name not in self.slots:
@@ -139,19 +150,19 @@ class Frame:
             return literal(value)
         slot = self.slot(f"_{value!r}")
         self.constants[slot] = value
-        return Number(f"x{slot}", str(kinds.FLOAT), kinds.FLOAT)
+        return Number(registers(slot)[0], Const(kinds.FLOAT), kinds.FLOAT)
 
     def load(self, slots: Iterable[int]) -> None:
         for slot in slots:
-            self.line(f"x{slot}, t{slot} = space[{slot}], int(space[{slot + 1}])")
+            self.set(registers(slot), (SPACE[slot], Call("int", SPACE[slot + 1])))
 
     def save(self, slots: Iterable[int]) -> None:
         for slot in slots:
-            self.line(f"space[{slot}], space[{slot + 1}] = x{slot}, t{slot}")
+            self.set((SPACE[slot], SPACE[slot + 1]), registers(slot))
 
     def copy_cells(self, target: Small, source: Small) -> None:
-        with self.block(f"for k in range({source.cells})"):
-            self.line(f"space[{target.offset} + k] = space[{source.offset} + k]")
+        with self.count(K, source.cells):
+            self.set(SPACE[target.offset + K], SPACE[source.offset + K])
 
     def new_matrix(self, rows: int, cols: int) -> Small:
         if not 0 < rows * cols <= MOST_CELLS or rows < 0:
@@ -164,9 +175,9 @@ class Frame:
         if not isinstance(self.variables.get(name, literal(0)), Number):
             raise Declined
         if whole is None and known == kinds.INT:
-            whole = unknown(self.fresh("?"))
+            whole = unknown(self.fresh("?").name)
         slot = self.slot(name)
-        number = self.variables[name] = Number(f"x{slot}", f"t{slot}", known, whole)
+        number = self.variables[name] = Number(*registers(slot), known, whole)
         return number
 
     def forget(self, names: Iterable[str]) -> None:

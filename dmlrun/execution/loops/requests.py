@@ -1,17 +1,19 @@
-"""The lines with which a compiled loop has Python run a step."""
+"""The statements with which a compiled loop has Python run a step."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from dmlrun.execution.loops.frame import ANSWERED, Boxed, Declined, Frame, Held
+from dmlrun.execution.loops.frame import ANSWERED, SPACE, Boxed, Declined, Frame, Held
 from dmlrun.execution.loops.variables import Variables
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import outputs_of
 from dmlrun.ir.graph import updates_in_place
 from dmlrun_runtime.core import kinds
+from dmlrun_runtime.jit.loop_ir import If, Jump, Name
 
+PYTHON = Name("python")  # the address of the function that serves requests
 POLL = -1  # the request that only lets Python see a Ctrl-C and show progress
 _NUMBER_TYPES = {word: kind for kind, word in kinds.VALUE_TYPES.items() if kind & kinds.NUMBER}
 
@@ -66,6 +68,6 @@ class Requests:
 
     def ask(self, number: int) -> None:
         """The loop ends if Python has failed."""
-        self._frame.line(f"space[{ANSWERED}] = 0.0")
-        self._frame.line(f"call_back(python, {number})")
-        self._frame.line(f"if space[{ANSWERED}] == 0.0: return")
+        self._frame.set(SPACE[ANSWERED], 0.0)
+        self._frame.call("call_back", PYTHON, number)
+        self._frame.add(If(SPACE[ANSWERED].eq(0.0), [Jump("return")]))

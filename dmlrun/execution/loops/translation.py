@@ -1,4 +1,4 @@
-"""Writes the native source of a loop: its control flow, its steps, and the functions that it calls."""
+"""Lowers a loop of a script to the loop IR: its control flow, its steps, and the functions that it calls."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dmlrun.execution.loops import usage
 from dmlrun.execution.loops.frame import (
     POLL_EVERY,
     POSITION,
+    SPACE,
     WORK,
     Declined,
     Frame,
@@ -18,20 +19,22 @@ from dmlrun.execution.loops.frame import (
     Unsupported,
     kinds_of,
 )
-from dmlrun.execution.loops.requests import POLL, Requests
+from dmlrun.execution.loops.requests import POLL, PYTHON, Requests
 from dmlrun.execution.loops.variables import Likeness, Variables, is_named
 from dmlrun.execution.loops.writers import scalars, writer_for
 from dmlrun.execution.loops.writers.step import Step, Update
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import InputSource, Variable, inputs_of, operand_source, outputs_of, singles, variables_in
-from dmlrun_runtime.core import kinds
-from dmlrun_runtime.core.errors import Call
+from dmlrun_runtime.core import errors, kinds
 from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.jit.loop_ir import Call, Const, Expr, Function, If, Jump, Name, Op, While, select
 
 _REQUEST_COST = 8000  # nanoseconds
 _ITERATIONS = 10  # a guess, for an inner loop
 _MOST_STEPS = 600
 _CASTS = {kinds.FLOAT: scalars.to_double, kinds.BOOL: scalars.to_boolean}
+_BOUNDS = Name("first"), Name("stop"), Name("step")
+_WORK, _POLL_AT, _POLL_EVERY = Name("work"), Name("poll"), Call("int", SPACE[POLL_EVERY])
 
 
 class Translation:
@@ -48,29 +51,29 @@ class Translation:
         self.variables = Variables(frame)
         self.requests = Requests(frame, self.variables)
         self._find = find
-        self._calls: tuple[Call, ...] = ()  # that are being inlined, innermost first
+        self._calls: tuple[errors.Call, ...] = ()  # that are being inlined, innermost first
         self._steps = 0
         self._always = True  # whether every iteration of the innermost loop comes here
         self._gain = 0  # the nanoseconds that such an iteration saves
-        self._position = ""  # of the outermost loop
+        self._position: Expr | None = None  # of the outermost loop
         for name, (likeness, value) in inputs.items():
             self.variables.declare_input(name, likeness, value, is_invariant=name not in used.assigned)
         self.inputs = dict(frame.variables)
-        self._loop(loop, "first, stop, step")
+        self._loop(loop, _BOUNDS)
         if self._gain <= 0 or self.variables.written & self.variables.shared:
             raise Declined
-        self.text = self._function()
+        self.function = self._function()
 
-    def _function(self) -> str:
+    def _function(self) -> Function:
         large = [held.number for held in self.inputs.values() if isinstance(held, Large)]
-        parameters = "".join(f", a{n}, down{n}, along{n}, rows{n}, cols{n}" for n in large)
-        whole, slots = Frame(), self.frame.slots
-        whole.line(f"work, poll = 0, int(space[{POLL_EVERY}])")
-        whole.load(slots.values())
-        whole.lines += self.frame.lines
-        whole.save(slot for name, slot in slots.items() if is_named(name))
-        whole.line(f"space[{WORK}] = work")
-        return "\n ".join([f"def loop(python, space, first, stop, step{parameters}) -> None:", *whole.lines])
+        outer, slots = Frame(), self.frame.slots
+        outer.set((_WORK, _POLL_AT), (0, _POLL_EVERY))
+        outer.load(slots.values())
+        outer.add(*self.frame.statements)
+        outer.save(slot for name, slot in slots.items() if is_named(name))
+        outer.set(SPACE[WORK], _WORK)
+        arrays = (parameter for number in large for parameter in Large.parameters(number))
+        return Function((PYTHON, SPACE, *_BOUNDS, *arrays), outer.statements)
 
     def _body(self, body: plan.Body) -> None:
         for item in body:
@@ -84,39 +87,40 @@ class Translation:
                 case plan.For():
                     self._loop(item, self._range(item))
 
-    def _range(self, loop: plan.For) -> str:
-        """As `support.loop_range`."""
+    def _range(self, loop: plan.For) -> tuple[Expr, ...]:
+        """Gives the bounds that `support.loop_range` would."""
         if loop.parallel:
             raise Declined
         frame, bounds = self.frame, [*map(self.variables.number, loop.bounds)]
         first, last, stride, stop = (frame.fresh("bound") for _ in range(4))
         for name, bound in zip((first, last, stride), bounds, strict=False):
-            frame.line(f"{name} = int(whole(clamped({bound.text})))")
+            frame.set(name, Call("int", _nearest_integer(bound)))
         if len(bounds) == 2:
-            frame.line(f"{stride} = 1 if {first} <= {last} else -1")
+            frame.set(stride, select(first <= last, 1, -1))
         elif not frame.is_fixed(bounds[2].whole) or frame.fixed(bounds[2].whole) == 0:
             raise Declined  # Python has the error for a step of 0
-        frame.line(f"{stop} = {last} + (1 if {stride} > 0 else -1)")
+        frame.set(stop, last + select(stride > 0, 1, -1))
         for bound in bounds[:2]:  # NaN or an infinity leaves no iteration
-            frame.line(f"if ({bound.text}) * 0.0 != 0.0: {stop} = {first}")
-        return f"{first}, {stop}, {stride}"
+            with frame.when((bound.value * 0.0).ne(0.0)):
+                frame.set(stop, first)
+        return first, stop, stride
 
-    def _loop(self, loop: plan.While | plan.For, bounds: str = "") -> None:
+    def _loop(self, loop: plan.While | plan.For, bounds: tuple[Expr, ...] = ()) -> None:
         frame, always, gain = self.frame, self._always, self._gain
         self._always, self._gain = True, 0
         changed = [self.variables.prefix + name for name in usage.Usage((loop,)).assigned]
         frame.forget(changed)
         counter, stop, stride = (frame.fresh("n") for _ in range(3))
-        self._position = self._position or (f"{counter} - {stride}" if isinstance(loop, plan.For) else "0")
+        self._position = self._position or (counter - stride if isinstance(loop, plan.For) else Const(0))
         if isinstance(loop, plan.For):
-            frame.line(f"{counter}, {stop}, {stride} = {bounds}")
-            with frame.block(f"while {counter} < {stop} if {stride} > 0 else {counter} > {stop}"):
-                self.variables.assign(loop.variable, Number(counter, str(kinds.INT), kinds.INT))
-                frame.line(f"{counter} += {stride}")
+            frame.set((counter, stop, stride), bounds)
+            with frame.inside(While(select(stride > 0, counter < stop, counter > stop), [])):
+                self.variables.assign(loop.variable, Number(counter, Const(kinds.INT), kinds.INT))
+                frame.set(counter, counter + stride)
                 self._iteration(loop.body)
         else:
-            with frame.block("while True"):
-                frame.line(f"if {self._test(loop.test)} == 0.0: break")
+            with frame.inside(While(Const(True), [])):
+                frame.add(If(self._test(loop.test).eq(0.0), [Jump("break")]))
                 self._iteration(loop.body)
         frame.forget(changed)
         if self._gain < 0:
@@ -126,30 +130,30 @@ class Translation:
     def _iteration(self, body: plan.Body) -> None:
         frame = self.frame
         self._body(body)
-        frame.line(f"work += {usage.iteration_cost(body)}")
-        with frame.block("if work > poll"):
-            frame.line(f"space[{POSITION}] = {self._position}")
+        frame.set(_WORK, _WORK + usage.iteration_cost(body))
+        with frame.when(_WORK > _POLL_AT):
+            frame.set(SPACE[POSITION], self._position or 0)
             self.requests.ask(POLL)
-            frame.line(f"poll = work + int(space[{POLL_EVERY}])")
+            frame.set(_POLL_AT, _WORK + _POLL_EVERY)
 
     def _if(self, item: plan.If) -> None:
         frame, always = self.frame, self._always
         pending, changed = frame.fresh("pending"), set()
-        frame.line(f"{pending} = True")
+        frame.set(pending, True)
         arms: list[tuple[plan.Test | None, plan.Body]] = [*item.branches, (None, item.otherwise)]
         for test, body in arms:
             before = dict(frame.variables)
-            with frame.block(f"if {pending}"), frame.block(f"if {self._test(test) if test else 1.0} != 0.0"):
-                frame.line(f"{pending} = False")
+            with frame.when(pending), frame.when((self._test(test) if test else Const(1.0)).ne(0.0)):
+                frame.set(pending, False)
                 self._always = False
                 self._body(body)
             changed |= {name for name, held in frame.variables.items() if before.get(name) is not held}
             frame.forget(changed)
         self._always = always
 
-    def _test(self, test: plan.Test) -> str:
+    def _test(self, test: plan.Test) -> Expr:
         self._body(test.steps)
-        return self.variables.number(test.value).text
+        return self.variables.number(test.value).value
 
     def _step(self, step: plan.Step) -> None:
         self._steps += 1
@@ -163,7 +167,7 @@ class Translation:
         if link == "remove":
             self.variables.release(variables_in(sources))
             return
-        lines = len(self.frame.lines)
+        written = len(self.frame.statements)
         try:
             if link == "call":
                 self._call(step)
@@ -173,7 +177,7 @@ class Translation:
                 self._kernel(step, sources)
             self._gain += usage.step_cost(step)
         except Unsupported:
-            del self.frame.lines[lines:]
+            del self.frame.statements[written:]
             self.requests.run(self._with_calls(step))
             self._gain -= _REQUEST_COST * self._always
 
@@ -193,7 +197,7 @@ class Translation:
         operands = {key: [variables.get(each, step.kinds) for each in singles(sources[key])] for key in sources}
         write = writer_for(step.instruction.op, operands)
         fine, before = frame.fresh("fine"), dict(frame.variables)
-        frame.line(f"{fine} = False")
+        frame.set(fine, False)
         with Step(frame) as written:
             result, name = write(written), outputs_of(step.instruction)[0].name
             if isinstance(result, Update):
@@ -201,9 +205,9 @@ class Translation:
                 variables.assign_updated(name, result, source, source in step.last_use)
             else:
                 variables.assign_result(name, result)
-            frame.line(f"{fine} = True")
+            frame.set(fine, True)
         if written.is_guarded:
-            with frame.block(f"if not {fine}"):
+            with frame.when(Op("Not", fine)):
                 self.requests.stand_in(self._with_calls(step), before)
 
     def _call(self, step: plan.Step) -> None:
@@ -220,8 +224,8 @@ class Translation:
             raise Declined
         variables.share(given.values())
         outer = variables.prefix, self._calls
-        variables.prefix = self.frame.fresh("_") + ":"
-        self._calls = (Call(callee.name, step.place), *step.calls, *self._calls)
+        variables.prefix = self.frame.fresh("_").name + ":"
+        self._calls = (errors.Call(callee.name, step.place), *step.calls, *self._calls)
         for slot in callee.parameters:
             if slot.name in given:
                 variables.assign(slot.name, self._as_declared(given[slot.name], slot))
@@ -242,10 +246,14 @@ class Translation:
         if isinstance(value, Number | Small | Large) and kinds.within(kinds_of(value), slot.declared):
             return value
         if isinstance(value, Number) and slot.declared == kinds.INT:  # it never fails, but gives the nearest integer
-            return Number(f"whole(clamped({value.text}))", str(kinds.INT), kinds.INT, value.whole)
+            return Number(_nearest_integer(value), Const(kinds.INT), kinds.INT, value.whole)
         if isinstance(value, Number) and slot.declared in _CASTS:
             return _CASTS[slot.declared](Step(self.frame), value)
         raise Declined
+
+
+def _nearest_integer(x: Number) -> Expr:
+    return Call("whole", Call("clamped", x.value))
 
 
 def _native(value: Given) -> Number | Small | Large:

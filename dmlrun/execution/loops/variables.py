@@ -4,13 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from dmlrun.execution.loops.frame import MOST_CELLS, Boxed, Declined, Frame, Given, Large, Number, Small
+from dmlrun.execution.loops.frame import (
+    MOST_CELLS,
+    Boxed,
+    Declined,
+    Frame,
+    Given,
+    Large,
+    Number,
+    Small,
+    registers,
+)
 from dmlrun.execution.loops.writers.step import Update
 from dmlrun.ir.dataflow import Constant, Single, Variable, operand_source
 from dmlrun.ir.polynomials import unknown
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.instructions.operands import Operand
+from dmlrun_runtime.jit.loop_ir import Const
 
 # Of an input: its kind, or the shape of a dense matrix with None for a size above MOST_CELLS.
 Likeness = int | tuple[int | None, int | None]
@@ -39,7 +50,8 @@ class Variables:
             if rows and cols and rows * cols <= MOST_CELLS:
                 frame.matrix(name, rows, cols)
             else:
-                frame.variables[name] = Large(at, rows or f"rows{at}", cols or f"cols{at}")
+                *_, any_rows, any_cols = Large.parameters(at)
+                frame.variables[name] = Large(at, rows or any_rows, cols or any_cols)
         elif not likeness & kinds.NUMBER:
             frame.variables[name] = Boxed(name)
         elif is_invariant and likeness != kinds.FLOAT:
@@ -65,7 +77,7 @@ class Variables:
         narrowed = held.kinds & known.get(source.name, kinds.ANY)
         if narrowed and narrowed != held.kinds:
             held = self._frame.number(name, narrowed, held.whole)
-        return held._replace(tag=str(held.kinds)) if held.kinds.bit_count() == 1 else held
+        return held._replace(tag=Const(held.kinds)) if held.kinds.bit_count() == 1 else held
 
     def number(self, operand: Operand) -> Number:
         """For control flow, which Python cannot stand in for."""
@@ -77,10 +89,10 @@ class Variables:
         frame, name = self._frame, self.prefix + variable
         slot = frame.slot(name)
         if isinstance(value, Number):
-            frame.line(f"x{slot}, t{slot} = {value.text}, {value.tag}")
+            frame.set(registers(slot), (value.value, value.tag))
             frame.number(name, value.kinds, value.whole)
             return
-        frame.line(f"t{slot} = {kinds.BLOCK}")
+        frame.set(registers(slot)[1], kinds.BLOCK)
         if in_place or isinstance(value, Large):
             if frame.variables.setdefault(name, value) != value:
                 raise Declined

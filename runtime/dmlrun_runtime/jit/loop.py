@@ -9,12 +9,15 @@ import sys
 from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from dmlrun_runtime.core import locks, rates
 from dmlrun_runtime.jit.primitives import CELLS_FIELD
+
+if TYPE_CHECKING:
+    from dmlrun_runtime.jit.loop_ir import Function
 
 C = TypeVar("C", bound="Compiled")
 
@@ -71,9 +74,9 @@ class Tier:
 
 
 class Compiled(Tier):
-    """A function of the subset, or its text. It is compiled for each combination of types that it meets."""
+    """A function of the subset, or of the loop IR. It is compiled for each combination of types that it meets."""
 
-    def __init__(self, code: Callable[..., Any] | str, names: Mapping[str, Any]) -> None:
+    def __init__(self, code: Callable[..., Any] | Function, names: Mapping[str, Any]) -> None:
         super().__init__()
         self._code = code
         self._names = names
@@ -84,7 +87,7 @@ class Compiled(Tier):
         Unlike machine code, Python raises on division by zero, on an index past the end and on a cell that does not
         fit its array, and its ints do not wrap. Such a loop avoids those, and does not compare or select lanes.
         """
-        assert not isinstance(self._code, str)
+        assert callable(self._code)
         with np.errstate(all="ignore"):
             return self._code(*map(_flat, arguments))
 
@@ -93,9 +96,11 @@ class Compiled(Tier):
         code, types = self._code, [*map(type_name, classes)]
 
         def ir() -> str:
-            from dmlrun_runtime.jit.translate import definition_of, translate, translate_part
+            from dmlrun_runtime.jit.reader import function_of
+            from dmlrun_runtime.jit.translate import translate, translate_part
 
-            return (translate_part if as_part else translate)(definition_of(code), self._names, types, machine.SYMBOL)
+            function = function_of(code) if callable(code) else code
+            return (translate_part if as_part else translate)(function, self._names, types, machine.SYMBOL)
 
         with locks.compiling:
             from dmlrun_runtime.jit import machine
@@ -121,7 +126,7 @@ class Loop(Compiled):
     Nothing checks its indexes, so its caller must check the shapes.
     """
 
-    def __init__(self, code: Callable[..., Any] | str, names: Mapping[str, Any]) -> None:
+    def __init__(self, code: Callable[..., Any] | Function, names: Mapping[str, Any]) -> None:
         super().__init__(code, names)
         self._compiled = cache(self.for_types)
 
@@ -142,7 +147,7 @@ class Loop(Compiled):
 
     def for_types(self, *classes: type | np.dtype[Any]) -> Callable[..., Any]:
         """Gives the C function, which checks nothing, for arrays of these dtypes and numbers of these types."""
-        annotation = None if isinstance(self._code, str) else self._code.__annotations__.get("return")
+        annotation = self._code.__annotations__.get("return") if callable(self._code) else None
         returns = getattr(annotation, "__name__", str(annotation))
         c_types: dict[str, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}
         parameters = [
@@ -165,16 +170,16 @@ def type_name(of: type | np.dtype[Any]) -> str:
 
 
 def native(function: Callable[..., Any], **names: Any) -> Loop:
-    """Marks a function of the subset that `translate` describes. It returns None, an int or a float.
+    """Marks a function of the subset that `reader` describes. It returns None, an int or a float.
 
     `names` stand in for numbers or functions of its module, in the function itself but not in those that it calls.
     """
     return Loop(function, ChainMap(names, function.__globals__))
 
 
-def generated(names: Mapping[str, Any], kind: Callable[[str, Mapping[str, Any]], C]) -> Callable[[str], C]:
-    """Gives the loop for a text, which is parsed and translated, and never run as Python. It returns nothing."""
-    return lru_cache(MOST_GENERATED)(lambda text: kind(text, names))
+def generated(names: Mapping[str, Any], kind: Callable[[Function, Mapping[str, Any]], C]) -> Callable[[Function], C]:
+    """Gives the loop for a function of the IR, which is never run as Python. It returns nothing."""
+    return lru_cache(MOST_GENERATED)(lambda function: kind(function, names))
 
 
 def aligned(cells: int) -> Any:

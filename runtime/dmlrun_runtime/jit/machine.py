@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from hashlib import sha256
@@ -15,6 +14,7 @@ import llvmlite
 from llvmlite import binding as llvm
 
 from dmlrun_runtime.jit import code_cache
+from dmlrun_runtime.jit.loop_ir import Expr, Function, walk
 
 SYMBOL = "dmlrun_loop"
 
@@ -58,7 +58,7 @@ def _toolchain() -> str:
     return repr(([*map(_digest_of, sources)], llvm.get_default_triple(), _processor(), llvmlite.__version__))
 
 
-def identity_of(code: Callable[..., Any] | str, names: Mapping[str, Any]) -> str:
+def identity_of(code: Callable[..., Any] | Function, names: Mapping[str, Any]) -> str:
     """Changes with the source of a loop or of any function that it inlines, and with each number that they name."""
     facts: list[object] = []
     seen: set[Callable[..., Any]] = set()
@@ -77,9 +77,9 @@ def identity_of(code: Callable[..., Any] | str, names: Mapping[str, Any]) -> str
             elif isinstance(value, int | float | tuple):
                 facts.append((word, value))
 
-    if isinstance(code, str):
-        facts.append(code)
-        add_names(dict.fromkeys(re.findall(r"\w+", code)), names)
+    if isinstance(code, Function):
+        facts.append(code.key)
+        add_names(dict.fromkeys(node.name for node in walk(code.body) if isinstance(node, Expr)), names)
     else:
         add_function(code, names)
     return repr(facts)

@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import cache
 from math import prod
 from struct import Struct
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from dmlrun_runtime.jit.formulas import add_exactly, maximum, minimum
 from dmlrun_runtime.jit.loop import NOT_CONTIGUOUS, Compiled, aligned, can_compile, type_name
 from dmlrun_runtime.jit.primitives import LANES, Array, lanes, load, shuffle, store
 
+if TYPE_CHECKING:
+    from dmlrun_runtime.jit.loop_ir import Function
+
 _ARRAY = np.ndarray
 _PART = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_char_p)
 _WORK_PER_CELL = 0.25  # of clearing or merging
@@ -28,7 +31,7 @@ _WORK_PER_CELL = 0.25  # of clearing or merging
 class ParallelLoop(Compiled):
     """A function of `first`, `last` and then arguments like a `Loop`'s. It is called with a `Split` for those two."""
 
-    def __init__(self, code: Callable[..., Any] | str, names: Mapping[str, Any]) -> None:
+    def __init__(self, code: Callable[..., Any] | Function, names: Mapping[str, Any]) -> None:
         super().__init__(code, names)
         self._compiled = cache(self._compile)
 

@@ -1,51 +1,48 @@
-"""Translates a function of the subset into LLVM IR.
-
-The subset has assignments, `if`, `while`, `for ... in range()`, `break`, `continue` and `return`; arithmetic, bit
-operators and comparisons; indexing of arrays; and calls. A variable keeps the type of its first value. `//` and
-`%` are for operands that are not negative. Both sides of `x if test else y` are evaluated. A name that is not
-local is a number, a tuple of numbers (which a `for` unrolls) or a function of the module.
-"""
+"""Renders a function of the loop IR as LLVM IR."""
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from pathlib import Path
-from typing import Any, cast
+from functools import lru_cache
+from typing import Any
 
 from dmlrun_runtime.jit.intrinsics import INTRINSICS
 from dmlrun_runtime.jit.ir import BOOL, CELL_TYPES, FLOAT, INT, Builder, Pointer, Register, constant
+from dmlrun_runtime.jit.loop_ir import (
+    Assign,
+    Call,
+    Const,
+    Expr,
+    For,
+    Function,
+    If,
+    Jump,
+    Name,
+    Op,
+    Statement,
+    While,
+    walk,
+)
 from dmlrun_runtime.jit.primitives import CELLS_FIELD
+from dmlrun_runtime.jit.reader import function_of
 
-_ARITHMETIC: dict[type, tuple[str, str]] = {
-    ast.Add: ("fadd", "add"), ast.Sub: ("fsub", "sub"), ast.Mult: ("fmul", "mul"), ast.Div: ("fdiv", ""),
-    ast.FloorDiv: ("", "udiv"), ast.Mod: ("", "urem"), ast.LShift: ("", "shl"), ast.RShift: ("", "ashr"),
-    ast.BitAnd: ("", "and"), ast.BitOr: ("", "or"), ast.BitXor: ("", "xor"),
+# Each operator's instruction on floats and on integers.
+_ARITHMETIC = {
+    "Add": ("fadd", "add"), "Sub": ("fsub", "sub"), "Mult": ("fmul", "mul"), "Div": ("fdiv", ""),
+    "FloorDiv": ("", "udiv"), "Mod": ("", "urem"), "LShift": ("", "shl"), "RShift": ("", "ashr"),
+    "BitAnd": ("", "and"), "BitOr": ("", "or"), "BitXor": ("", "xor"),
 }  # fmt: skip
-_COMPARISONS: dict[type, tuple[str, str]] = {
-    ast.Eq: ("oeq", "eq"), ast.NotEq: ("une", "ne"), ast.Lt: ("olt", "slt"),
-    ast.LtE: ("ole", "sle"), ast.Gt: ("ogt", "sgt"), ast.GtE: ("oge", "sge"),
+_COMPARISONS = {
+    "Eq": ("oeq", "eq"), "NotEq": ("une", "ne"), "Lt": ("olt", "slt"),
+    "LtE": ("ole", "sle"), "Gt": ("ogt", "sgt"), "GtE": ("oge", "sge"),
 }  # fmt: skip
 SCALAR_TYPES = {"int": INT, "float": FLOAT, "bool": INT}
 
 
-@cache
-def _definitions(filename: str) -> dict[str, ast.FunctionDef]:
-    module = ast.parse(Path(filename).read_bytes())
-    return {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
-
-
-def definition_of(code: Callable[..., Any] | str) -> ast.FunctionDef:
-    if isinstance(code, str):
-        return cast(ast.FunctionDef, ast.parse(code).body[0])
-    return _definitions(code.__code__.co_filename)[code.__name__]
-
-
-def translate(definition: ast.FunctionDef, names: Mapping[str, Any], types: Sequence[str], symbol: str) -> str:
+def translate(definition: Function, names: Mapping[str, Any], types: Sequence[str], symbol: str) -> str:
     """`types` has a key of SCALAR_TYPES or of CELL_TYPES for each parameter. An array comes as NumPy's object."""
     ir = Builder()
-    returns = SCALAR_TYPES.get(ast.unparse(definition.returns or ast.Constant(None)), "void")
+    returns = SCALAR_TYPES.get(definition.returns, "void")
     arguments = [
         Register(f"%a{at}", "ptr" if kind in CELL_TYPES else SCALAR_TYPES[kind]) for at, kind in enumerate(types)
     ]
@@ -59,7 +56,7 @@ def translate(definition: ast.FunctionDef, names: Mapping[str, Any], types: Sequ
     return ir.module(symbol, returns, [*map(str, arguments)])
 
 
-def translate_part(definition: ast.FunctionDef, names: Mapping[str, Any], types: Sequence[str], symbol: str) -> str:
+def translate_part(definition: Function, names: Mapping[str, Any], types: Sequence[str], symbol: str) -> str:
     """Makes `void (part, first, last, packed)`, for a function that takes `first`, `last` and arguments of `types`.
 
     `packed` has two words for each: a number and nothing, or an array and the bytes by which each part moves on in it.
@@ -89,7 +86,7 @@ def _cells_of(ir: Builder, array: Register, dtype: str) -> Pointer:
 
 class _Function:
     def __init__(
-        self, ir: Builder, names: Mapping[str, Any], definition: ast.FunctionDef, arguments: Sequence[Any], returns: str
+        self, ir: Builder, names: Mapping[str, Any], definition: Function, arguments: Sequence[Any], returns: str
     ) -> None:
         self.ir = ir
         self._names = names
@@ -97,59 +94,52 @@ class _Function:
         self._fixed: dict[str, Any] = {}  # arrays, and values that are never set again
         self._slots: dict[str, Register] = {}  # each one's text is its address
         self._loops: list[tuple[str, str]] = []
-        stored = {n.id for n in ast.walk(definition) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-        for parameter, value in zip(definition.args.args, arguments, strict=True):
-            if parameter.arg in stored:
-                self._set(parameter.arg, value)
+        for parameter, value in zip(definition.parameters, arguments, strict=True):
+            if parameter in _assigned(definition):
+                self._set(parameter, value)
             else:
-                self._fixed[parameter.arg] = value
+                self._fixed[parameter] = value
 
-    def block(self, statements: Sequence[ast.stmt]) -> None:
+    def block(self, statements: Sequence[Statement]) -> None:
         for statement in statements:
             try:
                 self._statement(statement)
             except (TypeError, KeyError) as error:
-                error.add_note(f"in native code, line {statement.lineno}: {ast.unparse(statement)[:80]}")
+                error.add_note(f"in native code: {statement!r:.120}")
                 raise
 
-    def _statement(self, statement: ast.stmt) -> None:
+    def _statement(self, statement: Statement) -> None:
         ir = self.ir
         match statement:
-            case ast.Expr(ast.Constant()) | ast.Pass():
-                pass
-            case ast.Expr(value):
-                self.value(value)
-            case ast.Assign(targets, value):
-                result = self.value(value)
-                for target in targets:
-                    self._assign(target, result)
-            case ast.AugAssign(target, op, value):
-                self._assign(target, self._arithmetic(op, self.value(target), self.value(value)))
-            case ast.If(test, body, otherwise):
+            case Expr():
+                self.value(statement)
+            case Assign(target, value):
+                self._assign(target, self.value(value))
+            case If(test, body, otherwise):
                 self._branch(self.value(test), lambda: self.block(body), lambda: self.block(otherwise))
-            case ast.While(test, body):
+            case While(test, body):
                 self._loop(lambda: self.value(test), lambda: self.block(body), lambda: None)
-            case ast.For(ast.Name(name), ast.Call(ast.Name("range"), bounds), body):
+            case For(Name(name), Call("range", bounds), body):
                 self._count(name, [ir.cast(self.value(bound), INT, False) for bound in bounds], body)
-            case ast.For(target, items, body):
+            case For(target, items, body):
                 for item in self.value(items):
                     self._assign(target, item)
                     self.block(body)
-            case ast.Continue() | ast.Break():
-                ir.leave(f"br label {self._loops[-1][isinstance(statement, ast.Break)]}")
-            case ast.Return(result) if self._returns:
+            case Jump("break" | "continue" as keyword):
+                ir.leave(f"br label {self._loops[-1][keyword == 'break']}")
+            case Jump("return", result) if self._returns:
                 ir.leave(f"ret {ir.cast(self.value(result), self._returns, False)}" if result else "ret void")
             case _:
-                raise TypeError("this statement is not in the subset")
+                raise TypeError("only the last statement of an inlined function may return")
 
-    def _assign(self, target: ast.expr, value: Any) -> None:
+    def _assign(self, target: Expr, value: Any) -> None:
         match target:
-            case ast.Name(name):
+            case Name(name):
                 self._set(name, value)
-            case ast.Tuple(targets):
-                for each, item in zip(targets, value, strict=True):
+            case Op("Each" | "Tuple" as how, targets):
+                for each, item in zip(targets, value if how == "Tuple" else [value] * len(targets), strict=True):
                     self._assign(each, item)
-            case ast.Subscript(array, index):
+            case Op("Subscript", (array, index)):
                 pointer = self.value(array)
                 cell = self.ir.narrowed(value, pointer, wide=False)
                 self.ir.do(f"store {cell}, {self.ir.address(pointer, self.value(index))}")
@@ -189,7 +179,7 @@ class _Function:
         advance()
         ir.leave(f"br label {head}", end)
 
-    def _count(self, name: str, bounds: list[Register], body: list[ast.stmt]) -> None:
+    def _count(self, name: str, bounds: list[Register], body: list[Statement]) -> None:
         """A step that is not a constant must be positive."""
         start, stop, step = [constant(0), *bounds, constant(1)] if len(bounds) == 1 else [*bounds, constant(1)][:3]
         counter = self.ir.fresh("counter")
@@ -210,44 +200,40 @@ class _Function:
             return self.ir.value(f"load {slot.type}, ptr {slot.text}", slot.base, slot.wide)
         return self._fixed[name] if name in self._fixed else _lifted(self._names[name])
 
-    def value(self, node: ast.expr) -> Any:
+    def value(self, node: Expr) -> Any:
         ir = self.ir
         match node:
-            case ast.Constant(value):
-                return _lifted(value)
-            case ast.UnaryOp(ast.USub(), ast.Constant(int(value) | float(value))):
-                return constant(-value)
-            case ast.Name(name):
+            case Const():
+                return constant(node.value)
+            case Name(name):
                 return self._get(name)
-            case ast.Tuple(items):
-                return [self.value(item) for item in items]
-            case ast.BinOp(left, op, right):
+            case Call(name, arguments):
+                return self._call(name, [*map(self.value, arguments)])
+            case Op("Tuple", items):
+                return [*map(self.value, items)]
+            case Op(op, (left, right)) if op in _ARITHMETIC:
                 return self._arithmetic(op, self.value(left), self.value(right))
-            case ast.UnaryOp(ast.USub(), operand):
+            case Op(op, (left, right)) if op in _COMPARISONS:
+                return ir.compare(*_COMPARISONS[op], self.value(left), self.value(right))
+            case Op("USub", (operand,)):
                 x = self.value(operand)
                 return (
-                    ir.value(f"fneg {x}", FLOAT, x.wide)
-                    if x.base == FLOAT
-                    else self._arithmetic(ast.Sub(), constant(0), x)
+                    ir.value(f"fneg {x}", FLOAT, x.wide) if x.base == FLOAT else self._arithmetic("Sub", constant(0), x)
                 )
-            case ast.UnaryOp(ast.Not(), operand):
-                return self._arithmetic(ast.BitXor(), ir.cast(self.value(operand), BOOL), constant(True))
-            case ast.Compare(left, [op], [right]):
-                return ir.compare(*_COMPARISONS[type(op)], self.value(left), self.value(right))
-            case ast.BoolOp(op, [first, *others]):
+            case Op("Not", (operand,)):
+                return self._arithmetic("BitXor", ir.cast(self.value(operand), BOOL), constant(True))
+            case Op("And" | "Or" as op, (first, *others)):
                 return self._logical(op, ir.cast(self.value(first), BOOL), others)
-            case ast.IfExp(test, then, otherwise):
-                return ir.select(self.value(test), self.value(then), self.value(otherwise))
-            case ast.Subscript(array, index):
+            case Op("IfExp", operands):
+                return ir.select(*map(self.value, operands))
+            case Op("Subscript", (array, index)):
                 pointer = self.value(array)
                 stored = CELL_TYPES[pointer.dtype][0]
                 return ir.widened(ir.value(f"load {stored}, {ir.address(pointer, self.value(index))}", stored), pointer)
-            case ast.Call(ast.Name(name), arguments, []):
-                return self._call(name, [self.value(argument) for argument in arguments])
-        raise TypeError(f"{ast.unparse(node)} is not in the subset")
+        raise TypeError(f"{node} is not in the subset")
 
-    def _arithmetic(self, op: ast.operator, left: Register, right: Register) -> Register:
-        on_floats, on_integers = _ARITHMETIC[type(op)]
+    def _arithmetic(self, op: str, left: Register, right: Register) -> Register:
+        on_floats, on_integers = _ARITHMETIC[op]
         at_least = FLOAT if not on_integers else BOOL if on_integers in ("and", "or", "xor") else INT
         left, right = self.ir.alike(left, right, at_least=at_least)
         if left.base == FLOAT and not on_floats:
@@ -256,7 +242,7 @@ class _Function:
             f"{on_floats if left.base == FLOAT else on_integers} {left}, {right.text}", left.base, left.wide
         )
 
-    def _logical(self, op: ast.boolop, first: Register, others: list[ast.expr]) -> Register:
+    def _logical(self, op: str, first: Register, others: list[Expr]) -> Register:
         """On single values it stops as soon as it knows."""
         if not others:
             return first
@@ -265,11 +251,11 @@ class _Function:
             return self._logical(op, self.ir.cast(self.value(others[0]), BOOL), others[1:])
 
         if first.wide:
-            return self._arithmetic(ast.BitAnd() if isinstance(op, ast.And) else ast.BitOr(), first, rest())
+            return self._arithmetic("BitAnd" if op == "And" else "BitOr", first, rest())
         result = self.ir.fresh("truth")
         self._set(result, first)
         arms = [lambda: self._set(result, rest()), lambda: None]
-        self._branch(first, *(arms if isinstance(op, ast.And) else reversed(arms)))
+        self._branch(first, *(arms if op == "And" else reversed(arms)))
         return self._get(result)  # type: ignore[no-any-return]
 
     def _call(self, name: str, arguments: list[Any]) -> Any:
@@ -277,13 +263,23 @@ class _Function:
         if name in INTRINSICS:
             return INTRINSICS[name](self.ir, *arguments)
         function = self._names[name]
-        definition = definition_of(function)
+        definition = function_of(function)
         callee = _Function(self.ir, function.__globals__, definition, arguments, returns="")
         *body, last = definition.body
-        if not (isinstance(last, ast.Return) and last.value):
+        if not (isinstance(last, Jump) and last.value):
             return callee.block(definition.body)
         callee.block(body)
         return callee.value(last.value)
+
+
+@lru_cache(maxsize=128)
+def _assigned(function: Function) -> set[str]:
+    def names(target: Expr) -> list[str]:
+        if target.name in ("Each", "Tuple") and isinstance(target, Op):
+            return [name for each in target.operands for name in names(each)]
+        return [target.name]
+
+    return {name for node in walk(function.body) if isinstance(node, Assign | For) for name in names(node.target)}
 
 
 def _lifted(value: Any) -> Any:

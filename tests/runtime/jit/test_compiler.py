@@ -13,7 +13,9 @@ from dmlrun.execution.fusion.native_pass import NativePass
 from dmlrun.execution.loops.compiled import CompiledLoop
 from dmlrun_runtime.jit import code_cache, machine
 from dmlrun_runtime.jit.loop import JitPolicy, Loop
+from dmlrun_runtime.jit.loop_ir import Assign, Function, Name
 
+X = Name("x")
 HOT_LOOP = "s = 0; for (i in 1:300000) s = s + i * $k"
 SUM = 300000 * 300001 / 2
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it forks, or limits the address space")
@@ -28,7 +30,7 @@ def python(source, **environment):
 
 
 def adding(number):
-    return Loop(f"def f(x) -> None: x[0] += {number}", {})
+    return Loop(Function([X], [Assign(X[0], X[0] + number)]), {})
 
 
 def test_one_compiled_loop_serves_a_sweep_over_a_fraction(tmp_path, monkeypatch):
@@ -151,9 +153,11 @@ def test_compiling_leaves_no_memory_behind(tmp_path):
     source = """
 import gc, numpy
 from dmlrun_runtime.jit.loop import Loop
+from dmlrun_runtime.jit.loop_ir import Assign, Function, Name
+X = Name("x")
 def kilobytes_after(numbers):
     for number in numbers:
-        Loop(f"def f(x) -> None: x[0] += {number}", {})(numpy.zeros(1))
+        Loop(Function([X], [Assign(X[0], X[0] + number)]), {})(numpy.zeros(1))
         gc.collect()
     return int(open("/proc/self/statm").read().split()[1]) * 4
 before = kilobytes_after(range(20))

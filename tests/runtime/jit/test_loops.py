@@ -88,13 +88,16 @@ def test_the_cache_survives_damage_and_concurrent_runs(tmp_path):
     assert file.read_bytes() == whole
 
 
-@pytest.mark.parametrize("loop", ["native(outer)", "Loop('def f(x) -> None: x[0] = inner(x[0])', globals())"])
+@pytest.mark.parametrize(
+    "loop", ["native(outer)", "Loop(Function([X], [Assign(X[0], Call('inner', X[0]))]), globals())"]
+)
 def test_cached_code_is_used_until_something_that_it_was_made_from_changes(loop, tmp_path):
     files = {
         "factors.py": "FACTOR = 2.0",
         "inlined.py": "from factors import FACTOR\ndef inner(x): return x * FACTOR",
         "unused.py": "OTHER = 1.0",
         "main.py": "import numpy as np\nfrom dmlrun_runtime.jit.loop import Loop, native\n"
+        "from dmlrun_runtime.jit.loop_ir import Assign, Call, Function, Name\nX = Name('x')\n"
         "from inlined import inner\nfrom unused import OTHER\ndef outer(x) -> None: x[0] = inner(x[0])\n"
         f"x = np.array([5.0]); {loop}(x); print(x[0])",
     }

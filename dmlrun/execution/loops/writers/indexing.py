@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dmlrun.execution.loops.frame import Given, Large, Number, Small, Unsupported
-from dmlrun.execution.loops.writers.step import Step, Update, matrix, number, scalar_text, small
+from dmlrun.execution.loops.frame import COL, ROW, Given, Large, Number, Small, Unsupported
+from dmlrun.execution.loops.writers.step import Step, Update, matrix, number, scalar, small
 from dmlrun.ir import polynomials
 from dmlrun_generated.cells import MINUS
+from dmlrun_runtime.jit.loop_ir import Call, Expr
 
 
 def read_cell(step: Step, x: Given, row: Given, col: Given) -> Number:
@@ -16,7 +17,7 @@ def read_cell(step: Step, x: Given, row: Given, col: Given) -> Number:
 def read(step: Step, x: Given, first_row: Given, last_row: Given, first_col: Given, last_col: Given) -> Small:
     rows, cols, x = _count(step, first_row, last_row), _count(step, first_col, last_col), matrix(x)
     row, col = _start(step, first_row, rows, x.rows), _start(step, first_col, cols, x.cols)
-    return step.mapped(rows, cols, x.at(f"({row} + r)", f"({col} + c)"))
+    return step.mapped(rows, cols, x.at(row + ROW, col + COL))
 
 
 def write_cell(step: Step, x: Given, value: Given, row: Given, col: Given) -> Update:
@@ -34,10 +35,10 @@ def write(
 
     def write_to(target: Small | Large) -> None:
         if isinstance(source, Number):
-            step.frame.line(f"{target.at(row, col)} = {source.text}")
+            step.frame.set(target.at(row, col), source.value)
             return
         with step.frame.each_cell(rows, cols):
-            step.frame.line(f"{target.at(f'({row} + r)', f'({col} + c)')} = {source.at('r', 'c')}")
+            step.frame.set(target.at(row + ROW, col + COL), source.at(ROW, COL))
 
     return Update(x, write_to)
 
@@ -48,11 +49,11 @@ def _count(step: Step, first: Given, last: Given) -> int:
     return step.frame.fixed(polynomials.combined(MINUS, number(last).whole, number(first).whole)) + 1
 
 
-def _start(step: Step, index: Given, count: int, size: int | str) -> str:
+def _start(step: Step, index: Given, count: int, size: int | Expr) -> Expr:
     """The position from 0 of a range that lies inside `size`."""
-    name, text = step.frame.fresh("i"), scalar_text(index)
+    name, value = step.frame.fresh("i"), scalar(index)
     if not (isinstance(index, Number) and index.whole):
-        text = f"whole({text})"
-    step.frame.line(f"{name} = int({text}) - 1")
-    step.guard(f"({text} >= 1.0) & ({text} <= {size} - {count - 1})")
+        value = Call("whole", value)
+    step.frame.set(name, Call("int", value) - 1)
+    step.guard((value >= 1.0) & (value <= size - (count - 1)))
     return name

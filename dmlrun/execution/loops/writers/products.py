@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dmlrun.execution.loops.frame import Given, Small, Unsupported, literal
+from dmlrun.execution.loops.frame import COL, ROW, SPACE, Given, Small, Unsupported, literal
 from dmlrun.execution.loops.writers.matrices import transpose
 from dmlrun.execution.loops.writers.step import Step, small, square
+from dmlrun_runtime.jit.loop_ir import Call
 
 _MOST_MULTIPLICATIONS = 2**16  # of a product; above this, BLAS is faster even with Python's overhead
 _LARGEST_SYSTEM = 32
@@ -20,7 +21,7 @@ def multiply(
         raise Unsupported
     result = step.frame.new_matrix(a.rows, cols)
     how = "times_transposed" if flip_right or cols == 1 else "times"
-    step.frame.line(f"{how}(space, {result.offset}, {a.offset}, {b.offset}, {a.rows}, {inner}, {cols})")
+    step.frame.call(how, SPACE, result.offset, a.offset, b.offset, a.rows, inner, cols)
     return result
 
 
@@ -34,8 +35,8 @@ def chain(step: Step, x: Given, v: Given, kind: str, w: Given = None) -> Small:
         w = small(w)
         if w.shape != inner.shape:
             raise Unsupported
-        symbol = "*" if kind == "XtwXv" else "-"
-        inner = step.mapped(inner.rows, inner.cols, f"{inner.at('r', 'c')} {symbol} {w.at('r', 'c')}")
+        cell, weight = inner.at(ROW, COL), w.at(ROW, COL)
+        inner = step.mapped(inner.rows, inner.cols, cell * weight if kind == "XtwXv" else cell - weight)
     return multiply(step, x, inner, literal(True))
 
 
@@ -44,9 +45,9 @@ def solve(step: Step, left: Given, right: Given) -> Small:
     if left.rows > _LARGEST_SYSTEM or right.rows != left.rows:
         raise Unsupported
     a, b = step.copied(left), step.copied(right)
-    step.guard(f"eliminate(space, {a.offset}, {b.offset}, {a.rows}, {b.cols})")
+    step.guard(Call("eliminate", SPACE, a.offset, b.offset, a.rows, b.cols))
     return b
 
 
 def inverse(step: Step, x: Given) -> Small:
-    return solve(step, x, step.mapped(*square(x).shape, "r == c"))
+    return solve(step, x, step.mapped(*square(x).shape, ROW.eq(COL)))

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from operator import or_
 
 from dmlrun.execution.loops.frame import Given, Number, Unsupported, literal
-from dmlrun.execution.loops.writers.step import Step, matrix, number, scalar_text
+from dmlrun.execution.loops.writers.step import Step, matrix, number, scalar
 from dmlrun.ir import polynomials, selection
-from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.kinds import BOOL, FLOAT, INT
+from dmlrun_runtime.jit.loop_ir import Call, Expr, Op, select
+from dmlrun_runtime.jit.reader import formula
 
 _PAST_INTEGERS = 2.0**63
-# For each `CellOp.scalar_rule`, the tag of the result, from the union of the operands' tags.
-_TAGS = {
-    "number": f"{kinds.INT} if tags & {kinds.FLOAT | kinds.INT} == {kinds.INT} else {kinds.FLOAT}",
-    "logical": f"{kinds.FLOAT} if tags & {kinds.FLOAT} else {kinds.BOOL}",
-    "choice": f"{kinds.FLOAT} if tags & {kinds.FLOAT} else {kinds.INT} if tags & {kinds.INT} else {kinds.BOOL}",
-}
-_TAG_OF_NEGATION = f"{kinds.BOOL} if tags == {kinds.BOOL} else {kinds.FLOAT}"
 
 
 def apply(step: Step, op: CellOp, **operands: Given) -> Number:
@@ -26,22 +22,25 @@ def apply(step: Step, op: CellOp, **operands: Given) -> Number:
     if op.formula is None:
         raise Unsupported
     known = selection.scalar_result(op, [each.kinds for each in numbers])
-    tag = _tag(step, op, numbers) if known.bit_count() > 1 else ""
+    tag = _tag(step, op, numbers) if known.bit_count() > 1 else None
     whole = polynomials.combined(op, numbers[0].whole, numbers[1].whole) if op.arity == 2 else None
-    result = step.value(op.formula.format(*(each.text for each in numbers)), known, tag, whole)
-    if known & kinds.INT and op.scalar_rule == "number":
-        step.frame.line(f"{result.text} += 0.0 if {result.tag} == {kinds.INT} else -0.0")  # no integer is -0
-        step.guard(f"{result.tag} != {kinds.INT} or abs({result.text}) < {_PAST_INTEGERS}")
+    result = step.value(formula(op.formula, *(each.value for each in numbers)), known, tag, whole)
+    if known & INT and op.scalar_rule == "number":
+        step.frame.set(result.value, result.value + select(result.tag.eq(INT), 0.0, -0.0))  # no integer is -0
+        step.guard(Op("Or", result.tag.ne(INT), Call("abs", result.value) < _PAST_INTEGERS))
     return result
 
 
-def _tag(step: Step, op: CellOp, numbers: Sequence[Number]) -> str:
-    """For a result whose kind is not known until the step runs."""
-    tag = step.frame.fresh("tag")
-    deciding = numbers[1:] if op.scalar_rule == "choice" else numbers
-    is_negation = op.arity == 1 and op.scalar_rule == "logical"
-    step.frame.line(f"tags = {' | '.join(each.tag for each in deciding)}")
-    step.frame.line(f"{tag} = {_TAG_OF_NEGATION if is_negation else _TAGS[op.scalar_rule]}")
+def _tag(step: Step, op: CellOp, numbers: Sequence[Number]) -> Expr:
+    """Works out the kind of a result when the step runs, from the union of its operands' tags."""
+    tags = reduce(or_, (each.tag for each in (numbers[1:] if op.scalar_rule == "choice" else numbers)))
+    if op.scalar_rule == "number":
+        kind = select((tags & (FLOAT | INT)).eq(INT), INT, FLOAT)
+    elif op.scalar_rule == "choice":
+        kind = select(tags & FLOAT, FLOAT, select(tags & INT, INT, BOOL))
+    else:
+        kind = select(tags.eq(BOOL), BOOL, FLOAT) if op.arity == 1 else select(tags & FLOAT, FLOAT, BOOL)
+    step.frame.set(tag := step.frame.fresh("tag"), kind)
     return tag
 
 
@@ -54,17 +53,17 @@ def same(step: Step, x: Given) -> Number:
 
 
 def to_double(step: Step, x: Given) -> Number:
-    return step.value(scalar_text(x))
+    return step.value(scalar(x))
 
 
 def to_integer(step: Step, x: Given) -> Number:
-    result = step.value(f"whole({scalar_text(x)})", kinds.INT, whole=x.whole if isinstance(x, Number) else None)
-    step.guard(f"abs({result.text}) < {_PAST_INTEGERS}")
+    result = step.value(Call("whole", scalar(x)), INT, whole=x.whole if isinstance(x, Number) else None)
+    step.guard(Call("abs", result.value) < _PAST_INTEGERS)
     return result
 
 
 def to_boolean(step: Step, x: Given) -> Number:
-    return step.value(f"{scalar_text(x)} != 0.0", kinds.BOOL)
+    return step.value(scalar(x).ne(0.0), BOOL)
 
 
 def rows(step: Step, x: Given) -> Number:
@@ -77,11 +76,10 @@ def cols(step: Step, x: Given) -> Number:
 
 def length(step: Step, x: Given) -> Number:
     x = matrix(x)
-    are_known = isinstance(x.rows, int) and isinstance(x.cols, int)
-    return _size(step, int(x.rows) * int(x.cols) if are_known else f"{x.rows} * {x.cols}")
+    return _size(step, x.rows * x.cols)
 
 
-def _size(step: Step, size: int | str) -> Number:
+def _size(step: Step, size: int | Expr) -> Number:
     if isinstance(size, int):
         return literal(size)
-    return step.value(size, kinds.INT, whole=polynomials.unknown(f"?{size}"))  # no variable has such a name
+    return step.value(size, INT, whole=polynomials.unknown(f"?{size}"))  # no variable has such a name

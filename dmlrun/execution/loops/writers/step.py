@@ -1,4 +1,4 @@
-"""What every writer uses: a place for its lines, and checks of its operands."""
+"""What every writer uses: a place for its statements, and checks of its operands."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple, TypeAlias
 
-from dmlrun.execution.loops.frame import Frame, Given, Large, Number, Small, Unsupported
+from dmlrun.execution.loops.frame import COL, ROW, Frame, Given, Large, Number, Small, Unsupported
 from dmlrun.ir.polynomials import Polynomial
 from dmlrun_runtime.core import kinds
+from dmlrun_runtime.jit.loop_ir import Call, Const, Expr
 
 
 class Update(NamedTuple):
@@ -22,34 +23,34 @@ Result: TypeAlias = Number | Small | Update
 
 
 class Step(ExitStack):
-    """The lines of one kernel. Leaving the `with` ends its guards."""
+    """The statements of one kernel. Leaving the `with` ends its guards."""
 
     def __init__(self, frame: Frame) -> None:
         super().__init__()
         self.frame = frame
         self.is_guarded = False
 
-    def guard(self, condition: str) -> None:
+    def guard(self, condition: Expr) -> None:
         """What is written after it runs only if the condition holds. If not, Python runs the step."""
         self.is_guarded = True
-        self.enter_context(self.frame.block(f"if {condition}"))
+        self.enter_context(self.frame.when(condition))
 
     def value(
-        self, text: str, known: kinds.Kinds = kinds.FLOAT, tag: str = "", whole: Polynomial | None = None
+        self, value: Expr, known: kinds.Kinds = kinds.FLOAT, tag: Expr | None = None, whole: Polynomial | None = None
     ) -> Number:
         name = self.frame.fresh("y")
-        self.frame.line(f"{name} = float({text})")
-        return Number(name, tag or str(known), known, whole)
+        self.frame.set(name, Call("float", value))
+        return Number(name, tag or Const(known), known, whole)
 
-    def mapped(self, rows: int, cols: int, cell: str) -> Small:
-        """A new matrix. `cell` is in terms of the row `r` and the column `c`."""
+    def mapped(self, rows: int, cols: int, cell: Expr) -> Small:
+        """A new matrix. `cell` is in terms of ROW and COL."""
         result = self.frame.new_matrix(rows, cols)
         with self.frame.each_cell(rows, cols):
-            self.frame.line(f"{result.at('r', 'c')} = {cell}")
+            self.frame.set(result.at(ROW, COL), cell)
         return result
 
     def copied(self, x: Small) -> Small:
-        return self.mapped(x.rows, x.cols, x.at("r", "c"))
+        return self.mapped(x.rows, x.cols, x.at(ROW, COL))
 
     def fixed(self, x: Given) -> int:
         return self.frame.fixed(number(x).whole)
@@ -61,9 +62,9 @@ def number(x: Given) -> Number:
     return x
 
 
-def scalar_text(x: Given) -> str:
-    """Of a number, or of the cell of a 1x1 matrix."""
-    return x.at(0, 0) if isinstance(x, Small) and x.shape == (1, 1) else number(x).text
+def scalar(x: Given) -> Expr:
+    """The value of a number, or the cell of a 1x1 matrix."""
+    return x.at(0, 0) if isinstance(x, Small) and x.shape == (1, 1) else number(x).value
 
 
 def matrix(x: Given) -> Small | Large:

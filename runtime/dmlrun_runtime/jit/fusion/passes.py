@@ -12,10 +12,10 @@ from dmlrun_runtime.core import buffers, memory, parallel
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.jit import formulas
 from dmlrun_runtime.jit.fusion import blocks
+from dmlrun_runtime.jit.fusion.lowering import Lowering
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
-from dmlrun_runtime.jit.fusion.schedule import NUMBER, Form, Misfit, Schedule, has_lone_column, padded
-from dmlrun_runtime.jit.fusion.source import Source
-from dmlrun_runtime.jit.loop import generated
+from dmlrun_runtime.jit.fusion.schedule import NUMBER, Form, Schedule, ShapeMismatch, has_lone_column, padded
+from dmlrun_runtime.jit.loop import MOST_VARIANTS, generated
 from dmlrun_runtime.jit.parallel_loop import Merge, ParallelLoop, PerPart
 from dmlrun_runtime.jit.primitives import LANES
 
@@ -35,7 +35,8 @@ class Pass:
             isinstance(each, Input | Cell) or (isinstance(each, Aggregate) and each.direction == "all")
             for each in operations
         )
-        self._prepared = lru_cache(maxsize=64)(self._prepare)
+        self._lowered: dict[object, Lowering] = {}
+        self._prepared = lru_cache(MOST_VARIANTS)(self._prepare)
 
     def __call__(self, *inputs: Value) -> list[Value] | None:
         """None if an input is not a number or a dense matrix with cells in this memory, or if the shapes do not fit."""
@@ -71,9 +72,13 @@ class Pass:
 
     def _prepare(self, forms: tuple[Form, ...], rows: int) -> _Prepared | None:
         try:
-            return _Prepared(Schedule(self._operations, self._outputs, forms, rows))
-        except Misfit:
+            schedule = Schedule(self._operations, self._outputs, forms, rows)
+        except ShapeMismatch:
             return None
+        if len(self._lowered) >= MOST_VARIANTS:
+            self._lowered.clear()
+        key = schedule.code_key()
+        return _Prepared(schedule, self._lowered.get(key) or self._lowered.setdefault(key, Lowering(schedule)))
 
 
 def _common_layout(arguments: list[Any]) -> tuple[Any, Any]:
@@ -102,11 +107,10 @@ _loop_of = generated(_NAMES, ParallelLoop)
 class _Prepared:
     """A pass for inputs of certain shapes."""
 
-    def __init__(self, schedule: Schedule) -> None:
-        source = Source(schedule)
+    def __init__(self, schedule: Schedule, lowered: Lowering) -> None:
         self._schedule = schedule
-        self._loop = _loop_of(source.text)
-        self._sizes = np.array(source.sizes, np.int64)
+        self._loop = _loop_of(lowered.function)
+        self._sizes = np.array(lowered.sizes(schedule), np.int64)
         self._views = [list(schedule.forms).index(at) for at in schedule.staged]
         self._widths = [schedule.widths[at] for at in schedule.outputs if at in schedule.widths]
         self._work = schedule.work()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import chain
 from math import ceil
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from dmlrun_runtime.jit.fusion.operations import (
     Product,
 )
 from dmlrun_runtime.jit.primitives import LANES
+from dmlrun_runtime.jit.reader import is_costly
 
 TILE = 4  # rows of a result that a product keeps in registers
 _BLOCK_CELLS = 2048  # of all the values that stages hand on; it leaves room in a 32 kB cache
@@ -40,7 +41,7 @@ class Form(NamedTuple):
 NUMBER = Form(0, 0)
 
 
-class Misfit(Exception):
+class ShapeMismatch(Exception):
     """The shapes are not those that the operations need."""
 
 
@@ -80,26 +81,26 @@ class Schedule:
     def _measure(self, at: int, operation: Computed) -> int:
         """Records the shape of a value, and gives the width that its stage runs over."""
         if any(each in self.reduced for each in operation.operands):
-            raise Misfit
+            raise ShapeMismatch
         if isinstance(operation, Cell):
             spans = [self.widths[each] for each in operation.operands if each in self.widths]
             others = [self.forms[each] for each in operation.operands if each not in self.widths]
             width = max(spans, default=0)
             if not spans or set(spans) - {1, width} or any(form not in (NUMBER, Form(1, width)) for form in others):
-                raise Misfit
+                raise ShapeMismatch
             self.widths[at] = width
             return width
         first, *second = operation.operands
         if first not in self.widths:
-            raise Misfit
+            raise ShapeMismatch
         width = self.widths[first]
         if isinstance(operation, Product):
             if self.forms[second[0]].rows != width:
-                raise Misfit
+                raise ShapeMismatch
             self.widths[at] = self.forms[second[0]].cols
         elif isinstance(operation, Cross):
             if second[0] not in self.widths:
-                raise Misfit
+                raise ShapeMismatch
             self.reduced[at] = (width, self.widths[second[0]])
         elif operation.direction == "row":
             self.widths[at] = 1
@@ -112,6 +113,10 @@ class Schedule:
         in_lanes = isinstance(self.operations[user], Cell | Aggregate)
         return in_lanes and isinstance(self.operations[value], Cell) and self.widths[value] == width
 
+    def code_key(self) -> Hashable:
+        """All that the code depends on, besides the operations. The number of rows is no part of it."""
+        return (*self.widths.items(),), (*self.staged,), (*(form == NUMBER for form in self.forms.values()),)
+
     def work(self) -> float:
         """In the unit of `parallel`: about a nanosecond."""
         per_row = sum(self.widths.get(at, 0) for at in (*self.forms, *self.outputs)) * _MEMORY_COST
@@ -119,8 +124,7 @@ class Schedule:
             operation = self.computed[at]
             first, last = self.widths.get(operation.operands[0], 1), self.widths.get(at, 1)
             if isinstance(operation, Cell):
-                is_costly = "(" in operation.formula or "/" in operation.formula
-                per_row += last * (_FUNCTION_COST if is_costly else _CHEAP_COST)
+                per_row += last * (_FUNCTION_COST if is_costly(operation.formula) else _CHEAP_COST)
             elif isinstance(operation, Aggregate):
                 per_row += first * _SUM_COST + _ROW_COST * (first > 1 and not self.is_total(at))
             else:

@@ -1,0 +1,305 @@
+"""Lowers a scheduled pass to the loop IR. Its cell operators are the spec's formulas.
+
+Value 3 is the lanes `x3`, and the array `a3` if it is an input or an output. `work` is a part's own space.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import inf, nan
+
+from dmlrun_runtime.core.aggregate_op import INDEXES, MAX, MEAN, MIN, MININDEX
+from dmlrun_runtime.jit.fusion.operations import WIDEST_PRODUCT, Aggregate, Cell, Cross, Product
+from dmlrun_runtime.jit.fusion.schedule import NUMBER, TILE, Schedule, has_lone_column, padded
+from dmlrun_runtime.jit.loop_ir import Block, Call, Const, Expr, Function, Name, Operand, lifted, select
+from dmlrun_runtime.jit.primitives import LANES
+from dmlrun_runtime.jit.reader import formula
+from dmlrun_runtime.jit.two_sum import SHORT_ROW
+
+_WIDEST_CONSTANT = 128  # a wider matrix gains nothing from code for its own width
+_CROSS_SUMS = 12  # vectors in registers, where the wide side of a cross product is in lanes
+_ROWS_AHEAD = 64  # by which a weighted sum of rows fetches them early
+_NEUTRAL: dict[str, float] = {MIN: inf, MAX: -inf, **dict.fromkeys(INDEXES, nan)}
+_EXTREMES: dict[str, str] = {MIN: "minimum", MAX: "maximum"}
+_FIRST, _LAST, _SIZES, _WORK, _START, _ROWS = map(Name, ("first", "last", "sizes", "work", "start", "rows"))
+_R, _C, _I, _J, _Y, _FULL, _COUNT, _PANEL = map(Name, (*"rcijy", "full", "count", "panel"))
+
+
+def _name(letter: str, *numbers: int) -> Name:
+    return Name(letter + "_".join(map(str, numbers)))
+
+
+def _accumulators(at: int) -> tuple[Name, Name]:
+    """The total or the extreme so far; and what rounding lost, or the column of the extreme."""
+    return _name("t", at), _name("l", at)
+
+
+class Lowering(Block):
+    """`function` takes `first, last, sizes, work`, the inputs, and the outputs that have rows."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        super().__init__()
+        self._schedule = schedule
+        self._operations = schedule.computed
+        self._sizes: dict[tuple[str, int], Name] = {}
+        self._entry = Block()
+        for at, form in schedule.forms.items():
+            if form == NUMBER:
+                self._entry.set(_name("x", at), Call("lanes", _name("a", at)))
+        totals = [at for at in schedule.reduced if schedule.is_total(at)]
+        steps = {at: (_name("down", at), _name("along", at)) for at in schedule.staged}
+        block = self._size("block")
+        for at in schedule.reduced:
+            self._clear(at)
+        for at in totals:
+            self._begin(at)
+        with self.count(_START, _FIRST, _LAST, block):
+            self.set(_ROWS, Call("min", block, _LAST - _START))
+            for at in steps:
+                self.call("stage_in", *self._matrix(at), _name("a", at), _START, _ROWS, self._width(at), *steps[at])
+            for stage in schedule.stages:
+                self._stage(stage)
+        for at in totals:
+            self._end_total(at)
+        arrays = [_name("a", at) for at in (*schedule.forms, *filter(schedule.widths.__contains__, schedule.outputs))]
+        parameters = _FIRST, _LAST, _SIZES, _WORK, *arrays, *(step for pair in steps.values() for step in pair)
+        self.function = Function(parameters, self._entry.statements + self.statements)
+
+    def sizes(self, schedule: Schedule) -> list[int]:
+        """The numbers that the code reads when it starts, for any schedule with the same `code_key`."""
+        return [
+            schedule.offsets[n] if kind == "offset" else schedule.block_rows if kind == "block" else n
+            for kind, n in self._sizes
+        ]
+
+    def _size(self, kind: str, n: int = 0) -> Expr:
+        if (kind, n) not in self._sizes:
+            position = len(self._sizes)
+            self._sizes[kind, n] = _name("n", position)
+            self._entry.set(self._sizes[kind, n], _SIZES[position])
+        return self._sizes[kind, n]
+
+    def _number(self, value: int) -> Expr:
+        return Const(value) if value <= _WIDEST_CONSTANT else self._size("number", value)
+
+    def _width(self, at: int) -> Expr:
+        return self._number(self._schedule.widths[at])
+
+    def _offset(self, at: int) -> Expr:
+        return self._size("offset", at)
+
+    def _matrix(self, at: int) -> tuple[Expr, Expr]:
+        """The array, and the position in it of the block's first cell."""
+        return (_WORK, self._offset(at)) if at in self._schedule.offsets else (_name("a", at), _START * self._width(at))
+
+    def _address(self, at: int, *terms: Operand) -> tuple[Expr, Expr]:
+        """The terms are added from the left, so that LLVM can hoist the first ones out of a loop."""
+        array, base = self._matrix(at)
+        return array, lifted(sum(terms, base))
+
+    def _cell(self, at: int, *terms: Operand) -> Expr:
+        array, position = self._address(at, *terms)
+        return array[position]
+
+    def _stage(self, stage: list[int]) -> None:
+        first = self._operations[stage[0]]
+        if isinstance(first, Product):
+            self._product(stage[0], *first.operands)
+        elif isinstance(first, Cross):
+            self._cross(stage[0])
+        else:
+            self._cells(stage, stage[0] if isinstance(first, Cell) else first.operands[0])
+
+    def _cells(self, stage: list[int], widest: int) -> None:
+        widths = self._schedule.widths
+        width = widths[widest]
+        operands = dict.fromkeys(each for at in stage for each in self._operations[at].operands)
+        outside = [each for each in operands if each not in stage and self._schedule.forms.get(each) != NUMBER]
+        by_row = [at for at in stage if isinstance(self._operations[at], Aggregate) and not self._schedule.is_total(at)]
+        if not by_row and all(widths.get(each) == width for each in outside):
+            self._along(stage, outside, _ROWS * self._number(width), [_J], None)
+            return
+        columns = [each for each in outside if widths.get(each, width) != width]
+        of_rows = [at for at in by_row if at in widths]
+        with self.count(_R, _ROWS):
+            for each in columns:
+                self.set(_name("x", each), Call("lanes", self._cell(each, _R)))
+            for at in of_rows:
+                self._begin(at)
+            in_lanes = [each for each in outside if each not in columns]
+            self._along(stage, in_lanes, self._number(width), [_R * self._number(width), _J], width)
+            for at in of_rows:
+                self.set(self._cell(at, _R), self._end_row(at))
+
+    def _along(self, stage: list[int], loaded: list[int], cells: Expr, position: list[Expr], known: int | None) -> None:
+        """Adds a loop over full lanes, and the same again for the cells that are left."""
+        known = known if known and known <= _WIDEST_CONSTANT else None
+        self.set(_FULL, cells - cells % LANES)
+        if known is None or known >= LANES:
+            with self.count(_J, 0, _FULL, LANES):
+                self._lanes(stage, loaded, position)
+        if known is None or known % LANES:
+            with self.when(cells > _FULL):
+                self.set((_J, _COUNT), (_FULL, cells - _FULL))
+                self._lanes(stage, loaded, position, _COUNT)
+
+    def _lanes(self, stage: list[int], loaded: list[int], position: list[Expr], *count: Expr) -> None:
+        schedule = self._schedule
+        for at in loaded:
+            where = self._address(at, *position) if at in schedule.widths else (_name("a", at), _J)
+            self.set(_name("x", at), Call("load", *where, *count))
+        for at in stage:
+            operation, x = self._operations[at], _name("x", at)
+            if isinstance(operation, Cell):
+                self.set(x, Call("float", formula(operation.formula, *(_name("x", n) for n in operation.operands))))
+                if at in schedule.offsets or at in schedule.outputs:
+                    self.call("store", *self._address(at, *position), x, *count)
+            else:
+                self._accumulate(at, _name("x", operation.operands[0]), is_partial=bool(count))
+
+    def _reducer(self, at: int) -> str:
+        operation = self._operations[at]
+        return operation.function if isinstance(operation, Aggregate) else ""
+
+    def _clear(self, at: int) -> None:
+        """Sets a part's result of a reduction to that of no rows."""
+        rows, cols = self._schedule.partial_shape(at)
+        self.call(
+            "fill_lanes", _WORK, self._offset(at), self._number(rows * cols), _NEUTRAL.get(self._reducer(at), 0.0)
+        )
+
+    def _begin(self, at: int) -> None:
+        reducer = self._reducer(at)
+        first, second = (-inf, 1.0) if reducer in INDEXES else (_NEUTRAL.get(reducer, 0.0), 0.0)
+        self.set(_accumulators(at), (Call("lanes", first), Call("lanes", second)))
+
+    def _accumulate(self, at: int, x: Expr, is_partial: bool) -> None:
+        reducer, (total, lost), numbers = self._reducer(at), _accumulators(at), Call("lane_numbers")
+        x = -x if reducer == MININDEX else x
+        self.set(_Y, select(numbers < _COUNT, x, _NEUTRAL.get(reducer, 0.0)) if is_partial else x)
+        in_memory = at in self._schedule.reduced and not self._schedule.is_total(at)
+        kept = [(total, self._offset(at) + _J)] if in_memory else []
+        if in_memory and reducer not in _EXTREMES:
+            kept.append((lost, self._offset(at) + self._number(self._schedule.partial_shape(at)[1]) + _J))
+        for name, position in kept:
+            self.set(name, Call("load", _WORK, position))
+        if reducer in _EXTREMES:
+            self.set(total, Call(_EXTREMES[reducer], total, _Y))
+        elif reducer in INDEXES:
+            wins = total <= _Y
+            self.set((total, lost), (select(wins, _Y, total), select(wins, Call("float", _J + 1 + numbers), lost)))
+        else:
+            self.set((total, lost), Call("add_exactly", total, lost, _Y))
+        for name, position in kept:
+            self.call("store", _WORK, position, name)
+
+    def _end_row(self, at: int) -> Expr:
+        reducer, (total, lost) = self._reducer(at), _accumulators(at)
+        if reducer in _EXTREMES:
+            return Call(f"{_EXTREMES[reducer]}_across", total)
+        if reducer in INDEXES:
+            return Call("last_best_across", total, lost)
+        (operand,) = self._operations[at].operands
+        if reducer == MEAN:
+            return Call("mean_across", total, lost, self._width(operand))
+        is_short = self._schedule.widths[operand] <= SHORT_ROW
+        return Call("short_sum", total, self._width(operand)) if is_short else Call("sum_across", total, lost)
+
+    def _end_total(self, at: int) -> None:
+        offset = self._offset(at)
+        if self._reducer(at) in _EXTREMES:
+            self.set(_WORK[offset], self._end_row(at))
+        else:
+            self.set((_WORK[offset], _WORK[offset + LANES]), Call("across_exactly", *_accumulators(at)))
+
+    def _product(self, at: int, left: int, factor: int) -> None:
+        """The factor is padded to whole lanes, or a lone last column follows it.
+
+        A tile that passes the last row repeats it.
+        """
+        widths, inner, right = self._schedule.widths, self._width(left), _name("a", factor)
+        if widths[at] == 1:
+            self.call("times_vector", *self._matrix(at), *self._matrix(left), _ROWS, inner, right)
+            return
+        cols = widths[at] - has_lone_column(widths[left], widths[at])
+        tile = [_name("r", t) for t in range(TILE * (2 if cols <= LANES else 1))]
+        with self.count(_R, 0, _ROWS, len(tile)):
+            for t, row in enumerate(tile):
+                self.set(row, Call("min", _R + t, _ROWS - 1))
+            self._panels(at, left, right, cols, tile)
+            for top in range(0, len(tile), TILE) if cols < widths[at] else ():
+                self.set(_Y, Call("tile_dots", *self._matrix(left), _R + top, _ROWS - 1, inner, right, cols * inner))
+                for t in range(TILE):
+                    self.set(self._cell(at, tile[top + t] * (cols + 1), cols), Call("lane", _Y, t))
+
+    def _panels(self, at: int, left: int, right: Expr, cols: int, tile: Sequence[Expr]) -> None:
+        """Adds the first `cols` columns of a tile of a product."""
+        panel, width, inner = min(padded(cols), WIDEST_PRODUCT), self._width(at), self._width(left)
+        starts, stride = range(0, panel, LANES), self._number(padded(cols))
+        sums = [(row, j, _name("s", t, j)) for (t, row), j in product(enumerate(tile), starts)]
+        with self.count(_PANEL, 0, width, panel) if cols > panel else self.when(True):
+            # The last panel moves back, and computes some columns again.
+            self.set(_C, Call("min", _PANEL, width - panel) if cols > panel else 0)
+            for _, _, total in sums:
+                self.set(total, Call("lanes", 0.0))
+            with self.count(_I, inner):
+                for j in starts:
+                    self.set(_name("f", j), Call("load", right, _I * stride + _C + j))
+                for row, j, total in sums:
+                    self.set(total, Call("fma", self._cell(left, row * inner, _I), _name("f", j), total))
+                self.add(*self._prefetches(left, _R * inner, _I * len(tile)))
+            for row, j, total in sums:
+                self.call("store", *self._address(at, row * width, _C, j), total, min(LANES, cols - j))
+
+    def _is_streamed(self, at: int) -> bool:
+        return at in self._schedule.forms and at not in self._schedule.offsets
+
+    def _prefetches(self, at: int, *terms: Operand) -> Iterator[Expr]:
+        """A product walks across rows, which the processor does not foresee, so it fetches the next block early."""
+        if self._is_streamed(at):
+            yield Call("prefetch", _name("a", at), sum(terms, (_START + _ROWS) * self._width(at)))
+
+    def _cross(self, at: int) -> None:
+        broadcast, in_lanes = self._schedule.cross_sides(at)
+        cols, width = self._schedule.widths[in_lanes], self._width(in_lanes)
+        if self._schedule.widths[broadcast] == 1:
+            ahead = Call("min", _ROWS, _ROWS_AHEAD) * width if self._is_streamed(in_lanes) else 0
+            rows = *self._matrix(in_lanes), _ROWS, width
+            self.call("add_weighted_rows", _WORK, self._offset(at), *rows, *self._matrix(broadcast), ahead)
+        elif cols <= min(self._schedule.widths[broadcast], WIDEST_PRODUCT):
+            self.set(_C, 0)
+            self._cross_panel(at, cols, *self._prefetches(broadcast, _I * _ROWS, _R * TILE))
+        else:
+            panel = LANES * min(4, _CROSS_SUMS // self._schedule.cross_tile(at))
+            early = [
+                each for j in range(0, panel, LANES) for each in self._prefetches(in_lanes, _C * _ROWS, _R * panel, j)
+            ]
+            with self.count(_C, 0, width - cols % panel, panel):
+                self._cross_panel(at, panel, *early)
+            if cols % panel:
+                self.set(_C, width - cols % panel)
+                self._cross_panel(at, cols % panel)
+
+    def _cross_panel(self, at: int, cols: int, *prefetches: Expr) -> None:
+        """Adds a block's share of `cols` columns, from `c` on, of the side that is in lanes."""
+        broadcast, in_lanes = self._schedule.cross_sides(at)
+        width, stride = self._width(broadcast), self._number(self._schedule.partial_shape(at)[1])
+        tile, starts = range(self._schedule.cross_tile(at)), range(0, cols, LANES)
+        places = {(t, j): self._offset(at) + _C + (_I + t) * stride + j for t, j in product(tile, starts)}
+        array, row = self._address(in_lanes, _R * self._width(in_lanes))
+        # A Gram matrix needs only its upper triangle.
+        with self.count(_I, 0, _C + cols if broadcast == in_lanes else width, len(tile)):
+            for t in tile:
+                self.set(_name("r", t), Call("min", _I + t, width - 1))
+            for key, place in places.items():
+                self.set(_name("s", *key), Call("load", _WORK, place))
+            with self.count(_R, _ROWS):
+                for j in starts:
+                    self.set(_name("f", j), Call("load", array, row + _C + j, min(LANES, cols - j)))
+                for t, j in places:
+                    total = _name("s", t, j)
+                    self.set(total, Call("fma", self._cell(broadcast, _R * width, _name("r", t)), _name("f", j), total))
+                self.add(*prefetches)
+            for key, place in places.items():
+                self.call("store", _WORK, place, _name("s", *key))

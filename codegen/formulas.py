@@ -1,4 +1,4 @@
-"""A cell operator's formula, parsed once and printed for arrays, for scalars, for native loops and as CUDA.
+"""A cell operator's formula, parsed once and printed for arrays, for scalars and for the loop IR.
 
 A formula is a Python expression of `a`, `b` and `c`: arithmetic, comparisons, `and`, `or`, `x if test else y`
 and the primitives below.
@@ -21,11 +21,7 @@ PRIMITIVES = NATIVE_PRIMITIVES | _OF_TWO | {"tan", "asin", "acos", "atan", "sinh
 CONSTANTS = {"nan", "inf"}
 
 _SYNTAX = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Compare, ast.BoolOp, ast.IfExp, ast.Load)
-_CUDA_NAMES = {"abs": "fabs", "inf": "infinity()", "nan": "not_a_number()", "a": "{0}", "b": "{1}", "c": "{2}"}
-_CUDA_SIGNS: dict[type[ast.AST], str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.And: "&&", ast.Or: "||",
-    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
-}  # fmt: skip
+_SIGNS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.And, ast.Or, ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
 @dataclass(frozen=True)
@@ -87,12 +83,12 @@ class Formula:
         text = self.for_scalars()
         return None if "scalars." in text or "np." in text else _template(ast.parse(text, mode="eval").body)
 
-    def for_native(self) -> str | None:
-        return _template(self.tree) if self.primitives <= NATIVE_PRIMITIVES else None
+    @property
+    def is_native(self) -> bool:
+        return self.primitives <= NATIVE_PRIMITIVES
 
-    def for_cuda(self) -> str:
-        """A template in C++, whose primitives are CUDA's own or those of `formulas.cuh`."""
-        return _in_cuda(self.tree)
+    def template(self) -> str:
+        return _template(self.tree)
 
 
 def read_formula(entry: Entry, arity: int, key: str = "formula") -> Formula:
@@ -118,7 +114,7 @@ def _broken_rule(node: ast.AST, operands: tuple[str, ...]) -> str | None:
             return None if name in {*PRIMITIVES, *CONSTANTS, *operands} else f"its operands are {', '.join(operands)}"
         case ast.Constant(value):
             return None if type(value) is float else "numbers need a decimal point"
-    is_known = isinstance(node, (*_SYNTAX, *_CUDA_SIGNS))
+    is_known = isinstance(node, (*_SYNTAX, *_SIGNS))
     return None if is_known else "it has + - * /, comparisons, and, or, if-else and primitives such as power(a, b)"
 
 
@@ -136,31 +132,6 @@ def _template(tree: ast.expr) -> str:
         if isinstance(node, ast.Name) and node.id in OPERANDS:
             node.id = f"{{{OPERANDS.index(node.id)}}}"
     return ast.unparse(tree)
-
-
-def _in_cuda(node: ast.expr) -> str:
-    """Every operation is bracketed, and every truth is a double, so that C++ has no precedence or type to choose."""
-    match node:
-        case ast.BinOp(left, op, right):
-            return f"({_in_cuda(left)} {_CUDA_SIGNS[type(op)]} {_in_cuda(right)})"
-        case ast.UnaryOp(_, operand):
-            return f"(-{_in_cuda(operand)})"
-        case ast.IfExp(test, then, otherwise):
-            return f"({_test_in_cuda(test)} ? {_in_cuda(then)} : {_in_cuda(otherwise)})"
-        case ast.Call(function, arguments):
-            return f"{_in_cuda(function)}({', '.join(map(_in_cuda, arguments))})"
-        case ast.Name(name):
-            return _CUDA_NAMES.get(name, name)
-    return f"({_test_in_cuda(node)} ? 1.0 : 0.0)" if _is_truth(node) else ast.unparse(node)
-
-
-def _test_in_cuda(node: ast.expr) -> str:
-    if isinstance(node, ast.BoolOp):
-        return f" {_CUDA_SIGNS[type(node.op)]} ".join(f"({_test_in_cuda(each)})" for each in node.values)
-    if not isinstance(node, ast.Compare):
-        return _in_cuda(node)
-    sides = [*map(_in_cuda, [node.left, *node.comparators])]
-    return " && ".join(f"{sides[at]} {_CUDA_SIGNS[type(op)]} {sides[at + 1]}" for at, op in enumerate(node.ops))
 
 
 class _Printer(ast.NodeTransformer):

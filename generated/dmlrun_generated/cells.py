@@ -22,7 +22,6 @@ PLUS = CellOp(
     inline="{0} + {1}",
     formula="{0} + {1}",
     scalar_rule="number",
-    cuda="({0} + {1})",
     in_lanes=True,
     closed_on_integers=True,
     on_text=True,
@@ -41,7 +40,6 @@ MINUS = CellOp(
     inline="{0} - {1}",
     formula="{0} - {1}",
     scalar_rule="number",
-    cuda="({0} - {1})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -59,7 +57,6 @@ TIMES = CellOp(
     inline="{0} * {1}",
     formula="{0} * {1}",
     scalar_rule="number",
-    cuda="({0} * {1})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -77,7 +74,6 @@ DIVIDE = CellOp(
     inline=None,
     formula="{0} / {1}",
     scalar_rule="double",
-    cuda="({0} / {1})",
     in_lanes=True,
     costly=True,
 )
@@ -99,7 +95,6 @@ MODULUS = CellOp(
     inline=None,
     formula="{0} - whole({0} / {1}) * {1}",
     scalar_rule="number",
-    cuda="({0} - (whole(({0} / {1})) * {1}))",
     in_lanes=True,
     costly=True,
 )
@@ -121,7 +116,6 @@ INTEGER_DIVIDE = CellOp(
     inline=None,
     formula="whole({0} / {1})",
     scalar_rule="number",
-    cuda="whole(({0} / {1}))",
     in_lanes=True,
     costly=True,
 )
@@ -143,7 +137,6 @@ POWER = CellOp(
     inline=None,
     formula="power({0}, {1})",
     scalar_rule="double",
-    cuda="power({0}, {1})",
     costly=True,
 )
 
@@ -164,7 +157,6 @@ SQUARE = CellOp(
     inline="{0} * {0}",
     formula="{0} * {0}",
     scalar_rule="double",
-    cuda="({0} * {0})",
     in_lanes=True,
     closed_on_integers=True,
     reads_one=True,
@@ -187,7 +179,6 @@ TWICE = CellOp(
     inline="{0} + {0}",
     formula="{0} + {0}",
     scalar_rule="number",
-    cuda="({0} + {0})",
     in_lanes=True,
     closed_on_integers=True,
     reads_one=True,
@@ -210,7 +201,6 @@ ONE_MINUS_TIMES = CellOp(
     inline="1.0 - {0} * {1}",
     formula="1.0 - {0} * {1}",
     scalar_rule="double",
-    cuda="(1.0 - ({0} * {1}))",
     in_lanes=True,
 )
 
@@ -231,7 +221,6 @@ MINUS_NONZERO = CellOp(
     inline="{0} - {1} if {0} != 0.0 else 0.0",
     formula="{0} - {1} if {0} != 0.0 else 0.0",
     scalar_rule="double",
-    cuda="({0} != 0.0 ? ({0} - {1}) : 0.0)",
     in_lanes=True,
 )
 
@@ -248,7 +237,6 @@ MINIMUM = CellOp(
     inline=None,
     formula="minimum({0}, {1})",
     scalar_rule="number",
-    cuda="minimum({0}, {1})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -266,7 +254,6 @@ MAXIMUM = CellOp(
     inline=None,
     formula="maximum({0}, {1})",
     scalar_rule="number",
-    cuda="maximum({0}, {1})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -288,7 +275,6 @@ EQUAL = CellOp(
     inline="{0} == {1}",
     formula="{0} == {1}",
     scalar_rule="comparison",
-    cuda="({0} == {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -311,7 +297,6 @@ NOT_EQUAL = CellOp(
     inline="{0} != {1}",
     formula="{0} != {1}",
     scalar_rule="comparison",
-    cuda="({0} != {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -334,7 +319,6 @@ LESS = CellOp(
     inline="{0} < {1}",
     formula="{0} < {1}",
     scalar_rule="comparison",
-    cuda="({0} < {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -357,7 +341,6 @@ LESS_OR_EQUAL = CellOp(
     inline="{0} <= {1}",
     formula="{0} <= {1}",
     scalar_rule="comparison",
-    cuda="({0} <= {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -380,7 +363,6 @@ GREATER = CellOp(
     inline="{0} > {1}",
     formula="{0} > {1}",
     scalar_rule="comparison",
-    cuda="({0} > {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -403,7 +385,6 @@ GREATER_OR_EQUAL = CellOp(
     inline="{0} >= {1}",
     formula="{0} >= {1}",
     scalar_rule="comparison",
-    cuda="({0} >= {1} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     on_text=True,
@@ -426,7 +407,6 @@ BOTH = CellOp(
     inline="{0} != 0.0 and {1} != 0.0",
     formula="{0} != 0.0 and {1} != 0.0",
     scalar_rule="logical",
-    cuda="(({0} != 0.0) && ({1} != 0.0) ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
 )
@@ -448,7 +428,6 @@ EITHER = CellOp(
     inline="{0} != 0.0 or {1} != 0.0",
     formula="{0} != 0.0 or {1} != 0.0",
     scalar_rule="logical",
-    cuda="(({0} != 0.0) || ({1} != 0.0) ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
 )
@@ -470,7 +449,6 @@ ONE_OF = CellOp(
     inline="({0} != 0.0) != ({1} != 0.0)",
     formula="({0} != 0.0) != ({1} != 0.0)",
     scalar_rule="logical",
-    cuda="(({0} != 0.0 ? 1.0 : 0.0) != ({1} != 0.0 ? 1.0 : 0.0) ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
 )
@@ -490,9 +468,9 @@ BIT_AND = CellOp(
     array=_bit_and_of_arrays,
     scalar=_bit_and_of_scalars,
     inline=None,
-    formula=None,
+    formula="bit_and({0}, {1})",
     scalar_rule="number",
-    cuda="bit_and({0}, {1})",
+    is_native=False,
     costly=True,
 )
 
@@ -511,9 +489,9 @@ BIT_OR = CellOp(
     array=_bit_or_of_arrays,
     scalar=_bit_or_of_scalars,
     inline=None,
-    formula=None,
+    formula="bit_or({0}, {1})",
     scalar_rule="number",
-    cuda="bit_or({0}, {1})",
+    is_native=False,
     costly=True,
 )
 
@@ -532,9 +510,9 @@ BIT_XOR = CellOp(
     array=_bit_xor_of_arrays,
     scalar=_bit_xor_of_scalars,
     inline=None,
-    formula=None,
+    formula="bit_xor({0}, {1})",
     scalar_rule="number",
-    cuda="bit_xor({0}, {1})",
+    is_native=False,
     costly=True,
 )
 
@@ -553,9 +531,9 @@ SHIFT_LEFT = CellOp(
     array=_shift_left_of_arrays,
     scalar=_shift_left_of_scalars,
     inline=None,
-    formula=None,
+    formula="shift_left({0}, {1})",
     scalar_rule="number",
-    cuda="shift_left({0}, {1})",
+    is_native=False,
     costly=True,
 )
 
@@ -574,9 +552,9 @@ SHIFT_RIGHT = CellOp(
     array=_shift_right_of_arrays,
     scalar=_shift_right_of_scalars,
     inline=None,
-    formula=None,
+    formula="shift_right({0}, {1})",
     scalar_rule="number",
-    cuda="shift_right({0}, {1})",
+    is_native=False,
     costly=True,
 )
 
@@ -597,7 +575,6 @@ LOG_BASE = CellOp(
     inline=None,
     formula="log({0}) / log({1})",
     scalar_rule="double",
-    cuda="(log({0}) / log({1}))",
     in_lanes=True,
     costly=True,
 )
@@ -619,7 +596,6 @@ LOG_BASE_NONZERO = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 or {1} == 0.0 else log({0}) / log({1})",
     scalar_rule="double",
-    cuda="(({0} == 0.0) || ({1} == 0.0) ? 0.0 : (log({0}) / log({1})))",
     in_lanes=True,
     costly=True,
 )
@@ -637,7 +613,6 @@ LOG = CellOp(
     inline=None,
     formula="log({0})",
     scalar_rule="double",
-    cuda="log({0})",
     in_lanes=True,
     costly=True,
     reads_one=True,
@@ -660,7 +635,6 @@ LOG_NONZERO = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 else log({0})",
     scalar_rule="double",
-    cuda="({0} == 0.0 ? 0.0 : log({0}))",
     in_lanes=True,
     costly=True,
     reads_one=True,
@@ -683,7 +657,6 @@ NEGATION = CellOp(
     inline="{0} == 0.0",
     formula="{0} == 0.0",
     scalar_rule="logical",
-    cuda="({0} == 0.0 ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     reads_one=True,
@@ -702,7 +675,6 @@ ABS = CellOp(
     inline="abs({0})",
     formula="abs({0})",
     scalar_rule="number",
-    cuda="fabs({0})",
     in_lanes=True,
     closed_on_integers=True,
     reads_one=True,
@@ -721,7 +693,6 @@ SIGN = CellOp(
     inline="1.0 if {0} > 0.0 else -1.0 if {0} < 0.0 else {0}",
     formula="1.0 if {0} > 0.0 else -1.0 if {0} < 0.0 else {0}",
     scalar_rule="double",
-    cuda="({0} > 0.0 ? 1.0 : ({0} < 0.0 ? (-1.0) : {0}))",
     in_lanes=True,
     reads_one=True,
 )
@@ -743,7 +714,6 @@ ROUND = CellOp(
     inline=None,
     formula="floor({0}) + ({0} - floor({0}) >= 0.5)",
     scalar_rule="double",
-    cuda="(floor({0}) + (({0} - floor({0})) >= 0.5 ? 1.0 : 0.0))",
     in_lanes=True,
     reads_one=True,
 )
@@ -761,7 +731,6 @@ FLOOR = CellOp(
     inline=None,
     formula="floor({0})",
     scalar_rule="double",
-    cuda="floor({0})",
     in_lanes=True,
     reads_one=True,
 )
@@ -779,7 +748,6 @@ CEIL = CellOp(
     inline=None,
     formula="ceil({0})",
     scalar_rule="double",
-    cuda="ceil({0})",
     in_lanes=True,
     reads_one=True,
 )
@@ -797,7 +765,6 @@ SQRT = CellOp(
     inline=None,
     formula="sqrt({0})",
     scalar_rule="double",
-    cuda="sqrt({0})",
     in_lanes=True,
     costly=True,
     reads_one=True,
@@ -820,7 +787,6 @@ HALF_POWER = CellOp(
     inline=None,
     formula="inf if {0} == -inf else sqrt({0}) + 0.0",
     scalar_rule="double",
-    cuda="({0} == (-infinity()) ? infinity() : (sqrt({0}) + 0.0))",
     in_lanes=True,
     costly=True,
     reads_one=True,
@@ -839,7 +805,6 @@ EXP = CellOp(
     inline=None,
     formula="exp({0})",
     scalar_rule="double",
-    cuda="exp({0})",
     in_lanes=True,
     costly=True,
     reads_one=True,
@@ -858,7 +823,6 @@ SIN = CellOp(
     inline=None,
     formula="sin({0})",
     scalar_rule="double",
-    cuda="sin({0})",
     costly=True,
     reads_one=True,
 )
@@ -876,7 +840,6 @@ COS = CellOp(
     inline=None,
     formula="cos({0})",
     scalar_rule="double",
-    cuda="cos({0})",
     costly=True,
     reads_one=True,
 )
@@ -892,9 +855,9 @@ TAN = CellOp(
     array=np.tan,
     scalar=_tan_of_scalars,
     inline=None,
-    formula=None,
+    formula="tan({0})",
     scalar_rule="double",
-    cuda="tan({0})",
+    is_native=False,
     costly=True,
     reads_one=True,
 )
@@ -910,9 +873,9 @@ ASIN = CellOp(
     array=np.asin,
     scalar=_asin_of_scalars,
     inline=None,
-    formula=None,
+    formula="asin({0})",
     scalar_rule="double",
-    cuda="asin({0})",
+    is_native=False,
     costly=True,
     reads_one=True,
 )
@@ -928,9 +891,9 @@ ACOS = CellOp(
     array=np.acos,
     scalar=_acos_of_scalars,
     inline=None,
-    formula=None,
+    formula="acos({0})",
     scalar_rule="double",
-    cuda="acos({0})",
+    is_native=False,
     costly=True,
     reads_one=True,
 )
@@ -946,9 +909,9 @@ ATAN = CellOp(
     array=np.atan,
     scalar=_atan_of_scalars,
     inline=None,
-    formula=None,
+    formula="atan({0})",
     scalar_rule="double",
-    cuda="atan({0})",
+    is_native=False,
     costly=True,
     reads_one=True,
 )
@@ -964,9 +927,9 @@ SINH = CellOp(
     array=np.sinh,
     scalar=_sinh_of_scalars,
     inline=None,
-    formula=None,
+    formula="sinh({0})",
     scalar_rule="double",
-    cuda="sinh({0})",
+    is_native=False,
     costly=True,
     reads_one=True,
 )
@@ -982,9 +945,9 @@ COSH = CellOp(
     array=np.cosh,
     scalar=_cosh_of_scalars,
     inline=None,
-    formula=None,
+    formula="cosh({0})",
     scalar_rule="double",
-    cuda="cosh({0})",
+    is_native=False,
     costly=True,
     reads_one=True,
 )
@@ -1002,7 +965,6 @@ TANH = CellOp(
     inline=None,
     formula="tanh({0})",
     scalar_rule="double",
-    cuda="tanh({0})",
     in_lanes=True,
     costly=True,
     reads_one=True,
@@ -1025,7 +987,6 @@ SIGMOID = CellOp(
     inline=None,
     formula="1.0 / (1.0 + exp(-{0}))",
     scalar_rule="double",
-    cuda="(1.0 / (1.0 + exp((-{0}))))",
     in_lanes=True,
     costly=True,
     reads_one=True,
@@ -1048,7 +1009,6 @@ SPROP = CellOp(
     inline="{0} * (1.0 - {0})",
     formula="{0} * (1.0 - {0})",
     scalar_rule="double",
-    cuda="({0} * (1.0 - {0}))",
     in_lanes=True,
     reads_one=True,
 )
@@ -1070,7 +1030,6 @@ PLOGP = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 else {0} * log({0})",
     scalar_rule="double",
-    cuda="({0} == 0.0 ? 0.0 : ({0} * log({0})))",
     in_lanes=True,
     costly=True,
     reads_one=True,
@@ -1093,7 +1052,6 @@ ISNA = CellOp(
     inline="{0} != {0}",
     formula="{0} != {0}",
     scalar_rule="number",
-    cuda="({0} != {0} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     reads_one=True,
@@ -1116,7 +1074,6 @@ ISNAN = CellOp(
     inline="{0} != {0}",
     formula="{0} != {0}",
     scalar_rule="number",
-    cuda="({0} != {0} ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     reads_one=True,
@@ -1139,7 +1096,6 @@ ISINF = CellOp(
     inline=None,
     formula="abs({0}) == inf",
     scalar_rule="number",
-    cuda="(fabs({0}) == infinity() ? 1.0 : 0.0)",
     in_lanes=True,
     is_test=True,
     reads_one=True,
@@ -1162,7 +1118,6 @@ PLUS_TIMES = CellOp(
     inline="{0} + {1} * {2}",
     formula="{0} + {1} * {2}",
     scalar_rule="double",
-    cuda="({0} + ({1} * {2}))",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -1184,7 +1139,6 @@ MINUS_TIMES = CellOp(
     inline="{0} - {1} * {2}",
     formula="{0} - {1} * {2}",
     scalar_rule="double",
-    cuda="({0} - ({1} * {2}))",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -1206,7 +1160,6 @@ IFELSE = CellOp(
     inline="{1} if {0} != 0.0 else {2}",
     formula="{1} if {0} != 0.0 else {2}",
     scalar_rule="choice",
-    cuda="({0} != 0.0 ? {1} : {2})",
     in_lanes=True,
     closed_on_integers=True,
 )
@@ -1228,7 +1181,6 @@ KAHAN_SQ_TERM = CellOp(
     inline="{0} * {0}",
     formula="{0} * {0}",
     scalar_rule="double",
-    cuda="({0} * {0})",
     in_lanes=True,
     closed_on_integers=True,
     reads_one=True,

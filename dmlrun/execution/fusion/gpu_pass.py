@@ -7,7 +7,6 @@ from collections.abc import Hashable, Sequence
 from dmlrun.execution.fusion.native_pass import NativePass, kind_of_part
 from dmlrun.ir.graph import Apply
 from dmlrun.ir.shapes import Shapes, operands_of, operator_of, setting
-from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.gpu.aggregates import is_recordable
 from dmlrun_runtime.gpu.pass_layout import TILED_FROM, WIDEST_FOR_TENSORS, fits_cross, fits_product
@@ -48,9 +47,6 @@ class GpuPass(NativePass):
         is_aggregate = kind_of_part(source) is operations.Aggregate
         in_tiles = is_aggregate and shapes[operands_of(source, "x")[0]].cols >= TILED_FROM
         return NativePass.flows(shapes, source, user) and not in_tiles
-
-    def _formula(self, op: CellOp) -> str:
-        return op.cuda
 
     def _pass(self, steps: Sequence[operations.Operation], outputs: Sequence[int]) -> Pass:
         return Pass(steps, outputs)

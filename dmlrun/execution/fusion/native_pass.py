@@ -93,9 +93,6 @@ class NativePass:
 
         return Pass(steps, outputs)
 
-    def _formula(self, op: CellOp) -> str:
-        return str(op.formula)
-
     def _translate(
         self,
         part: Apply,
@@ -105,7 +102,7 @@ class NativePass:
         """Adds the operations of a part, and gives the position of its value."""
 
         def mapped(op: CellOp | None, *operands: int) -> int:
-            return add(native.Cell(self._formula(op), operands)) if op else operands[0]
+            return add(native.Cell(op.formula, operands)) if op else operands[0]
 
         kind, plain = kind_of_part(part), native.Input()
         if kind is native.Cell:

@@ -1,4 +1,4 @@
-"""A cell-wise operator: one formula from the spec, printed for arrays, for scalars, for native loops and as CUDA."""
+"""A cell-wise operator: one formula from the spec, printed for arrays, for scalars, and for the loop IR."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ class CellOp(NamedTuple):
     array: Callable[..., Any]  # on arrays and floats that broadcast; gives a new array of doubles
     scalar: Callable[..., Any]  # on floats; never raises
     inline: str | None  # `scalar` as a Python expression of {0}, {1}..., where it needs no function
-    formula: str | None  # for native loops, as an expression of {0}, {1}...; None if they lack a primitive of it
+    formula: str  # for the loop IR, and so for machine code and CUDA, as an expression of {0}, {1}...
     scalar_rule: str  # which type scalars give: see `result_kind`
     in_lanes: bool = False  # `formula` works on several cells at once, so fusing it pays
     costly: bool = False  # computing a cell takes longer than reading one from memory
     is_test: bool = False  # `scalar` gives a bool
     closed_on_integers: bool = False  # `scalar` gives an int for ints
     on_text: bool = False  # with a string on either side, both count as text
-    cuda: str = ""  # as a C++ expression of {0}, {1}...
+    is_native: bool = True  # machine code has every primitive of `formula`, as CUDA always does
     reads_one: bool = False  # the formula reads only its first operand, as that of `^2` does
 
     def __repr__(self) -> str:

@@ -20,7 +20,7 @@ from dmlrun_runtime.gpu.tapes import Array, Number, Symbol, Tape
 from dmlrun_runtime.jit.fusion.operations import ROW_FOLDS, Aggregate, Cell, Input
 from dmlrun_runtime.kernels.cells import cellwise
 
-_TIMES = cells.on_device(CellOp("*", 2, float, float, None, None, "number", cuda="({0} * {1})"))
+_TIMES = cells.on_device(CellOp("*", 2, float, float, None, "{0} * {1}", "number"))
 _SQUARED_DEVIATION = "(({0} - {1}) * ({0} - {1}))"
 _SOFTMAX = Pass(
     [
@@ -71,7 +71,7 @@ def is_recordable(fold: Fold) -> bool:
 
 
 def record(tape: Tape, fold: Fold, direction: str, x: Array) -> Any:
-    return _record(tape, fold.reducer, direction, fold.term.cuda if fold.term else "{0}", x)
+    return _record(tape, fold.reducer, direction, fold.term.formula if fold.term else "{0}", x)
 
 
 def _record(tape: Tape, reducer: Reducer, direction: str, formula: str, *operands: Any) -> Any:
@@ -98,7 +98,7 @@ def all_finite(x: Matrix) -> bool:
 def contains(target: Matrix, pattern: float) -> Value:
     if type(target) is Csr:
         return NotImplemented
-    return bool(_pass(MAX, "all", f"({cells.MATCHES} ? 1.0 : 0.0)", 2).one(target, pattern))
+    return bool(_pass(MAX, "all", cells.MATCHES, 2).one(target, pattern))
 
 
 @cache

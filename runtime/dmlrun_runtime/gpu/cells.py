@@ -34,11 +34,11 @@ def array_function(formula: str, arity: int) -> Callable[..., Any]:
 
 @cache
 def on_device(op: CellOp) -> CellOp:
-    return op._replace(array=array_function(op.cuda, op.arity), in_lanes=False)
+    return op._replace(array=array_function(op.formula, op.arity), in_lanes=False)
 
 
-MATCHES = "{0} == {1} || ({0} != {0} && {1} != {1})"
-_replaced = array_function(f"({MATCHES} ? {{2}} : {{0}})", 3)
+MATCHES = "{0} == {1} or ({0} != {0} and {1} != {1})"
+_replaced = array_function(f"{{2}} if {MATCHES} else {{0}}", 3)
 
 
 def replace(target: Matrix, pattern: float, replacement: float) -> Matrix:

@@ -5,8 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dmlrun_runtime.gpu.tapes import Argument, Number, Slot, Tape
+from dmlrun_runtime.jit import cuda
+from dmlrun_runtime.jit.loop_ir import Assign, Declare, Expr, Name, select
+from dmlrun_runtime.jit.reader import formula
 
 _MOST_PENDING = 40  # steps, whose operands must fit a kernel's parameters
+
+
+def number_argument(position: int) -> Expr:
+    """A `Number` reaches a kernel as an address, or else as a value."""
+    address = Name(f"in{position}")
+    return select(address, address[0], Name(f"given{position}"))
 
 
 class Arithmetic:
@@ -14,12 +23,12 @@ class Arithmetic:
         self._tape = tape
         self._pending: dict[Slot, tuple[str, Sequence[Number]]] = {}
 
-    def apply(self, formula: str, operands: Sequence[Number], address: Slot | None = None) -> Number:
-        """`formula` is as `CellOp.cuda`. A kernel can read the result only after `flush`."""
+    def apply(self, text: str, operands: Sequence[Number], address: Slot | None = None) -> Number:
+        """`text` is as `CellOp.formula`. A kernel can read the result only after `flush`."""
         if len(self._pending) == _MOST_PENDING:
             self.flush()
         address = address or self._tape.space(1)
-        self._pending[address] = formula, operands
+        self._pending[address] = text, operands
         return Number(address, 0.0)
 
     def ready(self, x: Number) -> Number:
@@ -28,19 +37,20 @@ class Arithmetic:
         return x
 
     def flush(self) -> None:
-        names: dict[Slot, str] = {}
+        names: dict[Slot, Expr] = {}
         parameters, lines = [], []
         arguments: list[Argument] = []
-        for address, (formula, operands) in self._pending.items():
-            texts = []
+        for address, (text, operands) in self._pending.items():
+            values = []
             for operand in operands:
-                if (text := names.get(operand.address)) is None:
-                    text = f"(in{len(arguments)} ? *in{len(arguments)} : given{len(arguments)})"
+                if (value := names.get(operand.address)) is None:
+                    value = number_argument(len(arguments))
                     parameters.append(f"const double* __restrict__ in{len(arguments)}, double given{len(arguments)}")
                     arguments += operand
-                texts.append(text)
-            name = names[address] = f"v{len(names)}"
-            lines.append(f"  const double {name} = *out_{name} = {formula.format(*texts)};\n")
+                values.append(value)
+            name = names[address] = Name(f"v{len(names)}")
+            steps = Declare("const double", name, formula(text, *values)), Assign(Name(f"out_{name}")[0], name)
+            lines += [f"  {cuda.statement(step)}\n" for step in steps]
             parameters.append(f"double* __restrict__ out_{name}")
             arguments.append(address)
         if lines:

@@ -21,7 +21,7 @@ from dmlrun_runtime.kernels.statistics import quantiles as on_host
 _BYTES = 8
 _RANKS = Pass([Input(), Input(), Cell("rank_bits({0}, {1})", (0, 1))])
 _OCCUPIED = {
-    margin: Pass([Input(), Cell("({0} != 0.0 ? 1.0 : 0.0)", (0,)), Aggregate("MAX", direction, (1,))])
+    margin: Pass([Input(), Cell("{0} != 0.0", (0,)), Aggregate("MAX", direction, (1,))])
     for margin, direction in (("rows", "row"), ("cols", "col"))
 }
 

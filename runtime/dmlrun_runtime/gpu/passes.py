@@ -19,7 +19,7 @@ _MOST_PARAMETERS = 500  # a kernel takes 4 kB of them
 
 
 class Pass(Taped):
-    """As the CPU's pass, with `CellOp.cuda` for formulas. Every reduction must be among the outputs."""
+    """It takes the same operations as the CPU's pass. Every reduction must be among the outputs."""
 
     def __init__(self, operations: Sequence[Operation], outputs: Sequence[int] = ()) -> None:
         super().__init__(self.record)

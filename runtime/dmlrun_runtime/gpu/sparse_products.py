@@ -10,7 +10,7 @@ from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, SparseInput, Symbol, Tape
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
 
-_NOT_FINITE = Pass([Input(), Cell("(fabs({0}) < infinity() ? 0.0 : 1.0)", (0,)), Aggregate("SUM", "col", (1,))])
+_NOT_FINITE = Pass([Input(), Cell("0.0 if abs({0}) < inf else 1.0", (0,)), Aggregate("SUM", "col", (1,))])
 
 
 def record(tape: Tape, a: SparseInput, b: Array) -> Array:

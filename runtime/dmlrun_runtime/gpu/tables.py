@@ -24,7 +24,7 @@ _KEYS = Pass([*[Input()] * 3, Cell("((whole({0}) - 1.0) * {2} + (whole({1}) - 1.
 def _extent() -> Pass:
     """The least index, or NaN if an index or a weight is; the last row; and the last column."""
     indexes = (Cell(f"whole({{{at}}})", (0, 1, 2)) for at in (0, 1))  # of all, so that a number is broadcast
-    least = Cell("({2} == {2} ? minimum({0}, {1}) : {2})", (0, 1, 2))
+    least = Cell("minimum({0}, {1}) if {2} == {2} else {2}", (0, 1, 2))
     folds = (Aggregate(function, "all", (at,)) for function, at in (("MIN", 5), ("MAX", 3), ("MAX", 4)))
     return Pass([*[Input()] * 3, *indexes, least, *folds], (6, 7, 8))
 

@@ -15,41 +15,22 @@ from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, SparseInput, Symbol, Tape
 from dmlrun_runtime.gpu.views import Unrecordable
+from dmlrun_runtime.jit import cuda
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
+from dmlrun_runtime.jit.loop_ir import Name
 from dmlrun_runtime.kernels.weighted import operators
 from dmlrun_runtime.kernels.weighted.factored import Formula
 
 _OF_FOUR_CELLS = 0.6  # so that a lane holds up to 7 of a row, as each further lane costs a shuffle
 _LARGEST_RANK = 256  # of which a lane holds 8 cells of each of three rows
+_TIMES = Pass([Input(), Input(), Cell("{0} * {1}", (0, 1))])
 
 
-class _Text:
-    """An operand that makes a formula write itself out as CUDA."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-
-    def _with(self, sign: str, other: _Text | float) -> _Text:
-        return _Text(f"({self.text} {sign} {other.text if isinstance(other, _Text) else other})")
-
-    def __add__(self, other: _Text) -> _Text:
-        return self._with("+", other)
-
-    def __sub__(self, other: _Text) -> _Text:
-        return self._with("-", other)
-
-    def __mul__(self, other: _Text) -> _Text:
-        return self._with("*", other)
-
-    def __truediv__(self, other: _Text) -> _Text:
-        return self._with("/", other)
+class _Cell(Name):
+    """An operand that makes a Python function of cells build its own IR."""
 
     def __ne__(self, other: Any) -> Any:
-        return self._with("!=", other)
-
-
-def _in_cuda(formula: Formula, *operands: str) -> str:
-    return str(formula(*map(_Text, operands)).text)
+        return self.ne(other)
 
 
 def product(
@@ -75,7 +56,7 @@ def record(tape: Tape, x: Symbol, u: Symbol, v: Symbol, w: Symbol, kind: str, sc
     if x.shape != (u.shape[0], v.shape[0]) or u.shape[1] != v.shape[1] or getattr(w, "shape", x.shape) != x.shape:
         raise Unrecordable
     if isinstance(x, Array) and kind == "MULT_BASIC" and scripted:
-        return _weighing(formula).record(tape, x, products.record(tape, u, v.T))
+        return _TIMES.record(tape, x, products.record(tape, u, v.T))
     fourth = w if reads_fourth else Number(NOWHERE, 0.0)
     if isinstance(x, Array) or isinstance(fourth, Array) or side == "BASIC" or u.shape[1] > _LARGEST_RANK:
         raise Unrecordable
@@ -90,14 +71,9 @@ def record(tape: Tape, x: Symbol, u: Symbol, v: Symbol, w: Symbol, kind: str, sc
 @cache
 def _check(divides: bool) -> Pass:
     """Finite for both factors only if no cell of their product overflows or, as a shifted divisor, is zero."""
-    is_safe = "{0} >= 0.0 && {1} >= 0.0 && ({0} > 1e-150 || {1} > 0.0)" if divides else "true"
-    square = Cell(f"({is_safe} ? {{0}} * {{0}} + {{1}} * {{1}} : sqrt(-1.0))", (0, 1))
-    return Pass([Input(), Input(), square, Aggregate("SUM", "all", (2,))])
-
-
-@cache
-def _weighing(formula: Formula) -> Pass:
-    return Pass([Input(), Input(), Cell(_in_cuda(formula, "{0}", "{1}", "0.0"), (0, 1))])
+    is_safe, square = "{0} >= 0.0 and {1} >= 0.0 and ({0} > 1e-150 or {1} > 0.0)", "{0} * {0} + {1} * {1}"
+    cell = Cell(f"{square} if {is_safe} else sqrt(-1.0)" if divides else square, (0, 1))
+    return Pass([Input(), Input(), cell, Aggregate("SUM", "all", (2,))])
 
 
 def _sampled(
@@ -106,7 +82,8 @@ def _sampled(
     rows, rank = u.shape
     lanes = launching.lanes_for(rank * _OF_FOUR_CELLS)
     constants = f"constexpr int L = {lanes}, K = {-(-rank // lanes)}, SCRIPTED = {int(scripted)};\n"
-    weighed = f"INLINE double weighed(double w, double p, double x) {{ return {_in_cuda(formula, *'wpx')}; }}\n"
+    value = cuda.expression(formula(*map(_Cell, "wpx")))
+    weighed = f"INLINE double weighed(double w, double p, double x) {{ return {value}; }}\n"
     kernel = tape.kernel(constants + weighed + launching.source_of("weighted.cuh"), "times_factor")
     u, v, out = packed(tape, u), packed(tape, v), tape.array(rows, rank)
     others = x if isinstance(x, Number) else (tape.parts_of(x)[2], 0.0)

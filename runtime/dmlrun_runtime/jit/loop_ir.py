@@ -1,7 +1,8 @@
 """The loop IR: the tree of every fused pass, compiled loop, hand-written native loop and formula.
 
-`reader` makes it from Python's syntax, emitters build it with operators and a `Block`, and `translate` renders it.
-A value is an int, a float or a truth, single or in lanes, and a variable keeps the type of its first value.
+`reader` makes it from Python's syntax, emitters build it with operators and a `Block`, `translate` renders it as
+LLVM IR and `cuda` as CUDA. A value is an int, a float or a truth, single or in lanes. In machine code a variable keeps
+the type of its first value, and in CUDA it is declared.
 """
 
 from __future__ import annotations
@@ -89,9 +90,20 @@ def select(test: Operand, then: Operand, otherwise: Operand) -> Expr:
     return Op("IfExp", test, then, otherwise)
 
 
+def member(owner: Expr, of: Expr) -> Expr:
+    """A field of a CUDA struct, or the call of a method."""
+    return Op("Attribute", owner, of)
+
+
 class Assign(NamedTuple):
     target: Expr
     value: Expr
+
+
+class Declare(NamedTuple):
+    type: str
+    target: Expr  # a name, subscripted by the sizes of an array
+    value: Expr | None = None
 
 
 class If(NamedTuple):
@@ -116,7 +128,7 @@ class Jump(NamedTuple):
     value: Expr | None = None
 
 
-Statement: TypeAlias = Expr | Assign | If | While | For | Jump
+Statement: TypeAlias = Expr | Assign | Declare | If | While | For | Jump
 
 
 class Function:

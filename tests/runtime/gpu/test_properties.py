@@ -29,7 +29,7 @@ def test_every_formula_on_every_mix_of_special_values(arity, cupy):
 
     ops = [getattr(cells, cell.constant) for cell in SPEC.cells.values() if cell.formula.arity == arity]
     operands = np.array([*product(SPECIAL, repeat=arity)])
-    steps = [*[Input()] * arity, *(Cell(op.cuda, tuple(range(arity))) for op in ops)]
+    steps = [*[Input()] * arity, *(Cell(op.formula, tuple(range(arity))) for op in ops)]
     results = Pass(steps, range(arity, len(steps)))(*(cupy.asarray(column[:, None]) for column in operands.T))
     for op, result in zip(ops, results, strict=True):
         got, want = result.get()[:, 0], np.array([op.scalar(*each) for each in operands.tolist()], np.float64)

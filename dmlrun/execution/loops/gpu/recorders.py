@@ -61,12 +61,12 @@ def of_numbers(state: State, op: CellOp, **named: Traced) -> Number:
     have = tuple(kind_of(state.type_of(x)()) for x in operands)
     if len(operands) != op.arity or kinds.STR in have or op.result_kind(have) != kinds.FLOAT:
         raise Unrecordable
-    return state.arithmetic.apply(op.cuda, [*map(state.operand, operands)])
+    return state.arithmetic.apply(op.formula, [*map(state.operand, operands)])
 
 
 @cache
 def _pass(op: CellOp) -> Pass:
-    return Pass([*[Input()] * op.arity, Cell(op.cuda, tuple(range(op.arity)))])
+    return Pass([*[Input()] * op.arity, Cell(op.formula, tuple(range(op.arity)))])
 
 
 def cells(state: State, op: CellOp, **named: Traced) -> Traced:
@@ -134,7 +134,7 @@ def median(state: State, x: Traced) -> Number:
         raise Unrecordable
     state.work.append(Work(4 * rows, is_threaded=False))
     middle = ordering.record_ranks(state.tape, dense(x), (rows - 1) // 2, rows // 2)
-    return state.arithmetic.apply("({0} == {1} ? {0} : ({0} + {1}) / 2.0)", middle)
+    return state.arithmetic.apply("{0} if {0} == {1} else ({0} + {1}) / 2.0", middle)
 
 
 def _range(state: State, x: Array, bounds: Sequence[Traced]) -> tuple[Array, Number | None]:

@@ -22,7 +22,7 @@ def cells(step: Step, op: CellOp, **operands: Given) -> Small:
         shape = broadcast(shapes, left_decides=op.arity == 2)
     except Unknown:
         raise Unsupported from None
-    if op.formula is None or shape is None:
+    if not op.is_native or shape is None:
         raise Unsupported
     values = (x.value if isinstance(x, Number) else small(x).at(ROW, COL) for x in operands.values())
     return step.mapped(shape.rows, shape.cols, formula(op.formula, *values))
@@ -78,7 +78,7 @@ def bind(step: Step, inputs: Sequence[Given], by_column: bool) -> Small:
 
 def aggregate(step: Step, op: AggregateOp, x: Given) -> Number | Small:
     frame, reducer, squares, x = step.frame, op.fold.reducer, op.fold.power == 2, small(x)
-    if reducer not in (SUM, MEAN, *_STEPS) or not all(each.formula for each in op.fold.formulas):
+    if reducer not in (SUM, MEAN, *_STEPS) or not all(each.is_native for each in op.fold.formulas):
         raise Unsupported
     if op.fold.term and not squares:
         x = cells(step, op.fold.term, x=x)
@@ -95,7 +95,7 @@ def aggregate(step: Step, op: AggregateOp, x: Given) -> Number | Small:
             frame.set(total, Call("short_sum", row * row if squares else row, count))
         else:
             frame.set(total, Call("sum_of", SPACE, first, count, stride, squares, count if reducer == MEAN else 1))
-        frame.set(result.at(ROW, COL), formula(str(op.fold.finish.formula), total) if op.fold.finish else total)
+        frame.set(result.at(ROW, COL), formula(op.fold.finish.formula, total) if op.fold.finish else total)
     return step.value(result.at(0, 0)) if op.direction == "all" else result
 
 

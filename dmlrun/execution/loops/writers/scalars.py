@@ -19,7 +19,7 @@ _PAST_INTEGERS = 2.0**63
 
 def apply(step: Step, op: CellOp, **operands: Given) -> Number:
     numbers = [*map(number, operands.values())]
-    if op.formula is None:
+    if not op.is_native:
         raise Unsupported
     known = selection.scalar_result(op, [each.kinds for each in numbers])
     tag = _tag(step, op, numbers) if known.bit_count() > 1 else None

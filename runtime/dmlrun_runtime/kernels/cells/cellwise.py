@@ -115,7 +115,7 @@ def _mismatch(opcode: str, left: Matrix, right: Matrix) -> ShapeError:
 
 @cache
 def _pass(op: CellOp) -> Single:
-    return Single(*[Input()] * op.arity, Cell(str(op.formula), tuple(range(op.arity))))
+    return Single(*[Input()] * op.arity, Cell(op.formula, tuple(range(op.arity))))
 
 
 def _by_threads(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix:

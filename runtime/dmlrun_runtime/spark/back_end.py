@@ -68,7 +68,7 @@ class Spark(Driver):
         with jobs.lock, suppress(DMLError):  # if Spark has failed, the run has said so already
             _running.discard(self)
             if not _running and Jobs.latest and Jobs.latest.spark is context.active():
-                Jobs.latest.clear_shelves()
+                Jobs.latest.clear_spills()
 
 
 class _Exports:

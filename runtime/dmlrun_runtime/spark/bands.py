@@ -34,7 +34,7 @@ def _cell_size(column: Any) -> float:
 
 
 def normal(band: Any) -> Any:
-    """In the one form that it also has on the shelf, as the order in memory decides the order of a sum."""
+    """In the one form that it also has in the spill store, as the order in memory decides the order of a sum."""
     if type(band) is np.ndarray:
         return np.ascontiguousarray(band)
     return storage.sparse(band) if is_sparse(band) else band

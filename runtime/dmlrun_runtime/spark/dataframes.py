@@ -137,7 +137,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
             return post.records(tasks.guarded(pieces, records))
 
         running_jobs().deliver(node, [batches.mapPartitionsWithIndex(send)])
-        running_jobs().shelve(node)
+        running_jobs().spill(node)
         value = BlockedMatrix(node, cols) if head is None else BlockedFrame(node, head)
     value.is_callers = True
     return value

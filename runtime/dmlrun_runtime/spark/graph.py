@@ -16,7 +16,7 @@ from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.tasks import Shared
 from dmlrun_runtime.state.placement import SPARK, Placed, PlacedMatrix
 
-_SHELVING = 8  # writing a band costs about as much as reading it so many times
+_SPILLING = 8  # writing a band costs about as much as reading it so many times
 
 _keys = count(1)
 _held: WeakSet[Blocked] = WeakSet()
@@ -48,7 +48,7 @@ class Node:
             chain.from_iterable
         )  # a sender's pieces, from its results
         self.origin = ""  # the file that it is read from
-        self.shelved = False
+        self.spilled = False
         self.local: Value = None  # a copy on the driver
 
     @property
@@ -80,24 +80,24 @@ def held_nodes() -> Iterator[Node]:
     return (value.node for value in list(_held))
 
 
-def unless_shelved(node: Node) -> list[Node]:
-    return [] if node.shelved else node.parents
+def unless_spilled(node: Node) -> list[Node]:
+    return [] if node.spilled else node.parents
 
 
-def choose_shelved(final: Node) -> None:
+def choose_spilled(final: Node) -> None:
     """A value that is still held is kept once computing it has cost more than keeping it would have.
 
     An operand of the operator that runs now may be at its last use, so this time does not count for it.
     """
     held, costs = set(held_nodes()), dict[Node, float]()
-    for node in ancestry(final.parents, unless_shelved):
+    for node in ancestry(final.parents, unless_spilled):
         costs[node] = node.size
-        if not node.shelved:
+        if not node.spilled:
             cost = node.work * node.size + sum(costs[parent] for parent in node.parents)
-            counted = node.spent + (cost if node not in final.parents or node.work > _SHELVING else 0)
+            counted = node.spent + (cost if node not in final.parents or node.work > _SPILLING else 0)
             node.spent += cost
-            node.shelved = counted > _SHELVING * node.size + Sizes.small and (node in held or counted == float("inf"))
-            costs[node] = node.size if node.shelved else cost
+            node.spilled = counted > _SPILLING * node.size + Sizes.small and (node in held or counted == float("inf"))
+            costs[node] = node.size if node.spilled else cost
 
 
 class Exports(Protocol):

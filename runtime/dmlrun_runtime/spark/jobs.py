@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from dmlrun_runtime.spark import bands, context, tasks
-from dmlrun_runtime.spark.graph import Node, ancestry, choose_shelved, held_nodes, unless_shelved
+from dmlrun_runtime.spark.graph import Node, ancestry, choose_spilled, held_nodes, unless_spilled
 from dmlrun_runtime.spark.layout import Layout, bounds_for
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.tasks import Failure, Missing, Plan, Post, Shared, Step
@@ -43,7 +43,7 @@ class Jobs:
         self.spark = spark
         self._bounds: dict[int, tuple[int, ...]] = {}
         self._anchors: dict[int, Any] = {}
-        self._on_shelves: set[int] = set()
+        self._spilled_keys: set[int] = set()
         self._sent = spark.accumulator(0)
         self._counted = 0
         self._is_one_process = spark.master.partition("[")[0] == "local"
@@ -76,7 +76,7 @@ class Jobs:
     def run(self, final: Node, finish: Finish = iter, rows: tuple[int, int] | None = None) -> list[Any]:
         """What `finish` makes of each task's results, in order.
 
-        The first plan stops at shelved nodes, so nothing passes through the JVM. A task that lacks a band, as its
+        The first plan stops at spilled nodes, so nothing passes through the JVM. A task that lacks a band, as its
         executor is new, runs again with the whole lineage.
         """
         layout = final.layout
@@ -108,47 +108,47 @@ class Jobs:
         finally:
             self.spark.removeJobTag(_TAG)
 
-    def shelve(self, node: Node, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
+    def spill(self, node: Node, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
         """Computes it now, and gives `function` of each band."""
         node.spent = float("inf")
         return self.run(Node(function, [node], node.layout, 0))
 
     def _planned(self, final: Node, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, Any]:
         """The plan, and the RDD that its tasks read."""
-        ends = {node for node in ancestry([final], unless_shelved) if node.shelved and pruned}
+        ends = {node for node in ancestry([final], unless_spilled) if node.spilled and pruned}
         nodes = ancestry([final], lambda node: () if node in ends else node.parents)
         if rows == (0, final.layout.rows):
-            choose_shelved(final)
+            choose_spilled(final)
         positions = {node: at for at, node in enumerate(nodes)}
         steps = []
         for node in nodes:
-            step = Step(node.key, node.layout.height, None, shelved=node.shelved)
+            step = Step(node.key, node.layout.height, None, spilled=node.spilled)
             if node not in ends:
                 inputs = tuple(positions[each] if isinstance(each, Node) else each for each in node.inputs)
                 step = step._replace(function=node.function, inputs=inputs, receives=node.inbox is not None)
             steps.append(step)
-        self._on_shelves.update(step.key for step in steps if step.shelved)
+        self._spilled_keys.update(step.key for step in steps if step.spilled)
         source = self._anchor(final.layout.partitions)
         if inboxes := [node.inbox for node in nodes if node not in ends and node.inbox is not None]:
             source = self.spark.union([source, *inboxes])  # of one partitioner, so each partition stays whole
         return Plan(steps, final.layout.bounds, rows, None), source
 
     def _needed(self, plan: Plan) -> frozenset[int]:
-        nodes = ancestry(held_nodes(), unless_shelved)
-        self._on_shelves &= {node.key for node in nodes} | {step.key for step in plan.steps}
-        return frozenset(self._on_shelves)
+        nodes = ancestry(held_nodes(), unless_spilled)
+        self._spilled_keys &= {node.key for node in nodes} | {step.key for step in plan.steps}
+        return frozenset(self._spilled_keys)
 
-    def clear_shelves(self) -> None:
+    def clear_spills(self) -> None:
         """Frees the executors' disks."""
-        if self._on_shelves:
-            self._on_shelves.clear()
+        if self._spilled_keys:
+            self._spilled_keys.clear()
             self._visit(max(self._anchors))
 
     def _visit(self, partitions: int) -> None:
         self.run(Node(lambda span: None, [], Layout(tuple(range(partitions + 1)), 1), 0))
 
     def _anchor(self, partitions: int) -> Any:
-        """An empty, cached RDD. Spark sends each of its partitions' tasks to one executor, whose shelf has its rows."""
+        """An empty, cached RDD. Spark sends a partition's tasks to one executor, whose spill store has its rows."""
         if partitions not in self._anchors:
             records = self.spark.parallelize([partitions], 1).flatMap(tasks.empty_records)
             self._anchors[partitions] = self._partitioned([records], partitions).cache()
@@ -206,9 +206,9 @@ class Jobs:
                 from pyspark import StorageLevel
 
                 copy.inbox.persist(StorageLevel.DISK_ONLY).localCheckpoint()
-            self.shelve(copy)
+            self.spill(copy)
             node.function, node.inputs, node.inbox, node.senders = _only_piece, (), copy.inbox, ()
-            node.depth, node.origin, node.shelved = 1, "", True
+            node.depth, node.origin, node.spilled = 1, "", True
             totals["checkpoints"] += 1
 
     def _count_sent(self) -> None:

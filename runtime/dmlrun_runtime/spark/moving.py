@@ -61,7 +61,7 @@ def is_flipped(x: Value) -> bool:
     return isinstance(x, Blocked) and x.flipped
 
 
-def whole(x: Value) -> Shared:
+def broadcast(x: Value) -> Shared:
     """An operand for every band."""
     if x is None or kind_of(x) & kinds.SCALAR:
         return Shared(x)
@@ -86,7 +86,7 @@ def _sent(x: Value) -> Blocked:
             [(span.start, bands.taken(x, span)) for span in spans[at : at + step]] for at in range(0, len(spans), step)
         )
         running.deliver(node, [_outbox(running.post(node), load) for load in loads])
-        running.shelve(node)
+        running.spill(node)
     node.local, node.measured = x, True
     return like(x, node)
 
@@ -143,7 +143,7 @@ def shuffled(
     running, node = running_jobs(), Node(assemble, [], layout, row_bytes)
     if stays or node.size > Sizes.small:
         running.connect(node, senders(layout))
-        node.row_bytes, node.measured = sum(running.shelve(node, _measure)) / layout.rows, True
+        node.row_bytes, node.measured = sum(running.spill(node, _measure)) / layout.rows, True
         return shortened(node)
     nodes = senders(Layout((0, layout.rows), layout.rows))
     pieces = [piece for sender in nodes for _, piece in running.run(sender, sender.finish)]
@@ -249,7 +249,7 @@ def restacked(uneven: Blocked, most: int | None = None) -> Value:
     """A proper value from one whose bands have any numbers of rows. None if it has no rows at all."""
     node = uneven.node
     counts, sizes = zip(
-        *running_jobs().shelve(node, lambda span, band: (band.shape[0], bands.size_of(band))), strict=True
+        *running_jobs().spill(node, lambda span, band: (band.shape[0], bands.size_of(band))), strict=True
     )
     if not (rows := sum(counts)):
         return None
@@ -295,5 +295,5 @@ def replicated(x: Blocked, receiver: Node) -> Node:
     """Sends every band of `x`, with its stored rows, to every partition of the receiver, which is then computed."""
     starts, running = receiver.layout.bounds[:-1], running_jobs()
     running.connect(receiver, [node_of(lambda span, band: [(~start, (span, band)) for start in starts], [x], 0)])
-    receiver.row_bytes, receiver.measured = sum(running.shelve(receiver, _measure)) / receiver.layout.rows, True
+    receiver.row_bytes, receiver.measured = sum(running.spill(receiver, _measure)) / receiver.layout.rows, True
     return shortened(receiver)

@@ -79,7 +79,7 @@ def mapped(
 
 def checked(x: BlockedMatrix) -> BlockedMatrix:
     """Computes it now, so that an error in the data names the line of its operator."""
-    running_jobs().shelve(x.node)
+    running_jobs().spill(x.node)
     return x
 
 

@@ -18,7 +18,7 @@ import numpy as np
 from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import DMLError, FileError, LimitError
 from dmlrun_runtime.jit.loop import JitPolicy
-from dmlrun_runtime.spark import bands, shelf
+from dmlrun_runtime.spark import bands, spill_store
 from dmlrun_runtime.spark.layout import Layout
 
 EVERY_BAND = -1  # as the address of a piece: all bands of the partition read it
@@ -44,7 +44,7 @@ class Step(NamedTuple):
     function: Callable[..., Any] | None  # of the band's rows, its pieces if it receives any, and the inputs' bands
     inputs: tuple[int | Shared, ...] = ()  # earlier steps, by position
     receives: bool = False
-    shelved: bool = False
+    spilled: bool = False
 
 
 class Plan(NamedTuple):
@@ -53,11 +53,11 @@ class Plan(NamedTuple):
     steps: Sequence[Step]
     bounds: tuple[int, ...]
     rows: tuple[int, int]  # those that are wanted
-    needed: frozenset[int] | None  # the keys that stay on the shelf; None for all
+    needed: frozenset[int] | None  # the keys that stay in the spill store; None for all
 
 
 class Missing(Exception):
-    """A band is not on this executor's shelf, and the plan does not say how to compute it."""
+    """A band is not in this executor's spill store, and the plan does not say how to compute it."""
 
 
 class Failure(NamedTuple):
@@ -73,33 +73,33 @@ class Pieces:
         self._file, self._places = file, sorted(places)
 
     def __iter__(self) -> Iterator[Any]:
-        return (shelf.unpacked(self._file[start:stop]) for _, start, stop in self._places)
+        return (spill_store.unpacked(self._file[start:stop]) for _, start, stop in self._places)
 
 
 class _Task:
     def __init__(self, plan: Plan, partition: int, records: Iterable[bytes]) -> None:
         self._plan, self._partition = plan, partition
-        self._shelf = shelf.Shelf()
+        self._store = spill_store.SpillStore()
         self._latest: dict[int, tuple[slice, Any]] = {}
         self._places: dict[tuple[int, int], list[tuple[Any, int, int]]] = defaultdict(list)
         self._received = memoryview(b"")
         if plan.needed is not None:
-            self._shelf.keep_only(plan.needed)
+            self._store.keep_only(plan.needed)
         if any(step.receives for step in plan.steps):
             self._receive(records)
 
     def _receive(self, records: Iterable[bytes]) -> None:
         """Into a file, as a partition may be larger than memory."""
-        with self._shelf.scratch() as file:
+        with self._store.scratch() as file:
             for record in filter(None, records):
                 key, band, *order = _ADDRESS.unpack_from(record)
                 if key < 0:
-                    raise shelf.unpacked(memoryview(record)[_ADDRESS.size :])
+                    raise spill_store.unpacked(memoryview(record)[_ADDRESS.size :])
                 self._places[key, band].append((order, file.tell() + _ADDRESS.size, file.tell() + len(record)))
                 file.write(record)
             if file.tell():
                 file.flush()
-                self._received = shelf.mapped(file)
+                self._received = spill_store.mapped(file)
 
     def results(self) -> Iterator[Any]:
         steps, bounds, (first, stop), _ = self._plan
@@ -129,11 +129,11 @@ class _Task:
         return bands.stacked(parts)
 
     def _band(self, step: Step, span: slice) -> Any:
-        if step.shelved and (band := self._shelf.get(step.key, span.start)) is not None:
+        if step.spilled and (band := self._store.get(step.key, span.start)) is not None:
             return band
         band = bands.normal(self._computed(step, span))
-        if step.shelved:
-            self._shelf.put(step.key, span.start, band)
+        if step.spilled:
+            self._store.put(step.key, span.start, band)
         return band
 
 
@@ -202,11 +202,11 @@ class Post(NamedTuple):
             if isinstance(result, Failure):
                 for partition in range(self.layout.partitions):
                     yield _PARTITION.pack(partition)
-                    yield b"".join([_ADDRESS.pack(-1, 0, 0, 0, 0), *shelf.packed(result.error)])
+                    yield b"".join([_ADDRESS.pack(-1, 0, 0, 0, 0), *spill_store.packed(result.error)])
                 continue
             origin, number, row, piece = result
             address = _ADDRESS.pack(self.key, max(row, EVERY_BAND), self.sender, origin, number)
-            record = b"".join([address, *shelf.packed(piece)])
+            record = b"".join([address, *spill_store.packed(piece)])
             self.counter.add(len(record))
             yield _PARTITION.pack(self.layout.partition_of(max(row, ~row)))
             yield record

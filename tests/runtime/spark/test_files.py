@@ -231,14 +231,14 @@ def test_a_folder_of_other_files_is_not_replaced(tmp_path):
     assert os.listdir("mine") == ["notes.txt"]
 
 
-class LosesShelves:
+class LosesSpills:
     """As standard output: at each print, the executors lose what they have kept."""
 
     def __init__(self, action=lambda: None):
         self._action = action
 
     def write(self, text):
-        jobs.Jobs.latest.clear_shelves()
+        jobs.Jobs.latest.clear_spills()
         self._action()
 
     def flush(self):
@@ -247,7 +247,7 @@ class LosesShelves:
 
 def test_a_matrix_outlives_its_file_being_replaced(monkeypatch):
     dmlrun.run('write(X, "x.bin")', {"X": X})
-    monkeypatch.setattr("sys.stdout", LosesShelves())
+    monkeypatch.setattr("sys.stdout", LosesSpills())
     script = 'X = read("x.bin"); write(X + 1, "x.bin"); print(1); R = X * 2'
     assert_same(dmlrun.run(script, {}, "R", exec="spark")["R"], X * 2)
     assert_same(read('"x.bin"', "hybrid"), X + 1)
@@ -255,13 +255,13 @@ def test_a_matrix_outlives_its_file_being_replaced(monkeypatch):
 
 def test_an_item_outlives_its_list_being_replaced(monkeypatch):
     dmlrun.run('write(list(X), "items", format="binary")', {"X": X})
-    monkeypatch.setattr("sys.stdout", LosesShelves())
+    monkeypatch.setattr("sys.stdout", LosesSpills())
     script = 'X = as.matrix(read("items")[1]); write(list(X + 1), "items", format="binary"); print(1); R = X * 2'
     assert_same(dmlrun.run(script, {}, "R", exec="spark")["R"], X * 2)
 
 
 def test_a_lost_band_is_not_read_from_a_file_that_another_program_has_changed(monkeypatch):
     dmlrun.run('write(X, "x.bin")', {"X": X})
-    monkeypatch.setattr("sys.stdout", LosesShelves(lambda: dmlrun.run('write(-X, "x.bin")', {"X": X})))
+    monkeypatch.setattr("sys.stdout", LosesSpills(lambda: dmlrun.run('write(-X, "x.bin")', {"X": X})))
     with pytest.raises(dmlrun.DMLError, match="as it was when the script read it"):
         dmlrun.run('X = read("x.bin"); for (i in 1:2) { print(sum(X * i)) }', exec="spark")

@@ -40,9 +40,9 @@ def test_a_chain_of_narrow_operators_is_one_job_and_a_loop_computes_its_input_on
     planned = jobs.Jobs._planned
     monkeypatch.setattr(jobs.Jobs, "_planned", lambda *given: plans.append(found := planned(*given)) or found)
     script = DATA + "R = 0; for (i in 1:3) { R = R + sum(rowMaxs(exp(cbind(X, X * i)[, 3:30]) - i)) }"
-    assert same_on_spark(script)["jobs"] == 3 + 1  # the last frees the shelves
+    assert same_on_spark(script)["jobs"] == 3 + 1  # the last frees the spill stores
     sources = [plan.steps[0] for plan, _ in plans[:3]]
-    assert [(step.shelved, step.function is None) for step in sources] == [(True, False), (True, True), (True, True)]
+    assert [(step.spilled, step.function is None) for step in sources] == [(True, False), (True, True), (True, True)]
 
 
 def test_a_compressed_matrix_is_kept_only_in_compressed_bands(monkeypatch):
@@ -53,7 +53,7 @@ def test_a_compressed_matrix_is_kept_only_in_compressed_bands(monkeypatch):
     same_on_spark(script)
     coded, *others = plans[4][0].steps
     assert coded.function is None
-    assert [step.shelved for step in others] == [False] * 3
+    assert [step.spilled for step in others] == [False] * 3
 
 
 def test_a_compressed_matrix_of_the_drivers_meets_one_that_does_not_fit(small_driver):

@@ -80,7 +80,7 @@ def _matrix(
 ) -> tuple[Value, int]:
     """Also the number of entries in the file."""
     (rows, cols), units = shape, text.parsed(lambda chunk: entries.parse(chunk, shape, with_values))
-    count = sum(running_jobs().shelve(units, lambda span, found: len(found.values)))
+    count = sum(running_jobs().spill(units, lambda span, found: len(found.values)))
 
     def assemble(span: slice, pieces: Iterable[Entries]) -> Matrix:
         return entries.assembled(pieces, (span.stop - span.start, cols), adds)[0]
@@ -133,7 +133,7 @@ def read_frame(location: Location, known: Metadata) -> Value:
 
     text = _Text(location)
     units = text.parsed(lambda chunk: ijv_frame.parse(chunk, (rows, cols), known))
-    if not rows * cols or any(running_jobs().shelve(units, lambda span, found: bool(found[1]))):
+    if not rows * cols or any(running_jobs().spill(units, lambda span, found: bool(found[1]))):
         return None
     node = _dealt(units, lambda found: found[0], assemble, rows, max(bands.FRAME_CELL * cols, text.size / rows))
     return node.local if node.inbox is None else BlockedFrame(node, Frame(column_of([], each) for each in schema))

@@ -71,7 +71,7 @@ def _binary(location: Location, known: Metadata) -> Value:
 
     layout = layout_for(grid.rows, row_bytes)
     node = Node(band_of, [], layout._replace(height=max(layout.height, grid.size)), row_bytes, COSTLY)
-    found = sum(running_jobs().shelve(node, lambda span, band: pipeline.nonzeros(band)))
+    found = sum(running_jobs().spill(node, lambda span, band: pipeline.nonzeros(band)))
     binary_matrix.check_nonzeros(location.path, found, known)
     return BlockedMatrix(node, grid.cols)
 
@@ -94,7 +94,7 @@ def _binary_frame(location: Location, known: Metadata) -> Value:
     row_bytes = max(bands.FRAME_CELL * cols, sum(record.size for record in records) / rows)
     layout = layout_for(rows, row_bytes)
     node = Node(band_of, [], layout._replace(height=max(layout.height, first.rows)), row_bytes, COSTLY)
-    found = set(running_jobs().shelve(node, lambda span, band: band.schema))
+    found = set(running_jobs().spill(node, lambda span, band: band.schema))
     x = BlockedFrame(node, bands.taken(first, slice(0)))
     if found == {x.schema}:
         return x

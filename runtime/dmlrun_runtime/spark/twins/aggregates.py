@@ -15,7 +15,7 @@ from dmlrun_runtime.kernels.aggregates import aggregate, blocks, outer_chain, pa
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.cells.broadcast import combined
 from dmlrun_runtime.spark.graph import BlockedMatrix
-from dmlrun_runtime.spark.moving import by_rows, is_flipped, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows, is_flipped
 from dmlrun_runtime.spark.operators import Operand, folded, folded_at, in_turn, looks_sparse, mapped
 from dmlrun_runtime.spark.twins import cells
 from dmlrun_runtime.state.placement import Call
@@ -104,7 +104,7 @@ def of_pairs(aggregate: AggregateOp, operator: CellOp, left: Matrix, right: Matr
     def of_band(column: Matrix, row: Matrix) -> Any:
         return outer_chain.aggregate_pairs(aggregate, operator, storage.dense(column), storage.dense(row))
 
-    operands = [by_rows(left), whole(right)]
+    operands = [by_rows(left), broadcast(right)]
     if aggregate.direction == "row":
         return mapped(of_band, operands, 1)
     if merge := partials.plain_merge(aggregate.fold):

@@ -14,7 +14,7 @@ from dmlrun_runtime.core.values import Matrix, Value, is_sparse
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.layout import filters
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix
-from dmlrun_runtime.spark.moving import by_rows, is_flipped, transposed, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows, is_flipped, transposed
 from dmlrun_runtime.spark.operators import COSTLY, folded, looks_sparse, mapped, mapped_at, require_room, size_of
 from dmlrun_runtime.state.placement import Call, placed_in
 from dmlrun_runtime.tiled.rules import Task
@@ -58,7 +58,7 @@ def _stand_in(x: Value, lengths: list[int]) -> Value:
 
 
 def _operand(x: Value, rows: int) -> Any:
-    return by_rows(x) if type(x) is not float and x.shape[0] == rows else whole(x)
+    return by_rows(x) if type(x) is not float and x.shape[0] == rows else broadcast(x)
 
 
 def map_cells(call: Call, task: Task, operands: Sequence[Value]) -> Value:
@@ -66,7 +66,7 @@ def map_cells(call: Call, task: Task, operands: Sequence[Value]) -> Value:
 
 
 def map_rows(function: Callable[..., Matrix], operands: Sequence[Matrix], shared: Sequence[Matrix], cols: int) -> Value:
-    return mapped(function, [*map(by_rows, operands), *map(whole, shared)], cols, work=COSTLY)
+    return mapped(function, [*map(by_rows, operands), *map(broadcast, shared)], cols, work=COSTLY)
 
 
 def nary(call: Call, op: CellOp, inputs: Sequence[Value]) -> Value:
@@ -81,7 +81,7 @@ def contains_row(call: Call, target: Matrix, pattern: Matrix) -> Value:
     if pattern.shape != (1, target.shape[1]):
         return raise_in_kernel(call)
     return folded(
-        lambda band, row: filters.contains_row(band, storage.dense(row)), [by_rows(target), whole(pattern)], max
+        lambda band, row: filters.contains_row(band, storage.dense(row)), [by_rows(target), broadcast(pattern)], max
     )
 
 

@@ -13,7 +13,7 @@ from dmlrun_runtime.kernels.aggregates import blocks, cumulative
 from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
-from dmlrun_runtime.spark.moving import by_rows, is_flipped, restacked, scattered, shifted, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows, is_flipped, restacked, scattered, shifted
 from dmlrun_runtime.spark.operators import gathered_at, in_turn, mapped, mapped_at, node_of
 from dmlrun_runtime.state import session
 from dmlrun_runtime.state.placement import Call
@@ -41,7 +41,7 @@ def running(op: AggregateOp, x: BlockedMatrix) -> BlockedMatrix:
         number = numbers[span.start]
         return blocks.continued(op, band, offsets[number - 1] if number else op.fold.initial)
 
-    result = mapped_at(band_of, [x, whole(_ends_of_bands(op, x))], x.width, work=_WORK)
+    result = mapped_at(band_of, [x, broadcast(_ends_of_bands(op, x))], x.width, work=_WORK)
     result.width = 1 if blocks.is_recurrence(op) else x.width
     return result
 
@@ -74,7 +74,7 @@ def in_blocks(x: Matrix, size: int) -> BlockedMatrix:
 
 
 def _by_blocks(function: Callable[..., Matrix], x: BlockedMatrix, others: Sequence[Matrix], cols: int) -> Value:
-    node = node_of(function, [x, *map(whole, others)], 8.0 * cols)
+    node = node_of(function, [x, *map(broadcast, others)], 8.0 * cols)
     node.layout = x.node.layout
     return restacked(BlockedMatrix(node, cols))
 

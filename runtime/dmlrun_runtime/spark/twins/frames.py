@@ -19,7 +19,7 @@ from dmlrun_runtime.kernels.layout import filters
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.driver import running_jobs, takes_empty
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, Node
-from dmlrun_runtime.spark.moving import by_rows, restacked, scattered, shifted, transposed, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows, restacked, scattered, shifted, transposed
 from dmlrun_runtime.spark.operators import COSTLY, Operand, checked, folded, layout_for, mapped, node_of, shortened
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.state.placement import Call, local
@@ -30,7 +30,7 @@ from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 def frame_at(function: Callable[..., Frame], operands: Sequence[Operand], cols: int) -> BlockedFrame:
     """It is computed now, which shows its errors, its types and its size. Every band must have the same types."""
     node = node_of(function, operands, bands.FRAME_CELL * cols, COSTLY)
-    heads, sizes = zip(*running_jobs().shelve(node, _described), strict=True)
+    heads, sizes = zip(*running_jobs().spill(node, _described), strict=True)
     assert len({head.schema for head in heads}) == 1
     node.row_bytes, node.measured = sum(sizes) / node.layout.rows, True
     return BlockedFrame(shortened(node), heads[0])
@@ -57,7 +57,7 @@ def by_row(call: Call) -> Value:
         kernel(x.head, *given.values())
     except ShapeError:
         return raise_in_kernel(call._replace(arguments={name: x, **given}))
-    return frame_of(kernel, [x, *map(whole, given.values())], x.width)
+    return frame_of(kernel, [x, *map(broadcast, given.values())], x.width)
 
 
 def compare(call: Call, op: CellOp, left: Value, right: Value) -> Value:
@@ -125,7 +125,7 @@ def remove_empty(call: Call, target: Value, margin: str, select: Matrix | None, 
     def kept(span: slice, band: Frame, marks: Matrix | None) -> Frame:
         return cleaning.remove_empty(band, "rows", storage.dense(marks), False)
 
-    marks = whole(None) if select is None else by_rows(select if select.shape[1] == 1 else transposed(select))
+    marks = broadcast(None) if select is None else by_rows(select if select.shape[1] == 1 else transposed(select))
     result = restacked(BlockedFrame(node_of(kept, [x, marks], x.node.row_bytes), x.head))
     return cleaning.remove_empty(x.head, "rows", None, empty_return) if result is None else result
 

@@ -14,7 +14,7 @@ from dmlrun_runtime.kernels.layout import append, indexing
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.driver import takes_empty
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame
-from dmlrun_runtime.spark.moving import by_rows, is_flipped, rows_of, scattered, shifted, transposed, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows, is_flipped, rows_of, scattered, shifted, transposed
 from dmlrun_runtime.spark.operators import (
     Operand,
     is_within,
@@ -121,7 +121,7 @@ def _writing(
         share = new if is_scalar else bands.taken(new, slice(first - top, stop - top))
         return put(band, share, first - span.start + 1, stop - span.start, cols.start + 1, cols.stop)
 
-    return band_of, [x, by_rows(value) if is_aligned else whole(value)]
+    return band_of, [x, by_rows(value) if is_aligned else broadcast(value)]
 
 
 def write_frame(

@@ -12,7 +12,7 @@ from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.neighbours import queries as searches
 from dmlrun_runtime.kernels.neighbours import rows
 from dmlrun_runtime.spark.driver import takes_empty
-from dmlrun_runtime.spark.moving import by_rows, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows
 from dmlrun_runtime.spark.operators import COSTLY, checked, folded_at, gathered_at, is_within, mapped
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.state.placement import local
@@ -37,9 +37,9 @@ def nearest(x: Matrix, queries: Matrix, k: int, skipped: Dense) -> Value:
         return np.take_along_axis(both, both[:1].argsort(axis=2, kind="stable")[:, :, :k], axis=2)
 
     if is_within(queries, broadcast_limit()):
-        return tuple(map(np.ascontiguousarray, folded_at(in_band, [by_rows(x), whole(queries)], merged)))
+        return tuple(map(np.ascontiguousarray, folded_at(in_band, [by_rows(x), broadcast(queries)], merged)))
     if is_within(x, broadcast_limit()):
-        both = checked(mapped(of_queries, [by_rows(queries), whole(x)], 2 * k, work=COSTLY))
+        both = checked(mapped(of_queries, [by_rows(queries), broadcast(x)], 2 * k, work=COSTLY))
         return mapped(lambda band: band[:, :k].copy(), [both], k), mapped(lambda band: band[:, k:].copy(), [both], k)
     return NotImplemented
 
@@ -55,5 +55,5 @@ def rows_at(left: Matrix, right: Dense) -> Value:
         first, last = np.searchsorted(wanted[:, 0], (span.start, span.stop))
         return rows.at(band, wanted[first:last] + (1 - span.start))
 
-    parts = gathered_at(in_band, [by_rows(left), whole(wanted[:, None] + 0.0)])
+    parts = gathered_at(in_band, [by_rows(left), broadcast(wanted[:, None] + 0.0)])
     return rows.at(append.bind(parts, by_column=False), places.astype(np.float64) + 1)

@@ -20,7 +20,16 @@ from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.driver import is_small_vector, running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
-from dmlrun_runtime.spark.moving import by_rows, fetched, is_flipped, matrix_of, replicated, shuffled, transposed, whole
+from dmlrun_runtime.spark.moving import (
+    broadcast,
+    by_rows,
+    fetched,
+    is_flipped,
+    matrix_of,
+    replicated,
+    shuffled,
+    transposed,
+)
 from dmlrun_runtime.spark.operators import (
     Operand,
     folded,
@@ -66,9 +75,11 @@ def chain(call: Call, x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Valu
         return raise_in_kernel(call)
     if w is not None and w.shape not in ((rows, v.shape[1]), (rows, 1), (1, v.shape[1]), (1, 1)):
         return NotImplemented
-    weights = by_rows(w) if w is not None and w.shape[0] == rows else whole(w)
+    weights = by_rows(w) if w is not None and w.shape[0] == rows else broadcast(w)
     if not is_flipped(x) and real_size(v) <= broadcast_limit() and _fits_a_task(8.0 * v.shape[0] * v.shape[1]):
-        return added_up(lambda band, v, w: products.chain(band, v, kind, w), [by_rows(x), whole(v), weights], v.shape)
+        return added_up(
+            lambda band, v, w: products.chain(band, v, kind, w), [by_rows(x), broadcast(v), weights], v.shape
+        )
     inner = _product(x, v, products.multiply)
     if w is not None:
 
@@ -132,7 +143,7 @@ def _by_bands(a: Matrix, b: Matrix, multiply: Multiply) -> Value:
     x, row_bytes = by_rows(a), _row_bytes(a, b)
     if real_size(b) <= broadcast_limit():
         work = 2.0 + x.node.row_bytes / 8 / _FLOPS_PER_BYTE
-        product = mapped(multiply, [x, whole(b)], cols, row_bytes, work)
+        product = mapped(multiply, [x, broadcast(b)], cols, row_bytes, work)
         # A vector that is no longer than the one that came from the driver is most likely needed there again.
         return fetched(product) if is_small_vector(rows, cols) and rows <= inner else product
     by_columns = is_flipped(b)

@@ -13,6 +13,7 @@ from dmlrun_runtime.kernels.matmul import permutation
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import BlockedMatrix
 from dmlrun_runtime.spark.moving import (
+    broadcast,
     by_rows,
     entries_of,
     fetched,
@@ -21,7 +22,6 @@ from dmlrun_runtime.spark.moving import (
     restacked,
     scattered,
     transposed,
-    whole,
 )
 from dmlrun_runtime.spark.operators import folded, looks_sparse, mapped, mapped_at, node_of, real_size
 from dmlrun_runtime.spark.twins.cells import as_stored
@@ -121,7 +121,7 @@ def without_rows(x: BlockedMatrix, select: Matrix | None) -> Value:
     def kept(span: slice, band: Matrix, marks: Matrix | None) -> Matrix:
         return filters.remove_empty(band, "rows", None if marks is None else storage.dense(marks), False)
 
-    marks = whole(None) if select is None else by_rows(select if select.shape[1] == 1 else transposed(select))
+    marks = broadcast(None) if select is None else by_rows(select if select.shape[1] == 1 else transposed(select))
     return restacked(BlockedMatrix(node_of(kept, [x, marks], x.node.row_bytes), x.width))
 
 
@@ -132,5 +132,5 @@ def _without_columns(x: BlockedMatrix, select: Matrix | None) -> Value:
         marks = storage.dense(fetched(select) if isinstance(select, BlockedMatrix) else select).ravel() != 0
     if not (width := int(marks.sum())):
         return None
-    row = whole(marks.reshape(1, -1).astype(np.float64))
+    row = broadcast(marks.reshape(1, -1).astype(np.float64))
     return mapped(lambda band, row: filters.remove_empty(band, "cols", row), [x, row], width, x.node.row_bytes)

@@ -16,7 +16,7 @@ from dmlrun_runtime.spark.graph import BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import restacked, shuffled
 from dmlrun_runtime.spark.operators import COSTLY, folded, layout_for, node_of, of_units
-from dmlrun_runtime.spark.shelf import Shelf
+from dmlrun_runtime.spark.spill_store import SpillStore
 from dmlrun_runtime.state.placement import Call
 
 _CELL = 8  # bytes
@@ -49,7 +49,7 @@ def sample(call: Call, population: int, size: int, replace: Scalar, seed: int) -
 def _on_disk(size: int) -> Dense:
     """1 to `size`, in a file that is mapped. It is written first, as a full disk would otherwise end the process."""
     step = 2**20
-    with Shelf().scratch() as file:
+    with SpillStore().scratch() as file:
         file.writelines(np.arange(top + 1.0, min(top + step, size) + 1).data for top in range(0, size, step))
         file.flush()
         return np.frombuffer(mmap.mmap(file.fileno(), 0)).reshape(size, 1)

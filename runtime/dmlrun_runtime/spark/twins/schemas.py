@@ -79,10 +79,10 @@ def apply(left: Value, right: Value) -> Value:
             return True
         return False
 
-    misfits: Any = columns_where(does_not_fit, x) if x.width > 1 else [False]
-    suggested = [schema.type_spelt(each or "STRING") for each in _types(x)] if any(misfits) else []
+    unconvertible: Any = columns_where(does_not_fit, x) if x.width > 1 else [False]
+    suggested = [schema.type_spelt(each or "STRING") for each in _types(x)] if any(unconvertible) else []
 
     def changed(at: int, column: Column) -> Column:
-        return column.cast(suggested[at]) if misfits[at] else schema.converted(column, words[at])
+        return column.cast(suggested[at]) if unconvertible[at] else schema.converted(column, words[at])
 
     return frame_of(lambda band: band.with_columns(band.per_column(changed)), [x], x.width)

@@ -16,7 +16,7 @@ from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.statistics.columns import are_columns
 from dmlrun_runtime.kernels.statistics.moments import power
 from dmlrun_runtime.spark.graph import BlockedMatrix
-from dmlrun_runtime.spark.moving import by_rows, restacked, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows, restacked
 from dmlrun_runtime.spark.operators import folded, gathered_at, mapped, node_of, size_of
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins import cumulative, sorting
@@ -34,7 +34,7 @@ def sums(columns: Sequence[Matrix], weights: Matrix | None, terms: Sequence[mome
         factors = ([power(cells[at] - centre, exponent) for at, centre, exponent in term] for term in terms)
         return np.array([(weights * prod(each)).sum() for each in factors])
 
-    return folded(part, [whole(1.0) if weights is None else by_rows(weights), *map(by_rows, columns)], np.add)
+    return folded(part, [broadcast(1.0) if weights is None else by_rows(weights), *map(by_rows, columns)], np.add)
 
 
 class Ranked:
@@ -82,7 +82,7 @@ def _table(x: Matrix, weights: Matrix | None) -> BlockedMatrix:
     def pairs(values: Matrix, counts: Value) -> Matrix:
         return append.bind([values, np.ones(values.shape) if counts is None else counts], by_column=True)
 
-    return mapped(pairs, [by_rows(x), whole(None) if weights is None else by_rows(weights)], 2)
+    return mapped(pairs, [by_rows(x), broadcast(None) if weights is None else by_rows(weights)], 2)
 
 
 def ranked(x: Matrix, weights: Matrix | None = None) -> Ranked:

@@ -17,7 +17,7 @@ from dmlrun_runtime.numerics import array_math
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import Node
 from dmlrun_runtime.spark.layout import Layout
-from dmlrun_runtime.spark.moving import by_rows, matrix_of, of_entries, shuffled, transposed, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows, matrix_of, of_entries, shuffled, transposed
 from dmlrun_runtime.spark.operators import Operand, checked, folded, folded_at, layout_for, mapped, node_of
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins import generate
@@ -33,7 +33,7 @@ def table(call: Call, a: Value, b: Value, weights: Value, rows: int, cols: int, 
     if len({x.shape[0] * x.shape[1] if 1 in x.shape else x.shape for x in matrices}) != 1:
         return raise_in_kernel(call)
     operands = [
-        whole(x) if type(x) is float else by_rows(transposed(x) if x.shape[0] == 1 else x) for x in (a, b, weights)
+        broadcast(x) if type(x) is float else by_rows(transposed(x) if x.shape[0] == 1 else x) for x in (a, b, weights)
     ]
     count = matrices[0].shape[0] * matrices[0].shape[1]
     width = 1 if 1 in matrices[0].shape else matrices[0].shape[1]
@@ -101,7 +101,7 @@ def by_group(
     if 1 not in groups.shape or target.shape[0] != rows or (weights is not None and weights.shape != (rows, 1)):
         return raise_in_kernel(call)
     labels = by_rows(groups if groups.shape[1] == 1 else transposed(groups))
-    operands = [by_rows(target), labels, whole(None) if weights is None else by_rows(weights)]
+    operands = [by_rows(target), labels, broadcast(None) if weights is None else by_rows(weights)]
     count = ngroups if ngroups > 0 else max(1, int(min(folded(_largest, [labels], max), 2.0**62)))
     memory.require_shape(count, target.shape[1])
     if 8 * count * target.shape[1] > broadcast_limit():
@@ -129,7 +129,7 @@ def by_group(
             own = np.nan_to_num(storage.dense(labels)[:, 0]).clip(1, count).astype(np.int64) - 1
             return of_band("sum", power(storage.dense(band) - means[own], exponent), labels, weights)
 
-        return folded(part, [*operands, whole(means)], added)
+        return folded(part, [*operands, broadcast(means)], added)
 
     means = np.where(totals == 0, 0.0, storage.dense(folded(partial(of_band, "sum"), operands, added)) / totals)
     if name == "mean":

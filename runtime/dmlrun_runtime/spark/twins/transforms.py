@@ -18,7 +18,7 @@ from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.spark import bands, jobs
 from dmlrun_runtime.spark.driver import running_jobs, takes_empty
 from dmlrun_runtime.spark.graph import BlockedFrame, BlockedMatrix
-from dmlrun_runtime.spark.moving import by_rows, restacked, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows, restacked
 from dmlrun_runtime.spark.operators import COSTLY, checked, folded, mapped, node_of
 from dmlrun_runtime.spark.twins import indexing, reorganise, statistics
 from dmlrun_runtime.spark.twins.frames import frame_of
@@ -36,7 +36,7 @@ def decode(call: Call, target: Matrix, spec: str, meta: Value, dialect: str) -> 
         transforms.decode(np.empty((0, target.shape[1])), spec, meta, dialect)
     except ShapeError:
         return raise_in_kernel(call._replace(arguments={**call.arguments, "meta": meta}))
-    operands = [by_rows(target), whole(meta)]
+    operands = [by_rows(target), broadcast(meta)]
     return frame_of(lambda band, meta: transforms.decode(band, spec, meta, dialect), operands, meta.shape[1])
 
 

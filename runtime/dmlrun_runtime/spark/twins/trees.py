@@ -9,7 +9,7 @@ from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.kernels.trees.binning import Bands
 from dmlrun_runtime.spark.graph import BlockedMatrix
-from dmlrun_runtime.spark.moving import by_rows, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows
 from dmlrun_runtime.spark.operators import COSTLY, gathered_at, looks_sparse, mapped
 from dmlrun_runtime.state.placement import Call, local
 
@@ -34,7 +34,7 @@ def predict(call: Call) -> Value:
     if not isinstance(x, BlockedMatrix) or 0 in x.shape:
         return kernel(local(x), model)
     kernel(storage.zeros(0, x.shape[1]), model)
-    return mapped(kernel, [by_rows(x), whole(model)], 1, work=COSTLY)
+    return mapped(kernel, [by_rows(x), broadcast(model)], 1, work=COSTLY)
 
 
 def _here(value: Value) -> Value:

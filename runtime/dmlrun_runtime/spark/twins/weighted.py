@@ -11,7 +11,7 @@ import numpy as np
 from dmlrun_runtime.core.values import Matrix, Value
 from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.spark.graph import BlockedMatrix
-from dmlrun_runtime.spark.moving import by_rows, is_flipped, replicated, transposed, whole
+from dmlrun_runtime.spark.moving import broadcast, by_rows, is_flipped, replicated, transposed
 from dmlrun_runtime.spark.operators import folded, mapped, node_of, real_size
 from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.spark.twins.products import added, added_up
@@ -54,14 +54,14 @@ class _Operands:
         return lambda x, u, w, v: kernel(x=x, u=u, v=v, **({"w": w} if takes_w else {}), **others)
 
     def in_bands(self) -> list[Any]:
-        return [by_rows(self.x), by_rows(self.u), whole(self.w) if self._is_w_whole else by_rows(self.w)]
+        return [by_rows(self.x), by_rows(self.u), broadcast(self.w) if self._is_w_whole else by_rows(self.w)]
 
     def rows(self, cols: int, join: Callable[[Iterable[Any]], Matrix], row_bytes: float = np.inf) -> BlockedMatrix:
         """A result for each row. If `v` is too large to broadcast, `join` makes it from that of each band of `v`."""
         of_band, is_w_whole = self.of_band(), self._is_w_whole
         if real_size(self.v) <= broadcast_limit():
             return mapped(
-                lambda *band: join([of_band(*band)]), [*self.in_bands(), whole(self.v)], cols, row_bytes, _WORK
+                lambda *band: join([of_band(*band)]), [*self.in_bands(), broadcast(self.v)], cols, row_bytes, _WORK
             )
 
         def of_pieces(span: slice, pieces: Iterable[Any], x: Matrix, u: Matrix, w: Value) -> Matrix:
@@ -86,7 +86,7 @@ def product(call: Call) -> Value:
         return cells(call)
     if operands.side == "LEFT":
         if 8 * operands.v.shape[0] * operands.v.shape[1] <= broadcast_limit():
-            return added_up(operands.of_band(), [*operands.in_bands(), whole(operands.v)], operands.v.shape)
+            return added_up(operands.of_band(), [*operands.in_bands(), broadcast(operands.v)], operands.v.shape)
         operands.turn()
     return operands.rows(operands.u.shape[1], lambda parts: reduce(added, parts))
 
@@ -95,6 +95,6 @@ def total(call: Call) -> Value:
     if not (operands := _Operands(call)).fit:
         return NotImplemented
     if real_size(operands.v) <= broadcast_limit():
-        return folded(operands.of_band(), [*operands.in_bands(), whole(operands.v)], float.__add__)
+        return folded(operands.of_band(), [*operands.in_bands(), broadcast(operands.v)], float.__add__)
     sums = operands.rows(1, lambda parts: np.full((1, 1), sum(parts)))  # one row for each band
     return folded(lambda band: float(band.sum()), [sums], float.__add__)

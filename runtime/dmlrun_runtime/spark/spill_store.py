@@ -43,7 +43,7 @@ def mapped(file: Any) -> memoryview:
     return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
-class Shelf:
+class SpillStore:
     def __init__(self) -> None:
         self._folders = [Path(each, "dmlrun") for each in os.environ["SPARK_LOCAL_DIRS"].split(",")]
         for folder in self._folders:

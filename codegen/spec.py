@@ -29,7 +29,7 @@ ROOT = Path(__file__).resolve().parents[1]
 T = TypeVar("T")
 _SECTIONS = (
     "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients", "twins", "anywhere", "growing",
-    "at_sites", "loops", "split", "expands_to", "tiles", "shapes",
+    "at_sites", "work", "loops", "split", "expands_to", "tiles", "shapes",
 )  # fmt: skip
 
 

@@ -10,7 +10,7 @@ from codegen.entries import Entry
 from codegen.kernels import KernelSpec, find_function
 from codegen.opcodes import OpcodeSpec
 from codegen.tiles import SplitSpec, read_expansion, read_split
-from dmlrun_runtime.state.placement import FED, PRECEDENCE
+from dmlrun_runtime.state.placement import FED, GPU, PRECEDENCE
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Twins:
     expansions: dict[str, dict[str, Any]]
     anywhere: list[str]
     growing: list[str]
+    work: dict[str, str]  # the function that estimates it for the GPU
 
     def back_ends(self, kernels: Iterable[KernelSpec]) -> list[str]:
         found = {home for kernel in kernels for home in self.of_kernel.get(kernel.name, ())}
@@ -70,11 +71,18 @@ def read_twins(documents: list[Entry], opcodes: dict[str, OpcodeSpec]) -> Twins:
                     of_kernel.setdefault(full, {}).setdefault(home, (*method, *splits[full][1:]))
             for full in expansions if home != FED else ():  # what runs at the sites is always listed
                 of_kernel.setdefault(full, {}).setdefault(home, _function(table, "tiled.rules.expanded")[0])
+    work = {}
+    for table, name, full, parameters in stated("work"):
+        work[full], taken = _function(table, f"gpu.work.{table.take(name, str)}")
+        if GPU not in of_kernel.get(full, ()):
+            raise table.fail(f"{name} has no twin on the GPU")
+        if stray := [each for each in taken if each not in (*parameters, "matrices")]:
+            raise table.fail(f"the estimate {table[name]} takes {stray[0]!r}, which the kernel {name} does not")
     anywhere, growing = (
         sorted(kernel_named(document, name)[0] for document in documents for name in document.texts(key))
         for key in ("anywhere", "growing")
     )
-    return Twins(dict(sorted(of_kernel.items())), splits, expansions, anywhere, growing)
+    return Twins(dict(sorted(of_kernel.items())), splits, expansions, anywhere, growing, work)
 
 
 def _function(entry: Entry, name: str) -> tuple[str, list[str]]:

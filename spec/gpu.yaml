@@ -79,3 +79,43 @@ twins:
     dnn.activations.relu_gradient: shared
     dnn.activations.nesterov_step: shared
     dnn.activations.softmax: gpu.aggregates.softmax
+
+# The function in gpu/work.py that estimates a kernel, to decide where it runs. Any other only reads its inputs.
+work:
+  matmul.products.multiply: product
+  matmul.products.self_product: self_product
+  matmul.products.chain: chain
+  matmul.products.transpose: view
+  matmul.selection.product: plain_product
+  weighted.operators.product: sampled_product
+  weighted.operators.squared_loss: sampled_product
+  weighted.operators.cross_entropy: sampled_product
+  weighted.operators.sigmoid: sampled_product
+  weighted.operators.unary: sampled_product
+  cells.cellwise.outer: outer
+  linalg.solvers.solve: solve
+  linalg.solvers.inverse: inverse
+  linalg.eigen.eigen: eigen
+  layout.indexing.read: view
+  layout.indexing.read_cell: part
+  layout.indexing.write: part
+  layout.indexing.write_cell: part
+  layout.reorganise.reshape: view
+  layout.reorganise.diagonal: diagonal
+  layout.reorganise.order: sort
+  layout.filters.remove_empty: compaction
+  layout.tables.table: table
+  layout.tables.table_of_rows: table
+  statistics.quantiles.median: quantile
+  statistics.quantiles.quantile: quantile
+  generators.generate.sequence: sequence
+  generators.generate.fill: fill
+  generators.generate.from_data: view_or_fill
+  generators.draw.rand: draw
+  dnn.convolution.forward: convolution
+  dnn.convolution.forward_with_bias: convolution
+  dnn.convolution.filter_gradient: convolution
+  dnn.convolution.input_gradient: convolution
+  dnn.tensors.batch_product: batch_product
+  dnn.lstm.forward: recurrence
+  dnn.lstm.gradient: recurrence

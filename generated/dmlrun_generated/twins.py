@@ -628,6 +628,47 @@ EXPANSIONS: dict[str, dict[str, Any]] = {
     },
 }
 
+# For a kernel that does more than read its inputs, the function that estimates its work for the GPU.
+WORK: dict[str, str] = {
+    "dmlrun_runtime.kernels.matmul.products.multiply": "dmlrun_runtime.gpu.work.product",
+    "dmlrun_runtime.kernels.matmul.products.self_product": "dmlrun_runtime.gpu.work.self_product",
+    "dmlrun_runtime.kernels.matmul.products.chain": "dmlrun_runtime.gpu.work.chain",
+    "dmlrun_runtime.kernels.matmul.products.transpose": "dmlrun_runtime.gpu.work.view",
+    "dmlrun_runtime.kernels.matmul.selection.product": "dmlrun_runtime.gpu.work.plain_product",
+    "dmlrun_runtime.kernels.weighted.operators.product": "dmlrun_runtime.gpu.work.sampled_product",
+    "dmlrun_runtime.kernels.weighted.operators.squared_loss": "dmlrun_runtime.gpu.work.sampled_product",
+    "dmlrun_runtime.kernels.weighted.operators.cross_entropy": "dmlrun_runtime.gpu.work.sampled_product",
+    "dmlrun_runtime.kernels.weighted.operators.sigmoid": "dmlrun_runtime.gpu.work.sampled_product",
+    "dmlrun_runtime.kernels.weighted.operators.unary": "dmlrun_runtime.gpu.work.sampled_product",
+    "dmlrun_runtime.kernels.cells.cellwise.outer": "dmlrun_runtime.gpu.work.outer",
+    "dmlrun_runtime.kernels.linalg.solvers.solve": "dmlrun_runtime.gpu.work.solve",
+    "dmlrun_runtime.kernels.linalg.solvers.inverse": "dmlrun_runtime.gpu.work.inverse",
+    "dmlrun_runtime.kernels.linalg.eigen.eigen": "dmlrun_runtime.gpu.work.eigen",
+    "dmlrun_runtime.kernels.layout.indexing.read": "dmlrun_runtime.gpu.work.view",
+    "dmlrun_runtime.kernels.layout.indexing.read_cell": "dmlrun_runtime.gpu.work.part",
+    "dmlrun_runtime.kernels.layout.indexing.write": "dmlrun_runtime.gpu.work.part",
+    "dmlrun_runtime.kernels.layout.indexing.write_cell": "dmlrun_runtime.gpu.work.part",
+    "dmlrun_runtime.kernels.layout.reorganise.reshape": "dmlrun_runtime.gpu.work.view",
+    "dmlrun_runtime.kernels.layout.reorganise.diagonal": "dmlrun_runtime.gpu.work.diagonal",
+    "dmlrun_runtime.kernels.layout.reorganise.order": "dmlrun_runtime.gpu.work.sort",
+    "dmlrun_runtime.kernels.layout.filters.remove_empty": "dmlrun_runtime.gpu.work.compaction",
+    "dmlrun_runtime.kernels.layout.tables.table": "dmlrun_runtime.gpu.work.table",
+    "dmlrun_runtime.kernels.layout.tables.table_of_rows": "dmlrun_runtime.gpu.work.table",
+    "dmlrun_runtime.kernels.statistics.quantiles.median": "dmlrun_runtime.gpu.work.quantile",
+    "dmlrun_runtime.kernels.statistics.quantiles.quantile": "dmlrun_runtime.gpu.work.quantile",
+    "dmlrun_runtime.kernels.generators.generate.sequence": "dmlrun_runtime.gpu.work.sequence",
+    "dmlrun_runtime.kernels.generators.generate.fill": "dmlrun_runtime.gpu.work.fill",
+    "dmlrun_runtime.kernels.generators.generate.from_data": "dmlrun_runtime.gpu.work.view_or_fill",
+    "dmlrun_runtime.kernels.generators.draw.rand": "dmlrun_runtime.gpu.work.draw",
+    "dmlrun_runtime.kernels.dnn.convolution.forward": "dmlrun_runtime.gpu.work.convolution",
+    "dmlrun_runtime.kernels.dnn.convolution.forward_with_bias": "dmlrun_runtime.gpu.work.convolution",
+    "dmlrun_runtime.kernels.dnn.convolution.filter_gradient": "dmlrun_runtime.gpu.work.convolution",
+    "dmlrun_runtime.kernels.dnn.convolution.input_gradient": "dmlrun_runtime.gpu.work.convolution",
+    "dmlrun_runtime.kernels.dnn.tensors.batch_product": "dmlrun_runtime.gpu.work.batch_product",
+    "dmlrun_runtime.kernels.dnn.lstm.forward": "dmlrun_runtime.gpu.work.recurrence",
+    "dmlrun_runtime.kernels.dnn.lstm.gradient": "dmlrun_runtime.gpu.work.recurrence",
+}
+
 # These take a value as it is, wherever it lives.
 ANYWHERE: frozenset[str] = frozenset(
     [

@@ -38,6 +38,8 @@ FAULTS = {
     "shapes:\n  - {of: det, shape: y}": "reads 'y', which is no field of det",
     "shapes:\n  - {of: det, shape: x.width}": "but no 'width'",
     "shapes:\n  - {of: rev, shape: x}": "already has a shape",
+    "work:\n  control.sizes.rows: eigen": "no twin on the GPU",
+    "work:\n  layout.reorganise.roll: solve": "takes 'left', which the kernel",
     "rewrites:\n  x: {match: t(A), into: B}": "does not bind B",
     "at_sites:\n  io.files.kernels.save: cells": "a site only computes",
     "loops:\n  writers: {linalg.eigen.eigen: writers.products.eigen}": "no function writers.products.eigen",

@@ -11,7 +11,7 @@ import numpy as np
 
 from dmlrun.execution.link.catalogue import SpecCatalogue, load_twin
 from dmlrun.execution.link.profile import Counter
-from dmlrun_generated.twins import TWINS
+from dmlrun_generated.twins import TWINS, WORK
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import TooLargeError
 from dmlrun_runtime.core.extras import install_hint
@@ -33,6 +33,7 @@ class PlacedKernel:
         self._function = function = kernel.load()
         self._names = parameter_names(function)
         self._twins = TWINS.get(kernel.name, {})
+        self._estimate = WORK.get(kernel.name)
         self._inputs = [(self._names.index(each.name), _conversion(each.types)) for each in kernel.inputs]
         self._counter = counter
         self._grows = grows
@@ -105,9 +106,9 @@ class PlacedKernel:
 
     def _call(self, home: str, values: tuple[Value, ...], forced: bool) -> Call:
         arguments = dict(zip(self._names, values, strict=False))
-        return Call(
-            self._instruction, self._function, load_twin(self._twins[home]), arguments, forced, _CATALOGUES[home]
-        )
+        estimate = load_twin(self._estimate) if home == GPU and self._estimate else None
+        twin = load_twin(self._twins[home])
+        return Call(self._instruction, self._function, twin, arguments, forced, _CATALOGUES[home], estimate)
 
     def _on(self, home: str, values: tuple[Value, ...], forced: bool) -> Value:
         result = _session().places.start(home).run(self._call(home, values, forced))

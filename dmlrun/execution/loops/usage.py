@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import outputs_of
 from dmlrun.ir.graph import updates_in_place
-from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.instructions.operands import Operand
 
 # Nanoseconds.
-SCALAR_STEP = 60
-MATRIX_STEP = 1000
-CELL_STEP = 200
+SCALAR_STEP = round(0.6 * rates.PYTHON_STEP * 1e9)
+CELL_STEP = round(2 * rates.PYTHON_STEP * 1e9)
+MATRIX_STEP = round(rates.NUMPY_CALL / 2 * 1e9)
 
 
 def repeated(body: plan.Body) -> plan.Body:

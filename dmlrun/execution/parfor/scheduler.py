@@ -18,8 +18,7 @@ from dmlrun_runtime.state import session
 # In seconds.
 _CHUNK = 0.02  # between looks at the clock, and for one task
 _PAST_WARMING_UP = 0.5  # an iteration this long is not mere importing and compiling
-_WORK_FOR_THREADS = 0.005
-_WORK_FOR_COMPILING = 0.1  # over all the runs of the loop
+_WORK_FOR_COMPILING = 2 * rates.LOAD_LLVM  # over all the runs of the loop
 _QUICK_ITERATION = 1e-3
 _WAIT_FOR_MACHINE_CODE = 0.2  # a plain loop of quick iterations may move there, which would beat any workers
 
@@ -101,7 +100,7 @@ class ParforScheduler:
     def _candidates(self, count: int) -> list[Allocation]:
         """Lists the allocations that may be faster than the plain loop, best first."""
         work, size = self.iteration * count, self._workers(count)
-        if work < _WORK_FOR_THREADS or size < 2 or size < min(parallel.cores(), self._cores_used):
+        if work < rates.START_WORKERS or size < 2 or size < min(parallel.cores(), self._cores_used):
             return []
         if self.iteration < _QUICK_ITERATION and self._spent < _WAIT_FOR_MACHINE_CODE:
             return []

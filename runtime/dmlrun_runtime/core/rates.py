@@ -23,6 +23,7 @@ START_PYTHON_PART = 2**17 * CELL
 SPINNING = 2e-3  # of BLAS's threads into the next kernel, and of the pool's into a product
 THREADED_STEP = 300e-6  # a shorter iteration or batch never lets go of the interpreter lock for long
 FORKED_STEP = 20e-6  # a shorter iteration is outweighed by sending and merging its writes
+START_WORKERS = 5e-3  # a parfor's threads, with their queues
 START_PROCESS = 50e-3
 PIPE_BYTE = 2e-9
 

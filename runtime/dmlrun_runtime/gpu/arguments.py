@@ -12,9 +12,9 @@ import numpy as np
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.signatures import parameter_names
 from dmlrun_runtime.core.values import Value, is_sparse
-from dmlrun_runtime.gpu import costs
 from dmlrun_runtime.gpu.csr import Csr
 from dmlrun_runtime.gpu.residence import OnGpu
+from dmlrun_runtime.gpu.work import stored
 
 NOT_MATRICES = frozenset({float, int, bool, str, type(None), CellOp})
 
@@ -36,7 +36,7 @@ def matrices_in(values: Iterable[Value]) -> list[Any]:
 
 
 def likeness(function: object, values: list[Value]) -> object:
-    sizes = ((x.shape, costs.stored(x)) for x in matrices_in(values))
+    sizes = ((x.shape, stored(x)) for x in matrices_in(values))
     return function, *sizes, *(x for x in values if type(x) is int)
 
 

@@ -40,7 +40,7 @@ class FusedOperator:
         self._counter = counter and cache(counter)
         self._group = group
         self._link = link
-        self._by_likeness: dict[object, _Choice] = {}
+        self._by_key: dict[object, _Choice] = {}
         self._placed_runs = 0
         self._by_shapes = lru_cache(_RECENT_SHAPES)(self._choose)
         self._recorded = cache(self._record)
@@ -90,12 +90,12 @@ class FusedOperator:
 
     def _choose(self, shapes: _Shapes, home: str, is_hot: bool) -> _Choice:
         ranks: dict[int, int] = {}
-        likeness = tuple(
+        input_types = tuple(
             shape
             and tuple(n if n <= _EXACT_UP_TO else (ranks.setdefault(n, len(ranks)), n.bit_length()) for n in shape)
             for shape in shapes
         )
-        key, choices = (likeness, home, is_hot), self._by_likeness  # the one used longest ago comes first
+        key, choices = (input_types, home, is_hot), self._by_key  # the one used longest ago comes first
         with locks.linking:
             known = choices.pop(key, None)
             choices[key] = known or _Choice(self._group, shapes, self._link, _passes_of(home, is_hot))

@@ -44,7 +44,7 @@ class Number(NamedTuple):
     value: Expr
     tag: Expr
     kinds: Kinds
-    whole: Polynomial | None = None  # if it is sure to be a whole number
+    polynomial: Polynomial | None = None  # if it is sure to be a whole number
 
 
 class Small(NamedTuple):
@@ -100,8 +100,8 @@ def kinds_of(value: Given) -> Kinds:
 
 
 def literal(value: float) -> Number:
-    whole = constant(int(value)) if isfinite(value) and value == int(value) else None
-    return Number(Const(float(value)), Const(kind_of(value)), kind_of(value), whole)
+    polynomial = constant(int(value)) if isfinite(value) and value == int(value) else None
+    return Number(Const(float(value)), Const(kind_of(value)), kind_of(value), polynomial)
 
 
 def registers(slot: int) -> tuple[Name, Name]:
@@ -170,14 +170,14 @@ class Frame(Block):
         self.cells += rows * cols
         return Small(self.cells - rows * cols, rows, cols)
 
-    def number(self, name: str, known: Kinds, whole: Polynomial | None = None) -> Number:
+    def number(self, name: str, known: Kinds, polynomial: Polynomial | None = None) -> Number:
         """Makes `name` a number. What is known of it holds until it is set again."""
         if not isinstance(self.variables.get(name, literal(0)), Number):
             raise Declined
-        if whole is None and known == kinds.INT:
-            whole = unknown(self.fresh("?").name)
+        if polynomial is None and known == kinds.INT:
+            polynomial = unknown(self.fresh("?").name)
         slot = self.slot(name)
-        number = self.variables[name] = Number(*registers(slot), known, whole)
+        number = self.variables[name] = Number(*registers(slot), known, polynomial)
         return number
 
     def forget(self, names: Iterable[str]) -> None:
@@ -194,13 +194,15 @@ class Frame(Block):
         self.variables[name] = held
         return held
 
-    def is_fixed(self, whole: Polynomial | None) -> TypeGuard[Polynomial]:
+    def is_fixed(self, polynomial: Polynomial | None) -> TypeGuard[Polynomial]:
         """Whether a whole number is the same in every iteration."""
-        return whole is not None and all(name in self.invariants for term in whole for name in term)
+        return polynomial is not None and all(name in self.invariants for term in polynomial for name in term)
 
-    def fixed(self, whole: Polynomial | None) -> int:
+    def fixed(self, polynomial: Polynomial | None) -> int:
         """The value of such a number. The code is then only right for the inputs that decide it."""
-        if not self.is_fixed(whole):
+        if not self.is_fixed(polynomial):
             raise Unsupported
-        self.pinned |= {name: self.invariants[name] for term in whole for name in term}
-        return sum(coefficient * prod(self.invariants[name] for name in term) for term, coefficient in whole.items())
+        self.pinned |= {name: self.invariants[name] for term in polynomial for name in term}
+        return sum(
+            coefficient * prod(self.invariants[name] for name in term) for term, coefficient in polynomial.items()
+        )

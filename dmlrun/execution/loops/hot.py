@@ -17,7 +17,7 @@ from dmlrun_runtime.state import session
 
 if TYPE_CHECKING:
     from dmlrun.execution.loops.compiled import CompiledLoop
-    from dmlrun.execution.loops.variables import Likeness
+    from dmlrun.execution.loops.variables import InputType
 
 # Nanoseconds of work in Python, as `usage` estimates them, so that the choice repeats from run to run.
 _COMPILING = round(rates.COMPILE_SCRIPT_LOOP * 1e9)
@@ -62,7 +62,7 @@ class HotLoop:
         self._clock = clock
         self._find = find
         self._link = link
-        self._compiled: deque[tuple[tuple[Likeness, ...], CompiledLoop]] = deque(maxlen=MOST_VARIANTS)
+        self._compiled: deque[tuple[tuple[InputType, ...], CompiledLoop]] = deque(maxlen=MOST_VARIANTS)
         self._compile_at = self.due
         self._balance = 0.0
 
@@ -101,23 +101,23 @@ class HotLoop:
         from dmlrun.execution.loops.frame import MOST_CELLS, Declined
         from dmlrun.execution.loops.translation import Translation
 
-        likeness = tuple(_likeness(value, MOST_CELLS) for value in inputs.values())
-        for compiled in (each for key, each in self._compiled if key == likeness):
+        types = tuple(_input_type(value, MOST_CELLS) for value in inputs.values())
+        for compiled in (each for key, each in self._compiled if key == types):
             if all(inputs[name] == value for name, value in compiled.translation.frame.pinned.items()):
                 return compiled
         if self._clock.spent < self._compile_at:  # each new variant must be earned in Python first
             return None
         self._compile_at = self._clock.spent + _COMPILING * (JitPolicy.mode == "auto")
         try:
-            described = dict(zip(inputs, zip(likeness, inputs.values(), strict=True), strict=True))
+            described = dict(zip(inputs, zip(types, inputs.values(), strict=True), strict=True))
             compiled = CompiledLoop(Translation(self._loop, self.usage, described, self._find), self._link)
         except Declined:
             return None
-        self._compiled.append((likeness, compiled))
+        self._compiled.append((types, compiled))
         return compiled
 
 
-def _likeness(value: Value, most: int) -> Likeness:
+def _input_type(value: Value, most: int) -> InputType:
     if type(value) is np.ndarray and value.size:
         rows, cols = value.shape
         return rows if rows <= most else None, cols if cols <= most else None

@@ -20,7 +20,7 @@ from dmlrun.execution.loops.frame import (
     kinds_of,
 )
 from dmlrun.execution.loops.requests import POLL, PYTHON, Requests
-from dmlrun.execution.loops.variables import Likeness, Variables, is_named
+from dmlrun.execution.loops.variables import InputType, Variables, is_named
 from dmlrun.execution.loops.writers import scalars, writer_for
 from dmlrun.execution.loops.writers.step import Step, Update
 from dmlrun.ir import plan
@@ -44,7 +44,7 @@ class Translation:
         self,
         loop: plan.While | plan.For,
         used: usage.Usage,
-        inputs: Mapping[str, tuple[Likeness, Value]],
+        inputs: Mapping[str, tuple[InputType, Value]],
         find: Callable[[str, str], plan.Function],
     ) -> None:
         self.frame = frame = Frame()
@@ -56,8 +56,8 @@ class Translation:
         self._always = True  # whether every iteration of the innermost loop comes here
         self._gain = 0  # the nanoseconds that such an iteration saves
         self._position: Expr | None = None  # of the outermost loop
-        for name, (likeness, value) in inputs.items():
-            self.variables.declare_input(name, likeness, value, is_invariant=name not in used.assigned)
+        for name, (input_type, value) in inputs.items():
+            self.variables.declare_input(name, input_type, value, is_invariant=name not in used.assigned)
         self.inputs = dict(frame.variables)
         self._loop(loop, _BOUNDS)
         if self._gain <= 0 or self.variables.written & self.variables.shared:
@@ -97,7 +97,7 @@ class Translation:
             frame.set(name, Call("int", _nearest_integer(bound)))
         if len(bounds) == 2:
             frame.set(stride, select(first <= last, 1, -1))
-        elif not frame.is_fixed(bounds[2].whole) or frame.fixed(bounds[2].whole) == 0:
+        elif not frame.is_fixed(bounds[2].polynomial) or frame.fixed(bounds[2].polynomial) == 0:
             raise Declined  # Python has the error for a step of 0
         frame.set(stop, last + select(stride > 0, 1, -1))
         for bound in bounds[:2]:  # NaN or an infinity leaves no iteration
@@ -246,7 +246,7 @@ class Translation:
         if isinstance(value, Number | Small | Large) and kinds.within(kinds_of(value), slot.declared):
             return value
         if isinstance(value, Number) and slot.declared == kinds.INT:  # it never fails, but gives the nearest integer
-            return Number(_nearest_integer(value), Const(kinds.INT), kinds.INT, value.whole)
+            return Number(_nearest_integer(value), Const(kinds.INT), kinds.INT, value.polynomial)
         if isinstance(value, Number) and slot.declared in _CASTS:
             return _CASTS[slot.declared](Step(self.frame), value)
         raise Declined

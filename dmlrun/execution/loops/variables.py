@@ -23,8 +23,8 @@ from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.jit.loop_ir import Const
 
-# Of an input: its kind, or the shape of a dense matrix with None for a size above MOST_CELLS.
-Likeness = int | tuple[int | None, int | None]
+# An input has a kind, or else the shape of a dense matrix with None for a size above MOST_CELLS.
+InputType = int | tuple[int | None, int | None]
 
 
 def is_named(name: str) -> bool:
@@ -42,23 +42,23 @@ class Variables:
         self._frame = frame
         self._borrowed: dict[Small | Large, str] = {}  # storage that a temporary has taken over from a variable
 
-    def declare_input(self, name: str, likeness: Likeness, value: Value, is_invariant: bool) -> None:
+    def declare_input(self, name: str, input_type: InputType, value: Value, is_invariant: bool) -> None:
         frame, at = self._frame, len(self._frame.variables)
         frame.slot(name)
-        if isinstance(likeness, tuple):
-            rows, cols = likeness
+        if isinstance(input_type, tuple):
+            rows, cols = input_type
             if rows and cols and rows * cols <= MOST_CELLS:
                 frame.matrix(name, rows, cols)
             else:
                 *_, any_rows, any_cols = Large.parameters(at)
                 frame.variables[name] = Large(at, rows or any_rows, cols or any_cols)
-        elif not likeness & kinds.NUMBER:
+        elif not input_type & kinds.NUMBER:
             frame.variables[name] = Boxed(name)
-        elif is_invariant and likeness != kinds.FLOAT:
+        elif is_invariant and input_type != kinds.FLOAT:
             frame.invariants[name] = int(value)
-            frame.number(name, likeness, unknown(name))
+            frame.number(name, input_type, unknown(name))
         else:
-            frame.number(name, likeness if is_invariant else kinds.NUMBER)
+            frame.number(name, input_type if is_invariant else kinds.NUMBER)
 
     def get(self, source: Single, known: Mapping[str, kinds.Kinds]) -> Given:
         """With what the compiler knows of a number's kind."""
@@ -76,7 +76,7 @@ class Variables:
             return held
         narrowed = held.kinds & known.get(source.name, kinds.ANY)
         if narrowed and narrowed != held.kinds:
-            held = self._frame.number(name, narrowed, held.whole)
+            held = self._frame.number(name, narrowed, held.polynomial)
         return held._replace(tag=Const(held.kinds)) if held.kinds.bit_count() == 1 else held
 
     def number(self, operand: Operand) -> Number:
@@ -90,7 +90,7 @@ class Variables:
         slot = frame.slot(name)
         if isinstance(value, Number):
             frame.set(registers(slot), (value.value, value.tag))
-            frame.number(name, value.kinds, value.whole)
+            frame.number(name, value.kinds, value.polynomial)
             return
         frame.set(registers(slot)[1], kinds.BLOCK)
         if in_place or isinstance(value, Large):

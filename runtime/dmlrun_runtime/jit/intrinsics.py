@@ -7,7 +7,19 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
 
-from dmlrun_runtime.jit.ir import BOOL, CELL_TYPES, FLOAT, INT, Builder, Pointer, Register, suffix, type_text
+from dmlrun_runtime.jit.ir import (
+    BOOL,
+    CELL_TYPES,
+    FLOAT,
+    INT,
+    Builder,
+    Pointer,
+    Register,
+    constant,
+    i32,
+    suffix,
+    type_text,
+)
 from dmlrun_runtime.jit.primitives import LANES
 
 
@@ -17,12 +29,12 @@ def _lane_numbers(ir: Builder) -> Register:
 
 
 def _is_all(count: Register | None) -> bool:
-    return count is None or count.text == str(LANES)
+    return count is None or count.known == LANES
 
 
 def _mask(ir: Builder, count: Register | None) -> Register:
     if count is None or _is_all(count):
-        return ir.cast(Register("true", BOOL), BOOL, True)
+        return ir.cast(constant(True), BOOL, True)
     return ir.compare("", "slt", _lane_numbers(ir), count)
 
 
@@ -32,7 +44,7 @@ def _read(ir: Builder, array: Pointer, position: Register, count: Register | Non
         return ir.widened(ir.value(f"load {type_text(stored, True)}, {address}, align 1", stored, True), array)
     name = f"gather.{suffix(stored, True)}.v{LANES}p0" if address.wide else f"load.{suffix(stored, True)}.p0"
     zeros = Register("zeroinitializer", stored, True)
-    return ir.widened(ir.intrinsic(f"masked.{name}", stored, True, address, "i32 1", _mask(ir, count), zeros), array)
+    return ir.widened(ir.intrinsic(f"masked.{name}", stored, True, address, i32(1), _mask(ir, count), zeros), array)
 
 
 def _write(ir: Builder, array: Pointer, position: Register, values: Register, count: Register | None = None) -> None:
@@ -41,7 +53,7 @@ def _write(ir: Builder, array: Pointer, position: Register, values: Register, co
         ir.do(f"store {cells}, {address}, align 1")
     else:
         ir.intrinsic(
-            f"masked.store.{suffix(cells.base, True)}.p0", "void", False, cells, address, "i32 1", _mask(ir, count)
+            f"masked.store.{suffix(cells.base, True)}.p0", "void", False, cells, address, i32(1), _mask(ir, count)
         )
 
 
@@ -62,7 +74,8 @@ def _shuffle(ir: Builder, first: Register, second: Register, *numbers: Register)
 
 def _lane_sum(ir: Builder, values: Register) -> Register:
     if values.base == FLOAT:
-        return ir.intrinsic(f"vector.reduce.fadd.{suffix(FLOAT, True)}", FLOAT, False, "double -0.0", values)
+        name = f"vector.reduce.fadd.{suffix(FLOAT, True)}"
+        return ir.intrinsic(name, FLOAT, False, constant(-0.0), values, flags="reassoc ")
     return ir.intrinsic(f"vector.reduce.add.{suffix(INT, True)}", INT, False, ir.cast(values, INT))
 
 
@@ -74,7 +87,7 @@ def _on_floats(name: str, ir: Builder, *operands: Register) -> Register:
 def _abs(ir: Builder, x: Register) -> Register:
     if x.base == FLOAT:
         return _on_floats("fabs", ir, x)
-    return ir.intrinsic(f"abs.{suffix(INT, x.wide)}", INT, x.wide, ir.cast(x, INT), "i1 false")
+    return ir.intrinsic(f"abs.{suffix(INT, x.wide)}", INT, x.wide, ir.cast(x, INT), constant(False))
 
 
 def _extreme(on_floats: str, on_integers: str, ir: Builder, *operands: Register) -> Register:
@@ -87,7 +100,7 @@ def _same_bits(base: str, ir: Builder, x: Register) -> Register:
 
 
 def _prefetch(ir: Builder, array: Pointer, position: Register) -> None:
-    ir.intrinsic("prefetch.p0", "void", False, ir.address(array, position), "i32 0", "i32 3", "i32 1")
+    ir.intrinsic("prefetch.p0", "void", False, ir.address(array, position), i32(0), i32(3), i32(1))
 
 
 def _call_back(ir: Builder, function: Register, *arguments: Register) -> None:
@@ -107,7 +120,7 @@ def _pause(ir: Builder) -> None:
     if processor in ("x86_64", "amd64"):
         ir.intrinsic("x86.sse2.pause", "void", False)
     elif processor in ("aarch64", "arm64"):
-        ir.intrinsic("aarch64.isb", "void", False, "i32 15")
+        ir.intrinsic("aarch64.isb", "void", False, i32(15))
 
 
 INTRINSICS: dict[str, Callable[..., Any]] = {
@@ -127,7 +140,7 @@ INTRINSICS: dict[str, Callable[..., Any]] = {
     "atomic_add": partial(_atomic_update, "add"),
     "atomic_swap": partial(_atomic_update, "xchg"),
     "pause": _pause,
-    "scratch": lambda ir, cells: Pointer(ir.allocate(f"[{int(cells.text)} x double]"), "f8"),
+    "scratch": lambda ir, cells: Pointer(ir.allocate(f"[{cells.known:d} x double]"), "f8"),
     "bits": partial(_same_bits, INT),
     "from_bits": partial(_same_bits, FLOAT),
     "abs": _abs,

@@ -28,6 +28,7 @@ class Register(NamedTuple):
     text: str
     base: str
     wide: bool = False
+    known: float | None = None  # the value of a constant
 
     @property
     def type(self) -> str:
@@ -53,10 +54,14 @@ def suffix(base: str, wide: bool) -> str:
 
 def constant(value: float) -> Register:
     if isinstance(value, bool):
-        return Register(str(value).lower(), BOOL)
+        return Register(str(value).lower(), BOOL, known=value)
     if isinstance(value, int):
-        return Register(str((value + 2**63) % 2**64 - 2**63), INT)
-    return Register("0x" + struct.pack(">d", value).hex(), FLOAT)
+        return Register(str((value + 2**63) % 2**64 - 2**63), INT, known=value)
+    return Register("0x" + struct.pack(">d", value).hex(), FLOAT, known=value)
+
+
+def i32(value: int) -> Register:
+    return Register(str(value), "i32")
 
 
 class Builder:
@@ -95,12 +100,10 @@ class Builder:
         self.do(terminator)
         self.start(then or self.fresh("b"))
 
-    def intrinsic(self, name: str, base: str, wide: bool, *arguments: object) -> Register:
-        """An argument prints as its type, a space and its value."""
-        returns, texts = type_text(base, wide), [str(each) for each in arguments]
-        self._declarations[f"declare {returns} @llvm.{name}({', '.join(t.rpartition(' ')[0] for t in texts)})"] = None
-        flags = "reassoc " if name.startswith("vector.reduce.fadd") else ""
-        call = f"call {flags}{returns} @llvm.{name}({', '.join(texts)})"
+    def intrinsic(self, name: str, base: str, wide: bool, *arguments: Register, flags: str = "") -> Register:
+        returns = type_text(base, wide)
+        self._declarations[f"declare {returns} @llvm.{name}({', '.join(each.type for each in arguments)})"] = None
+        call = f"call {flags}{returns} @llvm.{name}({', '.join(map(str, arguments))})"
         if base != "void":
             return self.value(call, base, wide)
         self.do(call)

@@ -157,8 +157,8 @@ class _Function:
 
     def _branch(self, test: Register, then: Callable[[], None], otherwise: Callable[[], None]) -> None:
         ir = self.ir
-        if test.text in ("true", "false"):
-            (then if test.text == "true" else otherwise)()
+        if test.base == BOOL and test.known is not None:
+            (then if test.known else otherwise)()
             return
         yes, no, end = (ir.fresh("b") for _ in range(3))
         ir.leave(f"br {ir.cast(test, BOOL, False)}, label {yes}, label {no}", yes)
@@ -190,7 +190,7 @@ class _Function:
             self.block(body)
 
         self._loop(
-            lambda: self.ir.compare("", "sgt" if step.text.startswith("-") else "slt", self._get(counter), stop),
+            lambda: self.ir.compare("", "sgt" if (step.known or 0) < 0 else "slt", self._get(counter), stop),
             iteration,
             lambda: self._set(counter, self.ir.value(f"add nsw {self._get(counter)}, {step.text}", INT)),
         )

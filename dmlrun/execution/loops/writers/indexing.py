@@ -46,13 +46,13 @@ def write(
 def _count(step: Step, first: Given, last: Given) -> int:
     if first == last:
         return 1
-    return step.frame.fixed(polynomials.combined(MINUS, number(last).whole, number(first).whole)) + 1
+    return step.frame.fixed(polynomials.combined(MINUS, number(last).polynomial, number(first).polynomial)) + 1
 
 
 def _start(step: Step, index: Given, count: int, size: int | Expr) -> Expr:
     """The position from 0 of a range that lies inside `size`."""
     name, value = step.frame.fresh("i"), scalar(index)
-    if not (isinstance(index, Number) and index.whole):
+    if not (isinstance(index, Number) and index.polynomial):
         value = Call("whole", value)
     step.frame.set(name, Call("int", value) - 1)
     step.guard((value >= 1.0) & (value <= size - (count - 1)))

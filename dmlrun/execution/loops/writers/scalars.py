@@ -23,8 +23,8 @@ def apply(step: Step, op: CellOp, **operands: Given) -> Number:
         raise Unsupported
     known = selection.scalar_result(op, [each.kinds for each in numbers])
     tag = _tag(step, op, numbers) if known.bit_count() > 1 else None
-    whole = polynomials.combined(op, numbers[0].whole, numbers[1].whole) if op.arity == 2 else None
-    result = step.value(formula(op.formula, *(each.value for each in numbers)), known, tag, whole)
+    polynomial = polynomials.combined(op, numbers[0].polynomial, numbers[1].polynomial) if op.arity == 2 else None
+    result = step.value(formula(op.formula, *(each.value for each in numbers)), known, tag, polynomial)
     if known & INT and op.scalar_rule == "number":
         step.frame.set(result.value, result.value + select(result.tag.eq(INT), 0.0, -0.0))  # no integer is -0
         step.guard(Op("Or", result.tag.ne(INT), Call("abs", result.value) < _PAST_INTEGERS))
@@ -57,7 +57,7 @@ def to_double(step: Step, x: Given) -> Number:
 
 
 def to_integer(step: Step, x: Given) -> Number:
-    result = step.value(Call("whole", scalar(x)), INT, whole=x.whole if isinstance(x, Number) else None)
+    result = step.value(Call("whole", scalar(x)), INT, polynomial=x.polynomial if isinstance(x, Number) else None)
     step.guard(Call("abs", result.value) < _PAST_INTEGERS)
     return result
 
@@ -82,4 +82,4 @@ def length(step: Step, x: Given) -> Number:
 def _size(step: Step, size: int | Expr) -> Number:
     if isinstance(size, int):
         return literal(size)
-    return step.value(size, INT, whole=polynomials.unknown(f"?{size}"))  # no variable has such a name
+    return step.value(size, INT, polynomial=polynomials.unknown(f"?{size}"))  # no variable has such a name

@@ -36,11 +36,15 @@ class Step(ExitStack):
         self.enter_context(self.frame.when(condition))
 
     def value(
-        self, value: Expr, known: kinds.Kinds = kinds.FLOAT, tag: Expr | None = None, whole: Polynomial | None = None
+        self,
+        value: Expr,
+        known: kinds.Kinds = kinds.FLOAT,
+        tag: Expr | None = None,
+        polynomial: Polynomial | None = None,
     ) -> Number:
         name = self.frame.fresh("y")
         self.frame.set(name, Call("float", value))
-        return Number(name, tag or Const(known), known, whole)
+        return Number(name, tag or Const(known), known, polynomial)
 
     def mapped(self, rows: int, cols: int, cell: Expr) -> Small:
         """A new matrix. `cell` is in terms of ROW and COL."""
@@ -53,7 +57,7 @@ class Step(ExitStack):
         return self.mapped(x.rows, x.cols, x.at(ROW, COL))
 
     def fixed(self, x: Given) -> int:
-        return self.frame.fixed(number(x).whole)
+        return self.frame.fixed(number(x).polynomial)
 
 
 def number(x: Given) -> Number:

@@ -12,7 +12,9 @@ split:
 
   dnn.convolution.forward: rows(left, count="images")
   dnn.convolution.forward_with_bias: rows(left, count="images")
+  dnn.convolution.input_gradient: rows(right, count="images")
   dnn.pooling.forward: rows(x, count="images")
+  dnn.pooling.gradient: rows(left, right, count="images")
   dnn.channels.add: rows(left)
   dnn.channels.multiply: rows(left)
   dnn.tensors.swap_axes: rows(x)

@@ -211,7 +211,13 @@ TWINS: dict[str, dict[str, str | Split]] = {
         ),
     },
     "dmlrun_runtime.kernels.dnn.convolution.input_gradient": {
-        "GPU": "dmlrun_runtime.kernels.dnn.convolution.input_gradient"
+        "GPU": "dmlrun_runtime.kernels.dnn.convolution.input_gradient",
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.rows",
+            "dmlrun_runtime.spark.twins.cells.map_rows",
+            ("right",),
+            (("count", "images"),),
+        ),
     },
     "dmlrun_runtime.kernels.dnn.lstm.forward": {"GPU": "dmlrun_runtime.kernels.dnn.lstm.forward"},
     "dmlrun_runtime.kernels.dnn.lstm.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.lstm.gradient"},
@@ -224,7 +230,15 @@ TWINS: dict[str, dict[str, str | Split]] = {
             (("count", "images"),),
         ),
     },
-    "dmlrun_runtime.kernels.dnn.pooling.gradient": {"GPU": "dmlrun_runtime.kernels.dnn.pooling.gradient"},
+    "dmlrun_runtime.kernels.dnn.pooling.gradient": {
+        "GPU": "dmlrun_runtime.kernels.dnn.pooling.gradient",
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.rows",
+            "dmlrun_runtime.spark.twins.cells.map_rows",
+            ("left", "right"),
+            (("count", "images"),),
+        ),
+    },
     "dmlrun_runtime.kernels.dnn.tensors.batch_product": {
         "GPU": "dmlrun_runtime.gpu.products.batch",
         "SPARK": (

@@ -33,3 +33,15 @@ def test_attention_leaves_its_rows_on_spark(tiny):
     R = sum(attention::forward(X, X, X, 4, X))
     """
     same_on_spark(script, {"X": np.random.default_rng(0).normal(size=(12, 16))})
+
+
+def test_the_gradients_of_convolution_and_pooling(tiny):
+    script = """
+    source("nn/layers/conv2d.dml") as conv
+    source("nn/layers/max_pool2d.dml") as pool
+    X = X + 0.5
+    [dX, dW, db] = conv::backward(X[, 1:9], 3, 3, X, matrix("1 2 3 4", 1, 4), as.matrix(0), 1, 4, 4, 2, 2, 1, 1, 0, 0)
+    R = sum(dX * pool::backward(X[, 1:4], 2, 2, X, 1, 4, 4, 2, 2, 2, 2, 0, 0)) + sum(dW^2)
+    """
+    inputs = {"X": np.random.default_rng(0).normal(size=(12, 16))}
+    assert_same(dmlrun.run(script, inputs, ["R"], exec="spark"), dmlrun.run(script, inputs, ["R"]))

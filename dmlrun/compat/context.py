@@ -76,7 +76,7 @@ class SystemDSContext(systemds.context.systemds_context.SystemDSContext):  # typ
             from scipy import sparse
 
             if isinstance(src, sparse.sparray):
-                src = sparse.csr_matrix(src.reshape(-1, 1) if src.ndim == 1 else src)
+                src = sparse.csr_matrix(src.reshape(-1, 1) if src.ndim == 1 else src)  # type: ignore[attr-defined, arg-type]
         elif type(src).__name__ == "Tensor" and hasattr(src, "to_numpy"):  # Arrow's
             src = src.to_numpy()
         elif hasattr(src, "to_pandas"):

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from dmlrun_runtime.core.kinds import BOOL, FLOAT, INT, STR, Kinds
+from dmlrun_runtime.core.values import Dense
 
 
 class CellOp(NamedTuple):
     opcode: str
     arity: int
-    array: Callable[..., Any]  # on arrays and floats that broadcast; gives a new array of doubles
+    array: Callable[..., Dense]  # on arrays and floats that broadcast; gives a new array of doubles
     scalar: Callable[..., Any]  # on floats; never raises
     inline: str | None  # `scalar` as a Python expression of {0}, {1}..., where it needs no function
     formula: str  # for the loop IR, and so for machine code and CUDA, as an expression of {0}, {1}...

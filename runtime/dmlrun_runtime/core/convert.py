@@ -73,7 +73,8 @@ def to_matrix(value: Value) -> Matrix:
         return value.to_block()
     kind = kind_of(value)
     if kind == kinds.BLOCK:
-        return value
+        block: Matrix = value
+        return block
     if kind & kinds.NUMBER:
         return np.full((1, 1), float(value))
     raise KindError(f"expected a matrix, found {describe(value)}", "as.matrix() converts it")

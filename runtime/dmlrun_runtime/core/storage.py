@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeVar, overload
 
 import numpy as np
 
 from dmlrun_runtime.core import memory
-from dmlrun_runtime.core.values import Dense, Matrix, Sparse, array_module, is_sparse
+from dmlrun_runtime.core.values import Dense, Matrix, MatrixView, Sparse, array_module, is_sparse
+
+_Other = TypeVar("_Other", bound=float | None)
 
 SPARSE_BELOW = 0.2  # share of non-zero cells
 SPARSE_FROM = 2**18  # cells; below this, dense kernels win at any sparsity and SciPy need not load
@@ -18,17 +20,21 @@ def prefers_sparse(rows: int, cols: int, nonzeros: float) -> bool:
     return cols > 1 and rows * cols >= SPARSE_FROM and nonzeros + rows < SPARSE_BELOW * rows * cols
 
 
-def dense(x: Matrix) -> Dense:
+@overload
+def dense(x: MatrixView) -> Dense: ...
+@overload
+def dense(x: _Other) -> _Other: ...
+def dense(x: object) -> object:
     if is_sparse(x):
         memory.require_dense(*x.shape)
         x = x.toarray()
-    return x  # type: ignore[no-any-return]
+    return x
 
 
 def sparse(x: Any, shape: tuple[int, int] | None = None) -> Sparse:
     """A CSR array with sorted indices and no duplicates, from all that `csr_array` takes. `x` is not changed."""
     if is_sparse(x) and array_module(x) is not np:
-        return x
+        return x  # the GPU's Csr
     from scipy.sparse import csr_array
 
     result = x if type(x) is csr_array and x.dtype == np.float64 else csr_array(x, shape=shape, dtype=np.float64)
@@ -41,7 +47,8 @@ def sparse(x: Any, shape: tuple[int, int] | None = None) -> Sparse:
 def settle(x: Any) -> Matrix:
     """The result of a SciPy operation as a matrix: dense if it has filled up."""
     if not hasattr(x, "nnz"):
-        return x
+        cells: Dense = x
+        return cells
     rows, cols = x.shape
     return x.toarray() if x.nnz > 2 * SPARSE_BELOW * rows * cols or cols == 1 else sparse(x)
 
@@ -49,7 +56,7 @@ def settle(x: Any) -> Matrix:
 def with_values(x: Sparse, values: Any) -> Sparse:
     """A matrix with the pattern of `x`, whose index arrays it shares, and other stored values."""
     if array_module(x) is not np:
-        return x.with_values(values)
+        return x.with_values(values)  # type: ignore[attr-defined, no-any-return]  # the GPU's Csr
     result = type(x)((values, x.indices, x.indptr), shape=x.shape)
     result.indices = x.indices  # SciPy took a view, and `is` could not tell that the pattern is the same
     result.has_canonical_format = True
@@ -59,7 +66,7 @@ def with_values(x: Sparse, values: Any) -> Sparse:
 def stored_rows(x: Sparse) -> Any:
     """The row of each stored value."""
     if array_module(x) is not np:
-        return x.stored_rows()
+        return x.stored_rows()  # type: ignore[attr-defined]  # the GPU's Csr
     return np.repeat(np.arange(x.shape[0], dtype=x.indices.dtype), np.diff(x.indptr))
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, overload
 
 import numpy as np
 
@@ -18,13 +18,18 @@ from dmlrun_runtime.core.text import scalar_text
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+    from scipy.sparse import csc_array, csr_array
+    from typing_extensions import TypeIs
 
     Dense: TypeAlias = NDArray[np.float64]
+    Sparse: TypeAlias = csr_array[np.float64, tuple[int, int]]
+    Csc: TypeAlias = csc_array[np.float64]  # the transpose of a Sparse
 else:
     Dense = np.ndarray
+    Sparse = Csc = object  # SciPy is not imported until there is a sparse matrix
 
-Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which is not imported until there is one
-Matrix: TypeAlias = Any  # Dense or Sparse
+Matrix: TypeAlias = Dense | Sparse
+MatrixView: TypeAlias = Matrix | Csc  # a matrix or its transpose
 Scalar: TypeAlias = float | int | bool | str
 Value: TypeAlias = Any  # a scalar, matrix, frame or list
 
@@ -46,6 +51,9 @@ class Composite:
     def written_arrays(self) -> Iterable[Any]:
         """Those that an update in place may write to."""
         return self.arrays()
+
+
+Shaped: TypeAlias = MatrixView | Composite  # for a function that reads only the shape, wherever the cells are
 
 
 class HeldMatrix(Composite):
@@ -86,11 +94,15 @@ def kind_of(value: Value) -> kinds.Kinds:
     return _KINDS.get(type(value)) or (value.kind if isinstance(value, Composite) else kinds.BLOCK)
 
 
-def is_sparse(x: Matrix) -> bool:
+@overload
+def is_sparse(x: Matrix | float | None) -> TypeIs[Sparse]: ...
+@overload
+def is_sparse(x: object) -> TypeIs[Sparse | Csc]: ...
+def is_sparse(x: object) -> bool:
     return type(x) is not np.ndarray and hasattr(x, "indptr")
 
 
-def array_module(x: Matrix) -> ModuleType:
+def array_module(x: MatrixView) -> ModuleType:
     """NumPy, or CuPy if the cells of `x` are on a GPU."""
     cells = x.data if is_sparse(x) else x
     return np if isinstance(cells, np.ndarray | np.generic) else sys.modules["cupy"]

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from functools import cache
 from math import isfinite
+from operator import mul
 from typing import Any
 
 import cupy
 
-from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.aggregate_op import INDEXES, MAX, MEAN, PROD, SUM, VAR, AggregateOp, Fold, Reducer, plain_op
 from dmlrun_runtime.core.cell_op import CellOp
-from dmlrun_runtime.core.values import Dense, Matrix, Value
+from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.gpu import cells, cumulative
-from dmlrun_runtime.gpu.csr import Csr
+from dmlrun_runtime.gpu.csr import Csr, GpuMatrix
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Number, Symbol, Tape
 from dmlrun_runtime.jit.fusion.operations import ROW_FOLDS, Aggregate, Cell, Input
 from dmlrun_runtime.kernels.cells import cellwise
 
-_TIMES = cells.on_device(CellOp("*", 2, float, float, None, "{0} * {1}", "number"))
+_TIMES = cells.on_device(CellOp("*", 2, mul, float, None, "{0} * {1}", "number"))
 _SQUARED_DEVIATION = "(({0} - {1}) * ({0} - {1}))"
 _SOFTMAX = Pass(
     [
@@ -38,7 +38,7 @@ def _pass(reducer: Reducer, direction: str, formula: str = "{0}", arity: int = 1
     return Pass([*[Input()] * arity, Cell(formula, tuple(range(arity))), Aggregate(reducer, direction, (arity,))])
 
 
-def reduce(op: AggregateOp, x: Matrix) -> Value:
+def reduce(op: AggregateOp, x: GpuMatrix) -> Value:
     fold, direction = op.fold, op.direction
     reducer, (rows, cols) = fold.reducer, x.shape
     if fold.finish:
@@ -90,12 +90,12 @@ def record_finiteness(tape: Tape, x: Symbol) -> Symbol:
 _FINITENESS = Taped(lambda tape, x: [record_finiteness(tape, x)])
 
 
-def all_finite(x: Matrix) -> bool:
+def all_finite(x: GpuMatrix) -> bool:
     cells = x.data.reshape(-1, 1) if type(x) is Csr else x
     return not cells.size or isfinite(_FINITENESS.one(cells))
 
 
-def contains(target: Matrix, pattern: float) -> Value:
+def contains(target: GpuMatrix, pattern: float) -> Value:
     if type(target) is Csr:
         return NotImplemented
     return bool(_pass(MAX, "all", cells.MATCHES, 2).one(target, pattern))
@@ -138,21 +138,21 @@ def _of_sparse_rows(fold: Fold, x: Csr) -> Any:
     if fold.reducer is not VAR:
         return x.fold_rows(fold.reducer, squared=fold.power == 2)
     means, cols = x.fold_rows(MEAN), x.shape[1]
-    squares = storage.with_values(x, x.data - means[x.stored_rows(), 0]).fold_rows(SUM, squared=True)
+    squares = x.with_values(x.data - means[x.stored_rows(), 0]).fold_rows(SUM, squared=True)
     return (squares + (cols - cupy.diff(x.indptr)).reshape(-1, 1) * means * means) / (cols - 1)
 
 
-def trace(op: AggregateOp, x: Matrix) -> Value:
+def trace(op: AggregateOp, x: GpuMatrix) -> Value:
     if x.shape[0] != x.shape[1]:
         return NotImplemented
     return _pass(op.fold.reducer, "all").one(x.diagonal()[:, None])
 
 
-def row_index(op: AggregateOp, x: Matrix, picks: int) -> Value:
+def row_index(op: AggregateOp, x: GpuMatrix, picks: int) -> Value:
     return _pass(op.fold.reducer, "row").one(x) if picks == 1 and type(x) is not Csr else NotImplemented
 
 
-def reduce_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Matrix | float) -> Value:
+def reduce_product(op: AggregateOp, first: GpuMatrix, second: GpuMatrix | float, third: GpuMatrix | float) -> Value:
     factors: tuple[Any, ...] = first, second, third
     if all(type(x) is float or (type(x) is not Csr and x.shape == first.shape) for x in factors):
         return _pass(SUM, op.direction, "({0} * {1} * {2})", 3).one(*factors)

@@ -11,7 +11,7 @@ import numpy as np
 
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.storage import dense
-from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.gpu.csr import GpuMatrix
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.jit.fusion.operations import Cell, Input
 from dmlrun_runtime.kernels.cells import sparse_cells
@@ -41,7 +41,7 @@ MATCHES = "{0} == {1} or ({0} != {0} and {1} != {1})"
 _replaced = array_function(f"{{2}} if {MATCHES} else {{0}}", 3)
 
 
-def replace(target: Matrix, pattern: float, replacement: float) -> Matrix:
+def replace(target: GpuMatrix, pattern: float, replacement: float) -> GpuMatrix:
     if pattern == replacement:
         return target
     result = sparse_cells.apply(_replaced, (target, pattern, replacement), target.shape)

@@ -6,7 +6,7 @@ has a key, `row * cols + column`, and every change of layout is arithmetic on th
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import cupy
 import numpy as np
@@ -16,6 +16,8 @@ from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.gpu import launching, sparse_products
 from dmlrun_runtime.kernels.cells.sparse_cells import same_pattern
+
+GpuMatrix: TypeAlias = Any  # a CuPy array or a Csr. Shared kernels take it for a Matrix, and CuPy has no types.
 
 MOST_STORED = 2**31 - 1
 
@@ -65,7 +67,7 @@ class Csr:
 
     def shares_pattern_with(self, other: Any) -> bool:
         """Patterns that prove equal become one, so a loop compares and transposes them once."""
-        if type(other) is Csr and other._pattern is not self._pattern and same_pattern(self, other):
+        if type(other) is Csr and other._pattern is not self._pattern and same_pattern(self, other):  # type: ignore[arg-type]
             other._pattern = self._pattern
         return type(other) is Csr and other._pattern is self._pattern
 

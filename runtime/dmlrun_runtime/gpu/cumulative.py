@@ -8,15 +8,16 @@ import cupy
 
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.aggregate_op import AggregateOp
-from dmlrun_runtime.core.values import Dense, Matrix, Value, is_sparse
+from dmlrun_runtime.core.values import Dense, Value, is_sparse
 from dmlrun_runtime.gpu import launching
+from dmlrun_runtime.gpu.csr import GpuMatrix
 
 _SHORTEST_CHUNK = 16
 _LEFT_SPARSE_FROM = 2**24  # cells, of which fewer than one in a hundred are stored
 _PHASES = _TOTALS, _CARRIES, _CELLS = range(3)
 
 
-def accumulate(op: AggregateOp, x: Matrix) -> Value:
+def accumulate(op: AggregateOp, x: GpuMatrix) -> Value:
     reducer, cells = op.fold.reducer, x.shape[0] * x.shape[1]
     if (reducer == "SUM_PROD" and x.shape[1] != 2) or (is_sparse(x) and cells > max(_LEFT_SPARSE_FROM, 100 * x.nnz)):
         return NotImplemented

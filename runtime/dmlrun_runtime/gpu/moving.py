@@ -9,8 +9,9 @@ from itertools import accumulate
 import cupy
 
 from dmlrun_runtime.core import memory, storage
-from dmlrun_runtime.core.values import Matrix, Value, is_sparse
+from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.gpu import copying, csr
+from dmlrun_runtime.gpu.csr import GpuMatrix
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.kernels.dnn import tensors
 from dmlrun_runtime.kernels.layout import indexing, reorganise
@@ -18,11 +19,11 @@ from dmlrun_runtime.kernels.layout import indexing, reorganise
 _FEW_PARTS = 8  # each is a launch
 
 
-def append(left: Matrix, right: Matrix, by_column: bool) -> Value:
+def append(left: GpuMatrix, right: GpuMatrix, by_column: bool) -> Value:
     return bind((left, right), by_column)
 
 
-def bind(inputs: Sequence[Matrix], by_column: bool) -> Value:
+def bind(inputs: Sequence[GpuMatrix], by_column: bool) -> Value:
     axis = int(by_column)
     if len({part.shape[1 - axis] for part in inputs}) != 1:
         return NotImplemented
@@ -33,7 +34,8 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Value:
         full = [*map(storage.dense, inputs)]
         return _bound(by_column).one(*full) if len(full) <= _FEW_PARTS else cupy.concatenate(full, axis=axis)
     memory.require_shape(rows, cols)
-    parts, keys = [part if is_sparse(part) else csr.from_dense(part) for part in inputs], []
+    parts: list[GpuMatrix] = [part if is_sparse(part) else csr.from_dense(part) for part in inputs]
+    keys = []
     for part, offset in zip(parts, offsets, strict=True):
         at_rows, at_cols = part.places()
         keys.append(at_rows * cols + at_cols + (offset if by_column else offset * cols))
@@ -46,12 +48,12 @@ def _bound(by_column: bool) -> Taped:
     return Taped(lambda tape, *parts: [copying.bind(tape, parts, by_column)])
 
 
-def _nonzeros(x: Matrix) -> int:
+def _nonzeros(x: GpuMatrix) -> int:
     return int(x.nnz if is_sparse(x) else cupy.count_nonzero(x))
 
 
 def write(
-    x: Matrix, value: Matrix | float, first_row: int, last_row: int, first_col: int, last_col: int, owned: bool
+    x: GpuMatrix, value: GpuMatrix | float, first_row: int, last_row: int, first_col: int, last_col: int, owned: bool
 ) -> Value:
     """`owned` already says that nothing else can reach the cells."""
     place = indexing.slices(x, first_row, last_row, first_col, last_col)
@@ -64,16 +66,16 @@ def write(
     return out
 
 
-def write_cell(x: Matrix, value: float, row: int, col: int, owned: bool) -> Value:
+def write_cell(x: GpuMatrix, value: float, row: int, col: int, owned: bool) -> Value:
     return write(x, value, row, row, col, col, owned)
 
 
-def roll(x: Matrix, shift: int) -> Value:
+def roll(x: GpuMatrix, shift: int) -> Value:
     cut = -shift % x.shape[0]
     return bind((x[cut:], x[:cut]), by_column=False) if cut else x
 
 
-def diagonal(x: Matrix) -> Value:
+def diagonal(x: GpuMatrix) -> Value:
     rows, cols = x.shape
     if cols != 1 or rows <= reorganise.DENSE_DIAGONAL:
         return reorganise.diagonal(x)
@@ -81,5 +83,5 @@ def diagonal(x: Matrix) -> Value:
     return csr.from_keys(column.keys() * (rows + 1), column.data, (rows, rows))
 
 
-def swap_axes(x: Matrix, outer: int, inner: int) -> Value:
+def swap_axes(x: GpuMatrix, outer: int, inner: int) -> Value:
     return NotImplemented if is_sparse(x) else tensors.swap_axes(x, outer, inner)

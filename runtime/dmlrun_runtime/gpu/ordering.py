@@ -8,9 +8,9 @@ from typing import Any
 import cupy
 import numpy as np
 
-from dmlrun_runtime.core.values import Dense, Matrix, Value
+from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.gpu import copying, launching
-from dmlrun_runtime.gpu.csr import Csr
+from dmlrun_runtime.gpu.csr import Csr, GpuMatrix
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
@@ -26,7 +26,7 @@ _OCCUPIED = {
 }
 
 
-def order(x: Matrix, by: Dense | int, decreasing: bool, indexes: bool) -> Value:
+def order(x: GpuMatrix, by: Dense | int, decreasing: bool, indexes: bool) -> Value:
     if type(x) is Csr or type(by) is not int or not 0 < by <= x.shape[1]:
         return NotImplemented
     ranks = _RANKS.one(x[:, by - 1 : by], float(decreasing)).reshape(-1).view(np.int64)
@@ -34,7 +34,7 @@ def order(x: Matrix, by: Dense | int, decreasing: bool, indexes: bool) -> Value:
     return (positions + 1.0).reshape(-1, 1) if indexes else x[positions]
 
 
-def remove_empty(target: Matrix, margin: str, select: Dense | None) -> Value:
+def remove_empty(target: GpuMatrix, margin: str, select: Dense | None) -> Value:
     if type(target) is Csr or margin not in _OCCUPIED:
         return NotImplemented
     marks = _OCCUPIED[margin].one(target) if select is None else select

@@ -7,9 +7,10 @@ from functools import cache
 import cupy
 
 from dmlrun_runtime.core import memory, storage
-from dmlrun_runtime.core.values import Dense, Matrix, Value, is_sparse
+from dmlrun_runtime.core.values import Dense, Value, is_sparse
 from dmlrun_runtime.gpu import aggregates, sparse_products
 from dmlrun_runtime.gpu.blas import Gemm
+from dmlrun_runtime.gpu.csr import GpuMatrix
 from dmlrun_runtime.gpu.pass_layout import fits_cross, fits_product
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
@@ -58,7 +59,9 @@ def _taped(transpose_left: bool, transpose_right: bool) -> Taped:
     return Taped(lambda tape, a, b: [record(tape, a.T if transpose_left else a, b.T if transpose_right else b)])
 
 
-def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpose_right: bool = False) -> Matrix:
+def multiply(
+    left: GpuMatrix, right: GpuMatrix, transpose_left: bool = False, transpose_right: bool = False
+) -> GpuMatrix:
     if left.shape[not transpose_left] == right.shape[transpose_right]:
         memory.require_shape(left.shape[transpose_left], right.shape[not transpose_right])
         if results := _taped(transpose_left, transpose_right)(left, right):
@@ -66,13 +69,13 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
     return products.multiply(left, right, transpose_left, transpose_right)
 
 
-def self_product(x: Matrix, side: str) -> Matrix:
+def self_product(x: GpuMatrix, side: str) -> GpuMatrix:
     """One triangle is mirrored, as cuBLAS does not promise to round both alike. Its own routine for this is slower."""
     product = multiply(x, x, side == "LEFT", side != "LEFT")
     return product if is_sparse(product) else cupy.where(cupy.tri(len(product), dtype=bool), product, product.T)
 
 
-def chain(x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Matrix:
+def chain(x: GpuMatrix, v: GpuMatrix, kind: str, w: GpuMatrix | None) -> GpuMatrix:
     results = _taped_chain(kind)(x, *(storage.dense(each) for each in (v, w) if each is not None))
     return results[0] if results else products.chain_with(multiply, x, v, kind, w)
 
@@ -94,7 +97,7 @@ def record_chain(tape: Tape, kind: str, x: Symbol, v: Symbol, w: Symbol | None =
     return record(tape, x.T, _BETWEEN[kind].record(tape, inner, w)[0] if w else inner)
 
 
-def selection(left: Matrix, right: Matrix) -> Value:
+def selection(left: GpuMatrix, right: GpuMatrix) -> Value:
     return multiply(left, right) if aggregates.all_finite(right) else NotImplemented
 
 

@@ -16,7 +16,7 @@ from dmlrun_runtime.core import memory, rates, storage
 from dmlrun_runtime.core.ownership import is_lent, lend
 from dmlrun_runtime.core.values import Matrix, is_sparse
 from dmlrun_runtime.gpu.copying import copy
-from dmlrun_runtime.gpu.csr import Csr, Pattern, require_storable
+from dmlrun_runtime.gpu.csr import Csr, GpuMatrix, Pattern, require_storable
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.transfers import STAGED_FROM, download, upload
 from dmlrun_runtime.state import session
@@ -62,17 +62,18 @@ class OnGpu(PlacedMatrix):
     )
     home = GPU
     shape: tuple[int, int]
+    stored: int
 
     def __init__(
         self,
-        cells: Matrix = None,
-        host: Matrix = None,
+        cells: GpuMatrix = None,
+        host: Matrix | None = None,
         is_shared: bool = False,
         constant: float | None = None,
         shape: Any = None,
     ) -> None:
         self.cells, self.host, self.is_shared, self.constant = cells, host, is_shared, constant
-        either = host if cells is None else cells
+        either: GpuMatrix = host if cells is None else cells
         self.shape, self.stored = (shape, shape[0] * shape[1]) if shape else (either.shape, either.size)
         self.is_sparse = type(cells) is Csr if host is None else is_sparse(host)
         self._stream = stream_for_any_thread()
@@ -109,9 +110,10 @@ class OnGpu(PlacedMatrix):
             return None
         return self.cells.to_cupyx() if self.is_sparse else self.cells
 
-    def to_device(self) -> Matrix:
+    def to_device(self) -> GpuMatrix:
         if self.cells is None:
             if self.constant is None:
+                assert self.host is not None
                 self.cells = _uploaded(self.host)
                 _record("up", bytes_of(self))
             else:
@@ -129,13 +131,13 @@ class OnGpu(PlacedMatrix):
         return type(self.cells) is cupy.ndarray and not (self.is_shared or is_lent(self) or is_lent(self.cells))
 
 
-def bytes_of(x: Matrix) -> int:
+def bytes_of(x: Matrix | OnGpu) -> int:
     """Of a matrix on the host, or of an `OnGpu`."""
     stored, sparse = (x.stored, x.is_sparse) if type(x) is OnGpu else (x.size, type(x) is not np.ndarray)
-    return 12 * stored + 4 * (x.shape[0] + 1) if sparse else 8 * stored  # type: ignore[no-any-return]
+    return 12 * stored + 4 * (x.shape[0] + 1) if sparse else 8 * stored
 
 
-def seconds_to_move(x: Matrix) -> float:
+def seconds_to_move(x: Matrix | OnGpu) -> float:
     if type(x) is OnGpu and x.constant is not None:
         return 0.0
     size = bytes_of(x)
@@ -154,18 +156,19 @@ def _filled(shape: tuple[int, int]) -> Taped:
     return Taped(lambda tape, value: [copy(tape, value, tape.array(*shape))])
 
 
-def _uploaded(x: Matrix) -> Matrix:
+def _uploaded(x: Matrix) -> GpuMatrix:
     if not is_sparse(x):
         return upload(x, np.float64)
     require_storable(x.nnz)
     return Csr(upload(x.data, np.float64), Pattern(upload(x.indices, np.int32), upload(x.indptr, np.int32), x.shape))
 
 
-def _downloaded(x: Matrix) -> Matrix:
+def _downloaded(x: GpuMatrix) -> Matrix:
     if type(x) is Csr:
         return storage.sparse(tuple(map(download, (x.data, x.indices, x.indptr))), x.shape)
     try:
-        return download(x)
+        cells: Matrix = download(x)
+        return cells
     except cupy.cuda.memory.OutOfMemoryError:  # a view is first packed on the device, and there is no room for that
         if x.base is None:
             raise

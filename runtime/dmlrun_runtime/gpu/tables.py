@@ -8,9 +8,9 @@ import cupy
 import numpy as np
 
 from dmlrun_runtime.core import memory, storage
-from dmlrun_runtime.core.values import Dense, Matrix, Value
+from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.gpu import csr
-from dmlrun_runtime.gpu.csr import Csr, Pattern
+from dmlrun_runtime.gpu.csr import Csr, GpuMatrix, Pattern
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
 
@@ -29,9 +29,9 @@ def _extent() -> Pass:
     return Pass([*[Input()] * 3, *indexes, least, *folds], (6, 7, 8))
 
 
-def table(a: Matrix | float, b: Matrix | float, weights: Matrix | float, rows: int, cols: int) -> Value:
+def table(a: GpuMatrix | float, b: GpuMatrix | float, weights: GpuMatrix | float, rows: int, cols: int) -> Value:
     """The CPU takes pairs that must be skipped or refused."""
-    matrices: list[Matrix] = [x for x in (a, b, weights) if type(x) is not float]
+    matrices: list[GpuMatrix] = [x for x in (a, b, weights) if type(x) is not float]
     if (
         not matrices
         or any(type(x) is Csr or x.shape != matrices[0].shape for x in matrices)

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from dmlrun_runtime.core.ownership import lend
-from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.core.values import Dense, Matrix
+from dmlrun_runtime.gpu.csr import GpuMatrix
 from dmlrun_runtime.gpu.residence import OnGpu, bytes_of, seconds_to_move
 from dmlrun_runtime.jit.loop import address_of
 
@@ -45,7 +46,7 @@ class Uploads:
             self._entered(value)
         return host
 
-    def _cells_of(self, parent: Matrix, part: Matrix) -> Matrix | None:
+    def _cells_of(self, parent: Matrix, part: Matrix) -> GpuMatrix | None:
         """An array crosses as a whole once its batches of rows have taken as long as that would."""
         if (value := self._by_id.get(id(parent))) is None or value.cells is None:
             self._spent[id(parent)] += seconds_to_move(part)
@@ -63,7 +64,7 @@ class Uploads:
         if self._unswept > _BYTES_TO_SWEEP_ONE * len(self._by_id):
             self.sweep()
         self._by_id[id(value.host)] = lend(value)
-        if (whole := _parent_of(value.host, or_equal=True)) is not None and whole.size == value.host.size:
+        if (whole := _parent_of(value.host, or_equal=True)) is not None and whole.size == value.stored:
             self._by_id.setdefault(id(whole), value)  # the parent of a batch of its rows
         return value
 
@@ -75,9 +76,11 @@ class Uploads:
         self._by_id = {}
 
 
-def _parent_of(x: Matrix, or_equal: bool = False) -> Matrix | None:
+def _parent_of(x: Matrix | None, or_equal: bool = False) -> Dense | None:
     """The array that `x` is one stretch of, if both are stored row by row."""
-    parent = x.base if type(x) is np.ndarray else None
+    if type(x) is not np.ndarray:
+        return None
+    parent = x.base
     if type(parent) is np.ndarray and parent.size + or_equal > x.size and parent.dtype == x.dtype:
         return parent if x.flags.c_contiguous and parent.flags.c_contiguous and x.flags.aligned else None
     return None

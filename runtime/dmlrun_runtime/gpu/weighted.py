@@ -6,10 +6,9 @@ from functools import cache, partial
 from math import isfinite
 from typing import Any
 
-from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.gpu import launching, products
 from dmlrun_runtime.gpu.copying import packed
-from dmlrun_runtime.gpu.csr import Csr
+from dmlrun_runtime.gpu.csr import Csr, GpuMatrix
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
@@ -34,8 +33,8 @@ class _Cell(Name):
 
 
 def product(
-    x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, written: str = "", scripted: bool = False
-) -> Matrix:
+    x: GpuMatrix, u: GpuMatrix, v: GpuMatrix, w: GpuMatrix | float, kind: str, written: str = "", scripted: bool = False
+) -> GpuMatrix:
     is_on_pattern = type(w) is not Csr or (type(x) is Csr and x.shares_pattern_with(w))
     results = _taped(kind, scripted)(x, u, v, w) if is_on_pattern else None
     return (

@@ -15,6 +15,7 @@ import numpy as np
 
 from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.parallel import Split
+from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit import fork_join
 from dmlrun_runtime.jit.formulas import add_exactly, maximum, minimum
 from dmlrun_runtime.jit.loop import NOT_CONTIGUOUS, Compiled, aligned, can_compile, type_name
@@ -127,10 +128,10 @@ class PerPart:
         _merge(split, self.cells[start:], self._parts, self.stride, int(how), count, out)
         return out
 
-    def total(self) -> Any:
-        if not can_compile():
-            return sum(map(self.of, range(self._parts)))
-        return self.merged(Merge.SUM, 0, self._size)
+    def total(self) -> Dense:
+        parts = range(self._parts)
+        total: Dense = self.merged(Merge.SUM, 0, self._size) if can_compile() else sum(map(self.of, parts))
+        return total
 
 
 @parallel_loop

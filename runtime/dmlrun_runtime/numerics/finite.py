@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from dmlrun_runtime.core import parallel, rates
-from dmlrun_runtime.core.values import Matrix, is_sparse
+from dmlrun_runtime.core.values import MatrixView, is_sparse
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Input
 from dmlrun_runtime.jit.fusion.single import Single
 
@@ -13,7 +13,7 @@ _THREADED_FROM = 2**18  # cells
 _TOTAL = Single(Input(), Aggregate("SUM", "all", (0,)))
 
 
-def all_finite(x: Matrix) -> bool:
+def all_finite(x: MatrixView) -> bool:
     """What a sparse shortcut must check of its other operand, as 0 * NaN is NaN."""
     cells = x.data if is_sparse(x) else x
     total = None

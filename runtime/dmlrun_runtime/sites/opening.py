@@ -48,9 +48,9 @@ def federate(
         part = link.read(path, data_type, (len(rows), len(cols))) if local is None else piece(local, rows, cols, link)
         tiles.append(Tile(rows, cols, part))
     if data_type == "frame":
-        return frames.opened(tiles, local)
+        return frames.opened(tiles, local)  # type: ignore[arg-type, return-value]
     fetch((), links)
-    return FederatedMatrix(tiles, DOWN)
+    return FederatedMatrix(tiles, DOWN)  # type: ignore[return-value]  # the generator reads its kind
 
 
 def _corner(value: Value) -> tuple[int, int]:

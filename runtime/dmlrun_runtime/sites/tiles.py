@@ -9,7 +9,7 @@ from typing import NamedTuple, Self, TypeAlias, TypeVar
 
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import PrivacyError
-from dmlrun_runtime.core.values import Value, describe
+from dmlrun_runtime.core.values import Matrix, Value, describe
 from dmlrun_runtime.kernels.frames import append as frame_append
 from dmlrun_runtime.kernels.frames import indexing as frame_indexing
 from dmlrun_runtime.kernels.frames.frame import Frame, default_names
@@ -130,8 +130,11 @@ class Federated(AtSites):
     def to_local(self) -> Value:
         bands = self.bands(*map(range, self._shape))
         fetch(part for band in bands for part in band)
-        bind = frame_append.bind if self.kind == kinds.FRAME else append.bind
+        bind: Callable[..., Value] = frame_append.bind if self.kind == kinds.FRAME else append.bind
         return bind([bind(fetch(band), True) for band in bands], False)
+
+
+AnyMatrix: TypeAlias = Matrix | Federated  # here, or at sites
 
 
 class FederatedMatrix(Federated, PlacedMatrix):
@@ -188,10 +191,11 @@ def records_of(x: Value) -> Records:
     return x.records if isinstance(x, Federated) else (False, False)
 
 
-def result(tiles: Iterable[Tile], records: Records) -> Value:
+def result(tiles: Iterable[Tile], records: Records) -> AnyMatrix:
     """A matrix stays at the sites while it has a value for each of their rows. An aggregate comes here."""
     matrix = FederatedMatrix(tiles, records)
-    return matrix if any(records) else matrix.to_local()
+    kept: AnyMatrix = matrix if any(records) else matrix.to_local()
+    return kept
 
 
 def checked(x: F) -> F:

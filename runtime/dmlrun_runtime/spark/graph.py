@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NoReturn, Protocol
 from weakref import WeakSet
 
 from dmlrun_runtime.core import kinds
-from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.core.values import Matrix, Value
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.settings import Sizes
@@ -153,6 +153,9 @@ class BlockedMatrix(Blocked, PlacedMatrix):
     def is_sparse(self) -> bool:
         """By the estimate of its size."""
         return self.node.row_bytes < 8 * self.width
+
+
+AnyMatrix = Matrix | BlockedMatrix  # on the driver, or on Spark
 
 
 class BlockedFrame(Blocked):

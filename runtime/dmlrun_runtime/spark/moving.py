@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -57,7 +57,7 @@ def transposed(x: Value) -> Value:
     return x.T if isinstance(x, BlockedMatrix) else products.transpose(x)
 
 
-def is_flipped(x: Value) -> bool:
+def is_flipped(x: Value) -> TypeGuard[BlockedMatrix]:
     return isinstance(x, Blocked) and x.flipped
 
 

@@ -55,7 +55,8 @@ class PlacedMatrix(Placed, HeldMatrix):
     kind = kinds.BLOCK
 
     def to_block(self) -> Matrix:
-        return local(self)
+        block: Matrix = local(self)
+        return block
 
 
 def local(value: Value) -> Value:

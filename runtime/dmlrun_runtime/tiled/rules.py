@@ -70,7 +70,7 @@ def rows(
     others = [name for name, value in call.arguments.items() if name not in names and kind_of(value) == kinds.BLOCK]
     task, shared = task_of(call, [*names, *others]), [storage.dense(local(each)) for each in _operands(call, others)]
 
-    def of_band(*bands: Matrix) -> Matrix:
+    def of_band(*bands: Matrix) -> Value:
         sized = replace(task, fixed={**task.fixed, count: bands[0].shape[0]}) if count else task
         return sized(*map(storage.dense, bands))
 

@@ -58,7 +58,8 @@ def taken(cursor: Cursor) -> Matrix:
     _, rows, cols, kind, stored = block = _declared(cursor.record, cursor.rest[: HEAD.size + _COUNT.size].tobytes())
     body = cursor.take(HEAD.size + _body_size(kind, rows, cols, stored))[HEAD.size :]
     if kind == DENSE:
-        return dense_cells(block, body).astype(np.float64)
+        cells: Dense = dense_cells(block, body).astype(np.float64)
+        return cells
     memory.require_dense(rows, cols)
     return assembled([entries_of(block, body)] if stored else [], (rows, cols))[0]
 

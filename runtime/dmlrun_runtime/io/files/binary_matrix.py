@@ -11,7 +11,7 @@ import numpy as np
 
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.errors import FileError
-from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.io.files import binary_blocks, entries, pipeline, sequence_file
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.binary_blocks import DENSE, EMPTY, HEAD, Block
@@ -136,7 +136,7 @@ def _read_sparse(blocks: list[Block], grid: Grid) -> Matrix:
         grid.rows * 16 + 12 * sum(block.stored for block in blocks), f"a sparse {grid.rows}x{grid.cols} matrix"
     )
 
-    def band(row_of_blocks: list[Block]) -> tuple[int, Matrix]:
+    def band(row_of_blocks: list[Block]) -> tuple[int, Sparse]:
         pieces = []
         for block, body in _bodies(row_of_blocks):
             if block.kind == DENSE:

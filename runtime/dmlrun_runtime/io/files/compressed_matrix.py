@@ -62,7 +62,7 @@ def read(location: Location, metadata: Metadata) -> Matrix:
     def band(row: list[Block]) -> Matrix:
         pieces = [*map(cells_of, row, sequence_file.values_of(block.record for block in row))]
         if not any(map(is_sparse, pieces)):
-            return np.hstack(pieces)
+            return np.hstack([*map(storage.dense, pieces)])
         from scipy.sparse import hstack
 
         return storage.sparse(hstack([*map(storage.sparse, pieces)], format="csr"))

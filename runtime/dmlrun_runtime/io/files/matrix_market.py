@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.core import memory
+from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.text import parse_integer
-from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.core.values import Matrix, Shaped
 from dmlrun_runtime.io.files import entries, pipeline
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk, chunks_of
@@ -113,7 +113,8 @@ def mirrored(given: entries.Entries, factor: float) -> entries.Entries:
 def _read_array(location: Location, header: Header, chunks: Iterator[Chunk]) -> Matrix:
     """Cells come by column. With a symmetry they are those below the diagonal, and on it unless it is skew."""
     rows, cols = header.shape
-    values = pipeline.stacked(list(pipeline.in_order(lambda chunk: entries.number_table(chunk, 1), chunks)), 1)[:, 0]
+    column = pipeline.stacked(list(pipeline.in_order(lambda chunk: entries.number_table(chunk, 1), chunks)), 1)
+    values = storage.dense(column)[:, 0]
     skipped = int(header.mirror < 0)
     check_count(location, len(values), rows * (rows + 1) // 2 - skipped * rows if header.mirror else rows * cols)
     if not header.mirror:
@@ -126,6 +127,10 @@ def _read_array(location: Location, header: Header, chunks: Iterator[Chunk]) -> 
     return result
 
 
+def header_lines(x: Shaped, nonzeros: int | None) -> bytes:
+    return f"%%MatrixMarket matrix coordinate real general\n{x.shape[0]} {x.shape[1]} {nonzeros}\n".encode()
+
+
 def lines(x: Matrix, metadata: Metadata) -> Iterator[bytes | memoryview]:
-    yield f"%%MatrixMarket matrix coordinate real general\n{x.shape[0]} {x.shape[1]} {metadata.nnz}\n".encode()
+    yield header_lines(x, metadata.nnz)
     yield from entries.lines(x)

@@ -37,7 +37,8 @@ def read(location: Location, metadata: Metadata) -> Value:
 
 def _read_matrix(table: ParquetTable) -> Matrix:
     rows, cols = table.shape
-    bands, done = [np.empty((0 if cols else rows, cols))], 0
+    bands: list[Matrix] = [np.empty((0 if cols else rows, cols))]
+    done = 0
     for part in table.parts if cols else ():
         for piece in table.tables(part, max(_BATCH_ROWS, storage.SPARSE_FROM // cols + 1)):
             bands.append(band_of(piece, part))

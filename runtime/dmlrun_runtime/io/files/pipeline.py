@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -74,13 +74,13 @@ def nonzeros(x: Matrix) -> int:
     return sum(parallel.map_ranges(lambda start, stop: _count(cells[start:stop]), len(cells), cells.size))
 
 
-def _count(cells: Matrix) -> int:
+def _count(cells: Dense) -> int:
     """Comparing first is several times as fast, if the mask stays in the cache."""
     step = max(1, PIECE_CELLS * len(cells) // max(cells.size, 1))
     return sum(int(np.count_nonzero(cells[at : at + step] != 0)) for at in range(0, len(cells), step))
 
 
-def compact(band: Matrix) -> Matrix:
+def compact(band: Dense) -> Matrix:
     """Some rows of a matrix that is being read, sparse if that is much smaller."""
     rows, cols = band.shape
     large = band.size >= storage.SPARSE_FROM
@@ -89,7 +89,8 @@ def compact(band: Matrix) -> Matrix:
 
 def gathered(bands: Iterable[Matrix]) -> list[Matrix]:
     """Joins neighbours as they come. The system does not get back the memory of small bands freed later."""
-    return [band for sparse, run in groupby(bands, is_sparse) for band in ([_grown(run)] if sparse else _slabs(run))]
+    runs: Iterable[tuple[bool, Iterator[Any]]] = groupby(bands, is_sparse)
+    return [band for sparse, run in runs for band in ([_grown(run)] if sparse else _slabs(run))]
 
 
 def _slabs(bands: Iterator[Dense]) -> Iterator[Dense]:
@@ -143,7 +144,7 @@ def _stored(band: Matrix) -> int:
     return int(band.nnz) if is_sparse(band) else _count(band)
 
 
-def _taken(bands: list[Matrix]) -> Iterator[tuple[int, Matrix]]:
+def _taken(bands: list[Matrix]) -> Iterator[tuple[int, Sparse]]:
     bands.reverse()
     top = 0
     while bands:

@@ -28,7 +28,7 @@ from dmlrun_runtime.core.aggregate_op import (
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.parallel import WORK_PER_THREAD
-from dmlrun_runtime.core.values import Matrix, is_sparse, size_text
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
 from dmlrun_runtime.jit.fusion.operations import ROW_FOLDS, Aggregate, Cell, Input
 from dmlrun_runtime.jit.fusion.single import Single
 from dmlrun_runtime.kernels.aggregates import sparse_aggregate
@@ -87,7 +87,7 @@ def _reduce(op: AggregateOp, x: Matrix) -> Any:
     is_dense = type(x) is np.ndarray
     if term and not (fold.power or (is_dense and term.in_lanes)):
         return _reduce(plain_op(reducer, op.direction), cellwise.unary(term, x))
-    if not is_dense:
+    if not isinstance(x, np.ndarray):
         is_total = axis is None and fold.power and type(x.data) is np.ndarray and x.nnz >= _LARGE
         if is_total and (result := _natively(fold, "all", x.data[:, None])) is not None:
             return result
@@ -137,12 +137,14 @@ def of_all(op: AggregateOp, x: Matrix) -> float:
     return float(_reduce(op, x))
 
 
-def of_row(op: AggregateOp, x: Matrix) -> Matrix:
-    return _reduce(op, x)
+def of_row(op: AggregateOp, x: Matrix) -> Dense:
+    column: Dense = _reduce(op, x)
+    return column
 
 
-def of_col(op: AggregateOp, x: Matrix) -> Matrix:
-    return _reduce(op, x)
+def of_col(op: AggregateOp, x: Matrix) -> Dense:
+    row: Dense = _reduce(op, x)
+    return row
 
 
 def trace(op: AggregateOp, x: Matrix) -> float:
@@ -151,22 +153,23 @@ def trace(op: AggregateOp, x: Matrix) -> float:
     return float(_REDUCERS[op.fold.reducer](x.diagonal(), None))
 
 
-def row_index(op: AggregateOp, x: Matrix, picks: int = 1) -> Matrix:
+def row_index(op: AggregateOp, x: Matrix, picks: int = 1) -> Dense:
     """With `picks` 2, the extreme itself is a second column."""
     if picks not in (1, 2):
         raise ArgumentError(f"{op.opcode} gives 1 or 2 columns, not {picks}")
     if x.shape[1] == 0:
         raise ShapeError(f"the rows of a {size_text(x)} matrix have no extreme")
     is_large = picks == 1 and type(x) is np.ndarray and x.size >= _LARGE
-    if is_large and (found := _natively(op.fold, "row", x)) is not None:
+    found: Dense | None = _natively(op.fold, "row", x) if is_large else None
+    if found is not None:
         return found
     sign = 1.0 if op.fold.reducer is MAXINDEX else -1.0
     if picks == 1 and type(x) is np.ndarray and 0 < x.size < _LARGE and not isnan(x.item(x.argmax())):
         backwards = x[:, ::-1]  # the last extreme counts, and NumPy finds the first, or a NaN
         from_end = backwards.argmax(1, keepdims=True) if sign > 0 else backwards.argmin(1, keepdims=True)
-        return float(x.shape[1]) - from_end.astype(np.float64)
-    last_largest = sparse_aggregate.last_largest if is_sparse(x) else _last_largest
-    columns, best = last_largest(x if sign > 0 else -x)
+        return float(x.shape[1]) - from_end.astype(np.float64)  # type: ignore[no-any-return]
+    signed = x if sign > 0 else -x
+    columns, best = sparse_aggregate.last_largest(signed) if is_sparse(signed) else _last_largest(signed)
     return np.stack([columns + 1.0, sign * best][:picks], axis=1)
 
 
@@ -198,5 +201,6 @@ def of_all_product(op: AggregateOp, first: Matrix, second: Matrix | float, third
     return float(_reduce_product(op, first, second, third))
 
 
-def of_col_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Matrix | float) -> Matrix:
-    return _reduce_product(op, first, second, third)
+def of_col_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Matrix | float) -> Dense:
+    row: Dense = _reduce_product(op, first, second, third)
+    return row

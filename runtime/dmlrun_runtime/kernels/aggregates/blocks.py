@@ -10,7 +10,7 @@ from dmlrun_runtime.core import convert, storage
 from dmlrun_runtime.core.aggregate_op import SUM_PROD, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ShapeError
-from dmlrun_runtime.core.values import Dense, Matrix, Value, size_text
+from dmlrun_runtime.core.values import Dense, Matrix, Shaped, Value, size_text
 from dmlrun_runtime.kernels.aggregates import cumulative, partials
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.layout import filters
@@ -74,7 +74,7 @@ def continued(op: AggregateOp, x: Matrix, start: Any) -> Dense:
     """The running fold down the columns, after a row or a number."""
     first = np.zeros((1, x.shape[1]))
     first[:, : 1 if is_recurrence(op) else None] = np.ravel(start)[: 1 if is_recurrence(op) else None]
-    return cumulative.accumulate(op, np.concatenate([first, storage.dense(x)]))[1:]  # type: ignore[no-any-return]
+    return storage.dense(cumulative.accumulate(op, np.concatenate([first, storage.dense(x)])))[1:]
 
 
 def folds_by(op: AggregateOp, x: Matrix, size: int) -> Dense:
@@ -82,7 +82,7 @@ def folds_by(op: AggregateOp, x: Matrix, size: int) -> Dense:
     return np.concatenate([np.empty((0, x.shape[1])), *folds])
 
 
-def check_offsets(op: AggregateOp, x: Matrix, offsets: Matrix, size: int) -> None:
+def check_offsets(op: AggregateOp, x: Shaped, offsets: Shaped, size: int) -> None:
     (length, width), (count, across) = (each.shape[:: -1 if op.direction == "row" else 1] for each in (x, offsets))
     if count != -(-length // size) or across not in (width, 1 if is_recurrence(op) else width):
         found = f"found {size_text(offsets)} for {size_text(x)}"

@@ -31,10 +31,10 @@ Layers = Any  # the value and each correction, as arrays of one size
 def whole(op: AggregateOp, x: Matrix) -> Dense:
     """The aggregate with no corrections. That of all cells is a 1x1 matrix."""
     if op.fold.reducer in INDEXES:
-        return aggregate.row_index(op, x)  # type: ignore[no-any-return]
+        return aggregate.row_index(op, x)
     if op.direction in ("all", "diagonal"):
         return np.full((1, 1), aggregate.of_all(op, x) if op.direction == "all" else aggregate.trace(op, x))
-    return (aggregate.of_row if op.direction == "row" else aggregate.of_col)(op, x)  # type: ignore[no-any-return]
+    return (aggregate.of_row if op.direction == "row" else aggregate.of_col)(op, x)
 
 
 def of_block(op: AggregateOp, x: Matrix, first_column: int = 1) -> Dense:

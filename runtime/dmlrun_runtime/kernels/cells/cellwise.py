@@ -11,7 +11,7 @@ import numpy as np
 from dmlrun_runtime.core import buffers, memory, parallel, rates, storage
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ShapeError
-from dmlrun_runtime.core.values import Matrix, array_module, is_sparse, size_text
+from dmlrun_runtime.core.values import Dense, Matrix, Shaped, array_module, is_sparse, size_text
 from dmlrun_runtime.jit.fusion.operations import Cell, Input
 from dmlrun_runtime.jit.fusion.single import Single
 from dmlrun_runtime.kernels.cells import sparse_cells, sparse_outer
@@ -34,7 +34,7 @@ def binary(op: CellOp, left: Matrix | float, right: Matrix | float, scripted: bo
             return op.array(left, right)
     elif type(left) is float and type(right) is _ARRAY and right.size < _LARGE:
         return op.array(left, right)
-    if not scripted and _are_column_and_row(left, right) and (pairs := sparse_outer.apply(op, left, right)) is not None:
+    if not scripted and _are_column_and_row(left, right) and (pairs := sparse_outer.apply(op, left, right)) is not None:  # type: ignore[arg-type]
         return pairs
     return _apply(op, (left, right), broadcast_shape(op.opcode, left, right, scripted))
 
@@ -59,7 +59,7 @@ def ternary_shape(opcode: str, operands: Sequence[Any]) -> tuple[int, int]:
 def nary(op: CellOp, inputs: Sequence[Matrix | float]) -> Matrix:
     # The largest goes first, as only the right side broadcasts; otherwise the order, and so the rounding, stays.
     ordered = sorted(inputs, key=lambda x: -1 if isinstance(x, float) else x.shape[0] * x.shape[1], reverse=True)
-    return reduce(lambda left, right: binary(op, left, right, scripted=True), ordered)
+    return reduce(lambda left, right: binary(op, left, right, scripted=True), ordered)  # type: ignore[return-value]  # one is a matrix
 
 
 def broadcast_shape(opcode: str, left: Any, right: Any, scripted: bool) -> tuple[int, int]:
@@ -94,7 +94,7 @@ def _are_column_and_row(left: Any, right: Any) -> bool:
     return type(left) is not float and type(right) is not float and left.shape[1] == 1 == right.shape[0]
 
 
-def fit_outer(left: Matrix, right: Matrix) -> bool:
+def fit_outer(left: Shaped, right: Shaped) -> bool:
     return left.shape == right.shape or (left.shape[1] == 1 and right.shape[0] in (1, left.shape[0]))
 
 
@@ -139,8 +139,10 @@ def _apply(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Mat
             return result
         operands = tuple(map(storage.dense, operands))
     cells = shape[0] * shape[1]
-    if cells >= _LARGE and op.in_lanes and (result := _pass(op).run(cells * 2 * rates.READ, *operands)) is not None:
-        return result
+    if cells >= _LARGE and op.in_lanes:
+        native: Dense | None = _pass(op).run(cells * 2 * rates.READ, *operands)
+        if native is not None:
+            return native
     in_blocks = cells >= _LARGE and (not op.in_lanes or (cells >= _FOR_THREADS and parallel.available() > 1))
     if in_blocks and all(type(x) in (float, _ARRAY) for x in operands):
         return _by_threads(op, operands, shape)

@@ -17,7 +17,7 @@ _CHUNK = 2**17  # stored cells whose temporaries stay in the cache
 
 def apply(function: Callable[..., Any], operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix | None:
     """The sparse result, or None where the result is not sparse. The operands broadcast to `shape`."""
-    drivers = [x for x in operands if is_sparse(x) and x.shape == shape]
+    drivers: list[Sparse] = [x for x in operands if is_sparse(x) and x.shape == shape]
     if not drivers or 0 in shape:
         return None
     operands = tuple(x if not is_sparse(x) or x.shape == shape else storage.dense(x) for x in operands)

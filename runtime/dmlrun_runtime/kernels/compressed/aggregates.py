@@ -43,11 +43,11 @@ def _of_terms(op: AggregateOp, reducer: Reducer, direction: str) -> AggregateOp:
     return AggregateOp(op.opcode, fold, direction) if fold.term else plain_op(reducer, direction)
 
 
-def _finished(op: AggregateOp, result: Any) -> Any:
+def _finished(op: AggregateOp, result: Any) -> Dense:
     return op.fold.finish.array(result) if op.fold.finish else result
 
 
-def of_col(op: AggregateOp, x: CompressedMatrix) -> Matrix:
+def of_col(op: AggregateOp, x: CompressedMatrix) -> Dense:
     reducer, term = op.fold.reducer, op.fold.term
     if not x.groups or reducer not in _OF_COLUMNS:
         return aggregate.of_col(op, x.to_block())  # where a product overflows depends on the order of its factors

@@ -17,7 +17,7 @@ from dmlrun_runtime.kernels.layout import indexing
 
 def _mapped(x: CompressedMatrix, function: Callable[[Matrix, Any], Matrix]) -> CompressedMatrix:
     """`function(cells, their columns)` makes new dictionaries. The codes are shared."""
-    groups = (group._replace(dictionary=function(group.dictionary, group.columns)) for group in x.groups)
+    groups = (group._replace(dictionary=storage.dense(function(group.dictionary, group.columns))) for group in x.groups)
     plain = function(x.plain, x.plain_columns) if len(x.plain_columns) else x.plain
     return CompressedMatrix(groups, plain, x.plain_columns)
 

@@ -26,7 +26,7 @@ _GOLDEN = 0x61C8864680B583EB  # Fibonacci hashing
 def compress(x: Matrix) -> CompressedMatrix:
     rows, cols = x.shape
     by_column = x.tocsc() if is_sparse(x) else x
-    plain_bytes = np.diff(by_column.indptr) * _STORED_CELL if is_sparse(x) else np.full(cols, rows * 8)
+    plain_bytes = np.diff(by_column.indptr) * _STORED_CELL if is_sparse(by_column) else np.full(cols, rows * 8)
     candidates = np.flatnonzero(plain_bytes > rows)
 
     def code(start: int, stop: int) -> list[Group]:

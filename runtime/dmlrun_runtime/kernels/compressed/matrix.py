@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dmlrun_runtime.core import kinds, memory, parallel, storage
-from dmlrun_runtime.core.values import Dense, HeldMatrix, Matrix, is_sparse
+from dmlrun_runtime.core.values import Dense, HeldMatrix, Matrix, Sparse, is_sparse
 
 _CACHED_CELLS = 2**16
 _SLAB_CELLS, _SLAB_ROWS = 2**20, 1024  # a wide matrix gets more cells, or BLAS would have too few rows
@@ -51,8 +51,8 @@ class CompressedMatrix(HeldMatrix):
 
     def rows(self, start: int, stop: int) -> Matrix:
         """Decompresses a range of rows. It is sparse if the plain columns are."""
-        if is_sparse(self.plain):
-            return self._sparse_rows(start, stop)
+        if is_sparse(plain := self.plain):
+            return self._sparse_rows(plain, start, stop)
         cols = self.shape[1]
         memory.require_dense(stop - start, cols)
         result = np.empty((stop - start, cols))
@@ -62,19 +62,19 @@ class CompressedMatrix(HeldMatrix):
             for at in range(first, last, stride):
                 target = result[at : min(at + stride, last)]
                 source = slice(start + at, start + at + len(target))
-                target[:, self.plain_columns] = self.plain[source]
+                target[:, self.plain_columns] = plain[source]
                 for group in self.groups:
                     target[:, group.columns] = group.dictionary.take(group.codes[source], axis=0)
 
         parallel.map_ranges(fill, len(result), result.size)
         return result
 
-    def _sparse_rows(self, start: int, stop: int) -> Matrix:
+    def _sparse_rows(self, plain: Sparse, start: int, stop: int) -> Matrix:
         from scipy.sparse import hstack
 
         parts = [storage.sparse(group.dictionary)[group.codes[start:stop]] for group in self.groups]
         columns = np.concatenate([*(group.columns for group in self.groups), self.plain_columns])
-        return storage.settle(hstack([*parts, self.plain[start:stop]], format="csr")[:, np.argsort(columns)])
+        return storage.settle(hstack([*parts, plain[start:stop]], format="csr")[:, np.argsort(columns)])
 
 
 def slabs(x: CompressedMatrix) -> list[tuple[int, int]]:

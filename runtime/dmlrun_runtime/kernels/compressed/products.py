@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from functools import reduce
+from operator import add
 
 import numpy as np
 
 from dmlrun_runtime.core import memory, parallel, rates, storage
-from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.core.values import Dense, Matrix, MatrixView, is_sparse
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix, Group, slabs
@@ -41,14 +42,14 @@ def self_product(x: CompressedMatrix, side: str) -> Matrix:
         (group,) = x.groups
         ordered = group.dictionary[:, np.argsort(group.columns)]
         return products.multiply(ordered, ordered * group.counts[:, None], transpose_left=True)
-    return storage.settle(reduce(lambda a, b: a + b, (products.self_product(x.rows(*span), side) for span in slabs(x))))
+    return storage.settle(reduce(add, (products.self_product(x.rows(*span), side) for span in slabs(x))))
 
 
 def chain(x: CompressedMatrix, v: Matrix, kind: str, w: Matrix | None = None) -> Matrix:
     return products.chain_with(on_left, x, v, kind, w)
 
 
-def _can_skip_decompressing(x: CompressedMatrix, other: Matrix, inner: int) -> bool:
+def _can_skip_decompressing(x: CompressedMatrix, other: MatrixView, inner: int) -> bool:
     """Sizes that do not fit go to the plain kernel, for its error. Infinity * (a + b) is not the sum of products."""
     usable = bool(x.groups) and not is_sparse(other) and other.shape[0] == inner
     return usable and all(all_finite(group.dictionary) for group in x.groups)

@@ -111,7 +111,7 @@ def to_matrix(x: DMLList) -> Matrix:
 
         return casts.to_matrix(local(x.items[0]))
     if len(x.items) == 1 and isinstance(x.items[0], Placed):
-        return x.items[0]
+        return x.items[0]  # type: ignore[return-value]  # it stays where it is
     if len(x.items) == 1 and not kind_of(x.items[0]) & kinds.SCALAR:
         return to_matrix(x.items[0]) if isinstance(x.items[0], DMLList) else convert.to_matrix(x.items[0])
     return np.array([convert.to_float(item) for item in x.items], dtype=np.float64).reshape(-1, 1)

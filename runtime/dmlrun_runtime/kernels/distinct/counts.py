@@ -79,7 +79,7 @@ def _byte_hashes() -> Any:
 def of_each(op: AggregateOp, x: Matrix) -> Dense:
     by_row = op.direction == "row"
     lines = x if by_row else x.T
-    counts = _of_sparse_rows(storage.sparse(lines)) if is_sparse(x) else _of_dense_rows(lines)
+    counts = _of_sparse_rows(storage.sparse(lines)) if is_sparse(lines) else _of_dense_rows(lines)
     return counts.reshape((-1, 1) if by_row else (1, -1))
 
 
@@ -103,4 +103,4 @@ def _of_sparse_rows(x: Sparse) -> Dense:
     rows, cells = storage.stored_rows(x)[nonzero], x.data[nonzero]
     starts = run_starts(cells[np.lexsort((cells, rows))]) | run_starts(rows)
     has_zero = np.bincount(rows, minlength=x.shape[0]) < x.shape[1]
-    return np.bincount(rows[starts], minlength=x.shape[0]) + has_zero.astype(np.float64)  # type: ignore[no-any-return]
+    return has_zero.astype(np.float64) + np.bincount(rows[starts], minlength=x.shape[0])

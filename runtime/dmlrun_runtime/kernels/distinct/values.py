@@ -39,7 +39,8 @@ def union(left: Matrix, right: Matrix) -> Matrix:
     if not rows.size:
         return rows[:1]
     if (positions := first_rows(rows)) is not None:
-        return sorting.taken(rows, positions)
+        distinct: Dense = sorting.taken(rows, positions)
+        return distinct
     keys = np.ascontiguousarray(_canonical(rows)).view(np.dtype((np.void, 8 * rows.shape[1])))
     return rows[np.sort(np.unique(keys.ravel(), return_index=True)[1])]
 
@@ -47,9 +48,9 @@ def union(left: Matrix, right: Matrix) -> Matrix:
 def cells_of(x: Matrix) -> Dense:
     """Row by row. Of the zeros that a sparse matrix leaves out, only the first."""
     if not is_sparse(x):
-        return x.ravel()  # type: ignore[no-any-return]
+        return x.ravel()
     if x.nnz == x.shape[0] * x.shape[1]:
-        return x.data  # type: ignore[no-any-return]
+        return x.data
     places = storage.stored_rows(x).astype(np.int64) * x.shape[1] + x.indices
     return np.insert(x.data, np.count_nonzero(places == np.arange(x.nnz)), 0.0)
 
@@ -68,7 +69,8 @@ def first_appearances(cells: Dense) -> Dense:
     if (whole := distinct_whole_numbers(cells)) is not None:
         return whole
     if (positions := first_rows(cells.reshape(-1, 1))) is not None:
-        return sorting.taken(cells, positions) + 0.0  # type: ignore[no-any-return]
+        distinct: Dense = sorting.taken(cells, positions) + 0.0
+        return distinct
     order = np.argsort(cells)
     firsts = np.zeros(len(cells), dtype=bool)
     firsts[np.minimum.reduceat(order, np.flatnonzero(run_starts(cells[order])))] = True

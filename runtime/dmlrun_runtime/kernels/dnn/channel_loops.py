@@ -25,7 +25,7 @@ def moments(images: Dense, centre: Dense, weights: Dense, weights_centre: Dense)
     split = parallel.split(count * channels, images.size, 3 * channels)
     sums = PerPart.zeros(split, 3, channels)
     _moments(split, channels, cells, *map(np.ascontiguousarray, (images, centre, weights, weights_centre)), sums)
-    return sums.total().reshape(3, channels, 1)  # type: ignore[no-any-return]
+    return sums.total().reshape(3, channels, 1)
 
 
 def combined(images: Dense, centre: Dense, slope: Dense, shift: Dense, others: Dense, gain: Dense | None) -> Dense:

@@ -51,7 +51,7 @@ def filter_gradient(geometry: Geometry, x: Dense, dout: Dense) -> Dense:
     split = parallel.split(geometry.images, _work(geometry), buffered + prod(shape))
     sums = PerPart.zeros(split, *shape)
     _filter_gradient(split, group, plan, taps, geometry.filters, x, dout, PerPart.zeros(split, buffered), sums)
-    return sums.total().reshape(shape)  # type: ignore[no-any-return]
+    return sums.total().reshape(shape)
 
 
 def _work(geometry: Geometry) -> float:

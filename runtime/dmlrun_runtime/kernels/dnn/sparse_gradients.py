@@ -39,7 +39,7 @@ def filter_gradient(geometry: Geometry, x: Dense, dout: Dense) -> Dense:
     sums = PerPart.zeros(split, geometry.filters, geometry.taps)
     _filter_gradient(split, *space, np.ascontiguousarray(x), np.ascontiguousarray(dout), sums)
     by_channel = sums.total().reshape(geometry.filters, -1, geometry.channels).swapaxes(1, 2)
-    return by_channel.reshape(geometry.filters, geometry.taps)  # type: ignore[no-any-return]
+    return by_channel.reshape(geometry.filters, geometry.taps)
 
 
 def input_gradient(geometry: Geometry, filters: Dense, dout: Dense) -> Dense:

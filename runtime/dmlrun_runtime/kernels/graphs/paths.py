@@ -63,7 +63,7 @@ def _dijkstra(edges: Edges, distances: Dense) -> Dense:
     nodes, reached = edges.nodes, np.flatnonzero(distances < np.inf)
     weights, targets = np.concatenate([edges.weights, distances[reached]]), np.concatenate([edges.targets, reached])
     indices = (each.astype(np.int32) for each in (targets, np.append(edges.starts, len(targets))))
-    return dijkstra(storage.sparse((weights, *indices), (nodes + 1, nodes + 1)), indices=nodes)[:nodes]  # type: ignore[no-any-return]
+    return dijkstra(storage.sparse((weights, *indices), (nodes + 1, nodes + 1)), indices=nodes)[:nodes]  # type: ignore[no-any-return, call-overload]
 
 
 def _step_through_buckets(edges: Edges, distances: Dense) -> bool:

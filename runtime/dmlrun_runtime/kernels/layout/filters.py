@@ -8,12 +8,13 @@ import numpy as np
 
 from dmlrun_runtime.core import buffers, memory, parallel, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
-from dmlrun_runtime.core.values import Dense, Matrix, Sparse, describe, is_sparse, size_text
+from dmlrun_runtime.core.values import Dense, Matrix, Shaped, Sparse, describe, is_sparse, size_text
 from dmlrun_runtime.jit.fusion.operations import Cell, Input
 from dmlrun_runtime.jit.fusion.single import Single
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array, scratch
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
+from dmlrun_runtime.numerics import sorting
 
 _CHUNK = 2**16  # cells whose mask stays in the cache
 _BAND = 2**9  # rows whose positions are listed together
@@ -30,8 +31,13 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
     """Keeps the rows or columns that have a non-zero, or those that `select` marks with one."""
     axis = axis_of(margin)
     length = target.shape[axis]
-    is_plain = axis == 0 and select is not None and select.size == length and type(target) is np.ndarray
-    if is_plain and target.flags.forc and _copy_marked.should_compile(length * rates.GATHER):
+    is_plain = axis == 0 and select is not None and select.size == length
+    if (
+        is_plain
+        and type(target) is np.ndarray
+        and target.flags.forc
+        and _copy_marked.should_compile(length * rates.GATHER)
+    ):
         rows = _marked_rows(target, np.ascontiguousarray(select))
         return rows if len(rows) else nothing_kept(target, margin, empty_return)
     if select is None:
@@ -49,7 +55,8 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
         return storage.settle(target[:, kept] if axis else target[kept, :])
     if axis == 0:
         return rows_at(target, kept)
-    return rows_at(target.T, kept).T if target.flags.f_contiguous else target.take(kept, axis=1)
+    columns: Dense = sorting.taken(target.T, kept).T if target.flags.f_contiguous else target.take(kept, axis=1)
+    return columns
 
 
 def _marked_rows(x: Dense, marks: Dense) -> Dense:
@@ -98,7 +105,7 @@ def _copy_marked(
                     out[col * kept + start + at] = x[col * rows + int(listed[at])]
 
 
-def nothing_kept(target: Matrix, margin: str, empty_return: bool) -> Matrix:
+def nothing_kept(target: Shaped, margin: str, empty_return: bool) -> Matrix:
     """What is left when every row or column has been removed."""
     rows, cols = target.shape
     return storage.zeros(rows, int(empty_return)) if axis_of(margin) else storage.zeros(int(empty_return), cols)
@@ -133,7 +140,7 @@ def replace(target: Matrix, pattern: float, replacement: float) -> Matrix:
     return storage.with_values(target, _replaced(target.data, pattern, replacement))
 
 
-def _replaced(cells: Any, pattern: float, replacement: float) -> Any:
+def _replaced(cells: Dense, pattern: float, replacement: float) -> Dense:
     if cells.size <= _CHUNK:
         return np.where(_matching(cells, pattern), replacement, cells)
     if cells.flags.f_contiguous and not cells.flags.c_contiguous:
@@ -141,7 +148,8 @@ def _replaced(cells: Any, pattern: float, replacement: float) -> Any:
     if parallel.available() > 1:
         matrix = cells.reshape(len(cells), -1)
         if (replaced := _REPLACE.run(cells.size * rates.CELL / 2, matrix, pattern, replacement)) is not None:
-            return replaced.reshape(cells.shape)
+            result: Dense = replaced.reshape(cells.shape)
+            return result
     out = buffers.empty(cells.shape)
 
     def part(start: int, stop: int) -> None:
@@ -154,13 +162,12 @@ def _replaced(cells: Any, pattern: float, replacement: float) -> Any:
 
 
 def contains_value(target: Matrix, pattern: float) -> bool:
-    cells = target
     if is_sparse(target):
         cells = target.data
         if pattern == 0 and len(cells) < target.shape[0] * target.shape[1]:
             return True
-    elif cells.flags.f_contiguous:
-        cells = cells.T.reshape(-1)
+    else:
+        cells = target.T.reshape(-1) if target.flags.f_contiguous else target
 
     def part(start: int, stop: int) -> bool:
         return any(_matching(cells[band], pattern).any() for band in _bands(cells, start, stop))
@@ -200,7 +207,7 @@ def triangle_below(band: Matrix, above: int, lower: bool, diag: bool, values: bo
     memory.require_dense(rows, cols)
     up_to = np.tri(rows, cols, above + diag - 1 if lower else above - diag, dtype=bool)
     inside = up_to if lower else ~up_to
-    return np.where(inside, band, 0.0) if values else inside.astype(np.float64)
+    return np.where(inside, storage.dense(band), 0.0) if values else inside.astype(np.float64)
 
 
 def _sparse_triangle(x: Sparse, above: int, lower: bool, diag: bool) -> Sparse:

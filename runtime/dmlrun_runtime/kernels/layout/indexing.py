@@ -48,7 +48,7 @@ def _outside(x: Value, first_row: int, last_row: int, first_col: int, last_col: 
 )
 def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Matrix:
     part = x[slices(x, first_row, last_row, first_col, last_col)]
-    if type(x) is not _ARRAY and is_sparse(x):
+    if type(part) is not _ARRAY and is_sparse(part):
         return part.toarray() if 1 in part.shape and max(part.shape) < storage.SPARSE_FROM else storage.settle(part)
     # Should a large part outlive the next update, the copy of the whole that it then forces is hardly dearer.
     return copies.copy_of(part) if detach and 4 * part.size < x.size else part
@@ -104,16 +104,16 @@ def write_cell(x: Matrix, value: float, row: int, col: int, owned: bool = False)
 def _write_sparse(x: Sparse, value: Sparse, rows: slice, cols: slice) -> Sparse:
     """Rebuilds the rows that change, and splices them between the others."""
     xp = array_module(x)
-    band = x[rows, :].tocoo()
-    kept = (band.col < cols.start) | (band.col >= cols.stop)
+    old = x[rows, :].tocoo()
+    kept = (old.col < cols.start) | (old.col >= cols.stop)
     new = value.tocoo()
-    cells = xp.concatenate([band.data[kept], new.data])
-    places = xp.concatenate([band.row[kept], new.row]), xp.concatenate([band.col[kept], new.col + cols.start])
-    band = storage.sparse((cells, places), band.shape)
+    cells = xp.concatenate([old.data[kept], new.data])
+    places = xp.concatenate([old.row[kept], new.row]), xp.concatenate([old.col[kept], new.col + cols.start])
+    band = storage.sparse((cells, places), old.shape)
     start, stop = int(x.indptr[rows.start]), int(x.indptr[rows.stop])
 
-    def spliced(old: Any, middle: Any) -> Any:
-        return xp.concatenate([old[:start], middle, old[stop:]])
+    def spliced(array: Any, middle: Any) -> Any:
+        return xp.concatenate([array[:start], middle, array[stop:]])
 
     counts = xp.diff(x.indptr).astype(xp.int64)
     counts[rows] = xp.diff(band.indptr)

@@ -44,7 +44,8 @@ def diagonal(x: Matrix) -> Matrix:
         return x.diagonal().copy().reshape(rows, 1)
     values = storage.dense(x)[:, 0]
     if rows <= DENSE_DIAGONAL:
-        return xp.diag(values)
+        square: Matrix = xp.diag(values)
+        return square
     places = xp.flatnonzero(values).astype(np.int32)
     starts = xp.zeros(rows + 1, np.int32)
     xp.cumsum(values != 0, out=starts[1:])

@@ -201,7 +201,7 @@ def _added_natively(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: i
     split = parallel.split(pairs, pairs, rows * cols, pairs // (_PAIRS_PER_PRIVATE_CELL * max(1, rows * cols)))
     sums = PerPart.zeros(split, rows, cols)
     _add_pairs(split, *map(np.ascontiguousarray, (at_rows, at_cols, amounts)), *steps, cols, sums)
-    return sums.total().reshape(rows, cols)  # type: ignore[no-any-return]
+    return sums.total().reshape(rows, cols)
 
 
 @parallel_loop

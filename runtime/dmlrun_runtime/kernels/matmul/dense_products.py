@@ -126,7 +126,7 @@ def _gram(x: Dense, threads: int, work: float) -> Dense:
             np.matmul(band.T, band, out=terms.of(number).reshape(cols, cols))
 
     parallel.map_ranges(part, threads, work)
-    return terms.total().reshape(cols, cols)  # type: ignore[no-any-return]
+    return terms.total().reshape(cols, cols)
 
 
 def _grid(rows: int, inner: int, cols: int, threads: int) -> tuple[int, int, int]:

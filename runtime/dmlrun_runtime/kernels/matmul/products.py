@@ -8,7 +8,7 @@ import numpy as np
 
 from dmlrun_runtime.core import memory, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
-from dmlrun_runtime.core.values import Matrix, is_sparse, size_text
+from dmlrun_runtime.core.values import Dense, HeldMatrix, Matrix, MatrixView, Shaped, is_sparse, size_text
 from dmlrun_runtime.core.views import View, inline
 from dmlrun_runtime.jit.fusion.operations import (
     WIDEST_PRODUCT,
@@ -61,7 +61,7 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
     return dense_products.multiply(a, b) if product is None else product
 
 
-def _mismatch(a: Matrix, b: Matrix) -> ShapeError:
+def _mismatch(a: Shaped, b: Shaped) -> ShapeError:
     if a.shape[0] == b.shape[0]:
         hint = "did you mean t() of the left side?"
     else:
@@ -73,7 +73,7 @@ def _mismatch(a: Matrix, b: Matrix) -> ShapeError:
 def self_product(x: Matrix, side: str) -> Matrix:
     """NumPy sees that both sides are one buffer, and has BLAS compute one triangle."""
     if side == "LEFT" and _is_tall(x) and _suits_gram_pass(*x.shape):
-        gram = GRAM.run(x.size * rates.READ * x.shape[1] / 16, x)
+        gram: Dense | None = GRAM.run(x.size * rates.READ * x.shape[1] / 16, x)
         if gram is not None:
             return gram
     return multiply(x, x, side == "LEFT", side != "LEFT")
@@ -87,12 +87,14 @@ def chain(x: Matrix, v: Matrix, kind: str, w: Matrix | None = None) -> Matrix:
     elif _is_tall(x) and fits_product(*v.shape):
         if w is None and kind == "XtXv":
             result = CHAINS[kind].run(x.size * rates.READ, x, v)
-        elif w is not None and kind != "XtXv" and w.shape == (len(x), v.shape[1]):
+        elif w is not None and kind != "XtXv" and w.shape == (x.shape[0], v.shape[1]):
             result = CHAINS[kind].run(x.size * rates.READ, x, v, w)
     return chain_with(multiply, x, v, kind, w) if result is None else result
 
 
-def chain_with(multiply: Callable[..., Matrix], x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Matrix:
+def chain_with(
+    multiply: Callable[..., Matrix], x: Matrix | HeldMatrix, v: Matrix, kind: str, w: Matrix | None
+) -> Matrix:
     if (w is None) != (kind == "XtXv"):
         raise ArgumentError(f"mmchain of kind {kind} takes {2 if kind == 'XtXv' else 3} matrices")
     inner = multiply(x, v)
@@ -104,7 +106,7 @@ def chain_with(multiply: Callable[..., Matrix], x: Matrix, v: Matrix, kind: str,
     return multiply(x, inner, transpose_left=True)
 
 
-def _is_tall(x: Matrix) -> bool:
+def _is_tall(x: MatrixView) -> bool:
     return type(x) is _ARRAY and x.size >= _LARGE and len(x) >= _LEAST_ROWS and x.flags.c_contiguous
 
 
@@ -116,7 +118,7 @@ def _suits_gram_pass(rows: int, cols: int) -> bool:
     )
 
 
-def _narrow_product(a: Matrix, b: Matrix) -> Matrix | None:
+def _narrow_product(a: Dense, b: Dense) -> Matrix | None:
     """BLAS packs its operands first, which with a narrow result takes longer than the product itself."""
     if _is_tall(a) and fits_product(*b.shape):
         return PRODUCT.run(a.size * rates.READ, a, b)

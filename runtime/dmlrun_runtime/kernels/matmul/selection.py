@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from typing import TypeGuard
+
 import numpy as np
 
 from dmlrun_runtime.core import memory, storage
-from dmlrun_runtime.core.values import Matrix, is_sparse
+from dmlrun_runtime.core.values import Matrix, Sparse, is_sparse
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
 from dmlrun_runtime.kernels.matmul.products import multiply
 from dmlrun_runtime.numerics.finite import all_finite
@@ -27,6 +29,6 @@ def product(left: Matrix, right: Matrix) -> Matrix:
     return storage.settle(picks @ right)
 
 
-def _only_picks(left: Matrix) -> bool:
+def _only_picks(left: Matrix) -> TypeGuard[Sparse]:
     """Whether each row stores a single 1, so that no other row of the right side need be read."""
     return is_sparse(left) and left.nnz == left.shape[0] and bool((left.data == 1).all() & np.diff(left.indptr).all())

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import memory, parallel, rates, storage
-from dmlrun_runtime.core.values import Dense, Matrix, Sparse, array_module
+from dmlrun_runtime.core.values import Csc, Dense, Matrix, Sparse, array_module
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array, bits, prefetch
 
@@ -15,7 +15,7 @@ _LEAST_WORK = 2**18
 _MARKS_PER_MULTIPLICATION = 256  # past this, reading a row's marks takes longer than sorting its few cells
 
 
-def times_sparse(a: Sparse, b: Sparse) -> Matrix:
+def times_sparse(a: Sparse | Csc, b: Sparse | Csc) -> Matrix:
     """With about as many multiplications as the result has cells, it is summed densely."""
     (rows, inner), cols = a.shape, b.shape[1]
     work = a.nnz * (1 + b.nnz / max(inner, 1))
@@ -56,7 +56,8 @@ def _in_order(arrays: list[Any], rows: int, cols: int, work: float) -> Sparse:
     run(np.empty(0, np.int32), np.empty(0), fills=False)
     count = int(np.cumsum(starts, out=starts)[-1])
     memory.require(count * 12, f"a sparse {rows}x{cols} product with {count:,} non-zeros")
-    columns, values = np.empty(count, np.int32 if count < 2**31 else np.int64), np.empty(count)
+    index_type: type[np.signedinteger[Any]] = np.int32 if count < 2**31 else np.int64
+    columns, values = np.empty(count, index_type), np.empty(count)
     run(columns, values, fills=True)
     product = csr_array((values, columns, starts.astype(columns.dtype)), shape=(rows, cols))
     product.has_canonical_format = True

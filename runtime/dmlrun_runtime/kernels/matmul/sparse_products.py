@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import buffers, memory, rates, storage
-from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
+from dmlrun_runtime.core.values import Csc, Dense, Matrix, MatrixView, Sparse, is_sparse
 from dmlrun_runtime.jit.loop import aligned
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lanes, load, prefetch, store
@@ -20,12 +20,12 @@ from dmlrun_runtime.numerics.finite import all_finite
 _AHEAD = 32  # stored cells by which the rows of the dense side are fetched early
 
 
-def multiply(a: Matrix, b: Matrix) -> Matrix:
+def multiply(a: MatrixView, b: MatrixView) -> Matrix:
     if is_sparse(a) and is_sparse(b):
         product = times_sparse(a, b)
     else:
         memory.require_dense(a.shape[0], b.shape[1])
-        product = _times_dense(a, b) if is_sparse(a) else _times_dense(b.T, a.T).T
+        product = _times_dense(a, b) if is_sparse(a) else _times_dense(b.T, a.T).T  # type: ignore[arg-type]  # b is sparse
     # A zero that is not stored still makes NaN of a NaN or an infinity.
     if is_sparse(a) and not all_finite(b):
         product = _with_nan_from_zeros(product, a, b)
@@ -34,7 +34,8 @@ def multiply(a: Matrix, b: Matrix) -> Matrix:
     return product
 
 
-def _with_nan_from_zeros(product: Matrix, sparse: Sparse, other: Matrix) -> Dense:
+def _with_nan_from_zeros(product: MatrixView, sparse: Sparse | Csc, other: MatrixView) -> Dense:
+    bad: MatrixView
     if is_sparse(other):
         bad = other.copy()
         bad.data = 1.0 - np.isfinite(other.data)
@@ -42,11 +43,11 @@ def _with_nan_from_zeros(product: Matrix, sparse: Sparse, other: Matrix) -> Dens
         bad = 1.0 - np.isfinite(other)
     stored = sparse.copy()
     stored.data = np.ones_like(sparse.data)
-    met_by_stored = storage.dense(stored @ bad)
+    met_by_stored = storage.dense(stored @ bad)  # type: ignore[arg-type]
     return np.where(met_by_stored < bad.sum(axis=0), np.nan, storage.dense(product))
 
 
-def _times_dense(a: Sparse, b: Any) -> Any:
+def _times_dense(a: Sparse | Csc, b: Any) -> Any:
     (rows, _), cols = a.shape, b.shape[1]
     by_row, work = a.format == "csr", a.nnz * cols
     loop = (_dot_rows if cols == 1 else _gather_rows) if by_row else _scatter_rows

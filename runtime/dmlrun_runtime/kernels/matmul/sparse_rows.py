@@ -8,19 +8,19 @@ import numpy as np
 
 from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.parallel import Split
-from dmlrun_runtime.core.values import Sparse
+from dmlrun_runtime.core.values import Csc, Sparse
 from dmlrun_runtime.jit.primitives import Array
 
 _CELLS_PER_PRIVATE_ROW = 2  # that a thread must scatter for a result of its own to pay
 
 
-def split(x: Sparse, work: float, private_rows: int = 0, width: int = 1) -> Split:
+def split(x: Sparse | Csc, work: float, private_rows: int = 0, width: int = 1) -> Split:
     """A native loop turns a part of this into rows with `rows_of`. Each part may need a result of its own."""
     most = x.nnz // (_CELLS_PER_PRIVATE_ROW * private_rows) if private_rows else parallel.MOST_THREADS
     return parallel.split(x.nnz + len(x.indptr) - 1, work, private_rows * width, most)
 
 
-def structure(x: Sparse) -> tuple[int, Any, Any]:
+def structure(x: Sparse | Csc) -> tuple[int, Any, Any]:
     """Gives a native loop the number of rows, where each starts, and the columns."""
     return len(x.indptr) - 1, np.ascontiguousarray(x.indptr), np.ascontiguousarray(x.indices)
 

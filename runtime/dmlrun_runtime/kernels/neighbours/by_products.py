@@ -53,7 +53,7 @@ def run(x: Matrix, queries: Matrix, search: Search) -> None:
     work_per_query = rows + x.nnz / 4 if is_sparse(x) else rows * (0.2 + cols / 100)
     steps = 20 * work_per_query * count + 200 * search.k * count
     is_native = _scan.should_compile(steps * rates.PYTHON_STEP)
-    bounds = _sparse_bounds(x, queries, steps) if is_sparse(x) else _dense_bounds(x, queries, steps, np.float32)
+    bounds = _sparse_bounds(x, queries, steps) if is_sparse(x) else _dense_bounds(x, queries, steps, np.float32)  # type: ignore[arg-type]  # the queries are stored like x
     operands = *stored(x), *stored(queries), int(is_sparse(x)), cols
 
     def part(first: int, last: int) -> int:
@@ -80,7 +80,7 @@ def run(x: Matrix, queries: Matrix, search: Search) -> None:
             misses = sum(parallel.map_ranges(part, size, size * work_per_query if is_native else 0))
         done, batch = done + size, full_batch
         if done < count and bounds.dtype is np.float32 and misses * _PAIRS_PER_MISS > size * rows:
-            bounds = _dense_bounds(x, queries, steps, np.float64)
+            bounds = _dense_bounds(storage.dense(x), storage.dense(queries), steps, np.float64)
 
 
 def _is_finished(search: Search, top: int, bottom: int, row: int) -> bool:

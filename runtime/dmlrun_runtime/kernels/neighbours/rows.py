@@ -8,7 +8,7 @@ import numpy as np
 
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import BoundsError
-from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.core.values import Dense, Matrix, Shaped, is_sparse
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
 
 _NO_INDEXES = np.zeros(0, np.int32)
@@ -21,7 +21,7 @@ def stored(x: Matrix) -> tuple[Any, Any, Any]:
     return np.ascontiguousarray(x), _NO_INDEXES, _NO_INDEXES
 
 
-def indexes_into(x: Matrix, numbers: Dense) -> Any:
+def indexes_into(x: Shaped, numbers: Dense) -> Any:
     if numbers.size and not (numbers.min() >= 1 and numbers.max() <= x.shape[0]):
         raise BoundsError(f"row numbers must be from 1 to {x.shape[0]}")
     return numbers.ravel().astype(np.intp) - 1

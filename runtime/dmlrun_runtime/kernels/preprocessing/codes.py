@@ -50,7 +50,7 @@ def _tallies(x: Matrix, columns: Any, codes: int) -> Dense:
         split = parallel.split(rows, 2 * rows * width, width * slots, rows // (_ROWS_PER_PRIVATE_CODE * slots))
         parts = PerPart.zeros(split, width, slots)
         _count(split, *strided(x), columns, width, codes, parts)
-        return parts.total().reshape(width, slots)  # type: ignore[no-any-return]
+        return parts.total().reshape(width, slots)
     flat, firsts = np.zeros(width * slots), np.arange(width) * slots
     for band in _bands(rows, width):
         np.add.at(flat, (_slots(x[band, columns], codes) + firsts).ravel(), 1.0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dmlrun_runtime.core.errors import ShapeError
-from dmlrun_runtime.core.values import Dense, Matrix, size_text
+from dmlrun_runtime.core.values import Dense, Shaped, size_text
 
 
 def sample(function: str, x: Dense) -> Dense:
@@ -22,6 +22,6 @@ def companion(function: str, what: str, x: Dense, count: int) -> Dense:
     return x[:, 0]
 
 
-def are_columns(x: Matrix, *others: Matrix | None) -> bool:
+def are_columns(x: Shaped, *others: Shaped | None) -> bool:
     """Whether those that are given are columns of one length. It reads only shapes, so they may live anywhere."""
     return all(each is None or each.shape == (x.shape[0], 1) for each in (x, *others))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from dmlrun_runtime.numerics import sorting
 from dmlrun_runtime.numerics.finite import all_finite
 from dmlrun_runtime.numerics.sums import FEW_TERMS, by_bin, of_few_by_bin
 
-Statistic = Callable[[Matrix, Grouping], Matrix]
+Statistic = Callable[[Any, Grouping], Matrix]  # only count, sum and mean take a sparse matrix
 
 _SLAB_CELLS = 2**20  # of a sparse matrix, that are dense at one time
 
@@ -26,8 +27,8 @@ def aggregate(
     target: Matrix, groups: Dense, fn: str, weights: Dense | None = None, ngroups: int = -1, order: int | None = None
 ) -> Matrix:
     """A row for each group. Without a positive `ngroups`, the largest group gives their number."""
-    is_plain = weights is None and type(target) is np.ndarray and target.shape == groups.shape == (groups.size, 1)
-    if is_plain and (result := _of_few(target, groups, fn, ngroups)) is not None:
+    is_plain = weights is None and target.shape == groups.shape == (groups.size, 1)
+    if is_plain and type(target) is np.ndarray and (result := _of_few(target, groups, fn, ngroups)) is not None:
         return result
     statistic = find_statistic(fn, order)
     if 1 not in groups.shape:
@@ -69,7 +70,7 @@ def _of_few(x: Dense, groups: Dense, fn: str, ngroups: int) -> Dense | None:
 def _by_dense_slabs(statistic: Statistic, x: Sparse, grouping: Grouping) -> Dense:
     columns, step = x.tocsc(), max(1, _SLAB_CELLS // max(1, x.shape[0]))
     slabs = (columns[:, left : left + step].toarray(order="C") for left in range(0, x.shape[1] or 1, step))
-    return np.hstack([statistic(slab, grouping) for slab in slabs])
+    return np.hstack([storage.dense(statistic(slab, grouping)) for slab in slabs])
 
 
 def find_statistic(fn: str, order: int | None) -> Statistic:
@@ -105,7 +106,8 @@ def _sparse_sum(x: Sparse, grouping: Grouping) -> Matrix:
     terms = (x.data if grouping.weights is None else x.data * grouping.weights[rows])[kept]
     bins = labels[kept] * shape[1] + x.indices[kept]
     if not storage.prefers_sparse(*shape, len(terms)):
-        return by_bin(bins, terms, shape[0] * shape[1]).reshape(shape)
+        totals: Dense = by_bin(bins, terms, shape[0] * shape[1]).reshape(shape)
+        return totals
     used, bins = np.unique(bins, return_inverse=True)
     return storage.sparse((by_bin(bins, terms, len(used)), np.divmod(used, shape[1])), shape)
 

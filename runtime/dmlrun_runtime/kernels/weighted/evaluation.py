@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import nullcontext
 from math import fsum, isfinite
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from dmlrun_runtime.kernels.cells.broadcast import combined
 from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.kernels.weighted import sampled, zero_weights
-from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
+from dmlrun_runtime.kernels.weighted.factored import Factored, Formula, Sampled
 
 T = TypeVar("T")
 
@@ -34,11 +34,11 @@ _LEAST_UNCANCELLED = 1e-5  # of the terms of a difference, for it to keep ten di
 def cells(formula: Formula, operands: Factored, scripted: bool) -> Matrix:
     if not (prepared := _prepared(operands, scripted)):
         return plain(formula, operands)
-    if _can_sample(formula, prepared, scripted):
+    if _can_sample(prepared, formula, scripted):
         return storage.with_values(prepared.w, sampled.values(formula, prepared, scripted))
     if is_sparse(prepared.w) and array_module(prepared.w) is np and prepared.w.shape[0]:
         return _sparse_by_blocks(formula, prepared)
-    out = array_module(prepared.w).empty(prepared.w.shape)
+    out: Dense = array_module(prepared.w).empty(prepared.w.shape)
     _by_blocks(formula, prepared, scripted, out.__setitem__)
     return out
 
@@ -46,7 +46,7 @@ def cells(formula: Formula, operands: Factored, scripted: bool) -> Matrix:
 def total(formula: Formula, operands: Factored, scripted: bool) -> float:
     if not (prepared := _prepared(operands, scripted)):
         return float(plain(formula, operands).sum())
-    if _can_sample(formula, prepared, scripted):
+    if _can_sample(prepared, formula, scripted):
         return float(sampled.values(formula, prepared, scripted).sum())
     return _sum(_by_blocks(formula, prepared, scripted, lambda _, block: float(block.sum())))
 
@@ -54,7 +54,7 @@ def total(formula: Formula, operands: Factored, scripted: bool) -> float:
 def times_factor(formula: Formula, operands: Factored, left: bool, scripted: bool) -> Matrix:
     """`t(cells) %*% u` if `left`, or else `cells %*% v`."""
     prepared, factor = _prepared(operands, scripted), operands.u if left else operands.v
-    if prepared and _can_sample(formula, prepared, scripted):
+    if prepared and _can_sample(prepared, formula, scripted):
         if sampled.suits(prepared):
             return sampled.times_factor(formula, prepared, left, scripted)
         return products.multiply(
@@ -65,7 +65,7 @@ def times_factor(formula: Formula, operands: Factored, left: bool, scripted: boo
     _, u, v, _ = prepared
     xp = array_module(u)
     if not left:
-        out = xp.empty(u.shape)
+        out: Dense = xp.empty(u.shape)
         _by_blocks(formula, prepared, scripted, lambda rows, block: xp.matmul(block, v, out=out[rows]))
         return out
 
@@ -73,10 +73,15 @@ def times_factor(formula: Formula, operands: Factored, left: bool, scripted: boo
         return sum((_block(formula, prepared, rows, scripted).T @ u[rows] for rows in blocks), xp.zeros(v.shape))
 
     first, *others = _by_threads(prepared, part)
-    return sum(others, first)
+    result: Dense = sum(others, first)
+    return result
 
 
-def _can_sample(formula: Formula, operands: Factored, scripted: bool) -> bool:
+def _has_sparse_weights(operands: Factored) -> TypeGuard[Sampled]:
+    return is_sparse(operands.w)
+
+
+def _can_sample(operands: Factored, formula: Formula, scripted: bool) -> TypeGuard[Sampled]:
     return is_sparse(operands.w) and (not scripted or zero_weights.give_zero(formula, operands))
 
 
@@ -98,7 +103,7 @@ def squared_distance(operands: Factored, scripted: bool) -> float:
     if not (prepared := _prepared(operands, scripted)):
         return float(plain(_squared_difference, operands).sum())
     w, u, v, _ = prepared
-    if is_sparse(w) and prepared.rank < min(w.shape):
+    if _has_sparse_weights(prepared) and prepared.rank < min(w.shape):
         grams = [storage.dense(products.self_product(factor, "LEFT")) for factor in (u, v)]
         terms = grams[0] * grams[1]  # they add up to the squares of all cells of the product
         result = float(terms.sum() + sampled.values(lambda w, p, _: w * (w - 2.0 * p), prepared, scripted).sum())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
-from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.core.values import Matrix, Sparse
 
 Formula: TypeAlias = Callable[[Any, Any, Any], Any]  # of the cells of w, of u %*% t(v) and of x
 
@@ -26,3 +26,9 @@ class Factored(NamedTuple):
         w, u, v, x = self
         fits = w.shape == (u.shape[0], v.shape[0]) and u.shape[1] == v.shape[1]
         return bool(fits and (type(x) is float or x.shape == w.shape))
+
+
+class Sampled(Factored):
+    """The type of operands whose weights are known to be sparse."""
+
+    w: Sparse

@@ -15,7 +15,7 @@ from dmlrun_runtime.kernels.cells.sparse_cells import same_pattern
 from dmlrun_runtime.kernels.layout import copies
 from dmlrun_runtime.kernels.matmul import products, sparse_rows
 from dmlrun_runtime.kernels.weighted import loops
-from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
+from dmlrun_runtime.kernels.weighted.factored import Formula, Sampled
 
 CHUNK_CELLS = 2**16
 _LARGEST_NATIVE_RANK = 4096  # the loops keep two rows on the stack
@@ -27,15 +27,15 @@ def _tier(rank: int) -> Tier:
     return Tier()
 
 
-def suits(operands: Factored) -> bool:
+def suits(operands: Sampled) -> bool:
     """Whether to run the native loops."""
-    w, u, v, _ = operands
+    w, u, v = operands.w, operands.u, operands.v
     if type(u) is not np.ndarray or type(v) is not np.ndarray or not 0 < operands.rank <= _LARGEST_NATIVE_RANK:
         return False
     return _tier(operands.rank).should_compile(w.nnz * (operands.rank + 4) * 2 * rates.CELL)
 
 
-def values(formula: Formula, operands: Factored, scripted: bool) -> Dense:
+def values(formula: Formula, operands: Sampled, scripted: bool) -> Dense:
     """In the order of the stored weights. An instruction skips a stored zero, and a script does not."""
     w = operands.w
     out, x = _dot_products(operands), _at_weights(w, operands.x)
@@ -50,7 +50,7 @@ def values(formula: Formula, operands: Factored, scripted: bool) -> Dense:
     return out
 
 
-def times_factor(formula: Formula, operands: Factored, left: bool, scripted: bool) -> Dense:
+def times_factor(formula: Formula, operands: Sampled, left: bool, scripted: bool) -> Dense:
     """On the left every thread adds into a result of its own, so the weights are never transposed."""
     w, rank = operands.w, operands.rank
     x = _at_weights(w, operands.x)
@@ -66,12 +66,12 @@ def times_factor(formula: Formula, operands: Factored, left: bool, scripted: boo
     return copies.copy_of(sums.total().reshape(shape)[:, :rank])
 
 
-def _dot_products(operands: Factored) -> Dense:
-    w, u, v, _ = operands
+def _dot_products(operands: Sampled) -> Dense:
+    w, u, v = operands.w, operands.u, operands.v
     if is_sparse(u) or is_sparse(v):
         return _at_weights(w, products.multiply(u, v, transpose_right=True)).copy()  # type: ignore[no-any-return]
     if array_module(w) is not np:
-        return w.sampled_product(u, v)  # type: ignore[no-any-return]
+        return w.sampled_product(u, v)  # type: ignore[attr-defined, no-any-return]  # the GPU's Csr
     out: Dense = np.empty(w.nnz)
     if suits(operands):
         loops.dot_products(operands.rank)(sparse_rows.split(w, w.nnz * operands.rank), *_arrays(operands), out)
@@ -82,7 +82,7 @@ def _dot_products(operands: Factored) -> Dense:
     return out
 
 
-def _arrays(operands: Factored) -> tuple[Any, ...]:
+def _arrays(operands: Sampled) -> tuple[Any, ...]:
     """Gives the arguments that all the native loops begin with."""
     return *sparse_rows.structure(operands.w), np.ascontiguousarray(operands.u), np.ascontiguousarray(operands.v)
 
@@ -91,7 +91,7 @@ def _at_weights(w: Sparse, x: Matrix | float) -> Any:
     if type(x) is float:
         return x
     if is_sparse(x) and same_pattern(w, x):
-        return x.data  # type: ignore[union-attr]
+        return x.data
     return x[storage.stored_rows(w), w.indices] if w.nnz else w.data  # type: ignore[index]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.core.values import Shaped
 from dmlrun_runtime.kernels.cells.cellwise import broadcast_shape
 
 _OPERATION = re.compile(r"\(([xwpr])([-+*/])([xwpr])\)")
@@ -15,7 +15,7 @@ class _Sized(NamedTuple):
     shape: tuple[int, int]
 
 
-def check_sizes(written: str, x: Matrix, u: Matrix, v: Matrix, w: Matrix | float = 0.0) -> None:
+def check_sizes(written: str, x: Shaped, u: Shaped, v: Shaped, w: Shaped | float = 0.0) -> None:
     """`written` is an expression such as `x*(p-w)`, in which `p` is `u %*% t(v)`. If it is empty, any sizes pass."""
     shape = u.shape[0], v.shape[0]
     if not written or (x.shape == shape and (isinstance(w, float) or w.shape in (shape, (1, 1)))):

@@ -10,11 +10,11 @@ import numpy as np
 
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.aggregate_op import AggregateOp, Fold
-from dmlrun_runtime.core.values import Dense, Matrix
+from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.kernels.aggregates import partials
 from dmlrun_runtime.kernels.cells.cellwise import broadcast_shape
 from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.tiles import Federated, Records, Tile, overlap, result, shifted
+from dmlrun_runtime.sites.tiles import AnyMatrix, Federated, Records, Tile, overlap, result, shifted
 from dmlrun_runtime.sites.twins import cells, reorganise
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.rules import Task
@@ -41,7 +41,7 @@ def _partial(op: AggregateOp, tile: Tile) -> Tile:
     return tile.holding(tile.link.run("uapartial", tile.part, then=[op.opcode, tile.cols.start + 1]))
 
 
-def fold(op: AggregateOp, x: Federated, picks: int | None = None) -> Matrix | float:
+def fold(op: AggregateOp, x: Federated, picks: int | None = None) -> AnyMatrix | float:
     axis, width = _AXES.get(op.direction), picks or 1
     if axis is not None and x.is_whole_along(axis):
         tiles = x.mapped(lambda tile: tile.link.run(op.opcode, tile.part, then=[1, picks] if picks else ())).tiles
@@ -53,7 +53,7 @@ def fold(op: AggregateOp, x: Federated, picks: int | None = None) -> Matrix | fl
     return _merged(op.fold, tiles, parts, axis).take(range(width), axis)
 
 
-def _folded(tiles: Sequence[Tile], axis: int, records: Records, length: int = 1) -> Matrix:
+def _folded(tiles: Sequence[Tile], axis: int, records: Records, length: int = 1) -> AnyMatrix:
     left = (False, records[1]) if axis == 0 else (records[0], False)
     return result((tile.over(axis, range(length)) for tile in tiles), left)
 
@@ -72,13 +72,13 @@ def _merged(fold: Fold, tiles: Sequence[Tile], values: Sequence[Matrix], axis: i
     return merged if axis else merged.T
 
 
-def trace(call: Call, x: Federated) -> float:
+def trace(call: Call, x: Federated) -> Value:
     if x.shape[0] != x.shape[1]:
-        return raise_in_kernel(call)  # type: ignore[no-any-return]
+        return raise_in_kernel(call)
     return totals(reorganise.diagonal_of_square(x))[0]
 
 
-def of_product(op: AggregateOp, first: Matrix, second: Matrix | float, third: Matrix | float) -> Matrix | float:
+def of_product(op: AggregateOp, first: AnyMatrix, second: AnyMatrix | float, third: AnyMatrix | float) -> Value:
     """Of all cells, or of each column."""
     shape = broadcast_shape("*", first, second, True)
     if 0 in broadcast_shape("*", np.broadcast_to(0.0, shape), third, True):

@@ -7,7 +7,7 @@ from functools import partial
 
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.convert import to_matrix
-from dmlrun_runtime.core.values import DMLList, Matrix, Value, kind_of
+from dmlrun_runtime.core.values import DMLList, Value, kind_of
 from dmlrun_runtime.kernels.frames import append as frame_append
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.frames.indexing import converted
@@ -114,7 +114,7 @@ def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
     return bind(items, by_column)
 
 
-def bind(inputs: Sequence[Matrix | Frame], by_column: bool) -> Federated:
+def bind(inputs: Sequence[Value], by_column: bool) -> Federated:
     """Parts that have the same rows at the same site are joined there, so a row partition stays one."""
     axis, lead = int(by_column), driving_operand(*inputs)
     across = lead.shape[1 - axis]

@@ -8,15 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.sites.tiles import Federated
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.sites.twins.aggregates import totals
 from dmlrun_runtime.tiled import moments
 
+Column = Dense | Federated
 
-def sums(columns: Sequence[Matrix], weights: Matrix | None, terms: Sequence[moments.Term]) -> Any:
-    def product(term: moments.Term) -> Matrix:
+
+def sums(columns: Sequence[Column], weights: Column | None, terms: Sequence[moments.Term]) -> Any:
+    def product(term: moments.Term) -> Column | np.float64:
         factors = [_power(columns[at], centre, exponent) for at, centre, exponent in term]
         factors += [] if weights is None else [weights]
         return reduce(_times, factors) if factors else np.float64(columns[0].shape[0])
@@ -26,12 +28,12 @@ def sums(columns: Sequence[Matrix], weights: Matrix | None, terms: Sequence[mome
     return np.array([next(remote) if isinstance(each, Federated) else each.sum() for each in products])
 
 
-def _power(x: Matrix, centre: float, exponent: int) -> Matrix:
+def _power(x: Column, centre: float, exponent: int) -> Column:
     if not isinstance(x, Federated):
         return (x - centre) ** exponent
     deviations = cells.apply("-", x, centre) if centre else x
     return deviations if exponent == 1 else cells.apply("^", deviations, float(exponent))
 
 
-def _times(a: Matrix, b: Matrix) -> Matrix:
+def _times(a: Column, b: Column) -> Column:
     return cells.apply("*", a, b) if isinstance(a, Federated) or isinstance(b, Federated) else a * b

@@ -1,15 +1,16 @@
-"""Matrix products. The larger federated side stays where it is, and each of its tiles meets a band of the other."""
+"""AnyMatrix products. The larger federated side stays where it is, and each of its tiles meets a band of the other."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from dmlrun_runtime.core import memory, storage
-from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import (
+    AnyMatrix,
     Federated,
     Records,
     Tile,
@@ -23,24 +24,25 @@ from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
-def contract(call: Call, left: Matrix, right: Matrix, flip_left: bool, flip_right: bool) -> Matrix:
+def contract(call: Call, left: AnyMatrix, right: AnyMatrix, flip_left: bool, flip_right: bool) -> AnyMatrix:
     return product(left, right, flip_left, flip_right, "ba+*" if call.kernel is products.multiply else "select")
 
 
 def product(
-    left: Matrix, right: Matrix, transpose_left: bool = False, transpose_right: bool = False, opcode: str = "ba+*"
-) -> Matrix:
+    left: AnyMatrix, right: AnyMatrix, transpose_left: bool = False, transpose_right: bool = False, opcode: str = "ba+*"
+) -> AnyMatrix:
     if not isinstance(left, Federated) and not isinstance(right, Federated):
         return products.multiply(left, right, transpose_left, transpose_right)
     sides, outer = (left, right), (int(transpose_left), int(not transpose_right))
     shape = left.shape[outer[0]], right.shape[outer[1]]
     if 0 in shape:
         return np.zeros(shape)
-    lead = int(driving_operand(left, right) is not left)
+    driver = driving_operand(left, right)
+    lead = int(driver is not left)
     other = 1 - lead
     flags = (1, transpose_left, transpose_right) if transpose_left or transpose_right else ()
     tiles = []
-    for tile in sides[lead].tiles:
+    for tile in driver.tiles:
         inner, whole = tile.span(1 - outer[lead]), range(shape[other])
         rows, cols = (inner, whole) if outer[other] else (whole, inner)
         band = piece(sides[other], rows, cols, tile.link)
@@ -50,7 +52,7 @@ def product(
     return _summed(tiles, shape, (records_of(left)[outer[0]], records_of(right)[outer[1]]))
 
 
-def _summed(tiles: list[Tile], shape: tuple[int, int], records: Records) -> Matrix:
+def _summed(tiles: list[Tile], shape: tuple[int, int], records: Records) -> AnyMatrix:
     """Tiles that overlap are terms of a sum, which can only be made here."""
     if sum(len(tile.rows) * len(tile.cols) for tile in tiles) == shape[0] * shape[1]:
         return result(tiles, records)
@@ -64,7 +66,7 @@ def _summed(tiles: list[Tile], shape: tuple[int, int], records: Records) -> Matr
     return total
 
 
-def self_product(x: Federated, side: str) -> Matrix:
+def self_product(x: Federated, side: str) -> AnyMatrix:
     outer = int(side == "LEFT")
     if not x.is_whole_along(outer):
         return product(x, x, side == "LEFT", side != "LEFT")
@@ -73,7 +75,7 @@ def self_product(x: Federated, side: str) -> Matrix:
     return _summed(tiles, (len(whole), len(whole)), (x.records[outer], x.records[outer]))
 
 
-def chain(call: Call, x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Matrix:
+def chain(call: Call, x: AnyMatrix, v: AnyMatrix, kind: str, w: AnyMatrix | None) -> Value:
     """With whole rows at each site, it takes one request, in which only `v` and the result travel."""
     (rows, cols), width = x.shape, v.shape[1]
     if cols != v.shape[0] or (w is None) != (kind == "XtXv"):

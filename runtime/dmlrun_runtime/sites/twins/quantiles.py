@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.locks import cached_property
-from dmlrun_runtime.core.values import Dense, Matrix
+from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.statistics.columns import are_columns
 from dmlrun_runtime.sites.link import Link, fetch
-from dmlrun_runtime.sites.tiles import AtSites, Federated
+from dmlrun_runtime.sites.tiles import AnyMatrix, AtSites, Federated
 from dmlrun_runtime.sites.twins import cells, indexing
 from dmlrun_runtime.sites.twins.aggregates import totals
 from dmlrun_runtime.state.placement import Call, PlacedMatrix, local
@@ -34,7 +35,7 @@ def _doubles(keys: Any) -> Dense:
 class Sorted(AtSites, PlacedMatrix):
     """What `qsort` gives: a sorted table at each site, which are merged only if their rows are needed."""
 
-    def __init__(self, x: Federated, weights: Matrix | None = None) -> None:
+    def __init__(self, x: Federated, weights: AnyMatrix | None = None) -> None:
         self._x = x
         self._weights = weights
         operands = (x,) if weights is None else (x, weights)
@@ -47,7 +48,8 @@ class Sorted(AtSites, PlacedMatrix):
             if isinstance(weights, Federated):
                 (wrong,) = totals(cells.apply("!=", cells.apply("abs", cells.apply("floor", weights)), weights))
             else:
-                wrong = float((np.abs(np.floor(weights)) != weights).sum())
+                column = storage.dense(weights)
+                wrong = float((np.abs(np.floor(column)) != column).sum())
             total = self._weight_up_to(np.array([[nan]])).item()
             if wrong or not 0 < total <= 2**53:
                 raise ArgumentError("the weights of a quantile must be whole numbers from 0, and not all zero")
@@ -100,17 +102,17 @@ class Sorted(AtSites, PlacedMatrix):
         return inner + (up_to_first - low) * first + (high - below_last) * last  # type: ignore[no-any-return]
 
 
-def sort(call: Call, x: Matrix, weights: Matrix | None) -> Sorted:
+def sort(call: Call, x: AnyMatrix, weights: AnyMatrix | None) -> Value:
     if not are_columns(x, weights):
-        return raise_in_kernel(call)  # type: ignore[no-any-return]
+        return raise_in_kernel(call)
     return Sorted(x, weights) if isinstance(x, Federated) else NotImplemented
 
 
-def rank(call: Call, x: Matrix, weights: Matrix | None, wanted: int) -> Sorted | None:
+def rank(call: Call, x: AnyMatrix, weights: AnyMatrix | None, wanted: int) -> Sorted | None:
     return Sorted(x, weights).ranked() if isinstance(x, Federated) and wanted <= MOST_RANKS else None
 
 
-def pick(x: Matrix, kind: str, dialect: str, p: Matrix | float) -> Matrix | float:
+def pick(x: AnyMatrix | Sorted, kind: str, dialect: str, p: Value) -> Value:
     if isinstance(x, Federated) and x.shape[1] <= 2:
         x = Sorted(*(indexing.read(x, 1, x.shape[0], col, col) for col in range(1, x.shape[1] + 1)))
     if not isinstance(x, Sorted) or np.size(p := local(p)) > MOST_RANKS or kind == "RANGEPICK":

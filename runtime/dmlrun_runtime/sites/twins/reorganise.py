@@ -5,27 +5,27 @@ from __future__ import annotations
 import numpy as np
 
 from dmlrun_runtime.core import storage
-from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.kernels.layout.filters import axis_of, nothing_kept
 from dmlrun_runtime.sites.link import Link, Part, fetch
-from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Tile, joined, overlap, piece
+from dmlrun_runtime.sites.tiles import AnyMatrix, Federated, FederatedMatrix, Tile, joined, overlap, piece
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
-def transpose(x: Federated) -> Matrix:
+def transpose(x: Federated) -> AnyMatrix:
     tiles = [Tile(tile.cols, tile.rows, tile.link.run("r'", tile.part)) for tile in x.tiles]
     return FederatedMatrix(tiles, (x.records[1], x.records[0]))
 
 
-def reverse(x: Federated) -> Matrix:
+def reverse(x: Federated) -> AnyMatrix:
     last = x.shape[0]
     tiles = x.mapped(lambda tile: tile.link.run("rev", tile.part)).tiles
     return x.like(tile.over(0, range(last - tile.rows.stop, last - tile.rows.start)) for tile in tiles)
 
 
-def roll(x: Federated, shift: int) -> Matrix:
+def roll(x: Federated, shift: int) -> AnyMatrix:
     rows, cols = x.shape
     if x.is_whole_along(0):
         return x.mapped(lambda tile: tile.link.run("roll", tile.part, shift))
@@ -34,7 +34,7 @@ def roll(x: Federated, shift: int) -> Matrix:
     return x.like([*rising, *(tile.moved(0, rows - cut) for tile in x.within(range(cut), range(cols)))])
 
 
-def diagonal(call: Call, x: Federated) -> Matrix:
+def diagonal(call: Call, x: Federated) -> AnyMatrix:
     size, cols = x.shape
     if cols != 1:
         return diagonal_of_square(x) if size == cols else raise_in_kernel(call)
@@ -58,7 +58,7 @@ def diagonal_of_square(x: Federated) -> FederatedMatrix:
     return FederatedMatrix(tiles, (any(x.records), False))
 
 
-def reshape(call: Call, x: Federated, rows: int, cols: int, by_row: bool) -> Matrix:
+def reshape(call: Call, x: Federated, rows: int, cols: int, by_row: bool) -> Value:
     """By row, where each site's cells fill whole rows."""
     width = x.shape[1]
     if min(rows, cols) < 1 or rows * cols != x.size:
@@ -74,7 +74,7 @@ def reshape(call: Call, x: Federated, rows: int, cols: int, by_row: bool) -> Mat
     )
 
 
-def remove_empty(call: Call, target: Matrix, margin: str, select: Matrix | None, empty_return: bool) -> Matrix:
+def remove_empty(call: Call, target: AnyMatrix, margin: str, select: AnyMatrix | None, empty_return: bool) -> Value:
     """Only the number of lines that each site keeps comes here, unless a line lies across sites."""
     axis = axis_of(margin)
     length = target.shape[axis]
@@ -85,7 +85,7 @@ def remove_empty(call: Call, target: Matrix, margin: str, select: Matrix | None,
     elif select.shape not in ((length, 1), (1, length)):
         return NotImplemented if select.shape[0] * select.shape[1] >= length else raise_in_kernel(call)
     if select.shape[axis] != length:
-        select = transpose(select) if isinstance(select, Federated) else select.T
+        select = transpose(select) if isinstance(select, Federated) else storage.dense(select).T
     spans = sorted({tile.span(axis) for tile in target.tiles}, key=lambda span: span.start)
     if sum(map(len, spans)) != length:
         return NotImplemented
@@ -98,7 +98,8 @@ def remove_empty(call: Call, target: Matrix, margin: str, select: Matrix | None,
         sums = [tile.link.run("uak+", tile.link.run("!=", marks(tile), 0.0)) for tile in target.tiles]
         counts = {tile.span(axis): int(count) for tile, count in zip(target.tiles, fetch(sums), strict=True)}
     else:
-        counts = {span: int(np.count_nonzero(select.ravel()[span.start : span.stop])) for span in spans}
+        marked = storage.dense(select).ravel()
+        counts = {span: int(np.count_nonzero(marked[span.start : span.stop])) for span in spans}
     tiles = []
     for tile in target.tiles:
         if count := counts[tile.span(axis)]:
@@ -110,7 +111,7 @@ def remove_empty(call: Call, target: Matrix, margin: str, select: Matrix | None,
     return nothing_kept(target, margin, empty_return)
 
 
-def _occupied(x: Federated, axis: int) -> Matrix:
+def _occupied(x: Federated, axis: int) -> AnyMatrix:
     """For each row or column, the number of its cells that are not zero."""
     opcode, across = ("uack+", 0) if axis else ("uark+", 1)
     counts = cells.apply("!=", x, 0.0).mapped(lambda tile: tile.link.run(opcode, tile.part)).tiles

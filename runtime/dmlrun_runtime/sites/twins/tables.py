@@ -6,12 +6,13 @@ import numpy as np
 
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.convert import to_int
-from dmlrun_runtime.core.values import Matrix
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.instructions.operands import Size
 from dmlrun_runtime.kernels.layout.filters import axis_of
 from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.tiles import Federated, FederatedMatrix, Tile, broadcast_to, checked
+from dmlrun_runtime.sites.tiles import AnyMatrix, Federated, FederatedMatrix, Tile, broadcast_to, checked
 from dmlrun_runtime.sites.twins import aggregates, cells
+from dmlrun_runtime.state.placement import local
 
 _UNKNOWN = -1
 
@@ -20,14 +21,14 @@ def _sizes(*lengths: int) -> list[Size]:
     return [Size(str(length), True) for length in lengths]
 
 
-def _are_columns(*operands: Matrix | float) -> bool:
+def _are_columns(*operands: AnyMatrix | float) -> bool:
     shapes = {each.shape for each in operands if not isinstance(each, float)}
     return len(shapes) == 1 and shapes.pop()[1] == 1
 
 
 def table(
-    a: Matrix | float, b: Matrix | float, weights: Matrix | float, rows: int, cols: int, ignore_zeros: bool
-) -> Matrix:
+    a: AnyMatrix | float, b: AnyMatrix | float, weights: AnyMatrix | float, rows: int, cols: int, ignore_zeros: bool
+) -> Value:
     if not _are_columns(a, b, weights):
         return NotImplemented
     numbers_rows = isinstance(a, np.ndarray) and bool((a[:, 0] == np.arange(1, len(a) + 1)).all())
@@ -44,16 +45,16 @@ def table(
         )
     grown = [storage.sparse(term).copy() for term in terms]
     for term in grown:
-        term.resize(shape)
+        term.resize(shape)  # type: ignore[arg-type]  # the stubs forbid it
     return storage.settle(sum(grown[1:], grown[0]))
 
 
-def table_of_rows(b: Matrix, weights: Matrix | float, rows: int, cols: int) -> Matrix:
+def table_of_rows(b: AnyMatrix, weights: AnyMatrix | float, rows: int, cols: int) -> Value:
     if not isinstance(b, Federated) or not _are_columns(b, weights):
         return NotImplemented
     if _UNKNOWN in (rows, cols):
         highest, *gaps = aggregates.maxima(b, *([weights] if isinstance(weights, Federated) else []))
-        if np.isnan([highest, *gaps]).any() or (not gaps and np.isnan(weights).any()):
+        if np.isnan([highest, *gaps]).any() or (not gaps and np.isnan(local(weights)).any()):
             return NotImplemented  # the size depends on which rows are skipped
         rows, cols = b.shape[0], max(1, to_int(highest))
     memory.require_shape(rows, cols)
@@ -67,7 +68,7 @@ def table_of_rows(b: Matrix, weights: Matrix | float, rows: int, cols: int) -> M
     return checked(b.like(map(encoded, b.within(range(rows), range(1)))))
 
 
-def expand(target: Federated, max_: int, dir_: str, cast: bool, ignore: bool) -> Matrix:
+def expand(target: Federated, max_: int, dir_: str, cast: bool, ignore: bool) -> Value:
     memory.require_shape(target.shape[0], max_)
     if target.shape[1] != 1 or not max_:
         return NotImplemented

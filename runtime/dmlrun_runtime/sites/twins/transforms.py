@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core.errors import ArgumentError, PrivacyError
-from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.frames.transform import metadata
 from dmlrun_runtime.kernels.frames.transform.encoders import BagOfWords, Bin, Hash, Recode, WordEmbedding
@@ -43,7 +43,7 @@ def encode(target: FederatedFrame, spec: str, dialect: str) -> Value:
     return _applied(target, plans), metadata.of_plans(plans, target.header.given_names)
 
 
-def apply(target: Value, spec: str, meta: Value, dialect: str) -> Matrix:
+def apply(target: Value, spec: str, meta: Value, dialect: str) -> Value:
     if not isinstance(target, FederatedFrame) or isinstance(meta, Federated):
         return NotImplemented
     plans = metadata.loaded_plans(spec, meta, dialect, stand_in(target))
@@ -111,7 +111,7 @@ def _without_nan(tile: Tile) -> Part:
     return tile.link.run("replace", target=tile.part, pattern=nan, replacement=-inf)
 
 
-def _applied(target: Federated, plans: Sequence[ColumnPlan]) -> Matrix:
+def _applied(target: Federated, plans: Sequence[ColumnPlan]) -> Value:
     starts = [0, *accumulate(plan.width for plan in plans)]
     tiles = []
     for tile in target.tiles:

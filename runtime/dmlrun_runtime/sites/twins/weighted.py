@@ -6,14 +6,14 @@ from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.aggregate_op import INDEXES, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.convert import to_matrix
-from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.kernels.weighted.written import check_sizes
-from dmlrun_runtime.sites.tiles import DOWN, Federated, FederatedMatrix, Tile, driving_operand, piece
+from dmlrun_runtime.sites.tiles import DOWN, AnyMatrix, Federated, FederatedMatrix, Tile, driving_operand, piece
 from dmlrun_runtime.sites.twins import aggregates, cells, products
 from dmlrun_runtime.state.placement import Call
 
 
-def stepwise(call: Call, x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: bool) -> Value:
+def stepwise(call: Call, x: AnyMatrix, u: AnyMatrix, v: AnyMatrix, kind: str, scripted: bool) -> Value:
     """Runs the expansion of a weighted operator, if its term `p`, which is `u %*% t(v)`, can stay at the sites."""
     implied = ("x/p" if kind == "DIV" else "x*p") if scripted else ""
     check_sizes(call.arguments.get("written", implied), x, u, v, call.arguments.get("w", 0.0))
@@ -34,7 +34,7 @@ def stepwise(call: Call, x: Matrix, u: Matrix, v: Matrix, kind: str, scripted: b
     return call.catalogue.expand(call, p=p, **dense)
 
 
-def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: Matrix, right: Matrix) -> Matrix:
+def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: AnyMatrix, right: AnyMatrix) -> Value:
     is_outer = left.shape[1] == 1 == right.shape[0] and 0 not in left.shape + right.shape
     if not is_outer or aggregate.fold.partial_opcode is None or aggregate.direction == "diagonal":
         return NotImplemented

@@ -93,7 +93,7 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
     if name == "text" and not filled:
         write_text(files[0], [entries.NO_CELLS], part_packed)
     if name == "mm":
-        write_text(target, _joined(next(matrix_market.lines(x, known._replace(nnz=filled))), files), packed)
+        write_text(target, _joined(matrix_market.header_lines(x, filled), files), packed)
     else:
         target.mkdir()
         suffix = {"csv": ".csv", "parquet": ".parquet"}.get(name, "") + part_packed
@@ -111,7 +111,7 @@ def _filled(band: Any) -> int:
 
 def _for_binary(x: Blocked, known: Metadata) -> Blocked:
     if not isinstance(x, BlockedFrame):
-        return in_blocks(x, known.rows_in_block or BLOCK_SIZE)
+        return in_blocks(by_rows(x), known.rows_in_block or BLOCK_SIZE)
     if all(each in DTYPES or each == "STRING" for each in x.schema):
         return x
     as_text = columns_where(lambda _, column: binary_columns.storable(column).type == "STRING", x)

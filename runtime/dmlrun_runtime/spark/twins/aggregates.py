@@ -14,7 +14,7 @@ from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.kernels.aggregates import aggregate, blocks, outer_chain, partials
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.cells.broadcast import combined
-from dmlrun_runtime.spark.graph import BlockedMatrix
+from dmlrun_runtime.spark.graph import AnyMatrix, BlockedMatrix
 from dmlrun_runtime.spark.moving import broadcast, by_rows, is_flipped
 from dmlrun_runtime.spark.operators import Operand, folded, folded_at, in_turn, looks_sparse, mapped
 from dmlrun_runtime.spark.twins import cells
@@ -46,11 +46,11 @@ def _of_rows(op: AggregateOp, x: BlockedMatrix) -> Dense:
     return in_turn(times, np.ones_like(result), x)[-1]
 
 
-def of_all(op: AggregateOp, x: Matrix) -> float:
+def of_all(op: AggregateOp, x: AnyMatrix) -> float:
     return _of_rows(op, cells.as_stored(x)).item()
 
 
-def of_each(op: AggregateOp, x: Matrix) -> Value:
+def of_each(op: AggregateOp, x: AnyMatrix) -> Value:
     if is_flipped(x):
         return of_each(op._replace(direction=_TURNED[op.direction]), x.T).T
     if op.direction == "row":
@@ -58,7 +58,7 @@ def of_each(op: AggregateOp, x: Matrix) -> Value:
     return _of_rows(op, by_rows(x))
 
 
-def fold(op: AggregateOp, x: Matrix, picks: int | None = None) -> Value:
+def fold(op: AggregateOp, x: AnyMatrix, picks: int | None = None) -> Value:
     if picks is None:
         return of_all(op, x) if op.direction == "all" else of_each(op, x)
     if is_flipped(x) and picks == 1:
@@ -68,7 +68,7 @@ def fold(op: AggregateOp, x: Matrix, picks: int | None = None) -> Value:
     return mapped(lambda band: aggregate.row_index(op, band, picks), [by_rows(x)], picks)
 
 
-def trace(call: Call, op: AggregateOp, x: Matrix) -> Value:
+def trace(call: Call, op: AggregateOp, x: AnyMatrix) -> Value:
     if x.shape[0] != x.shape[1]:
         return raise_in_kernel(call)
     of_cells = op._replace(direction="all")
@@ -84,7 +84,7 @@ def of_product(call: Call, op: AggregateOp, first: Matrix, second: Value, third:
     return product if product is NotImplemented else fold(op, product)
 
 
-def with_own_aggregate(call: Call, operator: CellOp, aggregate: AggregateOp, x: Matrix) -> Value:
+def with_own_aggregate(call: Call, operator: CellOp, aggregate: AggregateOp, x: AnyMatrix) -> Value:
     if aggregate.direction == "row":
         return mapped(lambda band: blocks.with_own_aggregate(operator, aggregate, band), [by_rows(x)], x.shape[1])
     if aggregate.direction == "diagonal" or aggregate.fold.partial_opcode is None:
@@ -93,7 +93,7 @@ def with_own_aggregate(call: Call, operator: CellOp, aggregate: AggregateOp, x: 
     return cells.map_cells(call, task, [x, fold(aggregate, x)])
 
 
-def of_pairs(aggregate: AggregateOp, operator: CellOp, left: Matrix, right: Matrix) -> Value:
+def of_pairs(aggregate: AggregateOp, operator: CellOp, left: AnyMatrix, right: Matrix) -> Value:
     if (
         aggregate.fold.partial_opcode is None
         or aggregate.direction == "diagonal"

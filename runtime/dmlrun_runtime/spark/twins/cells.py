@@ -13,7 +13,7 @@ from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Matrix, Value, is_sparse
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.layout import filters
-from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix
+from dmlrun_runtime.spark.graph import AnyMatrix, Blocked, BlockedMatrix
 from dmlrun_runtime.spark.moving import broadcast, by_rows, is_flipped, transposed
 from dmlrun_runtime.spark.operators import COSTLY, folded, looks_sparse, mapped, mapped_at, require_room, size_of
 from dmlrun_runtime.state.placement import Call, placed_in
@@ -40,7 +40,7 @@ def applied(call: Call, function: Callable[..., Matrix], operands: Sequence[Valu
     if not (flips == {True} or (len(flips) != 1 and cols > rows)):
         return mapped(function, [_operand(x, rows) for x in operands], cols, size / rows, work)
 
-    def turned(*values: Value) -> Matrix:
+    def turned(*values: Value) -> Value:
         return transposed(function(*(x if type(x) is float else transposed(x) for x in values)))
 
     stored = [_operand(x if type(x) is float else transposed(x), cols) for x in operands]
@@ -73,11 +73,11 @@ def nary(call: Call, op: CellOp, inputs: Sequence[Value]) -> Value:
     return applied(call, lambda *bands: cellwise.nary(op, bands), inputs)
 
 
-def search(call: Call, task: Task, x: Matrix) -> bool:
+def search(call: Call, task: Task, x: AnyMatrix) -> bool:
     return bool(folded(task, [as_stored(x)], max))
 
 
-def contains_row(call: Call, target: Matrix, pattern: Matrix) -> Value:
+def contains_row(call: Call, target: AnyMatrix, pattern: Matrix) -> Value:
     if pattern.shape != (1, target.shape[1]):
         return raise_in_kernel(call)
     return folded(
@@ -85,12 +85,12 @@ def contains_row(call: Call, target: Matrix, pattern: Matrix) -> Value:
     )
 
 
-def as_stored(x: Matrix) -> BlockedMatrix:
+def as_stored(x: AnyMatrix) -> BlockedMatrix:
     """The matrix or its transpose, whichever is in bands of rows."""
-    return x.T if is_flipped(x) else by_rows(x)  # type: ignore[no-any-return]
+    return x.T if is_flipped(x) else by_rows(x)
 
 
-def triangle(target: Matrix, lower: bool, diag: bool, values: bool) -> Value:
+def triangle(target: AnyMatrix, lower: bool, diag: bool, values: bool) -> Value:
     if is_flipped(target):
         return triangle(target.T, not lower, diag, values).T
     x = by_rows(target)

@@ -17,14 +17,14 @@ from dmlrun_runtime.instructions.model import Opcode
 from dmlrun_runtime.kernels.compressed import binning, coding
 from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix
 from dmlrun_runtime.spark.driver import current
-from dmlrun_runtime.spark.graph import BlockedMatrix
+from dmlrun_runtime.spark.graph import AnyMatrix, BlockedMatrix
 from dmlrun_runtime.spark.moving import by_rows, is_flipped
 from dmlrun_runtime.spark.operators import mapped, node_of, shortened
 from dmlrun_runtime.spark.twins import cells, frames, transforms
 from dmlrun_runtime.state.placement import Call, local, placed_in
 
 
-def compress(x: Matrix) -> Value:
+def compress(x: AnyMatrix) -> Value:
     if is_flipped(x):
         return compress(x.T).T
     x = by_rows(x)
@@ -35,7 +35,7 @@ def compress(x: Matrix) -> Value:
     return BlockedMatrix(shortened(decoded), x.width)
 
 
-def decompress(x: Matrix) -> Value:
+def decompress(x: AnyMatrix) -> Value:
     """A value of its own, which may be kept in plain form."""
     if is_flipped(x):
         return decompress(x.T).T

@@ -11,7 +11,7 @@ from dmlrun_runtime.core.aggregate_op import PROD, AggregateOp
 from dmlrun_runtime.core.values import Dense, Matrix, Value
 from dmlrun_runtime.kernels.aggregates import blocks, cumulative
 from dmlrun_runtime.spark.driver import running_jobs
-from dmlrun_runtime.spark.graph import BlockedMatrix
+from dmlrun_runtime.spark.graph import AnyMatrix, BlockedMatrix
 from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
 from dmlrun_runtime.spark.moving import broadcast, by_rows, is_flipped, restacked, scattered, shifted
 from dmlrun_runtime.spark.operators import gathered_at, in_turn, mapped, mapped_at, node_of
@@ -22,7 +22,7 @@ from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 _WORK = 6.0
 
 
-def scan(op: AggregateOp, x: Matrix) -> Value:
+def scan(op: AggregateOp, x: AnyMatrix) -> Value:
     if is_flipped(x) and not blocks.is_recurrence(op):
         return scan(op._replace(direction="row" if op.direction == "col" else "col"), x.T).T
     x = by_rows(x)
@@ -53,14 +53,14 @@ def _ends_of_bands(op: AggregateOp, x: BlockedMatrix) -> Dense:
     """
     if op.fold.reducer is not PROD:
         folds = np.concatenate(gathered_at(lambda span, band: blocks.fold_of(op, band), [x], 8.0 * x.width))
-        ends: Dense = cumulative.accumulate(op, folds)
+        ends = storage.dense(cumulative.accumulate(op, folds))
         if not blocks.is_recurrence(op) or np.isfinite(ends).all():
             return ends
     first = np.full(1, op.fold.initial)
     return np.array(in_turn(lambda start, band: blocks.continued(op, band, start)[-1].copy(), first, x))
 
 
-def in_blocks(x: Matrix, size: int) -> BlockedMatrix:
+def in_blocks(x: AnyMatrix, size: int) -> BlockedMatrix:
     """The matrix in bands of whole blocks. Its partitions may differ from those of other matrices."""
     x = by_rows(x)
     rows, row_bytes = x.shape[0], x.node.row_bytes
@@ -73,7 +73,7 @@ def in_blocks(x: Matrix, size: int) -> BlockedMatrix:
     return BlockedMatrix(node, x.width)
 
 
-def _by_blocks(function: Callable[..., Matrix], x: BlockedMatrix, others: Sequence[Matrix], cols: int) -> Value:
+def _by_blocks(function: Callable[..., Matrix], x: BlockedMatrix, others: Sequence[AnyMatrix], cols: int) -> Value:
     node = node_of(function, [x, *map(broadcast, others)], 8.0 * cols)
     node.layout = x.node.layout
     return restacked(BlockedMatrix(node, cols))
@@ -86,7 +86,7 @@ def block_folds(call: Call, op: AggregateOp, x: Matrix) -> Value:
     return _by_blocks(lambda span, band: blocks.folds_by(op, band, size), in_blocks(x, size), [], x.shape[1])
 
 
-def from_offsets(op: AggregateOp, x: Matrix, offsets: Matrix, initial: float) -> Value:
+def from_offsets(op: AggregateOp, x: AnyMatrix, offsets: AnyMatrix, initial: float) -> Value:
     size = session.current().places.blocksize
     blocks.check_offsets(op, x, offsets, size)
     if op.direction == "row":

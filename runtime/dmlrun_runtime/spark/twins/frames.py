@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import kinds, memory, storage
+from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
-from dmlrun_runtime.core.values import DMLList, Matrix, Value, kind_of
+from dmlrun_runtime.core.values import DMLList, Matrix, Value
 from dmlrun_runtime.kernels.frames import append, casts, cells, cleaning
 from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.layout import filters
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.driver import running_jobs, takes_empty
-from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, Node
+from dmlrun_runtime.spark.graph import AnyMatrix, Blocked, BlockedFrame, BlockedMatrix, Node
 from dmlrun_runtime.spark.moving import broadcast, by_rows, restacked, scattered, shifted, transposed
 from dmlrun_runtime.spark.operators import COSTLY, Operand, checked, folded, layout_for, mapped, node_of, shortened
 from dmlrun_runtime.spark.settings import broadcast_limit
@@ -113,7 +113,7 @@ def bind_two(call: Call, left: Value, right: Value, by_column: bool) -> Value:
     return bind(call, (left, right), by_column)
 
 
-def remove_empty(call: Call, target: Value, margin: str, select: Matrix | None, empty_return: bool) -> Value:
+def remove_empty(call: Call, target: Value, margin: str, select: AnyMatrix | None, empty_return: bool) -> Value:
     if margin not in ("rows", "cols") or (
         select is not None and sorted(select.shape) != [1, target.shape[filters.axis_of(margin)]]
     ):
@@ -130,7 +130,7 @@ def remove_empty(call: Call, target: Value, margin: str, select: Matrix | None, 
     return cleaning.remove_empty(x.head, "rows", None, empty_return) if result is None else result
 
 
-def _without_columns(x: BlockedFrame, select: Matrix | None, empty_return: bool) -> Value:
+def _without_columns(x: BlockedFrame, select: AnyMatrix | None, empty_return: bool) -> Value:
     def is_filled(_: int, column: Column) -> int:
         return cleaning.remove_empty(Frame([column]), "cols", None, False).shape[1]
 
@@ -162,7 +162,7 @@ def to_matrix(x: Value) -> Value:
     return checked(mapped(casts.to_matrix, [by_rows(x)], x.shape[1]))
 
 
-def from_matrix(x: Matrix, dialect: str) -> BlockedFrame:
+def from_matrix(x: AnyMatrix, dialect: str) -> BlockedFrame:
     x = by_rows(x)
     schema = ["FP64"] * x.width if dialect == "2.0" else narrowest_types(lambda band: storage.dense(band).T, x)
 
@@ -196,7 +196,7 @@ def from_list(x: Value, dialect: str) -> Value:
         x = x.items[0]
     if not isinstance(x, Blocked):
         return NotImplemented
-    return x if kind_of(x) == kinds.FRAME else from_matrix(x, dialect)
+    return from_matrix(x, dialect) if isinstance(x, BlockedMatrix) else x
 
 
 def named(x: Value, names: Value, dialect: str) -> Value:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import convert, kinds, memory
+from dmlrun_runtime.core import convert, kinds, memory, storage
 from dmlrun_runtime.core.values import Dense, Matrix, Value, kind_of
 from dmlrun_runtime.kernels.generators import draw, generate
 from dmlrun_runtime.numerics.randomness import distributions
@@ -55,7 +55,7 @@ def from_text(call: Call, text: str, rows: int, cols: int) -> Value:
     if _stays(call, rows, cols):
         return NotImplemented
     if len(text.split()) == 1:
-        return fill(call, generate.from_text(text, 1, 1).item(), rows, cols)
+        return fill(call, storage.dense(generate.from_text(text, 1, 1)).item(), rows, cols)
     return by_rows(generate.from_text(text, rows, cols))
 
 

@@ -13,7 +13,7 @@ from dmlrun_runtime.core.values import DMLList, Matrix, Value, is_sparse, kind_o
 from dmlrun_runtime.kernels.layout import append, indexing
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.driver import takes_empty
-from dmlrun_runtime.spark.graph import Blocked, BlockedFrame
+from dmlrun_runtime.spark.graph import AnyMatrix, Blocked, BlockedFrame
 from dmlrun_runtime.spark.moving import broadcast, by_rows, is_flipped, rows_of, scattered, shifted, transposed
 from dmlrun_runtime.spark.operators import (
     Operand,
@@ -84,7 +84,9 @@ def frame_text(call: Call, target: Value, rows: int) -> Value:
     return call.kernel(**{**call.arguments, "target": shown})
 
 
-def write(call: Call, x: Matrix, value: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> Value:
+def write(
+    call: Call, x: AnyMatrix, value: Value, first_row: int, last_row: int, first_col: int, last_col: int
+) -> Value:
     rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
     value = np.full((1, 1), value) if type(value) is float else value
     if value.shape != (rows.stop - rows.start, cols.stop - cols.start):

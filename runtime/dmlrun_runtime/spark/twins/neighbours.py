@@ -12,6 +12,7 @@ from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.neighbours import queries as searches
 from dmlrun_runtime.kernels.neighbours import rows
 from dmlrun_runtime.spark.driver import takes_empty
+from dmlrun_runtime.spark.graph import AnyMatrix
 from dmlrun_runtime.spark.moving import broadcast, by_rows
 from dmlrun_runtime.spark.operators import COSTLY, checked, folded_at, gathered_at, is_within, mapped
 from dmlrun_runtime.spark.settings import broadcast_limit
@@ -19,7 +20,7 @@ from dmlrun_runtime.state.placement import local
 
 
 @takes_empty
-def nearest(x: Matrix, queries: Matrix, k: int, skipped: Dense) -> Value:
+def nearest(x: AnyMatrix, queries: AnyMatrix, k: int, skipped: Dense) -> Value:
     """A search that leaves rows out, or whose sides are both large, is left to the driver."""
     if skipped.shape[0] or 0 in queries.shape or not 1 <= k <= x.shape[0] or x.shape[1] != queries.shape[1]:
         return NotImplemented
@@ -44,7 +45,7 @@ def nearest(x: Matrix, queries: Matrix, k: int, skipped: Dense) -> Value:
     return NotImplemented
 
 
-def rows_at(left: Matrix, right: Dense) -> Value:
+def rows_at(left: AnyMatrix, right: Dense) -> Value:
     """Brings only the chosen rows of a large matrix to the driver."""
     if is_within(left, broadcast_limit()) or not is_within(right, broadcast_limit()):
         return NotImplemented

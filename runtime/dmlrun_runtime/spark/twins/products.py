@@ -18,7 +18,7 @@ from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.driver import is_small_vector, running_jobs
-from dmlrun_runtime.spark.graph import Blocked, BlockedMatrix, Node
+from dmlrun_runtime.spark.graph import AnyMatrix, Blocked, BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import (
     broadcast,
@@ -53,23 +53,23 @@ _FLOPS_PER_BYTE = 32  # that a core does while it reads one
 _ADDITIONS_PER_MOVE = 16  # of a matrix in memory, in the time that moving it takes
 
 
-def transpose(x: Matrix) -> Value:
+def transpose(x: AnyMatrix) -> Value:
     return x.T if isinstance(x, BlockedMatrix) else by_rows(x).T
 
 
-def contract(call: Call, left: Matrix, right: Matrix, flip_left: bool, flip_right: bool) -> Value:
+def contract(call: Call, left: AnyMatrix, right: AnyMatrix, flip_left: bool, flip_right: bool) -> Value:
     """A kernel may treat its two sides differently, so the transposed methods call it in its own order."""
     return _product(transposed(left) if flip_left else left, transposed(right) if flip_right else right, call.kernel)
 
 
-def self_product(x: Matrix, side: str) -> Value:
+def self_product(x: AnyMatrix, side: str) -> Value:
     tall = x if side == "LEFT" else transposed(x)
     if not is_flipped(tall) and _fits_a_task(8.0 * tall.shape[1] ** 2):
         return added_up(lambda band: products.self_product(band, "LEFT"), [by_rows(tall)], (tall.shape[1],) * 2)
     return _product(transposed(tall), tall, products.multiply)
 
 
-def chain(call: Call, x: Matrix, v: Matrix, kind: str, w: Matrix | None) -> Value:
+def chain(call: Call, x: AnyMatrix, v: Matrix, kind: str, w: AnyMatrix | None) -> Value:
     rows, cols = x.shape
     if cols != v.shape[0] or (w is None) != (kind == "XtXv"):
         return raise_in_kernel(call)
@@ -95,13 +95,13 @@ def _fits_a_task(size: float) -> bool:
     return size <= _PARTIAL_BROADCASTS * broadcast_limit()
 
 
-def _product(a: Matrix, b: Matrix, multiply: Multiply) -> Value:
+def _product(a: AnyMatrix, b: AnyMatrix, multiply: Multiply) -> Value:
     require_room(a.shape[0] * _row_bytes(a, b))
     tasks, result = running_jobs().spark.defaultParallelism, 8.0 * a.shape[0] * b.shape[1]
     partials = tasks + max(size_of(a), size_of(b)) / Sizes.band / _ADDITIONS_PER_MOVE  # each band has its own
     turned_a, turned_b = transposed(a), transposed(b)
 
-    def turned(second: Matrix, first: Matrix) -> Matrix:
+    def turned(second: Matrix, first: Matrix) -> Value:
         return transposed(multiply(transposed(first), transposed(second)))
 
     def zipped() -> Value:
@@ -116,7 +116,7 @@ def _product(a: Matrix, b: Matrix, multiply: Multiply) -> Value:
     return min(methods, key=lambda method: method[0])[1]()
 
 
-def _to_bands(x: Matrix) -> float:
+def _to_bands(x: AnyMatrix) -> float:
     """The bytes that move to get it in bands of rows. A shuffle counts twice: it is written, and then read.
 
     A row is never cut, so very long ones are avoided.
@@ -126,11 +126,11 @@ def _to_bands(x: Matrix) -> float:
     return inf if size_of(x) / x.shape[0] > Sizes.broadcast else size_of(x) * (1 + isinstance(x, Blocked))
 
 
-def _to_every_task(x: Matrix, tasks: int) -> float:
+def _to_every_task(x: AnyMatrix, tasks: int) -> float:
     return size_of(x) * (tasks + isinstance(x, Blocked)) * (1 if size_of(x) <= broadcast_limit() else 2)
 
 
-def _row_bytes(a: Matrix, b: Matrix) -> float:
+def _row_bytes(a: AnyMatrix, b: AnyMatrix) -> float:
     """Of the product, if the cells of sparse sides are spread evenly."""
     if not (looks_sparse(a) and looks_sparse(b)):
         return float(8 * b.shape[1])
@@ -138,7 +138,7 @@ def _row_bytes(a: Matrix, b: Matrix) -> float:
     return float(min(8 * b.shape[1], bands.SPARSE_ROW + terms * size_of(b) / b.shape[0]))
 
 
-def _by_bands(a: Matrix, b: Matrix, multiply: Multiply) -> Value:
+def _by_bands(a: AnyMatrix, b: AnyMatrix, multiply: Multiply) -> Value:
     (rows, inner), cols = a.shape, b.shape[1]
     x, row_bytes = by_rows(a), _row_bytes(a, b)
     if real_size(b) <= broadcast_limit():

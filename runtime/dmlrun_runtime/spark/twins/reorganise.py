@@ -11,7 +11,7 @@ from dmlrun_runtime.core.values import Matrix, Value
 from dmlrun_runtime.kernels.layout import filters, reorganise
 from dmlrun_runtime.kernels.matmul import permutation
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.graph import BlockedMatrix
+from dmlrun_runtime.spark.graph import AnyMatrix, BlockedMatrix
 from dmlrun_runtime.spark.moving import (
     broadcast,
     by_rows,
@@ -29,14 +29,14 @@ from dmlrun_runtime.state.placement import Call, local
 from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
-def reverse(x: Matrix) -> Value:
+def reverse(x: AnyMatrix) -> Value:
     if is_flipped(x):
         return mapped(lambda band: band[:, ::-1], [x.T], x.width, x.node.row_bytes).T
     last = x.shape[0] - 1
     return scattered([(lambda span, band: last - np.arange(span.start, span.stop), [by_rows(x)])], last + 1)
 
 
-def roll(x: Matrix, shift: int) -> Value:
+def roll(x: AnyMatrix, shift: int) -> Value:
     if is_flipped(x):
         return mapped(lambda band: reorganise.roll(transposed(band), shift).T, [x.T], x.width, x.node.row_bytes).T
     rows = x.shape[0]
@@ -45,7 +45,7 @@ def roll(x: Matrix, shift: int) -> Value:
     )
 
 
-def diagonal(call: Call, x: Matrix) -> Value:
+def diagonal(call: Call, x: AnyMatrix) -> Value:
     rows, cols = x.shape
     if cols != 1:
         if rows != cols:
@@ -60,7 +60,7 @@ def diagonal(call: Call, x: Matrix) -> Value:
     return mapped_at(band_of, [by_rows(x)], rows, bands.SPARSE_CELL + bands.SPARSE_ROW)
 
 
-def reshape(call: Call, x: Matrix, rows: int, cols: int, by_row: bool) -> Value:
+def reshape(call: Call, x: AnyMatrix, rows: int, cols: int, by_row: bool) -> Value:
     memory.require_shape(rows, cols)
     if rows * cols != x.shape[0] * x.shape[1]:
         return raise_in_kernel(call)
@@ -81,7 +81,7 @@ def reshape(call: Call, x: Matrix, rows: int, cols: int, by_row: bool) -> Value:
     return of_entries(moved, [as_stored(x)], (rows, cols), size / (bands.SPARSE_CELL if looks_sparse(x) else 8))
 
 
-def move_rows(call: Call, targets: Matrix, x: Matrix, rows: int) -> Value:
+def move_rows(call: Call, targets: AnyMatrix, x: AnyMatrix, rows: int) -> Value:
     if targets.shape != (x.shape[0], 1):
         return raise_in_kernel(call)
     memory.require_shape(rows, x.shape[1])
@@ -94,7 +94,7 @@ def move_rows(call: Call, targets: Matrix, x: Matrix, rows: int) -> Value:
     return scattered([(places, [by_rows(x), by_rows(targets)])], rows)
 
 
-def remove_by_offsets(call: Call, target: Matrix, margin: str, offset: Matrix, empty_return: bool) -> Value:
+def remove_by_offsets(call: Call, target: AnyMatrix, margin: str, offset: AnyMatrix, empty_return: bool) -> Value:
     if (count := convert.to_int(folded(lambda band: float(band.max()), [as_stored(offset)], max))) < 1:
         return filters.nothing_kept(target, margin, empty_return)
     if filters.axis_of(margin):
@@ -102,7 +102,7 @@ def remove_by_offsets(call: Call, target: Matrix, margin: str, offset: Matrix, e
     return move_rows(call, offset, target, count)
 
 
-def remove_empty(call: Call, target: Matrix, margin: str, select: Matrix | None, empty_return: bool) -> Value:
+def remove_empty(call: Call, target: AnyMatrix, margin: str, select: Matrix | None, empty_return: bool) -> Value:
     axis = filters.axis_of(margin)
     length = target.shape[axis]
     if select is not None and select.shape not in ((length, 1), (1, length)):
@@ -117,7 +117,7 @@ def remove_empty(call: Call, target: Matrix, margin: str, select: Matrix | None,
     return transposed(kept) if is_flipped(target) else kept
 
 
-def without_rows(x: BlockedMatrix, select: Matrix | None) -> Value:
+def without_rows(x: BlockedMatrix, select: AnyMatrix | None) -> Value:
     def kept(span: slice, band: Matrix, marks: Matrix | None) -> Matrix:
         return filters.remove_empty(band, "rows", None if marks is None else storage.dense(marks), False)
 

@@ -14,7 +14,7 @@ from dmlrun_runtime.kernels.distinct import counts
 from dmlrun_runtime.kernels.distinct.values import cells_of
 from dmlrun_runtime.numerics import sorting
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.graph import BlockedMatrix, Node
+from dmlrun_runtime.spark.graph import AnyMatrix, BlockedMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import by_rows, matrix_of, restacked, shuffled, transposed
 from dmlrun_runtime.spark.operators import folded, folded_at, gathered_at, layout_for, mapped, node_of
@@ -26,7 +26,7 @@ _RANGES_PER_BAND = 8  # a range that two bands share goes to both
 _SAMPLES_PER_RANGE = 4
 
 
-def order(call: Call, x: Matrix, by: Value, decreasing: bool, indexes: bool) -> Value:
+def order(call: Call, x: AnyMatrix, by: Value, decreasing: bool, indexes: bool) -> Value:
     if not isinstance(by, int) and min(by.shape) != 1:
         return raise_in_kernel(call)
     columns = [by] if isinstance(by, int) else [*map(convert.to_int, storage.dense(local(by)).ravel().tolist())]
@@ -73,7 +73,7 @@ def ordered(x: BlockedMatrix, columns: list[int], decreasing: bool = False, inde
 
         return [node_of(send, [x], key_bytes)]
 
-    def assemble(span: slice, pieces: Iterable[Any]) -> Matrix:
+    def assemble(span: slice, pieces: Iterable[Any]) -> Value:
         keys, cells = zip(*pieces, strict=True)
         top = tops[ends.searchsorted(span.start, "right")]
         words = np.concatenate(keys).view(">u8").reshape(-1, key_bytes // 8)
@@ -82,7 +82,7 @@ def ordered(x: BlockedMatrix, columns: list[int], decreasing: bool = False, inde
     return matrix_of(shuffled(senders, assemble, layout, row_bytes), cols)
 
 
-def count_distinct(x: Matrix) -> int:
+def count_distinct(x: AnyMatrix) -> int:
     def distinct(span: slice, band: Matrix) -> Matrix:
         return np.unique(cells_of(band)).reshape(-1, 1)
 
@@ -98,13 +98,13 @@ def count_distinct(x: Matrix) -> int:
     return folded(runs, [by_rows(ordered(values, [0]))], joined)[0]
 
 
-def count_distinct_in_each(op: AggregateOp, x: Matrix) -> Value:
+def count_distinct_in_each(op: AggregateOp, x: AnyMatrix) -> Value:
     if op.direction == "col":
         return count_distinct_in_each(op._replace(direction="row"), transposed(x)).T
     return mapped(lambda band: counts.of_each(op, band), [by_rows(x)], 1)
 
 
-def estimate_distinct(x: Matrix) -> int:
+def estimate_distinct(x: AnyMatrix) -> int:
     stored = as_stored(x)
     most = folded(lambda band: int(np.count_nonzero(cells_of(band))), [stored], int.__add__) + 1
     if most <= counts.ESTIMATED_FROM:

@@ -15,7 +15,7 @@ from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.statistics.columns import are_columns
 from dmlrun_runtime.kernels.statistics.moments import power
-from dmlrun_runtime.spark.graph import BlockedMatrix
+from dmlrun_runtime.spark.graph import AnyMatrix, BlockedMatrix
 from dmlrun_runtime.spark.moving import broadcast, by_rows, restacked
 from dmlrun_runtime.spark.operators import folded, gathered_at, mapped, node_of, size_of
 from dmlrun_runtime.spark.settings import broadcast_limit
@@ -27,7 +27,7 @@ from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 _RUNNING_SUM = plain_op(SUM, "col")
 
 
-def sums(columns: Sequence[Matrix], weights: Matrix | None, terms: Sequence[moments.Term]) -> Any:
+def sums(columns: Sequence[Matrix], weights: AnyMatrix | None, terms: Sequence[moments.Term]) -> Any:
     def part(weights: Any, *bands: Matrix) -> Any:
         cells = [*map(storage.dense, bands)]
         weights = np.broadcast_to(storage.dense(weights), cells[0].shape)
@@ -78,14 +78,14 @@ class Ranked:
         return folded(lambda band: int(np.count_nonzero(storage.dense(band)[:, 0])), self._operands[:1], int.__add__)
 
 
-def _table(x: Matrix, weights: Matrix | None) -> BlockedMatrix:
+def _table(x: AnyMatrix, weights: AnyMatrix | None) -> BlockedMatrix:
     def pairs(values: Matrix, counts: Value) -> Matrix:
         return append.bind([values, np.ones(values.shape) if counts is None else counts], by_column=True)
 
     return mapped(pairs, [by_rows(x), broadcast(None) if weights is None else by_rows(weights)], 2)
 
 
-def ranked(x: Matrix, weights: Matrix | None = None) -> Ranked:
+def ranked(x: AnyMatrix, weights: AnyMatrix | None = None) -> Ranked:
     return Ranked(by_rows(sorting.ordered(_table(x, weights), [0])))
 
 
@@ -109,7 +109,7 @@ def sort(call: Call, x: Matrix, weights: Matrix | None) -> Value:
     return sorting.ordered(by_rows(restacked(BlockedMatrix(node_of(kept, [table], 16.0), 2))), [0])
 
 
-def pick(call: Call, x: Matrix, kind: str, dialect: str, p: Value) -> Value:
+def pick(call: Call, x: AnyMatrix, kind: str, dialect: str, p: Value) -> Value:
     if x.shape[1] > 2:
         return raise_in_kernel(call)
     table = Ranked(by_rows(x)) if x.shape[1] == 2 else ranked(x)

@@ -15,7 +15,7 @@ from dmlrun_runtime.kernels.statistics import grouped
 from dmlrun_runtime.kernels.statistics.moments import power
 from dmlrun_runtime.numerics import array_math
 from dmlrun_runtime.spark import bands
-from dmlrun_runtime.spark.graph import Node
+from dmlrun_runtime.spark.graph import AnyMatrix, Node
 from dmlrun_runtime.spark.layout import Layout
 from dmlrun_runtime.spark.moving import broadcast, by_rows, matrix_of, of_entries, shuffled, transposed
 from dmlrun_runtime.spark.operators import Operand, checked, folded, folded_at, layout_for, mapped, node_of
@@ -73,7 +73,7 @@ def table_of_rows(call: Call, b: Matrix, weights: Value, rows: int, cols: int) -
     return table(call, generate.counted(1.0, 1.0, b.shape[0]), b, weights, rows, cols, False)
 
 
-def expand(call: Call, target: Matrix, max_: int, dir_: str, cast: bool, ignore: bool) -> Value:
+def expand(call: Call, target: AnyMatrix, max_: int, dir_: str, cast: bool, ignore: bool) -> Value:
     if target.shape[1] != 1:
         return raise_in_kernel(call)
     memory.require_shape(target.shape[0], max_)
@@ -93,7 +93,13 @@ def group_sums(call: Call, target: Matrix, groups: Matrix, ngroups: int) -> Valu
 
 
 def by_group(
-    call: Call, target: Matrix, groups: Matrix, fn: str, weights: Matrix | None, ngroups: int, order: int | None
+    call: Call,
+    target: AnyMatrix,
+    groups: AnyMatrix,
+    fn: str,
+    weights: AnyMatrix | None,
+    ngroups: int,
+    order: int | None,
 ) -> Value:
     grouped.find_statistic(fn, order)
     rows, name = max(groups.shape), fn.lower()
@@ -117,12 +123,14 @@ def by_group(
 
         def extremes(band: Matrix, labels: Matrix, weights: Matrix | None) -> tuple[Any, Any]:
             used = None if weights is None else (storage.dense(weights) != 0) * 1.0
-            seen = of_band("count", labels, labels, used) > 0
-            return np.where(seen, of_band(name, band, labels, weights), neutral), seen
+            seen = storage.dense(of_band("count", labels, labels, used)) > 0
+            return np.where(seen, storage.dense(of_band(name, band, labels, weights)), neutral), seen
 
         values, seen = folded(extremes, operands, lambda a, b: (choose(a[0], b[0]), a[1] | b[1]))
         return np.where(seen, values, 0.0)
-    totals = folded(lambda _, labels, weights: of_band("count", labels, labels, weights), operands, added)
+    totals = storage.dense(
+        folded(lambda _, labels, weights: of_band("count", labels, labels, weights), operands, added)
+    )
 
     def deviations(means: Dense, exponent: int) -> Any:
         def part(band: Matrix, labels: Matrix, weights: Matrix | None, means: Dense) -> Matrix:

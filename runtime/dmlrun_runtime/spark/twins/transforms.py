@@ -17,7 +17,7 @@ from dmlrun_runtime.kernels.frames.transform import metadata
 from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.spark import bands, jobs
 from dmlrun_runtime.spark.driver import running_jobs, takes_empty
-from dmlrun_runtime.spark.graph import BlockedFrame, BlockedMatrix
+from dmlrun_runtime.spark.graph import AnyMatrix, BlockedFrame, BlockedMatrix
 from dmlrun_runtime.spark.moving import broadcast, by_rows, restacked
 from dmlrun_runtime.spark.operators import COSTLY, checked, folded, mapped, node_of
 from dmlrun_runtime.spark.twins import indexing, reorganise, statistics
@@ -28,7 +28,7 @@ from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 @takes_empty
-def decode(call: Call, target: Matrix, spec: str, meta: Value, dialect: str) -> Value:
+def decode(call: Call, target: AnyMatrix, spec: str, meta: Value, dialect: str) -> Value:
     if 0 in target.shape or not meta.shape[1]:
         return NotImplemented
     meta = local(meta)

@@ -185,5 +185,5 @@ def _first_nonzero(block: Any) -> Array:
     if not is_sparse(block):
         filled = block != 0
         return np.where(filled.any(axis=1), filled.argmax(axis=1), np.nan)
-    filled = storage.sparse(block != 0)
+    filled = storage.sparse(block != 0)  # type: ignore[comparison-overlap]
     return np.where(np.diff(filled.indptr), np.pad(filled.indices, (0, 1))[filled.indptr[:-1]], np.nan)

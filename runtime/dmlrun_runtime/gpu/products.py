@@ -102,4 +102,5 @@ def selection(left: GpuMatrix, right: GpuMatrix) -> Value:
 
 
 def batch(left: Dense, right: Dense, inner: int, transpose_left: bool, transpose_right: bool) -> Value:
-    return cupy.matmul(*tensors.stacks(left, right, inner, transpose_left, transpose_right)).reshape(len(left), -1)
+    first, second = tensors.stacks(left, right, inner, transpose_left, transpose_right)
+    return cupy.matmul(first, second).reshape(len(left), -1)

@@ -14,7 +14,7 @@ from functools import reduce
 from codegen.entries import Entry
 
 OPERANDS = ("a", "b", "c")
-LANE_PRIMITIVES = {"abs", "sqrt", "exp", "log", "floor", "ceil", "whole", "minimum", "maximum", "tanh"}
+LANE_PRIMITIVES = {"abs", "sqrt", "exp", "log", "floor", "ceil", "truncate", "minimum", "maximum", "tanh"}
 NATIVE_PRIMITIVES = LANE_PRIMITIVES | {"power", "sin", "cos"}  # a lane at a time, which NumPy beats on arrays
 _OF_TWO = {"minimum", "maximum", "power", "bit_and", "bit_or", "bit_xor", "shift_left", "shift_right"}
 PRIMITIVES = NATIVE_PRIMITIVES | _OF_TWO | {"tan", "asin", "acos", "atan", "sinh", "cosh"}

@@ -21,9 +21,9 @@ cells:
   times: {opcode: "*", arity: 2, formula: a * b, ufunc: multiply, scalar: number, examples: {"0 * NaN": NaN}}
   divide: {opcode: "/", arity: 2, formula: a / b, ufunc: divide, scalar_first: "so",
     examples: {"8 / 2": "4.0", "1 / 0": Infinity}}
-  modulus: {opcode: "%%", arity: 2, formula: a - whole(a / b) * b, scalar: number,
+  modulus: {opcode: "%%", arity: 2, formula: a - truncate(a / b) * b, scalar: number,
     examples: {"-7 %% 2": "-1", "1 %% 0.1": "0.0"}}
-  integer_divide: {opcode: "%/%", arity: 2, formula: whole(a / b), scalar: number, examples: {"-7 %/% 2": "-3"}}
+  integer_divide: {opcode: "%/%", arity: 2, formula: truncate(a / b), scalar: number, examples: {"-7 %/% 2": "-3"}}
   power: {opcode: "^", arity: 2, formula: "power(a, b)", examples: {"7 ^ 2": "49.0", "1 ^ NaN": NaN}}
   square: {opcode: "^2", arity: 2, formula: a * a}
   twice: {opcode: "*2", arity: 2, formula: a + a, scalar: number}

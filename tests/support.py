@@ -16,7 +16,7 @@ import dmlrun
 from codegen.spec import load_spec
 from dmlrun.execution.exchange import from_python
 from dmlrun.ir.dataflow import OUTPUT_FIELDS
-from dmlrun.ir.encoding import Encoder
+from dmlrun.ir.encoding import InstructionEncoder
 from dmlrun.ir.graph import Block
 from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime.core.values import kind_of
@@ -84,7 +84,7 @@ def apply(opcode, dialect="3.4", **given):
     count = max(1, len(op.kernels[0].results)) if op.kernels else 1
     count = min(count, sum(field.kind in OUTPUT_FIELDS for field in op.layout.fields))
     outputs = [Operand(f"out{at}", "UNKNOWN", "UNKNOWN") for at in range(count)]
-    text = str(Encoder(op, variable).instruction(arguments, outputs))
+    text = str(InstructionEncoder(op, variable).instruction(arguments, outputs))
     results = dmlrun.execute([dmlrun.parse_instruction(text)], variables, dialect=dialect)
     return results["out0"] if count == 1 else tuple(results[output.name] for output in outputs)
 

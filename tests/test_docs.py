@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from codegen.spec import ROOT
-from dmlrun_runtime.sites.settings import Access, Endpoint
+from dmlrun_runtime.sites.settings import Endpoint, SiteAccess
 from tests.snippets import DOCS, PAGES, blocks, programs
 from tests.support import ON_SPARK
 
@@ -40,7 +40,7 @@ def test_the_file_of_sites_is_read_as_the_page_says(reader, monkeypatch):
     for name, text in {"sites.toml": settings, "north.token": "secret", "north-ca.pem": "trusted"}.items():
         Path(name).write_text(text)
     monkeypatch.setenv("DMLRUN_SITES", "sites.toml")
-    access = Access(Endpoint("north.example.org", 8001))  # this connects to nothing
+    access = SiteAccess(Endpoint("north.example.org", 8001))  # this connects to nothing
     assert (access.token, access.certificate, access.tls, access.timeout) == ("secret", "trusted", True, 600)
 
 

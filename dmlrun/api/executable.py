@@ -11,7 +11,7 @@ from dmlrun.execution.link.profile import Profile
 from dmlrun.execution.link.running import run_linked
 from dmlrun.execution.link.shortcut import Shortcut, link_shortcut, only_computes
 from dmlrun.execution.link.support import as_declared
-from dmlrun.frontend.binding import Given, bind
+from dmlrun.frontend.binding import GivenArgument, bind
 from dmlrun.inspection.explain import explain
 from dmlrun.ir import plan
 from dmlrun.passes.compilation import Compilation
@@ -67,7 +67,7 @@ class Executable:
             return explain(compilation.main, compilation.functions.values(), compilation.rewrites)
 
     def draw(self) -> Any:
-        """With the script's own functions, and those of the library that a profile has seen run."""
+        """Draws the plan, with the script's own functions and those of the library that a profile has seen run."""
         from dmlrun.inspection.drawing import draw
 
         compilation = self.compilation
@@ -89,7 +89,10 @@ class Executable:
 
         def call(positional: Sequence[Value], named: dict[str, Value]) -> tuple[Value, ...]:
             if positional or tuple(named) != names:
-                given = [*(Given(None, value) for value in positional), *(Given(*item) for item in named.items())]
+                given = [
+                    *(GivenArgument(None, value) for value in positional),
+                    *(GivenArgument(*item) for item in named.items()),
+                ]
                 named = bind(text, names, required, given)
             values = [
                 as_declared(named[s.name], s.declared, title) if s.name in named else None

@@ -87,7 +87,7 @@ class Program:
         return self.executable(input_kinds).run(values, seed, places)
 
     def _run_anew(self, inputs: Mapping[str, Any] | None, exec: str) -> dict[str, Any]:
-        """For inputs that the last call's shortcut, if it had one, does not take."""
+        """Runs on inputs that the last call's shortcut, if it had one, does not take."""
         values, input_kinds = self._values(inputs)
         executable = self.executable(input_kinds)
         if not any(isinstance(value, Composite) for value in values) and (shortcut := executable.shortcut):
@@ -118,7 +118,7 @@ class Program:
         return next(reversed(self._executables.values())).explain()
 
     def draw(self) -> Any:
-        """That plan as a `graphviz.Digraph`."""
+        """Draws the plan that `explain` describes, as a `graphviz.Digraph`."""
         return next(reversed(self._executables.values())).draw()
 
     def profile(
@@ -129,7 +129,7 @@ class Program:
         gpu: bool | str = False,
         exec: str = "hybrid",
     ) -> Timed:
-        """As `run`, but it times each instruction."""
+        """Runs the program as `run` does, and times each instruction."""
         (values, input_kinds), places, profile = self._values(inputs), Places(gpu, exec), Profile()
         executable = Executable(self.compilation(input_kinds), profile)
         profile.start_run()
@@ -155,7 +155,7 @@ def compile(
     args: Arguments = (),
     optimise: bool = True,
 ) -> Program:
-    """`script` is DML text, or the path of a file. `args` gives its $arguments, by name or by position."""
+    """Compiles `script`, DML text or the path of a file. `args` gives its $arguments, by name or by position."""
     program = Program(script, inputs, outputs, args, optimise)
     program.executable((kinds.ANY & ~kinds.HELD,) * len(program.inputs))  # so that mistakes show now
     return program
@@ -177,7 +177,7 @@ def run(
 
 
 def _raise_unless_outgrown(error: Exception) -> None:
-    """Of a shortcut's failure. A full run can turn to Spark, and has a deeper stack."""
+    """Raises a shortcut's error unless a full run may succeed: that can turn to Spark, and has a deeper stack."""
     if not isinstance(error, TooLargeError | RecursionError):
         raise_placed(error)
 

@@ -10,14 +10,14 @@ from dmlrun_runtime.core.errors import ArgumentError, Place, did_you_mean
 T = TypeVar("T")
 
 
-class Given(NamedTuple, Generic[T]):
+class GivenArgument(NamedTuple, Generic[T]):
     name: str | None
     value: T
     place: Place | None = None
 
 
 def bind(
-    function: str, parameters: Sequence[str], required: Collection[str], given: Sequence[Given[T]]
+    function: str, parameters: Sequence[str], required: Collection[str], given: Sequence[GivenArgument[T]]
 ) -> dict[str, T]:
     """Named arguments take their parameters, and the others take those that are left, in order."""
     bound: dict[str, T] = {}

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from dmlrun.frontend.binding import Given, bind
+from dmlrun.frontend.binding import GivenArgument, bind
 from dmlrun.frontend.syntax.expressions import parse_pattern
 from dmlrun.ir import tree
-from dmlrun.ir.graph import Apply, Argument, Block, Const, Node, Site
+from dmlrun.ir.graph import Apply, Argument, Block, Const, Node, SourcePosition
 from dmlrun_generated.builtins import BUILTINS
 from dmlrun_generated.opcodes import OPCODES, TAGGED
 from dmlrun_runtime.core import kinds
@@ -21,7 +21,7 @@ from dmlrun_runtime.instructions.model import Opcode
 class Rest(NamedTuple):
     """The remaining arguments, which take its place where a pattern passes it on."""
 
-    given: list[Given[Node]]
+    given: list[GivenArgument[Node]]
 
 
 Bindings: TypeAlias = Mapping[str, Node | Rest | None]
@@ -31,11 +31,11 @@ _DECLARABLE = {"MATRIX": kinds.BLOCK, "FRAME": kinds.FRAME, "LIST": kinds.LIST, 
 
 
 class Expander:
-    def __init__(self, block: Block, site: Site) -> None:
+    def __init__(self, block: Block, position: SourcePosition) -> None:
         self._block = block
-        self._site = site
+        self._position = position
 
-    def call(self, name: str, given: Sequence[Given[Node]]) -> Node:
+    def call(self, name: str, given: Sequence[GivenArgument[Node]]) -> Node:
         refusals = []
         for entry in BUILTINS[name]:
             try:
@@ -53,12 +53,12 @@ class Expander:
         raise refusals[0]
 
     def positional(self, name: str, *operands: Node) -> Node:
-        return self.call(name, [Given(None, operand) for operand in operands])
+        return self.call(name, [GivenArgument(None, operand) for operand in operands])
 
     def expand(self, pattern: str, bindings: Bindings) -> Node:
         return self.node(parse_pattern(pattern), bindings)
 
-    def _bind(self, name: str, entry: Builtin, given: Sequence[Given[Node]]) -> Bindings:
+    def _bind(self, name: str, entry: Builtin, given: Sequence[GivenArgument[Node]]) -> Bindings:
         plain = [parameter for parameter in entry.parameters if not parameter.mark.endswith("...")]
         names = [parameter.name for parameter in plain]
         bindings: dict[str, Node | Rest | None] = {}
@@ -107,17 +107,17 @@ class Expander:
             return self.expand(f"as.scalar(`rightIndex`(items, {position}, {position}, 1, 1))", {"items": items})
         raise ArgumentError(f"{name} must be a list such as [a, b, ...], with at least {position} items")
 
-    def _arguments(self, call: tree.Call, bindings: Bindings) -> list[Given[Node]]:
-        given: list[Given[Node]] = []
+    def _arguments(self, call: tree.Call, bindings: Bindings) -> list[GivenArgument[Node]]:
+        given: list[GivenArgument[Node]] = []
         for argument in call.arguments:
             bound = bindings[argument.value.name] if isinstance(argument.value, tree.Name) else argument
             if isinstance(bound, Rest):
                 given += bound.given
             elif bound is not None:
-                given.append(Given(argument.name, self.node(argument.value, bindings)))
+                given.append(GivenArgument(argument.name, self.node(argument.value, bindings)))
         return given
 
-    def opcode(self, op: Opcode, given: list[Given[Node]]) -> Node:
+    def opcode(self, op: Opcode, given: list[GivenArgument[Node]]) -> Node:
         """Positional arguments go to the first kernel's inputs in order."""
         inputs = op.kernels[0].inputs if op.kernels else op.layout.fields
         run = next((each.name for each in inputs if each.many), None)
@@ -126,17 +126,17 @@ class Expander:
         if len(named) + len(positional) < len(given):
             raise ArgumentError("two arguments have one name")
         if run and op.layout.hints:  # key=value fields, all for one parameter
-            return self._block.apply(op, {run: named}, self._site)
+            return self._block.apply(op, {run: named}, self._position)
         declared = named.pop("out", None)
         singles = [each.name for each in inputs if not each.many and each.name not in named]
         arguments: dict[str, Argument] = {**dict(zip(singles, positional, strict=False)), **named}
         if run:
             arguments[run] = positional[len(singles) :]
         results = _DECLARABLE.get(scalar_text(declared.value).upper()) if isinstance(declared, Const) else None
-        return self._block.apply(op, arguments, self._site, (results,) if results else None)
+        return self._block.apply(op, arguments, self._position, (results,) if results else None)
 
 
-def _names_are_labels(entry: Builtin, given: Sequence[Given[Node]]) -> bool:
+def _names_are_labels(entry: Builtin, given: Sequence[GivenArgument[Node]]) -> bool:
     """SystemDS reads the arguments of most builtins by position, whatever they are called: `solve(lhs=A, rhs=b)`.
 
     That is safe where none is left out or out of place. Builtins with a `target` go by name, and a dotted name,

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
-from dmlrun.frontend.binding import Given, bind
+from dmlrun.frontend.binding import GivenArgument, bind
 from dmlrun.frontend.builtins import Expander
 from dmlrun.frontend.guards import guarded
 from dmlrun.frontend.modules import Definition, Module, Modules
 from dmlrun.frontend.scope import Fact, Scope
 from dmlrun.ir import tree
 from dmlrun.ir.control import Settle
-from dmlrun.ir.graph import Argument, Block, Node, Site
+from dmlrun.ir.graph import Argument, Block, Node, SourcePosition
 from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime.core import kinds
-from dmlrun_runtime.core.errors import ArgumentError, Call, DMLError, Place, UndefinedError, did_you_mean
+from dmlrun_runtime.core.errors import ArgumentError, DMLError, Place, StackEntry, UndefinedError, did_you_mean
 from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.values import Scalar
 
@@ -58,7 +58,9 @@ class Unit(Protocol):
 class Expressions:
     """Variables that the block has set are nodes of it. Others are read from `scope`."""
 
-    def __init__(self, unit: Unit, module: Module, scope: Scope, block: Block, calls: tuple[Call, ...] = ()) -> None:
+    def __init__(
+        self, unit: Unit, module: Module, scope: Scope, block: Block, calls: tuple[StackEntry, ...] = ()
+    ) -> None:
         self._unit = unit
         self._module = module
         self._scope = scope
@@ -70,7 +72,7 @@ class Expressions:
     @contextmanager
     def _at(self, place: Place) -> Iterator[Expander]:
         try:
-            yield Expander(self._block, Site(place, self._calls))
+            yield Expander(self._block, SourcePosition(place, self._calls))
         except DMLError as error:
             if error.place is None or error.place.source.name == "<spec>":
                 error.place = place
@@ -163,7 +165,7 @@ class Expressions:
         with self._at(call.place) as builtins:
             if special := self._special_form(builtins, call):
                 return [special]
-            given = [Given(each.name, self.node(each.value), each.place) for each in call.arguments]
+            given = [GivenArgument(each.name, self.node(each.value), each.place) for each in call.arguments]
             if call.namespace == tree.OPCODES:
                 return builtins.opcode(OPCODES[call.name], given).values
             first = given[0].value.kinds if given and isinstance(given[0].value, Node) else 0
@@ -200,7 +202,7 @@ class Expressions:
         return None
 
     def _function_call(
-        self, builtins: Expander, call: tree.Call, definition: Definition, given: list[Given[Node]]
+        self, builtins: Expander, call: tree.Call, definition: Definition, given: list[GivenArgument[Node]]
     ) -> list[Node]:
         function = definition.function
         names = [parameter.name for parameter in function.parameters]
@@ -216,7 +218,9 @@ class Expressions:
             "result_count": const(len(function.results)),
             "arguments": {name: bound[name] for name in names if name in bound},
         }
-        return self._block.apply(OPCODES["fcall"], arguments, Site(call.place, self._calls), signature.results).values
+        return self._block.apply(
+            OPCODES["fcall"], arguments, SourcePosition(call.place, self._calls), signature.results
+        ).values
 
     def _can_inline(self, definition: Definition) -> bool:
         body = definition.function.body
@@ -233,7 +237,7 @@ class Expressions:
         """None, with the block as it was, unless every argument and result is known to fit its declaration."""
         function, checkpoint = definition.function, self._block.checkpoint()
         inner = Expressions(
-            self._unit, definition.module, Scope(), self._block, (Call(function.name, call.place), *self._calls)
+            self._unit, definition.module, Scope(), self._block, (StackEntry(function.name, call.place), *self._calls)
         )
         try:
             for parameter in function.parameters:

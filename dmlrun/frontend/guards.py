@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dmlrun.frontend.binding import Given
+from dmlrun.frontend.binding import GivenArgument
 from dmlrun.frontend.builtins import Expander
 from dmlrun.ir import tree
 from dmlrun.ir.graph import Apply, Block, Const, Node
@@ -12,7 +12,7 @@ from dmlrun_runtime.core.values import Scalar
 _STAND_INS: dict[kinds.Kinds, Scalar] = {kinds.FLOAT: 0.0, kinds.INT: 0, kinds.BOOL: False, kinds.STR: ""}
 
 
-def guarded(builtins: Expander, block: Block, call: tree.Call, given: list[Given[Node]]) -> Node | None:
+def guarded(builtins: Expander, block: Block, call: tree.Call, given: list[GivenArgument[Node]]) -> Node | None:
     """The result with no use of the other branch, or None.
 
     The other branch's type counts as usual, unless the text alone decides. Inlining makes more tests constant, and must
@@ -20,9 +20,9 @@ def guarded(builtins: Expander, block: Block, call: tree.Call, given: list[Given
     """
     match given:
         case [
-            Given(None, Const(value=bool() | int() | float()) as test),
-            Given(None, Node() as yes),
-            Given(None, Node() as no),
+            GivenArgument(None, Const(value=bool() | int() | float()) as test),
+            GivenArgument(None, Node() as yes),
+            GivenArgument(None, Node() as no),
         ]:
             if not kinds.within(yes.kinds | no.kinds, kinds.SCALAR):
                 return None

@@ -20,7 +20,7 @@ _OWN = Path(__file__).parent / "scripts"
 Openers = dict[str, Callable[[], Any]]  # what opens each script, by its path under `scripts/`
 
 
-class Script(NamedTuple):
+class LibraryScript(NamedTuple):
     source: Source
     is_own: bool
 
@@ -66,11 +66,11 @@ def is_own(path: str) -> bool:
     return _inner(path) in _own_scripts()
 
 
-def find(path: str, replaced: bool = False) -> Script | None:
+def find(path: str, replaced: bool = False) -> LibraryScript | None:
     """The path may start with `scripts/`. With `replaced`, it is SystemDS's script even where we have our own."""
     inner, own = _inner(path), is_own(path) and not replaced
     opener = (_own_scripts() if own else _scripts()).get(inner)
-    return Script(Source(f"{'SystemDS/' * replaced}scripts/{inner}", _text(opener)), own) if opener else None
+    return LibraryScript(Source(f"{'SystemDS/' * replaced}scripts/{inner}", _text(opener)), own) if opener else None
 
 
 def original_of(file: str, text: str) -> str | None:

@@ -98,8 +98,10 @@ class Modules:
         wants_library = path.removeprefix("./").startswith(("nn/", "scripts/")) and not library.is_installed()
         hint = library.INSTALL_HINT if wants_library else "a path starts at the working directory or the last setwd"
         folder, file = os.path.split(path)
-        beside = [*library.names_in(folder), *(each.name for each in Path(folder).glob("*.dml"))]
-        raise FileError(f"there is no file {path}", did_you_mean(file, beside) if nearest(file, beside, 0.85) else hint)
+        siblings = [*library.names_in(folder), *(each.name for each in Path(folder).glob("*.dml"))]
+        raise FileError(
+            f"there is no file {path}", did_you_mean(file, siblings) if nearest(file, siblings, 0.85) else hint
+        )
 
     def _imported(self, importer: Module, statement: tree.Import) -> Module:
         try:

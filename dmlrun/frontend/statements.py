@@ -7,7 +7,7 @@ from dmlrun.frontend.modules import Module
 from dmlrun.frontend.scope import Changes, Fact, Scope
 from dmlrun.ir import control, tree
 from dmlrun.ir.control import Regions
-from dmlrun.ir.graph import Block, Const, Site
+from dmlrun.ir.graph import Block, Const, SourcePosition
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.convert import to_bool
 from dmlrun_runtime.core.locks import cached_property
@@ -43,7 +43,7 @@ class Statements:
             for name in block.spare:
                 self.scope.set(name, Fact(0))
             for name, node in changed.items():
-                block.assigns[name] = (node, Site(statement.place))
+                block.assigns[name] = (node, SourcePosition(statement.place))
                 self.scope.set(name, Fact(node.kinds, node.value if isinstance(node, Const) else None))
         return regions
 

@@ -44,7 +44,7 @@ def input_key(name: str) -> str:
 
 
 def inputs_of(instruction: Instruction, known: Mapping[str, Kinds]) -> dict[str, InputSource]:
-    """By `input_key`. `known` has the variables in scope, since `key=text` may name one."""
+    """Maps each `input_key` to its source. `known` has the variables in scope, since `key=text` may name one."""
     sources: dict[str, InputSource] = {}
     for field, value in instruction.present():
         if field.kind in OUTPUT_FIELDS:
@@ -85,7 +85,7 @@ def variables_in(sources: Mapping[str, InputSource]) -> Iterator[str]:
 
 
 def kinds_of(source: InputSource, known: Mapping[str, Kinds]) -> tuple[Kinds, ...]:
-    """One for each value that the source holds."""
+    """Returns the kinds of each value that the source holds."""
     return tuple(_kinds_of_single(single, known) for single in singles(source))
 
 
@@ -137,7 +137,7 @@ def untyped_value(text: str, types: tuple[str, ...]) -> Scalar:
 
 @cache
 def parameter_kinds(op: Opcode) -> dict[str, Kinds]:
-    """For each input of an opcode, what any of its kernels accepts."""
+    """Returns, for each input of an opcode, the kinds that any of its kernels accepts."""
     accepted: dict[str, Kinds] = {}
     for kernel in op.kernels:
         for each in kernel.inputs:

@@ -23,8 +23,8 @@ def operand_of(node: Node, variable: Callable[[Node], str]) -> operands.Operand:
     return operands.variable_operand(variable(node), node.kinds)
 
 
-class Encoder:
-    """`variable` names the variable that holds a node. For a constant it makes one."""
+class InstructionEncoder:
+    """Turns nodes into instructions. `variable` names the variable that holds a node, and makes one for a constant."""
 
     def __init__(self, op: Opcode, variable: Callable[[Node], str]) -> None:
         self._op = op

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple, TypeAlias
 from dmlrun.ir import selection
 from dmlrun.ir.dataflow import input_key
 from dmlrun_runtime.core import kinds
-from dmlrun_runtime.core.errors import Call, DMLError, Place
+from dmlrun_runtime.core.errors import DMLError, Place, StackEntry
 from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.values import Scalar, kind_of
 from dmlrun_runtime.instructions.model import Opcode
 
 
-class Site(NamedTuple):
+class SourcePosition(NamedTuple):
     place: Place
-    calls: tuple[Call, ...] = ()  # the inlined functions around it, innermost first
+    calls: tuple[StackEntry, ...] = ()  # the inlined functions around it, innermost first
 
 
 class Node:
@@ -27,7 +27,7 @@ class Node:
 
     @property
     def values(self) -> list[Node]:
-        """All the results of the operation that it stands for."""
+        """Returns all the results of the operation that this node stands for."""
         return [self]
 
 
@@ -55,17 +55,22 @@ Argument: TypeAlias = Node | list[Node] | dict[str, Node]
 class Apply(Node):
     """An opcode on its arguments, which go by the names of its fields or keys. It stands for its first result."""
 
-    __slots__ = ("arguments", "epoch", "is_repeated", "op", "others", "results", "site")
+    __slots__ = ("arguments", "epoch", "is_repeated", "op", "others", "position", "results")
 
     def __init__(
-        self, op: Opcode, arguments: dict[str, Argument], results: tuple[Kinds, ...], site: Site, epoch: int
+        self,
+        op: Opcode,
+        arguments: dict[str, Argument],
+        results: tuple[Kinds, ...],
+        position: SourcePosition,
+        epoch: int,
     ) -> None:
         self.op = op
         self.arguments = arguments
         self.results = results
         self.kinds = results[0] if results else 0
         self.others = [Result(self, each) for each in results[1:]]
-        self.site = site
+        self.position = position
         self.epoch = epoch  # how many updates and effects come before it in the block
         self.is_repeated = False  # whether the script asks for it again after one of those
 
@@ -128,7 +133,7 @@ class Block:
         self.optimise = optimise
         self.applies: list[Apply] = []  # in the order of the script, which is an order that they can run in
         self.reads: dict[str, Read] = {}
-        self.assigns: dict[str, tuple[Node, Site]] = {}
+        self.assigns: dict[str, tuple[Node, SourcePosition]] = {}
         self.spare: dict[str, DMLError] = {}  # variables that it leaves with no value, and the error if one is live
         self.outs: list[Node] = []  # for the control flow that follows
         self.epoch = 0
@@ -146,9 +151,13 @@ class Block:
         return self.reads.get(name) or self.reads.setdefault(name, Read(name, known))
 
     def apply(
-        self, op: Opcode, arguments: dict[str, Argument], site: Site, results: tuple[Kinds, ...] | None = None
+        self,
+        op: Opcode,
+        arguments: dict[str, Argument],
+        position: SourcePosition,
+        results: tuple[Kinds, ...] | None = None,
     ) -> Node:
-        """`results` stands in for the kinds that the opcode's kernels declare."""
+        """Applies an opcode. `results` stands in for the kinds that its kernels declare."""
         for field in op.layout.fields:
             if field.default is not None and field.name not in arguments:
                 arguments[field.name] = self.const(field.default)
@@ -159,7 +168,7 @@ class Block:
         if isinstance(shared := self._shared.get(key), Apply):
             shared.is_repeated |= shared.epoch < self.epoch
             return shared
-        node = Apply(op, arguments, results, site, self.epoch)
+        node = Apply(op, arguments, results, position, self.epoch)
         self.applies.append(node)
         self.epoch += op.effects or updates_in_place(op)
         if key:

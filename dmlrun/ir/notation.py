@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, Site
+from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, SourcePosition
 from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime.core.errors import ParseError, UnavailableError
 from dmlrun_runtime.core.kinds import Kinds
@@ -33,7 +33,9 @@ def written(group: Group) -> str:
     return f"{'; '.join(parts)} -> {' '.join(names[node] for node in group.outputs)}"
 
 
-def read(generator: str | None, code: str, inputs: Sequence[tuple[str, Kinds]], site: Site) -> tuple[Block, Group]:
+def read(
+    generator: str | None, code: str, inputs: Sequence[tuple[str, Kinds]], position: SourcePosition
+) -> tuple[Block, Group]:
     if generator != GENERATOR:
         hint = "run the DML script instead, or have SystemDS compile it with sysds.codegen.enabled set to false"
         raise UnavailableError(
@@ -52,7 +54,7 @@ def read(generator: str | None, code: str, inputs: Sequence[tuple[str, Kinds]], 
                 name: values[text] if text[:1] in "$%" else block.const(parse_scalar(text))
                 for name, text in texts.items()
             }
-            values[f"%{at}"] = block.apply(op, arguments, site)
+            values[f"%{at}"] = block.apply(op, arguments, position)
         results = [values[name] for name in outputs.split(" ")]
         if not all(isinstance(node, Apply) for node in results) or len(set(results)) < len(results):
             raise KeyError(outputs)

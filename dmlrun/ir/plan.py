@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from dmlrun.ir.graph import Group
-from dmlrun_runtime.core.errors import Call, Place
+from dmlrun_runtime.core.errors import Place, StackEntry
 from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.instructions.model import Instruction
 from dmlrun_runtime.instructions.operands import Operand
@@ -17,7 +17,7 @@ class Step(NamedTuple):
     place: Place
     kinds: Mapping[str, Kinds]  # of each variable that it reads
     last_use: frozenset[str] = frozenset()  # variables whose present value nothing reads afterwards
-    calls: tuple[Call, ...] = ()  # the inlined functions that it came from, innermost first
+    calls: tuple[StackEntry, ...] = ()  # the inlined functions that it came from, innermost first
     parts: tuple[Step, ...] = ()  # of a fused instruction: the same work, unfused
     group: Group | None = None  # ...and as a graph
 

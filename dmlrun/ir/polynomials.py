@@ -36,7 +36,7 @@ def minus(left: Polynomial, right: Polynomial) -> Polynomial:
 
 
 def times(left: Polynomial, right: Polynomial) -> Polynomial | None:
-    """None if the product is too large to follow."""
+    """Returns the product, or None if it is too large to follow."""
     if len(left) * len(right) > _MOST_TERMS:
         return None
     total: Polynomial = {}
@@ -51,7 +51,7 @@ _OF_UFUNC: dict[object, Callable[..., Polynomial | None]] = {np.add: plus, np.su
 
 
 def combined(op: CellOp, left: Polynomial | None, right: Polynomial | None) -> Polynomial | None:
-    """None unless both sides are known and the operator's ufunc in the spec keeps them polynomials."""
+    """Applies an operator, or gives None if a side is unknown or its ufunc does not keep them polynomials."""
     rule = _OF_UFUNC.get(op.array)
     return None if rule is None or left is None or right is None else rule(left, right)
 

@@ -12,7 +12,7 @@ from dmlrun_runtime.instructions.operands import PART_SEPARATOR, PLACEHOLDER, Op
 
 
 def with_fields(instruction: Instruction, change: Callable[[Field, Any], Any]) -> Instruction:
-    """`change` is given each field that is present, and each member of a run of fields."""
+    """Maps `change` over each field of an instruction that is present, and each member of a run of fields."""
     values = {
         field.name: tuple(change(field, each) for each in value) if field.many else change(field, value)
         for field, value in instruction.present()

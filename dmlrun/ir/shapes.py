@@ -20,7 +20,7 @@ def operator_of(node: Apply) -> Any:
 
 
 def operands_of(node: Apply, *names: str) -> list[Node]:
-    """Those with these names, or else all, in the order of the layout."""
+    """Returns the operands with these names, or else all, in the order of the layout."""
     found = (node.arguments.get(name) for name in names or (field.name for field in node.op.layout.fields))
     return [argument for argument in found if isinstance(argument, Node)]
 

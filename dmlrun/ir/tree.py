@@ -49,7 +49,7 @@ class Call(NamedTuple):
 
 
 class Span(NamedTuple):
-    """`first:last`, or `first` alone, in an index."""
+    """A range in an index: `first:last`, or `first` alone."""
 
     first: Expression
     last: Expression | None
@@ -73,7 +73,7 @@ Expression: TypeAlias = Literal | Name | CommandArgument | Operation | Call | In
 
 
 class Assign(NamedTuple):
-    """With no target, a call for its effects. With several, a call that has several results."""
+    """An assignment. With no target it is a call for its effects, and with several a call with several results."""
 
     place: Place
     targets: tuple[Name | Index, ...]
@@ -143,7 +143,7 @@ class Script(NamedTuple):
 
 
 def children(node: Expression) -> list[Expression]:
-    """Those of an index are its target and then its bounds."""
+    """Returns the children of a node. Those of an index are its target and then its bounds."""
     match node:
         case Operation():
             return [*node.operands]
@@ -165,7 +165,7 @@ def walk(root: Expression) -> Iterator[Expression]:
 
 
 def expressions_of(statement: Statement) -> list[Expression]:
-    """Its value and targets, its conditions or its bounds, and nothing of the statements inside it."""
+    """Returns a statement's value and targets, conditions or bounds, and nothing of the statements inside it."""
     match statement:
         case Assign():
             return [statement.value, *statement.targets]

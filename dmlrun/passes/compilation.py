@@ -52,7 +52,7 @@ class Compilation:
         self.compile_reached(library_too=False)
 
     def compile_reached(self, library_too: bool) -> None:
-        """So that a mistake in a function shows before the run starts."""
+        """Compiles the functions that calls reach, so that a mistake in one shows before the run starts."""
         for namespace, name in self._reached:  # it grows meanwhile
             if library_too or not self.modules[namespace].in_library:
                 self.function(namespace, name)

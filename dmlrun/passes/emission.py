@@ -8,7 +8,7 @@ from math import isfinite
 from typing import NamedTuple
 
 from dmlrun.ir import control, plan
-from dmlrun.ir.graph import Block, Const, Node, Site
+from dmlrun.ir.graph import Block, Const, Node, SourcePosition
 from dmlrun.passes.hoisting import FirstTime, Hoisting
 from dmlrun.passes.rewriting import rewritten
 from dmlrun.passes.scheduling import Schedule, freeing
@@ -94,7 +94,7 @@ class Emitter:
         return tuple(items), before
 
     def _once(self, work: FirstTime, live: Live) -> plan.Once:
-        test = plan.Test((), variable_operand(work.flag, kinds.BOOL), kinds.BOOL, work.site.place)
+        test = plan.Test((), variable_operand(work.flag, kinds.BOOL), kinds.BOOL, work.position.place)
         return plan.Once(((test, tuple(self._block(work.block, live)[0].steps)),), ())
 
     def _test(self, test: control.Test, live: Live) -> tuple[plan.Test, Live]:
@@ -107,7 +107,7 @@ class Emitter:
         while dead:
             names.append(self._names[dead.bit_length() - 1])
             dead ^= self._bits[names[-1]]
-        return tuple(freeing(names, Site(place)))
+        return tuple(freeing(names, SourcePosition(place)))
 
     def _if(self, region: control.If, live: Live) -> tuple[plan.Body, Live]:
         otherwise, if_untaken = self.body(region.otherwise, live)

@@ -30,7 +30,7 @@ def grouped(nodes: Sequence[Apply], kept: Collection[Node]) -> Iterator[Apply | 
 
 
 def _fusable(node: Apply) -> bool | None:
-    """As a key of `partition`, so None and not False."""
+    """Returns True for a node that can be fused, or else None, which `partition` needs in place of False."""
     operands = [operand.kinds for operand in node.operands() if not isinstance(operand, Const)]
     on_matrices = any(each & kinds.BLOCK for each in operands) and kinds.STR not in (*operands, node.kinds)
     return True if node.op.fusion and on_matrices else None

@@ -12,7 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dmlrun.ir import control
-from dmlrun.ir.graph import Apply, Block, Const, Node, Read, Site, producer, substituted, updates_in_place
+from dmlrun.ir.graph import Apply, Block, Const, Node, Read, SourcePosition, producer, substituted, updates_in_place
 from dmlrun_runtime.core import kinds
 
 
@@ -22,11 +22,11 @@ class FirstTime(NamedTuple):
     effects_before: int  # in the block that it was taken from
     flag: str  # a variable that is TRUE until the work is done
     block: Block
-    site: Site
+    position: SourcePosition
 
 
 class Hoisting:
-    """It takes work only from the blocks that every iteration runs."""
+    """Moves invariant work out of a loop, but only from the blocks that every iteration runs."""
 
     def __init__(
         self, loop: control.While | control.For, is_sure_to_run: bool, numbers: Iterator[int], applied: Counter[str]
@@ -59,7 +59,7 @@ class Hoisting:
                 effects, home = effects + 1, None
             elif node in moved:
                 if home is None:
-                    first_times.append(self._first_time(effects, node.site))
+                    first_times.append(self._first_time(effects, node.position))
                     home = first_times[-1].block
                 homes[node] = home
         return self._split(block, homes), first_times
@@ -88,10 +88,10 @@ class Hoisting:
         self.variables.append(f"{prefix}{next(self._numbers)}")
         return self.variables[-1]
 
-    def _first_time(self, effects_before: int, site: Site) -> FirstTime:
+    def _first_time(self, effects_before: int, position: SourcePosition) -> FirstTime:
         flag, block = self._variable("_first"), Block()
-        block.assigns[flag] = (block.const(False), site)
-        return FirstTime(effects_before, flag, block, site)
+        block.assigns[flag] = (block.const(False), position)
+        return FirstTime(effects_before, flag, block, position)
 
     def _split(self, block: Block, homes: dict[Node, Block]) -> Block:
         """Moves some nodes to their homes, which set a variable for each value that is needed elsewhere."""
@@ -108,18 +108,18 @@ class Hoisting:
             if (home := homes.get(source, target)) is not target:
                 if node not in variables:
                     variables[node] = self._variable("_hoisted")
-                    home.assigns[variables[node]] = (copy_to(home, node), source.site)
+                    home.assigns[variables[node]] = (copy_to(home, node), source.position)
                 return target.read(variables[node], node.kinds)
             if (target, source) not in copies:
                 arguments = substituted(source.arguments, partial(copy_to, target))
-                copy = copies[target, source] = target.apply(source.op, arguments, source.site, source.results)
+                copy = copies[target, source] = target.apply(source.op, arguments, source.position, source.results)
                 copies.update(((target, old), new) for old, new in zip(source.values, copy.values, strict=True))
             return copies[target, node]
 
         for node in block.applies:
             copy_to(homes.get(node, inner), node)
         inner.outs = [copy_to(inner, node) for node in block.outs]
-        inner.assigns = {name: (copy_to(inner, node), site) for name, (node, site) in block.assigns.items()}
+        inner.assigns = {name: (copy_to(inner, node), position) for name, (node, position) in block.assigns.items()}
         return inner
 
 

@@ -66,16 +66,16 @@ def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mappi
 
 def _fused(step: Step, known: Mapping[str, Kinds], numbers: Iterator[int]) -> Step:
     from dmlrun.ir import notation
-    from dmlrun.ir.graph import Site
+    from dmlrun.ir.graph import SourcePosition
     from dmlrun.passes.scheduling import Schedule
 
-    fields, site = step.instruction.fields, Site(step.place)
+    fields, position = step.instruction.fields, SourcePosition(step.place)
     inputs = [(operand.name, known.get(operand.name, 0)) for operand in fields.inputs]
-    block, group = notation.read(fields.generator, fields.code, inputs, site)
+    block, group = notation.read(fields.generator, fields.code, inputs, position)
     results = [output.name for output in outputs_of(step.instruction)]
     if len(set(results)) != len(group.outputs) or len(group.inputs) != len(inputs) or not all(dict(inputs).values()):
         raise ParseError("spoof needs distinct variables for its inputs, and one for each result of its code")
-    block.outs, block.assigns = [], {name: (node, site) for name, node in zip(results, group.outputs, strict=True)}
+    block.outs, block.assigns = [], {name: (node, position) for name, node in zip(results, group.outputs, strict=True)}
     parts = Schedule(block, lambda name: True, numbers, group.parts).steps
     return step._replace(parts=tuple(parts), group=group)
 

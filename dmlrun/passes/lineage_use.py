@@ -25,7 +25,7 @@ def plan_asks_for_lineage(function: plan.Function) -> bool:
 
 
 def _calls_any(sources: Iterable[Source], names: Collection[str]) -> bool:
-    """It goes by the text, since a function that only eval calls is not compiled until then."""
+    """Searches the text for calls, since a function that only eval calls is not compiled until then."""
     return any(name in source.text and name in _called(source) for source in sources for name in names)
 
 

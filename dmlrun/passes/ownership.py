@@ -20,8 +20,8 @@ from dmlrun_runtime.core import kinds
 _Aliases: TypeAlias = frozenset[tuple[str, str]]  # each pair of variables that may share cells, in both orders
 
 
-class Origin(Enum):
-    """Of a step's result, which says whether its variable then owns it."""
+class ResultOrigin(Enum):
+    """Where a step's result comes from, which says whether its variable then owns it."""
 
     NEW = auto()  # it does
     VIEW = auto()  # if the variables that it views do
@@ -32,14 +32,17 @@ class Origin(Enum):
 class Effect(NamedTuple):
     """What a step does to the variables that hold more than a scalar."""
 
-    results: dict[str, Origin]
+    results: dict[str, ResultOrigin]
     viewed: tuple[str, ...] = ()  # whose cells the results may share
     given_up: tuple[str, ...] = ()  # which the step, or the function that it calls, may write to
     freed: Collection[str] = ()
 
 
 class Ownership:
-    """Of one function. If it `hands_over`, its caller says which arguments it owns, and is told the same of results."""
+    """What one function owns.
+
+    If it `hands_over`, its caller says which arguments it owns, and learns that of results.
+    """
 
     def __init__(self, function: plan.Function, hands_over: bool, find: Callable[[str, str], plan.Function]) -> None:
         self._find = find
@@ -61,7 +64,7 @@ class Ownership:
             aliases |= self._after(body, aliases)
 
     def effect(self, step: plan.Step) -> Effect | None:
-        """None if the step sets no flag and needs none."""
+        """Returns a step's effect on the ownership flags, or None if it sets no flag and needs none."""
         effect = self._effects.get(id(step))
         return effect if effect and not self.flagged.isdisjoint([*effect.results, *effect.given_up]) else None
 
@@ -85,7 +88,9 @@ class Ownership:
         sources: dict[str, set[str]] = defaultdict(set)
         for effect in self._effects.values():
             for name, origin in effect.results.items():
-                sources[name].update({Origin.VIEW: effect.viewed, Origin.CALL: effect.given_up}.get(origin, ()))
+                sources[name].update(
+                    {ResultOrigin.VIEW: effect.viewed, ResultOrigin.CALL: effect.given_up}.get(origin, ())
+                )
         self.flagged = _reached(self.flagged, sources)
 
     def _connected(self) -> set[str]:
@@ -144,14 +149,16 @@ def _effect_of(step: plan.Step) -> Effect:
     outputs = [output.name for output in outputs_of(step.instruction)]
     held = tuple(name for name, known in step.kinds.items() if not kinds.within(known, kinds.SCALAR))
     if step.group:
-        origins = [Origin.NEW if part.op.views == () else Origin.UNKNOWN for part in step.group.outputs]  # type: ignore[attr-defined]
-        return Effect(dict(zip(outputs, origins, strict=False)), held if Origin.UNKNOWN in origins else ())
+        origins = [ResultOrigin.NEW if part.op.views == () else ResultOrigin.UNKNOWN for part in step.group.outputs]  # type: ignore[attr-defined]
+        return Effect(dict(zip(outputs, origins, strict=False)), held if ResultOrigin.UNKNOWN in origins else ())
     if op.link == "call":
         passed = [argument.operand.name for argument in step.instruction.fields.arguments]
         once = tuple(name for name in held if name in step.last_use and passed.count(name) == 1)
-        return Effect(dict.fromkeys(outputs, Origin.CALL), held, once, step.last_use)
+        return Effect(dict.fromkeys(outputs, ResultOrigin.CALL), held, once, step.last_use)
     if op.link in ("copy", "move"):
-        return Effect(dict.fromkeys(outputs, Origin.VIEW), held, freed=held if op.link == "move" else step.last_use)
+        return Effect(
+            dict.fromkeys(outputs, ResultOrigin.VIEW), held, freed=held if op.link == "move" else step.last_use
+        )
     if op.kernels and all(kinds.within(each, kinds.SCALAR) for kernel in op.kernels for each in kernel.results):
         return Effect({}, freed=[*outputs, *step.last_use])
     if updates_in_place(op):
@@ -160,11 +167,13 @@ def _effect_of(step: plan.Step) -> Effect:
             kinds.within(step.kinds[name], kinds.MATRIX) for name in target
         )  # a frame keeps its other columns
         given_up = tuple(name for name in target if name in step.last_use)
-        return Effect(dict.fromkeys(outputs, Origin.NEW), () if is_matrix else held, given_up, step.last_use)
+        return Effect(dict.fromkeys(outputs, ResultOrigin.NEW), () if is_matrix else held, given_up, step.last_use)
     if op.views is None:
-        return Effect(dict.fromkeys(outputs, Origin.UNKNOWN), held, freed=step.last_use)
+        return Effect(dict.fromkeys(outputs, ResultOrigin.UNKNOWN), held, freed=step.last_use)
     viewed = tuple(name for name in _variables_of(step, op.views) if name in held)
-    return Effect(dict.fromkeys(outputs, Origin.VIEW if viewed else Origin.NEW), viewed, freed=step.last_use)
+    return Effect(
+        dict.fromkeys(outputs, ResultOrigin.VIEW if viewed else ResultOrigin.NEW), viewed, freed=step.last_use
+    )
 
 
 def _variables_of(step: plan.Step, fields: Iterable[str]) -> list[str]:

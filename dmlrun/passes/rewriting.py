@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dmlrun.frontend.builtins import Expander
 from dmlrun.frontend.syntax.expressions import parse_pattern
 from dmlrun.ir import tree
-from dmlrun.ir.graph import Apply, Block, Const, Node, Read, Site, nodes_in, substituted
+from dmlrun.ir.graph import Apply, Block, Const, Node, Read, SourcePosition, nodes_in, substituted
 from dmlrun_generated.rewrites import REWRITES
 from dmlrun_runtime.core import kinds
 
@@ -27,7 +27,7 @@ def _hole_kinds(name: str) -> kinds.Kinds:
 @cache
 def _rule(pattern: str, when: tuple[str, ...]) -> Rule:
     block, expression = Block(), parse_pattern(pattern)
-    expander = Expander(block, Site(expression.place))
+    expander = Expander(block, SourcePosition(expression.place))
     names = {node.name for node in tree.walk(expression) if isinstance(node, tree.Name)}
     holes = {name: block.read(name, _hole_kinds(name)) for name in names}
     calls = [call for call in map(parse_pattern, when) if isinstance(call, tree.Call)]
@@ -51,7 +51,7 @@ def rewritten(block: Block, live: Callable[[str], bool], applied: Counter[str], 
         return new.const(node.value) if isinstance(node, Const) else replacements.get(node, node)
 
     for node in needed:
-        copy = new.apply(node.op, substituted(node.arguments, replacement), node.site, node.results)
+        copy = new.apply(node.op, substituted(node.arguments, replacement), node.position, node.results)
         if len(node.results) == 1 and any(operand.kinds & ~kinds.SCALAR for operand in node.operands()):
             copy = rewriter.rewrite(copy)
         if node.is_repeated and isinstance(copy, Apply):
@@ -59,7 +59,9 @@ def rewritten(block: Block, live: Callable[[str], bool], applied: Counter[str], 
         rewriter.uses[copy] += old_uses[node]
         replacements |= zip(node.values, copy.values, strict=False)
     new.outs = [*map(replacement, block.outs)]
-    new.assigns = {name: (replacement(node), site) for name, (node, site) in block.assigns.items() if live(name)}
+    new.assigns = {
+        name: (replacement(node), position) for name, (node, position) in block.assigns.items() if live(name)
+    }
     return new
 
 
@@ -92,7 +94,7 @@ class _Rewriter:
                 self._conditions[name](found[subject], node.epoch) for name, subject in rule.conditions
             ):
                 holes = {hole.name: value for hole, value in found.items() if isinstance(hole, Read)}
-                result = Expander(self._block, node.site).expand(rewrite.into, holes)
+                result = Expander(self._block, node.position).expand(rewrite.into, holes)
                 if not result.kinds & ~node.kinds:  # later blocks rely on the kinds that it had
                     self._applied[rewrite.name] += 1
                     return self.rewrite(result)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from dmlrun.ir import notation
 from dmlrun.ir.dataflow import OUTPUT_FIELDS
-from dmlrun.ir.encoding import Encoder, operand_of
-from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, Read, Site
+from dmlrun.ir.encoding import InstructionEncoder, operand_of
+from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, Read, SourcePosition
 from dmlrun.ir.plan import Step
 from dmlrun.passes.grouping import grouped
 from dmlrun_generated.factory import cp_instruction
@@ -19,13 +19,13 @@ from dmlrun_runtime.instructions.model import Opcode
 from dmlrun_runtime.instructions.operands import literal_operand, variable_operand
 
 
-def freeing(names: Iterable[str], site: Site) -> list[Step]:
+def freeing(names: Iterable[str], position: SourcePosition) -> list[Step]:
     freed = tuple(names)
-    return [Step(cp_instruction("rmvar", names=freed), site.place, {}, calls=site.calls)] if freed else []
+    return [Step(cp_instruction("rmvar", names=freed), position.place, {}, calls=position.calls)] if freed else []
 
 
 class Schedule:
-    """`live` says whether a variable is read after the block. `numbers` counts the temporaries of the program.
+    """A block's steps. `live` says whether a variable is read after it, and `numbers` counts the temporaries.
 
     `order` stands in for the compiler's own grouping of the block's work.
     """
@@ -81,21 +81,26 @@ class Schedule:
             is_taken = wanted in self._block.reads and self._uses[self._block.reads[wanted]] > 0
             self._names[value] = wanted if wanted and not is_taken else self._temporary(value.kinds)
         spent = [each for each in dict.fromkeys(operands) if self._is_spent(each)]
-        self.steps.append(self._step(node.op, node.arguments, node.values, node.site, spent))
+        self.steps.append(self._step(node.op, node.arguments, node.values, node.position, spent))
         written = {self._names[value] for value in node.values}
         dead = [self._names[each] for each in spent if each.kinds & ~kinds.SCALAR and self._names[each] not in written]
         dead += [self._names[each] for each in node.values if not self._uses[each] and each.kinds & ~kinds.SCALAR]
-        self.steps += freeing(dead, node.site)
+        self.steps += freeing(dead, node.position)
 
     def _step(
-        self, op: Opcode, arguments: dict[str, Argument], values: Sequence[Node], site: Site, spent: Iterable[Node] = ()
+        self,
+        op: Opcode,
+        arguments: dict[str, Argument],
+        values: Sequence[Node],
+        position: SourcePosition,
+        spent: Iterable[Node] = (),
     ) -> Step:
         read: dict[str, kinds.Kinds] = {}
 
         def variable(node: Node) -> str:
             if node not in self._names:
                 self._names[node] = self._temporary(node.kinds)
-                self.steps.append(self._step(OPCODES["assignvar"], {"x": node}, [node], site))
+                self.steps.append(self._step(OPCODES["assignvar"], {"x": node}, [node], position))
             read[self._names[node]] = node.kinds
             return self._names[node]
 
@@ -103,15 +108,15 @@ class Schedule:
         if not outputs and any(field.kind in OUTPUT_FIELDS and not field.many for field in op.layout.fields):
             outputs = [variable_operand(self._temporary(0), 0)]
         try:
-            instruction = Encoder(op, variable).instruction(arguments, outputs)
+            instruction = InstructionEncoder(op, variable).instruction(arguments, outputs)
         except DMLError as error:
-            error.place, error.calls = site.place, list(site.calls)
+            error.place, error.calls = position.place, list(position.calls)
             raise
-        return Step(instruction, site.place, read, frozenset(self._names[each] for each in spent), site.calls)
+        return Step(instruction, position.place, read, frozenset(self._names[each] for each in spent), position.calls)
 
     def _run_group(self, group: Group) -> None:
         """The parts are scheduled as they would be alone, and then stand inside one step."""
-        start, site = len(self.steps), Site(group.parts[-1].site.place)
+        start, position = len(self.steps), SourcePosition(group.parts[-1].position.place)
         for part in group.parts:
             self._run(part)
         parts = tuple(self.steps[start:])
@@ -125,30 +130,30 @@ class Schedule:
             "inputs": group.inputs,
         }
         self.steps.append(
-            self._step(OPCODES["spoof"], arguments, group.outputs, site)._replace(parts=parts, group=group)
+            self._step(OPCODES["spoof"], arguments, group.outputs, position)._replace(parts=parts, group=group)
         )
         written = {self._names[node] for node in group.outputs}
         spent = (self._names[node] for node in group.inputs if node.kinds & ~kinds.SCALAR and self._is_spent(node))
-        self.steps += freeing((name for name in spent if name not in written), site)
+        self.steps += freeing((name for name in spent if name not in written), position)
 
     def _assign_the_rest(self) -> None:
-        """All at once, as `a = b; b = old a` needs: a variable that is both read and set here is saved first."""
+        """Assigns all at once, as `a = b; b = old a` needs: a variable that is both read and set is saved first."""
         pending = {name: each for name, each in self._assigns.items() if self._names.get(each[0]) != name}
-        for node, site in pending.values():
+        for node, position in pending.values():
             if isinstance(node, Read) and self._names[node] in pending:
                 saved = self._temporary(node.kinds)
-                self._transfer("mvvar", node, saved, site)
+                self._transfer("mvvar", node, saved, position)
                 self._names[node] = saved
-        for name, (node, site) in pending.items():
+        for name, (node, position) in pending.items():
             self._uses[node] -= 1
-            self._transfer("mvvar" if self._is_spent(node) else "cpvar", node, name, site)
+            self._transfer("mvvar" if self._is_spent(node) else "cpvar", node, name, position)
 
-    def _transfer(self, opcode: str, node: Node, name: str, site: Site) -> None:
+    def _transfer(self, opcode: str, node: Node, name: str, position: SourcePosition) -> None:
         if isinstance(node, Const):
             instruction = cp_instruction(
                 "assignvar", x=literal_operand(node.value), out=variable_operand(name, node.kinds)
             )
-            self.steps.append(Step(instruction, site.place, {}))
+            self.steps.append(Step(instruction, position.place, {}))
         else:
             source = self._names[node]
-            self.steps.append(Step(cp_instruction(opcode, x=source, out=name), site.place, {source: node.kinds}))
+            self.steps.append(Step(cp_instruction(opcode, x=source, out=name), position.place, {source: node.kinds}))

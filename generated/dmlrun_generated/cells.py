@@ -80,11 +80,11 @@ DIVIDE = CellOp(
 
 
 def _modulus_of_arrays(a: Any, b: Any) -> Any:
-    return a - arrays.whole(np.divide(a, b)) * b
+    return a - arrays.truncate(np.divide(a, b)) * b
 
 
 def _modulus_of_scalars(a: Any, b: Any) -> Any:
-    return a - scalars.whole(scalars.divide(a, b)) * b
+    return a - scalars.truncate(scalars.divide(a, b)) * b
 
 
 MODULUS = CellOp(
@@ -93,7 +93,7 @@ MODULUS = CellOp(
     array=_modulus_of_arrays,
     scalar=_modulus_of_scalars,
     inline=None,
-    formula="{0} - whole({0} / {1}) * {1}",
+    formula="{0} - truncate({0} / {1}) * {1}",
     scalar_rule="number",
     in_lanes=True,
     costly=True,
@@ -101,11 +101,11 @@ MODULUS = CellOp(
 
 
 def _integer_divide_of_arrays(a: Any, b: Any) -> Any:
-    return arrays.whole(np.divide(a, b))
+    return arrays.truncate(np.divide(a, b))
 
 
 def _integer_divide_of_scalars(a: Any, b: Any) -> Any:
-    return scalars.whole(scalars.divide(a, b))
+    return scalars.truncate(scalars.divide(a, b))
 
 
 INTEGER_DIVIDE = CellOp(
@@ -114,7 +114,7 @@ INTEGER_DIVIDE = CellOp(
     array=_integer_divide_of_arrays,
     scalar=_integer_divide_of_scalars,
     inline=None,
-    formula="whole({0} / {1})",
+    formula="truncate({0} / {1})",
     scalar_rule="number",
     in_lanes=True,
     costly=True,

@@ -11,7 +11,7 @@ from dmlrun.execution.link.linker import Linker
 from dmlrun.frontend.builtins import Expander
 from dmlrun.frontend.syntax.expressions import parse_pattern
 from dmlrun.ir import plan, tree
-from dmlrun.ir.graph import Block, Site
+from dmlrun.ir.graph import Block, SourcePosition
 from dmlrun.passes.rewriting import rewritten
 from dmlrun.passes.scheduling import Schedule
 from dmlrun_runtime.core import kinds
@@ -31,8 +31,8 @@ PATTERNS = [
 def result_of(pattern, inputs, applied=None, sized=False):
     expression, block = parse_pattern(pattern), Block()
     holes = {name: block.read(name, kind_of(value)) for name, value in inputs.items()}
-    site = Site(expression.place)
-    block.assigns = {"result": (Expander(block, site).node(expression, holes), site)}
+    position = SourcePosition(expression.place)
+    block.assigns = {"result": (Expander(block, position).node(expression, holes), position)}
     is_live = {"result"}.__contains__
     steps = Schedule(block if applied is None else rewritten(block, is_live, applied, sized), is_live, count()).steps
     parameters = tuple(plan.Slot(name, kinds.ANY) for name in inputs)

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from dmlrun.api.functions.calling import DMLFunction, Variant
+from dmlrun.api.functions.calling import DMLFunction, Overload
 from dmlrun.api.functions.describing import docstring_of, heading_of, python_name
 from dmlrun.api.program import Arguments, scalar_arguments
 from dmlrun.frontend import library
@@ -43,7 +43,7 @@ def source(path: str | os.PathLike[str], *, args: Arguments = ()) -> ModuleType:
     module = ModuleType(Path(path).stem, heading_of(next(iter(functions.values())).place.source))
     module.__file__ = from_anywhere  # or help() calls it built-in
     for name, function in functions.items():
-        variant = Variant(modules, Definition(home, function), arguments)
+        variant = Overload(modules, Definition(home, function), arguments)
         find = partial(_find_in_file, from_anywhere, arguments, name)
         setattr(module, python_name(name), DMLFunction(name, module.__name__, docstring_of(function), [variant], find))
     module.__all__ = [*map(python_name, functions)]  # type: ignore[attr-defined]
@@ -51,13 +51,13 @@ def source(path: str | os.PathLike[str], *, args: Arguments = ()) -> ModuleType:
 
 
 def library_function(name: str) -> DMLFunction | None:
-    """It may have a variant for each kind of first argument."""
+    """Finds a function of the library, which may have a variant for each kind of first argument."""
     if name not in library.function_names():
         return None
     modules = Modules(_NO_SCRIPT)
     found = (modules.library_function(name, kind) for kind in (kinds.MATRIX, kinds.FRAME, kinds.SCALAR))
     definitions = {each.function.name: each for each in found if each}
-    variants = [Variant(modules, definition, {}) for definition in definitions.values()]
+    variants = [Overload(modules, definition, {}) for definition in definitions.values()]
     if not variants:
         return None
     doc = heading_of(variants[0].function.place.source)

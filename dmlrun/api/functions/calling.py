@@ -41,7 +41,7 @@ def _results_type(names: tuple[str, ...]) -> Callable[..., tuple[Any, ...]]:
     return type("Results", (plain,), {"__slots__": (), "__reduce__": lambda self: (named_results, (names, *self))})
 
 
-class Variant:
+class Overload:
     """One DML function. It is compiled when it is first called."""
 
     def __init__(self, modules: Modules, definition: Definition, arguments: Mapping[str, Scalar]) -> None:
@@ -93,7 +93,7 @@ class DMLFunction:
     """A function written in DML. `using` gives it other options."""
 
     def __init__(
-        self, name: str, module: str, doc: str, variants: Sequence[Variant], find: Callable[[], DMLFunction]
+        self, name: str, module: str, doc: str, variants: Sequence[Overload], find: Callable[[], DMLFunction]
     ) -> None:
         others = [f"Also: {name}{other.signature}" for other in variants[1:]]
         self.__name__ = self.__qualname__ = python_name(name)
@@ -120,7 +120,7 @@ class DMLFunction:
         return other
 
     def __get__(self, *_: object) -> DMLFunction:
-        """With this, help() and `inspect` take it for a function, and show its signature."""
+        """Makes help() and `inspect` take this object for a function, and show its signature."""
         return self
 
     def __repr__(self) -> str:
@@ -134,8 +134,8 @@ def _found_again(find: Callable[[], DMLFunction], options: Mapping[str, Any]) ->
     return find().using(**options)
 
 
-def _choose(name: str, variants: Sequence[Variant], positional: Sequence[Any], named: Mapping[str, Any]) -> Variant:
-    """By the kind of the first argument, as a script does."""
+def _choose(name: str, variants: Sequence[Overload], positional: Sequence[Any], named: Mapping[str, Any]) -> Overload:
+    """Chooses an overload by the kind of the first argument, as a script does."""
     for variant in variants:
         with suppress(DMLError):
             leading = variant.function.parameters[0]

@@ -88,7 +88,7 @@ def heading_of(source: Source) -> str:
 
 
 def _comments(space: str) -> list[str]:
-    """`space` is what lies between two tokens."""
+    """Returns the comments in `space`, the text between two tokens."""
     texts = []
     for block, lines in _COMMENT.findall(space):
         bare = re.sub(r"(?m)^[ \t]*\*+", "", block) if block else re.sub(r"(?m)^[ \t]*#+", "", lines)

@@ -37,7 +37,7 @@ A statement that is not finished goes on in the next line. Write `} else {` on o
 
 
 def converse(workspace: Workspace, run: Callable[[str], None], report_fault: Callable[[Exception], None]) -> None:
-    """`run` runs one cell. No failure of that ends the session."""
+    """Reads cells and gives each to `run`. A cell that fails does not end the session."""
     history = _History(workspace)
     print(f"dmlrun {dmlrun.__version__}. Type help for help, and quit to leave.")
     while True:

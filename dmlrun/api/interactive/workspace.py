@@ -23,7 +23,7 @@ _SHOWN = "shown:"  # starts the name of a result of the last expression, as no v
 _STATEMENTS = ("print", "write", "stop", "assert")  # calls whose value is of no interest
 
 
-class Cell(NamedTuple):
+class CompiledCell(NamedTuple):
     """Compiled, and ready to run."""
 
     executable: Executable
@@ -32,7 +32,7 @@ class Cell(NamedTuple):
 
 
 class Workspace:
-    """`variables` holds Python's values, and may hold others that DML has no kind for."""
+    """The state that cells share. `variables` holds Python's values, perhaps some that DML has no kind for."""
 
     def __init__(self, variables: MutableMapping[str, Any], arguments: Mapping[str, Scalar] | None = None) -> None:
         self.variables = variables
@@ -41,7 +41,7 @@ class Workspace:
         self._arguments = arguments or {}
         self._texts: list[str] = []
 
-    def compile(self, text: str, profile: Profile | None = None, optimise: bool = True) -> Cell:
+    def compile(self, text: str, profile: Profile | None = None, optimise: bool = True) -> CompiledCell:
         self._texts.append(text)
         passwords.note_scripts(self._texts)
         source = Source(f"<cell {len(self._texts)}>", text)
@@ -62,9 +62,11 @@ class Workspace:
                 if error.place and error.place.source is source and error.message.startswith("the variable"):
                     error.hint = error.hint or did_you_mean(error.message.split()[2], self.variables)
                 raise
-        return Cell(Executable(compilation, profile), [*inputs.values()], script)
+        return CompiledCell(Executable(compilation, profile), [*inputs.values()], script)
 
-    def run(self, cell: Cell, seed: int | None, places: Places, output: Callable[[str], object] | None = None) -> Any:
+    def run(
+        self, cell: CompiledCell, seed: int | None, places: Places, output: Callable[[str], object] | None = None
+    ) -> Any:
         """Gives the value of the last expression, or None. A cell that fails changes nothing."""
         results = cell.executable.run(cell.inputs, seed, places, output)
         values = {name: value for name, value in results.items() if value is not None}

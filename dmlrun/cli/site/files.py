@@ -20,8 +20,8 @@ def found(root: Path, name: str) -> Path:
     path = root / name
     if "\0" not in name and len(name) < 4096 and _is_inside(root, path.parent) and _is_inside(root, path):
         location = atomic.locate(path)
-        beside = filter(None, [location.mtd, atomic.dictionaries_of(location.data)])
-        opened = chain.from_iterable(map(_within, [location.data, *filter(os.path.lexists, beside)]))
+        companions = filter(None, [location.mtd, atomic.dictionaries_of(location.data)])
+        opened = chain.from_iterable(map(_within, [location.data, *filter(os.path.lexists, companions)]))
         if path.resolve() != root and all(_is_inside(root, each) for each in opened):
             return path
     hint = "a path starts at the root, and a link must stay under it"

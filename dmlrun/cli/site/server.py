@@ -12,7 +12,7 @@ from pyarrow import flight
 
 from dmlrun.cli.site.budget import Budget
 from dmlrun.cli.site.log import log, write_for_ever
-from dmlrun.cli.site.workspace import Terms, Workspace
+from dmlrun.cli.site.workspace import SiteWorkspace, Terms
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import DMLError, FileError, LimitError, SiteError
 from dmlrun_runtime.core.sources import read_source
@@ -45,7 +45,7 @@ class _Server(flight.FlightServerBase):  # type: ignore[misc]
         if descriptor.command != wire.PROTOCOL:
             raise flight.FlightServerError(f"this site speaks {wire.PROTOCOL.decode()!r}")
         peer = context.peer()
-        workspace = Workspace(self._terms, self._budget, peer, context.is_cancelled)
+        workspace = SiteWorkspace(self._terms, self._budget, peer, context.is_cancelled)
         log(f"{peer} has come")
         try:
             writer.begin(wire.SCHEMA)
@@ -60,7 +60,7 @@ class _Server(flight.FlightServerBase):  # type: ignore[misc]
             workspace.close()
             log(f"{peer} has gone; variables now take {self._budget.used:,} bytes")
 
-    def _answer(self, workspace: Workspace, reader: Any, writer: Any) -> None:
+    def _answer(self, workspace: SiteWorkspace, reader: Any, writer: Any) -> None:
         try:
             try:
                 request = wire.receive(reader, self._terms.request_bytes)

@@ -30,7 +30,7 @@ class Terms(NamedTuple):
     memory_bytes: int
 
 
-class Workspace:
+class SiteWorkspace:
     def __init__(self, terms: Terms, budget: Budget, peer: str, is_cancelled: Callable[[], bool]) -> None:
         self._terms = terms
         self._budget = budget

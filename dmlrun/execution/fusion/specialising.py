@@ -65,7 +65,7 @@ class Specialisation:
         return shape is not None and shape[1:] == (1, False) and op.fold.reducer in FOLDS and not op.fold.formulas
 
     def _apply(self, like: Apply, arguments: dict[str, Argument]) -> Node:
-        node = self._block.apply(like.op, arguments, like.site)
+        node = self._block.apply(like.op, arguments, like.position)
         if isinstance(node, Apply) and (shape := shape_of(node, self._shapes)):
             self._shapes[node] = shape
         return node

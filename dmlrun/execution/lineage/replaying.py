@@ -12,7 +12,7 @@ from dmlrun.execution.link.failures import placed_errors
 from dmlrun.execution.link.linker import Linker
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import outputs_of
-from dmlrun.ir.graph import Site
+from dmlrun.ir.graph import SourcePosition
 from dmlrun.passes.instruction_plan import plan_instructions
 from dmlrun.passes.scheduling import freeing
 from dmlrun_generated.parser import READER
@@ -47,7 +47,7 @@ class Replay:
         live, backwards = {RESULT}, []
         for step in reversed(self.steps):
             spent = frozenset(step.kinds.keys() - live)
-            backwards += [*freeing(sorted(spent), Site(step.place)), step._replace(last_use=spent)]
+            backwards += [*freeing(sorted(spent), SourcePosition(step.place)), step._replace(last_use=spent)]
             live |= spent
         results = tuple(slot for slot in self._function.results if slot.name == RESULT)
         return self._run(self._function._replace(body=tuple(reversed(backwards)), results=results))[RESULT]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from sys import getrefcount
 from typing import Any
 
-from dmlrun.execution.lineage.traces import Given, Result, Run, Trace
+from dmlrun.execution.lineage.traces import Given, Result, StepRun, Trace
 from dmlrun.execution.lineage.writing import TraceWriter
 from dmlrun.ir.plan import Step
 from dmlrun.passes.passwords import passwords_in
@@ -25,7 +25,7 @@ _FEWEST_SWEPT = 1024
 Differentiate = Callable[[str, Matrix, Mapping[str, Value]], DMLList]  # of a trace, an upstream gradient and the inputs
 
 
-class Tracer:
+class LineageTracer:
     """Attaches itself to a session."""
 
     def __init__(
@@ -57,12 +57,12 @@ class Tracer:
     def gradients(self, trace: str, upstream: Matrix) -> DMLList:
         return self._differentiate(trace, upstream, self._inputs)
 
-    def start(self, step: Step, operands: Sequence[Value]) -> tuple[Run, int]:
+    def start(self, step: Step, operands: Sequence[Value]) -> tuple[StepRun, int]:
         self.drawn_seeds.clear()
         self._passwords.update(passwords_in(step, operands))
-        return Run(step, tuple(map(self._trace_of, operands))), self._calls_by_name
+        return StepRun(step, tuple(map(self._trace_of, operands))), self._calls_by_name
 
-    def finish(self, run: Run, calls_before: int, results: Sequence[Value]) -> Sequence[Value]:
+    def finish(self, run: StepRun, calls_before: int, results: Sequence[Value]) -> Sequence[Value]:
         if calls_before != self._calls_by_name:
             return results  # a trace holds no functions, so these keep the traces that the function gave them
         run.seeds = tuple(self.drawn_seeds)
@@ -105,10 +105,10 @@ class Tracer:
         self._sweep_at = max(_FEWEST_SWEPT, 2 * len(holders))
 
 
-def start_step(step: Step, *operands: Value) -> tuple[Tracer, Run, int] | None:
+def start_step(step: Step, *operands: Value) -> tuple[LineageTracer, StepRun, int] | None:
     tracer = session.current().tracer
-    return (tracer, *tracer.start(step, operands)) if isinstance(tracer, Tracer) else None
+    return (tracer, *tracer.start(step, operands)) if isinstance(tracer, LineageTracer) else None
 
 
-def finish_step(started: tuple[Tracer, Run, int] | None, *results: Value) -> Sequence[Value]:
+def finish_step(started: tuple[LineageTracer, StepRun, int] | None, *results: Value) -> Sequence[Value]:
     return results if started is None else started[0].finish(started[1], started[2], results)

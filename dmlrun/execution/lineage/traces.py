@@ -8,7 +8,7 @@ from dmlrun.ir.plan import Step
 from dmlrun_runtime.core.values import Scalar, Value
 
 
-class Run:
+class StepRun:
     """One run of a step. It holds no values but the scalars that it read."""
 
     __slots__ = ("operands", "seeds", "step")
@@ -20,7 +20,7 @@ class Run:
 
 
 class Result(NamedTuple):
-    run: Run
+    run: StepRun
     position: int
 
 

@@ -9,7 +9,7 @@ from itertools import count
 
 import numpy as np
 
-from dmlrun.execution.lineage.traces import Given, Result, Run, Trace
+from dmlrun.execution.lineage.traces import Given, Result, StepRun, Trace
 from dmlrun.ir.dataflow import outputs_of
 from dmlrun.ir.renaming import renamed
 from dmlrun_generated.factory import cp_instruction
@@ -47,20 +47,20 @@ class TraceWriter:
         self._passwords = known_passwords
         self._inputs = inputs
         self._fresh = (name for number in count(1) if (name := f"_L{number}") not in inputs)
-        self._names: dict[Run | Given, list[str]] = {}
+        self._names: dict[StepRun | Given, list[str]] = {}
         self._declared: dict[str, str] = {}
         self._lines: list[object] = []
 
     def text(self, trace: Trace, dialect: str, scripted: bool) -> str:
         for node in _in_order(trace):
-            self._names[node] = self._run(node) if isinstance(node, Run) else [self._given(node)]
+            self._names[node] = self._run(node) if isinstance(node, StepRun) else [self._given(node)]
         self._lines.append(cp_instruction("cpvar", x=self._variable(trace), out=RESULT))
         header = f"# lineage of {'a script' if scripted else 'instructions'}, dialect {dialect}"
         inputs = (f"# input {name}: {what}" for name, what in self._declared.items())
         # It ends in a comment, since scripts written for SystemDS add a word to a trace before they put it in a list.
         return "\n".join([header, *inputs, *map(str, self._lines), "# end"])
 
-    def _run(self, run: Run) -> list[str]:
+    def _run(self, run: StepRun) -> list[str]:
         operands = dict(zip(run.step.kinds, run.operands, strict=True))
 
         def operand_for(operand: Operand) -> Operand:
@@ -126,18 +126,18 @@ class TraceWriter:
         return name
 
 
-def _in_order(root: Trace) -> Iterator[Run | Given]:
+def _in_order(root: Trace) -> Iterator[StepRun | Given]:
     """Operands first. It does not recurse, as a loop makes a trace as deep as it is long."""
-    seen: set[Run | Given] = set()
+    seen: set[StepRun | Given] = set()
     stack: list[tuple[Trace, bool]] = [(root, False)]
     while stack:
         trace, is_ready = stack.pop()
         node = trace.run if isinstance(trace, Result) else trace
-        if not isinstance(node, Run | Given):
+        if not isinstance(node, StepRun | Given):
             continue
         if is_ready:
             yield node
         elif node not in seen:
             seen.add(node)
             stack.append((trace, True))
-            stack += ((each, False) for each in reversed(node.operands if isinstance(node, Run) else node.items))
+            stack += ((each, False) for each in reversed(node.operands if isinstance(node, StepRun) else node.items))

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from dmlrun_runtime.core import locks
-from dmlrun_runtime.core.errors import Call, Place
+from dmlrun_runtime.core.errors import Place, StackEntry
 
 _LISTINGS = "__dml_listings__"  # in a linked namespace: for each file name of linked code, its `Listing`
 
@@ -31,7 +31,7 @@ class Literal(str):
 
 class Origin(NamedTuple):
     place: Place | None
-    calls: tuple[Call, ...] = ()
+    calls: tuple[StackEntry, ...] = ()
 
 
 class LoopSign(NamedTuple):
@@ -54,7 +54,7 @@ class Listing(NamedTuple):
 
 
 def listing_of(frame: FrameType) -> Listing | None:
-    """None unless the frame is of linked code."""
+    """Returns the listing of a frame's linked code, or None if the frame is not of linked code."""
     listings: dict[str, Listing] = frame.f_globals.get(_LISTINGS, {})
     return listings.get(frame.f_code.co_filename)
 

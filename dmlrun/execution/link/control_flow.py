@@ -68,7 +68,7 @@ class FunctionWriter:
         return f"({''.join(each + ', ' for each in results)})"
 
     def _cast(self, slot: plan.Slot, what: str) -> None:
-        """It also finds, at the slot's declaration, a result that was never set."""
+        """Emits a slot's cast, which also reports, at the slot's declaration, a result that was never set."""
         code = self._code
         code.origin = Origin(slot.place)
         local = code.local(slot.name)
@@ -119,7 +119,7 @@ class FunctionWriter:
                 self._body(item.otherwise)
 
     def _while(self, item: plan.While) -> None:
-        """It counts its iterations, for progress, only where they far outweigh that."""
+        """Emits a while loop, which counts its iterations for progress only where they far outweigh the counting."""
         code = self._code
         count, is_slow = code.scratch(), iteration_cost(item.body) >= _SLOW_ITERATION
         header = f"for {count} in {code.call(itertools.count)}" if is_slow else "while True"

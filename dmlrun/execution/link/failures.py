@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from dmlrun.execution.link.code import Listing, Origin, listing_of
 from dmlrun_runtime.core import locks
-from dmlrun_runtime.core.errors import Call, DMLError, LimitError, UndefinedError, out_of_memory
+from dmlrun_runtime.core.errors import DMLError, LimitError, StackEntry, UndefinedError, out_of_memory
 
 MAX_CALL_DEPTH = 10_000
 _PYTHON_FRAMES = 5 * MAX_CALL_DEPTH  # a call through eval takes four
@@ -59,11 +59,11 @@ def raise_placed(caught: Exception) -> NoReturn:
         if frames and (place := frames[0][1].place):
             caught.add_note("\n".join([f"while running {place}", *place.excerpt()]))
         raise caught
-    chain: list[Call] = []
+    chain: list[StackEntry] = []
     for (listing, origin), caller in zip(frames, [*frames[1:], None], strict=True):
         chain += origin.calls
         if caller and caller[1].place and listing.function:
-            chain.append(Call(listing.function, caller[1].place))
+            chain.append(StackEntry(listing.function, caller[1].place))
     error.place = error.place or frames[0][1].place
     error.calls += chain
     raise error.with_traceback(None) from None

@@ -109,7 +109,7 @@ def _fetched(back_end: Fusing, inputs: tuple[Value, ...]) -> list[Value]:
 
 
 def _shapes_of(inputs: tuple[Value, ...], back_end: Fusing | None) -> _Shapes | None:
-    """None if an input is nothing that a pass can read."""
+    """Returns the shapes of the inputs, or None if a pass cannot read one of them."""
     shapes: list[Any] = []
     for value in inputs:
         if type(value) is np.ndarray:

@@ -36,13 +36,13 @@ class Linker:
         self._names: dict[tuple[str, str, bool], str] = {}
 
     def link(self, function: plan.Function) -> Callable[..., Any]:
-        """It takes the parameters in order, with None for a default, and gives a tuple of the results."""
+        """Returns a Python function from the parameters in order, with None for a default, to a tuple of results."""
         name = self._names.get((function.namespace, function.name, False)) or self.name_of(function)
         linked: Callable[..., Any] = self.namespace.values[name]
         return linked
 
     def link_now(self, function: plan.Function, hands_over: bool = False) -> Callable[..., Any]:
-        """For a function that no call names. If it calls none either, the program does not keep it alive."""
+        """Links a function that no call names. If it calls none either, the program does not keep it alive."""
         with locks.linking:
             linker = self
             if not any(step.instruction.op.link == "call" for step in plan.steps(function.body)):

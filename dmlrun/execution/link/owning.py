@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dmlrun.execution.link.code import Code
 from dmlrun.ir import plan
-from dmlrun.passes.ownership import Origin, Ownership
+from dmlrun.passes.ownership import Ownership, ResultOrigin
 from dmlrun_runtime.core.ownership import detached, overlap
 
 
@@ -37,10 +37,10 @@ class Flags:
         return result if others else flag
 
     def follow(self, step: plan.Step) -> None:
-        """After a step other than a call, which sets its own."""
+        """Updates the ownership flags after a step other than a call, which sets its own."""
         effect = self.ownership.effect(step)
         for name, origin in effect.results.items() if effect else ():
-            if effect and origin is Origin.VIEW:
+            if effect and origin is ResultOrigin.VIEW:
                 self.set(name, " and ".join(map(self.of, effect.viewed)) or "True")
-            elif origin is not Origin.CALL:
-                self.set(name, str(origin is Origin.NEW))
+            elif origin is not ResultOrigin.CALL:
+                self.set(name, str(origin is ResultOrigin.NEW))

@@ -138,7 +138,7 @@ def _lend_all(value: Value) -> None:
 
 
 def _conversion(types: tuple[str, ...]) -> Callable[[Value], Value] | None:
-    """For a value that has come here. Spark gives a compressed matrix back as a plain one."""
+    """Returns the conversion for a fetched value. Spark gives a compressed matrix back as a plain one."""
     if union(types).accepts == kinds.COMPRESSED:
         from dmlrun_runtime.kernels.compressed.coding import compress
 

@@ -60,11 +60,11 @@ class Profile:
         self._run_started = perf_counter()
 
     def seconds(self) -> tuple[float, float]:
-        """Of compiling, and of the run so far."""
+        """Returns the seconds spent on compiling, and on the run so far."""
         return self._run_started - self._made, perf_counter() - self._run_started
 
     def counter(self, step: Step, home: str = "") -> Counter:
-        """`home` is the back end that the step was planned for, if any."""
+        """Adds a counter for a step. `home` is the back end that the step was planned for, if any."""
         instruction = step.instruction
         opens_sites = instruction.exec_type == ExecType.FED and instruction.op.effects
         elsewhere = instruction.exec_type not in (ExecType.CP, ExecType.CP_FILE) and not opens_sites

@@ -43,10 +43,10 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
 
 
 def _traced(linker: Linker, function: plan.Function, inputs: Sequence[Value]) -> Any:
-    from dmlrun.execution.lineage.tracer import Tracer
+    from dmlrun.execution.lineage.tracer import LineageTracer
 
     named = {slot.name: value for slot, value in zip(function.parameters, inputs, strict=True) if value is not None}
-    Tracer(current(), named, linker.dialect, linker.scripted, _gradients)
+    LineageTracer(current(), named, linker.dialect, linker.scripted, _gradients)
     try:
         return linker.link(function)(*inputs)
     finally:

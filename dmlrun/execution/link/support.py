@@ -25,7 +25,7 @@ def joined(*pieces: Value) -> str:
 
 
 def number_as_matrix(value: Value) -> Value:
-    """For an instruction whose output operand asks for a matrix."""
+    """Turns a number into a 1x1 matrix, for an instruction whose output operand asks for a matrix."""
     return convert.to_matrix(value) if kind_of(value) & kinds.NUMBER else value
 
 
@@ -81,5 +81,5 @@ def as_declared(value: Value, declared: Kinds, what: str) -> Value:
 
 
 def is_set(name: Value, variables: Mapping[str, str], frame: Mapping[str, Value]) -> bool:
-    """`exists`: a string names the variable, and any other value is that of a variable which is set."""
+    """Implements `exists`: a string names the variable, and any other value is that of a variable which is set."""
     return frame.get(variables.get(name, "")) is not None if isinstance(name, str) else name is not None

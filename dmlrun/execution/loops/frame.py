@@ -109,7 +109,7 @@ def registers(slot: int) -> tuple[Name, Name]:
     return Name(f"x{slot}"), Name(f"t{slot}")
 
 
-class Frame(Block):
+class LoopFrame(Block):
     """`space` starts with the cells that carry numbers to and from Python."""
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from dmlrun.execution.loops.frame import ANSWERED, SPACE, Boxed, Declined, Frame, Held
+from dmlrun.execution.loops.frame import ANSWERED, SPACE, Boxed, Declined, Held, LoopFrame
 from dmlrun.execution.loops.variables import Variables
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import outputs_of
@@ -34,7 +34,7 @@ def alone(step: plan.Step) -> plan.Function:
 
 
 class Requests:
-    def __init__(self, frame: Frame, variables: Variables) -> None:
+    def __init__(self, frame: LoopFrame, variables: Variables) -> None:
         self.by_number: list[Request] = []
         self._frame = frame
         self._variables = variables

@@ -11,9 +11,9 @@ from dmlrun.execution.loops.frame import (
     SPACE,
     WORK,
     Declined,
-    Frame,
     Given,
     Large,
+    LoopFrame,
     Number,
     Small,
     Unsupported,
@@ -22,7 +22,7 @@ from dmlrun.execution.loops.frame import (
 from dmlrun.execution.loops.requests import POLL, PYTHON, Requests
 from dmlrun.execution.loops.variables import InputType, Variables, is_named
 from dmlrun.execution.loops.writers import scalars, writer_for
-from dmlrun.execution.loops.writers.step import Step, Update
+from dmlrun.execution.loops.writers.step import StepWriter, Update
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import InputSource, Variable, inputs_of, operand_source, outputs_of, singles, variables_in
 from dmlrun_runtime.core import errors, kinds
@@ -47,11 +47,11 @@ class Translation:
         inputs: Mapping[str, tuple[InputType, Value]],
         find: Callable[[str, str], plan.Function],
     ) -> None:
-        self.frame = frame = Frame()
+        self.frame = frame = LoopFrame()
         self.variables = Variables(frame)
         self.requests = Requests(frame, self.variables)
         self._find = find
-        self._calls: tuple[errors.Call, ...] = ()  # that are being inlined, innermost first
+        self._calls: tuple[errors.StackEntry, ...] = ()  # that are being inlined, innermost first
         self._steps = 0
         self._always = True  # whether every iteration of the innermost loop comes here
         self._gain = 0  # the nanoseconds that such an iteration saves
@@ -66,7 +66,7 @@ class Translation:
 
     def _function(self) -> Function:
         large = [held.number for held in self.inputs.values() if isinstance(held, Large)]
-        outer, slots = Frame(), self.frame.slots
+        outer, slots = LoopFrame(), self.frame.slots
         outer.set((_WORK, _POLL_AT), (0, _POLL_EVERY))
         outer.load(slots.values())
         outer.add(*self.frame.statements)
@@ -198,7 +198,7 @@ class Translation:
         write = writer_for(step.instruction.op, operands)
         fine, before = frame.fresh("fine"), dict(frame.variables)
         frame.set(fine, False)
-        with Step(frame) as written:
+        with StepWriter(frame) as written:
             result, name = write(written), outputs_of(step.instruction)[0].name
             if isinstance(result, Update):
                 (source,) = variables_in({"x": sources["x"]})
@@ -225,7 +225,7 @@ class Translation:
         variables.share(given.values())
         outer = variables.prefix, self._calls
         variables.prefix = self.frame.fresh("_").name + ":"
-        self._calls = (errors.Call(callee.name, step.place), *step.calls, *self._calls)
+        self._calls = (errors.StackEntry(callee.name, step.place), *step.calls, *self._calls)
         for slot in callee.parameters:
             if slot.name in given:
                 variables.assign(slot.name, self._as_declared(given[slot.name], slot))
@@ -248,12 +248,12 @@ class Translation:
         if isinstance(value, Number) and slot.declared == kinds.INT:  # it never fails, but gives the nearest integer
             return Number(_nearest_integer(value), Const(kinds.INT), kinds.INT, value.polynomial)
         if isinstance(value, Number) and slot.declared in _CASTS:
-            return _CASTS[slot.declared](Step(self.frame), value)
+            return _CASTS[slot.declared](StepWriter(self.frame), value)
         raise Declined
 
 
 def _nearest_integer(x: Number) -> Expr:
-    return Call("whole", Call("clamped", x.value))
+    return Call("truncate", Call("clamped", x.value))
 
 
 def _native(value: Given) -> Number | Small | Large:

@@ -8,9 +8,9 @@ from dmlrun.execution.loops.frame import (
     MOST_CELLS,
     Boxed,
     Declined,
-    Frame,
     Given,
     Large,
+    LoopFrame,
     Number,
     Small,
     registers,
@@ -35,7 +35,7 @@ def is_named(name: str) -> bool:
 class Variables:
     """Its methods take the names that the plan has. The frame has them after `prefix`."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: LoopFrame) -> None:
         self.prefix = ""  # of the function that is being inlined
         self.written: set[Large] = set()
         self.shared: set[Large] = set()  # seen under a second name, or by Python

@@ -13,7 +13,7 @@ from dmlrun.execution.link.code import Code, LoopSign, Origin
 from dmlrun.execution.link.kernel_calls import expression_of
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.loops.usage import CELL_STEP, Usage, repeated, step_cost
-from dmlrun.execution.parfor.loops import Loop
+from dmlrun.execution.parfor.loops import ParforLoop
 from dmlrun.execution.parfor.scheduler import ParforPolicy
 from dmlrun.execution.parfor.sharing import Job
 from dmlrun.ir import plan
@@ -66,7 +66,7 @@ def write_parfor(
     code.line("".join(f"{each} = " for each in (run, *saved.values())) + "None")
 
 
-def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: bool) -> Loop:
+def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: bool) -> ParforLoop:
     @cache
     def job() -> Job:
         assert parallel.worker is not None
@@ -75,7 +75,7 @@ def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: boo
         return Job(define(function, False), [define(merge, True) for merge in merges], targets, sums)
 
     steps = [*plan.steps(item.body)]
-    return Loop(
+    return ParforLoop(
         job if parallel.worker and (ParforPolicy.mode != "auto" or not _is_all_merging(item.body, parallel)) else None,
         parallel.most_workers,
         measured_sums=[*map(parallel.results.index, parallel.measured_sums)],

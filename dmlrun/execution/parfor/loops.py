@@ -12,7 +12,7 @@ from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.state import session
 
 
-class Loop:
+class ParforLoop:
     """One parfor of a program. `job` is None if it must stay serial."""
 
     def __init__(
@@ -36,11 +36,11 @@ class Loop:
         seed = None if here.seed is None else here.fresh_seed()
         stepping = Stepping(values.start, seed, self._resets or (self._may_draw and seed is not None))
         shares = self.job is not None and not parallel.is_busy()
-        return Run(self, values, stepping, shares) if shares or seed is not None else stepping.chunks(values)
+        return ParforRun(self, values, stepping, shares) if shares or seed is not None else stepping.chunks(values)
 
 
-class Run:
-    def __init__(self, loop: Loop, values: range, stepping: Stepping, shares: bool) -> None:
+class ParforRun:
+    def __init__(self, loop: ParforLoop, values: range, stepping: Stepping, shares: bool) -> None:
         self._loop = loop
         self._values = self._rest = values
         self._stepping = stepping

@@ -11,14 +11,14 @@ from contextlib import AbstractContextManager, suppress
 from ctypes import CDLL, c_ulong
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from dmlrun.execution.parfor.scheduler import Outcome
+from dmlrun.execution.parfor.scheduler import TaskOutcome
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
     from multiprocessing.process import BaseProcess
 
 # Runs a worker, given how to take a task (None ends it) and how to give an outcome.
-Serve: TypeAlias = "Callable[[Callable[[], range | None], Callable[[Outcome], None]], None]"
+Serve: TypeAlias = "Callable[[Callable[[], range | None], Callable[[TaskOutcome], None]], None]"
 _PR_SET_PDEATHSIG = 1
 
 
@@ -66,7 +66,7 @@ class ProcessWorkers(AbstractContextManager["ProcessWorkers"]):
         with suppress(OSError):  # `receive` finds that it has gone
             self._busy[-1].send(task)
 
-    def receive(self) -> Outcome | None:
+    def receive(self) -> TaskOutcome | None:
         from multiprocessing.connection import wait
 
         if not self._busy:

@@ -149,7 +149,7 @@ def _can_fork() -> bool:
     return all(thread is here or is_pooled(thread) for thread in threading.enumerate())
 
 
-class Outcome(NamedTuple):
+class TaskOutcome(NamedTuple):
     task: range
     journal: session.Journal
     seconds: float

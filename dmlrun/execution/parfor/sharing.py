@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 
 from dmlrun.execution.link.failures import placed_errors
-from dmlrun.execution.parfor.scheduler import Allocation, Outcome, ParforScheduler
+from dmlrun.execution.parfor.scheduler import Allocation, ParforScheduler, TaskOutcome
 from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import DMLError
 from dmlrun_runtime.core.thread_pool import ThreadWorkers
@@ -71,19 +71,19 @@ class Sharing:
         self._owned = owned
         from dmlrun.execution.parfor.processes import ProcessWorkers
 
-        def serve(take: Callable[[], range | None], give: Callable[[Outcome], None]) -> None:
+        def serve(take: Callable[[], range | None], give: Callable[[TaskOutcome], None]) -> None:
             self._serve(inputs, take, give)
 
-        workers = ProcessWorkers() if self._allocation.forks else ThreadWorkers[range, Outcome]()
+        workers = ProcessWorkers() if self._allocation.forks else ThreadWorkers[range, TaskOutcome]()
         with parallel.serial_blas, workers:
             return self._direct(workers, workers.start(self._allocation.size, serve), results)
 
     def _direct(
-        self, workers: ThreadWorkers[range, Outcome] | ProcessWorkers, idle: int, results: list[Value]
+        self, workers: ThreadWorkers[range, TaskOutcome] | ProcessWorkers, idle: int, results: list[Value]
     ) -> range:
         scheduler, allocation = self._scheduler, self._allocation
         undealt = self.unmerged
-        ready: dict[int, Outcome] = {}  # by first iteration
+        ready: dict[int, TaskOutcome] = {}  # by first iteration
         tasks, done, trial = 0, 0, _TRIAL_SECONDS[allocation.forks]
         dealing, working, started = True, 0.0, perf_counter()
         while self.unmerged:
@@ -110,7 +110,7 @@ class Sharing:
             scheduler.finish(done, working)
         return self.unmerged
 
-    def _replay(self, outcome: Outcome, results: list[Value]) -> None:
+    def _replay(self, outcome: TaskOutcome, results: list[Value]) -> None:
         merges, targets = self._job.merges, self._job.targets
         for record in outcome.journal:
             if isinstance(record, str):
@@ -123,7 +123,9 @@ class Sharing:
         if outcome.error:
             raise outcome.error
 
-    def _serve(self, inputs: list[Value], take: Callable[[], range | None], give: Callable[[Outcome], None]) -> None:
+    def _serve(
+        self, inputs: list[Value], take: Callable[[], range | None], give: Callable[[TaskOutcome], None]
+    ) -> None:
         """All the life of one worker."""
         own, task = self._session.seeded(self._stepping.seed), take()
         journal: session.Journal = []
@@ -134,7 +136,7 @@ class Sharing:
             while task:
                 started = perf_counter()
                 yield from self._stepping.chunks(task)
-                give(Outcome(task, self._condensed(journal), perf_counter() - started))
+                give(TaskOutcome(task, self._condensed(journal), perf_counter() - started))
                 journal.clear()
                 task = take()
 
@@ -143,9 +145,9 @@ class Sharing:
                 with own.active(), parallel.alone(), placed_errors():
                     self._job.work(chunks(), *inputs)
             except DMLError as error:  # its frames so far have become its chain of calls
-                give(Outcome(task, journal, 0.0, error.with_traceback(None)))
+                give(TaskOutcome(task, journal, 0.0, error.with_traceback(None)))
             except Exception as error:
-                give(Outcome(task, journal, 0.0, error))
+                give(TaskOutcome(task, journal, 0.0, error))
 
     def _condensed(self, journal: session.Journal) -> session.Journal:
         """Adds up what goes to one matrix by +=. Not under a seed, as the order of a sum shows in its last digits."""

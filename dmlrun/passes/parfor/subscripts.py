@@ -17,7 +17,7 @@ _NEVER, _ALWAYS = range(0), range(-_FAR, _FAR)
 
 
 def polynomial(expression: tree.Expression, value_of: Callable[[str], Polynomial | None]) -> Polynomial | None:
-    """None for what is no sum of products. `value_of` is also asked for sizes, as in `nrow X`."""
+    """Reads a sum of products, or gives None. `value_of` is also asked for sizes, as in `nrow X`."""
     match expression:
         case tree.Literal(value=int(number) | float(number)) if float(number).is_integer():
             return constant(int(number))

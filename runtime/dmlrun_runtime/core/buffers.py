@@ -24,7 +24,7 @@ _kept: list[Dense] = []  # the one that was used longest ago comes first
 
 
 def empty(shape: tuple[int, ...], order: Literal["C", "F"] = "C") -> Dense:
-    """As `np.empty`, of doubles."""
+    """Returns an uninitialised array of doubles, as `np.empty` does."""
     cells = prod(shape)
     if cells < _FEWEST_CELLS:
         return np.empty(shape, order=order)

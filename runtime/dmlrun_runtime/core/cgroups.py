@@ -32,7 +32,7 @@ def _lines(path: Path) -> list[str]:
 
 
 def _numbers(group: Path, name: str) -> list[int]:
-    """None where the file is missing, or says "max"."""
+    """Reads the numbers in a group's file. There are none if it is missing, or says "max"."""
     with suppress(ValueError):
         return [int(word) for line in _lines(group / name) for word in line.split()]
     return []

@@ -6,7 +6,7 @@ import numpy as np
 
 from dmlrun_runtime.core import kinds, storage
 from dmlrun_runtime.core.errors import ArgumentError, KindError
-from dmlrun_runtime.core.scalar_math import whole
+from dmlrun_runtime.core.scalar_math import truncate
 from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN, parse_boolean, parse_double, parse_integer, scalar_text
 from dmlrun_runtime.core.values import Dense, HeldMatrix, Matrix, Scalar, Value, describe, kind_of
 
@@ -44,12 +44,12 @@ def to_int(value: Value) -> int:
     """Towards zero. As in Java, NaN gives 0 and what is too large gives the nearest 64-bit integer."""
     if type(value) is int:
         return value
-    if type(value) is float and 2 <= value < 2.0**63:  # `whole` lifts the last doubles below 1 and 2
+    if type(value) is float and 2 <= value < 2.0**63:  # `truncate` lifts the last doubles below 1 and 2
         return int(value)
     if type(value) is str and (exact := parse_integer(value.strip())) is not None:
         return exact
     number = to_float(value)
-    return int(min(max(whole(number), LONG_MIN), LONG_MAX)) if number == number else 0
+    return int(min(max(truncate(number), LONG_MIN), LONG_MAX)) if number == number else 0
 
 
 def to_bool(value: Value) -> bool:

@@ -47,7 +47,7 @@ class Place(NamedTuple):
         return [f"{gutter} | {line}".rstrip(), f"{' ' * len(gutter)} | {' ' * column}{marker} {hint}".rstrip()]
 
 
-class Call(NamedTuple):
+class StackEntry(NamedTuple):
     """A DML function that was running, and where it was called."""
 
     function: str
@@ -71,7 +71,7 @@ class DMLError(Exception):
         self.message = message
         self.hint = hint
         self.place = place
-        self.calls: list[Call] = []
+        self.calls: list[StackEntry] = []
 
     def __str__(self) -> str:
         if self.place is None:
@@ -168,7 +168,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def out_of_memory(error: BaseException) -> LimitError | None:
-    """None unless that is its cause. Under `ulimit -v`, a library that is loaded late may find no room."""
+    """Returns a LimitError if memory ran out. Under `ulimit -v`, a library that loads late may find no room."""
     if isinstance(error, ImportError | OSError) and "failed to map segment" in str(error):
         return LimitError(f"out of memory, or of address space: {str(error).strip().splitlines()[-1]}")
     return LimitError(f"out of memory. {error}".strip()) if isinstance(error, MemoryError) else None

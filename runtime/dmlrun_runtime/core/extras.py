@@ -6,7 +6,10 @@ from types import ModuleType
 
 
 def if_imported(name: str) -> ModuleType | None:
-    """No value can be of a module's types until it is. If another thread is importing it, this waits for that."""
+    """Returns a module only if it is imported, as no value has its types before.
+
+    It waits for another thread's import.
+    """
     return import_module(name) if sys.modules.get(name) else None
 
 

@@ -38,7 +38,7 @@ def loads(text: str, keywords: Collection[str] = ()) -> Any:
 
 
 def _strict(text: str, keywords: Collection[str]) -> Iterator[str]:
-    """Each token stays on its line."""
+    """Rewrites lax JSON as strict JSON, with each token still on its line."""
     tokens = [match for match in _TOKEN.finditer(text) if match.lastgroup]
     depth = end = 0
     for match, following in zip(tokens, [*(each[0] for each in tokens[1:]), ""], strict=False):

@@ -35,7 +35,7 @@ def _is_importing(frame: FrameType | None) -> bool:
 
 
 def _take_all() -> None:
-    """It waits for imports too: a module has a lock while it loads, and the child would get half of the module."""
+    """Takes every lock, and waits for imports too: the child of a fork would get half of a module that is loading."""
     deadline = monotonic() + _SECONDS_FOR_IMPORTS
     while True:
         for lock in (linking, compiling, settings):
@@ -63,7 +63,7 @@ if hasattr(os, "register_at_fork"):
 
 
 class cached_property(Generic[T]):
-    """That of Python 3.11 has a lock, which a fork does not wait for."""
+    """A cached property with no lock. Python 3.11's has one, which a fork does not wait for."""
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self._compute, self._name = compute, compute.__name__

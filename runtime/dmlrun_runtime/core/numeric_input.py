@@ -16,7 +16,7 @@ DOUBLE = np.dtype(np.float64)
 
 
 def scalar_or_matrix(name: str, value: Any) -> Value | None:
-    """None for anything else."""
+    """Converts a Python value to a scalar or a matrix, or returns None if it is neither."""
     if type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 1 and value.flags.aligned:
         return value[:, None]
     if isinstance(value, np.ndarray) and value.ndim:

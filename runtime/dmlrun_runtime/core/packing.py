@@ -59,7 +59,7 @@ _BY_SUFFIX = {
 
 
 def suffix_of(path: Path) -> str:
-    """That of its packing, or nothing."""
+    """Returns the suffix of a path's packing, or an empty string."""
     return suffix if (suffix := path.suffix.lower()) in _BY_SUFFIX else ""
 
 

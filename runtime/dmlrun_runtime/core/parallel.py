@@ -32,7 +32,7 @@ def cores() -> int:
 
 
 def limit_cores(most: int) -> None:
-    """For the whole process, between kernels. The variables reach the libraries that load later."""
+    """Limits the whole process's cores, between kernels. The variables reach the libraries that load later."""
     global _most_cores
     _most_cores = most
     cores.cache_clear()

@@ -57,7 +57,7 @@ def may_be_in(program: str) -> bool:
 
 
 def masked_program(program: str) -> str:
-    """Any string could end up in a password, so all of them go. Lines and columns stay."""
+    """Masks every string of a program, as any could end up in a password. Lines and columns stay."""
     cells = list(program)
     for start, stop in _spans(_FIELD if re.search(_INSTRUCTIONS, program) else _STRING, program):
         cells[start:stop] = re.sub(r"[^\n°]", "*", program[start:stop])

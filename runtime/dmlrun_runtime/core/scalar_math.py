@@ -12,7 +12,7 @@ _INT32 = 2**31
 
 
 def _total(function: Callable[[float], float]) -> Callable[[float], float]:
-    """`function`, giving NaN outside its domain and infinity on overflow."""
+    """Wraps `function` so that it gives NaN outside its domain and infinity on overflow."""
 
     def total(a: float) -> float:
         try:
@@ -51,7 +51,7 @@ def ceil(a: float) -> float:
     return math.copysign(math.ceil(a), a) if -inf < a < inf else a
 
 
-def whole(a: float) -> float:
+def truncate(a: float) -> float:
     """Towards zero, where the last double below 1 counts as 1."""
     return math.copysign(floor(abs(a) + 2.0**-53), a) + 0.0
 
@@ -77,7 +77,7 @@ def maximum(a: float, b: float) -> float:
 
 
 def _int32(a: float) -> int:
-    return int(min(max(whole(a), -_INT32), _INT32 - 1)) if a == a else 0
+    return int(min(max(truncate(a), -_INT32), _INT32 - 1)) if a == a else 0
 
 
 def bit_and(a: float, b: float) -> float:

@@ -52,7 +52,7 @@ CONTEXT = {
 
 
 def parameter_names(function: Callable[..., object]) -> tuple[str, ...]:
-    """Far quicker than `inspect.signature`, which a back end would feel in every call."""
+    """Returns the parameters' names far quicker than `inspect.signature`, which would slow every back end's call."""
     code = function.__code__
     return code.co_varnames[: code.co_argcount]
 

@@ -49,7 +49,7 @@ class Composite:
         return ()
 
     def written_arrays(self) -> Iterable[Any]:
-        """Those that an update in place may write to."""
+        """Returns the arrays that an update in place may write to."""
         return self.arrays()
 
 

@@ -11,7 +11,7 @@ Test: TypeAlias = str | tuple[int | str, str, int | str]
 
 
 class View(NamedTuple):
-    """Python expressions of the kernel's parameters, each in braces. They are for a dense `x`."""
+    """A shortcut for a dense `x`, as Python expressions of the kernel's parameters, each in braces."""
 
     gives: str
     when: tuple[Test, ...] = ()

@@ -10,7 +10,7 @@ from typing import Any
 import cupy
 
 from dmlrun_runtime.gpu.driver import current_stream
-from dmlrun_runtime.gpu.views import Unrecordable, View
+from dmlrun_runtime.gpu.views import StridedView, Unrecordable
 
 _PLAIN, _TRANSPOSED = 0, 1  # cublasOperation_t
 _LARGEST = 2**31 - 1  # of a size or a step
@@ -42,7 +42,7 @@ def _handle(device: int) -> c_void_p:
     return handle
 
 
-def _operand(x: View) -> tuple[int, int]:
+def _operand(x: StridedView) -> tuple[int, int]:
     """How cuBLAS, which goes by columns, reads the transpose of `x`: the operation, and the leading dimension."""
     for operation, (lines, length, step, stride) in (_PLAIN, x), (_TRANSPOSED, x.T):
         leading = step if lines > 1 else length
@@ -54,7 +54,7 @@ def _operand(x: View) -> tuple[int, int]:
 class Gemm:
     """The product of matrices that lie like `a` and `b`, stored row by row."""
 
-    def __init__(self, a: View, b: View) -> None:
+    def __init__(self, a: StridedView, b: StridedView) -> None:
         (a_operation, self._a_step), (b_operation, self._b_step) = _operand(a), _operand(b)
         self._head, self._cols = (b_operation, a_operation, b.cols, a.rows, a.cols, _ONE), b.cols
         self._device = cupy.cuda.Device().id

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, Tape
-from dmlrun_runtime.gpu.views import View
+from dmlrun_runtime.gpu.views import StridedView
 
 _CELLS_PER_BLOCK = 4 * THREADS
 NONE = Number(NOWHERE, 0.0)
@@ -14,7 +14,7 @@ NONE = Number(NOWHERE, 0.0)
 
 def copy(tape: Tape, source: Array | Number, target: Array, skipped: Number = NONE, shift: Number = NONE) -> Array:
     """The source starts `skipped` cells past its address, and the target `shift` cells. A number fills the target."""
-    read, written = source.view if isinstance(source, Array) else View(1, 1, 0, 0), target.view
+    read, written = source.view if isinstance(source, Array) else StridedView(1, 1, 0, 0), target.view
     if abs(written.down) == 1 < written.cols:
         read, written = read.T, written.T
     start = (source.address, 0.0) if isinstance(source, Array) else source

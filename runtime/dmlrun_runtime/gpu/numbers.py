@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dmlrun_runtime.gpu.tapes import Argument, Number, Slot, Tape
+from dmlrun_runtime.gpu.tapes import Argument, Number, Tape, TapeSlot
 from dmlrun_runtime.jit import cuda
 from dmlrun_runtime.jit.loop_ir import Assign, Declare, Expr, Name, select
 from dmlrun_runtime.jit.reader import formula
@@ -21,9 +21,9 @@ def number_argument(position: int) -> Expr:
 class Arithmetic:
     def __init__(self, tape: Tape) -> None:
         self._tape = tape
-        self._pending: dict[Slot, tuple[str, Sequence[Number]]] = {}
+        self._pending: dict[TapeSlot, tuple[str, Sequence[Number]]] = {}
 
-    def apply(self, text: str, operands: Sequence[Number], address: Slot | None = None) -> Number:
+    def apply(self, text: str, operands: Sequence[Number], address: TapeSlot | None = None) -> Number:
         """`text` is as `CellOp.formula`. A kernel can read the result only after `flush`."""
         if len(self._pending) == _MOST_PENDING:
             self.flush()
@@ -37,7 +37,7 @@ class Arithmetic:
         return x
 
     def flush(self) -> None:
-        names: dict[Slot, Expr] = {}
+        names: dict[TapeSlot, Expr] = {}
         parameters, lines = [], []
         arguments: list[Argument] = []
         for address, (text, operands) in self._pending.items():

@@ -12,7 +12,7 @@ from math import prod
 from typing import NamedTuple
 
 from dmlrun_runtime.gpu.launching import WARP
-from dmlrun_runtime.gpu.views import Unrecordable, View
+from dmlrun_runtime.gpu.views import StridedView, Unrecordable
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
 
 TILED_FROM = 512  # columns
@@ -58,10 +58,10 @@ def _slots(lanes: int, width: int, choices: Sequence[int]) -> int:
     return next(n for n in choices if n * lanes >= width)
 
 
-class Layout:
+class PassLayout:
     """`views` has None for each input that is a number. The shapes of each operation's operands fit each other."""
 
-    def __init__(self, operations: Sequence[Operation], views: dict[int, View | None]) -> None:
+    def __init__(self, operations: Sequence[Operation], views: dict[int, StridedView | None]) -> None:
         self.rows = max(view.rows for at, view in views.items() if view and isinstance(operations[at], Input))
         cols: list[int | None] = []
         for at, operation in enumerate(operations):

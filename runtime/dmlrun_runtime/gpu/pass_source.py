@@ -58,7 +58,7 @@ extern "C" __global__ void finish({parameters}) {{
 """
 
 
-class Source:
+class PassSource:
     """Both kernels take the inputs, the outputs, `parts` if anything is reduced, and then `sizes`.
 
     A number comes as `tapes.Number`, and a total has the two addresses of `Tape.total`. The value of operation n is

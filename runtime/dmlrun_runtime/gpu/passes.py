@@ -8,11 +8,11 @@ from functools import lru_cache, partial
 from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.driver import THREADS
 from dmlrun_runtime.gpu.launching import WARP
-from dmlrun_runtime.gpu.pass_layout import Layout, is_reduction
-from dmlrun_runtime.gpu.pass_source import Source
+from dmlrun_runtime.gpu.pass_layout import PassLayout, is_reduction
+from dmlrun_runtime.gpu.pass_source import PassSource
 from dmlrun_runtime.gpu.recordings import Taped
-from dmlrun_runtime.gpu.tapes import Argument, Array, Number, Slot, Symbol, Tape
-from dmlrun_runtime.gpu.views import Unrecordable, View
+from dmlrun_runtime.gpu.tapes import Argument, Array, Number, Symbol, Tape, TapeSlot
+from dmlrun_runtime.gpu.views import StridedView, Unrecordable
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
 
 _MOST_PARAMETERS = 500  # a kernel takes 4 kB of them
@@ -25,13 +25,13 @@ class Pass(Taped):
         super().__init__(self.record)
         self._operations = tuple(operations)
         self._outputs = tuple(outputs or [len(operations) - 1])
-        self._source = lru_cache(maxsize=64)(partial(Source, self._operations, self._outputs))
+        self._source = lru_cache(maxsize=64)(partial(PassSource, self._operations, self._outputs))
 
     def record(self, tape: Tape, *inputs: Symbol) -> list[Symbol]:
         """Raises Unrecordable if an input is sparse, or too wide for one pass."""
         operations = self._operations
         views, flat = self._views(inputs)
-        layout = Layout(operations, views)
+        layout = PassLayout(operations, views)
         form, rows, tiles = layout.form, layout.rows, layout.tiles
         source = self._source(form)
         if source.parameter_count > _MOST_PARAMETERS:
@@ -44,7 +44,7 @@ class Pass(Taped):
             sizes |= {f"down{at}": view.down, f"across{at}": view.across} if view else {}
         arguments: list[Argument] = [word for x in inputs for word in (x if isinstance(x, Number) else [x[0]])]
         results: list[Symbol] = []
-        writes: list[Slot] = []
+        writes: list[TapeSlot] = []
         left = merged = 0
         for at in self._outputs:
             shape: tuple[int, int] | None = flat[0] if flat else (rows, layout.cols[at] or 1)
@@ -64,10 +64,12 @@ class Pass(Taped):
             tape.launch(tape.kernel(source.text, "finish"), -(-merged * WARP // THREADS), arguments, fixed, writes)
         return results
 
-    def _views(self, inputs: Sequence[Symbol]) -> tuple[dict[int, View | None], tuple[tuple[int, int], str] | None]:
+    def _views(
+        self, inputs: Sequence[Symbol]
+    ) -> tuple[dict[int, StridedView | None], tuple[tuple[int, int], str] | None]:
         """With nothing broadcast, the cells are one long column. It then also gives their shape and order."""
         roles = [(at, role) for at, role in enumerate(self._operations) if isinstance(role, Input | Factor)]
-        views: dict[int, View | None] = {}
+        views: dict[int, StridedView | None] = {}
         for (at, role), x in zip(roles, inputs, strict=True):
             if not isinstance(x, Array | Number):
                 raise Unrecordable
@@ -76,8 +78,8 @@ class Pass(Taped):
         if all(map(_is_cell_by_cell, self._operations)):
             rows, cols, _, _ = next(filter(None, views.values()))
             for order in "CF":
-                if all(view == View.packed(rows, cols, order) for view in views.values() if view):
-                    return {at: view and View(rows * cols, 1, 1, 0) for at, view in views.items()}, (
+                if all(view == StridedView.packed(rows, cols, order) for view in views.values() if view):
+                    return {at: view and StridedView(rows * cols, 1, 1, 0) for at, view in views.items()}, (
                         (rows, cols),
                         order,
                     )
@@ -88,7 +90,7 @@ def _is_cell_by_cell(operation: Operation) -> bool:
     return isinstance(operation, Input | Cell) or (isinstance(operation, Aggregate) and operation.direction == "all")
 
 
-def _reduction(operation: Operation, layout: Layout, bands: int) -> tuple[tuple[int, int] | None, int, int]:
+def _reduction(operation: Operation, layout: PassLayout, bands: int) -> tuple[tuple[int, int] | None, int, int]:
     """Its shape unless it is a number, the parts that each of its cells has, and how many values each one folds."""
     assert isinstance(operation, Aggregate | Cross)
     rows, cols = layout.rows, [layout.cols[each] or 1 for each in operation.operands]

@@ -20,13 +20,13 @@ from dmlrun_runtime.gpu.tapes import (
     Array,
     Launch,
     Number,
-    Slot,
     SparseInput,
     Symbol,
     Tape,
+    TapeSlot,
     sparse_input,
 )
-from dmlrun_runtime.gpu.views import Unrecordable, View
+from dmlrun_runtime.gpu.views import StridedView, Unrecordable
 
 _MOST_REPORTED = 512  # numbers
 _MOST_LAYOUTS = 64
@@ -62,13 +62,13 @@ class Recording:
         words += [*(slot for parts in tape.sparse.values() for slot in parts), *kept, *spaces, *fixed]
         places = {word: at for at, word in enumerate(words)}
         places |= {report: places[total] for total, report in tape.reports.items() if total not in reported}
-        parts = {x for each in tape.launches for x in each.arguments if isinstance(x, Slot) and x.root is not x}
+        parts = {x for each in tape.launches for x in each.arguments if isinstance(x, TapeSlot) and x.root is not x}
         self._parts = [(places[part.root], part.offset) for part in parts]
         places |= {part: -1 - at for at, part in enumerate(reversed([*parts]))}
         self._constants: list[float] = [*fixed.values()]
 
         def place(argument: Argument) -> int:
-            if isinstance(argument, Slot):
+            if isinstance(argument, TapeSlot):
                 return places[argument]
             self._constants.append(argument)
             return len(words) + len(self._constants) - len(fixed) - 1
@@ -171,7 +171,7 @@ class Taped:
 
 def _symbol(position: int, x: Any) -> Symbol:
     if type(x) is cupy.ndarray:
-        return Array(Slot(), View.of(x.shape, x.strides))
+        return Array(TapeSlot(), StridedView.of(x.shape, x.strides))
     if type(x) is float:
-        return Number(Slot(), Slot("d"))
+        return Number(TapeSlot(), TapeSlot("d"))
     return sparse_input(position, x.shape, x.nnz.bit_length())

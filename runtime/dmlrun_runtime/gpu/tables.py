@@ -17,13 +17,13 @@ from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
 _UNKNOWN = -1
 _EXACT = 2**53
 _LONGEST_RUN = 2**14  # of equal pairs with weights, on average, as one warp adds each
-_KEYS = Pass([*[Input()] * 3, Cell("((whole({0}) - 1.0) * {2} + (whole({1}) - 1.0))", (0, 1, 2))])
+_KEYS = Pass([*[Input()] * 3, Cell("((truncate({0}) - 1.0) * {2} + (truncate({1}) - 1.0))", (0, 1, 2))])
 
 
 @cache
 def _extent() -> Pass:
     """The least index, or NaN if an index or a weight is; the last row; and the last column."""
-    indexes = (Cell(f"whole({{{at}}})", (0, 1, 2)) for at in (0, 1))  # of all, so that a number is broadcast
+    indexes = (Cell(f"truncate({{{at}}})", (0, 1, 2)) for at in (0, 1))  # of all, so that a number is broadcast
     least = Cell("minimum({0}, {1}) if {2} == {2} else {2}", (0, 1, 2))
     folds = (Aggregate(function, "all", (at,)) for function, at in (("MIN", 5), ("MAX", 3), ("MAX", 4)))
     return Pass([*[Input()] * 3, *indexes, least, *folds], (6, 7, 8))

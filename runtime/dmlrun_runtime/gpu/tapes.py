@@ -9,27 +9,27 @@ from typing import Any, NamedTuple, TypeAlias
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.gpu import launching
 from dmlrun_runtime.gpu.driver import Launcher
-from dmlrun_runtime.gpu.views import Unrecordable, View
+from dmlrun_runtime.gpu.views import StridedView, Unrecordable
 
 _MOST_TEMPORARY = 2**28  # bytes; they all live to the end, and more work than this hides the host's time anyway
 
 
-class Slot:
+class TapeSlot:
     """An argument that is known only when the tape runs: an address, or with the letter d a number."""
 
-    def __init__(self, letter: str = "P", base: Slot | None = None, offset: int = 0) -> None:
+    def __init__(self, letter: str = "P", base: TapeSlot | None = None, offset: int = 0) -> None:
         """An address may lie `offset` bytes past another."""
         self.letter = letter
-        self.root: Slot = base.root if base else self
+        self.root: TapeSlot = base.root if base else self
         self.offset: int = base.offset + offset if base else 0
 
 
-NOWHERE = Slot()  # the null address
+NOWHERE = TapeSlot()  # the null address
 
 
 class Array(NamedTuple):
-    address: Slot
-    view: View
+    address: TapeSlot
+    view: StridedView
     is_turned: bool = False
 
     @property
@@ -43,8 +43,8 @@ class Array(NamedTuple):
     def part(self, top: int, left: int, rows: int, cols: int) -> Array:
         """A view, which cannot be a result."""
         _, _, down, across = self.view
-        address = Slot(base=self.address, offset=8 * (top * down + left * across))
-        return Array(address, View.of((rows, cols), (8 * down, 8 * across)))
+        address = TapeSlot(base=self.address, offset=8 * (top * down + left * across))
+        return Array(address, StridedView.of((rows, cols), (8 * down, 8 * across)))
 
 
 class SparseInput(NamedTuple):
@@ -61,12 +61,12 @@ class SparseInput(NamedTuple):
 class Number(NamedTuple):
     """A kernel reads it at `address`, or where that is null takes `value`."""
 
-    address: Slot
-    value: Slot | float
+    address: TapeSlot
+    value: TapeSlot | float
 
 
 Symbol: TypeAlias = Array | SparseInput | Number
-Argument: TypeAlias = Slot | float
+Argument: TypeAlias = TapeSlot | float
 
 
 class Launch(NamedTuple):
@@ -85,30 +85,30 @@ class Tape:
     def __init__(self, is_dry: bool = False) -> None:
         self._is_dry = is_dry
         self.launches: list[Launch] = []
-        self.arrays: dict[Slot, tuple[tuple[int, int], str]] = {}  # the shape and the order
-        self.spaces: dict[Slot, int] = {}  # bytes
-        self.reports: dict[Slot, Slot] = {}  # for a total's place on the device, its second one
-        self.sparse: dict[tuple[int, bool], tuple[Slot, ...]] = {}
+        self.arrays: dict[TapeSlot, tuple[tuple[int, int], str]] = {}  # the shape and the order
+        self.spaces: dict[TapeSlot, int] = {}  # bytes
+        self.reports: dict[TapeSlot, TapeSlot] = {}  # for a total's place on the device, its second one
+        self.sparse: dict[tuple[int, bool], tuple[TapeSlot, ...]] = {}
 
     def array(self, rows: int, cols: int, order: str = "C") -> Array:
         memory.require_dense(rows, cols)
-        self.arrays[address := Slot()] = (rows, cols), order
-        return Array(address, View.packed(rows, cols, order))
+        self.arrays[address := TapeSlot()] = (rows, cols), order
+        return Array(address, StridedView.packed(rows, cols, order))
 
-    def space(self, cells: int) -> Slot:
-        self.spaces[address := Slot()] = 8 * cells
+    def space(self, cells: int) -> TapeSlot:
+        self.spaces[address := TapeSlot()] = 8 * cells
         return address
 
-    def total(self) -> tuple[Number, Slot]:
+    def total(self) -> tuple[Number, TapeSlot]:
         """A kernel writes it at both addresses. If it is a result, the second is on the host."""
-        self.reports[address := self.space(1)] = report = Slot()
+        self.reports[address := self.space(1)] = report = TapeSlot()
         return Number(address, 0.0), report
 
-    def parts_of(self, x: SparseInput) -> tuple[Slot, ...]:
+    def parts_of(self, x: SparseInput) -> tuple[TapeSlot, ...]:
         """The addresses of its rows' starts, its columns and its values."""
-        return self.sparse.setdefault((x.position, x.is_turned), (Slot(), Slot(), Slot()))
+        return self.sparse.setdefault((x.position, x.is_turned), (TapeSlot(), TapeSlot(), TapeSlot()))
 
-    def temporaries(self, results: Collection[Slot]) -> dict[Slot, int]:
+    def temporaries(self, results: Collection[TapeSlot]) -> dict[TapeSlot, int]:
         """The bytes of each other array. Raises Unrecordable if they are too many."""
         sizes = {at: 8 * rows * cols for at, ((rows, cols), _) in self.arrays.items() if at not in results}
         if sum(sizes.values()) > _MOST_TEMPORARY:
@@ -125,18 +125,18 @@ class Tape:
         self,
         function: Callable[..., None],
         arguments: Sequence[Argument],
-        writes: Sequence[Slot],
+        writes: Sequence[TapeSlot],
         is_product: bool = False,
     ) -> None:
         reads = [
-            each.root for each in arguments if isinstance(each, Slot) and each.letter == "P" and each is not NOWHERE
+            each.root for each in arguments if isinstance(each, TapeSlot) and each.letter == "P" and each is not NOWHERE
         ]
         self.launches.append(Launch(function, arguments, reads, [each.root for each in writes], is_product))
 
     def launch(
-        self, kernel: Any, blocks: int, arguments: Sequence[Argument], sizes: Sequence[int], writes: Sequence[Slot]
+        self, kernel: Any, blocks: int, arguments: Sequence[Argument], sizes: Sequence[int], writes: Sequence[TapeSlot]
     ) -> None:
-        letters = "".join(each.letter if isinstance(each, Slot) else "d" for each in arguments)
+        letters = "".join(each.letter if isinstance(each, TapeSlot) else "d" for each in arguments)
         self.call(kernel and partial(Launcher(kernel, letters, sizes).launch, blocks), arguments, writes)
 
 

@@ -57,7 +57,7 @@ def log(x: Any) -> Any:
     return result if (x > 0.0) & (x < inf) else -inf if x == 0.0 else nan if x < 0.0 else x
 
 
-def whole(x: Any) -> Any:
+def truncate(x: Any) -> Any:
     return copysign(floor(abs(x) + _HALF_ULP_OF_ONE), x) + 0.0
 
 

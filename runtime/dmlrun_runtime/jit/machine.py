@@ -19,7 +19,7 @@ from dmlrun_runtime.jit.loop_ir import Expr, Function, walk
 SYMBOL = "dmlrun_loop"
 
 
-class Entry:
+class EntryPoint:
     """The address is good for as long as this object lives."""
 
     def __init__(self, address: int) -> None:
@@ -27,7 +27,7 @@ class Entry:
 
 
 class _Loaded(NamedTuple):
-    entry: ref[Entry]
+    entry: ref[EntryPoint]
     engine: Any  # one for each function, as LLVM frees no part of one
 
 
@@ -90,7 +90,7 @@ def check() -> None:
     llvm.check_jit_execution()
 
 
-def entry_of(identity: str, ir: Callable[[], str]) -> Entry:
+def entry_of(identity: str, ir: Callable[[], str]) -> EntryPoint:
     """Of the function that `ir` defines as SYMBOL. For one thread at a time."""
     key = sha256((_toolchain() + identity).encode()).hexdigest()[:40]
     if key in _loaded and (entry := _loaded[key].entry()):
@@ -101,7 +101,7 @@ def entry_of(identity: str, ir: Callable[[], str]) -> Entry:
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
-    entry = Entry(engine.get_function_address(SYMBOL))
+    entry = EntryPoint(engine.get_function_address(SYMBOL))
     _loaded[key] = _Loaded(ref(entry), engine)
     return entry
 

@@ -22,7 +22,7 @@ def doubles(truth: Any) -> Any:
     return truth.astype(np.float64) if type(truth) is np.ndarray else np.multiply(truth, 1.0)
 
 
-def whole(a: Any) -> Any:
+def truncate(a: Any) -> Any:
     return np.copysign(np.floor(np.abs(a) + 2.0**-53), a) + 0.0
 
 
@@ -40,10 +40,10 @@ def power(a: Any, b: Any) -> Any:
 
 def _int32(a: Any) -> Any:
     if type(a) is float and abs(a) < _INT32_MAX:
-        return np.int32(scalar_math.whole(a))
+        return np.int32(scalar_math.truncate(a))
     if type(a) is np.ndarray and np.vdot(a, a) < _INT32_MAX**2:  # one quick test that no cell is NaN or too large
         return (a + np.copysign(2.0**-53, a)).astype(np.int32)
-    return np.clip(np.nan_to_num(whole(a)), -_INT32_MAX - 1, _INT32_MAX).astype(np.int32)
+    return np.clip(np.nan_to_num(truncate(a)), -_INT32_MAX - 1, _INT32_MAX).astype(np.int32)
 
 
 def bit_and(a: Any, b: Any) -> Any:

@@ -6,7 +6,7 @@ import threading
 
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.sites.link import KEPT, Link, fetch
-from dmlrun_runtime.sites.settings import Access, Endpoint
+from dmlrun_runtime.sites.settings import Endpoint, SiteAccess
 from dmlrun_runtime.sites.tiles import AtSites
 from dmlrun_runtime.sites.twins import quantiles
 from dmlrun_runtime.state.placement import BackEnd, Call, Places, placed_in
@@ -21,7 +21,7 @@ class Sites(BackEnd):
     def links(self, endpoints: list[Endpoint]) -> list[Link]:
         """No site is reached unless all of them may be."""
         with self._lock:
-            new = {each.numeric(): Access(each) for each in endpoints if each.numeric() not in self._opened}
+            new = {each.numeric(): SiteAccess(each) for each in endpoints if each.numeric() not in self._opened}
             for endpoint, access in new.items():
                 kept = KEPT.get(endpoint)
                 serves = kept and not kept.channel.failure and vars(kept.channel.access) == vars(access)

@@ -15,14 +15,14 @@ from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import SiteError
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.sites import wire
-from dmlrun_runtime.sites.settings import TIMEOUT, Access
+from dmlrun_runtime.sites.settings import TIMEOUT, SiteAccess
 
 _CLOSING_SECONDS = 1.0
 _DETAIL_LENGTH = 200
 
 
 class Channel:
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: SiteAccess) -> None:
         self.sent = self.received = self.requests = 0
         self.access = access
         self._requests: SimpleQueue[tuple[int, Any, Sequence[Array]] | None] = SimpleQueue()

@@ -20,7 +20,7 @@ from dmlrun_runtime.instructions.operands import Operand, Parameter, Size, liter
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.channel import Channel
-from dmlrun_runtime.sites.settings import Access, Endpoint
+from dmlrun_runtime.sites.settings import Endpoint, SiteAccess
 
 _MOST_STEPS = 1000  # that wait
 _MOST_BYTES = 2**19  # that wait, so that only one large value can take a request past a site's limit
@@ -51,7 +51,7 @@ class Part:
 class Link:
     """A parfor's threads share it. Once a step has failed, `failure` tells them all why their variables are gone."""
 
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: SiteAccess) -> None:
         self.endpoint = access.endpoint
         self.lock = threading.RLock()
         self.waiting: deque[tuple[Any, Sequence[Array]]] = deque()

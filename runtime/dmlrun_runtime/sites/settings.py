@@ -49,7 +49,7 @@ class Endpoint(NamedTuple):
         return f"grpc+{'tls' if tls else 'tcp'}://{self.numeric()}"
 
 
-class Access:
+class SiteAccess:
     """How to reach one site. It is no tuple, whose text would show the token."""
 
     def __init__(self, endpoint: Endpoint) -> None:

@@ -11,7 +11,7 @@ from weakref import WeakSet
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.values import Matrix, Value
 from dmlrun_runtime.io.files.metadata import Metadata
-from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.layout import BandLayout
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.tasks import Shared
 from dmlrun_runtime.state.placement import SPARK, Placed, PlacedMatrix
@@ -29,7 +29,7 @@ class Node:
         self,
         function: Callable[..., Any],
         inputs: Iterable[Node | Shared],
-        layout: Layout,
+        layout: BandLayout,
         row_bytes: float,
         work: float = 2.0,
     ) -> None:

@@ -12,9 +12,9 @@ from typing import Any
 
 from dmlrun_runtime.spark import bands, context, tasks
 from dmlrun_runtime.spark.graph import Node, ancestry, choose_spilled, held_nodes, unless_spilled
-from dmlrun_runtime.spark.layout import Layout, bounds_for
+from dmlrun_runtime.spark.layout import BandLayout, bounds_for
 from dmlrun_runtime.spark.settings import Sizes
-from dmlrun_runtime.spark.tasks import Failure, Missing, Plan, Post, Shared, Step
+from dmlrun_runtime.spark.tasks import Failure, Missing, Plan, Post, Shared, TaskStep
 
 _TAG = "dmlrun"  # by which Ctrl-C cancels our jobs, and none of the caller's
 
@@ -122,7 +122,7 @@ class Jobs:
         positions = {node: at for at, node in enumerate(nodes)}
         steps = []
         for node in nodes:
-            step = Step(node.key, node.layout.height, None, spilled=node.spilled)
+            step = TaskStep(node.key, node.layout.height, None, spilled=node.spilled)
             if node not in ends:
                 inputs = tuple(positions[each] if isinstance(each, Node) else each for each in node.inputs)
                 step = step._replace(function=node.function, inputs=inputs, receives=node.inbox is not None)
@@ -145,7 +145,7 @@ class Jobs:
             self._visit(max(self._anchors))
 
     def _visit(self, partitions: int) -> None:
-        self.run(Node(lambda span: None, [], Layout(tuple(range(partitions + 1)), 1), 0))
+        self.run(Node(lambda span: None, [], BandLayout(tuple(range(partitions + 1)), 1), 0))
 
     def _anchor(self, partitions: int) -> Any:
         """An empty, cached RDD. Spark sends a partition's tasks to one executor, whose spill store has its rows."""

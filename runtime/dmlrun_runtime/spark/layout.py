@@ -12,7 +12,7 @@ from dmlrun_runtime.io.files.metadata import BLOCK_SIZE
 from dmlrun_runtime.spark.settings import Sizes
 
 
-class Layout(NamedTuple):
+class BandLayout(NamedTuple):
     bounds: tuple[int, ...]  # the first row of each partition, from 0, and then the number of rows
     height: int  # of a band; the last in a partition may be lower
 

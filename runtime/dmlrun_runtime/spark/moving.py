@@ -17,7 +17,7 @@ from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.spark import bands, driver, jobs
 from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
-from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.layout import BandLayout
 from dmlrun_runtime.spark.operators import COSTLY, layout_for, looks_sparse, node_of, real_size, shortened, size_of
 from dmlrun_runtime.spark.settings import Sizes, broadcast_limit
 from dmlrun_runtime.spark.tasks import Post, Shared
@@ -69,7 +69,7 @@ def broadcast(x: Value) -> Shared:
     size = bands.size_of(cells)
     if size <= Sizes.inline:
         return running_jobs().shared(cells, size)
-    return driver.current().once("whole", cells, lambda: running_jobs().shared(cells, size))
+    return driver.current().once("broadcast", cells, lambda: running_jobs().shared(cells, size))
 
 
 def _sent(x: Value) -> Blocked:
@@ -130,9 +130,9 @@ def rows_of(x: Blocked, start: int, stop: int) -> Value:
 
 
 def shuffled(
-    senders: Callable[[Layout], Sequence[Node]],
+    senders: Callable[[BandLayout], Sequence[Node]],
     assemble: Assemble,
-    layout: Layout,
+    layout: BandLayout,
     row_bytes: float,
     stays: bool = False,
 ) -> Node:
@@ -145,7 +145,7 @@ def shuffled(
         running.connect(node, senders(layout))
         node.row_bytes, node.measured = sum(running.spill(node, _measure)) / layout.rows, True
         return shortened(node)
-    nodes = senders(Layout((0, layout.rows), layout.rows))
+    nodes = senders(BandLayout((0, layout.rows), layout.rows))
     pieces = [piece for sender in nodes for _, piece in running.run(sender, sender.finish)]
     node.local = assemble(slice(0, layout.rows), pieces)
     return node
@@ -176,7 +176,7 @@ def _turned(x: Blocked) -> Any:
     if looks_sparse(x):  # in CSR, each piece would have an index for every row of its band
         return by_rows(of_entries(stored, [x], x.shape, size_of(x) / bands.SPARSE_CELL))
 
-    def senders(layout: Layout) -> list[Node]:
+    def senders(layout: BandLayout) -> list[Node]:
         def send(span: slice, band: Any) -> Iterator[tuple[int, Any]]:
             turned = bands.normal(band.T)
             return ((target.start, turned[target]) for target in layout.bands())
@@ -190,7 +190,10 @@ def _turned(x: Blocked) -> Any:
 
 
 def scattered(
-    sources: Sequence[tuple[Targets, Sequence[Any]]], rows: int, row_bytes: float = 0.0, layout: Layout | None = None
+    sources: Sequence[tuple[Targets, Sequence[Any]]],
+    rows: int,
+    row_bytes: float = 0.0,
+    layout: BandLayout | None = None,
 ) -> Value:
     """Moves the rows of each source's first operand. Of several for one place the last stays; a gap is zeros.
 
@@ -200,7 +203,7 @@ def scattered(
     head = first.head if isinstance(first, BlockedFrame) else None
     cols, row_bytes = first.width, row_bytes or max(real_size(x) / x.shape[0] for _, (x, *_) in sources)
 
-    def sender(layout: Layout, targets: Targets, operands: Sequence[Any]) -> Node:
+    def sender(layout: BandLayout, targets: Targets, operands: Sequence[Any]) -> Node:
         return node_of(lambda span, *values: addressed(layout, values[0], targets(span, *values)), operands, 0)
 
     node = shuffled(
@@ -213,7 +216,7 @@ def scattered(
     return node.local if node.inbox is None else like(first, node)
 
 
-def addressed(layout: Layout, band: Any, targets: Any) -> Iterator[tuple[int, Any]]:
+def addressed(layout: BandLayout, band: Any, targets: Any) -> Iterator[tuple[int, Any]]:
     """The pieces that take each row of a band to its target."""
     (kept,) = np.nonzero((targets >= 0) & (targets < layout.rows))
     for start, positions in layout.grouped(targets[kept]):
@@ -268,7 +271,7 @@ def of_entries(
     rows, cols = shape
     row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * count / rows)
 
-    def senders(layout: Layout) -> list[Node]:
+    def senders(layout: BandLayout) -> list[Node]:
         def send(span: slice, *values: Any) -> Iterator[tuple[int, Any]]:
             at_rows, at_cols, amounts = of_band(span, *values)
             for start, each in layout.grouped(at_rows):

@@ -14,7 +14,7 @@ from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.spark import bands, settings
 from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
-from dmlrun_runtime.spark.layout import Layout, bounds_for, height_for
+from dmlrun_runtime.spark.layout import BandLayout, bounds_for, height_for
 from dmlrun_runtime.spark.settings import Sizes
 from dmlrun_runtime.spark.tasks import Shared
 
@@ -26,14 +26,14 @@ COSTLY = 20.0  # as the work of a node: it is kept from its first use
 _ALWAYS_ROOM = 2**30  # bytes
 
 
-def layout_for(rows: int, row_bytes: float) -> Layout:
+def layout_for(rows: int, row_bytes: float) -> BandLayout:
     require_room(rows * row_bytes)
-    return Layout(running_jobs().bounds(rows), height_for(row_bytes))
+    return BandLayout(running_jobs().bounds(rows), height_for(row_bytes))
 
 
-def layout_of_units(count: int) -> Layout:
+def layout_of_units(count: int) -> BandLayout:
     """Its "rows" are units of work, such as ranges of a file, each a band by itself."""
-    return Layout(bounds_for(count, running_jobs().spark.defaultParallelism, 1), 1)
+    return BandLayout(bounds_for(count, running_jobs().spark.defaultParallelism, 1), 1)
 
 
 def of_units(function: Callable[[int], Any], count: int, size: float = 0.0) -> Node:

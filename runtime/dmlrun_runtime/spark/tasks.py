@@ -19,7 +19,7 @@ from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import DMLError, FileError, LimitError
 from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.spark import bands, spill_store
-from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.layout import BandLayout
 
 EVERY_BAND = -1  # as the address of a piece: all bands of the partition read it
 
@@ -38,7 +38,7 @@ class Shared:
         return self._value if self._broadcast is None else self._broadcast.value
 
 
-class Step(NamedTuple):
+class TaskStep(NamedTuple):
     key: int
     height: int
     function: Callable[..., Any] | None  # of the band's rows, its pieces if it receives any, and the inputs' bands
@@ -50,7 +50,7 @@ class Step(NamedTuple):
 class Plan(NamedTuple):
     """The last step gives the results, and not bands."""
 
-    steps: Sequence[Step]
+    steps: Sequence[TaskStep]
     bounds: tuple[int, ...]
     rows: tuple[int, int]  # those that are wanted
     needed: frozenset[int] | None  # the keys that stay in the spill store; None for all
@@ -66,7 +66,7 @@ class Failure(NamedTuple):
     error: Exception
 
 
-class Pieces:
+class ShuffledPieces:
     """What a shuffle has sent to a band, in an order that does not depend on which came first."""
 
     def __init__(self, file: memoryview, places: list[tuple[Any, int, int]]) -> None:
@@ -104,22 +104,22 @@ class _Task:
     def results(self) -> Iterator[Any]:
         steps, bounds, (first, stop), _ = self._plan
         first, stop = max(first, bounds[self._partition]), min(stop, bounds[self._partition + 1])
-        for span in Layout(bounds, steps[-1].height).bands(first, stop):
+        for span in BandLayout(bounds, steps[-1].height).bands(first, stop):
             yield self._computed(steps[-1], slice(max(span.start, first), min(span.stop, stop)))
 
-    def _computed(self, step: Step, span: slice) -> Any:
+    def _computed(self, step: TaskStep, span: slice) -> Any:
         if step.function is None:
             raise Missing
         operands = [each.value if isinstance(each, Shared) else self._rows(each, span) for each in step.inputs]
         if step.receives:
             places = self._places[step.key, span.start] or self._places[step.key, EVERY_BAND]
-            operands.insert(0, Pieces(self._received, places))
+            operands.insert(0, ShuffledPieces(self._received, places))
         return step.function(span, *operands)
 
     def _rows(self, at: int, wanted: slice) -> Any:
         """A step always computes the same bands, whoever asks, so computing one again gives the very same bits."""
         step, parts = self._plan.steps[at], []
-        for span in Layout(self._plan.bounds, step.height).bands(wanted.start, wanted.stop):
+        for span in BandLayout(self._plan.bounds, step.height).bands(wanted.start, wanted.stop):
             if at not in self._latest or self._latest[at][0] != span:
                 self._latest[at] = span, self._band(step, span)
             band = self._latest[at][1]
@@ -128,7 +128,7 @@ class _Task:
             parts.append(band)
         return bands.stacked(parts)
 
-    def _band(self, step: Step, span: slice) -> Any:
+    def _band(self, step: TaskStep, span: slice) -> Any:
         if step.spilled and (band := self._store.get(step.key, span.start)) is not None:
             return band
         band = bands.normal(self._computed(step, span))
@@ -189,7 +189,7 @@ class Post(NamedTuple):
     """Where a shuffle's pieces go."""
 
     key: int
-    layout: Layout
+    layout: BandLayout
     sender: int
     counter: Any  # an accumulator of bytes
 

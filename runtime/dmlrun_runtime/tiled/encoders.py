@@ -14,7 +14,7 @@ from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn
 from dmlrun_runtime.kernels.frames.transform.encode import mode, word_counts
 from dmlrun_runtime.kernels.frames.transform.encoders import Bin, Recode
-from dmlrun_runtime.kernels.frames.transform.mean import Total, total_of
+from dmlrun_runtime.kernels.frames.transform.mean import ExactTotal, total_of
 from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan
 
 
@@ -24,7 +24,7 @@ class Summary:
 
     words: dict[str, int] = field(default_factory=dict)  # to recode, as keys in the order of their first rows
     counts: Counter[str] = field(default_factory=Counter)  # for the mode
-    total: Total = field(default_factory=Total)  # for the mean
+    total: ExactTotal = field(default_factory=ExactTotal)  # for the mean
     present: int = 0  # the numbers to bin
     low: float = inf
     high: float = -inf

@@ -15,7 +15,7 @@ from dmlrun_generated import aggregates, cells
 from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, PROD, SUM, VAR, AggregateOp, Fold
 from dmlrun_runtime.kernels.aggregates import aggregate, partials
 from dmlrun_runtime.kernels.compressed import aggregates as compressed
-from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix, Group
+from dmlrun_runtime.kernels.compressed.matrix import ColumnGroup, CompressedMatrix
 from tests.support import SPEC, assert_same
 
 ORACLES = {
@@ -61,7 +61,7 @@ def by_dictionary(op, x):
     """The last column stays plain, unless it is the only one."""
     coded = max(1, x.shape[1] - 1)
     dictionary, codes, counts = np.unique(x[:, :coded], axis=0, return_inverse=True, return_counts=True)
-    group = Group(np.arange(coded), dictionary, codes.ravel().astype(np.uint8), counts)
+    group = ColumnGroup(np.arange(coded), dictionary, codes.ravel().astype(np.uint8), counts)
     return by_kernel(op, CompressedMatrix([group], x[:, coded:], np.arange(coded, x.shape[1])), compressed)
 
 

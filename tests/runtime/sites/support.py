@@ -12,7 +12,7 @@ import numpy as np
 
 import dmlrun
 from dmlrun_runtime.sites.link import Link
-from dmlrun_runtime.sites.settings import Access, parse_address
+from dmlrun_runtime.sites.settings import SiteAccess, parse_address
 
 TOKEN = "the tests' token"
 _NUMBERS = count()
@@ -98,7 +98,7 @@ def opening(sites, layout="rows", **data):
 @contextmanager
 def connected(site):
     """The coordinator's end of an exchange, for requests that no script makes."""
-    link = Link(Access(parse_address(site.address)[0]))
+    link = Link(SiteAccess(parse_address(site.address)[0]))
     try:
         yield link
     finally:

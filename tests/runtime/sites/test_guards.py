@@ -18,7 +18,7 @@ from dmlrun.cli.site import server
 from dmlrun_runtime.core.errors import LimitError, PrivacyError, SiteError
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.settings import Access, parse_address
+from dmlrun_runtime.sites.settings import SiteAccess, parse_address
 from tests.runtime.sites.support import TOKEN, Site, call, connected, opening
 from tests.support import SPEC
 
@@ -76,7 +76,7 @@ def test_a_script_cannot_send_the_token_to_a_host_of_its_choice(host, no_sockets
 
 def test_a_listed_host_is_reached_only_over_tls(sites_file):
     sites_file.write_text('["site.invalid:7"]\ntoken = "its own"\ntimeout = 5\n["192.0.2.1:7"]\n')
-    first, second = (Access(parse_address(f"{host}:7/a")[0]) for host in ("site.invalid", "192.0.2.1"))
+    first, second = (SiteAccess(parse_address(f"{host}:7/a")[0]) for host in ("site.invalid", "192.0.2.1"))
     assert (first.tls, first.token, first.timeout, second.tls, second.token) == (True, "its own", 5, True, TOKEN)
 
 

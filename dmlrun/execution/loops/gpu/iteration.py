@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dmlrun.execution.loops.gpu.host import BETWEEN_ITERATIONS, BETWEEN_RUNS, Register
 from dmlrun.execution.loops.gpu.state import State, Traced
-from dmlrun.execution.loops.gpu.tracing import Program, Tracer
+from dmlrun.execution.loops.gpu.tracing import IterationTracer, LoopContext
 from dmlrun.execution.loops.variables import is_named
 from dmlrun.ir import plan
 from dmlrun_runtime.core import kinds
@@ -15,14 +15,14 @@ from dmlrun_runtime.core.values import Value, is_sparse, kind_of
 from dmlrun_runtime.gpu import copying, iterating
 from dmlrun_runtime.gpu.recordings import Recording
 from dmlrun_runtime.gpu.residence import OnGpu
-from dmlrun_runtime.gpu.tapes import Array, Number, Slot, SparseInput, Tape, sparse_input
-from dmlrun_runtime.gpu.views import Unrecordable, View
+from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Tape, TapeSlot, sparse_input
+from dmlrun_runtime.gpu.views import StridedView, Unrecordable
 from dmlrun_runtime.state.placement import GPU
 
 CHECKS = "all checks"  # as a variable: it is finite while all the numbers that must be so are
 
 
-class Layout(NamedTuple):
+class MatrixLayout(NamedTuple):
     """All that a recording depends on, of a matrix."""
 
     shape: tuple[int, int]
@@ -30,15 +30,15 @@ class Layout(NamedTuple):
     stored_bits: int | None = None  # of a sparse one
 
 
-def layout_of(value: Value, is_invariant: bool) -> Layout | type:
+def layout_of(value: Value, is_invariant: bool) -> MatrixLayout | type:
     """Of anything but a matrix here or on the GPU, its type. A dense one that the loop sets is stored row by row."""
     if value is None or not kind_of(value) & kinds.BLOCK or getattr(value, "home", GPU) != GPU:
         return type(value)
     cells = (value.host if value.cells is None else value.cells) if type(value) is OnGpu else value
     if is_sparse(cells):
-        return Layout(value.shape, stored_bits=cells.nnz.bit_length())
+        return MatrixLayout(value.shape, stored_bits=cells.nnz.bit_length())
     is_by_column = is_invariant and cells is not None and cells.flags.f_contiguous and not cells.flags.c_contiguous
-    return Layout(value.shape, "F" if is_by_column else "C")
+    return MatrixLayout(value.shape, "F" if is_by_column else "C")
 
 
 class Subject(NamedTuple):
@@ -46,7 +46,7 @@ class Subject(NamedTuple):
 
     loop: plan.For
     assigned: Collection[str]
-    program: Program
+    program: LoopContext
     is_hot: bool
 
 
@@ -66,7 +66,7 @@ class Iteration:
         for name, value in inputs.items():
             self._take(name, value, name not in subject.assigned and name != CHECKS, name in on_device)
         before = scope.copy()
-        Tracer(state, subject.program, subject.is_hot).body(subject.loop.body)
+        IterationTracer(state, subject.program, subject.is_hot).body(subject.loop.body)
         for check in state.checks:
             scope[CHECKS] = state.arithmetic.apply("({0} + {1} * 0.0)", (state.operand(scope[CHECKS]), check))
         left = {
@@ -87,13 +87,13 @@ class Iteration:
         """What no recording can take is left out, so that only a step which reads it fails."""
         (scope,), host, layout = self.state.scopes, self.state.host, layout_of(value, is_invariant)
         if is_on_device:
-            cell = self.taken[name] = Array(Slot(), View.packed(1, 1))
+            cell = self.taken[name] = Array(TapeSlot(), StridedView.packed(1, 1))
             scope[name] = Number(cell.address, 0.0)
         elif layout in (float, int, bool, str):
             scope[name] = host.inputs[name] = host.register(value, BETWEEN_RUNS if is_invariant else BETWEEN_ITERATIONS)
-        elif isinstance(layout, Layout) and 0 not in layout.shape:
+        elif isinstance(layout, MatrixLayout) and 0 not in layout.shape:
             if layout.stored_bits is None:
-                scope[name] = self.taken[name] = Array(Slot(), View.packed(*layout.shape, layout.order))
+                scope[name] = self.taken[name] = Array(TapeSlot(), StridedView.packed(*layout.shape, layout.order))
             else:
                 scope[name] = self.taken[name] = sparse_input(len(self.taken), layout.shape, layout.stored_bits)
 

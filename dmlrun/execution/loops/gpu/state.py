@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from dmlrun.execution.loops.gpu.host import HostProgram, Register, number_of
 from dmlrun_runtime.gpu.numbers import Arithmetic
-from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, Slot, SparseInput, Symbol, Tape
+from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, SparseInput, Symbol, Tape, TapeSlot
 from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.state.placement import Work
 
@@ -21,7 +21,7 @@ class State:
         self.scopes: list[dict[str, Traced]] = [{}]  # the loop's variables, and those of each call under way
         self.numbers: dict[int, Number] = {}  # for each register that the device gets
         self.checks: list[Number] = []  # the iteration is right only if they are finite
-        self.written: set[Slot] = set()
+        self.written: set[TapeSlot] = set()
         self.same_patterns: list[tuple[int, int]] = []
         self.work: list[Work] = []
         self.moved = 0  # the cells that the present step reads and writes, if not all those of its matrices
@@ -42,7 +42,7 @@ class State:
         if not x.changes:
             return Number(NOWHERE, number_of(x.value))
         if x.at not in self.numbers:
-            self.numbers[x.at] = Number(Slot(), Slot("d"))
+            self.numbers[x.at] = Number(TapeSlot(), TapeSlot("d"))
             self.host.send(x)
         return self.numbers[x.at]
 

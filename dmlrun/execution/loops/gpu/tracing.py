@@ -41,7 +41,7 @@ _DEEPEST_CALL = 8
 _EXTRA = {"mean", "written"}  # inputs that say nothing more, once a recorder has accepted the others
 
 
-class Program(NamedTuple):
+class LoopContext(NamedTuple):
     """What a recording needs of the program around the loop."""
 
     find: Callable[[str, str], plan.Function]
@@ -49,10 +49,10 @@ class Program(NamedTuple):
     dialect: str
 
 
-class Tracer:
+class IterationTracer:
     """Raises Unrecordable, or a DMLError, if the iteration cannot be recorded."""
 
-    def __init__(self, state: State, program: Program, is_hot: bool) -> None:
+    def __init__(self, state: State, program: LoopContext, is_hot: bool) -> None:
         self._state = state
         self._program = program
         self._is_hot = is_hot

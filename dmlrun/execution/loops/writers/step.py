@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple, TypeAlias
 
-from dmlrun.execution.loops.frame import COL, ROW, Frame, Given, Large, Number, Small, Unsupported
+from dmlrun.execution.loops.frame import COL, ROW, Given, Large, LoopFrame, Number, Small, Unsupported
 from dmlrun.ir.polynomials import Polynomial
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.jit.loop_ir import Call, Const, Expr
@@ -22,10 +22,10 @@ class Update(NamedTuple):
 Result: TypeAlias = Number | Small | Update
 
 
-class Step(ExitStack):
+class StepWriter(ExitStack):
     """The statements of one kernel. Leaving the `with` ends its guards."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: LoopFrame) -> None:
         super().__init__()
         self.frame = frame
         self.is_guarded = False

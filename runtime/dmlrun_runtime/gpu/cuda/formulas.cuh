@@ -13,7 +13,7 @@ INLINE double not_a_number() { return __longlong_as_double(0x7ff8000000000000LL)
 
 INLINE double minimum(double a, double b) { return a <= b || a != a ? a : b; }
 INLINE double maximum(double a, double b) { return a >= b || a != a ? a : b; }
-INLINE double whole(double a) { return copysign(floor(fabs(a) + 1.1102230246251565e-16), a) + 0.0; }
+INLINE double truncate(double a) { return copysign(floor(fabs(a) + 1.1102230246251565e-16), a) + 0.0; }
 
 // Whether `a *= b` lost nothing.
 INLINE bool multiply_exactly(double& a, double b) {
@@ -46,7 +46,7 @@ INLINE double rank_bits(double a, double is_decreasing) {
   return __longlong_as_double(bits ^ (bits >> 63 & 0x7fffffffffffffffLL) ^ -(Size)(is_decreasing != 0.0));
 }
 
-INLINE int int32(double a) { return a == a ? (int)fmin(fmax(whole(a), -2147483648.0), 2147483647.0) : 0; }
+INLINE int int32(double a) { return a == a ? (int)fmin(fmax(truncate(a), -2147483648.0), 2147483647.0) : 0; }
 INLINE double bit_and(double a, double b) { return int32(a) & int32(b); }
 INLINE double bit_or(double a, double b) { return int32(a) | int32(b); }
 INLINE double bit_xor(double a, double b) { return int32(a) ^ int32(b); }

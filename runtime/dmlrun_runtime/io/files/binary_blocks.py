@@ -22,7 +22,7 @@ _PAIR = np.dtype([("index", ">i4"), ("value", ">f8")])
 _TRIPLE = np.dtype([("row", ">i4"), ("index", ">i4"), ("value", ">f8")])
 
 
-class Block(NamedTuple):
+class StoredBlock(NamedTuple):
     record: Record
     rows: int
     cols: int
@@ -38,14 +38,16 @@ def _body_size(kind: int, rows: int, cols: int, stored: int) -> int:
     return 8 * stored
 
 
-def _declared(record: Record, head: bytes) -> Block:
+def _declared(record: Record, head: bytes) -> StoredBlock:
     rows, cols, kind = HEAD.unpack_from(head.ljust(HEAD.size, b"\xff"))
     if rows < 0 or cols < 0 or not EMPTY <= kind <= DENSE:
         raise record.error("this is not the start of a block")
-    return Block(record, rows, cols, kind, {EMPTY: 0, DENSE: rows * cols}.get(kind, int.from_bytes(head[HEAD.size :])))
+    return StoredBlock(
+        record, rows, cols, kind, {EMPTY: 0, DENSE: rows * cols}.get(kind, int.from_bytes(head[HEAD.size :]))
+    )
 
 
-def described(record: Record) -> Block:
+def described(record: Record) -> StoredBlock:
     """The sizes that a block declares, which must account for its bytes exactly."""
     _, rows, cols, kind, stored = block = _declared(record, record.preview)
     if stored > rows * cols or record.size != HEAD.size + _body_size(kind, rows, cols, stored):
@@ -64,12 +66,12 @@ def taken(cursor: Cursor) -> Matrix:
     return assembled([entries_of(block, body)] if stored else [], (rows, cols))[0]
 
 
-def dense_cells(block: Block, body: Any) -> Any:
+def dense_cells(block: StoredBlock, body: Any) -> Any:
     """A view of the bytes, still big-endian."""
     return body.view(">f8").reshape(block.rows, block.cols)
 
 
-def entries_of(block: Block, body: Any) -> Entries:
+def entries_of(block: StoredBlock, body: Any) -> Entries:
     """The cells of a sparse or ultra-sparse block."""
     body = body[_COUNT.size :]
     if block.kind == SPARSE:
@@ -89,7 +91,7 @@ def entries_of(block: Block, body: Any) -> Entries:
     return Entries(rows, cols, cells["value"].astype(np.float64))
 
 
-def _row_starts(block: Block, words: Any) -> Any:
+def _row_starts(block: StoredBlock, words: Any) -> Any:
     starts = np.empty(block.rows, np.int64)
     if _native_walk.should_compile(block.rows * 2 * rates.PYTHON_STEP):
         end = _native_walk(words, len(words), block.rows, starts)

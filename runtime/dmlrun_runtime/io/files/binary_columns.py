@@ -130,7 +130,7 @@ def _present(cells: Cells) -> Any:
     return np.ones(len(cells.values), bool) if cells.present is None else cells.present
 
 
-class Run:
+class ColumnRun:
     """A column's cells in neighbouring blocks of one type. Their text grows in place, so none of it is held twice."""
 
     def __init__(self, cell_type: str) -> None:
@@ -147,7 +147,7 @@ class Run:
         self.pieces.append(cells._replace(text=None))
 
 
-def column_from(run: Run, in_arrow: bool) -> Column:
+def column_from(run: ColumnRun, in_arrow: bool) -> Column:
     """`in_arrow`: the frame has enough strings to be worth loading Arrow for. Damaged text raises UnicodeError."""
     cell_type, pieces = run.type, run.pieces
     values = np.concatenate([piece.values for piece in pieces])

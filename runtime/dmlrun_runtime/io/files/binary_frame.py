@@ -12,7 +12,7 @@ from dmlrun_runtime.core import memory, parallel
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.io.files import binary_columns, pipeline, sequence_file
 from dmlrun_runtime.io.files.atomic import Location
-from dmlrun_runtime.io.files.binary_columns import Cursor, Run
+from dmlrun_runtime.io.files.binary_columns import ColumnRun, Cursor
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.io.files.sequence_file import Record
 from dmlrun_runtime.kernels.frames.append import stacked
@@ -56,7 +56,7 @@ def cells_of(path: Path, records: list[Record], metadata: Metadata) -> Frame:
     """Of some blocks in a row, under the headings of the first."""
     rows = sum(_HEAD.unpack_from(record.preview)[0] for record in records)
     cols = _HEAD.unpack_from(records[0].preview)[1]
-    pieces: list[list[Run]] = [[] for _ in range(cols)]
+    pieces: list[list[ColumnRun]] = [[] for _ in range(cols)]
     headings: list[_Heading] = []
 
     def column(at: int, in_arrow: bool) -> Column:
@@ -108,7 +108,7 @@ def _checked_shape(path: Path, records: list[Record]) -> tuple[int, int]:
     return total, widths.pop()
 
 
-def _read_block(record: Record, data: Any, pieces: list[list[Run]]) -> list[_Heading]:
+def _read_block(record: Record, data: Any, pieces: list[list[ColumnRun]]) -> list[_Heading]:
     """Adds to the pieces of each column."""
     cursor, headings = Cursor(record, data), []
     rows, _, is_plain = _HEAD.unpack(cursor.take(_HEAD.size))
@@ -125,7 +125,7 @@ def _read_block(record: Record, data: Any, pieces: list[list[Run]]) -> list[_Hea
         else:
             cells = cursor.array(rows) if record.value_class == _CLASS else cursor.bare(cell_type, rows)
         if not column or column[-1].type != cells.type:
-            column.append(Run(cells.type))
+            column.append(ColumnRun(cells.type))
         column[-1].add(cells)
     if cursor.position != len(data):
         raise record.error("a block of the frame has bytes left over")

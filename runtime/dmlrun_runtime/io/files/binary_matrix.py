@@ -14,7 +14,7 @@ from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.io.files import binary_blocks, entries, pipeline, sequence_file
 from dmlrun_runtime.io.files.atomic import Location
-from dmlrun_runtime.io.files.binary_blocks import DENSE, EMPTY, HEAD, Block
+from dmlrun_runtime.io.files.binary_blocks import DENSE, EMPTY, HEAD, StoredBlock
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
 
 KEY_CLASS = "org.apache.sysds.runtime.matrix.data.MatrixIndexes"
@@ -35,7 +35,7 @@ class Grid(NamedTuple):
     def key(self, top: int, left: int) -> tuple[int, int]:
         return self.above + top // self.size + 1, left // self.size + 1
 
-    def corner(self, block: Block) -> tuple[int, int]:
+    def corner(self, block: StoredBlock) -> tuple[int, int]:
         down, across = block.record.key
         return (down - 1 - self.above) * self.size, (across - 1) * self.size
 
@@ -47,7 +47,7 @@ def read(location: Location, metadata: Metadata) -> Matrix:
     return result
 
 
-def blocks_of(location: Location, metadata: Metadata) -> tuple[Grid, list[Block]]:
+def blocks_of(location: Location, metadata: Metadata) -> tuple[Grid, list[StoredBlock]]:
     """Those that have cells, in order. Their cells are not read."""
     records = sequence_file.records_of(location, ">2q", [_VALUE_CLASS])
     blocks = sorted(map(binary_blocks.described, records), key=lambda block: block.record.key)
@@ -55,7 +55,7 @@ def blocks_of(location: Location, metadata: Metadata) -> tuple[Grid, list[Block]
     return grid, [block for block in blocks if block.kind != EMPTY and block.stored]
 
 
-def cells_of(blocks: list[Block], grid: Grid) -> tuple[Matrix, int]:
+def cells_of(blocks: list[StoredBlock], grid: Grid) -> tuple[Matrix, int]:
     """The matrix, and its number of non-zeros."""
     if storage.prefers_sparse(grid.rows, grid.cols, sum(block.stored for block in blocks)):
         result = _read_sparse(blocks, grid)
@@ -73,7 +73,7 @@ def check_nonzeros(path: Path, found: int, metadata: Metadata) -> None:
         raise FileError(message, "a part may be missing or damaged")
 
 
-def checked_grid(path: Path, blocks: list[Block], metadata: Metadata) -> Grid:
+def checked_grid(path: Path, blocks: list[StoredBlock], metadata: Metadata) -> Grid:
     """Each block must fit its place. Empty ones may be left out, if `nnz` is there to show that no other is."""
     size = metadata.rows_in_block or max((max(block.rows, block.cols) for block in blocks), default=0) or BLOCK_SIZE
     rows = max(((block.record.key[0] - 1) * size + block.rows for block in blocks), default=0)
@@ -99,8 +99,8 @@ def checked_grid(path: Path, blocks: list[Block], metadata: Metadata) -> Grid:
     return grid
 
 
-def _batches(blocks: list[Block]) -> list[list[Block]]:
-    batches: list[list[Block]] = []
+def _batches(blocks: list[StoredBlock]) -> list[list[StoredBlock]]:
+    batches: list[list[StoredBlock]] = []
     cells = _BATCH_CELLS
     for block in blocks:
         if cells >= _BATCH_CELLS:
@@ -111,11 +111,11 @@ def _batches(blocks: list[Block]) -> list[list[Block]]:
     return batches
 
 
-def _bodies(blocks: list[Block]) -> Iterator[tuple[Block, Any]]:
+def _bodies(blocks: list[StoredBlock]) -> Iterator[tuple[StoredBlock, Any]]:
     return zip(blocks, sequence_file.values_of([block.record for block in blocks], HEAD.size), strict=True)
 
 
-def _fill(result: Dense, blocks: list[Block], grid: Grid) -> int:
+def _fill(result: Dense, blocks: list[StoredBlock], grid: Grid) -> int:
     """Swaps the bytes straight into the result. Gives the number of non-zeros."""
     found = 0
     for block, body in _bodies(blocks):
@@ -131,12 +131,12 @@ def _fill(result: Dense, blocks: list[Block], grid: Grid) -> int:
     return found
 
 
-def _read_sparse(blocks: list[Block], grid: Grid) -> Matrix:
+def _read_sparse(blocks: list[StoredBlock], grid: Grid) -> Matrix:
     memory.require(
         grid.rows * 16 + 12 * sum(block.stored for block in blocks), f"a sparse {grid.rows}x{grid.cols} matrix"
     )
 
-    def band(row_of_blocks: list[Block]) -> tuple[int, Sparse]:
+    def band(row_of_blocks: list[StoredBlock]) -> tuple[int, Sparse]:
         pieces = []
         for block, body in _bodies(row_of_blocks):
             if block.kind == DENSE:

@@ -13,7 +13,7 @@ from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.sources import opened_text
 from dmlrun_runtime.io.files import progress
 from dmlrun_runtime.io.files.atomic import Location
-from dmlrun_runtime.io.files.parts import Part, parts_of
+from dmlrun_runtime.io.files.parts import FilePart, parts_of
 
 CHUNK_SIZE = 2**20  # characters
 
@@ -22,7 +22,7 @@ class Chunk(NamedTuple):
     """Lines, each ending in LF."""
 
     text: str
-    part: Part
+    part: FilePart
     offset: int  # characters before it in the part
 
     def after(self, characters: int) -> Chunk:
@@ -40,7 +40,7 @@ class Chunk(NamedTuple):
         return ((number, line) for number, line in enumerate(self.text.split("\n")) if line.strip())
 
 
-def chunk_of(text: str, part: Part, offset: int) -> Chunk:
+def chunk_of(text: str, part: FilePart, offset: int) -> Chunk:
     chunk = Chunk(text if text.endswith("\n") else text + "\n", part, offset)
     if "\0" in text:
         hint = "save it as UTF-8, or give read the file's format"

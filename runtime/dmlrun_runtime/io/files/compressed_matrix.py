@@ -21,7 +21,7 @@ from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.values import Matrix, is_sparse
 from dmlrun_runtime.io.files import binary_blocks, binary_matrix, compressed_groups, entries, pipeline, sequence_file
 from dmlrun_runtime.io.files.atomic import Location, dictionaries_of
-from dmlrun_runtime.io.files.binary_blocks import Block
+from dmlrun_runtime.io.files.binary_blocks import StoredBlock
 from dmlrun_runtime.io.files.compressed_groups import Dictionary
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.io.files.sequence_file import Cursor, Record
@@ -46,7 +46,7 @@ def read(location: Location, metadata: Metadata) -> Matrix:
             raise FileError(f"{location.path} needs a dictionary that {dictionaries_of(location.path)} lacks")
         return found
 
-    def cells_of(block: Block, data: Any) -> Matrix:
+    def cells_of(block: StoredBlock, data: Any) -> Matrix:
         cursor = Cursor(block.record, data)
         if block.kind == _PLAIN:
             cursor.take(1)
@@ -59,7 +59,7 @@ def read(location: Location, metadata: Metadata) -> Matrix:
             raise block.record.error("a block has bytes left over")
         return cells if is_sparse(cells) else pipeline.compact(cells)
 
-    def band(row: list[Block]) -> Matrix:
+    def band(row: list[StoredBlock]) -> Matrix:
         pieces = [*map(cells_of, row, sequence_file.values_of(block.record for block in row))]
         if not any(map(is_sparse, pieces)):
             return np.hstack([*map(storage.dense, pieces)])
@@ -77,11 +77,11 @@ def read(location: Location, metadata: Metadata) -> Matrix:
     return pipeline.stacked(bands, grid.cols)
 
 
-def _described(record: Record) -> Block:
+def _described(record: Record) -> StoredBlock:
     kind, rows, cols = _HEAD.unpack_from(record.preview.ljust(_HEAD.size, b"\xff"))
     if kind not in (_COMPRESSED, _PLAIN) or rows < 0 or cols < 0:
         raise record.error("this is not the start of a block")
-    return Block(record, rows, cols, kind, rows * cols)
+    return StoredBlock(record, rows, cols, kind, rows * cols)
 
 
 def _dictionary_records(location: Location) -> list[Record]:

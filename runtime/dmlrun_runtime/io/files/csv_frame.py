@@ -34,7 +34,7 @@ def _read(location: Location, metadata: Metadata) -> Frame:
     table = CsvTable(location, metadata)
     if metadata.schema is None and metadata.cols is None:
         table.check_header()
-    parser = Parser(table)
+    parser = FrameParser(table)
     columns = [*map(frame_cells.GrowingColumn, parser.schema)]
     for band in table.bands(parser.band):
         for column, piece in zip(columns, band.columns, strict=True):
@@ -54,7 +54,7 @@ def _distinct_count(location: Location, text: str) -> int:
     return max(count, 0)
 
 
-class Parser:
+class FrameParser:
     def __init__(self, table: CsvTable) -> None:
         self._table = table
         self._nulls = {"", *(table.metadata.naStrings or ())}

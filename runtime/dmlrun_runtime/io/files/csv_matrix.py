@@ -27,10 +27,10 @@ def read(location: Location, metadata: Metadata) -> Matrix:
     if has_no_columns(location, metadata):
         return np.empty((metadata.rows or 0, 0))
     table = CsvTable(location, metadata)
-    return pipeline.stacked(pipeline.gathered(table.bands(Parser(table).band)), table.width)
+    return pipeline.stacked(pipeline.gathered(table.bands(MatrixParser(table).band)), table.width)
 
 
-class Parser:
+class MatrixParser:
     def __init__(self, table: CsvTable) -> None:
         self._table = table
         metadata = table.metadata

@@ -16,7 +16,7 @@ from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk, chunks_of
 from dmlrun_runtime.io.files.csv_fields import FieldError, Fields, Quoted
 from dmlrun_runtime.io.files.metadata import Metadata
-from dmlrun_runtime.io.files.parts import Part, parts_of
+from dmlrun_runtime.io.files.parts import FilePart, parts_of
 from dmlrun_runtime.io.files.pipeline import in_order
 
 Band = TypeVar("Band", bound=Any)  # some rows: it has a `shape`
@@ -45,7 +45,7 @@ class CsvTable:
         self.is_exact = metadata.is_exact
         self.fields = Fields(self.sep, metadata.quotes or "doubled")
         self._rest = chunks_of(location, self.fields.ends_in_quotes)
-        self._headings: dict[Part, _Heading] = {}
+        self._headings: dict[FilePart, _Heading] = {}
         self._spare = ""  # separators at the end of each line that begin no column
         self._header: Chunk | None = None
         self.notes: dict[str, list[str]] = {}  # the metadata of transforms, by the label of its line

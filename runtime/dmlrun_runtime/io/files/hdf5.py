@@ -15,7 +15,7 @@ from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.io.files import npy, pipeline
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.metadata import DEFAULT_DATASET, Metadata
-from dmlrun_runtime.io.files.parts import Part, parts_of
+from dmlrun_runtime.io.files.parts import FilePart, parts_of
 
 _NAMES_SHOWN = 10
 _MOST_LINKS = 16  # as many as HDF5 follows
@@ -36,7 +36,7 @@ def read(location: Location, metadata: Metadata, other_files: bool = True) -> Ma
     return pipeline.stacked_parts(location, metadata, parts)
 
 
-def _read_part(part: Part, metadata: Metadata, other_files: bool) -> Matrix:
+def _read_part(part: FilePart, metadata: Metadata, other_files: bool) -> Matrix:
     h5py = _h5py()
     try:
         with h5py.File(part.data, "r") as file:
@@ -75,7 +75,7 @@ def _own_name(file: Any, name: str) -> str | None:
     return done
 
 
-def _check_sources(part: Part, dataset: Any) -> None:
+def _check_sources(part: FilePart, dataset: Any) -> None:
     """HDF5 fills in, without a word, the cells of a virtual dataset whose source is gone."""
     for source in dataset.virtual_sources() if dataset.is_virtual else ():
         if "%" in source.file_name + source.dset_name:  # a pattern, for as many sources as there are

@@ -27,7 +27,7 @@ class _Rows(NamedTuple):
 
 
 def read(location: Location, metadata: Metadata) -> Matrix:
-    parser, features = Parser(metadata), metadata.cols
+    parser, features = LibsvmParser(metadata), metadata.cols
     if features is None:
         features = max(pipeline.in_order(parser.last_feature, chunks_of(location)), default=0)
     memory.require_shape(0, cols := features + 1)
@@ -39,7 +39,7 @@ def read(location: Location, metadata: Metadata) -> Matrix:
     return pipeline.stacked(bands, cols)
 
 
-class Parser:
+class LibsvmParser:
     """SystemDS's .mtd does not record the separator, so a comma and blanks all serve unless one is given."""
 
     def __init__(self, metadata: Metadata) -> None:

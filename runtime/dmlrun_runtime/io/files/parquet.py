@@ -17,7 +17,7 @@ from dmlrun_runtime.io.files import frame_cells, pipeline, progress
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.io.files.parquet_table import ParquetTable
-from dmlrun_runtime.io.files.parts import Part
+from dmlrun_runtime.io.files.parts import FilePart
 from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame, default_names
@@ -46,14 +46,14 @@ def _read_matrix(table: ParquetTable) -> Matrix:
     return pipeline.stacked(bands, cols)
 
 
-def frame_of(piece: Any, part: Part) -> Frame:
+def frame_of(piece: Any, part: FilePart) -> Frame:
     try:
         return Frame.from_arrow(piece)
     except (ArgumentError, KindError) as error:
         raise FileError(f"cannot read {part.path} as Parquet: {error}") from None
 
 
-def band_of(piece: Any, part: Part) -> Matrix:
+def band_of(piece: Any, part: FilePart) -> Matrix:
     frame = frame_of(piece, part)
     for name, column in zip(frame.names, frame.columns, strict=True):
         if not isinstance(column, NumberColumn) and not column.missing().all():

@@ -12,13 +12,13 @@ import numpy as np
 from dmlrun_runtime.core.errors import ArgumentError, FileError, KindError
 from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN, parse_boolean, parse_double, parse_integer
 from dmlrun_runtime.io.files.atomic import Location
-from dmlrun_runtime.io.files.parts import Part, parts_of
+from dmlrun_runtime.io.files.parts import FilePart, parts_of
 from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.arrow import Arrow
 
 
 @contextmanager
-def opened(part: Part, int96_unit: str = "us") -> Iterator[Any]:
+def opened(part: FilePart, int96_unit: str = "us") -> Iterator[Any]:
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -39,10 +39,10 @@ class ParquetTable:
         import pyarrow as pa
 
         self.parts = parts_of(location, partitioned=True)
-        self.groups: list[tuple[Part, int, int]] = []  # each with its number in the part, and its rows
+        self.groups: list[tuple[FilePart, int, int]] = []  # each with its number in the part, and its rows
         self.size = 0  # bytes, unpacked
         self._is_frame = is_frame
-        self._fields: dict[Part, list[Any]] = {}
+        self._fields: dict[FilePart, list[Any]] = {}
         for part in self.parts:
             with opened(part) as file:
                 groups = [*map(file.metadata.row_group, range(file.num_row_groups))]
@@ -60,10 +60,10 @@ class ParquetTable:
     def shape(self) -> tuple[int, int]:
         return sum(rows for _, _, rows in self.groups), len(self.schema)
 
-    def _names(self, part: Part) -> list[str]:
+    def _names(self, part: FilePart) -> list[str]:
         return [field.name for field in self._fields[part]]
 
-    def _order(self, part: Part, names: list[str]) -> list[int]:
+    def _order(self, part: FilePart, names: list[str]) -> list[int]:
         if (own := self._names(part)) == names:
             return [*range(len(names))]
         if len(own) != len(names) or sorted(own) != sorted(set(names)):
@@ -94,7 +94,7 @@ class ParquetTable:
                     raise FileError(problem, "give it one type in all the parts") from None
         return common.type
 
-    def tables(self, part: Part, rows: int | None = None, group: int | None = None) -> Iterator[Any]:
+    def tables(self, part: FilePart, rows: int | None = None, group: int | None = None) -> Iterator[Any]:
         """All of a part at once, or else so many rows at a time: of one row group if that is given."""
         import pyarrow as pa
 
@@ -121,7 +121,7 @@ class ParquetTable:
                 yield pa.table([*columns, *(values.take(here) for values in self._keys.values())], self.schema.names)
 
     @staticmethod
-    def _int96_pieces(part: Part, pieces: Any, names: list[str]) -> Iterator[Any]:
+    def _int96_pieces(part: FilePart, pieces: Any, names: list[str]) -> Iterator[Any]:
         with opened(part, "ns") as file:
             yield from pieces(file, names)
 
@@ -178,7 +178,7 @@ def _is_wide(kind: Any) -> bool:
     return bool(kind == pa.uint64() or (pa.types.is_decimal(kind) and kind.scale == 0 and kind.precision > 15))
 
 
-def _as_filled(part: Part, field: Any) -> Any:
+def _as_filled(part: FilePart, field: Any) -> Any:
     """The field in a plain type, or None if it has only gaps. It stays wide only if int64 is too small."""
     import pyarrow as pa
     import pyarrow.compute as pc
@@ -210,7 +210,7 @@ def _int96_texts(microseconds: Arrow, nanoseconds: Arrow) -> Arrow:
     return pc.binary_join_element_wise(microseconds.cast(pa.large_string()), digits, arrow.from_words([""])[0])
 
 
-def _partition_keys(location: Location, parts: list[Part], stored: list[str], is_frame: bool) -> dict[str, Arrow]:
+def _partition_keys(location: Location, parts: list[FilePart], stored: list[str], is_frame: bool) -> dict[str, Arrow]:
     """For each key of the folders `key=value` that is not also stored in the parts, its value in each part."""
     folders = [part.data.relative_to(location.data).parts[:-1] for part in parts]
     if not any(folders):

@@ -19,15 +19,15 @@ _NOT_PLAIN = {
 }
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     path: Path  # as the user knows it
     data: Path
     keeps_returns: bool = False  # only LF ends a line
 
 
-def parts_of(location: Location, partitioned: bool = False) -> list[Part]:
+def parts_of(location: Location, partitioned: bool = False) -> list[FilePart]:
     """`partitioned` takes in the folders `key=value`, at any depth."""
-    whole = Part(location.path, location.data, location.keeps_returns)
+    whole = FilePart(location.path, location.data, location.keeps_returns)
     if not whole.data.is_dir():
         return [whole]
     folder = whole.data.absolute()
@@ -43,7 +43,7 @@ def is_partition(name: str) -> bool:
     return "=" in name[1:]
 
 
-def _within(folder: Part, partitioned: bool) -> Iterator[Part]:
+def _within(folder: FilePart, partitioned: bool) -> Iterator[FilePart]:
     _check_is_plain(folder.path, names := os.listdir(folder.data))
     for name in sorted(names, key=_by_numbers):
         part = folder._replace(path=folder.path / name, data=folder.data / name)

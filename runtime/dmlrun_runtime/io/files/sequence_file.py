@@ -13,7 +13,7 @@ import numpy as np
 
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.io.files.atomic import Location
-from dmlrun_runtime.io.files.parts import Part, parts_of
+from dmlrun_runtime.io.files.parts import FilePart, parts_of
 
 _MAGIC = b"SEQ\x06"
 _SYNC_SIZE = 16
@@ -24,7 +24,7 @@ _LONGEST_HEADER = len(_MAGIC) + 2 * 256 + 6 + _SYNC_SIZE
 
 
 class Record(NamedTuple):
-    part: Part
+    part: FilePart
     value_class: str
     key: tuple[int, ...]
     start: int  # of the value, in the file
@@ -74,7 +74,7 @@ def records_of(location: Location, key: str, value_classes: Collection[str]) -> 
     return records
 
 
-def _header(part: Part, head: bytes, value_classes: Collection[str]) -> tuple[str, bytes, int]:
+def _header(part: FilePart, head: bytes, value_classes: Collection[str]) -> tuple[str, bytes, int]:
     """The class of the values, the sync marker, and where the records begin."""
     if not head.startswith(_MAGIC):
         raise FileError(f"{part.path} is not in SystemDS's binary format", "give read the file's format")
@@ -94,7 +94,7 @@ def _header(part: Part, head: bytes, value_classes: Collection[str]) -> tuple[st
     return name, head[position + 6 : position + 6 + _SYNC_SIZE], position + 6 + _SYNC_SIZE
 
 
-def _scan(part: Part, file: BinaryIO, size: int, key: struct.Struct, classes: Collection[str]) -> Iterator[Record]:
+def _scan(part: FilePart, file: BinaryIO, size: int, key: struct.Struct, classes: Collection[str]) -> Iterator[Record]:
     value_class, sync, position = _header(part, file.read(_LONGEST_HEADER), classes)
     before_value = _LENGTHS.size + key.size
     while position < size:

@@ -11,7 +11,7 @@ from math import inf, nan
 
 from dmlrun_runtime.core.aggregate_op import INDEXES, MAX, MEAN, MIN, MININDEX
 from dmlrun_runtime.jit.fusion.operations import WIDEST_PRODUCT, Aggregate, Cell, Cross, Product
-from dmlrun_runtime.jit.fusion.schedule import NUMBER, TILE, Schedule, has_lone_column, padded
+from dmlrun_runtime.jit.fusion.schedule import NUMBER, TILE, PassSchedule, has_lone_column, padded
 from dmlrun_runtime.jit.loop_ir import Block, Call, Const, Expr, Function, Name, Operand, lifted, select
 from dmlrun_runtime.jit.primitives import LANES
 from dmlrun_runtime.jit.reader import formula
@@ -38,7 +38,7 @@ def _accumulators(at: int) -> tuple[Name, Name]:
 class Lowering(Block):
     """`function` takes `first, last, sizes, work`, the inputs, and the outputs that have rows."""
 
-    def __init__(self, schedule: Schedule) -> None:
+    def __init__(self, schedule: PassSchedule) -> None:
         super().__init__()
         self._schedule = schedule
         self._operations = schedule.computed
@@ -66,7 +66,7 @@ class Lowering(Block):
         parameters = _FIRST, _LAST, _SIZES, _WORK, *arrays, *(step for pair in steps.values() for step in pair)
         self.function = Function(parameters, self._entry.statements + self.statements)
 
-    def sizes(self, schedule: Schedule) -> list[int]:
+    def sizes(self, schedule: PassSchedule) -> list[int]:
         """The numbers that the code reads when it starts, for any schedule with the same `code_key`."""
         return [
             schedule.offsets[n] if kind == "offset" else schedule.block_rows if kind == "block" else n

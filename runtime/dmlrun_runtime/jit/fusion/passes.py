@@ -14,7 +14,7 @@ from dmlrun_runtime.jit import formulas
 from dmlrun_runtime.jit.fusion import blocks
 from dmlrun_runtime.jit.fusion.lowering import Lowering
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
-from dmlrun_runtime.jit.fusion.schedule import NUMBER, Form, Schedule, ShapeMismatch, has_lone_column, padded
+from dmlrun_runtime.jit.fusion.schedule import NUMBER, Form, PassSchedule, ShapeMismatch, has_lone_column, padded
 from dmlrun_runtime.jit.loop import MOST_VARIANTS, generated
 from dmlrun_runtime.jit.parallel_loop import Merge, ParallelLoop, PerPart
 from dmlrun_runtime.jit.primitives import LANES
@@ -72,7 +72,7 @@ class Pass:
 
     def _prepare(self, forms: tuple[Form, ...], rows: int) -> _Prepared | None:
         try:
-            schedule = Schedule(self._operations, self._outputs, forms, rows)
+            schedule = PassSchedule(self._operations, self._outputs, forms, rows)
         except ShapeMismatch:
             return None
         if len(self._lowered) >= MOST_VARIANTS:
@@ -107,7 +107,7 @@ _loop_of = generated(_NAMES, ParallelLoop)
 class _Prepared:
     """A pass for inputs of certain shapes."""
 
-    def __init__(self, schedule: Schedule, lowered: Lowering) -> None:
+    def __init__(self, schedule: PassSchedule, lowered: Lowering) -> None:
         self._schedule = schedule
         self._loop = _loop_of(lowered.function)
         self._sizes = np.array(lowered.sizes(schedule), np.int64)
@@ -144,14 +144,14 @@ class _Prepared:
                 return np.where(np.tri(len(total), dtype=bool), total.T, total)
             return (total if broadcast == operation.operands[0] else total.T).copy()
         assert isinstance(operation, Aggregate)
-        whole, width = operation.direction == "all", schedule.reduced[at][1]
+        is_total, width = operation.direction == "all", schedule.reduced[at][1]
         cells = work.merged(_MERGES.get(operation.function, Merge.COMPENSATED), start, cols)
         if operation.function in _MERGES:
-            return cells.item(0) if whole else cells[None, :width].copy()
-        total, lost = (cells.item(0), cells.item(cols)) if whole else cells.reshape(2, 1, cols)[:, :, :width]
+            return cells.item(0) if is_total else cells[None, :width].copy()
+        total, lost = (cells.item(0), cells.item(cols)) if is_total else cells.reshape(2, 1, cols)[:, :, :width]
         if operation.function == "MEAN":
-            count = schedule.rows * (schedule.widths[operation.operands[0]] if whole else 1)
+            count = schedule.rows * (schedule.widths[operation.operands[0]] if is_total else 1)
             exact, plain = formulas.mean_of(total, lost, count), total / count
         else:
             exact, plain = total + lost, total
-        return (exact if exact == exact else plain) if whole else np.where(exact == exact, exact, plain)
+        return (exact if exact == exact else plain) if is_total else np.where(exact == exact, exact, plain)

@@ -54,7 +54,7 @@ def has_lone_column(inner: int, cols: int) -> bool:
     return 1 < cols < WIDEST_PRODUCT and cols % LANES == 1 and inner >= _LONG_DOT
 
 
-class Schedule:
+class PassSchedule:
     def __init__(
         self, operations: Sequence[Operation], outputs: Sequence[int], forms: Sequence[Form], rows: int
     ) -> None:

@@ -36,7 +36,7 @@ def group_sums(target: Matrix, groups: Dense, ngroups: int) -> Matrix:
 
 
 def with_own_aggregate(operator: CellOp, aggregate: AggregateOp, x: Matrix) -> Matrix:
-    return cellwise.binary(operator, x, partials.whole(aggregate, x), scripted=True)
+    return cellwise.binary(operator, x, partials.full_aggregate(aggregate, x), scripted=True)
 
 
 def remove_by_offsets(target: Matrix, margin: str, offset: Dense, empty_return: bool = True) -> Matrix:
@@ -67,7 +67,7 @@ def fold_of(op: AggregateOp, x: Matrix) -> Dense:
     """The one row that has the effect of all these rows on those below."""
     if is_recurrence(op):
         return np.array([[cumulative.accumulate(op, x)[-1, 0], storage.dense(x)[:, 1].prod()]])
-    return partials.whole(op, x)
+    return partials.full_aggregate(op, x)
 
 
 def continued(op: AggregateOp, x: Matrix, start: Any) -> Dense:

@@ -22,7 +22,7 @@ def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: Dense, right
     if aggregate.fold.partial_opcode is None or aggregate.direction == "diagonal":
         raise ArgumentError(f"uaggouterchain cannot take the aggregate {aggregate.opcode}")
     if left.shape[1] != 1 or right.shape[0] != 1:  # what `outer` accepts then is no larger than its operands
-        return partials.whole(aggregate, cellwise.outer(operator, left, right))
+        return partials.full_aggregate(aggregate, cellwise.outer(operator, left, right))
     reducer, is_sum = aggregate.fold.reducer, aggregate.fold.power == 1
     if operator.scalar_rule != "comparison" or not right.size or not (is_sum or reducer in _INDEX_OF):
         return _by_blocks(aggregate, operator, left, right)
@@ -76,7 +76,7 @@ def _by_blocks(aggregate: AggregateOp, operator: CellOp, left: Dense, right: Den
     step = max(1, _BLOCK // max(right.size, 1))
     blocks = (cellwise.outer(operator, left[start : start + step], right) for start in range(0, len(left) or 1, step))
     if aggregate.direction == "row":
-        return np.concatenate([partials.whole(aggregate, block) for block in blocks])
+        return np.concatenate([partials.full_aggregate(aggregate, block) for block in blocks])
     in_rows = aggregate.direction == "col"
     merged = partials.merge(aggregate.fold, (partials.of_block(aggregate, block) for block in blocks), in_rows)
     return partials.finish(aggregate.fold, merged, in_rows)

@@ -28,7 +28,7 @@ from dmlrun_runtime.kernels.aggregates import aggregate, sparse_aggregate
 Layers = Any  # the value and each correction, as arrays of one size
 
 
-def whole(op: AggregateOp, x: Matrix) -> Dense:
+def full_aggregate(op: AggregateOp, x: Matrix) -> Dense:
     """The aggregate with no corrections. That of all cells is a 1x1 matrix."""
     if op.fold.reducer in INDEXES:
         return aggregate.row_index(op, x)
@@ -46,12 +46,12 @@ def of_block(op: AggregateOp, x: Matrix, first_column: int = 1) -> Dense:
         found[~is_blank, 0] += first_column - 1
         return found
     op = op.unfinished()
-    value = whole(op, x)
+    value = full_aggregate(op, x)
     rows, cols = x.shape
     count = np.full_like(value, {"row": cols, "col": rows}.get(op.direction, rows * cols))
     layers = [fold.finish.array(value), value] if fold.finish else [value]
     if fold.reducer is VAR:
-        layers.append(whole(op._replace(fold=op.fold._replace(reducer=MEAN)), x))
+        layers.append(full_aggregate(op._replace(fold=op.fold._replace(reducer=MEAN)), x))
     if fold.reducer in (MEAN, VAR):
         layers.append(count)
     layers += [np.zeros_like(value)] * (1 + fold.corrections - len(layers))

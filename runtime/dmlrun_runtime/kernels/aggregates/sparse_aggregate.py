@@ -45,7 +45,7 @@ class _Groups:
     """The stored cells of a matrix, by row, by column or all together."""
 
     def __init__(self, x: Sparse, axis: int | None) -> None:
-        self.whole = axis is None
+        self.is_total = axis is None
         self.count = 1 if axis is None else x.shape[1 - axis]
         self.size = x.shape[0] * x.shape[1] if axis is None else x.shape[axis]
         self._by_row = axis == 1
@@ -53,18 +53,18 @@ class _Groups:
 
     @cached_property
     def of_cell(self) -> Any:
-        return 0 if self.whole else storage.stored_rows(self._x) if self._by_row else self._x.indices
+        return 0 if self.is_total else storage.stored_rows(self._x) if self._by_row else self._x.indices
 
     def zeros(self) -> Any:
         if self._by_row:
             return self.size - np.diff(self._x.indptr)
-        return self.size - (self._x.nnz if self.whole else np.bincount(self.of_cell, minlength=self.count))
+        return self.size - (self._x.nnz if self.is_total else np.bincount(self.of_cell, minlength=self.count))
 
     def sum(self, values: Any, divisor: int = 1, squared: bool = False) -> Any:
-        if not self.whole and _add_by_group.should_compile(len(values) * 2 * rates.SEARCH):
+        if not self.is_total and _add_by_group.should_compile(len(values) * 2 * rates.SEARCH):
             return sums.divided(*self._sum_natively(np.ascontiguousarray(values), squared), divisor)
         terms = values * values if squared else values
-        if self.whole:
+        if self.is_total:
             return np.atleast_1d(sums.compensated(terms, None, divisor))
         return sums.by_bin(self.of_cell, terms, self.count, divisor)
 
@@ -77,7 +77,7 @@ class _Groups:
         return pairs[::2], pairs[1::2]
 
     def fold(self, ufunc: np.ufunc, initial: float, values: Any) -> Any:
-        if self.whole:
+        if self.is_total:
             return ufunc.reduce(values, initial=initial, keepdims=True)
         folded = np.full(self.count, initial)
         if self._by_row:

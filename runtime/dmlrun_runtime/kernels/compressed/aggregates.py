@@ -12,22 +12,22 @@ from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, SUM, VAR, Aggregate
 from dmlrun_runtime.core.values import Dense, Matrix
 from dmlrun_runtime.jit.two_sum import restored
 from dmlrun_runtime.kernels.aggregates import aggregate
-from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix, Group, slabs
+from dmlrun_runtime.kernels.compressed.matrix import ColumnGroup, CompressedMatrix, slabs
 from dmlrun_runtime.numerics.sums import compensated
 
 
-def _weighted_sum(group: Group, cells: Dense) -> Dense:
+def _weighted_sum(group: ColumnGroup, cells: Dense) -> Dense:
     return compensated(cells * group.counts[:, None], 0)  # type: ignore[no-any-return]
 
 
-def _mean(group: Group) -> Dense:
+def _mean(group: ColumnGroup) -> Dense:
     """A second pass restores lost digits, so that equal values have no variance."""
     rough = _weighted_sum(group, group.dictionary) / len(group.codes)
     lost = _weighted_sum(group, group.dictionary - rough) / len(group.codes)
     return restored(rough, lost)
 
 
-_OF_COLUMNS: dict[Reducer, Callable[[Group], Dense]] = {
+_OF_COLUMNS: dict[Reducer, Callable[[ColumnGroup], Dense]] = {
     SUM: lambda group: _weighted_sum(group, group.dictionary),
     MEAN: _mean,
     VAR: lambda group: _weighted_sum(group, (group.dictionary - _mean(group)) ** 2) / (len(group.codes) - 1),
@@ -55,7 +55,7 @@ def of_col(op: AggregateOp, x: CompressedMatrix) -> Dense:
     if len(x.plain_columns):
         result[:, x.plain_columns] = storage.dense(aggregate.of_col(op.unfinished(), x.plain))
     for group in x.groups:
-        terms = Group(group.columns, term.array(group.dictionary), group.codes, group.counts) if term else group
+        terms = ColumnGroup(group.columns, term.array(group.dictionary), group.codes, group.counts) if term else group
         result[:, group.columns] = _OF_COLUMNS[reducer](terms)
     return _finished(op, result)
 
@@ -82,7 +82,7 @@ def of_row(op: AggregateOp, x: CompressedMatrix) -> Matrix:
     between = plain_op(SUM if reducer is MEAN else reducer, "row")
     within = _of_terms(op, between.fold.reducer, "row")
     reduced = [
-        Group(np.array([at]), aggregate.of_row(within, group.dictionary), group.codes, group.counts)
+        ColumnGroup(np.array([at]), aggregate.of_row(within, group.dictionary), group.codes, group.counts)
         for at, group in enumerate(x.groups)
     ]
     plain = storage.dense(aggregate.of_row(within, x.plain)) if len(x.plain_columns) else x.plain

@@ -11,7 +11,7 @@ from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.values import Matrix
 from dmlrun_runtime.kernels.cells import cellwise
-from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix, Group
+from dmlrun_runtime.kernels.compressed.matrix import ColumnGroup, CompressedMatrix
 from dmlrun_runtime.kernels.layout import indexing
 
 
@@ -50,7 +50,7 @@ def read(x: CompressedMatrix, first_row: int, last_row: int, first_col: int, las
         return (cols.start <= columns) & (columns < cols.stop)
 
     groups = [
-        Group(group.columns[kept] - cols.start, group.dictionary[:, kept], group.codes[rows], group.counts)
+        ColumnGroup(group.columns[kept] - cols.start, group.dictionary[:, kept], group.codes[rows], group.counts)
         for group in x.groups
         if (kept := inside(group.columns)).any()
     ]

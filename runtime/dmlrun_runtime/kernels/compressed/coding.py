@@ -12,7 +12,7 @@ from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix, Group
+from dmlrun_runtime.kernels.compressed.matrix import ColumnGroup, CompressedMatrix
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.numerics.finite import all_finite
 
@@ -29,7 +29,7 @@ def compress(x: Matrix) -> CompressedMatrix:
     plain_bytes = np.diff(by_column.indptr) * _STORED_CELL if is_sparse(by_column) else np.full(cols, rows * 8)
     candidates = np.flatnonzero(plain_bytes > rows)
 
-    def code(start: int, stop: int) -> list[Group]:
+    def code(start: int, stop: int) -> list[ColumnGroup]:
         groups = []
         for at in range(start, stop, _COLUMNS_A_PASS):
             columns = candidates[at : min(at + _COLUMNS_A_PASS, stop)]
@@ -78,11 +78,11 @@ def floored(left: Matrix, right: Matrix | float) -> Matrix:
     return np.floor(scaled, out=scaled)
 
 
-def _size(group: Group) -> int:
+def _size(group: ColumnGroup) -> int:
     return group.codes.nbytes + group.dictionary.nbytes + group.counts.nbytes  # type: ignore[no-any-return]
 
 
-def _coded(column: int, values: Dense) -> Group | None:
+def _coded(column: int, values: Dense) -> ColumnGroup | None:
     # Cells are told apart by their bits, so NaN is one value and -0.0 is not 0.0.
     if (found := _distinct(values.view(np.int64), min(_MOST_CODES, len(values) // 2))) is None:
         return None
@@ -90,13 +90,13 @@ def _coded(column: int, values: Dense) -> Group | None:
     return _group(np.array([column]), keys.view(np.float64).reshape(-1, 1), codes)
 
 
-def _group(columns: Any, dictionary: Dense, codes: Any) -> Group:
-    return Group(columns, dictionary, codes, np.bincount(codes).astype(np.float64))
+def _group(columns: Any, dictionary: Dense, codes: Any) -> ColumnGroup:
+    return ColumnGroup(columns, dictionary, codes, np.bincount(codes).astype(np.float64))
 
 
-def _joined(groups: list[Group]) -> list[Group]:
+def _joined(groups: list[ColumnGroup]) -> list[ColumnGroup]:
     """Greedily, from the fewest values up. Columns that depend on each other cost little more than one."""
-    joined: list[Group] = []
+    joined: list[ColumnGroup] = []
     for group in sorted(groups, key=lambda each: len(each.counts)):
         both = _both(joined[-1], group) if joined else None
         if both and _size(both) < _size(joined[-1]) + _size(group):
@@ -106,7 +106,7 @@ def _joined(groups: list[Group]) -> list[Group]:
     return joined
 
 
-def _both(first: Group, second: Group) -> Group | None:
+def _both(first: ColumnGroup, second: ColumnGroup) -> ColumnGroup | None:
     width = len(second.counts)
     if max(len(first.counts), width) > _BYTE_CODES:
         return None
@@ -117,7 +117,9 @@ def _both(first: Group, second: Group) -> Group | None:
         return None
     dictionary = np.hstack([first.dictionary[used // width], second.dictionary[used % width]])
     codes = (np.cumsum(counts > 0) - 1).astype(np.uint8).take(pairs)
-    return Group(np.concatenate([first.columns, second.columns]), dictionary, codes, counts[used].astype(np.float64))
+    return ColumnGroup(
+        np.concatenate([first.columns, second.columns]), dictionary, codes, counts[used].astype(np.float64)
+    )
 
 
 def _distinct(keys: Any, limit: int) -> tuple[Any, Any] | None:

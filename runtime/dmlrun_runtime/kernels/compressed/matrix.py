@@ -14,7 +14,7 @@ _CACHED_CELLS = 2**16
 _SLAB_CELLS, _SLAB_ROWS = 2**20, 1024  # a wide matrix gets more cells, or BLAS would have too few rows
 
 
-class Group(NamedTuple):
+class ColumnGroup(NamedTuple):
     """Columns that are coded together: row `i` of them is `dictionary[codes[i]]`."""
 
     columns: Any
@@ -29,7 +29,7 @@ class CompressedMatrix(HeldMatrix):
     __slots__ = ("groups", "plain", "plain_columns")
     kind = kinds.COMPRESSED
 
-    def __init__(self, groups: Iterable[Group], plain: Matrix, plain_columns: Any) -> None:
+    def __init__(self, groups: Iterable[ColumnGroup], plain: Matrix, plain_columns: Any) -> None:
         self.groups = tuple(groups)
         self.plain = plain
         self.plain_columns = plain_columns  # ascending

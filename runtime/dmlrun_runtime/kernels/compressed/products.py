@@ -11,7 +11,7 @@ from dmlrun_runtime.core import memory, parallel, rates, storage
 from dmlrun_runtime.core.values import Dense, Matrix, MatrixView, is_sparse
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix, Group, slabs
+from dmlrun_runtime.kernels.compressed.matrix import ColumnGroup, CompressedMatrix, slabs
 from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.numerics.finite import all_finite
 
@@ -92,7 +92,7 @@ def _transposed_times(x: CompressedMatrix, v: Dense) -> Dense:
     return result
 
 
-def _sums_by_code(group: Group, v: Dense, natively: bool) -> Dense:
+def _sums_by_code(group: ColumnGroup, v: Dense, natively: bool) -> Dense:
     sums = np.zeros((len(group.counts), v.shape[1]))
     if natively:
         _add_by_code(sums, v, group.codes, *v.shape)

@@ -13,7 +13,7 @@ from dmlrun_runtime.core.text import double_text
 from dmlrun_runtime.core.values import Dense, DMLList, Matrix, Scalar, Value
 from dmlrun_runtime.kernels.generators.generate import fill
 from dmlrun_runtime.numerics.randomness import distributions, samples
-from dmlrun_runtime.numerics.randomness.grid import Grid
+from dmlrun_runtime.numerics.randomness.grid import SeedGrid
 from dmlrun_runtime.numerics.randomness.matrices import RandomMatrix, is_one_chunk, one_chunk
 from dmlrun_runtime.state import session
 
@@ -48,7 +48,7 @@ def rand(
         memory.require_dense(rows, cols)
     else:
         memory.require(rows * cols * sparsity * 8, f"a random {rows}x{cols} matrix")
-    grid = Grid(rows, cols, min(blocksize, max(rows, cols)), seed_for(seed))
+    grid = SeedGrid(rows, cols, min(blocksize, max(rows, cols)), seed_for(seed))
     matrix = RandomMatrix(grid, distribution, low, high, mean, dialect)
     return matrix.full() if sparsity == 1 else matrix.thinned(sparsity)
 

@@ -17,10 +17,10 @@ from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.layout.filters import axis_of
 from dmlrun_runtime.numerics import sorting
-from dmlrun_runtime.numerics.array_math import whole
+from dmlrun_runtime.numerics.array_math import truncate
 
 _UNKNOWN = -1
-_ALMOST_WHOLE = 2.0**-53  # see `whole`
+_ALMOST_WHOLE = 2.0**-53  # see `truncate`
 _LIFT = np.array(_ALMOST_WHOLE)  # NumPy would otherwise make this array in every call
 _ARRAY = np.ndarray
 _FEW = 2**12  # pairs, and cells of their table
@@ -56,7 +56,7 @@ def table(
         rows, cols = last_row, last_col
     memory.require_shape(rows, cols)
     if last_row > rows or last_col > cols:
-        inside = (whole(at_rows) <= rows) & (whole(at_cols) <= cols)
+        inside = (truncate(at_rows) <= rows) & (truncate(at_cols) <= cols)
         at_rows, at_cols, amounts = _only(inside, at_rows, at_cols, amounts)
     return _summed(at_rows, at_cols, amounts, rows, cols)
 
@@ -113,7 +113,7 @@ def expand(target: Dense, max_: int, dir_: str, cast: bool = True, ignore: bool 
     """A row or column for each value, with a one in the place that it names, if that is from 1 to `max_`."""
     if target.shape[1] != 1:
         raise ShapeError(f"rexpand needs a column, found {describe(target)}")
-    values = whole(target[:, 0]) if cast else target[:, 0]
+    values = truncate(target[:, 0]) if cast else target[:, 0]
     if not ignore and (refused := values <= 0).any():
         raise ArgumentError(f"rexpand needs positive values, found {double_text(float(target[refused][0, 0]))}")
     memory.require_shape(len(values), max_)
@@ -159,8 +159,8 @@ def valid_pairs(at_rows: Any, at_cols: Any, amounts: Any, ignore_zeros: bool, be
     """Without those that are skipped. `before` counts the pairs that come before these."""
     skipped = np.isnan(at_rows) | np.isnan(at_cols) | np.isnan(amounts)
     if ignore_zeros:
-        skipped |= (whole(at_rows) == 0) & (whole(at_cols) == 0)
-    refused = ~skipped & (whole(np.minimum(at_rows, at_cols)) < 1)
+        skipped |= (truncate(at_rows) == 0) & (truncate(at_cols) == 0)
+    refused = ~skipped & (truncate(np.minimum(at_rows, at_cols)) < 1)
     if refused.any():
         at = int(refused.argmax())
         pair = ", ".join(double_text(float(each[at])) for each in (at_rows, at_cols))

@@ -30,7 +30,7 @@ def move_rows(targets: Dense, x: Matrix, rows: int) -> Matrix:
 
 def places_of(targets: Dense, rows: int) -> Any:
     """As integers from 1, with 0 for a row that is dropped."""
-    positions = array_math.whole(targets[:, 0])
+    positions = array_math.truncate(targets[:, 0])
     positions = np.where(positions > 0, positions, 0.0)
     if (positions > rows).any():
         raise BoundsError(f"pmm cannot move a row to position {positions.max():.0f} of {rows}")

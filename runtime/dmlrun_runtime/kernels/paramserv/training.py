@@ -11,7 +11,7 @@ from dmlrun_runtime.core.errors import ArgumentError, LimitError, ShapeError, Un
 from dmlrun_runtime.core.values import DMLList, Matrix, size_text
 from dmlrun_runtime.kernels.paramserv import server, shares
 from dmlrun_runtime.kernels.paramserv.functions import Callback, mean, total
-from dmlrun_runtime.kernels.paramserv.workers import Task, Worker, WorkerGroup, untraced_branch
+from dmlrun_runtime.kernels.paramserv.workers import TrainingTask, TrainingWorker, WorkerGroup, untraced_branch
 from dmlrun_runtime.state import session
 
 MAX_WORKERS = 1024
@@ -58,10 +58,10 @@ def train(
     update = Callback("upd", upd, ("model", "features", "labels"), hyperparams)
     aggregate = Callback("agg", agg, ("model", "gradients"), hyperparams)
     validate = _validation(val, val_features, val_labels, hyperparams)
-    task = Task(features, labels, update, aggregate, model_avg)
+    task = TrainingTask(features, labels, update, aggregate, model_avg)
     random = np.random.default_rng(session.current().fresh_seed() if seed == -1 else seed % 2**64)
     workers = [
-        Worker(task, shares.turns(share, batchsize, batches_a_turn[freq]))
+        TrainingWorker(task, shares.turns(share, batchsize, batches_a_turn[freq]))
         for share in shares.SCHEMES[scheme](rows, k, random)
     ]
     backups = num_backup_workers if utype == "SBP" else 0

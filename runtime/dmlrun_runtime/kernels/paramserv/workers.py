@@ -18,7 +18,7 @@ from dmlrun_runtime.state import session
 _TIME_TO_STOP = 0.2  # seconds that a thread has to end its batch, before it is interrupted
 
 
-class Task(NamedTuple):
+class TrainingTask(NamedTuple):
     """What all the workers share."""
 
     features: Matrix
@@ -35,8 +35,8 @@ def untraced_branch() -> session.Session:
     return branch
 
 
-class Worker:
-    def __init__(self, task: Task, turns: list[shares.Turn]) -> None:
+class TrainingWorker:
+    def __init__(self, task: TrainingTask, turns: list[shares.Turn]) -> None:
         self.turns = turns  # of one epoch
         self.seconds_a_batch = float("inf")
         self.stopped = False
@@ -67,7 +67,7 @@ _Result = tuple[int, DMLList | Exception]
 class WorkerGroup:
     """Runs the workers' turns for the length of a `with`, with a thread for each worker."""
 
-    def __init__(self, workers: Sequence[Worker]) -> None:
+    def __init__(self, workers: Sequence[TrainingWorker]) -> None:
         self.workers = workers
         self._threads = ThreadWorkers[_Order, _Result](_TIME_TO_STOP)
 

@@ -9,25 +9,25 @@ import numpy as np
 
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.numerics.randomness import lcg, normal, poisson
-from dmlrun_runtime.numerics.randomness.grid import Grid
+from dmlrun_runtime.numerics.randomness.grid import SeedGrid
 
 
 class Distribution(NamedTuple):
     # Given the grid and the mean, a function that gives a row of the first `count` values for each block number.
-    stream: Callable[[Grid, float], Callable[[Any, int], Dense]]
+    stream: Callable[[SeedGrid, float], Callable[[Any, int], Dense]]
     counter_based: bool = False
 
 
-def _uniform(grid: Grid, mean: float) -> Callable[[Any, int], Dense]:
+def _uniform(grid: SeedGrid, mean: float) -> Callable[[Any, int], Dense]:
     states = lcg.seeded(grid.seeds)
     return lambda blocks, count: lcg.doubles(states[blocks], count)
 
 
-def _poisson(grid: Grid, mean: float) -> Callable[[Any, int], Dense]:
+def _poisson(grid: SeedGrid, mean: float) -> Callable[[Any, int], Dense]:
     return lambda blocks, count: poisson.variates(grid.seeds[blocks], count, mean)
 
 
-def _philox(grid: Grid, draws: Callable[[Any], Any]) -> Callable[[Any, int], Dense]:
+def _philox(grid: SeedGrid, draws: Callable[[Any], Any]) -> Callable[[Any, int], Dense]:
     """Philox4x64-10, keyed by the block's seed. The counter runs on through the blocks, each of which takes
     `draws` of its size."""
     from numpy.random import Philox

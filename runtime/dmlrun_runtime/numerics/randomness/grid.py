@@ -26,7 +26,7 @@ class Batch(NamedTuple):
         return self.height * self.width
 
 
-class Grid:
+class SeedGrid:
     def __init__(self, rows: int, cols: int, side: int, seed: int) -> None:
         self.rows, self.cols, self.side = rows, cols, side
         self.down, self.across = -(-rows // side), -(-cols // side)
@@ -34,7 +34,7 @@ class Grid:
         self.seeds = well.block_seeds(seed, self.down * self.across)
         self.above = 0  # rows of blocks, if it is a band of a larger grid
 
-    def band(self, first: int, stop: int) -> Grid:
+    def band(self, first: int, stop: int) -> SeedGrid:
         """Some of its rows of blocks."""
         band = copy(self)
         band.rows, band.down = min(stop * self.side, self.rows) - first * self.side, stop - first

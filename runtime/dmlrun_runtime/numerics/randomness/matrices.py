@@ -13,7 +13,7 @@ from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN
 from dmlrun_runtime.core.values import Dense, Matrix
 from dmlrun_runtime.numerics.randomness import lcg, normal, well
 from dmlrun_runtime.numerics.randomness.distributions import NORMAL, UNIFORM, Distribution
-from dmlrun_runtime.numerics.randomness.grid import Batch, Grid
+from dmlrun_runtime.numerics.randomness.grid import Batch, SeedGrid
 
 _WORK_PER_DRAW = 4  # in cells of a simple pass
 
@@ -60,7 +60,7 @@ def _skipped(distribution: Distribution, dialect: str) -> int:
 
 
 class RandomMatrix:
-    def __init__(self, grid: Grid, distribution: Distribution, low: float, high: float, mean: float, dialect: str):
+    def __init__(self, grid: SeedGrid, distribution: Distribution, low: float, high: float, mean: float, dialect: str):
         self._grid = grid
         self._distribution = distribution
         self._stream = distribution.stream(grid, mean)

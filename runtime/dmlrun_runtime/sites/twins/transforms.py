@@ -18,7 +18,7 @@ from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.frames.transform import metadata
 from dmlrun_runtime.kernels.frames.transform.encoders import BagOfWords, Bin, Hash, Recode, WordEmbedding
-from dmlrun_runtime.kernels.frames.transform.mean import Total
+from dmlrun_runtime.kernels.frames.transform.mean import ExactTotal
 from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.sites.link import Part, fetch
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked
@@ -80,12 +80,12 @@ def _word_counts(target: Federated, columns: list[int]) -> dict[int, Counter[str
     return counts
 
 
-def _total(column: Federated) -> Total:
-    def read(found: Frame) -> Total:
+def _total(column: Federated) -> ExactTotal:
+    def read(found: Frame) -> ExactTotal:
         present, finite, infinite = (each.cells()[0] for each in found.columns)
-        return Total(int(present), Fraction(finite), float(infinite))
+        return ExactTotal(int(present), Fraction(finite), float(infinite))
 
-    return reduce(Total.joined, map(read, fetch([tile.link.run("coltotal", tile.part) for tile in column.tiles])))
+    return reduce(ExactTotal.joined, map(read, fetch([tile.link.run("coltotal", tile.part) for tile in column.tiles])))
 
 
 def _column(target: FederatedFrame, at: int) -> FederatedFrame:

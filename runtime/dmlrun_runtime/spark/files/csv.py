@@ -13,7 +13,7 @@ from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import chunk_of
 from dmlrun_runtime.io.files.csv_table import CsvTable
 from dmlrun_runtime.io.files.metadata import Metadata
-from dmlrun_runtime.io.files.parts import Part, parts_of
+from dmlrun_runtime.io.files.parts import FilePart, parts_of
 from dmlrun_runtime.kernels.frames.columns import column_of
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.spark import bands
@@ -26,7 +26,7 @@ from dmlrun_runtime.spark.operators import of_units, require_room
 from dmlrun_runtime.spark.settings import Sizes
 
 
-def _ranges(table: CsvTable, parts: list[Part], stamps: Stamps) -> list[Range]:
+def _ranges(table: CsvTable, parts: list[FilePart], stamps: Stamps) -> list[Range]:
     """From the first row on. One that ends between quotes takes in the next."""
     cuts, blanks = [each for part in parts for each in cut(part)], table.sep + " \t\n"
     ends_in_quotes = table.fields.ends_in_quotes
@@ -78,13 +78,13 @@ def read(location: Location, known: Metadata) -> Value:
                 own = CsvTable(location, known)
                 chunk = own.bare(chunk_of(each.text()[each.first : each.last], each.part, each.offset + each.first))
             if is_frame:
-                return Frame(csv_frame.Parser(own).band(chunk).columns, names)
-            return csv_matrix.Parser(own).band(chunk) if chunk.text else np.empty((0, own.width))
+                return Frame(csv_frame.FrameParser(own).band(chunk).columns, names)
+            return csv_matrix.MatrixParser(own).band(chunk) if chunk.text else np.empty((0, own.width))
 
         node = of_units(band_of, len(chosen), Sizes.band)
         if not is_frame:
             return restacked(BlockedMatrix(node, table.width), most)
-        head = Frame([column_of([], cell_type) for cell_type in csv_frame.Parser(table).schema], names)
+        head = Frame([column_of([], cell_type) for cell_type in csv_frame.FrameParser(table).schema], names)
         return restacked(BlockedFrame(node, bands.taken(head, slice(0))), most)
 
     # Empty rows at the end count only as far as `rows` declares them.

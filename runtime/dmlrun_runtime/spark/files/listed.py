@@ -21,7 +21,7 @@ from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.files.ranges import Range, cut
 from dmlrun_runtime.spark.files.sources import Stamps
 from dmlrun_runtime.spark.graph import BlockedFrame, BlockedMatrix, Node
-from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.layout import BandLayout
 from dmlrun_runtime.spark.moving import Assemble, matrix_of, restacked, shuffled
 from dmlrun_runtime.spark.operators import layout_for, of_units, require_room
 from dmlrun_runtime.spark.settings import Sizes
@@ -64,7 +64,7 @@ class _Text:
 def _dealt(units: Node, of_unit: Callable[[Any], Entries], assemble: Assemble, rows: int, row_bytes: float) -> Node:
     """Each band gets its entries in the order of the file, so the last of a repeated cell wins."""
 
-    def senders(layout: Layout) -> list[Node]:
+    def senders(layout: BandLayout) -> list[Node]:
         def send(span: slice, unit: Any) -> Iterator[tuple[int, Entries]]:
             found = of_unit(unit)
             for start, each in layout.grouped(found.rows):
@@ -111,7 +111,7 @@ def read_matrix_market(location: Location, known: Metadata) -> Value:
 
 
 def read_libsvm(location: Location, known: Metadata) -> Value:
-    parser, features = libsvm.Parser(known), known.cols
+    parser, features = libsvm.LibsvmParser(known), known.cols
     if not (text := _Text(location)).ranges:
         return None
     if features is None:

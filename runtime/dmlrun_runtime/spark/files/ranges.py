@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from dmlrun_runtime.core import packing
 from dmlrun_runtime.core.sources import opened_text, reading
-from dmlrun_runtime.io.files.parts import Part
+from dmlrun_runtime.io.files.parts import FilePart
 from dmlrun_runtime.spark.settings import Sizes
 
 
 class Range(NamedTuple):
     """The lines that begin within some bytes of a part."""
 
-    part: Part
+    part: FilePart
     start: int
     stop: int | None  # None for all of a part that cannot be cut
     offset: int = 0  # characters before it in the part
@@ -39,7 +39,7 @@ def _line_start(file: Any, position: int) -> int:
     return position and position - 1 + len(file.readline())
 
 
-def cut(part: Part) -> list[Range]:
+def cut(part: FilePart) -> list[Range]:
     with part.data.open("rb") as file:
         head = file.read(packing.HEAD_SIZE)
     if packing.of_content(head) or head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):

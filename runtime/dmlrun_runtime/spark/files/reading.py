@@ -26,7 +26,7 @@ from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.files import csv, listed
 from dmlrun_runtime.spark.files.sources import Stamps
 from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
-from dmlrun_runtime.spark.layout import Layout, height_for
+from dmlrun_runtime.spark.layout import BandLayout, height_for
 from dmlrun_runtime.spark.moving import addressed, assembled, matrix_of, settled, shuffled
 from dmlrun_runtime.spark.operators import COSTLY, layout_for, of_units
 from dmlrun_runtime.spark.settings import Sizes
@@ -117,7 +117,7 @@ def _parquet(location: Location, known: Metadata) -> Value:
     def typed(frame: Frame) -> Frame:
         return parquet.typed(frame, schema, location.path)
 
-    def senders(layout: Layout) -> list[Node]:
+    def senders(layout: BandLayout) -> list[Node]:
         def send(unit: int) -> Iterator[tuple[int, Any]]:
             (part, group, _), top = groups[unit], tops[unit]
             with stamps.unchanged([part]):

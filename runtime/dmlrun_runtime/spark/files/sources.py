@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from dmlrun_runtime.core.errors import FileError
-from dmlrun_runtime.io.files.parts import Part
+from dmlrun_runtime.io.files.parts import FilePart
 
 
-def _stamp(part: Part) -> tuple[int, int] | None:
+def _stamp(part: FilePart) -> tuple[int, int] | None:
     try:
         status = part.data.stat()
     except FileNotFoundError:
@@ -20,11 +20,11 @@ def _stamp(part: Part) -> tuple[int, int] | None:
 class Stamps:
     """A lost band is read again, and must not come from a newer file."""
 
-    def __init__(self, parts: Iterable[Part]) -> None:
+    def __init__(self, parts: Iterable[FilePart]) -> None:
         self._stamps = {part: _stamp(part) for part in parts}
 
     @contextmanager
-    def unchanged(self, parts: Iterable[Part]) -> Iterator[None]:
+    def unchanged(self, parts: Iterable[FilePart]) -> Iterator[None]:
         for part in parts:
             if _stamp(part) != self._stamps[part]:
                 hint = "every executor must see it at the same path, and it must not change while the script runs"

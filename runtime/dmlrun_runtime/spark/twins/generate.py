@@ -12,7 +12,7 @@ from dmlrun_runtime.core import convert, kinds, memory, storage
 from dmlrun_runtime.core.values import Dense, Matrix, Value, kind_of
 from dmlrun_runtime.kernels.generators import draw, generate
 from dmlrun_runtime.numerics.randomness import distributions
-from dmlrun_runtime.numerics.randomness.grid import Grid
+from dmlrun_runtime.numerics.randomness.grid import SeedGrid
 from dmlrun_runtime.numerics.randomness.matrices import RandomMatrix
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.driver import is_small_vector
@@ -25,9 +25,9 @@ from dmlrun_runtime.state.placement import Call, local
 
 
 @lru_cache(maxsize=4)
-def _grid(rows: int, cols: int, side: int, seed: int) -> Grid:
+def _grid(rows: int, cols: int, side: int, seed: int) -> SeedGrid:
     """Seeding it takes a step for every block of the whole matrix, so a worker does that once."""
-    return Grid(rows, cols, side, seed)
+    return SeedGrid(rows, cols, side, seed)
 
 
 def _stays(call: Call, rows: int, cols: int) -> bool:

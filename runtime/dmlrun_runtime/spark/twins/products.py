@@ -19,7 +19,7 @@ from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.driver import is_small_vector, running_jobs
 from dmlrun_runtime.spark.graph import AnyMatrix, Blocked, BlockedMatrix, Node
-from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.layout import BandLayout
 from dmlrun_runtime.spark.moving import (
     broadcast,
     by_rows,
@@ -168,7 +168,7 @@ def added_up(part: Callable[..., Matrix], operands: Sequence[Operand], shape: tu
     if 8 * rows * cols <= broadcast_limit() and 8 * rows * cols * tasks <= 2 * Sizes.collected:
         return folded(part, operands, added)
 
-    def senders(layout: Layout) -> list[Node]:
+    def senders(layout: BandLayout) -> list[Node]:
         sender = node_of(lambda span, *values: part(*values), operands, 0)
 
         def finish(parts: Iterator[Matrix]) -> Iterator[tuple[int, Matrix]]:

@@ -13,7 +13,7 @@ from dmlrun_runtime.kernels.generators import draw
 from dmlrun_runtime.numerics.randomness import samples
 from dmlrun_runtime.spark.driver import is_small_vector
 from dmlrun_runtime.spark.graph import BlockedMatrix, Node
-from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.layout import BandLayout
 from dmlrun_runtime.spark.moving import restacked, shuffled
 from dmlrun_runtime.spark.operators import COSTLY, folded, layout_for, node_of, of_units
 from dmlrun_runtime.spark.spill_store import SpillStore
@@ -30,7 +30,7 @@ def sample(call: Call, population: int, size: int, replace: Scalar, seed: int) -
     if method is samples.with_replacement:
         return _independent(population, size, seed)
 
-    def senders(layout: Layout) -> list[Node]:
+    def senders(layout: BandLayout) -> list[Node]:
         def send(unit: int) -> Iterator[tuple[int, Dense]]:
             """How many draws a member takes depends on those before it, so one task makes them all."""
             if method is samples.without_replacement:

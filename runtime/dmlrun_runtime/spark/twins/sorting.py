@@ -15,7 +15,7 @@ from dmlrun_runtime.kernels.distinct.values import cells_of
 from dmlrun_runtime.numerics import sorting
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import AnyMatrix, BlockedMatrix, Node
-from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.layout import BandLayout
 from dmlrun_runtime.spark.moving import by_rows, matrix_of, restacked, shuffled, transposed
 from dmlrun_runtime.spark.operators import folded, folded_at, gathered_at, layout_for, mapped, node_of
 from dmlrun_runtime.spark.twins.cells import as_stored
@@ -60,7 +60,7 @@ def ordered(x: BlockedMatrix, columns: list[int], decreasing: bool = False, inde
     ends = np.cumsum(folded_at(sizes, [x], np.add, key_bytes))
     tops = np.append(0, ends[:-1])
 
-    def senders(target: Layout) -> list[Node]:
+    def senders(target: BandLayout) -> list[Node]:
         def send(span: slice, band: Matrix) -> Iterator[tuple[int, Any]]:
             keys = keys_of(span, band)
             cells = np.arange(span.start + 1.0, span.stop + 1).reshape(-1, 1) if indexes else band

@@ -16,7 +16,7 @@ from dmlrun_runtime.kernels.statistics.moments import power
 from dmlrun_runtime.numerics import array_math
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.graph import AnyMatrix, Node
-from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.layout import BandLayout
 from dmlrun_runtime.spark.moving import broadcast, by_rows, matrix_of, of_entries, shuffled, transposed
 from dmlrun_runtime.spark.operators import Operand, checked, folded, folded_at, layout_for, mapped, node_of
 from dmlrun_runtime.spark.settings import broadcast_limit
@@ -42,7 +42,7 @@ def table(call: Call, a: Value, b: Value, weights: Value, rows: int, cols: int, 
         size = (span.stop - span.start) * width
         a, b, amounts = (np.full(size, x) if type(x) is float else storage.dense(x).ravel() for x in values)
         at_rows, at_cols, amounts = tables.valid_pairs(a, b, amounts, ignore_zeros, span.start * width)
-        return array_math.whole(at_rows), array_math.whole(at_cols), amounts
+        return array_math.truncate(at_rows), array_math.truncate(at_cols), amounts
 
     if _UNKNOWN in (rows, cols):
         last = folded_at(lambda *band: np.max(pairs(*band)[:2], axis=1, initial=0), operands, np.maximum)
@@ -152,7 +152,7 @@ def _of_many_groups(operands: list[Operand], shape: tuple[int, int], name: str, 
     """Each row goes to the band of the result that has its group."""
     count, cols = shape
 
-    def senders(layout: Layout) -> list[Node]:
+    def senders(layout: BandLayout) -> list[Node]:
         def send(span: slice, band: Matrix, labels: Matrix, weights: Matrix | None) -> Iterator[tuple[int, Any]]:
             labels, weights = storage.dense(labels), storage.dense(weights)
             grouped.aggregate(labels, labels, "count", ngroups=1)  # which checks them

@@ -12,7 +12,7 @@ from dmlrun_runtime.kernels.frames.lambdas import mapping, parser
 from dmlrun_runtime.spark import bands
 from dmlrun_runtime.spark.driver import running_jobs
 from dmlrun_runtime.spark.graph import BlockedFrame, Node
-from dmlrun_runtime.spark.layout import Layout
+from dmlrun_runtime.spark.layout import BandLayout
 from dmlrun_runtime.spark.moving import by_rows, restacked, shuffled
 from dmlrun_runtime.spark.operators import COSTLY, layout_of_units, node_of, require_room
 from dmlrun_runtime.spark.twins.frames import frame_of
@@ -64,7 +64,7 @@ def _by_column(function: OfColumn, x: BlockedFrame) -> Value:
     columns = Node(lambda span, pieces: function(bands.stacked([*pieces]), span.start), [], units, x.node.size / width)
     running.connect(columns, [node_of(lambda span, band: [(at, band.select([at])) for at in range(width)], [x], 0)])
 
-    def senders(layout: Layout) -> list[Node]:
+    def senders(layout: BandLayout) -> list[Node]:
         def send(span: slice, column: Frame) -> Iterator[tuple[int, Frame]]:
             return ((band.start, bands.taken(column, band)) for band in layout.bands())
 

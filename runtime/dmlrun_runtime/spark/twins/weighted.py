@@ -27,7 +27,7 @@ class _Operands:
         self.x, self.u, self.v = (self._others.pop(name) for name in "xuv")
         self._takes_w = "w" in self._others
         self.w = self._others.pop("w", 0.0)
-        self._is_w_whole = type(self.w) is float or self.w.shape != self.x.shape
+        self._is_w_broadcast = type(self.w) is float or self.w.shape != self.x.shape
         self.turned = False
         if is_flipped(self.x):
             self.turn()
@@ -36,7 +36,7 @@ class _Operands:
     def fit(self) -> bool:
         """Otherwise the kernel has to broadcast them, or to refuse them."""
         x, u, v, w = self.x, self.u, self.v, self.w
-        is_w_usable = not self._is_w_whole or type(w) is float or w.shape == (1, 1)
+        is_w_usable = not self._is_w_broadcast or type(w) is float or w.shape == (1, 1)
         return x.shape == (u.shape[0], v.shape[0]) and u.shape[1] == v.shape[1] and is_w_usable
 
     @property
@@ -46,7 +46,7 @@ class _Operands:
     def turn(self) -> None:
         """To the transposed problem, in which the factors change places."""
         self.x, self.u, self.v, self.turned = transposed(self.x), self.v, self.u, not self.turned
-        self.w = self.w if self._is_w_whole else transposed(self.w)
+        self.w = self.w if self._is_w_broadcast else transposed(self.w)
         self._others["kind"] = "_".join(_SIDES.get(word, word) for word in self._others["kind"].split("_"))
 
     def of_band(self) -> Callable[..., Any]:
@@ -54,18 +54,18 @@ class _Operands:
         return lambda x, u, w, v: kernel(x=x, u=u, v=v, **({"w": w} if takes_w else {}), **others)
 
     def in_bands(self) -> list[Any]:
-        return [by_rows(self.x), by_rows(self.u), broadcast(self.w) if self._is_w_whole else by_rows(self.w)]
+        return [by_rows(self.x), by_rows(self.u), broadcast(self.w) if self._is_w_broadcast else by_rows(self.w)]
 
     def rows(self, cols: int, join: Callable[[Iterable[Any]], Matrix], row_bytes: float = np.inf) -> BlockedMatrix:
         """A result for each row. If `v` is too large to broadcast, `join` makes it from that of each band of `v`."""
-        of_band, is_w_whole = self.of_band(), self._is_w_whole
+        of_band, is_w_broadcast = self.of_band(), self._is_w_broadcast
         if real_size(self.v) <= broadcast_limit():
             return mapped(
                 lambda *band: join([of_band(*band)]), [*self.in_bands(), broadcast(self.v)], cols, row_bytes, _WORK
             )
 
         def of_pieces(span: slice, pieces: Iterable[Any], x: Matrix, u: Matrix, w: Value) -> Matrix:
-            return join(of_band(x[:, some], u, w if is_w_whole else w[:, some], v) for some, v in pieces)
+            return join(of_band(x[:, some], u, w if is_w_broadcast else w[:, some], v) for some, v in pieces)
 
         node = node_of(of_pieces, self.in_bands(), min(row_bytes, 8.0 * cols))
         return BlockedMatrix(replicated(by_rows(self.v), node), cols)

@@ -16,24 +16,24 @@ _BITS = 53 - 14  # a block of integers of so many bits adds up with no rounding
 _LEAST_EXPONENT = -1074  # every double is a multiple of 2 to this power
 
 
-class Total(NamedTuple):
+class ExactTotal(NamedTuple):
     """Of the numbers that are not NaN. It is exact, and so the same however the rows are split."""
 
     present: int = 0
     finite: Fraction = Fraction()
     infinite: float = 0.0
 
-    def joined(self, other: Total) -> Total:
-        return Total(self.present + other.present, self.finite + other.finite, self.infinite + other.infinite)
+    def joined(self, other: ExactTotal) -> ExactTotal:
+        return ExactTotal(self.present + other.present, self.finite + other.finite, self.infinite + other.infinite)
 
     def mean(self) -> str:
         return double_text(self.infinite or float(self.finite / self.present) if self.present else nan)
 
 
-def total_of(values: Array) -> Total:
+def total_of(values: Array) -> ExactTotal:
     finite, infinite = values[np.isfinite(values)], values[np.isinf(values)]
     sums = (_exact_sum(finite[at : at + _BLOCK]) for at in range(0, len(finite), _BLOCK))
-    return Total(len(finite) + len(infinite), sum(sums, Fraction()), sum(np.unique(infinite).tolist(), 0.0))
+    return ExactTotal(len(finite) + len(infinite), sum(sums, Fraction()), sum(np.unique(infinite).tolist(), 0.0))
 
 
 def _exact_sum(rest: Array) -> Fraction:

@@ -105,7 +105,8 @@ def scores_of_all(X, e, minSup, alpha, maxL=0):
     frame, scores = pd.DataFrame(X).assign(e=e), []
     for level in range(1, (maxL or X.shape[1]) + 1):
         for columns in combinations(range(X.shape[1]), level):
-            groups = frame.groupby([frame[at] for at in columns]).e.agg(["mean", "size"]).query(f"size >= {minSup}")
+            groups = frame.groupby(list(columns)).e.agg(["mean", "size"])
+            groups = groups[groups["size"] >= minSup]
             scores += list(alpha * (groups["mean"] / e.mean() - 1) - (1 - alpha) * (len(e) / groups["size"] - 1))
     return sorted((score for score in scores if score > 1e-12), reverse=True)
 

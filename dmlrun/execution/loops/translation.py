@@ -22,7 +22,7 @@ from dmlrun.execution.loops.frame import (
 from dmlrun.execution.loops.requests import POLL, PYTHON, Requests
 from dmlrun.execution.loops.variables import InputType, Variables, is_named
 from dmlrun.execution.loops.writers import scalars, writer_for
-from dmlrun.execution.loops.writers.step import StepWriter, Update
+from dmlrun.execution.loops.writers.step import KernelStep, Update
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import InputSource, Variable, inputs_of, operand_source, outputs_of, singles, variables_in
 from dmlrun_runtime.core import errors, kinds
@@ -198,7 +198,7 @@ class Translation:
         write = writer_for(step.instruction.op, operands)
         fine, before = frame.fresh("fine"), dict(frame.variables)
         frame.set(fine, False)
-        with StepWriter(frame) as written:
+        with KernelStep(frame) as written:
             result, name = write(written), outputs_of(step.instruction)[0].name
             if isinstance(result, Update):
                 (source,) = variables_in({"x": sources["x"]})
@@ -248,7 +248,7 @@ class Translation:
         if isinstance(value, Number) and slot.declared == kinds.INT:  # it never fails, but gives the nearest integer
             return Number(_nearest_integer(value), Const(kinds.INT), kinds.INT, value.polynomial)
         if isinstance(value, Number) and slot.declared in _CASTS:
-            return _CASTS[slot.declared](StepWriter(self.frame), value)
+            return _CASTS[slot.declared](KernelStep(self.frame), value)
         raise Declined
 
 

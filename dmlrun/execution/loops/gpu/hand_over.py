@@ -71,7 +71,7 @@ class GpuLoop:
     def _run(self, gpu: Gpu, inputs: dict[str, Value], span: range) -> tuple[int, dict[str, Value]]:
         from dmlrun.execution.loops.gpu.iteration import Subject, layout_of
         from dmlrun.execution.loops.gpu.recorded import RecordedLoop
-        from dmlrun.execution.loops.gpu.tracing import LoopContext
+        from dmlrun.execution.loops.gpu.tracing import EnclosingProgram
         from dmlrun_runtime.gpu.views import Unrecordable
 
         is_hot = len(span) > gpu.runs_before_small_passes
@@ -87,7 +87,7 @@ class GpuLoop:
                 return 0, {}
             self._attempts += 1
             self._recorded[key] = [*known, None]
-            program = LoopContext(self._linker.find, self._linker.link_now, self._linker.dialect)
+            program = EnclosingProgram(self._linker.find, self._linker.link_now, self._linker.dialect)
             self._recorded[key][-1] = RecordedLoop(Subject(self._loop, self._assigned, program, is_hot), inputs)
         except (Unrecordable, DMLError):
             return 0, {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dmlrun.execution.loops.gpu.host import BETWEEN_ITERATIONS, BETWEEN_RUNS, Register
 from dmlrun.execution.loops.gpu.state import State, Traced
-from dmlrun.execution.loops.gpu.tracing import IterationTracer, LoopContext
+from dmlrun.execution.loops.gpu.tracing import EnclosingProgram, IterationTracer
 from dmlrun.execution.loops.variables import is_named
 from dmlrun.ir import plan
 from dmlrun_runtime.core import kinds
@@ -46,7 +46,7 @@ class Subject(NamedTuple):
 
     loop: plan.For
     assigned: Collection[str]
-    program: LoopContext
+    program: EnclosingProgram
     is_hot: bool
 
 

@@ -41,7 +41,7 @@ _DEEPEST_CALL = 8
 _EXTRA = {"mean", "written"}  # inputs that say nothing more, once a recorder has accepted the others
 
 
-class LoopContext(NamedTuple):
+class EnclosingProgram(NamedTuple):
     """What a recording needs of the program around the loop."""
 
     find: Callable[[str, str], plan.Function]
@@ -52,7 +52,7 @@ class LoopContext(NamedTuple):
 class IterationTracer:
     """Raises Unrecordable, or a DMLError, if the iteration cannot be recorded."""
 
-    def __init__(self, state: State, program: LoopContext, is_hot: bool) -> None:
+    def __init__(self, state: State, program: EnclosingProgram, is_hot: bool) -> None:
         self._state = state
         self._program = program
         self._is_hot = is_hot

@@ -1,6 +1,6 @@
 """The writers of the kernels that a compiled loop can do itself, which `spec/loops.yaml` lists.
 
-A writer takes a `StepWriter` and then the kernel's parameters. It leaves the result in a place of its own, or raises
+A writer takes a `KernelStep` and then the kernel's parameters. It leaves the result in a place of its own, or raises
 `Unsupported`.
 """
 
@@ -12,7 +12,7 @@ from importlib import import_module
 from inspect import signature
 
 from dmlrun.execution.loops.frame import Given, Unsupported, kinds_of
-from dmlrun.execution.loops.writers.step import Result, StepWriter
+from dmlrun.execution.loops.writers.step import KernelStep, Result
 from dmlrun.ir import selection
 from dmlrun.ir.dataflow import input_key
 from dmlrun_generated.loops import WRITERS
@@ -20,7 +20,7 @@ from dmlrun_runtime.core.errors import DMLError
 from dmlrun_runtime.instructions.model import Opcode
 
 
-def writer_for(op: Opcode, operands: Mapping[str, Sequence[Given]]) -> Callable[[StepWriter], Result]:
+def writer_for(op: Opcode, operands: Mapping[str, Sequence[Given]]) -> Callable[[KernelStep], Result]:
     """Finds the writer of the kernel that Python would run on these operands, which go by `input_key`."""
     try:
         kernel = selection.candidates(op, tuple((key, (*map(kinds_of, each),)) for key, each in operands.items()))[0]

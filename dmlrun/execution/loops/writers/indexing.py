@@ -3,29 +3,29 @@
 from __future__ import annotations
 
 from dmlrun.execution.loops.frame import COL, ROW, Given, Large, Number, Small, Unsupported
-from dmlrun.execution.loops.writers.step import StepWriter, Update, matrix, number, scalar, small
+from dmlrun.execution.loops.writers.step import KernelStep, Update, matrix, number, scalar, small
 from dmlrun.ir import polynomials
 from dmlrun_generated.cells import MINUS
 from dmlrun_runtime.jit.loop_ir import Call, Expr
 
 
-def read_cell(step: StepWriter, x: Given, row: Given, col: Given) -> Number:
+def read_cell(step: KernelStep, x: Given, row: Given, col: Given) -> Number:
     x = matrix(x)
     return step.value(x.at(_start(step, row, 1, x.rows), _start(step, col, 1, x.cols)))
 
 
-def read(step: StepWriter, x: Given, first_row: Given, last_row: Given, first_col: Given, last_col: Given) -> Small:
+def read(step: KernelStep, x: Given, first_row: Given, last_row: Given, first_col: Given, last_col: Given) -> Small:
     rows, cols, x = _count(step, first_row, last_row), _count(step, first_col, last_col), matrix(x)
     row, col = _start(step, first_row, rows, x.rows), _start(step, first_col, cols, x.cols)
     return step.mapped(rows, cols, x.at(row + ROW, col + COL))
 
 
-def write_cell(step: StepWriter, x: Given, value: Given, row: Given, col: Given) -> Update:
+def write_cell(step: KernelStep, x: Given, value: Given, row: Given, col: Given) -> Update:
     return write(step, x, value, row, row, col, col)
 
 
 def write(
-    step: StepWriter, x: Given, value: Given, first_row: Given, last_row: Given, first_col: Given, last_col: Given
+    step: KernelStep, x: Given, value: Given, first_row: Given, last_row: Given, first_col: Given, last_col: Given
 ) -> Update:
     rows, cols, x = _count(step, first_row, last_row), _count(step, first_col, last_col), matrix(x)
     source = value if isinstance(value, Number) else small(value)
@@ -43,13 +43,13 @@ def write(
     return Update(x, write_to)
 
 
-def _count(step: StepWriter, first: Given, last: Given) -> int:
+def _count(step: KernelStep, first: Given, last: Given) -> int:
     if first == last:
         return 1
     return step.frame.fixed(polynomials.combined(MINUS, number(last).polynomial, number(first).polynomial)) + 1
 
 
-def _start(step: StepWriter, index: Given, count: int, size: int | Expr) -> Expr:
+def _start(step: KernelStep, index: Given, count: int, size: int | Expr) -> Expr:
     """The position from 0 of a range that lies inside `size`."""
     name, value = step.frame.fresh("i"), scalar(index)
     if not (isinstance(index, Number) and index.polynomial):

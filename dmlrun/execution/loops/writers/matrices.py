@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dmlrun.execution.loops.frame import COL, ROW, SPACE, Given, K, Number, Small, Unsupported
-from dmlrun.execution.loops.writers.step import StepWriter, scalar, small, square
+from dmlrun.execution.loops.writers.step import KernelStep, scalar, small, square
 from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, PROD, SUM, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.shapes import Shape, Unknown, broadcast
@@ -16,7 +16,7 @@ from dmlrun_runtime.jit.two_sum import SHORT_ROW
 _STEPS = {PROD: "{0} * {1}", MIN: "minimum({0}, {1})", MAX: "maximum({0}, {1})"}
 
 
-def cells(step: StepWriter, op: CellOp, **operands: Given) -> Small:
+def cells(step: KernelStep, op: CellOp, **operands: Given) -> Small:
     shapes = [Shape(*small(x).shape) for x in operands.values() if not isinstance(x, Number)]
     try:
         shape = broadcast(shapes, left_decides=op.arity == 2)
@@ -28,31 +28,31 @@ def cells(step: StepWriter, op: CellOp, **operands: Given) -> Small:
     return step.mapped(shape.rows, shape.cols, formula(op.formula, *values))
 
 
-def same(step: StepWriter, x: Given) -> Small:
+def same(step: KernelStep, x: Given) -> Small:
     return step.copied(small(x))
 
 
-def fill(step: StepWriter, value: Given, rows: Given, cols: Given) -> Small:
+def fill(step: KernelStep, value: Given, rows: Given, cols: Given) -> Small:
     return step.mapped(step.fixed(rows), step.fixed(cols), scalar(value))
 
 
-def from_scalar(step: StepWriter, x: Given) -> Small:
+def from_scalar(step: KernelStep, x: Given) -> Small:
     return step.mapped(1, 1, scalar(x))
 
 
-def transpose(step: StepWriter, x: Given) -> Small:
+def transpose(step: KernelStep, x: Given) -> Small:
     x = small(x)
     return step.mapped(x.cols, x.rows, x.at(COL, ROW))
 
 
-def diagonal(step: StepWriter, x: Given) -> Small:
+def diagonal(step: KernelStep, x: Given) -> Small:
     x = small(x)
     if x.cols == 1:
         return step.mapped(x.rows, x.rows, select(ROW.eq(COL), x.at(ROW, 0), 0.0))
     return step.mapped(square(x).rows, 1, x.at(ROW, ROW))
 
 
-def reshape(step: StepWriter, x: Given, rows: Given, cols: Given, by_row: Given) -> Small:
+def reshape(step: KernelStep, x: Given, rows: Given, cols: Given, by_row: Given) -> Small:
     x = small(x)
     view = Small(x.offset, step.fixed(rows), step.fixed(cols))
     if view.cells != x.cells or not step.fixed(by_row):
@@ -60,7 +60,7 @@ def reshape(step: StepWriter, x: Given, rows: Given, cols: Given, by_row: Given)
     return step.copied(view)
 
 
-def bind(step: StepWriter, inputs: Sequence[Given], by_column: bool) -> Small:
+def bind(step: KernelStep, inputs: Sequence[Given], by_column: bool) -> Small:
     parts = [*map(small, inputs)]
     across = {part.rows if by_column else part.cols for part in parts}
     lengths = [part.cols if by_column else part.rows for part in parts]
@@ -76,7 +76,7 @@ def bind(step: StepWriter, inputs: Sequence[Given], by_column: bool) -> Small:
     return result
 
 
-def aggregate(step: StepWriter, op: AggregateOp, x: Given) -> Number | Small:
+def aggregate(step: KernelStep, op: AggregateOp, x: Given) -> Number | Small:
     frame, reducer, squares, x = step.frame, op.fold.reducer, op.fold.power == 2, small(x)
     if reducer not in (SUM, MEAN, *_STEPS) or not all(each.is_native for each in op.fold.formulas):
         raise Unsupported
@@ -99,6 +99,6 @@ def aggregate(step: StepWriter, op: AggregateOp, x: Given) -> Number | Small:
     return step.value(result.at(0, 0)) if op.direction == "all" else result
 
 
-def row_index(step: StepWriter, op: AggregateOp, x: Given) -> Small:
+def row_index(step: KernelStep, op: AggregateOp, x: Given) -> Small:
     x, sign = small(x), 1.0 if op.fold.initial < 0 else -1.0
     return step.mapped(x.rows, 1, Call("last_largest", SPACE, x.offset + ROW * x.cols, x.cols, sign))

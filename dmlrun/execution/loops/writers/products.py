@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dmlrun.execution.loops.frame import COL, ROW, SPACE, Given, Small, Unsupported, literal
 from dmlrun.execution.loops.writers.matrices import transpose
-from dmlrun.execution.loops.writers.step import StepWriter, small, square
+from dmlrun.execution.loops.writers.step import KernelStep, small, square
 from dmlrun_runtime.jit.loop_ir import Call
 
 _MOST_MULTIPLICATIONS = 2**16  # of a product; above this, BLAS is faster even with Python's overhead
@@ -12,7 +12,7 @@ _LARGEST_SYSTEM = 32
 
 
 def multiply(
-    step: StepWriter, left: Given, right: Given, transpose_left: Given = None, transpose_right: Given = None
+    step: KernelStep, left: Given, right: Given, transpose_left: Given = None, transpose_right: Given = None
 ) -> Small:
     flip_left, flip_right = (bool(flag and step.fixed(flag)) for flag in (transpose_left, transpose_right))
     a, b = transpose(step, left) if flip_left else small(left), small(right)
@@ -25,11 +25,11 @@ def multiply(
     return result
 
 
-def self_product(step: StepWriter, x: Given, side: str) -> Small:
+def self_product(step: KernelStep, x: Given, side: str) -> Small:
     return multiply(step, x, x, literal(side == "LEFT"), literal(side != "LEFT"))
 
 
-def chain(step: StepWriter, x: Given, v: Given, kind: str, w: Given = None) -> Small:
+def chain(step: KernelStep, x: Given, v: Given, kind: str, w: Given = None) -> Small:
     inner = multiply(step, x, v)
     if w is not None:
         w = small(w)
@@ -40,7 +40,7 @@ def chain(step: StepWriter, x: Given, v: Given, kind: str, w: Given = None) -> S
     return multiply(step, x, inner, literal(True))
 
 
-def solve(step: StepWriter, left: Given, right: Given) -> Small:
+def solve(step: KernelStep, left: Given, right: Given) -> Small:
     left, right = square(left), small(right)
     if left.rows > _LARGEST_SYSTEM or right.rows != left.rows:
         raise Unsupported
@@ -49,5 +49,5 @@ def solve(step: StepWriter, left: Given, right: Given) -> Small:
     return b
 
 
-def inverse(step: StepWriter, x: Given) -> Small:
+def inverse(step: KernelStep, x: Given) -> Small:
     return solve(step, x, step.mapped(*square(x).shape, ROW.eq(COL)))

@@ -22,7 +22,7 @@ class Update(NamedTuple):
 Result: TypeAlias = Number | Small | Update
 
 
-class StepWriter(ExitStack):
+class KernelStep(ExitStack):
     """The statements of one kernel. Leaving the `with` ends its guards."""
 
     def __init__(self, frame: LoopFrame) -> None:

@@ -29,6 +29,7 @@ bench: .venv/.dev
 	$(BYTECODE)
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.files
 	$(BIN)/python -m benchmarks.python_api
 	$(BIN)/python -m benchmarks.spark

@@ -23,6 +23,7 @@ FOR_A_GPU = {"pack", "test-gpu-kernels", "test-gpu-recorded", "test-gpu-memcheck
 TOYS = {
     "speed": ("--runs 1 --rows 500 conjugate_gradient", 1),
     "scaling": ("--runs 1 edit_distance", 1),
+    "library": ("--runs 1 mse", 1),
     "files": ("--repeats 1 --megabytes 0.01", 4),
     "spark": ("--runs 1 --rows 500 conjugate_gradient", 1),
     "spark_memory": ("--gigabytes 0.002", 3),  # this fits the budget, so it starts no Spark
@@ -55,7 +56,8 @@ def test_each_target_and_benchmark_is_run_somewhere():
     assert set(re.findall(r"(?:^|`)make ([\w-]+)", manual, re.MULTILINE)) == BY_CI | HERE | FOR_A_GPU
     assert set(re.findall(r"^make (\w+)", (ROOT / ".ci/run").read_text(), re.MULTILINE)) == BY_CI
     for text in (make("--dry-run", "bench").stdout, manual):
-        assert set(re.findall(r"-m benchmarks\.(\w+)", text)) == {*TOYS, "python_api"}
+        modules = set(re.findall(r"-m benchmarks\.(\w+)", text)) - {"ssb"}  # it needs a checkout of SystemDS
+        assert modules == {*TOYS, "python_api"}
 
 
 def test_generate_writes_what_is_committed(tmp_path):

@@ -2,7 +2,7 @@
 
     python -m benchmarks.library [--runs N] [FAMILY_OR_CASE ...]
 
-Each figure is the median of runs that take turns, after one that warms up. "Python" calls `dmlrun.library`, and "DML"
+Each figure is the median of runs that take turns, after a warm-up. "Python" calls `dmlrun.library`, and "DML"
 runs a compiled script. Growth is from a tenth of the large size to all of it, in time and in the peak of arrays.
 """
 
@@ -45,18 +45,19 @@ def ways(case: Case, rows: int) -> list[Callable[[], object]]:
     return [lambda: function(**arguments), lambda: program.run(inputs), peer]
 
 
-def seconds(work: Callable[[], object]) -> float:
+def seconds(work: Callable[[], object], at_least: float = 0.05) -> float:
     """Short work is repeated, as one call of it would measure the machine waking up."""
     time.sleep(_SETTLING_SECONDS)
     start, calls = time.perf_counter(), 0
-    while not calls or time.perf_counter() - start < 0.05:
+    while not calls or time.perf_counter() - start < at_least:
         work()
         calls += 1
     return (time.perf_counter() - start) / calls
 
 
 def medians(works: list[Callable[[], object]], runs: int) -> list[float]:
-    for work in works:
+    seconds(works[0], at_least=0.3)  # until its loops have been compiled
+    for work in works[1:]:
         work()
     return [*map(median, zip(*([*map(seconds, works)] for _ in range(runs)), strict=True))]
 

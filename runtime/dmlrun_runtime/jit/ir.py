@@ -17,6 +17,7 @@ CELL_TYPES = {
     "i8": (INT, INT, "", ""),
     "u8": (INT, INT, "", ""),
     "i4": ("i32", INT, "sext", "trunc"),
+    "i2": ("i16", INT, "sext", "trunc"),
     "u4": ("i32", INT, "zext", "trunc"),
     "u2": ("i16", INT, "zext", "trunc"),
     "u1": ("i8", INT, "zext", "trunc"),

@@ -80,7 +80,8 @@ class KeyTable:
         rows, count = len(x.array), len(self._keys)
         split = parallel.split(rows, rows * _WORK_PER_ROW, count, max(2, rows // count))
         chunks = Split(split.threads, split.threads, split.threads)
-        groups, counts = np.empty(rows, np.int32), np.zeros((chunks.length, count + _LINE), np.int64)
+        groups = np.empty(rows, np.int16 if count < 2**15 else np.int32)  # fresh pages cost more than the lookups
+        counts = np.zeros((chunks.length, count + _LINE), np.int64)
         keys = x.array.ravel("K")[(column - 1) * x.col_step :]
         table = self._slots, len(self._slots), self._keys, self._low, self._is_direct, self._nan_group
         steps = rows * _STEPS_PER_ROW

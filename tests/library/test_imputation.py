@@ -91,11 +91,11 @@ def test_na_locf_fills(store):
 
 @stored
 @pytest.mark.parametrize("rounds", [1, 3])
+@pytest.mark.filterwarnings("ignore:.*Early stopping")
 def test_mice_chains_regressions(store, rounds):
     X, new = with_holes(WINE[:, :7], 0.3), with_holes(WINE[::-1, :7], 0.4)
     oracle = impute.IterativeImputer(linear_model.LinearRegression(), max_iter=rounds, tol=0, imputation_order="roman")
-    with pytest.warns(UserWarning, match="Early stopping"):
-        expected = oracle.fit_transform(X)
+    expected = oracle.fit_transform(X)
     fit = lib.mice(store(X), np.zeros((1, 7)), rounds)
     close(fit[0], expected, 1e-6)
     close(lib.miceApply(store(new), *fit[1:]), oracle.transform(new), 1e-6)

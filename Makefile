@@ -106,7 +106,8 @@ $(BIN)/python:
 	$(BYTECODE)
 	touch $@
 
+# scipy-stubs holds NumPy back, so it is not in the extra, which CI also installs with the newest NumPy.
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --editable ".[dev]" scipy-stubs
 	$(BYTECODE)
 	touch $@ .venv/.run

@@ -11,7 +11,6 @@ from types import ModuleType
 from dmlrun.api.functions.calling import DMLFunction, Overload
 from dmlrun.api.functions.describing import docstring_of, heading_of, python_name
 from dmlrun.api.program import Arguments, scalar_arguments
-from dmlrun.frontend import library
 from dmlrun.frontend.modules import Definition, Modules
 from dmlrun.frontend.syntax.statements import parse_script
 from dmlrun_runtime.core import kinds
@@ -52,8 +51,6 @@ def source(path: str | os.PathLike[str], *, args: Arguments = ()) -> ModuleType:
 
 def library_function(name: str) -> DMLFunction | None:
     """Finds a function of the library, which may have a variant for each kind of first argument."""
-    if name not in library.function_names():
-        return None
     modules = Modules(_NO_SCRIPT)
     found = (modules.library_function(name, kind) for kind in (kinds.MATRIX, kinds.FRAME, kinds.SCALAR))
     definitions = {each.function.name: each for each in found if each}

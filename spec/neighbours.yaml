@@ -19,8 +19,8 @@ layouts:
 anywhere: [clustering.residence.stays_on_cpu]
 twins:
   SPARK:
-    neighbours.queries.nearest: spark.twins.neighbours.nearest
-    neighbours.rows.at: spark.twins.neighbours.rows_at
+    neighbours.queries.nearest: banded.twins.neighbours.nearest
+    neighbours.rows.at: banded.twins.neighbours.rows_at
 
 opcodes:
   - {opcode: "nearest", type: MultiReturnBuiltin, layout: Nearest, own: true, kernel: neighbours.queries.nearest, views: [],

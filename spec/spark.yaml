@@ -3,134 +3,134 @@ title: Spark
 # Its method for each rule of `split`.
 tiles:
   SPARK:
-    cells: spark.twins.cells.map_cells
-    search: spark.twins.cells.search
-    rows: spark.twins.cells.map_rows
-    fold: spark.twins.aggregates.fold
-    scan: spark.twins.cumulative.scan
-    contraction: spark.twins.products.contract
-    moments: spark.twins.statistics.sums
-    ranks: spark.twins.statistics.rank
+    cells: banded.twins.cells.map_cells
+    search: banded.twins.cells.search
+    rows: banded.twins.cells.map_rows
+    fold: banded.twins.aggregates.fold
+    scan: banded.twins.cumulative.scan
+    contraction: banded.twins.products.contract
+    moments: banded.twins.statistics.sums
+    ranks: banded.twins.statistics.rank
 
 # A twin declines what is better done on the driver, or only there. docs/spark.md has the rules.
 twins:
   SPARK:
-    cells.cellwise.nary: spark.twins.cells.nary
-    layout.filters.contains_row: spark.twins.cells.contains_row
-    layout.filters.triangle: spark.twins.cells.triangle
+    cells.cellwise.nary: banded.twins.cells.nary
+    layout.filters.contains_row: banded.twins.cells.contains_row
+    layout.filters.triangle: banded.twins.cells.triangle
 
-    aggregates.aggregate.trace: spark.twins.aggregates.trace
-    aggregates.aggregate.of_all_product: spark.twins.aggregates.of_product
-    aggregates.aggregate.of_col_product: spark.twins.aggregates.of_product
-    aggregates.blocks.with_own_aggregate: spark.twins.aggregates.with_own_aggregate
-    aggregates.outer_chain.aggregate_pairs: spark.twins.aggregates.of_pairs
+    aggregates.aggregate.trace: banded.twins.aggregates.trace
+    aggregates.aggregate.of_all_product: banded.twins.aggregates.of_product
+    aggregates.aggregate.of_col_product: banded.twins.aggregates.of_product
+    aggregates.blocks.with_own_aggregate: banded.twins.aggregates.with_own_aggregate
+    aggregates.outer_chain.aggregate_pairs: banded.twins.aggregates.of_pairs
 
-    matmul.products.transpose: spark.twins.products.transpose
-    matmul.products.self_product: spark.twins.products.self_product
-    matmul.products.chain: spark.twins.products.chain
+    matmul.products.transpose: banded.twins.products.transpose
+    matmul.products.self_product: banded.twins.products.self_product
+    matmul.products.chain: banded.twins.products.chain
 
-    layout.indexing.read: spark.twins.indexing.read
-    layout.indexing.read_cell: spark.twins.indexing.read_cell
-    control.printing.matrix_text: spark.twins.indexing.text
-    layout.indexing.write: spark.twins.indexing.write
-    layout.indexing.write_cell: spark.twins.indexing.write_cell
-    frames.indexing.read: spark.twins.indexing.read
-    frames.indexing.write: spark.twins.indexing.write_frame
-    frames.display.text: spark.twins.indexing.frame_text
-    layout.append.matrices: spark.twins.indexing.bind_two
-    layout.append.bind: spark.twins.indexing.bind
-    layout.append.bind_lists: spark.twins.indexing.bind_lists
+    layout.indexing.read: banded.twins.indexing.read
+    layout.indexing.read_cell: banded.twins.indexing.read_cell
+    control.printing.matrix_text: banded.twins.indexing.text
+    layout.indexing.write: banded.twins.indexing.write
+    layout.indexing.write_cell: banded.twins.indexing.write_cell
+    frames.indexing.read: banded.twins.indexing.read
+    frames.indexing.write: banded.twins.indexing.write_frame
+    frames.display.text: banded.twins.indexing.frame_text
+    layout.append.matrices: banded.twins.indexing.bind_two
+    layout.append.bind: banded.twins.indexing.bind
+    layout.append.bind_lists: banded.twins.indexing.bind_lists
 
-    layout.reorganise.reverse: spark.twins.reorganise.reverse
-    layout.reorganise.roll: spark.twins.reorganise.roll
-    layout.reorganise.diagonal: spark.twins.reorganise.diagonal
-    layout.reorganise.reshape: spark.twins.reorganise.reshape
-    matmul.permutation.move_rows: spark.twins.reorganise.move_rows
-    layout.filters.remove_empty: spark.twins.reorganise.remove_empty
-    aggregates.blocks.remove_by_offsets: spark.twins.reorganise.remove_by_offsets
+    layout.reorganise.reverse: banded.twins.reorganise.reverse
+    layout.reorganise.roll: banded.twins.reorganise.roll
+    layout.reorganise.diagonal: banded.twins.reorganise.diagonal
+    layout.reorganise.reshape: banded.twins.reorganise.reshape
+    matmul.permutation.move_rows: banded.twins.reorganise.move_rows
+    layout.filters.remove_empty: banded.twins.reorganise.remove_empty
+    aggregates.blocks.remove_by_offsets: banded.twins.reorganise.remove_by_offsets
 
-    layout.reorganise.order: spark.twins.sorting.order
-    distinct.counts.of_all: spark.twins.sorting.count_distinct
-    distinct.counts.of_each: spark.twins.sorting.count_distinct_in_each
-    distinct.counts.estimate: spark.twins.sorting.estimate_distinct
+    layout.reorganise.order: banded.twins.sorting.order
+    distinct.counts.of_all: banded.twins.sorting.count_distinct
+    distinct.counts.of_each: banded.twins.sorting.count_distinct_in_each
+    distinct.counts.estimate: banded.twins.sorting.estimate_distinct
 
-    aggregates.blocks.block_folds: spark.twins.cumulative.block_folds
-    aggregates.blocks.from_offsets: spark.twins.cumulative.from_offsets
+    aggregates.blocks.block_folds: banded.twins.cumulative.block_folds
+    aggregates.blocks.from_offsets: banded.twins.cumulative.from_offsets
 
-    layout.tables.table: spark.twins.tables.table
-    layout.tables.table_of_rows: spark.twins.tables.table_of_rows
-    layout.tables.expand: spark.twins.tables.expand
-    statistics.grouped.aggregate: spark.twins.tables.by_group
-    aggregates.blocks.group_sums: spark.twins.tables.group_sums
+    layout.tables.table: banded.twins.tables.table
+    layout.tables.table_of_rows: banded.twins.tables.table_of_rows
+    layout.tables.expand: banded.twins.tables.expand
+    statistics.grouped.aggregate: banded.twins.tables.by_group
+    aggregates.blocks.group_sums: banded.twins.tables.group_sums
 
-    statistics.quantiles.sort: spark.twins.statistics.sort
-    statistics.quantiles.pick: spark.twins.statistics.pick
+    statistics.quantiles.sort: banded.twins.statistics.sort
+    statistics.quantiles.pick: banded.twins.statistics.pick
 
-    weighted.operators.product: spark.twins.weighted.product
-    weighted.operators.squared_loss: spark.twins.weighted.total
-    weighted.operators.cross_entropy: spark.twins.weighted.total
-    weighted.operators.sigmoid: spark.twins.weighted.cells
-    weighted.operators.unary: spark.twins.weighted.cells
+    weighted.operators.product: banded.twins.weighted.product
+    weighted.operators.squared_loss: banded.twins.weighted.total
+    weighted.operators.cross_entropy: banded.twins.weighted.total
+    weighted.operators.sigmoid: banded.twins.weighted.cells
+    weighted.operators.unary: banded.twins.weighted.cells
 
-    generators.draw.rand: spark.twins.generate.rand
-    generators.draw.rand_of_dims: spark.twins.generate.rand_of_dims
-    generators.draw.sample: spark.twins.samples.sample
-    generators.generate.fill: spark.twins.generate.fill
-    generators.generate.from_text: spark.twins.generate.from_text
-    generators.generate.from_data: spark.twins.generate.from_data
-    generators.generate.sequence: spark.twins.generate.sequence
-    aggregates.blocks.reblock: spark.twins.generate.reblock
-    aggregates.blocks.checkpoint: spark.twins.generate.checkpoint
+    generators.draw.rand: banded.twins.generate.rand
+    generators.draw.rand_of_dims: banded.twins.generate.rand_of_dims
+    generators.draw.sample: banded.twins.samples.sample
+    generators.generate.fill: banded.twins.generate.fill
+    generators.generate.from_text: banded.twins.generate.from_text
+    generators.generate.from_data: banded.twins.generate.from_data
+    generators.generate.sequence: banded.twins.generate.sequence
+    aggregates.blocks.reblock: banded.twins.generate.reblock
+    aggregates.blocks.checkpoint: banded.twins.generate.checkpoint
 
-    compressed.coding.compress: spark.twins.compression.compress
-    compressed.coding.decompress: spark.twins.compression.decompress
-    compressed.coding.quantize: spark.twins.compression.quantize
+    compressed.coding.compress: banded.twins.compression.compress
+    compressed.coding.decompress: banded.twins.compression.decompress
+    compressed.coding.quantize: banded.twins.compression.quantize
     compressed.coding.frame_as_it_is: shared
-    compressed.binning.compress_bins: spark.twins.compression.compress_bins
+    compressed.binning.compress_bins: banded.twins.compression.compress_bins
     compressed.coding.already_compressed: shared
-    compressed.aggregates.of_all: spark.twins.compression.plainly
-    compressed.aggregates.of_row: spark.twins.compression.plainly
-    compressed.aggregates.of_col: spark.twins.compression.plainly
-    compressed.cells.read: spark.twins.compression.plainly
-    compressed.cells.unary: spark.twins.compression.plainly
-    compressed.cells.scalar_on_left: spark.twins.compression.plainly
-    compressed.products.self_product: spark.twins.compression.plainly
-    compressed.cells.binary: spark.twins.compression.plainly
-    compressed.products.on_left: spark.twins.compression.plainly
-    compressed.products.on_right: spark.twins.compression.plainly
-    compressed.products.chain: spark.twins.compression.plainly
+    compressed.aggregates.of_all: banded.twins.compression.plainly
+    compressed.aggregates.of_row: banded.twins.compression.plainly
+    compressed.aggregates.of_col: banded.twins.compression.plainly
+    compressed.cells.read: banded.twins.compression.plainly
+    compressed.cells.unary: banded.twins.compression.plainly
+    compressed.cells.scalar_on_left: banded.twins.compression.plainly
+    compressed.products.self_product: banded.twins.compression.plainly
+    compressed.cells.binary: banded.twins.compression.plainly
+    compressed.products.on_left: banded.twins.compression.plainly
+    compressed.products.on_right: banded.twins.compression.plainly
+    compressed.products.chain: banded.twins.compression.plainly
 
-    frames.casts.new: spark.twins.frames.new
+    frames.casts.new: banded.twins.frames.new
     frames.casts.identity: shared
-    frames.casts.from_list: spark.twins.frames.from_list
-    frames.casts.named: spark.twins.frames.named
-    frames.casts.to_matrix: spark.twins.frames.to_matrix
-    frames.casts.from_matrix: spark.twins.frames.from_matrix
-    frames.compare.frames: spark.twins.frames.compare
-    frames.cleaning.swap_values: spark.twins.frames.by_row
-    frames.append.bind: spark.twins.frames.bind
-    frames.append.frames: spark.twins.frames.bind_two
-    frames.cleaning.replace: spark.twins.frames.by_row
-    frames.cleaning.drop_invalid_type: spark.twins.frames.by_row
-    frames.cleaning.drop_invalid_length: spark.twins.frames.by_row
-    frames.cleaning.replicate: spark.twins.frames.by_row
-    frames.cleaning.remove_empty: spark.twins.frames.remove_empty
-    frames.schema.column_names: spark.twins.schemas.of_head
-    frames.schema.type_of: spark.twins.schemas.of_head
-    frames.schema.detect: spark.twins.schemas.detect
-    frames.schema.apply: spark.twins.schemas.apply
-    frames.lambdas.mapping.apply: spark.twins.text.apply_lambda
-    frames.tokens.tokenize: spark.twins.text.tokenize
-    frames.edits.word_edits: spark.twins.frames.by_row
-    frames.edits.replace_words: spark.twins.frames.by_row
-    frames.transform.encode.encode: spark.twins.transforms.encode
-    frames.transform.encode.apply: spark.twins.transforms.apply
-    frames.transform.encode.decode: spark.twins.transforms.decode
+    frames.casts.from_list: banded.twins.frames.from_list
+    frames.casts.named: banded.twins.frames.named
+    frames.casts.to_matrix: banded.twins.frames.to_matrix
+    frames.casts.from_matrix: banded.twins.frames.from_matrix
+    frames.compare.frames: banded.twins.frames.compare
+    frames.cleaning.swap_values: banded.twins.frames.by_row
+    frames.append.bind: banded.twins.frames.bind
+    frames.append.frames: banded.twins.frames.bind_two
+    frames.cleaning.replace: banded.twins.frames.by_row
+    frames.cleaning.drop_invalid_type: banded.twins.frames.by_row
+    frames.cleaning.drop_invalid_length: banded.twins.frames.by_row
+    frames.cleaning.replicate: banded.twins.frames.by_row
+    frames.cleaning.remove_empty: banded.twins.frames.remove_empty
+    frames.schema.column_names: banded.twins.schemas.of_head
+    frames.schema.type_of: banded.twins.schemas.of_head
+    frames.schema.detect: banded.twins.schemas.detect
+    frames.schema.apply: banded.twins.schemas.apply
+    frames.lambdas.mapping.apply: banded.twins.text.apply_lambda
+    frames.tokens.tokenize: banded.twins.text.tokenize
+    frames.edits.word_edits: banded.twins.frames.by_row
+    frames.edits.replace_words: banded.twins.frames.by_row
+    frames.transform.encode.encode: banded.twins.transforms.encode
+    frames.transform.encode.apply: banded.twins.transforms.apply
+    frames.transform.encode.decode: banded.twins.transforms.decode
 
-    io.files.kernels.load: spark.files.reading.read
-    io.files.kernels.declare: spark.files.reading.read
-    io.files.kernels.save: spark.files.writing.write
-    io.files.kernels.move: spark.files.writing.write
+    io.files.kernels.load: banded.files.reading.read
+    io.files.kernels.declare: banded.files.reading.read
+    io.files.kernels.save: banded.files.writing.write
+    io.files.kernels.move: banded.files.writing.write
 
 # Their result can be too large for memory although their inputs are not. Under `-exec hybrid` it then goes to Spark.
 growing: [io.files.kernels.load, io.files.kernels.declare, generators.draw.rand, generators.generate.fill, generators.generate.from_text, generators.generate.from_data,

@@ -91,7 +91,7 @@ opcodes:
 
 twins:
   SPARK:
-    trees.forest.grow: spark.twins.trees.on_codes
-    trees.boosting.boost: spark.twins.trees.on_codes
-    trees.traversal.of_columns: spark.twins.trees.predict
-    trees.slices.top: spark.twins.trees.on_codes
+    trees.forest.grow: banded.twins.trees.on_codes
+    trees.boosting.boost: banded.twins.trees.on_codes
+    trees.traversal.of_columns: banded.twins.trees.predict
+    trees.slices.top: banded.twins.trees.on_codes

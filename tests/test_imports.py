@@ -9,4 +9,4 @@ def test_no_module_is_in_an_import_cycle():
     graph = grimp.build_graph("dmlrun", "dmlrun_generated", "dmlrun_runtime", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     order = [*TopologicalSorter(imports).static_order()]  # a CycleError lists the modules of one
-    assert order.index("dmlrun_runtime.spark.graph") < order.index("dmlrun_runtime.spark.back_end")
+    assert order.index("dmlrun_runtime.banded.graph") < order.index("dmlrun_runtime.spark.back_end")

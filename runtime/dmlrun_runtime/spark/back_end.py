@@ -11,16 +11,18 @@ from weakref import WeakSet
 
 import numpy as np
 
+from dmlrun_runtime.banded import bands, moving
+from dmlrun_runtime.banded.driver import TAKING_EMPTY, Driver
+from dmlrun_runtime.banded.graph import Blocked
+from dmlrun_runtime.banded.runner import Runner, lock
+from dmlrun_runtime.banded.sizes import broadcast_limit
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import DMLError, UnavailableError
 from dmlrun_runtime.core.extras import install_hint
 from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.io.files.metadata import Metadata
-from dmlrun_runtime.spark import bands, context, jobs, moving
-from dmlrun_runtime.spark.driver import TAKING_EMPTY, Driver
-from dmlrun_runtime.spark.graph import Blocked
+from dmlrun_runtime.spark import context, jobs
 from dmlrun_runtime.spark.jobs import Jobs
-from dmlrun_runtime.spark.settings import broadcast_limit
 from dmlrun_runtime.state.placement import BackEnd, Call, Places, placed_in
 
 _running: WeakSet[Spark] = WeakSet()
@@ -45,12 +47,12 @@ class Spark(Driver):
         if any(0 in value.shape for value in given) and not (is_placed and call.twin in TAKING_EMPTY):
             return NotImplemented
         if call.forced or not given or is_placed or any(bands.size_of(each) > broadcast_limit() for each in given):
-            with jobs.lock:
+            with lock:
                 return call.run_twin()
         return NotImplemented
 
     def receive(self, inputs: Sequence[Value]) -> Sequence[Value]:
-        with jobs.lock:
+        with lock:
             return [*map(moving.settled, inputs)] if self.places.exec == "spark" else inputs
 
     def deliver(self, outputs: tuple[Value, ...]) -> tuple[Value, ...]:
@@ -65,7 +67,7 @@ class Spark(Driver):
 
     def close(self) -> None:
         self._sent.clear()
-        with jobs.lock, suppress(DMLError):  # if Spark has failed, the run has said so already
+        with lock, suppress(DMLError):  # if Spark has failed, the run has said so already
             _running.discard(self)
             if not _running and Jobs.latest and Jobs.latest.spark is context.active():
                 Jobs.latest.clear_spills()
@@ -83,7 +85,7 @@ class _Exports:
         return to_dataframe(x)
 
     def write(self, x: Blocked, path: Path, target: Path, options: Metadata) -> Metadata | None:
-        from dmlrun_runtime.spark.files.writing import write_parts
+        from dmlrun_runtime.banded.files.writing import write_parts
 
         return write_parts(x, path, target, options)
 
@@ -91,5 +93,5 @@ class _Exports:
 def start(places: Places) -> BackEnd:
     if find_spec("pyspark") is None:
         raise UnavailableError("running on Spark needs PySpark", install_hint("spark"))
-    Blocked.exports = _Exports()
+    Runner.chosen, Blocked.exports = Jobs, _Exports()
     return Spark(places)

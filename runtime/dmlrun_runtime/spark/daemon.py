@@ -21,7 +21,7 @@ def main() -> None:
         return serve(connection, *others)
 
     daemon.worker = serve_promptly
-    import_module("dmlrun_runtime.spark.moving")  # once, for all the workers that it forks
+    import_module("dmlrun_runtime.banded.moving")  # once, for all the workers that it forks
     daemon.manager()
 
 

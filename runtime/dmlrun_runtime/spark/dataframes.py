@@ -9,17 +9,19 @@ from zlib import crc32
 
 import numpy as np
 
+from dmlrun_runtime.banded import bands
+from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Node
+from dmlrun_runtime.banded.moving import addressed, assembled, by_rows
+from dmlrun_runtime.banded.operators import layout_for, node_of
+from dmlrun_runtime.banded.runner import Runner, lock
 from dmlrun_runtime.core import kinds, storage
 from dmlrun_runtime.core.errors import ArgumentError, KindError, ShapeError, UnavailableError
 from dmlrun_runtime.core.values import DMLList, Value, kind_of
 from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.columns import NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
-from dmlrun_runtime.spark import bands, context, jobs, tasks
-from dmlrun_runtime.spark.driver import running_jobs
-from dmlrun_runtime.spark.graph import Blocked, BlockedFrame, BlockedMatrix, Node
-from dmlrun_runtime.spark.moving import addressed, assembled, by_rows
-from dmlrun_runtime.spark.operators import layout_for, node_of
+from dmlrun_runtime.spark import context, executor
+from dmlrun_runtime.spark.jobs import Jobs
 from dmlrun_runtime.state.placement import SPARK, Placed, placed_in
 
 _BATCHES = "batch binary, rows long, width long"
@@ -96,6 +98,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
     import pyarrow as pa
     from pyspark import StorageLevel
 
+    Runner.chosen = Jobs  # inputs are taken before the run starts its back end
     if "connect" in type(dataframe).__module__:
         raise UnavailableError(f"the input {name} belongs to Spark Connect, and dmlrun needs a classic session")
     if is_matrix := (arrays := _as_arrays(name, dataframe)) is not None:
@@ -108,7 +111,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
             width = len(batch.column(0)[0].as_py() or ()) if is_matrix else batch.num_columns
             yield pa.RecordBatch.from_pydict({"batch": [_as_bytes(batch)], "rows": [len(batch)], "width": [width]})
 
-    with jobs.lock, context.reported(f"cannot take the input {name}"):
+    with lock, context.reported(f"cannot take the input {name}"):
         # Kept, as the rows must be in the same partitions when they are counted and when they are sent.
         batches = dataframe.mapInArrow(described, _BATCHES).rdd.persist(StorageLevel.DISK_ONLY)
         surveyed = batches.map(lambda row: _Batch(row.rows, row.width, len(row.batch), crc32(row.batch)))
@@ -120,7 +123,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
         size = sum(batch.size for each in partitions for batch in each)
         row_bytes = 8.0 * cols if is_matrix else max(bands.FRAME_CELL * cols, size / rows)
         node = Node(lambda span, pieces: assembled(span, pieces, cols), [], layout_for(rows, row_bytes), row_bytes)
-        post = running_jobs().post(node)
+        post = Jobs.running().post(node)
 
         def send(partition: int, records: Iterator[Any]) -> Iterator[bytes]:
             def pieces() -> Iterator[Any]:
@@ -134,10 +137,10 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
                     for piece in addressed(post.layout, band, np.arange(top, top := top + record.rows)):
                         yield partition, top, *piece
 
-            return post.records(tasks.guarded(pieces, records))
+            return post.records(executor.guarded(pieces, records))
 
-        running_jobs().deliver(node, [batches.mapPartitionsWithIndex(send)])
-        running_jobs().spill(node)
+        Jobs.running().deliver(node, [batches.mapPartitionsWithIndex(send)])
+        Jobs.running().spill(node)
         value = BlockedMatrix(node, cols) if head is None else BlockedFrame(node, head)
     value.is_callers = True
     return value
@@ -165,7 +168,7 @@ def as_output(value: Value, inputs: Iterable[Value]) -> Value:
 
 
 def to_dataframe(value: Value) -> Any:
-    with jobs.lock, context.reported():
+    with lock, context.reported():
         return _to_dataframe(by_rows(value))
 
 
@@ -188,9 +191,9 @@ def _to_dataframe(x: Blocked) -> Any:
                 yield from _as_table(data.as_py()).cast(wanted).to_batches()
 
     final = node_of(lambda span, band: (_as_bytes(table_of(band)),), [x], 8.0 * x.width)
-    batches = running_jobs().rdd_of(final).persist(StorageLevel.DISK_ONLY)
-    if failures := batches.filter(lambda each: isinstance(each, tasks.Failure)).collect():
+    batches = Jobs.running().rdd_of(final).persist(StorageLevel.DISK_ONLY)
+    if failures := batches.filter(lambda each: isinstance(each, executor.Failure)).collect():
         raise failures[0].error
-    spark = SparkSession.getActiveSession() or SparkSession(running_jobs().spark)
+    spark = SparkSession.getActiveSession() or SparkSession(Jobs.running().spark)
     packed = spark.createDataFrame(batches, "batch binary", verifySchema=False)
     return packed.mapInArrow(unpacked, schema).toDF(*head.names)

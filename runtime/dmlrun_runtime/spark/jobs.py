@@ -2,46 +2,38 @@
 
 from __future__ import annotations
 
-import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from functools import partial
+from itertools import islice
 from typing import Any
 
-from dmlrun_runtime.spark import bands, context, tasks
-from dmlrun_runtime.spark.graph import Node, ancestry, choose_spilled, held_nodes, unless_spilled
-from dmlrun_runtime.spark.layout import BandLayout, bounds_for
-from dmlrun_runtime.spark.settings import Sizes
-from dmlrun_runtime.spark.tasks import Failure, Missing, Plan, Post, Shared, TaskStep
+from dmlrun_runtime.banded import bands
+from dmlrun_runtime.banded.graph import Node, ancestry, held_nodes, unless_spilled
+from dmlrun_runtime.banded.layout import BandLayout
+from dmlrun_runtime.banded.runner import Finish, Runner, lock, only_piece, plan_of
+from dmlrun_runtime.banded.sizes import Sizes
+from dmlrun_runtime.banded.tasks import Missing, Plan, Shared
+from dmlrun_runtime.spark import context, executor, settings
+from dmlrun_runtime.spark.executor import Failure, Post
 
 _TAG = "dmlrun"  # by which Ctrl-C cancels our jobs, and none of the caller's
+_BANDS_SENT_TOGETHER = 4
 
-lock = threading.RLock()  # a job takes all the cores anyway, and the threads of a parfor share the graph
 totals: Counter[str] = Counter()  # of this process, for -stats
 
-Finish = Callable[[Iterator[Any]], Iterable[Any]]
 
-
-@contextmanager
-def unlocked() -> Iterator[None]:
-    """For a twin that runs the script's own code, whose parfor would otherwise wait for ever."""
-    lock.release()
-    try:
-        yield
-    finally:
-        lock.acquire()
-
-
-class Jobs:
+class Jobs(Runner):
     """Serves one SparkContext."""
 
     latest: Jobs | None = None
+    room = staticmethod(settings.room)
+    scratch = staticmethod(executor.scratch)
 
     def __init__(self, spark: Any) -> None:
+        super().__init__()
         self.spark = spark
-        self._bounds: dict[int, tuple[int, ...]] = {}
         self._anchors: dict[int, Any] = {}
         self._spilled_keys: set[int] = set()
         self._sent = spark.accumulator(0)
@@ -60,11 +52,9 @@ class Jobs:
                 cls.latest = cls(spark)
             return cls.latest
 
-    def bounds(self, rows: int) -> tuple[int, ...]:
-        """Fixed at the first time, although executors come and go."""
-        if rows not in self._bounds:
-            self._bounds[rows] = bounds_for(rows, self.spark.defaultParallelism)
-        return self._bounds[rows]
+    @property
+    def parallelism(self) -> int:
+        return int(self.spark.defaultParallelism)
 
     def shared(self, value: Any, size: float) -> Shared:
         totals["broadcast"] += int(size)
@@ -74,10 +64,9 @@ class Jobs:
             return Shared(broadcast=self.spark.broadcast(value))
 
     def run(self, final: Node, finish: Finish = iter, rows: tuple[int, int] | None = None) -> list[Any]:
-        """What `finish` makes of each task's results, in order.
+        """The first plan stops at spilled nodes, so nothing passes through the JVM.
 
-        The first plan stops at spilled nodes, so nothing passes through the JVM. A task that lacks a band, as its
-        executor is new, runs again with the whole lineage.
+        A task that lacks a band, as its executor is new, runs again with the whole lineage.
         """
         layout = final.layout
         first, stop = rows or (0, layout.rows)
@@ -108,30 +97,14 @@ class Jobs:
         finally:
             self.spark.removeJobTag(_TAG)
 
-    def spill(self, node: Node, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
-        """Computes it now, and gives `function` of each band."""
-        node.spent = float("inf")
-        return self.run(Node(function, [node], node.layout, 0))
-
     def _planned(self, final: Node, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, Any]:
         """The plan, and the RDD that its tasks read."""
-        ends = {node for node in ancestry([final], unless_spilled) if node.spilled and pruned}
-        nodes = ancestry([final], lambda node: () if node in ends else node.parents)
-        if rows == (0, final.layout.rows):
-            choose_spilled(final)
-        positions = {node: at for at, node in enumerate(nodes)}
-        steps = []
-        for node in nodes:
-            step = TaskStep(node.key, node.layout.height, None, spilled=node.spilled)
-            if node not in ends:
-                inputs = tuple(positions[each] if isinstance(each, Node) else each for each in node.inputs)
-                step = step._replace(function=node.function, inputs=inputs, receives=node.inbox is not None)
-            steps.append(step)
-        self._spilled_keys.update(step.key for step in steps if step.spilled)
+        plan, inboxes = plan_of(final, pruned, rows)
+        self._spilled_keys.update(step.key for step in plan.steps if step.spilled)
         source = self._anchor(final.layout.partitions)
-        if inboxes := [node.inbox for node in nodes if node not in ends and node.inbox is not None]:
+        if inboxes:
             source = self.spark.union([source, *inboxes])  # of one partitioner, so each partition stays whole
-        return Plan(steps, final.layout.bounds, rows, None), source
+        return plan, source
 
     def _needed(self, plan: Plan) -> frozenset[int]:
         nodes = ancestry(held_nodes(), unless_spilled)
@@ -150,20 +123,19 @@ class Jobs:
     def _anchor(self, partitions: int) -> Any:
         """An empty, cached RDD. Spark sends a partition's tasks to one executor, whose spill store has its rows."""
         if partitions not in self._anchors:
-            records = self.spark.parallelize([partitions], 1).flatMap(tasks.empty_records)
+            records = self.spark.parallelize([partitions], 1).flatMap(executor.empty_records)
             self._anchors[partitions] = self._partitioned([records], partitions).cache()
         return self._anchors[partitions]
 
     def rdd_of(self, final: Node) -> Any:
         """Its results, for Spark to compute whenever it needs them."""
         plan, source = self._planned(final, False, (0, final.layout.rows))
-        return source.mapPartitionsWithIndex(partial(tasks.run, plan, iter))
+        return source.mapPartitionsWithIndex(partial(executor.run, plan, iter))
 
     def post(self, receiver: Node, sender: int = 0) -> Post:
         return Post(receiver.key, receiver.layout, sender, self._sent)
 
     def connect(self, receiver: Node, senders: Sequence[Node]) -> None:
-        """A shuffle. The function of each sender gives pieces, with the first row of the band that each is for."""
         with lock, context.reported():
             outboxes = []
             for number, sender in enumerate(senders):
@@ -173,6 +145,16 @@ class Jobs:
             self.deliver(receiver, outboxes)
             receiver.senders = tuple(senders)
             receiver.depth = max([receiver.depth, *(each.depth + 1 for each in senders)])
+
+    def load(self, receiver: Node, pieces: Iterator[tuple[int, Any]]) -> None:
+        post = self.post(receiver)
+
+        def outbox(load: list[tuple[int, Any]]) -> Any:
+            """The pieces go as a broadcast, which only its one task fetches, and which the JVM can spill to disk."""
+            sent = self.spark.broadcast(load)
+            return self.spark.parallelize([0], 1).flatMap(lambda _: post.records((0, 0, *each) for each in sent.value))
+
+        self.deliver(receiver, [*map(outbox, iter(lambda: [*islice(pieces, _BANDS_SENT_TOGETHER)], []))])
 
     def deliver(self, receiver: Node, outboxes: Sequence[Any]) -> None:
         """`outboxes` are RDDs of `Post.records`."""
@@ -197,7 +179,7 @@ class Jobs:
         Spark forgets them too if it can never need them: with a checkpoint folder, or with no executor to lose.
         """
         with lock, context.reported():
-            copy = Node(_only_piece, [], node.layout, node.row_bytes)
+            copy = Node(only_piece, [], node.layout, node.row_bytes)
             copy.key = node.key
             self.connect(copy, [Node(lambda span, band: [(span.start, band)], [node], node.layout, 0)])
             if self.spark.getCheckpointDir():
@@ -207,7 +189,7 @@ class Jobs:
 
                 copy.inbox.persist(StorageLevel.DISK_ONLY).localCheckpoint()
             self.spill(copy)
-            node.function, node.inputs, node.inbox, node.senders = _only_piece, (), copy.inbox, ()
+            node.function, node.inputs, node.inbox, node.senders = only_piece, (), copy.inbox, ()
             node.depth, node.origin, node.spilled = 1, "", True
             totals["checkpoints"] += 1
 
@@ -222,16 +204,12 @@ def _size_of(result: Any) -> float:
     return bands.size_of(result) if len(getattr(result, "shape", ())) == 2 else getattr(result, "nbytes", 0)
 
 
-def _only_piece(span: slice, pieces: Iterable[Any]) -> Any:
-    return next(iter(pieces))
-
-
 def _listed(plan: Plan, finish: Finish, partition: int, records: Iterable[bytes]) -> list[tuple[int, list[Any]]]:
-    return [(partition, list(tasks.run(plan, finish, partition, records)))]
+    return [(partition, list(executor.run(plan, finish, partition, records)))]
 
 
 def _sent(plan: Plan, finish: Finish, post: Post, partition: int, records: Iterable[bytes]) -> Iterator[bytes]:
     def numbered(results: Iterator[Any]) -> Iterator[Any]:
         return ((partition, number, *piece) for number, piece in enumerate(finish(results)))
 
-    return post.records(tasks.run(plan, numbered, partition, records))
+    return post.records(executor.run(plan, numbered, partition, records))

@@ -1,4 +1,4 @@
-"""Where Spark runs and how much it can hold, found without starting it, and the sizes that steer the back end."""
+"""Where Spark runs and how much it can hold, found without starting it."""
 
 from __future__ import annotations
 
@@ -13,24 +13,7 @@ from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
-from dmlrun_runtime.core import memory
-
 _PROPERTY = re.compile(r"^[ \t]*(spark\.[^\s=]+)[ \t=]+(.*?)\s*$", re.M)
-
-
-class Sizes:
-    """In bytes, unless they say otherwise."""
-
-    band = 2**23  # large enough to hide a kernel's call, and small enough for malloc to reuse
-    small = 2**20  # not worth a shuffle or a cached copy; a vector up to this size stays on the driver
-    inline = 2**16  # travels within a task
-    broadcast = 2**27  # an operand that every task gets whole
-    collected = 2**27  # by one job, as it all passes through the heap of the driver's JVM
-    lineage = 64  # operators in a row, after which their result is checkpointed
-
-
-def broadcast_limit() -> int:
-    return min(Sizes.broadcast, memory.capacity() // 8)
 
 
 def folder() -> Path:

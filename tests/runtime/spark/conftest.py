@@ -1,6 +1,6 @@
 import pytest
 
-from dmlrun_runtime.spark.settings import Sizes
+from dmlrun_runtime.banded.sizes import Sizes
 
 
 @pytest.fixture

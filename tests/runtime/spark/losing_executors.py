@@ -15,8 +15,8 @@ from pathlib import Path
 from pyspark.sql import SparkSession
 
 import dmlrun
+from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.spark import jobs
-from dmlrun_runtime.spark.settings import Sizes
 
 
 def executor_of_this_task(_):

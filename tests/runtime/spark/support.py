@@ -6,7 +6,8 @@ import pytest
 
 import dmlrun
 from dmlrun.execution.exchange import to_python
-from dmlrun_runtime.spark import jobs, moving
+from dmlrun_runtime.banded import moving
+from dmlrun_runtime.spark import jobs
 from tests.support import assert_same
 
 

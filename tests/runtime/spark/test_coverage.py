@@ -2,9 +2,9 @@
 
 from dmlrun_generated.opcodes import OPCODES
 from dmlrun_generated.twins import ANYWHERE, TWINS
+from dmlrun_runtime.banded.twins.compression import plain_kernel
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.signatures import parameter_names, union
-from dmlrun_runtime.spark.twins.compression import plain_kernel
 from tests.support import SPEC
 
 ON_THE_DRIVER = {

@@ -5,7 +5,7 @@ import pytest
 import dmlrun
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import LimitError
-from dmlrun_runtime.spark.driver import running_jobs
+from dmlrun_runtime.spark.jobs import Jobs
 from tests.runtime.spark.support import never_collected
 from tests.support import ON_SPARK, assert_same
 
@@ -16,7 +16,7 @@ pytestmark = ON_SPARK
 def spark():
     from pyspark.sql import SparkSession
 
-    return SparkSession(running_jobs().spark)
+    return SparkSession(Jobs.running().spark)
 
 
 def test_rows_keep_their_order_and_never_pass_through_the_driver(spark, tiny):

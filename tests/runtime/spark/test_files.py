@@ -12,10 +12,11 @@ import pytest
 import scipy.sparse
 
 import dmlrun
+from dmlrun_runtime.banded import moving
 from dmlrun_runtime.io.files import binary_frame
 from dmlrun_runtime.kernels.frames.columns import NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
-from dmlrun_runtime.spark import jobs, moving
+from dmlrun_runtime.spark import jobs
 from tests.runtime.spark.support import never_collected, same_error_on_spark, same_on_spark
 from tests.support import ON_SPARK, assert_same
 
@@ -216,7 +217,7 @@ def test_a_write_that_fails_on_an_executor_leaves_the_old_file(monkeypatch):
 
         return moving.like(x, moving.node_of(band_of, [by_rows(x)], 40))
 
-    monkeypatch.setattr("dmlrun_runtime.spark.files.writing.by_rows", failing)
+    monkeypatch.setattr("dmlrun_runtime.banded.files.writing.by_rows", failing)
     with pytest.raises(dmlrun.DMLError, match=r"cannot write x\.csv: No space left"):
         dmlrun.run('write(X + 1, "x.csv")', {"X": X}, exec="spark")
     assert sorted(os.listdir()) == before

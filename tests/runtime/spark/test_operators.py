@@ -8,7 +8,7 @@ import pytest
 import scipy.sparse
 
 import dmlrun
-from dmlrun_runtime.spark.settings import Sizes
+from dmlrun_runtime.banded.sizes import Sizes
 from tests.runtime.spark.support import counted, never_collected, same_on_spark
 from tests.support import ON_SPARK, assert_same
 

@@ -5,10 +5,10 @@ import pytest
 import scipy.sparse
 
 import dmlrun
+from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import LimitError
 from dmlrun_runtime.spark import jobs
-from dmlrun_runtime.spark.settings import Sizes
 from tests.runtime.sites.support import TOKEN, Site, spread
 from tests.runtime.spark.support import counted, same_on_spark
 from tests.support import ON_SPARK, assert_same

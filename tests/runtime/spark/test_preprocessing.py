@@ -2,7 +2,7 @@
 
 import pytest
 
-from dmlrun_runtime.spark.settings import Sizes
+from dmlrun_runtime.banded.sizes import Sizes
 from tests.library.column_calls import CALLS, inputs
 from tests.runtime.spark.support import same_on_spark
 from tests.support import ON_SPARK

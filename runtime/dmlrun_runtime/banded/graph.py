@@ -1,0 +1,168 @@
+"""Matrices and frames on Spark. Each names a node of a graph of operators, which runs only when a result is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count
+from pathlib import Path
+from typing import Any, ClassVar, NoReturn, Protocol
+from weakref import WeakSet
+
+from dmlrun_runtime.banded.layout import BandLayout
+from dmlrun_runtime.banded.sizes import Sizes
+from dmlrun_runtime.banded.tasks import Shared
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.io.files.metadata import Metadata
+from dmlrun_runtime.state.placement import SPARK, Placed, PlacedMatrix
+
+_SPILLING = 8  # writing a band costs about as much as reading it so many times
+
+_keys = count(1)
+_held: WeakSet[Blocked] = WeakSet()
+
+
+class Node:
+    """Rows, each band of which is a function of the same rows of its inputs, and of what a shuffle has sent it."""
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        inputs: Iterable[Node | Shared],
+        layout: BandLayout,
+        row_bytes: float,
+        work: float = 2.0,
+    ) -> None:
+        self.key = next(_keys)
+        self.function = function
+        self.inputs = tuple(inputs)
+        self.layout = layout
+        self.row_bytes = row_bytes  # exact if it is dense or `measured`, and otherwise an estimate
+        self.measured = False
+        self.work = work  # to compute it from its inputs, in readings of its own size
+        self.spent = 0.0  # on computing it so far, in bytes read
+        self.depth: int = 1 + max((each.depth for each in self.parents), default=0)
+        self.inbox: Any = None  # the RDD of a shuffle
+        self.senders: tuple[Node, ...] = ()  # what Spark computes that RDD from, should it lose it
+        self.finish: Callable[[Iterator[Any]], Iterable[Any]] = (
+            chain.from_iterable
+        )  # a sender's pieces, from its results
+        self.origin = ""  # the file that it is read from
+        self.spilled = False
+        self.local: Value = None  # a copy on the driver
+
+    @property
+    def parents(self) -> list[Node]:
+        return [each for each in self.inputs if isinstance(each, Node)]
+
+    @property
+    def size(self) -> float:
+        return self.layout.rows * self.row_bytes
+
+
+def ancestry(nodes: Iterable[Node], parents: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The nodes and all that they come from, each after its parents."""
+    found: dict[Node, None] = {}
+
+    def visit(node: Node) -> None:
+        if node not in found:
+            for parent in parents(node):
+                visit(parent)
+            found[node] = None
+
+    for node in nodes:
+        visit(node)
+    return list(found)
+
+
+def held_nodes() -> Iterator[Node]:
+    """Those that a variable, a list or a running operator still names."""
+    return (value.node for value in list(_held))
+
+
+def unless_spilled(node: Node) -> list[Node]:
+    return [] if node.spilled else node.parents
+
+
+def choose_spilled(final: Node) -> None:
+    """A value that is still held is kept once computing it has cost more than keeping it would have.
+
+    An operand of the operator that runs now may be at its last use, so this time does not count for it.
+    """
+    held, costs = set(held_nodes()), dict[Node, float]()
+    for node in ancestry(final.parents, unless_spilled):
+        costs[node] = node.size
+        if not node.spilled:
+            cost = node.work * node.size + sum(costs[parent] for parent in node.parents)
+            counted = node.spent + (cost if node not in final.parents or node.work > _SPILLING else 0)
+            node.spent += cost
+            node.spilled = counted > _SPILLING * node.size + Sizes.small and (node in held or counted == float("inf"))
+            costs[node] = node.size if node.spilled else cost
+
+
+class Exports(Protocol):
+    """The ways out of Spark. Each runs jobs on this graph, so the back end supplies them when it starts."""
+
+    def fetch(self, x: Blocked) -> Value: ...
+    def fits_the_driver(self, x: Blocked) -> bool: ...
+    def to_dataframe(self, x: Blocked) -> Any: ...
+    def write(self, x: Blocked, path: Path, target: Path, options: Metadata) -> Metadata | None: ...
+
+
+class Blocked(Placed):
+    home = SPARK
+    exports: ClassVar[Exports]
+    flipped = False  # the node holds the transpose
+    is_callers = False  # it came in as a DataFrame
+
+    def __init__(self, node: Node, width: int) -> None:
+        self.node = node
+        self.width = width  # of a band
+        _held.add(self)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return (self.width, self.node.layout.rows) if self.flipped else (self.node.layout.rows, self.width)
+
+    def to_local(self) -> Value:
+        return self.exports.fetch(self)
+
+    def stays(self) -> bool:
+        return not self.exports.fits_the_driver(self)
+
+    def to_python(self) -> Any:
+        return self.exports.to_dataframe(self) if self.stays() else None
+
+    def write(self, path: Path, target: Path, options: Metadata) -> Metadata | None:
+        return self.exports.write(self, path, target, options)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a value on Spark cannot be sent to another process")
+
+
+class BlockedMatrix(Blocked, PlacedMatrix):
+    def __init__(self, node: Node, width: int, flipped: bool = False) -> None:
+        super().__init__(node, width)
+        self.flipped = flipped
+
+    @property
+    def T(self) -> BlockedMatrix:
+        return BlockedMatrix(self.node, self.width, not self.flipped)
+
+    @property
+    def is_sparse(self) -> bool:
+        """By the estimate of its size."""
+        return self.node.row_bytes < 8 * self.width
+
+
+AnyMatrix = Matrix | BlockedMatrix  # on the driver, or on Spark
+
+
+class BlockedFrame(Blocked):
+    kind = kinds.FRAME
+
+    def __init__(self, node: Node, head: Any) -> None:
+        """`head` is a frame with its names and types, and no rows."""
+        super().__init__(node, head.shape[1])
+        self.head = head
+        self.names, self.schema = head.names, head.schema

@@ -1,0 +1,289 @@
+"""Moves cells: from the driver, to the driver, and between executors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain
+from typing import Any, TypeGuard
+
+import numpy as np
+
+from dmlrun_runtime.banded import bands, driver
+from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Node
+from dmlrun_runtime.banded.layout import BandLayout
+from dmlrun_runtime.banded.operators import COSTLY, layout_for, looks_sparse, node_of, real_size, shortened, size_of
+from dmlrun_runtime.banded.runner import lock, only_piece, running_jobs
+from dmlrun_runtime.banded.sizes import Sizes, broadcast_limit
+from dmlrun_runtime.banded.tasks import Shared
+from dmlrun_runtime.core import kinds, memory, storage
+from dmlrun_runtime.core.errors import LimitError
+from dmlrun_runtime.core.values import Matrix, Value, describe, is_sparse, kind_of
+from dmlrun_runtime.io.files import entries
+from dmlrun_runtime.kernels.layout import append
+from dmlrun_runtime.kernels.matmul import products
+from dmlrun_runtime.state.placement import Placed
+
+Assemble = Callable[[slice, Iterable[Any]], Any]  # a band, from its rows and the pieces that it was sent
+Targets = Callable[..., Any]  # for a band's rows and its operands, the row that each goes to, or a negative number
+
+
+def like(x: Value, node: Node) -> Blocked:
+    """A value with the columns of `x`."""
+    if kind_of(x) != kinds.FRAME:
+        return BlockedMatrix(node, x.shape[1])
+    return BlockedFrame(node, x.head if isinstance(x, BlockedFrame) else bands.taken(x, np.arange(0)))
+
+
+def by_rows(x: Value) -> Any:
+    """The value on Spark, in bands of its own rows."""
+    if not isinstance(x, Blocked):
+        return driver.current().once("rows", x, lambda: _sent(x))
+    if not x.flipped:
+        return x
+    return by_rows(fetched(x)) if real_size(x) <= Sizes.small else _turned(x)
+
+
+def settled(x: Value) -> Value:
+    """Where `-exec spark` keeps a new value: a matrix on Spark unless it is a small vector, and a frame if large."""
+    if isinstance(x, Placed) or not kind_of(x) & (kinds.BLOCK | kinds.FRAME) or 0 in x.shape:
+        return x
+    stays = bands.size_of(x) <= broadcast_limit() if kind_of(x) == kinds.FRAME else driver.is_small_vector(*x.shape)
+    return x if stays else by_rows(x)
+
+
+def transposed(x: Value) -> Value:
+    return x.T if isinstance(x, BlockedMatrix) else products.transpose(x)
+
+
+def is_flipped(x: Value) -> TypeGuard[BlockedMatrix]:
+    return isinstance(x, Blocked) and x.flipped
+
+
+def broadcast(x: Value) -> Shared:
+    """An operand for every band."""
+    if x is None or kind_of(x) & kinds.SCALAR:
+        return Shared(x)
+    cells = fetched(x) if isinstance(x, Blocked) else x
+    size = bands.size_of(cells)
+    if size <= Sizes.inline:
+        return running_jobs().shared(cells, size)
+    return driver.current().once("broadcast", cells, lambda: running_jobs().shared(cells, size))
+
+
+def _sent(x: Value) -> Blocked:
+    rows, size, running = x.shape[0], bands.size_of(x), running_jobs()
+    layout = layout_for(rows, size / rows)
+    if size <= Sizes.band:
+        node = Node(
+            lambda span, cells: bands.taken(cells, span), [running.shared(x, size)], layout, size / rows, COSTLY
+        )
+    else:
+        node = Node(only_piece, [], layout, size / rows)
+        running.load(node, ((span.start, bands.taken(x, span)) for span in layout.bands()))
+        running.spill(node)
+    node.local, node.measured = x, True
+    return like(x, node)
+
+
+def fits_the_driver(x: Blocked) -> bool:
+    with lock:
+        return x.node.local is not None or memory.fits(real_size(x))
+
+
+def fetched(x: Blocked) -> Value:
+    with lock:
+        if (cells := x.node.local) is None:
+            if not fits_the_driver(x):
+                problem = (
+                    f"this needs all of {describe(x)} on the driver, where it would take {size_of(x) / 2**30:,.1f} GiB"
+                )
+                hint = "docs/spark.md lists what runs on Spark; aggregate or index it first, or write it to a file"
+                raise LimitError(f"{problem} of {memory.capacity() / 2**30:,.1f} GiB of memory", hint)
+            cells = rows_of(x, 0, x.node.layout.rows)
+            x.node.local = cells if size_of(x) <= Sizes.broadcast else None
+        return products.transpose(cells) if x.flipped else cells
+
+
+def rows_of(x: Blocked, start: int, stop: int) -> Value:
+    """Some of its stored rows, on the driver."""
+    final, step = node_of(lambda span, band: band, [x], 0), max(1, int(Sizes.collected / x.node.row_bytes))
+    loads = (running_jobs().run(final, rows=(at, min(at + step, stop))) for at in range(start, stop, step))
+    if isinstance(x, BlockedFrame) or looks_sparse(x):
+        return bands.stacked([*chain.from_iterable(loads)])
+    cells, filled = np.empty((stop - start, x.width)), 0
+    for band in chain.from_iterable(loads):
+        cells[filled : (filled := filled + band.shape[0])] = storage.dense(band)
+    return cells
+
+
+def shuffled(
+    senders: Callable[[BandLayout], Sequence[Node]],
+    assemble: Assemble,
+    layout: BandLayout,
+    row_bytes: float,
+    stays: bool = False,
+) -> Node:
+    """Each sender's function gives pieces, with the first row of the band that each is for.
+
+    A small result is put together on the driver, and is then in `local`, unless it `stays`.
+    """
+    running, node = running_jobs(), Node(assemble, [], layout, row_bytes)
+    if stays or node.size > Sizes.small:
+        running.connect(node, senders(layout))
+        node.row_bytes, node.measured = sum(running.spill(node, _measure)) / layout.rows, True
+        return shortened(node)
+    nodes = senders(BandLayout((0, layout.rows), layout.rows))
+    pieces = [piece for sender in nodes for _, piece in running.run(sender, sender.finish)]
+    node.local = assemble(slice(0, layout.rows), pieces)
+    return node
+
+
+def _measure(span: slice, band: Any) -> float:
+    return bands.size_of(band)
+
+
+def matrix_of(node: Node, cols: int) -> Value:
+    """What `shuffled` has made."""
+    return node.local if node.inbox is None else BlockedMatrix(node, cols)
+
+
+def entries_of(band: Matrix) -> entries.Entries:
+    """The cells that are not zero, and those of a dense band that are -0."""
+    if is_sparse(band):
+        return entries.of_band(band)
+    rows, cols = np.nonzero(is_set := band.view(np.int64) != 0)
+    return entries.Entries(rows, cols, band[is_set])
+
+
+def _turned(x: Blocked) -> Any:
+    def stored(span: slice, band: Any) -> tuple[Any, Any, Any]:
+        at_rows, at_cols, values = entries_of(band)
+        return at_cols, at_rows + span.start, values
+
+    if looks_sparse(x):  # in CSR, each piece would have an index for every row of its band
+        return by_rows(of_entries(stored, [x], x.shape, size_of(x) / bands.SPARSE_CELL))
+
+    def senders(layout: BandLayout) -> list[Node]:
+        def send(span: slice, band: Any) -> Iterator[tuple[int, Any]]:
+            turned = bands.normal(band.T)
+            return ((target.start, turned[target]) for target in layout.bands())
+
+        return [node_of(send, [x], 0)]
+
+    rows, cols = x.shape
+    row_bytes = size_of(x) / rows
+    node = shuffled(senders, lambda span, pieces: append.bind([*pieces], True), layout_for(rows, row_bytes), row_bytes)
+    return by_rows(matrix_of(node, cols))
+
+
+def scattered(
+    sources: Sequence[tuple[Targets, Sequence[Any]]],
+    rows: int,
+    row_bytes: float = 0.0,
+    layout: BandLayout | None = None,
+) -> Value:
+    """Moves the rows of each source's first operand. Of several for one place the last stays; a gap is zeros.
+
+    A result with a `layout` of its own is always on Spark.
+    """
+    first = sources[0][1][0]
+    head = first.head if isinstance(first, BlockedFrame) else None
+    cols, row_bytes = first.width, row_bytes or max(real_size(x) / x.shape[0] for _, (x, *_) in sources)
+
+    def sender(layout: BandLayout, targets: Targets, operands: Sequence[Any]) -> Node:
+        return node_of(lambda span, *values: addressed(layout, values[0], targets(span, *values)), operands, 0)
+
+    node = shuffled(
+        lambda layout: [sender(layout, *source) for source in sources],
+        lambda span, pieces: assembled(span, pieces, cols, head),
+        layout or layout_for(rows, row_bytes),
+        row_bytes,
+        stays=layout is not None,
+    )
+    return node.local if node.inbox is None else like(first, node)
+
+
+def addressed(layout: BandLayout, band: Any, targets: Any) -> Iterator[tuple[int, Any]]:
+    """The pieces that take each row of a band to its target."""
+    (kept,) = np.nonzero((targets >= 0) & (targets < layout.rows))
+    for start, positions in layout.grouped(targets[kept]):
+        rows = kept[positions]
+        is_run = rows[-1] - rows[0] + 1 == len(rows)
+        yield start, (targets[rows] - start, bands.taken(band, slice(rows[0], rows[-1] + 1) if is_run else rows))
+
+
+def assembled(span: slice, pieces: Iterable[Any], cols: int, head: Any = None) -> Any:
+    """A frame that may have gaps needs its `head`."""
+    height, received = span.stop - span.start, list(pieces)
+    places = np.concatenate([np.empty(0, int), *(places for places, _ in received)])
+    parts = [rows for _, rows in received]
+    if np.array_equal(places, np.arange(height)):
+        return bands.stacked(parts)
+    sources = np.full(height, len(places))
+    sources[places] = np.arange(len(places))
+    has_gaps = (sources == len(places)).any()
+    if has_gaps and head is not None:
+        from dmlrun_runtime.tiled.columns import blank_row
+
+        parts.append(blank_row(head))
+    elif has_gaps:
+        parts.append(storage.sparse((1, cols)) if all(map(is_sparse, parts)) and cols > 1 else np.zeros((1, cols)))
+    return bands.taken(bands.stacked(parts), sources)
+
+
+def shifted(x: Blocked, by: int) -> tuple[Targets, list[Blocked]]:
+    return lambda span, band: np.arange(span.start + by, span.stop + by), [x]
+
+
+def restacked(uneven: Blocked, most: int | None = None) -> Value:
+    """A proper value from one whose bands have any numbers of rows. None if it has no rows at all."""
+    node = uneven.node
+    counts, sizes = zip(
+        *running_jobs().spill(node, lambda span, band: (band.shape[0], bands.size_of(band))), strict=True
+    )
+    if not (rows := sum(counts)):
+        return None
+    tops = dict(zip((span.start for span in node.layout.bands()), accumulate(counts, initial=0), strict=False))
+    source = lambda span, band: tops[span.start] + np.arange(band.shape[0]), [uneven]
+    return scattered([source], min(rows, most or rows), sum(sizes) / rows)
+
+
+def of_entries(
+    of_band: Callable[..., Any], operands: Sequence[Any], shape: tuple[int, int], count: float, adds: bool = False
+) -> Value:
+    """The matrix with about `count` entries. `of_band` gives rows, columns and values, counted from 0.
+
+    Unless it `adds` them up, no two are for one cell.
+    """
+    rows, cols = shape
+    row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * count / rows)
+
+    def senders(layout: BandLayout) -> list[Node]:
+        def send(span: slice, *values: Any) -> Iterator[tuple[int, Any]]:
+            at_rows, at_cols, amounts = of_band(span, *values)
+            for start, each in layout.grouped(at_rows):
+                yield start, ((at_rows[each] - start).astype(np.int32), at_cols[each].astype(np.int32), amounts[each])
+
+        return [node_of(send, operands, 0)]
+
+    def assemble(span: slice, pieces: Iterable[Any]) -> Any:
+        size = span.stop - span.start, cols
+        total = storage.sparse(size) if storage.prefers_sparse(*size, count * size[0] / rows) else np.zeros(size)
+        for at_rows, at_cols, amounts in pieces:
+            if is_sparse(total):
+                total = total + storage.sparse((amounts, (at_rows, at_cols)), size)
+            elif adds:
+                np.add.at(total, (at_rows, at_cols), amounts)
+            else:
+                total[at_rows, at_cols] = amounts
+        return total
+
+    return matrix_of(shuffled(senders, assemble, layout_for(rows, row_bytes), row_bytes), cols)
+
+
+def replicated(x: Blocked, receiver: Node) -> Node:
+    """Sends every band of `x`, with its stored rows, to every partition of the receiver, which is then computed."""
+    starts, running = receiver.layout.bounds[:-1], running_jobs()
+    running.connect(receiver, [node_of(lambda span, band: [(~start, (span, band)) for start in starts], [x], 0)])
+    receiver.row_bytes, receiver.measured = sum(running.spill(receiver, _measure)) / receiver.layout.rows, True
+    return shortened(receiver)

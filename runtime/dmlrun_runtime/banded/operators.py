@@ -1,0 +1,143 @@
+"""Operators on bands: the narrow ones, which only add to the graph, and those that bring a result to the driver."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
+from itertools import accumulate, islice, pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+
+from dmlrun_runtime.banded import bands
+from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Node
+from dmlrun_runtime.banded.layout import BandLayout, bounds_for, height_for
+from dmlrun_runtime.banded.runner import Runner, running_jobs
+from dmlrun_runtime.banded.sizes import Sizes
+from dmlrun_runtime.banded.tasks import Shared
+from dmlrun_runtime.core.errors import LimitError
+from dmlrun_runtime.core.values import Value, is_sparse
+
+T = TypeVar("T")
+Operand = Blocked | Shared  # the first kind as it is stored, with as many rows as the others
+
+COSTLY = 20.0  # as the work of a node: it is kept from its first use
+
+_ALWAYS_ROOM = 2**30  # bytes
+
+
+def layout_for(rows: int, row_bytes: float) -> BandLayout:
+    require_room(rows * row_bytes)
+    return BandLayout(running_jobs().bounds(rows), height_for(row_bytes))
+
+
+def layout_of_units(count: int) -> BandLayout:
+    """Its "rows" are units of work, such as ranges of a file, each a band by itself."""
+    return BandLayout(bounds_for(count, running_jobs().parallelism, 1), 1)
+
+
+def of_units(function: Callable[[int], Any], count: int, size: float = 0.0) -> Node:
+    return Node(lambda span: function(span.start), [], layout_of_units(count), size, COSTLY)
+
+
+def require_room(size: float) -> None:
+    if size > _ALWAYS_ROOM and size > (room := Runner.chosen.room()):
+        problem = f"the result needs {size / 2**30:,.1f} GiB, which is more than memory or Spark can hold"
+        raise LimitError(problem, f"Spark's scratch disks have {room / 2**30:,.1f} GiB free")
+
+
+def node_of(function: Callable[..., Any], operands: Sequence[Operand], row_bytes: float, work: float = 2.0) -> Node:
+    """`function` takes the band's rows, and then the operands."""
+    inputs = [each.node if isinstance(each, Blocked) else each for each in operands]
+    layouts = [each.layout for each in inputs if isinstance(each, Node)]
+    assert len({layout.bounds for layout in layouts}) == 1
+    height = min(layout.height for layout in layouts)
+    height = min(height, height_for(row_bytes)) if row_bytes else height
+    return Node(function, inputs, layouts[0]._replace(height=height), row_bytes, work)
+
+
+def shortened(node: Node) -> Node:
+    """A loop's lineage would grow without end."""
+    require_room(node.size)
+    if node.depth > Sizes.lineage:
+        running_jobs().checkpoint(node)
+    return node
+
+
+def mapped_at(
+    function: Callable[..., Any], operands: Sequence[Operand], cols: int, row_bytes: float = np.inf, work: float = 2.0
+) -> BlockedMatrix:
+    """A matrix whose bands are `function` of their rows and of the operands. `row_bytes` is for a sparse result."""
+    return BlockedMatrix(shortened(node_of(function, operands, min(row_bytes, 8.0 * cols), work)), cols)
+
+
+def mapped(
+    function: Callable[..., Any], operands: Sequence[Operand], cols: int, row_bytes: float = np.inf, work: float = 2.0
+) -> BlockedMatrix:
+    return mapped_at(lambda span, *values: function(*values), operands, cols, row_bytes, work)
+
+
+def checked(x: BlockedMatrix) -> BlockedMatrix:
+    """Computes it now, so that an error in the data names the line of its operator."""
+    running_jobs().spill(x.node)
+    return x
+
+
+def gathered_at(function: Callable[..., T], operands: Sequence[Operand], row_bytes: float = 0.0) -> list[T]:
+    """`function` of each band's rows and operands. `row_bytes` is what it needs meanwhile."""
+    return running_jobs().run(node_of(function, operands, row_bytes))
+
+
+def folded_at(
+    function: Callable[..., T], operands: Sequence[Operand], merge: Callable[[T, T], T], row_bytes: float = 0.0
+) -> T:
+    """As `gathered_at`, merged in order, within each task and then on the driver."""
+
+    def finish(results: Iterator[T]) -> list[T]:
+        return [reduce(merge, results)]
+
+    merged: T = reduce(merge, running_jobs().run(node_of(function, operands, row_bytes), finish))
+    return merged
+
+
+def folded(
+    function: Callable[..., T], operands: Sequence[Operand], merge: Callable[[T, T], T], row_bytes: float = 0.0
+) -> T:
+    return folded_at(lambda span, *values: function(*values), operands, merge, row_bytes)
+
+
+def in_turn(step: Callable[[T, Any], T], first: T, x: BlockedMatrix) -> list[T]:
+    """The state after each band, from `step` of the state before it. So one task runs at a time."""
+    node, states = node_of(lambda span, band: band, [x], 8.0 * x.width), [first]
+
+    def finish(start: T, results: Iterator[Any]) -> Iterator[T]:
+        return islice(accumulate(results, step, initial=start), 1, None)
+
+    for rows in pairwise(node.layout.bounds):
+        states += running_jobs().run(node, partial(finish, states[-1]), rows)
+    return states[1:]
+
+
+def size_of(x: Value) -> float:
+    """In bytes. That of a sparse value on Spark may be an estimate."""
+    return x.node.size if isinstance(x, Blocked) else bands.size_of(x)
+
+
+def real_size(x: Value) -> float:
+    """Costs a job, once, for a sparse matrix that would be large if it were dense, and for a frame with text."""
+    if not isinstance(x, Blocked) or x.node.measured:
+        return size_of(x)
+    is_estimate = "STRING" in x.schema if isinstance(x, BlockedFrame) else looks_sparse(x) and 8 * x.size > Sizes.band
+    if is_estimate:
+        x.node.row_bytes = folded(bands.size_of, [x], float.__add__) / x.node.layout.rows
+        x.node.measured = True
+    return size_of(x)
+
+
+def is_within(x: Value, limit: float) -> bool:
+    """An estimate that says so is checked, as a sparse matrix may have filled up."""
+    return size_of(x) <= limit and real_size(x) <= limit
+
+
+def looks_sparse(x: Value) -> bool:
+    return x.node.row_bytes < 8 * x.width if isinstance(x, Blocked) else is_sparse(x)

@@ -1,0 +1,105 @@
+"""What a back end supplies to compute the graph: where bands are kept, and how work and pieces reach them."""
+
+from __future__ import annotations
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, ClassVar
+
+from dmlrun_runtime.banded.graph import Node, ancestry, choose_spilled, unless_spilled
+from dmlrun_runtime.banded.layout import bounds_for
+from dmlrun_runtime.banded.tasks import Plan, Shared, TaskStep
+
+lock = threading.RLock()  # a job takes all the cores anyway, and the threads of a parfor share the graph
+
+Finish = Callable[[Iterator[Any]], Iterable[Any]]
+
+
+@contextmanager
+def unlocked() -> Iterator[None]:
+    """For a twin that runs the script's own code, whose parfor would otherwise wait for ever."""
+    lock.release()
+    try:
+        yield
+    finally:
+        lock.acquire()
+
+
+class Runner(ABC):
+    """Runs a `BandTask` for each partition of a plan."""
+
+    chosen: ClassVar[type[Runner]]  # by the back end, as it starts
+    room: Callable[[], float]  # the bytes of the largest value that it could hold, found without starting it
+    scratch: Callable[[], Any]  # opens a temporary file, within a task
+
+    def __init__(self) -> None:
+        self._bounds: dict[int, tuple[int, ...]] = {}
+
+    @classmethod
+    @abstractmethod
+    def running(cls) -> Runner:
+        """The one of this process, which is started on first use."""
+
+    @property
+    @abstractmethod
+    def parallelism(self) -> int:
+        """The number of tasks that can run at once."""
+
+    @abstractmethod
+    def shared(self, value: Any, size: float) -> Shared:
+        """The value, of so many bytes, as an operand that every task can read."""
+
+    @abstractmethod
+    def run(self, final: Node, finish: Finish = iter, rows: tuple[int, int] | None = None) -> list[Any]:
+        """What `finish` makes of each task's results, in order."""
+
+    @abstractmethod
+    def connect(self, receiver: Node, senders: Sequence[Node]) -> None:
+        """Sets up a shuffle. Each sender gives pieces, with the first row of the band that each is for."""
+
+    @abstractmethod
+    def load(self, receiver: Node, pieces: Iterator[tuple[int, Any]]) -> None:
+        """As `connect`, for pieces that are on the driver."""
+
+    @abstractmethod
+    def checkpoint(self, node: Node) -> None:
+        """Stores the node's bands, and drops the steps that made them from the graph."""
+
+    def bounds(self, rows: int) -> tuple[int, ...]:
+        """The partitions of so many rows. They are fixed at first use, although executors come and go."""
+        if rows not in self._bounds:
+            self._bounds[rows] = bounds_for(rows, self.parallelism)
+        return self._bounds[rows]
+
+    def spill(self, node: Node, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
+        """Computes and keeps the node now, and gives `function` of each band."""
+        node.spent = float("inf")
+        return self.run(Node(function, [node], node.layout, 0))
+
+
+def running_jobs() -> Runner:
+    return Runner.chosen.running()
+
+
+def plan_of(final: Node, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, list[Any]]:
+    """The steps for some rows, and the inboxes that they read. A `pruned` plan stops at spilled nodes."""
+    ends = {node for node in ancestry([final], unless_spilled) if node.spilled and pruned}
+    nodes = ancestry([final], lambda node: () if node in ends else node.parents)
+    if rows == (0, final.layout.rows):
+        choose_spilled(final)
+    positions = {node: at for at, node in enumerate(nodes)}
+    steps = []
+    for node in nodes:
+        step = TaskStep(node.key, node.layout.height, None, spilled=node.spilled)
+        if node not in ends:
+            inputs = tuple(positions[each] if isinstance(each, Node) else each for each in node.inputs)
+            step = step._replace(function=node.function, inputs=inputs, receives=node.inbox is not None)
+        steps.append(step)
+    inboxes = [node.inbox for node in nodes if node not in ends and node.inbox is not None]
+    return Plan(steps, final.layout.bounds, rows, None), inboxes
+
+
+def only_piece(span: slice, pieces: Iterable[Any]) -> Any:
+    return next(iter(pieces))

@@ -1,0 +1,191 @@
+"""Ranges and appends. Across the stored rows they are narrow, and along them they move rows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.banded import bands
+from dmlrun_runtime.banded.driver import takes_empty
+from dmlrun_runtime.banded.graph import AnyMatrix, Blocked, BlockedFrame
+from dmlrun_runtime.banded.moving import broadcast, by_rows, is_flipped, rows_of, scattered, shifted, transposed
+from dmlrun_runtime.banded.operators import (
+    Operand,
+    is_within,
+    looks_sparse,
+    mapped,
+    mapped_at,
+    node_of,
+    real_size,
+    shortened,
+    size_of,
+)
+from dmlrun_runtime.banded.sizes import Sizes, broadcast_limit
+from dmlrun_runtime.core import kinds, storage
+from dmlrun_runtime.core.values import DMLList, Matrix, Value, is_sparse, kind_of
+from dmlrun_runtime.kernels.layout import append, indexing
+from dmlrun_runtime.state.placement import Call, local
+from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
+
+
+def _suits_the_driver(call: Call, x: Value) -> bool:
+    """A loop over the rows or cells of a small matrix should not take a job for each."""
+    return not call.forced and (not isinstance(x, Blocked) or is_within(x, Sizes.small))
+
+
+def _is_large(value: Value) -> bool:
+    return isinstance(value, Blocked) and not is_within(value, broadcast_limit())
+
+
+def read(call: Call, x: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> Value:
+    rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
+    if _suits_the_driver(call, x):
+        return NotImplemented
+    return transposed(part_of(x.T, cols, rows)) if is_flipped(x) else part_of(by_rows(x), rows, cols)
+
+
+def part_of(x: Any, rows: slice, cols: slice) -> Value:
+    if (width := cols.stop - cols.start) < x.width and isinstance(x, BlockedFrame):
+        chosen = range(cols.start, cols.stop)
+        text_bytes = x.node.row_bytes - bands.FRAME_CELL * x.width if "STRING" in x.schema[cols] else 0  # at most
+        node = node_of(lambda span, band: band.select(chosen), [x], bands.FRAME_CELL * width + text_bytes)
+        x = BlockedFrame(shortened(node), x.head.select(chosen))
+    elif width < x.width:
+        x = mapped(lambda band: storage.settle(band[:, cols]), [x], width, x.node.row_bytes, 1.0)
+    if (height := rows.stop - rows.start) == x.shape[0]:
+        return x
+    if height == 1 or is_within(x, Sizes.small * x.shape[0] / height):
+        return rows_of(x, rows.start, rows.stop)
+    return scattered([shifted(x, -rows.start)], height)
+
+
+def read_cell(call: Call, x: Matrix, row: int, col: int) -> Value:
+    part = read(call, x, row, row, col, col)
+    return part if part is NotImplemented else float(local(part)[0, 0])
+
+
+def text(call: Call, target: Matrix, rows: int, cols: int) -> Value:
+    """Only the corner that is shown comes to the driver."""
+    if min(rows, cols) < 1 or _suits_the_driver(call, target):
+        return NotImplemented
+    corner = read(call, target, 1, min(rows, target.shape[0]), 1, min(cols, target.shape[1]))
+    return call.kernel(**{**call.arguments, "target": local(corner)})
+
+
+def frame_text(call: Call, target: Value, rows: int) -> Value:
+    if rows < 0 or _suits_the_driver(call, target):
+        return NotImplemented
+    x = by_rows(target)
+    shown = x.head.with_columns((rows_of(x, 0, min(rows, x.shape[0])) if rows else x.head).columns)
+    shown.rows = x.shape[0]  # which the first line gives
+    return call.kernel(**{**call.arguments, "target": shown})
+
+
+def write(
+    call: Call, x: AnyMatrix, value: Value, first_row: int, last_row: int, first_col: int, last_col: int
+) -> Value:
+    rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
+    value = np.full((1, 1), value) if type(value) is float else value
+    if value.shape != (rows.stop - rows.start, cols.stop - cols.start):
+        return raise_in_kernel(call)
+    if _suits_the_driver(call, x) and not _is_large(value):
+        return NotImplemented
+    if is_flipped(x):
+        return written(x.T, transposed(value), cols, rows).T
+    return written(by_rows(x), value, rows, cols)
+
+
+def written(x: Any, value: Matrix, rows: slice, cols: slice) -> Any:
+    def put(band: Matrix, new: Matrix, *place: Any) -> Matrix:
+        result = indexing.write(band, new, *place)
+        return storage.settle(storage.sparse(result)) if is_sparse(band) else result
+
+    return mapped_at(*_writing(put, x, value, rows, cols), x.width, x.node.row_bytes + size_of(value) / x.shape[0])
+
+
+def _writing(
+    put: Callable[..., Any], x: Any, value: Value, rows: slice, cols: slice
+) -> tuple[Callable[..., Any], list[Operand]]:
+    """A function of each band, and its operands. `put` takes a band, its share of the value, and the range in it."""
+    height, is_scalar = x.shape[0], bool(kind_of(value) & kinds.SCALAR)
+    is_aligned = not is_scalar and (value.shape[0] == height or not is_within(value, broadcast_limit()))
+    if is_aligned and value.shape[0] < height:
+        value = scattered([shifted(by_rows(value), rows.start)], height)
+
+    def band_of(span: slice, band: Any, new: Value) -> Any:
+        first, stop = max(span.start, rows.start), min(span.stop, rows.stop)
+        if first >= stop:
+            return band
+        top = span.start if is_aligned else rows.start
+        share = new if is_scalar else bands.taken(new, slice(first - top, stop - top))
+        return put(band, share, first - span.start + 1, stop - span.start, cols.start + 1, cols.stop)
+
+    return band_of, [x, by_rows(value) if is_aligned else broadcast(value)]
+
+
+def write_frame(
+    call: Call, x: Value, value: Value, first_row: int, last_row: int, first_col: int, last_col: int
+) -> Value:
+    from dmlrun_runtime.banded.twins import frames
+    from dmlrun_runtime.tiled.columns import widened
+
+    rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
+    is_frame = kind_of(value) == kinds.FRAME
+    if (value.shape if is_frame else (1, 1)) != (rows.stop - rows.start, cols.stop - cols.start):
+        return raise_in_kernel(call)
+    if _suits_the_driver(call, x) and not _is_large(value):
+        return NotImplemented
+    kernel, x = call.kernel, by_rows(x)
+    fills_columns = rows.stop - rows.start == x.shape[0]
+
+    def put(band: Any, new: Value, *place: int) -> Any:
+        """New FP32 cells keep their own way of widening to doubles only if they fill the column, not just a band."""
+        result = kernel(band, new, *place)
+        return result if fills_columns or "FP32" not in band.schema else widened(result, band)
+
+    return frames.frame_at(*_writing(put, x, value, rows, cols), x.width)
+
+
+def write_cell(call: Call, x: Matrix, value: float, row: int, col: int) -> Value:
+    return write(call, x, value, row, row, col, col)
+
+
+@takes_empty
+def bind_two(call: Call, left: Matrix, right: Matrix, by_column: bool) -> Value:
+    return bind(call, (left, right), by_column)
+
+
+@takes_empty
+def bind(call: Call, inputs: Sequence[Matrix], by_column: bool) -> Value:
+    parts = [part for part in inputs if part.shape != (0, 0)]
+    if len({part.shape[not by_column] for part in parts}) > 1:
+        return raise_in_kernel(call)
+    parts = [part for part in parts if 0 not in part.shape]
+    if len(parts) < 2:
+        return parts[0] if parts else NotImplemented
+    if is_flipped(max(parts, key=size_of)):
+        return transposed(_bound([*map(transposed, parts)], not by_column))
+    return _bound(parts, by_column)
+
+
+def _bound(parts: Sequence[Matrix], by_column: bool) -> Value:
+    stored = [*map(by_rows, parts)]
+    if by_column:
+        row_bytes = sum(x.node.row_bytes for x in stored) if any(map(looks_sparse, stored)) else np.inf
+        return mapped(lambda *each: append.bind(each, True), stored, sum(x.width for x in stored), row_bytes)
+    *tops, rows = accumulate((x.shape[0] for x in stored), initial=0)
+    return scattered([*map(shifted, stored, tops)], rows, sum(map(real_size, stored)) / rows)
+
+
+def bind_lists(call: Call, inputs: Sequence[Value], by_column: bool) -> Value:
+    if len(inputs) == 2 and isinstance(inputs[0], DMLList):
+        return call.kernel(inputs, by_column)
+    parts = append.unlisted(inputs)
+    if any(kind_of(part) != kinds.BLOCK for part in parts) or not any(isinstance(part, Blocked) for part in parts):
+        return NotImplemented
+    return bind(
+        call._replace(arguments={"inputs": (*parts,), "by_column": by_column}, kernel=append.bind), parts, by_column
+    )

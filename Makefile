@@ -26,8 +26,11 @@ generate: .venv/.dev
 	$(BIN)/python -m codegen
 
 bench: .venv/.dev
+	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BYTECODE)
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.beside_peers
+	$(BIN)/python -m benchmarks.operations
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.files

@@ -14,17 +14,16 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from math import nan
-from multiprocessing import get_context
 from pathlib import Path
 from time import perf_counter, process_time
 from timeit import timeit
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.timing import Workload, chosen, print_header, print_row
+from benchmarks.peers import has_version
+from benchmarks.timing import Workload, apart, chosen, print_header, print_row
 from dmlrun.process import keep_freed_memory, shorten_blas_spinning
 from dmlrun_runtime.core import parallel
 
@@ -73,11 +72,6 @@ def _by_peer(peer: str, name: str, threads: Sequence[int], runs: int) -> list[fl
     return _best(lambda: timeit(lambda: run(*data), number=1), limit, threads, runs)
 
 
-def _apart(function: Callable, *arguments: object):
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(function, *arguments).result()
-
-
 def _print(name: str, engine: str, times: Sequence[float]) -> None:
     print_row(name, engine, *(f"{each:.3f}" for each in times), f"{times[0] / times[-1]:.1f}x")
 
@@ -96,12 +90,12 @@ def main() -> None:
     shorten_blas_spinning()
     print_header("Workload", "Engine", *(f"{count} s" for count in threads), f"{threads[-1]} over {threads[0]}")
     for name in names:
-        times, disagreement = _apart(_by_dmlrun, name, threads, options.runs)
+        times, disagreement = apart(_by_dmlrun, name, threads, options.runs)
         _print(name, "dmlrun", times)
         wrong += disagreement
         for title, peer in () if options.no_peers else _PEERS.items():
-            if f"\ndef {name}(" in (Path(__file__).with_name("peers") / f"{peer}.py").read_text():
-                _print("", title, _apart(_by_peer, peer, name, threads, options.runs))
+            if has_version(peer, name):
+                _print("", title, apart(_by_peer, peer, name, threads, options.runs))
     sys.exit(wrong or None)
 
 

@@ -36,10 +36,14 @@ class Work(NamedTuple):
 
 WORK = {
     "bootstrap": Work("rows=50000", "rows=500000", 0, 19),
+    "clean_table": Work("", "", 0.11),
+    "collatz": Work("n = 300000", "n = 3000000", 0.05, 0.1),
     "conjugate_gradient": Work("rows=1000000", "rows=10000000", 16.8, 8.2),
     "convolution": Work("64", "640", 0, 27.7),
+    "digit_sums": Work("1:1000000", "1:10000000", 0, 0.02),
     "edit_distance": Work("n = 1000", "n = 3162", 0.008),
     "encode_table": Work("", "", 0.11),
+    "game_of_life": Work("n = 1000", "n = 3162", 0, 1),
     "group_statistics": Work("n = 5000000", "n = 50000000", 0.6),
     "heat_diffusion": Work("n = 2000", "n = 6325", 2.6),
     "kalman_filter": Work("rows=50000", "rows=500000", 0, 0.04),
@@ -49,6 +53,7 @@ WORK = {
     "library_network": Work("0:1999", "0:19999", 0, 16.6),
     "line_search_svm": Work("rows=4000000", "rows=40000000", 13.1),
     "monte_carlo": Work("n = 500000", "n = 5000000", 0, 4),
+    "n_bodies": Work("rows=2000", "rows=6325", 0, 3.6),
     "nearest_neighbours": Work("rows=10000", "rows=100000", 0, 25.6),
     "nonnegative_factors": Work("rows=20000", "rows=200000", 5, 20),
     "normal_equations": Work("rows=100000", "rows=1000000", 0.64, 68),
@@ -57,6 +62,8 @@ WORK = {
     "pagerank": Work("n = 500000", "n = 5000000", 12),
     "perceptron": Work("rows=25600", "rows=256000", 0.48, 62.8),
     "queens": Work("matrix(0, 9, 1), 1)", "matrix(0, 9, 1), 1)" + " + place(matrix(0, 9, 1), 1)" * 9, 0, 0.001),
+    "ridge_path": Work("rows=200000", "rows=2000000", 3.5, 9),
+    "sparse_cells_in_parfor": Work("rows=1000", "rows=10000", 0.008),
     "sparse_classifier": Work("rows=200000", "rows=2000000", 4.9, 6.4),
     "sparse_factorization": Work("rows=40000", "rows=400000", 1.7, 6.7, ("0.001 *", "0.0001 *")),
 }

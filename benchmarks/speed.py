@@ -1,4 +1,4 @@
-"""Times the workloads on dmlrun, on SystemDS 3.4.0 and, where there is a version, as hand-written NumPy.
+"""Times the workloads as commands, on dmlrun and on SystemDS 3.4.0.
 
     python -m benchmarks.speed [--runs 3] [--rows N] [NAME ...]
 
@@ -57,11 +57,8 @@ def compare(name: str, reference: list[str], count: int, rows: int | None, folde
     commands = {
         "plain": [*reference, *script],
         "fused": [*reference, "-config", "fusion.xml", *script],
-        "numpy": [sys.executable, WORKLOADS / "by_hand.py", name],
         "ours": [sys.executable, "-m", "dmlrun", *script],
     }
-    if rows is not None:  # its sizes are fixed
-        del commands["numpy"]
     cache = {"DMLRUN_CACHE_DIR": str(folder / "cache")}
     medians = {"first": measure(commands["ours"], folder, cache)}
     rounds = [{key: measure(command, folder, cache) for key, command in commands.items()} for _ in range(count)]
@@ -75,30 +72,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", default=sorted(path.stem for path in WORKLOADS.glob("*.dml")))
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--rows", type=int, help="in place of each workload's own; it leaves NumPy out")
+    parser.add_argument("--rows", type=int, help="in place of each workload's own")
     options = parser.parse_args()
     if not (reference := systemds_command("-Xmx16g", "-Xms4g")):
         sys.exit(MISSING)
-    print(
-        "| Workload | SystemDS s | NumPy s | dmlrun s | First run s | Speed-up | Peak MB, SystemDS | Peak MB, dmlrun |"
-    )
-    print("| --- " * 8 + "|")
-    speed_ups, over_numpy = [], []
+    print("| Workload | SystemDS s | dmlrun s | First run s | Speed-up | Peak MB, SystemDS | Peak MB, dmlrun |")
+    print("| --- " * 7 + "|")
+    speed_ups = []
     for name in options.names:
         with tempfile.TemporaryDirectory() as folder:
             runs = compare(name, reference, options.runs, options.rows, Path(folder))
-        ours, plain, first, numpy = runs["ours"], runs["plain"], runs["first"], runs.get("numpy")
+        ours, plain, first = runs["ours"], runs["plain"], runs["first"]
         if not (ours and plain and first and isclose(ours.result or 0, plain.result or 0, rel_tol=1e-6)):
             sys.exit(f"{name}: dmlrun gives {ours}, and SystemDS {plain}")
         theirs = min(plain, runs["fused"] or plain)
         speed_ups.append(theirs.seconds / ours.seconds)
-        over_numpy += [numpy.seconds / ours.seconds] if numpy else []
-        times = " | ".join(f"{run.seconds:.3f}" if run else "-" for run in (theirs, numpy, ours, first))
+        times = " | ".join(f"{run.seconds:.3f}" for run in (theirs, ours, first))
         print(
             f"| {name} | {times} | {speed_ups[-1]:.1f}x | {theirs.peak / 1e6:.0f} | {ours.peak / 1e6:.0f} |", flush=True
         )
-    beside_numpy = f", {geometric_mean(over_numpy):.1f}x NumPy" if over_numpy else ""
-    print(f"\nGeometric mean: {geometric_mean(speed_ups):.1f}x SystemDS{beside_numpy}. Least: {min(speed_ups):.1f}x.")
+    print(f"\nGeometric mean: {geometric_mean(speed_ups):.1f}x SystemDS. Least: {min(speed_ups):.1f}x.")
 
 
 if __name__ == "__main__":

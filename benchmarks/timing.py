@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from math import isclose
+from multiprocessing import get_context
 from pathlib import Path
 
 import dmlrun
@@ -20,7 +22,7 @@ class Workload:
     def __init__(self, name: str, folder: Path) -> None:
         self.name, self._results = name, []
         path, table = next(WORKLOADS.rglob(f"{name}.dml")), folder / "table.csv"
-        if "$table" in path.read_text():
+        if "$table" in path.read_text() and not table.exists():
             write_table(table, 10**6)
         self._program = cache(lambda gpu: dmlrun.compile(path, args={"table": str(table)}))  # none learns from another
 
@@ -34,6 +36,12 @@ class Workload:
     def disagreement(self) -> str:
         agree = all(isclose(result, self._results[0], rel_tol=1e-6) for result in self._results)
         return "" if agree else f"{self.name}: the results differ: {self._results}\n"
+
+
+def apart(function: Callable, *arguments: object):
+    """Calls it in a new process, so that no engine's threads or memory affect another's."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(function, *arguments).result()
 
 
 def chosen(names: Sequence[str], default: Sequence[str]) -> Sequence[str]:

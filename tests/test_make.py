@@ -22,6 +22,8 @@ FOR_A_GPU = {"pack", "test-gpu-kernels", "test-gpu-recorded", "test-gpu-memcheck
 # The arguments of each module of `make bench`, and the rows of its table.
 TOYS = {
     "speed": ("--runs 1 --rows 500 conjugate_gradient", 1),
+    "beside_peers": ("--runs 1 --peers NumPy -- monte_carlo", 1),
+    "operations": ("cov", 1),
     "scaling": ("--runs 1 edit_distance", 1),
     "library": ("--runs 1 mse", 1),
     "files": ("--repeats 1 --megabytes 0.01", 4),

@@ -198,3 +198,48 @@ def sparse_factorization():
 
     R = sp.random_array((40_000, 20_000), density=0.005, format="csr", rng=random).tocoo()
     return run, (R.row, R.col, 1 + 4 * R.data, random.random((40_000, 20)) / 2, random.random((20_000, 20)) / 2)
+
+
+def kalman_filter():
+    def run(Z, A, H):
+        def step(state, z):
+            x, P = A @ state[0], A @ state[1] @ A.T + 0.01 * jnp.eye(4)
+            K = P @ H.T @ jnp.linalg.inv(H @ P @ H.T + 0.5 * jnp.eye(2))
+            return (x + K @ (z - H @ x), P - K @ H @ P), None
+
+        (x, _), _ = lax.scan(step, (jnp.zeros(4), jnp.eye(4)), Z)
+        return x @ x
+
+    return run, (random.uniform(-1, 1, (50_000, 2)).cumsum(0), np.eye(4) + np.eye(4, k=2), np.eye(2, 4))
+
+
+def game_of_life():
+    def step(_, A):
+        columns = A + jnp.roll(A, 1, 0) + jnp.roll(A, -1, 0)
+        around = columns + jnp.roll(columns, 1, 1) + jnp.roll(columns, -1, 1) - A
+        return ((around == 3) | ((A != 0) & (around == 2))).astype(float)
+
+    return lambda A: lax.fori_loop(0, 100, step, A).sum(), ((random.random((1000, 1000)) < 0.3).astype(float),)
+
+
+def library_network():
+    def loss(weights, biases, X, Y):
+        H = jnp.tanh(jax.nn.relu(X @ weights[0] + biases[0]) @ weights[1] + biases[1])
+        return -(Y * jax.nn.log_softmax(H @ weights[2] + biases[2])).sum() / 64
+
+    def run(X, Y, weights):
+        def step(i, state):
+            weights, biases, m, v = state
+            dW, db = jax.grad(loss, (0, 1))(weights, biases, X[i % 1000], Y[i % 1000])
+            m = jax.tree.map(lambda m, d: 0.9 * m + 0.1 * d, m, dW)
+            v = jax.tree.map(lambda v, d: 0.999 * v + 0.001 * d**2, v, dW)
+            rate = 0.0005 * jnp.sqrt(1 - 0.999 ** (i + 1)) / (1 - 0.9 ** (i + 1))
+            weights = jax.tree.map(lambda w, m, v: w - rate * m / (jnp.sqrt(v) + 1e-8), weights, m, v)
+            return weights, jax.tree.map(lambda b, d: b - 0.01 * d, biases, db), m, v
+
+        zeros = jax.tree.map(jnp.zeros_like, weights)
+        return (lax.fori_loop(0, 2000, step, (weights, [w[0] for w in zeros], zeros, zeros))[0][0] ** 2).sum()
+
+    X = random.uniform(-1, 1, (1000, 64, 100))
+    weights = [random.uniform(-0.1, 0.1, shape) for shape in ((100, 128), (128, 64), (64, 10))]
+    return run, (X, np.eye(10)[X[..., :10].argmax(2)], weights)

@@ -207,3 +207,187 @@ def option_pricing():
         return sum(price(S, K, T, 0.1 + 0.02 * i) for i in range(1, 11))
 
     return run, (*random.uniform(50, 150, (2, 5_000_000)), random.uniform(0.1, 3, 5_000_000))
+
+
+def edit_distance():
+    @njit
+    def run(a, b, D):
+        for i in range(len(a)):
+            for j in range(len(b)):
+                D[i + 1, j + 1] = min(D[i, j] + (0 if a[i] == b[j] else 1), min(D[i, j + 1], D[i + 1, j]) + 1)
+        return D[-1, -1]
+
+    D = np.zeros((1001, 1001))
+    D[:, 0] = D[0] = np.arange(1001)
+    return run, (*random.uniform(1, 4, (2, 1000)).round(), D)
+
+
+def digit_sums():
+    @njit
+    def run(last):
+        count = 0
+        for i in range(1, last + 1):
+            n, total = i, 0
+            while n > 0:
+                n, total = n // 10, total + n % 10
+            count += i % total == 0
+        return count
+
+    return run, (1_000_000,)
+
+
+def kalman_filter():
+    @njit
+    def run(Z, A, H):
+        x, P, Q, R = np.zeros(4), np.eye(4), 0.01 * np.eye(4), 0.5 * np.eye(2)
+        for z in Z:
+            x, P = A @ x, A @ P @ A.T + Q
+            K = P @ H.T @ np.linalg.inv(H @ P @ H.T + R)
+            x, P = x + K @ (z - H @ x), P - K @ H @ P
+        return x @ x
+
+    return run, (random.uniform(-1, 1, (50_000, 2)).cumsum(0), np.eye(4) + np.eye(4, k=2), np.eye(2, 4))
+
+
+def collatz():
+    @njit
+    def run(n):
+        longest = 0
+        for k in range(1, n + 1):
+            steps = 0
+            while k != 1:
+                k, steps = k // 2 if k % 2 == 0 else 3 * k + 1, steps + 1
+            longest = max(longest, steps)
+        composite, primes = np.zeros(10 * n + 1), 0
+        for p in range(2, len(composite)):
+            if composite[p] == 0:
+                primes += 1
+                composite[p * p :: p] = 1
+        return longest + primes
+
+    return run, (300_000,)
+
+
+def queens():
+    return _place, (np.zeros(9, np.int64), 0)
+
+
+@njit
+def _place(columns, row):
+    if row == len(columns):
+        return 1
+    ways = 0
+    for column in range(len(columns)):
+        for earlier in range(row):
+            if abs(columns[earlier] - column) in (0, row - earlier):
+                break
+        else:
+            columns[row] = column
+            ways += _place(columns, row + 1)
+    return ways
+
+
+def online_learning():
+    @njit(fastmath=True)
+    def run(X, y):
+        w = np.zeros(X.shape[1])
+        for i in range(len(X)):
+            add_scaled(w, 0.05 * (y[i] - 1 / (1 + np.exp(-dot(X[i], w)))), X[i])
+        return w @ w
+
+    X = random.uniform(-1, 1, (200_000, 40))
+    return run, (X, (X @ random.uniform(-1, 1, 40) > 0).astype(float))
+
+
+def heat_diffusion():
+    @parallel
+    def run(U):
+        U, new = U.copy(), U.copy()
+        for _ in range(40):
+            for i in prange(1, len(U) - 1):
+                above, row, below, out = U[i - 1], U[i], U[i + 1], new[i]
+                for j in range(1, len(U) - 1):
+                    out[j] = row[j] + 0.2 * (above[j] + below[j] + row[j - 1] + row[j + 1] - 4 * row[j])
+            U, new = new, U
+        return (U**2).sum()
+
+    return run, (random.random((2000, 2000)),)
+
+
+def game_of_life():
+    @parallel
+    def step(A, new):
+        n = len(A)
+        for i in prange(n):
+            columns = np.empty(n + 2)
+            above, row, below = A[(i + n - 1) % n], A[i], A[(i + 1) % n]
+            for j in range(n):
+                columns[j + 1] = above[j] + row[j] + below[j]
+            columns[0], columns[-1] = columns[n], columns[1]
+            for j in range(n):
+                around = columns[j] + columns[j + 1] + columns[j + 2] - row[j]
+                new[i, j] = (around == 3) | ((row[j] != 0) & (around == 2))
+
+    def run(A):
+        A, new = A.copy(), np.empty_like(A)
+        for _ in range(100):
+            step(A, new)
+            A, new = new, A
+        return A.sum()
+
+    return run, ((random.random((1000, 1000)) < 0.3).astype(float),)
+
+
+def n_bodies():
+    @parallel
+    def accelerate(x, y, z, V):
+        for i in prange(len(x)):
+            ax = ay = az = 0.0
+            for j in range(len(x)):
+                dx, dy, dz = x[i] - x[j], y[i] - y[j], z[i] - z[j]
+                squares = dx * dx + dy * dy + dz * dz + 0.01
+                pull = 1 / (squares * np.sqrt(squares))
+                ax, ay, az = ax + pull * dx, ay + pull * dy, az + pull * dz
+            V[0, i] -= 1e-5 * ax
+            V[1, i] -= 1e-5 * ay
+            V[2, i] -= 1e-5 * az
+
+    def run(P):
+        V = np.zeros_like(P)
+        for _ in range(50):
+            accelerate(*P, V)
+            P = P + 0.01 * V
+        return (V**2).sum()
+
+    return run, (random.uniform(-1, 1, (3, 2000)),)
+
+
+def sparse_classifier():
+    @parallel
+    def gradient(starts, columns, values, labels, W):
+        totals = np.zeros((THREADS, len(W), W.shape[1]))
+        for thread in prange(THREADS):
+            scores = np.empty(W.shape[1])
+            for i in share(thread, len(labels)):
+                scores[:] = 0
+                for at in range(starts[i], starts[i + 1]):
+                    add_scaled(scores, values[at], W[columns[at]])
+                top, total = scores.max(), 0.0
+                for k in range(len(scores)):
+                    scores[k] = np.exp(scores[k] - top)
+                    total += scores[k]
+                scores[labels[i]] -= total
+                for at in range(starts[i], starts[i + 1]):
+                    add_scaled(totals[thread, columns[at]], values[at] / total, scores)
+        return totals
+
+    def run(X, labels):
+        values = X.data / np.repeat(np.sqrt(np.add.reduceat(X.data**2, X.indptr[:-1]) + 1), np.diff(X.indptr))
+        W = V = np.zeros((X.shape[1], 8))
+        for _ in range(20):
+            V = 0.9 * V - 0.05 * (gradient(X.indptr, X.indices, values, labels, W).sum(0) + 0.01 * W)
+            W = W + V
+        return (W**2).sum()
+
+    X = sp.random_array((200_000, 50_000), density=0.001, format="csr", rng=random)
+    return run, (X, (X @ random.random((50_000, 8))).argmax(1))

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from benchmarks import gpu as benchmark
-from benchmarks.peers import by_cupy
+from benchmarks.peers import by_cupy, by_numpy
 from codegen.spec import ROOT
 from tests.runtime.gpu.support import on_double
 
@@ -40,7 +40,7 @@ def test_every_call_in_the_source_suits_cupy(path):
 
 @pytest.mark.parametrize("name", by_cupy.WORKLOADS)
 def test_a_workload_by_hand_calls_what_cupy_has(name):
-    for root, call, count, keywords in calls_in(inspect.getsource(by_cupy.WORKLOADS[name]), "np|random"):
+    for root, call, count, keywords in calls_in(inspect.getsource(getattr(by_numpy, name)), "np|random"):
         real.check_call(
             f"cupy{call}" if root == "np" else f"cupy.random.Generator{call}", count + (root != "np"), keywords
         )

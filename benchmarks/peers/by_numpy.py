@@ -1,10 +1,4 @@
-"""The workloads as a practised NumPy user would write them. `by_hand.py NAME` prints the seconds.
-
-Sizes and steps match NAME.dml; the random data differs, so only the time is comparable.
-"""
-
-import sys
-import time
+"""The workloads as a practised NumPy user would write them. The timed part follows the `yield`."""
 
 import numpy as np
 import scipy.sparse as sp
@@ -149,11 +143,49 @@ def bootstrap():
         np.median(y - X @ w)
 
 
-if __name__ == "__main__":
-    workload = globals().get(sys.argv[1])
-    if workload:
-        steps = workload()
-        next(steps)
-        start = time.perf_counter()
-        next(steps, None)
-        print("seconds:", time.perf_counter() - start)
+def monte_carlo():
+    n = 500_000
+    yield
+    S, alive = np.full(n, 100.0), np.ones(n)
+    for _ in range(100):
+        S *= np.exp(0.0001 + 0.02 * random.standard_normal(n))
+        alive *= S > 80
+    np.mean(alive * np.maximum(S - 100, 0))
+
+
+def heat_diffusion():
+    U = random.random((2000, 2000))
+    yield
+    for _ in range(40):
+        inner = U[1:-1, 1:-1]
+        inner += 0.2 * (U[:-2, 1:-1] + U[2:, 1:-1] + U[1:-1, :-2] + U[1:-1, 2:] - 4 * inner)
+    (U**2).sum()
+
+
+def nearest_neighbours():
+    X, Q, nearest = random.random((20_000, 64)), random.random((10_000, 64)), np.zeros(10_000)
+    yield
+    norms = (X**2).sum(1)
+    for first in range(0, len(Q), 500):
+        B = Q[first : first + 500]
+        nearest[first : first + 500] = (-2 * B @ X.T + norms + (B**2).sum(1, keepdims=True)).argmin(1)
+
+
+def nonnegative_factors():
+    V, W, H = random.random((20_000, 1000)), random.random((20_000, 16)), random.random((16, 1000))
+    yield
+    for _ in range(15):
+        H = H * (W.T @ V) / (W.T @ W @ H + 1e-9)
+        W = W * (V @ H.T) / (W @ (H @ H.T) + 1e-9)
+    ((V - W @ H) ** 2).sum()
+
+
+def ridge_path():
+    X = random.uniform(-1, 1, (200_000, 200))
+    y = X @ random.uniform(-1, 1, 200) + random.random(len(X))
+    yield
+    sums = X.sum(0)
+    G, b = np.block([[X.T @ X, sums[:, None]], [sums, len(X)]]), np.append(y @ X, y.sum())
+    for i in range(1, 11):
+        w = np.linalg.solve(G + np.diag([2.0**i] * 200 + [0]), b)
+        np.mean((X @ w[:-1] + w[-1] - y) ** 2)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -83,6 +83,17 @@ def map_ranges(part: Callable[[int, int], T], count: int, work: float) -> list[T
         return pool.map(part, [count * i // threads for i in range(threads + 1)])
 
 
+def blocks(start: int, stop: int, step: int) -> list[slice]:
+    """Cuts a range into slices of `step`. The last may be shorter."""
+    return [slice(first, min(first + step, stop)) for first in range(start, stop, step)]
+
+
+def map_blocks(function: Callable[[slice], T], count: int, step: int, work: float) -> list[T]:
+    """Is like `map_ranges`, but each thread takes its range in blocks of `step`, which stay in the cache."""
+    parts = map_ranges(lambda start, stop: [*map(function, blocks(start, stop, step))], count, work)
+    return [result for part in parts for result in part]
+
+
 class Split(NamedTuple):
     """`range(length)` in equal parts, of which each thread has equally many. Timing decides only who runs a part."""
 
@@ -144,3 +155,8 @@ class _SerialBlas:
 
 
 serial_blas = _SerialBlas()  # `with serial_blas:` around parts that call BLAS from several threads
+
+
+def serial_blas_for(count: int, work: float) -> AbstractContextManager[object]:
+    """Keeps BLAS on one thread if `map_ranges` would take several for this count and work."""
+    return serial_blas if count > 1 and threads_for(work) > 1 else nullcontext()

@@ -70,7 +70,7 @@ class Entry(dict[str, Any]):
             raise self.fail(f"{key!r} must be a list of mappings")
         return values
 
-    def named_entries(self, key: str) -> dict[str, Entry]:
+    def named_entries(self, key: str) -> Entry:
         values = self.take(key, Entry, Entry())
         if not all(isinstance(value, Entry) for value in values.values()):
             raise values.fail(f"each name under {key!r} must hold a mapping")
@@ -111,13 +111,16 @@ def expand(entry: Entry, name_key: str, tagged: dict[str, list[str]]) -> Iterato
     """The members of a family.
 
     `each` gives, for each hole, a list, `tagged(TAG)`, or a mapping from the text that fills `{hole}` in the name
-    to the value that fills it everywhere else. In other texts, `{hole.key}` is the former.
+    to the value that fills it everywhere else. In other texts, `{hole.key}` is the former. Where the value is a
+    mapping, `{hole.name}` is one of its items.
     """
     holes = {hole: _fillings(entry, choices, tagged) for hole, choices in entry.take("each", Entry, Entry()).items()}
     for chosen in product(*(fillings.items() for fillings in holes.values())):
         keys = {hole: key for hole, (key, _) in zip(holes, chosen, strict=True)}
-        values = {hole: value for hole, (_, value) in zip(holes, chosen, strict=True)}
-        values |= {f"{hole}.key": key for hole, key in keys.items()}
+        values: dict[str, Any] = {}
+        for hole, (key, value) in zip(holes, chosen, strict=True):
+            items = value if isinstance(value, Entry) else {}
+            values |= {hole: value, f"{hole}.key": key} | {f"{hole}.{name}": item for name, item in items.items()}
         yield entry.with_items(
             (key, _filled(value, values | keys if key == name_key else values))
             for key, value in entry.items()

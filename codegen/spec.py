@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from codegen.builtins import BuiltinSpec, read_builtin
 from codegen.entries import Entry, expand, load
@@ -26,7 +24,6 @@ from dmlrun.ir import tree
 from dmlrun_runtime.core.builtin import Gradient
 
 ROOT = Path(__file__).resolve().parents[1]
-T = TypeVar("T")
 _SECTIONS = (
     "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients", "twins", "anywhere", "growing",
     "at_sites", "work", "loops", "split", "expands_to", "tiles", "shapes",
@@ -113,11 +110,12 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     files = {path.stem: load(path, f"{folder.name}/{path.name}") for path in sorted(folder.glob("*.yaml"))}
     documents = list(files.values())
     for document in documents:
-        document.allow("title", *_SECTIONS)
+        document.allow("title", "defaults", *_SECTIONS)
+        _apply_defaults(document)
     known = Vocabulary(
-        _named(documents, "layouts", read_layout),
-        _named(documents, "cells", read_cell),
-        _named(documents, "folds", read_fold),
+        {name: read_layout(name, entry) for name, entry in _named(documents, "layouts").items()},
+        {name: read_cell(name, entry) for name, entry in _named(documents, "cells").items()},
+        {name: read_fold(name, entry) for name, entry in _named(documents, "folds").items()},
     )
     entries = [entry for document in documents for entry in document.entries("opcodes")]
     tagged = _tags(entries)
@@ -128,28 +126,38 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
         for entry in document.entries("builtins")
         for member in expand(entry, "call", tagged)
     )
-    families = _named(documents, "rewrites", lambda name, entry: entry.with_items([("name", name), *entry.items()]))
-    members = (member for family in families.values() for member in expand(family, "name", tagged))
+    rules = (rule.with_items([("name", name), *rule.items()]) for name, rule in _named(documents, "rewrites").items())
+    members = (member for family in rules for member in expand(family, "name", tagged))
     rewrites = {rule.name: rule for rule in (read_rewrite(member, opcodes) for member in members)}
-    gradients = _named(documents, "gradients", lambda name, entry: read_gradient(name, entry, opcodes))
+    gradients = {name: read_gradient(name, entry, opcodes) for name, entry in _named(documents, "gradients").items()}
     titles = {name: document.take("title", str) for name, document in files.items()}
     twins = read_twins(documents, opcodes)
     flows = read_flows(documents, opcodes.values())
-    loops = read_loops(documents, (kernel for opcode in opcodes.values() for kernel in opcode.kernels))
+    loops = read_loops(_named(documents, "loops"), (kernel for op in opcodes.values() for kernel in op.kernels))
     return Spec(
         titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins, flows, tagged,
         read_families(folder / "library"), read_shapes(documents, opcodes), loops,
     )  # fmt: skip
 
 
-def _named(documents: list[Entry], section: str, read: Callable[[str, Entry], T]) -> dict[str, T]:
+def _apply_defaults(document: Entry) -> None:
+    """Gives each opcode and rewrite of a file the keys under `defaults` that it does not state itself."""
+    sections = {"opcodes": document.entries("opcodes"), "rewrites": [*document.named_entries("rewrites").values()]}
+    defaults = document.named_entries("defaults")
+    defaults.allow(*sections)
+    for section, shared in defaults.items():
+        for entry in sections[section]:
+            entry.update(shared | entry)
+
+
+def _named(documents: list[Entry], section: str) -> dict[str, Entry]:
     seen: dict[str, Entry] = {}
     for document in documents:
         for name, entry in document.named_entries(section).items():
             if name in seen:
                 raise entry.fail(f"{name} is already declared at {seen[name].where}")
             seen[name] = entry
-    return {name: read(name, entry) for name, entry in seen.items()}
+    return seen
 
 
 def _tags(entries: list[Entry]) -> dict[str, list[str]]:

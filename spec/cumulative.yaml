@@ -75,24 +75,15 @@ rewrites:
     when: used_once(`outer`(any_op, A, B))
     into: "as.scalar(`uaggouterchain`('uak+', any_op, A, B))"
     exact: false
-  row_sums_of_outer:
-    match: rowSums(`outer`(any_op, A, B))
+  "{fold}_of_outer":
+    each:
+      fold:
+        row_sums: {call: rowSums, opcode: "uark+", exact: true}
+        column_sums: {call: colSums, opcode: "uack+", exact: false}
+        row_index_max: {call: rowIndexMax, opcode: uarimax, exact: true}
+        row_index_min: {call: rowIndexMin, opcode: uarimin, exact: true}
+    match: "{fold.call}(`outer`(any_op, A, B))"
     tested_on: {any_op: "<"}
     when: used_once(`outer`(any_op, A, B))
-    into: "`uaggouterchain`('uark+', any_op, A, B)"
-  column_sums_of_outer:
-    match: colSums(`outer`(any_op, A, B))
-    tested_on: {any_op: "<"}
-    when: used_once(`outer`(any_op, A, B))
-    into: "`uaggouterchain`('uack+', any_op, A, B)"
-    exact: false
-  row_index_max_of_outer:
-    match: rowIndexMax(`outer`(any_op, A, B))
-    tested_on: {any_op: "<"}
-    when: used_once(`outer`(any_op, A, B))
-    into: "`uaggouterchain`('uarimax', any_op, A, B)"
-  row_index_min_of_outer:
-    match: rowIndexMin(`outer`(any_op, A, B))
-    tested_on: {any_op: "<"}
-    when: used_once(`outer`(any_op, A, B))
-    into: "`uaggouterchain`('uarimin', any_op, A, B)"
+    into: "`uaggouterchain`('{fold.opcode}', any_op, A, B)"
+    exact: "{fold.exact}"

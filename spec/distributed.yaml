@@ -74,9 +74,9 @@ opcodes:
     doc: "The row-wise cumulative sum of each block, from its offset."}
   - {opcode: "binuaggchain", type: BinUaggChain, layout: BinaryAggregateChain, exec: SPARK,
     kernel: aggregates.blocks.with_own_aggregate, doc: Applies the operator to a matrix and its own aggregate.}
-  - {opcode: "rblk", type: Reblock, exec: SPARK, kernel: aggregates.blocks.reblock, doc: Cuts a matrix into aggregates.blocks.}
+  - {opcode: "rblk", type: Reblock, exec: SPARK, kernel: aggregates.blocks.reblock, doc: Cuts a matrix into blocks.}
   - {opcode: "csvrblk", type: CSVReblock, layout: CsvReblock, exec: SPARK, kernel: aggregates.blocks.reblock,
-    doc: Cuts a CSV file into aggregates.blocks.}
+    doc: Cuts a CSV file into blocks.}
   - {opcode: "libsvmrblk", type: LIBSVMReblock, layout: LibsvmReblock, exec: SPARK, since: "3.4", kernel: aggregates.blocks.reblock,
-    doc: Cuts a libsvm file into aggregates.blocks.}
+    doc: Cuts a libsvm file into blocks.}
   - {opcode: "chkpoint", type: Checkpoint, exec: SPARK, kernel: aggregates.blocks.checkpoint, doc: Caches a matrix.}

@@ -1,5 +1,8 @@
 title: Neural network layers
 
+defaults:
+  opcodes: {type: Dnn, exec: [CP, GPU]}
+
 layouts:
   Pooling:
     fields: ["x: operand",
@@ -75,7 +78,6 @@ layouts:
 # A row of a matrix is one image, stored by channel, then row, then column.
 opcodes:
   - opcode: "conv2d"
-    type: Dnn
     layout: Convolution
     exec: [CP, SPARK, GPU]
     kernel: dnn.convolution.forward
@@ -85,7 +87,6 @@ opcodes:
         images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
       gives: [[21, 32, 43]]
   - opcode: "conv2d_bias_add"
-    type: Dnn
     layout: BiasedConvolution
     exec: [CP, SPARK, GPU]
     kernel: dnn.convolution.forward_with_bias
@@ -94,104 +95,58 @@ opcodes:
       given: {left: [[1, 2, 3, 4]], bias: [[100]], right: [[1, 10]], stride_h: 1, stride_w: 1, pad_h: 0, pad_w: 0,
         images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
       gives: [[121, 132, 143]]
-  - opcode: "conv2d_backward_filter"
-    type: Dnn
+  - opcode: "conv2d_backward_{of}"
+    each:
+      of:
+        filter: {kernel: filter_gradient, result: filters, given: images, left: [[1, 2, 3, 4]], right: [[1, 0, 10]]}
+        data: {kernel: input_gradient, result: images, given: filters, left: [[1, 10]], right: [[1, 2, 3]]}
     layout: Convolution
-    exec: [CP, GPU]
-    kernel: dnn.convolution.filter_gradient
-    doc: The gradient of the filters, from the images and the gradient of the output.
+    kernel: "dnn.convolution.{of.kernel}"
+    doc: "The gradient of the {of.result}, from the {of.given} and the gradient of the output."
     example:
-      given: {left: [[1, 2, 3, 4]], right: [[1, 0, 10]], stride_h: 1, stride_w: 1, pad_h: 0, pad_w: 0,
+      given: {left: "{of.left}", right: "{of.right}", stride_h: 1, stride_w: 1, pad_h: 0, pad_w: 0,
         images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
-      gives: [[31, 42]]
-  - opcode: "conv2d_backward_data"
-    type: Dnn
-    layout: Convolution
-    exec: [CP, GPU]
-    kernel: dnn.convolution.input_gradient
-    doc: The gradient of the images, from the filters and the gradient of the output.
-    example:
-      given: {left: [[1, 10]], right: [[1, 2, 3]], stride_h: 1, stride_w: 1, pad_h: 0, pad_w: 0,
-        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
-      gives: [[1, 12, 23, 30]]
-  - opcode: "maxpooling"
-    type: Dnn
+    examples: {conv2d_backward_filter: [[31, 42]], conv2d_backward_data: [[1, 12, 23, 30]]}
+  - opcode: "{pool}pooling"
+    each:
+      pool:
+        max: {mode: max, exec: [CP, SPARK, GPU], doc: The largest cell of each window. Padding is ignored.}
+        avg: {mode: avg, exec: [CP, GPU], doc: The mean of each window. Padding counts as zeros.}
+        relu_max: {mode: relu, exec: [CP, SPARK], doc: "`maxpooling` of `max(x, 0)`."}
     layout: Pooling
-    exec: [CP, SPARK, GPU]
+    exec: "{pool.exec}"
     kernel: dnn.pooling.forward
-    with: {mode: max}
-    doc: "The largest cell of each window. Padding is ignored."
+    with: {mode: "{pool.mode}"}
+    doc: "{pool.doc}"
     example:
       given: {x: [[-1, -3, 2, 4]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
         images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
-      gives: [[-1, 4]]
-  - opcode: "avgpooling"
-    type: Dnn
-    layout: Pooling
-    exec: [CP, GPU]
-    kernel: dnn.pooling.forward
-    with: {mode: avg}
-    doc: "The mean of each window. Padding counts as zeros."
-    example:
-      given: {x: [[-1, -3, 2, 4]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
-        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
-      gives: [[-2, 3]]
-  - opcode: "relu_maxpooling"
-    type: Dnn
-    layout: Pooling
-    exec: [CP, SPARK]
-    kernel: dnn.pooling.forward
-    with: {mode: relu}
-    doc: "`maxpooling` of `max(x, 0)`."
-    example:
-      given: {x: [[-1, -3, 2, 4]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
-        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
-      gives: [[0, 4]]
-  - opcode: "maxpooling_backward"
-    type: Dnn
+    examples: {maxpooling: [[-1, 4]], avgpooling: [[-2, 3]], relu_maxpooling: [[0, 4]]}
+  - opcode: "{pool}pooling_backward"
+    each:
+      pool:
+        max: {mode: max, exec: [CP, GPU], doc: Sends each gradient in `right` to the first largest cell of its window in `left`.}
+        avg: {mode: avg, exec: [CP, GPU], doc: Shares each gradient in `right` among the cells of its window.}
+        relu_max: {mode: relu, exec: CP, doc: "`maxpooling_backward` of `max(left, 0)`, times `left > 0` except in dialect 2.0."}
     layout: Convolution
-    exec: [CP, GPU]
+    exec: "{pool.exec}"
     kernel: dnn.pooling.gradient
-    with: {mode: max}
-    doc: "Sends each gradient in `right` to the first largest cell of its window in `left`."
+    with: {mode: "{pool.mode}"}
+    doc: "{pool.doc}"
     example:
       given: {left: [[-1, -3, 2, 4]], right: [[6, 8]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
         images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
-      gives: [[6, 0, 0, 8]]
-  - opcode: "avgpooling_backward"
-    type: Dnn
-    layout: Convolution
-    exec: [CP, GPU]
-    kernel: dnn.pooling.gradient
-    with: {mode: avg}
-    doc: "Shares each gradient in `right` among the cells of its window."
-    example:
-      given: {left: [[-1, -3, 2, 4]], right: [[6, 8]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
-        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
-      gives: [[3, 3, 4, 4]]
-  - opcode: "relu_maxpooling_backward"
-    type: Dnn
-    layout: Convolution
-    exec: [CP]
-    kernel: dnn.pooling.gradient
-    with: {mode: relu}
-    doc: "`maxpooling_backward` of `max(left, 0)`, times `left > 0` except in dialect 2.0."
-    example:
-      given: {left: [[-1, -3, 2, 4]], right: [[6, 8]], stride_h: 1, stride_w: 2, pad_h: 0, pad_w: 0,
-        images: 1, channels: 1, height: 1, width: 4, filters: 1, filter_channels: 1, filter_h: 1, filter_w: 2}
-      gives: [[0, 0, 0, 8]]
-  - {opcode: "relu_backward", type: Dnn, layout: DnnBinary, exec: [CP, GPU], kernel: dnn.activations.relu_gradient,
+    examples: {maxpooling_backward: [[6, 0, 0, 8]], avgpooling_backward: [[3, 3, 4, 4]], relu_maxpooling_backward: [[0, 0, 0, 8]]}
+  - {opcode: "relu_backward", layout: DnnBinary, kernel: dnn.activations.relu_gradient,
     doc: "`(left > 0) * right`.", example: {given: {left: [[-1, 0, 2]], right: [[5, 6, 7]]}, gives: [[0, 0, 7]]}}
-  - {opcode: "bias_add", type: Dnn, layout: DnnBinary, exec: [CP, SPARK@3.4, GPU], kernel: dnn.channels.add,
+  - {opcode: "bias_add", layout: DnnBinary, exec: [CP, SPARK@3.4, GPU], kernel: dnn.channels.add,
     doc: Adds to each channel its row of `right`.,
     example: {given: {left: [[1, 2, 3, 4]], right: [[10], [20]]}, gives: [[11, 12, 23, 24]]}}
-  - {opcode: "bias_multiply", type: Dnn, layout: DnnBinary, exec: [CP, GPU], kernel: dnn.channels.multiply,
+  - {opcode: "bias_multiply", layout: DnnBinary, kernel: dnn.channels.multiply,
     doc: Multiplies each channel by its row of `right`.,
     example: {given: {left: [[1, 2, 3, 4]], right: [[10], [20]]}, gives: [[10, 20, 60, 80]]}}
   - opcode: "batch_norm2d"
-    type: Dnn
     layout: BatchNorm
-    exec: [CP, GPU]
     kernel: dnn.channels.normalise
     doc: Normalises each channel by the batch's mean and variance in mode `train`, or by the running ones in `test`.
     example:
@@ -199,9 +154,7 @@ opcodes:
         momentum: 0.5}
       gives: [[[7, 13]], [[2]], [[2.5]], [[3]], [[0.5]]]
   - opcode: "batch_norm2d_backward"
-    type: Dnn
     layout: BatchNormBackward
-    exec: [CP, GPU]
     kernel: dnn.channels.normalise_gradient
     doc: The gradients of the input, gamma and beta of `batch_norm2d`.
     example:
@@ -209,25 +162,20 @@ opcodes:
         cache_inv_std: [[0.5]]}
       gives: [[[-1, 1, 0, 0]], [[12]], [[20]]]
   - opcode: "batch_norm2d_test"
-    type: Dnn
     layout: BatchNormTest
-    exec: [CP, GPU]
     kernel: dnn.channels.normalise_for_test
     doc: The first result of `batch_norm2d` in mode `test`.
     example:
       given: {x: [[1, 5]], gamma: [[3]], beta: [[10]], ema_mean: [[1]], ema_var: [[4]], epsilon: 0.0}
       gives: [[10, 16]]
   - opcode: "batch_norm2d_train"
-    type: Dnn
     layout: BatchNormTrain
-    exec: [CP, GPU]
     kernel: dnn.channels.normalise_for_training
     doc: "`batch_norm2d` in mode `train`."
     example:
       given: {x: [[1, 5]], gamma: [[3]], beta: [[10]], ema_mean: [[1]], ema_var: [[2]], epsilon: 0.0, momentum: 0.5}
       gives: [[[7, 13]], [[2]], [[3]], [[3]], [[0.5]]]
   - opcode: "lstm"
-    type: Dnn
     layout: Lstm
     exec: [CP@3.4, GPU]
     kernel: dnn.lstm.forward
@@ -237,7 +185,6 @@ opcodes:
         sequences: false}
       gives: [[[0.380797078]], [[1]], [[0.380797078]], [[1]], [[0.5, 0.5, 0.5, 0]]]
   - opcode: "lstm_backward"
-    type: Dnn
     layout: LstmBackward
     exec: [CP@3.4, GPU]
     kernel: dnn.lstm.gradient
@@ -246,22 +193,22 @@ opcodes:
       given: {x: [[1]], weights: [[0, 0, 0, 0], [0, 0, 0, 0]], bias: [[0, 0, 0, 0]], out0: [[0]], c0: [[0]],
         sequences: false, dout: [[4]], dc: [[2]], cache_out: [[0]], cache_c: [[0]], cache_gates: [[0.5, 0.5, 0.5, 0]]}
       gives: [[[0]], [[0, 0, 0, 2], [0, 0, 0, 0]], [[0, 0, 0, 2]], [[0]], [[2]]]
-  - {opcode: "channel_sums", type: Dnn, layout: ChannelSums, exec: [CP, GPU], kernel: dnn.channels.sums,
+  - {opcode: "channel_sums", layout: ChannelSums, kernel: dnn.channels.sums,
     doc: The sum of each channel over all images.,
     example: {given: {x: [[1, 2, 3, 4], [10, 0, 0, 20]], channels: 2, cells: 2}, gives: [[13], [27]]}}
-  - {opcode: "update_nesterov_x", type: Dnn, layout: Nesterov, exec: [CP, GPU], kernel: dnn.activations.nesterov_step,
+  - {opcode: "update_nesterov_x", layout: Nesterov, kernel: dnn.activations.nesterov_step,
     doc: "`x - momentum * previous + (1 + momentum) * velocity`.",
     example: {given: {x: [[10]], velocity: [[2]], previous: [[4]], momentum: 0.5}, gives: [[11]]}}
-  - {opcode: "softmax", type: Unary, types: {GPU: BuiltinUnary}, exec: [CP, GPU], kernel: dnn.activations.softmax,
+  - {opcode: "softmax", type: Unary, types: {GPU: BuiltinUnary}, kernel: dnn.activations.softmax,
     doc: "`exp(x)`, with each row scaled to a sum of 1.",
     example: {given: {x: [[1000, 1000], [0, -.inf]]}, gives: [[0.5, 0.5], [1, 0]]}}
-  - {opcode: "swap_axes", type: Dnn, layout: SwapAxes, own: true, kernel: dnn.tensors.swap_axes, views: [x],
+  - {opcode: "swap_axes", layout: SwapAxes, own: true, exec: CP, kernel: dnn.tensors.swap_axes, views: [x],
     doc: "Reads each row as a tensor of the shape (outer, inner, rest), and gives it as (inner, outer, rest).",
     example: {given: {x: [[1, 2, 3, 4, 5, 6]], outer: 2, inner: 3}, gives: [[1, 4, 2, 5, 3, 6]]}}
   - opcode: "batch_product"
-    type: Dnn
     layout: BatchProduct
     own: true
+    exec: CP
     kernel: dnn.tensors.batch_product
     views: []
     doc: Reads each row of both sides as a matrix, perhaps transposed, and gives their product over `inner` terms as a row.
@@ -270,18 +217,18 @@ opcodes:
         transpose_right: false}
       gives: [[21, 43], [6, 5]]
   - opcode: "perceptron_scores"
-    type: Dnn
     layout: PerceptronScores
     own: true
+    exec: CP
     kernel: dnn.perceptron.scores
     views: []
     doc: The outputs of a network with one hidden layer of ReLUs. The parameters have a column for each hidden unit, and
       as rows the first weights, their bias, each output's weights, and each output's bias followed by zeros.
     example: {given: {x: [[1], [-2]], parameters: [[3, -1], [1, 0], [10, 100], [5, 0]]}, gives: [[45], [205]]}
   - opcode: "perceptron_steps"
-    type: Dnn
     layout: PerceptronSteps
     own: true
+    exec: CP
     kernel: dnn.perceptron.train
     views: []
     doc: Takes a step of Adam, with dropout, for each batch of rows. The state stacks the parameters of `perceptron_scores`
@@ -299,12 +246,9 @@ builtins:
       input_shape[1], input_shape[2], input_shape[3], input_shape[4],
       filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])"
     doc: "The shapes are `[images, channels, height, width]` and `[filters, channels, height, width]`."
-  - call: "conv2d_backward_filter(input, dout, stride, padding, input_shape, filter_shape)"
-    into: "`conv2d_backward_filter`(input, dout, stride[1], stride[2], padding[1], padding[2],
-      input_shape[1], input_shape[2], input_shape[3], input_shape[4],
-      filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])"
-  - call: "conv2d_backward_data(filter, dout, stride, padding, input_shape, filter_shape)"
-    into: "`conv2d_backward_data`(filter, dout, stride[1], stride[2], padding[1], padding[2],
+  - call: "conv2d_backward_{of.key}({of.given}, dout, stride, padding, input_shape, filter_shape)"
+    each: {of: {filter: {given: input}, data: {given: filter}}}
+    into: "`conv2d_backward_{of.key}`({of.given}, dout, stride[1], stride[2], padding[1], padding[2],
       input_shape[1], input_shape[2], input_shape[3], input_shape[4],
       filter_shape[1], filter_shape[3], filter_shape[4], filter_channels=filter_shape[2])"
   - call: "{f}_pool(input, stride, padding, input_shape, pool_size)"

@@ -96,11 +96,11 @@ work:
   linalg.solvers.solve: solve
   linalg.solvers.inverse: inverse
   linalg.eigen.eigen: eigen
-  layout.indexing.read: view
+  layout.indexing.read: range_view
   layout.indexing.read_cell: part
   layout.indexing.write: part
   layout.indexing.write_cell: part
-  layout.reorganise.reshape: view
+  layout.reorganise.reshape: view_or_fill
   layout.reorganise.diagonal: diagonal
   layout.reorganise.order: sort
   layout.filters.remove_empty: compaction

@@ -1,5 +1,9 @@
 title: Weighted operators, permutations and einsum
 
+defaults:
+  opcodes: {type: Quaternary, layout: Weighted}
+  rewrites: {exact: false}
+
 layouts:
   Weighted:
     fields: ["x: operand", "u: operand", "v: operand", "w: operand", "out: result", "kind: word"]
@@ -25,34 +29,26 @@ layouts:
 # With p = u %*% t(v). Cells whose weight is zero are left out, whatever p is there.
 opcodes:
   - opcode: "wsloss"
-    type: Quaternary
-    layout: Weighted
     kernel: weighted.operators.squared_loss
     doc: "With `p = u %*% t(v)`, sums `w * (x - p)^2` for POST, `(x != 0) * (x - p)^2` for POST_NZ, `(x - w * p)^2` for
       PRE and `(x - p)^2` for NONE."
     example: {given: {x: [[5, 9]], u: [[2]], v: [[1], [3]], w: [[10, 0]], kind: POST}, gives: 90.0}
   - opcode: "wdivmm"
-    type: Quaternary
-    layout: Weighted
     kernel: weighted.operators.product
     doc: "With `p = u %*% t(v)`, `e` is `x * p` for MULT, `x / p` for DIV, `x / (p + w)` for DIV with EPS,
       `(x != 0) * (p - x)` for MULT_MINUS, `x * (p - w)` for MULT_MINUS_4 and `x * (w - p)` for RESIDUAL. Gives `e` for
       BASIC, `t(e) %*% u` for LEFT and `e %*% v` for RIGHT. SystemDS has no RESIDUAL, and BASIC only for MULT."
     example: {given: {x: [[8, 0]], u: [[2]], v: [[1], [0]], w: -1, kind: DIV_LEFT}, gives: [[8], [0]]}
   - opcode: "wcemm"
-    type: Quaternary
-    layout: Weighted
     kernel: weighted.operators.cross_entropy
     doc: "`sum(x * log(u %*% t(v)))` for BASIC. BASIC_EPS adds `w` to the product."
     example: {given: {x: [[3, 0]], u: [[2]], v: [[1], [0]], w: 0, kind: BASIC}, gives: 2.0794415417}
   - opcode: "wsigmoid"
-    type: Quaternary
     layout: WeightedSigmoid
     kernel: weighted.operators.sigmoid
     doc: "`x * sigmoid(u %*% t(v))`. MINUS negates the product, and LOG takes the logarithm of the sigmoid."
     example: {given: {x: [[8, 0]], u: [[2]], v: [[0], [3]], kind: BASIC}, gives: [[4, 0]]}
   - opcode: "wumm"
-    type: Quaternary
     layout: WeightedUnary
     kernel: weighted.operators.unary
     doc: "`x * operator(u %*% t(v))` for MULT, and the quotient for DIV."
@@ -78,227 +74,176 @@ rewrites:
     when: used_once(`tsmm`(U, 'RIGHT'))
     into: "`ba+*`(U, U, FALSE, TRUE) {op} W"
     doc: So that the rules below also find a product of one factor with itself.
+    exact: true
   "gram_matrix_after_{op}":
     each: {op: {times: "*", minus: "-", divide: "/"}}
     match: "W {op} `tsmm`(U, 'RIGHT')"
     when: used_once(`tsmm`(U, 'RIGHT'))
     into: "W {op} `ba+*`(U, U, FALSE, TRUE)"
+    exact: true
   weighted_product:
     match: "W * `ba+*`(U, V, FALSE, TRUE)"
     when: is_stored(W)
     into: "`wdivmm`(W, U, V, -1, 'MULT_BASIC', 'x*p')"
-    exact: false
     doc: A mask that is computed on the spot, as in backpropagation, is left to fusion.
   weighted_product_swapped:
     match: "`ba+*`(U, V, FALSE, TRUE) * W"
     when: is_stored(W)
     into: "`wdivmm`(W, U, V, -1, 'MULT_BASIC', 'p*x')"
-    exact: false
   product_at_nonzeros:
     match: "(X != 0) * `ba+*`(U, V, FALSE, TRUE)"
     into: "`wdivmm`(X != 0, U, V, -1, 'MULT_BASIC', 'x*p')"
-    exact: false
   excess_at_nonzeros:
     match: "(X != 0) * (`ba+*`(U, V, FALSE, TRUE) - X)"
     into: "`wdivmm`(X, U, V, -1, 'MULT_MINUS_BASIC', 'x*(p-x)')"
-    exact: false
   weighted_excess:
     match: "W * (`ba+*`(U, V, FALSE, TRUE) - X)"
     into: "`wdivmm`(W, U, V, X, 'MULT_MINUS_4_BASIC', 'x*(p-w)')"
-    exact: false
   weighted_excess_swapped:
     match: "(`ba+*`(U, V, FALSE, TRUE) - X) * W"
     into: "`wdivmm`(W, U, V, X, 'MULT_MINUS_4_BASIC', '(p-w)*x')"
-    exact: false
   weighted_residual:
     match: "W * (X - `ba+*`(U, V, FALSE, TRUE))"
     into: "`wdivmm`(W, U, V, X, 'RESIDUAL_BASIC', 'x*(w-p)')"
-    exact: false
   weighted_residual_swapped:
     match: "(X - `ba+*`(U, V, FALSE, TRUE)) * W"
     into: "`wdivmm`(W, U, V, X, 'RESIDUAL_BASIC', '(w-p)*x')"
-    exact: false
   "weighted_{form}_right":
     each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
     match: "`wdivmm`(W, U, V, any_x, '{form}_BASIC', any_written) %*% V"
     into: "`wdivmm`(W, U, V, any_x, '{form}_RIGHT', any_written)"
-    exact: false
   "weighted_{form}_left":
     each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
     match: "`ba+*`(`wdivmm`(W, U, V, any_x, '{form}_BASIC', any_written), U, TRUE, FALSE)"
     into: "`wdivmm`(W, U, V, any_x, '{form}_LEFT', any_written)"
-    exact: false
   "weighted_{form}_left_transposed":
     each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
     match: "`ba+*`(U, `wdivmm`(W, U, V, any_x, '{form}_BASIC', any_written), TRUE, FALSE)"
     into: "t(`wdivmm`(W, U, V, any_x, '{form}_LEFT', any_written))"
-    exact: false
   masked_product_right:
     match: "((X > 0) * `ba+*`(U, V, FALSE, TRUE)) %*% V"
     into: "`wdivmm`(X > 0, U, V, -1, 'MULT_RIGHT', 'x*p')"
-    exact: false
   masked_product_left:
     match: "`ba+*`((X > 0) * `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)"
     into: "`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT', 'x*p')"
-    exact: false
   masked_product_left_transposed:
     match: "`ba+*`(U, (X > 0) * `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
     into: "t(`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT', 'x*p'))"
-    exact: false
   quotient_right:
     match: "(W / `ba+*`(U, V, FALSE, TRUE)) %*% V"
     into: "`wdivmm`(W, U, V, -1, 'DIV_RIGHT', 'x/p')"
-    exact: false
   quotient_left:
     match: "`ba+*`(W / `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)"
     into: "`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p')"
-    exact: false
   quotient_left_transposed:
     match: "`ba+*`(U, W / `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
     into: "t(`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p'))"
-    exact: false
   shift_before_divisor:
     match: "W / (eps + `ba+*`(U, V, FALSE, TRUE))"
     when: used_once(eps + `ba+*`(U, V, FALSE, TRUE))
     into: "W / (`ba+*`(U, V, FALSE, TRUE) + eps)"
     doc: This and the next give the form that the rules below look for.
+    exact: true
   shift_taken_from_divisor:
     match: "W / (`ba+*`(U, V, FALSE, TRUE) - eps)"
     when: used_once(`ba+*`(U, V, FALSE, TRUE) - eps)
     into: "W / (`ba+*`(U, V, FALSE, TRUE) + -as.double(eps))"
+    exact: true
   shifted_quotient_right:
     match: "(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps)) %*% V"
     into: "`wdivmm`(W, U, V, any_eps, 'DIV_RIGHT_EPS', 'x/(p+w)')"
-    exact: false
   shifted_quotient_left:
     match: "`ba+*`(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), U, TRUE, FALSE)"
     into: "`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS', 'x/(p+w)')"
-    exact: false
   shifted_quotient_left_transposed:
     match: "`ba+*`(U, W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), TRUE, FALSE)"
     into: "t(`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS', 'x/(p+w)'))"
-    exact: false
   wide_quotient_right:
     match: "`ba+*`(W / (U %*% H), H, FALSE, TRUE)"
     into: "`wdivmm`(W, U, t(H), -1, 'DIV_RIGHT', 'x/p')"
-    exact: false
   wide_quotient_left:
     match: "`ba+*`(U, W / (U %*% H), TRUE, FALSE)"
     into: "t(`wdivmm`(W, U, t(H), -1, 'DIV_LEFT', 'x/p'))"
-    exact: false
   wide_shifted_quotient_right:
     match: "`ba+*`(W / (U %*% H + any_eps), H, FALSE, TRUE)"
     into: "`wdivmm`(W, U, t(H), any_eps, 'DIV_RIGHT_EPS', 'x/(p+w)')"
-    exact: false
   wide_shifted_quotient_left:
     match: "`ba+*`(U, W / (U %*% H + any_eps), TRUE, FALSE)"
     into: "t(`wdivmm`(W, U, t(H), any_eps, 'DIV_LEFT_EPS', 'x/(p+w)'))"
-    exact: false
-  loss_at_nonzeros:
-    match: "sum((X != 0) * `^2`(X - `ba+*`(U, V, FALSE, TRUE), 2))"
-    into: "`wsloss`(X, U, V, 1, 'POST_NZ', 'x*(x-p)')"
-    exact: false
-  loss_at_nonzeros_negated:
-    match: "sum((X != 0) * `^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2))"
-    into: "`wsloss`(X, U, V, 1, 'POST_NZ', 'x*(p-x)')"
-    exact: false
-  wide_loss_at_nonzeros:
-    match: "sum((X != 0) * `^2`(X - U %*% H, 2))"
-    into: "`wsloss`(X, U, t(H), 1, 'POST_NZ', 'x*(x-p)')"
-    exact: false
-  wide_loss_at_nonzeros_negated:
-    match: "sum((X != 0) * `^2`(U %*% H - X, 2))"
-    into: "`wsloss`(X, U, t(H), 1, 'POST_NZ', 'x*(p-x)')"
-    exact: false
-  weighted_loss:
-    match: "sum(W * `^2`(X - `ba+*`(U, V, FALSE, TRUE), 2))"
-    into: "`wsloss`(X, U, V, W, 'POST', 'w*(x-p)')"
-    exact: false
-  weighted_loss_negated:
-    match: "sum(W * `^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2))"
-    into: "`wsloss`(X, U, V, W, 'POST', 'w*(p-x)')"
-    exact: false
-  weighted_loss_swapped:
-    match: "sum(`^2`(X - `ba+*`(U, V, FALSE, TRUE), 2) * W)"
-    into: "`wsloss`(X, U, V, W, 'POST', '(x-p)*w')"
-    exact: false
-  weighted_loss_swapped_negated:
-    match: "sum(`^2`(`ba+*`(U, V, FALSE, TRUE) - X, 2) * W)"
-    into: "`wsloss`(X, U, V, W, 'POST', '(p-x)*w')"
-    exact: false
+  "loss_at_nonzeros{error}":
+    each: &errors
+      error:
+        "": {term: "X - `ba+*`(U, V, FALSE, TRUE)", wide: "X - U %*% H", written: x-p}
+        _negated: {term: "`ba+*`(U, V, FALSE, TRUE) - X", wide: "U %*% H - X", written: p-x}
+    match: "sum((X != 0) * `^2`({error.term}, 2))"
+    into: "`wsloss`(X, U, V, 1, 'POST_NZ', 'x*({error.written})')"
+  "wide_loss_at_nonzeros{error}":
+    each: *errors
+    match: "sum((X != 0) * `^2`({error.wide}, 2))"
+    into: "`wsloss`(X, U, t(H), 1, 'POST_NZ', 'x*({error.written})')"
+  "weighted_loss{error}":
+    each: *errors
+    match: "sum(W * `^2`({error.term}, 2))"
+    into: "`wsloss`(X, U, V, W, 'POST', 'w*({error.written})')"
+  "weighted_loss_swapped{error}":
+    each: *errors
+    match: "sum(`^2`({error.term}, 2) * W)"
+    into: "`wsloss`(X, U, V, W, 'POST', '({error.written})*w')"
   loss_of_weighted_product:
     match:
       - "`uasqk+`(X - `wdivmm`(W, U, V, -1, 'MULT_BASIC', 'x*p'))"
       - "`uasqk+`(X - W * `ba+*`(U, V, FALSE, TRUE))"
     into: "`wsloss`(X, U, V, W, 'PRE', 'x-(w*p)')"
-    exact: false
   loss_of_weighted_product_negated:
     match:
       - "`uasqk+`(`wdivmm`(W, U, V, -1, 'MULT_BASIC', 'x*p') - X)"
       - "`uasqk+`(W * `ba+*`(U, V, FALSE, TRUE) - X)"
     into: "`wsloss`(X, U, V, W, 'PRE', '(w*p)-x')"
-    exact: false
   loss_of_weighted_product_swapped:
     match: "`uasqk+`(X - `wdivmm`(W, U, V, -1, 'MULT_BASIC', 'p*x'))"
     into: "`wsloss`(X, U, V, W, 'PRE', 'x-(p*w)')"
-    exact: false
   loss_of_weighted_product_swapped_negated:
     match: "`uasqk+`(`wdivmm`(W, U, V, -1, 'MULT_BASIC', 'p*x') - X)"
     into: "`wsloss`(X, U, V, W, 'PRE', '(p*w)-x')"
-    exact: false
-  loss_of_product:
-    match: "`uasqk+`(X - `ba+*`(U, V, FALSE, TRUE))"
-    into: "`wsloss`(X, U, V, 1, 'NONE', 'x-p')"
-    exact: false
-  loss_of_product_negated:
-    match: "`uasqk+`(`ba+*`(U, V, FALSE, TRUE) - X)"
-    into: "`wsloss`(X, U, V, 1, 'NONE', 'p-x')"
-    exact: false
+  "loss_of_product{error}":
+    each: *errors
+    match: "`uasqk+`({error.term})"
+    into: "`wsloss`(X, U, V, 1, 'NONE', '{error.written}')"
   cross_entropy:
     match: "sum(`wumm`('log', X, U, V, 'MULT'))"
     into: "`wcemm`(X, U, V, 0, 'BASIC', 'x*p')"
-    exact: false
   shifted_cross_entropy:
     match: "sum(X * log(`ba+*`(U, V, FALSE, TRUE) + any_eps))"
     into: "`wcemm`(X, U, V, any_eps, 'BASIC_EPS', 'x*(p+w)')"
-    exact: false
   wide_cross_entropy:
     match: "sum(X * log(U %*% H))"
     into: "`wcemm`(X, U, t(H), 0, 'BASIC', 'x*p')"
-    exact: false
   wide_shifted_cross_entropy:
     match: "sum(X * log(U %*% H + any_eps))"
     into: "`wcemm`(X, U, t(H), any_eps, 'BASIC_EPS', 'x*(p+w)')"
-    exact: false
   "weighted_sigmoid_{kind}":
     each: {kind: {BASIC: "-", MINUS: ""}}
     match: "W * (1 / (1 + exp({kind}`ba+*`(U, V, FALSE, TRUE))))"
     into: "`wsigmoid`(W, U, V, '{kind.key}')"
-    exact: false
   "weighted_{kind}_sigmoid":
     each: {kind: {LOG: "-", LOG_MINUS: ""}}
     match: "W * log(1 / (1 + exp({kind}`ba+*`(U, V, FALSE, TRUE))))"
     into: "`wsigmoid`(W, U, V, '{kind.key}')"
-    exact: false
   "weighted_{f}":
     each: {f: [exp, log, sqrt, abs, sin]}
     match: "W * {f}(`ba+*`(U, V, FALSE, TRUE))"
     into: "`wumm`('{f}', W, U, V, 'MULT')"
-    exact: false
   "weights_over_{f}":
     each: {f: [exp, sqrt]}
     match: "W / {f}(`ba+*`(U, V, FALSE, TRUE))"
     into: "`wumm`('{f}', W, U, V, 'DIV')"
-    exact: false
   "{op}_by_squared_product":
     each: {op: {MULT: "*", DIV: "/"}}
     match: "W {op} `^2`(`ba+*`(U, V, FALSE, TRUE), 2)"
     into: "`wumm`('^2', W, U, V, '{op.key}')"
-    exact: false
   weighted_doubled_product:
     match:
       - "W * (2 * `ba+*`(U, V, FALSE, TRUE))"
       - "W * (`ba+*`(U, V, FALSE, TRUE) * 2)"
     when: is_stored(W)
     into: "`wumm`('*2', W, U, V, 'MULT')"
-    exact: false

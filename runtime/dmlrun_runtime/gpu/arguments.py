@@ -35,7 +35,7 @@ def matrices_in(values: Iterable[Value]) -> list[Any]:
     return found
 
 
-def likeness(function: object, values: list[Value]) -> object:
+def specialisation_key(function: object, values: list[Value]) -> object:
     sizes = ((x.shape, stored(x)) for x in matrices_in(values))
     return function, *sizes, *(x for x in values if type(x) is int)
 

@@ -14,7 +14,7 @@ from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import TooLargeError
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.gpu import cells, launching, replaying, residence
-from dmlrun_runtime.gpu.arguments import NOT_MATRICES, as_values, is_matrix, likeness, matrices_in
+from dmlrun_runtime.gpu.arguments import NOT_MATRICES, as_values, is_matrix, matrices_in, specialisation_key
 from dmlrun_runtime.gpu.availability import unavailable
 from dmlrun_runtime.gpu.recordings import Recording, Taped
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
@@ -91,7 +91,7 @@ class Executor:
     def _with_room(
         self, attempt: Callable[[list[OnGpu]], Value], function: object, values: list[Value], evicts: bool
     ) -> Value:
-        if self._too_large and likeness(function, values) in self._too_large:
+        if self._too_large and specialisation_key(function, values) in self._too_large:
             return NotImplemented
         share = _FIRST_EVICTION
         with LOCK:
@@ -118,7 +118,7 @@ class Executor:
                 could_evict = residence.evict(share, [*used, *matrices_in(values)])
                 cupy.get_default_memory_pool().free_all_blocks()  # the libraries allocate outside the pool
                 if not could_evict and share > _FIRST_EVICTION:
-                    self._too_large.add(likeness(function, values))
+                    self._too_large.add(specialisation_key(function, values))
                     return NotImplemented
                 share *= 2
 

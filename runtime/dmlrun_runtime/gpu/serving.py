@@ -20,14 +20,12 @@ from dmlrun_runtime.gpu.arguments import is_matrix, matrices_in, parameters_of
 from dmlrun_runtime.gpu.executing import NUMBERS, Executor
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.residence import LOCK, OnGpu
-from dmlrun_runtime.kernels.layout import indexing
-from dmlrun_runtime.kernels.matmul import products
+from dmlrun_runtime.gpu.work import range_view, view
 from dmlrun_runtime.numerics.finite import all_finite
 from dmlrun_runtime.state.placement import GPU, Call, Fusing, Places, Work, placed_in
 
 _FEWEST_CELLS_FOR_A_LOOP = 2**13
 _SMALL_RANGE = 2**12  # cells
-_VIEWS = frozenset({indexing.read, products.transpose})
 _IN_LARGE_GROUP = ContextVar("in_large_group", default=False)
 
 
@@ -47,14 +45,14 @@ class Gpu(Fusing):
 
     def run(self, call: Call) -> Value:
         arguments = call.arguments
-        if call.kernel in _VIEWS and (view := self._view(call)) is not None:
-            return view
+        if call.estimate in (view, range_view) and (result := self._view(call)) is not None:
+            return result
         matrices = matrices_in(arguments.values())
         for x in matrices:
             if 0 in x.shape:
                 return NotImplemented
         is_forced = self._forced or call.forced or _IN_LARGE_GROUP.get()
-        if not (is_forced or self._pays(call.instruction, costs.work_of(call, matrices), matrices)):
+        if not (is_forced or self._prefers_gpu(call.instruction, costs.work_of(call, matrices), matrices)):
             return NotImplemented
         names, dense = parameters_of(call.twin)
         values = [arguments[name] for name in names]
@@ -85,11 +83,11 @@ class Gpu(Fusing):
             if x.cells is None or not self._executor.is_own_thread():
                 return None
             try:
-                view = OnGpu(call.kernel(x.to_device(), *rest))
+                part = OnGpu(call.kernel(x.to_device(), *rest))
             except MemoryError:
                 return None
-            view.parent = x.parent or ref(x)
-            return view
+            part.parent = x.parent or ref(x)
+            return part
 
     def declined_cells(self, call: Call) -> float:
         matrices = matrices_in(call.arguments.values())
@@ -103,7 +101,7 @@ class Gpu(Fusing):
         matrices = [x for x in inputs if type(x) not in NUMBERS]
         if self._forced or _IN_LARGE_GROUP.get():
             return True
-        return (self._wanted or OnGpu in map(type, matrices)) and self._pays(site, work, matrices)
+        return (self._wanted or OnGpu in map(type, matrices)) and self._prefers_gpu(site, work, matrices)
 
     def run_recorded(self, recorded: Taped, inputs: Sequence[Value]) -> list[Value] | None:
         values = []
@@ -165,7 +163,7 @@ class Gpu(Fusing):
         with LOCK:
             return self._uploads.adopt(value)
 
-    def _pays(self, site: object, work: Work | None, matrices: list[Any]) -> bool:
+    def _prefers_gpu(self, site: object, work: Work | None, matrices: list[Any]) -> bool:
         on_host, on_device = [], []
         for x in matrices:
             if not self._is_here(x):
@@ -207,7 +205,7 @@ class Gpu(Fusing):
 
 def _is_batch(call: Call) -> bool:
     """Whether it takes whole rows, or else so little that moving it costs no more than a launch."""
-    if call.kernel is not indexing.read:
+    if call.estimate is not range_view:
         return False
     x, first_row, last_row, first_col, last_col, _ = call.arguments.values()
     rows, cols = last_row - first_row + 1, last_col - first_col + 1

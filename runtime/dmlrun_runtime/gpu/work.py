@@ -24,9 +24,12 @@ def _is_sparse(x: Any) -> bool:
     return bool(stored(x) < x.shape[0] * x.shape[1])
 
 
-def view(matrices: list[Any], **_: Any) -> Work | None:
-    """None means a view, which costs nothing wherever its input is."""
-    return None if matrices else READING
+def view(**_: Any) -> None:
+    """None means a view, which costs nothing wherever its input is. This kernel never gives anything else."""
+
+
+def range_view(**_: Any) -> None:
+    """The kernel gives a view of a range of rows and columns, which may be cheaper to move than the whole."""
 
 
 def part(matrices: list[Any], **_: Any) -> Work:

@@ -26,7 +26,7 @@ def test_a_random_program(seed, style, monkeypatch):
     monkeypatch.setattr(Gpu, "declined_cells", lambda *_: -1)
     use_in_every_run(monkeypatch, True)
     for share, sparse, native in (1, False, "never"), (1, True, "never"), (0.5, seed % 2, "always"):
-        monkeypatch.setattr(Gpu, "_pays", lambda *_, share=share: chance.random() < share)
+        monkeypatch.setattr(Gpu, "_prefers_gpu", lambda *_, share=share: chance.random() < share)
         text, got = outcome(script, outputs, sparse=sparse, native=native)
         assert printed_difference(text, want_text) is None
         assert_same(got, want, TOLERANCE)
@@ -37,6 +37,6 @@ def test_a_random_program_of_views_and_updates(seed, monkeypatch):
     from dmlrun_runtime.gpu.serving import Gpu
 
     chance = Random(seed)
-    monkeypatch.setattr(Gpu, "_pays", lambda *_: chance.random() < 0.7)
+    monkeypatch.setattr(Gpu, "_prefers_gpu", lambda *_: chance.random() < 0.7)
     monkeypatch.setattr(Gpu, "declined_cells", lambda *_: -1)
     with_updates.check(seed, monkeypatch, gpu=True if seed % 2 else "force")

@@ -1,16 +1,24 @@
-"""The generated tables as a back end sees them: each kernel's twin, and its expansion into simpler opcodes."""
+"""The generated tables as a back end sees them: each kernel's twin, its expansion and its instruction."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from inspect import signature
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
+from dmlrun.ir.encoding import InstructionEncoder
+from dmlrun.ir.graph import Const, Node, Read
+from dmlrun_generated import operators
 from dmlrun_generated.opcodes import OPCODES
 from dmlrun_generated.twins import EXPANSIONS, TWINS, Split
-from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.aggregate_op import AggregateOp, Reducer
+from dmlrun_runtime.core.cell_op import CellOp
+from dmlrun_runtime.core.values import Value, kind_of
+from dmlrun_runtime.instructions.model import Opcode
+from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.kernels.cells.cellwise import stretches
 from dmlrun_runtime.state.placement import Call, local, placed_in
 
@@ -36,6 +44,29 @@ class SpecCatalogue(NamedTuple):
 
     def operands(self, call: Call) -> list[str]:
         return [*dict.fromkeys(_names(_expansion(call).get("result")))]
+
+    def aggregate(self, reducer: Reducer, direction: str) -> AggregateOp:
+        plain = (op for op in operators.aggregate_unary.values() if not op.fold.formulas)
+        return next(op for op in plain if (op.fold.reducer, op.direction) == (reducer, direction))
+
+    def instruction(
+        self, kernel: Callable[..., Any], arguments: Mapping[str, Any], result: str, store: Callable[[Value], str]
+    ) -> str:
+        def node(value: Any) -> Node:
+            if isinstance(value, CellOp | AggregateOp):
+                return Const(value.opcode)
+            if isinstance(value, Operand):
+                return Read(value.name, kinds.ANY)
+            return Const(value) if kind_of(value) & kinds.SCALAR else Read(store(value), kinds.ANY)
+
+        def variable(node: Any) -> str:
+            return node.name if isinstance(node, Read) else store(node.value)
+
+        operator = arguments.get("op")
+        op, defaults = _form(kernel, getattr(operator, "opcode", operator))
+        given = {name: arguments.get(name, default) for name, default in defaults.items()}
+        nodes = {name.rstrip("_"): node(value) for name, value in given.items() if value is not None}
+        return str(InstructionEncoder(op, variable).instruction(nodes, [Operand(result, "UNKNOWN", "UNKNOWN")]))
 
     def expand(self, call: Call, /, **given: Value) -> Value:
         terms, values = _expansion(call), {**call.arguments, **given}
@@ -71,6 +102,19 @@ class SpecCatalogue(NamedTuple):
 
 
 _signature = cache(signature)
+
+
+@cache
+def _form(function: Callable[..., Any], operator: str | None) -> tuple[Opcode, dict[str, Any]]:
+    """The CP opcode of a kernel, and all that its instruction can say, each with its default or None."""
+    from dmlrun_generated.parser import ROWS  # a script never needs the parser otherwise
+
+    ops = [OPCODES[operator]] if operator else [row.op for row in ROWS["CP"].values() if row.syntax_34]
+    op, kernel = next((op, kernel) for op in ops for kernel in op.kernels if kernel.name == _name(function))
+    # Optional fields go by position, so one after the count of threads needs that count.
+    fields = {field.name: 1 if field.name == "threads" else field.default for field in op.layout.fields}
+    parameters = _signature(function).parameters
+    return op, fields | {each.name: None if each.required else parameters[each.name].default for each in kernel.inputs}
 
 
 def _expansion(call: Call) -> dict[str, Any]:

@@ -12,7 +12,14 @@ from dmlrun.execution.link.failures import lower_recursion_limit, raise_placed, 
 from dmlrun.execution.link.linker import Linker
 from dmlrun.ir import plan
 from dmlrun_runtime.core.values import DMLList, Matrix, Value
+from dmlrun_runtime.state.placement import Catalogue
 from dmlrun_runtime.state.session import ACTIVE, Session, current
+
+
+def _catalogue(home: str) -> Catalogue:
+    from dmlrun.execution.link.catalogue import SpecCatalogue  # a run that stays in memory never loads it
+
+    return SpecCatalogue(home)
 
 
 @np.errstate(all="ignore")
@@ -22,7 +29,7 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
     raise_recursion_limit()
     token = ACTIVE.set(session)
     try:
-        inputs = places.open(inputs, linker.namespace.switch)
+        inputs = places.open(inputs, linker.namespace.switch, _catalogue)
         outputs, results = {}, _traced(linker, function, inputs) if linker.tracing else linker.link(function)(*inputs)
         if places.started:
             for back_end in places.started.values():

@@ -9,11 +9,12 @@ from dmlrun_runtime.sites.link import KEPT, Link, fetch
 from dmlrun_runtime.sites.settings import Endpoint, SiteAccess
 from dmlrun_runtime.sites.tiles import AtSites
 from dmlrun_runtime.sites.twins import quantiles
-from dmlrun_runtime.state.placement import BackEnd, Call, Places, placed_in
+from dmlrun_runtime.state.placement import FED, BackEnd, Call, Catalogue, Places, placed_in
 
 
 class Sites(BackEnd):
-    def __init__(self) -> None:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
         self._opened: dict[Endpoint, Link] = {}
         self._used: dict[Link, None] = {}  # with those of values from earlier runs
         self._lock = threading.Lock()
@@ -25,7 +26,7 @@ class Sites(BackEnd):
             for endpoint, access in new.items():
                 kept = KEPT.get(endpoint)
                 serves = kept and not kept.channel.failure and vars(kept.channel.access) == vars(access)
-                link = self._opened[endpoint] = kept if kept and serves else Link(access)
+                link = self._opened[endpoint] = kept if kept and serves else Link(access, self._catalogue)
                 self._used[link] = None
             return [self._opened[each.numeric()] for each in endpoints]
 
@@ -53,4 +54,4 @@ class Sites(BackEnd):
 
 
 def start(places: Places) -> Sites:
-    return Sites()
+    return Sites(places.catalogue(FED))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import weakref
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from itertools import count
 from typing import Any
@@ -14,13 +14,14 @@ import numpy as np
 
 from dmlrun_runtime.core import errors
 from dmlrun_runtime.core.errors import DMLError, PrivacyError, SiteError
-from dmlrun_runtime.core.values import Dense, Scalar, Value
-from dmlrun_runtime.instructions.editing import join_operands
-from dmlrun_runtime.instructions.operands import Operand, Parameter, Size, literal_operand, literal_text, placeholder
+from dmlrun_runtime.core.signatures import parameter_names
+from dmlrun_runtime.core.values import Dense, Value
+from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.channel import Channel
 from dmlrun_runtime.sites.settings import Endpoint, SiteAccess
+from dmlrun_runtime.state.placement import Catalogue
 
 _MOST_STEPS = 1000  # that wait
 _MOST_BYTES = 2**19  # that wait, so that only one large value can take a request past a site's limit
@@ -44,14 +45,12 @@ class Part:
     def __del__(self) -> None:
         self.link.waiting.append((["free", self.name], ()))
 
-    def __str__(self) -> str:
-        return str(Operand(self.name, "UNKNOWN", "UNKNOWN"))
-
 
 class Link:
     """A parfor's threads share it. Once a step has failed, `failure` tells them all why their variables are gone."""
 
-    def __init__(self, access: SiteAccess) -> None:
+    def __init__(self, access: SiteAccess, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
         self.endpoint = access.endpoint
         self.lock = threading.RLock()
         self.waiting: deque[tuple[Any, Sequence[Array]]] = deque()
@@ -90,15 +89,20 @@ class Link:
                 self._sent.append((value, part))
         return part
 
-    def run(
-        self, opcode: str, *operands: Part | Scalar | Size, then: Sequence[Scalar] = (), **parameters: Value
-    ) -> Part:
-        """A CP instruction. Its fields are the operands, the parameters, the result, and the bare words `then`."""
-        named = {key: each if isinstance(each, Part) else self.put(each) for key, each in parameters.items()}
-        result = self._part()
-        fields = [each if isinstance(each, Part | Size) else literal_operand(each) for each in operands]
-        pairs = [Parameter(key, placeholder(part.name)) for key, part in named.items()]
-        self.waiting.append((join_operands("CP", opcode, *fields, *pairs, result, *map(literal_text, then)), ()))
+    def run(self, kernel: Callable[..., Any], /, *values: Part | Value, **named: Part | Value) -> Part:
+        """Queues a call of a kernel, as its CP instruction. `values` fill the parameters that are not named.
+
+        A local matrix or frame is sent along, and a cell operator may be given by its symbol.
+        """
+        given = dict(zip((name for name in parameter_names(kernel) if name not in named), values, strict=False)) | named
+        arguments = {name: Operand(x.name, "", "") if isinstance(x, Part) else x for name, x in given.items()}
+        result, sent = self._part(), list[Part]()  # held until the instruction is in the queue
+
+        def store(value: Value) -> str:
+            sent.append(self.put(value))
+            return sent[-1].name
+
+        self.waiting.append((self.catalogue.instruction(kernel, arguments, result.name, store), ()))
         self.instructions += 1
         return result
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import pairwise
-from typing import NamedTuple, Self, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
-from dmlrun_runtime.core import kinds
+import numpy as np
+
+from dmlrun_runtime.core import kinds, memory, storage
 from dmlrun_runtime.core.errors import PrivacyError
 from dmlrun_runtime.core.values import Matrix, Value, describe
 from dmlrun_runtime.kernels.frames import append as frame_append
@@ -45,11 +47,15 @@ class Tile(NamedTuple):
     def holding(self, part: Part) -> Tile:
         return Tile(self.rows, self.cols, part)
 
+    def run(self, kernel: Callable[..., Any], /, *values: Value, **named: Value) -> Tile:
+        """The same rectangle, holding what a kernel makes of this tile and further arguments."""
+        return self.holding(self.link.run(kernel, self.part, *values, **named))
+
     def cut(self, rows: range, cols: range) -> Tile:
         """Some of its own rows and columns."""
         if (rows, cols) == (self.rows, self.cols):
             return self
-        return Tile(rows, cols, self.link.run("rightIndex", self.part, *self.bounds(rows, cols)))
+        return Tile(rows, cols, self.link.run(indexing.read, self.part, *self.bounds(rows, cols)))
 
     def bounds(self, rows: range, cols: range) -> tuple[int, int, int, int]:
         """As an instruction at its site gives them."""
@@ -108,8 +114,8 @@ class Federated(AtSites):
     def like(self, tiles: Iterable[Tile]) -> Self:
         return type(self)(tiles, self.records)
 
-    def mapped(self, run: Callable[[Tile], Part]) -> Self:
-        return self.like(tile.holding(run(tile)) for tile in self.tiles)
+    def each(self, kernel: Callable[..., Any], /, *values: Value, **named: Value) -> list[Tile]:
+        return [tile.run(kernel, *values, **named) for tile in self.tiles]
 
     def is_whole_along(self, axis: int) -> bool:
         """Whether each tile has all the rows, for axis 0, or all the columns."""
@@ -171,7 +177,7 @@ def piece(x: Value, rows: range, cols: range, link: Link) -> Part:
 
 
 def joined(parts: Sequence[Part], by_column: bool) -> Part:
-    return reduce(lambda left, right: left.link.run("append", left, right, -1, then=[by_column]), parts)
+    return reduce(lambda left, right: left.link.run(append.matrices, left, right, by_column), parts)
 
 
 def broadcast_to(x: Value, tile: Tile) -> Part | float:
@@ -196,6 +202,25 @@ def result(tiles: Iterable[Tile], records: Records) -> AnyMatrix:
     matrix = FederatedMatrix(tiles, records)
     kept: AnyMatrix = matrix if any(records) else matrix.to_local()
     return kept
+
+
+def gathered(tiles: Iterable[Tile]) -> list[Value]:
+    """What the tiles hold. It takes one request to each site."""
+    return fetch(tile.part for tile in tiles)
+
+
+def summed(tiles: Sequence[Tile], shape: tuple[int, int], records: Records) -> AnyMatrix:
+    """Tiles that overlap are terms of a sum, which can only be made here."""
+    if sum(len(tile.rows) * len(tile.cols) for tile in tiles) == shape[0] * shape[1]:
+        return result(tiles, records)
+    terms = gathered(tiles)
+    if all(term.shape == shape for term in terms):
+        return storage.settle(sum(terms[1:], terms[0]))
+    memory.require_dense(*shape)
+    total = np.zeros(shape)
+    for tile, term in zip(tiles, terms, strict=True):
+        total[tile.rows.start : tile.rows.stop, tile.cols.start : tile.cols.stop] += storage.dense(term)
+    return total
 
 
 def checked(x: F) -> F:

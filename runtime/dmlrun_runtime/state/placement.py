@@ -17,6 +17,7 @@ from dmlrun_runtime.core.signatures import parameter_names
 from dmlrun_runtime.core.values import Composite, DMLList, HeldMatrix, Matrix, Value
 
 if TYPE_CHECKING:
+    from dmlrun_runtime.core.aggregate_op import AggregateOp, Reducer
     from dmlrun_runtime.instructions.model import Instruction
 
 GPU, SPARK, FED = "GPU", "SPARK", "FED"
@@ -92,6 +93,14 @@ class Catalogue(Protocol):
 
     def operands(self, call: Call) -> list[str]:
         """The names in the result of its `expands_to`, in order."""
+
+    def aggregate(self, reducer: Reducer, direction: str) -> AggregateOp:
+        """The operator that applies a reducer to the cells themselves."""
+
+    def instruction(
+        self, kernel: Callable[..., Any], arguments: Mapping[str, Any], result: str, store: Callable[[Value], str]
+    ) -> str:
+        """The CP instruction that calls a kernel. An `Operand` is a variable, and `store` makes one of a value."""
 
 
 class Call(NamedTuple):
@@ -191,6 +200,7 @@ class Places:
     mode = ""  # equal for runs that place their work by the same rules
     inputs: Iterable[Value] = ()
     fusing: Fusing | None = None  # among those started
+    catalogue: Callable[[str], Catalogue]  # of a back end, once the run has begun
     _on_start: Callable[[], None] | None = None
 
     def __init__(self, gpu: bool | str = gpu, exec: str = exec, blocksize: int = blocksize) -> None:
@@ -220,9 +230,11 @@ class Places:
                         self._on_start()
         return self.started[name]
 
-    def open(self, inputs: Sequence[Value], on_start: Callable[[], None]) -> Sequence[Value]:
+    def open(
+        self, inputs: Sequence[Value], on_start: Callable[[], None], catalogue: Callable[[str], Catalogue]
+    ) -> Sequence[Value]:
         """The run begins, with the inputs that this gives. `close` must follow, even if this fails."""
-        self.inputs, self._on_start = inputs, on_start
+        self.inputs, self._on_start, self.catalogue = inputs, on_start, catalogue
         for name in self.preferred:
             self.start(name)
         for value in inputs:

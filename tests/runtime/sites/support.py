@@ -11,8 +11,10 @@ from itertools import count
 import numpy as np
 
 import dmlrun
+from dmlrun.execution.link.catalogue import SpecCatalogue
 from dmlrun_runtime.sites.link import Link
 from dmlrun_runtime.sites.settings import SiteAccess, parse_address
+from dmlrun_runtime.state.placement import FED
 
 TOKEN = "the tests' token"
 _NUMBERS = count()
@@ -98,7 +100,7 @@ def opening(sites, layout="rows", **data):
 @contextmanager
 def connected(site):
     """The coordinator's end of an exchange, for requests that no script makes."""
-    link = Link(SiteAccess(parse_address(site.address)[0]))
+    link = Link(SiteAccess(parse_address(site.address)[0]), SpecCatalogue(FED))
     try:
         yield link
     finally:

@@ -16,6 +16,7 @@ import dmlrun
 from dmlrun import cli
 from dmlrun.cli.site import server
 from dmlrun_runtime.core.errors import LimitError, PrivacyError, SiteError
+from dmlrun_runtime.kernels.aggregates import aggregate
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.settings import SiteAccess, parse_address
@@ -262,7 +263,7 @@ def test_requests_are_limited_in_size_and_memory(tmp_path):
             with pytest.raises(LimitError, match=f"{site.address}: this needs more than the site's 20 MiB"):
                 dmlrun.run(start + script)
         with connected(site) as link, pytest.raises(LimitError, match="20 MiB"):
-            fetch([link.run("uak+", link.put(scipy.sparse.csr_array((3, 10**7))))])
+            fetch([link.run(aggregate.of_all, "uak+", link.put(scipy.sparse.csr_array((3, 10**7))))])
         # What a variable held is free again once the variable has gone.
         assert dmlrun.run(start + "for (i in 1:1500) X = X + 1; s = min(X)", outputs=["s"]) == {"s": 1500}
 

@@ -6,6 +6,12 @@ import pytest
 
 import dmlrun
 from dmlrun_runtime.core.errors import PrivacyError
+from dmlrun_runtime.kernels.aggregates import aggregate
+from dmlrun_runtime.kernels.cells import cellwise
+from dmlrun_runtime.kernels.control import sizes
+from dmlrun_runtime.kernels.layout import filters, indexing, reorganise
+from dmlrun_runtime.kernels.statistics import quantiles
+from dmlrun_runtime.sites import summaries
 from dmlrun_runtime.sites.link import fetch
 from tests.runtime.sites.support import Site, call, connected, opening, spread
 from tests.runtime.sites.test_operations import DATA, LOCAL, cases, federating
@@ -139,9 +145,12 @@ def test_errors_quote_cells_only_in_the_log(guarded, sharing):
 def test_widening_a_frame_frees_no_row(guarded):
     with connected(guarded[0]) as link:
         x = link.read(guarded[0].hold(PEOPLE).partition("/")[2], "frame", PEOPLE.shape)
-        header = link.run("colheader", x)
+        header = link.run(summaries.header, x)
         assert fetch([header])[0].shape == (0, 3)
-        for part in link.run("colwiden", x, header), link.run("colmarks", link.run("rightIndex", x, 2, 2, 1, 3)):
+        for part in (
+            link.run(summaries.widened, x, header),
+            link.run(summaries.marks, link.run(indexing.read, x, 2, 2, 1, 3)),
+        ):
             with pytest.raises(PrivacyError, match="may leave"):
                 fetch([part])
 
@@ -155,20 +164,25 @@ def test_the_mean_of_one_row_is_not_imputed(guarded):
 def test_a_hand_made_request_gets_no_further(guarded):
     with connected(guarded[0]) as link:
         x = link.read(guarded[0].hold(np.arange(1.0, 21).reshape(10, 2)).partition("/")[2], "matrix", (10, 2))
-        cell = link.run("uak+", link.run("rightIndex", x, 2, 2, 1, 1))
+        cell = link.run(aggregate.of_all, "uak+", link.run(indexing.read, x, 2, 2, 1, 1))
         public = link.put(np.arange(9.0).reshape(9, 1))
         disguises = [
             cell,
-            link.run("+", public, cell),
-            link.run("rightIndex", public, cell, cell, 1, 1),
-            link.run("replace", target=public, pattern=cell, replacement=-1),
-            link.run("roll", public, cell),
-            link.run("leftIndex", public, cell, 1, 1, 1, 1),
-            link.run("qrank", link.run("qsort", public), link.run("rightIndex", x, 1, 10, 1, 1)),
-            link.run("rmempty", target=link.put(np.ones((10, 1))), margin="rows", select=link.run("uark+", x)),
-            link.run("nrow", link.run("rightIndex", public, 1, cell, 1, 1)),
-            link.run("uapartial", x, then=["uark+"]),
-            link.run("uak+", link.run("rshape", x, 20, 1, "-1", False)),
+            link.run(cellwise.binary, "+", public, cell),
+            link.run(indexing.read, public, cell, cell, 1, 1),
+            link.run(filters.replace, target=public, pattern=cell, replacement=-1),
+            link.run(reorganise.roll, public, cell),
+            link.run(indexing.write, public, cell, 1, 1, 1, 1),
+            link.run(summaries.ranks, link.run(quantiles.sort, public), link.run(indexing.read, x, 1, 10, 1, 1)),
+            link.run(
+                filters.remove_empty,
+                target=link.put(np.ones((10, 1))),
+                margin="rows",
+                select=link.run(aggregate.of_row, "uark+", x),
+            ),
+            link.run(sizes.rows, link.run(indexing.read, public, 1, cell, 1, 1)),
+            link.run(summaries.partial, x, "uark+"),
+            link.run(aggregate.of_all, "uak+", link.run(reorganise.reshape, x, 20, 1, False)),
         ]
         for part in [x, *disguises]:
             link.ask([part.name])

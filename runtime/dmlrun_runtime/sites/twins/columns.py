@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from dmlrun_runtime.kernels.frames.columns import Column
 from dmlrun_runtime.kernels.frames.frame import Frame
-from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.tiles import Tile
+from dmlrun_runtime.sites import summaries
+from dmlrun_runtime.sites.tiles import Tile, gathered
 from dmlrun_runtime.tiled.columns import are_alike, common_types
 
 
@@ -32,11 +32,11 @@ def in_common_types(tiles: Sequence[Tile], types: Sequence[Sequence[Column]]) ->
 
 
 def retyped(tile: Tile, header: Frame) -> Tile:
-    return tile.holding(tile.link.run("colwiden", tile.part, tile.link.put(Frame(types_in(header, tile)))))
+    return tile.run(summaries.widened, Frame(types_in(header, tile)))
 
 
 def _too_long_for_fp32(tiles: Sequence[Tile], columns: set[int]) -> set[int]:
     """Those of the columns that have such an integer in any tile. Tiles with none of them are not asked."""
     asked = [tile for tile in tiles if not columns.isdisjoint(tile.cols)]
-    answers = zip(asked, fetch([tile.link.run("colmarks", tile.part) for tile in asked]), strict=True)
+    answers = zip(asked, gathered(tile.run(summaries.marks) for tile in asked), strict=True)
     return {at for tile, marks in answers for at in columns if at in tile.cols and marks[0, at - tile.cols.start]}

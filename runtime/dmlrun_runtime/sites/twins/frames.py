@@ -6,19 +6,18 @@ from collections.abc import Sequence
 
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import Scalar
+from dmlrun_runtime.kernels.frames import casts
 from dmlrun_runtime.kernels.frames.cleaning import number_families
 from dmlrun_runtime.kernels.frames.frame import Frame, default_names, text_row
-from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.tiles import DOWN, FederatedFrame, FederatedMatrix, Tile, checked
-from dmlrun_runtime.sites.twins.cells import run_task
+from dmlrun_runtime.sites import summaries
+from dmlrun_runtime.sites.tiles import DOWN, FederatedFrame, FederatedMatrix, Tile, checked, gathered
 from dmlrun_runtime.sites.twins.columns import in_common_types
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.rules import task_of
 
 
 def opened(tiles: Sequence[Tile], local: Frame | None) -> FederatedFrame:
     """Files that give a column different types are widened as by `rbind`. The tiles may be cut from a local frame."""
-    headers = fetch([tile.link.run("colheader", tile.part) for tile in tiles])
+    headers = gathered(tile.run(summaries.header) for tile in tiles)
     names = _agreed_names(tiles, headers) if local is None else None
     tiles, columns = in_common_types(tiles, [header.columns for header in headers])
     frame = FederatedFrame(tiles, DOWN)
@@ -45,10 +44,10 @@ def column_names(x: FederatedFrame) -> Frame:
     return text_row(x.names)
 
 
-def replace(call: Call, target: FederatedFrame, pattern: Scalar) -> FederatedFrame:
-    result = target.mapped(lambda tile: run_task(call, task_of(call, ["target"]), tile))
+def replace(call: Call, target: FederatedFrame, pattern: Scalar, replacement: Scalar) -> FederatedFrame:
+    result = target.like(target.each(call.kernel, pattern, replacement))
     return checked(result) if number_families(pattern) else result
 
 
 def to_matrix(x: FederatedFrame) -> FederatedMatrix:
-    return checked(FederatedMatrix(x.mapped(lambda tile: tile.link.run("castdtm", tile.part)).tiles, x.records))
+    return checked(FederatedMatrix(x.each(casts.to_matrix), x.records))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.convert import to_matrix
@@ -12,7 +11,6 @@ from dmlrun_runtime.kernels.frames import append as frame_append
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.frames.indexing import converted
 from dmlrun_runtime.kernels.layout import append, indexing
-from dmlrun_runtime.sites.link import Part
 from dmlrun_runtime.sites.tiles import (
     Federated,
     FederatedFrame,
@@ -63,16 +61,16 @@ def write(call: Call, x: Value, value: Value, first_row: int, last_row: int, fir
             return NotImplemented
         wide = [tile.over(1 - axis, range(x.shape[1 - axis])) for tile in value.tiles]
         x = value.like(tile.holding(piece(x, tile.rows, tile.cols, tile.link)) for tile in wide)
-    return x.mapped(partial(_written, value, rows, cols))
+    return x.like(_written(value, rows, cols, tile) for tile in x.tiles)
 
 
-def _written(value: Value, rows: range, cols: range, tile: Tile) -> Part:
+def _written(value: Value, rows: range, cols: range, tile: Tile) -> Tile:
     down, across = overlap(tile.rows, rows), overlap(tile.cols, cols)
     if not (down and across):
-        return tile.part
+        return tile
     if not kind_of(value) & kinds.SCALAR:
         value = piece(value, shifted(down, -rows.start), shifted(across, -cols.start), tile.link)
-    return tile.link.run("leftIndex", tile.part, value, *tile.bounds(down, across))
+    return tile.run(indexing.write, value, *tile.bounds(down, across))
 
 
 def write_frame(
@@ -84,7 +82,7 @@ def write_frame(
     if not isinstance(x, FederatedFrame):
         return NotImplemented
     old = x.header.columns[cols.start : cols.stop]
-    tiles = [tile.holding(_written(value, rows, cols, tile)) for tile in x.tiles]
+    tiles = [_written(value, rows, cols, tile) for tile in x.tiles]
     header = x.header.with_columns(x.header.columns)
     new = converted(value.header, old) if kind_of(value) == kinds.FRAME else old
     if unlike := {at for at in range(len(cols)) if not are_alike(old[at], new[at])}:

@@ -1,35 +1,38 @@
-"""AnyMatrix products. The larger federated side stays where it is, and each of its tiles meets a band of the other."""
+"""Matrix products. The larger federated side stays where it is, and each of its tiles meets a band of the other."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
-from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.matmul import products
-from dmlrun_runtime.sites.link import fetch
 from dmlrun_runtime.sites.tiles import (
     AnyMatrix,
     Federated,
-    Records,
     Tile,
     broadcast_to,
     driving_operand,
     piece,
     records_of,
-    result,
+    summed,
 )
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def contract(call: Call, left: AnyMatrix, right: AnyMatrix, flip_left: bool, flip_right: bool) -> AnyMatrix:
-    return product(left, right, flip_left, flip_right, "ba+*" if call.kernel is products.multiply else "select")
+    return product(left, right, flip_left, flip_right, call.kernel)
 
 
 def product(
-    left: AnyMatrix, right: AnyMatrix, transpose_left: bool = False, transpose_right: bool = False, opcode: str = "ba+*"
+    left: AnyMatrix,
+    right: AnyMatrix,
+    transpose_left: bool = False,
+    transpose_right: bool = False,
+    kernel: Callable[..., Value] = products.multiply,
 ) -> AnyMatrix:
     if not isinstance(left, Federated) and not isinstance(right, Federated):
         return products.multiply(left, right, transpose_left, transpose_right)
@@ -40,30 +43,17 @@ def product(
     driver = driving_operand(left, right)
     lead = int(driver is not left)
     other = 1 - lead
-    flags = (1, transpose_left, transpose_right) if transpose_left or transpose_right else ()
     tiles = []
     for tile in driver.tiles:
         inner, whole = tile.span(1 - outer[lead]), range(shape[other])
         rows, cols = (inner, whole) if outer[other] else (whole, inner)
         band = piece(sides[other], rows, cols, tile.link)
-        part = tile.link.run(opcode, *((band, tile.part) if lead else (tile.part, band)), then=flags)
+        part = tile.link.run(
+            kernel, *((band, tile.part) if lead else (tile.part, band)), transpose_left, transpose_right
+        )
         own = tile.span(outer[lead])
         tiles.append(Tile(whole, own, part) if lead else Tile(own, whole, part))
-    return _summed(tiles, shape, (records_of(left)[outer[0]], records_of(right)[outer[1]]))
-
-
-def _summed(tiles: list[Tile], shape: tuple[int, int], records: Records) -> AnyMatrix:
-    """Tiles that overlap are terms of a sum, which can only be made here."""
-    if sum(len(tile.rows) * len(tile.cols) for tile in tiles) == shape[0] * shape[1]:
-        return result(tiles, records)
-    terms = fetch(tile.part for tile in tiles)
-    if all(term.shape == shape for term in terms):
-        return storage.settle(sum(terms[1:], terms[0]))
-    memory.require_dense(*shape)
-    total = np.zeros(shape)
-    for tile, term in zip(tiles, terms, strict=True):
-        total[tile.rows.start : tile.rows.stop, tile.cols.start : tile.cols.stop] += storage.dense(term)
-    return total
+    return summed(tiles, shape, (records_of(left)[outer[0]], records_of(right)[outer[1]]))
 
 
 def self_product(x: Federated, side: str) -> AnyMatrix:
@@ -71,8 +61,8 @@ def self_product(x: Federated, side: str) -> AnyMatrix:
     if not x.is_whole_along(outer):
         return product(x, x, side == "LEFT", side != "LEFT")
     whole = range(x.shape[outer])
-    tiles = [Tile(whole, whole, tile.link.run("tsmm", tile.part, then=[side])) for tile in x.tiles]
-    return _summed(tiles, (len(whole), len(whole)), (x.records[outer], x.records[outer]))
+    tiles = [Tile(whole, whole, tile.link.run(products.self_product, tile.part, side)) for tile in x.tiles]
+    return summed(tiles, (len(whole), len(whole)), (x.records[outer], x.records[outer]))
 
 
 def chain(call: Call, x: AnyMatrix, v: AnyMatrix, kind: str, w: AnyMatrix | None) -> Value:
@@ -87,8 +77,8 @@ def chain(call: Call, x: AnyMatrix, v: AnyMatrix, kind: str, w: AnyMatrix | None
     elif isinstance(x, Federated) and x.is_whole_along(1) and not x.records[1] and width:
         tiles = []
         for tile in x.tiles:
-            others = [piece(v, range(cols), range(width), tile.link)]
-            others += [] if w is None else [broadcast_to(w, tile.over(1, range(width)))]  # type: ignore[list-item]
-            tiles.append(Tile(tile.cols, range(width), tile.link.run("mmchain", tile.part, *others, then=[kind, 1])))
-        return _summed(tiles, (cols, width), (False, records_of(v)[1]))
+            whole = piece(v, range(cols), range(width), tile.link)
+            weights = None if w is None else broadcast_to(w, tile.over(1, range(width)))
+            tiles.append(Tile(tile.cols, range(width), tile.link.run(call.kernel, tile.part, whole, kind, weights)))
+        return summed(tiles, (cols, width), (False, records_of(v)[1]))
     return call.catalogue.expand(call)

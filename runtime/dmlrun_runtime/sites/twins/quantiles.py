@@ -14,8 +14,9 @@ from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.statistics.columns import are_columns
-from dmlrun_runtime.sites.link import Link, fetch
-from dmlrun_runtime.sites.tiles import AnyMatrix, AtSites, Federated
+from dmlrun_runtime.sites import summaries
+from dmlrun_runtime.sites.link import Link
+from dmlrun_runtime.sites.tiles import AnyMatrix, AtSites, Federated, gathered
 from dmlrun_runtime.sites.twins import cells, indexing
 from dmlrun_runtime.sites.twins.aggregates import totals
 from dmlrun_runtime.state.placement import Call, PlacedMatrix, local
@@ -39,7 +40,7 @@ class Sorted(AtSites, PlacedMatrix):
         self._x = x
         self._weights = weights
         operands = (x,) if weights is None else (x, weights)
-        self._tables = [tile.link.run("qsort", *parts) for tile, parts in cells.colocated(*operands)]
+        self._tables = cells.mapped(quantiles.sort, *operands).tiles
         self.total = x.shape[0]
 
     def ranked(self) -> Sorted:
@@ -67,11 +68,11 @@ class Sorted(AtSites, PlacedMatrix):
         return self.shape[0] - 1
 
     def to_local(self) -> Dense:
-        tables = np.concatenate(fetch(self._tables))
+        tables = np.concatenate(gathered(self._tables))
         return quantiles.sort(tables[:, :1], tables[:, 1:])
 
     def _weight_up_to(self, bounds: Dense) -> Dense:
-        return sum(fetch([table.link.run("qrank", table, table.link.put(bounds)) for table in self._tables]))  # type: ignore[return-value]
+        return sum(gathered(table.run(summaries.ranks, bounds) for table in self._tables))  # type: ignore[return-value]
 
     def at(self, ranks: Any) -> Dense:
         """Finds the bits of each value, a digit in each request: the least key that enough weight lies up to."""

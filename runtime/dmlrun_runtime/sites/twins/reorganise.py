@@ -5,30 +5,45 @@ from __future__ import annotations
 import numpy as np
 
 from dmlrun_runtime.core import storage
+from dmlrun_runtime.core.aggregate_op import SUM
 from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.kernels.aggregates import aggregate
+from dmlrun_runtime.kernels.cells import cellwise
+from dmlrun_runtime.kernels.layout import reorganise
 from dmlrun_runtime.kernels.layout.filters import axis_of, nothing_kept
-from dmlrun_runtime.sites.link import Link, Part, fetch
-from dmlrun_runtime.sites.tiles import AnyMatrix, Federated, FederatedMatrix, Tile, joined, overlap, piece
+from dmlrun_runtime.kernels.matmul import products
+from dmlrun_runtime.sites.link import Link, Part
+from dmlrun_runtime.sites.tiles import (
+    AnyMatrix,
+    Federated,
+    FederatedMatrix,
+    Tile,
+    gathered,
+    joined,
+    overlap,
+    piece,
+    summed,
+)
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def transpose(x: Federated) -> AnyMatrix:
-    tiles = [Tile(tile.cols, tile.rows, tile.link.run("r'", tile.part)) for tile in x.tiles]
+    tiles = [Tile(tile.cols, tile.rows, tile.part) for tile in x.each(products.transpose)]
     return FederatedMatrix(tiles, (x.records[1], x.records[0]))
 
 
 def reverse(x: Federated) -> AnyMatrix:
     last = x.shape[0]
-    tiles = x.mapped(lambda tile: tile.link.run("rev", tile.part)).tiles
+    tiles = x.each(reorganise.reverse)
     return x.like(tile.over(0, range(last - tile.rows.stop, last - tile.rows.start)) for tile in tiles)
 
 
 def roll(x: Federated, shift: int) -> AnyMatrix:
     rows, cols = x.shape
     if x.is_whole_along(0):
-        return x.mapped(lambda tile: tile.link.run("roll", tile.part, shift))
+        return x.like(x.each(reorganise.roll, shift))
     cut = -shift % rows
     rising = [tile.moved(0, -cut) for tile in x.within(range(cut, rows), range(cols))]
     return x.like([*rising, *(tile.moved(0, rows - cut) for tile in x.within(range(cut), range(cols)))])
@@ -41,9 +56,9 @@ def diagonal(call: Call, x: Federated) -> AnyMatrix:
 
     def band(tile: Tile) -> Tile:
         before, after = (_zeros(len(tile.rows), width, tile.link) for width in (tile.rows.start, size - tile.rows.stop))
-        return Tile(tile.rows, range(size), joined([*before, tile.link.run("rdiag", tile.part), *after], True))
+        return Tile(tile.rows, range(size), joined([*before, tile.part, *after], True))
 
-    return FederatedMatrix(map(band, x.tiles), (any(x.records), any(x.records)))
+    return FederatedMatrix(map(band, x.each(reorganise.diagonal)), (any(x.records), any(x.records)))
 
 
 def _zeros(rows: int, cols: int, link: Link) -> list[Part]:
@@ -54,7 +69,7 @@ def _zeros(rows: int, cols: int, link: Link) -> list[Part]:
 
 def diagonal_of_square(x: Federated) -> FederatedMatrix:
     squares = [tile.cut(span, span) for tile in x.tiles if (span := overlap(tile.rows, tile.cols))]
-    tiles = [Tile(tile.rows, range(1), tile.link.run("rdiag", tile.part)) for tile in squares]
+    tiles = [tile.run(reorganise.diagonal).over(1, range(1)) for tile in squares]
     return FederatedMatrix(tiles, (any(x.records), False))
 
 
@@ -69,7 +84,7 @@ def reshape(call: Call, x: Federated, rows: int, cols: int, by_row: bool) -> Val
         return NotImplemented
     spans = [range(tile.rows.start * width // cols, tile.rows.stop * width // cols) for tile in x.tiles]
     return x.like(
-        Tile(span, range(cols), tile.link.run("rshape", tile.part, len(span), cols, "-1", True))
+        Tile(span, range(cols), tile.link.run(call.kernel, tile.part, len(span), cols, True))
         for tile, span in zip(x.tiles, spans, strict=True)
     )
 
@@ -81,7 +96,7 @@ def remove_empty(call: Call, target: AnyMatrix, margin: str, select: AnyMatrix |
     if not isinstance(target, Federated):
         return NotImplemented
     if select is None:
-        select = _occupied(target, axis)
+        select = _occupied(call, target, axis)
     elif select.shape not in ((length, 1), (1, length)):
         return NotImplemented if select.shape[0] * select.shape[1] >= length else raise_in_kernel(call)
     if select.shape[axis] != length:
@@ -90,13 +105,16 @@ def remove_empty(call: Call, target: AnyMatrix, margin: str, select: AnyMatrix |
     if sum(map(len, spans)) != length:
         return NotImplemented
 
-    def marks(tile: Tile) -> Part:
+    def marks(tile: Tile) -> Tile:
         line = tile.over(1 - axis, range(1))
-        return piece(select, line.rows, line.cols, tile.link)
+        return line.holding(piece(select, line.rows, line.cols, tile.link))
 
     if isinstance(select, Federated):
-        sums = [tile.link.run("uak+", tile.link.run("!=", marks(tile), 0.0)) for tile in target.tiles]
-        counts = {tile.span(axis): int(count) for tile, count in zip(target.tiles, fetch(sums), strict=True)}
+        total = call.catalogue.aggregate(SUM, "all")
+        sums = gathered(
+            marks(tile).run(cellwise.binary, 0.0, op="!=").run(aggregate.of_all, op=total) for tile in target.tiles
+        )
+        counts = {tile.span(axis): int(count) for tile, count in zip(target.tiles, sums, strict=True)}
     else:
         marked = storage.dense(select).ravel()
         counts = {span: int(np.count_nonzero(marked[span.start : span.stop])) for span in spans}
@@ -104,20 +122,15 @@ def remove_empty(call: Call, target: AnyMatrix, margin: str, select: AnyMatrix |
     for tile in target.tiles:
         if count := counts[tile.span(axis)]:
             start = sum(counts[span] for span in spans if span.start < tile.span(axis).start)
-            part = tile.link.run("rmempty", target=tile.part, margin=margin, select=marks(tile))
-            tiles.append(tile.over(axis, range(start, start + count)).holding(part))
+            tiles.append(tile.run(call.kernel, margin, marks(tile).part).over(axis, range(start, start + count)))
     if tiles:
         return target.like(tiles)
     return nothing_kept(target, margin, empty_return)
 
 
-def _occupied(x: Federated, axis: int) -> AnyMatrix:
+def _occupied(call: Call, x: Federated, axis: int) -> AnyMatrix:
     """For each row or column, the number of its cells that are not zero."""
-    opcode, across = ("uack+", 0) if axis else ("uark+", 1)
-    counts = cells.apply("!=", x, 0.0).mapped(lambda tile: tile.link.run(opcode, tile.part)).tiles
-    if x.is_whole_along(across) and x.records[axis]:
-        return x.like(tile.over(across, range(1)) for tile in counts)
-    total = np.zeros(x.shape[axis])
-    for tile, count in zip(counts, fetch(tile.part for tile in counts), strict=True):
-        total[tile.span(axis).start : tile.span(axis).stop] += storage.dense(count).ravel()
-    return total.reshape((1, -1) if axis else (-1, 1))
+    kernel, direction = (aggregate.of_col, "col") if axis else (aggregate.of_row, "row")
+    counts = cells.apply("!=", x, 0.0).each(kernel, op=call.catalogue.aggregate(SUM, direction))
+    shape, records = ((1, x.shape[1]), (False, x.records[1])) if axis else ((x.shape[0], 1), (x.records[0], False))
+    return summed([tile.over(1 - axis, range(1)) for tile in counts], shape, records)

@@ -7,18 +7,13 @@ import numpy as np
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.convert import to_int
 from dmlrun_runtime.core.values import Value
-from dmlrun_runtime.instructions.operands import Size
+from dmlrun_runtime.kernels.layout import tables
 from dmlrun_runtime.kernels.layout.filters import axis_of
-from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.tiles import AnyMatrix, Federated, FederatedMatrix, Tile, broadcast_to, checked
+from dmlrun_runtime.sites.tiles import AnyMatrix, Federated, FederatedMatrix, Tile, broadcast_to, checked, gathered
 from dmlrun_runtime.sites.twins import aggregates, cells
 from dmlrun_runtime.state.placement import local
 
 _UNKNOWN = -1
-
-
-def _sizes(*lengths: int) -> list[Size]:
-    return [Size(str(length), True) for length in lengths]
 
 
 def _are_columns(*operands: AnyMatrix | float) -> bool:
@@ -34,9 +29,7 @@ def table(
     numbers_rows = isinstance(a, np.ndarray) and bool((a[:, 0] == np.arange(1, len(a) + 1)).all())
     if numbers_rows and isinstance(b, Federated):
         return table_of_rows(b, weights, rows, cols)
-    sizes = _sizes(rows, cols)
-    met = cells.colocated(a, b, weights)
-    terms = fetch([tile.link.run("ctable", *parts, *sizes, then=[ignore_zeros]) for tile, parts in met])
+    terms = gathered(cells.mapped(tables.table, a, b, weights, rows=rows, cols=cols, ignore_zeros=ignore_zeros).tiles)
     shape = max(term.shape[0] for term in terms), max(term.shape[1] for term in terms)
     if all(type(term) is np.ndarray for term in terms):
         memory.require_dense(*shape)
@@ -62,8 +55,10 @@ def table_of_rows(b: AnyMatrix, weights: AnyMatrix | float, rows: int, cols: int
         return NotImplemented
 
     def encoded(tile: Tile) -> Tile:
-        operands = 1, tile.part, broadcast_to(weights, tile), *_sizes(len(tile.rows), cols)
-        return Tile(tile.rows, range(cols), tile.link.run("ctableexpand", *operands, then=[False]))
+        # The instruction has a first operand, which its kernel does not read.
+        return tile.run(tables.table_of_rows, broadcast_to(weights, tile), len(tile.rows), cols, a=1).over(
+            1, range(cols)
+        )
 
     return checked(b.like(map(encoded, b.within(range(rows), range(1)))))
 
@@ -72,8 +67,7 @@ def expand(target: Federated, max_: int, dir_: str, cast: bool, ignore: bool) ->
     memory.require_shape(target.shape[0], max_)
     if target.shape[1] != 1 or not max_:
         return NotImplemented
-    options = {"max": max_, "dir": dir_, "cast": cast, "ignore": ignore}
-    tiles = target.mapped(lambda tile: tile.link.run("rexpand", target=tile.part, **options)).tiles  # type: ignore[arg-type]
+    tiles = target.each(tables.expand, max_, dir_, cast, ignore)
     if axis_of(dir_):
         return checked(target.like(tile.over(1, range(max_)) for tile in tiles))
     return checked(FederatedMatrix((Tile(range(max_), tile.rows, tile.part) for tile in tiles), target.records[::-1]))

@@ -15,13 +15,16 @@ import numpy as np
 
 from dmlrun_runtime.core.errors import ArgumentError, PrivacyError
 from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.kernels.control import sizes
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.transform import encode as encoding
 from dmlrun_runtime.kernels.frames.transform import metadata
 from dmlrun_runtime.kernels.frames.transform.encoders import BagOfWords, Bin, Hash, Recode, WordEmbedding
 from dmlrun_runtime.kernels.frames.transform.mean import ExactTotal
 from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
-from dmlrun_runtime.sites.link import Part, fetch
-from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked
+from dmlrun_runtime.kernels.layout import filters
+from dmlrun_runtime.sites import summaries
+from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked, gathered
 from dmlrun_runtime.sites.twins import cells, frames, indexing
 from dmlrun_runtime.sites.twins.aggregates import maxima, totals
 from dmlrun_runtime.sites.twins.quantiles import MOST_RANKS, Sorted
@@ -68,9 +71,9 @@ def _can_fit(plan: ColumnPlan) -> bool:
 
 def _word_counts(target: Federated, columns: list[int]) -> dict[int, Counter[str]]:
     asked = [(at, tile) for at in columns for tile in target.tiles if at in tile.cols]
-    parts = [tile.link.run("wordcounts", tile.cut(tile.rows, range(at, at + 1)).part) for at, tile in asked]
+    counted = [tile.cut(tile.rows, range(at, at + 1)).run(summaries.words) for at, tile in asked]
     try:
-        tables = fetch(parts)
+        tables = gathered(counted)
     except PrivacyError as error:
         error.hint = f"a column whose values mostly differ there can be hashed, but not recoded; or {error.hint}"
         raise
@@ -85,7 +88,7 @@ def _total(column: Federated) -> ExactTotal:
         present, finite, infinite = (each.cells()[0] for each in found.columns)
         return ExactTotal(int(present), Fraction(finite), float(infinite))
 
-    return reduce(ExactTotal.joined, map(read, fetch([tile.link.run("coltotal", tile.part) for tile in column.tiles])))
+    return reduce(ExactTotal.joined, map(read, gathered(column.each(summaries.total))))
 
 
 def _column(target: FederatedFrame, at: int) -> FederatedFrame:
@@ -101,14 +104,13 @@ def _fit(plan: ColumnPlan, counts: Counter[str], target: FederatedFrame, at: int
         x = frames.to_matrix(_column(target, at))
         summary.present = int(totals(cells.apply("==", x, x))[0])
         if encoder.by_width and summary.present:
-            sides = (each.mapped(_without_nan) for each in (cells.apply("*", x, -1.0), x))
+            sides = (
+                cells.mapped(filters.replace, each, pattern=nan, replacement=-inf)
+                for each in (cells.apply("*", x, -1.0), x)
+            )
             negated, summary.high = maxima(*sides)
             summary.low = 0.0 - negated
     encoders.fit(plan, summary, lambda ranks: Sorted(x).at(ranks))
-
-
-def _without_nan(tile: Tile) -> Part:
-    return tile.link.run("replace", target=tile.part, pattern=nan, replacement=-inf)
 
 
 def _applied(target: Federated, plans: Sequence[ColumnPlan]) -> Value:
@@ -116,13 +118,13 @@ def _applied(target: Federated, plans: Sequence[ColumnPlan]) -> Value:
     tiles = []
     for tile in target.tiles:
         own = plans[tile.cols.start : tile.cols.stop]
-        part = tile.link.run("transformapply", target=tile.part, spec=_spec(own), meta=metadata.of_plans(own, None))
+        part = tile.link.run(encoding.apply, tile.part, _spec(own), metadata.of_plans(own, None))
         if cols := range(starts[tile.cols.start], starts[tile.cols.stop]):
             tiles.append(Tile(tile.rows, cols, part))
     if not tiles:
         return NotImplemented
     if any(plan.omit for plan in plans):
-        counted = fetch([tile.link.run("nrow", tile.part) for tile in tiles])
+        counted = gathered(tile.run(sizes.rows) for tile in tiles)
         spans = map(range, accumulate(counted, initial=0), accumulate(counted))
         tiles = [tile.over(0, span) for tile, span in zip(tiles, spans, strict=True) if span]
     return checked(FederatedMatrix(tiles, target.records)) if tiles else np.zeros((0, starts[-1]))

@@ -38,6 +38,6 @@ def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: AnyMatrix, r
     is_outer = left.shape[1] == 1 == right.shape[0] and 0 not in left.shape + right.shape
     if not is_outer or aggregate.fold.partial_opcode is None or aggregate.direction == "diagonal":
         return NotImplemented
-    pairs = cells.apply(operator.opcode, left, right)
+    pairs = cells.apply(operator, left, right)
     result = aggregates.fold(aggregate, pairs, 1 if aggregate.fold.reducer in INDEXES else None)
     return to_matrix(result) if aggregate.direction == "all" else result

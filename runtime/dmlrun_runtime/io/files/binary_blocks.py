@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.core import memory, rates
-from dmlrun_runtime.core.values import Dense, Matrix
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
 from dmlrun_runtime.io.files.entries import Entries, assembled, of_band
 from dmlrun_runtime.io.files.sequence_file import Cursor, Record
 from dmlrun_runtime.jit.loop import native
@@ -42,9 +42,8 @@ def _declared(record: Record, head: bytes) -> StoredBlock:
     rows, cols, kind = HEAD.unpack_from(head.ljust(HEAD.size, b"\xff"))
     if rows < 0 or cols < 0 or not EMPTY <= kind <= DENSE:
         raise record.error("this is not the start of a block")
-    return StoredBlock(
-        record, rows, cols, kind, {EMPTY: 0, DENSE: rows * cols}.get(kind, int.from_bytes(head[HEAD.size :]))
-    )
+    stored = {EMPTY: 0, DENSE: rows * cols}.get(kind, int.from_bytes(head[HEAD.size :]))
+    return StoredBlock(record, rows, cols, kind, stored)
 
 
 def described(record: Record) -> StoredBlock:
@@ -72,11 +71,15 @@ def dense_cells(block: StoredBlock, body: Any) -> Any:
 
 
 def entries_of(block: StoredBlock, body: Any) -> Entries:
-    """The cells of a sparse or ultra-sparse block."""
+    """Gives the non-zeros of a dense block, or the cells that a sparse or ultra-sparse one stores."""
+    if block.kind == DENSE:
+        return of_band(dense_cells(block, body).astype(np.float64))
     body = body[_COUNT.size :]
     if block.kind == SPARSE:
         words = body.view(">i4")
-        counts_at = _row_starts(block, words.astype(np.int32))
+        counts_at = np.empty(block.rows, np.int64)
+        if _walk.run(2 * block.rows, words.astype(np.int32), len(words), block.rows, counts_at) != len(words):
+            raise block.record.error("the rows of a sparse block do not add up to its size")
         rows = np.repeat(np.arange(block.rows, dtype=np.int32), words[counts_at])
         cells = np.delete(words, counts_at).view(_PAIR)
         cols = cells["index"].astype(np.int32)
@@ -91,17 +94,7 @@ def entries_of(block: StoredBlock, body: Any) -> Entries:
     return Entries(rows, cols, cells["value"].astype(np.float64))
 
 
-def _row_starts(block: StoredBlock, words: Any) -> Any:
-    starts = np.empty(block.rows, np.int64)
-    if _native_walk.should_compile(block.rows * 2 * rates.PYTHON_STEP):
-        end = _native_walk(words, len(words), block.rows, starts)
-    else:
-        end = _walk(words.data, len(words), block.rows, starts.data)
-    if end != len(words):
-        raise block.record.error("the rows of a sparse block do not add up to its size")
-    return starts
-
-
+@native
 def _walk(words: Array, size: int, rows: int, starts: Array) -> int:
     """A row is its count, then three words for each cell. Gives where the last row ends, or -1."""
     at = 0
@@ -113,16 +106,14 @@ def _walk(words: Array, size: int, rows: int, starts: Array) -> int:
     return at
 
 
-_native_walk = native(_walk)
-
-
-def from_dense(cells: Dense) -> list[Any]:
-    """The buffers of a block, of the smallest kind."""
-    rows, cols = cells.shape
-    count = int(np.count_nonzero(cells != 0))
-    if count and _body_size(SPARSE, rows, cols, count) >= 8 * cells.size:
-        return [HEAD.pack(rows, cols, DENSE), cells.astype(">f8", order="C").data]
-    return from_entries(rows, cols, of_band(cells))
+def from_matrix(x: Matrix) -> list[Any]:
+    """Gives the buffers of a block. Dense cells are stored in whichever kind is smallest."""
+    rows, cols = x.shape
+    if not is_sparse(x):
+        count = int(np.count_nonzero(x != 0))
+        if count and _body_size(SPARSE, rows, cols, count) >= 8 * x.size:
+            return [HEAD.pack(rows, cols, DENSE), x.astype(">f8", order="C").data]
+    return from_entries(rows, cols, of_band(x))
 
 
 def from_entries(rows: int, cols: int, entries: Entries) -> list[Any]:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import re
 import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.core import memory, rates
+from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import ArgumentError
-from dmlrun_runtime.io.files import frame_cells, sequence_file
+from dmlrun_runtime.io.files import frame_cells
+from dmlrun_runtime.io.files.sequence_file import Cursor
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
+from dmlrun_runtime.kernels.frames import arrow, java
+from dmlrun_runtime.kernels.frames.arrow import pa
 from dmlrun_runtime.kernels.frames.cells import DTYPES
-from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, column_of, from_arrow
+from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, arrow_column, column_of
 
 # The byte that begins an array.
 _STRINGS, _BOOLEANS, _BIT_SET, _RAGGED, _OPTIONAL = 0, 1, 2, 8, 9
@@ -25,10 +27,9 @@ _STORED = {"BOOLEAN": "u1", "INT32": ">i4", "INT64": ">i8", "FP32": ">f4", "FP64
 _STORED |= {"HASH64": ">u8", "HASH32": ">u4"}
 
 _LONGEST_STRING = 2**16 - 1  # bytes
-_BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 
 
-class Cells(NamedTuple):
+class StoredCells(NamedTuple):
     """A column's cells in one block, before they are joined with the other blocks'."""
 
     type: str
@@ -39,43 +40,35 @@ class Cells(NamedTuple):
 
 def java_text(data: bytes | bytearray) -> str:
     """From Java's modified UTF-8, which spells a zero in two bytes and has surrogate pairs."""
-    halves = data.replace(b"\xc0\x80", b"\0").decode("utf-8", "surrogatepass")
-    return halves if data.isascii() else halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return java.from_units(data.replace(b"\xc0\x80", b"\0").decode("utf-8", "surrogatepass"))
 
 
 def java_bytes(text: str | None) -> bytes:
-    """With its length first."""
-
-    def pair(match: re.Match[str]) -> str:
-        return "".join(map(chr, struct.unpack(">HH", match[0].encode("utf-16-be"))))
-
-    data = _BEYOND_16_BITS.sub(pair, text or "").encode("utf-8", "surrogatepass").replace(b"\0", b"\xc0\x80")
+    """Encodes text in Java's modified UTF-8, with its length first."""
+    data = java.to_units(text or "").encode("utf-8", "surrogatepass").replace(b"\0", b"\xc0\x80")
     if len(data) > _LONGEST_STRING:
         message = f"the binary format holds up to {_LONGEST_STRING:,} bytes in a cell, and one has {len(data):,}"
         raise ArgumentError(message, "use csv or parquet")
     return len(data).to_bytes(2) + data
 
 
-class Cursor(sequence_file.Cursor):
+class FrameCursor(Cursor):
     """Also takes the strings and arrays of a frame."""
 
     def string(self) -> str:
         return java_text(self.take(int.from_bytes(self.take(2))).tobytes())
 
-    def bare(self, cell_type: str, rows: int) -> Cells:
+    def bare(self, cell_type: str, rows: int) -> StoredCells:
         """Values with nothing before them, as in 2.0."""
         if cell_type != "STRING":
             stored = np.dtype(_STORED[cell_type])
-            return Cells(cell_type, self.take(rows * stored.itemsize).view(stored).copy())
+            return StoredCells(cell_type, self.take(rows * stored.itemsize).view(stored).copy())
         rest = self.rest
         lengths = np.empty(min(rows, len(rest) // 2), np.uint16)
-        if _native_walk.should_compile(rows * 3 * rates.PYTHON_STEP):
-            size = _native_walk(rest, len(rest), len(lengths), lengths)
-        else:
-            size = _walk(rest.data, len(rest), len(lengths), lengths.data)
-        return Cells(cell_type, lengths, None, self.take(size if len(lengths) == rows else -1))
+        size = _walk.run(3 * rows, rest, len(rest), len(lengths), lengths)
+        return StoredCells(cell_type, lengths, None, self.take(size if len(lengths) == rows else -1))
 
-    def array(self, rows: int, depth: int = 0) -> Cells:
+    def array(self, rows: int, depth: int = 0) -> StoredCells:
         """An array of 3.4, which says what it is."""
         kind = self.integer(1)
         if kind == _STRINGS:
@@ -84,10 +77,9 @@ class Cursor(sequence_file.Cursor):
         if kind in _ARRAY_TYPES:
             return self.bare(_ARRAY_TYPES[kind], rows)
         if kind == _BIT_SET:
-            _, words = self.integer(4), self.take(8 * self.integer(4)).view(">u8")
-            flags = np.unpackbits(words.astype("<u8").view(np.uint8), bitorder="little")
-            if len(flags) >= rows:
-                return Cells("BOOLEAN", flags[:rows])
+            self.take(4)
+            if len(flags := self.bits()) >= rows:
+                return StoredCells("BOOLEAN", flags[:rows])
         elif kind == _OPTIONAL and depth < 2:
             cells, present = self.array(rows, depth + 1), self.array(rows, depth + 1)
             if present.type == "BOOLEAN":
@@ -99,6 +91,7 @@ class Cursor(sequence_file.Cursor):
         raise self.record.error(f"a column is stored in a way that is not supported (array kind {kind})")
 
 
+@native
 def _walk(data: Array, size: int, count: int, lengths: Array) -> int:
     """Each string follows its length in two bytes. Gives where the last one ends, or -1."""
     at = 0
@@ -110,23 +103,22 @@ def _walk(data: Array, size: int, count: int, lengths: Array) -> int:
     return at
 
 
-_native_walk = native(_walk)
-
-
-def no_cells(cell_type: str) -> Cells:
+def no_cells(cell_type: str) -> StoredCells:
     is_text = cell_type == "STRING"
-    return Cells(cell_type, np.empty(0, np.uint16 if is_text else _STORED[cell_type]), None, np.empty(0, np.uint8))
+    return StoredCells(
+        cell_type, np.empty(0, np.uint16 if is_text else _STORED[cell_type]), None, np.empty(0, np.uint8)
+    )
 
 
-def padded(cells: Cells, rows: int) -> Cells:
+def padded(cells: StoredCells, rows: int) -> StoredCells:
     """With missing cells below."""
     memory.require(rows * 32, f"a column of {rows} rows")
     extra = (0, rows - len(cells.values))
     text = np.pad(cells.text, (0, 2 * extra[1])) if cells.type == "STRING" else None
-    return Cells(cells.type, np.pad(cells.values, extra), np.pad(_present(cells), extra), text)
+    return StoredCells(cells.type, np.pad(cells.values, extra), np.pad(_present(cells), extra), text)
 
 
-def _present(cells: Cells) -> Any:
+def _present(cells: StoredCells) -> Any:
     return np.ones(len(cells.values), bool) if cells.present is None else cells.present
 
 
@@ -135,10 +127,10 @@ class ColumnRun:
 
     def __init__(self, cell_type: str) -> None:
         self.type = cell_type
-        self.pieces: list[Cells] = []
+        self.pieces: list[StoredCells] = []
         self.text = bytearray()
 
-    def add(self, cells: Cells) -> None:
+    def add(self, cells: StoredCells) -> None:
         if self.type == "STRING":
             heads = np.cumsum(cells.values, dtype=np.int64) - cells.values + 2 * np.arange(len(cells.values))
             is_text = np.ones(len(cells.text), bool)
@@ -164,9 +156,8 @@ def column_from(run: ColumnRun, in_arrow: bool) -> Column:
         words = [chr(code) if not 0xD800 <= code < 0xE000 else "?" for code in values.tolist()]
     else:
         words = [f"{code:x}" for code in values.tolist()]
-    return column_of(
-        [None if gap or word == "\0" else word for word, gap in zip(words, absent, strict=True)], cell_type
-    )
+    cells = [None if gap or word == "\0" else word for word, gap in zip(words, absent, strict=True)]
+    return column_of(cells, cell_type)
 
 
 def _strings(text: bytearray, lengths: Any, absent: Any, in_arrow: bool) -> Column:
@@ -174,12 +165,10 @@ def _strings(text: bytearray, lengths: Any, absent: Any, in_arrow: bool) -> Colu
     offsets[1:] = lengths
     np.cumsum(offsets, out=offsets)
     if in_arrow:
-        import pyarrow as pa
-
-        strings = frame_cells.strings_from(np.frombuffer(text, np.uint8), offsets, absent)
+        strings = arrow.strings_from(np.frombuffer(text, np.uint8), offsets, absent)
         try:
             strings.validate(full=True)
-            return from_arrow(strings)
+            return arrow_column(strings)
         except pa.ArrowInvalid:
             pass  # Java's spelling differs from UTF-8 here
     spans = zip(offsets[:-1].tolist(), offsets[1:].tolist(), absent.tolist(), strict=True)
@@ -198,9 +187,8 @@ def encoder(column: Column) -> Callable[[slice], list[Any]]:
     """A function that gives the buffers of the array for some of the rows."""
     if column.type == "STRING":
         return _string_encoder(column)
-    values = (
-        column.values.astype(_STORED[column.type]) if isinstance(column, NumberColumn) else column.lookup(ord, 0, ">u2")
-    )
+    stored = _STORED[column.type]
+    values = column.values.astype(stored) if isinstance(column, NumberColumn) else column.lookup(ord, 0, stored)
     kind, present = bytes([_ARRAYS[column.type]]), ~column.missing()
     if present.all():
         return lambda rows: [kind, values[rows].data]
@@ -208,7 +196,7 @@ def encoder(column: Column) -> Callable[[slice], list[Any]]:
 
 
 def _string_encoder(column: Column) -> Callable[[slice], list[Any]]:
-    data, starts = frame_cells.bytes_of(frame_cells.glued(frame_cells.texts_of(column)))
+    data, starts = arrow.bytes_of(arrow.glued(frame_cells.texts_of(column)))
     lengths = np.diff(starts)
     if lengths.max(initial=0) > _LONGEST_STRING or data.max(initial=0) >= 0xF0 or not data.all():
         spelt = [*map(java_bytes, column.cells())]

@@ -6,13 +6,13 @@ import struct
 from collections.abc import Iterable
 from functools import reduce
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from dmlrun_runtime.core import memory, parallel
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.io.files import binary_columns, pipeline, sequence_file
 from dmlrun_runtime.io.files.atomic import Location
-from dmlrun_runtime.io.files.binary_columns import ColumnRun, Cursor
+from dmlrun_runtime.io.files.binary_columns import ColumnRun, FrameCursor
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.io.files.sequence_file import Record
 from dmlrun_runtime.kernels.frames.append import stacked
@@ -31,11 +31,7 @@ _TYPES = {
 _CODES = {name: code for code, name in enumerate(_COMMON_TYPES, 3)} | {"CHARACTER": 12}
 _HEAD = struct.Struct(">ii?")
 
-
-class _Heading(NamedTuple):
-    name: str
-    distinct: int
-    missing: str | None
+_ColumnHead = tuple[str, int, str | None]  # a column's name, and its entry of `Frame.notes`
 
 
 def read(location: Location, metadata: Metadata) -> Frame:
@@ -57,7 +53,7 @@ def cells_of(path: Path, records: list[Record], metadata: Metadata) -> Frame:
     rows = sum(_HEAD.unpack_from(record.preview)[0] for record in records)
     cols = _HEAD.unpack_from(records[0].preview)[1]
     pieces: list[list[ColumnRun]] = [[] for _ in range(cols)]
-    headings: list[_Heading] = []
+    headings: list[_ColumnHead] = []
 
     def column(at: int, in_arrow: bool) -> Column:
         cells, pieces[at] = pieces[at], []
@@ -73,14 +69,11 @@ def cells_of(path: Path, records: list[Record], metadata: Metadata) -> Frame:
         runs = parallel.map_ranges(lambda *ends: [column(at, in_arrow) for at in range(*ends)], cols, rows * cols)
     except UnicodeError:
         raise FileError(f"{path} is damaged: a string in it is not text") from None
-    noted = any(each.distinct or each.missing for each in headings)
-    return Frame(
-        [each for run in runs for each in run],
-        [each.name for each in headings] or None,
-        rows=rows,
-        distinct=[each.distinct for each in headings] if noted else None,
-        missing=[each.missing for each in headings] if noted else None,
-    )
+    columns = [each for run in runs for each in run]
+    names, distinct, missing = zip(*headings, strict=True) if headings else (None, (), ())
+    if any(distinct) or any(missing):
+        return Frame(columns, names, distinct=distinct, missing=missing)
+    return Frame(columns, names, rows=rows)
 
 
 def joint_type(path: Path, metadata: Metadata, at: int, types: set[str]) -> str:
@@ -108,9 +101,9 @@ def _checked_shape(path: Path, records: list[Record]) -> tuple[int, int]:
     return total, widths.pop()
 
 
-def _read_block(record: Record, data: Any, pieces: list[list[ColumnRun]]) -> list[_Heading]:
+def _read_block(record: Record, data: Any, pieces: list[list[ColumnRun]]) -> list[_ColumnHead]:
     """Adds to the pieces of each column."""
-    cursor, headings = Cursor(record, data), []
+    cursor, headings = FrameCursor(record, data), []
     rows, _, is_plain = _HEAD.unpack(cursor.take(_HEAD.size))
     for column in pieces:
         code = cursor.integer(1)  # negative for a column that was never filled
@@ -119,7 +112,7 @@ def _read_block(record: Record, data: Any, pieces: list[list[ColumnRun]]) -> lis
         if not is_plain:
             name, distinct, missing = cursor.string(), cursor.integer(8), cursor.string()
             # SystemDS keeps the "null" of a CSV's #Meta line as text.
-            headings.append(_Heading(name, max(distinct, 0), None if missing in ("", "null") else missing))
+            headings.append((name, max(distinct, 0), None if missing in ("", "null") else missing))
         if code < 0 or rows == 0:
             cells = binary_columns.padded(binary_columns.no_cells(cell_type), rows)
         else:
@@ -145,7 +138,7 @@ def _batches(x: Frame, top: int) -> Iterable[list[Any]]:
     (rows, cols), columns = x.shape, x.columns
     is_plain = not (x.given_names or x.distinct or x.missing)
     named = zip(x.names, x.notes(), strict=True)
-    headings = [b"" if is_plain else _heading_bytes(_Heading(name, *notes)) for name, notes in named]
+    headings = [b"" if is_plain else _heading_bytes(name, *notes) for name, notes in named]
     leads = [bytes([_CODES[column.type]]) + heading for column, heading in zip(columns, headings, strict=True)]
 
     def records(band: slice) -> list[Any]:
@@ -164,6 +157,5 @@ def _batches(x: Frame, top: int) -> Iterable[list[Any]]:
     return pipeline.in_order(records, pipeline.row_ranges(rows, cols, BLOCK_SIZE))
 
 
-def _heading_bytes(heading: _Heading) -> bytes:
-    count = struct.pack(">q", heading.distinct or -1)
-    return binary_columns.java_bytes(heading.name) + count + binary_columns.java_bytes(heading.missing)
+def _heading_bytes(name: str, distinct: int, missing: str | None) -> bytes:
+    return binary_columns.java_bytes(name) + struct.pack(">q", distinct or -1) + binary_columns.java_bytes(missing)

@@ -52,19 +52,17 @@ def blocks_of(location: Location, metadata: Metadata) -> tuple[Grid, list[Stored
     records = sequence_file.records_of(location, ">2q", [_VALUE_CLASS])
     blocks = sorted(map(binary_blocks.described, records), key=lambda block: block.record.key)
     grid = checked_grid(location.path, blocks, metadata)
-    return grid, [block for block in blocks if block.kind != EMPTY and block.stored]
+    return grid, [block for block in blocks if block.stored]
 
 
 def cells_of(blocks: list[StoredBlock], grid: Grid) -> tuple[Matrix, int]:
     """The matrix, and its number of non-zeros."""
-    if storage.prefers_sparse(grid.rows, grid.cols, sum(block.stored for block in blocks)):
-        result = _read_sparse(blocks, grid)
-        found = pipeline.nonzeros(result)
-    else:
-        memory.require_dense(grid.rows, grid.cols)
-        result = np.zeros((grid.rows, grid.cols))
-        found = sum(pipeline.in_order(lambda batch: _fill(result, batch, grid), pipeline.reported(_batches(blocks))))
-    return result, found
+    if storage.prefers_sparse(grid.rows, grid.cols, stored := sum(block.stored for block in blocks)):
+        sparse = _read_sparse(blocks, grid, stored)
+        return sparse, pipeline.nonzeros(sparse)
+    memory.require_dense(grid.rows, grid.cols)
+    result, batches = np.zeros((grid.rows, grid.cols)), pipeline.reported(_batches(blocks))
+    return result, sum(pipeline.in_order(lambda batch: _fill(result, batch, grid), batches))
 
 
 def check_nonzeros(path: Path, found: int, metadata: Metadata) -> None:
@@ -131,27 +129,21 @@ def _fill(result: Dense, blocks: list[StoredBlock], grid: Grid) -> int:
     return found
 
 
-def _read_sparse(blocks: list[StoredBlock], grid: Grid) -> Matrix:
-    memory.require(
-        grid.rows * 16 + 12 * sum(block.stored for block in blocks), f"a sparse {grid.rows}x{grid.cols} matrix"
-    )
+def _read_sparse(blocks: list[StoredBlock], grid: Grid, stored: int) -> Matrix:
+    memory.require(grid.rows * 16 + 12 * stored, f"a sparse {grid.rows}x{grid.cols} matrix")
 
     def band(row_of_blocks: list[StoredBlock]) -> tuple[int, Sparse]:
         pieces = []
         for block, body in _bodies(row_of_blocks):
-            if block.kind == DENSE:
-                piece = entries.of_band(binary_blocks.dense_cells(block, body).astype(np.float64))
-            else:
-                piece = binary_blocks.entries_of(block, body)
-            pieces.append(
-                (piece.rows.astype(np.int32), piece.cols.astype(np.int32) + grid.corner(block)[1], piece.values)
-            )
+            top, left = grid.corner(block)
+            rows, cols, values = binary_blocks.entries_of(block, body)
+            pieces.append((rows.astype(np.int32), cols.astype(np.int32) + left, values))
         rows, cols, values = map(np.concatenate, zip(*pieces, strict=True))
-        return grid.corner(block)[0], storage.sparse((values, (rows, cols)), (block.rows, grid.cols))
+        return top, storage.sparse((values, (rows, cols)), (block.rows, grid.cols))
 
     rows_of_blocks = [list(run) for _, run in groupby(blocks, lambda block: block.record.key[0])]
     bands = pipeline.in_order(band, pipeline.reported(rows_of_blocks))
-    return pipeline.stacked_sparse(bands, (grid.rows, grid.cols), sum(block.stored for block in blocks))
+    return pipeline.stacked_sparse(bands, (grid.rows, grid.cols), stored)
 
 
 def write(x: Matrix, target: Path, metadata: Metadata) -> None:
@@ -165,26 +157,23 @@ def write_bands(bands: Iterable[tuple[int, Matrix]], target: Path, metadata: Met
     sequence_file.write(target, KEY_CLASS, _VALUE_CLASS, batches)
 
 
-def _records(x: Matrix, grid: Grid) -> Iterator[list[Any]]:
-    batches: Iterator[list[Any]]
+def _records(x: Matrix, grid: Grid) -> Iterable[list[Any]]:
     if 0 in x.shape:
         empty = HEAD.pack(min(grid.rows, grid.size), min(grid.cols, grid.size), EMPTY)
-        batches = iter([sequence_file.record((1, 1), [empty])])
-    elif is_sparse(x):
-        tops = pipeline.reported(range(0, grid.rows, grid.size))
-        batches = pipeline.in_order(lambda top: _sparse_records(x, top, grid), tops)
-    else:
-        corners = [(top, left) for top in range(0, grid.rows, grid.size) for left in range(0, grid.cols, grid.size)]
-        step = max(1, _BATCH_CELLS // (min(grid.rows, grid.size) * min(grid.cols, grid.size)))
-        starts = pipeline.reported(range(0, len(corners), step))
-        batches = pipeline.in_order(lambda at: _dense_records(x, corners[at : at + step], grid), starts)
-    return batches
+        return [sequence_file.record((1, 1), [empty])]
+    tops = range(0, grid.rows, grid.size)
+    if is_sparse(x):
+        return pipeline.in_order(lambda top: _sparse_records(x, top, grid), pipeline.reported(tops))
+    corners = [(top, left) for top in tops for left in range(0, grid.cols, grid.size)]
+    step = max(1, _BATCH_CELLS // (min(grid.rows, grid.size) * min(grid.cols, grid.size)))
+    starts = pipeline.reported(range(0, len(corners), step))
+    return pipeline.in_order(lambda at: _dense_records(x, corners[at : at + step], grid), starts)
 
 
 def _dense_records(x: Dense, corners: list[tuple[int, int]], grid: Grid) -> list[Any]:
     size, buffers = grid.size, []
     for top, left in corners:
-        block = binary_blocks.from_dense(x[top : top + size, left : left + size])
+        block = binary_blocks.from_matrix(x[top : top + size, left : left + size])
         buffers += sequence_file.record(grid.key(top, left), block)
     return buffers
 

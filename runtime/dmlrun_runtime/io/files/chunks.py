@@ -78,5 +78,4 @@ def _rest_of_row(lines: Iterable[str], ends_in_quotes: Callable[[str], bool]) ->
 def write_text(target: Path, pieces: Iterable[bytes | memoryview], suffix: str) -> None:
     """`suffix` is that of a packing, or empty."""
     with target.open("wb") as file, packing.packed(file, suffix) as stream:
-        for piece in pieces:
-            stream.write(piece)
+        stream.writelines(pieces)

@@ -130,11 +130,7 @@ def _codes(cursor: Cursor, count: int) -> Any:
     form, _ = _form(cursor, _CODES), cursor.take(4)
     if form == "zeros":
         return np.zeros(count, np.int64)
-    if form == "bits":
-        words = cursor.take(8 * cursor.integer(4)).view(">u8")
-        codes = np.unpackbits(words.astype("<u8").view(np.uint8), bitorder="little")[:count].astype(np.int64)
-    else:
-        codes = _numbers(cursor, _CODE_TYPES[form])
+    codes = cursor.bits()[:count].astype(np.int64) if form == "bits" else _numbers(cursor, _CODE_TYPES[form])
     if form == "3 bytes":
         codes += _numbers(cursor, "u1", len(codes)) << 16
     if len(codes) != count:

@@ -19,7 +19,7 @@ import numpy as np
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.values import Matrix, is_sparse
-from dmlrun_runtime.io.files import binary_blocks, binary_matrix, compressed_groups, entries, pipeline, sequence_file
+from dmlrun_runtime.io.files import binary_blocks, binary_matrix, compressed_groups, pipeline, sequence_file
 from dmlrun_runtime.io.files.atomic import Location, dictionaries_of
 from dmlrun_runtime.io.files.binary_blocks import StoredBlock
 from dmlrun_runtime.io.files.compressed_groups import Dictionary
@@ -121,25 +121,15 @@ def _records(x: Matrix, across: int, size: int) -> Iterator[list[Any]]:
     rows, cols = x.shape
     # A longer dictionary would take more room in each block than the cells do.
     coded = [group for group in compress(x).groups if group.codes.itemsize == 1] if rows * cols else []
-    encoders = [compressed_groups.encoder(group.columns, group.dictionary) for group in coded]
+    encoders = [(compressed_groups.encoder(group.columns, group.dictionary), group.codes) for group in coded]
     plain = np.setdiff1d(np.arange(cols), [column for group in coded for column in group.columns])
 
     def record(top: int) -> list[Any]:
         band = x[top : top + size]
-        groups: list[Any] = [
-            encode(group.codes[top : top + size]) for encode, group in zip(encoders, coded, strict=True)
-        ]
+        groups: list[Any] = [encode(codes[top : top + size]) for encode, codes in encoders]
         if len(plain):
-            groups += compressed_groups.plain_group(plain, _block(band[:, plain]))
+            groups += compressed_groups.plain_group(plain, binary_blocks.from_matrix(band[:, plain]))
         counts = _GROUPS.pack(pipeline.nonzeros(band), False, len(coded) + bool(len(plain)))
         return sequence_file.record((top // size + 1, across), [_HEAD.pack(_COMPRESSED, *band.shape), counts, *groups])
 
     return map(record, range(0, max(rows, 1), size))
-
-
-def _block(x: Matrix) -> list[Any]:
-    return (
-        binary_blocks.from_entries(x.shape[0], x.shape[1], entries.of_band(x))
-        if is_sparse(x)
-        else binary_blocks.from_dense(x)
-    )

@@ -13,6 +13,7 @@ import numpy as np
 
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.arrow import pc
 
 # What may stand between a field's quotes, other than plain characters, and which characters are not plain.
 _INSIDE = {"doubled": ('""', '"'), "backslash": (r"\\[\s\S]", r'"\\'), "stray": ('""', r'"\n')}
@@ -29,7 +30,7 @@ class Quoted(str):
     __slots__ = ()
 
 
-class Fields:
+class FieldSplitter:
     def __init__(self, sep: str, quotes: str) -> None:
         self.sep, self.quotes = sep, quotes
         self.padding = "".join(blank for blank in " \t" if blank not in sep[0])
@@ -73,8 +74,6 @@ class Fields:
             return text
         if self.quotes == "none":
             return None
-        import pyarrow.compute as pc
-
         ending = rf"\x{ord(sep):02x}\n"
         escape, special = _INSIDE[self.quotes]
         field = rf'(?:"(?:[^{special}]|{escape})*"|[ \t]*[^" \t{ending}][^{ending}]*|[^"\S{ending}]*)'

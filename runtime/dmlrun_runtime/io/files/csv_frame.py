@@ -15,8 +15,8 @@ from dmlrun_runtime.io.files.csv_fields import Quoted, quoted_cells
 from dmlrun_runtime.io.files.csv_table import DISTINCT_LINE, MISSING_LINE, CsvTable, has_no_columns
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.kernels.frames import arrow
-from dmlrun_runtime.kernels.frames.arrow import Arrow
-from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, column_of, from_arrow
+from dmlrun_runtime.kernels.frames.arrow import Arrow, pa, pc, pcsv
+from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, arrow_column, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame
 
 _BLANK_BYTES = [*frame_cells.BLANKS.encode()]
@@ -85,19 +85,16 @@ class FrameParser:
         return [column_of(cells[at :: self._table.width]) for at in range(self._table.width)]
 
     def _in_bulk(self, chunk: Chunk) -> list[Column] | None:
-        import pyarrow as pa
-        from pyarrow import csv
-
         sep, width, is_exact = self._table.sep, self._table.width, self._table.is_exact
         if len(sep.encode()) > 1 or (text := self._table.fields.for_arrow(chunk.text, sep)) is None:
             return None
         names, data, has_quotes = [*map(str, range(width))], text.encode(), '"' in text
         try:
-            table = csv.read_csv(
+            table = pcsv.read_csv(
                 pa.BufferReader(data),
-                csv.ReadOptions(use_threads=False, block_size=min(len(data) + 1, 2**30), column_names=names),
-                csv.ParseOptions(delimiter=sep, newlines_in_values=has_quotes, ignore_empty_lines=width > 1),
-                csv.ConvertOptions(
+                pcsv.ReadOptions(use_threads=False, block_size=min(len(data) + 1, 2**30), column_names=names),
+                pcsv.ParseOptions(delimiter=sep, newlines_in_values=has_quotes, ignore_empty_lines=width > 1),
+                pcsv.ConvertOptions(
                     check_utf8=False,
                     column_types=dict.fromkeys(names, pa.string()),
                     null_values=[*self._nulls],
@@ -115,15 +112,12 @@ class FrameParser:
                 if has_quotes and keeps_blanks:
                     if quoted is None and (quoted := quoted_cells(data, sep, width)) is None:
                         return None
-                    trimmed = _where(quoted[:, at], column, trimmed)
+                    trimmed = pc.if_else(arrow.from_numbers(quoted[:, at]), column, trimmed)
                 column = trimmed
-            columns.append(from_arrow(formulas.all_unescaped(column) if is_exact and "'" in text else column))
+            columns.append(arrow_column(formulas.all_unescaped(column) if is_exact and "'" in text else column))
         return columns
 
     def _trimmed(self, column: Arrow) -> Arrow:
-        import pyarrow as pa
-        import pyarrow.compute as pc
-
         trimmed = pc.ascii_trim_whitespace(column)
         if pc.binary_length(trimmed).equals(pc.binary_length(column)):
             return column
@@ -140,12 +134,6 @@ class FrameParser:
         return chunk.error(line, f"in field {at + 1}, {problem}", hint)
 
 
-def _where(marks: arrow.Array, marked: Arrow, others: Arrow) -> Arrow:
-    import pyarrow.compute as pc
-
-    return pc.if_else(arrow.from_numbers(marks), marked, others)
-
-
 def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
     sep = metadata.sep or ","
 
@@ -158,8 +146,8 @@ def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
 
     def band_text(band: slice) -> memoryview:
         columns = [fields_of(column.take(band)) for column in x.columns]
-        columns[-1] = frame_cells.glued(columns[-1], "\n")
-        return frame_cells.bytes_of(frame_cells.glued(*columns, between=sep))[0].data
+        columns[-1] = arrow.glued(columns[-1], "\n")
+        return arrow.bytes_of(arrow.glued(*columns, between=sep))[0].data
 
     if not x.columns:
         return
@@ -173,7 +161,7 @@ def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
 
 def _text_fields(texts: Arrow, sep: str) -> Arrow:
     """No spreadsheet runs these, and they read back as they are. The bytes show which searches can be spared."""
-    data, starts = frame_cells.bytes_of(texts)
+    data, starts = arrow.bytes_of(texts)
     if not data.all():
         raise ArgumentError("the format csv cannot hold a cell with a zero character", "use binary or parquet")
     is_filled, raw = starts[1:] > starts[:-1], data.tobytes()
@@ -189,10 +177,8 @@ def _text_fields(texts: Arrow, sep: str) -> Arrow:
 
 def _quoted(texts: Arrow, sep: str, *patterns: str) -> Arrow:
     """With quotes round the cells that need them, and those that match a pattern."""
-    import pyarrow.compute as pc
-
-    data = frame_cells.bytes_of(texts)[0].tobytes()
+    data = arrow.bytes_of(texts)[0].tobytes()
     if not (patterns := (*patterns, *(rf"\x{{{ord(each):x}}}" for each in sep + '"\n\r' if each.encode() in data))):
         return texts
     needs_quotes = pc.match_substring_regex(texts, "|".join(patterns))
-    return pc.if_else(needs_quotes, frame_cells.glued('"', pc.replace_substring(texts, '"', '""'), '"'), texts)
+    return pc.if_else(needs_quotes, arrow.glued('"', pc.replace_substring(texts, '"', '""'), '"'), texts)

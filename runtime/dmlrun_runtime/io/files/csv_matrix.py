@@ -73,6 +73,7 @@ class MatrixParser:
     def _no_number(self, chunk: Chunk, line: int, column: int, fields: list[str]) -> FileError:
         table, field = self._table, fields[column - 1].strip()
         near_top = table.first and chunk.offset == table.first.offset and line < _TITLE_LINES
+        is_label_row = near_top and all(numbers.number(each) is None for each in fields)
         if not field and table.metadata.fill is None:
             table.check_header()  # a spreadsheet pads the lines of a title with empty fields
             hint = "give default=NaN if it is missing, as pandas means it, or default=0, as SystemDS does"
@@ -83,12 +84,10 @@ class MatrixParser:
             hint = "a comma may mark decimals or thousands: save numbers with a decimal point and no grouping"
         elif other_separator := table.separator_hint(field):
             hint = other_separator
-        elif near_top and all(numbers.number(each) is None for each in fields):
-            hint = (
-                "the header must be the one line above the numbers"
-                if table.names
-                else "if this row is a header, give header=TRUE"
-            )
+        elif is_label_row and table.names:
+            hint = "the header must be the one line above the numbers"
+        elif is_label_row:
+            hint = "if this row is a header, give header=TRUE"
         else:
             hint = 'list it in naStrings if it marks a missing value, or read text with data_type="frame"'
         return chunk.error(line, f"field {column} is {field[:60]!r}, which is not a number", hint)

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk, chunks_of
-from dmlrun_runtime.io.files.csv_fields import FieldError, Fields, Quoted
+from dmlrun_runtime.io.files.csv_fields import FieldError, FieldSplitter, Quoted
 from dmlrun_runtime.io.files.csv_table import CsvTable
 from dmlrun_runtime.io.files.metadata import Metadata
 
@@ -89,7 +89,7 @@ def check_no_row_is_swallowed(table: CsvTable, chunk: Chunk) -> None:
     """Two stray quotes make a valid cell of all that is between them."""
     if table.metadata.quotes or '"' not in chunk.text:
         return
-    by_line, sep = Fields(table.sep, "stray"), table.sep
+    by_line, sep = FieldSplitter(table.sep, "stray"), table.sep
     widths = (len(by_line.at(f"{line}\n", 0)[0]) for line in chunk.text.split("\n") if line.count('"') % 2)
     if (width := next(widths, None)) is None or any(each != width for each in widths):
         return

@@ -14,7 +14,7 @@ from dmlrun_runtime.core.values import is_sparse
 from dmlrun_runtime.io.files import formulas
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk, chunks_of
-from dmlrun_runtime.io.files.csv_fields import FieldError, Fields, Quoted
+from dmlrun_runtime.io.files.csv_fields import FieldError, FieldSplitter, Quoted
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.io.files.parts import FilePart, parts_of
 from dmlrun_runtime.io.files.pipeline import in_order
@@ -27,7 +27,7 @@ _FORECAST_FROM = 8  # once this many times the rows so far would not fit
 _USUAL_SEPARATORS = {",": ",", ";": ";", "\t": "\\t", "|": "|"}  # and each as DML spells it
 
 
-class _Heading(NamedTuple):
+class _PartHeader(NamedTuple):
     """The header of a part after the first."""
 
     length: int = 0  # in characters
@@ -43,9 +43,9 @@ class CsvTable:
         self.names: list[str] | None = None
         self.width = metadata.cols or 1
         self.is_exact = metadata.is_exact
-        self.fields = Fields(self.sep, metadata.quotes or "doubled")
+        self.fields = FieldSplitter(self.sep, metadata.quotes or "doubled")
         self._rest = chunks_of(location, self.fields.ends_in_quotes)
-        self._headings: dict[FilePart, _Heading] = {}
+        self._headings: dict[FilePart, _PartHeader] = {}
         self._spare = ""  # separators at the end of each line that begin no column
         self._header: Chunk | None = None
         self.notes: dict[str, list[str]] = {}  # the metadata of transforms, by the label of its line
@@ -78,7 +78,8 @@ class CsvTable:
 
     def _opening(self, chunk: Chunk) -> tuple[Chunk, Chunk]:
         """A part's first chunk less any line `sep=,`, which is for Excel, and then less blank lines too."""
-        start = chunk.after(_leading_blank_lines(chunk.text, self.fields.padding))
+        blanks = len(chunk.text) - len(chunk.text.lstrip(self.fields.padding + "\n"))
+        start = chunk.after(chunk.text.rfind("\n", 0, blanks) + 1)
         if start.text.startswith("sep=") and (stated := start.text[4 : start.text.index("\n")]) in _USUAL_SEPARATORS:
             if stated != self.sep:
                 raise start.error(0, f"the file's separator is {stated!r}", self.separator_hint(stated))
@@ -116,32 +117,32 @@ class CsvTable:
         """Which field of its rows holds each column, unless they are in order."""
         return self._heading(chunk).order
 
-    def _heading(self, chunk: Chunk) -> _Heading:
+    def _heading(self, chunk: Chunk) -> _PartHeader:
         """Spark repeats the header in each part. SystemDS and dmlrun do not."""
         part = chunk.part
         if not self._header or part == self._header.part or self.metadata.version:
-            return _Heading()
+            return _PartHeader()
         if part not in self._headings:
             alone = Location(part.path, part.data, None)
             first = next(chunks_of(alone, self.fields.ends_in_quotes)) if chunk.offset else chunk
             self._headings[part] = self._heading_in(self._opening(first)[1])
         return self._headings[part]
 
-    def _heading_in(self, start: Chunk) -> _Heading:
+    def _heading_in(self, start: Chunk) -> _PartHeader:
         if not start.text:
-            return _Heading()
+            return _PartHeader()
         fields, end = self.fields_at(start, 0, 0)
         names, found = ([each.strip().casefold() for each in row] for row in (self.names or (), fields))
         found = found if any(found[len(names) :]) else found[: len(names)]
         if found == names:
-            return _Heading(start.offset + end)
+            return _PartHeader(start.offset + end)
         words = {name for name in names if name and parse_double(name) is None}  # a row may well hold the others
         if words and sorted(found) == sorted(set(names)):
-            return _Heading(start.offset + end, [*map(found.index, names)])
+            return _PartHeader(start.offset + end, [*map(found.index, names)])
         if words and 2 * len(words.intersection(found)) >= len(words):
             assert self._header
             raise start.error(0, f"this header differs from that of {self._header.part.path}", "rename its columns")
-        return _Heading()
+        return _PartHeader()
 
     def bare(self, chunk: Chunk) -> Chunk:
         """Some lines from anywhere below the header, as `bands` would pass them on."""
@@ -203,20 +204,32 @@ class CsvTable:
 
     def bands(self, parse: Callable[[Chunk], Band]) -> Iterator[Band]:
         """All the rows, parsed chunk by chunk. Empty rows at the end count only as far as `rows` declares them."""
+        declared = self.metadata
+        if declared.rows and declared.cols and declared.nnz:
+            size = min(8 * declared.rows * declared.cols, 12 * declared.nnz)
+            memory.require(size, f"a {declared.rows}x{declared.cols} matrix")
         empty_end: list[Chunk] = []
-        chunks = self._chunks_before(empty_end)
-        rows, forecast = 0, _Forecast(self._location, self.metadata)
-        for chunk, band in in_order(lambda chunk: (chunk, parse(chunk)), map(self._without_spare, chunks)):
+        chunks = map(self._without_spare, self._chunks_before(empty_end))
+        rows = read = held = 0
+        for chunk, band in in_order(lambda chunk: (chunk, parse(chunk)), chunks):
             rows += band.shape[0]
-            forecast.add(chunk, band)
+            read += len(chunk.text) if chunk.text.isascii() else len(chunk.text.encode(errors="replace"))
+            held += 12 * band.nnz if is_sparse(band) else 8 * band.shape[0] * band.shape[1]
+            self._forecast(read, held)
             yield band
         for chunk in empty_end:
-            if (missing := (self.metadata.rows or 0) - rows) > 0:
+            if (missing := (declared.rows or 0) - rows) > 0:
                 lines = [line for line in chunk.text.split("\n")[:-1] if self.width == 1 or self.sep in line]
                 band = parse(chunk._replace(text="".join(f"{line}\n" for line in lines[:missing])))
                 rows += band.shape[0]
                 yield band
-        self.metadata.check_shape(self.path, rows, None)
+        declared.check_shape(self.path, rows, None)
+
+    def _forecast(self, read: int, held: int) -> None:
+        """Refuses a file that will not fit, well before it fills the memory. `read` bytes of it take `held` bytes."""
+        if not memory.fits(_FORECAST_FROM * held):
+            total = sum(part.data.stat().st_size for part in parts_of(self._location))
+            memory.require(held * max(1.0, total / read), "judging by its first rows, it")
 
     def _chunks_before(self, empty_end: list[Chunk]) -> Iterator[Chunk]:
         """The chunks, less the last run of empty rows, which is left in `empty_end`."""
@@ -231,29 +244,6 @@ class CsvTable:
                 empty_end.append(chunk.after(filled))
 
 
-class _Forecast:
-    """Refuses a file that will not fit, well before it has filled the memory."""
-
-    def __init__(self, location: Location, metadata: Metadata) -> None:
-        self._location = location
-        self._read = self._held = 0
-        if metadata.rows and metadata.cols and metadata.nnz:
-            size = min(8 * metadata.rows * metadata.cols, 12 * metadata.nnz)
-            memory.require(size, f"a {metadata.rows}x{metadata.cols} matrix")
-
-    def add(self, chunk: Chunk, band: Any) -> None:
-        self._read += len(chunk.text) if chunk.text.isascii() else len(chunk.text.encode(errors="replace"))
-        self._held += 12 * band.nnz if is_sparse(band) else 8 * band.shape[0] * band.shape[1]
-        if not memory.fits(_FORECAST_FROM * self._held):
-            total = sum(part.data.stat().st_size for part in parts_of(self._location))
-            memory.require(self._held * max(1.0, total / self._read), "judging by its first rows, it")
-
-
 def has_no_columns(location: Location, metadata: Metadata) -> bool:
     """Only the .mtd can say how many rows such a table has."""
     return metadata.cols == 0 and all(chunk.text.isspace() for chunk in chunks_of(location))
-
-
-def _leading_blank_lines(text: str, padding: str) -> int:
-    """Their length in characters."""
-    return text.rfind("\n", 0, len(text) - len(text.lstrip(padding + "\n"))) + 1

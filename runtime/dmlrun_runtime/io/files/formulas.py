@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 from dmlrun_runtime.kernels.frames import arrow
-from dmlrun_runtime.kernels.frames.arrow import Arrow
+from dmlrun_runtime.kernels.frames.arrow import Arrow, pc
 
 FIRST_BYTES = b"=+-@' \t\r\n"  # of any cell that is escaped
 
@@ -19,15 +19,12 @@ _ESCAPED = re.compile(f"'{_FORMULA}")
 
 
 def escaped(texts: Arrow) -> Arrow:
-    import pyarrow.compute as pc
-
     is_formula = pc.and_not(
         pc.match_substring_regex(texts, rf"\A{_FORMULA}"), pc.match_substring_regex(texts, _HARMLESS)
     )
     if not pc.any(is_formula).as_py():
         return texts
-    apostrophe, nothing = arrow.from_words(["'", ""])
-    return pc.if_else(is_formula, pc.binary_join_element_wise(apostrophe, texts, nothing), texts)
+    return pc.if_else(is_formula, arrow.glued("'", texts), texts)
 
 
 def unescaped(text: str) -> str:
@@ -35,8 +32,6 @@ def unescaped(text: str) -> str:
 
 
 def all_unescaped(texts: Arrow) -> Arrow:
-    import pyarrow.compute as pc
-
     if not pc.any(pc.starts_with(texts, "'")).as_py():
         return texts
     return pc.replace_substring_regex(texts, rf"\A'({_FORMULA})", r"\1", max_replacements=1)

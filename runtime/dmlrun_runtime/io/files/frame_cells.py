@@ -12,15 +12,16 @@ from dmlrun_runtime.core.errors import ArgumentError, FileError
 from dmlrun_runtime.io.files import notation
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.kernels.frames import arrow
-from dmlrun_runtime.kernels.frames.arrow import Arrow
+from dmlrun_runtime.kernels.frames.append import stacked
+from dmlrun_runtime.kernels.frames.arrow import Arrow, pa, pc
 from dmlrun_runtime.kernels.frames.cells import INTEGER_LIMITS
 from dmlrun_runtime.kernels.frames.columns import (
     ArrowColumn,
     Column,
     NumberColumn,
     TextColumn,
+    arrow_column,
     blank_column,
-    from_arrow,
 )
 
 BLANKS = " \t\n\r\v\f"  # what is trimmed from a cell
@@ -55,20 +56,14 @@ def misfit(text: str | None, cell_type: str) -> str | None:
 
 
 def joined(pieces: Sequence[Column], cell_type: str) -> Column:
-    """Columns of one type, one below another."""
+    """Joins columns of one type, one below another. Unlike `stacked`, it leaves short pieces of text in Arrow."""
     if len(pieces) <= 1:
         return pieces[0] if pieces else blank_column(0, cell_type)
-    if len(numbers := [piece for piece in pieces if isinstance(piece, NumberColumn)]) == len(pieces):
-        has_gaps = any(piece.absent is not None for piece in numbers)
-        absent = np.concatenate([piece.missing() for piece in numbers]) if has_gaps else None
-        return NumberColumn(np.concatenate([piece.values for piece in numbers]), absent)
-    if len(texts := [piece.values for piece in pieces if isinstance(piece, TextColumn)]) == len(pieces):
-        return TextColumn(np.concatenate(texts), cell_type)
-    import pyarrow as pa
-
-    kind = next(piece.array.type for piece in pieces if isinstance(piece, ArrowColumn))
+    kind = next((piece.array.type for piece in pieces if isinstance(piece, ArrowColumn)), None)
+    if kind is None:
+        return stacked(pieces)
     chunks = [chunk.cast(kind) for piece in pieces for chunk in arrow.chunks(piece.to_arrow())]
-    return from_arrow(pa.chunked_array(chunks, kind))
+    return arrow_column(pa.chunked_array(chunks, kind))
 
 
 class GrowingColumn:
@@ -102,8 +97,6 @@ class GrowingColumn:
 
 def texts_of(column: Column) -> Arrow:
     """Every cell as Java writes it, in one array of large strings."""
-    import pyarrow as pa
-
     array = column.to_arrow()
     if isinstance(column, NumberColumn) and column.type.startswith("FP"):
         if column.type == "FP32":  # by way of its own shortest digits
@@ -114,33 +107,7 @@ def texts_of(column: Column) -> Arrow:
 
 
 def _double_texts(values: arrow.Array, absent: arrow.Array | None) -> Arrow:
-    import pyarrow.compute as pc
-
     text = notation.text_of(values, np.zeros(len(values), np.uint8), [notation.Style(notation.DOUBLE, " ")])
     data = np.frombuffer(text, np.uint8)
     offsets = np.append(0, np.flatnonzero(data == ord(" ")) + 1)
-    return pc.ascii_rtrim_whitespace(strings_from(data, offsets, absent))
-
-
-def strings_from(data: arrow.Array, offsets: arrow.Array, absent: arrow.Array | None) -> Arrow:
-    """Large strings from their bytes, and where each one begins, with the end of the last."""
-    import pyarrow as pa
-
-    valid = None if absent is None else arrow.from_numbers(~absent).buffers()[1]
-    buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(data)]
-    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
-
-
-def bytes_of(strings: Arrow) -> tuple[arrow.Array, arrow.Array]:
-    """The bytes of an array of large strings, and where each string begins, with the end of the last."""
-    _, offsets, data = strings.buffers()
-    starts = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)
-    return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
-
-
-def glued(*parts: Arrow | str, between: str = "") -> Arrow:
-    """Row by row, with nothing for a missing cell."""
-    import pyarrow.compute as pc
-
-    operands = [arrow.from_words([part])[0] if isinstance(part, str) else part for part in (*parts, between)]
-    return pc.binary_join_element_wise(*operands, null_handling="replace")
+    return pc.ascii_rtrim_whitespace(arrow.strings_from(data, offsets, absent))

@@ -32,8 +32,11 @@ def _h5py() -> Any:
 
 def read(location: Location, metadata: Metadata, other_files: bool = True) -> Matrix:
     """`other_files` allows a link to another file, and a dataset whose cells are in files that it names."""
-    parts = [_read_part(part, metadata, other_files) for part in parts_of(location)]
-    return pipeline.stacked_parts(location, metadata, parts)
+    bands = [_read_part(part, metadata, other_files) for part in parts_of(location)]
+    if len(widths := {band.shape[1] for band in bands}) > 1:
+        raise FileError(f"the parts of {location.path} differ in their numbers of columns: {sorted(widths)}")
+    metadata.check_shape(location.path, sum(band.shape[0] for band in bands), cols := widths.pop())
+    return pipeline.stacked(bands, cols)
 
 
 def _read_part(part: FilePart, metadata: Metadata, other_files: bool) -> Matrix:

@@ -16,6 +16,7 @@ from dmlrun_runtime.io.files.chunks import Chunk
 from dmlrun_runtime.io.files.entries import NO_CELLS, Entries
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.arrow import pa
 from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, TextColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
 
@@ -106,8 +107,6 @@ def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
 
 def cell_lines(x: Frame, top: int = 0) -> Iterator[bytes | memoryview]:
     """`top` rows of the file's frame are above these."""
-    import pyarrow as pa
-
     cols = len(x.columns)
 
     def band_text(band: slice) -> memoryview:
@@ -115,10 +114,10 @@ def cell_lines(x: Frame, top: int = 0) -> Iterator[bytes | memoryview]:
         by_column = pa.concat_arrays([frame_cells.texts_of(column.take(band)) for column in x.columns])
         row, col = np.nonzero(arrow.values_of(by_column.is_valid(), np.bool_).reshape(cols, rows).T)
         cells = by_column.take(arrow.from_numbers(col * rows + row))
-        if np.isin(frame_cells.bytes_of(cells)[0], list(b"\r\n\0")).any():
+        if np.isin(arrow.bytes_of(cells)[0], list(b"\r\n\0")).any():
             problem = "the format text cannot hold a cell with a line break or a zero character"
             raise ArgumentError(problem, "use binary or parquet")
         places = [arrow.from_numbers(index + 1).cast(pa.large_string()) for index in (top + band.start + row, col)]
-        return frame_cells.bytes_of(frame_cells.glued(places[0], " ", places[1], " ", cells, "\n"))[0].data
+        return arrow.bytes_of(arrow.glued(places[0], " ", places[1], " ", cells, "\n"))[0].data
 
     return pipeline.in_order(band_text, pipeline.row_ranges(*x.shape))

@@ -16,7 +16,7 @@ from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk, chunks_of
 from dmlrun_runtime.io.files.metadata import Metadata
 
-_LABEL, _INDEX, _VALUE, _LAST = range(4)
+_VALUE, _INDEX, _LAST = range(3)  # the styles in which numbers are written; a label is a value
 
 
 class _Rows(NamedTuple):
@@ -108,8 +108,8 @@ def lines(x: Matrix, metadata: Metadata) -> Iterator[bytes | memoryview]:
     if x.shape[1] == 0:
         raise ArgumentError("the format libsvm needs a last column, for the labels")
     sep = metadata.sep or ","
-    endings = {_LABEL: sep, _INDEX: metadata.indSep or ":", _VALUE: sep, _LAST: "\n"}
-    styles = [notation.Style(notation.INTEGER if key == _INDEX else notation.DOUBLE, endings[key]) for key in endings]
+    value, index = notation.Style(notation.DOUBLE, sep), notation.Style(notation.INTEGER, metadata.indSep or ":")
+    styles = [value, index, value._replace(ending="\n")]
 
     def band_text(band: slice) -> bytes | memoryview:
         rows, cols, values = entries.of_band(x[band])
@@ -118,7 +118,7 @@ def lines(x: Matrix, metadata: Metadata) -> Iterator[bytes | memoryview]:
         labels[rows[~is_feature]] = values[~is_feature]
         pairs = np.column_stack([cols[is_feature] + 1.0, values[is_feature]]).ravel()
         starts = 2 * np.searchsorted(rows[is_feature], np.arange(len(labels)))
-        chosen = np.insert(np.tile(np.array([_INDEX, _VALUE], np.uint8), len(pairs) // 2), starts, _LABEL)
+        chosen = np.insert(np.tile(np.array([_INDEX, _VALUE], np.uint8), len(pairs) // 2), starts, _VALUE)
         chosen[starts + np.arange(len(labels)) - 1] = _LAST
         return notation.text_of(np.insert(pairs, starts, labels), chosen, styles)
 

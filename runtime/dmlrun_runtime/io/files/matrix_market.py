@@ -28,6 +28,7 @@ _BANNER = (
     ("matrix",),
     ("coordinate", "array"),
     ("real", "double", "integer", "unsigned-integer", "pattern"),
+    tuple(_MIRROR_FACTORS),
 )
 
 
@@ -50,21 +51,18 @@ def header_of(location: Location, chunks: Iterator[Chunk]) -> tuple[Header, Chun
     """Also gives what is left of the chunk where the header ends."""
     banner: list[str] = []
     for chunk in chunks:
-        position = line = 0
-        while position < len(chunk.text):
-            text = chunk.text[position : chunk.text.index("\n", position)]
-            position += len(text) + 1
-            if text.strip() and not banner:
+        for line, text in chunk.lines():
+            if not banner:
                 banner = _banner(chunk, line, text)
-            elif text.strip() and not text.lstrip().startswith("%"):
-                return _sizes(chunk, line, text, banner), chunk.after(position)
-            line += 1
+            elif not text.lstrip().startswith("%"):
+                rest = chunk.text.split("\n", line + 1)[-1]
+                return _sizes(chunk, line, text, banner), chunk.after(len(chunk.text) - len(rest))
     raise FileError(f"{location.path} ends before its line of sizes" if banner else f"{location.path} is empty")
 
 
 def _banner(chunk: Chunk, line: int, text: str) -> list[str]:
     words = text.lower().split()
-    for at, choices in enumerate([*_BANNER, tuple(_MIRROR_FACTORS)]):
+    for at, choices in enumerate(_BANNER):
         if at >= len(words) or words[at] not in choices:
             found = repr(text.split()[at][:60]) if at < len(words) else "nothing"
             raise chunk.error(line, f"a Matrix Market banner needs {' or '.join(choices)} here, and has {found}")

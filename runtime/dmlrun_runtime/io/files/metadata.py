@@ -1,13 +1,11 @@
 """What is known about a file, from its .mtd and from the arguments of read or write."""
 
-from __future__ import annotations
-
 import json
 import re
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self, get_type_hints
 
 from dmlrun_runtime.core import lax_json
 from dmlrun_runtime.core.errors import ArgumentError, DMLError, FileError, did_you_mean
@@ -17,66 +15,20 @@ from dmlrun_runtime.core.text import parse_boolean, parse_double
 from dmlrun_runtime.kernels.frames.cells import TYPE_NAMES
 
 FORMATS = ("text", "csv", "mm", "libsvm", "binary", "compressed", "hdf5", "parquet", "npy")
-QUOTINGS = ("doubled", "backslash", "none")
 BLOCK_SIZE = 1000
 EXACT_TEXT = 2  # the latest version of the format
 DEFAULT_DATASET = "systemdsh5"
-DATA_TYPES = ("matrix", "frame", "scalar", "list")
 
-_VALUE_TYPES = {name: name for name in ("double", "int", "boolean", "string", "unknown")}
-_VALUE_TYPES |= {"fp64": "double", "fp32": "double", "int64": "int", "int32": "int", "integer": "int"}
+_WIDTHS = {"fp64": "double", "fp32": "double", "int64": "int", "int32": "int", "integer": "int"}
 _COLUMN_TYPES = {spelling.lower(): name for spelling, name in TYPE_NAMES.items()}
 _IGNORED = ("description", "author", "created", "iofilename")
 # SystemDS refuses a key that it does not know, so the version of a frame's text goes by the author's name.
 _AUTHOR = re.compile(r"dmlrun, format ([0-9]{1,9})")
 
 
-class Metadata(NamedTuple):
-    """None stands for what was not stated."""
+def _one_of(*names: str, **aliases: str) -> Callable[[Any], str]:
+    choices = {name: name for name in names} | aliases
 
-    data_type: str | None = None
-    value_type: str | None = None
-    schema: tuple[str, ...] | None = None
-    rows: int | None = None
-    cols: int | None = None
-    rows_in_block: int | None = None
-    cols_in_block: int | None = None
-    nnz: int | None = None
-    format: str | None = None
-    header: bool | None = None
-    sep: str | None = None
-    fill: bool | None = None
-    default: float | None = None
-    naStrings: tuple[str, ...] | None = None
-    indSep: str | None = None
-    dataset: str | None = None
-    sparse: bool | None = None
-    description: str | None = None
-    quotes: str | None = None
-    privacy: str | None = None
-    fine_grained_privacy: bool | None = None
-    version: int | None = None  # of the format, if dmlrun wrote the file
-
-    @property
-    def is_exact(self) -> bool:
-        """Whether a frame's text has every cell as it is: with its blanks, and apart from a missing one."""
-        return (self.version or 0) >= EXACT_TEXT
-
-    def updated(self, other: Metadata) -> Metadata:
-        """With all that `other` states."""
-        return self._replace(**other.stated())
-
-    def stated(self) -> dict[str, Any]:
-        return {key: value for key, value in self._asdict().items() if value is not None}
-
-    def check_shape(self, path: Path, rows: int | None, cols: int | None) -> None:
-        for word, found, declared in (("rows", rows, self.rows), ("columns", cols, self.cols)):
-            if found is not None and declared is not None and found != declared:
-                hint = f"correct the arguments of read, or {path.name}.mtd if the file has changed"
-                raise FileError(f"{path} has {found} {word}, but is declared to have {declared}", hint)
-
-
-def _one_of(choices: Mapping[str, str]) -> Callable[[Any], str]:
     def choose(value: Any) -> str:
         if (word := _text(value).strip().lower()) not in choices:
             raise ValueError(f"one of {', '.join(dict.fromkeys(choices.values()))}")
@@ -123,7 +75,7 @@ def _truth(value: Any) -> bool:
 
 def _schema(value: Any) -> tuple[str, ...] | None:
     names = value if isinstance(value, list) else _text(value).strip(", ").split(",")
-    return None if names in ([""], ["*"], ["NULL"]) else tuple(map(_one_of(_COLUMN_TYPES), names))
+    return None if names in ([""], ["*"], ["NULL"]) else tuple(map(_one_of(**_COLUMN_TYPES), names))
 
 
 def _strings(value: Any) -> tuple[str, ...] | None:
@@ -131,35 +83,58 @@ def _strings(value: Any) -> tuple[str, ...] | None:
     return tuple(sorted({str(item).strip() for item in items})) or None
 
 
-def _privacy(value: Any) -> str:
-    """SystemDS 2 spells the levels None, Private and PrivateAggregation."""
-    levels = {"public": "public", "none": "public", "private": "private"}
-    return _one_of(levels | dict.fromkeys(("private-aggregate", "privateaggregation"), "private-aggregate"))(value)
+_value_type = _one_of("double", "int", "boolean", "string", "unknown", **_WIDTHS)
+# SystemDS 2 spells the levels None, Private and PrivateAggregation.
+_privacy = _one_of("public", "private", "private-aggregate", none="public", privateaggregation="private-aggregate")
 
 
-_CHECKS: dict[str, Callable[[Any], Any]] = {
-    "data_type": _one_of({name: name for name in DATA_TYPES}),
-    "value_type": _one_of(_VALUE_TYPES),
-    "schema": _schema,
-    "rows": _size,
-    "cols": _size,
-    "rows_in_block": lambda value: _size(value) or None,
-    "cols_in_block": lambda value: _size(value) or None,
-    "nnz": _count,
-    "format": _one_of({name: name for name in FORMATS}),
-    "header": _truth,
-    "sep": _separator,
-    "fill": _truth,
-    "default": _number,
-    "naStrings": _strings,
-    "indSep": _separator,
-    "dataset": lambda value: _text(value) or None,
-    "sparse": _truth,
-    "description": lambda value: _text(value) or None,
-    "quotes": _one_of({name: name for name in QUOTINGS}),
-    "privacy": _privacy,
-    "fine_grained_privacy": bool,
-}
+class Metadata(NamedTuple):
+    """The keys of a .mtd, each with the function that checks and converts its value. None means "not stated"."""
+
+    data_type: Annotated[str | None, _one_of("matrix", "frame", "scalar", "list")] = None
+    value_type: Annotated[str | None, _value_type] = None
+    schema: Annotated[tuple[str, ...] | None, _schema] = None
+    rows: Annotated[int | None, _size] = None
+    cols: Annotated[int | None, _size] = None
+    rows_in_block: Annotated[int | None, lambda value: _size(value) or None] = None
+    cols_in_block: Annotated[int | None, lambda value: _size(value) or None] = None
+    nnz: Annotated[int | None, _count] = None
+    format: Annotated[str | None, _one_of(*FORMATS)] = None
+    header: Annotated[bool | None, _truth] = None
+    sep: Annotated[str | None, _separator] = None
+    fill: Annotated[bool | None, _truth] = None
+    default: Annotated[float | None, _number] = None
+    naStrings: Annotated[tuple[str, ...] | None, _strings] = None
+    indSep: Annotated[str | None, _separator] = None
+    dataset: Annotated[str | None, lambda value: _text(value) or None] = None
+    sparse: Annotated[bool | None, _truth] = None
+    description: Annotated[str | None, lambda value: _text(value) or None] = None
+    quotes: Annotated[str | None, _one_of("doubled", "backslash", "none")] = None
+    privacy: Annotated[str | None, _privacy] = None
+    fine_grained_privacy: Annotated[bool | None, bool] = None
+    version: int | None = None  # of the format, if dmlrun wrote the file
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether a frame's text has every cell as it is: with its blanks, and apart from a missing one."""
+        return (self.version or 0) >= EXACT_TEXT
+
+    def updated(self, other: Self) -> Self:
+        """With all that `other` states."""
+        return self._replace(**other.stated())
+
+    def stated(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if value is not None}
+
+    def check_shape(self, path: Path, rows: int | None, cols: int | None) -> None:
+        for word, found, declared in (("rows", rows, self.rows), ("columns", cols, self.cols)):
+            if found is not None and declared is not None and found != declared:
+                hint = f"correct the arguments of read, or {path.name}.mtd if the file has changed"
+                raise FileError(f"{path} has {found} {word}, but is declared to have {declared}", hint)
+
+
+_HINTS = get_type_hints(Metadata, include_extras=True)
+_CHECKS = {key: hint.__metadata__[0] for key, hint in _HINTS.items() if key != "version"}
 
 
 def _checked(given: Mapping[str, Any], fail: Callable[[str], DMLError]) -> Metadata:

@@ -15,6 +15,7 @@ import numpy as np
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.io.files.chunks import Chunk
 from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.arrow import pa, pc, pcsv
 
 BULK_FROM = 2**19  # characters; less is read before PyArrow would have loaded
 LINE_END = ord("\n")
@@ -40,7 +41,7 @@ def worth_bulk(chunk: Chunk) -> bool:
     return chunk.offset + len(chunk.text) >= BULK_FROM
 
 
-class Fields(NamedTuple):
+class SplitChunk(NamedTuple):
     """The fields of a chunk, in order."""
 
     lines: Any  # the bytes, with each field on a line of its own
@@ -52,8 +53,6 @@ class Fields(NamedTuple):
         return bool(np.count_nonzero(last) * width == len(last) and last[width - 1 :: width].all())
 
     def numbers(self, words: Mapping[str, float] = WORDS) -> Dense | None:
-        import pyarrow as pa
-
         plain = all(number(word) is None or word in WORDS for word in words)
         for kind in (pa.float64(), pa.string()) if plain else (pa.string(),):
             try:
@@ -70,18 +69,15 @@ class Fields(NamedTuple):
 
     def _column(self, kind: Any, missing: list[str]) -> Any:
         """Read as one column, a table of any width costs the same per cell, and comes out by row."""
-        import pyarrow as pa
-        from pyarrow import csv
-
-        return csv.read_csv(
+        return pcsv.read_csv(
             pa.BufferReader(pa.py_buffer(self.lines)),
-            csv.ReadOptions(use_threads=False, block_size=min(len(self.lines) + 1, 2**30), column_names=["cell"]),
-            csv.ParseOptions(ignore_empty_lines=False),
-            csv.ConvertOptions(column_types={"cell": kind}, null_values=missing),
+            pcsv.ReadOptions(use_threads=False, block_size=min(len(self.lines) + 1, 2**30), column_names=["cell"]),
+            pcsv.ParseOptions(ignore_empty_lines=False),
+            pcsv.ConvertOptions(column_types={"cell": kind}, null_values=missing),
         ).column(0)
 
 
-def split_fields(text: str, separators: str) -> Fields:
+def split_fields(text: str, separators: str) -> SplitChunk:
     """`separators` are ASCII characters, any of which ends a field."""
     lines = np.frombuffer(text.encode(), np.uint8).copy()
     is_end = lines == LINE_END
@@ -90,14 +86,11 @@ def split_fields(text: str, separators: str) -> Fields:
     ends = np.flatnonzero(is_end)
     endings = lines[ends]
     lines[ends] = LINE_END
-    return Fields(lines, endings)
+    return SplitChunk(lines, endings)
 
 
 def _doubles(strings: Any, words: Mapping[str, float]) -> Dense:
     """It raises ArrowInvalid if a cell is neither a number nor one of the words."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     strings = pc.ascii_trim_whitespace(strings)
     found = pc.index_in(strings, value_set=arrow.from_words(list(words)).cast(pa.string()))
     is_number = arrow.values_of(found.is_null(), np.bool_)

@@ -19,6 +19,7 @@ from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.io.files.parquet_table import ParquetTable
 from dmlrun_runtime.io.files.parts import FilePart
 from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.arrow import pa, pq
 from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame, default_names
 
@@ -107,21 +108,18 @@ def write(x: Value, target: Path, metadata: Metadata) -> None:
 
 def write_bands(bands: Iterable[Value], target: Path) -> None:
     """Matrices or frames, one below another."""
-    from pyarrow import parquet
-
     with target.open("wb") as stream, ExitStack() as stack:
         writer = None
         for x in bands:
             schema, tables = _tables(x)
             if writer is None:
-                writer = stack.enter_context(parquet.ParquetWriter(stream, schema, use_dictionary=isinstance(x, Frame)))
+                writer = stack.enter_context(pq.ParquetWriter(stream, schema, use_dictionary=isinstance(x, Frame)))
             for table in tables:
                 writer.write_table(table if table.schema == writer.schema else table.cast(writer.schema))
 
 
 def _tables(x: Value) -> tuple[Any, Iterator[Any]]:
     """The schema, and a table for each row group."""
-    import pyarrow as pa
 
     def table_of(band: slice) -> Any:
         if isinstance(x, Frame):

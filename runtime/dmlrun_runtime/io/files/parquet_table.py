@@ -14,18 +14,15 @@ from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN, parse_boolean, parse_do
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.parts import FilePart, parts_of
 from dmlrun_runtime.kernels.frames import arrow
-from dmlrun_runtime.kernels.frames.arrow import Arrow
+from dmlrun_runtime.kernels.frames.arrow import Arrow, pa, pc, pds, pq
 
 
 @contextmanager
 def opened(part: FilePart, int96_unit: str = "us") -> Iterator[Any]:
-    import pyarrow as pa
-    from pyarrow import parquet
-
     try:
         with (
             part.data.open("rb") as stream,
-            parquet.ParquetFile(stream, pre_buffer=False, coerce_int96_timestamp_unit=int96_unit) as file,
+            pq.ParquetFile(stream, pre_buffer=False, coerce_int96_timestamp_unit=int96_unit) as file,
         ):
             yield file
     except (pa.ArrowException, ArgumentError, KindError, ValueError, TypeError) as error:
@@ -36,8 +33,6 @@ class ParquetTable:
     """`schema` has the types in which every part gives its rows. For a matrix each part keeps its own."""
 
     def __init__(self, location: Location, is_frame: bool) -> None:
-        import pyarrow as pa
-
         self.parts = parts_of(location, partitioned=True)
         self.groups: list[tuple[FilePart, int, int]] = []  # each with its number in the part, and its rows
         self.size = 0  # bytes, unpacked
@@ -74,8 +69,6 @@ class ParquetTable:
 
     def _type(self, at: int) -> Any:
         """pandas saves integers with a gap as doubles, and a part in which a column has only gaps gives it any type."""
-        import pyarrow as pa
-
         fields = {part: self._fields[part][self._orders[part][at]] for part in self.parts}
         common = fields[self.parts[0]]
         if not self._is_frame:
@@ -96,7 +89,6 @@ class ParquetTable:
 
     def tables(self, part: FilePart, rows: int | None = None, group: int | None = None) -> Iterator[Any]:
         """All of a part at once, or else so many rows at a time: of one row group if that is given."""
-        import pyarrow as pa
 
         def pieces(file: Any, names: list[str] | None = None) -> Any:
             if not file.num_row_groups:  # PyArrow 18 fails to read none
@@ -126,8 +118,6 @@ class ParquetTable:
             yield from pieces(file, names)
 
     def _typed(self, column: Arrow, at: int) -> Arrow:
-        import pyarrow as pa
-
         if not self._is_frame:
             return column.cast(pa.float64(), safe=False) if column.type == pa.uint64() else column
         if column.type == (wanted := self.schema[at].type):
@@ -137,8 +127,6 @@ class ParquetTable:
 
 def _fields_of(file: Any) -> list[Any]:
     """Without the row labels of pandas, and in the types that `tables` reads them in."""
-    import pyarrow as pa
-
     schema, int96 = file.schema_arrow, _int96_names(file)
     uuids = {column.path for column in file.schema if column.logical_type.type == "UUID"}  # PyArrow 21 knows them
     labels = arrow.row_labels(schema)
@@ -173,16 +161,11 @@ def _range_column(ids: range) -> Arrow:
 
 def _is_wide(kind: Any) -> bool:
     """Whether it holds integers that a double or an int64 may not, as a database's NUMBER(38, 0) does."""
-    import pyarrow as pa
-
     return bool(kind == pa.uint64() or (pa.types.is_decimal(kind) and kind.scale == 0 and kind.precision > 15))
 
 
 def _as_filled(part: FilePart, field: Any) -> Any:
     """The field in a plain type, or None if it has only gaps. It stays wide only if int64 is too small."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     with opened(part) as file:
         if field.name in _named_ranges(file):
             return field
@@ -202,9 +185,6 @@ def _int96_names(file: Any) -> list[str]:
 
 def _int96_texts(microseconds: Arrow, nanoseconds: Arrow) -> Arrow:
     """Spark's and Hive's timestamps need over 64 bits. As nanoseconds they wrap, but keep their last digits."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     coarse, fine = (arrow.values_of(each, np.int64) for each in (microseconds, nanoseconds))
     digits = pc.utf8_lpad(arrow.from_numbers(fine - coarse * 1000).cast(pa.large_string()), 3, "0")
     return pc.binary_join_element_wise(microseconds.cast(pa.large_string()), digits, arrow.from_words([""])[0])
@@ -215,16 +195,13 @@ def _partition_keys(location: Location, parts: list[FilePart], stored: list[str]
     folders = [part.data.relative_to(location.data).parts[:-1] for part in parts]
     if not any(folders):
         return {}
-    import pyarrow as pa
-    from pyarrow import dataset
-
     keys = [[name.partition("=")[0] for name in each] for each in folders]
     if odd := next((part for part, own in zip(parts, keys, strict=True) if own != keys[0]), None):
         raise FileError(f"{odd.path} is not in folders of the same keys as {parts[0].path}")
     try:
         names = [*map(unquote, keys[0])]
-        partitioning = dataset.HivePartitioning(pa.schema([(name, pa.string()) for name in names]))
-        values = [dataset.get_partition_keys(partitioning.parse("/".join(["", *each, ""]))) for each in folders]
+        partitioning = pds.HivePartitioning(pa.schema([(name, pa.string()) for name in names]))
+        values = [pds.get_partition_keys(partitioning.parse("/".join(["", *each, ""]))) for each in folders]
     except pa.ArrowException as error:
         raise FileError(f"cannot read the names of the folders in {location.path}: {error}") from None
     return {name: _key_values([each.get(name) for each in values], is_frame) for name in names if name not in stored}
@@ -232,8 +209,6 @@ def _partition_keys(location: Location, parts: list[FilePart], stored: list[str]
 
 def _key_values(texts: list[str | None], is_frame: bool) -> Arrow:
     """In a frame, text such as the postcode 01234 does not become a number that is spelt otherwise."""
-    import pyarrow as pa
-
     for parse in (parse_integer, parse_double, parse_boolean):
         values = {text: parse(text) for text in texts if text is not None}
         if all(

@@ -11,11 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dmlrun_runtime.core import memory, parallel, storage
-from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.io.files import progress
-from dmlrun_runtime.io.files.atomic import Location
-from dmlrun_runtime.io.files.metadata import Metadata
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -130,14 +127,6 @@ def stacked(bands: list[Matrix], cols: int) -> Matrix:
         result[rows - band.shape[0] : rows] = storage.dense(band)
         rows -= band.shape[0]
     return result
-
-
-def stacked_parts(location: Location, metadata: Metadata, bands: list[Matrix]) -> Matrix:
-    """One band from each part of a folder, which must agree with each other and with what is declared."""
-    if len(widths := {band.shape[1] for band in bands}) > 1:
-        raise FileError(f"the parts of {location.path} differ in their numbers of columns: {sorted(widths)}")
-    metadata.check_shape(location.path, sum(band.shape[0] for band in bands), bands[0].shape[1])
-    return stacked(bands, widths.pop())
 
 
 def _stored(band: Matrix) -> int:

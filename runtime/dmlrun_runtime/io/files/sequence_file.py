@@ -56,6 +56,11 @@ class Cursor:
     def integer(self, size: int) -> int:
         return int.from_bytes(self.take(size), signed=True)
 
+    def bits(self) -> Any:
+        """Takes a bit set: its number of 64-bit words, and then those. Gives a byte for each bit."""
+        words = self.take(8 * self.integer(4)).view(">u8")
+        return np.unpackbits(words.astype("<u8").view(np.uint8), bitorder="little")
+
 
 def damage(path: Path, position: int, problem: str) -> FileError:
     return FileError(f"{path} is damaged at byte {position:,}: {problem}")

@@ -10,6 +10,7 @@ import numpy as np
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import size_text
 from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.arrow import pa
 from dmlrun_runtime.kernels.frames.cells import INTEGER_LIMITS, common_type
 from dmlrun_runtime.kernels.frames.columns import (
     ARROW_FROM,
@@ -68,8 +69,6 @@ def stacked(parts: Sequence[Column]) -> Column:
         absent = np.concatenate([part.missing() for part in numbers]) if gaps else None
         return (DecimalColumn if decimals else NumberColumn)(np.concatenate([part.values for part in numbers]), absent)
     if any(isinstance(part, ArrowColumn) and len(part) >= ARROW_FROM for part in parts):
-        import pyarrow as pa
-
         chunks = [chunk.cast(pa.large_string()) for part in parts for chunk in arrow.chunks(part.to_arrow())]
         return ArrowColumn(pa.chunked_array(chunks) if len(chunks) <= _MOST_CHUNKS else pa.concat_arrays(chunks))
     arrays = [part.values if isinstance(part, TextColumn) else part.copy().values for part in parts]

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,13 +18,26 @@ Arrow: TypeAlias = Any  # a pyarrow Array or ChunkedArray
 Array: TypeAlias = np.ndarray[Any, Any]  # with one dimension
 
 
+class _LazyModule(ModuleType):
+    """A module that is imported when one of its names is first used, so that small scripts never load PyArrow."""
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, value := getattr(import_module(self.__name__), name))
+        return value
+
+
+pa = _LazyModule("pyarrow")
+pc = _LazyModule("pyarrow.compute")
+pcsv = _LazyModule("pyarrow.csv")
+pds = _LazyModule("pyarrow.dataset")
+pq = _LazyModule("pyarrow.parquet")
+
+
 def _bits(buffer: Any, offset: int, count: int) -> Array:
     return np.unpackbits(np.frombuffer(buffer, np.uint8), count=offset + count, bitorder="little")[offset:].view(bool)
 
 
 def _bitmap(flags: Array) -> Any:
-    import pyarrow as pa
-
     return pa.py_buffer(np.packbits(flags, bitorder="little"))
 
 
@@ -49,45 +64,42 @@ def values_of(array: Arrow, dtype: Any) -> Array:
 
 
 def from_numbers(values: Array, missing: Array | None = None) -> Arrow:
-    import pyarrow as pa
-
     cells = _bitmap(values) if values.dtype == np.bool_ else pa.py_buffer(np.ascontiguousarray(values))
     valid = None if missing is None else _bitmap(~missing)
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, cells])
 
 
 def from_words(words: Sequence[str]) -> Arrow:
-    import pyarrow as pa
-
     encoded = [word.encode(errors="replace") for word in words]  # half a surrogate pair becomes "?", as in Java
-    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-    return pa.Array.from_buffers(
-        pa.large_string(), len(words), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]
-    )
+    return strings_from(b"".join(encoded), np.cumsum([0, *map(len, encoded)], dtype=np.int64))
+
+
+def strings_from(data: Array | bytes, offsets: Array, missing: Array | None = None) -> Arrow:
+    """Makes large strings from their bytes and from where each one begins, with the end of the last."""
+    valid = None if missing is None else _bitmap(~missing)
+    buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+
+
+def bytes_of(strings: Arrow) -> tuple[Array, Array]:
+    """Gives the bytes and the offsets of an array of large strings, as `strings_from` takes them."""
+    _, offsets, data = strings.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)
+    return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
+
+
+def glued(*parts: Arrow | str, between: str = "") -> Arrow:
+    """Joins large strings row by row. A missing cell adds nothing."""
+    operands = [from_words([part])[0] if isinstance(part, str) else part for part in (*parts, between)]
+    return pc.binary_join_element_wise(*operands, null_handling="replace")
 
 
 def decoded(array: Arrow) -> Arrow:
     """The cells themselves, from codes into a dictionary or from views of strings, as Polars has them."""
-    import pyarrow as pa
-
     if pa.types.is_dictionary(kind := array.type):
         plain = pa.large_string() if pa.types.is_string_view(kind.value_type) else kind.value_type
         return pa.chunked_array([chunk.dictionary.cast(plain).take(chunk.indices) for chunk in chunks(array)], plain)
     return array.cast(pa.large_string()) if pa.types.is_string_view(kind) else array
-
-
-def uuid_texts(array: Arrow) -> Arrow:
-    import pyarrow as pa
-
-    def texts(chunk: Arrow) -> Arrow:
-        digits = np.frombuffer(chunk.buffers()[1][16 * chunk.offset :][: 16 * len(chunk)].hex().lower(), np.uint8)
-        data = np.insert(digits.reshape(-1, 32), [8, 12, 16, 20], ord("-"), axis=1)
-        ends, valid = np.arange(len(chunk) + 1, dtype=np.int64) * 36, _bitmap(values_of(chunk.is_valid(), np.bool_))
-        return pa.Array.from_buffers(
-            pa.large_string(), len(chunk), [valid, pa.py_buffer(ends), pa.py_buffer(data.ravel())]
-        )
-
-    return pa.chunked_array([texts(chunk.storage) for chunk in chunks(array)], pa.large_string())
 
 
 def row_labels(schema: Any) -> list[str]:

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core.errors import ArgumentError, KindError
 from dmlrun_runtime.kernels.frames import arrow, cells
-from dmlrun_runtime.kernels.frames.arrow import Array, Arrow
+from dmlrun_runtime.kernels.frames.arrow import Array, Arrow, pa
 from dmlrun_runtime.kernels.frames.cells import DTYPES, INTEGER_LIMITS, Cell
 
 MISSING = -1  # the code of a missing cell, which as an index picks the last entry of a table
@@ -251,7 +250,7 @@ class ArrowColumn(Column):
         return np.zeros(len(self), bool) if mask is None else mask
 
     def take(self, rows: slice | Array) -> Column:
-        return from_arrow(self.array[rows] if isinstance(rows, slice) else self.array.take(arrow.from_numbers(rows)))
+        return arrow_column(self.array[rows] if isinstance(rows, slice) else self.array.take(arrow.from_numbers(rows)))
 
     def copy(self) -> TextColumn:
         codes, words = self.distinct()
@@ -274,10 +273,8 @@ class ArrowColumn(Column):
 
     def _parsed(self, target: str) -> Column | None:
         """None if a cell is in a notation that Arrow does not read, such as `TRUE` for a number."""
-        import pyarrow as pa
-
         try:
-            return from_arrow(self.array.cast(pa.from_numpy_dtype(DTYPES[target])))
+            return number_column(self.array.cast(pa.from_numpy_dtype(DTYPES[target])), target)
         except pa.ArrowInvalid:
             return None
 
@@ -342,8 +339,6 @@ def _first_seen(values: list[Any]) -> tuple[Array, list[Any]]:
 
 
 def _dictionary(array: Arrow) -> tuple[Array, Arrow]:
-    import pyarrow as pa
-
     parts = arrow.chunks(array.dictionary_encode())  # they share one dictionary
     indices = pa.chunked_array([part.indices for part in parts], pa.int32())
     codes, nulls = arrow.values_of(indices, np.int32), arrow.null_mask(indices)
@@ -372,44 +367,14 @@ def blank_column(rows: int, cell_type: str = "STRING") -> Column:
     return TextColumn(np.empty(rows, object), cell_type)
 
 
-def from_arrow(array: Arrow) -> Column:
-    """The column with the cells of an Arrow array. Decimals become doubles.
+def arrow_column(strings: Arrow) -> Column:
+    """Makes the column for an Arrow array of strings. A single cell is quicker to use as a Python string."""
+    return ArrowColumn(strings) if len(strings) > 1 else column_of(strings.to_pylist())
 
-    Dates, times and UUIDs become text, and so do integers too large for INT64, such as hashes, to keep their digits.
-    """
-    import pyarrow as pa
 
-    kind, types = array.type, pa.types
-    if types.is_dictionary(kind):
-        return from_arrow(arrow.decoded(array))
-    if kind == pa.uuid():
-        return from_arrow(arrow.uuid_texts(array))
-    if types.is_decimal(kind):  # by way of its digits, as Arrow's own cast may miss the nearest double
-        return from_arrow(array.cast(pa.string()).cast(pa.float64()))
-    if types.is_string(kind) or types.is_large_string(kind):
-        return ArrowColumn(array) if len(array) > 1 else column_of(array.to_pylist())
-    if types.is_null(kind):
-        return blank_column(len(array))
-    if types.is_boolean(kind):
-        target = "BOOLEAN"
-    elif types.is_integer(kind):
-        target = "INT32" if kind.bit_width + types.is_unsigned_integer(kind) <= 32 else "INT64"
-    elif types.is_floating(kind):
-        target = "FP32" if kind.bit_width <= 32 else "FP64"
-    else:
-        target = "STRING"
-    wanted = pa.from_numpy_dtype(DTYPES[target]) if target in DTYPES else pa.large_string()
-    try:
-        array = array if kind == wanted else array.cast(wanted)
-    except pa.ArrowNotImplementedError:
-        raise KindError(f"a frame cannot hold cells of the type {kind}") from None
-    except pa.ArrowInvalid as error:
-        if types.is_uint64(kind):
-            return from_arrow(array.cast(pa.large_string()))
-        raise ArgumentError(f"cells of the type {kind} do not fit into a column of {target}: {error}") from None
-    if target == "STRING":
-        return from_arrow(array)
-    values, absent = arrow.values_of(array, DTYPES[target]), arrow.null_mask(array)
+def number_column(numbers: Arrow, cell_type: str) -> Column:
+    """Makes the column for an Arrow array that has that type already."""
+    values, absent = arrow.values_of(numbers, DTYPES[cell_type]), arrow.null_mask(numbers)
     return NumberColumn(values if absent is None else np.where(absent, values.dtype.type(0), values), absent)
 
 

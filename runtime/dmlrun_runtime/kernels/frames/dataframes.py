@@ -10,8 +10,9 @@ import pandas as pd
 import pyarrow as pa
 
 from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.kernels.frames.arrow_types import from_arrow
 from dmlrun_runtime.kernels.frames.cells import cell_text
-from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, column_of, from_arrow
+from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame
 
 

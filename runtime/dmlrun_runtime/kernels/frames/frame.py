@@ -9,7 +9,9 @@ from dmlrun_runtime.core import kinds, memory, parallel
 from dmlrun_runtime.core.errors import ArgumentError, DMLError
 from dmlrun_runtime.core.values import Composite
 from dmlrun_runtime.kernels.frames import arrow
-from dmlrun_runtime.kernels.frames.columns import Column, arrays_of, column_of, from_arrow
+from dmlrun_runtime.kernels.frames.arrow import pa
+from dmlrun_runtime.kernels.frames.arrow_types import from_arrow
+from dmlrun_runtime.kernels.frames.columns import Column, arrays_of, column_of
 
 T = TypeVar("T")
 
@@ -108,8 +110,6 @@ class Frame(Composite):
         return Frame(map(from_arrow, kept.columns), kept.column_names, rows=table.num_rows)
 
     def to_arrow(self) -> Any:
-        import pyarrow as pa
-
         return pa.Table.from_arrays([column.to_arrow() for column in self.columns], names=list(self.names))
 
 

@@ -30,7 +30,7 @@ class _Tokens(NamedTuple):
     words: list[str]
 
 
-class _Field(NamedTuple):
+class _LongColumn(NamedTuple):
     """A column of the long format."""
 
     values: Array
@@ -61,7 +61,7 @@ def tokenize(target: Frame, spec: str, max_tokens: int) -> Frame:
         )
     vocabulary = column_of([*tokens.words, "" if padded else None])
 
-    def column(field: _Field) -> Column:
+    def column(field: _LongColumn) -> Column:
         cells = field.values[lines]
         if wide or padded:
             cells, listed = np.full(target.rows * max_tokens, field.padding), cells
@@ -89,17 +89,17 @@ def _column(frame: Frame, position: int) -> Column:
     return frame.columns[position - 1]
 
 
-def _listed(tokens: _Tokens, corpus: Corpus, out: str, options: specs.Section) -> tuple[Array, list[_Field]]:
+def _listed(tokens: _Tokens, corpus: Corpus, out: str, options: specs.Section) -> tuple[Array, list[_LongColumn]]:
     """How many lines of the long format each document has, and their two fields."""
     if out == "position":
         positions = tokens.starts - np.repeat(corpus.spans.starts - 1, tokens.counts)
-        return tokens.counts, [_Field(positions), _Field(tokens.codes, is_token=True)]
+        return tokens.counts, [_LongColumn(positions), _LongColumn(tokens.codes, is_token=True)]
     if out == "hash":
         size = options.count("num_features", _FEATURES)
         hashes, ranks = np.unique(java.hash_codes(tokens.words).astype(np.int64) % size, return_inverse=True)
         lines, features, times = _counted(ranks.astype(np.int32)[tokens.codes], len(hashes), tokens.counts)
         order = _within_documents(features, lines)
-        return lines, [_Field(hashes[features[order]] + 1, padding=0), _Field(times[order], padding=0)]
+        return lines, [_LongColumn(hashes[features[order]] + 1, padding=0), _LongColumn(times[order], padding=0)]
     lines, features, times = _counted(tokens.codes, len(tokens.words), tokens.counts)
     if options.flag("sort_alpha"):
         places = np.argsort(sorted(range(len(tokens.words)), key=tokens.words.__getitem__))[features]
@@ -107,7 +107,7 @@ def _listed(tokens: _Tokens, corpus: Corpus, out: str, options: specs.Section) -
         places = java.spread(java.hash_codes(tokens.words)).astype(np.int64)[features]
         places &= np.repeat(java.bucket_counts(lines) - 1, lines)
     order = _within_documents(places, lines)
-    return lines, [_Field(features[order], is_token=True), _Field(times[order])]
+    return lines, [_LongColumn(features[order], is_token=True), _LongColumn(times[order])]
 
 
 def _within_documents(places: Array, counts: Array) -> Array:

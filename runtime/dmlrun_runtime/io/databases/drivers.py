@@ -50,7 +50,7 @@ def engine_for(target: Target) -> Engine:
 
 
 class Properties:
-    """Those of a URL, by name in any case. No error quotes one, as any may be a stray password."""
+    """The properties of a URL, by name in any case. No error quotes one, as any may be a stray password."""
 
     def __init__(self, server: str, pairs: Iterable[tuple[str, str]]) -> None:
         self._server = server
@@ -85,7 +85,7 @@ class Properties:
         return min(int(value) * unit, _YEAR) if int(value) > 0 else math.inf
 
     def check_none_is_left(self) -> None:
-        """To drop one that asks for protection would be unsafe."""
+        """Refuses an unknown property, as to drop one that asks for protection would be unsafe."""
         known = {name.lower() for name in self._known}
         for key, (position, _) in self._given.items():
             if key not in known:
@@ -95,8 +95,8 @@ class Properties:
                 )
 
 
-def _whole(seconds: float, unit: float = 1) -> int:
-    """For a driver to which 0 is no limit."""
+def _in_units(seconds: float, unit: float = 1) -> int:
+    """Converts a time-out to whole units, for a driver to which 0 is no limit."""
     return 0 if seconds == math.inf else min(math.ceil(round(seconds / unit, 3)), 2**31 - 1)
 
 
@@ -113,7 +113,7 @@ def _postgresql(url: URL, given: Properties) -> Target:
         mode = "require" if factory == factories[1] else "verify-full"
     elif mode is None and os.environ.get("PGSSLMODE") in ("disable", "allow"):  # only libpq reads it
         mode = "prefer"
-    options, silence = [given.text("options")], _whole(given.seconds("socketTimeout"), _MILLISECOND)
+    options, silence = [given.text("options")], _in_units(given.seconds("socketTimeout"), _MILLISECOND)
     if schema := given.text("currentSchema"):
         options.append("-c search_path=" + re.sub(r"[\\\s]", r"\\\g<0>", schema))
     if silence:  # libpq has no limit on a read, so the server ends a slow query, and the system a dead connection
@@ -128,7 +128,7 @@ def _postgresql(url: URL, given: Properties) -> Target:
         application_name=given.text("ApplicationName"),
         options=" ".join(filter(None, options)) or None,
     )
-    arguments = {"connect_timeout": _whole(min(login, _LONGEST_POLL))}
+    arguments = {"connect_timeout": _in_units(min(login, _LONGEST_POLL))}
     arguments |= {"tcp_user_timeout": silence, "keepalives_idle": math.ceil(silence * _MILLISECOND)} if silence else {}
     return Target(url.set(drivername="postgresql+psycopg", query=settings), arguments)
 
@@ -152,7 +152,7 @@ def _mariadb(url: URL, given: Properties) -> Target:
 
 
 def _pymysql(url: URL, given: Properties, mode: str) -> Target:
-    """`mode` is as MySQL names it."""
+    """Makes PyMySQL's settings. `mode` is that of TLS, as MySQL names it."""
     given.text("useUnicode", "characterEncoding", "serverTimezone", "autoReconnect")
     given.text("useCursorFetch", "defaultFetchSize")  # these only tune Java
     authority = given.text("serverSslCert")
@@ -192,8 +192,8 @@ def _sqlserver(url: URL, given: Properties) -> Target:
     encrypt = given.choice("encrypt", ("true", "yes", "mandatory", "strict", "false", "no", "optional"))
     trust, name = given.flag("trustServerCertificate"), given.text("hostNameInCertificate")
     certificate = given.text("serverCertificate")
-    login = _whole(given.seconds("loginTimeout", default=30))
-    query = _whole(min(given.seconds("queryTimeout"), given.seconds("socketTimeout", _MILLISECOND)))
+    login = _in_units(given.seconds("loginTimeout", default=30))
+    query = _in_units(min(given.seconds("queryTimeout"), given.seconds("socketTimeout", _MILLISECOND)))
     if encrypt in ("false", "no", "optional"):
         return Target(url.set(drivername="mssql+pymssql"), {"login_timeout": login, "timeout": query})
     settings = _stated(
@@ -220,7 +220,7 @@ def _oracle(url: URL, given: Properties) -> Target:
     )
     if is_tls and not service:
         raise ArgumentError("tcps needs the name of a service", "write jdbc:oracle:thin:@tcps://HOST:PORT/SERVICE")
-    silence = _whole(given.seconds("oracle.jdbc.ReadTimeout", _MILLISECOND), _MILLISECOND)
+    silence = _in_units(given.seconds("oracle.jdbc.ReadTimeout", _MILLISECOND), _MILLISECOND)
     return Target(url, arguments, {"call_timeout": silence} if silence else {})
 
 

@@ -9,7 +9,7 @@ from dmlrun_runtime.core.errors import DatabaseError
 
 
 def connect(takes_any_key: bool, /, **arguments: Any) -> Any:
-    """`takes_any_key` lets the server name the key that the password is encrypted with."""
+    """Logs in. `takes_any_key` lets the server name the key that the password is encrypted with."""
     base: Any = import_module("pymysql").Connection
 
     class Connection(base):  # type: ignore[misc]

@@ -21,7 +21,7 @@ _ORACLE_QUERY = re.compile(r"(?:[\s(]|--[^\n]*+|/\*.*?\*/)*+(?:select|with)\b", 
 
 
 def run(url: str, user: str, password: str, query: str, data_type: str) -> Matrix | Frame:
-    """Unless the output says which, a matrix if every column holds numbers, and otherwise a frame."""
+    """Runs a query. Unless `data_type` decides, it gives a matrix if all columns hold numbers, or else a frame."""
     names, rows = _fetch(url, user, password, query)
     frame = Frame(map(_column, zip(*rows, strict=True) if rows else [()] * len(names)), names)
     texts = [name for name, column in zip(names, frame.columns, strict=True) if not isinstance(column, NumberColumn)]
@@ -73,7 +73,7 @@ def _not_a_query() -> ArgumentError:
 
 
 def _column(cells: Sequence[Any]) -> Column:
-    """Typed by its values, as SQLite's columns have no types. NULL is a missing cell."""
+    """Makes a column whose type follows from its values, as SQLite's columns have none. NULL is a missing cell."""
     types = set(map(type, cells)) - {type(None)}
     if types == {bool}:
         return column_of(cells, "BOOLEAN")

@@ -25,7 +25,7 @@ _SEMICOLON_PROPERTY = re.compile(r"\s*([^=;]+)=(?:\{((?:[^}]|\}\})*)\}|([^;]*))"
 
 
 def target_of(text: str, user: str, password: str) -> Target:
-    """`user` and `password`, unless empty, take the place of those in the URL."""
+    """Reads a JDBC or SQLAlchemy URL. `user` and `password`, unless empty, take the place of those in it."""
     if jdbc := _JDBC.fullmatch(text.strip()):
         name, rest = jdbc[1].lower(), jdbc[2]
         target = Target(_sqlite(rest)) if name == "sqlite" else _server(name, rest)
@@ -44,7 +44,7 @@ def _malformed() -> ArgumentError:
 
 
 def _sqlite(rest: str) -> URL:
-    """Read-only, so that a mistaken path is an error and not a new database."""
+    """Makes a read-only URL, so that a mistaken path is an error and not a new database."""
     path = rest.partition("?")[0]
     path = unquote(path.removeprefix("file:")) if path.startswith("file:") else path
     if path in ("", ":memory:"):
@@ -69,7 +69,7 @@ def _server(name: str, rest: str) -> Target:
 
 
 def _split(name: str, rest: str) -> tuple[str, list[tuple[str, str]]]:
-    """`//host:port/database`, and the properties."""
+    """Splits a URL into `//host:port/database` and the properties."""
     if name == "oracle":
         if not (found := _ORACLE.fullmatch(rest)):
             raise _malformed()

@@ -42,7 +42,7 @@ def mtd_of(path: Path) -> Path:
 
 
 def dictionaries_of(path: Path) -> Path:
-    """Where SystemDS keeps those of a compressed matrix."""
+    """Gives the folder in which SystemDS keeps the dictionaries of a compressed matrix."""
     return Path(f"{path}.dict")
 
 
@@ -55,7 +55,7 @@ def _followed(path: Path) -> Path:
 
 
 def locate(path: Path) -> Location:
-    """Where the latest complete write to `path` is. A link with no .mtd of its own has that of its target."""
+    """Finds the latest complete write to `path`. A link with no .mtd of its own has that of its target."""
     real = _followed(path)
     staging = _staging_of(real)
     data, committed = staging / _DATA, staging / _COMMITTED
@@ -92,7 +92,7 @@ def _stamps(path: Path) -> list[list[object]]:
 
 
 def replace(path: Path, write: Callable[[Path], str]) -> None:
-    """`write` makes a file or a folder at the path it is given, and returns the text of the .mtd, if there is one."""
+    """Replaces `path` by the file or folder that `write` makes. That returns the text of the .mtd, or "" for none."""
     link, path = path, _followed(path)
     with _staged(path) as staging:
         data, draft = staging / _DATA, staging / _DRAFT
@@ -141,7 +141,7 @@ def _flush(*paths: Path) -> None:
 
 @contextmanager
 def paused(path: Path) -> Iterator[None]:
-    """Meanwhile no writer has its turn."""
+    """Makes the writers of `path` wait until the `with` ends."""
     staging = _staging_of(_followed(path))
     with _locked(staging):
         try:
@@ -178,20 +178,20 @@ def _check_is_output(path: Path) -> None:
     hint = "name a file inside it, or remove it first"
     if not mtd_of(path).exists():
         raise FileError(f"{path} is a folder and not an earlier output, so it is left as it is", hint)
-    if other := next(_strangers(path), None):
+    if other := next(_foreign_entries(path), None):
         raise FileError(
             f"the folder {path} holds {other.relative_to(path)}, which is no part of an earlier output", hint
         )
 
 
-def _strangers(folder: Path) -> Iterator[Path]:
-    """What is neither a part nor a list's item, at any depth."""
+def _foreign_entries(folder: Path) -> Iterator[Path]:
+    """Finds the entries that are neither a part nor a list's item, at any depth."""
     for entry in sorted(folder.iterdir()):
         is_item = ITEM_MTD.fullmatch(mtd_of(entry).name) and os.path.isfile(mtd_of(entry))
         if not (is_item or ITEM_MTD.fullmatch(entry.name) or _PART.fullmatch(entry.name)):
             yield entry
         elif entry.is_dir() and not entry.is_symlink():
-            yield from _strangers(entry)
+            yield from _foreign_entries(entry)
 
 
 @contextmanager
@@ -284,7 +284,7 @@ def _finish(path: Path, staging: Path) -> None:
 
 
 def _drop_checksums(path: Path) -> None:
-    """SystemDS would reject the new files by Hadoop's checksums of the old."""
+    """Deletes Hadoop's checksums of the old files, by which SystemDS would reject the new."""
     for name in (path.name, mtd_of(path).name):
         if os.path.exists(checksum := path.parent / f".{name}.crc"):
             checksum.unlink()

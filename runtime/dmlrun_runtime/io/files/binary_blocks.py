@@ -10,7 +10,7 @@ import numpy as np
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
 from dmlrun_runtime.io.files.entries import Entries, assembled, of_band
-from dmlrun_runtime.io.files.sequence_file import Cursor, Record
+from dmlrun_runtime.io.files.sequence_file import Cursor, StoredRecord
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
 
@@ -23,7 +23,7 @@ _TRIPLE = np.dtype([("row", ">i4"), ("index", ">i4"), ("value", ">f8")])
 
 
 class StoredBlock(NamedTuple):
-    record: Record
+    record: StoredRecord
     rows: int
     cols: int
     kind: int
@@ -38,7 +38,7 @@ def _body_size(kind: int, rows: int, cols: int, stored: int) -> int:
     return 8 * stored
 
 
-def _declared(record: Record, head: bytes) -> StoredBlock:
+def _declared(record: StoredRecord, head: bytes) -> StoredBlock:
     rows, cols, kind = HEAD.unpack_from(head.ljust(HEAD.size, b"\xff"))
     if rows < 0 or cols < 0 or not EMPTY <= kind <= DENSE:
         raise record.error("this is not the start of a block")
@@ -46,7 +46,7 @@ def _declared(record: Record, head: bytes) -> StoredBlock:
     return StoredBlock(record, rows, cols, kind, stored)
 
 
-def described(record: Record) -> StoredBlock:
+def described(record: StoredRecord) -> StoredBlock:
     """The sizes that a block declares, which must account for its bytes exactly."""
     _, rows, cols, kind, stored = block = _declared(record, record.preview)
     if stored > rows * cols or record.size != HEAD.size + _body_size(kind, rows, cols, stored):

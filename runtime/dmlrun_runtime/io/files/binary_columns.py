@@ -39,7 +39,7 @@ class StoredCells(NamedTuple):
 
 
 def java_text(data: bytes | bytearray) -> str:
-    """From Java's modified UTF-8, which spells a zero in two bytes and has surrogate pairs."""
+    """Decodes Java's modified UTF-8, which spells a zero in two bytes and has surrogate pairs."""
     return java.from_units(data.replace(b"\xc0\x80", b"\0").decode("utf-8", "surrogatepass"))
 
 
@@ -53,13 +53,13 @@ def java_bytes(text: str | None) -> bytes:
 
 
 class FrameCursor(Cursor):
-    """Also takes the strings and arrays of a frame."""
+    """A cursor that also takes the strings and arrays of a frame."""
 
     def string(self) -> str:
         return java_text(self.take(int.from_bytes(self.take(2))).tobytes())
 
     def bare(self, cell_type: str, rows: int) -> StoredCells:
-        """Values with nothing before them, as in 2.0."""
+        """Takes values that have nothing before them, as SystemDS 2.0 stores them."""
         if cell_type != "STRING":
             stored = np.dtype(_STORED[cell_type])
             return StoredCells(cell_type, self.take(rows * stored.itemsize).view(stored).copy())
@@ -93,7 +93,7 @@ class FrameCursor(Cursor):
 
 @native
 def _walk(data: Array, size: int, count: int, lengths: Array) -> int:
-    """Each string follows its length in two bytes. Gives where the last one ends, or -1."""
+    """Finds the lengths of strings, each stored in two bytes before it. Gives where the last one ends, or -1."""
     at = 0
     for i in range(count):
         if at + 2 > size:
@@ -111,7 +111,7 @@ def no_cells(cell_type: str) -> StoredCells:
 
 
 def padded(cells: StoredCells, rows: int) -> StoredCells:
-    """With missing cells below."""
+    """Adds missing cells below, up to so many rows."""
     memory.require(rows * 32, f"a column of {rows} rows")
     extra = (0, rows - len(cells.values))
     text = np.pad(cells.text, (0, 2 * extra[1])) if cells.type == "STRING" else None
@@ -140,7 +140,7 @@ class ColumnRun:
 
 
 def column_from(run: ColumnRun, in_arrow: bool) -> Column:
-    """`in_arrow`: the frame has enough strings to be worth loading Arrow for. Damaged text raises UnicodeError."""
+    """Decodes a run. `in_arrow` says that Arrow is worth loading for its strings. Bad text raises UnicodeError."""
     cell_type, pieces = run.type, run.pieces
     values = np.concatenate([piece.values for piece in pieces])
     absent = np.zeros(len(values), bool)
@@ -176,7 +176,7 @@ def _strings(text: bytearray, lengths: Any, absent: Any, in_arrow: bool) -> Colu
 
 
 def storable(column: Column) -> Column:
-    """As strings, if no array of its own type can hold it."""
+    """Gives the column, cast to strings if no array of its own type can hold it."""
     if column.type in DTYPES or column.type == "STRING":
         return column
     fits = column.type == "CHARACTER" and all(len(word) == 1 and word <= "\uffff" for word in column.distinct()[1])

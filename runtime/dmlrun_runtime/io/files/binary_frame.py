@@ -14,7 +14,7 @@ from dmlrun_runtime.io.files import binary_columns, pipeline, sequence_file
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.binary_columns import ColumnRun, FrameCursor
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
-from dmlrun_runtime.io.files.sequence_file import Record
+from dmlrun_runtime.io.files.sequence_file import StoredRecord
 from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.cells import DTYPES, common_type
 from dmlrun_runtime.kernels.frames.columns import ARROW_FROM, Column, cast_by_digits
@@ -40,16 +40,16 @@ def read(location: Location, metadata: Metadata) -> Frame:
     return cells_of(location.path, records, metadata)
 
 
-def blocks_of(location: Location, metadata: Metadata) -> tuple[list[Record], tuple[int, int]]:
-    """In order, and the frame's shape. Their cells are not read."""
+def blocks_of(location: Location, metadata: Metadata) -> tuple[list[StoredRecord], tuple[int, int]]:
+    """Lists the blocks in order, and gives the frame's shape. Their cells are not read."""
     records = sorted(sequence_file.records_of(location, ">q", _TYPES), key=lambda record: record.key)
     shape = _checked_shape(location.path, records)
     metadata.check_shape(location.path, *shape)
     return records, shape
 
 
-def cells_of(path: Path, records: list[Record], metadata: Metadata) -> Frame:
-    """Of some blocks in a row, under the headings of the first."""
+def cells_of(path: Path, records: list[StoredRecord], metadata: Metadata) -> Frame:
+    """Reads some consecutive blocks into a frame, with the names and metadata of the first."""
     rows = sum(_HEAD.unpack_from(record.preview)[0] for record in records)
     cols = _HEAD.unpack_from(records[0].preview)[1]
     pieces: list[list[ColumnRun]] = [[] for _ in range(cols)]
@@ -77,7 +77,7 @@ def cells_of(path: Path, records: list[Record], metadata: Metadata) -> Frame:
 
 
 def joint_type(path: Path, metadata: Metadata, at: int, types: set[str]) -> str:
-    """Of a column's blocks. On Spark, SystemDS narrows each block of doubles by itself, and declares them FP64."""
+    """Picks one type for a column's blocks. On Spark, SystemDS narrows each block of a column declared FP64 alone."""
     if len(types) == 1:
         return next(iter(types))
     if not types <= DTYPES.keys():
@@ -86,7 +86,7 @@ def joint_type(path: Path, metadata: Metadata, at: int, types: set[str]) -> str:
     return "FP64" if is_declared_wide or "FP32" in types else reduce(common_type, types)
 
 
-def _checked_shape(path: Path, records: list[Record]) -> tuple[int, int]:
+def _checked_shape(path: Path, records: list[StoredRecord]) -> tuple[int, int]:
     if not records:
         raise FileError(f"{path} has no blocks", "it may have been cut short")
     total, widths = 0, set()
@@ -101,7 +101,7 @@ def _checked_shape(path: Path, records: list[Record]) -> tuple[int, int]:
     return total, widths.pop()
 
 
-def _read_block(record: Record, data: Any, pieces: list[list[ColumnRun]]) -> list[_ColumnHead]:
+def _read_block(record: StoredRecord, data: Any, pieces: list[list[ColumnRun]]) -> list[_ColumnHead]:
     """Adds to the pieces of each column."""
     cursor, headings = FrameCursor(record, data), []
     rows, _, is_plain = _HEAD.unpack(cursor.take(_HEAD.size))
@@ -130,7 +130,7 @@ def write(x: Frame, target: Path, metadata: Metadata) -> None:
 
 
 def write_bands(bands: Iterable[tuple[int, Frame]], target: Path) -> None:
-    """Each comes with its first row. Their columns must be `storable`, in the same types."""
+    """Writes bands, each given with its first row. Their columns must be `storable`, in the same types."""
     sequence_file.write(target, _KEY_CLASS, _CLASS, (batch for top, x in bands for batch in _batches(x, top)))
 
 

@@ -29,7 +29,7 @@ class Grid(NamedTuple):
     above: int = 0  # rows of blocks, if it is a band of a larger grid
 
     def band(self, first: int, stop: int) -> Grid:
-        """Some of its rows of blocks."""
+        """Gives the grid of some of its rows of blocks."""
         return self._replace(rows=min(stop * self.size, self.rows) - first * self.size, above=first)
 
     def key(self, top: int, left: int) -> tuple[int, int]:
@@ -48,7 +48,7 @@ def read(location: Location, metadata: Metadata) -> Matrix:
 
 
 def blocks_of(location: Location, metadata: Metadata) -> tuple[Grid, list[StoredBlock]]:
-    """Those that have cells, in order. Their cells are not read."""
+    """Finds the grid, and lists the blocks that have cells, in order. Their cells are not read."""
     records = sequence_file.records_of(location, ">2q", [_VALUE_CLASS])
     blocks = sorted(map(binary_blocks.described, records), key=lambda block: block.record.key)
     grid = checked_grid(location.path, blocks, metadata)
@@ -72,7 +72,7 @@ def check_nonzeros(path: Path, found: int, metadata: Metadata) -> None:
 
 
 def checked_grid(path: Path, blocks: list[StoredBlock], metadata: Metadata) -> Grid:
-    """Each block must fit its place. Empty ones may be left out, if `nnz` is there to show that no other is."""
+    """Finds the grid, which each block must fit. Empty blocks may be left out, if `nnz` shows that no other is."""
     size = metadata.rows_in_block or max((max(block.rows, block.cols) for block in blocks), default=0) or BLOCK_SIZE
     rows = max(((block.record.key[0] - 1) * size + block.rows for block in blocks), default=0)
     cols = max(((block.record.key[1] - 1) * size + block.cols for block in blocks), default=0)
@@ -151,7 +151,7 @@ def write(x: Matrix, target: Path, metadata: Metadata) -> None:
 
 
 def write_bands(bands: Iterable[tuple[int, Matrix]], target: Path, metadata: Metadata) -> None:
-    """Each has whole rows of blocks, and comes with its first row."""
+    """Writes bands of whole rows of blocks, each given with its first row."""
     size = metadata.rows_in_block or BLOCK_SIZE
     batches = (batch for top, x in bands for batch in _records(x, Grid(x.shape[0], x.shape[1], size, top // size)))
     sequence_file.write(target, KEY_CLASS, _VALUE_CLASS, batches)
@@ -179,7 +179,7 @@ def _dense_records(x: Dense, corners: list[tuple[int, int]], grid: Grid) -> list
 
 
 def _sparse_records(x: Matrix, top: int, grid: Grid) -> list[Any]:
-    """One row of blocks."""
+    """Encodes one row of blocks."""
     size, buffers = grid.size, []
     rows, cols, values = entries.of_band(x[top : top + size])
     across = -(-grid.cols // size)

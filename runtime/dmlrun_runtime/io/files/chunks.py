@@ -19,7 +19,7 @@ CHUNK_SIZE = 2**20  # characters
 
 
 class Chunk(NamedTuple):
-    """Lines, each ending in LF."""
+    """Some consecutive lines of a part, each ending in LF."""
 
     text: str
     part: FilePart
@@ -29,14 +29,14 @@ class Chunk(NamedTuple):
         return Chunk(self.text[characters:], self.part, self.offset + characters)
 
     def error(self, line: int, message: str, hint: str = "", kind: type[FileError] = FileError) -> FileError:
-        """`line` counts from 0 in the chunk. The lines before it are only counted now, by reading them again."""
+        """Makes an error for a line, from 0 in the chunk. The lines before it are only counted now, by rereading."""
         with opened_text(self.part.data, self.part.path, self.part.keeps_returns) as stream:
             for start in range(0, self.offset, CHUNK_SIZE):
                 line += stream.read(min(CHUNK_SIZE, self.offset - start)).count("\n")
         return kind(f"{self.part.path}:{line + 1}: {message}", hint)
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Those that are not blank, numbered from 0."""
+        """Gives the lines that are not blank, with their numbers from 0."""
         return ((number, line) for number, line in enumerate(self.text.split("\n")) if line.strip())
 
 
@@ -68,7 +68,7 @@ def chunks_of(location: Location, ends_in_quotes: Callable[[str], bool] | None =
 
 
 def _rest_of_row(lines: Iterable[str], ends_in_quotes: Callable[[str], bool]) -> Iterator[str]:
-    """Each of these lines begins between quotes."""
+    """Gives lines that begin between quotes, up to the one that ends the row."""
     for line in lines:
         yield line
         if '"' in line and not ends_in_quotes('"' + line):
@@ -76,6 +76,6 @@ def _rest_of_row(lines: Iterable[str], ends_in_quotes: Callable[[str], bool]) ->
 
 
 def write_text(target: Path, pieces: Iterable[bytes | memoryview], suffix: str) -> None:
-    """`suffix` is that of a packing, or empty."""
+    """Writes encoded text to a file, packed as `suffix` says unless that is empty."""
     with target.open("wb") as file, packing.packed(file, suffix) as stream:
         stream.writelines(pieces)

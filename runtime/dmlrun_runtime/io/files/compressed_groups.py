@@ -47,14 +47,14 @@ def _refused(cursor: Cursor, what: str) -> FileError:
 
 
 def _numbers(cursor: Cursor, dtype: str, count: int | None = None) -> Any:
-    """Unless it is given, their count comes first."""
+    """Takes an array of numbers. Unless `count` is given, it is stored before them."""
     stored = np.dtype(dtype)
     data = cursor.take(stored.itemsize * (cursor.integer(4) if count is None else count))
     return data.view(stored).astype(np.float64 if stored.kind == "f" else np.int64)
 
 
 def cells_of(cursor: Cursor, shape: tuple[int, int], elsewhere: Callable[[int], Dictionary]) -> Dense:
-    """`elsewhere` gives the dictionary of a group, by its number, if the block does not hold it."""
+    """Decodes a block. `elsewhere` gives the dictionary of a group, by its number, if the block does not hold it."""
     cursor.take(8)  # the number of non-zeros, if it was known
     overlap, result = cursor.integer(1), np.zeros(shape)
     for number in range(cursor.integer(4)):
@@ -92,7 +92,7 @@ def _columns(cursor: Cursor, width: int, depth: int = 0) -> Any:
 
 
 def dictionary(cursor: Cursor) -> Dictionary | None:
-    """None if it is in another file."""
+    """Takes a group's dictionary, or gives None if it is in another file."""
     record, form = cursor.record, _form(cursor, _DICTIONARIES)
     if form == "elsewhere":
         cursor.take(4)

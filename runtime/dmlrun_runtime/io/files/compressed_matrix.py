@@ -24,7 +24,7 @@ from dmlrun_runtime.io.files.atomic import Location, dictionaries_of
 from dmlrun_runtime.io.files.binary_blocks import StoredBlock
 from dmlrun_runtime.io.files.compressed_groups import Dictionary
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
-from dmlrun_runtime.io.files.sequence_file import Cursor, Record
+from dmlrun_runtime.io.files.sequence_file import Cursor, StoredRecord
 from dmlrun_runtime.kernels.compressed.coding import compress
 
 _CLASS = "org.apache.sysds.runtime.compress.io.CompressedWriteBlock"
@@ -77,20 +77,20 @@ def read(location: Location, metadata: Metadata) -> Matrix:
     return pipeline.stacked(bands, grid.cols)
 
 
-def _described(record: Record) -> StoredBlock:
+def _described(record: StoredRecord) -> StoredBlock:
     kind, rows, cols = _HEAD.unpack_from(record.preview.ljust(_HEAD.size, b"\xff"))
     if kind not in (_COMPRESSED, _PLAIN) or rows < 0 or cols < 0:
         raise record.error("this is not the start of a block")
     return StoredBlock(record, rows, cols, kind, rows * cols)
 
 
-def _dictionary_records(location: Location) -> list[Record]:
+def _dictionary_records(location: Location) -> list[StoredRecord]:
     folder = Location(dictionaries_of(location.path), dictionaries_of(location.data), None)
     return sequence_file.records_of(folder, ">i", [_DICTIONARY_CLASS]) if folder.data.exists() else []
 
 
 def _dictionaries(location: Location) -> dict[tuple[int, int], Dictionary | None]:
-    """By column of blocks and by group. A negative count says that each has a number, and a repeated one no bytes."""
+    """Reads NAME.dict, by block column and group. A negative count says each has a number, and a repeat no bytes."""
     found, records = {}, _dictionary_records(location)
     for record, data in zip(records, sequence_file.values_of(records), strict=True):
         cursor, distinct = Cursor(record, data), dict[int, Dictionary | None]()
@@ -103,7 +103,7 @@ def _dictionaries(location: Location) -> dict[tuple[int, int], Dictionary | None
 
 
 def drop_dictionaries(location: Location) -> None:
-    """SystemDS would put those of the old value in the place of the new one's."""
+    """Deletes the old value's dictionaries, which SystemDS would put in the place of the new one's."""
     with suppress(FileError):  # something else has that name
         if _dictionary_records(location) and dictionaries_of(location.data).is_dir():
             shutil.rmtree(dictionaries_of(location.data))
@@ -117,7 +117,7 @@ def write(x: Matrix, target: Path, metadata: Metadata) -> None:
 
 
 def _records(x: Matrix, across: int, size: int) -> Iterator[list[Any]]:
-    """One column of blocks. They have the same groups and dictionaries, so that SystemDS can keep it compressed."""
+    """Encodes a column of blocks. They share groups and dictionaries, so that SystemDS can keep it compressed."""
     rows, cols = x.shape
     # A longer dictionary would take more room in each block than the cells do.
     coded = [group for group in compress(x).groups if group.codes.itemsize == 1] if rows * cols else []

@@ -43,7 +43,7 @@ class FieldSplitter:
         self._open_field = re.compile(rf'(?:(?:{pad}"[^"]*+"{pad}|{bare}){ending})*+{pad}"[^"]*+')
 
     def at(self, text: str, position: int) -> tuple[list[str], int | None]:
-        """Those of the row that begins at a position, and where the next begins. None if a quote spoils the rest."""
+        """Splits the row at a position. Also gives where the next begins, or None if a quote spoils the rest."""
         end = text.index("\n", position)
         if text.find('"', position, end) < 0 or self.quotes == "none":
             return text[position:end].split(self.sep), end + 1
@@ -86,7 +86,7 @@ class FieldSplitter:
 
 
 def quoted_cells(data: bytes, sep: str, width: int) -> Any:
-    """Which cells of some rows from `for_arrow` are quoted, as a table. None if a bare field has a quote in it."""
+    """Marks the quoted cells of some rows from `for_arrow`, in a table. Gives None if a bare field has a quote."""
     marks = np.frombuffer(b"\n" + data, np.uint8)
     is_end, quotes = (marks == ord(sep)) | (marks == ord("\n")), np.flatnonzero(marks == ord('"'))
     before_opening = quotes[::2] - 1

@@ -70,15 +70,15 @@ class FrameParser:
             try:
                 columns.append(frame_cells.typed(column, cell_type))
             except ArgumentError:
-                raise self._misfit(chunk, at) from None
+                raise self._type_error(chunk, at) from None
         return Frame(columns)
 
     def _cell(self, field: str, keeps_blanks: bool) -> str | None:
-        is_whole = keeps_blanks and type(field) is Quoted
-        text = str(field) if is_whole else field.strip(frame_cells.BLANKS)
+        is_verbatim = keeps_blanks and type(field) is Quoted
+        text = str(field) if is_verbatim else field.strip(frame_cells.BLANKS)
         if not self._table.is_exact:
             return None if text in self._nulls else text
-        return None if text in self._nulls and not is_whole else formulas.unescaped(text)
+        return None if text in self._nulls and not is_verbatim else formulas.unescaped(text)
 
     def _by_row(self, chunk: Chunk) -> list[Column]:
         cells = [cell for _, fields in self._table.rows(chunk) for cell in map(self._cell, fields, self._keeps_blanks)]
@@ -124,11 +124,11 @@ class FrameParser:
         is_null = pc.is_in(trimmed, value_set=arrow.from_words([*self._nulls]).cast(column.type))
         return pc.if_else(is_null, pa.nulls(len(column), column.type), trimmed)
 
-    def _misfit(self, chunk: Chunk, at: int) -> FileError:
+    def _type_error(self, chunk: Chunk, at: int) -> FileError:
         line, problem = next(
             (line, problem)
             for line, fields in self._table.rows(chunk)
-            if (problem := frame_cells.misfit(self._cell(fields[at], self._keeps_blanks[at]), self.schema[at]))
+            if (problem := frame_cells.type_problem(self._cell(fields[at], self._keeps_blanks[at]), self.schema[at]))
         )
         hint = "correct the schema or the header argument, or list it in naStrings if it marks a missing value"
         return chunk.error(line, f"in field {at + 1}, {problem}", hint)
@@ -160,7 +160,7 @@ def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
 
 
 def _text_fields(texts: Arrow, sep: str) -> Arrow:
-    """No spreadsheet runs these, and they read back as they are. The bytes show which searches can be spared."""
+    """Escapes text so that it reads back as it is, and no spreadsheet runs it. Its bytes rule out some searches."""
     data, starts = arrow.bytes_of(texts)
     if not data.all():
         raise ArgumentError("the format csv cannot hold a cell with a zero character", "use binary or parquet")
@@ -176,7 +176,7 @@ def _text_fields(texts: Arrow, sep: str) -> Arrow:
 
 
 def _quoted(texts: Arrow, sep: str, *patterns: str) -> Arrow:
-    """With quotes round the cells that need them, and those that match a pattern."""
+    """Puts quotes round the cells that need them, and round those that match a pattern."""
     data = arrow.bytes_of(texts)[0].tobytes()
     if not (patterns := (*patterns, *(rf"\x{{{ord(each):x}}}" for each in sep + '"\n\r' if each.encode() in data))):
         return texts

@@ -25,11 +25,11 @@ class _MaySwallowRows(FieldError):
 
 
 class _LikelySwallowsRows(_MaySwallowRows):
-    """It has too many separators for that to be chance."""
+    """A quoted cell has too many separators for that to be chance."""
 
 
 class _SwallowsRows(_MaySwallowRows):
-    """Its quotes stand alone, as tokens or ditto marks do."""
+    """A cell's quotes stand alone, as tokens or ditto marks do."""
 
 
 def read(location: Location, metadata: Metadata, read_as: Callable[[Location, Metadata], T]) -> T:
@@ -51,7 +51,7 @@ def read(location: Location, metadata: Metadata, read_as: Callable[[Location, Me
 
 
 def _ends_rows_in_lf(location: Location) -> bool:
-    """As dmlrun wrote it, so that a CR is part of a cell. Git or an editor may have changed that."""
+    """Whether rows still end in LF as dmlrun wrote them, so that a CR is part of a cell. Git may have changed that."""
     first = next(chunks_of(location._replace(keeps_returns=True)), None)
     return not (first and "\r" in first.text and "\r" in re.sub(r'"[^"]*+"?', "", first.text))
 
@@ -77,7 +77,7 @@ def _other_quotings(location: Location, metadata: Metadata, problem: FieldError)
 
 
 def _has_quoted_fields(location: Location, metadata: Metadata, quotes: str) -> bool | None:
-    """None if the file does not fit that quoting."""
+    """Whether any field is quoted, or None if the file does not fit that quoting."""
     try:
         table = CsvTable(location, metadata._replace(quotes=quotes))
         return sum(Quoted in map(type, row) for chunk in table.chunks() for _, row in table.rows(chunk)) > 0
@@ -86,7 +86,7 @@ def _has_quoted_fields(location: Location, metadata: Metadata, quotes: str) -> b
 
 
 def check_no_row_is_swallowed(table: CsvTable, chunk: Chunk) -> None:
-    """Two stray quotes make a valid cell of all that is between them."""
+    """Refuses a quoted cell that looks like rows, as two stray quotes make a valid cell of all that is between them."""
     if table.metadata.quotes or '"' not in chunk.text:
         return
     by_line, sep = FieldSplitter(table.sep, "stray"), table.sep
@@ -97,14 +97,14 @@ def check_no_row_is_swallowed(table: CsvTable, chunk: Chunk) -> None:
         for cell in (field for field in fields if "\n" in field):
             if any(inner.strip() and inner.count(sep) != width - 1 for inner in cell.split("\n")[1:-1]):
                 return
-            if kind := _doubt(cell, sep, width):
+            if kind := _swallowing_error(cell, sep, width):
                 lines = cell.count("\n") + 1
                 message = f"a quote that opens here encloses {lines} lines, each of which may be a row"
                 raise chunk.error(line, message, 'give quotes="none" if they are, and otherwise quotes="doubled"', kind)
 
 
-def _doubt(cell: str, sep: str, width: int) -> type[_MaySwallowRows] | None:
-    """Text may well have a line break at one end, and a few commas or two lines of them. It hardly has a tab."""
+def _swallowing_error(cell: str, sep: str, width: int) -> type[_MaySwallowRows] | None:
+    """Rates a cell. Prose may have a line break at one end, and a few commas or two lines of them, but no tab."""
     lone_quotes = cell.startswith((sep, "\n")) + cell.endswith((sep, "\n"))
     separators = cell.count(sep) * (_MANY_SEPARATORS if sep == "\t" else 1)
     may_be_prose = sep in ",;" and (separators < _MANY_SEPARATORS or sum(map(bool, cell.split("\n"))) < 3)

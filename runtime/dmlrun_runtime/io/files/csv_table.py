@@ -114,11 +114,11 @@ class CsvTable:
         return chunk.after(self._heading(chunk).length) if chunk.offset == 0 else chunk
 
     def order_in(self, chunk: Chunk) -> list[int] | None:
-        """Which field of its rows holds each column, unless they are in order."""
+        """Gives the field that holds each column in a chunk's rows, or None if they are in order."""
         return self._heading(chunk).order
 
     def _heading(self, chunk: Chunk) -> _PartHeader:
-        """Spark repeats the header in each part. SystemDS and dmlrun do not."""
+        """Finds the header of a chunk's part. Spark repeats it in each part. SystemDS and dmlrun do not."""
         part = chunk.part
         if not self._header or part == self._header.part or self.metadata.version:
             return _PartHeader()
@@ -145,7 +145,7 @@ class CsvTable:
         return _PartHeader()
 
     def bare(self, chunk: Chunk) -> Chunk:
-        """Some lines from anywhere below the header, as `bands` would pass them on."""
+        """Strips a part's header and the spare separators from a chunk, as `bands` does."""
         return self._without_spare(self._without_header(chunk))
 
     def _after_notes(self, chunk: Chunk) -> Chunk | None:
@@ -159,7 +159,7 @@ class CsvTable:
         return None
 
     def check_header(self) -> None:
-        """Any text is a valid frame, so the signs of a title or of another separator must be looked for."""
+        """Refuses a header with signs of a title or of another separator, since any text is a valid frame."""
         if not (self._header and self.names):
             return
         if (self.width > 1 or len(self._spare) > len(self.sep)) and self.names[0] and not any(self.names[1:]):
@@ -180,7 +180,7 @@ class CsvTable:
         return fields, end
 
     def rows(self, chunk: Chunk) -> Iterator[tuple[int, list[str]]]:
-        """Each row of a chunk, with its line."""
+        """Gives the line and the fields of each row of a chunk."""
         text, position, line, order = chunk.text, 0, 0, self.order_in(chunk)
         while position < len(text):
             fields, end = self.fields_at(chunk, position, line)
@@ -199,11 +199,11 @@ class CsvTable:
         return f'if {other!r} separates the fields, give sep="{_USUAL_SEPARATORS[other]}"' if other in text else ""
 
     def chunks(self) -> Iterator[Chunk]:
-        """All that is below the header."""
+        """Gives the chunks below the header."""
         return map(self.bare, chain([self.first] if self.first else [], self._rest))
 
     def bands(self, parse: Callable[[Chunk], Band]) -> Iterator[Band]:
-        """All the rows, parsed chunk by chunk. Empty rows at the end count only as far as `rows` declares them."""
+        """Parses all the rows, chunk by chunk. Empty rows at the end count only as far as `rows` declares them."""
         declared = self.metadata
         if declared.rows and declared.cols and declared.nnz:
             size = min(8 * declared.rows * declared.cols, 12 * declared.nnz)
@@ -245,5 +245,5 @@ class CsvTable:
 
 
 def has_no_columns(location: Location, metadata: Metadata) -> bool:
-    """Only the .mtd can say how many rows such a table has."""
+    """Whether the table is declared to have no columns, and has none. Only the .mtd can say how many rows it has."""
     return metadata.cols == 0 and all(chunk.text.isspace() for chunk in chunks_of(location))

@@ -28,7 +28,7 @@ class Entries(NamedTuple):
 
 
 def number_table(chunk: Chunk, width: int) -> Dense:
-    """Lines of so many numbers, between blanks. Row r of the result is the r-th of `chunk.lines()`."""
+    """Parses lines of `width` numbers between blanks. Row r of the result is the r-th of `chunk.lines()`."""
     if numbers.worth_bulk(chunk) and (fields := numbers.split_fields(chunk.text, " \t")).has_width(width):
         values = fields.numbers()
         if values is not None:
@@ -46,7 +46,7 @@ def number_table(chunk: Chunk, width: int) -> Dense:
 
 
 def parse(chunk: Chunk, shape: tuple[int, int], with_values: bool = True) -> Entries:
-    """Lines `i j v`, or `i j` for a one. `0 0 0` is no entry."""
+    """Parses lines `i j v`, or `i j` for a one. `0 0 0` is no entry."""
     table = number_table(chunk, 3 if with_values else 2)
     rows, cols = table[:, 0].astype(np.int32), table[:, 1].astype(np.int32)
     inside = (rows == table[:, 0]) & (cols == table[:, 1])
@@ -110,7 +110,7 @@ def of_band(band: Matrix) -> Entries:
 
 
 def lines(x: Matrix, top: int = 0) -> Iterator[bytes | memoryview]:
-    """`i j v` for each non-zero. `top` rows of the file's matrix are above these."""
+    """Writes `i j v` for each non-zero. `top` rows of the file's matrix are above these."""
 
     def band_text(band: slice) -> bytes | memoryview:
         rows, cols, values = of_band(x[band])

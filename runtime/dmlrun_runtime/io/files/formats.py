@@ -38,7 +38,7 @@ MATRIX_MARKET_MARKS = ("%%matrixmarket", "%matrixmarket")  # the second is the N
 
 
 def implied_by(path: Path, to_write: bool = False) -> Metadata:
-    """What the extension says. LIBSVM has spaces everywhere but in SystemDS, and is read with either."""
+    """Infers the format from the extension. LIBSVM has spaces everywhere but in SystemDS, and is read with either."""
     extension = Path(path.name.lower().removesuffix(packing.suffix_of(path))).suffix
     name = next((name for name, each in FORMATS.items() if extension in each.extensions), "text")
     return Metadata(format=name, sep="\t" if extension == ".tsv" else " " if to_write and name == "libsvm" else None)

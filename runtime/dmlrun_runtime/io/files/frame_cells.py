@@ -37,7 +37,7 @@ def schema_of(path: Path, metadata: Metadata, width: int) -> tuple[str, ...]:
 
 
 def typed(texts: Column, cell_type: str) -> Column:
-    """Unlike a cast it cuts nothing off."""
+    """Converts a column to a type. Unlike a cast, it refuses to cut off a fraction or characters."""
     column = texts.cast(cell_type)
     if cell_type == "CHARACTER" and any(len(word) > 1 for word in texts.words()[1]):
         raise ArgumentError("a cell has several characters")
@@ -46,8 +46,8 @@ def typed(texts: Column, cell_type: str) -> Column:
     return column
 
 
-def misfit(text: str | None, cell_type: str) -> str | None:
-    """What to say if a cell cannot have that type."""
+def type_problem(text: str | None, cell_type: str) -> str | None:
+    """Gives the message for a cell that cannot have that type, or None if it can."""
     try:
         typed(TextColumn(np.array([text], object)), cell_type)
     except ArgumentError:
@@ -67,7 +67,7 @@ def joined(pieces: Sequence[Column], cell_type: str) -> Column:
 
 
 class GrowingColumn:
-    """Typed pieces, one below another. Numbers go into one buffer at once, so that none is held twice."""
+    """A column that is built from typed pieces. Numbers go into one buffer at once, so that none is held twice."""
 
     def __init__(self, cell_type: str) -> None:
         self._type = cell_type
@@ -96,7 +96,7 @@ class GrowingColumn:
 
 
 def texts_of(column: Column) -> Arrow:
-    """Every cell as Java writes it, in one array of large strings."""
+    """Spells every cell as Java does, in one array of large strings."""
     array = column.to_arrow()
     if isinstance(column, NumberColumn) and column.type.startswith("FP"):
         if column.type == "FP32":  # by way of its own shortest digits

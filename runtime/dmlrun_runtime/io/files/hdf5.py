@@ -31,7 +31,7 @@ def _h5py() -> Any:
 
 
 def read(location: Location, metadata: Metadata, other_files: bool = True) -> Matrix:
-    """`other_files` allows a link to another file, and a dataset whose cells are in files that it names."""
+    """Reads a dataset. `other_files` allows a link to another file, and cells in files that the dataset names."""
     bands = [_read_part(part, metadata, other_files) for part in parts_of(location)]
     if len(widths := {band.shape[1] for band in bands}) > 1:
         raise FileError(f"the parts of {location.path} differ in their numbers of columns: {sorted(widths)}")
@@ -58,7 +58,7 @@ def _read_part(part: FilePart, metadata: Metadata, other_files: bool) -> Matrix:
 
 
 def _datasets(file: Any) -> list[str]:
-    """One name for each. If the file has none of its own, its links to other files."""
+    """Lists one name for each dataset. If the file has none of its own, it lists the links to other files."""
     h5py, names = _h5py(), list[str]()
     file.visititems(lambda name, item: names.append(name) if isinstance(item, h5py.Dataset) else None)
     return names or [name for name in file if isinstance(file.get(name, getlink=True), h5py.ExternalLink)]
@@ -79,7 +79,7 @@ def _own_name(file: Any, name: str) -> str | None:
 
 
 def _check_sources(part: FilePart, dataset: Any) -> None:
-    """HDF5 fills in, without a word, the cells of a virtual dataset whose source is gone."""
+    """Refuses a virtual dataset whose source is gone, as HDF5 would fill in its cells without a word."""
     for source in dataset.virtual_sources() if dataset.is_virtual else ():
         if "%" in source.file_name + source.dset_name:  # a pattern, for as many sources as there are
             continue
@@ -114,7 +114,7 @@ def holds_others(path: Path, metadata: Metadata) -> bool:
 
 
 def write(x: Matrix, target: Path, metadata: Metadata) -> None:
-    """Into `target` if that exists. Through a Python file, so that a full disk is an OSError like any other."""
+    """Adds the dataset to `target`, or makes that. A Python file does the writing, so a full disk is an OSError."""
     name, is_new = metadata.dataset or DEFAULT_DATASET, not target.exists()
     with (
         target.open("w+b" if is_new else "r+b") as stream,

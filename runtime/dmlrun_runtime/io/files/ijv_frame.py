@@ -74,7 +74,7 @@ def _is_note(row: int, cell: str | None) -> bool:
 def assembled(
     batches: Iterable[Entries], shape: tuple[int, int], location: Location, metadata: Metadata
 ) -> list[Column]:
-    """In the declared types. The last of a repeated cell wins. SystemDS leaves out zeros, and dmlrun only gaps."""
+    """Makes typed columns. The last of a repeated cell wins. SystemDS leaves out zeros, and dmlrun only gaps."""
     schema = frame_cells.schema_of(location.path, metadata, shape[1])
     cells = np.empty(shape[::-1], object)
     for rows, cols, texts in batches:
@@ -82,19 +82,19 @@ def assembled(
     try:
         columns = [*map(frame_cells.typed, map(TextColumn, cells), schema)]
     except ArgumentError:
-        raise _misfit(location, metadata, schema) from None
+        raise _type_error(location, metadata, schema) from None
     if metadata.is_exact:
         return columns
     return [NumberColumn(each.values) if isinstance(each, NumberColumn) else each for each in columns]
 
 
-def _misfit(location: Location, metadata: Metadata, schema: tuple[str, ...]) -> FileError:
+def _type_error(location: Location, metadata: Metadata, schema: tuple[str, ...]) -> FileError:
     return next(
         chunk.error(line, problem)
         for chunk in ijv_matrix.opened(location, metadata)[1]
         for line, text in chunk.lines()
         if (match := _LINE.fullmatch(text)) and int(match[1]) > 0
-        if (problem := frame_cells.misfit(_cell(match, metadata), schema[int(match[2]) - 1]))
+        if (problem := frame_cells.type_problem(_cell(match, metadata), schema[int(match[2]) - 1]))
     )
 
 
@@ -106,7 +106,7 @@ def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
 
 
 def cell_lines(x: Frame, top: int = 0) -> Iterator[bytes | memoryview]:
-    """`top` rows of the file's frame are above these."""
+    """Writes a line for each cell that is not missing. `top` rows of the file's frame are above these."""
     cols = len(x.columns)
 
     def band_text(band: slice) -> memoryview:

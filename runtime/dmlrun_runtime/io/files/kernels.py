@@ -12,7 +12,7 @@ from dmlrun_runtime.io.files.metadata import from_arguments
 
 
 def path_of(text: str) -> Path:
-    """Also from a file: URI, as Hadoop spells local paths."""
+    """Makes a local path from a name or from a file: URI, as Hadoop spells them."""
     if not text:
         raise ArgumentError("the name of the file is empty")
     if "://" in text and not text.startswith("file://"):

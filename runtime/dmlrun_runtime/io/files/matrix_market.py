@@ -48,7 +48,7 @@ def read(location: Location, metadata: Metadata) -> Matrix:
 
 
 def header_of(location: Location, chunks: Iterator[Chunk]) -> tuple[Header, Chunk]:
-    """Also gives what is left of the chunk where the header ends."""
+    """Reads the header, and gives what is left of the chunk where it ends."""
     banner: list[str] = []
     for chunk in chunks:
         for line, text in chunk.lines():
@@ -100,7 +100,7 @@ def _read_coordinates(location: Location, header: Header, chunks: Iterator[Chunk
 
 
 def mirrored(given: entries.Entries, factor: float) -> entries.Entries:
-    """With those that a symmetry implies."""
+    """Adds the entries that a symmetry implies."""
     if not factor:
         return given
     off = given.rows != given.cols

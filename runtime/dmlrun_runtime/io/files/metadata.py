@@ -57,7 +57,7 @@ def _number(value: Any) -> float:
 
 
 def _count(value: Any, limit: float = 2**63) -> int | None:
-    """SystemDS writes -1 for a size that it does not know."""
+    """Checks a count. SystemDS writes -1 for one that it does not know."""
     if not (number := _number(value)).is_integer() or not -1 <= number <= limit:
         raise ValueError(f"a whole number from 0 to {limit:,}")
     return int(number) if number >= 0 else None
@@ -120,7 +120,7 @@ class Metadata(NamedTuple):
         return (self.version or 0) >= EXACT_TEXT
 
     def updated(self, other: Self) -> Self:
-        """With all that `other` states."""
+        """Gives a copy, overridden by all that `other` states."""
         return self._replace(**other.stated())
 
     def stated(self) -> dict[str, Any]:
@@ -177,7 +177,7 @@ def load(path: Path) -> Metadata:
 
 
 def _version(given: Mapping[str, Any], path: Path) -> int | None:
-    """Version 1 has a time and no author, whom SystemDS always names."""
+    """Finds the version of dmlrun's format. Version 1 has a time and no author, whom SystemDS always names."""
     if not (match := _AUTHOR.fullmatch(str(given.get("author")))):
         return 1 if "created" in given and "author" not in given else None
     if int(match[1]) > EXACT_TEXT:

@@ -35,7 +35,7 @@ class Style(NamedTuple):
 
 
 def text_of(values: Dense, chosen: Any, styles: Sequence[Style]) -> bytes | memoryview:
-    """Each value in the style that its byte in `chosen` picks, as UTF-8."""
+    """Spells each value in the style that its byte in `chosen` picks, as UTF-8."""
     if not _write_all.should_compile(len(values) * 8 * rates.PYTHON_STEP):
         pairs = zip(values.tolist(), map(styles.__getitem__, chosen.tolist()), strict=True)
         return "".join([_one_text(value, form) + ending for value, (form, ending) in pairs]).encode()
@@ -116,13 +116,13 @@ def _put_decimal(out: Array, at: int, digits: int, power: int, tens: Array) -> i
         at = _put_digits(out, at, digits, -power)
     else:
         is_plain = exponent >= 0 and exponent < 7
-        whole = exponent + 1 if is_plain else 1
+        before_point = exponent + 1 if is_plain else 1
         if length == 1:
             digits, length = digits * 10, 2
         end = _put_digits(out, at + 1, digits, length)
-        for i in range(at, at + whole):
+        for i in range(at, at + before_point):
             out[i] = out[i + 1]
-        out[at + whole] = _POINT
+        out[at + before_point] = _POINT
         at = end
         if not is_plain:
             out[at], out[at + 1] = _E, _MINUS
@@ -175,7 +175,7 @@ def _length(number: int, tens: Array) -> int:
 
 
 def _put_digits(out: Array, at: int, number: int, length: int) -> int:
-    """Two at a time, which halves the chain of divisions."""
+    """Writes `length` digits, two at a time, which halves the chain of divisions."""
     for i in range(at + length - 1, at, -2):
         number, pair = number // 100, number % 100
         out[i - 1], out[i] = _ZERO + pair // 10, _ZERO + pair % 10

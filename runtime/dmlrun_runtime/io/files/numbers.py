@@ -68,7 +68,7 @@ class SplitChunk(NamedTuple):
         return None
 
     def _column(self, kind: Any, missing: list[str]) -> Any:
-        """Read as one column, a table of any width costs the same per cell, and comes out by row."""
+        """Parses the fields as one column, so a table of any width costs the same per cell, and comes out by row."""
         return pcsv.read_csv(
             pa.BufferReader(pa.py_buffer(self.lines)),
             pcsv.ReadOptions(use_threads=False, block_size=min(len(self.lines) + 1, 2**30), column_names=["cell"]),
@@ -78,7 +78,7 @@ class SplitChunk(NamedTuple):
 
 
 def split_fields(text: str, separators: str) -> SplitChunk:
-    """`separators` are ASCII characters, any of which ends a field."""
+    """Splits a chunk at line ends and at any of `separators`, which are ASCII characters."""
     lines = np.frombuffer(text.encode(), np.uint8).copy()
     is_end = lines == LINE_END
     for separator in separators:
@@ -90,7 +90,7 @@ def split_fields(text: str, separators: str) -> SplitChunk:
 
 
 def _doubles(strings: Any, words: Mapping[str, float]) -> Dense:
-    """It raises ArrowInvalid if a cell is neither a number nor one of the words."""
+    """Parses an Arrow array of strings. It raises ArrowInvalid if one is neither a number nor among the words."""
     strings = pc.ascii_trim_whitespace(strings)
     found = pc.index_in(strings, value_set=arrow.from_words(list(words)).cast(pa.string()))
     is_number = arrow.values_of(found.is_null(), np.bool_)

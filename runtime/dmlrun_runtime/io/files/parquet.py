@@ -78,7 +78,7 @@ def _read_frame(location: Location, table: ParquetTable, metadata: Metadata) -> 
 
 
 def typed(frame: Frame, schema: Sequence[str], path: Path) -> Frame:
-    """In the declared types, which must hold its cells, as for a CSV file."""
+    """Converts a frame to the declared types, which must hold its cells, as for a CSV file."""
 
     def column_in(at: int, column: Column) -> Column:
         try:
@@ -107,7 +107,7 @@ def write(x: Value, target: Path, metadata: Metadata) -> None:
 
 
 def write_bands(bands: Iterable[Value], target: Path) -> None:
-    """Matrices or frames, one below another."""
+    """Writes matrices or frames into one file, one below another."""
     with target.open("wb") as stream, ExitStack() as stack:
         writer = None
         for x in bands:
@@ -120,17 +120,13 @@ def write_bands(bands: Iterable[Value], target: Path) -> None:
 
 def _tables(x: Value) -> tuple[Any, Iterator[Any]]:
     """The schema, and a table for each row group."""
-
-    def table_of(band: slice) -> Any:
-        if isinstance(x, Frame):
-            return whole.slice(band.start, band.stop - band.start)
-        return pa.Table.from_arrays([*map(arrow.from_numbers, storage.dense(x[band]).T.copy())], schema=whole.schema)
-
     rows, cols = x.shape
+    groups = pipeline.row_ranges(rows, cols, max(_BATCH_ROWS, _GROUP_CELLS // cols))
     if isinstance(x, Frame):
-        whole = x.to_arrow()
+        table = x.to_arrow()
         if x.distinct or x.missing:
-            whole = whole.replace_schema_metadata({_NOTES_KEY: json.dumps(x.notes())})
-    else:
-        whole = Frame([NumberColumn(np.empty(0))] * cols, default_names(cols)).to_arrow()
-    return whole.schema, map(table_of, pipeline.row_ranges(rows, cols, max(_BATCH_ROWS, _GROUP_CELLS // cols)))
+            table = table.replace_schema_metadata({_NOTES_KEY: json.dumps(x.notes())})
+        return table.schema, (table[group] for group in groups)
+    schema = pa.schema([(name, pa.float64()) for name in default_names(cols)])
+    by_column = (storage.dense(x[group]).T.copy() for group in groups)
+    return schema, (pa.Table.from_arrays([*map(arrow.from_numbers, cells)], schema=schema) for cells in by_column)

@@ -30,7 +30,7 @@ def opened(part: FilePart, int96_unit: str = "us") -> Iterator[Any]:
 
 
 class ParquetTable:
-    """`schema` has the types in which every part gives its rows. For a matrix each part keeps its own."""
+    """A file or a folder of parts. `schema` has the types of a frame's rows; for a matrix each part keeps its own."""
 
     def __init__(self, location: Location, is_frame: bool) -> None:
         self.parts = parts_of(location, partitioned=True)
@@ -88,7 +88,7 @@ class ParquetTable:
         return common.type
 
     def tables(self, part: FilePart, rows: int | None = None, group: int | None = None) -> Iterator[Any]:
-        """All of a part at once, or else so many rows at a time: of one row group if that is given."""
+        """Reads all of a part at once, or else so many rows at a time: of one row group if that is given."""
 
         def pieces(file: Any, names: list[str] | None = None) -> Any:
             if not file.num_row_groups:  # PyArrow 18 fails to read none
@@ -126,7 +126,7 @@ class ParquetTable:
 
 
 def _fields_of(file: Any) -> list[Any]:
-    """Without the row labels of pandas, and in the types that `tables` reads them in."""
+    """Lists a file's fields in the types that `tables` reads them in, without the row labels of pandas."""
     schema, int96 = file.schema_arrow, _int96_names(file)
     uuids = {column.path for column in file.schema if column.logical_type.type == "UUID"}  # PyArrow 21 knows them
     labels = arrow.row_labels(schema)
@@ -191,7 +191,7 @@ def _int96_texts(microseconds: Arrow, nanoseconds: Arrow) -> Arrow:
 
 
 def _partition_keys(location: Location, parts: list[FilePart], stored: list[str], is_frame: bool) -> dict[str, Arrow]:
-    """For each key of the folders `key=value` that is not also stored in the parts, its value in each part."""
+    """Gives each part's value for each key of the folders `key=value` that is not also stored in the parts."""
     folders = [part.data.relative_to(location.data).parts[:-1] for part in parts]
     if not any(folders):
         return {}
@@ -208,7 +208,7 @@ def _partition_keys(location: Location, parts: list[FilePart], stored: list[str]
 
 
 def _key_values(texts: list[str | None], is_frame: bool) -> Arrow:
-    """In a frame, text such as the postcode 01234 does not become a number that is spelt otherwise."""
+    """Parses a key's values. In a frame, text such as the postcode 01234 stays, as its number is spelt otherwise."""
     for parse in (parse_integer, parse_double, parse_boolean):
         values = {text: parse(text) for text in texts if text is not None}
         if all(

@@ -22,41 +22,33 @@ _BY_COLUMN = {
 
 
 class PartitionedMatrix(HeldMatrix):
-    """Its lines, which are rows or columns, lie one after another in mapped files. These vanish with it."""
+    """A matrix whose rows, or columns, lie one after another in mapped files. These vanish with it."""
 
-    __slots__ = ("_by_column", "_indices", "_shape", "_starts", "_values")
+    __slots__ = ("_mapped",)
     kind = kinds.PARTITIONED
 
     def __init__(self, x: Matrix, by_column: bool) -> None:
-        self._shape: tuple[int, int] = x.shape
-        self._by_column = by_column
         lines = x.T if by_column else x
-        self._starts = self._indices = None
         if is_sparse(x):
             lines = storage.sparse(lines)
-            self._starts, self._indices = lines.indptr, _spilled([lines.indices], lines.indices.dtype)
-            self._values = _spilled([lines.data], np.float64)
+            arrays = _spilled([lines.data], np.float64), _spilled([lines.indices], lines.indices.dtype), lines.indptr
+            mapped: Any = storage.sparse(arrays, lines.shape)
         else:
             bands = (lines[band] for band in pipeline.row_ranges(*lines.shape))
-            self._values = _spilled(bands, np.float64).reshape(lines.shape)
+            mapped = _spilled(bands, np.float64).reshape(lines.shape)
+        self._mapped = mapped.T if by_column else mapped
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self._shape
+        return self._mapped.shape  # type: ignore[no-any-return]
 
     def to_block(self) -> Matrix:
-        return self.part(slice(0, self._shape[0]), slice(0, self._shape[1]))
+        return self.part(slice(None), slice(None))
 
     def part(self, rows: slice, cols: slice) -> Matrix:
-        lines, within = (cols, rows) if self._by_column else (rows, cols)
-        if self._starts is None or self._indices is None:
-            cells = np.array(self._values[lines, within])
-            return cells.T if self._by_column else cells
-        starts = self._starts[lines.start : lines.stop + 1]
-        stored = slice(starts[0], starts[-1])
-        arrays = np.array(self._values[stored]), np.array(self._indices[stored]), starts - starts[0]
-        band = storage.sparse(arrays, (len(starts) - 1, self._shape[not self._by_column]))[:, within]
-        return storage.settle(band.T if self._by_column else band)
+        """Copies a range of cells into memory."""
+        cells = self._mapped[rows, cols]
+        return np.array(cells) if isinstance(cells, np.ndarray) else storage.settle(cells)
 
 
 def _spilled(pieces: Iterable[Any], dtype: Any) -> Any:

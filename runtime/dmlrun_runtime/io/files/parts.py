@@ -26,15 +26,15 @@ class FilePart(NamedTuple):
 
 
 def parts_of(location: Location, partitioned: bool = False) -> list[FilePart]:
-    """`partitioned` takes in the folders `key=value`, at any depth."""
-    whole = FilePart(location.path, location.data, location.keeps_returns)
-    if not whole.data.is_dir():
-        return [whole]
-    folder = whole.data.absolute()
+    """Lists the files of a value in order. `partitioned` takes in the folders `key=value`, at any depth."""
+    top = FilePart(location.path, location.data, location.keeps_returns)
+    if not top.data.is_dir():
+        return [top]
+    folder = top.data.absolute()
     while is_partition(folder.name):
         folder = folder.parent
         _check_is_plain(folder, [name for name in (*_NOT_PLAIN, "_SUCCESS") if os.path.exists(folder / name)])
-    if not (parts := list(_within(whole, partitioned))):
+    if not (parts := list(_within(top, partitioned))):
         raise FileError(f"cannot read {location.path}: it is a folder with no part files")
     return parts
 
@@ -66,5 +66,5 @@ def _check_is_plain(path: Path, names: list[str]) -> None:
 
 
 def _by_numbers(name: str) -> tuple[list[int | str], str]:
-    """`part-2` comes before `part-10`."""
+    """Gives the key that sorts `part-2` before `part-10`."""
     return [int(word) if at % 2 else word for at, word in enumerate(re.split("([0-9]+)", name))], name

@@ -22,7 +22,7 @@ _SLAB_CELLS = 2**22  # from 32 MiB, malloc always maps memory apart, and gives i
 
 
 def in_order(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
-    """Like `map`. Only a few more pieces than threads are held at once."""
+    """Maps a function over pieces on all cores. Only a few more pieces than threads are held at once."""
     pieces = iter(pieces)
     first = list(islice(pieces, 2))
     threads = parallel.threads_for(sys.maxsize) if len(first) > 1 else 1
@@ -52,13 +52,13 @@ def reported(pieces: Sequence[Piece]) -> Iterator[Piece]:
 
 
 def row_ranges(rows: int, cols: int, multiple: int = 1) -> Iterator[slice]:
-    """Ranges of about PIECE_CELLS cells, each but the last a multiple of so many rows."""
+    """Cuts rows into ranges of about PIECE_CELLS cells, each but the last a multiple of so many rows."""
     step = max(1, PIECE_CELLS // max(cols * multiple, 1)) * multiple
     return reported([slice(start, min(start + step, rows)) for start in range(0, rows, step)])
 
 
 def stored_ranges(x: Matrix) -> Iterator[slice]:
-    """As `row_ranges`, counting only the cells that are stored."""
+    """Cuts rows into ranges as `row_ranges` does, counting only the cells that are stored."""
     if not is_sparse(x):
         return row_ranges(*x.shape)
     work = x.indptr + np.arange(len(x.indptr))
@@ -72,13 +72,13 @@ def nonzeros(x: Matrix) -> int:
 
 
 def _count(cells: Dense) -> int:
-    """Comparing first is several times as fast, if the mask stays in the cache."""
+    """Counts the non-zeros. Comparing first is several times as fast, if the mask stays in the cache."""
     step = max(1, PIECE_CELLS * len(cells) // max(cells.size, 1))
     return sum(int(np.count_nonzero(cells[at : at + step] != 0)) for at in range(0, len(cells), step))
 
 
 def compact(band: Dense) -> Matrix:
-    """Some rows of a matrix that is being read, sparse if that is much smaller."""
+    """Makes a band of a matrix that is being read sparse, if that is much smaller."""
     rows, cols = band.shape
     large = band.size >= storage.SPARSE_FROM
     return storage.sparse(band) if large and storage.prefers_sparse(rows, cols, _count(band)) else band
@@ -87,7 +87,7 @@ def compact(band: Dense) -> Matrix:
 def gathered(bands: Iterable[Matrix]) -> list[Matrix]:
     """Joins neighbours as they come. The system does not get back the memory of small bands freed later."""
     runs: Iterable[tuple[bool, Iterator[Any]]] = groupby(bands, is_sparse)
-    return [band for sparse, run in runs for band in ([_grown(run)] if sparse else _slabs(run))]
+    return [band for sparse, run in runs for band in ([_joined_sparse(run)] if sparse else _slabs(run))]
 
 
 def _slabs(bands: Iterator[Dense]) -> Iterator[Dense]:
@@ -102,7 +102,7 @@ def _slabs(bands: Iterator[Dense]) -> Iterator[Dense]:
     yield slab[:used] if used < len(slab) else slab
 
 
-def _grown(bands: Iterable[Sparse]) -> Sparse:
+def _joined_sparse(bands: Iterable[Sparse]) -> Sparse:
     values, indices, counts = bytearray(), bytearray(), [np.zeros(1, np.int32)]
     for band in bands:
         values.extend(band.data.data)
@@ -119,7 +119,7 @@ def stacked(bands: list[Matrix], cols: int) -> Matrix:
     if len(bands) == 1 and (not is_sparse(bands[0]) or storage.prefers_sparse(rows, cols, bands[0].nnz)):
         return bands.pop()
     if any(map(is_sparse, bands)) and storage.prefers_sparse(rows, cols, count := sum(map(_stored, bands))):
-        return stacked_sparse(_taken(bands), (rows, cols), count)
+        return stacked_sparse(_popped(bands), (rows, cols), count)
     memory.require_dense(rows, cols)
     result = np.empty((rows, cols))
     while bands:
@@ -133,7 +133,7 @@ def _stored(band: Matrix) -> int:
     return int(band.nnz) if is_sparse(band) else _count(band)
 
 
-def _taken(bands: list[Matrix]) -> Iterator[tuple[int, Sparse]]:
+def _popped(bands: list[Matrix]) -> Iterator[tuple[int, Sparse]]:
     bands.reverse()
     top = 0
     while bands:
@@ -143,7 +143,7 @@ def _taken(bands: list[Matrix]) -> Iterator[tuple[int, Sparse]]:
 
 
 def stacked_sparse(bands: Iterable[tuple[int, Sparse]], shape: tuple[int, int], most: int) -> Sparse:
-    """From sparse bands in order, each with its first row, which together store no more than `most` cells."""
+    """Stacks sparse bands, each given with its first row, which together store no more than `most` cells."""
     index_type = np.int32 if most < 2**31 else np.int64
     values, indices, starts = np.empty(most), np.empty(most, index_type), np.zeros(shape[0] + 1, index_type)
     count = 0

@@ -23,7 +23,7 @@ _PREVIEW = 13  # bytes of a value: enough for a block's sizes, kind and count
 _LONGEST_HEADER = len(_MAGIC) + 2 * 256 + 6 + _SYNC_SIZE
 
 
-class Record(NamedTuple):
+class StoredRecord(NamedTuple):
     part: FilePart
     value_class: str
     key: tuple[int, ...]
@@ -38,7 +38,7 @@ class Record(NamedTuple):
 class Cursor:
     """Takes one thing after another from a value's bytes, and never more than there are."""
 
-    def __init__(self, record: Record, data: Any) -> None:
+    def __init__(self, record: StoredRecord, data: Any) -> None:
         self.record = record
         self._data = data
         self.position = 0
@@ -66,9 +66,9 @@ def damage(path: Path, position: int, problem: str) -> FileError:
     return FileError(f"{path} is damaged at byte {position:,}: {problem}")
 
 
-def records_of(location: Location, key: str, value_classes: Collection[str]) -> list[Record]:
-    """Where every value is, without reading it. `key` is the `struct` format of a key."""
-    records: list[Record] = []
+def records_of(location: Location, key: str, value_classes: Collection[str]) -> list[StoredRecord]:
+    """Finds where every value is, without reading it. `key` is the `struct` format of a key."""
+    records: list[StoredRecord] = []
     parts = parts_of(location)
     for part in parts:
         with part.data.open("rb", buffering=0) as file:
@@ -99,7 +99,9 @@ def _header(part: FilePart, head: bytes, value_classes: Collection[str]) -> tupl
     return name, head[position + 6 : position + 6 + _SYNC_SIZE], position + 6 + _SYNC_SIZE
 
 
-def _scan(part: FilePart, file: BinaryIO, size: int, key: struct.Struct, classes: Collection[str]) -> Iterator[Record]:
+def _scan(
+    part: FilePart, file: BinaryIO, size: int, key: struct.Struct, classes: Collection[str]
+) -> Iterator[StoredRecord]:
     value_class, sync, position = _header(part, file.read(_LONGEST_HEADER), classes)
     before_value = _LENGTHS.size + key.size
     while position < size:
@@ -117,11 +119,11 @@ def _scan(part: FilePart, file: BinaryIO, size: int, key: struct.Struct, classes
             raise damage(part.path, position, f"a record of {length:,} bytes runs past the end, so it was cut short")
         start, value_size = position + before_value, length - key_length
         preview = head[before_value : before_value + value_size]
-        yield Record(part, value_class, key.unpack_from(head, _LENGTHS.size), start, value_size, preview)
+        yield StoredRecord(part, value_class, key.unpack_from(head, _LENGTHS.size), start, value_size, preview)
         position = start + value_size
 
 
-def values_of(records: Iterable[Record], skipped: int = 0) -> Iterator[Any]:
+def values_of(records: Iterable[StoredRecord], skipped: int = 0) -> Iterator[Any]:
     """The bytes of each value after the first few, in a buffer that the next one reuses."""
     buffer = np.empty(0, np.uint8)
     for part, run in groupby(records, lambda record: record.part):
@@ -144,7 +146,7 @@ def record(key: Sequence[int], pieces: list[Any]) -> list[Any]:
 
 
 def write(target: Path, key_class: str, value_class: str, batches: Iterable[list[Any]]) -> None:
-    """Each batch is the buffers of whole records. Hadoop can split the file at the marker between two batches."""
+    """Writes batches, each the buffers of whole records. Hadoop can split the file at the marker between two."""
     sync = os.urandom(_SYNC_SIZE)
     with target.open("wb", buffering=2**16) as file:
         names = b"".join(bytes([len(name)]) + name.encode() for name in (key_class, value_class))

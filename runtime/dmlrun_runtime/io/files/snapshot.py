@@ -56,7 +56,7 @@ def _version(location: Location, held: ExitStack) -> list[object]:
 
 
 def _part_versions(folder: Path) -> Iterator[object]:
-    """Another program may write over a part or replace a partition, which leaves the folder itself as it was."""
+    """Stamps each part, as writing over one, or replacing a partition, leaves the folder itself as it was."""
     for name in sorted(os.listdir(folder)):
         if name[0] not in "_." or is_partition(name):
             status = (path := folder / name).stat()

@@ -63,7 +63,7 @@ def read(path: Path, arguments: Metadata, defaults: Metadata | None = None) -> V
 
 @contextmanager
 def read_by(reader: Reader) -> Iterator[None]:
-    """Meanwhile a back end reads the data of matrices and frames."""
+    """Has a back end read the data of matrices and frames, until the `with` ends."""
     token = _reader.set(reader)
     try:
         yield

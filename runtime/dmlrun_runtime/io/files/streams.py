@@ -32,7 +32,7 @@ def _descriptor(path: Path) -> int | None:
 
 
 def is_stream(path: Path) -> bool:
-    """/dev/stdout is one even if it leads to a file, which the shell has opened and may be appending to."""
+    """Whether a path is a stream. /dev/stdout is one even if it leads to a file, as the shell may be appending."""
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:

@@ -58,7 +58,7 @@ def _side_by_side(left: Frame, right: Frame) -> Frame:
 
 
 def stacked(parts: Sequence[Column]) -> Column:
-    """One column under another, in a type that holds them all."""
+    """Puts one column under another, in a type that holds them all."""
     target = reduce(common_type, (part.type for part in parts))
     if target == "FP32" and any(map(too_long_for_fp32, parts)):
         target = "FP64"

@@ -1,4 +1,4 @@
-"""Arrays between NumPy and Arrow, through their buffers.
+"""Loads PyArrow on first use, and moves arrays between it and NumPy through their buffers.
 
 `pyarrow.array`, `pyarrow.scalar` and `to_numpy` all import pandas, which costs more than most scripts do. So does
 passing a Python value to a compute function.
@@ -50,7 +50,7 @@ def chunks(array: Arrow) -> list[Arrow]:
 
 
 def null_mask(array: Arrow) -> Array | None:
-    """True where a cell is null, or None if none is."""
+    """Marks the cells that are null, or gives None if none is."""
     return values_of(array.is_null(), np.bool_) if array.null_count else None
 
 

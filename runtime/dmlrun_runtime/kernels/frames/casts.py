@@ -20,7 +20,7 @@ _FIRST_LOOK = 16  # cells; most columns of doubles show themselves within these
 
 
 def new(data: DMLList | str, rows: int, cols: int, schema: DMLList | str) -> Frame:
-    """`data` is one value for every cell, one row for every row, or all the cells, row by row."""
+    """Makes a frame from one value for every cell, one row for every row, or all the cells, row by row."""
     require_cells(rows, cols)
     words = _items(data) or [""]
     types = [cells.type_named(name) for name in _items(schema) if name != _NO_SCHEMA] or ["STRING"]
@@ -71,25 +71,25 @@ def from_matrix(x: Dense, dialect: str) -> Frame:
 
 
 def narrowed(values: Array) -> Column:
-    """Doubles in the narrowest type that keeps them."""
+    """Makes a column of doubles in the narrowest type that keeps them."""
     head = values[:_FIRST_LOOK]
-    if _whole(head) and _whole(values := np.ascontiguousarray(values)):
+    if _are_integers(head) and _are_integers(values := np.ascontiguousarray(values)):
         low, high = values.min(initial=0), values.max(initial=0)
         if low >= 0 and high <= 1:
             return NumberColumn(values != 0)
         for name, limit in cells.INTEGER_LIMITS.items():
             if -limit <= low and high < limit:
                 return NumberColumn(values.astype(cells.DTYPES[name]))
-    if _short(head) and _short(np.unique(values)):
+    if _fit_fp32(head) and _fit_fp32(np.unique(values)):
         return DecimalColumn(values.astype(np.float32))
     return NumberColumn(values)
 
 
-def _whole(values: Array) -> bool:
+def _are_integers(values: Array) -> bool:
     return bool((np.trunc(values) == values).all())
 
 
-def _short(values: Array) -> bool:
+def _fit_fp32(values: Array) -> bool:
     """Whether FP32 numbers would be written with the same digits."""
     return all(value != value or cells.shortest_single(value) == value for value in values.tolist())
 

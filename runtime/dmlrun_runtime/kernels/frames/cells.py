@@ -60,7 +60,7 @@ def shortest_single(x: float) -> float:
 
 
 def cell_text(cell: float | int | bool | str, cell_type: str = "") -> str:
-    """As Java writes it: `true`, `3`, `6.0`."""
+    """Spells a cell as Java does: `true`, `3`, `6.0`."""
     if type(cell) is float:
         return double_text(shortest_single(cell) if cell_type == "FP32" else cell)
     if type(cell) is bool:

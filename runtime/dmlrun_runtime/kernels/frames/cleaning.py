@@ -21,7 +21,7 @@ _HOLDS = {"INT": ("BOOLEAN", "INT"), "FP": ("BOOLEAN", "INT", "FP"), "STRING": (
 
 
 def _families(column: Column) -> Array:
-    """What each cell looks like, as an index into `_FAMILIES`."""
+    """Gives the family that each cell looks like, as an index into `_FAMILIES`."""
 
     def family_of(word: str) -> int:
         bare = schema.bare(word)
@@ -63,14 +63,16 @@ def swap_values(left: Frame, right: Frame) -> Frame:
     """Swaps two cells of a row where neither fits its own column and each fits the other's."""
     types = schema.declared_types(left, right)
     families = left.per_column(lambda _, column: _families(column))
-    astray = [(found != _NO_FAMILY) & ~_fits(found, kind) for found, kind in zip(families, types, strict=True)]
+    misplaced = [(found != _NO_FAMILY) & ~_fits(found, kind) for found, kind in zip(families, types, strict=True)]
     columns = list(left.columns)
-    for one, other in combinations([at for at, rows in enumerate(astray) if rows.any()], 2):
-        where = astray[one] & astray[other] & _fits(families[one], types[other]) & _fits(families[other], types[one])
+    for one, other in combinations([at for at, rows in enumerate(misplaced) if rows.any()], 2):
+        where = (
+            misplaced[one] & misplaced[other] & _fits(families[one], types[other]) & _fits(families[other], types[one])
+        )
         rows = np.flatnonzero(where)
         for target, source in ((one, other), (other, one)):
             columns[target] = columns[target].replaced(where, left.columns[source].take(rows))
-            astray[target] &= ~where
+            misplaced[target] &= ~where
     return left.with_columns(columns)
 
 
@@ -84,7 +86,7 @@ def replicate(left: Frame, right: Frame) -> Frame:
 
 
 def replace(target: Frame, pattern: Scalar, replacement: Scalar) -> Frame:
-    """Whole cells, in text columns and in the columns of the pattern's own type."""
+    """Replaces whole cells, in text columns and in the columns of the pattern's own type."""
     old, new = scalar_text(pattern), column_of([scalar_text(replacement)])
     value, families = parse_scalar(old), number_families(pattern)
 

@@ -32,11 +32,11 @@ class Column(ABC):
 
     @abstractmethod
     def cells(self) -> list[Any]:
-        """Python's values, with None for the missing."""
+        """Gives the cells as Python's values, with None for the missing."""
 
     @abstractmethod
     def missing(self) -> Array:
-        """True where a cell is missing."""
+        """Marks the cells that are missing."""
 
     @abstractmethod
     def take(self, rows: slice | Array) -> Column:
@@ -54,22 +54,22 @@ class Column(ABC):
     def to_arrow(self) -> Arrow: ...
 
     def words(self) -> tuple[Array, list[str]]:
-        """As `distinct`, with each value as text."""
+        """Gives what `distinct` does, with each value as text."""
         return self.distinct()
 
     def gaps(self) -> Array:
-        """True where a cell is missing or is empty text. NaN is a value, except to a transform."""
+        """Marks the cells that are missing or are empty text. NaN is a value, except to a transform."""
         return self.lookup("".__eq__, True, bool)
 
     def has_gaps(self) -> bool:
         return bool(self.gaps().any())
 
     def texts(self) -> list[str | None]:
-        """Every cell as Java writes it, with None for the missing."""
+        """Spells every cell as Java does, with None for the missing."""
         return self.cast("STRING").cells()
 
     def numbers(self) -> Array:
-        """Doubles, with NaN for the missing. It may be the column's own array."""
+        """Gives the cells as doubles, with NaN for the missing. It may be the column's own array."""
         return self.lookup(cells.number_in, np.nan, np.float64)
 
     def lookup(self, function: Callable[[str], Any], if_missing: Any, dtype: Any) -> Array:
@@ -93,7 +93,7 @@ class Column(ABC):
 
 
 class NumberColumn(Column):
-    """Numbers or booleans. `absent` marks the missing cells, where `values` holds zero."""
+    """A column of numbers or booleans. `absent` marks the missing cells, where `values` holds zero."""
 
     __slots__ = ("absent", "values")
 
@@ -129,7 +129,7 @@ class NumberColumn(Column):
         return type(self)(self.values.copy(), None if self.absent is None else self.absent.copy())
 
     def put(self, rows: slice | Array, new: Column) -> None:
-        """In place."""
+        """Overwrites some rows in place."""
         new = new.cast(self.type)
         assert isinstance(new, NumberColumn)
         self.values[rows] = new.values
@@ -216,7 +216,7 @@ class TextColumn(Column):
         return TextColumn(self.values.copy(), self.type)
 
     def put(self, rows: slice | Array, new: Column) -> None:
-        """In place."""
+        """Overwrites some rows in place."""
         self.values[rows] = new.cast(self.type).copy().values
 
     def distinct(self) -> tuple[Array, list[Any]]:
@@ -272,7 +272,7 @@ class ArrowColumn(Column):
         return super().cast(target) if parsed is None else parsed
 
     def _parsed(self, target: str) -> Column | None:
-        """None if a cell is in a notation that Arrow does not read, such as `TRUE` for a number."""
+        """Parses the cells, or gives None if Arrow does not read one's notation, such as `TRUE` for a number."""
         try:
             return number_column(self.array.cast(pa.from_numpy_dtype(DTYPES[target])), target)
         except pa.ArrowInvalid:
@@ -322,8 +322,8 @@ class CodedColumn(Column):
 
     def to_arrow(self) -> Arrow:
         entries = self.entries
-        is_whole = entries.type in INTEGER_LIMITS  # which Arrow writes as Java does
-        texts = (entries if is_whole else entries.cast("STRING")).to_arrow().cast("large_string")
+        is_integer = entries.type in INTEGER_LIMITS  # which Arrow writes as Java does
+        texts = (entries if is_integer else entries.cast("STRING")).to_arrow().cast("large_string")
         return texts.take(arrow.from_numbers(np.where(self.codes < 0, self.codes + len(entries), self.codes)))
 
     def numbers(self) -> Array:
@@ -346,7 +346,7 @@ def _dictionary(array: Arrow) -> tuple[Array, Arrow]:
 
 
 def cast_by_digits(column: Column, target: str) -> Column:
-    """As `Column.cast`, but an FP32 number becomes the double that its digits spell."""
+    """Casts as `Column.cast` does, but an FP32 number becomes the double that its digits spell."""
     if column.type == "FP32" and target == "FP64" and isinstance(column, NumberColumn):
         column = DecimalColumn(column.values, column.absent)
     return column.cast(target)
@@ -361,7 +361,7 @@ def column_of(values: Sequence[Cell], cell_type: str = "STRING") -> Column:
 
 
 def blank_column(rows: int, cell_type: str = "STRING") -> Column:
-    """As SystemDS allocates one: zeros, or missing text."""
+    """Makes a column as SystemDS allocates one: of zeros, or of missing text."""
     if cell_type in DTYPES:
         return NumberColumn(np.zeros(rows, DTYPES[cell_type]))
     return TextColumn(np.empty(rows, object), cell_type)

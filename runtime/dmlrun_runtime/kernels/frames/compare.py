@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from dmlrun_runtime.core.cell_op import CellOp
@@ -31,7 +29,7 @@ def frames(op: CellOp, left: Frame, right: Frame) -> Frame:
 
 
 def _keys(first: Column, second: Column) -> tuple[Array, Array]:
-    """Numbers that compare as the cells do. Text counts as numbers against a column of numbers, if it all can."""
+    """Gives numbers that compare as the cells do. Text counts as numbers against numbers, if it all can."""
     if isinstance(first, NumberColumn) or isinstance(second, NumberColumn):
         try:
             return _numbers(first), _numbers(second)
@@ -39,11 +37,8 @@ def _keys(first: Column, second: Column) -> tuple[Array, Array]:
             pass
     (first_codes, first_words), (second_codes, second_words) = first.words(), second.words()
     ranks = {word: rank for rank, word in enumerate(sorted({*first_words, *second_words}))}
-
-    def ranked(words: list[str]) -> Any:
-        return np.array([*map(ranks.__getitem__, words), 0])
-
-    return ranked(first_words)[first_codes], ranked(second_words)[second_codes]
+    first_ranks, second_ranks = (np.array([*map(ranks.get, words), 0]) for words in (first_words, second_words))
+    return first_ranks[first_codes], second_ranks[second_codes]
 
 
 def _numbers(column: Column) -> Array:

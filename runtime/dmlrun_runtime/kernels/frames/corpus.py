@@ -101,14 +101,14 @@ class Corpus:
 
 @lru_cache(maxsize=8)
 def _table(pattern: str, alphabet: str) -> Array:
-    """By code point, whether a character of an ascending alphabet matches."""
+    """Marks, by code point, the characters of an ascending alphabet that match."""
     table = np.zeros(ord(alphabet[-1]) + 1, np.bool_)
     table[[*map(ord, alphabet)]] = [*map(bool, map(regex.compiled(pattern).fullmatch, alphabet))]
     return table
 
 
 def ranges(starts: Array, counts: Array) -> Array:
-    """So many numbers from each start, one range after another."""
+    """Gives so many consecutive numbers from each start, one range after another."""
     numbers = np.repeat(starts - np.cumsum(counts) + counts, counts)
     numbers += np.arange(len(numbers))
     return numbers

@@ -22,7 +22,7 @@ _BYTES_PER_PAIR = 80
 
 
 def word_edits(x: Frame) -> Frame:
-    """For each row: the words to insert, delete or change to turn its first text into its second, and the first's."""
+    """Counts each row's word edits from its first text to its second, and the words of the first."""
     corpus, said, heard = _together(*_columns(x, 2))
     words, texts = corpus.split(r"\s+")
     said_words, heard_words = texts.take(said), texts.take(heard)
@@ -31,7 +31,7 @@ def word_edits(x: Frame) -> Frame:
 
 
 def edit_distances(left: Frame, right: Frame, bound: float) -> Dense:
-    """Of each text on the left to each on the right, where to swap two neighbours is one edit.
+    """Gives the edit distance of each text on the left to each on the right. To swap two neighbours is one edit.
 
     It is Inf if their lengths differ by `bound` or more, or if the left one without its last two characters is more
     than `bound` from every start of the right one.

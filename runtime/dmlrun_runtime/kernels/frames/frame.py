@@ -20,7 +20,7 @@ _WORK_PER_CELL = 8  # a frame's cell is hashed or parsed, which takes several ti
 
 
 class Frame(Composite):
-    """Columns of equal length.
+    """A table of typed columns of equal length.
 
     `given_names` is None where the columns go by their positions. Transform metadata has `distinct`, each column's
     number of values or bins (0 for none), and `missing`, the value that takes the place of its missing cells.
@@ -64,21 +64,21 @@ class Frame(Composite):
         return (array for at in self.private for array in arrays_of(self.columns[at]))
 
     def notes(self) -> list[tuple[int, str | None]]:
-        """Each column's entries of `distinct` and `missing`."""
+        """Gives each column's entries of `distinct` and `missing`."""
         count = len(self.columns)
         return list(zip(self.distinct or [0] * count, self.missing or [None] * count, strict=True))
 
     def with_columns(self, columns: Iterable[Column]) -> Frame:
-        """As many other columns, under the same names and metadata."""
+        """Makes a frame of as many other columns, under the same names and metadata."""
         return Frame(columns, self.given_names, rows=self.rows, distinct=self.distinct, missing=self.missing)
 
     @property
     def header(self) -> Frame:
-        """Its names, types and metadata, with no rows."""
+        """The frame's names, types and metadata, with no rows."""
         return self.with_columns(column.take(slice(0)) for column in self.columns)
 
     def select(self, positions: Sequence[int]) -> Frame:
-        """Some of the columns. Those with no names of their own are numbered afresh."""
+        """Makes a frame of some of the columns. Those with no names of their own are numbered afresh."""
 
         def picked(entries: Sequence[T] | None) -> list[T] | None:
             return None if entries is None else [entries[at] for at in positions]
@@ -92,7 +92,7 @@ class Frame(Composite):
         )
 
     def per_column(self, function: Callable[[int, Column], T]) -> list[T]:
-        """`function(position, column)` of every column, on all cores. An error gains the column's name."""
+        """Calls `function(position, column)` for every column, on all cores. An error gains the column's name."""
 
         def one(at: int) -> T:
             try:
@@ -122,7 +122,7 @@ def text_row(words: Iterable[str]) -> Frame:
 
 
 def require_cells(rows: int, cols: int) -> None:
-    """Call before making a frame of a size that the script chose."""
+    """Refuses a size that the script chose for a frame, if it is negative or will not fit."""
     if rows < 0 or cols < 0:
         raise ArgumentError(f"a frame cannot have a negative size: {rows}x{cols}")
     memory.require(max(cols, 1) * (rows * 8 + _BYTES_PER_COLUMN), f"a {rows}x{cols} frame")

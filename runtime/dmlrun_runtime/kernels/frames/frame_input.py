@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def frame_of(value: Any) -> Frame | None:
-    """None for anything but a table or a column of pandas or Arrow."""
+    """Converts a table or a column of pandas or Arrow to a frame, and gives None for anything else."""
     if (pandas := if_imported("pandas")) and isinstance(
         value, pandas.DataFrame | pandas.Series | pandas.Index | pandas.api.extensions.ExtensionArray
     ):

@@ -55,7 +55,7 @@ def write(
 
 
 def converted(value: Frame, targets: Sequence[Column]) -> list[Column]:
-    """Its columns in the types of those that they are written to."""
+    """Casts a frame's columns to the types of those that they are written to."""
     return value.per_column(lambda at, column: cast_by_digits(column, targets[at].type))
 
 

@@ -18,7 +18,7 @@ def utf16_length(text: str) -> int:
 
 
 def to_units(text: str) -> str:
-    """With each character above U+FFFF as its two surrogates, so that positions count as in Java."""
+    """Replaces each character above U+FFFF by its two surrogates, so that positions count as in Java."""
     return text if text.isascii() or max(text) <= "\uffff" else "".join(map(chr, _utf16(text).tolist()))
 
 
@@ -38,12 +38,12 @@ def hash_codes(words: Sequence[str]) -> Array:
 
 
 def bucket_counts(keys: Array | int) -> Array:
-    """Of a `HashMap` that holds so many keys. It lists its keys bucket by bucket."""
+    """Counts the buckets of a `HashMap` that holds so many keys. It lists its keys bucket by bucket."""
     return 1 << np.maximum(4, np.ceil(np.log2(np.maximum(keys, 1) / 0.75))).astype(np.int64)
 
 
 def spread(codes: Array) -> Array:
-    """For each hash code, the number whose low bits are its bucket."""
+    """Gives, for each hash code, the number whose low bits are its bucket."""
     unsigned = codes.view(np.uint32)
     return unsigned ^ (unsigned >> 16)
 

@@ -81,7 +81,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def spans(text: str, pattern: str, limit: int = 0) -> list[tuple[int, int]]:
-    """Where the parts of `String.split` lie. With no limit, empty parts at the end are left out."""
+    """Finds where the parts of `String.split` lie. With no limit, empty parts at the end are left out."""
     parts: list[tuple[int, int]] = []
     start = 0
     for match in compiled(pattern).finditer(text):
@@ -118,7 +118,7 @@ def _replacer(replacement: str) -> Callable[[re.Match[str]], str] | str:
 
 
 def _numbered_group(match: re.Match[str], digits: str) -> str:
-    """As many digits as still number a group do so, and the others are text."""
+    """Expands `$digits`: as many digits as still number a group do so, and the others are text."""
     used = 1
     while used < len(digits) and int(digits[: used + 1]) <= match.re.groups:
         used += 1

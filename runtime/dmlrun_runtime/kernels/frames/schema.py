@@ -132,7 +132,7 @@ def type_spelt(word: str) -> str:
 
 
 def apply(left: Frame, right: Frame) -> Frame:
-    """Among several columns, one whose cells do not fit its new type gets the type that they suggest."""
+    """Applies a schema. Among several columns, one whose cells do not fit gets the type that they suggest."""
     declared_types(left, right)  # a type that does not exist is no column's fault
     words = declared(left, right)
 
@@ -148,7 +148,7 @@ def apply(left: Frame, right: Frame) -> Frame:
 
 
 def converted(column: Column, word: str) -> Column:
-    """To the type that a schema spells so. Unless that allows for gaps, a missing number becomes zero."""
+    """Casts to the type that a schema spells so. Unless that allows for gaps, a missing number becomes zero."""
     result = _without_loss(column, type_spelt(word))
     if isinstance(result, NumberColumn) and result is not column and not word.endswith(_WITH_GAPS):
         return NumberColumn(result.values)

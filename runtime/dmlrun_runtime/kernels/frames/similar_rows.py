@@ -74,7 +74,7 @@ def _linked(keys: Any, columns: list[_Sets]) -> Any:
 
 
 def _links(keys: Any, columns: list[_Sets]) -> Iterator[Any]:
-    """Only rows that agree in every column whose threshold is 1 are compared in the others."""
+    """Finds the similar pairs. Only rows that agree in every column whose threshold is 1 are compared in the others."""
     exact = [each.threshold == 1 for each in columns]
     blocks = np.unique(keys[:, exact], axis=0, return_inverse=True)[1].ravel() if any(exact) else np.zeros(len(keys))
     order = np.argsort(blocks, kind="stable")

@@ -90,7 +90,7 @@ def _column(frame: Frame, position: int) -> Column:
 
 
 def _listed(tokens: _Tokens, corpus: Corpus, out: str, options: specs.Section) -> tuple[Array, list[_LongColumn]]:
-    """How many lines of the long format each document has, and their two fields."""
+    """Counts each document's lines in the long format, and gives their two columns."""
     if out == "position":
         positions = tokens.starts - np.repeat(corpus.spans.starts - 1, tokens.counts)
         return tokens.counts, [_LongColumn(positions), _LongColumn(tokens.codes, is_token=True)]
@@ -118,7 +118,7 @@ def _within_documents(places: Array, counts: Array) -> Array:
 
 
 def _counted(codes: Array, kinds: int, counts: Array) -> tuple[Array, Array, Array]:
-    """How many distinct codes each document has, those codes in order of appearance, and how often each appears."""
+    """Gives each document's number of distinct codes, those codes in order of appearance, and their counts."""
     lines, features, times = np.empty(len(counts), np.int64), np.empty_like(codes), np.empty(len(codes), np.int64)
     total = _count.run(6 * len(codes), codes, counts, len(counts), np.full(kinds, -1), lines, features, times)
     return lines, features[:total], times[:total]
@@ -128,7 +128,7 @@ def _counted(codes: Array, kinds: int, counts: Array) -> tuple[Array, Array, Arr
 def _count(
     codes: Array, counts: Array, documents: int, latest: Array, lines: Array, features: Array, times: Array
 ) -> int:
-    """`latest` has the last line that was made for each code."""
+    """Counts the codes of each document. `latest` has the last line that was made for each code."""
     total, start = 0, 0
     for document in range(documents):
         top = total
@@ -172,7 +172,7 @@ def _word_grams(words: _Tokens, documents: Spans, sizes: range) -> _Tokens:
 
 
 def expanded(codes: Array, counts: Sequence[int] | Array, most: int | None = None) -> tuple[Array, Array]:
-    """From the number of tokens in each distinct document: every token's row, and its place among theirs."""
+    """Gives every token's row and its place among the distinct documents' tokens, which `counts` counts."""
     sizes = np.append(np.asarray(counts, np.int64), 0)
     per_row = sizes[codes] if most is None else np.minimum(sizes[codes], most)
     return np.repeat(np.arange(len(codes)), per_row), ranges((np.cumsum(sizes) - sizes)[codes], per_row)

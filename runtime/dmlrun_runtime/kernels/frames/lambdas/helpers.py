@@ -25,7 +25,7 @@ def split_recode_entry(entry: str) -> list[str]:
 
 
 def jaccard(left: str, right: str) -> float:
-    """Of the two sets of characters."""
+    """Gives the Jaccard similarity of two texts' sets of characters."""
     first, second = set(left) or {""}, set(right) or {""}
     return 1 / len(first | second) * len(first & second)
 

@@ -113,7 +113,7 @@ def _by_pair(x: Frame, function: Callable[[str, str], str]) -> Frame:
 
 
 def of_columns(code: str) -> Callable[[Frame, int], Frame]:
-    """What is no lambda is a function of some whole columns, and of the position of the first."""
+    """Reads code that is no lambda, as a function of some whole columns and of the position of the first."""
     call = _WHOLE_FRAME.fullmatch(code)
     match call and (call[1], call[2].split(",", 1), call[2].split(";")):
         case "syntacticalPatternDiscovery", [threshold, replacement], _:

@@ -77,13 +77,13 @@ def _box_signatures(box: str, primitive: str, parser: str, parse: Callable[[str]
     if parse:
         own[f"{box} {parser} String {primitive}"] = own[f"{box} valueOf String {primitive}"] = parse
     if primitive in types.NUMERIC[1:]:
-        whole, twice = primitive in types.BITS, f"{primitive} {primitive}"
+        is_integer, twice = primitive in types.BITS, f"{primitive} {primitive}"
         own[f"{box} compare {twice} int"] = own[f"{primitive} .compareTo {primitive} int"] = _order
-        own[f"Math abs {twice}"] = (lambda value: types.wrapped(abs(value), primitive)) if whole else abs
+        own[f"Math abs {twice}"] = (lambda value: types.wrapped(abs(value), primitive)) if is_integer else abs
         for owner in ("Math", box):
-            own[f"{owner} min {twice} {primitive}"] = min if whole else _least
-            own[f"{owner} max {twice} {primitive}"] = max if whole else _greatest
-        if whole:
+            own[f"{owner} min {twice} {primitive}"] = min if is_integer else _least
+            own[f"{owner} max {twice} {primitive}"] = max if is_integer else _greatest
+        if is_integer:
             own[f"Math floorMod {twice} {primitive}"] = operator.mod
             own[f"Math floorDiv {twice} {primitive}"] = lambda left, right: types.wrapped(left // right, primitive)
     return own

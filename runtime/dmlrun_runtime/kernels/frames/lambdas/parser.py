@@ -36,7 +36,7 @@ class _Token(NamedTuple):
 
 @lru_cache(maxsize=256)
 def parse(code: str, parameter_type: str) -> Lambda:
-    return _Parser(code, parameter_type).whole()
+    return _Parser(code, parameter_type).parse()
 
 
 def _unescaped(match: re.Match[str]) -> str:
@@ -93,7 +93,7 @@ class _Parser:
         self._at += 1
         return self._peek(-1).text
 
-    def whole(self) -> Lambda:
+    def parse(self) -> Lambda:
         bracketed = self._take("(")
         self._parameters.append(self._name())
         while self._take(","):

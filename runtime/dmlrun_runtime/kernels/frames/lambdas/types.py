@@ -38,7 +38,7 @@ class Term(NamedTuple):
     in_bulk: Callable[[Sequence[str]], Iterable[Any]] | None = None  # as `on_each`, with fewer calls in Python
 
     def on_each(self, cells: Sequence[str]) -> Iterable[Any]:
-        """Its values for a lambda of one parameter."""
+        """Evaluates a lambda of one parameter on each cell."""
         return self.in_bulk(cells) if self.in_bulk else map(self.run, zip(cells))
 
 

@@ -57,7 +57,7 @@ def by_plans(target: Frame, plans: Sequence[ColumnPlan], embedding: Dense | None
 
 
 def word_counts(column: Column) -> dict[str, int]:
-    """In the order of their first rows. A word that stands for a missing cell counts 0."""
+    """Counts each word, in the order of their first rows. A word that stands for a missing cell counts 0."""
     codes, words = column.words()
     return dict(zip(words, np.bincount(codes[~_gaps_or_nan(column)], minlength=len(words)).tolist(), strict=True))
 
@@ -112,7 +112,7 @@ def omitted(target: Frame, marks: Sequence[bool]) -> Any:
 
 
 def _ones(plan: ColumnPlan, codes: Array) -> tuple[Array, Array]:
-    """Which rows have a code, and the column of each."""
+    """Marks the rows that have a code, and gives the column of each."""
     known = codes == codes
     return known, codes[known].astype(np.int32) - plan.encoder.first_code
 
@@ -149,7 +149,7 @@ def _through_function(plan: ColumnPlan, part: Any, rows: int) -> Dense:
 
 
 def called(function: str, block: Matrix) -> Matrix:
-    """What a udf makes of a column's encoded matrix, wherever that lives."""
+    """Calls a udf on a column's encoded matrix, wherever that lives."""
     results = session.current().find_function(function, [block]).call([block], {})
     result = results[0] if results else np.empty((0, 0))
     result = result if kind_of(result) == kinds.BLOCK else to_dense(result)

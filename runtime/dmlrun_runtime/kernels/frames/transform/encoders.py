@@ -229,7 +229,7 @@ class Bin(Encoder):
         self._lows, self._highs = edges[:-1], edges[1:]
 
     def edge_positions(self, count: int) -> Array:
-        """Of bins of equal height, among so many sorted values."""
+        """Gives the positions of the edges of bins of equal height, among so many sorted values."""
         return np.maximum(-(-count * np.arange(self.size + 1) // self.size) - 1, 0)
 
     def load(self, entries: list[str]) -> None:
@@ -272,7 +272,7 @@ class Bin(Encoder):
 
 
 def _found_by_halving(edges: list[float], edge: float) -> int:
-    """Which of several equal edges a binary search meets first."""
+    """Finds which of several equal edges a binary search meets first."""
     low, high = 0, len(edges) - 1
     while low < high and edges[middle := (low + high) // 2] != edge:
         low, high = (middle + 1, high) if edges[middle] < edge else (low, middle - 1)

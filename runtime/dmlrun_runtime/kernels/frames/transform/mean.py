@@ -17,7 +17,7 @@ _LEAST_EXPONENT = -1074  # every double is a multiple of 2 to this power
 
 
 class ExactTotal(NamedTuple):
-    """Of the numbers that are not NaN. It is exact, and so the same however the rows are split."""
+    """The sum and count of the numbers that are not NaN. It is exact, and so the same however the rows are split."""
 
     present: int = 0
     finite: Fraction = Fraction()
@@ -37,7 +37,7 @@ def total_of(values: Array) -> ExactTotal:
 
 
 def _exact_sum(rest: Array) -> Fraction:
-    """Each round takes the leading bits off the numbers, as multiples of one unit."""
+    """Adds numbers exactly. Each round takes their leading bits off, as multiples of one unit."""
     total = Fraction()
     while largest := np.abs(rest).max():
         unit = 2.0 ** max(frexp(largest)[1] - _BITS, _LEAST_EXPONENT)

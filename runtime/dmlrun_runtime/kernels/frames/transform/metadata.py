@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +37,7 @@ def of_plans(plans: Sequence[ColumnPlan], names: Sequence[str] | None) -> Frame:
 
 
 def loaded_plans(spec: str, meta: Frame, dialect: str, target: Frame | None = None) -> list[ColumnPlan]:
-    """For the columns of `target`, or else of `meta`. Where the spec goes by names, so does the metadata."""
+    """Loads a plan for each column of `target`, or else of `meta`. If the spec goes by names, so does the metadata."""
     names = (meta if target is None else target).names
     plans = read_plans(spec, names, dialect)
     if names != meta.names and not specs.parse(spec).flag("ids"):
@@ -117,5 +117,4 @@ def _bins(path: Path) -> list[str]:
     size = specs.positive(count, f"the number of bins in {path}")
     require_cells(size, 16)
     edges = cells.number_in(low) + np.arange(size + 1) * cells.number_in(width)
-    words = [*map(double_text, edges.tolist())]
-    return [words[at] + SEPARATOR + words[at + 1] for at in range(size)]
+    return [*map(SEPARATOR.join, pairwise(map(double_text, edges.tolist())))]

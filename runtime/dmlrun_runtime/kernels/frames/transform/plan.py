@@ -26,7 +26,7 @@ class ColumnPlan:
 
     @property
     def width(self) -> int:
-        """How many columns of the matrix it fills, once the encoder is fitted or loaded."""
+        """The number of columns of the matrix that it fills, once the encoder is fitted or loaded."""
         return max(self.encoder.size, 1) if self.dummycode else self.encoder.width
 
 
@@ -39,7 +39,7 @@ class _Columns:
         self._by_id = spec.flag("ids")
 
     def _position(self, key: str, word: object, by_id: bool) -> int | None:
-        """As in SystemDS, a number past the last column is passed over, unless it would change the output's width."""
+        """Finds a column. As in SystemDS, a number past the last is skipped, unless it would change the width."""
         if by_id:
             position = specs.positive(word, f"a column of {key!r}")
             if position > len(self._names) and key in ("dummycode", "hash"):

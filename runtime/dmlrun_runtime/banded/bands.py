@@ -15,6 +15,11 @@ SPARSE_CELL, SPARSE_ROW, FRAME_CELL = 12, 4, 16  # bytes
 _SAMPLED = 16
 
 
+def matrix_row_bytes(cols: int, stored: float) -> float:
+    """The size of a row with so many stored cells, in the smaller of its two forms."""
+    return min(8.0 * cols, SPARSE_ROW + SPARSE_CELL * stored)
+
+
 def size_of(band: Any) -> float:
     rows, cols = band.shape
     if is_sparse(band):
@@ -34,7 +39,7 @@ def _cell_size(column: Any) -> float:
 
 
 def normal(band: Any) -> Any:
-    """In the one form that it also has in the spill store, as the order in memory decides the order of a sum."""
+    """The band in the form that the spill store gives back, as the order in memory decides the order of a sum."""
     if type(band) is np.ndarray:
         return np.ascontiguousarray(band)
     return storage.sparse(band) if is_sparse(band) else band

@@ -41,6 +41,9 @@ class Driver(BackEnd):
             self._sent.popitem(last=False)
         return self._sent[key][1]  # type: ignore[no-any-return]
 
+    def close(self) -> None:
+        self._sent.clear()
+
 
 def current() -> Driver:
     back_end = session.current().places.start(SPARK)

@@ -1,9 +1,9 @@
-"""Matrices and frames on Spark. Each names a node of a graph of operators, which runs only when a result is needed."""
+"""Matrices and frames in bands. Each names a node of a graph of operators, which runs only when a result is needed."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 from typing import Any, ClassVar, NoReturn, Protocol
 from weakref import WeakSet
@@ -12,7 +12,7 @@ from dmlrun_runtime.banded.layout import BandLayout
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.banded.tasks import Shared
 from dmlrun_runtime.core import kinds
-from dmlrun_runtime.core.values import Matrix, Value
+from dmlrun_runtime.core.values import Composite, Matrix, Value
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.state.placement import SPARK, Placed, PlacedMatrix
 
@@ -42,11 +42,8 @@ class Node:
         self.work = work  # to compute it from its inputs, in readings of its own size
         self.spent = 0.0  # on computing it so far, in bytes read
         self.depth: int = 1 + max((each.depth for each in self.parents), default=0)
-        self.inbox: Any = None  # the RDD of a shuffle
-        self.senders: tuple[Node, ...] = ()  # what Spark computes that RDD from, should it lose it
-        self.finish: Callable[[Iterator[Any]], Iterable[Any]] = (
-            chain.from_iterable
-        )  # a sender's pieces, from its results
+        self.inbox: Any = None  # what the runner holds of a shuffle
+        self.senders: tuple[Node, ...] = ()  # what the runner computes that from, should it lose it
         self.origin = ""  # the file that it is read from
         self.spilled = False
         self.local: Value = None  # a copy on the driver
@@ -101,11 +98,11 @@ def choose_spilled(final: Node) -> None:
 
 
 class Exports(Protocol):
-    """The ways out of Spark. Each runs jobs on this graph, so the back end supplies them when it starts."""
+    """The ways out of the graph. Each runs jobs on it, so the back end supplies them when it starts."""
 
     def fetch(self, x: Blocked) -> Value: ...
     def fits_the_driver(self, x: Blocked) -> bool: ...
-    def to_dataframe(self, x: Blocked) -> Any: ...
+    def to_python(self, x: Blocked) -> Any: ...
     def write(self, x: Blocked, path: Path, target: Path, options: Metadata) -> Metadata | None: ...
 
 
@@ -131,7 +128,7 @@ class Blocked(Placed):
         return not self.exports.fits_the_driver(self)
 
     def to_python(self) -> Any:
-        return self.exports.to_dataframe(self) if self.stays() else None
+        return self.exports.to_python(self) if self.stays() else None
 
     def write(self, path: Path, target: Path, options: Metadata) -> Metadata | None:
         return self.exports.write(self, path, target, options)
@@ -155,6 +152,7 @@ class BlockedMatrix(Blocked, PlacedMatrix):
         return self.node.row_bytes < 8 * self.width
 
 
+Columns = Any  # the width of a matrix, or the head of a frame
 AnyMatrix = Matrix | BlockedMatrix  # on the driver, or on Spark
 
 
@@ -166,3 +164,7 @@ class BlockedFrame(Blocked):
         super().__init__(node, head.shape[1])
         self.head = head
         self.names, self.schema = head.names, head.schema
+
+
+def blocked(node: Node, columns: Columns) -> Any:
+    return BlockedFrame(node, columns) if isinstance(columns, Composite) else BlockedMatrix(node, columns)

@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate, chain
 from typing import Any, TypeGuard
 
 import numpy as np
 
 from dmlrun_runtime.banded import bands, driver
-from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Node
+from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Columns, Node, blocked
 from dmlrun_runtime.banded.layout import BandLayout
-from dmlrun_runtime.banded.operators import COSTLY, layout_for, looks_sparse, node_of, real_size, shortened, size_of
+from dmlrun_runtime.banded.operators import (
+    COSTLY,
+    Operand,
+    layout_for,
+    looks_sparse,
+    node_of,
+    real_size,
+    shortened,
+    size_of,
+)
 from dmlrun_runtime.banded.runner import lock, only_piece, running_jobs
 from dmlrun_runtime.banded.sizes import Sizes, broadcast_limit
 from dmlrun_runtime.banded.tasks import Shared
@@ -24,14 +34,19 @@ from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.state.placement import Placed
 
 Assemble = Callable[[slice, Iterable[Any]], Any]  # a band, from its rows and the pieces that it was sent
+Send = Callable[..., Any]  # pieces, from the layout of the result, a band's rows and its operands
 Targets = Callable[..., Any]  # for a band's rows and its operands, the row that each goes to, or a negative number
 
 
-def like(x: Value, node: Node) -> Blocked:
-    """A value with the columns of `x`."""
+def _columns_of(x: Value) -> Columns:
     if kind_of(x) != kinds.FRAME:
-        return BlockedMatrix(node, x.shape[1])
-    return BlockedFrame(node, x.head if isinstance(x, BlockedFrame) else bands.taken(x, np.arange(0)))
+        return x.shape[1]
+    return x.head if isinstance(x, BlockedFrame) else bands.taken(x, np.arange(0))
+
+
+def like(x: Value, node: Node) -> Any:
+    """A value with the columns of `x`."""
+    return blocked(node, _columns_of(x))
 
 
 def by_rows(x: Value) -> Any:
@@ -70,7 +85,7 @@ def broadcast(x: Value) -> Shared:
     return driver.current().once("broadcast", cells, lambda: running_jobs().shared(cells, size))
 
 
-def _sent(x: Value) -> Blocked:
+def _sent(x: Value) -> Value:
     rows, size, running = x.shape[0], bands.size_of(x), running_jobs()
     layout = layout_for(rows, size / rows)
     if size <= Sizes.band:
@@ -79,7 +94,7 @@ def _sent(x: Value) -> Blocked:
         )
     else:
         node = Node(only_piece, [], layout, size / rows)
-        running.load(node, ((span.start, bands.taken(x, span)) for span in layout.bands()))
+        running.load(node, sliced(layout, x))
         running.spill(node)
     node.local, node.measured = x, True
     return like(x, node)
@@ -117,34 +132,40 @@ def rows_of(x: Blocked, start: int, stop: int) -> Value:
 
 
 def shuffled(
-    senders: Callable[[BandLayout], Sequence[Node]],
+    senders: Sequence[tuple[Send, Sequence[Operand]]],
     assemble: Assemble,
     layout: BandLayout,
+    columns: Columns,
     row_bytes: float,
     stays: bool = False,
-) -> Node:
-    """Each sender's function gives pieces, with the first row of the band that each is for.
+    working_bytes: float = 0.0,
+    finish: Callable[[BandLayout, Iterator[Any]], Iterable[Any]] = lambda layout, sent: chain.from_iterable(sent),
+) -> Value:
+    """A matrix or frame whose bands are assembled from pieces. Each is sent after the first row of its band.
 
-    A small result is put together on the driver, and is then in `local`, unless it `stays`.
+    A small result is assembled on the driver, unless it `stays`. A sender needs `working_bytes` for each row, and
+    `finish` may combine what one task sends.
     """
-    running, node = running_jobs(), Node(assemble, [], layout, row_bytes)
-    if stays or node.size > Sizes.small:
-        running.connect(node, senders(layout))
-        node.row_bytes, node.measured = sum(running.spill(node, _measure)) / layout.rows, True
-        return shortened(node)
-    nodes = senders(BandLayout((0, layout.rows), layout.rows))
-    pieces = [piece for sender in nodes for _, piece in running.run(sender, sender.finish)]
-    node.local = assemble(slice(0, layout.rows), pieces)
-    return node
+    if is_small := not stays and layout.rows * row_bytes <= Sizes.small:
+        layout = BandLayout((0, layout.rows), layout.rows)
+    nodes = [node_of(partial(send, layout), operands, working_bytes) for send, operands in senders]
+    if is_small:
+        pieces = [piece for node in nodes for _, piece in running_jobs().run(node, partial(finish, layout))]
+        return assemble(slice(0, layout.rows), pieces)
+    receiver = Node(assemble, [], layout, row_bytes)
+    running_jobs().connect(receiver, nodes, partial(finish, layout))
+    return blocked(_measured(receiver), columns)
 
 
-def _measure(span: slice, band: Any) -> float:
-    return bands.size_of(band)
+def _measured(node: Node) -> Node:
+    sizes = running_jobs().spill(node, lambda span, band: bands.size_of(band))
+    node.row_bytes, node.measured = sum(sizes) / node.layout.rows, True
+    return shortened(node)
 
 
-def matrix_of(node: Node, cols: int) -> Value:
-    """What `shuffled` has made."""
-    return node.local if node.inbox is None else BlockedMatrix(node, cols)
+def sliced(layout: BandLayout, x: Value) -> Iterator[tuple[int, Any]]:
+    """The pieces that take each band its own rows of a value."""
+    return ((span.start, bands.taken(x, span)) for span in layout.bands())
 
 
 def entries_of(band: Matrix) -> entries.Entries:
@@ -163,17 +184,12 @@ def _turned(x: Blocked) -> Any:
     if looks_sparse(x):  # in CSR, each piece would have an index for every row of its band
         return by_rows(of_entries(stored, [x], x.shape, size_of(x) / bands.SPARSE_CELL))
 
-    def senders(layout: BandLayout) -> list[Node]:
-        def send(span: slice, band: Any) -> Iterator[tuple[int, Any]]:
-            turned = bands.normal(band.T)
-            return ((target.start, turned[target]) for target in layout.bands())
+    def assemble(span: slice, pieces: Iterable[Matrix]) -> Matrix:
+        return append.bind([*pieces], by_column=True)
 
-        return [node_of(send, [x], 0)]
-
-    rows, cols = x.shape
-    row_bytes = size_of(x) / rows
-    node = shuffled(senders, lambda span, pieces: append.bind([*pieces], True), layout_for(rows, row_bytes), row_bytes)
-    return by_rows(matrix_of(node, cols))
+    (rows, cols), row_bytes = x.shape, size_of(x) / x.shape[0]
+    sender = lambda layout, span, band: sliced(layout, bands.normal(band.T)), [x]
+    return by_rows(shuffled([sender], assemble, layout_for(rows, row_bytes), cols, row_bytes))
 
 
 def scattered(
@@ -186,34 +202,28 @@ def scattered(
 
     A result with a `layout` of its own is always on Spark.
     """
-    first = sources[0][1][0]
-    head = first.head if isinstance(first, BlockedFrame) else None
-    cols, row_bytes = first.width, row_bytes or max(real_size(x) / x.shape[0] for _, (x, *_) in sources)
+    columns = _columns_of(sources[0][1][0])
+    row_bytes = row_bytes or max(real_size(x) / x.shape[0] for _, (x, *_) in sources)
 
-    def sender(layout: BandLayout, targets: Targets, operands: Sequence[Any]) -> Node:
-        return node_of(lambda span, *values: addressed(layout, values[0], targets(span, *values)), operands, 0)
+    def send(targets: Targets, layout: BandLayout, span: slice, *values: Any) -> Iterator[tuple[int, Any]]:
+        return addressed(layout, targets(span, *values), values[0])
 
-    node = shuffled(
-        lambda layout: [sender(layout, *source) for source in sources],
-        lambda span, pieces: assembled(span, pieces, cols, head),
-        layout or layout_for(rows, row_bytes),
-        row_bytes,
-        stays=layout is not None,
-    )
-    return node.local if node.inbox is None else like(first, node)
+    senders = [(partial(send, targets), operands) for targets, operands in sources]
+    stays, layout = layout is not None, layout or layout_for(rows, row_bytes)
+    return shuffled(senders, partial(assembled, columns), layout, columns, row_bytes, stays)
 
 
-def addressed(layout: BandLayout, band: Any, targets: Any) -> Iterator[tuple[int, Any]]:
-    """The pieces that take each row of a band to its target."""
+def addressed(layout: BandLayout, targets: Any, *parts: Any) -> Iterator[tuple[int, Any]]:
+    """The pieces that take each row of the parts to its target: its place in that band, and its rows of each part."""
     (kept,) = np.nonzero((targets >= 0) & (targets < layout.rows))
     for start, positions in layout.grouped(targets[kept]):
         rows = kept[positions]
-        is_run = rows[-1] - rows[0] + 1 == len(rows)
-        yield start, (targets[rows] - start, bands.taken(band, slice(rows[0], rows[-1] + 1) if is_run else rows))
+        chosen = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] + 1 == len(rows) else rows
+        yield start, (targets[chosen] - start, *(bands.taken(part, chosen) for part in parts))
 
 
-def assembled(span: slice, pieces: Iterable[Any], cols: int, head: Any = None) -> Any:
-    """A frame that may have gaps needs its `head`."""
+def assembled(columns: Columns, span: slice, pieces: Iterable[Any]) -> Any:
+    """A band, from the rows that were `addressed` to it."""
     height, received = span.stop - span.start, list(pieces)
     places = np.concatenate([np.empty(0, int), *(places for places, _ in received)])
     parts = [rows for _, rows in received]
@@ -222,12 +232,12 @@ def assembled(span: slice, pieces: Iterable[Any], cols: int, head: Any = None) -
     sources = np.full(height, len(places))
     sources[places] = np.arange(len(places))
     has_gaps = (sources == len(places)).any()
-    if has_gaps and head is not None:
+    if has_gaps and hasattr(columns, "schema"):
         from dmlrun_runtime.tiled.columns import blank_row
 
-        parts.append(blank_row(head))
+        parts.append(blank_row(columns))
     elif has_gaps:
-        parts.append(storage.sparse((1, cols)) if all(map(is_sparse, parts)) and cols > 1 else np.zeros((1, cols)))
+        parts.append((storage.sparse if all(map(is_sparse, parts)) and columns > 1 else np.zeros)((1, columns)))
     return bands.taken(bands.stacked(parts), sources)
 
 
@@ -256,15 +266,11 @@ def of_entries(
     Unless it `adds` them up, no two are for one cell.
     """
     rows, cols = shape
-    row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * count / rows)
+    row_bytes = bands.matrix_row_bytes(cols, count / rows)
 
-    def senders(layout: BandLayout) -> list[Node]:
-        def send(span: slice, *values: Any) -> Iterator[tuple[int, Any]]:
-            at_rows, at_cols, amounts = of_band(span, *values)
-            for start, each in layout.grouped(at_rows):
-                yield start, ((at_rows[each] - start).astype(np.int32), at_cols[each].astype(np.int32), amounts[each])
-
-        return [node_of(send, operands, 0)]
+    def send(layout: BandLayout, span: slice, *values: Any) -> Iterator[tuple[int, Any]]:
+        at_rows, at_cols, amounts = of_band(span, *values)
+        return addressed(layout, at_rows.astype(np.int32), at_cols.astype(np.int32), amounts)
 
     def assemble(span: slice, pieces: Iterable[Any]) -> Any:
         size = span.stop - span.start, cols
@@ -278,12 +284,11 @@ def of_entries(
                 total[at_rows, at_cols] = amounts
         return total
 
-    return matrix_of(shuffled(senders, assemble, layout_for(rows, row_bytes), row_bytes), cols)
+    return shuffled([(send, operands)], assemble, layout_for(rows, row_bytes), cols, row_bytes)
 
 
 def replicated(x: Blocked, receiver: Node) -> Node:
     """Sends every band of `x`, with its stored rows, to every partition of the receiver, which is then computed."""
     starts, running = receiver.layout.bounds[:-1], running_jobs()
     running.connect(receiver, [node_of(lambda span, band: [(~start, (span, band)) for start in starts], [x], 0)])
-    receiver.row_bytes, receiver.measured = sum(running.spill(receiver, _measure)) / receiver.layout.rows, True
-    return shortened(receiver)
+    return _measured(receiver)

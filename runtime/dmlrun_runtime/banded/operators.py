@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Node
+from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Columns, Node, blocked
 from dmlrun_runtime.banded.layout import BandLayout, bounds_for, height_for
 from dmlrun_runtime.banded.runner import Runner, running_jobs
 from dmlrun_runtime.banded.sizes import Sizes
@@ -19,7 +19,7 @@ from dmlrun_runtime.core.errors import LimitError
 from dmlrun_runtime.core.values import Value, is_sparse
 
 T = TypeVar("T")
-Operand = Blocked | Shared  # the first kind as it is stored, with as many rows as the others
+Operand = Blocked | Node | Shared  # the first two as they are stored, with as many rows as the others
 
 COSTLY = 20.0  # as the work of a node: it is kept from its first use
 
@@ -38,6 +38,14 @@ def layout_of_units(count: int) -> BandLayout:
 
 def of_units(function: Callable[[int], Any], count: int, size: float = 0.0) -> Node:
     return Node(lambda span: function(span.start), [], layout_of_units(count), size, COSTLY)
+
+
+def source(
+    function: Callable[[slice], Any], rows: int, columns: Columns, row_bytes: float, work: float, grain: int = 1
+) -> Any:
+    """A matrix or frame whose bands are `function` of their rows alone. A full band has at least `grain` rows."""
+    layout = layout_for(rows, row_bytes)
+    return blocked(Node(function, [], layout._replace(height=max(layout.height, grain)), row_bytes, work), columns)
 
 
 def require_room(size: float) -> None:

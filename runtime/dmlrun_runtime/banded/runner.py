@@ -6,6 +6,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, ClassVar
 
 from dmlrun_runtime.banded.graph import Node, ancestry, choose_spilled, unless_spilled
@@ -56,8 +57,8 @@ class Runner(ABC):
         """What `finish` makes of each task's results, in order."""
 
     @abstractmethod
-    def connect(self, receiver: Node, senders: Sequence[Node]) -> None:
-        """Sets up a shuffle. Each sender gives pieces, with the first row of the band that each is for."""
+    def connect(self, receiver: Node, senders: Sequence[Node], finish: Finish = chain.from_iterable) -> None:
+        """Sets up a shuffle. `finish` makes pieces of a task's results, each after the first row of its band."""
 
     @abstractmethod
     def load(self, receiver: Node, pieces: Iterator[tuple[int, Any]]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import accumulate, zip_longest
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -10,7 +11,7 @@ from zlib import crc32
 import numpy as np
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Node
+from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, Node, blocked
 from dmlrun_runtime.banded.moving import addressed, assembled, by_rows
 from dmlrun_runtime.banded.operators import layout_for, node_of
 from dmlrun_runtime.banded.runner import Runner, lock
@@ -122,7 +123,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
             return np.zeros((rows, 0)) if head is None else Frame(head.columns, head.given_names, rows=rows)
         size = sum(batch.size for each in partitions for batch in each)
         row_bytes = 8.0 * cols if is_matrix else max(bands.FRAME_CELL * cols, size / rows)
-        node = Node(lambda span, pieces: assembled(span, pieces, cols), [], layout_for(rows, row_bytes), row_bytes)
+        node = Node(partial(assembled, cols), [], layout_for(rows, row_bytes), row_bytes)
         post = Jobs.running().post(node)
 
         def send(partition: int, records: Iterator[Any]) -> Iterator[bytes]:
@@ -134,14 +135,14 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
                         raise ArgumentError(problem, "checkpoint the DataFrame, or write it to a file, first")
                     table = _as_table(record.batch).rename_columns(names)
                     band = _matrix_of(name, table.column(0), cols) if is_matrix else Frame.from_arrow(table)
-                    for piece in addressed(post.layout, band, np.arange(top, top := top + record.rows)):
+                    for piece in addressed(post.layout, np.arange(top, top := top + record.rows), band):
                         yield partition, top, *piece
 
             return post.records(executor.guarded(pieces, records))
 
         Jobs.running().deliver(node, [batches.mapPartitionsWithIndex(send)])
         Jobs.running().spill(node)
-        value = BlockedMatrix(node, cols) if head is None else BlockedFrame(node, head)
+        value = blocked(node, cols if head is None else head)
     value.is_callers = True
     return value
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from dmlrun_runtime.banded import bands
@@ -135,12 +135,12 @@ class Jobs(Runner):
     def post(self, receiver: Node, sender: int = 0) -> Post:
         return Post(receiver.key, receiver.layout, sender, self._sent)
 
-    def connect(self, receiver: Node, senders: Sequence[Node]) -> None:
+    def connect(self, receiver: Node, senders: Sequence[Node], finish: Finish = chain.from_iterable) -> None:
         with lock, context.reported():
             outboxes = []
             for number, sender in enumerate(senders):
                 plan, source = self._planned(sender, False, (0, sender.layout.rows))
-                task = partial(_sent, plan, sender.finish, self.post(receiver, number))
+                task = partial(_sent, plan, finish, self.post(receiver, number))
                 outboxes.append(source.mapPartitionsWithIndex(task))
             self.deliver(receiver, outboxes)
             receiver.senders = tuple(senders)

@@ -5,19 +5,20 @@ from __future__ import annotations
 import os
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.files import csv, listed
-from dmlrun_runtime.banded.files.sources import Stamps
-from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Node
+from dmlrun_runtime.banded.files import text
+from dmlrun_runtime.banded.files.stamps import Stamps
+from dmlrun_runtime.banded.graph import Blocked
 from dmlrun_runtime.banded.layout import BandLayout, height_for
-from dmlrun_runtime.banded.moving import addressed, assembled, matrix_of, settled, shuffled
-from dmlrun_runtime.banded.operators import COSTLY, layout_for, of_units
+from dmlrun_runtime.banded.moving import addressed, assembled, settled, shuffled
+from dmlrun_runtime.banded.operators import COSTLY, layout_for, of_units, source
 from dmlrun_runtime.banded.runner import running_jobs
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.banded.twins.frames import frame_of
@@ -65,19 +66,18 @@ def _binary(location: Location, known: Metadata) -> Value:
     def band_of(span: slice) -> Matrix:
         first, stop = span.start // grid.size, -(-span.stop // grid.size)
         own = [block for row in range(first, stop) for block in by_row.get(row, ())]
-        with stamps.unchanged({block.record.part for block in own}):
-            cells, _ = binary_matrix.cells_of(own, grid.band(first, stop))
+        stamps.check(*{block.record.part for block in own})
+        cells, _ = binary_matrix.cells_of(own, grid.band(first, stop))
         return cells[span.start - first * grid.size : span.stop - first * grid.size]
 
-    layout = layout_for(grid.rows, row_bytes)
-    node = Node(band_of, [], layout._replace(height=max(layout.height, grid.size)), row_bytes, COSTLY)
-    found = sum(running_jobs().spill(node, lambda span, band: pipeline.nonzeros(band)))
+    x = source(band_of, grid.rows, grid.cols, row_bytes, COSTLY, grain=grid.size)
+    found = sum(running_jobs().spill(x.node, lambda span, band: pipeline.nonzeros(band)))
     binary_matrix.check_nonzeros(location.path, found, known)
-    return BlockedMatrix(node, grid.cols)
+    return x
 
 
 def _binary_frame(location: Location, known: Metadata) -> Value:
-    """As for a matrix. The metadata of a transform is left to the driver."""
+    """Tasks read their own blocks, as for a matrix. The metadata of a transform is left to the driver."""
     path, (records, (rows, cols)) = location.path, binary_frame.blocks_of(location, known)
     first = binary_frame.cells_of(path, records[:1], known)
     if not rows * cols or first.distinct or first.missing:
@@ -87,15 +87,13 @@ def _binary_frame(location: Location, known: Metadata) -> Value:
 
     def band_of(span: slice) -> Any:
         own = slice(bisect_right(tops, span.start) - 1, bisect_left(tops, span.stop))
-        with stamps.unchanged({record.part for record in records[own]}):
-            cells = Frame(binary_frame.cells_of(path, records[own], known).columns, names)
+        stamps.check(*{record.part for record in records[own]})
+        cells = Frame(binary_frame.cells_of(path, records[own], known).columns, names)
         return bands.taken(cells, slice(span.start - tops[own.start], span.stop - tops[own.start]))
 
     row_bytes = max(bands.FRAME_CELL * cols, sum(record.size for record in records) / rows)
-    layout = layout_for(rows, row_bytes)
-    node = Node(band_of, [], layout._replace(height=max(layout.height, first.rows)), row_bytes, COSTLY)
-    found = set(running_jobs().spill(node, lambda span, band: band.schema))
-    x = BlockedFrame(node, bands.taken(first, slice(0)))
+    x = source(band_of, rows, bands.taken(first, slice(0)), row_bytes, COSTLY, grain=first.rows)
+    found = set(running_jobs().spill(x.node, lambda span, band: band.schema))
     if found == {x.schema}:
         return x
     schema = [binary_frame.joint_type(path, known, at, {*types}) for at, types in enumerate(zip(*found, strict=True))]
@@ -112,37 +110,28 @@ def _parquet(location: Location, known: Metadata) -> Value:
     tops = [*accumulate((count for _, _, count in groups), initial=0)]
     schema = frame_cells.schema_of(location.path, known, cols) if is_frame and known.schema else head.schema
     row_bytes = max(bands.FRAME_CELL * cols, size / rows) if is_frame else 8.0 * cols
-    height = height_for(row_bytes)
+    height, typed = height_for(row_bytes), partial(parquet.typed, schema=schema, path=location.path)
 
-    def typed(frame: Frame) -> Frame:
-        return parquet.typed(frame, schema, location.path)
+    def send(layout: BandLayout, span: slice, unit: int) -> Iterator[tuple[int, Any]]:
+        (part, group, _), top = groups[unit], tops[unit]
+        stamps.check(part)
+        for piece in table.tables(part, height, group):
+            band = typed(parquet.frame_of(piece, part)) if is_frame else parquet.band_of(piece, part)
+            yield from addressed(layout, np.arange(top, top := top + piece.num_rows), band)
 
-    def senders(layout: BandLayout) -> list[Node]:
-        def send(unit: int) -> Iterator[tuple[int, Any]]:
-            (part, group, _), top = groups[unit], tops[unit]
-            with stamps.unchanged([part]):
-                for piece in table.tables(part, height, group):
-                    band = typed(parquet.frame_of(piece, part)) if is_frame else parquet.band_of(piece, part)
-                    yield from addressed(layout, band, np.arange(top, top := top + piece.num_rows))
-
-        return [of_units(send, len(groups))]
-
-    def assemble(span: slice, pieces: Iterable[Any]) -> Any:
-        return assembled(span, pieces, cols)
-
-    node = shuffled(senders, assemble, layout_for(rows, row_bytes), row_bytes)
-    return BlockedFrame(node, typed(head)) if is_frame and node.inbox is not None else matrix_of(node, cols)
+    sender, columns = (send, [of_units(int, len(groups))]), typed(head) if is_frame else cols
+    return shuffled([sender], partial(assembled, columns), layout_for(rows, row_bytes), columns, row_bytes)
 
 
 _READERS = {
-    ("csv", "matrix"): csv.read,
-    ("csv", "frame"): csv.read_frame,
+    ("csv", "matrix"): text.read_csv,
+    ("csv", "frame"): text.read_csv_frame,
     ("parquet", "matrix"): _parquet,
     ("parquet", "frame"): _parquet,
     ("binary", "matrix"): _binary,
     ("binary", "frame"): _binary_frame,
-    ("text", "matrix"): listed.read_ijv,
-    ("text", "frame"): listed.read_frame,
-    ("mm", "matrix"): listed.read_matrix_market,
-    ("libsvm", "matrix"): listed.read_libsvm,
+    ("text", "matrix"): text.read_ijv,
+    ("text", "frame"): text.read_ijv_frame,
+    ("mm", "matrix"): text.read_matrix_market,
+    ("libsvm", "matrix"): text.read_libsvm,
 }

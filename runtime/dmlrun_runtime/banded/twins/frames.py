@@ -10,9 +10,18 @@ import numpy as np
 
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.driver import takes_empty
-from dmlrun_runtime.banded.graph import AnyMatrix, Blocked, BlockedFrame, BlockedMatrix, Node
+from dmlrun_runtime.banded.graph import AnyMatrix, Blocked, BlockedFrame, BlockedMatrix
 from dmlrun_runtime.banded.moving import broadcast, by_rows, restacked, scattered, shifted, transposed
-from dmlrun_runtime.banded.operators import COSTLY, Operand, checked, folded, layout_for, mapped, node_of, shortened
+from dmlrun_runtime.banded.operators import (
+    COSTLY,
+    Operand,
+    checked,
+    folded,
+    mapped,
+    node_of,
+    shortened,
+    source,
+)
 from dmlrun_runtime.banded.runner import running_jobs
 from dmlrun_runtime.banded.sizes import broadcast_limit
 from dmlrun_runtime.core import memory, storage
@@ -156,7 +165,7 @@ def new(call: Call, data: Value, rows: int, cols: int, schema: Value) -> Value:
     def band_of(span: slice) -> Any:
         return bands.taken(row, np.zeros(span.stop - span.start, np.intp))
 
-    return BlockedFrame(Node(band_of, [], layout_for(rows, row_bytes), row_bytes), bands.taken(row, slice(0)))
+    return source(band_of, rows, bands.taken(row, slice(0)), row_bytes, 2.0)
 
 
 def to_matrix(x: Value) -> Value:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -10,13 +9,13 @@ import numpy as np
 
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.driver import is_small_vector
-from dmlrun_runtime.banded.graph import Blocked, BlockedMatrix, Node
+from dmlrun_runtime.banded.graph import Blocked
 from dmlrun_runtime.banded.moving import by_rows
-from dmlrun_runtime.banded.operators import COSTLY, layout_for
+from dmlrun_runtime.banded.operators import COSTLY, layout_for, source
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.banded.twins import reorganise
 from dmlrun_runtime.core import convert, kinds, memory, storage
-from dmlrun_runtime.core.values import Dense, Matrix, Value, kind_of
+from dmlrun_runtime.core.values import Dense, Value, kind_of
 from dmlrun_runtime.kernels.generators import draw, generate
 from dmlrun_runtime.numerics.randomness import distributions
 from dmlrun_runtime.numerics.randomness.grid import SeedGrid
@@ -30,29 +29,24 @@ def _grid(rows: int, cols: int, side: int, seed: int) -> SeedGrid:
     return SeedGrid(rows, cols, side, seed)
 
 
-def _stays(call: Call, rows: int, cols: int) -> bool:
+def suits_the_driver(call: Call, rows: int, cols: int) -> bool:
     memory.require_shape(rows, cols)
     return not rows * cols or (is_small_vector(rows, cols) and not call.forced)
 
 
-def _made(function: Callable[[slice], Matrix], rows: int, cols: int, row_bytes: float, work: float) -> BlockedMatrix:
-    row_bytes = min(row_bytes, 8.0 * cols)
-    memory.require(row_bytes, f"a row of {cols} cells")
-    return BlockedMatrix(Node(function, [], layout_for(rows, row_bytes), row_bytes, work), cols)
-
-
 def fill(call: Call, value: float, rows: int, cols: int) -> Value:
-    if _stays(call, rows, cols):
+    if suits_the_driver(call, rows, cols):
         return NotImplemented
     if cols > rows and 8 * cols > Sizes.band:
         return fill(call, value, cols, rows).T
     if value == 0 and not memory.fits(8.0 * rows * cols):
-        return _made(lambda span: bands.zeros(span.stop - span.start, cols), rows, cols, bands.SPARSE_ROW, 1.0)
-    return _made(lambda span: np.full((span.stop - span.start, cols), value), rows, cols, np.inf, 1.0)
+        return source(lambda span: bands.zeros(span.stop - span.start, cols), rows, cols, bands.SPARSE_ROW, 1.0)
+    memory.require(8.0 * cols, f"a row of {cols} cells")
+    return source(lambda span: np.full((span.stop - span.start, cols), value), rows, cols, 8.0 * cols, 1.0)
 
 
 def from_text(call: Call, text: str, rows: int, cols: int) -> Value:
-    if _stays(call, rows, cols):
+    if suits_the_driver(call, rows, cols):
         return NotImplemented
     if len(text.split()) == 1:
         return fill(call, storage.dense(generate.from_text(text, 1, 1)).item(), rows, cols)
@@ -67,28 +61,28 @@ def from_data(call: Call, data: Value, rows: int, cols: int, by_row: bool) -> Va
     return reorganise.reshape(call, data, rows, cols, by_row) if kind_of(data) == kinds.BLOCK else NotImplemented
 
 
-def counted(first: float, step: float, count: int) -> BlockedMatrix:
-    return _made(lambda span: (first + step * np.arange(span.start, span.stop)).reshape(-1, 1), count, 1, np.inf, 2.0)
+def counted(first: float, step: float, count: int) -> Value:
+    return source(lambda span: (first + step * np.arange(span.start, span.stop)).reshape(-1, 1), count, 1, 8.0, 2.0)
 
 
 def sequence(call: Call, first: float, last: float, step: float) -> Value:
     step, count = generate.steps_of(first, last, step)
-    if _stays(call, count, 1):
+    if suits_the_driver(call, count, 1):
         return NotImplemented
     return (counted if generate.is_exact(first, last, step) else _added_up)(first, step, count)
 
 
-def _added_up(first: float, step: float, count: int) -> BlockedMatrix:
-    """Step by step, which rounds as CP does. The driver goes through them too, to find where each band begins."""
+def _added_up(first: float, step: float, count: int) -> Value:
+    """Adds step after step, to round as CP does. So does the driver, to find where each band begins."""
 
     def steps_from(start: float, span: slice) -> Dense:
-        """With the first of the next band."""
+        """The band's numbers, and then the first of the next band."""
         return np.append(start, np.full(span.stop - span.start, step)).cumsum().reshape(-1, 1)
 
     starts = {0: first}
     for span in layout_for(count, 8.0).bands():
         starts[span.stop] = steps_from(starts[span.start], span).item(-1)
-    return _made(lambda span: steps_from(starts[span.start], span)[:-1], count, 1, np.inf, 2.0)
+    return source(lambda span: steps_from(starts[span.start], span)[:-1], count, 1, 8.0, 2.0)
 
 
 def rand(
@@ -96,14 +90,14 @@ def rand(
     mean: float, dialect: str,
 ) -> Value:  # fmt: skip
     """Each block has its own seed, so a band draws the very numbers that one process would."""
-    if _stays(call, rows, cols):
+    if suits_the_driver(call, rows, cols):
         return NotImplemented
     draw.rand(0, 0, blocksize, low, high, sparsity, seed, pdf, mean, dialect)  # which checks the arguments
     is_constant = distributions.BY_NAME[pdf.lower()] is distributions.UNIFORM and low == high
     if sparsity == 0 or (is_constant and (low == 0 or sparsity == 1)):
         return fill(call, low if sparsity else 0.0, rows, cols)
     side, seed = min(blocksize, max(rows, cols)), draw.seed_for(seed)
-    row_bytes = bands.SPARSE_ROW + bands.SPARSE_CELL * sparsity * cols if sparsity < 0.2 else 8.0 * cols
+    row_bytes = bands.matrix_row_bytes(cols, sparsity * cols) if sparsity < 0.2 else 8.0 * cols
 
     def band_of(span: slice) -> Any:
         first = span.start // side
@@ -113,9 +107,7 @@ def rand(
         return cells[span.start - first * side : span.stop - first * side]
 
     memory.require(min(side, rows) * row_bytes, f"a row of blocks of a random {rows}x{cols} matrix")
-    x = _made(band_of, rows, cols, row_bytes, COSTLY)
-    x.node.layout = x.node.layout._replace(height=max(side, x.node.layout.height))
-    return x
+    return source(band_of, rows, cols, row_bytes, COSTLY, grain=side)
 
 
 def rand_of_dims(call: Call, dims: Value) -> Value:

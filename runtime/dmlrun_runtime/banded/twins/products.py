@@ -7,23 +7,22 @@ replicate   one side stays in bands, and the other's are shuffled to every task 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from math import inf
 from typing import Any
 
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.driver import is_small_vector
-from dmlrun_runtime.banded.graph import AnyMatrix, Blocked, BlockedMatrix, Node
-from dmlrun_runtime.banded.layout import BandLayout
+from dmlrun_runtime.banded.graph import AnyMatrix, Blocked, BlockedMatrix
 from dmlrun_runtime.banded.moving import (
     broadcast,
     by_rows,
     fetched,
     is_flipped,
-    matrix_of,
     replicated,
     shuffled,
+    sliced,
     transposed,
 )
 from dmlrun_runtime.banded.operators import (
@@ -169,15 +168,12 @@ def added_up(part: Callable[..., Matrix], operands: Sequence[Operand], shape: tu
     if 8 * rows * cols <= broadcast_limit() and 8 * rows * cols * tasks <= 2 * Sizes.collected:
         return folded(part, operands, added)
 
-    def senders(layout: BandLayout) -> list[Node]:
-        sender = node_of(lambda span, *values: part(*values), operands, 0)
-
-        def finish(parts: Iterator[Matrix]) -> Iterator[tuple[int, Matrix]]:
-            total = reduce(added, parts)
-            return ((band.start, total[band]) for band in layout.bands())
-
-        sender.finish = finish
-        return [sender]
-
-    node = shuffled(senders, lambda span, pieces: reduce(added, pieces), layout_for(rows, 8.0 * cols), 8.0 * cols)
-    return matrix_of(node, cols)
+    sender, row_bytes = (lambda layout, span, *values: part(*values), operands), 8.0 * cols
+    return shuffled(
+        [sender],
+        lambda span, pieces: reduce(added, pieces),
+        layout_for(rows, row_bytes),
+        cols,
+        row_bytes,
+        finish=lambda layout, parts: sliced(layout, reduce(added, parts)),
+    )

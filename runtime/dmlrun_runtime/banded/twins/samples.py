@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.banded.driver import is_small_vector
-from dmlrun_runtime.banded.graph import BlockedMatrix, Node
+from dmlrun_runtime.banded.graph import BlockedMatrix
 from dmlrun_runtime.banded.layout import BandLayout
-from dmlrun_runtime.banded.moving import restacked, shuffled
-from dmlrun_runtime.banded.operators import COSTLY, folded, layout_for, node_of, of_units
-from dmlrun_runtime.banded.runner import running_jobs
-from dmlrun_runtime.core import memory
+from dmlrun_runtime.banded.moving import restacked, shuffled, sliced
+from dmlrun_runtime.banded.operators import COSTLY, folded, layout_for, node_of, of_units, source
+from dmlrun_runtime.banded.runner import only_piece, running_jobs
+from dmlrun_runtime.banded.twins.generate import suits_the_driver
 from dmlrun_runtime.core.values import Dense, Scalar, Value
 from dmlrun_runtime.kernels.generators import draw
 from dmlrun_runtime.numerics.randomness import samples
@@ -24,8 +23,7 @@ _CELL = 8  # bytes
 
 
 def sample(call: Call, population: int, size: int, replace: Scalar, seed: int) -> Value:
-    memory.require_shape(size, 1)
-    if not size or (is_small_vector(size, 1) and not call.forced):
+    if suits_the_driver(call, size, 1):
         return NotImplemented
     method, seed = draw.sampling(population, size, replace, seed)
     if method is samples.with_replacement:
@@ -33,20 +31,14 @@ def sample(call: Call, population: int, size: int, replace: Scalar, seed: int) -
 
     scratch = running_jobs().scratch
 
-    def senders(layout: BandLayout) -> list[Node]:
-        def send(unit: int) -> Iterator[tuple[int, Dense]]:
-            """How many draws a member takes depends on those before it, so one task makes them all."""
-            if method is samples.without_replacement:
-                members = _on_disk(size, scratch)
-                samples.fill_without_replacement(members, population, seed)
-            else:
-                members = method(population, size, seed)
-            return ((band.start, members[band]) for band in layout.bands())
+    def send(layout: BandLayout, span: slice, unit: int) -> Iterator[tuple[int, Dense]]:
+        """How many draws a member takes depends on those before it, so one task makes them all."""
+        if method is not samples.without_replacement:
+            return sliced(layout, method(population, size, seed))
+        samples.fill_without_replacement(members := _on_disk(size, scratch), population, seed)
+        return sliced(layout, members)
 
-        return [of_units(send, 1)]
-
-    node = shuffled(senders, lambda span, pieces: next(iter(pieces)), layout_for(size, _CELL), _CELL, stays=True)
-    return BlockedMatrix(node, 1)
+    return shuffled([(send, [of_units(int, 1)])], only_piece, layout_for(size, _CELL), 1, _CELL, stays=True)
 
 
 def _on_disk(size: int, scratch: Callable[[], Any]) -> Dense:
@@ -66,7 +58,7 @@ def _independent(population: int, size: int, seed: int) -> Value:
 
     count = size
     while True:
-        drawn = BlockedMatrix(Node(band_of, [], layout_for(count, _CELL), _CELL, COSTLY), 1)
+        drawn = source(band_of, count, 1, _CELL, COSTLY)
         lacking = size - folded(lambda band: int(np.count_nonzero(band)), [drawn], int.__add__)
         if lacking <= 0:
             break

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.graph import AnyMatrix, BlockedMatrix, Node
+from dmlrun_runtime.banded.graph import AnyMatrix, BlockedMatrix
 from dmlrun_runtime.banded.layout import BandLayout
-from dmlrun_runtime.banded.moving import by_rows, matrix_of, restacked, shuffled, transposed
+from dmlrun_runtime.banded.moving import by_rows, restacked, shuffled, transposed
 from dmlrun_runtime.banded.operators import folded, folded_at, gathered_at, layout_for, mapped, node_of
 from dmlrun_runtime.banded.twins.cells import as_stored
 from dmlrun_runtime.core import convert, storage
@@ -60,18 +60,15 @@ def ordered(x: BlockedMatrix, columns: list[int], decreasing: bool = False, inde
     ends = np.cumsum(folded_at(sizes, [x], np.add, key_bytes))
     tops = np.append(0, ends[:-1])
 
-    def senders(target: BandLayout) -> list[Node]:
-        def send(span: slice, band: Matrix) -> Iterator[tuple[int, Any]]:
-            keys = keys_of(span, band)
-            cells = np.arange(span.start + 1.0, span.stop + 1).reshape(-1, 1) if indexes else band
-            ranges = splitters.searchsorted(keys)
-            by_range = ranges.argsort(kind="stable")
-            firsts, lasts = tops[ranges[by_range]], ends[ranges[by_range]]
-            for each in target.bands(int(firsts[0]), int(lasts[-1])):
-                if len(chosen := by_range[lasts.searchsorted(each.start, "right") : firsts.searchsorted(each.stop)]):
-                    yield each.start, (keys[chosen], cells[chosen])
-
-        return [node_of(send, [x], key_bytes)]
+    def send(target: BandLayout, span: slice, band: Matrix) -> Iterator[tuple[int, Any]]:
+        keys = keys_of(span, band)
+        cells = np.arange(span.start + 1.0, span.stop + 1).reshape(-1, 1) if indexes else band
+        ranges = splitters.searchsorted(keys)
+        by_range = ranges.argsort(kind="stable")
+        firsts, lasts = tops[ranges[by_range]], ends[ranges[by_range]]
+        for each in target.bands(int(firsts[0]), int(lasts[-1])):
+            if len(chosen := by_range[lasts.searchsorted(each.start, "right") : firsts.searchsorted(each.stop)]):
+                yield each.start, (keys[chosen], cells[chosen])
 
     def assemble(span: slice, pieces: Iterable[Any]) -> Value:
         keys, cells = zip(*pieces, strict=True)
@@ -79,7 +76,7 @@ def ordered(x: BlockedMatrix, columns: list[int], decreasing: bool = False, inde
         words = np.concatenate(keys).view(">u8").reshape(-1, key_bytes // 8)
         return bands.stacked(cells)[np.lexsort(words.T[::-1])[span.start - top : span.stop - top]]
 
-    return matrix_of(shuffled(senders, assemble, layout, row_bytes), cols)
+    return shuffled([(send, [x])], assemble, layout, cols, row_bytes, working_bytes=key_bytes)
 
 
 def count_distinct(x: AnyMatrix) -> int:

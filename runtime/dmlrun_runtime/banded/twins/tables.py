@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.graph import AnyMatrix, Node
+from dmlrun_runtime.banded.graph import AnyMatrix
 from dmlrun_runtime.banded.layout import BandLayout
-from dmlrun_runtime.banded.moving import broadcast, by_rows, matrix_of, of_entries, shuffled, transposed
-from dmlrun_runtime.banded.operators import Operand, checked, folded, folded_at, layout_for, mapped, node_of
+from dmlrun_runtime.banded.moving import addressed, broadcast, by_rows, of_entries, shuffled, transposed
+from dmlrun_runtime.banded.operators import Operand, checked, folded, folded_at, layout_for, mapped
 from dmlrun_runtime.banded.sizes import broadcast_limit
 from dmlrun_runtime.banded.twins import generate
 from dmlrun_runtime.banded.twins.products import added
@@ -152,25 +152,18 @@ def _of_many_groups(operands: list[Operand], shape: tuple[int, int], name: str, 
     """Each row goes to the band of the result that has its group."""
     count, cols = shape
 
-    def senders(layout: BandLayout) -> list[Node]:
-        def send(span: slice, band: Matrix, labels: Matrix, weights: Matrix | None) -> Iterator[tuple[int, Any]]:
-            labels, weights = storage.dense(labels), storage.dense(weights)
-            grouped.aggregate(labels, labels, "count", ngroups=1)  # which checks them
-            (kept,) = np.nonzero(labels[:, 0] < count + 1)
-            for start, each in layout.grouped(labels[kept, 0].astype(np.int64) - 1):
-                rows = kept[each]
-                yield start, (band[rows], labels[rows] - start, None if weights is None else weights[rows])
-
-        return [node_of(send, operands, 0)]
+    def send(layout: BandLayout, span: slice, band: Matrix, labels: Matrix, weights: Matrix | None) -> Iterator[Any]:
+        labels = storage.dense(labels)
+        grouped.aggregate(labels, labels, "count", ngroups=1)  # which checks them
+        targets = np.minimum(labels[:, 0], count + 1).astype(np.int64) - 1
+        return addressed(layout, targets, band, *([] if weights is None else [storage.dense(weights)]))
 
     def assemble(span: slice, pieces: Iterable[Any]) -> Matrix:
-        cells, labels, weights = zip(*[*pieces] or [(np.empty((0, cols)), np.empty((0, 1)), None)], strict=True)
-        weighing = None if weights[0] is None else np.concatenate(weights)
-        return grouped.aggregate(
-            bands.stacked(cells), np.concatenate(labels), name, weighing, span.stop - span.start, order
-        )
+        places, cells, *weights = zip(*[*pieces] or [(np.empty(0), np.empty((0, cols)))], strict=True)
+        labels, weighing = np.concatenate(places).reshape(-1, 1) + 1.0, np.concatenate(weights[0]) if weights else None
+        return grouped.aggregate(bands.stacked(cells), labels, name, weighing, span.stop - span.start, order)
 
-    return matrix_of(shuffled(senders, assemble, layout_for(count, 8.0 * cols), 8.0 * cols), cols)
+    return shuffled([(send, operands)], assemble, layout_for(count, 8.0 * cols), cols, 8.0 * cols)
 
 
 def _largest(labels: Matrix) -> float:

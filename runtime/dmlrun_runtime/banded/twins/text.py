@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.graph import BlockedFrame, Node
-from dmlrun_runtime.banded.layout import BandLayout
-from dmlrun_runtime.banded.moving import by_rows, restacked, shuffled
+from dmlrun_runtime.banded.moving import by_rows, restacked, shuffled, sliced
 from dmlrun_runtime.banded.operators import COSTLY, layout_of_units, node_of, require_room
 from dmlrun_runtime.banded.runner import running_jobs
 from dmlrun_runtime.banded.twins.frames import frame_of
@@ -64,17 +63,12 @@ def _by_column(function: OfColumn, x: BlockedFrame) -> Value:
     columns = Node(lambda span, pieces: function(bands.stacked([*pieces]), span.start), [], units, x.node.size / width)
     running.connect(columns, [node_of(lambda span, band: [(at, band.select([at])) for at in range(width)], [x], 0)])
 
-    def senders(layout: BandLayout) -> list[Node]:
-        def send(span: slice, column: Frame) -> Iterator[tuple[int, Frame]]:
-            return ((band.start, bands.taken(column, band)) for band in layout.bands())
-
-        return [Node(send, [columns], units, 0)]
-
     def assemble(span: slice, pieces: Iterable[Frame]) -> Frame:
         parts = list(pieces)
         names = [part.names[0] for part in parts] if parts[0].given_names else None
         return Frame((part.columns[0] for part in parts), names)
 
-    node = shuffled(senders, assemble, x.node.layout, x.node.row_bytes, stays=True)
-    (head,) = running.run(Node(lambda span, band: bands.taken(band, slice(0)), [node], node.layout, 0), rows=(0, 1))
-    return BlockedFrame(node, head)
+    sender = lambda layout, span, column: sliced(layout, column), [columns]
+    result = shuffled([sender], assemble, x.node.layout, x.head, x.node.row_bytes, stays=True)
+    (head,) = running.run(node_of(lambda span, band: bands.taken(band, slice(0)), [result], 0), rows=(0, 1))
+    return BlockedFrame(result.node, head)

@@ -60,7 +60,7 @@ def _encoded(x: BlockedFrame, plans: list[ColumnPlan], embedding: Dense | None, 
     """`size` is that of the metadata."""
     stored = sum(1 if plan.dummycode else plan.width for plan in plans)
     shared = running_jobs().shared((plans, embedding), size + (0 if embedding is None else embedding.nbytes))
-    row_bytes = min(8.0 * cols, bands.SPARSE_ROW + bands.SPARSE_CELL * stored)
+    row_bytes = bands.matrix_row_bytes(cols, stored)
     node = node_of(lambda span, band, given: transforms.by_plans(band, *given), [x, shared], row_bytes, COSTLY)
     if not any(plan.omit for plan in plans):
         return checked(BlockedMatrix(node, cols))

@@ -20,6 +20,7 @@ from codegen.spec import ROOT
 from dmlrun.api.interactive.workspace import Workspace
 from dmlrun.cli import main
 from dmlrun_runtime.state.placement import Places
+from dmlrun_runtime.state.session import Session
 from tests.support import ipython
 
 DOCS = ROOT / "docs"
@@ -97,7 +98,7 @@ class Reader(contextlib.ExitStack):
         if "://" in text:
             assert "jdbc:postgresql://" in text, "no test starts this kind of server"
         else:
-            self._workspace.run(cell, 1, Places())
+            self._workspace.run(cell, Session(1, places=Places()))
 
     @cached_property
     def _shell(self):

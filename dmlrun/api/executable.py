@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 from dmlrun.execution.link.failures import deep_recursion
@@ -15,10 +16,9 @@ from dmlrun.frontend.binding import GivenArgument, bind
 from dmlrun.inspection.explain import explain
 from dmlrun.ir import plan
 from dmlrun.passes.compilation import Compilation
-from dmlrun.passes.lineage_use import scripts_ask_for_lineage
+from dmlrun_generated.opcodes import TAGGED
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Value, kind_of
-from dmlrun_runtime.state.placement import Places
 from dmlrun_runtime.state.session import Session, UserFunction
 
 _DIALECT = "3.4"
@@ -29,26 +29,12 @@ class Executable:
         self.compilation = compilation
         self.profile = profile
         self._own_functions = dict(compilation.functions)  # the library's are compiled when they are called
-        tracing = tracing or scripts_ask_for_lineage(compilation.modules.own_sources)
-        self._linker = Linker(
-            _DIALECT,
-            scripted=True,
-            find=compilation.function,
-            profile=profile,
-            tracing=tracing,
-            compiles_loops=compilation.optimise,
-        )
+        tracing = tracing or compilation.modules.calls_any(TAGGED["needs_tracer"])  # builtins have those names too
+        self._linker = Linker(_DIALECT, True, compilation.function, profile, tracing, compilation.optimise)
 
-    def run(
-        self,
-        inputs: Sequence[Value],
-        seed: int | None,
-        places: Places,
-        output: Callable[[str], object] | None = None,
-        function: plan.Function | None = None,
-    ) -> dict[str, Any]:
+    def run(self, inputs: Sequence[Value], session: Session, function: plan.Function | None = None) -> dict[str, Any]:
         """Runs the script, or one of its functions."""
-        session = Session(seed, self._find_function, places, output)
+        session.find_function = self._find_function
         return run_linked(self._linker, function or self.compilation.main, inputs, session)
 
     @cached_property
@@ -89,10 +75,7 @@ class Executable:
 
         def call(positional: Sequence[Value], named: dict[str, Value]) -> tuple[Value, ...]:
             if positional or tuple(named) != names:
-                given = [
-                    *(GivenArgument(None, value) for value in positional),
-                    *(GivenArgument(*item) for item in named.items()),
-                ]
+                given = [GivenArgument(*pair) for pair in (*zip(repeat(None), positional), *named.items())]
                 named = bind(text, names, required, given)
             values = [
                 as_declared(named[s.name], s.declared, title) if s.name in named else None

@@ -9,9 +9,9 @@ from dmlrun.execution.exchange import by_name, from_python
 from dmlrun.execution.link.linker import Linker
 from dmlrun.execution.link.profile import Profile
 from dmlrun.execution.link.running import run_linked
-from dmlrun.ir.plan import Function
+from dmlrun.ir.plan import Function, steps
 from dmlrun.passes.instruction_plan import plan_instructions
-from dmlrun.passes.lineage_use import plan_asks_for_lineage
+from dmlrun_generated.opcodes import TAGGED
 from dmlrun_generated.parser import READER
 from dmlrun_runtime.core.errors import Place, Source
 from dmlrun_runtime.core.values import Value, kind_of
@@ -54,19 +54,14 @@ def execute(
     check_dialect(dialect)
     inputs = {name: from_python(name, value) for name, value in by_name(variables).items()}
     function = plan_instructions(placed, {name: kind_of(value) for name, value in inputs.items()})
-    return run_plan(function, list(inputs.values()), dialect, seed, Places(gpu, exec, blocksize))
+    return run_plan(function, list(inputs.values()), dialect, Session(seed, places=Places(gpu, exec, blocksize)))
 
 
 def run_plan(
-    function: Function,
-    inputs: Sequence[Value],
-    dialect: str,
-    seed: int | None,
-    places: Places,
-    profile: Profile | None = None,
+    function: Function, inputs: Sequence[Value], dialect: str, session: Session, profile: Profile | None = None
 ) -> dict[str, Any]:
-    linker = Linker(dialect, scripted=False, profile=profile, tracing=plan_asks_for_lineage(function))
-    return run_linked(linker, function, inputs, Session(seed, places=places))
+    tracing = any(step.op.name in TAGGED["needs_tracer"] for step in steps(function.body))
+    return run_linked(Linker(dialect, scripted=False, profile=profile, tracing=tracing), function, inputs, session)
 
 
 def _placed(items: Iterable[Instruction | str], dialect: str) -> list[tuple[Instruction, Place]]:

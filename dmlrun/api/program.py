@@ -22,6 +22,7 @@ from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.sources import read_source
 from dmlrun_runtime.core.values import Composite, Scalar, Value, kind_of
 from dmlrun_runtime.state.placement import Places
+from dmlrun_runtime.state.session import Session
 
 Script = str | os.PathLike[str]
 Arguments = Mapping[str, Any] | Sequence[Any]
@@ -72,32 +73,30 @@ class Program:
     ) -> dict[str, Any]:
         """Gives the outputs by name. The inputs do not change. `seed` fixes every call that has no seed of its own."""
         if seed is not None or gpu is not False or exec not in _IN_MEMORY_FIRST:
-            return self._run_fully(inputs, seed, Places(gpu, exec))
+            return self._run(inputs, seed, Places(gpu, exec))
         shortcut = self._shortcut  # Python calls a local sooner than an attribute that is no method
         try:
             outputs = shortcut(inputs)
         except Exception as error:
             _raise_unless_outgrown(error)
         else:
-            return self._run_anew(inputs, exec) if outputs is None else outputs
-        return self._run_fully(inputs, None, Places(False, exec))
+            return self._run(inputs, None, Places(False, exec), tries_shortcut=True) if outputs is None else outputs
+        return self._run(inputs, None, Places(False, exec))
 
-    def _run_fully(self, inputs: Mapping[str, Any] | None, seed: int | None, places: Places) -> dict[str, Any]:
-        values, input_kinds = self._values(inputs)
-        return self.executable(input_kinds).run(values, seed, places)
-
-    def _run_anew(self, inputs: Mapping[str, Any] | None, exec: str) -> dict[str, Any]:
-        """Runs on inputs that the last call's shortcut, if it had one, does not take."""
+    def _run(
+        self, inputs: Mapping[str, Any] | None, seed: int | None, places: Places, tries_shortcut: bool = False
+    ) -> dict[str, Any]:
+        """Runs the plan for these kinds of input. Its shortcut, if it has one, also serves the next call."""
         values, input_kinds = self._values(inputs)
         executable = self.executable(input_kinds)
-        if not any(isinstance(value, Composite) for value in values) and (shortcut := executable.shortcut):
-            self._shortcut = shortcut
+        if tries_shortcut and not any(isinstance(value, Composite) for value in values) and executable.shortcut:
+            self._shortcut = shortcut = executable.shortcut
             try:
                 if (outputs := shortcut(dict(zip(self.inputs, values, strict=True)))) is not None:
                     return outputs
             except Exception as error:
                 _raise_unless_outgrown(error)
-        return executable.run(values, None, Places(False, exec))
+        return executable.run(values, Session(seed, places=places))
 
     def _values(self, inputs: Mapping[str, Any] | None) -> tuple[list[Value], tuple[Kinds, ...]]:
         if type(inputs) is not dict:
@@ -132,8 +131,7 @@ class Program:
         """Runs the program as `run` does, and times each instruction."""
         (values, input_kinds), places, profile = self._values(inputs), Places(gpu, exec), Profile()
         executable = Executable(self.compilation(input_kinds), profile)
-        profile.start_run()
-        return Timed(executable.run(values, seed, places), profile.report(places), executable.draw)
+        return Timed(executable.run(values, Session(seed, places=places)), profile.report(places), executable.draw)
 
     def executable(self, input_kinds: tuple[Kinds, ...]) -> Executable:
         """A plan is for the kinds of its inputs, and serves every shape and sparsity."""
@@ -173,7 +171,7 @@ def run(
     exec: str = "hybrid",
 ) -> dict[str, Any]:
     """Compiles a script and runs it once."""
-    return Program(script, by_name(inputs), outputs, args, optimise)._run_fully(inputs, seed, Places(gpu, exec))
+    return Program(script, by_name(inputs), outputs, args, optimise)._run(inputs, seed, Places(gpu, exec))
 
 
 def _raise_unless_outgrown(error: Exception) -> None:

@@ -9,7 +9,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count, repeat
 from typing import TYPE_CHECKING, Any
 
 import dmlrun
@@ -20,7 +19,7 @@ from dmlrun_runtime.core.sources import read_source
 
 if TYPE_CHECKING:
     from dmlrun.execution.link.profile import Profile
-    from dmlrun_runtime.state.placement import Places
+    from dmlrun_runtime.state.session import Session
 
 _INTERNAL, _BROKEN_PIPE = 70, 141
 
@@ -90,18 +89,17 @@ def _profile(options: Namespace) -> Profile | None:
 @contextmanager
 def _reported(
     options: Namespace, profile: Profile | None, explain: Callable[[], str], draw: Callable[[], Any]
-) -> Iterator[tuple[Places, Callable[[str], object] | None]]:
-    """Around a run. Gives its places, and what it should print through."""
+) -> Iterator[Session]:
+    """Gives the session for a run, and reports before and after it as the flags ask."""
     from dmlrun.inspection.progress import loops_shown
     from dmlrun_runtime.state.placement import Places
+    from dmlrun_runtime.state.session import Session
 
     places = Places(options.gpu, options.exec, options.blocksize)
     if options.explain:
         _report(explain())
-    if profile:
-        profile.start_run()
     with loops_shown() as output:
-        yield places, output
+        yield Session(options.seed, places=places, output=output)
     if profile and options.stats is not None and not options.check:
         _report(profile.report(places, options.stats))
     if options.draw:
@@ -123,9 +121,9 @@ def _run_instructions(options: Namespace) -> None:
 
     profile = _profile(options)
     function = plan_instructions(READER.parse_all(read_source(options.file), options.dialect), {})._replace(results=())
-    with _reported(options, profile, lambda: explain(function, (), {}), draw) as (places, _):
+    with _reported(options, profile, lambda: explain(function, (), {}), draw) as session:
         if not options.check:
-            run_plan(function, (), options.dialect, options.seed, places, profile)
+            run_plan(function, (), options.dialect, session, profile)
 
 
 def _run_script(options: Namespace) -> None:
@@ -137,7 +135,7 @@ def _run_script(options: Namespace) -> None:
     script = options.file or (_piped() if options.script is None else options.script)
     program = Program(script, (), (), options.arguments, not options.no_optimise)
     executable = Executable(program.compilation(), profile, tracing=options.lineage is not None)
-    with _reported(options, profile, executable.explain, executable.draw) as (places, output):
+    with _reported(options, profile, executable.explain, executable.draw) as session:
         if options.check:
             from dmlrun.inspection.checking import check_kinds
 
@@ -145,7 +143,7 @@ def _run_script(options: Namespace) -> None:
                 executable.compilation.compile_all()
                 check_kinds(executable.compilation)
         else:
-            executable.run((), options.seed, places, output)
+            executable.run((), session)
 
 
 def _piped() -> str:
@@ -165,13 +163,14 @@ def _converse(options: Namespace) -> None:
     if options.check:
         raise ArgumentError("-check needs a script", "add -f FILE")
     workspace = Workspace({}, options.arguments)
-    seeds = repeat(None) if options.seed is None else count(options.seed)
 
     def run(text: str) -> None:
         profile = _profile(options)
         cell = workspace.compile(text, profile, not options.no_optimise)
-        with _reported(options, profile, cell.executable.explain, cell.executable.draw) as (places, output):
-            value = workspace.run(cell, next(seeds), places, output)
+        with _reported(options, profile, cell.executable.explain, cell.executable.draw) as session:
+            if options.seed is not None:
+                options.seed += 1  # for the next cell
+            value = workspace.run(cell, session)
         if value is not None:
             print(shown(value))
 

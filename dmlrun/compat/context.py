@@ -19,6 +19,7 @@ from dmlrun.compat import conversions, graphs, sourcing
 from dmlrun.compat.scripts import Outcome, execute
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.state.placement import Places
+from dmlrun_runtime.state.session import Session
 
 
 class SystemDSContext(systemds.context.systemds_context.SystemDSContext):  # type: ignore[misc]
@@ -93,7 +94,8 @@ class SystemDSContext(systemds.context.systemds_context.SystemDSContext):  # typ
         with self._lock:
             seed, self._seed = self._seed, None if self._seed is None else self._seed + 1
         output = None if self._printed is None else self._capture
-        outcome = execute(script, lineage, self._capture_statistics, seed, Places(*self._places), output)
+        session = Session(seed, places=Places(*self._places), output=output)
+        outcome = execute(script, lineage, self._capture_statistics, session)
         with self._lock:
             self._statistics += outcome.statistics
         return outcome

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from dmlrun.passes.compilation import Compilation
 from dmlrun_runtime.core.errors import DMLError, Source
 from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.values import kind_of
-from dmlrun_runtime.state.placement import Places
+from dmlrun_runtime.state.session import Session
 
 _HEAVY_HITTERS = 10
 
@@ -31,14 +31,7 @@ class Outcome(NamedTuple):
     statistics: str
 
 
-def execute(
-    script: DMLScript,
-    lineage: bool,
-    statistics: bool,
-    seed: int | None,
-    places: Places,
-    output: Callable[[str], object] | None,
-) -> Outcome:
+def execute(script: DMLScript, lineage: bool, statistics: bool, session: Session) -> Outcome:
     profile = Profile() if statistics else None
     text, names = script.dml_script, tuple(script.out_var_name)
     try:
@@ -47,18 +40,13 @@ def execute(
         is_reusable = not profile and "source(" not in text  # a sourced file may have changed
         input_kinds = tuple(zip(data, map(kind_of, inputs), strict=True))
         executable = (_remembered if is_reusable else _compile)(text, input_kinds, names, lineage, profile)
-        if profile:
-            profile.start_run()
-        results = executable.run(inputs, seed, places, output)
+        results = executable.run(inputs, session)
     except DMLError as error:
         error.__class__ = _also_runtime_error(type(error))  # type: ignore[arg-type]
         raise
     traces = [results.pop(_trace_of(name)) for name in names if lineage]
-    return Outcome(
-        to_caller(results, inputs),
-        traces[0] if len(traces) == 1 else traces,
-        _report(profile) if profile else "",
-    )
+    report = _report(profile) if profile else ""
+    return Outcome(to_caller(results, inputs), traces[0] if len(traces) == 1 else traces, report)
 
 
 @cache
@@ -85,9 +73,8 @@ def _compile(
     with deep_recursion():
         script = parse_script(source)
         body = tuple(each for each in script.body if not _is_marker(each, given, outputs))
-        return Executable(
-            Compilation(Modules(source, script._replace(body=body)), given, [*outputs, *traces], {}), profile
-        )
+        modules = Modules(source, script._replace(body=body))
+        return Executable(Compilation(modules, given, [*outputs, *traces], {}), profile)
 
 
 _remembered = lru_cache(maxsize=32)(_compile)

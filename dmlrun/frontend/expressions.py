@@ -26,17 +26,12 @@ _CASTS = {kinds.FLOAT: "as.double", kinds.INT: "as.integer", kinds.BOOL: "as.log
 _HABITS = {"T": "TRUE", "F": "FALSE", "true": "TRUE", "false": "FALSE", "True": "TRUE", "False": "FALSE", "NA": "NaN"}
 
 
-class Signature(NamedTuple):
-    parameters: tuple[Kinds, ...]
-    results: tuple[Kinds, ...]
-
-
 class LoopContext(NamedTuple):
-    """Where a parfor stands."""
+    """What the function around a parfor knows at its head."""
 
     module: Module
     function: tree.Function
-    in_worker: bool
+    in_worker: bool  # whether the loop is itself in the body of a worker
     facts: dict[str, Fact]
     is_shared: Callable[[str], bool]  # whether a variable is set before the loop
     constant: Callable[[tree.Expression], Scalar | None]
@@ -50,7 +45,7 @@ class Unit(Protocol):
     optimise: bool
     holds_matrices: bool
 
-    def signature(self, definition: Definition) -> Signature: ...
+    def declaration(self, definition: Definition) -> tree.Function: ...
 
     def analyse_parfor(self, loop: tree.For, around: LoopContext) -> Settle: ...
 
@@ -210,7 +205,7 @@ class Expressions:
         bound = bind(call.name, names, required, given)
         if self._can_inline(definition) and (results := self._inlined(builtins, call, definition, bound)) is not None:
             return results
-        const, signature = self._block.const, self._unit.signature(definition)
+        const, declared = self._block.const, self._unit.declaration(definition).results
         arguments: dict[str, Argument] = {
             "namespace": const(definition.module.namespace),
             "function": const(function.name),
@@ -218,9 +213,8 @@ class Expressions:
             "result_count": const(len(function.results)),
             "arguments": {name: bound[name] for name in names if name in bound},
         }
-        return self._block.apply(
-            OPCODES["fcall"], arguments, SourcePosition(call.place, self._calls), signature.results
-        ).values
+        position = SourcePosition(call.place, self._calls)
+        return self._block.apply(OPCODES["fcall"], arguments, position, tuple(each.kinds for each in declared)).values
 
     def _can_inline(self, definition: Definition) -> bool:
         body = definition.function.body

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from dmlrun.frontend import library
 from dmlrun.frontend.syntax.statements import parse_script
+from dmlrun.frontend.syntax.tokens import Tokens
 from dmlrun.ir import tree
 from dmlrun_generated.builtins import BUILTINS
 from dmlrun_runtime.core import kinds, passwords
@@ -51,6 +54,12 @@ class Modules:
 
     def own(self) -> list[Module]:
         return [module for module in self._by_namespace.values() if not module.in_library]
+
+    def calls_any(self, names: Collection[str]) -> bool:
+        """Searches the user's text for calls, since a function that only eval calls is not compiled until then."""
+        sources = (source for source in self.own_sources if any(name in source.text for name in names))
+        pairs = (pair for source in sources for pair in pairwise(Tokens(source).all))
+        return any(token.text in names and after.kind == "(" for token, after in pairs)
 
     def _add_script(self, namespace: str, source: Source, script: tree.Script | None = None) -> Module:
         others = (each.place.source for each in script.functions.values()) if script else ()

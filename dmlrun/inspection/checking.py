@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from dmlrun.execution.link import support
-from dmlrun.ir import plan, selection
-from dmlrun.ir.dataflow import Constant, input_key, inputs_of, kinds_of, operand_source, singles
+from dmlrun.ir import plan
+from dmlrun.ir.dataflow import Constant, input_key, kinds_of, operand_source, singles
 from dmlrun.passes.compilation import Compilation
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import DMLError, KindError, Place
@@ -68,24 +68,22 @@ def _in_slot(slot: plan.Slot, have: kinds.Kinds, what: str, place: Place | None 
 
 
 def _in_step(step: plan.Step, compilation: Compilation) -> Iterator[DMLError]:
-    op, fields = step.instruction.op, step.instruction.fields
+    op, fields = step.op, step.instruction.fields
     if op.link == "call":
         slots = {slot.name: slot for slot in compilation.function(fields.namespace, fields.function).parameters}
         for name, operand in fields.arguments:
             (have,) = kinds_of(operand_source(operand), step.kinds)
             yield from _in_slot(slots[name], have, f"the argument {name} of {fields.function}()")
     elif op.link == "kernel":
-        given = selection.given_by(inputs_of(step.instruction, step.kinds), step.kinds)
-        refusals = [next(_in_kernel(kernel, step), None) for kernel in selection.candidates(op, given)]
+        refusals = [next(_in_kernel(kernel, step), None) for kernel in step.candidates()]
         if all(refusals) and refusals[-1]:
             yield refusals[-1]
 
 
 def _in_kernel(kernel: Kernel, step: plan.Step) -> Iterator[DMLError]:
-    sources = inputs_of(step.instruction, step.kinds)
     for parameter in kernel.inputs:
         wanted = union(parameter.types)
-        for source in singles(sources.get(input_key(parameter.name), [])):
+        for source in singles(step.sources.get(input_key(parameter.name), [])):
             (have,) = kinds_of(source, step.kinds)
             if not wanted.convert or kinds.within(have, wanted.gives):
                 continue

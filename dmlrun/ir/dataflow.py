@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -12,7 +12,7 @@ from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.signatures import union
 from dmlrun_runtime.core.text import parse_scalar
 from dmlrun_runtime.core.values import Scalar, kind_of
-from dmlrun_runtime.instructions.model import Instruction, Opcode
+from dmlrun_runtime.instructions.model import Field, Instruction, Opcode
 from dmlrun_runtime.instructions.operands import PART_SEPARATOR, PLACEHOLDER, Operand
 
 
@@ -67,6 +67,16 @@ def outputs_of(instruction: Instruction) -> list[Operand]:
             for each in value if field.many else (value,):
                 outputs.append(each if isinstance(each, Operand) else Operand(_bare(each), "UNKNOWN", "UNKNOWN"))
     return outputs
+
+
+def with_fields(instruction: Instruction, change: Callable[[Field, Any], Any]) -> Instruction:
+    """Maps `change` over each field of an instruction that is present, and each member of a run of fields."""
+    values = {
+        field.name: tuple(change(field, each) for each in value) if field.many else change(field, value)
+        for field, value in instruction.present()
+    }
+    op = instruction.op
+    return Instruction(instruction.exec_type, instruction.opcode, op, instruction.type, op.layout.record(**values))
 
 
 def singles(source: InputSource) -> Iterator[Single]:

@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
+from dmlrun.ir import selection
+from dmlrun.ir.dataflow import InputSource, inputs_of, outputs_of
 from dmlrun.ir.graph import Group
 from dmlrun_runtime.core.errors import Place, StackEntry
 from dmlrun_runtime.core.kinds import Kinds
-from dmlrun_runtime.instructions.model import Instruction
+from dmlrun_runtime.instructions.model import Instruction, Kernel, Opcode
 from dmlrun_runtime.instructions.operands import Operand
 
 
 class Step(NamedTuple):
+    """An instruction, with what the compiler knows at its place."""
+
     instruction: Instruction
     place: Place
     kinds: Mapping[str, Kinds]  # of each variable that it reads
@@ -20,6 +24,22 @@ class Step(NamedTuple):
     calls: tuple[StackEntry, ...] = ()  # the inlined functions that it came from, innermost first
     parts: tuple[Step, ...] = ()  # of a fused instruction: the same work, unfused
     group: Group | None = None  # ...and as a graph
+
+    @property
+    def op(self) -> Opcode:
+        return self.instruction.op
+
+    @property
+    def sources(self) -> dict[str, InputSource]:
+        return inputs_of(self.instruction, self.kinds)
+
+    @property
+    def outputs(self) -> list[str]:
+        return [output.name for output in outputs_of(self.instruction)]
+
+    def candidates(self) -> tuple[Kernel, ...]:
+        """Returns the kernels that may run it, in the order that they are tried."""
+        return selection.candidates(self.op, selection.given_by(self.sources, self.kinds))
 
 
 class Test(NamedTuple):
@@ -102,6 +122,10 @@ class Function(NamedTuple):
     parameters: tuple[Slot, ...]
     results: tuple[Slot, ...]
     body: Body
+
+    def bodies(self) -> list[Body]:
+        """Returns the code of its defaults, and then its own body."""
+        return [*(slot.default for slot in self.parameters if slot.default), self.body]
 
 
 def items(body: Body) -> Iterator[Item]:

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import partial
 from itertools import count
 
-from dmlrun.frontend.expressions import LoopContext, Signature
+from dmlrun.frontend.expressions import LoopContext
 from dmlrun.frontend.modules import MAIN, Definition, Module, Modules
 from dmlrun.frontend.scope import Fact, Scope
 from dmlrun.frontend.statements import Statements
 from dmlrun.ir import plan, tree
 from dmlrun.ir.control import Settle
 from dmlrun.passes.emission import Emitter
-from dmlrun.passes.lineage_use import scripts_differentiate
+from dmlrun_generated.opcodes import TAGGED
 from dmlrun_runtime.core import kinds, locks
 from dmlrun_runtime.core.errors import Place, UndefinedError, did_you_mean
 from dmlrun_runtime.core.kinds import Kinds
@@ -31,16 +30,16 @@ class Compilation:
         optimise: bool = True,
         needs_outputs: bool = True,
     ) -> None:
-        """Without `needs_outputs`, one that the run does not set is None."""
+        """Compiles the script into `main`. Without `needs_outputs`, an output that the run does not set is None."""
         self.modules = modules
         self._needs_outputs = needs_outputs
         self.arguments = arguments
         # autoDiff reports on the operations as they are written, so none may be merged, moved or shared.
-        self.optimise = optimise and not scripts_differentiate(modules.own_sources)
+        self.optimise = optimise and not modules.calls_any(TAGGED["differentiates"])
         self.holds_matrices = False  # whether functions should expect compressed matrices and the like
         self.rewrites: Counter[str] = Counter()
         self.functions: dict[tuple[str, str], plan.Function] = {}
-        self._signatures: dict[tuple[str, str], Signature] = {}
+        self._declarations: dict[tuple[str, str], tree.Function] = {}
         self._reached: list[tuple[str, str]] = []
         self._numbers = count()
         source = modules.own_sources[0]
@@ -48,7 +47,7 @@ class Compilation:
         parameters = tuple(tree.Parameter(end, name, known) for name, known in inputs.items())
         results = tuple(tree.Parameter(end, name, kinds.ANY) for name in outputs)
         main = tree.Function(end, "", parameters, results, self.modules.main.script.body)
-        self.main = self._compile(self.modules.main, main, Signature((*inputs.values(),), (kinds.ANY,) * len(outputs)))
+        self.main = self._compile(self.modules.main, main)
         self.compile_reached(library_too=False)
 
     def compile_reached(self, library_too: bool) -> None:
@@ -62,23 +61,24 @@ class Compilation:
             for name in module.script.functions:
                 self.function(module.namespace, name)
 
-    def signature(self, definition: Definition) -> Signature:
+    def declaration(self, definition: Definition) -> tree.Function:
+        """Returns a function with the kinds that this program gives its parameters and results, and notes its use."""
         function = definition.function
         key = (definition.module.namespace, function.name)
-        if key not in self._signatures:
+        if key not in self._declarations:
             self._reached.append(key)
             allowed = kinds.ANY if self.holds_matrices else kinds.ANY & ~kinds.HELD
             sides = function.parameters, function.results
-            self._signatures[key] = Signature(*(tuple(each.kinds & allowed for each in side) for side in sides))
-        return self._signatures[key]
+            parameters, results = (tuple(each._replace(kinds=each.kinds & allowed) for each in side) for side in sides)
+            self._declarations[key] = function._replace(parameters=parameters, results=results)
+        return self._declarations[key]
 
     def function(self, namespace: str, name: str) -> plan.Function:
         with locks.linking:
             if (namespace, name) not in self.functions:
                 module = self.modules[namespace]
-                function = module.script.functions[name]
-                signature = self.signature(Definition(module, function))
-                self.functions[namespace, name] = self._compile(module, function, signature)
+                function = self.declaration(Definition(module, module.script.functions[name]))
+                self.functions[namespace, name] = self._compile(module, function)
             return self.functions[namespace, name]
 
     def function_by_text(self, text: str, first_argument: Kinds) -> plan.Function:
@@ -87,29 +87,19 @@ class Compilation:
             return self.function(module.namespace, function.name)
 
     def analyse_parfor(self, loop: tree.For, around: LoopContext) -> Settle:
-        from dmlrun.passes.parfor.analysis import Analysis, Surroundings
-        from dmlrun.passes.parfor.worker import Role
+        from dmlrun.passes.parfor.analysis import Analysis
 
-        module = around.module
-        role = Role.WORKER if around.in_worker else Role.LIBRARY if module.in_library else Role.SCRIPT
-        fragment = partial(self._fragment, module, within=around.function)
-        surroundings = Surroundings(
-            around.facts, module.script.functions, around.is_shared, around.constant, fragment, role
-        )
-        return Analysis(loop, surroundings).settle
+        def compile_fragment(function: tree.Function) -> plan.Function:
+            with locks.linking:
+                return self._compile(around.module, function, around.function)
 
-    def _fragment(self, module: Module, function: tree.Function, within: tree.Function) -> plan.Function:
-        """A function that the compiler made of a parfor in `within`."""
-        declared = (tuple(each.kinds for each in side) for side in (function.parameters, function.results))
-        with locks.linking:
-            return self._compile(module, function, Signature(*declared), within)
+        return Analysis(loop, around, compile_fragment).settle
 
-    def _compile(
-        self, module: Module, function: tree.Function, signature: Signature, within: tree.Function | None = None
-    ) -> plan.Function:
+    def _compile(self, module: Module, function: tree.Function, within: tree.Function | None = None) -> plan.Function:
+        """With `within`, the compiler has made `function` of a parfor in that function."""
         statements = Statements(self, module, within or function, fragment=within is not None)
         scope = statements.scope
-        declared = dict(zip((each.name for each in function.parameters), signature.parameters, strict=True))
+        declared = {each.name: each.kinds for each in function.parameters}
         for name, known in declared.items():
             scope.set(name, Fact(known))
         defaults = {}
@@ -121,10 +111,7 @@ class Compilation:
         regions = statements.lower(function.body)
 
         optional = not (self._needs_outputs or function.name or within)
-        results = [
-            _result_slot(function, each, known, scope, optional)
-            for each, known in zip(function.results, signature.results, strict=True)
-        ]
+        results = [_result_slot(function, each, scope, optional) for each in function.results]
         emitter = Emitter(self._numbers, self.rewrites, keep_all=statements.asks_for_variables)
         wanted = (each.name for each in results if each.found or not optional)  # a cell may have a spare target
         body, _ = emitter.body(regions, emitter.live_set(wanted))
@@ -137,13 +124,11 @@ class Compilation:
         return plan.Function(namespace, function.name, tuple(parameters), tuple(results), body)
 
 
-def _result_slot(
-    function: tree.Function, result: tree.Parameter, declared: Kinds, at_end: Scope, optional: bool
-) -> plan.Slot:
+def _result_slot(function: tree.Function, result: tree.Parameter, at_end: Scope, optional: bool) -> plan.Slot:
     name = result.name
     if name not in at_end.facts and not optional:
         hint = did_you_mean(name, at_end.facts)
         if function.name:
             raise UndefinedError(f"{function.name}() never sets its result {name}", hint, result.place)
         raise UndefinedError(f"the script never sets the output {name}", hint)
-    return plan.Slot(name, declared, result.place, found=at_end.facts.get(name, Fact(0)).kinds, optional=optional)
+    return plan.Slot(name, result.kinds, result.place, found=at_end.facts.get(name, Fact(0)).kinds, optional=optional)

@@ -88,7 +88,7 @@ class Emitter:
         live |= self.live_set(hoisting.variables[known:])
         schedule, before = self._scheduled(rest, live)
         items: list[plan.Item] = [*schedule.steps]
-        after_effects = [0, *(at + 1 for at, step in enumerate(schedule.steps) if step.instruction.op.effects)]
+        after_effects = [0, *(at + 1 for at, step in enumerate(schedule.steps) if step.op.effects)]
         for each in reversed(first_times):
             items.insert(after_effects[each.effects_before], self._once(each, live))
         return tuple(items), before

@@ -26,13 +26,13 @@ def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mappi
 
     def add(step: Step) -> None:
         sources = inputs_of(step.instruction, known)
-        reads = [] if step.instruction.op.link == "remove" else list(variables_in(sources))
+        reads = [] if step.op.link == "remove" else list(variables_in(sources))
         for name in reads:
             if name in declarations:
                 add(declarations.pop(name))
-            if name not in known and step.instruction.op.link != "exists":
+            if name not in known and step.op.link != "exists":
                 raise UndefinedError(f"the variable {name} is not defined", did_you_mean(name, known))
-        if step.instruction.op.link == "fused":
+        if step.op.link == "fused":
             step = _fused(step, known, numbers)
         steps.append(step._replace(kinds={name: known[name] for name in reads if name in known}))
         results = (
@@ -72,7 +72,7 @@ def _fused(step: Step, known: Mapping[str, Kinds], numbers: Iterator[int]) -> St
     fields, position = step.instruction.fields, SourcePosition(step.place)
     inputs = [(operand.name, known.get(operand.name, 0)) for operand in fields.inputs]
     block, group = notation.read(fields.generator, fields.code, inputs, position)
-    results = [output.name for output in outputs_of(step.instruction)]
+    results = step.outputs
     if len(set(results)) != len(group.outputs) or len(group.inputs) != len(inputs) or not all(dict(inputs).values()):
         raise ParseError("spoof needs distinct variables for its inputs, and one for each result of its code")
     block.outs, block.assigns = [], {name: (node, position) for name, node in zip(results, group.outputs, strict=True)}

@@ -13,7 +13,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from dmlrun.ir import plan
-from dmlrun.ir.dataflow import input_key, inputs_of, outputs_of, variables_in
+from dmlrun.ir.dataflow import input_key, variables_in
 from dmlrun.ir.graph import updates_in_place
 from dmlrun_runtime.core import kinds
 
@@ -39,19 +39,17 @@ class Effect(NamedTuple):
 
 
 class Ownership:
-    """What one function owns.
-
-    If it `hands_over`, its caller says which arguments it owns, and learns that of results.
-    """
+    """What one function owns. If it `hands_over`, flags travel with its arguments and its results."""
 
     def __init__(self, function: plan.Function, hands_over: bool, find: Callable[[str, str], plan.Function]) -> None:
         self._find = find
         self._effects: dict[int, Effect] = {}
         self._aliases: dict[int, _Aliases] = defaultdict(frozenset)  # before a step, and at the top of a loop's body
         self.flagged: set[str] = {slot.name for slot in function.results} if hands_over else set()
-        bodies = [*(slot.default for slot in function.parameters if slot.default), function.body]
-        items = [item for body in bodies for item in plan.items(body)]
+        items = [item for body in function.bodies() for item in plan.items(body)]
         steps = [item for item in items if isinstance(item, plan.Step)]
+        updates = [step for step in steps if updates_in_place(step.op)]
+        self.updated = {name for step in updates for name in (*_variables_of(step, ["x"]), *step.outputs)}  # in place
         self.flagged.update(name for step in steps for name in self._written_by(step))
         self.flagged.update(*(item.parallel.results for item in items if isinstance(item, plan.For) and item.parallel))
         if not self.flagged:
@@ -60,7 +58,7 @@ class Ownership:
         self._follow_back()
         self._watched = self._connected()
         aliases: _Aliases = frozenset()
-        for body in bodies:
+        for body in function.bodies():
             aliases |= self._after(body, aliases)
 
     def effect(self, step: plan.Step) -> Effect | None:
@@ -74,11 +72,11 @@ class Ownership:
 
     def _written_by(self, step: plan.Step) -> Iterable[str]:
         """A callee that calls others counts too, since to look further would compile all that it might reach."""
-        op, fields = step.instruction.op, step.instruction.fields
+        op, fields = step.op, step.instruction.fields
         if not step.last_use or not (op.link == "call" or updates_in_place(op)):
             return ()
         if op.link == "call":
-            inner = (each.instruction.op for each in plan.steps(self._find(fields.namespace, fields.function).body))
+            inner = (each.op for each in plan.steps(self._find(fields.namespace, fields.function).body))
             if not any(each.link == "call" or updates_in_place(each) for each in inner):
                 return ()
         return _effect_of(step).given_up
@@ -88,9 +86,8 @@ class Ownership:
         sources: dict[str, set[str]] = defaultdict(set)
         for effect in self._effects.values():
             for name, origin in effect.results.items():
-                sources[name].update(
-                    {ResultOrigin.VIEW: effect.viewed, ResultOrigin.CALL: effect.given_up}.get(origin, ())
-                )
+                if origin in (ResultOrigin.VIEW, ResultOrigin.CALL):
+                    sources[name].update(effect.viewed if origin is ResultOrigin.VIEW else effect.given_up)
         self.flagged = _reached(self.flagged, sources)
 
     def _connected(self) -> set[str]:
@@ -143,39 +140,32 @@ def _reached(start: Iterable[str], edges: dict[str, set[str]]) -> set[str]:
 
 
 def _effect_of(step: plan.Step) -> Effect:
-    op = step.instruction.op
+    op, outputs, freed = step.op, step.outputs, step.last_use
     if op.link == "remove":
-        return Effect({}, freed=[*variables_in(inputs_of(step.instruction, step.kinds))])
-    outputs = [output.name for output in outputs_of(step.instruction)]
+        return Effect({}, freed=[*variables_in(step.sources)])
     held = tuple(name for name, known in step.kinds.items() if not kinds.within(known, kinds.SCALAR))
     if step.group:
         origins = [ResultOrigin.NEW if part.op.views == () else ResultOrigin.UNKNOWN for part in step.group.outputs]  # type: ignore[attr-defined]
         return Effect(dict(zip(outputs, origins, strict=False)), held if ResultOrigin.UNKNOWN in origins else ())
     if op.link == "call":
         passed = [argument.operand.name for argument in step.instruction.fields.arguments]
-        once = tuple(name for name in held if name in step.last_use and passed.count(name) == 1)
-        return Effect(dict.fromkeys(outputs, ResultOrigin.CALL), held, once, step.last_use)
+        once = tuple(name for name in held if name in freed and passed.count(name) == 1)
+        return Effect(dict.fromkeys(outputs, ResultOrigin.CALL), held, once, freed)
     if op.link in ("copy", "move"):
-        return Effect(
-            dict.fromkeys(outputs, ResultOrigin.VIEW), held, freed=held if op.link == "move" else step.last_use
-        )
+        return Effect(dict.fromkeys(outputs, ResultOrigin.VIEW), held, freed=held if op.link == "move" else freed)
     if op.kernels and all(kinds.within(each, kinds.SCALAR) for kernel in op.kernels for each in kernel.results):
-        return Effect({}, freed=[*outputs, *step.last_use])
-    if updates_in_place(op):
+        return Effect({}, freed=[*outputs, *freed])
+    if updates_in_place(op):  # a frame keeps its other columns, so its result still views it
         target = _variables_of(step, ["x"])
-        is_matrix = all(
-            kinds.within(step.kinds[name], kinds.MATRIX) for name in target
-        )  # a frame keeps its other columns
-        given_up = tuple(name for name in target if name in step.last_use)
-        return Effect(dict.fromkeys(outputs, ResultOrigin.NEW), () if is_matrix else held, given_up, step.last_use)
+        is_matrix = all(kinds.within(step.kinds[name], kinds.MATRIX) for name in target)
+        given_up = tuple(name for name in target if name in freed)
+        return Effect(dict.fromkeys(outputs, ResultOrigin.NEW), () if is_matrix else held, given_up, freed)
     if op.views is None:
-        return Effect(dict.fromkeys(outputs, ResultOrigin.UNKNOWN), held, freed=step.last_use)
+        return Effect(dict.fromkeys(outputs, ResultOrigin.UNKNOWN), held, freed=freed)
     viewed = tuple(name for name in _variables_of(step, op.views) if name in held)
-    return Effect(
-        dict.fromkeys(outputs, ResultOrigin.VIEW if viewed else ResultOrigin.NEW), viewed, freed=step.last_use
-    )
+    return Effect(dict.fromkeys(outputs, ResultOrigin.VIEW if viewed else ResultOrigin.NEW), viewed, freed=freed)
 
 
 def _variables_of(step: plan.Step, fields: Iterable[str]) -> list[str]:
-    sources = inputs_of(step.instruction, step.kinds) if fields else {}
+    sources = step.sources if fields else {}
     return [*variables_in({key: sources[key] for key in map(input_key, fields) if key in sources})]

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from dmlrun.ir import plan
-from dmlrun.ir.dataflow import Constant, inputs_of, outputs_of, variables_in
-from dmlrun.ir.renaming import with_fields
+from dmlrun.ir.dataflow import Constant, variables_in, with_fields
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.passwords import MASK, in_url, masked_url, may_be_in
 from dmlrun_runtime.core.text import scalar_text
@@ -25,7 +24,7 @@ def _logs_in(step: plan.Step) -> bool:
 def passwords_in(step: plan.Step, operands: Sequence[Value]) -> Iterator[str]:
     """The password that a step is given, where `operands` are the values of the variables that it reads."""
     if _logs_in(step):
-        source = inputs_of(step.instruction, step.kinds)[_PASSWORD]
+        source = step.sources[_PASSWORD]
         values = dict(zip(step.kinds, operands, strict=True))
         for value in [source.value] if isinstance(source, Constant) else map(values.get, variables_in({"": source})):
             if kind_of(value) & kinds.SCALAR and (text := scalar_text(value)):  # type: ignore[arg-type]
@@ -37,8 +36,7 @@ class Concealer:
 
     def __init__(self, functions: Iterable[plan.Function]) -> None:
         self._functions = {(function.namespace, function.name): function for function in functions}
-        bodies = [f.body for f in self._functions.values()]
-        bodies += [slot.default for f in self._functions.values() for slot in f.parameters if slot.default]
+        bodies = [body for function in self._functions.values() for body in function.bodies()]
         loops = (item for body in bodies for item in plan.items(body) if isinstance(item, plan.For))
         workers = [loop.parallel.worker() for loop in loops if loop.parallel and loop.parallel.worker]
         bodies += [function.body for worker in workers for function in (worker.function, *worker.merges)]
@@ -60,22 +58,20 @@ class Concealer:
 
     def _feeds_a_secret(self, step: plan.Step) -> bool:
         """A call by name could be of any function, and so could set any parameter."""
-        op = step.instruction.op
-        if op.effects and any(each.many for kernel in op.kernels for each in kernel.inputs):
+        if step.op.effects and any(each.many for kernel in step.op.kernels for each in kernel.inputs):
             return True
-        return any(output.name in self._names for output in outputs_of(step.instruction))
+        return not self._names.isdisjoint(step.outputs)
 
     def _flowing_from(self, step: plan.Step) -> list[str]:
         fields: Any = step.instruction.fields
         if _logs_in(step):
-            sources = inputs_of(step.instruction, step.kinds)
-            return list(variables_in({key: sources[key] for key in (_URL, _PASSWORD)}))
-        if step.instruction.op.link != "call":
+            return list(variables_in({key: step.sources[key] for key in (_URL, _PASSWORD)}))
+        if step.op.link != "call":
             return list(step.kinds) if self._feeds_a_secret(step) else []
         names = [each.operand.name for each in fields.arguments if each.parameter in self._names]
         if callee := self._functions.get((fields.namespace, fields.function)):
-            pairs = zip(callee.results, outputs_of(step.instruction), strict=False)
-            names += [slot.name for slot, output in pairs if output.name in self._names]
+            pairs = zip(callee.results, step.outputs, strict=False)
+            names += [slot.name for slot, output in pairs if output in self._names]
         return names
 
     def _masked_instruction(self, step: plan.Step) -> Instruction:

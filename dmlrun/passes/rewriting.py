@@ -111,7 +111,7 @@ def _is_in_reach(node: Apply, epoch: int) -> bool:
 
     Work that the script repeats there has not moved, and a transpose holds the cells of its operand anyway.
     """
-    return node.epoch == epoch or node.is_repeated or node.op.name == "r'"
+    return node.epoch == epoch or node.is_repeated or node.op.fusion == "transpose"
 
 
 def _matches(pattern: Node, node: Node, epoch: int, found: dict[Node, Node]) -> bool:

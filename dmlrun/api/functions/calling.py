@@ -24,6 +24,7 @@ from dmlrun_runtime.core.errors import ArgumentError, DMLError, KindError, did_y
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Scalar, Value, kind_of
 from dmlrun_runtime.state.placement import Places
+from dmlrun_runtime.state.session import Session
 
 
 class CallError(ArgumentError, TypeError):
@@ -78,14 +79,14 @@ class Overload:
             given[at] = value
         return given
 
-    def call(self, name: str, given: list[Any], seed: int | None, places: Places) -> Any:
+    def call(self, name: str, given: list[Any], session: Session) -> Any:
         executable, function = self._compiled
         for at, slot in enumerate(function.parameters):
             if given[at] is not None:
                 given[at] = _argument(given[at], slot, name)
             elif slot.default is None:
                 raise CallError(f"{name}() needs the argument {python_name(slot.name)}")
-        results = executable.run(given, seed, places, None, function).values()
+        results = executable.run(given, session, function).values()
         return named_results(self._result_names, *results) if len(results) > 1 else next(iter(results), None)
 
 
@@ -108,8 +109,8 @@ class DMLFunction:
     def __call__(self, /, *positional: Any, **named: Any) -> Any:
         name, variants, options = self._name, self._variants, self._options
         variant = _choose(name, variants, positional, named) if len(variants) > 1 else variants[0]
-        places = Places(options["gpu"], options["exec"])
-        return variant.call(name, variant.bind(name, positional, named), options["seed"], places)
+        session = Session(options["seed"], places=Places(options["gpu"], options["exec"]))
+        return variant.call(name, variant.bind(name, positional, named), session)
 
     def using(self, **options: Any) -> DMLFunction:
         """The same function, run with these options of `dmlrun.run`: `seed`, `gpu` and `exec`."""

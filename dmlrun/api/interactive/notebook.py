@@ -13,6 +13,7 @@ from dmlrun.execution.link.profile import Profile
 from dmlrun.inspection.progress import loops_shown
 from dmlrun_runtime.core.errors import DMLError
 from dmlrun_runtime.state.placement import EXEC_MODES, Places
+from dmlrun_runtime.state.session import Session
 
 
 @magics_class
@@ -42,10 +43,8 @@ class DMLMagics(Magics):  # type: ignore[misc]
             compiled = self._workspace.compile(line if cell is None else cell, profile)
             if options.explain:
                 print(compiled.executable.explain())
-            if profile:
-                profile.start_run()
             with loops_shown() as output:
-                value = self._workspace.run(compiled, options.seed, places, output)
+                value = self._workspace.run(compiled, Session(options.seed, places=places, output=output))
         except DMLError as error:
             lines = str(error).splitlines()
             vars(error)["_render_traceback_"] = lambda: lines  # the place in the cell, without Python's frames

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -17,14 +17,14 @@ from dmlrun.passes.compilation import Compilation
 from dmlrun_runtime.core import kinds, passwords
 from dmlrun_runtime.core.errors import KindError, Source, UndefinedError, did_you_mean
 from dmlrun_runtime.core.values import Scalar, Value, kind_of
-from dmlrun_runtime.state.placement import Places
+from dmlrun_runtime.state.session import Session
 
 _SHOWN = "shown:"  # starts the name of a result of the last expression, as no variable's can
 _STATEMENTS = ("print", "write", "stop", "assert")  # calls whose value is of no interest
 
 
 class CompiledCell(NamedTuple):
-    """Compiled, and ready to run."""
+    """A cell that is ready to run."""
 
     executable: Executable
     inputs: list[Value]
@@ -64,11 +64,9 @@ class Workspace:
                 raise
         return CompiledCell(Executable(compilation, profile), [*inputs.values()], script)
 
-    def run(
-        self, cell: CompiledCell, seed: int | None, places: Places, output: Callable[[str], object] | None = None
-    ) -> Any:
+    def run(self, cell: CompiledCell, session: Session) -> Any:
         """Gives the value of the last expression, or None. A cell that fails changes nothing."""
-        results = cell.executable.run(cell.inputs, seed, places, output)
+        results = cell.executable.run(cell.inputs, session)
         values = {name: value for name, value in results.items() if value is not None}
         shown = {name.removeprefix(_SHOWN): values.pop(name) for name in [*values] if name.startswith(_SHOWN)}
         self.variables.update(values)

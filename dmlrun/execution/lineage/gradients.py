@@ -9,7 +9,7 @@ from dmlrun.execution.lineage.replaying import Replay
 from dmlrun.execution.link.failures import placed_errors
 from dmlrun.execution.link.linker import Linker
 from dmlrun.frontend.modules import Modules
-from dmlrun.ir.dataflow import Constant, Variable, input_key, inputs_of, outputs_of
+from dmlrun.ir.dataflow import Constant, Variable, input_key
 from dmlrun.ir.plan import Step
 from dmlrun.passes.compilation import Compilation
 from dmlrun_generated.gradients import GRADIENTS
@@ -40,19 +40,19 @@ def gradients(trace: str, upstream: Matrix, inputs: Mapping[str, Value]) -> DMLL
     flowing = {root: upstream}
     found: list[tuple[str, Matrix]] = []
     for step in reversed(steps):
-        out = next((each.name for each in outputs_of(step.instruction) if each.name in flowing), None)
+        out = next((name for name in step.outputs if name in flowing), None)
         if out is None:
             continue
-        if (rule := GRADIENTS.get(step.instruction.op.name)) is None:
+        if (rule := GRADIENTS.get(step.op.name)) is None:
             hint = f"it knows {' '.join(GRADIENTS)}; a trace from another script may need -no-optimise there"
-            raise ArgumentError(f"autoDiff cannot differentiate {step.instruction.op.name}", hint)
+            raise ArgumentError(f"autoDiff cannot differentiate {step.op.name}", hint)
         variables, operands = _operands(step, values)
         operands |= {"d": flowing.pop(out), "out": values[out]}
         sent = {}
         for field, name in variables.items():
             if name in trained:
                 if field not in rule.fields:
-                    raise ArgumentError(f"autoDiff cannot differentiate {step.instruction.op.name} by its {field}")
+                    raise ArgumentError(f"autoDiff cannot differentiate {step.op.name} by its {field}")
                 sent[field] = _evaluate(rule.fields[field], operands)
                 terms = {"x": to_matrix(values[name]), "d": sent[field], "before": flowing.get(name, 0.0)}
                 flowing[name] = _evaluate(_ACCUMULATE, terms)
@@ -67,17 +67,17 @@ def _from_products(steps: list[Step]) -> set[str]:
     """The variables that depend on a layer's weights. Whatever comes before the first product is data."""
     names: set[str] = set()
     for step in steps:
-        rule = GRADIENTS.get(step.instruction.op.name)
+        rule = GRADIENTS.get(step.op.name)
         if (rule and rule.has_weights) or not names.isdisjoint(step.kinds):
-            names.update(each.name for each in outputs_of(step.instruction))
+            names.update(step.outputs)
     return names
 
 
 def _operands(step: Step, values: Mapping[str, Value]) -> tuple[dict[str, str], dict[str, Value]]:
     """By field: the variables that the step reads, and all its values. A flag that is left out is FALSE."""
-    sources, variables = inputs_of(step.instruction, step.kinds), {}
+    sources, variables = step.sources, {}
     operands: dict[str, Value] = {}
-    for field in step.instruction.op.layout.fields:
+    for field in step.op.layout.fields:
         source = sources.get(input_key(field.name))
         if isinstance(source, Variable):
             variables[field.name], operands[field.name] = source.name, values[source.name]

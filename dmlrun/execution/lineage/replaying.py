@@ -11,7 +11,6 @@ from dmlrun.execution.lineage.writing import RESULT, WITHHELD, fingerprint
 from dmlrun.execution.link.failures import placed_errors
 from dmlrun.execution.link.linker import Linker
 from dmlrun.ir import plan
-from dmlrun.ir.dataflow import outputs_of
 from dmlrun.ir.graph import SourcePosition
 from dmlrun.passes.instruction_plan import plan_instructions
 from dmlrun.passes.scheduling import freeing
@@ -39,7 +38,7 @@ class Replay:
         placed = READER.parse_all(Source("<lineage>", trace), header["dialect"])
         self._function = plan_instructions(placed, {name: kind_of(value) for name, value in self._inputs.items()})
         self.steps = list(plan.steps(self._function.body))
-        if not self.steps or [each.name for each in outputs_of(self.steps[-1].instruction)] != [RESULT]:
+        if not self.steps or self.steps[-1].outputs != [RESULT]:
             raise ArgumentError("this lineage trace has been cut short")
 
     def result(self) -> Value:

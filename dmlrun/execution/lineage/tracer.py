@@ -10,8 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from sys import getrefcount
 from typing import Any
 
-from dmlrun.execution.lineage.traces import Given, Result, StepRun, Trace
+from dmlrun.execution.lineage.traces import GivenValue, StepResult, StepRun, Trace
 from dmlrun.execution.lineage.writing import TraceWriter
+from dmlrun.ir.graph import updates_in_place
 from dmlrun.ir.plan import Step
 from dmlrun.passes.passwords import passwords_in
 from dmlrun_runtime.core import kinds
@@ -22,11 +23,12 @@ from dmlrun_runtime.state.session import Session, UserFunction
 
 _FEWEST_SWEPT = 1024
 
+_Finish = Callable[..., Sequence[Value]]
 Differentiate = Callable[[str, Matrix, Mapping[str, Value]], DMLList]  # of a trace, an upstream gradient and the inputs
 
 
 class LineageTracer:
-    """Attaches itself to a session."""
+    """Keeps the trace of each value of a run. It attaches itself to the session."""
 
     def __init__(
         self, run: Session, inputs: Mapping[str, Value], dialect: str, scripted: bool, differentiate: Differentiate
@@ -44,7 +46,7 @@ class LineageTracer:
         self._sweep_at = _FEWEST_SWEPT
         for name, value in inputs.items():
             if not kind_of(value) & kinds.SCALAR:
-                self._remember(value, Given(value, name))
+                self._remember(value, GivenValue(value, name))
 
     def _find_function(self, name: str, arguments: Sequence[Value]) -> UserFunction:
         self._calls_by_name += 1
@@ -57,19 +59,21 @@ class LineageTracer:
     def gradients(self, trace: str, upstream: Matrix) -> DMLList:
         return self._differentiate(trace, upstream, self._inputs)
 
-    def start(self, step: Step, operands: Sequence[Value]) -> tuple[StepRun, int]:
+    def start(self, step: Step, operands: Sequence[Value]) -> _Finish:
+        """Notes what a step reads, and returns the function that gives its results their traces."""
         self.drawn_seeds.clear()
         self._passwords.update(passwords_in(step, operands))
-        return StepRun(step, tuple(map(self._trace_of, operands))), self._calls_by_name
+        run, calls_before = StepRun(step, tuple(map(self._trace_of, operands))), self._calls_by_name
 
-    def finish(self, run: StepRun, calls_before: int, results: Sequence[Value]) -> Sequence[Value]:
-        if calls_before != self._calls_by_name:
-            return results  # a trace holds no functions, so these keep the traces that the function gave them
-        run.seeds = tuple(self.drawn_seeds)
-        updates = any("owned" in kernel.context for kernel in run.step.instruction.op.kernels)
-        return [self._made(value, Result(run, at), updates) for at, value in enumerate(results)]
+        def finish(*results: Value) -> Sequence[Value]:
+            if calls_before != self._calls_by_name:
+                return results  # a trace holds no functions, so these keep the traces that the function gave them
+            run.seeds, updates = tuple(self.drawn_seeds), updates_in_place(step.op)
+            return [self._made(value, StepResult(run, at), updates) for at, value in enumerate(results)]
 
-    def _made(self, value: Value, trace: Result, updates: bool) -> Value:
+        return finish
+
+    def _made(self, value: Value, trace: StepResult, updates: bool) -> Value:
         if isinstance(value, int | str) or (id(value) in self._traces and not updates):
             return value
         if isinstance(value, float):
@@ -80,7 +84,7 @@ class LineageTracer:
     def _trace_of(self, value: Value) -> Trace:
         if id(value) not in self._traces and not kind_of(value) & kinds.SCALAR:
             items = value.items if isinstance(value, DMLList) else ()
-            self._remember(value, Given(lend(value), items=tuple(map(self._trace_of, items))))
+            self._remember(value, GivenValue(lend(value), items=tuple(map(self._trace_of, items))))
         trace: Trace = self._traces.get(id(value)) or value
         return trace
 
@@ -105,10 +109,6 @@ class LineageTracer:
         self._sweep_at = max(_FEWEST_SWEPT, 2 * len(holders))
 
 
-def start_step(step: Step, *operands: Value) -> tuple[LineageTracer, StepRun, int] | None:
+def start_step(step: Step, *operands: Value) -> _Finish:
     tracer = session.current().tracer
-    return (tracer, *tracer.start(step, operands)) if isinstance(tracer, LineageTracer) else None
-
-
-def finish_step(started: tuple[LineageTracer, StepRun, int] | None, *results: Value) -> Sequence[Value]:
-    return results if started is None else started[0].finish(started[1], started[2], results)
+    return tracer.start(step, operands) if isinstance(tracer, LineageTracer) else lambda *results: results

@@ -19,12 +19,12 @@ class StepRun:
         self.seeds: tuple[int, ...] = ()  # that it drew from the session
 
 
-class Result(NamedTuple):
+class StepResult(NamedTuple):
     run: StepRun
     position: int
 
 
-class Given:
+class GivenValue:
     """A value that no traced instruction made: an input, which has a name, or what paramserv trained."""
 
     __slots__ = ("items", "name", "value")
@@ -35,4 +35,4 @@ class Given:
         self.items = items  # of a list
 
 
-Trace: TypeAlias = Result | Given | Scalar
+Trace: TypeAlias = StepResult | GivenValue | Scalar

@@ -6,19 +6,28 @@ from base64 import b64encode
 from collections.abc import Collection, Iterator
 from hashlib import blake2b
 from itertools import count
+from typing import Any
 
 import numpy as np
 
-from dmlrun.execution.lineage.traces import Given, Result, StepRun, Trace
-from dmlrun.ir.dataflow import outputs_of
-from dmlrun.ir.renaming import renamed
+from dmlrun.execution.lineage.traces import GivenValue, StepResult, StepRun, Trace
+from dmlrun.ir.dataflow import OUTPUT_FIELDS, Variable, input_key, with_fields
 from dmlrun_generated.factory import cp_instruction
 from dmlrun_runtime.core import kinds, passwords, storage
 from dmlrun_runtime.core.convert import to_dense, to_matrix
 from dmlrun_runtime.core.errors import KindError
 from dmlrun_runtime.core.text import scalar_text
 from dmlrun_runtime.core.values import DMLList, Scalar, Value, describe, is_sparse, kind_of
-from dmlrun_runtime.instructions.operands import Operand, Parameter, literal_operand, placeholder, variable_operand
+from dmlrun_runtime.instructions.model import Field, Instruction
+from dmlrun_runtime.instructions.operands import (
+    PART_SEPARATOR,
+    PLACEHOLDER,
+    Operand,
+    Parameter,
+    literal_operand,
+    placeholder,
+    variable_operand,
+)
 
 RESULT = "result"
 WITHHELD = "withheld"
@@ -41,13 +50,13 @@ def fingerprint(value: Value) -> str:
 
 
 class TraceWriter:
-    """A password becomes an input of the trace, and is added to `inputs`."""
+    """Writes one trace. A password becomes an input of the trace, and is added to `inputs`."""
 
     def __init__(self, known_passwords: Collection[str], inputs: dict[str, Value]) -> None:
         self._passwords = known_passwords
         self._inputs = inputs
         self._fresh = (name for number in count(1) if (name := f"_L{number}") not in inputs)
-        self._names: dict[StepRun | Given, list[str]] = {}
+        self._names: dict[StepRun | GivenValue, list[str]] = {}
         self._declared: dict[str, str] = {}
         self._lines: list[object] = []
 
@@ -61,26 +70,49 @@ class TraceWriter:
         return "\n".join([header, *inputs, *map(str, self._lines), "# end"])
 
     def _run(self, run: StepRun) -> list[str]:
-        operands = dict(zip(run.step.kinds, run.operands, strict=True))
-
-        def operand_for(operand: Operand) -> Operand:
-            trace = operand.value() if operand.is_literal else operands[operand.name]
-            assert trace is not None
-            if isinstance(trace, Result | Given) or self._is_secret(trace):
-                return operand._replace(name=self._variable(trace), literal=None)
-            return literal_operand(trace)
-
-        def text_for(text: str) -> str:
-            return placeholder(self._variable(text)) if self._is_secret(text) else text
-
-        names = [next(self._fresh) for _ in outputs_of(run.step.instruction)]
-        instruction = renamed(run.step, lambda name: self._variable(operands[name]), operand_for, text_for, names)
+        names = [next(self._fresh) for _ in run.step.outputs]
+        instruction = self._renamed(run, iter(names))
         for seed in run.seeds:
             self._add("plan_seed", kinds.INT, x=literal_operand(seed))
         self._lines.append(instruction)
         return names
 
-    def _given(self, given: Given) -> str:
+    def _renamed(self, run: StepRun, outputs: Iterator[str]) -> Instruction:
+        """Returns the run's instruction with the trace's variables in place of the script's."""
+        traces, sources = dict(zip(run.step.kinds, run.operands, strict=True)), run.step.sources
+
+        def filled(text: str) -> str:
+            return PLACEHOLDER.sub(lambda found: placeholder(self._variable(traces[found[1]])), text)
+
+        def change(field: Field, value: Any) -> Any:
+            if field.kind in OUTPUT_FIELDS:
+                return value._replace(name=next(outputs)) if isinstance(value, Operand) else next(outputs)
+            if field.kind == "operand":
+                if value.literal == "true" and PLACEHOLDER.search(value.name):
+                    return value._replace(name=filled(value.name))
+                trace = value.value() if value.is_literal else traces[value.name]
+                if isinstance(trace, StepResult | GivenValue) or self._is_secret(trace):
+                    return value._replace(name=self._variable(trace), literal=None)
+                return literal_operand(trace)
+            if field.kind == "variable":
+                return self._variable(traces[value.partition(PART_SEPARATOR)[0]])
+            if field.kind == "size":
+                name = filled(value.name) if value.is_literal else self._variable(traces[value.name])
+                return value._replace(name=name)
+            if field.kind == "parameter":
+                together = sources.get(field.name)
+                source = together[value.key] if isinstance(together, dict) else sources.get(input_key(value.key))
+                if source is None:
+                    return value
+                if source == Variable(value.text):
+                    return value._replace(text=self._variable(traces[value.text]))
+                text = filled(value.text)
+                return value._replace(text=placeholder(self._variable(text)) if self._is_secret(text) else text)
+            return filled(value) if isinstance(value, str) else value
+
+        return with_fields(run.step.instruction, change)
+
+    def _given(self, given: GivenValue) -> str:
         value = given.value
         if given.name:
             self._declared[given.name] = fingerprint(value)
@@ -99,9 +131,9 @@ class TraceWriter:
         return self._add("embedded_matrix", kinds.BLOCK, first=rows, second=cols, third=text)
 
     def _variable(self, trace: Trace) -> str:
-        if isinstance(trace, Result):
+        if isinstance(trace, StepResult):
             return self._names[trace.run][trace.position]
-        if isinstance(trace, Given):
+        if isinstance(trace, GivenValue):
             return self._names[trace][0]
         if self._is_secret(trace):
             return self._withheld(trace)
@@ -126,14 +158,14 @@ class TraceWriter:
         return name
 
 
-def _in_order(root: Trace) -> Iterator[StepRun | Given]:
+def _in_order(root: Trace) -> Iterator[StepRun | GivenValue]:
     """Operands first. It does not recurse, as a loop makes a trace as deep as it is long."""
-    seen: set[StepRun | Given] = set()
+    seen: set[StepRun | GivenValue] = set()
     stack: list[tuple[Trace, bool]] = [(root, False)]
     while stack:
         trace, is_ready = stack.pop()
-        node = trace.run if isinstance(trace, Result) else trace
-        if not isinstance(node, StepRun | Given):
+        node = trace.run if isinstance(trace, StepResult) else trace
+        if not isinstance(node, StepRun | GivenValue):
             continue
         if is_ready:
             yield node

@@ -23,8 +23,8 @@ class Local(str):
     """The source of a variable."""
 
 
-class Literal(str):
-    """The source of a number, a truth or None."""
+class Inline(str):
+    """The source of a number, a boolean or None, which is written out and not kept in the namespace."""
 
     value: Any
 
@@ -83,7 +83,7 @@ class Namespace:
         """An expression for a constant."""
         if value is None or type(value) in (int, bool) or (type(value) is float and math.isfinite(value)):
             is_negative = value is not None and (value < 0 if value else math.copysign(1, value) < 0)
-            literal = Literal(f"({value!r})" if is_negative else repr(value))
+            literal = Inline(f"({value!r})" if is_negative else repr(value))
             literal.value = value
             return literal
         key = value if type(value) is str else id(value)
@@ -120,8 +120,6 @@ class Code:
         self.constant = namespace.name
         self.listing = Listing(function, [], [], {})
         self.origin = Origin(None)
-        # If the last statement set a variable to a view of a matrix: that variable, `View.gives` and the matrix.
-        self.just_set: tuple[str, str, str] | None = None
         self._lines: list[str] = []
         self._indent = ""
         self._loops: tuple[LoopSign, ...] = ()
@@ -140,7 +138,6 @@ class Code:
         return f"{self.constant(function)}({', '.join(arguments)})"
 
     def line(self, text: str) -> None:
-        self.just_set = None
         self._lines.append(self._indent + text)
         self.listing.origins.append(self.origin)
         self.listing.loops.append(self._loops)
@@ -160,7 +157,7 @@ class Code:
         yield
         if len(self._lines) == start:
             self.line("pass")
-        self._indent, self.just_set = self._indent[:-1], None
+        self._indent = self._indent[:-1]
 
     def define(self) -> None:
         filename = f"<dml {len(self.namespace.listings)}>"

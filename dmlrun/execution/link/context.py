@@ -2,25 +2,40 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
 from dmlrun.execution.link.code import Namespace
 from dmlrun.execution.link.profile import Profile
 from dmlrun.ir import plan
+from dmlrun_runtime.state.session import no_function
 
-FindFunction = Callable[[str, str], plan.Function]
 
+class LinkContext(ABC):
+    """The options and the namespace of a program. `Linker` completes it, since that imports the writers."""
 
-class LinkContext(Protocol):
-    dialect: str
-    scripted: bool
-    find: FindFunction
-    profile: Profile | None
-    tracing: bool
-    compiles_loops: bool
-    namespace: Namespace
+    def __init__(
+        self,
+        dialect: str,
+        scripted: bool,
+        find: Callable[[str, str], plan.Function] = lambda namespace, name: no_function(name),
+        profile: Profile | None = None,
+        tracing: bool = False,
+        compiles_loops: bool = False,
+        stays_here: bool = False,
+    ) -> None:
+        self.dialect = dialect
+        self.scripted = scripted
+        self.find = find
+        self.profile = profile
+        self.tracing = tracing  # of lineage: each instruction then runs by itself, on the one thread
+        self.compiles_loops = compiles_loops and not tracing
+        self.namespace = Namespace(stays_here)
+        self._names: dict[tuple[str, str, bool], str] = {}
 
+    @abstractmethod
     def link_now(self, function: plan.Function, hands_over: bool = False) -> Callable[..., Any]: ...
 
+    @abstractmethod
     def name_of(self, function: plan.Function, hands_over: bool = False) -> str: ...

@@ -27,6 +27,8 @@ _SLOW_ITERATION = 2 * MATRIX_STEP
 
 
 class FunctionWriter:
+    """Writes one function. If it `hands_over`, flags of ownership follow its arguments and its results."""
+
     def __init__(self, linker: LinkContext, function: plan.Function, hands_over: bool = False) -> None:
         self._linker = linker
         self._function = function
@@ -34,7 +36,7 @@ class FunctionWriter:
         self._hands_over = hands_over
         may_detach = not linker.tracing  # a copy would have no trace
         self._flags = Flags(self._code, Ownership(function, hands_over, linker.find), may_detach)
-        self._steps = StepWriter(linker, self._code, function.body, self._flags)
+        self._steps = StepWriter(linker, self._code, self._flags)
         self._clock: Clock | None = None  # of the loops around the present line
 
     def define(self, name: str) -> None:
@@ -79,10 +81,10 @@ class FunctionWriter:
             code.line(f"{local} = {declared_as(code, local, slot.found, slot.declared, what)}")
 
     def _body(self, body: plan.Body) -> None:
-        for item in body:
+        for before, item in zip((None, *body), body, strict=False):
             match item:
                 case plan.Step():
-                    self._steps.write(item)
+                    self._steps.write(item, before)
                 case plan.If():
                     self._if(item)
                 case plan.While():

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from traceback import walk_tb
 from typing import NoReturn
 
-from dmlrun.execution.link.code import Listing, Origin, listing_of
+from dmlrun.execution.link.code import Listing, listing_of
 from dmlrun_runtime.core import locks
 from dmlrun_runtime.core.errors import DMLError, LimitError, StackEntry, UndefinedError, out_of_memory
 
@@ -20,7 +20,7 @@ _limits_before: list[int] = []
 
 
 def raise_recursion_limit() -> None:
-    """The limit belongs to the process, so the last thread out restores it."""
+    """Lets DML calls nest deeply. The limit belongs to the process, so the last thread out restores it."""
     with locks.settings:
         _limits_before.append(limit := sys.getrecursionlimit())
         if limit < _PYTHON_FRAMES:
@@ -43,7 +43,7 @@ def deep_recursion() -> Iterator[None]:
 
 @contextmanager
 def placed_errors() -> Iterator[None]:
-    """Around a call of linked code."""
+    """Gives errors their place in the script, around a call of linked code."""
     try:
         with deep_recursion():
             yield
@@ -53,7 +53,8 @@ def placed_errors() -> Iterator[None]:
 
 def raise_placed(caught: Exception) -> NoReturn:
     """Gives an error of linked code its place and its chain of DML calls."""
-    frames = _linked_frames(caught)
+    stack = [(listing_of(frame), line) for frame, line in walk_tb(caught.__traceback__)]
+    frames = [(listing, listing.origins[line - 1]) for listing, line in reversed(stack) if listing]  # innermost first
     error = _as_dml_error(caught, frames[0][0]) if frames else caught
     if not frames or not isinstance(error, DMLError):
         if frames and (place := frames[0][1].place):
@@ -67,15 +68,6 @@ def raise_placed(caught: Exception) -> NoReturn:
     error.place = error.place or frames[0][1].place
     error.calls += chain
     raise error.with_traceback(None) from None
-
-
-def _linked_frames(error: BaseException) -> list[tuple[Listing, Origin]]:
-    """Innermost first."""
-    frames = []
-    for frame, line in walk_tb(error.__traceback__):
-        if listing := listing_of(frame):
-            frames.append((listing, listing.origins[line - 1]))
-    return frames[::-1]
 
 
 def _as_dml_error(error: BaseException, listing: Listing) -> BaseException:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-import numpy as np
-
-from dmlrun.execution.link.code import Code, Literal, Local
+from dmlrun.execution.link.code import Code, Inline, Local
 from dmlrun_runtime.core.views import Test, View
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq}
@@ -15,17 +13,16 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq}
 
 def can_inline(arguments: Mapping[str, str]) -> bool:
     """A view reads its arguments several times, so they must be variables or literals."""
-    return isinstance(arguments["x"], Local) and all(isinstance(each, Local | Literal) for each in arguments.values())
+    return isinstance(arguments["x"], Local) and all(isinstance(each, Local | Inline) for each in arguments.values())
 
 
-def with_views(code: Code, views: Sequence[View], arguments: Mapping[str, str], call: str, gives_matrix: bool) -> str:
-    # A back end may want the view of a matrix for itself, but has nothing to gain from a number.
-    dense = (
-        code.namespace.switched(np.ndarray, lambda: None, key=np.ndarray) if gives_matrix else code.constant(np.ndarray)
-    )
+def with_views(
+    code: Code, views: Sequence[View], arguments: Mapping[str, str], call: str, dense: str, proven: Collection[Test]
+) -> str:
+    """Returns `call` behind the views that may apply. `dense` names the type of a dense matrix."""
     is_dense = f"type({arguments['x']}) is {dense}"
     for view in reversed(views):
-        tests = [_condition(code, test, arguments) for test in view.when]
+        tests = [_condition(code, test, arguments) for test in view.when if test not in proven]
         if False not in tests:
             remaining = [test for test in tests if isinstance(test, str)]
             call = f"{view.gives.format_map(arguments)} if {' and '.join([is_dense, *remaining])} else {call}"
@@ -36,13 +33,12 @@ def _condition(code: Code, test: Test, arguments: Mapping[str, str]) -> bool | s
     """Gives the outcome of a test if it is known now, as Python folds no comparison, and otherwise its source."""
     if isinstance(test, str):
         flag = arguments.get(test) or test.format_map(arguments)
-        return bool(flag.value) if isinstance(flag, Literal) else flag
+        return bool(flag.value) if isinstance(flag, Inline) else flag
     left, sign, right = test
     a, b = (
         code.constant(side) if isinstance(side, int) else arguments.get(side) or side.format_map(arguments)
         for side in (left, right)
     )
-    if isinstance(a, Literal) and isinstance(b, Literal):
+    if isinstance(a, Inline) and isinstance(b, Inline):
         return bool(_COMPARISONS[sign](a.value, b.value))
-    # The columns of `X[1:9,]` end at a variable that the step before has set to `ncol(X)`.
-    return (sign == "==" and code.just_set == (a, right, arguments["x"])) or f"{a} {sign} {b}"
+    return f"{a} {sign} {b}"

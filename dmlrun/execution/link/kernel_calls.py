@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
 
 from dmlrun.execution.link import support
 from dmlrun.execution.link.code import Code
+from dmlrun.execution.link.context import LinkContext
 from dmlrun.execution.link.inlining import can_inline, with_views
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.link.profile import Counter
@@ -18,13 +21,12 @@ from dmlrun.ir.dataflow import (
     Single,
     Variable,
     input_key,
-    inputs_of,
     kinds_of,
     outputs_of,
     singles,
     untyped_value,
 )
-from dmlrun.ir.plan import Step
+from dmlrun.ir.plan import Item, Step
 from dmlrun_generated import operators
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.cell_op import CellOp
@@ -32,7 +34,7 @@ from dmlrun_runtime.core.errors import DMLError
 from dmlrun_runtime.core.signatures import parameter_names, union
 from dmlrun_runtime.core.text import scalar_text
 from dmlrun_runtime.core.values import kind_of
-from dmlrun_runtime.core.views import views_of
+from dmlrun_runtime.core.views import Test, views_of
 from dmlrun_runtime.instructions.model import ExecType, Input, Kernel
 from dmlrun_runtime.kernels.cells.scalars import integer_result
 
@@ -44,32 +46,26 @@ _OPERATORS: dict[str, Mapping[str, object]] = {
 }
 
 
-class Setting(NamedTuple):
-    """What holds for all the steps of a function."""
-
-    dialect: str
-    scripted: bool
-    updated: Collection[str]  # variables that are written in place
-    flags: Flags
-
-
 class KernelCall:
-    def __init__(self, code: Code, step: Step, setting: Setting, counter: Counter | None) -> None:
-        self._counter = counter
-        self._view: tuple[str, str] | None = (
-            None  # what the call last written gives for a dense matrix, and that matrix
-        )
+    """Writes the call of a step's kernel. `before` is the item that runs just before the step, if there is one."""
+
+    def __init__(
+        self, linker: LinkContext, code: Code, flags: Flags, step: Step, before: Item | None, counter: Counter | None
+    ) -> None:
+        self._linker = linker
         self._code = code
+        self._flags = flags
         self._step = step
-        self._setting = setting
-        self._sources = inputs_of(step.instruction, step.kinds)
+        self._before = before
+        self._counter = counter
+        self._sources = step.sources
         self._outputs = outputs_of(step.instruction)
         self._given = selection.given_by(self._sources, step.kinds)
         self._value_type = self._outputs[0].value_type if self._outputs else "UNKNOWN"
 
     def write(self) -> None:
         code = self._code
-        *others, last = selection.candidates(self._step.instruction.op, self._given)
+        *others, last = selection.candidates(self._step.op, self._given)
         targets = [code.local(output.name) for output in self._outputs]
         if not others and (op := selection.scalar_cell_op(last)) and self._write_inline(op, last, targets[0]):
             return
@@ -82,7 +78,6 @@ class KernelCall:
             code.line(f"{', '.join(targets)}, {'*_' if len(targets) < len(last.results) else ''} = {expression}")
         else:
             code.line(f"{targets[0]} = {expression}")
-            code.just_set = (targets[0], *self._view) if self._view else None
 
     def _accepts(self, kernel: Kernel) -> str:
         tests = []
@@ -106,15 +101,26 @@ class KernelCall:
         entry = kernel_entry(code.namespace, self._step.instruction, kernel, self._counter)
         arguments = _in_order(function, values, code)
         call = f"{entry}({', '.join(arguments.values())})"
-        wants_matrix = not self._setting.scripted and [output.data_type for output in self._outputs] == ["MATRIX"]
+        wants_matrix = not self._linker.scripted and [output.data_type for output in self._outputs] == ["MATRIX"]
         wraps = wants_matrix and kernel.results and kernel.results[0] & kinds.NUMBER
-        views, self._view = views_of(function), None
-        if views and self._step.instruction.exec_type != ExecType.SPARK and can_inline(arguments):
-            gives_matrix = not kinds.within(kernel.results[0], kinds.SCALAR)
-            call = with_views(code, views, arguments, call, gives_matrix)
-            if not (gives_matrix or wraps or views[0].when):
-                self._view = views[0].gives, arguments["x"]
+        views = () if self._step.instruction.exec_type == ExecType.SPARK else views_of(function)
+        if views and can_inline(arguments):
+            if kinds.within(kernel.results[0], kinds.SCALAR):
+                dense = code.constant(np.ndarray)
+            else:  # a back end may want the view of a matrix for itself, but has nothing to gain from a number
+                dense = code.namespace.switched(np.ndarray, lambda: None, key=np.ndarray)
+            call = with_views(code, views, arguments, call, dense, self._proven(kernel))
         return code.call(support.number_as_matrix, call) if wraps else call
+
+    def _proven(self, kernel: Kernel) -> set[Test]:
+        """Returns the tests that the step before makes true: the columns of `X[1:9,]` end at its result, `ncol(X)`."""
+        before, sources = self._before, self._sources
+        if not isinstance(before, Step) or before.op.link != "kernel" or before.sources.get("x") != sources["x"]:
+            return set()
+        results = [*map(Variable, before.outputs)]
+        names = [each.name for each in kernel.inputs if sources.get(input_key(each.name)) in results]
+        views = views_of(before.candidates()[0].load())
+        return {(name, "==", view.gives) for name in names for view in views if not view.when}
 
     def _context(self, name: str, kernel: Kernel) -> str:
         code = self._code
@@ -122,11 +128,11 @@ class KernelCall:
         variable = first.name if isinstance(first, Variable) else None
         if name == "owned":
             is_given_up = variable is not None and variable in self._step.last_use
-            return self._setting.flags.sole(str(variable), self._step) if is_given_up else "False"
+            return self._flags.sole(str(variable), self._step) if is_given_up else "False"
         facts = {
-            "dialect": self._setting.dialect,
-            "scripted": self._setting.scripted,
-            "detach": variable in self._setting.updated,
+            "dialect": self._linker.dialect,
+            "scripted": self._linker.scripted,
+            "detach": variable in self._flags.ownership.updated,
             "data_type": self._outputs[0].data_type if self._outputs else "UNKNOWN",
             "value_type": self._value_type,
         }
@@ -138,7 +144,7 @@ class KernelCall:
             return f"{{{', '.join(pairs)}}}"
         if isinstance(source, list):
             return f"({''.join(self._single(each, parameter) + ', ' for each in source)})"
-        field = next((each for each in self._step.instruction.op.layout.fields if each.name == parameter.name), None)
+        field = next((each for each in self._step.op.layout.fields if each.name == parameter.name), None)
         if field and field.kind in _OPERATORS:
             return self._operator(source, _OPERATORS[field.kind])
         return self._single(source, parameter)
@@ -171,7 +177,7 @@ class KernelCall:
         operands = [single for each in kernel.inputs for single in singles(self._sources[input_key(each.name)])]
         have = [self._kinds(operand) for operand in operands]
         texts = [expression_of(code, operand) for operand in operands]
-        (result,) = selection.result_kinds(self._step.instruction.op, self._given, self._value_type)
+        (result,) = selection.result_kinds(self._step.op, self._given, self._value_type)
         if len(operands) != op.arity or not all(kinds.within(each, kinds.SCALAR) for each in have):
             return False
         if op.on_text and kinds.STR in have:
@@ -197,6 +203,7 @@ class KernelCall:
 
 
 def expression_of(code: Code, source: Single) -> str:
+    """Returns the Python expression for the value of one input."""
     if isinstance(source, Variable):
         return code.local(source.name)
     if isinstance(source, Constant):

@@ -6,35 +6,13 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
-from dmlrun.execution.link.code import Namespace
-from dmlrun.execution.link.context import FindFunction
+from dmlrun.execution.link.context import LinkContext
 from dmlrun.execution.link.control_flow import FunctionWriter
-from dmlrun.execution.link.profile import Profile
 from dmlrun.ir import plan
 from dmlrun_runtime.core import locks
-from dmlrun_runtime.state.session import no_function
 
 
-class Linker:
-    def __init__(
-        self,
-        dialect: str,
-        scripted: bool,
-        find: FindFunction = lambda namespace, name: no_function(name),
-        profile: Profile | None = None,
-        tracing: bool = False,
-        compiles_loops: bool = False,
-        stays_here: bool = False,
-    ) -> None:
-        self.dialect = dialect
-        self.scripted = scripted
-        self.find = find
-        self.profile = profile
-        self.tracing = tracing  # of lineage: each instruction then runs by itself, on the one thread
-        self.compiles_loops = compiles_loops and not tracing
-        self.namespace = Namespace(stays_here)
-        self._names: dict[tuple[str, str, bool], str] = {}
-
+class Linker(LinkContext):
     def link(self, function: plan.Function) -> Callable[..., Any]:
         """Returns a Python function from the parameters in order, with None for a default, to a tuple of results."""
         name = self._names.get((function.namespace, function.name, False)) or self.name_of(function)
@@ -45,7 +23,7 @@ class Linker:
         """Links a function that no call names. If it calls none either, the program does not keep it alive."""
         with locks.linking:
             linker = self
-            if not any(step.instruction.op.link == "call" for step in plan.steps(function.body)):
+            if not any(step.op.link == "call" for step in plan.steps(function.body)):
                 linker = copy(self)
                 linker.namespace = self.namespace.child()
             name = f"g{len(linker.namespace.listings)}"

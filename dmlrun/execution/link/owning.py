@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from dmlrun.execution.link.code import Code
 from dmlrun.ir import plan
-from dmlrun.passes.ownership import Ownership, ResultOrigin
+from dmlrun.passes.ownership import Effect, Ownership, ResultOrigin
 from dmlrun_runtime.core.ownership import detached, overlap
 
 
 class Flags:
+    """The ownership flags of one function. A variable that is not flagged counts as not owning its value."""
+
     def __init__(self, code: Code, ownership: Ownership, may_detach: bool) -> None:
         self.ownership = ownership
         self._code = code
@@ -24,7 +26,7 @@ class Flags:
     def sole(self, variable: str, where: plan.Step | plan.Body) -> str:
         """An expression for whether it owns its value, and no other variable shares the cells. It may write lines."""
         code, flag = self._code, self.of(variable)
-        others = self.ownership.aliases(variable, where) if flag != "False" else []
+        others = self.ownership.aliases(variable, where) if variable in self.ownership.flagged else []
         if others:
             code.line(f"{(result := code.scratch())} = {flag}")
         x = code.local(variable)
@@ -38,9 +40,9 @@ class Flags:
 
     def follow(self, step: plan.Step) -> None:
         """Updates the ownership flags after a step other than a call, which sets its own."""
-        effect = self.ownership.effect(step)
-        for name, origin in effect.results.items() if effect else ():
-            if effect and origin is ResultOrigin.VIEW:
+        effect = self.ownership.effect(step) or Effect({})
+        for name, origin in effect.results.items():
+            if origin is ResultOrigin.VIEW:
                 self.set(name, " and ".join(map(self.of, effect.viewed)) or "True")
             elif origin is not ResultOrigin.CALL:
                 self.set(name, str(origin is ResultOrigin.NEW))

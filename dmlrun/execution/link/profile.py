@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from dmlrun.ir.plan import Step
 from dmlrun_runtime.core.errors import Place
@@ -13,13 +12,9 @@ from dmlrun_runtime.instructions.model import ExecType
 from dmlrun_runtime.state.placement import Places
 
 
-class Total(NamedTuple):
-    seconds: float
-    runs: int
-    name: str
-
-
 class Counter:
+    """The time and the number of runs of one step or loop, for each back end that ran it."""
+
     __slots__ = ("_label", "_total", "place", "step", "totals")
 
     def __init__(self, label: str, place: Place, elsewhere: bool = False, step: Step | None = None) -> None:
@@ -50,7 +45,7 @@ class Counter:
 
 
 class Profile:
-    """Make it before compiling, which it times too."""
+    """The counters of one run. It times the compiler too, from when it is made."""
 
     def __init__(self) -> None:
         self.counters: list[Counter] = []
@@ -88,15 +83,14 @@ class Profile:
             lines += ["", *back_end.report()]
         return "\n".join(lines)
 
-    def by_opcode(self) -> list[Total]:
+    def by_opcode(self) -> list[tuple[float, float, str]]:
         return self._totals(lambda label, place: label)
 
-    def _totals(self, name_of: Callable[[str, Place], str]) -> list[Total]:
-        """The longest first."""
-        groups = defaultdict(list)
+    def _totals(self, name_of: Callable[[str, Place], str]) -> list[tuple[float, float, str]]:
+        """Returns the seconds, the count and the name of each group, the longest first."""
+        totals: dict[str, tuple[float, float]] = {}
         for counter in self.counters:
-            for label, total in counter.totals.items():
-                if total[1]:
-                    groups[name_of(label, counter.place)].append(total)
-        sums = ((*map(sum, zip(*group, strict=True)), name) for name, group in groups.items())
-        return sorted(map(Total._make, sums), reverse=True)
+            for label, (seconds, runs) in counter.totals.items():
+                so_far = totals.get(name := name_of(label, counter.place), (0.0, 0))
+                totals[name] = so_far[0] + seconds, so_far[1] + runs
+        return sorted(((seconds, runs, name) for name, (seconds, runs) in totals.items() if runs), reverse=True)

@@ -26,6 +26,8 @@ def _catalogue(home: str) -> Catalogue:
 def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value], session: Session) -> dict[str, Any]:
     """Gives the results by name. It has no `with`, as each would cost about as much as a small kernel."""
     places = session.places
+    if linker.profile:
+        linker.profile.start_run()
     raise_recursion_limit()
     token = ACTIVE.set(session)
     try:

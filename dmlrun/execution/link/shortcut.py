@@ -5,16 +5,15 @@ It has no session of its own and no back ends, as on small data setting those up
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextvars import Context
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 
 from dmlrun.execution.link.control_flow import FunctionWriter
 from dmlrun.execution.link.linker import Linker
-from dmlrun.ir import plan, selection
-from dmlrun.ir.dataflow import inputs_of
+from dmlrun.ir import plan
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.numeric_input import DOUBLE, scalar_or_matrix
 from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN
@@ -49,8 +48,8 @@ def only_computes(main: plan.Function, own_functions: Mapping[tuple[str, str], p
         return False
     functions = [main]
     for _ in range(_DEEPEST_CALL):
-        items = [item for function in functions for item in _items_of(function)]
-        calls = [item.instruction.fields for item in items if _is_call(item)]
+        items = [item for function in functions for body in function.bodies() for item in plan.items(body)]
+        calls = [item.instruction.fields for item in items if isinstance(item, plan.Step) and item.op.link == "call"]
         called = {(call.namespace, call.function) for call in calls}
         if not (all(map(_computes, items)) and called <= own_functions.keys()):
             return False
@@ -59,19 +58,10 @@ def only_computes(main: plan.Function, own_functions: Mapping[tuple[str, str], p
     return False
 
 
-def _items_of(function: plan.Function) -> Iterator[plan.Item]:
-    for body in (function.body, *(slot.default or () for slot in function.parameters)):
-        yield from plan.items(body)
-
-
-def _is_call(item: plan.Item) -> TypeGuard[plan.Step]:
-    return isinstance(item, plan.Step) and item.instruction.op.link == "call"
-
-
 def _computes(item: plan.Item) -> bool:
     if not isinstance(item, plan.Step):
         return not (isinstance(item, plan.For) and item.parallel)
-    op = item.instruction.op
+    op = item.op
     leaves_trace = op.effects and not (op.repeatable or op.link == "call")
     return not leaves_trace and all(kinds.within(each, _PLAIN) for each in item.kinds.values())
 
@@ -88,11 +78,9 @@ def _only_views(function: plan.Function) -> bool:
 
 
 def _is_view(step: plan.Step) -> bool:
-    op = step.instruction.op
-    if op.link != "kernel":
-        return op.link in _RENAMINGS
-    given = selection.given_by(inputs_of(step.instruction, step.kinds), step.kinds)
-    return all(views_of(kernel.load()) for kernel in selection.candidates(op, given))
+    if step.op.link != "kernel":
+        return step.op.link in _RENAMINGS
+    return all(views_of(kernel.load()) for kernel in step.candidates())
 
 
 def _converted(name: str, given: object, kind: kinds.Kinds) -> Value | None:

@@ -15,7 +15,6 @@ import graphviz
 from dmlrun.execution.loops.usage import Usage
 from dmlrun.inspection.drawing.times import Times, is_drawn
 from dmlrun.ir import plan
-from dmlrun.ir.dataflow import outputs_of
 from dmlrun_runtime.core import passwords
 from dmlrun_runtime.core.errors import Place
 from dmlrun_runtime.instructions.operands import Operand
@@ -50,9 +49,8 @@ class Drawing:
         """Last, as an edge would pull its nodes into the cluster that it is written in."""
         for (tail, head, comes_round), names in self._edges.items():
             label = ", ".join(name for name in dict.fromkeys(names) if not name.startswith("_"))
-            self._root.edge(
-                tail, head, label or None, **({"style": "dashed", "constraint": "false"} if comes_round else {})
-            )
+            looks = {"style": "dashed", "constraint": "false"} if comes_round else {}
+            self._root.edge(tail, head, label or None, **looks)
 
     def _body(self, body: plan.Body, before: Makers) -> Makers:
         makers = dict(before)
@@ -69,14 +67,14 @@ class Drawing:
         return makers
 
     def _step(self, step: plan.Step, makers: Makers) -> None:
-        if is_drawn(step) and self._flags.isdisjoint(output.name for output in outputs_of(step.instruction)):
+        if is_drawn(step) and self._flags.isdisjoint(step.outputs):
             seconds, runs = self._times.of.get(id(step), (0.0, 0))
             lines = [_operation(step), _line(step.place), *([f"{seconds * 1000:,.3f} ms, {runs:,}x"] if runs else [])]
             made = self._node(*lines, fillcolor=f"0.02 {0.7 * seconds / (self._times.longest or 1):.3f} 1")
             self._read(step.kinds, makers, made)
         else:
             made = frozenset().union(*(makers.get(name, ()) for name in step.kinds))
-        makers |= {output.name: made for output in outputs_of(step.instruction)}
+        makers |= dict.fromkeys(step.outputs, made)
 
     def _test(self, keyword: str, test: plan.Test, makers: Makers) -> Makers:
         makers = self._body(test.steps, makers)
@@ -125,10 +123,8 @@ class Drawing:
 
     @contextmanager
     def _cluster(self, title: str) -> Iterator[None]:
-        around = self._graph
-        self._graph = graphviz.Digraph(
-            f"cluster{next(self._numbers)}", graph_attr={"label": _label(title), "color": "gray60"}
-        )
+        around, looks = self._graph, {"label": _label(title), "color": "gray60"}
+        self._graph = graphviz.Digraph(f"cluster{next(self._numbers)}", graph_attr=looks)
         yield
         around.subgraph(self._graph)
         self._graph = around
@@ -151,7 +147,7 @@ def _operation(step: plan.Step) -> str:
     """The opcode with its literals, unless one of those may be a password."""
     instruction = step.instruction
     if step.parts:
-        opcodes = " ".join(part.instruction.op.name for part in step.parts if is_drawn(part))
+        opcodes = " ".join(part.op.name for part in step.parts if is_drawn(part))
         return f"fused: {textwrap.shorten(opcodes, 3 * _LONGEST_LITERAL, placeholder=' ...')}"
     if instruction.op.link == "call":
         return f"{instruction.fields.function}()"

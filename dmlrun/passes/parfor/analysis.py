@@ -5,20 +5,19 @@ What is sure to be a dependency is refused. What might be one makes the loop ser
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from functools import cache
 from itertools import combinations
-from typing import NamedTuple
 
+from dmlrun.frontend.expressions import LoopContext
 from dmlrun.frontend.scope import Fact
 from dmlrun.ir import plan, tree
 from dmlrun.passes.parfor.accesses import Access, Accesses
 from dmlrun.passes.parfor.subscripts import Iterations, collide
-from dmlrun.passes.parfor.worker import TASKS, Compile, Role, compile_worker
+from dmlrun.passes.parfor.worker import TASKS, Compile, compile_worker
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.convert import to_int
 from dmlrun_runtime.core.errors import ArgumentError, DependencyError, Place, did_you_mean
-from dmlrun_runtime.core.values import Scalar
 
 # Those after the first two tune SystemDS's own scheduler.
 _OPTIONS = ("check", "par", "opt", "mode", "taskpartitioner", "tasksize", "datapartitioner", "resultmerge", "log",
@@ -26,25 +25,17 @@ _OPTIONS = ("check", "par", "opt", "mode", "taskpartitioner", "tasksize", "datap
 _UNCHECKED = "use a for loop, or check=0 if the iterations are independent"
 
 
-class Surroundings(NamedTuple):
-    """What the function around a parfor knows at its head."""
-
-    facts: Mapping[str, Fact]
-    own_functions: Collection[str]
-    is_shared: Callable[[str], bool]  # whether a line above the loop sets this variable
-    constant: Callable[[tree.Expression], Scalar | None]
-    compile: Compile
-    role: Role
-
-
 class Analysis:
-    def __init__(self, loop: tree.For, around: Surroundings) -> None:
+    """The dependency analysis of one parfor. Only a script's own loops are refused, and never the library's."""
+
+    def __init__(self, loop: tree.For, around: LoopContext, compile: Compile) -> None:
         self._loop = loop
         self._around = around
-        options = {} if around.role is Role.WORKER else self._options()
-        self._checked = options.get("check", 1) != 0 and around.role is Role.SCRIPT
+        self._compile = compile
+        options = {} if around.in_worker else self._options()
+        self._checked = options.get("check", 1) != 0 and not (around.in_worker or around.module.in_library)
         self._most_workers = options["par"] if options.get("par", 0) > 0 else None
-        self._accesses = found = Accesses(loop, around.facts, around.own_functions)
+        self._accesses = found = Accesses(loop, around.facts, around.module.script.functions)
         replaced = {*found.replaced, *found.counters} - {loop.variable}
         self._facts = {name: around.facts.get(name, Fact(0)) for name in (*found.inherited, *replaced)}
         written_into = [name for name in found.writes if name not in replaced and name != loop.variable]
@@ -106,7 +97,7 @@ class Analysis:
 
     def settle(self, is_live: Callable[[str], bool]) -> plan.Parallel:
         """`is_live` says whether a variable is read after the loop."""
-        found, role = self._accesses, self._around.role
+        found = self._accesses
         outlives = {name for name in self._shared if is_live(name)}
         for name, place in found.replaced.items():
             if name in outlives and not self._facts[name].kinds & (kinds.FRAME | kinds.LIST):
@@ -119,7 +110,7 @@ class Analysis:
         serial = plan.Parallel(tuple(reset), tuple(restored))
         if any(option.name == TASKS for option in self._loop.options):
             return serial._replace(inputs=(TASKS, *self._inputs()), is_worker=True)
-        if role is Role.WORKER or kept or self._carried or self._entangled or self._most_workers == 1:
+        if self._around.in_worker or kept or self._carried or self._entangled or self._most_workers == 1:
             return serial
         if any(map(tree.asks_for_variables, tree.statements(self._loop.body))):
             return serial
@@ -133,7 +124,7 @@ class Analysis:
             unread=tuple(name for name in self._results if name not in found.reads),
             measured_sums=tuple(name for name in self._results if name in found.measured & found.summed),
             most_workers=self._most_workers,
-            worker=cache(lambda: compile_worker(self._loop, facts, self._results, read_back, self._around.compile)),
+            worker=cache(lambda: compile_worker(self._loop, facts, self._results, read_back, self._compile)),
         )
 
     def _inputs(self) -> tuple[str, ...]:

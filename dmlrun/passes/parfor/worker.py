@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from enum import Enum, auto
 from typing import TypeAlias
 
 from dmlrun.frontend.scope import Fact
@@ -15,14 +14,6 @@ TASKS = "_tasks"  # a worker's first parameter: the chunks of iterations that it
 PARTS = ("_value", "_first_row", "_last_row", "_first_col", "_last_col")  # of a record, after its number
 
 Compile: TypeAlias = Callable[[tree.Function], plan.Function]
-
-
-class Role(Enum):
-    """Whose code a parfor is in. Only a script's own loops are refused."""
-
-    SCRIPT = auto()
-    LIBRARY = auto()
-    WORKER = auto()
 
 
 def compile_worker(

@@ -17,6 +17,7 @@ from dmlrun.api.interactive.workspace import Workspace
 from dmlrun_runtime.core.errors import SiteError, UndefinedError
 from dmlrun_runtime.sites.link import Part, fetch
 from dmlrun_runtime.state.placement import Places
+from dmlrun_runtime.state.session import Session
 from tests.runtime.sites.support import Site, call, connected, opening
 
 X = np.arange(40.0).reshape(20, 2)
@@ -98,7 +99,7 @@ def test_what_a_cell_leaves_at_the_sites_serves_the_next(guarded):
     workspace = Workspace({})
 
     def run(text):
-        return workspace.run(workspace.compile(text), None, Places())
+        return workspace.run(workspace.compile(text), Session(places=Places()))
 
     run(opening(guarded, X=X))
     run(opening(guarded, y=X[:, :1]) + "Z = X + 1")

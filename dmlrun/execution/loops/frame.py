@@ -11,16 +11,7 @@ from dmlrun.ir.polynomials import Polynomial, constant, unknown
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.values import kind_of
-from dmlrun_runtime.jit.loop_ir import (
-    Block,
-    Call,
-    Const,
-    Expr,
-    For,
-    If,
-    Name,
-    While,
-)
+from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, Expr, For, If, Name, While
 
 MOST_CELLS = 2**15  # of a matrix that the loop keeps in its own space
 # The first cells of that space: whether Python has served a request, the nanoseconds that Python would have needed
@@ -109,7 +100,7 @@ def registers(slot: int) -> tuple[Name, Name]:
     return Name(f"x{slot}"), Name(f"t{slot}")
 
 
-class LoopFrame(Block):
+class LoopFrame(BlockBuilder):
     """`space` starts with the cells that carry numbers to and from Python."""
 
     def __init__(self) -> None:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from math import factorial, inf, nan
 from typing import Any
 
-from dmlrun_runtime.jit.primitives import bits, c_cos, c_pow, c_sin, copysign, floor, fma, from_bits, rint
-from dmlrun_runtime.jit.two_sum import lost_in_sum
+from dmlrun_runtime.jit.primitives import bits, c_pow, copysign, floor, fma, from_bits, rint
 
 _LOG2_E = 1.4426950408889634
 _LN2_HIGH = 0.6931471803691238  # its low bits are zero, so a product with an exponent is exact
@@ -15,7 +14,6 @@ _EXP_SERIES = tuple(1 / factorial(n) for n in range(13, 1, -1))
 _LOG_SERIES = tuple(2 / n for n in range(23, 1, -2))
 _SQRT_HALF_BITS = 0x3FE6A09E667F3BCD
 _SMALLEST_NORMAL = 2.0**-1022
-_SPLITTER = 2.0**27 + 1  # parts a double into halves whose products with a count are exact
 _TWO_TO_54 = 2.0**54
 _HALF_ULP_OF_ONE = 2.0**-53
 
@@ -65,30 +63,9 @@ def power(a: Any, b: Any) -> Any:
     return nan if (abs(a) == 1.0) & ((abs(b) == inf) | (b != b)) else c_pow(a, b)
 
 
-def sin(x: Any) -> Any:
-    return c_sin(x)
-
-
-def cos(x: Any) -> Any:
-    return c_cos(x)
-
-
 def minimum(a: Any, b: Any) -> Any:
     return a if (a <= b) | (a != a) else b
 
 
 def maximum(a: Any, b: Any) -> Any:
     return a if (a >= b) | (a != a) else b
-
-
-def add_exactly(total: Any, lost: Any, x: Any) -> Any:
-    """The new total, and `lost` with what the rounding of that total dropped."""
-    new = total + x
-    return new, lost + lost_in_sum(total, x, new)
-
-
-def mean_of(total: Any, lost: Any, count: Any) -> Any:
-    """(total + lost) / count with the remainder of the division kept, so the mean of equal values is that value."""
-    mean = total / count
-    high = mean * _SPLITTER - (mean * _SPLITTER - mean)
-    return mean + (((total - high * count) - (mean - high) * count) + lost) / count

@@ -7,19 +7,8 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
 
-from dmlrun_runtime.jit.ir import (
-    BOOL,
-    CELL_TYPES,
-    FLOAT,
-    INT,
-    Builder,
-    Pointer,
-    Register,
-    constant,
-    i32,
-    suffix,
-    type_text,
-)
+from dmlrun_runtime.jit.inference import BOOL, FLOAT, INT
+from dmlrun_runtime.jit.ir import CELL_TYPES, Builder, Pointer, Register, constant, i32, suffix, type_text
 from dmlrun_runtime.jit.primitives import LANES
 
 
@@ -35,7 +24,7 @@ def _is_all(count: Register | None) -> bool:
 def _mask(ir: Builder, count: Register | None) -> Register:
     if count is None or _is_all(count):
         return ir.cast(constant(True), BOOL, True)
-    return ir.compare("", "slt", _lane_numbers(ir), count)
+    return ir.apply("Lt", _lane_numbers(ir), count)
 
 
 def _read(ir: Builder, array: Pointer, position: Register, count: Register | None = None) -> Register:
@@ -80,8 +69,8 @@ def _lane_sum(ir: Builder, values: Register) -> Register:
 
 
 def _on_floats(name: str, ir: Builder, *operands: Register) -> Register:
-    floats = ir.alike(*operands, at_least=FLOAT)
-    return ir.intrinsic(f"{name}.{suffix(FLOAT, floats[0].wide)}", FLOAT, floats[0].wide, *floats)
+    wide = any(each.wide for each in operands)
+    return ir.intrinsic(f"{name}.{suffix(FLOAT, wide)}", FLOAT, wide, *(ir.cast(x, FLOAT, wide) for x in operands))
 
 
 def _abs(ir: Builder, x: Register) -> Register:
@@ -90,9 +79,9 @@ def _abs(ir: Builder, x: Register) -> Register:
     return ir.intrinsic(f"abs.{suffix(INT, x.wide)}", INT, x.wide, ir.cast(x, INT), constant(False))
 
 
-def _extreme(on_floats: str, on_integers: str, ir: Builder, *operands: Register) -> Register:
+def _extreme(comparison: str, ir: Builder, *operands: Register) -> Register:
     """As in Python, a later operand wins only if it compares so: a NaN is not passed on."""
-    return reduce(lambda best, other: ir.select(ir.compare(on_floats, on_integers, other, best), other, best), operands)
+    return reduce(lambda best, other: ir.apply("IfExp", ir.apply(comparison, other, best), other, best), operands)
 
 
 def _same_bits(base: str, ir: Builder, x: Register) -> Register:
@@ -144,11 +133,11 @@ INTRINSICS: dict[str, Callable[..., Any]] = {
     "bits": partial(_same_bits, INT),
     "from_bits": partial(_same_bits, FLOAT),
     "abs": _abs,
-    "min": partial(_extreme, "olt", "slt"),
-    "max": partial(_extreme, "ogt", "sgt"),
+    "min": partial(_extreme, "Lt"),
+    "max": partial(_extreme, "Gt"),
     "int": lambda ir, x: ir.cast(x, INT),
     "float": lambda ir, x: ir.cast(x, FLOAT),
     "fma": partial(_on_floats, "fmuladd"),
-    **{name: partial(_on_floats, name) for name in ("sqrt", "floor", "ceil", "rint", "copysign")},
-    **{f"c_{name}": partial(_on_floats, name) for name in ("pow", "exp", "log", "sin", "cos")},
+    **{name: partial(_on_floats, name) for name in ("sqrt", "floor", "ceil", "rint", "copysign", "sin", "cos")},
+    **{f"c_{name}": partial(_on_floats, name) for name in ("pow", "exp", "log")},
 }

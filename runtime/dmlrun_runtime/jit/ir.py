@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 import struct
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from dmlrun_runtime.jit.inference import BOOL, FLOAT, INT, Typed, TypedOp, operation
 from dmlrun_runtime.jit.primitives import LANES
 
-BOOL, INT, FLOAT = "i1", "i64", "double"
-_RANK = (BOOL, INT, FLOAT)
+# Each operator's instruction on floats and on integers.
+_INSTRUCTIONS = {
+    "Add": ("fadd", "add"), "Sub": ("fsub", "sub"), "Mult": ("fmul", "mul"), "Div": ("fdiv", ""),
+    "FloorDiv": ("", "udiv"), "Mod": ("", "urem"), "LShift": ("", "shl"), "RShift": ("", "ashr"),
+    "BitAnd": ("", "and"), "BitOr": ("", "or"), "BitXor": ("", "xor"),
+    "Eq": ("fcmp oeq", "icmp eq"), "NotEq": ("fcmp une", "icmp ne"), "Lt": ("fcmp olt", "icmp slt"),
+    "LtE": ("fcmp ole", "icmp sle"), "Gt": ("fcmp ogt", "icmp sgt"), "GtE": ("fcmp oge", "icmp sge"),
+}  # fmt: skip
 _SUFFIX = {FLOAT: "f64", "float": "f32"}
 # For each dtype's code: the type in memory, the type once loaded, and the instructions there and back.
 CELL_TYPES = {
@@ -49,7 +56,7 @@ def type_text(base: str, wide: bool) -> str:
 
 
 def suffix(base: str, wide: bool) -> str:
-    """In the name of an intrinsic."""
+    """Gives a type as the name of an intrinsic spells it."""
     return f"{f'v{LANES}' if wide else ''}{_SUFFIX.get(base, base)}"
 
 
@@ -128,20 +135,24 @@ class Builder:
             raise TypeError("several lanes cannot stand for one value")
         return x
 
-    def alike(self, *values: Register, at_least: str = BOOL) -> list[Register]:
-        base = _RANK[max(_RANK.index(each) for each in (at_least, *(value.base for value in values)))]
-        wide = any(value.wide for value in values)
-        return [self.cast(value, base, wide) for value in values]
+    def render(self, node: Typed) -> Any:
+        """Adds the instructions of a typed expression. Its leaves have been rendered already."""
+        if not isinstance(node, TypedOp):
+            return node
+        match node.name, [*map(self.render, node.operands)]:
+            case "Convert", [x]:
+                return self.cast(x, node.base, node.wide)
+            case "USub", [x]:
+                text = f"fneg {x}" if x.base == FLOAT else f"sub {x.type} zeroinitializer, {x.text}"
+            case "IfExp", [test, then, otherwise]:
+                text = f"select {test}, {then}, {otherwise}"
+            case name, [left, right]:
+                text = f"{_INSTRUCTIONS[name][left.base != FLOAT]} {left}, {right.text}"
+        return self.value(text, node.base, node.wide)
 
-    def select(self, test: Register, then: Register, otherwise: Register) -> Register:
-        test = self.cast(test, BOOL)
-        then, otherwise = self.alike(self.cast(then, then.base, test.wide or None), otherwise)
-        return self.value(f"select {test}, {then}, {otherwise}", then.base, then.wide)
-
-    def compare(self, on_floats: str, on_integers: str, left: Register, right: Register) -> Register:
-        left, right = self.alike(left, right, at_least=INT)
-        test = f"fcmp {on_floats}" if left.base == FLOAT else f"icmp {on_integers}"
-        return self.value(f"{test} {left}, {right.text}", BOOL, left.wide)
+    def apply(self, operator: str, *operands: Typed) -> Register:
+        result: Register = self.render(operation(operator, *operands))
+        return result
 
     def address(self, array: Pointer, position: Register) -> Register:
         position = self.cast(position, INT)

@@ -81,6 +81,7 @@ class Compiled(Tier):
         self._code = code
         self._names = names
 
+    @np.errstate(all="ignore")
     def _interpret(self, *arguments: Any) -> Any:
         """Runs the loop as Python, so that one with no NumPy form is written once.
 
@@ -88,8 +89,7 @@ class Compiled(Tier):
         fit its array, and its ints do not wrap. Such a loop avoids those, and does not compare or select lanes.
         """
         assert callable(self._code)
-        with np.errstate(all="ignore"):
-            return self._code(*map(_flat, arguments))
+        return self._code(*map(_flat, arguments))
 
     def _function(self, prototype: Any, classes: Sequence[type | np.dtype[Any]], as_part: bool) -> Any:
         """For arrays of these dtypes and numbers of these types. Its `entry` keeps the code loaded."""

@@ -1,14 +1,15 @@
 """The loop IR: the tree of every fused pass, compiled loop, hand-written native loop and formula.
 
-`reader` makes it from Python's syntax, emitters build it with operators and a `Block`, `translate` renders it as
-LLVM IR and `cuda` as CUDA. A value is an int, a float or a truth, single or in lanes. In machine code a variable keeps
-the type of its first value, and in CUDA it is declared.
+`reader` makes it from Python's syntax, and emitters build it with operators and a `BlockBuilder`. `inference` types its
+operators for `translate`, which renders LLVM IR, and for `cuda`. A value is an int, a float or a truth, single or
+in lanes. In machine code a variable keeps the type of its first value, and in CUDA it is declared.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 
@@ -138,11 +139,22 @@ class Function:
         self.parameters, self.body, self.returns = [each.name for each in parameters], body, returns
         self.key = repr((self.parameters, body, returns))
 
+    @cached_property
+    def assigned(self) -> set[str]:
+        """The variables that its body sets."""
+        return {name for node in walk(self.body) if isinstance(node, Assign | For) for name in _names_set(node.target)}
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Function) and self.key == other.key
 
     def __hash__(self) -> int:
         return hash(self.key)
+
+
+def _names_set(target: Expr) -> list[str]:
+    if isinstance(target, Op) and target.name in ("Each", "Tuple"):
+        return [name for each in target.operands for name in _names_set(each)]
+    return [target.name]
 
 
 def walk(*roots: object) -> Iterator[object]:
@@ -153,7 +165,7 @@ def walk(*roots: object) -> Iterator[object]:
         pending += node.operands if isinstance(node, Expr) else node if isinstance(node, tuple | list) else ()
 
 
-class Block:
+class BlockBuilder:
     """Statements under construction. New ones go into the innermost `with`."""
 
     def __init__(self) -> None:

@@ -17,9 +17,10 @@ from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.parallel import Split
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit import fork_join
-from dmlrun_runtime.jit.formulas import add_exactly, maximum, minimum
+from dmlrun_runtime.jit.formulas import maximum, minimum
 from dmlrun_runtime.jit.loop import NOT_CONTIGUOUS, Compiled, aligned, can_compile, type_name
 from dmlrun_runtime.jit.primitives import LANES, Array, lanes, load, shuffle, store
+from dmlrun_runtime.jit.two_sum import add_exactly
 
 if TYPE_CHECKING:
     from dmlrun_runtime.jit.loop_ir import Function

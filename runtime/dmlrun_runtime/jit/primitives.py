@@ -1,8 +1,8 @@
 """What native loops can call. The translator knows each by name. A body runs only where a loop is interpreted.
 
 A value is an int (64 bits, wrapping), a float or a bool, or `LANES` of one of these. Operators work lane by lane,
-and a single value stands for all lanes. Loops may also call `abs`, `min`, `max`, `int`, `float`, and any plain
-function of the subset, which is inlined.
+and a single value stands for all lanes. Loops may also call `abs`, `min`, `max`, `int`, `float`, `sin`, `cos`, and
+any plain function of the subset, which is inlined.
 """
 
 from typing import Any, Final
@@ -115,42 +115,12 @@ def from_bits(x: Any) -> Any:
     return np.int64(x).view(np.float64)
 
 
-def sqrt(x: Any) -> Any:
-    return np.sqrt(x)
-
-
-def floor(x: Any) -> Any:
-    return np.floor(x)
-
-
-def ceil(x: Any) -> Any:
-    return np.ceil(x)
-
-
-def rint(x: Any) -> Any:
-    return np.rint(x)
-
-
-def copysign(x: Any, sign: Any) -> Any:
-    return np.copysign(x, sign)
-
-
-# These call the C library, a lane at a time.
-def c_pow(x: Any, y: Any) -> Any:
-    return np.float_power(x, y)
-
-
-def c_exp(x: Any) -> Any:
-    return np.exp(x)
-
-
-def c_log(x: Any) -> Any:
-    return np.log(x)
-
-
-def c_sin(x: Any) -> Any:
-    return np.sin(x)
-
-
-def c_cos(x: Any) -> Any:
-    return np.cos(x)
+sqrt: Any = np.sqrt
+floor: Any = np.floor
+ceil: Any = np.ceil
+rint: Any = np.rint
+copysign: Any = np.copysign
+# These call the C library, a lane at a time, as `sin` and `cos` do.
+c_pow: Any = np.float_power
+c_exp: Any = np.exp
+c_log: Any = np.log

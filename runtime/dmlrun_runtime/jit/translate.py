@@ -3,39 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
+from dmlrun_runtime.jit.inference import BOOL, FLOAT, INT, OPERATORS
 from dmlrun_runtime.jit.intrinsics import INTRINSICS
-from dmlrun_runtime.jit.ir import BOOL, CELL_TYPES, FLOAT, INT, Builder, Pointer, Register, constant
-from dmlrun_runtime.jit.loop_ir import (
-    Assign,
-    Call,
-    Const,
-    Expr,
-    For,
-    Function,
-    If,
-    Jump,
-    Name,
-    Op,
-    Statement,
-    While,
-    walk,
-)
+from dmlrun_runtime.jit.ir import CELL_TYPES, Builder, Pointer, Register, constant
+from dmlrun_runtime.jit.loop_ir import Assign, Call, Const, Expr, For, Function, If, Jump, Name, Op, Statement, While
 from dmlrun_runtime.jit.primitives import CELLS_FIELD
 from dmlrun_runtime.jit.reader import function_of
 
-# Each operator's instruction on floats and on integers.
-_ARITHMETIC = {
-    "Add": ("fadd", "add"), "Sub": ("fsub", "sub"), "Mult": ("fmul", "mul"), "Div": ("fdiv", ""),
-    "FloorDiv": ("", "udiv"), "Mod": ("", "urem"), "LShift": ("", "shl"), "RShift": ("", "ashr"),
-    "BitAnd": ("", "and"), "BitOr": ("", "or"), "BitXor": ("", "xor"),
-}  # fmt: skip
-_COMPARISONS = {
-    "Eq": ("oeq", "eq"), "NotEq": ("une", "ne"), "Lt": ("olt", "slt"),
-    "LtE": ("ole", "sle"), "Gt": ("ogt", "sgt"), "GtE": ("oge", "sge"),
-}  # fmt: skip
 SCALAR_TYPES = {"int": INT, "float": FLOAT, "bool": INT}
 
 
@@ -95,7 +71,7 @@ class _Function:
         self._slots: dict[str, Register] = {}  # each one's text is its address
         self._loops: list[tuple[str, str]] = []
         for parameter, value in zip(definition.parameters, arguments, strict=True):
-            if parameter in _assigned(definition):
+            if parameter in definition.assigned:
                 self._set(parameter, value)
             else:
                 self._fixed[parameter] = value
@@ -190,7 +166,7 @@ class _Function:
             self.block(body)
 
         self._loop(
-            lambda: self.ir.compare("", "sgt" if (step.known or 0) < 0 else "slt", self._get(counter), stop),
+            lambda: self.ir.apply("Gt" if (step.known or 0) < 0 else "Lt", self._get(counter), stop),
             iteration,
             lambda: self._set(counter, self.ir.value(f"add nsw {self._get(counter)}, {step.text}", INT)),
         )
@@ -211,36 +187,17 @@ class _Function:
                 return self._call(name, [*map(self.value, arguments)])
             case Op("Tuple", items):
                 return [*map(self.value, items)]
-            case Op(op, (left, right)) if op in _ARITHMETIC:
-                return self._arithmetic(op, self.value(left), self.value(right))
-            case Op(op, (left, right)) if op in _COMPARISONS:
-                return ir.compare(*_COMPARISONS[op], self.value(left), self.value(right))
-            case Op("USub", (operand,)):
-                x = self.value(operand)
-                return (
-                    ir.value(f"fneg {x}", FLOAT, x.wide) if x.base == FLOAT else self._arithmetic("Sub", constant(0), x)
-                )
+            case Op(op, operands) if op in OPERATORS:
+                return ir.apply(op, *map(self.value, operands))
             case Op("Not", (operand,)):
-                return self._arithmetic("BitXor", ir.cast(self.value(operand), BOOL), constant(True))
+                return ir.apply("BitXor", ir.cast(self.value(operand), BOOL), constant(True))
             case Op("And" | "Or" as op, (first, *others)):
                 return self._logical(op, ir.cast(self.value(first), BOOL), others)
-            case Op("IfExp", operands):
-                return ir.select(*map(self.value, operands))
             case Op("Subscript", (array, index)):
                 pointer = self.value(array)
                 stored = CELL_TYPES[pointer.dtype][0]
                 return ir.widened(ir.value(f"load {stored}, {ir.address(pointer, self.value(index))}", stored), pointer)
         raise TypeError(f"{node} is not in the subset")
-
-    def _arithmetic(self, op: str, left: Register, right: Register) -> Register:
-        on_floats, on_integers = _ARITHMETIC[op]
-        at_least = FLOAT if not on_integers else BOOL if on_integers in ("and", "or", "xor") else INT
-        left, right = self.ir.alike(left, right, at_least=at_least)
-        if left.base == FLOAT and not on_floats:
-            raise TypeError("this operator is for integers")
-        return self.ir.value(
-            f"{on_floats if left.base == FLOAT else on_integers} {left}, {right.text}", left.base, left.wide
-        )
 
     def _logical(self, op: str, first: Register, others: list[Expr]) -> Register:
         """On single values it stops as soon as it knows."""
@@ -251,7 +208,7 @@ class _Function:
             return self._logical(op, self.ir.cast(self.value(others[0]), BOOL), others[1:])
 
         if first.wide:
-            return self._arithmetic("BitAnd" if op == "And" else "BitOr", first, rest())
+            return self.ir.apply("BitAnd" if op == "And" else "BitOr", first, rest())
         result = self.ir.fresh("truth")
         self._set(result, first)
         arms = [lambda: self._set(result, rest()), lambda: None]
@@ -270,16 +227,6 @@ class _Function:
             return callee.block(definition.body)
         callee.block(body)
         return callee.value(last.value)
-
-
-@lru_cache(maxsize=128)
-def _assigned(function: Function) -> set[str]:
-    def names(target: Expr) -> list[str]:
-        if target.name in ("Each", "Tuple") and isinstance(target, Op):
-            return [name for each in target.operands for name in names(each)]
-        return [target.name]
-
-    return {name for node in walk(function.body) if isinstance(node, Assign | For) for name in names(node.target)}
 
 
 def _lifted(value: Any) -> Any:

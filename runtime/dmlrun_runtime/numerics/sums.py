@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import rates
-from dmlrun_runtime.jit.formulas import mean_of
 from dmlrun_runtime.jit.fusion.blocks import sum_of
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.jit.two_sum import SHORT_ROW, kahan_step
+from dmlrun_runtime.jit.two_sum import SHORT_ROW, kahan_step, mean_of, restored
 
 _HAS_EXTENDED = np.finfo(np.longdouble).nmant == 63  # in hardware; a wider type is emulated, and slow
 _LONGEST_RUN = 1024  # along an axis NumPy may add in turn, not in pairs, which the 11 extra bits cover up to here
@@ -85,10 +84,4 @@ def by_bin(bins: Any, terms: Any, count: int, divisor: int = 1) -> Any:
     grids = 2.0 ** np.ceil(np.log2(4 * np.bincount(bins, abs(terms), count)))
     grid = np.where(np.isfinite(grids), grids, 0.0)[bins]
     high = (terms + grid) - grid
-    return divided(np.bincount(bins, high, count), np.bincount(bins, terms - high, count), divisor)
-
-
-def divided(totals: Any, lost: Any, divisor: int) -> Any:
-    """Sums with their lost digits, divided before they are rounded. Beside an infinity, nothing is lost."""
-    exact = totals + lost if divisor == 1 else mean_of(totals, lost, divisor)
-    return np.where(np.isfinite(exact), exact, totals / divisor)
+    return restored(np.bincount(bins, high, count), np.bincount(bins, terms - high, count), divisor)

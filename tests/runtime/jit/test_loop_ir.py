@@ -9,6 +9,8 @@ import pytest
 from dmlrun_runtime.jit import cuda, translate
 from dmlrun_runtime.jit.fusion import passes
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
+from dmlrun_runtime.jit.inference import BOOL, FLOAT, INT, TypedOp, operation
+from dmlrun_runtime.jit.ir import Register
 from dmlrun_runtime.jit.loop import Loop
 from dmlrun_runtime.jit.loop_ir import Assign, Function, Name
 from dmlrun_runtime.jit.reader import formula, read_function
@@ -57,3 +59,18 @@ def test_a_pass_is_lowered_once_for_any_number_of_rows(monkeypatch):
         want = x - x.max(1, keepdims=True)
         np.testing.assert_array_equal(run(x)[0], want * want.min(1, keepdims=True))
     assert len(lowered) == 1
+
+
+def test_operands_are_promoted_to_one_type_and_width():
+    whole, lanes = Register("%i", INT), Register("%x", FLOAT, wide=True)
+    assert operation("Lt", whole, lanes) == TypedOp(
+        "Lt", BOOL, True, (TypedOp("Convert", FLOAT, True, (whole,)), lanes)
+    )
+    assert [operation(name, whole, whole).base for name in ("Add", "Div", "Mod")] == [INT, FLOAT, INT]
+    with pytest.raises(TypeError, match="for integers"):
+        operation("Mod", whole, lanes)
+
+
+def test_cuda_computes_with_truths_as_doubles():
+    assert cuda.expression((X < Y) / X.eq(Y)) == "((x < y ? 1.0 : 0.0) / (x == y ? 1.0 : 0.0))"
+    assert cuda.expression(formula("{0} < 1.0 if {1} else {0} > 2.0", X, Y)) == "((y ? x < 1.0 : x > 2.0) ? 1.0 : 0.0)"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dmlrun_runtime.jit.formulas import add_exactly, maximum, mean_of, minimum
+from dmlrun_runtime.jit.formulas import maximum, minimum
 from dmlrun_runtime.jit.primitives import (
     LANES,
     Array,
@@ -18,7 +18,7 @@ from dmlrun_runtime.jit.primitives import (
     shuffle,
     store,
 )
-from dmlrun_runtime.jit.two_sum import kahan_step
+from dmlrun_runtime.jit.two_sum import add_exactly, kahan_step, rounded
 
 _FOUR = (0, 1, 2, 3)
 _LATER_LANES = tuple(range(1, LANES))
@@ -43,19 +43,9 @@ def across_exactly(total: Any, lost: Any) -> Any:
     return lane(total, 0), lane(lost, 0)
 
 
-def _rounded(total: Any, lost: Any, divisor: int) -> Any:
-    """A compensated sum, divided before it is rounded. Next to an infinity, `lost` is NaN and is ignored."""
-    exact = total + lost if divisor == 1 else mean_of(total, lost, float(divisor))
-    return exact if exact == exact else total / divisor
-
-
 def mean_across(total: Any, lost: Any, count: int) -> Any:
     high, low = across_exactly(total, lost)
-    return _rounded(high, low, count)
-
-
-def sum_across(total: Any, lost: Any) -> Any:
-    return mean_across(total, lost, 1)
+    return rounded(high, low, count)
 
 
 def sum_of(space: Array, first: int, count: int, stride: int, squares: bool, divisor: int) -> Any:
@@ -71,7 +61,7 @@ def sum_of(space: Array, first: int, count: int, stride: int, squares: bool, div
         for k in range(count):
             cell = space[first + k * stride]
             total, lost = add_exactly(total, lost, cell * cell if squares else cell)
-    return _rounded(total, lost, divisor)
+    return rounded(total, lost, divisor)
 
 
 def short_sum(cells: Any, count: int) -> Any:

@@ -12,7 +12,7 @@ from math import inf, nan
 from dmlrun_runtime.core.aggregate_op import INDEXES, MAX, MEAN, MIN, MININDEX
 from dmlrun_runtime.jit.fusion.operations import WIDEST_PRODUCT, Aggregate, Cell, Cross, Product
 from dmlrun_runtime.jit.fusion.schedule import NUMBER, TILE, PassSchedule, has_lone_column, padded
-from dmlrun_runtime.jit.loop_ir import Block, Call, Const, Expr, Function, Name, Operand, lifted, select
+from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, Expr, Function, Name, Operand, lifted, select
 from dmlrun_runtime.jit.primitives import LANES
 from dmlrun_runtime.jit.reader import formula
 from dmlrun_runtime.jit.two_sum import SHORT_ROW
@@ -35,7 +35,7 @@ def _accumulators(at: int) -> tuple[Name, Name]:
     return _name("t", at), _name("l", at)
 
 
-class Lowering(Block):
+class Lowering(BlockBuilder):
     """`function` takes `first, last, sizes, work`, the inputs, and the outputs that have rows."""
 
     def __init__(self, schedule: PassSchedule) -> None:
@@ -43,7 +43,7 @@ class Lowering(Block):
         self._schedule = schedule
         self._operations = schedule.computed
         self._sizes: dict[tuple[str, int], Name] = {}
-        self._entry = Block()
+        self._entry = BlockBuilder()
         for at, form in schedule.forms.items():
             if form == NUMBER:
                 self._entry.set(_name("x", at), Call("lanes", _name("a", at)))
@@ -201,10 +201,9 @@ class Lowering(Block):
         if reducer in INDEXES:
             return Call("last_best_across", total, lost)
         (operand,) = self._operations[at].operands
-        if reducer == MEAN:
-            return Call("mean_across", total, lost, self._width(operand))
-        is_short = self._schedule.widths[operand] <= SHORT_ROW
-        return Call("short_sum", total, self._width(operand)) if is_short else Call("sum_across", total, lost)
+        if reducer != MEAN and self._schedule.widths[operand] <= SHORT_ROW:
+            return Call("short_sum", total, self._width(operand))
+        return Call("mean_across", total, lost, self._width(operand) if reducer == MEAN else 1)
 
     def _end_total(self, at: int) -> None:
         offset = self._offset(at)

@@ -18,6 +18,7 @@ from dmlrun_runtime.jit.fusion.schedule import NUMBER, Form, PassSchedule, Shape
 from dmlrun_runtime.jit.loop import MOST_VARIANTS, generated
 from dmlrun_runtime.jit.parallel_loop import Merge, ParallelLoop, PerPart
 from dmlrun_runtime.jit.primitives import LANES
+from dmlrun_runtime.jit.two_sum import restored, rounded
 
 _NAMES = vars(formulas) | vars(blocks)
 _MERGES = {"MIN": Merge.MIN, "MAX": Merge.MAX}
@@ -148,10 +149,8 @@ class _Prepared:
         cells = work.merged(_MERGES.get(operation.function, Merge.COMPENSATED), start, cols)
         if operation.function in _MERGES:
             return cells.item(0) if is_total else cells[None, :width].copy()
-        total, lost = (cells.item(0), cells.item(cols)) if is_total else cells.reshape(2, 1, cols)[:, :, :width]
-        if operation.function == "MEAN":
-            count = schedule.rows * (schedule.widths[operation.operands[0]] if is_total else 1)
-            exact, plain = formulas.mean_of(total, lost, count), total / count
-        else:
-            exact, plain = total + lost, total
-        return (exact if exact == exact else plain) if is_total else np.where(exact == exact, exact, plain)
+        count = schedule.rows * (schedule.widths[operation.operands[0]] if is_total else 1)
+        divisor = count if operation.function == "MEAN" else 1
+        if is_total:
+            return rounded(cells.item(0), cells.item(cols), divisor)
+        return restored(cells[None, :width], cells[None, cols : cols + width], divisor)

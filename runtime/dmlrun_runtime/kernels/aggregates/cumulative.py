@@ -11,11 +11,10 @@ from dmlrun_runtime.core import parallel, rates, storage
 from dmlrun_runtime.core.aggregate_op import MAX, MIN, PROD, SUM, AggregateOp, Reducer
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
-from dmlrun_runtime.jit.formulas import add_exactly
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.jit.two_sum import lost_in_sum, restored
+from dmlrun_runtime.jit.two_sum import add_exactly, lost_in_sum, restored
 from dmlrun_runtime.kernels.aggregates.runs import runs_of
 from dmlrun_runtime.kernels.layout import copies
 
@@ -160,20 +159,14 @@ def _sum_product(x: Dense) -> Dense:
     rows, cols = x.shape
     if cols != 2:
         raise ShapeError(f"cumsumprod needs two columns, the terms and the factors, found {size_text(x)}")
-    if _recur_natively.should_compile(rows * 2 * rates.PYTHON_STEP):
-        out = np.empty((rows, 1))
-        _recur_natively(np.ascontiguousarray(x), out, rows)
-        return out
-    values = [0.0] * rows
-    _recur(x.ravel().tolist(), values, rows)
-    return np.array(values).reshape(rows, 1)
+    out = np.empty((rows, 1))
+    _recur.run(2 * rows, np.ascontiguousarray(x), out, rows)
+    return out
 
 
+@native
 def _recur(pairs: Array, out: Array, rows: int) -> None:
     value = 0.0
     for row in range(rows):
         value = pairs[2 * row] + pairs[2 * row + 1] * value
         out[row] = value
-
-
-_recur_natively = native(_recur)

@@ -11,9 +11,9 @@ from dmlrun_runtime.core import rates, storage
 from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, PROD, VAR, Fold
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Sparse
-from dmlrun_runtime.jit.formulas import add_exactly
 from dmlrun_runtime.jit.parallel_loop import Merge, PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
+from dmlrun_runtime.jit.two_sum import add_exactly, restored
 from dmlrun_runtime.kernels.matmul import sparse_rows
 from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.numerics import sums
@@ -62,7 +62,7 @@ class _Groups:
 
     def sum(self, values: Any, divisor: int = 1, squared: bool = False) -> Any:
         if not self.is_total and _add_by_group.should_compile(len(values) * 2 * rates.SEARCH):
-            return sums.divided(*self._sum_natively(np.ascontiguousarray(values), squared), divisor)
+            return restored(*self._sum_natively(np.ascontiguousarray(values), squared), divisor)
         terms = values * values if squared else values
         if self.is_total:
             return np.atleast_1d(sums.compensated(terms, None, divisor))

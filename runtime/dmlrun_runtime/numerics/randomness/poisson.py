@@ -6,21 +6,19 @@ of Poisson random variables" (1981), with Ahrens and Dieter's algorithm SA for e
 
 from __future__ import annotations
 
-from math import ceil, floor, pi, sqrt
+from math import ceil, cos, floor, pi, sin, sqrt
 
 # Under the names that the native compiler knows them by.
-from math import cos as c_cos
 from math import exp as c_exp
 from math import log as c_log
-from math import sin as c_sin
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.numerics.randomness.sequential import Sequential
-from dmlrun_runtime.numerics.randomness.well import SECONDS_PER_DOUBLE, WORDS, next_double, reseed
+from dmlrun_runtime.numerics.randomness.well import STEPS_PER_DOUBLE, WORDS, next_double, reseed
 
 _LARGE_MEAN = 40.0
 _LOG_2 = c_log(2)
@@ -30,12 +28,12 @@ _LARGEST = 2.0**31 - 1
 def variates(seeds: Any, count: int, mean: float) -> Dense:
     """A row for each seed."""
     out = np.empty((len(seeds), count))
-    seconds = out.size * (1 + mean if mean < _LARGE_MEAN else 8) * SECONDS_PER_DOUBLE
-    _fill.run(seconds, seeds, out, len(seeds), count, mean, np.empty(WORDS + 1, np.int64), np.empty(2))
+    steps = out.size * (1 + mean if mean < _LARGE_MEAN else 8) * STEPS_PER_DOUBLE
+    _fill.run(steps, seeds, out, len(seeds), count, mean, np.empty(WORDS + 1, np.int64), np.empty(2))
     return out
 
 
-@Sequential
+@native
 def _fill(seeds: Array, out: Array, rows: int, count: int, mean: float, state: Array, spare: Array) -> None:
     whole_mean = float(floor(mean)) if mean >= _LARGE_MEAN else 0.0
     threshold = c_exp(whole_mean - mean)
@@ -101,7 +99,7 @@ def _normal(state: Array, spare: Array) -> Any:
     if spare[0] == 0:
         angle = 2 * pi * next_double(state)
         radius = sqrt(-2 * c_log(next_double(state)))
-        value, spare[1] = radius * c_cos(angle), radius * c_sin(angle)
+        value, spare[1] = radius * cos(angle), radius * sin(angle)
     spare[0] = 1 - spare[0]
     return value
 

@@ -11,9 +11,9 @@ import numpy as np
 from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.text import LONG_MAX
 from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.numerics.randomness.lcg import CHUNK, jump, next_states, seeded, step
-from dmlrun_runtime.numerics.randomness.sequential import Sequential
 
 Method = Callable[[int, int, int], Dense]  # of the population, the size and the seed
 
@@ -29,14 +29,14 @@ def with_replacement(population: int, size: int, seed: int) -> Dense:
         if draws.item(draws.argmax()) <= LONG_MAX - population:  # none is refused
             return (draws % population + 1).astype(np.float64).reshape(size, 1)  # type: ignore[no-any-return]
     out = np.empty((size, 1))
-    _independent.run(size * 5 * rates.PYTHON_STEP, seeded(seed), population, size, out)
+    _independent.run(size * 5, seeded(seed), population, size, out)
     return out
 
 
 def attempts(population: int, start: int, stop: int, seed: int) -> Dense:
     """Some of the draws of `with_replacement`, with a zero for each that it refuses."""
     out = np.empty((stop - start, 1))
-    _attempts.run(len(out) * 5 * rates.PYTHON_STEP, _ahead(seeded(seed), 2 * start), population, len(out), out)
+    _attempts.run(len(out) * 5, _ahead(seeded(seed), 2 * start), population, len(out), out)
     return out
 
 
@@ -52,7 +52,7 @@ def without_replacement(population: int, size: int, seed: int) -> Dense:
 
 def fill_without_replacement(out: Dense, population: int, seed: int) -> None:
     """`out` has the first members. It takes a draw for each member of the population."""
-    _reservoir.run(population * 5 * rates.PYTHON_STEP, seeded(seed), population, len(out), out)
+    _reservoir.run(population * 5, seeded(seed), population, len(out), out)
 
 
 def of_any_population(population: int, size: int, seed: int) -> Dense:
@@ -66,7 +66,7 @@ def _ahead(state: int, steps: int) -> int:
     return (state * multiplier + increment) % _STATES
 
 
-@Sequential
+@native
 def _independent(state: int, population: int, size: int, out: Array) -> None:
     filled = 0
     while filled < size:
@@ -76,7 +76,7 @@ def _independent(state: int, population: int, size: int, out: Array) -> None:
             filled += 1
 
 
-@Sequential
+@native
 def _attempts(state: int, population: int, count: int, out: Array) -> None:
     for at in range(count):
         state, member = _member(state, population)
@@ -123,7 +123,7 @@ def _reservoir_of_words(words: Any, population: int, size: int) -> list[int]:
     return members
 
 
-@Sequential
+@native
 def _reservoir(state: int, population: int, size: int, out: Array) -> None:
     for member in range(size + 1, population + 1):
         state, draw = _below(state, member)

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import rates
+from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.numerics.randomness import lcg
-from dmlrun_runtime.numerics.randomness.sequential import Sequential
 
 WORDS = 32
-SECONDS_PER_DOUBLE = 15 * rates.PYTHON_STEP  # when interpreted
+STEPS_PER_DOUBLE = 15  # simple statements
 _WORD = 2**32 - 1
 _SIGN = 2**31
 _ONE_IN_2_52 = 2.0**-52
@@ -49,7 +48,7 @@ def _next_long(state: Array) -> Any:
     return (high << 32) | next_word(state)
 
 
-@Sequential
+@native
 def _longs(state: Array, count: int, out: Array) -> None:
     for at in range(count):
         out[at] = _next_long(state)
@@ -64,7 +63,7 @@ def _seeding_state(seed: int) -> Any:
 def block_seeds(seed: int, count: int) -> Any:
     """The 64-bit seeds that one seed gives to the blocks of a matrix."""
     seeds = np.empty(count, np.int64)
-    _longs.run(count * SECONDS_PER_DOUBLE, _seeding_state(seed), count, seeds)
+    _longs.run(count * STEPS_PER_DOUBLE, _seeding_state(seed), count, seeds)
     return seeds
 
 

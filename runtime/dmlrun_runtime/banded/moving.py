@@ -232,7 +232,7 @@ def assembled(columns: Columns, span: slice, pieces: Iterable[Any]) -> Any:
     sources = np.full(height, len(places))
     sources[places] = np.arange(len(places))
     has_gaps = (sources == len(places)).any()
-    if has_gaps and hasattr(columns, "schema"):
+    if has_gaps and not np.isscalar(columns):
         from dmlrun_runtime.tiled.columns import blank_row
 
         parts.append(blank_row(columns))

@@ -58,7 +58,10 @@ class Runner(ABC):
 
     @abstractmethod
     def connect(self, receiver: Node, senders: Sequence[Node], finish: Finish = chain.from_iterable) -> None:
-        """Sets up a shuffle. `finish` makes pieces of a task's results, each after the first row of its band."""
+        """Sets up a shuffle. `finish` makes pieces of a task's results, each after the first row of its band.
+
+        A row of `~r` stands for every band in the partition of row `r`. The receiver's `inbox` is set.
+        """
 
     @abstractmethod
     def load(self, receiver: Node, pieces: Iterator[tuple[int, Any]]) -> None:

@@ -129,10 +129,7 @@ class Post(NamedTuple):
     counter: Any  # an accumulator of bytes
 
     def records(self, results: Iterable[Any]) -> Iterator[bytes]:
-        """Partition and record in turn. Each result is a number, and pieces with the first row of their band.
-
-        A row of `~r` stands for every band in the partition of row `r`.
-        """
+        """Gives partition and record in turn. A result is its origin, its number, a row and the piece for that row."""
         for result in results:
             if isinstance(result, Failure):
                 for partition in range(self.layout.partitions):

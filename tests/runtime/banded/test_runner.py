@@ -1,0 +1,52 @@
+"""All that Spark runs also runs on another runner, with no Spark and no twin of its own."""
+
+import re
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from dmlrun_runtime.banded.graph import Blocked
+from dmlrun_runtime.banded.runner import Runner
+from tests.runtime.banded.in_process import InProcess, InProcessBackEnd
+from tests.runtime.spark import test_frames, test_operators
+from tests.runtime.spark.conftest import tiny  # noqa: F401
+from tests.runtime.spark.support import same_on_spark
+
+pytestmark = pytest.mark.usefixtures("tiny")
+
+INPUTS = test_operators.MATRICES | test_operators.OTHERS | {"F": test_frames.MIXED, "W": test_frames.WORDS}
+
+
+@pytest.fixture(autouse=True)
+def in_process(monkeypatch):
+    monkeypatch.setitem(sys.modules, "dmlrun_runtime.spark.back_end", SimpleNamespace(start=InProcessBackEnd))
+    for owner, name in ((Runner, "chosen"), (Blocked, "exports")):
+        monkeypatch.setattr(owner, name, None, raising=False)
+
+
+def check(script):
+    before = InProcess.running().jobs
+    same_on_spark(script, {name: value for name, value in INPUTS.items() if re.search(rf"\b{name}\b", script)})
+    assert InProcess.running().jobs > before
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        *test_operators.SCRIPTS,
+        "R = X; for (i in 1:70) { R = R / 2 + Y }",
+        "R = list(sample(500, 200, FALSE, 3), rand(rows=90, cols=4, seed=2))",
+        "R = list(detectSchema(W), removeEmpty(target=F, margin='rows'), rbind(F, F))",
+        "[X2, M] = transformencode(target=F[, 1:3], spec='{ids: true, dummycode: [1]}'); R = list(X2, M)",
+    ],
+)
+def test_an_operator_gives_what_its_kernel_does(script):
+    check(script)
+
+
+@pytest.mark.parametrize("name", ["csv", "text", "mm", "libsvm", "binary", "parquet"])
+def test_a_file_is_written_and_read_in_parts(name, tmp_path):
+    path = tmp_path / "x"
+    check(f"write(X, '{path}', format='{name}'); R = 0")
+    check(f"R = read('{path}')")

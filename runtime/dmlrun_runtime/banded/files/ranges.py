@@ -16,7 +16,7 @@ from dmlrun_runtime.core import packing
 from dmlrun_runtime.core.sources import opened_text, reading
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk, chunk_of
-from dmlrun_runtime.io.files.csv_fields import Fields
+from dmlrun_runtime.io.files.csv_fields import FieldSplitter
 from dmlrun_runtime.io.files.parts import FilePart, parts_of
 
 
@@ -63,7 +63,7 @@ class _Survey(NamedTuple):
     ends_in_quotes: tuple[bool, bool]  # if it does not begin between quotes, and if it does
 
 
-def _survey(text: str, fields: Fields | None) -> _Survey:
+def _survey(text: str, fields: FieldSplitter | None) -> _Survey:
     if fields is None:
         return _Survey(len(text), len(text), (False, False))
     filled = len(text.rstrip(fields.sep + " \t\n"))
@@ -77,7 +77,7 @@ class TextFile:
     With the `fields` of CSV, a range that ends between quotes takes in the next.
     """
 
-    def __init__(self, location: Location, first: Chunk | None = None, fields: Fields | None = None) -> None:
+    def __init__(self, location: Location, first: Chunk | None = None, fields: FieldSplitter | None = None) -> None:
         parts = parts_of(location)
         self.size = sum(part.data.stat().st_size for part in parts)
         require_room(self.size)

@@ -1,4 +1,4 @@
-"""What is done alike to a band of a matrix and to one of a frame."""
+"""Functions that treat a band of a matrix and one of a frame alike."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def size_of(band: Any) -> float:
 
 
 def _cell_size(column: Any) -> float:
-    """Text is estimated from a few cells."""
+    """The bytes of a cell. Those of text are estimated from a few cells."""
     if column.type != "STRING" or not len(column):
         return FRAME_CELL
     rows = range(0, len(column), -(-len(column) // _SAMPLED))

@@ -73,7 +73,7 @@ def ancestry(nodes: Iterable[Node], parents: Callable[[Node], Iterable[Node]]) -
 
 
 def held_nodes() -> Iterator[Node]:
-    """Those that a variable, a list or a running operator still names."""
+    """The nodes that a variable, a list or a running operator still names."""
     return (value.node for value in list(_held))
 
 
@@ -148,7 +148,7 @@ class BlockedMatrix(Blocked, PlacedMatrix):
 
     @property
     def is_sparse(self) -> bool:
-        """By the estimate of its size."""
+        """Whether the estimate of its size is below that of a dense matrix."""
         return self.node.row_bytes < 8 * self.width
 
 

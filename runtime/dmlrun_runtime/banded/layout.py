@@ -33,7 +33,7 @@ class BandLayout(NamedTuple):
         return slice(start, min(start + self.height, self.bounds[partition + 1]))
 
     def bands(self, start: int = 0, stop: int | None = None) -> Iterator[slice]:
-        """Those that have any of these rows."""
+        """The bands that have any of these rows."""
         while start < (self.rows if stop is None else stop):
             yield (band := self.band_of(start))
             start = band.stop
@@ -50,7 +50,7 @@ class BandLayout(NamedTuple):
 
 
 def bounds_for(rows: int, tasks: int, grain: int | None = None) -> tuple[int, ...]:
-    """They depend on nothing else, so matrices with as many rows meet without a shuffle."""
+    """The first row of each partition. It depends on nothing else, so equal heights meet without a shuffle."""
     if grain is None:
         grain, tasks = (BLOCK_SIZE, tasks) if rows > BLOCK_SIZE else (1, min(tasks, 2))
     grains = -(-rows // grain)
@@ -59,6 +59,6 @@ def bounds_for(rows: int, tasks: int, grain: int | None = None) -> tuple[int, ..
 
 
 def height_for(row_bytes: float) -> int:
-    """Whole blocks, doubled, so that a band of a wide matrix lies within one of a narrow matrix."""
+    """The rows of a band. They are blocks times a power of 2, so a wide matrix's band lies within a narrow one's."""
     most = max(1, int(Sizes.band / max(row_bytes, 1)))
     return most if most < BLOCK_SIZE else BLOCK_SIZE << (most // BLOCK_SIZE).bit_length() - 1

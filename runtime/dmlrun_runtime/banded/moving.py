@@ -50,7 +50,7 @@ def like(x: Value, node: Node) -> Any:
 
 
 def by_rows(x: Value) -> Any:
-    """The value on Spark, in bands of its own rows."""
+    """The value in bands of its own rows."""
     if not isinstance(x, Blocked):
         return driver.current().once("rows", x, lambda: _sent(x))
     if not x.flipped:
@@ -83,6 +83,14 @@ def broadcast(x: Value) -> Shared:
     if size <= Sizes.inline:
         return running_jobs().shared(cells, size)
     return driver.current().once("broadcast", cells, lambda: running_jobs().shared(cells, size))
+
+
+def aligned(x: Value) -> Operand:
+    """An operand with a cell or a row for each row of the others. A row vector is turned, and a scalar is shared."""
+    if x is None or type(x) is float:
+        return Shared(x)
+    operand: Blocked = by_rows(transposed(x) if x.shape[0] == 1 < x.shape[1] else x)
+    return operand
 
 
 def _sent(x: Value) -> Value:
@@ -246,7 +254,7 @@ def shifted(x: Blocked, by: int) -> tuple[Targets, list[Blocked]]:
 
 
 def restacked(uneven: Blocked, most: int | None = None) -> Value:
-    """A proper value from one whose bands have any numbers of rows. None if it has no rows at all."""
+    """Deals out the rows of a value whose bands have any heights. It gives None if there are no rows at all."""
     node = uneven.node
     counts, sizes = zip(
         *running_jobs().spill(node, lambda span, band: (band.shape[0], bands.size_of(band))), strict=True

@@ -32,7 +32,7 @@ def layout_for(rows: int, row_bytes: float) -> BandLayout:
 
 
 def layout_of_units(count: int) -> BandLayout:
-    """Its "rows" are units of work, such as ranges of a file, each a band by itself."""
+    """A layout whose "rows" are units of work, such as ranges of a file, each a band by itself."""
     return BandLayout(bounds_for(count, running_jobs().parallelism, 1), 1)
 
 
@@ -65,7 +65,7 @@ def node_of(function: Callable[..., Any], operands: Sequence[Operand], row_bytes
 
 
 def shortened(node: Node) -> Node:
-    """A loop's lineage would grow without end."""
+    """Checkpoints a node with a long lineage, which a loop would grow without end."""
     require_room(node.size)
     if node.depth > Sizes.lineage:
         running_jobs().checkpoint(node)
@@ -99,7 +99,7 @@ def gathered_at(function: Callable[..., T], operands: Sequence[Operand], row_byt
 def folded_at(
     function: Callable[..., T], operands: Sequence[Operand], merge: Callable[[T, T], T], row_bytes: float = 0.0
 ) -> T:
-    """As `gathered_at`, merged in order, within each task and then on the driver."""
+    """Merges what `gathered_at` would give in order, within each task and then on the driver."""
 
     def finish(results: Iterator[T]) -> list[T]:
         return [reduce(merge, results)]
@@ -127,12 +127,12 @@ def in_turn(step: Callable[[T, Any], T], first: T, x: BlockedMatrix) -> list[T]:
 
 
 def size_of(x: Value) -> float:
-    """In bytes. That of a sparse value on Spark may be an estimate."""
+    """Its size in bytes, which for a sparse value in bands may be an estimate."""
     return x.node.size if isinstance(x, Blocked) else bands.size_of(x)
 
 
 def real_size(x: Value) -> float:
-    """Costs a job, once, for a sparse matrix that would be large if it were dense, and for a frame with text."""
+    """Its measured size. That costs a job, once, for a frame with text or a sparse matrix with many cells."""
     if not isinstance(x, Blocked) or x.node.measured:
         return size_of(x)
     is_estimate = "STRING" in x.schema if isinstance(x, BlockedFrame) else looks_sparse(x) and 8 * x.size > Sizes.band
@@ -143,7 +143,7 @@ def real_size(x: Value) -> float:
 
 
 def is_within(x: Value, limit: float) -> bool:
-    """An estimate that says so is checked, as a sparse matrix may have filled up."""
+    """Whether its size is within a limit. An estimate is checked, as a sparse matrix may have filled up."""
     return size_of(x) <= limit and real_size(x) <= limit
 
 

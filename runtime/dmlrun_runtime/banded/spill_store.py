@@ -52,7 +52,7 @@ class SpillStore:
         return self._folders[hash((key, start)) % len(self._folders)] / str(key) / str(start)
 
     def get(self, key: int, start: int) -> Any:
-        """None if it is not here."""
+        """The band, or None if it is not here."""
         try:
             with self._path(key, start).open("rb", buffering=0) as file:
                 return unpacked(mapped(file))

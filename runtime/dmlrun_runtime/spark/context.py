@@ -54,7 +54,7 @@ def active() -> Any:
 
 
 def start() -> Any:
-    """It serves all later runs, and ends with the process."""
+    """Starts a SparkContext, which serves all later runs and ends with the process."""
     from pyspark import SparkConf, SparkContext
 
     # It warns at its first call into the JVM, though rows cross as Arrow batches and never through pandas.

@@ -56,7 +56,7 @@ def _as_table(data: bytes) -> Any:
 
 
 def _positions(count: int) -> list[str]:
-    """As names for columns while they cross, since `mapInArrow` fails on a dot or a repeated name."""
+    """Names columns by position while they cross, since `mapInArrow` fails on a dot or a repeated name."""
     return [*map(str, range(count))]
 
 

@@ -25,7 +25,7 @@ totals: Counter[str] = Counter()  # of this process, for -stats
 
 
 class Jobs(Runner):
-    """Serves one SparkContext."""
+    """The runner of one SparkContext."""
 
     latest: Jobs | None = None
     room = staticmethod(settings.room)
@@ -128,7 +128,7 @@ class Jobs(Runner):
         return self._anchors[partitions]
 
     def rdd_of(self, final: Node) -> Any:
-        """Its results, for Spark to compute whenever it needs them."""
+        """An RDD of the node's results, which Spark computes whenever it needs them."""
         plan, source = self._planned(final, False, (0, final.layout.rows))
         return source.mapPartitionsWithIndex(partial(executor.run, plan, iter))
 
@@ -162,7 +162,7 @@ class Jobs(Runner):
         totals["shuffles"] += 1
 
     def _partitioned(self, outboxes: Sequence[Any], partitions: int) -> Any:
-        """As `RDD.partitionBy`, which would hold up to 1,000 records at a time, and pickle them again."""
+        """Shuffles the records. `RDD.partitionBy` would hold up to 1,000 at a time, and pickle them again."""
         from pyspark import RDD
         from pyspark.serializers import NoOpSerializer
 

@@ -54,7 +54,7 @@ def write(call: Call, x: Value, path: str) -> Value:
 
 
 def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Metadata | None:
-    """None if the driver is to write it, as one file."""
+    """Gives the metadata of what it wrote, or None if the driver is to write the value, as one file."""
     name = options.format or "text"
     is_metadata = isinstance(x, BlockedFrame) and (x.head.distinct or x.head.missing)
     if not x.kind & _WRITTEN.get(name, 0) or is_metadata or is_within(x, Sizes.small):
@@ -103,7 +103,7 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
 
 
 def _filled(band: Any) -> int:
-    """Its cells that are not zero, or in a frame not missing."""
+    """Counts the cells that are not zero, or in a frame not missing."""
     if isinstance(band, Frame):
         return sum(int((~column.missing()).sum()) for column in band.columns)
     return pipeline.nonzeros(band)

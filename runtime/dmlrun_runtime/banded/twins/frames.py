@@ -11,7 +11,7 @@ import numpy as np
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.driver import takes_empty
 from dmlrun_runtime.banded.graph import AnyMatrix, Blocked, BlockedFrame, BlockedMatrix
-from dmlrun_runtime.banded.moving import broadcast, by_rows, restacked, scattered, shifted, transposed
+from dmlrun_runtime.banded.moving import broadcast, by_rows, scattered, shifted
 from dmlrun_runtime.banded.operators import (
     COSTLY,
     Operand,
@@ -24,6 +24,7 @@ from dmlrun_runtime.banded.operators import (
 )
 from dmlrun_runtime.banded.runner import running_jobs
 from dmlrun_runtime.banded.sizes import broadcast_limit
+from dmlrun_runtime.banded.twins.reorganise import without_rows
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
@@ -38,7 +39,7 @@ from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def frame_at(function: Callable[..., Frame], operands: Sequence[Operand], cols: int) -> BlockedFrame:
-    """It is computed now, which shows its errors, its types and its size. Every band must have the same types."""
+    """Computes a frame now, which shows its errors, its types and its size. All bands must have the same types."""
     node = node_of(function, operands, bands.FRAME_CELL * cols, COSTLY)
     heads, sizes = zip(*running_jobs().spill(node, _described), strict=True)
     assert len({head.schema for head in heads}) == 1
@@ -131,12 +132,7 @@ def remove_empty(call: Call, target: Value, margin: str, select: AnyMatrix | Non
     x = by_rows(target)
     if margin == "cols":
         return _without_columns(x, select, empty_return)
-
-    def kept(span: slice, band: Frame, marks: Matrix | None) -> Frame:
-        return cleaning.remove_empty(band, "rows", storage.dense(marks), False)
-
-    marks = broadcast(None) if select is None else by_rows(select if select.shape[1] == 1 else transposed(select))
-    result = restacked(BlockedFrame(node_of(kept, [x, marks], x.node.row_bytes), x.head))
+    result = without_rows(x, select, cleaning.remove_empty)
     return cleaning.remove_empty(x.head, "rows", None, empty_return) if result is None else result
 
 
@@ -201,7 +197,7 @@ def narrowest_types(doubles_of: Callable[[Any], Any], x: Blocked) -> list[str]:
 
 
 def from_list(x: Value, dialect: str) -> Value:
-    """Also of a matrix or frame that is in no list."""
+    """Casts the one item of a list, or a matrix or frame that is in no list."""
     while isinstance(x, DMLList) and len(x.items) == 1:
         x = x.items[0]
     if not isinstance(x, Blocked):

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.graph import AnyMatrix, BlockedMatrix
+from dmlrun_runtime.banded.graph import AnyMatrix, Blocked, BlockedMatrix
 from dmlrun_runtime.banded.moving import (
+    aligned,
     broadcast,
     by_rows,
     entries_of,
     fetched,
     is_flipped,
+    like,
     of_entries,
     restacked,
     scattered,
@@ -117,12 +120,13 @@ def remove_empty(call: Call, target: AnyMatrix, margin: str, select: Matrix | No
     return transposed(kept) if is_flipped(target) else kept
 
 
-def without_rows(x: BlockedMatrix, select: AnyMatrix | None) -> Value:
-    def kept(span: slice, band: Matrix, marks: Matrix | None) -> Matrix:
-        return filters.remove_empty(band, "rows", None if marks is None else storage.dense(marks), False)
+def without_rows(x: Blocked, select: AnyMatrix | None, kernel: Callable[..., Any] = filters.remove_empty) -> Value:
+    """`removeEmpty` of the rows of a matrix or frame, by its kernel. It gives None if no row is left."""
 
-    marks = broadcast(None) if select is None else by_rows(select if select.shape[1] == 1 else transposed(select))
-    return restacked(BlockedMatrix(node_of(kept, [x, marks], x.node.row_bytes), x.width))
+    def kept(span: slice, band: Value, marks: Matrix | None) -> Value:
+        return kernel(band, "rows", storage.dense(marks), False)
+
+    return restacked(like(x, node_of(kept, [x, aligned(select)], x.node.row_bytes)))
 
 
 def _without_columns(x: BlockedMatrix, select: Matrix | None) -> Value:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.banded.graph import AnyMatrix, BlockedMatrix
-from dmlrun_runtime.banded.moving import broadcast, by_rows, restacked
+from dmlrun_runtime.banded.moving import aligned, by_rows, restacked
 from dmlrun_runtime.banded.operators import folded, gathered_at, mapped, node_of, size_of
 from dmlrun_runtime.banded.sizes import broadcast_limit
 from dmlrun_runtime.banded.twins import cumulative, sorting
@@ -34,11 +34,11 @@ def sums(columns: Sequence[Matrix], weights: AnyMatrix | None, terms: Sequence[m
         factors = ([power(cells[at] - centre, exponent) for at, centre, exponent in term] for term in terms)
         return np.array([(weights * prod(each)).sum() for each in factors])
 
-    return folded(part, [broadcast(1.0) if weights is None else by_rows(weights), *map(by_rows, columns)], np.add)
+    return folded(part, [aligned(1.0 if weights is None else weights), *map(by_rows, columns)], np.add)
 
 
-class Ranked:
-    """As the kernels' table of ascending values, each with a count, but on Spark."""
+class SortedBands(quantiles.Ranked):
+    """A table of ascending values, each with a count, in bands."""
 
     def __init__(self, table: BlockedMatrix) -> None:
         def counts_of(band: Matrix) -> Dense:
@@ -60,10 +60,6 @@ class Ranked:
             values[places] = found
         return values.reshape(np.shape(ranks))
 
-    def at_and_after(self, rank: int) -> tuple[float, float]:
-        value, following = self.at([rank, min(rank + 1, self.total)]).tolist()
-        return value, following
-
     def middle_sum(self) -> float:
         low = self.total / 4
 
@@ -82,14 +78,14 @@ def _table(x: AnyMatrix, weights: AnyMatrix | None) -> BlockedMatrix:
     def pairs(values: Matrix, counts: Value) -> Matrix:
         return append.bind([values, np.ones(values.shape) if counts is None else counts], by_column=True)
 
-    return mapped(pairs, [by_rows(x), broadcast(None) if weights is None else by_rows(weights)], 2)
+    return mapped(pairs, [by_rows(x), aligned(weights)], 2)
 
 
-def ranked(x: AnyMatrix, weights: AnyMatrix | None = None) -> Ranked:
-    return Ranked(by_rows(sorting.ordered(_table(x, weights), [0])))
+def ranked(x: AnyMatrix, weights: AnyMatrix | None = None) -> SortedBands:
+    return SortedBands(by_rows(sorting.ordered(_table(x, weights), [0])))
 
 
-def rank(call: Call, x: Matrix, weights: Matrix | None, wanted: int) -> Ranked | None:
+def rank(call: Call, x: Matrix, weights: Matrix | None, wanted: int) -> SortedBands | None:
     """A column that could be broadcast is quicker to collect than to sort."""
     return ranked(x, weights) if call.forced or size_of(x) > broadcast_limit() else None
 
@@ -112,5 +108,5 @@ def sort(call: Call, x: Matrix, weights: Matrix | None) -> Value:
 def pick(call: Call, x: AnyMatrix, kind: str, dialect: str, p: Value) -> Value:
     if x.shape[1] > 2:
         return raise_in_kernel(call)
-    table = Ranked(by_rows(x)) if x.shape[1] == 2 else ranked(x)
+    table = SortedBands(by_rows(x)) if x.shape[1] == 2 else ranked(x)
     return quantiles.picked(table, kind, dialect, storage.dense(local(p)))

@@ -11,7 +11,7 @@ import numpy as np
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.graph import AnyMatrix
 from dmlrun_runtime.banded.layout import BandLayout
-from dmlrun_runtime.banded.moving import addressed, broadcast, by_rows, of_entries, shuffled, transposed
+from dmlrun_runtime.banded.moving import addressed, aligned, broadcast, by_rows, of_entries, shuffled, transposed
 from dmlrun_runtime.banded.operators import Operand, checked, folded, folded_at, layout_for, mapped
 from dmlrun_runtime.banded.sizes import broadcast_limit
 from dmlrun_runtime.banded.twins import generate
@@ -32,9 +32,7 @@ def table(call: Call, a: Value, b: Value, weights: Value, rows: int, cols: int, 
     matrices = [x for x in (a, b, weights) if type(x) is not float]
     if len({x.shape[0] * x.shape[1] if 1 in x.shape else x.shape for x in matrices}) != 1:
         return raise_in_kernel(call)
-    operands = [
-        broadcast(x) if type(x) is float else by_rows(transposed(x) if x.shape[0] == 1 else x) for x in (a, b, weights)
-    ]
+    operands = [*map(aligned, (a, b, weights))]
     count = matrices[0].shape[0] * matrices[0].shape[1]
     width = 1 if 1 in matrices[0].shape else matrices[0].shape[1]
 
@@ -106,8 +104,7 @@ def by_group(
     target = transposed(target) if target.shape == (1, rows) else target
     if 1 not in groups.shape or target.shape[0] != rows or (weights is not None and weights.shape != (rows, 1)):
         return raise_in_kernel(call)
-    labels = by_rows(groups if groups.shape[1] == 1 else transposed(groups))
-    operands = [by_rows(target), labels, broadcast(None) if weights is None else by_rows(weights)]
+    operands = [by_rows(target), labels := aligned(groups), aligned(weights)]
     count = ngroups if ngroups > 0 else max(1, int(min(folded(_largest, [labels], max), 2.0**62)))
     memory.require_shape(count, target.shape[1])
     if 8 * count * target.shape[1] > broadcast_limit():

@@ -28,7 +28,9 @@ class Ranked(Protocol):
 
     def at(self, ranks: Any) -> Dense: ...
 
-    def at_and_after(self, rank: int) -> tuple[float, float]: ...
+    def at_and_after(self, rank: int) -> tuple[float, float]:
+        value, following = self.at([rank, min(rank + 1, self.total)]).tolist()
+        return value, following
 
     def middle_sum(self) -> float: ...
 
@@ -70,7 +72,7 @@ class _Values:
         return int(np.count_nonzero(self.values))
 
 
-class _Table:
+class _Table(Ranked):
     """Ascending values, each with a count."""
 
     def __init__(self, values: Dense, counts: Dense) -> None:
@@ -80,10 +82,6 @@ class _Table:
 
     def at(self, ranks: Any) -> Dense:
         return self.values[np.searchsorted(self._ends, ranks)]  # type: ignore[no-any-return]
-
-    def at_and_after(self, rank: int) -> tuple[float, float]:
-        value, following = self.at([rank, min(rank + 1, self.total)]).tolist()
-        return value, following
 
     def middle_sum(self) -> float:
         low = self.total / 4

@@ -33,7 +33,7 @@ def _doubles(keys: Any) -> Dense:
     return np.where(keys >= _SIGN, keys ^ _SIGN, ~keys).view(np.float64)  # type: ignore[no-any-return]
 
 
-class Sorted(AtSites, PlacedMatrix):
+class Sorted(AtSites, PlacedMatrix, quantiles.Ranked):
     """What `qsort` gives: a sorted table at each site, which are merged only if their rows are needed."""
 
     def __init__(self, x: Federated, weights: AnyMatrix | None = None) -> None:
@@ -84,10 +84,6 @@ class Sorted(AtSites, PlacedMatrix):
             short = (self._weight_up_to(bounds) < wanted) | (np.isnan(bounds) & (tops < _SIGN))
             keys += short.sum(axis=1, keepdims=True).astype(np.uint64) << np.uint64(shift)
         return _doubles(keys).reshape(np.shape(ranks)) + 0.0
-
-    def at_and_after(self, rank: int) -> tuple[float, float]:
-        value, following = self.at([rank, min(rank + 1, self.total)]).tolist()
-        return value, following
 
     def middle_sum(self) -> float:
         low, high = self.total / 4, 3 * self.total / 4

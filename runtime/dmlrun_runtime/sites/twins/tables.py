@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.core import memory, storage
+from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.convert import to_int
 from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.io.files import entries
 from dmlrun_runtime.kernels.layout import tables
 from dmlrun_runtime.kernels.layout.filters import axis_of
 from dmlrun_runtime.sites.tiles import AnyMatrix, Federated, FederatedMatrix, Tile, broadcast_to, checked, gathered
@@ -31,15 +32,7 @@ def table(
         return table_of_rows(b, weights, rows, cols)
     terms = gathered(cells.mapped(tables.table, a, b, weights, rows=rows, cols=cols, ignore_zeros=ignore_zeros).tiles)
     shape = max(term.shape[0] for term in terms), max(term.shape[1] for term in terms)
-    if all(type(term) is np.ndarray for term in terms):
-        memory.require_dense(*shape)
-        return sum(
-            np.pad(term, [(0, size - own) for size, own in zip(shape, term.shape, strict=True)]) for term in terms
-        )
-    grown = [storage.sparse(term).copy() for term in terms]
-    for term in grown:
-        term.resize(shape)  # type: ignore[arg-type]  # the stubs forbid it
-    return storage.settle(sum(grown[1:], grown[0]))
+    return entries.assembled(map(entries.of_band, terms), shape, adds=True)[0]
 
 
 def table_of_rows(b: AnyMatrix, weights: AnyMatrix | float, rows: int, cols: int) -> Value:
@@ -56,9 +49,8 @@ def table_of_rows(b: AnyMatrix, weights: AnyMatrix | float, rows: int, cols: int
 
     def encoded(tile: Tile) -> Tile:
         # The instruction has a first operand, which its kernel does not read.
-        return tile.run(tables.table_of_rows, broadcast_to(weights, tile), len(tile.rows), cols, a=1).over(
-            1, range(cols)
-        )
+        one_hot = tile.run(tables.table_of_rows, broadcast_to(weights, tile), len(tile.rows), cols, a=1)
+        return one_hot.over(1, range(cols))
 
     return checked(b.like(map(encoded, b.within(range(rows), range(1)))))
 

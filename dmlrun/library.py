@@ -23,6 +23,6 @@ def __getattr__(name: str) -> _Any:
 
 
 def __dir__() -> list[str]:
-    """A few files define no function of their own name."""
+    """Lists the functions, but not the few files that define no function of their own name."""
     texts = {name: _files.find(f"builtin/{name}.dml") for name in _files.function_names()}
-    return sorted(name for name, found in texts.items() if found and f"_{name}" in found.source.text)
+    return sorted(name for name, found in texts.items() if found and f"_{name}" in found.text)

@@ -14,7 +14,7 @@ _LARGEST_REUSED = 2**25  # the most that glibc allows
 
 
 def keep_freed_memory() -> None:
-    """By default glibc hands each freed matrix back to the system, and the next one pays for every page again."""
+    """Stops glibc from handing each freed matrix back to the system, as the next would pay for every page again."""
     import ctypes
 
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
@@ -23,7 +23,7 @@ def keep_freed_memory() -> None:
 
 
 def shorten_blas_spinning() -> None:
-    """By default OpenBLAS's threads spin for 2^28 cycles after a call, on the cores that the next kernels need.
+    """Stops OpenBLAS's threads from spinning for 2^28 cycles after a call, on cores that the next kernels need.
 
     It reads this when NumPy loads.
     """

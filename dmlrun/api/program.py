@@ -32,7 +32,7 @@ _IN_MEMORY_FIRST = ("hybrid", "singlenode")
 
 
 class Timed(NamedTuple):
-    """What `Program.profile` gives."""
+    """The result of `Program.profile`."""
 
     outputs: dict[str, Any]
     report: str  # as the command's -stats
@@ -59,7 +59,7 @@ class Program:
         return f"<dmlrun.Program {self.source.name}: ({', '.join(self.inputs)}) -> ({', '.join(self.outputs)})>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process compiles it again."""
+        """Pickles the script, which another process compiles again."""
         script = self._script if isinstance(self._script, str) else Path(self._script).absolute()
         return partial(compile, args=self._arguments, optimise=self._optimise), (script, self.inputs, self.outputs)
 
@@ -113,7 +113,7 @@ class Program:
         return values, tuple(input_kinds)
 
     def explain(self) -> str:
-        """The plan for the kinds of input that were last compiled for."""
+        """Returns the plan for the kinds of input that were last compiled for."""
         return next(reversed(self._executables.values())).explain()
 
     def draw(self) -> Any:
@@ -134,7 +134,7 @@ class Program:
         return Timed(executable.run(values, Session(seed, places=places)), profile.report(places), executable.draw)
 
     def executable(self, input_kinds: tuple[Kinds, ...]) -> Executable:
-        """A plan is for the kinds of its inputs, and serves every shape and sparsity."""
+        """Returns the plan for some kinds of input, which serves every shape and sparsity."""
         if input_kinds not in self._executables:
             self._executables[input_kinds] = Executable(self.compilation(input_kinds))
         return self._executables[input_kinds]

@@ -35,12 +35,12 @@ def _report_fault(error: Exception) -> None:
 
 
 def _drop_output() -> None:
-    """Otherwise Python fails again as it exits."""
+    """Discards standard output, or Python would fail on it again as it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _configure(options: Namespace) -> None:
-    """Flags win over the settings of -config."""
+    """Applies the flags and the settings of -config. Flags win."""
     status.LINE.quiet = options.quiet
     unused, options.blocksize = options.without_effect, 1000
     if options.config:
@@ -178,6 +178,7 @@ def _converse(options: Namespace) -> None:
 
 
 def main(argv: Sequence[str] | None = None, owns_process: bool = False) -> int:
+    """Runs the command and returns its exit status. If it `owns_process`, a Ctrl-C may end the process."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # scripts and data are UTF-8 in any locale, so output is too
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     options = flags.parse(argv)

@@ -13,7 +13,7 @@ from dmlrun_runtime.core.values import Value, is_sparse
 
 
 def to_engine(name: str, data: Any) -> Value:
-    """The package keeps numbered columns as names, and casts an array of objects or text to numbers."""
+    """Converts an input as the package does: numbered columns keep their names, and objects become numbers."""
     if _is_pandas(data):
         data = (data.to_frame() if data.ndim == 1 else data).rename(columns=str)
     elif isinstance(data, np.ndarray) and data.dtype.kind in "OSU":
@@ -22,7 +22,7 @@ def to_engine(name: str, data: Any) -> Value:
 
 
 def to_caller(value: Value, others: Sequence[Value]) -> Any:
-    """A matrix is dense, and shares no cells with `others`, so the caller may write to it. It never runs backwards."""
+    """Converts an output. A matrix is dense, writable, in forward order, and shares no cells with `others`."""
     value = to_python(value)
     if _is_pandas(value):
         return _with_numpy_columns(value)
@@ -52,7 +52,7 @@ def _with_numpy_columns(table: Any) -> Any:
 
 
 def _plain(column: Any) -> Any:
-    """Integers and booleans stay nullable only if a cell is missing."""
+    """Converts a column to NumPy. Integers and booleans stay nullable only if a cell is missing."""
     import pandas as pd
 
     if isinstance(column.dtype, pd.StringDtype):

@@ -35,7 +35,7 @@ def lineage_trace(node: OperationNode) -> Any:
 
 
 def _script_for(root: OperationNode) -> DMLScript:
-    """No node keeps a name afterwards, or a later script would take it to be defined already."""
+    """Writes a node's script. No node keeps a name, or a later script would take it to be defined already."""
     script = DMLScript(root.sds_context)
     with locks.linking, deep_recursion():  # nodes hold their variables' names meanwhile
         try:
@@ -48,7 +48,7 @@ def _script_for(root: OperationNode) -> DMLScript:
 
 
 def _nodes(root: OperationNode) -> Iterator[OperationNode]:
-    """Each once, with the unused results of a call that has several."""
+    """Yields each node of a graph once, with the unused results of a call that has several."""
     pending, seen = [root], {id(root)}
     while pending:
         yield (node := pending.pop())

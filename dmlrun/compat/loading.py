@@ -21,7 +21,7 @@ _SLOW_IMPORT = re.compile(r"^import (pandas|scipy\.sparse) as (\w+)$", re.MULTIL
 
 
 class _OnFirstUse:
-    """It is a global of those modules alone, and never in `sys.modules`."""
+    """A module that is imported on first use. It is a global of those modules alone, and never in `sys.modules`."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -32,7 +32,7 @@ class _OnFirstUse:
 
 class _Loader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
-        """Lines keep their numbers, and no bytecode is read or written."""
+        """Runs the module without its slow imports. Lines keep their numbers, and no bytecode is read or written."""
         text = self.get_source(self.name) or ""
         vars(module).update({alias: _OnFirstUse(name) for name, alias in _SLOW_IMPORT.findall(text)})
         postponed = __future__.annotations.compiler_flag

@@ -51,7 +51,7 @@ def execute(script: DMLScript, lineage: bool, statistics: bool, session: Session
 
 @cache
 def _also_runtime_error(kind: type[DMLError]) -> type[DMLError]:
-    """Programs written for the package catch RuntimeError."""
+    """Derives a class that is also a RuntimeError, which programs written for the package catch."""
 
     def pickled(error: DMLError) -> tuple[Any, ...]:
         """No module has this class, so the other process makes it again."""
@@ -94,7 +94,7 @@ def _is_marker(statement: tree.Statement, inputs: Collection[str], outputs: Coll
 
 
 def _report(profile: Profile) -> str:
-    """Under SystemDS's headings, which programs search for."""
+    """Prints statistics under SystemDS's headings, which programs search for."""
     compiling, running = profile.seconds()
     times = {"elapsed": compiling + running, "compilation": compiling, "execution": running}
     lines = ["SystemDS Statistics:", *(f"Total {name} time:\t\t{seconds:.3f} sec." for name, seconds in times.items())]

@@ -19,6 +19,7 @@ _DEEPEST_LIST = 200
 
 
 def by_name(inputs: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    """Checks that the caller has given its inputs as a mapping."""
     if inputs is None:
         return {}
     if not isinstance(inputs, Mapping):
@@ -67,7 +68,7 @@ def _is_cupy(value: Any) -> bool:
 
 
 def to_python(value: Value, left_over: bool = False) -> Any:
-    """`left_over`: the caller did not ask for this variable by name."""
+    """Converts a value for the caller. `left_over` means that the caller did not ask for this variable by name."""
     if not isinstance(value, Composite):
         return value
     if isinstance(value, Placed):

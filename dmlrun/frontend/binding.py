@@ -19,7 +19,7 @@ class GivenArgument(NamedTuple, Generic[T]):
 def bind(
     function: str, parameters: Sequence[str], required: Collection[str], given: Sequence[GivenArgument[T]]
 ) -> dict[str, T]:
-    """Named arguments take their parameters, and the others take those that are left, in order."""
+    """Maps parameters to values. Named arguments take theirs, and the others take those that are left, in order."""
     bound: dict[str, T] = {}
     for name, value, place in given:
         if name is None:

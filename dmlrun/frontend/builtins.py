@@ -31,6 +31,8 @@ _DECLARABLE = {"MATRIX": kinds.BLOCK, "FRAME": kinds.FRAME, "LIST": kinds.LIST, 
 
 
 class Expander:
+    """Adds the nodes of builtins, patterns and opcodes to a block, all at one position of the script."""
+
     def __init__(self, block: Block, position: SourcePosition) -> None:
         self._block = block
         self._position = position
@@ -98,7 +100,7 @@ class Expander:
         raise AssertionError(f"the spec's pattern at {pattern.place} cannot be expanded")
 
     def _item(self, name: str, position: int, bindings: Bindings) -> Node:
-        """A scalar from a list, which is never built if this block spells it out."""
+        """Takes a scalar from a list, which is never built if this block spells it out."""
         items = bindings[name]
         if isinstance(items, Apply) and items.op.name in TAGGED["lists_operands"]:
             if position <= len(known := [*items.operands()]):
@@ -118,7 +120,7 @@ class Expander:
         return given
 
     def opcode(self, op: Opcode, given: list[GivenArgument[Node]]) -> Node:
-        """Positional arguments go to the first kernel's inputs in order."""
+        """Applies an opcode. Positional arguments go to the first kernel's inputs in order."""
         inputs = op.kernels[0].inputs if op.kernels else op.layout.fields
         run = next((each.name for each in inputs if each.many), None)
         positional = [argument.value for argument in given if argument.name is None]

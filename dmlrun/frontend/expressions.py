@@ -51,7 +51,7 @@ class Unit(Protocol):
 
 
 class Expressions:
-    """Variables that the block has set are nodes of it. Others are read from `scope`."""
+    """Lowers expressions into one block. Variables that it has set are its nodes, and others come from `scope`."""
 
     def __init__(
         self, unit: Unit, module: Module, scope: Scope, block: Block, calls: tuple[StackEntry, ...] = ()
@@ -98,7 +98,7 @@ class Expressions:
         return changed
 
     def _written(self, target: tree.Name | tree.Index, value: Node, accumulates: bool) -> Node:
-        """What the whole variable holds afterwards."""
+        """Returns what the whole variable holds after an assignment to `target`."""
         with self._at(target.place) as builtins:
             if isinstance(target, tree.Name):
                 return builtins.positional("+", self.node(target), value) if accumulates else value
@@ -134,20 +134,17 @@ class Expressions:
         if name in self.spare:
             raise self.spare[name]
         if (fact := self._scope.facts.get(name)) is None:
-            hint = did_you_mean(name, [*self._values, *self._scope.facts])
-            if name in _HABITS:
-                hint = f"did you mean {_HABITS[name]}?"
+            known = [*self._values, *self._scope.facts]
+            hint = f"did you mean {_HABITS[name]}?" if name in _HABITS else did_you_mean(name, known)
             raise UndefinedError(f"the variable {name} is not defined", hint)
         return self._block.read(name, fact.kinds) if fact.value is None else self._block.const(fact.value)
 
     def _command_argument(self, name: str) -> Node:
         if name not in self._unit.arguments:
             flag = "-args" if name.isdigit() else f"-nvargs {name}=VALUE"
-            hint = (
-                did_you_mean(name, self._unit.arguments)
-                or f"pass {flag} (args= in Python), or write ifdef(${name}, default)"
-            )
-            raise UndefinedError(f"the argument ${name} was not given", hint)
+            hint = f"pass {flag} (args= in Python), or write ifdef(${name}, default)"
+            near = did_you_mean(name, self._unit.arguments)
+            raise UndefinedError(f"the argument ${name} was not given", near or hint)
         return self._block.const(self._unit.arguments[name])
 
     def _bounds(self, builtins: Expander, whole: Node, index: tree.Index) -> Iterator[Node]:
@@ -163,7 +160,7 @@ class Expressions:
             given = [GivenArgument(each.name, self.node(each.value), each.place) for each in call.arguments]
             if call.namespace == tree.OPCODES:
                 return builtins.opcode(OPCODES[call.name], given).values
-            first = given[0].value.kinds if given and isinstance(given[0].value, Node) else 0
+            first = given[0].value.kinds if given else 0
             if definition := self._unit.modules.find(self._module, call.namespace, call.name, first):
                 results = self._function_call(builtins, call, definition, given)
                 if results or may_give_none:  # a statement may have more targets than these, or fewer
@@ -184,7 +181,7 @@ class Expressions:
             return results
 
     def _special_form(self, builtins: Expander, call: tree.Call) -> Node | None:
-        """The two calls that take a name, and not its value."""
+        """Lowers the two calls that take a name, and not its value."""
         if call.namespace or call.name in self._module.script.functions:
             return None
         match call.name, [argument.value for argument in call.arguments]:
@@ -228,7 +225,7 @@ class Expressions:
     def _inlined(
         self, builtins: Expander, call: tree.Call, definition: Definition, bound: dict[str, Node]
     ) -> list[Node] | None:
-        """None, with the block as it was, unless every argument and result is known to fit its declaration."""
+        """Inlines a call. It gives None and undoes its work if an argument or result may not fit its declaration."""
         function, checkpoint = definition.function, self._block.checkpoint()
         inner = Expressions(
             self._unit, definition.module, Scope(), self._block, (StackEntry(function.name, call.place), *self._calls)

@@ -13,21 +13,16 @@ _STAND_INS: dict[kinds.Kinds, Scalar] = {kinds.FLOAT: 0.0, kinds.INT: 0, kinds.B
 
 
 def guarded(builtins: Expander, block: Block, call: tree.Call, given: list[GivenArgument[Node]]) -> Node | None:
-    """The result with no use of the other branch, or None.
+    """Returns the result of such an `ifelse`, with no use of the other branch, or None for any other `ifelse`.
 
     The other branch's type counts as usual, unless the text alone decides. Inlining makes more tests constant, and must
     not change an answer.
     """
-    match given:
-        case [
-            GivenArgument(None, Const(value=bool() | int() | float()) as test),
-            GivenArgument(None, Node() as yes),
-            GivenArgument(None, Node() as no),
-        ]:
-            if not kinds.within(yes.kinds | no.kinds, kinds.SCALAR):
-                return None
-        case _:
-            return None
+    if len(given) != 3 or any(each.name for each in given):
+        return None
+    test, yes, no = (each.value for each in given)
+    if not (isinstance(test, Const) and test.kinds & kinds.NUMBER and kinds.within(yes.kinds | no.kinds, kinds.SCALAR)):
+        return None
     chosen, other = (yes, no) if test.value else (no, yes)
     if _is_literal(call.arguments[0].value) and _looks_into_a_variable(call.arguments[2 if test.value else 1].value):
         return chosen

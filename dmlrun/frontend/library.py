@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from dmlrun_runtime.core.errors import Source
 from dmlrun_runtime.core.extras import install_hint
@@ -18,11 +18,6 @@ INSTALL_HINT = f"SystemDS's library is not installed: {install_hint('library')}"
 _OWN = Path(__file__).parent / "scripts"
 
 Openers = dict[str, Callable[[], Any]]  # what opens each script, by its path under `scripts/`
-
-
-class LibraryScript(NamedTuple):
-    source: Source
-    is_own: bool
 
 
 def _in_folder(top: Path) -> Openers:
@@ -36,7 +31,7 @@ def _own_scripts() -> Openers:
 
 @cache
 def _scripts() -> Openers:
-    """SystemDS's. `zipfile.Path` would first index all the jar's folders."""
+    """Lists SystemDS's scripts. `zipfile.Path` would first index all the jar's folders."""
     if root := os.environ.get("SYSTEMDS_ROOT"):
         if Path(root, "scripts", "builtin").is_dir():
             return _in_folder(Path(root, "scripts"))
@@ -66,11 +61,11 @@ def is_own(path: str) -> bool:
     return _inner(path) in _own_scripts()
 
 
-def find(path: str, replaced: bool = False) -> LibraryScript | None:
-    """The path may start with `scripts/`. With `replaced`, it is SystemDS's script even where we have our own."""
+def find(path: str, replaced: bool = False) -> Source | None:
+    """Reads a script, whose path may start with `scripts/`. With `replaced`, it is SystemDS's even if we have one."""
     inner, own = _inner(path), is_own(path) and not replaced
     opener = (_own_scripts() if own else _scripts()).get(inner)
-    return LibraryScript(Source(f"{'SystemDS/' * replaced}scripts/{inner}", _text(opener)), own) if opener else None
+    return Source(f"{'SystemDS/' * replaced}scripts/{inner}", _text(opener)) if opener else None
 
 
 def original_of(file: str, text: str) -> str | None:

@@ -31,7 +31,6 @@ _HABITS = {
 class Module(NamedTuple):
     namespace: str
     script: tree.Script
-    imports: dict[str, tree.Import]
     in_library: bool
 
 
@@ -42,7 +41,7 @@ class Definition(NamedTuple):
 
 class Modules:
     def __init__(self, main: Source, script: tree.Script | None = None) -> None:
-        """`script` stands in for what `main` parses to. Its functions may come from other texts."""
+        """Loads `main`, or takes `script` in place of what it parses to, with functions from any text."""
         self._folder = os.path.dirname(main.name)
         self._by_namespace: dict[str, Module] = {}
         self._by_path: dict[tuple[str, bool], Module | None] = {}
@@ -65,14 +64,9 @@ class Modules:
         others = (each.place.source for each in script.functions.values()) if script else ()
         self.own_sources += dict.fromkeys((source, *others))
         passwords.note_scripts([each.text for each in self.own_sources])
-        module = self._add(namespace, script or parse_script(source), in_library=False)
-        for statement in module.script.imports:
-            self._imported(module, statement)
-        return module
-
-    def _add(self, namespace: str, script: tree.Script, in_library: bool) -> Module:
-        imports = {each.namespace: each for each in script.imports}
-        module = self._by_namespace[namespace] = Module(namespace, script, imports, in_library)
+        module = self._by_namespace[namespace] = Module(namespace, script or parse_script(source), in_library=False)
+        for imported in module.script.imports:
+            self._imported(module, imported)
         return module
 
     def _from_file(self, file: str) -> Module | None:
@@ -82,16 +76,15 @@ class Modules:
         return self._add_script(file, source)
 
     def _from_library(self, path: str, replaced: bool = False) -> Module | None:
-        if (found := library.find(path, replaced)) is None:
+        if (source := library.find(path, replaced)) is None:
             return None
-        name = found.source.name
-        if name not in self._by_namespace:
-            script = parse_script(found.source, opcodes=found.is_own)
-            self._add(name, script, in_library=True)
+        if (name := source.name) not in self._by_namespace:
+            script = parse_script(source, opcodes=library.is_own(path) and not replaced)
+            self._by_namespace[name] = Module(name, script, in_library=True)
         return self._by_namespace[name]
 
     def _load(self, path: str, library_first: bool) -> Module | None:
-        """From the working directory, then from beside the script, then from the library."""
+        """Loads a file from the working directory, or else from beside the script, or else from the library."""
         key = (path, library_first)
         if key not in self._by_path:
             places = () if library_first else (path, os.path.join("scripts", path), os.path.join(self._folder, path))
@@ -112,7 +105,8 @@ class Modules:
             f"there is no file {path}", did_you_mean(file, siblings) if nearest(file, siblings, 0.85) else hint
         )
 
-    def _imported(self, importer: Module, statement: tree.Import) -> Module:
+    def _imported(self, importer: Module, namespace: str) -> Module:
+        statement = importer.script.imports[namespace]
         try:
             return self.file(statement.file, library_first=importer.in_library)
         except DMLError as error:
@@ -120,12 +114,12 @@ class Modules:
             raise
 
     def find(self, caller: Module, namespace: str | None, name: str, first_argument: kinds.Kinds) -> Definition | None:
-        """None for a builtin. A script's own function hides a builtin, which hides one of the library."""
+        """Finds a function, or None for a builtin. The script's own hides a builtin, which hides the library's."""
         if namespace is not None:
-            if namespace not in caller.imports:
-                hint = did_you_mean(namespace, caller.imports) or f'add source("file.dml") as {namespace}'
+            if namespace not in (imports := caller.script.imports):
+                hint = did_you_mean(namespace, imports) or f'add source("file.dml") as {namespace}'
                 raise UndefinedError(f"there is no namespace {namespace}", hint)
-            return self._member(self._imported(caller, caller.imports[namespace]), name)
+            return self._member(self._imported(caller, namespace), name)
         if name in caller.script.functions:
             return Definition(caller, caller.script.functions[name])
         if name in BUILTINS:
@@ -137,10 +131,10 @@ class Modules:
         raise UndefinedError(f"there is no function {name}", " ".join(filter(None, hints)))
 
     def find_by_text(self, text: str, first_argument: kinds.Kinds) -> Definition:
-        """For eval: `name`, `namespace::name` or `path::name`. A bare name may be that of any loaded function."""
+        """Finds eval's `name`, `namespace::name` or `path::name`. A bare name may be that of any loaded function."""
         namespace, _, name = text.rpartition("::")
-        if namespace in self.main.imports:
-            return self._member(self._imported(self.main, self.main.imports[namespace]), name)
+        if namespace in self.main.script.imports:
+            return self._member(self._imported(self.main, namespace), name)
         if namespace and namespace != MAIN:
             module = self._load(namespace, library_first=False)
             if module is None:
@@ -156,7 +150,7 @@ class Modules:
         raise UndefinedError(f"there is no function {name}", hint)
 
     def _member(self, module: Module, name: str) -> Definition:
-        """SystemDS's scripts source each other's helpers, which our version of a file need not have."""
+        """Finds a module's function. SystemDS's scripts source each other's helpers, which ours need not have."""
         functions = module.script.functions
         if name in functions:
             return Definition(module, functions[name])

@@ -20,7 +20,7 @@ Changes: TypeAlias = dict[str, Fact]
 
 
 class Scope:
-    """Branches are tried and undone, so one costs what it changes and not what is in scope."""
+    """The facts at a point. Branches are tried and undone, so one costs what it changes and not what is in scope."""
 
     def __init__(self) -> None:
         self.facts: dict[str, Fact] = {}
@@ -50,7 +50,7 @@ class Scope:
         return changes
 
     def join(self, branches: Sequence[Changes]) -> None:
-        """After one of `branches` has run."""
+        """Sets the facts that hold after one of `branches` has run."""
         outcomes: dict[str, list[Fact]] = {}
         for changes in branches:
             for name, fact in changes.items():

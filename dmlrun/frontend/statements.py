@@ -15,7 +15,7 @@ from dmlrun_runtime.core.values import Scalar
 
 
 class Statements:
-    """`function` is the one in the script. With `fragment`, the statements are derived from a parfor of it."""
+    """Lowers the statements of a script's `function`, or with `fragment` those derived from a parfor of it."""
 
     def __init__(self, unit: Unit, module: Module, function: tree.Function, fragment: bool) -> None:
         self._function = function

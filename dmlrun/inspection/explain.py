@@ -46,10 +46,7 @@ def _lines(body: plan.Body, indent: str) -> Iterator[str]:
                 keyword, bounds = "PARFOR" if item.parallel else "FOR", ", ".join(map(str, item.bounds))
                 yield from _nested(f"{indent}{keyword} {item.variable} IN {bounds}", item.body, indent)
                 if item.parallel and item.parallel.worker:
-                    yield from _worker(item.parallel.worker(), indent)
-
-
-def _worker(worker: plan.Worker, indent: str) -> Iterator[str]:
-    yield from _nested(f"{indent}OR IN WORKERS", worker.function.body, indent)
-    for number, merge in enumerate(worker.merges):
-        yield from _nested(f"{indent}MERGE {number}", merge.body, indent)
+                    worker = item.parallel.worker()
+                    yield from _nested(f"{indent}OR IN WORKERS", worker.function.body, indent)
+                    for number, merge in enumerate(worker.merges):
+                        yield from _nested(f"{indent}MERGE {number}", merge.body, indent)

@@ -101,7 +101,7 @@ def _clock(seconds: float) -> str:
 
 
 def _running_loops(innermost: FrameType) -> list[_Sighting]:
-    """Outermost first."""
+    """Returns the loops on the stack, outermost first."""
     loops: list[_Sighting] = []
     for frame, line in reversed([*walk_stack(innermost)]):
         listing = listing_of(frame)
@@ -136,7 +136,7 @@ def _in_foreground() -> bool:
 
 @contextmanager
 def loops_shown() -> Iterator[Callable[[str], object] | None]:
-    """Gives what the run should print through, if it matters."""
+    """Shows progress during a run, and gives what the run should print through, if that matters."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     if not (status.LINE.is_wanted() and in_main_thread and hasattr(signal, "setitimer")):
         yield None

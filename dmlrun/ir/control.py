@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from dmlrun.ir import tree
@@ -39,3 +39,15 @@ class For(NamedTuple):
 
 Region: TypeAlias = Block | If | While | For
 Regions: TypeAlias = list[Region]
+
+
+def walk(regions: Regions) -> Iterator[Region]:
+    """Yields every region at any depth, with the blocks of tests and bounds."""
+    for region in regions:
+        yield region
+        if isinstance(region, If):
+            for test, body in region.branches:
+                yield from walk([test.block, *body])
+            yield from walk(region.otherwise)
+        elif not isinstance(region, Block):
+            yield from walk([region.test.block if isinstance(region, While) else region.bounds, *region.body])

@@ -39,7 +39,7 @@ OUTPUT_FIELDS = ("result", "result_name")
 
 @cache
 def input_key(name: str) -> str:
-    """A field, a key such as `empty.return` and a kernel's parameter match if this is equal."""
+    """Normalises a name, so that a field, a key such as `empty.return` and a kernel's parameter can match."""
     return name.lower().replace(".", "").replace("_", "")
 
 
@@ -80,6 +80,7 @@ def with_fields(instruction: Instruction, change: Callable[[Field, Any], Any]) -
 
 
 def singles(source: InputSource) -> Iterator[Single]:
+    """Yields each of the values that an input holds."""
     if isinstance(source, dict):
         return iter(source.values())
     return iter(source if isinstance(source, list) else (source,))
@@ -141,7 +142,7 @@ def _text(text: str) -> Single:
 
 
 def untyped_value(text: str, types: tuple[str, ...]) -> Scalar:
-    """The text of a field, for a parameter of these types."""
+    """Reads the text of a field for a parameter of these types."""
     return text if "str" in types else parse_scalar(text)
 
 

@@ -77,15 +77,11 @@ class InstructionEncoder:
         return operands.Parameter(key, operands.placeholder(self._variable(node)) if text is None else text)
 
     def _text(self, name: str, node: Node) -> str | None:
-        """A constant as bare text, if it reads back as the same value."""
+        """Returns a constant as bare text, if it reads back as the same value."""
         if not isinstance(node, Const) or operands.RESERVED.search(text := scalar_text(node.value)):
             return None
-        types = [
-            each.types
-            for kernel in self._op.kernels
-            for each in kernel.inputs
-            if input_key(each.name) == input_key(name)
-        ]
+        inputs = (each for kernel in self._op.kernels for each in kernel.inputs)
+        types = [each.types for each in inputs if input_key(each.name) == input_key(name)]
         if all(each == ("str",) for each in types) and (types or self._op.link != "kernel"):
             return text
         read_as_text = any("str" in each for each in types)

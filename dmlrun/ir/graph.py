@@ -69,7 +69,7 @@ class Apply(Node):
         self.arguments = arguments
         self.results = results
         self.kinds = results[0] if results else 0
-        self.others = [Result(self, each) for each in results[1:]]
+        self.others = [ExtraResult(self, each) for each in results[1:]]
         self.position = position
         self.epoch = epoch  # how many updates and effects come before it in the block
         self.is_repeated = False  # whether the script asks for it again after one of those
@@ -83,7 +83,7 @@ class Apply(Node):
             yield from nodes_in(argument)
 
 
-class Result(Node):
+class ExtraResult(Node):
     """A result after the first."""
 
     __slots__ = ("of",)
@@ -110,7 +110,8 @@ def nodes_in(argument: Argument) -> list[Node]:
 
 
 def producer(node: Node) -> Node:
-    return node.of if isinstance(node, Result) else node
+    """Returns the node whose operation gives this value."""
+    return node.of if isinstance(node, ExtraResult) else node
 
 
 def substituted(arguments: Mapping[str, Argument], new: Callable[[Node], Node]) -> dict[str, Argument]:
@@ -197,7 +198,7 @@ class Block:
             self._shared.popitem()
 
     def needed(self, live: Callable[[str], bool]) -> list[Apply]:
-        """What effects, control flow and the variables that are read later depend on."""
+        """Returns the work that effects, control flow and the variables that are read later depend on."""
         wanted = {producer(node) for node in self.kept(live)}
         for node in reversed(self.applies):
             if node in wanted or node.op.effects:
@@ -206,6 +207,7 @@ class Block:
         return [node for node in self.applies if node in wanted]
 
     def kept(self, live: Callable[[str], bool]) -> list[Node]:
+        """Returns the values that are needed after the block."""
         return [*self.outs, *(node for name, (node, _) in self.assigns.items() if live(name))]
 
 

@@ -36,6 +36,7 @@ def written(group: Group) -> str:
 def read(
     generator: str | None, code: str, inputs: Sequence[tuple[str, Kinds]], position: SourcePosition
 ) -> tuple[Block, Group]:
+    """Parses the code of a `spoof` instruction into a block of its own, and the group of all that block's work."""
     if generator != GENERATOR:
         hint = "run the DML script instead, or have SystemDS compile it with sysds.codegen.enabled set to false"
         raise UnavailableError(

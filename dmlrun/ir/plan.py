@@ -129,7 +129,7 @@ class Function(NamedTuple):
 
 
 def items(body: Body) -> Iterator[Item]:
-    """Every item of a body, at any depth."""
+    """Yields every item of a body, at any depth."""
     for item in body:
         yield item
         if isinstance(item, If):

@@ -28,7 +28,7 @@ def given_by(sources: Mapping[str, InputSource], known: Mapping[str, Kinds]) -> 
 
 @cache
 def candidates(op: Opcode, given: Given) -> tuple[Kernel, ...]:
-    """The kernels to try in turn. The last takes whatever the others leave, converting it or raising."""
+    """Returns the kernels to try in turn. The last takes whatever the others leave, converting it or raising."""
     if not op.kernels:
         raise UnavailableError(f"{op.name} needs a back end that dmlrun does not have")
     arguments = dict(given)
@@ -65,20 +65,18 @@ def _fit(kernel: Kernel, arguments: dict[str, tuple[Kinds, ...]]) -> tuple[int, 
 
 
 def scalar_cell_op(kernel: Kernel) -> CellOp | None:
-    """The operator, if this kernel applies a cell operator to scalars."""
+    """Returns the operator, if this kernel applies a cell operator to scalars."""
     op = kernel.constants.get("op")
     return op if isinstance(op, CellOp) and kernel.results == (kinds.SCALAR,) else None
 
 
 @cache
 def result_kinds(op: Opcode, given: Given, value_type: str = "UNKNOWN") -> tuple[Kinds, ...]:
-    results: list[tuple[Kinds, ...]] = []
+    """Returns the kinds of each result, over all the kernels that may run."""
+    results = []
     for kernel in candidates(op, given):
-        operands = [have for each in kernel.inputs for have in dict(given).get(input_key(each.name), ())]
-        if cell := scalar_cell_op(kernel):
-            results.append((scalar_result(cell, operands, value_type),))
-        else:
-            results.append(kernel.results)
+        cell, operands = scalar_cell_op(kernel), [have for have, _ in _pairs(kernel, dict(given))]
+        results.append((scalar_result(cell, operands, value_type),) if cell else kernel.results)
     return tuple(reduce(or_, column) for column in zip(*results, strict=False))
 
 

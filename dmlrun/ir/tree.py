@@ -23,7 +23,7 @@ class Name(NamedTuple):
 
 
 class CommandArgument(NamedTuple):
-    """`$name` or `$1`."""
+    """An argument of the command: `$name` or `$1`."""
 
     place: Place
     name: str
@@ -63,7 +63,7 @@ class Index(NamedTuple):
 
 
 class Vector(NamedTuple):
-    """`[a, b, ...]`, which is a list."""
+    """A list written as `[a, b, ...]`."""
 
     place: Place
     items: tuple[Expression, ...]
@@ -137,7 +137,7 @@ Body: TypeAlias = tuple[Statement, ...]
 
 
 class Script(NamedTuple):
-    imports: tuple[Import, ...]
+    imports: dict[str, Import]  # by namespace
     functions: dict[str, Function]
     body: Body
 
@@ -157,7 +157,7 @@ def children(node: Expression) -> list[Expression]:
 
 
 def walk(root: Expression) -> Iterator[Expression]:
-    """An expression and all those inside it."""
+    """Yields an expression and all those inside it."""
     pending = [root]
     while pending:
         yield (node := pending.pop())
@@ -183,17 +183,19 @@ def asks_for_variables(statement: Statement) -> bool:
     )
 
 
+def bodies_of(statement: Statement) -> list[Body]:
+    """Returns the branches of an if, or the body of a loop."""
+    if isinstance(statement, If):
+        return [*(branch for _, branch in statement.branches), statement.otherwise]
+    return [] if isinstance(statement, Assign) else [statement.body]
+
+
 def statements(body: Body) -> Iterator[Statement]:
-    """Every statement of a body, at any depth."""
+    """Yields every statement of a body, at any depth."""
     for statement in body:
         yield statement
-        match statement:
-            case If():
-                for _, branch in statement.branches:
-                    yield from statements(branch)
-                yield from statements(statement.otherwise)
-            case While() | For():
-                yield from statements(statement.body)
+        for inner in bodies_of(statement):
+            yield from statements(inner)
 
 
 def variable_of(target: Name | Index) -> str:
@@ -203,7 +205,7 @@ def variable_of(target: Name | Index) -> str:
 
 
 def targets_in(body: Body) -> Iterator[Name | Index]:
-    """What a body assigns to at any depth, the variables of its loops included, in the order of the text."""
+    """Yields what a body assigns to at any depth, its loops' variables included, in the order of the text."""
     for statement in statements(body):
         if isinstance(statement, For):
             yield Name(statement.place, statement.variable)

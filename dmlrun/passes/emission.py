@@ -21,7 +21,7 @@ from dmlrun_runtime.instructions.operands import literal_operand, variable_opera
 Live = int  # a set of variables, as bits
 
 
-class Summary(NamedTuple):
+class UseDef(NamedTuple):
     reads: Live  # before they are set
     sets: Live  # on every path
 
@@ -34,7 +34,7 @@ class Emitter:
         self._bits: dict[str, Live] = {}
         self._names: list[str] = []
         self._data: Live = 0  # the variables that are worth freeing
-        self._summaries: dict[int, Summary] = {}
+        self._summaries: dict[int, UseDef] = {}
         self._hoistings: dict[Block, Hoisting] = {}
 
     def live_set(self, names: Iterable[str]) -> Live:
@@ -47,7 +47,7 @@ class Emitter:
         return live
 
     def body(self, regions: control.Regions, live: Live) -> tuple[plan.Body, Live]:
-        """The items, and what is live before them."""
+        """Returns the plan's items for some regions, and what is live before them."""
         backwards: list[plan.Body] = []
         for region in reversed(regions):
             items: plan.Body
@@ -134,7 +134,7 @@ class Emitter:
     def _loop_body(
         self, loop: control.While | control.For, at_head: Live, is_sure_to_run: bool
     ) -> tuple[plan.Body, plan.Body, Live]:
-        """What to run once before the first iteration, the body, and what is live throughout."""
+        """Returns what runs once before the first iteration, the body, and what is live throughout."""
         header = loop.test.block if isinstance(loop, control.While) else loop.bounds
         if not header.optimise or self._keep_all:
             return (), self.body(loop.body, at_head)[0], at_head
@@ -155,33 +155,33 @@ class Emitter:
         freed = self._freed(in_loop, live, statement.place)
         return (*bounds.steps, *hoisted, *_raising_flags(body), loop, *freed), before
 
-    def _summary(self, regions: control.Regions) -> Summary:
+    def _summary(self, regions: control.Regions) -> UseDef:
         reads = sets = 0
         for region in regions:
             if id(region) not in self._summaries:
                 self._summaries[id(region)] = self._summarise(region)
             summary = self._summaries[id(region)]
             reads, sets = reads | summary.reads & ~sets, sets | summary.sets
-        return Summary(reads, sets)
+        return UseDef(reads, sets)
 
-    def _summarise(self, region: control.Region) -> Summary:
+    def _summarise(self, region: control.Region) -> UseDef:
         match region:
             case Block():
-                return Summary(self.live_set(region.reads), self.live_set(region.assigns))
+                return UseDef(self.live_set(region.reads), self.live_set(region.assigns))
             case control.While():
-                return Summary(self._summary([region.test.block, *region.body]).reads, 0)
+                return UseDef(self._summary([region.test.block, *region.body]).reads, 0)
             case control.For():
                 inner = self._summary(region.body).reads & ~self.live_set([region.statement.variable])
-                return Summary(self._summary([region.bounds]).reads | inner, 0)
+                return UseDef(self._summary([region.bounds]).reads | inner, 0)
         reads, sets = self._summary(region.otherwise)
         for test, body in region.branches:
             branch = self._summary([test.block, *body])
             reads, sets = reads | branch.reads, sets & branch.sets
-        return Summary(reads, sets)
+        return UseDef(reads, sets)
 
 
 def _raising_flags(body: plan.Body) -> Iterator[plan.Step]:
-    """Even for a loop that will not run, since linked code looks at them before the loop's test."""
+    """Sets the flags of first iterations even if the loop will not run, as linked code reads them before its test."""
     for item in body:
         if isinstance(item, plan.Once):
             test, _ = item.branches[0]

@@ -14,7 +14,7 @@ MOST_PARTS = 64  # more would only take long to compile
 
 
 def grouped(nodes: Sequence[Apply], kept: Collection[Node]) -> Iterator[Apply | Group]:
-    """Nothing moves past an effect or an update in place."""
+    """Orders a block's work and groups what can be fused. Nothing moves past an effect or an update in place."""
     uses = Counter([*kept, *(operand for node in nodes for operand in node.operands())])
     for _, members in groupby(nodes, lambda node: node.epoch):
         *free, last = members

@@ -36,17 +36,18 @@ class Hoisting:
         self.blocks = [region for region in loop.body if isinstance(region, Block)]
         self._numbers = numbers
         self._applied = applied
-        self._changing = {name for block in _blocks([loop]) for name in block.assigns}
-        self._changing |= {each.statement.variable for each in _regions([loop]) if isinstance(each, control.For)}
+        inside = [*control.walk([loop])]
+        self._changing = {name for each in inside if isinstance(each, Block) for name in each.assigns}
+        self._changing |= {each.statement.variable for each in inside if isinstance(each, control.For)}
         self._reached_quietly: set[Block] = set()
         for region in loop.body if is_sure_to_run else ():
             if isinstance(region, Block):
                 self._reached_quietly.add(region)
-            if any(block.has_effects for block in _blocks([region])):
+            if any(isinstance(each, Block) and each.has_effects for each in control.walk([region])):
                 break
 
     def without_invariants(self, written: Block, block: Block) -> tuple[Block, list[FirstTime]]:
-        """`block` is one of `blocks`, `written`, after its rewrites."""
+        """Takes the invariants out of `block`, which is `written`, one of `blocks`, after its rewrites."""
         block.applies = block.needed(lambda name: True)  # a rewrite leaves behind what it has replaced
         if not (moved := self._worth_moving(block)):
             return block, []
@@ -67,17 +68,12 @@ class Hoisting:
     def _worth_moving(self, block: Block) -> set[Apply]:
         invariant: set[Node] = {read for name, read in block.reads.items() if name not in self._changing}
         for node in block.applies:
-            if not node.op.effects and all(
-                isinstance(each, Const) or producer(each) in invariant for each in node.operands()
-            ):
+            inputs = (producer(each) for each in node.operands() if not isinstance(each, Const))
+            if not node.op.effects and invariant.issuperset(inputs):
                 invariant.add(node)
         # A product inside a longer chain stays, as another bracketing may never compute it.
-        chained = {
-            each
-            for node in block.applies
-            if node.op.fusion == "product" and node not in invariant
-            for each in node.operands()
-        }
+        products = (node for node in block.applies if node.op.fusion == "product" and node not in invariant)
+        chained = {each for node in products for each in node.operands()}
         moved = {node for node in block.applies if node in invariant and _is_costly(node, node in chained)}
         for node in block.applies:  # what follows from moved work and gives no more than it takes goes with it
             if node in invariant and node.op.fusion in ("cell", "aggregate") and moved.intersection(node.operands()):
@@ -130,20 +126,3 @@ def _is_costly(node: Apply, chained: bool) -> bool:
         return any(kernel.constants["op"].costly for kernel in node.op.kernels if "op" in kernel.constants)
     gives_a_view = node.op.fusion == "transpose" or any("detach" in kernel.context for kernel in node.op.kernels)
     return not gives_a_view and node.kinds != kinds.INT and not (chained and node.op.fusion == "product")
-
-
-def _regions(regions: control.Regions) -> Iterator[control.Region]:
-    for region in regions:
-        yield region
-        if isinstance(region, control.If):
-            for test, body in region.branches:
-                yield from _regions([test.block, *body])
-            yield from _regions(region.otherwise)
-        elif not isinstance(region, Block):
-            yield from _regions(
-                [region.test.block if isinstance(region, control.While) else region.bounds, *region.body]
-            )
-
-
-def _blocks(regions: control.Regions) -> Iterator[Block]:
-    return (region for region in _regions(regions) if isinstance(region, Block))

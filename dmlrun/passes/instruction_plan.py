@@ -18,7 +18,7 @@ _FIRST_TEMPORARY = 10**12  # beyond those that SystemDS numbers
 
 
 def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mapping[str, Kinds]) -> Function:
-    """A function from the inputs to all the variables that are left."""
+    """Returns a function from the inputs to all the variables that are left."""
     known = dict(inputs)
     declarations: dict[str, Step] = {}  # a file is read when its variable is first used, as it may be an output's
     steps: list[Step] = []
@@ -34,18 +34,14 @@ def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mappi
                 raise UndefinedError(f"the variable {name} is not defined", did_you_mean(name, known))
         if step.op.link == "fused":
             step = _fused(step, known, numbers)
-        steps.append(step._replace(kinds={name: known[name] for name in reads if name in known}))
-        results = (
-            [node.kinds for node in step.group.outputs]
-            if step.group
-            else _result_kinds(step.instruction, sources, known)
-        )
-        for name in _removed(step.instruction, sources):
+        step = step._replace(kinds={name: known[name] for name in reads if name in known})
+        steps.append(step)
+        for name in _removed(step.op.link, sources):
             known.pop(name, None)
             declarations.pop(name, None)
-        for output, result in zip(outputs_of(step.instruction), results, strict=False):
-            known[output.name] = result
-            declarations.pop(output.name, None)
+        for name, result in zip(step.outputs, _result_kinds(step, sources), strict=False):
+            known[name] = result
+            declarations.pop(name, None)
 
     for instruction, place in with_files_resolved(placed, inputs):
         try:
@@ -80,24 +76,24 @@ def _fused(step: Step, known: Mapping[str, Kinds], numbers: Iterator[int]) -> St
     return step._replace(parts=tuple(parts), group=group)
 
 
-def _removed(instruction: Instruction, sources: Mapping[str, InputSource]) -> list[str]:
-    if instruction.op.link == "remove":
+def _removed(link: str, sources: Mapping[str, InputSource]) -> list[str]:
+    if link == "remove":
         return list(variables_in(sources))
     moved = sources.get("x")
-    return [moved.name] if instruction.op.link == "move" and isinstance(moved, Variable) else []
+    return [moved.name] if link == "move" and isinstance(moved, Variable) else []
 
 
-def _result_kinds(
-    instruction: Instruction, sources: Mapping[str, InputSource], known: Mapping[str, Kinds]
-) -> list[Kinds]:
-    outputs, link = outputs_of(instruction), instruction.op.link
+def _result_kinds(step: Step, sources: Mapping[str, InputSource]) -> list[Kinds]:
+    outputs, link, known = outputs_of(step.instruction), step.op.link, step.kinds
+    if step.group:
+        return [node.kinds for node in step.group.outputs]
     if link in ("copy", "move"):
         return list(kinds_of(sources["x"], known))
     if link == "exists":
         return [kinds.BOOL]
     if link not in ("kernel", "declare") or not outputs:
         return [kinds.ANY] * len(outputs)
-    results = selection.result_kinds(instruction.op, selection.given_by(sources, known), outputs[0].value_type)
+    results = selection.result_kinds(step.op, selection.given_by(sources, known), outputs[0].value_type)
     if len(results) == 1 and outputs[0].data_type == "MATRIX" and results[0] & kinds.NUMBER:
         return [results[0] & ~kinds.NUMBER | kinds.BLOCK]  # the linker makes it 1x1
     return list(results)
@@ -106,7 +102,7 @@ def _result_kinds(
 def _with_last_uses(steps: list[Step], live: set[str]) -> tuple[Step, ...]:
     marked = []
     for step in reversed(steps):
-        live -= {output.name for output in outputs_of(step.instruction)}
+        live -= set(step.outputs)
         marked.append(step._replace(last_use=frozenset(step.kinds.keys() - live)))
         live |= step.kinds.keys()
     return tuple(reversed(marked))

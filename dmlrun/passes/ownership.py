@@ -67,7 +67,7 @@ class Ownership:
         return effect if effect and not self.flagged.isdisjoint([*effect.results, *effect.given_up]) else None
 
     def aliases(self, name: str, where: plan.Step | plan.Body) -> list[str]:
-        """The variables that may share its cells before a step, or at the top of a loop's body."""
+        """Returns the variables that may share a variable's cells before a step, or at the top of a loop's body."""
         return sorted(other for each, other in self._aliases[id(where)] if each == name)
 
     def _written_by(self, step: plan.Step) -> Iterable[str]:

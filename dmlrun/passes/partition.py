@@ -15,7 +15,7 @@ def partition(
     key: Callable[[Apply], Hashable | None],
     flows: Callable[[Apply, Apply], bool],
 ) -> Iterator[list[Apply]]:
-    """The groups, in an order that they can run in.
+    """Yields the groups, in an order that they can run in.
 
     Nodes may share a group if their keys are equal and not None. `flows(a, b)` says whether b can use a's value
     within the group. `kept` are the values that are needed afterwards.
@@ -46,7 +46,7 @@ def partition(
 
 
 def _connected(nodes: list[Apply], keys: dict[Apply, Hashable]) -> Iterator[list[Apply]]:
-    """Nodes that touch no common matrix gain nothing from each other."""
+    """Splits nodes into components, as those that touch no common matrix gain nothing from each other."""
     leaders: dict[object, object] = {}
 
     def leader(item: object) -> object:

@@ -22,7 +22,7 @@ def _logs_in(step: plan.Step) -> bool:
 
 
 def passwords_in(step: plan.Step, operands: Sequence[Value]) -> Iterator[str]:
-    """The password that a step is given, where `operands` are the values of the variables that it reads."""
+    """Yields the password that a step is given, where `operands` are the values of the variables that it reads."""
     if _logs_in(step):
         source = step.sources[_PASSWORD]
         values = dict(zip(step.kinds, operands, strict=True))
@@ -52,7 +52,7 @@ class Concealer:
         self._shown = {str(step.instruction).strip(): str(self._masked_instruction(step)) for step in every}
 
     def concealed(self, line: str) -> str:
-        """A line of a printed plan."""
+        """Masks a line of a printed plan."""
         text = line.lstrip("# ").strip()
         return line.replace(text, self._shown.get(text, text))
 

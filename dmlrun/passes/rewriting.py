@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from itertools import chain, zip_longest
 
 from dmlrun.frontend.builtins import Expander
 from dmlrun.frontend.syntax.expressions import parse_pattern
@@ -15,28 +15,24 @@ from dmlrun_generated.rewrites import REWRITES
 from dmlrun_runtime.core import kinds
 
 
-class Rule(NamedTuple):
-    pattern: Node  # its holes are `Read`s
-    conditions: list[tuple[str, Node]]
-
-
 def _hole_kinds(name: str) -> kinds.Kinds:
     return kinds.ANY if name.startswith("any") else kinds.BLOCK if name[0].isupper() else kinds.NUMBER
 
 
 @cache
-def _rule(pattern: str, when: tuple[str, ...]) -> Rule:
+def _rule(pattern: str, when: tuple[str, ...]) -> tuple[Node, list[tuple[str, Node]]]:
+    """Returns the graph of a pattern, whose holes are `Read`s, and its conditions with their subjects."""
     block, expression = Block(), parse_pattern(pattern)
     expander = Expander(block, SourcePosition(expression.place))
     names = {node.name for node in tree.walk(expression) if isinstance(node, tree.Name)}
     holes = {name: block.read(name, _hole_kinds(name)) for name in names}
     calls = [call for call in map(parse_pattern, when) if isinstance(call, tree.Call)]
     conditions = [(call.name, expander.node(call.arguments[0].value, holes)) for call in calls]
-    return Rule(expander.node(expression, holes), conditions)
+    return expander.node(expression, holes), conditions
 
 
 def rewritten(block: Block, live: Callable[[str], bool], applied: Counter[str], sized: bool = False) -> Block:
-    """The block without its dead work, and with each node rewritten after its operands.
+    """Returns the block without its dead work, and with each node rewritten after its operands.
 
     `sized` takes the rules for a block whose shapes are known to fit, and only those.
     """
@@ -88,10 +84,10 @@ class _Rewriter:
             is_on = rewrite.sized == self._sized and (self._block.optimise or rewrite.sized)
             if not is_on or not rewrite.needs <= self._opcodes:
                 continue
-            rule = _rule(rewrite.pattern, rewrite.when)
+            pattern, conditions = _rule(rewrite.pattern, rewrite.when)
             found: dict[Node, Node] = {}
-            if _matches(rule.pattern, node, node.epoch, found) and all(
-                self._conditions[name](found[subject], node.epoch) for name, subject in rule.conditions
+            if _matches(pattern, node, node.epoch, found) and all(
+                self._conditions[name](found[subject], node.epoch) for name, subject in conditions
             ):
                 holes = {hole.name: value for hole, value in found.items() if isinstance(hole, Read)}
                 result = Expander(self._block, node.position).expand(rewrite.into, holes)
@@ -102,7 +98,7 @@ class _Rewriter:
 
 
 def _is_stored(node: Node, epoch: int) -> bool:
-    """Otherwise fusion does better."""
+    """Says whether a value is in memory anyway. If not, fusion does better than the rewrite."""
     return not isinstance(node, Apply) or not node.op.fusion or node.epoch < epoch
 
 
@@ -127,18 +123,12 @@ def _matches(pattern: Node, node: Node, epoch: int, found: dict[Node, Node]) -> 
     found[pattern] = node
     if isinstance(pattern, Read):
         # What a file or a list gave may be of any kind. A matrix's hole takes it, and so must the replacement.
-        return (
-            bool(node.kinds & kinds.MATRIX) if pattern.kinds == kinds.BLOCK else kinds.within(node.kinds, pattern.kinds)
-        )
+        is_matrix_hole = pattern.kinds == kinds.BLOCK
+        return bool(node.kinds & kinds.MATRIX) if is_matrix_hole else kinds.within(node.kinds, pattern.kinds)
     assert isinstance(pattern, Apply)
     if not isinstance(node, Apply) or node.op is not pattern.op or not _is_in_reach(node, epoch):
         return False
     if node.arguments.keys() != pattern.arguments.keys():
         return False
-    for name, argument in pattern.arguments.items():
-        wanted, have = nodes_in(argument), nodes_in(node.arguments[name])
-        if len(wanted) != len(have) or not all(
-            _matches(*pair, epoch, found) for pair in zip(wanted, have, strict=True)
-        ):
-            return False
-    return True
+    pairs = (zip_longest(nodes_in(each), nodes_in(node.arguments[name])) for name, each in pattern.arguments.items())
+    return all(wanted and have and _matches(wanted, have, epoch, found) for wanted, have in chain(*pairs))

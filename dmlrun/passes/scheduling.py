@@ -20,6 +20,7 @@ from dmlrun_runtime.instructions.operands import literal_operand, variable_opera
 
 
 def freeing(names: Iterable[str], position: SourcePosition) -> list[Step]:
+    """Returns the `rmvar` of some variables, or no step if there are none."""
     freed = tuple(names)
     return [Step(cp_instruction("rmvar", names=freed), position.place, {}, calls=position.calls)] if freed else []
 
@@ -129,9 +130,8 @@ class Schedule:
             "result_count": const(len(group.outputs)),
             "inputs": group.inputs,
         }
-        self.steps.append(
-            self._step(OPCODES["spoof"], arguments, group.outputs, position)._replace(parts=parts, group=group)
-        )
+        step = self._step(OPCODES["spoof"], arguments, group.outputs, position)
+        self.steps.append(step._replace(parts=parts, group=group))
         written = {self._names[node] for node in group.outputs}
         spent = (self._names[node] for node in group.inputs if node.kinds & ~kinds.SCALAR and self._is_spent(node))
         self.steps += freeing((name for name in spent if name not in written), position)
@@ -150,10 +150,8 @@ class Schedule:
 
     def _transfer(self, opcode: str, node: Node, name: str, position: SourcePosition) -> None:
         if isinstance(node, Const):
-            instruction = cp_instruction(
-                "assignvar", x=literal_operand(node.value), out=variable_operand(name, node.kinds)
-            )
-            self.steps.append(Step(instruction, position.place, {}))
+            x, out = literal_operand(node.value), variable_operand(name, node.kinds)
+            self.steps.append(Step(cp_instruction("assignvar", x=x, out=out), position.place, {}))
         else:
             source = self._names[node]
             self.steps.append(Step(cp_instruction(opcode, x=source, out=name), position.place, {source: node.kinds}))

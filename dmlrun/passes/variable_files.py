@@ -15,7 +15,7 @@ from dmlrun_runtime.core.errors import DMLError, Place, UndefinedError, did_you_
 from dmlrun_runtime.instructions.model import Instruction
 from dmlrun_runtime.instructions.operands import Operand, placeholder, variable_operand
 
-Placed = tuple[Instruction, Place]
+Located = tuple[Instruction, Place]
 
 
 class _Tie(NamedTuple):
@@ -26,7 +26,8 @@ class _Tie(NamedTuple):
     inherited: bool = False  # from another variable, so a new value in this one must not replace that file
 
 
-def with_files_resolved(placed: Iterable[Placed], inputs: Iterable[str]) -> list[Placed]:
+def with_files_resolved(placed: Iterable[Located], inputs: Iterable[str]) -> list[Located]:
+    """Returns the instructions with each `attachfiletovar` and `rmfilevar` replaced."""
     program = list(placed)
     if not any(instruction.op.link in ("attach", "release") for instruction, _ in program):
         return program
@@ -57,7 +58,7 @@ class _Ties:
             self._follow(instruction)
             yield instruction
 
-    def closing(self, place: Place) -> list[Placed]:
+    def closing(self, place: Place) -> list[Located]:
         """Files that were never used are read at the end, and need their names until then."""
         unread = [cp_instruction("cpvar", x=name, out=name) for name, tie in self._ties.items() if tie.unread]
         removal = [cp_instruction("rmvar", names=tuple(self._hidden))] if self._hidden else []

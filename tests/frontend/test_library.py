@@ -40,7 +40,7 @@ def test_forked_workers_load_functions_at_once(monkeypatch):
 
 
 def test_a_checkout_of_systemds_counts_as_the_library(tmp_path, monkeypatch):
-    original = library.find("builtin/dist.dml", replaced=True).source.text
+    original = library.find("builtin/dist.dml", replaced=True).text
     (tmp_path / "scripts/builtin").mkdir(parents=True)
     monkeypatch.chdir(tmp_path)
     script = 'source("scripts/builtin/dist.dml") as d; D = d::m_dist(as.matrix(1))'

@@ -44,4 +44,6 @@ def test_our_own_functions_use_none_of_systemds(path):
     expressions = [node for each in statements for root in tree.expressions_of(each) for node in tree.walk(root)]
     calls = {node.name for node in expressions if isinstance(node, tree.Call) and node.namespace is None}
     needed = [f"builtin/{name}.dml" for name in calls - script.functions.keys() - BUILTINS.keys() - {"exists"}]
-    assert [each for each in [*needed, *(each.file for each in script.imports)] if not library.is_own(each)] == []
+    assert [
+        each for each in [*needed, *(each.file for each in script.imports.values())] if not library.is_own(each)
+    ] == []

@@ -64,7 +64,7 @@ class Overload:
         return Executable(compilation), function
 
     def bind(self, name: str, positional: Sequence[Any], named: Mapping[str, Any]) -> list[Any]:
-        """An argument for each parameter, with None for one that is left to its default."""
+        """Returns an argument for each parameter, with None for one that is left to its default."""
         count = len(self.function.parameters)
         if len(positional) > count:
             raise CallError(f"{name}() takes {count} argument{'s' * (count != 1)}, but is given {len(positional)}")
@@ -147,7 +147,7 @@ def _choose(name: str, variants: Sequence[Overload], positional: Sequence[Any], 
 
 
 def _argument(given: Any, slot: plan.Slot, function: str) -> Value:
-    """The declared type says what a table, an array or a Python list is meant as."""
+    """Converts an argument. Its declared type says what a table, an array or a Python list is meant as."""
     if type(given) is np.ndarray and given.ndim and slot.declared & kinds.BLOCK:
         return from_python(slot.name, given)
     what = f"the argument {slot.name} of {function}()"

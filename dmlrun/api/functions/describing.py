@@ -6,7 +6,7 @@ import keyword
 import re
 from bisect import bisect_left
 from functools import lru_cache
-from inspect import Parameter, Signature
+from inspect import Parameter, Signature, formatannotation
 from textwrap import dedent
 
 from dmlrun.frontend.syntax.tokens import Token, Tokens
@@ -18,8 +18,6 @@ _COMMENT = re.compile(r"/\*(.*?)\*/|((?:[ \t]*#[^\n]*(?:\n|\Z))+)", re.DOTALL)
 _LICENCE = re.compile(r"(?s)\A.*Licensed (?:to|under) the Apache.*?under the License\.")
 _OTHER_API = re.compile(r"(?m)^\.\. code-block:: python\n(?:[ \t].*\n|\n)*")  # examples for the systemds package
 _RULE = re.compile(r"(?m)^[-=#* ]{4,}$\n?")
-_TYPES = {kinds.FLOAT: float, kinds.INT: int, kinds.BOOL: bool, kinds.STR: str}
-_WORDS = {kinds.MATRIX: "Matrix", kinds.FRAME: "Frame", kinds.LIST: "List", kinds.SCALAR: "Scalar"}
 
 
 class Verbatim(str):
@@ -27,6 +25,11 @@ class Verbatim(str):
 
     def __repr__(self) -> str:
         return str(self)
+
+
+_WORDS = {kinds.MATRIX: "Matrix", kinds.FRAME: "Frame", kinds.LIST: "List", kinds.SCALAR: "Scalar"}
+_TYPES: dict[kinds.Kinds, object] = {kinds.FLOAT: float, kinds.INT: int, kinds.BOOL: bool, kinds.STR: str}
+_TYPES |= {kind: Verbatim(word) for kind, word in _WORDS.items()}
 
 
 def python_name(name: str) -> str:
@@ -43,18 +46,10 @@ def signature_of(function: tree.Function) -> Signature:
         name = python_name(each.name)
         while any(other.name == name for other in parameters):
             name += "_"
-        parameters.append(Parameter(name, kind, default=_default(each), annotation=_annotation(each.kinds)))
-    results = [f"{python_name(each.name)}: {_type_name(each.kinds)}" for each in function.results]
-    gives = _annotation(function.results[0].kinds) if len(results) == 1 else Verbatim(f"({', '.join(results)})")
+        parameters.append(Parameter(name, kind, default=_default(each), annotation=_TYPES[each.kinds]))
+    results = [f"{python_name(each.name)}: {formatannotation(_TYPES[each.kinds])}" for each in function.results]
+    gives = _TYPES[function.results[0].kinds] if len(results) == 1 else Verbatim(f"({', '.join(results)})")
     return Signature(parameters, return_annotation=gives if results else None)
-
-
-def _annotation(declared: kinds.Kinds) -> object:
-    return _TYPES.get(declared) or Verbatim(_WORDS[declared])
-
-
-def _type_name(declared: kinds.Kinds) -> str:
-    return _TYPES[declared].__name__ if declared in _TYPES else _WORDS[declared]
 
 
 def _default(parameter: tree.Parameter) -> object:
@@ -72,7 +67,7 @@ def _default(parameter: tree.Parameter) -> object:
 
 
 def docstring_of(function: tree.Function) -> str:
-    """A comment in /* */ that opens its body, as in the library's layers, or else the comment above it."""
+    """Returns the comment in /* */ that opens the body, as in the library's layers, or else the one above it."""
     text, tokens = function.place.source.text, _tokens(function.place.source)
     at = len(tokens) - len(header := _tokens_from(function.place))
     previous_end = text.find("\n", tokens[at - 1].offset + len(tokens[at - 1].text)) if at else 0
@@ -83,7 +78,7 @@ def docstring_of(function: tree.Function) -> str:
 
 
 def heading_of(source: Source) -> str:
-    """The comments that open a file."""
+    """Returns the comments that open a file."""
     return "\n\n".join(_comments(source.text[: _tokens(source)[0].offset]))
 
 

@@ -90,7 +90,7 @@ def _is_unfinished(text: str) -> bool:
 
 
 def shown(value: Any) -> str:
-    """A corner of what is large."""
+    """Returns the text that the prompt shows for a value: a corner, if it is large."""
     if isinstance(value, list | dict):
         items = value.items() if isinstance(value, dict) else enumerate(value, 1)
         return "\n".join(f"[{key}] {shown(item)}" for key, item in items) or "an empty list"
@@ -161,7 +161,7 @@ class _History:
         return self._matches[number] if number < len(self._matches) else None
 
     def keep(self, text: str) -> None:
-        """Once a session has used a database, any string of it may be the password, so none of its strings is saved."""
+        """Saves a cell. Once a session has used a database, any string may be the password, so all are masked."""
         self._typed += filter(str.strip, text.split("\n"))
         typed = "\n".join(self._typed)
         lines = (passwords.masked_program(typed) if passwords.may_be_in(typed) else typed).splitlines()

@@ -47,8 +47,7 @@ class Workspace:
         source = Source(f"<cell {len(self._texts)}>", text)
         with deep_recursion():
             script, last = parse_cell(source)
-            imports = self._imports | {each.namespace: each for each in script.imports}
-            script = tree.Script((*imports.values(),), self.functions | script.functions, script.body)
+            script = tree.Script(self._imports | script.imports, self.functions | script.functions, script.body)
             if last:
                 script = script._replace(body=(*script.body, _showing(last, Modules(source, script))))
             assigned = dict.fromkeys(map(tree.variable_of, tree.targets_in(script.body)))
@@ -70,11 +69,11 @@ class Workspace:
         values = {name: value for name, value in results.items() if value is not None}
         shown = {name.removeprefix(_SHOWN): values.pop(name) for name in [*values] if name.startswith(_SHOWN)}
         self.variables.update(values)
-        self.functions, self._imports = cell.script.functions, {each.namespace: each for each in cell.script.imports}
+        self.functions, self._imports = cell.script.functions, cell.script.imports
         return shown if len(shown) > 1 else next(iter(shown.values()), None)
 
     def sourced_function(self, namespace: str, name: str) -> tree.Function:
-        modules = Modules(Source("", ""), tree.Script((*self._imports.values(),), {}, ()))
+        modules = Modules(Source("", ""), tree.Script(self._imports, {}, ()))
         definition = modules.find(modules.main, namespace, name, kinds.MATRIX)
         assert definition
         return definition.function
@@ -109,19 +108,13 @@ def _read_before_set(body: tree.Body, is_set: set[str]) -> Iterator[str]:
         yield from (name for name in _names_in(read) if name not in is_set)
         if isinstance(statement, tree.Assign):
             is_set.update(map(tree.variable_of, statement.targets))
-        elif isinstance(statement, tree.If):
-            for branch in (*(branch for _, branch in statement.branches), statement.otherwise):
-                yield from _read_before_set(branch, set(is_set))
-        else:
-            counter = {statement.variable} if isinstance(statement, tree.For) else set()
-            yield from _read_before_set(statement.body, is_set | counter)
+        counter = {statement.variable} if isinstance(statement, tree.For) else set()
+        for inner in tree.bodies_of(statement):
+            yield from _read_before_set(inner, is_set | counter)
 
 
 def _names_in(expressions: Iterable[tree.Expression]) -> Iterator[str]:
     for node in (node for expression in expressions for node in tree.walk(expression)):
         match node:
-            case (
-                tree.Name(name=name)
-                | tree.Call(name="exists", arguments=[tree.Argument(value=tree.Literal(value=str(name)))])
-            ):
+            case tree.Name(name=name) | tree.Call(_, _, "exists", [tree.Argument(value=tree.Literal(_, str(name)))]):
                 yield name

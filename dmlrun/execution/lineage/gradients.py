@@ -28,7 +28,7 @@ g = d + before
 
 
 def gradients(trace: str, upstream: Matrix, inputs: Mapping[str, Value]) -> DMLList:
-    """`upstream` is the gradient of the traced value. The layers' gradients come in the order that the layers ran."""
+    """Returns the layers' gradients in the order that they ran. `upstream` is the gradient of the traced value."""
     replay = Replay(trace, inputs)
     *steps, last = replay.steps
     values = replay.variables()
@@ -64,7 +64,7 @@ def gradients(trace: str, upstream: Matrix, inputs: Mapping[str, Value]) -> DMLL
 
 
 def _from_products(steps: list[Step]) -> set[str]:
-    """The variables that depend on a layer's weights. Whatever comes before the first product is data."""
+    """Returns the variables that depend on a layer's weights. Whatever comes before the first product is data."""
     names: set[str] = set()
     for step in steps:
         rule = GRADIENTS.get(step.op.name)
@@ -74,7 +74,7 @@ def _from_products(steps: list[Step]) -> set[str]:
 
 
 def _operands(step: Step, values: Mapping[str, Value]) -> tuple[dict[str, str], dict[str, Value]]:
-    """By field: the variables that the step reads, and all its values. A flag that is left out is FALSE."""
+    """Returns the variables that a step reads, and all its values, by field. A flag that is left out is FALSE."""
     sources, variables = step.sources, {}
     operands: dict[str, Value] = {}
     for field in step.op.layout.fields:

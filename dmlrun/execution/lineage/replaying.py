@@ -24,12 +24,14 @@ _INPUT = re.compile(r"^# input (\S+): (.*?)\r?$", re.MULTILINE)
 
 
 def replay(trace: str, inputs: Mapping[str, Any] | None = None) -> Any:
-    """The value that `lineage()` gave this trace of. `inputs` has those that the trace names at its top."""
+    """Computes the value that `lineage()` gave this trace of. `inputs` has those that it names at its top."""
     values = {name: from_python(name, value) for name, value in (inputs or {}).items()}
     return to_python(Replay(trace, values).result())
 
 
 class Replay:
+    """A trace that has been parsed, with the inputs that it names."""
+
     def __init__(self, trace: str, available: Mapping[str, Value]) -> None:
         if not (header := _HEADER.match(trace)):
             raise ArgumentError("this text is not a lineage trace", "lineage(X) gives one")
@@ -42,7 +44,7 @@ class Replay:
             raise ArgumentError("this lineage trace has been cut short")
 
     def result(self) -> Value:
-        """Frees each value after its last use."""
+        """Computes the traced value, and frees each other one after its last use."""
         live, backwards = {RESULT}, []
         for step in reversed(self.steps):
             spent = frozenset(step.kinds.keys() - live)

@@ -34,7 +34,7 @@ WITHHELD = "withheld"
 
 
 def fingerprint(value: Value) -> str:
-    """Tells one input from another. That of a matrix covers its cells, however they are stored."""
+    """Returns text that tells one input from another. That of a matrix covers its cells, however they are stored."""
     if not kind_of(value) & kinds.MATRIX:
         return describe(value)
     block = to_matrix(value)
@@ -159,7 +159,7 @@ class TraceWriter:
 
 
 def _in_order(root: Trace) -> Iterator[StepRun | GivenValue]:
-    """Operands first. It does not recurse, as a loop makes a trace as deep as it is long."""
+    """Yields the nodes of a trace, operands first. It does not recurse, as a loop makes a trace very deep."""
     seen: set[StepRun | GivenValue] = set()
     stack: list[tuple[Trace, bool]] = [(root, False)]
     while stack:

@@ -30,12 +30,14 @@ class Inline(str):
 
 
 class Origin(NamedTuple):
+    """The place in the script that a line of Python comes from."""
+
     place: Place | None
     calls: tuple[StackEntry, ...] = ()
 
 
 class LoopSign(NamedTuple):
-    """How to tell, from the locals of its function, how far a loop has come."""
+    """A loop's description, by which progress tells from the locals of its function how far it has come."""
 
     place: Place
     keyword: str
@@ -104,7 +106,7 @@ class Namespace:
         return self._names[key]
 
     def switch(self) -> None:
-        """Functions that are running see it too, so a run pays nothing for back ends until it starts one."""
+        """Swaps in the back ends' entries. Running functions see it too, so a run pays nothing until then."""
         with locks.linking:
             self.values |= {name: placed() for name, placed in (self._unswitched or {}).items()}
             self._unswitched = None

@@ -107,18 +107,14 @@ class FunctionWriter:
             code.line(f"{pending} = False")
         with code.block(f"if {self._condition(test)}"):
             self._body(body)
-        with code.block("else"):
-            if others:
-                code.line(f"{pending} = True")
-            else:
-                self._body(item.otherwise)
+        if others:
+            code.line(f"else: {pending} = True")
         for test, body in others:
             with code.block(f"if {pending}"), code.block(f"if {self._condition(test)}"):
                 code.line(f"{pending} = False")
                 self._body(body)
-        if others:
-            with code.block(f"if {pending}"):
-                self._body(item.otherwise)
+        with code.block(f"if {pending}" if others else "else"):
+            self._body(item.otherwise)
 
     def _while(self, item: plan.While) -> None:
         """Emits a while loop, which counts its iterations for progress only where they far outweigh the counting."""
@@ -149,7 +145,7 @@ class FunctionWriter:
     def _loop(
         self, loop: plan.While | plan.For, header: str, place: Place, variable: str, span: str = ""
     ) -> Iterator[None]:
-        """Around the body of a loop, which may move to machine code before any iteration."""
+        """Opens the body of a loop, which may move to machine code before any iteration."""
         code, linker, outer = self._code, self._linker, self._clock
         clock = self._clock = outer or Clock()
         hot = HotLoop(loop, clock, outer is None, linker.find, linker.link_now) if linker.compiles_loops else None

@@ -36,7 +36,7 @@ _Link: TypeAlias = Callable[[plan.Function], Callable[..., Any]]
 
 class FusedOperator:
     def __init__(self, group: Group, link: _Link, counter: Callable[[str], Counter] | None = None) -> None:
-        """`counter` makes the one that times the group, when a back end runs it whole."""
+        """Takes a group, and as `counter` a maker of the counter that times it when a back end runs it whole."""
         self._counter = counter and cache(counter)
         self._group = group
         self._link = link
@@ -46,7 +46,7 @@ class FusedOperator:
         self._recorded = cache(self._record)
 
     def __call__(self, *inputs: Value) -> Sequence[Value] | None:
-        """The outputs, or None if the unfused instructions should run."""
+        """Returns the outputs, or None if the unfused instructions should run."""
         back_end = session.current().places.fusing
         if (shapes := _shapes_of(inputs, back_end)) is None:
             return None
@@ -66,7 +66,7 @@ class FusedOperator:
         return results[:count]
 
     def small(self, *inputs: Value) -> Sequence[Value] | None:
-        """For inputs below `LEAST_CELLS`, once a back end has started."""
+        """Runs inputs below `LEAST_CELLS` if one is on a back end. Linked code calls this once one has started."""
         for value in inputs:
             if isinstance(value, Placed):
                 return self(*inputs)
@@ -134,7 +134,7 @@ def _is_finite(value: Value, back_end: Fusing | None) -> bool:
 
 
 def _passes_of(home: str, is_hot: bool) -> type[NativePass]:
-    """A back end cannot name its own, as they are part of the compiler."""
+    """Returns the class of a back end's passes. It cannot name its own, as they are part of the compiler."""
     if home == GPU:
         from dmlrun.execution.fusion.gpu_pass import GpuPass, SmallGpuPass
 

@@ -12,7 +12,7 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq}
 
 
 def can_inline(arguments: Mapping[str, str]) -> bool:
-    """A view reads its arguments several times, so they must be variables or literals."""
+    """Whether all arguments are variables or literals, as a view reads each of them several times."""
     return isinstance(arguments["x"], Local) and all(isinstance(each, Local | Inline) for each in arguments.values())
 
 

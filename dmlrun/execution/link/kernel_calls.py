@@ -145,14 +145,11 @@ class KernelCall:
         if isinstance(source, list):
             return f"({''.join(self._single(each, parameter) + ', ' for each in source)})"
         field = next((each for each in self._step.op.layout.fields if each.name == parameter.name), None)
-        if field and field.kind in _OPERATORS:
-            return self._operator(source, _OPERATORS[field.kind])
-        return self._single(source, parameter)
-
-    def _operator(self, source: Single, table: Mapping[str, object]) -> str:
-        if not isinstance(source, Constant):
-            return self._code.call(support.find_operator, expression_of(self._code, source), self._code.constant(table))
-        return self._code.constant(support.find_operator(source.value, table))
+        if not field or (table := _OPERATORS.get(field.kind)) is None:
+            return self._single(source, parameter)
+        if isinstance(source, Constant):
+            return self._code.constant(support.find_operator(source.value, table))
+        return self._code.call(support.find_operator, expression_of(self._code, source), self._code.constant(table))
 
     def _single(self, source: Single, parameter: Input) -> str:
         wanted = union(parameter.types)
@@ -172,7 +169,7 @@ class KernelCall:
         return f"{conversion_entry(self._code.namespace, wanted)}({text})"
 
     def _write_inline(self, op: CellOp, kernel: Kernel, target: str) -> bool:
-        """Scalar arithmetic of known types, without the kernel."""
+        """Writes scalar arithmetic of known types without the kernel."""
         code = self._code
         operands = [single for each in kernel.inputs for single in singles(self._sources[input_key(each.name)])]
         have = [self._kinds(operand) for operand in operands]
@@ -181,9 +178,8 @@ class KernelCall:
         if len(operands) != op.arity or not all(kinds.within(each, kinds.SCALAR) for each in have):
             return False
         if op.on_text and kinds.STR in have:
-            texts = [
-                text if k == kinds.STR else code.call(scalar_text, text) for text, k in zip(texts, have, strict=True)
-            ]
+            pairs = zip(texts, have, strict=True)
+            texts = [text if kind == kinds.STR else code.call(scalar_text, text) for text, kind in pairs]
         elif op.scalar_rule == "choice" and have[1] == have[2] == result and not have[0] & kinds.STR:
             pass
         elif any(each & kinds.STR for each in have) or result not in (kinds.FLOAT, kinds.INT, kinds.BOOL):
@@ -213,7 +209,7 @@ def expression_of(code: Code, source: Single) -> str:
 
 
 def _in_order(function: Callable[..., Any], values: Mapping[str, str], code: Code) -> dict[str, str]:
-    """Positional arguments, which Python passes faster than named ones."""
+    """Orders all the arguments by position, as Python passes those faster than named ones."""
     names = parameter_names(function)
     defaults = dict(zip(reversed(names), reversed(function.__defaults__ or ()), strict=False))
     return {name: values[name] if name in values else code.constant(defaults[name]) for name in names}

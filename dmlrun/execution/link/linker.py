@@ -31,20 +31,18 @@ class Linker(LinkContext):
             return linker.namespace.values[name]  # type: ignore[no-any-return]
 
     def name_of(self, function: plan.Function, hands_over: bool = False) -> str:
-        """If it `hands_over`, a flag of ownership for each argument follows them all, and so with the results."""
-        key = (function.namespace, function.name, hands_over)
-        with locks.linking:
-            if key not in self._names:
-                name = f"f{len(self._names)}"
-                self.namespace.values[name] = self._linking_first(function, hands_over, name)
-                self._names[key] = name  # last, as `link` reads it without the lock
-            return self._names[key]
+        """Returns the name of a function in the namespace. Its first call links it."""
 
-    def _linking_first(self, function: plan.Function, hands_over: bool, name: str) -> Callable[..., Any]:
         def first_call(*arguments: Any) -> Any:
             with locks.linking:
                 if self.namespace.values[name] is first_call:
                     FunctionWriter(self, function, hands_over).define(name)
             return self.namespace.values[name](*arguments)
 
-        return first_call
+        key = (function.namespace, function.name, hands_over)
+        with locks.linking:
+            if key not in self._names:
+                name = f"f{len(self._names)}"
+                self.namespace.values[name] = first_call
+                self._names[key] = name  # last, as `link` reads it without the lock
+            return self._names[key]

@@ -24,7 +24,7 @@ class Flags:
             self._code.line(f"{self.of(variable)} = {value}")
 
     def sole(self, variable: str, where: plan.Step | plan.Body) -> str:
-        """An expression for whether it owns its value, and no other variable shares the cells. It may write lines."""
+        """Returns a test that a variable owns its value and no other shares the cells. It may write lines."""
         code, flag = self._code, self.of(variable)
         others = self.ownership.aliases(variable, where) if variable in self.ownership.flagged else []
         if others:

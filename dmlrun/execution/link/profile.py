@@ -17,13 +17,12 @@ class Counter:
 
     __slots__ = ("_label", "_total", "place", "step", "totals")
 
-    def __init__(self, label: str, place: Place, elsewhere: bool = False, step: Step | None = None) -> None:
-        """`elsewhere`: the instruction names another back end than CP."""
+    def __init__(self, label: str, place: Place, where: str = "", step: Step | None = None) -> None:
         self._label = label
         self.place = place
         self.step = step  # None for a whole loop
         self.totals: dict[str, list[float]] = {}  # seconds and count, by label
-        self.ran_on("CP" if elsewhere else "")
+        self.ran_on(where)
 
     def ran_on(self, where: str) -> None:
         """Says where the next counts ran: "" if no back end but CP was in question."""
@@ -63,9 +62,7 @@ class Profile:
         instruction = step.instruction
         opens_sites = instruction.exec_type == ExecType.FED and instruction.op.effects
         elsewhere = instruction.exec_type not in (ExecType.CP, ExecType.CP_FILE) and not opens_sites
-        self.counters.append(Counter(instruction.op.name, step.place, elsewhere, step))
-        if home:
-            self.counters[-1].ran_on(home)
+        self.counters.append(Counter(step.op.name, step.place, home or ("CP" if elsewhere else ""), step))
         return self.counters[-1]
 
     def loop_counter(self, place: Place, home: str = "") -> Counter:

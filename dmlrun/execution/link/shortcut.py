@@ -73,7 +73,7 @@ def link_shortcut(linker: Linker, main: plan.Function) -> Shortcut:
 
 
 def _only_views(function: plan.Function) -> bool:
-    """Nothing in it can then make NumPy warn, or needs its cells to be aligned."""
+    """Whether a function only takes views, so that nothing can make NumPy warn or needs aligned cells."""
     return all(isinstance(item, plan.Step) and _is_view(item) for item in function.body)
 
 

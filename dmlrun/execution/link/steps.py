@@ -59,7 +59,7 @@ class StepWriter:
         self._flags.follow(step)
 
     def _kernel(self, step: plan.Step, call: KernelCall) -> None:
-        """For lineage, it looks up the operands' traces before the kernel, which may write to one of them."""
+        """Writes a kernel's call. Lineage looks up the operands' traces first, as the kernel may write to one."""
         code, tracing = self._code, self._linker.tracing
         results = selection.result_kinds(step.op, selection.given_by(step.sources, step.kinds)) if tracing else ()
         if all(kinds.within(each, _TRACED_AS_VALUES) for each in results):
@@ -74,7 +74,7 @@ class StepWriter:
             code.line(f"{', '.join(targets)}, = made({', '.join(targets)})")
 
     def _fused(self, step: plan.Step) -> None:
-        """Small inputs, and those that the fused form declines, take the unfused parts."""
+        """Writes a fused step. Small inputs, and those that the fused form declines, take the unfused parts."""
         code, group, profile = self._code, step.group, self._linker.profile
         assert group is not None
         inputs = [code.local(operand.name) for operand in step.instruction.fields.inputs]
@@ -140,7 +140,7 @@ class StepWriter:
 
 
 def declared_as(code: Code, expression: str, have: kinds.Kinds, declared: kinds.Kinds, what: str) -> str:
-    """An argument or a result, cast or checked if it may not be of its declared kinds."""
+    """Returns the source of an argument or a result, cast or checked if it may not be of its declared kinds."""
     if kinds.within(have, declared):
         return expression
     return code.call(support.as_declared, expression, str(declared), code.constant(what))

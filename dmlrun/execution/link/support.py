@@ -45,7 +45,7 @@ def fail(error: DMLError) -> NoReturn:
 
 
 def holds(value: Value) -> bool:
-    """The condition of an if or a while."""
+    """Evaluates the condition of an if or a while."""
     if not kind_of(value) & kinds.SCALAR:
         hint = "as.scalar() takes a cell, and min() or max() test them all"
         raise KindError(f"a condition must be a scalar, found {describe(value)}", hint)
@@ -53,7 +53,7 @@ def holds(value: Value) -> bool:
 
 
 def loop_range(first: Value, last: Value, step: Value = None) -> range:
-    """Bounds and step are truncated. With no step, the loop counts up or down to reach `last`.
+    """Returns a loop's values. Bounds and step are truncated, and with no step it counts up or down to `last`.
 
     As in SystemDS, a loop with NaN or an infinity in its header runs no iteration.
     """
@@ -68,7 +68,7 @@ def loop_range(first: Value, last: Value, step: Value = None) -> range:
 
 
 def as_declared(value: Value, declared: Kinds, what: str) -> Value:
-    """A function's argument or result. Scalars are cast to the declared type."""
+    """Checks a function's argument or result, and casts a scalar to the declared type."""
     kind = kind_of(value)
     if kind & declared:
         return value

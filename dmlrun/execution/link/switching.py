@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 
 def kernel_entry(namespace: Namespace, instruction: Instruction, kernel: Kernel, counter: Counter | None) -> str:
+    """Returns the name by which linked code calls a kernel."""
     function, grows = kernel.load(), kernel.name in GROWING
     sides = (*(union(each.types).accepts for each in kernel.inputs), *kernel.results)
     if namespace.stays_here or kernel.name in ANYWHERE or all(kinds.within(each, kinds.SCALAR) for each in sides):
@@ -59,6 +60,7 @@ def _guarded(function: Callable[..., Any], placed: Callable[[], PlacedKernel]) -
 
 
 def conversion_entry(namespace: Namespace, wanted: ParameterType) -> str:
+    """Returns the name by which linked code converts an argument."""
     convert = wanted.convert
     if convert is None or kinds.within(wanted.accepts, kinds.SCALAR):
         return namespace.name(convert)

@@ -27,7 +27,7 @@ _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
 def string_value(token: Token) -> str:
-    """Any other escape stays as it is, `\\\\` too, since `map` passes them on to its lambda."""
+    """Unescapes a string. Any other escape stays, `\\\\` too, since `map` passes them on to its lambda."""
     return _ESCAPE.sub(lambda escape: _ESCAPES.get(escape[1], escape[0]), token.text[1:-1])
 
 
@@ -173,7 +173,7 @@ class ExpressionParser:
 
 @cache
 def parse_pattern(text: str) -> tree.Expression:
-    """An expression of the spec."""
+    """Parses an expression of the spec."""
     parser = ExpressionParser(Source("<spec>", text), opcodes=True)
     expression = parser.expression()
     parser.tokens.expect("end", "the end")

@@ -18,37 +18,32 @@ _JUMPS = ("break", "continue", "next")
 
 
 def parse_script(source: Source, opcodes: bool = False) -> tree.Script:
-    """With `opcodes`, a name in backticks applies an opcode, as in the spec's patterns."""
-    return _ScriptParser(source, opcodes).script()
+    """Parses a script. With `opcodes`, a name in backticks applies an opcode, as in the spec's patterns."""
+    parser = _ScriptParser(source, opcodes)
+    body = parser.statements()
+    parser.tokens.expect("end", "a statement")
+    return tree.Script(parser.imports, parser.functions, body)
 
 
 def parse_cell(source: Source) -> tuple[tree.Script, tree.Expression | None]:
-    """What is typed at a prompt or in a notebook may end with an expression, to be shown."""
-    return _ScriptParser(source).cell()
+    """Parses what is typed at a prompt or in a notebook, which may end with an expression to be shown."""
+    body: list[tree.Statement] = []
+    parser, last = _ScriptParser(source), None
+    while parser.tokens.next.kind != "end" and (last := parser.last_expression()) is None:
+        body += parser.statement()
+    return tree.Script(parser.imports, parser.functions, tuple(body)), last
 
 
 class _ScriptParser(ExpressionParser):
     def __init__(self, source: Source, opcodes: bool = False) -> None:
         super().__init__(source, opcodes)
-        self._imports: list[tree.Import] = []
-        self._functions: dict[str, tree.Function] = {}
+        self.imports: dict[str, tree.Import] = {}
+        self.functions: dict[str, tree.Function] = {}
         self._folder = ""
         self._blocks = 0
         self._loops = 0
 
-    def script(self) -> tree.Script:
-        body = self._statements()
-        self.tokens.expect("end", "a statement")
-        return tree.Script(tuple(self._imports), self._functions, body)
-
-    def cell(self) -> tuple[tree.Script, tree.Expression | None]:
-        body, last = [], None
-        while self.tokens.next.kind != "end" and (last := self._last_expression()) is None:
-            if statement := self._statement():
-                body.append(statement)
-        return tree.Script(tuple(self._imports), self._functions, tuple(body)), last
-
-    def _last_expression(self) -> tree.Expression | None:
+    def last_expression(self) -> tree.Expression | None:
         tokens, start = self.tokens, self.tokens.next
         if start.kind in ("[", ";", "if", "for", "parfor", "while") or start.text in ("source", "setwd"):
             return None
@@ -62,19 +57,18 @@ class _ScriptParser(ExpressionParser):
             raise
         return expression if rest.tokens.next.kind == "end" else None
 
-    def _statements(self) -> tree.Body:
-        body = []
+    def statements(self) -> tree.Body:
+        body: list[tree.Statement] = []
         while self.tokens.next.kind not in ("}", "end"):
-            if statement := self._statement():
-                body.append(statement)
+            body += self.statement()
         return tuple(body)
 
-    def _statement(self) -> tree.Statement | None:
-        """None for what only declares something."""
+    def statement(self) -> tree.Body:
+        """Parses one statement. The body is empty if that only declares something."""
         statement = self._bare_statement()
         while self.tokens.skip(";"):
             pass
-        return statement
+        return (statement,) if statement else ()
 
     def _bare_statement(self) -> tree.Statement | None:
         tokens = self.tokens
@@ -159,10 +153,10 @@ class _ScriptParser(ExpressionParser):
             raise LimitError(problem, "move the inner ones into a function", tokens.place(tokens.next))
         if tokens.next.kind == "{":
             opener = tokens.take()
-            body = self._statements()
+            body = self.statements()
             tokens.close("}", opener)
         else:
-            body = (statement,) if (statement := self._statement()) else ()
+            body = self.statement()
         self._blocks -= 1
         self._loops -= loops
         return body
@@ -219,11 +213,10 @@ class _ScriptParser(ExpressionParser):
         tokens.take()
         namespace = tokens.expect("name", "a name for the file's functions").text
         new = tree.Import(tokens.place_from(keyword.offset), path, namespace, self._folder)
-        for earlier in self._imports:
-            if earlier.namespace == namespace and normpath(earlier.file) != normpath(new.file):
-                problem = f"{namespace} already names {earlier.path}, at line {earlier.place.line}"
-                raise ParseError(problem, "give each file its own namespace", new.place)
-        self._imports.append(new)
+        earlier = self.imports.setdefault(namespace, new)
+        if normpath(earlier.file) != normpath(new.file):
+            problem = f"{namespace} already names {earlier.path}, at line {earlier.place.line}"
+            raise ParseError(problem, "give each file its own namespace", new.place)
 
     def _function(self) -> None:
         tokens = self.tokens
@@ -231,7 +224,7 @@ class _ScriptParser(ExpressionParser):
         place = tokens.place(name)
         if self._blocks:
             raise ParseError("a function can only be defined at the top level of a script", place=place)
-        if earlier := self._functions.get(name.text):
+        if earlier := self.functions.get(name.text):
             raise ParseError(f"{name.text}() is already defined, at line {earlier.place.line}", place=place)
         tokens.skip(*_ASSIGNS)
         tokens.expect("function")
@@ -242,4 +235,4 @@ class _ScriptParser(ExpressionParser):
             results = parse_parameters(self)
         if tokens.next.kind != "{":
             raise tokens.unexpected("'{' or 'return'")
-        self._functions[name.text] = tree.Function(place, name.text, parameters, results, self._block())
+        self.functions[name.text] = tree.Function(place, name.text, parameters, results, self._block())

@@ -97,6 +97,6 @@ class Tokens:
         return Place(self.source, token.offset, len(token.text))
 
     def place_from(self, offset: int) -> Place:
-        """From `offset` to the end of the last token taken."""
+        """Returns the place from `offset` to the end of the last token taken."""
         last = self.all[self._position - 1]
         return Place(self.source, offset, last.offset + len(last.text) - offset)

@@ -19,7 +19,7 @@ _TEXT_SUFFIXES = (".dot", ".gv")
 
 
 def draw(functions: Iterable[plan.Function], profile: Profile | None) -> Any:
-    """With a profile, each instruction has its time and count, and is the redder the more it took."""
+    """Draws functions. With a profile, each instruction has its time and count, and is redder if it took longer."""
     functions = list(functions)
     graph = graphviz.Digraph("plan", graph_attr={"fontname": "sans-serif", "labeljust": "l"})
     graph.attr("node", fontname="sans-serif", fontsize="11", shape="box", style="rounded,filled", fillcolor="white")
@@ -32,7 +32,7 @@ def draw(functions: Iterable[plan.Function], profile: Profile | None) -> Any:
 
 
 def check_path(path: Path) -> None:
-    """Before a run, which a drawing that fails would waste."""
+    """Refuses a path before the run, which a drawing that fails would waste."""
     if not path.parent.is_dir():
         raise FileError(f"cannot write {path}: there is no folder {path.parent}")
     if path.suffix not in _TEXT_SUFFIXES and path.suffix[1:] not in graphviz.FORMATS:

@@ -26,7 +26,7 @@ _MOST_LITERALS = 4
 
 
 class Drawing:
-    """A value that comes round a loop enters its body through a point, which keeps the work linear."""
+    """A graph being drawn. A value that comes round a loop enters through a point, which keeps the work linear."""
 
     def __init__(self, graph: Any, times: Times) -> None:
         self._root = self._graph = graph
@@ -46,7 +46,7 @@ class Drawing:
                 self._read([slot.name], makers, self._node(slot.name, shape="ellipse"))
 
     def finish(self) -> None:
-        """Last, as an edge would pull its nodes into the cluster that it is written in."""
+        """Adds the edges. They come last, as an edge pulls its nodes into the cluster that it is written in."""
         for (tail, head, comes_round), names in self._edges.items():
             label = ", ".join(name for name in dict.fromkeys(names) if not name.startswith("_"))
             looks = {"style": "dashed", "constraint": "false"} if comes_round else {}

@@ -70,7 +70,7 @@ class Accesses:
         before, outcomes = self._values, []
         for test, _ in statement.branches:
             self._read(test, in_header=True)
-        for body in (*(body for _, body in statement.branches), statement.otherwise):
+        for body in tree.bodies_of(statement):
             self._values = dict(before)
             self._body(body)
             outcomes.append(self._values)

@@ -96,7 +96,7 @@ class Analysis:
         return apart
 
     def settle(self, is_live: Callable[[str], bool]) -> plan.Parallel:
-        """`is_live` says whether a variable is read after the loop."""
+        """Decides how the loop runs. `is_live` says whether a variable is read after it."""
         found = self._accesses
         outlives = {name for name in self._shared if is_live(name)}
         for name, place in found.replaced.items():

@@ -44,6 +44,7 @@ Region: TypeAlias = tuple[Extent | None, Extent | None]  # None where it is not 
 
 
 def extent(first: Polynomial | None, last: Polynomial | None) -> Extent | None:
+    """Returns the extent between two indexes, or None unless both move with the loop at one slope."""
     if first is None or last is None or any(key.count(VARIABLE) > 1 for key in (*first, *last)):
         return None
     slopes = [{key[1:]: factor for key, factor in each.items() if VARIABLE in key} for each in (first, last)]
@@ -52,7 +53,7 @@ def extent(first: Polynomial | None, last: Polynomial | None) -> Extent | None:
 
 
 class Iterations(NamedTuple):
-    """What is known of them before the run."""
+    """What is known of a loop's iterations before the run."""
 
     step: int | None
     values: range | None

@@ -19,7 +19,7 @@ Compile: TypeAlias = Callable[[tree.Function], plan.Function]
 def compile_worker(
     loop: tree.For, inputs: Mapping[str, Fact], results: Collection[str], read_back: Collection[str], compile: Compile
 ) -> plan.Worker:
-    """A worker also makes its writes to a copy of its own, but only for the results in `read_back`."""
+    """Compiles a worker. It also makes its writes to a copy of its own, but only for the results in `read_back`."""
     place, recorder = loop.place, _Recorder(results, read_back)
     parameters = [tree.Parameter(place, name, fact.kinds) for name, fact in inputs.items() if fact.value is None]
     constants = [

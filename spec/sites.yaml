@@ -46,6 +46,10 @@ tiles:
     search: sites.twins.aggregates.search
     fold: sites.twins.aggregates.fold
     contraction: sites.twins.products.contract
+    chain: sites.twins.products.chain
+    window: sites.twins.indexing.read
+    update: sites.twins.indexing.write
+    concatenation: sites.twins.indexing.bind
     moments: sites.twins.moments.sums
     ranks: sites.twins.quantiles.rank
 
@@ -55,28 +59,16 @@ twins:
     cells.cellwise.nary: sites.twins.cells.nary
     cells.cellwise.outer: sites.twins.cells.outer
     frames.cleaning.replace: sites.twins.frames.replace
-    aggregates.aggregate.trace: sites.twins.aggregates.trace
+    aggregates.aggregate.trace: tiled.rules.trace
     aggregates.aggregate.of_all_product: sites.twins.aggregates.of_product
     aggregates.aggregate.of_col_product: sites.twins.aggregates.of_product
     matmul.products.self_product: sites.twins.products.self_product
-    matmul.products.chain: sites.twins.products.chain
     weighted.operators.product: sites.twins.weighted.stepwise
     weighted.operators.squared_loss: sites.twins.weighted.stepwise
     weighted.operators.cross_entropy: sites.twins.weighted.stepwise
     weighted.operators.sigmoid: sites.twins.weighted.stepwise
     weighted.operators.unary: sites.twins.weighted.stepwise
     aggregates.outer_chain.aggregate_pairs: sites.twins.weighted.aggregate_pairs
-    layout.indexing.read: sites.twins.indexing.read
-    layout.indexing.read_cell: sites.twins.indexing.read_cell
-    layout.indexing.write: sites.twins.indexing.write
-    layout.indexing.write_cell: sites.twins.indexing.write_cell
-    frames.indexing.read: sites.twins.indexing.read
-    frames.indexing.write: sites.twins.indexing.write_frame
-    layout.append.matrices: sites.twins.indexing.pair
-    layout.append.bind: sites.twins.indexing.bind
-    layout.append.bind_lists: sites.twins.indexing.bind_lists
-    frames.append.frames: sites.twins.indexing.pair
-    frames.append.bind: sites.twins.indexing.bind
     matmul.products.transpose: sites.twins.reorganise.transpose
     layout.reorganise.reverse: sites.twins.reorganise.reverse
     layout.reorganise.roll: sites.twins.reorganise.roll

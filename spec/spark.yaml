@@ -9,6 +9,10 @@ tiles:
     fold: banded.twins.aggregates.fold
     scan: banded.twins.cumulative.scan
     contraction: banded.twins.products.contract
+    chain: banded.twins.products.chain
+    window: banded.twins.indexing.read
+    update: banded.twins.indexing.write
+    concatenation: banded.twins.indexing.bind
     moments: banded.twins.statistics.sums
     ranks: banded.twins.statistics.rank
 
@@ -19,7 +23,7 @@ twins:
     layout.filters.contains_row: banded.twins.cells.contains_row
     layout.filters.triangle: banded.twins.cells.triangle
 
-    aggregates.aggregate.trace: banded.twins.aggregates.trace
+    aggregates.aggregate.trace: tiled.rules.trace
     aggregates.aggregate.of_all_product: banded.twins.aggregates.of_product
     aggregates.aggregate.of_col_product: banded.twins.aggregates.of_product
     aggregates.blocks.with_own_aggregate: banded.twins.aggregates.with_own_aggregate
@@ -27,19 +31,9 @@ twins:
 
     matmul.products.transpose: banded.twins.products.transpose
     matmul.products.self_product: banded.twins.products.self_product
-    matmul.products.chain: banded.twins.products.chain
 
-    layout.indexing.read: banded.twins.indexing.read
-    layout.indexing.read_cell: banded.twins.indexing.read_cell
     control.printing.matrix_text: banded.twins.indexing.text
-    layout.indexing.write: banded.twins.indexing.write
-    layout.indexing.write_cell: banded.twins.indexing.write_cell
-    frames.indexing.read: banded.twins.indexing.read
-    frames.indexing.write: banded.twins.indexing.write_frame
     frames.display.text: banded.twins.indexing.frame_text
-    layout.append.matrices: banded.twins.indexing.bind_two
-    layout.append.bind: banded.twins.indexing.bind
-    layout.append.bind_lists: banded.twins.indexing.bind_lists
 
     layout.reorganise.reverse: banded.twins.reorganise.reverse
     layout.reorganise.roll: banded.twins.reorganise.roll
@@ -108,8 +102,6 @@ twins:
     frames.casts.from_matrix: banded.twins.frames.from_matrix
     frames.compare.frames: banded.twins.frames.compare
     frames.cleaning.swap_values: banded.twins.frames.by_row
-    frames.append.bind: banded.twins.frames.bind
-    frames.append.frames: banded.twins.frames.bind_two
     frames.cleaning.replace: banded.twins.frames.by_row
     frames.cleaning.drop_invalid_type: banded.twins.frames.by_row
     frames.cleaning.drop_invalid_length: banded.twins.frames.by_row

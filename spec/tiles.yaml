@@ -29,6 +29,19 @@ split:
 
   matmul.products.multiply: contraction(left, right)
   matmul.selection.product: contraction(left, right)
+  matmul.products.chain: chain(x, w)
+
+  layout.indexing.read: window(x)
+  layout.indexing.read_cell: window(x)
+  frames.indexing.read: window(x)
+  layout.indexing.write: update(x, value)
+  layout.indexing.write_cell: update(x, value)
+  frames.indexing.write: update(x, value)
+  layout.append.matrices: concatenation(left, right)
+  layout.append.bind: concatenation(inputs)
+  layout.append.bind_lists: concatenation(inputs)
+  frames.append.frames: concatenation(left, right)
+  frames.append.bind: concatenation(inputs)
 
   statistics.moments.moment: moments(x, weights)
   statistics.moments.covariance: moments(x, y, weights)

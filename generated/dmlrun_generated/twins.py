@@ -43,8 +43,8 @@ TWINS: dict[str, dict[str, str | Split]] = {
     },
     "dmlrun_runtime.kernels.aggregates.aggregate.trace": {
         "GPU": "dmlrun_runtime.gpu.aggregates.trace",
-        "FED": "dmlrun_runtime.sites.twins.aggregates.trace",
-        "SPARK": "dmlrun_runtime.banded.twins.aggregates.trace",
+        "FED": "dmlrun_runtime.tiled.rules.trace",
+        "SPARK": "dmlrun_runtime.tiled.rules.trace",
     },
     "dmlrun_runtime.kernels.aggregates.blocks.block_folds": {
         "SPARK": "dmlrun_runtime.banded.twins.cumulative.block_folds"
@@ -253,12 +253,32 @@ TWINS: dict[str, dict[str, str | Split]] = {
         "SPARK": ("dmlrun_runtime.tiled.rules.rows", "dmlrun_runtime.banded.twins.cells.map_rows", ("x",), ()),
     },
     "dmlrun_runtime.kernels.frames.append.bind": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.bind",
-        "SPARK": "dmlrun_runtime.banded.twins.frames.bind",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.concatenation",
+            "dmlrun_runtime.sites.twins.indexing.bind",
+            ("inputs",),
+            (),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.concatenation",
+            "dmlrun_runtime.banded.twins.indexing.bind",
+            ("inputs",),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.frames.append.frames": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.pair",
-        "SPARK": "dmlrun_runtime.banded.twins.frames.bind_two",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.concatenation",
+            "dmlrun_runtime.sites.twins.indexing.bind",
+            ("left", "right"),
+            (),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.concatenation",
+            "dmlrun_runtime.banded.twins.indexing.bind",
+            ("left", "right"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.frames.casts.from_list": {"SPARK": "dmlrun_runtime.banded.twins.frames.from_list"},
     "dmlrun_runtime.kernels.frames.casts.from_matrix": {"SPARK": "dmlrun_runtime.banded.twins.frames.from_matrix"},
@@ -288,12 +308,17 @@ TWINS: dict[str, dict[str, str | Split]] = {
     "dmlrun_runtime.kernels.frames.edits.replace_words": {"SPARK": "dmlrun_runtime.banded.twins.frames.by_row"},
     "dmlrun_runtime.kernels.frames.edits.word_edits": {"SPARK": "dmlrun_runtime.banded.twins.frames.by_row"},
     "dmlrun_runtime.kernels.frames.indexing.read": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.read",
-        "SPARK": "dmlrun_runtime.banded.twins.indexing.read",
+        "FED": ("dmlrun_runtime.tiled.rules.window", "dmlrun_runtime.sites.twins.indexing.read", ("x",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.window", "dmlrun_runtime.banded.twins.indexing.read", ("x",), ()),
     },
     "dmlrun_runtime.kernels.frames.indexing.write": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.write_frame",
-        "SPARK": "dmlrun_runtime.banded.twins.indexing.write_frame",
+        "FED": ("dmlrun_runtime.tiled.rules.update", "dmlrun_runtime.sites.twins.indexing.write", ("x", "value"), ()),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.update",
+            "dmlrun_runtime.banded.twins.indexing.write",
+            ("x", "value"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.frames.lambdas.mapping.apply": {"SPARK": "dmlrun_runtime.banded.twins.text.apply_lambda"},
     "dmlrun_runtime.kernels.frames.schema.apply": {"SPARK": "dmlrun_runtime.banded.twins.schemas.apply"},
@@ -336,17 +361,47 @@ TWINS: dict[str, dict[str, str | Split]] = {
     },
     "dmlrun_runtime.kernels.layout.append.bind": {
         "GPU": "dmlrun_runtime.gpu.moving.bind",
-        "FED": "dmlrun_runtime.sites.twins.indexing.bind",
-        "SPARK": "dmlrun_runtime.banded.twins.indexing.bind",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.concatenation",
+            "dmlrun_runtime.sites.twins.indexing.bind",
+            ("inputs",),
+            (),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.concatenation",
+            "dmlrun_runtime.banded.twins.indexing.bind",
+            ("inputs",),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.layout.append.bind_lists": {
-        "FED": "dmlrun_runtime.sites.twins.indexing.bind_lists",
-        "SPARK": "dmlrun_runtime.banded.twins.indexing.bind_lists",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.concatenation",
+            "dmlrun_runtime.sites.twins.indexing.bind",
+            ("inputs",),
+            (),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.concatenation",
+            "dmlrun_runtime.banded.twins.indexing.bind",
+            ("inputs",),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.layout.append.matrices": {
         "GPU": "dmlrun_runtime.gpu.moving.append",
-        "FED": "dmlrun_runtime.sites.twins.indexing.pair",
-        "SPARK": "dmlrun_runtime.banded.twins.indexing.bind_two",
+        "FED": (
+            "dmlrun_runtime.tiled.rules.concatenation",
+            "dmlrun_runtime.sites.twins.indexing.bind",
+            ("left", "right"),
+            (),
+        ),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.concatenation",
+            "dmlrun_runtime.banded.twins.indexing.bind",
+            ("left", "right"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.layout.filters.contains_row": {"SPARK": "dmlrun_runtime.banded.twins.cells.contains_row"},
     "dmlrun_runtime.kernels.layout.filters.contains_value": {
@@ -367,23 +422,33 @@ TWINS: dict[str, dict[str, str | Split]] = {
     "dmlrun_runtime.kernels.layout.filters.triangle": {"SPARK": "dmlrun_runtime.banded.twins.cells.triangle"},
     "dmlrun_runtime.kernels.layout.indexing.read": {
         "GPU": "dmlrun_runtime.kernels.layout.indexing.read",
-        "FED": "dmlrun_runtime.sites.twins.indexing.read",
-        "SPARK": "dmlrun_runtime.banded.twins.indexing.read",
+        "FED": ("dmlrun_runtime.tiled.rules.window", "dmlrun_runtime.sites.twins.indexing.read", ("x",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.window", "dmlrun_runtime.banded.twins.indexing.read", ("x",), ()),
     },
     "dmlrun_runtime.kernels.layout.indexing.read_cell": {
         "GPU": "dmlrun_runtime.kernels.layout.indexing.read_cell",
-        "FED": "dmlrun_runtime.sites.twins.indexing.read_cell",
-        "SPARK": "dmlrun_runtime.banded.twins.indexing.read_cell",
+        "FED": ("dmlrun_runtime.tiled.rules.window", "dmlrun_runtime.sites.twins.indexing.read", ("x",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.window", "dmlrun_runtime.banded.twins.indexing.read", ("x",), ()),
     },
     "dmlrun_runtime.kernels.layout.indexing.write": {
         "GPU": "dmlrun_runtime.gpu.moving.write",
-        "FED": "dmlrun_runtime.sites.twins.indexing.write",
-        "SPARK": "dmlrun_runtime.banded.twins.indexing.write",
+        "FED": ("dmlrun_runtime.tiled.rules.update", "dmlrun_runtime.sites.twins.indexing.write", ("x", "value"), ()),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.update",
+            "dmlrun_runtime.banded.twins.indexing.write",
+            ("x", "value"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.layout.indexing.write_cell": {
         "GPU": "dmlrun_runtime.gpu.moving.write_cell",
-        "FED": "dmlrun_runtime.sites.twins.indexing.write_cell",
-        "SPARK": "dmlrun_runtime.banded.twins.indexing.write_cell",
+        "FED": ("dmlrun_runtime.tiled.rules.update", "dmlrun_runtime.sites.twins.indexing.write", ("x", "value"), ()),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.update",
+            "dmlrun_runtime.banded.twins.indexing.write",
+            ("x", "value"),
+            (),
+        ),
     },
     "dmlrun_runtime.kernels.layout.reorganise.diagonal": {
         "GPU": "dmlrun_runtime.gpu.moving.diagonal",
@@ -431,8 +496,8 @@ TWINS: dict[str, dict[str, str | Split]] = {
     },
     "dmlrun_runtime.kernels.matmul.products.chain": {
         "GPU": "dmlrun_runtime.gpu.products.chain",
-        "FED": "dmlrun_runtime.sites.twins.products.chain",
-        "SPARK": "dmlrun_runtime.banded.twins.products.chain",
+        "FED": ("dmlrun_runtime.tiled.rules.chain", "dmlrun_runtime.sites.twins.products.chain", ("x", "w"), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.chain", "dmlrun_runtime.banded.twins.products.chain", ("x", "w"), ()),
     },
     "dmlrun_runtime.kernels.matmul.products.multiply": {
         "GPU": "dmlrun_runtime.gpu.products.multiply",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, wraps
 from inspect import signature
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ def load_twin(twin: str | Split) -> Callable[..., Any]:
     if isinstance(twin, str):
         return resolve_name(twin)  # type: ignore[no-any-return]
     rule, method, names, options = resolve_name(twin[0]), resolve_name(twin[1]), twin[2], dict(twin[3])
-    return lambda call: rule(call, method, names, **options)
+    return wraps(method)(lambda call: rule(call, method, names, **options))
 
 
 def _name(kernel: Callable[..., Any]) -> str:
@@ -78,20 +78,19 @@ class SpecCatalogue(NamedTuple):
                 case str(name):
                     return values[name] if name in values else values.setdefault(name, evaluate(terms[name]))
                 case ("^", ("-", left, right), 2.0):  # the script may have had either side first
-                    difference = self._apply(call, "-", *_vector_last(evaluate(left), evaluate(right), on_ties=False))
-                    return self._apply(call, "*", difference, difference)
+                    difference = self.apply(call, "-", *_vector_last(evaluate(left), evaluate(right), on_ties=False))
+                    return self.apply(call, "*", difference, difference)
                 case ("*", left, right):
-                    return self._apply(call, "*", *_vector_last(evaluate(left), evaluate(right), on_ties=True))
+                    return self.apply(call, "*", *_vector_last(evaluate(left), evaluate(right), on_ties=True))
                 case (head, x) if head in values:  # a field that holds an operator; `^2` and `*2` also take their 2
-                    return self._apply(call, values[head].opcode, *(evaluate(x), 2.0)[: values[head].arity])
+                    return self.apply(call, values[head].opcode, *(evaluate(x), 2.0)[: values[head].arity])
                 case (opcode, *operands):
-                    return self._apply(call, opcode, *map(evaluate, operands))
+                    return self.apply(call, opcode, *map(evaluate, operands))
             return term
 
         return evaluate("result")
 
-    def _apply(self, call: Call, opcode: str, *operands: Value) -> Value:
-        """Runs the opcode's kernel that has a `split`. A step that no placed operand reaches stays here."""
+    def apply(self, call: Call, opcode: str, *operands: Value) -> Value:
         kernel = next(k for k in OPCODES[opcode].kernels if type(TWINS.get(k.name, {}).get(self.home)) is tuple)
         fields = dict(zip((each.name for each in kernel.inputs), operands, strict=False))
         context = {"scripted": True} if "scripted" in kernel.context else {}

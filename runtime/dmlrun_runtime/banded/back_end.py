@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from inspect import unwrap
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -41,7 +42,7 @@ class BandedBackEnd(Driver):
             if type(value) is np.ndarray or is_sparse(value) or getattr(value, "kind", 0) & (kinds.BLOCK | kinds.FRAME)
         ]
         is_placed = any(placed_in((*given,)))
-        if any(0 in value.shape for value in given) and not (is_placed and call.twin in TAKING_EMPTY):
+        if any(0 in value.shape for value in given) and not (is_placed and unwrap(call.twin) in TAKING_EMPTY):
             return NotImplemented
         if call.forced or not given or is_placed or any(bands.size_of(each) > broadcast_limit() for each in given):
             with lock:

@@ -126,6 +126,10 @@ class Federated(AtSites):
         shared = ((tile, overlap(tile.rows, rows), overlap(tile.cols, cols)) for tile in self.tiles)
         return [tile.cut(down, across) for tile, down, across in shared if down and across]
 
+    def window(self, rows: range, cols: range) -> Self:
+        """A rectangle as a value of its own."""
+        return self.like(tile.moved(0, -rows.start).moved(1, -cols.start) for tile in self.within(rows, cols))
+
     def bands(self, rows: range, cols: range) -> list[list[Part]]:
         """A rectangle as bands of rows, each from left to right."""
         met = [tile for tile in self.tiles if overlap(tile.rows, rows) and overlap(tile.cols, cols)]
@@ -156,6 +160,9 @@ class FederatedFrame(Federated):
         frame = type(self)(tiles, self.records)
         frame.header = header or self.header
         return frame
+
+    def window(self, rows: range, cols: range) -> Self:
+        return self.like(super().window(rows, cols).tiles, self.header.select(cols))
 
     @property
     def names(self) -> tuple[str, ...]:

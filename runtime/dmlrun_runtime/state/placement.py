@@ -91,6 +91,9 @@ class Catalogue(Protocol):
     def expand(self, call: Call, /, **given: Value) -> Value:
         """Runs the kernel's `expands_to`, with these values in place of its arguments or named terms."""
 
+    def apply(self, call: Call, opcode: str, /, *operands: Value) -> Value:
+        """Runs the opcode's kernel that has a `split`. A step that no placed operand reaches stays here."""
+
     def operands(self, call: Call) -> list[str]:
         """The names in the result of its `expands_to`, in order."""
 

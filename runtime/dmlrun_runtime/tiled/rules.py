@@ -14,12 +14,15 @@ import numpy as np
 
 from dmlrun_runtime.core import kinds, storage
 from dmlrun_runtime.core.aggregate_op import AggregateOp
+from dmlrun_runtime.core.convert import to_matrix
 from dmlrun_runtime.core.errors import ShapeError
-from dmlrun_runtime.core.values import Matrix, Value, kind_of
+from dmlrun_runtime.core.values import DMLList, Matrix, Value, kind_of
 from dmlrun_runtime.kernels.aggregates import blocks
+from dmlrun_runtime.kernels.cells.cellwise import stretches
+from dmlrun_runtime.kernels.layout import append, indexing, reorganise
 from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.statistics.columns import are_columns
-from dmlrun_runtime.state.placement import Call, local
+from dmlrun_runtime.state.placement import Call, local, placed_in
 from dmlrun_runtime.tiled.moments import Sums, covariance, moment
 from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
@@ -104,6 +107,65 @@ def contraction(call: Call, method: Callable[[Call, Matrix, Matrix, bool, bool],
     return method(call, left, right, flip_left, flip_right)
 
 
+def chain(call: Call, method: Callable[[Call, Matrix, Matrix, Matrix | None], Value], names: Sequence[str]) -> Value:
+    """The results of tiles of whole rows add up. Where the method declines, the kernel's expansion runs."""
+    (x, w), v, kind = _operands(call, names), call.arguments["v"], call.arguments["kind"]
+    if x.shape[1] != v.shape[0] or (w is None) != (kind == "XtXv"):
+        return raise_in_kernel(call)
+    inner = x.shape[0], v.shape[1]
+    if w is None or stretches(w.shape, inner):
+        if (result := method(call, x, v, w)) is not NotImplemented:
+            return result
+    elif not ((kind == "XtwXv" or inner == (1, 1)) and stretches(inner, w.shape)):
+        return raise_in_kernel(call)
+    return call.catalogue.expand(call)
+
+
+def _slices(call: Call, x: Value) -> tuple[slice, slice]:
+    """The range or the cell that a call indexes."""
+    bounds = (
+        ("row", "row", "col", "col") if "row" in call.arguments else ("first_row", "last_row", "first_col", "last_col")
+    )
+    return indexing.slices(x, *_operands(call, bounds))
+
+
+def window(call: Call, method: Callable[[Call, Value, slice, slice], Value], names: Sequence[str]) -> Value:
+    """The result is what the tiles have of a range. That of one cell comes here as a number."""
+    (x,) = _operands(call, names)
+    part = method(call, x, *_slices(call, x))
+    return indexing.read_cell(local(part), 1, 1) if "row" in call.arguments and part is not NotImplemented else part
+
+
+def update(call: Call, method: Callable[[Call, Value, Value, slice, slice], Value], names: Sequence[str]) -> Value:
+    """Each tile takes its share of a value that replaces a range."""
+    x, value = _operands(call, names)
+    rows, cols = _slices(call, x)
+    if ((1, 1) if kind_of(value) & kinds.SCALAR else value.shape) != (rows.stop - rows.start, cols.stop - cols.start):
+        return raise_in_kernel(call)
+    return method(call, x, value, rows, cols)
+
+
+def concatenation(call: Call, method: Callable[[Sequence[Value], bool], Value], names: Sequence[str]) -> Value:
+    """The operands' tiles lie one after another. The method gets two or more matrices, or frames, that have cells."""
+    parts, by_column = (
+        _operands(call, names) if len(names) > 1 else call.arguments[names[0]],
+        call.arguments["by_column"],
+    )
+    if len(parts) == 2 and isinstance(parts[0], DMLList):  # the list grows by an item, which stays where it is
+        return call.kernel(**call.arguments)
+    if {*map(kind_of, parts)} not in ({kinds.BLOCK}, {kinds.FRAME}):
+        parts = (*append.unlisted(parts),)
+        if not any(placed_in(parts)):
+            return NotImplemented
+        if {*map(kind_of, parts)} != {kinds.FRAME}:
+            parts = (*(part if kind_of(part) == kinds.BLOCK else to_matrix(part) for part in parts),)
+        call = call._replace(arguments={**call.arguments, names[0]: parts})
+    if len({part.shape[not by_column] for part in parts if part.shape != (0, 0)}) > 1:
+        return raise_in_kernel(call)
+    parts = [part for part in parts if 0 not in part.shape]
+    return method(parts, by_column) if len(parts) > 1 else next(iter(parts), NotImplemented)
+
+
 def moments(call: Call, method: Sums, names: Sequence[str]) -> Value:
     """The result follows from weighted sums of powers, which add up over the tiles. The last operand is the weights."""
     *columns, weights = _operands(call, names)
@@ -126,6 +188,14 @@ def ranks(
     p = storage.dense(local(call.arguments.get("p", 0.5)))
     table = method(call, x, weights, np.size(p))
     return NotImplemented if table is None else quantiles.picked(table, pick, call.arguments.get("dialect", ""), p)
+
+
+def trace(call: Call, op: AggregateOp, x: Matrix) -> Value:
+    """The twin of `trace` on any back end that has a diagonal and a fold."""
+    if x.shape[0] != x.shape[1]:
+        return raise_in_kernel(call)
+    diagonal = call.catalogue.redirect(call, reorganise.diagonal, x=x).run_twin()
+    return call.catalogue.apply(call, call.catalogue.aggregate(op.fold.reducer, "all").opcode, diagonal)
 
 
 def expanded(call: Call) -> Value:

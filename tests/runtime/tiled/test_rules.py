@@ -10,7 +10,9 @@ from math import prod
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
+import scipy.sparse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -20,10 +22,16 @@ from dmlrun.execution.link import placed
 from dmlrun.execution.link.catalogue import SpecCatalogue
 from dmlrun_generated.opcodes import OPCODES
 from dmlrun_generated.twins import EXPANSIONS
+from dmlrun_runtime.banded import bands
 from dmlrun_runtime.kernels.aggregates import blocks, cumulative, partials
+from dmlrun_runtime.kernels.frames import append as frame_append
+from dmlrun_runtime.kernels.frames import indexing as frame_indexing
+from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.layout import append, indexing
 from dmlrun_runtime.kernels.statistics import quantiles
 from dmlrun_runtime.kernels.weighted.operators import PRODUCTS
 from dmlrun_runtime.state.placement import SPARK, BackEnd, Call
+from dmlrun_runtime.tiled import rules
 from tests.support import SPEC, apply, assert_same, dense
 
 SPLITS = SPEC.twins.splits
@@ -81,6 +89,45 @@ def contraction(call, left, right, flip_left, flip_right):
     return sum(dense(call.kernel(left[:, span], right[span])) for span in spans(len(right)))
 
 
+def chain(call, x, v, w):
+    kind = call.arguments["kind"]
+    return sum(call.kernel(x[span], v, kind, w if w is None else w[span]) for span in spans(len(x)))
+
+
+def overlaps(x, rows):
+    """Each band, where the range lies within it, and where that part lies within the range."""
+    for span in spans(x.shape[0]):
+        first, stop = max(span.start, rows.start), min(span.stop, rows.stop)
+        yield (
+            bands.taken(x, span),
+            (first - span.start + 1, stop - span.start),
+            slice(first - rows.start, stop - rows.start),
+        )
+
+
+def window(call, x, rows, cols):
+    read = (frame_indexing if isinstance(x, Frame) else indexing).read
+    met = overlaps(x, rows)
+    return bands.stacked([read(band, *at, cols.start + 1, cols.stop) for band, at, _ in met if at[0] <= at[1]])
+
+
+def update(call, x, value, rows, cols):
+    def written(band, at, share):
+        write = (frame_indexing if isinstance(x, Frame) else indexing).write
+        return write(band, value if type(value) is float else bands.taken(value, share), *at, cols.start + 1, cols.stop)
+
+    return bands.stacked(
+        [written(band, at, share) if at[0] <= at[1] else band for band, at, share in overlaps(x, rows)]
+    )
+
+
+def concatenation(parts, by_column):
+    if not by_column:
+        return bands.stacked([bands.taken(x, span) for x in parts for span in spans(x.shape[0])])
+    bind = (frame_append if isinstance(parts[0], Frame) else append).bind
+    return bands.stacked([bind([bands.taken(x, span) for x in parts], True) for span in spans(parts[0].shape[0])])
+
+
 def moments(columns, weights, terms):
     weights = np.ones_like(columns[0]) if weights is None else weights
 
@@ -115,7 +162,37 @@ def arguments(draw, op, kernel):
     def matrix(*shape, cell=ANY_CELL):
         return draw(arrays(np.float64, shape, elements=cell, fill=st.nothing()))
 
+    def block(*shape):
+        return (
+            pd.DataFrame(matrix(*shape, cell=ORDINARY)).add_prefix("c") if ".frames." in kernel.name else matrix(*shape)
+        )
+
+    def bounds(length):
+        return sorted(draw(st.tuples(*[st.integers(1, length)] * 2)))
+
     match split.rule:
+        case "chain":
+            kind = draw(st.sampled_from(["XtXv", "XtwXv", "XtXvy"]))
+            weights = {} if kind == "XtXv" else {"w": matrix(height, 1, cell=ORDINARY)}
+            return {
+                "x": matrix(height, width, cell=ORDINARY),
+                "v": matrix(width, 1, cell=ORDINARY),
+                "kind": kind,
+            } | weights
+        case "window" | "update":
+            (top, bottom), (left, right) = bounds(height), bounds(width)
+            if "row" in {each.name for each in kernel.inputs}:
+                x = scipy.sparse.csr_array(matrix(height, width))  # the linker reads a dense cell with no kernel
+                return {first: x, "row": top, "col": left} | dict.fromkeys(others, 0.5)
+            place = {"first_row": top, "last_row": bottom, "first_col": left, "last_col": right}
+            return {first: block(height, width), **place} | {
+                name: block(bottom - top + 1, right - left + 1) for name in others
+            }
+        case "concatenation" if others:
+            return {first: block(height, width), others[0]: block(height, width), "by_column": draw(st.booleans())}
+        case "concatenation":
+            parts = [block(height, width) for _ in range(3)]
+            return {first: [parts[0], parts[1:]] if kernel.function == "bind_lists" else parts}
         case "cells" if "operator" in {each.name for each in kernel.inputs}:
             return {"operator": draw(st.sampled_from("+<")), first: matrix(height, 1), others[0]: matrix(1, width)}
         case "cells":
@@ -152,6 +229,7 @@ def test_tiles_give_what_the_kernel_does(op, kernel, data):
     twin = f"dmlrun_runtime.tiled.rules.{split.rule}", f"{__name__}.{split.rule}", split.operands, split.options
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(placed, "TWINS", {kernel.name: {SPARK: twin}})
+        patch.setattr(rules, "placed_in", lambda value: [True])  # this back end holds plain matrices
         patch.setitem(sys.modules, "dmlrun_runtime.spark.back_end", SimpleNamespace(start=lambda places: BackEnd()))
         patch.setattr(dmlrun, "execute", partial(dmlrun.execute, exec="spark"))
         tiled = apply(op.opcode, **fields)

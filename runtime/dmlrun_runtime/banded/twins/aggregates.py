@@ -20,7 +20,6 @@ from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.cells.broadcast import combined
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.rules import Task
-from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 _TURNED = {"all": "all", "row": "col", "col": "row"}
 
@@ -66,17 +65,6 @@ def fold(op: AggregateOp, x: AnyMatrix, picks: int | None = None) -> Value:
             op, lambda span, band: partials.of_block(op, storage.settle(band.T), span.start + 1), [x.T], False
         )
     return mapped(lambda band: aggregate.row_index(op, band, picks), [by_rows(x)], picks)
-
-
-def trace(call: Call, op: AggregateOp, x: AnyMatrix) -> Value:
-    if x.shape[0] != x.shape[1]:
-        return raise_in_kernel(call)
-    of_cells = op._replace(direction="all")
-
-    def part(span: slice, band: Matrix) -> Dense:
-        return partials.of_block(of_cells, band.diagonal(span.start).reshape(-1, 1))
-
-    return merged(op, part, [cells.as_stored(x)], False).item()
 
 
 def of_product(call: Call, op: AggregateOp, first: Matrix, second: Value, third: Value) -> Value:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.driver import takes_empty
 from dmlrun_runtime.banded.graph import AnyMatrix, Blocked, BlockedFrame, BlockedMatrix
 from dmlrun_runtime.banded.moving import broadcast, by_rows, scattered, shifted
 from dmlrun_runtime.banded.operators import (
@@ -95,14 +94,7 @@ def _is_numeric(column: Column) -> bool:
     return True
 
 
-@takes_empty
-def bind(call: Call, inputs: Sequence[Value], by_column: bool) -> Value:
-    parts = [part for part in inputs if part.shape != (0, 0)]
-    if len({part.shape[not by_column] for part in parts}) > 1:
-        return raise_in_kernel(call)
-    stored = [by_rows(part) for part in parts if 0 not in part.shape]
-    if len(stored) < 2:
-        return stored[0] if stored else NotImplemented
+def bind(stored: list[BlockedFrame], by_column: bool) -> Value:
     if by_column:
         return frame_of(lambda *each: append.bind(each, True), stored, sum(x.width for x in stored))
     *tops, rows = accumulate((x.shape[0] for x in stored), initial=0)
@@ -117,11 +109,6 @@ def _in_common_types(parts: list[BlockedFrame]) -> list[BlockedFrame]:
     types = [*zip(*(x.head.columns for x in parts), strict=True)]
     header = Frame(common_types(types, too_long), parts[0].head.given_names)
     return [frame_of(lambda band: header.with_columns(widened(band, header).columns), [x], x.width) for x in parts]
-
-
-@takes_empty
-def bind_two(call: Call, left: Value, right: Value, by_column: bool) -> Value:
-    return bind(call, (left, right), by_column)
 
 
 def remove_empty(call: Call, target: Value, margin: str, select: AnyMatrix | None, empty_return: bool) -> Value:

@@ -10,7 +10,7 @@ import numpy as np
 
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.driver import takes_empty
-from dmlrun_runtime.banded.graph import AnyMatrix, Blocked, BlockedFrame
+from dmlrun_runtime.banded.graph import Blocked, BlockedFrame
 from dmlrun_runtime.banded.moving import broadcast, by_rows, is_flipped, rows_of, scattered, shifted, transposed
 from dmlrun_runtime.banded.operators import (
     Operand,
@@ -25,10 +25,9 @@ from dmlrun_runtime.banded.operators import (
 )
 from dmlrun_runtime.banded.sizes import Sizes, broadcast_limit
 from dmlrun_runtime.core import kinds, storage
-from dmlrun_runtime.core.values import DMLList, Matrix, Value, is_sparse, kind_of
+from dmlrun_runtime.core.values import Matrix, Value, is_sparse, kind_of
 from dmlrun_runtime.kernels.layout import append, indexing
 from dmlrun_runtime.state.placement import Call, local
-from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def _suits_the_driver(call: Call, x: Value) -> bool:
@@ -40,8 +39,7 @@ def _is_large(value: Value) -> bool:
     return isinstance(value, Blocked) and not is_within(value, broadcast_limit())
 
 
-def read(call: Call, x: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> Value:
-    rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
+def read(call: Call, x: Value, rows: slice, cols: slice) -> Value:
     if _suits_the_driver(call, x):
         return NotImplemented
     return transposed(part_of(x.T, cols, rows)) if is_flipped(x) else part_of(by_rows(x), rows, cols)
@@ -62,16 +60,11 @@ def part_of(x: Any, rows: slice, cols: slice) -> Value:
     return scattered([shifted(x, -rows.start)], height)
 
 
-def read_cell(call: Call, x: Matrix, row: int, col: int) -> Value:
-    part = read(call, x, row, row, col, col)
-    return part if part is NotImplemented else float(local(part)[0, 0])
-
-
 def text(call: Call, target: Matrix, rows: int, cols: int) -> Value:
     """Only the corner that is shown comes to the driver."""
     if min(rows, cols) < 1 or _suits_the_driver(call, target):
         return NotImplemented
-    corner = read(call, target, 1, min(rows, target.shape[0]), 1, min(cols, target.shape[1]))
+    corner = read(call, target, slice(0, min(rows, target.shape[0])), slice(0, min(cols, target.shape[1])))
     return call.kernel(**{**call.arguments, "target": local(corner)})
 
 
@@ -84,15 +77,12 @@ def frame_text(call: Call, target: Value, rows: int) -> Value:
     return call.kernel(**{**call.arguments, "target": shown})
 
 
-def write(
-    call: Call, x: AnyMatrix, value: Value, first_row: int, last_row: int, first_col: int, last_col: int
-) -> Value:
-    rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
-    value = np.full((1, 1), value) if type(value) is float else value
-    if value.shape != (rows.stop - rows.start, cols.stop - cols.start):
-        return raise_in_kernel(call)
+def write(call: Call, x: Value, value: Value, rows: slice, cols: slice) -> Value:
     if _suits_the_driver(call, x) and not _is_large(value):
         return NotImplemented
+    if kind_of(x) == kinds.FRAME:
+        return _written_frame(call.kernel, by_rows(x), value, rows, cols)
+    value = np.full((1, 1), value) if type(value) is float else value
     if is_flipped(x):
         return written(x.T, transposed(value), cols, rows).T
     return written(by_rows(x), value, rows, cols)
@@ -126,19 +116,10 @@ def _writing(
     return band_of, [x, by_rows(value) if is_aligned else broadcast(value)]
 
 
-def write_frame(
-    call: Call, x: Value, value: Value, first_row: int, last_row: int, first_col: int, last_col: int
-) -> Value:
+def _written_frame(kernel: Callable[..., Value], x: BlockedFrame, value: Value, rows: slice, cols: slice) -> Value:
     from dmlrun_runtime.banded.twins import frames
     from dmlrun_runtime.tiled.columns import widened
 
-    rows, cols = indexing.slices(x, first_row, last_row, first_col, last_col)
-    is_frame = kind_of(value) == kinds.FRAME
-    if (value.shape if is_frame else (1, 1)) != (rows.stop - rows.start, cols.stop - cols.start):
-        return raise_in_kernel(call)
-    if _suits_the_driver(call, x) and not _is_large(value):
-        return NotImplemented
-    kernel, x = call.kernel, by_rows(x)
     fills_columns = rows.stop - rows.start == x.shape[0]
 
     def put(band: Any, new: Value, *place: int) -> Any:
@@ -149,23 +130,12 @@ def write_frame(
     return frames.frame_at(*_writing(put, x, value, rows, cols), x.width)
 
 
-def write_cell(call: Call, x: Matrix, value: float, row: int, col: int) -> Value:
-    return write(call, x, value, row, row, col, col)
-
-
 @takes_empty
-def bind_two(call: Call, left: Matrix, right: Matrix, by_column: bool) -> Value:
-    return bind(call, (left, right), by_column)
+def bind(parts: Sequence[Value], by_column: bool) -> Value:
+    if kind_of(parts[0]) == kinds.FRAME:
+        from dmlrun_runtime.banded.twins import frames  # it loads Arrow
 
-
-@takes_empty
-def bind(call: Call, inputs: Sequence[Matrix], by_column: bool) -> Value:
-    parts = [part for part in inputs if part.shape != (0, 0)]
-    if len({part.shape[not by_column] for part in parts}) > 1:
-        return raise_in_kernel(call)
-    parts = [part for part in parts if 0 not in part.shape]
-    if len(parts) < 2:
-        return parts[0] if parts else NotImplemented
+        return frames.bind([*map(by_rows, parts)], by_column)
     if is_flipped(max(parts, key=size_of)):
         return transposed(_bound([*map(transposed, parts)], not by_column))
     return _bound(parts, by_column)
@@ -178,14 +148,3 @@ def _bound(parts: Sequence[Matrix], by_column: bool) -> Value:
         return mapped(lambda *each: append.bind(each, True), stored, sum(x.width for x in stored), row_bytes)
     *tops, rows = accumulate((x.shape[0] for x in stored), initial=0)
     return scattered([*map(shifted, stored, tops)], rows, sum(map(real_size, stored)) / rows)
-
-
-def bind_lists(call: Call, inputs: Sequence[Value], by_column: bool) -> Value:
-    if len(inputs) == 2 and isinstance(inputs[0], DMLList):
-        return call.kernel(inputs, by_column)
-    parts = append.unlisted(inputs)
-    if any(kind_of(part) != kinds.BLOCK for part in parts) or not any(isinstance(part, Blocked) for part in parts):
-        return NotImplemented
-    return bind(
-        call._replace(arguments={"inputs": (*parts,), "by_column": by_column}, kernel=append.bind), parts, by_column
-    )

@@ -44,7 +44,7 @@ from dmlrun_runtime.core.values import Matrix, Value, is_sparse
 from dmlrun_runtime.kernels.layout import append
 from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
+from dmlrun_runtime.tiled.rules import task_of
 
 Multiply = Callable[[Matrix, Matrix], Matrix]
 
@@ -69,26 +69,11 @@ def self_product(x: AnyMatrix, side: str) -> Value:
     return _product(transposed(tall), tall, products.multiply)
 
 
-def chain(call: Call, x: AnyMatrix, v: Matrix, kind: str, w: AnyMatrix | None) -> Value:
-    rows, cols = x.shape
-    if cols != v.shape[0] or (w is None) != (kind == "XtXv"):
-        return raise_in_kernel(call)
-    if w is not None and w.shape not in ((rows, v.shape[1]), (rows, 1), (1, v.shape[1]), (1, 1)):
+def chain(call: Call, x: AnyMatrix, v: Matrix, w: AnyMatrix | None) -> Value:
+    if is_flipped(x) or real_size(v) > broadcast_limit() or not _fits_a_task(8.0 * v.shape[0] * v.shape[1]):
         return NotImplemented
-    weights = by_rows(w) if w is not None and w.shape[0] == rows else broadcast(w)
-    if not is_flipped(x) and real_size(v) <= broadcast_limit() and _fits_a_task(8.0 * v.shape[0] * v.shape[1]):
-        return added_up(
-            lambda band, v, w: products.chain(band, v, kind, w), [by_rows(x), broadcast(v), weights], v.shape
-        )
-    inner = _product(x, v, products.multiply)
-    if w is not None:
-
-        def weighted(band: Matrix, w: Matrix) -> Matrix:
-            band, w = storage.dense(band), storage.dense(w)
-            return band * w if kind == "XtwXv" else band - w
-
-        inner = mapped(weighted, [by_rows(inner), weights], v.shape[1])
-    return _product(transposed(x), inner, products.multiply)
+    weights = by_rows(w) if w is not None and w.shape[0] == x.shape[0] else broadcast(w)
+    return added_up(task_of(call, ["x", "v", "w"]), [by_rows(x), broadcast(v), weights], v.shape)
 
 
 def _fits_a_task(size: float) -> bool:

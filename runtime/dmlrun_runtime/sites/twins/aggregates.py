@@ -15,10 +15,9 @@ from dmlrun_runtime.kernels.aggregates import aggregate, partials
 from dmlrun_runtime.kernels.cells.cellwise import broadcast_shape
 from dmlrun_runtime.sites import summaries
 from dmlrun_runtime.sites.tiles import AnyMatrix, Federated, Tile, gathered, overlap, result, shifted, summed
-from dmlrun_runtime.sites.twins import cells, reorganise
+from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.rules import Task
-from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 _AXES = {"col": 0, "row": 1}
 
@@ -65,12 +64,6 @@ def _merged(fold: Fold, tiles: Sequence[Tile], axis: int) -> Dense:
                 bands[band].append(lines[inside.start : inside.stop])
     merged = np.concatenate([partials.merge(fold, parts, in_rows=False) for parts in bands.values()])
     return merged if axis else merged.T
-
-
-def trace(call: Call, x: Federated) -> Value:
-    if x.shape[0] != x.shape[1]:
-        return raise_in_kernel(call)
-    return totals(reorganise.diagonal_of_square(x))[0]
 
 
 def of_product(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -59,16 +59,9 @@ def _checked(op: CellOp, operands: Sequence[AnyMatrix | float], scripted: bool) 
     return np.zeros(shape) if 0 in shape else apply(op, *operands)
 
 
-def nary(op: CellOp, inputs: Sequence[AnyMatrix | float]) -> AnyMatrix | float:
-    """From the largest to the smallest, with a federated one among the first two."""
-    lead = driving_operand(*inputs)
-    rest = [*inputs]
-    del rest[next(at for at, each in enumerate(rest) if each is lead)]
-    if not rest:
-        return lead
-    first, *others = sorted(rest, key=_cells, reverse=True)
-    ordered = [*sorted([lead, first], key=_cells, reverse=True), *others]
-    return reduce(lambda left, right: _checked(op, (left, right), True), ordered)
+def nary(call: Call, op: CellOp, inputs: Sequence[AnyMatrix | float]) -> Value:
+    """Applies the operator pair by pair from the largest operand down, as the kernel does."""
+    return reduce(partial(call.catalogue.apply, call, op.opcode), sorted(inputs, key=_cells, reverse=True))
 
 
 def _cells(x: AnyMatrix | float) -> int:

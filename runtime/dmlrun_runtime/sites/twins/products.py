@@ -7,7 +7,6 @@ from collections.abc import Callable
 import numpy as np
 
 from dmlrun_runtime.core.values import Value
-from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.sites.tiles import (
     AnyMatrix,
@@ -20,7 +19,6 @@ from dmlrun_runtime.sites.tiles import (
     summed,
 )
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def contract(call: Call, left: AnyMatrix, right: AnyMatrix, flip_left: bool, flip_right: bool) -> AnyMatrix:
@@ -65,20 +63,16 @@ def self_product(x: Federated, side: str) -> AnyMatrix:
     return summed(tiles, (len(whole), len(whole)), (x.records[outer], x.records[outer]))
 
 
-def chain(call: Call, x: AnyMatrix, v: AnyMatrix, kind: str, w: AnyMatrix | None) -> Value:
+def chain(call: Call, x: AnyMatrix, v: AnyMatrix, w: AnyMatrix | None) -> Value:
     """With whole rows at each site, it takes one request, in which only `v` and the result travel."""
-    (rows, cols), width = x.shape, v.shape[1]
-    if cols != v.shape[0] or (w is None) != (kind == "XtXv"):
-        return raise_in_kernel(call)
-    if w is not None and not cellwise.stretches(w.shape, (rows, width)):
-        either_way = kind == "XtwXv" or (rows, width) == (1, 1)
-        if not (either_way and cellwise.stretches((rows, width), w.shape)):
-            return raise_in_kernel(call)
-    elif isinstance(x, Federated) and x.is_whole_along(1) and not x.records[1] and width:
-        tiles = []
-        for tile in x.tiles:
-            whole = piece(v, range(cols), range(width), tile.link)
-            weights = None if w is None else broadcast_to(w, tile.over(1, range(width)))
-            tiles.append(Tile(tile.cols, range(width), tile.link.run(call.kernel, tile.part, whole, kind, weights)))
-        return summed(tiles, (cols, width), (False, records_of(v)[1]))
-    return call.catalogue.expand(call)
+    if not (isinstance(x, Federated) and x.is_whole_along(1) and not x.records[1] and v.shape[1]):
+        return NotImplemented
+    rows, cols = map(range, v.shape)
+
+    def term(tile: Tile) -> Tile:
+        weights = None if w is None else broadcast_to(w, tile.over(1, cols))
+        return Tile(
+            rows, cols, tile.run(call.kernel, piece(v, rows, cols, tile.link), call.arguments["kind"], weights).part
+        )
+
+    return summed([*map(term, x.tiles)], v.shape, (False, records_of(v)[1]))

@@ -17,7 +17,7 @@ from dmlrun_runtime.kernels.statistics.columns import are_columns
 from dmlrun_runtime.sites import summaries
 from dmlrun_runtime.sites.link import Link
 from dmlrun_runtime.sites.tiles import AnyMatrix, AtSites, Federated, gathered
-from dmlrun_runtime.sites.twins import cells, indexing
+from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.sites.twins.aggregates import totals
 from dmlrun_runtime.state.placement import Call, PlacedMatrix, local
 from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
@@ -111,7 +111,7 @@ def rank(call: Call, x: AnyMatrix, weights: AnyMatrix | None, wanted: int) -> So
 
 def pick(x: AnyMatrix | Sorted, kind: str, dialect: str, p: Value) -> Value:
     if isinstance(x, Federated) and x.shape[1] <= 2:
-        x = Sorted(*(indexing.read(x, 1, x.shape[0], col, col) for col in range(1, x.shape[1] + 1)))
+        x = Sorted(*(x.window(range(x.shape[0]), range(col, col + 1)) for col in range(x.shape[1])))
     if not isinstance(x, Sorted) or np.size(p := local(p)) > MOST_RANKS or kind == "RANGEPICK":
         return NotImplemented
     return quantiles.picked(x.ranked(), kind, dialect, p)

@@ -52,7 +52,7 @@ def roll(x: Federated, shift: int) -> AnyMatrix:
 def diagonal(call: Call, x: Federated) -> AnyMatrix:
     size, cols = x.shape
     if cols != 1:
-        return diagonal_of_square(x) if size == cols else raise_in_kernel(call)
+        return _diagonal_of_square(x) if size == cols else raise_in_kernel(call)
 
     def band(tile: Tile) -> Tile:
         before, after = (_zeros(len(tile.rows), width, tile.link) for width in (tile.rows.start, size - tile.rows.stop))
@@ -67,7 +67,7 @@ def _zeros(rows: int, cols: int, link: Link) -> list[Part]:
     return [link.put(storage.sparse((rows, cols)) if storage.prefers_sparse(rows, cols, 0) else np.zeros((rows, cols)))]
 
 
-def diagonal_of_square(x: Federated) -> FederatedMatrix:
+def _diagonal_of_square(x: Federated) -> FederatedMatrix:
     squares = [tile.cut(span, span) for tile in x.tiles if (span := overlap(tile.rows, tile.cols))]
     tiles = [tile.run(reorganise.diagonal).over(1, range(1)) for tile in squares]
     return FederatedMatrix(tiles, (any(x.records), False))

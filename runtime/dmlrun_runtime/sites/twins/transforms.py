@@ -25,7 +25,7 @@ from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.kernels.layout import filters
 from dmlrun_runtime.sites import summaries
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked, gathered
-from dmlrun_runtime.sites.twins import cells, frames, indexing
+from dmlrun_runtime.sites.twins import cells, frames
 from dmlrun_runtime.sites.twins.aggregates import maxima, totals
 from dmlrun_runtime.sites.twins.quantiles import MOST_RANKS, Sorted
 from dmlrun_runtime.tiled import encoders
@@ -92,7 +92,7 @@ def _total(column: Federated) -> ExactTotal:
 
 
 def _column(target: FederatedFrame, at: int) -> FederatedFrame:
-    return indexing.read(target, 1, target.shape[0], at + 1, at + 1)  # type: ignore[return-value]
+    return target.window(range(target.shape[0]), range(at, at + 1))
 
 
 def _fit(plan: ColumnPlan, counts: Counter[str], target: FederatedFrame, at: int) -> None:

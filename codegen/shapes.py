@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,18 +11,27 @@ from codegen.entries import Entry
 from codegen.opcodes import OpcodeSpec
 from dmlrun_runtime.core.shapes import Shape
 
-_PRIMITIVES = {"matrix", "dense", "broadcast", "bind", "scalar"}
+_PRIMITIVES = {"matrix", "dense", "broadcast", "bind", "aggregated", "scalar", "unknown", "min"}
 _OF_ALL_OPERANDS = {"matrices", "arity"}
 
 
 @dataclass(frozen=True)
-class ShapeSpec:
-    lets: dict[str, str]
-    needs: str | None
-    results: list[str]
+class Expression:
+    written: str
+    code: str  # with each name under `let` replaced by its value
     matrices: list[str]  # the fields that it reads as sizes
     others: list[str]  # the other fields that it reads, and any of `_OF_ALL_OPERANDS`
+
+
+@dataclass(frozen=True)
+class ShapeSpec:
+    shape: Expression | None  # None if the entry says what else the sizes depend on
+    needs: list[Expression]
     opcodes: list[str]
+
+    @property
+    def fields(self) -> set[str]:
+        return {name for each in (self.shape, *self.needs) if each for name in (*each.matrices, *each.others)}
 
 
 def read_shapes(documents: list[Entry], opcodes: dict[str, OpcodeSpec]) -> list[ShapeSpec]:
@@ -40,7 +50,7 @@ def read_shapes(documents: list[Entry], opcodes: dict[str, OpcodeSpec]) -> list[
         rule = rules[chosen[first]]
         fields = {each.name for each in op.layout.inputs}
         fields |= {each.name.rstrip("_") for kernel in op.kernels for each in kernel.inputs}
-        if not (stray := {*rule.matrices, *rule.others} - fields - _OF_ALL_OPERANDS):
+        if not (stray := rule.fields - fields - _OF_ALL_OPERANDS):
             rule.opcodes.append(op.opcode)
         elif not op.same_as:
             raise entries[chosen[first]].fail(f"the shape reads {min(stray)!r}, which is no field of {op}")
@@ -48,32 +58,28 @@ def read_shapes(documents: list[Entry], opcodes: dict[str, OpcodeSpec]) -> list[
 
 
 def _class_of(op: OpcodeSpec) -> str:
-    if op.aggregate and op.aggregate.fold.partial:
+    if op.aggregate and (op.aggregate.fold.partial or op.aggregate.role != "aggregate"):
         return f"{op.aggregate.role}_{op.aggregate.direction}"
     return "cell" if op.cells else ""
 
 
 def _read_rule(entry: Entry) -> ShapeSpec:
-    entry.allow("of", "class", "let", "needs", "shape")
-    let = entry.take("let", Entry, Entry())
-    lets, shape = {name: _parsed(let, name) for name in let}, _parsed(entry, "shape")
-    needs = [_parsed(entry, "needs")] if "needs" in entry else []
-    results = shape.elts if isinstance(shape, ast.Tuple) else [shape]
-    nodes = [node for tree in (*lets.values(), *needs, shape) for node in ast.walk(tree)]
-    for node in nodes:
-        if isinstance(node, ast.Attribute) and node.attr not in vars(Shape):
-            raise entry.fail(f"a matrix has rows, cols, cells, maybe_sparse and flipped(), but no {node.attr!r}")
-    fields = {node.id for node in nodes if isinstance(node, ast.Name)} - _PRIMITIVES - lets.keys()
-    sized = [*(node.value for node in nodes if isinstance(node, ast.Attribute)), *_branches(results)]
+    entry.allow("of", "class", "let", "needs", "shape", "depends_on")
+    shape = None if "depends_on" in entry else _read_expression(entry, entry.take("shape", str), is_shape=True)
+    return ShapeSpec(shape, [_read_expression(entry, text) for text in entry.texts("needs")], [])
+
+
+def _read_expression(entry: Entry, text: str, is_shape: bool = False) -> Expression:
+    tree = _parsed(entry, text)
+    results = (tree.elts if isinstance(tree, ast.Tuple) else [tree]) if is_shape else []
+    attributes = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    if stray := [node.attr for node in attributes if node.attr not in vars(Shape)]:
+        raise entry.fail(f"a matrix has rows, cols, cells, maybe_sparse and flipped(), but no {stray[0]!r}")
+    fields = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - _PRIMITIVES
+    sized = [*(node.value for node in attributes), *_branches(results)]
     matrices = fields & {node.id for node in sized if isinstance(node, ast.Name)}
-    return ShapeSpec(
-        {name: ast.unparse(tree) for name, tree in lets.items()},
-        ast.unparse(needs[0]) if needs else None,
-        [*map(ast.unparse, results)],
-        sorted(matrices),
-        sorted(fields - matrices),
-        [],
-    )
+    code = ast.unparse(ast.List(results) if is_shape else tree)
+    return Expression(text, code, sorted(matrices), sorted(fields - matrices))
 
 
 def _branches(results: list[ast.expr]) -> Iterator[ast.expr]:
@@ -81,8 +87,10 @@ def _branches(results: list[ast.expr]) -> Iterator[ast.expr]:
         yield from _branches([node.body, node.orelse]) if isinstance(node, ast.IfExp) else [node]
 
 
-def _parsed(entry: Entry, key: str) -> ast.expr:
+def _parsed(entry: Entry, text: str) -> ast.expr:
+    lets = entry.take("let", Entry, Entry())
+    expanded = re.sub(r"(?<![\w.'])\w+", lambda name: f"({lets[name[0]]})" if name[0] in lets else name[0], text)
     try:
-        return ast.parse(entry.take(key, str), mode="eval").body
+        return ast.parse(expanded, mode="eval").body
     except SyntaxError as error:
-        raise entry.fail(f"{entry[key]!r} does not parse: {error.msg}") from None
+        raise entry.fail(f"{expanded!r} does not parse: {error.msg}") from None

@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from dmlrun.ir.graph import Apply, Const, Node, nodes_in
+from dmlrun_generated.operators import aggregate_unary
 from dmlrun_generated.shapes import SHAPES
-from dmlrun_runtime.core.shapes import Shape, Unknown
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.shapes import Expression, Mismatch, Shape, Unknown, unknown
 
 Shapes = Mapping[Node, Shape]  # scalars are absent
 
@@ -34,23 +36,42 @@ def result_shapes(node: Apply, shapes: Shapes) -> list[Shape | None]:
     """Gives None for a scalar. Raises `Unknown` if the opcode has no rule, or the rule lacks a size or a constant."""
     if not (rule := SHAPES.get(node.op.name)):
         raise Unknown
+    for text, need in rule.needs.items():
+        try:
+            holds = _evaluate(need, node, shapes)
+        except Unknown as error:
+            if node.op.fusion or isinstance(error, Mismatch):  # a fused pass checks nothing itself
+                raise
+            continue
+        if not holds:
+            raise Mismatch(text)
+    return _evaluate(rule.sizes, node, shapes)  # type: ignore[no-any-return]
+
+
+def _evaluate(expression: Expression, node: Apply, shapes: Shapes) -> Any:
     given: dict[str, Any] = node.arguments
-    if any(given.get(name) not in shapes for name in rule.matrices):
-        raise Unknown
-    values: list[object] = [shapes[given[name]] for name in rule.matrices]
-    for name in rule.others:
+
+    def shape(operand: Any) -> Shape:
+        if operand not in shapes or unknown in shapes[operand]:
+            raise Unknown
+        return shapes[operand]
+
+    values: list[object] = [shape(given.get(name)) for name in expression.matrices]
+    for name in expression.others:
         if name == "matrices":
             operands = (each for field in node.op.layout.fields for each in nodes_in(given.get(field.name, [])))
-            values.append([shapes[each] for each in operands if each in shapes])
+            values.append([shape(each) for each in operands if each in shapes or not each.kinds & kinds.SCALAR])
         elif name == "arity":
             values.append(len(given))
         elif name in given and not isinstance(given[name], Const):
             raise Unknown
+        elif any((field.name, field.kind) == (name, "aggregate_op") for field in node.op.layout.fields):
+            values.append(aggregate_unary.get(given[name].value))
         else:
             values.append(setting(node, name))
     try:
-        return rule.sizes(*values)
-    except (ArithmeticError, TypeError, ValueError):  # a scalar that the kernel refuses too, such as a stride of 0
+        return expression.function(*values)
+    except (ArithmeticError, AttributeError, TypeError, ValueError):  # a scalar that the kernel refuses: a stride of 0
         raise Unknown from None
 
 

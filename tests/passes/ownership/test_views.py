@@ -4,12 +4,15 @@ from itertools import product
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import dmlrun
 from dmlrun.ir.dataflow import input_key, inputs_of, outputs_of, variables_in
 from dmlrun_generated.opcodes import OPCODES
+from tests.arguments import WITH_ARGUMENTS, arguments, results_of
 from tests.conformance.test_instructions import by_opcode, decoded
-from tests.support import SPEC, apply
+from tests.support import SPEC, apply, assert_same
 from tests.test_examples import decoded as from_spec
 
 STATED = [op.opcode for op in SPEC.opcodes.values() if op.views is not None and "given" in (op.example or ())]
@@ -27,15 +30,15 @@ def test_at_the_shapes_that_invite_a_shortcut(opcode, either_tier):
     example = {name: from_spec(value, False) for name, value in SPEC.opcodes[opcode].example["given"].items()}
     runs = 0
     for shape, number in [(None, None), *product(SHAPES, [None, 0.0, 1.0])]:
-        given = {name: np.ones(shape or x.shape) if type(x) is np.ndarray else x for name, x in example.items()}
-        if number is not None and "right" in given:
-            given["right"] = number
+        fields = {name: np.ones(shape or x.shape) if type(x) is np.ndarray else x for name, x in example.items()}
+        if number is not None and "right" in fields:
+            fields["right"] = number
         try:
-            results = apply(opcode, **(given if shape else example))
+            results = apply(opcode, **(fields if shape else example))
         except dmlrun.DMLError:
             continue
         runs += 1
-        for name, x in (given if shape else example).items():
+        for name, x in (fields if shape else example).items():
             if type(x) is np.ndarray and name not in OPCODES[opcode].views:
                 assert not shares(results, x), (name, shape, number)
     assert runs
@@ -52,3 +55,27 @@ def test_on_the_recorded_instructions(dialect, vectors):
         allowed = {*variables_in({name: sources[input_key(name)] for name in instruction.op.views})}
         for output, name in product(outputs_of(instruction), inputs.keys() - allowed):
             assert not (type(inputs[name]) is np.ndarray and shares(results.get(output.name), inputs[name]))
+
+
+@pytest.mark.parametrize("op", [op for op in WITH_ARGUMENTS if op.views is not None], ids=str)
+@settings(max_examples=6)
+@given(data=st.data())
+def test_at_any_shape(op, data):
+    fields = data.draw(arguments(op.opcode, cells=[0.0, 1.0]))
+    for result, name in product(results_of(op.opcode, fields) or (), fields.keys() - op.views):
+        assert not (type(fields[name]) is np.ndarray and shares(result, fields[name])), name
+
+
+@pytest.mark.parametrize(
+    "op", [op for op in WITH_ARGUMENTS if op.kernels and "owned" in op.kernels[0].context], ids=str
+)
+@given(data=st.data())
+def test_an_update_writes_only_to_a_first_input_that_it_owns(op, data):
+    fields, kernel = data.draw(arguments(op.opcode)), OPCODES[op.opcode].kernels[0]
+    if want := results_of(op.opcode, fields):
+        x, before = fields["x"].copy(), fields["x"]
+        fields |= {"x": x, "value": 1.0 * fields["value"]}
+        assert_same(kernel.load()(**fields, owned=False), want[0])
+        assert_same(x, before, tolerance=0)
+        assert kernel.load()(**fields, owned=True) is x
+        assert_same(x, want[0])

@@ -24,6 +24,8 @@ def product(left: Matrix, right: Matrix) -> Matrix:
         return multiply(left, right)
     picks = storage.sparse(left).copy()
     picks.eliminate_zeros()
+    if not all_finite(picks):
+        right = storage.dense(right)  # the zeros that it leaves out give NaN too
     if not is_sparse(right):
         memory.require_dense(left.shape[0], right.shape[1])
     return storage.settle(picks @ right)

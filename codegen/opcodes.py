@@ -122,7 +122,9 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
     layout_name = entry.take("layout", str, "") or entry.take("type", str)
     layout = _lookup(entry, "layout", layout_name, known.layouts, "give 'layout' one of those under 'layouts'")
     cells = tuple(_lookup(entry, "cell operator", name, known.cells) for name in entry.texts("cell"))
-    aggregate = read_aggregate(opcode, entry.take("aggregate", Entry), known.folds) if "aggregate" in entry else None
+    aggregate = None
+    if "aggregate" in entry:
+        aggregate = read_aggregate(opcode, entry.take("aggregate", Entry), known.folds, known.cells)
     constants = {key: repr(value) for key, value in entry.take("with", Entry, Entry()).items()}
     if aggregate:
         constants["op"] = f"operators.{aggregate.factory}({opcode!r})"

@@ -68,6 +68,7 @@ class AggregateSpec:
     role: str
     fold: FoldSpec
     direction: str
+    cell: CellSpec | None
 
     @property
     def factory(self) -> str:
@@ -114,11 +115,12 @@ def read_fold(name: str, entry: Entry) -> FoldSpec:
     return FoldSpec(name, entry.take("function", str, name.upper()), reducer, corrections, partial, term, finish)
 
 
-def read_aggregate(opcode: str, entry: Entry, folds: dict[str, FoldSpec]) -> AggregateSpec:
-    entry.allow("role", "fold", "direction")
+def read_aggregate(opcode: str, entry: Entry, folds: dict[str, FoldSpec], cells: dict[str, CellSpec]) -> AggregateSpec:
+    entry.allow("role", "fold", "direction", "cell")
     fold = folds[entry.one_of("fold", folds)]
     role = entry.one_of("role", AGGREGATE_ROLES, "aggregate")
     direction = entry.one_of("direction", DIRECTIONS, "col")
     if fold.formulas and (role != "aggregate" or direction == "diagonal"):
         raise entry.fail(f"the fold {fold.name} has formulas, so it aggregates all cells, each row or each column")
-    return AggregateSpec(opcode, role, fold, direction)
+    cell = cells[entry.one_of("cell", cells)] if role == "ternary" else None
+    return AggregateSpec(opcode, role, fold, direction, cell)

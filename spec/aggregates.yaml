@@ -72,7 +72,7 @@ opcodes:
     each: {axis: {"": all, "c": col}}
     type: AggregateTernary
     exec: [CP, SPARK, FED@3.4]
-    aggregate: {role: ternary, fold: kahan, direction: "{axis}"}
+    aggregate: {role: ternary, cell: times, fold: kahan, direction: "{axis}"}
     kernel: "aggregates.aggregate.of_{axis}_product"
     doc: "Sums the cell-wise product of three operands, direction `{axis}`."
     example: {given: {first: [[1, 2], [3, 4]], second: [[1, 0], [2, 2]], third: 1}}

@@ -129,8 +129,8 @@ aggregate_unary = Factory[AggregateOp](
 aggregate_ternary = Factory[AggregateOp](
     "aggregate ternary operator",
     {
-        "tak+*": AggregateOp("tak+*", aggregates.KAHAN, "all"),
-        "tack+*": AggregateOp("tack+*", aggregates.KAHAN, "col"),
+        "tak+*": AggregateOp("tak+*", aggregates.KAHAN, "all", cells.TIMES),
+        "tack+*": AggregateOp("tack+*", aggregates.KAHAN, "col", cells.TIMES),
     },
 )
 

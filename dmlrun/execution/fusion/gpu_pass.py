@@ -6,10 +6,11 @@ from collections.abc import Hashable, Sequence
 
 from dmlrun.execution.fusion.native_pass import NativePass, kind_of_part
 from dmlrun.ir.graph import Apply
-from dmlrun.ir.shapes import Shapes, operands_of, operator_of, setting
+from dmlrun.ir.shapes import Shapes, operands_of, operator_of
+from dmlrun_runtime.core.shapes import Shape
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.gpu.aggregates import is_recordable
-from dmlrun_runtime.gpu.pass_layout import TILED_FROM, WIDEST_FOR_TENSORS, fits_cross, fits_product
+from dmlrun_runtime.gpu.pass_layout import TILED_FROM, WIDEST_FOR_TENSORS, fits_product
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.products import LEAST_ROWS
 from dmlrun_runtime.gpu.tapes import NOWHERE, Number, Symbol, Tape
@@ -22,25 +23,16 @@ class GpuPass(NativePass):
     home = GPU
 
     @staticmethod
-    def key(node: Apply, shapes: Shapes) -> tuple[int, Hashable] | None:
+    def _key(kind: type, node: Apply, main: Shape, shapes: Shapes) -> tuple[int, Hashable] | None:
         """Rows that are cut into tiles share a pass only with rows of their own width."""
-        kind, matrices = kind_of_part(node), [shapes[each] for each in operands_of(node) if each in shapes]
-        if not kind or not matrices or any(shape.maybe_sparse for shape in matrices):
-            return None
-        main = shapes[node] if kind is operations.Cell else matrices[0]
         if kind is operations.Aggregate:
-            op = operator_of(node)
-            fits = op.direction != "diagonal" and is_recordable(op.fold)
-        elif kind is operations.Cross:
-            fits = fits_cross(*shapes[node][:2]) and not setting(node, "transpose_right")
+            fits = operator_of(node).direction != "diagonal" and is_recordable(operator_of(node).fold)
         else:
             fits = kind is operations.Cell or fits_product(main.cols, shapes[node].cols)
         if node.op.fusion == "product" and 1 not in (main.cols, shapes[node].cols):
-            widths = (shape.cols for shape in shapes.values() if shape.rows == main.rows)
-            fits = (
-                fits and main.rows >= LEAST_ROWS and not any(WIDEST_FOR_TENSORS < each < TILED_FROM for each in widths)
-            )  # they could share it
-        return (main.rows, main.cols * (main.cols >= TILED_FROM)) if fits and main.cells > 1 else None
+            could_share = (shape.cols for shape in shapes.values() if shape.rows == main.rows)
+            fits &= main.rows >= LEAST_ROWS and not any(WIDEST_FOR_TENSORS < each < TILED_FROM for each in could_share)
+        return (main.rows, main.cols * (main.cols >= TILED_FROM)) if fits else None
 
     @staticmethod
     def flows(shapes: Shapes, source: Apply, user: Apply) -> bool:

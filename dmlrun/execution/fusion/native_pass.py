@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from dmlrun.ir.graph import Apply, Const, Group, Node
 from dmlrun.ir.shapes import Shapes, operands_of, operator_of, setting
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.locks import cached_property
+from dmlrun_runtime.core.shapes import Shape
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.jit.fusion import operations as native
+
+_PLAIN = native.Input()
 
 
 def kind_of_part(node: Apply) -> type | None:
@@ -20,34 +23,36 @@ def kind_of_part(node: Apply) -> type | None:
     return {"cell": native.Cell, "aggregate": native.Aggregate}.get(node.op.fusion)
 
 
-def _fits(node: Apply, shapes: Shapes) -> bool:
-    kind = kind_of_part(node)
-    if kind is native.Cell:
-        return operator_of(node).in_lanes and node in shapes
-    if kind is native.Aggregate:
-        op, x = operator_of(node), shapes[operands_of(node, "x")[0]]
-        folds = {"row": native.ROW_FOLDS, "diagonal": ()}.get(op.direction, native.FOLDS)
-        in_lanes = all(formula.in_lanes for formula in op.fold.formulas)
-        return op.fold.reducer in folds and in_lanes and (x.cols > 1 if op.direction == "row" else not op.fold.finish)
-    if kind is native.Cross:
-        return native.fits_cross(*shapes[node][:2]) and not setting(node, "transpose_right")
-    return kind is not None and native.fits_product(shapes[operands_of(node, "left")[0]].cols, shapes[node].cols)
-
-
 class NativePass:
     """Takes the group's inputs, and gives its outputs or None."""
 
     home = ""
     least_cells = 2048  # of its largest matrix
 
-    @staticmethod
-    def key(node: Apply, shapes: Shapes) -> tuple[int, Hashable] | None:
-        """If a pass can do it: that pass's rows, and whatever else the parts of one pass must have in common."""
-        matrices = [shapes[operand] for operand in operands_of(node) if operand in shapes]
-        if not _fits(node, shapes) or any(shape.maybe_sparse for shape in matrices):
+    @classmethod
+    def key(cls, node: Apply, shapes: Shapes) -> tuple[int, Hashable] | None:
+        """Gives the rows of the pass that can do it, if any, and whatever else that pass's parts have in common."""
+        kind, matrices = kind_of_part(node), [shapes[each] for each in operands_of(node) if each in shapes]
+        if not kind or not matrices or any(shape.maybe_sparse for shape in matrices):
             return None
-        main = shapes[node] if node.op.fusion == "cell" else matrices[0]
-        return (main.rows, None) if main.cells > 1 else None
+        if kind is native.Cross and setting(node, "transpose_right"):
+            return None
+        main = shapes[node] if kind is native.Cell else matrices[0]
+        return cls._key(kind, node, main, shapes) if main.cells > 1 else None
+
+    @staticmethod
+    def _key(kind: type, node: Apply, main: Shape, shapes: Shapes) -> tuple[int, Hashable] | None:
+        """The pass runs over the rows of `main`."""
+        if kind is native.Cell:
+            fits = operator_of(node).in_lanes
+        elif kind is native.Aggregate:
+            fold, direction = operator_of(node).fold, operator_of(node).direction
+            fits = fold.reducer in {"row": native.ROW_FOLDS, "diagonal": ()}.get(direction, native.FOLDS)
+            fits &= all(each.in_lanes for each in fold.formulas)
+            fits &= main.cols > 1 if direction == "row" else not fold.finish
+        else:
+            fits = (native.fits_cross if kind is native.Cross else native.fits_product)(main.cols, shapes[node].cols)
+        return (main.rows, None) if fits else None
 
     @staticmethod
     def flows(shapes: Shapes, source: Apply, user: Apply) -> bool:
@@ -72,47 +77,38 @@ class NativePass:
         picks: list[int] = []
         positions: dict[object, int] = {}
 
-        def position(node: Node, role: native.Input | native.Factor) -> int:
-            if node not in self._group.parts and (node, role) not in positions:
-                positions[node, role] = len(operations)
-                operations.append(role)
-                picks.append([*self._group.inputs, *constants].index(node))
-            return positions[node if node in self._group.parts else (node, role)]
-
-        def add(operation: native.Computed) -> int:
+        def add(operation: native.Operation) -> int:
             operations.append(operation)
             return len(operations) - 1
 
-        for part in self._group.parts:
-            positions[part] = self._translate(part, position, add)
-        outputs = [positions[node] for node in self._group.outputs]
-        return self._pass(operations, outputs), [node.value for node in constants], picks
-
-    def _pass(self, steps: Sequence[native.Operation], outputs: Sequence[int]) -> Any:
-        from dmlrun_runtime.jit.fusion.passes import Pass
-
-        return Pass(steps, outputs)
-
-    def _translate(
-        self,
-        part: Apply,
-        position: Callable[[Node, native.Input | native.Factor], int],
-        add: Callable[[native.Computed], int],
-    ) -> int:
-        """Adds the operations of a part, and gives the position of its value."""
+        def position(node: Node, role: native.Input | native.Factor = _PLAIN) -> int:
+            if node not in self._group.parts and (node, role) not in positions:
+                positions[node, role] = add(role)
+                picks.append([*self._group.inputs, *constants].index(node))
+            return positions[node if node in self._group.parts else (node, role)]
 
         def mapped(op: CellOp | None, *operands: int) -> int:
             return add(native.Cell(op.formula, operands)) if op else operands[0]
 
-        kind, plain = kind_of_part(part), native.Input()
-        if kind is native.Cell:
-            return mapped(operator_of(part), *(position(each, plain) for each in operands_of(part)))
-        if kind is native.Aggregate:
-            _, fold, direction = operator_of(part)
-            terms = mapped(fold.term, position(operands_of(part, "x")[0], plain))
-            return mapped(fold.finish, add(native.Aggregate(fold.reducer, direction, (terms,))))
-        left, right = operands_of(part, "left", "right")
-        if kind is native.Cross:
-            return add(native.Cross((position(left, plain), position(right, plain))))
-        factor = native.Factor(bool(setting(part, "transpose_right")))
-        return add(native.Product((position(left, plain), position(right, factor))))
+        def translated(part: Apply) -> int:
+            if (kind := kind_of_part(part)) is native.Cell:
+                return mapped(operator_of(part), *map(position, operands_of(part)))
+            if kind is native.Aggregate:
+                op = operator_of(part)
+                terms = mapped(op.fold.term, position(operands_of(part, "x")[0]))
+                return mapped(op.fold.finish, add(native.Aggregate(op.fold.reducer, op.direction, (terms,))))
+            left, right = operands_of(part, "left", "right")
+            if kind is native.Cross:
+                return add(native.Cross((position(left), position(right))))
+            factor = native.Factor(bool(setting(part, "transpose_right")))
+            return add(native.Product((position(left), position(right, factor))))
+
+        for part in self._group.parts:
+            positions[part] = translated(part)
+        outputs = [positions[node] for node in self._group.outputs]
+        return self._pass(operations, outputs), [node.value for node in constants], picks
+
+    def _pass(self, steps: Sequence[native.Operation], outputs: Sequence[int]) -> Any:
+        from dmlrun_runtime.jit.fusion.passes import ThreadedPass
+
+        return ThreadedPass(steps, outputs)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun.execution.loops.frame import ANSWERED, POLL_EVERY, POSITION, WORK, Boxed, Held, Large, Number, Small
+from dmlrun.execution.loops.frame import ANSWERED, POLL_EVERY, POSITION, WORK, Boxed, Held, Large, Small, TaggedNumber
 from dmlrun.execution.loops.requests import POLL, alone
 from dmlrun.execution.loops.translation import Translation
 from dmlrun.ir import plan
@@ -110,7 +110,7 @@ class _State:
 
     def put(self, held: Held, slot: int, value: Value) -> None:
         self.space[slot + 1] = kind_of(value)
-        if isinstance(held, Number):
+        if isinstance(held, TaggedNumber):
             self.space[slot] = value
         elif isinstance(held, Small):
             self._cells(held)[:] = to_dense(value)
@@ -120,6 +120,6 @@ class _State:
     def get(self, held: Held, slot: int) -> Value:
         if not (tag := self.space.item(slot + 1)):
             return None
-        if isinstance(held, Number):
+        if isinstance(held, TaggedNumber):
             return _TYPES[tag](self.space.item(slot))
         return self._cells(held).copy() if isinstance(held, Small) else self._objects[held]

@@ -29,7 +29,7 @@ class Unsupported(Exception):
     """Python must run this step."""
 
 
-class Number(NamedTuple):
+class TaggedNumber(NamedTuple):
     """Every number is a double, as SystemDS's integers are too when they meet an operator. A tag has its kind."""
 
     value: Expr
@@ -80,19 +80,19 @@ class Boxed(NamedTuple):
     name: str
 
 
-Held: TypeAlias = Number | Small | Large | Boxed
+Held: TypeAlias = TaggedNumber | Small | Large | Boxed
 Given: TypeAlias = Held | str | None  # an operand. Text stays as it is, and any other that a double cannot hold is None
 
 
 def kinds_of(value: Given) -> Kinds:
-    if isinstance(value, Number):
+    if isinstance(value, TaggedNumber):
         return value.kinds
     return kinds.BLOCK if isinstance(value, Small | Large) else kinds.STR if isinstance(value, str) else kinds.ANY
 
 
-def literal(value: float) -> Number:
+def literal(value: float) -> TaggedNumber:
     polynomial = constant(int(value)) if isfinite(value) and value == int(value) else None
-    return Number(Const(float(value)), Const(kind_of(value)), kind_of(value), polynomial)
+    return TaggedNumber(Const(float(value)), Const(kind_of(value)), kind_of(value), polynomial)
 
 
 def registers(slot: int) -> tuple[Name, Name]:
@@ -135,13 +135,13 @@ class LoopFrame(BlockBuilder):
             self.cells += 2
         return self.slots[name]
 
-    def constant(self, value: float) -> Number:
+    def constant(self, value: float) -> TaggedNumber:
         """A fraction comes in a slot, so that one compiled loop serves a sweep over it. A half may be a square root."""
         if not isfinite(value) or value == int(value) or abs(value) == 0.5:
             return literal(value)
         slot = self.slot(f"_{value!r}")
         self.constants[slot] = value
-        return Number(registers(slot)[0], Const(kinds.FLOAT), kinds.FLOAT)
+        return TaggedNumber(registers(slot)[0], Const(kinds.FLOAT), kinds.FLOAT)
 
     def load(self, slots: Iterable[int]) -> None:
         for slot in slots:
@@ -161,20 +161,20 @@ class LoopFrame(BlockBuilder):
         self.cells += rows * cols
         return Small(self.cells - rows * cols, rows, cols)
 
-    def number(self, name: str, known: Kinds, polynomial: Polynomial | None = None) -> Number:
+    def number(self, name: str, known: Kinds, polynomial: Polynomial | None = None) -> TaggedNumber:
         """Makes `name` a number. What is known of it holds until it is set again."""
-        if not isinstance(self.variables.get(name, literal(0)), Number):
+        if not isinstance(self.variables.get(name, literal(0)), TaggedNumber):
             raise Declined
         if polynomial is None and known == kinds.INT:
             polynomial = unknown(self.fresh("?").name)
         slot = self.slot(name)
-        number = self.variables[name] = Number(*registers(slot), known, polynomial)
+        number = self.variables[name] = TaggedNumber(*registers(slot), known, polynomial)
         return number
 
     def forget(self, names: Iterable[str]) -> None:
         """Where paths meet, a number is no longer known to be what one of them set."""
         for name in names:
-            if isinstance(self.variables.get(name), Number):
+            if isinstance(self.variables.get(name), TaggedNumber):
                 self.number(name, kinds.NUMBER)
 
     def matrix(self, name: str, rows: int, cols: int) -> Small:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from dmlrun.execution.loops.usage import Usage, repeated
+from dmlrun.execution.loops.usage import Usage, is_named, repeated
 from dmlrun.ir import plan
 from dmlrun_runtime.core import kinds, locks, rates
 from dmlrun_runtime.core.values import Value, kind_of
@@ -53,7 +53,7 @@ class HotLoop:
         self.usage = Usage((loop._replace(bounds=()) if isinstance(loop, plan.For) else loop,))
         self.inputs = list(self.usage.inputs)
         self.updated = [name for name in self.inputs if name in self.usage.updated]
-        self.outputs = [name for name in self.usage.assigned if not name.startswith("_")]
+        self.outputs = [*filter(is_named, self.usage.assigned)]
         # An inner loop waits longer, as compiling the outer one includes it.
         due = _COMPILING * (1 if is_outermost else 1.5)
         self.due = {"always": -1.0, "never": float("inf")}.get(JitPolicy.mode, due)

@@ -14,22 +14,22 @@ from dmlrun.execution.loops.frame import (
     Given,
     Large,
     LoopFrame,
-    Number,
     Small,
+    TaggedNumber,
     Unsupported,
     kinds_of,
 )
 from dmlrun.execution.loops.requests import POLL, PYTHON, Requests
-from dmlrun.execution.loops.variables import InputType, Variables, is_named
+from dmlrun.execution.loops.variables import InputType, Variables
 from dmlrun.execution.loops.writers import scalars, writer_for
 from dmlrun.execution.loops.writers.step import KernelStep, Update
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import InputSource, Variable, inputs_of, operand_source, outputs_of, singles, variables_in
-from dmlrun_runtime.core import errors, kinds
+from dmlrun_runtime.core import errors, kinds, rates
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.jit.loop_ir import Call, Const, Expr, Function, If, Jump, Name, Op, While, select
 
-_REQUEST_COST = 8000  # nanoseconds
+_REQUEST_COST = round(rates.ASK_PYTHON * 1e9)  # nanoseconds
 _ITERATIONS = 10  # a guess, for an inner loop
 _MOST_STEPS = 600
 _CASTS = {kinds.FLOAT: scalars.to_double, kinds.BOOL: scalars.to_boolean}
@@ -70,7 +70,7 @@ class Translation:
         outer.set((_WORK, _POLL_AT), (0, _POLL_EVERY))
         outer.load(slots.values())
         outer.add(*self.frame.statements)
-        outer.save(slot for name, slot in slots.items() if is_named(name))
+        outer.save(slot for name, slot in slots.items() if usage.is_named(name))
         outer.set(SPACE[WORK], _WORK)
         arrays = (parameter for number in large for parameter in Large.parameters(number))
         return Function((PYTHON, SPACE, *_BOUNDS, *arrays), outer.statements)
@@ -115,7 +115,7 @@ class Translation:
         if isinstance(loop, plan.For):
             frame.set((counter, stop, stride), bounds)
             with frame.inside(While(select(stride > 0, counter < stop, counter > stop), [])):
-                self.variables.assign(loop.variable, Number(counter, Const(kinds.INT), kinds.INT))
+                self.variables.assign(loop.variable, TaggedNumber(counter, Const(kinds.INT), kinds.INT))
                 frame.set(counter, counter + stride)
                 self._iteration(loop.body)
         else:
@@ -242,22 +242,24 @@ class Translation:
         for output, value in zip(outputs_of(step.instruction), results, strict=False):
             variables.assign(output.name, value)
 
-    def _as_declared(self, value: Given, slot: plan.Slot) -> Number | Small | Large:
-        if isinstance(value, Number | Small | Large) and kinds.within(kinds_of(value), slot.declared):
+    def _as_declared(self, value: Given, slot: plan.Slot) -> TaggedNumber | Small | Large:
+        if isinstance(value, TaggedNumber | Small | Large) and kinds.within(kinds_of(value), slot.declared):
             return value
-        if isinstance(value, Number) and slot.declared == kinds.INT:  # it never fails, but gives the nearest integer
-            return Number(_nearest_integer(value), Const(kinds.INT), kinds.INT, value.polynomial)
-        if isinstance(value, Number) and slot.declared in _CASTS:
+        if (
+            isinstance(value, TaggedNumber) and slot.declared == kinds.INT
+        ):  # it never fails, but gives the nearest integer
+            return TaggedNumber(_nearest_integer(value), Const(kinds.INT), kinds.INT, value.polynomial)
+        if isinstance(value, TaggedNumber) and slot.declared in _CASTS:
             return _CASTS[slot.declared](KernelStep(self.frame), value)
         raise Declined
 
 
-def _nearest_integer(x: Number) -> Expr:
+def _nearest_integer(x: TaggedNumber) -> Expr:
     return Call("truncate", Call("clamped", x.value))
 
 
-def _native(value: Given) -> Number | Small | Large:
-    if not isinstance(value, Number | Small | Large):
+def _native(value: Given) -> TaggedNumber | Small | Large:
+    if not isinstance(value, TaggedNumber | Small | Large):
         raise Unsupported
     return value
 

@@ -16,6 +16,11 @@ CELL_STEP = round(2 * rates.PYTHON_STEP * 1e9)
 MATRIX_STEP = round(rates.NUMPY_CALL / 2 * 1e9)
 
 
+def is_named(name: str) -> bool:
+    """Whether the script has this variable, and not only the plan."""
+    return not name.startswith("_")
+
+
 def repeated(body: plan.Body) -> plan.Body:
     """What is left of a loop's body after the first iteration."""
     return tuple(item for item in body if not isinstance(item, plan.Once))

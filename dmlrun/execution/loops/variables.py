@@ -11,10 +11,11 @@ from dmlrun.execution.loops.frame import (
     Given,
     Large,
     LoopFrame,
-    Number,
     Small,
+    TaggedNumber,
     registers,
 )
+from dmlrun.execution.loops.usage import is_named
 from dmlrun.execution.loops.writers.step import Update
 from dmlrun.ir.dataflow import Constant, Single, Variable, operand_source
 from dmlrun.ir.polynomials import unknown
@@ -25,11 +26,6 @@ from dmlrun_runtime.jit.loop_ir import Const
 
 # An input has a kind, or else the shape of a dense matrix with None for a size above MOST_CELLS.
 InputType = int | tuple[int | None, int | None]
-
-
-def is_named(name: str) -> bool:
-    """Whether the script has it, and not only the plan."""
-    return not name.startswith("_")
 
 
 class Variables:
@@ -72,23 +68,23 @@ class Variables:
         name = self.prefix + source.name
         if (held := self._frame.variables.get(name)) is None:
             raise Declined
-        if not isinstance(held, Number):
+        if not isinstance(held, TaggedNumber):
             return held
         narrowed = held.kinds & known.get(source.name, kinds.ANY)
         if narrowed and narrowed != held.kinds:
             held = self._frame.number(name, narrowed, held.polynomial)
         return held._replace(tag=Const(held.kinds)) if held.kinds.bit_count() == 1 else held
 
-    def number(self, operand: Operand) -> Number:
+    def number(self, operand: Operand) -> TaggedNumber:
         """For control flow, which Python cannot stand in for."""
-        if not isinstance(held := self.get(operand_source(operand), {}), Number):
+        if not isinstance(held := self.get(operand_source(operand), {}), TaggedNumber):
             raise Declined
         return held
 
-    def assign(self, variable: str, value: Number | Small | Large, in_place: bool = False) -> None:
+    def assign(self, variable: str, value: TaggedNumber | Small | Large, in_place: bool = False) -> None:
         frame, name = self._frame, self.prefix + variable
         slot = frame.slot(name)
-        if isinstance(value, Number):
+        if isinstance(value, TaggedNumber):
             frame.set(registers(slot), (value.value, value.tag))
             frame.number(name, value.kinds, value.polynomial)
             return
@@ -103,7 +99,7 @@ class Variables:
                 raise Declined
             frame.copy_cells(target, value)
 
-    def assign_result(self, variable: str, result: Number | Small) -> None:
+    def assign_result(self, variable: str, result: TaggedNumber | Small) -> None:
         """Nothing else holds it, so a new variable needs no copy."""
         if isinstance(result, Small):
             self._frame.variables.setdefault(self.prefix + variable, result)

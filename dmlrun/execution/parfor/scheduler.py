@@ -19,7 +19,6 @@ from dmlrun_runtime.state import session
 _CHUNK = 0.02  # between looks at the clock, and for one task
 _PAST_WARMING_UP = 0.5  # an iteration this long is not mere importing and compiling
 _WORK_FOR_COMPILING = 2 * rates.LOAD_LLVM  # over all the runs of the loop
-_QUICK_ITERATION = 1e-3
 _WAIT_FOR_MACHINE_CODE = 0.2  # a plain loop of quick iterations may move there, which would beat any workers
 
 _LARGE_INPUT = 2**25  # bytes
@@ -102,7 +101,7 @@ class ParforScheduler:
         work, size = self.iteration * count, self._workers(count)
         if work < rates.START_WORKERS or size < 2 or size < min(parallel.cores(), self._cores_used):
             return []
-        if self.iteration < _QUICK_ITERATION and self._spent < _WAIT_FOR_MACHINE_CODE:
+        if self.iteration < rates.INTERPRETED_STEP and self._spent < _WAIT_FOR_MACHINE_CODE:
             return []
         options = []
         if work >= 5 * rates.START_PROCESS and self._may_fork and _can_fork():

@@ -53,6 +53,7 @@ class AggregateOp(NamedTuple):
     opcode: str
     fold: Fold
     direction: str  # "all", "row" (one result for each row), "col" or "diagonal"
+    cell: CellOp | None = None  # combines the operands of a ternary aggregate
 
     def __repr__(self) -> str:
         return f"<aggregate operator {self.opcode}>"

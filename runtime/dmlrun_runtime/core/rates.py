@@ -12,10 +12,14 @@ SEARCH = 10e-9  # to hash a value, or to find its place among others
 PYTHON_STEP = 100e-9  # a simple statement
 NUMPY_CALL = 2e-6  # whatever its size
 FUSED_CALL = 20e-6  # a fused pass, whatever its size
+PASS_CELL = 0.1e-9  # for a fused pass to load, store or add up a cell
+PASS_FUNCTION = 0.4e-9  # for it to divide a cell, or call a function of it
+PASS_ROW = 3e-9  # for it to fold the lanes of a row
 
 COMPILE = 5e-3  # a kernel's loop, or a fused pass
 COMPILE_SCRIPT_LOOP = 25e-3
 ENTER_SCRIPT_LOOP = 30e-6  # to hand a script's variables to machine code, and back
+ASK_PYTHON = 8e-6  # for a compiled loop to have Python run one step
 LOAD_LLVM = 50e-3
 
 START_NATIVE_PART = 2**13 * CELL  # on another thread
@@ -23,6 +27,7 @@ START_PYTHON_PART = 2**17 * CELL
 SPINNING = 2e-3  # of BLAS's threads into the next kernel, and of the pool's into a product
 THREADED_STEP = 300e-6  # a shorter iteration or batch never lets go of the interpreter lock for long
 FORKED_STEP = 20e-6  # a shorter iteration is outweighed by sending and merging its writes
+INTERPRETED_STEP = 1e-3  # a shorter iteration may be mostly Python's own time, which machine code would save
 START_WORKERS = 5e-3  # a parfor's threads, with their queues
 START_PROCESS = 50e-3
 PIPE_BYTE = 2e-9

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from functools import cache
 from math import isfinite
-from operator import mul
 from typing import Any
 
 import cupy
 
 from dmlrun_runtime.core.aggregate_op import INDEXES, MAX, MEAN, PROD, SUM, VAR, AggregateOp, Fold, Reducer, plain_op
-from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.gpu import cells, cumulative
 from dmlrun_runtime.gpu.csr import Csr, GpuMatrix
@@ -20,7 +18,6 @@ from dmlrun_runtime.gpu.tapes import Array, Number, Symbol, Tape
 from dmlrun_runtime.jit.fusion.operations import ROW_FOLDS, Aggregate, Cell, Input
 from dmlrun_runtime.kernels.cells import cellwise
 
-_TIMES = cells.on_device(CellOp("*", 2, mul, float, None, "{0} * {1}", "number"))
 _SQUARED_DEVIATION = "(({0} - {1}) * ({0} - {1}))"
 _SOFTMAX = Pass(
     [
@@ -156,7 +153,9 @@ def reduce_product(op: AggregateOp, first: GpuMatrix, second: GpuMatrix | float,
     factors: tuple[Any, ...] = first, second, third
     if all(type(x) is float or (type(x) is not Csr and x.shape == first.shape) for x in factors):
         return _pass(SUM, op.direction, "({0} * {1} * {2})", 3).one(*factors)
-    return reduce(op, cellwise.binary(_TIMES, cellwise.binary(_TIMES, first, second, True), third, True))
+    assert op.cell
+    times = cells.on_device(op.cell)
+    return reduce(op, cellwise.binary(times, cellwise.binary(times, first, second, True), third, True))
 
 
 def softmax(x: Dense) -> Dense:

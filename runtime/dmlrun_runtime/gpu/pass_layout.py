@@ -13,7 +13,16 @@ from typing import NamedTuple
 
 from dmlrun_runtime.gpu.launching import WARP
 from dmlrun_runtime.gpu.views import StridedView, Unrecordable
-from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
+from dmlrun_runtime.jit.fusion.operations import (
+    Aggregate,
+    Cross,
+    Factor,
+    Input,
+    Operation,
+    Product,
+    is_full_aggregate,
+    result_shape,
+)
 
 TILED_FROM = 512  # columns
 TILE = 256
@@ -26,7 +35,7 @@ _LOADS_IN_FLIGHT = 8  # for each thread
 _MOST_STAGED = 4 * 1024  # cells of factors, as a block may declare 48 kB of shared memory and reductions take 16
 
 
-class Form(NamedTuple):
+class PassVariant(NamedTuple):
     """All that the code of a pass depends on, besides its operations."""
 
     lanes: int
@@ -38,13 +47,8 @@ class Form(NamedTuple):
 
 
 def fits_product(inner: int, cols: int) -> bool:
-    """Larger ones are better left to cuBLAS."""
+    """Whether a pass takes a factor, or a cross product, of this shape. Larger ones are better left to cuBLAS."""
     return max(inner, cols) < TILED_FROM if 1 in (inner, cols) else _fits_tensors(inner, cols)
-
-
-def fits_cross(left_cols: int, right_cols: int) -> bool:
-    """A warp keeps all the sums in registers."""
-    return fits_product(left_cols, right_cols)
 
 
 def _fits_tensors(*widths: int) -> bool:
@@ -68,7 +72,9 @@ class PassLayout:
             if isinstance(operation, Input | Factor):
                 cols.append(view.cols if (view := views[at]) else None)
             else:
-                cols.append(_cols_of(operation, [cols[each] or 0 for each in operation.operands]))
+                is_in_lanes = not (isinstance(operation, Cross) or is_full_aggregate(operation))
+                _, width = result_shape(operation, [cols[each] or 0 for each in operation.operands])
+                cols.append(width if is_in_lanes else None)
         self.cols = cols  # of a total or a cross product, None
         self.widths = list(dict.fromkeys([1, *filter(None, cols)]))
         widest = max(self.widths)
@@ -84,7 +90,7 @@ class PassLayout:
         loads = sum(slots[widths[at] or 0] for at, view in views.items() if view and isinstance(operations[at], Input))
         strided = frozenset(at for at, view in views.items() if view and view.cols > 1 and view.across != 1)
         self.tiles = -(-widest // TILE) if tiled else 1
-        self.form = Form(lanes, max(1, min(4, _LOADS_IN_FLIGHT // loads)), tiled, tuple(slots), widths, strided)
+        self.form = PassVariant(lanes, max(1, min(4, _LOADS_IN_FLIGHT // loads)), tiled, tuple(slots), widths, strided)
         self._check(operations)
 
     def _check(self, operations: Sequence[Operation]) -> None:
@@ -106,20 +112,12 @@ def _uses_tensors(operation: Operation, cols: Sequence[int | None]) -> bool:
     return isinstance(operation, Product | Cross) and 1 not in [cols[each] for each in operation.operands]
 
 
-def _cols_of(operation: Cell | Aggregate | Product | Cross, operands: list[int]) -> int | None:
-    if isinstance(operation, Aggregate):
-        return {"row": 1, "col": operands[0]}.get(operation.direction)
-    if isinstance(operation, Cross):
-        return None
-    return max(operands) if isinstance(operation, Cell) else operands[1]
-
-
-def padded(form: Form, at: int) -> int:
+def padded(form: PassVariant, at: int) -> int:
     """How many columns of a value its lanes have room for."""
     return form.slots[width] * form.lanes if (width := form.widths[at]) else 1
 
 
-def is_reduction(operations: Sequence[Operation], form: Form, at: int) -> bool:
+def is_reduction(operations: Sequence[Operation], form: PassVariant, at: int) -> bool:
     """Whether blocks each leave a part of the value, for a second kernel to merge."""
     operation = operations[at]
     if isinstance(operation, Aggregate):

@@ -13,7 +13,7 @@ from dmlrun_runtime.gpu.pass_source import PassSource
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Argument, Array, Number, Symbol, Tape, TapeSlot
 from dmlrun_runtime.gpu.views import StridedView, Unrecordable
-from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cross, Factor, Input, Operation, is_cell_by_cell
 
 _MOST_PARAMETERS = 500  # a kernel takes 4 kB of them
 
@@ -75,19 +75,13 @@ class Pass(Taped):
                 raise Unrecordable
             is_turned = isinstance(role, Factor) and role.transposed
             views[at] = None if isinstance(x, Number) else x.view.T if is_turned else x.view
-        if all(map(_is_cell_by_cell, self._operations)):
+        if all(map(is_cell_by_cell, self._operations)):
             rows, cols, _, _ = next(filter(None, views.values()))
             for order in "CF":
                 if all(view == StridedView.packed(rows, cols, order) for view in views.values() if view):
-                    return {at: view and StridedView(rows * cols, 1, 1, 0) for at, view in views.items()}, (
-                        (rows, cols),
-                        order,
-                    )
+                    column = StridedView(rows * cols, 1, 1, 0)
+                    return {at: view and column for at, view in views.items()}, ((rows, cols), order)
         return views, None
-
-
-def _is_cell_by_cell(operation: Operation) -> bool:
-    return isinstance(operation, Input | Cell) or (isinstance(operation, Aggregate) and operation.direction == "all")
 
 
 def _reduction(operation: Operation, layout: PassLayout, bands: int) -> tuple[tuple[int, int] | None, int, int]:

@@ -11,7 +11,7 @@ from dmlrun_runtime.core.values import Dense, Value, is_sparse
 from dmlrun_runtime.gpu import aggregates, sparse_products
 from dmlrun_runtime.gpu.blas import Gemm
 from dmlrun_runtime.gpu.csr import GpuMatrix
-from dmlrun_runtime.gpu.pass_layout import fits_cross, fits_product
+from dmlrun_runtime.gpu.pass_layout import fits_product
 from dmlrun_runtime.gpu.passes import Pass
 from dmlrun_runtime.gpu.recordings import Taped
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput, Symbol, Tape
@@ -26,10 +26,7 @@ LEAST_ROWS = 1024  # with fewer, a pass leaves most of the device idle and cuBLA
 _PRODUCT = Pass(products.PRODUCT.operations)
 _CROSS = Pass(products.CROSS.operations)
 _CHAINS = {kind: Pass(single.operations) for kind, single in products.CHAINS.items()}
-_BETWEEN = {
-    kind: Pass([Input(), Input(), Cell(f"{{0}} {sign} {{1}}", (0, 1))])
-    for kind, sign in (("XtwXv", "*"), ("XtXvy", "-"))
-}
+_BETWEEN = {kind: Pass([Input(), Input(), Cell(formula, (0, 1))]) for kind, formula in products.BETWEEN.items()}
 
 
 def _is_tall(x: Array) -> bool:
@@ -47,7 +44,7 @@ def record(tape: Tape, a: Symbol, b: Symbol) -> Symbol:
     (rows, inner), cols = a.shape, b.view.cols
     if cols == 1 and _is_tall(a) and fits_product(inner, cols):
         return _PRODUCT.record(tape, a, b)[0]
-    if 1 in (rows, cols) and _is_tall(b) and _is_tall(a.T) and fits_cross(rows, cols):
+    if 1 in (rows, cols) and _is_tall(b) and _is_tall(a.T) and fits_product(rows, cols):
         return _CROSS.record(tape, a.T, b)[0]
     out = tape.array(rows, cols)
     tape.call(Gemm(a.view, b.view).launch, (a.address, b.address, out.address), [out.address], is_product=True)

@@ -6,11 +6,11 @@ import numpy as np
 
 from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import MatrixView, is_sparse
+from dmlrun_runtime.jit.fusion.kernel_pass import KernelPass
 from dmlrun_runtime.jit.fusion.operations import Aggregate, Input
-from dmlrun_runtime.jit.fusion.single import Single
 
 _THREADED_FROM = 2**18  # cells
-_TOTAL = Single(Input(), Aggregate("SUM", "all", (0,)))
+_TOTAL = KernelPass(Input(), Aggregate("SUM", "all", (0,)))
 
 
 def all_finite(x: MatrixView) -> bool:

@@ -19,7 +19,7 @@ _SPECIFIER = re.compile(r"%(?:([0-9]{1,7})\$)?([-#+ 0,(<]*)([0-9]{1,7})?(?:\.([0
 _HALF_UP = Context(rounding=ROUND_HALF_UP)
 
 
-class _Field(NamedTuple):
+class _Specifier(NamedTuple):
     text: str
     argument: int  # from 0
     flags: str
@@ -32,7 +32,7 @@ class _Field(NamedTuple):
 
 
 class _Conversion(NamedTuple):
-    write: Callable[[_Field, Any], str]
+    write: Callable[[_Specifier, Any], str]
     takes: kinds.Kinds
     flags: str
 
@@ -42,14 +42,14 @@ def formatted(template: str, values: Sequence[Scalar]) -> str:
 
 
 @lru_cache(maxsize=256)
-def _parsed(template: str) -> list[str | _Field]:
-    pieces: list[str | _Field] = []
+def _parsed(template: str) -> list[str | _Specifier]:
+    pieces: list[str | _Specifier] = []
     position, following, argument = 0, 0, -1
     for match in _SPECIFIER.finditer(template):
         pieces.append(template[position : match.start()])
         position = match.end()
         index, flags, width, precision, letter = match.groups("")
-        field = _Field(match[0], -1, flags, int(width or 0), int(precision) if precision else None, letter)
+        field = _Specifier(match[0], -1, flags, int(width or 0), int(precision) if precision else None, letter)
         if letter in ("%", "n") and flags in ("", "-") and not precision:
             pieces.append(_padded(field, "%") if letter == "%" else "\n")
             continue
@@ -60,7 +60,7 @@ def _parsed(template: str) -> list[str | _Field]:
     return [*pieces, template[position:]]
 
 
-def _check(field: _Field) -> None:
+def _check(field: _Specifier) -> None:
     conversion, flags = _CONVERSIONS.get(field.letter.lower()), set(field.flags)
     if conversion is None or field.letter in "DFO":
         raise ArgumentError(f"the format has the unknown conversion {field.text!r}", "%% prints a percent sign")
@@ -74,7 +74,7 @@ def _check(field: _Field) -> None:
         raise ArgumentError(f"{field.text} in the format cannot have a precision")
 
 
-def _written(field: _Field, values: Sequence[Scalar]) -> str:
+def _written(field: _Specifier, values: Sequence[Scalar]) -> str:
     if not 0 <= field.argument < len(values):
         raise ArgumentError(f"the format has no value for {field.text}: it is given {len(values)}")
     value, conversion = values[field.argument], _CONVERSIONS[field.letter.lower()]
@@ -86,11 +86,11 @@ def _written(field: _Field, values: Sequence[Scalar]) -> str:
     return _padded(field, text.upper() if field.letter.isupper() else text)
 
 
-def _padded(field: _Field, text: str) -> str:
+def _padded(field: _Specifier, text: str) -> str:
     return text.ljust(field.width) if "-" in field.flags else text.rjust(field.width)
 
 
-def _signed(field: _Field, negative: bool, digits: str, prefix: str = "") -> str:
+def _signed(field: _Specifier, negative: bool, digits: str, prefix: str = "") -> str:
     if negative:
         before, after = ("(", ")") if "(" in field.flags else ("-", "")
     else:
@@ -100,12 +100,12 @@ def _signed(field: _Field, negative: bool, digits: str, prefix: str = "") -> str
     return before + prefix + digits + after
 
 
-def _string(field: _Field, value: Scalar) -> str:
+def _string(field: _Specifier, value: Scalar) -> str:
     text = double_text(value) if isinstance(value, float) else str(value)
     return (text.lower() if isinstance(value, bool) else text)[: field.precision]
 
 
-def _hash(field: _Field, value: Scalar) -> str:
+def _hash(field: _Specifier, value: Scalar) -> str:
     if isinstance(value, bool):
         code = 1231 if value else 1237
     elif isinstance(value, str):
@@ -118,20 +118,20 @@ def _hash(field: _Field, value: Scalar) -> str:
     return f"{code:x}"[: field.precision]
 
 
-def _integer(field: _Field, value: int) -> str:
+def _integer(field: _Specifier, value: int) -> str:
     return _signed(field, value < 0, format(abs(value), "," * ("," in field.flags)))
 
 
-def _unsigned(prefix: str) -> Callable[[_Field, int], str]:
+def _unsigned(prefix: str) -> Callable[[_Specifier, int], str]:
     return lambda field, value: _signed(
         field, False, format(value % 2**64, field.letter), prefix * ("#" in field.flags)
     )
 
 
-def _double(digits: Callable[[_Field, float], str], prefix: str = "") -> Callable[[_Field, float], str]:
+def _double(digits: Callable[[_Specifier, float], str], prefix: str = "") -> Callable[[_Specifier, float], str]:
     """A conversion, from the function that writes a finite magnitude."""
 
-    def write(field: _Field, value: float) -> str:
+    def write(field: _Specifier, value: float) -> str:
         if math.isnan(value):
             return "NaN"
         if math.isinf(value):
@@ -147,24 +147,24 @@ def _rounded(value: float, style: str) -> str:
         return format(Decimal(repr(value)), style)
 
 
-def _fixed(field: _Field, value: float) -> str:
+def _fixed(field: _Specifier, value: float) -> str:
     text = _rounded(value, f"{',' * (',' in field.flags)}.{field.places()}f")
     return text + "." * ("#" in field.flags and field.precision == 0)
 
 
-def _scientific(field: _Field, value: float) -> str:
+def _scientific(field: _Specifier, value: float) -> str:
     mantissa, _, power = _rounded(value, f".{field.places()}e").partition("e")
     return f"{mantissa}{'.' * ('#' in field.flags and field.precision == 0)}e{int(power) if value else 0:+03}"
 
 
-def _general(field: _Field, value: float) -> str:
+def _general(field: _Specifier, value: float) -> str:
     significant = field.places() or 1
     text = _scientific(field._replace(precision=significant - 1), value)
     power = int(text.partition("e")[2])
     return _fixed(field._replace(precision=significant - 1 - power), value) if -4 <= power < significant else text
 
 
-def _hexadecimal(field: _Field, value: float) -> str:
+def _hexadecimal(field: _Specifier, value: float) -> str:
     if field.precision is None:
         mantissa, _, exponent = value.hex()[2:].partition("p")
         return f"{mantissa[:3]}{mantissa[3:].rstrip('0')}p{int(exponent)}"

@@ -5,7 +5,7 @@ import pytest
 import scipy.sparse
 
 import dmlrun
-from dmlrun_runtime.jit.fusion.passes import Pass
+from dmlrun_runtime.jit.fusion.passes import ThreadedPass
 from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.matmul.products import GRAM
 from tests.support import SPEC, assert_same
@@ -35,8 +35,8 @@ LAYOUTS = {
 @pytest.fixture
 def passes(monkeypatch):
     """The results of the native passes that run."""
-    results, call = [], Pass.__call__
-    monkeypatch.setattr(Pass, "__call__", lambda *arguments: results.append(call(*arguments)) or results[-1])
+    results, call = [], ThreadedPass.__call__
+    monkeypatch.setattr(ThreadedPass, "__call__", lambda *arguments: results.append(call(*arguments)) or results[-1])
     return results
 
 
@@ -106,7 +106,7 @@ def test_each_formula_in_lanes(cell):
 
     op = getattr(cells, cell.constant)
     operands = [grid.reshape(-1, 1).copy() for grid in np.meshgrid(*[EDGES] * op.arity)]
-    (got,) = Pass([*[Input()] * op.arity, Cell(op.formula, tuple(range(op.arity)))], [op.arity])(*operands)
+    (got,) = ThreadedPass([*[Input()] * op.arity, Cell(op.formula, tuple(range(op.arity)))], [op.arity])(*operands)
     with np.errstate(all="ignore"):
         np.testing.assert_allclose(got, op.array(*operands), rtol=1e-15)
 

@@ -53,7 +53,7 @@ def test_a_pass_is_lowered_once_for_any_number_of_rows(monkeypatch):
     lowered, lowering = [], passes.Lowering
     monkeypatch.setattr(passes, "Lowering", lambda schedule: lowered.append(1) or lowering(schedule))
     centred = [Input(), Aggregate("MAX", "row", (0,)), Cell("{0} - {1}", (0, 1))]
-    run = passes.Pass([*centred, Aggregate("MIN", "row", (2,)), Cell("{0} * {1}", (2, 3))], [4])
+    run = passes.ThreadedPass([*centred, Aggregate("MIN", "row", (2,)), Cell("{0} * {1}", (2, 3))], [4])
     for rows in (3, 5000, 41):
         x = np.random.default_rng(rows).normal(size=(rows, 11))
         want = x - x.max(1, keepdims=True)

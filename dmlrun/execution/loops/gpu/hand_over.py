@@ -69,9 +69,8 @@ class GpuLoop:
         return [*dict.fromkeys([*self._hot.outputs, *carried])]
 
     def _run(self, gpu: Gpu, inputs: dict[str, Value], span: range) -> tuple[int, dict[str, Value]]:
-        from dmlrun.execution.loops.gpu.iteration import Subject, layout_of
+        from dmlrun.execution.loops.gpu.iteration import LoopToRecord, layout_of
         from dmlrun.execution.loops.gpu.recorded import RecordedLoop
-        from dmlrun.execution.loops.gpu.tracing import EnclosingProgram
         from dmlrun_runtime.gpu.views import Unrecordable
 
         is_hot = len(span) > gpu.runs_before_small_passes
@@ -87,8 +86,9 @@ class GpuLoop:
                 return 0, {}
             self._attempts += 1
             self._recorded[key] = [*known, None]
-            program = EnclosingProgram(self._linker.find, self._linker.link_now, self._linker.dialect)
-            self._recorded[key][-1] = RecordedLoop(Subject(self._loop, self._assigned, program, is_hot), inputs)
+            self._recorded[key][-1] = RecordedLoop(
+                LoopToRecord(self._loop, self._assigned, self._linker, is_hot), inputs
+            )
         except (Unrecordable, DMLError):
             return 0, {}
         return self._run(gpu, inputs, span)

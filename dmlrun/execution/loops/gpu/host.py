@@ -13,7 +13,7 @@ from dmlrun_runtime.gpu.views import Unrecordable
 NEVER, BETWEEN_RUNS, BETWEEN_ITERATIONS = range(3)
 
 
-class Register(NamedTuple):
+class HostValue(NamedTuple):
     at: int
     value: Any  # in the iteration that is being recorded
     changes: int
@@ -46,15 +46,15 @@ class HostProgram:
         self._values: list[Any] = []
         self._steps: dict[int, list[_Step]] = {BETWEEN_RUNS: [], BETWEEN_ITERATIONS: []}
         self._effects: list[_Step] = []
-        self.inputs: dict[str, Register] = {}
-        self.outputs: dict[str, Register] = {}
+        self.inputs: dict[str, HostValue] = {}
+        self.outputs: dict[str, HostValue] = {}
         self._sent: list[int] = []
 
-    def register(self, value: Value, changes: int = NEVER) -> Register:
+    def register(self, value: Value, changes: int = NEVER) -> HostValue:
         self._values.append(value)
-        return Register(len(self._values) - 1, value, changes)
+        return HostValue(len(self._values) - 1, value, changes)
 
-    def computed(self, function: Callable[..., Any], *operands: Register) -> Register:
+    def computed(self, function: Callable[..., Any], *operands: HostValue) -> HostValue:
         """`function` has no effect, so it runs no more often than its operands change."""
         changes = max((each.changes for each in operands), default=NEVER)
         result = self.register(function(*(each.value for each in operands)), changes)
@@ -62,18 +62,18 @@ class HostProgram:
             self._steps[changes].append(_Step(function, tuple(each.at for each in operands), result.at))
         return result
 
-    def drawn(self, function: Callable[..., float], operand: Register) -> Register:
+    def drawn(self, function: Callable[..., float], operand: HostValue) -> HostValue:
         """A number whose computation has an effect. It waits until the iteration has passed its guards."""
         result = self.register(0.0, BETWEEN_ITERATIONS)
         self._effects.append(_Step(function, (operand.at,), result.at))
         return result
 
-    def send(self, x: Register) -> None:
+    def send(self, x: HostValue) -> None:
         """The device gets it in each iteration, after those sent before."""
         is_drawn = any(step.result == x.at for step in self._effects)
         self._sent.append(x.at if is_drawn else self.computed(number_of, x).at)
 
-    def fixed(self, x: Register) -> Any:
+    def fixed(self, x: HostValue) -> Any:
         """Its value, which every iteration must then have."""
 
         def guard(value: Any) -> None:

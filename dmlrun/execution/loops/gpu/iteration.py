@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from dmlrun.execution.loops.gpu.host import BETWEEN_ITERATIONS, BETWEEN_RUNS, Register
+from dmlrun.execution.link.context import LinkContext
+from dmlrun.execution.loops.gpu.host import BETWEEN_ITERATIONS, BETWEEN_RUNS, HostValue
 from dmlrun.execution.loops.gpu.state import State, Traced
-from dmlrun.execution.loops.gpu.tracing import EnclosingProgram, IterationTracer
-from dmlrun.execution.loops.variables import is_named
+from dmlrun.execution.loops.gpu.tracing import IterationTracer
+from dmlrun.execution.loops.usage import is_named
 from dmlrun.ir import plan
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.values import Value, is_sparse, kind_of
@@ -41,12 +42,12 @@ def layout_of(value: Value, is_invariant: bool) -> MatrixLayout | type:
     return MatrixLayout(value.shape, "F" if is_by_column else "C")
 
 
-class Subject(NamedTuple):
+class LoopToRecord(NamedTuple):
     """A loop, and how to record it."""
 
     loop: plan.For
     assigned: Collection[str]
-    program: EnclosingProgram
+    linker: LinkContext
     is_hot: bool
 
 
@@ -57,7 +58,9 @@ class Iteration:
     and must be traced again with those too.
     """
 
-    def __init__(self, subject: Subject, tape: Tape, inputs: Mapping[str, Value], on_device: Collection[str]) -> None:
+    def __init__(
+        self, subject: LoopToRecord, tape: Tape, inputs: Mapping[str, Value], on_device: Collection[str]
+    ) -> None:
         self.state = state = State(tape)
         self.taken: dict[str, Array | SparseInput] = {}  # a number on the device is one cell
         self.results: dict[str, Array] = {}
@@ -66,14 +69,14 @@ class Iteration:
         for name, value in inputs.items():
             self._take(name, value, name not in subject.assigned and name != CHECKS, name in on_device)
         before = scope.copy()
-        IterationTracer(state, subject.program, subject.is_hot).body(subject.loop.body)
+        IterationTracer(state, subject.linker, subject.is_hot).body(subject.loop.body)
         for check in state.checks:
             scope[CHECKS] = state.arithmetic.apply("({0} + {1} * 0.0)", (state.operand(scope[CHECKS]), check))
         left = {
             name: x for name, x in scope.items() if x is not before.get(name) and (name in inputs or is_named(name))
         }
         self.more_on_device = {
-            name for name, x in left.items() if (type(before.get(name)), type(x)) == (Register, Number)
+            name for name, x in left.items() if (type(before.get(name)), type(x)) == (HostValue, Number)
         }
         are_doubles = all(type(inputs[name]) is float for name in self.more_on_device)
         if subject.loop.variable in left or not (before.keys() <= scope.keys() and are_doubles):
@@ -100,9 +103,9 @@ class Iteration:
     def _leave(self, name: str, old: Traced | None, x: Traced) -> None:
         """Each variable that the iteration sets on the device gets an array of its own."""
         state, tape = self.state, self.state.tape
-        if isinstance(x, Register) and (old is None or isinstance(old, Register)):
+        if isinstance(x, HostValue) and (old is None or isinstance(old, HostValue)):
             state.host.outputs[name] = x
-        elif isinstance(x, Number | Register) and not isinstance(old, Array | SparseInput):
+        elif isinstance(x, Number | HostValue) and not isinstance(old, Array | SparseInput):
             if state.type_of(x) is not float:
                 raise Unrecordable
             self.numbers.add(name)

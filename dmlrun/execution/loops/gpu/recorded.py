@@ -8,7 +8,7 @@ from math import isfinite
 from typing import Any
 
 from dmlrun.execution.loops.gpu.host import Progress
-from dmlrun.execution.loops.gpu.iteration import CHECKS, Iteration, Subject
+from dmlrun.execution.loops.gpu.iteration import CHECKS, Iteration, LoopToRecord
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.gpu import costs, iterating
 from dmlrun_runtime.gpu.serving import Gpu
@@ -19,7 +19,7 @@ from dmlrun_runtime.state import session
 class RecordedLoop:
     """Raises as `Iteration` does. It compiles nothing until it runs."""
 
-    def __init__(self, subject: Subject, inputs: Mapping[str, Value]) -> None:
+    def __init__(self, subject: LoopToRecord, inputs: Mapping[str, Value]) -> None:
         self._subject = subject
         self._on_device: set[str] = set()
         while (dry := Iteration(subject, Tape(is_dry=True), inputs, self._on_device)).more_on_device:

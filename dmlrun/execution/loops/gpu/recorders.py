@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
-from dmlrun.execution.loops.gpu.host import BETWEEN_ITERATIONS, Register
+from dmlrun.execution.loops.gpu.host import BETWEEN_ITERATIONS, HostValue
 from dmlrun.execution.loops.gpu.state import State, Traced, dense, on_host
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.aggregate_op import AggregateOp
@@ -29,21 +29,21 @@ from dmlrun_runtime.kernels.layout import indexing
 from dmlrun_runtime.state.placement import Work
 
 
-def _size(kernel: Callable[[Any], int], state: State, x: Traced) -> Register:
+def _size(kernel: Callable[[Any], int], state: State, x: Traced) -> HostValue:
     if isinstance(x, Number):
         raise Unrecordable
     return state.host.register(kernel(x))
 
 
-def rows(state: State, x: Traced) -> Register:
+def rows(state: State, x: Traced) -> HostValue:
     return _size(sizes.rows, state, x)
 
 
-def cols(state: State, x: Traced) -> Register:
+def cols(state: State, x: Traced) -> HostValue:
     return _size(sizes.cols, state, x)
 
 
-def length(state: State, x: Traced) -> Register:
+def length(state: State, x: Traced) -> HostValue:
     return _size(sizes.length, state, x)
 
 
@@ -195,7 +195,7 @@ def fill(state: State, value: Traced, rows: Traced, cols: Traced) -> Array:
     shape = state.fixed(rows), state.fixed(cols)
     if min(shape) < 1:
         raise Unrecordable
-    if isinstance(value, Register):  # zeros have no sign
+    if isinstance(value, HostValue):  # zeros have no sign
         unsigned: Traced = state.host.computed(lambda number: number + 0.0, value)
     else:
         unsigned = state.arithmetic.apply("({0} + 0.0)", [state.operand(value)])
@@ -203,7 +203,7 @@ def fill(state: State, value: Traced, rows: Traced, cols: Traced) -> Array:
 
 
 def bind(state: State, inputs: Sequence[Traced], by_column: Any) -> Array:
-    parts, by_column = [*map(dense, inputs)], state.fixed(by_column) if isinstance(by_column, Register) else by_column
+    parts, by_column = [*map(dense, inputs)], state.fixed(by_column) if isinstance(by_column, HostValue) else by_column
     if len({part.shape[not by_column] for part in parts}) != 1:
         raise Unrecordable
     return copying.bind(state.tape, parts, by_column)

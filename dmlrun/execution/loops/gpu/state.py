@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from dmlrun.execution.loops.gpu.host import HostProgram, Register, number_of
+from dmlrun.execution.loops.gpu.host import HostProgram, HostValue, number_of
 from dmlrun_runtime.gpu.numbers import Arithmetic
 from dmlrun_runtime.gpu.tapes import NOWHERE, Array, Number, SparseInput, Symbol, Tape, TapeSlot
 from dmlrun_runtime.gpu.views import Unrecordable
 from dmlrun_runtime.state.placement import Work
 
-Traced: TypeAlias = Register | Symbol
+Traced: TypeAlias = HostValue | Symbol
 
 
 class State:
@@ -65,8 +65,8 @@ class State:
         )
 
 
-def on_host(x: Traced) -> Register:
-    if not isinstance(x, Register):
+def on_host(x: Traced) -> HostValue:
+    if not isinstance(x, HostValue):
         raise Unrecordable
     return x
 

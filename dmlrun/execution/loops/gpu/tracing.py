@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from importlib import import_module
 from inspect import signature
-from typing import Any, NamedTuple
+from typing import Any
 
 from dmlrun.execution.fusion import gpu_group
 from dmlrun.execution.link import support
-from dmlrun.execution.loops.gpu.host import Register
+from dmlrun.execution.link.context import LinkContext
+from dmlrun.execution.loops.gpu.host import HostValue
 from dmlrun.execution.loops.gpu.state import State, Traced, on_host
 from dmlrun.execution.loops.requests import alone
 from dmlrun.ir import plan, selection
@@ -41,20 +41,12 @@ _DEEPEST_CALL = 8
 _EXTRA = {"mean", "written"}  # inputs that say nothing more, once a recorder has accepted the others
 
 
-class EnclosingProgram(NamedTuple):
-    """What a recording needs of the program around the loop."""
-
-    find: Callable[[str, str], plan.Function]
-    link: Callable[[plan.Function], Callable[..., Any]]
-    dialect: str
-
-
 class IterationTracer:
     """Raises Unrecordable, or a DMLError, if the iteration cannot be recorded."""
 
-    def __init__(self, state: State, program: EnclosingProgram, is_hot: bool) -> None:
+    def __init__(self, state: State, linker: LinkContext, is_hot: bool) -> None:
         self._state = state
-        self._program = program
+        self._linker = linker
         self._is_hot = is_hot
         self._steps = 0
 
@@ -88,15 +80,13 @@ class IterationTracer:
             self._scope[loop.variable] = host.register(value)
             self.body(loop.body)
 
-    def _on_host(self, operand: Operand) -> Register:
+    def _on_host(self, operand: Operand) -> HostValue:
         return on_host(self._value(operand_source(operand)))
 
     def _value(self, source: Single, parameter: Input | None = None) -> Traced:
         if isinstance(source, Constant):
-            is_text = parameter and not source.typed
-            return self._state.host.register(
-                untyped_value(str(source.value), parameter.types) if is_text and parameter else source.value
-            )
+            value = source.value if source.typed or not parameter else untyped_value(str(source.value), parameter.types)
+            return self._state.host.register(value)
         if not isinstance(source, Variable) or source.name not in self._scope:
             raise Unrecordable
         return self._scope[source.name]
@@ -137,7 +127,7 @@ class IterationTracer:
         given = [self._scope[operand.name] for operand in step.instruction.fields.inputs]
         if not any(isinstance(x, Array | SparseInput) for x in given):
             return None
-        if any(isinstance(x, Register) and type(x.value) is str for x in given):
+        if any(isinstance(x, HostValue) and type(x.value) is str for x in given):
             raise Unrecordable
         inputs = [*map(state.symbol, given)]
         specialised = gpu_group.plan_for(group, inputs, self._is_hot)
@@ -153,12 +143,12 @@ class IterationTracer:
         sources = inputs_of(step.instruction, step.kinds)
         given = selection.given_by(sources, {name: _kind_of(scope[name]) for name in step.kinds})
         kernel, used = selection.candidates(op, given)[0], [scope[name] for name in step.kinds]
-        registers = [x for x in used if isinstance(x, Register)]
+        registers = [x for x in used if isinstance(x, HostValue)]
         gives_scalars = kernel.results and all(kinds.within(each, kinds.SCALAR) for each in kernel.results)
         if gives_scalars and len(registers) == len(used):
             if op.effects or len(kernel.results) > 1:
                 raise Unrecordable
-            linked = self._program.link(alone(step))
+            linked = self._linker.link_now(alone(step))
             return state.host.computed(lambda *values: linked(*values)[0], *registers)
         if kernel.name not in RECORDERS:
             raise Unrecordable
@@ -176,7 +166,7 @@ class IterationTracer:
             raise Unrecordable
         first = sources.get(input_key(kernel.inputs[0].name))
         state.given_up = first.name if isinstance(first, Variable) and first.name in step.last_use else ""
-        launches, arguments = len(state.tape.launches), arguments | {"dialect": self._program.dialect}
+        launches, arguments = len(state.tape.launches), arguments | {"dialect": self._linker.dialect}
         state.moved = 0
         result: Traced = recorder(state, **{name: value for name, value in arguments.items() if name in taken})
         if len(state.tape.launches) > launches:
@@ -187,21 +177,21 @@ class IterationTracer:
     def _converted(self, value: Traced, parameter: Input) -> Traced:
         wanted = union(parameter.types)
         if _kind_of(value) & wanted.gives:
-            if isinstance(value, Register) and value.changes and wanted.convert:  # another iteration's kind may differ
+            if isinstance(value, HostValue) and value.changes and wanted.convert:  # another iteration's kind may differ
                 return self._state.host.computed(wanted.convert, value)
             return value
-        if not (isinstance(value, Register) and wanted.convert and wanted.gives & kinds.SCALAR):
+        if not (isinstance(value, HostValue) and wanted.convert and wanted.gives & kinds.SCALAR):
             raise Unrecordable
         return self._state.host.computed(wanted.convert, value)
 
     def _call(self, step: plan.Step) -> list[Traced]:
         scopes, fields = self._state.scopes, step.instruction.fields
-        callee = self._program.find(fields.namespace, fields.function)
+        callee = self._linker.find(fields.namespace, fields.function)
         given = {each.parameter: self._value(operand_source(each.operand)) for each in fields.arguments}
         if len(scopes) > _DEEPEST_CALL:
             raise Unrecordable
         for name in step.last_use:
-            if not isinstance(self._scope.get(name), Register | Number):
+            if not isinstance(self._scope.get(name), HostValue | Number):
                 self._scope.pop(name, None)
         scopes.append(
             {slot.name: self._as_declared(given[slot.name], slot) for slot in callee.parameters if slot.name in given}
@@ -216,7 +206,7 @@ class IterationTracer:
         return results
 
     def _as_declared(self, value: Traced, slot: plan.Slot) -> Traced:
-        if isinstance(value, Register):
+        if isinstance(value, HostValue):
             return self._state.host.computed(lambda scalar: support.as_declared(scalar, slot.declared, ""), value)
         if not _kind_of(value) & slot.declared:
             raise Unrecordable
@@ -224,10 +214,6 @@ class IterationTracer:
 
 
 def _kind_of(value: Traced) -> kinds.Kinds:
-    return (
-        kind_of(value.value)
-        if isinstance(value, Register)
-        else kinds.FLOAT
-        if isinstance(value, Number)
-        else kinds.BLOCK
-    )
+    if isinstance(value, HostValue):
+        return kind_of(value.value)
+    return kinds.FLOAT if isinstance(value, Number) else kinds.BLOCK

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dmlrun.execution.loops.frame import COL, ROW, Given, Large, Number, Small, Unsupported
+from dmlrun.execution.loops.frame import COL, ROW, Given, Large, Small, TaggedNumber, Unsupported
 from dmlrun.execution.loops.writers.step import KernelStep, Update, matrix, number, scalar, small
 from dmlrun.ir import polynomials
 from dmlrun_generated.cells import MINUS
 from dmlrun_runtime.jit.loop_ir import Call, Expr
 
 
-def read_cell(step: KernelStep, x: Given, row: Given, col: Given) -> Number:
+def read_cell(step: KernelStep, x: Given, row: Given, col: Given) -> TaggedNumber:
     x = matrix(x)
     return step.value(x.at(_start(step, row, 1, x.rows), _start(step, col, 1, x.cols)))
 
@@ -28,13 +28,13 @@ def write(
     step: KernelStep, x: Given, value: Given, first_row: Given, last_row: Given, first_col: Given, last_col: Given
 ) -> Update:
     rows, cols, x = _count(step, first_row, last_row), _count(step, first_col, last_col), matrix(x)
-    source = value if isinstance(value, Number) else small(value)
-    if (rows, cols) != ((1, 1) if isinstance(source, Number) else source.shape):
+    source = value if isinstance(value, TaggedNumber) else small(value)
+    if (rows, cols) != ((1, 1) if isinstance(source, TaggedNumber) else source.shape):
         raise Unsupported
     row, col = _start(step, first_row, rows, x.rows), _start(step, first_col, cols, x.cols)
 
     def write_to(target: Small | Large) -> None:
-        if isinstance(source, Number):
+        if isinstance(source, TaggedNumber):
             step.frame.set(target.at(row, col), source.value)
             return
         with step.frame.each_cell(rows, cols):
@@ -52,7 +52,7 @@ def _count(step: KernelStep, first: Given, last: Given) -> int:
 def _start(step: KernelStep, index: Given, count: int, size: int | Expr) -> Expr:
     """The position from 0 of a range that lies inside `size`."""
     name, value = step.frame.fresh("i"), scalar(index)
-    if not (isinstance(index, Number) and index.polynomial):
+    if not (isinstance(index, TaggedNumber) and index.polynomial):
         value = Call("truncate", value)
     step.frame.set(name, Call("int", value) - 1)
     step.guard((value >= 1.0) & (value <= size - (count - 1)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dmlrun.execution.loops.frame import COL, ROW, SPACE, Given, K, Number, Small, Unsupported
+from dmlrun.execution.loops.frame import COL, ROW, SPACE, Given, K, Small, TaggedNumber, Unsupported
 from dmlrun.execution.loops.writers.step import KernelStep, scalar, small, square
 from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, PROD, SUM, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
@@ -17,14 +17,14 @@ _STEPS = {PROD: "{0} * {1}", MIN: "minimum({0}, {1})", MAX: "maximum({0}, {1})"}
 
 
 def cells(step: KernelStep, op: CellOp, **operands: Given) -> Small:
-    shapes = [Shape(*small(x).shape) for x in operands.values() if not isinstance(x, Number)]
+    shapes = [Shape(*small(x).shape) for x in operands.values() if not isinstance(x, TaggedNumber)]
     try:
         shape = broadcast(shapes, left_decides=op.arity == 2)
     except Unknown:
         raise Unsupported from None
     if not op.is_native or shape is None:
         raise Unsupported
-    values = (x.value if isinstance(x, Number) else small(x).at(ROW, COL) for x in operands.values())
+    values = (x.value if isinstance(x, TaggedNumber) else small(x).at(ROW, COL) for x in operands.values())
     return step.mapped(shape.rows, shape.cols, formula(op.formula, *values))
 
 
@@ -76,7 +76,7 @@ def bind(step: KernelStep, inputs: Sequence[Given], by_column: bool) -> Small:
     return result
 
 
-def aggregate(step: KernelStep, op: AggregateOp, x: Given) -> Number | Small:
+def aggregate(step: KernelStep, op: AggregateOp, x: Given) -> TaggedNumber | Small:
     frame, reducer, squares, x = step.frame, op.fold.reducer, op.fold.power == 2, small(x)
     if reducer not in (SUM, MEAN, *_STEPS) or not all(each.is_native for each in op.fold.formulas):
         raise Unsupported

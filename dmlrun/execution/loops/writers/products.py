@@ -6,6 +6,8 @@ from dmlrun.execution.loops.frame import COL, ROW, SPACE, Given, Small, Unsuppor
 from dmlrun.execution.loops.writers.matrices import transpose
 from dmlrun.execution.loops.writers.step import KernelStep, small, square
 from dmlrun_runtime.jit.loop_ir import Call
+from dmlrun_runtime.jit.reader import formula
+from dmlrun_runtime.kernels.matmul.products import BETWEEN
 
 _MOST_MULTIPLICATIONS = 2**16  # of a product; above this, BLAS is faster even with Python's overhead
 _LARGEST_SYSTEM = 32
@@ -35,8 +37,7 @@ def chain(step: KernelStep, x: Given, v: Given, kind: str, w: Given = None) -> S
         w = small(w)
         if w.shape != inner.shape:
             raise Unsupported
-        cell, weight = inner.at(ROW, COL), w.at(ROW, COL)
-        inner = step.mapped(inner.rows, inner.cols, cell * weight if kind == "XtwXv" else cell - weight)
+        inner = step.mapped(inner.rows, inner.cols, formula(BETWEEN[kind], inner.at(ROW, COL), w.at(ROW, COL)))
     return multiply(step, x, inner, literal(True))
 
 

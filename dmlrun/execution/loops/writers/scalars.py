@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 
-from dmlrun.execution.loops.frame import Given, Number, Unsupported, literal
+from dmlrun.execution.loops.frame import Given, TaggedNumber, Unsupported, literal
 from dmlrun.execution.loops.writers.step import KernelStep, matrix, number, scalar
 from dmlrun.ir import polynomials, selection
 from dmlrun_runtime.core.cell_op import CellOp
@@ -17,7 +17,7 @@ from dmlrun_runtime.jit.reader import formula
 _PAST_INTEGERS = 2.0**63
 
 
-def apply(step: KernelStep, op: CellOp, **operands: Given) -> Number:
+def apply(step: KernelStep, op: CellOp, **operands: Given) -> TaggedNumber:
     numbers = [*map(number, operands.values())]
     if not op.is_native:
         raise Unsupported
@@ -31,7 +31,7 @@ def apply(step: KernelStep, op: CellOp, **operands: Given) -> Number:
     return result
 
 
-def _tag(step: KernelStep, op: CellOp, numbers: Sequence[Number]) -> Expr:
+def _tag(step: KernelStep, op: CellOp, numbers: Sequence[TaggedNumber]) -> Expr:
     """Works out the kind of a result when the step runs, from the union of its operands' tags."""
     tags = reduce(or_, (each.tag for each in (numbers[1:] if op.scalar_rule == "choice" else numbers)))
     if op.scalar_rule == "number":
@@ -44,42 +44,44 @@ def _tag(step: KernelStep, op: CellOp, numbers: Sequence[Number]) -> Expr:
     return tag
 
 
-def fold(step: KernelStep, op: CellOp, inputs: Sequence[Given]) -> Number:
+def fold(step: KernelStep, op: CellOp, inputs: Sequence[Given]) -> TaggedNumber:
     return reduce(lambda left, right: apply(step, op, left=left, right=right), map(number, inputs))
 
 
-def same(step: KernelStep, x: Given) -> Number:
+def same(step: KernelStep, x: Given) -> TaggedNumber:
     return number(x)
 
 
-def to_double(step: KernelStep, x: Given) -> Number:
+def to_double(step: KernelStep, x: Given) -> TaggedNumber:
     return step.value(scalar(x))
 
 
-def to_integer(step: KernelStep, x: Given) -> Number:
-    result = step.value(Call("truncate", scalar(x)), INT, polynomial=x.polynomial if isinstance(x, Number) else None)
+def to_integer(step: KernelStep, x: Given) -> TaggedNumber:
+    result = step.value(
+        Call("truncate", scalar(x)), INT, polynomial=x.polynomial if isinstance(x, TaggedNumber) else None
+    )
     step.guard(Call("abs", result.value) < _PAST_INTEGERS)
     return result
 
 
-def to_boolean(step: KernelStep, x: Given) -> Number:
+def to_boolean(step: KernelStep, x: Given) -> TaggedNumber:
     return step.value(scalar(x).ne(0.0), BOOL)
 
 
-def rows(step: KernelStep, x: Given) -> Number:
+def rows(step: KernelStep, x: Given) -> TaggedNumber:
     return _size(step, matrix(x).rows)
 
 
-def cols(step: KernelStep, x: Given) -> Number:
+def cols(step: KernelStep, x: Given) -> TaggedNumber:
     return _size(step, matrix(x).cols)
 
 
-def length(step: KernelStep, x: Given) -> Number:
+def length(step: KernelStep, x: Given) -> TaggedNumber:
     x = matrix(x)
     return _size(step, x.rows * x.cols)
 
 
-def _size(step: KernelStep, size: int | Expr) -> Number:
+def _size(step: KernelStep, size: int | Expr) -> TaggedNumber:
     if isinstance(size, int):
         return literal(size)
     return step.value(size, INT, polynomial=polynomials.unknown(f"?{size}"))  # no variable has such a name

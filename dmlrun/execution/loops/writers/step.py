@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple, TypeAlias
 
-from dmlrun.execution.loops.frame import COL, ROW, Given, Large, LoopFrame, Number, Small, Unsupported
+from dmlrun.execution.loops.frame import COL, ROW, Given, Large, LoopFrame, Small, TaggedNumber, Unsupported
 from dmlrun.ir.polynomials import Polynomial
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.jit.loop_ir import Call, Const, Expr
@@ -19,7 +19,7 @@ class Update(NamedTuple):
     write: Callable[[Small | Large], None]
 
 
-Result: TypeAlias = Number | Small | Update
+Result: TypeAlias = TaggedNumber | Small | Update
 
 
 class KernelStep(ExitStack):
@@ -41,10 +41,10 @@ class KernelStep(ExitStack):
         known: kinds.Kinds = kinds.FLOAT,
         tag: Expr | None = None,
         polynomial: Polynomial | None = None,
-    ) -> Number:
+    ) -> TaggedNumber:
         name = self.frame.fresh("y")
         self.frame.set(name, Call("float", value))
-        return Number(name, tag or Const(known), known, polynomial)
+        return TaggedNumber(name, tag or Const(known), known, polynomial)
 
     def mapped(self, rows: int, cols: int, cell: Expr) -> Small:
         """A new matrix. `cell` is in terms of ROW and COL."""
@@ -60,8 +60,8 @@ class KernelStep(ExitStack):
         return self.frame.fixed(number(x).polynomial)
 
 
-def number(x: Given) -> Number:
-    if not isinstance(x, Number):
+def number(x: Given) -> TaggedNumber:
+    if not isinstance(x, TaggedNumber):
         raise Unsupported
     return x
 

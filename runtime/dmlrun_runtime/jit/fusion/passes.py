@@ -13,8 +13,8 @@ from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.jit import formulas
 from dmlrun_runtime.jit.fusion import blocks
 from dmlrun_runtime.jit.fusion.lowering import Lowering
-from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation
-from dmlrun_runtime.jit.fusion.schedule import NUMBER, Form, PassSchedule, ShapeMismatch, has_lone_column, padded
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cross, Factor, Input, Operation, is_cell_by_cell
+from dmlrun_runtime.jit.fusion.schedule import NUMBER, InputShape, PassSchedule, ShapeMismatch, has_lone_column, padded
 from dmlrun_runtime.jit.loop import MOST_VARIANTS, generated
 from dmlrun_runtime.jit.parallel_loop import Merge, ParallelLoop, PerPart
 from dmlrun_runtime.jit.primitives import LANES
@@ -25,17 +25,14 @@ _MERGES = {"MIN": Merge.MIN, "MAX": Merge.MAX}
 _NUMBERS = (float, int, bool)
 
 
-class Pass:
+class ThreadedPass:
     """`outputs` are positions in `operations`. The inputs of a call are those of its `Input`s and `Factor`s."""
 
     def __init__(self, operations: Sequence[Operation], outputs: Sequence[int]) -> None:
         self._operations = tuple(operations)
         self._outputs = tuple(outputs)
         self._roles = [each for each in operations if isinstance(each, Input | Factor)]
-        self._cell_by_cell = all(
-            isinstance(each, Input | Cell) or (isinstance(each, Aggregate) and each.direction == "all")
-            for each in operations
-        )
+        self._cell_by_cell = all(map(is_cell_by_cell, operations))
         self._lowered: dict[object, Lowering] = {}
         self._prepared = lru_cache(MOST_VARIANTS)(self._prepare)
 
@@ -56,7 +53,7 @@ class Pass:
             x = arguments[at]
             if type(role) is Factor and type(x) is not float:
                 x = x.T if role.transposed else x
-                forms.append(Form(*x.shape))
+                forms.append(InputShape(*x.shape))
                 arguments[at] = _in_whole_lanes(x)
             elif type(x) is float or x.size == 1:
                 forms.append(NUMBER)
@@ -64,14 +61,14 @@ class Pass:
             else:
                 if len(x) == 1 or min(x.strides) < 0:
                     x = arguments[at] = np.ascontiguousarray(x)
-                forms.append(Form(len(x), x.shape[1], x.flags.c_contiguous))
+                forms.append(InputShape(len(x), x.shape[1], x.flags.c_contiguous))
                 rows = max(rows, len(x))
         if (prepared := self._prepared(tuple(forms), rows)) is None:
             return None
         results = prepared.run(arguments)
         return [x if type(x) is float else x.reshape(shape, order=order) for x in results] if shape else results
 
-    def _prepare(self, forms: tuple[Form, ...], rows: int) -> _Prepared | None:
+    def _prepare(self, forms: tuple[InputShape, ...], rows: int) -> _Prepared | None:
         try:
             schedule = PassSchedule(self._operations, self._outputs, forms, rows)
         except ShapeMismatch:

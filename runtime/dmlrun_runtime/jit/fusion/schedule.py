@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import chain
 from math import ceil
 from typing import NamedTuple
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.jit.fusion.operations import (
     WIDEST_PRODUCT,
     Aggregate,
@@ -18,6 +18,7 @@ from dmlrun_runtime.jit.fusion.operations import (
     Input,
     Operation,
     Product,
+    result_shape,
 )
 from dmlrun_runtime.jit.primitives import LANES
 from dmlrun_runtime.jit.reader import is_costly
@@ -27,10 +28,9 @@ _BLOCK_CELLS = 2048  # of all the values that stages hand on; it leaves room in 
 _MOST_BLOCK_ROWS = 2048
 _LONG_DOT = 48  # cells, to pay for adding up the lanes
 _TALLEST_TILE = 6  # of a cross product whose narrow side is broadcast
-_MEMORY_COST, _CHEAP_COST, _FUNCTION_COST, _SUM_COST, _ROW_COST = 0.1, 0.03, 0.4, 0.1, 3.0
 
 
-class Form(NamedTuple):
+class InputShape(NamedTuple):
     """An input, as far as the code of a pass depends on it. A number has no rows."""
 
     rows: int
@@ -38,7 +38,7 @@ class Form(NamedTuple):
     contiguous: bool = True
 
 
-NUMBER = Form(0, 0)
+NUMBER = InputShape(0, 0)
 
 
 class ShapeMismatch(Exception):
@@ -56,7 +56,7 @@ def has_lone_column(inner: int, cols: int) -> bool:
 
 class PassSchedule:
     def __init__(
-        self, operations: Sequence[Operation], outputs: Sequence[int], forms: Sequence[Form], rows: int
+        self, operations: Sequence[Operation], outputs: Sequence[int], forms: Sequence[InputShape], rows: int
     ) -> None:
         self.operations = operations
         self.outputs = outputs
@@ -80,33 +80,25 @@ class PassSchedule:
 
     def _measure(self, at: int, operation: Computed) -> int:
         """Records the shape of a value, and gives the width that its stage runs over."""
-        if any(each in self.reduced for each in operation.operands):
+        operands = operation.operands
+        if any(each in self.reduced for each in operands) or not self._fits(operation):
             raise ShapeMismatch
-        if isinstance(operation, Cell):
-            spans = [self.widths[each] for each in operation.operands if each in self.widths]
-            others = [self.forms[each] for each in operation.operands if each not in self.widths]
-            width = max(spans, default=0)
-            if not spans or set(spans) - {1, width} or any(form not in (NUMBER, Form(1, width)) for form in others):
-                raise ShapeMismatch
+        cols = [self.widths[each] if each in self.widths else self.forms[each].cols for each in operands]
+        rows, width = result_shape(operation, cols)
+        if rows is None:
             self.widths[at] = width
-            return width
-        first, *second = operation.operands
-        if first not in self.widths:
-            raise ShapeMismatch
-        width = self.widths[first]
-        if isinstance(operation, Product):
-            if self.forms[second[0]].rows != width:
-                raise ShapeMismatch
-            self.widths[at] = self.forms[second[0]].cols
-        elif isinstance(operation, Cross):
-            if second[0] not in self.widths:
-                raise ShapeMismatch
-            self.reduced[at] = (width, self.widths[second[0]])
-        elif operation.direction == "row":
-            self.widths[at] = 1
         else:
-            self.reduced[at] = (1, width if operation.direction == "col" else 1)
-        return width
+            self.reduced[at] = rows, width
+        return width if isinstance(operation, Cell) else cols[0]
+
+    def _fits(self, operation: Computed) -> bool:
+        spans = [self.widths[each] for each in operation.operands if each in self.widths]
+        others = [self.forms[each] for each in operation.operands if each not in self.widths]
+        if not spans:
+            return False
+        if isinstance(operation, Cell):
+            return set(spans) <= {1, max(spans)} and set(others) <= {NUMBER, InputShape(1, max(spans))}
+        return others[0].rows == spans[0] if isinstance(operation, Product) else not others
 
     def _flows(self, value: int, user: int, width: int) -> bool:
         """Whether the value can reach its user in registers, within one stage."""
@@ -118,18 +110,17 @@ class PassSchedule:
         return (*self.widths.items(),), (*self.staged,), (*(form == NUMBER for form in self.forms.values()),)
 
     def work(self) -> float:
-        """In the unit of `parallel`: about a nanosecond."""
-        per_row = sum(self.widths.get(at, 0) for at in (*self.forms, *self.outputs)) * _MEMORY_COST
-        for at in chain(*self.stages):
-            operation = self.computed[at]
+        """Estimates the time of the pass, in cells as `parallel` counts them."""
+        per_row = sum(self.widths.get(at, 0) for at in (*self.forms, *self.outputs)) * rates.PASS_CELL
+        for at, operation in self.computed.items():
             first, last = self.widths.get(operation.operands[0], 1), self.widths.get(at, 1)
             if isinstance(operation, Cell):
-                per_row += last * (_FUNCTION_COST if is_costly(operation.formula) else _CHEAP_COST)
+                per_row += last * (rates.PASS_FUNCTION if is_costly(operation.formula) else rates.MULTIPLICATION)
             elif isinstance(operation, Aggregate):
-                per_row += first * _SUM_COST + _ROW_COST * (first > 1 and not self.is_total(at))
+                per_row += first * rates.PASS_CELL + rates.PASS_ROW * (first > 1 and not self.is_total(at))
             else:
-                per_row += first * padded(self.reduced.get(at, (0, last))[1]) * _CHEAP_COST / 2
-        return self.rows * per_row
+                per_row += first * padded(self.reduced.get(at, (0, last))[1]) * rates.MULTIPLICATION / 2
+        return self.rows * per_row / rates.CELL
 
     def is_total(self, at: int) -> bool:
         """Whether it is an aggregate of all cells, as that of a single column is too."""

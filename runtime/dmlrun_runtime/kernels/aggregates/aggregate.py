@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from math import inf, isnan, nan
-from operator import mul
 from typing import Any
 
 import numpy as np
@@ -25,12 +24,11 @@ from dmlrun_runtime.core.aggregate_op import (
     Reducer,
     plain_op,
 )
-from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.parallel import WORK_PER_THREAD
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
+from dmlrun_runtime.jit.fusion.kernel_pass import KernelPass
 from dmlrun_runtime.jit.fusion.operations import ROW_FOLDS, Aggregate, Cell, Input
-from dmlrun_runtime.jit.fusion.single import Single
 from dmlrun_runtime.kernels.aggregates import sparse_aggregate
 from dmlrun_runtime.kernels.cells import cellwise
 from dmlrun_runtime.numerics.sums import compensated, of_small
@@ -39,7 +37,6 @@ _AXES = {"all": None, "row": 1, "col": 0}
 _TRANSPOSED = {"all": "all", "row": "col", "col": "row"}
 _least: Any = np.minimum.reduce
 _greatest: Any = np.maximum.reduce
-_TIMES = CellOp("*", 2, np.multiply, mul, None, "{0} * {1}", "number", in_lanes=True)
 _LARGE = 2**14  # cells
 _THREADED = 2 * WORK_PER_THREAD
 _PASSES_BY_REDUCER = {SUM: 3, MEAN: 3, VAR: 12}  # NumPy compensates these slowly
@@ -98,15 +95,15 @@ def _reduce(op: AggregateOp, x: Matrix) -> Any:
 
 
 @cache
-def _pass(reducer: Reducer, direction: str, term: str | None) -> Single:
+def _pass(reducer: Reducer, direction: str, term: str | None) -> KernelPass:
     terms = [Cell(term, (0,))] if term else []
-    return Single(Input(), *terms, Aggregate(reducer, direction, (len(terms),)))
+    return KernelPass(Input(), *terms, Aggregate(reducer, direction, (len(terms),)))
 
 
 @cache
-def _deviations_pass(direction: str, term: str | None) -> Single:
+def _deviations_pass(direction: str, term: str | None) -> KernelPass:
     cells = Cell(term or "{0}", (0,)), Cell("{0} - {1}", (2, 1)), Cell("{0} * {0}", (3,))
-    return Single(Input(), Input(), *cells, Aggregate(SUM, direction, (4,)))
+    return KernelPass(Input(), Input(), *cells, Aggregate(SUM, direction, (4,)))
 
 
 def _natively(fold: Fold, direction: str, x: Any) -> Any:
@@ -182,8 +179,8 @@ def _last_largest(x: Any) -> tuple[Any, Any]:
 
 
 @cache
-def _product_pass(direction: str) -> Single:
-    return Single(*[Input()] * 3, Cell("{0} * {1} * {2}", (0, 1, 2)), Aggregate(SUM, direction, (3,)))
+def _product_pass(direction: str) -> KernelPass:
+    return KernelPass(*[Input()] * 3, Cell("{0} * {1} * {2}", (0, 1, 2)), Aggregate(SUM, direction, (3,)))
 
 
 def _reduce_product(op: AggregateOp, first: Matrix, *others: Matrix | float) -> Any:
@@ -191,9 +188,10 @@ def _reduce_product(op: AggregateOp, first: Matrix, *others: Matrix | float) -> 
         result = _product_pass(op.direction).run(first.size * 1.5 * rates.CELL, first, *others)
         if result is not None:
             return result
+    assert op.cell
     product = first
     for other in others:
-        product = cellwise.binary(_TIMES, product, other, scripted=True)
+        product = cellwise.binary(op.cell, product, other, scripted=True)
     return _reduce(op, product)
 
 

@@ -27,7 +27,7 @@ _FOLDS: dict[Reducer, tuple[int, np.ufunc]] = {
 }
 
 _BY_RUNS_BELOW = 0.01  # share of stored cells
-_STRETCHED_FROM = 3  # threads, from which reading a column twice pays
+_CHUNKED_FROM = 3  # threads, from which reading a column twice pays
 _BAND = 32  # columns; threads that share rows take whole bands, so that they seldom write to one cache line
 
 
@@ -77,7 +77,7 @@ def _packed(x: Dense) -> Dense:
 def _down_natively(fold: int, initial: float, x: Dense) -> Dense:
     rows, cols = x.shape
     out = np.empty_like(x)
-    if cols == 1 and fold == _SUM and _sum_in_stretches(x, out):
+    if cols == 1 and fold == _SUM and _sum_in_chunks(x, out):
         return out
 
     def fold_bands(start: int, stop: int) -> None:
@@ -91,13 +91,13 @@ def _down_natively(fold: int, initial: float, x: Dense) -> Dense:
     return out
 
 
-def _sum_in_stretches(x: Dense, out: Dense) -> bool:
-    """Sums each stretch of one column, and then again from the sum of those before it. False if that is no use."""
+def _sum_in_chunks(x: Dense, out: Dense) -> bool:
+    """Sums each chunk of one column, and then again from the sum of those before it. False if that is no use."""
     split = parallel.split(len(x), len(x) / 4)
-    if split.threads < _STRETCHED_FROM:
+    if split.threads < _CHUNKED_FROM:
         return False
     carries = PerPart.zeros(split, 3)
-    _sum_stretch(split, x, out, carries, False)
+    _sum_chunk(split, x, out, carries, False)
     total = lost = magnitude = 0.0
     for carry in map(carries.of, range(split.parts)):
         own_total, own_lost, own_magnitude = carry.tolist()
@@ -105,12 +105,12 @@ def _sum_in_stretches(x: Dense, out: Dense) -> bool:
         (total, lost), magnitude = add_exactly(total, lost + own_lost, own_total), magnitude + own_magnitude
     if not 2 * magnitude < inf:  # where it overflows or meets NaN depends on the order
         return False
-    _sum_stretch(split, x, out, carries, True)
+    _sum_chunk(split, x, out, carries, True)
     return True
 
 
 @parallel_loop
-def _sum_stretch(first: int, last: int, x: Array, out: Array, carry: Array, writes: bool) -> None:
+def _sum_chunk(first: int, last: int, x: Array, out: Array, carry: Array, writes: bool) -> None:
     total, lost, magnitude = carry[0], carry[1], 0.0
     for at in range(first, last):
         total, lost = add_exactly(total, lost, x[at])

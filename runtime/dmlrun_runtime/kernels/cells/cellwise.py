@@ -12,8 +12,8 @@ from dmlrun_runtime.core import buffers, memory, parallel, rates, storage
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Shaped, array_module, is_sparse, size_text
+from dmlrun_runtime.jit.fusion.kernel_pass import KernelPass
 from dmlrun_runtime.jit.fusion.operations import Cell, Input
-from dmlrun_runtime.jit.fusion.single import Single
 from dmlrun_runtime.kernels.cells import sparse_cells, sparse_outer
 
 _ARRAY = np.ndarray
@@ -114,8 +114,8 @@ def _mismatch(opcode: str, left: Matrix, right: Matrix) -> ShapeError:
 
 
 @cache
-def _pass(op: CellOp) -> Single:
-    return Single(*[Input()] * op.arity, Cell(op.formula, tuple(range(op.arity))))
+def _pass(op: CellOp) -> KernelPass:
+    return KernelPass(*[Input()] * op.arity, Cell(op.formula, tuple(range(op.arity))))
 
 
 def _by_threads(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix:

@@ -9,8 +9,8 @@ import numpy as np
 from dmlrun_runtime.core import buffers, memory, parallel, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Shaped, Sparse, describe, is_sparse, size_text
+from dmlrun_runtime.jit.fusion.kernel_pass import KernelPass
 from dmlrun_runtime.jit.fusion.operations import Cell, Input
-from dmlrun_runtime.jit.fusion.single import Single
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array, scratch
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
@@ -18,7 +18,7 @@ from dmlrun_runtime.numerics import sorting
 
 _CHUNK = 2**16  # cells whose mask stays in the cache
 _BAND = 2**9  # rows whose positions are listed together
-_REPLACE = Single(*[Input()] * 3, Cell("{2} if {0} == {1} or {0} != {0} and {1} != {1} else {0}", (0, 1, 2)))
+_REPLACE = KernelPass(*[Input()] * 3, Cell("{2} if {0} == {1} or {0} != {0} and {1} != {1} else {0}", (0, 1, 2)))
 
 
 def axis_of(margin: str) -> int:

@@ -10,6 +10,7 @@ from dmlrun_runtime.core import memory, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, HeldMatrix, Matrix, MatrixView, Shaped, is_sparse, size_text
 from dmlrun_runtime.core.views import View, inline
+from dmlrun_runtime.jit.fusion.kernel_pass import KernelPass
 from dmlrun_runtime.jit.fusion.operations import (
     WIDEST_PRODUCT,
     Cell,
@@ -20,7 +21,6 @@ from dmlrun_runtime.jit.fusion.operations import (
     fits_cross,
     fits_product,
 )
-from dmlrun_runtime.jit.fusion.single import Single
 from dmlrun_runtime.kernels.cells.cellwise import stretches
 from dmlrun_runtime.kernels.matmul import dense_products, sparse_chain, sparse_products
 
@@ -30,14 +30,14 @@ _LARGE = 2**18
 _LEAST_ROWS = 64
 _WIDEST_GRAM, _ROWS_PER_GRAM_COLUMN = 192, 16
 
-PRODUCT = Single(Input(), Factor(False), Product((0, 1)))
-CROSS = Single(Input(), Input(), Cross((0, 1)))
-GRAM = Single(Input(), Cross((0, 0)))
+PRODUCT = KernelPass(Input(), Factor(False), Product((0, 1)))
+CROSS = KernelPass(Input(), Input(), Cross((0, 1)))
+GRAM = KernelPass(Input(), Cross((0, 0)))
+BETWEEN = {"XtwXv": "{0} * {1}", "XtXvy": "{0} - {1}"}  # what each kind of chain does with `x %*% v` and `w`
 CHAINS = {
-    "XtXv": Single(Input(), Factor(False), Product((0, 1)), Cross((0, 2))),
-    "XtwXv": Single(Input(), Factor(False), Input(), Product((0, 1)), Cell("{0} * {1}", (3, 2)), Cross((0, 4))),
-    "XtXvy": Single(Input(), Factor(False), Input(), Product((0, 1)), Cell("{0} - {1}", (3, 2)), Cross((0, 4))),
-}
+    kind: KernelPass(Input(), Factor(False), Input(), Product((0, 1)), Cell(formula, (3, 2)), Cross((0, 4)))
+    for kind, formula in BETWEEN.items()
+} | {"XtXv": KernelPass(Input(), Factor(False), Product((0, 1)), Cross((0, 2)))}
 
 
 @inline(View("{x}.T"))

@@ -11,19 +11,19 @@ from dmlrun_runtime.jit.fusion.operations import Operation
 from dmlrun_runtime.jit.loop import Tier
 
 if TYPE_CHECKING:
-    from dmlrun_runtime.jit.fusion.passes import Pass
+    from dmlrun_runtime.jit.fusion.passes import ThreadedPass
 
 
-class Single(Tier):
+class KernelPass(Tier):
     def __init__(self, *operations: Operation) -> None:
         super().__init__()
         self.operations = operations
 
     @cached_property
-    def _pass(self) -> Pass:
-        from dmlrun_runtime.jit.fusion.passes import Pass
+    def _pass(self) -> ThreadedPass:
+        from dmlrun_runtime.jit.fusion.passes import ThreadedPass
 
-        return Pass(self.operations, [len(self.operations) - 1])
+        return ThreadedPass(self.operations, [len(self.operations) - 1])
 
     def run(self, seconds_saved: float, *inputs: Value) -> Value | None:
         """The value of the last operation, or None if NumPy should compute it."""

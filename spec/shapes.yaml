@@ -10,7 +10,7 @@ shapes:
   - {class: aggregate_col, of: [uacdc, uacdapc, colmodes, colmarks], shape: "dense(1, x.cols)"}
   - {class: cumulative_aggregate_col, shape: "dense(unknown, x.cols)"}
   - {of: [uarimax, uarimin], needs: ["picks in (None, 1, 2)", x.cols > 0], shape: "dense(x.rows, picks or 1)"}
-  - {of: ["tack+*"], shape: "dense(1, (broadcast(matrices, False) or first).cols)"}
+  - {of: ["tack+*"], shape: "dense(1, first.cols) if broadcast(matrices, True) else scalar"}
   - {of: [outer], let: &pairs {is_outer: left.cols == 1 == right.rows},
     shape: "matrix(left.rows, right.cols) if is_outer else matrix(unknown, unknown)"}
   - {of: [uaggouterchain], let: *pairs, shape: "aggregated(left.rows, right.cols, aggregate) if is_outer else dense(unknown, unknown)"}

@@ -155,9 +155,9 @@ SHAPES: dict[str, ShapeRule] = {
         ["tack+*"],
         ShapeRule(
             Expression(
-                lambda first, matrices: [dense(1, (broadcast(matrices, False) or first).cols)],
-                [],
-                ["first", "matrices"],
+                lambda first, matrices: [dense(1, first.cols) if broadcast(matrices, True) else scalar],
+                ["first"],
+                ["matrices"],
             ),
             {},
         ),

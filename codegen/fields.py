@@ -29,7 +29,7 @@ FIELD_KINDS = {
     "number": FieldKind("number", "str"),  # or a placeholder for one
     "word": FieldKind("word", "str"),  # any text, with placeholders
     "choice": FieldKind("choice", "str"),
-    "parameter": FieldKind("parameter", "Parameter"),
+    "parameter": FieldKind("parameter", "KeyValue"),
     "argument": FieldKind("argument", "Argument"),
     "cell_op": FieldKind("word", "str"),
     "binary_op": FieldKind("word", "str"),

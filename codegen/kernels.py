@@ -12,7 +12,7 @@ import dmlrun_runtime
 from codegen.entries import Entry
 from codegen.layouts import LayoutSpec
 from dmlrun_runtime.core.signatures import CONTEXT, TYPES
-from dmlrun_runtime.instructions.model import Input
+from dmlrun_runtime.instructions.model import KernelInput
 
 _RUNTIME = Path(dmlrun_runtime.__file__).parent
 
@@ -21,7 +21,7 @@ _RUNTIME = Path(dmlrun_runtime.__file__).parent
 class KernelSpec:
     module: str
     function: str
-    inputs: tuple[Input, ...]
+    inputs: tuple[KernelInput, ...]
     results: tuple[int, ...]
     constants: tuple[tuple[str, str], ...]  # each parameter, and the Python expression of its value
     context: tuple[str, ...]
@@ -62,7 +62,7 @@ def read_kernel(entry: Entry, name: str, layout: LayoutSpec, constants: dict[str
             problem = f"the kernel {name} takes {parameter.arg!r}, which is no field of {layout.name}"
             raise entry.fail(f"{problem} ({inputs_there}); rename it, or name or add another layout")
         annotation, many = _element(parameter.annotation)
-        inputs.append(Input(parameter.arg, _types(entry, name, annotation), not has_default, many))
+        inputs.append(KernelInput(parameter.arg, _types(entry, name, annotation), not has_default, many))
     results, outputs = _results(definition), [field for field in layout.fields if field.traits.is_output]
     if len(results) > len(outputs) and not any(field.many for field in outputs):
         raise entry.fail(f"the kernel {name} gives {len(results)} results, but {layout.name} has {len(outputs)}")

@@ -98,7 +98,7 @@ class Reader(contextlib.ExitStack):
         if "://" in text:
             assert "jdbc:postgresql://" in text, "no test starts this kind of server"
         else:
-            self._workspace.run(cell, Session(1, places=Places()))
+            self._workspace.run(cell, Session(1, Places()))
 
     @cached_property
     def _shell(self):

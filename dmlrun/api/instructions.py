@@ -54,7 +54,7 @@ def execute(
     check_dialect(dialect)
     inputs = {name: from_python(name, value) for name, value in by_name(variables).items()}
     function = plan_instructions(placed, {name: kind_of(value) for name, value in inputs.items()})
-    return run_plan(function, list(inputs.values()), dialect, Session(seed, places=Places(gpu, exec, blocksize)))
+    return run_plan(function, list(inputs.values()), dialect, Session(seed, Places(gpu, exec, blocksize)))
 
 
 def run_plan(

@@ -96,7 +96,7 @@ class Program:
                     return outputs
             except Exception as error:
                 _raise_unless_outgrown(error)
-        return executable.run(values, Session(seed, places=places))
+        return executable.run(values, Session(seed, places))
 
     def _values(self, inputs: Mapping[str, Any] | None) -> tuple[list[Value], tuple[Kinds, ...]]:
         if type(inputs) is not dict:
@@ -131,7 +131,7 @@ class Program:
         """Runs the program as `run` does, and times each instruction."""
         (values, input_kinds), places, profile = self._values(inputs), Places(gpu, exec), Profile()
         executable = Executable(self.compilation(input_kinds), profile)
-        return Timed(executable.run(values, Session(seed, places=places)), profile.report(places), executable.draw)
+        return Timed(executable.run(values, Session(seed, places)), profile.report(places), executable.draw)
 
     def executable(self, input_kinds: tuple[Kinds, ...]) -> Executable:
         """Returns the plan for some kinds of input, which serves every shape and sparsity."""

@@ -99,7 +99,7 @@ def _reported(
     if options.explain:
         _report(explain())
     with loops_shown() as output:
-        yield Session(options.seed, places=places, output=output)
+        yield Session(options.seed, places, output)
     if profile and options.stats is not None and not options.check:
         _report(profile.report(places, options.stats))
     if options.draw:

@@ -94,7 +94,7 @@ class SystemDSContext(systemds.context.systemds_context.SystemDSContext):  # typ
         with self._lock:
             seed, self._seed = self._seed, None if self._seed is None else self._seed + 1
         output = None if self._printed is None else self._capture
-        session = Session(seed, places=Places(*self._places), output=output)
+        session = Session(seed, Places(*self._places), output)
         outcome = execute(script, lineage, self._capture_statistics, session)
         with self._lock:
             self._statistics += outcome.statistics

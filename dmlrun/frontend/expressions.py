@@ -231,13 +231,9 @@ class Expressions:
             self._unit, definition.module, Scope(), self._block, (StackEntry(function.name, call.place), *self._calls)
         )
         try:
-            for parameter in function.parameters:
-                if parameter.name in bound:
-                    inner._values[parameter.name] = _as_declared(builtins, bound[parameter.name], parameter.kinds)
-            for parameter in function.parameters:
-                if parameter.default and parameter.name not in bound:
-                    default = inner.node(parameter.default)
-                    inner._values[parameter.name] = _as_declared(builtins, default, parameter.kinds)
+            for parameter in sorted(function.parameters, key=lambda each: each.name not in bound):  # defaults last
+                value = bound.get(parameter.name) or (parameter.default and inner.node(parameter.default))
+                inner._values[parameter.name] = _as_declared(builtins, value, parameter.kinds)
             for statement in function.body:
                 assert isinstance(statement, tree.Assign)
                 inner.assign(statement)

@@ -41,24 +41,18 @@ def check_kinds(compilation: Compilation) -> None:
 
 def _in_function(function: plan.Function, compilation: Compilation) -> Iterator[DMLError]:
     for item in plan.items(function.body):
-        match item:
-            case plan.If():
-                for test, _ in item.branches:
-                    yield from _in_test(test)
-            case plan.While():
-                yield from _in_test(item.test)
-            case plan.Step():
-                for step in item.parts or (item,):
-                    for error in _in_step(step, compilation):
-                        error.place, error.calls = step.place, list(step.calls)
-                        yield error
+        if isinstance(item, plan.If | plan.While):
+            for test in (item.test,) if isinstance(item, plan.While) else (test for test, _ in item.branches):
+                if refusal := _refusal(support.holds, test.kinds):
+                    problem = f"a condition must be a scalar, found {kinds.in_words(test.kinds)}"
+                    yield KindError(problem, refusal.hint, test.place)
+        elif isinstance(item, plan.Step):
+            for step in item.parts or (item,):
+                for error in _in_step(step, compilation):
+                    error.place, error.calls = step.place, list(step.calls)
+                    yield error
     for result in function.results:
         yield from _in_slot(result, result.found, f"the result {result.name} of {function.name}()", result.place)
-
-
-def _in_test(test: plan.Test) -> Iterator[DMLError]:
-    if refusal := _refusal(support.holds, test.kinds):
-        yield KindError(f"a condition must be a scalar, found {kinds.in_words(test.kinds)}", refusal.hint, test.place)
 
 
 def _in_slot(slot: plan.Slot, have: kinds.Kinds, what: str, place: Place | None = None) -> Iterator[DMLError]:

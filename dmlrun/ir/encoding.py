@@ -67,14 +67,14 @@ class InstructionEncoder:
             return operands.Size(text or self._variable(argument), text is not None)
         return operands.placeholder(self._variable(argument)) if text is None else text
 
-    def _parameter(self, key: str, node: Node) -> operands.Parameter:
+    def _parameter(self, key: str, node: Node) -> operands.KeyValue:
         accepted = parameter_kinds(self._op).get(input_key(key), kinds.ANY)
         data = accepted & ~kinds.SCALAR
         if kinds.within(node.kinds, data):
-            return operands.Parameter(key, self._variable(node))
+            return operands.KeyValue(key, self._variable(node))
         could_be_a_name = data and node.kinds & kinds.STR
         text = None if could_be_a_name or not accepted & kinds.SCALAR else self._text(key, node)
-        return operands.Parameter(key, operands.placeholder(self._variable(node)) if text is None else text)
+        return operands.KeyValue(key, operands.placeholder(self._variable(node)) if text is None else text)
 
     def _text(self, name: str, node: Node) -> str | None:
         """Returns a constant as bare text, if it reads back as the same value."""

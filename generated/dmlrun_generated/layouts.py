@@ -2,7 +2,7 @@
 """A record for each layout. Its fields are in the order that they print; an absent one is None."""
 
 from dmlrun_runtime.instructions.model import Field, Layout, Record
-from dmlrun_runtime.instructions.operands import Argument, Operand, Parameter, Size
+from dmlrun_runtime.instructions.operands import Argument, KeyValue, Operand, Size
 
 
 class RowIndex(Record):  # spec/aggregates.yaml
@@ -1069,7 +1069,7 @@ CLOSE_FILE_LAYOUT = Layout(
 
 
 class Save(Record):  # spec/files.yaml
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[KeyValue, ...]
 
 
 SAVE_LAYOUT = Layout("Save", Save, (Field("parameters", "parameter", many=True),))
@@ -1619,7 +1619,7 @@ AGGREGATE_UNARY_LAYOUT = Layout(
 
 
 class Parameterized(Record):  # spec/layouts.yaml
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[KeyValue, ...]
     out: Operand
 
 
@@ -2307,7 +2307,7 @@ SQL_LAYOUT = Layout(
 
 
 class Training(Record):  # spec/services.yaml
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[KeyValue, ...]
     out: Operand
 
 

@@ -3,206 +3,225 @@
 
 from dmlrun_generated import layouts, operators
 from dmlrun_runtime.core import kinds
-from dmlrun_runtime.instructions.model import Input, Kernel, Opcode
+from dmlrun_runtime.instructions.model import Kernel, KernelInput, Opcode
 
 _AGGREGATES_AGGREGATE_OF_ALL = Kernel(
-    "dmlrun_runtime.kernels.aggregates.aggregate", "of_all", (Input("x", ("Matrix",)),), (kinds.FLOAT,)
+    "dmlrun_runtime.kernels.aggregates.aggregate", "of_all", (KernelInput("x", ("Matrix",)),), (kinds.FLOAT,)
 )
 _AGGREGATES_AGGREGATE_OF_ALL_PRODUCT = Kernel(
     "dmlrun_runtime.kernels.aggregates.aggregate",
     "of_all_product",
-    (Input("first", ("Matrix",)), Input("second", ("Matrix", "float")), Input("third", ("Matrix", "float"))),
+    (
+        KernelInput("first", ("Matrix",)),
+        KernelInput("second", ("Matrix", "float")),
+        KernelInput("third", ("Matrix", "float")),
+    ),
     (kinds.FLOAT,),
 )
 _AGGREGATES_AGGREGATE_OF_COL = Kernel(
-    "dmlrun_runtime.kernels.aggregates.aggregate", "of_col", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.aggregates.aggregate", "of_col", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _AGGREGATES_AGGREGATE_OF_COL_PRODUCT = Kernel(
     "dmlrun_runtime.kernels.aggregates.aggregate",
     "of_col_product",
-    (Input("first", ("Matrix",)), Input("second", ("Matrix", "float")), Input("third", ("Matrix", "float"))),
+    (
+        KernelInput("first", ("Matrix",)),
+        KernelInput("second", ("Matrix", "float")),
+        KernelInput("third", ("Matrix", "float")),
+    ),
     (kinds.BLOCK,),
 )
 _AGGREGATES_AGGREGATE_OF_ROW = Kernel(
-    "dmlrun_runtime.kernels.aggregates.aggregate", "of_row", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.aggregates.aggregate", "of_row", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _AGGREGATES_AGGREGATE_ROW_INDEX = Kernel(
     "dmlrun_runtime.kernels.aggregates.aggregate",
     "row_index",
-    (Input("x", ("Matrix",)), Input("picks", ("int",), required=False)),
+    (KernelInput("x", ("Matrix",)), KernelInput("picks", ("int",), required=False)),
     (kinds.BLOCK,),
 )
 _AGGREGATES_AGGREGATE_TRACE = Kernel(
-    "dmlrun_runtime.kernels.aggregates.aggregate", "trace", (Input("x", ("Matrix",)),), (kinds.FLOAT,)
+    "dmlrun_runtime.kernels.aggregates.aggregate", "trace", (KernelInput("x", ("Matrix",)),), (kinds.FLOAT,)
 )
 _AGGREGATES_BLOCKS_BLOCK_FOLDS = Kernel(
-    "dmlrun_runtime.kernels.aggregates.blocks", "block_folds", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.aggregates.blocks", "block_folds", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _AGGREGATES_BLOCKS_CHECKPOINT = Kernel(
-    "dmlrun_runtime.kernels.aggregates.blocks", "checkpoint", (Input("x", ("Value",)),), (kinds.ANY,)
+    "dmlrun_runtime.kernels.aggregates.blocks", "checkpoint", (KernelInput("x", ("Value",)),), (kinds.ANY,)
 )
 _AGGREGATES_BLOCKS_CROSS = Kernel(
     "dmlrun_runtime.kernels.aggregates.blocks",
     "cross",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Matrix",))),
     (kinds.BLOCK,),
 )
 _AGGREGATES_BLOCKS_FROM_OFFSETS = Kernel(
     "dmlrun_runtime.kernels.aggregates.blocks",
     "from_offsets",
-    (Input("x", ("Matrix",)), Input("offsets", ("Matrix",)), Input("initial", ("float",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("offsets", ("Matrix",)), KernelInput("initial", ("float",))),
     (kinds.BLOCK,),
 )
 _AGGREGATES_BLOCKS_GROUP_SUMS = Kernel(
     "dmlrun_runtime.kernels.aggregates.blocks",
     "group_sums",
-    (Input("target", ("Matrix",)), Input("groups", ("Dense",)), Input("ngroups", ("int",))),
+    (KernelInput("target", ("Matrix",)), KernelInput("groups", ("Dense",)), KernelInput("ngroups", ("int",))),
     (kinds.BLOCK,),
 )
 _AGGREGATES_BLOCKS_REBLOCK = Kernel(
-    "dmlrun_runtime.kernels.aggregates.blocks", "reblock", (Input("x", ("Value",)),), (kinds.ANY,)
+    "dmlrun_runtime.kernels.aggregates.blocks", "reblock", (KernelInput("x", ("Value",)),), (kinds.ANY,)
 )
 _AGGREGATES_BLOCKS_REMOVE_BY_OFFSETS = Kernel(
     "dmlrun_runtime.kernels.aggregates.blocks",
     "remove_by_offsets",
     (
-        Input("target", ("Matrix",)),
-        Input("margin", ("str",)),
-        Input("offset", ("Dense",)),
-        Input("empty_return", ("bool",), required=False),
+        KernelInput("target", ("Matrix",)),
+        KernelInput("margin", ("str",)),
+        KernelInput("offset", ("Dense",)),
+        KernelInput("empty_return", ("bool",), required=False),
     ),
     (kinds.BLOCK,),
 )
 _AGGREGATES_BLOCKS_WITH_OWN_AGGREGATE = Kernel(
     "dmlrun_runtime.kernels.aggregates.blocks",
     "with_own_aggregate",
-    (Input("operator", ("CellOp",)), Input("aggregate", ("AggregateOp",)), Input("x", ("Matrix",))),
+    (KernelInput("operator", ("CellOp",)), KernelInput("aggregate", ("AggregateOp",)), KernelInput("x", ("Matrix",))),
     (kinds.BLOCK,),
 )
 _AGGREGATES_CUMULATIVE_ACCUMULATE = Kernel(
-    "dmlrun_runtime.kernels.aggregates.cumulative", "accumulate", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.aggregates.cumulative", "accumulate", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _AGGREGATES_OUTER_CHAIN_AGGREGATE_PAIRS = Kernel(
     "dmlrun_runtime.kernels.aggregates.outer_chain",
     "aggregate_pairs",
     (
-        Input("aggregate", ("AggregateOp",)),
-        Input("operator", ("CellOp",)),
-        Input("left", ("Dense",)),
-        Input("right", ("Dense",)),
+        KernelInput("aggregate", ("AggregateOp",)),
+        KernelInput("operator", ("CellOp",)),
+        KernelInput("left", ("Dense",)),
+        KernelInput("right", ("Dense",)),
     ),
     (kinds.BLOCK,),
 )
 _CELLS_CELLWISE_BINARY = Kernel(
     "dmlrun_runtime.kernels.cells.cellwise",
     "binary",
-    (Input("left", ("Matrix", "float")), Input("right", ("Matrix", "float"))),
+    (KernelInput("left", ("Matrix", "float")), KernelInput("right", ("Matrix", "float"))),
     (kinds.BLOCK,),
     ("scripted",),
 )
 _CELLS_CELLWISE_NARY = Kernel(
-    "dmlrun_runtime.kernels.cells.cellwise", "nary", (Input("inputs", ("Matrix", "float"), many=True),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.cells.cellwise",
+    "nary",
+    (KernelInput("inputs", ("Matrix", "float"), many=True),),
+    (kinds.BLOCK,),
 )
 _CELLS_CELLWISE_OUTER = Kernel(
     "dmlrun_runtime.kernels.cells.cellwise",
     "outer",
-    (Input("operator", ("CellOp",)), Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (KernelInput("operator", ("CellOp",)), KernelInput("left", ("Matrix",)), KernelInput("right", ("Matrix",))),
     (kinds.BLOCK,),
 )
 _CELLS_CELLWISE_TERNARY = Kernel(
     "dmlrun_runtime.kernels.cells.cellwise",
     "ternary",
-    (Input("first", ("Matrix", "float")), Input("second", ("Matrix", "float")), Input("third", ("Matrix", "float"))),
+    (
+        KernelInput("first", ("Matrix", "float")),
+        KernelInput("second", ("Matrix", "float")),
+        KernelInput("third", ("Matrix", "float")),
+    ),
     (kinds.BLOCK,),
 )
 _CELLS_CELLWISE_UNARY = Kernel(
-    "dmlrun_runtime.kernels.cells.cellwise", "unary", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.cells.cellwise", "unary", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _CELLS_SCALARS_BINARY = Kernel(
     "dmlrun_runtime.kernels.cells.scalars",
     "binary",
-    (Input("left", ("Scalar",)), Input("right", ("Scalar",))),
+    (KernelInput("left", ("Scalar",)), KernelInput("right", ("Scalar",))),
     (kinds.SCALAR,),
     ("value_type",),
 )
 _CELLS_SCALARS_NARY = Kernel(
-    "dmlrun_runtime.kernels.cells.scalars", "nary", (Input("inputs", ("Scalar",), many=True),), (kinds.SCALAR,)
+    "dmlrun_runtime.kernels.cells.scalars", "nary", (KernelInput("inputs", ("Scalar",), many=True),), (kinds.SCALAR,)
 )
 _CELLS_SCALARS_TERNARY = Kernel(
     "dmlrun_runtime.kernels.cells.scalars",
     "ternary",
-    (Input("first", ("Scalar",)), Input("second", ("Scalar",)), Input("third", ("Scalar",))),
+    (KernelInput("first", ("Scalar",)), KernelInput("second", ("Scalar",)), KernelInput("third", ("Scalar",))),
     (kinds.SCALAR,),
     ("value_type",),
 )
 _CELLS_SCALARS_UNARY = Kernel(
-    "dmlrun_runtime.kernels.cells.scalars", "unary", (Input("x", ("Scalar",)),), (kinds.SCALAR,), ("value_type",)
+    "dmlrun_runtime.kernels.cells.scalars", "unary", (KernelInput("x", ("Scalar",)),), (kinds.SCALAR,), ("value_type",)
 )
 _CLUSTERING_CENTROIDS_CLOSEST = Kernel(
     "dmlrun_runtime.kernels.clustering.centroids",
     "closest",
-    (Input("x", ("Matrix",)), Input("centroids", ("Dense",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("centroids", ("Dense",))),
     (kinds.BLOCK,),
 )
 _CLUSTERING_CENTROIDS_SPREAD_OUT = Kernel(
     "dmlrun_runtime.kernels.clustering.centroids",
     "spread_out",
-    (Input("sample", ("Matrix",)), Input("chances", ("Dense",))),
+    (KernelInput("sample", ("Matrix",)), KernelInput("chances", ("Dense",))),
     (kinds.BLOCK,),
 )
 _CLUSTERING_LLOYD_RUN = Kernel(
     "dmlrun_runtime.kernels.clustering.lloyd",
     "run",
     (
-        Input("x", ("Matrix",)),
-        Input("centroids", ("Dense",)),
-        Input("squares", ("float",)),
-        Input("most", ("int",)),
-        Input("eps", ("float",)),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("centroids", ("Dense",)),
+        KernelInput("squares", ("float",)),
+        KernelInput("most", ("int",)),
+        KernelInput("eps", ("float",)),
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BOOL),
 )
 _CLUSTERING_PRECISIONS_FACTORS = Kernel(
     "dmlrun_runtime.kernels.clustering.precisions",
     "factors",
-    (Input("left", ("Dense",)), Input("right", ("float",))),
+    (KernelInput("left", ("Dense",)), KernelInput("right", ("float",))),
     (kinds.BLOCK,),
 )
 _CLUSTERING_RESIDENCE_STAYS_ON_CPU = Kernel(
-    "dmlrun_runtime.kernels.clustering.residence", "stays_on_cpu", (Input("x", ("Value",)),), (kinds.BOOL,)
+    "dmlrun_runtime.kernels.clustering.residence", "stays_on_cpu", (KernelInput("x", ("Value",)),), (kinds.BOOL,)
 )
 _CLUSTERING_TSNE_BARNES_HUT_GRADIENT = Kernel(
     "dmlrun_runtime.kernels.clustering.tsne",
     "barnes_hut_gradient",
-    (Input("affinities", ("Matrix",)), Input("points", ("Dense",)), Input("exaggeration", ("float",))),
+    (
+        KernelInput("affinities", ("Matrix",)),
+        KernelInput("points", ("Dense",)),
+        KernelInput("exaggeration", ("float",)),
+    ),
     (kinds.BLOCK,),
 )
 _CLUSTERING_TSNE_EXACT_GRADIENT = Kernel(
     "dmlrun_runtime.kernels.clustering.tsne",
     "exact_gradient",
-    (Input("affinities", ("Dense",)), Input("points", ("Dense",)), Input("exaggeration", ("float",))),
+    (KernelInput("affinities", ("Dense",)), KernelInput("points", ("Dense",)), KernelInput("exaggeration", ("float",))),
     (kinds.BLOCK,),
 )
 _COMPRESSED_AGGREGATES_OF_ALL = Kernel(
-    "dmlrun_runtime.kernels.compressed.aggregates", "of_all", (Input("x", ("CompressedMatrix",)),), (kinds.FLOAT,)
+    "dmlrun_runtime.kernels.compressed.aggregates", "of_all", (KernelInput("x", ("CompressedMatrix",)),), (kinds.FLOAT,)
 )
 _COMPRESSED_AGGREGATES_OF_COL = Kernel(
-    "dmlrun_runtime.kernels.compressed.aggregates", "of_col", (Input("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.compressed.aggregates", "of_col", (KernelInput("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
 )
 _COMPRESSED_AGGREGATES_OF_ROW = Kernel(
-    "dmlrun_runtime.kernels.compressed.aggregates", "of_row", (Input("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.compressed.aggregates", "of_row", (KernelInput("x", ("CompressedMatrix",)),), (kinds.BLOCK,)
 )
 _COMPRESSED_BINNING_COMPRESS_BINS = Kernel(
     "dmlrun_runtime.kernels.compressed.binning",
     "compress_bins",
-    (Input("x", ("Value",)), Input("bins", ("Value",))),
+    (KernelInput("x", ("Value",)), KernelInput("bins", ("Value",))),
     (kinds.COMPRESSED, kinds.FRAME),
     ("dialect",),
 )
 _COMPRESSED_CELLS_BINARY = Kernel(
     "dmlrun_runtime.kernels.compressed.cells",
     "binary",
-    (Input("left", ("CompressedMatrix",)), Input("right", ("Matrix", "float"))),
+    (KernelInput("left", ("CompressedMatrix",)), KernelInput("right", ("Matrix", "float"))),
     (kinds.BLOCK | kinds.COMPRESSED,),
     ("scripted",),
 )
@@ -210,52 +229,52 @@ _COMPRESSED_CELLS_READ = Kernel(
     "dmlrun_runtime.kernels.compressed.cells",
     "read",
     (
-        Input("x", ("CompressedMatrix",)),
-        Input("first_row", ("int",)),
-        Input("last_row", ("int",)),
-        Input("first_col", ("int",)),
-        Input("last_col", ("int",)),
+        KernelInput("x", ("CompressedMatrix",)),
+        KernelInput("first_row", ("int",)),
+        KernelInput("last_row", ("int",)),
+        KernelInput("first_col", ("int",)),
+        KernelInput("last_col", ("int",)),
     ),
     (kinds.BLOCK,),
 )
 _COMPRESSED_CELLS_SCALAR_ON_LEFT = Kernel(
     "dmlrun_runtime.kernels.compressed.cells",
     "scalar_on_left",
-    (Input("left", ("float",)), Input("right", ("CompressedMatrix",))),
+    (KernelInput("left", ("float",)), KernelInput("right", ("CompressedMatrix",))),
     (kinds.COMPRESSED,),
 )
 _COMPRESSED_CELLS_UNARY = Kernel(
-    "dmlrun_runtime.kernels.compressed.cells", "unary", (Input("x", ("CompressedMatrix",)),), (kinds.COMPRESSED,)
+    "dmlrun_runtime.kernels.compressed.cells", "unary", (KernelInput("x", ("CompressedMatrix",)),), (kinds.COMPRESSED,)
 )
 _COMPRESSED_CODING_ALREADY_COMPRESSED = Kernel(
     "dmlrun_runtime.kernels.compressed.coding",
     "already_compressed",
-    (Input("x", ("CompressedMatrix",)),),
+    (KernelInput("x", ("CompressedMatrix",)),),
     (kinds.COMPRESSED,),
 )
 _COMPRESSED_CODING_COMPRESS = Kernel(
-    "dmlrun_runtime.kernels.compressed.coding", "compress", (Input("x", ("Matrix",)),), (kinds.COMPRESSED,)
+    "dmlrun_runtime.kernels.compressed.coding", "compress", (KernelInput("x", ("Matrix",)),), (kinds.COMPRESSED,)
 )
 _COMPRESSED_CODING_DECOMPRESS = Kernel(
-    "dmlrun_runtime.kernels.compressed.coding", "decompress", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.compressed.coding", "decompress", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _COMPRESSED_CODING_FRAME_AS_IT_IS = Kernel(
-    "dmlrun_runtime.kernels.compressed.coding", "frame_as_it_is", (Input("x", ("Frame",)),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.compressed.coding", "frame_as_it_is", (KernelInput("x", ("Frame",)),), (kinds.FRAME,)
 )
 _COMPRESSED_CODING_QUANTIZE = Kernel(
     "dmlrun_runtime.kernels.compressed.coding",
     "quantize",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix", "float"))),
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Matrix", "float"))),
     (kinds.COMPRESSED,),
 )
 _COMPRESSED_PRODUCTS_CHAIN = Kernel(
     "dmlrun_runtime.kernels.compressed.products",
     "chain",
     (
-        Input("x", ("CompressedMatrix",)),
-        Input("v", ("Matrix",)),
-        Input("kind", ("str",)),
-        Input("w", ("Matrix",), required=False),
+        KernelInput("x", ("CompressedMatrix",)),
+        KernelInput("v", ("Matrix",)),
+        KernelInput("kind", ("str",)),
+        KernelInput("w", ("Matrix",), required=False),
     ),
     (kinds.BLOCK,),
 )
@@ -263,10 +282,10 @@ _COMPRESSED_PRODUCTS_ON_LEFT = Kernel(
     "dmlrun_runtime.kernels.compressed.products",
     "on_left",
     (
-        Input("left", ("CompressedMatrix",)),
-        Input("right", ("Matrix",)),
-        Input("transpose_left", ("bool",), required=False),
-        Input("transpose_right", ("bool",), required=False),
+        KernelInput("left", ("CompressedMatrix",)),
+        KernelInput("right", ("Matrix",)),
+        KernelInput("transpose_left", ("bool",), required=False),
+        KernelInput("transpose_right", ("bool",), required=False),
     ),
     (kinds.BLOCK,),
 )
@@ -274,108 +293,111 @@ _COMPRESSED_PRODUCTS_ON_RIGHT = Kernel(
     "dmlrun_runtime.kernels.compressed.products",
     "on_right",
     (
-        Input("left", ("Matrix",)),
-        Input("right", ("CompressedMatrix",)),
-        Input("transpose_left", ("bool",), required=False),
-        Input("transpose_right", ("bool",), required=False),
+        KernelInput("left", ("Matrix",)),
+        KernelInput("right", ("CompressedMatrix",)),
+        KernelInput("transpose_left", ("bool",), required=False),
+        KernelInput("transpose_right", ("bool",), required=False),
     ),
     (kinds.BLOCK,),
 )
 _COMPRESSED_PRODUCTS_SELF_PRODUCT = Kernel(
     "dmlrun_runtime.kernels.compressed.products",
     "self_product",
-    (Input("x", ("CompressedMatrix",)), Input("side", ("str",))),
+    (KernelInput("x", ("CompressedMatrix",)), KernelInput("side", ("str",))),
     (kinds.BLOCK,),
 )
 _CONTROL_CALLS_DEFER = Kernel(
-    "dmlrun_runtime.kernels.control.calls", "defer", (Input("inputs", ("Value",), many=True),), ()
+    "dmlrun_runtime.kernels.control.calls", "defer", (KernelInput("inputs", ("Value",), many=True),), ()
 )
 _CONTROL_CALLS_EVALUATE = Kernel(
     "dmlrun_runtime.kernels.control.calls",
     "evaluate",
-    (Input("inputs", ("Value",), many=True),),
+    (KernelInput("inputs", ("Value",), many=True),),
     (kinds.ANY,),
     ("data_type",),
 )
 _CONTROL_CALLS_WITH_FIRST = Kernel(
     "dmlrun_runtime.kernels.control.calls",
     "with_first",
-    (Input("left", ("Value",)), Input("right", ("DMLList",))),
+    (KernelInput("left", ("Value",)), KernelInput("right", ("DMLList",))),
     (kinds.LIST,),
 )
 _CONTROL_LINEAGE_DIFFERENTIATE = Kernel(
     "dmlrun_runtime.kernels.control.lineage",
     "differentiate",
-    (Input("output", ("Matrix",)), Input("lineage", ("DMLList", "str"))),
+    (KernelInput("output", ("Matrix",)), KernelInput("lineage", ("DMLList", "str"))),
     (kinds.LIST,),
 )
 _CONTROL_LINEAGE_TRACE = Kernel(
-    "dmlrun_runtime.kernels.control.lineage", "trace", (Input("x", ("Value",)),), (kinds.STR,)
+    "dmlrun_runtime.kernels.control.lineage", "trace", (KernelInput("x", ("Value",)),), (kinds.STR,)
 )
 _CONTROL_LISTS_APPEND = Kernel(
     "dmlrun_runtime.kernels.control.lists",
     "append",
-    (Input("left", ("DMLList",)), Input("right", ("Value",))),
+    (KernelInput("left", ("DMLList",)), KernelInput("right", ("Value",))),
     (kinds.LIST,),
 )
 _CONTROL_LISTS_MAKE = Kernel(
-    "dmlrun_runtime.kernels.control.lists", "make", (Input("inputs", ("Value",), many=True),), (kinds.LIST,)
+    "dmlrun_runtime.kernels.control.lists", "make", (KernelInput("inputs", ("Value",), many=True),), (kinds.LIST,)
 )
 _CONTROL_LISTS_MAKE_NAMED = Kernel(
-    "dmlrun_runtime.kernels.control.lists", "make_named", (Input("parameters", ("Value",), many=True),), (kinds.LIST,)
+    "dmlrun_runtime.kernels.control.lists",
+    "make_named",
+    (KernelInput("parameters", ("Value",), many=True),),
+    (kinds.LIST,),
 )
 _CONTROL_LISTS_READ = Kernel(
     "dmlrun_runtime.kernels.control.lists",
     "read",
-    (Input("x", ("DMLList",)), Input("first_row", ("Scalar",)), Input("last_row", ("Scalar",))),
+    (KernelInput("x", ("DMLList",)), KernelInput("first_row", ("Scalar",)), KernelInput("last_row", ("Scalar",))),
     (kinds.LIST,),
 )
 _CONTROL_LISTS_REMOVE = Kernel(
     "dmlrun_runtime.kernels.control.lists",
     "remove",
-    (Input("x", ("DMLList",)), Input("position", ("Scalar",))),
+    (KernelInput("x", ("DMLList",)), KernelInput("position", ("Scalar",))),
     (kinds.LIST, kinds.LIST),
 )
 _CONTROL_LISTS_TO_LIST = Kernel(
-    "dmlrun_runtime.kernels.control.lists", "to_list", (Input("x", ("DMLList",)),), (kinds.LIST,)
+    "dmlrun_runtime.kernels.control.lists", "to_list", (KernelInput("x", ("DMLList",)),), (kinds.LIST,)
 )
 _CONTROL_LISTS_TO_MATRIX = Kernel(
-    "dmlrun_runtime.kernels.control.lists", "to_matrix", (Input("x", ("DMLList",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.control.lists", "to_matrix", (KernelInput("x", ("DMLList",)),), (kinds.BLOCK,)
 )
 _CONTROL_LISTS_TO_SCALAR = Kernel(
-    "dmlrun_runtime.kernels.control.lists", "to_scalar", (Input("x", ("DMLList",)),), (kinds.SCALAR,)
+    "dmlrun_runtime.kernels.control.lists", "to_scalar", (KernelInput("x", ("DMLList",)),), (kinds.SCALAR,)
 )
 _CONTROL_LISTS_WRITE = Kernel(
     "dmlrun_runtime.kernels.control.lists",
     "write",
     (
-        Input("x", ("DMLList",)),
-        Input("value", ("Value",)),
-        Input("first_row", ("Scalar",)),
-        Input("last_row", ("Scalar",)),
+        KernelInput("x", ("DMLList",)),
+        KernelInput("value", ("Value",)),
+        KernelInput("first_row", ("Scalar",)),
+        KernelInput("last_row", ("Scalar",)),
     ),
     (kinds.LIST,),
 )
 _CONTROL_PRINTING_FORMATTED_LINE = Kernel(
     "dmlrun_runtime.kernels.control.printing",
     "formatted_line",
-    (Input("inputs", ("Scalar",), many=True),),
+    (KernelInput("inputs", ("Scalar",), many=True),),
     (kinds.STR,),
 )
 _CONTROL_PRINTING_LINE = Kernel(
-    "dmlrun_runtime.kernels.control.printing", "line", (Input("x", ("str",)),), (kinds.STR,)
+    "dmlrun_runtime.kernels.control.printing", "line", (KernelInput("x", ("str",)),), (kinds.STR,)
 )
 _CONTROL_PRINTING_LIST_TEXT = Kernel(
     "dmlrun_runtime.kernels.control.printing",
     "list_text",
     (
-        Input("target", ("DMLList",)),
-        Input("rows", ("int",), required=False),
-        Input("cols", ("int",), required=False),
-        Input("decimal", ("int",), required=False),
-        Input("sparse", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("linesep", ("str",), required=False),
+        KernelInput("target", ("DMLList",)),
+        KernelInput("rows", ("int",), required=False),
+        KernelInput("cols", ("int",), required=False),
+        KernelInput("decimal", ("int",), required=False),
+        KernelInput("sparse", ("bool",), required=False),
+        KernelInput("sep", ("str",), required=False),
+        KernelInput("linesep", ("str",), required=False),
     ),
     (kinds.STR,),
     ("dialect",),
@@ -384,134 +406,138 @@ _CONTROL_PRINTING_MATRIX_TEXT = Kernel(
     "dmlrun_runtime.kernels.control.printing",
     "matrix_text",
     (
-        Input("target", ("Matrix",)),
-        Input("rows", ("int",), required=False),
-        Input("cols", ("int",), required=False),
-        Input("decimal", ("int",), required=False),
-        Input("sparse", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("linesep", ("str",), required=False),
+        KernelInput("target", ("Matrix",)),
+        KernelInput("rows", ("int",), required=False),
+        KernelInput("cols", ("int",), required=False),
+        KernelInput("decimal", ("int",), required=False),
+        KernelInput("sparse", ("bool",), required=False),
+        KernelInput("sep", ("str",), required=False),
+        KernelInput("linesep", ("str",), required=False),
     ),
     (kinds.STR,),
     ("dialect",),
 )
 _CONTROL_PRINTING_PLAIN_TEXT = Kernel(
-    "dmlrun_runtime.kernels.control.printing", "plain_text", (Input("target", ("Scalar",)),), (kinds.STR,)
+    "dmlrun_runtime.kernels.control.printing", "plain_text", (KernelInput("target", ("Scalar",)),), (kinds.STR,)
 )
 _CONTROL_REPLAY_EMBEDDED_MATRIX = Kernel(
     "dmlrun_runtime.kernels.control.replay",
     "embedded_matrix",
-    (Input("first", ("int",)), Input("second", ("int",)), Input("third", ("str",))),
+    (KernelInput("first", ("int",)), KernelInput("second", ("int",)), KernelInput("third", ("str",))),
     (kinds.BLOCK,),
 )
 _CONTROL_REPLAY_PLAN_SEED = Kernel(
-    "dmlrun_runtime.kernels.control.replay", "plan_seed", (Input("x", ("int",)),), (kinds.INT,)
+    "dmlrun_runtime.kernels.control.replay", "plan_seed", (KernelInput("x", ("int",)),), (kinds.INT,)
 )
-_CONTROL_SIZES_COLS = Kernel("dmlrun_runtime.kernels.control.sizes", "cols", (Input("x", ("Value",)),), (kinds.INT,))
+_CONTROL_SIZES_COLS = Kernel(
+    "dmlrun_runtime.kernels.control.sizes", "cols", (KernelInput("x", ("Value",)),), (kinds.INT,)
+)
 _CONTROL_SIZES_IS_DISTRIBUTED = Kernel(
-    "dmlrun_runtime.kernels.control.sizes", "is_distributed", (Input("x", ("Value",)),), (kinds.BOOL,)
+    "dmlrun_runtime.kernels.control.sizes", "is_distributed", (KernelInput("x", ("Value",)),), (kinds.BOOL,)
 )
 _CONTROL_SIZES_IS_FEDERATED = Kernel(
-    "dmlrun_runtime.kernels.control.sizes", "is_federated", (Input("x", ("Value",)),), (kinds.BOOL,)
+    "dmlrun_runtime.kernels.control.sizes", "is_federated", (KernelInput("x", ("Value",)),), (kinds.BOOL,)
 )
 _CONTROL_SIZES_IS_STORED_SPARSE = Kernel(
-    "dmlrun_runtime.kernels.control.sizes", "is_stored_sparse", (Input("x", ("Value",)),), (kinds.BOOL,)
+    "dmlrun_runtime.kernels.control.sizes", "is_stored_sparse", (KernelInput("x", ("Value",)),), (kinds.BOOL,)
 )
 _CONTROL_SIZES_LENGTH = Kernel(
-    "dmlrun_runtime.kernels.control.sizes", "length", (Input("x", ("Value",)),), (kinds.INT,)
+    "dmlrun_runtime.kernels.control.sizes", "length", (KernelInput("x", ("Value",)),), (kinds.INT,)
 )
-_CONTROL_SIZES_ROWS = Kernel("dmlrun_runtime.kernels.control.sizes", "rows", (Input("x", ("Value",)),), (kinds.INT,))
+_CONTROL_SIZES_ROWS = Kernel(
+    "dmlrun_runtime.kernels.control.sizes", "rows", (KernelInput("x", ("Value",)),), (kinds.INT,)
+)
 _CONTROL_VARIABLES_CHECK = Kernel(
-    "dmlrun_runtime.kernels.control.variables", "check", (Input("x", ("bool",)),), (kinds.BOOL,)
+    "dmlrun_runtime.kernels.control.variables", "check", (KernelInput("x", ("bool",)),), (kinds.BOOL,)
 )
 _CONTROL_VARIABLES_IDENTITY = Kernel(
-    "dmlrun_runtime.kernels.control.variables", "identity", (Input("x", ("Value",)),), (kinds.ANY,)
+    "dmlrun_runtime.kernels.control.variables", "identity", (KernelInput("x", ("Value",)),), (kinds.ANY,)
 )
 _CONTROL_VARIABLES_IDENTITY_MATRIX = Kernel(
-    "dmlrun_runtime.kernels.control.variables", "identity_matrix", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.control.variables", "identity_matrix", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _CONTROL_VARIABLES_IDENTITY_SCALAR = Kernel(
-    "dmlrun_runtime.kernels.control.variables", "identity_scalar", (Input("x", ("Scalar",)),), (kinds.SCALAR,)
+    "dmlrun_runtime.kernels.control.variables", "identity_scalar", (KernelInput("x", ("Scalar",)),), (kinds.SCALAR,)
 )
 _CONTROL_VARIABLES_MATRIX_TO_SCALAR = Kernel(
-    "dmlrun_runtime.kernels.control.variables", "matrix_to_scalar", (Input("x", ("Matrix",)),), (kinds.FLOAT,)
+    "dmlrun_runtime.kernels.control.variables", "matrix_to_scalar", (KernelInput("x", ("Matrix",)),), (kinds.FLOAT,)
 )
 _CONTROL_VARIABLES_SCALAR_TO_MATRIX = Kernel(
-    "dmlrun_runtime.kernels.control.variables", "scalar_to_matrix", (Input("x", ("float",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.control.variables", "scalar_to_matrix", (KernelInput("x", ("float",)),), (kinds.BLOCK,)
 )
-_CONTROL_VARIABLES_STOP = Kernel("dmlrun_runtime.kernels.control.variables", "stop", (Input("x", ("str",)),), ())
+_CONTROL_VARIABLES_STOP = Kernel("dmlrun_runtime.kernels.control.variables", "stop", (KernelInput("x", ("str",)),), ())
 _CONTROL_VARIABLES_TIME = Kernel("dmlrun_runtime.kernels.control.variables", "time", (), (kinds.INT,))
 _CONTROL_VARIABLES_TO_BOOLEAN = Kernel(
-    "dmlrun_runtime.kernels.control.variables", "to_boolean", (Input("x", ("bool",)),), (kinds.BOOL,)
+    "dmlrun_runtime.kernels.control.variables", "to_boolean", (KernelInput("x", ("bool",)),), (kinds.BOOL,)
 )
 _CONTROL_VARIABLES_TO_DOUBLE = Kernel(
-    "dmlrun_runtime.kernels.control.variables", "to_double", (Input("x", ("float",)),), (kinds.FLOAT,)
+    "dmlrun_runtime.kernels.control.variables", "to_double", (KernelInput("x", ("float",)),), (kinds.FLOAT,)
 )
 _CONTROL_VARIABLES_TO_INTEGER = Kernel(
-    "dmlrun_runtime.kernels.control.variables", "to_integer", (Input("x", ("int",)),), (kinds.INT,)
+    "dmlrun_runtime.kernels.control.variables", "to_integer", (KernelInput("x", ("int",)),), (kinds.INT,)
 )
 _DISTINCT_COUNTS_ESTIMATE = Kernel(
-    "dmlrun_runtime.kernels.distinct.counts", "estimate", (Input("x", ("Matrix",)),), (kinds.INT,)
+    "dmlrun_runtime.kernels.distinct.counts", "estimate", (KernelInput("x", ("Matrix",)),), (kinds.INT,)
 )
 _DISTINCT_COUNTS_OF_ALL = Kernel(
-    "dmlrun_runtime.kernels.distinct.counts", "of_all", (Input("x", ("Matrix",)),), (kinds.INT,)
+    "dmlrun_runtime.kernels.distinct.counts", "of_all", (KernelInput("x", ("Matrix",)),), (kinds.INT,)
 )
 _DISTINCT_COUNTS_OF_EACH = Kernel(
-    "dmlrun_runtime.kernels.distinct.counts", "of_each", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.distinct.counts", "of_each", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _DISTINCT_VALUES_UNION = Kernel(
     "dmlrun_runtime.kernels.distinct.values",
     "union",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Matrix",))),
     (kinds.BLOCK,),
 )
 _DISTINCT_VALUES_UNIQUE = Kernel(
-    "dmlrun_runtime.kernels.distinct.values", "unique", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.distinct.values", "unique", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _DNN_ACTIVATIONS_NESTEROV_STEP = Kernel(
     "dmlrun_runtime.kernels.dnn.activations",
     "nesterov_step",
     (
-        Input("x", ("Dense",)),
-        Input("velocity", ("Dense",)),
-        Input("previous", ("Dense",)),
-        Input("momentum", ("float",)),
+        KernelInput("x", ("Dense",)),
+        KernelInput("velocity", ("Dense",)),
+        KernelInput("previous", ("Dense",)),
+        KernelInput("momentum", ("float",)),
     ),
     (kinds.BLOCK,),
 )
 _DNN_ACTIVATIONS_RELU_GRADIENT = Kernel(
     "dmlrun_runtime.kernels.dnn.activations",
     "relu_gradient",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Matrix",))),
     (kinds.BLOCK,),
 )
 _DNN_ACTIVATIONS_SOFTMAX = Kernel(
-    "dmlrun_runtime.kernels.dnn.activations", "softmax", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.dnn.activations", "softmax", (KernelInput("x", ("Dense",)),), (kinds.BLOCK,)
 )
 _DNN_CHANNELS_ADD = Kernel(
     "dmlrun_runtime.kernels.dnn.channels",
     "add",
-    (Input("left", ("Dense",)), Input("right", ("Dense",))),
+    (KernelInput("left", ("Dense",)), KernelInput("right", ("Dense",))),
     (kinds.BLOCK,),
 )
 _DNN_CHANNELS_MULTIPLY = Kernel(
     "dmlrun_runtime.kernels.dnn.channels",
     "multiply",
-    (Input("left", ("Matrix",)), Input("right", ("Dense",))),
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Dense",))),
     (kinds.BLOCK,),
 )
 _DNN_CHANNELS_NORMALISE = Kernel(
     "dmlrun_runtime.kernels.dnn.channels",
     "normalise",
     (
-        Input("x", ("Dense",)),
-        Input("gamma", ("Dense",)),
-        Input("beta", ("Dense",)),
-        Input("ema_mean", ("Dense",)),
-        Input("ema_var", ("Dense",)),
-        Input("mode", ("str",)),
-        Input("epsilon", ("float",)),
-        Input("momentum", ("float",)),
+        KernelInput("x", ("Dense",)),
+        KernelInput("gamma", ("Dense",)),
+        KernelInput("beta", ("Dense",)),
+        KernelInput("ema_mean", ("Dense",)),
+        KernelInput("ema_var", ("Dense",)),
+        KernelInput("mode", ("str",)),
+        KernelInput("epsilon", ("float",)),
+        KernelInput("momentum", ("float",)),
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
     ("scripted",),
@@ -520,12 +546,12 @@ _DNN_CHANNELS_NORMALISE_FOR_TEST = Kernel(
     "dmlrun_runtime.kernels.dnn.channels",
     "normalise_for_test",
     (
-        Input("x", ("Dense",)),
-        Input("gamma", ("Dense",)),
-        Input("beta", ("Dense",)),
-        Input("ema_mean", ("Dense",)),
-        Input("ema_var", ("Dense",)),
-        Input("epsilon", ("float",)),
+        KernelInput("x", ("Dense",)),
+        KernelInput("gamma", ("Dense",)),
+        KernelInput("beta", ("Dense",)),
+        KernelInput("ema_mean", ("Dense",)),
+        KernelInput("ema_var", ("Dense",)),
+        KernelInput("epsilon", ("float",)),
     ),
     (kinds.BLOCK,),
 )
@@ -533,13 +559,13 @@ _DNN_CHANNELS_NORMALISE_FOR_TRAINING = Kernel(
     "dmlrun_runtime.kernels.dnn.channels",
     "normalise_for_training",
     (
-        Input("x", ("Dense",)),
-        Input("gamma", ("Dense",)),
-        Input("beta", ("Dense",)),
-        Input("ema_mean", ("Dense",)),
-        Input("ema_var", ("Dense",)),
-        Input("epsilon", ("float",)),
-        Input("momentum", ("float",)),
+        KernelInput("x", ("Dense",)),
+        KernelInput("gamma", ("Dense",)),
+        KernelInput("beta", ("Dense",)),
+        KernelInput("ema_mean", ("Dense",)),
+        KernelInput("ema_var", ("Dense",)),
+        KernelInput("epsilon", ("float",)),
+        KernelInput("momentum", ("float",)),
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
 )
@@ -547,37 +573,37 @@ _DNN_CHANNELS_NORMALISE_GRADIENT = Kernel(
     "dmlrun_runtime.kernels.dnn.channels",
     "normalise_gradient",
     (
-        Input("x", ("Dense",)),
-        Input("dout", ("Dense",)),
-        Input("gamma", ("Dense",)),
-        Input("cache_mean", ("Dense",)),
-        Input("cache_inv_std", ("Dense",)),
+        KernelInput("x", ("Dense",)),
+        KernelInput("dout", ("Dense",)),
+        KernelInput("gamma", ("Dense",)),
+        KernelInput("cache_mean", ("Dense",)),
+        KernelInput("cache_inv_std", ("Dense",)),
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
 )
 _DNN_CHANNELS_SUMS = Kernel(
     "dmlrun_runtime.kernels.dnn.channels",
     "sums",
-    (Input("x", ("Matrix",)), Input("channels", ("int",)), Input("cells", ("int",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("channels", ("int",)), KernelInput("cells", ("int",))),
     (kinds.BLOCK,),
 )
 _DNN_CONVOLUTION_FILTER_GRADIENT = Kernel(
     "dmlrun_runtime.kernels.dnn.convolution",
     "filter_gradient",
     (
-        Input("left", ("Matrix",)),
-        Input("right", ("Dense",)),
-        Input("stride_h", ("int",)),
-        Input("stride_w", ("int",)),
-        Input("pad_h", ("int",)),
-        Input("pad_w", ("int",)),
-        Input("images", ("int",)),
-        Input("channels", ("int",)),
-        Input("height", ("int",)),
-        Input("width", ("int",)),
-        Input("filters", ("int",)),
-        Input("filter_h", ("int",)),
-        Input("filter_w", ("int",)),
+        KernelInput("left", ("Matrix",)),
+        KernelInput("right", ("Dense",)),
+        KernelInput("stride_h", ("int",)),
+        KernelInput("stride_w", ("int",)),
+        KernelInput("pad_h", ("int",)),
+        KernelInput("pad_w", ("int",)),
+        KernelInput("images", ("int",)),
+        KernelInput("channels", ("int",)),
+        KernelInput("height", ("int",)),
+        KernelInput("width", ("int",)),
+        KernelInput("filters", ("int",)),
+        KernelInput("filter_h", ("int",)),
+        KernelInput("filter_w", ("int",)),
     ),
     (kinds.BLOCK,),
 )
@@ -585,19 +611,19 @@ _DNN_CONVOLUTION_FORWARD = Kernel(
     "dmlrun_runtime.kernels.dnn.convolution",
     "forward",
     (
-        Input("left", ("Matrix",)),
-        Input("right", ("Dense",)),
-        Input("stride_h", ("int",)),
-        Input("stride_w", ("int",)),
-        Input("pad_h", ("int",)),
-        Input("pad_w", ("int",)),
-        Input("images", ("int",)),
-        Input("channels", ("int",)),
-        Input("height", ("int",)),
-        Input("width", ("int",)),
-        Input("filters", ("int",)),
-        Input("filter_h", ("int",)),
-        Input("filter_w", ("int",)),
+        KernelInput("left", ("Matrix",)),
+        KernelInput("right", ("Dense",)),
+        KernelInput("stride_h", ("int",)),
+        KernelInput("stride_w", ("int",)),
+        KernelInput("pad_h", ("int",)),
+        KernelInput("pad_w", ("int",)),
+        KernelInput("images", ("int",)),
+        KernelInput("channels", ("int",)),
+        KernelInput("height", ("int",)),
+        KernelInput("width", ("int",)),
+        KernelInput("filters", ("int",)),
+        KernelInput("filter_h", ("int",)),
+        KernelInput("filter_w", ("int",)),
     ),
     (kinds.BLOCK,),
 )
@@ -605,20 +631,20 @@ _DNN_CONVOLUTION_FORWARD_WITH_BIAS = Kernel(
     "dmlrun_runtime.kernels.dnn.convolution",
     "forward_with_bias",
     (
-        Input("left", ("Matrix",)),
-        Input("bias", ("Dense",)),
-        Input("right", ("Dense",)),
-        Input("stride_h", ("int",)),
-        Input("stride_w", ("int",)),
-        Input("pad_h", ("int",)),
-        Input("pad_w", ("int",)),
-        Input("images", ("int",)),
-        Input("channels", ("int",)),
-        Input("height", ("int",)),
-        Input("width", ("int",)),
-        Input("filters", ("int",)),
-        Input("filter_h", ("int",)),
-        Input("filter_w", ("int",)),
+        KernelInput("left", ("Matrix",)),
+        KernelInput("bias", ("Dense",)),
+        KernelInput("right", ("Dense",)),
+        KernelInput("stride_h", ("int",)),
+        KernelInput("stride_w", ("int",)),
+        KernelInput("pad_h", ("int",)),
+        KernelInput("pad_w", ("int",)),
+        KernelInput("images", ("int",)),
+        KernelInput("channels", ("int",)),
+        KernelInput("height", ("int",)),
+        KernelInput("width", ("int",)),
+        KernelInput("filters", ("int",)),
+        KernelInput("filter_h", ("int",)),
+        KernelInput("filter_w", ("int",)),
     ),
     (kinds.BLOCK,),
 )
@@ -626,19 +652,19 @@ _DNN_CONVOLUTION_INPUT_GRADIENT = Kernel(
     "dmlrun_runtime.kernels.dnn.convolution",
     "input_gradient",
     (
-        Input("left", ("Dense",)),
-        Input("right", ("Dense",)),
-        Input("stride_h", ("int",)),
-        Input("stride_w", ("int",)),
-        Input("pad_h", ("int",)),
-        Input("pad_w", ("int",)),
-        Input("images", ("int",)),
-        Input("channels", ("int",)),
-        Input("height", ("int",)),
-        Input("width", ("int",)),
-        Input("filters", ("int",)),
-        Input("filter_h", ("int",)),
-        Input("filter_w", ("int",)),
+        KernelInput("left", ("Dense",)),
+        KernelInput("right", ("Dense",)),
+        KernelInput("stride_h", ("int",)),
+        KernelInput("stride_w", ("int",)),
+        KernelInput("pad_h", ("int",)),
+        KernelInput("pad_w", ("int",)),
+        KernelInput("images", ("int",)),
+        KernelInput("channels", ("int",)),
+        KernelInput("height", ("int",)),
+        KernelInput("width", ("int",)),
+        KernelInput("filters", ("int",)),
+        KernelInput("filter_h", ("int",)),
+        KernelInput("filter_w", ("int",)),
     ),
     (kinds.BLOCK,),
 )
@@ -646,12 +672,12 @@ _DNN_LSTM_FORWARD = Kernel(
     "dmlrun_runtime.kernels.dnn.lstm",
     "forward",
     (
-        Input("x", ("Dense",)),
-        Input("weights", ("Dense",)),
-        Input("bias", ("Dense",)),
-        Input("out0", ("Dense",)),
-        Input("c0", ("Dense",)),
-        Input("sequences", ("bool",)),
+        KernelInput("x", ("Dense",)),
+        KernelInput("weights", ("Dense",)),
+        KernelInput("bias", ("Dense",)),
+        KernelInput("out0", ("Dense",)),
+        KernelInput("c0", ("Dense",)),
+        KernelInput("sequences", ("bool",)),
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
 )
@@ -659,41 +685,41 @@ _DNN_LSTM_GRADIENT = Kernel(
     "dmlrun_runtime.kernels.dnn.lstm",
     "gradient",
     (
-        Input("x", ("Dense",)),
-        Input("weights", ("Dense",)),
-        Input("bias", ("Dense",)),
-        Input("out0", ("Dense",)),
-        Input("c0", ("Dense",)),
-        Input("sequences", ("bool",)),
-        Input("dout", ("Dense",)),
-        Input("dc", ("Dense",)),
-        Input("cache_out", ("Dense",), required=False),
-        Input("cache_c", ("Dense",), required=False),
-        Input("cache_gates", ("Dense",), required=False),
+        KernelInput("x", ("Dense",)),
+        KernelInput("weights", ("Dense",)),
+        KernelInput("bias", ("Dense",)),
+        KernelInput("out0", ("Dense",)),
+        KernelInput("c0", ("Dense",)),
+        KernelInput("sequences", ("bool",)),
+        KernelInput("dout", ("Dense",)),
+        KernelInput("dc", ("Dense",)),
+        KernelInput("cache_out", ("Dense",), required=False),
+        KernelInput("cache_c", ("Dense",), required=False),
+        KernelInput("cache_gates", ("Dense",), required=False),
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
 )
 _DNN_PERCEPTRON_SCORES = Kernel(
     "dmlrun_runtime.kernels.dnn.perceptron",
     "scores",
-    (Input("x", ("Dense",)), Input("parameters", ("Dense",))),
+    (KernelInput("x", ("Dense",)), KernelInput("parameters", ("Dense",))),
     (kinds.BLOCK,),
 )
 _DNN_PERCEPTRON_TRAIN = Kernel(
     "dmlrun_runtime.kernels.dnn.perceptron",
     "train",
     (
-        Input("x", ("Dense",)),
-        Input("y", ("Dense",)),
-        Input("state", ("Dense",)),
-        Input("scales", ("Dense",)),
-        Input("activation", ("str",)),
-        Input("loss", ("str",)),
-        Input("batch", ("int",)),
-        Input("rates", ("Dense",)),
-        Input("done", ("int",)),
-        Input("keep", ("float",)),
-        Input("seed", ("int",)),
+        KernelInput("x", ("Dense",)),
+        KernelInput("y", ("Dense",)),
+        KernelInput("state", ("Dense",)),
+        KernelInput("scales", ("Dense",)),
+        KernelInput("activation", ("str",)),
+        KernelInput("loss", ("str",)),
+        KernelInput("batch", ("int",)),
+        KernelInput("rates", ("Dense",)),
+        KernelInput("done", ("int",)),
+        KernelInput("keep", ("float",)),
+        KernelInput("seed", ("int",)),
     ),
     (kinds.BLOCK, kinds.BLOCK),
 )
@@ -701,17 +727,17 @@ _DNN_POOLING_FORWARD_MODE = Kernel(
     "dmlrun_runtime.kernels.dnn.pooling",
     "forward",
     (
-        Input("x", ("Matrix",)),
-        Input("stride_h", ("int",)),
-        Input("stride_w", ("int",)),
-        Input("pad_h", ("int",)),
-        Input("pad_w", ("int",)),
-        Input("images", ("int",)),
-        Input("channels", ("int",)),
-        Input("height", ("int",)),
-        Input("width", ("int",)),
-        Input("filter_h", ("int",)),
-        Input("filter_w", ("int",)),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("stride_h", ("int",)),
+        KernelInput("stride_w", ("int",)),
+        KernelInput("pad_h", ("int",)),
+        KernelInput("pad_w", ("int",)),
+        KernelInput("images", ("int",)),
+        KernelInput("channels", ("int",)),
+        KernelInput("height", ("int",)),
+        KernelInput("width", ("int",)),
+        KernelInput("filter_h", ("int",)),
+        KernelInput("filter_w", ("int",)),
     ),
     (kinds.BLOCK,),
 )
@@ -719,18 +745,18 @@ _DNN_POOLING_GRADIENT_MODE = Kernel(
     "dmlrun_runtime.kernels.dnn.pooling",
     "gradient",
     (
-        Input("left", ("Matrix",)),
-        Input("right", ("Matrix",)),
-        Input("stride_h", ("int",)),
-        Input("stride_w", ("int",)),
-        Input("pad_h", ("int",)),
-        Input("pad_w", ("int",)),
-        Input("images", ("int",)),
-        Input("channels", ("int",)),
-        Input("height", ("int",)),
-        Input("width", ("int",)),
-        Input("filter_h", ("int",)),
-        Input("filter_w", ("int",)),
+        KernelInput("left", ("Matrix",)),
+        KernelInput("right", ("Matrix",)),
+        KernelInput("stride_h", ("int",)),
+        KernelInput("stride_w", ("int",)),
+        KernelInput("pad_h", ("int",)),
+        KernelInput("pad_w", ("int",)),
+        KernelInput("images", ("int",)),
+        KernelInput("channels", ("int",)),
+        KernelInput("height", ("int",)),
+        KernelInput("width", ("int",)),
+        KernelInput("filter_h", ("int",)),
+        KernelInput("filter_w", ("int",)),
     ),
     (kinds.BLOCK,),
     ("dialect", "scripted"),
@@ -739,69 +765,79 @@ _DNN_TENSORS_BATCH_PRODUCT = Kernel(
     "dmlrun_runtime.kernels.dnn.tensors",
     "batch_product",
     (
-        Input("left", ("Dense",)),
-        Input("right", ("Dense",)),
-        Input("inner", ("int",)),
-        Input("transpose_left", ("bool",)),
-        Input("transpose_right", ("bool",)),
+        KernelInput("left", ("Dense",)),
+        KernelInput("right", ("Dense",)),
+        KernelInput("inner", ("int",)),
+        KernelInput("transpose_left", ("bool",)),
+        KernelInput("transpose_right", ("bool",)),
     ),
     (kinds.BLOCK,),
 )
 _DNN_TENSORS_SWAP_AXES = Kernel(
     "dmlrun_runtime.kernels.dnn.tensors",
     "swap_axes",
-    (Input("x", ("Matrix",)), Input("outer", ("int",)), Input("inner", ("int",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("outer", ("int",)), KernelInput("inner", ("int",))),
     (kinds.BLOCK,),
 )
 _FACTORS_NONNEGATIVE_DESCEND = Kernel(
     "dmlrun_runtime.kernels.factors.nonnegative",
     "descend",
-    (Input("start", ("Dense",)), Input("targets", ("Dense",)), Input("gram", ("Dense",)), Input("sweeps", ("int",))),
+    (
+        KernelInput("start", ("Dense",)),
+        KernelInput("targets", ("Dense",)),
+        KernelInput("gram", ("Dense",)),
+        KernelInput("sweeps", ("int",)),
+    ),
     (kinds.BLOCK,),
 )
 _FACTORS_RANKING_LARGEST_PRODUCTS = Kernel(
     "dmlrun_runtime.kernels.factors.ranking",
     "largest_products",
-    (Input("left", ("Dense",)), Input("right", ("Dense",)), Input("excluded", ("Matrix",)), Input("count", ("int",))),
+    (
+        KernelInput("left", ("Dense",)),
+        KernelInput("right", ("Dense",)),
+        KernelInput("excluded", ("Matrix",)),
+        KernelInput("count", ("int",)),
+    ),
     (kinds.BLOCK, kinds.BLOCK),
 )
 _FACTORS_RANKING_MASKED_PRODUCT = Kernel(
     "dmlrun_runtime.kernels.factors.ranking",
     "masked_product",
-    (Input("left", ("Dense",)), Input("right", ("Dense",)), Input("excluded", ("Matrix",))),
+    (KernelInput("left", ("Dense",)), KernelInput("right", ("Dense",)), KernelInput("excluded", ("Matrix",))),
     (kinds.BLOCK,),
 )
 _FACTORS_RIDGE_SOLVE_ROWS = Kernel(
     "dmlrun_runtime.kernels.factors.ridge",
     "solve_rows",
-    (Input("x", ("Matrix",)), Input("factor", ("Dense",)), Input("penalty", ("float",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("factor", ("Dense",)), KernelInput("penalty", ("float",))),
     (kinds.BLOCK,),
 )
 _FRAMES_APPEND_BIND_BY_COLUMN = Kernel(
-    "dmlrun_runtime.kernels.frames.append", "bind", (Input("inputs", ("Frame",), many=True),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.append", "bind", (KernelInput("inputs", ("Frame",), many=True),), (kinds.FRAME,)
 )
 _FRAMES_APPEND_FRAMES = Kernel(
     "dmlrun_runtime.kernels.frames.append",
     "frames",
-    (Input("left", ("Frame",)), Input("right", ("Frame",)), Input("by_column", ("bool",))),
+    (KernelInput("left", ("Frame",)), KernelInput("right", ("Frame",)), KernelInput("by_column", ("bool",))),
     (kinds.FRAME,),
 )
 _FRAMES_CASTS_FROM_LIST = Kernel(
-    "dmlrun_runtime.kernels.frames.casts", "from_list", (Input("x", ("DMLList",)),), (kinds.FRAME,), ("dialect",)
+    "dmlrun_runtime.kernels.frames.casts", "from_list", (KernelInput("x", ("DMLList",)),), (kinds.FRAME,), ("dialect",)
 )
 _FRAMES_CASTS_FROM_MATRIX = Kernel(
-    "dmlrun_runtime.kernels.frames.casts", "from_matrix", (Input("x", ("Dense",)),), (kinds.FRAME,), ("dialect",)
+    "dmlrun_runtime.kernels.frames.casts", "from_matrix", (KernelInput("x", ("Dense",)),), (kinds.FRAME,), ("dialect",)
 )
 _FRAMES_CASTS_FROM_SCALAR = Kernel(
-    "dmlrun_runtime.kernels.frames.casts", "from_scalar", (Input("x", ("Scalar",)),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.casts", "from_scalar", (KernelInput("x", ("Scalar",)),), (kinds.FRAME,)
 )
 _FRAMES_CASTS_IDENTITY = Kernel(
-    "dmlrun_runtime.kernels.frames.casts", "identity", (Input("x", ("Frame",)),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.casts", "identity", (KernelInput("x", ("Frame",)),), (kinds.FRAME,)
 )
 _FRAMES_CASTS_NAMED = Kernel(
     "dmlrun_runtime.kernels.frames.casts",
     "named",
-    (Input("x", ("Value",)), Input("names", ("DMLList", "Frame"))),
+    (KernelInput("x", ("Value",)), KernelInput("names", ("DMLList", "Frame"))),
     (kinds.FRAME,),
     ("dialect",),
 )
@@ -809,76 +845,76 @@ _FRAMES_CASTS_NEW = Kernel(
     "dmlrun_runtime.kernels.frames.casts",
     "new",
     (
-        Input("data", ("DMLList", "str")),
-        Input("rows", ("int",)),
-        Input("cols", ("int",)),
-        Input("schema", ("DMLList", "str")),
+        KernelInput("data", ("DMLList", "str")),
+        KernelInput("rows", ("int",)),
+        KernelInput("cols", ("int",)),
+        KernelInput("schema", ("DMLList", "str")),
     ),
     (kinds.FRAME,),
 )
 _FRAMES_CASTS_TO_MATRIX = Kernel(
-    "dmlrun_runtime.kernels.frames.casts", "to_matrix", (Input("x", ("Frame",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.frames.casts", "to_matrix", (KernelInput("x", ("Frame",)),), (kinds.BLOCK,)
 )
 _FRAMES_CASTS_TO_SCALAR = Kernel(
-    "dmlrun_runtime.kernels.frames.casts", "to_scalar", (Input("x", ("Frame",)),), (kinds.SCALAR,)
+    "dmlrun_runtime.kernels.frames.casts", "to_scalar", (KernelInput("x", ("Frame",)),), (kinds.SCALAR,)
 )
 _FRAMES_CLEANING_DROP_INVALID_LENGTH = Kernel(
     "dmlrun_runtime.kernels.frames.cleaning",
     "drop_invalid_length",
-    (Input("left", ("Frame",)), Input("right", ("Dense",))),
+    (KernelInput("left", ("Frame",)), KernelInput("right", ("Dense",))),
     (kinds.FRAME,),
 )
 _FRAMES_CLEANING_DROP_INVALID_TYPE = Kernel(
     "dmlrun_runtime.kernels.frames.cleaning",
     "drop_invalid_type",
-    (Input("left", ("Frame",)), Input("right", ("Frame",))),
+    (KernelInput("left", ("Frame",)), KernelInput("right", ("Frame",))),
     (kinds.FRAME,),
 )
 _FRAMES_CLEANING_REMOVE_EMPTY = Kernel(
     "dmlrun_runtime.kernels.frames.cleaning",
     "remove_empty",
     (
-        Input("target", ("Frame",)),
-        Input("margin", ("str",)),
-        Input("select", ("Dense",), required=False),
-        Input("empty_return", ("bool",), required=False),
+        KernelInput("target", ("Frame",)),
+        KernelInput("margin", ("str",)),
+        KernelInput("select", ("Dense",), required=False),
+        KernelInput("empty_return", ("bool",), required=False),
     ),
     (kinds.FRAME,),
 )
 _FRAMES_CLEANING_REPLACE = Kernel(
     "dmlrun_runtime.kernels.frames.cleaning",
     "replace",
-    (Input("target", ("Frame",)), Input("pattern", ("Scalar",)), Input("replacement", ("Scalar",))),
+    (KernelInput("target", ("Frame",)), KernelInput("pattern", ("Scalar",)), KernelInput("replacement", ("Scalar",))),
     (kinds.FRAME,),
 )
 _FRAMES_CLEANING_REPLICATE = Kernel(
     "dmlrun_runtime.kernels.frames.cleaning",
     "replicate",
-    (Input("left", ("Frame",)), Input("right", ("Frame",))),
+    (KernelInput("left", ("Frame",)), KernelInput("right", ("Frame",))),
     (kinds.FRAME,),
 )
 _FRAMES_CLEANING_SWAP_VALUES = Kernel(
     "dmlrun_runtime.kernels.frames.cleaning",
     "swap_values",
-    (Input("left", ("Frame",)), Input("right", ("Frame",))),
+    (KernelInput("left", ("Frame",)), KernelInput("right", ("Frame",))),
     (kinds.FRAME,),
 )
 _FRAMES_COMPARE_FRAMES = Kernel(
     "dmlrun_runtime.kernels.frames.compare",
     "frames",
-    (Input("left", ("Frame",)), Input("right", ("Frame",))),
+    (KernelInput("left", ("Frame",)), KernelInput("right", ("Frame",))),
     (kinds.FRAME,),
 )
 _FRAMES_DISPLAY_TEXT = Kernel(
     "dmlrun_runtime.kernels.frames.display",
     "text",
     (
-        Input("target", ("Frame",)),
-        Input("rows", ("int",), required=False),
-        Input("cols", ("int",), required=False),
-        Input("decimal", ("int",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("linesep", ("str",), required=False),
+        KernelInput("target", ("Frame",)),
+        KernelInput("rows", ("int",), required=False),
+        KernelInput("cols", ("int",), required=False),
+        KernelInput("decimal", ("int",), required=False),
+        KernelInput("sep", ("str",), required=False),
+        KernelInput("linesep", ("str",), required=False),
     ),
     (kinds.STR,),
     ("dialect",),
@@ -886,27 +922,27 @@ _FRAMES_DISPLAY_TEXT = Kernel(
 _FRAMES_EDITS_EDIT_DISTANCES = Kernel(
     "dmlrun_runtime.kernels.frames.edits",
     "edit_distances",
-    (Input("left", ("Frame",)), Input("right", ("Frame",)), Input("bound", ("float",))),
+    (KernelInput("left", ("Frame",)), KernelInput("right", ("Frame",)), KernelInput("bound", ("float",))),
     (kinds.BLOCK,),
 )
 _FRAMES_EDITS_REPLACE_WORDS = Kernel(
     "dmlrun_runtime.kernels.frames.edits",
     "replace_words",
-    (Input("x", ("Frame",)), Input("words", ("Frame",)), Input("targets", ("Dense",))),
+    (KernelInput("x", ("Frame",)), KernelInput("words", ("Frame",)), KernelInput("targets", ("Dense",))),
     (kinds.FRAME,),
 )
 _FRAMES_EDITS_WORD_EDITS = Kernel(
-    "dmlrun_runtime.kernels.frames.edits", "word_edits", (Input("x", ("Frame",)),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.edits", "word_edits", (KernelInput("x", ("Frame",)),), (kinds.FRAME,)
 )
 _FRAMES_INDEXING_READ = Kernel(
     "dmlrun_runtime.kernels.frames.indexing",
     "read",
     (
-        Input("x", ("Frame",)),
-        Input("first_row", ("int",)),
-        Input("last_row", ("int",)),
-        Input("first_col", ("int",)),
-        Input("last_col", ("int",)),
+        KernelInput("x", ("Frame",)),
+        KernelInput("first_row", ("int",)),
+        KernelInput("last_row", ("int",)),
+        KernelInput("first_col", ("int",)),
+        KernelInput("last_col", ("int",)),
     ),
     (kinds.FRAME,),
     ("detach",),
@@ -915,12 +951,12 @@ _FRAMES_INDEXING_WRITE = Kernel(
     "dmlrun_runtime.kernels.frames.indexing",
     "write",
     (
-        Input("x", ("Frame",)),
-        Input("value", ("Frame", "Scalar")),
-        Input("first_row", ("int",)),
-        Input("last_row", ("int",)),
-        Input("first_col", ("int",)),
-        Input("last_col", ("int",)),
+        KernelInput("x", ("Frame",)),
+        KernelInput("value", ("Frame", "Scalar")),
+        KernelInput("first_row", ("int",)),
+        KernelInput("last_row", ("int",)),
+        KernelInput("first_col", ("int",)),
+        KernelInput("last_col", ("int",)),
     ),
     (kinds.FRAME,),
     ("owned",),
@@ -928,44 +964,44 @@ _FRAMES_INDEXING_WRITE = Kernel(
 _FRAMES_LAMBDAS_MAPPING_APPLY = Kernel(
     "dmlrun_runtime.kernels.frames.lambdas.mapping",
     "apply",
-    (Input("x", ("Frame",)), Input("code", ("str",)), Input("margin", ("int",), required=False)),
+    (KernelInput("x", ("Frame",)), KernelInput("code", ("str",)), KernelInput("margin", ("int",), required=False)),
     (kinds.FRAME,),
 )
 _FRAMES_SCHEMA_APPLY = Kernel(
     "dmlrun_runtime.kernels.frames.schema",
     "apply",
-    (Input("left", ("Frame",)), Input("right", ("Frame",))),
+    (KernelInput("left", ("Frame",)), KernelInput("right", ("Frame",))),
     (kinds.FRAME,),
 )
 _FRAMES_SCHEMA_COLUMN_NAMES = Kernel(
-    "dmlrun_runtime.kernels.frames.schema", "column_names", (Input("x", ("Frame",)),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.schema", "column_names", (KernelInput("x", ("Frame",)),), (kinds.FRAME,)
 )
 _FRAMES_SCHEMA_DETECT = Kernel(
-    "dmlrun_runtime.kernels.frames.schema", "detect", (Input("x", ("Frame",)),), (kinds.FRAME,), ("dialect",)
+    "dmlrun_runtime.kernels.frames.schema", "detect", (KernelInput("x", ("Frame",)),), (kinds.FRAME,), ("dialect",)
 )
 _FRAMES_SCHEMA_TYPE_OF = Kernel(
-    "dmlrun_runtime.kernels.frames.schema", "type_of", (Input("x", ("Frame",)),), (kinds.FRAME,)
+    "dmlrun_runtime.kernels.frames.schema", "type_of", (KernelInput("x", ("Frame",)),), (kinds.FRAME,)
 )
 _FRAMES_SIMILAR_ROWS_GROUPS = Kernel(
     "dmlrun_runtime.kernels.frames.similar_rows",
     "groups",
-    (Input("x", ("Frame",)), Input("features", ("Dense",)), Input("thresholds", ("Dense",))),
+    (KernelInput("x", ("Frame",)), KernelInput("features", ("Dense",)), KernelInput("thresholds", ("Dense",))),
     (kinds.BLOCK,),
 )
 _FRAMES_TOKENS_TOKENIZE = Kernel(
     "dmlrun_runtime.kernels.frames.tokens",
     "tokenize",
-    (Input("target", ("Frame",)), Input("spec", ("str",)), Input("max_tokens", ("int",))),
+    (KernelInput("target", ("Frame",)), KernelInput("spec", ("str",)), KernelInput("max_tokens", ("int",))),
     (kinds.FRAME,),
 )
 _FRAMES_TRANSFORM_ENCODE_APPLY = Kernel(
     "dmlrun_runtime.kernels.frames.transform.encode",
     "apply",
     (
-        Input("target", ("Frame",)),
-        Input("spec", ("str",)),
-        Input("meta", ("Frame",)),
-        Input("embedding", ("Dense",), required=False),
+        KernelInput("target", ("Frame",)),
+        KernelInput("spec", ("str",)),
+        KernelInput("meta", ("Frame",)),
+        KernelInput("embedding", ("Dense",), required=False),
     ),
     (kinds.BLOCK,),
     ("dialect",),
@@ -973,35 +1009,39 @@ _FRAMES_TRANSFORM_ENCODE_APPLY = Kernel(
 _FRAMES_TRANSFORM_ENCODE_DECODE = Kernel(
     "dmlrun_runtime.kernels.frames.transform.encode",
     "decode",
-    (Input("target", ("Matrix",)), Input("spec", ("str",)), Input("meta", ("Frame",))),
+    (KernelInput("target", ("Matrix",)), KernelInput("spec", ("str",)), KernelInput("meta", ("Frame",))),
     (kinds.FRAME,),
     ("dialect",),
 )
 _FRAMES_TRANSFORM_ENCODE_ENCODE = Kernel(
     "dmlrun_runtime.kernels.frames.transform.encode",
     "encode",
-    (Input("target", ("Frame",)), Input("spec", ("str",))),
+    (KernelInput("target", ("Frame",)), KernelInput("spec", ("str",))),
     (kinds.BLOCK, kinds.FRAME),
     ("dialect",),
 )
 _FRAMES_TRANSFORM_METADATA_CATEGORICAL_MASK = Kernel(
     "dmlrun_runtime.kernels.frames.transform.metadata",
     "categorical_mask",
-    (Input("left", ("Frame",)), Input("right", ("str",))),
+    (KernelInput("left", ("Frame",)), KernelInput("right", ("str",))),
     (kinds.BLOCK,),
     ("dialect",),
 )
 _FRAMES_TRANSFORM_METADATA_COLUMN_MAP = Kernel(
     "dmlrun_runtime.kernels.frames.transform.metadata",
     "column_map",
-    (Input("target", ("Frame",)), Input("spec", ("str",))),
+    (KernelInput("target", ("Frame",)), KernelInput("spec", ("str",))),
     (kinds.BLOCK,),
     ("dialect",),
 )
 _FRAMES_TRANSFORM_METADATA_READ_FOLDER = Kernel(
     "dmlrun_runtime.kernels.frames.transform.metadata",
     "read_folder",
-    (Input("spec", ("str",)), Input("transform_path", ("str",)), Input("sep", ("str",), required=False)),
+    (
+        KernelInput("spec", ("str",)),
+        KernelInput("transform_path", ("str",)),
+        KernelInput("sep", ("str",), required=False),
+    ),
     (kinds.FRAME,),
     ("dialect",),
 )
@@ -1009,15 +1049,15 @@ _GENERATORS_DRAW_RAND = Kernel(
     "dmlrun_runtime.kernels.generators.draw",
     "rand",
     (
-        Input("rows", ("int",)),
-        Input("cols", ("int",)),
-        Input("blocksize", ("int",)),
-        Input("low", ("float",)),
-        Input("high", ("float",)),
-        Input("sparsity", ("float",)),
-        Input("seed", ("int",)),
-        Input("pdf", ("str",)),
-        Input("mean", ("float",)),
+        KernelInput("rows", ("int",)),
+        KernelInput("cols", ("int",)),
+        KernelInput("blocksize", ("int",)),
+        KernelInput("low", ("float",)),
+        KernelInput("high", ("float",)),
+        KernelInput("sparsity", ("float",)),
+        KernelInput("seed", ("int",)),
+        KernelInput("pdf", ("str",)),
+        KernelInput("mean", ("float",)),
     ),
     (kinds.BLOCK,),
     ("dialect",),
@@ -1026,14 +1066,14 @@ _GENERATORS_DRAW_RAND_OF_DIMS = Kernel(
     "dmlrun_runtime.kernels.generators.draw",
     "rand_of_dims",
     (
-        Input("dims", ("Value",)),
-        Input("blocksize", ("int",)),
-        Input("low", ("float",)),
-        Input("high", ("float",)),
-        Input("sparsity", ("float",)),
-        Input("seed", ("int",)),
-        Input("pdf", ("str",)),
-        Input("mean", ("float",)),
+        KernelInput("dims", ("Value",)),
+        KernelInput("blocksize", ("int",)),
+        KernelInput("low", ("float",)),
+        KernelInput("high", ("float",)),
+        KernelInput("sparsity", ("float",)),
+        KernelInput("seed", ("int",)),
+        KernelInput("pdf", ("str",)),
+        KernelInput("mean", ("float",)),
     ),
     (kinds.BLOCK,),
     ("dialect",),
@@ -1041,63 +1081,73 @@ _GENERATORS_DRAW_RAND_OF_DIMS = Kernel(
 _GENERATORS_DRAW_SAMPLE = Kernel(
     "dmlrun_runtime.kernels.generators.draw",
     "sample",
-    (Input("population", ("int",)), Input("size", ("int",)), Input("replace", ("Scalar",)), Input("seed", ("int",))),
+    (
+        KernelInput("population", ("int",)),
+        KernelInput("size", ("int",)),
+        KernelInput("replace", ("Scalar",)),
+        KernelInput("seed", ("int",)),
+    ),
     (kinds.BLOCK,),
 )
 _GENERATORS_GENERATE_FILL = Kernel(
     "dmlrun_runtime.kernels.generators.generate",
     "fill",
-    (Input("value", ("float",)), Input("rows", ("int",)), Input("cols", ("int",))),
+    (KernelInput("value", ("float",)), KernelInput("rows", ("int",)), KernelInput("cols", ("int",))),
     (kinds.BLOCK,),
 )
 _GENERATORS_GENERATE_FROM_DATA = Kernel(
     "dmlrun_runtime.kernels.generators.generate",
     "from_data",
-    (Input("data", ("Value",)), Input("rows", ("int",)), Input("cols", ("int",)), Input("by_row", ("bool",))),
+    (
+        KernelInput("data", ("Value",)),
+        KernelInput("rows", ("int",)),
+        KernelInput("cols", ("int",)),
+        KernelInput("by_row", ("bool",)),
+    ),
     (kinds.BLOCK,),
 )
 _GENERATORS_GENERATE_FROM_TEXT = Kernel(
     "dmlrun_runtime.kernels.generators.generate",
     "from_text",
-    (Input("text", ("str",)), Input("rows", ("int",)), Input("cols", ("int",))),
+    (KernelInput("text", ("str",)), KernelInput("rows", ("int",)), KernelInput("cols", ("int",))),
     (kinds.BLOCK,),
 )
 _GENERATORS_GENERATE_SEQUENCE = Kernel(
     "dmlrun_runtime.kernels.generators.generate",
     "sequence",
-    (Input("first", ("float",)), Input("last", ("float",)), Input("step", ("float",))),
+    (KernelInput("first", ("float",)), KernelInput("last", ("float",)), KernelInput("step", ("float",))),
     (kinds.BLOCK,),
 )
 _GRAPHS_COMPONENTS_COMPONENTS = Kernel(
-    "dmlrun_runtime.kernels.graphs.components", "components", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.graphs.components", "components", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _GRAPHS_MATCHING_STABLE_MATCHING = Kernel(
     "dmlrun_runtime.kernels.graphs.matching",
     "stable_matching",
-    (Input("wishes", ("Dense",)), Input("scores", ("Dense",)), Input("capacities", ("Dense",))),
+    (KernelInput("wishes", ("Dense",)), KernelInput("scores", ("Dense",)), KernelInput("capacities", ("Dense",))),
     (kinds.BLOCK,),
 )
 _GRAPHS_PATHS_SHORTEST_PATHS = Kernel(
     "dmlrun_runtime.kernels.graphs.paths",
     "shortest_paths",
-    (Input("graph", ("Matrix",)), Input("distances", ("Dense",)), Input("hops", ("int",))),
+    (KernelInput("graph", ("Matrix",)), KernelInput("distances", ("Dense",)), KernelInput("hops", ("int",))),
     (kinds.BLOCK,),
 )
 _GRAPHS_WALKS_RANDOM_WALKS = Kernel(
     "dmlrun_runtime.kernels.graphs.walks",
     "random_walks",
-    (Input("graph", ("Matrix",)), Input("origins", ("Dense",)), Input("draws", ("Dense",))),
+    (KernelInput("graph", ("Matrix",)), KernelInput("origins", ("Dense",)), KernelInput("draws", ("Dense",))),
     (kinds.BLOCK,),
 )
 _GRAPHS_WALKS_SKIP_GRAM = Kernel(
     "dmlrun_runtime.kernels.graphs.walks",
     "skip_gram",
     (
-        Input("walks", ("Dense",)),
-        Input("vectors", ("Dense",)),
-        Input("branches", ("Dense",)),
-        Input("window", ("int",)),
-        Input("rate", ("float",)),
+        KernelInput("walks", ("Dense",)),
+        KernelInput("vectors", ("Dense",)),
+        KernelInput("branches", ("Dense",)),
+        KernelInput("window", ("int",)),
+        KernelInput("rate", ("float",)),
     ),
     (kinds.BLOCK, kinds.BLOCK),
 )
@@ -1105,20 +1155,25 @@ _IMAGES_WARP_WARP = Kernel(
     "dmlrun_runtime.kernels.images.warp",
     "warp",
     (
-        Input("images", ("Matrix",)),
-        Input("height", ("int",)),
-        Input("width", ("int",)),
-        Input("out_height", ("int",)),
-        Input("out_width", ("int",)),
-        Input("inverse", ("Dense",)),
-        Input("fill", ("float",)),
+        KernelInput("images", ("Matrix",)),
+        KernelInput("height", ("int",)),
+        KernelInput("width", ("int",)),
+        KernelInput("out_height", ("int",)),
+        KernelInput("out_width", ("int",)),
+        KernelInput("inverse", ("Dense",)),
+        KernelInput("fill", ("float",)),
     ),
     (kinds.BLOCK,),
 )
 _IO_DATABASES_QUERY_RUN = Kernel(
     "dmlrun_runtime.io.databases.query",
     "run",
-    (Input("url", ("str",)), Input("user", ("str",)), Input("password", ("str",)), Input("query", ("str",))),
+    (
+        KernelInput("url", ("str",)),
+        KernelInput("user", ("str",)),
+        KernelInput("password", ("str",)),
+        KernelInput("query", ("str",)),
+    ),
     (kinds.BLOCK | kinds.FRAME,),
     ("data_type",),
 )
@@ -1126,12 +1181,12 @@ _IO_FILES_KERNELS_CLOSE = Kernel(
     "dmlrun_runtime.io.files.kernels",
     "close",
     (
-        Input("path", ("str",)),
-        Input("delete", ("bool",)),
-        Input("x", ("Value",), required=False),
-        Input("format", ("str",), required=False),
-        Input("header", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
+        KernelInput("path", ("str",)),
+        KernelInput("delete", ("bool",)),
+        KernelInput("x", ("Value",), required=False),
+        KernelInput("format", ("str",), required=False),
+        KernelInput("header", ("bool",), required=False),
+        KernelInput("sep", ("str",), required=False),
     ),
     (),
 )
@@ -1139,20 +1194,20 @@ _IO_FILES_KERNELS_DECLARE = Kernel(
     "dmlrun_runtime.io.files.kernels",
     "declare",
     (
-        Input("path", ("str",)),
-        Input("data_type", ("str",)),
-        Input("format", ("str",)),
-        Input("rows", ("int",), required=False),
-        Input("cols", ("int",), required=False),
-        Input("blocksize", ("int",), required=False),
-        Input("nnz", ("int",), required=False),
-        Input("schema", ("str",), required=False),
-        Input("header", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("fill", ("bool",), required=False),
-        Input("default", ("float",), required=False),
-        Input("na_strings", ("str",), required=False),
-        Input("index_sep", ("str",), required=False),
+        KernelInput("path", ("str",)),
+        KernelInput("data_type", ("str",)),
+        KernelInput("format", ("str",)),
+        KernelInput("rows", ("int",), required=False),
+        KernelInput("cols", ("int",), required=False),
+        KernelInput("blocksize", ("int",), required=False),
+        KernelInput("nnz", ("int",), required=False),
+        KernelInput("schema", ("str",), required=False),
+        KernelInput("header", ("bool",), required=False),
+        KernelInput("sep", ("str",), required=False),
+        KernelInput("fill", ("bool",), required=False),
+        KernelInput("default", ("float",), required=False),
+        KernelInput("na_strings", ("str",), required=False),
+        KernelInput("index_sep", ("str",), required=False),
     ),
     (kinds.ANY,),
 )
@@ -1160,131 +1215,131 @@ _IO_FILES_KERNELS_LOAD = Kernel(
     "dmlrun_runtime.io.files.kernels",
     "load",
     (
-        Input("path", ("str",)),
-        Input("datatype", ("str",), required=False),
-        Input("valuetype", ("str",), required=False),
-        Input("format", ("str",), required=False),
-        Input("rows", ("int",), required=False),
-        Input("cols", ("int",), required=False),
-        Input("nnz", ("int",), required=False),
-        Input("rows_in_block", ("int",), required=False),
-        Input("cols_in_block", ("int",), required=False),
-        Input("schema", ("str",), required=False),
-        Input("header", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("fill", ("bool",), required=False),
-        Input("default", ("float",), required=False),
-        Input("na_strings", ("DMLList",), required=False),
-        Input("ind_sep", ("str",), required=False),
-        Input("dataset", ("str",), required=False),
-        Input("quotes", ("str",), required=False),
+        KernelInput("path", ("str",)),
+        KernelInput("datatype", ("str",), required=False),
+        KernelInput("valuetype", ("str",), required=False),
+        KernelInput("format", ("str",), required=False),
+        KernelInput("rows", ("int",), required=False),
+        KernelInput("cols", ("int",), required=False),
+        KernelInput("nnz", ("int",), required=False),
+        KernelInput("rows_in_block", ("int",), required=False),
+        KernelInput("cols_in_block", ("int",), required=False),
+        KernelInput("schema", ("str",), required=False),
+        KernelInput("header", ("bool",), required=False),
+        KernelInput("sep", ("str",), required=False),
+        KernelInput("fill", ("bool",), required=False),
+        KernelInput("default", ("float",), required=False),
+        KernelInput("na_strings", ("DMLList",), required=False),
+        KernelInput("ind_sep", ("str",), required=False),
+        KernelInput("dataset", ("str",), required=False),
+        KernelInput("quotes", ("str",), required=False),
     ),
     (kinds.ANY,),
 )
 _IO_FILES_KERNELS_MOVE = Kernel(
     "dmlrun_runtime.io.files.kernels",
     "move",
-    (Input("x", ("Value",)), Input("path", ("str",)), Input("format", ("str",))),
+    (KernelInput("x", ("Value",)), KernelInput("path", ("str",)), KernelInput("format", ("str",))),
     (),
 )
 _IO_FILES_KERNELS_READ_SCALAR = Kernel(
-    "dmlrun_runtime.io.files.kernels", "read_scalar", (Input("path", ("str",)),), (kinds.SCALAR,), ("value_type",)
+    "dmlrun_runtime.io.files.kernels", "read_scalar", (KernelInput("path", ("str",)),), (kinds.SCALAR,), ("value_type",)
 )
 _IO_FILES_KERNELS_SAVE = Kernel(
     "dmlrun_runtime.io.files.kernels",
     "save",
     (
-        Input("x", ("Value",)),
-        Input("path", ("str",)),
-        Input("format", ("str",), required=False),
-        Input("header", ("bool",), required=False),
-        Input("sep", ("str",), required=False),
-        Input("sparse", ("bool",), required=False),
-        Input("index_sep", ("str",), required=False),
-        Input("dataset", ("str",), required=False),
-        Input("description", ("str",), required=False),
-        Input("blocksize", ("int",), required=False),
+        KernelInput("x", ("Value",)),
+        KernelInput("path", ("str",)),
+        KernelInput("format", ("str",), required=False),
+        KernelInput("header", ("bool",), required=False),
+        KernelInput("sep", ("str",), required=False),
+        KernelInput("sparse", ("bool",), required=False),
+        KernelInput("index_sep", ("str",), required=False),
+        KernelInput("dataset", ("str",), required=False),
+        KernelInput("description", ("str",), required=False),
+        KernelInput("blocksize", ("int",), required=False),
     ),
     (),
 )
 _IO_FILES_PARTITIONS_PARTITION = Kernel(
     "dmlrun_runtime.io.files.partitions",
     "partition",
-    (Input("x", ("Matrix",)), Input("scheme", ("str",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("scheme", ("str",))),
     (kinds.PARTITIONED,),
 )
 _IO_FILES_PARTITIONS_READ = Kernel(
     "dmlrun_runtime.io.files.partitions",
     "read",
     (
-        Input("x", ("PartitionedMatrix",)),
-        Input("first_row", ("int",)),
-        Input("last_row", ("int",)),
-        Input("first_col", ("int",)),
-        Input("last_col", ("int",)),
+        KernelInput("x", ("PartitionedMatrix",)),
+        KernelInput("first_row", ("int",)),
+        KernelInput("last_row", ("int",)),
+        KernelInput("first_col", ("int",)),
+        KernelInput("last_col", ("int",)),
     ),
     (kinds.BLOCK,),
 )
 _LAYOUT_APPEND_BIND_BY_COLUMN = Kernel(
-    "dmlrun_runtime.kernels.layout.append", "bind", (Input("inputs", ("Matrix",), many=True),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.layout.append", "bind", (KernelInput("inputs", ("Matrix",), many=True),), (kinds.BLOCK,)
 )
 _LAYOUT_APPEND_BIND_LISTS_BY_COLUMN = Kernel(
-    "dmlrun_runtime.kernels.layout.append", "bind_lists", (Input("inputs", ("Value",), many=True),), (kinds.ANY,)
+    "dmlrun_runtime.kernels.layout.append", "bind_lists", (KernelInput("inputs", ("Value",), many=True),), (kinds.ANY,)
 )
 _LAYOUT_APPEND_MATRICES = Kernel(
     "dmlrun_runtime.kernels.layout.append",
     "matrices",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix",)), Input("by_column", ("bool",))),
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Matrix",)), KernelInput("by_column", ("bool",))),
     (kinds.BLOCK,),
 )
 _LAYOUT_APPEND_STRINGS = Kernel(
     "dmlrun_runtime.kernels.layout.append",
     "strings",
-    (Input("left", ("Scalar",)), Input("right", ("Scalar",))),
+    (KernelInput("left", ("Scalar",)), KernelInput("right", ("Scalar",))),
     (kinds.STR,),
 )
 _LAYOUT_CLASS_MEET_ROW_CLASS_MEET = Kernel(
     "dmlrun_runtime.kernels.layout.class_meet",
     "row_class_meet",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Matrix",))),
     (kinds.BLOCK, kinds.BLOCK),
 )
 _LAYOUT_FILTERS_CONTAINS_ROW = Kernel(
     "dmlrun_runtime.kernels.layout.filters",
     "contains_row",
-    (Input("target", ("Matrix",)), Input("pattern", ("Dense",))),
+    (KernelInput("target", ("Matrix",)), KernelInput("pattern", ("Dense",))),
     (kinds.BOOL,),
 )
 _LAYOUT_FILTERS_CONTAINS_VALUE = Kernel(
     "dmlrun_runtime.kernels.layout.filters",
     "contains_value",
-    (Input("target", ("Matrix",)), Input("pattern", ("float",))),
+    (KernelInput("target", ("Matrix",)), KernelInput("pattern", ("float",))),
     (kinds.BOOL,),
 )
 _LAYOUT_FILTERS_REMOVE_EMPTY = Kernel(
     "dmlrun_runtime.kernels.layout.filters",
     "remove_empty",
     (
-        Input("target", ("Matrix",)),
-        Input("margin", ("str",)),
-        Input("select", ("Dense",), required=False),
-        Input("empty_return", ("bool",), required=False),
+        KernelInput("target", ("Matrix",)),
+        KernelInput("margin", ("str",)),
+        KernelInput("select", ("Dense",), required=False),
+        KernelInput("empty_return", ("bool",), required=False),
     ),
     (kinds.BLOCK,),
 )
 _LAYOUT_FILTERS_REPLACE = Kernel(
     "dmlrun_runtime.kernels.layout.filters",
     "replace",
-    (Input("target", ("Matrix",)), Input("pattern", ("float",)), Input("replacement", ("float",))),
+    (KernelInput("target", ("Matrix",)), KernelInput("pattern", ("float",)), KernelInput("replacement", ("float",))),
     (kinds.BLOCK,),
 )
 _LAYOUT_FILTERS_TRIANGLE_LOWER = Kernel(
     "dmlrun_runtime.kernels.layout.filters",
     "triangle",
     (
-        Input("target", ("Matrix",)),
-        Input("diag", ("bool",), required=False),
-        Input("values", ("bool",), required=False),
+        KernelInput("target", ("Matrix",)),
+        KernelInput("diag", ("bool",), required=False),
+        KernelInput("values", ("bool",), required=False),
     ),
     (kinds.BLOCK,),
 )
@@ -1292,11 +1347,11 @@ _LAYOUT_INDEXING_READ = Kernel(
     "dmlrun_runtime.kernels.layout.indexing",
     "read",
     (
-        Input("x", ("Matrix",)),
-        Input("first_row", ("int",)),
-        Input("last_row", ("int",)),
-        Input("first_col", ("int",)),
-        Input("last_col", ("int",)),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("first_row", ("int",)),
+        KernelInput("last_row", ("int",)),
+        KernelInput("first_col", ("int",)),
+        KernelInput("last_col", ("int",)),
     ),
     (kinds.BLOCK,),
     ("detach",),
@@ -1304,19 +1359,19 @@ _LAYOUT_INDEXING_READ = Kernel(
 _LAYOUT_INDEXING_READ_CELL = Kernel(
     "dmlrun_runtime.kernels.layout.indexing",
     "read_cell",
-    (Input("x", ("Matrix",)), Input("row", ("int",)), Input("col", ("int",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("row", ("int",)), KernelInput("col", ("int",))),
     (kinds.FLOAT,),
 )
 _LAYOUT_INDEXING_WRITE = Kernel(
     "dmlrun_runtime.kernels.layout.indexing",
     "write",
     (
-        Input("x", ("Matrix",)),
-        Input("value", ("Matrix", "float")),
-        Input("first_row", ("int",)),
-        Input("last_row", ("int",)),
-        Input("first_col", ("int",)),
-        Input("last_col", ("int",)),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("value", ("Matrix", "float")),
+        KernelInput("first_row", ("int",)),
+        KernelInput("last_row", ("int",)),
+        KernelInput("first_col", ("int",)),
+        KernelInput("last_col", ("int",)),
     ),
     (kinds.BLOCK,),
     ("owned",),
@@ -1324,48 +1379,58 @@ _LAYOUT_INDEXING_WRITE = Kernel(
 _LAYOUT_INDEXING_WRITE_CELL = Kernel(
     "dmlrun_runtime.kernels.layout.indexing",
     "write_cell",
-    (Input("x", ("Matrix",)), Input("value", ("float",)), Input("row", ("int",)), Input("col", ("int",))),
+    (
+        KernelInput("x", ("Matrix",)),
+        KernelInput("value", ("float",)),
+        KernelInput("row", ("int",)),
+        KernelInput("col", ("int",)),
+    ),
     (kinds.BLOCK,),
     ("owned",),
 )
 _LAYOUT_REORGANISE_DIAGONAL = Kernel(
-    "dmlrun_runtime.kernels.layout.reorganise", "diagonal", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.layout.reorganise", "diagonal", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _LAYOUT_REORGANISE_ORDER = Kernel(
     "dmlrun_runtime.kernels.layout.reorganise",
     "order",
     (
-        Input("x", ("Matrix",)),
-        Input("by", ("Dense", "int")),
-        Input("decreasing", ("bool",)),
-        Input("indexes", ("bool",)),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("by", ("Dense", "int")),
+        KernelInput("decreasing", ("bool",)),
+        KernelInput("indexes", ("bool",)),
     ),
     (kinds.BLOCK,),
 )
 _LAYOUT_REORGANISE_RESHAPE = Kernel(
     "dmlrun_runtime.kernels.layout.reorganise",
     "reshape",
-    (Input("x", ("Matrix",)), Input("rows", ("int",)), Input("cols", ("int",)), Input("by_row", ("bool",))),
+    (
+        KernelInput("x", ("Matrix",)),
+        KernelInput("rows", ("int",)),
+        KernelInput("cols", ("int",)),
+        KernelInput("by_row", ("bool",)),
+    ),
     (kinds.BLOCK,),
 )
 _LAYOUT_REORGANISE_REVERSE = Kernel(
-    "dmlrun_runtime.kernels.layout.reorganise", "reverse", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.layout.reorganise", "reverse", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _LAYOUT_REORGANISE_ROLL = Kernel(
     "dmlrun_runtime.kernels.layout.reorganise",
     "roll",
-    (Input("x", ("Matrix",)), Input("shift", ("int",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("shift", ("int",))),
     (kinds.BLOCK,),
 )
 _LAYOUT_TABLES_EXPAND = Kernel(
     "dmlrun_runtime.kernels.layout.tables",
     "expand",
     (
-        Input("target", ("Dense",)),
-        Input("max_", ("int",)),
-        Input("dir_", ("str",)),
-        Input("cast", ("bool",), required=False),
-        Input("ignore", ("bool",), required=False),
+        KernelInput("target", ("Dense",)),
+        KernelInput("max_", ("int",)),
+        KernelInput("dir_", ("str",)),
+        KernelInput("cast", ("bool",), required=False),
+        KernelInput("ignore", ("bool",), required=False),
     ),
     (kinds.BLOCK,),
 )
@@ -1373,91 +1438,102 @@ _LAYOUT_TABLES_TABLE = Kernel(
     "dmlrun_runtime.kernels.layout.tables",
     "table",
     (
-        Input("a", ("Matrix", "float")),
-        Input("b", ("Matrix", "float")),
-        Input("weights", ("Matrix", "float")),
-        Input("rows", ("int",)),
-        Input("cols", ("int",)),
-        Input("ignore_zeros", ("bool",), required=False),
+        KernelInput("a", ("Matrix", "float")),
+        KernelInput("b", ("Matrix", "float")),
+        KernelInput("weights", ("Matrix", "float")),
+        KernelInput("rows", ("int",)),
+        KernelInput("cols", ("int",)),
+        KernelInput("ignore_zeros", ("bool",), required=False),
     ),
     (kinds.BLOCK,),
 )
 _LAYOUT_TABLES_TABLE_OF_ROWS = Kernel(
     "dmlrun_runtime.kernels.layout.tables",
     "table_of_rows",
-    (Input("b", ("Dense",)), Input("weights", ("Dense", "float")), Input("rows", ("int",)), Input("cols", ("int",))),
+    (
+        KernelInput("b", ("Dense",)),
+        KernelInput("weights", ("Dense", "float")),
+        KernelInput("rows", ("int",)),
+        KernelInput("cols", ("int",)),
+    ),
     (kinds.BLOCK,),
 )
 _LINALG_EIGEN_EIGEN = Kernel(
-    "dmlrun_runtime.kernels.linalg.eigen", "eigen", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
+    "dmlrun_runtime.kernels.linalg.eigen", "eigen", (KernelInput("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
 )
 _LINALG_EIGEN_SQUARE_ROOT = Kernel(
-    "dmlrun_runtime.kernels.linalg.eigen", "square_root", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.linalg.eigen", "square_root", (KernelInput("x", ("Dense",)),), (kinds.BLOCK,)
 )
 _LINALG_FACTORS_CHOLESKY = Kernel(
-    "dmlrun_runtime.kernels.linalg.factors", "cholesky", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.linalg.factors", "cholesky", (KernelInput("x", ("Dense",)),), (kinds.BLOCK,)
 )
 _LINALG_FACTORS_DETERMINANT = Kernel(
-    "dmlrun_runtime.kernels.linalg.factors", "determinant", (Input("x", ("Dense",)),), (kinds.FLOAT,)
+    "dmlrun_runtime.kernels.linalg.factors", "determinant", (KernelInput("x", ("Dense",)),), (kinds.FLOAT,)
 )
 _LINALG_FACTORS_LU = Kernel(
-    "dmlrun_runtime.kernels.linalg.factors", "lu", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK)
+    "dmlrun_runtime.kernels.linalg.factors",
+    "lu",
+    (KernelInput("x", ("Dense",)),),
+    (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
 )
 _LINALG_FACTORS_SVD = Kernel(
-    "dmlrun_runtime.kernels.linalg.factors", "svd", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK)
+    "dmlrun_runtime.kernels.linalg.factors",
+    "svd",
+    (KernelInput("x", ("Dense",)),),
+    (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
 )
 _LINALG_FOURIER_SHORT_TIME = Kernel(
     "dmlrun_runtime.kernels.linalg.fourier",
     "short_time",
     (
-        Input("real", ("Dense",)),
-        Input("window", ("int",)),
-        Input("overlap", ("int",)),
-        Input("imaginary", ("Dense",), required=False),
+        KernelInput("real", ("Dense",)),
+        KernelInput("window", ("int",)),
+        KernelInput("overlap", ("int",)),
+        KernelInput("imaginary", ("Dense",), required=False),
     ),
     (kinds.BLOCK, kinds.BLOCK),
 )
 _LINALG_FOURIER_TRANSFORM_INVERSE_BY_ROW = Kernel(
     "dmlrun_runtime.kernels.linalg.fourier",
     "transform",
-    (Input("real", ("Dense",)), Input("imaginary", ("Dense",), required=False)),
+    (KernelInput("real", ("Dense",)), KernelInput("imaginary", ("Dense",), required=False)),
     (kinds.BLOCK, kinds.BLOCK),
 )
 _LINALG_HOUSEHOLDER_QR = Kernel(
-    "dmlrun_runtime.kernels.linalg.householder", "qr", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
+    "dmlrun_runtime.kernels.linalg.householder", "qr", (KernelInput("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
 )
 _LINALG_ROOTS_PRINCIPAL = Kernel(
-    "dmlrun_runtime.kernels.linalg.roots", "principal", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.linalg.roots", "principal", (KernelInput("x", ("Dense",)),), (kinds.BLOCK,)
 )
 _LINALG_SOLVERS_INVERSE = Kernel(
-    "dmlrun_runtime.kernels.linalg.solvers", "inverse", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.linalg.solvers", "inverse", (KernelInput("x", ("Dense",)),), (kinds.BLOCK,)
 )
 _LINALG_SOLVERS_SOLVE = Kernel(
     "dmlrun_runtime.kernels.linalg.solvers",
     "solve",
-    (Input("left", ("Dense",)), Input("right", ("Dense",))),
+    (KernelInput("left", ("Dense",)), KernelInput("right", ("Dense",))),
     (kinds.BLOCK,),
 )
 _MATMUL_EINSUM_EINSUM = Kernel(
     "dmlrun_runtime.kernels.matmul.einsum",
     "einsum",
-    (Input("inputs", ("Value",), many=True),),
+    (KernelInput("inputs", ("Value",), many=True),),
     (kinds.FLOAT | kinds.BLOCK,),
 )
 _MATMUL_PERMUTATION_MOVE_ROWS = Kernel(
     "dmlrun_runtime.kernels.matmul.permutation",
     "move_rows",
-    (Input("targets", ("Dense",)), Input("x", ("Matrix",)), Input("rows", ("int",))),
+    (KernelInput("targets", ("Dense",)), KernelInput("x", ("Matrix",)), KernelInput("rows", ("int",))),
     (kinds.BLOCK,),
 )
 _MATMUL_PRODUCTS_CHAIN = Kernel(
     "dmlrun_runtime.kernels.matmul.products",
     "chain",
     (
-        Input("x", ("Matrix",)),
-        Input("v", ("Matrix",)),
-        Input("kind", ("str",)),
-        Input("w", ("Matrix",), required=False),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("v", ("Matrix",)),
+        KernelInput("kind", ("str",)),
+        KernelInput("w", ("Matrix",), required=False),
     ),
     (kinds.BLOCK,),
 )
@@ -1465,227 +1541,269 @@ _MATMUL_PRODUCTS_MULTIPLY = Kernel(
     "dmlrun_runtime.kernels.matmul.products",
     "multiply",
     (
-        Input("left", ("Matrix",)),
-        Input("right", ("Matrix",)),
-        Input("transpose_left", ("bool",), required=False),
-        Input("transpose_right", ("bool",), required=False),
+        KernelInput("left", ("Matrix",)),
+        KernelInput("right", ("Matrix",)),
+        KernelInput("transpose_left", ("bool",), required=False),
+        KernelInput("transpose_right", ("bool",), required=False),
     ),
     (kinds.BLOCK,),
 )
 _MATMUL_PRODUCTS_SELF_PRODUCT = Kernel(
     "dmlrun_runtime.kernels.matmul.products",
     "self_product",
-    (Input("x", ("Matrix",)), Input("side", ("str",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("side", ("str",))),
     (kinds.BLOCK,),
 )
 _MATMUL_PRODUCTS_TRANSPOSE = Kernel(
-    "dmlrun_runtime.kernels.matmul.products", "transpose", (Input("x", ("Matrix",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.matmul.products", "transpose", (KernelInput("x", ("Matrix",)),), (kinds.BLOCK,)
 )
 _MATMUL_SELECTION_PRODUCT = Kernel(
     "dmlrun_runtime.kernels.matmul.selection",
     "product",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix",))),
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Matrix",))),
     (kinds.BLOCK,),
 )
 _NEIGHBOURS_DISTANCES_OF_ALL_PAIRS = Kernel(
-    "dmlrun_runtime.kernels.neighbours.distances", "of_all_pairs", (Input("x", ("Dense",)),), (kinds.BLOCK,)
+    "dmlrun_runtime.kernels.neighbours.distances", "of_all_pairs", (KernelInput("x", ("Dense",)),), (kinds.BLOCK,)
 )
 _NEIGHBOURS_MATRIX_PROFILE_PROFILE = Kernel(
     "dmlrun_runtime.kernels.neighbours.matrix_profile",
     "profile",
-    (Input("series", ("Dense",)), Input("window", ("int",)), Input("least", ("int",)), Input("most", ("int",))),
+    (
+        KernelInput("series", ("Dense",)),
+        KernelInput("window", ("int",)),
+        KernelInput("least", ("int",)),
+        KernelInput("most", ("int",)),
+    ),
     (kinds.BLOCK, kinds.BLOCK),
 )
 _NEIGHBOURS_QUERIES_COUNT_WITHIN = Kernel(
     "dmlrun_runtime.kernels.neighbours.queries",
     "count_within",
-    (Input("x", ("Matrix",)), Input("queries", ("Matrix",)), Input("radius", ("float",)), Input("most", ("int",))),
+    (
+        KernelInput("x", ("Matrix",)),
+        KernelInput("queries", ("Matrix",)),
+        KernelInput("radius", ("float",)),
+        KernelInput("most", ("int",)),
+    ),
     (kinds.BLOCK,),
 )
 _NEIGHBOURS_QUERIES_FIRST_WITHIN = Kernel(
     "dmlrun_runtime.kernels.neighbours.queries",
     "first_within",
-    (Input("x", ("Matrix",)), Input("queries", ("Matrix",)), Input("radius", ("float",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("queries", ("Matrix",)), KernelInput("radius", ("float",))),
     (kinds.BLOCK,),
 )
 _NEIGHBOURS_QUERIES_LINK_WITHIN = Kernel(
     "dmlrun_runtime.kernels.neighbours.queries",
     "link_within",
-    (Input("x", ("Matrix",)), Input("radius", ("float",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("radius", ("float",))),
     (kinds.BLOCK,),
 )
 _NEIGHBOURS_QUERIES_NEAREST = Kernel(
     "dmlrun_runtime.kernels.neighbours.queries",
     "nearest",
-    (Input("x", ("Matrix",)), Input("queries", ("Matrix",)), Input("k", ("int",)), Input("skipped", ("Dense",))),
+    (
+        KernelInput("x", ("Matrix",)),
+        KernelInput("queries", ("Matrix",)),
+        KernelInput("k", ("int",)),
+        KernelInput("skipped", ("Dense",)),
+    ),
     (kinds.BLOCK, kinds.BLOCK),
 )
 _NEIGHBOURS_ROWS_AT = Kernel(
     "dmlrun_runtime.kernels.neighbours.rows",
     "at",
-    (Input("left", ("Matrix",)), Input("right", ("Dense",))),
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Dense",))),
     (kinds.BLOCK,),
 )
 _PARAMSERV_TRAINING_TRAIN = Kernel(
     "dmlrun_runtime.kernels.paramserv.training",
     "train",
     (
-        Input("model", ("DMLList",)),
-        Input("features", ("Matrix",)),
-        Input("labels", ("Matrix",)),
-        Input("upd", ("str",)),
-        Input("agg", ("str",)),
-        Input("epochs", ("int",)),
-        Input("hyperparams", ("DMLList",), required=False),
-        Input("mode", ("str",), required=False),
-        Input("utype", ("str",), required=False),
-        Input("freq", ("str",), required=False),
-        Input("batchsize", ("int",), required=False),
-        Input("nbatches", ("int",), required=False),
-        Input("k", ("int",), required=False),
-        Input("scheme", ("str",), required=False),
-        Input("model_avg", ("bool",), required=False),
-        Input("num_backup_workers", ("int",), required=False),
-        Input("val", ("str",), required=False),
-        Input("val_features", ("Matrix",), required=False),
-        Input("val_labels", ("Matrix",), required=False),
-        Input("seed", ("int",), required=False),
+        KernelInput("model", ("DMLList",)),
+        KernelInput("features", ("Matrix",)),
+        KernelInput("labels", ("Matrix",)),
+        KernelInput("upd", ("str",)),
+        KernelInput("agg", ("str",)),
+        KernelInput("epochs", ("int",)),
+        KernelInput("hyperparams", ("DMLList",), required=False),
+        KernelInput("mode", ("str",), required=False),
+        KernelInput("utype", ("str",), required=False),
+        KernelInput("freq", ("str",), required=False),
+        KernelInput("batchsize", ("int",), required=False),
+        KernelInput("nbatches", ("int",), required=False),
+        KernelInput("k", ("int",), required=False),
+        KernelInput("scheme", ("str",), required=False),
+        KernelInput("model_avg", ("bool",), required=False),
+        KernelInput("num_backup_workers", ("int",), required=False),
+        KernelInput("val", ("str",), required=False),
+        KernelInput("val_features", ("Matrix",), required=False),
+        KernelInput("val_labels", ("Matrix",), required=False),
+        KernelInput("seed", ("int",), required=False),
     ),
     (kinds.LIST,),
 )
 _PREPROCESSING_CARRYING_CARRY = Kernel(
     "dmlrun_runtime.kernels.preprocessing.carrying",
     "carry",
-    (Input("x", ("Matrix",)), Input("upwards", ("bool",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("upwards", ("bool",))),
     (kinds.BLOCK,),
 )
 _PREPROCESSING_CODES_COUNTS = Kernel(
     "dmlrun_runtime.kernels.preprocessing.codes",
     "counts",
-    (Input("x", ("Matrix",)), Input("codes", ("int",)), Input("select", ("Dense",), required=False)),
+    (KernelInput("x", ("Matrix",)), KernelInput("codes", ("int",)), KernelInput("select", ("Dense",), required=False)),
     (kinds.BLOCK,),
 )
 _PREPROCESSING_CODES_LOOKUP = Kernel(
     "dmlrun_runtime.kernels.preprocessing.codes",
     "lookup",
     (
-        Input("x", ("Matrix",)),
-        Input("table", ("Matrix",)),
-        Input("select", ("Dense",), required=False),
-        Input("other", ("float",), required=False),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("table", ("Matrix",)),
+        KernelInput("select", ("Dense",), required=False),
+        KernelInput("other", ("float",), required=False),
     ),
     (kinds.BLOCK,),
 )
 _PREPROCESSING_CODES_MODES = Kernel(
     "dmlrun_runtime.kernels.preprocessing.codes",
     "modes",
-    (Input("x", ("Matrix",)), Input("select", ("Dense",), required=False)),
+    (KernelInput("x", ("Matrix",)), KernelInput("select", ("Dense",), required=False)),
     (kinds.BLOCK,),
 )
 _PREPROCESSING_QUANTILES_OF_COLUMNS = Kernel(
     "dmlrun_runtime.kernels.preprocessing.quantiles",
     "of_columns",
     (
-        Input("x", ("Matrix",)),
-        Input("p", ("Dense",)),
-        Input("averages", ("bool",)),
-        Input("select", ("Dense",), required=False),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("p", ("Dense",)),
+        KernelInput("averages", ("bool",)),
+        KernelInput("select", ("Dense",), required=False),
     ),
     (kinds.BLOCK,),
 )
 _RELATIONS_FRAMES_SORT = Kernel(
     "dmlrun_runtime.kernels.relations.frames",
     "sort",
-    (Input("x", ("Frame",)), Input("is_text", ("Dense",)), Input("decreasing", ("bool",))),
+    (KernelInput("x", ("Frame",)), KernelInput("is_text", ("Dense",)), KernelInput("decreasing", ("bool",))),
     (kinds.FRAME,),
 )
 _RELATIONS_GROUPING_GROUP_ROWS = Kernel(
     "dmlrun_runtime.kernels.relations.grouping",
     "group_rows",
-    (Input("x", ("Matrix",)), Input("column", ("int",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("column", ("int",))),
     (kinds.BLOCK,),
 )
 _RELATIONS_JOINING_JOIN = Kernel(
     "dmlrun_runtime.kernels.relations.joining",
     "join",
     (
-        Input("left", ("Matrix",)),
-        Input("left_column", ("int",)),
-        Input("right", ("Matrix",)),
-        Input("right_column", ("int",)),
+        KernelInput("left", ("Matrix",)),
+        KernelInput("left_column", ("int",)),
+        KernelInput("right", ("Matrix",)),
+        KernelInput("right_column", ("int",)),
     ),
     (kinds.BLOCK,),
 )
 _RELATIONS_SETS_COMBINE = Kernel(
     "dmlrun_runtime.kernels.relations.sets",
     "combine",
-    (Input("left", ("Matrix",)), Input("right", ("Matrix",)), Input("operation", ("str",))),
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Matrix",)), KernelInput("operation", ("str",))),
     (kinds.BLOCK,),
 )
 _SERIES_LINEAR_FILTER_APPLY = Kernel(
     "dmlrun_runtime.kernels.series.linear_filter",
     "apply",
-    (Input("x", ("Dense",)), Input("forward", ("Dense",)), Input("feedback", ("Dense",), required=False)),
+    (
+        KernelInput("x", ("Dense",)),
+        KernelInput("forward", ("Dense",)),
+        KernelInput("feedback", ("Dense",), required=False),
+    ),
     (kinds.BLOCK,),
 )
 _SERIES_LINEAR_FILTER_LAGGED = Kernel(
     "dmlrun_runtime.kernels.series.linear_filter",
     "lagged",
-    (Input("x", ("Dense",)), Input("lags", ("Dense",))),
+    (KernelInput("x", ("Dense",)), KernelInput("lags", ("Dense",))),
     (kinds.BLOCK,),
 )
 _SERIES_RISK_SETS_COUNT = Kernel(
     "dmlrun_runtime.kernels.series.risk_sets",
     "count",
-    (Input("times", ("Dense",)), Input("events", ("Dense",)), Input("strata", ("Dense",)), Input("groups", ("Dense",))),
+    (
+        KernelInput("times", ("Dense",)),
+        KernelInput("events", ("Dense",)),
+        KernelInput("strata", ("Dense",)),
+        KernelInput("groups", ("Dense",)),
+    ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
 )
 _SERIES_TRIDIAGONAL_SOLVE = Kernel(
     "dmlrun_runtime.kernels.series.tridiagonal",
     "solve",
-    (Input("diagonal", ("Dense",)), Input("beside", ("Dense",)), Input("right", ("Dense",))),
+    (KernelInput("diagonal", ("Dense",)), KernelInput("beside", ("Dense",)), KernelInput("right", ("Dense",))),
     (kinds.BLOCK,),
 )
 _SITES_OPENING_FEDERATE = Kernel(
     "dmlrun_runtime.sites.opening",
     "federate",
     (
-        Input("data_type", ("str",)),
-        Input("addresses", ("DMLList",)),
-        Input("ranges", ("DMLList",)),
-        Input("local", ("Matrix", "Frame"), required=False),
+        KernelInput("data_type", ("str",)),
+        KernelInput("addresses", ("DMLList",)),
+        KernelInput("ranges", ("DMLList",)),
+        KernelInput("local", ("Matrix", "Frame"), required=False),
     ),
     (kinds.BLOCK | kinds.FRAME,),
 )
-_SITES_SUMMARIES_HEADER = Kernel("dmlrun_runtime.sites.summaries", "header", (Input("x", ("Frame",)),), (kinds.FRAME,))
-_SITES_SUMMARIES_MARKS = Kernel("dmlrun_runtime.sites.summaries", "marks", (Input("x", ("Frame",)),), (kinds.BLOCK,))
+_SITES_SUMMARIES_HEADER = Kernel(
+    "dmlrun_runtime.sites.summaries", "header", (KernelInput("x", ("Frame",)),), (kinds.FRAME,)
+)
+_SITES_SUMMARIES_MARKS = Kernel(
+    "dmlrun_runtime.sites.summaries", "marks", (KernelInput("x", ("Frame",)),), (kinds.BLOCK,)
+)
 _SITES_SUMMARIES_PARTIAL = Kernel(
     "dmlrun_runtime.sites.summaries",
     "partial",
-    (Input("x", ("Matrix",)), Input("aggregate", ("AggregateOp",)), Input("first_column", ("int",), required=False)),
+    (
+        KernelInput("x", ("Matrix",)),
+        KernelInput("aggregate", ("AggregateOp",)),
+        KernelInput("first_column", ("int",), required=False),
+    ),
     (kinds.BLOCK,),
 )
 _SITES_SUMMARIES_RANKS = Kernel(
-    "dmlrun_runtime.sites.summaries", "ranks", (Input("left", ("Dense",)), Input("right", ("Dense",))), (kinds.BLOCK,)
+    "dmlrun_runtime.sites.summaries",
+    "ranks",
+    (KernelInput("left", ("Dense",)), KernelInput("right", ("Dense",))),
+    (kinds.BLOCK,),
 )
-_SITES_SUMMARIES_TOTAL = Kernel("dmlrun_runtime.sites.summaries", "total", (Input("x", ("Frame",)),), (kinds.FRAME,))
+_SITES_SUMMARIES_TOTAL = Kernel(
+    "dmlrun_runtime.sites.summaries", "total", (KernelInput("x", ("Frame",)),), (kinds.FRAME,)
+)
 _SITES_SUMMARIES_WIDENED = Kernel(
-    "dmlrun_runtime.sites.summaries", "widened", (Input("left", ("Frame",)), Input("right", ("Frame",))), (kinds.FRAME,)
+    "dmlrun_runtime.sites.summaries",
+    "widened",
+    (KernelInput("left", ("Frame",)), KernelInput("right", ("Frame",))),
+    (kinds.FRAME,),
 )
-_SITES_SUMMARIES_WORDS = Kernel("dmlrun_runtime.sites.summaries", "words", (Input("x", ("Frame",)),), (kinds.FRAME,))
+_SITES_SUMMARIES_WORDS = Kernel(
+    "dmlrun_runtime.sites.summaries", "words", (KernelInput("x", ("Frame",)),), (kinds.FRAME,)
+)
 _STATISTICS_DISTRIBUTIONS_EVALUATE_INVERSE = Kernel(
     "dmlrun_runtime.kernels.statistics.distributions",
     "evaluate",
     (
-        Input("target", ("float",)),
-        Input("dist", ("str",), required=False),
-        Input("lower_tail", ("bool",), required=False),
-        Input("mean", ("float",), required=False),
-        Input("sd", ("float",), required=False),
-        Input("rate", ("float",), required=False),
-        Input("df", ("float",), required=False),
-        Input("df1", ("float",), required=False),
-        Input("df2", ("float",), required=False),
+        KernelInput("target", ("float",)),
+        KernelInput("dist", ("str",), required=False),
+        KernelInput("lower_tail", ("bool",), required=False),
+        KernelInput("mean", ("float",), required=False),
+        KernelInput("sd", ("float",), required=False),
+        KernelInput("rate", ("float",), required=False),
+        KernelInput("df", ("float",), required=False),
+        KernelInput("df1", ("float",), required=False),
+        KernelInput("df2", ("float",), required=False),
     ),
     (kinds.FLOAT,),
 )
@@ -1693,87 +1811,87 @@ _STATISTICS_GROUPED_AGGREGATE = Kernel(
     "dmlrun_runtime.kernels.statistics.grouped",
     "aggregate",
     (
-        Input("target", ("Matrix",)),
-        Input("groups", ("Dense",)),
-        Input("fn", ("str",)),
-        Input("weights", ("Dense",), required=False),
-        Input("ngroups", ("int",), required=False),
-        Input("order", ("int",), required=False),
+        KernelInput("target", ("Matrix",)),
+        KernelInput("groups", ("Dense",)),
+        KernelInput("fn", ("str",)),
+        KernelInput("weights", ("Dense",), required=False),
+        KernelInput("ngroups", ("int",), required=False),
+        KernelInput("order", ("int",), required=False),
     ),
     (kinds.BLOCK,),
 )
 _STATISTICS_MOMENTS_COVARIANCE = Kernel(
     "dmlrun_runtime.kernels.statistics.moments",
     "covariance",
-    (Input("x", ("Dense",)), Input("y", ("Dense",)), Input("weights", ("Dense",), required=False)),
+    (KernelInput("x", ("Dense",)), KernelInput("y", ("Dense",)), KernelInput("weights", ("Dense",), required=False)),
     (kinds.FLOAT,),
 )
 _STATISTICS_MOMENTS_MOMENT = Kernel(
     "dmlrun_runtime.kernels.statistics.moments",
     "moment",
-    (Input("x", ("Dense",)), Input("order", ("int",)), Input("weights", ("Dense",), required=False)),
+    (KernelInput("x", ("Dense",)), KernelInput("order", ("int",)), KernelInput("weights", ("Dense",), required=False)),
     (kinds.FLOAT,),
 )
 _STATISTICS_QUANTILES_INTERQUARTILE_MEAN = Kernel(
     "dmlrun_runtime.kernels.statistics.quantiles",
     "interquartile_mean",
-    (Input("x", ("Dense",)), Input("weights", ("Dense",), required=False)),
+    (KernelInput("x", ("Dense",)), KernelInput("weights", ("Dense",), required=False)),
     (kinds.FLOAT,),
 )
 _STATISTICS_QUANTILES_MEDIAN = Kernel(
     "dmlrun_runtime.kernels.statistics.quantiles",
     "median",
-    (Input("x", ("Dense",)), Input("weights", ("Dense",), required=False)),
+    (KernelInput("x", ("Dense",)), KernelInput("weights", ("Dense",), required=False)),
     (kinds.FLOAT,),
 )
 _STATISTICS_QUANTILES_PICK = Kernel(
     "dmlrun_runtime.kernels.statistics.quantiles",
     "pick",
-    (Input("x", ("Dense",)), Input("kind", ("str",)), Input("p", ("Dense", "float"), required=False)),
+    (KernelInput("x", ("Dense",)), KernelInput("kind", ("str",)), KernelInput("p", ("Dense", "float"), required=False)),
     (kinds.FLOAT | kinds.BLOCK,),
     ("dialect",),
 )
 _STATISTICS_QUANTILES_QUANTILE = Kernel(
     "dmlrun_runtime.kernels.statistics.quantiles",
     "quantile",
-    (Input("x", ("Dense",)), Input("p", ("float",)), Input("weights", ("Dense",), required=False)),
+    (KernelInput("x", ("Dense",)), KernelInput("p", ("float",)), KernelInput("weights", ("Dense",), required=False)),
     (kinds.FLOAT,),
     ("dialect",),
 )
 _STATISTICS_QUANTILES_QUANTILES = Kernel(
     "dmlrun_runtime.kernels.statistics.quantiles",
     "quantiles",
-    (Input("x", ("Dense",)), Input("p", ("Dense",)), Input("weights", ("Dense",), required=False)),
+    (KernelInput("x", ("Dense",)), KernelInput("p", ("Dense",)), KernelInput("weights", ("Dense",), required=False)),
     (kinds.BLOCK,),
 )
 _STATISTICS_QUANTILES_SORT = Kernel(
     "dmlrun_runtime.kernels.statistics.quantiles",
     "sort",
-    (Input("x", ("Dense",)), Input("weights", ("Dense",), required=False)),
+    (KernelInput("x", ("Dense",)), KernelInput("weights", ("Dense",), required=False)),
     (kinds.BLOCK,),
 )
 _STATISTICS_RANKS_DENSE_RANK = Kernel(
-    "dmlrun_runtime.kernels.statistics.ranks", "dense_rank", (Input("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
+    "dmlrun_runtime.kernels.statistics.ranks", "dense_rank", (KernelInput("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
 )
 _STATISTICS_RANKS_MANN_WHITNEY = Kernel(
     "dmlrun_runtime.kernels.statistics.ranks",
     "mann_whitney",
-    (Input("x", ("Dense",)), Input("marks", ("Dense",))),
+    (KernelInput("x", ("Dense",)), KernelInput("marks", ("Dense",))),
     (kinds.FLOAT,),
 )
 _TREES_BOOSTING_BOOST = Kernel(
     "dmlrun_runtime.kernels.trees.boosting",
     "boost",
     (
-        Input("x", ("Matrix",)),
-        Input("y", ("Dense",)),
-        Input("nominal", ("Dense",)),
-        Input("logistic", ("bool",)),
-        Input("start", ("float",)),
-        Input("trees", ("int",)),
-        Input("rate", ("float",)),
-        Input("levels", ("int",)),
-        Input("penalty", ("float",)),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("y", ("Dense",)),
+        KernelInput("nominal", ("Dense",)),
+        KernelInput("logistic", ("bool",)),
+        KernelInput("start", ("float",)),
+        KernelInput("trees", ("int",)),
+        KernelInput("rate", ("float",)),
+        KernelInput("levels", ("int",)),
+        KernelInput("penalty", ("float",)),
     ),
     (kinds.BLOCK,),
 )
@@ -1781,18 +1899,18 @@ _TREES_FOREST_GROW = Kernel(
     "dmlrun_runtime.kernels.trees.forest",
     "grow",
     (
-        Input("x", ("Matrix",)),
-        Input("y", ("Dense",)),
-        Input("classify", ("bool",)),
-        Input("impurity", ("str",)),
-        Input("seeds", ("Dense",)),
-        Input("row_share", ("float",)),
-        Input("feature_share", ("float",)),
-        Input("levels", ("int",)),
-        Input("min_leaf", ("int",)),
-        Input("min_split", ("int",)),
-        Input("feature_power", ("float",)),
-        Input("cut_power", ("float",)),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("y", ("Dense",)),
+        KernelInput("classify", ("bool",)),
+        KernelInput("impurity", ("str",)),
+        KernelInput("seeds", ("Dense",)),
+        KernelInput("row_share", ("float",)),
+        KernelInput("feature_share", ("float",)),
+        KernelInput("levels", ("int",)),
+        KernelInput("min_leaf", ("int",)),
+        KernelInput("min_split", ("int",)),
+        KernelInput("feature_power", ("float",)),
+        KernelInput("cut_power", ("float",)),
     ),
     (kinds.BLOCK, kinds.BLOCK),
     ("dialect",),
@@ -1800,44 +1918,49 @@ _TREES_FOREST_GROW = Kernel(
 _TREES_LAYOUTS_LINKED = Kernel(
     "dmlrun_runtime.kernels.trees.layouts",
     "linked",
-    (Input("heaps", ("Matrix",)), Input("used", ("Dense",))),
+    (KernelInput("heaps", ("Matrix",)), KernelInput("used", ("Dense",))),
     (kinds.BLOCK, kinds.INT),
 )
 _TREES_SLICES_TOP = Kernel(
     "dmlrun_runtime.kernels.trees.slices",
     "top",
     (
-        Input("x", ("Matrix",)),
-        Input("e", ("Dense",)),
-        Input("k", ("int",)),
-        Input("most_items", ("int",)),
-        Input("least_size", ("int",)),
-        Input("alpha", ("float",)),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("e", ("Dense",)),
+        KernelInput("k", ("int",)),
+        KernelInput("most_items", ("int",)),
+        KernelInput("least_size", ("int",)),
+        KernelInput("alpha", ("float",)),
     ),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
 )
 _TREES_TRAVERSAL_OF_COLUMNS = Kernel(
     "dmlrun_runtime.kernels.trees.traversal",
     "of_columns",
-    (Input("x", ("Matrix",)), Input("model", ("Dense",))),
+    (KernelInput("x", ("Matrix",)), KernelInput("model", ("Dense",))),
     (kinds.BLOCK,),
 )
 _TREES_TRAVERSAL_OF_HEAPS = Kernel(
     "dmlrun_runtime.kernels.trees.traversal",
     "of_heaps",
-    (Input("x", ("Matrix",)), Input("heaps", ("Matrix",)), Input("used", ("Dense",)), Input("vote", ("bool",))),
+    (
+        KernelInput("x", ("Matrix",)),
+        KernelInput("heaps", ("Matrix",)),
+        KernelInput("used", ("Dense",)),
+        KernelInput("vote", ("bool",)),
+    ),
     (kinds.BLOCK,),
 )
 _WEIGHTED_OPERATORS_CROSS_ENTROPY = Kernel(
     "dmlrun_runtime.kernels.weighted.operators",
     "cross_entropy",
     (
-        Input("x", ("Matrix",)),
-        Input("u", ("Matrix",)),
-        Input("v", ("Matrix",)),
-        Input("w", ("Matrix", "float")),
-        Input("kind", ("str",)),
-        Input("written", ("str",), required=False),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("u", ("Matrix",)),
+        KernelInput("v", ("Matrix",)),
+        KernelInput("w", ("Matrix", "float")),
+        KernelInput("kind", ("str",)),
+        KernelInput("written", ("str",), required=False),
     ),
     (kinds.FLOAT,),
     ("scripted",),
@@ -1846,12 +1969,12 @@ _WEIGHTED_OPERATORS_PRODUCT = Kernel(
     "dmlrun_runtime.kernels.weighted.operators",
     "product",
     (
-        Input("x", ("Matrix",)),
-        Input("u", ("Matrix",)),
-        Input("v", ("Matrix",)),
-        Input("w", ("Matrix", "float")),
-        Input("kind", ("str",)),
-        Input("written", ("str",), required=False),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("u", ("Matrix",)),
+        KernelInput("v", ("Matrix",)),
+        KernelInput("w", ("Matrix", "float")),
+        KernelInput("kind", ("str",)),
+        KernelInput("written", ("str",), required=False),
     ),
     (kinds.BLOCK,),
     ("scripted",),
@@ -1859,7 +1982,12 @@ _WEIGHTED_OPERATORS_PRODUCT = Kernel(
 _WEIGHTED_OPERATORS_SIGMOID = Kernel(
     "dmlrun_runtime.kernels.weighted.operators",
     "sigmoid",
-    (Input("x", ("Matrix",)), Input("u", ("Matrix",)), Input("v", ("Matrix",)), Input("kind", ("str",))),
+    (
+        KernelInput("x", ("Matrix",)),
+        KernelInput("u", ("Matrix",)),
+        KernelInput("v", ("Matrix",)),
+        KernelInput("kind", ("str",)),
+    ),
     (kinds.BLOCK,),
     ("scripted",),
 )
@@ -1867,12 +1995,12 @@ _WEIGHTED_OPERATORS_SQUARED_LOSS = Kernel(
     "dmlrun_runtime.kernels.weighted.operators",
     "squared_loss",
     (
-        Input("x", ("Matrix",)),
-        Input("u", ("Matrix",)),
-        Input("v", ("Matrix",)),
-        Input("w", ("Matrix",)),
-        Input("kind", ("str",)),
-        Input("written", ("str",), required=False),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("u", ("Matrix",)),
+        KernelInput("v", ("Matrix",)),
+        KernelInput("w", ("Matrix",)),
+        KernelInput("kind", ("str",)),
+        KernelInput("written", ("str",), required=False),
     ),
     (kinds.FLOAT,),
     ("scripted",),
@@ -1881,11 +2009,11 @@ _WEIGHTED_OPERATORS_UNARY = Kernel(
     "dmlrun_runtime.kernels.weighted.operators",
     "unary",
     (
-        Input("operator", ("CellOp",)),
-        Input("x", ("Matrix",)),
-        Input("u", ("Matrix",)),
-        Input("v", ("Matrix",)),
-        Input("kind", ("str",)),
+        KernelInput("operator", ("CellOp",)),
+        KernelInput("x", ("Matrix",)),
+        KernelInput("u", ("Matrix",)),
+        KernelInput("v", ("Matrix",)),
+        KernelInput("kind", ("str",)),
     ),
     (kinds.BLOCK,),
     ("scripted",),

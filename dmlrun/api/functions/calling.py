@@ -109,7 +109,7 @@ class DMLFunction:
     def __call__(self, /, *positional: Any, **named: Any) -> Any:
         name, variants, options = self._name, self._variants, self._options
         variant = _choose(name, variants, positional, named) if len(variants) > 1 else variants[0]
-        session = Session(options["seed"], places=Places(options["gpu"], options["exec"]))
+        session = Session(options["seed"], Places(options["gpu"], options["exec"]))
         return variant.call(name, variant.bind(name, positional, named), session)
 
     def using(self, **options: Any) -> DMLFunction:

@@ -44,7 +44,7 @@ class DMLMagics(Magics):  # type: ignore[misc]
             if options.explain:
                 print(compiled.executable.explain())
             with loops_shown() as output:
-                value = self._workspace.run(compiled, Session(options.seed, places=places, output=output))
+                value = self._workspace.run(compiled, Session(options.seed, places, output))
         except DMLError as error:
             lines = str(error).splitlines()
             vars(error)["_render_traceback_"] = lambda: lines  # the place in the cell, without Python's frames

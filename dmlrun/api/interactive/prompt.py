@@ -123,16 +123,14 @@ def _help(name: str, workspace: Workspace) -> str:
 
 
 def _builtin_help(name: str) -> str:
-    defaults = {
-        f"{each.name}={each.default}": None for form in BUILTINS[name] for each in form.parameters if each.default
-    }
+    parameters = (each for form in BUILTINS[name] for each in form.parameters)
+    defaults = dict.fromkeys(f"{each.name}={each.default}" for each in parameters if each.default)
     return "\n".join([*forms_of(name), *([f"Defaults: {', '.join(defaults)}"] if defaults else [])])
 
 
 def _names(workspace: Workspace) -> list[str]:
-    return sorted(
-        {*workspace.variables, *workspace.functions, *filter(str.isidentifier, BUILTINS), *library.function_names()}
-    )
+    builtins = filter(str.isidentifier, BUILTINS)
+    return sorted({*workspace.variables, *workspace.functions, *builtins, *library.function_names()})
 
 
 class _History:

@@ -52,8 +52,8 @@ class Workspace:
                 script = script._replace(body=(*script.body, _showing(last, Modules(source, script))))
             assigned = dict.fromkeys(map(tree.variable_of, tree.targets_in(script.body)))
             inputs = dict(self._inputs(script.body, assigned))
+            input_kinds = {name: kind_of(value) for name, value in inputs.items()}
             try:
-                input_kinds = {name: kind_of(value) for name, value in inputs.items()}
                 compilation = Compilation(
                     Modules(source, script), input_kinds, [*assigned], self._arguments, optimise, needs_outputs=False
                 )

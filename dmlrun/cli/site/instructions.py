@@ -18,7 +18,7 @@ from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import ArgumentError, PrivacyError, UndefinedError
 from dmlrun_runtime.core.signatures import union
 from dmlrun_runtime.core.values import Value, kind_of
-from dmlrun_runtime.instructions.model import ExecType, Input
+from dmlrun_runtime.instructions.model import ExecType, KernelInput
 from dmlrun_runtime.sites.flows import keeps_zeros
 from dmlrun_runtime.sites.traces import FREE, SEALED, Traced
 
@@ -69,7 +69,7 @@ class SiteInstruction:
         as_read = keeps_zeros(rule, arguments.get("op")) and all(each.as_read for each in with_cells)
         return Traced(result, rule(*map(known.__getitem__, names)), as_read)
 
-    def _converted(self, value: Value, parameter: Input) -> Value:
+    def _converted(self, value: Value, parameter: KernelInput) -> Value:
         if parameter.types == ("AggregateOp",):
             return find_operator(value, aggregate_unary)
         if input_key(parameter.name) in self._untyped:

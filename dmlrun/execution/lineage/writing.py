@@ -22,8 +22,8 @@ from dmlrun_runtime.instructions.model import Field, Instruction
 from dmlrun_runtime.instructions.operands import (
     PART_SEPARATOR,
     PLACEHOLDER,
+    KeyValue,
     Operand,
-    Parameter,
     literal_operand,
     placeholder,
     variable_operand,
@@ -122,7 +122,7 @@ class TraceWriter:
             if value.names is None:
                 return self._add("list", kinds.LIST, inputs=tuple(variable_operand(each, kinds.ANY) for each in items))
             return self._add(
-                "nvlist", kinds.LIST, parameters=tuple(map(Parameter, value.names, map(placeholder, items)))
+                "nvlist", kinds.LIST, parameters=tuple(map(KeyValue, value.names, map(placeholder, items)))
             )
         if not kind_of(value) & kinds.MATRIX:
             raise KindError(f"the value depends on {describe(value)} that a function made where no trace is kept")

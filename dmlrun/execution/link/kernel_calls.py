@@ -35,7 +35,7 @@ from dmlrun_runtime.core.signatures import parameter_names, union
 from dmlrun_runtime.core.text import scalar_text
 from dmlrun_runtime.core.values import kind_of
 from dmlrun_runtime.core.views import Test, views_of
-from dmlrun_runtime.instructions.model import ExecType, Input, Kernel
+from dmlrun_runtime.instructions.model import ExecType, Kernel, KernelInput
 from dmlrun_runtime.kernels.cells.scalars import integer_result
 
 _EXACT = 2**53  # integers up to here survive the rounding to a double
@@ -138,7 +138,7 @@ class KernelCall:
         }
         return code.constant(facts[name])
 
-    def _argument(self, source: InputSource, parameter: Input) -> str:
+    def _argument(self, source: InputSource, parameter: KernelInput) -> str:
         if isinstance(source, dict):
             pairs = (f"{self._code.constant(key)}: {self._single(each, parameter)}" for key, each in source.items())
             return f"{{{', '.join(pairs)}}}"
@@ -151,7 +151,7 @@ class KernelCall:
             return self._code.constant(support.find_operator(source.value, table))
         return self._code.call(support.find_operator, expression_of(self._code, source), self._code.constant(table))
 
-    def _single(self, source: Single, parameter: Input) -> str:
+    def _single(self, source: Single, parameter: KernelInput) -> str:
         wanted = union(parameter.types)
         if isinstance(source, Constant):
             value = source.value if source.typed else untyped_value(str(source.value), parameter.types)
@@ -185,7 +185,7 @@ class KernelCall:
         elif any(each & kinds.STR for each in have) or result not in (kinds.FLOAT, kinds.INT, kinds.BOOL):
             return False
         elif result == kinds.FLOAT:
-            texts = [self._single(operand, Input("", ("float",))) for operand in operands]
+            texts = [self._single(operand, KernelInput("", ("float",))) for operand in operands]
         expression = op.inline.format(*texts) if op.inline else code.call(op.scalar, *texts)
         if result == kinds.INT and not (op.closed_on_integers and set(have) == {kinds.INT}):
             code.line(f"{target} = {code.call(integer_result, expression)}")

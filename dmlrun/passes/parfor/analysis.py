@@ -108,8 +108,9 @@ class Analysis:
         reset = sorted(private.intersection(found.inherited) - self._carried)
         restored = sorted(name for name in private if is_live(name) or name in found.inherited)
         serial = plan.Parallel(tuple(reset), tuple(restored))
+        inputs = tuple(name for name in found.inherited if self._facts[name].value is None)
         if any(option.name == TASKS for option in self._loop.options):
-            return serial._replace(inputs=(TASKS, *self._inputs()), is_worker=True)
+            return serial._replace(inputs=(TASKS, *inputs), is_worker=True)
         if self._around.in_worker or kept or self._carried or self._entangled or self._most_workers == 1:
             return serial
         if any(map(tree.asks_for_variables, tree.statements(self._loop.body))):
@@ -119,13 +120,10 @@ class Analysis:
         read_back = found.read_back.intersection(self._results)
         facts = {name: self._facts[name] for name in found.inherited}
         return serial._replace(
-            inputs=self._inputs(),
+            inputs=inputs,
             results=tuple(self._results),
             unread=tuple(name for name in self._results if name not in found.reads),
             measured_sums=tuple(name for name in self._results if name in found.measured & found.summed),
             most_workers=self._most_workers,
             worker=cache(lambda: compile_worker(self._loop, facts, self._results, read_back, self._compile)),
         )
-
-    def _inputs(self) -> tuple[str, ...]:
-        return tuple(name for name in self._accesses.inherited if self._facts[name].value is None)

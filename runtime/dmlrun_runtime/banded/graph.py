@@ -22,13 +22,13 @@ _keys = count(1)
 _held: WeakSet[Blocked] = WeakSet()
 
 
-class Node:
+class BandNode:
     """Rows, each band of which is a function of the same rows of its inputs, and of what a shuffle has sent it."""
 
     def __init__(
         self,
         function: Callable[..., Any],
-        inputs: Iterable[Node | Shared],
+        inputs: Iterable[BandNode | Shared],
         layout: BandLayout,
         row_bytes: float,
         work: float = 2.0,
@@ -43,25 +43,25 @@ class Node:
         self.spent = 0.0  # on computing it so far, in bytes read
         self.depth: int = 1 + max((each.depth for each in self.parents), default=0)
         self.inbox: Any = None  # what the runner holds of a shuffle
-        self.senders: tuple[Node, ...] = ()  # what the runner computes that from, should it lose it
+        self.senders: tuple[BandNode, ...] = ()  # what the runner computes that from, should it lose it
         self.origin = ""  # the file that it is read from
         self.spilled = False
         self.local: Value = None  # a copy on the driver
 
     @property
-    def parents(self) -> list[Node]:
-        return [each for each in self.inputs if isinstance(each, Node)]
+    def parents(self) -> list[BandNode]:
+        return [each for each in self.inputs if isinstance(each, BandNode)]
 
     @property
     def size(self) -> float:
         return self.layout.rows * self.row_bytes
 
 
-def ancestry(nodes: Iterable[Node], parents: Callable[[Node], Iterable[Node]]) -> list[Node]:
+def ancestry(nodes: Iterable[BandNode], parents: Callable[[BandNode], Iterable[BandNode]]) -> list[BandNode]:
     """The nodes and all that they come from, each after its parents."""
-    found: dict[Node, None] = {}
+    found: dict[BandNode, None] = {}
 
-    def visit(node: Node) -> None:
+    def visit(node: BandNode) -> None:
         if node not in found:
             for parent in parents(node):
                 visit(parent)
@@ -72,21 +72,21 @@ def ancestry(nodes: Iterable[Node], parents: Callable[[Node], Iterable[Node]]) -
     return list(found)
 
 
-def held_nodes() -> Iterator[Node]:
+def held_nodes() -> Iterator[BandNode]:
     """The nodes that a variable, a list or a running operator still names."""
     return (value.node for value in list(_held))
 
 
-def unless_spilled(node: Node) -> list[Node]:
+def unless_spilled(node: BandNode) -> list[BandNode]:
     return [] if node.spilled else node.parents
 
 
-def choose_spilled(final: Node) -> None:
+def choose_spilled(final: BandNode) -> None:
     """A value that is still held is kept once computing it has cost more than keeping it would have.
 
     An operand of the operator that runs now may be at its last use, so this time does not count for it.
     """
-    held, costs = set(held_nodes()), dict[Node, float]()
+    held, costs = set(held_nodes()), dict[BandNode, float]()
     for node in ancestry(final.parents, unless_spilled):
         costs[node] = node.size
         if not node.spilled:
@@ -112,7 +112,7 @@ class Blocked(Placed):
     flipped = False  # the node holds the transpose
     is_callers = False  # it came in as a DataFrame
 
-    def __init__(self, node: Node, width: int) -> None:
+    def __init__(self, node: BandNode, width: int) -> None:
         self.node = node
         self.width = width  # of a band
         _held.add(self)
@@ -138,7 +138,7 @@ class Blocked(Placed):
 
 
 class BlockedMatrix(Blocked, PlacedMatrix):
-    def __init__(self, node: Node, width: int, flipped: bool = False) -> None:
+    def __init__(self, node: BandNode, width: int, flipped: bool = False) -> None:
         super().__init__(node, width)
         self.flipped = flipped
 
@@ -159,12 +159,12 @@ AnyMatrix = Matrix | BlockedMatrix  # on the driver, or on Spark
 class BlockedFrame(Blocked):
     kind = kinds.FRAME
 
-    def __init__(self, node: Node, head: Any) -> None:
+    def __init__(self, node: BandNode, head: Any) -> None:
         """`head` is a frame with its names and types, and no rows."""
         super().__init__(node, head.shape[1])
         self.head = head
         self.names, self.schema = head.names, head.schema
 
 
-def blocked(node: Node, columns: Columns) -> Any:
+def blocked(node: BandNode, columns: Columns) -> Any:
     return BlockedFrame(node, columns) if isinstance(columns, Composite) else BlockedMatrix(node, columns)

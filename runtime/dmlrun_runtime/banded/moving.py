@@ -10,7 +10,7 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from dmlrun_runtime.banded import bands, driver
-from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Columns, Node, blocked
+from dmlrun_runtime.banded.graph import BandNode, Blocked, BlockedFrame, BlockedMatrix, Columns, blocked
 from dmlrun_runtime.banded.layout import BandLayout
 from dmlrun_runtime.banded.operators import (
     COSTLY,
@@ -44,7 +44,7 @@ def _columns_of(x: Value) -> Columns:
     return x.head if isinstance(x, BlockedFrame) else bands.taken(x, np.arange(0))
 
 
-def like(x: Value, node: Node) -> Any:
+def like(x: Value, node: BandNode) -> Any:
     """A value with the columns of `x`."""
     return blocked(node, _columns_of(x))
 
@@ -97,11 +97,11 @@ def _sent(x: Value) -> Value:
     rows, size, running = x.shape[0], bands.size_of(x), running_jobs()
     layout = layout_for(rows, size / rows)
     if size <= Sizes.band:
-        node = Node(
+        node = BandNode(
             lambda span, cells: bands.taken(cells, span), [running.shared(x, size)], layout, size / rows, COSTLY
         )
     else:
-        node = Node(only_piece, [], layout, size / rows)
+        node = BandNode(only_piece, [], layout, size / rows)
         running.load(node, sliced(layout, x))
         running.spill(node)
     node.local, node.measured = x, True
@@ -160,12 +160,12 @@ def shuffled(
     if is_small:
         pieces = [piece for node in nodes for _, piece in running_jobs().run(node, partial(finish, layout))]
         return assemble(slice(0, layout.rows), pieces)
-    receiver = Node(assemble, [], layout, row_bytes)
+    receiver = BandNode(assemble, [], layout, row_bytes)
     running_jobs().connect(receiver, nodes, partial(finish, layout))
     return blocked(_measured(receiver), columns)
 
 
-def _measured(node: Node) -> Node:
+def _measured(node: BandNode) -> BandNode:
     sizes = running_jobs().spill(node, lambda span, band: bands.size_of(band))
     node.row_bytes, node.measured = sum(sizes) / node.layout.rows, True
     return shortened(node)
@@ -295,7 +295,7 @@ def of_entries(
     return shuffled([(send, operands)], assemble, layout_for(rows, row_bytes), cols, row_bytes)
 
 
-def replicated(x: Blocked, receiver: Node) -> Node:
+def replicated(x: Blocked, receiver: BandNode) -> BandNode:
     """Sends every band of `x`, with its stored rows, to every partition of the receiver, which is then computed."""
     starts, running = receiver.layout.bounds[:-1], running_jobs()
     running.connect(receiver, [node_of(lambda span, band: [(~start, (span, band)) for start in starts], [x], 0)])

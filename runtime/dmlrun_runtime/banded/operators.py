@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix, Columns, Node, blocked
+from dmlrun_runtime.banded.graph import BandNode, Blocked, BlockedFrame, BlockedMatrix, Columns, blocked
 from dmlrun_runtime.banded.layout import BandLayout, bounds_for, height_for
 from dmlrun_runtime.banded.runner import Runner, running_jobs
 from dmlrun_runtime.banded.sizes import Sizes
@@ -19,7 +19,7 @@ from dmlrun_runtime.core.errors import LimitError
 from dmlrun_runtime.core.values import Value, is_sparse
 
 T = TypeVar("T")
-Operand = Blocked | Node | Shared  # the first two as they are stored, with as many rows as the others
+Operand = Blocked | BandNode | Shared  # the first two as they are stored, with as many rows as the others
 
 COSTLY = 20.0  # as the work of a node: it is kept from its first use
 
@@ -36,8 +36,8 @@ def layout_of_units(count: int) -> BandLayout:
     return BandLayout(bounds_for(count, running_jobs().parallelism, 1), 1)
 
 
-def of_units(function: Callable[[int], Any], count: int, size: float = 0.0) -> Node:
-    return Node(lambda span: function(span.start), [], layout_of_units(count), size, COSTLY)
+def of_units(function: Callable[[int], Any], count: int, size: float = 0.0) -> BandNode:
+    return BandNode(lambda span: function(span.start), [], layout_of_units(count), size, COSTLY)
 
 
 def source(
@@ -45,7 +45,7 @@ def source(
 ) -> Any:
     """A matrix or frame whose bands are `function` of their rows alone. A full band has at least `grain` rows."""
     layout = layout_for(rows, row_bytes)
-    return blocked(Node(function, [], layout._replace(height=max(layout.height, grain)), row_bytes, work), columns)
+    return blocked(BandNode(function, [], layout._replace(height=max(layout.height, grain)), row_bytes, work), columns)
 
 
 def require_room(size: float) -> None:
@@ -54,17 +54,17 @@ def require_room(size: float) -> None:
         raise LimitError(problem, f"Spark's scratch disks have {room / 2**30:,.1f} GiB free")
 
 
-def node_of(function: Callable[..., Any], operands: Sequence[Operand], row_bytes: float, work: float = 2.0) -> Node:
+def node_of(function: Callable[..., Any], operands: Sequence[Operand], row_bytes: float, work: float = 2.0) -> BandNode:
     """`function` takes the band's rows, and then the operands."""
     inputs = [each.node if isinstance(each, Blocked) else each for each in operands]
-    layouts = [each.layout for each in inputs if isinstance(each, Node)]
+    layouts = [each.layout for each in inputs if isinstance(each, BandNode)]
     assert len({layout.bounds for layout in layouts}) == 1
     height = min(layout.height for layout in layouts)
     height = min(height, height_for(row_bytes)) if row_bytes else height
-    return Node(function, inputs, layouts[0]._replace(height=height), row_bytes, work)
+    return BandNode(function, inputs, layouts[0]._replace(height=height), row_bytes, work)
 
 
-def shortened(node: Node) -> Node:
+def shortened(node: BandNode) -> BandNode:
     """Checkpoints a node with a long lineage, which a loop would grow without end."""
     require_room(node.size)
     if node.depth > Sizes.lineage:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any, ClassVar
 
-from dmlrun_runtime.banded.graph import Node, ancestry, choose_spilled, unless_spilled
+from dmlrun_runtime.banded.graph import BandNode, ancestry, choose_spilled, unless_spilled
 from dmlrun_runtime.banded.layout import bounds_for
 from dmlrun_runtime.banded.tasks import Plan, Shared, TaskStep
 
@@ -53,22 +53,22 @@ class Runner(ABC):
         """The value, of so many bytes, as an operand that every task can read."""
 
     @abstractmethod
-    def run(self, final: Node, finish: Finish = iter, rows: tuple[int, int] | None = None) -> list[Any]:
+    def run(self, final: BandNode, finish: Finish = iter, rows: tuple[int, int] | None = None) -> list[Any]:
         """What `finish` makes of each task's results, in order."""
 
     @abstractmethod
-    def connect(self, receiver: Node, senders: Sequence[Node], finish: Finish = chain.from_iterable) -> None:
+    def connect(self, receiver: BandNode, senders: Sequence[BandNode], finish: Finish = chain.from_iterable) -> None:
         """Sets up a shuffle. `finish` makes pieces of a task's results, each after the first row of its band.
 
         A row of `~r` stands for every band in the partition of row `r`. The receiver's `inbox` is set.
         """
 
     @abstractmethod
-    def load(self, receiver: Node, pieces: Iterator[tuple[int, Any]]) -> None:
+    def load(self, receiver: BandNode, pieces: Iterator[tuple[int, Any]]) -> None:
         """As `connect`, for pieces that are on the driver."""
 
     @abstractmethod
-    def checkpoint(self, node: Node) -> None:
+    def checkpoint(self, node: BandNode) -> None:
         """Stores the node's bands, and drops the steps that made them from the graph."""
 
     def bounds(self, rows: int) -> tuple[int, ...]:
@@ -77,17 +77,17 @@ class Runner(ABC):
             self._bounds[rows] = bounds_for(rows, self.parallelism)
         return self._bounds[rows]
 
-    def spill(self, node: Node, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
+    def spill(self, node: BandNode, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
         """Computes and keeps the node now, and gives `function` of each band."""
         node.spent = float("inf")
-        return self.run(Node(function, [node], node.layout, 0))
+        return self.run(BandNode(function, [node], node.layout, 0))
 
 
 def running_jobs() -> Runner:
     return Runner.chosen.running()
 
 
-def plan_of(final: Node, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, list[Any]]:
+def plan_of(final: BandNode, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, list[Any]]:
     """The steps for some rows, and the inboxes that they read. A `pruned` plan stops at spilled nodes."""
     ends = {node for node in ancestry([final], unless_spilled) if node.spilled and pruned}
     nodes = ancestry([final], lambda node: () if node in ends else node.parents)
@@ -98,7 +98,7 @@ def plan_of(final: Node, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, lis
     for node in nodes:
         step = TaskStep(node.key, node.layout.height, None, spilled=node.spilled)
         if node not in ends:
-            inputs = tuple(positions[each] if isinstance(each, Node) else each for each in node.inputs)
+            inputs = tuple(positions[each] if isinstance(each, BandNode) else each for each in node.inputs)
             step = step._replace(function=node.function, inputs=inputs, receives=node.inbox is not None)
         steps.append(step)
     inboxes = [node.inbox for node in nodes if node not in ends and node.inbox is not None]

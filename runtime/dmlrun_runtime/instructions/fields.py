@@ -10,8 +10,8 @@ from dmlrun_runtime.instructions.operands import (
     PLACEHOLDER,
     VALUE_TYPES,
     Argument,
+    KeyValue,
     Operand,
-    Parameter,
     Size,
     split_operand,
 )
@@ -112,11 +112,11 @@ class Fields:
             raise self._fault(index, name, f"one of {', '.join(choices)}")
         return self.texts[index]
 
-    def parameter(self, index: int, name: str) -> Parameter:
+    def parameter(self, index: int, name: str) -> KeyValue:
         key, equals, text = self.texts[index].partition("=")
         if not key or not equals:
             raise self._fault(index, name, "key=value")
-        return Parameter(key, text)
+        return KeyValue(key, text)
 
     def argument(self, index: int, name: str) -> Argument:
         key, text = self.parameter(index, name)

@@ -63,7 +63,7 @@ class Layout(NamedTuple):
     hints: tuple[str, ...] = ()  # keys of key=value fields that only steer SystemDS's own execution
 
 
-class Input(NamedTuple):
+class KernelInput(NamedTuple):
     """A kernel's parameter, as its signature declares it."""
 
     name: str
@@ -75,7 +75,7 @@ class Input(NamedTuple):
 class Kernel(NamedTuple):
     module: str
     function: str
-    inputs: tuple[Input, ...]
+    inputs: tuple[KernelInput, ...]
     results: tuple[Kinds, ...]
     context: tuple[str, ...] = ()  # parameters that the linker fills: `signatures.CONTEXT`
     constants: Mapping[str, Any] = {}  # parameters that the spec fixes, such as the operator

@@ -64,7 +64,7 @@ class Size(NamedTuple):
         return f"{self.name}{PART_SEPARATOR}{literal_text(self.is_literal)}"
 
 
-class Parameter(NamedTuple):
+class KeyValue(NamedTuple):
     """`key=text`, where the text is a value, a variable's name or holds ¶placeholders¶."""
 
     key: str

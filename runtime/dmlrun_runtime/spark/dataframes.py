@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, Node, blocked
+from dmlrun_runtime.banded.graph import BandNode, Blocked, BlockedFrame, blocked
 from dmlrun_runtime.banded.moving import addressed, assembled, by_rows
 from dmlrun_runtime.banded.operators import layout_for, node_of
 from dmlrun_runtime.banded.runner import Runner, lock
@@ -123,7 +123,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
             return np.zeros((rows, 0)) if head is None else Frame(head.columns, head.given_names, rows=rows)
         size = sum(batch.size for each in partitions for batch in each)
         row_bytes = 8.0 * cols if is_matrix else max(bands.FRAME_CELL * cols, size / rows)
-        node = Node(partial(assembled, cols), [], layout_for(rows, row_bytes), row_bytes)
+        node = BandNode(partial(assembled, cols), [], layout_for(rows, row_bytes), row_bytes)
         post = Jobs.running().post(node)
 
         def send(partition: int, records: Iterator[Any]) -> Iterator[bytes]:

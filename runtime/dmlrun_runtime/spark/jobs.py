@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import Any
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.graph import Node, ancestry, held_nodes, unless_spilled
+from dmlrun_runtime.banded.graph import BandNode, ancestry, held_nodes, unless_spilled
 from dmlrun_runtime.banded.layout import BandLayout
 from dmlrun_runtime.banded.runner import Finish, Runner, lock, only_piece, plan_of
 from dmlrun_runtime.banded.sizes import Sizes
@@ -63,7 +63,7 @@ class Jobs(Runner):
         with context.reported():
             return Shared(broadcast=self.spark.broadcast(value))
 
-    def run(self, final: Node, finish: Finish = iter, rows: tuple[int, int] | None = None) -> list[Any]:
+    def run(self, final: BandNode, finish: Finish = iter, rows: tuple[int, int] | None = None) -> list[Any]:
         """The first plan stops at spilled nodes, so nothing passes through the JVM.
 
         A task that lacks a band, as its executor is new, runs again with the whole lineage.
@@ -97,7 +97,7 @@ class Jobs(Runner):
         finally:
             self.spark.removeJobTag(_TAG)
 
-    def _planned(self, final: Node, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, Any]:
+    def _planned(self, final: BandNode, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, Any]:
         """The plan, and the RDD that its tasks read."""
         plan, inboxes = plan_of(final, pruned, rows)
         self._spilled_keys.update(step.key for step in plan.steps if step.spilled)
@@ -118,7 +118,7 @@ class Jobs(Runner):
             self._visit(max(self._anchors))
 
     def _visit(self, partitions: int) -> None:
-        self.run(Node(lambda span: None, [], BandLayout(tuple(range(partitions + 1)), 1), 0))
+        self.run(BandNode(lambda span: None, [], BandLayout(tuple(range(partitions + 1)), 1), 0))
 
     def _anchor(self, partitions: int) -> Any:
         """An empty, cached RDD. Spark sends a partition's tasks to one executor, whose spill store has its rows."""
@@ -127,15 +127,15 @@ class Jobs(Runner):
             self._anchors[partitions] = self._partitioned([records], partitions).cache()
         return self._anchors[partitions]
 
-    def rdd_of(self, final: Node) -> Any:
+    def rdd_of(self, final: BandNode) -> Any:
         """An RDD of the node's results, which Spark computes whenever it needs them."""
         plan, source = self._planned(final, False, (0, final.layout.rows))
         return source.mapPartitionsWithIndex(partial(executor.run, plan, iter))
 
-    def post(self, receiver: Node, sender: int = 0) -> Post:
+    def post(self, receiver: BandNode, sender: int = 0) -> Post:
         return Post(receiver.key, receiver.layout, sender, self._sent)
 
-    def connect(self, receiver: Node, senders: Sequence[Node], finish: Finish = chain.from_iterable) -> None:
+    def connect(self, receiver: BandNode, senders: Sequence[BandNode], finish: Finish = chain.from_iterable) -> None:
         with lock, context.reported():
             outboxes = []
             for number, sender in enumerate(senders):
@@ -146,7 +146,7 @@ class Jobs(Runner):
             receiver.senders = tuple(senders)
             receiver.depth = max([receiver.depth, *(each.depth + 1 for each in senders)])
 
-    def load(self, receiver: Node, pieces: Iterator[tuple[int, Any]]) -> None:
+    def load(self, receiver: BandNode, pieces: Iterator[tuple[int, Any]]) -> None:
         post = self.post(receiver)
 
         def outbox(load: list[tuple[int, Any]]) -> Any:
@@ -156,7 +156,7 @@ class Jobs(Runner):
 
         self.deliver(receiver, [*map(outbox, iter(lambda: [*islice(pieces, _BANDS_SENT_TOGETHER)], []))])
 
-    def deliver(self, receiver: Node, outboxes: Sequence[Any]) -> None:
+    def deliver(self, receiver: BandNode, outboxes: Sequence[Any]) -> None:
         """`outboxes` are RDDs of `Post.records`."""
         receiver.inbox = self._partitioned(outboxes, receiver.layout.partitions)
         totals["shuffles"] += 1
@@ -173,15 +173,15 @@ class Jobs(Runner):
         pairs = jvm.PairwiseRDD(records._jrdd.rdd()).asJavaPairRDD().partitionBy(jvm.PythonPartitioner(partitions, 0))
         return RDD(jvm.PythonRDD.valueOfPair(pairs), self.spark, NoOpSerializer())
 
-    def checkpoint(self, node: Node) -> None:
+    def checkpoint(self, node: BandNode) -> None:
         """Hands its bands to Spark as a shuffle, and drops their operators from the graph.
 
         Spark forgets them too if it can never need them: with a checkpoint folder, or with no executor to lose.
         """
         with lock, context.reported():
-            copy = Node(only_piece, [], node.layout, node.row_bytes)
+            copy = BandNode(only_piece, [], node.layout, node.row_bytes)
             copy.key = node.key
-            self.connect(copy, [Node(lambda span, band: [(span.start, band)], [node], node.layout, 0)])
+            self.connect(copy, [BandNode(lambda span, band: [(span.start, band)], [node], node.layout, 0)])
             if self.spark.getCheckpointDir():
                 copy.inbox.checkpoint()
             elif self._is_one_process:

@@ -78,17 +78,14 @@ class Session:
     planned_seeds: tuple[int, ...] = ()  # what `fresh_seed` gives next, in a replay
 
     def __init__(
-        self,
-        seed: int | None = None,
-        find_function: Callable[[str, Sequence[Value]], UserFunction] = no_function,
-        places: Places | None = None,
-        output: Callable[[str], object] | None = None,
+        self, seed: int | None = None, places: Places | None = None, output: Callable[[str], object] | None = None
     ) -> None:
         """`output` takes what the program prints, in place of standard output."""
         self._output = output
         self.places = places or Places(exec="singlenode")
         self.seed = None if seed is None else _whole(seed)
-        self.find_function = find_function  # the arguments choose among a library function's variants
+        # A script's run sets this. The arguments choose among a library function's variants.
+        self.find_function: Callable[[str, Sequence[Value]], UserFunction] = no_function
         self.journal: Journal | None = None
         self._seeds: Random | None = None
 

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain
 
 from dmlrun_runtime.banded.back_end import BandedBackEnd
-from dmlrun_runtime.banded.graph import Node
+from dmlrun_runtime.banded.graph import BandNode
 from dmlrun_runtime.banded.runner import Runner, only_piece, plan_of
 from dmlrun_runtime.banded.tasks import BandTask, Shared
 
@@ -57,7 +57,7 @@ class InProcess(Runner):
             receiver.inbox[receiver.key, start].append(piece)
 
     def checkpoint(self, node):
-        self.load(node, self.run(Node(lambda span, band: (span.start, band), [node], node.layout, 0)))
+        self.load(node, self.run(BandNode(lambda span, band: (span.start, band), [node], node.layout, 0)))
         node.function, node.inputs, node.depth, node.origin = only_piece, (), 1, ""
 
 

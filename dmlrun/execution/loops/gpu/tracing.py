@@ -31,7 +31,7 @@ from dmlrun_runtime.core.signatures import union
 from dmlrun_runtime.core.values import kind_of
 from dmlrun_runtime.gpu.tapes import Array, Number, SparseInput
 from dmlrun_runtime.gpu.views import Unrecordable
-from dmlrun_runtime.instructions.model import Input
+from dmlrun_runtime.instructions.model import KernelInput
 from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.state.placement import Work
 
@@ -83,7 +83,7 @@ class IterationTracer:
     def _on_host(self, operand: Operand) -> HostValue:
         return on_host(self._value(operand_source(operand)))
 
-    def _value(self, source: Single, parameter: Input | None = None) -> Traced:
+    def _value(self, source: Single, parameter: KernelInput | None = None) -> Traced:
         if isinstance(source, Constant):
             value = source.value if source.typed or not parameter else untyped_value(str(source.value), parameter.types)
             return self._state.host.register(value)
@@ -174,7 +174,7 @@ class IterationTracer:
             state.work.append(Work(state.moved or cells))
         return result
 
-    def _converted(self, value: Traced, parameter: Input) -> Traced:
+    def _converted(self, value: Traced, parameter: KernelInput) -> Traced:
         wanted = union(parameter.types)
         if _kind_of(value) & wanted.gives:
             if isinstance(value, HostValue) and value.changes and wanted.convert:  # another iteration's kind may differ

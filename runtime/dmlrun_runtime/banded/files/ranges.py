@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from dmlrun_runtime.banded.files.stamps import Stamps
-from dmlrun_runtime.banded.graph import Node
+from dmlrun_runtime.banded.graph import BandNode
 from dmlrun_runtime.banded.operators import of_units, require_room
 from dmlrun_runtime.banded.runner import running_jobs
 from dmlrun_runtime.banded.sizes import Sizes
@@ -94,7 +94,7 @@ class TextFile:
                 offset, in_quotes = offset + survey.length, survey.ends_in_quotes[in_quotes]
         self.ranges = [each for each in ranges if each.first < each.last]
 
-    def parsed(self, parse: Callable[[Chunk], Any], ranges: list[Range] | None = None) -> Node:
+    def parsed(self, parse: Callable[[Chunk], Any], ranges: list[Range] | None = None) -> BandNode:
         """A node with `parse` of each range as its bands."""
 
         def of_text(each: Range, text: str) -> Any:
@@ -102,7 +102,7 @@ class TextFile:
 
         return self._of_texts(of_text, ranges or self.ranges, Sizes.band)
 
-    def _of_texts(self, function: Callable[[Range, str], Any], ranges: list[Range], size: float = 0.0) -> Node:
+    def _of_texts(self, function: Callable[[Range, str], Any], ranges: list[Range], size: float = 0.0) -> BandNode:
         stamps, first_part = self._stamps, self._first_part
 
         def of_range(unit: int) -> Any:

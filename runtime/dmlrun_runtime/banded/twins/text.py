@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.graph import BlockedFrame, Node
+from dmlrun_runtime.banded.graph import BandNode, BlockedFrame
 from dmlrun_runtime.banded.moving import by_rows, restacked, shuffled, sliced
 from dmlrun_runtime.banded.operators import COSTLY, layout_of_units, node_of, require_room
 from dmlrun_runtime.banded.runner import running_jobs
@@ -60,7 +60,9 @@ def _by_column(function: OfColumn, x: BlockedFrame) -> Value:
     """One shuffle takes each whole column to a task, and another deals out its results by row."""
     running, width = running_jobs(), x.width
     units = layout_of_units(width)
-    columns = Node(lambda span, pieces: function(bands.stacked([*pieces]), span.start), [], units, x.node.size / width)
+    columns = BandNode(
+        lambda span, pieces: function(bands.stacked([*pieces]), span.start), [], units, x.node.size / width
+    )
     running.connect(columns, [node_of(lambda span, band: [(at, band.select([at])) for at in range(width)], [x], 0)])
 
     def assemble(span: slice, pieces: Iterable[Frame]) -> Frame:

@@ -9,7 +9,7 @@ from pathlib import Path
 from codegen.builtins import BuiltinSpec, read_builtin
 from codegen.entries import Entry, expand, load
 from codegen.gradients import read_gradient
-from codegen.kernels import KernelSpec
+from codegen.kernels import KernelSpec, find_function
 from codegen.layouts import LayoutSpec, Variant, read_layout
 from codegen.library import Family, read_families
 from codegen.loops import read_loops
@@ -22,11 +22,12 @@ from codegen.twins import Twins, read_twins
 from dmlrun.frontend.syntax.expressions import parse_pattern
 from dmlrun.ir import tree
 from dmlrun_runtime.core.builtin import Gradient
+from dmlrun_runtime.core.signatures import CONTEXT
 
 ROOT = Path(__file__).resolve().parents[1]
 _SECTIONS = (
     "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients", "twins", "anywhere", "growing",
-    "at_sites", "work", "loops", "split", "expands_to", "tiles", "shapes",
+    "at_sites", "loops", "split", "expands_to", "tiles", "shapes",
 )  # fmt: skip
 
 
@@ -112,12 +113,16 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     for document in documents:
         document.allow("title", "defaults", *_SECTIONS)
         _apply_defaults(document)
+    entries = [entry for document in documents for entry in document.entries("opcodes")]
+    layouts = _named(documents, "layouts")
+    for entry in entries:
+        if "outputs" in entry:
+            _add_kernel_layout(entry, layouts)
     known = Vocabulary(
-        {name: read_layout(name, entry) for name, entry in _named(documents, "layouts").items()},
+        {name: read_layout(name, entry) for name, entry in layouts.items()},
         {name: read_cell(name, entry) for name, entry in _named(documents, "cells").items()},
         {name: read_fold(name, entry) for name, entry in _named(documents, "folds").items()},
     )
-    entries = [entry for document in documents for entry in document.entries("opcodes")]
     tagged = _tags(entries)
     opcodes = _opcodes([member for entry in entries for member in expand(entry, "opcode", tagged)], known)
     builtins = tuple(
@@ -148,6 +153,18 @@ def _apply_defaults(document: Entry) -> None:
     for section, shared in defaults.items():
         for entry in sections[section]:
             entry.update(shared | entry)
+
+
+def _add_kernel_layout(entry: Entry, layouts: dict[str, Entry]) -> None:
+    """Turns an opcode's `outputs` into a layout of its own, which first has an operand for each input of its kernel."""
+    name = entry.take("opcode", str).title().replace("_", "")
+    if "layout" in entry or name in layouts or not name.isidentifier():
+        raise entry.fail(f"'outputs' cannot make a layout {name}: give 'layout' instead")
+    parameters = [each.arg for each in find_function(entry, entry.take("kernel", str))[1].args.args]
+    fields = [f"{each}: operand" for each in parameters if each not in CONTEXT]
+    layouts[name] = entry.with_items([("fields", fields + [f"{each}: result" for each in entry.texts("outputs")])])
+    entry["layout"] = name
+    del entry["outputs"]
 
 
 def _named(documents: list[Entry], section: str) -> dict[str, Entry]:

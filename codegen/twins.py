@@ -39,13 +39,18 @@ def read_twins(documents: list[Entry], opcodes: dict[str, OpcodeSpec]) -> Twins:
         return full, parameters
 
     of_kernel: dict[str, dict[str, Any]] = {}
+    work = {}
     for document in documents:
         section = document.take("twins", Entry, Entry())
         section.allow(*PRECEDENCE)
         for home, table in document.named_entries("twins").items():
             for name in table:
                 full, parameters = kernel_named(table, name)
-                text = table.take(name, str)
+                entry = table[name] if isinstance(table[name], Entry) else table.with_items([("twin", table[name])])
+                entry.allow(*(("twin", "work") if home == GPU else ("twin",)))
+                if "work" in entry:
+                    work[full] = _estimate(entry, name, parameters)
+                text = entry.take("twin", str)
                 twin, taken = _function(table, name if text == "shared" else text)
                 if stray := [each for each in taken if each not in (*parameters, "call")]:
                     raise table.fail(f"the twin {text} takes {stray[0]!r}, which the kernel {name} does not")
@@ -71,18 +76,18 @@ def read_twins(documents: list[Entry], opcodes: dict[str, OpcodeSpec]) -> Twins:
                     of_kernel.setdefault(full, {}).setdefault(home, (*method, *splits[full][1:]))
             for full in expansions if home != FED else ():  # what runs at the sites is always listed
                 of_kernel.setdefault(full, {}).setdefault(home, _function(table, "tiled.rules.expanded")[0])
-    work = {}
-    for table, name, full, parameters in stated("work"):
-        work[full], taken = _function(table, f"gpu.work.{table.take(name, str)}")
-        if GPU not in of_kernel.get(full, ()):
-            raise table.fail(f"{name} has no twin on the GPU")
-        if stray := [each for each in taken if each not in (*parameters, "matrices")]:
-            raise table.fail(f"the estimate {table[name]} takes {stray[0]!r}, which the kernel {name} does not")
     anywhere, growing = (
         sorted(kernel_named(document, name)[0] for document in documents for name in document.texts(key))
         for key in ("anywhere", "growing")
     )
     return Twins(dict(sorted(of_kernel.items())), splits, expansions, anywhere, growing, work)
+
+
+def _estimate(entry: Entry, kernel: str, parameters: list[str]) -> str:
+    estimate, taken = _function(entry, f"gpu.work.{entry.take('work', str)}")
+    if stray := [each for each in taken if each not in (*parameters, "matrices")]:
+        raise entry.fail(f"the estimate {entry['work']} takes {stray[0]!r}, which the kernel {kernel} does not")
+    return estimate
 
 
 def _function(entry: Entry, name: str) -> tuple[str, list[str]]:

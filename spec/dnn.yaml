@@ -61,17 +61,6 @@ layouts:
           "dc0: result_name"]
   ChannelSums:
     fields: ["x: operand", "channels: operand", "cells: operand", "out: result"]
-  SwapAxes:
-    fields: ["x: operand", "outer: operand", "inner: operand", "out: result"]
-  BatchProduct:
-    fields: ["left: operand", "right: operand", "inner: operand", "transpose_left: operand", "transpose_right: operand",
-      "out: result"]
-  PerceptronScores:
-    fields: ["x: operand", "parameters: operand", "out: result"]
-  PerceptronSteps:
-    fields: ["x: operand", "y: operand", "state: operand", "scales: operand", "activation: operand", "loss: operand",
-      "batch: operand", "rates: operand", "done: operand", "keep: operand", "seed: operand", "new_state: result",
-      "out: result"]
   Nesterov:
     fields: ["x: operand", "velocity: operand", "previous: operand", "momentum: operand", "out: result"]
 
@@ -202,11 +191,11 @@ opcodes:
   - {opcode: "softmax", type: Unary, types: {GPU: BuiltinUnary}, kernel: dnn.activations.softmax,
     doc: "`exp(x)`, with each row scaled to a sum of 1.",
     example: {given: {x: [[1000, 1000], [0, -.inf]]}, gives: [[0.5, 0.5], [1, 0]]}}
-  - {opcode: "swap_axes", layout: SwapAxes, own: true, exec: CP, kernel: dnn.tensors.swap_axes, views: [x],
+  - {opcode: "swap_axes", outputs: out, own: true, exec: CP, kernel: dnn.tensors.swap_axes, views: [x],
     doc: "Reads each row as a tensor of the shape (outer, inner, rest), and gives it as (inner, outer, rest).",
     example: {given: {x: [[1, 2, 3, 4, 5, 6]], outer: 2, inner: 3}, gives: [[1, 4, 2, 5, 3, 6]]}}
   - opcode: "batch_product"
-    layout: BatchProduct
+    outputs: out
     own: true
     exec: CP
     kernel: dnn.tensors.batch_product
@@ -217,7 +206,7 @@ opcodes:
         transpose_right: false}
       gives: [[21, 43], [6, 5]]
   - opcode: "perceptron_scores"
-    layout: PerceptronScores
+    outputs: out
     own: true
     exec: CP
     kernel: dnn.perceptron.scores
@@ -226,7 +215,7 @@ opcodes:
       as rows the first weights, their bias, each output's weights, and each output's bias followed by zeros.
     example: {given: {x: [[1], [-2]], parameters: [[3, -1], [1, 0], [10, 100], [5, 0]]}, gives: [[45], [205]]}
   - opcode: "perceptron_steps"
-    layout: PerceptronSteps
+    outputs: [new_state, out]
     own: true
     exec: CP
     kernel: dnn.perceptron.train

@@ -24,8 +24,6 @@ layouts:
       "out: result"]
   StringInit:
     fields: ["rows: number", "cols: number", "blocksize: int = 1000", "text: word", "out: result"]
-  Fill:
-    fields: ["value: operand", "rows: operand", "cols: operand", "out: result"]
   FromData:
     fields: ["data: operand", "rows: operand", "cols: operand", "by_row: operand", "out: result"]
 
@@ -48,7 +46,7 @@ opcodes:
   - {opcode: "sinit", type: StringInit, kernel: generators.generate.from_text, doc: "A matrix from numbers in a text, row by row.",
     views: [],
     example: {given: {rows: 2, cols: 2, text: "1 2 3 4e1"}, gives: [[1, 2], [3, 40]]}}
-  - {opcode: "fill", type: Rand, layout: Fill, own: true, kernel: generators.generate.fill, doc: A matrix of one value.,
+  - {opcode: "fill", type: Rand, outputs: out, own: true, kernel: generators.generate.fill, doc: A matrix of one value.,
     views: [],
     example: {given: {value: 7, rows: 1, cols: 2}, gives: [[7, 7]]}}
   - {opcode: "matrix", type: Rand, layout: FromData, own: true, kernel: generators.generate.from_data, views: [data],

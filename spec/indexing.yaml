@@ -13,10 +13,6 @@ layouts:
     tails:
       - {exec: SPARK, fields: ["cached: word"]}
       - {exec: FED, fields: ["placement?: FOUT|LOUT|NONE"]}
-  Cell:
-    fields: ["x: operand", "row: operand", "col: operand", "out: result"]
-  SetCell:
-    fields: ["x: operand", "value: operand", "row: operand", "col: operand", "out: result"]
   Append:
     fields: ["left: operand", "right: operand", "offset: operand = -1", "out: result", "by_column: bool"]
     tails:
@@ -32,9 +28,9 @@ opcodes:
   - {opcode: "leftIndex", type: MatrixIndexing, layout: LeftIndex, exec: [CP, SPARK, FED@3.4],
     kernel: [layout.indexing.write, frames.indexing.write, control.lists.write], doc: "Replaces a range, in place if nothing else holds the matrix.",
     example: {given: {x: [[1, 2]], value: 9, first_row: 1, last_row: 1, first_col: 2, last_col: 2}, gives: [[1, 9]]}}
-  - {opcode: "cell", type: MatrixIndexing, layout: Cell, own: true, kernel: layout.indexing.read_cell,
+  - {opcode: "cell", type: MatrixIndexing, outputs: out, own: true, kernel: layout.indexing.read_cell,
     doc: "`as.scalar(x[row, col])`.", example: {given: {x: [[1, 2], [3, 4]], row: 2, col: 1}, gives: 3.0}}
-  - {opcode: "setcell", type: MatrixIndexing, layout: SetCell, own: true, kernel: layout.indexing.write_cell,
+  - {opcode: "setcell", type: MatrixIndexing, outputs: out, own: true, kernel: layout.indexing.write_cell,
     doc: "`x[row, col] = value`.", example: {given: {x: [[1, 2]], value: 9, row: 1, col: 2}, gives: [[1, 9]]}}
   - opcode: "{op}"
     each: {op: {nrow: rows, ncol: cols, length: length}}

@@ -10,8 +10,6 @@ layouts:
     fields: ["x: operand", "codes: operand", "select?: operand", "out: result"]
   ColumnLookup:
     fields: ["x: operand", "table: operand", "select?: operand", "other?: operand", "out: result"]
-  Carry:
-    fields: ["x: operand", "upwards: operand", "out: result"]
 
 opcodes:
   - {opcode: "colquantiles", type: QPick, layout: ColumnQuantiles, own: true, views: [],
@@ -29,6 +27,6 @@ opcodes:
   - {opcode: "collookup", type: Binary, layout: ColumnLookup, own: true, kernel: preprocessing.codes.lookup,
     doc: "Replaces the code k in column j by `table[j, k + 1]`, and any other number by `other` or 0. NaN stays.",
     example: {given: {x: [[0, 1], [1, .nan], [0, 9]], table: [[5, 6], [7, 8]]}, gives: [[5, 8], [6, .nan], [5, 0]]}}
-  - {opcode: "carry", type: Binary, layout: Carry, own: true, views: [], kernel: preprocessing.carrying.carry,
+  - {opcode: "carry", type: Binary, outputs: out, own: true, views: [], kernel: preprocessing.carrying.carry,
     doc: "Fills each NaN from the nearest number above it, or `upwards` from below, and at the edge from the other side.",
     example: {given: {x: [[.nan], [3], [0], [.nan]], upwards: false}, gives: [[3], [3], [0], [0]]}}

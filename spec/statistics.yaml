@@ -22,10 +22,6 @@ layouts:
       - {exec: FED, fields: ["placement: FOUT|LOUT|NONE"]}
   Quantile:
     fields: ["x: operand", "weights?: operand", "p: operand", "out: result"]
-  DenseRank:
-    fields: ["x: operand", "ranks: result", "levels: result"]
-  MannWhitney:
-    fields: ["x: operand", "marks: operand", "out: result"]
 
 opcodes:
   - {opcode: "cm", type: CentralMoment, exec: [CP, SPARK, FED@3.4], kernel: statistics.moments.moment,
@@ -53,10 +49,10 @@ opcodes:
     doc: "The median, or the mean of the middle half, by selection where that serves."
     example: {given: {x: [[9], [1], [100], [2], [3]]}}
     examples: {median: 3.0, iqm: 4.5}
-  - {opcode: "dense_rank", type: MultiReturnBuiltin, layout: DenseRank, own: true, kernel: statistics.ranks.dense_rank,
+  - {opcode: "dense_rank", type: MultiReturnBuiltin, outputs: [ranks, levels], own: true, kernel: statistics.ranks.dense_rank,
     views: [], doc: "The rank of each cell of a column among its distinct values, and those values, ascending.",
     example: {given: {x: [[7], [-1], [7], [2.5]]}, gives: [[[3], [1], [3], [2]], [[-1], [2.5], [7]]]}}
-  - {opcode: "mann_whitney", type: Binary, layout: MannWhitney, own: true, kernel: statistics.ranks.mann_whitney,
+  - {opcode: "mann_whitney", type: Binary, outputs: out, own: true, kernel: statistics.ranks.mann_whitney,
     doc: "In how many pairs of a marked and an unmarked cell the marked is greater. A tie counts a half.",
     example: {given: {x: [[1], [2], [2], [3]], marks: [[0], [1], [0], [1]]}, gives: 3.5}}
   - {opcode: "groupedagg", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK],

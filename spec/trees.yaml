@@ -1,28 +1,12 @@
 title: Trees and explanations
 
-layouts:
-  GrowTrees:
-    fields: ["x: operand", "y: operand", "classify: operand", "impurity: operand", "seeds: operand",
-      "row_share: operand", "feature_share: operand", "levels: operand", "min_leaf: operand", "min_split: operand",
-      "feature_power: operand", "cut_power: operand", "used: result", "heaps: result"]
-  BoostTrees:
-    fields: ["x: operand", "y: operand", "nominal: operand", "logistic: operand", "start: operand", "trees: operand",
-      "rate: operand", "levels: operand", "penalty: operand", "out: result"]
-  PredictTrees:
-    fields: ["x: operand", "heaps: operand", "used: operand", "vote: operand", "out: result"]
-  LinkTrees:
-    fields: ["heaps: operand", "used: operand", "nodes: result", "levels: result"]
-  PredictBoosted:
-    fields: ["x: operand", "model: operand", "out: result"]
-  TopSlices:
-    fields: ["x: operand", "e: operand", "k: operand", "most_items: operand", "least_size: operand", "alpha: operand",
-      "slices: result", "figures: result", "levels: result"]
+defaults:
+  opcodes: {own: true}
 
 opcodes:
   - opcode: "grow_trees"
     type: MultiReturnBuiltin
-    layout: GrowTrees
-    own: true
+    outputs: [used, heaps]
     views: []
     kernel: trees.forest.grow
     doc: "A CART tree for each row of `seeds`, which draw its rows, its features and those of its nodes. Gives the
@@ -33,8 +17,7 @@ opcodes:
       gives: [[[1]], [[1, 2, 0, 3, 0, 4]]]
   - opcode: "boost_trees"
     type: BuiltinNary
-    layout: BoostTrees
-    own: true
+    outputs: out
     views: []
     kernel: trees.boosting.boost
     doc: "Boosts trees from the margin `start`. Gives a column for each node, as `xgboost` stores them."
@@ -44,16 +27,14 @@ opcodes:
       gives: [[1, 2, 3], [1, 1, 1], [1, 0, 0], [1, 0, 0], [1, 0, 0], [1.5, -1, 1]]
   - opcode: "predict_trees"
     type: BuiltinNary
-    layout: PredictTrees
-    own: true
+    outputs: out
     views: []
     kernel: trees.traversal.of_heaps
     doc: "The mean or the vote of what `grow_trees` gives, for each row."
     example: {given: {x: [[0], [7]], heaps: [[1, 2, 0, 3, 0, 4]], used: [[1]], vote: true}, gives: [[3], [4]]}
   - opcode: "link_trees"
     type: MultiReturnBuiltin
-    layout: LinkTrees
-    own: true
+    outputs: [nodes, levels]
     views: []
     kernel: trees.layouts.linked
     doc: "A row for each node of what `grow_trees` gives, roots first: its feature, its value, and the row of its left
@@ -61,8 +42,7 @@ opcodes:
     example: {given: {heaps: [[1, 2, 0, 3, 0, 4]], used: [[0, 1]]}, gives: [[[2, 2, 2], [0, 3, 2], [0, 4, 3]], 2]}
   - opcode: "predict_boosted"
     type: BuiltinNary
-    layout: PredictBoosted
-    own: true
+    outputs: out
     views: []
     kernel: trees.traversal.of_columns
     doc: "The sum of the leaves that each row reaches in what `boost_trees` gives."
@@ -71,8 +51,7 @@ opcodes:
       gives: [[-1], [1]]
   - opcode: "top_slices"
     type: MultiReturnBuiltin
-    layout: TopSlices
-    own: true
+    outputs: [slices, figures, levels]
     views: []
     kernel: trees.slices.top
     doc: "The three results of `sliceLine`."
@@ -81,7 +60,6 @@ opcodes:
       gives: [[[2]], [[1, 4, 3, 2]], [[1, 2, 1, 1, 1]]]
   - opcode: "with_first"
     type: Binary
-    own: true
     kernel: control.calls.with_first
     doc: "A list of arguments for `eval`, with one more before them. The others keep their names."
     example:

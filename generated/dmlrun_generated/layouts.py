@@ -88,20 +88,6 @@ OUTER_LAYOUT = Layout(
 )
 
 
-class SimilarRows(Record):  # spec/cleaning.yaml
-    x: Operand
-    features: Operand
-    thresholds: Operand
-    out: Operand
-
-
-SIMILAR_ROWS_LAYOUT = Layout(
-    "SimilarRows",
-    SimilarRows,
-    (Field("x", "operand"), Field("features", "operand"), Field("thresholds", "operand"), Field("out", "result")),
-)
-
-
 class OuterChain(Record):  # spec/cumulative.yaml
     aggregate: str
     operator: str
@@ -748,93 +734,6 @@ CHANNEL_SUMS_LAYOUT = Layout(
 )
 
 
-class SwapAxes(Record):  # spec/dnn.yaml
-    x: Operand
-    outer: Operand
-    inner: Operand
-    out: Operand
-
-
-SWAP_AXES_LAYOUT = Layout(
-    "SwapAxes",
-    SwapAxes,
-    (Field("x", "operand"), Field("outer", "operand"), Field("inner", "operand"), Field("out", "result")),
-)
-
-
-class BatchProduct(Record):  # spec/dnn.yaml
-    left: Operand
-    right: Operand
-    inner: Operand
-    transpose_left: Operand
-    transpose_right: Operand
-    out: Operand
-
-
-BATCH_PRODUCT_LAYOUT = Layout(
-    "BatchProduct",
-    BatchProduct,
-    (
-        Field("left", "operand"),
-        Field("right", "operand"),
-        Field("inner", "operand"),
-        Field("transpose_left", "operand"),
-        Field("transpose_right", "operand"),
-        Field("out", "result"),
-    ),
-)
-
-
-class PerceptronScores(Record):  # spec/dnn.yaml
-    x: Operand
-    parameters: Operand
-    out: Operand
-
-
-PERCEPTRON_SCORES_LAYOUT = Layout(
-    "PerceptronScores",
-    PerceptronScores,
-    (Field("x", "operand"), Field("parameters", "operand"), Field("out", "result")),
-)
-
-
-class PerceptronSteps(Record):  # spec/dnn.yaml
-    x: Operand
-    y: Operand
-    state: Operand
-    scales: Operand
-    activation: Operand
-    loss: Operand
-    batch: Operand
-    rates: Operand
-    done: Operand
-    keep: Operand
-    seed: Operand
-    new_state: Operand
-    out: Operand
-
-
-PERCEPTRON_STEPS_LAYOUT = Layout(
-    "PerceptronSteps",
-    PerceptronSteps,
-    (
-        Field("x", "operand"),
-        Field("y", "operand"),
-        Field("state", "operand"),
-        Field("scales", "operand"),
-        Field("activation", "operand"),
-        Field("loss", "operand"),
-        Field("batch", "operand"),
-        Field("rates", "operand"),
-        Field("done", "operand"),
-        Field("keep", "operand"),
-        Field("seed", "operand"),
-        Field("new_state", "result"),
-        Field("out", "result"),
-    ),
-)
-
-
 class Nesterov(Record):  # spec/dnn.yaml
     x: Operand
     velocity: Operand
@@ -852,78 +751,6 @@ NESTEROV_LAYOUT = Layout(
         Field("previous", "operand"),
         Field("momentum", "operand"),
         Field("out", "result"),
-    ),
-)
-
-
-class RowRidge(Record):  # spec/factors.yaml
-    x: Operand
-    factor: Operand
-    penalty: Operand
-    out: Operand
-
-
-ROW_RIDGE_LAYOUT = Layout(
-    "RowRidge",
-    RowRidge,
-    (Field("x", "operand"), Field("factor", "operand"), Field("penalty", "operand"), Field("out", "result")),
-)
-
-
-class CoordinateDescent(Record):  # spec/factors.yaml
-    start: Operand
-    targets: Operand
-    gram: Operand
-    sweeps: Operand
-    out: Operand
-
-
-COORDINATE_DESCENT_LAYOUT = Layout(
-    "CoordinateDescent",
-    CoordinateDescent,
-    (
-        Field("start", "operand"),
-        Field("targets", "operand"),
-        Field("gram", "operand"),
-        Field("sweeps", "operand"),
-        Field("out", "result"),
-    ),
-)
-
-
-class MaskedProduct(Record):  # spec/factors.yaml
-    left: Operand
-    right: Operand
-    excluded: Operand
-    out: Operand
-
-
-MASKED_PRODUCT_LAYOUT = Layout(
-    "MaskedProduct",
-    MaskedProduct,
-    (Field("left", "operand"), Field("right", "operand"), Field("excluded", "operand"), Field("out", "result")),
-)
-
-
-class LargestProducts(Record):  # spec/factors.yaml
-    left: Operand
-    right: Operand
-    excluded: Operand
-    count: Operand
-    columns: Operand
-    values: Operand
-
-
-LARGEST_PRODUCTS_LAYOUT = Layout(
-    "LargestProducts",
-    LargestProducts,
-    (
-        Field("left", "operand"),
-        Field("right", "operand"),
-        Field("excluded", "operand"),
-        Field("count", "operand"),
-        Field("columns", "result"),
-        Field("values", "result"),
     ),
 )
 
@@ -1260,20 +1087,6 @@ STRING_INIT_LAYOUT = Layout(
 )
 
 
-class Fill(Record):  # spec/generate.yaml
-    value: Operand
-    rows: Operand
-    cols: Operand
-    out: Operand
-
-
-FILL_LAYOUT = Layout(
-    "Fill",
-    Fill,
-    (Field("value", "operand"), Field("rows", "operand"), Field("cols", "operand"), Field("out", "result")),
-)
-
-
 class FromData(Record):  # spec/generate.yaml
     data: Operand
     rows: Operand
@@ -1290,100 +1103,6 @@ FROM_DATA_LAYOUT = Layout(
         Field("rows", "operand"),
         Field("cols", "operand"),
         Field("by_row", "operand"),
-        Field("out", "result"),
-    ),
-)
-
-
-class ShortestPaths(Record):  # spec/graphs.yaml
-    graph: Operand
-    distances: Operand
-    hops: Operand
-    out: Operand
-
-
-SHORTEST_PATHS_LAYOUT = Layout(
-    "ShortestPaths",
-    ShortestPaths,
-    (Field("graph", "operand"), Field("distances", "operand"), Field("hops", "operand"), Field("out", "result")),
-)
-
-
-class RandomWalks(Record):  # spec/graphs.yaml
-    graph: Operand
-    origins: Operand
-    draws: Operand
-    out: Operand
-
-
-RANDOM_WALKS_LAYOUT = Layout(
-    "RandomWalks",
-    RandomWalks,
-    (Field("graph", "operand"), Field("origins", "operand"), Field("draws", "operand"), Field("out", "result")),
-)
-
-
-class SkipGram(Record):  # spec/graphs.yaml
-    walks: Operand
-    vectors: Operand
-    branches: Operand
-    window: Operand
-    rate: Operand
-    new_vectors: Operand
-    new_branches: Operand
-
-
-SKIP_GRAM_LAYOUT = Layout(
-    "SkipGram",
-    SkipGram,
-    (
-        Field("walks", "operand"),
-        Field("vectors", "operand"),
-        Field("branches", "operand"),
-        Field("window", "operand"),
-        Field("rate", "operand"),
-        Field("new_vectors", "result"),
-        Field("new_branches", "result"),
-    ),
-)
-
-
-class StableMatching(Record):  # spec/graphs.yaml
-    wishes: Operand
-    scores: Operand
-    capacities: Operand
-    out: Operand
-
-
-STABLE_MATCHING_LAYOUT = Layout(
-    "StableMatching",
-    StableMatching,
-    (Field("wishes", "operand"), Field("scores", "operand"), Field("capacities", "operand"), Field("out", "result")),
-)
-
-
-class Warp(Record):  # spec/images.yaml
-    images: Operand
-    height: Operand
-    width: Operand
-    out_height: Operand
-    out_width: Operand
-    inverse: Operand
-    fill: Operand
-    out: Operand
-
-
-WARP_LAYOUT = Layout(
-    "Warp",
-    Warp,
-    (
-        Field("images", "operand"),
-        Field("height", "operand"),
-        Field("width", "operand"),
-        Field("out_height", "operand"),
-        Field("out_width", "operand"),
-        Field("inverse", "operand"),
-        Field("fill", "operand"),
         Field("out", "result"),
     ),
 )
@@ -1441,39 +1160,6 @@ LEFT_INDEX_LAYOUT = Layout(
         Field("out", "result"),
         Field("cached", "word"),
         Field("placement", "choice"),
-    ),
-)
-
-
-class Cell(Record):  # spec/indexing.yaml
-    x: Operand
-    row: Operand
-    col: Operand
-    out: Operand
-
-
-CELL_LAYOUT = Layout(
-    "Cell", Cell, (Field("x", "operand"), Field("row", "operand"), Field("col", "operand"), Field("out", "result"))
-)
-
-
-class SetCell(Record):  # spec/indexing.yaml
-    x: Operand
-    value: Operand
-    row: Operand
-    col: Operand
-    out: Operand
-
-
-SET_CELL_LAYOUT = Layout(
-    "SetCell",
-    SetCell,
-    (
-        Field("x", "operand"),
-        Field("value", "operand"),
-        Field("row", "operand"),
-        Field("col", "operand"),
-        Field("out", "result"),
     ),
 )
 
@@ -1960,15 +1646,6 @@ COLUMN_LOOKUP_LAYOUT = Layout(
 )
 
 
-class Carry(Record):  # spec/preprocessing.yaml
-    x: Operand
-    upwards: Operand
-    out: Operand
-
-
-CARRY_LAYOUT = Layout("Carry", Carry, (Field("x", "operand"), Field("upwards", "operand"), Field("out", "result")))
-
-
 class Product(Record):  # spec/products.yaml
     left: Operand
     right: Operand
@@ -2035,66 +1712,6 @@ CHAIN_LAYOUT = Layout(
         Field("kind", "choice"),
         Field("threads", "int", default=1),
     ),
-)
-
-
-class Join(Record):  # spec/relations.yaml
-    left: Operand
-    left_column: Operand
-    right: Operand
-    right_column: Operand
-    out: Operand
-
-
-JOIN_LAYOUT = Layout(
-    "Join",
-    Join,
-    (
-        Field("left", "operand"),
-        Field("left_column", "operand"),
-        Field("right", "operand"),
-        Field("right_column", "operand"),
-        Field("out", "result"),
-    ),
-)
-
-
-class GroupRows(Record):  # spec/relations.yaml
-    x: Operand
-    column: Operand
-    out: Operand
-
-
-GROUP_ROWS_LAYOUT = Layout(
-    "GroupRows", GroupRows, (Field("x", "operand"), Field("column", "operand"), Field("out", "result"))
-)
-
-
-class CombineSets(Record):  # spec/relations.yaml
-    left: Operand
-    right: Operand
-    operation: Operand
-    out: Operand
-
-
-COMBINE_SETS_LAYOUT = Layout(
-    "CombineSets",
-    CombineSets,
-    (Field("left", "operand"), Field("right", "operand"), Field("operation", "operand"), Field("out", "result")),
-)
-
-
-class SortFrame(Record):  # spec/relations.yaml
-    x: Operand
-    is_text: Operand
-    decreasing: Operand
-    out: Operand
-
-
-SORT_FRAME_LAYOUT = Layout(
-    "SortFrame",
-    SortFrame,
-    (Field("x", "operand"), Field("is_text", "operand"), Field("decreasing", "operand"), Field("out", "result")),
 )
 
 
@@ -2209,56 +1826,6 @@ LINEAR_FILTER_LAYOUT = Layout(
     "LinearFilter",
     LinearFilter,
     (Field("x", "operand"), Field("forward", "operand"), Field("feedback", "operand"), Field("out", "result")),
-)
-
-
-class Lagged(Record):  # spec/series.yaml
-    x: Operand
-    lags: Operand
-    out: Operand
-
-
-LAGGED_LAYOUT = Layout("Lagged", Lagged, (Field("x", "operand"), Field("lags", "operand"), Field("out", "result")))
-
-
-class Tridiagonal(Record):  # spec/series.yaml
-    diagonal: Operand
-    beside: Operand
-    right: Operand
-    out: Operand
-
-
-TRIDIAGONAL_LAYOUT = Layout(
-    "Tridiagonal",
-    Tridiagonal,
-    (Field("diagonal", "operand"), Field("beside", "operand"), Field("right", "operand"), Field("out", "result")),
-)
-
-
-class RiskSets(Record):  # spec/series.yaml
-    times: Operand
-    events: Operand
-    strata: Operand
-    groups: Operand
-    sizes: Operand
-    event_times: Operand
-    at_risk: Operand
-    event_counts: Operand
-
-
-RISK_SETS_LAYOUT = Layout(
-    "RiskSets",
-    RiskSets,
-    (
-        Field("times", "operand"),
-        Field("events", "operand"),
-        Field("strata", "operand"),
-        Field("groups", "operand"),
-        Field("sizes", "result"),
-        Field("event_times", "result"),
-        Field("at_risk", "result"),
-        Field("event_counts", "result"),
-    ),
 )
 
 
@@ -2463,201 +2030,6 @@ QUANTILE_LAYOUT = Layout(
 )
 
 
-class DenseRank(Record):  # spec/statistics.yaml
-    x: Operand
-    ranks: Operand
-    levels: Operand
-
-
-DENSE_RANK_LAYOUT = Layout(
-    "DenseRank", DenseRank, (Field("x", "operand"), Field("ranks", "result"), Field("levels", "result"))
-)
-
-
-class MannWhitney(Record):  # spec/statistics.yaml
-    x: Operand
-    marks: Operand
-    out: Operand
-
-
-MANN_WHITNEY_LAYOUT = Layout(
-    "MannWhitney", MannWhitney, (Field("x", "operand"), Field("marks", "operand"), Field("out", "result"))
-)
-
-
-class EditDistances(Record):  # spec/text.yaml
-    left: Operand
-    right: Operand
-    bound: Operand
-    out: Operand
-
-
-EDIT_DISTANCES_LAYOUT = Layout(
-    "EditDistances",
-    EditDistances,
-    (Field("left", "operand"), Field("right", "operand"), Field("bound", "operand"), Field("out", "result")),
-)
-
-
-class ReplaceWords(Record):  # spec/text.yaml
-    x: Operand
-    words: Operand
-    targets: Operand
-    out: Operand
-
-
-REPLACE_WORDS_LAYOUT = Layout(
-    "ReplaceWords",
-    ReplaceWords,
-    (Field("x", "operand"), Field("words", "operand"), Field("targets", "operand"), Field("out", "result")),
-)
-
-
-class GrowTrees(Record):  # spec/trees.yaml
-    x: Operand
-    y: Operand
-    classify: Operand
-    impurity: Operand
-    seeds: Operand
-    row_share: Operand
-    feature_share: Operand
-    levels: Operand
-    min_leaf: Operand
-    min_split: Operand
-    feature_power: Operand
-    cut_power: Operand
-    used: Operand
-    heaps: Operand
-
-
-GROW_TREES_LAYOUT = Layout(
-    "GrowTrees",
-    GrowTrees,
-    (
-        Field("x", "operand"),
-        Field("y", "operand"),
-        Field("classify", "operand"),
-        Field("impurity", "operand"),
-        Field("seeds", "operand"),
-        Field("row_share", "operand"),
-        Field("feature_share", "operand"),
-        Field("levels", "operand"),
-        Field("min_leaf", "operand"),
-        Field("min_split", "operand"),
-        Field("feature_power", "operand"),
-        Field("cut_power", "operand"),
-        Field("used", "result"),
-        Field("heaps", "result"),
-    ),
-)
-
-
-class BoostTrees(Record):  # spec/trees.yaml
-    x: Operand
-    y: Operand
-    nominal: Operand
-    logistic: Operand
-    start: Operand
-    trees: Operand
-    rate: Operand
-    levels: Operand
-    penalty: Operand
-    out: Operand
-
-
-BOOST_TREES_LAYOUT = Layout(
-    "BoostTrees",
-    BoostTrees,
-    (
-        Field("x", "operand"),
-        Field("y", "operand"),
-        Field("nominal", "operand"),
-        Field("logistic", "operand"),
-        Field("start", "operand"),
-        Field("trees", "operand"),
-        Field("rate", "operand"),
-        Field("levels", "operand"),
-        Field("penalty", "operand"),
-        Field("out", "result"),
-    ),
-)
-
-
-class PredictTrees(Record):  # spec/trees.yaml
-    x: Operand
-    heaps: Operand
-    used: Operand
-    vote: Operand
-    out: Operand
-
-
-PREDICT_TREES_LAYOUT = Layout(
-    "PredictTrees",
-    PredictTrees,
-    (
-        Field("x", "operand"),
-        Field("heaps", "operand"),
-        Field("used", "operand"),
-        Field("vote", "operand"),
-        Field("out", "result"),
-    ),
-)
-
-
-class LinkTrees(Record):  # spec/trees.yaml
-    heaps: Operand
-    used: Operand
-    nodes: Operand
-    levels: Operand
-
-
-LINK_TREES_LAYOUT = Layout(
-    "LinkTrees",
-    LinkTrees,
-    (Field("heaps", "operand"), Field("used", "operand"), Field("nodes", "result"), Field("levels", "result")),
-)
-
-
-class PredictBoosted(Record):  # spec/trees.yaml
-    x: Operand
-    model: Operand
-    out: Operand
-
-
-PREDICT_BOOSTED_LAYOUT = Layout(
-    "PredictBoosted", PredictBoosted, (Field("x", "operand"), Field("model", "operand"), Field("out", "result"))
-)
-
-
-class TopSlices(Record):  # spec/trees.yaml
-    x: Operand
-    e: Operand
-    k: Operand
-    most_items: Operand
-    least_size: Operand
-    alpha: Operand
-    slices: Operand
-    figures: Operand
-    levels: Operand
-
-
-TOP_SLICES_LAYOUT = Layout(
-    "TopSlices",
-    TopSlices,
-    (
-        Field("x", "operand"),
-        Field("e", "operand"),
-        Field("k", "operand"),
-        Field("most_items", "operand"),
-        Field("least_size", "operand"),
-        Field("alpha", "operand"),
-        Field("slices", "result"),
-        Field("figures", "result"),
-        Field("levels", "result"),
-    ),
-)
-
-
 class Assign(Record):  # spec/variables.yaml
     x: Operand
     out: Operand
@@ -2858,5 +2230,633 @@ PERMUTATION_LAYOUT = Layout(
         Field("out", "result"),
         Field("threads", "int"),
         Field("cached", "word"),
+    ),
+)
+
+
+class SimilarRows(Record):  # spec/cleaning.yaml
+    x: Operand
+    features: Operand
+    thresholds: Operand
+    out: Operand
+
+
+SIMILAR_ROWS_LAYOUT = Layout(
+    "SimilarRows",
+    SimilarRows,
+    (Field("x", "operand"), Field("features", "operand"), Field("thresholds", "operand"), Field("out", "result")),
+)
+
+
+class SwapAxes(Record):  # spec/dnn.yaml
+    x: Operand
+    outer: Operand
+    inner: Operand
+    out: Operand
+
+
+SWAP_AXES_LAYOUT = Layout(
+    "SwapAxes",
+    SwapAxes,
+    (Field("x", "operand"), Field("outer", "operand"), Field("inner", "operand"), Field("out", "result")),
+)
+
+
+class BatchProduct(Record):  # spec/dnn.yaml
+    left: Operand
+    right: Operand
+    inner: Operand
+    transpose_left: Operand
+    transpose_right: Operand
+    out: Operand
+
+
+BATCH_PRODUCT_LAYOUT = Layout(
+    "BatchProduct",
+    BatchProduct,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("inner", "operand"),
+        Field("transpose_left", "operand"),
+        Field("transpose_right", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class PerceptronScores(Record):  # spec/dnn.yaml
+    x: Operand
+    parameters: Operand
+    out: Operand
+
+
+PERCEPTRON_SCORES_LAYOUT = Layout(
+    "PerceptronScores",
+    PerceptronScores,
+    (Field("x", "operand"), Field("parameters", "operand"), Field("out", "result")),
+)
+
+
+class PerceptronSteps(Record):  # spec/dnn.yaml
+    x: Operand
+    y: Operand
+    state: Operand
+    scales: Operand
+    activation: Operand
+    loss: Operand
+    batch: Operand
+    rates: Operand
+    done: Operand
+    keep: Operand
+    seed: Operand
+    new_state: Operand
+    out: Operand
+
+
+PERCEPTRON_STEPS_LAYOUT = Layout(
+    "PerceptronSteps",
+    PerceptronSteps,
+    (
+        Field("x", "operand"),
+        Field("y", "operand"),
+        Field("state", "operand"),
+        Field("scales", "operand"),
+        Field("activation", "operand"),
+        Field("loss", "operand"),
+        Field("batch", "operand"),
+        Field("rates", "operand"),
+        Field("done", "operand"),
+        Field("keep", "operand"),
+        Field("seed", "operand"),
+        Field("new_state", "result"),
+        Field("out", "result"),
+    ),
+)
+
+
+class RidgeRows(Record):  # spec/factors.yaml
+    x: Operand
+    factor: Operand
+    penalty: Operand
+    out: Operand
+
+
+RIDGE_ROWS_LAYOUT = Layout(
+    "RidgeRows",
+    RidgeRows,
+    (Field("x", "operand"), Field("factor", "operand"), Field("penalty", "operand"), Field("out", "result")),
+)
+
+
+class DescendNonnegative(Record):  # spec/factors.yaml
+    start: Operand
+    targets: Operand
+    gram: Operand
+    sweeps: Operand
+    out: Operand
+
+
+DESCEND_NONNEGATIVE_LAYOUT = Layout(
+    "DescendNonnegative",
+    DescendNonnegative,
+    (
+        Field("start", "operand"),
+        Field("targets", "operand"),
+        Field("gram", "operand"),
+        Field("sweeps", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class MaskedProduct(Record):  # spec/factors.yaml
+    left: Operand
+    right: Operand
+    excluded: Operand
+    out: Operand
+
+
+MASKED_PRODUCT_LAYOUT = Layout(
+    "MaskedProduct",
+    MaskedProduct,
+    (Field("left", "operand"), Field("right", "operand"), Field("excluded", "operand"), Field("out", "result")),
+)
+
+
+class LargestProducts(Record):  # spec/factors.yaml
+    left: Operand
+    right: Operand
+    excluded: Operand
+    count: Operand
+    columns: Operand
+    values: Operand
+
+
+LARGEST_PRODUCTS_LAYOUT = Layout(
+    "LargestProducts",
+    LargestProducts,
+    (
+        Field("left", "operand"),
+        Field("right", "operand"),
+        Field("excluded", "operand"),
+        Field("count", "operand"),
+        Field("columns", "result"),
+        Field("values", "result"),
+    ),
+)
+
+
+class Fill(Record):  # spec/generate.yaml
+    value: Operand
+    rows: Operand
+    cols: Operand
+    out: Operand
+
+
+FILL_LAYOUT = Layout(
+    "Fill",
+    Fill,
+    (Field("value", "operand"), Field("rows", "operand"), Field("cols", "operand"), Field("out", "result")),
+)
+
+
+class ShortestPaths(Record):  # spec/graphs.yaml
+    graph: Operand
+    distances: Operand
+    hops: Operand
+    out: Operand
+
+
+SHORTEST_PATHS_LAYOUT = Layout(
+    "ShortestPaths",
+    ShortestPaths,
+    (Field("graph", "operand"), Field("distances", "operand"), Field("hops", "operand"), Field("out", "result")),
+)
+
+
+class RandomWalks(Record):  # spec/graphs.yaml
+    graph: Operand
+    origins: Operand
+    draws: Operand
+    out: Operand
+
+
+RANDOM_WALKS_LAYOUT = Layout(
+    "RandomWalks",
+    RandomWalks,
+    (Field("graph", "operand"), Field("origins", "operand"), Field("draws", "operand"), Field("out", "result")),
+)
+
+
+class SkipGram(Record):  # spec/graphs.yaml
+    walks: Operand
+    vectors: Operand
+    branches: Operand
+    window: Operand
+    rate: Operand
+    new_vectors: Operand
+    new_branches: Operand
+
+
+SKIP_GRAM_LAYOUT = Layout(
+    "SkipGram",
+    SkipGram,
+    (
+        Field("walks", "operand"),
+        Field("vectors", "operand"),
+        Field("branches", "operand"),
+        Field("window", "operand"),
+        Field("rate", "operand"),
+        Field("new_vectors", "result"),
+        Field("new_branches", "result"),
+    ),
+)
+
+
+class StableMatching(Record):  # spec/graphs.yaml
+    wishes: Operand
+    scores: Operand
+    capacities: Operand
+    out: Operand
+
+
+STABLE_MATCHING_LAYOUT = Layout(
+    "StableMatching",
+    StableMatching,
+    (Field("wishes", "operand"), Field("scores", "operand"), Field("capacities", "operand"), Field("out", "result")),
+)
+
+
+class Warp(Record):  # spec/images.yaml
+    images: Operand
+    height: Operand
+    width: Operand
+    out_height: Operand
+    out_width: Operand
+    inverse: Operand
+    fill: Operand
+    out: Operand
+
+
+WARP_LAYOUT = Layout(
+    "Warp",
+    Warp,
+    (
+        Field("images", "operand"),
+        Field("height", "operand"),
+        Field("width", "operand"),
+        Field("out_height", "operand"),
+        Field("out_width", "operand"),
+        Field("inverse", "operand"),
+        Field("fill", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class Cell(Record):  # spec/indexing.yaml
+    x: Operand
+    row: Operand
+    col: Operand
+    out: Operand
+
+
+CELL_LAYOUT = Layout(
+    "Cell", Cell, (Field("x", "operand"), Field("row", "operand"), Field("col", "operand"), Field("out", "result"))
+)
+
+
+class Setcell(Record):  # spec/indexing.yaml
+    x: Operand
+    value: Operand
+    row: Operand
+    col: Operand
+    out: Operand
+
+
+SETCELL_LAYOUT = Layout(
+    "Setcell",
+    Setcell,
+    (
+        Field("x", "operand"),
+        Field("value", "operand"),
+        Field("row", "operand"),
+        Field("col", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class Carry(Record):  # spec/preprocessing.yaml
+    x: Operand
+    upwards: Operand
+    out: Operand
+
+
+CARRY_LAYOUT = Layout("Carry", Carry, (Field("x", "operand"), Field("upwards", "operand"), Field("out", "result")))
+
+
+class Join(Record):  # spec/relations.yaml
+    left: Operand
+    left_column: Operand
+    right: Operand
+    right_column: Operand
+    out: Operand
+
+
+JOIN_LAYOUT = Layout(
+    "Join",
+    Join,
+    (
+        Field("left", "operand"),
+        Field("left_column", "operand"),
+        Field("right", "operand"),
+        Field("right_column", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class GroupRows(Record):  # spec/relations.yaml
+    x: Operand
+    column: Operand
+    out: Operand
+
+
+GROUP_ROWS_LAYOUT = Layout(
+    "GroupRows", GroupRows, (Field("x", "operand"), Field("column", "operand"), Field("out", "result"))
+)
+
+
+class CombineSets(Record):  # spec/relations.yaml
+    left: Operand
+    right: Operand
+    operation: Operand
+    out: Operand
+
+
+COMBINE_SETS_LAYOUT = Layout(
+    "CombineSets",
+    CombineSets,
+    (Field("left", "operand"), Field("right", "operand"), Field("operation", "operand"), Field("out", "result")),
+)
+
+
+class SortFrame(Record):  # spec/relations.yaml
+    x: Operand
+    is_text: Operand
+    decreasing: Operand
+    out: Operand
+
+
+SORT_FRAME_LAYOUT = Layout(
+    "SortFrame",
+    SortFrame,
+    (Field("x", "operand"), Field("is_text", "operand"), Field("decreasing", "operand"), Field("out", "result")),
+)
+
+
+class Lagged(Record):  # spec/series.yaml
+    x: Operand
+    lags: Operand
+    out: Operand
+
+
+LAGGED_LAYOUT = Layout("Lagged", Lagged, (Field("x", "operand"), Field("lags", "operand"), Field("out", "result")))
+
+
+class SolveTridiagonal(Record):  # spec/series.yaml
+    diagonal: Operand
+    beside: Operand
+    right: Operand
+    out: Operand
+
+
+SOLVE_TRIDIAGONAL_LAYOUT = Layout(
+    "SolveTridiagonal",
+    SolveTridiagonal,
+    (Field("diagonal", "operand"), Field("beside", "operand"), Field("right", "operand"), Field("out", "result")),
+)
+
+
+class RiskSets(Record):  # spec/series.yaml
+    times: Operand
+    events: Operand
+    strata: Operand
+    groups: Operand
+    sizes: Operand
+    event_times: Operand
+    at_risk: Operand
+    event_counts: Operand
+
+
+RISK_SETS_LAYOUT = Layout(
+    "RiskSets",
+    RiskSets,
+    (
+        Field("times", "operand"),
+        Field("events", "operand"),
+        Field("strata", "operand"),
+        Field("groups", "operand"),
+        Field("sizes", "result"),
+        Field("event_times", "result"),
+        Field("at_risk", "result"),
+        Field("event_counts", "result"),
+    ),
+)
+
+
+class DenseRank(Record):  # spec/statistics.yaml
+    x: Operand
+    ranks: Operand
+    levels: Operand
+
+
+DENSE_RANK_LAYOUT = Layout(
+    "DenseRank", DenseRank, (Field("x", "operand"), Field("ranks", "result"), Field("levels", "result"))
+)
+
+
+class MannWhitney(Record):  # spec/statistics.yaml
+    x: Operand
+    marks: Operand
+    out: Operand
+
+
+MANN_WHITNEY_LAYOUT = Layout(
+    "MannWhitney", MannWhitney, (Field("x", "operand"), Field("marks", "operand"), Field("out", "result"))
+)
+
+
+class EditDistances(Record):  # spec/text.yaml
+    left: Operand
+    right: Operand
+    bound: Operand
+    out: Operand
+
+
+EDIT_DISTANCES_LAYOUT = Layout(
+    "EditDistances",
+    EditDistances,
+    (Field("left", "operand"), Field("right", "operand"), Field("bound", "operand"), Field("out", "result")),
+)
+
+
+class ReplaceWords(Record):  # spec/text.yaml
+    x: Operand
+    words: Operand
+    targets: Operand
+    out: Operand
+
+
+REPLACE_WORDS_LAYOUT = Layout(
+    "ReplaceWords",
+    ReplaceWords,
+    (Field("x", "operand"), Field("words", "operand"), Field("targets", "operand"), Field("out", "result")),
+)
+
+
+class GrowTrees(Record):  # spec/trees.yaml
+    x: Operand
+    y: Operand
+    classify: Operand
+    impurity: Operand
+    seeds: Operand
+    row_share: Operand
+    feature_share: Operand
+    levels: Operand
+    min_leaf: Operand
+    min_split: Operand
+    feature_power: Operand
+    cut_power: Operand
+    used: Operand
+    heaps: Operand
+
+
+GROW_TREES_LAYOUT = Layout(
+    "GrowTrees",
+    GrowTrees,
+    (
+        Field("x", "operand"),
+        Field("y", "operand"),
+        Field("classify", "operand"),
+        Field("impurity", "operand"),
+        Field("seeds", "operand"),
+        Field("row_share", "operand"),
+        Field("feature_share", "operand"),
+        Field("levels", "operand"),
+        Field("min_leaf", "operand"),
+        Field("min_split", "operand"),
+        Field("feature_power", "operand"),
+        Field("cut_power", "operand"),
+        Field("used", "result"),
+        Field("heaps", "result"),
+    ),
+)
+
+
+class BoostTrees(Record):  # spec/trees.yaml
+    x: Operand
+    y: Operand
+    nominal: Operand
+    logistic: Operand
+    start: Operand
+    trees: Operand
+    rate: Operand
+    levels: Operand
+    penalty: Operand
+    out: Operand
+
+
+BOOST_TREES_LAYOUT = Layout(
+    "BoostTrees",
+    BoostTrees,
+    (
+        Field("x", "operand"),
+        Field("y", "operand"),
+        Field("nominal", "operand"),
+        Field("logistic", "operand"),
+        Field("start", "operand"),
+        Field("trees", "operand"),
+        Field("rate", "operand"),
+        Field("levels", "operand"),
+        Field("penalty", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class PredictTrees(Record):  # spec/trees.yaml
+    x: Operand
+    heaps: Operand
+    used: Operand
+    vote: Operand
+    out: Operand
+
+
+PREDICT_TREES_LAYOUT = Layout(
+    "PredictTrees",
+    PredictTrees,
+    (
+        Field("x", "operand"),
+        Field("heaps", "operand"),
+        Field("used", "operand"),
+        Field("vote", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class LinkTrees(Record):  # spec/trees.yaml
+    heaps: Operand
+    used: Operand
+    nodes: Operand
+    levels: Operand
+
+
+LINK_TREES_LAYOUT = Layout(
+    "LinkTrees",
+    LinkTrees,
+    (Field("heaps", "operand"), Field("used", "operand"), Field("nodes", "result"), Field("levels", "result")),
+)
+
+
+class PredictBoosted(Record):  # spec/trees.yaml
+    x: Operand
+    model: Operand
+    out: Operand
+
+
+PREDICT_BOOSTED_LAYOUT = Layout(
+    "PredictBoosted", PredictBoosted, (Field("x", "operand"), Field("model", "operand"), Field("out", "result"))
+)
+
+
+class TopSlices(Record):  # spec/trees.yaml
+    x: Operand
+    e: Operand
+    k: Operand
+    most_items: Operand
+    least_size: Operand
+    alpha: Operand
+    slices: Operand
+    figures: Operand
+    levels: Operand
+
+
+TOP_SLICES_LAYOUT = Layout(
+    "TopSlices",
+    TopSlices,
+    (
+        Field("x", "operand"),
+        Field("e", "operand"),
+        Field("k", "operand"),
+        Field("most_items", "operand"),
+        Field("least_size", "operand"),
+        Field("alpha", "operand"),
+        Field("slices", "result"),
+        Field("figures", "result"),
+        Field("levels", "result"),
     ),
 )

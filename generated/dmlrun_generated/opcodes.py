@@ -3469,8 +3469,8 @@ _ALL = [
     Opcode("batch_product", layouts.BATCH_PRODUCT_LAYOUT, (_DNN_TENSORS_BATCH_PRODUCT,), views=()),
     Opcode("perceptron_scores", layouts.PERCEPTRON_SCORES_LAYOUT, (_DNN_PERCEPTRON_SCORES,), views=()),
     Opcode("perceptron_steps", layouts.PERCEPTRON_STEPS_LAYOUT, (_DNN_PERCEPTRON_TRAIN,), views=()),
-    Opcode("ridge_rows", layouts.ROW_RIDGE_LAYOUT, (_FACTORS_RIDGE_SOLVE_ROWS,), views=()),
-    Opcode("descend_nonnegative", layouts.COORDINATE_DESCENT_LAYOUT, (_FACTORS_NONNEGATIVE_DESCEND,), views=()),
+    Opcode("ridge_rows", layouts.RIDGE_ROWS_LAYOUT, (_FACTORS_RIDGE_SOLVE_ROWS,), views=()),
+    Opcode("descend_nonnegative", layouts.DESCEND_NONNEGATIVE_LAYOUT, (_FACTORS_NONNEGATIVE_DESCEND,), views=()),
     Opcode("masked_product", layouts.MASKED_PRODUCT_LAYOUT, (_FACTORS_RANKING_MASKED_PRODUCT,), views=()),
     Opcode("largest_products", layouts.LARGEST_PRODUCTS_LAYOUT, (_FACTORS_RANKING_LARGEST_PRODUCTS,), views=()),
     Opcode("load", layouts.PARAMETERIZED_LAYOUT, (_IO_FILES_KERNELS_LOAD,), effects=True, views=()),
@@ -3541,7 +3541,7 @@ _ALL = [
         "leftIndex", layouts.LEFT_INDEX_LAYOUT, (_LAYOUT_INDEXING_WRITE, _FRAMES_INDEXING_WRITE, _CONTROL_LISTS_WRITE)
     ),
     Opcode("cell", layouts.CELL_LAYOUT, (_LAYOUT_INDEXING_READ_CELL,)),
-    Opcode("setcell", layouts.SET_CELL_LAYOUT, (_LAYOUT_INDEXING_WRITE_CELL,)),
+    Opcode("setcell", layouts.SETCELL_LAYOUT, (_LAYOUT_INDEXING_WRITE_CELL,)),
     Opcode("nrow", layouts.AGGREGATE_UNARY_LAYOUT, (_CONTROL_SIZES_ROWS,)),
     Opcode("ncol", layouts.AGGREGATE_UNARY_LAYOUT, (_CONTROL_SIZES_COLS,)),
     Opcode("length", layouts.AGGREGATE_UNARY_LAYOUT, (_CONTROL_SIZES_LENGTH,)),
@@ -3675,7 +3675,7 @@ _ALL = [
     Opcode("contains", layouts.PARAMETERIZED_LAYOUT, (_LAYOUT_FILTERS_CONTAINS_VALUE, _LAYOUT_FILTERS_CONTAINS_ROW)),
     Opcode("linear_filter", layouts.LINEAR_FILTER_LAYOUT, (_SERIES_LINEAR_FILTER_APPLY,), views=()),
     Opcode("lagged", layouts.LAGGED_LAYOUT, (_SERIES_LINEAR_FILTER_LAGGED,), views=()),
-    Opcode("solve_tridiagonal", layouts.TRIDIAGONAL_LAYOUT, (_SERIES_TRIDIAGONAL_SOLVE,), views=()),
+    Opcode("solve_tridiagonal", layouts.SOLVE_TRIDIAGONAL_LAYOUT, (_SERIES_TRIDIAGONAL_SOLVE,), views=()),
     Opcode("risk_sets", layouts.RISK_SETS_LAYOUT, (_SERIES_RISK_SETS_COUNT,), views=()),
     Opcode(
         "compress",

@@ -175,12 +175,12 @@ ROWS: dict[str, dict[str, Row]] = {
             OPCODES["perceptron_steps"], syntax.PERCEPTRON_STEPS_AS_DNN, syntax.PERCEPTRON_STEPS_AS_DNN
         ),
         "ridge_rows": Row(
-            OPCODES["ridge_rows"], syntax.ROW_RIDGE_AS_AGGREGATE_BINARY, syntax.ROW_RIDGE_AS_AGGREGATE_BINARY
+            OPCODES["ridge_rows"], syntax.RIDGE_ROWS_AS_AGGREGATE_BINARY, syntax.RIDGE_ROWS_AS_AGGREGATE_BINARY
         ),
         "descend_nonnegative": Row(
             OPCODES["descend_nonnegative"],
-            syntax.COORDINATE_DESCENT_AS_AGGREGATE_BINARY,
-            syntax.COORDINATE_DESCENT_AS_AGGREGATE_BINARY,
+            syntax.DESCEND_NONNEGATIVE_AS_AGGREGATE_BINARY,
+            syntax.DESCEND_NONNEGATIVE_AS_AGGREGATE_BINARY,
         ),
         "masked_product": Row(
             OPCODES["masked_product"],
@@ -274,7 +274,7 @@ ROWS: dict[str, dict[str, Row]] = {
             OPCODES["leftIndex"], syntax.LEFT_INDEX_CP_34_AS_MATRIX_INDEXING, syntax.LEFT_INDEX_CP_34_AS_MATRIX_INDEXING
         ),
         "cell": Row(OPCODES["cell"], syntax.CELL_AS_MATRIX_INDEXING, syntax.CELL_AS_MATRIX_INDEXING),
-        "setcell": Row(OPCODES["setcell"], syntax.SET_CELL_AS_MATRIX_INDEXING, syntax.SET_CELL_AS_MATRIX_INDEXING),
+        "setcell": Row(OPCODES["setcell"], syntax.SETCELL_AS_MATRIX_INDEXING, syntax.SETCELL_AS_MATRIX_INDEXING),
         "nrow": Row(OPCODES["nrow"], syntax.AGGREGATE_UNARY_CP_34, syntax.AGGREGATE_UNARY_CP_34),
         "ncol": Row(OPCODES["ncol"], syntax.AGGREGATE_UNARY_CP_34, syntax.AGGREGATE_UNARY_CP_34),
         "length": Row(OPCODES["length"], syntax.AGGREGATE_UNARY_CP_34, syntax.AGGREGATE_UNARY_CP_34),
@@ -415,7 +415,7 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "lagged": Row(OPCODES["lagged"], syntax.LAGGED_AS_BINARY, syntax.LAGGED_AS_BINARY),
         "solve_tridiagonal": Row(
-            OPCODES["solve_tridiagonal"], syntax.TRIDIAGONAL_AS_TERNARY, syntax.TRIDIAGONAL_AS_TERNARY
+            OPCODES["solve_tridiagonal"], syntax.SOLVE_TRIDIAGONAL_AS_TERNARY, syntax.SOLVE_TRIDIAGONAL_AS_TERNARY
         ),
         "risk_sets": Row(
             OPCODES["risk_sets"], syntax.RISK_SETS_AS_MULTI_RETURN_BUILTIN, syntax.RISK_SETS_AS_MULTI_RETURN_BUILTIN

@@ -1809,10 +1809,10 @@ _PERCEPTRON_STEPS_USAGE = "x, y, state, scales, activation, loss, batch, rates, 
 PERCEPTRON_STEPS_AS_DNN = Syntax("Dnn", parse_perceptron_steps, _PERCEPTRON_STEPS_USAGE)
 
 
-def parse_row_ridge(fields: Fields) -> layouts.RowRidge:
+def parse_ridge_rows(fields: Fields) -> layouts.RidgeRows:
     count = len(fields)
     if count == 4:
-        return layouts.RowRidge(
+        return layouts.RidgeRows(
             x=fields.operand(0, "x"),
             factor=fields.operand(1, "factor"),
             penalty=fields.operand(2, "penalty"),
@@ -1821,14 +1821,14 @@ def parse_row_ridge(fields: Fields) -> layouts.RowRidge:
     raise fields.wrong_count("4")
 
 
-_ROW_RIDGE_USAGE = "x, factor, penalty, out"
-ROW_RIDGE_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_row_ridge, _ROW_RIDGE_USAGE)
+_RIDGE_ROWS_USAGE = "x, factor, penalty, out"
+RIDGE_ROWS_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_ridge_rows, _RIDGE_ROWS_USAGE)
 
 
-def parse_coordinate_descent(fields: Fields) -> layouts.CoordinateDescent:
+def parse_descend_nonnegative(fields: Fields) -> layouts.DescendNonnegative:
     count = len(fields)
     if count == 5:
-        return layouts.CoordinateDescent(
+        return layouts.DescendNonnegative(
             start=fields.operand(0, "start"),
             targets=fields.operand(1, "targets"),
             gram=fields.operand(2, "gram"),
@@ -1838,8 +1838,10 @@ def parse_coordinate_descent(fields: Fields) -> layouts.CoordinateDescent:
     raise fields.wrong_count("5")
 
 
-_COORDINATE_DESCENT_USAGE = "start, targets, gram, sweeps, out"
-COORDINATE_DESCENT_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_coordinate_descent, _COORDINATE_DESCENT_USAGE)
+_DESCEND_NONNEGATIVE_USAGE = "start, targets, gram, sweeps, out"
+DESCEND_NONNEGATIVE_AS_AGGREGATE_BINARY = Syntax(
+    "AggregateBinary", parse_descend_nonnegative, _DESCEND_NONNEGATIVE_USAGE
+)
 
 
 def parse_masked_product(fields: Fields) -> layouts.MaskedProduct:
@@ -2866,10 +2868,10 @@ _CELL_USAGE = "x, row, col, out"
 CELL_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_cell, _CELL_USAGE)
 
 
-def parse_set_cell(fields: Fields) -> layouts.SetCell:
+def parse_setcell(fields: Fields) -> layouts.Setcell:
     count = len(fields)
     if count == 5:
-        return layouts.SetCell(
+        return layouts.Setcell(
             x=fields.operand(0, "x"),
             value=fields.operand(1, "value"),
             row=fields.operand(2, "row"),
@@ -2879,8 +2881,8 @@ def parse_set_cell(fields: Fields) -> layouts.SetCell:
     raise fields.wrong_count("5")
 
 
-_SET_CELL_USAGE = "x, value, row, col, out"
-SET_CELL_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_set_cell, _SET_CELL_USAGE)
+_SETCELL_USAGE = "x, value, row, col, out"
+SETCELL_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_setcell, _SETCELL_USAGE)
 
 
 def parse_append_fed_34(fields: Fields) -> layouts.Append:
@@ -3805,10 +3807,10 @@ _LAGGED_USAGE = "x, lags, out"
 LAGGED_AS_BINARY = Syntax("Binary", parse_lagged, _LAGGED_USAGE)
 
 
-def parse_tridiagonal(fields: Fields) -> layouts.Tridiagonal:
+def parse_solve_tridiagonal(fields: Fields) -> layouts.SolveTridiagonal:
     count = len(fields)
     if count == 4:
-        return layouts.Tridiagonal(
+        return layouts.SolveTridiagonal(
             diagonal=fields.operand(0, "diagonal"),
             beside=fields.operand(1, "beside"),
             right=fields.operand(2, "right"),
@@ -3817,8 +3819,8 @@ def parse_tridiagonal(fields: Fields) -> layouts.Tridiagonal:
     raise fields.wrong_count("4")
 
 
-_TRIDIAGONAL_USAGE = "diagonal, beside, right, out"
-TRIDIAGONAL_AS_TERNARY = Syntax("Ternary", parse_tridiagonal, _TRIDIAGONAL_USAGE)
+_SOLVE_TRIDIAGONAL_USAGE = "diagonal, beside, right, out"
+SOLVE_TRIDIAGONAL_AS_TERNARY = Syntax("Ternary", parse_solve_tridiagonal, _SOLVE_TRIDIAGONAL_USAGE)
 
 
 def parse_risk_sets(fields: Fields) -> layouts.RiskSets:

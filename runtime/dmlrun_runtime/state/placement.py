@@ -115,7 +115,7 @@ class Call(NamedTuple):
     arguments: Mapping[str, Value]  # by the kernel's parameters; any matrix or frame may be local or this back end's
     forced: bool  # it cannot run on CP, or the instruction names this back end
     catalogue: Catalogue
-    estimate: Callable[..., Work | None] | None = None  # on the GPU, the kernel's entry under `work` in the spec
+    estimate: Callable[..., Work | None] | None = None  # on the GPU, the kernel's `work` in the spec
 
     def run_twin(self) -> Value:
         """A twin takes those of the kernel's parameters that it needs, and perhaps `call`."""

@@ -27,6 +27,8 @@ F = TypeVar("F", bound="Federated")
 
 
 class Tile(NamedTuple):
+    """A rectangle of a federated value, and the variable that holds it at a site."""
+
     rows: range
     cols: range
     part: Part
@@ -52,13 +54,13 @@ class Tile(NamedTuple):
         return self.holding(self.link.run(kernel, self.part, *values, **named))
 
     def cut(self, rows: range, cols: range) -> Tile:
-        """Some of its own rows and columns."""
+        """Returns the tile of some of its rows and columns."""
         if (rows, cols) == (self.rows, self.cols):
             return self
         return Tile(rows, cols, self.link.run(indexing.read, self.part, *self.bounds(rows, cols)))
 
     def bounds(self, rows: range, cols: range) -> tuple[int, int, int, int]:
-        """As an instruction at its site gives them."""
+        """Returns a rectangle's first and last row and column within the tile, counted from 1."""
         return bounds(shifted(rows, -self.rows.start), shifted(cols, -self.cols.start))
 
 
@@ -95,7 +97,7 @@ class AtSites(Placed):
 
 
 class Federated(AtSites):
-    """It has at least one row and one column, and never changes."""
+    """A value in tiles at sites. It has at least one row and one column, and never changes."""
 
     __slots__ = ("_shape", "records", "tiles")
 
@@ -188,7 +190,7 @@ def joined(parts: Sequence[Part], by_column: bool) -> Part:
 
 
 def broadcast_to(x: Value, tile: Tile) -> Part | float:
-    """What of a cell-wise operand meets a tile, at its site. A scalar or a vector stretches there."""
+    """Sends a tile's site the part of a cell-wise operand that it meets. Scalars and vectors broadcast there."""
     if isinstance(x, float):
         return x
     rows, cols = (range(1) if size == 1 else tile.span(axis) for axis, size in enumerate(x.shape))
@@ -212,7 +214,7 @@ def result(tiles: Iterable[Tile], records: Records) -> AnyMatrix:
 
 
 def gathered(tiles: Iterable[Tile]) -> list[Value]:
-    """What the tiles hold. It takes one request to each site."""
+    """Fetches what the tiles hold, with one request to each site."""
     return fetch(tile.part for tile in tiles)
 
 
@@ -231,6 +233,6 @@ def summed(tiles: Sequence[Tile], shape: tuple[int, int], records: Records) -> A
 
 
 def checked(x: F) -> F:
-    """For the result of a step that can fail for its cells: the step runs now, so that its own line is named."""
+    """Runs the steps of a value now, so that one that fails for its cells is reported at its own line."""
     fetch((), x.links())
     return x

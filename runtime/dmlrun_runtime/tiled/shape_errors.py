@@ -10,13 +10,13 @@ from dmlrun_runtime.state.placement import Call, Placed
 
 
 def raise_in_kernel(call: Call) -> Value:
-    """For operands that do not fit. The kernel raises that on stand-ins, which take no memory and need no rows."""
+    """Raises the kernel's own error for operands that do not fit, by calling it on stand-ins that take no memory."""
     call.kernel(**{name: stand_in(value) for name, value in call.arguments.items()})
     return NotImplemented
 
 
 def stand_in(value: Value) -> Value:
-    """Ones in the shape of a placed value, under its names if it is a frame."""
+    """Returns ones in the shape of a placed value, under its names if it is a frame."""
     if type(value) is tuple:
         return tuple(map(stand_in, value))
     if not isinstance(value, Placed):

@@ -6,12 +6,14 @@ from types import SimpleNamespace
 
 import pytest
 
+import dmlrun
 from dmlrun_runtime.banded.graph import Blocked
 from dmlrun_runtime.banded.runner import Runner
 from tests.runtime.banded.in_process import InProcess, InProcessBackEnd
 from tests.runtime.spark import test_frames, test_operators
 from tests.runtime.spark.conftest import tiny  # noqa: F401
 from tests.runtime.spark.support import same_on_spark
+from tests.support import assert_same
 
 pytestmark = pytest.mark.usefixtures("tiny")
 
@@ -35,6 +37,7 @@ def check(script):
     "script",
     [
         *test_operators.SCRIPTS,
+        "R = list(rbind(list(F, F), F), cbind(list(X, Y), X), rbind(list(X[, 1], 5), X[, 2]))",
         "R = X; for (i in 1:70) { R = R / 2 + Y }",
         "R = list(sample(500, 200, FALSE, 3), rand(rows=90, cols=4, seed=2))",
         "R = list(detectSchema(W), removeEmpty(target=F, margin='rows'), rbind(F, F))",
@@ -50,3 +53,16 @@ def test_a_file_is_written_and_read_in_parts(name, tmp_path):
     path = tmp_path / "x"
     check(f"write(X, '{path}', format='{name}'); R = 0")
     check(f"R = read('{path}')")
+
+
+@pytest.mark.parametrize(("kind", "weights"), [("XtXv", ""), ("XtwXv", "w·MATRIX·FP64°"), ("XtXvy", "w·MATRIX·FP64°")])
+def test_mmchain_of_a_transposed_matrix_runs_as_its_expansion(kind, weights):
+    x = INPUTS["X"]
+    inputs = {"X": x, "v": x[:, :1], "w": x[:1].T}
+    lines = [
+        "CP°r'°X·MATRIX·FP64°T·MATRIX·FP64",
+        f"CP°mmchain°T·MATRIX·FP64°v·MATRIX·FP64°{weights}R·MATRIX·FP64°{kind}°1",
+    ]
+    before = InProcess.running().jobs
+    assert_same(*(dmlrun.execute(lines, inputs, exec=mode)["R"] for mode in ("spark", "singlenode")))
+    assert InProcess.running().jobs > before

@@ -25,13 +25,13 @@ _TURNED = {"all": "all", "row": "col", "col": "row"}
 
 
 def merged(op: AggregateOp, part: Callable[..., Dense], operands: Sequence[Operand], in_rows: bool) -> Dense:
-    """`part` gives the partial result of a band, from its rows and its operands."""
+    """Merges the bands' partial results, which `part` gives from each band's rows and operands."""
     total = folded_at(part, operands, lambda a, b: partials.merge(op.fold, (a, b), in_rows))
     return partials.finish(op.fold, total, in_rows)
 
 
 def _of_rows(op: AggregateOp, x: BlockedMatrix) -> Dense:
-    """Of all cells, or of each column."""
+    """Folds down the stored rows, into one cell or one for each column."""
     by_column = op.direction == "col"
     result = merged(op, lambda span, band: partials.of_block(op, band), [x], by_column)
     if op.fold.reducer is not PROD or op.fold.formulas or looks_sparse(x) or np.isfinite(result).all():

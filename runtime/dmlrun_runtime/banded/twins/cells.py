@@ -22,7 +22,7 @@ from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 
 def applied(call: Call, function: Callable[..., Matrix], operands: Sequence[Value], work: float = 2.0) -> Value:
-    """`function` of matrices and floats that broadcast. A trial on tiny stand-ins tells the result's size and form."""
+    """Maps a function over operands that broadcast. A trial on tiny stand-ins tells the result's size and form."""
     matrices = [x for x in operands if type(x) is not float]
     lengths = sorted({1, *(length for x in matrices for length in x.shape)})
     try:

@@ -36,7 +36,7 @@ def compress(x: AnyMatrix) -> Value:
 
 
 def decompress(x: AnyMatrix) -> Value:
-    """A value of its own, which may be kept in plain form."""
+    """Gives a separate value, which may be kept in plain form."""
     if is_flipped(x):
         return decompress(x.T).T
     x = by_rows(x)

@@ -32,7 +32,7 @@ def scan(op: AggregateOp, x: AnyMatrix) -> Value:
 
 
 def running(op: AggregateOp, x: BlockedMatrix) -> BlockedMatrix:
-    """Down the columns: each band goes on from where the one above it ends."""
+    """Scans down the columns: each band goes on from where the one above it ends."""
     layout = x.node.layout._replace(height=min(x.node.layout.height, height_for(8.0 * x.width)))
     numbers = {band.start: number for number, band in enumerate(layout.bands())}
     memory.require_dense(len(numbers), x.width)

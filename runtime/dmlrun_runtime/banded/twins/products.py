@@ -102,7 +102,7 @@ def _product(a: AnyMatrix, b: AnyMatrix, multiply: Multiply) -> Value:
 
 
 def _to_bands(x: AnyMatrix) -> float:
-    """The bytes that move to get it in bands of rows. A shuffle counts twice: it is written, and then read.
+    """The bytes that move to get a matrix in bands of rows. A shuffle counts twice: it is written, and then read.
 
     A row is never cut, so very long ones are avoided.
     """
@@ -116,7 +116,7 @@ def _to_every_task(x: AnyMatrix, tasks: int) -> float:
 
 
 def _row_bytes(a: AnyMatrix, b: AnyMatrix) -> float:
-    """Of the product, if the cells of sparse sides are spread evenly."""
+    """Estimates the bytes of a row of the product, as if the cells of sparse sides are spread evenly."""
     if not (looks_sparse(a) and looks_sparse(b)):
         return float(8 * b.shape[1])
     terms = size_of(a) / a.shape[0] / bands.SPARSE_CELL

@@ -22,6 +22,8 @@ _SIDES = {"LEFT": "RIGHT", "RIGHT": "LEFT"}
 
 
 class _Operands:
+    """A weighted operator's call, turned so that `x` is in bands of its own rows."""
+
     def __init__(self, call: Call) -> None:
         self._kernel, self._others = call.kernel, dict(call.arguments)
         self.x, self.u, self.v = (self._others.pop(name) for name in "xuv")
@@ -34,7 +36,7 @@ class _Operands:
 
     @property
     def fit(self) -> bool:
-        """Otherwise the kernel has to broadcast them, or to refuse them."""
+        """Whether the sizes agree exactly. Otherwise the kernel has to broadcast the operands, or to refuse them."""
         x, u, v, w = self.x, self.u, self.v, self.w
         is_w_usable = not self._is_w_broadcast or type(w) is float or w.shape == (1, 1)
         return x.shape == (u.shape[0], v.shape[0]) and u.shape[1] == v.shape[1] and is_w_usable
@@ -44,7 +46,7 @@ class _Operands:
         return next((side for side in _SIDES if side in self._others["kind"].split("_")), "")
 
     def turn(self) -> None:
-        """To the transposed problem, in which the factors change places."""
+        """Changes to the transposed problem, in which the factors change places."""
         self.x, self.u, self.v, self.turned = transposed(self.x), self.v, self.u, not self.turned
         self.w = self.w if self._is_w_broadcast else transposed(self.w)
         self._others["kind"] = "_".join(_SIDES.get(word, word) for word in self._others["kind"].split("_"))
@@ -57,7 +59,7 @@ class _Operands:
         return [by_rows(self.x), by_rows(self.u), broadcast(self.w) if self._is_w_broadcast else by_rows(self.w)]
 
     def rows(self, cols: int, join: Callable[[Iterable[Any]], Matrix], row_bytes: float = np.inf) -> BlockedMatrix:
-        """A result for each row. If `v` is too large to broadcast, `join` makes it from that of each band of `v`."""
+        """Gives a result for each row. If `v` is too large to broadcast, `join` combines the results of its bands."""
         of_band, is_w_broadcast = self.of_band(), self._is_w_broadcast
         if real_size(self.v) <= broadcast_limit():
             return mapped(

@@ -74,7 +74,7 @@ def _diagonal_of_square(x: Federated) -> FederatedMatrix:
 
 
 def reshape(call: Call, x: Federated, rows: int, cols: int, by_row: bool) -> Value:
-    """By row, where each site's cells fill whole rows."""
+    """Reshapes by row, if each site's cells fill whole rows of the result."""
     width = x.shape[1]
     if min(rows, cols) < 1 or rows * cols != x.size:
         return raise_in_kernel(call)
@@ -129,7 +129,7 @@ def remove_empty(call: Call, target: AnyMatrix, margin: str, select: AnyMatrix |
 
 
 def _occupied(call: Call, x: Federated, axis: int) -> AnyMatrix:
-    """For each row or column, the number of its cells that are not zero."""
+    """Counts the cells of each row or column that are not zero."""
     kernel, direction = (aggregate.of_col, "col") if axis else (aggregate.of_row, "row")
     counts = cells.apply("!=", x, 0.0).each(kernel, op=call.catalogue.aggregate(SUM, direction))
     shape, records = ((1, x.shape[1]), (False, x.records[1])) if axis else ((x.shape[0], 1), (x.records[0], False))

@@ -28,7 +28,7 @@ class Entry(dict[str, Any]):
 
     @property
     def area(self) -> str:
-        """The name of its file."""
+        """The area of the spec is the name of the entry's file."""
         return Path(self.where).stem
 
     def fail(self, problem: str) -> SpecError:
@@ -57,7 +57,7 @@ class Entry(dict[str, Any]):
         return value
 
     def texts(self, key: str) -> tuple[str, ...]:
-        """One string, a list of them, or none."""
+        """Reads a key that holds one string or a list of them, or is absent."""
         values = self.get(key, [])
         values = values if isinstance(values, list) else [values]
         if not all(isinstance(value, str) and value for value in values):

@@ -30,7 +30,7 @@ class Form:
         return " and ".join([f"count {'>=' if self.is_open else '=='} {self.least}", *self.guards])
 
     def readers(self) -> Iterator[tuple[str, str]]:
-        """Each field's name, and the expression that reads it. Fields after a run are counted from the end."""
+        """Yields each field's name, and the expression that reads it. Fields after a run count from the end."""
         names = [field.name for field in self.fields]
         runs = [at for at, field in enumerate(self.fields) if field.many]
         for at, field in enumerate(self.fields):

@@ -76,7 +76,7 @@ class AggregateSpec:
 
     @property
     def kernels(self) -> tuple[str, ...]:
-        """Those that run it, unless its entry names others."""
+        """These kernels run the aggregate, unless its entry names others."""
         if self.role != "aggregate" or self.direction == "diagonal" or self.fold.reducer not in _OF_VALUES:
             return ()
         return f"compressed.aggregates.of_{self.direction}", f"aggregates.aggregate.of_{self.direction}"

@@ -62,7 +62,7 @@ class Spec:
 
     @property
     def kernels(self) -> list[KernelSpec]:
-        """Each kernel once, whatever constants its opcodes give it."""
+        """Lists each kernel once, whatever constants its opcodes give it."""
         used = {kernel.constant: kernel for opcode in self.opcodes.values() for kernel in opcode.kernels}
         return [used[name] for name in sorted(used)]
 
@@ -76,7 +76,7 @@ class Spec:
 
     @property
     def rewrites_by_root(self) -> dict[str, list[tuple[RewriteSpec, str, list[str]]]]:
-        """Each pattern of each rewrite, with the opcodes that it is sure to hold."""
+        """Lists each pattern of each rewrite, with the opcodes that it is sure to hold."""
         by_root, builtins = defaultdict(list), self.builtins_by_name
         for rule in self.rewrites.values():
             for pattern in rule.patterns:
@@ -99,7 +99,7 @@ class Spec:
 
     @staticmethod
     def usages(opcodes: list[OpcodeSpec]) -> dict[str, list[str]]:
-        """Each way that these opcodes of one layout are written, and on which back ends and dialects."""
+        """Maps each way to write these opcodes of one layout to its back ends and dialects."""
         places = defaultdict(set)
         for opcode in opcodes:
             for place, placement in opcode.placements.items():

@@ -120,44 +120,34 @@ rewrites:
     each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
     match: "`ba+*`(U, `wdivmm`(W, U, V, any_x, '{form}_BASIC', any_written), TRUE, FALSE)"
     into: "t(`wdivmm`(W, U, V, any_x, '{form}_LEFT', any_written))"
-  masked_product_right:
-    match: "((X > 0) * `ba+*`(U, V, FALSE, TRUE)) %*% V"
-    into: "`wdivmm`(X > 0, U, V, -1, 'MULT_RIGHT', 'x*p')"
-  masked_product_left:
-    match: "`ba+*`((X > 0) * `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)"
-    into: "`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT', 'x*p')"
-  masked_product_left_transposed:
-    match: "`ba+*`(U, (X > 0) * `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
-    into: "t(`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT', 'x*p'))"
-  quotient_right:
-    match: "(W / `ba+*`(U, V, FALSE, TRUE)) %*% V"
-    into: "`wdivmm`(W, U, V, -1, 'DIV_RIGHT', 'x/p')"
-  quotient_left:
-    match: "`ba+*`(W / `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)"
-    into: "`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p')"
-  quotient_left_transposed:
-    match: "`ba+*`(U, W / `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)"
-    into: "t(`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p'))"
+  "{e}_right":
+    each: &weighted_cells
+      e:
+        masked_product: {term: "(X > 0) * `ba+*`(U, V, FALSE, TRUE)", x: X > 0, w: -1, kind: MULT, eps: "", written: x*p}
+        quotient: {term: "W / `ba+*`(U, V, FALSE, TRUE)", x: W, w: -1, kind: DIV, eps: "", written: x/p}
+        shifted_quotient: {term: "W / (`ba+*`(U, V, FALSE, TRUE) + any_eps)", x: W, w: any_eps, kind: DIV, eps: _EPS,
+          written: x/(p+w)}
+    match: "({e.term}) %*% V"
+    into: "`wdivmm`({e.x}, U, V, {e.w}, '{e.kind}_RIGHT{e.eps}', '{e.written}')"
+  "{e}_left":
+    each: *weighted_cells
+    match: "`ba+*`({e.term}, U, TRUE, FALSE)"
+    into: "`wdivmm`({e.x}, U, V, {e.w}, '{e.kind}_LEFT{e.eps}', '{e.written}')"
+  "{e}_left_transposed":
+    each: *weighted_cells
+    match: "`ba+*`(U, {e.term}, TRUE, FALSE)"
+    into: "t(`wdivmm`({e.x}, U, V, {e.w}, '{e.kind}_LEFT{e.eps}', '{e.written}'))"
   shift_before_divisor:
     match: "W / (eps + `ba+*`(U, V, FALSE, TRUE))"
     when: used_once(eps + `ba+*`(U, V, FALSE, TRUE))
     into: "W / (`ba+*`(U, V, FALSE, TRUE) + eps)"
-    doc: This and the next give the form that the rules below look for.
+    doc: This and the next give the form that the rules for a shifted quotient look for.
     exact: true
   shift_taken_from_divisor:
     match: "W / (`ba+*`(U, V, FALSE, TRUE) - eps)"
     when: used_once(`ba+*`(U, V, FALSE, TRUE) - eps)
     into: "W / (`ba+*`(U, V, FALSE, TRUE) + -as.double(eps))"
     exact: true
-  shifted_quotient_right:
-    match: "(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps)) %*% V"
-    into: "`wdivmm`(W, U, V, any_eps, 'DIV_RIGHT_EPS', 'x/(p+w)')"
-  shifted_quotient_left:
-    match: "`ba+*`(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), U, TRUE, FALSE)"
-    into: "`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS', 'x/(p+w)')"
-  shifted_quotient_left_transposed:
-    match: "`ba+*`(U, W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), TRUE, FALSE)"
-    into: "t(`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS', 'x/(p+w)'))"
   wide_quotient_right:
     match: "`ba+*`(W / (U %*% H), H, FALSE, TRUE)"
     into: "`wdivmm`(W, U, t(H), -1, 'DIV_RIGHT', 'x/p')"

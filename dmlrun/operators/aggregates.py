@@ -80,7 +80,7 @@ class Folding:
 class AggregateOperator(Folding):
     @property
     def partial_opcode(self) -> str | None:
-        """None where results do not merge, as with distinct counts."""
+        """The opcode that merges partial results, or None where they do not merge, as with distinct counts."""
         return self.op.fold.partial_opcode
 
     @property

@@ -558,34 +558,10 @@ REWRITES: dict[str, list[Rewrite]] = {
             "`wdivmm`(X > 0, U, V, -1, 'MULT_RIGHT', 'x*p')",
         ),
         Rewrite(
-            "masked_product_left",
-            "`ba+*`((X > 0) * `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)",
-            {"*", ">", "ba+*"},
-            "`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT', 'x*p')",
-        ),
-        Rewrite(
-            "masked_product_left_transposed",
-            "`ba+*`(U, (X > 0) * `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)",
-            {"*", ">", "ba+*"},
-            "t(`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT', 'x*p'))",
-        ),
-        Rewrite(
             "quotient_right",
             "(W / `ba+*`(U, V, FALSE, TRUE)) %*% V",
             {"/", "ba+*"},
             "`wdivmm`(W, U, V, -1, 'DIV_RIGHT', 'x/p')",
-        ),
-        Rewrite(
-            "quotient_left",
-            "`ba+*`(W / `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)",
-            {"/", "ba+*"},
-            "`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p')",
-        ),
-        Rewrite(
-            "quotient_left_transposed",
-            "`ba+*`(U, W / `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)",
-            {"/", "ba+*"},
-            "t(`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p'))",
         ),
         Rewrite(
             "shifted_quotient_right",
@@ -594,10 +570,34 @@ REWRITES: dict[str, list[Rewrite]] = {
             "`wdivmm`(W, U, V, any_eps, 'DIV_RIGHT_EPS', 'x/(p+w)')",
         ),
         Rewrite(
+            "masked_product_left",
+            "`ba+*`((X > 0) * `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)",
+            {"*", ">", "ba+*"},
+            "`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT', 'x*p')",
+        ),
+        Rewrite(
+            "quotient_left",
+            "`ba+*`(W / `ba+*`(U, V, FALSE, TRUE), U, TRUE, FALSE)",
+            {"/", "ba+*"},
+            "`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p')",
+        ),
+        Rewrite(
             "shifted_quotient_left",
             "`ba+*`(W / (`ba+*`(U, V, FALSE, TRUE) + any_eps), U, TRUE, FALSE)",
             {"+", "/", "ba+*"},
             "`wdivmm`(W, U, V, any_eps, 'DIV_LEFT_EPS', 'x/(p+w)')",
+        ),
+        Rewrite(
+            "masked_product_left_transposed",
+            "`ba+*`(U, (X > 0) * `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)",
+            {"*", ">", "ba+*"},
+            "t(`wdivmm`(X > 0, U, V, -1, 'MULT_LEFT', 'x*p'))",
+        ),
+        Rewrite(
+            "quotient_left_transposed",
+            "`ba+*`(U, W / `ba+*`(U, V, FALSE, TRUE), TRUE, FALSE)",
+            {"/", "ba+*"},
+            "t(`wdivmm`(W, U, V, -1, 'DIV_LEFT', 'x/p'))",
         ),
         Rewrite(
             "shifted_quotient_left_transposed",

@@ -45,7 +45,7 @@ FAULTS = {
     "loops:\n  linalg.eigen.eigen: {writer: products.eigen}": "no function products.eigen",
     "loops:\n  linalg.eigen.eigen: {writer: products.solve}": "needs 'left', which the kernel",
     "loops:\n  control.sizes.rows: {recorder: rows}": "already declared",
-    "opcodes:\n  - {opcode: unary, type: Unary, kernel: control.sizes.rows, outputs: out}": "cannot make a layout Unary",
+    "opcodes:\n  - {opcode: unary, type: Unary, kernel: control.sizes.rows, outputs: out}": "cannot make a layout",
     "defaults:\n  opcode: {own: true}": "unknown key 'opcode'",
     "split:\n  control.sizes.rows: cells(y)": "no parameter 'y' to split",
     "split:\n  control.sizes.rows: cells": "must be like cells(left, right)",

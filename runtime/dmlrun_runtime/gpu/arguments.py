@@ -42,7 +42,7 @@ def specialisation_key(function: object, values: list[Value]) -> object:
 
 @cache
 def parameters_of(twin: Callable[..., Any]) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """Their names, and the positions of those that must be dense."""
+    """Gives the names of a twin's parameters, and the positions of those that must be dense."""
     names = parameter_names(twin)
     return names, tuple(at for at, name in enumerate(names) if twin.__annotations__[name].startswith("Dense"))
 

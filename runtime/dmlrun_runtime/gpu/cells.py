@@ -18,7 +18,7 @@ from dmlrun_runtime.kernels.cells import sparse_cells
 
 
 def array_function(formula: str, arity: int) -> Callable[..., Any]:
-    """As `CellOp.array`: on floats and arrays that broadcast, of which a sparse matrix's have one dimension."""
+    """Makes a `CellOp.array`, for floats and arrays that broadcast. A sparse matrix's values have one dimension."""
     run = Pass([*[Input()] * arity, Cell(formula, tuple(range(arity)))]).one
 
     def apply(*operands: Any) -> Any:

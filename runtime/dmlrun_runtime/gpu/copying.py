@@ -31,7 +31,7 @@ def copy(tape: Tape, source: Array | Number, target: Array, skipped: Number = NO
 
 
 def duplicate(tape: Tape, x: Array | Number) -> Array:
-    """Stored row by row. A number becomes one cell."""
+    """Records a copy that is stored row by row. A number becomes one cell."""
     return copy(tape, x, tape.array(*(x.shape if isinstance(x, Array) else (1, 1))))
 
 
@@ -40,7 +40,7 @@ def packed(tape: Tape, x: Array) -> Array:
 
 
 def bind(tape: Tape, parts: Sequence[Array], by_column: bool) -> Array:
-    """Of parts whose other size is the same."""
+    """Records the concatenation of parts whose other size is the same."""
     along, across = sum(part.shape[by_column] for part in parts), parts[0].shape[not by_column]
     out, start = tape.array(across, along) if by_column else tape.array(along, across), 0
     for part in parts:

@@ -36,7 +36,7 @@ def gain(work: Work) -> float:
 
 
 def gain_of_loop(steps: Sequence[Work], launches: int, iterations: int) -> float:
-    """As `gain`, for a loop whose body is recorded."""
+    """Gives the seconds that the GPU saves on a loop whose body is recorded."""
     each = sum(
         _on_cpu(work) + rates.NUMPY_CALL * (work.cells > _COMPILED_CELLS) * work.launches - _on_device(work)
         for work in steps
@@ -77,6 +77,6 @@ class Ledger:
 
 
 def work_of(call: Call, matrices: list[Any]) -> Work | None:
-    """None for a view, which costs nothing wherever its input is."""
+    """Estimates a call, with the reading of its inputs. Gives None for a view, which costs nothing."""
     work = call.estimate(matrices=matrices, **call.arguments) if call.estimate else READING
     return work and Work(work.cells + sum(map(stored, matrices)), *work[1:])

@@ -44,7 +44,7 @@ class Pattern:
 
     @cached_property
     def transposed(self) -> tuple[Pattern, Any]:
-        """With the place here of each of its cells."""
+        """Gives the transposed pattern, and for each of its cells the position in this one."""
         keys = self.indices.astype(np.int64) * self.shape[0] + self.rows
         order = _sorting(keys).astype(np.int32)
         return Pattern.of(keys[order], self.shape[::-1]), order
@@ -202,7 +202,7 @@ def from_dense(x: Dense) -> Csr:
 
 
 def from_cupyx(x: Any) -> Csr:
-    """It shares the arrays of a float64 CSR matrix with sorted indices and no duplicates. `x` is not changed."""
+    """The result shares the arrays of a canonical float64 CSR matrix. `x` is not changed."""
     x = x.tocsr()
     require_storable(x.nnz)
     if not x.has_canonical_format:

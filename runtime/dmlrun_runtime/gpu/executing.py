@@ -67,7 +67,7 @@ class Executor:
         return self._with_room(attempt, function, values, evicts)
 
     def replay(self, taped: Taped, values: list[Value]) -> Value:
-        """As `compute`, for floats and matrices. A recording that it meets often may become a graph."""
+        """Runs recorded launches on floats and matrices. A recording that runs often may become a graph."""
 
         def attempt(used: list[OnGpu]) -> Value:
             arguments = [value if type(value) is float else self._on_device(value, used) for value in values]

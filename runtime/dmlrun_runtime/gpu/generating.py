@@ -37,7 +37,7 @@ def from_data(data: Value, rows: int, cols: int, by_row: bool) -> Value:
 
 
 def sequence(first: float, last: float, step: float) -> Value:
-    """Of whole numbers. Others are rounded by adding one step after another."""
+    """Makes a sequence of whole numbers. The CPU makes others, which are rounded by adding step after step."""
     step, count = steps_of(first, last, step)
     memory.require_dense(count, 1)
     exact = is_exact(first, last, step)
@@ -56,7 +56,7 @@ def rand(
     assert recording
 
     def enqueue(words: list[float], outputs: list[int]) -> None:
-        """Only with all the memory in hand, since a second attempt would draw another seed."""
+        """Draws the seed once all the memory is in hand, since a second attempt would draw another."""
         scratch = cupy.cuda.alloc(recording.scratch)
         recording.enqueue([*words[:-1], seed_number(seed)], outputs, scratch.ptr)
 

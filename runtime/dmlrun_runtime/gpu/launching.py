@@ -81,5 +81,5 @@ def lanes_for(cells: float) -> int:
 
 
 def steps_of(x: Any) -> list[int]:
-    """Its strides, in cells."""
+    """Gives an array's strides, in cells."""
     return [stride // 8 for stride in x.strides]

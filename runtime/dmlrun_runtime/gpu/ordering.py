@@ -63,7 +63,7 @@ def _ranks(first: int, second: int) -> Taped:
 
 
 class _Column:
-    """As much of `Ranked` as one quantile needs."""
+    """A column on the device, with the part of `Ranked` that one quantile needs."""
 
     def __init__(self, x: Dense) -> None:
         self._x, self.total = x, len(x)

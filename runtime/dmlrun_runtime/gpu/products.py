@@ -34,7 +34,7 @@ def _is_tall(x: Array) -> bool:
 
 
 def record(tape: Tape, a: Symbol, b: Symbol) -> Symbol:
-    """Of matrices whose sizes fit. cuBLAS is as quick as a pass, unless the result is one row or one column."""
+    """Records a product whose sizes fit. cuBLAS is as quick as a pass, unless the result is a vector."""
     if isinstance(a, SparseInput) and isinstance(b, Array):
         return sparse_products.record(tape, a, b)
     if isinstance(a, Array) and isinstance(b, SparseInput):

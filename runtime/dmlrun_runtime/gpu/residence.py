@@ -42,7 +42,7 @@ def stream_for_any_thread() -> Any:
 
 
 class OnGpu(PlacedMatrix):
-    """It has a copy on the device, on the host, or both. What the caller shares is never evicted.
+    """A matrix with a copy on the device, on the host, or both. What the caller shares is never evicted.
 
     A matrix of one `constant` starts with neither, and is made wherever it is needed.
     """
@@ -127,12 +127,12 @@ class OnGpu(PlacedMatrix):
         return self.cells, self.host
 
     def is_private(self) -> bool:
-        """As `ownership.is_private`, of its dense cells on the device."""
+        """Tells whether its dense cells on the device may be written to, as `ownership.is_private` does."""
         return type(self.cells) is cupy.ndarray and not (self.is_shared or is_lent(self) or is_lent(self.cells))
 
 
 def bytes_of(x: Matrix | OnGpu) -> int:
-    """Of a matrix on the host, or of an `OnGpu`."""
+    """Gives the size of a matrix on the host, or of an `OnGpu`."""
     stored, sparse = (x.stored, x.is_sparse) if type(x) is OnGpu else (x.size, type(x) is not np.ndarray)
     return 12 * stored + 4 * (x.shape[0] + 1) if sparse else 8 * stored
 

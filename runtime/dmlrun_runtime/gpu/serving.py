@@ -71,7 +71,7 @@ class Gpu(Fusing):
             return result
 
     def _view(self, call: Call) -> Value | None:
-        """Where the host has the cells it is taken there, as `Uploads` finds it on the device. None if unsure."""
+        """Takes a view, or gives None. It is taken on the host if the cells are there, as `Uploads` can find it."""
         x, *rest = call.arguments.values()
         if type(x) is np.ndarray and not (self._forced or call.forced) and (x.size < _SMALL_RANGE or _is_batch(call)):
             return NotImplemented
@@ -128,7 +128,7 @@ class Gpu(Fusing):
         return all_finite(x.to_local()) if result is NotImplemented else bool(result)
 
     def run_loop(self, run: Callable[..., Any], inputs: Sequence[Value]) -> Value:
-        """None if it does not fit. Nothing is evicted for it, as its steps may still fit one by one."""
+        """Gives None if the loop does not fit. Nothing is evicted for it, as its steps may still fit one by one."""
         results = self._executor.compute(run, [*inputs], evicts=False)
         return None if results is NotImplemented else results
 
@@ -142,7 +142,7 @@ class Gpu(Fusing):
         return self._forced or any(large)
 
     def takes_loop(self, seconds_gained: float, inputs: Sequence[Value], iterations: int) -> bool:
-        """If it is better on the CPU, what it would fetch in pieces comes at once."""
+        """Decides where a loop runs. If the CPU is better, what the loop would fetch in pieces comes at once."""
         away = [x for x in inputs if x is not None and type(x) is not float and not self._is_here(x)]
         if self._forced or seconds_gained > sum(map(residence.seconds_to_move, away)):
             return True

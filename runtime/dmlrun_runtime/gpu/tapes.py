@@ -70,7 +70,7 @@ Argument: TypeAlias = TapeSlot | float
 
 
 class Launch(NamedTuple):
-    """On a tape it has slots, and once bound their values. What it reads and writes are whole arrays, never parts."""
+    """A launch has slots on a tape, and their values once bound. It reads and writes whole arrays, never parts."""
 
     function: Callable[..., None]
     arguments: Sequence[Any]

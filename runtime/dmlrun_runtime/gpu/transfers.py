@@ -24,7 +24,7 @@ def _buffers(size: int) -> Any:
 
 
 def _pieces(host: Any, device: Any) -> list[tuple[Any, Any, Any]]:
-    """Of contiguous arrays that lie alike: each piece on the host, in a buffer and on the device."""
+    """Cuts contiguous arrays of one layout into pieces, each on the host, in a buffer and on the device."""
     host, device = ((x if host.flags.c_contiguous else x.T).reshape(-1) for x in (host, device))
     buffers = _buffers(BUFFER).view(host.dtype)
     step = min(buffers.shape[1], -(-len(host) // 2))

@@ -16,7 +16,7 @@ READING = Work(0, 0, 2)  # of a kernel with no estimate, which does too little e
 
 
 def stored(x: Any) -> int:
-    """Its cells, or if it is sparse those that it stores."""
+    """Counts the cells of a matrix, or if it is sparse those that it stores."""
     return int(x.stored if type(x) is OnGpu else x.size)
 
 
@@ -25,7 +25,7 @@ def _is_sparse(x: Any) -> bool:
 
 
 def view(**_: Any) -> None:
-    """None means a view, which costs nothing wherever its input is. This kernel never gives anything else."""
+    """The kernel always gives a view. An estimate of None says that it costs nothing, wherever its input is."""
 
 
 def range_view(**_: Any) -> None:

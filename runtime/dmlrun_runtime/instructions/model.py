@@ -34,7 +34,7 @@ class Record:
         self.__dict__ = fields
 
     def items(self) -> list[tuple[str, Any]]:
-        """Those that are present."""
+        """Lists the fields that are present."""
         return [(name, value) for name, value in sorted(vars(self).items()) if value is not None]
 
     def __eq__(self, other: object) -> bool:
@@ -161,7 +161,7 @@ class Instruction:
         self._text = text
 
     def present(self) -> list[tuple[Field, Any]]:
-        """Each field that it has, with its value, in order."""
+        """Lists each field that it has, with its value, in order."""
         values = vars(self.fields)
         return [(field, value) for field in self.op.layout.fields if (value := values.get(field.name)) is not None]
 

@@ -30,7 +30,7 @@ class Reader:
         self._rows = rows
 
     def parse(self, text: str, dialect: str) -> Instruction:
-        """One instruction, in SystemDS's own form or as its `-explain` prints it."""
+        """Parses one instruction, in SystemDS's own form or as its `-explain` prints it."""
         try:
             return self._parse(text, dialect)
         except _Refusal as refusal:

@@ -39,7 +39,7 @@ class Placed(Composite):
         return rows * cols
 
     def to_local(self) -> Value:
-        """Its block or frame in this process. Raises if it may not, or cannot, come here."""
+        """Brings its block or frame to this process. Raises if it may not, or cannot, come here."""
         raise NotImplementedError
 
     def to_python(self) -> Any:
@@ -47,7 +47,7 @@ class Placed(Composite):
         return None
 
     def stays(self) -> bool:
-        """Of a variable that is only left over as a run ends: whether the caller gets it as it is, for later runs."""
+        """Tells whether a variable that is only left over as a run ends goes to the caller as it is, for later runs."""
         return False
 
 
@@ -130,7 +130,7 @@ class BackEnd:
         return call.run_twin()
 
     def declined_cells(self, call: Call) -> float:
-        """Of a call that it has declined: the most cells of local dense inputs with which it always would."""
+        """Gives the most cells of local dense inputs with which it would decline this call again."""
         return -1
 
     def receive(self, inputs: Sequence[Value]) -> Sequence[Value]:
@@ -181,7 +181,7 @@ class Fusing(BackEnd):
         raise NotImplementedError
 
     def all_finite(self, x: Value) -> bool:
-        """Of a matrix that it holds."""
+        """Tells whether all the cells of a matrix that it holds are finite."""
         raise NotImplementedError
 
     def is_worth_fetching(self, value: Value, seconds_lost: float) -> bool:

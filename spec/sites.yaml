@@ -80,7 +80,7 @@ twins:
     layout.tables.expand: sites.twins.tables.expand
     statistics.quantiles.sort: sites.twins.quantiles.sort
     statistics.quantiles.pick: sites.twins.quantiles.pick
-    frames.schema.column_names: sites.twins.frames.column_names
+    frames.schema.column_names: tiled.columns.of_header
     frames.casts.to_matrix: sites.twins.frames.to_matrix
     frames.casts.identity: shared
     frames.transform.encode.encode: sites.twins.transforms.encode

@@ -107,8 +107,8 @@ twins:
     frames.cleaning.drop_invalid_length: banded.twins.frames.by_row
     frames.cleaning.replicate: banded.twins.frames.by_row
     frames.cleaning.remove_empty: banded.twins.frames.remove_empty
-    frames.schema.column_names: banded.twins.schemas.of_head
-    frames.schema.type_of: banded.twins.schemas.of_head
+    frames.schema.column_names: tiled.columns.of_header
+    frames.schema.type_of: tiled.columns.of_header
     frames.schema.detect: banded.twins.schemas.detect
     frames.schema.apply: banded.twins.schemas.apply
     frames.lambdas.mapping.apply: banded.twins.text.apply_lambda

@@ -323,11 +323,11 @@ TWINS: dict[str, dict[str, str | Split]] = {
     "dmlrun_runtime.kernels.frames.lambdas.mapping.apply": {"SPARK": "dmlrun_runtime.banded.twins.text.apply_lambda"},
     "dmlrun_runtime.kernels.frames.schema.apply": {"SPARK": "dmlrun_runtime.banded.twins.schemas.apply"},
     "dmlrun_runtime.kernels.frames.schema.column_names": {
-        "FED": "dmlrun_runtime.sites.twins.frames.column_names",
-        "SPARK": "dmlrun_runtime.banded.twins.schemas.of_head",
+        "FED": "dmlrun_runtime.tiled.columns.of_header",
+        "SPARK": "dmlrun_runtime.tiled.columns.of_header",
     },
     "dmlrun_runtime.kernels.frames.schema.detect": {"SPARK": "dmlrun_runtime.banded.twins.schemas.detect"},
-    "dmlrun_runtime.kernels.frames.schema.type_of": {"SPARK": "dmlrun_runtime.banded.twins.schemas.of_head"},
+    "dmlrun_runtime.kernels.frames.schema.type_of": {"SPARK": "dmlrun_runtime.tiled.columns.of_header"},
     "dmlrun_runtime.kernels.frames.tokens.tokenize": {"SPARK": "dmlrun_runtime.banded.twins.text.tokenize"},
     "dmlrun_runtime.kernels.frames.transform.encode.apply": {
         "FED": "dmlrun_runtime.sites.twins.transforms.apply",

@@ -152,18 +152,18 @@ class BlockedMatrix(Blocked, PlacedMatrix):
         return self.node.row_bytes < 8 * self.width
 
 
-Columns = Any  # the width of a matrix, or the head of a frame
+Columns = Any  # the width of a matrix, or the header of a frame
 AnyMatrix = Matrix | BlockedMatrix  # on the driver, or on Spark
 
 
 class BlockedFrame(Blocked):
     kind = kinds.FRAME
 
-    def __init__(self, node: BandNode, head: Any) -> None:
-        """`head` is a frame with its names and types, and no rows."""
-        super().__init__(node, head.shape[1])
-        self.head = head
-        self.names, self.schema = head.names, head.schema
+    def __init__(self, node: BandNode, header: Any) -> None:
+        """`header` is a frame with its names and types, and no rows."""
+        super().__init__(node, header.shape[1])
+        self.header = header
+        self.names, self.schema = header.names, header.schema
 
 
 def blocked(node: BandNode, columns: Columns) -> Any:

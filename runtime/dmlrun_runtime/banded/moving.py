@@ -22,7 +22,7 @@ from dmlrun_runtime.banded.operators import (
     shortened,
     size_of,
 )
-from dmlrun_runtime.banded.runner import lock, only_piece, running_jobs
+from dmlrun_runtime.banded.runner import current_runner, lock, only_piece
 from dmlrun_runtime.banded.sizes import Sizes, broadcast_limit
 from dmlrun_runtime.banded.tasks import Shared
 from dmlrun_runtime.core import kinds, memory, storage
@@ -41,7 +41,7 @@ Targets = Callable[..., Any]  # for a band's rows and its operands, the row that
 def _columns_of(x: Value) -> Columns:
     if kind_of(x) != kinds.FRAME:
         return x.shape[1]
-    return x.head if isinstance(x, BlockedFrame) else bands.taken(x, np.arange(0))
+    return x.header if isinstance(x, BlockedFrame) else bands.taken(x, np.arange(0))
 
 
 def like(x: Value, node: BandNode) -> Any:
@@ -81,8 +81,8 @@ def broadcast(x: Value) -> Shared:
     cells = fetched(x) if isinstance(x, Blocked) else x
     size = bands.size_of(cells)
     if size <= Sizes.inline:
-        return running_jobs().shared(cells, size)
-    return driver.current().once("broadcast", cells, lambda: running_jobs().shared(cells, size))
+        return current_runner().shared(cells, size)
+    return driver.current().once("broadcast", cells, lambda: current_runner().shared(cells, size))
 
 
 def aligned(x: Value) -> Operand:
@@ -94,7 +94,7 @@ def aligned(x: Value) -> Operand:
 
 
 def _sent(x: Value) -> Value:
-    rows, size, running = x.shape[0], bands.size_of(x), running_jobs()
+    rows, size, running = x.shape[0], bands.size_of(x), current_runner()
     layout = layout_for(rows, size / rows)
     if size <= Sizes.band:
         node = BandNode(
@@ -130,7 +130,7 @@ def fetched(x: Blocked) -> Value:
 def rows_of(x: Blocked, start: int, stop: int) -> Value:
     """Some of its stored rows, on the driver."""
     final, step = node_of(lambda span, band: band, [x], 0), max(1, int(Sizes.collected / x.node.row_bytes))
-    loads = (running_jobs().run(final, rows=(at, min(at + step, stop))) for at in range(start, stop, step))
+    loads = (current_runner().run(final, rows=(at, min(at + step, stop))) for at in range(start, stop, step))
     if isinstance(x, BlockedFrame) or looks_sparse(x):
         return bands.stacked([*chain.from_iterable(loads)])
     cells, filled = np.empty((stop - start, x.width)), 0
@@ -158,15 +158,15 @@ def shuffled(
         layout = BandLayout((0, layout.rows), layout.rows)
     nodes = [node_of(partial(send, layout), operands, working_bytes) for send, operands in senders]
     if is_small:
-        pieces = [piece for node in nodes for _, piece in running_jobs().run(node, partial(finish, layout))]
+        pieces = [piece for node in nodes for _, piece in current_runner().run(node, partial(finish, layout))]
         return assemble(slice(0, layout.rows), pieces)
     receiver = BandNode(assemble, [], layout, row_bytes)
-    running_jobs().connect(receiver, nodes, partial(finish, layout))
+    current_runner().connect(receiver, nodes, partial(finish, layout))
     return blocked(_measured(receiver), columns)
 
 
 def _measured(node: BandNode) -> BandNode:
-    sizes = running_jobs().spill(node, lambda span, band: bands.size_of(band))
+    sizes = current_runner().spill(node, lambda span, band: bands.size_of(band))
     node.row_bytes, node.measured = sum(sizes) / node.layout.rows, True
     return shortened(node)
 
@@ -257,7 +257,7 @@ def restacked(uneven: Blocked, most: int | None = None) -> Value:
     """Deals out the rows of a value whose bands have any heights. It gives None if there are no rows at all."""
     node = uneven.node
     counts, sizes = zip(
-        *running_jobs().spill(node, lambda span, band: (band.shape[0], bands.size_of(band))), strict=True
+        *current_runner().spill(node, lambda span, band: (band.shape[0], bands.size_of(band))), strict=True
     )
     if not (rows := sum(counts)):
         return None
@@ -297,6 +297,6 @@ def of_entries(
 
 def replicated(x: Blocked, receiver: BandNode) -> BandNode:
     """Sends every band of `x`, with its stored rows, to every partition of the receiver, which is then computed."""
-    starts, running = receiver.layout.bounds[:-1], running_jobs()
+    starts, running = receiver.layout.bounds[:-1], current_runner()
     running.connect(receiver, [node_of(lambda span, band: [(~start, (span, band)) for start in starts], [x], 0)])
     return _measured(receiver)

@@ -12,7 +12,7 @@ import numpy as np
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.graph import BandNode, Blocked, BlockedFrame, BlockedMatrix, Columns, blocked
 from dmlrun_runtime.banded.layout import BandLayout, bounds_for, height_for
-from dmlrun_runtime.banded.runner import Runner, running_jobs
+from dmlrun_runtime.banded.runner import Runner, current_runner
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.banded.tasks import Shared
 from dmlrun_runtime.core.errors import LimitError
@@ -28,12 +28,12 @@ _ALWAYS_ROOM = 2**30  # bytes
 
 def layout_for(rows: int, row_bytes: float) -> BandLayout:
     require_room(rows * row_bytes)
-    return BandLayout(running_jobs().bounds(rows), height_for(row_bytes))
+    return BandLayout(current_runner().bounds(rows), height_for(row_bytes))
 
 
 def layout_of_units(count: int) -> BandLayout:
     """A layout whose "rows" are units of work, such as ranges of a file, each a band by itself."""
-    return BandLayout(bounds_for(count, running_jobs().parallelism, 1), 1)
+    return BandLayout(bounds_for(count, current_runner().parallelism, 1), 1)
 
 
 def of_units(function: Callable[[int], Any], count: int, size: float = 0.0) -> BandNode:
@@ -68,7 +68,7 @@ def shortened(node: BandNode) -> BandNode:
     """Checkpoints a node with a long lineage, which a loop would grow without end."""
     require_room(node.size)
     if node.depth > Sizes.lineage:
-        running_jobs().checkpoint(node)
+        current_runner().checkpoint(node)
     return node
 
 
@@ -87,13 +87,13 @@ def mapped(
 
 def checked(x: BlockedMatrix) -> BlockedMatrix:
     """Computes it now, so that an error in the data names the line of its operator."""
-    running_jobs().spill(x.node)
+    current_runner().spill(x.node)
     return x
 
 
 def gathered_at(function: Callable[..., T], operands: Sequence[Operand], row_bytes: float = 0.0) -> list[T]:
     """`function` of each band's rows and operands. `row_bytes` is what it needs meanwhile."""
-    return running_jobs().run(node_of(function, operands, row_bytes))
+    return current_runner().run(node_of(function, operands, row_bytes))
 
 
 def folded_at(
@@ -104,7 +104,7 @@ def folded_at(
     def finish(results: Iterator[T]) -> list[T]:
         return [reduce(merge, results)]
 
-    merged: T = reduce(merge, running_jobs().run(node_of(function, operands, row_bytes), finish))
+    merged: T = reduce(merge, current_runner().run(node_of(function, operands, row_bytes), finish))
     return merged
 
 
@@ -122,7 +122,7 @@ def in_turn(step: Callable[[T, Any], T], first: T, x: BlockedMatrix) -> list[T]:
         return islice(accumulate(results, step, initial=start), 1, None)
 
     for rows in pairwise(node.layout.bounds):
-        states += running_jobs().run(node, partial(finish, states[-1]), rows)
+        states += current_runner().run(node, partial(finish, states[-1]), rows)
     return states[1:]
 
 

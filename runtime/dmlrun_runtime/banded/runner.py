@@ -83,7 +83,7 @@ class Runner(ABC):
         return self.run(BandNode(function, [node], node.layout, 0))
 
 
-def running_jobs() -> Runner:
+def current_runner() -> Runner:
     return Runner.chosen.running()
 
 

@@ -80,7 +80,7 @@ def _as_arrays(name: str, dataframe: Any) -> Any:
     return dataframe.toDF("cells").select(column.cast("array<double>").alias("cells"))
 
 
-def _head_of(name: str, dataframe: Any) -> Frame:
+def _header_of(name: str, dataframe: Any) -> Frame:
     from pyspark.sql.pandas.types import to_arrow_schema
 
     with context.reported(f"cannot take the input {name}"):
@@ -104,7 +104,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
         raise UnavailableError(f"the input {name} belongs to Spark Connect, and dmlrun needs a classic session")
     if is_matrix := (arrays := _as_arrays(name, dataframe)) is not None:
         dataframe = arrays
-    head, names = None if is_matrix else _head_of(name, dataframe), dataframe.columns
+    header, names = None if is_matrix else _header_of(name, dataframe), dataframe.columns
     dataframe = dataframe.toDF(*_positions(len(names)))
 
     def described(batches: Iterable[Any]) -> Iterator[Any]:
@@ -120,7 +120,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
         *tops, rows = accumulate((sum(batch.rows for batch in each) for each in partitions), initial=0)
         cols = next((batch.width for each in partitions for batch in each), 0)
         if not rows * cols:
-            return np.zeros((rows, 0)) if head is None else Frame(head.columns, head.given_names, rows=rows)
+            return np.zeros((rows, 0)) if header is None else Frame(header.columns, header.given_names, rows=rows)
         size = sum(batch.size for each in partitions for batch in each)
         row_bytes = 8.0 * cols if is_matrix else max(bands.FRAME_CELL * cols, size / rows)
         node = BandNode(partial(assembled, cols), [], layout_for(rows, row_bytes), row_bytes)
@@ -142,7 +142,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
 
         Jobs.running().deliver(node, [batches.mapPartitionsWithIndex(send)])
         Jobs.running().spill(node)
-        value = blocked(node, cols if head is None else head)
+        value = blocked(node, cols if header is None else header)
     value.is_callers = True
     return value
 
@@ -182,8 +182,8 @@ def _to_dataframe(x: Blocked) -> Any:
         frame = band if isinstance(band, Frame) else Frame(map(NumberColumn, storage.dense(band).T))
         return frame.to_arrow().rename_columns(_positions(frame.shape[1]))
 
-    head = x.head if isinstance(x, BlockedFrame) else Frame(map(NumberColumn, np.empty((x.width, 0))))
-    schema = from_arrow_schema(table_of(head).schema)
+    header = x.header if isinstance(x, BlockedFrame) else Frame(map(NumberColumn, np.empty((x.width, 0))))
+    schema = from_arrow_schema(table_of(header).schema)
     wanted = to_arrow_schema(schema)
 
     def unpacked(batches: Iterable[Any]) -> Iterator[Any]:
@@ -197,4 +197,4 @@ def _to_dataframe(x: Blocked) -> Any:
         raise failures[0].error
     spark = SparkSession.getActiveSession() or SparkSession(Jobs.running().spark)
     packed = spark.createDataFrame(batches, "batch binary", verifySchema=False)
-    return packed.mapInArrow(unpacked, schema).toDF(*head.names)
+    return packed.mapInArrow(unpacked, schema).toDF(*header.names)

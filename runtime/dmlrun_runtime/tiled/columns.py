@@ -7,10 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.cells import INTEGER_LIMITS, common_type
 from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn, blank_column
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.state.placement import Call
+
+
+def of_header(call: Call, x: Value) -> Value:
+    """The twin of a kernel that reads a frame's names or types, and none of its cells."""
+    return call.kernel(x.header)
 
 
 def common_types(types: Sequence[Sequence[Column]], too_long: Callable[[set[int]], Iterable[int]]) -> list[Column]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from dmlrun_runtime.banded.files.stamps import Stamps
 from dmlrun_runtime.banded.graph import BandNode
 from dmlrun_runtime.banded.operators import of_units, require_room
-from dmlrun_runtime.banded.runner import running_jobs
+from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.core import packing
 from dmlrun_runtime.core.sources import opened_text, reading
@@ -83,7 +83,7 @@ class TextFile:
         require_room(self.size)
         self._stamps, self._first_part = Stamps(parts), parts[0]
         cuts = [each for part in parts[parts.index(first.part) if first else 0 :] for each in _cut(part)]
-        surveys = running_jobs().run(self._of_texts(lambda _, text: _survey(text, fields), cuts)) if cuts else []
+        surveys = current_runner().run(self._of_texts(lambda _, text: _survey(text, fields), cuts)) if cuts else []
         ranges: list[Range] = []
         for part, of_part in groupby(zip(cuts, surveys, strict=True), lambda pair: pair[0].part):
             offset, in_quotes, skipped = 0, False, first.offset if first and part == first.part else 0

@@ -19,7 +19,7 @@ from dmlrun_runtime.banded.graph import Blocked
 from dmlrun_runtime.banded.layout import BandLayout, height_for
 from dmlrun_runtime.banded.moving import addressed, assembled, settled, shuffled
 from dmlrun_runtime.banded.operators import COSTLY, layout_for, of_units, source
-from dmlrun_runtime.banded.runner import running_jobs
+from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.banded.twins.frames import frame_of
 from dmlrun_runtime.core import memory
@@ -71,7 +71,7 @@ def _binary(location: Location, known: Metadata) -> Value:
         return cells[span.start - first * grid.size : span.stop - first * grid.size]
 
     x = source(band_of, grid.rows, grid.cols, row_bytes, COSTLY, grain=grid.size)
-    found = sum(running_jobs().spill(x.node, lambda span, band: pipeline.nonzeros(band)))
+    found = sum(current_runner().spill(x.node, lambda span, band: pipeline.nonzeros(band)))
     binary_matrix.check_nonzeros(location.path, found, known)
     return x
 
@@ -93,7 +93,7 @@ def _binary_frame(location: Location, known: Metadata) -> Value:
 
     row_bytes = max(bands.FRAME_CELL * cols, sum(record.size for record in records) / rows)
     x = source(band_of, rows, bands.taken(first, slice(0)), row_bytes, COSTLY, grain=first.rows)
-    found = set(running_jobs().spill(x.node, lambda span, band: band.schema))
+    found = set(current_runner().spill(x.node, lambda span, band: band.schema))
     if found == {x.schema}:
         return x
     schema = [binary_frame.joint_type(path, known, at, {*types}) for at, types in enumerate(zip(*found, strict=True))]
@@ -106,9 +106,9 @@ def _parquet(location: Location, known: Metadata) -> Value:
     known.check_shape(location.path, rows, cols)
     if not rows * cols or parquet.has_notes(table):
         return None
-    head = parquet.frame_of(table.schema.empty_table(), table.parts[0])
+    header = parquet.frame_of(table.schema.empty_table(), table.parts[0])
     tops = [*accumulate((count for _, _, count in groups), initial=0)]
-    schema = frame_cells.schema_of(location.path, known, cols) if is_frame and known.schema else head.schema
+    schema = frame_cells.schema_of(location.path, known, cols) if is_frame and known.schema else header.schema
     row_bytes = max(bands.FRAME_CELL * cols, size / rows) if is_frame else 8.0 * cols
     height, typed = height_for(row_bytes), partial(parquet.typed, schema=schema, path=location.path)
 
@@ -119,7 +119,7 @@ def _parquet(location: Location, known: Metadata) -> Value:
             band = typed(parquet.frame_of(piece, part)) if is_frame else parquet.band_of(piece, part)
             yield from addressed(layout, np.arange(top, top := top + piece.num_rows), band)
 
-    sender, columns = (send, [of_units(int, len(groups))]), typed(head) if is_frame else cols
+    sender, columns = (send, [of_units(int, len(groups))]), typed(header) if is_frame else cols
     return shuffled([sender], partial(assembled, columns), layout_for(rows, row_bytes), columns, row_bytes)
 
 

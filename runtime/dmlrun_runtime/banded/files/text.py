@@ -15,7 +15,7 @@ from dmlrun_runtime.banded.files.ranges import TextFile
 from dmlrun_runtime.banded.graph import blocked
 from dmlrun_runtime.banded.moving import addressed, restacked, shuffled
 from dmlrun_runtime.banded.operators import layout_for
-from dmlrun_runtime.banded.runner import running_jobs
+from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.values import Matrix, Value
 from dmlrun_runtime.io.files import (
@@ -62,7 +62,7 @@ def read_csv(location: Location, known: Metadata) -> Value:
     # Empty rows at the end count only as far as `rows` declares them.
     if (end := max((at for at, each in enumerate(text.ranges) if each.filled > each.first), default=None)) is None:
         return None
-    columns = _head(csv_frame.FrameParser(table).schema, names) if is_frame else table.width
+    columns = _header(csv_frame.FrameParser(table).schema, names) if is_frame else table.width
     filled = [*text.ranges[:end], text.ranges[end]._replace(last=text.ranges[end].filled)]
     result = restacked(blocked(text.parsed(band_of, filled), columns))
     if result is not None and result.shape[0] < (known.rows or 0):
@@ -70,7 +70,7 @@ def read_csv(location: Location, known: Metadata) -> Value:
     return _checked(result, location, known)
 
 
-def _head(schema: Iterable[str], names: list[str] | None = None) -> Frame:
+def _header(schema: Iterable[str], names: list[str] | None = None) -> Frame:
     return Frame([column_of([], cell_type) for cell_type in schema], names)
 
 
@@ -85,7 +85,7 @@ def _matrix(
 ) -> tuple[Value, int]:
     """The matrix, and the number of entries in the file. Each band gets its own in the order of the file."""
     (rows, cols), units = shape, text.parsed(lambda chunk: entries.parse(chunk, shape, with_values))
-    count = sum(running_jobs().spill(units, lambda span, found: len(found.values)))
+    count = sum(current_runner().spill(units, lambda span, found: len(found.values)))
 
     def assemble(span: slice, pieces: Iterable[Any]) -> Matrix:
         return entries.assembled(map(Entries._make, pieces), (span.stop - span.start, cols), adds)[0]
@@ -120,7 +120,7 @@ def read_libsvm(location: Location, known: Metadata) -> Value:
     if not (text := TextFile(location)).ranges:
         return None
     if features is None:
-        features = max(running_jobs().run(text.parsed(parser.last_feature)))
+        features = max(current_runner().run(text.parsed(parser.last_feature)))
     memory.require_shape(0, cols := features + 1)
     return _checked(restacked(blocked(text.parsed(lambda chunk: parser.band(chunk, cols)), cols)), location, known)
 
@@ -136,8 +136,8 @@ def read_ijv_frame(location: Location, known: Metadata) -> Value:
 
     text = TextFile(location)
     units = text.parsed(lambda chunk: ijv_frame.parse(chunk, (rows, cols), known))
-    if not rows * cols or any(running_jobs().spill(units, lambda span, found: bool(found[1]))):
+    if not rows * cols or any(current_runner().spill(units, lambda span, found: bool(found[1]))):
         return None
     row_bytes = max(bands.FRAME_CELL * cols, text.size / rows)
     sender = lambda layout, span, found: addressed(layout, *found[0]), [units]
-    return shuffled([sender], assemble, layout_for(rows, row_bytes), _head(schema), row_bytes)
+    return shuffled([sender], assemble, layout_for(rows, row_bytes), _header(schema), row_bytes)

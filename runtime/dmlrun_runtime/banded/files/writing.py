@@ -13,7 +13,7 @@ from uuid import uuid4
 from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, ancestry, held_nodes
 from dmlrun_runtime.banded.moving import by_rows
 from dmlrun_runtime.banded.operators import is_within, node_of
-from dmlrun_runtime.banded.runner import running_jobs
+from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.banded.twins.cumulative import in_blocks
 from dmlrun_runtime.banded.twins.frames import columns_where, frame_of, with_text_in
@@ -49,14 +49,14 @@ def write(call: Call, x: Value, path: str) -> Value:
     origin = os.path.realpath(path_of(path)) if "\0" not in path else None
     for node in ancestry(held_nodes(), lambda node: [*node.parents, *node.senders]):
         if origin and node.origin and Path(node.origin).is_relative_to(origin):
-            running_jobs().checkpoint(node)
+            current_runner().checkpoint(node)
     return call.kernel(**call.arguments) if any(placed_in((x,))) else NotImplemented
 
 
 def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Metadata | None:
     """Gives the metadata of what it wrote, or None if the driver is to write the value, as one file."""
     name = options.format or "text"
-    is_metadata = isinstance(x, BlockedFrame) and (x.head.distinct or x.head.missing)
+    is_metadata = isinstance(x, BlockedFrame) and (x.header.distinct or x.header.missing)
     if not x.kind & _WRITTEN.get(name, 0) or is_metadata or is_within(x, Sizes.small):
         return None
     known, packed = options.updated(store.described(x, options)), packing.suffix_of(path)
@@ -85,7 +85,7 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
         return [(file.name, file.stat().st_size, filled)]
 
     stored = _for_binary(x, known) if name == "binary" else by_rows(x)
-    parts = running_jobs().run(node_of(lambda span, band: (span.start, band), [stored], 0), write_part)
+    parts = current_runner().run(node_of(lambda span, band: (span.start, band), [stored], 0), write_part)
     files, filled = [attempts / file for file, _, _ in parts], sum(count for _, _, count in parts)
     for file, (_, size, _) in zip(files, parts, strict=True):
         if not file.is_file() or file.stat().st_size != size:

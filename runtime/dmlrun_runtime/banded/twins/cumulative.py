@@ -10,7 +10,7 @@ from dmlrun_runtime.banded.graph import AnyMatrix, BlockedMatrix
 from dmlrun_runtime.banded.layout import BandLayout, bounds_for, height_for
 from dmlrun_runtime.banded.moving import broadcast, by_rows, is_flipped, restacked, scattered, shifted
 from dmlrun_runtime.banded.operators import gathered_at, in_turn, mapped, mapped_at, node_of
-from dmlrun_runtime.banded.runner import running_jobs
+from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.aggregate_op import PROD, AggregateOp
 from dmlrun_runtime.core.values import Dense, Matrix, Value
@@ -66,7 +66,7 @@ def in_blocks(x: AnyMatrix, size: int) -> BlockedMatrix:
     rows, row_bytes = x.shape[0], x.node.row_bytes
     height = size * max(1, height_for(row_bytes) // size)
     if any(bound % size for bound in x.node.layout.bounds[:-1]):
-        layout = BandLayout(bounds_for(rows, running_jobs().parallelism, size), height)
+        layout = BandLayout(bounds_for(rows, current_runner().parallelism, size), height)
         x = scattered([shifted(x, 0)], rows, layout=layout)
     node = node_of(lambda span, band: band, [x], row_bytes)
     node.layout = node.layout._replace(height=height)

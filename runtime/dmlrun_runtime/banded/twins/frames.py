@@ -21,7 +21,7 @@ from dmlrun_runtime.banded.operators import (
     shortened,
     source,
 )
-from dmlrun_runtime.banded.runner import running_jobs
+from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.banded.sizes import broadcast_limit
 from dmlrun_runtime.banded.twins.reorganise import without_rows
 from dmlrun_runtime.core import memory, storage
@@ -40,10 +40,10 @@ from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 def frame_at(function: Callable[..., Frame], operands: Sequence[Operand], cols: int) -> BlockedFrame:
     """Computes a frame now, which shows its errors, its types and its size. All bands must have the same types."""
     node = node_of(function, operands, bands.FRAME_CELL * cols, COSTLY)
-    heads, sizes = zip(*running_jobs().spill(node, _described), strict=True)
-    assert len({head.schema for head in heads}) == 1
+    headers, sizes = zip(*current_runner().spill(node, _described), strict=True)
+    assert len({header.schema for header in headers}) == 1
     node.row_bytes, node.measured = sum(sizes) / node.layout.rows, True
-    return BlockedFrame(shortened(node), heads[0])
+    return BlockedFrame(shortened(node), headers[0])
 
 
 def _described(span: slice, band: Frame) -> tuple[Frame, float]:
@@ -64,7 +64,7 @@ def by_row(call: Call) -> Value:
     (name, target), *others = call.arguments.items()
     kernel, x, given = call.kernel, by_rows(target), {key: storage.dense(local(value)) for key, value in others}
     try:
-        kernel(x.head, *given.values())
+        kernel(x.header, *given.values())
     except ShapeError:
         return raise_in_kernel(call._replace(arguments={name: x, **given}))
     return frame_of(kernel, [x, *map(broadcast, given.values())], x.width)
@@ -106,8 +106,8 @@ def _in_common_types(parts: list[BlockedFrame]) -> list[BlockedFrame]:
         found = [columns_where(lambda at, each: at in doubtful and append.too_long_for_fp32(each), x) for x in parts]
         return np.flatnonzero(np.any(found, axis=0)).tolist()
 
-    types = [*zip(*(x.head.columns for x in parts), strict=True)]
-    header = Frame(common_types(types, too_long), parts[0].head.given_names)
+    types = [*zip(*(x.header.columns for x in parts), strict=True)]
+    header = Frame(common_types(types, too_long), parts[0].header.given_names)
     return [frame_of(lambda band: header.with_columns(widened(band, header).columns), [x], x.width) for x in parts]
 
 
@@ -120,7 +120,7 @@ def remove_empty(call: Call, target: Value, margin: str, select: AnyMatrix | Non
     if margin == "cols":
         return _without_columns(x, select, empty_return)
     result = without_rows(x, select, cleaning.remove_empty)
-    return cleaning.remove_empty(x.head, "rows", None, empty_return) if result is None else result
+    return cleaning.remove_empty(x.header, "rows", None, empty_return) if result is None else result
 
 
 def _without_columns(x: BlockedFrame, select: AnyMatrix | None, empty_return: bool) -> Value:
@@ -128,10 +128,10 @@ def _without_columns(x: BlockedFrame, select: AnyMatrix | None, empty_return: bo
         return cleaning.remove_empty(Frame([column]), "cols", None, False).shape[1]
 
     marks = columns_where(is_filled, x).reshape(1, -1) if select is None else storage.dense(local(select))
-    head = cleaning.remove_empty(x.head, "cols", marks, empty_return)
-    if not head.columns:
-        return head
-    return frame_of(lambda band: cleaning.remove_empty(band, "cols", marks), [x], len(head.columns))
+    header = cleaning.remove_empty(x.header, "cols", marks, empty_return)
+    if not header.columns:
+        return header
+    return frame_of(lambda band: cleaning.remove_empty(band, "cols", marks), [x], len(header.columns))
 
 
 def new(call: Call, data: Value, rows: int, cols: int, schema: Value) -> Value:
@@ -195,5 +195,5 @@ def from_list(x: Value, dialect: str) -> Value:
 def named(x: Value, names: Value, dialect: str) -> Value:
     if (frame := from_list(x, dialect)) is NotImplemented:
         return frame
-    head = casts.named(frame.head, local(names), dialect)
-    return frame_of(lambda band: head.with_columns(band.columns), [frame], frame.width)
+    header = casts.named(frame.header, local(names), dialect)
+    return frame_of(lambda band: header.with_columns(band.columns), [frame], frame.width)

@@ -50,7 +50,7 @@ def part_of(x: Any, rows: slice, cols: slice) -> Value:
         chosen = range(cols.start, cols.stop)
         text_bytes = x.node.row_bytes - bands.FRAME_CELL * x.width if "STRING" in x.schema[cols] else 0  # at most
         node = node_of(lambda span, band: band.select(chosen), [x], bands.FRAME_CELL * width + text_bytes)
-        x = BlockedFrame(shortened(node), x.head.select(chosen))
+        x = BlockedFrame(shortened(node), x.header.select(chosen))
     elif width < x.width:
         x = mapped(lambda band: storage.settle(band[:, cols]), [x], width, x.node.row_bytes, 1.0)
     if (height := rows.stop - rows.start) == x.shape[0]:
@@ -72,7 +72,7 @@ def frame_text(call: Call, target: Value, rows: int) -> Value:
     if rows < 0 or _suits_the_driver(call, target):
         return NotImplemented
     x = by_rows(target)
-    shown = x.head.with_columns((rows_of(x, 0, min(rows, x.shape[0])) if rows else x.head).columns)
+    shown = x.header.with_columns((rows_of(x, 0, min(rows, x.shape[0])) if rows else x.header).columns)
     shown.rows = x.shape[0]  # which the first line gives
     return call.kernel(**{**call.arguments, "target": shown})
 

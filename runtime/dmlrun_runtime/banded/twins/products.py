@@ -36,7 +36,7 @@ from dmlrun_runtime.banded.operators import (
     require_room,
     size_of,
 )
-from dmlrun_runtime.banded.runner import running_jobs
+from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.banded.sizes import Sizes, broadcast_limit
 from dmlrun_runtime.banded.twins.cells import as_stored
 from dmlrun_runtime.core import storage
@@ -82,7 +82,7 @@ def _fits_a_task(size: float) -> bool:
 
 def _product(a: AnyMatrix, b: AnyMatrix, multiply: Multiply) -> Value:
     require_room(a.shape[0] * _row_bytes(a, b))
-    tasks, result = running_jobs().parallelism, 8.0 * a.shape[0] * b.shape[1]
+    tasks, result = current_runner().parallelism, 8.0 * a.shape[0] * b.shape[1]
     partials = tasks + max(size_of(a), size_of(b)) / Sizes.band / _ADDITIONS_PER_MOVE  # each band has its own
     turned_a, turned_b = transposed(a), transposed(b)
 

@@ -12,7 +12,7 @@ from dmlrun_runtime.banded.graph import BlockedMatrix
 from dmlrun_runtime.banded.layout import BandLayout
 from dmlrun_runtime.banded.moving import restacked, shuffled, sliced
 from dmlrun_runtime.banded.operators import COSTLY, folded, layout_for, node_of, of_units, source
-from dmlrun_runtime.banded.runner import only_piece, running_jobs
+from dmlrun_runtime.banded.runner import current_runner, only_piece
 from dmlrun_runtime.banded.twins.generate import suits_the_driver
 from dmlrun_runtime.core.values import Dense, Scalar, Value
 from dmlrun_runtime.kernels.generators import draw
@@ -29,7 +29,7 @@ def sample(call: Call, population: int, size: int, replace: Scalar, seed: int) -
     if method is samples.with_replacement:
         return _independent(population, size, seed)
 
-    scratch = running_jobs().scratch
+    scratch = current_runner().scratch
 
     def send(layout: BandLayout, span: slice, unit: int) -> Iterator[tuple[int, Dense]]:
         """How many draws a member takes depends on those before it, so one task makes them all."""

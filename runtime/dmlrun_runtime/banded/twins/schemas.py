@@ -13,12 +13,7 @@ from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.kernels.frames import schema
 from dmlrun_runtime.kernels.frames.columns import Column
 from dmlrun_runtime.kernels.frames.frame import Frame, text_row
-from dmlrun_runtime.state.placement import Call, local
-
-
-def of_head(call: Call, x: Value) -> Value:
-    """For a kernel that reads no cells."""
-    return call.kernel(x.head) if isinstance(x, BlockedFrame) else NotImplemented
+from dmlrun_runtime.state.placement import local
 
 
 def detect(x: Value, dialect: str) -> Frame:

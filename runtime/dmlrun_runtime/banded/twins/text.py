@@ -8,7 +8,7 @@ from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.graph import BandNode, BlockedFrame
 from dmlrun_runtime.banded.moving import by_rows, restacked, shuffled, sliced
 from dmlrun_runtime.banded.operators import COSTLY, layout_of_units, node_of, require_room
-from dmlrun_runtime.banded.runner import running_jobs
+from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.banded.twins.frames import frame_of
 from dmlrun_runtime.core.errors import BoundsError
 from dmlrun_runtime.core.values import Value
@@ -26,7 +26,7 @@ _BY_COLUMN = 2  # as the margin of `map`
 def tokenize(call: Call, target: Value, spec: str, max_tokens: int) -> Value:
     x = by_rows(target)
     try:
-        head = tokens.tokenize(x.head, spec, max_tokens)
+        header = tokens.tokenize(x.header, spec, max_tokens)
     except BoundsError:
         return raise_in_kernel(call)
     options = specs.parse(spec)
@@ -35,12 +35,12 @@ def tokenize(call: Call, target: Value, spec: str, max_tokens: int) -> Value:
         return tokens.tokenize(band, spec, max_tokens)
 
     if options.flag("format_wide"):
-        require_room(x.shape[0] * len(head.columns) * bands.FRAME_CELL)
-        return frame_of(band_of, [x], len(head.columns))
-    row_bytes = len(head.columns) * bands.FRAME_CELL * (max_tokens if options.flag("apply_padding") else 1)
+        require_room(x.shape[0] * len(header.columns) * bands.FRAME_CELL)
+        return frame_of(band_of, [x], len(header.columns))
+    row_bytes = len(header.columns) * bands.FRAME_CELL * (max_tokens if options.flag("apply_padding") else 1)
     require_room(x.shape[0] * row_bytes)
-    result = restacked(BlockedFrame(node_of(lambda span, band: band_of(band), [x], row_bytes, COSTLY), head))
-    return head if result is None else result
+    result = restacked(BlockedFrame(node_of(lambda span, band: band_of(band), [x], row_bytes, COSTLY), header))
+    return header if result is None else result
 
 
 def apply_lambda(x: Value, code: str, margin: int) -> Value:
@@ -58,7 +58,7 @@ def apply_lambda(x: Value, code: str, margin: int) -> Value:
 
 def _by_column(function: OfColumn, x: BlockedFrame) -> Value:
     """One shuffle takes each whole column to a task, and another deals out its results by row."""
-    running, width = running_jobs(), x.width
+    running, width = current_runner(), x.width
     units = layout_of_units(width)
     columns = BandNode(
         lambda span, pieces: function(bands.stacked([*pieces]), span.start), [], units, x.node.size / width
@@ -71,6 +71,6 @@ def _by_column(function: OfColumn, x: BlockedFrame) -> Value:
         return Frame((part.columns[0] for part in parts), names)
 
     sender = lambda layout, span, column: sliced(layout, column), [columns]
-    result = shuffled([sender], assemble, x.node.layout, x.head, x.node.row_bytes, stays=True)
-    (head,) = running.run(node_of(lambda span, band: bands.taken(band, slice(0)), [result], 0), rows=(0, 1))
-    return BlockedFrame(result.node, head)
+    result = shuffled([sender], assemble, x.node.layout, x.header, x.node.row_bytes, stays=True)
+    (header,) = running.run(node_of(lambda span, band: bands.taken(band, slice(0)), [result], 0), rows=(0, 1))
+    return BlockedFrame(result.node, header)

@@ -14,7 +14,7 @@ from dmlrun_runtime.banded.driver import takes_empty
 from dmlrun_runtime.banded.graph import AnyMatrix, BlockedFrame, BlockedMatrix
 from dmlrun_runtime.banded.moving import broadcast, by_rows, restacked
 from dmlrun_runtime.banded.operators import COSTLY, checked, folded, mapped, node_of
-from dmlrun_runtime.banded.runner import running_jobs, unlocked
+from dmlrun_runtime.banded.runner import current_runner, unlocked
 from dmlrun_runtime.banded.twins import indexing, reorganise, statistics
 from dmlrun_runtime.banded.twins.frames import frame_of
 from dmlrun_runtime.core import storage
@@ -46,9 +46,9 @@ def apply(target: Value, spec: str, meta: Value, dialect: str, embedding: Matrix
     if 0 in target.shape:
         return NotImplemented
     x, meta, embedding = by_rows(target), local(meta), storage.dense(local(embedding))
-    plans = metadata.loaded_plans(spec, meta, dialect, x.head)
+    plans = metadata.loaded_plans(spec, meta, dialect, x.header)
     plain = [replace(plan, function="") for plan in plans]
-    if not (cols := transforms.by_plans(x.head, plain, embedding).shape[1]):
+    if not (cols := transforms.by_plans(x.header, plain, embedding).shape[1]):
         return np.zeros((folded(lambda band: transforms.by_plans(band, plain, None).shape[0], [x], int.__add__), 0))
     if not any(plan.function for plan in plans):
         return _encoded(x, plans, embedding, cols, bands.size_of(meta))
@@ -59,7 +59,7 @@ def apply(target: Value, spec: str, meta: Value, dialect: str, embedding: Matrix
 def _encoded(x: BlockedFrame, plans: list[ColumnPlan], embedding: Dense | None, cols: int, size: float) -> Value:
     """`size` is that of the metadata."""
     stored = sum(1 if plan.dummycode else plan.width for plan in plans)
-    shared = running_jobs().shared((plans, embedding), size + (0 if embedding is None else embedding.nbytes))
+    shared = current_runner().shared((plans, embedding), size + (0 if embedding is None else embedding.nbytes))
     row_bytes = bands.matrix_row_bytes(cols, stored)
     node = node_of(lambda span, band, given: transforms.by_plans(band, *given), [x, shared], row_bytes, COSTLY)
     if not any(plan.omit for plan in plans):
@@ -98,7 +98,7 @@ def encode(target: Value, spec: str, dialect: str) -> Value:
     )
     for at, (plan, summary) in enumerate(zip(plans, summaries, strict=True)):
         encoders.fit(plan, summary, partial(_at_ranks, x, at))
-    meta = metadata.of_plans(plans, x.head.given_names)
+    meta = metadata.of_plans(plans, x.header.given_names)
     return apply(x, spec, meta, dialect, None), meta
 
 

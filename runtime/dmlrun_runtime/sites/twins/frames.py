@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import Scalar
 from dmlrun_runtime.kernels.frames import casts
 from dmlrun_runtime.kernels.frames.cleaning import number_families
-from dmlrun_runtime.kernels.frames.frame import Frame, default_names, text_row
+from dmlrun_runtime.kernels.frames.columns import Column
+from dmlrun_runtime.kernels.frames.frame import Frame, default_names
 from dmlrun_runtime.sites import summaries
 from dmlrun_runtime.sites.tiles import DOWN, FederatedFrame, FederatedMatrix, Tile, checked, gathered
-from dmlrun_runtime.sites.twins.columns import in_common_types
 from dmlrun_runtime.state.placement import Call
+from dmlrun_runtime.tiled.columns import are_alike, common_types
 
 
 def opened(tiles: Sequence[Tile], local: Frame | None) -> FederatedFrame:
@@ -40,8 +42,34 @@ def _agreed_names(tiles: Sequence[Tile], headers: Sequence[Frame]) -> list[str] 
     return all_names if given and len(set(all_names)) == len(all_names) else None
 
 
-def column_names(x: FederatedFrame) -> Frame:
-    return text_row(x.names)
+def types_in(header: Frame, tile: Tile) -> list[Column]:
+    return header.columns[tile.cols.start : tile.cols.stop]
+
+
+def in_common_types(tiles: Sequence[Tile], types: Sequence[Sequence[Column]]) -> tuple[list[Tile], list[Column]]:
+    """The tiles as `rbind` widens them, and their new types. A type is given as a column with no rows."""
+    found = defaultdict(list)
+    for tile, columns in zip(tiles, types, strict=True):
+        for at, column in zip(tile.cols, columns, strict=True):
+            found[at].append(column)
+    common = common_types(
+        [found[at] for at in range(len(found))],
+        lambda doubtful: _too_long_for_fp32(tiles, doubtful),
+    )
+    header = Frame(common)
+    fits = (all(map(are_alike, own, types_in(header, tile))) for tile, own in zip(tiles, types, strict=True))
+    return [tile if fit else retyped(tile, header) for tile, fit in zip(tiles, fits, strict=True)], common
+
+
+def retyped(tile: Tile, header: Frame) -> Tile:
+    return tile.run(summaries.widened, Frame(types_in(header, tile)))
+
+
+def _too_long_for_fp32(tiles: Sequence[Tile], columns: set[int]) -> set[int]:
+    """Finds those of the columns that have such an integer in any tile. Tiles with none of them are not asked."""
+    asked = [tile for tile in tiles if not columns.isdisjoint(tile.cols)]
+    answers = zip(asked, gathered(tile.run(summaries.marks) for tile in asked), strict=True)
+    return {at for tile, marks in answers for at in columns if at in tile.cols and marks[0, at - tile.cols.start]}
 
 
 def replace(call: Call, target: FederatedFrame, pattern: Scalar, replacement: Scalar) -> FederatedFrame:

@@ -21,7 +21,7 @@ from dmlrun_runtime.sites.tiles import (
     piece,
     shifted,
 )
-from dmlrun_runtime.sites.twins.columns import in_common_types, retyped, types_in
+from dmlrun_runtime.sites.twins.frames import in_common_types, retyped, types_in
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.columns import are_alike
 

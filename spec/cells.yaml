@@ -83,13 +83,14 @@ cells:
   ifelse: {opcode: "ifelse", arity: 3, formula: b if a != 0.0 else c, scalar: choice,
     examples: {"ifelse(TRUE, 7, 2.5)": "7.0"}}
 
+defaults:
+  opcodes: {type: Binary, exec: [CP, SPARK, GPU, FED@3.4]}
+
 opcodes:
   - opcode: "{op}"
     each: {op: {"+": plus, "-": minus, "*": times, "/": divide, "%%": modulus, "%/%": integer_divide, "^": power,
       "1-*": one_minus_times}}
-    type: Binary
     types: {GPU: ArithmeticBinary}
-    exec: [CP, SPARK, GPU, FED@3.4]
     cell: "{op}"
     tags: [broadcast]
     example: {given: {left: [[7, -7]], right: 2}}
@@ -97,32 +98,25 @@ opcodes:
       "%/%": [[3, -3]], "^": [[49, 49]], "1-*": [[-13, 15]]}
   - opcode: "{op}"
     each: {op: {"^2": square, "*2": twice}}
-    type: Binary
     types: {GPU: ArithmeticBinary}
-    exec: [CP, SPARK, GPU, FED@3.4]
     cell: "{op}"
     example: {given: {left: [[3, -4]], right: 2}}
     examples: {"^2": [[9, 16]], "*2": [[6, -8]]}
   - opcode: "-nz"
-    type: Binary
     types: {GPU: ArithmeticBinary}
     exec: [CP, SPARK@3.4, GPU, FED@3.4]
     cell: minus_nonzero
     example: {given: {left: [[3, 0]], right: 2}, gives: [[1, 0]]}
   - opcode: "{op}"
     each: {op: {"min": minimum, "max": maximum}}
-    type: Binary
     types: {GPU: BuiltinBinary}
-    exec: [CP, SPARK, GPU, FED@3.4]
     cell: "{op}"
     tags: [broadcast]
     example: {given: {left: [[1, 5], [4, 2]], right: [[3, 3]]}}
     examples: {"min": [[1, 3], [3, 2]], "max": [[3, 5], [4, 3]]}
   - opcode: "{op}"
     each: {op: {"==": equal, "!=": not_equal, "<": less, "<=": less_or_equal, ">": greater, ">=": greater_or_equal}}
-    type: Binary
     types: {GPU: RelationalBinary}
-    exec: [CP, SPARK, GPU, FED@3.4]
     cell: "{op}"
     kernel: frames.compare.frames
     tags: [broadcast, comparison]
@@ -132,7 +126,6 @@ opcodes:
   - opcode: "{op}"
     each: {op: {"&&": both, "||": either, "xor": one_of, "bitwAnd": bit_and, "bitwOr": bit_or, "bitwXor": bit_xor,
       "bitwShiftL": shift_left, "bitwShiftR": shift_right}}
-    type: Binary
     exec: [CP, SPARK, FED@3.4]
     cell: "{op}"
     tags: [broadcast]
@@ -167,11 +160,10 @@ opcodes:
     each: {op: {"+*": plus_times, "-*": minus_times}}
     type: Ternary
     types: {GPU: ArithmeticBinary}
-    exec: [CP, SPARK, GPU, FED@3.4]
     cell: "{op}"
     example: {given: {first: [[1, 2]], second: 10, third: [[3, 4]]}}
     examples: {"+*": [[31, 42]], "-*": [[-29, -38]]}
-  - {opcode: "^0.5", type: Unary, own: true, cell: half_power, doc: "`x ^ 0.5`, which is not quite `sqrt`:",
+  - {opcode: "^0.5", type: Unary, own: true, exec: CP, cell: half_power, doc: "`x ^ 0.5`, which is not quite `sqrt`:",
     example: {given: {x: [[4, -.inf]]}, gives: [[2, .inf]]}}
   - {opcode: "ifelse", type: Ternary, exec: [CP, SPARK, FED@3.4], cell: ifelse,
     example: {given: {first: [[1, 0]], second: [[3, 4]], third: 9}, gives: [[3, 9]]}}
@@ -186,7 +178,7 @@ opcodes:
     examples: {"n+": [[8, 10]], nmin: [[1, 2]], nmax: [[4, 5]]}
   - {opcode: "n*", type: BuiltinNary, layout: Nary, exec: [CP, SPARK], since: "3.4", cell: times,
     doc: Folds any number of operands with, example: {given: {inputs: [[[1, 5]], [[4, 2]], 3]}, gives: [[12, 30]]}}
-  - {opcode: "outer", type: Binary, layout: Outer, own: true, kernel: cells.cellwise.outer,
+  - {opcode: "outer", type: Binary, layout: Outer, own: true, exec: CP, kernel: cells.cellwise.outer,
     doc: Applies the operator to every cell of a column and every cell of a row.,
     example: {given: {operator: "<", left: [[1], [2]], right: [[2, 3]]}, gives: [[1, 1], [0, 1]]}}
 

@@ -43,7 +43,7 @@ layouts:
     fields: ["parameters*: parameter"]
 
 opcodes:
-  - {opcode: "load", type: ParameterizedBuiltin, layout: Parameterized, own: true, effects: true, views: [],
+  - {opcode: "load", type: ParameterizedBuiltin, own: true, effects: true, views: [],
     kernel: io.files.kernels.load, doc: "DML's `read`, whose arguments may be computed.",
     example: {dml: "write(as.matrix(2), 'x.csv'); print(sum(read('x.csv')))", prints: "2.0"}}
   - {opcode: "save", type: ParameterizedBuiltin, layout: Save, own: true, effects: true, kernel: io.files.kernels.save,

@@ -62,7 +62,7 @@ opcodes:
     example: {given: {x: {a: [ab, null]}, code: "s -> s.toUpperCase()"}, gives: {C1: [AB, null]}}}
   - {opcode: "dml_map", same_as: "_map", type: Ternary, types: {"@2.0": Binary}, layout: FrameMap, exec: [CP, SPARK],
     example: {given: {x: {a: [ab]}, code: "s -> s.length()"}, gives: {C1: ["2"]}}}
-  - {opcode: "tokenize", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK], since: "3.4",
+  - {opcode: "tokenize", type: ParameterizedBuiltin, exec: [CP, SPARK], since: "3.4",
     kernel: frames.tokens.tokenize, doc: "Splits documents into tokens, and gives their positions, counts or hashes.",
     example: {given: {target: {id: [d], text: [to be]}, max_tokens: 9,
       spec: "{algo: split, out: position, id_cols: [1], tokenize_col: 2}"}, gives: {C1: [d, d], C2: [1, 4], C3: [to, be]}}}
@@ -70,20 +70,20 @@ opcodes:
     layout: Encode, exec: [CP, SPARK], kernel: frames.transform.encode.encode,
     doc: "Encodes a frame as a matrix, and gives the metadata that encodes others alike.",
     example: {given: {target: {a: [x, y, x]}, spec: "{dummycode: [a]}"}, gives: [[[1, 0], [0, 1], [1, 0]], {a: [x·1, y·2]}]}}
-  - {opcode: "transformapply", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK],
+  - {opcode: "transformapply", type: ParameterizedBuiltin, exec: [CP, SPARK],
     kernel: frames.transform.encode.apply, doc: Encodes a frame with existing metadata.,
     example: {given: {target: {a: [y, z]}, spec: "{recode: [a]}", meta: {a: [x·1, y·2]}}, gives: [[2], [.nan]]}}
-  - {opcode: "transformdecode", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK],
+  - {opcode: "transformdecode", type: ParameterizedBuiltin, exec: [CP, SPARK],
     kernel: frames.transform.encode.decode, doc: Turns an encoded matrix back into a frame.,
     example: {given: {target: [[0, 1], [1, 0]], spec: "{dummycode: [a]}", meta: {a: [x·1, y·2]}}, gives: {a: [y, x]}}}
-  - {opcode: "transformcolmap", type: ParameterizedBuiltin, layout: Parameterized,
+  - {opcode: "transformcolmap", type: ParameterizedBuiltin,
     kernel: frames.transform.metadata.column_map,
     doc: "For each column of the metadata, its position and the first and last column that it is encoded in.",
     example: {given: {target: {a: [x·1, y·2], b: [x·1, null]}, spec: "{dummycode: [a]}"}, gives: [[1, 1, 2], [2, 3, 3]]}}
   - {opcode: "get_categorical_mask", type: Binary, since: "3.4", kernel: frames.transform.metadata.categorical_mask,
     doc: "From metadata and a spec, a row with 1 for each encoded column that holds categories.",
     example: {given: {left: {a: [x·1, y·2], b: [null, null]}, right: "{dummycode: [a]}"}, gives: [[1, 1, 0]]}}
-  - {opcode: "transformmeta", type: ParameterizedBuiltin, layout: Parameterized, effects: true,
+  - {opcode: "transformmeta", type: ParameterizedBuiltin, effects: true,
     kernel: frames.transform.metadata.read_folder, doc: Reads metadata from a folder of files in SystemML's layout.,
     example: {dml: "write('a,b', 'meta/column.names'); print(ncol(transformmeta(spec='{}', transformPath='meta')))", prints: "2"}}
 

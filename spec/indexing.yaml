@@ -64,7 +64,7 @@ opcodes:
   - {opcode: "list", type: BuiltinNary, layout: Nary, kernel: control.lists.make, tags: [lists_operands],
     doc: A list of its operands.,
     example: {dml: "L = list(1, 'a'); print(as.scalar(L[2]))", prints: "a"}}
-  - {opcode: "nvlist", type: ParameterizedBuiltin, layout: Parameterized, kernel: control.lists.make_named,
+  - {opcode: "nvlist", type: ParameterizedBuiltin, kernel: control.lists.make_named,
     doc: A list with names., example: {dml: "L = list(a=1, b=2.5); print(as.scalar(L['b']))", prints: "2.5"}}
   - {opcode: "remove", type: Append, layout: Remove, kernel: control.lists.remove,
     doc: "A list without one item, and a list of that item.",

@@ -28,7 +28,7 @@ layouts:
       - {exec: SPARK, fields: ["blocks: NONE|SINGLE_BLOCK|MULTI_BLOCK"]}
       - {exec: GPU, fields: ["spare?: word"]}
       - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
-  Parameterized:
+  ParameterizedBuiltin:
     fields: ["parameters*: parameter", "out: result"]
     hints: [k, broadcast, bRmEmptyBC, maxdim]
   TwoResults:

@@ -8,7 +8,6 @@ opcodes:
     example: {dml: "print('%5.2f|%-3d|%b', 0.125, 7, TRUE)", prints: " 0.13|7  |true"}}
   - opcode: "toString"
     type: ParameterizedBuiltin
-    layout: Parameterized
     kernel: [control.printing.matrix_text, control.printing.list_text, frames.display.text, control.printing.plain_text]
     doc: "A value as text. With `sparse`, a matrix has a line for each non-zero: its row, column and value."
     example: {given: {target: [[1, 0.25], [0, -3]], decimal: 1, linesep: ";"}, gives: "1.0 0.2;0.0 -3.0;"}

@@ -58,15 +58,12 @@ rewrites:
     into: "`mmchain`(x=X, v=V, w=Y, kind='XtXvy')"
     when: [used_once(X %*% V), used_once(X %*% V - Y), is_stored(Y)]
     exact: false
-  gram_matrix_in_chain:
-    match: "`tsmm`(X, 'LEFT') %*% B"
-    into: "`ba+*`(X, X, TRUE, FALSE) %*% B"
-    when: "used_once(`tsmm`(X, 'LEFT'))"
+  "{gram}_in_chain":
+    each: {gram: {gram_matrix: {side: LEFT, flags: "TRUE, FALSE"}, outer_gram_matrix: {side: RIGHT, flags: "FALSE, TRUE"}}}
+    match: "`tsmm`(X, '{gram.side}') %*% B"
+    into: "`ba+*`(X, X, {gram.flags}) %*% B"
+    when: "used_once(`tsmm`(X, '{gram.side}'))"
     doc: So that the chain can be bracketed by its shapes when it runs.
-  outer_gram_matrix_in_chain:
-    match: "`tsmm`(X, 'RIGHT') %*% B"
-    into: "`ba+*`(X, X, FALSE, TRUE) %*% B"
-    when: "used_once(`tsmm`(X, 'RIGHT'))"
   product_of_transposes: {match: t(A) %*% t(B), into: "`ba+*`(A, B, TRUE, TRUE)"}
   product_of_left_transpose: {match: t(A) %*% B, into: "`ba+*`(A, B, TRUE, FALSE)"}
   product_of_right_transpose: {match: A %*% t(B), into: "`ba+*`(A, B, FALSE, TRUE)"}
@@ -109,13 +106,9 @@ rewrites:
     into: "`uasqk+`(X)"
     when: "used_once(`tsmm`(X, '{side}'))"
     exact: false
-  diagonal_of_outer_gram_matrix:
-    match: "diag(`tsmm`(X, 'RIGHT'))"
-    into: "`uarsqk+`(X)"
-    when: "used_once(`tsmm`(X, 'RIGHT'))"
-    exact: false
-  diagonal_of_gram_matrix:
-    match: "diag(`tsmm`(X, 'LEFT'))"
-    into: "t(`uacsqk+`(X))"
-    when: "used_once(`tsmm`(X, 'LEFT'))"
+  "diagonal_of_{gram}":
+    each: {gram: {outer_gram_matrix: {side: RIGHT, sums: "`uarsqk+`(X)"}, gram_matrix: {side: LEFT, sums: "t(`uacsqk+`(X))"}}}
+    match: "diag(`tsmm`(X, '{gram.side}'))"
+    into: "{gram.sums}"
+    when: "used_once(`tsmm`(X, '{gram.side}'))"
     exact: false

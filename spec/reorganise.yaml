@@ -48,32 +48,29 @@ opcodes:
     example: {given: {a: "seq(1, 2)", b: [[3], [1]], weights: 1}, gives: [[0, 0, 1], [1, 0, 0]]}}
   - opcode: "rmempty"
     type: ParameterizedBuiltin
-    layout: Parameterized
     exec: [CP, SPARK]
     kernel: [aggregates.blocks.remove_by_offsets, layout.filters.remove_empty, frames.cleaning.remove_empty]
     doc: "Drops the rows or columns that are all zero, or those where `select` is zero."
     example: {given: {target: [[0, 1], [0, 2]], margin: cols}, gives: [[1], [2]]}
   - opcode: "replace"
     type: ParameterizedBuiltin
-    layout: Parameterized
     exec: [CP, SPARK]
     kernel: [layout.filters.replace, frames.cleaning.replace]
     doc: "Replaces each cell that equals `pattern`, which may be NaN."
     example: {given: {target: [[0, 1]], pattern: 0, replacement: 9}, gives: [[9, 1]]}
-  - {opcode: "rexpand", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK], kernel: layout.tables.expand,
+  - {opcode: "rexpand", type: ParameterizedBuiltin, exec: [CP, SPARK], kernel: layout.tables.expand,
     doc: "One-hot encodes a column of values up to `max`. With `ignore`, values below 1 are no error.",
     example: {given: {target: [[2], [1]], max: 3, dir: cols}, gives: [[0, 1, 0], [1, 0, 0]]}}
   - opcode: "{side}tri"
     each: {side: {lower: true, upper: false}}
     type: ParameterizedBuiltin
-    layout: Parameterized
     exec: [CP, SPARK]
     kernel: layout.filters.triangle
     with: {lower: "{side}"}
     doc: "A triangle of a matrix, with the diagonal if `diag`. It holds ones unless `values`."
     example: {given: {target: [[1, 2], [3, 4]], diag: true, values: true}}
     examples: {lowertri: [[1, 0], [3, 4]], uppertri: [[1, 2], [0, 4]]}
-  - {opcode: "contains", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK], since: "3.4",
+  - {opcode: "contains", type: ParameterizedBuiltin, exec: [CP, SPARK], since: "3.4",
     kernel: [layout.filters.contains_value, layout.filters.contains_row], doc: "Whether a matrix has a value, or a row.",
     example: {given: {target: [[1, 2], [3, 4]], pattern: [[3, 4]]}, gives: true}}
 

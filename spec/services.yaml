@@ -38,7 +38,6 @@ opcodes:
     example: {dml: "X = rand(rows=2, cols=2); print(lineage(X) == lineage(X + 1))", prints: "FALSE"}}
   - opcode: "autoDiff"
     type: ParameterizedBuiltin
-    layout: Parameterized
     since: "3.4"
     kernel: control.lineage.differentiate
     tags: [needs_tracer, differentiates]

@@ -3,19 +3,15 @@ title: Statistics
 layouts:
   CentralMoment:
     fields: ["x: operand", "weights?: operand", "order: operand", "out: result"]
-    tails:
+    tails: &placed
       - {exec: CP, dialect: "3.4", fields: ["threads?: int"]}
       - {exec: FED, fields: ["threads: int", "placement: FOUT|LOUT|NONE"]}
   Covariance:
     fields: ["x: operand", "y: operand", "weights?: operand", "out: result"]
-    tails:
-      - {exec: CP, dialect: "3.4", fields: ["threads?: int"]}
-      - {exec: FED, fields: ["threads: int", "placement: FOUT|LOUT|NONE"]}
+    tails: *placed
   QSort:
     fields: ["x: operand", "weights?: operand", "out: result"]
-    tails:
-      - {exec: CP, dialect: "3.4", fields: ["threads?: int"]}
-      - {exec: FED, fields: ["threads: int", "placement: FOUT|LOUT|NONE"]}
+    tails: *placed
   QPick:
     fields: ["x: operand", "p?: operand", "out: result", "kind: VALUEPICK|RANGEPICK|IQM|MEDIAN", "in_memory: bool = true"]
     tails:
@@ -55,14 +51,13 @@ opcodes:
   - {opcode: "mann_whitney", type: Binary, outputs: out, own: true, kernel: statistics.ranks.mann_whitney,
     doc: "In how many pairs of a marked and an unmarked cell the marked is greater. A tie counts a half.",
     example: {given: {x: [[1], [2], [2], [3]], marks: [[0], [1], [0], [1]]}, gives: 3.5}}
-  - {opcode: "groupedagg", type: ParameterizedBuiltin, layout: Parameterized, exec: [CP, SPARK],
+  - {opcode: "groupedagg", type: ParameterizedBuiltin, exec: [CP, SPARK],
     kernel: statistics.grouped.aggregate, tags: [grouped_aggregate],
     doc: "A row for each group, with the count, sum, mean, variance, min, max or centralmoment of its rows.",
     example: {given: {target: [[1], [2], [4]], groups: [[1], [3], [1]], fn: sum}, gives: [[5], [0], [2]]}}
   - opcode: "{op}"
     each: {op: {cdf: false, invcdf: true}}
     type: ParameterizedBuiltin
-    layout: Parameterized
     kernel: statistics.distributions.evaluate
     with: {inverse: "{op}"}
     doc: "A distribution function, or its inverse: normal, exp, chisq, t or f."

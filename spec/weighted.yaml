@@ -12,14 +12,12 @@ layouts:
       - {exec: SPARK, fields: ["cache_u?: bool", "cache_v?: bool"]}
   WeightedSigmoid:
     fields: ["x: operand", "u: operand", "v: operand", "out: result", "kind: BASIC|LOG|MINUS|LOG_MINUS"]
-    tails:
+    tails: &cached
       - {exec: CP, fields: ["threads?: int"]}
       - {exec: SPARK, fields: ["cache_u?: bool", "cache_v?: bool"]}
   WeightedUnary:
     fields: ["operator: cell_op", "x: operand", "u: operand", "v: operand", "out: result", "kind: MULT|DIV"]
-    tails:
-      - {exec: CP, fields: ["threads?: int"]}
-      - {exec: SPARK, fields: ["cache_u?: bool", "cache_v?: bool"]}
+    tails: *cached
   Permutation:
     fields: ["targets: operand", "x: operand", "rows: operand", "out: result"]
     tails:
@@ -93,21 +91,16 @@ rewrites:
   product_at_nonzeros:
     match: "(X != 0) * `ba+*`(U, V, FALSE, TRUE)"
     into: "`wdivmm`(X != 0, U, V, -1, 'MULT_BASIC', 'x*p')"
-  excess_at_nonzeros:
-    match: "(X != 0) * (`ba+*`(U, V, FALSE, TRUE) - X)"
-    into: "`wdivmm`(X, U, V, -1, 'MULT_MINUS_BASIC', 'x*(p-x)')"
-  weighted_excess:
-    match: "W * (`ba+*`(U, V, FALSE, TRUE) - X)"
-    into: "`wdivmm`(W, U, V, X, 'MULT_MINUS_4_BASIC', 'x*(p-w)')"
-  weighted_excess_swapped:
-    match: "(`ba+*`(U, V, FALSE, TRUE) - X) * W"
-    into: "`wdivmm`(W, U, V, X, 'MULT_MINUS_4_BASIC', '(p-w)*x')"
-  weighted_residual:
-    match: "W * (X - `ba+*`(U, V, FALSE, TRUE))"
-    into: "`wdivmm`(W, U, V, X, 'RESIDUAL_BASIC', 'x*(w-p)')"
-  weighted_residual_swapped:
-    match: "(X - `ba+*`(U, V, FALSE, TRUE)) * W"
-    into: "`wdivmm`(W, U, V, X, 'RESIDUAL_BASIC', '(w-p)*x')"
+  "{e}":
+    each:
+      e:
+        excess_at_nonzeros: {term: "(X != 0) * (`ba+*`(U, V, FALSE, TRUE) - X)", x: X, w: -1, kind: MULT_MINUS, written: x*(p-x)}
+        weighted_excess: {term: "W * (`ba+*`(U, V, FALSE, TRUE) - X)", x: W, w: X, kind: MULT_MINUS_4, written: x*(p-w)}
+        weighted_excess_swapped: {term: "(`ba+*`(U, V, FALSE, TRUE) - X) * W", x: W, w: X, kind: MULT_MINUS_4, written: (p-w)*x}
+        weighted_residual: {term: "W * (X - `ba+*`(U, V, FALSE, TRUE))", x: W, w: X, kind: RESIDUAL, written: x*(w-p)}
+        weighted_residual_swapped: {term: "(X - `ba+*`(U, V, FALSE, TRUE)) * W", x: W, w: X, kind: RESIDUAL, written: (w-p)*x}
+    match: "{e.term}"
+    into: "`wdivmm`({e.x}, U, V, {e.w}, '{e.kind}_BASIC', '{e.written}')"
   "weighted_{form}_right":
     each: {form: [MULT, MULT_MINUS, MULT_MINUS_4, RESIDUAL]}
     match: "`wdivmm`(W, U, V, any_x, '{form}_BASIC', any_written) %*% V"

@@ -22,9 +22,13 @@ PLUS = CellOp(
     inline="{0} + {1}",
     formula="{0} + {1}",
     scalar_rule="number",
-    in_lanes=True,
-    closed_on_integers=True,
     on_text=True,
+    is_native=True,
+    in_lanes=True,
+    costly=False,
+    is_test=False,
+    closed_on_integers=True,
+    reads_one=False,
 )
 
 
@@ -40,8 +44,13 @@ MINUS = CellOp(
     inline="{0} - {1}",
     formula="{0} - {1}",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
+    reads_one=False,
 )
 
 
@@ -57,8 +66,13 @@ TIMES = CellOp(
     inline="{0} * {1}",
     formula="{0} * {1}",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
+    reads_one=False,
 )
 
 
@@ -74,8 +88,13 @@ DIVIDE = CellOp(
     inline=None,
     formula="{0} / {1}",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -95,8 +114,13 @@ MODULUS = CellOp(
     inline=None,
     formula="{0} - truncate({0} / {1}) * {1}",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -116,8 +140,13 @@ INTEGER_DIVIDE = CellOp(
     inline=None,
     formula="truncate({0} / {1})",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -137,7 +166,13 @@ POWER = CellOp(
     inline=None,
     formula="power({0}, {1})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -157,7 +192,11 @@ SQUARE = CellOp(
     inline="{0} * {0}",
     formula="{0} * {0}",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
     reads_one=True,
 )
@@ -179,7 +218,11 @@ TWICE = CellOp(
     inline="{0} + {0}",
     formula="{0} + {0}",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
     reads_one=True,
 )
@@ -201,7 +244,13 @@ ONE_MINUS_TIMES = CellOp(
     inline="1.0 - {0} * {1}",
     formula="1.0 - {0} * {1}",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -221,7 +270,13 @@ MINUS_NONZERO = CellOp(
     inline="{0} - {1} if {0} != 0.0 else 0.0",
     formula="{0} - {1} if {0} != 0.0 else 0.0",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -237,8 +292,13 @@ MINIMUM = CellOp(
     inline=None,
     formula="minimum({0}, {1})",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
+    reads_one=False,
 )
 
 
@@ -254,8 +314,13 @@ MAXIMUM = CellOp(
     inline=None,
     formula="maximum({0}, {1})",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
+    reads_one=False,
 )
 
 
@@ -275,9 +340,13 @@ EQUAL = CellOp(
     inline="{0} == {1}",
     formula="{0} == {1}",
     scalar_rule="comparison",
-    in_lanes=True,
-    is_test=True,
     on_text=True,
+    is_native=True,
+    in_lanes=True,
+    costly=False,
+    is_test=True,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -297,9 +366,13 @@ NOT_EQUAL = CellOp(
     inline="{0} != {1}",
     formula="{0} != {1}",
     scalar_rule="comparison",
-    in_lanes=True,
-    is_test=True,
     on_text=True,
+    is_native=True,
+    in_lanes=True,
+    costly=False,
+    is_test=True,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -319,9 +392,13 @@ LESS = CellOp(
     inline="{0} < {1}",
     formula="{0} < {1}",
     scalar_rule="comparison",
-    in_lanes=True,
-    is_test=True,
     on_text=True,
+    is_native=True,
+    in_lanes=True,
+    costly=False,
+    is_test=True,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -341,9 +418,13 @@ LESS_OR_EQUAL = CellOp(
     inline="{0} <= {1}",
     formula="{0} <= {1}",
     scalar_rule="comparison",
-    in_lanes=True,
-    is_test=True,
     on_text=True,
+    is_native=True,
+    in_lanes=True,
+    costly=False,
+    is_test=True,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -363,9 +444,13 @@ GREATER = CellOp(
     inline="{0} > {1}",
     formula="{0} > {1}",
     scalar_rule="comparison",
-    in_lanes=True,
-    is_test=True,
     on_text=True,
+    is_native=True,
+    in_lanes=True,
+    costly=False,
+    is_test=True,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -385,9 +470,13 @@ GREATER_OR_EQUAL = CellOp(
     inline="{0} >= {1}",
     formula="{0} >= {1}",
     scalar_rule="comparison",
-    in_lanes=True,
-    is_test=True,
     on_text=True,
+    is_native=True,
+    in_lanes=True,
+    costly=False,
+    is_test=True,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -407,8 +496,13 @@ BOTH = CellOp(
     inline="{0} != 0.0 and {1} != 0.0",
     formula="{0} != 0.0 and {1} != 0.0",
     scalar_rule="logical",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
     is_test=True,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -428,8 +522,13 @@ EITHER = CellOp(
     inline="{0} != 0.0 or {1} != 0.0",
     formula="{0} != 0.0 or {1} != 0.0",
     scalar_rule="logical",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
     is_test=True,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -449,8 +548,13 @@ ONE_OF = CellOp(
     inline="({0} != 0.0) != ({1} != 0.0)",
     formula="({0} != 0.0) != ({1} != 0.0)",
     scalar_rule="logical",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
     is_test=True,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -470,8 +574,13 @@ BIT_AND = CellOp(
     inline=None,
     formula="bit_and({0}, {1})",
     scalar_rule="number",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -491,8 +600,13 @@ BIT_OR = CellOp(
     inline=None,
     formula="bit_or({0}, {1})",
     scalar_rule="number",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -512,8 +626,13 @@ BIT_XOR = CellOp(
     inline=None,
     formula="bit_xor({0}, {1})",
     scalar_rule="number",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -533,8 +652,13 @@ SHIFT_LEFT = CellOp(
     inline=None,
     formula="shift_left({0}, {1})",
     scalar_rule="number",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -554,8 +678,13 @@ SHIFT_RIGHT = CellOp(
     inline=None,
     formula="shift_right({0}, {1})",
     scalar_rule="number",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -575,8 +704,13 @@ LOG_BASE = CellOp(
     inline=None,
     formula="log({0}) / log({1})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -596,8 +730,13 @@ LOG_BASE_NONZERO = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 or {1} == 0.0 else log({0}) / log({1})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
+    reads_one=False,
 )
 
 
@@ -613,8 +752,12 @@ LOG = CellOp(
     inline=None,
     formula="log({0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -635,8 +778,12 @@ LOG_NONZERO = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 else log({0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -657,8 +804,12 @@ NEGATION = CellOp(
     inline="{0} == 0.0",
     formula="{0} == 0.0",
     scalar_rule="logical",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
     is_test=True,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -675,7 +826,11 @@ ABS = CellOp(
     inline="abs({0})",
     formula="abs({0})",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
     reads_one=True,
 )
@@ -693,7 +848,12 @@ SIGN = CellOp(
     inline="1.0 if {0} > 0.0 else -1.0 if {0} < 0.0 else {0}",
     formula="1.0 if {0} > 0.0 else -1.0 if {0} < 0.0 else {0}",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -714,7 +874,12 @@ ROUND = CellOp(
     inline=None,
     formula="floor({0}) + ({0} - floor({0}) >= 0.5)",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -731,7 +896,12 @@ FLOOR = CellOp(
     inline=None,
     formula="floor({0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -748,7 +918,12 @@ CEIL = CellOp(
     inline=None,
     formula="ceil({0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -765,8 +940,12 @@ SQRT = CellOp(
     inline=None,
     formula="sqrt({0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -787,8 +966,12 @@ HALF_POWER = CellOp(
     inline=None,
     formula="inf if {0} == -inf else sqrt({0}) + 0.0",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -805,8 +988,12 @@ EXP = CellOp(
     inline=None,
     formula="exp({0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -823,7 +1010,12 @@ SIN = CellOp(
     inline=None,
     formula="sin({0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -840,7 +1032,12 @@ COS = CellOp(
     inline=None,
     formula="cos({0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -857,8 +1054,12 @@ TAN = CellOp(
     inline=None,
     formula="tan({0})",
     scalar_rule="double",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -875,8 +1076,12 @@ ASIN = CellOp(
     inline=None,
     formula="asin({0})",
     scalar_rule="double",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -893,8 +1098,12 @@ ACOS = CellOp(
     inline=None,
     formula="acos({0})",
     scalar_rule="double",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -911,8 +1120,12 @@ ATAN = CellOp(
     inline=None,
     formula="atan({0})",
     scalar_rule="double",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -929,8 +1142,12 @@ SINH = CellOp(
     inline=None,
     formula="sinh({0})",
     scalar_rule="double",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -947,8 +1164,12 @@ COSH = CellOp(
     inline=None,
     formula="cosh({0})",
     scalar_rule="double",
+    on_text=False,
     is_native=False,
+    in_lanes=False,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -965,8 +1186,12 @@ TANH = CellOp(
     inline=None,
     formula="tanh({0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -987,8 +1212,12 @@ SIGMOID = CellOp(
     inline=None,
     formula="1.0 / (1.0 + exp(-{0}))",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -1009,7 +1238,12 @@ SPROP = CellOp(
     inline="{0} * (1.0 - {0})",
     formula="{0} * (1.0 - {0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -1030,8 +1264,12 @@ PLOGP = CellOp(
     inline=None,
     formula="0.0 if {0} == 0.0 else {0} * log({0})",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
     costly=True,
+    is_test=False,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -1052,8 +1290,12 @@ ISNA = CellOp(
     inline="{0} != {0}",
     formula="{0} != {0}",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
     is_test=True,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -1074,8 +1316,12 @@ ISNAN = CellOp(
     inline="{0} != {0}",
     formula="{0} != {0}",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
     is_test=True,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -1096,8 +1342,12 @@ ISINF = CellOp(
     inline=None,
     formula="abs({0}) == inf",
     scalar_rule="number",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
     is_test=True,
+    closed_on_integers=False,
     reads_one=True,
 )
 
@@ -1118,8 +1368,13 @@ PLUS_TIMES = CellOp(
     inline="{0} + {1} * {2}",
     formula="{0} + {1} * {2}",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
+    reads_one=False,
 )
 
 
@@ -1139,8 +1394,13 @@ MINUS_TIMES = CellOp(
     inline="{0} - {1} * {2}",
     formula="{0} - {1} * {2}",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
+    reads_one=False,
 )
 
 
@@ -1160,8 +1420,13 @@ IFELSE = CellOp(
     inline="{1} if {0} != 0.0 else {2}",
     formula="{1} if {0} != 0.0 else {2}",
     scalar_rule="choice",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
+    reads_one=False,
 )
 
 
@@ -1181,7 +1446,11 @@ KAHAN_SQ_TERM = CellOp(
     inline="{0} * {0}",
     formula="{0} * {0}",
     scalar_rule="double",
+    on_text=False,
+    is_native=True,
     in_lanes=True,
+    costly=False,
+    is_test=False,
     closed_on_integers=True,
     reads_one=True,
 )

@@ -1304,14 +1304,14 @@ AGGREGATE_UNARY_LAYOUT = Layout(
 )
 
 
-class Parameterized(Record):  # spec/layouts.yaml
+class ParameterizedBuiltin(Record):  # spec/layouts.yaml
     parameters: tuple[KeyValue, ...]
     out: Operand
 
 
-PARAMETERIZED_LAYOUT = Layout(
-    "Parameterized",
-    Parameterized,
+PARAMETERIZED_BUILTIN_LAYOUT = Layout(
+    "ParameterizedBuiltin",
+    ParameterizedBuiltin,
     (Field("parameters", "parameter", many=True), Field("out", "result")),
     hints=("k", "broadcast", "bRmEmptyBC", "maxdim"),
 )

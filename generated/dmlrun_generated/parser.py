@@ -192,11 +192,7 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.LARGEST_PRODUCTS_AS_MULTI_RETURN_BUILTIN,
             syntax.LARGEST_PRODUCTS_AS_MULTI_RETURN_BUILTIN,
         ),
-        "load": Row(
-            OPCODES["load"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
+        "load": Row(OPCODES["load"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
         "save": Row(OPCODES["save"], syntax.SAVE_AS_PARAMETERIZED_BUILTIN, syntax.SAVE_AS_PARAMETERIZED_BUILTIN),
         "createvar": Row(OPCODES["createvar"], syntax.DECLARE_CP_34_AS_VARIABLE, syntax.DECLARE_CP_34_AS_VARIABLE),
         "read": Row(OPCODES["read"], syntax.READ_SCALAR_AS_VARIABLE, syntax.READ_SCALAR_AS_VARIABLE),
@@ -220,33 +216,17 @@ ROWS: dict[str, dict[str, Row]] = {
         "freplicate": Row(OPCODES["freplicate"], None, syntax.BINARY_CP_34),
         "_map": Row(OPCODES["_map"], syntax.FRAME_MAP_CP_20_AS_BINARY, syntax.FRAME_MAP_CP_34_AS_TERNARY),
         "dml_map": Row(OPCODES["dml_map"], syntax.FRAME_MAP_CP_20_AS_BINARY, syntax.FRAME_MAP_CP_34_AS_TERNARY),
-        "tokenize": Row(OPCODES["tokenize"], None, syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN),
+        "tokenize": Row(OPCODES["tokenize"], None, syntax.PARAMETERIZED_BUILTIN),
         "transformencode": Row(
             OPCODES["transformencode"],
             syntax.ENCODE_CP_20_AS_MULTI_RETURN_PARAMETERIZED_BUILTIN,
             syntax.ENCODE_CP_34_AS_MULTI_RETURN_PARAMETERIZED_BUILTIN,
         ),
-        "transformapply": Row(
-            OPCODES["transformapply"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "transformdecode": Row(
-            OPCODES["transformdecode"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "transformcolmap": Row(
-            OPCODES["transformcolmap"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
+        "transformapply": Row(OPCODES["transformapply"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "transformdecode": Row(OPCODES["transformdecode"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "transformcolmap": Row(OPCODES["transformcolmap"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
         "get_categorical_mask": Row(OPCODES["get_categorical_mask"], None, syntax.BINARY_CP_34),
-        "transformmeta": Row(
-            OPCODES["transformmeta"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
+        "transformmeta": Row(OPCODES["transformmeta"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
         "rand": Row(OPCODES["rand"], syntax.RAND_CP_34, syntax.RAND_CP_34),
         "sample": Row(OPCODES["sample"], syntax.SAMPLE_AS_RAND, syntax.SAMPLE_AS_RAND),
         "seq": Row(OPCODES["seq"], syntax.SEQUENCE_AS_RAND, syntax.SEQUENCE_AS_RAND),
@@ -285,11 +265,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "cbind": Row(OPCODES["cbind"], syntax.NARY_AS_BUILTIN_NARY, syntax.NARY_AS_BUILTIN_NARY),
         "rbind": Row(OPCODES["rbind"], syntax.NARY_AS_BUILTIN_NARY, syntax.NARY_AS_BUILTIN_NARY),
         "list": Row(OPCODES["list"], syntax.NARY_AS_BUILTIN_NARY, syntax.NARY_AS_BUILTIN_NARY),
-        "nvlist": Row(
-            OPCODES["nvlist"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
+        "nvlist": Row(OPCODES["nvlist"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
         "remove": Row(OPCODES["remove"], syntax.REMOVE_AS_APPEND, syntax.REMOVE_AS_APPEND),
         "solve": Row(OPCODES["solve"], syntax.BINARY_CP_20, syntax.BINARY_CP_34),
         "inverse": Row(OPCODES["inverse"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
@@ -362,11 +338,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "carry": Row(OPCODES["carry"], syntax.CARRY_AS_BINARY, syntax.CARRY_AS_BINARY),
         "print": Row(OPCODES["print"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "printf": Row(OPCODES["printf"], syntax.NARY_AS_BUILTIN_NARY, syntax.NARY_AS_BUILTIN_NARY),
-        "tostring": Row(
-            OPCODES["toString"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
+        "tostring": Row(OPCODES["toString"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
         "ba+*": Row(
             OPCODES["ba+*"], syntax.PRODUCT_CP_34_AS_AGGREGATE_BINARY, syntax.PRODUCT_CP_34_AS_AGGREGATE_BINARY
         ),
@@ -384,32 +356,12 @@ ROWS: dict[str, dict[str, Row]] = {
         "rshape": Row(OPCODES["rshape"], syntax.RESHAPE_CP_34, syntax.RESHAPE_CP_34),
         "ctable": Row(OPCODES["ctable"], syntax.TABLE_CP_20_AS_CTABLE, syntax.TABLE_CP_34_AS_CTABLE),
         "ctableexpand": Row(OPCODES["ctableexpand"], syntax.TABLE_CP_20_AS_CTABLE, syntax.TABLE_CP_34_AS_CTABLE),
-        "rmempty": Row(
-            OPCODES["rmempty"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "replace": Row(
-            OPCODES["replace"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "rexpand": Row(
-            OPCODES["rexpand"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "lowertri": Row(
-            OPCODES["lowertri"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "uppertri": Row(
-            OPCODES["uppertri"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "contains": Row(OPCODES["contains"], None, syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN),
+        "rmempty": Row(OPCODES["rmempty"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "replace": Row(OPCODES["replace"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "rexpand": Row(OPCODES["rexpand"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "lowertri": Row(OPCODES["lowertri"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "uppertri": Row(OPCODES["uppertri"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "contains": Row(OPCODES["contains"], None, syntax.PARAMETERIZED_BUILTIN),
         "linear_filter": Row(
             OPCODES["linear_filter"], syntax.LINEAR_FILTER_AS_TERNARY, syntax.LINEAR_FILTER_AS_TERNARY
         ),
@@ -427,7 +379,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "quantize_compress": Row(OPCODES["quantize_compress"], None, syntax.BINARY_CP_34_AS_QUANTIZE_COMPRESSION),
         "sql": Row(OPCODES["sql"], syntax.SQL, syntax.SQL),
         "lineage": Row(OPCODES["lineage"], syntax.AGGREGATE_UNARY_CP_34, syntax.AGGREGATE_UNARY_CP_34),
-        "autodiff": Row(OPCODES["autoDiff"], None, syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN),
+        "autodiff": Row(OPCODES["autoDiff"], None, syntax.PARAMETERIZED_BUILTIN),
         "plan_seed": Row(OPCODES["plan_seed"], syntax.ASSIGN_AS_VARIABLE, syntax.ASSIGN_AS_VARIABLE),
         "embedded_matrix": Row(OPCODES["embedded_matrix"], syntax.TERNARY_CP_20_AS_RAND, syntax.TERNARY_CP_34_AS_RAND),
         "paramserv": Row(
@@ -455,19 +407,9 @@ ROWS: dict[str, dict[str, Row]] = {
             OPCODES["dense_rank"], syntax.DENSE_RANK_AS_MULTI_RETURN_BUILTIN, syntax.DENSE_RANK_AS_MULTI_RETURN_BUILTIN
         ),
         "mann_whitney": Row(OPCODES["mann_whitney"], syntax.MANN_WHITNEY_AS_BINARY, syntax.MANN_WHITNEY_AS_BINARY),
-        "groupedagg": Row(
-            OPCODES["groupedagg"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "cdf": Row(
-            OPCODES["cdf"], syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN
-        ),
-        "invcdf": Row(
-            OPCODES["invcdf"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
+        "groupedagg": Row(OPCODES["groupedagg"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "cdf": Row(OPCODES["cdf"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "invcdf": Row(OPCODES["invcdf"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
         "word_edits": Row(OPCODES["word_edits"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "edit_distances": Row(
             OPCODES["edit_distances"], syntax.EDIT_DISTANCES_AS_TERNARY, syntax.EDIT_DISTANCES_AS_TERNARY
@@ -814,22 +756,14 @@ ROWS: dict[str, dict[str, Row]] = {
         "freplicate": Row(OPCODES["freplicate"], None, syntax.BINARY_CP_20),
         "_map": Row(OPCODES["_map"], syntax.FRAME_MAP_CP_20_AS_BINARY, syntax.FRAME_MAP_CP_34_AS_TERNARY),
         "dml_map": Row(OPCODES["dml_map"], syntax.FRAME_MAP_CP_20_AS_BINARY, syntax.FRAME_MAP_CP_34_AS_TERNARY),
-        "tokenize": Row(OPCODES["tokenize"], None, syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN),
+        "tokenize": Row(OPCODES["tokenize"], None, syntax.PARAMETERIZED_BUILTIN),
         "transformencode": Row(
             OPCODES["transformencode"],
             syntax.ENCODE_CP_20_AS_MULTI_RETURN_BUILTIN,
             syntax.ENCODE_CP_20_AS_MULTI_RETURN_BUILTIN,
         ),
-        "transformapply": Row(
-            OPCODES["transformapply"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "transformdecode": Row(
-            OPCODES["transformdecode"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
+        "transformapply": Row(OPCODES["transformapply"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "transformdecode": Row(OPCODES["transformdecode"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
         "rand": Row(OPCODES["rand"], syntax.RAND_SPARK_34, syntax.RAND_SPARK_34),
         "sample": Row(OPCODES["sample"], syntax.SAMPLE_AS_RAND, syntax.SAMPLE_AS_RAND),
         "seq": Row(OPCODES["seq"], syntax.SEQUENCE_AS_RAND, syntax.SEQUENCE_AS_RAND),
@@ -856,32 +790,12 @@ ROWS: dict[str, dict[str, Row]] = {
         ),
         "ctable": Row(OPCODES["ctable"], syntax.TABLE_CP_20_AS_CTABLE, syntax.TABLE_SPARK_34_AS_CTABLE),
         "ctableexpand": Row(OPCODES["ctableexpand"], syntax.TABLE_CP_20_AS_CTABLE, syntax.TABLE_SPARK_34_AS_CTABLE),
-        "rmempty": Row(
-            OPCODES["rmempty"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "replace": Row(
-            OPCODES["replace"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "rexpand": Row(
-            OPCODES["rexpand"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "lowertri": Row(
-            OPCODES["lowertri"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "uppertri": Row(
-            OPCODES["uppertri"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
-        "contains": Row(OPCODES["contains"], None, syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN),
+        "rmempty": Row(OPCODES["rmempty"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "replace": Row(OPCODES["replace"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "rexpand": Row(OPCODES["rexpand"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "lowertri": Row(OPCODES["lowertri"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "uppertri": Row(OPCODES["uppertri"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "contains": Row(OPCODES["contains"], None, syntax.PARAMETERIZED_BUILTIN),
         "compress": Row(
             OPCODES["compress"], syntax.COMPRESS_SPARK_34_AS_COMPRESSION, syntax.COMPRESS_SPARK_34_AS_COMPRESSION
         ),
@@ -890,11 +804,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "cov": Row(OPCODES["cov"], syntax.COVARIANCE_CP_20, syntax.COVARIANCE_CP_20),
         "qsort": Row(OPCODES["qsort"], syntax.Q_SORT_CP_20, syntax.Q_SORT_CP_20),
         "qpick": Row(OPCODES["qpick"], syntax.Q_PICK_CP_34, syntax.Q_PICK_CP_34),
-        "groupedagg": Row(
-            OPCODES["groupedagg"],
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-            syntax.PARAMETERIZED_AS_PARAMETERIZED_BUILTIN,
-        ),
+        "groupedagg": Row(OPCODES["groupedagg"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
         "castdtm": Row(OPCODES["castdtm"], syntax.UNARY_CP_FILE_34_AS_CAST, syntax.UNARY_CP_FILE_34_AS_CAST),
         "spoof": Row(OPCODES["spoof"], syntax.SPOOF_CP_20_AS_SPOOF_FUSED, syntax.SPOOF_CP_34_AS_SPOOF_FUSED),
         "pmm": Row(OPCODES["pmm"], syntax.PERMUTATION_SPARK_34_AS_PMM, syntax.PERMUTATION_SPARK_34_AS_PMM),

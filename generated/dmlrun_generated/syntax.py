@@ -1878,18 +1878,18 @@ _LARGEST_PRODUCTS_USAGE = "left, right, excluded, count, columns, values"
 LARGEST_PRODUCTS_AS_MULTI_RETURN_BUILTIN = Syntax("MultiReturnBuiltin", parse_largest_products, _LARGEST_PRODUCTS_USAGE)
 
 
-def parse_parameterized(fields: Fields) -> layouts.Parameterized:
+def parse_parameterized_builtin(fields: Fields) -> layouts.ParameterizedBuiltin:
     count = len(fields)
     if count >= 1:
-        return layouts.Parameterized(
+        return layouts.ParameterizedBuiltin(
             parameters=tuple(fields.parameter(at, "parameters") for at in range(count - 1)),
             out=fields.result(-1, "out"),
         )
     raise fields.wrong_count("at least 1")
 
 
-_PARAMETERIZED_USAGE = "[key=value...], out"
-PARAMETERIZED_AS_PARAMETERIZED_BUILTIN = Syntax("ParameterizedBuiltin", parse_parameterized, _PARAMETERIZED_USAGE)
+_PARAMETERIZED_BUILTIN_USAGE = "[key=value...], out"
+PARAMETERIZED_BUILTIN = Syntax("ParameterizedBuiltin", parse_parameterized_builtin, _PARAMETERIZED_BUILTIN_USAGE)
 
 
 def parse_save(fields: Fields) -> layouts.Save:

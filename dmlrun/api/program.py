@@ -199,6 +199,7 @@ def _names(names: Iterable[str] | None) -> tuple[str, ...]:
 
 
 def scalar_arguments(args: Arguments | None) -> dict[str, Scalar]:
+    """Converts `args` to the values of a script's $arguments."""
     if isinstance(args, str):
         raise ArgumentError("args is a mapping for $name, or a list for $1, $2...", f"for one text, pass [{args!r}]")
     scalars = {}

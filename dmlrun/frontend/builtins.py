@@ -164,6 +164,7 @@ def _check_guard(function: str, parameter: BuiltinParameter, value: Node | Rest 
 
 
 def forms_of(name: str) -> list[str]:
+    """Returns the ways to call a builtin, for help and hints."""
     return [*dict.fromkeys(f"{name}({', '.join(map(_usage, entry.parameters))})" for entry in BUILTINS[name])]
 
 

@@ -15,7 +15,6 @@ from dmlrun_runtime.core.errors import Source
 from dmlrun_runtime.core.extras import install_hint
 
 INSTALL_HINT = f"SystemDS's library is not installed: {install_hint('library')}"
-_OWN = Path(__file__).parent / "scripts"
 
 Openers = dict[str, Callable[[], Any]]  # what opens each script, by its path under `scripts/`
 
@@ -24,9 +23,7 @@ def _in_folder(top: Path) -> Openers:
     return {path.relative_to(top).as_posix(): partial(open, path, "rb") for path in top.rglob("*.dml")}
 
 
-@cache
-def _own_scripts() -> Openers:
-    return _in_folder(_OWN)
+_own_scripts = cache(partial(_in_folder, Path(__file__).parent / "scripts"))
 
 
 @cache

@@ -29,6 +29,8 @@ _HABITS = {
 
 
 class Module(NamedTuple):
+    """A parsed file, under the name by which a plan calls its functions."""
+
     namespace: str
     script: tree.Script
     in_library: bool

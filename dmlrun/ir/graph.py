@@ -115,6 +115,8 @@ def producer(node: Node) -> Node:
 
 
 def substituted(arguments: Mapping[str, Argument], new: Callable[[Node], Node]) -> dict[str, Argument]:
+    """Returns the arguments with `new(node)` in place of each node."""
+
     def one(argument: Argument) -> Argument:
         if isinstance(argument, Node):
             return new(argument)

@@ -19,6 +19,7 @@ GENERATOR = "DMLRUN"
 
 
 def written(group: Group) -> str:
+    """Returns the code that stands for a group."""
     names: dict[Node, str] = {node: f"${at}" for at, node in enumerate(group.inputs)}
     names |= {node: f"%{at}" for at, node in enumerate(group.parts)}
 

@@ -23,6 +23,7 @@ _SCALAR_KINDS = (kinds.FLOAT, kinds.INT, kinds.BOOL, kinds.STR)
 
 
 def given_by(sources: Mapping[str, InputSource], known: Mapping[str, Kinds]) -> Given:
+    """Returns the kinds of an instruction's inputs, in a form that can key a cache."""
     return tuple((key, kinds_of(source, known)) for key, source in sources.items())
 
 

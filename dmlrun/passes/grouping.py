@@ -37,6 +37,7 @@ def _fusable(node: Apply) -> bool | None:
 
 
 def group_of(parts: list[Apply], uses: Counter[Node]) -> Apply | Group:
+    """Makes a group of parts, unless there is only one. Its outputs are the parts with `uses` outside it."""
     if len(parts) == 1:
         return parts[0]
     inside = Counter(operand for part in parts for operand in part.operands())

@@ -55,8 +55,16 @@ class Ownership:
         if not self.flagged:
             return
         self._effects = {id(step): _effect_of(step) for step in steps}
-        self._follow_back()
-        self._watched = self._connected()
+        # A flag is made from those of what its variable views, and of what its function was given.
+        sources: dict[str, set[str]] = defaultdict(set)
+        neighbours: dict[str, set[str]] = defaultdict(set)
+        for results, viewed, given_up, _ in self._effects.values():
+            for name, origin in results.items():
+                sources[name].update({ResultOrigin.VIEW: viewed, ResultOrigin.CALL: given_up}.get(origin, ()))
+            for name in (*results, *viewed):
+                neighbours[name].update(results, viewed)
+        self.flagged = _reached(self.flagged, sources)
+        self._watched = _reached(self.flagged, neighbours)  # which could ever share cells with a flagged variable
         aliases: _Aliases = frozenset()
         for body in function.bodies():
             aliases |= self._after(body, aliases)
@@ -80,23 +88,6 @@ class Ownership:
             if not any(each.link == "call" or updates_in_place(each) for each in inner):
                 return ()
         return _effect_of(step).given_up
-
-    def _follow_back(self) -> None:
-        """A flag is made from those of what its variable views, and of what its function was given."""
-        sources: dict[str, set[str]] = defaultdict(set)
-        for effect in self._effects.values():
-            for name, origin in effect.results.items():
-                if origin in (ResultOrigin.VIEW, ResultOrigin.CALL):
-                    sources[name].update(effect.viewed if origin is ResultOrigin.VIEW else effect.given_up)
-        self.flagged = _reached(self.flagged, sources)
-
-    def _connected(self) -> set[str]:
-        """The variables that could ever share cells with a flagged one."""
-        neighbours: dict[str, set[str]] = defaultdict(set)
-        for effect in self._effects.values():
-            for name in (group := [*effect.results, *effect.viewed]):
-                neighbours[name].update(group)
-        return _reached(self.flagged, neighbours)
 
     def _after(self, body: plan.Body, aliases: _Aliases) -> _Aliases:
         for item in body:

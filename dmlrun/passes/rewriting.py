@@ -69,11 +69,6 @@ class _Rewriter:
         self._block = block
         self._applied = applied
         self.uses: Counter[Node] = Counter()
-        self._conditions: dict[str, Callable[[Node, int], bool]] = {  # of a node, and the epoch of its use
-            "used_once": lambda node, epoch: self.uses[node] <= 1,
-            "is_stored": _is_stored,
-            "is_matrix": lambda node, epoch: kinds.within(node.kinds, kinds.MATRIX),
-        }
 
     def rewrite(self, node: Node) -> Node:
         if not isinstance(node, Apply):
@@ -86,9 +81,8 @@ class _Rewriter:
                 continue
             pattern, conditions = _rule(rewrite.pattern, rewrite.when)
             found: dict[Node, Node] = {}
-            if _matches(pattern, node, node.epoch, found) and all(
-                self._conditions[name](found[subject], node.epoch) for name, subject in conditions
-            ):
+            met = (self._holds(name, found[subject], node.epoch) for name, subject in conditions)
+            if _matches(pattern, node, node.epoch, found) and all(met):
                 holes = {hole.name: value for hole, value in found.items() if isinstance(hole, Read)}
                 result = Expander(self._block, node.position).expand(rewrite.into, holes)
                 if not result.kinds & ~node.kinds:  # later blocks rely on the kinds that it had
@@ -96,10 +90,13 @@ class _Rewriter:
                     return self.rewrite(result)
         return node
 
-
-def _is_stored(node: Node, epoch: int) -> bool:
-    """Says whether a value is in memory anyway. If not, fusion does better than the rewrite."""
-    return not isinstance(node, Apply) or not node.op.fusion or node.epoch < epoch
+    def _holds(self, condition: str, node: Node, epoch: int) -> bool:
+        """Tests a rewrite's condition on a node that is used in `epoch`. Fusion does better with one not stored."""
+        return {
+            "used_once": self.uses[node] <= 1,
+            "is_stored": not isinstance(node, Apply) or not node.op.fusion or node.epoch < epoch,
+            "is_matrix": kinds.within(node.kinds, kinds.MATRIX),
+        }[condition]
 
 
 def _is_in_reach(node: Apply, epoch: int) -> bool:

@@ -31,7 +31,7 @@ def gradients(trace: str, upstream: Matrix, inputs: Mapping[str, Value]) -> DMLL
     """Returns the layers' gradients in the order that they ran. `upstream` is the gradient of the traced value."""
     replay = Replay(trace, inputs)
     *steps, last = replay.steps
-    values = replay.variables()
+    values = replay.run(replay.function)
     (root,) = last.kinds
     if not kind_of(values[root]) & (kinds.MATRIX | kinds.FLOAT) or to_matrix(values[root]).shape != upstream.shape:
         traced = describe(values[root])

@@ -38,8 +38,8 @@ class Replay:
         self._linker = Linker(header["dialect"], scripted=header["origin"] == "a script")
         self._inputs = {name: _checked(name, wanted, available) for name, wanted in _INPUT.findall(trace)}
         placed = READER.parse_all(Source("<lineage>", trace), header["dialect"])
-        self._function = plan_instructions(placed, {name: kind_of(value) for name, value in self._inputs.items()})
-        self.steps = list(plan.steps(self._function.body))
+        self.function = plan_instructions(placed, {name: kind_of(value) for name, value in self._inputs.items()})
+        self.steps = list(plan.steps(self.function.body))
         if not self.steps or self.steps[-1].outputs != [RESULT]:
             raise ArgumentError("this lineage trace has been cut short")
 
@@ -50,13 +50,10 @@ class Replay:
             spent = frozenset(step.kinds.keys() - live)
             backwards += [*freeing(sorted(spent), SourcePosition(step.place)), step._replace(last_use=spent)]
             live |= spent
-        results = tuple(slot for slot in self._function.results if slot.name == RESULT)
-        return self._run(self._function._replace(body=tuple(reversed(backwards)), results=results))[RESULT]
+        results = tuple(slot for slot in self.function.results if slot.name == RESULT)
+        return self.run(self.function._replace(body=tuple(reversed(backwards)), results=results))[RESULT]
 
-    def variables(self) -> dict[str, Value]:
-        return self._run(self._function)
-
-    def _run(self, function: plan.Function) -> dict[str, Value]:
+    def run(self, function: plan.Function) -> dict[str, Value]:
         with Session().active(), placed_errors():
             values = self._linker.link(function)(*self._inputs.values())
         return {slot.name: value for slot, value in zip(function.results, values, strict=True)}

@@ -110,5 +110,6 @@ class LineageTracer:
 
 
 def start_step(step: Step, *operands: Value) -> _Finish:
+    """Starts a step in the present run's tracer. Linked code passes the step's results through what this returns."""
     tracer = session.current().tracer
     return tracer.start(step, operands) if isinstance(tracer, LineageTracer) else lambda *results: results

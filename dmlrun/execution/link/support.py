@@ -30,6 +30,7 @@ def number_as_matrix(value: Value) -> Value:
 
 
 def stored_cells(value: Value) -> int:
+    """Counts the cells of a plain matrix, and none for any other value."""
     return value.size if kind_of(value) == kinds.BLOCK else 0
 
 

@@ -19,7 +19,7 @@ Bracketing: TypeAlias = "Side | list[Bracketing]"  # a list has two items
 
 
 def bracketing_of(node: Apply, is_inner: Callable[[Node], bool], transposed: bool = False) -> Bracketing:
-    """As it was written, down to the factors. `is_inner` accepts the products that nothing else needs."""
+    """Gives a chain as it was written. `is_inner` accepts the products that nothing else needs."""
     sides: list[Bracketing] = []
     for name in ("left", "right"):
         (operand,), flipped = operands_of(node, name), bool(setting(node, f"transpose_{name}")) != transposed
@@ -35,7 +35,7 @@ def factors_of(bracketing: Bracketing) -> list[Side]:
 
 
 def cost_of(bracketing: Bracketing, shapes: Shapes) -> tuple[int, int, int]:
-    """Its rows, its columns, and the multiplications."""
+    """Counts a chain's rows, columns and multiplications."""
     if isinstance(bracketing, Side):
         return *shapes[bracketing.node].flipped(bracketing.transposed)[:2], 0
     (rows, inner, left), (_, cols, right) = (cost_of(half, shapes) for half in bracketing)

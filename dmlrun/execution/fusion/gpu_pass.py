@@ -44,7 +44,7 @@ class GpuPass(NativePass):
         return Pass(steps, outputs)
 
     def __call__(self, *inputs: Value) -> list[Value] | None:
-        """As one step of a group that the GPU has taken."""
+        """Runs the pass as one step of a group that the GPU has taken."""
         fused, constants, picks = self._built
         values, gpu = (*inputs, *constants), session.current().places.fusing
         return gpu.run_recorded(fused, [values[at] for at in picks]) if gpu else None

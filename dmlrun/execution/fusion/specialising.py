@@ -91,7 +91,7 @@ class Specialisation:
         return Counter([*self._block.outs, *(operand for node in nodes for operand in node.operands())])
 
     def _reorder_products(self) -> None:
-        """From the outermost product in. A chain's new inner products take the place of its old ones."""
+        """Brackets each chain anew, outermost first. Its new inner products take the place of its old ones."""
         block, shapes = self._block, self._shapes
         old, uses, done = block.applies, self._uses(block.applies), set()
         products = {node for node in old if node.op.fusion == "product"}
@@ -172,7 +172,7 @@ class Specialisation:
 
     @cached_property
     def _work(self) -> tuple[Work, int]:
-        """That on dense matrices, and how often a stored cell of a sparse one is used."""
+        """Counts the work on dense matrices, and how often a stored cell of a sparse one is used."""
         cells = multiplications = uses = 0.0
         for item in self.order:
             parts = item.parts if isinstance(item, Group) else [item]
@@ -188,7 +188,7 @@ class Specialisation:
         return Work(cells, multiplications, 2 * len(self.order)), int(uses)
 
     def function(self) -> plan.Function:
-        """Its results are `outputs`, and then `checked`."""
+        """Gives the plan as a function, whose results are `outputs`, and then `checked`."""
         schedule = Schedule(self._block, lambda name: False, count(), self.order)
         parameters = tuple(plan.Slot(name, read.kinds) for name, read in self._block.reads.items())
         results = tuple(plan.Slot(out.name, kinds.ANY, found=kinds.ANY) for out in schedule.outs)

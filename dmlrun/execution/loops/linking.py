@@ -31,7 +31,7 @@ def past_the_first(code: Code, hot: HotLoop) -> str:
 
 
 def write_outputs(code: Code, flags: Flags, names: Sequence[str], then: str) -> None:
-    """From `state`, which is None or `hot.Outputs`. A value of None leaves its variable as it is."""
+    """Sets variables from `state`, which is None or `hot.Outputs`. A value of None leaves its variable as it is."""
     with code.block("if state is not None"):
         for at, name in enumerate(names):
             with code.block(f"if state[0][{at}] is not None"):

@@ -40,7 +40,7 @@ class Requests:
         self._variables = variables
 
     def run(self, step: plan.Step) -> None:
-        """For a step that has no native form."""
+        """Has Python run a step that has no native form."""
         if updates_in_place(step.instruction.op):
             raise Declined  # Python would copy what it should update in place
         frame, before = self._frame, dict(self._frame.variables)
@@ -54,7 +54,7 @@ class Requests:
         self._variables.share(held for held, _ in self.by_number[-1].inputs.values())
 
     def stand_in(self, step: plan.Step, before: Mapping[str, Held]) -> None:
-        """For a step whose results already have their places. `before` are the variables that it reads."""
+        """Has Python run a step whose results already have their places. `before` are the variables that it reads."""
         frame, prefix = self._frame, self._variables.prefix
         if not all(prefix + name in before for name in step.kinds):
             raise Declined

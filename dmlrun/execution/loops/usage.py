@@ -37,7 +37,7 @@ def step_cost(step: plan.Step) -> int:
 
 
 def iteration_cost(body: plan.Body) -> int:
-    """Without its inner loops, which count for themselves."""
+    """Estimates an iteration without its inner loops, which count for themselves."""
     cost = SCALAR_STEP
     for item in repeated(body):
         if isinstance(item, plan.Step):

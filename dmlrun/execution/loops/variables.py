@@ -29,7 +29,7 @@ InputType = int | tuple[int | None, int | None]
 
 
 class Variables:
-    """Its methods take the names that the plan has. The frame has them after `prefix`."""
+    """The loop's variables, by the names that the plan has. The frame has them after `prefix`."""
 
     def __init__(self, frame: LoopFrame) -> None:
         self.prefix = ""  # of the function that is being inlined
@@ -57,7 +57,7 @@ class Variables:
             frame.number(name, input_type if is_invariant else kinds.NUMBER)
 
     def get(self, source: Single, known: Mapping[str, kinds.Kinds]) -> Given:
-        """With what the compiler knows of a number's kind."""
+        """Gives an operand, with what the compiler knows of a number's kind."""
         if isinstance(source, Constant):
             value = source.value
             if isinstance(value, str):
@@ -76,7 +76,7 @@ class Variables:
         return held._replace(tag=Const(held.kinds)) if held.kinds.bit_count() == 1 else held
 
     def number(self, operand: Operand) -> TaggedNumber:
-        """For control flow, which Python cannot stand in for."""
+        """Gives an operand of control flow, which Python cannot stand in for."""
         if not isinstance(held := self.get(operand_source(operand), {}), TaggedNumber):
             raise Declined
         return held
@@ -100,7 +100,7 @@ class Variables:
             frame.copy_cells(target, value)
 
     def assign_result(self, variable: str, result: TaggedNumber | Small) -> None:
-        """Nothing else holds it, so a new variable needs no copy."""
+        """Nothing else holds a result, so a new variable needs no copy."""
         if isinstance(result, Small):
             self._frame.variables.setdefault(self.prefix + variable, result)
         self.assign(variable, result)

@@ -88,5 +88,5 @@ def _grows_by_adding(result: Value) -> bool:
 
 
 def _count(values: range) -> int:
-    """As len(), which fails past 2^63."""
+    """Counts as len() does, which fails past 2^63."""
     return (values[-1] - values[0]) // values.step + 1

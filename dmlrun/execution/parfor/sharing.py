@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -68,15 +69,12 @@ class Sharing:
 
     def run(self, inputs: list[Value], results: list[Value], owned: list[bool]) -> range:
         """Gives the iterations that are left for the plain loop. It updates `results`, and whether each is `owned`."""
-        self._owned = owned
         from dmlrun.execution.parfor.processes import ProcessWorkers
 
-        def serve(take: Callable[[], range | None], give: Callable[[TaskOutcome], None]) -> None:
-            self._serve(inputs, take, give)
-
+        self._owned = owned
         workers = ProcessWorkers() if self._allocation.forks else ThreadWorkers[range, TaskOutcome]()
         with parallel.serial_blas, workers:
-            return self._direct(workers, workers.start(self._allocation.size, serve), results)
+            return self._direct(workers, workers.start(self._allocation.size, partial(self._serve, inputs)), results)
 
     def _direct(
         self, workers: ThreadWorkers[range, TaskOutcome] | ProcessWorkers, idle: int, results: list[Value]

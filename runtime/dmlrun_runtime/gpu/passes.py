@@ -67,7 +67,7 @@ class Pass(Taped):
     def _views(
         self, inputs: Sequence[Symbol]
     ) -> tuple[dict[int, StridedView | None], tuple[tuple[int, int], str] | None]:
-        """With nothing broadcast, the cells are one long column. It then also gives their shape and order."""
+        """Gives each input's view. With nothing broadcast each is one long column, and its shape and order follow."""
         roles = [(at, role) for at, role in enumerate(self._operations) if isinstance(role, Input | Factor)]
         views: dict[int, StridedView | None] = {}
         for (at, role), x in zip(roles, inputs, strict=True):
@@ -85,7 +85,7 @@ class Pass(Taped):
 
 
 def _reduction(operation: Operation, layout: PassLayout, bands: int) -> tuple[tuple[int, int] | None, int, int]:
-    """Its shape unless it is a number, the parts that each of its cells has, and how many values each one folds."""
+    """Gives a reduction's shape unless it is a number, the parts of each cell, and how many values each cell folds."""
     assert isinstance(operation, Aggregate | Cross)
     rows, cols = layout.rows, [layout.cols[each] or 1 for each in operation.operands]
     if isinstance(operation, Cross):

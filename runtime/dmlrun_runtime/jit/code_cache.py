@@ -20,7 +20,7 @@ def folder() -> Path:
 
 
 def read(key: str) -> bytes | None:
-    """Nothing if the file is missing or damaged, or if another user could have written it."""
+    """Gives None if the file is missing or damaged, or if another user could have written it."""
     path = folder() / f"{key}.o"
     with suppress(OSError), path.open("rb") as file:
         status, content = os.fstat(file.fileno()), file.read()

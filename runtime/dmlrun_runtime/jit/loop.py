@@ -32,7 +32,7 @@ NOT_CONTIGUOUS = "a native loop needs contiguous arrays"
 
 
 def address_of(x: Any) -> int:
-    """As `x.ctypes.data`, in a fifth of the time."""
+    """Gives `x.ctypes.data`, in a fifth of the time."""
     return _POINTER_AT(id(x) + CELLS_FIELD).value
 
 
@@ -45,7 +45,7 @@ class JitPolicy:
 
 @cache
 def can_compile() -> bool:
-    """If not, NumPy and Python do the work. LLVM would end the process if it ran out of memory."""
+    """Whether LLVM loads and has room, as it would end the process if it ran out of memory."""
     with locks.compiling:
         try:
             mmap.mmap(-1, _LLVM_BYTES).close()
@@ -92,7 +92,7 @@ class Compiled(Tier):
         return self._code(*map(_flat, arguments))
 
     def _function(self, prototype: Any, classes: Sequence[type | np.dtype[Any]], as_part: bool) -> Any:
-        """For arrays of these dtypes and numbers of these types. Its `entry` keeps the code loaded."""
+        """Compiles for arrays of these dtypes and numbers of these types. The result's `entry` keeps the code loaded."""
         code, types = self._code, [*map(type_name, classes)]
 
         def ir() -> str:
@@ -142,7 +142,7 @@ class Loop(Compiled):
         return self._compiled(*classes)(*arguments)
 
     def run(self, steps: float, *arguments: Any) -> Any:
-        """In machine code if about this many simple statements are worth it, and otherwise as Python."""
+        """Runs in machine code if about this many simple statements are worth it, and otherwise as Python."""
         return self(*arguments) if self.should_compile(steps * rates.PYTHON_STEP) else self._interpret(*arguments)
 
     def for_types(self, *classes: type | np.dtype[Any]) -> Callable[..., Any]:

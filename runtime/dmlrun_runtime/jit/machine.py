@@ -91,7 +91,7 @@ def check() -> None:
 
 
 def entry_of(identity: str, ir: Callable[[], str]) -> EntryPoint:
-    """Of the function that `ir` defines as SYMBOL. For one thread at a time."""
+    """Loads the function that `ir` defines as SYMBOL. Only one thread may call it at a time."""
     key = sha256((_toolchain() + identity).encode()).hexdigest()[:40]
     if key in _loaded and (entry := _loaded[key].entry()):
         return entry

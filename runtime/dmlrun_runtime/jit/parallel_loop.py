@@ -59,7 +59,7 @@ class ParallelLoop(Compiled):
             fork_join.run(address, pack(*words), split)
 
     def run(self, steps: float, split: Split, *arguments: Any) -> None:
-        """In machine code if about this many simple statements are worth it, and otherwise as Python."""
+        """Runs in machine code if about this many simple statements are worth it, and otherwise as Python."""
         if self.should_compile(steps * rates.PYTHON_STEP):
             self(split, *arguments)
             return

@@ -60,7 +60,7 @@ def shuffle(first: Any, second: Any, *numbers: int) -> Any:
 
 
 def lane_sum(values: Any) -> Any:
-    """In any order."""
+    """Adds the lanes, in any order."""
     return values.sum().item()
 
 

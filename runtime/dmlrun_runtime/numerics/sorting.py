@@ -34,7 +34,7 @@ def _extremes_of_parts(x: Any, beyond: float) -> tuple[Any, Any]:
 
 
 def sort_in_place(values: Any) -> None:
-    """Of a contiguous vector, with NaN last. For a few threads, partitions halve it until each has a piece."""
+    """Sorts a contiguous vector, with NaN last. For a few threads, partitions halve it until each has a piece."""
     pieces, threads = [values], parallel.threads_for(len(values))
     if threads == 1:
         values.sort()

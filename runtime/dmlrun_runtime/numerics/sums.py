@@ -73,7 +73,7 @@ def by_splitting(x: Any, axis: int | None, divisor: int = 1) -> Any:
 
 
 def of_few_by_bin(bins: Any, terms: Any, count: int) -> Any:
-    """Up to `FEW_TERMS`, in extended precision."""
+    """Sums up to `FEW_TERMS` terms into their bins, in extended precision."""
     totals = np.zeros(count, np.longdouble)
     _add_at(totals, bins, terms.astype(np.longdouble))
     return totals.astype(np.float64)

@@ -74,7 +74,7 @@ class HostProgram:
         self._sent.append(x.at if is_drawn else self.computed(number_of, x).at)
 
     def fixed(self, x: HostValue) -> Any:
-        """Its value, which every iteration must then have."""
+        """Gives the value of `x`, which every iteration must then have."""
 
         def guard(value: Any) -> None:
             if value != x.value:

@@ -32,7 +32,7 @@ class MatrixLayout(NamedTuple):
 
 
 def layout_of(value: Value, is_invariant: bool) -> MatrixLayout | type:
-    """Of anything but a matrix here or on the GPU, its type. A dense one that the loop sets is stored row by row."""
+    """Gives the layout of a matrix here or on the GPU, and else the type. One that the loop sets lies row by row."""
     if value is None or not kind_of(value) & kinds.BLOCK or getattr(value, "home", GPU) != GPU:
         return type(value)
     cells = (value.host if value.cells is None else value.cells) if type(value) is OnGpu else value

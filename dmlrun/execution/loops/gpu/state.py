@@ -31,7 +31,7 @@ class State:
         return self.host.fixed(on_host(x))
 
     def type_of(self, x: Traced) -> type:
-        """Of a scalar, which every iteration must then have."""
+        """Gives the type of a scalar, which every iteration must then have."""
         return float if isinstance(x, Number) else self.host.fixed(self.host.computed(type, on_host(x)))
 
     def operand(self, x: Traced) -> Number:

@@ -121,7 +121,7 @@ class IterationTracer:
         return None
 
     def _group(self, step: plan.Step) -> list[Traced] | None:
-        """None for one of only scalars."""
+        """Records a fused group, or gives None if it has only scalars."""
         state, group = self._state, step.group
         assert group is not None
         given = [self._scope[operand.name] for operand in step.instruction.fields.inputs]

@@ -37,7 +37,7 @@ class ThreadedPass:
         self._prepared = lru_cache(MOST_VARIANTS)(self._prepare)
 
     def __call__(self, *inputs: Value) -> list[Value] | None:
-        """None if an input is not a number or a dense matrix with cells in this memory, or if the shapes do not fit."""
+        """Gives None unless each input is a number or a dense matrix with cells in this memory, and the shapes fit."""
         arguments: list[Any] = []
         for value in inputs:
             if not (value.size if type(value) is np.ndarray else type(value) in _NUMBERS):

@@ -1,4 +1,4 @@
-"""For inputs of given shapes: the width of each value, the stages, and where each value is kept."""
+"""Lays a pass out for inputs of given shapes: the width of each value, the stages, and where each value is kept."""
 
 from __future__ import annotations
 
@@ -141,7 +141,7 @@ class PassSchedule:
         return ceil(broadcast / ceil(broadcast / _TALLEST_TILE))
 
     def partial_shape(self, at: int) -> tuple[int, int]:
-        """Of one part's result of a reduction. A sum has a second row for what rounding lost."""
+        """Gives the shape of one part's result of a reduction. A sum has a second row for what rounding lost."""
         if isinstance(self.operations[at], Aggregate):
             return 2, padded(self.reduced[at][1])
         broadcast, in_lanes = (self.widths[each] for each in self.cross_sides(at))

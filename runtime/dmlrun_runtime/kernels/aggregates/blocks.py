@@ -59,7 +59,7 @@ def from_offsets(op: AggregateOp, x: Matrix, offsets: Matrix, initial: float) ->
 
 
 def is_recurrence(op: AggregateOp) -> bool:
-    """Its two columns, the terms and the factors, give one."""
+    """Whether the fold turns two columns, the terms and the factors, into one."""
     return op.fold.reducer is SUM_PROD
 
 

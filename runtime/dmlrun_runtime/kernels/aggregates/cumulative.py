@@ -127,7 +127,7 @@ def _step(fold: int, total: Any, cell: Any) -> Any:
 
 @native
 def _fold_series(x: Array, out: Array, initial: float, fold: int, length: int, start: int, stop: int) -> None:
-    """For columns whose cells are neighbours in memory."""
+    """Folds columns whose cells are neighbours in memory."""
     for series in range(start, stop):
         total = initial
         lost = 0.0

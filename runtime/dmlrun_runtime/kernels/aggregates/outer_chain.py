@@ -38,7 +38,7 @@ def aggregate_pairs(aggregate: AggregateOp, operator: CellOp, left: Dense, right
 
 
 def _bounds(values: Dense, ordered: Dense) -> tuple[Any, Any, Any]:
-    """For each value, where the ordered cells start that equal it, that are higher, and that do not compare."""
+    """Finds for each value where the ordered cells start that equal it, that are higher, and that do not compare."""
     comparable = np.where(np.isnan(values), 0, np.searchsorted(ordered, nan))
     order = np.argsort(values)  # searches in ascending order stay in the cache
     ascending, (start, end) = values[order], np.empty((2, len(values)), dtype=np.intp)

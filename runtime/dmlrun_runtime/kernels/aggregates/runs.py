@@ -11,7 +11,7 @@ from dmlrun_runtime.core.values import Dense, Matrix, Sparse
 
 
 class Runs(NamedTuple):
-    """In row order, covering every cell. None goes past the end of its row."""
+    """The runs cover every cell, in row order. No run goes past the end of its row."""
 
     starts: Any  # as row * columns + column
     values: Dense

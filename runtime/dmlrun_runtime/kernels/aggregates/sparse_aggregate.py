@@ -105,7 +105,7 @@ def reduce(fold: Fold, x: Sparse, axis: int | None) -> Any:
 
 
 def last_largest(x: Sparse) -> tuple[Any, Any]:
-    """For each row, the column from 0 of the last largest cell that is not NaN, and that cell."""
+    """Finds for each row the column from 0 of the last largest cell that is not NaN, and that cell."""
     rows, cols = x.shape
     of_cell, stored = storage.stored_rows(x), np.diff(x.indptr)
     best = np.where(stored < cols, 0.0, -inf)

@@ -29,7 +29,7 @@ def move_rows(targets: Dense, x: Matrix, rows: int) -> Matrix:
 
 
 def places_of(targets: Dense, rows: int) -> Any:
-    """As integers from 1, with 0 for a row that is dropped."""
+    """Gives the targets as integers from 1, with 0 for a row that is dropped."""
     positions = array_math.truncate(targets[:, 0])
     positions = np.where(positions > 0, positions, 0.0)
     if (positions > rows).any():

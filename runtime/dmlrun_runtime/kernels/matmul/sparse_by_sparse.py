@@ -16,7 +16,7 @@ _MARKS_PER_MULTIPLICATION = 256  # past this, reading a row's marks takes longer
 
 
 def times_sparse(a: Sparse | Csc, b: Sparse | Csc) -> Matrix:
-    """With about as many multiplications as the result has cells, it is summed densely."""
+    """A product with about as many multiplications as it has cells is summed densely."""
     (rows, inner), cols = a.shape, b.shape[1]
     work = a.nnz * (1 + b.nnz / max(inner, 1))
     if array_module(a) is not np or work < _LEAST_WORK:

@@ -15,7 +15,7 @@ from dmlrun_runtime.numerics.finite import all_finite
 
 
 def multiply(x: Sparse, v: Matrix) -> Dense | None:
-    """None leaves it to two products, which also spread a NaN to the zeros that it meets."""
+    """Gives None to leave the work to two products, which also spread a NaN to the zeros that it meets."""
     cols, width = v.shape
     fits = type(v) is np.ndarray and x.format == "csr" and cols == x.shape[1] <= x.nnz and 1 < width <= LANES
     if not (fits and _add_rows.should_compile(x.nnz * rates.GATHER) and all_finite(v)):

@@ -35,7 +35,7 @@ class SeedGrid:
         self.above = 0  # rows of blocks, if it is a band of a larger grid
 
     def band(self, first: int, stop: int) -> SeedGrid:
-        """Some of its rows of blocks."""
+        """Gives the grid of some rows of blocks."""
         band = copy(self)
         band.rows, band.down = min(stop * self.side, self.rows) - first * self.side, stop - first
         band.seeds, band.above = self.seeds[first * self.across : stop * self.across], first

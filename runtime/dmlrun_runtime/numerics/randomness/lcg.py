@@ -71,20 +71,20 @@ _OVER_CHUNK = jump(2 * CHUNK)
 
 
 def next_states(state: int, count: int) -> Any:
-    """Up to a chunk of them."""
+    """Gives up to a chunk of the states that follow one."""
     multipliers, increments = _jumps(2 * CHUNK)
     return (multipliers[:count] * state + increments[:count]) & _MASK
 
 
 def first_doubles(seed: int, count: int) -> list[float]:
-    """For so few that NumPy's calls would take longer."""
+    """Draws so few doubles that NumPy's calls would take longer."""
     state = seeded(seed)
     states = iter([state := (state * _MULTIPLIER + _INCREMENT) & _MASK for _ in range(2 * count)])
     return [((high >> 22 << 27) | (low >> 21)) * 2.0**-53 for high, low in zip(states, states, strict=True)]
 
 
 def doubles(states: Any, count: int) -> Dense:
-    """For each state, a row of its next doubles."""
+    """Draws a row of doubles from each state."""
     out = np.empty((len(states), count))
     if count and fill_blocks.should_compile(out.size * SECONDS_SAVED):
         fill_blocks(parallel.split(len(states), out.size), states, out, *out.shape, 1, count, 0.0, 1.0, *lane_jumps())
@@ -101,7 +101,7 @@ def doubles(states: Any, count: int) -> Dense:
 
 
 def next_doubles(states: Any, count: int, out: Dense | None = None) -> Dense:
-    """Up to a chunk of doubles from one state, or a row of them for each of a column of states."""
+    """Draws up to a chunk of doubles from one state, or a row of them for each of a column of states."""
     to_high, high_increments, to_low, low_increments = _jumps_for(count)
     origins = np.asarray(states, np.uint64)
     high, low = to_high * origins, to_low * origins

@@ -38,7 +38,7 @@ def transform(uniforms: Dense) -> Dense:
 
 
 def pair(u: float, v: float) -> tuple[float, float]:
-    """For so few that NumPy's calls would take longer."""
+    """Transforms one pair, for so few variates that NumPy's calls would take longer."""
     radius = math.sqrt(-2 * scalar_math.log(u))
     return radius * math.cos(_TURN * v), radius * math.sin(_TURN * v)
 

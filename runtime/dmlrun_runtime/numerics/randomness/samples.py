@@ -34,7 +34,7 @@ def with_replacement(population: int, size: int, seed: int) -> Dense:
 
 
 def attempts(population: int, start: int, stop: int, seed: int) -> Dense:
-    """Some of the draws of `with_replacement`, with a zero for each that it refuses."""
+    """Gives some of the draws of `with_replacement`, with a zero for each that it refuses."""
     out = np.empty((stop - start, 1))
     _attempts.run(len(out) * 5, _ahead(seeded(seed), 2 * start), population, len(out), out)
     return out
@@ -56,7 +56,7 @@ def fill_without_replacement(out: Dense, population: int, seed: int) -> None:
 
 
 def of_any_population(population: int, size: int, seed: int) -> Dense:
-    """Without replacement, where SystemDS has no stream to match, so the time need not grow with the population."""
+    """Samples without replacement where SystemDS has no stream to match, in a time that depends only on `size`."""
     members = np.random.default_rng(seed % 2**64).choice(population, (size, 1), replace=False)
     return (members + 1).astype(np.float64)
 
@@ -101,7 +101,7 @@ def _long(high: Any, low: Any) -> Any:
 
 @cache
 def _shifts() -> Any:
-    """For each bound, how far `_below` shifts a word before it takes the remainder. A power of two takes high bits."""
+    """Lists by bound how far `_below` shifts a word before it takes the remainder. A power of two takes high bits."""
     shifts, powers = np.zeros(CHUNK + 1, np.int64), np.arange(CHUNK.bit_length())
     shifts[1 << powers] = 31 - powers
     return shifts

@@ -52,7 +52,7 @@ def _cos(x: Dense) -> Any:
 
 @cache
 def _table() -> Any:
-    """At each step: the angle and its cosine, each in two parts, and the slope as a power of two and a rest."""
+    """Lists for each step the angle and its cosine, each in two parts, and the slope as a power of two and a rest."""
     columns = []
     with localcontext(_DIGITS):
         for angle in (step * _STEP for step in range(_STEPS)):

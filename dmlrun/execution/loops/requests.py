@@ -29,7 +29,7 @@ class Request(NamedTuple):
 def alone(step: plan.Step) -> plan.Function:
     """It takes the variables that the step reads, and gives its outputs."""
     parameters = tuple(plan.Slot(name, kinds.ANY) for name in step.kinds)
-    results = tuple(plan.Slot(output.name, kinds.ANY, found=kinds.ANY) for output in outputs_of(step.instruction))
+    results = tuple(plan.Slot(name, kinds.ANY, found=kinds.ANY) for name in step.outputs)
     return plan.Function("", "", parameters, results, (step._replace(last_use=frozenset()),))
 
 
@@ -41,7 +41,7 @@ class Requests:
 
     def run(self, step: plan.Step) -> None:
         """Has Python run a step that has no native form."""
-        if updates_in_place(step.instruction.op):
+        if updates_in_place(step.op):
             raise Declined  # Python would copy what it should update in place
         frame, before = self._frame, dict(self._frame.variables)
         for output in outputs_of(step.instruction):
@@ -59,7 +59,7 @@ class Requests:
         if not all(prefix + name in before for name in step.kinds):
             raise Declined
         inputs = {name: (before[prefix + name], frame.slot(prefix + name)) for name in step.kinds}
-        names = [prefix + output.name for output in outputs_of(step.instruction)]
+        names = [prefix + name for name in step.outputs]
         outputs = [(frame.variables[name], frame.slot(name)) for name in names]
         self.by_number.append(Request(step, inputs, outputs))
         frame.save(slot for _, slot in inputs.values())

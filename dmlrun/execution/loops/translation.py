@@ -24,7 +24,7 @@ from dmlrun.execution.loops.variables import InputType, Variables
 from dmlrun.execution.loops.writers import scalars, writer_for
 from dmlrun.execution.loops.writers.step import KernelStep, Update
 from dmlrun.ir import plan
-from dmlrun.ir.dataflow import InputSource, Variable, inputs_of, operand_source, outputs_of, singles, variables_in
+from dmlrun.ir.dataflow import InputSource, Variable, operand_source, singles, variables_in
 from dmlrun_runtime.core import errors, kinds, rates
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.jit.loop_ir import Call, Const, Expr, Function, If, Jump, Name, Op, While, select
@@ -157,13 +157,13 @@ class Translation:
 
     def _step(self, step: plan.Step) -> None:
         self._steps += 1
-        link = step.instruction.op.link
+        link = step.op.link
         if self._steps > _MOST_STEPS or link == "exists":
             raise Declined
         if step.parts:
             self._body(step.parts)
             return
-        sources = inputs_of(step.instruction, step.kinds)
+        sources = step.sources
         if link == "remove":
             self.variables.release(variables_in(sources))
             return
@@ -190,16 +190,16 @@ class Translation:
             self.variables.release(step.kinds)
         else:
             self.variables.share([value])
-        self.variables.assign(outputs_of(step.instruction)[0].name, value)
+        self.variables.assign(step.outputs[0], value)
 
     def _kernel(self, step: plan.Step, sources: Mapping[str, InputSource]) -> None:
         frame, variables = self.frame, self.variables
         operands = {key: [variables.get(each, step.kinds) for each in singles(sources[key])] for key in sources}
-        write = writer_for(step.instruction.op, operands)
+        write = writer_for(step.op, operands)
         fine, before = frame.fresh("fine"), dict(frame.variables)
         frame.set(fine, False)
         with KernelStep(frame) as written:
-            result, name = write(written), outputs_of(step.instruction)[0].name
+            result, name = write(written), step.outputs[0]
             if isinstance(result, Update):
                 (source,) = variables_in({"x": sources["x"]})
                 variables.assign_updated(name, result, source, source in step.last_use)
@@ -239,8 +239,8 @@ class Translation:
             for slot in callee.results
         ]
         variables.prefix, self._calls = outer
-        for output, value in zip(outputs_of(step.instruction), results, strict=False):
-            variables.assign(output.name, value)
+        for name, value in zip(step.outputs, results, strict=False):
+            variables.assign(name, value)
 
     def _as_declared(self, value: Given, slot: plan.Slot) -> TaggedNumber | Small | Large:
         if isinstance(value, TaggedNumber | Small | Large) and kinds.within(kinds_of(value), slot.declared):

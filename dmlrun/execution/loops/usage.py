@@ -29,7 +29,7 @@ def repeated(body: plan.Body) -> plan.Body:
 def step_cost(step: plan.Step) -> int:
     if step.parts:
         return sum(map(step_cost, step.parts))
-    if step.instruction.op.link not in ("kernel", "call"):
+    if step.op.link not in ("kernel", "call"):
         return 0
     if all(kinds.within(each, kinds.SCALAR) for each in step.kinds.values()):
         return SCALAR_STEP
@@ -81,9 +81,9 @@ class Usage:
             match item:
                 case plan.Step():
                     self.inputs |= dict.fromkeys(name for name in item.kinds if name not in self._is_set)
-                    if updates_in_place(item.instruction.op):
+                    if updates_in_place(item.op):
                         self.updated |= item.last_use
-                    outputs = [output.name for output in outputs_of(item.instruction)]
+                    outputs = item.outputs
                     self.assigned |= dict.fromkeys(outputs)
                     added |= self._set(outputs)
                 case plan.Once(branches=[(test, work)]):

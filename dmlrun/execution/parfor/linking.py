@@ -80,7 +80,7 @@ def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: boo
         parallel.most_workers,
         measured_sums=[*map(parallel.results.index, parallel.measured_sums)],
         resets=bool(parallel.reset),
-        may_draw=any(step.instruction.op.effects for step in steps),
+        may_draw=any(step.op.effects for step in steps),
         may_fork=not profiled,  # a process would take its counts with it
     )
 
@@ -98,7 +98,7 @@ def _is_all_merging(body: plan.Body, parallel: plan.Parallel) -> bool:
 
 def _is_cheap(step: plan.Step) -> bool:
     """Scalar arithmetic, or the read of a cell."""
-    op = step.instruction.op
+    op = step.op
     return step_cost(step) <= CELL_STEP and not (op.effects or op.fusion == "aggregate" or step.parts)
 
 

@@ -13,16 +13,7 @@ from typing import NamedTuple
 
 from dmlrun_runtime.gpu.launching import WARP
 from dmlrun_runtime.gpu.views import StridedView, Unrecordable
-from dmlrun_runtime.jit.fusion.operations import (
-    Aggregate,
-    Cross,
-    Factor,
-    Input,
-    Operation,
-    Product,
-    is_full_aggregate,
-    result_shape,
-)
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cross, Factor, Input, Operation, Product, result_shape
 
 TILED_FROM = 512  # columns
 TILE = 256
@@ -72,9 +63,8 @@ class PassLayout:
             if isinstance(operation, Input | Factor):
                 cols.append(view.cols if (view := views[at]) else None)
             else:
-                is_in_lanes = not (isinstance(operation, Cross) or is_full_aggregate(operation))
-                _, width = result_shape(operation, [cols[each] or 0 for each in operation.operands])
-                cols.append(width if is_in_lanes else None)
+                shape = result_shape(operation, [cols[each] or 0 for each in operation.operands])
+                cols.append(shape[1] if shape and not isinstance(operation, Cross) else None)
         self.cols = cols  # of a total or a cross product, None
         self.widths = list(dict.fromkeys([1, *filter(None, cols)]))
         widest = max(self.widths)

@@ -9,16 +9,7 @@ from dmlrun_runtime.gpu.launching import WARP, fold_type, source_of
 from dmlrun_runtime.gpu.numbers import number_argument
 from dmlrun_runtime.gpu.pass_layout import PassVariant, is_reduction, padded
 from dmlrun_runtime.jit import cuda
-from dmlrun_runtime.jit.fusion.operations import (
-    Aggregate,
-    Cell,
-    Cross,
-    Factor,
-    Input,
-    Operation,
-    Product,
-    is_full_aggregate,
-)
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Cross, Factor, Input, Operation, Product
 from dmlrun_runtime.jit.loop_ir import (
     Assign,
     Call,
@@ -76,7 +67,7 @@ class PassSource:
 
     def __init__(self, operations: Sequence[Operation], outputs: Sequence[int], form: PassVariant) -> None:
         self._operations, self._form = operations, form
-        self._totals = [at for at in outputs if is_full_aggregate(operations[at])]
+        self._totals = [at for at in outputs if form.widths[at] is None and not isinstance(operations[at], Cross)]
         self._lines: dict[str, list[str]] = {"before": [], "loaded": [], "loads": [_THIS_ROW], "steps": [_THIS_ROW]}
         self._lines |= {"after": [], "finishing": []}
         self._inputs: list[str] = []

@@ -92,7 +92,7 @@ class Compiled(Tier):
         return self._code(*map(_flat, arguments))
 
     def _function(self, prototype: Any, classes: Sequence[type | np.dtype[Any]], as_part: bool) -> Any:
-        """Compiles for arrays of these dtypes and numbers of these types. The result's `entry` keeps the code loaded."""
+        """Compiles for arrays of these dtypes and numbers of these types. Its `entry` keeps the code loaded."""
         code, types = self._code, [*map(type_name, classes)]
 
         def ir() -> str:

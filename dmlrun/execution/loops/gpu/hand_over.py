@@ -97,9 +97,7 @@ class GpuLoop:
 def may_record(loop: plan.For) -> bool:
     """Whether it does more with matrices than read and write cells. Others are spared a test in each iteration."""
     return any(
-        step.parts
-        or step.instruction.op.link == "call"
-        or (step.instruction.op.fusion and step_cost(step) > SCALAR_STEP)
+        step.parts or step.op.link == "call" or (step.op.fusion and step_cost(step) > SCALAR_STEP)
         for step in plan.steps(loop.body)
     )
 

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from inspect import signature
-from typing import Any
-
 from dmlrun.execution.fusion import gpu_group
 from dmlrun.execution.link import support
 from dmlrun.execution.link.context import LinkContext
 from dmlrun.execution.loops.gpu.host import HostValue
 from dmlrun.execution.loops.gpu.state import State, Traced, on_host
 from dmlrun.execution.loops.requests import alone
+from dmlrun.execution.loops.stand_ins import stand_in
 from dmlrun.ir import plan, selection
 from dmlrun.ir.dataflow import (
     Constant,
     Single,
     Variable,
     input_key,
-    inputs_of,
     operand_source,
-    outputs_of,
     singles,
     untyped_value,
     variables_in,
@@ -38,7 +33,6 @@ from dmlrun_runtime.state.placement import Work
 _MOST_STEPS = 1000
 _MOST_UNROLLED = 8  # iterations of an inner loop; a longer one is recorded by itself
 _DEEPEST_CALL = 8
-_EXTRA = {"mean", "written"}  # inputs that say nothing more, once a recorder has accepted the others
 
 
 class IterationTracer:
@@ -93,8 +87,8 @@ class IterationTracer:
 
     def _step(self, step: plan.Step) -> None:
         self._steps += 1
-        link, scope, sources = step.instruction.op.link, self._scope, inputs_of(step.instruction, step.kinds)
-        names = [output.name for output in outputs_of(step.instruction)]
+        link, scope, sources = step.op.link, self._scope, step.sources
+        names = step.outputs
         if link == "remove":
             for name in variables_in(sources):
                 scope.pop(name, None)
@@ -139,8 +133,8 @@ class IterationTracer:
         return [*results[: len(group.outputs)]]
 
     def _kernel(self, step: plan.Step) -> Traced:
-        state, op, scope = self._state, step.instruction.op, self._scope
-        sources = inputs_of(step.instruction, step.kinds)
+        state, op, scope = self._state, step.op, self._scope
+        sources = step.sources
         given = selection.given_by(sources, {name: _kind_of(scope[name]) for name in step.kinds})
         kernel, used = selection.candidates(op, given)[0], [scope[name] for name in step.kinds]
         registers = [x for x in used if isinstance(x, HostValue)]
@@ -150,25 +144,18 @@ class IterationTracer:
                 raise Unrecordable
             linked = self._linker.link_now(alone(step))
             return state.host.computed(lambda *values: linked(*values)[0], *registers)
-        if kernel.name not in RECORDERS:
-            raise Unrecordable
-        module, function = RECORDERS[kernel.name]
-        recorder = getattr(import_module(module), function)
-        arguments: dict[str, Any] = {**kernel.constants}
-        for each in kernel.inputs:
-            if (source := sources.get(input_key(each.name))) is not None:
-                values = [self._converted(self._value(single, each), each) for single in singles(source)]
-                arguments[each.name] = values if each.many else values[0]
-        parameters = signature(recorder).parameters
-        takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
-        taken = {*(arguments if takes_any else parameters)}
-        if arguments.keys() - taken - _EXTRA:
+
+        def operands(each: KernelInput) -> list[Traced] | None:
+            if (source := sources.get(input_key(each.name))) is None:
+                return None
+            return [self._converted(self._value(single, each), each) for single in singles(source)]
+
+        if not (recorder := stand_in(RECORDERS, kernel, operands, dialect=self._linker.dialect)):
             raise Unrecordable
         first = sources.get(input_key(kernel.inputs[0].name))
         state.given_up = first.name if isinstance(first, Variable) and first.name in step.last_use else ""
-        launches, arguments = len(state.tape.launches), arguments | {"dialect": self._linker.dialect}
-        state.moved = 0
-        result: Traced = recorder(state, **{name: value for name, value in arguments.items() if name in taken})
+        launches, state.moved = len(state.tape.launches), 0
+        result: Traced = recorder(state)
         if len(state.tape.launches) > launches:
             cells = sum(x.view.rows * x.view.cols for x in (*used, result) if isinstance(x, Array))
             state.work.append(Work(state.moved or cells))

@@ -7,11 +7,9 @@ A writer takes a `KernelStep` and then the kernel's parameters. It leaves the re
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
-from importlib import import_module
-from inspect import signature
 
 from dmlrun.execution.loops.frame import Given, Unsupported, kinds_of
+from dmlrun.execution.loops.stand_ins import stand_in
 from dmlrun.execution.loops.writers.step import KernelStep, Result
 from dmlrun.ir import selection
 from dmlrun.ir.dataflow import input_key
@@ -26,16 +24,6 @@ def writer_for(op: Opcode, operands: Mapping[str, Sequence[Given]]) -> Callable[
         kernel = selection.candidates(op, tuple((key, (*map(kinds_of, each),)) for key, each in operands.items()))[0]
     except DMLError:
         raise Unsupported from None
-    if kernel.name not in WRITERS:
-        raise Unsupported
-    module, function = WRITERS[kernel.name]
-    writer = getattr(import_module(module), function)
-    arguments = dict(kernel.constants)
-    for each in kernel.inputs:
-        if (found := operands.get(input_key(each.name))) is not None:
-            arguments[each.name] = found if each.many else found[0]
-    try:
-        signature(writer).bind(None, **arguments)
-    except TypeError:  # the kernel is given an option that the writer lacks
-        raise Unsupported from None
-    return partial(writer, **arguments)
+    if writer := stand_in(WRITERS, kernel, lambda each: operands.get(input_key(each.name))):
+        return writer
+    raise Unsupported

@@ -48,22 +48,18 @@ Computed: TypeAlias = Cell | Aggregate | Product | Cross
 Operation: TypeAlias = Input | Factor | Computed
 
 
-def result_shape(operation: Computed, cols: Sequence[int]) -> tuple[int | None, int]:
-    """Gives the shape of a value from the columns of its operands. The rows are None if they are those of the pass."""
+def result_shape(operation: Computed, cols: Sequence[int]) -> tuple[int | None, int] | None:
+    """Gives a value's shape from its operands' columns, or None for a number. Rows of None are those of the pass."""
     if isinstance(operation, Aggregate):
-        return (None if operation.direction == "row" else 1), (cols[0] if operation.direction == "col" else 1)
+        return {"row": (None, 1), "col": (1, cols[0])}.get(operation.direction)
     if isinstance(operation, Cross):
         return cols[0], cols[1]
     return None, max(cols) if isinstance(operation, Cell) else cols[1]
 
 
-def is_full_aggregate(operation: Operation) -> bool:
-    return isinstance(operation, Aggregate) and operation.direction == "all"
-
-
 def is_cell_by_cell(operation: Operation) -> bool:
     """Whether it treats all cells alike, so that a matrix may be taken as one long column."""
-    return isinstance(operation, Input | Cell) or is_full_aggregate(operation)
+    return isinstance(operation, Input | Cell) or (isinstance(operation, Aggregate) and operation.direction == "all")
 
 
 def fits_product(inner: int, cols: int) -> bool:

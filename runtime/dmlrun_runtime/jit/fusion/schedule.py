@@ -84,7 +84,7 @@ class PassSchedule:
         if any(each in self.reduced for each in operands) or not self._fits(operation):
             raise ShapeMismatch
         cols = [self.widths[each] if each in self.widths else self.forms[each].cols for each in operands]
-        rows, width = result_shape(operation, cols)
+        rows, width = result_shape(operation, cols) or (1, 1)
         if rows is None:
             self.widths[at] = width
         else:

@@ -122,7 +122,7 @@ def test_decisionTree_cuts_between_any_two_codes():
 
 def test_a_rare_value_has_its_own_bin():
     x = np.where(np.arange(100_000) % 2, 0.5, 1.5)[:, None]
-    x[np.setdiff1d(np.arange(100), binning._sample(len(x)))[0]] = 1.25
+    x[np.setdiff1d(np.arange(100), binning.sample_rows(len(x), binning._SAMPLE))[0]] = 1.25
     close(tree_predictions(x, x == 1.25, CLASSES, **EXHAUSTIVE), x == 1.25)
 
 

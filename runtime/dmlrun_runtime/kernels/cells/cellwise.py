@@ -121,14 +121,11 @@ def _pass(op: CellOp) -> KernelPass:
 def _by_threads(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Matrix:
     """NumPy's own functions, on blocks of rows."""
     (rows, cols), out = shape, buffers.empty(shape)
-    step = max(1, _BLOCK_CELLS // cols)
 
-    def part(first: int, last: int) -> None:
-        for start in range(first, last, step):
-            block = slice(start, min(start + step, last))
-            out[block] = op.array(*(x if type(x) is float or len(x) < rows else x[block] for x in operands))
+    def fill(block: slice) -> None:
+        out[block] = op.array(*(x if type(x) is float or len(x) < rows else x[block] for x in operands))
 
-    parallel.map_ranges(part, rows, 4 * rows * cols)
+    parallel.map_blocks(fill, rows, max(1, _BLOCK_CELLS // cols), 4 * rows * cols)
     return out
 
 

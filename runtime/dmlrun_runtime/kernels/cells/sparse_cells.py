@@ -47,15 +47,11 @@ def _evaluated(function: Callable[..., Any], operands: tuple[Any, ...], pattern:
         return values, int(xp.count_nonzero(values != 0))
     values = np.empty(pattern.nnz)
 
-    def part(first: int, last: int) -> int:
-        nonzeros = 0
-        for start in range(first, last, _CHUNK):
-            cells = slice(start, min(start + _CHUNK, last))
-            values[cells] = function(*(_at_cells(x, pattern, cells) for x in operands))
-            nonzeros += int(np.count_nonzero(values[cells] != 0))
-        return nonzeros
+    def fill(cells: slice) -> int:
+        values[cells] = function(*(_at_cells(x, pattern, cells) for x in operands))
+        return int(np.count_nonzero(values[cells] != 0))
 
-    return values, sum(parallel.map_ranges(part, pattern.nnz, pattern.nnz))
+    return values, sum(parallel.map_blocks(fill, pattern.nnz, _CHUNK, pattern.nnz))
 
 
 def _at_cells(x: Any, pattern: Sparse, cells: slice) -> Any:

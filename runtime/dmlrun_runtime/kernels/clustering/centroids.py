@@ -14,6 +14,7 @@ from dmlrun_runtime.core.parallel import Split
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse, size_text
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane, lane_numbers, lanes, load, shuffle, store
+from dmlrun_runtime.jit.registers import store_four
 from dmlrun_runtime.kernels.matmul.products import multiply
 from dmlrun_runtime.kernels.neighbours.rows import stored
 
@@ -116,8 +117,8 @@ def _score_dense(
             b1, b2 = fma(x[b + col], one, b1), fma(x[b + col], two, b2)
             c1, c2 = fma(x[c + col], one, c1), fma(x[c + col], two, c2)
             d1, d2 = fma(x[d + col], one, d1), fma(x[d + col], two, d2)
-        _store_rows(scores, at, width, a1, b1, c1, d1)
-        _store_rows(scores, at + LANES, width, a2, b2, c2, d2)
+        store_four(scores, at, width, (a1, b1, c1, d1), LANES)
+        store_four(scores, at + LANES, width, (a2, b2, c2, d2), LANES)
     if width & LANES:
         at = width - LANES
         a1 = b1 = c1 = d1 = load(weights, cols * width + at)
@@ -125,13 +126,7 @@ def _score_dense(
             one = load(weights, col * width + at)
             a1, b1 = fma(x[a + col], one, a1), fma(x[b + col], one, b1)
             c1, d1 = fma(x[c + col], one, c1), fma(x[d + col], one, d1)
-        _store_rows(scores, at, width, a1, b1, c1, d1)
-
-
-def _store_rows(scores: Array, at: int, width: int, a: Any, b: Any, c: Any, d: Any) -> None:
-    for some in (a, b, c, d):
-        store(scores, at, some)
-        at += width
+        store_four(scores, at, width, (a1, b1, c1, d1), LANES)
 
 
 def _lane_min(some: Any) -> Any:

@@ -29,18 +29,13 @@ def compress(x: Matrix) -> CompressedMatrix:
     plain_bytes = np.diff(by_column.indptr) * _STORED_CELL if is_sparse(by_column) else np.full(cols, rows * 8)
     candidates = np.flatnonzero(plain_bytes > rows)
 
-    def code(start: int, stop: int) -> list[ColumnGroup]:
-        groups = []
-        for at in range(start, stop, _COLUMNS_A_PASS):
-            columns = candidates[at : min(at + _COLUMNS_A_PASS, stop)]
-            cells = np.ascontiguousarray(storage.dense(by_column[:, columns]).T)
-            for column, values in zip(columns, cells, strict=True):
-                group = _coded(column, values)
-                if group and _size(group) < plain_bytes[column]:
-                    groups.append(group)
-        return groups
+    def code(some: slice) -> list[ColumnGroup]:
+        columns = candidates[some]
+        cells = np.ascontiguousarray(storage.dense(by_column[:, columns]).T)
+        coded = map(_coded, columns, cells)
+        return [group for group in coded if group and _size(group) < plain_bytes[group.columns[0]]]
 
-    parts = parallel.map_ranges(code, len(candidates), rows * len(candidates) * _WORK_PER_CELL)
+    parts = parallel.map_blocks(code, len(candidates), _COLUMNS_A_PASS, rows * len(candidates) * _WORK_PER_CELL)
     groups = _joined([group for part in parts for group in part])
     if not groups:
         return CompressedMatrix((), x, np.arange(cols))
@@ -83,15 +78,22 @@ def _size(group: ColumnGroup) -> int:
 
 
 def _coded(column: int, values: Dense) -> ColumnGroup | None:
+    """Gives None if the column has too many distinct values."""
     # Cells are told apart by their bits, so NaN is one value and -0.0 is not 0.0.
-    if (found := _distinct(values.view(np.int64), min(_MOST_CODES, len(values) // 2))) is None:
+    keys, limit = values.view(np.int64), min(_MOST_CODES, len(values) // 2)
+    if _hash_codes.should_compile(len(keys) * 2 * rates.SEARCH):
+        slot_bits = (2 * limit).bit_length()
+        found: Any = np.empty(limit, np.int64)
+        codes: Any = np.empty(len(keys), np.int32)
+        count = _hash_codes(keys, len(keys), np.zeros(1 << slot_bits, np.int32), slot_bits, found, limit, codes)
+    else:
+        found, codes = np.unique(keys, return_inverse=True)
+        count = len(found)
+    if count > limit:
         return None
-    keys, codes = found
-    return _group(np.array([column]), keys.view(np.float64).reshape(-1, 1), codes)
-
-
-def _group(columns: Any, dictionary: Dense, codes: Any) -> ColumnGroup:
-    return ColumnGroup(columns, dictionary, codes, np.bincount(codes).astype(np.float64))
+    dictionary = found[:count].view(np.float64).reshape(-1, 1).copy()
+    codes = codes.astype(np.uint8 if count <= _BYTE_CODES else np.uint16)
+    return ColumnGroup(np.array([column]), dictionary, codes, np.bincount(codes).astype(np.float64))
 
 
 def _joined(groups: list[ColumnGroup]) -> list[ColumnGroup]:
@@ -122,20 +124,6 @@ def _both(first: ColumnGroup, second: ColumnGroup) -> ColumnGroup | None:
     )
 
 
-def _distinct(keys: Any, limit: int) -> tuple[Any, Any] | None:
-    """The distinct keys and each key's index among them, or None if there are more than `limit`."""
-    if _hash_codes.should_compile(len(keys) * 2 * rates.SEARCH):
-        slot_bits = (2 * limit).bit_length()
-        found: Any = np.empty(limit, np.int64)
-        codes: Any = np.empty(len(keys), np.int32)
-        count = _hash_codes(keys, len(keys), np.zeros(1 << slot_bits, np.int32), slot_bits, found, limit, codes)
-        found = found[:count].copy()
-    else:
-        found, codes = np.unique(keys, return_inverse=True)
-        count = len(found)
-    return None if count > limit else (found, codes.astype(np.uint8 if count <= _BYTE_CODES else np.uint16))
-
-
 @native
 def _hash_codes(keys: Array, rows: int, slots: Array, slot_bits: int, found: Array, limit: int, codes: Array) -> int:
     """Open addressing. A slot holds a code plus one."""
@@ -144,9 +132,7 @@ def _hash_codes(keys: Array, rows: int, slots: Array, slot_bits: int, found: Arr
     for row in range(rows):
         key = keys[row]
         slot = ((key ^ (key >> 32)) * _GOLDEN >> (64 - slot_bits)) & mask
-        while slots[slot] != 0:
-            if found[slots[slot] - 1] == key:
-                break
+        while slots[slot] != 0 and found[slots[slot] - 1] != key:
             slot = (slot + 1) & mask
         if slots[slot] == 0:
             if count == limit:

@@ -56,17 +56,14 @@ class CompressedMatrix(HeldMatrix):
         cols = self.shape[1]
         memory.require_dense(stop - start, cols)
         result = np.empty((stop - start, cols))
-        stride = max(64, _CACHED_CELLS // max(cols, 1))
 
-        def fill(first: int, last: int) -> None:
-            for at in range(first, last, stride):
-                target = result[at : min(at + stride, last)]
-                source = slice(start + at, start + at + len(target))
-                target[:, self.plain_columns] = plain[source]
-                for group in self.groups:
-                    target[:, group.columns] = group.dictionary.take(group.codes[source], axis=0)
+        def fill(block: slice) -> None:
+            target, source = result[block], slice(start + block.start, start + block.stop)
+            target[:, self.plain_columns] = plain[source]
+            for group in self.groups:
+                target[:, group.columns] = group.dictionary.take(group.codes[source], axis=0)
 
-        parallel.map_ranges(fill, len(result), result.size)
+        parallel.map_blocks(fill, len(result), max(64, _CACHED_CELLS // max(cols, 1)), result.size)
         return result
 
     def _sparse_rows(self, plain: Sparse, start: int, stop: int) -> Matrix:

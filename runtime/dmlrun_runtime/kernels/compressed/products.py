@@ -11,7 +11,7 @@ from dmlrun_runtime.core import memory, parallel, rates, storage
 from dmlrun_runtime.core.values import Dense, Matrix, MatrixView, is_sparse
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.kernels.compressed.matrix import ColumnGroup, CompressedMatrix, slabs
+from dmlrun_runtime.kernels.compressed.matrix import CompressedMatrix, slabs
 from dmlrun_runtime.kernels.matmul import products
 from dmlrun_runtime.numerics.finite import all_finite
 
@@ -86,20 +86,16 @@ def _transposed_times(x: CompressedMatrix, v: Dense) -> Dense:
 
     def part(start: int, stop: int) -> None:
         for group in x.groups[start:stop]:
-            result[group.columns] = group.dictionary.T @ _sums_by_code(group, v, natively)
+            sums = np.zeros((len(group.counts), v.shape[1]))
+            if natively:
+                _add_by_code(sums, v, group.codes, *v.shape)
+            else:
+                for at, column in enumerate(v.T):
+                    sums[:, at] = np.bincount(group.codes, column)
+            result[group.columns] = group.dictionary.T @ sums
 
     parallel.map_ranges(part, len(x.groups), work)
     return result
-
-
-def _sums_by_code(group: ColumnGroup, v: Dense, natively: bool) -> Dense:
-    sums = np.zeros((len(group.counts), v.shape[1]))
-    if natively:
-        _add_by_code(sums, v, group.codes, *v.shape)
-    else:
-        for at, column in enumerate(v.T):
-            sums[:, at] = np.bincount(group.codes, column)
-    return sums
 
 
 @native

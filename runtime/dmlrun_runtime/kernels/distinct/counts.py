@@ -12,7 +12,7 @@ from dmlrun_runtime.core import parallel, storage
 from dmlrun_runtime.core.aggregate_op import AggregateOp
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.kernels.distinct.hashing import few_distinct
-from dmlrun_runtime.kernels.distinct.values import cells_of, run_starts
+from dmlrun_runtime.kernels.distinct.values import canonical, cells_of, run_starts
 
 _BLOCK = 2**18  # cells that are sorted together
 
@@ -60,7 +60,7 @@ def estimate_from(smallest: Any, most: int) -> int:
 
 
 def _hashes(cells: Dense) -> Any:
-    patterns = np.where(np.isnan(cells), np.nan, cells + 0.0).view(np.uint64)
+    patterns = canonical(cells).view(np.uint64)
     folded = (patterns ^ patterns >> 32).astype(np.uint32)
     hashes = np.zeros_like(folded)
     for byte, table in enumerate(_byte_hashes()):
@@ -85,16 +85,13 @@ def of_each(op: AggregateOp, x: Matrix) -> Dense:
 
 def _of_dense_rows(x: Dense) -> Dense:
     counts = np.empty(len(x))
-    step = max(1, _BLOCK // max(x.shape[1], 1))
 
-    def count(start: int, stop: int) -> None:
-        for first in range(start, stop, step):
-            rows = slice(first, min(first + step, stop))
-            block = np.array(x[rows], order="C")
-            block.sort(axis=1)
-            counts[rows] = run_starts(block).sum(axis=1)
+    def count(rows: slice) -> None:
+        block = np.array(x[rows], order="C")
+        block.sort(axis=1)
+        counts[rows] = run_starts(block).sum(axis=1)
 
-    parallel.map_ranges(count, len(x), 4 * x.size)
+    parallel.map_blocks(count, len(x), max(1, _BLOCK // max(x.shape[1], 1)), 4 * x.size)
     return counts
 
 

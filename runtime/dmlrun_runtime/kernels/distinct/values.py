@@ -41,7 +41,7 @@ def union(left: Matrix, right: Matrix) -> Matrix:
     if (positions := first_rows(rows)) is not None:
         distinct: Dense = sorting.taken(rows, positions)
         return distinct
-    keys = np.ascontiguousarray(_canonical(rows)).view(np.dtype((np.void, 8 * rows.shape[1])))
+    keys = np.ascontiguousarray(canonical(rows)).view(np.dtype((np.void, 8 * rows.shape[1])))
     return rows[np.sort(np.unique(keys.ravel(), return_index=True)[1])]
 
 
@@ -110,7 +110,7 @@ def _of_sparse_rows(x: Sparse) -> Matrix:
     return result if storage.prefers_sparse(x.shape[0], result.shape[1], result.nnz) else storage.dense(result)
 
 
-def _canonical(cells: Dense) -> Dense:
+def canonical(cells: Dense) -> Dense:
     """With the same bits for all zeros, and for all NaN."""
     return np.where(np.isnan(cells), np.nan, cells + 0.0)
 
@@ -118,7 +118,7 @@ def _canonical(cells: Dense) -> Dense:
 def _first_sparse_rows(x: Sparse) -> list[int]:
     x = x.copy()
     x.eliminate_zeros()
-    cells = _canonical(x.data)
+    cells = canonical(x.data)
     firsts: dict[tuple[bytes, bytes], int] = {}
     for row, part in enumerate(map(slice, x.indptr[:-1].tolist(), x.indptr[1:].tolist())):
         firsts.setdefault((x.indices[part].tobytes(), cells[part].tobytes()), row)

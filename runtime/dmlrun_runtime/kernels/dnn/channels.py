@@ -143,11 +143,7 @@ def _dots(a: Dense, b: Dense) -> Dense:
 def _in_batches(images: Dense, function: Callable[[slice], Any]) -> list[Any]:
     """There is one batch even if there is no image."""
     step = max(1, storage.batch_cells(images, _BATCH_CELLS) // max(1, images.shape[1] * images.shape[2]))
-
-    def part(start: int, stop: int) -> list[Any]:
-        return [function(slice(at, min(at + step, stop))) for at in range(start, max(stop, 1), step)]
-
-    return [result for results in parallel.map_ranges(part, len(images), images.size) for result in results]
+    return parallel.map_blocks(function, max(len(images), 1), step, images.size)
 
 
 def _summed(images: Dense, function: Callable[[slice], list[Dense]]) -> Dense:

@@ -17,8 +17,8 @@ from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import Tier
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, lane_sum, lanes, load, store
+from dmlrun_runtime.jit.registers import added, load_four, tile
 from dmlrun_runtime.kernels.dnn.geometry import Axis, Geometry
-from dmlrun_runtime.kernels.dnn.registers import added, tile
 
 TILE = 4
 _RUNS_PER_SUM = 96  # that the filter gradient adds up before it pays for sums across lanes
@@ -114,16 +114,6 @@ def _four(value: Any) -> Any:
     return lanes(value), lanes(value), lanes(value), lanes(value)
 
 
-def _loaded(array: Array, offset: int, starts: Any, count: int) -> Any:
-    s0, s1, s2, s3 = starts
-    return (
-        load(array, offset + s0, count),
-        load(array, offset + s1, count),
-        load(array, offset + s2, count),
-        load(array, offset + s3, count),
-    )
-
-
 def _store_runs(out: Array, start: int, runs: Array, chosen: Any, sums: Any) -> None:
     r0, r1, r2, r3 = chosen
     s0, s1, s2, s3 = sums
@@ -150,7 +140,7 @@ def _forward(
                 c0, c1, c2, c3 = _four(bias[k + 2])
                 d0, d1, d2, d3 = _four(bias[k + 3])
                 for tap in range(tap_count):
-                    cells = _loaded(padded, taps[tap], sources, LANES)
+                    cells = load_four(padded, taps[tap], sources, LANES)
                     a0, a1, a2, a3 = added((a0, a1, a2, a3), filters[k * tap_count + tap], cells)
                     b0, b1, b2, b3 = added((b0, b1, b2, b3), filters[(k + 1) * tap_count + tap], cells)
                     c0, c1, c2, c3 = added((c0, c1, c2, c3), filters[(k + 2) * tap_count + tap], cells)
@@ -163,7 +153,7 @@ def _forward(
             for k in range(count - count % TILE, count):
                 a0, a1, a2, a3 = _four(bias[k])
                 for tap in range(tap_count):
-                    cells = _loaded(padded, taps[tap], sources, LANES)
+                    cells = load_four(padded, taps[tap], sources, LANES)
                     a0, a1, a2, a3 = added((a0, a1, a2, a3), filters[k * tap_count + tap], cells)
                 _store_runs(out, (image * count + k) * plane, runs, chosen, (a0, a1, a2, a3))
 
@@ -200,8 +190,8 @@ def _filter_gradient(
                     for member in range(members):
                         for row in range(height):
                             at = (first + member) * count * plane + row * width + col
-                            g0, g1, g2, g3 = _loaded(dout, at, planes, width - col)
-                            cells = _loaded(padded, member * image_step + row * row_step + col, sources, width - col)
+                            g0, g1, g2, g3 = load_four(dout, at, planes, width - col)
+                            cells = load_four(padded, member * image_step + row * row_step + col, sources, width - col)
                             a0, a1, a2, a3 = added((a0, a1, a2, a3), g0, cells)
                             b0, b1, b2, b3 = added((b0, b1, b2, b3), g1, cells)
                             c0, c1, c2, c3 = added((c0, c1, c2, c3), g2, cells)

@@ -11,6 +11,7 @@ from dmlrun_runtime.core.values import Dense, array_module
 from dmlrun_runtime.jit.formulas import exp, tanh
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, load, store
+from dmlrun_runtime.jit.registers import load_four, store_four
 
 _WORK_PER_GATE = 2
 
@@ -56,23 +57,6 @@ def _split(gates: Dense, units: int) -> list[Dense]:
     return [gates[:, gate * units : (gate + 1) * units] for gate in range(4)]
 
 
-def _four(gates: Array, at: int, units: int, count: int) -> Any:
-    return (
-        load(gates, at, count),
-        load(gates, at + units, count),
-        load(gates, at + 2 * units, count),
-        load(gates, at + 3 * units, count),
-    )
-
-
-def _store_four(gates: Array, at: int, units: int, count: int, values: Any) -> None:
-    i, f, o, g = values
-    store(gates, at, i, count)
-    store(gates, at + units, f, count)
-    store(gates, at + 2 * units, o, count)
-    store(gates, at + 3 * units, g, count)
-
-
 def _sigmoid(x: Any) -> Any:
     return 1.0 / (1.0 + exp(-x))
 
@@ -81,13 +65,14 @@ def _sigmoid(x: Any) -> Any:
 def _forward(
     first: int, last: int, units: int, raw: Array, bias: Array, c_before: Array, gates: Array, c: Array, out: Array
 ) -> None:
+    offsets = 0, units, 2 * units, 3 * units
     for row in range(first, last):
         for unit in range(0, units, LANES):
             count, at, gate = units - unit, row * units + unit, 4 * row * units + unit
-            i, f, o, g = _four(raw, gate, units, count)
-            bi, bf, bo, bg = _four(bias, unit, units, count)
+            i, f, o, g = load_four(raw, gate, offsets, count)
+            bi, bf, bo, bg = load_four(bias, unit, offsets, count)
             i, f, o, g = _sigmoid(i + bi), _sigmoid(f + bf), _sigmoid(o + bo), tanh(g + bg)
-            _store_four(gates, gate, units, count, (i, f, o, g))
+            store_four(gates, gate, units, (i, f, o, g), count)
             state = f * load(c_before, at, count) + i * g
             store(c, at, state, count)
             store(out, at, o * tanh(state), count)
@@ -97,13 +82,14 @@ def _forward(
 def _backward(
     first: int, last: int, units: int, dout: Array, gates: Array, c: Array, c_before: Array, dc: Array, draw: Array
 ) -> None:
+    offsets = 0, units, 2 * units, 3 * units
     for row in range(first, last):
         for unit in range(0, units, LANES):
             count, at, gate = units - unit, row * units + unit, 4 * row * units + unit
-            i, f, o, g = _four(gates, gate, units, count)
+            i, f, o, g = load_four(gates, gate, offsets, count)
             squashed, slope = tanh(load(c, at, count)), load(dout, at, count)
             dstate = load(dc, at, count) + slope * o * (1.0 - squashed * squashed)
             di, df = dstate * g * (i * (1.0 - i)), dstate * load(c_before, at, count) * (f * (1.0 - f))
             do, dg = slope * squashed * (o * (1.0 - o)), dstate * i * (1.0 - g * g)
-            _store_four(draw, gate, units, count, (di, df, do, dg))
+            store_four(draw, gate, units, (di, df, do, dg), count)
             store(dc, at, dstate * f, count)

@@ -19,8 +19,8 @@ from dmlrun_runtime.jit.formulas import exp, maximum, tanh
 from dmlrun_runtime.jit.loop import aligned, native
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, c_exp, fma, lane_numbers, lane_sum, lanes, load, sqrt, store
+from dmlrun_runtime.jit.registers import STRIP, added, load_strip, store_strip, tile
 from dmlrun_runtime.kernels.dnn.activations import softmax
-from dmlrun_runtime.kernels.dnn.registers import STRIP, added, load_strip, store_strip, tile
 
 ACTIVATIONS = ("logits", "sigmoid", "softmax", "relu", "lrelu", "tanh")
 LOSSES = ("l1", "l2", "log_loss", "logcosh_loss", "cel")

@@ -14,8 +14,8 @@ from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import Tier
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, lanes, store
+from dmlrun_runtime.jit.registers import STRIP, added, load_strip, store_strip
 from dmlrun_runtime.kernels.dnn.geometry import Geometry
-from dmlrun_runtime.kernels.dnn.registers import STRIP, added, load_strip, store_strip
 from dmlrun_runtime.numerics.finite import all_finite
 
 _MOST_DENSITY = 0.25
@@ -61,17 +61,7 @@ def _space(geometry: Geometry, more_cells: int) -> tuple[parallel.Split, tuple[A
     work = images * geometry.output_cells * (1 + geometry.taps / 64)
     split = parallel.split(images, work, down.padded * pitch + more_cells)
     buffers = PerPart.zeros(split, down.padded * pitch), PerPart(split, 2 * geometry.stops)
-    return split, (np.array(sizes, dtype=np.int64), starts, *buffers)
-
-
-def _image_sizes(sizes: Array) -> Any:
-    """Channels, height and width; and in the padded image, the first cell, the cells of a row, and all cells."""
-    return sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5]
-
-
-def _filter_sizes(sizes: Array) -> Any:
-    """Filters, the cells of an output plane, the rows of a window, and the cells of each such row."""
-    return sizes[6], sizes[7], sizes[8], sizes[9]
+    return split, (*sizes, starts, *buffers)
 
 
 def _listed(dout: Array, first: int, stops: int, starts: Array, found: Array) -> int:
@@ -91,10 +81,11 @@ def _add_strip(array: Array, at: int, count: int, factor: float, strip: Any) -> 
 
 @parallel_loop
 def _filter_gradient(
-    first: int, last: int, sizes: Array, starts: Array, padded: Array, found: Array, x: Array, dout: Array, total: Array
-) -> None:
-    channels, height, width, corner, pitch, _ = _image_sizes(sizes)
-    filters, stops, window, run = _filter_sizes(sizes)
+    first: int, last: int, channels: int, height: int, width: int, corner: int, pitch: int, size: int,
+    filters: int, stops: int, window: int, run: int, starts: Array, padded: Array, found: Array,
+    x: Array, dout: Array, total: Array,
+) -> None:  # fmt: skip
+    """A padded image has `size` cells in rows of `pitch`, and starts at `corner`. A window has rows of `run` cells."""
     for image in range(first, last):
         for row in range(height):
             for channel in range(channels):
@@ -114,11 +105,10 @@ def _filter_gradient(
 
 @parallel_loop
 def _input_gradient(
-    first: int, last: int, sizes: Array, starts: Array, padded: Array, found: Array, weights: Array, dout: Array,
-    dx: Array,
+    first: int, last: int, channels: int, height: int, width: int, corner: int, pitch: int, size: int,
+    filters: int, stops: int, window: int, run: int, starts: Array, padded: Array, found: Array,
+    weights: Array, dout: Array, dx: Array,
 ) -> None:  # fmt: skip
-    channels, height, width, corner, pitch, size = _image_sizes(sizes)
-    filters, stops, window, run = _filter_sizes(sizes)
     for image in range(first, last):
         for at in range(0, size, LANES):
             store(padded, at, lanes(0.0), size - at)

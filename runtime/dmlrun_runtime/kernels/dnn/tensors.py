@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import nullcontext
-
 import numpy as np
 
 from dmlrun_runtime.core import memory, parallel, storage
@@ -32,8 +30,7 @@ def batch_product(left: Dense, right: Dense, inner: int, transpose_left: bool, t
     (count, rows, _), cols = a.shape, b.shape[2]
     out = np.empty((count, rows, cols))
     work = out.size * inner * _WORK_PER_MULTIPLICATION
-    would_nest = rows * inner * cols >= THREADED_FROM and count > 1 and parallel.threads_for(work) > 1
-    with parallel.serial_blas if would_nest else nullcontext():
+    with parallel.serial_blas_for(count, work if rows * inner * cols >= THREADED_FROM else 0):
         parallel.map_ranges(lambda i, j: np.matmul(a[i:j], b[i:j], out=out[i:j]), count, work)
     return out.reshape(count, rows * cols)
 

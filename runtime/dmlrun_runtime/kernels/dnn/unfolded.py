@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from itertools import product
 from typing import TypeVar
 
@@ -71,8 +70,7 @@ def input_gradient(geometry: Geometry, filters: Dense, dout: Dense) -> Dense:
 
 def _by_images(geometry: Geometry, part: Callable[[int, int], T]) -> list[T]:
     work = geometry.images * geometry.taps * geometry.stops * (1 + geometry.filters / 32)
-    threaded = geometry.images > 1 and parallel.threads_for(work) > 1
-    with parallel.serial_blas if threaded else nullcontext():
+    with parallel.serial_blas_for(geometry.images, work):
         return parallel.map_ranges(part, geometry.images, work)
 
 
@@ -81,14 +79,12 @@ def _columns(geometry: Geometry, x: Dense) -> int:
 
 
 def _batches(geometry: Geometry, x: Dense, start: int, stop: int) -> list[slice]:
-    step = max(1, _columns(geometry, x) // geometry.stops)
-    return [slice(first, min(first + step, stop)) for first in range(start, stop, step)]
+    return parallel.blocks(start, stop, max(1, _columns(geometry, x) // geometry.stops))
 
 
 def _bands(geometry: Geometry, x: Dense) -> list[slice]:
     """Rows of the output. Only an image that is too large for one tile has several bands."""
-    step = -(-_columns(geometry, x) // geometry.across.stops)
-    return [slice(first, first + step) for first in range(0, geometry.down.stops, step)]
+    return parallel.blocks(0, geometry.down.stops, -(-_columns(geometry, x) // geometry.across.stops))
 
 
 def _unfolded(geometry: Geometry, x: Dense) -> Iterator[tuple[slice, Dense]]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from dmlrun_runtime.core import buffers, parallel, rates
@@ -11,9 +9,10 @@ from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, size_text
 from dmlrun_runtime.jit.formulas import maximum
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.jit.primitives import LANES, Array, lanes, load, store
+from dmlrun_runtime.jit.primitives import LANES, Array, lanes
+from dmlrun_runtime.jit.registers import STRIP, load_strip, store_strip
 
-_ROWS = 4 * LANES  # that descend together
+_ROWS = STRIP  # that descend together
 _MOST_SWEEPS = 1000  # in one call, which Ctrl-C cannot stop
 
 
@@ -58,19 +57,14 @@ def _sweep(
                 cells[k * _ROWS + row], scaled[k * _ROWS + row] = start[source + k], targets[source + k] * scales[k]
         for _ in range(sweeps):
             for k in range(rank):
-                a, b, c, d = _four(scaled, k * _ROWS)
+                a, b, c, d = load_strip(scaled, k * _ROWS, STRIP)
                 for j in range(rank):
                     weight = weights[k * rank + j]
-                    p, q, r, s = _four(cells, j * _ROWS)
+                    p, q, r, s = load_strip(cells, j * _ROWS, STRIP)
                     a, b, c, d = a + weight * p, b + weight * q, c + weight * r, d + weight * s
-                store(cells, k * _ROWS, maximum(a, lanes(0.0)))
-                store(cells, k * _ROWS + LANES, maximum(b, lanes(0.0)))
-                store(cells, k * _ROWS + 2 * LANES, maximum(c, lanes(0.0)))
-                store(cells, k * _ROWS + 3 * LANES, maximum(d, lanes(0.0)))
+                zero = lanes(0.0)
+                clipped = maximum(a, zero), maximum(b, zero), maximum(c, zero), maximum(d, zero)
+                store_strip(cells, k * _ROWS, clipped, STRIP)
         for row in range(min(_ROWS, rows - top)):
             for k in range(rank):
                 out[(top + row) * rank + k] = cells[k * _ROWS + row]
-
-
-def _four(cells: Array, at: int) -> Any:
-    return load(cells, at), load(cells, at + LANES), load(cells, at + 2 * LANES), load(cells, at + 3 * LANES)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import nullcontext
 from functools import partial
 from math import inf
 from typing import Any
@@ -43,22 +42,21 @@ def largest_products(left: Dense, right: Dense, excluded: Matrix, count: int) ->
     height = max(_FEWEST_ROWS, _BLOCK_CELLS // max(cols, 1))
     is_native = count <= _MOST_INSERTED and _insert.should_compile(rows * cols * 4 * rates.SEARCH)
 
-    def rank_rows(start: int, first: int, last: int) -> None:
-        for top in range(start + first, start + last, height):
-            some = slice(top, min(top + height, start + last))
-            block = np.ascontiguousarray(left[some] @ right)
-            block[_marked(excluded, some)] = -inf
-            if is_native:
-                _insert(block, len(block), cols, count, columns[some], values[some])
-            else:
-                best = np.argsort(-block, axis=1, kind="stable")[:, :count]
-                columns[some, :cols], values[some, :cols] = best + 1, np.take_along_axis(block, best, axis=1)
+    def rank_rows(start: int, block: slice) -> None:
+        some = slice(start + block.start, start + block.stop)
+        cells = np.ascontiguousarray(left[some] @ right)
+        cells[_marked(excluded, some)] = -inf
+        if is_native:
+            _insert(cells, len(cells), cols, count, columns[some], values[some])
+        else:
+            best = np.argsort(-cells, axis=1, kind="stable")[:, :count]
+            columns[some, :cols], values[some, :cols] = best + 1, np.take_along_axis(cells, best, axis=1)
 
     step = max(height * parallel.available(), _CELLS_PER_CALL // max(cols, 1))
-    with parallel.serial_blas if parallel.threads_for(rows * cols) > 1 else nullcontext():
+    with parallel.serial_blas_for(rows, rows * cols):
         for start in range(0, rows, step):
             size = min(step, rows - start)
-            parallel.map_ranges(partial(rank_rows, start), size, size * cols)
+            parallel.map_blocks(partial(rank_rows, start), size, height, size * cols)
     is_filled = values > -inf
     return np.where(is_filled, columns, 0.0), np.where(is_filled, values, 0.0)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dmlrun_runtime.core import buffers, memory, parallel, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
-from dmlrun_runtime.core.values import Dense, Matrix, Shaped, Sparse, describe, is_sparse, size_text
+from dmlrun_runtime.core.values import Dense, Matrix, Shaped, describe, is_sparse, size_text
 from dmlrun_runtime.jit.fusion.kernel_pass import KernelPass
 from dmlrun_runtime.jit.fusion.operations import Cell, Input
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
@@ -126,10 +126,9 @@ def _matching(cells: Any, pattern: float) -> Any:
     return cells == pattern if pattern == pattern else cells != cells
 
 
-def _bands(x: Any, start: int, stop: int) -> list[slice]:
-    """Some rows of an array, in pieces that fit the cache."""
-    height = max(1, _CHUNK * len(x) // max(1, x.size))
-    return [slice(top, min(top + height, stop)) for top in range(start, stop, height)]
+def _band_height(x: Any) -> int:
+    """Gives the number of rows that fit the cache."""
+    return max(1, _CHUNK * len(x) // max(1, x.size))  # type: ignore[no-any-return]
 
 
 def replace(target: Matrix, pattern: float, replacement: float) -> Matrix:
@@ -152,12 +151,11 @@ def _replaced(cells: Dense, pattern: float, replacement: float) -> Dense:
             return result
     out = buffers.empty(cells.shape)
 
-    def part(start: int, stop: int) -> None:
-        for band in _bands(cells, start, stop):
-            out[band] = cells[band]
-            np.putmask(out[band], _matching(out[band], pattern), replacement)
+    def fill(band: slice) -> None:
+        out[band] = cells[band]
+        np.putmask(out[band], _matching(out[band], pattern), replacement)
 
-    parallel.map_ranges(part, len(cells), cells.size)
+    parallel.map_blocks(fill, len(cells), _band_height(cells), cells.size)
     return out
 
 
@@ -170,7 +168,7 @@ def contains_value(target: Matrix, pattern: float) -> bool:
         cells = target.T.reshape(-1) if target.flags.f_contiguous else target
 
     def part(start: int, stop: int) -> bool:
-        return any(_matching(cells[band], pattern).any() for band in _bands(cells, start, stop))
+        return any(_matching(cells[band], pattern).any() for band in parallel.blocks(start, stop, _band_height(cells)))
 
     return any(parallel.map_ranges(part, len(cells), cells.size))
 
@@ -180,7 +178,8 @@ def contains_row(target: Matrix, pattern: Dense) -> bool:
         raise ShapeError(f"contains needs a scalar or a 1x{target.shape[1]} row to find, found {describe(pattern)}")
     row = pattern[0]
     if not is_sparse(target):
-        return any(_same(target[band], row).all(axis=1).any() for band in _bands(target, 0, len(target)))
+        bands = parallel.blocks(0, len(target), _band_height(target))
+        return any(_same(target[band], row).all(axis=1).any() for band in bands)
     # A row matches if all its non-zeros do, and they are as many as the pattern's.
     rows, nonzero = storage.stored_rows(target), target.data != 0
     counts, agreeing = (
@@ -203,14 +202,10 @@ def triangle_below(band: Matrix, above: int, lower: bool, diag: bool, values: bo
     """For the rows of a matrix that has so many more `above` them."""
     rows, cols = band.shape
     if values and is_sparse(band):
-        return _sparse_triangle(band, above, lower, diag)
+        from scipy.sparse import tril, triu
+
+        return storage.sparse(tril(band, above + diag - 1) if lower else triu(band, above + 1 - diag))
     memory.require_dense(rows, cols)
     up_to = np.tri(rows, cols, above + diag - 1 if lower else above - diag, dtype=bool)
     inside = up_to if lower else ~up_to
     return np.where(inside, storage.dense(band), 0.0) if values else inside.astype(np.float64)
-
-
-def _sparse_triangle(x: Sparse, above: int, lower: bool, diag: bool) -> Sparse:
-    from scipy.sparse import tril, triu
-
-    return storage.sparse(tril(x, above + diag - 1) if lower else triu(x, above + 1 - diag))

@@ -172,14 +172,12 @@ def _keys(at_rows: Any, at_cols: Any, stride: int) -> Any:
     """The position of each cell, from 0, among rows that start `stride` apart."""
     keys = np.empty(len(at_rows), np.int64)
 
-    def part(start: int, stop: int) -> None:
-        for first in range(start, stop, _CHUNK):
-            chunk = slice(first, min(first + _CHUNK, stop))
-            cells = np.multiply((at_rows[chunk] + _ALMOST_WHOLE).astype(np.int64), stride, out=keys[chunk])
-            cells += (at_cols[chunk] + _ALMOST_WHOLE).astype(np.int64)
-            cells -= stride + 1
+    def fill(chunk: slice) -> None:
+        cells = np.multiply(_places(at_rows[chunk]), stride, out=keys[chunk])
+        cells += _places(at_cols[chunk])
+        cells -= stride + 1
 
-    parallel.map_ranges(part, len(keys), len(keys))
+    parallel.map_blocks(fill, len(keys), _CHUNK, len(keys))
     return keys
 
 
@@ -234,32 +232,20 @@ def _summed_sparse(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: in
             order = sorting.stable_order(keys)
             keys, amounts = sorting.taken(keys, order), sorting.taken(amounts, order)
     starts = np.zeros(rows + 1, np.int32 if len(keys) <= memory.MAX_DIMENSION else np.int64)
+    if not _merge.should_compile(len(keys) * rates.SEARCH):
+        places = tuple(each.astype(starts.dtype) for each in np.divmod(keys, 1 << col_bits))
+        return storage.sparse((np.full(len(keys), amounts), places), (rows, cols))
     sums, indices = np.empty(len(keys)), np.empty(len(keys), starts.dtype)
-    merge = _merge_natively if _merge_natively.should_compile(len(keys) * rates.SEARCH) else _merge
-    used = merge(len(keys), keys, np.ascontiguousarray(amounts), int(not uniform), col_bits, sums, indices, starts)
+    used = _merge(len(keys), keys, np.ascontiguousarray(amounts), int(not uniform), col_bits, sums, indices, starts)
     np.cumsum(starts, out=starts)
     return storage.sparse((sums[:used], indices[:used], starts), (rows, cols))
 
 
-def _merge(count: int, keys: Any, amounts: Any, step: int, col_bits: int, sums: Any, indices: Any, lengths: Any) -> int:
-    """Writes the sum and the column of each distinct key, and gives their number.
-
-    `lengths[1:]` counts them by row. A `step` of 0 repeats one amount.
-    """
-    is_first = np.ones(count, bool)
-    np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
-    repeats, keys = np.flatnonzero(~is_first), keys[is_first]
-    sums[: len(keys)] = amounts[is_first] if step else amounts
-    np.add.at(sums, repeats - np.arange(1, len(repeats) + 1), amounts[repeats * step])
-    indices[: len(keys)] = keys & ((1 << col_bits) - 1)
-    lengths[1:] = np.bincount(keys >> col_bits, minlength=len(lengths) - 1)
-    return len(keys)
-
-
 @native
-def _merge_natively(
+def _merge(
     count: int, keys: Array, amounts: Array, step: int, col_bits: int, sums: Array, indices: Array, lengths: Array
 ) -> int:
+    """Writes the sum and the column of each distinct key, and gives their number. `lengths[1:]` counts them by row."""
     used, previous = 0, -1
     for at in range(count):
         key = keys[at]

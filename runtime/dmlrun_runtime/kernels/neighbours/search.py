@@ -55,7 +55,7 @@ def offer(job: int, k: int, bounds: Array, found: Array, limits: Array, query: i
             _unite(found, query, row)
 
 
-def _is_farther(squared: float, row: int, other_squared: float, other_row: int) -> Any:
+def is_farther(squared: float, row: int, other_squared: float, other_row: int) -> Any:
     return (squared > other_squared) | ((squared == other_squared) & (row > other_row))
 
 
@@ -65,8 +65,8 @@ def sift_down(bounds: Array, found: Array, top: int, size: int, squared: float, 
     child = top + 1
     while child < end:
         sibling = min(child + 1, end - 1)
-        child += int(_is_farther(bounds[sibling], found[sibling], bounds[child], found[child]))
-        if not _is_farther(bounds[child], found[child], squared, row):
+        child += int(is_farther(bounds[sibling], found[sibling], bounds[child], found[child]))
+        if not is_farther(bounds[child], found[child], squared, row):
             break
         bounds[at], found[at] = bounds[child], found[child]
         at = child

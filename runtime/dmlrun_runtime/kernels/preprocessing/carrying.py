@@ -8,7 +8,7 @@ from dmlrun_runtime.core import buffers, parallel, rates, storage
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.kernels.preprocessing.columns import strided
+from dmlrun_runtime.kernels.layout.columns import strided
 
 
 def carry(x: Matrix, upwards: bool) -> Matrix:

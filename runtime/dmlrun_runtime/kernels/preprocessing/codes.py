@@ -11,7 +11,8 @@ from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.kernels.preprocessing.columns import SortedNonzeros, chosen, known_values, strided
+from dmlrun_runtime.kernels.distinct.values import run_starts
+from dmlrun_runtime.kernels.layout.columns import SortedNonzeros, chosen, known_values, strided
 
 _CELLS_AT_A_TIME = 2**16
 _MOST_COUNTED_CODES = 2**12  # a column with a greater one is sorted to find its mode
@@ -32,8 +33,7 @@ def _slot(cell: float, codes: int) -> int:
 
 
 def _bands(rows: int, cols: int) -> list[slice]:
-    height = 1 + _CELLS_AT_A_TIME // max(cols, 1)
-    return [slice(top, top + height) for top in range(0, rows, height)]
+    return parallel.blocks(0, rows, 1 + _CELLS_AT_A_TIME // max(cols, 1))
 
 
 def _tallies(x: Matrix, columns: Any, codes: int) -> Dense:
@@ -135,10 +135,8 @@ def _longest_run(values: Dense) -> float:
 
 def _sparse_modes(x: Sparse) -> Dense:
     values, columns, zeros = SortedNonzeros.of(x)
-    is_first = np.ones(len(values), bool)
-    is_first[1:] = (values[1:] != values[:-1]) | (columns[1:] != columns[:-1])
-    starts = np.flatnonzero(is_first)
-    values, columns, lengths = values[starts], columns[starts], np.diff(starts, append=len(is_first))
+    starts = np.flatnonzero(run_starts(values) | run_starts(columns))
+    values, columns, lengths = values[starts], columns[starts], np.diff(starts, append=len(values))
     longest = zeros.copy()
     np.maximum.at(longest, columns, lengths)
     out = np.where((zeros == longest) & (zeros > 0), 0.0, np.nan)

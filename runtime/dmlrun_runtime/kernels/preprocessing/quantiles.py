@@ -6,7 +6,6 @@ inside the brackets are kept and partitioned.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from math import nan
 from typing import Any, NamedTuple
 
@@ -16,7 +15,7 @@ from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, bits, lane, lane_sum, lanes, load, prefetch, scratch
-from dmlrun_runtime.kernels.preprocessing.columns import SortedNonzeros, chosen, known_values, strided
+from dmlrun_runtime.kernels.layout.columns import SortedNonzeros, chosen, known_values, sample_rows, strided
 from dmlrun_runtime.kernels.statistics.quantiles import checked_probabilities
 
 _SORT_UP_TO = 2**13  # rows; one call sorts many such columns sooner than a call for each selects
@@ -26,7 +25,6 @@ _DEVIATIONS = 4.0  # of a rank in the sample, that a bracket reaches on each sid
 _SPARE_ROOM = 1.5  # times what a bracket is expected to hold
 _BRACKETED_COLUMNS = 64  # in one pass, which bounds its space
 _BAND = 32 * LANES  # rows, for which a lane's marks fit a float exactly
-_GOLDEN = (5**0.5 - 1) / 2
 
 # Each part tallies a column's known values and zeros, and then these for each bracket.
 _KNOWN, _ZEROS, _HEADER = 0, 1, 2
@@ -69,21 +67,16 @@ def _joined(parts: list[_Found]) -> _Found:
     return parts[0] if len(parts) == 1 else _Found(*(np.concatenate(each, -1) for each in zip(*parts, strict=True)))
 
 
-def _in_groups(find: Callable[[Any], _Found], columns: Any, size: int) -> _Found:
-    return _joined([find(columns[at : at + size]) for at in range(0, len(columns), size)])
-
-
 def _of_dense(x: Dense, columns: Any, p: Dense) -> _Found:
     rows, cells = len(x), len(x) * len(columns)
     if rows > _SORT_UP_TO and len(p) <= _MOST_BRACKETS and _scan.should_compile(cells * rates.SEARCH):
-        return _in_groups(lambda some: _by_brackets(x, some, p), columns, _BRACKETED_COLUMNS)
-
-    def part(start: int, stop: int) -> _Found:
-        if rows <= _SORT_UP_TO or len(p) > _MOST_BRACKETS:
-            return _in_groups(lambda some: _by_sorting(x, some, p), columns[start:stop], 1 + _SORTED_CELLS // rows)
-        return _joined([_by_partitions(x, column, p) for column in columns[start:stop]])
-
-    return _joined(parallel.map_ranges(part, len(columns), 4 * cells))
+        groups = parallel.blocks(0, len(columns), _BRACKETED_COLUMNS)
+        return _joined([_by_brackets(x, columns[some], p) for some in groups])
+    if rows <= _SORT_UP_TO or len(p) > _MOST_BRACKETS:
+        find, step = _by_sorting, 1 + _SORTED_CELLS // rows
+    else:
+        find, step = _by_partitions, 1
+    return _joined(parallel.map_blocks(lambda some: find(x, columns[some], p), len(columns), step, 4 * cells))
 
 
 def _sorted_columns(x: Dense, columns: Any) -> tuple[Dense, Any]:
@@ -115,8 +108,9 @@ def _selected(values: Dense, ranks: list[int]) -> list[float]:
     return [values.item(rank) for rank in ranks]
 
 
-def _by_partitions(x: Dense, column: int, p: Dense) -> _Found:
-    values = known_values(x, column)
+def _by_partitions(x: Dense, columns: Any, p: Dense) -> _Found:
+    """It takes one column at a time."""
+    values = known_values(x, columns.item())
     known = np.array([len(values)])
     ranks = _ranks(p, known)
     pairs = np.reshape(_selected(values, ranks.ravel().tolist()), ranks.shape) if len(values) else ranks * nan
@@ -135,10 +129,7 @@ def _of_sparse(x: Sparse, p: Dense) -> _Found:
 def _brackets(x: Dense, columns: Any, p: Dense) -> tuple[Dense, float]:
     """Gives a low and a high value for each column and probability, and the share of the rows that they may hold."""
     count = int(len(x) ** (2 / 3))
-    # One row from each stretch, at offsets that no period in the data follows.
-    steps = np.arange(count)
-    rows = ((steps + steps * _GOLDEN % 1) * (len(x) / count)).astype(np.intp).clip(0, len(x) - 1)
-    sample, known = _sorted_columns(x[rows[:, None], columns], np.arange(len(columns)))
+    sample, known = _sorted_columns(x[sample_rows(len(x), count)[:, None], columns], np.arange(len(columns)))
     margin = _DEVIATIONS * np.sqrt(known * p * (1 - p)) + _DEVIATIONS
     ends = np.array([np.floor(p * known - margin), np.ceil(p * known + margin)]).astype(np.intp)
     values = sample[np.arange(len(columns)), ends.clip(0, count - 1)]

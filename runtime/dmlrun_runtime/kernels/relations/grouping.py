@@ -8,10 +8,12 @@ import numpy as np
 
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array, prefetch
 from dmlrun_runtime.kernels.distinct.values import first_appearances
-from dmlrun_runtime.kernels.relations.keys import AHEAD, Cells, KeyTable, column_of, ranks_in_groups, require_column
+from dmlrun_runtime.kernels.layout.columns import Contiguous, column_of, require_column
+from dmlrun_runtime.kernels.relations.keys import AHEAD, KeyTable
 
 
 def group_rows(x: Matrix, column: int) -> Matrix:
@@ -19,17 +21,27 @@ def group_rows(x: Matrix, column: int) -> Matrix:
     require_column(x, column, "group")
     (rows, cols), cells = x.shape, np.ascontiguousarray(column_of(x, column))
     keys = first_appearances(cells)
-    labels = KeyTable(keys).label(Cells.of(cells.reshape(-1, 1)), 1)
+    labels = KeyTable(keys).label(Contiguous.of(cells.reshape(-1, 1)), 1)
     shape = len(keys), 1 + int(labels.sizes.max()) * (cols - 1)
     memory.require_shape(*shape)
     if is_sparse(x) or storage.prefers_sparse(*shape, x.size):
-        return _scattered(storage.sparse(x), column, keys, labels.groups - 1, ranks_in_groups(labels), shape)
+        ranks = np.empty(rows, np.int64)
+        _rank.run(3 * rows, labels.groups, rows, np.zeros(len(labels.sizes), np.int64), ranks)
+        return _scattered(storage.sparse(x), column, keys, labels.groups - 1, ranks, shape)
     memory.require_dense(*shape)
     out, chunks, ranks = np.zeros(shape), labels.chunks, labels.before
     out[:, 0] = keys
     grouped = rows, labels.groups, ranks, ranks.shape[1]
-    _write_rows.run(4 * x.size, chunks, chunks.length, *grouped, *Cells.of(x), cols, column - 1, out, shape[1])
+    _write_rows.run(4 * x.size, chunks, chunks.length, *grouped, *Contiguous.of(x), cols, column - 1, out, shape[1])
     return out
+
+
+@native
+def _rank(groups: Array, rows: int, seen: Array, ranks: Array) -> None:
+    """Counts for each row the earlier rows of its group."""
+    for row in range(rows):
+        ranks[row] = seen[groups[row]]
+        seen[groups[row]] += 1
 
 
 def _scattered(x: Any, column: int, keys: Dense, groups: Any, ranks: Any, shape: tuple[int, int]) -> Matrix:

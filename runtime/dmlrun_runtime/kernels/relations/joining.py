@@ -13,8 +13,9 @@ from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array, prefetch
 from dmlrun_runtime.kernels.layout import append
+from dmlrun_runtime.kernels.layout.columns import Contiguous, column_of, require_column
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
-from dmlrun_runtime.kernels.relations.keys import AHEAD, Cells, KeyTable, column_of, require_column
+from dmlrun_runtime.kernels.relations.keys import AHEAD, KeyTable
 from dmlrun_runtime.kernels.relations.sets import sorted_distinct
 
 _CACHED_GROUPS = 2**13
@@ -39,7 +40,7 @@ def _numbered(x: Matrix, column: int) -> Dense:
 
 def _join(left: Dense, left_column: int, right: Dense, right_column: int) -> Dense:
     left_probes = len(left) >= len(right)
-    sides = [(Cells.of(left), left_column, 0), (Cells.of(right), right_column, left.shape[1])]
+    sides = [(Contiguous.of(left), left_column, 0), (Contiguous.of(right), right_column, left.shape[1])]
     (probe, probe_column, probe_at), (build, build_column, build_at) = sides if left_probes else sides[::-1]
     keys = sorted_distinct(column_of(build.array, build_column))
     table = KeyTable(keys[: len(keys) - np.isnan(keys[-1:]).sum()])

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel, storage
-from dmlrun_runtime.core.errors import BoundsError
+from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.parallel import Split
-from dmlrun_runtime.core.values import Dense, Matrix, describe
+from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array, bits, prefetch
 from dmlrun_runtime.kernels.distinct.hashing import mixed
+from dmlrun_runtime.kernels.layout.columns import Contiguous
 
 AHEAD = 16  # rows by which memory is fetched early
 
@@ -25,20 +25,6 @@ _WORK_PER_ROW = 3
 _STEPS_PER_ROW = 12
 
 
-class Cells(NamedTuple):
-    """A dense matrix in either layout, for a native loop."""
-
-    array: Dense
-    row_step: int
-    col_step: int
-
-    @classmethod
-    def of(cls, x: Dense) -> Cells:
-        if x.flags.f_contiguous and not x.flags.c_contiguous:
-            return cls(x, 1, x.shape[0])
-        return cls(np.ascontiguousarray(x), x.shape[1], 1)
-
-
 class Labels(NamedTuple):
     """Each row's group, from 1, or 0 for none. The rows are in equal chunks, each of which one thread takes."""
 
@@ -46,16 +32,6 @@ class Labels(NamedTuple):
     before: Any  # for each chunk and group, the rows of that group in earlier chunks
     sizes: Any  # of each group, with 0 for group 0
     chunks: Split
-
-
-def require_column(x: Matrix, column: int, purpose: str) -> None:
-    if not 0 < column <= x.shape[1]:
-        raise BoundsError(f"cannot {purpose} {describe(x)} by column {column}")
-
-
-def column_of(x: Matrix, column: int) -> Dense:
-    """A vector. The column counts from 1."""
-    return storage.dense(x[:, column - 1 : column])[:, 0]
 
 
 class KeyTable:
@@ -76,7 +52,7 @@ class KeyTable:
             self._slots = np.zeros((8 if 8 * count < _CACHED_SLOTS else 2) << count.bit_length(), np.int32)
             _insert.run(count * _STEPS_PER_ROW, self._keys, count, self._slots, len(self._slots) - 1)
 
-    def label(self, x: Cells, column: int) -> Labels:
+    def label(self, x: Contiguous, column: int) -> Labels:
         rows, count = len(x.array), len(self._keys)
         split = parallel.split(rows, rows * _WORK_PER_ROW, count, max(2, rows // count))
         chunks = Split(split.threads, split.threads, split.threads)
@@ -135,18 +111,3 @@ def _label(
                 groups[row] = slots[slot] if key == key else nan_group
         for row in range(top, bottom):
             counts[chunk * stride + groups[row]] += 1
-
-
-def ranks_in_groups(labels: Labels) -> Any:
-    """For each row, how many earlier rows are in its group."""
-    rows = len(labels.groups)
-    ranks = np.empty(rows, np.int64)
-    _rank.run(3 * rows, labels.groups, rows, np.zeros(len(labels.sizes), np.int64), ranks)
-    return ranks
-
-
-@native
-def _rank(groups: Array, rows: int, seen: Array, ranks: Array) -> None:
-    for row in range(rows):
-        ranks[row] = seen[groups[row]]
-        seen[groups[row]] += 1

@@ -11,7 +11,7 @@ from dmlrun_runtime.core.errors import ArgumentError, did_you_mean
 from dmlrun_runtime.core.text import double_text, scalar_text
 
 
-class _Distribution(NamedTuple):
+class _Functions(NamedTuple):
     lowest: float
     probability: Callable[[float], float]  # of a value above the lowest
     survival: Callable[[float], float]  # as `1 - probability` would lose a small tail
@@ -54,7 +54,7 @@ def evaluate(
     return float((distribution.probability if lower_tail else distribution.survival)(target))
 
 
-def _quantile(distribution: _Distribution, p: float) -> float:
+def _quantile(distribution: _Functions, p: float) -> float:
     if not 0 <= p <= 1:
         raise ArgumentError(f"an inverse distribution function needs a probability from 0 to 1, found {double_text(p)}")
     return distribution.lowest if p == 0 else inf if p == 1 else float(distribution.quantile(p))
@@ -68,8 +68,8 @@ def _positive(name: str, value: float | None) -> float:
     return float(value)
 
 
-def _normal(mean: float, sd: float) -> _Distribution:
-    return _Distribution(
+def _normal(mean: float, sd: float) -> _Functions:
+    return _Functions(
         -inf,
         lambda x: erfc((mean - x) / (sd * sqrt(2))) / 2,
         lambda x: erfc((x - mean) / (sd * sqrt(2))) / 2,
@@ -77,12 +77,12 @@ def _normal(mean: float, sd: float) -> _Distribution:
     )
 
 
-def _exponential(rate: float) -> _Distribution:
-    return _Distribution(0.0, lambda x: -expm1(-rate * x), lambda x: exp(-rate * x), lambda p: -log1p(-p) / rate)
+def _exponential(rate: float) -> _Functions:
+    return _Functions(0.0, lambda x: -expm1(-rate * x), lambda x: exp(-rate * x), lambda p: -log1p(-p) / rate)
 
 
-def _chi_squared(df: float) -> _Distribution:
-    return _Distribution(
+def _chi_squared(df: float) -> _Functions:
+    return _Functions(
         0.0,
         lambda x: _special().chdtr(df, x),
         lambda x: _special().chdtrc(df, x),
@@ -90,14 +90,14 @@ def _chi_squared(df: float) -> _Distribution:
     )
 
 
-def _student(df: float) -> _Distribution:
-    return _Distribution(
+def _student(df: float) -> _Functions:
+    return _Functions(
         -inf, lambda x: _special().stdtr(df, x), lambda x: _special().stdtr(df, -x), lambda p: _special().stdtrit(df, p)
     )
 
 
-def _fisher(df1: float, df2: float) -> _Distribution:
-    return _Distribution(
+def _fisher(df1: float, df2: float) -> _Functions:
+    return _Functions(
         0.0,
         lambda x: _special().fdtr(df1, df2, x),
         lambda x: _special().fdtrc(df1, df2, x),

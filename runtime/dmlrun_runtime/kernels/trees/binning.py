@@ -17,12 +17,12 @@ from dmlrun_runtime.core import memory, parallel, storage
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array, floor, scratch
+from dmlrun_runtime.kernels.layout.columns import Contiguous, sample_rows
 
 # Trees have no NumPy form, and Python is too slow for even the smallest, so each loop claims steps that pay for LLVM.
 STEPS = 1e6
 
 _SAMPLE = 2**15  # rows
-_GOLDEN_RATIO = 0.6180339887498949
 _MOST_SPAN = 254  # of whole numbers that are their own codes
 _BLOCK = 512
 _CELLS_PER_STORED = 16  # a matrix that is sparser than this keeps codes for its stored cells only
@@ -60,7 +60,7 @@ class Bins:
         self.is_sparse, self.offsets, self.stored_rows = False, np.zeros(1, np.int64), np.zeros(1, np.int32)
         spans, lowest = np.zeros(features, np.int64), np.zeros(features)
         if not isinstance(x, Bands) and (not is_sparse(x) or rows * features <= _ALWAYS_DENSE):
-            x = _contiguous(storage.dense(x))
+            x = Contiguous.of(storage.dense(x)).array
             spans, lowest = _whole_ranges(x)
         self._choose(x, resolution, spans, lowest)
         edges = self._between(self.highs[:-1], self.lows[1:], self._owners[:-1])
@@ -68,7 +68,7 @@ class Bins:
         tables = edges, self.starts, self.counts, spans, lowest
         if isinstance(x, Bands):
             memory.require(2 * rows * features * code_type.itemsize, f"binning a {rows}x{features} matrix")
-            self.codes = np.hstack(x.each(lambda span, band: _encoded(_contiguous(band), tables, code_type)))
+            self.codes = np.hstack(x.each(lambda span, band: _encoded(band, tables, code_type)))
         elif is_sparse(x):
             self._encode_stored(x, edges, code_type)
         else:
@@ -141,26 +141,18 @@ class Bins:
         return np.where(above == inf, sys.float_info.max, np.where(is_usable, middle, below))
 
 
-def _contiguous(x: Dense) -> Dense:
-    return x if x.flags.forc else np.ascontiguousarray(x)
-
-
-def _steps(x: Dense) -> tuple[int, int]:
-    """From a cell to that of the next row, and of the next column."""
-    return (x.shape[1], 1) if x.flags.c_contiguous else (1, len(x))
-
-
 def _encoded(x: Dense, tables: tuple[Any, ...], code_type: np.dtype[Any]) -> Any:
     codes = np.empty(x.shape[::-1], code_type)
-    _encode_dense.run(STEPS, parallel.split(-(-len(x) // _BLOCK), 4 * x.size), x, *x.shape, *_steps(x), *tables, codes)
+    split = parallel.split(-(-len(x) // _BLOCK), 4 * x.size)
+    _encode_dense.run(STEPS, split, *Contiguous.of(x), *x.shape, *tables, codes)
     return codes
 
 
 def _sampled(x: Matrix | Bands) -> Matrix:
     rows = x.shape[0]
     if not isinstance(x, Bands):
-        return x if rows <= _SAMPLE else x[_sample(rows)]
-    taken = np.arange(rows) if rows <= _SAMPLE else _sample(rows)
+        return x if rows <= _SAMPLE else x[sample_rows(rows, _SAMPLE)]
+    taken = np.arange(rows) if rows <= _SAMPLE else sample_rows(rows, _SAMPLE)
     return np.vstack(x.each(lambda span, band: band[taken[(taken >= span.start) & (taken < span.stop)] - span.start]))
 
 
@@ -172,12 +164,6 @@ def _distinct(x: Bands, columns: Any) -> Dense:
     for column, some in zip(columns, merged, strict=True):
         values[: len(some), column] = some
     return values
-
-
-def _sample(rows: int) -> Any:
-    """One row from each of many equal runs, at places that follow no period of the data."""
-    runs = np.arange(_SAMPLE)
-    return ((runs + runs * _GOLDEN_RATIO % 1) * (rows / _SAMPLE)).astype(np.intp)
 
 
 def _sorted_columns(x: Matrix, columns: Any) -> tuple[Dense, Any]:
@@ -201,7 +187,7 @@ def _whole_ranges(x: Dense) -> tuple[Any, Dense]:
     rows, features = x.shape
     split = parallel.split(rows, x.size, 2 * features)
     extremes = PerPart(split, 2 * features)
-    _bound.run(STEPS, split, x, features, *_steps(x), extremes)
+    _bound.run(STEPS, split, *Contiguous.of(x), features, extremes)
     lowest, minus_highest = extremes.cells.reshape(split.parts, -1)[:, : 2 * features].min(0).reshape(2, features)
     with np.errstate(over="ignore"):
         spans = -minus_highest - lowest + 1
@@ -209,7 +195,7 @@ def _whole_ranges(x: Dense) -> tuple[Any, Dense]:
 
 
 @parallel_loop
-def _bound(first: int, last: int, x: Array, features: int, row_step: int, column_step: int, least: Array) -> None:
+def _bound(first: int, last: int, x: Array, row_step: int, column_step: int, features: int, least: Array) -> None:
     """The least of each column and of its negative, with -Inf for a cell that is not a whole number."""
     for at in range(2 * features):
         least[at] = inf
@@ -296,7 +282,7 @@ def _group(
 
 @parallel_loop
 def _encode_dense(
-    first: int, last: int, x: Array, rows: int, features: int, row_step: int, column_step: int, edges: Array,
+    first: int, last: int, x: Array, row_step: int, column_step: int, rows: int, features: int, edges: Array,
     starts: Array, counts: Array, spans: Array, lowest: Array, codes: Array,
 ) -> None:  # fmt: skip
     values = scratch(_BLOCK)

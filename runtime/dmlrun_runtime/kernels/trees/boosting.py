@@ -14,8 +14,7 @@ from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, lane_sum, lanes, load
 from dmlrun_runtime.kernels.trees import layouts
 from dmlrun_runtime.kernels.trees.binning import STEPS, Bins, Resolution
-from dmlrun_runtime.kernels.trees.grower import NEWTON, Grower, Rules, Targets
-from dmlrun_runtime.kernels.trees.inputs import checked_response
+from dmlrun_runtime.kernels.trees.grower import NEWTON, Grower, Rules, Targets, checked_response
 from dmlrun_runtime.kernels.trees.nodes import END, FIELDS, ID, LEAF, MOST_LEVELS, TREE, Trees
 from dmlrun_runtime.kernels.trees.shards import Shards
 

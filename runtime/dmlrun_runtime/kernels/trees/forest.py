@@ -10,10 +10,19 @@ from dmlrun_runtime.core import memory, parallel, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError, did_you_mean
 from dmlrun_runtime.core.values import Dense, Matrix
 from dmlrun_runtime.kernels.generators import draw
+from dmlrun_runtime.kernels.statistics.ranks import dense_rank
 from dmlrun_runtime.kernels.trees import layouts
 from dmlrun_runtime.kernels.trees.binning import Bins, Resolution
-from dmlrun_runtime.kernels.trees.grower import ENTROPY, GINI, MODULUS, SQUARED_ERROR, Grower, Rules, Targets
-from dmlrun_runtime.kernels.trees.inputs import checked_response
+from dmlrun_runtime.kernels.trees.grower import (
+    ENTROPY,
+    GINI,
+    MODULUS,
+    SQUARED_ERROR,
+    Grower,
+    Rules,
+    Targets,
+    checked_response,
+)
 from dmlrun_runtime.kernels.trees.nodes import BEGIN, END, FIELDS, ID, LEAF, SEED, TREE, Trees
 
 _RESOLUTION = Resolution(exact=4096, exact_ordinals=2**16 - 2, quantiles=1022, strict=False)
@@ -43,8 +52,10 @@ def grow(
     rules = Rules(criterion, levels, float(max(min_leaf, 1)), min_split, min(feature_power, 1.0), min(cut_power, 1.0))
     targets = Targets(gradients=response / unit)
     if classify:
-        names, labels = _classes(response)
-        targets = targets._replace(classes=len(names), labels=labels)
+        ranks, names = (each[:, 0] for each in dense_rank(y))
+        if (names != np.floor(names)).any():
+            raise ArgumentError("class labels must be whole numbers", "for regression, end ctypes with 1")
+        targets = targets._replace(classes=len(names), labels=ranks.astype(np.int32) - 1)
     (rows, features), trees = x.shape, len(seeds)
     row_seeds, feature_seeds, node_seeds = seeds.astype(np.int64).T.tolist()
     memory.require_dense(trees, features)
@@ -68,17 +79,6 @@ def grow(
     leaves = grown.features == LEAF
     grown.values[leaves] = names[grown.values[leaves].astype(np.intp)] if classify else grown.values[leaves] * unit
     return used.astype(np.float64), layouts.as_heaps(grown, used)
-
-
-def _classes(y: Dense) -> tuple[Dense, Any]:
-    """Some labels in order, which include those of `y`, and each row's place among them."""
-    if (y != np.floor(y)).any():
-        raise ArgumentError("class labels must be whole numbers", "for regression, end ctypes with 1")
-    low, high = float(y.min()), float(y.max())
-    if high - low < 8:
-        return low + np.arange(high - low + 1), (y - low).astype(np.int32)
-    names = np.unique(y)
-    return names, np.searchsorted(names, y).astype(np.int32)
 
 
 def _sample(count: int, share: float, least: int, seed: int, dialect: str) -> Any:

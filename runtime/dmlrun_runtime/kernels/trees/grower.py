@@ -6,13 +6,14 @@ that hold rows, and to the classes that the node has.
 
 from __future__ import annotations
 
-from math import inf
+from math import frexp, inf, isfinite, ldexp
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from dmlrun_runtime.core import memory, parallel
-from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.core.errors import ArgumentError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array, add_pair, bits, c_pow, ceil, scratch
 from dmlrun_runtime.kernels.trees.binning import STEPS, Bins
@@ -72,6 +73,17 @@ class Targets(NamedTuple):
     hessians: Dense = _NO_FLOATS
     margins: Dense = _NO_FLOATS
     rate: float = 0.0
+
+
+def checked_response(x: Matrix, y: Dense) -> tuple[Dense, float]:
+    """`y` as a vector, and a power of two near its greatest size. In that unit, no square overflows or vanishes."""
+    if 0 in x.shape:
+        raise ShapeError("cannot grow a tree on a {}x{} matrix".format(*x.shape))
+    if y.shape != (x.shape[0], 1):
+        raise ShapeError("y must be a column of {} rows, like X, but is {}x{}".format(x.shape[0], *y.shape))
+    if not isfinite(largest := float(np.abs(y).max())):
+        raise ArgumentError("y has a missing or infinite value", "leave those rows out")
+    return np.ascontiguousarray(y[:, 0]), ldexp(0.5, max(frexp(largest)[1], -1000))
 
 
 class Grower:

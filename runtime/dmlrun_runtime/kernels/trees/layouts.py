@@ -59,7 +59,7 @@ def from_heaps(heaps: Matrix, used: Dense) -> Links:
     roots = np.arange(count)
     trees, cells = np.concatenate((roots, owners.repeat(2))), np.zeros(count + 2 * len(splits), np.int64)
     cells[count::2], cells[count + 1 :: 2] = 2 * splits + 2, 2 * splits + 4
-    numbers, values = _pairs(heaps, trees, cells)
+    numbers, values = heaps[trees, cells], heaps[trees, cells + 1]
     lefts = count + 2 * (owners * width + splits).searchsorted(trees * width + cells)
     inner, features = numbers != 0, np.full(len(cells), LEAF)
     users, columns = used.nonzero()
@@ -88,17 +88,6 @@ def _splits(heaps: Matrix) -> tuple[Any, Any]:
         return trees, 2 * nodes
     are_features = (heaps.indices % 2 == 0) & (heaps.data != 0)
     return storage.stored_rows(heaps)[are_features].astype(np.int64), heaps.indices[are_features].astype(np.int64)
-
-
-def _pairs(x: Matrix, rows: Any, columns: Any) -> tuple[Dense, Dense]:
-    """The cells at some places, and those to their right."""
-    if not is_sparse(x):
-        return x[rows, columns], x[rows, columns + 1]
-    stored = np.append(storage.stored_rows(x).astype(np.int64) * x.shape[1] + x.indices, -1)
-    wanted, cells = rows * x.shape[1] + columns, np.append(x.data, 0.0)
-    first = stored[:-1].searchsorted(wanted)
-    second = first + (stored[first] == wanted)
-    return np.where(second > first, cells[first], 0.0), np.where(stored[second] == wanted + 1, cells[second], 0.0)
 
 
 def as_columns(trees: Trees) -> Dense:

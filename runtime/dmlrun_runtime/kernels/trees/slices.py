@@ -69,7 +69,7 @@ def top(x: Matrix, e: Dense, k: int, most_items: int, least_size: int, alpha: fl
     rows, features = x.shape
     _check(x, e, k, alpha)
     bins = Bins(x.toarray() if is_sparse(x) else x, _EVERY_VALUE)
-    search = _Search(bins, e[:, 0], _Scoring(rows, float(e.sum()) / rows, alpha, max(least_size, 1)))
+    search = _SliceSearch(bins, e[:, 0], _Scoring(rows, float(e.sum()) / rows, alpha, max(least_size, 1)))
     best, levels = _Best(k), []
     frontier, sizes, bounds = np.empty((1, 0), np.int64), np.array([float(rows)]), np.array([inf])
     for level in range(1, (min(most_items, features) if most_items > 0 else features) + 1):
@@ -112,7 +112,7 @@ def _zero_code() -> ArgumentError:
     return ArgumentError("a feature has the code 0, which in a slice stands for any value", "count the codes from 1")
 
 
-class _Search:
+class _SliceSearch:
     """An item is a place in the tables of the bins. Rows are numbered in falling order of error."""
 
     def __init__(self, bins: Bins, errors: Dense, scoring: _Scoring) -> None:

@@ -12,6 +12,7 @@ from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
+from dmlrun_runtime.kernels.layout.columns import Contiguous
 from dmlrun_runtime.kernels.trees import layouts
 from dmlrun_runtime.kernels.trees.binning import STEPS
 from dmlrun_runtime.kernels.trees.layouts import Links
@@ -57,9 +58,8 @@ def _traverse(x: Matrix, links: Links, values: Dense, classes: int) -> Dense:
         cells, width = x.data, len(read) + 1
         row_step, sparse = width, (True, x.indptr, x.indices, places)
     else:
-        cells, width = x if x.flags.forc else np.ascontiguousarray(x), 0
-        row_step = x.shape[1] if cells.flags.c_contiguous else 1
-        features = features * (1 if cells.flags.c_contiguous else rows)
+        (cells, row_step, column_step), width = Contiguous.of(x), 0
+        features = features * column_step
     # No value is within a leaf's bounds, and the node after its "left child" is the leaf itself.
     highs, lefts = np.where(leaves, nan, links.highs), np.where(leaves, np.arange(len(leaves)) - 1, links.lefts)
     lows = (highs, False) if links.lows is None else (links.lows, True)

@@ -7,7 +7,6 @@ The last way is for scripts alone, whose rewrites cannot see sizes.
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from math import fsum, isfinite
 from typing import Any, TypeGuard, TypeVar
 
@@ -170,9 +169,5 @@ def _by_threads(operands: Factored, part: Callable[[list[slice]], T]) -> list[T]
     rows, cols = operands.w.shape
     step = max(1, storage.batch_cells(operands.w, BLOCK_CELLS) // max(1, cols), min(operands.rank, _ROWS_TO_PACK_FOR))
     work = rows * cols * (1 + operands.rank / 32)
-
-    def blocks(start: int, stop: int) -> T:
-        return part([slice(first, min(first + step, stop)) for first in range(start, stop, step)])
-
-    with parallel.serial_blas if rows > 1 and parallel.threads_for(work) > 1 else nullcontext():
-        return parallel.map_ranges(blocks, rows, work)
+    with parallel.serial_blas_for(rows, work):
+        return parallel.map_ranges(lambda start, stop: part(parallel.blocks(start, stop, step)), rows, work)

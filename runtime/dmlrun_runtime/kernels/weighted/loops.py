@@ -22,27 +22,13 @@ FORMULA: Any = None
 
 
 @lru_cache(MOST_GENERATED)
-def dot_products(rank: int) -> ParallelLoop:
-    return _for_rank(_dot_products, rank)
-
-
-@lru_cache(MOST_GENERATED)
-def times_right(formula: Formula, rank: int) -> ParallelLoop:
-    return _for_rank(_times_right, rank, FORMULA=formula)
-
-
-@lru_cache(MOST_GENERATED)
-def times_left(formula: Formula, rank: int) -> ParallelLoop:
-    return _for_rank(_times_left, rank, FORMULA=formula)
+def compiled(function: Callable[..., None], rank: int, formula: Formula | None = None) -> ParallelLoop:
+    return parallel_loop(function, RANK=rank, WIDTH=width(rank), FORMULA=formula)
 
 
 def width(rank: int) -> int:
     """The rows of the result of `times_left` are whole lanes, as it updates them at random."""
     return -(-rank // LANES) * LANES
-
-
-def _for_rank(function: Callable[..., None], rank: int, **names: Any) -> ParallelLoop:
-    return parallel_loop(function, RANK=rank, WIDTH=width(rank), **names)
 
 
 def _copy_row(u: Array, row: int, rank: int, mine: Array) -> None:
@@ -57,7 +43,7 @@ def _dot(mine: Array, v: Array, col: int, rank: int) -> Any:
     return lane_sum(total)
 
 
-def _dot_products(first: int, last: int, rows: int, starts: Array, cols: Array, u: Array, v: Array, out: Array) -> None:
+def dot_products(first: int, last: int, rows: int, starts: Array, cols: Array, u: Array, v: Array, out: Array) -> None:
     mine = scratch(WIDTH)
     top, bottom = rows_of(first, last, rows, starts)
     for row in range(top, bottom):
@@ -66,7 +52,7 @@ def _dot_products(first: int, last: int, rows: int, starts: Array, cols: Array, 
             out[at] = _dot(mine, v, cols[at], RANK)
 
 
-def _times_right(
+def times_right(
     first: int, last: int, rows: int, starts: Array, cols: Array, u: Array, v: Array,
     w: Array, x: Array, x_step: int, scripted: int, out: Array,
 ) -> None:  # fmt: skip
@@ -86,7 +72,7 @@ def _times_right(
             store(out, row * RANK + k, load(total, k), RANK - k)
 
 
-def _times_left(
+def times_left(
     first: int, last: int, rows: int, starts: Array, cols: Array, u: Array, v: Array,
     w: Array, x: Array, x_step: int, scripted: int, out: Array,
 ) -> None:  # fmt: skip

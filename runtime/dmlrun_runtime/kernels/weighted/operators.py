@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from collections.abc import Collection
+from typing import Any
 
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
@@ -12,8 +12,6 @@ from dmlrun_runtime.kernels.cells.broadcast import combined
 from dmlrun_runtime.kernels.weighted import evaluation
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
 from dmlrun_runtime.kernels.weighted.written import check_sizes
-
-T = TypeVar("T")
 
 
 # These are plain functions so that native loops can inline them.
@@ -70,7 +68,8 @@ def product(
     x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, written: str = "", scripted: bool = False
 ) -> Matrix:
     check_sizes(written, x, u, v, w)
-    formula, reads_fourth, side = _chosen("wdivmm", PRODUCTS, kind)
+    _check_kind("wdivmm", PRODUCTS, kind)
+    formula, reads_fourth, side = PRODUCTS[kind]
     operands = Factored(x, u, v, w if reads_fourth else 0.0)
     if side == "BASIC" and formula is _times and scripted and not is_sparse(x):
         return evaluation.plain(formula, operands)  # no cell can be skipped, and the result is as large as the product
@@ -83,14 +82,25 @@ def squared_loss(
     x: Matrix, u: Matrix, v: Matrix, w: Matrix, kind: str, written: str = "", scripted: bool = False
 ) -> float:
     check_sizes(written, x, u, v, w)
-    return _chosen("wsloss", _LOSSES, kind)(x, u, v, w, scripted)
+    _check_kind("wsloss", ("POST", "POST_NZ", "PRE", "NONE"), kind)
+    if kind == "POST":
+        return evaluation.total(lambda w, p, x: w * (x - p) ** 2, Factored(w, u, v, x), scripted)
+    if kind == "POST_NZ":
+        return evaluation.total(lambda x, p, _: (x != 0.0) * (x - p) ** 2, Factored(x, u, v), scripted)
+    if kind == "NONE":
+        return evaluation.squared_distance(Factored(x, u, v), scripted)
+    if x.shape != w.shape and not scripted:
+        raise ShapeError(f"the data and the weights must be of one size, found {size_text(x)} and {size_text(w)}")
+    squares = combined(lambda x, fit: (x - fit) ** 2, x, evaluation.cells(_times, Factored(w, u, v), scripted))
+    return float((squares.data if is_sparse(squares) else squares).sum())
 
 
 def cross_entropy(
     x: Matrix, u: Matrix, v: Matrix, w: Matrix | float, kind: str, written: str = "", scripted: bool = False
 ) -> float:
     check_sizes(written, x, u, v, w)
-    operands = Factored(x, u, v, _chosen("wcemm", {"BASIC": 0.0, "BASIC_EPS": w}, kind))
+    _check_kind("wcemm", ("BASIC", "BASIC_EPS"), kind)
+    operands = Factored(x, u, v, w if kind == "BASIC_EPS" else 0.0)
     return evaluation.total(lambda w, p, eps: w * array_module(p).log(p + eps), operands, scripted)
 
 
@@ -110,34 +120,6 @@ def unary(operator: CellOp, x: Matrix, u: Matrix, v: Matrix, kind: str, scripted
     return evaluation.cells(lambda w, p, _: weighting(w, operator.array(p, *constants), _), Factored(x, u, v), scripted)
 
 
-def _loss_weighted_after(x: Matrix, u: Matrix, v: Matrix, w: Matrix, scripted: bool) -> float:
-    return evaluation.total(lambda w, p, x: w * (x - p) ** 2, Factored(w, u, v, x), scripted)
-
-
-def _loss_at_nonzeros(x: Matrix, u: Matrix, v: Matrix, w: Matrix, scripted: bool) -> float:
-    return evaluation.total(lambda x, p, _: (x != 0.0) * (x - p) ** 2, Factored(x, u, v), scripted)
-
-
-def _loss_weighted_before(x: Matrix, u: Matrix, v: Matrix, w: Matrix, scripted: bool) -> float:
-    if x.shape != w.shape and not scripted:
-        raise ShapeError(f"the data and the weights must be of one size, found {size_text(x)} and {size_text(w)}")
-    squares = combined(lambda x, fit: (x - fit) ** 2, x, evaluation.cells(_times, Factored(w, u, v), scripted))
-    return float((squares.data if is_sparse(squares) else squares).sum())
-
-
-def _loss_unweighted(x: Matrix, u: Matrix, v: Matrix, w: Matrix, scripted: bool) -> float:
-    return evaluation.squared_distance(Factored(x, u, v), scripted)
-
-
-_LOSSES = {
-    "POST": _loss_weighted_after,
-    "POST_NZ": _loss_at_nonzeros,
-    "PRE": _loss_weighted_before,
-    "NONE": _loss_unweighted,
-}
-
-
-def _chosen(opcode: str, choices: Mapping[str, T], kind: str) -> T:
+def _check_kind(opcode: str, choices: Collection[str], kind: str) -> None:
     if kind not in choices:
         raise ArgumentError(f"{opcode} has no kind {kind[:60]!r}", f"its kinds are {', '.join(choices)}")
-    return choices[kind]

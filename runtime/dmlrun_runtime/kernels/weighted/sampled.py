@@ -40,13 +40,12 @@ def values(formula: Formula, operands: Sampled, scripted: bool) -> Dense:
     w = operands.w
     out, x = _dot_products(operands), _at_weights(w, operands.x)
 
-    def part(start: int, stop: int) -> None:
-        for chunk in _chunks(start, stop, storage.batch_cells(w, CHUNK_CELLS)):
-            out[chunk] = formula(w.data[chunk], out[chunk], x if type(x) is float else x[chunk])
-            if not scripted:
-                array_module(out).copyto(out[chunk], 0.0, where=w.data[chunk] == 0.0)
+    def fill(chunk: slice) -> None:
+        out[chunk] = formula(w.data[chunk], out[chunk], x if type(x) is float else x[chunk])
+        if not scripted:
+            array_module(out).copyto(out[chunk], 0.0, where=w.data[chunk] == 0.0)
 
-    parallel.map_ranges(part, w.nnz, w.nnz)
+    parallel.map_blocks(fill, w.nnz, storage.batch_cells(w, CHUNK_CELLS), w.nnz)
     return out
 
 
@@ -57,12 +56,13 @@ def times_factor(formula: Formula, operands: Sampled, left: bool, scripted: bool
     rest = (np.ascontiguousarray(w.data), np.ascontiguousarray(x), type(x) is not float, scripted)
     if not left:
         out = np.empty(operands.u.shape)
-        loops.times_right(formula, rank)(sparse_rows.split(w, w.nnz * rank), *_arrays(operands), *rest, out)
+        split = sparse_rows.split(w, w.nnz * rank)
+        loops.compiled(loops.times_right, rank, formula)(split, *_arrays(operands), *rest, out)
         return out
     shape = w.shape[1], loops.width(rank)
     split = sparse_rows.split(w, w.nnz * rank, *shape)
     sums = PerPart.zeros(split, *shape)
-    loops.times_left(formula, rank)(split, *_arrays(operands), *rest, sums)
+    loops.compiled(loops.times_left, rank, formula)(split, *_arrays(operands), *rest, sums)
     return copies.copy_of(sums.total().reshape(shape)[:, :rank])
 
 
@@ -74,10 +74,11 @@ def _dot_products(operands: Sampled) -> Dense:
         return w.sampled_product(u, v)  # type: ignore[attr-defined, no-any-return]  # the GPU's Csr
     out: Dense = np.empty(w.nnz)
     if suits(operands):
-        loops.dot_products(operands.rank)(sparse_rows.split(w, w.nnz * operands.rank), *_arrays(operands), out)
+        split = sparse_rows.split(w, w.nnz * operands.rank)
+        loops.compiled(loops.dot_products, operands.rank)(split, *_arrays(operands), out)
         return out
     rows = storage.stored_rows(w)
-    for chunk in _chunks(0, w.nnz, max(1, CHUNK_CELLS // max(1, operands.rank))):
+    for chunk in parallel.blocks(0, w.nnz, max(1, CHUNK_CELLS // max(1, operands.rank))):
         out[chunk] = np.einsum("ik,ik->i", u[rows[chunk]], v[w.indices[chunk]])
     return out
 
@@ -93,7 +94,3 @@ def _at_weights(w: Sparse, x: Matrix | float) -> Any:
     if is_sparse(x) and same_pattern(w, x):
         return x.data
     return x[storage.stored_rows(w), w.indices] if w.nnz else w.data  # type: ignore[index]
-
-
-def _chunks(start: int, stop: int, step: int) -> list[slice]:
-    return [slice(first, min(first + step, stop)) for first in range(start, stop, step)]

@@ -1,4 +1,4 @@
-"""Ways to read the columns of a matrix: chosen by a mask, in place, or sorted."""
+"""Ways to read the columns of a matrix: by number or by a mask, in place, sampled or sorted."""
 
 from __future__ import annotations
 
@@ -7,8 +7,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dmlrun_runtime.core import storage
-from dmlrun_runtime.core.errors import ShapeError
-from dmlrun_runtime.core.values import Dense, Matrix, Sparse, size_text
+from dmlrun_runtime.core.errors import BoundsError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, describe, size_text
+
+_GOLDEN_RATIO = 0.6180339887498949
+
+
+def require_column(x: Matrix, column: int, purpose: str) -> None:
+    if not 0 < column <= x.shape[1]:
+        raise BoundsError(f"cannot {purpose} {describe(x)} by column {column}")
+
+
+def column_of(x: Matrix, column: int) -> Dense:
+    """A vector. The column counts from 1."""
+    return storage.dense(x[:, column - 1 : column])[:, 0]
 
 
 def chosen(opcode: str, x: Matrix, select: Dense | None) -> Any:
@@ -20,10 +32,30 @@ def chosen(opcode: str, x: Matrix, select: Dense | None) -> Any:
     return np.ascontiguousarray(np.flatnonzero(select))
 
 
+class Contiguous(NamedTuple):
+    """A dense matrix in either layout, for a native loop."""
+
+    array: Dense
+    row_step: int
+    col_step: int
+
+    @classmethod
+    def of(cls, x: Dense) -> Contiguous:
+        if x.flags.f_contiguous and not x.flags.c_contiguous:
+            return cls(x, 1, x.shape[0])
+        return cls(np.ascontiguousarray(x), x.shape[1], 1)
+
+
 def strided(x: Dense) -> tuple[Dense, int, int]:
     """Gives a native loop the first cell, the step down and the step along, so that no layout needs a copy."""
     x = x if x.flags.aligned else x.copy()
     return x[:1, :1], x.strides[0] // 8, x.strides[1] // 8
+
+
+def sample_rows(rows: int, count: int) -> Any:
+    """Picks one row from each of `count` equal runs, at places that follow no period of the data."""
+    runs = np.arange(count)
+    return ((runs + runs * _GOLDEN_RATIO % 1) * (rows / count)).astype(np.intp).clip(0, rows - 1)
 
 
 def known_values(x: Dense, column: int) -> Dense:

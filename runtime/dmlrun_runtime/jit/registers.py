@@ -35,3 +35,17 @@ def store_strip(array: Array, at: int, strip: Any, count: int) -> None:
     store(array, at + LANES, b, count - LANES)
     store(array, at + 2 * LANES, c, count - 2 * LANES)
     store(array, at + 3 * LANES, d, count - 3 * LANES)
+
+
+def load_four(x: Array, at: int, offsets: Any, count: int) -> Any:
+    """Loads `count` cells from each of four places."""
+    a, b, c, d = offsets
+    return load(x, at + a, count), load(x, at + b, count), load(x, at + c, count), load(x, at + d, count)
+
+
+def store_four(array: Array, at: int, step: int, vectors: Any, count: int) -> None:
+    """Stores `count` cells at each of four places that lie `step` apart."""
+    a, b, c, d = vectors
+    for vector in (a, b, c, d):
+        store(array, at, vector, count)
+        at += step

@@ -25,13 +25,13 @@ opcodes:
   - {opcode: "sqrt_matrix_java", type: Unary, since: "3.4", kernel: linalg.eigen.square_root,
     doc: The square root of a symmetric matrix that has no negative eigenvalue.,
     example: {given: {x: [[5, 4], [4, 5]]}, gives: [[2, 1], [1, 2]]}}
-  - {opcode: "sqrtm", type: Unary, own: true, kernel: linalg.roots.principal, views: [],
+  - {opcode: "sqrtm", type: Unary, own: true, kernel: linalg.eigen.principal_root, views: [],
     doc: "The principal square root of a square matrix, if that is real.",
     example: {given: {x: [[4, 5], [0, 9]]}, gives: [[2, 1], [0, 3]]}}
   - {opcode: "eigen", type: MultiReturnBuiltin, layout: TwoResults, kernel: linalg.eigen.eigen,
     doc: "Ascending eigenvalues (their real parts), and the eigenvectors as columns. The largest cell of each is positive.",
     example: {given: {x: [[3, 0], [0, 1]]}, gives: [[[1], [3]], [[0, 1], [1, 0]]]}}
-  - {opcode: "qr", type: MultiReturnBuiltin, layout: TwoResults, kernel: linalg.householder.qr,
+  - {opcode: "qr", type: MultiReturnBuiltin, layout: TwoResults, kernel: linalg.factors.qr,
     doc: "The Householder vectors (not Q) and R.",
     example: {given: {x: [[3], [4]]}, gives: [[[1.6], [0.8]], [[-5], [0]]]}}
   - {opcode: "lu", type: MultiReturnBuiltin, layout: ThreeResults, kernel: linalg.factors.lu,

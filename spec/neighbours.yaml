@@ -16,7 +16,7 @@ layouts:
       "history: result", "is_sound: result"]
   Embedding: {fields: ["affinities: operand", "points: operand", "exaggeration: operand", "out: result"]}
 
-anywhere: [clustering.residence.stays_on_cpu]
+anywhere: [control.sizes.stays_on_cpu]
 twins:
   SPARK:
     neighbours.queries.nearest: banded.twins.neighbours.nearest
@@ -64,6 +64,6 @@ opcodes:
   - {opcode: "tsne_barnes_hut", type: Ternary, layout: Embedding, own: true, kernel: clustering.tsne.barnes_hut_gradient, views: [],
     doc: "A quarter of t-SNE's gradient, with the weight 1 / (1 + squared distance). Far groups of points repel as one.",
     example: {given: {affinities: [[0, 0.5], [0.5, 0]], points: [[0], [2]], exaggeration: 2}, gives: [[-0.2], [0.2]]}}
-  - {opcode: "stays_on_cpu", type: Unary, own: true, kernel: clustering.residence.stays_on_cpu,
+  - {opcode: "stays_on_cpu", type: Unary, own: true, kernel: control.sizes.stays_on_cpu,
     doc: "Whether a value is in this process and the run may use no GPU, so that a kernel with no twin loses nothing.",
     example: {given: {x: [[1]]}, gives: true}}

@@ -12,7 +12,8 @@ from sklearn import cluster, datasets, manifold, metrics, mixture, neighbors
 
 import dmlrun
 from dmlrun import library as lib
-from dmlrun_runtime.kernels.clustering import centroids, lloyd, residence, tsne
+from dmlrun_runtime.kernels.clustering import centroids, lloyd, tsne
+from dmlrun_runtime.kernels.control import sizes
 from tests.library.support import DIGITS, IRIS, NAN, RELEASED, WINE, close, rng
 from tests.support import dense
 
@@ -77,7 +78,7 @@ def test_kmeans_on_sparse_rows(either_tier):
 )
 def test_the_back_ends_plain_operators_agree_with_the_kernels(script, monkeypatch):
     expected = dmlrun.run(script, {"X": BLOBS}, ["A", "B"])
-    monkeypatch.setattr(residence, "Placed", np.ndarray)
+    monkeypatch.setattr(sizes, "Placed", np.ndarray)
     for name, got in dmlrun.run(script, {"X": BLOBS}, ["A", "B"]).items():
         close(got, expected[name])
 

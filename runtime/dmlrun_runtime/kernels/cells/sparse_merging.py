@@ -102,7 +102,7 @@ def _pair_up(
 
 @native
 def _drop_zeros(rows: int, lengths: Array, columns: Array, values: Array, kept_columns: Array, kept: Array) -> int:
-    """Also sets the length of each row. It may keep the cells in the arrays that they are in."""
+    """Drops zeros and sets the length of each row. It may keep the cells in the arrays that they are in."""
     start, count = 0, 0
     for row in range(rows):
         before, stop = count, start + lengths[row]

@@ -16,7 +16,7 @@ _LEAST_SIDE = 16  # with a shorter one, searching the longer takes more than com
 
 
 def apply(op: CellOp, left: Matrix, right: Matrix) -> Sparse | None:
-    """None if the result is better dense."""
+    """Gives None if the result is better dense."""
     rows, cols = left.shape[0], right.shape[1]
     if rows * cols < LEAST_PAIRS or min(rows, cols) < _LEAST_SIDE or array_module(left) is not np:
         return None
@@ -55,7 +55,7 @@ def _of_nonzero_pairs(op: CellOp, column: Dense, row: Dense) -> Sparse | None:
 
 
 def _row_starts(lengths: Any, cols: int) -> Any:
-    """Where rows with so many stored cells start. None if they are too many for a sparse matrix."""
+    """Gives where rows with so many stored cells start, or None if they are too many for a sparse matrix."""
     rows, count = len(lengths), int(lengths.sum())
     if not storage.prefers_sparse(rows, cols, count):
         return None

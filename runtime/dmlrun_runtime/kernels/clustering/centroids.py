@@ -16,7 +16,7 @@ from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane, lane_numbers, lanes, load, shuffle, store
 from dmlrun_runtime.jit.registers import store_four
 from dmlrun_runtime.kernels.matmul.products import multiply
-from dmlrun_runtime.kernels.neighbours.rows import stored
+from dmlrun_runtime.kernels.neighbours.rows import squared_norms, stored
 
 ROWS = 4  # that are scored at once
 _BLOCK_CELLS = 2**20
@@ -57,12 +57,8 @@ def check(x: Matrix, centroids: Dense) -> None:
         raise ShapeError(f"cannot assign rows of {x.shape[1]} columns to {size_text(centroids)} centroids")
 
 
-def squared_norms(x: Matrix) -> Any:
-    return np.bincount(storage.stored_rows(x), x.data**2, x.shape[0]) if is_sparse(x) else np.einsum("ij,ij->i", x, x)
-
-
 def seconds_saved(x: Matrix, centroids: Dense) -> float:
-    """By one native pass."""
+    """Estimates what one native pass saves over NumPy."""
     return float(50 * rates.NUMPY_CALL + (x.shape[0] * (30 + 5 * len(centroids)) + x.size) * rates.CELL)
 
 
@@ -71,7 +67,7 @@ def split_for(x: Matrix, width: int, private_cells: int) -> Split:
 
 
 def scored_blocks(x: Matrix, centroids: Dense) -> Iterator[tuple[int, Matrix, Dense]]:
-    """Blocks of rows with their starts and scores. A score is a squared distance, less the row's own squared norm."""
+    """Yields blocks of rows with their starts and scores: squared distances, less the row's own squared norm."""
     (rows, cols), weights, norms = x.shape, np.ascontiguousarray(-2.0 * centroids.T), squared_norms(centroids)
     height = max(_BLOCK_CELLS // len(centroids), cols if is_sparse(x) else 1)
     for top in range(0, rows, height):
@@ -80,7 +76,7 @@ def scored_blocks(x: Matrix, centroids: Dense) -> Iterator[tuple[int, Matrix, De
 
 
 def weights_of(centroids: Dense) -> Dense:
-    """For `score_rows`. Centroids lie along the lanes, and those that only fill the last lanes are infinitely far."""
+    """Lays the centroids along the lanes for `score_rows`. Those that only fill the last lanes are infinitely far."""
     k, cols = centroids.shape
     weights = np.zeros((cols + 1, -(-k // LANES) * LANES))
     weights[:cols, :k], weights[cols, :k], weights[cols, k:] = -2.0 * centroids.T, squared_norms(centroids), inf

@@ -12,6 +12,7 @@ from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_numbers, lane_sum, lanes, load, scratch, sqrt, store
 from dmlrun_runtime.kernels.neighbours import kd_tree
 from dmlrun_runtime.kernels.neighbours.kd_tree import LEAF_ROWS, range_of, to_box
+from dmlrun_runtime.kernels.neighbours.rows import stored
 from dmlrun_runtime.numerics.finite import all_finite
 
 _OPENING = 0.5  # a box is taken as one mass if its diagonal, squared, is below this share of its squared distance
@@ -78,8 +79,7 @@ def barnes_hut_gradient(affinities: Matrix, points: Dense, exaggeration: float) 
     pulls, pushes, totals = np.empty((rows, dims)), np.empty((rows, dims)), np.empty(rows)
     split = parallel.split(1 << tree.depth, 200 * rows)
     _repel.run(steps, split, *tree[:-1], centres, masses, PerPart(split, (2 * dims + 1) * LEAF_ROWS), pushes, totals)
-    operands = map(np.ascontiguousarray, (edges.data, edges.indptr, edges.indices))
-    _attract.run(steps, parallel.split(rows, 2 * edges.nnz), *operands, points, dims, pulls)
+    _attract.run(steps, parallel.split(rows, 2 * edges.nnz), *stored(edges), points, dims, pulls)
     return exaggeration * pulls - pushes / totals.sum()  # type: ignore[no-any-return]
 
 

@@ -97,7 +97,7 @@ def _coded(column: int, values: Dense) -> ColumnGroup | None:
 
 
 def _joined(groups: list[ColumnGroup]) -> list[ColumnGroup]:
-    """Greedily, from the fewest values up. Columns that depend on each other cost little more than one."""
+    """Joins groups greedily, from the fewest values up. Columns that depend on each other cost little more than one."""
     joined: list[ColumnGroup] = []
     for group in sorted(groups, key=lambda each: len(each.counts)):
         both = _both(joined[-1], group) if joined else None
@@ -126,7 +126,7 @@ def _both(first: ColumnGroup, second: ColumnGroup) -> ColumnGroup | None:
 
 @native
 def _hash_codes(keys: Array, rows: int, slots: Array, slot_bits: int, found: Array, limit: int, codes: Array) -> int:
-    """Open addressing. A slot holds a code plus one."""
+    """Numbers the keys in a table with open addressing. A slot holds a code plus one."""
     mask = (1 << slot_bits) - 1
     count = 0
     for row in range(rows):

@@ -35,7 +35,7 @@ def on_right(
 
 
 def self_product(x: CompressedMatrix, side: str) -> Matrix:
-    """Of several groups, BLAS on a slab of rows at a time is quicker than counting the pairs of codes."""
+    """BLAS on a slab of rows at a time is quicker than counting the pairs of codes of several groups."""
     if side != "LEFT":
         return products.self_product(x.to_block(), side)
     if len(x.groups) == 1 and not len(x.plain_columns):

@@ -1,10 +1,11 @@
-"""The sizes of a matrix, frame or list."""
+"""The sizes of a matrix, frame or list, and where and how it is stored."""
 
 from __future__ import annotations
 
 from dmlrun_runtime.core.convert import wrong_kind
 from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.core.views import View, inline
+from dmlrun_runtime.state import session
 from dmlrun_runtime.state.placement import FED, GPU, Placed
 
 
@@ -41,3 +42,8 @@ def is_federated(x: Value) -> bool:
 
 def is_stored_sparse(x: Value) -> bool:
     return getattr(x, "is_sparse", False) if isinstance(x, Placed) else is_sparse(x)
+
+
+def stays_on_cpu(x: Value) -> bool:
+    """Lets the library keep plain DML for the back ends, where its own kernels do not run."""
+    return not (isinstance(x, Placed) or session.current().places.gpu)

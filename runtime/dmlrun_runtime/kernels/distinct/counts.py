@@ -34,7 +34,7 @@ def of_all(x: Matrix) -> int:
 
 
 def estimate(x: Matrix) -> int:
-    """From the k minimum values of the cells' hashes, which lie closer together the more there are."""
+    """Estimates the count from the k least of the cells' hashes, which lie closer together the more there are."""
     cells = cells_of(x)
     most = int(np.count_nonzero(cells)) + 1
     if most <= ESTIMATED_FROM:

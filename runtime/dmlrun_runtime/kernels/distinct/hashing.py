@@ -25,7 +25,7 @@ _AHEAD = 16  # rows by which slots are fetched early
 
 
 def few_distinct(cells: Dense) -> Dense | None:
-    """In order of first appearance. None if they are too many, or the cells too few to be worth a native loop."""
+    """Gives the distinct cells as they first appear. None if they are too many, or a native loop would not pay."""
     if not _collect.should_compile(len(cells) * rates.SEARCH):
         return None
     parts = parallel.map_ranges(lambda start, stop: _of_part(cells[start:stop]), len(cells), len(cells))
@@ -45,7 +45,7 @@ def narrow_range(*vectors: Dense) -> tuple[float, int] | None:
 
 
 def distinct_whole_numbers(cells: Dense) -> Dense | None:
-    """In order of first appearance. None unless they are many, and lie in a `narrow_range`."""
+    """Gives the distinct cells as they first appear. None unless the cells are many, and lie in a `narrow_range`."""
     if not _keep_unflagged.should_compile(len(cells) * rates.SEARCH) or (span := narrow_range(cells)) is None:
         return None
     found = np.empty(min(len(cells), span[1] + 1))
@@ -65,7 +65,7 @@ def first_rows(x: Dense) -> Any | None:
 
 
 def mixed(word: Any) -> Any:
-    """For a native loop: a hash, each of whose bits depends on all of the word's."""
+    """Hashes a word in a native loop. Each bit of the hash depends on all of the word's."""
     word = (word ^ (word >> 32)) * _MIXER
     word = (word ^ (word >> 29)) * _MIXER
     return word ^ (word >> 32)

@@ -46,7 +46,7 @@ def union(left: Matrix, right: Matrix) -> Matrix:
 
 
 def cells_of(x: Matrix) -> Dense:
-    """Row by row. Of the zeros that a sparse matrix leaves out, only the first."""
+    """Lists the cells row by row, with only the first of the zeros that a sparse matrix leaves out."""
     if not is_sparse(x):
         return x.ravel()
     if x.nnz == x.shape[0] * x.shape[1]:
@@ -111,7 +111,7 @@ def _of_sparse_rows(x: Sparse) -> Matrix:
 
 
 def canonical(cells: Dense) -> Dense:
-    """With the same bits for all zeros, and for all NaN."""
+    """Gives all zeros the same bits, and all NaN too."""
     return np.where(np.isnan(cells), np.nan, cells + 0.0)
 
 

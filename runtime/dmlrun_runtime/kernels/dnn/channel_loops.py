@@ -20,7 +20,7 @@ def suits(images: Dense) -> bool:
 
 
 def moments(images: Dense, centre: Dense, weights: Dense, weights_centre: Dense) -> Dense:
-    """For each channel, the sums of the centred weights, of their products with the centred images, and of those."""
+    """Sums, for each channel, the centred weights, their products with the centred images, and those images."""
     count, channels, cells = images.shape
     split = parallel.split(count * channels, images.size, 3 * channels)
     sums = PerPart.zeros(split, 3, channels)

@@ -196,7 +196,7 @@ _slopes = native(_output_slopes)
 
 
 def _activate(out: Array, at: int, outputs: int, scales: Array, kind: int) -> None:
-    """One row, in place."""
+    """Scales one row of outputs and applies their activation, in place."""
     largest, total = -1e308, 0.0
     for k in range(outputs):
         z = out[at + k] * scales[k] + scales[outputs + k]
@@ -251,7 +251,7 @@ def _first_layer(x: Array, first: int, rows: int, inputs: int, units: int, param
 def _second_layer(
     hidden: Array, row: int, inputs: int, units: int, outputs: int, parameters: Array, out: Array, at: int
 ) -> None:
-    """One row."""
+    """Computes the outputs of one row from its hidden layer."""
     for k in range(outputs):
         total = lanes(0.0)
         for unit in range(0, units, LANES):
@@ -273,7 +273,7 @@ def _scores(
 
 
 def _adam(state: Array, gradient: Array, size: int, rate: float) -> None:
-    """It also clears the gradient."""
+    """Takes a step of Adam, and clears the gradient."""
     for at in range(0, size, LANES):
         slope, mean, square = load(gradient, at), load(state, size + at), load(state, 2 * size + at)
         mean, square = mean + (1.0 - _BETA1) * (slope - mean), square + (1.0 - _BETA2) * (slope * slope - square)

@@ -102,6 +102,6 @@ def _is_global(geometry: Geometry, x: Dense) -> bool:
 
 
 def _overlaps(geometry: Geometry) -> list[tuple[Any, Any]]:
-    """For each cell of the window, row by row: an index of the output, and the matching index of the input."""
+    """Gives each cell of the window, row by row, an index of the output and the matching index of the input."""
     downs, acrosses = ([*map(axis.overlap, range(axis.window))] for axis in (geometry.down, geometry.across))
     return [((..., p, q), (..., h, w)) for (p, h), (q, w) in product(downs, acrosses)]

@@ -57,7 +57,7 @@ def _run(loop: ParallelLoop, geometry: Geometry, *arguments: Any) -> None:
 
 
 def _axes(axes: Array) -> Any:
-    """Down and across: the fields of an `Axis`, and its stops."""
+    """Unpacks the axis down and the axis across: the fields of an `Axis`, and its stops."""
     return (axes[0], axes[1], axes[2], axes[3], axes[4]), (axes[5], axes[6], axes[7], axes[8], axes[9])
 
 

@@ -15,7 +15,7 @@ BATCH_CELLS = 2**22
 
 
 def stacked(layer: Callable[..., Dense], geometry: Geometry, *matrices: Matrix) -> Matrix:
-    """For a layer that gives a row for each image. Those of a batch are kept sparse if they are mostly zero."""
+    """Runs a layer that gives a row for each image. The rows of a batch stay sparse if they are mostly zero."""
     if _batch_size(geometry, matrices) >= geometry.images:
         return next(results(layer, geometry, *matrices))
     parts, size = [], 0

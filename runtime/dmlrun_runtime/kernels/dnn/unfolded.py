@@ -83,7 +83,7 @@ def _batches(geometry: Geometry, x: Dense, start: int, stop: int) -> list[slice]
 
 
 def _bands(geometry: Geometry, x: Dense) -> list[slice]:
-    """Rows of the output. Only an image that is too large for one tile has several bands."""
+    """Cuts the rows of the output into bands. Only an image that is too large for one tile has several bands."""
     return parallel.blocks(0, geometry.down.stops, -(-_columns(geometry, x) // geometry.across.stops))
 
 

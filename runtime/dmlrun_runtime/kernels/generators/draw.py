@@ -82,7 +82,7 @@ def sample(population: int, size: int, replace: Scalar, seed: int) -> Dense:
 
 
 def sampling(population: int, size: int, replace: Scalar, seed: int) -> tuple[samples.Method, int]:
-    """How to draw a sample, and from which seed. An integer in the place of `replace` is that, if there is no other."""
+    """Chooses the method and seed of a sample. An integer in the place of `replace` is the seed, if it has none."""
     if type(replace) is int and seed == _UNSEEDED:
         replace, seed = False, replace
     if population < 1:

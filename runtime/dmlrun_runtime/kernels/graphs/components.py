@@ -26,7 +26,7 @@ _WORD = 2**32 - 1
 
 
 def components(x: Matrix) -> Dense:
-    """For each node, the greatest node of its component."""
+    """Labels each node with the greatest node of its component."""
     edges = Edges.of(x)
     nodes, steps = edges.nodes, 10 * (edges.nodes + len(edges.targets))
     split = parallel.split(len(edges.targets) + nodes, len(edges.targets))

@@ -14,7 +14,7 @@ _VACANT = 2**62  # the ticket of an empty seat, which loses every tie
 
 
 def stable_matching(wishes: Dense, scores: Dense, capacities: Dense) -> Dense:
-    """For each proposer, its acceptor and that one's place among its wishes, or zeros.
+    """Gives each proposer its acceptor and that one's place among its wishes, or zeros.
 
     Of equal scores, the proposal of the earlier round wins, and within a round that of the later proposer.
     """

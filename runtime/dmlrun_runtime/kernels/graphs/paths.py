@@ -44,7 +44,7 @@ def shortest_paths(graph: Matrix, distances: Dense, hops: int) -> Dense:
 
 
 def _relax(edges: Edges, distances: Dense, hops: int) -> None:
-    """Rounds of Bellman and Ford, over the edges of the nodes that the last round changed."""
+    """Runs rounds of Bellman and Ford, over the edges of the nodes that the last round changed."""
     changed = np.flatnonzero(distances < np.inf)
     for _ in range(hops):
         degrees = edges.starts[changed + 1] - edges.starts[changed]
@@ -57,7 +57,7 @@ def _relax(edges: Edges, distances: Dense, hops: int) -> None:
 
 
 def _dijkstra(edges: Edges, distances: Dense) -> Dense:
-    """From one more node, with an edge as long as each distance."""
+    """Runs SciPy's Dijkstra from one more node, with an edge as long as each distance."""
     from scipy.sparse.csgraph import dijkstra
 
     nodes, reached = edges.nodes, np.flatnonzero(distances < np.inf)
@@ -67,7 +67,7 @@ def _dijkstra(edges: Edges, distances: Dense) -> Dense:
 
 
 def _step_through_buckets(edges: Edges, distances: Dense) -> bool:
-    """Whether it finished."""
+    """Lowers the distances by delta-stepping, and tells whether it finished within its budget."""
     nodes, count = edges.nodes, len(edges.weights)
     sample = np.sort(edges.weights[:: max(1, count // _SAMPLE)])
     typical = float(sample[len(sample) // 2])

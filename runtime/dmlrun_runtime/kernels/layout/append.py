@@ -60,12 +60,12 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
 
 
 def unlisted(inputs: Sequence[Value]) -> list[Value]:
-    """With the items of each list in its place."""
+    """Replaces each list by its items."""
     return [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
 
 
 def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
-    """Operands among which there are lists, whose items take their place.
+    """Binds operands among which there are lists, whose items take their place.
 
     Strings are joined as lines, and a list with one more operand is `append`.
     """

@@ -60,7 +60,7 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
 
 
 def _marked_rows(x: Dense, marks: Dense) -> Dense:
-    """In the layout of `x`. One pass counts the marks of each band of rows, so that the bands are copied at once."""
+    """Copies them in the layout of `x`. A first pass counts each band's marks, so the bands are copied at once."""
     rows, cols = x.shape
     bands = -(-rows // _BAND)
     starts = np.zeros(bands + 1, np.int64)
@@ -199,7 +199,7 @@ def triangle(target: Matrix, lower: bool, diag: bool = False, values: bool = Fal
 
 
 def triangle_below(band: Matrix, above: int, lower: bool, diag: bool, values: bool) -> Matrix:
-    """For the rows of a matrix that has so many more `above` them."""
+    """Takes the triangle from some rows of a matrix that has so many more `above` them."""
     rows, cols = band.shape
     if values and is_sparse(band):
         from scipy.sparse import tril, triu

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import convert, memory, storage
-from dmlrun_runtime.core.errors import ShapeError
+from dmlrun_runtime.core.errors import BoundsError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, array_module, describe, is_sparse
 from dmlrun_runtime.core.views import View, inline
 from dmlrun_runtime.kernels.layout import copies
-from dmlrun_runtime.kernels.layout.columns import column_of, require_column
 from dmlrun_runtime.numerics import sorting
 
 # Up to this size a diagonal matrix is mostly added to a dense one, which takes less time than loading SciPy.
@@ -72,19 +71,20 @@ def reshape(x: Matrix, rows: int, cols: int, by_row: bool) -> Matrix:
 
 
 def order(x: Matrix, by: Dense | int, decreasing: bool, indexes: bool) -> Matrix:
-    """Stable in both directions. NaN counts as the greatest value."""
+    """Sorts the rows, stably in both directions. NaN counts as the greatest value."""
     if not isinstance(by, int) and min(by.shape) != 1:
         raise ShapeError(f"order needs a column number or a vector of them for by, found {describe(by)}")
     columns = [by] if isinstance(by, int) else [*map(convert.to_int, by.ravel().tolist())]
     for column in columns:
-        require_column(x, column, "order")
+        if not 0 < column <= x.shape[1]:
+            raise BoundsError(f"cannot order {describe(x)} by column {column}")
     if x.shape[1] == 1 and not indexes:
         column_values = storage.dense(x)[:, 0].copy()
         sorting.sort_in_place(column_values)
         return (column_values[::-1].copy() if decreasing else column_values).reshape(-1, 1)
 
     def keys(column: int) -> Any:
-        return sorting.ranks(column_of(x, column), decreasing)
+        return sorting.ranks(storage.dense(x[:, column - 1 : column])[:, 0], decreasing)
 
     positions = sorting.stable_order(keys(columns[-1]))
     for column in reversed(columns[:-1]):

@@ -124,7 +124,7 @@ def expand(target: Dense, max_: int, dir_: str, cast: bool = True, ignore: bool 
 
 
 def _triples(a: Any, b: Any, weights: Any, ignore_zeros: bool) -> tuple[Any, Any, Any]:
-    """Row by row, as vectors. A scalar weight stays one. Of sparse sides, pairs of zeros to ignore are left out."""
+    """Flattens the operands by row, but for a scalar weight. Sparse sides lose the pairs of zeros to ignore."""
     operands = a, b, weights
     if ignore_zeros and is_sparse(a) and is_sparse(b) and len({x.shape for x in operands if type(x) is not float}) == 1:
         places = (abs(a) + abs(b)).nonzero()
@@ -156,7 +156,7 @@ def _only(marks: Any, at_rows: Any, at_cols: Any, amounts: Any) -> tuple[Any, An
 
 
 def valid_pairs(at_rows: Any, at_cols: Any, amounts: Any, ignore_zeros: bool, before: int = 0) -> tuple[Any, Any, Any]:
-    """Without those that are skipped. `before` counts the pairs that come before these."""
+    """Drops the pairs that a table skips. `before` counts the pairs that come before these."""
     skipped = np.isnan(at_rows) | np.isnan(at_cols) | np.isnan(amounts)
     if ignore_zeros:
         skipped |= (truncate(at_rows) == 0) & (truncate(at_cols) == 0)

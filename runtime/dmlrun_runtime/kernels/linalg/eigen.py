@@ -1,6 +1,8 @@
-"""Eigenvalues and eigenvectors, and the square root of a matrix."""
+"""Eigenvalues and eigenvectors, and the square roots of a matrix."""
 
 from __future__ import annotations
+
+import warnings
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from dmlrun_runtime.numerics.finite import all_finite
 _ROUNDING = 2.0**-53
 _ASYMMETRY = 1e-13  # relative; this much comes from rounding
 _PARALLEL = 1e-7  # vectors at a smaller angle belong to a defective value
+_RESIDUAL = 1e-8  # of the largest cell, by which a root's square may miss
 
 
 def eigen(x: Dense) -> tuple[Dense, Dense]:
@@ -28,7 +31,7 @@ def eigen(x: Dense) -> tuple[Dense, Dense]:
 
 
 def _is_symmetric(x: Dense) -> bool:
-    """Up to the rounding of a cell, or of the diagonal cells that bound it in a product such as t(X) %*% X."""
+    """Allows for the rounding of a cell, or of the diagonal cells that bound it in a product such as t(X) %*% X."""
     if (x == x.T).all():
         return True
     roots = np.sqrt(np.abs(x.diagonal()))
@@ -66,6 +69,21 @@ def square_root(x: Dense) -> Dense:
         raise ArgumentError(f"sqrtMatrixJava needs a positive definite matrix, but one eigenvalue is {smallest}")
     root: Dense = (vectors * np.sqrt(np.maximum(values, 0.0))) @ vectors.T
     return root
+
+
+def principal_root(x: Dense) -> Dense:
+    """Uses the Schur method. The residual shows both an imaginary root and a singular matrix that has none."""
+    from scipy import linalg
+
+    require_square("sqrtm", x)
+    if all_finite(x):
+        with warnings.catch_warnings(action="ignore"):
+            root: Dense = np.ascontiguousarray(linalg.sqrtm(x).real, np.float64)
+        if np.abs(root @ root - x).max() <= _RESIDUAL * np.abs(x).max():
+            return root
+    raise ArgumentError(
+        "the matrix has no real principal square root", "it must be finite, with no negative eigenvalue"
+    )
 
 
 def _require_finite_square(function: str, x: Dense) -> None:

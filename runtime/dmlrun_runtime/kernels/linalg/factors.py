@@ -1,4 +1,4 @@
-"""LU, Cholesky and singular value decompositions, and the determinant."""
+"""LU, Cholesky, QR and singular value decompositions, and the determinant."""
 
 from __future__ import annotations
 
@@ -101,6 +101,22 @@ def cholesky(x: Dense) -> Dense:
         if not (factor.diagonal() ** 2 <= _SMALLEST_CHOLESKY_PIVOT * np.minimum(1.0, x.diagonal())).any():
             return factor
     raise ArgumentError(f"cholesky failed: the {size_text(x)} matrix is not positive definite")
+
+
+def qr(x: Dense) -> tuple[Dense, Dense]:
+    """Householder vectors, each divided by minus its diagonal cell of R, and R. Both have the size of `x`."""
+    require_cells("qr", x)
+    # To LAPACK a column that begins with zero begins with a positive cell, and to SystemDS with a negative one.
+    # The reflections of -x are those of x, but for that.
+    transposed, scales = np.linalg.qr(0.0 - x, mode="raw")
+    packed, steps = transposed.T, np.arange(len(scales))
+    is_below = np.arange(len(x))[:, None] > np.arange(x.shape[1])
+    r, vectors = np.where(is_below, 0.0, 0.0 - packed), np.where(is_below, packed, 0.0)
+    vectors[:, : len(scales)] *= scales
+    skipped = (scales == 0) & (r.diagonal() != 0)  # LAPACK leaves a column that lies on the axis already
+    vectors[steps, steps] = scales + 2.0 * skipped
+    r[steps[skipped]] = 0.0 - r[steps[skipped]]
+    return vectors, r
 
 
 def svd(x: Dense) -> tuple[Dense, Dense, Dense]:

@@ -9,10 +9,11 @@ import numpy as np
 from dmlrun_runtime.core import memory, parallel
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, size_text
+from dmlrun_runtime.kernels.linalg.checks import require_cells
 
 
 def transform(real: Dense, inverse: bool, by_row: bool, imaginary: Dense | None = None) -> tuple[Dense, Dense]:
-    """In two dimensions, or of each row on its own."""
+    """Transforms in two dimensions, or each row on its own."""
     spectrum = _of_rows(_signal(real, imaginary), inverse)
     return _parts(spectrum if by_row else _of_rows(spectrum.T, inverse).T)
 
@@ -32,8 +33,7 @@ def short_time(real: Dense, window: int, overlap: int, imaginary: Dense | None =
 
 
 def _signal(real: Dense, imaginary: Dense | None) -> Any:
-    if not real.size:
-        raise ShapeError(f"a Fourier transform needs a matrix with cells, found {size_text(real)}")
+    require_cells("a Fourier transform", real)
     if imaginary is None:
         return real
     if imaginary.shape != real.shape:

@@ -16,7 +16,7 @@ from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_sum, lanes, load, store
-from dmlrun_runtime.kernels.neighbours.rows import stored
+from dmlrun_runtime.kernels.neighbours.rows import squared_norms, stored
 from dmlrun_runtime.kernels.neighbours.search import (
     COUNT,
     FIRST,
@@ -48,7 +48,7 @@ class _Bounds(NamedTuple):
 
 
 def run(x: Matrix, queries: Matrix, search: Search) -> None:
-    """Both are sparse, or both are row-major."""
+    """Searches `x` for the queries. Both are sparse, or both are row-major."""
     (rows, cols), count = x.shape, queries.shape[0]
     work_per_query = rows + x.nnz / 4 if is_sparse(x) else rows * (0.2 + cols / 100)
     steps = 20 * work_per_query * count + 200 * search.k * count
@@ -92,7 +92,7 @@ def _is_finished(search: Search, top: int, bottom: int, row: int) -> bool:
 
 
 def _share(terms: int, dtype: Any) -> float:
-    """Of two squared norms: what is left after the most that rounding can add to a product."""
+    """Gives the share of two squared norms that is left after the most that rounding can add to a product."""
     return 1 - 2 * (terms + 8) * float(np.finfo(dtype).eps)
 
 
@@ -130,9 +130,7 @@ def _dense_bounds(x: Dense, queries: Dense, steps: float, dtype: Any) -> _Bounds
 def _sparse_bounds(x: Sparse, queries: Sparse, steps: float) -> _Bounds:
     rows, share = x.shape[0], _share(x.shape[1], np.float64)
     with np.errstate(over="ignore"):
-        norms, query_norms = (
-            np.bincount(storage.stored_rows(each), each.data**2, each.shape[0]) * share for each in (x, queries)
-        )
+        norms, query_norms = squared_norms(x) * share, squared_norms(queries) * share
     _largest(norms, query_norms)
     operands = *stored(queries), *stored(x.T.tocsr())
 

@@ -19,7 +19,7 @@ _WORK_PER_QUERY = 1000
 
 
 def run(tree: Tree, queries: Dense, chosen: Any, search: Search) -> int:
-    """For the queries with the `chosen` numbers. Gives how many leaves they visited."""
+    """Searches for the queries with the `chosen` numbers. Gives how many leaves they visited."""
     visits, batch = np.zeros(len(chosen), np.int64), _BATCH * parallel.available()
     for start in range(0, len(chosen), batch):
         some = chosen[start : start + batch]

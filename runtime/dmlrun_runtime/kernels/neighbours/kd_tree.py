@@ -32,7 +32,7 @@ class Tree(NamedTuple):
 
 
 def build(x: Dense) -> Tree:
-    """Of a row-major matrix of finite values, with at least one row and one column."""
+    """Builds the tree of a row-major matrix of finite values, with at least one row and one column."""
     rows, cols = x.shape
     depth = ((rows - 1) // LEAF_ROWS).bit_length()
     order, nodes = ordered(x, depth), 2 << depth
@@ -58,7 +58,7 @@ def range_of(number: int, level: int, rows: int) -> Any:
 
 
 def to_box(points: Array, point: int, boxes: Array, node: int, cols: int) -> Any:
-    """Squared, and summed in the order of a row's distance, so that rounding never makes it the greater of the two."""
+    """Sums the squared distance to a box in the order of a row's, so that rounding never makes it the greater."""
     squared = 0.0
     for col in range(cols):
         cell, at = points[point * cols + col], 2 * (node * cols + col)

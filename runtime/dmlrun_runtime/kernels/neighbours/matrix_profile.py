@@ -56,7 +56,7 @@ def _none_within(marks: Any, width: int) -> Any:
 
 
 def _first_in_reach(marks: Any, least: int, most: int) -> Any:
-    """For each window, the first marked one from `least` to `most` away, or -1."""
+    """Finds for each window the first marked one from `least` to `most` away, or -1."""
     at, marked = np.arange(len(marks)), np.append(np.flatnonzero(marks), 3 * len(marks))
     before, after = (
         marked[np.searchsorted(marked, start).clip(max=len(marked) - 1)] for start in (at - most, at + least)
@@ -159,7 +159,7 @@ def _correlate(
 def _measure(
     first: int, last: int, x: Array, window: int, means: Array, scales: Array, matches: Array, distances: Array
 ) -> None:
-    """By differences, since a correlation near 1 keeps only half the digits of a distance."""
+    """Measures each match by differences, since a correlation near 1 keeps only half the digits of a distance."""
     for at in range(first, last):
         other = matches[at]
         if other >= 0:

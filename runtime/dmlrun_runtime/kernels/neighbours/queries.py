@@ -116,7 +116,7 @@ def _prunes_well(tree: kd_tree.Tree, queries: Dense, search: Search) -> bool:
 
 @parallel_loop
 def _sort_heaps(first: int, last: int, k: int, bounds: Array, found: Array, numbers: Array) -> None:
-    """Leaves the distances in `bounds`."""
+    """Sorts each query's heap, nearest first, and leaves the distances in `bounds`."""
     for top in range(first * k, last * k, k):
         for size in range(k - 1, -1, -1):
             squared, row = bounds[top], found[top]

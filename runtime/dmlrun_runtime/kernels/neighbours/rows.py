@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import memory
+from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.errors import BoundsError
 from dmlrun_runtime.core.values import Dense, Matrix, Shaped, is_sparse
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
@@ -15,10 +15,14 @@ _NO_INDEXES = np.zeros(0, np.int32)
 
 
 def stored(x: Matrix) -> tuple[Any, Any, Any]:
-    """For a native loop that takes both forms: the cells row by row, and if sparse their rows' starts and columns."""
+    """Gives a native loop the cells row by row, and for a sparse matrix their rows' starts and their columns."""
     if is_sparse(x):
         return np.ascontiguousarray(x.data), np.ascontiguousarray(x.indptr), np.ascontiguousarray(x.indices)
     return np.ascontiguousarray(x), _NO_INDEXES, _NO_INDEXES
+
+
+def squared_norms(x: Matrix) -> Any:
+    return np.bincount(storage.stored_rows(x), x.data**2, x.shape[0]) if is_sparse(x) else np.einsum("ij,ij->i", x, x)
 
 
 def indexes_into(x: Shaped, numbers: Dense) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -13,34 +13,20 @@ if TYPE_CHECKING:
 Rows: TypeAlias = Any  # a range, or an array of row numbers
 Turn: TypeAlias = list[Rows]  # the batches that a worker does between two exchanges with the server
 
+SCHEMES = ("DISJOINT_CONTIGUOUS", "DISJOINT_ROUND_ROBIN", "DISJOINT_RANDOM", "OVERLAP_RESHUFFLE")
+
 
 def _pieces(rows: Rows, size: int) -> list[Rows]:
     return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
-def _contiguous(rows: int, workers: int, _: Generator) -> list[Rows]:
-    return _pieces(range(rows), -(-rows // workers))
-
-
-def _round_robin(rows: int, workers: int, _: Generator) -> list[Rows]:
-    return [range(first, rows, workers) for first in range(min(workers, rows))]
-
-
-def _random(rows: int, workers: int, random: Generator) -> list[Rows]:
-    return _pieces(random.permutation(rows), -(-rows // workers))
-
-
-def _reshuffled(rows: int, workers: int, random: Generator) -> list[Rows]:
-    return [random.permutation(rows) for _ in range(workers)]
-
-
-# Each gives the shares, none of them empty, so there may be fewer than were asked for.
-SCHEMES: dict[str, Callable[[int, int, Generator], list[Rows]]] = {
-    "DISJOINT_CONTIGUOUS": _contiguous,
-    "DISJOINT_ROUND_ROBIN": _round_robin,
-    "DISJOINT_RANDOM": _random,
-    "OVERLAP_RESHUFFLE": _reshuffled,
-}
+def by_scheme(scheme: str, rows: int, workers: int, random: Generator) -> list[Rows]:
+    """Gives the shares, none of them empty, so there may be fewer than were asked for."""
+    if scheme == "OVERLAP_RESHUFFLE":
+        return [random.permutation(rows) for _ in range(workers)]
+    if scheme == "DISJOINT_ROUND_ROBIN":
+        return [range(first, rows, workers) for first in range(min(workers, rows))]
+    return _pieces(random.permutation(rows) if scheme == "DISJOINT_RANDOM" else range(rows), -(-rows // workers))
 
 
 def turns(share: Rows, batch_size: int, batches_a_turn: int) -> list[Turn]:

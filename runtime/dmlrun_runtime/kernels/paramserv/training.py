@@ -62,7 +62,7 @@ def train(
     random = np.random.default_rng(session.current().fresh_seed() if seed == -1 else seed % 2**64)
     workers = [
         TrainingWorker(task, shares.turns(share, batchsize, batches_a_turn[freq]))
-        for share in shares.SCHEMES[scheme](rows, k, random)
+        for share in shares.by_scheme(scheme, rows, k, random)
     ]
     backups = num_backup_workers if utype == "SBP" else 0
     if not 0 <= backups < len(workers):

@@ -11,7 +11,6 @@ from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.kernels.distinct.values import run_starts
 from dmlrun_runtime.kernels.layout.columns import SortedNonzeros, chosen, known_values, strided
 
 _CELLS_AT_A_TIME = 2**16
@@ -27,7 +26,7 @@ def _slots(cells: Dense, codes: int) -> Any:
 
 
 def _slot(cell: float, codes: int) -> int:
-    """As `_slots`."""
+    """Does for one cell what `_slots` does."""
     code = int(cell if (cell >= 0.0) & (cell < float(codes)) else -1.0)
     return code if (float(code) == cell) & (code >= 0) else codes + int(cell != cell)
 
@@ -135,7 +134,9 @@ def _longest_run(values: Dense) -> float:
 
 def _sparse_modes(x: Sparse) -> Dense:
     values, columns, zeros = SortedNonzeros.of(x)
-    starts = np.flatnonzero(run_starts(values) | run_starts(columns))
+    is_first = np.ones(len(values), bool)
+    is_first[1:] = (values[1:] != values[:-1]) | (columns[1:] != columns[:-1])
+    starts = np.flatnonzero(is_first)
     values, columns, lengths = values[starts], columns[starts], np.diff(starts, append=len(values))
     longest = zeros.copy()
     np.maximum.at(longest, columns, lengths)

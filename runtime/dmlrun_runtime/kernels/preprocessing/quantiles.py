@@ -32,7 +32,7 @@ _BELOW_LOW, _UP_TO_LOW, _INSIDE, _UP_TO_HIGH, _TALLIES = 0, 1, 2, 3, 4
 
 
 class _Found(NamedTuple):
-    """Of some columns, which are the last axis."""
+    """Holds what was found in some columns, which are the last axis."""
 
     known: Any
     nonzeros: Any
@@ -58,7 +58,7 @@ def of_columns(x: Matrix, p: Dense, averages: bool, select: Dense | None = None)
 
 
 def _ranks(p: Dense, known: Any) -> Any:
-    """From 0: those of the quantiles, and the next ones."""
+    """Gives the ranks of the quantiles, from 0, and the ranks after them."""
     ranks = np.maximum(np.ceil(p * known).astype(np.intp) - 1, 0)
     return np.array([ranks, np.minimum(ranks + 1, np.maximum(known - 1, 0))])
 
@@ -73,10 +73,9 @@ def _of_dense(x: Dense, columns: Any, p: Dense) -> _Found:
         groups = parallel.blocks(0, len(columns), _BRACKETED_COLUMNS)
         return _joined([_by_brackets(x, columns[some], p) for some in groups])
     if rows <= _SORT_UP_TO or len(p) > _MOST_BRACKETS:
-        find, step = _by_sorting, 1 + _SORTED_CELLS // rows
-    else:
-        find, step = _by_partitions, 1
-    return _joined(parallel.map_blocks(lambda some: find(x, columns[some], p), len(columns), step, 4 * cells))
+        step = 1 + _SORTED_CELLS // rows
+        return _joined(parallel.map_blocks(lambda at: _by_sorting(x, columns[at], p), len(columns), step, 4 * cells))
+    return _joined(parallel.map_blocks(lambda at: _by_partitions(x, columns[at.start], p), len(columns), 1, 4 * cells))
 
 
 def _sorted_columns(x: Dense, columns: Any) -> tuple[Dense, Any]:
@@ -108,9 +107,9 @@ def _selected(values: Dense, ranks: list[int]) -> list[float]:
     return [values.item(rank) for rank in ranks]
 
 
-def _by_partitions(x: Dense, columns: Any, p: Dense) -> _Found:
-    """It takes one column at a time."""
-    values = known_values(x, columns.item())
+def _by_partitions(x: Dense, column: int, p: Dense) -> _Found:
+    """Selects from one column, without sorting it."""
+    values = known_values(x, column)
     known = np.array([len(values)])
     ranks = _ranks(p, known)
     pairs = np.reshape(_selected(values, ranks.ravel().tolist()), ranks.shape) if len(values) else ranks * nan
@@ -163,7 +162,7 @@ def _by_brackets(x: Dense, columns: Any, p: Dense) -> _Found:
     pairs = np.empty(ranks.shape)
 
     def pair(at: int, which: int) -> list[float] | None:
-        """None if the bracket missed."""
+        """Gives the values at both ranks, or None if the bracket missed."""
         first = _HEADER + _TALLIES * which
         below_low, up_to_low, between, up_to_high = totals[at, first : first + _TALLIES].tolist()
         wanted, lengths = ranks[:, which, at].tolist(), tallies[:, at, first + _INSIDE].tolist()

@@ -14,7 +14,7 @@ from dmlrun_runtime.numerics import sorting
 
 
 def sort(x: Frame, is_text: Dense, decreasing: bool) -> Frame:
-    """By the first column, and stably. Marked columns become text and the others doubles. A gap is the greatest."""
+    """Sorts stably by the first column. Marked columns become text and the others doubles. A gap is the greatest."""
     if is_text.size != len(x.columns) or not x.columns:
         raise ShapeError(f"the mask needs a cell for each column of {describe(x)}, found {describe(is_text)}")
     marks = is_text.ravel() != 0
@@ -32,7 +32,7 @@ def sort(x: Frame, is_text: Dense, decreasing: bool) -> Frame:
 
 
 def _text_ranks(column: Column) -> Array:
-    """By code points."""
+    """Ranks the words by their code points."""
     codes, words = column.words()
     if len(words) < ARROW_FROM:
         order = np.array(sorted(range(len(words)), key=words.__getitem__), np.int64)

@@ -8,7 +8,6 @@ import numpy as np
 
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
-from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array, prefetch
 from dmlrun_runtime.kernels.distinct.values import first_appearances
@@ -25,8 +24,8 @@ def group_rows(x: Matrix, column: int) -> Matrix:
     shape = len(keys), 1 + int(labels.sizes.max()) * (cols - 1)
     memory.require_shape(*shape)
     if is_sparse(x) or storage.prefers_sparse(*shape, x.size):
-        ranks = np.empty(rows, np.int64)
-        _rank.run(3 * rows, labels.groups, rows, np.zeros(len(labels.sizes), np.int64), ranks)
+        (starts, members), ranks = labels.members(), np.empty(rows, np.int64)
+        ranks[members[:-1]] = np.arange(rows) - starts[:-1].repeat(labels.sizes)
         return _scattered(storage.sparse(x), column, keys, labels.groups - 1, ranks, shape)
     memory.require_dense(*shape)
     out, chunks, ranks = np.zeros(shape), labels.chunks, labels.before
@@ -34,14 +33,6 @@ def group_rows(x: Matrix, column: int) -> Matrix:
     grouped = rows, labels.groups, ranks, ranks.shape[1]
     _write_rows.run(4 * x.size, chunks, chunks.length, *grouped, *Contiguous.of(x), cols, column - 1, out, shape[1])
     return out
-
-
-@native
-def _rank(groups: Array, rows: int, seen: Array, ranks: Array) -> None:
-    """Counts for each row the earlier rows of its group."""
-    for row in range(rows):
-        ranks[row] = seen[groups[row]]
-        seen[groups[row]] += 1
 
 
 def _scattered(x: Any, column: int, keys: Dense, groups: Any, ranks: Any, shape: tuple[int, int]) -> Matrix:

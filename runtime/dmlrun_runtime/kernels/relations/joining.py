@@ -45,13 +45,7 @@ def _join(left: Dense, left_column: int, right: Dense, right_column: int) -> Den
     keys = sorted_distinct(column_of(build.array, build_column))
     table = KeyTable(keys[: len(keys) - np.isnan(keys[-1:]).sum()])
     built, probed = table.label(build, build_column), table.label(probe, probe_column)
-
-    # The build side's rows, group by group, and a spare cell for prefetches.
-    starts = np.zeros(len(built.sizes) + 1, np.int64)
-    np.cumsum(built.sizes, out=starts[1:])
-    members, listed = np.zeros(starts[-1] + 1, np.int64), len(built.groups)
-    listing = built.chunks.length, listed, built.groups, built.before, built.before.shape[1]
-    _list_members.run(6 * listed, built.chunks, *listing, starts, members)
+    starts, members = built.members()
 
     matches = built.sizes * probed.sizes
     rows, width = int(matches.sum()), left.shape[1] + right.shape[1]
@@ -77,23 +71,6 @@ def _join(left: Dense, left_column: int, right: Dense, right_column: int) -> Den
         out, runs = buffers.empty((rows, width)), (probed.sizes, left_probes, starts, members)
         _write_matches.run(3 * out.size + 5 * count, *placing, *runs, *probing, *building, out)
     return out
-
-
-@parallel_loop
-def _list_members(
-    first: int, last: int, chunks: int, rows: int, groups: Array, ranks: Array, stride: int, starts: Array,
-    members: Array,
-) -> None:  # fmt: skip
-    for chunk in range(first, last):
-        mine = chunk * stride
-        for row in range(rows * chunk // chunks, rows * (chunk + 1) // chunks):
-            later, group = groups[min(row + 2 * AHEAD, rows - 1)], groups[row]
-            prefetch(starts, later)
-            prefetch(ranks, mine + later)
-            prefetch(members, starts[groups[min(row + AHEAD, rows - 1)]])
-            if group != 0:
-                members[starts[group] + ranks[mine + group]] = row
-                ranks[mine + group] += 1
 
 
 @parallel_loop

@@ -33,6 +33,15 @@ class Labels(NamedTuple):
     sizes: Any  # of each group, with 0 for group 0
     chunks: Split
 
+    def members(self) -> tuple[Any, Any]:
+        """Gives where each group starts, and the rows group by group, with a spare cell. It uses up `before`."""
+        starts = np.zeros(len(self.sizes) + 1, np.int64)
+        np.cumsum(self.sizes, out=starts[1:])
+        members, rows = np.zeros(starts[-1] + 1, np.int64), len(self.groups)  # the spare cell is for prefetches
+        listing = self.chunks.length, rows, self.groups, self.before, self.before.shape[1]
+        _list_members.run(6 * rows, self.chunks, *listing, starts, members)
+        return starts, members
+
 
 class KeyTable:
     """Finds a key's position among distinct `keys`. Whole numbers that lie close index it, and others are hashed."""
@@ -111,3 +120,20 @@ def _label(
                 groups[row] = slots[slot] if key == key else nan_group
         for row in range(top, bottom):
             counts[chunk * stride + groups[row]] += 1
+
+
+@parallel_loop
+def _list_members(
+    first: int, last: int, chunks: int, rows: int, groups: Array, ranks: Array, stride: int, starts: Array,
+    members: Array,
+) -> None:  # fmt: skip
+    for chunk in range(first, last):
+        mine = chunk * stride
+        for row in range(rows * chunk // chunks, rows * (chunk + 1) // chunks):
+            later, group = groups[min(row + 2 * AHEAD, rows - 1)], groups[row]
+            prefetch(starts, later)
+            prefetch(ranks, mine + later)
+            prefetch(members, starts[groups[min(row + AHEAD, rows - 1)]])
+            if group != 0:
+                members[starts[group] + ranks[mine + group]] = row
+                ranks[mine + group] += 1

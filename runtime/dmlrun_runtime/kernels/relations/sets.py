@@ -41,7 +41,7 @@ def combine(left: Matrix, right: Matrix, operation: str) -> Dense:
 
 
 def sorted_distinct(cells: Dense) -> Dense:
-    """With one zero, and one NaN at the end if there is any."""
+    """Sorts the distinct cells, with one zero, and one NaN at the end if there is any."""
     ordered = cells + 0.0
     sorting.sort_in_place(ordered)
     if _drop_repeats.should_compile(len(ordered) * rates.SEARCH / 4):
@@ -50,7 +50,7 @@ def sorted_distinct(cells: Dense) -> Dense:
 
 
 def _by_flags(sides: list[Dense], kept: tuple[int, int, int]) -> Dense | None:
-    """None unless all are whole numbers that lie close together."""
+    """Combines the sets by a flag for each value. None unless all are whole numbers that lie close together."""
     count = sum(map(len, sides))
     if not _flag.should_compile(count * rates.SEARCH) or (span := narrow_range(*sides)) is None:
         return None
@@ -96,7 +96,7 @@ def _drop_repeats(cells: Array, length: int) -> int:
 
 @native
 def _merge(a: Array, a_count: int, b: Array, b_count: int, only_a: int, both: int, only_b: int, out: Array) -> int:
-    """Without branches, which the data would make unpredictable."""
+    """Merges two sorted sets without branches, which the data would make unpredictable."""
     i, j, count = 0, 0, 0
     while i < a_count and j < b_count:
         below, above = int(a[i] < b[j]), int(a[i] > b[j])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from math import erfc, exp, expm1, inf, log1p, sqrt
 from typing import Any, NamedTuple
 
@@ -82,27 +82,19 @@ def _exponential(rate: float) -> _Functions:
 
 
 def _chi_squared(df: float) -> _Functions:
-    return _Functions(
-        0.0,
-        lambda x: _special().chdtr(df, x),
-        lambda x: _special().chdtrc(df, x),
-        lambda p: 2 * _special().gammaincinv(df / 2, p),
-    )
+    special = _special()
+    probability, survival = partial(special.chdtr, df), partial(special.chdtrc, df)
+    return _Functions(0.0, probability, survival, lambda p: 2 * special.gammaincinv(df / 2, p))
 
 
 def _student(df: float) -> _Functions:
-    return _Functions(
-        -inf, lambda x: _special().stdtr(df, x), lambda x: _special().stdtr(df, -x), lambda p: _special().stdtrit(df, p)
-    )
+    probability = partial(_special().stdtr, df)
+    return _Functions(-inf, probability, lambda x: probability(-x), partial(_special().stdtrit, df))
 
 
 def _fisher(df1: float, df2: float) -> _Functions:
-    return _Functions(
-        0.0,
-        lambda x: _special().fdtr(df1, df2, x),
-        lambda x: _special().fdtrc(df1, df2, x),
-        lambda p: _special().fdtri(df1, df2, p),
-    )
+    special = _special()
+    return _Functions(0.0, *(partial(each, df1, df2) for each in (special.fdtr, special.fdtrc, special.fdtri)))
 
 
 @cache

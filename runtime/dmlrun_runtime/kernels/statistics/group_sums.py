@@ -28,7 +28,7 @@ class Grouping:
         self.weights = weights
 
     def labels(self) -> Any:
-        """From 0. The rows that are left out have the label `count`."""
+        """Numbers the groups from 0. The rows that are left out have the label `count`."""
         return np.minimum(self.groups, self.count + 1).astype(np.intp) - 1
 
     def totals(self) -> Dense:
@@ -72,7 +72,7 @@ class Grouping:
 
 
 def cell_bins(labels: Any, cols: int) -> Any:
-    """For each cell, its place in a flat table with a row for each label."""
+    """Gives each cell its place in a flat table with a row for each label."""
     return labels if cols == 1 else (labels[:, None] * cols + np.arange(cols)).ravel()
 
 

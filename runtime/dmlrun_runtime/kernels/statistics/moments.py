@@ -38,7 +38,7 @@ def covariance(x: Dense, y: Dense, weights: Dense | None = None) -> float:
 
 
 def power(x: Dense, order: int) -> Dense:
-    """For the orders 1 to 4, where multiplying is many times as fast as `**`."""
+    """Raises to an order from 1 to 4, where multiplying is many times as fast as `**`."""
     if order == 1:
         return x
     squares = x * x

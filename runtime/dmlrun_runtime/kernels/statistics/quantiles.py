@@ -57,7 +57,7 @@ class _Values:
         return split.item(at), float(np.fmin.reduce(split[at + after - rank + 1 :]))
 
     def middle_sum(self) -> float:
-        """Of the middle half, in which the value at either end has a share."""
+        """Sums the middle half, in which the value at either end has a share."""
         low, high = self.total / 4, 3 * self.total / 4
         first, last = int(low), ceil(high) - 1
         middle = np.partition(self.values, first)[first:]
@@ -106,7 +106,7 @@ def checked_total(total: float) -> int:
 
 
 def sort(x: Dense, weights: Dense | None = None) -> Dense:
-    """Rows of a value and its weight. One row stands for all zeros, even if there are none."""
+    """Gives rows of a value and its weight. One row stands for all zeros, even if there are none."""
     values = sample("qsort", x)
     nonzero = values != 0
     if weights is None:
@@ -120,7 +120,7 @@ def sort(x: Dense, weights: Dense | None = None) -> Dense:
 
 
 def pick(x: Dense, kind: str, dialect: str, p: Dense | float = 0.5) -> Dense | float:
-    """From what `sort` gives, or from one sorted column."""
+    """Picks from what `sort` gives, or from one sorted column."""
     if x.shape[1] not in (1, 2) or not len(x):
         raise ShapeError(f"qpick needs sorted values and their weights, found {size_text(x)}")
     return picked(_Table(x[:, 0], x[:, 1]) if x.shape[1] == 2 else _Values(x[:, 0]), kind, dialect, p)

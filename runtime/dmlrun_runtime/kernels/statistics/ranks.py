@@ -33,7 +33,7 @@ def dense_rank(x: Dense) -> tuple[Dense, Dense]:
 
 
 def whole_offsets(values: Dense, lowest: float, highest: float) -> Any:
-    """How far each value is above the lowest, as integers, or None if they are not all whole."""
+    """Tells how far each value is above the lowest, as integers, or None if they are not all whole."""
     if not (
         -(2**52) < lowest <= highest < 2**52 and lowest % 1 == highest % 1 == values.item(len(values) // 2) % 1 == 0
     ):
@@ -46,7 +46,7 @@ def whole_offsets(values: Dense, lowest: float, highest: float) -> Any:
 
 
 def mann_whitney(x: Dense, marks: Dense) -> float:
-    """In how many pairs of a marked and an unmarked value the marked is greater. A tie counts a half."""
+    """Counts the pairs of a marked and an unmarked value in which the marked is greater. A tie counts a half."""
     values = sample("mann_whitney", x)
     marked = companion("mann_whitney", "marks", marks, len(values)) != 0
     high, low = values.compress(marked), values.compress(~marked)
@@ -63,7 +63,7 @@ def mann_whitney(x: Dense, marks: Dense) -> float:
 
 @native
 def _merge(high: Array, highs: int, low: Array, lows: int) -> int:
-    """Twice U, from two merges that break ties in opposite ways. Neither branches on the data."""
+    """Computes twice U, from two merges that break ties in opposite ways. Neither branches on the data."""
     total = 0
     for ties_count in range(2):
         at, below = 0, 0

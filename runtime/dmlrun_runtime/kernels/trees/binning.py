@@ -123,7 +123,7 @@ class Bins:
         self.most = int(self.counts.max())
 
     def thresholds(self, features: Any, left_codes: Any, right_codes: Any) -> Dense:
-        """What parts the values of one bin from those of a later one."""
+        """Gives the thresholds that part the values of one bin from those of a later one."""
         starts = self.starts[features]
         bounds = self._between(self.highs[starts + left_codes], self.lows[starts + right_codes], features)
         with np.errstate(over="ignore"):
@@ -167,7 +167,7 @@ def _distinct(x: Bands, columns: Any) -> Dense:
 
 
 def _sorted_columns(x: Matrix, columns: Any) -> tuple[Dense, Any]:
-    """Their values, with at least one of any zeros, and where each column begins and ends."""
+    """Sorts the columns' values, with at least one of any zeros, and gives where each begins and ends."""
     rows, count = x.shape[0], len(columns)
     if not is_sparse(x):
         memory.require_dense(count, rows)
@@ -183,7 +183,7 @@ def _sorted_columns(x: Matrix, columns: Any) -> tuple[Dense, Any]:
 
 
 def _whole_ranges(x: Dense) -> tuple[Any, Dense]:
-    """For a column of whole numbers in a short range, its length and its start. The length is otherwise 0."""
+    """Gives the length and start of each column's range. The length is 0 unless it is short and of whole numbers."""
     rows, features = x.shape
     split = parallel.split(rows, x.size, 2 * features)
     extremes = PerPart(split, 2 * features)

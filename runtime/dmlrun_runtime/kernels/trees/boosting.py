@@ -66,7 +66,7 @@ def boost(
 
 
 def _shift_above(total: float) -> float:
-    """For `on_grid`. Adding a number up to `total` in size leaves it between the same powers of two."""
+    """Gives `on_grid` a shift, which stays between the same powers of two when up to `total` is added or taken."""
     return ldexp(1.5, frexp(total)[1] + 1)
 
 

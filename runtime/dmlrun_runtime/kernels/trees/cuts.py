@@ -16,7 +16,7 @@ TIE = 1e-12  # scores that are closer than this differ by rounding
 
 
 def to_beat(best: float, floor: float) -> float:
-    """What the next feature must beat, so that the last of those that tie wins."""
+    """Gives the score that the next feature must beat, so that the last of those that tie wins."""
     return max(floor, best * (1.0 - 2.0 * TIE))
 
 

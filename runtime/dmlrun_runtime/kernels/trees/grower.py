@@ -130,7 +130,7 @@ class Grower:
         return tables
 
     def _spaces_for(self, split: parallel.Split) -> list[PerPart]:
-        """Each is all zeros, and the loop leaves it so where that matters."""
+        """Gives each part's scratch arrays. Each is all zeros, and the loop leaves it so where that matters."""
         if split.parts > self._parts:
             bins, classes, self._parts = self._bins, self._targets.classes, split.parts
             width = max(classes, 2)
@@ -412,7 +412,7 @@ def _partition_sparse(
 
 
 def _list_marked(mask: Array, bins: int, filled: Array) -> int:
-    """Also clears the marks."""
+    """Lists the marked bins in `filled`, and clears the marks."""
     count = 0
     for at in range((bins + 31) >> 5):
         word, mask[at] = mask[at], 0

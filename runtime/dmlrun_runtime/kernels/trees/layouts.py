@@ -35,7 +35,7 @@ class Links(NamedTuple):
 
 
 def as_heaps(trees: Trees, used: Any) -> Matrix:
-    """With as many levels as the deepest tree has."""
+    """Lays the trees out as heaps, with as many levels as the deepest tree has."""
     shape = len(used), 2 * ((1 << int(trees.ids.max()).bit_length()) - 1)
     numbers = np.where(trees.features == LEAF, 0, used.cumsum(1)[trees.trees, trees.features])
     cells, columns = np.concatenate((numbers, trees.values)), np.concatenate((2 * trees.ids - 2, 2 * trees.ids - 1))
@@ -71,7 +71,7 @@ def from_heaps(heaps: Matrix, used: Dense) -> Links:
 
 
 def linked(heaps: Matrix, used: Dense) -> tuple[Dense, int]:
-    """For DML: each node's feature, value and left child, which for a leaf is itself, and the number of levels."""
+    """Gives DML each node's feature, value and left child, which for a leaf is itself, and the number of levels."""
     links = from_heaps(heaps, used)
     inner = links.features != LEAF
     levels, reached = 1, links.roots
@@ -82,7 +82,7 @@ def linked(heaps: Matrix, used: Dense) -> tuple[Dense, int]:
 
 
 def _splits(heaps: Matrix) -> tuple[Any, Any]:
-    """The row and the first cell of each, in order."""
+    """Gives the row and the first cell of each split, in order."""
     if not is_sparse(heaps):
         trees, nodes = heaps[:, ::2].nonzero()
         return trees, 2 * nodes

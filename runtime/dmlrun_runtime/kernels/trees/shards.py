@@ -172,7 +172,7 @@ def _search(
     size: int, features: int, bin_counts: Array, bin_starts: Array, bin_values: Array, nominal: Array, penalty: float,
     least: float, filled: Array, cuts: Array, shard_step: int,
 ) -> None:  # fmt: skip
-    """For each family and feature: merges the shards' histograms, and finds the best cut of each member."""
+    """Merges the shards' histograms of each family and feature, and finds the best cut of each member."""
     for job in range(first, last):
         family, feature = job // features, job % features
         parent, bins = ((1 << level) >> 1) + family, bin_counts[feature]

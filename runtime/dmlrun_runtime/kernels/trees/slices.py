@@ -37,7 +37,7 @@ class _Scoring(NamedTuple):
         return self.alpha * (error / size / self.mean_error - 1) - (1 - self.alpha) * (self.rows / size - 1)
 
     def bound(self, figures: Dense) -> Any:
-        """Of the score of any subset. Between these sizes, it only rises or falls."""
+        """Bounds the score of any subset. Between these sizes, the score only rises or falls."""
         error, worst, size = figures[:, _ERROR], figures[:, _WORST], figures[:, _SIZE]
         sizes = np.stack((np.full(len(size), self.least_size), np.maximum(error / worst, self.least_size), size))
         return self.of(sizes, np.minimum(sizes * worst, error)).max(0)
@@ -131,7 +131,7 @@ class _SliceSearch:
         self._is_frequent = self._sizes >= scoring.least_size
 
     def _room(self, sizes: Dense) -> Any:
-        """For the children of each slice."""
+        """Bounds the number of children of each slice."""
         most = self._bins.features * (sizes // self.scoring.least_size)
         return np.minimum(most, self._is_frequent.sum()).astype(np.int64)
 

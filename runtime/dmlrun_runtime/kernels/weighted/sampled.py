@@ -36,7 +36,7 @@ def suits(operands: Sampled) -> bool:
 
 
 def values(formula: Formula, operands: Sampled, scripted: bool) -> Dense:
-    """In the order of the stored weights. An instruction skips a stored zero, and a script does not."""
+    """Evaluates in the order of the stored weights. An instruction skips a stored zero, and a script does not."""
     w = operands.w
     out, x = _dot_products(operands), _at_weights(w, operands.x)
 

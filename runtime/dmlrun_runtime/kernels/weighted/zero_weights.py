@@ -17,7 +17,7 @@ Interval = tuple[float, float]
 
 
 def give_zero(formula: Formula, operands: Factored) -> bool:
-    """False if the bounds cannot show it. Loose ones come first, as they take less time."""
+    """Tells whether bounds show that zero weights give zero. Loose bounds come first, as they take less time."""
     w, u, v, x = operands
     if is_sparse(x) and is_sparse(w) and same_pattern(w, x):
         x = 0.0  # wherever no weight is stored

@@ -183,9 +183,6 @@ _CLUSTERING_PRECISIONS_FACTORS = Kernel(
     (KernelInput("left", ("Dense",)), KernelInput("right", ("float",))),
     (kinds.BLOCK,),
 )
-_CLUSTERING_RESIDENCE_STAYS_ON_CPU = Kernel(
-    "dmlrun_runtime.kernels.clustering.residence", "stays_on_cpu", (KernelInput("x", ("Value",)),), (kinds.BOOL,)
-)
 _CLUSTERING_TSNE_BARNES_HUT_GRADIENT = Kernel(
     "dmlrun_runtime.kernels.clustering.tsne",
     "barnes_hut_gradient",
@@ -446,6 +443,9 @@ _CONTROL_SIZES_LENGTH = Kernel(
 )
 _CONTROL_SIZES_ROWS = Kernel(
     "dmlrun_runtime.kernels.control.sizes", "rows", (KernelInput("x", ("Value",)),), (kinds.INT,)
+)
+_CONTROL_SIZES_STAYS_ON_CPU = Kernel(
+    "dmlrun_runtime.kernels.control.sizes", "stays_on_cpu", (KernelInput("x", ("Value",)),), (kinds.BOOL,)
 )
 _CONTROL_VARIABLES_CHECK = Kernel(
     "dmlrun_runtime.kernels.control.variables", "check", (KernelInput("x", ("bool",)),), (kinds.BOOL,)
@@ -1461,6 +1461,9 @@ _LAYOUT_TABLES_TABLE_OF_ROWS = Kernel(
 _LINALG_EIGEN_EIGEN = Kernel(
     "dmlrun_runtime.kernels.linalg.eigen", "eigen", (KernelInput("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
 )
+_LINALG_EIGEN_PRINCIPAL_ROOT = Kernel(
+    "dmlrun_runtime.kernels.linalg.eigen", "principal_root", (KernelInput("x", ("Dense",)),), (kinds.BLOCK,)
+)
 _LINALG_EIGEN_SQUARE_ROOT = Kernel(
     "dmlrun_runtime.kernels.linalg.eigen", "square_root", (KernelInput("x", ("Dense",)),), (kinds.BLOCK,)
 )
@@ -1475,6 +1478,9 @@ _LINALG_FACTORS_LU = Kernel(
     "lu",
     (KernelInput("x", ("Dense",)),),
     (kinds.BLOCK, kinds.BLOCK, kinds.BLOCK),
+)
+_LINALG_FACTORS_QR = Kernel(
+    "dmlrun_runtime.kernels.linalg.factors", "qr", (KernelInput("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
 )
 _LINALG_FACTORS_SVD = Kernel(
     "dmlrun_runtime.kernels.linalg.factors",
@@ -1498,12 +1504,6 @@ _LINALG_FOURIER_TRANSFORM_INVERSE_BY_ROW = Kernel(
     "transform",
     (KernelInput("real", ("Dense",)), KernelInput("imaginary", ("Dense",), required=False)),
     (kinds.BLOCK, kinds.BLOCK),
-)
-_LINALG_HOUSEHOLDER_QR = Kernel(
-    "dmlrun_runtime.kernels.linalg.householder", "qr", (KernelInput("x", ("Dense",)),), (kinds.BLOCK, kinds.BLOCK)
-)
-_LINALG_ROOTS_PRINCIPAL = Kernel(
-    "dmlrun_runtime.kernels.linalg.roots", "principal", (KernelInput("x", ("Dense",)),), (kinds.BLOCK,)
 )
 _LINALG_SOLVERS_INVERSE = Kernel(
     "dmlrun_runtime.kernels.linalg.solvers", "inverse", (KernelInput("x", ("Dense",)),), (kinds.BLOCK,)
@@ -3581,9 +3581,9 @@ _ALL = [
     Opcode("cholesky", layouts.UNARY_LAYOUT, (_LINALG_FACTORS_CHOLESKY,)),
     Opcode("det", layouts.UNARY_LAYOUT, (_LINALG_FACTORS_DETERMINANT,)),
     Opcode("sqrt_matrix_java", layouts.UNARY_LAYOUT, (_LINALG_EIGEN_SQUARE_ROOT,)),
-    Opcode("sqrtm", layouts.UNARY_LAYOUT, (_LINALG_ROOTS_PRINCIPAL,), views=()),
+    Opcode("sqrtm", layouts.UNARY_LAYOUT, (_LINALG_EIGEN_PRINCIPAL_ROOT,), views=()),
     Opcode("eigen", layouts.TWO_RESULTS_LAYOUT, (_LINALG_EIGEN_EIGEN,)),
-    Opcode("qr", layouts.TWO_RESULTS_LAYOUT, (_LINALG_HOUSEHOLDER_QR,)),
+    Opcode("qr", layouts.TWO_RESULTS_LAYOUT, (_LINALG_FACTORS_QR,)),
     Opcode("lu", layouts.THREE_RESULTS_LAYOUT, (_LINALG_FACTORS_LU,)),
     Opcode("svd", layouts.THREE_RESULTS_LAYOUT, (_LINALG_FACTORS_SVD,)),
     Opcode(
@@ -3621,7 +3621,7 @@ _ALL = [
     Opcode("precision_factors", layouts.BINARY_LAYOUT, (_CLUSTERING_PRECISIONS_FACTORS,), views=()),
     Opcode("tsne_exact", layouts.EMBEDDING_LAYOUT, (_CLUSTERING_TSNE_EXACT_GRADIENT,), views=()),
     Opcode("tsne_barnes_hut", layouts.EMBEDDING_LAYOUT, (_CLUSTERING_TSNE_BARNES_HUT_GRADIENT,), views=()),
-    Opcode("stays_on_cpu", layouts.UNARY_LAYOUT, (_CLUSTERING_RESIDENCE_STAYS_ON_CPU,)),
+    Opcode("stays_on_cpu", layouts.UNARY_LAYOUT, (_CONTROL_SIZES_STAYS_ON_CPU,)),
     Opcode("colquantiles", layouts.COLUMN_QUANTILES_LAYOUT, (_PREPROCESSING_QUANTILES_OF_COLUMNS,), views=()),
     Opcode("colmodes", layouts.COLUMN_MODES_LAYOUT, (_PREPROCESSING_CODES_MODES,), views=()),
     Opcode("colcounts", layouts.COLUMN_COUNTS_LAYOUT, (_PREPROCESSING_CODES_COUNTS,), views=()),

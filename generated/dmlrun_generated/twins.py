@@ -755,7 +755,6 @@ WORK: dict[str, str] = {
 # These take a value as it is, wherever it lives.
 ANYWHERE: frozenset[str] = frozenset(
     [
-        "dmlrun_runtime.kernels.clustering.residence.stays_on_cpu",
         "dmlrun_runtime.kernels.control.calls.defer",
         "dmlrun_runtime.kernels.control.calls.evaluate",
         "dmlrun_runtime.kernels.control.lineage.trace",
@@ -773,6 +772,7 @@ ANYWHERE: frozenset[str] = frozenset(
         "dmlrun_runtime.kernels.control.sizes.is_stored_sparse",
         "dmlrun_runtime.kernels.control.sizes.length",
         "dmlrun_runtime.kernels.control.sizes.rows",
+        "dmlrun_runtime.kernels.control.sizes.stays_on_cpu",
         "dmlrun_runtime.kernels.control.variables.identity",
         "dmlrun_runtime.kernels.control.variables.identity_matrix",
     ]

@@ -10,7 +10,7 @@ STRIP = 4 * LANES  # neighbouring cells
 
 
 def tile(first: int, count: int) -> Any:
-    """Four neighbours. Past the end the last one repeats, and is merely computed again."""
+    """Gives four neighbours. Past the end the last one repeats, and is merely computed again."""
     return first, min(first + 1, count - 1), min(first + 2, count - 1), min(first + 3, count - 1)
 
 

@@ -128,7 +128,7 @@ def _matching(cells: Any, pattern: float) -> Any:
 
 def _band_height(x: Any) -> int:
     """Gives the number of rows that fit the cache."""
-    return max(1, _CHUNK * len(x) // max(1, x.size))  # type: ignore[no-any-return]
+    return max(1, _CHUNK * len(x) // max(1, x.size))
 
 
 def replace(target: Matrix, pattern: float, replacement: float) -> Matrix:

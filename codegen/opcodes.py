@@ -26,7 +26,6 @@ _KEYS = (
     "link", "fusion", "views", "effects", "repeatable", "own", "identity", "tags", "doc", "example", "examples",
 )  # fmt: skip
 _EXAMPLE_KEYS = ({"given", "gives"}, {"dml", "prints"}, {"run", "prints"}, {"dml", "fails"}, {"run", "fails"})
-_COMPRESSED = {"unary": ("unary",), "binary": ("binary", "scalar_on_left")}
 
 
 @dataclass(frozen=True)
@@ -114,6 +113,10 @@ class Vocabulary:
     layouts: dict[str, LayoutSpec]
     cells: dict[str, CellSpec]
     folds: dict[str, FoldSpec]
+    classes: dict[str, Entry]  # the kernels of each class of opcodes
+
+    def kernels_of(self, name: str) -> tuple[str, ...]:
+        return self.classes[name].texts("kernel") if name in self.classes else ()
 
 
 def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
@@ -132,9 +135,13 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
         constants["op"] = cells[0].lookup
     fixed_arity = not any(field.many for field in layout.fields)
     identity = entry.take("identity", bool, False)
-    kernels = [kernel for cell in cells for kernel in _cell_kernels(entry, cell, layout)]
-    named = ("control.variables.identity",) if identity else entry.texts("kernel")
-    of_fold = aggregate.kernels if aggregate and not named else ()
+    kernels = [
+        read_kernel(entry, name, layout, {"op": cell.lookup})
+        for cell in cells
+        for name in known.kernels_of(cell.factory if fixed_arity else "nary")
+    ]
+    named = known.kernels_of("identity") if identity else entry.texts("kernel")
+    of_fold = known.kernels_of(aggregate.kernel_class) if aggregate and not named else ()
     kernels += [read_kernel(entry, name, layout, constants) for name in named or of_fold]
     example = entry.take("examples", Entry, Entry()).get(opcode, entry.get("example"))
     fusion = entry.one_of("fusion", FUSIONS, "cell" if cells and fixed_arity else "aggregate" if of_fold else "")
@@ -187,17 +194,6 @@ def _lookup(entry: Entry, what: str, name: str, table: dict[str, T], otherwise: 
     if name not in table:
         raise entry.fail(f"there is no {what} {name!r}; {did_you_mean(name, table) or otherwise}".rstrip("; "))
     return table[name]
-
-
-def _cell_kernels(entry: Entry, cell: CellSpec, layout: LayoutSpec) -> list[KernelSpec]:
-    name = "nary" if any(field.many for field in layout.fields) else cell.factory
-    constants = {"op": cell.lookup}
-    names = [
-        f"cells.scalars.{name}",
-        *(f"compressed.cells.{each}" for each in _COMPRESSED.get(name, ())),
-        f"cells.cellwise.{name}",
-    ]
-    return [read_kernel(entry, each, layout, constants) for each in names]
 
 
 def _placements(entry: Entry, layout: LayoutSpec) -> dict[tuple[str, str], Placement]:

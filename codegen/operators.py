@@ -75,11 +75,9 @@ class AggregateSpec:
         return {"aggregate": "aggregate_unary", "ternary": "aggregate_ternary"}.get(self.role, "cumulative")
 
     @property
-    def kernels(self) -> tuple[str, ...]:
-        """These kernels run the aggregate, unless its entry names others."""
-        if self.role != "aggregate" or self.direction == "diagonal" or self.fold.reducer not in _OF_VALUES:
-            return ()
-        return f"compressed.aggregates.of_{self.direction}", f"aggregates.aggregate.of_{self.direction}"
+    def kernel_class(self) -> str:
+        """The class whose kernels run the aggregate, unless its entry names others."""
+        return f"{self.role}_{self.direction}" if self.fold.reducer in _OF_VALUES else ""
 
 
 def read_cell(name: str, entry: Entry) -> CellSpec:

@@ -27,7 +27,7 @@ from dmlrun_runtime.core.signatures import CONTEXT
 ROOT = Path(__file__).resolve().parents[1]
 _SECTIONS = (
     "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients", "twins", "anywhere", "growing",
-    "at_sites", "loops", "split", "expands_to", "tiles", "shapes",
+    "at_sites", "loops", "split", "expands_to", "tiles", "shapes", "classes",
 )  # fmt: skip
 
 
@@ -122,6 +122,7 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
         {name: read_layout(name, entry) for name, entry in layouts.items()},
         {name: read_cell(name, entry) for name, entry in _named(documents, "cells").items()},
         {name: read_fold(name, entry) for name, entry in _named(documents, "folds").items()},
+        _named(documents, "classes"),
     )
     tagged = _tags(entries)
     opcodes = _opcodes([member for entry in entries for member in expand(entry, "opcode", tagged)], known)

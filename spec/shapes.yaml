@@ -36,7 +36,7 @@ shapes:
     needs: a.cols == b.rows
     shape: matrix(a.rows, b.cols, a.maybe_sparse and b.maybe_sparse)
   - {of: [tsmm], let: {n: "x.cols if side == 'LEFT' else x.rows"}, shape: "matrix(n, n)"}
-  - {of: [mmchain], needs: x.cols == v.rows, shape: "matrix(x.cols, v.cols)"}
+  - {of: [mmchain], needs: x.cols == v.rows, shape: "matrix(x.cols, matrices[-1].cols if v.cols == 1 else v.cols)"}  # `w` broadcasts
   - {of: [masked_product, select], needs: left.cols == right.rows, shape: "matrix(left.rows, right.cols)"}
   - {of: [zipmm], needs: left.rows == right.rows, shape: "matrix(left.cols, right.cols)"}
   - {of: [pmm], needs: [targets.rows == x.rows, targets.cols == 1], shape: "matrix(rows, x.cols)"}

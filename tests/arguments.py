@@ -23,6 +23,8 @@ MORE = {
     "quantile": {"p": [[0.25], [0.5]]},
     "qpick": {"p": [[0.25], [0.5]]},
     "leftIndex": {"x": [[1, 2, 3], [4, 5, 6]], "value": [[9, 8]], "first_col": 2, "last_col": 3},
+    "mmchain": {"w": [[3], [-1]], "kind": "XtwXv"},
+    "rshape": {"by_row": True},
     "castdtm": {"x": _SQUARE},
     "compress": {"x": _SQUARE, "bins": [[2, 2]]},
     "cast_as_frame": {"x": _SQUARE, "names": {"a": ["p"], "b": ["q"]}},
@@ -43,7 +45,7 @@ for op in SPEC.opcodes.values():
         known = {"x": _SQUARE, "offsets": offsets, "initial": 1.0}
         MORE[op.opcode] = {each.name: known[each.name] for each in op.kernels[0].inputs}
 
-WORDS = [["LEFT", "RIGHT"], ["rows", "cols"], ["uak+", "uark+", "uacvar", "uamean", "uarimax"]]
+WORDS = [["LEFT", "RIGHT"], ["XtwXv", "XtXvy"], ["rows", "cols"], ["uak+", "uark+", "uacvar", "uamean", "uarimax"]]
 WORDS += [
     ["VALUEPICK", "RANGEPICK", "IQM"],
     ["DIV_LEFT", "MULT_RIGHT", "MULT_BASIC"],

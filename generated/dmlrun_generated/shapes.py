@@ -308,7 +308,11 @@ SHAPES: dict[str, ShapeRule] = {
     **dict.fromkeys(
         ["mapmmchain", "mmchain"],
         ShapeRule(
-            Expression(lambda v, x: [matrix(x.cols, v.cols)], ["v", "x"], []),
+            Expression(
+                lambda v, x, matrices: [matrix(x.cols, matrices[-1].cols if v.cols == 1 else v.cols)],
+                ["v", "x"],
+                ["matrices"],
+            ),
             {"x.cols == v.rows": Expression(lambda v, x: x.cols == v.rows, ["v", "x"], [])},
         ),
     ),

@@ -81,4 +81,4 @@ builtins:
   - {call: "stft(re, windowSize, overlap)", into: "`stft`(real=re, window=windowSize, overlap=overlap)",
     doc: Gives the real and the imaginary part.}
   - {call: "stft(re, im, windowSize, overlap)", into: "`stft`(re, windowSize, overlap, imaginary=im)"}
-  - {call: "rowClassMeet(A, B)", aliases: [rcm], into: "`rcm`(A, B)", doc: Gives the class numbers and the class control.sizes.}
+  - {call: "rowClassMeet(A, B)", aliases: [rcm], into: "`rcm`(A, B)", doc: Gives the class numbers and the class sizes.}

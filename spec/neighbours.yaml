@@ -1,19 +1,6 @@
 title: Neighbours and clusters
 
 layouts:
-  Nearest:
-    fields: ["x: operand", "queries: operand", "k: operand", "skipped: operand", "distances: result", "numbers: result"]
-  CountWithin: {fields: ["x: operand", "queries: operand", "radius: operand", "most: operand", "out: result"]}
-  FirstWithin: {fields: ["x: operand", "queries: operand", "radius: operand", "out: result"]}
-  LinkWithin: {fields: ["x: operand", "radius: operand", "out: result"]}
-  MatrixProfile:
-    fields: ["series: operand", "window: operand", "least: operand", "most: operand", "distances: result",
-      "numbers: result"]
-  ClosestCentroid: {fields: ["x: operand", "centroids: operand", "out: result"]}
-  SpreadOut: {fields: ["sample: operand", "chances: operand", "out: result"]}
-  Lloyd:
-    fields: ["x: operand", "centroids: operand", "squares: operand", "most: operand", "eps: operand", "moved: result",
-      "history: result", "is_sound: result"]
   Embedding: {fields: ["affinities: operand", "points: operand", "exaggeration: operand", "out: result"]}
 
 anywhere: [control.sizes.stays_on_cpu]
@@ -23,16 +10,16 @@ twins:
     neighbours.rows.at: banded.twins.neighbours.rows_at
 
 opcodes:
-  - {opcode: "nearest", type: MultiReturnBuiltin, layout: Nearest, own: true, kernel: neighbours.queries.nearest, views: [],
+  - {opcode: "nearest", type: MultiReturnBuiltin, outputs: [distances, numbers], own: true, kernel: neighbours.queries.nearest, views: [],
     doc: "For each query, the Euclidean distances and the numbers of the `k` nearest rows of `x`: the nearest first, and of equals the lowest. `skipped` is empty, or has a row number for each query to leave out.",
     example: {given: {x: [[0], [2], [4]], queries: [[3], [0]], k: 2, skipped: [[0], [1]]}, gives: [[[1, 1], [2, 4]], [[2, 3], [2, 3]]]}}
-  - {opcode: "count_within", type: Quaternary, layout: CountWithin, own: true, kernel: neighbours.queries.count_within, views: [],
+  - {opcode: "count_within", type: Quaternary, outputs: out, own: true, kernel: neighbours.queries.count_within, views: [],
     doc: "For each query, how many rows of `x` are at most `radius` away. Counting stops at `most`.",
     example: {given: {x: [[0], [1], [2], [9]], queries: [[1], [8], [5]], radius: 1, most: 2}, gives: [[2], [1], [0]]}}
-  - {opcode: "first_within", type: Ternary, layout: FirstWithin, own: true, kernel: neighbours.queries.first_within, views: [],
+  - {opcode: "first_within", type: Ternary, outputs: out, own: true, kernel: neighbours.queries.first_within, views: [],
     doc: "For each query, the number of the first row of `x` that is at most `radius` away, or 0.",
     example: {given: {x: [[0], [1], [2], [9]], queries: [[2], [5]], radius: 1}, gives: [[2], [0]]}}
-  - {opcode: "link_within", type: Binary, layout: LinkWithin, own: true, kernel: neighbours.queries.link_within, views: [],
+  - {opcode: "link_within", type: Binary, outputs: out, own: true, kernel: neighbours.queries.link_within, views: [],
     doc: "For each row, the number of the first row that it reaches by steps of at most `radius`.",
     example: {given: {x: [[0], [9], [2], [1]], radius: 1}, gives: [[1], [2], [1], [1]]}}
   - {opcode: "distances", type: Unary, own: true, kernel: neighbours.distances.of_all_pairs, views: [],
@@ -41,17 +28,17 @@ opcodes:
   - {opcode: "rows_at", type: Binary, own: true, kernel: neighbours.rows.at, views: [],
     doc: "The rows of `left` whose numbers are the cells of `right`, read row by row.",
     example: {given: {left: [[1, 2], [3, 4]], right: [[2, 1, 2]]}, gives: [[3, 4], [1, 2], [3, 4]]}}
-  - {opcode: "matrix_profile", type: MultiReturnBuiltin, layout: MatrixProfile, own: true, views: [],
+  - {opcode: "matrix_profile", type: MultiReturnBuiltin, outputs: [distances, numbers], own: true, views: [],
     kernel: neighbours.matrix_profile.profile,
     doc: "For each standardised window, the distance to and the start of the nearest one that starts from `least` to `most` steps away.",
     example: {given: {series: [[0], [1], [0], [3]], window: 2, least: 2, most: 2}, gives: [[[0], [.inf], [0]], [[3], [1], [1]]]}}
-  - {opcode: "closest_centroid", type: Binary, layout: ClosestCentroid, own: true, kernel: clustering.centroids.closest, views: [],
+  - {opcode: "closest_centroid", type: Binary, outputs: out, own: true, kernel: clustering.centroids.closest, views: [],
     doc: "For each row, the number of the first of its closest centroids, or NaN if it has no distance.",
     example: {given: {x: [[0], [2], [5]], centroids: [[0], [4]]}, gives: [[1], [1], [2]]}}
-  - {opcode: "spread_out", type: Binary, layout: SpreadOut, own: true, kernel: clustering.centroids.spread_out, views: [],
+  - {opcode: "spread_out", type: Binary, outputs: out, own: true, kernel: clustering.centroids.spread_out, views: [],
     doc: "The rows that k-means++ picks from a sample, given a uniform draw for each.",
     example: {given: {sample: [[0], [1], [9]], chances: [[0.1], [0.5]]}, gives: [[0], [9]]}}
-  - {opcode: "lloyd", type: MultiReturnBuiltin, layout: Lloyd, own: true, kernel: clustering.lloyd.run, views: [],
+  - {opcode: "lloyd", type: MultiReturnBuiltin, outputs: [moved, history, is_sound], own: true, kernel: clustering.lloyd.run, views: [],
     doc: "One run of `kmeans` from these centroids, where `squares` is `sum(x ^ 2)`. It gives the centroids, the sum of squared distances before each step, and whether it converged with rows for every centroid.",
     example: {given: {x: [[0], [2], [9]], centroids: [[0], [9]], squares: 85, most: 5, eps: 0.01},
       gives: [[[1], [9]], [[4], [2], [2]], true]}}

@@ -140,8 +140,8 @@ shapes:
   - {of: [perceptron_steps], needs: [y.rows == x.rows, state.rows == 3 * (x.cols + 1 + 2 * y.cols)], shape: "state, y"}
 
   # The library's opcodes.
-  - {of: [nearest], shape: "dense(queries.rows, k), dense(queries.rows, k)"}
-  - {of: [count_within, first_within], shape: "dense(queries.rows, 1)"}
+  - {of: [nearest], needs: x.cols == queries.cols, shape: "dense(queries.rows, k), dense(queries.rows, k)"}
+  - {of: [count_within, first_within], needs: x.cols == queries.cols, shape: "dense(queries.rows, 1)"}
   - {of: [distances], shape: "dense(x.rows, x.rows)"}
   - {of: [rows_at], shape: "matrix(right.cells, left.cols)"}
   - {of: [tsne_exact, tsne_barnes_hut], shape: points}

@@ -1419,147 +1419,6 @@ CLASS_MEET_LAYOUT = Layout(
 )
 
 
-class Nearest(Record):  # spec/neighbours.yaml
-    x: Operand
-    queries: Operand
-    k: Operand
-    skipped: Operand
-    distances: Operand
-    numbers: Operand
-
-
-NEAREST_LAYOUT = Layout(
-    "Nearest",
-    Nearest,
-    (
-        Field("x", "operand"),
-        Field("queries", "operand"),
-        Field("k", "operand"),
-        Field("skipped", "operand"),
-        Field("distances", "result"),
-        Field("numbers", "result"),
-    ),
-)
-
-
-class CountWithin(Record):  # spec/neighbours.yaml
-    x: Operand
-    queries: Operand
-    radius: Operand
-    most: Operand
-    out: Operand
-
-
-COUNT_WITHIN_LAYOUT = Layout(
-    "CountWithin",
-    CountWithin,
-    (
-        Field("x", "operand"),
-        Field("queries", "operand"),
-        Field("radius", "operand"),
-        Field("most", "operand"),
-        Field("out", "result"),
-    ),
-)
-
-
-class FirstWithin(Record):  # spec/neighbours.yaml
-    x: Operand
-    queries: Operand
-    radius: Operand
-    out: Operand
-
-
-FIRST_WITHIN_LAYOUT = Layout(
-    "FirstWithin",
-    FirstWithin,
-    (Field("x", "operand"), Field("queries", "operand"), Field("radius", "operand"), Field("out", "result")),
-)
-
-
-class LinkWithin(Record):  # spec/neighbours.yaml
-    x: Operand
-    radius: Operand
-    out: Operand
-
-
-LINK_WITHIN_LAYOUT = Layout(
-    "LinkWithin", LinkWithin, (Field("x", "operand"), Field("radius", "operand"), Field("out", "result"))
-)
-
-
-class MatrixProfile(Record):  # spec/neighbours.yaml
-    series: Operand
-    window: Operand
-    least: Operand
-    most: Operand
-    distances: Operand
-    numbers: Operand
-
-
-MATRIX_PROFILE_LAYOUT = Layout(
-    "MatrixProfile",
-    MatrixProfile,
-    (
-        Field("series", "operand"),
-        Field("window", "operand"),
-        Field("least", "operand"),
-        Field("most", "operand"),
-        Field("distances", "result"),
-        Field("numbers", "result"),
-    ),
-)
-
-
-class ClosestCentroid(Record):  # spec/neighbours.yaml
-    x: Operand
-    centroids: Operand
-    out: Operand
-
-
-CLOSEST_CENTROID_LAYOUT = Layout(
-    "ClosestCentroid", ClosestCentroid, (Field("x", "operand"), Field("centroids", "operand"), Field("out", "result"))
-)
-
-
-class SpreadOut(Record):  # spec/neighbours.yaml
-    sample: Operand
-    chances: Operand
-    out: Operand
-
-
-SPREAD_OUT_LAYOUT = Layout(
-    "SpreadOut", SpreadOut, (Field("sample", "operand"), Field("chances", "operand"), Field("out", "result"))
-)
-
-
-class Lloyd(Record):  # spec/neighbours.yaml
-    x: Operand
-    centroids: Operand
-    squares: Operand
-    most: Operand
-    eps: Operand
-    moved: Operand
-    history: Operand
-    is_sound: Operand
-
-
-LLOYD_LAYOUT = Layout(
-    "Lloyd",
-    Lloyd,
-    (
-        Field("x", "operand"),
-        Field("centroids", "operand"),
-        Field("squares", "operand"),
-        Field("most", "operand"),
-        Field("eps", "operand"),
-        Field("moved", "result"),
-        Field("history", "result"),
-        Field("is_sound", "result"),
-    ),
-)
-
-
 class Embedding(Record):  # spec/neighbours.yaml
     affinities: Operand
     points: Operand
@@ -2544,6 +2403,147 @@ SETCELL_LAYOUT = Layout(
         Field("row", "operand"),
         Field("col", "operand"),
         Field("out", "result"),
+    ),
+)
+
+
+class Nearest(Record):  # spec/neighbours.yaml
+    x: Operand
+    queries: Operand
+    k: Operand
+    skipped: Operand
+    distances: Operand
+    numbers: Operand
+
+
+NEAREST_LAYOUT = Layout(
+    "Nearest",
+    Nearest,
+    (
+        Field("x", "operand"),
+        Field("queries", "operand"),
+        Field("k", "operand"),
+        Field("skipped", "operand"),
+        Field("distances", "result"),
+        Field("numbers", "result"),
+    ),
+)
+
+
+class CountWithin(Record):  # spec/neighbours.yaml
+    x: Operand
+    queries: Operand
+    radius: Operand
+    most: Operand
+    out: Operand
+
+
+COUNT_WITHIN_LAYOUT = Layout(
+    "CountWithin",
+    CountWithin,
+    (
+        Field("x", "operand"),
+        Field("queries", "operand"),
+        Field("radius", "operand"),
+        Field("most", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
+class FirstWithin(Record):  # spec/neighbours.yaml
+    x: Operand
+    queries: Operand
+    radius: Operand
+    out: Operand
+
+
+FIRST_WITHIN_LAYOUT = Layout(
+    "FirstWithin",
+    FirstWithin,
+    (Field("x", "operand"), Field("queries", "operand"), Field("radius", "operand"), Field("out", "result")),
+)
+
+
+class LinkWithin(Record):  # spec/neighbours.yaml
+    x: Operand
+    radius: Operand
+    out: Operand
+
+
+LINK_WITHIN_LAYOUT = Layout(
+    "LinkWithin", LinkWithin, (Field("x", "operand"), Field("radius", "operand"), Field("out", "result"))
+)
+
+
+class MatrixProfile(Record):  # spec/neighbours.yaml
+    series: Operand
+    window: Operand
+    least: Operand
+    most: Operand
+    distances: Operand
+    numbers: Operand
+
+
+MATRIX_PROFILE_LAYOUT = Layout(
+    "MatrixProfile",
+    MatrixProfile,
+    (
+        Field("series", "operand"),
+        Field("window", "operand"),
+        Field("least", "operand"),
+        Field("most", "operand"),
+        Field("distances", "result"),
+        Field("numbers", "result"),
+    ),
+)
+
+
+class ClosestCentroid(Record):  # spec/neighbours.yaml
+    x: Operand
+    centroids: Operand
+    out: Operand
+
+
+CLOSEST_CENTROID_LAYOUT = Layout(
+    "ClosestCentroid", ClosestCentroid, (Field("x", "operand"), Field("centroids", "operand"), Field("out", "result"))
+)
+
+
+class SpreadOut(Record):  # spec/neighbours.yaml
+    sample: Operand
+    chances: Operand
+    out: Operand
+
+
+SPREAD_OUT_LAYOUT = Layout(
+    "SpreadOut", SpreadOut, (Field("sample", "operand"), Field("chances", "operand"), Field("out", "result"))
+)
+
+
+class Lloyd(Record):  # spec/neighbours.yaml
+    x: Operand
+    centroids: Operand
+    squares: Operand
+    most: Operand
+    eps: Operand
+    moved: Operand
+    history: Operand
+    is_sound: Operand
+
+
+LLOYD_LAYOUT = Layout(
+    "Lloyd",
+    Lloyd,
+    (
+        Field("x", "operand"),
+        Field("centroids", "operand"),
+        Field("squares", "operand"),
+        Field("most", "operand"),
+        Field("eps", "operand"),
+        Field("moved", "result"),
+        Field("history", "result"),
+        Field("is_sound", "result"),
     ),
 )
 

@@ -978,12 +978,16 @@ SHAPES: dict[str, ShapeRule] = {
     **dict.fromkeys(
         ["nearest"],
         ShapeRule(
-            Expression(lambda queries, k: [dense(queries.rows, k), dense(queries.rows, k)], ["queries"], ["k"]), {}
+            Expression(lambda queries, k: [dense(queries.rows, k), dense(queries.rows, k)], ["queries"], ["k"]),
+            {"x.cols == queries.cols": Expression(lambda queries, x: x.cols == queries.cols, ["queries", "x"], [])},
         ),
     ),
     **dict.fromkeys(
         ["count_within", "first_within"],
-        ShapeRule(Expression(lambda queries: [dense(queries.rows, 1)], ["queries"], []), {}),
+        ShapeRule(
+            Expression(lambda queries: [dense(queries.rows, 1)], ["queries"], []),
+            {"x.cols == queries.cols": Expression(lambda queries, x: x.cols == queries.cols, ["queries", "x"], [])},
+        ),
     ),
     **dict.fromkeys(["distances"], ShapeRule(Expression(lambda x: [dense(x.rows, x.rows)], ["x"], []), {})),
     **dict.fromkeys(

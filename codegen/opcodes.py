@@ -23,7 +23,7 @@ FUSIONS = ("cell", "aggregate", "product", "transpose")
 
 _KEYS = (
     "opcode", "type", "types", "layout", "exec", "since", "kernel", "with", "cell", "aggregate", "same_as",
-    "link", "fusion", "views", "effects", "repeatable", "own", "identity", "tags", "doc", "example", "examples",
+    "link", "fusion", "views", "effects", "repeatable", "own", "tags", "doc", "example", "examples",
 )  # fmt: skip
 _EXAMPLE_KEYS = ({"given", "gives"}, {"dml", "prints"}, {"run", "prints"}, {"dml", "fails"}, {"run", "fails"})
 
@@ -57,7 +57,6 @@ class OpcodeSpec:
     effects: bool
     repeatable: bool
     own: bool  # not one of SystemDS's
-    identity: bool  # a hint about placement, which on CP gives its input
     doc: str
     example: Entry | None
 
@@ -79,7 +78,7 @@ class OpcodeSpec:
     @property
     def summary(self) -> str:
         formulas = " or ".join(f"`{cell.formula.text}`" for cell in self.cells if not self.same_as)
-        return " ".join(filter(None, [self.doc, formulas, "On CP it gives its input." if self.identity else ""]))
+        return " ".join(filter(None, [self.doc, formulas]))
 
     @property
     def example_text(self) -> str:
@@ -134,13 +133,12 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
     elif cells:
         constants["op"] = cells[0].lookup
     fixed_arity = not any(field.many for field in layout.fields)
-    identity = entry.take("identity", bool, False)
     kernels = [
         read_kernel(entry, name, layout, {"op": cell.lookup})
         for cell in cells
         for name in known.kernels_of(cell.factory if fixed_arity else "nary")
     ]
-    named = known.kernels_of("identity") if identity else entry.texts("kernel")
+    named = entry.texts("kernel")
     of_fold = known.kernels_of(aggregate.kernel_class) if aggregate and not named else ()
     kernels += [read_kernel(entry, name, layout, constants) for name in named or of_fold]
     example = entry.take("examples", Entry, Entry()).get(opcode, entry.get("example"))
@@ -160,7 +158,6 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
         entry.take("effects", bool, False),
         entry.take("repeatable", bool, False),
         entry.take("own", bool, False),
-        identity,
         entry.take("doc", str, ""),
         _checked_example(entry, example),
     )

@@ -82,8 +82,8 @@ opcodes:
     type: "{op}"
     layout: Unary
     since: "3.4"
-    identity: true
-    doc: A hint about placement or caching.
+    kernel: control.variables.identity
+    doc: A hint about placement or caching. On CP it gives its input.
     example: {given: {x: [[1, 2]]}, gives: [[1, 2]]}
 
 builtins:

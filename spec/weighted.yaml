@@ -172,16 +172,12 @@ rewrites:
     each: *errors
     match: "sum(`^2`({error.term}, 2) * W)"
     into: "`wsloss`(X, U, V, W, 'POST', '({error.written})*w')"
-  loss_of_weighted_product:
+  "loss_of_weighted_product{error}":
+    each: {error: {"": {before: "X - ", after: "", written: x-(w*p)}, _negated: {before: "", after: " - X", written: (w*p)-x}}}
     match:
-      - "`uasqk+`(X - `wdivmm`(W, U, V, -1, 'MULT_BASIC', 'x*p'))"
-      - "`uasqk+`(X - W * `ba+*`(U, V, FALSE, TRUE))"
-    into: "`wsloss`(X, U, V, W, 'PRE', 'x-(w*p)')"
-  loss_of_weighted_product_negated:
-    match:
-      - "`uasqk+`(`wdivmm`(W, U, V, -1, 'MULT_BASIC', 'x*p') - X)"
-      - "`uasqk+`(W * `ba+*`(U, V, FALSE, TRUE) - X)"
-    into: "`wsloss`(X, U, V, W, 'PRE', '(w*p)-x')"
+      - "`uasqk+`({error.before}`wdivmm`(W, U, V, -1, 'MULT_BASIC', 'x*p'){error.after})"
+      - "`uasqk+`({error.before}W * `ba+*`(U, V, FALSE, TRUE){error.after})"
+    into: "`wsloss`(X, U, V, W, 'PRE', '{error.written}')"
   loss_of_weighted_product_swapped:
     match: "`uasqk+`(X - `wdivmm`(W, U, V, -1, 'MULT_BASIC', 'p*x'))"
     into: "`wsloss`(X, U, V, W, 'PRE', 'x-(p*w)')"

@@ -70,7 +70,7 @@ def _buffers(value: Value) -> Iterator[Any]:
 
 def _size(buffer: Any) -> int:
     if isinstance(buffer, ArrowColumn):
-        return int(buffer.array.nbytes)
+        return sum(8 * len(piece) + len(piece.used_bytes()) for piece in buffer.pieces())
     if isinstance(buffer, Column):
         return 8 * len(buffer) + sum(map(sys.getsizeof, set(buffer.cells())))
     return buffer.nbytes if isinstance(buffer, np.ndarray) else sys.getsizeof(buffer)

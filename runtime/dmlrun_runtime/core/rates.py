@@ -21,6 +21,7 @@ COMPILE_SCRIPT_LOOP = 25e-3
 ENTER_SCRIPT_LOOP = 30e-6  # to hand a script's variables to machine code, and back
 ASK_PYTHON = 8e-6  # for a compiled loop to have Python run one step
 LOAD_LLVM = 50e-3
+LOAD_ARROW = 100e-3  # with its compute functions
 
 START_NATIVE_PART = 2**13 * CELL  # on another thread
 START_PYTHON_PART = 2**17 * CELL

@@ -56,6 +56,20 @@ def _add_pair(ir: Builder, array: Pointer, position: Register, first: Register, 
     ir.do(f"store {ir.value(f'fadd {cells}, {terms.text}', pair)}, {address}, align 8")
 
 
+def _store_word(ir: Builder, array: Pointer, position: Register, word: Register) -> None:
+    ir.do(f"store {word}, {ir.address(array, position)}, align 1")
+
+
+def _lane_bits(ir: Builder, flags: Register) -> Register:
+    return ir.value(f"zext {ir.value(f'bitcast {flags} to i{LANES}', f'i{LANES}')} to i64", INT)
+
+
+def _product_high(ir: Builder, a: Register, b: Register) -> Register:
+    first, second = (ir.value(f"zext {each} to i128", "i128") for each in (a, b))
+    product = ir.value(f"mul {first}, {second.text}", "i128")
+    return ir.value(f"trunc {ir.value(f'lshr {product}, 64', 'i128')} to i64", INT)
+
+
 def _shuffle(ir: Builder, first: Register, second: Register, *numbers: Register) -> Register:
     chosen = ", ".join(f"i32 {number.text}" for number in numbers)
     return ir.value(f"shufflevector {first}, {second}, <{LANES} x i32> <{chosen}>", first.base, True)
@@ -119,6 +133,12 @@ INTRINSICS: dict[str, Callable[..., Any]] = {
     "load": _read,
     "gather": _read,
     "store": _write,
+    "load_word": lambda ir, array, position: ir.value(f"load i64, {ir.address(array, position)}, align 1", INT),
+    "store_word": _store_word,
+    "lane_bits": _lane_bits,
+    "trailing_zeros": lambda ir, x: ir.intrinsic("cttz.i64", INT, False, x, constant(False)),
+    "leading_zeros": lambda ir, x: ir.intrinsic("ctlz.i64", INT, False, x, constant(False)),
+    "product_high": _product_high,
     "add_pair": _add_pair,
     "shuffle": _shuffle,
     "lane_sum": _lane_sum,

@@ -49,6 +49,32 @@ def store(array: Array, start: int, values: Any, count: int = LANES) -> None:
     np.asarray(array)[start : start + count] = np.broadcast_to(values, LANES)[:count]
 
 
+def load_word(array: Array, start: int) -> int:
+    """Eight bytes as an int, of which the first is the lowest."""
+    return int.from_bytes(array[start : start + 8], "little", signed=True)
+
+
+def store_word(array: Array, start: int, word: int) -> None:
+    """Writes what `load_word` reads."""
+    array[start : start + 8] = word.to_bytes(8, "little", signed=True)
+
+
+def lane_bits(flags: Any) -> int:
+    """An int with a bit for each lane that is true, from the lowest."""
+
+
+def trailing_zeros(x: int) -> int:
+    """Counts the bits below the lowest that is set, or gives 64."""
+
+
+def leading_zeros(x: int) -> int:
+    """Counts the bits above the highest that is set, or gives 64."""
+
+
+def product_high(a: int, b: int) -> int:
+    """The upper 64 bits of the product of two ints, which are read as unsigned."""
+
+
 def add_pair(array: Array, start: int, first: float, second: float) -> None:
     """Adds to two neighbouring doubles, with one load and one store."""
     array[start] += first

@@ -20,8 +20,8 @@ from dmlrun_runtime.kernels.frames.columns import (
     Column,
     NumberColumn,
     TextColumn,
-    arrow_column,
     blank_column,
+    joined_texts,
 )
 
 BLANKS = " \t\n\r\v\f"  # what is trimmed from a cell
@@ -38,6 +38,8 @@ def schema_of(path: Path, metadata: Metadata, width: int) -> tuple[str, ...]:
 
 def typed(texts: Column, cell_type: str) -> Column:
     """Converts a column to a type. Unlike a cast, it refuses to cut off a fraction or characters."""
+    if isinstance(texts, ArrowColumn) and cell_type in INTEGER_LIMITS:
+        texts = texts.exact_numbers(cell_type) or texts
     column = texts.cast(cell_type)
     if cell_type == "CHARACTER" and any(len(word) > 1 for word in texts.words()[1]):
         raise ArgumentError("a cell has several characters")
@@ -59,11 +61,7 @@ def joined(pieces: Sequence[Column], cell_type: str) -> Column:
     """Joins columns of one type, one below another. Unlike `stacked`, it leaves short pieces of text in Arrow."""
     if len(pieces) <= 1:
         return pieces[0] if pieces else blank_column(0, cell_type)
-    kind = next((piece.array.type for piece in pieces if isinstance(piece, ArrowColumn)), None)
-    if kind is None:
-        return stacked(pieces)
-    chunks = [chunk.cast(kind) for piece in pieces for chunk in arrow.chunks(piece.to_arrow())]
-    return arrow_column(pa.chunked_array(chunks, kind))
+    return joined_texts(pieces) if any(isinstance(piece, ArrowColumn) for piece in pieces) else stacked(pieces)
 
 
 class GrowingColumn:

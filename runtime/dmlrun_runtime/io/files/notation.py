@@ -16,13 +16,13 @@ from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.text import double_text
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import native
-from dmlrun_runtime.jit.primitives import Array, bits
+from dmlrun_runtime.jit.primitives import Array, bits, product_high
 
 DOUBLE, SHORT_ZERO, NO_ZERO, INTEGER = range(4)  # zero is 0.0, 0 or nothing; an integer is not negative
 
 _LONGEST = 24  # characters of a double
 _MIN_POWER, _MAX_POWER = -324, 292
-_LOW_32, _LOW_52, _LOW_63 = 2**32 - 1, 2**52 - 1, 2**63 - 1
+_LOW_52, _LOW_63 = 2**52 - 1, 2**63 - 1
 _LOG10_2, _LOG10_THREE_QUARTERS = 661971961083, -274743187321  # times 2^41
 _LOG2_10 = 913124641741  # times 2^38
 _ZERO, _POINT, _MINUS, _E = b"0.-E"
@@ -156,15 +156,8 @@ def _shortest(size: float, scales: Array) -> tuple[int, int]:
 
 def _scaled(high: int, low: int, factor: int) -> int:
     """(high * 2^63 + low) * factor / 2^127, made odd if it is inexact."""
-    middle = ((high * factor >> 1) & _LOW_63) + _product_high(low, factor)
-    return (_product_high(high, factor) + (middle < 0)) | ((middle & _LOW_63) != 0)
-
-
-def _product_high(a: int, b: int) -> int:
-    """The upper 64 bits of the product of two numbers that are not negative."""
-    first = (a >> 32) * (b & _LOW_32) + (((a & _LOW_32) * (b & _LOW_32) >> 32) & _LOW_32)
-    second = (a & _LOW_32) * (b >> 32) + (first & _LOW_32)
-    return (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32)
+    middle = ((high * factor >> 1) & _LOW_63) + product_high(low, factor)
+    return (product_high(high, factor) + (middle < 0)) | ((middle & _LOW_63) != 0)
 
 
 def _length(number: int, tens: Array) -> int:

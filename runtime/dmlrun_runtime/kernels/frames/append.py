@@ -9,20 +9,17 @@ import numpy as np
 
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import size_text
-from dmlrun_runtime.kernels.frames import arrow
-from dmlrun_runtime.kernels.frames.arrow import pa
 from dmlrun_runtime.kernels.frames.cells import INTEGER_LIMITS, common_type
 from dmlrun_runtime.kernels.frames.columns import (
     ARROW_FROM,
-    ArrowColumn,
     Column,
     DecimalColumn,
     NumberColumn,
     TextColumn,
+    joined_texts,
 )
 from dmlrun_runtime.kernels.frames.frame import Frame
 
-_MOST_CHUNKS = 64  # of an Arrow column; a loop of rbind would otherwise add one each time
 _FP32_INTEGERS = 2**24  # FP32 holds every integer up to this one
 
 
@@ -68,9 +65,8 @@ def stacked(parts: Sequence[Column]) -> Column:
         gaps = any(part.absent is not None for part in numbers)
         absent = np.concatenate([part.missing() for part in numbers]) if gaps else None
         return (DecimalColumn if decimals else NumberColumn)(np.concatenate([part.values for part in numbers]), absent)
-    if any(isinstance(part, ArrowColumn) and len(part) >= ARROW_FROM for part in parts):
-        chunks = [chunk.cast(pa.large_string()) for part in parts for chunk in arrow.chunks(part.to_arrow())]
-        return ArrowColumn(pa.chunked_array(chunks) if len(chunks) <= _MOST_CHUNKS else pa.concat_arrays(chunks))
+    if target == "STRING" and sum(len(part) for part in parts if not isinstance(part, TextColumn)) >= ARROW_FROM:
+        return joined_texts(parts)
     arrays = [part.values if isinstance(part, TextColumn) else part.copy().values for part in parts]
     return TextColumn(np.concatenate(arrays), target)
 

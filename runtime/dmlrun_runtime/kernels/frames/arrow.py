@@ -7,12 +7,16 @@ passing a Python value to a compute function.
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Sequence, Sized
 from importlib import import_module
+from itertools import accumulate
 from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
+
+from dmlrun_runtime.core import rates
 
 Arrow: TypeAlias = Any  # a pyarrow Array or ChunkedArray
 Array: TypeAlias = np.ndarray[Any, Any]  # with one dimension
@@ -31,6 +35,11 @@ pc = _LazyModule("pyarrow.compute")
 pcsv = _LazyModule("pyarrow.csv")
 pds = _LazyModule("pyarrow.dataset")
 pq = _LazyModule("pyarrow.parquet")
+
+
+def load_seconds() -> float:
+    """What the next call of a compute function would spend on loading Arrow."""
+    return 0.0 if "pyarrow" in sys.modules else rates.LOAD_ARROW
 
 
 def _bits(buffer: Any, offset: int, count: int) -> Array:
@@ -70,8 +79,15 @@ def from_numbers(values: Array, missing: Array | None = None) -> Arrow:
 
 
 def from_words(words: Sequence[str]) -> Arrow:
-    encoded = [word.encode(errors="replace") for word in words]  # half a surrogate pair becomes "?", as in Java
-    return strings_from(b"".join(encoded), np.cumsum([0, *map(len, encoded)], dtype=np.int64))
+    return strings_from(*encoded(words))
+
+
+def encoded(words: Sequence[str]) -> tuple[Array, Array]:
+    """Gives the bytes and the offsets that `strings_from` takes. Half a surrogate pair becomes "?", as in Java."""
+    text = "".join(words)
+    parts: Sequence[Sized] = words if text.isascii() else [word.encode(errors="replace") for word in words]
+    offsets = np.fromiter(accumulate(map(len, parts), initial=0), np.int64, len(parts) + 1)
+    return np.frombuffer(text.encode(errors="replace"), np.uint8), offsets
 
 
 def strings_from(data: Array | bytes, offsets: Array, missing: Array | None = None) -> Arrow:

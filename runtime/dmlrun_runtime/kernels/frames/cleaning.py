@@ -92,7 +92,7 @@ def replace(target: Frame, pattern: Scalar, replacement: Scalar) -> Frame:
 
     def replaced(_: int, column: Column) -> Column:
         if not isinstance(column, NumberColumn):
-            return column.replaced(column.lookup(old.__eq__, False, bool), new)
+            return column.replaced(column.equals(old), new)
         if cells.family(column.type) not in families:
             return column
         matches = np.isnan(column.values) if value != value else column.values == value
@@ -110,7 +110,7 @@ def number_families(pattern: Scalar) -> set[str]:
 
 
 def _filled(column: Column) -> Array:
-    return column.values != 0 if isinstance(column, NumberColumn) else column.lookup("0".__ne__, False, bool)
+    return column.values != 0 if isinstance(column, NumberColumn) else ~(column.missing() | column.equals("0"))
 
 
 def remove_empty(target: Frame, margin: str, select: Dense | None = None, empty_return: bool = True) -> Frame:

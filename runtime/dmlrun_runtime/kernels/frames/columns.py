@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.kernels.frames import arrow, cells
+from dmlrun_runtime.kernels.frames import arrow, cells, decimals, dictionary, strings
 from dmlrun_runtime.kernels.frames.arrow import Array, Arrow, pa
 from dmlrun_runtime.kernels.frames.cells import DTYPES, INTEGER_LIMITS, Cell
+from dmlrun_runtime.kernels.frames.dictionary import MISSING
+from dmlrun_runtime.kernels.frames.strings import Strings
 
-MISSING = -1  # the code of a missing cell, which as an index picks the last entry of a table
 ARROW_FROM = 20_000  # rows; a shorter column is not worth loading Arrow for
 
+_MOST_PIECES = 64  # of a column that is joined again and again
+_LONG_PIECE = 2**15  # rows, which are worth a call of their own
+_EXACT_INTEGERS = 2**53
 _TYPE_OF = {np.dtype(dtype): name for name, dtype in DTYPES.items()}
 
 
@@ -50,8 +56,26 @@ class Column(ABC):
     def distinct(self) -> tuple[Array, list[Any]]:
         """The distinct values in the order of their first rows, and before that each row's index into them."""
 
-    @abstractmethod
-    def to_arrow(self) -> Arrow: ...
+    def pieces(self) -> list[Strings]:
+        """Gives the text of the cells, in runs of rows."""
+        return [Strings.from_words(self.texts())]
+
+    def to_arrow(self) -> Arrow:
+        chunks = [piece.to_arrow() for piece in self.pieces()]
+        return chunks[0] if len(chunks) == 1 else pa.chunked_array(chunks, pa.large_string())
+
+    def is_bulk(self) -> bool:
+        """Whether it is long text with no Python string for each cell, and so is best worked on by `pieces`."""
+        return not isinstance(self, NumberColumn | TextColumn) and len(self) >= ARROW_FROM
+
+    def coded(self) -> tuple[Array, Column]:
+        """Gives what `words` does, with the words as a column."""
+        codes, words = self.words()
+        return codes, column_of(words)
+
+    def equals(self, word: str) -> Array:
+        """Marks the cells that have this text."""
+        return self.lookup(word.__eq__, False, bool)
 
     def words(self) -> tuple[Array, list[str]]:
         """Gives what `distinct` does, with each value as text."""
@@ -59,7 +83,7 @@ class Column(ABC):
 
     def gaps(self) -> Array:
         """Marks the cells that are missing or are empty text. NaN is a value, except to a transform."""
-        return self.lookup("".__eq__, True, bool)
+        return self.missing() | self.equals("")  # type: ignore[no-any-return]
 
     def has_gaps(self) -> bool:
         return bool(self.gaps().any())
@@ -75,21 +99,29 @@ class Column(ABC):
     def lookup(self, function: Callable[[str], Any], if_missing: Any, dtype: Any) -> Array:
         """A function of each cell's text, which is called once for each distinct value."""
         codes, words = self.words()
-        return np.array([*map(function, words), if_missing], dtype)[codes]
+        return np.array([*map(function, words), if_missing], dtype).take(codes)
 
     def replaced(self, where: Array, new: Column) -> Column:
         """A copy with the cells of `new`, or its one cell, in the marked rows."""
-        if not where.any():
-            return self
+        return self.scattered(np.flatnonzero(where), new) if where.any() else self
+
+    def scattered(self, rows: Array, new: Column) -> Column:
+        """A copy with the cells of `new`, or its one cell, at some positions."""
+        if self.is_bulk():
+            codes = np.arange(len(self))
+            codes[rows] = np.arange(len(self), len(self) + len(new))
+            return joined_texts([self, new.cast("STRING")]).take(codes)
         result = self.copy()
-        result.put(where, new)
+        result.put(rows, new)
         return result
 
     def cast(self, target: str) -> Column:
         if target == self.type:
             return self
         codes, values = self.distinct()
-        return column_of([*(cells.convert(value, self.type, target) for value in values), None], target).take(codes)
+        return CodedColumn.of(
+            codes, column_of([*(cells.convert(each, self.type, target) for each in values), None], target)
+        )
 
 
 class NumberColumn(Column):
@@ -222,59 +254,120 @@ class TextColumn(Column):
     def distinct(self) -> tuple[Array, list[Any]]:
         return _first_seen(self.cells())
 
-    def to_arrow(self) -> Arrow:
-        codes, words = self.distinct()
-        return arrow.from_words(words).take(arrow.from_numbers(codes, codes == MISSING))
-
 
 class ArrowColumn(Column):
-    """Strings in an Arrow array, as files and pandas give them."""
+    """Strings in Arrow's layout, as files and pandas give them. NumPy holds the buffers, so Arrow need not be loaded."""
 
-    __slots__ = ("array",)
+    __slots__ = ("_joined", "_pieces", "_tops")
 
-    def __init__(self, array: Arrow) -> None:
+    def __init__(self, pieces: Sequence[Strings]) -> None:
         self.type = "STRING"
-        self.array = array
+        self._pieces = [piece for piece in pieces if len(piece)] or [Strings.blank(0)]
+        self._tops = [0, *accumulate(map(len, self._pieces))]
+        self._joined: Strings | None = None  # made for rows in no order
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ArrowColumn, (self._pieces,)
 
     def __len__(self) -> int:
-        return len(self.array)
+        return self._tops[-1]
+
+    def pieces(self) -> list[Strings]:
+        return self._pieces
 
     def cell(self, row: int) -> Cell:
-        return self.array[row].as_py()  # type: ignore[no-any-return]
+        at = bisect_right(self._tops, row) - 1
+        return self._pieces[at].word(row - self._tops[at])
 
     def cells(self) -> list[Any]:
-        return self.array.to_pylist()  # type: ignore[no-any-return]
+        return [word for piece in self._pieces for word in piece.words()]
 
     def missing(self) -> Array:
-        mask = arrow.null_mask(self.array)
-        return np.zeros(len(self), bool) if mask is None else mask
+        if all(piece.absent is None for piece in self._pieces):
+            return np.zeros(len(self), bool)
+        return np.concatenate([piece.missing() for piece in self._pieces])
+
+    def equals(self, word: str) -> Array:
+        return np.concatenate([piece.equals(word) for piece in self._pieces])
 
     def take(self, rows: slice | Array) -> Column:
-        return arrow_column(self.array[rows] if isinstance(rows, slice) else self.array.take(arrow.from_numbers(rows)))
+        if isinstance(rows, slice):
+            start, stop, _ = rows.indices(self._tops[-1])
+            if stop == start + 1:  # a single cell is quicker to use as a Python string
+                return TextColumn(np.array([self.cell(start)], object))
+            return ArrowColumn(strings.between(self._pieces, start, stop))
+        if (
+            len(self._pieces) > 1
+            and len(rows)
+            and 0 <= rows[0] <= rows[-1] < len(self)
+            and (rows[:-1] <= rows[1:]).all()
+        ):
+            runs = zip(self._pieces, self._tops, pairwise(rows.searchsorted(self._tops)), strict=False)
+            return ArrowColumn([piece.take(rows[at:end] - top) for piece, top, (at, end) in runs if at < end])
+        if self._joined is None:
+            self._joined = strings.concatenated(self._pieces)
+        return ArrowColumn([self._joined.take(rows)])
 
     def copy(self) -> TextColumn:
         codes, words = self.distinct()
         return TextColumn(np.array([*words, None], object)[codes])
 
-    def distinct(self) -> tuple[Array, list[Any]]:
-        codes, words = _dictionary(self.array)
-        return codes, words.to_pylist()
+    def coded(self) -> tuple[Array, Column]:
+        if strings.is_native(len(self)):
+            codes, entries = dictionary.numbered(self._pieces)
+            return codes, ArrowColumn([entries])
+        if not len(self):
+            return np.empty(0, np.int32), self
+        codes, words = _dictionary(self.to_arrow())
+        return codes, arrow_column(words)
 
-    def to_arrow(self) -> Arrow:
-        return self.array
+    def distinct(self) -> tuple[Array, list[Any]]:
+        codes, words = self.coded()
+        return codes, words.cells()
 
     def numbers(self) -> Array:
-        parsed = self._parsed("FP64")
+        if (values := self._decimals()) is None:
+            return self._other_numbers()
+        if len(others := np.flatnonzero(np.isnan(values) & ~self.missing())):
+            values[others] = ArrowColumn(self.take(others).pieces())._other_numbers()
+        return values
+
+    def _other_numbers(self) -> Array:
+        parsed = None if len(self) < ARROW_FROM and arrow.load_seconds() else self._parsed("FP64")
         return super().numbers() if parsed is None else parsed.numbers()
 
+    def _decimals(self) -> Array | None:
+        """Parses the plain decimals, with NaN for the other cells, or gives None if native code is not to."""
+        if not strings.is_native(len(self)):
+            return None
+        values = np.empty(len(self))
+        for piece, (top, bottom) in zip(self._pieces, pairwise(self._tops), strict=True):
+            decimals.parse(piece, values[top:bottom])
+        return values
+
+    def exact_numbers(self, target: str) -> Column | None:
+        """Parses the cells as doubles, if all are plain decimals from which that type can be had with no loss."""
+        if (values := self._decimals()) is None:
+            return None
+        if (absent := np.isnan(values)).any():
+            if not np.array_equal(absent, self.gaps()):
+                return None
+            values[absent] = 0.0
+        limit = min(INTEGER_LIMITS[target], _EXACT_INTEGERS) if target in INTEGER_LIMITS else None
+        is_exact = limit is None or -limit < values.min(initial=0) <= values.max(initial=0) < limit
+        return NumberColumn(values, absent) if is_exact else None
+
     def cast(self, target: str) -> Column:
-        parsed = self._parsed(target) if target in DTYPES else None
-        return super().cast(target) if parsed is None else parsed
+        if target not in DTYPES:
+            return super().cast(target)
+        if (parsed := self.exact_numbers(target)) is None:
+            parsed = self._parsed(target)
+        return super().cast(target) if parsed is None else parsed.cast(target)
 
     def _parsed(self, target: str) -> Column | None:
         """Parses the cells, or gives None if Arrow does not read one's notation, such as `TRUE` for a number."""
         try:
-            return number_column(self.array.cast(pa.from_numpy_dtype(DTYPES[target])), target)
+            return number_column(self.to_arrow().cast(pa.from_numpy_dtype(DTYPES[target])), target)
         except pa.ArrowInvalid:
             return None
 
@@ -289,6 +382,12 @@ class CodedColumn(Column):
         self.type = "STRING"
         self.codes = codes
         self.entries = entries
+
+    @staticmethod
+    def of(codes: Array, entries: Column) -> Column:
+        """Gives `entries.take(codes)`. Long text stays coded, so that what follows works on the entries."""
+        is_coded = entries.type == "STRING" and len(codes) >= max(ARROW_FROM, len(entries) // 2)
+        return CodedColumn(codes, entries) if is_coded else entries.take(codes)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -311,24 +410,69 @@ class CodedColumn(Column):
     def copy(self) -> TextColumn:
         return TextColumn(np.array(self.entries.texts(), object)[self.codes])
 
-    def distinct(self) -> tuple[Array, list[Any]]:
+    def coded(self) -> tuple[Array, Column]:
         rows = len(self)
         firsts = np.full(len(self.entries), rows)
-        np.minimum.at(firsts, self.codes, np.arange(rows))
+        _find_firsts(self.codes, firsts)
         used = np.argsort(firsts)[: np.count_nonzero(firsts < rows)]
         renumbered = np.empty(len(firsts), np.int32)
-        renumbered[used], words = self.entries.take(used).words()
-        return renumbered[self.codes], words
+        renumbered[used], words = self.entries.take(used).coded()
+        return renumbered.take(self.codes), words
 
-    def to_arrow(self) -> Arrow:
+    def distinct(self) -> tuple[Array, list[Any]]:
+        codes, words = self.coded()
+        return codes, words.cells()
+
+    def equals(self, word: str) -> Array:
+        return self.entries.equals(word).take(self.codes)
+
+    def scattered(self, rows: Array, new: Column) -> Column:
+        codes, count = np.where(self.codes < 0, self.codes + len(self.entries), self.codes), len(self.entries)
+        codes[rows] = np.arange(count, count + len(new))
+        return CodedColumn(codes, joined_texts([self.entries, new]))
+
+    def pieces(self) -> list[Strings]:
         entries = self.entries
-        is_integer = entries.type in INTEGER_LIMITS  # which Arrow writes as Java does
-        texts = (entries if is_integer else entries.cast("STRING")).to_arrow().cast("large_string")
-        return texts.take(arrow.from_numbers(np.where(self.codes < 0, self.codes + len(entries), self.codes)))
+        if entries.type in INTEGER_LIMITS:  # which Arrow writes as Java does
+            entries = arrow_column(entries.to_arrow().cast(pa.large_string()))
+        return [strings.concatenated(entries.pieces()).take(self.codes)]
 
     def numbers(self) -> Array:
-        is_exact = self.entries.type == "FP64" or self.entries.type in INTEGER_LIMITS
-        return self.entries.numbers()[self.codes] if is_exact else super().numbers()
+        if self.entries.type == "FP64" or self.entries.type in INTEGER_LIMITS:
+            return self.entries.numbers()[self.codes]
+        codes, words = self.coded()
+        return np.append(words.numbers(), np.nan).take(codes)
+
+
+def _find_firsts(codes: Array, firsts: Array) -> None:
+    """Lowers each entry of `firsts` to the first row with its code. It stops once all but the last have been seen."""
+    top = 0
+    while top < len(codes):
+        bottom = min(2 * top + 4 * len(firsts), len(codes))
+        np.minimum.at(firsts, codes[top:bottom], np.arange(top, bottom))
+        top = bottom
+        if firsts[:-1].max(initial=0) < len(codes):
+            break
+    if firsts[-1:].sum() == len(codes) and len(later := np.flatnonzero((codes == -1) | (codes == len(firsts) - 1))):
+        firsts[-1] = later[0]
+
+
+def joined_texts(parts: Sequence[Column]) -> Column:
+    """Puts the text of columns one below another, and shares their bytes.
+
+    Where that would leave too many pieces, neighbours of like size are merged, so a loop copies each row few times.
+    """
+    pieces = [piece for part in parts for piece in part.pieces()]
+    if len(pieces) <= _MOST_PIECES:
+        return ArrowColumn(pieces)
+    runs: list[tuple[int, list[Strings]]] = []
+    for piece in pieces:
+        rows, run = len(piece), [piece]
+        while runs and rows < _LONG_PIECE > runs[-1][0] and runs[-1][0] <= 2 * rows:
+            above, earlier = runs.pop()
+            rows, run = rows + above, earlier + run
+        runs.append((rows, run))
+    return ArrowColumn([strings.concatenated(run) for _, run in runs])
 
 
 def _first_seen(values: list[Any]) -> tuple[Array, list[Any]]:
@@ -364,12 +508,15 @@ def blank_column(rows: int, cell_type: str = "STRING") -> Column:
     """Makes a column as SystemDS allocates one: of zeros, or of missing text."""
     if cell_type in DTYPES:
         return NumberColumn(np.zeros(rows, DTYPES[cell_type]))
+    if cell_type == "STRING" and rows >= ARROW_FROM:
+        return ArrowColumn([Strings.blank(rows)])
     return TextColumn(np.empty(rows, object), cell_type)
 
 
-def arrow_column(strings: Arrow) -> Column:
+def arrow_column(texts: Arrow) -> Column:
     """Makes the column for an Arrow array of strings. A single cell is quicker to use as a Python string."""
-    return ArrowColumn(strings) if len(strings) > 1 else column_of(strings.to_pylist())
+    column = ArrowColumn([*map(Strings.from_arrow, arrow.chunks(texts))])
+    return column if len(column) > 1 else column_of(column.cells())
 
 
 def number_column(numbers: Arrow, cell_type: str) -> Column:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
+from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import size_text
-from dmlrun_runtime.kernels.frames.arrow import Array
+from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames.arrow import Array, pc
 from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.strings import WORK_PER_STRING
 
 
 def frames(op: CellOp, left: Frame, right: Frame) -> Frame:
@@ -19,13 +22,30 @@ def frames(op: CellOp, left: Frame, right: Frame) -> Frame:
 
     def compared(at: int, first: Column) -> Column:
         second = right.columns[at]
-        result = np.asarray(op.scalar(*_keys(first, second)), bool)
+        is_text = not (isinstance(first, NumberColumn) or isinstance(second, NumberColumn))
+        if is_text and (first.is_bulk() or second.is_bulk()):
+            result = _in_arrow(op, first, second)
+        else:
+            result = np.asarray(op.scalar(*_keys(first, second)), bool)
         gaps = first.missing(), second.missing()
-        result[gaps[0] | gaps[1]] = op.scalar(np.nan, 0.0)
-        result[gaps[0] & gaps[1]] = op.scalar(0.0, 0.0)
+        if (either := gaps[0] | gaps[1]).any():
+            result[either] = op.scalar(np.nan, 0.0)
+            result[gaps[0] & gaps[1]] = op.scalar(0.0, 0.0)
         return NumberColumn(result)
 
     return Frame(left.per_column(compared), rows=left.rows)
+
+
+def _in_arrow(op: CellOp, first: Column, second: Column) -> Array:
+    """Compares the bytes of texts, whose order in UTF-8 is that of their code points."""
+    compare = getattr(pc, op.ufunc.__name__)  # Arrow has NumPy's names
+    left, right, result = first.to_arrow(), second.to_arrow(), np.empty(len(first), bool)
+
+    def fill(start: int, stop: int) -> None:
+        result[start:stop] = arrow.values_of(compare(left[start:stop], right[start:stop]), np.bool_)
+
+    parallel.map_ranges(fill, len(result), len(result) * WORK_PER_STRING)
+    return result
 
 
 def _keys(first: Column, second: Column) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from dmlrun_runtime.core.values import Composite
 from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.arrow import pa
 from dmlrun_runtime.kernels.frames.arrow_types import from_arrow
-from dmlrun_runtime.kernels.frames.columns import Column, arrays_of, column_of
+from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, arrays_of, column_of
 
 T = TypeVar("T")
 
@@ -100,9 +100,25 @@ class Frame(Composite):
             except DMLError as error:
                 raise type(error)(f"in column {at + 1} ({self.names[at]}), {error.message}", error.hint) from None
 
-        work = self.rows * len(self.columns) * _WORK_PER_CELL
-        parts = parallel.map_ranges(lambda start, stop: [*map(one, range(start, stop))], len(self.columns), work)
-        return [result for part in parts for result in part]
+        count, work = len(self.columns), self.rows * len(self.columns) * _WORK_PER_CELL
+        if count == 1 or parallel.threads_for(work) == 1:
+            return [*map(one, range(count))]
+        # Text takes the longest, so it goes first, and each thread takes the next column when it is free.
+        waiting = iter(sorted(range(count), key=lambda at: isinstance(self.columns[at], NumberColumn)))
+        results: list[Any] = [None] * count
+        errors: dict[int, DMLError] = {}
+
+        def take_columns(_start: int, _stop: int) -> None:
+            for at in waiting:
+                try:
+                    results[at] = one(at)
+                except DMLError as error:
+                    errors[at] = error
+
+        parallel.map_ranges(take_columns, count, work)
+        if errors:
+            raise errors.pop(min(errors))
+        return results
 
     @staticmethod
     def from_arrow(table: Any) -> Frame:

@@ -10,15 +10,17 @@ from dmlrun_runtime.core.text import scalar_text
 from dmlrun_runtime.core.values import Scalar, describe, size_text
 from dmlrun_runtime.kernels.frames import cells
 from dmlrun_runtime.kernels.frames.columns import (
-    ArrowColumn,
     Column,
     NumberColumn,
     TextColumn,
     arrays_of,
     cast_by_digits,
 )
+from dmlrun_runtime.kernels.frames.edited import EditedColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.layout.indexing import slices
+
+_Writable = NumberColumn | TextColumn | EditedColumn
 
 
 def read(x: Frame, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Frame:
@@ -28,7 +30,7 @@ def read(x: Frame, first_row: int, last_row: int, first_col: int, last_col: int,
         part.rows = rows.stop - rows.start
         part.columns = [column.take(rows) for column in part.columns]
         if detach:
-            part.columns = [column if isinstance(column, ArrowColumn) else column.copy() for column in part.columns]
+            part.columns = [column.copy() if arrays_of(column) else column for column in part.columns]
     return part
 
 
@@ -59,7 +61,10 @@ def converted(value: Frame, targets: Sequence[Column]) -> list[Column]:
     return value.per_column(lambda at, column: cast_by_digits(column, targets[at].type))
 
 
-def _write_cell(column: NumberColumn | TextColumn, row: int, value: Scalar) -> None:
+def _write_cell(column: _Writable, row: int, value: Scalar) -> None:
+    if isinstance(column, EditedColumn):
+        column.edits[row] = scalar_text(value)
+        return
     if isinstance(column, TextColumn):
         column.values[row] = cells.convert(scalar_text(value), "STRING", column.type)
         return
@@ -70,15 +75,11 @@ def _write_cell(column: NumberColumn | TextColumn, row: int, value: Scalar) -> N
         column.absent[row] = cell is None
 
 
-def _writable(frame: Frame, at: int) -> NumberColumn | TextColumn:
+def _writable(frame: Frame, at: int) -> _Writable:
     """A column of the frame, copied first unless an earlier update did so."""
     column = frame.columns[at]
-    if (
-        at in frame.private
-        and isinstance(column, NumberColumn | TextColumn)
-        and all(map(is_private, arrays_of(column)))
-    ):
+    if at in frame.private and isinstance(column, _Writable) and all(map(is_private, arrays_of(column))):
         return column
-    frame.columns[at] = copy = column.copy()
+    frame.columns[at] = copy = EditedColumn(column.cast("STRING")) if column.is_bulk() else column.copy()
     frame.private.add(at)
     return copy

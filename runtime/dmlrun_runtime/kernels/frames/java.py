@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.kernels.frames.arrow import Array
+from dmlrun_runtime.kernels.frames.strings import WORK_PER_STRING, Strings
 
 
 def _utf16(text: str) -> Array:
@@ -48,7 +51,37 @@ def spread(codes: Array) -> Array:
     return unsigned ^ (unsigned >> 16)
 
 
+def bucket_order(codes: Array) -> Array:
+    """The positions of distinct keys with these hash codes, in the order that a `HashMap` lists them."""
+    buckets = spread(codes) & (bucket_counts(len(codes)) - 1)
+    return np.sort(buckets.astype(np.int64) << 32 | np.arange(len(codes))) & (2**32 - 1)
+
+
 def hash_order(words: Sequence[str]) -> list[int]:
-    """The positions of distinct words, in the order that a `HashMap` lists them."""
-    buckets = spread(hash_codes(words)) & (bucket_counts(len(words)) - 1)
-    return np.argsort(buckets, kind="stable").tolist()  # type: ignore[no-any-return]
+    return bucket_order(hash_codes(words)).tolist()  # type: ignore[no-any-return]
+
+
+def string_hashes(strings: Strings) -> Array:
+    """Gives what `hash_codes` does, in native code."""
+    codes = np.empty(len(strings), np.int32)
+    _hash(
+        parallel.split(len(strings), len(strings) * WORK_PER_STRING), strings.data, strings.starts, strings.stops, codes
+    )
+    return codes
+
+
+@parallel_loop
+def _hash(first: int, last: int, data: Array, starts: Array, stops: Array, codes: Array) -> None:
+    for row in range(first, last):
+        code, at, stop = 0, starts[row], stops[row]
+        while at < stop:
+            point = data[at]
+            at += 1
+            if point >= 0x80:
+                point &= 0x1F if point < 0xF0 else 0x07
+                while at < stop and data[at] >> 6 == 2:
+                    point, at = point << 6 | data[at] & 0x3F, at + 1
+                if point > 0xFFFF:
+                    code, point = code * 31 + 0xD7C0 + (point >> 10), 0xDC00 | point & 0x3FF
+            code = code * 31 + point
+        codes[row] = code

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate, compress
+from itertools import accumulate, compress, groupby
 from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import kinds, memory, parallel, storage
+from dmlrun_runtime.core import buffers, kinds, memory, parallel, storage
 from dmlrun_runtime.core.convert import to_dense
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, describe, is_sparse, kind_of
@@ -21,6 +21,9 @@ from dmlrun_runtime.kernels.frames.transform.encoders import BagOfWords, Hash, R
 from dmlrun_runtime.kernels.frames.transform.mean import total_of
 from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.state import session
+
+_BLOCK_ROWS = 2**14  # whose cells stay in the cache
+_FEW_CODES = 16  # so many are quicker to compare with than to scatter
 
 
 def encode(target: Frame, spec: str, dialect: str) -> tuple[Matrix, Frame]:
@@ -92,17 +95,15 @@ def _assembled(target: Frame, plans: Sequence[ColumnPlan], parts: list[Any]) -> 
     offsets = [0, *accumulate(plan.width for plan in plans)]
     memory.require_shape(rows, offsets[-1])
     if storage.prefers_sparse(rows, offsets[-1], sum(part.size for part in parts)):
-        from scipy.sparse import hstack
-
-        return storage.sparse(hstack([*map(_sparse_part, plans, parts)], format="csr"))
+        return _sparse(plans, parts)
     memory.require_dense(rows, offsets[-1])
-    result = np.zeros((rows, offsets[-1]), order="F")
+    result = buffers.empty((rows, offsets[-1]), order="F")
 
-    def fill(start: int, stop: int) -> None:
+    def fill(band: slice) -> None:
         for plan, part, offset in zip(plans, parts, offsets, strict=False):
-            _write(result[start:stop, offset : offset + plan.width], plan, part[start:stop])
+            _write(result[band, offset : offset + plan.width], plan, part[band])
 
-    parallel.map_ranges(fill, rows, result.size)
+    parallel.map_blocks(fill, rows, _BLOCK_ROWS, result.size)
     return result
 
 
@@ -120,30 +121,49 @@ def _ones(plan: ColumnPlan, codes: Array) -> tuple[Array, Array]:
 def _write(block: Dense, plan: ColumnPlan, part: Any) -> None:
     if part.ndim > 1:
         block[...] = storage.dense(part)
+    elif plan.dummycode and plan.width <= _FEW_CODES:
+        np.equal(part[:, None], np.arange(plan.width) + float(plan.encoder.first_code), out=block, casting="unsafe")
     elif plan.dummycode:
+        block[...] = 0.0
         known, columns = _ones(plan, part)
         block[np.flatnonzero(known), columns] = 1.0
     else:
         block[:, 0] = part
 
 
-def _sparse_part(plan: ColumnPlan, part: Any) -> Sparse:
-    if part.ndim > 1:
-        return storage.sparse(part)
-    if plan.dummycode:
-        stored, columns = _ones(plan, part)
-        values = np.ones(len(columns))
-    else:
-        values = part[stored := part != 0]
-        columns = np.zeros(len(values), np.int32)
-    starts = np.zeros(len(part) + 1, np.int32)
-    np.cumsum(stored, out=starts[1:])
-    return storage.sparse((values, columns, starts), (len(part), plan.width))
+def _sparse(plans: Sequence[ColumnPlan], parts: list[Any]) -> Sparse:
+    blocks = []
+    for is_vector, run in groupby(zip(plans, parts, strict=True), lambda pair: pair[1].ndim == 1):
+        blocks += [_sparse_vectors([*run])] if is_vector else [storage.sparse(part) for _, part in run]
+    from scipy.sparse import hstack
+
+    return blocks[0] if len(blocks) == 1 else storage.sparse(hstack(blocks, format="csr"))
+
+
+def _sparse_vectors(run: list[tuple[ColumnPlan, Array]]) -> Sparse:
+    """Each part has at most one cell in a row. So every row gets one from each, and the zeros then go."""
+    rows, offsets = len(run[0][1]), [0, *accumulate(plan.width for plan, _ in run)]
+    index_type = np.int32 if max(rows * len(run), offsets[-1]) < 2**31 else np.int64
+    values, columns = np.empty((rows, len(run))), np.empty((rows, len(run)), index_type)
+
+    def fill(band: slice) -> bool:
+        for at, (plan, part) in enumerate(run):
+            cells, first = part[band], plan.encoder.first_code
+            values[band, at] = cells == cells if plan.dummycode else cells
+            columns[band, at] = np.fmax(cells, first) + (offsets[at] - first) if plan.dummycode else offsets[at]
+        return bool((values[band] != 0).all())
+
+    is_full = all(parallel.map_blocks(fill, rows, _BLOCK_ROWS, 2 * values.size))
+    starts = np.arange(0, values.size + 1, len(run), dtype=index_type)
+    result = storage.sparse((values.ravel(), columns.ravel(), starts), (rows, offsets[-1]))
+    if not is_full:
+        result.eliminate_zeros()
+    return result
 
 
 def _through_function(plan: ColumnPlan, part: Any, rows: int) -> Dense:
     memory.require_dense(rows, plan.width)
-    block = np.zeros((rows, plan.width))
+    block = np.empty((rows, plan.width))
     _write(block, plan, part)
     return to_dense(called(plan.function, block))
 
@@ -177,6 +197,7 @@ def decode(target: Matrix, spec: str, meta: Frame, dialect: str) -> Frame:
         return plan.encoder.decode(storage.dense(block)[:, 0])
 
     described = meta.select(range(len(plans)))
+    described.rows = target.shape[0]  # by which its columns are worth threads
     return Frame(described.per_column(decoded), described.given_names, rows=target.shape[0])
 
 

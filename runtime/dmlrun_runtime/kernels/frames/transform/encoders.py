@@ -11,12 +11,11 @@ from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.errors import ArgumentError, BoundsError
 from dmlrun_runtime.core.text import double_text
 from dmlrun_runtime.core.values import Dense, describe
-from dmlrun_runtime.kernels.frames import cells, java, specs
+from dmlrun_runtime.kernels.frames import cells, java, specs, strings
 from dmlrun_runtime.kernels.frames.arrow import Array
-from dmlrun_runtime.kernels.frames.columns import MISSING, Column, NumberColumn, column_of
+from dmlrun_runtime.kernels.frames.columns import ArrowColumn, Column, NumberColumn, column_of
 from dmlrun_runtime.kernels.frames.tokens import expanded
-
-SEPARATOR = "·"  # in the metadata's `value·code` and `from·to`
+from dmlrun_runtime.kernels.frames.transform.vocabulary import SEPARATOR, Vocabulary
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _HEXADECIMAL = re.compile(r"[0-9a-fA-F]{0,16}")
@@ -36,11 +35,11 @@ class Encoder:
         """Learns from a column, and gives what `apply` would."""
         return self.apply(column)
 
-    def load(self, entries: list[str]) -> None:
-        """Takes up what `entries` gave."""
+    def load(self, entries: Column) -> None:
+        """Takes up what `entries` gave, which may have missing cells below it."""
 
-    def entries(self) -> list[str]:
-        return []
+    def entries(self) -> Column:
+        return column_of([])
 
     def apply(self, column: Column) -> Any:
         """A number for each row, with NaN where there is none, or else a matrix."""
@@ -64,42 +63,36 @@ class Recode(Encoder):
     counts_distinct = True
 
     def __init__(self) -> None:
-        self.codes: dict[str, int] = {}
+        self.vocabulary = Vocabulary.empty()
+
+    def _adopt(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary, self.size = vocabulary, vocabulary.size
+
+    @property
+    def codes(self) -> dict[str, int]:
+        return dict(zip(self.vocabulary.words.cells(), self.vocabulary.codes.tolist(), strict=True))
 
     def learn(self, words: list[str]) -> None:
-        new = [word for word in words if word and word not in self.codes]
-        self.codes |= zip(new, range(self.size + 1, self.size + len(new) + 1), strict=True)
-        self.size += len(new)
+        self._adopt(self.vocabulary.extended(column_of(words)))
 
     def fit(self, column: Column) -> Any:
-        rows, words = column.words()
-        self.learn(words)
-        return self._table(words)[rows]
+        rows, words = column.coded()
+        self._adopt(Vocabulary.empty().extended(words))
+        codes = np.full(len(words) + 1, np.nan)
+        codes[:-1][~words.gaps()] = self.vocabulary.codes
+        return codes.take(rows)
 
-    def load(self, entries: list[str]) -> None:
-        parts = [entry.rpartition(SEPARATOR) for entry in entries]
-        if all(mark for _, mark, _ in parts):
-            self.codes = {word: specs.positive(code, "a code in the metadata") for word, _, code in parts}
-            self.size = max(self.codes.values(), default=0)
-        else:  # a plain list of the values
-            self.learn(list(dict.fromkeys(entries)))
+    def load(self, entries: Column) -> None:
+        self._adopt(Vocabulary.from_entries(entries))
 
-    def entries(self) -> list[str]:
-        words = list(self.codes)
-        return [f"{words[at]}{SEPARATOR}{self.codes[words[at]]}" for at in java.hash_order(words)]
-
-    def _table(self, words: list[str]) -> Array:
-        return np.array([*map(self.codes.get, words), None], np.float64)
+    def entries(self) -> Column:
+        return self.vocabulary.entries()
 
     def apply(self, column: Column) -> Any:
-        rows, words = column.words()
-        return self._table(words)[rows]
+        return self.vocabulary.codes_of(column)
 
     def decode(self, values: Array) -> Column:
-        words = sorted(self.codes, key=self.codes.__getitem__)
-        known = np.array([*map(self.codes.__getitem__, words), np.nan])
-        places = np.searchsorted(known, wanted := np.trunc(values))
-        return column_of([*words, None]).take(np.where(known[places] == wanted, places, MISSING))
+        return self.vocabulary.words_of(values)
 
 
 class WordEmbedding(Recode):
@@ -149,7 +142,7 @@ class BagOfWords(Recode):
         if learning:
             self.learn(words)
         rows, places = expanded(documents, [*map(len, found)])
-        codes = self._table(words)[tokens][places]
+        codes = self.vocabulary.codes_of(column_of(words))[tokens][places]
         rows, cols = rows[codes == codes], codes[codes == codes].astype(np.int64) - 1
         shape = len(column), self.size
         if storage.prefers_sparse(*shape, len(rows)):
@@ -162,16 +155,19 @@ class Hash(Encoder):
         self.size = size
         self.first_code = 0 if dialect == "2.0" else 1
 
-    def load(self, entries: list[str]) -> None:
-        if entries:
-            self.size = specs.positive(entries[0].removeprefix("¿"), "the K of a hashed column in the metadata")
+    def load(self, entries: Column) -> None:
+        if texts := _filled(entries):
+            self.size = specs.positive(texts[0].removeprefix("¿"), "the K of a hashed column in the metadata")
 
-    def entries(self) -> list[str]:
-        return [str(self.size)]
+    def entries(self) -> Column:
+        return column_of([str(self.size)])
 
     def apply(self, column: Column) -> Any:
         if isinstance(column, NumberColumn) and self.first_code:
             return np.where(column.missing(), np.nan, self._codes(_number_hashes(column.values)))
+        if isinstance(column, ArrowColumn) and strings.is_native(len(column)):
+            hashes = np.concatenate([*map(java.string_hashes, column.pieces())])
+            return np.where(column.missing(), np.nan, self._codes(hashes))
         rows, words = column.words()
         is_hexadecimal = cells.family(column.type) == "HASH" and self.first_code
         hashes = _number_hashes(_spelt_numbers(words, column.type)) if is_hexadecimal else java.hash_codes(words)
@@ -180,6 +176,10 @@ class Hash(Encoder):
     def _codes(self, hashes: Array) -> Array:
         codes = np.fmod(hashes, float(self.size))
         return np.abs(codes) + 1 if self.first_code else np.where(codes < 0, np.nan, np.abs(codes))
+
+
+def _filled(entries: Column) -> list[Any]:
+    return entries.take(np.flatnonzero(~entries.gaps())).texts()
 
 
 def _spelt_numbers(words: list[str], cell_type: str) -> Array:
@@ -232,16 +232,16 @@ class Bin(Encoder):
         """Gives the positions of the edges of bins of equal height, among so many sorted values."""
         return np.maximum(-(-count * np.arange(self.size + 1) // self.size) - 1, 0)
 
-    def load(self, entries: list[str]) -> None:
-        bounds = [entry.split(SEPARATOR) for entry in entries]
+    def load(self, entries: Column) -> None:
+        bounds = [entry.split(SEPARATOR) for entry in _filled(entries)]
         if not bounds or any(len(pair) != 2 for pair in bounds):
             raise ArgumentError(f"the metadata holds no bins, which are written as from{SEPARATOR}to")
         self._lows, self._highs = np.array([[*map(cells.number_in, pair)] for pair in bounds]).T
         self.size = len(bounds)
 
-    def entries(self) -> list[str]:
+    def entries(self) -> Column:
         bounds = zip(self._lows.tolist(), self._highs.tolist(), strict=True)
-        return [SEPARATOR.join(map(double_text, pair)) for pair in bounds]
+        return column_of([SEPARATOR.join(map(double_text, pair)) for pair in bounds])
 
     def apply(self, column: Column) -> Any:
         return self._codes(column.numbers())

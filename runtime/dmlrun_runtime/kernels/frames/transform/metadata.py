@@ -13,20 +13,22 @@ from dmlrun_runtime.core.errors import ArgumentError, FileError, ShapeError
 from dmlrun_runtime.core.text import double_text
 from dmlrun_runtime.core.values import Matrix, describe
 from dmlrun_runtime.kernels.frames import cells, specs
-from dmlrun_runtime.kernels.frames.columns import Column, column_of
+from dmlrun_runtime.kernels.frames.append import stacked
+from dmlrun_runtime.kernels.frames.columns import Column, blank_column, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame, require_cells
-from dmlrun_runtime.kernels.frames.transform.encoders import SEPARATOR, Bin, Hash, PassThrough, Recode
+from dmlrun_runtime.kernels.frames.transform.encoders import Bin, Hash, PassThrough, Recode
 from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
+from dmlrun_runtime.kernels.frames.transform.vocabulary import SEPARATOR
 
 _RECODE_LINE = re.compile(r'"(.*)",([0-9]+)(?:,.*)?')
 
 
 def _frame(
-    entries: Sequence[list[str]], names: Sequence[str] | None, distinct: list[int], missing: list[str | None]
+    entries: Sequence[Column], names: Sequence[str] | None, distinct: list[int], missing: list[str | None]
 ) -> Frame:
     rows = max(map(len, entries), default=0)
     require_cells(rows, len(entries))
-    columns = [column_of([*each, *[None] * (rows - len(each))]) for each in entries]
+    columns = [stacked([each, blank_column(rows - len(each))]) for each in entries]
     imputes = any(value is not None for value in missing)
     return Frame(columns, names, distinct=distinct if any(distinct) else None, missing=missing if imputes else None)
 
@@ -53,7 +55,7 @@ def loaded_plans(spec: str, meta: Frame, dialect: str, target: Frame | None = No
             return
         plan = plans[at]
         if not isinstance(plan.encoder, PassThrough):
-            plan.encoder.load([entry for entry in column.texts() if entry])
+            plan.encoder.load(column)
         if plan.impute and meta.missing and meta.missing[at] is not None:
             plan.replacement = meta.missing[at]
 
@@ -85,7 +87,7 @@ def read_folder(spec: str, transform_path: str, dialect: str, sep: str = ",") ->
             entries.append(_recode_map(folder / "Recode" / f"{name}.map") if isinstance(plan.encoder, Recode) else [])
         impute = folder / "Impute" / f"{name}.impute"
         missing.append(_fields(impute, 2)[1].strip('"') if impute.is_file() else None)
-    return _frame(entries, names, [*map(len, entries)], missing)
+    return _frame([*map(column_of, entries)], names, [*map(len, entries)], missing)
 
 
 def _text(path: Path) -> str:

@@ -1,0 +1,161 @@
+"""Numbers distinct strings in the order of their first rows, with a hash table in native code."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dmlrun_runtime.core import parallel
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import prefetch
+from dmlrun_runtime.kernels.frames import strings
+from dmlrun_runtime.kernels.frames.arrow import Array
+from dmlrun_runtime.kernels.frames.strings import Strings, copy_string, word_at
+
+MISSING = -1  # the code of a missing cell, which as an index picks the last entry of a table
+
+_MIXER = 0x9E3779B97F4A7C15 - 2**64  # odd, so that no two words have one product
+_LOW_32 = 2**32 - 1
+_BATCH = 64  # strings whose slots are fetched together
+_FIRST_BITS = 12
+
+
+def numbered(pieces: Sequence[Strings]) -> tuple[Array, Strings]:
+    """Gives each string's code, and the distinct strings. Each thread has a dictionary, and the first takes the rest."""
+    codes = np.empty(sum(map(len, pieces)), np.int32)
+
+    def number(start: int, stop: int) -> tuple[_Dictionary, Array]:
+        dictionary, top = _Dictionary(), start
+        for piece in strings.between(pieces, start, stop):
+            dictionary.add(piece, codes[top : (top := top + len(piece))])
+        return dictionary, codes[start:stop]
+
+    (whole, _), *others = parallel.map_ranges(number, len(codes), len(codes) * strings.WORK_PER_STRING)
+    for other, own in others:
+        table = np.full(len(entries := other.entries()) + 1, MISSING, np.int32)
+        whole.add(entries, table)
+        _renumber(parallel.split(len(own), len(own)), table, own)
+    return codes, whole.entries()
+
+
+class _Dictionary:
+    """A slot is two ints: a string's hash, and then its length above its code plus one. At most half are in use.
+
+    Strings of up to eight bytes are equal if their hashes and lengths are, so only longer ones are compared.
+    """
+
+    def __init__(self) -> None:
+        self._bits = _FIRST_BITS
+        self._slots = np.zeros(2 << self._bits, np.int64)
+        self._offsets = np.zeros((1 << self._bits - 1) + 1, np.int64)
+        self._data = np.empty(8 << self._bits, np.uint8)
+        self._count = np.zeros(1, np.int64)
+
+    def entries(self) -> Strings:
+        offsets = self._offsets[: self._count[0] + 1]
+        return Strings.from_offsets(self._data[: offsets[-1]], offsets)
+
+    def add(self, piece: Strings, codes: Array) -> None:
+        """Writes each string's code, and keeps the strings that are new."""
+        done, gaps, hashes = 0, (piece.missing(), piece.absent is not None), np.empty(_BATCH, np.int64)
+        while True:
+            table = self._slots, self._bits, self._offsets, self._data, len(self._data), self._count
+            if (done := _number(*piece.spans, *gaps, done, len(piece), *table, hashes, codes)) == len(piece):
+                return
+            self._grow(int(piece.stops[done] - piece.starts[done]))
+
+    def _grow(self, length: int) -> None:
+        """Makes room for one more string of this length."""
+        count = int(self._count[0])
+        if (used := int(self._offsets[count])) + length > len(self._data):
+            self._data = _extended(self._data[:used], 4 * (used + length))
+        if count + 1 == len(self._offsets):
+            self._bits += 2 if self._bits < 18 else 1
+            old, self._slots = self._slots, np.zeros(2 << self._bits, np.int64)
+            _move(old, len(old), self._slots, self._bits)
+            self._offsets = _extended(self._offsets, (1 << self._bits - 1) + 1)
+
+
+def _extended(array: Array, size: int) -> Array:
+    longer = np.empty(size, array.dtype)
+    longer[: len(array)] = array
+    return longer
+
+
+def _part(data: Array, size: int, at: int, left: int) -> int:
+    """The next eight bytes of a string that has `left` more."""
+    kept = 4 * min(left, 8)
+    return word_at(data, size, at) & ((1 << kept << kept) - 1)
+
+
+def _home(hashed: int, bits: int) -> int:
+    return (hashed >> (63 - bits)) & ((2 << bits) - 2)
+
+
+def _hash(data: Array, size: int, start: int, length: int) -> int:
+    hashed, at = _part(data, size, start, length) * _MIXER, 8
+    while at < length:
+        hashed = (hashed ^ ((hashed >> 32) & _LOW_32) ^ _part(data, size, start + at, length - at)) * _MIXER
+        at += 8
+    return (hashed ^ ((hashed >> 32) & _LOW_32)) * _MIXER
+
+
+@native
+def _number(
+    data: Array, size: int, starts: Array, stops: Array, absent: Array, has_gaps: int, first: int, last: int,
+    slots: Array, bits: int, offsets: Array, known: Array, room: int, count: Array, hashes: Array, codes: Array,
+) -> int:  # fmt: skip
+    """Gives `last`, or the row of a new string for which there is no room."""
+    for top in range(first, last, _BATCH):
+        bottom = min(top + _BATCH, last)
+        for row in range(top, bottom):
+            hashed = _hash(data, size, starts[row], stops[row] - starts[row])
+            hashes[row - top] = hashed
+            prefetch(slots, _home(hashed, bits))
+        for row in range(top, bottom):
+            if has_gaps and absent[row]:
+                codes[row] = MISSING
+                continue
+            start, hashed = starts[row], hashes[row - top]
+            length, slot = stops[row] - start, _home(hashed, bits)
+            entry = slots[slot + 1]
+            while entry != 0:
+                if slots[slot] == hashed and entry >> 32 == length:
+                    differences, at = 0, 8  # the hash of equal later words tells the first apart
+                    while at < length:
+                        other = _part(known, room, offsets[(entry & _LOW_32) - 1] + at, length - at)
+                        differences |= other ^ _part(data, size, start + at, length - at)
+                        at += 8
+                    if differences == 0:
+                        break
+                slot = (slot + 2) & ((2 << bits) - 2)
+                entry = slots[slot + 1]
+            if entry == 0:
+                code = count[0]
+                if code == 1 << (bits - 1) or offsets[code] + length > room:
+                    return row
+                copy_string(data, size, start, length, known, room, offsets[code])
+                entry = length << 32 | (code + 1)
+                slots[slot], slots[slot + 1], offsets[code + 1] = hashed, entry, offsets[code] + length
+                count[0] = code + 1
+            codes[row] = (entry & _LOW_32) - 1
+    return last
+
+
+@parallel_loop
+def _renumber(first: int, last: int, table: Array, codes: Array) -> None:
+    for row in range(first, last):
+        if codes[row] != MISSING:
+            codes[row] = table[codes[row]]
+
+
+@native
+def _move(old: Array, size: int, slots: Array, bits: int) -> None:
+    for at in range(0, size, 2):
+        if old[at + 1] != 0:
+            slot = _home(old[at], bits)
+            while slots[slot + 1] != 0:
+                slot = (slot + 2) & ((2 << bits) - 2)
+            slots[slot], slots[slot + 1] = old[at], old[at + 1]

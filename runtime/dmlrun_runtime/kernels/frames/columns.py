@@ -83,7 +83,7 @@ class Column(ABC):
 
     def gaps(self) -> Array:
         """Marks the cells that are missing or are empty text. NaN is a value, except to a transform."""
-        return self.missing() | self.equals("")  # type: ignore[no-any-return]
+        return self.missing() | self.equals("")
 
     def has_gaps(self) -> bool:
         return bool(self.gaps().any())
@@ -256,7 +256,7 @@ class TextColumn(Column):
 
 
 class ArrowColumn(Column):
-    """Strings in Arrow's layout, as files and pandas give them. NumPy holds the buffers, so Arrow need not be loaded."""
+    """Strings in Arrow's layout, as files and pandas give them. NumPy holds the buffers, so Arrow need not load."""
 
     __slots__ = ("_joined", "_pieces", "_tops")
 

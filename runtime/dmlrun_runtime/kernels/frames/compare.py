@@ -14,6 +14,16 @@ from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberC
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.frames.strings import WORK_PER_STRING
 
+# Arrow's functions, by what they give for a text that is less than, equal to and greater than another.
+_BY_OUTCOMES: dict[tuple[bool, ...], str] = {
+    (True, False, False): "less",
+    (True, True, False): "less_equal",
+    (False, True, False): "equal",
+    (True, False, True): "not_equal",
+    (False, True, True): "greater_equal",
+    (False, False, True): "greater",
+}
+
 
 def frames(op: CellOp, left: Frame, right: Frame) -> Frame:
     """Two missing cells are equal. One missing cell is unequal to a value, and neither less nor greater."""
@@ -38,7 +48,8 @@ def frames(op: CellOp, left: Frame, right: Frame) -> Frame:
 
 def _in_arrow(op: CellOp, first: Column, second: Column) -> Array:
     """Compares the bytes of texts, whose order in UTF-8 is that of their code points."""
-    compare = getattr(pc, op.ufunc.__name__)  # Arrow has NumPy's names
+    outcomes = tuple(bool(op.scalar(each, 1.0)) for each in (0.0, 1.0, 2.0))
+    compare = getattr(pc, _BY_OUTCOMES[outcomes])
     left, right, result = first.to_arrow(), second.to_arrow(), np.empty(len(first), bool)
 
     def fill(start: int, stop: int) -> None:

@@ -71,7 +71,7 @@ def _nearest(digits: int, power: int, halves: Array) -> float:
     significand = ((high >> spare) & ((1 << 53) - 1)) + (rest >= half)
     exponent = (power * _LOG2_10 >> 16) + spare - zeros + 1075
     is_doubtful = ((rest == half) & (low == 0)) | ((rest == half - 1) & (low == -1))
-    return nan if is_doubtful else from_bits((exponent << 52) + significand)  # type: ignore[no-any-return]
+    return nan if is_doubtful else from_bits((exponent << 52) + significand)
 
 
 @parallel_loop

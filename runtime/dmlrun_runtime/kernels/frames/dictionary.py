@@ -23,7 +23,7 @@ _FIRST_BITS = 12
 
 
 def numbered(pieces: Sequence[Strings]) -> tuple[Array, Strings]:
-    """Gives each string's code, and the distinct strings. Each thread has a dictionary, and the first takes the rest."""
+    """Gives each string's code, and the distinct strings. Each thread has a dictionary, which the first absorbs."""
     codes = np.empty(sum(map(len, pieces)), np.int32)
 
     def number(start: int, stop: int) -> tuple[_Dictionary, Array]:

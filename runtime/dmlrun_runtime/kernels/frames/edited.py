@@ -19,10 +19,10 @@ class EditedColumn(Column):
 
     __slots__ = ("_base", "edits", "values")
 
-    def __init__(self, base: Column, edits: dict[int, Any] | None = None) -> None:
+    def __init__(self, base: Column) -> None:
         self.type = "STRING"
         self._base = base
-        self.edits = edits or {}  # by row
+        self.edits: dict[int, Any] = {}  # by row
         self.values = np.empty(0)  # stands for the edits, where ownership asks which frames share an array
 
     def __len__(self) -> int:

@@ -54,7 +54,7 @@ def spread(codes: Array) -> Array:
 def bucket_order(codes: Array) -> Array:
     """The positions of distinct keys with these hash codes, in the order that a `HashMap` lists them."""
     buckets = spread(codes) & (bucket_counts(len(codes)) - 1)
-    return np.sort(buckets.astype(np.int64) << 32 | np.arange(len(codes))) & (2**32 - 1)
+    return np.sort(buckets.astype(np.int64) << 32 | np.arange(len(codes))) & (2**32 - 1)  # type: ignore[no-any-return]
 
 
 def hash_order(words: Sequence[str]) -> list[int]:

@@ -92,7 +92,7 @@ class Strings:
         return self.data, len(self.data), self.starts, self.stops
 
     def lengths(self) -> Array:
-        return self.stops - self.starts  # type: ignore[no-any-return]
+        return self.stops - self.starts
 
     def missing(self) -> Array:
         return np.zeros(len(self), bool) if self.absent is None else self.absent

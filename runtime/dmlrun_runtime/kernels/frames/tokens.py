@@ -12,7 +12,7 @@ from dmlrun_runtime.core.values import describe
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.kernels.frames import java, specs
 from dmlrun_runtime.kernels.frames.arrow import Array
-from dmlrun_runtime.kernels.frames.columns import ArrowColumn, CodedColumn, Column, NumberColumn, column_of
+from dmlrun_runtime.kernels.frames.columns import CodedColumn, Column, NumberColumn, arrays_of, column_of
 from dmlrun_runtime.kernels.frames.corpus import Corpus, Spans, ranges
 from dmlrun_runtime.kernels.frames.frame import Frame, require_cells
 from dmlrun_runtime.numerics import sorting
@@ -42,7 +42,7 @@ def tokenize(target: Frame, spec: str, max_tokens: int) -> Frame:
     options = specs.parse(spec)
     positions = [specs.positive(each, "an entry of 'id_cols'") for each in options.items("id_cols")]
     *keys, documents = (_column(target, at) for at in (*positions, options.count("tokenize_col")))
-    keys = [key if isinstance(key, ArrowColumn) else key.copy() for key in keys]  # the result outlives updates to them
+    keys = [key.copy() if arrays_of(key) else key for key in keys]  # the result outlives updates to them
     out = options.choice("out", ("count", "position", "hash"))
     wide, padded = options.flag("format_wide"), options.flag("apply_padding")
     if max_tokens < 1 or (wide and out == "count"):

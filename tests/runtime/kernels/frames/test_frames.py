@@ -10,6 +10,7 @@ import pytest
 
 import dmlrun
 from dmlrun_runtime.kernels.frames import columns
+from dmlrun_runtime.kernels.frames.edited import EditedColumn
 from tests.runtime.kernels.frames.support import cells
 from tests.support import assert_same, printed, value_of
 
@@ -79,6 +80,11 @@ def test_a_loop_of_cell_updates_copies_each_column_once(monkeypatch):
     copied = []
     for kind in (columns.NumberColumn, columns.TextColumn, columns.ArrowColumn):
         monkeypatch.setattr(kind, "copy", lambda self, copy=kind.copy: copied.append(len(self)) or copy(self))
+    monkeypatch.setattr(
+        EditedColumn,
+        "__init__",
+        lambda self, base, new=EditedColumn.__init__: copied.append(len(base)) or new(self, base),
+    )
     script = "for (i in 2:50) { F[i,1] = as.scalar(F[i-1,1]) + 'a'; F[i,2] = F[i-1,2] }"
     got = dmlrun.run(script, {"F": pd.DataFrame({"s": [""] * 50, "n": np.arange(50.0) + 5})}, ["F"])["F"]
     assert cells(got)[-1] == ["a" * 49, 5.0]

@@ -133,8 +133,9 @@ def _write(block: Dense, plan: ColumnPlan, part: Any) -> None:
 
 def _sparse(plans: Sequence[ColumnPlan], parts: list[Any]) -> Sparse:
     blocks = []
-    for is_vector, run in groupby(zip(plans, parts, strict=True), lambda pair: pair[1].ndim == 1):
-        blocks += [_sparse_vectors([*run])] if is_vector else [storage.sparse(part) for _, part in run]
+    for is_vector, pairs in groupby(zip(plans, parts, strict=True), lambda pair: pair[1].ndim == 1):
+        run = [*pairs]
+        blocks += [_sparse_vectors(run)] if is_vector else [storage.sparse(part) for _, part in run]
     from scipy.sparse import hstack
 
     return blocks[0] if len(blocks) == 1 else storage.sparse(hstack(blocks, format="csr"))

@@ -62,7 +62,7 @@ class Vocabulary(NamedTuple):
         table = np.full(len(found) + 1, np.nan)
         table[places[: len(self.codes)]] = self.codes
         codes = table.take(places[len(self.codes) :])
-        return codes if rows is None else np.append(codes, np.nan).take(rows)  # type: ignore[no-any-return]
+        return codes if rows is None else np.append(codes, np.nan).take(rows)
 
     def words_of(self, values: Array) -> Column:
         """Gives the word for each code, less any fraction. It is missing where there is none."""

@@ -56,6 +56,8 @@ tiles:
 twins:
   FED:
     sites.opening.federate: shared
+    io.files.kernels.save: sites.opening.save
+    io.files.kernels.move: sites.opening.save
     cells.cellwise.nary: sites.twins.cells.nary
     cells.cellwise.outer: sites.twins.cells.outer
     frames.cleaning.replace: sites.twins.frames.replace

@@ -9,8 +9,14 @@ Split = tuple[str, str, tuple[str, ...], tuple[tuple[str, str], ...]]
 TWINS: dict[str, dict[str, str | Split]] = {
     "dmlrun_runtime.io.files.kernels.declare": {"SPARK": "dmlrun_runtime.banded.files.reading.read"},
     "dmlrun_runtime.io.files.kernels.load": {"SPARK": "dmlrun_runtime.banded.files.reading.read"},
-    "dmlrun_runtime.io.files.kernels.move": {"SPARK": "dmlrun_runtime.banded.files.writing.write"},
-    "dmlrun_runtime.io.files.kernels.save": {"SPARK": "dmlrun_runtime.banded.files.writing.write"},
+    "dmlrun_runtime.io.files.kernels.move": {
+        "FED": "dmlrun_runtime.sites.opening.save",
+        "SPARK": "dmlrun_runtime.banded.files.writing.write",
+    },
+    "dmlrun_runtime.io.files.kernels.save": {
+        "FED": "dmlrun_runtime.sites.opening.save",
+        "SPARK": "dmlrun_runtime.banded.files.writing.write",
+    },
     "dmlrun_runtime.kernels.aggregates.aggregate.of_all": {
         "GPU": "dmlrun_runtime.gpu.aggregates.reduce",
         "FED": ("dmlrun_runtime.tiled.rules.fold", "dmlrun_runtime.sites.twins.aggregates.fold", ("x",), ()),

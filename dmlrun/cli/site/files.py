@@ -55,5 +55,7 @@ def _read_alone(shares_rows: bool, location: atomic.Location, known: Metadata) -
     if known.privacy == "private-aggregate" and shares_rows:
         problem = f"the .mtd of {location.path.name} lets only aggregates leave, and this site shares rows"
         raise PrivacyError(problem, "its owner can start the site without --share-rows")
+    if known.format == "federated":
+        raise PrivacyError(f"{location.path.name} lists the files of other sites, and a site reaches no other")
     module = formats.module_for(location.path, known)
     return hdf5.read(location, known, other_files=False) if module is hdf5 else module.read(location, known)

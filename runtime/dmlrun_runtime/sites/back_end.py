@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Sequence
 
 from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.io.files.federated import PartFile
+from dmlrun_runtime.sites import opening
 from dmlrun_runtime.sites.link import KEPT, Link, fetch
 from dmlrun_runtime.sites.settings import Endpoint, SiteAccess
-from dmlrun_runtime.sites.tiles import AtSites
+from dmlrun_runtime.sites.tiles import AtSites, Federated
 from dmlrun_runtime.sites.twins import quantiles
 from dmlrun_runtime.state.placement import FED, BackEnd, Call, Catalogue, Places, placed_in
 
@@ -29,6 +32,9 @@ class Sites(BackEnd):
                 link = self._opened[endpoint] = kept if kept and serves else Link(access, self._catalogue)
                 self._used[link] = None
             return [self._opened[each.numeric()] for each in endpoints]
+
+    def open(self, data_type: str, parts: Sequence[PartFile], shape: tuple[int, int], local: Value = None) -> Federated:
+        return opening.opened(self.links, data_type, parts, shape, local)
 
     def run(self, call: Call) -> Value:
         inputs = [each for each in placed_in(tuple(call.arguments.values())) if isinstance(each, AtSites)]

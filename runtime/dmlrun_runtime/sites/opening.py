@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING, cast
 
 from dmlrun_runtime.core import convert, kinds, memory
 from dmlrun_runtime.core.errors import ArgumentError, KindError, ShapeError
 from dmlrun_runtime.core.values import DMLList, Matrix, Value, describe, kind_of
+from dmlrun_runtime.io.files.federated import PartFile, started_sites
 from dmlrun_runtime.kernels.frames.frame import Frame
-from dmlrun_runtime.sites.link import fetch
-from dmlrun_runtime.sites.settings import parse_address
-from dmlrun_runtime.sites.tiles import DOWN, FederatedMatrix, Tile, overlap, piece
+from dmlrun_runtime.sites import gaps
+from dmlrun_runtime.sites.link import Link, fetch
+from dmlrun_runtime.sites.settings import Endpoint, parse_address
+from dmlrun_runtime.sites.tiles import DOWN, Federated, FederatedMatrix, Tile, overlap, piece, zeros
 from dmlrun_runtime.sites.twins import frames
-from dmlrun_runtime.state import session
-from dmlrun_runtime.state.placement import FED
-
-if TYPE_CHECKING:
-    from dmlrun_runtime.sites.back_end import Sites
+from dmlrun_runtime.state.placement import Call
 
 _RANGES = "each address has list(first row, first column) and list(end row, end column), from 0 and without the ends"
 
@@ -33,24 +31,40 @@ def federate(
         raise ArgumentError(f"federated needs addresses, and two ranges for each, found {counts}", _RANGES)
     places = [parse_address(convert.to_str(each)) for each in addresses.items]
     corners = [*map(_corner, ranges.items)]
-    spans = [(range(a[0], b[0]), range(a[1], b[1])) for a, b in zip(corners[::2], corners[1::2], strict=True)]
-    shape = _covered(spans)
-    if local is None and (bare := [endpoint for endpoint, path in places if not path]):
-        raise ArgumentError(f"the address {bare[0]} names no file", "write host:port/file")
+    parts = [
+        PartFile(str(endpoint), path, range(a[0], b[0]), range(a[1], b[1]))
+        for (endpoint, path), a, b in zip(places, corners[::2], corners[1::2], strict=True)
+    ]
+    shape = max(part.rows.stop for part in parts), max(part.cols.stop for part in parts)
     if local is not None and (kind_of(local) == kinds.FRAME) != (data_type == "frame"):
         raise KindError(f"federated is to give a {data_type}, but local_matrix is {describe(local)}")
     if local is not None and local.shape != shape:
         raise ShapeError(f"the ranges cover {shape[0]}x{shape[1]}, but local_matrix is {describe(local)}")
+    x: Matrix | Frame = started_sites().open(data_type, parts, shape, local)
+    return x
 
-    links = cast("Sites", session.current().places.start(FED)).links([endpoint for endpoint, _ in places])
+
+def opened(
+    connect: Callable[[list[Endpoint]], list[Link]],
+    data_type: str,
+    parts: Sequence[PartFile],
+    shape: tuple[int, int],
+    local: Value = None,
+) -> Federated:
+    """Cells that no part has are zero, or missing text, as in SystemDS."""
+    _check(parts, shape, needs_files=local is None)
+    links = connect([parse_address(part.site)[0] for part in parts])
     tiles = []
-    for link, (_, path), (rows, cols) in zip(links, places, spans, strict=True):
+    for link, (_, path, rows, cols) in zip(links, parts, strict=True):
         part = link.read(path, data_type, (len(rows), len(cols))) if local is None else piece(local, rows, cols, link)
         tiles.append(Tile(rows, cols, part))
     if data_type == "frame":
-        return frames.opened(tiles, local)  # type: ignore[arg-type, return-value]
-    fetch((), links)
-    return FederatedMatrix(tiles, DOWN)  # type: ignore[return-value]  # the generator reads its kind
+        x: Federated = frames.opened(tiles, shape, local)
+    else:
+        x = FederatedMatrix(gaps.filled(tiles, shape, lambda rows, cols: zeros(len(rows), len(cols))), DOWN)
+        fetch((), links)
+    x.files = parts if local is None else ()
+    return x
 
 
 def _corner(value: Value) -> tuple[int, int]:
@@ -60,16 +74,18 @@ def _corner(value: Value) -> tuple[int, int]:
     return row, col
 
 
-def _covered(spans: list[tuple[range, range]]) -> tuple[int, int]:
-    """The shape, of which every cell must be in just one part."""
-    for at, (rows, cols) in enumerate(spans, 1):
+def _check(parts: Sequence[PartFile], shape: tuple[int, int], needs_files: bool) -> None:
+    for at, (site, path, rows, cols) in enumerate(parts, 1):
         if not (rows and cols) or min(rows.start, cols.start) < 0:
             raise ArgumentError(f"the range of address {at} is empty or negative", _RANGES)
-    shape = max(rows.stop for rows, _ in spans), max(cols.stop for _, cols in spans)
+        if needs_files and not path:
+            raise ArgumentError(f"the address {site} names no file", "write host:port/file")
     memory.require_shape(*shape)
-    for (at, a), (other, b) in combinations(enumerate(spans, 1), 2):
-        if overlap(a[0], b[0]) and overlap(a[1], b[1]):
+    for (at, a), (other, b) in combinations(enumerate(parts, 1), 2):
+        if overlap(a.rows, b.rows) and overlap(a.cols, b.cols):
             raise ArgumentError(f"the ranges of addresses {at} and {other} overlap", _RANGES)
-    if sum(len(rows) * len(cols) for rows, cols in spans) < shape[0] * shape[1]:
-        raise ArgumentError(f"the ranges leave a gap in the {shape[0]}x{shape[1]} cells that they span", _RANGES)
-    return shape
+
+
+def save(call: Call, format: str | None) -> Value:
+    """The twin of `write`. Only the list of its files can be written while a value stays at the sites."""
+    return call.kernel(**call.arguments) if (format or "").strip().lower() == "federated" else NotImplemented

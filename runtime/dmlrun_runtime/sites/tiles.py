@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -12,6 +13,9 @@ import numpy as np
 from dmlrun_runtime.core import kinds, memory, storage
 from dmlrun_runtime.core.errors import PrivacyError
 from dmlrun_runtime.core.values import Matrix, Value, describe
+from dmlrun_runtime.io.files import federated, store
+from dmlrun_runtime.io.files.federated import PartFile
+from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.kernels.frames import append as frame_append
 from dmlrun_runtime.kernels.frames import indexing as frame_indexing
 from dmlrun_runtime.kernels.frames.frame import Frame, default_names
@@ -99,11 +103,12 @@ class AtSites(Placed):
 class Federated(AtSites):
     """A value in tiles at sites. It has at least one row and one column, and never changes."""
 
-    __slots__ = ("_shape", "records", "tiles")
+    __slots__ = ("_shape", "files", "records", "tiles")
 
     def __init__(self, tiles: Iterable[Tile], records: Records) -> None:
         self.tiles = sorted(tiles, key=lambda tile: (tile.rows.start, tile.cols.start))
         self.records = records
+        self.files: Sequence[PartFile] = ()  # that hold it, unless it was computed or sent
         self._shape = max(tile.rows.stop for tile in self.tiles), max(tile.cols.stop for tile in self.tiles)
 
     @property
@@ -145,6 +150,16 @@ class Federated(AtSites):
         bind: Callable[..., Value] = frame_append.bind if self.kind == kinds.FRAME else append.bind
         return bind([bind(fetch(band), True) for band in bands], False)
 
+    def write(self, path: Path, target: Path, options: Metadata) -> Metadata | None:
+        """Writes the list of its files. Any other format needs its rows here."""
+        if options.format != "federated":
+            return None
+        if not self.files:
+            federated.write(self)
+        written = store.described(self, options)
+        federated.write_parts(written.data_type or "", self.files, target)
+        return written
+
 
 AnyMatrix: TypeAlias = Matrix | Federated  # here, or at sites
 
@@ -170,6 +185,10 @@ class FederatedFrame(Federated):
     def names(self) -> tuple[str, ...]:
         return self.header.given_names or default_names(self.shape[1])
 
+    @property
+    def schema(self) -> tuple[str, ...]:
+        return self.header.schema
+
     def to_local(self) -> Value:
         return self.header.with_columns(super().to_local().columns)
 
@@ -183,6 +202,10 @@ def piece(x: Value, rows: range, cols: range, link: Link) -> Part:
     fetch(part for band in bands for part in band if part.link is not link)
     here = [[part if part.link is link else link.put(part.fetched) for part in band] for band in bands]
     return joined([joined(band, True) for band in here], False)
+
+
+def zeros(rows: int, cols: int) -> Matrix:
+    return storage.sparse((rows, cols)) if storage.prefers_sparse(rows, cols, 0) else np.zeros((rows, cols))
 
 
 def joined(parts: Sequence[Part], by_column: bool) -> Part:

@@ -21,13 +21,13 @@ _NUMBERS = count()
 
 
 class Site:
-    """The system chooses its port."""
+    """By default the system chooses its port."""
 
-    def __init__(self, folder, *flags, token=TOKEN):
-        self.root = folder / "root"
-        self.root.mkdir(parents=True, exist_ok=True)
+    def __init__(self, folder, *flags, token=TOKEN, port=0, root=None):
+        (folder / "root").mkdir(parents=True, exist_ok=True)
+        self.root = root or folder / "root"
         self._log = folder / "log"
-        command = [sys.executable, "-m", "dmlrun", "-w", "0", "--root", self.root, *flags]
+        command = [sys.executable, "-m", "dmlrun", "-w", str(port), "--root", self.root, *flags]
         with self._log.open("w") as log:
             self.process = subprocess.Popen(command, stderr=log, env=os.environ | {"DMLRUN_TOKEN": token})
 

@@ -314,7 +314,6 @@ def test_bad_requests_do_not_bring_a_site_down(guarded):
         ('list("localhost:1/a"), list(list(0, 0))', "two ranges for each"),
         ('list("localhost:1/a"), list(0, 5)', "a list of two numbers"),
         ('list("localhost:1/a"), list(list(3, 0), list(3, 2))', "empty or negative"),
-        ('list("localhost:1/a"), list(list(1, 1), list(3, 2))', "leave a gap"),
         ('list("localhost:1/a", "localhost:1/b"), list(list(0, 0), list(3, 2), list(2, 0), list(5, 2))', "overlap"),
         ('list("localhost:1"), list(list(0, 0), list(3, 2))', "names no file"),
         ('list("me@localhost:1/a"), list(list(0, 0), list(3, 2))', "not of the form"),

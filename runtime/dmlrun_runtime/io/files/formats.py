@@ -33,6 +33,7 @@ FORMATS = {
     "hdf5": Format((".h5", ".hdf5"), "hdf5", is_text=False),
     "parquet": Format((".parquet",), "parquet", "parquet", is_text=False),
     "npy": Format((".npy",), "npy", is_text=False),
+    "federated": Format((), "federated", "federated", is_text=False),
 }
 MATRIX_MARKET_MARKS = ("%%matrixmarket", "%matrixmarket")  # the second is the Network Repository's
 
@@ -47,6 +48,6 @@ def implied_by(path: Path, to_write: bool = False) -> Metadata:
 def module_for(path: Path, metadata: Metadata) -> ModuleType:
     chosen = FORMATS[metadata.format or "text"]
     if (name := chosen.frame if metadata.data_type == "frame" else chosen.matrix) is None:
-        others = ", ".join(name for name, each in FORMATS.items() if each.frame)
+        others = ", ".join(name for name, each in FORMATS.items() if each.frame and each.extensions)
         raise FileError(f"{path}: the format {metadata.format} cannot hold a frame", f"use one of {others}")
     return import_module(f"{__package__}.{name}")

@@ -14,7 +14,7 @@ from dmlrun_runtime.core.sources import opened_text
 from dmlrun_runtime.core.text import parse_boolean, parse_double
 from dmlrun_runtime.kernels.frames.cells import TYPE_NAMES
 
-FORMATS = ("text", "csv", "mm", "libsvm", "binary", "compressed", "hdf5", "parquet", "npy")
+FORMATS = ("text", "csv", "mm", "libsvm", "binary", "compressed", "hdf5", "parquet", "npy", "federated")
 BLOCK_SIZE = 1000
 EXACT_TEXT = 2  # the latest version of the format
 DEFAULT_DATASET = "systemdsh5"

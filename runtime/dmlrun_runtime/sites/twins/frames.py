@@ -5,29 +5,36 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+import numpy as np
+
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import Scalar
 from dmlrun_runtime.kernels.frames import casts
 from dmlrun_runtime.kernels.frames.cleaning import number_families
-from dmlrun_runtime.kernels.frames.columns import Column
+from dmlrun_runtime.kernels.frames.columns import Column, blank_column
 from dmlrun_runtime.kernels.frames.frame import Frame, default_names
-from dmlrun_runtime.sites import summaries
+from dmlrun_runtime.sites import gaps, summaries
 from dmlrun_runtime.sites.tiles import DOWN, FederatedFrame, FederatedMatrix, Tile, checked, gathered
 from dmlrun_runtime.state.placement import Call
-from dmlrun_runtime.tiled.columns import are_alike, common_types
+from dmlrun_runtime.tiled.columns import are_alike, blank_row, common_types
 
 
-def opened(tiles: Sequence[Tile], local: Frame | None) -> FederatedFrame:
+def opened(tiles: Sequence[Tile], shape: tuple[int, int], local: Frame | None) -> FederatedFrame:
     """Files that give a column different types are widened as by `rbind`. The tiles may be cut from a local frame."""
     headers = gathered(tile.run(summaries.header) for tile in tiles)
-    names = _agreed_names(tiles, headers) if local is None else None
-    tiles, columns = in_common_types(tiles, [header.columns for header in headers])
-    frame = FederatedFrame(tiles, DOWN)
-    frame.header = Frame(columns, names) if local is None else local.header
+    names = _agreed_names(tiles, headers, shape[1]) if local is None else None
+    tiles, columns = in_common_types(tiles, [header.columns for header in headers], shape[1])
+    header = Frame(columns, names) if local is None else local.header
+
+    def blank(rows: range, cols: range) -> Frame:
+        return Frame(column.take(np.zeros(len(rows), int)) for column in blank_row(header.select(cols)).columns)
+
+    frame = FederatedFrame(gaps.filled(tiles, shape, blank), DOWN)
+    frame.header = header
     return frame
 
 
-def _agreed_names(tiles: Sequence[Tile], headers: Sequence[Frame]) -> list[str] | None:
+def _agreed_names(tiles: Sequence[Tile], headers: Sequence[Frame], width: int) -> list[str] | None:
     """Sites that name one column must agree, or their columns would be mixed up."""
     given: dict[int, tuple[str, Tile]] = {}
     for tile, header in zip(tiles, headers, strict=True):
@@ -37,7 +44,7 @@ def _agreed_names(tiles: Sequence[Tile], headers: Sequence[Frame]) -> list[str] 
             if known != name:
                 places = f"{known!r} at {first.link.endpoint} and {name!r} at {tile.link.endpoint}"
                 raise ArgumentError(f"column {at + 1} is {places}")
-    defaults = default_names(max(tile.cols.stop for tile in tiles))
+    defaults = default_names(width)
     all_names = [given[at][0] if at in given else name for at, name in enumerate(defaults)]
     return all_names if given and len(set(all_names)) == len(all_names) else None
 
@@ -46,14 +53,16 @@ def types_in(header: Frame, tile: Tile) -> list[Column]:
     return header.columns[tile.cols.start : tile.cols.stop]
 
 
-def in_common_types(tiles: Sequence[Tile], types: Sequence[Sequence[Column]]) -> tuple[list[Tile], list[Column]]:
+def in_common_types(
+    tiles: Sequence[Tile], types: Sequence[Sequence[Column]], width: int
+) -> tuple[list[Tile], list[Column]]:
     """The tiles as `rbind` widens them, and their new types. A type is given as a column with no rows."""
     found = defaultdict(list)
     for tile, columns in zip(tiles, types, strict=True):
         for at, column in zip(tile.cols, columns, strict=True):
             found[at].append(column)
     common = common_types(
-        [found[at] for at in range(len(found))],
+        [found[at] or [blank_column(0)] for at in range(width)],
         lambda doubtful: _too_long_for_fp32(tiles, doubtful),
     )
     header = Frame(common)

@@ -96,7 +96,8 @@ def bind(inputs: Sequence[Value], by_column: bool) -> Federated:
         return lead.like(tiles)
     if by_column:
         return lead.like(tiles, frame_append.bind([x.header for x in inputs], True))
-    tiles, columns = in_common_types(tiles, [types_in(x.header, tile) for x, tile in zip(sources, tiles, strict=True)])
+    types = [types_in(x.header, tile) for x, tile in zip(sources, tiles, strict=True)]
+    tiles, columns = in_common_types(tiles, types, lead.shape[1])
     return lead.like(tiles, Frame(columns, inputs[0].header.given_names))
 
 

@@ -23,6 +23,7 @@ from dmlrun_runtime.sites.tiles import (
     overlap,
     piece,
     summed,
+    zeros,
 )
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.state.placement import Call
@@ -62,9 +63,7 @@ def diagonal(call: Call, x: Federated) -> AnyMatrix:
 
 
 def _zeros(rows: int, cols: int, link: Link) -> list[Part]:
-    if not cols:
-        return []
-    return [link.put(storage.sparse((rows, cols)) if storage.prefers_sparse(rows, cols, 0) else np.zeros((rows, cols)))]
+    return [link.put(zeros(rows, cols))] if cols else []
 
 
 def _diagonal_of_square(x: Federated) -> FederatedMatrix:

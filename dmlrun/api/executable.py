@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import repeat
 from typing import Any
 
 from dmlrun.execution.link.failures import deep_recursion
 from dmlrun.execution.link.linker import Linker
 from dmlrun.execution.link.profile import Profile
+from dmlrun.execution.link.reusing import DEFAULT_REUSE, EAGER_REUSE
 from dmlrun.execution.link.running import run_linked
 from dmlrun.execution.link.shortcut import Shortcut, link_shortcut, only_computes
 from dmlrun.execution.link.support import as_declared
@@ -25,12 +27,23 @@ _DIALECT = "3.4"
 
 
 class Executable:
-    def __init__(self, compilation: Compilation, profile: Profile | None = None, tracing: bool = False) -> None:
+    def __init__(
+        self,
+        compilation: Compilation,
+        profile: Profile | None = None,
+        tracing: bool = False,
+        reuses: bool | None = None,
+    ) -> None:
+        """`reuses` asks for results to be reused eagerly or not at all, in place of the default."""
         self.compilation = compilation
         self.profile = profile
         self._own_functions = dict(compilation.functions)  # the library's are compiled when they are called
         tracing = tracing or compilation.modules.calls_any(TAGGED["needs_tracer"])  # builtins have those names too
-        self._linker = Linker(_DIALECT, True, compilation.function, profile, tracing, compilation.optimise)
+        reuse = EAGER_REUSE if reuses else DEFAULT_REUSE if reuses is None and compilation.optimise else None
+        self._new_linker = partial(
+            Linker, _DIALECT, True, compilation.function, compiles_loops=compilation.optimise, reuse=reuse
+        )
+        self._linker = self._new_linker(profile, tracing)
 
     def run(self, inputs: Sequence[Value], session: Session, function: plan.Function | None = None) -> dict[str, Any]:
         """Runs the script, or one of its functions."""
@@ -43,8 +56,7 @@ class Executable:
         with deep_recursion():
             if self._linker.tracing or not only_computes(compilation.main, self._own_functions):
                 return None
-            linker = Linker(_DIALECT, True, compilation.function, compiles_loops=compilation.optimise, stays_here=True)
-            return link_shortcut(linker, compilation.main)
+            return link_shortcut(self._new_linker(stays_here=True), compilation.main)
 
     def explain(self) -> str:
         compilation = self.compilation

@@ -134,7 +134,8 @@ def _run_script(options: Namespace) -> None:
     profile = _profile(options)
     script = options.file or (_piped() if options.script is None else options.script)
     program = Program(script, (), (), options.arguments, not options.no_optimise)
-    executable = Executable(program.compilation(), profile, tracing=options.lineage is not None)
+    tracing = options.lineage is not None and options.reuses is None
+    executable = Executable(program.compilation(), profile, tracing, options.reuses)
     with _reported(options, profile, executable.explain, executable.draw) as session:
         if options.check:
             from dmlrun.inspection.checking import check_kinds

@@ -22,6 +22,12 @@ examples:
 
 A flag takes one dash or two. Standard output carries only what the program prints."""
 _EXPLAIN_LEVELS = ("hops", "runtime", "recompile_hops", "recompile_runtime", "codegen", "codegen_recompile")
+# SystemDS's modes of -lineage: whether each turns reuse on or off, or None if it has no effect.
+_LINEAGE_MODES: dict[str, bool | None] = {
+    **dict.fromkeys(("reuse", "reuse_full", "reuse_partial", "reuse_multilevel", "reuse_hybrid"), True),
+    "none": False,
+    **dict.fromkeys(("dedup", "estimate", "debugger", "policy_lru", "policy_costnsize", "policy_dagheight")),
+}
 _SCRIPTS = (".dml", ".inst")
 _OF_A_SITE = ("root", "share_rows", "min_rows", "host", "tls_cert", "tls_key", "token_file", "max_request",
               "max_memory")  # fmt: skip
@@ -105,7 +111,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     _flag(group, "config", type=Path, metavar="FILE", help="SystemDS's XML settings; those with no effect are named")
     _flag(group, "no-optimise", action="store_true", help="turn off rewrites, inlining and fusion")
-    _flag(group, "lineage", nargs="*", metavar="MODE", help="trace with no lineage() in sight; MODE has no effect")
+    lineage = "reuse_full reuses small results too, and none nothing; alone, it traces lineage"
+    _flag(group, "lineage", nargs="*", type=str.lower, choices=_LINEAGE_MODES, metavar="MODE", help=lineage)
 
     group = parser.add_argument_group("what to report")
     _flag(group, "check", action="store_true", help="report mistakes in the script without running it")
@@ -174,7 +181,7 @@ def _refuse_unknown_flags(parser: argparse.ArgumentParser, words: Sequence[str])
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    """Besides the flags, it has `arguments` for the script, and the flags that are `without_effect`."""
+    """Gives the flags, and `arguments` for the script, the flags `without_effect`, and whether -lineage `reuses`."""
     parser = _parser()
     words = sys.argv[1:] if argv is None else argv
     _refuse_unknown_flags(parser, words)
@@ -190,6 +197,12 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     if not options.file and options.script is None and last.endswith(_SCRIPTS) and "=" not in last:
         options.file = Path(options.nvargs.pop())
     options.without_effect = [f"-{name}" for name in _WITHOUT_EFFECT if name in options]
+    options.reuses = None
+    for mode in options.lineage or ():
+        if _LINEAGE_MODES[mode] is None:
+            options.without_effect.append(f"-lineage {mode}")
+        else:
+            options.reuses = _LINEAGE_MODES[mode]
     options.arguments = {str(at): _argument(text) for at, text in enumerate(options.args, 1)}
     for pair in options.nvargs:
         name, equals, text = pair.partition("=")

@@ -8,6 +8,7 @@ from itertools import product, zip_longest
 from unittest.mock import patch
 
 import dmlrun
+from dmlrun.execution.link.reusing import Reuse
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.jit.loop import JitPolicy
 from tests.runtime.core.parallel.threads import sharing_small_work
@@ -21,12 +22,13 @@ def outcome(script, outputs=(), optimise=True, native="auto", sparse=False):
     """What it prints, with a last line of FAILED after an error, and its variables.
 
     With `sparse`, a matrix of mostly zeros is stored sparse however small it is. Native code that is forced
-    also shares small work among threads.
+    also shares small work among threads. Results of any size are reused, and with `sparse` eagerly.
     """
     variables = {}
     with (
         contextlib.redirect_stdout(io.StringIO()) as printed,
         patch.object(JitPolicy, "mode", native),
+        patch("dmlrun.api.executable.DEFAULT_REUSE", Reuse(0, is_eager=sparse)),
         sharing_small_work() if native == "always" else contextlib.nullcontext(),
         patch.object(storage, "SPARSE_FROM", 1 if sparse else storage.SPARSE_FROM),
     ):

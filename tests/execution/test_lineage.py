@@ -145,7 +145,7 @@ def test_the_flag_traces_a_file_that_only_eval_names(tmp_path, monkeypatch, caps
     command = ["-s", "r = eval('show.dml::f', seq(1, 3))"]
     assert main(command) == 1
     assert "-lineage" in capsys.readouterr().err
-    assert main([*command, "-lineage", "reuse_full"]) == 0
+    assert main([*command, "-lineage"]) == 0
     assert "°seq°" in capsys.readouterr().out
 
 

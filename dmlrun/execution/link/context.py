@@ -8,6 +8,7 @@ from typing import Any
 
 from dmlrun.execution.link.code import Namespace
 from dmlrun.execution.link.profile import Profile
+from dmlrun.execution.link.reusing import Reuse
 from dmlrun.ir import plan
 from dmlrun_runtime.state.session import no_function
 
@@ -24,6 +25,7 @@ class LinkContext(ABC):
         tracing: bool = False,
         compiles_loops: bool = False,
         stays_here: bool = False,
+        reuse: Reuse | None = None,
     ) -> None:
         self.dialect = dialect
         self.scripted = scripted
@@ -31,6 +33,7 @@ class LinkContext(ABC):
         self.profile = profile
         self.tracing = tracing  # of lineage: each instruction then runs by itself, on the one thread
         self.compiles_loops = compiles_loops and not tracing
+        self.reuse = None if tracing else reuse
         self.namespace = Namespace(stays_here)
         self._names: dict[tuple[str, str, bool], str] = {}
 

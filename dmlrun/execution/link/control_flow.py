@@ -20,6 +20,7 @@ from dmlrun.execution.loops.usage import MATRIX_STEP, iteration_cost
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import operand_source
 from dmlrun.passes.ownership import Ownership
+from dmlrun.passes.repetition import Repetition
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import Place
 
@@ -29,14 +30,17 @@ _SLOW_ITERATION = 2 * MATRIX_STEP
 class FunctionWriter:
     """Writes one function. If it `hands_over`, flags of ownership follow its arguments and its results."""
 
-    def __init__(self, linker: LinkContext, function: plan.Function, hands_over: bool = False) -> None:
+    def __init__(
+        self, linker: LinkContext, function: plan.Function, hands_over: bool = False, reuses: bool = True
+    ) -> None:
         self._linker = linker
         self._function = function
         self._code = Code(linker.namespace, function.name)
         self._hands_over = hands_over
         may_detach = not linker.tracing  # a copy would have no trace
         self._flags = Flags(self._code, Ownership(function, hands_over, linker.find), may_detach)
-        self._steps = StepWriter(linker, self._code, self._flags)
+        repetition = Repetition(function, runs_once=not function.name) if reuses and linker.reuse else None
+        self._steps = StepWriter(linker, self._code, self._flags, repetition)
         self._clock: Clock | None = None  # of the loops around the present line
 
     def define(self, name: str) -> None:

@@ -27,7 +27,7 @@ class Linker(LinkContext):
                 linker = copy(self)
                 linker.namespace = self.namespace.child()
             name = f"g{len(linker.namespace.listings)}"
-            FunctionWriter(linker, function, hands_over).define(name)
+            FunctionWriter(linker, function, hands_over, reuses=False).define(name)
             return linker.namespace.values[name]  # type: ignore[no-any-return]
 
     def name_of(self, function: plan.Function, hands_over: bool = False) -> str:

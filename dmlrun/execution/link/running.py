@@ -43,6 +43,7 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
     except Exception as error:
         raise_placed(error)
     finally:
+        session.kept_results = None
         try:
             if places.started:
                 places.close()

@@ -19,7 +19,7 @@ from dmlrun_runtime.core.numeric_input import DOUBLE, scalar_or_matrix
 from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN
 from dmlrun_runtime.core.values import Value, kind_of
 from dmlrun_runtime.core.views import views_of
-from dmlrun_runtime.state.session import ACTIVE, Session
+from dmlrun_runtime.state.session import ACTIVE, SHARED
 
 # It gives None, before any work, unless the inputs are those of its plan.
 Shortcut = Callable[[object], dict[str, Any] | None]
@@ -39,7 +39,7 @@ _IS_READY = {
 # NumPy keeps its handling of errors in a context variable. To copy a context is far quicker than `np.errstate`.
 _SURROUNDINGS = Context()
 _SURROUNDINGS.run(np.seterr, all="ignore")
-_SURROUNDINGS.run(ACTIVE.set, Session())
+_SURROUNDINGS.run(ACTIVE.set, SHARED)
 
 
 def only_computes(main: plan.Function, own_functions: Mapping[tuple[str, str], plan.Function]) -> bool:

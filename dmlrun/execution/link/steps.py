@@ -11,8 +11,10 @@ from dmlrun.execution.link.context import LinkContext
 from dmlrun.execution.link.fused import LEAST_CELLS, FusedOperator
 from dmlrun.execution.link.kernel_calls import KernelCall, expression_of
 from dmlrun.execution.link.owning import Flags
+from dmlrun.execution.link.reusing import unless_reused
 from dmlrun.ir import plan, selection
 from dmlrun.ir.dataflow import Single, Variable, kinds_of, operand_source, singles, variables_in
+from dmlrun.passes.repetition import Repetition
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import DMLError
 
@@ -22,7 +24,8 @@ _TRACED_AS_VALUES = kinds.INT | kinds.BOOL | kinds.STR
 class StepWriter:
     """Writes the steps of one function into its `code`."""
 
-    def __init__(self, linker: LinkContext, code: Code, flags: Flags) -> None:
+    def __init__(self, linker: LinkContext, code: Code, flags: Flags, repetition: Repetition | None) -> None:
+        self._repetition = repetition
         self._linker = linker
         self._code = code
         self._flags = flags
@@ -30,6 +33,17 @@ class StepWriter:
     def write(self, step: plan.Step, before: plan.Item | None) -> None:
         code, linker = self._code, self._linker
         code.origin = Origin(step.place, step.calls)
+        lasting = self._repetition.lasting_operands(step) if self._repetition else None
+        if lasting is None or linker.reuse is None:
+            self._run(step, before)
+        else:
+            counter = linker.profile.counter(step, "reused") if linker.profile else None
+            with unless_reused(code, step, lasting, linker.reuse, counter):
+                self._run(step, before)
+        self._flags.follow(step)
+
+    def _run(self, step: plan.Step, before: plan.Item | None) -> None:
+        code, linker = self._code, self._linker
         timed = step.op.link not in ("remove", "call", "fused")
         counter = linker.profile.counter(step) if linker.profile and timed else None
         if counter:
@@ -56,7 +70,6 @@ class StepWriter:
             code.line(code.call(support.fail, code.constant(error)))
         if counter:
             code.line(code.call(counter.add, "started"))
-        self._flags.follow(step)
 
     def _kernel(self, step: plan.Step, call: KernelCall) -> None:
         """Writes a kernel's call. Lineage looks up the operands' traces first, as the kernel may write to one."""

@@ -54,8 +54,13 @@ def _mark(holder: Any) -> None:
         _LENT[id(holder)] = ref(holder, partial(_LENT.pop, id(holder)))
 
 
+def holder_of(value: Value) -> Any:
+    """Returns what lives as long as a value's cells: the array that a dense matrix views, or else the value."""
+    return value if isinstance(value, Composite) or is_sparse(value) else _root(value)
+
+
 def is_lent(value: Value) -> bool:
-    return id(value if isinstance(value, Composite) else _root(value)) in _LENT
+    return id(holder_of(value.data if is_sparse(value) else value)) in _LENT
 
 
 def overlap(x: Value, other: Value) -> bool:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, NoReturn, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Protocol, TypeAlias
 
 import numpy as np
 
@@ -75,6 +75,7 @@ if hasattr(os, "register_at_fork"):
 
 class Session:
     tracer: Tracer | None = None
+    kept_results: Any = None  # the `ResultCache` of a run that has looked for one
     planned_seeds: tuple[int, ...] = ()  # what `fresh_seed` gives next, in a replay
 
     def __init__(
@@ -140,6 +141,7 @@ class Session:
 
 
 ACTIVE: ContextVar[Session] = ContextVar("session")
+SHARED = Session()  # by all the runs that only compute, each in a context of its own
 
 
 def current() -> Session:

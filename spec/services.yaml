@@ -12,7 +12,7 @@ layouts:
     fields: ["url: operand", "user: operand", "password: operand", "query: operand", "out: result"]
   Training:
     fields: ["parameters*: parameter", "out: result"]
-    hints: [checkpointing, runtime_balancing, weighting, he]
+    hints: [checkpointing]
 
 opcodes:
   - opcode: "compress"
@@ -87,7 +87,8 @@ builtins:
     into: >-
       `paramserv`(model, features, labels, upd, agg, epochs, hyperparams=hyperparams, mode=mode, utype=utype,
       freq=freq, batchsize=batchsize, nbatches=nbatches, k=k, scheme=scheme, modelAvg=modelAvg,
-      num_backup_workers=num_backup_workers, val=val, val_features=val_features, val_labels=val_labels, seed=seed)
+      num_backup_workers=num_backup_workers, val=val, val_features=val_features, val_labels=val_labels, seed=seed,
+      runtime_balancing=runtime_balancing, weighting=weighting, he=he)
     doc: "The trained model. See [the parameter server](../paramserv.md)."
 
 # For autoDiff. Under each field is DML that sets its gradient `g`, from the fields, the result `out` and the result's

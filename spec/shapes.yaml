@@ -93,6 +93,7 @@ shapes:
   - {of: [quantile], shape: "dense(p.cells, 1)"}
   - {of: [qpick], needs: 1 <= x.cols <= 2,
     shape: "scalar if kind in ('IQM', 'MEDIAN') else dense(unknown if kind == 'RANGEPICK' else p.cells, 1)"}
+  - {of: [rowsat], needs: right.cols == 1, shape: "matrix(right.rows, left.cols)"}
   - {of: [qrank], needs: left.cols == 2, shape: right}
   - {of: [dense_rank], needs: x.cols == 1, shape: "dense(x.rows, 1), dense(unknown, 1)"}
   - of: [groupedagg, mapgroupedagg]

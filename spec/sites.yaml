@@ -15,6 +15,9 @@ opcodes:
   - {opcode: "qrank", type: QPick, layout: Binary, own: true, kernel: sites.summaries.ranks,
     doc: "From what `qsort` gives, the weight of the values up to each bound.",
     example: {given: {left: [[-1, 1], [0, 2], [3, 1]], right: [[0, 5]]}, gives: [[3, 4]]}}
+  - {opcode: "rowsat", type: Binary, layout: Binary, own: true, kernel: sites.summaries.rows_at,
+    doc: "The rows whose numbers a column lists, as a shuffled batch of `paramserv` has them.",
+    example: {given: {left: [[1, 2], [3, 4]], right: [[2], [2], [1]]}, gives: [[3, 4], [3, 4], [1, 2]]}}
   - {opcode: "wordcounts", type: Unary, own: true, kernel: sites.summaries.words,
     doc: The distinct values of a frame of one column with their counts.,
     example: {given: {x: {a: [x, y, x]}}, gives: {word: [x, y], count: [2, 1]}}}
@@ -56,6 +59,7 @@ tiles:
 twins:
   FED:
     sites.opening.federate: shared
+    paramserv.training.train: sites.twins.training.train
     io.files.kernels.save: sites.opening.save
     io.files.kernels.move: sites.opening.save
     cells.cellwise.nary: sites.twins.cells.nary
@@ -127,6 +131,7 @@ at_sites:
   layout.tables.expand: expanded
   statistics.quantiles.sort: ordered
   sites.summaries.ranks: ranked
+  sites.summaries.rows_at: picked
   sites.summaries.words: vocabulary
   sites.summaries.total: summary
   sites.summaries.header: names

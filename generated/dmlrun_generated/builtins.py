@@ -380,7 +380,7 @@ BUILTINS: dict[str, list[Builtin]] = {
                 P("weighting", "?"),
                 P("he", "?"),
             ),
-            "`paramserv`(model, features, labels, upd, agg, epochs, hyperparams=hyperparams, mode=mode, utype=utype, freq=freq, batchsize=batchsize, nbatches=nbatches, k=k, scheme=scheme, modelAvg=modelAvg, num_backup_workers=num_backup_workers, val=val, val_features=val_features, val_labels=val_labels, seed=seed)",
+            "`paramserv`(model, features, labels, upd, agg, epochs, hyperparams=hyperparams, mode=mode, utype=utype, freq=freq, batchsize=batchsize, nbatches=nbatches, k=k, scheme=scheme, modelAvg=modelAvg, num_backup_workers=num_backup_workers, val=val, val_features=val_features, val_labels=val_labels, seed=seed, runtime_balancing=runtime_balancing, weighting=weighting, he=he)",
         )
     ],
     "pchisq": [

@@ -280,6 +280,7 @@ _PLACES = {
     "fedinit": (ExecType.FED, "Init"),
     "uapartial": (ExecType.CP, "AggregateUnary"),
     "qrank": (ExecType.CP, "QPick"),
+    "rowsat": (ExecType.CP, "Binary"),
     "wordcounts": (ExecType.CP, "Unary"),
     "coltotal": (ExecType.CP, "Unary"),
     "colheader": (ExecType.CP, "Unary"),

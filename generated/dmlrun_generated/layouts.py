@@ -1741,7 +1741,7 @@ TRAINING_LAYOUT = Layout(
     "Training",
     Training,
     (Field("parameters", "parameter", many=True), Field("out", "result")),
-    hints=("checkpointing", "runtime_balancing", "weighting", "he"),
+    hints=("checkpointing",),
 )
 
 

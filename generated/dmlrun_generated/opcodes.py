@@ -1641,6 +1641,9 @@ _PARAMSERV_TRAINING_TRAIN = Kernel(
         KernelInput("val_features", ("Matrix",), required=False),
         KernelInput("val_labels", ("Matrix",), required=False),
         KernelInput("seed", ("int",), required=False),
+        KernelInput("runtime_balancing", ("str",), required=False),
+        KernelInput("weighting", ("bool",), required=False),
+        KernelInput("he", ("bool",), required=False),
     ),
     (kinds.LIST,),
 )
@@ -1777,6 +1780,12 @@ _SITES_SUMMARIES_RANKS = Kernel(
     "dmlrun_runtime.sites.summaries",
     "ranks",
     (KernelInput("left", ("Dense",)), KernelInput("right", ("Dense",))),
+    (kinds.BLOCK,),
+)
+_SITES_SUMMARIES_ROWS_AT = Kernel(
+    "dmlrun_runtime.sites.summaries",
+    "rows_at",
+    (KernelInput("left", ("Matrix",)), KernelInput("right", ("Dense",))),
     (kinds.BLOCK,),
 )
 _SITES_SUMMARIES_TOTAL = Kernel(
@@ -3702,6 +3711,7 @@ _ALL = [
     Opcode("fedinit", layouts.FEDERATED_INIT_LAYOUT, (_SITES_OPENING_FEDERATE,), effects=True),
     Opcode("uapartial", layouts.PARTIAL_AGGREGATE_LAYOUT, (_SITES_SUMMARIES_PARTIAL,)),
     Opcode("qrank", layouts.BINARY_LAYOUT, (_SITES_SUMMARIES_RANKS,)),
+    Opcode("rowsat", layouts.BINARY_LAYOUT, (_SITES_SUMMARIES_ROWS_AT,)),
     Opcode("wordcounts", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_WORDS,)),
     Opcode("coltotal", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_TOTAL,)),
     Opcode("colheader", layouts.UNARY_LAYOUT, (_SITES_SUMMARIES_HEADER,)),

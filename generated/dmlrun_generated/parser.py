@@ -391,6 +391,7 @@ ROWS: dict[str, dict[str, Row]] = {
             syntax.PARTIAL_AGGREGATE_AS_AGGREGATE_UNARY,
         ),
         "qrank": Row(OPCODES["qrank"], syntax.BINARY_CP_20_AS_Q_PICK, syntax.BINARY_CP_34_AS_Q_PICK),
+        "rowsat": Row(OPCODES["rowsat"], syntax.BINARY_CP_20, syntax.BINARY_CP_34),
         "wordcounts": Row(OPCODES["wordcounts"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "coltotal": Row(OPCODES["coltotal"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "colheader": Row(OPCODES["colheader"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),

@@ -654,6 +654,13 @@ SHAPES: dict[str, ShapeRule] = {
         ),
     ),
     **dict.fromkeys(
+        ["rowsat"],
+        ShapeRule(
+            Expression(lambda left, right: [matrix(right.rows, left.cols)], ["left", "right"], []),
+            {"right.cols == 1": Expression(lambda right: right.cols == 1, ["right"], [])},
+        ),
+    ),
+    **dict.fromkeys(
         ["qrank"],
         ShapeRule(
             Expression(lambda right: [right], ["right"], []),

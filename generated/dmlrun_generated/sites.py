@@ -41,6 +41,7 @@ FLOWS: dict[str, str] = {
     "dmlrun_runtime.sites.summaries.marks": "dmlrun_runtime.sites.flows.summary",
     "dmlrun_runtime.sites.summaries.partial": "dmlrun_runtime.sites.flows.partly_folded",
     "dmlrun_runtime.sites.summaries.ranks": "dmlrun_runtime.sites.flows.ranked",
+    "dmlrun_runtime.sites.summaries.rows_at": "dmlrun_runtime.sites.flows.picked",
     "dmlrun_runtime.sites.summaries.total": "dmlrun_runtime.sites.flows.summary",
     "dmlrun_runtime.sites.summaries.widened": "dmlrun_runtime.sites.flows.kept",
     "dmlrun_runtime.sites.summaries.words": "dmlrun_runtime.sites.flows.vocabulary",

@@ -547,6 +547,7 @@ TWINS: dict[str, dict[str, str | Split]] = {
     },
     "dmlrun_runtime.kernels.neighbours.queries.nearest": {"SPARK": "dmlrun_runtime.banded.twins.neighbours.nearest"},
     "dmlrun_runtime.kernels.neighbours.rows.at": {"SPARK": "dmlrun_runtime.banded.twins.neighbours.rows_at"},
+    "dmlrun_runtime.kernels.paramserv.training.train": {"FED": "dmlrun_runtime.sites.twins.training.train"},
     "dmlrun_runtime.kernels.statistics.grouped.aggregate": {"SPARK": "dmlrun_runtime.banded.twins.tables.by_group"},
     "dmlrun_runtime.kernels.statistics.moments.covariance": {
         "FED": (

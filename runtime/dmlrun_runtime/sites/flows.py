@@ -60,6 +60,14 @@ def keeps_zeros(rule: Callable[..., Trace], op: object) -> bool:
     return rule in (kept, transposed, sliced) and not (isinstance(op, CellOp) and op.is_test)
 
 
+def picked(left: Traced, right: Traced) -> Trace:
+    """A row that is taken twice counts once."""
+    if right.trace != FREE:
+        return SEALED
+    distinct = len(np.unique(storage.dense(right.value)))
+    return left.trace.less(0, left.length(0) - distinct, distinct)
+
+
 def filtered(target: Traced, select: Traced | None, margin: str, result: Value) -> Trace:
     """Which positions are kept says something of the rows that `select` or the cells come from."""
     axis = axis_of(margin)

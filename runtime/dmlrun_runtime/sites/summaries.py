@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.aggregate_op import AggregateOp
-from dmlrun_runtime.core.errors import ArgumentError, ShapeError
-from dmlrun_runtime.core.values import Dense, Matrix, describe
+from dmlrun_runtime.core.errors import ArgumentError, BoundsError, ShapeError
+from dmlrun_runtime.core.values import Dense, Matrix, describe, is_sparse
 from dmlrun_runtime.kernels.aggregates import partials
 from dmlrun_runtime.kernels.frames.append import too_long_for_fp32
 from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, column_of
@@ -27,6 +28,17 @@ def ranks(left: Dense, right: Dense) -> Matrix:
     if left.shape[1] != 2:
         raise ShapeError(f"qrank needs sorted values and their weights, found {describe(left)}")
     return np.append(0.0, np.cumsum(left[:, 1]))[np.searchsorted(left[:, 0], right, side="right")]
+
+
+def rows_at(left: Matrix, right: Dense) -> Matrix:
+    if right.shape[1] != 1:
+        raise ShapeError(f"rowsat needs a column of row numbers, found {describe(right)}")
+    if not ((right >= 1) & (right <= left.shape[0]) & (right == np.floor(right))).all():
+        raise BoundsError(f"rowsat needs whole numbers from 1 to {left.shape[0]}")
+    rows = right[:, 0].astype(np.intp) - 1
+    cells = int(np.diff(left.indptr)[rows].sum()) * 2 if is_sparse(left) else len(rows) * left.shape[1]
+    memory.require(8 * cells, "the rows of rowsat")
+    return left[rows]
 
 
 def words(x: Frame) -> Frame:

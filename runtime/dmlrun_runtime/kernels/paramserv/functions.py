@@ -18,7 +18,7 @@ class Callback:
     def __init__(self, role: str, name: str, required: Sequence[str], hyperparams: DMLList, results: int = 1) -> None:
         self._function = session.current().find_function(name, ())
         self._title = f"paramserv's {role} function {self._function.name}()"
-        self._hyperparams = hyperparams
+        self.hyperparams = hyperparams
         if missing := [each for each in required if each not in self._function.parameters]:
             hint = f"it is given {', '.join(required)} and hyperparams, by name"
             raise ArgumentError(f"{self._title} has no parameter {missing[0]}", hint)
@@ -27,7 +27,7 @@ class Callback:
             raise ArgumentError(f"{self._title} must give {wanted}, but has {len(self._function.results)} results")
 
     def call(self, **values: Value) -> tuple[Value, ...]:
-        values["hyperparams"] = self._hyperparams
+        values["hyperparams"] = self.hyperparams
         return self._function.call((), {name: values[name] for name in self._function.parameters if name in values})
 
     def list_for(self, **values: Value) -> DMLList:
@@ -47,6 +47,13 @@ def mean(lists: Sequence[DMLList]) -> DMLList:
         return lists[0]
     summed = total(lists)
     return DMLList((item / len(lists) for item in summed.items), summed.names)
+
+
+def scaled(values: DMLList, factor: float) -> DMLList:
+    if others := [item for item in values.items if not kind_of(item) & (kinds.NUMBER | kinds.MATRIX)]:
+        raise KindError(f"paramserv cannot weight {describe(others[0])}")
+    items = (factor * (item if kind_of(item) & kinds.NUMBER else to_matrix(item)) for item in values.items)
+    return DMLList(items, values.names)
 
 
 def _add_lists(left: DMLList, right: DMLList) -> DMLList:

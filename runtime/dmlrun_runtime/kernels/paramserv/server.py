@@ -2,34 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 
 from dmlrun_runtime.core.values import DMLList
 from dmlrun_runtime.kernels.paramserv.workers import WorkerGroup
 
-Merge = Callable[[DMLList, Sequence[DMLList]], DMLList]  # the next model, from the last and what workers sent
+Merge = Callable[[DMLList, Mapping[int, DMLList]], DMLList]  # the next model, from the last and what each worker sent
 
 
-def synchronous(group: WorkerGroup, model: DMLList, merge: Merge, backups: int) -> DMLList:
+def synchronous(group: WorkerGroup, model: DMLList, merge: Merge, backups: int, epoch: int) -> DMLList:
     """One epoch, in rounds. A round waits for all its workers but `backups`, whose late results are dropped.
 
     A worker with fewer turns than the others sits out the last round.
     """
     late: set[int] = set()
-    for number in range(max(len(worker.turns) for worker in group.workers)):
-        members = {at for at, worker in enumerate(group.workers) if number < len(worker.turns)}
+    turns = [len(worker.schedule) for worker in group.workers]
+    for number in range(max(turns)):
+        members = {at for at, count in enumerate(turns) if number < count}
         for at in sorted(members - late):
-            group.start_turn(at, number, model)
+            group.start_turn(at, epoch * turns[at] + number, model)
         results: dict[int, DMLList] = {}
         while len(results) < max(1, len(members) - backups):
             at, result = group.next_result()
             if at not in late:
                 results[at] = result
             elif at in members:
-                group.start_turn(at, number, model)
+                group.start_turn(at, epoch * turns[at] + number, model)
             late.discard(at)
         late |= members - results.keys()
-        model = merge(model, [results[at] for at in sorted(results)])
+        model = merge(model, {at: results[at] for at in sorted(results)})
     for _ in late:
         group.next_result()
     return model
@@ -43,10 +44,10 @@ def asynchronous(
     for at in range(len(group.workers)):
         group.start_turn(at, 0, model)
     for _ in range(epochs):
-        for _ in range(sum(len(worker.turns) for worker in group.workers)):
+        for _ in range(sum(len(worker.schedule) for worker in group.workers)):
             at, result = group.next_result()
-            model = merge(model, [result])
-            if started[at] < epochs * len(group.workers[at].turns):
+            model = merge(model, {at: result})
+            if started[at] < epochs * len(group.workers[at].schedule):
                 group.start_turn(at, started[at], model)
                 started[at] += 1
         validate(model)

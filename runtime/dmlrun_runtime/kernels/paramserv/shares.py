@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import sys
 from typing import TYPE_CHECKING, Any, TypeAlias
-
-import numpy as np
 
 if TYPE_CHECKING:
     from numpy.random import Generator
+
+    from dmlrun_runtime.core.values import Matrix
 
 Rows: TypeAlias = Any  # a range, or an array of row numbers
 Turn: TypeAlias = list[Rows]  # the batches that a worker does between two exchanges with the server
@@ -29,11 +29,28 @@ def by_scheme(scheme: str, rows: int, workers: int, random: Generator) -> list[R
     return _pieces(random.permutation(rows) if scheme == "DISJOINT_RANDOM" else range(rows), -(-rows // workers))
 
 
-def turns(share: Rows, batch_size: int, batches_a_turn: int) -> list[Turn]:
-    """One epoch of a worker."""
-    return _pieces(_pieces(share, batch_size), batches_a_turn)
+class Schedule:
+    """The batches of each of a worker's turns. An epoch may have more or fewer batches than the share."""
+
+    def __init__(self, share: Rows, size: int, a_turn: int, an_epoch: int | None = None, cycles: bool = False) -> None:
+        self.batches = _pieces(share, size)
+        self._turns = _pieces(range(an_epoch or len(self.batches)), a_turn)
+        self._advance = self._turns[-1].stop if cycles else 0  # an epoch goes on where the last one ended
+
+    def __len__(self) -> int:
+        """Counts the turns of one epoch."""
+        return len(self._turns)
+
+    def turn(self, number: int) -> Turn:
+        """Turns are numbered through all the epochs."""
+        epoch, at = divmod(number, len(self))
+        return [self.batches[(epoch * self._advance + each) % len(self.batches)] for each in self._turns[at]]
 
 
-def batches(turn: Turn) -> Iterator[slice | np.ndarray]:
-    """Indexes for the rows of each batch. A slice gives a view."""
-    return (slice(rows.start, rows.stop, rows.step) if isinstance(rows, range) else rows for rows in turn)
+def batches_a_turn(freq: str, nbatches: int) -> int:
+    return {"BATCH": 1, "NBATCHES": nbatches, "EPOCH": sys.maxsize}[freq]
+
+
+def taken(x: Matrix, rows: Rows) -> Matrix:
+    """Gives the rows of a batch. A range of them is a view."""
+    return x[slice(rows.start, rows.stop, rows.step) if isinstance(rows, range) else rows]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.errors import LimitError
 from dmlrun_runtime.core.thread_pool import Stopped, ThreadWorkers
-from dmlrun_runtime.core.values import DMLList, Matrix
+from dmlrun_runtime.core.values import DMLList, Value
 from dmlrun_runtime.kernels.paramserv import shares
 from dmlrun_runtime.kernels.paramserv.functions import Callback, total
 from dmlrun_runtime.state import session
@@ -21,11 +21,14 @@ _TIME_TO_STOP = 0.2  # seconds that a thread has to end its batch, before it is 
 class TrainingTask(NamedTuple):
     """What all the workers share."""
 
-    features: Matrix
-    labels: Matrix
     update: Callback
     aggregate: Callback
     averaging: bool  # workers send their models, and not their gradients
+
+    @staticmethod
+    def of(upd: str, agg: str, hyperparams: DMLList, averaging: bool) -> TrainingTask:
+        update = Callback("upd", upd, ("model", "features", "labels"), hyperparams)
+        return TrainingTask(update, Callback("agg", agg, ("model", "gradients"), hyperparams), averaging)
 
 
 def untraced_branch() -> session.Session:
@@ -36,27 +39,36 @@ def untraced_branch() -> session.Session:
 
 
 class TrainingWorker:
-    def __init__(self, task: TrainingTask, turns: list[shares.Turn]) -> None:
-        self.turns = turns  # of one epoch
-        self.seconds_a_batch = float("inf")
+    def __init__(self, task: TrainingTask, features: Value, labels: Value, schedule: shares.Schedule) -> None:
+        self.task = task
+        self.features, self.labels = features, labels
+        self.schedule = schedule
         self.stopped = False
-        self._task = task
-        self._session = untraced_branch()
+        self.session = untraced_branch()
+        self._seconds_a_batch = float("inf")
+
+    @property
+    def is_worth_a_thread(self) -> bool:
+        return self._seconds_a_batch >= rates.THREADED_STEP
+
+    def gradients(self, model: DMLList, rows: shares.Rows) -> DMLList:
+        features, labels = shares.taken(self.features, rows), shares.taken(self.labels, rows)
+        return self.task.update.list_for(model=model, features=features, labels=labels)
 
     def take_turn(self, number: int, model: DMLList) -> DMLList:
         """Trains its own copy of the model from batch to batch. Gives that model, or the sum of the gradients."""
-        task, turn, started = self._task, self.turns[number % len(self.turns)], thread_time()
+        task, turn, started = self.task, self.schedule.turn(number), thread_time()
         summed = None
-        with self._session.active():
-            for done, rows in enumerate(shares.batches(turn), 1):
+        with self.session.active():
+            for done, rows in enumerate(turn, 1):
                 if self.stopped:
                     raise Stopped
-                gradients = task.update.list_for(model=model, features=task.features[rows], labels=task.labels[rows])
+                gradients = self.gradients(model, rows)
                 if task.averaging or done < len(turn):
                     model = task.aggregate.list_for(model=model, gradients=gradients)
                 if not task.averaging:
                     summed = gradients if summed is None else total([summed, gradients])
-        self.seconds_a_batch = (thread_time() - started) / len(turn)
+        self._seconds_a_batch = (thread_time() - started) / len(turn)
         return model if summed is None else summed
 
 
@@ -88,7 +100,7 @@ class WorkerGroup:
 
     def start_turn(self, at: int, number: int, model: DMLList) -> None:
         worker = self.workers[at]
-        if len(self.workers) > 1 and worker.seconds_a_batch >= rates.THREADED_STEP:
+        if len(self.workers) > 1 and worker.is_worth_a_thread:
             self._threads.send((at, number, model))
         else:
             self._threads.add_result((at, worker.take_turn(number, model)))

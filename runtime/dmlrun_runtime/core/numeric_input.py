@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,8 @@ def scalar_or_matrix(name: str, value: Any) -> Value | None:
             return scalar_type(value)
     if (sparse := if_imported("scipy.sparse")) and sparse.issparse(value):
         require_real(name, value)
-        return storage.sparse(value.reshape(-1, 1) if value.ndim == 1 else value)
+        # A new object, as kernels keep what they derive by its identity, and the caller may change it between runs.
+        return copy(storage.sparse(value.reshape(-1, 1) if value.ndim == 1 else value))
     return None
 
 

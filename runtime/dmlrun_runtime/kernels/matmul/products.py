@@ -55,7 +55,7 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
     if type(a) is _ARRAY and type(b) is _ARRAY and (rows + cols) * inner < _TINY and rows * cols < _TINY:
         return a.dot(b) if inner > 1 else a @ b  # to `dot`, a 1x1 zero times NaN is 0
     if is_sparse(a) or is_sparse(b):
-        return sparse_products.multiply(a, b)
+        return sparse_products.multiply(left, right, transpose_left, transpose_right)
     memory.require_dense(rows, cols)
     product = _narrow_product(a, b) if max(a.size, b.size) >= _LARGE else None
     return dense_products.multiply(a, b) if product is None else product

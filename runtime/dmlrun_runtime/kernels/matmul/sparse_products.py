@@ -8,11 +8,9 @@ import numpy as np
 
 from dmlrun_runtime.core import buffers, memory, rates, storage
 from dmlrun_runtime.core.values import Csc, Dense, Matrix, MatrixView, Sparse, is_sparse
-from dmlrun_runtime.jit.loop import aligned
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lanes, load, prefetch, store
-from dmlrun_runtime.kernels.layout import copies
-from dmlrun_runtime.kernels.matmul import sparse_rows
+from dmlrun_runtime.kernels.matmul import sparse_rows, sparse_tiles
 from dmlrun_runtime.kernels.matmul.sparse_by_sparse import times_sparse
 from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.numerics.finite import all_finite
@@ -20,12 +18,16 @@ from dmlrun_runtime.numerics.finite import all_finite
 _AHEAD = 32  # stored cells by which the rows of the dense side are fetched early
 
 
-def multiply(a: MatrixView, b: MatrixView) -> Matrix:
+def multiply(left: Matrix, right: Matrix, transpose_left: bool, transpose_right: bool) -> Matrix:
+    a, b = left.T if transpose_left else left, right.T if transpose_right else right
     if is_sparse(a) and is_sparse(b):
         product = times_sparse(a, b)
     else:
         memory.require_dense(a.shape[0], b.shape[1])
-        product = _times_dense(a, b) if is_sparse(a) else _times_dense(b.T, a.T).T  # type: ignore[arg-type]  # b is sparse
+        if is_sparse(left):
+            product = _times_dense(left, transpose_left, b)
+        else:
+            product = _times_dense(right, not transpose_right, a.T).T  # type: ignore[arg-type]  # it is sparse
     # A zero that is not stored still makes NaN of a NaN or an infinity.
     if is_sparse(a) and not all_finite(b):
         product = _with_nan_from_zeros(product, a, b)
@@ -47,24 +49,20 @@ def _with_nan_from_zeros(product: MatrixView, sparse: Sparse | Csc, other: Matri
     return np.where(met_by_stored < bad.sum(axis=0), np.nan, storage.dense(product))
 
 
-def _times_dense(a: Sparse | Csc, b: Any) -> Any:
+def _times_dense(x: Sparse, transposed: bool, b: Any) -> Any:
+    if type(b) is np.ndarray and (product := sparse_tiles.product(x, transposed, b)) is not None:
+        return product
+    a = x.T if transposed else x
     (rows, _), cols = a.shape, b.shape[1]
     by_row, work = a.format == "csr", a.nnz * cols
     loop = (_dot_rows if cols == 1 else _gather_rows) if by_row else _scatter_rows
     if type(b) is not np.ndarray or not loop.should_compile(work * rates.CELL / 2):
         return a @ b
-    b = _on_cache_lines(b) if by_row and cols > 1 else np.ascontiguousarray(b)
+    b = sparse_rows.padded(b, cols) if by_row else np.ascontiguousarray(b)
     split = sparse_rows.split(a, work, 0 if by_row else rows, cols)
     out: Any = buffers.empty((rows, cols)) if by_row else PerPart.zeros(split, rows, cols)
     loop(split, *sparse_rows.structure(a), np.ascontiguousarray(a.data), b, cols, out)
     return out if by_row else out.total().reshape(rows, cols)
-
-
-def _on_cache_lines(x: Any) -> Any:
-    """A copy whose rows, which are met at random, straddle no more lines than they must."""
-    copy = aligned(x.size).reshape(x.shape)
-    copies.assign(copy, x)
-    return copy
 
 
 @parallel_loop

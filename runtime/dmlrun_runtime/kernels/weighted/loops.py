@@ -11,9 +11,11 @@ from typing import Any
 
 from dmlrun_runtime.jit.loop import MOST_GENERATED
 from dmlrun_runtime.jit.parallel_loop import ParallelLoop, parallel_loop
-from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_sum, lanes, load, scratch, store
+from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_sum, lanes, load, prefetch, scratch, store
 from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.kernels.weighted.factored import Formula
+
+_AHEAD = 12  # stored weights by which the rows of `v` are fetched early
 
 # Each compiled loop has its own values for these.
 RANK: Any = None
@@ -27,7 +29,7 @@ def compiled(function: Callable[..., None], rank: int, formula: Formula | None =
 
 
 def width(rank: int) -> int:
-    """The rows of the result of `times_left` are whole lanes, as it updates them at random."""
+    """The rows of `v`, and of the result of `times_left`, are whole lanes, as they are met at random."""
     return -(-rank // LANES) * LANES
 
 
@@ -36,20 +38,27 @@ def _copy_row(u: Array, row: int, rank: int, mine: Array) -> None:
         store(mine, k, load(u, row * rank + k, rank - k))
 
 
-def _dot(mine: Array, v: Array, col: int, rank: int) -> Any:
-    total = load(mine, 0) * load(v, col * rank, rank)
-    for k in range(LANES, rank, LANES):
-        total = fma(load(mine, k), load(v, col * rank + k, rank - k), total)
+def _fetch_row(x: Array, row: int, width: int) -> None:
+    for k in range(0, min(width, 8 * LANES), LANES):
+        prefetch(x, row * width + k)
+
+
+def _dot(mine: Array, v: Array, col: int, width: int) -> Any:
+    total = load(mine, 0) * load(v, col * width)
+    for k in range(LANES, width, LANES):
+        total = fma(load(mine, k), load(v, col * width + k), total)
     return lane_sum(total)
 
 
 def dot_products(first: int, last: int, rows: int, starts: Array, cols: Array, u: Array, v: Array, out: Array) -> None:
     mine = scratch(WIDTH)
     top, bottom = rows_of(first, last, rows, starts)
+    end = starts[bottom] - 1
     for row in range(top, bottom):
         _copy_row(u, row, RANK, mine)
         for at in range(starts[row], starts[row + 1]):
-            out[at] = _dot(mine, v, cols[at], RANK)
+            _fetch_row(v, cols[min(at + _AHEAD, end)], WIDTH)
+            out[at] = _dot(mine, v, cols[at], WIDTH)
 
 
 def times_right(
@@ -58,16 +67,18 @@ def times_right(
 ) -> None:  # fmt: skip
     mine, total = scratch(WIDTH), scratch(WIDTH)
     top, bottom = rows_of(first, last, rows, starts)
+    end = starts[bottom] - 1
     for row in range(top, bottom):
         _copy_row(u, row, RANK, mine)
         for k in range(0, RANK, LANES):
             store(total, k, lanes(0.0))
         for at in range(starts[row], starts[row + 1]):
+            _fetch_row(v, cols[min(at + _AHEAD, end)], WIDTH)
             if scripted or w[at] != 0.0:
                 col = cols[at]
-                cell = FORMULA(w[at], _dot(mine, v, col, RANK), x[at * x_step])
+                cell = FORMULA(w[at], _dot(mine, v, col, WIDTH), x[at * x_step])
                 for k in range(0, RANK, LANES):
-                    store(total, k, fma(cell, load(v, col * RANK + k, RANK - k), load(total, k)))
+                    store(total, k, fma(cell, load(v, col * WIDTH + k), load(total, k)))
         for k in range(0, RANK, LANES):
             store(out, row * RANK + k, load(total, k), RANK - k)
 
@@ -78,11 +89,14 @@ def times_left(
 ) -> None:  # fmt: skip
     mine = scratch(WIDTH)
     top, bottom = rows_of(first, last, rows, starts)
+    end = starts[bottom] - 1
     for row in range(top, bottom):
         _copy_row(u, row, RANK, mine)
         for at in range(starts[row], starts[row + 1]):
+            _fetch_row(v, cols[min(at + _AHEAD, end)], WIDTH)
+            _fetch_row(out, cols[min(at + _AHEAD, end)], WIDTH)
             if scripted or w[at] != 0.0:
                 col = cols[at]
-                cell = FORMULA(w[at], _dot(mine, v, col, RANK), x[at * x_step])
+                cell = FORMULA(w[at], _dot(mine, v, col, WIDTH), x[at * x_step])
                 for k in range(0, RANK, LANES):
                     store(out, col * WIDTH + k, fma(cell, load(mine, k), load(out, col * WIDTH + k)))

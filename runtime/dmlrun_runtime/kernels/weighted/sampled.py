@@ -85,7 +85,8 @@ def _dot_products(operands: Sampled) -> Dense:
 
 def _arrays(operands: Sampled) -> tuple[Any, ...]:
     """Gives the arguments that all the native loops begin with."""
-    return *sparse_rows.structure(operands.w), np.ascontiguousarray(operands.u), np.ascontiguousarray(operands.v)
+    v = sparse_rows.padded(storage.dense(operands.v), loops.width(operands.rank))
+    return *sparse_rows.structure(operands.w), np.ascontiguousarray(operands.u), v
 
 
 def _at_weights(w: Sparse, x: Matrix | float) -> Any:

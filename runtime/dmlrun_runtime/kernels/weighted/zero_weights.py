@@ -12,6 +12,7 @@ import numpy as np
 from dmlrun_runtime.core.values import Dense, Matrix, array_module, is_sparse
 from dmlrun_runtime.kernels.cells.sparse_cells import same_pattern
 from dmlrun_runtime.kernels.weighted.factored import Factored, Formula
+from dmlrun_runtime.numerics import sorting
 
 Interval = tuple[float, float]
 
@@ -47,7 +48,7 @@ def _extremes(x: Matrix) -> Interval:
     cells = x.data if is_sparse(x) else x
     if not cells.size:
         return 0.0, 0.0
-    least, most = float(cells.min()), float(cells.max())
+    least, most = sorting.extremes(cells) if type(cells) is np.ndarray else (float(cells.min()), float(cells.max()))
     return (min(least, 0.0), max(most, 0.0)) if is_sparse(x) else (least, most)
 
 

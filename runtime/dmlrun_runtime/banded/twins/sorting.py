@@ -18,7 +18,7 @@ from dmlrun_runtime.core.aggregate_op import AggregateOp
 from dmlrun_runtime.core.values import Matrix, Value
 from dmlrun_runtime.kernels.distinct import counts
 from dmlrun_runtime.kernels.distinct.values import cells_of
-from dmlrun_runtime.numerics import sorting
+from dmlrun_runtime.numerics import ordering
 from dmlrun_runtime.state.placement import Call, local
 from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
@@ -45,7 +45,7 @@ def ordered(x: BlockedMatrix, columns: list[int], decreasing: bool = False, inde
 
     def keys_of(span: slice, band: Matrix) -> Any:
         """Byte strings, in the order that is asked for. The row's number breaks ties, so they all differ."""
-        ranks = [sorting.ranks(storage.dense(band[:, at : at + 1])[:, 0], decreasing) for at in columns]
+        ranks = [ordering.ranks(storage.dense(band[:, at : at + 1])[:, 0], decreasing) for at in columns]
         words = np.column_stack([*ranks, np.arange(span.start, span.stop)]).view(np.uint64) ^ np.uint64(2**63)
         return words.astype(">u8").view(f"S{key_bytes}")[:, 0]
 

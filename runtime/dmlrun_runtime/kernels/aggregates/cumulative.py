@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel, rates, storage
+from dmlrun_runtime.core import buffers, parallel, rates, storage
 from dmlrun_runtime.core.aggregate_op import MAX, MIN, PROD, SUM, AggregateOp, Reducer
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse, size_text
-from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.loop import Loop, native
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.jit.two_sum import add_exactly, lost_in_sum, restored
@@ -29,6 +31,13 @@ _FOLDS: dict[Reducer, tuple[int, np.ufunc]] = {
 _BY_RUNS_BELOW = 0.01  # share of stored cells
 _CHUNKED_FROM = 3  # threads, from which reading a column twice pays
 _BAND = 32  # columns; threads that share rows take whole bands, so that they seldom write to one cache line
+
+FOLD: Any = None  # each compiled loop has its own
+
+
+@cache
+def _compiled(function: Callable[..., None], fold: int) -> Loop:
+    return native(function, FOLD=fold)
 
 
 def accumulate(op: AggregateOp, x: Matrix) -> Matrix:
@@ -56,7 +65,7 @@ def _along_runs(op: AggregateOp, x: Sparse) -> Matrix:
 def _down(op: AggregateOp, x: Dense) -> Dense:
     fold, ufunc = _FOLDS[op.fold.reducer]
     saved = (fold == _SUM) * 2.5 * rates.NUMPY_CALL + x.size * 10 * rates.CELL
-    if x.size and _fold_series.should_compile(saved):
+    if x.size and _compiled(_fold_series, fold).should_compile(saved):
         return _down_natively(fold, op.fold.initial, x if x.flags.forc else _packed(x))
     running: Dense = ufunc.accumulate(x)
     if fold == _SUM and len(x) > 2:
@@ -76,16 +85,17 @@ def _packed(x: Dense) -> Dense:
 
 def _down_natively(fold: int, initial: float, x: Dense) -> Dense:
     rows, cols = x.shape
-    out = np.empty_like(x)
+    out = buffers.empty(x.shape, "F" if x.flags.f_contiguous else "C")
     if cols == 1 and fold == _SUM and _sum_in_chunks(x, out):
         return out
 
     def fold_bands(start: int, stop: int) -> None:
         first, width = start * _BAND, min(stop * _BAND, cols) - start * _BAND
-        _fold_band(x, out, np.full(width, initial), np.zeros(width), fold, rows, cols, first, width)
+        _compiled(_fold_band, fold)(x, out, np.full(width, initial), np.zeros(width), rows, cols, first, width)
 
     if x.flags.f_contiguous:
-        parallel.map_ranges(lambda start, stop: _fold_series(x, out, initial, fold, rows, start, stop), cols, x.size)
+        loop = _compiled(_fold_series, fold)
+        parallel.map_ranges(lambda start, stop: loop(x, out, initial, rows, start, stop), cols, x.size)
     else:
         parallel.map_ranges(fold_bands, -(-cols // _BAND), x.size)
     return out
@@ -125,8 +135,7 @@ def _step(fold: int, total: Any, cell: Any) -> Any:
     return total + cell if fold == _SUM else total * cell if fold == _PRODUCT else cell if replaces else total
 
 
-@native
-def _fold_series(x: Array, out: Array, initial: float, fold: int, length: int, start: int, stop: int) -> None:
+def _fold_series(x: Array, out: Array, initial: float, length: int, start: int, stop: int) -> None:
     """Folds columns whose cells are neighbours in memory."""
     for series in range(start, stop):
         total = initial
@@ -134,25 +143,24 @@ def _fold_series(x: Array, out: Array, initial: float, fold: int, length: int, s
         for at in range(series * length, (series + 1) * length):
             cell = x[at]
             before = total
-            total = _step(fold, before, cell)
+            total = _step(FOLD, before, cell)
             lost += lost_in_sum(before, cell, total)
-            out[at] = total + lost if fold == _SUM and lost == lost else total
+            out[at] = total + lost if FOLD == _SUM and lost == lost else total
 
 
-@native
 def _fold_band(
-    x: Array, out: Array, totals: Array, losses: Array, fold: int, rows: int, cols: int, first: int, width: int
+    x: Array, out: Array, totals: Array, losses: Array, rows: int, cols: int, first: int, width: int
 ) -> None:
     for row in range(rows):
         for col in range(width):
             at = row * cols + first + col
             cell = x[at]
             before = totals[col]
-            total = _step(fold, before, cell)
+            total = _step(FOLD, before, cell)
             lost = losses[col] + lost_in_sum(before, cell, total)
             totals[col] = total
             losses[col] = lost
-            out[at] = total + lost if fold == _SUM and lost == lost else total
+            out[at] = total + lost if FOLD == _SUM and lost == lost else total
 
 
 def _sum_product(x: Dense) -> Dense:

@@ -11,34 +11,27 @@ from dmlrun_runtime.core import rates, storage
 from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, PROD, VAR, Fold
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Sparse
-from dmlrun_runtime.jit.parallel_loop import Merge, PerPart, parallel_loop
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.jit.two_sum import add_exactly, restored
+from dmlrun_runtime.jit.two_sum import add_exactly, rounded
 from dmlrun_runtime.kernels.matmul import sparse_rows
 from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
+from dmlrun_runtime.kernels.statistics.group_sums import Grouping
 from dmlrun_runtime.numerics import sums
 
 UFUNCS = {PROD: np.multiply, MIN: np.minimum, MAX: np.maximum}
 
 
 @parallel_loop
-def _add_by_group(
-    first: int, last: int, rows: int, starts: Array, columns: Array, values: Array,
-    squared: bool, by_row: bool, pairs: Array,
-) -> None:  # fmt: skip
-    """Each group has its total, and then what rounding lost."""
+def _add_rows(
+    first: int, last: int, rows: int, starts: Array, values: Array, squared: bool, divisor: int, out: Array
+) -> None:
     top, bottom = rows_of(first, last, rows, starts)
     for row in range(top, bottom):
         total, lost = 0.0, 0.0
         for at in range(starts[row], starts[row + 1]):
-            term = values[at] * values[at] if squared else values[at]
-            if by_row:
-                total, lost = add_exactly(total, lost, term)
-            else:
-                place = 2 * columns[at]
-                pairs[place], pairs[place + 1] = add_exactly(pairs[place], pairs[place + 1], term)
-        if by_row:
-            pairs[2 * row], pairs[2 * row + 1] = total, lost
+            total, lost = add_exactly(total, lost, values[at] * values[at] if squared else values[at])
+        out[row] = rounded(total, lost, divisor)
 
 
 class _Groups:
@@ -61,20 +54,24 @@ class _Groups:
         return self.size - (self._x.nnz if self.is_total else np.bincount(self.of_cell, minlength=self.count))
 
     def sum(self, values: Any, divisor: int = 1, squared: bool = False) -> Any:
-        if not self.is_total and _add_by_group.should_compile(len(values) * 2 * rates.SEARCH):
-            return restored(*self._sum_natively(np.ascontiguousarray(values), squared), divisor)
+        if not self.is_total and (totals := self._sum_natively(values, divisor, squared)) is not None:
+            return totals
         terms = values * values if squared else values
         if self.is_total:
             return np.atleast_1d(sums.compensated(terms, None, divisor))
         return sums.by_bin(self.of_cell, terms, self.count, divisor)
 
-    def _sum_natively(self, values: Any, squared: bool) -> tuple[Any, Any]:
-        by_row, count = self._by_row, self.count
-        split = sparse_rows.split(self._x, len(values), 0 if by_row else count, 2)
-        out: Any = np.empty(2 * count) if by_row else PerPart.zeros(split, count, 2)
-        _add_by_group(split, *sparse_rows.structure(self._x), values, squared, by_row, out)
-        pairs = out if by_row else out.merged(Merge.PAIRS, 0, 2 * count)
-        return pairs[::2], pairs[1::2]
+    def _sum_natively(self, values: Any, divisor: int, squared: bool) -> Any:
+        if not self._by_row:
+            columns = Grouping(self._x.indices, self.count, None, lowest=0)
+            totals = columns.native_sums(values[:, None], 1 + squared, divisor=divisor)
+            return None if totals is None else totals[:, 0]
+        if not _add_rows.should_compile(len(values) * 2 * rates.SEARCH):
+            return None
+        out, (rows, starts, _) = np.empty(self.count), sparse_rows.structure(self._x)
+        split = sparse_rows.split(self._x, len(values))
+        _add_rows(split, rows, starts, np.ascontiguousarray(values), squared, divisor, out)
+        return out
 
     def fold(self, ufunc: np.ufunc, initial: float, values: Any) -> Any:
         if self.is_total:

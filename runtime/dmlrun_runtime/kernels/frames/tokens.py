@@ -15,7 +15,7 @@ from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.columns import CodedColumn, Column, NumberColumn, arrays_of, column_of
 from dmlrun_runtime.kernels.frames.corpus import Corpus, Spans, ranges
 from dmlrun_runtime.kernels.frames.frame import Frame, require_cells
-from dmlrun_runtime.numerics import sorting
+from dmlrun_runtime.numerics import ordering
 
 _FEATURES = 2**20
 _BETWEEN_WORDS = "', '"  # of an n-gram
@@ -114,7 +114,7 @@ def _within_documents(places: Array, counts: Array) -> Array:
     """The stable order of each document's lines by their places."""
     keys = np.repeat(np.arange(len(counts)) * (int(places.max(initial=0)) + 1), counts)
     keys += places
-    return sorting.stable_order(keys)  # type: ignore[no-any-return]
+    return ordering.stable_order(keys)  # type: ignore[no-any-return]
 
 
 def _counted(codes: Array, kinds: int, counts: Array) -> tuple[Array, Array, Array]:

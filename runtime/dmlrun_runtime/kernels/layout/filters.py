@@ -15,6 +15,7 @@ from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array, scratch
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
 from dmlrun_runtime.numerics import sorting
+from dmlrun_runtime.numerics.sorting import copy_cells
 
 _CHUNK = 2**16  # cells whose mask stays in the cache
 _BAND = 2**9  # rows whose positions are listed together
@@ -55,7 +56,7 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
         return storage.settle(target[:, kept] if axis else target[kept, :])
     if axis == 0:
         return rows_at(target, kept)
-    columns: Dense = sorting.taken(target.T, kept).T if target.flags.f_contiguous else target.take(kept, axis=1)
+    columns: Dense = sorting.taken(target.T, kept).T if target.flags.forc else target.take(kept, axis=1)
     return columns
 
 
@@ -97,8 +98,7 @@ def _copy_marked(
         count = min(count, starts[band + 1] - start)
         if by_row:
             for at in range(count):
-                for col in range(cols):
-                    out[(start + at) * cols + col] = x[int(listed[at]) * cols + col]
+                copy_cells(out, (start + at) * cols, x, int(listed[at]) * cols, cols)
         else:
             for col in range(cols):
                 for at in range(count):

@@ -11,7 +11,7 @@ from dmlrun_runtime.core.errors import BoundsError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, array_module, describe, is_sparse
 from dmlrun_runtime.core.views import View, inline
 from dmlrun_runtime.kernels.layout import copies
-from dmlrun_runtime.numerics import sorting
+from dmlrun_runtime.numerics import ordering, sorting
 
 # Up to this size a diagonal matrix is mostly added to a dense one, which takes less time than loading SciPy.
 DENSE_DIAGONAL = 1024
@@ -82,11 +82,6 @@ def order(x: Matrix, by: Dense | int, decreasing: bool, indexes: bool) -> Matrix
         column_values = storage.dense(x)[:, 0].copy()
         sorting.sort_in_place(column_values)
         return (column_values[::-1].copy() if decreasing else column_values).reshape(-1, 1)
-
-    def keys(column: int) -> Any:
-        return sorting.ranks(storage.dense(x[:, column - 1 : column])[:, 0], decreasing)
-
-    positions = sorting.stable_order(keys(columns[-1]))
-    for column in reversed(columns[:-1]):
-        positions = sorting.taken(positions, sorting.stable_order(sorting.taken(keys(column), positions)))
-    return (positions + 1.0).reshape(-1, 1) if indexes else rows_at(x, positions)
+    keys = [storage.dense(x[:, column - 1 : column])[:, 0] for column in columns]
+    positions = ordering.stable_order(*keys, decreasing=decreasing)
+    return np.add(positions, 1.0).reshape(-1, 1) if indexes else rows_at(x, positions)

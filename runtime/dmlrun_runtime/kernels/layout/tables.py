@@ -15,8 +15,9 @@ from dmlrun_runtime.core.values import Dense, Matrix, Sparse, describe, is_spars
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
+from dmlrun_runtime.kernels.layout import copies
 from dmlrun_runtime.kernels.layout.filters import axis_of
-from dmlrun_runtime.numerics import sorting
+from dmlrun_runtime.numerics import ordering, sorting
 from dmlrun_runtime.numerics.array_math import truncate
 
 _UNKNOWN = -1
@@ -90,7 +91,7 @@ def _of_few(a: Any, b: Any, weights: Any, rows: int, cols: int) -> Dense | None:
 
 def _of_one_column(a: Dense, weights: Matrix | float, rows: int, cols: int) -> Dense | None:
     """`table(a, 1)` without a column of ones to fill and check. None unless it is a short table of valid pairs."""
-    at_rows, amounts = a.reshape(-1), weights if isinstance(weights, float) else storage.dense(weights).reshape(-1)
+    at_rows, amounts = _flat(a), weights if isinstance(weights, float) else _flat(weights)
     first, last = sorting.extremes(at_rows)
     if _UNKNOWN in (rows, cols) and 1 <= first <= last <= a.size:
         rows, cols = to_int(last), 1
@@ -131,10 +132,16 @@ def _triples(a: Any, b: Any, weights: Any, ignore_zeros: bool) -> tuple[Any, Any
         if not len(places[0]):
             return np.empty(0), np.empty(0), 0.0
         return a[places], b[places], weights if isinstance(weights, float) else weights[places]
-    a, b, weights = [x if isinstance(x, float) else storage.dense(x).reshape(-1) for x in operands]
+    a, b, weights = [x if isinstance(x, float) else _flat(x) for x in operands]
     if isinstance(a, float):
         a = np.full(len(weights if isinstance(b, float) else b), a)
     return a, np.full(len(a), b) if isinstance(b, float) else b, weights
+
+
+def _flat(x: Matrix) -> Dense:
+    """The cells by row, next to each other, as they are read more than once."""
+    cells = storage.dense(x)
+    return (cells if cells.flags.c_contiguous else copies.copy_of(cells)).reshape(-1)
 
 
 def _extent(at_rows: Any, at_cols: Any) -> tuple[float, int, int]:
@@ -229,7 +236,7 @@ def _summed_sparse(at_rows: Any, at_cols: Any, amounts: Any, rows: int, cols: in
         if uniform:
             sorting.sort_in_place(keys)
         else:
-            order = sorting.stable_order(keys)
+            order = ordering.stable_order(keys)
             keys, amounts = sorting.taken(keys, order), sorting.taken(amounts, order)
     starts = np.zeros(rows + 1, np.int32 if len(keys) <= memory.MAX_DIMENSION else np.int64)
     if not _merge.should_compile(len(keys) * rates.SEARCH):

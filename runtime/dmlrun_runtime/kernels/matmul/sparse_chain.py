@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dmlrun_runtime.core import rates
+from dmlrun_runtime.core import rates, storage
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lanes, load, store
@@ -19,7 +19,7 @@ def multiply(x: Sparse, v: Matrix) -> Dense | None:
     fits = type(v) is np.ndarray and x.format == "csr" and cols == x.shape[1] <= x.nnz and 1 < width <= LANES
     if not (fits and _add_rows.should_compile(x.nnz * rates.GATHER) and all_finite(v)):
         return None
-    lines = sparse_rows.padded(v, LANES)  # each is one cache line, and needs no mask
+    lines = sparse_rows.padded(storage.dense(v), LANES)  # each is one cache line, and needs no mask
     split = sparse_rows.split(x, 2 * x.nnz * width, cols, LANES)
     sums = PerPart.zeros(split, cols, LANES)
     _add_rows(split, *sparse_rows.structure(x), np.ascontiguousarray(x.data), lines, sums)

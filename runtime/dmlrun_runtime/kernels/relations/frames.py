@@ -10,7 +10,7 @@ from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.columns import ARROW_FROM, Column, NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
-from dmlrun_runtime.numerics import sorting
+from dmlrun_runtime.numerics import ordering
 
 
 def sort(x: Frame, is_text: Dense, decreasing: bool) -> Frame:
@@ -27,7 +27,7 @@ def sort(x: Frame, is_text: Dense, decreasing: bool) -> Frame:
 
     table = Frame(x.per_column(typed), x.given_names)
     keys = _text_ranks(table.columns[0]) if marks[0] else table.columns[0].numbers()
-    order = sorting.stable_order(sorting.ranks(keys, decreasing))
+    order = ordering.stable_order(keys, decreasing=decreasing)
     return table.with_columns(table.per_column(lambda _, column: column.take(order)))
 
 

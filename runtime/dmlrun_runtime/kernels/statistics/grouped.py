@@ -93,7 +93,8 @@ def _count(x: Matrix, grouping: Grouping) -> Dense:
 def _sum(x: Matrix, grouping: Grouping) -> Matrix:
     if is_sparse(x) and (grouping.weights is None or all_finite(grouping.weights)):
         return _sparse_sum(x, grouping)
-    return grouping.sums(storage.dense(x))[0]
+    sums = grouping.native_sums(x := storage.dense(x))
+    return grouping.sums(x)[0] if sums is None else sums
 
 
 def _sparse_sum(x: Sparse, grouping: Grouping) -> Matrix:

@@ -15,7 +15,7 @@ from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.text import double_text
 from dmlrun_runtime.core.values import Dense, size_text
 from dmlrun_runtime.kernels.statistics.columns import companion, sample
-from dmlrun_runtime.numerics import sorting
+from dmlrun_runtime.numerics import ordering, selection
 
 _ROUNDING = 1e-12  # by which a computed probability may pass 0 or 1
 _SORT_UP_TO = 256  # values; sorting so few takes fewer calls than selecting
@@ -45,7 +45,7 @@ class _Values:
         self.total = len(values)
 
     def at(self, ranks: Any) -> Dense:
-        return np.sort(self.values)[ranks - 1]  # type: ignore[no-any-return]
+        return selection.at_positions(self.values, ranks - 1)
 
     def at_and_after(self, rank: int) -> tuple[float, float]:
         """The value of a rank, and of the next if there is one."""
@@ -53,7 +53,7 @@ class _Values:
         if self.total <= _SORT_UP_TO:
             ordered = np.sort(self.values)
             return ordered.item(rank - 1), ordered.item(after)
-        split, at = sorting.partitioned(self.values, rank - 1)
+        split, at = selection.partitioned(self.values, rank - 1)
         return split.item(at), float(np.fmin.reduce(split[at + after - rank + 1 :]))
 
     def middle_sum(self) -> float:
@@ -114,7 +114,7 @@ def sort(x: Dense, weights: Dense | None = None) -> Dense:
         counts, zeros = np.ones(len(kept)), float(len(values) - len(kept))
     else:
         counts = companion("qsort", "weights", weights, len(values))
-        order = np.flatnonzero(nonzero)[np.argsort(values[nonzero], kind="stable")]
+        order = np.flatnonzero(nonzero)[ordering.stable_order(values[nonzero])]
         kept, counts, zeros = values[order], counts[order], float(counts[~nonzero].sum())
     return np.insert(np.column_stack([kept, counts]), np.searchsorted(kept, 0.0), [0.0, zeros], axis=0)
 

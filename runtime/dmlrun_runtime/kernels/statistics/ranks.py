@@ -11,7 +11,7 @@ from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.statistics.columns import companion, sample
-from dmlrun_runtime.numerics import sorting
+from dmlrun_runtime.numerics import ordering, sorting
 
 
 def dense_rank(x: Dense) -> tuple[Dense, Dense]:
@@ -24,8 +24,8 @@ def dense_rank(x: Dense) -> tuple[Dense, Dense]:
         if len(levels) == len(present):
             return (values - (lowest - 1))[:, None], levels
         return sorting.taken(present.cumsum(dtype=np.float64), places)[:, None], levels
-    keys = sorting.ranks(values)
-    order = sorting.stable_order(keys)
+    keys = ordering.ranks(values)
+    order = ordering.stable_order(keys)
     keys, is_new, ranks = sorting.taken(keys, order), np.ones(len(keys), bool), np.empty(len(keys))
     np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
     ranks[order] = is_new.cumsum()

@@ -13,7 +13,7 @@ from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.cells import sparse_cells
 from dmlrun_runtime.kernels.layout import copies
 from dmlrun_runtime.kernels.matmul import dense_products
-from dmlrun_runtime.numerics import sorting
+from dmlrun_runtime.numerics import ordering, selection, sorting
 from dmlrun_runtime.numerics.finite import all_finite
 from tests.runtime.core.parallel.threads import on_threads
 from tests.support import dense, value_of
@@ -134,10 +134,10 @@ def test_sorting_and_selecting(kind):
         "mostly NaN": np.where(values > -0.5, np.nan, values),
     }[kind]
     want = np.sort(values)
-    np.testing.assert_array_equal(sorting.stable_order(sorting.ranks(values)), np.argsort(values, kind="stable"))
+    np.testing.assert_array_equal(ordering.stable_order(ordering.ranks(values)), np.argsort(values, kind="stable"))
     np.testing.assert_array_equal(sorting.extremes(values), [values.min(), values.max()])
     for position in (0, 1, 12_000, 20_000, 39_999, 40_000):
-        some, at = sorting.partitioned(values, position)
+        some, at = selection.partitioned(values, position)
         np.testing.assert_array_equal([some[at], *np.sort(some[at + 1 :])[:1]], want[position : position + 2])
     sorting.sort_in_place(values)
     np.testing.assert_array_equal(values, want)

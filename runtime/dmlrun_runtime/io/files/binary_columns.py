@@ -196,7 +196,7 @@ def encoder(column: Column) -> Callable[[slice], list[Any]]:
 
 
 def _string_encoder(column: Column) -> Callable[[slice], list[Any]]:
-    data, starts = arrow.bytes_of(arrow.glued(frame_cells.texts_of(column)))
+    data, starts = arrow.bytes_of(frame_cells.strings_of(column).to_arrow())
     lengths = np.diff(starts)
     if lengths.max(initial=0) > _LONGEST_STRING or data.max(initial=0) >= 0xF0 or not data.all():
         spelt = [*map(java_bytes, column.cells())]

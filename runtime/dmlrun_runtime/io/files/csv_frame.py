@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import string
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from dmlrun_runtime.core.errors import ArgumentError, FileError
 from dmlrun_runtime.core.text import parse_integer
-from dmlrun_runtime.io.files import csv_quoting, formulas, frame_cells, numbers, pipeline
+from dmlrun_runtime.io.files import csv_native, csv_quoting, formulas, frame_cells, numbers, pipeline
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk
 from dmlrun_runtime.io.files.csv_fields import Quoted, quoted_cells
@@ -16,10 +17,13 @@ from dmlrun_runtime.io.files.csv_table import DISTINCT_LINE, MISSING_LINE, CsvTa
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.arrow import Arrow, pa, pc, pcsv
-from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, arrow_column, column_of
+from dmlrun_runtime.kernels.frames.cells import DTYPES
+from dmlrun_runtime.kernels.frames.columns import ArrowColumn, Column, NumberColumn, arrow_column, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.strings import Strings
 
 _BLANK_BYTES = [*frame_cells.BLANKS.encode()]
+_IN_NUMBERS = frozenset(string.ascii_letters + string.digits + "-.")
 _SPLITTERS = ",;\t"  # a spreadsheet may split at any of these, whatever the file's separator
 _MARKERS = ("\ufeff", "sep=", "#Meta·")  # at the start of a line, a reader takes these for no cell
 
@@ -62,7 +66,7 @@ class FrameParser:
         self._keeps_blanks = [table.is_exact or cell_type == "STRING" for cell_type in self.schema]  # between quotes
 
     def band(self, chunk: Chunk) -> Frame:
-        texts = (numbers.worth_bulk(chunk) and self._in_bulk(chunk)) or self._by_row(chunk)
+        texts = (numbers.worth_bulk(chunk) and (self._natively(chunk) or self._in_bulk(chunk))) or self._by_row(chunk)
         if texts and '"' in chunk.text and len(texts[0]) < chunk.text.count("\n"):
             csv_quoting.check_no_row_is_swallowed(self._table, chunk)
         columns = []
@@ -83,6 +87,25 @@ class FrameParser:
     def _by_row(self, chunk: Chunk) -> list[Column]:
         cells = [cell for _, fields in self._table.rows(chunk) for cell in map(self._cell, fields, self._keeps_blanks)]
         return [column_of(cells[at :: self._table.width]) for at in range(self._table.width)]
+
+    def _natively(self, chunk: Chunk) -> list[Column] | None:
+        table = self._table
+        if table.order_in(chunk) or (table.is_exact and "'" in chunk.text):
+            return None
+        if not (found := csv_native.cells_of(chunk.text, table.fields, table.width, self._keeps_blanks)):
+            return None
+        texts, rows = found.texts, len(found.texts) // table.width
+        absent = texts.lengths() == 0
+        for word in filter(None, self._nulls):
+            absent |= texts.equals(word)
+        if table.is_exact:
+            absent &= ~found.quoted
+        columns: list[Column] = []
+        for at, cell_type in enumerate(self.schema):
+            column, gaps = texts[own := slice(at * rows, (at + 1) * rows)], absent[own]
+            column = column.without(gaps) if gaps.any() else column
+            columns.append(ArrowColumn([column if cell_type in DTYPES else column.packed()]))
+        return columns
 
     def _in_bulk(self, chunk: Chunk) -> list[Column] | None:
         sep, width, is_exact = self._table.sep, self._table.width, self._table.is_exact
@@ -140,14 +163,14 @@ def lines(x: Frame, metadata: Metadata) -> Iterator[bytes | memoryview]:
     def line(cells: Sequence[str], *label: str) -> bytes:
         return (sep.join([*label, *_text_fields(arrow.from_words(cells), sep).to_pylist()]) + "\n").encode()
 
-    def fields_of(column: Column) -> Arrow:
-        texts = frame_cells.texts_of(column)
-        return _quoted(texts, sep) if isinstance(column, NumberColumn) else _text_fields(texts, sep)
+    def fields_of(column: Column) -> Strings:
+        texts = frame_cells.strings_of(column)
+        if not isinstance(column, NumberColumn):
+            return Strings.from_arrow(_text_fields(texts.to_arrow(), sep))
+        return texts if _IN_NUMBERS.isdisjoint(sep) else Strings.from_arrow(_quoted(texts.to_arrow(), sep))
 
     def band_text(band: slice) -> memoryview:
-        columns = [fields_of(column.take(band)) for column in x.columns]
-        columns[-1] = arrow.glued(columns[-1], "\n")
-        return arrow.bytes_of(arrow.glued(*columns, between=sep))[0].data
+        return frame_cells.lines_of([fields_of(column.take(band)) for column in x.columns], sep)
 
     if not x.columns:
         return
@@ -165,14 +188,17 @@ def _text_fields(texts: Arrow, sep: str) -> Arrow:
     if not data.all():
         raise ArgumentError("the format csv cannot hold a cell with a zero character", "use binary or parquet")
     is_filled, raw = starts[1:] > starts[:-1], data.tobytes()
-    first, last = data[starts[:-1][is_filled]], data[starts[1:][is_filled] - 1]
-    patterns = [rf"\A{marker}" for marker in _MARKERS if marker.encode() in raw]
+    filled = slice(None) if is_filled.all() else is_filled
+    first, last = data[starts[:-1][filled]].tobytes(), data[starts[1:][filled] - 1].tobytes()
+    patterns = [rf"\A{marker}" for marker in _MARKERS if marker.encode()[0] in first and marker.encode() in raw]
     if any(each.encode() in raw for each in _SPLITTERS):
         patterns.append(rf"[{_SPLITTERS}] *[-+=@]")
     has_empty_text = (~is_filled & arrow.values_of(texts.is_valid(), np.bool_)).any()
-    if has_empty_text or np.isin(first, _BLANK_BYTES).any() or np.isin(last, _BLANK_BYTES).any():
+    if has_empty_text or any(blank in first or blank in last for blank in _BLANK_BYTES):
         patterns.append(r"\A\z|\A[[:space:]]|[[:space:]]\z")
-    return _quoted(formulas.escaped(texts) if np.isin(first, [*formulas.FIRST_BYTES]).any() else texts, sep, *patterns)
+    return _quoted(
+        formulas.escaped(texts) if any(each in first for each in formulas.FIRST_BYTES) else texts, sep, *patterns
+    )
 
 
 def _quoted(texts: Arrow, sep: str, *patterns: str) -> Arrow:

@@ -12,11 +12,12 @@ import numpy as np
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.values import Dense, Matrix
-from dmlrun_runtime.io.files import notation, numbers, pipeline
+from dmlrun_runtime.io.files import csv_native, numbers, pipeline
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk
 from dmlrun_runtime.io.files.csv_table import CsvTable, has_no_columns
 from dmlrun_runtime.io.files.metadata import Metadata
+from dmlrun_runtime.kernels.frames import notation
 
 _TITLE_LINES = 5
 _UNIT_SEPARATOR = "\x1f"  # stands in for a separator of several bytes
@@ -27,7 +28,8 @@ def read(location: Location, metadata: Metadata) -> Matrix:
     if has_no_columns(location, metadata):
         return np.empty((metadata.rows or 0, 0))
     table = CsvTable(location, metadata)
-    return pipeline.stacked(pipeline.gathered(table.bands(MatrixParser(table).band)), table.width)
+    bands = pipeline.gathered(table.bands(MatrixParser(table).band), table.likely_rows)
+    return pipeline.stacked(bands, table.width)
 
 
 class MatrixParser:
@@ -49,6 +51,9 @@ class MatrixParser:
 
     def _in_bulk(self, text: str) -> Dense | None:
         sep = self._table.sep
+        found = csv_native.cells_of(text, self._table.fields, self._table.width)
+        if found and (cells := numbers.of_strings(found.texts, self._words)) is not None:
+            return cells
         if len(sep.encode()) > 1:
             text, sep = text.replace(sep, _UNIT_SEPARATOR), _UNIT_SEPARATOR
         if (regular := self._table.fields.for_arrow(text, sep)) is None:

@@ -24,6 +24,7 @@ Band = TypeVar("Band", bound=Any)  # some rows: it has a `shape`
 MISSING_LINE, DISTINCT_LINE = "#Meta·MV", "#Meta·ND"
 
 _FORECAST_FROM = 8  # once this many times the rows so far would not fit
+_SAMPLE = 2**18  # characters
 _USUAL_SEPARATORS = {",": ",", ";": ";", "\t": "\\t", "|": "|"}  # and each as DML spells it
 
 
@@ -225,11 +226,20 @@ class CsvTable:
                 yield band
         declared.check_shape(self.path, rows, None)
 
+    def likely_rows(self) -> int:
+        """Guesses the number of rows from the first lines and the size of the files, or a little more."""
+        if self.metadata.rows or not self.first:
+            return self.metadata.rows or 0
+        sample = self.first.text[:_SAMPLE]
+        return int(1.05 * self._size() * sample.count("\n") / max(len(sample), 1))
+
+    def _size(self) -> int:
+        return sum(part.data.stat().st_size for part in parts_of(self._location))
+
     def _forecast(self, read: int, held: int) -> None:
         """Refuses a file that will not fit, well before it fills the memory. `read` bytes of it take `held` bytes."""
         if not memory.fits(_FORECAST_FROM * held):
-            total = sum(part.data.stat().st_size for part in parts_of(self._location))
-            memory.require(held * max(1.0, total / read), "judging by its first rows, it")
+            memory.require(held * max(1.0, self._size() / read), "judging by its first rows, it")
 
     def _chunks_before(self, empty_end: list[Chunk]) -> Iterator[Chunk]:
         """The chunks, less the last run of empty rows, which is left in `empty_end`."""

@@ -10,8 +10,9 @@ import numpy as np
 
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
-from dmlrun_runtime.io.files import notation, numbers, pipeline
+from dmlrun_runtime.io.files import numbers, pipeline
 from dmlrun_runtime.io.files.chunks import Chunk
+from dmlrun_runtime.kernels.frames import notation
 
 NO_CELLS = b"0 0 0\n"  # the whole list, if there is no entry
 

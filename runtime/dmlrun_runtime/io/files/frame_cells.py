@@ -9,11 +9,9 @@ import numpy as np
 
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import ArgumentError, FileError
-from dmlrun_runtime.io.files import notation
 from dmlrun_runtime.io.files.metadata import Metadata
-from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames import arrow, strings
 from dmlrun_runtime.kernels.frames.append import stacked
-from dmlrun_runtime.kernels.frames.arrow import Arrow, pa, pc
 from dmlrun_runtime.kernels.frames.cells import INTEGER_LIMITS
 from dmlrun_runtime.kernels.frames.columns import (
     ArrowColumn,
@@ -23,6 +21,7 @@ from dmlrun_runtime.kernels.frames.columns import (
     blank_column,
     joined_texts,
 )
+from dmlrun_runtime.kernels.frames.strings import Strings
 
 BLANKS = " \t\n\r\v\f"  # what is trimmed from a cell
 
@@ -93,19 +92,14 @@ class GrowingColumn:
         return joined(pieces, self._type)
 
 
-def texts_of(column: Column) -> Arrow:
-    """Spells every cell as Java does, in one array of large strings."""
-    array = column.to_arrow()
-    if isinstance(column, NumberColumn) and column.type.startswith("FP"):
-        if column.type == "FP32":  # by way of its own shortest digits
-            array = array.cast(pa.string()).cast(pa.float64())
-        return _double_texts(arrow.values_of(array, np.float64), column.absent)
-    array = array.cast(pa.large_string())
-    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+def strings_of(column: Column) -> Strings:
+    """Spells every cell as Java does."""
+    return strings.concatenated(column.pieces())
 
 
-def _double_texts(values: arrow.Array, absent: arrow.Array | None) -> Arrow:
-    text = notation.text_of(values, np.zeros(len(values), np.uint8), [notation.Style(notation.DOUBLE, " ")])
-    data = np.frombuffer(text, np.uint8)
-    offsets = np.append(0, np.flatnonzero(data == ord(" ")) + 1)
-    return pc.ascii_rtrim_whitespace(arrow.strings_from(data, offsets, absent))
+def lines_of(columns: Sequence[Strings], sep: str) -> memoryview:
+    """Writes a line for each row, with a separator between its cells."""
+    if strings.is_native(len(columns) * len(columns[0])):
+        return strings.glued(columns, [*[sep] * (len(columns) - 1), "\n"]).data.data
+    *others, last = (column.to_arrow() for column in columns)
+    return arrow.bytes_of(arrow.glued(*others, arrow.glued(last, "\n"), between=sep))[0].data

@@ -15,8 +15,7 @@ from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk
 from dmlrun_runtime.io.files.entries import NO_CELLS, Entries
 from dmlrun_runtime.io.files.metadata import Metadata
-from dmlrun_runtime.kernels.frames import arrow
-from dmlrun_runtime.kernels.frames.arrow import pa
+from dmlrun_runtime.kernels.frames import strings
 from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, TextColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
 
@@ -111,13 +110,13 @@ def cell_lines(x: Frame, top: int = 0) -> Iterator[bytes | memoryview]:
 
     def band_text(band: slice) -> memoryview:
         rows = band.stop - band.start
-        by_column = pa.concat_arrays([frame_cells.texts_of(column.take(band)) for column in x.columns])
-        row, col = np.nonzero(arrow.values_of(by_column.is_valid(), np.bool_).reshape(cols, rows).T)
-        cells = by_column.take(arrow.from_numbers(col * rows + row))
-        if np.isin(arrow.bytes_of(cells)[0], list(b"\r\n\0")).any():
+        by_column = strings.concatenated([piece for column in x.columns for piece in column.take(band).pieces()])
+        row, col = np.nonzero(~by_column.missing().reshape(cols, rows).T)
+        cells = by_column.take(col * rows + row)
+        if np.isin(cells.used_bytes(), list(b"\r\n\0")).any():
             problem = "the format text cannot hold a cell with a line break or a zero character"
             raise ArgumentError(problem, "use binary or parquet")
-        places = [arrow.from_numbers(index + 1).cast(pa.large_string()) for index in (top + band.start + row, col)]
-        return arrow.bytes_of(arrow.glued(places[0], " ", places[1], " ", cells, "\n"))[0].data
+        places = [NumberColumn(index + 1).pieces()[0] for index in (top + band.start + row, col)]
+        return frame_cells.lines_of([*places, cells], " ")
 
     return pipeline.in_order(band_text, pipeline.row_ranges(*x.shape))

@@ -11,10 +11,11 @@ import numpy as np
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import ArgumentError, FileError
 from dmlrun_runtime.core.values import Dense, Matrix
-from dmlrun_runtime.io.files import entries, notation, numbers, pipeline
+from dmlrun_runtime.io.files import entries, numbers, pipeline
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk, chunks_of
 from dmlrun_runtime.io.files.metadata import Metadata
+from dmlrun_runtime.kernels.frames import notation
 
 _VALUE, _INDEX, _LAST = range(3)  # the styles in which numbers are written; a label is a value
 

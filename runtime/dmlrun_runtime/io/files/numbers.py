@@ -1,4 +1,4 @@
-"""Numbers from text: one at a time, or a whole chunk at once with PyArrow.
+"""Numbers from text: one at a time, or a whole chunk at once in native code or with PyArrow.
 
 A function for whole chunks gives None for anything unusual. Its caller then goes through the chunk line by line,
 which either reads it or says what is wrong and where.
@@ -14,10 +14,12 @@ import numpy as np
 
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.io.files.chunks import Chunk
-from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames import arrow, decimals, dictionary, strings
 from dmlrun_runtime.kernels.frames.arrow import pa, pc, pcsv
+from dmlrun_runtime.kernels.frames.strings import Strings
 
 BULK_FROM = 2**19  # characters; less is read before PyArrow would have loaded
+_MOST_SPELLINGS = 1000  # in a chunk; more are quicker in PyArrow
 LINE_END = ord("\n")
 
 WORDS = {"NA": math.nan} | {
@@ -37,6 +39,24 @@ def number(text: str, words: Mapping[str, float] = WORDS) -> float | None:
         return None
 
 
+def _are_no_numbers(words: Mapping[str, float]) -> bool:
+    return all(number(word) is None or word in WORDS for word in words)
+
+
+def of_strings(texts: Strings, words: Mapping[str, float] = WORDS) -> Dense | None:
+    """Parses trimmed fields in native code, and those that are no plain decimals once for each spelling."""
+    values = decimals.parse(texts, np.empty(len(texts)))
+    for word in () if _are_no_numbers(words) else words:
+        values[texts.equals(word)] = np.nan
+    if not len(others := np.flatnonzero(np.isnan(values))):
+        return values
+    codes, spellings = dictionary.numbered([texts[others]])
+    if len(spellings) > _MOST_SPELLINGS or None in (known := [number(word, words) for word in spellings.words()]):
+        return None
+    values[others] = np.array(known)[codes]
+    return values
+
+
 def worth_bulk(chunk: Chunk) -> bool:
     return chunk.offset + len(chunk.text) >= BULK_FROM
 
@@ -46,6 +66,7 @@ class SplitChunk(NamedTuple):
 
     lines: Any  # the bytes, with each field on a line of its own
     endings: Any  # the byte that ended each field
+    ends: Any  # where that is
 
     def has_width(self, width: int) -> bool:
         """Whether every line of the chunk had so many fields."""
@@ -53,8 +74,11 @@ class SplitChunk(NamedTuple):
         return bool(np.count_nonzero(last) * width == len(last) and last[width - 1 :: width].all())
 
     def numbers(self, words: Mapping[str, float] = WORDS) -> Dense | None:
-        plain = all(number(word) is None or word in WORDS for word in words)
-        for kind in (pa.float64(), pa.string()) if plain else (pa.string(),):
+        if strings.is_native(len(self.ends), arrow.load_seconds()):
+            values = of_strings(Strings(self.lines, np.append(0, self.ends + 1)[:-1], self.ends), words)
+            if values is not None:
+                return values
+        for kind in (pa.float64(), pa.string()) if _are_no_numbers(words) else (pa.string(),):
             try:
                 column = self._column(kind, [""] if "" in words else [])
                 if len(column) != len(self.endings):
@@ -86,7 +110,7 @@ def split_fields(text: str, separators: str) -> SplitChunk:
     ends = np.flatnonzero(is_end)
     endings = lines[ends]
     lines[ends] = LINE_END
-    return SplitChunk(lines, endings)
+    return SplitChunk(lines, endings, ends)
 
 
 def _doubles(strings: Any, words: Mapping[str, float]) -> Dense:

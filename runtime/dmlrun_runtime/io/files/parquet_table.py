@@ -2,26 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from typing import Any
+from itertools import accumulate, groupby
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 import numpy as np
 
+from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import ArgumentError, FileError, KindError
 from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN, parse_boolean, parse_double, parse_integer
+from dmlrun_runtime.io.files import progress
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.parts import FilePart, parts_of
 from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.arrow import Arrow, pa, pc, pds, pq
+
+T = TypeVar("T")
 
 
 @contextmanager
 def opened(part: FilePart, int96_unit: str = "us") -> Iterator[Any]:
     try:
         with (
-            part.data.open("rb") as stream,
+            pa.OSFile(os.fsencode(part.data)) as stream,
             pq.ParquetFile(stream, pre_buffer=False, coerce_int96_timestamp_unit=int96_unit) as file,
         ):
             yield file
@@ -87,21 +93,26 @@ class ParquetTable:
                     raise FileError(problem, "give it one type in all the parts") from None
         return common.type
 
-    def tables(self, part: FilePart, rows: int | None = None, group: int | None = None) -> Iterator[Any]:
-        """Reads all of a part at once, or else so many rows at a time: of one row group if that is given."""
+    def tables(self, part: FilePart, rows: int | None = None, group: int | range | None = None) -> Generator[Any]:
+        """Reads all of a part at once, or else so many rows at a time: of some row groups if those are given."""
+        groups = range(group, group + 1) if isinstance(group, int) else group
 
         def pieces(file: Any, names: list[str] | None = None) -> Any:
             if not file.num_row_groups:  # PyArrow 18 fails to read none
                 return [file.schema_arrow.empty_table().select(names or range(len(file.schema_arrow)))]
             if rows is None:
-                return [file.read(names)]
-            return file.iter_batches(rows, None if group is None else [group], names, use_threads=group is None)
+                return [file.read(names) if groups is None else file.read_row_groups(groups, names, use_threads=False)]
+            return file.iter_batches(rows, groups, names, use_threads=groups is None)
 
         with opened(part) as file:
             labels, int96 = arrow.row_labels(file.schema_arrow), _int96_names(file)
             finer = self._int96_pieces(part, pieces, int96)
             ranges = _named_ranges(file).values()
-            top = sum(file.metadata.row_group(at).num_rows for at in range(group or 0)) if ranges else 0
+            top = (
+                sum(file.metadata.row_group(at).num_rows for at in range(groups.start if groups else 0))
+                if ranges
+                else 0
+            )
             for piece in pieces(file):
                 piece, span = piece.drop_columns(labels), slice(top, top := top + piece.num_rows)
                 columns = [*piece.columns, *(_range_column(each[span]) for each in ranges)]
@@ -111,6 +122,31 @@ class ParquetTable:
                 columns = [self._typed(columns[own], at) for at, own in enumerate(self._orders[part])]
                 here = arrow.from_numbers(np.full(piece.num_rows if self._keys else 0, self._numbers[part]))
                 yield pa.table([*columns, *(values.take(here) for values in self._keys.values())], self.schema.names)
+
+    def map_pieces(self, function: Callable[[Any, FilePart, int], T], rows: int | None = None) -> list[T]:
+        """Calls `function(piece, part, first_row)` for all that `tables` gives, and gives the results in order.
+
+        Threads share out the row groups. Where there are too few, PyArrow's own share out the columns.
+        """
+        tops = [0, *accumulate(count for _, _, count in self.groups)]
+
+        def of_run(part: FilePart, groups: range | None, top: int, last: int) -> Iterator[T]:
+            for piece in self.tables(part, rows, groups):
+                yield function(piece, part, top)
+                top += piece.num_rows
+                progress.report(top, last)
+
+        def of_groups(start: int, stop: int) -> list[T]:
+            results: list[T] = []
+            for part, run in groupby(range(start, stop), lambda at: self.groups[at][0]):
+                places = [*run]
+                groups = range(self.groups[places[0]][1], self.groups[places[-1]][1] + 1) if is_shared else None
+                results += of_run(part, groups, tops[places[0]], 0 if start else tops[stop])
+            return results
+
+        is_shared = len(self.groups) >= parallel.available()
+        runs = parallel.map_ranges(of_groups, len(self.groups), self.size if is_shared else 0)
+        return [result for run in runs for result in run]
 
     @staticmethod
     def _int96_pieces(part: FilePart, pieces: Any, names: list[str]) -> Iterator[Any]:

@@ -32,7 +32,7 @@ def in_order(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterat
     from concurrent.futures import Future, ThreadPoolExecutor
 
     def quietly(piece: Piece) -> Result:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), parallel.alone():
             return work(piece)
 
     running: deque[Future[Result]] = deque()
@@ -84,22 +84,29 @@ def compact(band: Dense) -> Matrix:
     return storage.sparse(band) if large and storage.prefers_sparse(rows, cols, _count(band)) else band
 
 
-def gathered(bands: Iterable[Matrix]) -> list[Matrix]:
+def gathered(bands: Iterable[Matrix], likely_rows: Callable[[], int] = int) -> list[Matrix]:
     """Joins neighbours as they come. The system does not get back the memory of small bands freed later."""
     runs: Iterable[tuple[bool, Iterator[Any]]] = groupby(bands, is_sparse)
-    return [band for sparse, run in runs for band in ([_joined_sparse(run)] if sparse else _slabs(run))]
+    return [band for sparse, run in runs for band in ([_joined_sparse(run)] if sparse else _slabs(run, likely_rows))]
 
 
-def _slabs(bands: Iterator[Dense]) -> Iterator[Dense]:
-    slab = next(bands)  # a small file takes no slab
-    used, cols = slab.shape
-    for band in bands:
+def _slabs(bands: Iterator[Dense], likely_rows: Callable[[], int]) -> Iterator[Dense]:
+    """Where all the rows fit the first slab, they are never copied again. What they leave of it takes no memory."""
+    first = list(islice(bands, 2))
+    if len(first) == 1:  # a small file takes no slab
+        yield first[0]
+        return
+    cols = first[0].shape[1]
+    least = -(-_SLAB_CELLS // max(cols, 1))
+    rows = likely_rows()
+    slab, used = np.empty((max(rows if memory.fits(16 * rows * cols) else 0, least), cols)), 0
+    for band in chain(first, bands):
         if used + len(band) > len(slab):
-            yield slab[:used] if used < len(slab) else slab
-            slab, used = np.empty((max(len(band), -(-_SLAB_CELLS // max(cols, 1))), cols)), 0
+            yield slab[:used]
+            slab, used = np.empty((max(len(band), least), cols)), 0
         slab[used : used + len(band)] = band
         used += len(band)
-    yield slab[:used] if used < len(slab) else slab
+    yield slab[:used]
 
 
 def _joined_sparse(bands: Iterable[Sparse]) -> Sparse:

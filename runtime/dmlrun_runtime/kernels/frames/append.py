@@ -20,6 +20,7 @@ from dmlrun_runtime.kernels.frames.columns import (
 )
 from dmlrun_runtime.kernels.frames.frame import Frame
 
+_FEW_ROWS = 64
 _FP32_INTEGERS = 2**24  # FP32 holds every integer up to this one
 
 
@@ -65,7 +66,8 @@ def stacked(parts: Sequence[Column]) -> Column:
         gaps = any(part.absent is not None for part in numbers)
         absent = np.concatenate([part.missing() for part in numbers]) if gaps else None
         return (DecimalColumn if decimals else NumberColumn)(np.concatenate([part.values for part in numbers]), absent)
-    if target == "STRING" and sum(len(part) for part in parts if not isinstance(part, TextColumn)) >= ARROW_FROM:
+    held = sum(len(part) for part in parts if not isinstance(part, TextColumn))  # with no Python strings
+    if target == "STRING" and (held >= ARROW_FROM or (held >= _FEW_ROWS and 2 * held > sum(map(len, parts)))):
         return joined_texts(parts)
     arrays = [part.values if isinstance(part, TextColumn) else part.copy().values for part in parts]
     return TextColumn(np.concatenate(arrays), target)

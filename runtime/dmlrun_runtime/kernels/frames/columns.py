@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.kernels.frames import arrow, cells, decimals, dictionary, strings
+from dmlrun_runtime.kernels.frames import arrow, cells, decimals, dictionary, notation, strings
 from dmlrun_runtime.kernels.frames.arrow import Array, Arrow, pa
 from dmlrun_runtime.kernels.frames.cells import DTYPES, INTEGER_LIMITS, Cell
 from dmlrun_runtime.kernels.frames.dictionary import MISSING
@@ -24,7 +24,7 @@ _EXACT_INTEGERS = 2**53
 _TYPE_OF = {np.dtype(dtype): name for name, dtype in DTYPES.items()}
 
 
-class Column(ABC):
+class Column:  # no ABC, which would slow every `isinstance`
     """Cells of one type, any of which may be missing. Frames share columns, so `put` is only for a copy."""
 
     __slots__ = ("type",)
@@ -170,15 +170,19 @@ class NumberColumn(Column):
             self.absent[rows] = new.missing()
 
     def distinct(self) -> tuple[Array, list[Any]]:
+        codes, values = self._distinct()
+        return codes, values.tolist()
+
+    def _distinct(self) -> tuple[Array, Array]:
         # Floats are told apart by their bits, as by their text: NaN is one value, and -0.0 is not 0.0.
         keys = self.values
         if keys.dtype.kind == "f":
             keys = np.where(keys != keys, keys.dtype.type(np.nan), keys).view(f"i{keys.itemsize}")
         if len(self) >= ARROW_FROM:
             codes, found = _dictionary(arrow.from_numbers(keys, self.absent))
-            return codes, arrow.values_of(found, keys.dtype).view(self.values.dtype).tolist()
+            return codes, arrow.values_of(found, keys.dtype).view(self.values.dtype)
         codes, distinct_keys = _first_seen(NumberColumn(keys, self.absent).cells())
-        return codes, np.array(distinct_keys, keys.dtype).view(self.values.dtype).tolist()
+        return codes, np.array(distinct_keys, keys.dtype).view(self.values.dtype)
 
     def to_arrow(self) -> Arrow:
         return arrow.from_numbers(self.values, self.absent)
@@ -187,11 +191,32 @@ class NumberColumn(Column):
         codes, values = self.distinct()
         return codes, [cells.cell_text(value, self.type) for value in values]
 
+    def coded(self) -> tuple[Array, Column]:
+        if len(self) < ARROW_FROM:
+            return super().coded()
+        codes, values = self._distinct()
+        return codes, ArrowColumn(NumberColumn(values).pieces())
+
+    def widened_by_digits(self) -> Column:
+        """Gives the doubles that the shortest digits of FP32 numbers spell."""
+        return number_column(self.to_arrow().cast(pa.string()).cast(pa.float64()), "FP64")
+
+    def pieces(self) -> list[Strings]:
+        if self.type == "FP32":
+            return self.widened_by_digits().pieces()
+        if self.type != "FP64":  # which Arrow writes as Java does
+            return [Strings.from_arrow(self.to_arrow().cast(pa.large_string()))]
+        texts = notation.doubles(self.values)
+        return [texts if self.absent is None else texts.without(self.absent)]
+
     def numbers(self) -> Array:
         values = self.values.astype(np.float64, copy=False)
         return values if self.absent is None else np.where(self.absent, np.nan, values)
 
     def cast(self, target: str) -> Column:
+        if target == "STRING" and len(self) >= ARROW_FROM:
+            codes, words = self.coded()
+            return CodedColumn.of(codes, joined_texts([words, blank_column(1)]))
         if target == self.type or target not in DTYPES:
             return super().cast(target)
         values, absent = self.values, self.absent
@@ -216,6 +241,8 @@ class DecimalColumn(NumberColumn):
         return None if cell is None else cells.shortest_single(float(cell))
 
     def numbers(self) -> Array:
+        if len(self) >= ARROW_FROM:
+            return self.widened_by_digits().numbers()
         codes, values = self.distinct()
         return np.array([*map(cells.shortest_single, values), np.nan])[codes]
 
@@ -432,10 +459,7 @@ class CodedColumn(Column):
         return CodedColumn(codes, joined_texts([self.entries, new]))
 
     def pieces(self) -> list[Strings]:
-        entries = self.entries
-        if entries.type in INTEGER_LIMITS:  # which Arrow writes as Java does
-            entries = arrow_column(entries.to_arrow().cast(pa.large_string()))
-        return [strings.concatenated(entries.pieces()).take(self.codes)]
+        return [strings.concatenated(self.entries.pieces()).take(self.codes)]
 
     def numbers(self) -> Array:
         if self.entries.type == "FP64" or self.entries.type in INTEGER_LIMITS:

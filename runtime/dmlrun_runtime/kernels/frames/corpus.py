@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -105,6 +106,12 @@ def _table(pattern: str, alphabet: str) -> Array:
     table = np.zeros(ord(alphabet[-1]) + 1, np.bool_)
     table[[*map(ord, alphabet)]] = [*map(bool, map(regex.compiled(pattern).fullmatch, alphabet))]
     return table
+
+
+def ascii_members(pattern: str) -> str:
+    """The ASCII characters that a pattern matches, if it is for one character or a run of them."""
+    is_set = _CHARACTER_SET.fullmatch(pattern)
+    return "".join(compress(_ASCII, _table(pattern, _ASCII))) if is_set else ""
 
 
 def ranges(starts: Array, counts: Array) -> Array:

@@ -41,7 +41,7 @@ def _tables() -> tuple[Array, Array, Array]:
         shift = 127 - (power * _LOG2_10 >> 16)
         halves += divmod((10 ** max(power, 0) << max(shift, 0)) // (10 ** max(-power, 0) << max(-shift, 0)), 2**64)
     exact = np.array([float(10**power) for power in range(_EXACT_POWER + 1)])
-    return 10 ** np.arange(19, dtype=np.int64), exact, np.array(halves, np.uint64)
+    return np.append(10 ** np.arange(19, dtype=np.int64), 2**63 - 1), exact, np.array(halves, np.uint64)
 
 
 def _digits(data: Array, size: int, at: int, stop: int, value: int, tens: Array) -> tuple[int, int]:
@@ -50,9 +50,9 @@ def _digits(data: Array, size: int, at: int, stop: int, value: int, tens: Array)
     while count == 8:
         word = word_at(data, size, at) ^ _ZEROS
         count = min(trailing_zeros(((word + _ABOVE_NINE) | word) & _HIGH_BITS) >> 3, stop - at)
-        if count == 0 or value < 0 or value >= tens[19 - count]:
+        if value < 0 or value >= tens[19 - count]:
             break
-        word <<= 64 - 8 * count
+        word = word << (32 - 4 * count) << (32 - 4 * count)
         word = (word * 2561 >> 8) & 0x00FF00FF00FF00FF
         word = (word * 6553601 >> 16) & 0x0000FFFF0000FFFF
         value, at = value * tens[count] + (word * 42949672960001 >> 32), at + count

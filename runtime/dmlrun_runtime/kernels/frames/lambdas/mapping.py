@@ -8,17 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import convert
+from dmlrun_runtime.core import convert, parallel, rates
 from dmlrun_runtime.core.errors import ArgumentError, DMLError, KindError, ParseError, ShapeError
-from dmlrun_runtime.kernels.frames import java
-from dmlrun_runtime.kernels.frames.columns import ARROW_FROM, CodedColumn, Column, column_of
+from dmlrun_runtime.kernels.frames import arrow, java, strings
+from dmlrun_runtime.kernels.frames.append import stacked
+from dmlrun_runtime.kernels.frames.columns import ArrowColumn, CodedColumn, Column, blank_column, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame, require_cells
-from dmlrun_runtime.kernels.frames.lambdas import disguised, smoothing, types
+from dmlrun_runtime.kernels.frames.lambdas import columnar, disguised, smoothing, types
 from dmlrun_runtime.kernels.frames.lambdas.parser import parse
+from dmlrun_runtime.kernels.frames.strings import Strings
 
 _WHOLE_FRAME = re.compile(r"\s*UtilFunctions\.(\w+)\((.*)\)\s*", re.S)
 # What Python's functions raise where Java's would throw: on null, a zero divisor, or a value out of range.
 _THROWN = (TypeError, AttributeError, ValueError, ArithmeticError, IndexError, re.error)
+_SAMPLE = 2**11  # rows
+_BLOCK = 2**16  # rows, whose text stays in the cache from one method to the next
 
 
 def apply(x: Frame, code: str, margin: int = 0) -> Frame:
@@ -41,15 +45,55 @@ def apply(x: Frame, code: str, margin: int = 0) -> Frame:
         return _by_pair(x, on_cells)
 
     def mapped(_: int, column: Column) -> Column:
-        codes, words = column.words()
+        is_loaded = not arrow.load_seconds()
+        if is_loaded and _is_mostly_distinct(column) and (result := _in_columns(body, column)) is not None:
+            return result
+        codes, words = column.coded()
+        pays = words.is_bulk() and len(words) * body.depth * rates.PYTHON_STEP > arrow.load_seconds()
+        entries = _in_columns(body, words) if pays else None
+        return CodedColumn.of(codes, stacked([of_each(words.cells()) if entries is None else entries, blank_column(1)]))
+
+    def of_each(words: list[str]) -> Column:
         try:
-            results = _each(java.from_units, [*body.on_each(_each(java.to_units, words))])
+            return column_of(_each(java.from_units, [*body.on_each(_each(java.to_units, words))]))
         except (DMLError, RecursionError, *_THROWN):
-            results = [*map(on_cells, words)]  # which names the cell
-        entries = column_of([*results, None])
-        return CodedColumn(codes, entries) if len(codes) >= max(ARROW_FROM, 2 * len(words)) else entries.take(codes)
+            return column_of([*map(on_cells, words)])  # which names the cell
 
     return Frame(x.per_column(mapped), rows=x.rows)
+
+
+def _is_mostly_distinct(column: Column) -> bool:
+    """Whether to map every cell is likely less work than to find the distinct ones, judging by the first."""
+    if not (isinstance(column, ArrowColumn) and column.is_bulk()):
+        return False
+    sample = column.take(slice(_SAMPLE))
+    return 10 * len(sample.coded()[1]) > 9 * len(sample)
+
+
+def _in_columns(body: types.Term, column: Column) -> Column | None:
+    """Evaluates a lambda on blocks of cells, or gives None if it cannot be."""
+    if (on_column := body.on_column) is None:
+        return None
+    pieces = column.pieces()
+
+    def mapped(cells: Strings) -> Strings:
+        columnar.require(cells.is_ascii())
+        is_missing = cells.missing()
+        if is_missing.all():
+            return cells
+        has_gaps = is_missing.any()
+        result = on_column(cells[np.flatnonzero(~is_missing)] if has_gaps else cells)
+        columnar.require(isinstance(result, Strings))
+        return (result[np.cumsum(~is_missing) - 1].without(is_missing) if has_gaps else result).packed()  # type: ignore[no-any-return]
+
+    def of_block(rows: slice) -> list[Strings]:
+        return [*map(mapped, strings.between(pieces, rows.start, rows.stop))]
+
+    try:
+        blocks = parallel.map_blocks(of_block, len(column), _BLOCK, len(column) * strings.WORK_PER_STRING)
+    except (columnar.NotColumnar, DMLError, RecursionError, *_THROWN):  # a constant may throw in a branch not taken
+        return None
+    return ArrowColumn([piece for block in blocks for piece in block])
 
 
 def _each(recode: Callable[[str], str], texts: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from dmlrun_runtime.core.errors import KindError, UndefinedError, did_you_mean
-from dmlrun_runtime.kernels.frames.lambdas import helpers, numbers, strings, types
+from dmlrun_runtime.kernels.frames.lambdas import columnar, helpers, numbers, strings, types
 from dmlrun_runtime.kernels.frames.lambdas.types import Term, applied, converted
 
 _VARIADIC = {("String", "format"): "Object", ("String", "join"): "String"}
@@ -16,13 +16,15 @@ class _Method(NamedTuple):
     parameters: tuple[str, ...]  # after the receiver, if there is one
     result: str
     function: Callable[..., Any]
+    for_columns: Callable[..., Any] | None
 
 
 def _table() -> dict[tuple[str, str], list[_Method]]:
     table: dict[tuple[str, str], list[_Method]] = {}
     for signature, function in (strings.SIGNATURES | numbers.SIGNATURES | helpers.SIGNATURES).items():
         owner, name, *parameters, result = signature.split()
-        table.setdefault((owner, name), []).append(_Method(tuple(parameters), result, function))
+        method = _Method(tuple(parameters), result, function, columnar.SIGNATURES.get(signature))
+        table.setdefault((owner, name), []).append(method)
     return table
 
 
@@ -54,6 +56,7 @@ def _call(owner: str, name: str, receiver: list[Term], arguments: Sequence[Term]
     given = [argument.type for argument in arguments]
     for method in _METHODS[owner, name]:
         if len(given) == len(method.parameters) and all(map(types.widens, given, method.parameters)):
-            return applied(method.result, method.function, *receiver, *map(converted, arguments, method.parameters))
+            operands = *receiver, *map(converted, arguments, method.parameters)
+            return applied(method.result, method.function, *operands, for_columns=method.for_columns)
     forms = " or ".join(f"({', '.join(method.parameters)})" for method in _METHODS[owner, name])
     raise KindError(f"a lambda cannot call {shown}({', '.join(given)})", f"it takes {forms}")

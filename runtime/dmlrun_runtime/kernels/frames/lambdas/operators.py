@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core.errors import ArgumentError, BoundsError, KindError
-from dmlrun_runtime.kernels.frames.lambdas import types
+from dmlrun_runtime.kernels.frames.lambdas import columnar, types
 from dmlrun_runtime.kernels.frames.lambdas.types import BITS, NUMERIC, TEXT, Term, applied, converted
 
 # From the loosest to the tightest.
@@ -36,14 +36,19 @@ def _in_type(java_type: str, function: Callable[..., Any], *terms: Term) -> Term
     """Arithmetic, with its result rounded or wrapped to the type."""
     operands = [converted(term, java_type) for term in terms]
     if java_type in BITS:
-        return applied(java_type, lambda *values: types.wrapped(function(*values), java_type), *operands)
-    rounded = types.single if java_type == "float" else float
-    return applied(java_type, lambda *values: rounded(function(*values)), *operands)
+
+        def wrapping(*values: Any) -> Any:
+            return types.wrapped(function(*values), java_type)
+
+        fits_arrays = java_type == "int" and function in _RING.values()  # no product overflows their 64 bits
+        return applied(java_type, wrapping, *operands, for_columns=wrapping if fits_arrays else None)
+    rounded, for_columns = (types.single, None) if java_type == "float" else (float, function)
+    return applied(java_type, lambda *values: rounded(function(*values)), *operands, for_columns=for_columns)
 
 
 def unary(symbol: str, term: Term) -> Term:
     if symbol == "!" and term.type == "boolean":
-        return applied("boolean", operator.not_, term)
+        return applied("boolean", operator.not_, term, for_columns=np.logical_not)
     if symbol != "!" and term.type in NUMERIC and (symbol != "~" or types.promoted(term.type) in BITS):
         functions: dict[str, Callable[[Any], Any]] = {"-": operator.neg, "+": operator.pos, "~": operator.invert}
         return _in_type(types.promoted(term.type), functions[symbol], term)
@@ -53,7 +58,8 @@ def unary(symbol: str, term: Term) -> Term:
 def binary(symbol: str, left: Term, right: Term) -> Term:
     pair = left.type, right.type
     if symbol == "+" and "String" in pair:
-        return applied("String", operator.add, converted(left, TEXT), converted(right, TEXT))
+        texts = converted(left, TEXT), converted(right, TEXT)
+        return applied("String", operator.add, *texts, for_columns=columnar.concatenated)
     if pair == ("boolean", "boolean") and symbol in ("&&", "||"):
         decided = types.constant("boolean", symbol == "||")
         return conditional(left, *((decided, right) if symbol == "||" else (right, decided)))
@@ -70,7 +76,8 @@ def binary(symbol: str, left: Term, right: Term) -> Term:
 def _numeric(symbol: str, left: Term, right: Term) -> Term | None:
     common = types.promoted(left.type, right.type)
     if symbol in _COMPARISONS:
-        return applied("boolean", _COMPARISONS[symbol], converted(left, common), converted(right, common))
+        test = _COMPARISONS[symbol]
+        return applied("boolean", test, converted(left, common), converted(right, common), for_columns=test)
     if symbol in ("<<", ">>", ">>>") and common in BITS:
         bits = BITS[result := types.promoted(left.type)]
 
@@ -93,7 +100,8 @@ def conditional(test: Term, yes: Term, no: Term) -> Term:
         common = "String" if set(pair) == {"null", "String"} else TEXT
     test, yes, no = converted(test, "boolean"), converted(yes, common), converted(no, common)
     ask, if_so, if_not = test.run, yes.run, no.run
-    return Term(yes.type, lambda values: if_so(values) if ask(values) else if_not(values), types.above(test, yes, no))
+    depth, on_column = types.above(test, yes, no), types.on_columns(columnar.chosen, columnar.chosen, (test, yes, no))
+    return Term(yes.type, lambda values: if_so(values) if ask(values) else if_not(values), depth, None, on_column)
 
 
 def item(values: Any, at: int) -> Any:
@@ -105,4 +113,4 @@ def item(values: Any, at: int) -> Any:
 def indexed(array: Term, position: Term) -> Term:
     if not array.type.endswith("[]") or not types.widens(position.type, "int"):
         raise KindError(f"the lambda indexes a {array.type} with a {position.type}")
-    return applied(array.type.removesuffix("[]"), item, array, position)
+    return applied(array.type.removesuffix("[]"), item, array, position, for_columns=columnar.item)

@@ -189,7 +189,7 @@ class _Parser:
         name = self._class_name()
         if name in self._parameters:
             position = self._parameters.index(name)
-            return Term(self._parameter_type, lambda arguments: arguments[position], in_bulk=iter)
+            return Term(self._parameter_type, lambda arguments: arguments[position], in_bulk=iter, on_column=types.same)
         if name in _LITERALS:
             return _LITERALS[name]
         if name == "new":

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import BoundsError
 from dmlrun_runtime.kernels.frames import java, regex
-from dmlrun_runtime.kernels.frames.lambdas import operators, types
+from dmlrun_runtime.kernels.frames.lambdas import columnar, operators, types
 from dmlrun_runtime.numerics.java_format import formatted
 
 # Python would also take the no-break spaces and U+0085.
@@ -57,7 +57,7 @@ SIGNATURES: types.Signatures = {
     "String .toString String": str.__str__,
     "String .toLowerCase String": str.lower,
     "String .toUpperCase String": str.upper,
-    "String .trim String": lambda text: text.strip(types.BLANKS),
+    "String .trim String": lambda text: text.strip(columnar.BLANKS),
     "String .strip String": lambda text: text.strip(_WHITESPACE),
     "String .stripLeading String": lambda text: text.lstrip(_WHITESPACE),
     "String .stripTrailing String": lambda text: text.rstrip(_WHITESPACE),

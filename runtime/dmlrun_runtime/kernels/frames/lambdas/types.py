@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -14,6 +15,9 @@ import numpy as np
 
 from dmlrun_runtime.core.errors import ArgumentError, KindError, LimitError
 from dmlrun_runtime.kernels.frames.cells import cell_text, shortest_single
+from dmlrun_runtime.kernels.frames.lambdas import columnar
+from dmlrun_runtime.kernels.frames.lambdas.columnar import BLANKS
+from dmlrun_runtime.kernels.frames.strings import Strings
 
 MAX_DEPTH = 100
 NUMERIC = ("char", "int", "long", "float", "double")  # each widens to those after it
@@ -22,7 +26,6 @@ TEXT = "text"  # a parameter that takes any value but an array, as `String.value
 
 _INTEGER = re.compile(r"[-+]?0*[0-9]{1,19}")
 _DOUBLE = re.compile(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)[dDfF]?|([-+]?(?:NaN|Infinity))")
-BLANKS = "".join(map(chr, range(33)))  # what `String.trim` removes
 
 # Methods, each as "owner name parameters result". With a dot before the name, the owner is the type of the receiver.
 # Of the entries for one name, the first that the arguments fit is taken.
@@ -36,6 +39,7 @@ class Term(NamedTuple):
     run: Callable[[tuple[Any, ...]], Any]
     depth: int = 1
     in_bulk: Callable[[Sequence[str]], Iterable[Any]] | None = None  # as `on_each`, with fewer calls in Python
+    on_column: Callable[[Strings], Any] | None = None  # gives a value as `columnar` holds it
 
     def on_each(self, cells: Sequence[str]) -> Iterable[Any]:
         """Evaluates a lambda of one parameter on each cell."""
@@ -47,7 +51,30 @@ def same(value: Any) -> Any:
 
 
 def constant(java_type: str, value: Any) -> Term:
-    return Term(java_type, lambda _: value, in_bulk=lambda cells: repeat(value, len(cells)))
+    return Term(java_type, lambda _: value, 1, lambda cells: repeat(value, len(cells)), lambda _: _plain(value))
+
+
+def _plain(value: Any) -> Any:
+    """Refuses a constant that the functions of columns do not expect."""
+    columnar.require(isinstance(value, int | float) or (isinstance(value, str) and value.isascii()))
+    return value
+
+
+def on_columns(
+    function: Callable[..., Any], for_columns: Callable[..., Any] | None, terms: Sequence[Term]
+) -> Callable[[Strings], Any] | None:
+    """Makes a term's `on_column`, from what it does with constants and with columns."""
+    operands = [term.on_column for term in terms if term.on_column]
+
+    def on_column(cells: Strings) -> Any:
+        values = [operand(cells) for operand in operands]
+        if not any(map(columnar.is_column, values)):
+            return _plain(function(*values))
+        if for_columns is None:
+            raise columnar.NotColumnar
+        return for_columns(*values)
+
+    return on_column if len(operands) == len(terms) else None
 
 
 def above(*terms: Term) -> int:
@@ -57,21 +84,24 @@ def above(*terms: Term) -> int:
     return depth
 
 
-def applied(java_type: str, function: Callable[..., Any], *terms: Term) -> Term:
-    runs, depth = [term.run for term in terms], above(*terms)
+def applied(
+    java_type: str, function: Callable[..., Any], *terms: Term, for_columns: Callable[..., Any] | None = None
+) -> Term:
+    runs, depth, on_column = [term.run for term in terms], above(*terms), on_columns(function, for_columns, terms)
 
     def in_bulk(cells: Sequence[str]) -> Iterable[Any]:
         return map(function, *[term.on_each(cells) for term in terms])
 
     if len(runs) == 1:
         (only,) = runs
-        return Term(java_type, lambda arguments: function(only(arguments)), depth, in_bulk)
+        return Term(java_type, lambda arguments: function(only(arguments)), depth, in_bulk, on_column)
     if len(runs) == 2:
         first, second = runs
-        return Term(java_type, lambda arguments: function(first(arguments), second(arguments)), depth, in_bulk)
-    return Term(
-        java_type, lambda arguments: function(*[run(arguments) for run in runs]), depth + 1, in_bulk if terms else None
-    )
+        return Term(
+            java_type, lambda arguments: function(first(arguments), second(arguments)), depth, in_bulk, on_column
+        )
+    each = in_bulk if terms else None
+    return Term(java_type, lambda arguments: function(*[run(arguments) for run in runs]), depth + 1, each, on_column)
 
 
 def wrapped(value: int, java_type: str) -> int:
@@ -125,13 +155,15 @@ def converted(term: Term, target: str) -> Term:
     if target == "Object" and term.type in ("int", "long", "double", "boolean"):
         return term
     if target in (TEXT, "Object"):
-        return applied("String", writer(term.type), term)
+        return applied("String", writer(term.type), term, for_columns=partial(columnar.written, term.type))
     if term.type not in NUMERIC or target not in NUMERIC or term.type == target:
         if not widens(term.type, target):
             raise KindError(f"the lambda has a {term.type} where it needs a {target}")
         return term._replace(type=target)
-    if target in ("float", "double"):
-        return applied(target, single if target == "float" else float, term)
+    if target == "double":
+        return applied(target, float, term, for_columns=lambda values: values.astype(np.float64))
+    if target == "float":
+        return applied(target, single, term)
     if widens(term.type, target):
         return term._replace(type=target)
     narrow = truncated if term.type in ("float", "double") else wrapped

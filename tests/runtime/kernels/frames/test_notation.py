@@ -1,7 +1,7 @@
 import numpy as np
 
 from dmlrun_runtime.core.text import double_text
-from dmlrun_runtime.io.files import notation
+from dmlrun_runtime.kernels.frames import notation
 
 
 def test_doubles_have_the_shortest_digits_in_javas_notation(either_tier):

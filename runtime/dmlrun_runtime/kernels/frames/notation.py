@@ -17,6 +17,7 @@ from dmlrun_runtime.core.text import double_text
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array, bits, product_high
+from dmlrun_runtime.kernels.frames.strings import Strings
 
 DOUBLE, SHORT_ZERO, NO_ZERO, INTEGER = range(4)  # zero is 0.0, 0 or nothing; an integer is not negative
 
@@ -36,16 +37,23 @@ class Style(NamedTuple):
 
 def text_of(values: Dense, chosen: Any, styles: Sequence[Style]) -> bytes | memoryview:
     """Spells each value in the style that its byte in `chosen` picks, as UTF-8."""
+    return strings_of(values, chosen, styles).data.data
+
+
+def strings_of(values: Dense, chosen: Any, styles: Sequence[Style]) -> Strings:
     if not _write_all.should_compile(len(values) * 8 * rates.PYTHON_STEP):
         pairs = zip(values.tolist(), map(styles.__getitem__, chosen.tolist()), strict=True)
-        return "".join([_one_text(value, form) + ending for value, (form, ending) in pairs]).encode()
-    endings = [style.ending.encode() for style in styles]
-    starts = np.cumsum([0, *map(len, endings)])
-    forms = np.array([style.form for style in styles])
-    out = np.empty(len(values) * (_LONGEST + max(map(len, endings))), np.uint8)
-    joined = np.frombuffer(b"".join(endings), np.uint8)
-    size = _write_all(np.ascontiguousarray(values), chosen, len(values), forms, joined, starts, *_tables(), out)
-    return out[:size].data
+        return Strings.from_words([_one_text(value, form) + ending for value, (form, ending) in pairs])
+    endings = Strings.from_words([style.ending for style in styles])
+    forms, offsets = np.array([style.form for style in styles]), np.zeros(len(values) + 1, np.int64)
+    out = np.empty(len(values) * (_LONGEST + endings.lengths().max()), np.uint8)
+    cells = np.ascontiguousarray(values), chosen, len(values)
+    _write_all(*cells, forms, endings.data, endings.offsets, *_tables(), out, offsets)
+    return Strings.from_offsets(out[: offsets[-1]], offsets)
+
+
+def doubles(values: Dense) -> Strings:
+    return strings_of(values, np.zeros(len(values), np.uint8), [Style(DOUBLE, "")])
 
 
 def _one_text(value: float, form: int) -> str:
@@ -70,8 +78,8 @@ def _tables() -> tuple[Any, Any]:
 @native
 def _write_all(
     values: Array, chosen: Array, count: int, forms: Array, endings: Array, starts: Array, scales: Array, tens: Array,
-    out: Array,
-) -> int:  # fmt: skip
+    out: Array, offsets: Array,
+) -> None:  # fmt: skip
     at = 0
     for i in range(count):
         value, style = values[i], chosen[i]
@@ -82,7 +90,7 @@ def _write_all(
         for j in range(starts[style], starts[style + 1]):
             out[at] = endings[j]
             at += 1
-    return at
+        offsets[i + 1] = at
 
 
 def _put_double(out: Array, at: int, value: float, scales: Array, tens: Array) -> int:

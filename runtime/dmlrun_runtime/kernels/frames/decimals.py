@@ -21,7 +21,7 @@ _LEAST_POWER, _MOST_POWER = -307, 288  # with any 19 digits, these give a normal
 _EXACT_POWER = 22
 _LOG2_10 = 217706  # times 2^16
 _SIGN = -(2**63)
-_PLUS, _MINUS, _POINT, _E = b"+-.e"
+_PLUS, _MINUS, _POINT, _E, _ZERO = b"+-.e0"
 _ZEROS, _ABOVE_NINE, _HIGH_BITS = 0x3030303030303030, 0x7676767676767676, 0x8080808080808080 - 2**64
 
 
@@ -44,18 +44,24 @@ def _tables() -> tuple[Array, Array, Array]:
     return np.append(10 ** np.arange(19, dtype=np.int64), 2**63 - 1), exact, np.array(halves, np.uint64)
 
 
+def _number(word: int) -> int:
+    """The number that eight digits spell, of which each byte holds one."""
+    word = (word * 2561 >> 8) & 0x00FF00FF00FF00FF
+    word = (word * 6553601 >> 16) & 0x0000FFFF0000FFFF
+    return word * 42949672960001 >> 32
+
+
 def _digits(data: Array, size: int, at: int, stop: int, value: int, tens: Array) -> tuple[int, int]:
     """Appends a run of digits to an unsigned value, eight at a time. It stops short of a twentieth."""
-    count = 8
-    while count == 8:
+    while True:
         word = word_at(data, size, at) ^ _ZEROS
-        count = min(trailing_zeros(((word + _ABOVE_NINE) | word) & _HIGH_BITS) >> 3, stop - at)
-        if value < 0 or value >= tens[19 - count]:
+        others = ((word + _ABOVE_NINE) | word) & _HIGH_BITS
+        if others != 0 or at + 8 > stop or value >= 100_000_000_000 or value < 0:
             break
-        word = word << (32 - 4 * count) << (32 - 4 * count)
-        word = (word * 2561 >> 8) & 0x00FF00FF00FF00FF
-        word = (word * 6553601 >> 16) & 0x0000FFFF0000FFFF
-        value, at = value * tens[count] + (word * 42949672960001 >> 32), at + count
+        value, at = value * 100_000_000 + _number(word), at + 8
+    count = min(trailing_zeros(others) >> 3, stop - at)
+    if value >= 0 and value < tens[19 - count]:
+        value, at = value * tens[count] + _number(word << (32 - 4 * count) << (32 - 4 * count)), at + count
     return value, at
 
 
@@ -86,7 +92,11 @@ def _parse(
             continue
         is_negative = data[start] == _MINUS
         start += is_negative
-        digits, at = _digits(data, size, start, stop, 0, tens)
+        digits, at = 0, start
+        if start + 1 < stop and data[start + 1] == _POINT and _ZERO <= data[start] <= _ZERO + 9:
+            digits, at = data[start] - _ZERO, start + 1
+        else:
+            digits, at = _digits(data, size, start, stop, 0, tens)
         count, power = at - start, 0
         if at < stop and data[at] == _POINT:
             start = at + 1

@@ -11,7 +11,7 @@ from dmlrun_runtime.core.convert import to_matrix, to_str
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.values import DMLList, Matrix, Scalar, Value, is_sparse, kind_of, size_text
 from dmlrun_runtime.kernels.control import lists
-from dmlrun_runtime.kernels.layout import copies
+from dmlrun_runtime.kernels.layout import copies, sparse_moves
 
 _SMALL = 2**12  # cells, for which the checks of `bind` would cost more than the copy
 
@@ -43,9 +43,7 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
     if any(map(is_sparse, parts)):
         stored = sum(part.nnz if is_sparse(part) else int(np.count_nonzero(part)) for part in parts)
         if storage.prefers_sparse(rows, cols, stored):
-            from scipy.sparse import hstack, vstack
-
-            return storage.sparse((hstack if by_column else vstack)([*map(storage.sparse, parts)], format="csr"))
+            return sparse_moves.joined([*map(storage.sparse, parts)], by_column)
     memory.require_dense(rows, cols)
     blocks = [*map(storage.dense, parts)]
     if rows * cols < len(blocks) * copies.THREADED_FROM // 2 or parallel.available() == 1:

@@ -8,7 +8,8 @@ import numpy as np
 
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.errors import BoundsError, ShapeError
-from dmlrun_runtime.core.values import Dense, Matrix, Sparse, describe, size_text
+from dmlrun_runtime.core.values import Dense, Matrix, Sparse, describe, is_sparse, size_text
+from dmlrun_runtime.kernels.layout import sparse_moves
 
 _GOLDEN_RATIO = 0.6180339887498949
 
@@ -20,7 +21,8 @@ def require_column(x: Matrix, column: int, purpose: str) -> None:
 
 def column_of(x: Matrix, column: int) -> Dense:
     """A vector. The column counts from 1."""
-    return storage.dense(x[:, column - 1 : column])[:, 0]
+    at = slice(column - 1, column)
+    return storage.dense(sparse_moves.window(x, slice(0, x.shape[0]), at) if is_sparse(x) else x[:, at])[:, 0]
 
 
 def chosen(opcode: str, x: Matrix, select: Dense | None) -> Any:

@@ -13,6 +13,7 @@ from dmlrun_runtime.jit.fusion.kernel_pass import KernelPass
 from dmlrun_runtime.jit.fusion.operations import Cell, Input
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array, scratch
+from dmlrun_runtime.kernels.layout import sparse_moves
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
 from dmlrun_runtime.numerics import sorting
 from dmlrun_runtime.numerics.sorting import copy_cells
@@ -53,7 +54,7 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
     if len(kept) == length:
         return target
     if is_sparse(target):
-        return storage.settle(target[:, kept] if axis else target[kept, :])
+        return storage.settle((sparse_moves.columns_at if axis else sparse_moves.rows_at)(target, kept))
     if axis == 0:
         return rows_at(target, kept)
     columns: Dense = sorting.taken(target.T, kept).T if target.flags.forc else target.take(kept, axis=1)
@@ -113,8 +114,12 @@ def nothing_kept(target: Shaped, margin: str, empty_return: bool) -> Matrix:
 
 def occupied(x: Matrix, axis: int) -> Any:
     if is_sparse(x):
+        nonzero = x.data != 0
+        kept = slice(None) if nonzero.all() else nonzero
+        if axis == 0 and kept is not nonzero:
+            return x.indptr[:-1] < x.indptr[1:]
         marks = np.zeros(x.shape[axis], bool)
-        marks[(x.indices if axis else storage.stored_rows(x))[x.data != 0]] = True
+        marks[(x.indices if axis else storage.stored_rows(x))[kept].astype(np.intp)] = True
         return marks
     if x.shape[1 - axis] == 1:
         return x.ravel() != 0

@@ -12,7 +12,7 @@ from dmlrun_runtime.core.errors import BoundsError, ShapeError
 from dmlrun_runtime.core.ownership import is_private, writable
 from dmlrun_runtime.core.values import Matrix, Sparse, Value, array_module, describe, is_sparse, size_text
 from dmlrun_runtime.core.views import View, inline
-from dmlrun_runtime.kernels.layout import copies
+from dmlrun_runtime.kernels.layout import copies, sparse_moves
 
 _ARRAY = np.ndarray
 # A sparse matrix up to this size becomes dense at its first update, so that later ones copy nothing.
@@ -47,7 +47,8 @@ def _outside(x: Value, first_row: int, last_row: int, first_col: int, last_col: 
     View("{x}[{first_row} - 1 : {last_row}, {first_col} - 1 : {last_col}]", (*_HAS_ROWS, *_HAS_COLS)),
 )
 def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Matrix:
-    part = x[slices(x, first_row, last_row, first_col, last_col)]
+    ranges = slices(x, first_row, last_row, first_col, last_col)
+    part = sparse_moves.window(x, *ranges) if type(x) is not _ARRAY and is_sparse(x) else x[ranges]
     if type(part) is not _ARRAY and is_sparse(part):
         return part.toarray() if 1 in part.shape and max(part.shape) < storage.SPARSE_FROM else storage.settle(part)
     # Should a large part outlive the next update, the copy of the whole that it then forces is hardly dearer.

@@ -10,7 +10,8 @@ from dmlrun_runtime.core import convert, memory, storage
 from dmlrun_runtime.core.errors import BoundsError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, array_module, describe, is_sparse
 from dmlrun_runtime.core.views import View, inline
-from dmlrun_runtime.kernels.layout import copies
+from dmlrun_runtime.kernels.layout import copies, sparse_moves
+from dmlrun_runtime.kernels.layout.columns import column_of
 from dmlrun_runtime.numerics import ordering, sorting
 
 # Up to this size a diagonal matrix is mostly added to a dense one, which takes less time than loading SciPy.
@@ -18,7 +19,7 @@ DENSE_DIAGONAL = 1024
 
 
 def rows_at(x: Matrix, positions: Any) -> Matrix:
-    return storage.sparse(x[positions, :]) if is_sparse(x) else sorting.taken(x, positions)
+    return sparse_moves.rows_at(x, positions) if is_sparse(x) else sorting.taken(x, positions)
 
 
 @inline(View("{x}[::-1]", ("{x}.size < 2048",)))  # a larger one is copied, for kernels that need its rows in order
@@ -66,8 +67,8 @@ def reshape(x: Matrix, rows: int, cols: int, by_row: bool) -> Matrix:
         x = storage.dense(x)
     elif is_sparse(x):
         memory.require(rows * 8, f"a sparse {rows}x{cols} matrix")
-    reshaped = x.reshape((rows, cols), order="C" if by_row else "F")
-    return storage.sparse(reshaped) if is_sparse(x) else reshaped
+        return sparse_moves.reshaped(x, rows, cols, by_row)
+    return x.reshape((rows, cols), order="C" if by_row else "F")
 
 
 def order(x: Matrix, by: Dense | int, decreasing: bool, indexes: bool) -> Matrix:
@@ -82,6 +83,6 @@ def order(x: Matrix, by: Dense | int, decreasing: bool, indexes: bool) -> Matrix
         column_values = storage.dense(x)[:, 0].copy()
         sorting.sort_in_place(column_values)
         return (column_values[::-1].copy() if decreasing else column_values).reshape(-1, 1)
-    keys = [storage.dense(x[:, column - 1 : column])[:, 0] for column in columns]
+    keys = [column_of(x, column) for column in columns]
     positions = ordering.stable_order(*keys, decreasing=decreasing)
     return np.add(positions, 1.0).reshape(-1, 1) if indexes else rows_at(x, positions)

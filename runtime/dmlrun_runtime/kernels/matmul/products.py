@@ -22,6 +22,7 @@ from dmlrun_runtime.jit.fusion.operations import (
     fits_product,
 )
 from dmlrun_runtime.kernels.cells.cellwise import stretches
+from dmlrun_runtime.kernels.layout import sparse_moves
 from dmlrun_runtime.kernels.matmul import dense_products, sparse_chain, sparse_products
 
 _ARRAY = np.ndarray
@@ -42,7 +43,7 @@ CHAINS = {
 
 @inline(View("{x}.T"))
 def transpose(x: Matrix) -> Matrix:
-    return storage.settle(x.T) if is_sparse(x) else x.T
+    return storage.settle(sparse_moves.transposed(x)) if is_sparse(x) else x.T
 
 
 def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpose_right: bool = False) -> Matrix:

@@ -10,6 +10,8 @@ from dmlrun_runtime.core import memory, parallel, rates, storage
 from dmlrun_runtime.core.values import Csc, Dense, Matrix, Sparse, array_module
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array, bits, prefetch
+from dmlrun_runtime.kernels.layout import sparse_moves
+from dmlrun_runtime.kernels.layout.sparse_building import index_type_for, of_rows
 
 _LEAST_WORK = 2**18
 _MARKS_PER_MULTIPLICATION = 256  # past this, reading a row's marks takes longer than sorting its few cells
@@ -21,16 +23,14 @@ def times_sparse(a: Sparse | Csc, b: Sparse | Csc) -> Matrix:
     work = a.nnz * (1 + b.nnz / max(inner, 1))
     if array_module(a) is not np or work < _LEAST_WORK:
         return storage.settle(a @ b)
-    a, b = a.tocsr(), b.tocsr()
+    a, b = (x if x.format == "csr" else sparse_moves.transposed(x.T) for x in (a, b))
     arrays = [np.ascontiguousarray(each) for x in (a, b) for each in (x.indptr, x.indices, x.data)]
     if work >= storage.SPARSE_BELOW * rows * cols and _add_sparse_rows.should_compile(work * 2 * rates.CELL):
         return _densely(arrays, rows, cols, work)
     if work * _MARKS_PER_MULTIPLICATION >= rows * cols and _row_products.should_compile(work * 2 * rates.SEARCH):
         return storage.settle(_in_order(arrays, rows, cols, work))
-    from scipy.sparse import vstack
-
     parts = parallel.map_ranges(lambda first, last: storage.sparse(a[first:last] @ b), rows, work)
-    return storage.settle(vstack(parts, format="csr"))
+    return storage.settle(sparse_moves.joined(parts, by_column=False))
 
 
 def _densely(arrays: list[Any], rows: int, cols: int, work: float) -> Dense:
@@ -42,8 +42,6 @@ def _densely(arrays: list[Any], rows: int, cols: int, work: float) -> Dense:
 
 def _in_order(arrays: list[Any], rows: int, cols: int, work: float) -> Sparse:
     """Counts each row's cells and then computes them. SciPy leaves them unsorted, and sorting takes the longest."""
-    from scipy.sparse import csr_array
-
     starts = np.zeros(rows + 1, np.int64)
 
     def run(columns: Any, values: Any, fills: bool) -> None:
@@ -56,12 +54,9 @@ def _in_order(arrays: list[Any], rows: int, cols: int, work: float) -> Sparse:
     run(np.empty(0, np.int32), np.empty(0), fills=False)
     count = int(np.cumsum(starts, out=starts)[-1])
     memory.require(count * 12, f"a sparse {rows}x{cols} product with {count:,} non-zeros")
-    index_type: type[np.signedinteger[Any]] = np.int32 if count < 2**31 else np.int64
-    columns, values = np.empty(count, index_type), np.empty(count)
+    columns, values = np.empty(count, index_type_for(count, cols)), np.empty(count)
     run(columns, values, fills=True)
-    product = csr_array((values, columns, starts.astype(columns.dtype)), shape=(rows, cols))
-    product.has_canonical_format = True
-    return product
+    return of_rows(values, columns, starts, cols)
 
 
 @native

@@ -16,6 +16,7 @@ from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.numerics.finite import all_finite
 
 _AHEAD = 32  # stored cells by which the rows of the dense side are fetched early
+_SHORT_ROW = 4  # stored cells; a loop over fewer mostly ends where the processor does not expect
 
 
 def multiply(left: Matrix, right: Matrix, transpose_left: bool, transpose_right: bool) -> Matrix:
@@ -56,13 +57,29 @@ def _times_dense(x: Sparse, transposed: bool, b: Any) -> Any:
     (rows, _), cols = a.shape, b.shape[1]
     by_row, work = a.format == "csr", a.nnz * cols
     loop = (_dot_rows if cols == 1 else _gather_rows) if by_row else _scatter_rows
-    if type(b) is not np.ndarray or not loop.should_compile(work * rates.CELL / 2):
+    if cols == 1 and a.nnz < _SHORT_ROW * len(a.indptr):
+        loop = _add_cells
+    if type(b) is not np.ndarray or not loop.should_compile((work + len(a.indptr)) * rates.CELL / 2):
         return a @ b
     b = sparse_rows.padded(b, cols) if by_row else np.ascontiguousarray(b)
     split = sparse_rows.split(a, work, 0 if by_row else rows, cols)
     out: Any = buffers.empty((rows, cols)) if by_row else PerPart.zeros(split, rows, cols)
-    loop(split, *sparse_rows.structure(a), np.ascontiguousarray(a.data), b, cols, out)
+    more = (sparse_rows.of_each_cell(a), by_row) if loop is _add_cells else (cols,)
+    loop(split, *sparse_rows.structure(a), np.ascontiguousarray(a.data), b, *more, out)
     return out if by_row else out.total().reshape(rows, cols)
+
+
+@parallel_loop
+def _add_cells(
+    first: int, last: int, rows: int, starts: Array, columns: Array, values: Array, b: Array,
+    row_of: Array, by_row: int, out: Array,
+) -> None:  # fmt: skip
+    top, bottom = rows_of(first, last, rows, starts)
+    for row in range(top, bottom * by_row):
+        out[row] = 0.0
+    for at in range(starts[top], starts[bottom]):
+        target, source = row_of[at] if by_row else columns[at], columns[at] if by_row else row_of[at]
+        out[target] += values[at] * b[source]
 
 
 @parallel_loop

@@ -5,10 +5,12 @@ import pytest
 import scipy.sparse
 
 import dmlrun
+from dmlrun_runtime.core import storage
 from dmlrun_runtime.jit.loop import JitPolicy
+from dmlrun_runtime.kernels.layout import sparse_building
 from dmlrun_runtime.kernels.matmul import sparse_tiles
 from tests.runtime.core.parallel.test_kernels import uneven_sparse, whole_numbers
-from tests.support import assert_same
+from tests.support import assert_same, dense
 
 pytestmark = pytest.mark.usefixtures("threads", "either_tier")
 
@@ -43,3 +45,40 @@ def test_tiles_do_not_outlive_a_run(tilings):
         S.data += 1
         assert_same(program.run({"S": S, "V": V})["A"], S @ V * 10, 0)
     assert len(tilings) == 3 * (JitPolicy.mode == "always")
+
+
+MOVES = {
+    "t(S)": lambda x: x.T,
+    "S[5:290, 17:203]": lambda x: x[4:290, 16:],
+    "S[, 1:9]": lambda x: x[:, :9],
+    "cbind(S, S[, 2:3], S)": lambda x: np.hstack([x, x[:, 1:3], x]),
+    "rbind(S, S[2:9, ], S)": lambda x: np.vstack([x, x[1:9], x]),
+    "order(target=S, by=12)": lambda x: x[x[:, 11].argsort(kind="stable")],
+    'removeEmpty(target=S, margin="rows")': lambda x: x[x.any(1)],
+    'removeEmpty(target=S, margin="cols")': lambda x: x[:, x.any(0)],
+    'removeEmpty(target=S, margin="rows", select=rowSums(S) > 0)': lambda x: x[x.sum(1) > 0],
+    'removeEmpty(target=S, margin="cols", select=colSums(S) > 0)': lambda x: x[:, x.sum(0) > 0],
+    "matrix(S, 2107, 29)": lambda x: x.reshape(2107, 29),
+    "matrix(S, 43, 1421, byrow=FALSE)": lambda x: x.reshape(43, 1421, order="F"),
+    "S %*% seq(1, 203)": lambda x: x @ np.arange(1, 204)[:, None],
+    "t(S) %*% seq(1, 301)": lambda x: x.T @ np.arange(1, 302)[:, None],
+    "colSums(S ^ 2)": lambda x: (x * x).sum(0, keepdims=True),
+}
+
+
+@pytest.mark.parametrize(("density", "index_type", "stores_zeros"), [(0.1, np.int32, False), (0.004, np.int64, True)])
+def test_moves(density, index_type, stores_zeros, monkeypatch):
+    monkeypatch.setattr(sparse_building, "NATIVE_FROM", 1)
+    monkeypatch.setattr(storage, "SPARSE_FROM", 1)
+    x = whole_numbers(301, 203) * (np.random.default_rng(1).random((301, 203)) < density)
+    x[7], x[:3], x[-5:], x[:, 40] = 2, 0, 0, 0
+    S = scipy.sparse.csr_array(x)
+    S.indices, S.indptr = S.indices.astype(index_type), S.indptr.astype(index_type)
+    S.data[::3] *= not stores_zeros
+    x, names = S.toarray(), [f"r{at}" for at in range(len(MOVES))]
+    got = dmlrun.run("\n".join(map("{} = {}".format, names, MOVES)), {"S": S}, names)
+    for name, (script, move) in zip(names, MOVES.items(), strict=True):
+        np.testing.assert_array_equal(dense(result := got[name]), move(x), script)
+        if scipy.sparse.issparse(result):
+            assert type(result)((result.data, result.indices, result.indptr), result.shape).has_canonical_format
+    np.testing.assert_array_equal(S.toarray(), x)

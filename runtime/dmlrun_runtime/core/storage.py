@@ -7,6 +7,7 @@ from typing import Any, TypeVar, overload
 import numpy as np
 
 from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.extras import scipy_sparse
 from dmlrun_runtime.core.values import Dense, Matrix, MatrixView, Sparse, array_module, is_sparse
 
 _Other = TypeVar("_Other", bound=float | None)
@@ -35,9 +36,10 @@ def sparse(x: Any, shape: tuple[int, int] | None = None) -> Sparse:
     """A CSR array with sorted indices and no duplicates, from all that `csr_array` takes. `x` is not changed."""
     if is_sparse(x) and array_module(x) is not np:
         return x  # the GPU's Csr
-    from scipy.sparse import csr_array
-
-    result = x if type(x) is csr_array and x.dtype == np.float64 else csr_array(x, shape=shape, dtype=np.float64)
+    csr_array = scipy_sparse().csr_array
+    result: Sparse = (
+        x if type(x) is csr_array and x.dtype == np.float64 else csr_array(x, shape=shape, dtype=np.float64)
+    )
     if not result.has_canonical_format:
         result = result.copy()
         result.sum_duplicates()

@@ -96,6 +96,7 @@ def _ranked(key: Any, decreasing: bool) -> tuple[Any, int, int, int]:
 
 def _with_field(packed: Any, field: Any, least: int, dropped: int, shift: int) -> Any:
     """Moves a key's bits to their place, and adds the earlier keys, or for the first the positions."""
+    steps = np.arange(min(len(field), _BLOCK))
 
     def fill(block: slice) -> None:
         part = field[block]
@@ -103,7 +104,9 @@ def _with_field(packed: Any, field: Any, least: int, dropped: int, shift: int) -
         unsigned = part.view(np.uint64)
         unsigned >>= dropped
         part <<= shift
-        part |= np.arange(block.start, block.stop) if packed is None else packed[block]
+        if packed is None:
+            part += block.start
+        part += steps[: len(part)] if packed is None else packed[block]
 
     _by_blocks(fill, len(field))
     return field

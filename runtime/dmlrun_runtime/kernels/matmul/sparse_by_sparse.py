@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import matmul
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from dmlrun_runtime.kernels.layout.sparse_building import index_type_for, of_row
 
 _LEAST_WORK = 2**18
 _MARKS_PER_MULTIPLICATION = 256  # past this, reading a row's marks takes longer than sorting its few cells
+_MOST_TERMS_PER_CELL = 4  # of the left side, up to which all the terms are listed before they are summed
 
 
 def times_sparse(a: Sparse | Csc, b: Sparse | Csc) -> Matrix:
@@ -29,8 +31,19 @@ def times_sparse(a: Sparse | Csc, b: Sparse | Csc) -> Matrix:
         return _densely(arrays, rows, cols, work)
     if work * _MARKS_PER_MULTIPLICATION >= rows * cols and _row_products.should_compile(work * 2 * rates.SEARCH):
         return storage.settle(_in_order(arrays, rows, cols, work))
-    parts = parallel.map_ranges(lambda first, last: storage.sparse(a[first:last] @ b), rows, work)
+    multiply = _by_listing if np.diff(b.indptr).take(a.indices).sum() <= _MOST_TERMS_PER_CELL * a.nnz else matmul
+    parts = parallel.map_ranges(lambda first, last: storage.sparse(multiply(a[first:last], b)), rows, work)
     return storage.settle(sparse_moves.joined(parts, by_column=False))
+
+
+def _by_listing(a: Sparse, b: Sparse) -> Sparse:
+    """Gathers a row of `b` for each cell of `a`, which needs no space as wide as the product."""
+    met = sparse_moves.rows_at(b, a.indices)
+    terms = met.data * a.data.take(storage.stored_rows(met))
+    product = type(a)((terms, met.indices.copy(), met.indptr.take(a.indptr)), shape=(a.shape[0], b.shape[1]))
+    product.sum_duplicates()
+    product.eliminate_zeros()
+    return product
 
 
 def _densely(arrays: list[Any], rows: int, cols: int, work: float) -> Dense:

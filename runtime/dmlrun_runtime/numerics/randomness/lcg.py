@@ -23,10 +23,11 @@ _HIGH_26 = (2**26 - 1) << 22
 _HIGH_27 = (2**27 - 1) << 21
 _BITS_OF_ONE = 0x3FF << 52
 _ONE_IN_2_26 = 2.0**-26
+_ULP = 2.0**-53
 # As arrays, which NumPy would otherwise make of them in every call.
 _KEPT_OF_HIGH = np.array(_HIGH_26 << 5, np.uint64)
 _DROPPED_OF_LOW = np.array(64 - 27, np.uint64)
-_ONE_IN_2_53 = np.array(2.0**-53)
+_ONE_IN_2_53 = np.array(_ULP)
 
 CHUNK = 2**13  # doubles whose states stay in the cache
 SECONDS_SAVED = 8 * rates.CELL  # for each double drawn natively
@@ -39,6 +40,24 @@ def seeded(seed: Any) -> Any:
 
 def step(state: Any) -> Any:
     return (state * _MULTIPLIER + _INCREMENT) & _MASK
+
+
+def ahead(state: int, steps: int) -> Any:
+    """The state so many steps on. Two equal jumps are again one jump."""
+    multiplier, increment = _MULTIPLIER, _INCREMENT
+    while steps != 0:
+        if steps & 1 != 0:
+            state = (state * multiplier + increment) & _MASK
+        multiplier, increment = multiplier * multiplier & _MASK, (multiplier + 1) * increment & _MASK
+        steps >>= 1
+    return state
+
+
+def next_double(state: int) -> Any:
+    """The state two steps on, and their double."""
+    high = step(state)
+    state = step(high)
+    return state, ((high >> 22 << 27) | (state >> 21)) * _ULP
 
 
 @cache

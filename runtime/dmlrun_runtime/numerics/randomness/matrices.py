@@ -8,15 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, memory, parallel, storage
+from dmlrun_runtime.core import buffers, memory, parallel, rates, storage
 from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN
 from dmlrun_runtime.core.values import Dense, Matrix
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.primitives import Array, c_log, ceil
 from dmlrun_runtime.numerics.randomness import lcg, normal, well
 from dmlrun_runtime.numerics.randomness.distributions import NORMAL, UNIFORM, Distribution
 from dmlrun_runtime.numerics.randomness.grid import Batch, SeedGrid
+from dmlrun_runtime.numerics.randomness.lcg import ahead, next_double
 
 _WORK_PER_DRAW = 4  # in cells of a simple pass
 
+_FEW_IN_BLOCK = 64  # non-zeros; for fewer, NumPy would draw many more than it keeps
 _FEW = 48  # cells up to which Python's own arithmetic is quickest
 
 
@@ -120,10 +124,13 @@ class RandomMatrix:
         values = self._stream(numbers, count + self._skipped)[:, self._skipped :]
         return _stretched(values, self._low, self._span) if self._distribution is UNIFORM else values
 
+    def _seeds_of_places(self, batch: Batch) -> Any:
+        numbers = batch.numbers
+        return self._grid.seeds[numbers] if self._dialect == "2.0" else _as_seeds(self._stream(numbers, 1)[:, 0])
+
     def _nonzeros(self, batch: Batch, sparsity: float) -> tuple[Any, Any]:
         """Their places, which count on through the cells of all the batch's blocks, and their values."""
-        numbers = batch.numbers
-        seeds = self._grid.seeds[numbers] if self._dialect == "2.0" else _as_seeds(self._stream(numbers, 1)[:, 0])
+        numbers, seeds = batch.numbers, self._seeds_of_places(batch)
         if _placed_by_gaps(batch.height, batch.width, sparsity, self._dialect):
             places = _after_gaps(lcg.seeded(seeds), batch.cells, sparsity)
         else:
@@ -142,6 +149,13 @@ class RandomMatrix:
 
     def _triples(self, batch: Batch, sparsity: float) -> tuple[Any, Any, Any]:
         """The rows, columns and values of a batch's non-zeros."""
+        is_thin = self._distribution is UNIFORM and batch.cells * sparsity < _FEW_IN_BLOCK
+        if (
+            is_thin
+            and _placed_by_gaps(batch.height, batch.width, sparsity, self._dialect)
+            and _draw_cells.should_compile(len(batch.numbers) * 10 * rates.SEARCH)
+        ):
+            return self._triples_natively(batch, sparsity)
         places, values = self._nonzeros(batch, sparsity)
         tops, lefts = self._grid.corners(batch.numbers)
         stacked_rows = places // batch.width
@@ -149,6 +163,44 @@ class RandomMatrix:
         at_rows = tops[blocks] + (stacked_rows - blocks * batch.height)
         at_cols = lefts[blocks] + (places - stacked_rows * batch.width)
         return at_rows.astype(np.int32), at_cols.astype(np.int32), values
+
+    def _triples_natively(self, batch: Batch, sparsity: float) -> tuple[Any, Any, Any]:
+        blocks, cells = len(batch.numbers), batch.cells
+        states = lcg.seeded(self._seeds_of_places(batch)), lcg.seeded(self._grid.seeds[batch.numbers])
+        layout = *self._grid.corners(batch.numbers), blocks, cells, batch.width
+        draws = _log_miss(sparsity), self._skipped, float(self._low), float(self._span)
+        count, room = int(1.1 * blocks * cells * sparsity) + 1, 0
+        while count > room:
+            room = count
+            rows, cols, values = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room)
+            count = _draw_cells(*states, *layout, *draws, room, rows, cols, values)
+        return rows[:count], cols[:count], values[:count]
+
+
+@native
+def _draw_cells(
+    place_states: Array, value_states: Array, tops: Array, lefts: Array, blocks: int, cells: int, width: int,
+    log_miss: float, skipped: int, low: float, span: float, room: int, rows: Array, cols: Array, values: Array,
+) -> int:  # fmt: skip
+    """Draws uniform values at the places of `_after_gaps`. It counts them all, and writes those that have room."""
+    count = 0
+    for block in range(blocks):
+        place_state, value_state, end = place_states[block], ahead(value_states[block], 2 * skipped), 0.0
+        while True:
+            place_state, draw = next_double(place_state)
+            end += ceil(c_log(draw) / log_miss)
+            if not end <= cells:
+                break
+            value_state, draw = next_double(value_state)
+            if count < room:
+                rows[count] = tops[block] + (int(end) - 1) // width
+                cols[count], values[count] = lefts[block] + (int(end) - 1) % width, low + span * draw
+            count += 1
+    return count
+
+
+def _log_miss(sparsity: float) -> float:
+    return math.log(1 - sparsity) or -sparsity
 
 
 def _as_seeds(values: Dense) -> Any:
@@ -161,7 +213,7 @@ def _after_gaps(states: Any, cells: int, sparsity: float) -> Any:
     """Places that lie geometric distances apart in each block."""
     expected = cells * sparsity
     draws = int(expected + 4 * math.sqrt(expected)) + 8
-    log_miss = math.log(1 - sparsity) or -sparsity
+    log_miss = _log_miss(sparsity)
     while True:
         ends = np.cumsum(np.ceil(np.log(lcg.doubles(states, draws)) / log_miss), axis=1)
         if ends[:, -1].min() >= cells:

@@ -15,10 +15,11 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.core import rates
 from dmlrun_runtime.core.values import Dense
-from dmlrun_runtime.jit.loop import native
-from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.numerics.randomness.well import STEPS_PER_DOUBLE, WORDS, next_double, reseed
+from dmlrun_runtime.jit.loop import aligned, native
+from dmlrun_runtime.jit.primitives import LANES, Array, lane, lane_bits, lanes, load, trailing_zeros
+from dmlrun_runtime.numerics.randomness.well import STEPS_PER_DOUBLE, WORDS, as_double, next_double, next_words, reseed
 
 _LARGE_MEAN = 40.0
 _LOG_2 = c_log(2)
@@ -29,8 +30,42 @@ def variates(seeds: Any, count: int, mean: float) -> Dense:
     """A row for each seed."""
     out = np.empty((len(seeds), count))
     steps = out.size * (1 + mean if mean < _LARGE_MEAN else 8) * STEPS_PER_DOUBLE
-    _fill.run(steps, seeds, out, len(seeds), count, mean, np.empty(WORDS + 1, np.int64), np.empty(2))
+    state = np.empty(WORDS + 1, np.int64)
+    if mean < _LARGE_MEAN and len(seeds) > 2 and count and _fill_lanes.should_compile(steps * rates.PYTHON_STEP):
+        states = aligned(WORDS * LANES).view(np.int64)
+        _fill_lanes(seeds, out, len(seeds), count, mean, state, states, np.empty(LANES, np.int64))
+    else:
+        _fill.run(steps, seeds, out, len(seeds), count, mean, state, np.empty(2))
     return out
+
+
+@native
+def _fill_lanes(
+    seeds: Array, out: Array, rows: int, count: int, mean: float, state: Array, states: Array, filled: Array
+) -> None:
+    """Does what `_fill` does for a small mean, with a row in each lane. Each step takes one draw of every row."""
+    threshold = c_exp(-mean)
+    for top in range(0, rows, LANES):
+        for each in range(LANES):
+            reseed(state, seeds[min(top + each, rows - 1)])
+            filled[each] = 0
+            for word in range(WORDS):
+                states[word * LANES + each] = state[word]
+        unfinished, at, words = (1 << min(LANES, rows - top)) - 1, 0, load(states, 0)
+        total, product = lanes(0.0), lanes(1.0)
+        while unfinished != 0:
+            high = next_words(states, at, words)
+            words, at = next_words(states, at + 31, high), (at + 30) & 31
+            product *= as_double(high, words)
+            total = total if product < threshold else total + 1
+            ends = product < threshold or total >= 1000 * mean
+            ended = lane_bits(ends) & unfinished
+            while ended != 0:
+                each, ended = trailing_zeros(ended), ended & (ended - 1)
+                out[(top + each) * count + filled[each]] = lane(total, each)
+                filled[each] += 1
+                unfinished ^= int(filled[each] == count) << each
+            total, product = 0.0 if ends else total, 1.0 if ends else product
 
 
 @native

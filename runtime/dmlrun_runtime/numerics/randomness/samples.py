@@ -8,35 +8,37 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import rates
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.text import LONG_MAX
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.numerics.randomness.lcg import CHUNK, jump, next_states, seeded, step
+from dmlrun_runtime.numerics.randomness.lcg import CHUNK, ahead, next_states, seeded, step
 
 Method = Callable[[int, int, int], Dense]  # of the population, the size and the seed
 
 MAX_RESERVOIR = 2**31 - 1  # the largest population that `without_replacement` takes
-_STATES = 2**48
 _FEW = 6  # draws up to which Python's own arithmetic is quickest
 
 
 def with_replacement(population: int, size: int, seed: int) -> Dense:
-    if _FEW < size <= CHUNK // 2 and not _independent.should_compile(size * 50 * rates.CELL):
+    if _FEW < size <= CHUNK // 2 and not _attempts.should_compile(size * 50 * rates.CELL):
         states = next_states(seeded(seed), 2 * size)
         draws = _long(states[::2], states[1::2])
         if draws.item(draws.argmax()) <= LONG_MAX - population:  # none is refused
             return (draws % population + 1).astype(np.float64).reshape(size, 1)  # type: ignore[no-any-return]
-    out = np.empty((size, 1))
-    _independent.run(size * 5, seeded(seed), population, size, out)
+    out, tried = attempts(population, 0, size, seed), size
+    while out.min() == 0:
+        kept = out[out != 0][:, None]
+        out = np.concatenate([kept, attempts(population, tried, tried := tried + size - len(kept), seed)])
     return out
 
 
 def attempts(population: int, start: int, stop: int, seed: int) -> Dense:
     """Gives some of the draws of `with_replacement`, with a zero for each that it refuses."""
-    out = np.empty((stop - start, 1))
-    _attempts.run(len(out) * 5, _ahead(seeded(seed), 2 * start), population, len(out), out)
+    out, split = np.empty((stop - start, 1)), parallel.split(stop - start, 2 * (stop - start))
+    _attempts.run(len(out) * 5, split, ahead(seeded(seed), 2 * start), population, out)
     return out
 
 
@@ -61,24 +63,10 @@ def of_any_population(population: int, size: int, seed: int) -> Dense:
     return (members + 1).astype(np.float64)
 
 
-def _ahead(state: int, steps: int) -> int:
-    multiplier, increment = jump(steps)
-    return (state * multiplier + increment) % _STATES
-
-
-@native
-def _independent(state: int, population: int, size: int, out: Array) -> None:
-    filled = 0
-    while filled < size:
-        state, member = _member(state, population)
-        if member != 0:
-            out[filled] = float(member)
-            filled += 1
-
-
-@native
-def _attempts(state: int, population: int, count: int, out: Array) -> None:
-    for at in range(count):
+@parallel_loop
+def _attempts(first: int, last: int, origin: int, population: int, out: Array) -> None:
+    state = ahead(origin, 2 * first)
+    for at in range(first, last):
         state, member = _member(state, population)
         out[at] = float(member)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.jit.loop import native
-from dmlrun_runtime.jit.primitives import Array
+from dmlrun_runtime.jit.primitives import LANES, Array, load, store
 from dmlrun_runtime.numerics.randomness import lcg
 
 WORDS = 32
@@ -19,20 +19,37 @@ _ONE_IN_2_52 = 2.0**-52
 _READ_FIRST = [(at, *lcg.jump(at + 1)) for at in (0, 2, 3, 9, 10, 23, 24, 30, 31)]
 
 
+def _mixed(current: Any, a: Any, b: Any, c: Any, last: Any) -> Any:
+    """What replaces the current word, and the new word, which replaces the last."""
+    right = current ^ a ^ (a >> 8)
+    left = (b ^ (b << 19) ^ c ^ (c << 14)) & _WORD
+    return right ^ left, (last ^ (last << 11) ^ right ^ (right << 7) ^ left ^ (left << 13)) & _WORD
+
+
 def next_word(state: Array) -> Any:
     at = state[WORDS]
     before = (at + 31) & 31
-    a, b, c, last = state[(at + 3) & 31], state[(at + 24) & 31], state[(at + 10) & 31], state[before]
-    right = state[at] ^ a ^ (a >> 8)
-    left = (b ^ (b << 19) ^ c ^ (c << 14)) & _WORD
-    word = (last ^ (last << 11) ^ right ^ (right << 7) ^ left ^ (left << 13)) & _WORD
-    state[at], state[before], state[WORDS] = right ^ left, word, before
+    kept, word = _mixed(state[at], state[(at + 3) & 31], state[(at + 24) & 31], state[(at + 10) & 31], state[before])
+    state[at], state[before], state[WORDS] = kept, word, before
     return word
 
 
+def next_words(states: Array, at: int, current: Any) -> Any:
+    """Steps a generator in each lane. They share the position `at`, at which they hold the `current` words."""
+    a, b = load(states, ((at + 3) & 31) * LANES), load(states, ((at + 24) & 31) * LANES)
+    c, last = load(states, ((at + 10) & 31) * LANES), load(states, ((at + 31) & 31) * LANES)
+    kept, words = _mixed(current, a, b, c, last)
+    store(states, (at & 31) * LANES, kept)
+    return words
+
+
+def as_double(high: Any, low: Any) -> Any:
+    return float(((high >> 6) << 26) | (low >> 6)) * _ONE_IN_2_52
+
+
 def next_double(state: Array) -> Any:
-    high = next_word(state) >> 6
-    return ((high << 26) | (next_word(state) >> 6)) * _ONE_IN_2_52
+    high = next_word(state)
+    return as_double(high, next_word(state))
 
 
 def reseed(state: Array, seed: int) -> None:

@@ -8,7 +8,7 @@ import dmlrun
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.layout import sparse_building
-from dmlrun_runtime.kernels.matmul import sparse_tiles
+from dmlrun_runtime.kernels.matmul import sparse_by_sparse, sparse_tiles
 from tests.runtime.core.parallel.test_kernels import uneven_sparse, whole_numbers
 from tests.support import assert_same, dense
 
@@ -82,3 +82,12 @@ def test_moves(density, index_type, stores_zeros, monkeypatch):
         if scipy.sparse.issparse(result):
             assert type(result)((result.data, result.indices, result.indptr), result.shape).has_canonical_format
     np.testing.assert_array_equal(S.toarray(), x)
+
+
+def test_a_product_of_very_sparse_matrices(monkeypatch):
+    monkeypatch.setattr(sparse_by_sparse, "_LEAST_WORK", 1)
+    monkeypatch.setattr(sparse_building, "NATIVE_FROM", 1)
+    random = np.random.default_rng(2)
+    S = scipy.sparse.csr_array((random.choice([-1.0, 1.0], 2000), random.integers(1500, size=(2, 2000))), (9000, 9000))
+    got = dmlrun.run("A = S %*% S; B = S %*% t(S)", {"S": S}, ["A", "B"])
+    assert (got["A"] != S @ S).nnz == (got["B"] != S @ S.T).nnz == 0

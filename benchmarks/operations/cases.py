@@ -1,6 +1,7 @@
 """Each operation as a script that sets `r`, and as one or more peers that give the same."""
 
 import warnings
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -133,6 +134,8 @@ case("unique few", "r = unique(g)", lambda g: pd.unique(g), lambda g: pl.Series(
 case("unique many", "r = unique(h)", lambda h: pd.unique(h), lambda h: pl.Series(h).unique(maintain_order=True))
 case("countDistinct", "r = countDistinct(h)", lambda h: len(np.unique(h)), lambda h: pl.Series(h).n_unique())
 case("countDistinct columns", "r = colCountDistinct(K)", lambda Kl: Kl.select(pl.all().n_unique()))
+case("order ties", "r = order(target=cbind(g / 7, x), by=seq(1, 2))",
+     lambda Gl: Gl.select(col("g") / 7, "x").sort("g", "x"))
 case("median", "r = median(x)", lambda x: np.median(x), lambda Gl: Gl["x"].median())
 case("median columns", "r = matrix(0, 1, 10); for (j in 1:10) r[1,j] = median(T[,j])",
      lambda T: np.median(T, 0), lambda Tl: Tl.median())
@@ -186,6 +189,8 @@ case("slice wide cols loop", "r = 0; for (i in 1:n) r = r + sd(W[,i])",
      lambda W, n: sum(W[:, i].std(ddof=1) for i in range(n)))
 case("transpose add", "r = Q + t(Q)", lambda Q: Q + Q.T)
 case("transpose reshape", "r = matrix(t(T), length(T), 1)", lambda T: T.T.ravel())
+case("reshape sparse by column", "r = matrix(S, nrow(S) * 2, ncol(S) / 2, byrow=FALSE)",
+     lambda S: S.reshape(S.shape[0] * 2, -1, order="F").tocsr())
 case("transpose sparse", "r = t(S)", lambda S: S.T.tocsr())
 case("transpose ultra add", "r = U + t(U)", lambda U: U + U.T)
 case("reshape by column", "r = matrix(Q, nrow(Q) * 2, ncol(Q) / 2, byrow=FALSE)",
@@ -214,6 +219,8 @@ case("threshold sparse", "r = S * (S > 0.5)", lambda S: S * (S > 0.5))
 case("aggregate sum", 'r = aggregate(target=x, groups=g, fn="sum")',
      lambda x, g: np.bincount(places(g), x), lambda Gl: grouped(Gl, "g", col("x").sum()))
 case("aggregate many groups", 'r = aggregate(target=x, groups=h, fn="sum")', lambda x, h: np.bincount(places(h), x))
+case("aggregate variance", 'r = aggregate(target=x, groups=g, fn="variance")',
+     lambda Gl: grouped(Gl, "g", col("x").var()))
 case("aggregate max", 'r = aggregate(target=x, groups=g, fn="max")', lambda Gl: grouped(Gl, "g", col("x").max()))
 case("aggregate tall mean", 'r = aggregate(target=T, groups=g, fn="mean")',
      lambda Tl, Gl: grouped(Tl.with_columns(Gl["g"]), "g", pl.all().mean()))
@@ -247,6 +254,8 @@ case("product ultra ultra", "r = U %*% U", lambda U: U @ U)
 case("product sparse gram", "r = t(Z) %*% Z", lambda Z: Z.T @ Z)
 case("product sparse dense", "r = S %*% B", lambda S, B: S @ B)
 case("product dense sparse", "r = t(B) %*% t(S)", lambda S, B: B.T @ S.T)
+case("product sparse repeated", "r = B; for (i in 1:10) r = t(S) %*% tanh(S %*% r / 100)",
+     lambda S, B: reduce(lambda r, _: S.T @ np.tanh(S @ r / 100), range(10), B))
 case("product ultra vector", "r = t(U) %*% x", lambda U, x: U.T @ x)
 IMAGES, MAPS = "input_shape=[nrow(images),3,64,64]", "input_shape=[nrow(maps),64,14,14]"
 case("conv2d 7x7 stride 2", f"r = conv2d(images, F7, {IMAGES}, filter_shape=[16,3,7,7], stride=[2,2], padding=[3,3])",

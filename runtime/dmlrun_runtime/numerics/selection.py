@@ -52,6 +52,7 @@ def _bracketed(values: Dense, position: int) -> tuple[int, Dense]:
     middle, margin = position * len(sample) // count, 2 * isqrt(len(sample))
     low = sample.item(middle - margin) if middle >= margin else -np.inf
     high = sample.item(middle + margin) if middle + margin < len(sample) else np.inf
+    high = high if high == high else np.inf  # NaN sorts last, and is never kept
     split = parallel.split(count, count / 2)
     kept, counts = PerPart(split, count // split.parts + 2), PerPart.integers(split, 2)
     _keep_between(split, values[:1], values.strides[0] // 8, low, high, kept, counts)
@@ -70,7 +71,6 @@ def _keep_between(
         value = x[at * step]
         prefetch(x, (at + _AHEAD) * step)
         kept[count] = value
-        is_below = int(value < low)
-        below += is_below
-        count += int(value <= high) - is_below
+        below += int(value < low)
+        count += int(value >= low) & int(value <= high)
     counts[0], counts[1] = below, count

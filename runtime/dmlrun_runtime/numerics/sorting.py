@@ -13,7 +13,8 @@ from dmlrun_runtime.jit.primitives import LANES, Array, load, prefetch, store
 _SEARCHED_BELOW = 2**12  # cells; NumPy sets up a search for an extreme sooner than a reduction
 _SAMPLED_FROM = 6  # threads, from which sorting twice is quicker than the first partitions on few of them
 _SAMPLES_PER_CUT = 4  # of each run
-_AHEAD = 24  # rows by which those of a gather are fetched early
+_AHEAD = 48  # rows by which those of a gather are fetched early
+_NARROW = 4  # cells of a row, which lanes would mostly overshoot
 _NATIVE_FROM = 2**15  # cells
 _NATIVE_TYPES = frozenset(map(np.dtype, (np.float64, np.int64, np.int32)))
 
@@ -94,11 +95,12 @@ def taken(x: Any, positions: Any) -> Any:
 
 
 def copy_cells(target: Array, to: int, source: Array, start: int, count: int) -> None:
-    """Copies a run in a native loop. No branch depends on the length of a short one."""
-    whole = max(count - 1, 0) // LANES * LANES
-    store(target, to + whole, load(source, start + whole, count - whole), count - whole)
-    for at in range(0, whole, LANES):
-        store(target, to + at, load(source, start + at))
+    """Copies a run in a native loop. The last lanes of a long one overlap the others, so they touch no more lines."""
+    if count <= LANES:
+        store(target, to, load(source, start, count), count)
+    else:
+        for at in range(0, count, LANES):
+            store(target, to + min(at, count - LANES), load(source, start + min(at, count - LANES)))
 
 
 @parallel_loop
@@ -111,6 +113,11 @@ def _gather(first: int, last: int, x: Array, rows: int, width: int, positions: A
             prefetch(x, ahead)
             if width == 1:
                 out[to + at] = x[base + positions[at]]
+            elif width <= _NARROW:
+                prefetch(x, ahead + width - 1)
+                for col in range(_NARROW):
+                    if col < width:
+                        out[at * width + col] = x[positions[at] * width + col]
             else:
                 prefetch(x, ahead + min(width, 2 * LANES) - 1)
                 copy_cells(out, at * width, x, positions[at] * width, width)

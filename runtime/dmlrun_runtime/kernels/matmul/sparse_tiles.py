@@ -82,7 +82,7 @@ def product(x: Sparse, transposed: bool, b: Dense) -> Dense | None:
     if x.shape[1] * cols <= _CACHED_CELLS or width > _WIDEST or x.format != "csr":
         return None
     lines_swept = -(-x.shape[0] // _band_height(x, width)) * x.shape[1] * width / LANES
-    if lines_swept > x.nnz * -(-width // LANES) or not _sort_into_tiles.should_compile(x.nnz * rates.CELL):
+    if lines_swept >= x.nnz * -(-width // LANES) or not _sort_into_tiles.should_compile(x.nnz * rates.CELL):
         return None
     uses = _USES.get(id(x)) or _USES.setdefault(id(x), _Uses(x))
     if (tiles := uses.tiles.get(width)) is None:

@@ -19,6 +19,8 @@ from dmlrun_runtime.numerics.sums import by_bin
 
 _ROWS_PER_PRIVATE_GROUP = 8  # each thread has a table of its own, which must be small beside its share of the rows
 _CACHED_CELLS = 2**17  # of a table; threads share a larger one, in which each has its own groups
+_MOST_EXACT_ROWS, _LARGEST_EXACT_MEAN = 2**26, 1e290  # for `mean_of`
+_BY_COUNT = 0  # as a divisor
 _BLOCK = 2**8  # rows, among which a thread lists those of its groups
 
 # Each compiled loop has its own values for these.
@@ -56,6 +58,13 @@ class Grouping:
         totals = np.bincount(labels, self.weights, self.count + 1)[:-1, None].astype(np.float64)
         return sums.reshape(self.count + 1, cols)[:-1], totals
 
+    def exact_means(self, x: Dense) -> Dense | None:
+        """The means, if one pass can find them so exactly that equal values do not differ from theirs."""
+        if self.weights is not None or len(x) > _MOST_EXACT_ROWS:
+            return None
+        both = self.native_sums(x, weighs=True, divisor=_BY_COUNT)
+        return both[:, :-1] if both is not None and (abs(both) < _LARGEST_EXACT_MEAN).all() else None
+
     def sparse_sums(self, x: Sparse) -> Dense | None:
         """The weighted sums of stored cells as a dense table, or None if machine code would not pay."""
         if not _add_stored_cells.should_compile(x.nnz * rates.SEARCH):
@@ -90,7 +99,7 @@ class Grouping:
         loop(split, shares, *inputs, *flags, rows, cols, count, self._lowest, table)
         pairs = table if shares else table.merged(Merge.PAIRS, 0, 2 * cells)
         out = buffers.empty((count, cols + weighs))
-        _round(parallel.split(cells, cells), pairs, divisor, out)
+        _round(parallel.split(count, cells), pairs, cols, weighs, divisor, out)
         return out
 
 
@@ -144,9 +153,17 @@ def _list_rows(groups: Array, top: int, bottom: int, low: int, high: int, listed
 
 
 @parallel_loop
-def _round(first: int, last: int, pairs: Array, divisor: int, out: Array) -> None:
-    for at in range(first, last):
-        out[at] = rounded(pairs[2 * at], pairs[2 * at + 1], divisor)
+def _round(first: int, last: int, pairs: Array, cols: int, weighs: int, divisor: int, out: Array) -> None:
+    if weighs:
+        for start in range(first * (cols + 1), last * (cols + 1), cols + 1):
+            weight = out[start + cols] = pairs[2 * (start + cols)]
+            for at in range(start, start + cols):
+                out[at] = rounded(
+                    pairs[2 * at], pairs[2 * at + 1], max(int(weight), 1) if divisor == _BY_COUNT else divisor
+                )
+    else:
+        for at in range(first * cols, last * cols):
+            out[at] = rounded(pairs[2 * at], pairs[2 * at + 1], divisor)
 
 
 @parallel_loop

@@ -121,6 +121,8 @@ def _mean(x: Matrix, grouping: Grouping) -> Dense:
 def _central_sums(order: int, x: Dense, grouping: Grouping) -> tuple[Dense, Dense]:
     if not grouping.count:
         return grouping.sums(x)
+    if (exact := grouping.exact_means(x)) is not None:
+        return grouping.sums(x, order, exact)
     means = _mean(x, grouping)
     offsets, totals = grouping.sums(x, 1, means)  # what rounding left, without which equal values would have a spread
     return grouping.sums(x, order, np.where(totals == 0, 0.0, means + offsets / totals))

@@ -22,9 +22,8 @@ KEYS = {
 
 
 @pytest.mark.parametrize("first", KEYS)
-@pytest.mark.parametrize("count", [40, 3000])
-def test_the_order_by_several_keys_is_stable(first, count, monkeypatch):
-    monkeypatch.setattr(ordering, "_BLOCK", 1000)
+@pytest.mark.parametrize("count", [3, 40, 3000])
+def test_the_order_by_several_keys_is_stable(first, count):
     random = np.random.default_rng(count)
     for more in (0, 1, 2, 4):
         keys = [KEYS[kind](random.normal(size=count)) for kind in (first, *random.choice([*KEYS], more))]
@@ -34,8 +33,7 @@ def test_the_order_by_several_keys_is_stable(first, count, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", [*KEYS][:-1])
-def test_selecting_from_a_column_in_any_layout(kind, monkeypatch):
-    monkeypatch.setattr(selection, "_BRACKETED_FROM", 100)
+def test_selecting_from_a_column_in_any_layout(kind):
     x = KEYS[kind](np.random.default_rng(3).normal(size=(5003, 3)))
     positions = np.array([[0], [1], [1250], [2501], [5001], [5002]])
     for values in (x[:, 1], x[::-1, 0], x[:, 2].copy()):
@@ -44,8 +42,7 @@ def test_selecting_from_a_column_in_any_layout(kind, monkeypatch):
 
 @pytest.mark.parametrize("shape", [(3000,), (3000, 1), (900, 2), (300, 8), (300, 19)], ids=str)
 @pytest.mark.parametrize("order", "CF")
-def test_gathering_rows(shape, order, monkeypatch):
-    monkeypatch.setattr(sorting, "_NATIVE_FROM", 1)
+def test_gathering_rows(shape, order):
     random = np.random.default_rng(4)
     x = np.asarray(random.integers(99, size=shape), order=order)
     for dtype, count in ((float, 2001), (np.int32, 1777), (float, 1), (float, 0)):
@@ -63,3 +60,11 @@ def test_sums_of_about_as_many_groups_as_rows(cols):
     assert value_of('aggregate(target=x, groups=g, fn="sum", ngroups=700)', x=x, g=groups).tolist() == want
     counts = value_of('aggregate(target=x, groups=g, fn="count", ngroups=700)', x=x, g=groups)
     np.testing.assert_array_equal(counts[:, 0], np.bincount(groups.astype(int))[1:701])
+
+
+@pytest.mark.parametrize("scale", [1, 1e-300, 1e300])
+def test_equal_values_have_no_variance(scale):
+    random = np.random.default_rng(6)
+    groups = random.integers(1, 40, 5000)
+    x = (random.random(40) * scale)[groups]
+    assert not value_of('aggregate(target=x, groups=g, fn="variance")', x=x, g=groups).any()

@@ -7,7 +7,6 @@ import scipy.sparse
 import dmlrun
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.jit.loop import JitPolicy
-from dmlrun_runtime.kernels.layout import sparse_building
 from dmlrun_runtime.kernels.matmul import sparse_by_sparse, sparse_tiles
 from tests.runtime.core.parallel.test_kernels import uneven_sparse, whole_numbers
 from tests.support import assert_same, dense
@@ -19,10 +18,8 @@ REPEATED = "for (i in 1:4) { A = S %*% (V * i); B = t(S) %*% (U * i); C = t(U * 
 
 @pytest.fixture
 def tilings(monkeypatch):
-    """Makes tiles small, and lists the widths that they are made for."""
+    """Lists the widths that tiles are made for."""
     made, tiles = [], sparse_tiles.Tiles
-    for name, cells in (("_BAND_CELLS", 256), ("_PANEL_CELLS", 64), ("_CACHED_CELLS", 64), ("_BANDS_PER_CORE", 1)):
-        monkeypatch.setattr(sparse_tiles, name, cells)
     monkeypatch.setattr(sparse_tiles, "Tiles", lambda x, width: made.append(width) or tiles(x, width))
     return made
 
@@ -68,7 +65,6 @@ MOVES = {
 
 @pytest.mark.parametrize(("density", "index_type", "stores_zeros"), [(0.1, np.int32, False), (0.004, np.int64, True)])
 def test_moves(density, index_type, stores_zeros, monkeypatch):
-    monkeypatch.setattr(sparse_building, "NATIVE_FROM", 1)
     monkeypatch.setattr(storage, "SPARSE_FROM", 1)
     x = whole_numbers(301, 203) * (np.random.default_rng(1).random((301, 203)) < density)
     x[7], x[:3], x[-5:], x[:, 40] = 2, 0, 0, 0
@@ -86,7 +82,6 @@ def test_moves(density, index_type, stores_zeros, monkeypatch):
 
 def test_a_product_of_very_sparse_matrices(monkeypatch):
     monkeypatch.setattr(sparse_by_sparse, "_LEAST_WORK", 1)
-    monkeypatch.setattr(sparse_building, "NATIVE_FROM", 1)
     random = np.random.default_rng(2)
     S = scipy.sparse.csr_array((random.choice([-1.0, 1.0], 2000), random.integers(1500, size=(2, 2000))), (9000, 9000))
     got = dmlrun.run("A = S %*% S; B = S %*% t(S)", {"S": S}, ["A", "B"])

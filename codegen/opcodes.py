@@ -20,10 +20,13 @@ T = TypeVar("T")
 LINKS = ("kernel", "copy", "move", "remove", "declare", "attach", "release", "call", "exists", "fused")
 # What a native pass does for an opcode.
 FUSIONS = ("cell", "aggregate", "product", "transpose")
+# The same, where only the CPU's passes can, and only with the exact sizes.
+CPU_FUSIONS = ("size", "slice", "update", "bind", "outer", "fill")
 
 _KEYS = (
     "opcode", "type", "types", "layout", "exec", "since", "kernel", "with", "cell", "aggregate", "same_as",
-    "link", "fusion", "views", "effects", "repeatable", "own", "tags", "doc", "example", "examples",
+    "link", "fusion", "cpu_fusion", "as_cells", "views", "effects", "repeatable", "own", "tags", "doc", "example",
+    "examples",
 )  # fmt: skip
 _EXAMPLE_KEYS = ({"given", "gives"}, {"dml", "prints"}, {"run", "prints"}, {"dml", "fails"}, {"run", "fails"})
 
@@ -53,6 +56,8 @@ class OpcodeSpec:
     same_as: str | None
     link: str
     fusion: str
+    cpu_fusion: str
+    as_cells: str
     views: tuple[str, ...] | None
     effects: bool
     repeatable: bool
@@ -154,6 +159,8 @@ def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
         entry.take("same_as", str, "") or None,
         entry.one_of("link", LINKS, "kernel"),
         fusion,
+        entry.one_of("cpu_fusion", CPU_FUSIONS, "cells" if "as_cells" in entry else ""),
+        entry.take("as_cells", str, ""),
         _views(entry, layout, fusion),
         entry.take("effects", bool, False),
         entry.take("repeatable", bool, False),

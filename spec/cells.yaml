@@ -179,6 +179,7 @@ opcodes:
   - {opcode: "n*", type: BuiltinNary, layout: Nary, exec: [CP, SPARK], since: "3.4", cell: times,
     doc: Folds any number of operands with, example: {given: {inputs: [[[1, 5]], [[4, 2]], 3]}, gives: [[12, 30]]}}
   - {opcode: "outer", type: Binary, layout: Outer, own: true, exec: CP, kernel: cells.cellwise.outer,
+    cpu_fusion: outer, views: [],
     doc: Applies the operator to every cell of a column and every cell of a row.,
     example: {given: {operator: "<", left: [[1], [2]], right: [[2, 3]]}, gives: [[1, 1], [0, 1]]}}
 

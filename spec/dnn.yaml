@@ -129,9 +129,11 @@ opcodes:
   - {opcode: "relu_backward", layout: DnnBinary, kernel: dnn.activations.relu_gradient,
     doc: "`(left > 0) * right`.", example: {given: {left: [[-1, 0, 2]], right: [[5, 6, 7]]}, gives: [[0, 0, 7]]}}
   - {opcode: "bias_add", layout: DnnBinary, exec: [CP, SPARK@3.4, GPU], kernel: dnn.channels.add,
+    as_cells: "left + matrix(outer(right, matrix(1, 1, ncol(left) %/% nrow(right)), '*'), 1, ncol(left))",
     doc: Adds to each channel its row of `right`.,
     example: {given: {left: [[1, 2, 3, 4]], right: [[10], [20]]}, gives: [[11, 12, 23, 24]]}}
   - {opcode: "bias_multiply", layout: DnnBinary, kernel: dnn.channels.multiply,
+    as_cells: "left * matrix(outer(right, matrix(1, 1, ncol(left) %/% nrow(right)), '*'), 1, ncol(left))",
     doc: Multiplies each channel by its row of `right`.,
     example: {given: {left: [[1, 2, 3, 4]], right: [[10], [20]]}, gives: [[10, 20, 60, 80]]}}
   - opcode: "batch_norm2d"

@@ -47,7 +47,7 @@ opcodes:
     views: [],
     example: {given: {rows: 2, cols: 2, text: "1 2 3 4e1"}, gives: [[1, 2], [3, 40]]}}
   - {opcode: "fill", type: Rand, outputs: out, own: true, kernel: generators.generate.fill, doc: A matrix of one value.,
-    views: [],
+    views: [], cpu_fusion: fill,
     example: {given: {value: 7, rows: 1, cols: 2}, gives: [[7, 7]]}}
   - {opcode: "matrix", type: Rand, layout: FromData, own: true, kernel: generators.generate.from_data, views: [data],
     doc: "`fill`, `sinit` or `rshape`, for data whose kind is known only at run time.",

@@ -56,6 +56,7 @@ opcodes:
     type: ParameterizedBuiltin
     exec: [CP, SPARK]
     kernel: [layout.filters.replace, frames.cleaning.replace]
+    as_cells: ifelse(target == pattern & pattern != replacement | is.nan(target) & is.nan(pattern), replacement, target)
     doc: "Replaces each cell that equals `pattern`, which may be NaN."
     example: {given: {target: [[0, 1]], pattern: 0, replacement: 9}, gives: [[9, 1]]}
   - {opcode: "rexpand", type: ParameterizedBuiltin, exec: [CP, SPARK], kernel: layout.tables.expand,

@@ -47,7 +47,7 @@ def _in_function(function: plan.Function, compilation: Compilation) -> Iterator[
                     problem = f"a condition must be a scalar, found {kinds.in_words(test.kinds)}"
                     yield KindError(problem, refusal.hint, test.place)
         elif isinstance(item, plan.Step):
-            for step in item.parts or (item,):
+            for step in (each for each in item.nested() if not each.parts):
                 for error in _in_step(step, compilation):
                     error.place, error.calls = step.place, list(step.calls)
                     yield error

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from dmlrun.ir import selection
@@ -101,6 +101,12 @@ class Group(NamedTuple):
     outputs: list[Node]
     run: Callable[..., Any] | None = None  # once the shapes are known: gives the outputs, or None if it cannot
     home: str = ""  # the back end that `run` uses
+    fallback: Sequence[Apply | Group] = ()  # of a wide group: the same work, in groups that any device can run
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether some part can be fused only on the CPU."""
+        return any(part.op.cpu_fusion for part in self.parts)
 
 
 def nodes_in(argument: Argument) -> list[Node]:

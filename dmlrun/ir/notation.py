@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, SourcePosition
+from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, SourcePosition, nodes_in, updates_in_place
 from dmlrun_generated.opcodes import OPCODES
+from dmlrun_generated.operators import binary
 from dmlrun_runtime.core.errors import ParseError, UnavailableError
 from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.text import parse_scalar
@@ -24,7 +25,8 @@ def written(group: Group) -> str:
     names |= {node: f"%{at}" for at, node in enumerate(group.parts)}
 
     def text(argument: Argument) -> str:
-        assert isinstance(argument, Node)
+        if not isinstance(argument, Node):
+            return ",".join(map(text, nodes_in(argument)))
         return literal_text(argument.value) if isinstance(argument, Const) else names[argument]
 
     parts = (
@@ -46,14 +48,20 @@ def read(
     block = Block(optimise=False)
     values = {f"${at}": block.read(name, known) for at, (name, known) in enumerate(inputs)}
     parts, _, outputs = code.rpartition(" -> ")
+
+    def node_of(text: str) -> Node:
+        return values[text] if text[:1] in "$%" and text not in binary else block.const(parse_scalar(text))
+
     try:
         for at, part in enumerate(parts.split("; ")):
             opcode, *pairs = part.split(" ")
-            op, texts = OPCODES[opcode], dict(pair.split("=") for pair in pairs)
-            if not op.fusion or not texts.keys() <= {field.name for field in op.layout.fields}:
+            op, texts = OPCODES[opcode], dict(pair.split("=", 1) for pair in pairs)
+            is_list = {each.name: False for kernel in op.kernels for each in kernel.inputs}
+            is_list |= {field.name: field.many for field in op.layout.fields}
+            if not (op.fusion or op.cpu_fusion) or updates_in_place(op):
                 raise KeyError(opcode)
             arguments: dict[str, Argument] = {
-                name: values[text] if text[:1] in "$%" else block.const(parse_scalar(text))
+                name: [*map(node_of, text.split(","))] if is_list[name] else node_of(text)
                 for name, text in texts.items()
             }
             values[f"%{at}"] = block.apply(op, arguments, position)

@@ -29,6 +29,12 @@ class Step(NamedTuple):
     def op(self) -> Opcode:
         return self.instruction.op
 
+    def nested(self) -> Iterator[Step]:
+        """Yields itself and its parts, which may be fused in turn."""
+        yield self
+        for part in self.parts:
+            yield from part.nested()
+
     @property
     def sources(self) -> dict[str, InputSource]:
         return inputs_of(self.instruction, self.kinds)

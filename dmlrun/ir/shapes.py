@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dmlrun.ir.graph import Apply, Const, Node, nodes_in
-from dmlrun_generated.operators import aggregate_unary
+from dmlrun_generated.operators import aggregate_unary, binary
 from dmlrun_generated.shapes import SHAPES
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.shapes import Expression, Mismatch, Shape, Unknown, unknown
@@ -16,9 +16,15 @@ Shapes = Mapping[Node, Shape]  # scalars are absent
 
 def operator_of(node: Apply) -> Any:
     """The cell or aggregate operator."""
+    if node.op.cpu_fusion == "outer":
+        return binary[str(setting(node, "operator"))]
     arity = len(node.arguments)
     operators = (kernel.constants["op"] for kernel in node.op.kernels if "op" in kernel.constants)
     return next(each for each in operators if getattr(each, "arity", arity) == arity)
+
+
+def binds_columns(node: Apply) -> bool:
+    return bool(node.op.kernels[0].constants["by_column"])
 
 
 def operands_of(node: Apply, *names: str) -> list[Node]:

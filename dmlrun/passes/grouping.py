@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
-from dmlrun.ir.graph import Apply, Const, Group, Node
+from dmlrun.ir.graph import Apply, Const, Group, Node, updates_in_place
 from dmlrun.passes.partition import partition
+from dmlrun.passes.widening import wide_parts
 from dmlrun_runtime.core import kinds
 
-MOST_PARTS = 64  # more would only take long to compile
+MOST_PARTS = 128  # more would only take long to compile
 
 
 def grouped(nodes: Sequence[Apply], kept: Collection[Node]) -> Iterator[Apply | Group]:
@@ -18,15 +20,33 @@ def grouped(nodes: Sequence[Apply], kept: Collection[Node]) -> Iterator[Apply | 
     uses = Counter([*kept, *(operand for node in nodes for operand in node.operands())])
     for _, members in groupby(nodes, lambda node: node.epoch):
         *free, last = members
-        if _fusable(last):
+        if is_free := not (last.op.effects or updates_in_place(last.op)):
             free.append(last)
         inside = Counter(operand for node in free for operand in node.operands())
         needed_later = {node for node in free if uses[node] > inside[node]}
-        for parts in partition(free, needed_later, _fusable, lambda source, user: True):
+        wide = wide_parts(free, needed_later, _fusable)
+        for parts in partition(free, needed_later, partial(_fusable_with, wide), _always):
             for start in range(0, len(parts), MOST_PARTS):
-                yield group_of(parts[start : start + MOST_PARTS], uses)
-        if not _fusable(last):
+                yield from _groups(parts[start : start + MOST_PARTS], uses, wide)
+        if not is_free:
             yield last
+
+
+def _groups(parts: list[Apply], uses: Counter[Node], wide: Collection[Apply]) -> Sequence[Apply | Group]:
+    """Makes a group. One that has `wide` parts falls back on the groups that there would be without them."""
+    whole = group_of(parts, uses)
+    if isinstance(whole, Apply) or not any(part in wide for part in parts):
+        return [whole]
+    narrow = [group_of(each, uses) for each in partition(parts, whole.outputs, _fusable, _always)]
+    return [whole._replace(fallback=narrow)] if whole.is_wide else narrow
+
+
+def _always(source: Apply, user: Apply) -> bool:
+    return True
+
+
+def _fusable_with(wide: Collection[Apply], node: Apply) -> bool | None:
+    return node in wide or _fusable(node)
 
 
 def _fusable(node: Apply) -> bool | None:

@@ -136,7 +136,8 @@ def _effect_of(step: plan.Step) -> Effect:
         return Effect({}, freed=[*variables_in(step.sources)])
     held = tuple(name for name, known in step.kinds.items() if not kinds.within(known, kinds.SCALAR))
     if step.group:
-        origins = [ResultOrigin.NEW if part.op.views == () else ResultOrigin.UNKNOWN for part in step.group.outputs]  # type: ignore[attr-defined]
+        are_new = (part.op.views == () or not part.kinds & ~kinds.SCALAR for part in step.group.outputs)  # type: ignore[attr-defined]
+        origins = [ResultOrigin.NEW if is_new else ResultOrigin.UNKNOWN for is_new in are_new]
         return Effect(dict(zip(outputs, origins, strict=False)), held if ResultOrigin.UNKNOWN in origins else ())
     if op.link == "call":
         passed = [argument.operand.name for argument in step.instruction.fields.arguments]

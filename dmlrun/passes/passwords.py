@@ -48,7 +48,7 @@ class Concealer:
             known = len(self._names)
             for step in reversed(steps):
                 self._names.update(self._flowing_from(step))
-        every = (each for step in steps for each in (step, *step.parts))
+        every = (each for step in steps for each in step.nested())
         self._shown = {str(step.instruction).strip(): str(self._masked_instruction(step)) for step in every}
 
     def concealed(self, line: str) -> str:

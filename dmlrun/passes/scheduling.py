@@ -57,13 +57,16 @@ class Schedule:
         self.reads |= {name: block.reads[name].kinds for name in kept}
         if order is None:
             order = list(grouped(applies, block.kept(live))) if block.optimise else applies
+        self._run_all(order)
+        self._assign_the_rest()
+        self.outs = [operand_of(node, self._names.__getitem__) for node in block.outs]
+
+    def _run_all(self, order: Sequence[Apply | Group]) -> None:
         for item in order:
             if isinstance(item, Apply):
                 self._run(item)
             else:
                 self._run_group(item)
-        self._assign_the_rest()
-        self.outs = [operand_of(node, self._names.__getitem__) for node in block.outs]
 
     def _temporary(self, known: kinds.Kinds) -> str:
         return f"_{'m' if kinds.within(known, kinds.MATRIX) else ''}Var{next(self._numbers)}"
@@ -118,8 +121,7 @@ class Schedule:
     def _run_group(self, group: Group) -> None:
         """The parts are scheduled as they would be alone, and then stand inside one step."""
         start, position = len(self.steps), SourcePosition(group.parts[-1].position.place)
-        for part in group.parts:
-            self._run(part)
+        self._run_all(group.fallback or group.parts)
         parts = tuple(self.steps[start:])
         del self.steps[start:]
         const = self._block.const

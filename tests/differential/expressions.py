@@ -11,8 +11,8 @@ TYPE = re.compile(r"([idbsn]|[rckj1]{2})([!+$]?)")
 SPECIAL = ("NaN", "Inf", "-Inf")
 GROWING = re.compile(r"[-+*^/] |%\*%|[sS]um|[pP]rod|Shift|exp|sinh|cosh|[vV]ar|trace|moment|cov|table|aggregate")
 NOT_PLAIN = re.compile(
-    r"cum|order|table|replace|rev|roll|tri\(|target=|Distinct|unique|median|quantile|moment|cov|Quartile|det|"
-    r"sample|seq|cholesky|outer|\{s\}|bitw|[vV]ars?\(|[sS]ds?\(|\{r1!\}, \{r1\+"
+    r"cum|order|table|rev|roll|tri\(|(?<!replace\()target=|Distinct|unique|median|quantile|moment|cov|Quartile|det|"
+    r"sample|seq|cholesky|\{s\}|bitw|[vV]ars?\(|[sS]ds?\(|\{r1!\}, \{r1\+"
 )
 
 

@@ -19,7 +19,7 @@ STYLES = {
     "systemds": Style(((2, 3, 4), (3, 5, 12)), True, 0.0, "aaaaaawwcifWulpe"),
     "small": Style(((2, 3), (4, 5, 9)), False, 0.3, "aaaaawwwcciffWulpez"),
     "loops": Style(((2, 3, 4), (5, 9, 9, 190)), False, 1.0, "aaaawwwwwccciifWu"),
-    "fusion": Style(((2, 3, 8, 17), (33, 70), (70, 129, 300)), False, 0.9, "aaaaaaaawcfz"),
+    "fusion": Style(((2, 3, 8, 17), (33, 70), (70, 129, 300)), False, 0.9, "aaaaaaaawcfzooSS"),
 }
 
 
@@ -63,6 +63,8 @@ class Writer(ExpressionWriter):
         write = {
             "a": self.assignment,
             "w": self.update,
+            "o": self.rotation,
+            "S": self.stencil,
             "c": self.copy,
             "i": lambda: self.branches(depth),
             "f": lambda: self.for_loop(depth),
@@ -100,6 +102,29 @@ class Writer(ExpressionWriter):
         if part == (1, 1) and self.chance.random() < 0.7:
             value = self.bounded("d", target.exact, 2)
         return [f"{target.name}[{left}] = {value}"]
+
+    def rotation(self):
+        """Cuts a computed matrix in two, and joins the pieces the other way round."""
+        target, name = self.matrix(), self.fresh("Z")
+        terms = [name]
+        for bind, size, last, index in zip(
+            ("rbind", "cbind"), target.type, ("nrow", "ncol"), ("{},", ",{}"), strict=True
+        ):
+            if size > 1 and self.chance.random() < 0.7:
+                cut = self.index(size - 1)
+                spans = f"({cut} + 1):{self.pick((size, f'{last}({name})'))}", f"1:{cut}"
+                terms.append(f"{bind}({', '.join(f'{name}[{index.format(span)}]' for span in spans)})")
+        return [
+            f"{name} = {self.bounded(target.type, target.exact)}",
+            f"{target.name} = min(max({' - '.join(terms)}, -4), 4)",
+        ]
+
+    def stencil(self):
+        """Writes to a range what it computes from other ranges of the same matrix."""
+        target = self.matrix()
+        part = tuple(max(1, size - self.pick((0, 1, 2, 5))) for size in target.type)
+        a, b, c, written = (f"{target.name}[{self.ranges(target.type, part)}]" for _ in range(4))
+        return [f"{written} = max({a}, -{b}) - ({c} > {0 if target.exact else 9})"]
 
     def holds(self, variable, part, exact):
         return (

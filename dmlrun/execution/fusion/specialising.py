@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 from typing import Any, cast
 
 from dmlrun.execution.fusion import chains
 from dmlrun.execution.fusion.native_pass import NativePass
+from dmlrun.execution.fusion.sizing import SizedGraph, planned_shape, sized_apply
 from dmlrun.ir import plan
-from dmlrun.ir.graph import Apply, Argument, Block, Group, Node, substituted
-from dmlrun.ir.shapes import Shapes, operator_of, shape_of
+from dmlrun.ir.graph import Apply, Argument, Const, Group, Node
+from dmlrun.ir.shapes import Shapes
 from dmlrun.passes.grouping import group_of
 from dmlrun.passes.partition import partition
 from dmlrun.passes.rewriting import rewritten
@@ -21,7 +22,6 @@ from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.shapes import Shape
 from dmlrun_runtime.core.values import Value, is_sparse
-from dmlrun_runtime.jit.fusion.operations import FOLDS
 from dmlrun_runtime.state.placement import Work
 
 _FRESH_FROM = 2**23  # a temporary of that many cells also pays for new pages
@@ -31,24 +31,20 @@ _NARROW = 32  # NumPy goes row by row when it broadcasts, which is slow for rows
 
 
 class Specialisation:
-    """Raises `shapes.Unknown` if the shapes do not fit. `shapes` has None for a scalar."""
+    """Raises `shapes.Unknown` if the shapes do not fit.
 
-    def __init__(self, group: Group, shapes: Sequence[Shape | None], passes: type[NativePass] = NativePass) -> None:
+    `shapes` has None for a scalar, or the scalar itself as a `Const` if a size depends on it.
+    """
+
+    def __init__(
+        self, group: Group, shapes: Sequence[Shape | Const | None], passes: type[NativePass] = NativePass
+    ) -> None:
         self.seconds_saved = 0.0
-        self._block = block = Block(optimise=False)
-        self._copies: dict[Node, Node] = {}
-        self._shapes: dict[Node, Shape] = {}
-        for at, (node, shape) in enumerate(zip(group.inputs, shapes, strict=True)):
-            self._copies[node] = read = block.read(f"in{at}", kinds.BLOCK if shape else node.kinds & kinds.SCALAR)
-            if shape:
-                self._shapes[read] = shape
-        for part in group.parts:
-            arguments = substituted(part.arguments, lambda node: self._copies.get(node, node))
-            if part not in group.outputs and self._folds_one_column(part, arguments):
-                self._copies[part] = cast(Node, arguments["x"])  # so that the pass goes on through it
-            else:
-                self._copies[part] = self._apply(part, arguments)
-        block.outs = [self._copies[node] for node in group.outputs]
+        graph = SizedGraph(group, shapes)
+        self._block, self._shapes = graph.block, graph.shapes
+        self._constants = {at: node for at, node in enumerate(graph.outputs) if isinstance(node, Const)}
+        self._block.outs = [node for node in graph.outputs if not isinstance(node, Const)]
+        self._position = group.parts[-1].position
         # The values whose sums it reorders must be finite, or the order may have decided between NaN and an infinity.
         self.checked: list[Node] = []
         self._reorder_products()
@@ -57,26 +53,13 @@ class Specialisation:
         self._block.outs += self.checked
         self.order = self._passes(passes)
 
-    def _folds_one_column(self, part: Apply, arguments: dict[str, Argument]) -> bool:
-        """Whether it is a row aggregate that gives the cells of its dense operand."""
-        if part.op.fusion != "aggregate" or (op := operator_of(part)).direction != "row":
-            return False
-        shape = self._shapes.get(cast(Node, arguments["x"]))
-        return shape is not None and shape[1:] == (1, False) and op.fold.reducer in FOLDS and not op.fold.formulas
-
-    def _apply(self, like: Apply, arguments: dict[str, Argument]) -> Node:
-        node = self._block.apply(like.op, arguments, like.position)
-        if isinstance(node, Apply) and (shape := shape_of(node, self._shapes)):
-            self._shapes[node] = shape
-        return node
-
     def _simplify(self) -> bool:
         """Applies the rewrites that need fitting shapes, if together they save multiplications."""
         old, shapes = self._block, dict(self._shapes)
         new = rewritten(old, lambda name: False, Counter(), sized=True)
         nodes = new.needed(lambda name: False)
         for node in nodes:
-            if shape := shape_of(node, shapes):
+            if shape := planned_shape(node, shapes):
                 shapes[node] = shape
         fewer = _multiplications(old.needed(lambda name: False), shapes) - _multiplications(nodes, shapes)
         if fewer <= _WORTH_ANOTHER_PASS * sum(shapes[read].cells for read in old.reads.values() if read in shapes):
@@ -105,7 +88,7 @@ class Specialisation:
             arguments: dict[str, Argument] = {"threads": block.const(1)}
             for name, half in zip(("left", "right"), halves, strict=True):
                 is_factor = isinstance(half, chains.Side)
-                side = half if is_factor else chains.Side(self._apply(like, built(half, like)), False)
+                side = half if is_factor else chains.Side(sized_apply(block, shapes, like, built(half, like)), False)
                 arguments |= {name: side.node, f"transpose_{name}": block.const(side.transposed)}
             return arguments
 
@@ -187,11 +170,24 @@ class Specialisation:
                     cells += sum(shape.cells for shape in dense) * (_SHARE_IN_A_PASS if len(parts) > 1 else 1)
         return Work(cells, multiplications, 2 * len(self.order)), int(uses)
 
+    @cached_property
+    def only_pass(self) -> Callable[..., list[Value] | None] | None:
+        """If one pass does all the work: its `NativePass.into`, for the group's own inputs and outputs."""
+        group = self.order[0] if len(self.order) == 1 else None
+        if self.checked or self._constants or not isinstance(group, Group) or group.outputs != self.outputs:
+            return None
+        run, picks = cast(NativePass, group.run), [*map(self.inputs.index, group.inputs)]
+        return lambda target, output, *inputs: run.into(target, output, *[inputs[at] for at in picks])
+
     def function(self) -> plan.Function:
         """Gives the plan as a function, whose results are `outputs`, and then `checked`."""
-        schedule = Schedule(self._block, lambda name: False, count(), self.order)
+        self._block.assigns = {f"out{at}": (node, self._position) for at, node in self._constants.items()}
+        schedule = Schedule(self._block, self._block.assigns.__contains__, count(), self.order)
+        names = [out.name for out in schedule.outs]
+        for at in self._constants:
+            names.insert(at, f"out{at}")
         parameters = tuple(plan.Slot(name, read.kinds) for name, read in self._block.reads.items())
-        results = tuple(plan.Slot(out.name, kinds.ANY, found=kinds.ANY) for out in schedule.outs)
+        results = tuple(plan.Slot(name, kinds.ANY, found=kinds.ANY) for name in names)
         return plan.Function("", "", parameters, results, tuple(schedule.steps))
 
 

@@ -85,10 +85,10 @@ class FunctionWriter:
             code.line(f"{local} = {declared_as(code, local, slot.found, slot.declared, what)}")
 
     def _body(self, body: plan.Body) -> None:
-        for before, item in zip((None, *body), body, strict=False):
+        for at, item in enumerate(body):
             match item:
                 case plan.Step():
-                    self._steps.write(item, before)
+                    self._steps.write(item, body[at - 1] if at else None, body[at + 1 : at + 3])
                 case plan.If():
                     self._if(item)
                 case plan.While():

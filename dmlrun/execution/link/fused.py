@@ -12,11 +12,14 @@ import numpy as np
 
 from dmlrun.execution.link.profile import Counter
 from dmlrun.ir import plan
-from dmlrun.ir.graph import Group
+from dmlrun.ir.graph import Const, Group, Node
+from dmlrun.ir.shapes import operands_of
 from dmlrun_runtime.core import kinds, locks
 from dmlrun_runtime.core.convert import to_matrix
 from dmlrun_runtime.core.locks import cached_property
-from dmlrun_runtime.core.values import Value, is_sparse, kind_of
+from dmlrun_runtime.core.text import parse_scalar
+from dmlrun_runtime.core.values import Dense, Value, is_sparse, kind_of
+from dmlrun_runtime.instructions.operands import literal_text
 from dmlrun_runtime.jit.loop import MOST_VARIANTS, Tier
 from dmlrun_runtime.numerics.finite import all_finite
 from dmlrun_runtime.state import session
@@ -27,10 +30,14 @@ if TYPE_CHECKING:
     from dmlrun.execution.fusion.specialising import Specialisation
 
 LEAST_CELLS = 4096  # of all its inputs, below which a pass costs more than it saves
+LEAST_SIDES = 128  # the same, if it pairs each cell of a column with each of a row
 _EXACT_UP_TO = 32  # larger sizes that are of one order, and equal in the same places, share a plan
 _RECENT_SHAPES = 32
+_MOST_EXACT_PLANS = 8
+_WORTH_A_PLAN = 2**22  # cells, for which planning takes less time than one run
 
-_Shapes: TypeAlias = tuple[tuple[int, int, bool] | None, ...]  # rows, columns and whether sparse; None for a number
+# Rows, columns and whether sparse. A number is None, or its text if a size depends on it.
+_Shapes: TypeAlias = tuple[tuple[int, int, bool] | str | None, ...]
 _Link: TypeAlias = Callable[[plan.Function], Callable[..., Any]]
 
 
@@ -44,14 +51,16 @@ class FusedOperator:
         self._placed_runs = 0
         self._by_shapes = lru_cache(_RECENT_SHAPES)(self._choose)
         self._recorded = cache(self._record)
+        self._is_wide = group.is_wide
+        self._bounds = _bounds_of(group)
 
     def __call__(self, *inputs: Value) -> Sequence[Value] | None:
         """Returns the outputs, or None if the unfused instructions should run."""
         back_end = session.current().places.fusing
-        if (shapes := _shapes_of(inputs, back_end)) is None:
+        if (shapes := self._shapes_of(inputs, back_end)) is None:
             return None
         choice = self._by_shapes(shapes, "", False)
-        if choice.plan is None:
+        if choice is None or choice.plan is None:
             return None
         if back_end and back_end.takes(self, inputs, work := choice.plan.work(inputs)):
             results = self._run_on(back_end, inputs, shapes, work)
@@ -64,6 +73,28 @@ class FusedOperator:
             if not _is_finite(reordered, back_end):
                 return None
         return results[:count]
+
+    def into(self, target: Dense | None, output: int, *inputs: Value) -> Sequence[Value] | None:
+        """Is like a call, but one output may go straight into `target`, and is then `target` itself."""
+        is_local = target is not None and not session.current().places.fusing
+        shapes = self._shapes_of(inputs, None) if is_local else None
+        choice = shapes and self._by_shapes(shapes, "", False)
+        if not (choice and choice.plan and choice.plan.only_pass):
+            return self(*inputs)
+        started = perf_counter()
+        if not choice.should_compile(choice.plan.seconds_saved):
+            return None
+        results = choice.plan.only_pass(target, output, *inputs)
+        if results and self._counter:
+            self._counter("").add(started)
+        return results
+
+    def _shapes_of(self, inputs: tuple[Value, ...], back_end: Fusing | None) -> _Shapes | None:
+        if (back_end and self._is_wide) or (shapes := _shapes_of(inputs, back_end)) is None:
+            return None
+        for at in self._bounds:
+            shapes[at] = shapes[at] or literal_text(inputs[at])  # as text, since 1, 1.0 and TRUE would be equal
+        return tuple(shapes)
 
     def small(self, *inputs: Value) -> Sequence[Value] | None:
         """Runs inputs below `LEAST_CELLS` if one is on a back end. Linked code calls this once one has started."""
@@ -80,22 +111,22 @@ class FusedOperator:
             if self._counter:
                 self._counter(back_end.home).add(started)
             return results
-        function = self._by_shapes(shapes, back_end.home, is_hot).function
-        return back_end.run_steps(function, inputs, work)  # type: ignore[no-any-return]
+        choice = self._by_shapes(shapes, back_end.home, is_hot)
+        assert choice
+        return back_end.run_steps(choice.function, inputs, work)  # type: ignore[no-any-return]
 
     def _record(self, is_hot: bool) -> object:
         from dmlrun.execution.fusion.gpu_group import recorded
 
         return recorded(self._group, is_hot)
 
-    def _choose(self, shapes: _Shapes, home: str, is_hot: bool) -> _Choice:
-        ranks: dict[int, int] = {}
-        input_types = tuple(
-            shape
-            and tuple(n if n <= _EXACT_UP_TO else (ranks.setdefault(n, len(ranks)), n.bit_length()) for n in shape)
-            for shape in shapes
-        )
+    def _choose(self, shapes: _Shapes, home: str, is_hot: bool) -> _Choice | None:
+        """A wide group needs a plan for each size, so it gives up on small inputs whose sizes keep changing."""
+        input_types = shapes if self._is_wide else _rounded(shapes)
         key, choices = (input_types, home, is_hot), self._by_key  # the one used longest ago comes first
+        is_small = sum(each[0] * each[1] for each in shapes if isinstance(each, tuple)) < _WORTH_A_PLAN
+        if self._is_wide and is_small and len(choices) >= _MOST_EXACT_PLANS and key not in choices:
+            return None
         with locks.linking:
             known = choices.pop(key, None)
             choices[key] = known or _Choice(self._group, shapes, self._link, _passes_of(home, is_hot))
@@ -104,11 +135,30 @@ class FusedOperator:
             return choices[key]
 
 
+def _rounded(shapes: _Shapes) -> object:
+    ranks: dict[int, int] = {}
+    return tuple(
+        isinstance(shape, tuple)
+        and tuple(n if n <= _EXACT_UP_TO else (ranks.setdefault(n, len(ranks)), n.bit_length()) for n in shape)
+        for shape in shapes
+    )
+
+
+def _bounds_of(group: Group) -> list[int]:
+    """Finds the inputs on whose values the size of a slice or a filled matrix depends."""
+    bounds: set[Node] = set()
+    for part in reversed(group.parts):
+        if part.op.cpu_fusion in ("slice", "fill") or (part in bounds and part.op.fusion == "cell"):
+            names = part.arguments.keys() - ({"x", "value"} if part.op.cpu_fusion else set())
+            bounds.update(operands_of(part, *names))
+    return [at for at, node in enumerate(group.inputs) if node in bounds]
+
+
 def _fetched(back_end: Fusing, inputs: tuple[Value, ...]) -> list[Value]:
     return [back_end.fetch(value) if isinstance(value, Placed) else value for value in inputs]
 
 
-def _shapes_of(inputs: tuple[Value, ...], back_end: Fusing | None) -> _Shapes | None:
+def _shapes_of(inputs: tuple[Value, ...], back_end: Fusing | None) -> list[Any] | None:
     """Returns the shapes of the inputs, or None if a pass cannot read one of them."""
     shapes: list[Any] = []
     for value in inputs:
@@ -124,7 +174,7 @@ def _shapes_of(inputs: tuple[Value, ...], back_end: Fusing | None) -> _Shapes | 
             shapes.append((*value.shape, True))
         else:
             return None
-    return tuple(shapes)
+    return shapes
 
 
 def _is_finite(value: Value, back_end: Fusing | None) -> bool:
@@ -151,7 +201,7 @@ class _Choice(Tier):
 
         super().__init__()
         self._link = link
-        sizes = [shape and Shape(*shape) for shape in shapes]
+        sizes = [Const(parse_scalar(each)) if isinstance(each, str) else each and Shape(*each) for each in shapes]
         try:
             self.plan: Specialisation | None = Specialisation(group, sizes, passes)
         except Unknown:

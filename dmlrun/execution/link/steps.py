@@ -8,10 +8,11 @@ from time import perf_counter
 from dmlrun.execution.link import support
 from dmlrun.execution.link.code import Code, Origin
 from dmlrun.execution.link.context import LinkContext
-from dmlrun.execution.link.fused import LEAST_CELLS, FusedOperator
+from dmlrun.execution.link.fused import LEAST_CELLS, LEAST_SIDES, FusedOperator
 from dmlrun.execution.link.kernel_calls import KernelCall, expression_of
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.link.reusing import unless_reused
+from dmlrun.execution.link.write_back import target_of
 from dmlrun.ir import plan, selection
 from dmlrun.ir.dataflow import Single, Variable, kinds_of, operand_source, singles, variables_in
 from dmlrun.passes.repetition import Repetition
@@ -30,19 +31,20 @@ class StepWriter:
         self._code = code
         self._flags = flags
 
-    def write(self, step: plan.Step, before: plan.Item | None) -> None:
+    def write(self, step: plan.Step, before: plan.Item | None, later: plan.Body = ()) -> None:
+        """`before` and `later` are the items that run just before and after it."""
         code, linker = self._code, self._linker
         code.origin = Origin(step.place, step.calls)
         lasting = self._repetition.lasting_operands(step) if self._repetition else None
         if lasting is None or linker.reuse is None:
-            self._run(step, before)
+            self._run(step, before, later)
         else:
             counter = linker.profile.counter(step, "reused") if linker.profile else None
             with unless_reused(code, step, lasting, linker.reuse, counter):
                 self._run(step, before)
         self._flags.follow(step)
 
-    def _run(self, step: plan.Step, before: plan.Item | None) -> None:
+    def _run(self, step: plan.Step, before: plan.Item | None, later: plan.Body = ()) -> None:
         code, linker = self._code, self._linker
         timed = step.op.link not in ("remove", "call", "fused")
         counter = linker.profile.counter(step) if linker.profile and timed else None
@@ -58,8 +60,10 @@ class StepWriter:
                     self._call(step)
                 case "exists":
                     self._exists(step)
+                case "fused" if linker.tracing:
+                    self._parts(step)
                 case "fused":
-                    (self._parts if linker.tracing else self._fused)(step)
+                    self._fused(step, later)
                 case _:  # a move with no output is one of these: it goes to a file
                     self._kernel(step, KernelCall(linker, code, self._flags, step, before, counter))
             if step.op.link == "move":
@@ -86,7 +90,7 @@ class StepWriter:
         if targets:
             code.line(f"{', '.join(targets)}, = made({', '.join(targets)})")
 
-    def _fused(self, step: plan.Step) -> None:
+    def _fused(self, step: plan.Step, later: plan.Body) -> None:
         """Writes a fused step. Small inputs, and those that the fused form declines, take the unfused parts."""
         code, group, profile = self._code, step.group, self._linker.profile
         assert group is not None
@@ -103,8 +107,11 @@ class StepWriter:
             )
             operator = FusedOperator(group, self._linker.link_now, partial(profile.counter, step) if profile else None)
             small = code.namespace.switched(None, lambda: operator.small)
-            is_large, otherwise = f"{' + '.join(sizes) or 0} >= {LEAST_CELLS}", f"{small}({', '.join(inputs)})"
-            code.line(f"fused = {code.call(operator, *inputs)} if {is_large} else {small} and {otherwise}")
+            least = LEAST_SIDES if any(part.op.cpu_fusion == "outer" for part in group.parts) else LEAST_CELLS
+            is_large, otherwise = f"{' + '.join(sizes) or 0} >= {least}", f"{small}({', '.join(inputs)})"
+            target = target_of(code, self._flags, step, later)
+            call = code.call(operator.into, *map(str, target), *inputs) if target else code.call(operator, *inputs)
+            code.line(f"fused = {call} if {is_large} else {small} and {otherwise}")
         with code.block("if fused"):
             code.line(f"{outputs} = fused")
             code.line("fused = None")

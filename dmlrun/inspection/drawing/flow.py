@@ -147,7 +147,7 @@ def _operation(step: plan.Step) -> str:
     """The opcode with its literals, unless one of those may be a password."""
     instruction = step.instruction
     if step.parts:
-        opcodes = " ".join(part.op.name for part in step.parts if is_drawn(part))
+        opcodes = " ".join(part.op.name for part in step.nested() if is_drawn(part) and not part.parts)
         return f"fused: {textwrap.shorten(opcodes, 3 * _LONGEST_LITERAL, placeholder=' ...')}"
     if instruction.op.link == "call":
         return f"{instruction.fields.function}()"

@@ -14,7 +14,7 @@ class Times:
     def __init__(self, functions: list[plan.Function], profile: Profile | None) -> None:
         owners: dict[object, plan.Step] = {}
         for step in (step for function in functions for step in plan.steps(function.body) if is_drawn(step)):
-            for part in (step, *step.parts):
+            for part in step.nested():
                 for key in _keys_of(part):
                     owners.setdefault(key, step)
         self.of: dict[object, list[float]] = defaultdict(lambda: [0.0, 0])  # by a step's id, or a loop's place

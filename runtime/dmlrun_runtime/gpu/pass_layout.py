@@ -13,7 +13,15 @@ from typing import NamedTuple
 
 from dmlrun_runtime.gpu.launching import WARP
 from dmlrun_runtime.gpu.views import StridedView, Unrecordable
-from dmlrun_runtime.jit.fusion.operations import Aggregate, Cross, Factor, Input, Operation, Product, result_shape
+from dmlrun_runtime.jit.fusion.operations import (
+    Aggregate,
+    Cross,
+    Given,
+    Input,
+    Operation,
+    Product,
+    result_shape,
+)
 
 TILED_FROM = 512  # columns
 TILE = 256
@@ -60,7 +68,7 @@ class PassLayout:
         self.rows = max(view.rows for at, view in views.items() if view and isinstance(operations[at], Input))
         cols: list[int | None] = []
         for at, operation in enumerate(operations):
-            if isinstance(operation, Input | Factor):
+            if isinstance(operation, Given):
                 cols.append(view.cols if (view := views[at]) else None)
             else:
                 shape = result_shape(operation, [cols[each] or 0 for each in operation.operands])
@@ -86,7 +94,7 @@ class PassLayout:
     def _check(self, operations: Sequence[Operation]) -> None:
         form, staged = self.form, 0
         for at, operation in enumerate(operations):
-            if isinstance(operation, Input | Factor):
+            if isinstance(operation, Given):
                 continue
             if any(is_reduction(operations, form, each) for each in operation.operands):
                 raise Unrecordable

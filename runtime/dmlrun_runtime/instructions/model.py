@@ -99,6 +99,8 @@ class Opcode(NamedTuple):
     effects: bool = False  # it does more than give a result, so it is never dropped, moved or shared
     repeatable: bool = False  # ...but leaves no trace outside the run, which may therefore start again
     fusion: str = ""  # what it is in a fused group, if it can be in one
+    cpu_fusion: str = ""  # ...or in a wide group, which only the CPU runs as one
+    as_cells: str = ""  # DML for the same result by cell operators, on dense operands
     views: tuple[str, ...] | None = (
         None  # the fields whose cells its results may share; None for any, or a kernel's own
     )

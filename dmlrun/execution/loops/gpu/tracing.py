@@ -115,11 +115,11 @@ class IterationTracer:
         return None
 
     def _group(self, step: plan.Step) -> list[Traced] | None:
-        """Records a fused group, or gives None if it has only scalars."""
+        """Records a fused group, or gives None if it is wide or has only scalars."""
         state, group = self._state, step.group
         assert group is not None
         given = [self._scope[operand.name] for operand in step.instruction.fields.inputs]
-        if not any(isinstance(x, Array | SparseInput) for x in given):
+        if group.is_wide or not any(isinstance(x, Array | SparseInput) for x in given):
             return None
         if any(isinstance(x, HostValue) and type(x.value) is str for x in given):
             raise Unrecordable

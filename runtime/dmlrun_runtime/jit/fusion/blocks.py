@@ -8,6 +8,7 @@ from dmlrun_runtime.jit.formulas import maximum, minimum
 from dmlrun_runtime.jit.primitives import (
     LANES,
     Array,
+    address,
     fma,
     gather,
     lane,
@@ -94,19 +95,47 @@ def fill_lanes(work: Array, base: int, cells: int, value: float) -> None:
         store(work, at, lanes(value))
 
 
-def stage_in(work: Array, base: int, x: Array, start: int, rows: int, width: int, down: int, along: int) -> None:
-    """Copies a block of a view, whose steps are `down` and `along`, into rows that follow one another."""
-    if width == 1:
-        for r in range(0, rows, LANES):
-            store(work, base + r, gather(x, (start + r + lane_numbers()) * down, rows - r), rows - r)
+def copy_block(
+    out: Array, to: int, stride: int, x: Array, base: int, down: int, along: int, rows: int, width: int
+) -> None:
+    """Copies a block of a view, whose steps are `down` and `along`, into rows that are `stride` apart."""
+    if width == 1 and stride != 1:
+        for r in range(rows):
+            out[to + r * stride] = x[base + r * down]
+    elif width == 1:
+        _copy_run(out, to, x, base, down, rows)
     else:
         for r in range(rows):
-            for j in range(0, width, LANES):
-                if along == 1:
-                    cells = load(x, (start + r) * down + j, width - j)
-                else:
-                    cells = gather(x, (start + r) * down + (j + lane_numbers()) * along, width - j)
-                store(work, base + r * width + j, cells, width - j)
+            _copy_run(out, to + r * stride, x, base + r * down, along, width)
+
+
+def _copy_run(out: Array, to: int, x: Array, base: int, step: int, count: int) -> None:
+    whole = count - count % LANES
+    if step == 1:
+        for j in range(0, whole, LANES):
+            store(out, to + j, load(x, base + j))
+        store(out, to + whole, load(x, base + whole, count - whole), count - whole)
+    else:
+        for j in range(0, count, LANES):
+            store(out, to + j, gather(x, base + (j + lane_numbers()) * step, count - j), count - j)
+
+
+def write_back(
+    target: Array, down: int, work: Array, base: int, start: int, rows: int, width: int,
+    ends: int, first: int, last: int, halo: int,
+) -> None:  # fmt: skip
+    """Writes a block to its target, but for the `halo` rows at either end of the part, which go to `ends` in `work`."""
+    low = min(max(first + halo, start), start + rows)
+    high = min(max(last - halo, low), start + rows)
+    copy_block(target, low * down, down, work, base + (low - start) * width, width, 1, high - low, width)
+    _copy_run(work, ends + (start - first) * width, work, base, 1, (low - start) * width)
+    rest = (start + rows - high) * width
+    _copy_run(work, ends + (high - last + 2 * halo) * width, work, base + (high - start) * width, 1, rest)
+
+
+def cells_between(origin: Array, other: Array) -> Any:
+    """The position of `other`'s first cell, as an index into `origin`."""
+    return (address(other, 0) - address(origin, 0)) >> 3
 
 
 def _two_dots(a: Array, first: int, second: int, inner: int, v: Array, v_base: int) -> Any:

@@ -5,14 +5,14 @@ Value 3 is the lanes `x3`, and the array `a3` if it is an input or an output. `w
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from math import inf, nan
 
 from dmlrun_runtime.core.aggregate_op import INDEXES, MAX, MEAN, MIN, MININDEX
-from dmlrun_runtime.jit.fusion.operations import WIDEST_PRODUCT, Aggregate, Cell, Cross, Product
-from dmlrun_runtime.jit.fusion.schedule import NUMBER, TILE, PassSchedule, has_lone_column, padded
-from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, Expr, Function, Name, Operand, lifted, select
+from dmlrun_runtime.jit.fusion.operations import WIDEST_PRODUCT, Aggregate, Beside, Cell, Cross, Product, Stack, Window
+from dmlrun_runtime.jit.fusion.schedule import NUMBER, TILE, Layout, PassSchedule, has_lone_column, padded
+from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, Expr, Function, Name, Operand, While, lifted, select
 from dmlrun_runtime.jit.primitives import LANES
 from dmlrun_runtime.jit.reader import formula
 from dmlrun_runtime.jit.two_sum import SHORT_ROW
@@ -24,6 +24,7 @@ _NEUTRAL: dict[str, float] = {MIN: inf, MAX: -inf, **dict.fromkeys(INDEXES, nan)
 _EXTREMES: dict[str, str] = {MIN: "minimum", MAX: "maximum"}
 _FIRST, _LAST, _SIZES, _WORK, _START, _ROWS = map(Name, ("first", "last", "sizes", "work", "start", "rows"))
 _R, _C, _I, _J, _Y, _FULL, _COUNT, _PANEL = map(Name, (*"rcijy", "full", "count", "panel"))
+_TARGET, _SLOT = Name("target"), Name("slot")
 
 
 def _name(letter: str, *numbers: int) -> Name:
@@ -36,7 +37,10 @@ def _accumulators(at: int) -> tuple[Name, Name]:
 
 
 class Lowering(BlockBuilder):
-    """`function` takes `first, last, sizes, work`, the inputs, and the outputs that have rows."""
+    """`function` takes `first, last, sizes, work`, the inputs, and the outputs that have rows.
+
+    Before those outputs comes the target of a write-back, if there is one.
+    """
 
     def __init__(self, schedule: PassSchedule) -> None:
         super().__init__()
@@ -48,30 +52,45 @@ class Lowering(BlockBuilder):
             if form == NUMBER:
                 self._entry.set(_name("x", at), Call("lanes", _name("a", at)))
         totals = [at for at in schedule.reduced if schedule.is_total(at)]
-        steps = {at: (_name("down", at), _name("along", at)) for at in schedule.staged}
         block = self._size("block")
         for at in schedule.reduced:
             self._clear(at)
         for at in totals:
             self._begin(at)
-        with self.count(_START, _FIRST, _LAST, block):
+        self.set((_START, _SLOT), (_FIRST, 0))
+        with self.inside(While(_START < _LAST, [])):
             self.set(_ROWS, Call("min", block, _LAST - _START))
-            for at in steps:
-                self.call("stage_in", *self._matrix(at), _name("a", at), _START, _ROWS, self._width(at), *steps[at])
+            for at in schedule.stacks:
+                self._choose_piece(at)
+            for at in filter(schedule.forms.__contains__, schedule.staged):
+                self._copy_view(at)
             for stage in schedule.stages:
                 self._stage(stage)
+            if schedule.write_back:
+                self._write_back(schedule.write_back.output, block)
+            self.set(_START, _START + _ROWS)
         for at in totals:
             self._end_total(at)
-        arrays = [_name("a", at) for at in (*schedule.forms, *filter(schedule.widths.__contains__, schedule.outputs))]
-        parameters = _FIRST, _LAST, _SIZES, _WORK, *arrays, *(step for pair in steps.values() for step in pair)
+        inputs, outputs = ([_name("a", at) for at in each] for each in (schedule.forms, schedule.stored_outputs))
+        target = [_TARGET] if schedule.write_back else []
+        parameters = _FIRST, _LAST, _SIZES, _WORK, *inputs, *target, *outputs
         self.function = Function(parameters, self._entry.statements + self.statements)
 
-    def sizes(self, schedule: PassSchedule) -> list[int]:
-        """The numbers that the code reads when it starts, for any schedule with the same `code_key`."""
-        return [
-            schedule.offsets[n] if kind == "offset" else schedule.block_rows if kind == "block" else n
-            for kind, n in self._sizes
-        ]
+    def sizes(self, schedule: PassSchedule, steps: Mapping[int, Sequence[int]]) -> list[int]:
+        """The numbers that the code reads when it starts, for any schedule with the same `code_key`.
+
+        `steps` has those down and along each input, and the target of a write-back, in cells.
+        """
+        readers: dict[str, Callable[[int], int]] = {
+            "number": lambda n: n,
+            "offset": schedule.offsets.__getitem__,
+            "block": lambda _: schedule.block_rows,
+            "halo": lambda _: schedule.write_back.halo if schedule.write_back else 0,
+            "rows": lambda at: schedule.forms[at].rows,
+            "down": lambda at: steps[at][0],
+            "along": lambda at: steps[at][1],
+        }
+        return [readers[kind](n) for kind, n in self._sizes]
 
     def _size(self, kind: str, n: int = 0) -> Expr:
         if (kind, n) not in self._sizes:
@@ -91,7 +110,65 @@ class Lowering(BlockBuilder):
 
     def _matrix(self, at: int) -> tuple[Expr, Expr]:
         """The array, and the position in it of the block's first cell."""
-        return (_WORK, self._offset(at)) if at in self._schedule.offsets else (_name("a", at), _START * self._width(at))
+        schedule = self._schedule
+        if schedule.write_back and at == schedule.write_back.output:
+            return _WORK, self._offset(at) + _SLOT
+        if at in schedule.in_place:
+            return self._view(at)[:2]
+        return (_WORK, self._offset(at)) if at in schedule.offsets else (_name("a", at), _START * self._width(at))
+
+    def _stride(self, at: int) -> Expr:
+        return self._view(at)[2] if at in self._schedule.strided else self._width(at)
+
+    def _view(self, at: int) -> tuple[Expr, Expr, Expr, Expr]:
+        """Where the cells of an input, a window or a stack lie: as `_matrix` gives, and the steps down and along."""
+        operation = self._operations.get(at)
+        if isinstance(operation, Window):
+            (whole,) = operation.operands
+            return *self._address(whole, self._number(operation.first)), self._stride(whole), Const(1)
+        if isinstance(operation, Stack):
+            return _name("a", operation.operands[0]), _name("base", at), _name("down", at), _name("along", at)
+        down, along = self._steps(at)
+        return _name("a", at), _START * down, down, along
+
+    def _steps(self, at: int) -> tuple[Expr, Expr]:
+        form = self._schedule.forms[at]
+        down = self._number(form.cols) if form.layout is Layout.CONTIGUOUS else self._size("down", at)
+        return down, self._size("along", at) if form.layout is Layout.SCATTERED else Const(1)
+
+    def _choose_piece(self, at: int) -> None:
+        """Points a stack at the piece that has the block's first row, and ends the block with that piece."""
+        pieces, top = self._schedule.stacks[at], lifted(0)
+        array, base, down, along = self._view(at)
+        self.set((base, down, along), (0, 0, 0))
+        for piece in pieces:
+            bottom = top + self._size("rows", piece)
+            with self.when((top <= _START) & (bottom > _START)):
+                self.set((down, along), self._steps(piece))
+                self.set(base, Call("cells_between", array, _name("a", piece)) + (_START - top) * down)
+                self.set(_ROWS, Call("min", _ROWS, bottom - _START))
+            top = bottom
+
+    def _copy_view(self, at: int) -> None:
+        self.call("copy_block", *self._matrix(at), self._width(at), *self._view(at), _ROWS, self._width(at))
+
+    def _put_beside(self, at: int) -> None:
+        first = 0
+        for each in self._operations[at].operands:
+            target, source = self._address(at, self._number(first)), (*self._matrix(each), self._stride(each), 1)
+            self.call("copy_block", *target, self._width(at), *source, _ROWS, self._width(each))
+            first += self._schedule.widths[each]
+
+    def _write_back(self, at: int, block: Expr) -> None:
+        """Writes the block before this one, which nothing reads any more, and this one too if it is the last."""
+        width, other = self._width(at), block * self._width(at) - _SLOT
+        target = _TARGET, self._size("down", at), _WORK
+        ends = width, self._offset(at) + 2 * block * width, _FIRST, _LAST, self._size("halo")
+        with self.when(_START > _FIRST):
+            self.call("write_back", *target, self._offset(at) + other, _START - block, block, *ends)
+        with self.when(_START + _ROWS >= _LAST):
+            self.call("write_back", *target, self._offset(at) + _SLOT, _START, _ROWS, *ends)
+        self.set(_SLOT, other)
 
     def _address(self, at: int, *terms: Operand) -> tuple[Expr, Expr]:
         """The terms are added from the left, so that LLVM can hoist the first ones out of a loop."""
@@ -108,6 +185,11 @@ class Lowering(BlockBuilder):
             self._product(stage[0], *first.operands)
         elif isinstance(first, Cross):
             self._cross(stage[0])
+        elif isinstance(first, Beside):
+            self._put_beside(stage[0])
+        elif isinstance(first, Window | Stack):
+            if stage[0] in self._schedule.staged:
+                self._copy_view(stage[0])
         else:
             self._cells(stage, stage[0] if isinstance(first, Cell) else first.operands[0])
 
@@ -117,8 +199,8 @@ class Lowering(BlockBuilder):
         operands = dict.fromkeys(each for at in stage for each in self._operations[at].operands)
         outside = [each for each in operands if each not in stage and self._schedule.forms.get(each) != NUMBER]
         by_row = [at for at in stage if isinstance(self._operations[at], Aggregate) and not self._schedule.is_total(at)]
-        if not by_row and all(widths.get(each) == width for each in outside):
-            self._along(stage, outside, _ROWS * self._number(width), [_J], None)
+        if not by_row and all(widths.get(each) == width and each not in self._schedule.strided for each in outside):
+            self._along(stage, outside, _ROWS * self._number(width), 0, None)
             return
         columns = [each for each in outside if widths.get(each, width) != width]
         of_rows = [at for at in by_row if at in widths]
@@ -128,33 +210,33 @@ class Lowering(BlockBuilder):
             for at in of_rows:
                 self._begin(at)
             in_lanes = [each for each in outside if each not in columns]
-            self._along(stage, in_lanes, self._number(width), [_R * self._number(width), _J], width)
+            self._along(stage, in_lanes, self._number(width), _R, width)
             for at in of_rows:
                 self.set(self._cell(at, _R), self._end_row(at))
 
-    def _along(self, stage: list[int], loaded: list[int], cells: Expr, position: list[Expr], known: int | None) -> None:
+    def _along(self, stage: list[int], loaded: list[int], cells: Expr, row: Operand, known: int | None) -> None:
         """Adds a loop over full lanes, and the same again for the cells that are left."""
         known = known if known and known <= _WIDEST_CONSTANT else None
         self.set(_FULL, cells - cells % LANES)
         if known is None or known >= LANES:
             with self.count(_J, 0, _FULL, LANES):
-                self._lanes(stage, loaded, position)
+                self._lanes(stage, loaded, row)
         if known is None or known % LANES:
             with self.when(cells > _FULL):
                 self.set((_J, _COUNT), (_FULL, cells - _FULL))
-                self._lanes(stage, loaded, position, _COUNT)
+                self._lanes(stage, loaded, row, _COUNT)
 
-    def _lanes(self, stage: list[int], loaded: list[int], position: list[Expr], *count: Expr) -> None:
+    def _lanes(self, stage: list[int], loaded: list[int], row: Operand, *count: Expr) -> None:
         schedule = self._schedule
         for at in loaded:
-            where = self._address(at, *position) if at in schedule.widths else (_name("a", at), _J)
+            where = self._address(at, self._stride(at) * row, _J) if at in schedule.widths else (_name("a", at), _J)
             self.set(_name("x", at), Call("load", *where, *count))
         for at in stage:
             operation, x = self._operations[at], _name("x", at)
             if isinstance(operation, Cell):
                 self.set(x, Call("float", formula(operation.formula, *(_name("x", n) for n in operation.operands))))
                 if at in schedule.offsets or at in schedule.outputs:
-                    self.call("store", *self._address(at, *position), x, *count)
+                    self.call("store", *self._address(at, self._stride(at) * row, _J), x, *count)
             else:
                 self._accumulate(at, _name("x", operation.operands[0]), is_partial=bool(count))
 

@@ -21,6 +21,10 @@ class Factor(NamedTuple):
     transposed: bool
 
 
+class Piece(NamedTuple):
+    """An input that is some of the rows of a `Stack`."""
+
+
 class Cell(NamedTuple):
     formula: str  # of {0}, {1}...
     operands: tuple[int, ...]
@@ -44,8 +48,29 @@ class Cross(NamedTuple):
     operands: tuple[int, int]
 
 
-Computed: TypeAlias = Cell | Aggregate | Product | Cross
-Operation: TypeAlias = Input | Factor | Computed
+class Window(NamedTuple):
+    """Some neighbouring columns of a value."""
+
+    first: int  # from 0
+    cols: int
+    operands: tuple[int]
+
+
+class Beside(NamedTuple):
+    """Values side by side."""
+
+    operands: tuple[int, ...]
+
+
+class Stack(NamedTuple):
+    """Each `Piece` above the next."""
+
+    operands: tuple[int, ...]
+
+
+Given: TypeAlias = Input | Factor | Piece
+Computed: TypeAlias = Cell | Aggregate | Product | Cross | Window | Beside | Stack
+Operation: TypeAlias = Given | Computed
 
 
 def result_shape(operation: Computed, cols: Sequence[int]) -> tuple[int | None, int] | None:
@@ -54,7 +79,11 @@ def result_shape(operation: Computed, cols: Sequence[int]) -> tuple[int | None, 
         return {"row": (None, 1), "col": (1, cols[0])}.get(operation.direction)
     if isinstance(operation, Cross):
         return cols[0], cols[1]
-    return None, max(cols) if isinstance(operation, Cell) else cols[1]
+    if isinstance(operation, Window):
+        return None, operation.cols
+    if isinstance(operation, Product):
+        return None, cols[1]
+    return None, sum(cols) if isinstance(operation, Beside) else max(cols)
 
 
 def is_cell_by_cell(operation: Operation) -> bool:

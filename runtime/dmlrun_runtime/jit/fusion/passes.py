@@ -2,134 +2,147 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from dmlrun_runtime.core import buffers, memory, parallel
-from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.jit import formulas
 from dmlrun_runtime.jit.fusion import blocks
+from dmlrun_runtime.jit.fusion.arguments import (
+    Conversion,
+    Frame,
+    described,
+    frame_of,
+    halo_of,
+    offset_in,
+    origin,
+    steps_of,
+)
 from dmlrun_runtime.jit.fusion.lowering import Lowering
-from dmlrun_runtime.jit.fusion.operations import Aggregate, Cross, Factor, Input, Operation, is_cell_by_cell
-from dmlrun_runtime.jit.fusion.schedule import NUMBER, InputShape, PassSchedule, ShapeMismatch, has_lone_column, padded
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cross, Given, Operation, is_cell_by_cell
+from dmlrun_runtime.jit.fusion.schedule import PassSchedule, ShapeMismatch, WriteBack
 from dmlrun_runtime.jit.loop import MOST_VARIANTS, generated
 from dmlrun_runtime.jit.parallel_loop import Merge, ParallelLoop, PerPart
-from dmlrun_runtime.jit.primitives import LANES
 from dmlrun_runtime.jit.two_sum import restored, rounded
 
+_ARRAY = np.ndarray
 _NAMES = vars(formulas) | vars(blocks)
 _MERGES = {"MIN": Merge.MIN, "MAX": Merge.MAX}
 _NUMBERS = (float, int, bool)
 
 
 class ThreadedPass:
-    """`outputs` are positions in `operations`. The inputs of a call are those of its `Input`s and `Factor`s."""
+    """`outputs` are positions in `operations`. The inputs of a call are those of its `Given` operations."""
 
     def __init__(self, operations: Sequence[Operation], outputs: Sequence[int]) -> None:
         self._operations = tuple(operations)
         self._outputs = tuple(outputs)
-        self._roles = [each for each in operations if isinstance(each, Input | Factor)]
+        self._roles = {at: each for at, each in enumerate(operations) if isinstance(each, Given)}
         self._cell_by_cell = all(map(is_cell_by_cell, operations))
         self._lowered: dict[object, Lowering] = {}
-        self._prepared = lru_cache(MOST_VARIANTS)(self._prepare)
+        self._prepared: dict[object, _Prepared | None] = {}
 
     def __call__(self, *inputs: Value) -> list[Value] | None:
         """Gives None unless each input is a number or a dense matrix with cells in this memory, and the shapes fit."""
-        arguments: list[Any] = []
-        for value in inputs:
-            if not (value.size if type(value) is np.ndarray else type(value) in _NUMBERS):
-                return None
-            arguments.append(value if type(value) is np.ndarray else float(value))
-        shape = order = None
-        if self._cell_by_cell:
-            shape, order = _common_layout(arguments)
-        if shape:  # with nothing broadcast, the cells are one long column
-            arguments = [x if type(x) is float or x.size == 1 else x.reshape((-1, 1), order=order) for x in arguments]
-        forms, rows = [], 0
-        for at, role in enumerate(self._roles):
-            x = arguments[at]
-            if type(role) is Factor and type(x) is not float:
-                x = x.T if role.transposed else x
-                forms.append(InputShape(*x.shape))
-                arguments[at] = _in_whole_lanes(x)
-            elif type(x) is float or x.size == 1:
-                forms.append(NUMBER)
-                arguments[at] = x if type(x) is float else x.item()
-            else:
-                if len(x) == 1 or min(x.strides) < 0:
-                    x = arguments[at] = np.ascontiguousarray(x)
-                forms.append(InputShape(len(x), x.shape[1], x.flags.c_contiguous))
-                rows = max(rows, len(x))
-        if (prepared := self._prepared(tuple(forms), rows)) is None:
+        key = tuple([(x.shape, x.strides) if type(x) is _ARRAY else type(x) for x in inputs])
+        prepared = self._prepared.get(key) or self._prepare(key, inputs)
+        return prepared.run(inputs) if prepared else None
+
+    def into(self, target: Dense, output: int, *inputs: Value) -> list[Value] | None:
+        """Is like a call, but puts one output into `target`, a view that the inputs may overlap, if it can."""
+        key = (
+            output,
+            *((x.shape, x.strides, offset_in(target, x)) if type(x) is _ARRAY else type(x) for x in (target, *inputs)),
+        )
+        prepared = self._prepared.get(key) or self._prepare(key, inputs, target, self._outputs[output])
+        return prepared.run(inputs, target) if prepared else self(*inputs)
+
+    def _prepare(
+        self, key: object, inputs: Sequence[Value], target: Dense | None = None, output: int = 0
+    ) -> _Prepared | None:
+        if key in self._prepared or not all(x.size if type(x) is _ARRAY else type(x) in _NUMBERS for x in inputs):
             return None
-        results = prepared.run(arguments)
-        return [x if type(x) is float else x.reshape(shape, order=order) for x in results] if shape else results
-
-    def _prepare(self, forms: tuple[InputShape, ...], rows: int) -> _Prepared | None:
-        try:
-            schedule = PassSchedule(self._operations, self._outputs, forms, rows)
-        except ShapeMismatch:
-            return None
-        if len(self._lowered) >= MOST_VARIANTS:
-            self._lowered.clear()
-        key = schedule.code_key()
-        return _Prepared(schedule, self._lowered.get(key) or self._lowered.setdefault(key, Lowering(schedule)))
-
-
-def _common_layout(arguments: list[Any]) -> tuple[Any, Any]:
-    matrices = [x for x in arguments if type(x) is not float and x.size != 1]
-    if matrices and all(x.shape == matrices[0].shape for x in matrices):
-        for order in "CF":
-            if all(x.flags[order] for x in matrices):
-                return matrices[0].shape, order
-    return None, None
-
-
-def _in_whole_lanes(factor: Any) -> Any:
-    rows, cols = factor.shape
-    if cols == 1 or cols % LANES == 0:
-        return np.ascontiguousarray(factor)
-    if has_lone_column(rows, cols):
-        return np.concatenate([factor[:, :-1], factor[:, -1]], axis=None)
-    wider = np.zeros((rows, padded(cols)))
-    wider[:, :cols] = factor
-    return wider
+        for known in (self._prepared, self._lowered):
+            if len(known) >= MOST_VARIANTS:
+                known.clear()
+        frame = frame_of([*inputs, target]) if self._cell_by_cell else Frame()
+        given = {
+            at: described(role, frame.entered(x)) for (at, role), x in zip(self._roles.items(), inputs, strict=True)
+        }
+        steps = {at: each.steps for at, each in given.items()}
+        prepared = write_back = None
+        with suppress(ShapeMismatch):
+            if target is not None:
+                target = frame.entered(target)
+                read = [(role, frame.entered(x)) for role, x in zip(self._roles.values(), inputs, strict=True)]
+                write_back, steps[output] = WriteBack(output, halo_of(target, read)), steps_of(target)
+            schedule = PassSchedule(self._operations, self._outputs, [each.form for each in given.values()], write_back)
+            if target is not None and target.shape != (schedule.rows, schedule.widths.get(output)):
+                raise ShapeMismatch
+            code = schedule.code_key()
+            lowered = self._lowered.get(code) or self._lowered.setdefault(code, Lowering(schedule))
+            prepared = _Prepared(schedule, lowered, steps, [each.convert for each in given.values()], frame)
+        self._prepared[key] = prepared
+        return prepared
 
 
 _loop_of = generated(_NAMES, ParallelLoop)
 
 
 class _Prepared:
-    """A pass for inputs of certain shapes."""
+    """A pass for inputs of certain shapes and strides."""
 
-    def __init__(self, schedule: PassSchedule, lowered: Lowering) -> None:
+    def __init__(
+        self,
+        schedule: PassSchedule,
+        lowered: Lowering,
+        steps: Mapping[int, Sequence[int]],
+        conversions: Sequence[Conversion | None],
+        frame: Frame,
+    ) -> None:
         self._schedule = schedule
+        self._frame = frame
         self._loop = _loop_of(lowered.function)
-        self._sizes = np.array(lowered.sizes(schedule), np.int64)
-        self._views = [list(schedule.forms).index(at) for at in schedule.staged]
-        self._widths = [schedule.widths[at] for at in schedule.outputs if at in schedule.widths]
+        self._sizes = np.array(lowered.sizes(schedule, steps), np.int64)
+        self._conversions = [(at, convert) for at, convert in enumerate(conversions) if convert]
+        self._shapes = [frame.shape or (schedule.rows, schedule.widths[at]) for at in schedule.stored_outputs]
         self._work = schedule.work()
         reductions = [at for at in schedule.outputs if at not in schedule.widths]
         self._partial_shapes = {at: schedule.partial_shape(at) for at in reductions}
         self._sides = {at: schedule.cross_sides(at) for at in reductions if isinstance(schedule.operations[at], Cross)}
-        for width in self._widths:
-            memory.require_dense(schedule.rows, width)
+        for shape in self._shapes:
+            memory.require_dense(*shape)
 
-    def run(self, arguments: list[Any]) -> list[Value]:
-        schedule, steps = self._schedule, []
-        for position in self._views:
-            view = arguments[position]
-            steps += [stride // 8 for stride in view.strides]
-            arguments[position] = view[:1, :1]  # only its address is passed
-        outputs = [buffers.empty((schedule.rows, width)) for width in self._widths]
+    def run(self, inputs: Sequence[Value], target: Dense | None = None) -> list[Value]:
+        schedule, arguments, order = self._schedule, [*inputs], self._frame.order
+        for at, convert in self._conversions:
+            arguments[at] = convert(arguments[at])
+        outputs: list[Value] = [buffers.empty(shape, order) for shape in self._shapes]
         split = parallel.split(schedule.rows, self._work, schedule.work_cells)
+        if write_back := schedule.write_back:
+            arguments.append(origin(target))
+            if schedule.rows < 2 * write_back.halo * split.parts:
+                split = parallel.Split(schedule.rows, 1, 1)
         work = PerPart(split, schedule.work_cells)
-        self._loop(split, self._sizes, work, *arguments, *outputs, *steps)
-        remaining = iter(outputs)
-        return [next(remaining) if at in schedule.widths else self._joined(at, work) for at in schedule.outputs]
+        self._loop(split, self._sizes, work, *arguments, *outputs)
+        if len(outputs) == len(schedule.outputs):
+            return outputs
+        results = dict(zip(schedule.stored_outputs, outputs, strict=True))
+        if write_back:
+            self._write_ends(self._frame.entered(target), write_back, work, split)
+            results[write_back.output] = target
+        return [results[at] if at in results else self._joined(at, work) for at in schedule.outputs]
+
+    def _write_ends(self, target: Dense, write_back: WriteBack, work: PerPart, split: parallel.Split) -> None:
+        (at, halo), (rows, cols) = write_back, target.shape
+        start = self._schedule.offsets[at] + 2 * self._schedule.block_rows * cols
+        for part in range(split.parts if halo else 0):
+            first, last = (rows * end // split.parts for end in (part, part + 1))
+            ends = work.of(part)[start : start + 2 * halo * cols].reshape(2, halo, cols)
+            target[first : first + halo], target[last - halo : last] = ends
 
     def _joined(self, at: int, work: PerPart) -> Value:
         schedule, operation = self._schedule, self._schedule.operations[at]

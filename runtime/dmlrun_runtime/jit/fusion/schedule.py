@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from enum import Enum, auto
+from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
 
@@ -14,10 +16,12 @@ from dmlrun_runtime.jit.fusion.operations import (
     Cell,
     Computed,
     Cross,
-    Factor,
+    Given,
     Input,
     Operation,
     Product,
+    Stack,
+    Window,
     result_shape,
 )
 from dmlrun_runtime.jit.primitives import LANES
@@ -27,7 +31,14 @@ TILE = 4  # rows of a result that a product keeps in registers
 _BLOCK_CELLS = 2048  # of all the values that stages hand on; it leaves room in a 32 kB cache
 _MOST_BLOCK_ROWS = 2048
 _LONG_DOT = 48  # cells, to pay for adding up the lanes
+_NARROWEST_STRIDED = 32  # narrower rows are copied together, as a loop over each would end too soon
 _TALLEST_TILE = 6  # of a cross product whose narrow side is broadcast
+
+
+class Layout(Enum):
+    CONTIGUOUS = auto()
+    STRIDED = auto()  # the cells of each row are neighbours
+    SCATTERED = auto()
 
 
 class InputShape(NamedTuple):
@@ -35,10 +46,21 @@ class InputShape(NamedTuple):
 
     rows: int
     cols: int
-    contiguous: bool = True
+    layout: Layout = Layout.CONTIGUOUS
 
 
 NUMBER = InputShape(0, 0)
+
+
+class WriteBack(NamedTuple):
+    """An output that goes into a range of another matrix, which the pass may also read.
+
+    Each block is held back until the next is done. The rows at either end of a part are left to the caller, as the
+    neighbouring parts read them.
+    """
+
+    output: int
+    halo: int  # how many rows away from its own a row of the pass reads that range
 
 
 class ShapeMismatch(Exception):
@@ -54,16 +76,27 @@ def has_lone_column(inner: int, cols: int) -> bool:
     return 1 < cols < WIDEST_PRODUCT and cols % LANES == 1 and inner >= _LONG_DOT
 
 
+def _is_product(operation: Computed) -> bool:
+    return isinstance(operation, Product | Cross)
+
+
 class PassSchedule:
     def __init__(
-        self, operations: Sequence[Operation], outputs: Sequence[int], forms: Sequence[InputShape], rows: int
+        self,
+        operations: Sequence[Operation],
+        outputs: Sequence[int],
+        forms: Sequence[InputShape],
+        write_back: WriteBack | None = None,
     ) -> None:
         self.operations = operations
         self.outputs = outputs
-        self.rows = rows
-        inputs = [at for at, each in enumerate(operations) if isinstance(each, Input | Factor)]
+        self.write_back = write_back
+        inputs = [at for at, each in enumerate(operations) if isinstance(each, Given)]
         self.forms = dict(zip(inputs, forms, strict=True))
-        self.computed = {at: each for at, each in enumerate(operations) if not isinstance(each, Input | Factor)}
+        self.computed = {at: each for at, each in enumerate(operations) if not isinstance(each, Given)}
+        self.stacks = {at: each.operands for at, each in self.computed.items() if isinstance(each, Stack)}
+        heights = [form.rows for at, form in self.forms.items() if type(operations[at]) is Input]
+        self.rows = rows = max(heights + [self.piece_starts(at)[-1] for at in self.stacks])
         # Of the values that have the rows of the pass.
         self.widths = {
             at: form.cols for at, form in self.forms.items() if type(operations[at]) is Input and form.rows == rows
@@ -74,14 +107,14 @@ class PassSchedule:
         for at, operation in self.computed.items():
             width = self._measure(at, operation)
             levels[at] = max(levels[each] + (not self._flows(each, at, width)) for each in operation.operands)
-            stages[levels[at], width, at if isinstance(operation, Product | Cross) else -1].append(at)
+            stages[levels[at], width, -1 if isinstance(operation, Cell | Aggregate) else at].append(at)
         self.stages = [stages[key] for key in sorted(stages)]
         self._place_values()
 
     def _measure(self, at: int, operation: Computed) -> int:
         """Records the shape of a value, and gives the width that its stage runs over."""
         operands = operation.operands
-        if any(each in self.reduced for each in operands) or not self._fits(operation):
+        if any(each in self.reduced for each in operands) or not self._fits(at, operation):
             raise ShapeMismatch
         cols = [self.widths[each] if each in self.widths else self.forms[each].cols for each in operands]
         rows, width = result_shape(operation, cols) or (1, 1)
@@ -91,14 +124,23 @@ class PassSchedule:
             self.reduced[at] = rows, width
         return width if isinstance(operation, Cell) else cols[0]
 
-    def _fits(self, operation: Computed) -> bool:
+    def _fits(self, at: int, operation: Computed) -> bool:
         spans = [self.widths[each] for each in operation.operands if each in self.widths]
         others = [self.forms[each] for each in operation.operands if each not in self.widths]
+        if isinstance(operation, Stack):
+            return len({form.cols for form in others}) == 1 and self.piece_starts(at)[-1] == self.rows
         if not spans:
             return False
         if isinstance(operation, Cell):
-            return set(spans) <= {1, max(spans)} and set(others) <= {NUMBER, InputShape(1, max(spans))}
+            width = max(spans + [form.cols for form in others])
+            return set(spans) <= {1, width} and set(others) <= {NUMBER, InputShape(1, width)}
+        if isinstance(operation, Window):
+            return 0 <= operation.first < operation.first + operation.cols <= spans[0]
         return others[0].rows == spans[0] if isinstance(operation, Product) else not others
+
+    def piece_starts(self, at: int) -> list[int]:
+        """The first row of each piece of a stack, and then the number of its rows."""
+        return [*accumulate((self.forms[each].rows for each in self.stacks[at]), initial=0)]
 
     def _flows(self, value: int, user: int, width: int) -> bool:
         """Whether the value can reach its user in registers, within one stage."""
@@ -107,7 +149,8 @@ class PassSchedule:
 
     def code_key(self) -> Hashable:
         """All that the code depends on, besides the operations. The number of rows is no part of it."""
-        return (*self.widths.items(),), (*self.staged,), (*(form == NUMBER for form in self.forms.values()),)
+        forms = ((form == NUMBER, form.layout) for form in self.forms.values())
+        return (*self.widths.items(),), (*forms,), self.write_back and self.write_back.output
 
     def work(self) -> float:
         """Estimates the time of the pass, in cells as `parallel` counts them."""
@@ -118,6 +161,8 @@ class PassSchedule:
                 per_row += last * (rates.PASS_FUNCTION if is_costly(operation.formula) else rates.MULTIPLICATION)
             elif isinstance(operation, Aggregate):
                 per_row += first * rates.PASS_CELL + rates.PASS_ROW * (first > 1 and not self.is_total(at))
+            elif not _is_product(operation):
+                per_row += last * rates.PASS_CELL
             else:
                 per_row += first * padded(self.reduced.get(at, (0, last))[1]) * rates.MULTIPLICATION / 2
         return self.rows * per_row / rates.CELL
@@ -154,18 +199,41 @@ class PassSchedule:
             for operand in self.computed[at].operands:
                 if stage_of.get(operand) != number:
                     readers[operand].add(number)
-        self.staged = [at for at, form in self.forms.items() if at in self.widths and not form.contiguous]
-        buffered = self.staged + [at for at in stage_of if at in readers and at not in self.outputs]
+        self._place_views()
+        held = [self.write_back.output] if self.write_back else []
+        self.stored_outputs = [at for at in self.outputs if at in self.widths and at not in held]
+        unstored = {*self.stored_outputs, *self.in_place}
+        buffered = [at for at in sorted({*self.staged, *held, *(readers.keys() & stage_of)}) if at not in unstored]
         in_cache = {*buffered, *(at for at in self.widths if len(readers.get(at, ())) + (at in stage_of) > 1)}
         tiled = [each for at, each in self.computed.items() if isinstance(each, Cross) and min(self.reduced[at]) > 1]
         in_cache.update(operand for each in tiled for operand in each.operands)  # each tile reads them again
-        fitting = _BLOCK_CELLS // max(1, sum(self.widths[at] for at in in_cache))
+        fitting = max(1, _BLOCK_CELLS // max(1, sum(self.widths[at] for at in in_cache)))
         if tiled:
             fitting = max(fitting, 4 * LANES)  # or loading and storing its sums would take most of the time
-        self.block_rows = min(padded(max(1, min(fitting, _MOST_BLOCK_ROWS))), self.rows)
+        if fitting > 1 or 1 in self.widths.values() or any(map(_is_product, self.computed.values())):
+            fitting = padded(min(fitting, _MOST_BLOCK_ROWS))  # columns and tiles take several rows at once
+        halo = self.write_back.halo if self.write_back else 0
+        self.block_rows = min(max(fitting, halo), self.rows)
         self.offsets: dict[int, int] = {}  # into a part's work space
         self.work_cells = 0
         sizes = {at: rows * cols for at in self.reduced for rows, cols in [self.partial_shape(at)]}
-        for at, cells in (sizes | {at: self.block_rows * self.widths[at] for at in buffered}).items():
+        sizes |= {at: self.block_rows * self.widths[at] for at in buffered}
+        sizes |= {at: 2 * (self.block_rows + halo) * self.widths[at] for at in held}  # two blocks, then the two ends
+        for at, cells in sizes.items():
             self.offsets[at] = self.work_cells
             self.work_cells += padded(cells)
+
+    def _place_views(self) -> None:
+        """Decides which views are read where they lie, and which are first copied a block at a time."""
+        layouts = {at: form.layout for at, form in self.forms.items() if at in self.widths}
+        layouts |= {at: Layout.STRIDED for at, each in self.computed.items() if isinstance(each, Window)}
+        for at, pieces in self.stacks.items():
+            layouts[at] = max((self.forms[each].layout for each in pieces), key=lambda layout: layout.value)
+        packed = {operand for each in filter(_is_product, self.computed.values()) for operand in each.operands}
+        self.strided = {
+            at
+            for at, layout in layouts.items()
+            if layout is Layout.STRIDED and self.widths[at] >= _NARROWEST_STRIDED and at not in {*packed, *self.outputs}
+        }
+        self.in_place = self.strided | {at for at in layouts if layouts[at] is Layout.CONTIGUOUS} - {*self.outputs}
+        self.staged = [at for at in layouts if at not in self.in_place]

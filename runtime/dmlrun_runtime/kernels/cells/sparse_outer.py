@@ -15,10 +15,19 @@ LEAST_PAIRS = 2**22  # fewer take less memory and time than loading SciPy does
 _LEAST_SIDE = 16  # with a shorter one, searching the longer takes more than computing every pair
 
 
+def may_apply(op: CellOp, rows: int, cols: int) -> bool:
+    """Whether ordinary vectors of these sizes, such as labels or indicators, could give a sparse result."""
+    return _is_large(rows, cols) and (_is_equality(op) or op.scalar(0.0, 1.0) == op.scalar(1.0, 0.0) == 0)
+
+
+def _is_large(rows: int, cols: int) -> bool:
+    return rows * cols >= LEAST_PAIRS and min(rows, cols) >= _LEAST_SIDE
+
+
 def apply(op: CellOp, left: Matrix, right: Matrix) -> Sparse | None:
     """Gives None if the result is better dense."""
     rows, cols = left.shape[0], right.shape[1]
-    if rows * cols < LEAST_PAIRS or min(rows, cols) < _LEAST_SIDE or array_module(left) is not np:
+    if not _is_large(rows, cols) or array_module(left) is not np:
         return None
     column, row = storage.dense(left)[:, 0], storage.dense(right)[0]
     if _is_equality(op):

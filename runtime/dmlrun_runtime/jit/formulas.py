@@ -15,7 +15,8 @@ _LOG_SERIES = tuple(2 / n for n in range(23, 1, -2))
 _SQRT_HALF_BITS = 0x3FE6A09E667F3BCD
 _SMALLEST_NORMAL = 2.0**-1022
 _TWO_TO_54 = 2.0**54
-_HALF_ULP_OF_ONE = 2.0**-53
+HALF_ULP_OF_ONE = 2.0**-53
+_INT32 = 2**31
 
 
 def _reduced_exp(x: Any) -> Any:
@@ -56,7 +57,7 @@ def log(x: Any) -> Any:
 
 
 def truncate(x: Any) -> Any:
-    return copysign(floor(abs(x) + _HALF_ULP_OF_ONE), x) + 0.0
+    return copysign(floor(abs(x) + HALF_ULP_OF_ONE), x) + 0.0
 
 
 def power(a: Any, b: Any) -> Any:
@@ -69,3 +70,28 @@ def minimum(a: Any, b: Any) -> Any:
 
 def maximum(a: Any, b: Any) -> Any:
     return a if (a >= b) | (a != a) else b
+
+
+def _int32(a: Any) -> Any:
+    return int(min(max(truncate(a), -_INT32), _INT32 - 1) if a == a else 0.0)
+
+
+def bit_and(a: Any, b: Any) -> Any:
+    return float(_int32(a) & _int32(b))
+
+
+def bit_or(a: Any, b: Any) -> Any:
+    return float(_int32(a) | _int32(b))
+
+
+def bit_xor(a: Any, b: Any) -> Any:
+    return float(_int32(a) ^ _int32(b))
+
+
+def shift_left(a: Any, b: Any) -> Any:
+    shifted = _int32(a) << (32 + (_int32(b) & 31)) >> 32
+    return nan if shifted == -_INT32 else float(shifted)
+
+
+def shift_right(a: Any, b: Any) -> Any:
+    return float(_int32(a) >> (_int32(b) & 31))

@@ -102,6 +102,14 @@ def _same_bits(base: str, ir: Builder, x: Register) -> Register:
     return ir.value(f"bitcast {x} to {type_text(base, x.wide)}", base, x.wide)
 
 
+def _signed(instruction: str, ir: Builder, a: Register, b: Register) -> Register:
+    return ir.value(f"{instruction} {a}, {b.text}", INT)
+
+
+def _expect(outcome: bool, ir: Builder, test: Register) -> Register:
+    return ir.intrinsic("expect.i1", BOOL, False, ir.cast(test, BOOL, False), constant(outcome))
+
+
 def _prefetch(ir: Builder, array: Pointer, position: Register) -> None:
     ir.intrinsic("prefetch.p0", "void", False, ir.address(array, position), i32(0), i32(3), i32(1))
 
@@ -144,6 +152,12 @@ INTRINSICS: dict[str, Callable[..., Any]] = {
     "lane_sum": _lane_sum,
     "prefetch": _prefetch,
     "address": lambda ir, array, position: ir.value(f"ptrtoint {ir.address(array, position)} to i64", INT),
+    "cells_from": lambda ir, array, position: Pointer(ir.address(array, position).text, array.dtype),
+    "likely": partial(_expect, True),
+    "unlikely": partial(_expect, False),
+    "assume": lambda ir, test: ir.intrinsic("assume", "void", False, test),
+    "quotient": partial(_signed, "sdiv"),
+    "remainder": partial(_signed, "srem"),
     "call_back": _call_back,
     "atomic_load": _atomic_load,
     "atomic_add": partial(_atomic_update, "add"),
@@ -158,6 +172,7 @@ INTRINSICS: dict[str, Callable[..., Any]] = {
     "int": lambda ir, x: ir.cast(x, INT),
     "float": lambda ir, x: ir.cast(x, FLOAT),
     "fma": partial(_on_floats, "fmuladd"),
-    **{name: partial(_on_floats, name) for name in ("sqrt", "floor", "ceil", "rint", "copysign", "sin", "cos")},
+    **{name: partial(_on_floats, name) for name in ("sqrt", "floor", "ceil", "rint", "copysign")},
+    **{name: partial(_on_floats, name) for name in ("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh")},
     **{f"c_{name}": partial(_on_floats, name) for name in ("pow", "exp", "log")},
 }

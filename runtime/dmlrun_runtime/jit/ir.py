@@ -73,15 +73,20 @@ def i32(value: int) -> Register:
 
 
 class Builder:
-    def __init__(self) -> None:
+    """Writes one function. `module` has the text of the others that it calls, by name."""
+
+    def __init__(self, module: dict[str, str] | None = None) -> None:
+        self.others = {} if module is None else module
         self._allocations: list[str] = []
         self._lines: list[str] = []
-        self._declarations: dict[str, None] = {}
         self._count = 0
 
+    def function(self, name: str, returns: str, parameters: list[str], attributes: str = "") -> str:
+        header = f"define {returns} @{name}({', '.join(parameters)}) {attributes} nounwind {{"
+        return "\n".join([header, *self._allocations, *self._lines, "unreachable", "}"])
+
     def module(self, name: str, returns: str, parameters: list[str]) -> str:
-        header = f"define {returns} @{name}({', '.join(parameters)}) nounwind {{"
-        return "\n".join([*self._declarations, header, *self._allocations, *self._lines, "unreachable", "}"])
+        return "\n".join([*self.others.values(), self.function(name, returns, parameters)])
 
     def fresh(self, prefix: str) -> str:
         self._count += 1
@@ -110,7 +115,7 @@ class Builder:
 
     def intrinsic(self, name: str, base: str, wide: bool, *arguments: Register, flags: str = "") -> Register:
         returns = type_text(base, wide)
-        self._declarations[f"declare {returns} @llvm.{name}({', '.join(each.type for each in arguments)})"] = None
+        self.others[f"llvm.{name}"] = f"declare {returns} @llvm.{name}({', '.join(each.type for each in arguments)})"
         call = f"call {flags}{returns} @llvm.{name}({', '.join(map(str, arguments))})"
         if base != "void":
             return self.value(call, base, wide)

@@ -7,7 +7,7 @@ in lanes. In machine code a variable keeps the type of its first value, and in C
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
@@ -133,11 +133,22 @@ Statement: TypeAlias = Expr | Assign | Declare | If | While | For | Jump
 
 
 class Function:
-    """Equal functions have the same `key`, by which their machine code is found without translating them."""
+    """Equal functions have the same `key`, by which their machine code is found without translating them.
 
-    def __init__(self, parameters: Iterable[Expr], body: Sequence[Statement], returns: str = "None") -> None:
+    `routines` are functions that are called and not inlined, so they may recurse. Each returns an int, and takes the
+    types of its first call. An array that a routine writes to must not overlap its other arrays.
+    """
+
+    def __init__(
+        self,
+        parameters: Iterable[Expr],
+        body: Sequence[Statement],
+        returns: str = "None",
+        routines: Mapping[str, Function] | None = None,
+    ) -> None:
         self.parameters, self.body, self.returns = [each.name for each in parameters], body, returns
-        self.key = repr((self.parameters, body, returns))
+        self.routines = routines or {}
+        self.key: str = repr((self.parameters, body, returns, *((name, f.key) for name, f in self.routines.items())))
 
     @cached_property
     def assigned(self) -> set[str]:
@@ -184,13 +195,19 @@ class BlockBuilder:
     def when(self, test: Operand) -> AbstractContextManager[None]:
         return self.inside(If(lifted(test), []))
 
+    def otherwise(self) -> AbstractContextManager[None]:
+        """Opens the `else` of the `when` that has just ended."""
+        last = self.statements.pop()
+        assert isinstance(last, If)
+        return self.inside(last._replace(otherwise=(block := [])), block)
+
     def count(self, variable: Expr, *bounds: Operand) -> AbstractContextManager[None]:
         return self.inside(For(variable, Call("range", *bounds), []))
 
     @contextmanager
-    def inside(self, statement: If | While | For) -> Iterator[None]:
+    def inside(self, statement: If | While | For, block: list[Statement] | None = None) -> Iterator[None]:
         self.statements.append(statement)
-        outer, self.statements, self.depth = self.statements, statement.body, self.depth + 1
+        outer, self.statements, self.depth = self.statements, statement.body if block is None else block, self.depth + 1
         try:
             yield
         finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from hashlib import sha256
@@ -14,7 +15,7 @@ import llvmlite
 from llvmlite import binding as llvm
 
 from dmlrun_runtime.jit import code_cache
-from dmlrun_runtime.jit.loop_ir import Expr, Function, walk
+from dmlrun_runtime.jit.loop_ir import Function
 
 SYMBOL = "dmlrun_loop"
 
@@ -79,7 +80,7 @@ def identity_of(code: Callable[..., Any] | Function, names: Mapping[str, Any]) -
 
     if isinstance(code, Function):
         facts.append(code.key)
-        add_names(dict.fromkeys(node.name for node in walk(code.body) if isinstance(node, Expr)), names)
+        add_names(dict.fromkeys(re.findall(r"[A-Za-z_]\w*", code.key)), names)
     else:
         add_function(code, names)
     return repr(facts)

@@ -1,8 +1,8 @@
 """What native loops can call. The translator knows each by name. A body runs only where a loop is interpreted.
 
 A value is an int (64 bits, wrapping), a float or a bool, or `LANES` of one of these. Operators work lane by lane,
-and a single value stands for all lanes. Loops may also call `abs`, `min`, `max`, `int`, `float`, `sin`, `cos`, and
-any plain function of the subset, which is inlined.
+and a single value stands for all lanes. Loops may also call `abs`, `min`, `max`, `int`, `float`, the trigonometric
+functions, `sinh`, `cosh`, and any plain function of the subset, which is inlined.
 """
 
 from typing import Any, Final
@@ -96,6 +96,32 @@ def prefetch(array: Array, position: int) -> None:
 
 def address(array: Array, position: int) -> int:
     """Where a cell is in memory, for `call_back`."""
+
+
+def cells_from(array: Array, position: int) -> Array:
+    """The rest of an array."""
+    return array[position:]
+
+
+def likely(test: Any) -> Any:
+    """Gives the test, and has the compiler keep it as a branch whose other side is out of the way."""
+    return test
+
+
+unlikely = likely
+
+
+def assume(test: Any) -> None:
+    """Tells the compiler something that is sure to hold."""
+
+
+def quotient(a: int, b: int) -> int:
+    """Divides ints of any sign, towards zero."""
+    return a // b if a * b >= 0 else -(-a // b)
+
+
+def remainder(a: int, b: int) -> int:
+    return a - quotient(a, b) * b
 
 
 def call_back(function: int, *arguments: Any) -> None:

@@ -26,7 +26,7 @@ def translate(definition: Function, names: Mapping[str, Any], types: Sequence[st
         _cells_of(ir, argument, kind) if kind in CELL_TYPES else argument
         for argument, kind in zip(arguments, types, strict=True)
     ]
-    _Function(ir, names, definition, values, returns).block(definition.body)
+    _Function(ir, {**names, **definition.routines}, definition, values, returns).block(definition.body)
     if returns == "void":
         ir.leave("ret void")
     return ir.module(symbol, returns, [*map(str, arguments)])
@@ -220,6 +220,8 @@ class _Function:
         if name in INTRINSICS:
             return INTRINSICS[name](self.ir, *arguments)
         function = self._names[name]
+        if isinstance(function, Function):
+            return self._call_routine(name, function, arguments)
         definition = function_of(function)
         callee = _Function(self.ir, function.__globals__, definition, arguments, returns="")
         *body, last = definition.body
@@ -227,6 +229,20 @@ class _Function:
             return callee.block(definition.body)
         callee.block(body)
         return callee.value(last.value)
+
+    def _call_routine(self, name: str, routine: Function, arguments: list[Register | Pointer]) -> Register:
+        def listed(values: list[Register | Pointer]) -> list[str]:
+            return [f"ptr noalias {each.text}" if isinstance(each, Pointer) else str(each) for each in values]
+
+        if name not in (module := self.ir.others):
+            module[name], ir = "", Builder(module)
+            parameters = [
+                Pointer(f"%a{at}", each.dtype) if isinstance(each, Pointer) else Register(f"%a{at}", each.base)
+                for at, each in enumerate(arguments)
+            ]
+            _Function(ir, self._names, routine, parameters, INT).block(routine.body)
+            module[name] = ir.function(name, f"internal {INT}", listed(parameters), "noinline")
+        return self.ir.value(f"call {INT} @{name}({', '.join(listed(arguments))})", INT)
 
 
 def _lifted(value: Any) -> Any:

@@ -61,11 +61,14 @@ opcodes:
     doc: Joins any number of matrices or frames, which may be in lists.
     example: {given: {inputs: [[[1]], [[2]], [[3]]]}}
     examples: {cbind: [[1, 2, 3]], rbind: [[1], [2], [3]]}
-  - {opcode: "list", type: BuiltinNary, layout: Nary, kernel: control.lists.make, tags: [lists_operands],
+  - {opcode: "list", type: BuiltinNary, layout: Nary, kernel: control.lists.make, tags: [lists_operands, spells_list],
     doc: A list of its operands.,
     example: {dml: "L = list(1, 'a'); print(as.scalar(L[2]))", prints: "a"}}
-  - {opcode: "nvlist", type: ParameterizedBuiltin, kernel: control.lists.make_named,
+  - {opcode: "nvlist", type: ParameterizedBuiltin, kernel: control.lists.make_named, tags: [spells_list],
     doc: A list with names., example: {dml: "L = list(a=1, b=2.5); print(as.scalar(L['b']))", prints: "2.5"}}
+  - {opcode: "push", type: Append, outputs: out, own: true, kernel: control.lists.push,
+    doc: "Appends an item to a list, in place if nothing else holds the list.",
+    example: {dml: "L = append(list(4), 5); print(length(L) + ' ' + as.scalar(L[2]))", prints: "2 5"}}
   - {opcode: "remove", type: Append, layout: Remove, kernel: control.lists.remove,
     doc: "A list without one item, and a list of that item.",
     example: {dml: "[rest, item] = remove(list(4, 5, 6), 2); print(length(rest) + ' ' + as.scalar(item))", prints: "2 5"}}
@@ -75,6 +78,8 @@ builtins:
   - {call: "`[]=`(x, value, r1, r2, c1, c2)", into: "`leftIndex`(x, value, r1, r2, c1, c2)",
     doc: "`x[r1:r2, c1:c2] = value`"}
   - {call: "{f}(x)", each: {f: [nrow, ncol, length]}, into: "`{f}`(x)"}
+  - {call: "append(a: list, b)", into: "`push`(a, b)"}
+  - {call: "append(a: string, b: scalar)", into: 'a + "\n" + b'}
   - {call: "append(a, b)", into: "`append`(a, b, by_column=TRUE)"}
   - {call: "append(a, b, more...)", into: "`cbind`(a, b, more)"}
   - {call: "{f}(first, more...)", each: {f: [cbind, rbind]}, into: "`{f}`(first, more)"}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import repeat
 from typing import NamedTuple, Protocol
 
 from dmlrun.frontend.binding import GivenArgument, bind
@@ -13,8 +14,8 @@ from dmlrun.frontend.modules import Definition, Module, Modules
 from dmlrun.frontend.scope import Fact, Scope
 from dmlrun.ir import tree
 from dmlrun.ir.control import Settle
-from dmlrun.ir.graph import Argument, Block, Node, SourcePosition
-from dmlrun_generated.opcodes import OPCODES
+from dmlrun.ir.graph import Apply, Argument, Block, Const, Node, SourcePosition, nodes_in
+from dmlrun_generated.opcodes import OPCODES, TAGGED
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import ArgumentError, DMLError, Place, StackEntry, UndefinedError, did_you_mean
 from dmlrun_runtime.core.kinds import Kinds
@@ -165,6 +166,8 @@ class Expressions:
                 results = self._function_call(builtins, call, definition, given)
                 if results or may_give_none:  # a statement may have more targets than these, or fewer
                     return results
+            elif call.name == "eval" and (result := self._direct_eval(builtins, call, given)):
+                results = [result]
             elif call.name == "ifelse" and (chosen := guarded(builtins, self._block, call, given)):
                 results = [chosen]
             else:
@@ -192,6 +195,23 @@ class Expressions:
             case "exists", [tree.Name(name=name)]:
                 return builtins.positional(call.name, self._block.const(name))
         return None
+
+    def _direct_eval(self, builtins: Expander, call: tree.Call, given: list[GivenArgument[Node]]) -> Node | None:
+        """Lowers `eval` of a constant name to a call, if the script has that function and the arguments are plain."""
+        main, name = self._unit.modules.main, given[0].value if given else None
+        function = main.script.functions.get(str(name.value)) if isinstance(name, Const) else None
+        if not (function and function.results and self._unit.optimise) or any(each.name for each in given):
+            return None
+        arguments = _spread(given[1:]) if [each.kinds for each in function.parameters] != [kinds.LIST] else given[1:]
+        if arguments is None or not kinds.within(function.results[0].kinds, kinds.MATRIX | kinds.SCALAR):
+            return None
+        checkpoint, named = self._block.checkpoint(), call._replace(name=function.name)
+        try:
+            result = self._function_call(builtins, named, Definition(main, function), arguments)[0]
+        except DMLError:  # it is raised again if the line runs
+            self._block.restore(checkpoint)
+            return None
+        return result if result.kinds == kinds.BLOCK else builtins.positional("as.matrix", result)
 
     def _function_call(
         self, builtins: Expander, call: tree.Call, definition: Definition, given: list[GivenArgument[Node]]
@@ -245,6 +265,17 @@ class Expressions:
 
 class _DoesNotFit(Exception):
     pass
+
+
+def _spread(given: list[GivenArgument[Node]]) -> list[GivenArgument[Node]] | None:
+    """Returns the arguments that `eval` passes on, or None if they are in a list that this block does not spell out."""
+    if len(given) != 1 or not (packed := given[0].value).kinds & kinds.LIST:
+        return given
+    if not (isinstance(packed, Apply) and packed.op.name in TAGGED["spells_list"]):
+        return None
+    (items,) = packed.arguments.values()
+    pairs = items.items() if isinstance(items, dict) else zip(repeat(None), nodes_in(items))
+    return [GivenArgument(name, node) for name, node in pairs]
 
 
 def _results_text(count: int) -> str:

@@ -147,11 +147,11 @@ def _effect_of(step: plan.Step) -> Effect:
         return Effect(dict.fromkeys(outputs, ResultOrigin.VIEW), held, freed=held if op.link == "move" else freed)
     if op.kernels and all(kinds.within(each, kinds.SCALAR) for kernel in op.kernels for each in kernel.results):
         return Effect({}, freed=[*outputs, *freed])
-    if updates_in_place(op):  # a frame keeps its other columns, so its result still views it
+    if updates_in_place(op):  # a frame's result still views its other columns, whereas a list lends its items
         target = _variables_of(step, ["x"])
-        is_matrix = all(kinds.within(step.kinds[name], kinds.MATRIX) for name in target)
+        is_apart = all(kinds.within(step.kinds[name], kinds.MATRIX | kinds.LIST) for name in target)
         given_up = tuple(name for name in target if name in freed)
-        return Effect(dict.fromkeys(outputs, ResultOrigin.NEW), () if is_matrix else held, given_up, freed)
+        return Effect(dict.fromkeys(outputs, ResultOrigin.NEW), () if is_apart else held, given_up, freed)
     if op.views is None:
         return Effect(dict.fromkeys(outputs, ResultOrigin.UNKNOWN), held, freed=freed)
     viewed = tuple(name for name in _variables_of(step, op.views) if name in held)

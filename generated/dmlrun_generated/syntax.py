@@ -2911,6 +2911,17 @@ _APPEND_FED_34_USAGE = "left, right, offset, out, by_column, [FOUT|LOUT|NONE]"
 APPEND_FED_34 = Syntax("Append", parse_append_fed_34, _APPEND_FED_34_USAGE)
 
 
+def parse_push(fields: Fields) -> layouts.Push:
+    count = len(fields)
+    if count == 3:
+        return layouts.Push(x=fields.operand(0, "x"), value=fields.operand(1, "value"), out=fields.result(2, "out"))
+    raise fields.wrong_count("3")
+
+
+_PUSH_USAGE = "x, value, out"
+PUSH_AS_APPEND = Syntax("Append", parse_push, _PUSH_USAGE)
+
+
 def parse_remove(fields: Fields) -> layouts.Remove:
     count = len(fields)
     if count == 4:

@@ -9,6 +9,7 @@ from typing import Any
 
 from dmlrun.execution.link import support
 from dmlrun.execution.link.code import Code, LoopSign, Origin
+from dmlrun.execution.link.concatenation import chain_at, write_chain
 from dmlrun.execution.link.context import LinkContext
 from dmlrun.execution.link.kernel_calls import expression_of
 from dmlrun.execution.link.owning import Flags
@@ -85,8 +86,14 @@ class FunctionWriter:
             code.line(f"{local} = {declared_as(code, local, slot.found, slot.declared, what)}")
 
     def _body(self, body: plan.Body) -> None:
-        for at, item in enumerate(body):
+        items = enumerate(body)
+        for at, item in items:
             match item:
+                case plan.Step() if not self._linker.profile and len(chain := chain_at(body, at)) > 1:
+                    self._code.origin = Origin(item.place, item.calls)
+                    write_chain(self._code, chain)
+                    for _ in chain[1:]:
+                        next(items)
                 case plan.Step():
                     self._steps.write(item, body[at - 1] if at else None, body[at + 1 : at + 3])
                 case plan.If():

@@ -7,6 +7,7 @@ from time import perf_counter
 
 from dmlrun.execution.link import support
 from dmlrun.execution.link.code import Code, Origin
+from dmlrun.execution.link.concatenation import concatenates, write_chain
 from dmlrun.execution.link.context import LinkContext
 from dmlrun.execution.link.fused import LEAST_CELLS, LEAST_SIDES, FusedOperator
 from dmlrun.execution.link.kernel_calls import KernelCall, expression_of
@@ -64,6 +65,8 @@ class StepWriter:
                     self._parts(step)
                 case "fused":
                     self._fused(step, later)
+                case _ if concatenates(step):
+                    write_chain(code, [step])
                 case _:  # a move with no output is one of these: it goes to a file
                     self._kernel(step, KernelCall(linker, code, self._flags, step, before, counter))
             if step.op.link == "move":
@@ -143,9 +146,9 @@ class StepWriter:
                 arguments.append("None")
                 continue
             text, (have,) = expression_of(code, source), kinds_of(source, step.kinds)
-            is_spent = isinstance(source, Variable) and source.name in step.last_use and have & ~kinds.SCALAR
+            is_spent = isinstance(source, Variable) and source.name in step.last_use and have & ~kinds.NUMBER
             if is_spent and not any(given.get(later.name) == source for later in callee.parameters[at + 1 :]):
-                text = f"({text}, {text} := None)[0]"  # so that the callee can free it
+                text = f"({text}, {text} := None)[0]"  # so that the callee can free it, or extend a string
             what = f"the argument {parameter.name} of {callee.name}()"
             arguments.append(declared_as(code, text, have, parameter.declared, what))
         outputs = step.outputs

@@ -38,15 +38,21 @@ def lend(value: Value) -> Value:
     if type(value) is _ARRAY:
         _mark(_root(value))
     elif type(value) is DMLList:
-        for item in () if value.lends else value.items:
-            lend(item)
-        value.lends = True
+        lend_items(value).is_lent = True
     elif type(value) not in _SCALARS:
         for each in (value,) if isinstance(value, Composite) else ():
             _mark(each)
         for array in _arrays_in(value):
             _mark(_root(array))
     return value
+
+
+def lend_items(x: DMLList) -> DMLList:
+    """Gives the list, which its owner may still change."""
+    for item in () if x.lends else x.items:
+        lend(item)
+    x.lends = True
+    return x
 
 
 def _mark(holder: Any) -> None:

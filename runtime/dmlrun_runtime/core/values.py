@@ -66,19 +66,26 @@ class HeldMatrix(Composite):
 
 
 class DMLList(Composite):
-    """A list, with a name for every item or for none. It never changes."""
+    """A list, with a name for every item or for none. Only its owner changes it, and never once it is lent."""
 
-    __slots__ = ("items", "lends", "names")
+    __slots__ = ("is_lent", "lends", "names", "positions", "start", "store")
     kind = kinds.LIST
 
     def __init__(self, items: Iterable[Value] = (), names: Iterable[str] | None = None, lends: bool = False) -> None:
-        self.items = tuple(items)
+        self.store = [*items]
+        self.start = 0  # of the items in `store`, so that a queue need not move them
+        self.names = None if names is None else [*names]
+        self.positions: dict[str, int] | None = None  # of the names, once one has been looked up in a long list
         self.lends = lends  # whether all its items have been lent; if not, an update looks at each
-        self.names = None if names is None else tuple(names)
+        self.is_lent = False
+
+    @property
+    def items(self) -> list[Value]:
+        return self.store[self.start :] if self.start else self.store
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.items), 1
+        return len(self.store) - self.start, 1
 
 
 _KINDS: dict[type, kinds.Kinds] = {

@@ -9,7 +9,7 @@ import numpy as np
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.convert import to_matrix, to_str
 from dmlrun_runtime.core.errors import ArgumentError
-from dmlrun_runtime.core.ownership import lend
+from dmlrun_runtime.core.ownership import lend, lend_items
 from dmlrun_runtime.core.values import DMLList, Value
 from dmlrun_runtime.kernels.control import lists
 from dmlrun_runtime.state import session
@@ -31,12 +31,12 @@ def evaluate(inputs: Sequence[Value], data_type: str) -> Value:
         return DMLList(map(lend, results), function.results)
     if not results:
         return to_matrix(0.0)
-    return lists.to_matrix(DMLList(results[:1]))
+    return results[0] if type(results[0]) is np.ndarray else lists.to_matrix(DMLList(results[:1]))
 
 
 def with_first(left: Value, right: DMLList) -> DMLList:
     """A list of arguments for `eval`, with one more before them. The others keep their names."""
-    return DMLList((lend(left), *lend(right).items), right.names and ("", *right.names), lends=True)
+    return DMLList((lend(left), *lend_items(right).items), right.names and ("", *right.names), lends=True)
 
 
 def defer(inputs: Sequence[Value]) -> None:

@@ -58,6 +58,7 @@ opcodes:
     exec: [CP, SPARK]
     kernel: [layout.append.bind, frames.append.bind, layout.append.bind_lists]
     with: {by_column: "{op}"}
+    views: [inputs]
     doc: Joins any number of matrices or frames, which may be in lists.
     example: {given: {inputs: [[[1]], [[2]], [[3]]]}}
     examples: {cbind: [[1, 2, 3]], rbind: [[1], [2], [3]]}

@@ -60,7 +60,8 @@ opcodes:
       prints: "120"}}
   - {opcode: "eval", type: BuiltinNary, layout: Nary, kernel: control.calls.evaluate, effects: true,
     doc: "Calls a function by name. An output of type LIST takes all the results; any other takes the first, as a matrix.",
-    example: {dml: "f = function(Double a) return (Double b) { b = 2 * a }; print(sum(eval('f', 4)))", prints: "8.0"}}
+    example: {dml: "f = function(Double a) return (Double b) { b = 2 * a }; arguments = list(4);
+      for (i in 1:1) print(sum(eval('f', arguments)))", prints: "8.0"}}
   - {opcode: "defer", type: BuiltinNary, layout: Nary, own: true, kernel: control.calls.defer, effects: true,
     doc: "In a worker of a parfor, records a write to a result: the number of its merge, the value and four bounds.",
     example: {dml: "R = as.matrix(0); parfor (i in 1:3) R += i; print(as.scalar(R))", prints: "6.0"}}

@@ -19,6 +19,7 @@ from dmlrun.inspection.explain import explain
 from dmlrun.ir import plan
 from dmlrun.passes.compilation import Compilation
 from dmlrun_generated.opcodes import TAGGED
+from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Value, kind_of
 from dmlrun_runtime.state.session import Session, UserFunction
@@ -37,6 +38,7 @@ class Executable:
         """`reuses` asks for results to be reused eagerly or not at all, in place of the default."""
         self.compilation = compilation
         self.profile = profile
+        self._by_text: dict[tuple[str, Kinds], UserFunction] = {}
         self._own_functions = dict(compilation.functions)  # the library's are compiled when they are called
         tracing = tracing or compilation.modules.calls_any(TAGGED["needs_tracer"])  # builtins have those names too
         reuse = EAGER_REUSE if reuses else DEFAULT_REUSE if reuses is None and compilation.optimise else None
@@ -79,21 +81,27 @@ class Executable:
             return draw([compilation.main, *functions], self.profile)
 
     def _find_function(self, text: str, arguments: Sequence[Value]) -> UserFunction:
-        function = self.compilation.function_by_text(text, kind_of(arguments[0]) if arguments else 0)
+        key = text, kind_of(arguments[0]) if arguments else 0
+        return self._by_text.get(key) or self._by_text.setdefault(key, self._user_function(*key))
+
+    def _user_function(self, text: str, first_argument: Kinds) -> UserFunction:
+        function, linker = self.compilation.function_by_text(text, first_argument), self._linker
         slots = function.parameters
         names = tuple(slot.name for slot in slots)
         required = [slot.name for slot in slots if slot.default is None]
         titles = [f"the argument {name} of {text}()" for name in names]
 
         def call(positional: Sequence[Value], named: dict[str, Value]) -> tuple[Value, ...]:
-            if positional or tuple(named) != names:
+            if len(positional) == len(names) and not named:
+                named = dict(zip(names, positional, strict=True))
+            elif positional or tuple(named) != names:
                 given = [GivenArgument(*pair) for pair in (*zip(repeat(None), positional), *named.items())]
                 named = bind(text, names, required, given)
             values = [
                 as_declared(named[s.name], s.declared, title) if s.name in named else None
                 for s, title in zip(slots, titles, strict=True)
             ]
-            return self._linker.link(function)(*values)  # type: ignore[no-any-return]
+            return linker.link(function)(*values)  # type: ignore[no-any-return]
 
         results = tuple(slot.name for slot in function.results)
         return UserFunction(function.name, names, tuple(slot.declared for slot in slots), results, call)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core import kinds, storage
 from dmlrun_runtime.core.errors import ArgumentError, KindError, LimitError
 from dmlrun_runtime.core.extras import if_imported
 from dmlrun_runtime.core.numeric_input import DOUBLE, scalar_or_matrix
@@ -70,7 +70,7 @@ def _is_cupy(value: Any) -> bool:
 def to_python(value: Value, left_over: bool = False) -> Any:
     """Converts a value for the caller. `left_over` means that the caller did not ask for this variable by name."""
     if not isinstance(value, Composite):
-        return value
+        return storage.built(value)
     if isinstance(value, Placed):
         if left_over and value.stays():
             return value

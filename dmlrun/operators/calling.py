@@ -14,6 +14,7 @@ from dmlrun_runtime.core.convert import to_matrix
 from dmlrun_runtime.core.errors import KindError
 from dmlrun_runtime.core.numeric_input import scalar_or_matrix
 from dmlrun_runtime.core.signatures import union
+from dmlrun_runtime.core.storage import built
 from dmlrun_runtime.core.values import Composite, HeldMatrix, Matrix, Value, describe, kind_of
 from dmlrun_runtime.instructions.model import Kernel
 
@@ -43,7 +44,7 @@ def run(opcode: str, *operands: Any) -> Any:
             arguments = {name: convert(x) if (convert := types[name].convert) else x for name, x in given.items()}
             with np.errstate(all="ignore"):
                 result = kernel.load()(**kernel.constants, **arguments)
-            return result.to_block() if isinstance(result, HeldMatrix) else result
+            return result.to_block() if isinstance(result, HeldMatrix) else built(result)
     raise KindError(f"cannot apply {opcode} to {' and '.join(map(describe, values.values())) or 'nothing'}")
 
 

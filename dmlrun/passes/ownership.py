@@ -25,8 +25,12 @@ class ResultOrigin(Enum):
 
     NEW = auto()  # it does
     VIEW = auto()  # if the variables that it views do
+    JOIN = auto()  # if it is a dense matrix, and each operand whose cells it turns out to share does
     CALL = auto()  # the callee says
     UNKNOWN = auto()  # it does not
+
+
+_VIEWING = ResultOrigin.VIEW, ResultOrigin.JOIN
 
 
 class Effect(NamedTuple):
@@ -60,7 +64,7 @@ class Ownership:
         neighbours: dict[str, set[str]] = defaultdict(set)
         for results, viewed, given_up, _ in self._effects.values():
             for name, origin in results.items():
-                sources[name].update({ResultOrigin.VIEW: viewed, ResultOrigin.CALL: given_up}.get(origin, ()))
+                sources[name].update(given_up if origin is ResultOrigin.CALL else viewed if origin in _VIEWING else ())
             for name in (*results, *viewed):
                 neighbours[name].update(results, viewed)
         self.flagged = _reached(self.flagged, sources)
@@ -155,6 +159,8 @@ def _effect_of(step: plan.Step) -> Effect:
     if op.views is None:
         return Effect(dict.fromkeys(outputs, ResultOrigin.UNKNOWN), held, freed=freed)
     viewed = tuple(name for name in _variables_of(step, op.views) if name in held)
+    if any(isinstance(step.sources.get(input_key(name)), list) for name in op.views):
+        return Effect(dict.fromkeys(outputs, ResultOrigin.JOIN), viewed, freed=freed)
     return Effect(dict.fromkeys(outputs, ResultOrigin.VIEW if viewed else ResultOrigin.NEW), viewed, freed=freed)
 
 

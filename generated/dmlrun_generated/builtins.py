@@ -49,6 +49,8 @@ BUILTINS: dict[str, list[Builtin]] = {
         )
     ],
     "append": [
+        Builtin((P("a", kinds=kinds.LIST), P("b")), "`push`(a, b)"),
+        Builtin((P("a", kinds=kinds.STR), P("b", kinds=kinds.SCALAR)), 'a + "\\n" + b'),
         Builtin((P("a"), P("b")), "`append`(a, b, by_column=TRUE)"),
         Builtin((P("a"), P("b"), P("more", "...")), "`cbind`(a, b, more)"),
     ],

@@ -204,6 +204,7 @@ _PLACES = {
     "rbind": (ExecType.CP, "BuiltinNary"),
     "list": (ExecType.CP, "BuiltinNary"),
     "nvlist": (ExecType.CP, "ParameterizedBuiltin"),
+    "push": (ExecType.CP, "Append"),
     "remove": (ExecType.CP, "Append"),
     "solve": (ExecType.CP, "Binary"),
     "inverse": (ExecType.CP, "Unary"),

@@ -2407,6 +2407,15 @@ SETCELL_LAYOUT = Layout(
 )
 
 
+class Push(Record):  # spec/indexing.yaml
+    x: Operand
+    value: Operand
+    out: Operand
+
+
+PUSH_LAYOUT = Layout("Push", Push, (Field("x", "operand"), Field("value", "operand"), Field("out", "result")))
+
+
 class Nearest(Record):  # spec/neighbours.yaml
     x: Operand
     queries: Operand

@@ -343,6 +343,13 @@ _CONTROL_LISTS_MAKE_NAMED = Kernel(
     (KernelInput("parameters", ("Value",), many=True),),
     (kinds.LIST,),
 )
+_CONTROL_LISTS_PUSH = Kernel(
+    "dmlrun_runtime.kernels.control.lists",
+    "push",
+    (KernelInput("x", ("DMLList",)), KernelInput("value", ("Value",))),
+    (kinds.LIST,),
+    ("owned",),
+)
 _CONTROL_LISTS_READ = Kernel(
     "dmlrun_runtime.kernels.control.lists",
     "read",
@@ -354,6 +361,7 @@ _CONTROL_LISTS_REMOVE = Kernel(
     "remove",
     (KernelInput("x", ("DMLList",)), KernelInput("position", ("Scalar",))),
     (kinds.LIST, kinds.LIST),
+    ("owned",),
 )
 _CONTROL_LISTS_TO_LIST = Kernel(
     "dmlrun_runtime.kernels.control.lists", "to_list", (KernelInput("x", ("DMLList",)),), (kinds.LIST,)
@@ -374,6 +382,7 @@ _CONTROL_LISTS_WRITE = Kernel(
         KernelInput("last_row", ("Scalar",)),
     ),
     (kinds.LIST,),
+    ("owned",),
 )
 _CONTROL_PRINTING_FORMATTED_LINE = Kernel(
     "dmlrun_runtime.kernels.control.printing",
@@ -3584,6 +3593,7 @@ _ALL = [
             _FRAMES_APPEND_BIND_BY_COLUMN.given(by_column=True),
             _LAYOUT_APPEND_BIND_LISTS_BY_COLUMN.given(by_column=True),
         ),
+        views=("inputs",),
     ),
     Opcode(
         "rbind",
@@ -3593,9 +3603,11 @@ _ALL = [
             _FRAMES_APPEND_BIND_BY_COLUMN.given(by_column=False),
             _LAYOUT_APPEND_BIND_LISTS_BY_COLUMN.given(by_column=False),
         ),
+        views=("inputs",),
     ),
     Opcode("list", layouts.NARY_LAYOUT, (_CONTROL_LISTS_MAKE,)),
     Opcode("nvlist", layouts.PARAMETERIZED_BUILTIN_LAYOUT, (_CONTROL_LISTS_MAKE_NAMED,)),
+    Opcode("push", layouts.PUSH_LAYOUT, (_CONTROL_LISTS_PUSH,)),
     Opcode("remove", layouts.REMOVE_LAYOUT, (_CONTROL_LISTS_REMOVE,)),
     Opcode("solve", layouts.BINARY_LAYOUT, (_LINALG_SOLVERS_SOLVE,), views=()),
     Opcode("inverse", layouts.UNARY_LAYOUT, (_LINALG_SOLVERS_INVERSE,), views=()),
@@ -3848,6 +3860,7 @@ TAGGED: dict[str, list[str]] = {
     "comparison": ["==", "!=", "<", "<=", ">", ">="],
     "frame_operator": ["dropInvalidType", "dropInvalidLength", "valueSwap", "freplicate"],
     "lists_operands": ["list"],
+    "spells_list": ["list", "nvlist"],
     "matrix_product": ["ba+*"],
     "needs_tracer": ["lineage", "autoDiff"],
     "differentiates": ["autoDiff"],

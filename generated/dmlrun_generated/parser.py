@@ -266,6 +266,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "rbind": Row(OPCODES["rbind"], syntax.NARY_AS_BUILTIN_NARY, syntax.NARY_AS_BUILTIN_NARY),
         "list": Row(OPCODES["list"], syntax.NARY_AS_BUILTIN_NARY, syntax.NARY_AS_BUILTIN_NARY),
         "nvlist": Row(OPCODES["nvlist"], syntax.PARAMETERIZED_BUILTIN, syntax.PARAMETERIZED_BUILTIN),
+        "push": Row(OPCODES["push"], syntax.PUSH_AS_APPEND, syntax.PUSH_AS_APPEND),
         "remove": Row(OPCODES["remove"], syntax.REMOVE_AS_APPEND, syntax.REMOVE_AS_APPEND),
         "solve": Row(OPCODES["solve"], syntax.BINARY_CP_20, syntax.BINARY_CP_34),
         "inverse": Row(OPCODES["inverse"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),

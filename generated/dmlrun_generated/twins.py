@@ -768,6 +768,7 @@ ANYWHERE: frozenset[str] = frozenset(
         "dmlrun_runtime.kernels.control.lists.append",
         "dmlrun_runtime.kernels.control.lists.make",
         "dmlrun_runtime.kernels.control.lists.make_named",
+        "dmlrun_runtime.kernels.control.lists.push",
         "dmlrun_runtime.kernels.control.lists.read",
         "dmlrun_runtime.kernels.control.lists.remove",
         "dmlrun_runtime.kernels.control.lists.to_list",

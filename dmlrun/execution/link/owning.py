@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from dmlrun.execution.link.code import Code
 from dmlrun.ir import plan
 from dmlrun.passes.ownership import Effect, Ownership, ResultOrigin
-from dmlrun_runtime.core.ownership import detached, overlap
+from dmlrun_runtime.core.ownership import detached, is_apart, overlap
 
 
 class Flags:
@@ -40,9 +42,13 @@ class Flags:
 
     def follow(self, step: plan.Step) -> None:
         """Updates the ownership flags after a step other than a call, which sets its own."""
-        effect = self.ownership.effect(step) or Effect({})
+        code, effect = self._code, self.ownership.effect(step) or Effect({})
         for name, origin in effect.results.items():
             if origin is ResultOrigin.VIEW:
                 self.set(name, " and ".join(map(self.of, effect.viewed)) or "True")
+            elif origin is ResultOrigin.JOIN:
+                result = code.local(name)
+                tests = (f"({self.of(x)} or {code.call(is_apart, result, code.local(x))})" for x in effect.viewed)
+                self.set(name, " and ".join([f"type({result}) is {code.constant(np.ndarray)}", *tests]))
             elif origin is not ResultOrigin.CALL:
                 self.set(name, str(origin is ResultOrigin.NEW))

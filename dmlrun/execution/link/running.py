@@ -43,7 +43,7 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
     except Exception as error:
         raise_placed(error)
     finally:
-        session.kept_results = None
+        session.kept_results = session.notebook = None
         try:
             if places.started:
                 places.close()

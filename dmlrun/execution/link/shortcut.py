@@ -16,6 +16,7 @@ from dmlrun.execution.link.linker import Linker
 from dmlrun.ir import plan
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.numeric_input import DOUBLE, scalar_or_matrix
+from dmlrun_runtime.core.storage import built
 from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN
 from dmlrun_runtime.core.values import Value, kind_of
 from dmlrun_runtime.core.views import views_of
@@ -112,5 +113,10 @@ class _ShortcutWriter(FunctionWriter):
 
     def _results(self) -> str:
         code = self._code
-        pairs = (f"{code.constant(slot.name)}: {code.local(slot.name)}" for slot in self._function.results)
+        pairs = []
+        for slot in self._function.results:
+            value = code.local(slot.name)
+            if slot.found & kinds.BLOCK and not _only_views(self._function):
+                value = f"{value} if type({value}) is {code.constant(np.ndarray)} else {code.call(built, value)}"
+            pairs.append(f"{code.constant(slot.name)}: {value}")
         return f"{{{', '.join(pairs)}}}"

@@ -85,6 +85,11 @@ def overlap(x: Value, other: Value) -> bool:
     return any(type(array) is _ARRAY and np.may_share_memory(x, array) for array in _arrays_in(other))
 
 
+def is_apart(x: Dense, other: Value) -> bool:
+    """Whether `other` is sure to share no cells with `x`."""
+    return type(other) in _SCALARS or (type(other) is _ARRAY and not np.may_share_memory(x, other))
+
+
 def detached(other: Value, x: Value) -> Value:
     """Gives `other`, or a copy if it is a small view of `x`, so that an update need not copy all of `x`."""
     is_small = type(other) is _ARRAY and type(x) is _ARRAY and 4 * other.size < x.size

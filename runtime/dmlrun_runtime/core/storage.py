@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -46,6 +47,21 @@ def sparse(x: Any, shape: tuple[int, int] | None = None) -> Sparse:
     return result
 
 
+@cache
+def csr_state() -> dict[str, Any]:
+    """Returns what SciPy keeps in a canonical CSR array besides its arrays."""
+    x = sparse((1, 1))
+    x.has_canonical_format = True
+    return {name: value for name, value in vars(x).items() if not isinstance(value, np.ndarray)}
+
+
+def from_arrays(data: Any, indices: Any, indptr: Any, shape: tuple[int, int]) -> Sparse:
+    """A CSR array of canonical arrays, with one type of index. SciPy's checks would take longer than a small kernel."""
+    result: Sparse = object.__new__(scipy_sparse().csr_array)
+    vars(result).update(csr_state(), _shape=shape, data=data, indices=indices, indptr=indptr)
+    return result
+
+
 def settle(x: Any) -> Matrix:
     """The result of a SciPy operation as a matrix: dense if it has filled up."""
     if not hasattr(x, "nnz"):
@@ -53,6 +69,12 @@ def settle(x: Any) -> Matrix:
         return cells
     rows, cols = x.shape
     return x.toarray() if x.nnz > 2 * SPARSE_BELOW * rows * cols or cols == 1 else sparse(x)
+
+
+def built(x: Any) -> Any:
+    """Gives any value, once a sparse matrix has made the changes that it had deferred."""
+    is_sparse(x)
+    return x
 
 
 def with_values(x: Sparse, values: Any) -> Sparse:

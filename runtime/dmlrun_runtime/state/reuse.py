@@ -126,8 +126,7 @@ class Lookup:
 
 
 def cache_of_run() -> ResultCache:
-    if (active := session.current()) is session.SHARED:
-        session.ACTIVE.set(active := session.Session())
+    active = session.of_this_run()
     if active.kept_results is None:
         active.kept_results = ResultCache()
     cache: ResultCache = active.kept_results

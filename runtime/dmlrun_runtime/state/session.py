@@ -76,6 +76,7 @@ if hasattr(os, "register_at_fork"):
 class Session:
     tracer: Tracer | None = None
     kept_results: Any = None  # the `ResultCache` of a run that has looked for one
+    notebook: Any = None  # of a run in which a kernel has made a note (notes.py)
     planned_seeds: tuple[int, ...] = ()  # what `fresh_seed` gives next, in a replay
 
     def __init__(
@@ -146,3 +147,10 @@ SHARED = Session()  # by all the runs that only compute, each in a context of it
 
 def current() -> Session:
     return ACTIVE.get(None) or Session()
+
+
+def of_this_run() -> Session:
+    """Returns the current session, or a new one in place of `SHARED`, for what must not outlive the run."""
+    if (active := current()) is SHARED:
+        ACTIVE.set(active := Session())
+    return active

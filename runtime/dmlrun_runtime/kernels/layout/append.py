@@ -9,18 +9,15 @@ import numpy as np
 from dmlrun_runtime.core import buffers, kinds, memory, parallel, storage
 from dmlrun_runtime.core.convert import to_matrix, to_str
 from dmlrun_runtime.core.errors import ShapeError
-from dmlrun_runtime.core.values import DMLList, Matrix, Scalar, Value, is_sparse, kind_of, size_text
+from dmlrun_runtime.core.values import Dense, DMLList, Matrix, Scalar, Value, kind_of, size_text
 from dmlrun_runtime.kernels.control import lists
-from dmlrun_runtime.kernels.layout import copies, sparse_moves
+from dmlrun_runtime.kernels.layout import copies, headroom, sparse_joins
+from dmlrun_runtime.kernels.layout.deferred import is_csr
 
 _SMALL = 2**12  # cells, for which the checks of `bind` would cost more than the copy
 
 
 def matrices(left: Matrix, right: Matrix, by_column: bool) -> Matrix:
-    if type(left) is np.ndarray and type(right) is np.ndarray and 0 < left.size + right.size <= _SMALL:
-        across = 0 if by_column else 1
-        if left.shape[across] == right.shape[across]:
-            return np.concatenate((left, right), 1 - across)
     return bind((left, right), by_column)
 
 
@@ -30,6 +27,11 @@ def strings(left: Scalar, right: Scalar) -> str:
 
 def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
     axis = 1 if by_column else 0
+    if len(inputs) == 2:
+        left, right = inputs
+        is_small = type(left) is np.ndarray and type(right) is np.ndarray and 0 < left.size + right.size <= _SMALL
+        if is_small and left.shape[1 - axis] == right.shape[1 - axis]:
+            return np.concatenate(inputs, axis)  # type: ignore[arg-type]
     # An empty matrix is where a loop starts from, whatever its other size.
     parts = [part for part in inputs if part.shape != (0, 0)] or list(inputs[:1]) or [np.zeros((0, 0))]
     for part in parts:
@@ -40,20 +42,23 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
         return parts[0]
     across, along = parts[0].shape[1 - axis], sum(part.shape[axis] for part in parts)
     rows, cols = (across, along) if by_column else (along, across)
-    if any(map(is_sparse, parts)):
-        stored = sum(part.nnz if is_sparse(part) else int(np.count_nonzero(part)) for part in parts)
-        if storage.prefers_sparse(rows, cols, stored):
-            return sparse_moves.joined([*map(storage.sparse, parts)], by_column)
+    if any(map(is_csr, parts)) and (joined := sparse_joins.joined(parts, by_column, (rows, cols))) is not None:
+        return joined
     memory.require_dense(rows, cols)
-    blocks = [*map(storage.dense, parts)]
-    if rows * cols < len(blocks) * copies.THREADED_FROM // 2 or parallel.available() == 1:
+    return headroom.joined([*map(storage.dense, parts)], axis, _concatenated)  # type: ignore[no-any-return]
+
+
+def _concatenated(blocks: Sequence[Dense], axis: int) -> Dense:
+    if sum(block.size for block in blocks) < len(blocks) * copies.THREADED_FROM // 2 or parallel.available() == 1:
         return np.concatenate(blocks, axis=axis)
+    across, along = blocks[0].shape[1 - axis], sum(block.shape[axis] for block in blocks)
+    rows, cols = (across, along) if axis else (along, across)
     # As NumPy would lay it out: by column only if that suits every block that has a layout.
     layouts = {abs(block.strides[0]) < abs(block.strides[1]) for block in blocks if 1 not in block.shape}
     out, start = buffers.empty((rows, cols), order="F" if layouts == {True} else "C"), 0
     for block in blocks:
         place = slice(start, start := start + block.shape[axis])
-        copies.assign(out[:, place] if by_column else out[place], block)
+        copies.assign(out[:, place] if axis else out[place], block)
     return out
 
 

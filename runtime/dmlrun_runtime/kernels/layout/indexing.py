@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from dmlrun_runtime.core import storage
-from dmlrun_runtime.core.convert import to_matrix
 from dmlrun_runtime.core.errors import BoundsError, ShapeError
 from dmlrun_runtime.core.ownership import is_private, writable
-from dmlrun_runtime.core.values import Matrix, Sparse, Value, array_module, describe, is_sparse, size_text
+from dmlrun_runtime.core.values import Matrix, Sparse, Value, describe, is_sparse, size_text
 from dmlrun_runtime.core.views import View, inline
-from dmlrun_runtime.kernels.layout import copies, sparse_moves
+from dmlrun_runtime.kernels.layout import copies, sparse_ranges, sparse_updates
+from dmlrun_runtime.kernels.layout.deferred import is_csr
 
 _ARRAY = np.ndarray
-# A sparse matrix up to this size becomes dense at its first update, so that later ones copy nothing.
+# A sparse matrix up to this size becomes dense once its updates have cost as much, so that later ones copy nothing.
 DENSE_FOR_UPDATES = 2**25
 _HAS_ROWS = "not {detach}", (0, "<", "first_row"), ("first_row", "<=", "last_row"), "{last_row} <= len({x})"
 _HAS_COLS = (0, "<", "first_col"), ("first_col", "<=", "last_col"), "{last_col} <= {x}.shape[1]"
@@ -47,9 +45,11 @@ def _outside(x: Value, first_row: int, last_row: int, first_col: int, last_col: 
     View("{x}[{first_row} - 1 : {last_row}, {first_col} - 1 : {last_col}]", (*_HAS_ROWS, *_HAS_COLS)),
 )
 def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Matrix:
-    ranges = slices(x, first_row, last_row, first_col, last_col)
-    part = sparse_moves.window(x, *ranges) if type(x) is not _ARRAY and is_sparse(x) else x[ranges]
-    if type(part) is not _ARRAY and is_sparse(part):
+    rows, cols = slices(x, first_row, last_row, first_col, last_col)
+    if type(x) is not _ARRAY and is_csr(x):
+        return _read_sparse(x, rows, cols)
+    part = x[rows, cols]
+    if type(part) is not _ARRAY and is_sparse(part):  # on a GPU
         return part.toarray() if 1 in part.shape and max(part.shape) < storage.SPARSE_FROM else storage.settle(part)
     # Should a large part outlive the next update, the copy of the whole that it then forces is hardly dearer.
     return copies.copy_of(part) if detach and 4 * part.size < x.size else part
@@ -62,12 +62,23 @@ def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int
     )
 )
 def read_cell(x: Matrix, row: int, col: int) -> float:
-    try:
-        if row > 0 and col > 0:
-            return x.item(row - 1, col - 1) if type(x) is _ARRAY else float(x[row - 1, col - 1])
-    except (IndexError, OverflowError):
-        pass
-    raise _outside(x, row, row, col, col)
+    rows, cols = x.shape
+    if not (0 < row <= rows and 0 < col <= cols):
+        raise _outside(x, row, row, col, col)
+    if type(x) is _ARRAY:
+        return x.item(row - 1, col - 1)
+    if not is_csr(x):  # on a GPU
+        return float(x[row - 1, col - 1])
+    edits = sparse_updates.edits_of(x)
+    return edits.cell(row - 1, col - 1) if edits else sparse_ranges.cell(x, row - 1, col - 1)
+
+
+def _read_sparse(x: Sparse, rows: slice, cols: slice) -> Matrix:
+    if edits := sparse_updates.edits_of(x):
+        across, along = (cols, rows) if edits.axis else (rows, cols)
+        if across.stop - across.start == 1:
+            return sparse_ranges.vector(edits.line(across.start), edits.axis, along, x.shape[1 - edits.axis])
+    return sparse_ranges.block(x, rows, cols)
 
 
 def write(
@@ -78,9 +89,13 @@ def write(
     if shape != (1, 1) if isinstance(value, float) else value.shape != shape:
         hint = f"matrix(value, {shape[0]}, {shape[1]}) fills a range" if isinstance(value, float) else ""
         raise ShapeError(f"cannot put {describe(value)} into a {shape[0]}x{shape[1]} range of {size_text(x)}", hint)
-    if is_sparse(x):
-        if x.shape[0] * x.shape[1] > DENSE_FOR_UPDATES:
-            return _write_sparse(x, storage.sparse(to_matrix(value)), rows, cols)
+    if type(x) is not _ARRAY and is_csr(x):
+        cells = x.shape[0] * x.shape[1]
+        if cells >= storage.SPARSE_FROM or cells > DENSE_FOR_UPDATES:
+            if 0 in shape:
+                return x.copy()
+            if (result := sparse_updates.write(x, value, rows, cols, owned, cells <= DENSE_FOR_UPDATES)) is not None:
+                return result
         x = x.toarray()
     elif not (owned and is_private(x)):
         x = copies.copy_of(x)
@@ -100,26 +115,3 @@ def write_cell(x: Matrix, value: float, row: int, col: int, owned: bool = False)
     x = writable(x, owned)
     x[row - 1, col - 1] = value
     return x
-
-
-def _write_sparse(x: Sparse, value: Sparse, rows: slice, cols: slice) -> Sparse:
-    """Rebuilds the rows that change, and splices them between the others."""
-    xp = array_module(x)
-    old = x[rows, :].tocoo()
-    kept = (old.col < cols.start) | (old.col >= cols.stop)
-    new = value.tocoo()
-    cells = xp.concatenate([old.data[kept], new.data])
-    places = xp.concatenate([old.row[kept], new.row]), xp.concatenate([old.col[kept], new.col + cols.start])
-    band = storage.sparse((cells, places), old.shape)
-    start, stop = int(x.indptr[rows.start]), int(x.indptr[rows.stop])
-
-    def spliced(array: Any, middle: Any) -> Any:
-        return xp.concatenate([array[:start], middle, array[stop:]])
-
-    counts = xp.diff(x.indptr).astype(xp.int64)
-    counts[rows] = xp.diff(band.indptr)
-    starts = xp.concatenate([xp.zeros(1, xp.int64), xp.cumsum(counts)])
-    if starts[-1] <= xp.iinfo(x.indices.dtype).max:
-        starts = starts.astype(x.indices.dtype)
-    indices = spliced(x.indices, band.indices.astype(x.indices.dtype))
-    return storage.sparse((spliced(x.data, band.data), indices, starts), x.shape)

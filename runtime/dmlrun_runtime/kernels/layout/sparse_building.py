@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import buffers, parallel, rates, storage
-from dmlrun_runtime.core.extras import scipy_sparse
 from dmlrun_runtime.core.values import Dense, Sparse
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
@@ -23,11 +22,9 @@ def index_type_for(*sizes: int) -> type[np.signedinteger[Any]]:
 
 def of_rows(values: Dense, columns: Any, starts: Any, cols: int) -> Sparse:
     """A matrix of arrays that are in the canonical order of CSR already."""
-    index_type = index_type_for(len(values), cols)
-    indexes = (each.astype(index_type, copy=False) for each in (columns, starts))
-    result: Sparse = scipy_sparse().csr_array((values, *indexes), shape=(len(starts) - 1, cols))
-    result.has_canonical_format = True
-    return result
+    index_type = index_type_for(len(values), len(starts), cols)
+    columns, starts = (each.astype(index_type, copy=False) for each in (columns, starts))
+    return storage.from_arrays(values, columns, starts, (len(starts) - 1, int(cols)))
 
 
 def of_cells(rows: Any, cols: Any, values: Dense, shape: tuple[int, int]) -> Sparse:

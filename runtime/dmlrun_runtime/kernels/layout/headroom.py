@@ -1,0 +1,78 @@
+"""Spare room at the ends of an array that keeps growing, so that a loop of appends takes linear time.
+
+A result is a view of a buffer that is only ever filled further out. No cell of an earlier view changes, so an append
+need not own its operand.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from threading import get_ident
+from typing import Any
+
+import numpy as np
+
+from dmlrun_runtime.core import memory
+from dmlrun_runtime.core.ownership import is_lent
+from dmlrun_runtime.jit.loop import address_of
+from dmlrun_runtime.state.notes import Notes
+
+_FEWEST_CELLS = 2**12  # below which a copy costs less than the bookkeeping
+_APPENDS_WITHOUT_ROOM = 3  # so that a few joins give an exact array, in the usual layout
+_SPARE_SHARE = 4  # a quarter more: each cell is then copied five times in all
+
+
+class _Room:
+    """The part of a buffer that is filled. The buffer's first axis is the one that grows."""
+
+    __slots__ = ("axis", "has_front", "start", "stop", "thread")
+
+    def __init__(self, axis: int, start: int, stop: int, has_front: bool) -> None:
+        self.axis, self.start, self.stop, self.has_front = axis, start, stop, has_front
+        self.thread = get_ident()  # which alone may fill it
+
+
+_ROOMS = Notes[_Room]()
+_APPENDS = Notes[int]()  # that led to an array with no room
+
+
+def joined(parts: Sequence[Any], axis: int, exactly: Callable[[Sequence[Any], int], Any] = np.concatenate) -> Any:
+    """Joins arrays of one type whose other sizes agree. `exactly` does so where nothing seems to be growing."""
+    lengths = [part.shape[axis] for part in parts]
+    at = lengths.index(length := max(lengths))
+    main, front, back = parts[at], sum(lengths[:at]), sum(lengths[at + 1 :])
+    if main.size < _FEWEST_CELLS or 2 * _SPARE_SHARE * (front + back) > length or type(main) is not np.ndarray:
+        return exactly(parts, axis)
+    buffer: Any = main.base
+    room = _ROOMS.get(buffer)
+    if not room or (start := _start_in(buffer, room, main, axis, front, back)) is None:
+        appends = _APPENDS_WITHOUT_ROOM if room else _APPENDS.get(main) or _APPENDS.get(buffer) or 0
+        if appends < _APPENDS_WITHOUT_ROOM or not memory.fits(4 * main.nbytes):
+            _APPENDS.put(result := exactly(parts, axis), appends + 1)
+            return result
+        has_front, spare = bool(front or (room and room.has_front)), length // _SPARE_SHARE
+        ahead = 0 if not has_front else spare if not back and not room else spare // 2
+        start, across = ahead + front, (main.T if axis else main).shape[1:]
+        buffer = np.empty((front + length + back + spare, *across), main.dtype)
+        buffer[start : start + length] = main.T if axis else main
+        _ROOMS.put(buffer, room := _Room(axis, start, start + length, has_front))
+    position = first = start - front
+    for index, part in enumerate(parts):
+        if index != at:
+            buffer[position : position + lengths[index]] = part.T if axis else part
+        position += lengths[index]
+    room.start, room.stop = min(room.start, first), max(room.stop, position)
+    return buffer[first:position].T if axis else buffer[first:position]
+
+
+def _start_in(buffer: Any, room: _Room, x: Any, axis: int, front: int, back: int) -> int | None:
+    """Returns where `x` starts in its buffer, if it has that much free space before and after it."""
+    lines = x.T if axis else x
+    if room.axis != axis or room.thread != get_ident() or is_lent(buffer):
+        return None
+    if lines.strides != buffer.strides or lines.shape[1:] != buffer.shape[1:] or x.dtype != buffer.dtype:
+        return None
+    start, offset = divmod(address_of(x) - address_of(buffer), buffer.strides[0])
+    has_front = not front or front <= start == room.start
+    has_back = not back or start + len(lines) == room.stop <= len(buffer) - back
+    return start if has_front and has_back and not offset else None

@@ -22,10 +22,10 @@ layouts:
 
 opcodes:
   - {opcode: "rightIndex", type: MatrixIndexing, layout: RightIndex, exec: [CP, CP_FILE, SPARK, GPU, FED@3.4],
-    views: [x],
+    views: [x], cpu_fusion: slice,
     kernel: [compressed.cells.read, io.files.partitions.read, layout.indexing.read, control.lists.read, frames.indexing.read], doc: "A range of rows and columns, from 1. Of a dense matrix it is a view.",
     example: {given: {x: [[1, 2], [3, 4]], first_row: 2, last_row: 2, first_col: 1, last_col: 2}, gives: [[3, 4]]}}
-  - {opcode: "leftIndex", type: MatrixIndexing, layout: LeftIndex, exec: [CP, SPARK, FED@3.4],
+  - {opcode: "leftIndex", type: MatrixIndexing, layout: LeftIndex, exec: [CP, SPARK, FED@3.4], cpu_fusion: update,
     kernel: [layout.indexing.write, frames.indexing.write, control.lists.write], doc: "Replaces a range, in place if nothing else holds the matrix.",
     example: {given: {x: [[1, 2]], value: 9, first_row: 1, last_row: 1, first_col: 2, last_col: 2}, gives: [[1, 9]]}}
   - {opcode: "cell", type: MatrixIndexing, outputs: out, own: true, kernel: layout.indexing.read_cell,
@@ -36,6 +36,7 @@ opcodes:
     each: {op: {nrow: rows, ncol: cols, length: length}}
     type: AggregateUnary
     kernel: "control.sizes.{op}"
+    cpu_fusion: size
     doc: A size of a matrix, frame or list.
     example: {given: {x: [[1, 2, 3], [4, 5, 6]]}}
     examples: {nrow: 2, ncol: 3, length: 6}
@@ -59,6 +60,7 @@ opcodes:
     kernel: [layout.append.bind, frames.append.bind, layout.append.bind_lists]
     with: {by_column: "{op}"}
     views: [inputs]
+    cpu_fusion: bind
     doc: Joins any number of matrices or frames, which may be in lists.
     example: {given: {inputs: [[[1]], [[2]], [[3]]]}}
     examples: {cbind: [[1, 2, 3]], rbind: [[1], [2], [3]]}

@@ -7,6 +7,7 @@ fit, and then its position. Rows that tie in those bits are sorted again by the 
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import compress
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -115,13 +116,21 @@ def _with_field(packed: Any, field: Any, least: int, dropped: int, shift: int) -
 def _unpacked(packed: Any, position_bits: int, remainders: list[_Remainder], decreasing: bool) -> Any:
     """Leaves only the positions, and sorts again the runs of ties that the remainders put out of order."""
     count, mask = len(packed), 2**position_bits - 1
+    varies = np.zeros(len(remainders), bool)  # among ties
 
     def descents(block: slice) -> Any:
         part = packed[block.start : block.stop + 1]
         ties = (part[:-1] ^ part[1:]) <= mask
         tied = part.compress(np.append(ties, False) | np.append(False, ties))
-        falls = [(keys := each.at(tied & mask, decreasing))[1:] < keys[:-1] for each in remainders]
-        return tied[1:][np.any(falls, axis=0) & ((tied[:-1] ^ tied[1:]) <= mask)] & ~mask
+        ties = (tied[:-1] ^ tied[1:]) <= mask
+        falls = np.zeros_like(ties)
+        for at, each in enumerate(remainders):
+            keys = each.at(tied & mask, decreasing)
+            if (ties & (keys[1:] != keys[:-1])).any():
+                varies[at] = True
+                falls |= keys[1:] < keys[:-1]
+        prefixes = tied[1:].compress(falls & ties) & ~mask
+        return prefixes[np.diff(prefixes, prepend=-1) != 0]
 
     prefixes = np.concatenate(_by_blocks(descents, count)) if remainders else packed[:0]
     prefixes = prefixes[np.diff(prefixes, prepend=-1) != 0]
@@ -131,5 +140,6 @@ def _unpacked(packed: Any, position_bits: int, remainders: list[_Remainder], dec
     if len(starts):
         places = np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
         positions, runs = taken(packed, places), np.arange(len(starts)).repeat(lengths)
-        packed[places] = taken(positions, stable_order(runs, *(each.at(positions, decreasing) for each in remainders)))
+        keys = (each.at(positions, decreasing) for each in compress(remainders, varies))
+        packed[places] = taken(positions, stable_order(runs, *keys))
     return packed

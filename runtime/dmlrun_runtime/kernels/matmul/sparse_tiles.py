@@ -23,11 +23,12 @@ from dmlrun_runtime.kernels.matmul import sparse_rows
 from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 
 _BAND_CELLS = 2**15  # of the dense rows that a band meets, which fit the second cache
-_PANEL_CELLS = 2**11  # and of those that a panel meets, which fit the first
+_PANEL_CELLS = 2**12  # and of those that a panel meets, which fit the first
 _CACHED_CELLS = 2**16  # a dense side up to this size needs no tiles
 _WIDEST = 8 * LANES  # longer rows are read in order for long enough
 _BANDS_PER_CORE = 4
 _PLAIN_PRODUCTS = 2  # before tiles are made, which takes about as long as these do
+_AHEAD = 384  # by which the stored cells are fetched early
 _COLUMN_BITS = 16  # a cell's place in its tile has the row above these
 
 # Each compiled loop has its own values for these.
@@ -145,20 +146,26 @@ def _add_tiles(
     for band in range(0 if TRANSPOSED else low, bands if TRANSPOSED else high):
         for panel in range(low if TRANSPOSED else 0, high if TRANSPOSED else panels):
             start, stop = starts[band * panels + panel], starts[band * panels + panel + 1]
-            top, left, span = band * height * WIDTH, (panel << panel_bits) * WIDTH, WIDTH << panel_bits
-            if (stop - start) * LANES >= span:  # most of the panel's lines are needed
-                for at in range(left, left + span, LANES):
-                    if TRANSPOSED:
-                        prefetch(out, at)
-                    else:
-                        prefetch(b, at)
-            for at in range(start, stop):
-                place, value = places[at], float(values[at])
-                row, col = top + (place >> _COLUMN_BITS) * WIDTH, left + (place & ((1 << _COLUMN_BITS) - 1)) * WIDTH
-                target, source = col if TRANSPOSED else row, row if TRANSPOSED else col
-                if WIDTH < LANES:
-                    for k in range(WIDTH):
-                        out[target + k] += value * b[source + k]
-                else:
-                    for k in range(0, WIDTH, LANES):
-                        store(out, target + k, fma(value, load(b, source + k), load(out, target + k)))
+            top, left = band * height * WIDTH, (panel << panel_bits) * WIDTH
+            whole = stop - (stop - start) % 4
+            for at in range(start, whole, 4):
+                prefetch(places, at + _AHEAD)
+                prefetch(values, at + _AHEAD)
+                p, q, r, s = places[at], places[at + 1], places[at + 2], places[at + 3]  # no write holds these up
+                _add_cell(p, values[at], top, left, b, out, WIDTH, TRANSPOSED)
+                _add_cell(q, values[at + 1], top, left, b, out, WIDTH, TRANSPOSED)
+                _add_cell(r, values[at + 2], top, left, b, out, WIDTH, TRANSPOSED)
+                _add_cell(s, values[at + 3], top, left, b, out, WIDTH, TRANSPOSED)
+            for at in range(whole, stop):
+                _add_cell(places[at], values[at], top, left, b, out, WIDTH, TRANSPOSED)
+
+
+def _add_cell(place: int, value: float, top: int, left: int, b: Array, out: Array, width: int, transposed: int) -> None:
+    row, col = top + (place >> _COLUMN_BITS) * width, left + (place & ((1 << _COLUMN_BITS) - 1)) * width
+    target, source = col if transposed else row, row if transposed else col
+    if width < LANES:
+        for k in range(width):
+            out[target + k] += value * b[source + k]
+    else:
+        for k in range(0, width, LANES):
+            store(out, target + k, fma(float(value), load(b, source + k), load(out, target + k)))

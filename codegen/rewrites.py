@@ -23,7 +23,7 @@ class RewriteSpec:
     exact: bool  # otherwise it changes the rounding
     sized: bool  # for a fused group whose shapes are known to fit, since the replacement would hide a mismatch
     doc: str
-    tested_on: Entry  # for each name that must fit the others, a number or the rows and columns of a matrix
+    tested_on: Entry  # for each name that must fit the others, a number, `frame`, or a matrix's rows and columns
 
     def __str__(self) -> str:
         return self.name

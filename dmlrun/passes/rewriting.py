@@ -96,6 +96,8 @@ class _Rewriter:
             "used_once": self.uses[node] <= 1,
             "is_stored": not isinstance(node, Apply) or not node.op.fusion or node.epoch < epoch,
             "is_matrix": kinds.within(node.kinds, kinds.MATRIX),
+            "is_frame": kinds.within(node.kinds, kinds.FRAME),
+            "is_scalar": kinds.within(node.kinds, kinds.SCALAR),
         }[condition]
 
 

@@ -17,9 +17,13 @@ from dmlrun.passes.scheduling import Schedule
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import DMLError
 from dmlrun_runtime.core.values import kind_of
+from dmlrun_runtime.kernels.frames.casts import to_matrix
+from dmlrun_runtime.kernels.frames.columns import column_of
+from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.state.session import Session
 from tests.support import SPEC, assert_same, dense
 
+FRAME = Frame([column_of([2.5, None], "FP64"), column_of(["7", "8"])])
 SHAPES = [[4, 4], [4, 1], [1, 4]]
 PATTERNS = [
     pytest.param(rule, pattern, id=f"{rule}-{at}")
@@ -38,7 +42,8 @@ def result_of(pattern, inputs, applied=None, sized=False):
     parameters = tuple(plan.Slot(name, kinds.ANY) for name in inputs)
     function = plan.Function("", "", parameters, (plan.Slot("result", kinds.ANY),), tuple(steps))
     with Session().active():
-        return Linker("3.4", scripted=True).link(function)(*inputs.values())[0]
+        result = Linker("3.4", scripted=True).link(function)(*inputs.values())[0]
+    return to_matrix(result) if isinstance(result, Frame) else result
 
 
 def ordinary(random, shape):
@@ -66,7 +71,7 @@ def test_a_rewrite_keeps_the_answer(rule, pattern, draw, times):
     choices |= {name: [value] for name, value in rule.tested_on.items() if name in choices}
     for values in [*product(*choices.values())] * times:
         inputs = {
-            name: draw(random, value) if isinstance(value, list) else value
+            name: draw(random, value) if isinstance(value, list) else FRAME if value == "frame" else value
             for name, value in zip(names, values, strict=True)
         }
         try:

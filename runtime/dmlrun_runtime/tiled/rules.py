@@ -133,7 +133,7 @@ def window(call: Call, method: Callable[[Call, Value, slice, slice], Value], nam
     """The result is what the tiles have of a range. That of one cell comes here as a number."""
     (x,) = _operands(call, names)
     part = method(call, x, *_slices(call, x))
-    return indexing.read_cell(local(part), 1, 1) if "row" in call.arguments and part is not NotImplemented else part
+    return call.kernel(local(part), 1, 1) if "row" in call.arguments and part is not NotImplemented else part
 
 
 def update(call: Call, method: Callable[[Call, Value, Value, slice, slice], Value], names: Sequence[str]) -> Value:

@@ -81,7 +81,7 @@ def write(call: Call, x: Value, value: Value, rows: slice, cols: slice) -> Value
     if _suits_the_driver(call, x) and not _is_large(value):
         return NotImplemented
     if kind_of(x) == kinds.FRAME:
-        return _written_frame(call.kernel, by_rows(x), value, rows, cols)
+        return _written_frame(by_rows(x), value, rows, cols)
     value = np.full((1, 1), value) if type(value) is float else value
     if is_flipped(x):
         return written(x.T, transposed(value), cols, rows).T
@@ -116,15 +116,16 @@ def _writing(
     return band_of, [x, by_rows(value) if is_aligned else broadcast(value)]
 
 
-def _written_frame(kernel: Callable[..., Value], x: BlockedFrame, value: Value, rows: slice, cols: slice) -> Value:
+def _written_frame(x: BlockedFrame, value: Value, rows: slice, cols: slice) -> Value:
     from dmlrun_runtime.banded.twins import frames
+    from dmlrun_runtime.kernels.frames.indexing import write as write_frame
     from dmlrun_runtime.tiled.columns import widened
 
     fills_columns = rows.stop - rows.start == x.shape[0]
 
-    def put(band: Any, new: Value, *place: int) -> Any:
+    def put(band: Any, new: Value, *place: Any) -> Any:
         """New FP32 cells keep their own way of widening to doubles only if they fill the column, not just a band."""
-        result = kernel(band, new, *place)
+        result = write_frame(band, new, *place)
         return result if fills_columns or "FP32" not in band.schema else widened(result, band)
 
     return frames.frame_at(*_writing(put, x, value, rows, cols), x.width)

@@ -13,6 +13,7 @@ from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame, require_cells
+from dmlrun_runtime.kernels.frames.indexing import read_cell
 
 _SEPARATOR = "·"
 _NO_SCHEMA = "NULL"
@@ -49,10 +50,7 @@ def _items(value: Value) -> list[str]:
 def to_scalar(x: Frame) -> Scalar:
     if x.shape != (1, 1):
         raise ShapeError(f"as.scalar needs a 1x1 frame, found {describe(x)}", "index one cell")
-    cell = x.columns[0].cell(0)
-    if cell is None:
-        return np.nan if isinstance(x.columns[0], NumberColumn) else "null"
-    return cell
+    return read_cell(x, 1, 1)
 
 
 def to_matrix(x: Frame) -> Matrix:

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.core.text import scalar_text
+from dmlrun_runtime.core.values import Scalar
 from dmlrun_runtime.kernels.frames import arrow, cells, decimals, dictionary, notation, strings
 from dmlrun_runtime.kernels.frames.arrow import Array, Arrow, pa
 from dmlrun_runtime.kernels.frames.cells import DTYPES, INTEGER_LIMITS, Cell
@@ -29,6 +31,7 @@ class Column:  # no ABC, which would slow every `isinstance`
 
     __slots__ = ("type",)
     type: str
+    absent: Array | None = None  # only numbers mark their missing cells apart
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -160,6 +163,13 @@ class NumberColumn(Column):
     def copy(self) -> NumberColumn:
         return type(self)(self.values.copy(), None if self.absent is None else self.absent.copy())
 
+    def put_cell(self, row: int, value: Scalar) -> None:
+        cell = cells.convert(value, "", self.type)
+        self.values[row] = 0 if cell is None else cell
+        if self.absent is not None or cell is None:
+            self.absent = self.missing()
+            self.absent[row] = cell is None
+
     def put(self, rows: slice | Array, new: Column) -> None:
         """Overwrites some rows in place."""
         new = new.cast(self.type)
@@ -178,6 +188,11 @@ class NumberColumn(Column):
         keys = self.values
         if keys.dtype.kind == "f":
             keys = np.where(keys != keys, keys.dtype.type(np.nan), keys).view(f"i{keys.itemsize}")
+        if len(self) >= ARROW_FROM and strings.is_native(len(self)):
+            offsets = np.arange(0, keys.nbytes + 1, keys.itemsize)
+            as_bytes = Strings.from_offsets(np.ascontiguousarray(keys).view(np.uint8), offsets, self.absent)
+            codes, entries = dictionary.numbered([as_bytes])
+            return codes, entries.data.view(self.values.dtype)
         if len(self) >= ARROW_FROM:
             codes, found = _dictionary(arrow.from_numbers(keys, self.absent))
             return codes, arrow.values_of(found, keys.dtype).view(self.values.dtype)
@@ -204,9 +219,12 @@ class NumberColumn(Column):
     def pieces(self) -> list[Strings]:
         if self.type == "FP32":
             return self.widened_by_digits().pieces()
-        if self.type != "FP64":  # which Arrow writes as Java does
+        if self.type == "FP64":
+            texts = notation.doubles(self.values)
+        elif self.type in INTEGER_LIMITS and arrow.load_seconds() and self.values.min(initial=0) >= 0:
+            texts = Strings.from_counts(self.values)
+        else:  # which Arrow writes as Java does
             return [Strings.from_arrow(self.to_arrow().cast(pa.large_string()))]
-        texts = notation.doubles(self.values)
         return [texts if self.absent is None else texts.without(self.absent)]
 
     def numbers(self) -> Array:
@@ -273,6 +291,10 @@ class TextColumn(Column):
 
     def copy(self) -> TextColumn:
         return TextColumn(self.values.copy(), self.type)
+
+    def put_cell(self, row: int, value: Scalar) -> None:
+        text = value if type(value) is str else scalar_text(value)
+        self.values[row] = text if self.type == "STRING" else cells.convert(text, "STRING", self.type)
 
     def put(self, rows: slice | Array, new: Column) -> None:
         """Overwrites some rows in place."""

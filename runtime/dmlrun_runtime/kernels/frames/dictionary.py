@@ -18,6 +18,8 @@ MISSING = -1  # the code of a missing cell, which as an index picks the last ent
 
 _MIXER = 0x9E3779B97F4A7C15 - 2**64  # odd, so that no two words have one product
 _LOW_32 = 2**32 - 1
+_SHORT = 11  # bytes
+_LONG_TAG = 15
 _BATCH = 64  # strings whose slots are fetched together
 _FIRST_BITS = 12
 
@@ -41,9 +43,10 @@ def numbered(pieces: Sequence[Strings]) -> tuple[Array, Strings]:
 
 
 class _Dictionary:
-    """A slot is two ints: a string's hash, and then its length above its code plus one. At most half are in use.
+    """A slot is two ints: a string's hash, and then its tag above its code plus one. At most half are in use.
 
-    Strings of up to eight bytes are equal if their hashes and lengths are, so only longer ones are compared.
+    A short string's tag holds its length and what follows its first eight bytes, which the hash then tells apart. So
+    only longer strings are compared.
     """
 
     def __init__(self) -> None:
@@ -59,7 +62,7 @@ class _Dictionary:
 
     def add(self, piece: Strings, codes: Array) -> None:
         """Writes each string's code, and keeps the strings that are new."""
-        done, gaps, hashes = 0, (piece.missing(), piece.absent is not None), np.empty(_BATCH, np.int64)
+        done, gaps, hashes = 0, (piece.missing(), piece.absent is not None), np.empty(2 * _BATCH, np.int64)
         while True:
             table = self._slots, self._bits, self._offsets, self._data, len(self._data), self._count
             if (done := _number(*piece.spans, *gaps, done, len(piece), *table, hashes, codes)) == len(piece):
@@ -86,7 +89,7 @@ def _extended(array: Array, size: int) -> Array:
 
 def _part(data: Array, size: int, at: int, left: int) -> int:
     """The next eight bytes of a string that has `left` more."""
-    kept = 4 * min(left, 8)
+    kept = 4 * max(min(left, 8), 0)
     return word_at(data, size, at) & ((1 << kept << kept) - 1)
 
 
@@ -94,12 +97,27 @@ def _home(hashed: int, bits: int) -> int:
     return (hashed >> (63 - bits)) & ((2 << bits) - 2)
 
 
-def _hash(data: Array, size: int, start: int, length: int) -> int:
-    hashed, at = _part(data, size, start, length) * _MIXER, 8
+def _mixed(hashed: int, word: int) -> int:
+    return (hashed ^ ((hashed >> 32) & _LOW_32) ^ word) * _MIXER
+
+
+def _hash(data: Array, size: int, start: int, length: int) -> tuple[int, int]:
+    """Gives the hash and the tag."""
+    second, at = _part(data, size, start + 8, length - 8), 16
+    hashed = _mixed(_part(data, size, start, length) * _MIXER, second)
     while at < length:
-        hashed = (hashed ^ ((hashed >> 32) & _LOW_32) ^ _part(data, size, start + at, length - at)) * _MIXER
+        hashed, at = _mixed(hashed, _part(data, size, start + at, length - at)), at + 8
+    return hashed, second << 4 | length if length <= _SHORT else _LONG_TAG
+
+
+def _is_same(
+    data: Array, size: int, start: int, length: int, known: Array, room: int, offsets: Array, code: int
+) -> bool:
+    differences, at = offsets[code + 1] - offsets[code] - length, 8  # with these bytes equal, so are the first
+    while at < length and differences == 0:
+        differences = _part(known, room, offsets[code] + at, length - at) ^ _part(data, size, start + at, length - at)
         at += 8
-    return (hashed ^ ((hashed >> 32) & _LOW_32)) * _MIXER
+    return differences == 0  # type: ignore[no-any-return]
 
 
 @native
@@ -111,25 +129,20 @@ def _number(
     for top in range(first, last, _BATCH):
         bottom = min(top + _BATCH, last)
         for row in range(top, bottom):
-            hashed = _hash(data, size, starts[row], stops[row] - starts[row])
-            hashes[row - top] = hashed
+            hashed, tag = _hash(data, size, starts[row], stops[row] - starts[row])
+            hashes[row - top], hashes[row - top + _BATCH] = hashed, tag
             prefetch(slots, _home(hashed, bits))
         for row in range(top, bottom):
             if has_gaps and absent[row]:
                 codes[row] = MISSING
                 continue
-            start, hashed = starts[row], hashes[row - top]
+            start, hashed, tag = starts[row], hashes[row - top], hashes[row - top + _BATCH]
             length, slot = stops[row] - start, _home(hashed, bits)
             entry = slots[slot + 1]
             while entry != 0:
-                if slots[slot] == hashed and entry >> 32 == length:
-                    differences, at = 0, 8  # the hash of equal later words tells the first apart
-                    while at < length:
-                        other = _part(known, room, offsets[(entry & _LOW_32) - 1] + at, length - at)
-                        differences |= other ^ _part(data, size, start + at, length - at)
-                        at += 8
-                    if differences == 0:
-                        break
+                code, is_match = (entry & _LOW_32) - 1, slots[slot] == hashed and entry >> 32 == tag
+                if is_match and (tag != _LONG_TAG or _is_same(data, size, start, length, known, room, offsets, code)):
+                    break
                 slot = (slot + 2) & ((2 << bits) - 2)
                 entry = slots[slot + 1]
             if entry == 0:
@@ -137,7 +150,7 @@ def _number(
                 if code == 1 << (bits - 1) or offsets[code] + length > room:
                     return row
                 copy_string(data, size, start, length, known, room, offsets[code])
-                entry = length << 32 | (code + 1)
+                entry = tag << 32 | (code + 1)
                 slots[slot], slots[slot + 1], offsets[code + 1] = hashed, entry, offsets[code] + length
                 count[0] = code + 1
             codes[row] = (entry & _LOW_32) - 1

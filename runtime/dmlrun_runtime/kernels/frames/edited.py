@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from dmlrun_runtime.core.text import scalar_text
+from dmlrun_runtime.core.values import Scalar
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.cells import Cell
 from dmlrun_runtime.kernels.frames.columns import Column, TextColumn, column_of, joined_texts
@@ -40,6 +42,9 @@ class EditedColumn(Column):
 
     def _replace(self, rows: slice, new: Column) -> None:
         self._base = joined_texts([self._base.take(slice(rows.start)), new, self._base.take(slice(rows.stop, None))])
+
+    def put_cell(self, row: int, value: Scalar) -> None:
+        self.edits[row] = value if type(value) is str else scalar_text(value)
 
     def put(self, rows: slice, new: Column) -> None:
         """Overwrites some rows in place."""

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import nan
+from typing import Any
 
 from dmlrun_runtime.core.errors import ShapeError
 from dmlrun_runtime.core.ownership import is_lent, is_private
-from dmlrun_runtime.core.text import scalar_text
 from dmlrun_runtime.core.values import Scalar, describe, size_text
-from dmlrun_runtime.kernels.frames import cells
 from dmlrun_runtime.kernels.frames.columns import (
     Column,
     NumberColumn,
@@ -20,18 +20,34 @@ from dmlrun_runtime.kernels.frames.edited import EditedColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.layout.indexing import slices
 
-_Writable = NumberColumn | TextColumn | EditedColumn
-
 
 def read(x: Frame, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Frame:
     rows, cols = slices(x, first_row, last_row, first_col, last_col)
-    part = x.select(range(cols.start, cols.stop))
-    if rows.stop - rows.start < x.rows:
-        part.rows = rows.stop - rows.start
-        part.columns = [column.take(rows) for column in part.columns]
-        if detach:
-            part.columns = [column.copy() if arrays_of(column) else column for column in part.columns]
-    return part
+    is_narrower = cols.stop - cols.start < len(x.columns)
+    part = x.select(range(cols.start, cols.stop)) if is_narrower else x
+    if rows.stop - rows.start == x.rows:
+        return part if is_narrower else x.with_columns(x.columns)
+    columns = [column.take(rows) for column in part.columns]
+    if detach:
+        columns = [column.copy() if arrays_of(column) else column for column in columns]
+    return Frame(columns, part.given_names, rows=rows.stop - rows.start, distinct=part.distinct, missing=part.missing)
+
+
+def read_cell(x: Frame, row: int, col: int) -> Scalar:
+    if not (0 < row <= x.rows and 0 < col <= len(x.columns)):
+        slices(x, row, row, col, col)  # which raises
+    cell = x.columns[col - 1].cell(row - 1)
+    if cell is None:
+        return nan if isinstance(x.columns[col - 1], NumberColumn) else "null"
+    return cell
+
+
+def write_cell(x: Frame, value: Scalar, row: int, col: int, owned: bool = False) -> Frame:
+    if not (0 < row <= x.rows and 0 < col <= len(x.columns)):
+        slices(x, row, row, col, col)  # which raises
+    result = x if owned and not is_lent(x) else x.with_columns(x.columns)
+    _writable(result, col - 1).put_cell(row - 1, value)
+    return result
 
 
 def write(
@@ -42,10 +58,9 @@ def write(
     shape = (rows.stop - rows.start, cols.stop - cols.start)
     if shape != (value.shape if isinstance(value, Frame) else (1, 1)):
         raise ShapeError(f"cannot put {describe(value)} into a {shape[0]}x{shape[1]} range of {size_text(x)}")
-    result = x if owned and not is_lent(x) else x.with_columns(x.columns)
     if not isinstance(value, Frame):
-        _write_cell(_writable(result, cols.start), rows.start, value)
-        return result
+        return write_cell(x, value, first_row, first_col, owned)
+    result = x if owned and not is_lent(x) else x.with_columns(x.columns)
     # Converted first, so that a cell that does not fit leaves the frame as it was.
     for at, new in enumerate(converted(value, x.columns[cols]), cols.start):
         if shape[0] == x.rows:
@@ -61,25 +76,11 @@ def converted(value: Frame, targets: Sequence[Column]) -> list[Column]:
     return value.per_column(lambda at, column: cast_by_digits(column, targets[at].type))
 
 
-def _write_cell(column: _Writable, row: int, value: Scalar) -> None:
-    if isinstance(column, EditedColumn):
-        column.edits[row] = scalar_text(value)
-        return
-    if isinstance(column, TextColumn):
-        column.values[row] = cells.convert(scalar_text(value), "STRING", column.type)
-        return
-    cell = cells.convert(value, "", column.type)
-    column.values[row] = 0 if cell is None else cell
-    if column.absent is not None or cell is None:
-        column.absent = column.missing()
-        column.absent[row] = cell is None
-
-
-def _writable(frame: Frame, at: int) -> _Writable:
+def _writable(frame: Frame, at: int) -> NumberColumn | TextColumn | EditedColumn:
     """A column of the frame, copied first unless an earlier update did so."""
-    column = frame.columns[at]
-    if at in frame.private and isinstance(column, _Writable) and all(map(is_private, arrays_of(column))):
-        return column
+    column: Any = frame.columns[at]
+    if at in frame.private and is_private(column.values) and (column.absent is None or is_private(column.absent)):
+        return column  # type: ignore[no-any-return]
     frame.columns[at] = copy = EditedColumn(column.cast("STRING")) if column.is_bulk() else column.copy()
     frame.private.add(at)
     return copy

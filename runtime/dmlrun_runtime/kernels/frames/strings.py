@@ -142,11 +142,16 @@ class Strings:
     def packed(self) -> Strings:
         return self if self.offsets is not None else self._gathered(_ALL, len(self), self.absent)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A range of rows travels without the bytes of the others."""
+    def compact(self) -> Strings:
+        """Packs them, and leaves out any bytes before the first and after the last."""
         packed = self.packed()
         assert packed.offsets is not None
-        return Strings.from_offsets, (packed.used_bytes(), packed.offsets - packed.offsets[0], packed.absent)
+        offsets = packed.offsets - packed.offsets[0] if packed.offsets[0] else packed.offsets
+        return Strings.from_offsets(packed.used_bytes(), offsets, packed.absent)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        compact = self.compact()
+        return Strings.from_offsets, (compact.data, compact.offsets, compact.absent)
 
     def take(self, rows: Array) -> Strings:
         """Packs the strings at some positions, of which a negative one counts from the end."""

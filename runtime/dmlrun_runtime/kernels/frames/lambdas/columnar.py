@@ -43,7 +43,7 @@ def is_column(value: object) -> bool:
 
 
 def _in_arrow(name: str, text: Any, *constants: Any) -> Any:
-    require(is_column(text) and not any(map(is_column, constants)))
+    require(is_column(text) and not any(map(is_column, constants)) and not arrow.load_seconds())
     return getattr(pc, name)(text.to_arrow(), *constants)
 
 
@@ -53,6 +53,14 @@ def _text(name: str, text: Any, *constants: Any) -> Strings:
 
 def _test(name: str, text: Any, part: Any) -> Array:
     return arrow.values_of(_in_arrow(name, text, part), np.bool_)
+
+
+def _recased(first: str, text: Strings) -> Strings:
+    """Changes the case of the 26 letters from `first`."""
+    text = text.compact()
+    assert text.offsets is not None
+    flips = (text.data - np.uint8(ord(first)) < 26).view(np.uint8) * np.uint8(ord("a") - ord("A"))
+    return Strings.from_offsets(text.data ^ flips, text.offsets)
 
 
 def _repeated(value: Any, count: int) -> Strings:
@@ -177,8 +185,8 @@ SIGNATURES: dict[str, Callable[..., Any]] = {
     "String .length int": Strings.lengths,
     "String .isEmpty boolean": lambda text: text.lengths() == 0,
     "String .toString String": lambda text: text,
-    "String .toLowerCase String": partial(_text, "ascii_lower"),
-    "String .toUpperCase String": partial(_text, "ascii_upper"),
+    "String .toLowerCase String": partial(_recased, "A"),
+    "String .toUpperCase String": partial(_recased, "a"),
     "String .trim String": lambda text: _text("ascii_trim", text, BLANKS),
     "String .strip String": lambda text: _text("ascii_trim", text, _WHITESPACE),
     "String .stripLeading String": lambda text: _text("ascii_ltrim", text, _WHITESPACE),

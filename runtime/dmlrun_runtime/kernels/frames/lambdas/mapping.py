@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime.core import convert, parallel, rates
 from dmlrun_runtime.core.errors import ArgumentError, DMLError, KindError, ParseError, ShapeError
-from dmlrun_runtime.kernels.frames import arrow, java, strings
+from dmlrun_runtime.kernels.frames import arrow, columns, java, strings
 from dmlrun_runtime.kernels.frames.append import stacked
-from dmlrun_runtime.kernels.frames.columns import ArrowColumn, CodedColumn, Column, blank_column, column_of
+from dmlrun_runtime.kernels.frames.columns import ArrowColumn, CodedColumn, Column, TextColumn, blank_column, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame, require_cells
 from dmlrun_runtime.kernels.frames.lambdas import columnar, disguised, smoothing, types
 from dmlrun_runtime.kernels.frames.lambdas.parser import parse
@@ -21,6 +22,7 @@ from dmlrun_runtime.kernels.frames.strings import Strings
 _WHOLE_FRAME = re.compile(r"\s*UtilFunctions\.(\w+)\((.*)\)\s*", re.S)
 # What Python's functions raise where Java's would throw: on null, a zero divisor, or a value out of range.
 _THROWN = (TypeError, AttributeError, ValueError, ArithmeticError, IndexError, re.error)
+_FEW_WORDS = 256  # fewer are quicker one at a time
 _SAMPLE = 2**11  # rows
 _BLOCK = 2**16  # rows, whose text stays in the cache from one method to the next
 
@@ -45,12 +47,10 @@ def apply(x: Frame, code: str, margin: int = 0) -> Frame:
         return _by_pair(x, on_cells)
 
     def mapped(_: int, column: Column) -> Column:
-        is_loaded = not arrow.load_seconds()
-        if is_loaded and _is_mostly_distinct(column) and (result := _in_columns(body, column)) is not None:
+        if _is_mostly_distinct(column) and (result := _in_columns(body, column)) is not None:
             return result
         codes, words = column.coded()
-        pays = words.is_bulk() and len(words) * body.depth * rates.PYTHON_STEP > arrow.load_seconds()
-        entries = _in_columns(body, words) if pays else None
+        entries = _in_columns(body, words) if len(column) >= columns.ARROW_FROM and len(words) >= _FEW_WORDS else None
         return CodedColumn.of(codes, stacked([of_each(words.cells()) if entries is None else entries, blank_column(1)]))
 
     def of_each(words: list[str]) -> Column:
@@ -72,8 +72,10 @@ def _is_mostly_distinct(column: Column) -> bool:
 
 def _in_columns(body: types.Term, column: Column) -> Column | None:
     """Evaluates a lambda on blocks of cells, or gives None if it cannot be."""
-    if (on_column := body.on_column) is None:
+    if (on_column := body.on_column) is None or isinstance(column, TextColumn):  # it may hold half a surrogate pair
         return None
+    if len(column) * body.depth * rates.PYTHON_STEP > arrow.load_seconds():
+        import_module("pyarrow")  # which some methods need, and do not load for few cells
     pieces = column.pieces()
 
     def mapped(cells: Strings) -> Strings:

@@ -20,6 +20,8 @@ SEPARATOR = "·"  # in the metadata's `value·code` and `from·to`
 _LEAD, _TRAIL = SEPARATOR.encode()
 _ZERO, _NINE = b"09"
 _MOST_DIGITS = 9
+_FEW_WORDS = 256
+_STEPS_PER_WORD = 10
 
 
 class Vocabulary(NamedTuple):
@@ -33,7 +35,7 @@ class Vocabulary(NamedTuple):
     @classmethod
     def from_entries(cls, entries: Column) -> Vocabulary:
         """Reads a column of the metadata, which may also be a plain list of the words."""
-        if entries.is_bulk() and strings.is_native(len(entries), len(entries) * rates.PYTHON_STEP):
+        if _suits_native(entries):
             filled = [piece for piece in entries.pieces() if piece.absent is None or not piece.absent.all()]
             if filled and (vocabulary := _split_in_bulk(strings.concatenated(filled))):
                 return vocabulary
@@ -80,12 +82,17 @@ class Vocabulary(NamedTuple):
 
     def entries(self) -> Column:
         """Spells the entries, in the order that SystemDS lists them."""
-        if not (self.words.is_bulk() and strings.is_native(len(self.codes), len(self.codes) * rates.PYTHON_STEP)):
+        if not _suits_native(self.words):
             words, codes = self.words.cells(), self.codes.tolist()
             return column_of([f"{words[at]}{SEPARATOR}{codes[at]}" for at in java.hash_order(words)])
         texts = strings.concatenated(self.words.pieces())
         order = java.bucket_order(java.string_hashes(texts))
         return ArrowColumn([strings.glued([texts[order], Strings.from_counts(self.codes[order])], [SEPARATOR, ""])])
+
+
+def _suits_native(column: Column) -> bool:
+    is_long = column.is_bulk() or (isinstance(column, ArrowColumn) and len(column) >= _FEW_WORDS)
+    return is_long and strings.is_native(len(column), len(column) * _STEPS_PER_WORD * rates.PYTHON_STEP)
 
 
 def _split_in_bulk(entries: Strings) -> Vocabulary | None:

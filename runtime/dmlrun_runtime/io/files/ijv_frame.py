@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import ArgumentError, FileError
 from dmlrun_runtime.core.text import parse_integer
-from dmlrun_runtime.io.files import frame_cells, ijv_matrix, pipeline
+from dmlrun_runtime.io.files import frame_cells, ijv_matrix, numbers, pipeline
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.chunks import Chunk
 from dmlrun_runtime.io.files.entries import NO_CELLS, Entries
 from dmlrun_runtime.io.files.metadata import Metadata
-from dmlrun_runtime.kernels.frames import strings
-from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, TextColumn
+from dmlrun_runtime.kernels.frames import arrow, decimals, strings
+from dmlrun_runtime.kernels.frames.append import stacked
+from dmlrun_runtime.kernels.frames.columns import ArrowColumn, Column, NumberColumn, TextColumn, blank_column
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.strings import Strings
 
 _DISTINCT_ROW, _MISSING_ROW = -1, -2  # these hold the metadata of transforms
 _LINE = re.compile(r"\s*(-?[0-9]{1,18})\s+([0-9]{1,18})(?:\s(.*))?")
@@ -30,6 +33,8 @@ def read(location: Location, metadata: Metadata) -> Frame:
     distinct, missing = [0] * cols, list[str | None]([None] * cols)
 
     def cells_of(chunk: Chunk) -> Entries:
+        if found := numbers.worth_bulk(chunk) and _in_bulk(chunk, (rows, cols), metadata):
+            return found
         cells, notes = parse(chunk, (rows, cols), metadata)
         for row, col, text in notes:
             if row == _DISTINCT_ROW:
@@ -45,6 +50,30 @@ def read(location: Location, metadata: Metadata) -> Frame:
 
 def _cell(match: re.Match[str], metadata: Metadata) -> str | None:
     return match[3] if metadata.is_exact else (match[3] or "").strip(frame_cells.BLANKS) or None
+
+
+def _in_bulk(chunk: Chunk, shape: tuple[int, int], metadata: Metadata) -> Entries | None:
+    """Reads lines as they are usually written, or gives None. The values of the entries are a column of text."""
+    if not strings.is_native(len(chunk.text) // 4, arrow.load_seconds()):
+        return None
+    data = np.frombuffer(chunk.text.encode(), np.uint8)
+    ends = np.flatnonzero(data == ord("\n"))
+    others = np.append(np.flatnonzero(data - np.uint8(ord("0")) > 9), len(data) - 1)  # than digits
+    starts = np.append(0, ends + 1)[:-1]
+    at = others.searchsorted(starts)
+    first, second = others[at], others[at + 1]
+    if not len(ends) or (data[first] != ord(" ")).any() or (data[second] != ord(" ")).any():
+        return None
+    places = [
+        decimals.parse(Strings(data, *span), np.empty(len(ends))) for span in ((starts, first), (first + 1, second))
+    ]
+    if not all(1 <= each.min() <= each.max() <= size for each, size in zip(places, shape, strict=True)):
+        return None
+    is_padded = (data[second + 1] <= ord(" ")) | (data[ends - 1] <= ord(" "))
+    if not metadata.is_exact and is_padded.any():
+        return None
+    texts: Any = ArrowColumn([Strings(data, second + 1, ends).packed()])
+    return Entries(places[0].astype(np.int64) - 1, places[1].astype(np.int64) - 1, texts)
 
 
 def parse(chunk: Chunk, shape: tuple[int, int], metadata: Metadata) -> tuple[Entries, list[_Note]]:
@@ -75,11 +104,13 @@ def assembled(
 ) -> list[Column]:
     """Makes typed columns. The last of a repeated cell wins. SystemDS leaves out zeros, and dmlrun only gaps."""
     schema = frame_cells.schema_of(location.path, metadata, shape[1])
-    cells = np.empty(shape[::-1], object)
+    places, parts, count = np.full(shape[::-1], -1), list[Column](), 0
     for rows, cols, texts in batches:
-        cells[cols, rows] = texts
+        places[cols, rows] = np.arange(count, count := count + len(texts))
+        parts.append(texts if isinstance(texts, Column) else TextColumn(texts))
+    cells = stacked([*parts, blank_column(1)])
     try:
-        columns = [*map(frame_cells.typed, map(TextColumn, cells), schema)]
+        columns = [*map(frame_cells.typed, map(cells.take, places), schema)]
     except ArgumentError:
         raise _type_error(location, metadata, schema) from None
     if metadata.is_exact:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from dmlrun_runtime.core.errors import ArgumentError, KindError
-from dmlrun_runtime.kernels.frames import arrow
+from dmlrun_runtime.kernels.frames import arrow, columns
 from dmlrun_runtime.kernels.frames.arrow import Arrow, pa
 from dmlrun_runtime.kernels.frames.cells import DTYPES
-from dmlrun_runtime.kernels.frames.columns import Column, arrow_column, blank_column, number_column
+from dmlrun_runtime.kernels.frames.columns import CodedColumn, Column, arrow_column, blank_column, number_column
 
 
 def from_arrow(array: Arrow) -> Column:
@@ -18,6 +18,8 @@ def from_arrow(array: Arrow) -> Column:
     """
     kind, types = array.type, pa.types
     if types.is_dictionary(kind):
+        if (coded := _coded(array)) is not None:
+            return coded
         return from_arrow(arrow.decoded(array))
     if kind == pa.uuid():
         return arrow_column(_uuid_texts(array))
@@ -45,6 +47,21 @@ def from_arrow(array: Arrow) -> Column:
             return arrow_column(array.cast(pa.large_string()))
         raise ArgumentError(f"cells of the type {kind} do not fit into a column of {target}: {error}") from None
     return arrow_column(array) if target == "STRING" else number_column(array, target)
+
+
+def _coded(array: Arrow) -> Column | None:
+    """Keeps long text coded, as pandas and Polars hold categories, if its chunks share their entries."""
+    parts, kind = arrow.chunks(array), array.type.value_type
+    is_text = pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_string_view(kind)
+    if (
+        not is_text
+        or len(array) < columns.ARROW_FROM
+        or any(not part.dictionary.equals(parts[0].dictionary) for part in parts[1:])
+    ):
+        return None
+    codes = columns.codes_in(pa.chunked_array([part.indices.cast(pa.int32()) for part in parts]))
+    entries = arrow_column(parts[0].dictionary.cast(pa.large_string()))
+    return CodedColumn.of(codes, columns.joined_texts([entries, blank_column(1)]))
 
 
 def _uuid_texts(array: Arrow) -> Arrow:

@@ -11,7 +11,7 @@ from dmlrun_runtime.core.values import Dense, DMLList, Matrix, Scalar, Value, de
 from dmlrun_runtime.kernels.frames import cells
 from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.arrow import Array
-from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn, column_of
+from dmlrun_runtime.kernels.frames.columns import CodedColumn, Column, DecimalColumn, NumberColumn, by_digits, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame, require_cells
 from dmlrun_runtime.kernels.frames.indexing import read_cell
 
@@ -34,7 +34,7 @@ def new(data: DMLList | str, rows: int, cols: int, schema: DMLList | str) -> Fra
     def filled(at: int, text: Column) -> Column:
         column = text.cast(types[at % len(types)])
         column = NumberColumn(column.values) if isinstance(column, NumberColumn) else column  # an empty word is zero
-        return column if len(column) == rows else column.take(np.zeros(rows, np.intp))
+        return column if len(column) == rows else CodedColumn.of(np.zeros(rows, np.int32), column)
 
     given = Frame(column_of(words[at::cols] if len(words) > 1 else words) for at in range(cols))
     return Frame(given.per_column(filled), rows=rows)
@@ -89,7 +89,7 @@ def _are_integers(values: Array) -> bool:
 
 def _fit_fp32(values: Array) -> bool:
     """Whether FP32 numbers would be written with the same digits."""
-    return all(value != value or cells.shortest_single(value) == value for value in values.tolist())
+    return np.array_equal(by_digits(values.astype(np.float32)), values, equal_nan=True)
 
 
 def from_scalar(x: Scalar) -> Frame:

@@ -11,13 +11,19 @@ from dmlrun_runtime.core.text import parse_scalar, scalar_text
 from dmlrun_runtime.core.values import Dense, Scalar, describe
 from dmlrun_runtime.kernels.frames import cells, schema
 from dmlrun_runtime.kernels.frames.arrow import Array
-from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, blank_column, column_of
+from dmlrun_runtime.kernels.frames.columns import CodedColumn, Column, NumberColumn, blank_column, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.frames.java import utf16_length
+from dmlrun_runtime.kernels.frames.strings import Strings
 
 _FAMILIES = ("BOOLEAN", "INT", "FP", "CHARACTER", "HASH", "STRING")
 _NO_FAMILY = len(_FAMILIES)  # of a missing cell
 _HOLDS = {"INT": ("BOOLEAN", "INT"), "FP": ("BOOLEAN", "INT", "FP"), "STRING": ("CHARACTER", "HASH", "STRING")}
+_PLAIN_FAMILIES = {
+    r"-?[0-9]{2,18}": _FAMILIES.index("INT"),
+    r"-?[0-9]+\.0*[1-9][0-9]*": _FAMILIES.index("FP"),
+    r"(?s).*[ghjkmopqvwxzGHJKMOPQVWXZ].*[0-9A-Za-z].*": _FAMILIES.index("STRING"),  # no other family has those letters
+}
 
 
 def _families(column: Column) -> Array:
@@ -27,7 +33,7 @@ def _families(column: Column) -> Array:
         bare = schema.bare(word)
         return _FAMILIES.index(cells.family(schema.word_type(bare))) if bare else _NO_FAMILY
 
-    return column.lookup(family_of, _NO_FAMILY, np.int8)
+    return column.lookup(family_of, _NO_FAMILY, np.int8, _PLAIN_FAMILIES)
 
 
 def _fits(families: Array, cell_type: str) -> Array:
@@ -48,13 +54,19 @@ def drop_invalid_type(left: Frame, right: Frame) -> Frame:
     return left.with_columns(left.per_column(cleaned))
 
 
+def _lengths(column: Column) -> Array:
+    if column.is_bulk() and all(map(Strings.is_ascii, pieces := column.pieces())):
+        return np.concatenate([piece.lengths() for piece in pieces])
+    return column.lookup(utf16_length, 0, np.int64)
+
+
 def drop_invalid_length(left: Frame, right: Dense) -> Frame:
     if right.shape[1] != left.shape[1] or not len(right):
         raise ShapeError(f"{describe(left)} needs a row of {left.shape[1]} lengths, found {describe(right)}")
 
     def cleaned(at: int, column: Column) -> Column:
         limit = right[0, at]
-        return column if limit == -1 else _dropped(column, column.lookup(utf16_length, 0, np.int64) > limit)
+        return column if limit == -1 else _dropped(column, _lengths(column) > limit)
 
     return left.with_columns(left.per_column(cleaned))
 
@@ -81,8 +93,12 @@ def replicate(left: Frame, right: Frame) -> Frame:
         raise ShapeError(
             f"freplicate needs a 1x{left.shape[1]} frame to fill {describe(left)}, found {describe(right)}"
         )
-    first = np.zeros(left.rows, np.intp)
-    return left.with_columns(left.per_column(lambda at, column: right.columns[at].cast(column.type).take(first)))
+    firsts = np.zeros(left.rows, np.int32)
+
+    def filled(at: int, column: Column) -> Column:
+        return CodedColumn.of(firsts, right.columns[at].cast(column.type).copy())
+
+    return left.with_columns(left.per_column(filled))
 
 
 def replace(target: Frame, pattern: Scalar, replacement: Scalar) -> Frame:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 from dmlrun_runtime.core.text import scalar_text
 from dmlrun_runtime.core.values import Scalar
 from dmlrun_runtime.kernels.frames import arrow, cells, decimals, dictionary, notation, strings
-from dmlrun_runtime.kernels.frames.arrow import Array, Arrow, pa
+from dmlrun_runtime.kernels.frames.arrow import Array, Arrow, pa, pc
 from dmlrun_runtime.kernels.frames.cells import DTYPES, INTEGER_LIMITS, Cell
 from dmlrun_runtime.kernels.frames.dictionary import MISSING
 from dmlrun_runtime.kernels.frames.strings import Strings
@@ -22,6 +22,7 @@ ARROW_FROM = 20_000  # rows; a shorter column is not worth loading Arrow for
 
 _MOST_PIECES = 64  # of a column that is joined again and again
 _LONG_PIECE = 2**15  # rows, which are worth a call of their own
+_FEW_NUMBERS = 32
 _EXACT_INTEGERS = 2**53
 _TYPE_OF = {np.dtype(dtype): name for name, dtype in DTYPES.items()}
 
@@ -99,10 +100,26 @@ class Column:  # no ABC, which would slow every `isinstance`
         """Gives the cells as doubles, with NaN for the missing. It may be the column's own array."""
         return self.lookup(cells.number_in, np.nan, np.float64)
 
-    def lookup(self, function: Callable[[str], Any], if_missing: Any, dtype: Any) -> Array:
-        """A function of each cell's text, which is called once for each distinct value."""
-        codes, words = self.words()
-        return np.array([*map(function, words), if_missing], dtype).take(codes)
+    def matches(self, pattern: str) -> Array:
+        """Marks the cells whose whole text matches a regular expression, for Arrow's engine."""
+        found = pc.match_substring_regex(self.to_arrow(), rf"\A(?:{pattern})\z")
+        return arrow.values_of(found, np.bool_) & ~self.missing()
+
+    def lookup(
+        self, function: Callable[[str], Any], if_missing: Any, dtype: Any, known: Mapping[str, Any] | None = None
+    ) -> Array:
+        """A function of each cell's text, which is called once for each distinct value.
+
+        `known` has patterns for `matches`, each with what the function gives for such text. Many values skip the call.
+        """
+        codes, words = self.coded()
+        table, rest = np.full(len(words) + 1, if_missing, dtype), np.arange(len(words))
+        for pattern, result in known.items() if known and words.is_bulk() else ():
+            found = words.matches(pattern)
+            table[rest[found]] = result
+            words, rest = words.take(np.flatnonzero(~found)), rest[~found]
+        table[rest] = [*map(function, words.cells())]
+        return table.take(codes)
 
     def replaced(self, where: Array, new: Column) -> Column:
         """A copy with the cells of `new`, or its one cell, in the marked rows."""
@@ -212,15 +229,9 @@ class NumberColumn(Column):
         codes, values = self._distinct()
         return codes, ArrowColumn(NumberColumn(values).pieces())
 
-    def widened_by_digits(self) -> Column:
-        """Gives the doubles that the shortest digits of FP32 numbers spell."""
-        return number_column(self.to_arrow().cast(pa.string()).cast(pa.float64()), "FP64")
-
     def pieces(self) -> list[Strings]:
-        if self.type == "FP32":
-            return self.widened_by_digits().pieces()
-        if self.type == "FP64":
-            texts = notation.doubles(self.values)
+        if self.type.startswith("FP"):
+            texts = notation.doubles(self.values if self.type == "FP64" else by_digits(self.values))
         elif self.type in INTEGER_LIMITS and arrow.load_seconds() and self.values.min(initial=0) >= 0:
             texts = Strings.from_counts(self.values)
         else:  # which Arrow writes as Java does
@@ -259,10 +270,8 @@ class DecimalColumn(NumberColumn):
         return None if cell is None else cells.shortest_single(float(cell))
 
     def numbers(self) -> Array:
-        if len(self) >= ARROW_FROM:
-            return self.widened_by_digits().numbers()
-        codes, values = self.distinct()
-        return np.array([*map(cells.shortest_single, values), np.nan])[codes]
+        codes, values = self._distinct()
+        return np.append(by_digits(values), np.nan).take(codes)
 
 
 class TextColumn(Column):
@@ -530,9 +539,19 @@ def _first_seen(values: list[Any]) -> tuple[Array, list[Any]]:
 
 def _dictionary(array: Arrow) -> tuple[Array, Arrow]:
     parts = arrow.chunks(array.dictionary_encode())  # they share one dictionary
-    indices = pa.chunked_array([part.indices for part in parts], pa.int32())
+    return codes_in(pa.chunked_array([part.indices for part in parts], pa.int32())), parts[-1].dictionary
+
+
+def codes_in(indices: Arrow) -> Array:
     codes, nulls = arrow.values_of(indices, np.int32), arrow.null_mask(indices)
-    return codes if nulls is None else np.where(nulls, np.int32(MISSING), codes), parts[-1].dictionary
+    return codes if nulls is None else np.where(nulls, np.int32(MISSING), codes)
+
+
+def by_digits(singles: Array) -> Array:
+    """Gives the doubles that the shortest digits of FP32 numbers spell."""
+    if len(singles) < ARROW_FROM and (arrow.load_seconds() or len(singles) < _FEW_NUMBERS):
+        return np.array([*map(cells.shortest_single, singles.tolist())])
+    return arrow.values_of(arrow.from_numbers(singles).cast(pa.string()).cast(pa.float64()), np.float64)
 
 
 def cast_by_digits(column: Column, target: str) -> Column:

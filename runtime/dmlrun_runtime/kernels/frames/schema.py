@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
 
+from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import describe
 from dmlrun_runtime.kernels.frames import cells
@@ -21,6 +23,9 @@ _INTEGER = re.compile(r"(-?[0-9]{1,19})(\.0*)?")
 _DECIMAL = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?|-?\.[0-9]+")
 _NOT_FINITE = re.compile(r"-?inf(inity)?|nan", re.I)
 _HASH = re.compile(r"[0-9a-f]{4,16}")
+_SHORT = "|".join(["[0-9]{1,7}", *(rf"[0-9]{{{digits}}}\.[0-9]{{0,{6 - digits}}}" for digits in range(1, 7))])
+# Words that leave a column's type as it is.
+_PLAIN = {"INT32": r"-?[0-9]{1,9}", "INT64": r"-?[0-9]{1,18}", "FP32": f"-?(?:{_SHORT})", "FP64": _DECIMAL.pattern}
 
 
 def type_of(x: Frame) -> Frame:
@@ -86,11 +91,11 @@ def widened(found: str, column: Column) -> str:
         kind = word_type(word, found or "BOOLEAN")
         return cells.common_type(found or kind, kind)
 
-    codes, words = column.distinct()
+    codes, words = column.coded()
     seen = 0  # words, above the rows that are left
     while found != "STRING":
         changing = np.zeros(len(words) + 1, bool)
-        for at, word in enumerate(words):
+        for at, word in _candidates(words, found):
             if word and after(word) != found:
                 changing[at] = True
                 if at >= seen:
@@ -98,8 +103,20 @@ def widened(found: str, column: Column) -> str:
         if not (changes := changing[codes]).any():
             break
         row = int(changes.argmax())
-        found, seen, codes = after(words[codes[row]]), max(seen, codes[: row + 1].max() + 1), codes[row + 1 :]
+        found, seen, codes = (
+            after(str(words.cell(int(codes[row])))),
+            max(seen, codes[: row + 1].max() + 1),
+            codes[row + 1 :],
+        )
     return found
+
+
+def _candidates(words: Column, found: str) -> Iterator[tuple[int, str]]:
+    """Gives the words that may change the type, with their positions."""
+    is_plain = words.matches(_PLAIN[found]) if found in _PLAIN and words.is_bulk() else np.zeros(len(words), bool)
+    places = np.flatnonzero(~is_plain)
+    for block in parallel.blocks(0, len(places), _FIRST_LOOK):
+        yield from zip(places[block].tolist(), words.take(places[block]).cells(), strict=True)
 
 
 def types_in_2_0(column: Column) -> set[str]:

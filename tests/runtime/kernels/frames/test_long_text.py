@@ -159,7 +159,25 @@ def test_random_programs_agree_on_short_and_long_columns(monkeypatch, seed):
     monkeypatch.setattr(JitPolicy, "mode", "always" if seed % 3 else "never")
     monkeypatch.setattr(parallel, "WORK_PER_THREAD", 1)
     long = dmlrun.run("\n".join(lines), {"F": given}, names)
+    plain = dmlrun.run("\n".join(lines), {"F": given}, names, optimise=False)
+    assert {name: cells(plain[name]) for name in names} == {name: cells(short[name]) for name in names}
     assert {name: cells(long[name]) for name in names} == {name: cells(short[name]) for name in names}
+
+
+def test_patterns_settle_types_as_each_word_would(monkeypatch):
+    random = np.random.default_rng(3)
+    alphabets = ["0123", "0123456789", "-01.", "0119.", '1ax"T n', "01f.e"]
+    given = pd.DataFrame(
+        {f"c{at}": random_words(random, 400, each, 9 + at % 2 * 3) for at, each in enumerate(alphabets)}
+    )
+    given = given.assign(short=np.round(random.random(400) * 999, 2).astype(str), long=random.random(400).astype(str))
+    kinds = ("INT64", "FP64", "BOOLEAN", "CHARACTER")
+    script = "r = list(detectSchema(F), dropInvalidLength(F, matrix(5, 1, 8))"
+    script += "".join(f', dropInvalidType(F, frame("{kind}", rows=1, cols=8))' for kind in kinds) + ")"
+    by_word = [*map(cells, dmlrun.run(script, {"F": given}, ["r"])["r"])]
+    monkeypatch.setattr(columns, "ARROW_FROM", 2)
+    for table in (given, given.astype("category")):
+        assert [*map(cells, dmlrun.run(script, {"F": table}, ["r"])["r"])] == by_word
 
 
 def test_no_python_string_is_made_for_each_cell(natively, monkeypatch):

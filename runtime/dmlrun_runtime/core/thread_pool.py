@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from contextvars import copy_context
 from functools import partial
@@ -105,6 +105,63 @@ class ThreadPool:
         if errors:
             raise errors.pop(min(errors))
         return [results[number] for number in range(len(results))]
+
+    def stream(self, calls: Iterable[Callable[[], T]], workers: int) -> Iterator[T]:
+        """Gives each call's result in order. Workers make the next few calls while the caller does its own work."""
+        self.grow(workers)
+        begun: deque[_Task[T]] = deque()
+        try:
+            for call in calls:
+                begun.append(task := _Task(call))
+                for inbox in self._inboxes[:workers]:
+                    inbox.put(task.run_if_unclaimed)
+                if self.scheduler:
+                    self.scheduler.recall(min(workers, self.workers))
+                if len(begun) > workers:
+                    yield begun[0].result()
+                    begun.popleft()
+            while begun:
+                yield begun[0].result()
+                begun.popleft()
+        finally:
+            for task in begun:
+                task.close()
+
+
+class _Task(Generic[T]):
+    """A call that the first thread to come makes, be that the one which needs its result."""
+
+    def __init__(self, call: Callable[[], T]) -> None:
+        self._unclaimed = [partial(copy_context().run, call)]
+        self._running = threading.Lock()
+        self._results: list[T] = []
+        self._errors: list[BaseException] = []
+
+    def run_if_unclaimed(self) -> None:
+        if self._unclaimed and self._running.acquire(blocking=False):
+            try:
+                self._run()
+            except BaseException as error:
+                self._errors.append(error)
+            finally:
+                self._running.release()
+
+    def _run(self) -> None:
+        if self._unclaimed:
+            self._results.append(self._unclaimed.pop()())
+
+    def result(self) -> T:
+        with self._running:
+            self._run()
+        if self._errors:
+            raise self._errors.pop()
+        return self._results.pop()
+
+    def close(self) -> None:
+        """Waits for the call if it has begun, and otherwise drops it."""
+        with self._running:
+            self._unclaimed.clear()
+            self._results.clear()
 
 
 class _Job(Generic[T]):

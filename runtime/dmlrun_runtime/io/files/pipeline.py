@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
 import numpy as np
 
 from dmlrun_runtime.core import memory, parallel, storage
+from dmlrun_runtime.core.thread_pool import pool
 from dmlrun_runtime.core.values import Dense, Matrix, Sparse, is_sparse
 from dmlrun_runtime.io.files import progress
 
@@ -29,20 +30,13 @@ def in_order(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterat
     if threads == 1:
         yield from map(work, chain(first, pieces))
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
 
     def quietly(piece: Piece) -> Result:
         with np.errstate(all="ignore"), parallel.alone():
             return work(piece)
 
-    running: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(threads, "dmlrun-files") as pool:
-        for piece in chain(first, pieces):
-            running.append(pool.submit(quietly, piece))
-            if len(running) > threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+    # A worker for every core, as the caller may be waiting for the disk.
+    yield from pool.stream((partial(quietly, piece) for piece in chain(first, pieces)), threads)
 
 
 def reported(pieces: Sequence[Piece]) -> Iterator[Piece]:

@@ -9,12 +9,12 @@ rewrites:
     when: is_matrix(X)
   read_one_frame_cell:
     match: as.scalar(`rightIndex`(any_table, any_row, any_row, any_col, any_col))
-    into: "`cell`(any_table, any_row, any_col)"
+    into: "`framecell`(any_table, any_row, any_col)"
     when: is_frame(any_table)
     tested_on: {any_table: frame}
   write_one_frame_cell:
     match: "`leftIndex`(any_table, any_value, any_row, any_row, any_col, any_col)"
-    into: "`setcell`(any_table, any_value, any_row, any_col)"
+    into: "`setframecell`(any_table, any_value, any_row, any_col)"
     when: [is_frame(any_table), is_scalar(any_value)]
     tested_on: {any_table: frame}
   write_one_cell:

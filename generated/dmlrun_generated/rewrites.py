@@ -694,8 +694,22 @@ REWRITES: dict[str, list[Rewrite]] = {
             "`cell`(X, any_row, any_col)",
             when=("is_matrix(X)",),
         ),
+        Rewrite(
+            "read_one_frame_cell",
+            "as.scalar(`rightIndex`(any_table, any_row, any_row, any_col, any_col))",
+            {"castdts", "rightIndex"},
+            "`framecell`(any_table, any_row, any_col)",
+            when=("is_frame(any_table)",),
+        ),
     ],
     "leftIndex": [
+        Rewrite(
+            "write_one_frame_cell",
+            "`leftIndex`(any_table, any_value, any_row, any_row, any_col, any_col)",
+            {"leftIndex"},
+            "`setframecell`(any_table, any_value, any_row, any_col)",
+            when=("is_frame(any_table)", "is_scalar(any_value)"),
+        ),
         Rewrite(
             "write_one_cell",
             "`leftIndex`(X, value, any_row, any_row, any_col, any_col)",

@@ -132,7 +132,7 @@ class _Task(Generic[T]):
     """A call that the first thread to come makes, be that the one which needs its result."""
 
     def __init__(self, call: Callable[[], T]) -> None:
-        self._unclaimed = [partial(copy_context().run, call)]
+        self._unclaimed, self._context = [call], copy_context()
         self._running = threading.Lock()
         self._results: list[T] = []
         self._errors: list[BaseException] = []
@@ -148,7 +148,7 @@ class _Task(Generic[T]):
 
     def _run(self) -> None:
         if self._unclaimed:
-            self._results.append(self._unclaimed.pop()())
+            self._results.append(self._context.run(self._unclaimed.pop()))
 
     def result(self) -> T:
         with self._running:

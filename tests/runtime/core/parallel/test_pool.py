@@ -164,3 +164,13 @@ while running() > 1:
 both_kinds_cover(99)  # the interpreter ends while they spin
 """
     assert output_of(WITH_LOOPS + code) == "7 True 8\n"
+
+
+def test_a_stream_keeps_its_order_and_takes_few_calls_ahead():
+    taken = []
+    calls = (taken.append(at) or (lambda at=at: 12 // (9 - at)) for at in range(100))
+    results = ThreadPool().stream(calls, 2)
+    assert [next(results) for _ in range(9)] == [12 // (9 - at) for at in range(9)]
+    with pytest.raises(ZeroDivisionError):
+        next(results)
+    assert len(taken) == 12

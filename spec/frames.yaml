@@ -20,9 +20,10 @@ layouts:
 
 opcodes:
   - {opcode: "framecell", type: MatrixIndexing, outputs: out, own: true, kernel: frames.indexing.read_cell,
-    doc: "`as.scalar(x[row, col])` of a frame.", example: {dml: "F = as.frame(seq(4, 6)); print(as.scalar(F[2, 1]))", prints: "5"}}
+    doc: "`as.scalar(x[row, col])` of a frame.", example: {given: {x: {a: [p, q]}, row: 2, col: 1}, gives: q}}
   - {opcode: "setframecell", type: MatrixIndexing, outputs: out, own: true, kernel: frames.indexing.write_cell,
-    doc: "`x[row, col] = value` of a frame.", example: {dml: "F = as.frame(seq(4, 6)); F[2, 1] = 9; print(sum(as.matrix(F)))", prints: "19.0"}}
+    doc: "`x[row, col] = value` of a frame.",
+    example: {given: {x: {a: [p, q]}, value: r, row: 2, col: 1}, gives: {a: [p, r]}}}
   - {opcode: "frame", type: Rand, layout: NewFrame, exec: [CP, SPARK], since: "3.4", kernel: frames.casts.new,
     doc: "A frame from one value, one row or all its cells. Values and types are parted by `·`, or come in lists.",
     example: {dml: "F = frame(['a', '2'], rows=3, cols=2, schema=['STRING', 'INT64']); print(as.scalar(F[3,2]) + 1)",

@@ -50,8 +50,8 @@ shapes:
     needs: &in_range [1 <= first_row // 1 <= last_row // 1 <= x.rows, 1 <= first_col // 1 <= last_col // 1 <= x.cols]
     shape: matrix(last_row // 1 - first_row // 1 + 1, last_col // 1 - first_col // 1 + 1)
   - {of: [leftIndex], needs: *in_range, shape: x}
-  - {of: [cell], needs: &in_matrix [1 <= row // 1 <= x.rows, 1 <= col // 1 <= x.cols], shape: scalar}
-  - {of: [setcell], needs: *in_matrix, shape: x}
+  - {of: [cell, framecell], needs: &in_matrix [1 <= row // 1 <= x.rows, 1 <= col // 1 <= x.cols], shape: scalar}
+  - {of: [setcell, setframecell], needs: *in_matrix, shape: x}
   - {of: [castdts], needs: x.cells == 1, shape: scalar}
   - {of: ["r'"], shape: x.flipped()}
   - {of: [rdiag], needs: "x.cols in (1, x.rows)", shape: "matrix(x.rows, x.rows if x.cols == 1 else 1)"}

@@ -157,6 +157,8 @@ _PLACES = {
     "attachfiletovar": (ExecType.CP, "Variable"),
     "closefile": (ExecType.CP, "Variable"),
     "partition": (ExecType.CP, "Partition"),
+    "framecell": (ExecType.CP, "MatrixIndexing"),
+    "setframecell": (ExecType.CP, "MatrixIndexing"),
     "frame": (ExecType.CP, "Rand"),
     "castdtf": (ExecType.CP, "Variable"),
     "cast_as_frame": (ExecType.CP, "Variable"),

@@ -2266,6 +2266,41 @@ LARGEST_PRODUCTS_LAYOUT = Layout(
 )
 
 
+class Framecell(Record):  # spec/frames.yaml
+    x: Operand
+    row: Operand
+    col: Operand
+    out: Operand
+
+
+FRAMECELL_LAYOUT = Layout(
+    "Framecell",
+    Framecell,
+    (Field("x", "operand"), Field("row", "operand"), Field("col", "operand"), Field("out", "result")),
+)
+
+
+class Setframecell(Record):  # spec/frames.yaml
+    x: Operand
+    value: Operand
+    row: Operand
+    col: Operand
+    out: Operand
+
+
+SETFRAMECELL_LAYOUT = Layout(
+    "Setframecell",
+    Setframecell,
+    (
+        Field("x", "operand"),
+        Field("value", "operand"),
+        Field("row", "operand"),
+        Field("col", "operand"),
+        Field("out", "result"),
+    ),
+)
+
+
 class Fill(Record):  # spec/generate.yaml
     value: Operand
     rows: Operand

@@ -956,6 +956,12 @@ _FRAMES_INDEXING_READ = Kernel(
     (kinds.FRAME,),
     ("detach",),
 )
+_FRAMES_INDEXING_READ_CELL = Kernel(
+    "dmlrun_runtime.kernels.frames.indexing",
+    "read_cell",
+    (KernelInput("x", ("Frame",)), KernelInput("row", ("int",)), KernelInput("col", ("int",))),
+    (kinds.SCALAR,),
+)
 _FRAMES_INDEXING_WRITE = Kernel(
     "dmlrun_runtime.kernels.frames.indexing",
     "write",
@@ -966,6 +972,18 @@ _FRAMES_INDEXING_WRITE = Kernel(
         KernelInput("last_row", ("int",)),
         KernelInput("first_col", ("int",)),
         KernelInput("last_col", ("int",)),
+    ),
+    (kinds.FRAME,),
+    ("owned",),
+)
+_FRAMES_INDEXING_WRITE_CELL = Kernel(
+    "dmlrun_runtime.kernels.frames.indexing",
+    "write_cell",
+    (
+        KernelInput("x", ("Frame",)),
+        KernelInput("value", ("Scalar",)),
+        KernelInput("row", ("int",)),
+        KernelInput("col", ("int",)),
     ),
     (kinds.FRAME,),
     ("owned",),
@@ -3512,6 +3530,8 @@ _ALL = [
     Opcode("attachfiletovar", layouts.ATTACH_LAYOUT, (), link="attach", effects=True),
     Opcode("closefile", layouts.CLOSE_FILE_LAYOUT, (_IO_FILES_KERNELS_CLOSE,), effects=True),
     Opcode("partition", layouts.PARTITION_LAYOUT, (_IO_FILES_PARTITIONS_PARTITION,)),
+    Opcode("framecell", layouts.FRAMECELL_LAYOUT, (_FRAMES_INDEXING_READ_CELL,)),
+    Opcode("setframecell", layouts.SETFRAMECELL_LAYOUT, (_FRAMES_INDEXING_WRITE_CELL,)),
     Opcode("frame", layouts.NEW_FRAME_LAYOUT, (_FRAMES_CASTS_NEW,)),
     Opcode(
         "castdtf",

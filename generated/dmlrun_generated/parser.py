@@ -203,6 +203,12 @@ ROWS: dict[str, dict[str, Row]] = {
             OPCODES["closefile"], syntax.CLOSE_FILE_CP_34_AS_VARIABLE, syntax.CLOSE_FILE_CP_34_AS_VARIABLE
         ),
         "partition": Row(OPCODES["partition"], syntax.PARTITION, syntax.PARTITION),
+        "framecell": Row(
+            OPCODES["framecell"], syntax.FRAMECELL_AS_MATRIX_INDEXING, syntax.FRAMECELL_AS_MATRIX_INDEXING
+        ),
+        "setframecell": Row(
+            OPCODES["setframecell"], syntax.SETFRAMECELL_AS_MATRIX_INDEXING, syntax.SETFRAMECELL_AS_MATRIX_INDEXING
+        ),
         "frame": Row(OPCODES["frame"], None, syntax.NEW_FRAME_CP_34_AS_RAND),
         "castdtf": Row(OPCODES["castdtf"], syntax.UNARY_CP_34_AS_VARIABLE, syntax.UNARY_CP_34_AS_VARIABLE),
         "cast_as_frame": Row(OPCODES["cast_as_frame"], None, syntax.NAMED_FRAME_AS_VARIABLE),

@@ -416,7 +416,7 @@ SHAPES: dict[str, ShapeRule] = {
         ),
     ),
     **dict.fromkeys(
-        ["cell"],
+        ["framecell", "cell"],
         ShapeRule(
             Expression(lambda: [scalar], [], []),
             {
@@ -426,7 +426,7 @@ SHAPES: dict[str, ShapeRule] = {
         ),
     ),
     **dict.fromkeys(
-        ["setcell"],
+        ["setframecell", "setcell"],
         ShapeRule(
             Expression(lambda x: [x], ["x"], []),
             {

@@ -2346,6 +2346,39 @@ _PARTITION_USAGE = "x, out, scheme"
 PARTITION = Syntax("Partition", parse_partition, _PARTITION_USAGE)
 
 
+def parse_framecell(fields: Fields) -> layouts.Framecell:
+    count = len(fields)
+    if count == 4:
+        return layouts.Framecell(
+            x=fields.operand(0, "x"),
+            row=fields.operand(1, "row"),
+            col=fields.operand(2, "col"),
+            out=fields.result(3, "out"),
+        )
+    raise fields.wrong_count("4")
+
+
+_FRAMECELL_USAGE = "x, row, col, out"
+FRAMECELL_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_framecell, _FRAMECELL_USAGE)
+
+
+def parse_setframecell(fields: Fields) -> layouts.Setframecell:
+    count = len(fields)
+    if count == 5:
+        return layouts.Setframecell(
+            x=fields.operand(0, "x"),
+            value=fields.operand(1, "value"),
+            row=fields.operand(2, "row"),
+            col=fields.operand(3, "col"),
+            out=fields.result(4, "out"),
+        )
+    raise fields.wrong_count("5")
+
+
+_SETFRAMECELL_USAGE = "x, value, row, col, out"
+SETFRAMECELL_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_setframecell, _SETFRAMECELL_USAGE)
+
+
 def parse_new_frame_cp_34(fields: Fields) -> layouts.NewFrame:
     count = len(fields)
     if count == 5:

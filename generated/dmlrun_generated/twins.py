@@ -317,7 +317,20 @@ TWINS: dict[str, dict[str, str | Split]] = {
         "FED": ("dmlrun_runtime.tiled.rules.window", "dmlrun_runtime.sites.twins.indexing.read", ("x",), ()),
         "SPARK": ("dmlrun_runtime.tiled.rules.window", "dmlrun_runtime.banded.twins.indexing.read", ("x",), ()),
     },
+    "dmlrun_runtime.kernels.frames.indexing.read_cell": {
+        "FED": ("dmlrun_runtime.tiled.rules.window", "dmlrun_runtime.sites.twins.indexing.read", ("x",), ()),
+        "SPARK": ("dmlrun_runtime.tiled.rules.window", "dmlrun_runtime.banded.twins.indexing.read", ("x",), ()),
+    },
     "dmlrun_runtime.kernels.frames.indexing.write": {
+        "FED": ("dmlrun_runtime.tiled.rules.update", "dmlrun_runtime.sites.twins.indexing.write", ("x", "value"), ()),
+        "SPARK": (
+            "dmlrun_runtime.tiled.rules.update",
+            "dmlrun_runtime.banded.twins.indexing.write",
+            ("x", "value"),
+            (),
+        ),
+    },
+    "dmlrun_runtime.kernels.frames.indexing.write_cell": {
         "FED": ("dmlrun_runtime.tiled.rules.update", "dmlrun_runtime.sites.twins.indexing.write", ("x", "value"), ()),
         "SPARK": (
             "dmlrun_runtime.tiled.rules.update",

@@ -183,6 +183,7 @@ def arguments(draw, op, kernel):
             (top, bottom), (left, right) = bounds(height), bounds(width)
             if "row" in {each.name for each in kernel.inputs}:
                 x = scipy.sparse.csr_array(matrix(height, width))  # the linker reads a dense cell with no kernel
+                x = block(height, width) if ".frames." in kernel.name else x
                 return {first: x, "row": top, "col": left} | dict.fromkeys(others, 0.5)
             place = {"first_row": top, "last_row": bottom, "first_col": left, "last_col": right}
             return {first: block(height, width), **place} | {

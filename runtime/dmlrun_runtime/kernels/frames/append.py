@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from dmlrun_runtime.kernels.frames.columns import (
     joined_texts,
 )
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.layout import headroom
 
 _FEW_ROWS = 64
 _FP32_INTEGERS = 2**24  # FP32 holds every integer up to this one
@@ -29,19 +31,20 @@ def frames(left: Frame, right: Frame, by_column: bool) -> Frame:
 
 
 def bind(inputs: Sequence[Frame], by_column: bool) -> Frame:
-    parts = [part for part in inputs if part.shape != (0, 0)] or [Frame([])]
+    parts = [part for part in inputs if part.rows or part.columns] or [Frame([])]
     across, name, what = (0, "cbind", "rows") if by_column else (1, "rbind", "columns")
-    for part in parts:
-        if part.shape[across] != parts[0].shape[across]:
+    shapes = [part.shape for part in parts]
+    for part, shape in zip(parts, shapes, strict=True):
+        if shape[across] != shapes[0][across]:
             found = f"frames of {size_text(parts[0])} and {size_text(part)}"
             raise ShapeError(f"{name} needs equal numbers of {what}, found {found}")
-    parts = [part for part in parts if part.shape[1 - across]] or parts[-1:]
+    parts = [part for part, shape in zip(parts, shapes, strict=True) if shape[1 - across]] or parts[-1:]
     if len(parts) == 1:
         return parts[0]
     if by_column:
         return reduce(_side_by_side, parts)
-    columns = [stacked(each) for each in zip(*(part.columns for part in parts), strict=True)]
-    return Frame(columns, parts[0].given_names, rows=sum(part.rows for part in parts))
+    columns = map(stacked, zip(*[part.columns for part in parts], strict=True))
+    return Frame(columns, parts[0].given_names, rows=0 if parts[0].columns else sum(part.rows for part in parts))
 
 
 def _side_by_side(left: Frame, right: Frame) -> Frame:
@@ -57,20 +60,30 @@ def _side_by_side(left: Frame, right: Frame) -> Frame:
 
 def stacked(parts: Sequence[Column]) -> Column:
     """Puts one column under another, in a type that holds them all."""
+    if len({(type(part), part.type) for part in parts}) > 1:
+        parts = _in_one_type(parts)
+    first = parts[0]
+    if isinstance(first, NumberColumn):
+        numbers: Sequence[Any] = parts
+        has_gaps = any(part.absent is not None for part in parts)
+        absent = headroom.joined([part.missing() for part in parts], 0) if has_gaps else None
+        return type(first)(headroom.joined([part.values for part in numbers], 0), absent)
+    held = sum([len(part) for part in parts if not isinstance(part, TextColumn)])  # with no Python strings
+    if first.type == "STRING" and (held >= ARROW_FROM or (held >= _FEW_ROWS and 2 * held > sum(map(len, parts)))):
+        return joined_texts(parts)
+    arrays = [part.values if isinstance(part, TextColumn) else part.copy().values for part in parts]
+    return TextColumn(headroom.joined(arrays, 0), first.type)
+
+
+def _in_one_type(parts: Sequence[Column]) -> list[Column]:
     target = reduce(common_type, (part.type for part in parts))
     if target == "FP32" and any(map(too_long_for_fp32, parts)):
         target = "FP64"
     decimals = target == "FP32" and all(isinstance(part, DecimalColumn) or part.type != target for part in parts)
-    parts = [part.cast(target) for part in parts]
-    if numbers := [part for part in parts if isinstance(part, NumberColumn)]:
-        gaps = any(part.absent is not None for part in numbers)
-        absent = np.concatenate([part.missing() for part in numbers]) if gaps else None
-        return (DecimalColumn if decimals else NumberColumn)(np.concatenate([part.values for part in numbers]), absent)
-    held = sum(len(part) for part in parts if not isinstance(part, TextColumn))  # with no Python strings
-    if target == "STRING" and (held >= ARROW_FROM or (held >= _FEW_ROWS and 2 * held > sum(map(len, parts)))):
-        return joined_texts(parts)
-    arrays = [part.values if isinstance(part, TextColumn) else part.copy().values for part in parts]
-    return TextColumn(np.concatenate(arrays), target)
+    first, *others = (part.cast(target) for part in parts)
+    if isinstance(first, NumberColumn):
+        first = (DecimalColumn if decimals else NumberColumn)(first.values, first.absent)
+    return [first, *others]
 
 
 def too_long_for_fp32(column: Column) -> bool:

@@ -15,6 +15,7 @@ from dmlrun_runtime.kernels.frames.lambdas import mapping
 from dmlrun_runtime.kernels.frames.lambdas.parser import parse
 from dmlrun_runtime.kernels.frames.lambdas.types import TEXT, converted
 from dmlrun_runtime.kernels.frames.strings import Strings
+from dmlrun_runtime.kernels.layout import headroom
 from tests.runtime.kernels.frames.support import cells
 
 
@@ -178,6 +179,22 @@ def test_patterns_settle_types_as_each_word_would(monkeypatch):
     monkeypatch.setattr(columns, "ARROW_FROM", 2)
     for table in (given, given.astype("category")):
         assert [*map(cells, dmlrun.run(script, {"F": table}, ["r"])["r"])] == by_word
+
+
+@pytest.mark.parametrize("start", [1, columns.ARROW_FROM])
+def test_a_loop_of_appends_copies_each_row_a_few_times(monkeypatch, start):
+    copied = []
+    monkeypatch.setattr(headroom, "_FEWEST_CELLS", 16)
+    monkeypatch.setattr(strings, "concatenated", counting(strings.concatenated, copied))
+    monkeypatch.setattr(headroom.joined, "__defaults__", (counting(np.concatenate, copied),))
+    given = pa.table({"word": [f"w{at}" for at in range(start + 1000)], "x": np.arange(start + 1000.0)})
+    got = dmlrun.run(f"R = F[1:{start},]; for (i in {start + 1}:nrow(F)) R = rbind(R, F[i,])", {"F": given}, ["R"])["R"]
+    assert cells(got) == cells(given.to_pandas())
+    assert sum(copied) < 10 * len(given)
+
+
+def counting(join, sizes):
+    return lambda parts, *rest: sizes.append(sum(map(len, parts)) * (len(parts) > 1)) or join(parts, *rest)
 
 
 def test_no_python_string_is_made_for_each_cell(natively, monkeypatch):

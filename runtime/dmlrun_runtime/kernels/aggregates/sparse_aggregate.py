@@ -11,9 +11,9 @@ from dmlrun_runtime.core import rates, storage
 from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, PROD, VAR, Fold
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.values import Sparse
+from dmlrun_runtime.jit.fusion.blocks import sum_of
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.jit.two_sum import add_exactly, rounded
 from dmlrun_runtime.kernels.matmul import sparse_rows
 from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.kernels.statistics.group_sums import Grouping
@@ -28,10 +28,7 @@ def _add_rows(
 ) -> None:
     top, bottom = rows_of(first, last, rows, starts)
     for row in range(top, bottom):
-        total, lost = 0.0, 0.0
-        for at in range(starts[row], starts[row + 1]):
-            total, lost = add_exactly(total, lost, values[at] * values[at] if squared else values[at])
-        out[row] = rounded(total, lost, divisor)
+        out[row] = sum_of(values, starts[row], starts[row + 1] - starts[row], 1, squared != 0, divisor)
 
 
 class _Groups:

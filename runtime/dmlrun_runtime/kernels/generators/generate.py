@@ -7,10 +7,12 @@ import sys
 
 import numpy as np
 
-from dmlrun_runtime.core import buffers, convert, kinds, memory, storage
+from dmlrun_runtime.core import buffers, convert, kinds, memory, rates, storage
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.text import double_text, parse_double
 from dmlrun_runtime.core.values import Dense, DMLList, Matrix, Value, describe, kind_of
+from dmlrun_runtime.jit.loop import native
+from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.layout import copies
 from dmlrun_runtime.kernels.layout.reorganise import reshape
 
@@ -74,6 +76,17 @@ def sequence(first: float, last: float, step: float) -> Dense:
     memory.require_dense(count, 1)
     if is_exact(first, last, step):
         return np.arange(first, first + (count - 0.5) * step, step).reshape(-1, 1)
-    out = np.full(count, step)
-    out[0] = first
-    return np.cumsum(out, out=out).reshape(-1, 1)  # repeated addition, which rounds as SystemDS does
+    # By repeated addition, which rounds as SystemDS does.
+    out = buffers.empty((count, 1))
+    if _add_steps.should_compile(count * 2 * rates.CELL):
+        _add_steps(first, step, count, out)
+        return out
+    out[0], out[1:] = first, step
+    return np.cumsum(out, axis=0, out=out)
+
+
+@native
+def _add_steps(value: float, step: float, count: int, out: Array) -> None:
+    for at in range(count):
+        out[at] = value
+        value += step

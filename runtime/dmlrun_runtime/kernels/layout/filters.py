@@ -33,6 +33,8 @@ def remove_empty(target: Matrix, margin: str, select: Dense | None = None, empty
     """Keeps the rows or columns that have a non-zero, or those that `select` marks with one."""
     axis = axis_of(margin)
     length = target.shape[axis]
+    if select is None and axis == 0 and type(target) is np.ndarray and target.shape[1] == 1:
+        select = target
     is_plain = axis == 0 and select is not None and select.size == length
     if (
         is_plain

@@ -80,9 +80,9 @@ def order(x: Matrix, by: Dense | int, decreasing: bool, indexes: bool) -> Matrix
         if not 0 < column <= x.shape[1]:
             raise BoundsError(f"cannot order {describe(x)} by column {column}")
     if x.shape[1] == 1 and not indexes:
-        column_values = storage.dense(x)[:, 0].copy()
-        sorting.sort_in_place(column_values)
-        return (column_values[::-1].copy() if decreasing else column_values).reshape(-1, 1)
+        ordered = copies.copy_of(storage.dense(x))
+        sorting.sort_in_place(ordered[:, 0])
+        return copies.copy_of(ordered[::-1]) if decreasing else ordered
     keys = [column_of(x, column) for column in columns]
     positions = ordering.stable_order(*keys, decreasing=decreasing)
     return np.add(positions, 1.0).reshape(-1, 1) if indexes else rows_at(x, positions)

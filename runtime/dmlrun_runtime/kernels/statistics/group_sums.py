@@ -48,7 +48,7 @@ class Grouping:
     def sums(self, x: Dense, order: int = 1, centres: Dense | None = None) -> tuple[Dense, Dense]:
         """The weighted sums of (cell - its group's centre) ^ order, and the weight of each group."""
         if (both := self.native_sums(x, order, centres, weighs=True)) is not None:
-            return both[:, :-1].copy(), both[:, -1:].copy()
+            return both[:, :-1], both[:, -1:]
         labels = self.labels()
         terms = power(x if centres is None else x - centres.take(labels, axis=0, mode="clip"), order)
         if self.weights is not None:

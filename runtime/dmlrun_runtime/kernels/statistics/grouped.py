@@ -87,7 +87,8 @@ def find_statistic(fn: str, order: int | None) -> Statistic:
 
 
 def _count(x: Matrix, grouping: Grouping) -> Dense:
-    return grouping.totals().repeat(x.shape[1], axis=1)
+    totals = grouping.totals()
+    return totals if x.shape[1] == 1 else totals.repeat(x.shape[1], axis=1)
 
 
 def _sum(x: Matrix, grouping: Grouping) -> Matrix:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import cache, reduce
 
 import numpy as np
 
-from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.fusion.kernel_pass import KernelPass
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Cell, Input
 from dmlrun_runtime.kernels.statistics.columns import companion, sample
 
 _CHUNK = 2**14  # cells, whose temporaries stay in the cache
@@ -23,7 +25,7 @@ def moment(x: Dense, order: int, weights: Dense | None = None) -> float:
     mean = weighing.mean(values)
     if order == 0:
         return mean
-    return float(weighing.sum(lambda part: power(values[part] - mean, order)) / weighing.total)
+    return float(weighing.sum((values, mean), order=order) / weighing.total)
 
 
 def covariance(x: Dense, y: Dense, weights: Dense | None = None) -> float:
@@ -33,7 +35,7 @@ def covariance(x: Dense, y: Dense, weights: Dense | None = None) -> float:
     if weighing.total == 1:
         return 0.0
     first_mean, second_mean = weighing.mean(first), weighing.mean(second)
-    products = weighing.sum(lambda part: (first[part] - first_mean) * (second[part] - second_mean))
+    products = weighing.sum((first, first_mean), (second, second_mean))
     return float(products / (weighing.total - 1))
 
 
@@ -43,6 +45,14 @@ def power(x: Dense, order: int) -> Dense:
         return x
     squares = x * x
     return squares if order == 2 else squares * (x if order == 3 else squares)
+
+
+@cache
+def _sum_of_products(factors: int, order: int) -> KernelPass:
+    """Its inputs are each factor's values and centre. The first factor is raised to the `order`."""
+    deviations = [f"({{{2 * at}}} - {{{2 * at + 1}}})" for at in (*[0] * order, *range(1, factors))]
+    product = Cell(" * ".join(deviations), tuple(range(2 * factors)))
+    return KernelPass(*[Input()] * 2 * factors, product, Aggregate("SUM", "all", (2 * factors,)))
 
 
 class _Weighing:
@@ -55,17 +65,22 @@ class _Weighing:
         """A second pass restores lost digits, so that equal values have no spread at all."""
         if self.total == 0:
             return 0.0
-        rough = self.sum(values.__getitem__) / self.total
-        correction = self.sum(lambda part: values[part] - rough) / self.total
+        rough = self.sum((values, 0.0)) / self.total
+        correction = self.sum((values, float(rough))) / self.total
         return float(rough + correction if np.isfinite(correction) else rough)
 
-    def sum(self, terms: Callable[[slice], Dense]) -> np.float64:
-        """The weighted sum of the terms that each part of the rows gives."""
+    def sum(self, *factors: tuple[Dense, float], order: int = 1) -> np.float64:
+        """The weighted sum of the products of values less their centre, with the first raised to the `order`."""
+        factors += () if self._weights is None else ((self._weights, 0.0),)
+        if self._count > _CHUNK:
+            inputs = (each for values, centre in factors for each in (values[:, None], centre))
+            total = _sum_of_products(len(factors), order).run(self._count * len(factors) * rates.CELL, *inputs)
+            if total is not None:
+                return np.float64(total)
 
         def of_chunk(start: int) -> np.float64:
-            part = slice(start, start + _CHUNK)
-            weighted = terms(part) if self._weights is None else terms(part) * self._weights[part]
-            return np.float64(weighted.sum())
+            first, *others = (x[start : start + _CHUNK] - by if by else x[start : start + _CHUNK] for x, by in factors)
+            return np.float64(reduce(np.multiply, others, power(first, order)).sum())
 
         if self._count <= _CHUNK:
             return of_chunk(0)

@@ -68,3 +68,17 @@ def test_equal_values_have_no_variance(scale):
     groups = random.integers(1, 40, 5000)
     x = (random.random(40) * scale)[groups]
     assert not value_of('aggregate(target=x, groups=g, fn="variance")', x=x, g=groups).any()
+
+
+@pytest.mark.parametrize("odd", [1.0, np.nan, np.inf])
+def test_moments_of_long_columns(odd):
+    random = np.random.default_rng(7)
+    X, w = random.normal(5, 1, (20_001, 2)), random.integers(0, 3, 20_001)
+    X[9, 0], w[9] = odd, 1
+    got = value_of(
+        "list(cov(X[, 1], X[, 2]), cov(X[, 1], X[, 2], w), moment(X[, 1], w, 3), moment(0 * w + 0.1, 2))", X=X, w=w
+    )
+    with np.errstate(invalid="ignore"):
+        x = X[:, 0].repeat(w)
+        want = np.cov(X.T)[0, 1], np.cov(X.T, fweights=w)[0, 1], ((x - x.mean()) ** 3).mean(), 0
+    np.testing.assert_allclose(got, want, rtol=1e-9)

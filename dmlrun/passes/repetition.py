@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dmlrun.ir import plan
 from dmlrun.ir.graph import updates_in_place
+from dmlrun_generated.opcodes import TAGGED
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.views import views_of
 
@@ -55,6 +56,8 @@ def _data_of(step: plan.Step) -> set[str]:
 def _computes(step: plan.Step) -> bool:
     """Whether a step makes new values from its operands, and does nothing else."""
     if step.op.link not in ("kernel", "fused") or step.op.effects or _updates(step) or not step.outputs:
+        return False
+    if step.op.name in TAGGED["reads_one_cell"]:  # which is quicker than a look-up
         return False
     return step.op.link == "fused" or not any(views_of(kernel.load()) for kernel in step.candidates())
 

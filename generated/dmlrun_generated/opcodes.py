@@ -3884,6 +3884,7 @@ TAGGED: dict[str, list[str]] = {
         "bitwShiftR",
     ],
     "comparison": ["==", "!=", "<", "<=", ">", ">="],
+    "reads_one_cell": ["framecell"],
     "frame_operator": ["dropInvalidType", "dropInvalidLength", "valueSwap", "freplicate"],
     "lists_operands": ["list"],
     "spells_list": ["list", "nvlist"],

@@ -354,14 +354,9 @@ class ArrowColumn(Column):
             if stop == start + 1:  # a single cell is quicker to use as a Python string
                 return TextColumn(np.array([self.cell(start)], object))
             return ArrowColumn(strings.between(self._pieces, start, stop))
-        if (
-            len(self._pieces) > 1
-            and len(rows)
-            and 0 <= rows[0] <= rows[-1] < len(self)
-            and (rows[:-1] <= rows[1:]).all()
-        ):
+        if len(rows) and 0 <= rows[0] <= rows[-1] < len(self) and (rows[:-1] < rows[1:]).all():
             runs = zip(self._pieces, self._tops, pairwise(rows.searchsorted(self._tops)), strict=False)
-            return ArrowColumn([piece.take(rows[at:end] - top) for piece, top, (at, end) in runs if at < end])
+            return ArrowColumn([piece.filtered(rows[at:end], top) for piece, top, (at, end) in runs if at < end])
         if self._joined is None:
             self._joined = strings.concatenated(self._pieces)
         return ArrowColumn([self._joined.take(rows)])

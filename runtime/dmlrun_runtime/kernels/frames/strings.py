@@ -140,7 +140,7 @@ class Strings:
         return arrow.strings_from(packed.data, packed.offsets, packed.absent)
 
     def packed(self) -> Strings:
-        return self if self.offsets is not None else self._gathered(_ALL, len(self), self.absent)
+        return self if self.offsets is not None else self._gathered(_ALL, 0, self.absent)
 
     def compact(self) -> Strings:
         """Packs them, and leaves out any bytes before the first and after the last."""
@@ -155,24 +155,35 @@ class Strings:
 
     def take(self, rows: Array) -> Strings:
         """Packs the strings at some positions, of which a negative one counts from the end."""
-        if len(rows) and not -len(self) <= rows.min() <= rows.max() < len(self):
+        low, high = (rows.min(), rows.max()) if len(rows) else (0, -1)
+        if low < -len(self) or high >= len(self):
             raise IndexError("a position is outside the strings")
         if not is_native(len(rows)):
             positions = arrow.from_numbers(np.where(rows < 0, rows + len(self), rows))
             return Strings.from_arrow(self.to_arrow().take(positions))
-        absent = None if self.absent is None else self.absent.take(rows)
-        return self._gathered(np.ascontiguousarray(rows), len(rows), absent if absent is None or absent.any() else None)
+        marks = self.absent if self.absent is None or low < 0 or self.absent[low : high + 1].any() else None
+        return self._gathered(np.ascontiguousarray(rows), 0, None if marks is None else marks.take(rows))
 
-    def _gathered(self, rows: Array, count: int, absent: Array | None) -> Strings:
-        blocks = -(-count // _BLOCK)
-        split, steps = parallel.split(blocks, count * WORK_PER_STRING), count * 20
-        picks = rows, rows is not _ALL, count, len(self)
+    def filtered(self, rows: Array, top: int) -> Strings:
+        """Does as `take(rows - top)`. The caller has checked that the positions are inside, and each above the last."""
+        if self.offsets is None or 4 * len(rows) < len(self) or not parallel.is_busy() or not is_native(len(rows)):
+            return self.take(rows - top)
+        absent = None if self.absent is None else self.absent.take(rows - top)
+        return self._gathered(np.ascontiguousarray(rows), top, absent, most_bytes=len(self.used_bytes()))
+
+    def _gathered(self, rows: Array, top: int, absent: Array | None, most_bytes: int | None = None) -> Strings:
+        """With a bound on their bytes, one thread copies the strings without measuring them first."""
+        count = len(self) if rows is _ALL else len(rows)
+        blocks, picks, steps = -(-count // _BLOCK), (rows, rows is not _ALL, top, count, len(self)), count * 20
+        split = parallel.split(blocks, count * WORK_PER_STRING if most_bytes is None else 0)
         offsets, ends = np.empty(count + 1, np.int64), np.zeros(blocks + 1, np.int64)
-        _measure.run(steps, split, self.starts, self.stops, *picks, ends[1:])
-        offsets[count] = size = np.cumsum(ends, out=ends)[-1]
-        data = np.empty(size, np.uint8)
+        if most_bytes is None:
+            _measure.run(steps, split, self.starts, self.stops, *picks, ends[1:])
+        else:
+            ends[-1] = most_bytes
+        offsets[0], data = 0, np.empty(np.cumsum(ends, out=ends)[-1], np.uint8)
         _gather.run(steps, split, *self.spans, *picks, ends, offsets, data)
-        return Strings.from_offsets(data, offsets, absent)
+        return Strings.from_offsets(data[: offsets[-1]], offsets, absent if absent is None or absent.any() else None)
 
 
 _ALL = np.empty(0, np.int64)  # in place of positions, for every string in order
@@ -243,38 +254,39 @@ def copy_string(data: Array, size: int, start: int, length: int, out: Array, roo
             at += 1
 
 
-def _picked(rows: Array, picks: int, at: int, count: int) -> int:
+def _picked(rows: Array, picks: int, top: int, at: int, count: int) -> int:
     row = at
     if picks:
-        row = rows[at]
+        row = rows[at] - top
     return row + (count if row < 0 else 0)
 
 
 @parallel_loop
 def _measure(
-    first: int, last: int, starts: Array, stops: Array, rows: Array, picks: int, count: int, known: int, sizes: Array
-) -> None:
+    first: int, last: int, starts: Array, stops: Array, rows: Array, picks: int, top: int, count: int, known: int,
+    sizes: Array,
+) -> None:  # fmt: skip
     for block in range(first, last):
         size = 0
         for at in range(block * _BLOCK, min(block * _BLOCK + _BLOCK, count)):
-            row = _picked(rows, picks, at, known)
+            row = _picked(rows, picks, top, at, known)
             size += stops[row] - starts[row]
         sizes[block] = size
 
 
 @parallel_loop
 def _gather(
-    first: int, last: int, data: Array, size: int, starts: Array, stops: Array, rows: Array, picks: int, count: int,
-    known: int, ends: Array, offsets: Array, out: Array,
+    first: int, last: int, data: Array, size: int, starts: Array, stops: Array, rows: Array, picks: int, top: int,
+    count: int, known: int, ends: Array, offsets: Array, out: Array,
 ) -> None:  # fmt: skip
     to, room = ends[first], ends[last]
     for at in range(first * _BLOCK, min(last * _BLOCK, count)):
-        row = _picked(rows, picks, at, known)
+        row = _picked(rows, picks, top, at, known)
         start = starts[row]
         length = stops[row] - start
         copy_string(data, size, start, length, out, room, to)
-        offsets[at] = to
         to += length
+        offsets[at + 1] = to
 
 
 @native

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from codegen.builtins import BuiltinSpec, read_builtin
 from codegen.entries import Entry, expand, load
 from codegen.gradients import read_gradient
+from codegen.idioms import IdiomSpec, read_idiom
 from codegen.kernels import KernelSpec, find_function
 from codegen.layouts import LayoutSpec, Variant, read_layout
 from codegen.library import Family, read_families
@@ -25,9 +28,10 @@ from dmlrun_runtime.core.builtin import Gradient
 from dmlrun_runtime.core.signatures import CONTEXT
 
 ROOT = Path(__file__).resolve().parents[1]
+_Rule = TypeVar("_Rule", RewriteSpec, IdiomSpec)
 _SECTIONS = (
     "layouts", "cells", "folds", "opcodes", "builtins", "rewrites", "gradients", "twins", "anywhere", "growing",
-    "at_sites", "loops", "split", "expands_to", "tiles", "shapes", "classes",
+    "at_sites", "loops", "split", "expands_to", "tiles", "shapes", "classes", "idioms",
 )  # fmt: skip
 
 
@@ -47,6 +51,7 @@ class Spec:
     library: tuple[Family, ...]
     shapes: list[ShapeSpec]
     loops: dict[str, dict[str, tuple[str, str]]]
+    idioms: tuple[IdiomSpec, ...]
 
     def runs_on(self, opcode: OpcodeSpec) -> list[str]:
         return ["CP", *self.twins.back_ends(opcode.kernels)] if opcode.runs else ["none"]
@@ -74,11 +79,10 @@ class Spec:
                 by_name[name].append(builtin)
         return dict(sorted(by_name.items()))
 
-    @property
-    def rewrites_by_root(self) -> dict[str, list[tuple[RewriteSpec, str, list[str]]]]:
-        """Lists each pattern of each rewrite, with the opcodes that it is sure to hold."""
+    def by_root(self, rules: Iterable[_Rule]) -> dict[str, list[tuple[_Rule, str, list[str]]]]:
+        """Lists each pattern of each rewrite or idiom, with the opcodes that it is sure to hold."""
         by_root, builtins = defaultdict(list), self.builtins_by_name
-        for rule in self.rewrites.values():
+        for rule in rules:
             for pattern in rule.patterns:
                 root, *inner = (self._roots(node, builtins) for node in tree.walk(parse_pattern(pattern)))
                 for opcode in sorted(root):
@@ -132,9 +136,8 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
         for entry in document.entries("builtins")
         for member in expand(entry, "call", tagged)
     )
-    rules = (rule.with_items([("name", name), *rule.items()]) for name, rule in _named(documents, "rewrites").items())
-    members = (member for family in rules for member in expand(family, "name", tagged))
-    rewrites = {rule.name: rule for rule in (read_rewrite(member, opcodes) for member in members)}
+    rewrites = {rule.name: rule for rule in (read_rewrite(e, opcodes) for e in _members(documents, "rewrites", tagged))}
+    idioms = tuple(read_idiom(entry, opcodes) for entry in _members(documents, "idioms", tagged))
     gradients = {name: read_gradient(name, entry, opcodes) for name, entry in _named(documents, "gradients").items()}
     titles = {name: document.take("title", str) for name, document in files.items()}
     twins = read_twins(documents, opcodes)
@@ -142,7 +145,7 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     loops = read_loops(_named(documents, "loops"), (kernel for op in opcodes.values() for kernel in op.kernels))
     return Spec(
         titles, known.layouts, known.cells, known.folds, opcodes, builtins, rewrites, gradients, twins, flows, tagged,
-        read_families(folder / "library"), read_shapes(documents, opcodes), loops,
+        read_families(folder / "library"), read_shapes(documents, opcodes), loops, idioms,
     )  # fmt: skip
 
 
@@ -176,6 +179,14 @@ def _named(documents: list[Entry], section: str) -> dict[str, Entry]:
                 raise entry.fail(f"{name} is already declared at {seen[name].where}")
             seen[name] = entry
     return seen
+
+
+def _members(documents: list[Entry], section: str, tagged: dict[str, list[str]]) -> list[Entry]:
+    """Expands the families of a section. Each member has its key as its `name`."""
+    families = (
+        entry.with_items([("name", name), *entry.items()]) for name, entry in _named(documents, section).items()
+    )
+    return [member for family in families for member in expand(family, "name", tagged)]
 
 
 def _tags(entries: list[Entry]) -> dict[str, list[str]]:

@@ -38,3 +38,13 @@ rewrites:
   one_minus_product: {match: 1 - A * B, into: "`1-*`(A, B)", when: used_once(A * B)}
   sample_proportion: {match: [X * (1 - X), (1 - X) * X], into: "`sprop`(X)",
     when: [used_once(1 - X), is_matrix(X)]}
+  "{op}_constant_matrix":
+    each: &arithmetic {op: {plus: "+", minus: "-", times: "*", over: "/"}}
+    match: X {op} matrix(c, nrow(X), ncol(X))
+    into: X {op} c
+    when: is_matrix(X)
+  "constant_matrix_{op}":
+    each: *arithmetic
+    match: matrix(c, nrow(X), ncol(X)) {op} X
+    into: c {op} X
+    when: is_matrix(X)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from dmlrun.ir import plan
+from dmlrun.ir.graph import Group
 from dmlrun.passes.passwords import Concealer
 
 
@@ -30,6 +31,9 @@ def _nested(header: str, body: plan.Body, indent: str) -> Iterator[str]:
 def _lines(body: plan.Body, indent: str) -> Iterator[str]:
     for item in body:
         match item:
+            case plan.Step(group=Group(idiom=idiom)) if idiom:
+                yield f"{indent}# idiom {idiom}, or else:"
+                yield from _lines(item.parts, indent)
             case plan.Step():
                 yield f"{indent}{item.instruction}"
                 yield from (f"{indent}# {line}" for line in _lines(item.parts, "  "))

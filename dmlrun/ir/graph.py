@@ -102,6 +102,7 @@ class Group(NamedTuple):
     run: Callable[..., Any] | None = None  # once the shapes are known: gives the outputs, or None if it cannot
     home: str = ""  # the back end that `run` uses
     fallback: Sequence[Apply | Group] = ()  # of a wide group: the same work, in groups that any device can run
+    idiom: str = ""  # the spec's name for it, if `run` is an idiom's kernel
 
     @property
     def is_wide(self) -> bool:

@@ -79,6 +79,7 @@ class Emitter:
 
     def _scheduled(self, block: Block, live: Live) -> tuple[Schedule, Live]:
         schedule = Schedule(block, self._is_kept(live), self._numbers)
+        self._applied.update(step.group.idiom for step in schedule.steps if step.group and step.group.idiom)
         self._data |= self.live_set(name for name, known in schedule.reads.items() if known & ~kinds.SCALAR)
         return schedule, live & ~self.live_set(block.assigns) | self.live_set(schedule.reads)
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import groupby
 
 from dmlrun.ir.graph import Apply, Const, Group, Node, updates_in_place
+from dmlrun.passes.idioms import idioms_in, with_idioms
 from dmlrun.passes.partition import partition
 from dmlrun.passes.widening import wide_parts
 from dmlrun_runtime.core import kinds
@@ -17,15 +18,21 @@ MOST_PARTS = 128  # more would only take long to compile
 
 def grouped(nodes: Sequence[Apply], kept: Collection[Node]) -> Iterator[Apply | Group]:
     """Orders a block's work and groups what can be fused. Nothing moves past an effect or an update in place."""
+    idioms = idioms_in(nodes, kept)
+    return with_idioms(_fused(nodes, kept, idioms), idioms)
+
+
+def _fused(nodes: Sequence[Apply], kept: Collection[Node], alone: Collection[Apply]) -> Iterator[Apply | Group]:
     uses = Counter([*kept, *(operand for node in nodes for operand in node.operands())])
     for _, members in groupby(nodes, lambda node: node.epoch):
         *free, last = members
         if is_free := not (last.op.effects or updates_in_place(last.op)):
             free.append(last)
-        inside = Counter(operand for node in free for operand in node.operands())
+        others = [node for node in free if node not in alone]
+        inside = Counter(operand for node in others for operand in node.operands())
         needed_later = {node for node in free if uses[node] > inside[node]}
-        wide = wide_parts(free, needed_later, _fusable)
-        for parts in partition(free, needed_later, partial(_fusable_with, wide), _always):
+        wide = wide_parts(others, needed_later, _fusable)
+        for parts in partition(free, needed_later, partial(_fusable_with, wide, alone), _always):
             for start in range(0, len(parts), MOST_PARTS):
                 yield from _groups(parts[start : start + MOST_PARTS], uses, wide)
         if not is_free:
@@ -45,8 +52,8 @@ def _always(source: Apply, user: Apply) -> bool:
     return True
 
 
-def _fusable_with(wide: Collection[Apply], node: Apply) -> bool | None:
-    return node in wide or _fusable(node)
+def _fusable_with(wide: Collection[Apply], alone: Collection[Apply], node: Apply) -> bool | None:
+    return None if node in alone else node in wide or _fusable(node)
 
 
 def _fusable(node: Apply) -> bool | None:

@@ -13,7 +13,10 @@ from typing import NamedTuple
 
 from dmlrun.ir import control
 from dmlrun.ir.graph import Apply, Block, Const, Node, Read, SourcePosition, producer, substituted, updates_in_place
+from dmlrun.passes.idioms import spared_in_loops
 from dmlrun_runtime.core import kinds
+
+_FEW_ITERATIONS = 32  # over more, even a copy of a large matrix takes a small share of the time
 
 
 class FirstTime(NamedTuple):
@@ -36,6 +39,7 @@ class Hoisting:
         self.blocks = [region for region in loop.body if isinstance(region, Block)]
         self._numbers = numbers
         self._applied = applied
+        self._is_short = _is_short(loop)
         inside = [*control.walk([loop])]
         self._changing = {name for each in inside if isinstance(each, Block) for name in each.assigns}
         self._changing |= {each.statement.variable for each in inside if isinstance(each, control.For)}
@@ -75,6 +79,8 @@ class Hoisting:
         products = (node for node in block.applies if node.op.fusion == "product" and node not in invariant)
         chained = {each for node in products for each in node.operands()}
         moved = {node for node in block.applies if node in invariant and _is_costly(node, node in chained)}
+        if self._is_short:
+            moved -= spared_in_loops(block.applies, block.kept(lambda name: True), invariant)
         for node in block.applies:  # what follows from moved work and gives no more than it takes goes with it
             if node in invariant and node.op.fusion in ("cell", "aggregate") and moved.intersection(node.operands()):
                 moved.add(node)
@@ -117,6 +123,15 @@ class Hoisting:
         inner.outs = [copy_to(inner, node) for node in block.outs]
         inner.assigns = {name: (copy_to(inner, node), position) for name, (node, position) in block.assigns.items()}
         return inner
+
+
+def _is_short(loop: control.While | control.For) -> bool:
+    bounds = loop.bounds.outs if isinstance(loop, control.For) else []
+    numbers = [float(each.value) for each in bounds if isinstance(each, Const) and each.kinds & kinds.NUMBER]
+    if not 2 <= len(numbers) == len(bounds):
+        return False
+    first, last, step, *_ = *numbers, 1.0
+    return abs(last - first) < _FEW_ITERATIONS * abs(step)
 
 
 def _is_costly(node: Apply, chained: bool) -> bool:

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import input_key, variables_in
-from dmlrun.ir.graph import updates_in_place
+from dmlrun.ir.graph import producer, updates_in_place
 from dmlrun_runtime.core import kinds
 
 _Aliases: TypeAlias = frozenset[tuple[str, str]]  # each pair of variables that may share cells, in both orders
@@ -140,7 +140,7 @@ def _effect_of(step: plan.Step) -> Effect:
         return Effect({}, freed=[*variables_in(step.sources)])
     held = tuple(name for name, known in step.kinds.items() if not kinds.within(known, kinds.SCALAR))
     if step.group:
-        are_new = (part.op.views == () or not part.kinds & ~kinds.SCALAR for part in step.group.outputs)  # type: ignore[attr-defined]
+        are_new = (producer(out).op.views == () or not out.kinds & ~kinds.SCALAR for out in step.group.outputs)  # type: ignore[attr-defined]
         origins = [ResultOrigin.NEW if is_new else ResultOrigin.UNKNOWN for is_new in are_new]
         return Effect(dict(zip(outputs, origins, strict=False)), held if ResultOrigin.UNKNOWN in origins else ())
     if op.link == "call":

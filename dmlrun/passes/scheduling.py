@@ -127,7 +127,7 @@ class Schedule:
         const = self._block.const
         arguments: dict[str, Argument] = {
             "generator": const(notation.GENERATOR),
-            "code": const(notation.written(group)),
+            "code": const(group.idiom or notation.written(group)),
             "input_count": const(len(group.inputs)),
             "result_count": const(len(group.outputs)),
             "inputs": group.inputs,

@@ -158,6 +158,18 @@ WRITTEN = parsed(r"""
     r1~: solve({rr!} %% 2 / {#r} / 4 + diag(matrix(1, {#r}, 1)), {r1})
     rr~: inv({rr!} %% 2 / {#r} / 4 + diag(matrix(1, {#r}, 1)))
     rr~: cholesky(diag({r1+}) + 1)
+    r1~: solve({lower.tri|upper.tri}(target={rr!} %% 2 / {#r} + diag({r1+}), diag=TRUE, values=TRUE), {r1})
+    r1~: (inv({rr!} %% 2 / {#r} / 4 + diag(matrix(1, {#r}, 1))) %*% {r1})
+    rc: table(seq(1, {#r}), floor({r1+} %% {#c}) + 1, {#r}, {#c})
+    rc: (table(floor({k1+} %% {#r}) + 1, seq(1, {#k}), {#r}, {#k}) %*% {kc})
+    rc: (diag({r1}) %*% {rc})
+    rc: ({rc} %*% diag({c1}))
+    rc: (matrix({0|1|2}, {#r}, {#k}) %*% {kc})
+    rr: ({rr} {+|-} diag({r1}))
+    rr: (diag({r1}) {+|-} {rr})
+    r1: diag({rk} %*% t({rk}))
+    rc: ({rc} {+|-|*} matrix({0|1|2}, {#r}, {#c}))
+    rc: (cbind({rk}, {r1}) %*% rbind({kc}, {1c}))
 """)
 
 # What the statements use, and then what no program does, by name or by the spec's file.

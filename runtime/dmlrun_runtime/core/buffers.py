@@ -6,6 +6,7 @@ library reuses what is freed. Beyond that it does not, so the last few buffers a
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import prod
 from sys import getrefcount
 from typing import Literal
@@ -13,7 +14,7 @@ from weakref import getweakrefcount
 
 import numpy as np
 
-from dmlrun_runtime.core import locks, memory
+from dmlrun_runtime.core import locks, memory, parallel
 from dmlrun_runtime.core.values import Dense
 
 _FEWEST_CELLS = 2**22
@@ -28,17 +29,33 @@ def empty(shape: tuple[int, ...], order: Literal["C", "F"] = "C") -> Dense:
     cells = prod(shape)
     if cells < _FEWEST_CELLS:
         return np.empty(shape, order=order)
+    return _buffer(cells, np.empty)[0].reshape(shape, order=order)
+
+
+def zeros(shape: tuple[int, int]) -> Dense:
+    """Fresh memory is zero without being touched, but to clear a used buffer takes less time than to touch as much."""
+    cells = prod(shape)
+    if cells < _FEWEST_CELLS:
+        return np.zeros(shape)
+    buffer, is_used = _buffer(cells, np.zeros)
+    if is_used:
+        parallel.map_ranges(lambda start, stop: buffer[start:stop].view(np.uint8).fill(0), cells, cells)
+    return buffer.reshape(shape)
+
+
+def _buffer(cells: int, allocate: Callable[[int], Dense]) -> tuple[Dense, bool]:
+    """Gives a view of a buffer, and whether that was used before."""
     room = min(_MOST_KEPT_BYTES, memory.capacity() * _MOST_KEPT_SHARE)
     with locks.settings:
         # A weak reference means that a cache knows the cells. It forgets them only when the buffer is freed.
         _kept[:] = [_kept[at] for at in range(len(_kept)) if not (_is_idle(_kept, at) and getweakrefcount(_kept[at]))]
         fitting = (at for at in range(len(_kept)) if _kept[at].size == cells and _is_reusable(_kept, at))
-        buffer = np.empty(cells) if (at := next(fitting, None)) is None else _kept.pop(at)
+        buffer = allocate(cells) if (at := next(fitting, None)) is None else _kept.pop(at)
         if buffer.nbytes <= room:
             _kept.append(buffer)
         while sum(each.nbytes for each in _kept) > room:
             del _kept[0]
-        return buffer.reshape(shape, order=order)
+        return buffer[:], at is not None
 
 
 def release() -> None:

@@ -29,6 +29,22 @@ class Rewrite(NamedTuple):
     sized: bool = False
 
 
+class Idiom(NamedTuple):
+    name: str
+    pattern: str
+    needs: set[str]
+    kernel: str
+    constants: dict[str, object]
+    results: tuple[int, ...]  # from 1
+    outside_chains: bool
+    in_short_loops: bool
+
+
+def parameter_for(hole: str) -> str:
+    """Returns the parameter of an idiom's kernel that takes a name of its pattern."""
+    return hole.removeprefix("any_").lower()
+
+
 class Gradient(NamedTuple):
     """Each text is DML that sets `g`, from the opcode's fields, its result `out` and the result's gradient `d`."""
 

@@ -96,7 +96,7 @@ class IterationTracer:
         if self._steps > _MOST_STEPS or not names or not all(name in scope for name in step.kinds):
             raise Unrecordable
         if link == "fused":
-            results = self._group(step)
+            results = None if step.group and step.group.idiom else self._group(step)
             if results is None:
                 return self.body(step.parts)
         elif link == "call":

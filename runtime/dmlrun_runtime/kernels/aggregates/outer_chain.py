@@ -47,9 +47,19 @@ def _bounds(values: Dense, ordered: Dense) -> tuple[Any, Any, Any]:
 
 
 def _counts(values: Dense, others: Dense, outcomes: tuple[bool, bool, bool, bool]) -> Dense:
-    start, end, comparable = _bounds(values, np.sort(others))
-    sizes = start, end - start, comparable - end, len(others) - comparable
-    return sum((size for size, holds in zip(sizes, outcomes, strict=True) if holds), np.zeros(len(values)))
+    """Searches only for the bounds at which the outcome changes."""
+    ordered, order = np.sort(others), np.argsort(values)  # searches in ascending order stay in the cache
+    lower, equal, higher, unordered = map(float, outcomes)
+    ascending, comparable = values[order], ordered.searchsorted(nan)
+    sums = np.full(len(values), higher * comparable + unordered * (len(others) - comparable))
+    if lower != equal:
+        sums += (lower - equal) * ordered.searchsorted(ascending, "left")
+    if equal != higher:
+        sums += (equal - higher) * ordered.searchsorted(ascending, "right")
+    sums[ascending.searchsorted(nan) :] = unordered * len(others)
+    counts = np.empty(len(values))
+    counts[order] = sums
+    return counts
 
 
 def _last_columns(values: Dense, others: Dense, wanted: list[bool]) -> Dense:

@@ -15,6 +15,7 @@ from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import Array, scratch
 from dmlrun_runtime.kernels.layout import sparse_moves
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
+from dmlrun_runtime.kernels.layout.triangles import triangle_of
 from dmlrun_runtime.numerics import sorting
 from dmlrun_runtime.numerics.sorting import copy_cells
 
@@ -213,6 +214,5 @@ def triangle_below(band: Matrix, above: int, lower: bool, diag: bool, values: bo
 
         return storage.sparse(tril(band, above + diag - 1) if lower else triu(band, above + 1 - diag))
     memory.require_dense(rows, cols)
-    up_to = np.tri(rows, cols, above + diag - 1 if lower else above - diag, dtype=bool)
-    inside = up_to if lower else ~up_to
-    return np.where(inside, storage.dense(band), 0.0) if values else inside.astype(np.float64)
+    cells = storage.dense(band) if values else np.broadcast_to(1.0, (rows, cols))
+    return triangle_of(cells, lower, above + diag - 1 if lower else above + 1 - diag)

@@ -24,7 +24,9 @@ def rows_at(x: Matrix, positions: Any) -> Matrix:
 
 @inline(View("{x}[::-1]", ("{x}.size < 2048",)))  # a larger one is copied, for kernels that need its rows in order
 def reverse(x: Matrix) -> Matrix:
-    return storage.sparse(x[::-1, :]) if is_sparse(x) else copies.copy_of(x[::-1])
+    if is_sparse(x):
+        return storage.sparse(x[::-1, :])
+    return copies.copy_of(x[::-1].T).T if type(x) is np.ndarray and copies.is_by_column(x) else copies.copy_of(x[::-1])
 
 
 def roll(x: Matrix, shift: int) -> Matrix:
@@ -53,7 +55,12 @@ def diagonal(x: Matrix) -> Matrix:
     return storage.sparse((values[places], places, starts), (rows, rows))
 
 
-@inline(View("{x}.reshape({rows}, {cols})", ("by_row", (0, "<", "rows"), "0 < {rows} * {cols} == {x}.size < 2**31")))
+@inline(
+    *(
+        View("{x}.reshape({rows}, {cols})", ("by_row", (0, "<", "rows"), "0 < {rows} * {cols} == {x}.size" + limit))
+        for limit in (f" < {copies.THREADED_FROM}", " < 2**31 and {x}.flags.c_contiguous")
+    )
+)
 def reshape(x: Matrix, rows: int, cols: int, by_row: bool) -> Matrix:
     """Reads and writes the cells row by row, or else column by column."""
     memory.require_shape(rows, cols)
@@ -68,6 +75,8 @@ def reshape(x: Matrix, rows: int, cols: int, by_row: bool) -> Matrix:
     elif is_sparse(x):
         memory.require(rows * 8, f"a sparse {rows}x{cols} matrix")
         return sparse_moves.reshaped(x, rows, cols, by_row)
+    if 1 not in x.shape and not (x if by_row else x.T).flags.c_contiguous:  # NumPy would copy it, on one core
+        x = copies.copy_of(x) if by_row else copies.copy_of(x.T).T
     return x.reshape((rows, cols), order="C" if by_row else "F")
 
 

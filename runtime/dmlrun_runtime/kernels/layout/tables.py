@@ -15,7 +15,7 @@ from dmlrun_runtime.core.values import Dense, Matrix, Sparse, describe, is_spars
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
-from dmlrun_runtime.kernels.layout import copies
+from dmlrun_runtime.kernels.layout import copies, one_hot
 from dmlrun_runtime.kernels.layout.filters import axis_of
 from dmlrun_runtime.numerics import ordering, sorting
 from dmlrun_runtime.numerics.array_math import truncate
@@ -35,6 +35,9 @@ def table(
     """Adds each weight to the cell [a, b]. It skips triples with a NaN, and cells outside a size that is given."""
     if type(a) is _ARRAY and 0 < a.size <= _FEW and (result := _of_few(a, b, weights, rows, cols)) is not None:
         return result
+    is_dense = type(a) is type(b) is _ARRAY and not is_sparse(weights)
+    if is_dense and one_hot.counts_rows(a) and (hot := one_hot.of_sequence(len(a), b, weights, rows, cols)) is not None:  # type: ignore[arg-type]
+        return hot
     matrices: list[Matrix] = [each for each in (a, b, weights) if not isinstance(each, float)]
     if not matrices:
         raise ArgumentError("table needs a matrix, but is given only scalars")

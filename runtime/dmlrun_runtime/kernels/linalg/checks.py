@@ -7,6 +7,7 @@ import numpy as np
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.text import double_text
 from dmlrun_runtime.core.values import Dense, size_text
+from dmlrun_runtime.kernels.layout.triangles import is_symmetric
 
 
 def require_cells(function: str, x: Dense) -> None:
@@ -22,7 +23,7 @@ def require_square(function: str, x: Dense) -> None:
 
 def require_symmetric(function: str, x: Dense, tolerance: float) -> None:
     """Mirrored cells may differ by `tolerance` times the larger, or by the rounding of the matrix's largest cell."""
-    if (x == x.T).all():
+    if is_symmetric(x):
         return
     sizes = np.abs(x)
     uneven = np.abs(x - x.T) > np.maximum(tolerance * np.maximum(sizes, sizes.T), 2.0**-50 * sizes.max())

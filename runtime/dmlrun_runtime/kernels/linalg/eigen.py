@@ -9,9 +9,10 @@ import numpy as np
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.text import double_text
 from dmlrun_runtime.core.values import Dense, array_module, size_text
+from dmlrun_runtime.kernels.layout.triangles import is_symmetric
 from dmlrun_runtime.kernels.linalg import signs
 from dmlrun_runtime.kernels.linalg.checks import require_square, require_symmetric
-from dmlrun_runtime.kernels.linalg.threads import lapack_call
+from dmlrun_runtime.kernels.linalg.lapack import lapack_call
 from dmlrun_runtime.numerics.finite import all_finite
 
 _ROUNDING = 2.0**-53
@@ -30,22 +31,32 @@ def eigen(x: Dense) -> tuple[Dense, Dense]:
     return values.reshape(-1, 1), vectors
 
 
+def values_alone(x: Dense) -> Dense | None:
+    if not 0 < len(x) == x.shape[1] or not all_finite(x):
+        return None
+    try:
+        if _is_symmetric(x):
+            return _without_noise(lapack_call(np.linalg.eigvalsh, x.T, "L")).reshape(-1, 1)
+        return np.sort(lapack_call(np.linalg.eigvals, x).real).reshape(-1, 1)
+    except np.linalg.LinAlgError:
+        return None
+
+
 def _is_symmetric(x: Dense) -> bool:
-    """Allows for the rounding of a cell, or of the diagonal cells that bound it in a product such as t(X) %*% X."""
-    if (x == x.T).all():
-        return True
-    roots = np.sqrt(np.abs(x.diagonal()))
-    tolerance = max(_ASYMMETRY, 10 * x.size * _ROUNDING)
-    return bool((np.abs(x - x.T) <= tolerance * np.maximum(np.abs(x), np.outer(roots, roots))).all())
+    return is_symmetric(x, max(_ASYMMETRY, 10 * x.size * _ROUNDING))
+
+
+def _without_noise(values: Dense) -> Dense:
+    sizes = np.abs(values)
+    values[sizes < _ROUNDING * sizes.max()] = 0.0
+    return values
 
 
 def of_symmetric(x: Dense) -> tuple[Dense, Dense]:
     values, vectors = lapack_call(array_module(x).linalg.eigh, x, "U")
-    sizes = np.abs(values)
-    values[sizes < _ROUNDING * sizes.max()] = 0.0
     vectors *= signs.of_columns(vectors)
     vectors += 0.0  # a flipped zero would print as -0.0
-    return values, vectors
+    return _without_noise(values), vectors
 
 
 def _of_general(x: Dense) -> tuple[Dense, Dense]:

@@ -11,8 +11,9 @@ from numpy.linalg import _umath_linalg as lapack
 
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, size_text
+from dmlrun_runtime.kernels.linalg import structured, tall
 from dmlrun_runtime.kernels.linalg.checks import require_cells, require_square
-from dmlrun_runtime.kernels.linalg.threads import lapack_call
+from dmlrun_runtime.kernels.linalg.lapack import lapack_call
 from dmlrun_runtime.numerics.finite import all_finite
 
 _DEPENDENT = 1e-14  # a column that adds a smaller share of itself to the earlier ones adds only rounding
@@ -22,7 +23,7 @@ _RESIDUAL = 1e-9  # relative; with more, a singular system has no solution
 def solve(left: Dense, right: Dense) -> Dense:
     rows, cols = left.shape
     if rows == cols == len(right) and right.size:
-        solution: Dense = lapack_call(lapack.solve, left, right)
+        solution = _of_square(left, right)
         first = solution.item(0)
         return solution if first == first else _after_nan(left, right, solution)
     if rows != len(right):
@@ -34,10 +35,31 @@ def solve(left: Dense, right: Dense) -> Dense:
     return _least_squares(left, right)
 
 
+def _of_square(a: Dense, b: Dense) -> Dense:
+    if len(a) >= structured.LEAST_ROWS and (solution := structured.solve(a, b)) is not None:
+        return solution
+    return lapack_call(lapack.solve, a, b)  # type: ignore[no-any-return]
+
+
+def solve_in_triangle(a: Dense, b: Dense, lower: bool) -> Dense | None:
+    fits = structured.LEAST_ROWS <= len(a) == a.shape[1] == len(b) and b.size
+    return structured.substituted(a, b, lower) if fits else None
+
+
+def inverse_times(a: Dense, b: Dense) -> Dense | None:
+    """A solution that is not finite is left to the inverse, which fails or spreads NaN in its own way."""
+    if not (structured.LEAST_ROWS <= len(a) == a.shape[1] == len(b) >= b.shape[1] > 0 and all_finite(a)):
+        return None
+    solution = _of_square(a, b)
+    return solution if all_finite(solution) else None
+
+
 def inverse(x: Dense) -> Dense:
     rows, cols = x.shape
     if rows != cols or not rows:
         require_square("inv", x)
+    if rows >= structured.LEAST_ROWS and (found := structured.inverse(x)) is not None:
+        return found
     result: Dense = lapack_call(lapack.inv, x)
     first = result.item(0)
     if first == first:
@@ -50,7 +72,8 @@ def inverse(x: Dense) -> Dense:
 def _least_squares(a: Dense, b: Dense) -> Dense:
     """Decomposing both sides together applies Q to `b` without forming Q."""
     cols = a.shape[1]
-    r = np.asarray(np.linalg.qr(np.hstack([a, b]), mode="r"))[:cols]
+    both = tall.Shortened(a, b).short if tall.is_tall(len(a), cols + b.shape[1]) else np.hstack([a, b])
+    r = np.asarray(np.linalg.qr(both, mode="r"))[:cols]
     if (np.abs(r.diagonal()) < _DEPENDENT * np.abs(r[:, :cols]).max(axis=0)).any():
         raise _singular("solve", a)
     return solve(r[:, :cols], r[:, cols:])

@@ -6,8 +6,6 @@ another within it, so on a busy machine a small product takes many times as long
 
 from __future__ import annotations
 
-import ctypes
-from contextlib import suppress
 from functools import cache, lru_cache
 from math import ceil, prod
 from typing import Any, NamedTuple
@@ -21,6 +19,7 @@ from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import address_of
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, address, call_back
+from dmlrun_runtime.kernels.linalg import lapack
 
 THREADED_FROM = 2**19  # multiplications; BLAS takes no threads for fewer
 TILED_ABOVE = 10**6
@@ -108,11 +107,7 @@ def _layout(rows: int, cols: int, down: int, along: int) -> tuple[int, ...]:
 
 @cache
 def _dgemm() -> int:
-    """Finds `cblas_dgemm` for 64-bit integers, as NumPy's wheels for Linux have it. With another BLAS it gives 0."""
-    with suppress(OSError, AttributeError):
-        library = ctypes.CDLL(np._core._multiarray_umath.__file__)  # type: ignore[attr-defined]
-        return ctypes.cast(library.scipy_cblas_dgemm64_, ctypes.c_void_p).value or 0
-    return 0
+    return lapack.in_numpy("cblas_dgemm")
 
 
 def _gram(x: Dense, threads: int, work: float) -> Dense:

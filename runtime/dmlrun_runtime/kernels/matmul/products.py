@@ -23,7 +23,7 @@ from dmlrun_runtime.jit.fusion.operations import (
 )
 from dmlrun_runtime.kernels.cells.cellwise import stretches
 from dmlrun_runtime.kernels.layout import sparse_moves
-from dmlrun_runtime.kernels.matmul import dense_products, sparse_chain, sparse_products
+from dmlrun_runtime.kernels.matmul import dense_products, sparse_chain, sparse_products, structured_products
 
 _ARRAY = np.ndarray
 _TINY = 4096  # cells; `dot` starts sooner than `@`, but copies a view that `@` hands to BLAS as it is
@@ -56,9 +56,12 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
     if type(a) is _ARRAY and type(b) is _ARRAY and (rows + cols) * inner < _TINY and rows * cols < _TINY:
         return a.dot(b) if inner > 1 else a @ b  # to `dot`, a 1x1 zero times NaN is 0
     if is_sparse(a) or is_sparse(b):
-        return sparse_products.multiply(left, right, transpose_left, transpose_right)
+        scaled = structured_products.of_sparse(a, b)
+        return sparse_products.multiply(left, right, transpose_left, transpose_right) if scaled is None else scaled
     memory.require_dense(rows, cols)
     product = _narrow_product(a, b) if max(a.size, b.size) >= _LARGE else None
+    if product is None:
+        product = structured_products.of_dense(a, b)
     return dense_products.multiply(a, b) if product is None else product
 
 

@@ -16,6 +16,7 @@ from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.numerics.finite import all_finite
 
 _AHEAD = 32  # stored cells by which the rows of the dense side are fetched early
+_USES_OF_A_COPY = 4  # of each row of the dense side, from which it pays to align them
 _SHORT_ROW = 4  # stored cells; a loop over fewer mostly ends where the processor does not expect
 
 
@@ -30,11 +31,17 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool, transpose_right:
         else:
             product = _times_dense(right, not transpose_right, a.T).T  # type: ignore[arg-type]  # it is sparse
     # A zero that is not stored still makes NaN of a NaN or an infinity.
-    if is_sparse(a) and not all_finite(b):
+    if is_sparse(a) and not (_shows_finite(product, a, b) or all_finite(b)):
         product = _with_nan_from_zeros(product, a, b)
     if is_sparse(b) and not all_finite(a):
         product = _with_nan_from_zeros(product.T, b.T, a.T).T
     return product
+
+
+def _shows_finite(product: MatrixView, a: Sparse | Csc, b: MatrixView) -> bool:
+    """If each row of a wide `b` meets a stored cell, as in sums by group, a NaN or an infinity is in the product."""
+    is_cheaper = a.format == "csc" and type(b) is np.ndarray and b.shape[1] > 1 and 4 * a.shape[0] < len(b)
+    return is_cheaper and bool((a.indptr[1:] > a.indptr[:-1]).all()) and all_finite(product)
 
 
 def _with_nan_from_zeros(product: MatrixView, sparse: Sparse | Csc, other: MatrixView) -> Dense:
@@ -61,7 +68,7 @@ def _times_dense(x: Sparse, transposed: bool, b: Any) -> Any:
         loop = _add_cells
     if type(b) is not np.ndarray or not loop.should_compile((work + len(a.indptr)) * rates.CELL / 2):
         return a @ b
-    b = sparse_rows.padded(b, cols) if by_row else np.ascontiguousarray(b)
+    b = sparse_rows.padded(b, cols) if by_row and a.nnz >= _USES_OF_A_COPY * len(b) else np.ascontiguousarray(b)
     split = sparse_rows.split(a, work, 0 if by_row else rows, cols)
     out: Any = buffers.empty((rows, cols)) if by_row else PerPart.zeros(split, rows, cols)
     more = (sparse_rows.of_each_cell(a), by_row) if loop is _add_cells else (cols,)
@@ -106,7 +113,9 @@ def _gather_rows(
         for col in range(0, cols, 2 * LANES):
             low, high = lanes(0.0), lanes(0.0)
             for at in range(starts[row], starts[row + 1]):
-                prefetch(b, columns[min(at + _AHEAD, end)] * cols + col)
+                ahead = columns[min(at + _AHEAD, end)] * cols
+                prefetch(b, ahead + col)
+                prefetch(b, ahead + min(col + 2 * LANES, cols) - 1)
                 source = columns[at] * cols + col
                 low = fma(values[at], load(b, source, cols - col), low)
                 if col + LANES < cols:

@@ -41,10 +41,10 @@ rewrites:
   "{op}_constant_matrix":
     each: &arithmetic {op: {plus: "+", minus: "-", times: "*", over: "/"}}
     match: X {op} matrix(c, nrow(X), ncol(X))
-    into: X {op} c
+    into: X {op} (c + 0.0)  # which fills with 0 for -0
     when: is_matrix(X)
   "constant_matrix_{op}":
     each: *arithmetic
     match: matrix(c, nrow(X), ncol(X)) {op} X
-    into: c {op} X
+    into: (c + 0.0) {op} X
     when: is_matrix(X)

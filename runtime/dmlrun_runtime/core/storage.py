@@ -7,7 +7,7 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
-from dmlrun_runtime.core import memory
+from dmlrun_runtime.core import buffers, memory
 from dmlrun_runtime.core.extras import scipy_sparse
 from dmlrun_runtime.core.values import Dense, Matrix, MatrixView, Sparse, array_module, is_sparse
 
@@ -108,4 +108,4 @@ def zeros(rows: int, cols: int) -> Matrix:
         memory.require(rows * 8, f"a sparse {rows}x{cols} matrix")
         return sparse((rows, cols))
     memory.require_dense(rows, cols)
-    return np.zeros((rows, cols))
+    return buffers.zeros((rows, cols))

@@ -12,7 +12,7 @@ from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.layout import sparse_building
 from dmlrun_runtime.numerics import sorting
 
-_ALMOST_WHOLE = 2.0**-53  # see `truncate`
+ALMOST_WHOLE = 2.0**-53  # see `truncate`
 _LEAST_ROWS = 2**12
 _CHUNK = 2**15
 
@@ -58,12 +58,12 @@ def _fill_sparse(
     first: int, last: int, b: Array, weights: Array, step: int, values: Array, columns: Array, starts: Array
 ) -> None:
     for row in range(first, last):
-        values[row], columns[row], starts[row + 1] = weights[row * step], int(b[row] + _ALMOST_WHOLE) - 1, row + 1
+        values[row], columns[row], starts[row + 1] = weights[row * step], int(b[row] + ALMOST_WHOLE) - 1, row + 1
 
 
 @parallel_loop
 def _fill_dense(first: int, last: int, b: Array, weights: Array, step: int, cols: int, out: Array) -> None:
     for row in range(first, last):
-        column, weight = int(b[row] + _ALMOST_WHOLE) - 1, weights[row * step] + 0.0
+        column, weight = int(b[row] + ALMOST_WHOLE) - 1, weights[row * step] + 0.0
         for col in range(cols):
             out[row * cols + col] = weight if col == column else 0.0

@@ -17,12 +17,12 @@ from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import Array
 from dmlrun_runtime.kernels.layout import copies, one_hot
 from dmlrun_runtime.kernels.layout.filters import axis_of
+from dmlrun_runtime.kernels.layout.one_hot import ALMOST_WHOLE
 from dmlrun_runtime.numerics import ordering, sorting
 from dmlrun_runtime.numerics.array_math import truncate
 
 _UNKNOWN = -1
-_ALMOST_WHOLE = 2.0**-53  # see `truncate`
-_LIFT = np.array(_ALMOST_WHOLE)  # NumPy would otherwise make this array in every call
+_LIFT = np.array(ALMOST_WHOLE)  # NumPy would otherwise make this array in every call
 _ARRAY = np.ndarray
 _FEW = 2**12  # pairs, and cells of their table
 _CHUNK = 2**15  # pairs whose temporaries stay in the cache
@@ -77,12 +77,12 @@ def _of_few(a: Any, b: Any, weights: Any, rows: int, cols: int) -> Dense | None:
     if not (first_row >= 1 and first_col >= 1 and last_row * last_col < _FEW):
         return None
     if rows == _UNKNOWN or cols == _UNKNOWN:
-        rows, cols = int(last_row + _ALMOST_WHOLE), int(last_col + _ALMOST_WHOLE)
+        rows, cols = int(last_row + ALMOST_WHOLE), int(last_col + ALMOST_WHOLE)
     elif not (last_row <= rows and last_col <= cols and rows * cols < _FEW):
         return None
     keys, first = _places(a), 1
     if cols > 1:
-        keys, first = keys * cols + (int(b + _ALMOST_WHOLE) if type(b) is float else _places(b)), cols + 1
+        keys, first = keys * cols + (int(b + ALMOST_WHOLE) if type(b) is float else _places(b)), cols + 1
     if type(weights) is float and weights == 1:
         sums: Any = np.bincount(keys, None, first + rows * cols)[first:].astype(np.float64)
     elif type(weights) is _ARRAY and weights.shape == a.shape and not isnan(weights.item(weights.argmax())):
@@ -225,7 +225,7 @@ def _add_pairs(
     sums: Array,
 ) -> None:
     for at in range(first, last):
-        row, col = int(at_rows[at] + _ALMOST_WHOLE) - 1, int(at_cols[at * col_step] + _ALMOST_WHOLE) - 1
+        row, col = int(at_rows[at] + ALMOST_WHOLE) - 1, int(at_cols[at * col_step] + ALMOST_WHOLE) - 1
         sums[row * cols + col] += amounts[at * step]
 
 

@@ -59,9 +59,9 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
         scaled = structured_products.of_sparse(a, b)
         return sparse_products.multiply(left, right, transpose_left, transpose_right) if scaled is None else scaled
     memory.require_dense(rows, cols)
+    if (found := structured_products.of_dense(a, b)) is not None:
+        return found
     product = _narrow_product(a, b) if max(a.size, b.size) >= _LARGE else None
-    if product is None:
-        product = structured_products.of_dense(a, b)
     return dense_products.multiply(a, b) if product is None else product
 
 

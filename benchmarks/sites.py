@@ -97,7 +97,8 @@ def main() -> None:
             roots = [folder / "first", folder / "second"]
             for seed, root in enumerate(roots):
                 dmlrun.run(_DATA, args={"rows": half, "cols": options.cols, "seed": seed, "root": root})
-            with coordinator(DMLRUN, [*DMLRUN, "-w", 0, "--root", "."], roots, sizes) as command:
+            allowed = ["--allow", HERE / "sites.dml", "-nvargs", "first=first", "second=second", *sizes]
+            with coordinator(DMLRUN, [*DMLRUN, "-w", 0, "--root", ".", *allowed], roots, sizes) as command:
                 ours, (sent, received) = median_run(command, folder, options.runs), traffic(command)
             with coordinator(systemds, [*java, HERE / "LoopbackWorker.java"], roots, sizes) as command:
                 theirs = median_run(command, folder, options.runs)

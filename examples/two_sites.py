@@ -18,7 +18,6 @@ X = scale(data[, 1:30], TRUE, TRUE)
 y = 2 * data[, 31] - 3
 w = l2svm(X=X, Y=y)
 print("accuracy: %.1f%%", 100 * mean(sign(X %*% w) == y))
-print(toString(X[1, ]))
 """
 
 os.environ["DMLRUN_TOKEN"] = secrets.token_hex()
@@ -28,11 +27,14 @@ with ExitStack() as stack:
     for patients in (lines[:300], lines[300:]):
         root = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (root / "patients.csv").write_text("".join(patients))
-        command = [sys.executable, "-m", "dmlrun", "-w", "0", "--root", root]
+        (root / "train.dml").write_text(TRAIN)
+        allowed = ["--allow", root / "train.dml", "-args", "north", "south"]
+        command = [sys.executable, "-m", "dmlrun", "-w", "0", "--root", root, *allowed]
         site = stack.enter_context(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
         stack.callback(site.terminate)
         addresses.append(re.search(r"listening on ([\d.:]+)", site.stderr.readline())[1])
+    dmlrun.run(TRAIN, args=addresses)
     try:
-        dmlrun.run(TRAIN, args=addresses)
+        dmlrun.run(TRAIN + "print(sum(data[, 3] * (data[, 1] > 28)))", args=addresses)
     except dmlrun.DMLError as error:
-        print(f"\nThe last line asks for a row, and is refused:\n{error}")
+        print(f"\nA line that the owners have not allowed is refused:\n{error}")

@@ -46,6 +46,9 @@ opcodes:
   - {opcode: "is_federated", type: Unary, own: true, kernel: control.sizes.is_federated,
     doc: "Whether a value lives at sites, which give out no rows, even a few at a time.",
     example: {given: {x: [[1]]}, gives: false}}
+  - {opcode: "keeps_rows", type: Unary, own: true, kernel: control.sizes.keeps_rows,
+    doc: "Whether some of a value is at a site that was started without `--share-rows`.",
+    example: {given: {x: [[1]]}, gives: false}}
   - {opcode: "is_sparse", type: Unary, own: true, kernel: control.sizes.is_stored_sparse,
     doc: "Whether a value is a matrix in sparse storage, so that the library can choose a method that does not fill it. False at sites.",
     example: {given: {x: 1}, gives: false}}

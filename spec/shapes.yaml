@@ -18,7 +18,7 @@ shapes:
 
   # The size of one operand.
   - class: [cumulative_col, cumulative_row, cumulative_offset_col, cumulative_offset_row]
-    of: [rev, roll, softmax, batch_norm2d_test, update_nesterov_x, collookup, carry, linear_filter, wsigmoid, wumm, binuaggchain,
+    of: [rev, roll, softmax, batch_norm2d_test, update_nesterov_x, collookup, carry, linear_filter, binuaggchain,
       decompress, partition, castdtm, castdtf, cast_as_frame, replace_words, rblk, csvrblk, libsvmrblk, chkpoint, prefetch, local,
       broadcast, trigremote, tee, _evict]
     shape: x
@@ -41,7 +41,9 @@ shapes:
   - {of: [zipmm], needs: left.rows == right.rows, shape: "matrix(left.cols, right.cols)"}
   - {of: [pmm], needs: [targets.rows == x.rows, targets.cols == 1], shape: "matrix(rows, x.cols)"}
   - of: [wdivmm]
-    shape: matrix(x.cols, u.cols) if 'LEFT' in kind else matrix(x.rows, u.cols) if 'RIGHT' in kind else x
+    let: &stretched {rows: u.rows if x.rows == 1 else x.rows, cols: v.rows if x.cols == 1 else x.cols}
+    shape: matrix(cols, u.cols) if 'LEFT' in kind else matrix(rows, u.cols) if 'RIGHT' in kind else matrix(rows, cols, x.maybe_sparse)
+  - {of: [wsigmoid, wumm], let: *stretched, shape: "matrix(rows, cols, x.maybe_sparse)"}
   - {of: [batch_product], needs: [left.rows == right.rows, left.cols % inner == right.cols % inner == 0],
     shape: "dense(left.rows, left.cols // inner * (right.cols // inner))"}
 

@@ -95,16 +95,16 @@ twins:
 # The only kernels that a site runs. Each has the rule, in sites/flows.py, by which the site traces its owner's rows
 # through it. The kernel of an opcode with effects cannot be listed.
 at_sites:
-  cells.cellwise.unary: kept
+  cells.cellwise.unary: cells
   cells.cellwise.binary: cells
   cells.cellwise.ternary: cells
   layout.filters.replace: cells
   frames.cleaning.replace: cells
-  frames.casts.to_matrix: kept
-  layout.reorganise.reverse: kept
-  layout.reorganise.roll: kept
-  layout.append.matrices: kept
-  frames.append.frames: kept
+  frames.casts.to_matrix: cells
+  layout.reorganise.reverse: cells
+  layout.reorganise.roll: cells
+  layout.append.matrices: cells
+  frames.append.frames: cells
   aggregates.aggregate.of_all: folded
   aggregates.aggregate.of_row: folded
   aggregates.aggregate.of_col: folded
@@ -136,5 +136,5 @@ at_sites:
   sites.summaries.total: summary
   sites.summaries.header: names
   sites.summaries.marks: summary
-  sites.summaries.widened: kept
+  sites.summaries.widened: cells
   frames.transform.encode.apply: encoded

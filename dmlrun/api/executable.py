@@ -46,10 +46,13 @@ class Executable:
             Linker, _DIALECT, True, compilation.function, compiles_loops=compilation.optimise, reuse=reuse
         )
         self._linker = self._new_linker(profile, tracing)
+        main = compilation.main
+        inputs = {slot.name: slot.declared for slot in main.parameters}
+        self._interface = inputs, [slot.name for slot in main.results]
 
     def run(self, inputs: Sequence[Value], session: Session, function: plan.Function | None = None) -> dict[str, Any]:
         """Runs the script, or one of its functions."""
-        session.find_function = self._find_function
+        session.find_function, session.interface = self._find_function, self._interface
         return run_linked(self._linker, function or self.compilation.main, inputs, session)
 
     @cached_property

@@ -65,6 +65,11 @@ def _configure(options: Namespace) -> None:
 
 def _run(options: Namespace, owns_process: bool) -> None:
     _configure(options)
+    if options.preview:
+        from dmlrun.cli.site.starting import preview
+
+        preview(options)
+        return
     if options.worker is not None:
         from dmlrun.cli.site.starting import serve
 

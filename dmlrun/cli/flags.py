@@ -29,8 +29,15 @@ _LINEAGE_MODES: dict[str, bool | None] = {
     **dict.fromkeys(("dedup", "estimate", "debugger", "policy_lru", "policy_costnsize", "policy_dagheight")),
 }
 _SCRIPTS = (".dml", ".inst")
-_OF_A_SITE = ("root", "share_rows", "min_rows", "host", "tls_cert", "tls_key", "token_file", "max_request",
-              "max_memory")  # fmt: skip
+_OF_A_SITE = ("root", "allow", "allow_queries", "share_rows", "min_rows", "host", "tls_cert", "tls_key", "token_file",
+              "max_request", "max_memory")  # fmt: skip
+_CHOICE = """\
+a site needs to be told what it may run:
+  --allow FILE...   only these scripts, with the -nvargs or -args given here.
+                    `dmlrun FILE --preview` shows what a script would take
+  --allow-queries   any script, but only aggregates leave. This trusts the coordinator with the rows,
+                    which crafted queries can work out
+  --share-rows      any script, and rows may leave"""
 # SystemDS's flags for what dmlrun does not have, with how many values each takes.
 _WITHOUT_EFFECT = {
     **dict.fromkeys(("debug", "mem", "ooc", "checkPrivacy", "noFedRuntimeConversion", "sparseIntermediate"), 0),
@@ -116,6 +123,7 @@ def _parser() -> argparse.ArgumentParser:
 
     group = parser.add_argument_group("what to report")
     _flag(group, "check", action="store_true", help="report mistakes in the script without running it")
+    _flag(group, "preview", action="store_true", help="show what the script would take from a site, without running it")
     levels = {"const": "runtime", "choices": _EXPLAIN_LEVELS, "type": str.lower, "metavar": "LEVEL"}
     _flag(group, "explain", nargs="?", **levels, help="print the plan, the same at every level")
     _flag(group, "stats", nargs="?", type=_count, const=10, metavar="ROWS", help="print the time by opcode and by line")
@@ -136,6 +144,13 @@ def _add_site_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("a site (-w)", "Its token comes from DMLRUN_TOKEN or --token-file.")
     flag = partial(_flag, group)
     flag("root", type=Path, metavar="DIR", help="the only folder that it reads")
+    flag("allow", nargs="+", action="extend", type=Path, metavar="FILE", help="run only these scripts")
+    flag(
+        "allow-queries",
+        action="store_true",
+        default=None,
+        help="run any script, trusting the coordinator with the rows",
+    )
     flag("share-rows", action="store_true", default=None, help="let rows leave the site, and not only aggregates")
     flag("min-rows", type=_positive, metavar="N", help="the fewest rows that an aggregate may rest on (2)")
     flag("host", metavar="ADDRESS", help="where to listen (127.0.0.1); beyond loopback it needs TLS")
@@ -147,11 +162,18 @@ def _add_site_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _check_site_flags(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
-    if options.worker is None:
+    if options.preview:
+        if not (options.allow or options.file or options.path):
+            parser.error("--preview needs a script: dmlrun FILE --preview")
+    elif options.worker is None:
         if given := [name for name in _OF_A_SITE if getattr(options, name) is not None]:
             parser.error(f"--{given[0].replace('_', '-')} is for a site, which -w starts")
     elif options.root is None:
         parser.error("a site needs --root DIR, the only folder that it reads")
+    elif not (options.allow or options.allow_queries or options.share_rows):
+        parser.error(_CHOICE)
+    elif options.allow and options.allow_queries:
+        parser.error("--allow refuses all other scripts, so it does not go with --allow-queries")
     elif (options.tls_cert is None) != (options.tls_key is None):
         parser.error("--tls-cert and --tls-key go together")
 

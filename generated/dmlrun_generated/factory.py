@@ -200,6 +200,7 @@ _PLACES = {
     "length": (ExecType.CP, "AggregateUnary"),
     "is_distributed": (ExecType.CP, "Unary"),
     "is_federated": (ExecType.CP, "Unary"),
+    "keeps_rows": (ExecType.CP, "Unary"),
     "is_sparse": (ExecType.CP, "Unary"),
     "append": (ExecType.CP, "Append"),
     "cbind": (ExecType.CP, "BuiltinNary"),

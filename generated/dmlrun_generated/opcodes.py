@@ -447,6 +447,9 @@ _CONTROL_SIZES_IS_FEDERATED = Kernel(
 _CONTROL_SIZES_IS_STORED_SPARSE = Kernel(
     "dmlrun_runtime.kernels.control.sizes", "is_stored_sparse", (KernelInput("x", ("Value",)),), (kinds.BOOL,)
 )
+_CONTROL_SIZES_KEEPS_ROWS = Kernel(
+    "dmlrun_runtime.kernels.control.sizes", "keeps_rows", (KernelInput("x", ("Value",)),), (kinds.BOOL,)
+)
 _CONTROL_SIZES_LENGTH = Kernel(
     "dmlrun_runtime.kernels.control.sizes", "length", (KernelInput("x", ("Value",)),), (kinds.INT,)
 )
@@ -3603,6 +3606,7 @@ _ALL = [
     Opcode("length", layouts.AGGREGATE_UNARY_LAYOUT, (_CONTROL_SIZES_LENGTH,), cpu_fusion="size"),
     Opcode("is_distributed", layouts.UNARY_LAYOUT, (_CONTROL_SIZES_IS_DISTRIBUTED,)),
     Opcode("is_federated", layouts.UNARY_LAYOUT, (_CONTROL_SIZES_IS_FEDERATED,)),
+    Opcode("keeps_rows", layouts.UNARY_LAYOUT, (_CONTROL_SIZES_KEEPS_ROWS,)),
     Opcode("is_sparse", layouts.UNARY_LAYOUT, (_CONTROL_SIZES_IS_STORED_SPARSE,)),
     Opcode(
         "append",

@@ -266,6 +266,7 @@ ROWS: dict[str, dict[str, Row]] = {
         "length": Row(OPCODES["length"], syntax.AGGREGATE_UNARY_CP_34, syntax.AGGREGATE_UNARY_CP_34),
         "is_distributed": Row(OPCODES["is_distributed"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "is_federated": Row(OPCODES["is_federated"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
+        "keeps_rows": Row(OPCODES["keeps_rows"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "is_sparse": Row(OPCODES["is_sparse"], syntax.UNARY_CP_34, syntax.UNARY_CP_34),
         "append": Row(OPCODES["append"], syntax.APPEND_CP_34, syntax.APPEND_CP_34),
         "cbind": Row(OPCODES["cbind"], syntax.NARY_AS_BUILTIN_NARY, syntax.NARY_AS_BUILTIN_NARY),

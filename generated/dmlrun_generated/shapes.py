@@ -203,10 +203,6 @@ SHAPES: dict[str, ShapeRule] = {
             "ucummin",
             "ucummax",
             "urowcumk+",
-            "mapwsigmoid",
-            "redwsigmoid",
-            "mapwumm",
-            "redwumm",
             "bcumoffk+",
             "bcumoff*",
             "bcumoffmin",
@@ -237,8 +233,6 @@ SHAPES: dict[str, ShapeRule] = {
             "trigremote",
             "tee",
             "_evict",
-            "wsigmoid",
-            "wumm",
         ],
         ShapeRule(Expression(lambda x: [x], ["x"], []), {}),
     ),
@@ -344,11 +338,28 @@ SHAPES: dict[str, ShapeRule] = {
         ["mapwdivmm", "redwdivmm", "wdivmm"],
         ShapeRule(
             Expression(
-                lambda u, x, kind: [
-                    matrix(x.cols, u.cols) if "LEFT" in kind else matrix(x.rows, u.cols) if "RIGHT" in kind else x
+                lambda u, v, x, kind: [
+                    matrix(v.rows if x.cols == 1 else x.cols, u.cols)
+                    if "LEFT" in kind
+                    else matrix(u.rows if x.rows == 1 else x.rows, u.cols)
+                    if "RIGHT" in kind
+                    else matrix(u.rows if x.rows == 1 else x.rows, v.rows if x.cols == 1 else x.cols, x.maybe_sparse)
                 ],
-                ["u", "x"],
+                ["u", "v", "x"],
                 ["kind"],
+            ),
+            {},
+        ),
+    ),
+    **dict.fromkeys(
+        ["mapwsigmoid", "redwsigmoid", "mapwumm", "redwumm", "wsigmoid", "wumm"],
+        ShapeRule(
+            Expression(
+                lambda u, v, x: [
+                    matrix(u.rows if x.rows == 1 else x.rows, v.rows if x.cols == 1 else x.cols, x.maybe_sparse)
+                ],
+                ["u", "v", "x"],
+                [],
             ),
             {},
         ),

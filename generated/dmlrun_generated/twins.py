@@ -791,6 +791,7 @@ ANYWHERE: frozenset[str] = frozenset(
         "dmlrun_runtime.kernels.control.sizes.is_distributed",
         "dmlrun_runtime.kernels.control.sizes.is_federated",
         "dmlrun_runtime.kernels.control.sizes.is_stored_sparse",
+        "dmlrun_runtime.kernels.control.sizes.keeps_rows",
         "dmlrun_runtime.kernels.control.sizes.length",
         "dmlrun_runtime.kernels.control.sizes.rows",
         "dmlrun_runtime.kernels.control.sizes.stays_on_cpu",

@@ -79,7 +79,7 @@ class Workspace:
         return definition.function
 
     def _inputs(self, body: tree.Body, assigned: Mapping[str, None]) -> Iterator[tuple[str, Value]]:
-        for name in dict.fromkeys(_read_before_set(body, set())):
+        for name in dict.fromkeys(read_before_set(body, set())):
             if name in self.variables:
                 try:
                     yield name, from_python(name, self.variables[name])
@@ -99,7 +99,7 @@ def _showing(last: tree.Expression, modules: Modules) -> tree.Assign:
     return tree.Assign(last.place, tuple(tree.Name(last.place, _SHOWN + name) for name in names), last)
 
 
-def _read_before_set(body: tree.Body, is_set: set[str]) -> Iterator[str]:
+def read_before_set(body: tree.Body, is_set: set[str]) -> Iterator[str]:
     """The variables that may be read before the body has set them."""
     for statement in body:
         read = tree.expressions_of(statement)
@@ -110,7 +110,7 @@ def _read_before_set(body: tree.Body, is_set: set[str]) -> Iterator[str]:
             is_set.update(map(tree.variable_of, statement.targets))
         counter = {statement.variable} if isinstance(statement, tree.For) else set()
         for inner in tree.bodies_of(statement):
-            yield from _read_before_set(inner, is_set | counter)
+            yield from read_before_set(inner, is_set | counter)
 
 
 def _names_in(expressions: Iterable[tree.Expression]) -> Iterator[str]:

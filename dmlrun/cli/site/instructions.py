@@ -19,12 +19,11 @@ from dmlrun_runtime.core.errors import ArgumentError, PrivacyError, UndefinedErr
 from dmlrun_runtime.core.signatures import union
 from dmlrun_runtime.core.values import Value, kind_of
 from dmlrun_runtime.instructions.model import ExecType, KernelInput
-from dmlrun_runtime.sites.flows import keeps_zeros
 from dmlrun_runtime.sites.traces import FREE, SEALED, Traced
 
 _DIALECT = "3.4"
 # No kernel may write to an input here, as what is known of a variable's cells must stay true.
-_CONTEXT = {"dialect": _DIALECT, "scripted": False, "owned": False, "detach": False}
+CONTEXT = {"dialect": _DIALECT, "scripted": False, "owned": False, "detach": False}
 
 
 class SiteInstruction:
@@ -48,15 +47,13 @@ class SiteInstruction:
     def run(self, least_rows: int | None) -> Traced:
         kernel = self._kernel
         function = kernel.load()
-        arguments = {**_defaults(function), **kernel.constants, **{name: _CONTEXT[name] for name in kernel.context}}
+        arguments = {**defaults_of(function), **kernel.constants, **{name: CONTEXT[name] for name in kernel.context}}
         data: dict[str, Traced] = {}
         for each in kernel.inputs:
             if operand := self._given.get(input_key(each.name)):
                 arguments[each.name] = value = self._converted(operand.value, each)
                 if not kinds.within(union(each.types).accepts, kinds.SCALAR):
-                    data[each.name] = (
-                        operand if value is operand.value else Traced(value, operand.trace, operand.as_read)
-                    )
+                    data[each.name] = operand if value is operand.value else Traced(value, operand.trace)
         result = function(**arguments)
         if not self.has_rows or least_rows is None:
             return Traced(result)
@@ -65,9 +62,7 @@ class SiteInstruction:
         if any(each.trace != FREE for key, each in self._given.items() if key not in followed):
             return Traced(result, SEALED)
         known = arguments | data | {"operands": list(data.values()), "result": result, "least": least_rows}
-        with_cells = [each for each in data.values() if each.length(0)]
-        as_read = keeps_zeros(rule, arguments.get("op")) and all(each.as_read for each in with_cells)
-        return Traced(result, rule(*map(known.__getitem__, names)), as_read)
+        return Traced(result, rule(*map(known.__getitem__, names)))
 
     def _converted(self, value: Value, parameter: KernelInput) -> Value:
         if parameter.types == ("AggregateOp",):
@@ -93,7 +88,7 @@ def variable(name: str, variables: Mapping[str, Traced]) -> Traced:
 
 
 @cache
-def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
     return {
         name: each.default for name, each in signature(function).parameters.items() if each.default is not each.empty
     }

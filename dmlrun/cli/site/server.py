@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import hmac
 import signal
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
 import pyarrow as pa
 from pyarrow import flight
 
+from dmlrun.cli.site.approval.checking import Checker
+from dmlrun.cli.site.approval.scripts import AllowedScript
 from dmlrun.cli.site.budget import Budget
+from dmlrun.cli.site.exchange import Exchange
 from dmlrun.cli.site.log import log, write_for_ever
 from dmlrun.cli.site.workspace import SiteWorkspace, Terms
 from dmlrun_runtime.core import memory
-from dmlrun_runtime.core.errors import DMLError, FileError, LimitError, SiteError
+from dmlrun_runtime.core.errors import FileError, SiteError
 from dmlrun_runtime.core.sources import read_source
 from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.sites import wire
@@ -36,8 +40,11 @@ class _TokenCheck(flight.ServerMiddlewareFactory):  # type: ignore[misc]
 
 
 class _Server(flight.FlightServerBase):  # type: ignore[misc]
-    def __init__(self, uri: str, terms: Terms, token: str, certificates: list[tuple[str, str]]) -> None:
+    def __init__(
+        self, uri: str, terms: Terms, scripts: Sequence[AllowedScript], token: str, certificates: list[tuple[str, str]]
+    ) -> None:
         self._terms = terms
+        self._scripts = scripts
         self._budget = Budget(terms.memory_bytes)
         super().__init__(uri, tls_certificates=certificates, middleware={"token": _TokenCheck(token)})
 
@@ -45,13 +52,13 @@ class _Server(flight.FlightServerBase):  # type: ignore[misc]
         if descriptor.command != wire.PROTOCOL:
             raise flight.FlightServerError(f"this site speaks {wire.PROTOCOL.decode()!r}")
         peer = context.peer()
-        workspace = SiteWorkspace(self._terms, self._budget, peer, context.is_cancelled)
+        workspace = SiteWorkspace(self._terms, self._budget, peer)
+        exchange = Exchange(workspace, reader, writer, context.is_cancelled)
         log(f"{peer} has come")
         try:
             writer.begin(wire.SCHEMA)
             with Session().active():
-                while True:
-                    self._answer(workspace, reader, writer)
+                exchange.serve(Checker(self._scripts, exchange) if self._scripts else None)
         except (StopIteration, flight.FlightError, OSError):
             pass  # the coordinator has gone
         except Exception as error:  # Flight would send its traceback
@@ -60,19 +67,14 @@ class _Server(flight.FlightServerBase):  # type: ignore[misc]
             workspace.close()
             log(f"{peer} has gone; variables now take {self._budget.used:,} bytes")
 
-    def _answer(self, workspace: SiteWorkspace, reader: Any, writer: Any) -> None:
-        try:
-            try:
-                request = wire.receive(reader, self._terms.request_bytes)
-            except LimitError as error:
-                raise LimitError(error.message, "its owner sets that with --max-request") from None
-            wire.send(writer, *workspace.answer(request))
-        except DMLError as error:
-            kind = LimitError if isinstance(error, LimitError) else type(error)
-            wire.send(writer, {"error": [kind.__name__, error.message, error.hint]})
 
-
-def serve(endpoint: Endpoint, terms: Terms, token_file: Path | None, tls: tuple[Path, Path] | None) -> NoReturn:
+def serve(
+    endpoint: Endpoint,
+    terms: Terms,
+    scripts: Sequence[AllowedScript],
+    token_file: Path | None,
+    tls: tuple[Path, Path] | None,
+) -> NoReturn:
     """`tls` has the files of the certificate and its key. A site changes no data, so a signal may end it at once."""
     if not (tls or endpoint.is_loopback):
         raise SiteError(f"a site listens on {endpoint.host!r} only with TLS", "give it --tls-cert and --tls-key")
@@ -84,7 +86,7 @@ def serve(endpoint: Endpoint, terms: Terms, token_file: Path | None, tls: tuple[
     token = token_from(token_file)
     certificates = [(read_source(tls[0]).text, read_source(tls[1]).text)] if tls else []
     try:
-        server = _Server(endpoint.uri(bool(tls)), terms, token, certificates)
+        server = _Server(endpoint.uri(bool(tls)), terms, scripts, token, certificates)
     except (pa.ArrowException, flight.FlightError):
         hint = "is the port in use" + (", or do the certificate and the key not fit?" if tls else "?")
         raise SiteError(f"cannot listen on {endpoint}", hint) from None
@@ -93,5 +95,7 @@ def serve(endpoint: Endpoint, terms: Terms, token_file: Path | None, tls: tuple[
         JitPolicy.mode = "always"
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sharing = "rows" if terms.least_rows is None else f"aggregates of {terms.least_rows} rows or more"
-    log(f"listening on {endpoint._replace(port=server.port)}{' with TLS' if tls else ''}; {sharing} may leave")
+    runs = f"only {', '.join(script.name for script in scripts)}" if scripts else "any script"
+    address = f"{endpoint._replace(port=server.port)}{' with TLS' * bool(tls)}"
+    log(f"listening on {address}; it runs {runs}; {sharing} may leave")
     write_for_ever()

@@ -4,9 +4,25 @@ from __future__ import annotations
 
 import argparse
 import os
-from typing import NoReturn
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+if TYPE_CHECKING:
+    from dmlrun.cli.site.approval.scripts import AllowedScript
 
 _MIB = 2**20
+
+
+def _scripts(paths: list[Path], options: argparse.Namespace) -> list[AllowedScript]:
+    from dmlrun.cli.site.approval.scripts import AllowedScript
+
+    return [AllowedScript(path, options.arguments, bool(options.share_rows), not options.no_optimise) for path in paths]
+
+
+def preview(options: argparse.Namespace) -> None:
+    from dmlrun.cli.site.approval.preview import described
+
+    print("\n\n".join(map(described, _scripts(options.allow or [options.file], options))))
 
 
 def serve(options: argparse.Namespace) -> NoReturn:
@@ -25,4 +41,5 @@ def serve(options: argparse.Namespace) -> NoReturn:
         memory_bytes=options.max_memory * _MIB if options.max_memory else memory.capacity() // 2,
     )
     endpoint = Endpoint(LOOPBACK if options.host is None else options.host.strip("[]").lower(), options.worker)
-    server.serve(endpoint, terms, options.token_file, options.tls_cert and (options.tls_cert, options.tls_key))
+    tls = options.tls_cert and (options.tls_cert, options.tls_key)
+    server.serve(endpoint, terms, _scripts(options.allow or [], options), options.token_file, tls)

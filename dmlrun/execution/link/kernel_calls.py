@@ -39,7 +39,7 @@ from dmlrun_runtime.instructions.model import ExecType, Kernel, KernelInput
 from dmlrun_runtime.kernels.cells.scalars import integer_result
 
 _EXACT = 2**53  # integers up to here survive the rounding to a double
-_OPERATORS: dict[str, Mapping[str, object]] = {
+OPERATORS: dict[str, Mapping[str, object]] = {
     "cell_op": operators.binary | operators.unary,
     "binary_op": operators.binary,
     "aggregate_op": operators.aggregate_unary,
@@ -98,7 +98,7 @@ class KernelCall:
         for each in kernel.inputs:
             if (source := self._sources.get(input_key(each.name))) is not None:
                 values[each.name] = self._argument(source, each)
-        entry = kernel_entry(code.namespace, self._step.instruction, kernel, self._counter)
+        entry = kernel_entry(code.namespace, self._step, kernel, self._counter)
         arguments = _in_order(function, values, code)
         call = f"{entry}({', '.join(arguments.values())})"
         wants_matrix = not self._linker.scripted and [output.data_type for output in self._outputs] == ["MATRIX"]
@@ -145,7 +145,7 @@ class KernelCall:
         if isinstance(source, list):
             return f"({''.join(self._single(each, parameter) + ', ' for each in source)})"
         field = next((each for each in self._step.op.layout.fields if each.name == parameter.name), None)
-        if not field or (table := _OPERATORS.get(field.kind)) is None:
+        if not field or (table := OPERATORS.get(field.kind)) is None:
             return self._single(source, parameter)
         if isinstance(source, Constant):
             return self._code.constant(support.find_operator(source.value, table))

@@ -11,6 +11,7 @@ import numpy as np
 
 from dmlrun.execution.link.catalogue import SpecCatalogue, load_twin
 from dmlrun.execution.link.profile import Counter
+from dmlrun.ir.plan import Step
 from dmlrun_generated.twins import TWINS, WORK
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import TooLargeError
@@ -18,7 +19,7 @@ from dmlrun_runtime.core.extras import install_hint
 from dmlrun_runtime.core.ownership import lend
 from dmlrun_runtime.core.signatures import parameter_names, union
 from dmlrun_runtime.core.values import Value
-from dmlrun_runtime.instructions.model import Instruction, Kernel
+from dmlrun_runtime.instructions.model import Kernel
 from dmlrun_runtime.state import session
 from dmlrun_runtime.state.placement import GPU, PRECEDENCE, SPARK, Call, Placed, local, placed_in
 
@@ -28,8 +29,8 @@ _ARRAY = np.ndarray
 
 
 class PlacedKernel:
-    def __init__(self, instruction: Instruction, kernel: Kernel, counter: Counter | None, grows: bool) -> None:
-        self._instruction = instruction
+    def __init__(self, step: Step, kernel: Kernel, counter: Counter | None, grows: bool) -> None:
+        self._instruction, self._place = step.instruction, step.place
         self._function = function = kernel.load()
         self._names = parameter_names(function)
         self._twins = TWINS.get(kernel.name, {})
@@ -108,7 +109,9 @@ class PlacedKernel:
         arguments = dict(zip(self._names, values, strict=False))
         estimate = load_twin(self._estimate) if home == GPU and self._estimate else None
         twin = load_twin(self._twins[home])
-        return Call(self._instruction, self._function, twin, arguments, forced, _CATALOGUES[home], estimate)
+        return Call(
+            self._instruction, self._function, twin, arguments, forced, _CATALOGUES[home], estimate, self._place
+        )
 
     def _on(self, home: str, values: tuple[Value, ...], forced: bool) -> Value:
         result = _session().places.start(home).run(self._call(home, values, forced))

@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 from dmlrun.execution.link.code import Namespace
 from dmlrun.execution.link.profile import Counter
+from dmlrun.ir.plan import Step
 from dmlrun_generated.twins import ANYWHERE, GROWING
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import TooLargeError
 from dmlrun_runtime.core.signatures import ParameterType, union
 from dmlrun_runtime.core.values import Value
-from dmlrun_runtime.instructions.model import ExecType, Instruction, Kernel
+from dmlrun_runtime.instructions.model import ExecType, Kernel
 
 if TYPE_CHECKING:
     from dmlrun.execution.link.placed import PlacedKernel
 
 
-def kernel_entry(namespace: Namespace, instruction: Instruction, kernel: Kernel, counter: Counter | None) -> str:
+def kernel_entry(namespace: Namespace, step: Step, kernel: Kernel, counter: Counter | None) -> str:
     """Returns the name by which linked code calls a kernel."""
     function, grows = kernel.load(), kernel.name in GROWING
     sides = (*(union(each.types).accepts for each in kernel.inputs), *kernel.results)
@@ -28,9 +29,9 @@ def kernel_entry(namespace: Namespace, instruction: Instruction, kernel: Kernel,
     def placed() -> PlacedKernel:
         from dmlrun.execution.link.placed import PlacedKernel
 
-        return PlacedKernel(instruction, kernel, counter, grows)
+        return PlacedKernel(step, kernel, counter, grows)
 
-    if instruction.exec_type == ExecType.SPARK:
+    if step.instruction.exec_type == ExecType.SPARK:
         return namespace.name(placed().run)
     return namespace.switched(_guarded(function, placed) if grows else function, lambda: placed().run)
 

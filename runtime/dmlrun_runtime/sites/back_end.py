@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.io.files.federated import PartFile
 from dmlrun_runtime.sites import opening
+from dmlrun_runtime.sites.announcing import Announcement, announced_call
 from dmlrun_runtime.sites.link import KEPT, Link, fetch
 from dmlrun_runtime.sites.settings import Endpoint, SiteAccess
 from dmlrun_runtime.sites.tiles import AtSites, Federated
+from dmlrun_runtime.sites.transcript import CURRENT, RUN
 from dmlrun_runtime.sites.twins import quantiles
+from dmlrun_runtime.state import session
 from dmlrun_runtime.state.placement import FED, BackEnd, Call, Catalogue, Places, placed_in
 
 
@@ -31,7 +34,11 @@ class Sites(BackEnd):
                 serves = kept and not kept.channel.failure and vars(kept.channel.access) == vars(access)
                 link = self._opened[endpoint] = kept if kept and serves else Link(access, self._catalogue)
                 self._used[link] = None
-            return [self._opened[each.numeric()] for each in endpoints]
+                link.tell([RUN, *session.current().interface])
+            links = [self._opened[each.numeric()] for each in endpoints]
+        if isinstance(announcement := CURRENT.get(), Announcement):
+            announcement.include(links)
+        return links
 
     def open(self, data_type: str, parts: Sequence[PartFile], shape: tuple[int, int], local: Value = None) -> Federated:
         return opening.opened(self.links, data_type, parts, shape, local)
@@ -42,7 +49,9 @@ class Sites(BackEnd):
             return NotImplemented
         links = dict.fromkeys(link for each in inputs for link in each.links())
         self._used |= links
-        result = call.run_twin()
+        if call.instruction.op.effects:  # it runs here, and what it asks of the sites is announced step by step
+            return call.run_twin()
+        result = announced_call(call.kernel, call.arguments, links, call.place, call.run_twin)
         if any(link.is_full for link in links):
             fetch((), links)
         return result

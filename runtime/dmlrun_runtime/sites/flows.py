@@ -7,7 +7,7 @@ rows to a parameter that the rule does not take.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
@@ -15,7 +15,6 @@ import numpy as np
 
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.aggregate_op import AggregateOp
-from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.layout import tables
@@ -28,11 +27,6 @@ _FOLDED = {"col": (0,), "row": (1,)}
 def cells(operands: Sequence[Traced]) -> Trace:
     """Each position keeps its row. One row that is stretched over many is still one."""
     return combined(FREE, *(each.trace for each in operands))
-
-
-def kept(operands: Sequence[Traced]) -> Trace:
-    """As `cells`, for a kernel that makes no mask unless its operator is a test."""
-    return cells(operands)
 
 
 def names(x: Traced) -> Trace:
@@ -53,11 +47,6 @@ def _cut(x: Traced, shape: tuple[int, int]) -> Trace:
 
 def sliced(x: Traced, result: Value) -> Trace:
     return _cut(x, result.shape)
-
-
-def keeps_zeros(rule: Callable[..., Trace], op: object) -> bool:
-    """Whether the zeros of the result are the owner's, if those of the operands are. `op` is the kernel's, if any."""
-    return rule in (kept, transposed, sliced) and not (isinstance(op, CellOp) and op.is_test)
 
 
 def picked(left: Traced, right: Traced) -> Trace:
@@ -130,13 +119,7 @@ def folded(operands: Sequence[Traced], op: AggregateOp, least: int) -> Trace:
     (axis,) = _FOLDED[op.direction]
     if not trace[axis]:
         return trace
-    length = max(each.length(axis) for each in operands)
-    is_wide = any(each.length(1 - axis) > 1 for each in operands)
-    masked = is_wide and any(each.length(axis) == length and each.is_masked(axis) for each in operands)
-    # The sums of a test, such as `isNaN(X)`, are counts, of which one is as good as any.
-    if trace[axis] < least or (masked and least > 1 and not all(each.is_test() for each in operands)):
-        return SEALED
-    return trace.along(axis, 0)
+    return SEALED if trace[axis] < least else trace.along(axis, 0)
 
 
 def partly_folded(x: Traced, aggregate: AggregateOp, least: int) -> Trace:
@@ -173,28 +156,18 @@ def chain(x: Traced, v: Traced, w: Traced | None, kind: str, least: int) -> Trac
 
 def _has_enough(data: Traced, axis: int, least: int) -> bool:
     """Whether a product along the axis has enough of its rows to sum, or none."""
-    count = data.trace[axis]
-    if not count or least == 1:
-        return True
-    return count >= least and not (data.length(1 - axis) > 1 and data.is_masked(axis) and not data.is_test())
+    return fewest(data.trace[axis], least) == least
 
 
 def _weighs(weights: Traced, along: int, data: Traced, axis: int, least: int) -> bool:
     """Whether each line of weights sums rows of `data`. Otherwise it picks them out."""
     count = data.trace[axis]
-    if not count or least == 1:
-        return True
-    if not _has_enough(data, axis, least):
-        return False
-    if weights.trace == FREE:
-        # The coordinator chose these, so they may aim at the rows among padding, or be enough to be solved for them.
-        enough = least + max(0, data.length(axis) - count)
-        used = weights.nonzeros(along, enough)
-        return bool((used[used > 0] >= enough).all() and np.count_nonzero(used) < count)
-    sizes = weights.nonzeros(along, least)
-    is_wide = data.length(1 - axis) > 1
-    picks = ((sizes > 0) & (sizes < least)).any() if is_wide else _tell_apart(sizes, least, count)
-    return not (picks and weights.is_grouping(along))
+    if not count or least == 1 or weights.trace != FREE:
+        return _has_enough(data, axis, least)
+    # The coordinator chose these, so they may aim at the rows among padding, or be enough to be solved for them.
+    enough = least + max(0, data.length(axis) - count)
+    used = weights.nonzeros(along, enough)
+    return count >= least and bool((used[used > 0] >= enough).all() and np.count_nonzero(used) < count)
 
 
 def _tell_apart(sizes: Any, enough: int, rows: int) -> bool:

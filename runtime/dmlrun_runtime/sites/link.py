@@ -7,13 +7,12 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from itertools import count
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime.core import errors
-from dmlrun_runtime.core.errors import DMLError, PrivacyError, SiteError
+from dmlrun_runtime.core.errors import DMLError, Place, PrivacyError, SiteError
 from dmlrun_runtime.core.signatures import parameter_names
 from dmlrun_runtime.core.values import Dense, Value
 from dmlrun_runtime.instructions.operands import Operand
@@ -21,6 +20,7 @@ from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.channel import Channel
 from dmlrun_runtime.sites.settings import Endpoint, SiteAccess
+from dmlrun_runtime.sites.transcript import AGAIN, CURRENT
 from dmlrun_runtime.state.placement import Catalogue
 
 _MOST_STEPS = 1000  # that wait
@@ -56,18 +56,39 @@ class Link:
         self.waiting: deque[tuple[Any, Sequence[Array]]] = deque()
         self.channel = Channel(access)
         self.instructions = 0
-        self._names = count(1)
+        self.parts_made = 0
+        self.is_checked = True  # the site runs only allowed scripts, or has not yet said that it runs more
+        self.keeps_rows = True
+        self._places: dict[int, Place] = {}  # of the calls in the next request, by their numbers
+        self._asked_places = self._places
+        self._calls = 0
         self._waiting_bytes = 0
         self._sent: deque[tuple[Dense, Part]] = deque(maxlen=_MOST_REMEMBERED)
         self.failure: DMLError | None = None
         self._is_kept = False
 
-    def _part(self) -> Part:
-        return Part(self, f"v{next(self._names)}")
+    def new_part(self) -> Part:
+        with self.lock:
+            self.parts_made += 1
+            return Part(self, f"v{self.parts_made}")
+
+    def queue(self, step: Any) -> None:
+        self.waiting.append((step, ()))
+
+    def tell(self, step: list[Any]) -> None:
+        if self.is_checked:
+            self.queue(step)
+
+    def announce(self, step: list[Any], place: Place | None) -> None:
+        """Begins a call. The site gives its number back if it refuses it."""
+        self._calls += 1
+        if place:
+            self._places[self._calls] = place
+        self.queue([*step, self._calls, self.parts_made])
 
     def read(self, path: str, data_type: str, shape: tuple[int, int]) -> Part:
-        part = self._part()
-        self.waiting.append((["read", part.name, path, data_type, *shape], ()))
+        part = self.new_part()
+        self.queue(["read", part.name, path, data_type, *shape])
         return part
 
     def put(self, value: Value) -> Part:
@@ -79,10 +100,11 @@ class Link:
                 if _same_bits(cells, value):
                     del self._sent[at]
                     self._sent.append((cells, part))
+                    self.tell([AGAIN, part.name])
                     return part
             if is_dense:
                 value = value.copy()  # a compiled loop may write to it before it is sent
-            part, arrays = self._part(), list[Array]()
+            part, arrays = self.new_part(), list[Array]()
             self.waiting.append((["put", part.name, wire.packed(value, arrays)], arrays))
             self._waiting_bytes += sum(each.nbytes for each in arrays)
             if remembers:
@@ -96,13 +118,13 @@ class Link:
         """
         given = dict(zip((name for name in parameter_names(kernel) if name not in named), values, strict=False)) | named
         arguments = {name: Operand(x.name, "", "") if isinstance(x, Part) else x for name, x in given.items()}
-        result, sent = self._part(), list[Part]()  # held until the instruction is in the queue
+        result, sent = self.new_part(), list[Part]()  # held until the instruction is in the queue
 
         def store(value: Value) -> str:
             sent.append(self.put(value))
             return sent[-1].name
 
-        self.waiting.append((self.catalogue.instruction(kernel, arguments, result.name, store), ()))
+        self.queue(self.catalogue.instruction(kernel, arguments, result.name, store))
         self.instructions += 1
         return result
 
@@ -113,6 +135,7 @@ class Link:
     def ask(self, names: list[str]) -> None:
         taken = [self.waiting.popleft() for _ in range(len(self.waiting))]
         self._waiting_bytes = 0
+        self._asked_places, self._places = self._places, {}
         body = {"steps": [step for step, _ in taken], "fetch": names}
         self.channel.ask(body, [array for _, arrays in taken for array in arrays])
 
@@ -123,8 +146,11 @@ class Link:
                 kind, message, hint = body["error"]
                 problem = f"at the site {self.endpoint}: {message}"
                 error = _ERRORS.get(kind, SiteError)(problem, str(hint))
-                self.failure = None if isinstance(error, PrivacyError) else type(error)(problem, error.hint)
+                error.place = self._asked_places.get(body.get("call"))
+                is_harmless = isinstance(error, PrivacyError) and "call" not in body  # every step was taken
+                self.failure = None if is_harmless else type(error)(problem, error.hint, error.place)
                 raise error
+            self.is_checked, self.keeps_rows = body["terms"]
             cells = iter(arrays)
             for part, description in zip(parts, body["values"], strict=True):
                 part.fetched = wire.unpacked(description, cells)
@@ -164,9 +190,11 @@ def fetch(parts: Iterable[Part], links: Iterable[Link] = ()) -> list[Value]:
         for link in sorted(wanted, key=id):
             locks.enter_context(link.lock)
             if link.failure:
-                raise type(link.failure)(link.failure.message, link.failure.hint)
+                raise type(link.failure)(link.failure.message, link.failure.hint, link.failure.place)
         for link, its_parts in wanted.items():
             link.ask([part.name for part in its_parts])
         for link, its_parts in wanted.items():
             link.answer(its_parts)
+    if parts and (transcript := CURRENT.get()):
+        transcript.fetched(parts)
     return [part.fetched for part in parts]

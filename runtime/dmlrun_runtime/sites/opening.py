@@ -11,6 +11,7 @@ from dmlrun_runtime.core.values import DMLList, Matrix, Value, describe, kind_of
 from dmlrun_runtime.io.files.federated import PartFile, started_sites
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.sites import gaps
+from dmlrun_runtime.sites.announcing import announced_call
 from dmlrun_runtime.sites.link import Link, fetch
 from dmlrun_runtime.sites.settings import Endpoint, parse_address
 from dmlrun_runtime.sites.tiles import DOWN, Federated, FederatedMatrix, Tile, overlap, piece, zeros
@@ -24,6 +25,11 @@ def federate(
     data_type: str, addresses: DMLList, ranges: DMLList, local: Matrix | Frame | None = None
 ) -> Matrix | Frame:
     """With `local`, the parts are cut from it and sent, and the addresses need no files."""
+    arguments = {"data_type": data_type, "addresses": addresses, "ranges": ranges, "local": local}
+    return announced_call(federate, arguments, (), None, lambda: _federated(data_type, addresses, ranges, local))
+
+
+def _federated(data_type: str, addresses: DMLList, ranges: DMLList, local: Matrix | Frame | None) -> Matrix | Frame:
     if (data_type := data_type.lower()) not in ("matrix", "frame"):
         raise ArgumentError(f'federated takes the type "matrix" or "frame", found {data_type[:60]!r}')
     if not addresses.items or len(ranges.items) != 2 * len(addresses.items):

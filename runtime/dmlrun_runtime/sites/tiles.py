@@ -20,7 +20,9 @@ from dmlrun_runtime.kernels.frames import append as frame_append
 from dmlrun_runtime.kernels.frames import indexing as frame_indexing
 from dmlrun_runtime.kernels.frames.frame import Frame, default_names
 from dmlrun_runtime.kernels.layout import append, indexing
+from dmlrun_runtime.sites.announcing import announced_take
 from dmlrun_runtime.sites.link import Link, Part, fetch
+from dmlrun_runtime.sites.transcript import outline
 from dmlrun_runtime.state.placement import FED, Placed, PlacedMatrix
 
 # Whether the owners' rows run down a value, and across it. It only says which results are worth leaving at the sites.
@@ -81,11 +83,26 @@ def bounds(rows: range, cols: range) -> tuple[int, int, int, int]:
 
 
 class AtSites(Placed):
-    __slots__ = ()
+    __slots__ = ("names_at",)
     home = FED
+    names_at: dict[Link, Part]  # of a twin's result: what each site that checks its requests calls it
 
     def links(self) -> Iterable[Link]:
         raise NotImplementedError
+
+    def layout(self) -> list[Any]:
+        """Describes it to a site that holds none of it."""
+        raise NotImplementedError
+
+    def assembled(self) -> Value:
+        """Fetches all its parts, and joins them."""
+        raise NotImplementedError
+
+    def to_local(self) -> Value:
+        return announced_take(self, self.assembled)
+
+    def keeps_rows(self) -> bool:
+        return any(link.keeps_rows for link in self.links())
 
     def stays(self) -> bool:
         try:
@@ -109,6 +126,7 @@ class Federated(AtSites):
         self.tiles = sorted(tiles, key=lambda tile: (tile.rows.start, tile.cols.start))
         self.records = records
         self.files: Sequence[PartFile] = ()  # that hold it, unless it was computed or sent
+        self.names_at = {}
         self._shape = max(tile.rows.stop for tile in self.tiles), max(tile.cols.stop for tile in self.tiles)
 
     @property
@@ -117,6 +135,10 @@ class Federated(AtSites):
 
     def links(self) -> Iterable[Link]:
         return (tile.link for tile in self.tiles)
+
+    def layout(self) -> list[Any]:
+        tiles = [(str(tile.link.endpoint.numeric()), *bounds(tile.rows, tile.cols)) for tile in self.tiles]
+        return [tiles, self.records, outline(self.header) if isinstance(self, FederatedFrame) else None]
 
     def like(self, tiles: Iterable[Tile]) -> Self:
         return type(self)(tiles, self.records)
@@ -144,7 +166,7 @@ class Federated(AtSites):
         bands = [self.within(range(*band), cols) for band in pairwise(edges)]
         return [[tile.part for tile in sorted(band, key=lambda tile: tile.cols.start)] for band in bands]
 
-    def to_local(self) -> Value:
+    def assembled(self) -> Value:
         bands = self.bands(*map(range, self._shape))
         fetch(part for band in bands for part in band)
         bind: Callable[..., Value] = frame_append.bind if self.kind == kinds.FRAME else append.bind
@@ -189,8 +211,8 @@ class FederatedFrame(Federated):
     def schema(self) -> tuple[str, ...]:
         return self.header.schema
 
-    def to_local(self) -> Value:
-        return self.header.with_columns(super().to_local().columns)
+    def assembled(self) -> Value:
+        return self.header.with_columns(super().assembled().columns)
 
 
 def piece(x: Value, rows: range, cols: range, link: Link) -> Part:

@@ -11,7 +11,6 @@ from dmlrun_runtime.core.values import Value, is_sparse
 CONTEXT = ("operands", "result", "least")  # what a rule may take besides its kernel's parameters
 
 _FIRST_LOOK = 64  # lines; most data shows itself to be dense within these
-_FEW = 4  # rows; so few can have their non-zeros in different columns by chance
 
 
 class Trace(NamedTuple):
@@ -49,12 +48,11 @@ def combined(*traces: Trace) -> Trace:
 class Traced:
     """A variable of a site. Its value never changes, so what is found out about its cells is kept."""
 
-    __slots__ = ("_counts", "as_read", "trace", "value")
+    __slots__ = ("_counts", "trace", "value")
 
-    def __init__(self, value: Value, trace: Trace = FREE, as_read: bool = False) -> None:
+    def __init__(self, value: Value, trace: Trace = FREE) -> None:
         self.value = value
         self.trace = trace
-        self.as_read = as_read  # its zeros are the owner's, so it is no mask, however few its other cells
         self._counts: dict[tuple[int, int], Any] = {}
 
     def length(self, axis: int) -> int:
@@ -74,27 +72,7 @@ class Traced:
             self._counts[axis, enough] = counts
         return self._counts[axis, enough]
 
-    def is_masked(self, axis: int) -> bool:
-        """Whether a sum along the axis would only copy cells, as no line is left with two that are not zero."""
-        if self.as_read or not hasattr(self.value, "shape") or self.nonzeros(axis, 2).max(initial=0) != 1:
-            return False
-        return self.length(axis) > _FEW or bool(np.count_nonzero(self.nonzeros(1 - axis, 1)) == 1)
-
-    def is_test(self) -> bool:
-        """Whether it has only zeros and ones."""
-        x = self.value.data if is_sparse(self.value) else self.value
-        return bool(np.all((x == 0) | (x == 1)))
-
-    def is_grouping(self, axis: int) -> bool:
-        """Whether it only puts each position along the axis in one group or none.
-
-        A code of several groups may be scaled, as for their means. One scaled line is just a vector of weights.
-        """
-        if self.as_read or self.nonzeros(1 - axis, 2).max(initial=0) != 1:
-            return False
-        return (self.length(1 - axis) > 1 and self.length(axis) > _FEW) or self.is_test()
-
 
 def _hiding(cells: Any) -> Any:
-    """Marks those that can hide another cell in an aggregate. A mask leaves NaN where a value was missing."""
+    """Marks those that can hide another cell in an aggregate."""
     return (cells != 0) & np.isfinite(cells)

@@ -21,11 +21,11 @@ from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame
 
-PROTOCOL = b"dmlrun site 1"
+PROTOCOL = b"dmlrun site 2"
 SCHEMA = pa.schema([("bytes", pa.uint8())])
 
 _BATCH_BYTES = 2**21
-_TYPES = {name: np.dtype(name) for name in ("<f8", "<f4", "<i8", "<i4", "|b1")}
+TYPES = {name: np.dtype(name) for name in ("<f8", "<f4", "<i8", "<i4", "|b1")}
 
 
 class Message(NamedTuple):
@@ -51,7 +51,7 @@ def receive(reader: Any, most: int) -> Message:
     if head.size > most:
         raise ValueError(f"the head of a message is past the limit of {most:,} bytes")
     body, layout = json.loads(head.to_pybytes())
-    sizes = [_TYPES[name].itemsize * _count(length) for name, length in layout]
+    sizes = [TYPES[name].itemsize * _count(length) for name, length in layout]
     size = head.size + sum(sizes)
     pieces, arrays = _pieces(first, reader), []
     for (name, _), length in zip(layout, sizes, strict=True):
@@ -61,7 +61,7 @@ def receive(reader: Any, most: int) -> Message:
             if size <= most:
                 flat[filled : filled + len(piece)] = piece
             filled += len(piece)
-        arrays.append(flat.view(_TYPES[name]))
+        arrays.append(flat.view(TYPES[name]))
     if size > most:
         raise LimitError(f"a message of {size:,} bytes is past the limit of {most:,}")
     return Message(body, arrays, size)

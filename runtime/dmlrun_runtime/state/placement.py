@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from dmlrun_runtime.core import kinds, locks
-from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.errors import ArgumentError, Place
 from dmlrun_runtime.core.ownership import lend
 from dmlrun_runtime.core.signatures import parameter_names
 from dmlrun_runtime.core.values import Composite, DMLList, HeldMatrix, Matrix, Value
@@ -45,6 +45,10 @@ class Placed(Composite):
     def to_python(self) -> Any:
         """What a caller gets for it as an output, or None for whatever its local form gives."""
         return None
+
+    def keeps_rows(self) -> bool:
+        """Whether the owner of some of its rows lets only aggregates of them come here."""
+        return False
 
     def stays(self) -> bool:
         """Tells whether a variable that is only left over as a run ends goes to the caller as it is, for later runs."""
@@ -116,6 +120,7 @@ class Call(NamedTuple):
     forced: bool  # it cannot run on CP, or the instruction names this back end
     catalogue: Catalogue
     estimate: Callable[..., Work | None] | None = None  # on the GPU, the kernel's `work` in the spec
+    place: Place | None = None
 
     def run_twin(self) -> Value:
         """A twin takes those of the kernel's parameters that it needs, and perhaps `call`."""

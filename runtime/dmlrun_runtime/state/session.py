@@ -78,6 +78,8 @@ class Session:
     kept_results: Any = None  # the `ResultCache` of a run that has looked for one
     notebook: Any = None  # of a run in which a kernel has made a note (notes.py)
     planned_seeds: tuple[int, ...] = ()  # what `fresh_seed` gives next, in a replay
+    # What shapes a script's plan besides its text: the kinds of its inputs, and its outputs.
+    interface: tuple[dict[str, Kinds], Sequence[str]] = ({}, ())
 
     def __init__(
         self, seed: int | None = None, places: Places | None = None, output: Callable[[str], object] | None = None

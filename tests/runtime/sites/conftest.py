@@ -18,7 +18,7 @@ def coordinator(monkeypatch):
 
 @pytest.fixture(scope="session")
 def guarded(tmp_path_factory):
-    """Two sites with the default settings."""
+    """Two sites that allow queries."""
     with Site(tmp_path_factory.mktemp("site")) as first, Site(tmp_path_factory.mktemp("site")) as second:
         yield first, second
 

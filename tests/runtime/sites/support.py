@@ -1,5 +1,6 @@
 """Real site processes on loopback."""
 
+import gc
 import os
 import re
 import subprocess
@@ -11,6 +12,9 @@ from itertools import count
 import numpy as np
 
 import dmlrun
+from dmlrun.cli.site import server
+from dmlrun.cli.site.approval.scripts import AllowedScript
+from dmlrun.cli.site.workspace import Terms
 from dmlrun.execution.link.catalogue import SpecCatalogue
 from dmlrun_runtime.sites.link import Link
 from dmlrun_runtime.sites.settings import SiteAccess, parse_address
@@ -27,6 +31,8 @@ class Site:
         (folder / "root").mkdir(parents=True, exist_ok=True)
         self.root = root or folder / "root"
         self._log = folder / "log"
+        if not {"--allow", "--share-rows"}.intersection(flags):
+            flags = (*flags, "--allow-queries")
         command = [sys.executable, "-m", "dmlrun", "-w", str(port), "--root", self.root, *flags]
         with self._log.open("w") as log:
             self.process = subprocess.Popen(command, stderr=log, env=os.environ | {"DMLRUN_TOKEN": token})
@@ -62,6 +68,28 @@ class Site:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
+
+
+class ChangingSite(Site):
+    """A site in this process, whose allowed script a test can change. Starting a process for each would be slow."""
+
+    def __init__(self, root, shares_rows):
+        self.root, self._scripts, self._shares_rows = root, [], shares_rows
+        terms = Terms(root, None if shares_rows else 2, 2**28, 2**30)
+        self._server = server._Server("grpc+tcp://127.0.0.1:0", terms, self._scripts, TOKEN, [])
+
+    @property
+    def address(self):
+        return f"127.0.0.1:{self._server.port}"
+
+    def allow(self, script, optimise=True, **arguments):
+        (path := self.root / "allowed.dml").write_text(script)
+        self._scripts[:] = [AllowedScript(path, arguments, self._shares_rows, optimise)]
+        return self._scripts[0]
+
+    def __exit__(self, *_):
+        gc.collect()  # a link that a test has kept would hold the server up
+        self._server.shutdown()
 
 
 def call(parts, kind="matrix"):

@@ -45,6 +45,16 @@ def test_by_columns_rows_must_be_shared(guarded, sharing, name):
         dmlrun.run(opening(guarded, "columns", **inputs) + CALLS[name], outputs=["R"])
 
 
+def test_kmeans_finds_the_local_clusters(guarded, sharing):
+    random = np.random.default_rng(4)
+    x = random.normal(size=(200, 4)) + 10 * random.normal(size=(5, 4))[random.integers(5, size=200)]
+    script = """[C, Y] = kmeans(X, k=5, runs=2, seed=1)
+    R = list(order(target=C), sum((X - table(seq(1, 200), Y) %*% C) ^ 2))"""
+    want = dmlrun.run(script, {"X": x}, ["R", "C"])
+    assert_same(dmlrun.run(opening(guarded, X=x) + script, outputs=["R"])["R"], want["R"])
+    assert_same(dmlrun.run(opening(sharing, X=x) + script, outputs=["R", "C"]), want)
+
+
 def traffic(sites, script, capsys, rows):
     """From -stats: the requests, instructions, bytes sent and bytes received of the first site."""
     assert cli.main(["-stats", "-s", opening(sites, **data(rows)) + script]) == 0

@@ -34,7 +34,16 @@ def test_a_site_that_is_down(guarded):
 
 
 def test_a_port_in_use_is_one_line(guarded):
-    command = [sys.executable, "-m", "dmlrun", "-w", guarded[0].address.partition(":")[2], "--root", guarded[0].root]
+    command = [
+        sys.executable,
+        "-m",
+        "dmlrun",
+        "-w",
+        guarded[0].address.partition(":")[2],
+        "--allow-queries",
+        "--root",
+        guarded[0].root,
+    ]
     second = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert second.returncode == 1
     assert second.stderr == f"dmlrun: error: cannot listen on {guarded[0].address}; is the port in use?\n"

@@ -45,22 +45,30 @@ def sites_file(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "site.invalid", "192.0.2.1"])
 def test_a_site_needs_tls_beyond_loopback(host, tmp_path, no_sockets, capsys):
-    assert cli.main(["-w", "0", "--root", str(tmp_path), "--host", host]) == 1
+    assert cli.main(["-w", "0", "--allow-queries", "--root", str(tmp_path), "--host", host]) == 1
     assert "only with TLS" in capsys.readouterr().err
 
 
 def test_a_site_needs_a_token_that_is_not_under_its_root(tmp_path, no_sockets, monkeypatch, capsys):
     monkeypatch.delenv("DMLRUN_TOKEN")
-    assert cli.main(["-w", "0", "--root", str(tmp_path)]) == 1
+    assert cli.main(["-w", "0", "--allow-queries", "--root", str(tmp_path)]) == 1
     assert "needs a token" in capsys.readouterr().err
     (tmp_path / "token").write_text("secret")
-    assert cli.main(["-w", "0", "--root", str(tmp_path), "--token-file", str(tmp_path / "token")]) == 1
+    assert (
+        cli.main(["-w", "0", "--allow-queries", "--root", str(tmp_path), "--token-file", str(tmp_path / "token")]) == 1
+    )
     assert "under the root" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
     "flags",
-    ["-w 0", "-w 70000 --root .", "-w 0 --root . --token x", "-w 0 --root . --tls-key k", "-s x=1 --share-rows"],
+    [
+        "-w 0",
+        "-w 70000 --root .",
+        "-w 0 --share-rows --root . --token x",
+        "-w 0 --share-rows --root . --tls-key k",
+        "-s x=1 --share-rows",
+    ],
 )
 def test_wrong_flags(flags, no_sockets):
     with pytest.raises(SystemExit, match="2"):

@@ -1,4 +1,4 @@
-"""What a site with the default settings keeps, however a script or a hand-made request asks for it."""
+"""What a site that allows queries keeps, however a script or a hand-made request asks for it."""
 
 import numpy as np
 import pandas as pd
@@ -29,17 +29,11 @@ colMeans(rbind(X[3, ], X[3, ], X[3, ], X[3, ])); colMeans(L[1:9, ] * 0 + X[3, ])
 sum(t(X[3, ])); sum(matrix(X[3, ], 6, 1)); sum(matrix(X[1:16, ], 96, 1)[1:3, ]); sum(diag(t(X[3, ])))
 contains(target=X[3, ], pattern=1); colSums(X[1:16, ] * 0 + X[3, ]); rowSums(cbind(t(X[3, ]), matrix(0, 6, 9)))
 t(seq(1, 40) == 3) %*% X; t(X) %*% (seq(1, 40) == 2); diag(u) %*% X; t(y) %*% (seq(1, 40) == 3); (diag(u) + 1) %*% X
-colSums(X * (seq(1, 40) == 3)); colMaxs(X * (y == max(y))); t(u) %*% (X * (seq(1, 40) == 3)); t(X) %*% (y == max(y))
-colSums(X[1:3, ] * (seq(1, 3) == 2)); t(cbind(X, seq(1, 40) == 3)[, 7]) %*% X
 colSums(removeEmpty(target=X, margin="rows", select=seq(1, 40) == 3)); table(seq(1, 40) + 1, k)
-colSums(removeEmpty(target=X, margin="rows", select=y == max(y))); colSums(X * L * (seq(1, 40) == 3))
-table(round(X[, 1] * 100) + 999, 1); t(table(seq(1, 40), round(X[, 1] * 100) + 999)) %*% y
-colSums(diag(u * 0 + 1) * y); colSums(N * (y == max(y)))
-colMaxs(ifelse(y == max(y), X, -1 / 0)); t(N * (y == max(y))) %*% (N * (y == max(y)))
+colSums(removeEmpty(target=X, margin="rows", select=y == max(y))); table(round(X[, 1] * 100) + 999, 1)
 """
 WRITES = """
 Z = X; Z[2:40, ] = L[2:40, ]; R = colSums(Z)
-Z = X; for (j in 1:6) Z[2:40, j] = 0 * u[2:40, ]; R = colSums(Z)
 Z = X[1:16, ]; for (i in 2:16) Z[i, ] = X[1, ]; R = colMeans(Z)
 Z = L; Z[, 1] = y; R = Z
 Z = L; Z[1, ] = X[1, ]; R = colSums(Z)
@@ -53,21 +47,6 @@ def test_is_refused_with_its_line_and_site(guarded, statement):
     with pytest.raises(PrivacyError, match=r"^<script>:[23]:\d+: error: at the site 127\.0\.0\.1:\d+: ") as caught:
         dmlrun.run(federating(guarded, f"{statement}\nprint(toString(R))"), LOCAL)
     assert "--share-rows" in caught.value.hint
-
-
-@pytest.mark.parametrize(
-    "expression", ["t(X) %*% isNaN(m)", "t(X) %*% !b", "t(Y / colSums(Y)) %*% X", "t(table(seq(1, 40), k, u)) %*% X"]
-)
-def test_a_group_of_one_row_is_not_summed(guarded, expression):
-    def run(members):
-        in_group = np.isin(np.arange(40), members).reshape(-1, 1)
-        marks = {"m": np.where(in_group, np.nan, 1), "b": 1.0 - in_group, "k": np.where(in_group, 4, DATA["k"])}
-        start = opening(guarded, "one", X=DATA["X"], **marks)
-        return dmlrun.run(f"{start}Y = table(seq(1, 40), k); R = {expression}", LOCAL, ["R"])["R"]
-
-    assert np.isfinite(run([5, 9])).all()
-    with pytest.raises(PrivacyError, match="single rows"):
-        run([5])
 
 
 def test_rows_are_neither_written_nor_returned(guarded, tmp_path):

@@ -40,6 +40,10 @@ def is_federated(x: Value) -> bool:
     return isinstance(x, Placed) and x.home == FED
 
 
+def keeps_rows(x: Value) -> bool:
+    return isinstance(x, Placed) and x.keeps_rows()
+
+
 def is_stored_sparse(x: Value) -> bool:
     return getattr(x, "is_sparse", False) if isinstance(x, Placed) else is_sparse(x)
 

@@ -15,6 +15,7 @@ from dmlrun_runtime.kernels.aggregates import aggregate, partials
 from dmlrun_runtime.kernels.cells.cellwise import broadcast_shape
 from dmlrun_runtime.sites import summaries
 from dmlrun_runtime.sites.tiles import AnyMatrix, Federated, Tile, gathered, overlap, result, shifted, summed
+from dmlrun_runtime.sites.transcript import agreed
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.rules import Task
@@ -23,11 +24,13 @@ _AXES = {"col": 0, "row": 1}
 
 
 def totals(*matrices: Federated) -> list[float]:
-    return [float(np.sum(each)) for each in _of_tiles(SUM, matrices)]
+    found = _of_tiles(SUM, matrices)
+    return agreed(lambda: [float(np.sum(each)) for each in found])
 
 
 def maxima(*matrices: Federated) -> list[float]:
-    return [float(np.max(each)) for each in _of_tiles(MAX, matrices)]
+    found = _of_tiles(MAX, matrices)
+    return agreed(lambda: [float(np.max(each)) for each in found])
 
 
 def _of_tiles(reducer: Reducer, matrices: Sequence[Federated]) -> list[list[float]]:

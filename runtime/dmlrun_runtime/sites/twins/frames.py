@@ -15,6 +15,7 @@ from dmlrun_runtime.kernels.frames.columns import Column, blank_column
 from dmlrun_runtime.kernels.frames.frame import Frame, default_names
 from dmlrun_runtime.sites import gaps, summaries
 from dmlrun_runtime.sites.tiles import DOWN, FederatedFrame, FederatedMatrix, Tile, checked, gathered
+from dmlrun_runtime.sites.transcript import agreed
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.columns import are_alike, blank_row, common_types
 
@@ -78,7 +79,8 @@ def _too_long_for_fp32(tiles: Sequence[Tile], columns: set[int]) -> set[int]:
     """Finds those of the columns that have such an integer in any tile. Tiles with none of them are not asked."""
     asked = [tile for tile in tiles if not columns.isdisjoint(tile.cols)]
     answers = zip(asked, gathered(tile.run(summaries.marks) for tile in asked), strict=True)
-    return {at for tile, marks in answers for at in columns if at in tile.cols and marks[0, at - tile.cols.start]}
+    found = (at for tile, marks in answers for at in columns if at in tile.cols and marks[0, at - tile.cols.start])
+    return {*agreed(lambda: sorted({*found}))}
 
 
 def replace(call: Call, target: FederatedFrame, pattern: Scalar, replacement: Scalar) -> FederatedFrame:

@@ -10,6 +10,7 @@ import numpy as np
 
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.sites.tiles import Federated
+from dmlrun_runtime.sites.transcript import agreed
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.sites.twins.aggregates import totals
 from dmlrun_runtime.tiled import moments
@@ -25,7 +26,7 @@ def sums(columns: Sequence[Column], weights: Column | None, terms: Sequence[mome
 
     products = [*map(product, terms)]
     remote = iter(totals(*(each for each in products if isinstance(each, Federated))))
-    return np.array([next(remote) if isinstance(each, Federated) else each.sum() for each in products])
+    return np.array(agreed(lambda: [next(remote) if isinstance(x, Federated) else float(x.sum()) for x in products]))
 
 
 def _power(x: Column, centre: float, exponent: int) -> Column:

@@ -17,6 +17,7 @@ from dmlrun_runtime.kernels.statistics.columns import are_columns
 from dmlrun_runtime.sites import summaries
 from dmlrun_runtime.sites.link import Link
 from dmlrun_runtime.sites.tiles import AnyMatrix, AtSites, Federated, gathered
+from dmlrun_runtime.sites.transcript import agreed
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.sites.twins.aggregates import totals
 from dmlrun_runtime.state.placement import Call, PlacedMatrix, local
@@ -37,6 +38,7 @@ class Sorted(AtSites, PlacedMatrix, quantiles.Ranked):
     """What `qsort` gives: a sorted table at each site, which are merged only if their rows are needed."""
 
     def __init__(self, x: Federated, weights: AnyMatrix | None = None) -> None:
+        self.names_at = {}
         self._x = x
         self._weights = weights
         operands = (x,) if weights is None else (x, weights)
@@ -50,8 +52,8 @@ class Sorted(AtSites, PlacedMatrix, quantiles.Ranked):
                 (wrong,) = totals(cells.apply("!=", cells.apply("abs", cells.apply("floor", weights)), weights))
             else:
                 column = storage.dense(weights)
-                wrong = float((np.abs(np.floor(column)) != column).sum())
-            total = self._weight_up_to(np.array([[nan]])).item()
+                wrong = agreed(lambda: float((np.abs(np.floor(column)) != column).sum()))
+            total = agreed(self._weight_up_to(np.array([[nan]])).item)
             if wrong or not 0 < total <= 2**53:
                 raise ArgumentError("the weights of a quantile must be whole numbers from 0, and not all zero")
             self.total = int(total)
@@ -67,7 +69,7 @@ class Sorted(AtSites, PlacedMatrix, quantiles.Ranked):
     def nonzeros(self) -> int:
         return self.shape[0] - 1
 
-    def to_local(self) -> Dense:
+    def assembled(self) -> Dense:
         tables = np.concatenate(gathered(self._tables))
         return quantiles.sort(tables[:, :1], tables[:, 1:])
 
@@ -83,7 +85,7 @@ class Sorted(AtSites, PlacedMatrix, quantiles.Ranked):
             bounds = _doubles(tops)
             short = (self._weight_up_to(bounds) < wanted) | (np.isnan(bounds) & (tops < _SIGN))
             keys += short.sum(axis=1, keepdims=True).astype(np.uint64) << np.uint64(shift)
-        return _doubles(keys).reshape(np.shape(ranks)) + 0.0
+        return np.reshape(agreed((_doubles(keys) + 0.0).tolist), np.shape(ranks))
 
     def middle_sum(self) -> float:
         low, high = self.total / 4, 3 * self.total / 4

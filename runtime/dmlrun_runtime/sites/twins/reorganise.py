@@ -25,6 +25,7 @@ from dmlrun_runtime.sites.tiles import (
     summed,
     zeros,
 )
+from dmlrun_runtime.sites.transcript import agreed
 from dmlrun_runtime.sites.twins import cells
 from dmlrun_runtime.state.placement import Call
 from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
@@ -113,10 +114,12 @@ def remove_empty(call: Call, target: AnyMatrix, margin: str, select: AnyMatrix |
         sums = gathered(
             marks(tile).run(cellwise.binary, 0.0, op="!=").run(aggregate.of_all, op=total) for tile in target.tiles
         )
-        counts = {tile.span(axis): int(count) for tile, count in zip(target.tiles, sums, strict=True)}
+        kept = agreed(lambda: [*map(int, sums)])
     else:
         marked = storage.dense(select).ravel()
-        counts = {span: int(np.count_nonzero(marked[span.start : span.stop])) for span in spans}
+        lines = [tile.span(axis) for tile in target.tiles]
+        kept = agreed(lambda: [int(np.count_nonzero(marked[span.start : span.stop])) for span in lines])
+    counts = {tile.span(axis): count for tile, count in zip(target.tiles, kept, strict=True)}
     tiles = []
     for tile in target.tiles:
         if count := counts[tile.span(axis)]:

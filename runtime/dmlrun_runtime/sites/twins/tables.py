@@ -11,6 +11,7 @@ from dmlrun_runtime.io.files import entries
 from dmlrun_runtime.kernels.layout import tables
 from dmlrun_runtime.kernels.layout.filters import axis_of
 from dmlrun_runtime.sites.tiles import AnyMatrix, Federated, FederatedMatrix, Tile, broadcast_to, checked, gathered
+from dmlrun_runtime.sites.transcript import agreed
 from dmlrun_runtime.sites.twins import aggregates, cells
 from dmlrun_runtime.state.placement import local
 
@@ -27,7 +28,7 @@ def table(
 ) -> Value:
     if not _are_columns(a, b, weights):
         return NotImplemented
-    numbers_rows = isinstance(a, np.ndarray) and bool((a[:, 0] == np.arange(1, len(a) + 1)).all())
+    numbers_rows = agreed(lambda: isinstance(a, np.ndarray) and bool((a[:, 0] == np.arange(1, len(a) + 1)).all()))
     if numbers_rows and isinstance(b, Federated):
         return table_of_rows(b, weights, rows, cols)
     terms = gathered(cells.mapped(tables.table, a, b, weights, rows=rows, cols=cols, ignore_zeros=ignore_zeros).tiles)
@@ -40,7 +41,7 @@ def table_of_rows(b: AnyMatrix, weights: AnyMatrix | float, rows: int, cols: int
         return NotImplemented
     if _UNKNOWN in (rows, cols):
         highest, *gaps = aggregates.maxima(b, *([weights] if isinstance(weights, Federated) else []))
-        if np.isnan([highest, *gaps]).any() or (not gaps and np.isnan(local(weights)).any()):
+        if agreed(lambda: bool(np.isnan([highest, *gaps]).any() or (not gaps and np.isnan(local(weights)).any()))):
             return NotImplemented  # the size depends on which rows are skipped
         rows, cols = b.shape[0], max(1, to_int(highest))
     memory.require_shape(rows, cols)

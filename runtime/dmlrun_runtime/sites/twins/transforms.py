@@ -25,6 +25,7 @@ from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.kernels.layout import filters
 from dmlrun_runtime.sites import summaries
 from dmlrun_runtime.sites.tiles import Federated, FederatedFrame, FederatedMatrix, Tile, checked, gathered
+from dmlrun_runtime.sites.transcript import agreed, agreed_frame
 from dmlrun_runtime.sites.twins import cells, frames
 from dmlrun_runtime.sites.twins.aggregates import maxima, totals
 from dmlrun_runtime.sites.twins.quantiles import MOST_RANKS, Sorted
@@ -49,7 +50,7 @@ def encode(target: FederatedFrame, spec: str, dialect: str) -> Value:
 def apply(target: Value, spec: str, meta: Value, dialect: str) -> Value:
     if not isinstance(target, FederatedFrame) or isinstance(meta, Federated):
         return NotImplemented
-    plans = metadata.loaded_plans(spec, meta, dialect, stand_in(target))
+    plans = metadata.loaded_plans(spec, agreed_frame(meta), dialect, stand_in(target))
     if any(plan.impute and plan.replacement is None for plan in plans):
         raise ArgumentError("the metadata has no value to impute", "encode with the same spec")
     return _applied(target, plans) if _can_apply(target, plans, dialect) else NotImplemented
@@ -77,10 +78,14 @@ def _word_counts(target: Federated, columns: list[int]) -> dict[int, Counter[str
     except PrivacyError as error:
         error.hint = f"a column whose values mostly differ there can be hashed, but not recoded; or {error.hint}"
         raise
-    counts: dict[int, Counter[str]] = defaultdict(Counter)
-    for (at, _), found in zip(asked, tables, strict=True):
-        counts[at].update(dict(zip(*(column.cells() for column in found.columns), strict=True)))
-    return counts
+
+    def merged() -> list[Counter[str]]:
+        counts = {at: Counter[str]() for at in columns}
+        for (at, _), found in zip(asked, tables, strict=True):
+            counts[at].update(dict(zip(*(column.cells() for column in found.columns), strict=True)))
+        return [*counts.values()]
+
+    return defaultdict(Counter, zip(columns, map(Counter, agreed(merged)), strict=True))
 
 
 def _total(column: Federated) -> ExactTotal:
@@ -88,7 +93,13 @@ def _total(column: Federated) -> ExactTotal:
         present, finite, infinite = (each.cells()[0] for each in found.columns)
         return ExactTotal(int(present), Fraction(finite), float(infinite))
 
-    return reduce(ExactTotal.joined, map(read, gathered(column.each(summaries.total))))
+    def merged() -> list[str]:
+        total = reduce(ExactTotal.joined, map(read, parts))
+        return [*map(str, total)]
+
+    parts = gathered(column.each(summaries.total))
+    present, finite, infinite = agreed(merged)
+    return ExactTotal(int(present), Fraction(finite), float(infinite))
 
 
 def _column(target: FederatedFrame, at: int) -> FederatedFrame:
@@ -124,7 +135,7 @@ def _applied(target: Federated, plans: Sequence[ColumnPlan]) -> Value:
     if not tiles:
         return NotImplemented
     if any(plan.omit for plan in plans):
-        counted = gathered(tile.run(sizes.rows) for tile in tiles)
+        counted = agreed(gathered(tile.run(sizes.rows) for tile in tiles).copy)
         spans = map(range, accumulate(counted, initial=0), accumulate(counted))
         tiles = [tile.over(0, span) for tile, span in zip(tiles, spans, strict=True) if span]
     return checked(FederatedMatrix(tiles, target.records)) if tiles else np.zeros((0, starts[-1]))

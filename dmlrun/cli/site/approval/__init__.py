@@ -1,0 +1,1 @@
+"""A site that runs only the scripts that its owner allows."""

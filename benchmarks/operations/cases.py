@@ -297,6 +297,12 @@ case("frame compare", "r = as.matrix(F[,2] == rbind(F[2:nrow(F),2], F[1,2]))",
      lambda Fl: Fl["user"] == pl.concat([Fl["user"][1:], Fl["user"][:1]]))
 case("frame filter", 'r = removeEmpty(target=F, margin="rows", select=x > 0.5)',
      lambda F, x: F[x > 0.5], lambda Fl: Fl.filter(col("x") > 0.5))
+case("frame replace", 'r = replace(target=C, pattern="City 7", replacement="Oslo")',
+     lambda Cl: Cl.with_columns(col("city").replace("City 7", "Oslo")))
+case("frame ordered compare", "r = as.matrix(F[,1] > F[,2])", lambda Fl: Fl["city"] > Fl["user"])
+case("map split", 'r = map(F[,2], "s -> s.split(\\"-\\")[1]")', lambda Fl: Fl["user"].str.split("-").list.get(1))
+case("map to number", 'r = as.matrix(map(F[,2], "s -> Integer.parseInt(s.substring(4)) + 1"))',
+     lambda Fl: Fl["user"].str.slice(4).cast(pl.Int64) + 1)
 case("frame cells loop", "r = 0; for (i in 1:n) r = r + as.scalar(C[i,2])",
      lambda Cl, n: sum(Cl.item(i, 1) for i in range(n)))
 case("frame set loop", 'r = C; for (i in 1:n) r[i,1] = "new" + i',

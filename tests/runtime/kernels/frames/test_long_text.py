@@ -130,6 +130,8 @@ STEPS = [
     "G = F[,1]; F[{row},1] = 'y'",
     "F = rbind(F, F[{row},])",
     "G = rbind(F, F[{row},]); F = rbind(F, F[{other},]); H = rbind(G, G[1,]); F = rbind(F, F[1,])",
+    "for (i in 1:4) {{ F = rbind(F, F[i,]); G = rbind(F, F[{row},]) }}",
+    "H = F[1:2,]; for (i in 1:5) {{ G = rbind(H, F[i,]); H = rbind(H, F[{row},]); F[{row},3] = i }}; H[1,1] = 'z'",
     "F = rbind(F[{row}:nrow(F),], F[1:{row},])",
     'F = replace(target=F, pattern="a", replacement="{row}")',
     'F[,2] = map(F[,1], "s -> s.toUpperCase() + s.length()")',
@@ -184,6 +186,7 @@ def test_patterns_settle_types_as_each_word_would(monkeypatch):
 @pytest.mark.parametrize("start", [1, columns.ARROW_FROM])
 def test_a_loop_of_appends_copies_each_row_a_few_times(monkeypatch, start):
     copied = []
+    monkeypatch.setattr(append, "_MOST_WAITING", 3)
     monkeypatch.setattr(headroom, "_FEWEST_CELLS", 16)
     monkeypatch.setattr(strings, "concatenated", counting(strings.concatenated, copied))
     monkeypatch.setattr(headroom.joined, "__defaults__", (counting(np.concatenate, copied),))
@@ -191,6 +194,18 @@ def test_a_loop_of_appends_copies_each_row_a_few_times(monkeypatch, start):
     got = dmlrun.run(f"R = F[1:{start},]; for (i in {start + 1}:nrow(F)) R = rbind(R, F[i,])", {"F": given}, ["R"])["R"]
     assert cells(got) == cells(given.to_pandas())
     assert sum(copied) < 10 * len(given)
+
+
+def test_frames_that_grew_from_one_another_keep_their_own_rows():
+    given = pd.DataFrame({"s": ["a", None, "c"], "n": pd.array([1, None, 3])})
+    script = """
+    A = F[1,]; for (i in 2:3) A = rbind(A, F[i,])
+    B = rbind(A, F[1,]); C = rbind(A, F[2,])
+    if (nrow(C) > 0) { F[1,2] = 9; A[1,1] = "z"; D = rbind(A, as.frame(matrix(0.5, 1, 2))); B = rbind(B, F[1,]) }
+    """
+    got = {name: cells(frame) for name, frame in dmlrun.run(script, {"F": given}, [*"BCD"]).items()}
+    rows = cells(given)
+    assert got == {"B": [*rows, rows[0], ["a", 9]], "C": [*rows, rows[1]], "D": [["z", 1], *rows[1:], ["0.5", 0.5]]}
 
 
 def counting(join, sizes):

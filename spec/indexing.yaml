@@ -64,6 +64,7 @@ opcodes:
     with: {by_column: "{op}"}
     views: [inputs]
     cpu_fusion: bind
+    tags: [appends]
     doc: Joins any number of matrices or frames, which may be in lists.
     example: {given: {inputs: [[[1]], [[2]], [[3]]]}}
     examples: {cbind: [[1, 2, 3]], rbind: [[1], [2], [3]]}
@@ -72,7 +73,7 @@ opcodes:
     example: {dml: "L = list(1, 'a'); print(as.scalar(L[2]))", prints: "a"}}
   - {opcode: "nvlist", type: ParameterizedBuiltin, kernel: control.lists.make_named, tags: [spells_list],
     doc: A list with names., example: {dml: "L = list(a=1, b=2.5); print(as.scalar(L['b']))", prints: "2.5"}}
-  - {opcode: "push", type: Append, outputs: out, own: true, kernel: control.lists.push,
+  - {opcode: "push", type: Append, outputs: out, own: true, kernel: control.lists.push, tags: [appends],
     doc: "Appends an item to a list, in place if nothing else holds the list.",
     example: {dml: "L = append(list(4), 5); print(length(L) + ' ' + as.scalar(L[2]))", prints: "2 5"}}
   - {opcode: "remove", type: Append, layout: Remove, kernel: control.lists.remove,
@@ -88,6 +89,7 @@ builtins:
   - {call: "append(a: string, b: scalar)", into: 'a + "\n" + b'}
   - {call: "append(a, b)", into: "`append`(a, b, by_column=TRUE)"}
   - {call: "append(a, b, more...)", into: "`cbind`(a, b, more)"}
+  - {call: "{f}(first: list, item)", each: {f: [cbind, rbind]}, into: "`push`(first, item)"}
   - {call: "{f}(first, more...)", each: {f: [cbind, rbind]}, into: "`{f}`(first, more)"}
   - {call: "list(items...)", into: "`list`(items)"}
   - {call: "list(items=...)", into: "`nvlist`(items)"}

@@ -100,7 +100,10 @@ BUILTINS: dict[str, list[Builtin]] = {
     "bitwShiftR": [Builtin((P("a"), P("b")), "`bitwShiftR`(a, b)")],
     "bitwXor": [Builtin((P("a"), P("b")), "`bitwXor`(a, b)")],
     "castAsScalar": [Builtin((P("x"),), "`castdts`(x)")],
-    "cbind": [Builtin((P("first"), P("more", "...")), "`cbind`(first, more)")],
+    "cbind": [
+        Builtin((P("first", kinds=kinds.LIST), P("item")), "`push`(first, item)"),
+        Builtin((P("first"), P("more", "...")), "`cbind`(first, more)"),
+    ],
     "cdf": [
         Builtin(
             (
@@ -467,7 +470,10 @@ BUILTINS: dict[str, list[Builtin]] = {
             "`rand`(rows=rows, cols=cols, low=min, high=max, sparsity=sparsity, seed=seed, pdf=pdf, mean=lambda)",
         ),
     ],
-    "rbind": [Builtin((P("first"), P("more", "...")), "`rbind`(first, more)")],
+    "rbind": [
+        Builtin((P("first", kinds=kinds.LIST), P("item")), "`push`(first, item)"),
+        Builtin((P("first"), P("more", "...")), "`rbind`(first, more)"),
+    ],
     "rcm": [Builtin((P("A"), P("B")), "`rcm`(A, B)")],
     "read": [
         Builtin(

@@ -11,11 +11,26 @@ import dmlrun
 from dmlrun.execution.link.reusing import Reuse
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.jit.loop import JitPolicy
+from dmlrun_runtime.kernels.layout import append, headroom, sparse_updates
 from tests.runtime.core.parallel.threads import sharing_small_work
 from tests.support import assert_same
 
 TOLERANCE = 1e-8  # answers agree to 1e-9, and a program feeds them into one another
 NUMBER = re.compile(r"(-?\d+\.\d+(?:E-?\d+)?)")
+
+
+@contextlib.contextmanager
+def growing_small_matrices():
+    """Appends leave spare room, and updates of sparse matrices wait, however small they are."""
+    with (
+        patch.object(append, "_SMALL", 0),
+        patch.object(headroom, "_FEWEST_CELLS", 1),
+        patch.object(headroom, "_SPARE_SHARE", 1),
+        patch.object(sparse_updates, "_MOST_SINGLE_CELLS", 2),
+        patch.object(sparse_updates, "_MOST_LINES", 2),
+        patch.object(sparse_updates, "_FILLING", 1e-5),
+    ):
+        yield
 
 
 def outcome(script, outputs=(), optimise=True, native="auto", sparse=False):
@@ -31,6 +46,7 @@ def outcome(script, outputs=(), optimise=True, native="auto", sparse=False):
         patch("dmlrun.api.executable.DEFAULT_REUSE", Reuse(0, is_eager=sparse)),
         sharing_small_work() if native == "always" else contextlib.nullcontext(),
         patch.object(storage, "SPARSE_FROM", 1 if sparse else storage.SPARSE_FROM),
+        growing_small_matrices() if optimise else contextlib.nullcontext(),
     ):
         try:
             variables = dmlrun.run(script, outputs=outputs, optimise=optimise)

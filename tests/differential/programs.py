@@ -17,8 +17,8 @@ class Style(NamedTuple):
 
 STYLES = {
     "systemds": Style(((2, 3, 4), (3, 5, 12)), True, 0.0, "aaaaaawwcifWulpe"),
-    "small": Style(((2, 3), (4, 5, 9)), False, 0.3, "aaaaawwwcciffWulpez"),
-    "loops": Style(((2, 3, 4), (5, 9, 9, 190)), False, 1.0, "aaaawwwwwccciifWu"),
+    "small": Style(((2, 3), (4, 5, 9)), False, 0.3, "aaaaawwwcciffWulpezgQ"),
+    "loops": Style(((2, 3, 4), (5, 9, 9, 190)), False, 1.0, "aaaawwwwwccciifWugQ"),
     "fusion": Style(((2, 3, 8, 17), (33, 70), (70, 129, 300)), False, 0.9, "aaaaaaaawcfzooSS"),
 }
 
@@ -74,6 +74,8 @@ class Writer(ExpressionWriter):
             "l": self.listing,
             "p": self.output,
             "z": self.empty,
+            "g": self.growth,
+            "Q": self.queue,
         }
         return write[letter]()
 
@@ -214,6 +216,45 @@ class Writer(ExpressionWriter):
         named = self.chance.random() < 0.5
         items, key = (f"a={number}, b={matrix.name}", "'b'") if named else (f"{number}, {matrix.name}", "2")
         return [f"{name} = list({items})", *self.update(), f"{matrix.name} = as.matrix({name}[{key}])"]
+
+    def repeated(self, steps):
+        """A loop over some of these statements, of which any may be in a branch."""
+        counter = self.fresh("k")
+        self.counters.append(counter)
+        chosen = [step() for step in self.chance.choices(steps, k=self.pick((1, 1, 2, 3)))]
+        body = [self.pick((line, line, f"if ({self.expression('b', True, 1)}) {{ {line} }}")) for line in chosen]
+        self.counters.pop()
+        return [f"for ({counter} in 1:{self.pick((2, 9, 40))}) {{", *(f"  {line}" for line in body), "}"]
+
+    def growth(self):
+        """Binds to a matrix in a loop, and prints it and an earlier version."""
+        shape, name, old = self.matrix().type, self.fresh("G"), self.fresh("G")
+        bind, size = self.pick((("rbind", "nrow"), ("cbind", "ncol")))
+        first = self.pick(("matrix(0, 0, 0)", self.bounded(shape, True, 1)))
+        steps = [
+            *[lambda: f"{name} = {bind}({name}, {self.bounded(shape, True, 1)})"] * 4,
+            lambda: f"{name} = {bind}({self.bounded(shape, True, 1)}, {name})",
+            lambda: f"{name} = {self.bounded(shape, True, 1)}",
+            lambda: f"{old} = {name}",
+            lambda: f"if ({size}({name}) > 0) {name}[1, 1] = {size}({name})",
+        ]
+        ends = [f"{each} = {bind}({each}, matrix(1, {shape[0]}, {shape[1]}))" for each in (name, old)]
+        sums = [f"print(sum(cumsum(t(cumsum({each})))))" for each in (name, old)]
+        return [f"{name} = {first}", f"{old} = {name}", *self.repeated(steps), *ends, *sums]
+
+    def queue(self):
+        """Adds to a list and a string in a loop, takes from the list, and prints them and earlier versions."""
+        name, old, text, item = (self.fresh(prefix) for prefix in "LLTL")
+        kind = self.pick(("i", "d", "b", (1, 1), (1, 2)))
+        steps = [
+            *[lambda: f"{name} = append({name}, {self.bounded(kind, True, 1)})"] * 4,
+            lambda: f"{name}[1] = {self.bounded(kind, True, 1)}",
+            lambda: f"if (length({name}) > 1) [{name}, {item}] = remove({name}, {self.pick((1, f'length({name})'))})",
+            lambda: f"{old} = {name}",
+            lambda: f"{text} = {text} + length({name}) + ' ' + {self.variable('d', True)}",
+        ]
+        start = [f"{name} = list(0)", f"{old} = {name}", f"{text} = ''"]
+        return [*start, *self.repeated(steps), f"print(toString({name}) + toString({old}) + {text})"]
 
     def output(self):
         if self.style.for_systemds and self.calls:  # it drops an eval whose result is unused, and what that prints

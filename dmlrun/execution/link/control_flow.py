@@ -9,7 +9,7 @@ from typing import Any
 
 from dmlrun.execution.link import support
 from dmlrun.execution.link.code import Code, LoopSign, Origin
-from dmlrun.execution.link.concatenation import chain_at, write_chain
+from dmlrun.execution.link.concatenation import chain_at, concatenates, write_chain
 from dmlrun.execution.link.context import LinkContext
 from dmlrun.execution.link.kernel_calls import expression_of
 from dmlrun.execution.link.owning import Flags
@@ -22,7 +22,7 @@ from dmlrun.ir import plan
 from dmlrun.ir.dataflow import operand_source
 from dmlrun.passes.ownership import Ownership
 from dmlrun.passes.repetition import Repetition
-from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.core.errors import Place
 
 _SLOW_ITERATION = 2 * MATRIX_STEP
@@ -159,7 +159,8 @@ class FunctionWriter:
         """Opens the body of a loop, which may move to machine code before any iteration."""
         code, linker, outer = self._code, self._linker, self._clock
         clock = self._clock = outer or Clock()
-        hot = HotLoop(loop, clock, outer is None, linker.find, linker.link_now) if linker.compiles_loops else None
+        may_compile = linker.compiles_loops and not _is_mostly_text(loop.body)
+        hot = HotLoop(loop, clock, outer is None, linker.find, linker.link_now) if may_compile else None
 
         def position(variables: Mapping[str, Any]) -> int | None:
             if running := hot and hot.running:
@@ -177,3 +178,10 @@ class FunctionWriter:
                 write_hand_over(code, self._flags, hot, run, clock, loop.body, *((variable, span) if span else ()))
             yield
         self._clock = outer
+
+
+def _is_mostly_text(body: plan.Body) -> bool:
+    """Whether machine code would lose more by asking Python for each string than it could gain. It needs no clock."""
+    is_flat = all(isinstance(item, plan.Step | plan.If) for item in plan.items(body))
+    calls = any(step.op.link == "call" for step in plan.steps(body))
+    return is_flat and not calls and sum(map(concatenates, body)) * rates.ASK_PYTHON * 1e9 > iteration_cost(body)

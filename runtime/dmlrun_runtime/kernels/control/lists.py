@@ -13,7 +13,7 @@ from dmlrun_runtime.core.ownership import lend, lend_items
 from dmlrun_runtime.core.values import DMLList, Matrix, Scalar, Value, describe, kind_of
 from dmlrun_runtime.state.placement import Placed, local
 
-_INDEXED_FROM = 32  # names, among which a search takes longer than hashing
+_LONG = 32  # items, from which a search for a name or a copy is worth avoiding
 _NUMBERS = frozenset({float, int, bool})
 
 
@@ -38,7 +38,7 @@ def _position(x: DMLList, index: Scalar) -> int:
         return position - 1
     if x.names is None:
         raise BoundsError(f"there is no item {index!r} in a list without names")
-    if x.positions is None and len(x.names) >= _INDEXED_FROM:
+    if x.positions is None and len(x.names) >= _LONG:
         x.positions = dict(zip(reversed(x.names), reversed(range(len(x.names))), strict=True))  # the first one wins
     if index not in (x.positions or x.names):
         hint = did_you_mean(index, x.names) or f"it has {', '.join(x.names[:20])}"
@@ -58,7 +58,16 @@ def read(x: DMLList, first_row: Scalar, last_row: Scalar) -> DMLList:
         span = slice(first_row - 1, first_row)
     else:
         span = _span(x, first_row, last_row)
+        if x.names is None and span.stop == x.shape[0] and 2 * (x.start + span.start) < len(x.store) >= _LONG:
+            return _tail(x, span.start)
     return DMLList(x.store[x.start + span.start : x.start + span.stop], x.names and x.names[span], x.lends)
+
+
+def _tail(x: DMLList, start: int) -> DMLList:
+    """Gives the items from `start` on, in the same store, so that to consume a list takes linear time."""
+    tail = lend(DMLList())
+    tail.store, tail.start = lend(x).store, x.start + start
+    return tail  # type: ignore[no-any-return]
 
 
 def _writable(x: DMLList, owned: bool) -> DMLList:
@@ -104,6 +113,16 @@ def push(x: DMLList, value: Value, owned: bool = False) -> DMLList:
         if x.positions:
             x.positions.setdefault(x.names[-1], len(x.names) - 1)
     x.store.append(value)
+    return x
+
+
+def extended(x: DMLList, items: list[Value], owned: bool) -> DMLList:
+    """Pushes many items, which are numbers or lent matrices."""
+    x = _writable(x, owned)
+    x.store += items
+    if x.names is not None:
+        x.names += [""] * len(items)
+        x.positions = None
     return x
 
 

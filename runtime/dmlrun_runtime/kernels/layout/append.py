@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from dmlrun_runtime.kernels.layout import copies, headroom, sparse_joins
 from dmlrun_runtime.kernels.layout.deferred import is_csr
 
 _SMALL = 2**12  # cells, for which the checks of `bind` would cost more than the copy
+_MANY = 8  # items of a list, which are then likely to be alike
 
 
 def matrices(left: Matrix, right: Matrix, by_column: bool) -> Matrix:
@@ -29,9 +31,11 @@ def bind(inputs: Sequence[Matrix], by_column: bool) -> Matrix:
     axis = 1 if by_column else 0
     if len(inputs) == 2:
         left, right = inputs
-        is_small = type(left) is np.ndarray and type(right) is np.ndarray and 0 < left.size + right.size <= _SMALL
-        if is_small and left.shape[1 - axis] == right.shape[1 - axis]:
-            return np.concatenate(inputs, axis)  # type: ignore[arg-type]
+        if type(left) is np.ndarray and type(right) is np.ndarray and left.shape[1 - axis] == right.shape[1 - axis]:
+            if 0 < (cells := left.size + right.size) <= _SMALL:
+                return np.concatenate(inputs, axis)  # type: ignore[arg-type]
+            if 0 < cells <= memory.MAX_DIMENSION and memory.fits(8 * cells):
+                return headroom.joined(inputs, axis, _concatenated)  # type: ignore[no-any-return]
     # An empty matrix is where a loop starts from, whatever its other size.
     parts = [part for part in inputs if part.shape != (0, 0)] or list(inputs[:1]) or [np.zeros((0, 0))]
     for part in parts:
@@ -64,7 +68,7 @@ def _concatenated(blocks: Sequence[Dense], axis: int) -> Dense:
 
 def unlisted(inputs: Sequence[Value]) -> list[Value]:
     """Replaces each list by its items."""
-    return [item for each in inputs for item in (each.items if isinstance(each, DMLList) else (each,))]
+    return [*chain.from_iterable(each.items if isinstance(each, DMLList) else (each,) for each in inputs)]
 
 
 def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
@@ -78,6 +82,10 @@ def bind_lists(inputs: Sequence[Value], by_column: bool) -> Value:
     if lines and len(lines) == len(inputs):
         return "\n".join(lines)
     parts = unlisted(inputs)
+    if len(parts) > _MANY and {*map(type, parts)} == {np.ndarray} and len({part.shape for part in parts}) == 1:
+        rows, cols = parts[0].shape
+        memory.require_dense(*((rows, cols * len(parts)) if by_column else (rows * len(parts), cols)))
+        return _concatenated(parts, int(by_column))
     if parts and all(kind_of(part) == kinds.FRAME for part in parts):
         from dmlrun_runtime.kernels.frames import append
 

@@ -25,10 +25,11 @@ _SPARE_SHARE = 4  # a quarter more: each cell is then copied five times in all
 class _Room:
     """The part of a buffer that is filled. The buffer's first axis is the one that grows."""
 
-    __slots__ = ("axis", "has_front", "start", "stop", "thread")
+    __slots__ = ("address", "axis", "has_front", "start", "stop", "thread")
 
-    def __init__(self, axis: int, start: int, stop: int, has_front: bool) -> None:
+    def __init__(self, buffer: Any, axis: int, start: int, stop: int, has_front: bool) -> None:
         self.axis, self.start, self.stop, self.has_front = axis, start, stop, has_front
+        self.address = address_of(buffer)
         self.thread = get_ident()  # which alone may fill it
 
 
@@ -55,13 +56,16 @@ def joined(parts: Sequence[Any], axis: int, exactly: Callable[[Sequence[Any], in
         start, across = ahead + front, (main.T if axis else main).shape[1:]
         buffer = np.empty((front + length + back + spare, *across), main.dtype)
         buffer[start : start + length] = main.T if axis else main
-        _ROOMS.put(buffer, room := _Room(axis, start, start + length, has_front))
+        _ROOMS.put(buffer, room := _Room(buffer, axis, start, start + length, has_front))
     position = first = start - front
     for index, part in enumerate(parts):
         if index != at:
             buffer[position : position + lengths[index]] = part.T if axis else part
         position += lengths[index]
-    room.start, room.stop = min(room.start, first), max(room.stop, position)
+    if front:
+        room.start = first
+    if back:
+        room.stop = position
     return buffer[first:position].T if axis else buffer[first:position]
 
 
@@ -72,7 +76,7 @@ def _start_in(buffer: Any, room: _Room, x: Any, axis: int, front: int, back: int
         return None
     if lines.strides != buffer.strides or lines.shape[1:] != buffer.shape[1:] or x.dtype != buffer.dtype:
         return None
-    start, offset = divmod(address_of(x) - address_of(buffer), buffer.strides[0])
+    start, offset = divmod(address_of(x) - room.address, buffer.strides[0])
     has_front = not front or front <= start == room.start
     has_back = not back or start + len(lines) == room.stop <= len(buffer) - back
     return start if has_front and has_back and not offset else None

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from dmlrun_runtime.core import memory, storage
-from dmlrun_runtime.core.values import Matrix, Sparse, is_sparse
+from dmlrun_runtime.core.values import Matrix, Sparse
 from dmlrun_runtime.kernels.layout import headroom, sparse_moves
-from dmlrun_runtime.kernels.layout.deferred import deferred
+from dmlrun_runtime.kernels.layout.deferred import deferred, is_csr
 
 _PART_OVERHEAD = 128  # in stored cells, for the objects of a matrix
 _WAITING_SHARE = 4  # how many times its own size a matrix may spend on the row pointers of parts that wait
@@ -38,16 +38,18 @@ def _waiting(x: Matrix) -> _SideBySide | None:
     return pending if isinstance(pending := getattr(x, "pending", None), _SideBySide) else None
 
 
+def _stored(x: Matrix) -> int:
+    if not is_csr(x):
+        return int(np.count_nonzero(x))
+    return waiting.stored if (waiting := _waiting(x)) else len(x.data)
+
+
 def joined(parts: Sequence[Matrix], by_column: bool, shape: tuple[int, int]) -> Sparse | None:
     """Returns None if the result should be dense."""
-    counts = [
-        waiting.stored if (waiting := _waiting(x)) else x.nnz if is_sparse(x) else int(np.count_nonzero(x))
-        for x in parts
-    ]
-    if not storage.prefers_sparse(*shape, stored := sum(counts)):
+    if not storage.prefers_sparse(*shape, stored := sum(map(_stored, parts))):
         return None
     memory.require(12 * stored, f"a sparse {shape[0]}x{shape[1]} matrix")
-    blocks: list[Sparse] = [x if by_column and _waiting(x) else storage.sparse(x) for x in parts]  # type: ignore[misc]
+    blocks = [x if is_csr(x) else storage.sparse(x) for x in parts]
     axis = int(by_column)
     if 4 * max(x.shape[axis] for x in blocks) < 3 * shape[axis] or max(stored, *shape) > memory.MAX_DIMENSION:
         return sparse_moves.joined(blocks, by_column)
@@ -60,10 +62,10 @@ def joined(parts: Sequence[Matrix], by_column: bool, shape: tuple[int, int]) -> 
 
 def _stacked(parts: Sequence[Sparse], shape: tuple[int, int]) -> Sparse:
     index = max(parts, key=lambda x: x.shape[0]).indices.dtype
-    starts, stored = [parts[0].indptr.astype(index, copy=False)], parts[0].nnz
+    starts, stored = [parts[0].indptr.astype(index, copy=False)], len(parts[0].data)
     for part in parts[1:]:
         starts.append(np.add(part.indptr[1:], stored, dtype=index))
-        stored += part.nnz
+        stored += len(part.data)
     data = headroom.joined([x.data for x in parts], 0)
     indices = headroom.joined([x.indices.astype(index, copy=False) for x in parts], 0)
     return storage.from_arrays(data, indices, headroom.joined(starts, 0), shape)

@@ -21,6 +21,7 @@ _CELL_BYTES = 200  # of a waiting cell, or of a line besides its cells
 _FEWEST_WAITING_BYTES = 2**23
 _CELLS_FOR_A_SLICE = 400  # to copy this many takes as long as Python takes to slice
 _EDIT = 10 * rates.PYTHON_STEP
+_FILLING = rates.CELL  # of a matrix that turns dense
 
 _SECONDS_LOST = Notes[float]()  # on the updates that led to a matrix, since it is sparse
 
@@ -106,7 +107,7 @@ def write(x: Sparse, value: Matrix | float, rows: slice, cols: slice, owned: boo
     is_large = not is_small and (width if axis else height) > _MOST_LINES
     edits = edits_of(x)
     lost = edits.seconds_lost if edits else _SECONDS_LOST.get(x) or 0.0
-    if may_fill and (lost > x.shape[0] * x.shape[1] * rates.CELL or _has_negative_zero(value)):
+    if may_fill and (lost > x.shape[0] * x.shape[1] * _FILLING or _has_negative_zero(value)):
         return None
     fits = edits and edits.spare_bytes > 0 and (is_small or edits.axis == axis or not edits.lines)
     if is_large or not (edits and owned and fits):
@@ -146,7 +147,7 @@ def _line_of(x: Matrix, axis: int, index: int) -> Line:
 def _with_block(x: Sparse, value: Matrix, rows: slice, cols: slice, lost: float, may_fill: bool) -> Sparse | None:
     stored = value.nnz if is_sparse(value) else np.count_nonzero(value)
     lost += stored * 5 * rates.SEARCH
-    if may_fill and lost > x.shape[0] * x.shape[1] * rates.CELL:
+    if may_fill and lost > x.shape[0] * x.shape[1] * _FILLING:
         return None
     new = storage.sparse(value)
     start, stop = x.indptr[rows.start], x.indptr[rows.stop]

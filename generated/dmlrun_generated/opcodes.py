@@ -3890,6 +3890,7 @@ TAGGED: dict[str, list[str]] = {
     "comparison": ["==", "!=", "<", "<=", ">", ">="],
     "reads_one_cell": ["framecell"],
     "frame_operator": ["dropInvalidType", "dropInvalidLength", "valueSwap", "freplicate"],
+    "appends": ["cbind", "rbind", "push"],
     "lists_operands": ["list"],
     "spells_list": ["list", "nvlist"],
     "matrix_product": ["ba+*"],

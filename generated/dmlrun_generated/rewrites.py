@@ -949,7 +949,7 @@ IDIOMS: dict[str, list[Idiom]] = {
         Idiom(
             "product_of_cbind",
             "cbind(X, Y) %*% B",
-            {"ba+*", "cbind"},
+            {"ba+*"},
             "dmlrun_runtime.kernels.matmul.partial_products:of_bound_columns",
             {},
             (1,),
@@ -959,7 +959,7 @@ IDIOMS: dict[str, list[Idiom]] = {
         Idiom(
             "product_of_cbind",
             "`ba+*`(cbind(X, Y), B, transposed, FALSE)",
-            {"ba+*", "cbind"},
+            {"ba+*"},
             "dmlrun_runtime.kernels.matmul.partial_products:of_bound_columns",
             {},
             (1,),
@@ -1145,7 +1145,7 @@ IDIOMS: dict[str, list[Idiom]] = {
         Idiom(
             "gram_matrix_of_cbind",
             "`tsmm`(cbind(X, Y), 'LEFT')",
-            {"cbind", "tsmm"},
+            {"tsmm"},
             "dmlrun_runtime.kernels.matmul.partial_products:gram_of_bound_columns",
             {},
             (1,),

@@ -240,3 +240,17 @@ def test_a_faulty_eval_fails_only_if_it_runs():
     assert run(script, n=0) == 1
     with pytest.raises(dmlrun.DMLError, match="takes 1 argument"):
         run(script, n=1)
+
+
+def test_a_matrix_that_batches_meet_is_tested_again_after_an_update():
+    script = """W = X * 1; r = matrix(0, 9, 1)
+      for (i in 1:9) { if (i == 8) W[1, 1] = NaN; r[i, 1] = sum(is.na(S[i:i + 99,] %*% W)) }"""
+    assert run(script, S=SPARSE, X=ROWS).ravel().tolist() == [0] * 7 + [100] * 2
+
+
+def test_the_tail_of_a_list_shares_its_items_safely():
+    script = """L = list(); for (i in 1:100) L = append(L, i); K = L
+      for (i in 1:70) L = L[2:length(L)]
+      T = K[3:100]; while (FALSE) {}; K[50] = 0; T = rbind(T, 0); r = list(L, K, T)"""
+    numbers = [*range(1, 101)]
+    assert run(script) == [numbers[70:], [*numbers[:49], 0, *numbers[50:]], [*numbers[2:], 0]]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import buffers, memory, rates, storage
+from dmlrun_runtime.core.ownership import lend
 from dmlrun_runtime.core.values import Csc, Dense, Matrix, MatrixView, Sparse, is_sparse
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lanes, load, prefetch, store
@@ -14,10 +15,14 @@ from dmlrun_runtime.kernels.matmul import sparse_rows, sparse_tiles
 from dmlrun_runtime.kernels.matmul.sparse_by_sparse import times_sparse
 from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
 from dmlrun_runtime.numerics.finite import all_finite
+from dmlrun_runtime.state.notes import Notes
 
 _AHEAD = 32  # stored cells by which the rows of the dense side are fetched early
 _USES_OF_A_COPY = 4  # of each row of the dense side, from which it pays to align them
 _SHORT_ROW = 4  # stored cells; a loop over fewer mostly ends where the processor does not expect
+_WORTH_A_NOTE = 2**15  # cells
+_TESTS_BEFORE_TRUST = 4  # a trusted matrix is lent, so its next update copies it
+_FINITE = Notes[int]()  # how often a matrix has been found so
 
 
 def multiply(left: Matrix, right: Matrix, transpose_left: bool, transpose_right: bool) -> Matrix:
@@ -31,9 +36,9 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool, transpose_right:
         else:
             product = _times_dense(right, not transpose_right, a.T).T  # type: ignore[arg-type]  # it is sparse
     # A zero that is not stored still makes NaN of a NaN or an infinity.
-    if is_sparse(a) and not (_shows_finite(product, a, b) or all_finite(b)):
+    if is_sparse(a) and not (_shows_finite(product, a, b) or _is_finite(right)):
         product = _with_nan_from_zeros(product, a, b)
-    if is_sparse(b) and not all_finite(a):
+    if is_sparse(b) and not _is_finite(left):
         product = _with_nan_from_zeros(product.T, b.T, a.T).T
     return product
 
@@ -42,6 +47,18 @@ def _shows_finite(product: MatrixView, a: Sparse | Csc, b: MatrixView) -> bool:
     """If each row of a wide `b` meets a stored cell, as in sums by group, a NaN or an infinity is in the product."""
     is_cheaper = a.format == "csc" and type(b) is np.ndarray and b.shape[1] > 1 and 4 * a.shape[0] < len(b)
     return is_cheaper and bool((a.indptr[1:] > a.indptr[:-1]).all()) and all_finite(product)
+
+
+def _is_finite(x: Matrix) -> bool:
+    """Remembers the answer for a matrix that many batches meet, each of which takes less time than the test."""
+    if x.size < _WORTH_A_NOTE:
+        return all_finite(x)
+    tests = _FINITE.get(x) or 0
+    if tests < _TESTS_BEFORE_TRUST:
+        if not all_finite(x):
+            return False
+        _FINITE.put(lend(x) if tests + 1 == _TESTS_BEFORE_TRUST else x, tests + 1)
+    return True
 
 
 def _with_nan_from_zeros(product: MatrixView, sparse: Sparse | Csc, other: MatrixView) -> Dense:

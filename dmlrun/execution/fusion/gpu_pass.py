@@ -35,6 +35,10 @@ class GpuPass(NativePass):
         return (main.rows, main.cols * (main.cols >= TILED_FROM)) if fits else None
 
     @staticmethod
+    def goes_by_result(node: Apply, shapes: Shapes) -> bool:
+        return False
+
+    @staticmethod
     def flows(shapes: Shapes, source: Apply, user: Apply) -> bool:
         is_aggregate = kind_of_part(source) is operations.Aggregate
         in_tiles = is_aggregate and shapes[operands_of(source, "x")[0]].cols >= TILED_FROM

@@ -54,6 +54,7 @@ class NativePass:
     @staticmethod
     def _key(kind: type, node: Apply, main: Shape, shapes: Shapes) -> tuple[int, Hashable] | None:
         """The pass runs over the rows of `main`."""
+        cols = shapes[node].cols if node in shapes else 1
         if kind is native.Cell:
             fits = operator_of(node).in_lanes
         elif kind is native.Aggregate:
@@ -61,11 +62,23 @@ class NativePass:
             fits = fold.reducer in {"row": native.ROW_FOLDS, "diagonal": ()}.get(direction, native.FOLDS)
             fits &= all(each.in_lanes for each in fold.formulas)
             fits &= main.cols > 1 if direction == "row" else not fold.finish
-        elif node.op.fusion == "product":
-            fits = (native.fits_cross if kind is native.Cross else native.fits_product)(main.cols, shapes[node].cols)
+        elif kind is native.Cross:
+            fits = native.fits_cross(main.cols, cols) or native.fits_wide_cross(main.rows, main.cols, cols)
+        elif kind is native.Product:
+            fits = native.fits_product(main.cols, cols) or native.fits_wide_product(main.rows, main.cols, cols)
         else:
             fits = shapes[node].rows == main.rows
         return (main.rows, None) if fits else None
+
+    @staticmethod
+    def goes_by_result(node: Apply, shapes: Shapes) -> bool:
+        """Whether it is a `t(a) %*% b` whose pass is better over the rows of the result, with the work that follows."""
+        if kind_of_part(node) is not native.Cross or any(
+            shapes[each].maybe_sparse for each in operands_of(node, "left", "right")
+        ):
+            return False
+        (inner, rows, _), cols = shapes[operands_of(node, "left")[0]], shapes[node].cols
+        return rows > native.WIDEST_PRODUCT and native.fits_wide_product(rows, inner, cols)
 
     @staticmethod
     def flows(shapes: Shapes, source: Apply, user: Apply) -> bool:

@@ -11,9 +11,10 @@ from typing import Any, cast
 from dmlrun.execution.fusion import chains
 from dmlrun.execution.fusion.native_pass import NativePass
 from dmlrun.execution.fusion.sizing import SizedGraph, planned_shape, sized_apply
+from dmlrun.frontend.builtins import Expander
 from dmlrun.ir import plan
 from dmlrun.ir.graph import Apply, Argument, Const, Group, Node
-from dmlrun.ir.shapes import Shapes
+from dmlrun.ir.shapes import Shapes, operands_of
 from dmlrun.passes.grouping import group_of
 from dmlrun.passes.partition import partition
 from dmlrun.passes.rewriting import rewritten
@@ -51,6 +52,7 @@ class Specialisation:
         while self._simplify():
             pass
         self._block.outs += self.checked
+        self._transpose_left_sides(passes)
         self.order = self._passes(passes)
 
     def _simplify(self) -> bool:
@@ -107,6 +109,17 @@ class Specialisation:
                     self.seconds_saved += fewer * rates.MULTIPLICATION
             backwards += [node, *reversed(block.applies)]
         block.applies = backwards[::-1]
+
+    def _transpose_left_sides(self, passes: type[NativePass]) -> None:
+        block, shapes = self._block, self._shapes
+        nodes, block.applies = block.needed(lambda name: False), []
+        for node in nodes:
+            if passes.goes_by_result(node, shapes):
+                (left,) = operands_of(node, "left")
+                view = Expander(block, node.position).positional("t", left)
+                shapes[view] = shapes[left].flipped()
+                node.arguments |= {"left": view, "transpose_left": block.const(False)}
+            block.applies.append(node)
 
     def _passes(self, passes: type[NativePass]) -> list[Apply | Group]:
         shapes, nodes = self._shapes, self._block.needed(lambda name: False)

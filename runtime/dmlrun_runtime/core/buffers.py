@@ -1,7 +1,7 @@
 """Reuses the memory of large matrices.
 
-The system gives fresh memory a page at a time, which takes longer than most kernels take to fill it. Up to 32 MiB the C
-library reuses what is freed. Beyond that it does not, so the last few buffers are kept here.
+The system gives fresh memory a page at a time, which takes longer than most kernels take to fill it. The C library
+hands a large block back to it when that is freed, so the last few buffers are kept here.
 """
 
 from __future__ import annotations
@@ -17,11 +17,16 @@ import numpy as np
 from dmlrun_runtime.core import locks, memory, parallel
 from dmlrun_runtime.core.values import Dense
 
-_FEWEST_CELLS = 2**22
+_FEWEST_CELLS = 2**17
+_MOST_KEPT = 24
 _MOST_KEPT_BYTES = 2**29  # whether in use or not
 _MOST_KEPT_SHARE = 1 / 32  # of the memory that the process may have
 
 _kept: list[Dense] = []  # the one that was used longest ago comes first
+
+# glibc stops handing back blocks up to the largest size that it has seen freed, which is at most 32 MiB. One that is
+# never touched costs nothing, and then serves NumPy's own results too.
+np.empty(2**22 - 2**10)
 
 
 def empty(shape: tuple[int, ...], order: Literal["C", "F"] = "C") -> Dense:
@@ -45,17 +50,24 @@ def zeros(shape: tuple[int, int]) -> Dense:
 
 def _buffer(cells: int, allocate: Callable[[int], Dense]) -> tuple[Dense, bool]:
     """Gives a view of a buffer, and whether that was used before."""
-    room = min(_MOST_KEPT_BYTES, memory.capacity() * _MOST_KEPT_SHARE)
     with locks.settings:
-        # A weak reference means that a cache knows the cells. It forgets them only when the buffer is freed.
-        _kept[:] = [_kept[at] for at in range(len(_kept)) if not (_is_idle(_kept, at) and getweakrefcount(_kept[at]))]
-        fitting = (at for at in range(len(_kept)) if _kept[at].size == cells and _is_reusable(_kept, at))
-        buffer = allocate(cells) if (at := next(fitting, None)) is None else _kept.pop(at)
-        if buffer.nbytes <= room:
-            _kept.append(buffer)
-        while sum(each.nbytes for each in _kept) > room:
-            del _kept[0]
-        return buffer[:], at is not None
+        # The one that was used last is likeliest to be in a cache.
+        fitting = (at for at in reversed(range(len(_kept))) if _kept[at].size == cells and _is_reusable(_kept, at))
+        if (at := next(fitting, None)) is None:
+            return _keep(allocate(cells))[:], False
+        _kept.append(_kept.pop(at))
+        return _kept[-1][:], True
+
+
+def _keep(buffer: Dense) -> Dense:
+    # A weak reference means that a cache knows the cells. It forgets them only when the buffer is freed.
+    _kept[:] = [_kept[at] for at in range(len(_kept)) if not (_is_idle(_kept, at) and getweakrefcount(_kept[at]))]
+    room = min(_MOST_KEPT_BYTES, memory.capacity() * _MOST_KEPT_SHARE)
+    if buffer.nbytes <= room:
+        _kept.append(buffer)
+    while len(_kept) > _MOST_KEPT or sum(each.nbytes for each in _kept) > room:
+        del _kept[0]
+    return buffer
 
 
 def release() -> None:

@@ -7,11 +7,14 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from dmlrun_runtime.core import buffers, parallel
 from dmlrun_runtime.core.values import Dense
-from dmlrun_runtime.jit.fusion.operations import Factor, Given, Input, Piece
-from dmlrun_runtime.jit.fusion.schedule import NUMBER, InputShape, Layout, ShapeMismatch, has_lone_column, padded
+from dmlrun_runtime.jit.fusion.blocks import copy_block
+from dmlrun_runtime.jit.fusion.operations import LARGEST_FACTOR, Factor, Given, Input, Piece
+from dmlrun_runtime.jit.fusion.schedule import NUMBER, PANEL, InputShape, Layout, ShapeMismatch, has_lone_column, padded
 from dmlrun_runtime.jit.loop import address_of
-from dmlrun_runtime.jit.primitives import LANES
+from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import LANES, Array
 
 Conversion: TypeAlias = Callable[[Any], Any]
 
@@ -55,8 +58,7 @@ def described(role: Given, x: Any) -> Argument:
     if type(x) is not _ARRAY:
         return Argument(NUMBER, None if type(x) is float else float)
     if isinstance(role, Factor):
-        shape = InputShape(*(x.T if role.transposed else x).shape)
-        return Argument(shape, (lambda x: _in_whole_lanes(x.T)) if role.transposed else _in_whole_lanes)
+        return _factor(x.T, lambda x: x.T) if role.transposed else _factor(x, lambda x: x)
     if x.size == 1 and isinstance(role, Input):
         return Argument(NUMBER, _ARRAY.item)
     if x.flags.c_contiguous or len(x) == 1:
@@ -93,6 +95,31 @@ def halo_of(target: Dense, inputs: Sequence[tuple[Given, Any]]) -> int:
     if 2 * halo > rows or halo * cols > _LARGEST_HALO:
         raise ShapeMismatch
     return halo
+
+
+def _factor(x: Dense, oriented: Conversion) -> Argument:
+    """A wide factor's steps are from one row of a panel to the next, and for each column from one panel to the next."""
+    (rows, cols), form = x.shape, InputShape(len(x), x.shape[1])
+    if x.flags.c_contiguous and (cols == 1 or cols % LANES == 0) and (cols <= PANEL or x.size <= LARGEST_FACTOR):
+        return Argument(form, None, (cols, 1))
+    if cols <= PANEL:
+        return Argument(form, lambda x: _in_whole_lanes(oriented(x)))
+    return Argument(form, lambda x: _in_panels(oriented(x)), (PANEL, rows))
+
+
+def _in_panels(factor: Dense) -> Dense:
+    rows, cols = factor.shape
+    panels = buffers.empty((-(-cols // PANEL), rows * PANEL))
+    if cols % LANES:
+        panels[-1] = 0.0  # the spare lanes are multiplied too, and stray bits could be slow
+    _pack(parallel.split(len(panels), factor.size / 4), panels, origin(factor), rows, cols, *steps_of(factor))
+    return panels
+
+
+@parallel_loop
+def _pack(first: int, last: int, panels: Array, x: Array, rows: int, cols: int, down: int, along: int) -> None:
+    for col in range(first * PANEL, last * PANEL, PANEL):
+        copy_block(panels, col * rows, PANEL, x, col * along, down, along, rows, min(PANEL, cols - col))
 
 
 def _in_whole_lanes(factor: Any) -> Any:

@@ -6,12 +6,13 @@ Value 3 is the lanes `x3`, and the array `a3` if it is an input or an output. `w
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import product
 from math import inf, nan
 
 from dmlrun_runtime.core.aggregate_op import INDEXES, MAX, MEAN, MIN, MININDEX
 from dmlrun_runtime.jit.fusion.operations import WIDEST_PRODUCT, Aggregate, Beside, Cell, Cross, Product, Stack, Window
-from dmlrun_runtime.jit.fusion.schedule import NUMBER, TILE, Layout, PassSchedule, has_lone_column, padded
+from dmlrun_runtime.jit.fusion.schedule import NUMBER, PANEL, TILE, Layout, PassSchedule, has_lone_column, padded
 from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, Expr, Function, Name, Operand, While, lifted, select
 from dmlrun_runtime.jit.primitives import LANES
 from dmlrun_runtime.jit.reader import formula
@@ -23,7 +24,7 @@ _ROWS_AHEAD = 64  # by which a weighted sum of rows fetches them early
 _NEUTRAL: dict[str, float] = {MIN: inf, MAX: -inf, **dict.fromkeys(INDEXES, nan)}
 _EXTREMES: dict[str, str] = {MIN: "minimum", MAX: "maximum"}
 _FIRST, _LAST, _SIZES, _WORK, _START, _ROWS = map(Name, ("first", "last", "sizes", "work", "start", "rows"))
-_R, _C, _I, _J, _Y, _FULL, _COUNT, _PANEL = map(Name, (*"rcijy", "full", "count", "panel"))
+_R, _C, _I, _J, _Y, _FULL, _COUNT = map(Name, (*"rcijy", "full", "count"))
 _TARGET, _SLOT = Name("target"), Name("slot")
 
 
@@ -295,43 +296,58 @@ class Lowering(BlockBuilder):
             self.set((_WORK[offset], _WORK[offset + LANES]), Call("across_exactly", *_accumulators(at)))
 
     def _product(self, at: int, left: int, factor: int) -> None:
-        """The factor is padded to whole lanes, or a lone last column follows it.
-
-        A tile that passes the last row repeats it.
-        """
+        """A narrow factor is padded to whole lanes, or a lone last column follows it. A wide one goes by panels."""
         widths, inner, right = self._schedule.widths, self._width(left), _name("a", factor)
         if widths[at] == 1:
             self.call("times_vector", *self._matrix(at), *self._matrix(left), _ROWS, inner, right)
-            return
-        cols = widths[at] - has_lone_column(widths[left], widths[at])
-        tile = [_name("r", t) for t in range(TILE * (2 if cols <= LANES else 1))]
-        with self.count(_R, 0, _ROWS, len(tile)):
+        elif widths[at] <= PANEL:
+            cols = widths[at] - has_lone_column(widths[left], widths[at])
+            self.set(_C, 0)
+            with self._tiles(TILE * (2 if cols <= LANES else 1)) as tile:
+                ahead = self._prefetches(left, _R * inner, _I * len(tile))
+                self._tile(at, tile, cols, _I * padded(cols), *ahead)
+                for top in range(0, len(tile), TILE) if cols < widths[at] else ():
+                    self.set(
+                        _Y, Call("tile_dots", *self._matrix(left), _R + top, _ROWS - 1, inner, right, cols * inner)
+                    )
+                    for t in range(TILE):
+                        self.set(self._cell(at, tile[top + t] * (cols + 1), cols), Call("lane", _Y, t))
+        else:
+            position = _C * self._size("along", factor) + _I * self._size("down", factor)
+            whole, rest = self._width(at) - widths[at] % PANEL, widths[at] % PANEL
+            with self.count(_C, 0, whole, PANEL), self._tiles(TILE) as tile:
+                self._tile(at, tile, PANEL, position)
+            if rest:
+                self.set(_C, whole)
+                with self._tiles(TILE * (2 if rest <= LANES else 1)) as tile:
+                    self._tile(at, tile, rest, position)
+
+    @contextmanager
+    def _tiles(self, height: int) -> Iterator[Sequence[Expr]]:
+        """Loops over the block, and gives the rows of a tile. One that passes the last row repeats it."""
+        tile = [_name("r", t) for t in range(height)]
+        with self.count(_R, 0, _ROWS, height):
             for t, row in enumerate(tile):
                 self.set(row, Call("min", _R + t, _ROWS - 1))
-            self._panels(at, left, right, cols, tile)
-            for top in range(0, len(tile), TILE) if cols < widths[at] else ():
-                self.set(_Y, Call("tile_dots", *self._matrix(left), _R + top, _ROWS - 1, inner, right, cols * inner))
-                for t in range(TILE):
-                    self.set(self._cell(at, tile[top + t] * (cols + 1), cols), Call("lane", _Y, t))
+            yield tile
 
-    def _panels(self, at: int, left: int, right: Expr, cols: int, tile: Sequence[Expr]) -> None:
-        """Adds the first `cols` columns of a tile of a product."""
-        panel, width, inner = min(padded(cols), WIDEST_PRODUCT), self._width(at), self._width(left)
-        starts, stride = range(0, panel, LANES), self._number(padded(cols))
+    def _tile(self, at: int, tile: Sequence[Expr], cols: int, position: Expr, *prefetches: Expr) -> None:
+        """Adds `cols` columns of a product, from `c` on. Row `i` of them is at `position` in the factor."""
+        left, factor = self._operations[at].operands
+        along = self._view(left)[3] if left in self._schedule.strided else Const(1)
+        starts = range(0, cols, LANES)
         sums = [(row, j, _name("s", t, j)) for (t, row), j in product(enumerate(tile), starts)]
-        with self.count(_PANEL, 0, width, panel) if cols > panel else self.when(True):
-            # The last panel moves back, and computes some columns again.
-            self.set(_C, Call("min", _PANEL, width - panel) if cols > panel else 0)
-            for _, _, total in sums:
-                self.set(total, Call("lanes", 0.0))
-            with self.count(_I, inner):
-                for j in starts:
-                    self.set(_name("f", j), Call("load", right, _I * stride + _C + j))
-                for row, j, total in sums:
-                    self.set(total, Call("fma", self._cell(left, row * inner, _I), _name("f", j), total))
-                self.add(*self._prefetches(left, _R * inner, _I * len(tile)))
+        for _, _, total in sums:
+            self.set(total, Call("lanes", 0.0))
+        with self.count(_I, self._width(left)):
+            for j in starts:
+                self.set(_name("f", j), Call("load", _name("a", factor), position + j))
             for row, j, total in sums:
-                self.call("store", *self._address(at, row * width, _C, j), total, min(LANES, cols - j))
+                cell = self._cell(left, row * self._stride(left), _I * along)
+                self.set(total, Call("fma", cell, _name("f", j), total))
+            self.add(*prefetches)
+        for row, j, total in sums:
+            self.call("store", *self._address(at, row * self._width(at), _C, j), total, min(LANES, cols - j))
 
     def _is_streamed(self, at: int) -> bool:
         return at in self._schedule.forms and at not in self._schedule.offsets

@@ -5,10 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
+from dmlrun_runtime.core import parallel
+
 FOLDS = ("SUM", "MEAN", "MIN", "MAX")
 ROW_FOLDS = (*FOLDS, "MININDEX", "MAXINDEX")
 WIDEST_PRODUCT = 32  # of the narrower side of a small matrix; wider ones are better left to BLAS
 LARGEST_FACTOR = 2**15  # cells of a small matrix that every block of rows meets
+_LARGEST_WIDE_FACTOR, _DEEPEST_WIDE_PRODUCT = 2**21, 2**10
+_ROWS_PER_CORE = 16  # for which it pays that each core reads all of a large factor
 
 
 class Input(NamedTuple):
@@ -97,3 +103,20 @@ def fits_product(inner: int, cols: int) -> bool:
 
 def fits_cross(left_cols: int, right_cols: int) -> bool:
     return fits_product(max(left_cols, right_cols), min(left_cols, right_cols))
+
+
+def has_wide_registers() -> bool:
+    """Whether the processor has AVX-512, without which a pass's tiles outrun BLAS only on narrow products."""
+    return bool(np._core._multiarray_umath.__cpu_features__.get("AVX512F"))  # type: ignore[attr-defined]
+
+
+def fits_wide_product(rows: int, inner: int, cols: int) -> bool:
+    """Whether a product that BLAS would do nearly as well is still worth a place in a pass."""
+    least_rows = _ROWS_PER_CORE * (parallel.cores() if inner * cols > LARGEST_FACTOR else 1)
+    is_small = inner <= _DEEPEST_WIDE_PRODUCT and inner * cols <= _LARGEST_WIDE_FACTOR
+    return cols > WIDEST_PRODUCT and rows >= least_rows and is_small and has_wide_registers()
+
+
+def fits_wide_cross(rows: int, left_cols: int, right_cols: int) -> bool:
+    is_tall = rows >= _ROWS_PER_CORE * max(left_cols, right_cols)
+    return is_tall and left_cols * right_cols <= LARGEST_FACTOR and has_wide_registers()

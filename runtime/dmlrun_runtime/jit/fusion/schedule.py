@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from dmlrun_runtime.core import rates
 from dmlrun_runtime.jit.fusion.operations import (
+    LARGEST_FACTOR,
     WIDEST_PRODUCT,
     Aggregate,
     Cell,
     Computed,
     Cross,
+    Factor,
     Given,
     Input,
     Operation,
@@ -27,9 +29,11 @@ from dmlrun_runtime.jit.fusion.operations import (
 from dmlrun_runtime.jit.primitives import LANES
 from dmlrun_runtime.jit.reader import is_costly
 
+PANEL = WIDEST_PRODUCT  # columns of a result that a product keeps in registers
 TILE = 4  # rows of a result that a product keeps in registers
 _BLOCK_CELLS = 2048  # of all the values that stages hand on; it leaves room in a 32 kB cache
 _MOST_BLOCK_ROWS = 2048
+_ROWS_FOR_LARGE_FACTOR = 32  # of a block, for each of which a factor comes from a far cache
 _LONG_DOT = 48  # cells, to pay for adding up the lanes
 _NARROWEST_STRIDED = 32  # narrower rows are copied together, as a loop over each would end too soon
 _TALLEST_TILE = 6  # of a cross product whose narrow side is broadcast
@@ -210,6 +214,9 @@ class PassSchedule:
         fitting = max(1, _BLOCK_CELLS // max(1, sum(self.widths[at] for at in in_cache)))
         if tiled:
             fitting = max(fitting, 4 * LANES)  # or loading and storing its sums would take most of the time
+        factors = (form for at, form in self.forms.items() if isinstance(self.operations[at], Factor))
+        if any(form.rows * form.cols > LARGEST_FACTOR for form in factors if form.cols > PANEL):
+            fitting = max(fitting, _ROWS_FOR_LARGE_FACTOR)
         if fitting > 1 or 1 in self.widths.values() or any(map(_is_product, self.computed.values())):
             fitting = padded(min(fitting, _MOST_BLOCK_ROWS))  # columns and tiles take several rows at once
         halo = self.write_back.halo if self.write_back else 0
@@ -229,11 +236,12 @@ class PassSchedule:
         layouts |= {at: Layout.STRIDED for at, each in self.computed.items() if isinstance(each, Window)}
         for at, pieces in self.stacks.items():
             layouts[at] = max((self.forms[each].layout for each in pieces), key=lambda layout: layout.value)
-        packed = {operand for each in filter(_is_product, self.computed.values()) for operand in each.operands}
-        self.strided = {
-            at
-            for at, layout in layouts.items()
-            if layout is Layout.STRIDED and self.widths[at] >= _NARROWEST_STRIDED and at not in {*packed, *self.outputs}
-        }
+        self.strided = {at for at in layouts if layouts[at] is not Layout.CONTIGUOUS and at not in self.outputs}
+        for at, user in self.computed.items():
+            if isinstance(user, Product) and self.widths[at] > PANEL:
+                continue  # it takes one cell at a time, from anywhere
+            for each in self.strided.intersection(user.operands):
+                if _is_product(user) or layouts[each] is Layout.SCATTERED or self.widths[each] < _NARROWEST_STRIDED:
+                    self.strided.remove(each)
         self.in_place = self.strided | {at for at in layouts if layouts[at] is Layout.CONTIGUOUS} - {*self.outputs}
         self.staged = [at for at in layouts if at not in self.in_place]

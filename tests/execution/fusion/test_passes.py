@@ -5,8 +5,10 @@ import pytest
 import scipy.sparse
 
 import dmlrun
+from dmlrun_runtime.jit.fusion import operations
 from dmlrun_runtime.jit.fusion.passes import ThreadedPass
 from dmlrun_runtime.jit.loop import JitPolicy
+from dmlrun_runtime.kernels.matmul import dense_products
 from dmlrun_runtime.kernels.matmul.products import GRAM
 from tests.support import SPEC, assert_same
 
@@ -143,3 +145,29 @@ def test_a_fused_instruction_is_read_back_and_runs(either_tier):
 def test_a_class_of_the_jvm_is_refused():
     with pytest.raises(dmlrun.DMLError, match=r"codegen\.TMP17.*JVM"):
         dmlrun.execute("CP°spoof°JAVA°codegen.TMP17°X·MATRIX·FP64°Y·MATRIX·FP64°4", {"X": np.ones((2, 2))})
+
+
+@pytest.mark.parametrize("layout", ["rows", "columns", "view"])
+@pytest.mark.parametrize("sizes", [(83, 40, 33), (70, 37, 200), (301, 190, 203), (2003, 35, 64)], ids=str)
+def test_a_layer_of_any_width(sizes, layout, passes, monkeypatch):
+    monkeypatch.setattr(operations, "has_wide_registers", lambda: True)
+    monkeypatch.setattr(operations, "_ROWS_PER_CORE", 1)
+    random, (rows, inner, cols) = np.random.default_rng(1), sizes
+    shapes = {"X": (rows, inner), "W": (inner, cols), "B": (1, cols)}
+    inputs = {name: LAYOUTS[layout](random.normal(size=shape)) for name, shape in shapes.items()}
+    script = "a = max(X %*% W + B, 0); b = rowIndexMin(a %*% t(W)); c = W - (t(X) %*% a) / 2"
+    assert_fusion_changes_nothing(script, inputs, monkeypatch, "abc")
+    assert sorted(map(len, passes)) == [1, 2]
+
+
+@pytest.mark.parametrize("sizes", [(70, 90, 130), (40, 3001, 50), (700, 1, 800)], ids=str)
+def test_a_wide_product_alone(sizes, passes, monkeypatch):
+    monkeypatch.setattr(JitPolicy, "mode", "always")
+    monkeypatch.setattr(operations, "has_wide_registers", lambda: True)
+    monkeypatch.setattr(dense_products, "blas_has_wide_kernels", lambda: False)
+    random, (rows, inner, cols) = np.random.default_rng(1), sizes
+    a, b = random.normal(size=(inner, rows)), random.normal(size=(inner, cols))
+    a[0, :2], b[0, :2] = (0, np.inf), (-1, 0)
+    with np.errstate(invalid="ignore"):
+        assert_same(dmlrun.run("P = t(A) %*% B", {"A": a, "B": b}, ["P"])["P"], a.T @ b)
+    assert any(passes)

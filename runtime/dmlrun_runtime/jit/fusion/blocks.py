@@ -44,11 +44,6 @@ def across_exactly(total: Any, lost: Any) -> Any:
     return lane(total, 0), lane(lost, 0)
 
 
-def mean_across(total: Any, lost: Any, count: int) -> Any:
-    high, low = across_exactly(total, lost)
-    return rounded(high, low, count)
-
-
 def sum_of(space: Array, first: int, count: int, stride: int, squares: bool, divisor: int) -> Any:
     """The compensated sum of cells in memory, or of their squares."""
     total, lost = 0.0, 0.0
@@ -86,8 +81,72 @@ def maximum_across(x: Any) -> Any:
     return lane(maximum(x, _neighbours(x)), 0)
 
 
-def last_best_across(best: Any, column: Any) -> Any:
-    return maximum_across(column if best == maximum_across(best) else 1.0)
+def _pair(a: Any, b: Any) -> Any:
+    return shuffle(a, b, 0, 8, 2, 10, 4, 12, 6, 14), shuffle(a, b, 1, 9, 3, 11, 5, 13, 7, 15)
+
+
+def _quarters(a: Any, b: Any) -> Any:
+    return shuffle(a, b, 0, 1, 8, 9, 4, 5, 12, 13), shuffle(a, b, 2, 3, 10, 11, 6, 7, 14, 15)
+
+
+def _swapped_halves(a: Any, b: Any) -> Any:
+    return shuffle(a, b, 0, 1, 2, 3, 8, 9, 10, 11), shuffle(a, b, 4, 5, 6, 7, 12, 13, 14, 15)
+
+
+def _four_rows(work: Array, at: int) -> Any:
+    a, b = _pair(load(work, at), load(work, at + LANES))
+    c, d = _pair(load(work, at + 2 * LANES), load(work, at + 3 * LANES))
+    return _quarters(a, c), _quarters(b, d)
+
+
+def _transposed(work: Array, at: int) -> Any:
+    """Gives the columns of eight rows of eight cells."""
+    (a0, a2), (a1, a3) = _four_rows(work, at)
+    (b0, b2), (b1, b3) = _four_rows(work, at + 4 * LANES)
+    (c0, c4), (c1, c5) = _swapped_halves(a0, b0), _swapped_halves(a1, b1)
+    (c2, c6), (c3, c7) = _swapped_halves(a2, b2), _swapped_halves(a3, b3)
+    return c0, c1, c2, c3, c4, c5, c6, c7
+
+
+# Each of these ends the folds of eight rows at once. `at` has their lanes, and `second` the other accumulator's.
+
+
+def minima_of_rows(work: Array, at: int) -> Any:
+    a, b, c, d, e, f, g, h = _transposed(work, at)
+    return minimum(minimum(minimum(a, e), minimum(c, g)), minimum(minimum(b, f), minimum(d, h)))
+
+
+def maxima_of_rows(work: Array, at: int) -> Any:
+    a, b, c, d, e, f, g, h = _transposed(work, at)
+    return maximum(maximum(maximum(a, e), maximum(c, g)), maximum(maximum(b, f), maximum(d, h)))
+
+
+def last_best_of_rows(work: Array, at: int, second: int) -> Any:
+    best, last = maxima_of_rows(work, at), lanes(1.0)
+    a, b, c, d, e, f, g, h = _transposed(work, at)
+    i, j, k, m, n, o, p, q = _transposed(work, second)
+    for value, column in ((a, i), (b, j), (c, k), (d, m), (e, n), (f, o), (g, p), (h, q)):
+        last = column if (value == best) & (column > last) else last
+    return last
+
+
+def means_of_rows(work: Array, at: int, second: int, count: int) -> Any:
+    a, b, c, d, e, f, g, h = _transposed(work, second)
+    lost = ((a + e) + (c + g)) + ((b + f) + (d + h))
+    total, b, c, d, e, f, g, h = _transposed(work, at)
+    for each in (b, c, d, e, f, g, h):
+        total, lost = add_exactly(total, lost, each)
+    return rounded(total, lost, count)
+
+
+def short_sums_of_rows(work: Array, at: int, count: int) -> Any:
+    total, b, c, d, e, f, g, h = _transposed(work, at)
+    carry, plain = lanes(0.0), total
+    for k, each in ((1, b), (2, c), (3, d), (4, e), (5, f), (6, g), (7, h)):
+        if k < count:
+            total, carry = kahan_step(total, carry, each)
+            plain += each
+    return total if total == total else plain
 
 
 def fill_lanes(work: Array, base: int, cells: int, value: float) -> None:

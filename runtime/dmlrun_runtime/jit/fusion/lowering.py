@@ -85,6 +85,8 @@ class Lowering(BlockBuilder):
         readers: dict[str, Callable[[int], int]] = {
             "number": lambda n: n,
             "offset": schedule.offsets.__getitem__,
+            "folds": schedule.folds.__getitem__,
+            "fold_cells": lambda _: padded(schedule.block_rows) * LANES,
             "block": lambda _: schedule.block_rows,
             "halo": lambda _: schedule.write_back.halo if schedule.write_back else 0,
             "rows": lambda at: schedule.forms[at].rows,
@@ -213,7 +215,11 @@ class Lowering(BlockBuilder):
             in_lanes = [each for each in outside if each not in columns]
             self._along(stage, in_lanes, self._number(width), _R, width)
             for at in of_rows:
-                self.set(self._cell(at, _R), self._end_row(at))
+                for position, accumulator in zip(self._folds(at), _accumulators(at), strict=True):
+                    self.call("store", _WORK, position, accumulator)
+        for at in of_rows:
+            with self.count(_R, 0, _ROWS, LANES):
+                self.call("store", *self._address(at, _R), self._end_rows(at), _ROWS - _R)
 
     def _along(self, stage: list[int], loaded: list[int], cells: Expr, row: Operand, known: int | None) -> None:
         """Adds a loop over full lanes, and the same again for the cells that are left."""
@@ -277,21 +283,26 @@ class Lowering(BlockBuilder):
         for name, position in kept:
             self.call("store", _WORK, position, name)
 
-    def _end_row(self, at: int) -> Expr:
-        reducer, (total, lost) = self._reducer(at), _accumulators(at)
+    def _folds(self, at: int) -> tuple[Expr, Expr]:
+        """Where the accumulators of row `r` wait, until those of eight rows can be folded together."""
+        first = self._size("folds", at) + _R * LANES
+        return first, first + self._size("fold_cells")
+
+    def _end_rows(self, at: int) -> Expr:
+        reducer, (first, second) = self._reducer(at), self._folds(at)
         if reducer in _EXTREMES:
-            return Call(f"{_EXTREMES[reducer]}_across", total)
+            return Call("minima_of_rows" if reducer == MIN else "maxima_of_rows", _WORK, first)
         if reducer in INDEXES:
-            return Call("last_best_across", total, lost)
+            return Call("last_best_of_rows", _WORK, first, second)
         (operand,) = self._operations[at].operands
         if reducer != MEAN and self._schedule.widths[operand] <= SHORT_ROW:
-            return Call("short_sum", total, self._width(operand))
-        return Call("mean_across", total, lost, self._width(operand) if reducer == MEAN else 1)
+            return Call("short_sums_of_rows", _WORK, first, self._width(operand))
+        return Call("means_of_rows", _WORK, first, second, self._width(operand) if reducer == MEAN else 1)
 
     def _end_total(self, at: int) -> None:
         offset = self._offset(at)
         if self._reducer(at) in _EXTREMES:
-            self.set(_WORK[offset], self._end_row(at))
+            self.set(_WORK[offset], Call(f"{_EXTREMES[self._reducer(at)]}_across", _accumulators(at)[0]))
         else:
             self.set((_WORK[offset], _WORK[offset + LANES]), Call("across_exactly", *_accumulators(at)))
 

@@ -13,7 +13,7 @@ FOLDS = ("SUM", "MEAN", "MIN", "MAX")
 ROW_FOLDS = (*FOLDS, "MININDEX", "MAXINDEX")
 WIDEST_PRODUCT = 32  # of the narrower side of a small matrix; wider ones are better left to BLAS
 LARGEST_FACTOR = 2**15  # cells of a small matrix that every block of rows meets
-_LARGEST_WIDE_FACTOR, _DEEPEST_WIDE_PRODUCT = 2**21, 2**10
+_LARGEST_WIDE_FACTOR, _DEEPEST_WIDE_PRODUCT = 2**22, 2**11
 _ROWS_PER_CORE = 16  # for which it pays that each core reads all of a large factor
 
 

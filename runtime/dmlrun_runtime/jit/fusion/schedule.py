@@ -211,14 +211,15 @@ class PassSchedule:
         in_cache = {*buffered, *(at for at in self.widths if len(readers.get(at, ())) + (at in stage_of) > 1)}
         tiled = [each for at, each in self.computed.items() if isinstance(each, Cross) and min(self.reduced[at]) > 1]
         in_cache.update(operand for each in tiled for operand in each.operands)  # each tile reads them again
-        fitting = max(1, _BLOCK_CELLS // max(1, sum(self.widths[at] for at in in_cache)))
+        by_row = [at for at, each in self.computed.items() if isinstance(each, Aggregate) and at in self.widths]
+        fitting = max(1, _BLOCK_CELLS // max(1, sum(self.widths[at] for at in in_cache) + LANES * len(by_row)))
         if tiled:
             fitting = max(fitting, 4 * LANES)  # or loading and storing its sums would take most of the time
         factors = (form for at, form in self.forms.items() if isinstance(self.operations[at], Factor))
         if any(form.rows * form.cols > LARGEST_FACTOR for form in factors if form.cols > PANEL):
             fitting = max(fitting, _ROWS_FOR_LARGE_FACTOR)
-        if fitting > 1 or 1 in self.widths.values() or any(map(_is_product, self.computed.values())):
-            fitting = padded(min(fitting, _MOST_BLOCK_ROWS))  # columns and tiles take several rows at once
+        if fitting > 2 or by_row or any(map(_is_product, self.computed.values())):
+            fitting = padded(min(fitting, _MOST_BLOCK_ROWS))  # folds and tiles take several rows at once
         halo = self.write_back.halo if self.write_back else 0
         self.block_rows = min(max(fitting, halo), self.rows)
         self.offsets: dict[int, int] = {}  # into a part's work space
@@ -229,6 +230,10 @@ class PassSchedule:
         for at, cells in sizes.items():
             self.offsets[at] = self.work_cells
             self.work_cells += padded(cells)
+        self.folds: dict[int, int] = {}  # the offsets of each row aggregate's accumulators
+        for at in by_row:
+            self.folds[at] = self.work_cells
+            self.work_cells += 2 * LANES * padded(self.block_rows)
 
     def _place_views(self) -> None:
         """Decides which views are read where they lie, and which are first copied a block at a time."""

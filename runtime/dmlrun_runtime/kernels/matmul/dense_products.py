@@ -33,7 +33,7 @@ _WORK_PER_MULTIPLICATION, _WORK_PER_CELL = rates.MULTIPLICATION / rates.CELL, 0.
 _COST_OF_MULTIPLYING, _COST_OF_SHARING, _COST_OF_MERGING = 1 / 16, 2, 6
 # OpenBLAS takes a lock for the buffer that it packs into, unless a product is small. So a crowd makes smaller calls.
 _UNPACKED_UP_TO, _MOST_CALLS, _CROWD = 850_000, 4, 8
-_WITH_SMALL_KERNELS = ("SkylakeX", "Cooperlake", "SapphireRapids")  # where OpenBLAS runs those on one thread itself
+_WITH_WIDE_KERNELS = ("SkylakeX", "Cooperlake", "SapphireRapids")
 _SECONDS_SAVED = 2.5 * rates.NUMPY_CALL  # for each core, in each product
 # Of the time on one thread, for each core. BLAS's threads gain little on a long inner size, which they do not split.
 _SHARE_SAVED, _SHARE_SAVED_IF_DEEP, _DEEP = 0.001, 0.02, 1000
@@ -85,17 +85,16 @@ def _product(rows: int, inner: int, cols: int, a_strides: _Strides, b_strides: _
 
 def _on_one_thread(a: Dense, b: Dense) -> Dense:
     """A few such products are not worth looking up the libraries."""
-    if not _multiply_tiles.should_compile(parallel.cores() * _SECONDS_SAVED) or not _takes_threads_when_small():
+    if not _multiply_tiles.should_compile(parallel.cores() * _SECONDS_SAVED) or blas_has_wide_kernels():
         return a @ b
     with parallel.serial_blas:
         return a @ b
 
 
 @cache
-def _takes_threads_when_small() -> bool:
-    return any(
-        getattr(library, "architecture", None) not in _WITH_SMALL_KERNELS for library in parallel.blas_libraries()
-    )
+def blas_has_wide_kernels() -> bool:
+    """Whether it is an OpenBLAS that uses AVX-512. That one also runs small products on one thread itself."""
+    return all(getattr(library, "architecture", None) in _WITH_WIDE_KERNELS for library in parallel.blas_libraries())
 
 
 def _layout(rows: int, cols: int, down: int, along: int) -> tuple[int, ...]:

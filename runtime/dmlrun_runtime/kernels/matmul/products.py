@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,7 +21,11 @@ from dmlrun_runtime.jit.fusion.operations import (
     Product,
     fits_cross,
     fits_product,
+    fits_wide_cross,
+    fits_wide_product,
+    has_wide_registers,
 )
+from dmlrun_runtime.jit.loop import MOST_VARIANTS, Tier
 from dmlrun_runtime.kernels.cells.cellwise import stretches
 from dmlrun_runtime.kernels.layout import sparse_moves
 from dmlrun_runtime.kernels.matmul import dense_products, sparse_chain, sparse_products, structured_products
@@ -33,6 +38,7 @@ _WIDEST_GRAM, _ROWS_PER_GRAM_COLUMN = 192, 16
 
 PRODUCT = KernelPass(Input(), Factor(False), Product((0, 1)))
 CROSS = KernelPass(Input(), Input(), Cross((0, 1)))
+OUTER = KernelPass(Input(), Input(), Cell("{0} * {1} + 0.0", (0, 1)))  # a sum of products is never -0
 GRAM = KernelPass(Input(), Cross((0, 0)))
 BETWEEN = {"XtwXv": "{0} * {1}", "XtXvy": "{0} - {1}"}  # what each kind of chain does with `x %*% v` and `w`
 CHAINS = {
@@ -62,6 +68,8 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
     if (found := structured_products.of_dense(a, b)) is not None:
         return found
     product = _narrow_product(a, b) if max(a.size, b.size) >= _LARGE else None
+    if product is None and rows * inner * cols >= _LARGE and left is not right:
+        product = _wide_product(a, b)
     return dense_products.multiply(a, b) if product is None else product
 
 
@@ -116,10 +124,7 @@ def _is_tall(x: MatrixView) -> bool:
 
 def _suits_gram_pass(rows: int, cols: int) -> bool:
     """A narrower one is a narrow product. The pass's tiles need the registers of AVX-512 to outrun BLAS."""
-    features = np._core._multiarray_umath.__cpu_features__  # type: ignore[attr-defined]
-    return (
-        WIDEST_PRODUCT < cols <= _WIDEST_GRAM and rows > _ROWS_PER_GRAM_COLUMN * cols and bool(features.get("AVX512F"))
-    )
+    return WIDEST_PRODUCT < cols <= _WIDEST_GRAM and rows > _ROWS_PER_GRAM_COLUMN * cols and has_wide_registers()
 
 
 def _narrow_product(a: Dense, b: Dense) -> Matrix | None:
@@ -129,3 +134,23 @@ def _narrow_product(a: Dense, b: Dense) -> Matrix | None:
     if (_is_tall(b) or _is_tall(a.T)) and fits_cross(len(a), b.shape[1]):
         return CROSS.run(max(a.size, b.size) * rates.READ, a.T, b)
     return None
+
+
+def _wide_product(a: Dense, b: Dense) -> Matrix | None:
+    """A pass outruns a BLAS that does not know the processor, and so leaves half of each register empty."""
+    (rows, inner), cols = a.shape, b.shape[1]
+    if inner == 1:
+        return OUTER.run(rows * cols * rates.CELL / 2, a, b)
+    is_tall = a.T.flags.c_contiguous and fits_wide_cross(inner, rows, cols)
+    if not (is_tall or fits_wide_product(rows, inner, cols)):
+        return None
+    tier, seconds_saved = _tier_of(rows if is_tall else inner, cols), rows * inner * cols * rates.MULTIPLICATION / 3
+    if not tier.should_compile(seconds_saved) or dense_products.blas_has_wide_kernels():
+        return None
+    return CROSS.run(2 * rates.COMPILE, a.T, b) if is_tall else PRODUCT.run(2 * rates.COMPILE, a, b)
+
+
+@lru_cache(MOST_VARIANTS)
+def _tier_of(left_cols: int, cols: int) -> Tier:
+    """Each pair of widths has code of its own."""
+    return Tier()

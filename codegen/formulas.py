@@ -15,9 +15,8 @@ from codegen.entries import Entry
 
 OPERANDS = ("a", "b", "c")
 LANE_PRIMITIVES = {"abs", "sqrt", "exp", "log", "floor", "ceil", "truncate", "minimum", "maximum", "tanh"}
-NATIVE_PRIMITIVES = LANE_PRIMITIVES | {"power", "sin", "cos"}  # a lane at a time, which NumPy beats on arrays
 _OF_TWO = {"minimum", "maximum", "power", "bit_and", "bit_or", "bit_xor", "shift_left", "shift_right"}
-PRIMITIVES = NATIVE_PRIMITIVES | _OF_TWO | {"tan", "asin", "acos", "atan", "sinh", "cosh"}
+PRIMITIVES = LANE_PRIMITIVES | _OF_TWO | {"sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh"}
 CONSTANTS = {"nan", "inf"}
 
 _SYNTAX = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Compare, ast.BoolOp, ast.IfExp, ast.Load)
@@ -82,10 +81,6 @@ class Formula:
         """`for_scalars` as a template, if it calls nothing that could raise or needs importing."""
         text = self.for_scalars()
         return None if "scalars." in text or "np." in text else _template(ast.parse(text, mode="eval").body)
-
-    @property
-    def is_native(self) -> bool:
-        return self.primitives <= NATIVE_PRIMITIVES
 
     def template(self) -> str:
         return _template(self.tree)

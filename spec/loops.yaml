@@ -40,6 +40,6 @@ loops:
   linalg.solvers.solve: {writer: products.solve, recorder: solve}
   linalg.solvers.inverse: {writer: products.inverse}
   layout.append.matrices: {recorder: append}
-  generators.draw.rand: {recorder: rand}
+  generators.draw.rand: {writer: generators.rand, recorder: rand}
   weighted.operators.product: {recorder: weighted_product}
   statistics.quantiles.median: {recorder: median}

@@ -43,6 +43,7 @@ WRITERS: dict[str, tuple[str, str]] = {
     "dmlrun_runtime.kernels.matmul.products.chain": ("dmlrun.execution.loops.writers.products", "chain"),
     "dmlrun_runtime.kernels.linalg.solvers.solve": ("dmlrun.execution.loops.writers.products", "solve"),
     "dmlrun_runtime.kernels.linalg.solvers.inverse": ("dmlrun.execution.loops.writers.products", "inverse"),
+    "dmlrun_runtime.kernels.generators.draw.rand": ("dmlrun.execution.loops.writers.generators", "rand"),
 }
 
 RECORDERS: dict[str, tuple[str, str]] = {

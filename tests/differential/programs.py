@@ -18,7 +18,7 @@ class Style(NamedTuple):
 STYLES = {
     "systemds": Style(((2, 3, 4), (3, 5, 12)), True, 0.0, "aaaaaawwcifWulpe"),
     "small": Style(((2, 3), (4, 5, 9)), False, 0.3, "aaaaawwwcciffWulpezgQ"),
-    "loops": Style(((2, 3, 4), (5, 9, 9, 190)), False, 1.0, "aaaawwwwwccciifWugQ"),
+    "loops": Style(((2, 3, 4), (5, 9, 9, 190)), False, 1.0, "aaaawwwwwccciifWugQrv"),
     "fusion": Style(((2, 3, 8, 17), (33, 70), (70, 129, 300)), False, 0.9, "aaaaaaaawcfzooSS"),
 }
 
@@ -70,6 +70,8 @@ class Writer(ExpressionWriter):
             "f": lambda: self.for_loop(depth),
             "W": lambda: self.while_loop(depth),
             "u": self.call,
+            "r": lambda: self.call(recurses=True),
+            "v": self.window,
             "e": self.evaluation,
             "l": self.listing,
             "p": self.output,
@@ -128,6 +130,17 @@ class Writer(ExpressionWriter):
         a, b, c, written = (f"{target.name}[{self.ranges(target.type, part)}]" for _ in range(4))
         return [f"{written} = max({a}, -{b}) - ({c} > {0 if target.exact else 9})"]
 
+    def window(self):
+        """Folds a range whose size varies."""
+        source = self.matrix()
+        target = self.pick([v for v in self.variables if v.type == "d" and not v.exact] or [None])
+        if target is None:
+            return self.assignment()
+        rows, cols = (self.pick((f"1:{self.index(size)}", f"{self.index(size)}:{size}", "")) for size in source.type)
+        part = f"{source.name}[{rows or 1},{cols}]"
+        cells = self.pick((part, part, f"{part} * {part} - 1"))
+        return [f"{target.name} = tanh({self.pick(('sum', 'mean', 'max', 'min', 'var'))}({cells}))"]
+
     def holds(self, variable, part, exact):
         return (
             not isinstance(variable.type, str) and variable.exact >= exact and all(map(int.__le__, part, variable.type))
@@ -170,7 +183,7 @@ class Writer(ExpressionWriter):
         self.counters.pop()
         return [f"{counter} = 0", *lines]
 
-    def function(self, results):
+    def function(self, results, recurses=False):
         """Defines one that gives values like these variables. Gives its name and the arguments of a call."""
         given = [*results, *(self.pick(self.variables) for _ in range(2))]
         outer = self.variables, self.counters, self.setup
@@ -184,6 +197,11 @@ class Writer(ExpressionWriter):
         body = [*self.setup, *body, *(f"{r.name} = {p.name}" for r, p in zip(returned, parameters, strict=False))]
         self.variables, self.counters, self.setup = outer
         name = self.fresh("f")
+        if recurses:
+            left = self.fresh("k")
+            again = f"{name}({', '.join(p.name for p in parameters)}, {left} - 1)"
+            body.append(f"if ({left} > 0) [{', '.join(r.name for r in returned)}] = {again}")
+            parameters, given = [*parameters, Variable(left, "i", True)], [*given, Variable("2", "i", True)]
         heads = (
             ", ".join(f"{DECLARED.get(v.type, 'Matrix[Double]')} {v.name}" for v in side)
             for side in (parameters, returned)
@@ -196,11 +214,11 @@ class Writer(ExpressionWriter):
         names = [f"{p.name}=" for p in parameters] if self.chance.random() < 0.3 else [""] * len(given)
         return name, ", ".join(prefix + v.name for prefix, v in zip(names, given, strict=True))
 
-    def call(self):
+    def call(self, recurses=False):
         if self.calls > 1:
             return self.assignment()
         results = self.chance.sample(self.variables, self.pick((1, 2)))
-        name, arguments = self.function(results)
+        name, arguments = self.function(results, recurses)
         return [f"[{', '.join(v.name for v in results)}] = {name}({arguments})"]
 
     def evaluation(self):

@@ -30,7 +30,7 @@ TURNED_OFF = {
     "inlining": ("dmlrun.frontend.expressions.Expressions._can_inline", lambda self, definition: False),
     "hoisting": ("dmlrun.passes.hoisting.Hoisting._worth_moving", lambda self, block: set()),
     "fusion": ("dmlrun.passes.scheduling.grouped", lambda nodes, kept: nodes),
-    "compiled_loops": ("dmlrun.execution.loops.hot.HotLoop._for", lambda self, inputs: None),
+    "compiled_loops": ("dmlrun.execution.loops.hot.HotLoop._for", lambda self, *_: None),
 }
 
 

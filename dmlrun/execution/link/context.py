@@ -13,6 +13,15 @@ from dmlrun.ir import plan
 from dmlrun_runtime.state.session import no_function
 
 
+class Clock:
+    """The nanoseconds of work that a program's loops and recursive functions have done in Python, by estimate."""
+
+    __slots__ = ("spent",)
+
+    def __init__(self) -> None:
+        self.spent = 0
+
+
 class LinkContext(ABC):
     """The options and the namespace of a program. `Linker` completes it, since that imports the writers."""
 
@@ -34,6 +43,8 @@ class LinkContext(ABC):
         self.tracing = tracing  # of lineage: each instruction then runs by itself, on the one thread
         self.compiles_loops = compiles_loops and not tracing
         self.reuse = None if tracing else reuse
+        self.clock = Clock()
+        self.hot_functions: dict[int, Any] = {}  # a `HotLoop` by the function's id, however often that is linked
         self.namespace = Namespace(stays_here)
         self._names: dict[tuple[str, str, bool], str] = {}
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from dmlrun.execution.link import support
@@ -15,9 +15,9 @@ from dmlrun.execution.link.kernel_calls import expression_of
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.link.steps import StepWriter, declared_as
 from dmlrun.execution.loops.gpu import hand_over
-from dmlrun.execution.loops.hot import Clock, HotLoop
-from dmlrun.execution.loops.linking import write_hand_over
-from dmlrun.execution.loops.usage import MATRIX_STEP, iteration_cost
+from dmlrun.execution.loops.hot import HotLoop
+from dmlrun.execution.loops.linking import timing, write_call_hand_over, write_count, write_hand_over
+from dmlrun.execution.loops.usage import MATRIX_STEP, iteration_cost, recurses
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import operand_source
 from dmlrun.passes.ownership import Ownership
@@ -26,6 +26,7 @@ from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.core.errors import Place
 
 _SLOW_ITERATION = 2 * MATRIX_STEP
+_INNER, _IN_RECURSION = 1.25, 4.0  # how much longer such loops wait to be compiled
 
 
 class FunctionWriter:
@@ -42,7 +43,7 @@ class FunctionWriter:
         self._flags = Flags(self._code, Ownership(function, hands_over, linker.find), may_detach)
         repetition = Repetition(function, runs_once=not function.name) if reuses and linker.reuse else None
         self._steps = StepWriter(linker, self._code, self._flags, repetition)
-        self._clock: Clock | None = None  # of the loops around the present line
+        self._patience = _INNER if function.name else 1.0  # of a loop at the present line
 
     def define(self, name: str) -> None:
         code, function = self._code, self._function
@@ -51,11 +52,28 @@ class FunctionWriter:
             for variable in sorted(self._flags.ownership.flagged):
                 self._flags.set(variable, given.get(variable, "False"))
             self._begin()
-            self._body(function.body)
+            with self._recursion():
+                self._body(function.body)
             for result in function.results:
                 self._cast(result, f"the result {result.name} of {function.name}()")
             code.line(f"return {self._results()}")
         code.define()
+
+    @contextmanager
+    def _recursion(self) -> Iterator[None]:
+        """Opens the body of a function, which may move to machine code at any call if it is recursive."""
+        code, linker, function = self._code, self._linker, self._function
+        if not (linker.compiles_loops and function.name and function.results and recurses(function, linker.find)):
+            yield
+            return
+        hot = linker.hot_functions.setdefault(id(function), HotLoop(function, 1.0, linker))
+        place, self._patience = next(plan.steps(function.body)).place, _IN_RECURSION
+        run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
+        code.origin = Origin(place)
+        with timing(code, hot, linker.clock) as spent:
+            write_count(code, linker.clock, function.body)
+            write_call_hand_over(code, hot, run, spent, self._hands_over)
+            yield
 
     def _parameters(self) -> str:
         slots = self._function.parameters
@@ -136,31 +154,32 @@ class FunctionWriter:
             code.line(f"if not {self._condition(item.test)}: break")
             self._body(item.body)
 
-    def _for(self, item: plan.For) -> None:
+    def _for(self, item: plan.For) -> HotLoop | None:
         code = self._code
         if item.parallel:
             from dmlrun.execution.parfor.linking import write_parfor
 
             if self._linker.tracing:
                 item = item._replace(parallel=item.parallel._replace(worker=None))
-            write_parfor(code, self._flags, item, self._for, self._linker.link_now, self._linker.profile is not None)
-            return
+            write_parfor(code, self._flags, item, self._for, self._linker)
+            return None
         code.origin = Origin(item.place)
         bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
         variable, span = code.local(item.variable), code.scratch()
         code.line(f"{span} = {code.call(support.loop_range, *bounds)}")
-        with self._loop(item, f"for {variable} in ({span}_rest := iter({span}))", item.place, variable, span):
+        with self._loop(item, f"for {variable} in ({span}_rest := iter({span}))", item.place, variable, span) as hot:
             self._body(item.body)
+        return hot
 
     @contextmanager
     def _loop(
         self, loop: plan.While | plan.For, header: str, place: Place, variable: str, span: str = ""
-    ) -> Iterator[None]:
+    ) -> Iterator[HotLoop | None]:
         """Opens the body of a loop, which may move to machine code before any iteration."""
-        code, linker, outer = self._code, self._linker, self._clock
-        clock = self._clock = outer or Clock()
+        code, linker, patience = self._code, self._linker, self._patience
         may_compile = linker.compiles_loops and not _is_mostly_text(loop.body)
-        hot = HotLoop(loop, clock, outer is None, linker.find, linker.link_now) if may_compile else None
+        hot = HotLoop(loop, patience, linker) if may_compile else None
+        self._patience = max(patience, _INNER)
 
         def position(variables: Mapping[str, Any]) -> int | None:
             if running := hot and hot.running:
@@ -168,16 +187,21 @@ class FunctionWriter:
             return value if type(value := variables.get(variable)) is int else None
 
         code.origin = Origin(place)
-        with code.inside(LoopSign(place, "for" if span else "while", span, position)), code.block(header):
+        with (
+            timing(code, hot, linker.clock) if hot else nullcontext("") as spent,
+            code.inside(LoopSign(place, "for" if span else "while", span, position)),
+            code.block(header),
+        ):
             if hot and isinstance(loop, plan.For) and not code.namespace.stays_here and hand_over.may_record(loop):
                 recorded = hand_over.GpuLoop(hot, loop, linker)
                 run = recorded if linker.profile is None else linker.profile.loop_counter(place, "GPU").timed(recorded)
                 hand_over.write(code, self._flags, recorded, hot, run, variable, span, f"{span}_rest")
             if hot:
                 run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
-                write_hand_over(code, self._flags, hot, run, clock, loop.body, *((variable, span) if span else ()))
-            yield
-        self._clock = outer
+                write_count(code, linker.clock, loop.body)
+                write_hand_over(code, self._flags, hot, run, spent, loop.body, *((variable, span) if span else ()))
+            yield hot
+        self._patience = patience
 
 
 def _is_mostly_text(body: plan.Body) -> bool:

@@ -9,117 +9,177 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun.execution.loops.frame import ANSWERED, POLL_EVERY, POSITION, WORK, Boxed, Held, Large, Small, TaggedNumber
-from dmlrun.execution.loops.requests import POLL, alone
+from dmlrun.execution.loops import draws
+from dmlrun.execution.loops.frame import (
+    ANSWERED,
+    CONTROL_WORDS,
+    CORNER,
+    ENDED,
+    FAILED,
+    FUEL,
+    NUMBER,
+    POSITION,
+    SEED,
+    SLOT_CELLS,
+    TAG,
+)
+from dmlrun.execution.loops.held import Held, Large, Small, SparseRows, TaggedNumber, Window
+from dmlrun.execution.loops.inputs import arguments_for
+from dmlrun.execution.loops.requests import DRAW_SEED, POLL
+from dmlrun.execution.loops.sharing import LoopSharing
 from dmlrun.execution.loops.translation import Translation
 from dmlrun.ir import plan
-from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.core.convert import to_dense, to_int
 from dmlrun_runtime.core.ownership import is_private
 from dmlrun_runtime.core.values import Value, kind_of
-from dmlrun_runtime.jit import formulas, small
+from dmlrun_runtime.jit import formulas, scalars, small, windows
 from dmlrun_runtime.jit.fusion import blocks
-from dmlrun_runtime.jit.loop import Loop, generated
+from dmlrun_runtime.jit.loop import Loop, aligned, generated
+from dmlrun_runtime.state import session
 
-_loop_of = generated(vars(formulas) | vars(blocks) | vars(small), Loop)
+_HELPERS = (formulas, blocks, small, scalars, windows, draws)
+_loop_of = generated({name: value for module in _HELPERS for name, value in vars(module).items()}, Loop)
 _TYPES: dict[float, Callable[[float], Value]] = {kinds.FLOAT: float, kinds.INT: to_int, kinds.BOOL: bool}
 _CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_int64)
 # The cost of the work is a rough estimate, so how much of it lies between two polls is adjusted by the clock.
-_FIRST_POLL, _LAST_POLL = 2.0**18, 2.0**28
+_FIRST_POLL, _LAST_POLL = 2.0**22, 2.0**31
 _SECONDS_BETWEEN_POLLS = 0.02
 
 
 class CompiledLoop:
     def __init__(self, translation: Translation, link: Callable[[plan.Function], Callable[..., Any]]) -> None:
         self.translation = translation
-        self._loop = _loop_of(translation.function)
+        independence = translation.independence()
+        self.sharing = independence and LoopSharing(independence)
+        self.position = 0  # of a `for`, at the last poll
+        self._loop = _loop_of(translation.function())
         self._link = link
         self._linked: dict[int, Callable[..., Any]] = {}
         self._poll_every = _FIRST_POLL
-        self.position = 0  # of a `for`, at the last poll
 
     def run(
-        self, inputs: Mapping[str, Value], owned: set[str], span: range, names: list[str]
-    ) -> tuple[list[Value], float]:
-        """The values of `names`, None for one that was not set, and the nanoseconds that Python would have taken."""
+        self, inputs: dict[str, Value], owned: set[str], span: range, names: list[str]
+    ) -> tuple[list[Value] | None, float]:
+        """Gives the values of `names`, with None for one that was not set, and the nanoseconds that were saved.
+
+        There are no values if a recursive function has given up.
+        """
+        translation, copied = self.translation, 0
+        for name, held in translation.inputs.items():
+            is_written = isinstance(held, Large) and held in translation.written
+            if is_written and (translation.may_give_up or name not in owned or not is_private(inputs[name])):
+                inputs[name] = inputs[name].copy("F" if inputs[name].flags.fnc else "C")
+                copied += inputs[name].size
+        self.position = span.start
+        if self.sharing:
+            results, saved = self.sharing.run(self._run_part, inputs, span, names)
+        else:
+            results, saved = self._run_part(inputs, span, names)
+        return results, saved - copied * rates.CELL * 1e9
+
+    def _run_part(
+        self, inputs: Mapping[str, Value], span: range, names: list[str], check: Callable[[], None] = lambda: None
+    ) -> tuple[list[Value] | None, float]:
+        """`check` is called at each poll, and may raise."""
         translation = self.translation
-        frame, state = translation.frame, _State(translation.frame.cells)
+        frame, state = translation.frame, _State(translation.cells, int(self._poll_every))
         arrays: list[Any] = []
         for name, held in translation.inputs.items():
-            value = inputs[name]
-            if isinstance(held, Large):
-                if held in translation.variables.written and not (name in owned and is_private(value)):
-                    value = value.copy()
-                arrays += [value[:1, :1], *(stride // 8 for stride in value.strides), *value.shape]
-            state.put(held, frame.slots[name], value)
-        for slot, constant in frame.constants.items():
-            state.space[slot] = constant
-        state.space[POLL_EVERY], self.position = self._poll_every, span.start
-        server = self._serve(state)
+            if isinstance(held, Large | SparseRows):
+                arrays += arguments_for(inputs[name])
+            state.put(held, frame.slots[name], inputs[name])
+        for name, constant in frame.constants.items():
+            state.space[frame.slots[name] + NUMBER] = constant
+        if translation.draws and session.current().seed is None:
+            state.control[SEED] = session.current().fresh_seed()
+        server = self._serve(state, span, check)
         next(server)
         callback = _CALLBACK(server.send)
         address = ctypes.cast(callback, ctypes.c_void_p).value
-        self._loop(address, state.space, span.start, span.stop, span.step, *arrays)
+        self._loop(address, state.control, state.space, span.start, len(span), span.step, *arrays)
         server.close()
         if state.failure:
             raise state.failure
+        if not state.control[ENDED]:
+            if translation.may_give_up:
+                return None, 0.0
+            self._answer(state, state.control.item(FAILED))
+            raise AssertionError("a step that machine code refused has not failed")
         results = [
             state.get(frame.variables[name], frame.slots[name]) if name in frame.variables else None for name in names
         ]
-        return results, state.space.item(WORK)
+        return results, state.fuel_given - state.control.item(FUEL)
 
     def owns(self, name: str) -> bool:
         """Whether the value that `run` gives for it is the loop's own: a copy, or what it has written to."""
         held = self.translation.frame.variables.get(name)
-        return isinstance(held, Small) or held in self.translation.variables.written
+        return isinstance(held, Small) or (isinstance(held, Large) and held in self.translation.written)
 
-    def _serve(self, state: _State) -> Generator[None, int, None]:
+    def _answer(self, state: _State, number: int) -> None:
+        request = self.translation.requests[number]
+        function = self._linked.get(number) or self._linked.setdefault(number, self._link(request.function))
+        results = function(*(state.get(*place) for place in request.inputs))
+        for place, value in zip(request.outputs, results, strict=False):
+            state.put(*place, value)
+
+    def _serve(self, state: _State, span: range, check: Callable[[], None]) -> Generator[None, int, None]:
         """A generator, so that a Ctrl-C that came while native code ran is raised inside the `try`."""
+        control = state.control
+        control[POSITION] = span.start
         try:
             polled = perf_counter()
             while True:
                 if (number := (yield)) == POLL:
+                    check()
                     seconds, polled = (now := perf_counter()) - polled, now
                     growth = min(16.0, _SECONDS_BETWEEN_POLLS / (seconds or 1e-9))
-                    state.space[POLL_EVERY] = self._poll_every = min(max(self._poll_every * growth, 1.0), _LAST_POLL)
-                    self.position = int(state.space.item(POSITION))
+                    self._poll_every = min(max(self._poll_every * growth, 1.0), _LAST_POLL)
+                    state.refuel(int(self._poll_every))
+                    self.position = control.item(POSITION)
+                elif number == DRAW_SEED:
+                    control[SEED] = session.current().fresh_seed()
                 else:
-                    request = self.translation.requests.by_number[number]
-                    function = self._linked.get(number) or self._linked.setdefault(
-                        number, self._link(alone(request.step))
-                    )
-                    results = function(*(state.get(*place) for place in request.inputs.values()))
-                    for place, value in zip(request.outputs, results, strict=True):
-                        state.put(*place, value)
-                state.space[ANSWERED] = 1.0
+                    self._answer(state, number)
+                control[ANSWERED] = 1
         except GeneratorExit:
             raise
         except BaseException as failure:
             state.failure = failure
-            yield
+            while True:  # the caller of a routine that has given up asks again
+                yield
 
 
 class _State:
-    def __init__(self, cells: int) -> None:
-        self.space = np.zeros(cells)
+    def __init__(self, cells: int, fuel: int) -> None:
+        self.space, self.control = aligned(cells), np.zeros(CONTROL_WORDS, np.int64)
+        self.control[FUEL] = self.fuel_given = fuel
         self.failure: BaseException | None = None
-        self._objects: dict[Large | Boxed, Value] = {}
+        self._objects: dict[Held, Value] = {}
+
+    def refuel(self, fuel: int) -> None:
+        self.fuel_given += fuel - self.control.item(FUEL)
+        self.control[FUEL] = fuel
 
     def _cells(self, held: Small) -> Any:
         return self.space[held.offset : held.offset + held.cells].reshape(held.shape)
 
     def put(self, held: Held, slot: int, value: Value) -> None:
-        self.space[slot + 1] = kind_of(value)
+        self.space[slot + TAG] = kind_of(value)
         if isinstance(held, TaggedNumber):
-            self.space[slot] = value
+            (self.space.view(np.int64) if held.is_int else self.space)[slot + NUMBER] = value
         elif isinstance(held, Small):
             self._cells(held)[:] = to_dense(value)
         else:
             self._objects[held] = value
 
     def get(self, held: Held, slot: int) -> Value:
-        if not (tag := self.space.item(slot + 1)):
+        if not (tag := self.space.item(slot + TAG)):
             return None
         if isinstance(held, TaggedNumber):
-            return _TYPES[tag](self.space.item(slot))
+            return _TYPES[tag]((self.space.view(np.int64) if held.is_int else self.space).item(slot + NUMBER))
+        if isinstance(held, Window):
+            row, col, rows, cols = map(int, self.space[slot + CORNER : slot + SLOT_CELLS])
+            whole = self._cells(held.of).copy() if isinstance(held.of, Small) else self._objects[held.of]
+            return whole[row : row + rows, col : col + cols]
         return self._cells(held).copy() if isinstance(held, Small) else self._objects[held]

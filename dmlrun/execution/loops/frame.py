@@ -1,24 +1,33 @@
-"""The variables of a compiled loop, and its IR under construction."""
+"""The variables of a compiled loop or of a recursive function, and its IR under construction."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from math import isfinite, prod
-from typing import NamedTuple, TypeAlias, TypeGuard
+from typing import TypeAlias, TypeGuard
 
-from dmlrun.ir.polynomials import Polynomial, constant, unknown
+from dmlrun.execution.loops.held import SPACE, Held, HeldMatrix, Size, Small, TaggedNumber, Window, literal, storage_of
+from dmlrun.execution.loops.integers import EXACT, LONGS, TRUTHS, Interval
+from dmlrun.ir.polynomials import Polynomial, unknown
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.kinds import Kinds
-from dmlrun_runtime.core.values import kind_of
-from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, Expr, For, If, Name, While
+from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, For, If, Name, Statement, While
 
 MOST_CELLS = 2**15  # of a matrix that the loop keeps in its own space
-# The first cells of that space: whether Python has served a request, the nanoseconds that Python would have needed
-# for the loop, how many of those lie between two polls, and where a `for` was at the last poll.
-ANSWERED, WORK, POLL_EVERY, POSITION = range(4)
+# The ints of `control`: whether Python has served a request, the nanoseconds of Python's work that are left until the
+# next poll, where a `for` was at the last poll, whether the loop has ended well, the request that has failed if not,
+# a seed, and space for a random generator.
+ANSWERED, FUEL, POSITION, ENDED, FAILED, SEED, GENERATOR = range(7)
+CONTROL_WORDS = 64
+# The cells of a variable's slot: its number, with an int as its bits, its kind or 0 if it is not set, and a window.
+NUMBER, TAG, CORNER, SLOT_CELLS = 0, 1, 2, 6
 _DEEPEST_NESTING = 90  # the translator recurses through them
-SPACE, ROW, COL, K = map(Name, ("space", "r", "c", "k"))
+CONTROL, ROW, COL, K = map(Name, ("control", "r", "c", "k"))
+
+Facts: TypeAlias = tuple[Kinds, Interval | None]  # what is known of a number
+Access: TypeAlias = tuple[Polynomial | None, Polynomial | None]  # its one row and its one column, if it has such
 
 
 class Declined(Exception):
@@ -29,153 +38,129 @@ class Unsupported(Exception):
     """Python must run this step."""
 
 
-class TaggedNumber(NamedTuple):
-    """Every number is a double, as SystemDS's integers are too when they meet an operator. A tag has its kind."""
-
-    value: Expr
-    tag: Expr
-    kinds: Kinds
-    polynomial: Polynomial | None = None  # if it is sure to be a whole number
+def registers(slot: int) -> tuple[Name, Name, Name]:
+    """The variables that hold a slot's number as a double and as an int, and its tag. LLVM drops those not read."""
+    return Name(f"x{slot}"), Name(f"n{slot}"), Name(f"t{slot}")
 
 
-class Small(NamedTuple):
-    """A matrix in `space`, row by row."""
-
-    offset: int
-    rows: int
-    cols: int
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self.rows, self.cols
-
-    @property
-    def cells(self) -> int:
-        return self.rows * self.cols
-
-    def at(self, row: Expr | int, col: Expr | int) -> Expr:
-        """A single row or column is broadcast."""
-        return SPACE[self.offset + (row if self.rows > 1 else 0) * self.cols + (col if self.cols > 1 else 0)]
-
-
-class Large(NamedTuple):
-    """An input that stays in its own array. A size above MOST_CELLS is a parameter, so the code serves others."""
-
-    number: int
-    rows: int | Expr
-    cols: int | Expr
-
-    @staticmethod
-    def parameters(number: int) -> list[Name]:
-        return [Name(f"{word}{number}") for word in ("a", "down", "along", "rows", "cols")]
-
-    def at(self, row: Expr | int, col: Expr | int) -> Expr:
-        array, down, along, *_ = self.parameters(self.number)
-        return array[row * down + col * along]
-
-
-class Boxed(NamedTuple):
-    """A value that only Python holds."""
-
-    name: str
-
-
-Held: TypeAlias = TaggedNumber | Small | Large | Boxed
-Given: TypeAlias = Held | str | None  # an operand. Text stays as it is, and any other that a double cannot hold is None
-
-
-def kinds_of(value: Given) -> Kinds:
-    if isinstance(value, TaggedNumber):
-        return value.kinds
-    return kinds.BLOCK if isinstance(value, Small | Large) else kinds.STR if isinstance(value, str) else kinds.ANY
-
-
-def literal(value: float) -> TaggedNumber:
-    polynomial = constant(int(value)) if isfinite(value) and value == int(value) else None
-    return TaggedNumber(Const(float(value)), Const(kind_of(value)), kind_of(value), polynomial)
-
-
-def registers(slot: int) -> tuple[Name, Name]:
-    """The variables that hold the value and the tag of a slot while the loop runs."""
-    return Name(f"x{slot}"), Name(f"t{slot}")
+def saved(number: TaggedNumber, slot: Size) -> TaggedNumber:
+    """Gives the number as its slot has it."""
+    cell = SPACE[slot + NUMBER]
+    return number._replace(value=Call("bits", cell) if number.is_int else cell, tag=Call("int", SPACE[slot + TAG]))
 
 
 class LoopFrame(BlockBuilder):
-    """`space` starts with the cells that carry numbers to and from Python."""
+    """`space` has the slots, which carry numbers to and from Python, and the small matrices."""
 
-    def __init__(self) -> None:
+    def __init__(self, takes_constants: bool = False) -> None:
         super().__init__()
         self.variables: dict[str, Held] = {}
-        self.slots: dict[str, int] = {}  # of each variable's value and, after it, its tag: 0 while it is not set
-        self.constants: dict[int, float] = {}  # by slot
-        self.cells = POSITION + 1
+        self.slots: dict[str, int] = {}
+        self.constants: dict[str, float] = {}  # by name
+        self.cells = 0
         self.invariants: dict[str, int] = {}  # whole inputs that the loop never sets, with their present values
         self.pinned: dict[str, int] = {}  # those that the code is only right for
+        self.accesses: dict[Held, list[Access]] = defaultdict(list)  # to the cells of each matrix
+        self._takes_constants = takes_constants
         self._count = 0
 
     @contextmanager
-    def inside(self, statement: If | While | For) -> Iterator[None]:
+    def inside(self, statement: If | While | For, block: list[Statement] | None = None) -> Iterator[None]:
         if self.depth > _DEEPEST_NESTING:
             raise Declined
-        with super().inside(statement):
+        with super().inside(statement, block):
             yield
 
     @contextmanager
-    def each_cell(self, rows: int, cols: int) -> Iterator[None]:
+    def each_cell(self, rows: Size, cols: Size) -> Iterator[None]:
         with self.count(ROW, rows), self.count(COL, cols):
             yield
 
     def fresh(self, prefix: str) -> Name:
         self._count += 1
-        return Name(f"{prefix}{self._count}")
+        return Name(f"{prefix}_{self._count}")
+
+    def named(self, value: Size) -> Name:
+        """Works out a value now, as its variables may change."""
+        self.set(name := self.fresh("y"), value)
+        return name
 
     def slot(self, name: str) -> int:
         if name not in self.slots:
             self.slots[name] = self.cells
-            self.cells += 2
+            self.cells += SLOT_CELLS
         return self.slots[name]
 
     def constant(self, value: float) -> TaggedNumber:
         """A fraction comes in a slot, so that one compiled loop serves a sweep over it. A half may be a square root."""
-        if not isfinite(value) or value == int(value) or abs(value) == 0.5:
+        if not self._takes_constants or not isfinite(value) or value == int(value) or abs(value) == 0.5:
             return literal(value)
-        slot = self.slot(f"_{value!r}")
-        self.constants[slot] = value
-        return TaggedNumber(registers(slot)[0], Const(kinds.FLOAT), kinds.FLOAT)
+        self.constants[name := f"_{value!r}"] = value
+        return TaggedNumber(registers(self.slot(name))[0], Const(kinds.FLOAT), kinds.FLOAT)
 
-    def load(self, slots: Iterable[int]) -> None:
-        for slot in slots:
-            self.set(registers(slot), (SPACE[slot], Call("int", SPACE[slot + 1])))
+    def put(self, slot: int, number: TaggedNumber) -> None:
+        self.set(registers(slot), (number.double, Call("int", number.value), number.tag))
+        if number.kinds & kinds.FLOAT and number.kinds != kinds.FLOAT and not number.bounds:
+            self.set(registers(slot)[1], Call("to_long", registers(slot)[0]))
 
-    def save(self, slots: Iterable[int]) -> None:
-        for slot in slots:
-            self.set((SPACE[slot], SPACE[slot + 1]), registers(slot))
+    def load(self, held: Held, slot: int) -> None:
+        if isinstance(held, TaggedNumber):
+            self.put(slot, saved(held, slot))
+        else:
+            self.set(registers(slot)[2], Call("int", SPACE[slot + TAG]))
+
+    def save(self, held: Held, slot: int) -> None:
+        self.set(SPACE[slot + TAG], registers(slot)[2])
+        if isinstance(held, TaggedNumber):
+            self.set(SPACE[slot + NUMBER], Call("from_bits", held.value) if held.is_int else held.value)
+        for at, size in enumerate(held[1:] if isinstance(held, Window) else ()):
+            self.set(SPACE[slot + CORNER + at], size)
+
+    def touch(self, matrix: HeldMatrix, access: Access = (None, None)) -> None:
+        self.accesses[storage_of(matrix)].append((None, None) if isinstance(matrix, Window) else access)
 
     def copy_cells(self, target: Small, source: Small) -> None:
+        self.touch(target)
+        self.touch(source)
         with self.count(K, source.cells):
             self.set(SPACE[target.offset + K], SPACE[source.offset + K])
 
     def new_matrix(self, rows: int, cols: int) -> Small:
         if not 0 < rows * cols <= MOST_CELLS or rows < 0:
             raise Unsupported
-        self.cells += rows * cols
-        return Small(self.cells - rows * cols, rows, cols)
+        offset = self.cells + -self.cells % 8  # on a cache line
+        self.cells = offset + rows * cols
+        return Small(offset, rows, cols)
 
-    def number(self, name: str, known: Kinds, polynomial: Polynomial | None = None) -> TaggedNumber:
+    def number(
+        self, name: str, known: Kinds, bounds: Interval | None = None, polynomial: Polynomial | None = None
+    ) -> TaggedNumber:
         """Makes `name` a number. What is known of it holds until it is set again."""
         if not isinstance(self.variables.get(name, literal(0)), TaggedNumber):
             raise Declined
         if polynomial is None and known == kinds.INT:
             polynomial = unknown(self.fresh("?").name)
-        slot = self.slot(name)
-        number = self.variables[name] = TaggedNumber(*registers(slot), known, polynomial)
+        double, whole, tag = registers(self.slot(name))
+        if known & kinds.FLOAT:
+            number = TaggedNumber(double, tag, known, polynomial, bounds if bounds and EXACT.holds(bounds) else None)
+        else:
+            number = TaggedNumber(whole, tag, known, polynomial, TRUTHS if known == kinds.BOOL else bounds or LONGS)
+        self.variables[name] = number
         return number
 
-    def forget(self, names: Iterable[str]) -> None:
-        """Where paths meet, a number is no longer known to be what one of them set."""
-        for name in names:
-            if isinstance(self.variables.get(name), TaggedNumber):
-                self.number(name, kinds.NUMBER)
+    def facts(self, names: Iterable[str]) -> dict[str, Facts]:
+        numbers = ((name, self.variables.get(name)) for name in names)
+        return {name: (held.kinds, held.bounds) for name, held in numbers if isinstance(held, TaggedNumber)}
+
+    def merge(self, paths: Iterable[dict[str, Held]]) -> None:
+        """Where paths meet, a number is known only to be what one of them left."""
+        for path in paths:
+            for name, held in path.items():
+                now = self.variables[name]
+                if now is not held and isinstance(held, TaggedNumber) and isinstance(now, TaggedNumber):
+                    bounds = held.bounds and now.bounds and held.bounds.union(now.bounds)
+                    polynomial = held.polynomial if held.polynomial == now.polynomial else None
+                    self.number(name, held.kinds | now.kinds, bounds, polynomial)
 
     def matrix(self, name: str, rows: int, cols: int) -> Small:
         """Makes `name` a small matrix. A variable has one shape throughout the loop."""

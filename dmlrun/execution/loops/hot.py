@@ -1,83 +1,79 @@
-"""Decides when a loop moves from Python to machine code."""
+"""Decides when a loop, or a recursive function, moves from Python to machine code."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from dmlrun.execution.loops.usage import Usage, is_named, repeated
+from dmlrun.execution.link.context import LinkContext
+from dmlrun.execution.loops.usage import Region, callee_of, iteration_cost, recurses
 from dmlrun.ir import plan
-from dmlrun_runtime.core import kinds, locks, rates
-from dmlrun_runtime.core.values import Value, kind_of
+from dmlrun_runtime.core import locks, rates
+from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.jit.loop import MOST_VARIANTS, JitPolicy, can_compile
 from dmlrun_runtime.state import session
 
 if TYPE_CHECKING:
     from dmlrun.execution.loops.compiled import CompiledLoop
-    from dmlrun.execution.loops.variables import InputType
+    from dmlrun.execution.loops.translation import Signature
 
 # Nanoseconds of work in Python, as `usage` estimates them, so that the choice repeats from run to run.
 _COMPILING = round(rates.COMPILE_SCRIPT_LOOP * 1e9)
+_LOADING = round(rates.LOAD_LLVM * 1e9)
 _ENTERING = round(rates.ENTER_SCRIPT_LOOP * 1e9)
+_FIRST_LOOK = 500_000  # after which a `for` estimates what it has left
 _MOST_LOST = 1_000_000  # on entering loops that turn out to be short
-_EXACT = 2**53
+_MOST_PASSED = 256  # cells of a matrix that a recursive function takes as a copy
 
 Outputs: TypeAlias = tuple[list[Value], list[bool]]  # with whether the variable owns each
 
 
-class Clock:
-    """The work that a nest of loops has done in Python."""
-
-    __slots__ = ("spent",)
-
-    def __init__(self) -> None:
-        self.spent = 0
-
-
 class HotLoop:
-    """Linked code calls it before an iteration, once the clock is past `due` and none of `flags` is set."""
+    """Linked code calls it before an iteration or a call, once the work in it is past `due` and no flag is set.
 
-    def __init__(
-        self,
-        loop: plan.While | plan.For,
-        clock: Clock,
-        is_outermost: bool,
-        find: Callable[[str, str], plan.Function],
-        link: Callable[[plan.Function], Callable[..., Any]],
-    ) -> None:
-        self.flags = [item.flag for item in loop.body if isinstance(item, plan.Once)]
-        loop = loop._replace(body=repeated(loop.body))
-        self.usage = Usage((loop._replace(bounds=()) if isinstance(loop, plan.For) else loop,))
-        self.inputs = list(self.usage.inputs)
+    That work is measured on the program's clock, so it includes the functions that are called. `patience` is above 1
+    for an inner loop, as compiling what is around it includes it.
+    """
+
+    def __init__(self, code: plan.While | plan.For | plan.Function, patience: float, linker: LinkContext) -> None:
+        self.flags = [item.flag for item in code.body if isinstance(item, plan.Once)]
+        self.region = region = Region.of(code)
+        self.usage, self.inputs, self.outputs = region.usage, region.inputs, region.outputs
         self.updated = [name for name in self.inputs if name in self.usage.updated]
-        self.outputs = [*filter(is_named, self.usage.assigned)]
-        # An inner loop waits longer, as compiling the outer one includes it.
-        due = _COMPILING * (1 if is_outermost else 1.5)
-        self.due = {"always": -1.0, "never": float("inf")}.get(JitPolicy.mode, due)
+        self.spent = 0  # when it was last left
+        self._compile_at = {"always": -1.0, "never": float("inf")}.get(JitPolicy.mode, _COMPILING * patience)
+        self._may_foresee = isinstance(code, plan.For) and JitPolicy.mode == "auto"
+        self.due = min(_FIRST_LOOK, self._compile_at) if self._may_foresee else self._compile_at
         self.running: CompiledLoop | None = None
-        self._loop = loop
-        self._clock = clock
-        self._find = find
-        self._link = link
-        self._compiled: deque[tuple[tuple[InputType, ...], CompiledLoop]] = deque(maxlen=MOST_VARIANTS)
-        self._compile_at = self.due
+        self.has_tried = False
+        self.whole: range | None = None  # the values of the parfor whose chunks it runs
+        self._linker = linker
+        self._compiled: deque[tuple[Signature, CompiledLoop]] = deque(maxlen=MOST_VARIANTS)
         self._balance = 0.0
 
-    def __call__(self, owned: Sequence[bool], values: Sequence[Value], *position: Any) -> Outputs | None:
+    @property
+    def takes_threads(self) -> bool:
+        """Whether it has machine code that shares out its iterations."""
+        return bool(self._compiled and self._compiled[-1][1].sharing)
+
+    def __call__(self, spent: int, owned: Sequence[bool], values: Sequence[Value], *position: Any) -> Outputs | None:
         """Runs the rest of the loop, or gives None. A `for` passes its variable and its range."""
+        if self._may_foresee and not self._is_worth_it_already(spent, *position):
+            return None
         inputs = dict(zip(self.inputs, values, strict=True))
         span = range(position[0], position[1].stop, position[1].step) if position else range(0)
-        gpu, lost = session.current().places.fusing, self._clock.spent * 1e-9
+        gpu, lost = session.current().places.fusing, spent * 1e-9
         away = {name: value for name, value in inputs.items() if gpu.is_worth_fetching(value, lost)} if gpu else {}
         if away:  # their shapes tell whether the loop compiles, and only then do they move
             inputs |= {name: np.broadcast_to(0.0, value.shape) for name, value in away.items()}
         with locks.linking:
-            compiled = self._for(inputs) if max(abs(span.start), abs(span.stop)) <= _EXACT else None
+            compiled = self._for(inputs, span, spent)
         if compiled is None or not can_compile():
-            self.wait()
+            self.wait(spent)
             return None
         given_up = {name for name, is_owned in zip(self.updated, owned, strict=True) if is_owned and name not in away}
         if gpu:
@@ -87,39 +83,63 @@ class HotLoop:
             results, saved = compiled.run(inputs, given_up, span, self.outputs)
         finally:
             self.running = None
+        self._linker.clock.spent += _ENTERING
         self._balance = min(self._balance + saved - _ENTERING, _COMPILING)
-        if self._balance < -_MOST_LOST and JitPolicy.mode == "auto":
+        if results is None or (self._balance < -_MOST_LOST and JitPolicy.mode == "auto"):
             self._balance = 0.0
-            self.wait()
-        return results, [*map(compiled.owns, self.outputs)]
+            self.wait(spent)
+        return None if results is None else (results, [*map(compiled.owns, self.outputs)])
 
-    def wait(self) -> None:
-        self.due = 2.0 * self._clock.spent + _COMPILING * (JitPolicy.mode == "auto")
+    def _is_worth_it_already(self, spent: int, value: int, span: range) -> bool:
+        """A long `for` is compiled at once. Only in its first run is all that it has spent due to these iterations."""
+        span, self._may_foresee = self.whole or span, False
+        done, left = (value - span.start) // span.step, (span.stop - value) // span.step
+        each = spent / done if done and not self.spent else iteration_cost(self.region.code.body)
+        if each * left > _COMPILING + _LOADING:
+            self._compile_at = 0
+        self.due = max(self.due, self._compile_at)
+        return spent > self.due
 
-    def _for(self, inputs: dict[str, Value]) -> CompiledLoop | None:
+    def wait(self, spent: int) -> None:
+        self.due = 2.0 * spent + _COMPILING * (JitPolicy.mode == "auto")
+
+    def _for(self, inputs: dict[str, Value], span: range, spent: int) -> CompiledLoop | None:
         from dmlrun.execution.loops.compiled import CompiledLoop
-        from dmlrun.execution.loops.frame import MOST_CELLS, Declined
-        from dmlrun.execution.loops.translation import Translation
+        from dmlrun.execution.loops.frame import Declined
+        from dmlrun.execution.loops.translation import translated
 
-        types = tuple(_input_type(value, MOST_CELLS) for value in inputs.values())
-        for compiled in (each for key, each in self._compiled if key == types):
+        self.has_tried = True
+        if not (signature := self._signature(inputs, span)):
+            return None
+        for compiled in (each for key, each in self._compiled if key.serves(signature)):
             if all(inputs[name] == value for name, value in compiled.translation.frame.pinned.items()):
                 return compiled
-        if self._clock.spent < self._compile_at:  # each new variant must be earned in Python first
+        if spent < self._compile_at:  # each new variant must be earned in Python first
             return None
-        self._compile_at = self._clock.spent + _COMPILING * (JitPolicy.mode == "auto")
+        self._compile_at = spent + _COMPILING * (JitPolicy.mode == "auto")
         try:
-            described = dict(zip(inputs, zip(types, inputs.values(), strict=True), strict=True))
-            compiled = CompiledLoop(Translation(self._loop, self.usage, described, self._find), self._link)
+            compiled = CompiledLoop(
+                translated(self.region, signature, inputs, self._linker.find), self._linker.link_now
+            )
         except Declined:
             return None
-        self._compiled.append((types, compiled))
+        self._compiled.append((signature, compiled))
         return compiled
 
+    def _signature(self, inputs: dict[str, Value], span: range) -> Signature | None:
+        from dmlrun.execution.loops.frame import MOST_CELLS
+        from dmlrun.execution.loops.inputs import class_of, input_type
+        from dmlrun.execution.loops.translation import Signature
+        from dmlrun.execution.loops.writers.step import Settings
 
-def _input_type(value: Value, most: int) -> InputType:
-    if type(value) is np.ndarray and value.size:
-        rows, cols = value.shape
-        return rows if rows <= most else None, cols if cols <= most else None
-    kind = kind_of(value)
-    return kinds.ANY & ~kinds.NUMBER if kind == kinds.INT and abs(value) > _EXACT else kind
+        most, assigned = _MOST_PASSED if self._recurses else MOST_CELLS, self.usage.assigned
+        types = tuple(input_type(value, name not in assigned, most) for name, value in inputs.items())
+        ends = sorted((span[0], span[-1])) if span else (1, 1)
+        settings = Settings(self._linker.dialect, session.current().seed is not None)
+        bounds = class_of(*ends)
+        return bounds and Signature(types, bounds, span.step if abs(span.step) == 1 else None, settings)
+
+    @cached_property
+    def _recurses(self) -> bool:
+        calls = (step for step in plan.steps(self.region.code.body) if step.op.link == "call")
+        return any(recurses(callee_of(step, self._linker.find), self._linker.find) for step in calls)

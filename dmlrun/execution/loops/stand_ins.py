@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from inspect import signature
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from dmlrun_runtime.instructions.model import Kernel, KernelInput
 
 _IGNORABLE = {"mean", "written"}  # inputs that say nothing more, once a stand-in has accepted the others
+_signature = cache(signature)
 
 
 def stand_in(
@@ -24,7 +25,7 @@ def stand_in(
         return None
     module, name = table[kernel.name]
     function = getattr(import_module(module), name)
-    declared = signature(function)
+    declared = _signature(function)
     arguments = {**kernel.constants, **context}
     for each in kernel.inputs:
         if (found := operands(each)) is not None:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeAlias
 
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import outputs_of
 from dmlrun.ir.graph import updates_in_place
 from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.instructions.operands import Operand
+
+Find: TypeAlias = Callable[[str, str], plan.Function]  # by namespace and name
 
 # Nanoseconds.
 SCALAR_STEP = round(0.6 * rates.PYTHON_STEP * 1e9)
@@ -48,11 +51,26 @@ def iteration_cost(body: plan.Body) -> int:
     return cost
 
 
+def callee_of(step: plan.Step, find: Find) -> plan.Function:
+    return find(step.instruction.fields.namespace, step.instruction.fields.function)
+
+
+def recurses(function: plan.Function, find: Find) -> bool:
+    """Whether it calls itself, or a function that calls it. To look further would compile all that it might reach."""
+
+    def calls(caller: plan.Function) -> list[plan.Step]:
+        return [step for step in plan.steps(caller.body) if step.op.link == "call"]
+
+    callers = (function, *(callee_of(step, find) for step in calls(function)))
+    fields = (step.instruction.fields for caller in callers for step in calls(caller))
+    return any((each.namespace, each.function) == (function.namespace, function.name) for each in fields)
+
+
 class Usage:
     def __init__(self, body: plan.Body) -> None:
         self.inputs: dict[str, None] = {}  # may be read before the body sets them
         self.assigned: dict[str, None] = {}
-        self.updated: set[str] = set()  # in place
+        self.updated: set[str] = set()  # in place, perhaps by a function
         self._is_set: set[str] = set()  # at the present line. A branch is undone, so it costs what it sets
         self.sure = self._branch(body)  # set on every path
 
@@ -81,8 +99,8 @@ class Usage:
             match item:
                 case plan.Step():
                     self.inputs |= dict.fromkeys(name for name in item.kinds if name not in self._is_set)
-                    if updates_in_place(item.op):
-                        self.updated |= item.last_use
+                    if updates_in_place(item.op) or item.op.link == "call":
+                        self.updated.update(name for name in item.last_use if item.kinds.get(name, 0) & kinds.BLOCK)
                     outputs = item.outputs
                     self.assigned |= dict.fromkeys(outputs)
                     added |= self._set(outputs)
@@ -100,3 +118,21 @@ class Usage:
                     self.assigned[item.variable] = None
                     self._branch(item.body, counter=[item.variable])
         return added
+
+
+class Region(NamedTuple):
+    """What may move to machine code: the remaining iterations of a loop, or a call of a recursive function."""
+
+    code: plan.While | plan.For | plan.Function
+    usage: Usage
+    inputs: list[str]
+    outputs: list[str]
+
+    @classmethod
+    def of(cls, code: plan.While | plan.For | plan.Function) -> Region:
+        if isinstance(code, plan.Function):
+            results = [f"result {at}" for at in range(len(code.results))]
+            return cls(code, Usage(()), [slot.name for slot in code.parameters], results)
+        loop = code._replace(body=repeated(code.body))
+        used = Usage((loop._replace(bounds=()) if isinstance(loop, plan.For) else loop,))
+        return cls(loop, used, [*used.inputs], [*filter(is_named, used.assigned)])

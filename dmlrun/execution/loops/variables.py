@@ -4,57 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from dmlrun.execution.loops.frame import (
-    MOST_CELLS,
-    Boxed,
-    Declined,
-    Given,
-    Large,
-    LoopFrame,
-    Small,
-    TaggedNumber,
-    registers,
-)
+from dmlrun.execution.loops.frame import COL, ROW, Declined, LoopFrame, registers
+from dmlrun.execution.loops.held import Given, Held, Large, Native, Small, TaggedNumber, Window
 from dmlrun.execution.loops.usage import is_named
 from dmlrun.execution.loops.writers.step import Update
 from dmlrun.ir.dataflow import Constant, Single, Variable, operand_source
-from dmlrun.ir.polynomials import unknown
 from dmlrun_runtime.core import kinds
-from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.instructions.operands import Operand
-from dmlrun_runtime.jit.loop_ir import Const
+from dmlrun_runtime.jit.loop_ir import Const, Name
 
-# An input has a kind, or else the shape of a dense matrix with None for a size above MOST_CELLS.
-InputType = int | tuple[int | None, int | None]
+
+class Aliasing:
+    """The large matrices that a loop writes to in place. That is right only if none of them is shared."""
+
+    def __init__(self) -> None:
+        self.written: set[Held] = set()
+        self.shared: set[Held] = set()  # seen under a second name, or by Python
+
+    def share(self, values: Iterable[Given]) -> None:
+        matrices = (value.of if isinstance(value, Window) else value for value in values)
+        self.shared.update(matrix for matrix in matrices if isinstance(matrix, Large))
 
 
 class Variables:
-    """The loop's variables, by the names that the plan has. The frame has them after `prefix`."""
+    """The variables of a frame, by the names that the plan has. The frame has them after `prefix`."""
 
-    def __init__(self, frame: LoopFrame) -> None:
+    def __init__(self, frame: LoopFrame, aliasing: Aliasing) -> None:
         self.prefix = ""  # of the function that is being inlined
-        self.written: set[Large] = set()
-        self.shared: set[Large] = set()  # seen under a second name, or by Python
+        self.aliasing = aliasing
         self._frame = frame
-        self._borrowed: dict[Small | Large, str] = {}  # storage that a temporary has taken over from a variable
-
-    def declare_input(self, name: str, input_type: InputType, value: Value, is_invariant: bool) -> None:
-        frame, at = self._frame, len(self._frame.variables)
-        frame.slot(name)
-        if isinstance(input_type, tuple):
-            rows, cols = input_type
-            if rows and cols and rows * cols <= MOST_CELLS:
-                frame.matrix(name, rows, cols)
-            else:
-                *_, any_rows, any_cols = Large.parameters(at)
-                frame.variables[name] = Large(at, rows or any_rows, cols or any_cols)
-        elif not input_type & kinds.NUMBER:
-            frame.variables[name] = Boxed(name)
-        elif is_invariant and input_type != kinds.FLOAT:
-            frame.invariants[name] = int(value)
-            frame.number(name, input_type, unknown(name))
-        else:
-            frame.number(name, input_type if is_invariant else kinds.NUMBER)
+        self._borrowed: dict[Held, str] = {}  # storage that a temporary has taken over from a variable
+        self._viewed: dict[str, Small | Large] = {}  # by the temporary windows that are live
 
     def get(self, source: Single, known: Mapping[str, kinds.Kinds]) -> Given:
         """Gives an operand, with what the compiler knows of a number's kind."""
@@ -72,7 +52,7 @@ class Variables:
             return held
         narrowed = held.kinds & known.get(source.name, kinds.ANY)
         if narrowed and narrowed != held.kinds:
-            held = self._frame.number(name, narrowed, held.polynomial)
+            held = self._frame.number(name, narrowed, held.bounds, held.polynomial)
         return held._replace(tag=Const(held.kinds)) if held.kinds.bit_count() == 1 else held
 
     def number(self, operand: Operand) -> TaggedNumber:
@@ -81,15 +61,17 @@ class Variables:
             raise Declined
         return held
 
-    def assign(self, variable: str, value: TaggedNumber | Small | Large, in_place: bool = False) -> None:
+    def assign(self, variable: str, value: Native, in_place: bool = False) -> None:
         frame, name = self._frame, self.prefix + variable
         slot = frame.slot(name)
         if isinstance(value, TaggedNumber):
-            frame.set(registers(slot), (value.value, value.tag))
-            frame.number(name, value.kinds, value.polynomial)
+            frame.put(slot, value)
+            frame.number(name, value.kinds, value.bounds, value.polynomial)
             return
-        frame.set(registers(slot)[1], kinds.BLOCK)
-        if in_place or isinstance(value, Large):
+        frame.set(registers(slot)[2], kinds.BLOCK)
+        if isinstance(value, Window):
+            value = self._window(name, value, lasts=is_named(variable))
+        if in_place or not isinstance(value, Small):
             if frame.variables.setdefault(name, value) != value:
                 raise Declined
             if not is_named(variable):
@@ -97,9 +79,41 @@ class Variables:
         elif (target := frame.matrix(name, value.rows, value.cols)) != value:
             if target in self._borrowed:
                 raise Declined
+            self._change(target)
             frame.copy_cells(target, value)
 
-    def assign_result(self, variable: str, result: TaggedNumber | Small) -> None:
+    def _window(self, name: str, value: Window, lasts: bool) -> Window:
+        """Gives a variable registers of its own for the corner, and for each size that is not constant.
+
+        One that `lasts` may outlive a change to its matrix, so it has a copy of a small one and shares a large one.
+        """
+        frame = self._frame
+        if lasts and isinstance(value.of, Small):
+            held = frame.variables.get(name)
+            own = held.of if isinstance(held, Window) else frame.new_matrix(*value.of.shape)
+            if not isinstance(own, Small) or own.shape != value.of.shape:
+                raise Declined
+            self._change(own)
+            frame.touch(value)
+            with frame.each_cell(value.rows, value.cols):
+                frame.set(own.at(ROW, COL), value.at(ROW, COL))
+            value = Window(own, 0, 0, value.rows, value.cols)
+        elif lasts:
+            self.aliasing.share([value])
+        else:
+            self._viewed[name] = value.of
+        row, col, *sizes = (Name(f"w{frame.slot(name) + at}") for at in range(4))
+        frame.set((row, col, *sizes), value[1:])
+        rows, cols = (size if isinstance(size, int) else place for size, place in zip(value[3:], sizes, strict=True))
+        return Window(value.of, row, col, rows, cols)
+
+    def _change(self, matrix: Small | Large) -> None:
+        if matrix in self._viewed.values():
+            raise Declined
+        if isinstance(matrix, Large):
+            self.aliasing.written.add(matrix)
+
+    def assign_result(self, variable: str, result: TaggedNumber | Small | Window) -> None:
         """Nothing else holds a result, so a new variable needs no copy."""
         if isinstance(result, Small):
             self._frame.variables.setdefault(self.prefix + variable, result)
@@ -110,12 +124,12 @@ class Variables:
         target = update.target
         if is_last_use:
             self.release([source])
-        # A variable keeps its own place. A temporary has none yet, and takes over that of the matrix.
-        place = self._frame.variables.get(self.prefix + variable, None if is_named(variable) else target)
+        # A variable keeps its own place. One that has none yet takes over that of the matrix, if it will not last.
+        may_take_over = isinstance(target, Large) or not is_named(variable)
+        place = self._frame.variables.get(self.prefix + variable, target if may_take_over else None)
         if is_last_use and place == target:
+            self._change(target)
             update.write(target)
-            if isinstance(target, Large):
-                self.written.add(target)
             self.assign(variable, target, in_place=True)
         elif isinstance(target, Small):
             copy = self._frame.new_matrix(target.rows, target.cols)
@@ -128,6 +142,4 @@ class Variables:
     def release(self, variables: Iterable[str]) -> None:
         released = {self.prefix + variable for variable in variables}
         self._borrowed = {held: name for held, name in self._borrowed.items() if name not in released}
-
-    def share(self, values: Iterable[Given]) -> None:
-        self.shared.update(value for value in values if isinstance(value, Large))
+        self._viewed = {name: held for name, held in self._viewed.items() if name not in released}

@@ -4,30 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from dmlrun.execution.link import support
 from dmlrun.execution.link.code import Code, LoopSign, Origin
+from dmlrun.execution.link.context import LinkContext
 from dmlrun.execution.link.kernel_calls import expression_of
 from dmlrun.execution.link.owning import Flags
-from dmlrun.execution.loops.usage import CELL_STEP, Usage, repeated, step_cost
+from dmlrun.execution.loops.hot import HotLoop
+from dmlrun.execution.loops.usage import CELL_STEP, Find, Usage, callee_of, repeated, step_cost
 from dmlrun.execution.parfor.loops import ParforLoop
 from dmlrun.execution.parfor.scheduler import ParforPolicy
 from dmlrun.execution.parfor.sharing import Job
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import operand_source
+from dmlrun.ir.graph import updates_in_place
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.ownership import lend
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.instructions.operands import variable_operand
 
-Define = Callable[[plan.Function, bool], Callable[..., Any]]  # as `Linker.link_now`
-
 
 def write_parfor(
-    code: Code, flags: Flags, item: plan.For, write_plain: Callable[[plan.For], None], define: Define, profiled: bool
+    code: Code, flags: Flags, item: plan.For, write_plain: Callable[[plan.For], HotLoop | None], linker: LinkContext
 ) -> None:
     parallel = item.parallel
     assert parallel is not None
@@ -39,7 +41,7 @@ def write_parfor(
         for local in inputs:
             code.line(f"if {local} is None: del {local}")
     else:
-        loop = _loop(item, parallel, define, profiled)
+        loop = _loop(item, parallel, linker)
         bounds = (expression_of(code, operand_source(bound)) for bound in item.bounds)
         code.line(f"{span} = {code.call(support.loop_range, *bounds)}")
         code.line(f"{run} = {code.call(loop.start, span)}")
@@ -60,13 +62,17 @@ def write_parfor(
                 _hand_over(code, flags, item, parallel, run)
                 code.line("continue")
         code.line(f"{', '.join(map(code.local, ends))} = {chunk}")
-        write_plain(item._replace(bounds=tuple(variable_operand(end, kinds.INT) for end in ends), parallel=None))
+        hot = write_plain(item._replace(bounds=tuple(variable_operand(end, kinds.INT) for end in ends), parallel=None))
+    if not parallel.is_worker:
+        loop.hot = hot
     code.origin = Origin(item.place)
     _restore(code, saved)
     code.line("".join(f"{each} = " for each in (run, *saved.values())) + "None")
 
 
-def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: bool) -> ParforLoop:
+def _loop(item: plan.For, parallel: plan.Parallel, linker: LinkContext) -> ParforLoop:
+    define = linker.link_now
+
     @cache
     def job() -> Job:
         assert parallel.worker is not None
@@ -81,8 +87,21 @@ def _loop(item: plan.For, parallel: plan.Parallel, define: Define, profiled: boo
         measured_sums=[*map(parallel.results.index, parallel.measured_sums)],
         resets=bool(parallel.reset),
         may_draw=any(step.op.effects for step in steps),
-        may_fork=not profiled,  # a process would take its counts with it
+        may_fork=linker.profile is None,  # a process would take its counts with it
+        is_scalar_work=_is_scalar_work(item.body, linker.find),
     )
+
+
+def _is_scalar_work(body: plan.Body, find: Find) -> bool:
+    """Whether it, and each function that it calls, only reads and writes cells and works on numbers."""
+    steps = [*plan.steps(repeated(body))]
+    called = (plan.steps(callee_of(step, find).body) for step in steps if step.op.link == "call")
+    own = (step for step in steps if step.op.link != "call")
+    return all(_is_cheap(step) or _writes_a_cell(step) for step in chain(own, *called))
+
+
+def _writes_a_cell(step: plan.Step) -> bool:
+    return updates_in_place(step.op) and sum(not kinds.within(each, kinds.SCALAR) for each in step.kinds.values()) == 1
 
 
 def _is_all_merging(body: plan.Body, parallel: plan.Parallel) -> bool:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from time import perf_counter, process_time
 
-from dmlrun.execution.parfor.scheduler import ParforScheduler
+from dmlrun.execution.loops.hot import HotLoop
+from dmlrun.execution.parfor.scheduler import ParforPolicy, ParforScheduler
 from dmlrun.execution.parfor.sharing import Chunk, Job, Sharing, Stepping
 from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.state import session
 
 
@@ -23,16 +25,31 @@ class ParforLoop:
         resets: bool,
         may_draw: bool,
         may_fork: bool,
+        is_scalar_work: bool,
     ) -> None:
+        self.hot: HotLoop | None = None  # of the plain loop
         self.job = job
         self.measured_sums = measured_sums  # their places among the results
         self.scheduler = ParforScheduler(most_workers, may_fork)
         self._resets = resets
         self._may_draw = may_draw
+        self._is_scalar_work = is_scalar_work
+
+    @property
+    def is_compiled_for_threads(self) -> bool:
+        return ParforPolicy.mode == "auto" and bool(self.hot and self.hot.takes_threads)
+
+    @property
+    def awaits_machine_code(self) -> bool:
+        """Whether the plain loop is likely to compile soon, which would beat any workers."""
+        is_automatic = ParforPolicy.mode == JitPolicy.mode == "auto"
+        return is_automatic and self._is_scalar_work and bool(self.hot and not self.hot.has_tried)
 
     def start(self, values: range) -> Iterable[Chunk | None]:
         """Gives the chunks for the plain loop, and None when it is to call `share`."""
         here = session.current()
+        if self.hot:
+            self.hot.whole = values
         seed = None if here.seed is None else here.fresh_seed()
         stepping = Stepping(values.start, seed, self._resets or (self._may_draw and seed is not None))
         shares = self.job is not None and not parallel.is_busy()
@@ -56,8 +73,9 @@ class ParforRun:
         here = session.current()
         outer = here.reseed(self._stepping.seed)
         scheduler, size = self._loop.scheduler, 1
-        while self._shares and self._rest:
-            if scheduler.wants_workers(_count(self._rest), starting=self._rest is self._values):
+        while self._shares and self._rest and (self._stepping.one_by_one or not self._loop.is_compiled_for_threads):
+            starting = self._rest is self._values
+            if not self._loop.awaits_machine_code and scheduler.wants_workers(_count(self._rest), starting):
                 yield None
             if not self._rest:
                 break

@@ -22,7 +22,6 @@ class CellOp(NamedTuple):
     is_test: bool = False  # `scalar` gives a bool
     closed_on_integers: bool = False  # `scalar` gives an int for ints
     on_text: bool = False  # with a string on either side, both count as text
-    is_native: bool = True  # machine code has every primitive of `formula`, as CUDA always does
     reads_one: bool = False  # the formula reads only its first operand, as that of `^2` does
 
     def __repr__(self) -> str:

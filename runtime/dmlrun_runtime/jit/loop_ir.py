@@ -199,7 +199,8 @@ class BlockBuilder:
         """Opens the `else` of the `when` that has just ended."""
         last = self.statements.pop()
         assert isinstance(last, If)
-        return self.inside(last._replace(otherwise=(block := [])), block)
+        block: list[Statement] = []
+        return self.inside(last._replace(otherwise=block), block)
 
     def count(self, variable: Expr, *bounds: Operand) -> AbstractContextManager[None]:
         return self.inside(For(variable, Call("range", *bounds), []))

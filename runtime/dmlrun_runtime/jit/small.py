@@ -6,12 +6,7 @@ from math import inf
 
 from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_sum, lanes, load, store
 
-_LARGEST_INTEGER = 2.0**63 - 1024
 _SAFE_PIVOT = 1e-6  # of the largest cell. Below it, the kernel judges whether the matrix is singular
-
-
-def clamped(x: float) -> float:
-    return min(max(x, -_LARGEST_INTEGER), _LARGEST_INTEGER) if x == x else 0.0
 
 
 def last_largest(space: Array, first: int, count: int, sign: float) -> float:

@@ -5,10 +5,12 @@ import threading
 
 import numpy as np
 import pytest
+import scipy.sparse as sp
 
 import dmlrun
 from dmlrun.execution.loops.compiled import CompiledLoop
 from dmlrun_runtime.jit.loop import JitPolicy
+from tests.runtime.core.parallel.threads import sharing_small_work
 from tests.support import assert_same
 
 LOOPS = {
@@ -37,6 +39,38 @@ LOOPS = {
         a = 0; b = 0; for (i in 1:6) { a = a + f(i); b = f(x=a / 100, n=i / 2) }""",
     "requests": """a = 0; b = "none"
         for (i in 1:9) { a = a + i; if (i %% 4 == 0) { b = "at " + a; print(b); a = a + tan(sum(rev(X[1:2,]))) } }""",
+    "steps that vary": """a = matrix(0, 60, 1); b = 0; for (p in 2:9) { for (k in seq(p * p, 60, p)) a[k,1] = p
+        for (k in seq(p, -3, -p)) b += k; for (k in seq(1, 5, 1 / (p - 2) + 1)) b += 100 }""",
+    "a large matrix through a function": """swap = function(Matrix[Double] A, Int i) return (Matrix[Double] A) {
+        for (j in 1:2) { t = as.scalar(A[i,j]); A[i,j] = as.scalar(A[i+1,j]); A[i+1,j] = t } }
+        a = L; b = L; for (i in 1:9) a = swap(a, i)""",
+    "windows": """a = 0; b = X; for (i in 2:20) { w = L[i:(3 * i),2:(i %% 7 + 3)]; b[1:i,2] = L[1:i,3]
+        a = a + max(w) - min(w) + sum(w^2) + mean(w[2:i,]) + var(w) + sd(X[1:i,]) + sum(L[i:nrow(L),]) + nrow(w) }""",
+    "a window that is left": "for (i in 2:5) { a = L[2:i,]; b = X[i:9,1:i] }",
+    "a window outlives its matrix": "for (i in 2:5) { b = X * i; if (i == 3) a = b[2:i,]; b[2,1] = 0 }",
+    "sparse": """a = 0; b = 0; for (i in 1:40) { for (j in 1:300) a = a + as.scalar(S[i,j]) * j
+        b = b + sum(S[i,] * i) + max(S[i:i+2,5:90]) + ncol(S) }""",
+    "nested parfor": """a = matrix(0, 20, 9); b = 0; for (k in 1:2) { b += 1
+        parfor (i in 1:20) parfor (j in 1:9) if (as.scalar(X[i,j]) > 0) a[i,j] = i + j + k }""",
+    "seeds": """a = matrix(0, 3, 7); b = 0; for (i in 1:9) { a = a + rand(rows=3, cols=7, min=-i, max=2, seed=i)
+        b = b + sum(rand(rows=3, cols=1, min=2, max=2)) + sum(rand(rows=2, cols=2, pdf="normal", seed=i)^3) }""",
+    "recursion": """f = function(Int k, Double x) return (Int y, Double z) {
+        if (k < 2) { y = k; z = x } else { [y, z] = f(k - 1, x / 2); [u, v] = f(k - 2, z + 1); y += u; z += v } }
+        [a, b] = f(12, 1)""",
+    "recursion in a loop": """even = function(Int k) return (Boolean y) { if (k == 0) y = TRUE else y = odd(k - 1) }
+        odd = function(Int k) return (Boolean y) { if (k == 0) y = FALSE else y = even(k - 1) }
+        a = 0; b = 0; for (i in 1:9) { b = even(i); a = a + b * i }""",
+    "recursion with copies": """f = function(Matrix[Double] A, Int k) return (Matrix[Double] B, Double s) { B = A; s = 0
+        for (i in 1:2) if (k > 0) { A[k,i] = k; [C, t] = f(A, k - 1); B = B + C / 3; s = s + t + sum(A) } }
+        [a, b] = f(X, 4)""",
+    "recursion on windows": """f = function(Matrix[Double] A) return (Double y) { k = nrow(A) %/% 2
+        if (nrow(A) <= 100) y = max(A) + as.scalar(A[k,2]) else y = f(A[1:k,]) + f(A[k + 1:nrow(A),]) }
+        a = f(L); b = 0""",
+    "recursion in place": """sort = function(Matrix[Double] A, Int low, Int high) return (Matrix[Double] A) {
+        if (low < high) { pivot = as.scalar(A[high,1]); k = low
+            for (j in low:high) if (as.scalar(A[j,1]) <= pivot) { t = A[k,1]; A[k,1] = A[j,1]; A[j,1] = t; k += 1 }
+            A = sort(A, low, k - 2); A = sort(A, k, high) } }
+        a = sort(L, 1, 500); b = L""",
 }
 FAILURES = {
     "a = X; for (i in 1:30) a[i,1] = i": "[21, 1]",
@@ -44,6 +78,12 @@ FAILURES = {
     "a = 3; for (i in 1:9) a = a * a": "overflow",
     "a = 0; for (i in 3:0) a = a + 7 %/% i": "division by zero",
     "a = 0; for (i in 1:9) { a = a + i; if (a > 9) stop('at ' + i) }": "at 4",
+    "a = 0; for (i in 2:0) for (j in seq(1, 4, i)) a += j": "step",
+    "a = 0; for (i in 3:0) a = a + sum(L[2:i,])": "[2:1, 1:9]",
+    "a = X; for (i in 3:5) a[1:i,1] = L[1:3,1]": "cannot put",
+    "a = 0; for (i in 298:302) a = a + as.scalar(S[1,i])": "[1, 301]",
+    "f = function(Int k) return (Int y) { y = f(k - 1 + 0 %/% k) }; a = 0; for (i in 1:2) a += f(9)": "by zero",
+    "f = function(Int k) return (Int y) { y = f(k + 1) }; a = f(1)": "too deep",
     "a = X[1:2,1:2]; for (i in 2:0) a = inv(a * i)": "singular",
 }
 
@@ -51,7 +91,8 @@ FAILURES = {
 @pytest.fixture
 def inputs():
     random = np.random.default_rng(1)
-    return {"X": random.normal(size=(20, 9)), "L": random.normal(size=(9, 40_000)).T}
+    sparse = sp.random_array((400, 300), density=0.05, format="csr", rng=random)
+    return {"X": random.normal(size=(20, 9)), "L": random.normal(size=(9, 40_000)).T, "S": sparse}
 
 
 @pytest.fixture
@@ -107,3 +148,77 @@ def test_ctrl_c_stops_an_endless_loop(entries):
     with pytest.raises(KeyboardInterrupt):
         dmlrun.run("x = 1; while (x > 0) x = x %% 7 + 1")
     timer.join()
+
+
+def test_recursion_that_is_too_deep_for_machine_code_goes_on_in_python(entries):
+    script = "f = function(Int k) return (Int y) { y = 0; if (k > 0) y = f(k - 1) + 2 }; a = f(3000)"
+    assert dmlrun.run(script, outputs=["a"]) == {"a": 6000}
+    assert 0 < len(entries) < 30
+
+
+def test_a_seeded_run_draws_what_python_would(entries):
+    script = """a = matrix(0, 2, 3); c = matrix(0, 3, 1); for (i in 1:5) { parfor (j in 1:3) c[j,1] = i
+        a = a + rand(rows=2, cols=3, min=3, max=i) * rand(rows=2, cols=3, pdf="normal") }; b = rand(rows=2, cols=2)"""
+    want = dmlrun.run(script, outputs=["a", "b"], seed=4, optimise=False)
+    assert_same(dmlrun.run(script, outputs=["a", "b"], seed=4), want)
+    assert len(entries) == 1
+
+
+def test_a_run_with_no_seed_draws_afresh(entries):
+    program = dmlrun.compile("a = matrix(0, 4000, 2); for (i in 1:4000) a[i,] = rand(rows=1, cols=2)", outputs=["a"])
+    draws = np.hstack([program.run({})["a"] for _ in range(2)])
+    assert len(entries) == 2
+    assert len(np.unique(draws)) == draws.size
+    assert abs(draws.mean() - 0.5) < 0.03
+    assert abs(np.cov(np.hstack([draws[1:], draws[:-1]]).T) * 12 - np.eye(8)).max() < 0.15
+
+
+def test_a_loop_and_its_function_compile_once_and_a_second_run_starts_in_machine_code(monkeypatch):
+    run, starts = CompiledLoop.run, []
+    monkeypatch.setattr(CompiledLoop, "run", lambda *arguments: starts.append(arguments[3].start) or run(*arguments))
+    script = """f = function(Int n) return (Int s) { s = 0; while (n > 0) { s += n %% 10; n = n %/% 10 } }
+        a = 0; for (i in 1:200000) a = a + f(i) / 2"""
+    program = dmlrun.compile(script, outputs=["a"])
+    assert program.run({}) == program.run({}) == {"a": 2300001.0}
+    assert 1 < starts[0] < 2000
+    assert starts[1:] == [1]
+
+
+SHARED = {
+    "a = 0; b = 0; for (i in 1:n) { k = i %% 7; if (k > 2) { a = a + k; c = i }; b = max(b, i %% 97 / 2) }": True,
+    "a = L; b = X; c = 0; for (i in 1:20) for (j in 1:9) { a[i+1,j] = as.scalar(a[i+1,1]) + j; b[i,j] = -i }": True,
+    "a = X; b = 0; c = 0; parfor (j in 1:9) a[,j] = a[,j] * j": True,
+    "a = 0; b = 0; c = 0; for (i in 1:n) a = a + 1 / i": False,
+    "a = 0; b = 0; c = 0; for (i in 1:n) { a = a + i; b = max(b, a %% 9) }": False,
+    "a = 0; b = 0; c = 0; for (i in 1:n) { a = a + i; a = min(a, 900) }": False,
+    "a = 0; b = 0; c = 0; for (i in 1:n) if (a < 99) a = a + i": False,
+    "a = L; b = 0; c = 0; for (i in 1:n) a[i+1,1] = as.scalar(a[i,1]) + 1": False,
+    "a = L; b = 0; c = 0; for (i in 1:9) { a[i,1] = i; a[1,i] = -i }": False,
+    "a = X; b = 0; c = 0; for (i in 1:20) a[i,1] = sum(a)": False,
+    "a = X; b = X; c = 0; for (i in 1:20) { a[i,1] = i; b = a }": False,
+    "a = L; b = 0; c = 0; for (i in 1:n) { i = 1; a[i,1] = as.scalar(a[i,1]) + 1 }": False,
+    "a = 0; b = 0; c = 0; for (i in 1:n) if (i %% 50 == 0) print(i)": False,
+}
+
+
+@pytest.fixture
+def many_parts(monkeypatch):
+    monkeypatch.setattr("dmlrun.execution.loops.sharing._LEAST_PART", 1e-12)
+    monkeypatch.setattr("dmlrun_runtime.core.parallel.available", lambda: 3)
+    with sharing_small_work():
+        yield
+
+
+@pytest.mark.parametrize("script", SHARED)
+def test_independent_iterations_share_the_threads(script, inputs, entries, many_parts):
+    inputs["n"] = 200
+    want = dmlrun.run(script, inputs, ["a", "b", "c"], optimise=False)
+    assert_same(dmlrun.run(script, inputs, ["a", "b", "c"]), want, tolerance=1e-13)
+    assert bool(entries[0].sharing) == SHARED[script]
+
+
+def test_shared_iterations_fail_as_the_first_would_though_a_later_one_never_ends(inputs, entries, many_parts):
+    script = "a = 0; for (i in 1:40) { k = 1; while (i > 30 & k > 0) k = k %% 5 + 1; a = max(a, as.scalar(X[i,k])) }"
+    with pytest.raises(dmlrun.DMLError, match=r"\[21, 1\]"):
+        dmlrun.run(script, inputs, ["a"])
+    assert entries[0].sharing

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dmlrun.execution.loops.frame import COL, ROW, SPACE, Given, K, Small, TaggedNumber, Unsupported
+from dmlrun.execution.loops.frame import COL, ROW, K, Unsupported
+from dmlrun.execution.loops.held import SPACE, Given, Large, Size, Small, TaggedNumber, Window
 from dmlrun.execution.loops.writers.step import KernelStep, scalar, small, square
-from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, PROD, SUM, AggregateOp
+from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, PROD, SUM, VAR, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.shapes import Shape, Unknown, broadcast
-from dmlrun_runtime.jit.loop_ir import Call, Name, select
+from dmlrun_runtime.jit.loop_ir import Call, Expr, Name, lifted, select
 from dmlrun_runtime.jit.reader import formula
 from dmlrun_runtime.jit.two_sum import SHORT_ROW
 
 _STEPS = {PROD: "{0} * {1}", MIN: "minimum({0}, {1})", MAX: "maximum({0}, {1})"}
+_MOST_FOLDED = 2**17  # cells
 
 
 def cells(step: KernelStep, op: CellOp, **operands: Given) -> Small:
@@ -22,9 +24,9 @@ def cells(step: KernelStep, op: CellOp, **operands: Given) -> Small:
         shape = broadcast(shapes, left_decides=op.arity == 2)
     except Unknown:
         raise Unsupported from None
-    if not op.is_native or shape is None:
+    if shape is None:
         raise Unsupported
-    values = (x.value if isinstance(x, TaggedNumber) else small(x).at(ROW, COL) for x in operands.values())
+    values = (x.double if isinstance(x, TaggedNumber) else small(x).at(ROW, COL) for x in operands.values())
     return step.mapped(shape.rows, shape.cols, formula(op.formula, *values))
 
 
@@ -77,26 +79,50 @@ def bind(step: KernelStep, inputs: Sequence[Given], by_column: bool) -> Small:
 
 
 def aggregate(step: KernelStep, op: AggregateOp, x: Given) -> TaggedNumber | Small:
-    frame, reducer, squares, x = step.frame, op.fold.reducer, op.fold.power == 2, small(x)
-    if reducer not in (SUM, MEAN, *_STEPS) or not all(each.is_native for each in op.fold.formulas):
+    frame, reducer, squares = step.frame, op.fold.reducer, op.fold.power == 2
+    if reducer not in (SUM, MEAN, VAR, PROD, MIN, MAX):
         raise Unsupported
     if op.fold.term and not squares:
         x = cells(step, op.fold.term, x=x)
+    if isinstance(x, Large | Window) and op.direction == "all":
+        if step.may_ask:  # a kernel has threads
+            if isinstance(size := x.rows * x.cols, int) and size > _MOST_FOLDED:
+                raise Unsupported
+            step.guard(lifted(size) <= _MOST_FOLDED)
+        return step.value(_finished(op, _folded(op, x.block(), x.rows, x.cols)))
+    x = small(x)
     result = frame.new_matrix(*{"all": (1, 1), "row": (x.rows, 1), "col": (1, x.cols)}[op.direction])
     count, total = x.cells // result.cells, Name("total")
     first, stride = (x.offset + COL, x.cols) if op.direction == "col" else (x.offset + ROW * x.cols, 1)
     with frame.each_cell(*result.shape):
-        if reducer in _STEPS:
+        if reducer in _STEPS and (count <= SHORT_ROW or reducer == PROD):
             frame.set(total, op.fold.initial)
             with frame.count(K, count):
                 frame.set(total, formula(_STEPS[reducer], total, SPACE[first + K * stride]))
+        elif reducer not in (SUM, MEAN):
+            frame.set(total, _folded(op, (SPACE, first, 0, stride), 1, count))
         elif op.direction == "row" and reducer != MEAN and count <= SHORT_ROW:
             row = Call("load", SPACE, first, count)
             frame.set(total, Call("short_sum", row * row if squares else row, count))
         else:
             frame.set(total, Call("sum_of", SPACE, first, count, stride, squares, count if reducer == MEAN else 1))
-        frame.set(result.at(ROW, COL), formula(op.fold.finish.formula, total) if op.fold.finish else total)
+        frame.set(result.at(ROW, COL), _finished(op, total))
     return step.value(result.at(0, 0)) if op.direction == "all" else result
+
+
+def _folded(op: AggregateOp, block: tuple[Size, ...], rows: Size, cols: Size) -> Expr:
+    reducer, window = op.fold.reducer, (*block, rows, cols)
+    if reducer in (MIN, MAX):
+        return Call("window_extreme", window, reducer == MAX)
+    if reducer == PROD:
+        raise Unsupported
+    if reducer == VAR:
+        return Call("window_variance", window)
+    return Call("window_sum", window, op.fold.power == 2, 0.0, rows * cols if reducer == MEAN else 1)
+
+
+def _finished(op: AggregateOp, total: Expr) -> Expr:
+    return formula(op.fold.finish.formula, total) if op.fold.finish else total
 
 
 def row_index(step: KernelStep, op: AggregateOp, x: Given) -> Small:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dmlrun.execution.loops.frame import COL, ROW, SPACE, Given, Small, Unsupported, literal
+from dmlrun.execution.loops.frame import COL, ROW, Unsupported
+from dmlrun.execution.loops.held import SPACE, Given, Small, literal
 from dmlrun.execution.loops.writers.matrices import transpose
 from dmlrun.execution.loops.writers.step import KernelStep, small, square
 from dmlrun_runtime.jit.loop_ir import Call

@@ -6,10 +6,17 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple, TypeAlias
 
-from dmlrun.execution.loops.frame import COL, ROW, Given, Large, LoopFrame, Small, TaggedNumber, Unsupported
-from dmlrun.ir.polynomials import Polynomial
+from dmlrun.execution.loops.frame import COL, ROW, Access, LoopFrame, Unsupported
+from dmlrun.execution.loops.held import Given, Held, HeldMatrix, Large, Small, TaggedNumber, Window
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.jit.loop_ir import Call, Const, Expr
+
+
+class Settings(NamedTuple):
+    """What a run's draws depend on."""
+
+    dialect: str
+    is_seeded: bool
 
 
 class Update(NamedTuple):
@@ -19,32 +26,41 @@ class Update(NamedTuple):
     write: Callable[[Small | Large], None]
 
 
-Result: TypeAlias = TaggedNumber | Small | Update
+Result: TypeAlias = TaggedNumber | Small | Window | Update
 
 
 class KernelStep(ExitStack):
-    """The statements of one kernel. Leaving the `with` ends its guards."""
+    """The statements of one kernel. Leaving the `with` ends its guards.
 
-    def __init__(self, frame: LoopFrame) -> None:
+    `require` takes a condition without which the kernel is sure to fail, and `draw_seed` puts a seed in `control`.
+    """
+
+    def __init__(
+        self,
+        frame: LoopFrame,
+        require: Callable[[Expr], None],
+        draw_seed: Callable[[], None],
+        settings: Settings,
+        may_ask: bool,
+    ) -> None:
         super().__init__()
-        self.frame = frame
+        self.frame, self.require, self.draw_seed, self.settings, self.may_ask = (
+            frame,
+            require,
+            draw_seed,
+            settings,
+            may_ask,
+        )
         self.is_guarded = False
+        self.accesses: dict[Held, list[Access]] = {}  # to the operands that it does not read in full
 
     def guard(self, condition: Expr) -> None:
         """What is written after it runs only if the condition holds. If not, Python runs the step."""
         self.is_guarded = True
-        self.enter_context(self.frame.when(condition))
+        self.enter_context(self.frame.when(Call("likely", condition)))
 
-    def value(
-        self,
-        value: Expr,
-        known: kinds.Kinds = kinds.FLOAT,
-        tag: Expr | None = None,
-        polynomial: Polynomial | None = None,
-    ) -> TaggedNumber:
-        name = self.frame.fresh("y")
-        self.frame.set(name, Call("float", value))
-        return TaggedNumber(name, tag or Const(known), known, polynomial)
+    def value(self, value: Expr) -> TaggedNumber:
+        return TaggedNumber(self.frame.named(Call("float", value)), Const(kinds.FLOAT), kinds.FLOAT)
 
     def mapped(self, rows: int, cols: int, cell: Expr) -> Small:
         """A new matrix. `cell` is in terms of ROW and COL."""
@@ -68,11 +84,11 @@ def number(x: Given) -> TaggedNumber:
 
 def scalar(x: Given) -> Expr:
     """The value of a number, or the cell of a 1x1 matrix."""
-    return x.at(0, 0) if isinstance(x, Small) and x.shape == (1, 1) else number(x).value
+    return x.at(0, 0) if isinstance(x, Small) and x.shape == (1, 1) else number(x).double
 
 
-def matrix(x: Given) -> Small | Large:
-    if not isinstance(x, Small | Large):
+def matrix(x: Given) -> HeldMatrix:
+    if not isinstance(x, HeldMatrix):
         raise Unsupported
     return x
 

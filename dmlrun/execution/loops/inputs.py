@@ -1,0 +1,93 @@
+"""The types of a loop's inputs, for each combination of which it is compiled."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from dmlrun.execution.loops.frame import MOST_CELLS, LoopFrame
+from dmlrun.execution.loops.held import SIZES, Boxed, Held, Large, SparseRows, parameters_of
+from dmlrun.execution.loops.integers import EXACT, Interval
+from dmlrun.ir.polynomials import unknown
+from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core.values import Value, is_sparse, kind_of
+
+# The classes of the whole numbers that a loop does not change. Within the first two, most arithmetic needs no check.
+_CLASSES = Interval(1, 2**31), Interval.around(2**31), EXACT
+
+
+class NumberType(NamedTuple):
+    kinds: kinds.Kinds
+    bounds: Interval | None = None
+
+
+class MatrixType(NamedTuple):
+    """A size above MOST_CELLS is None."""
+
+    rows: int | None
+    cols: int | None
+    layout: str  # "small", "rows", "columns", "strided" or "sparse"
+
+
+InputType: TypeAlias = NumberType | MatrixType | None  # None is for a value that only Python holds
+
+
+def class_of(low: int, high: int) -> Interval | None:
+    return next((each for each in _CLASSES if each.low <= low and high <= each.high), None)
+
+
+def input_type(value: Value, is_invariant: bool, most_small: int) -> InputType:
+    kind = kind_of(value)
+    if kind == kinds.BLOCK:
+        if type(value) is np.ndarray:
+            order = "rows" if value.flags.c_contiguous else "columns" if value.flags.f_contiguous else "strided"
+            layout = "small" if value.size <= most_small else order
+        elif is_sparse(value) and type(value.data) is np.ndarray and value.has_canonical_format:
+            layout = "sparse"
+        else:
+            return None
+        rows, cols = (size if size <= MOST_CELLS else None for size in value.shape)
+        return MatrixType(rows, cols, layout) if all(value.shape) else None
+    if not kind & kinds.NUMBER or (kind == kinds.INT and abs(value) > EXACT.high):
+        return None
+    if not is_invariant:  # a total that starts as 0 soon is a double, and the next run should need no other code
+        return NumberType(kind | kinds.INT if kind == kinds.FLOAT else kind)
+    return NumberType(kind, None if kind == kinds.FLOAT else class_of(value, value))
+
+
+def serves(compiled: InputType, given: InputType) -> bool:
+    """Whether code for one type is right for an input of another."""
+    if isinstance(compiled, NumberType) and isinstance(given, NumberType):
+        is_inside = not compiled.bounds or bool(given.bounds and compiled.bounds.holds(given.bounds))
+        return is_inside and kinds.within(given.kinds, compiled.kinds)
+    return compiled == given
+
+
+def declare(frame: LoopFrame, name: str, of: InputType, value: Value) -> Held:
+    """Gives an input its place, and tells LLVM what is known of its size."""
+    frame.slot(name)
+    if isinstance(of, NumberType):
+        if of.bounds:
+            frame.invariants[name] = int(value)
+        return frame.number(name, *of, polynomial=unknown(name) if of.bounds else None)
+    held: Held = Boxed(name)
+    if of and of.layout == "small":
+        held = frame.new_matrix(*value.shape)
+    elif of:
+        cells, any_rows, any_cols, down, along = parameters_of(number := len(frame.variables))
+        frame.call("assume", (any_rows >= SIZES.low) & (any_cols >= SIZES.low))
+        rows, cols = of.rows or any_rows, of.cols or any_cols
+        steps = {"rows": (cols, 1), "columns": (1, rows)}.get(of.layout, (down, along))
+        is_dense = of.layout != "sparse"
+        held = Large(number, rows, cols, *steps) if is_dense else SparseRows(number, rows, cols, (cells, down, along))
+    frame.variables[name] = held
+    return held
+
+
+def arguments_for(matrix: Any) -> list[Any]:
+    """Gives the values of the parameters of a `Large` or of `SparseRows`."""
+    if type(matrix) is np.ndarray:
+        return [matrix[:1, :1], *matrix.shape, *(stride // 8 for stride in matrix.strides)]
+    cells, starts, columns = map(np.ascontiguousarray, (matrix.data, matrix.indptr, matrix.indices))
+    return [cells, *matrix.shape, starts, columns]

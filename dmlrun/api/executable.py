@@ -16,7 +16,7 @@ from dmlrun.execution.link.shortcut import Shortcut, link_shortcut, only_compute
 from dmlrun.execution.link.support import as_declared
 from dmlrun.frontend.binding import GivenArgument, bind
 from dmlrun.inspection.explain import explain
-from dmlrun.ir import plan
+from dmlrun.ir import plan, reach
 from dmlrun.passes.compilation import Compilation
 from dmlrun_generated.opcodes import TAGGED
 from dmlrun_runtime.core.kinds import Kinds
@@ -52,7 +52,7 @@ class Executable:
 
     def run(self, inputs: Sequence[Value], session: Session, function: plan.Function | None = None) -> dict[str, Any]:
         """Runs the script, or one of its functions."""
-        session.find_function, session.interface = self._find_function, self._interface
+        session.find_function, session.interface = self.find_function, self._interface
         return run_linked(self._linker, function or self.compilation.main, inputs, session)
 
     @cached_property
@@ -83,7 +83,7 @@ class Executable:
         with deep_recursion():
             return draw([compilation.main, *functions], self.profile)
 
-    def _find_function(self, text: str, arguments: Sequence[Value]) -> UserFunction:
+    def find_function(self, text: str, arguments: Sequence[Value]) -> UserFunction:
         key = text, kind_of(arguments[0]) if arguments else 0
         return self._by_text.get(key) or self._by_text.setdefault(key, self._user_function(*key))
 
@@ -107,4 +107,5 @@ class Executable:
             return linker.link(function)(*values)  # type: ignore[no-any-return]
 
         results = tuple(slot.name for slot in function.results)
-        return UserFunction(function.name, names, tuple(slot.declared for slot in slots), results, call)
+        digest = partial(reach.digest, function, self.compilation.function)
+        return UserFunction(function.name, names, tuple(slot.declared for slot in slots), results, call, digest)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core.errors import LimitError
-from dmlrun_runtime.core.values import Value, is_sparse
+from dmlrun_runtime.core.values import DMLList, Value, is_sparse
 from dmlrun_runtime.kernels.frames.columns import ArrowColumn, Column, NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
 
@@ -58,7 +58,10 @@ class Budget:
 
 
 def _buffers(value: Value) -> Iterator[Any]:
-    if isinstance(value, Frame):
+    if isinstance(value, DMLList):
+        for item in value.items:
+            yield from _buffers(item)
+    elif isinstance(value, Frame):
         for column in value.columns:
             yield from _buffers(column.values) if isinstance(column, NumberColumn) else (column,)
     elif is_sparse(value):

@@ -10,7 +10,7 @@ from dmlrun.cli.site.log import log
 from dmlrun.cli.site.workspace import SiteWorkspace
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import DMLError, LimitError, SiteError, TooLargeError
-from dmlrun_runtime.core.values import kind_of, size_text
+from dmlrun_runtime.core.values import DMLList, Value, kind_of, size_text
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.sites import wire
 from dmlrun_runtime.sites.transcript import ANNOUNCEMENTS
@@ -76,9 +76,12 @@ class Exchange:
         return self._steps.popleft()
 
     def take(self, step: Any) -> None:
+        self.check_wanted()
+        self.workspace.take(step, self._arrays)
+
+    def check_wanted(self) -> None:
         if self._is_cancelled():
             raise SiteError("the request was cancelled")
-        self.workspace.take(step, self._arrays)
 
     def _frees(self, step: Any) -> bool:
         match step:
@@ -114,7 +117,7 @@ class Exchange:
             self._fail(error, None)
             return
         for value, reason in zip(values, reasons, strict=True):
-            log(f"{workspace.peer} took {'a scalar' if kind_of(value) & kinds.SCALAR else size_text(value)}{reason}")
+            log(f"{workspace.peer} took {_sizes(value)}{reason}")
         self._send({"values": packed, "terms": [gate is not None, workspace.terms.least_rows is not None]}, arrays)
 
     def _fail(self, error: Exception, call: int | None) -> None:
@@ -136,3 +139,9 @@ class Exchange:
             wire.send(self._writer, body, arrays)
         except Exception as error:
             raise _Ended(error) from None
+
+
+def _sizes(value: Value) -> str:
+    if isinstance(value, DMLList):
+        return f"a list of {', '.join(map(_sizes, value.items)) or 'nothing'}"
+    return "a scalar" if kind_of(value) & kinds.SCALAR else size_text(value)

@@ -45,20 +45,20 @@ class SiteWorkspace:
         match step:
             case str():
                 instruction = SiteInstruction(step, self.variables)
-                with self._discreetly(f"{instruction.opcode} failed on its rows", instruction.has_rows):
+                with self.discreetly(f"{instruction.opcode} failed on its rows", instruction.has_rows):
                     result = instruction.run(self.terms.least_rows)
-                self._set(instruction.result_name, result)
+                self.set(instruction.result_name, result)
             case ["put", str(name), description]:
-                self._set(name, Traced(wire.unpacked(description, received)))
+                self.set(name, Traced(wire.unpacked(description, received)))
             case ["read", str(name), str(path), str(data_type), int(rows), int(cols)]:
-                self._set(name, self._read(path, data_type, (rows, cols)))
+                self.set(name, self._read(path, data_type, (rows, cols)))
             case _:
                 raise SiteError("the request has a step that a site does not take")
 
     def _read(self, name: str, data_type: str, shape: tuple[int, int]) -> Traced:
         path = files.found(self.terms.root, name)
         log(f"{self.peer} reads {name}")
-        with self._discreetly(f"{name} cannot be read as a {data_type}", True, f"{_HEADER}; "):
+        with self.discreetly(f"{name} cannot be read as a {data_type}", True, f"{_HEADER}; "):
             value = files.read(path, data_type, shares_rows=self.terms.least_rows is None)
         if value.shape != shape:
             hint = _HEADER * (value.shape[0] > shape[0])
@@ -66,7 +66,7 @@ class SiteWorkspace:
         return Traced(value, FREE if self.terms.least_rows is None else Trace(down=max(1, shape[0])))
 
     @contextmanager
-    def _discreetly(self, problem: str, has_rows: bool, hint: str = "") -> Iterator[None]:
+    def discreetly(self, problem: str, has_rows: bool, hint: str = "") -> Iterator[None]:
         """An error may quote a cell, so one that arose from rows that may not leave goes only to the log."""
         try:
             yield
@@ -78,7 +78,7 @@ class SiteWorkspace:
             log(f"{self.peer}: {problem}: {error if isinstance(error, DMLError) else repr(error)}")
             raise SiteError(problem, f"{hint}the cause may quote a cell, so it is only in the site's log") from None
 
-    def _set(self, name: str, new: Traced) -> None:
+    def set(self, name: str, new: Traced) -> None:
         if len(name) > _LONGEST_NAME:
             raise LimitError(f"the name of a variable has at most {_LONGEST_NAME} characters")
         self.budget.take(new.value)

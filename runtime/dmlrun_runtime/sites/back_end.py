@@ -11,7 +11,7 @@ from dmlrun_runtime.sites import opening
 from dmlrun_runtime.sites.announcing import Announcement, announced_call
 from dmlrun_runtime.sites.link import KEPT, Link, fetch
 from dmlrun_runtime.sites.settings import Endpoint, SiteAccess
-from dmlrun_runtime.sites.tiles import AtSites, Federated
+from dmlrun_runtime.sites.tiles import AtSites
 from dmlrun_runtime.sites.transcript import CURRENT, RUN
 from dmlrun_runtime.sites.twins import quantiles
 from dmlrun_runtime.state import session
@@ -40,8 +40,9 @@ class Sites(BackEnd):
             announcement.include(links)
         return links
 
-    def open(self, data_type: str, parts: Sequence[PartFile], shape: tuple[int, int], local: Value = None) -> Federated:
-        return opening.opened(self.links, data_type, parts, shape, local)
+    def open(self, data_type: str, parts: Sequence[PartFile], shape: tuple[int, int]) -> Value:
+        """Opens the parts that a file lists."""
+        return opening.announced(opening.arguments_for(data_type, parts, shape))
 
     def run(self, call: Call) -> Value:
         inputs = [each for each in placed_in(tuple(call.arguments.values())) if isinstance(each, AtSites)]

@@ -23,7 +23,7 @@ from dmlrun_runtime.sites import wire
 T = TypeVar("T")
 
 # The steps of a request that only such a site reads.
-RUN, CALL, TAKE, TOLD, AGAIN = ANNOUNCEMENTS = ("run", "call", "take", "told", "again")
+RUN, CALL, TAKE, TURN, TOLD, AGAIN = ANNOUNCEMENTS = ("run", "call", "take", "turn", "told", "again")
 
 
 class Transcript(Protocol):

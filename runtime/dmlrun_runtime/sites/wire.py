@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.errors import LimitError
-from dmlrun_runtime.core.values import Value, is_sparse
+from dmlrun_runtime.core.values import DMLList, HeldMatrix, Value, is_sparse
 from dmlrun_runtime.kernels.frames import arrow, cells
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn, column_of
@@ -92,6 +92,10 @@ def packed(value: Value, arrays: list[Array]) -> Any:
     if isinstance(value, float | int | str):
         return value
     rows, cols = map(int, value.shape)
+    if isinstance(value, DMLList):
+        return ["list", rows, cols, [[packed(item, arrays) for item in value.items], value.names]]
+    if isinstance(value, HeldMatrix):
+        value = value.to_block()
     if isinstance(value, Frame):
         columns = [_packed_column(column, arrays) for column in value.columns]
         return ["frame", rows, cols, [columns, value.given_names, value.distinct, value.missing]]
@@ -119,6 +123,11 @@ def unpacked(description: Any, arrays: Iterator[Array]) -> Value:
         return description
     form, rows, cols, details = description
     memory.require_shape(_count(rows), _count(cols))
+    if form == "list":
+        items, names = details
+        if len(items) != rows or (names is not None and len(names) != rows):
+            raise ValueError("a list's items do not fit its size")
+        return DMLList([unpacked(item, arrays) for item in items], names and map(str, names))
     if form == "frame":
         described, names, distinct, missing = details
         columns = [_unpacked_column(each, arrays) for each in described]

@@ -35,6 +35,7 @@ class UserFunction(NamedTuple):
     results: tuple[str, ...]
     # Takes positional and named arguments, fills in defaults, casts scalars, and gives all the results.
     call: Callable[[Sequence[Value], dict[str, Value]], tuple[Value, ...]]
+    digest: Callable[[], str]  # of its code and all that it calls
 
 
 class Tracer(Protocol):

@@ -13,6 +13,7 @@ from itertools import product
 from math import inf, prod
 from typing import Any, NamedTuple
 
+from dmlrun.cli.site.approval import listings
 from dmlrun.cli.site.approval.facts import (
     MOST_CHOICES,
     UNKNOWN,
@@ -22,6 +23,7 @@ from dmlrun.cli.site.approval.facts import (
     joined,
     list_of,
 )
+from dmlrun.cli.site.approval.functions import require_computing, what_leaves
 from dmlrun.cli.site.approval.iterations import IterationBound, outcomes
 from dmlrun.cli.site.approval.steps import ROWS, SUMMARIES, KernelFacts, Variables, converted, fact_of, has_twin
 from dmlrun.execution.link import support
@@ -29,11 +31,14 @@ from dmlrun.ir import plan
 from dmlrun.ir.dataflow import operand_source, outputs_of, variables_in
 from dmlrun.passes.compilation import Compilation
 from dmlrun.passes.parfor.worker import TASKS
+from dmlrun_generated.opcodes import OPCODES
 from dmlrun_generated.twins import ANYWHERE
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import ArgumentError, DMLError, Place
 from dmlrun_runtime.instructions.model import Kernel
+from dmlrun_runtime.io.files import kernels as files
 from dmlrun_runtime.kernels.control import calls, sizes
+from dmlrun_runtime.kernels.paramserv import training
 from dmlrun_runtime.sites import opening
 from dmlrun_runtime.sites.settings import parse_address
 
@@ -225,6 +230,8 @@ class Analysis:
         call, function = KernelFacts(step, sources, kernel, variables), kernel.load()
         if function is calls.evaluate:
             return [self._evaluated(step, call.operands["inputs"], frame)]
+        if function is files.load and (listed := listings.as_opening(call.operands)):
+            return [_opened(self._site_step(step, OPCODES["fedinit"].kernels[0], listed, frame))]
         if function is calls.defer:
             number, *parts = call.operands["inputs"].items or ()
             known = self._records.setdefault(str(number.scalars[0]), parts)
@@ -242,12 +249,32 @@ class Analysis:
         site_step = self._site_step(step, kernel, call.operands, frame)
         if function is opening.federate:
             return [_opened(site_step)]
+        if function is files.save and listings.is_listing(call.operands):
+            return results
+        if function is training.train:
+            self._training(site_step, frame)
+            return results
         if has_twin(kernel) and not step.op.effects:
             return call.at_sites(site_step, results)
         if step.op.effects or not any(each.name in ANYWHERE or has_twin(each) for each in all):
             self.taken |= call.origins
             site_step.leaves = [(ROWS, fact.size) for fact in call.operands.values() if any(fact.records)]
         return results
+
+    def _training(self, step: SiteStep, frame: _Frame) -> None:
+        """The sites run `upd` and `agg`. The coordinator runs `val`, whose steps may reach them like any others."""
+        operands = step.operands
+        here = [operands[name] for name in ("model", "hyperparams") if name in operands]
+        self.taken.update(*(fact.origins for fact in here))
+        step.leaves = [(ROWS, None) for fact in here if any(fact.records)]
+        if any(any(operands[name].records) for name in ("features", "labels")):
+            require_computing(step, self.compilation)
+            step.leaves.append((what_leaves(step), None))
+        offered = {name: fact for name, fact in operands.items() if name.startswith("val_") or name == "hyperparams"}
+        epochs = max(map(float, operands["epochs"].scalars), default=inf)
+        for name in operands.get("val", UNKNOWN).scalars:
+            function = self.compilation.function_by_text(str(name), 0)
+            self._call(function, {"model": UNKNOWN, **offered}, step.step, frame.repeated(epochs))
 
     def _site_step(self, step: plan.Step, kernel: Kernel, operands: dict[str, Fact], frame: _Frame) -> SiteStep:
         key = (id(step), kernel.name, *map(id, frame.callers))
@@ -329,7 +356,9 @@ def _opened(step: SiteStep) -> Fact:
         parse_address(str(address))
     ends = [[each.scalars for each in corner.items or ()] for corner in corners]
     is_known = bool(ends) and all(len(corner) == 2 and len(corner[0]) == len(corner[1]) == 1 for corner in ends)
-    size = (int(max(end[0][0] for end in ends)), int(max(end[1][0] for end in ends))) if is_known else None
+    stated = step.operands.get("size")  # by a .mtd
+    reach = [[each.scalars for each in stated.items or ()]] if stated else ends
+    size = (int(max(end[0][0] for end in reach)), int(max(end[1][0] for end in reach))) if is_known else None
     is_split = not is_known or any(start[1][0] for start in ends[::2])
     step.leaves = [(SUMMARIES, None)] * ("frame" in map(str.lower, map(str, step.operands["data_type"].scalars)))
     return Fact(size=size, origins=frozenset({step}), is_local=False, records=(True, False), is_split=is_split)

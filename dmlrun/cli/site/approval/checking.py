@@ -17,9 +17,11 @@ from typing import Any
 import numpy as np
 
 from dmlrun.cli.site.approval.facts import Fact, Recipe, SiteStep
+from dmlrun.cli.site.approval.functions import require_computing
 from dmlrun.cli.site.approval.matching import Held, Matcher, first, refusal
 from dmlrun.cli.site.approval.scripts import AllowedScript
 from dmlrun.cli.site.approval.steps import context_of
+from dmlrun.cli.site.approval.training import SiteWorker, workers_for
 from dmlrun.cli.site.exchange import Exchange
 from dmlrun.cli.site.instructions import defaults_of
 from dmlrun.cli.site.log import log
@@ -29,15 +31,17 @@ from dmlrun_generated.twins import TWINS
 from dmlrun_runtime.core import kinds, storage
 from dmlrun_runtime.core.errors import DMLError, PrivacyError
 from dmlrun_runtime.core.values import DMLList, Value, is_sparse, kind_of
+from dmlrun_runtime.kernels.paramserv import training
 from dmlrun_runtime.sites import opening
 from dmlrun_runtime.sites.announcing import results_at_sites
 from dmlrun_runtime.sites.back_end import Sites
 from dmlrun_runtime.sites.link import Link, Part
 from dmlrun_runtime.sites.settings import Endpoint, parse_address
 from dmlrun_runtime.sites.tiles import FederatedFrame, FederatedMatrix, Tile
-from dmlrun_runtime.sites.traces import FREE
-from dmlrun_runtime.sites.transcript import AGAIN, CALL, RUN, TAKE, TOLD, following, stand_in_for
+from dmlrun_runtime.sites.traces import FREE, Traced
+from dmlrun_runtime.sites.transcript import AGAIN, CALL, RUN, TAKE, TOLD, TURN, following, stand_in_for
 from dmlrun_runtime.sites.twins.quantiles import Sorted
+from dmlrun_runtime.sites.twins.training import Placement
 from dmlrun_runtime.state import session
 from dmlrun_runtime.state.placement import FED, Call, placed_in
 
@@ -58,6 +62,7 @@ class Checker:
         self._workspace = exchange.workspace
         self._held: dict[str, Held] = {}
         self._supplied: set[str] = set()
+        self._workers: dict[str, SiteWorker] = {}  # of paramserv
         self._released: dict[str, str] = {}  # the variables that a twin fetches, with its line
         self._declined: list[Any] = []  # the values that the last twin has left to the coordinator
         self._matcher = Matcher([], self._held)
@@ -79,6 +84,9 @@ class Checker:
                 case [kind, operand, int(number), int(made)] if kind == TAKE:
                     self.call = number
                     self._take(operand, made)
+                case [kind, str(worker), int(turn), int(number), int(made)] if kind == TURN:
+                    self.call = number
+                    self._turn(worker, turn, made)
                 case _:
                     raise refusal("this step is no part of an allowed script")
         except PrivacyError as error:
@@ -89,6 +97,8 @@ class Checker:
         self._held.pop(name, None)
         self._released.pop(name, None)
         self._supplied.discard(name)
+        if self._workers:
+            self._workers = {key: each for key, each in self._workers.items() if name not in each.names}
 
     def reason_to_release(self, name: str) -> str:
         if name not in self._released:
@@ -111,10 +121,13 @@ class Checker:
         self._line, self._knows_cells = _line_of(step), True
         self._sites.name_own(site)
         operands = self._operands = []
-        values = {name: self._operand(steps, name, arguments[name]) for name in step.operands}
         function = step.kernel.load()
+        if function is training.train:
+            self._train(steps, arguments, made)
+            return
+        values = {name: self._operand(steps, name, arguments[name]) for name in step.operands}
         if function is opening.federate:
-            result = self._replayed(lambda: function(**values), made)
+            result = self._replayed(lambda: opening.from_arguments(**values), made)
         elif step.step.op.effects or FED not in TWINS.get(step.kernel.name, {}):
             return  # nothing with an effect runs here
         else:
@@ -126,6 +139,45 @@ class Checker:
             self._decline(steps, [*placed_in(values)])
         elif result is not None:
             self._keep(steps, result, operands)
+
+    def _train(self, steps: frozenset[SiteStep], arguments: dict[str, Any], made: int) -> None:
+        """Makes this site's workers."""
+        names = first(steps).operands.keys() - {"model", "val_features", "val_labels"}
+        given = defaults_of(training.train) | {name: self._operand(steps, name, arguments[name]) for name in names}
+        knows_cells = self._knows_cells  # no model is sent until a turn
+        given["model"] = self._operand(steps, "model", arguments["model"])
+        self._knows_cells = knows_cells
+
+        fitting = [(step, plan.compilation) for plan in self._matcher.plans for step in plan.steps if step in steps]
+        for step, compilation in fitting:
+            require_computing(step, compilation)  # the analysis has, only if it saw that rows may reach the step
+        scripts = [(_line_of(step), compilation) for step, compilation in fitting]
+
+        def begin() -> None:
+            placement = Placement(given["features"], given["labels"])
+            sent = placement.sent(given["hyperparams"] or DMLList())
+            own = [data for data in sent if data.name.link is self._sites.own]
+            self._workers |= workers_for(self._exchange, scripts, given, placement, own, self.agreed(list))
+
+        self._replayed(begin, made)
+
+    def _turn(self, name: str, number: int, made: int) -> None:
+        if name not in self._workers:
+            raise refusal("no allowed script has this worker")
+        worker, own = self._workers[name], self._sites.own
+        self._line = worker.line
+
+        def receive() -> Value:
+            part = own.new_part().name
+            if (step := self._next())[:2] != ["put", part]:
+                raise self._altered()
+            self._run(step)
+            return self._workspace.variables[part].value
+
+        if isinstance(model := self._replayed(receive, made), DMLList):
+            result, self._last_made = own.new_part().name, own.parts_made
+            self._workspace.set(result, Traced(worker.checked_turn(number, model)))
+            self._released[result] = f"turn {number + 1} of paramserv at {self._line}"
 
     def _decline(self, steps: frozenset[SiteStep], operands: list[Any]) -> None:
         """The coordinator runs the step itself, if the operands may go there."""
@@ -211,7 +263,7 @@ class Checker:
             step = self._exchange.peek()
         except Exception as error:
             raise _Interrupted(error) from None
-        if isinstance(step, list) and step[:1] in ([RUN], [CALL], [TAKE]):
+        if isinstance(step, list) and step[:1] in ([RUN], [CALL], [TAKE], [TURN]):
             raise _Interrupted
         return self._exchange.pop()
 

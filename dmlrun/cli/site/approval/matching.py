@@ -124,7 +124,9 @@ class Matcher:
         match given:
             case ["held", str(name)]:
                 return name in self._held and not fact.origins.isdisjoint(self._held[name].origins)
-            case ["tuple" | "list", list(items), *_]:
+            case ["tuple" | "list", list(items), *names]:
+                if names and fact.names and [*fact.names] != names[0]:
+                    return False
                 if fact.items is None:
                     return not fact.choices and all(self._fits(fact.blurred(), item) for item in items)
                 return len(items) == len(fact.items) and all(map(self._fits, fact.items, items))

@@ -12,6 +12,7 @@ from dmlrun.cli.site.approval.steps import POWERS, RANKS, RESULT, ROWS, SHARES, 
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import Place
 from dmlrun_runtime.core.signatures import union
+from dmlrun_runtime.kernels.paramserv import training
 from dmlrun_runtime.sites import opening
 
 _WORDS = {
@@ -24,6 +25,7 @@ _WORDS = {
 }
 
 _MERGED = {RANKS: "the bounds", POWERS: "the centre", SUMMARIES: "what it merges from all sites' summaries"}
+_NOT_SENT_AS_GIVEN = ("model", "val_features", "val_labels")  # by paramserv
 
 _Entry = tuple[Place, Place | None, str, str]  # the line, the script's own line that leads there, the opcode, and what
 
@@ -55,6 +57,8 @@ def described(script: AllowedScript) -> str:
 
 
 def _leaving(what: str, size: Size | None, shares_rows: bool) -> str:
+    if what not in _WORDS:  # the step has its own words
+        return what
     text = _WORDS[what].format(size=_size(size) if size or what != RESULT else "a scalar")
     return text if shares_rows or what not in (SHARES, ROWS) else f"{text}: refused without --share-rows"
 
@@ -65,10 +69,13 @@ def _size(size: Size | None) -> str:
 
 def _supplied(step: SiteStep) -> Iterator[str]:
     """Names the operands that are neither constant nor sure to be the sites' own, of a step that runs at the sites."""
+    skipped = _NOT_SENT_AS_GIVEN if _trains(step) else ()
+    if skipped and any(any(step.operands[name].records) for name in ("features", "labels")):
+        yield "the model for each turn, and the seeds that the script leaves open"
     operands = [
         (each, item)
         for each in step.kernel.inputs
-        if (fact := step.operands.get(each.name))
+        if each.name not in skipped and (fact := step.operands.get(each.name))
         for item in _flattened(fact)
     ]
     if has_twin(step.kernel) and (
@@ -78,6 +85,10 @@ def _supplied(step: SiteStep) -> Iterator[str]:
             if fact.is_local and not (fact.choices or fact.recipe or fact.length_of or _is_empty(fact)):
                 is_scalar = not fact.size or kinds.within(union(parameter.types).accepts, kinds.SCALAR)
                 yield f"{parameter.name}, {'a value' if is_scalar else _size(fact.size)}"
+
+
+def _trains(step: SiteStep) -> bool:
+    return step.kernel.load() is training.train
 
 
 def _is_empty(fact: Fact) -> bool:
@@ -92,11 +103,12 @@ def _table(found: list[tuple[SiteStep, str]]) -> list[str]:
     """Steps on one line that are reached from one line of the script count together."""
     times: dict[_Entry, float] = defaultdict(float)
     for step, text in found:
+        text += "; it trains" if _trains(step) else ";"
         times[step.place, step.calls[-1] if step.calls else None, step.step.op.name, text] += step.times
     lines = []
     for (place, caller, opcode, text), count in times.items():
         where = f"{place}, called at {caller}" if caller else str(place)
-        lines += [f"  {where}: `{opcode}`: {text}; {_often(count)}", *(f"  {line}" for line in place.excerpt()[:1])]
+        lines += [f"  {where}: `{opcode}`: {text} {_often(count)}", *(f"  {line}" for line in place.excerpt()[:1])]
     return lines
 
 

@@ -28,16 +28,13 @@ class PartFile(NamedTuple):
 
 
 class _Opens(Protocol):
-    def open(self, data_type: str, parts: Sequence[PartFile], shape: tuple[int, int], local: Value = None) -> Value: ...
-
-
-def started_sites() -> _Opens:
-    return cast(_Opens, session.current().places.start(FED))
+    def open(self, data_type: str, parts: Sequence[PartFile], shape: tuple[int, int]) -> Value: ...
 
 
 def read(location: Location, metadata: Metadata) -> Value:
+    sites = cast(_Opens, session.current().places.start(FED))
     try:
-        return started_sites().open(*listed(location, metadata))
+        return sites.open(*listed(location, metadata))
     except ArgumentError as error:
         raise FileError(f"{location.path}: {error.message}", error.hint) from None
 

@@ -16,19 +16,19 @@ class Callback:
     """A DML function. Of the values that a call offers, it takes by name those that it declares."""
 
     def __init__(self, role: str, name: str, required: Sequence[str], hyperparams: DMLList, results: int = 1) -> None:
-        self._function = session.current().find_function(name, ())
-        self._title = f"paramserv's {role} function {self._function.name}()"
+        self.function = session.current().find_function(name, ())
+        self._title = f"paramserv's {role} function {self.function.name}()"
         self.hyperparams = hyperparams
-        if missing := [each for each in required if each not in self._function.parameters]:
+        if missing := [each for each in required if each not in self.function.parameters]:
             hint = f"it is given {', '.join(required)} and hyperparams, by name"
             raise ArgumentError(f"{self._title} has no parameter {missing[0]}", hint)
-        if len(self._function.results) != results:
+        if len(self.function.results) != results:
             wanted = "one list" if results == 1 else "the loss and the accuracy"
-            raise ArgumentError(f"{self._title} must give {wanted}, but has {len(self._function.results)} results")
+            raise ArgumentError(f"{self._title} must give {wanted}, but has {len(self.function.results)} results")
 
     def call(self, **values: Value) -> tuple[Value, ...]:
         values["hyperparams"] = self.hyperparams
-        return self._function.call((), {name: values[name] for name in self._function.parameters if name in values})
+        return self.function.call((), {name: values[name] for name in self.function.parameters if name in values})
 
     def list_for(self, **values: Value) -> DMLList:
         (result,) = self.call(**values)

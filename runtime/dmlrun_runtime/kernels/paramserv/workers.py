@@ -30,6 +30,9 @@ class TrainingTask(NamedTuple):
         update = Callback("upd", upd, ("model", "features", "labels"), hyperparams)
         return TrainingTask(update, Callback("agg", agg, ("model", "gradients"), hyperparams), averaging)
 
+    def digest(self) -> str:
+        return f"{self.update.function.digest()} {self.aggregate.function.digest()}"
+
 
 def untraced_branch() -> session.Session:
     """Lineage holds the trained model, and not the steps of training, whose order may differ from run to run."""

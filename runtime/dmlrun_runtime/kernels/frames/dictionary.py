@@ -12,7 +12,7 @@ from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import prefetch
 from dmlrun_runtime.kernels.frames import strings
 from dmlrun_runtime.kernels.frames.arrow import Array
-from dmlrun_runtime.kernels.frames.strings import Strings, copy_string, word_at
+from dmlrun_runtime.kernels.frames.strings import Strings, copy_string, part_at
 
 MISSING = -1  # the code of a missing cell, which as an index picks the last entry of a table
 
@@ -87,12 +87,6 @@ def _extended(array: Array, size: int) -> Array:
     return longer
 
 
-def _part(data: Array, size: int, at: int, left: int) -> int:
-    """The next eight bytes of a string that has `left` more."""
-    kept = 4 * max(min(left, 8), 0)
-    return word_at(data, size, at) & ((1 << kept << kept) - 1)
-
-
 def _home(hashed: int, bits: int) -> int:
     return (hashed >> (63 - bits)) & ((2 << bits) - 2)
 
@@ -103,10 +97,10 @@ def _mixed(hashed: int, word: int) -> int:
 
 def _hash(data: Array, size: int, start: int, length: int) -> tuple[int, int]:
     """Gives the hash and the tag."""
-    second, at = _part(data, size, start + 8, length - 8), 16
-    hashed = _mixed(_part(data, size, start, length) * _MIXER, second)
+    second, at = part_at(data, size, start + 8, length - 8), 16
+    hashed = _mixed(part_at(data, size, start, length) * _MIXER, second)
     while at < length:
-        hashed, at = _mixed(hashed, _part(data, size, start + at, length - at)), at + 8
+        hashed, at = _mixed(hashed, part_at(data, size, start + at, length - at)), at + 8
     return hashed, second << 4 | length if length <= _SHORT else _LONG_TAG
 
 
@@ -115,7 +109,9 @@ def _is_same(
 ) -> bool:
     differences, at = offsets[code + 1] - offsets[code] - length, 8  # with these bytes equal, so are the first
     while at < length and differences == 0:
-        differences = _part(known, room, offsets[code] + at, length - at) ^ _part(data, size, start + at, length - at)
+        differences = part_at(known, room, offsets[code] + at, length - at) ^ part_at(
+            data, size, start + at, length - at
+        )
         at += 8
     return differences == 0  # type: ignore[no-any-return]
 

@@ -112,6 +112,10 @@ class Strings:
 
     def equals(self, word: str) -> Array:
         wanted = word.encode(errors="surrogatepass")
+        if len(self) >= _BLOCK and is_native(len(self)):
+            marks, padded = np.empty(len(self), bool), np.frombuffer(wanted + bytes(8), np.uint8)
+            _match(parallel.split(len(self), len(self)), *self.spans, padded, len(wanted), marks)
+            return marks if self.absent is None else marks & ~self.absent
         rows = np.flatnonzero(marks := self.lengths() == len(wanted))
         for at, byte in enumerate(wanted):
             same = self.data[self.starts[rows] + at] == byte
@@ -237,6 +241,12 @@ def word_at(data: Array, size: int, at: int) -> int:
     return word
 
 
+def part_at(data: Array, size: int, at: int, left: int) -> int:
+    """The next eight bytes of a string that has `left` more, with zeros after its end."""
+    kept = 4 * max(min(left, 8), 0)
+    return word_at(data, size, at) & ((1 << kept << kept) - 1)
+
+
 def copy_string(data: Array, size: int, start: int, length: int, out: Array, room: int, to: int) -> None:
     """Copies 16 bytes at a time where both arrays have them, so a short string takes no branch on its length."""
     if start + length + _SLACK <= size and to + length + _SLACK <= room:
@@ -287,6 +297,18 @@ def _gather(
         copy_string(data, size, start, length, out, room, to)
         to += length
         offsets[at + 1] = to
+
+
+@parallel_loop
+def _match(
+    first: int, last: int, data: Array, size: int, starts: Array, stops: Array, wanted: Array, length: int, marks: Array
+) -> None:
+    for row in range(first, last):
+        start, at = starts[row], 8
+        differences = (stops[row] - start - length) | (part_at(data, size, start, length) ^ load_word(wanted, 0))
+        while at < length and differences == 0:
+            differences, at = part_at(data, size, start + at, length - at) ^ load_word(wanted, at), at + 8
+        marks[row] = differences == 0
 
 
 @native

@@ -59,6 +59,8 @@ def test_strings_are_numbered_gathered_and_hashed_as_in_python(natively):
     assert distinct == [word for word in dict.fromkeys(words) if word is not None]
     assert [[*distinct, None][code] for code in codes] == words
     assert (java.string_hashes(entries) == java.hash_codes(distinct)).all()
+    for word in ("", "a", known[-1], *known[:5]):
+        assert texts.equals(word).tolist() == [each == word for each in words]
     glued = strings.glued([texts[:500], Strings.from_counts(np.arange(500))], ["·", ""])
     assert glued.words() == [f"{word or ''}·{at}" for at, word in enumerate(words[:500])]
     with pytest.raises(IndexError):

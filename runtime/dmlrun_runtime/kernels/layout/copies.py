@@ -21,7 +21,7 @@ _TILE = 64
 
 def assign(target: Dense, source: Dense | float) -> None:
     """Does `target[:] = source`, for a number or a matrix of the same shape."""
-    if target.size < THREADED_FROM or parallel.available() == 1 or not _can_share(target, source):
+    if target.size < THREADED_FROM or not _can_share(target, source):
         target[:] = source
         return
     cells = np.broadcast_to(source, target.shape)

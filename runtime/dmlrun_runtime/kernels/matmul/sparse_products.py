@@ -10,7 +10,7 @@ from dmlrun_runtime.core import buffers, memory, rates, storage
 from dmlrun_runtime.core.ownership import lend
 from dmlrun_runtime.core.values import Csc, Dense, Matrix, MatrixView, Sparse, is_sparse
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.jit.primitives import LANES, Array, fma, lanes, load, prefetch, store
+from dmlrun_runtime.jit.primitives import LANES, Array, fma, lane_numbers, lanes, load, prefetch, store
 from dmlrun_runtime.kernels.matmul import sparse_rows, sparse_tiles
 from dmlrun_runtime.kernels.matmul.sparse_by_sparse import times_sparse
 from dmlrun_runtime.kernels.matmul.sparse_rows import rows_of
@@ -128,17 +128,20 @@ def _gather_rows(
     end = starts[bottom] - 1
     for row in range(top, bottom):
         for col in range(0, cols, 2 * LANES):
+            # The last lanes overlap the others, as even masked ones would wait for a line that was not fetched.
+            left, right = max(min(col, cols - LANES), 0), max(min(col + LANES, cols - LANES), 0)
             low, high = lanes(0.0), lanes(0.0)
             for at in range(starts[row], starts[row + 1]):
-                ahead = columns[min(at + _AHEAD, end)] * cols
-                prefetch(b, ahead + col)
-                prefetch(b, ahead + min(col + 2 * LANES, cols) - 1)
-                source = columns[at] * cols + col
-                low = fma(values[at], load(b, source, cols - col), low)
-                if col + LANES < cols:
-                    high = fma(values[at], load(b, source + LANES, cols - col - LANES), high)
-            store(out, row * cols + col, low, cols - col)
-            store(out, row * cols + col + LANES, high, cols - col - LANES)
+                ahead, source = columns[min(at + _AHEAD, end)] * cols, columns[at] * cols
+                prefetch(b, ahead + left)
+                prefetch(b, ahead + right + LANES - 1)
+                low = fma(values[at], load(b, source + left, cols), low)
+                if right > left:
+                    prefetch(b, ahead + right)
+                    high = fma(values[at], load(b, source + right), high)
+            store(out, row * cols + left, low, cols)
+            if right > left:
+                store(out, row * cols + right, high)
 
 
 @parallel_loop
@@ -158,7 +161,7 @@ def _scatter_rows(
             for col in range(0, cols, LANES):
                 prefetch(out, columns[min(at + _AHEAD, end)] * cols + col)
                 target, weights = columns[at] * cols + col, load(b, row * cols + col, cols - col)
-                if col + LANES <= cols:  # a partial store is slower, even with all its lanes
-                    store(out, target, fma(values[at], weights, load(out, target)))
-                else:
-                    store(out, target, fma(values[at], weights, load(out, target, cols - col)), cols - col)
+                prefetch(b, (row + _AHEAD) * cols + col)
+                # A partial store is slower. The other lanes add 0, and a part's space has a line to spare.
+                factors = values[at] if lane_numbers() < cols - col else 0.0
+                store(out, target, fma(factors, weights, load(out, target)))

@@ -247,6 +247,14 @@ case("svd medium", "[L, s, R] = svd(M); r = diag(s)", lambda M: np.linalg.svd(M,
 case("qr tall", "[H, R] = qr(T); r = R[1:10,]", lambda T: la.qr(T, mode="raw")[1], by=np.abs)
 case("qr zero corner", "A = E; A[1,1] = 0; [H, r] = qr(A)",
      lambda E: la.qr(put(E, (0, 0), 0), mode="raw")[1], by=np.abs)
+case("solve by factor", "L = cholesky(E); r = solve(t(L), solve(L, E[,1:20]))",
+     lambda E: la.cho_solve(la.cho_factor(E), E[:, :20]))
+case("svd tall vectors", "[L, s, R] = svd(T); r = L", lambda T: la.svd(T, full_matrices=False)[0], by=np.abs)
+case("leverages", "r = diag(T %*% inv(t(T) %*% T) %*% t(T))",
+     lambda T: np.einsum("ij,ij->i", T @ np.linalg.inv(T.T @ T), T))
+case("laplacian", "r = diag(rowSums(Q)) - Q", lambda Q: np.diag(Q.sum(1)) - Q)
+case("diag scale dense", "r = E %*% diag(E[,1])", lambda E: E * E[:, 0])
+case("product rows", "A = Q %*% P; r = A[1:10,]", lambda Q, P: Q[:10] @ P)
 case("product wide", "r = W %*% t(W)", lambda W: W @ W.T)
 case("product tall", "r = t(T) %*% K", lambda T, K: T.T @ K)
 case("product sparse sparse", "r = Z %*% Z", lambda Z: Z @ Z)

@@ -33,11 +33,32 @@ def growing_small_matrices():
         yield
 
 
+# The sizes from which kernels look for structure.
+LEAST_SIZES = {
+    "layout.one_hot._LEAST_ROWS": 1,
+    "layout.ranked_rows._LEAST_ROWS": 1,
+    "layout.triangles._SMALL": 1,
+    "linalg.structured.LEAST_ROWS": 1,
+    "matmul.partial_products._LEAST_CELLS": 1,
+    "matmul.structured_products._LEAST_SIDE": 2,
+    "matmul.structured_products._LEAST_MULTIPLICATIONS": 1,
+}
+
+
+@contextlib.contextmanager
+def structure_at_any_size():
+    with contextlib.ExitStack() as patches:
+        for name, size in LEAST_SIZES.items():
+            patches.enter_context(patch(f"dmlrun_runtime.kernels.{name}", size))
+        yield
+
+
 def outcome(script, outputs=(), optimise=True, native="auto", sparse=False):
     """What it prints, with a last line of FAILED after an error, and its variables.
 
     With `sparse`, a matrix of mostly zeros is stored sparse however small it is. Native code that is forced
-    also shares small work among threads. Results of any size are reused, and with `sparse` eagerly.
+    also shares small work among threads and finds structure in it.
+    Results of any size are reused, and with `sparse` eagerly.
     """
     variables = {}
     with (
@@ -45,6 +66,8 @@ def outcome(script, outputs=(), optimise=True, native="auto", sparse=False):
         patch.object(JitPolicy, "mode", native),
         patch("dmlrun.api.executable.DEFAULT_REUSE", Reuse(0, is_eager=sparse)),
         sharing_small_work() if native == "always" else contextlib.nullcontext(),
+        patch("dmlrun.passes.idioms.LEAST_CELLS", 0),
+        structure_at_any_size() if native == "always" else contextlib.nullcontext(),
         patch.object(storage, "SPARSE_FROM", 1 if sparse else storage.SPARSE_FROM),
         growing_small_matrices() if optimise else contextlib.nullcontext(),
     ):

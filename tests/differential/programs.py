@@ -17,9 +17,9 @@ class Style(NamedTuple):
 
 STYLES = {
     "systemds": Style(((2, 3, 4), (3, 5, 12)), True, 0.0, "aaaaaawwcifWulpe"),
-    "small": Style(((2, 3), (4, 5, 9)), False, 0.3, "aaaaawwwcciffWulpezgQ"),
+    "small": Style(((2, 3), (4, 5, 9)), False, 0.3, "aaaaawwwcciffWulpezgQII"),
     "loops": Style(((2, 3, 4), (5, 9, 9, 190)), False, 1.0, "aaaawwwwwccciifWugQrv"),
-    "fusion": Style(((2, 3, 8, 17), (33, 70), (70, 129, 300)), False, 0.9, "aaaaaaaawcfzooSS"),
+    "fusion": Style(((2, 3, 8, 17), (33, 70), (70, 129, 300)), False, 0.9, "aaaaaaaawcfzooSSII"),
 }
 
 
@@ -66,6 +66,7 @@ class Writer(ExpressionWriter):
             "o": self.rotation,
             "S": self.stencil,
             "c": self.copy,
+            "I": self.idiom,
             "i": lambda: self.branches(depth),
             "f": lambda: self.for_loop(depth),
             "W": lambda: self.while_loop(depth),
@@ -140,6 +141,23 @@ class Writer(ExpressionWriter):
         part = f"{source.name}[{rows or 1},{cols}]"
         cells = self.pick((part, part, f"{part} * {part} - 1"))
         return [f"{target.name} = tanh({self.pick(('sum', 'mean', 'max', 'min', 'var'))}({cells}))"]
+
+    def idiom(self):
+        """Uses only a range of a sorted matrix or a product, or only the values of a decomposition."""
+        target, whole = self.matrix(), self.fresh("t")
+        rows, cols = (self.pick([n for n in (size, *self.sizes) if n >= size]) for size in target.type)
+        if not target.exact and self.chance.random() < 0.5:
+            x = self.bounded((rows, cols), True, 1)
+            call = self.pick((f"[u, {whole}, v] = svd({x})", f"[{whole}, v] = eigen(sign({x}) %*% t(sign({x})))"))
+            return [call, f"{target.name} = atan({target.name} + max({whole}))"]
+        if self.chance.random() < 0.5:
+            by, flag = self.index(cols), self.pick(("TRUE", "FALSE"))
+            value = f"order(target={self.bounded((rows, cols), True, 1)}, by={by}, decreasing={flag})"
+        else:
+            inner = self.pick(self.sizes)
+            left, right = (self.bounded(kind, True, 1) for kind in ((rows, inner), (inner, cols)))
+            value = f"sign({left}) %*% sign({right})"
+        return [f"{whole} = {value}", f"{target.name} = {whole}[{self.ranges((rows, cols), target.type)}]"]
 
     def holds(self, variable, part, exact):
         return (

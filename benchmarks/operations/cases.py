@@ -2,6 +2,7 @@
 
 import warnings
 from functools import reduce
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -166,6 +167,14 @@ case("cbind loop", "r = matrix(0, 100, 0); for (i in 1:(n / 5)) r = cbind(r, W[,
      lambda W, n: np.column_stack([W[:, i] * 2 for i in range(n // 5)]))
 case("rbind sparse loop", "r = S[1:10,]; for (i in 2:(n / 20)) r = rbind(r, S[10 * i - 9:10 * i,])",
      lambda S, n: sp.vstack([S[i : i + 10] for i in range(0, n // 2, 10)]))
+case("rbind front loop", "r = T[1,]; for (i in 2:n) r = rbind(T[i,], r)",
+     lambda T, n: np.array([T[i] for i in range(n)][::-1]))
+case("rbind if loop", "r = matrix(0, 0, 10); for (i in 1:n) if (sum(T[i,]) > 5) r = rbind(r, T[i,])",
+     lambda T, n: np.array([row for row in T[:n] if row.sum() > 5]))
+case("rbind recurrence loop", "r = T[1,]; for (i in 2:n) r = rbind(r, r[i - 1,] / 2 + T[i,])",
+     lambda T, n: np.array([*accumulate(T[:n], lambda last, row: last / 2 + row)]))
+case("set sparse rows loop", "r = S; for (i in 1:(n / 10)) r[i,] = S2[i,]",
+     lambda S, S2, n: sp.vstack([*(S2[i : i + 1] for i in range(n // 10)), S[n // 10 :]]))
 case("set block", "r = Q; r[1:100,] = Q[101:200,]", lambda Q: put(Q, np.s_[:100], Q[100:200]))
 case("set columns loop", "r = T; for (j in 1:10) r[,j] = T[,j] - mean(T[,j])", lambda T: T - T.mean(0))
 case("set sparse cells", "r = S; for (i in 1:(n / 100)) r[i, 7 * i - 6] = i",

@@ -12,7 +12,7 @@ from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, Read, So
 from dmlrun.ir.plan import Step
 from dmlrun.passes.grouping import grouped
 from dmlrun_generated.factory import cp_instruction
-from dmlrun_generated.opcodes import OPCODES
+from dmlrun_generated.opcodes import OPCODES, TAGGED
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import DMLError
 from dmlrun_runtime.instructions.model import Opcode
@@ -52,6 +52,9 @@ class Schedule:
         applies = block.needed(live)
         self._uses = Counter([*block.outs, *(node for node, _ in self._assigns.values())])
         self._uses.update(operand for node in applies for operand in node.operands())
+        for name, (node, _) in self._assigns.items():
+            if self._wanted_as[node] == name:
+                self._wanted_as |= dict.fromkeys(self._earlier_appends(node, block.reads.get(name)), name)
         self.reads = {node.name: node.kinds for node in self._uses if isinstance(node, Read)}
         kept = (name for name in block.assigns if live(name) and name not in self._assigns)  # by `x = x`
         self.reads |= {name: block.reads[name].kinds for name in kept}
@@ -67,6 +70,17 @@ class Schedule:
                 self._run(item)
             else:
                 self._run_group(item)
+
+    def _earlier_appends(self, last: Node, start: Node | None) -> list[Node]:
+        """Returns the appends that lead from `start` to `last` and nowhere else. They may all set its variable."""
+        chain = [last]
+        while isinstance(node := chain[-1], Apply) and node.op.name in TAGGED["appends"]:
+            if start and start in node.operands():
+                return chain[1:]
+            if self._uses[first := next(node.operands())] > 1:
+                break
+            chain.append(first)
+        return []
 
     def _temporary(self, known: kinds.Kinds) -> str:
         return f"_{'m' if kinds.within(known, kinds.MATRIX) else ''}Var{next(self._numbers)}"

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 
 import dmlrun
 from dmlrun_runtime.core.values import DMLList
+from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.control import lists
 from dmlrun_runtime.kernels.layout import append, copies, headroom, indexing, sparse_moves, sparse_updates
 
@@ -254,3 +255,34 @@ def test_the_tail_of_a_list_shares_its_items_safely():
       T = K[3:100]; while (FALSE) {}; K[50] = 0; T = rbind(T, 0); r = list(L, K, T)"""
     numbers = [*range(1, 101)]
     assert run(script) == [numbers[70:], [*numbers[:49], 0, *numbers[50:]], [*numbers[2:], 0]]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "r = matrix(0, 0, 0); for (i in 1:600) r = rbind(r, X[i,] * 2)",
+        "r = X[1:2,]; for (i in 1:599) r = rbind(X[i:i + 1,], r)",
+        "r = X[1:100,]; for (i in 1:600) { r = cbind(r, t(X[i,])); if (i %% 7 == 0) r = cbind(r, X[1:100, 1:3]) }",
+        "for (i in 1:600) if (i == 1) r = X[i,] else if (i %% 250 == 0) r = -r else r = rbind(r, X[i,] + nrow(r))",
+        "r = X[1,]; for (i in 1:600) if (i %% 200 > 0) r = rbind(r, X[i,] * length(r)) else r = rbind(X[i,], r)",
+        "r = list(); while (length(r) < 20000) r = append(r, length(r))",
+        "r = list(a=1); for (i in 1:600) { r = append(append(r, i / 2), i > 3); if (i == 9) r = append(r, 'x') }",
+        "L = list(); K = L; for (i in 1:600) L = append(L, X[i,] * 2); r = list(rbind(L), cbind(L), K)",
+        "L = list(0); for (j in 1:3) { K = L; for (i in 1:600) L = append(L, i) }; r = list(L, K)",
+    ],
+)
+def test_a_compiled_loop_appends_in_batches(script, monkeypatch):
+    want = dmlrun.run(script, {"X": ROWS}, ["r"], optimise=False)["r"]
+    monkeypatch.setattr(JitPolicy, "mode", "always")
+    with counted(lists, "extended") as extensions, counted(headroom, "joined") as joins:
+        result = run(script, X=ROWS)
+    assert 0 < extensions.call_count + joins.call_count < 20
+    np.testing.assert_equal(result, want)
+    assert type(want) is not list or [*map(type, result)] == [*map(type, want)]
+
+
+def test_a_piece_that_does_not_fit_fails_in_a_compiled_loop_as_in_python(monkeypatch):
+    script = "r = X[1,]\nfor (i in 1:600) {\n if (i == 300) r = X[1:2, 1:5]\n if (i > 99) r = rbind(r, X[i,])\n}"
+    monkeypatch.setattr(JitPolicy, "mode", "always")
+    with pytest.raises(dmlrun.DMLError, match=r"(?s):4:.*found 2x5 and 1x100"):
+        run(script, X=ROWS)

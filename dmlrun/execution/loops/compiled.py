@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Container, Generator, Mapping
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from dmlrun.execution.loops import draws
+from dmlrun.execution.loops.batching import Collector
 from dmlrun.execution.loops.frame import (
     ANSWERED,
     CONTROL_WORDS,
@@ -23,7 +24,7 @@ from dmlrun.execution.loops.frame import (
     SLOT_CELLS,
     TAG,
 )
-from dmlrun.execution.loops.held import Held, Large, Small, SparseRows, TaggedNumber, Window
+from dmlrun.execution.loops.held import Growing, Held, Large, Small, SparseRows, TaggedNumber, Window
 from dmlrun.execution.loops.inputs import arguments_for
 from dmlrun.execution.loops.requests import DRAW_SEED, POLL
 from dmlrun.execution.loops.sharing import LoopSharing
@@ -55,7 +56,7 @@ class CompiledLoop:
         self.position = 0  # of a `for`, at the last poll
         self._loop = _loop_of(translation.function())
         self._link = link
-        self._linked: dict[int, Callable[..., Any]] = {}
+        self._by_id: dict[int, Callable[..., Any]] = {}
         self._poll_every = _FIRST_POLL
 
     def run(
@@ -75,11 +76,16 @@ class CompiledLoop:
         if self.sharing:
             results, saved = self.sharing.run(self._run_part, inputs, span, names)
         else:
-            results, saved = self._run_part(inputs, span, names)
+            results, saved = self._run_part(inputs, span, names, owned=owned)
         return results, saved - copied * rates.CELL * 1e9
 
     def _run_part(
-        self, inputs: Mapping[str, Value], span: range, names: list[str], check: Callable[[], None] = lambda: None
+        self,
+        inputs: Mapping[str, Value],
+        span: range,
+        names: list[str],
+        check: Callable[[], None] = lambda: None,
+        owned: Container[str] = (),
     ) -> tuple[list[Value] | None, float]:
         """`check` is called at each poll, and may raise."""
         translation = self.translation
@@ -88,6 +94,9 @@ class CompiledLoop:
         for name, held in translation.inputs.items():
             if isinstance(held, Large | SparseRows):
                 arrays += arguments_for(inputs[name])
+            elif isinstance(held, Growing):
+                batch = translation.batches.get(name)
+                state.collectors[name] = Collector(held, batch, state.space, self._linked, name in owned)
             state.put(held, frame.slots[name], inputs[name])
         for name, constant in frame.constants.items():
             state.space[frame.slots[name] + NUMBER] = constant
@@ -106,6 +115,8 @@ class CompiledLoop:
                 return None, 0.0
             self._answer(state, state.control.item(FAILED))
             raise AssertionError("a step that machine code refused has not failed")
+        for collector in state.collectors.values():
+            collector.finish()
         results = [
             state.get(frame.variables[name], frame.slots[name]) if name in frame.variables else None for name in names
         ]
@@ -114,12 +125,16 @@ class CompiledLoop:
     def owns(self, name: str) -> bool:
         """Whether the value that `run` gives for it is the loop's own: a copy, or what it has written to."""
         held = self.translation.frame.variables.get(name)
+        if isinstance(held, Growing):
+            return held.is_list
         return isinstance(held, Small) or (isinstance(held, Large) and held in self.translation.written)
+
+    def _linked(self, function: plan.Function) -> Callable[..., Any]:
+        return self._by_id.get(id(function)) or self._by_id.setdefault(id(function), self._link(function))
 
     def _answer(self, state: _State, number: int) -> None:
         request = self.translation.requests[number]
-        function = self._linked.get(number) or self._linked.setdefault(number, self._link(request.function))
-        results = function(*(state.get(*place) for place in request.inputs))
+        results = self._linked(request.function)(*(state.get(*place) for place in request.inputs))
         for place, value in zip(request.outputs, results, strict=False):
             state.put(*place, value)
 
@@ -155,6 +170,7 @@ class _State:
         self.space, self.control = aligned(cells), np.zeros(CONTROL_WORDS, np.int64)
         self.control[FUEL] = self.fuel_given = fuel
         self.failure: BaseException | None = None
+        self.collectors: dict[str, Collector] = {}
         self._objects: dict[Held, Value] = {}
 
     def refuel(self, fuel: int) -> None:
@@ -170,6 +186,8 @@ class _State:
             (self.space.view(np.int64) if held.is_int else self.space)[slot + NUMBER] = value
         elif isinstance(held, Small):
             self._cells(held)[:] = to_dense(value)
+        elif isinstance(held, Growing):
+            self.collectors[held.name].put(value, held.is_piece)
         else:
             self._objects[held] = value
 
@@ -178,6 +196,8 @@ class _State:
             return None
         if isinstance(held, TaggedNumber):
             return _TYPES[tag]((self.space.view(np.int64) if held.is_int else self.space).item(slot + NUMBER))
+        if isinstance(held, Growing):
+            return self.collectors[held.name].get(held.is_piece)
         if isinstance(held, Window):
             row, col, rows, cols = map(int, self.space[slot + CORNER : slot + SLOT_CELLS])
             whole = self._cells(held.of).copy() if isinstance(held.of, Small) else self._objects[held.of]

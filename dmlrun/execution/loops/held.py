@@ -132,9 +132,22 @@ class Boxed(NamedTuple):
     name: str
 
 
+class Growing(NamedTuple):
+    """A value that Python holds, and to which the loop appends. The numbers are the positions of cells in `space`."""
+
+    name: str
+    rows: int  # with what is staged, or -1 for a scalar
+    cols: int
+    staged: int  # how many rows, columns or items
+    step: int  # which of the steps that append has staged a first piece
+    is_checked: int  # whether Python has found that such pieces fit
+    is_list: bool
+    is_piece: bool = False  # in a request for an item to append, which stands for an empty list
+
+
 HeldMatrix: TypeAlias = Small | Large | SparseRows | Window
 Native: TypeAlias = TaggedNumber | HeldMatrix
-Held: TypeAlias = Native | Boxed
+Held: TypeAlias = Native | Boxed | Growing
 Given: TypeAlias = Held | str | None  # an operand. Text stays as it is, and any other that a double cannot hold is None
 
 

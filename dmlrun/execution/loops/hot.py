@@ -133,7 +133,10 @@ class HotLoop:
         from dmlrun.execution.loops.writers.step import Settings
 
         most, assigned = _MOST_PASSED if self._recurses else MOST_CELLS, self.usage.assigned
-        types = tuple(input_type(value, name not in assigned, most) for name, value in inputs.items())
+        types = tuple(
+            None if name in self.usage.appended else input_type(value, name not in assigned, most)
+            for name, value in inputs.items()
+        )
         ends = sorted((span[0], span[-1])) if span else (1, 1)
         settings = Settings(self._linker.dialect, session.current().seed is not None)
         bounds = class_of(*ends)

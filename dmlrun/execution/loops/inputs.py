@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from dmlrun.execution.loops.frame import MOST_CELLS, LoopFrame
-from dmlrun.execution.loops.held import SIZES, Boxed, Held, Large, SparseRows, parameters_of
+from dmlrun.execution.loops.held import SIZES, Boxed, Growing, Held, Large, SparseRows, parameters_of
 from dmlrun.execution.loops.integers import EXACT, Interval
 from dmlrun.ir.polynomials import unknown
 from dmlrun_runtime.core import kinds
@@ -82,6 +82,13 @@ def declare(frame: LoopFrame, name: str, of: InputType, value: Value) -> Held:
         is_dense = of.layout != "sparse"
         held = Large(number, rows, cols, *steps) if is_dense else SparseRows(number, rows, cols, (cells, down, along))
     frame.variables[name] = held
+    return held
+
+
+def declare_growing(frame: LoopFrame, name: str, is_list: bool) -> Held:
+    frame.slot(name)
+    rows, cols, staged, step, is_checked = range(start := frame.new_matrix(1, 5).offset, start + 5)
+    held = frame.variables[name] = Growing(name, rows, cols, staged, step, is_checked, is_list)
     return held
 
 

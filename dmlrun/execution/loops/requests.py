@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from dmlrun.execution.loops.frame import ANSWERED, CONTROL, FAILED, FUEL, POSITION, Declined, LoopFrame
-from dmlrun.execution.loops.held import SPACE, Boxed, Held, Large, Size, SparseRows, Window
+from dmlrun.execution.loops.held import SPACE, Boxed, Growing, Held, Large, Size, SparseRows, Window
 from dmlrun.execution.loops.variables import Variables
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import outputs_of
@@ -57,11 +57,14 @@ class Requests:
         if updates_in_place(step.op) or not self.may_ask:
             raise Declined  # Python would copy what it should update in place
         frame, before = self._frame, dict(self._frame.variables)
+        touched = (before.get(self._variables.prefix + name) for name in (*step.kinds, *step.outputs))
+        if any(isinstance(held, Growing) and held.is_list for held in touched):
+            raise Declined  # it would no longer be the loop's own
         for output in outputs_of(step.instruction):
             name = self._variables.prefix + output.name
             if output.data_type == "SCALAR" and output.value_type in _NUMBER_TYPES:
                 frame.number(name, _NUMBER_TYPES[output.value_type])
-            elif frame.variables.setdefault(name, Boxed(name)) != Boxed(name):
+            elif not isinstance(frame.variables.setdefault(name, Boxed(name)), Boxed | Growing):
                 raise Declined
         self.stand_in(step, before)
         self.has_effects = True
@@ -80,6 +83,12 @@ class Requests:
         self.ask(self._prepared(alone(step), before, outputs))
         for output in outputs:
             frame.load(*output)
+
+    def touch(self, growing: Growing) -> None:
+        """Has Python read a variable, for which it appends what is staged."""
+        reading = plan.Function("", "", (plan.Slot(growing.name, kinds.ANY),), (), ())
+        self.ask(self._prepared(reading, self._frame.variables, []))
+        self.has_effects = True
 
     def require(self, condition: Expr, item: plan.Step | plan.For) -> None:
         """Ends the loop unless a condition holds. Python then runs the step, or starts the loop, for the error."""

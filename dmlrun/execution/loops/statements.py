@@ -8,8 +8,9 @@ from functools import partial
 from typing import NamedTuple
 
 from dmlrun.execution.loops import usage
+from dmlrun.execution.loops.batching import BatchWriter
 from dmlrun.execution.loops.frame import Declined, Facts, LoopFrame, Unsupported
-from dmlrun.execution.loops.held import Given, HeldMatrix, Native, TaggedNumber, integer, kinds_of
+from dmlrun.execution.loops.held import Given, Growing, HeldMatrix, Native, TaggedNumber, integer, kinds_of
 from dmlrun.execution.loops.integers import EXACT, LONGS, Interval, all_of
 from dmlrun.execution.loops.requests import DRAW_SEED, FUEL_LEFT, Requests
 from dmlrun.execution.loops.variables import Aliasing, Variables
@@ -78,6 +79,7 @@ class StatementWriter:
         self.frame = frame
         self.variables = Variables(frame, shared.aliasing)
         self.requests = Requests(frame, self.variables, may_ask)
+        self.appends = BatchWriter(frame, self.requests)
         self.gain = 0  # the nanoseconds that an iteration of the innermost loop saves
         self.calls: tuple[errors.StackEntry, ...] = ()  # that are being inlined, innermost first
         self.counter: Polynomial | None = None  # the variable of the outermost loop
@@ -231,7 +233,11 @@ class StatementWriter:
             return
         written, placed = len(self.frame.statements), step._replace(calls=step.calls + self.calls)
         try:
-            if link == "call":
+            if any(
+                isinstance(self.frame.variables.get(self.variables.prefix + name), Growing) for name in step.outputs
+            ):
+                self._append(placed)
+            elif link == "call":
                 self._call(step, placed)
             elif link in ("copy", "move"):
                 self._copy(step, sources["x"], moves=link == "move")
@@ -241,6 +247,21 @@ class StatementWriter:
         except Unsupported:
             del self.frame.statements[written:]
             self.requests.run(placed)
+            self.gain -= _REQUEST_COST * self._always
+
+    def _append(self, step: plan.Step) -> None:
+        """Writes a step that sets a growing variable."""
+        if not (append := usage.append_of(step)):
+            raise Unsupported
+        target = self.frame.variables[append.variable]
+        assert isinstance(target, Growing)
+        if target.is_list != (append.by_column is None):
+            raise Declined
+        if not self.appends.append(step, append, target, self.variables.get(append.piece, step.kinds)):
+            if not target.is_list:
+                raise Unsupported
+            self.appends.push_by_request(step, target)
+            self.variables.aliasing.share([self.variables.get(append.piece, step.kinds)])
             self.gain -= _REQUEST_COST * self._always
 
     def _copy(self, step: plan.Step, source: InputSource, moves: bool) -> None:

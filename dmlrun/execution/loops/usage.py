@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
 from dmlrun.ir import plan
-from dmlrun.ir.dataflow import outputs_of
+from dmlrun.ir.dataflow import Single, Variable, outputs_of, singles
 from dmlrun.ir.graph import updates_in_place
+from dmlrun_generated.opcodes import TAGGED
 from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.instructions.operands import Operand
 
@@ -66,11 +67,32 @@ def recurses(function: plan.Function, find: Find) -> bool:
     return any((each.namespace, each.function) == (function.namespace, function.name) for each in fields)
 
 
+class Append(NamedTuple):
+    """A step that binds or pushes one piece to the variable that it also sets."""
+
+    variable: str
+    piece: Single
+    is_in_front: bool
+    by_column: bool | None  # None for a list
+
+
+def append_of(step: plan.Step) -> Append | None:
+    if step.op.name not in TAGGED["appends"]:
+        return None
+    operands = [single for source in step.sources.values() for single in singles(source)]
+    target, by_column = Variable(step.outputs[0]), step.op.kernels[0].constants.get("by_column")
+    if len(operands) != 2 or operands.count(target) != 1 or (by_column is None and operands[0] != target):
+        return None
+    at = operands.index(target)
+    return Append(target.name, operands[1 - at], at == 1, by_column)
+
+
 class Usage:
     def __init__(self, body: plan.Body) -> None:
         self.inputs: dict[str, None] = {}  # may be read before the body sets them
         self.assigned: dict[str, None] = {}
         self.updated: set[str] = set()  # in place, perhaps by a function
+        self.appended: dict[str, Append] = {}
         self._is_set: set[str] = set()  # at the present line. A branch is undone, so it costs what it sets
         self.sure = self._branch(body)  # set on every path
 
@@ -100,7 +122,11 @@ class Usage:
                 case plan.Step():
                     self.inputs |= dict.fromkeys(name for name in item.kinds if name not in self._is_set)
                     if updates_in_place(item.op) or item.op.link == "call":
-                        self.updated.update(name for name in item.last_use if item.kinds.get(name, 0) & kinds.BLOCK)
+                        self.updated.update(
+                            name for name in item.last_use if item.kinds.get(name, 0) & (kinds.BLOCK | kinds.LIST)
+                        )
+                    if append := append_of(item):
+                        self.appended[append.variable] = append
                     outputs = item.outputs
                     self.assigned |= dict.fromkeys(outputs)
                     added |= self._set(outputs)

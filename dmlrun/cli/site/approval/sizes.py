@@ -78,7 +78,9 @@ def _results(opcode: str, choices: _Choices) -> list[tuple[tuple[int, int], ...]
     for given in _trials(choices, arity):
         try:
             if all(_evaluated(need, given) for need in needs):
-                found.add(tuple(each[:2] if isinstance(each, Shape) else (1, 1) for each in _evaluated(rule.sizes, given)))
+                found.add(
+                    tuple(each[:2] if isinstance(each, Shape) else (1, 1) for each in _evaluated(rule.sizes, given))
+                )
         except (Unknown, ArithmeticError, AttributeError, TypeError, ValueError):
             continue  # the kernel refuses these too
     return [*found]

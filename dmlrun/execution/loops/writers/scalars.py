@@ -5,10 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import reduce
-from operator import or_
+from operator import mul, or_
 
 from dmlrun.execution.loops.frame import LoopFrame
-from dmlrun.execution.loops.held import SIZES, Given, Size, Small, TaggedNumber, Window, integer, literal
+from dmlrun.execution.loops.held import (
+    SIZES,
+    SPACE,
+    Given,
+    Growing,
+    Size,
+    Small,
+    TaggedNumber,
+    Window,
+    integer,
+    literal,
+)
 from dmlrun.execution.loops.integers import EXACT, LONGS, TRUTHS, IntegerForm, Interval, all_of, integer_form
 from dmlrun.execution.loops.writers.step import KernelStep, matrix, number, scalar
 from dmlrun.ir import polynomials, selection
@@ -119,16 +130,24 @@ def to_boolean(step: KernelStep, x: Given) -> TaggedNumber:
 
 
 def rows(step: KernelStep, x: Given) -> TaggedNumber:
-    return _size(step, x, matrix(x).rows)
+    return _present_size(step, x, x.rows) if isinstance(x, Growing) else _size(step, x, matrix(x).rows)
 
 
 def cols(step: KernelStep, x: Given) -> TaggedNumber:
-    return _size(step, x, matrix(x).cols)
+    return _present_size(step, x, x.cols) if isinstance(x, Growing) else _size(step, x, matrix(x).cols)
 
 
 def length(step: KernelStep, x: Given) -> TaggedNumber:
+    if isinstance(x, Growing):
+        return _present_size(step, x, x.rows, x.cols)
     size = _size(step, x, matrix(x).rows * matrix(x).cols)
     return size if isinstance(size.value, Const) else size._replace(bounds=Interval(1, LONGS.high))
+
+
+def _present_size(step: KernelStep, x: Growing, *cells: int) -> TaggedNumber:
+    step.guard(SPACE[x.rows] >= 0.0)
+    size = reduce(mul, (Call("int", SPACE[cell]) for cell in cells))
+    return integer(step.frame.named(size), Interval(0, LONGS.high if len(cells) > 1 else SIZES.high))
 
 
 def _size(step: KernelStep, x: Given, size: Size) -> TaggedNumber:

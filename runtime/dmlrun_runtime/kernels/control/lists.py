@@ -174,7 +174,10 @@ def to_matrix(x: DMLList) -> Matrix:
 
 def _column(items: list[Value]) -> Matrix:
     cells = np.empty((len(items), 1))
-    is_numeric = _NUMBERS.issuperset(map(type, items))
+    try:
+        is_numeric = type(sum(items)) in _NUMBERS  # the quickest way to test them all
+    except (TypeError, ValueError):
+        is_numeric = False
     # Several times as fast as NumPy's conversion, which looks at each item for a shape and a type.
     struct.pack_into(f"{len(items)}d", cells.data, 0, *(items if is_numeric else map(convert.to_float, items)))
     return cells

@@ -48,7 +48,10 @@ def test_sites_start_and_serve_as_the_page_says(reader, monkeypatch):
     """But on ports that the system chooses, and each line waits for the one before."""
     page = DOCS / "sites.md"
     (shell,), (script,) = blocks(page, "sh"), blocks(page, "r")
-    export, *sites, train = shell.splitlines()
+    export, preview, *sites, train = shell.splitlines()
+    Path("train.dml").write_text(script)
+    shown = reader.sh(preview).stdout
+    assert all(line in shown for line in blocks(page, "text")[0].splitlines())
     monkeypatch.setenv("DMLRUN_TOKEN", reader.sh(f"{export}; echo $DMLRUN_TOKEN").stdout.strip())
     rows = Path("examples/data/breast_cancer.csv").read_text().splitlines(keepends=True)
     for line, patients in zip(sites, (rows[:300], rows[300:]), strict=True):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from inspect import signature
 from pkgutil import resolve_name
 from typing import Any
@@ -18,10 +19,12 @@ from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import ArgumentError, PrivacyError, UndefinedError
 from dmlrun_runtime.core.signatures import union
 from dmlrun_runtime.core.values import Value, kind_of
-from dmlrun_runtime.instructions.model import ExecType, KernelInput
+from dmlrun_runtime.instructions.model import ExecType, KernelInput, Opcode
 from dmlrun_runtime.sites.traces import FREE, SEALED, Traced
 
 _DIALECT = "3.4"
+_NAME = re.compile(r"(?<=°)v\d+(?=·(?!SCALAR))")  # of a variable, as a coordinator makes them
+_LONGEST_CACHED = 500  # characters
 # No kernel may write to an input here, as what is known of a variable's cells must stay true.
 CONTEXT = {"dialect": _DIALECT, "scripted": False, "owned": False, "detach": False}
 
@@ -30,18 +33,22 @@ class SiteInstruction:
     """Its checks look at no cell, so their errors may be told to the coordinator."""
 
     def __init__(self, text: str, variables: Mapping[str, Traced]) -> None:
-        instruction = READER.parse(text, _DIALECT)
-        self.opcode = instruction.op.name
-        if instruction.exec_type != ExecType.CP or not any(each.name in FLOWS for each in instruction.op.kernels):
-            raise PrivacyError(f"a site does not run {instruction.exec_type} {self.opcode}")
-        sources = inputs_of(instruction, {})
-        self._given = {key: _operand(source, variables) for key, source in sources.items()}
+        names: dict[str, str] = {}
+
+        def numbered(found: re.Match[str]) -> str:
+            names[key := f"_{len(names)}"] = found[0]
+            return key
+
+        # A loop's instructions differ only in the names of their variables, so each is parsed once.
+        op, sources, result = _cached(_NAME.sub(numbered, text)) if len(text) < _LONGEST_CACHED else _parsed(text)
+        self.opcode = op.name
+        self._given = {key: _operand(source, variables, names) for key, source in sources.items()}
         self._untyped = {key for key, source in sources.items() if isinstance(source, Constant) and not source.typed}
         given_kinds = tuple((key, (kind_of(each.value),)) for key, each in self._given.items())
-        self._kernel = selection.candidates(instruction.op, given_kinds)[0]
+        self._kernel = selection.candidates(op, given_kinds)[0]
         if self._kernel.name not in FLOWS:
             raise PrivacyError(f"a site does not run {self.opcode} on such operands")
-        self.result_name = outputs_of(instruction)[0].name
+        self.result_name = names.get(result, result)
         self.has_rows = any(each.trace != FREE for each in self._given.values())
 
     def run(self, least_rows: int | None) -> Traced:
@@ -73,12 +80,22 @@ class SiteInstruction:
         return convert(value) if convert else value
 
 
-def _operand(source: InputSource, variables: Mapping[str, Traced]) -> Traced:
+def _parsed(text: str) -> tuple[Opcode, dict[str, InputSource], str]:
+    instruction = READER.parse(text, _DIALECT)
+    if instruction.exec_type != ExecType.CP or not any(each.name in FLOWS for each in instruction.op.kernels):
+        raise PrivacyError(f"a site does not run {instruction.exec_type} {instruction.op.name}")
+    return instruction.op, inputs_of(instruction, {}), outputs_of(instruction)[0].name
+
+
+_cached = lru_cache(1024)(_parsed)
+
+
+def _operand(source: InputSource, variables: Mapping[str, Traced], names: Mapping[str, str]) -> Traced:
     if isinstance(source, Constant):
         return Traced(source.value)
     if not isinstance(source, Variable):
         raise ArgumentError("a site takes only single variables and literals as operands")
-    return variable(source.name, variables)
+    return variable(names.get(source.name, source.name), variables)
 
 
 def variable(name: str, variables: Mapping[str, Traced]) -> Traced:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from dmlrun_runtime.sites.traces import FREE
 from dmlrun_runtime.sites.twins.training import Placement, WorkerData, with_blocks
 from dmlrun_runtime.state.session import Session
 
-_executable = lru_cache(16)(Executable)
+_executable = lru_cache(16)(partial(Executable, reuses=False))  # results kept for reuse would be outside the budget
 _SHARE_ROWS = "its owner can allow that with --share-rows"
 
 
@@ -109,7 +109,7 @@ class SiteWorker(TrainingWorker):
         for each in self._rows:
             if each.trace != FREE and (each.trace.across or each.trace.down - (each.length(0) - most) < least):
                 problem = f"this batch would reveal single rows, and only aggregates of at least {least} may leave"
-                raise PrivacyError(problem, 'choose a batchsize that leaves no batch so small, or freq="EPOCH"')
+                raise PrivacyError(problem, "each turn needs a batch that large, so choose another batchsize")
 
 
 def _size(item: Value) -> tuple[int, int] | None:

@@ -267,10 +267,16 @@ class Writer(ExpressionWriter):
         shape, name, old = self.matrix().type, self.fresh("G"), self.fresh("G")
         bind, size = self.pick((("rbind", "nrow"), ("cbind", "ncol")))
         first = self.pick(("matrix(0, 0, 0)", self.bounded(shape, True, 1)))
+
+        def line():
+            at = self.pick((1, f"{size}({name})"))
+            return f"{at}," if bind == "rbind" else f",{at}"
+
         steps = [
             *[lambda: f"{name} = {bind}({name}, {self.bounded(shape, True, 1)})"] * 4,
             lambda: f"{name} = {bind}({self.bounded(shape, True, 1)}, {name})",
             lambda: f"{name} = {self.bounded(shape, True, 1)}",
+            lambda: f"if ({size}({name}) > 0) {name} = {bind}({name}, -{name}[{line()}])",
             lambda: f"{old} = {name}",
             lambda: f"if ({size}({name}) > 0) {name}[1, 1] = {size}({name})",
         ]

@@ -60,12 +60,14 @@ class BatchWriter:
         frame = self._frame
         if not (form := _form_of(append, piece)):
             return False
+        if target.tail and form.item != (target.tail.cols,):
+            return False
         if target.name not in self.batches:
-            self.batches[target.name] = Batch(form, frame.new_matrix(form.capacity, form.cells), [])
+            self.batches[target.name] = Batch(form, target.tail or frame.new_matrix(form.capacity, form.cells), [])
         batch = self.batches[target.name]
         is_bind = isinstance(piece, Small | Window) and form.by_column is not None
         count = (piece.cols if form.by_column else piece.rows) if is_bind else 1  # type: ignore[union-attr]
-        if batch.form != form or not isinstance(count, int):
+        if batch.form != form or not isinstance(count, int) or (target.tail and 2 * count > form.capacity):
             return False
         with frame.when(Call("unlikely", SPACE[target.staged] > form.capacity - count)):
             self._requests.touch(target)
@@ -123,6 +125,7 @@ class Collector:
         self._is_owned = is_owned  # of a list
         self._held, self._batch, self._space, self._link = held, batch, space, link
         self._value: Value = None
+        self._taken = 0  # of the staged rows or columns, which the value has too
 
     def put(self, value: Value, is_piece: bool = False) -> None:
         self._keep(lists.push(self.get(), value, self._is_owned) if is_piece else value, is_checked=False)
@@ -133,10 +136,10 @@ class Collector:
         if is_piece:
             return DMLList()
         count = int(self._space[self._held.staged])
-        if count and self._batch:
+        if count > self._taken and self._batch:
             form, cells, steps = self._batch
             staged = self._space[cells.offset : cells.offset + cells.cells].reshape(cells.shape)
-            pieces = staged[form.capacity - count :] if form.is_in_front else staged[:count]
+            pieces = staged[form.capacity - count :] if form.is_in_front else staged[self._taken : count]
             if form.by_column is None:
                 value = lists.extended(self._value, _items(pieces, form.item), self._is_owned)
                 self._is_owned = True
@@ -156,7 +159,18 @@ class Collector:
     def _keep(self, value: Value, is_checked: bool) -> None:
         held, space, self._value = self._held, self._space, value
         space[held.rows], space[held.cols] = getattr(value, "shape", (-1, -1))
-        space[held.staged], space[held.step], space[held.is_checked] = 0, 0, is_checked
+        self._taken = self._kept_tail(held.tail, int(space[held.staged]) if is_checked else None) if held.tail else 0
+        space[held.staged], space[held.step], space[held.is_checked] = self._taken, 0, is_checked
+
+    def _kept_tail(self, tail: Small, staged: int | None) -> int:
+        """Leaves the value's last lines for the loop to read, and at least half the room free. Returns how many."""
+        if staged is not None and 2 * staged <= tail.rows:
+            return staged
+        if type(self._value) is not np.ndarray:
+            return 0
+        lines = (self._value.T if self._held.by_column else self._value)[-(tail.rows // 4) :]
+        self._space[tail.offset : tail.offset + lines.size].reshape(lines.shape)[:] = lines
+        return len(lines)
 
 
 def _items(pieces: Any, shape: tuple[int, ...]) -> list[Value]:

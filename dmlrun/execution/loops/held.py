@@ -141,8 +141,13 @@ class Growing(NamedTuple):
     staged: int  # how many rows, columns or items
     step: int  # which of the steps that append has staged a first piece
     is_checked: int  # whether Python has found that such pieces fit
-    is_list: bool
+    tail: Small | None  # where its last rows or columns are staged and can be read, if it only grows at that end
+    by_column: bool | None  # None for a list
     is_piece: bool = False  # in a request for an item to append, which stands for an empty list
+
+    @property
+    def is_list(self) -> bool:
+        return self.by_column is None
 
 
 HeldMatrix: TypeAlias = Small | Large | SparseRows | Window
@@ -154,6 +159,8 @@ Given: TypeAlias = Held | str | None  # an operand. Text stays as it is, and any
 def kinds_of(value: Given) -> Kinds:
     if isinstance(value, TaggedNumber):
         return value.kinds
+    if isinstance(value, Growing) and value.tail:
+        return kinds.BLOCK
     return kinds.BLOCK if isinstance(value, HeldMatrix) else kinds.STR if isinstance(value, str) else kinds.ANY
 
 

@@ -128,13 +128,15 @@ class HotLoop:
 
     def _signature(self, inputs: dict[str, Value], span: range) -> Signature | None:
         from dmlrun.execution.loops.frame import MOST_CELLS
-        from dmlrun.execution.loops.inputs import class_of, input_type
+        from dmlrun.execution.loops.inputs import class_of, growing_type, input_type
         from dmlrun.execution.loops.translation import Signature
         from dmlrun.execution.loops.writers.step import Settings
 
         most, assigned = _MOST_PASSED if self._recurses else MOST_CELLS, self.usage.assigned
         types = tuple(
-            None if name in self.usage.appended else input_type(value, name not in assigned, most)
+            growing_type(value, append.by_column, name in self.usage.reshaped)
+            if (append := self.usage.appended.get(name))
+            else input_type(value, name not in assigned, most)
             for name, value in inputs.items()
         )
         ends = sorted((span[0], span[-1])) if span else (1, 1)

@@ -15,6 +15,7 @@ from dmlrun_runtime.core.values import Value, is_sparse, kind_of
 
 # The classes of the whole numbers that a loop does not change. Within the first two, most arithmetic needs no check.
 _CLASSES = Interval(1, 2**31), Interval.around(2**31), EXACT
+_LONGEST_TAIL_LINE = MOST_CELLS // 16
 
 
 class NumberType(NamedTuple):
@@ -30,7 +31,12 @@ class MatrixType(NamedTuple):
     layout: str  # "small", "rows", "columns", "strided" or "sparse"
 
 
-InputType: TypeAlias = NumberType | MatrixType | None  # None is for a value that only Python holds
+class GrowingType(NamedTuple):
+    by_column: bool | None  # None for a list
+    across: int | None  # the size that stays, if the loop can read what it has appended last
+
+
+InputType: TypeAlias = NumberType | MatrixType | GrowingType | None  # None is for a value that only Python holds
 
 
 def class_of(low: int, high: int) -> Interval | None:
@@ -56,6 +62,12 @@ def input_type(value: Value, is_invariant: bool, most_small: int) -> InputType:
     return NumberType(kind, None if kind == kinds.FLOAT else class_of(value, value))
 
 
+def growing_type(value: Value, by_column: bool | None, is_reshaped: bool) -> GrowingType:
+    is_plain = by_column is not None and not is_reshaped and type(value) is np.ndarray
+    across = value.shape[not by_column] if is_plain else 0
+    return GrowingType(by_column, across if 0 < across <= _LONGEST_TAIL_LINE else None)
+
+
 def serves(compiled: InputType, given: InputType) -> bool:
     """Whether code for one type is right for an input of another."""
     if isinstance(compiled, NumberType) and isinstance(given, NumberType):
@@ -72,7 +84,11 @@ def declare(frame: LoopFrame, name: str, of: InputType, value: Value) -> Held:
             frame.invariants[name] = int(value)
         return frame.number(name, *of, polynomial=unknown(name) if of.bounds else None)
     held: Held = Boxed(name)
-    if of and of.layout == "small":
+    if isinstance(of, GrowingType):
+        height, width, staged, step, is_checked = range(start := frame.new_matrix(1, 5).offset, start + 5)
+        tail = frame.new_matrix(MOST_CELLS // of.across, of.across) if of.across else None
+        held = Growing(name, height, width, staged, step, is_checked, tail, of.by_column)
+    elif of and of.layout == "small":
         held = frame.new_matrix(*value.shape)
     elif of:
         cells, any_rows, any_cols, down, along = parameters_of(number := len(frame.variables))
@@ -82,13 +98,6 @@ def declare(frame: LoopFrame, name: str, of: InputType, value: Value) -> Held:
         is_dense = of.layout != "sparse"
         held = Large(number, rows, cols, *steps) if is_dense else SparseRows(number, rows, cols, (cells, down, along))
     frame.variables[name] = held
-    return held
-
-
-def declare_growing(frame: LoopFrame, name: str, is_list: bool) -> Held:
-    frame.slot(name)
-    rows, cols, staged, step, is_checked = range(start := frame.new_matrix(1, 5).offset, start + 5)
-    held = frame.variables[name] = Growing(name, rows, cols, staged, step, is_checked, is_list)
     return held
 
 

@@ -10,7 +10,7 @@ from dmlrun.execution.loops import usage
 from dmlrun.execution.loops.frame import CONTROL, ENDED, FUEL, Declined, LoopFrame, registers
 from dmlrun.execution.loops.held import SPACE, Large, Native, SparseRows, TaggedNumber, literal, parameters_of
 from dmlrun.execution.loops.independence import Independence, independence
-from dmlrun.execution.loops.inputs import InputType, declare, declare_growing, serves
+from dmlrun.execution.loops.inputs import InputType, declare, serves
 from dmlrun.execution.loops.integers import LONGS, Interval
 from dmlrun.execution.loops.requests import FUEL_LEFT, GIVE_UP, PYTHON
 from dmlrun.execution.loops.routines import DEEPEST, DEPTH, FRAME_CELLS, Routines, frame_size
@@ -57,12 +57,8 @@ class Translation:
         self._routines = routines = Routines()
         shared = Shared(find, signature.settings, heads, lambda *call: routines.call(shared, *call))
         writer = StatementWriter(shared, frame, may_ask=True)
-        appended = region.usage.appended
         self.inputs = {
-            name: declare_growing(frame, name, appended[name].by_column is None)
-            if name in appended
-            else declare(frame, name, of, inputs[name])
-            for name, of in zip(inputs, signature.inputs, strict=True)
+            name: declare(frame, name, of, inputs[name]) for name, of in zip(inputs, signature.inputs, strict=True)
         }
         self.batches = writer.appends.batches
         large = (held for held in self.inputs.values() if isinstance(held, Large | SparseRows))

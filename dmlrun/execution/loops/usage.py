@@ -93,6 +93,7 @@ class Usage:
         self.assigned: dict[str, None] = {}
         self.updated: set[str] = set()  # in place, perhaps by a function
         self.appended: dict[str, Append] = {}
+        self.reshaped: set[str] = set()  # otherwise than by appends at one end
         self._is_set: set[str] = set()  # at the present line. A branch is undone, so it costs what it sets
         self.sure = self._branch(body)  # set on every path
 
@@ -125,8 +126,10 @@ class Usage:
                         self.updated.update(
                             name for name in item.last_use if item.kinds.get(name, 0) & (kinds.BLOCK | kinds.LIST)
                         )
-                    if append := append_of(item):
-                        self.appended[append.variable] = append
+                    append = append_of(item)
+                    first = append and self.appended.setdefault(append.variable, append)
+                    if not (append and first and first.by_column == append.by_column and not append.is_in_front):
+                        self.reshaped.update(item.outputs)
                     outputs = item.outputs
                     self.assigned |= dict.fromkeys(outputs)
                     added |= self._set(outputs)

@@ -3,7 +3,18 @@
 from __future__ import annotations
 
 from dmlrun.execution.loops.frame import COL, MOST_CELLS, ROW, Unsupported
-from dmlrun.execution.loops.held import SPACE, Given, HeldMatrix, Large, Size, Small, SparseRows, TaggedNumber, Window
+from dmlrun.execution.loops.held import (
+    SPACE,
+    Given,
+    Growing,
+    HeldMatrix,
+    Large,
+    Size,
+    Small,
+    SparseRows,
+    TaggedNumber,
+    Window,
+)
 from dmlrun.execution.loops.integers import all_of
 from dmlrun.execution.loops.writers.step import KernelStep, Update, matrix, number, scalar
 from dmlrun.ir import polynomials
@@ -15,6 +26,8 @@ _MOST_SPARSE_ROWS = 64  # of a range, as each takes a search
 
 
 def read_cell(step: KernelStep, x: Given, row: Given, col: Given) -> TaggedNumber:
+    if isinstance(x, Growing):
+        return step.value(_read_tail(step, x, row, row, col, col).at(0, 0))
     x = matrix(x)
     return step.value(x.at(*_range(step, x, row, row, col, col)[:2]))
 
@@ -22,6 +35,8 @@ def read_cell(step: KernelStep, x: Given, row: Given, col: Given) -> TaggedNumbe
 def read(
     step: KernelStep, x: Given, first_row: Given, last_row: Given, first_col: Given, last_col: Given
 ) -> Small | Window:
+    if isinstance(x, Growing):
+        return _read_tail(step, x, first_row, last_row, first_col, last_col)
     row, col, rows, cols = _range(step, x := matrix(x), first_row, last_row, first_col, last_col)
     if isinstance(rows, int) and isinstance(cols, int) and rows * cols <= MOST_CELLS:
         if not isinstance(x, SparseRows):
@@ -35,6 +50,20 @@ def read(
     return (
         Window(x.of, x.row + row, x.col + col, rows, cols) if isinstance(x, Window) else Window(x, row, col, rows, cols)
     )
+
+
+def _read_tail(step: KernelStep, x: Growing, *bounds: Given) -> Small:
+    """Reads among the last rows or columns of a matrix that grows. Python reads any that are earlier."""
+    if not (tail := x.tail):
+        raise Unsupported
+    length = step.frame.named(Call("int", SPACE[x.cols if x.by_column else x.rows]))
+    whole = Window(tail, 0, 0, tail.cols, length) if x.by_column else Window(tail, 0, 0, length, tail.cols)
+    row, col, rows, cols = _range(step, whole, *bounds)
+    if not (isinstance(rows, int) and isinstance(cols, int)):
+        raise Unsupported
+    line = step.frame.named((col if x.by_column else row) - length + Call("int", SPACE[x.staged]))
+    step.guard(line >= 0)
+    return step.mapped(rows, cols, tail.at(line + COL, row + ROW) if x.by_column else tail.at(line + ROW, col + COL))
 
 
 def write_cell(step: KernelStep, x: Given, value: Given, row: Given, col: Given) -> Update:

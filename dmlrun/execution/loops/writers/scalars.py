@@ -145,6 +145,8 @@ def length(step: KernelStep, x: Given) -> TaggedNumber:
 
 
 def _present_size(step: KernelStep, x: Growing, *cells: int) -> TaggedNumber:
+    if x.tail and cells == (x.rows if x.by_column else x.cols,):
+        return literal(x.tail.cols)
     step.guard(SPACE[x.rows] >= 0.0)
     size = reduce(mul, (Call("int", SPACE[cell]) for cell in cells))
     return integer(step.frame.named(size), Interval(0, LONGS.high if len(cells) > 1 else SIZES.high))

@@ -123,7 +123,7 @@ class NativePass:
             return positions[key]
 
         def mapped(op: CellOp | None, *operands: int) -> int:
-            return add(native.Cell(op.formula, operands)) if op else operands[0]
+            return add(native.Cell(op.formula, operands, op.costly)) if op else operands[0]
 
         def translated(part: Apply) -> int:
             if (kind := kind_of_part(part)) is native.Cell:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
 from functools import cache
 from math import prod
@@ -57,6 +57,21 @@ class ParallelLoop(Compiled):
             function(0, 0, split.length, pack(*words))
         else:
             fork_join.run(address, pack(*words), split)
+
+    def unchecked(self, *examples: Any) -> Callable[[Split, Iterable[Any]], None]:
+        """Gives a quicker call, for arguments like these. A `PerPart` is two of them: its cells, and its stride in bytes."""
+        classes = [x.cells.dtype if type(x) is PerPart else x.dtype if type(x) is _ARRAY else type(x) for x in examples]
+        address, function, _ = self._compiled(*classes)
+        pack = Struct("".join({PerPart: "qq", float: "d8x"}.get(type(x), "q8x") for x in examples)).pack
+
+        def call(split: Split, arguments: Iterable[Any]) -> None:
+            packed = pack(*[id(x) if type(x) is _ARRAY else x for x in arguments])
+            if split.threads == 1:
+                function(0, 0, split.length, packed)
+            else:
+                fork_join.run(address, packed, split)
+
+        return call
 
     def run(self, steps: float, split: Split, *arguments: Any) -> None:
         """Runs in machine code if about this many simple statements are worth it, and otherwise as Python."""

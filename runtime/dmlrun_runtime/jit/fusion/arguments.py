@@ -10,8 +10,17 @@ import numpy as np
 from dmlrun_runtime.core import buffers, parallel
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.fusion.blocks import copy_block
-from dmlrun_runtime.jit.fusion.operations import LARGEST_FACTOR, Factor, Given, Input, Piece
-from dmlrun_runtime.jit.fusion.schedule import NUMBER, PANEL, InputShape, Layout, ShapeMismatch, has_lone_column, padded
+from dmlrun_runtime.jit.fusion.operations import Factor, Given, Input, Piece
+from dmlrun_runtime.jit.fusion.schedule import (
+    NUMBER,
+    PACKED_FROM,
+    PANEL,
+    InputShape,
+    Layout,
+    ShapeMismatch,
+    has_lone_column,
+    padded,
+)
 from dmlrun_runtime.jit.loop import address_of
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array
@@ -100,7 +109,7 @@ def halo_of(target: Dense, inputs: Sequence[tuple[Given, Any]]) -> int:
 def _factor(x: Dense, oriented: Conversion) -> Argument:
     """A wide factor's steps are from one row of a panel to the next, and for each column from one panel to the next."""
     (rows, cols), form = x.shape, InputShape(len(x), x.shape[1])
-    if x.flags.c_contiguous and (cols == 1 or cols % LANES == 0) and (cols <= PANEL or x.size <= LARGEST_FACTOR):
+    if x.flags.c_contiguous and (cols == 1 or cols % LANES == 0) and (cols <= PANEL or x.size < PACKED_FROM):
         return Argument(form, None, (cols, 1))
     if cols <= PANEL:
         return Argument(form, lambda x: _in_whole_lanes(oriented(x)))

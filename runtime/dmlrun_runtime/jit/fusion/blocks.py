@@ -93,16 +93,16 @@ def _swapped_halves(a: Any, b: Any) -> Any:
     return shuffle(a, b, 0, 1, 2, 3, 8, 9, 10, 11), shuffle(a, b, 4, 5, 6, 7, 12, 13, 14, 15)
 
 
-def _four_rows(work: Array, at: int) -> Any:
-    a, b = _pair(load(work, at), load(work, at + LANES))
-    c, d = _pair(load(work, at + 2 * LANES), load(work, at + 3 * LANES))
+def _four_rows(x: Array, at: int, stride: int) -> Any:
+    a, b = _pair(load(x, at), load(x, at + stride))
+    c, d = _pair(load(x, at + 2 * stride), load(x, at + 3 * stride))
     return _quarters(a, c), _quarters(b, d)
 
 
-def _transposed(work: Array, at: int) -> Any:
+def _transposed(x: Array, at: int, stride: int) -> Any:
     """Gives the columns of eight rows of eight cells."""
-    (a0, a2), (a1, a3) = _four_rows(work, at)
-    (b0, b2), (b1, b3) = _four_rows(work, at + 4 * LANES)
+    (a0, a2), (a1, a3) = _four_rows(x, at, stride)
+    (b0, b2), (b1, b3) = _four_rows(x, at + 4 * stride, stride)
     (c0, c4), (c1, c5) = _swapped_halves(a0, b0), _swapped_halves(a1, b1)
     (c2, c6), (c3, c7) = _swapped_halves(a2, b2), _swapped_halves(a3, b3)
     return c0, c1, c2, c3, c4, c5, c6, c7
@@ -112,35 +112,35 @@ def _transposed(work: Array, at: int) -> Any:
 
 
 def minima_of_rows(work: Array, at: int) -> Any:
-    a, b, c, d, e, f, g, h = _transposed(work, at)
+    a, b, c, d, e, f, g, h = _transposed(work, at, LANES)
     return minimum(minimum(minimum(a, e), minimum(c, g)), minimum(minimum(b, f), minimum(d, h)))
 
 
 def maxima_of_rows(work: Array, at: int) -> Any:
-    a, b, c, d, e, f, g, h = _transposed(work, at)
+    a, b, c, d, e, f, g, h = _transposed(work, at, LANES)
     return maximum(maximum(maximum(a, e), maximum(c, g)), maximum(maximum(b, f), maximum(d, h)))
 
 
 def last_best_of_rows(work: Array, at: int, second: int) -> Any:
     best, last = maxima_of_rows(work, at), lanes(1.0)
-    a, b, c, d, e, f, g, h = _transposed(work, at)
-    i, j, k, m, n, o, p, q = _transposed(work, second)
+    a, b, c, d, e, f, g, h = _transposed(work, at, LANES)
+    i, j, k, m, n, o, p, q = _transposed(work, second, LANES)
     for value, column in ((a, i), (b, j), (c, k), (d, m), (e, n), (f, o), (g, p), (h, q)):
         last = column if (value == best) & (column > last) else last
     return last
 
 
 def means_of_rows(work: Array, at: int, second: int, count: int) -> Any:
-    a, b, c, d, e, f, g, h = _transposed(work, second)
+    a, b, c, d, e, f, g, h = _transposed(work, second, LANES)
     lost = ((a + e) + (c + g)) + ((b + f) + (d + h))
-    total, b, c, d, e, f, g, h = _transposed(work, at)
+    total, b, c, d, e, f, g, h = _transposed(work, at, LANES)
     for each in (b, c, d, e, f, g, h):
         total, lost = add_exactly(total, lost, each)
     return rounded(total, lost, count)
 
 
 def short_sums_of_rows(work: Array, at: int, count: int) -> Any:
-    total, b, c, d, e, f, g, h = _transposed(work, at)
+    total, b, c, d, e, f, g, h = _transposed(work, at, LANES)
     carry, plain = lanes(0.0), total
     for k, each in ((1, b), (2, c), (3, d), (4, e), (5, f), (6, g), (7, h)):
         if k < count:
@@ -163,8 +163,19 @@ def copy_block(
             out[to + r * stride] = x[base + r * down]
     elif width == 1:
         _copy_run(out, to, x, base, down, rows)
-    else:
+    elif along == 1:
         for r in range(rows):
+            _copy_run(out, to + r * stride, x, base + r * down, 1, width)
+    else:
+        tiled = rows - rows % LANES if down == 1 and width >= LANES else 0
+        for column in range(0, width if tiled > 0 else 0, LANES):
+            j = min(column, width - LANES)  # the last tile moves back
+            for r in range(0, tiled, LANES):
+                at = to + r * stride + j
+                for cells in _transposed(x, base + r + j * along, along):
+                    store(out, at, cells)
+                    at += stride
+        for r in range(tiled, rows):
             _copy_run(out, to + r * stride, x, base + r * down, along, width)
 
 

@@ -10,16 +10,17 @@ from contextlib import contextmanager
 from itertools import product
 from math import inf, nan
 
-from dmlrun_runtime.core.aggregate_op import INDEXES, MAX, MEAN, MIN, MININDEX
+from dmlrun_runtime.core.aggregate_op import INDEXES, MAX, MEAN, MIN, MININDEX, SUM
 from dmlrun_runtime.jit.fusion.operations import WIDEST_PRODUCT, Aggregate, Beside, Cell, Cross, Product, Stack, Window
 from dmlrun_runtime.jit.fusion.schedule import NUMBER, PANEL, TILE, Layout, PassSchedule, has_lone_column, padded
 from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, Expr, Function, Name, Operand, While, lifted, select
 from dmlrun_runtime.jit.primitives import LANES
-from dmlrun_runtime.jit.reader import formula
+from dmlrun_runtime.jit.reader import formula, is_costly
 from dmlrun_runtime.jit.two_sum import SHORT_ROW
 
 _WIDEST_CONSTANT = 128  # a wider matrix gains nothing from code for its own width
 _CROSS_SUMS = 12  # vectors in registers, where the wide side of a cross product is in lanes
+_INTERLEAVED = 4  # vectors whose steps alternate, which hides the latency of a division or a function
 _ROWS_AHEAD = 64  # by which a weighted sum of rows fetches them early
 _NEUTRAL: dict[str, float] = {MIN: inf, MAX: -inf, **dict.fromkeys(INDEXES, nan)}
 _EXTREMES: dict[str, str] = {MIN: "minimum", MAX: "maximum"}
@@ -224,6 +225,16 @@ class Lowering(BlockBuilder):
     def _along(self, stage: list[int], loaded: list[int], cells: Expr, row: Operand, known: int | None) -> None:
         """Adds a loop over full lanes, and the same again for the cells that are left."""
         known = known if known and known <= _WIDEST_CONSTANT else None
+        operations = (self._operations[at] for at in stage)
+        is_slow = any(isinstance(each, Cell) and is_costly(each.formula) for each in operations)
+        if is_slow and (known is None or known >= 2 * _INTERLEAVED * LANES):
+            self.set(_FULL, cells - cells % (_INTERLEAVED * LANES))
+            with self.count(_J, 0, _FULL, _INTERLEAVED * LANES):
+                self._lanes(stage, loaded, row, vectors=_INTERLEAVED)
+            with self.count(_J, _FULL, cells, LANES):
+                self.set(_COUNT, cells - _J)
+                self._lanes(stage, loaded, row, _COUNT)
+            return
         self.set(_FULL, cells - cells % LANES)
         if known is None or known >= LANES:
             with self.count(_J, 0, _FULL, LANES):
@@ -233,19 +244,35 @@ class Lowering(BlockBuilder):
                 self.set((_J, _COUNT), (_FULL, cells - _FULL))
                 self._lanes(stage, loaded, row, _COUNT)
 
-    def _lanes(self, stage: list[int], loaded: list[int], row: Operand, *count: Expr) -> None:
-        schedule = self._schedule
-        for at in loaded:
-            where = self._address(at, self._stride(at) * row, _J) if at in schedule.widths else (_name("a", at), _J)
-            self.set(_name("x", at), Call("load", *where, *count))
+    def _lanes(self, stage: list[int], loaded: list[int], row: Operand, *count: Expr, vectors: int = 1) -> None:
+        schedule, columns = self._schedule, [_J + k * LANES for k in range(vectors)]
+        rounded: set[int] = set()  # by a division
+
+        def x(at: int, vector: int) -> Name:
+            return _name("x", at, vector) if vector and (at in stage or at in loaded) else _name("x", at)
+
+        for at, (k, j) in product(loaded, enumerate(columns)):
+            where = self._address(at, self._stride(at) * row, j) if at in schedule.widths else (_name("a", at), j)
+            self.set(x(at, k), Call("load", *where, *count))
         for at in stage:
-            operation, x = self._operations[at], _name("x", at)
+            operation = self._operations[at]
+            first, *others = operation.operands
             if isinstance(operation, Cell):
-                self.set(x, Call("float", formula(operation.formula, *(_name("x", n) for n in operation.operands))))
-                if at in schedule.offsets or at in schedule.outputs:
-                    self.call("store", *self._address(at, self._stride(at) * row, _J), x, *count)
+                if "/" in operation.formula or rounded.intersection((first, *others)):
+                    rounded.add(at)
+                for k, j in enumerate(columns):
+                    self.set(x(at, k), Call("float", formula(operation.formula, *(x(n, k) for n in (first, *others)))))
+                    if at in schedule.offsets or at in schedule.outputs:
+                        self.call("store", *self._address(at, self._stride(at) * row, j), x(at, k), *count)
+            elif vectors > 1 and first in rounded and self._reducer(at) in (SUM, MEAN) and not self._is_by_column(at):
+                for k in range(0, vectors, 2):  # one plain addition errs no more than each term does already
+                    self._accumulate(at, x(first, k) + x(first, k + 1), _J, is_partial=False)
             else:
-                self._accumulate(at, _name("x", operation.operands[0]), is_partial=bool(count))
+                for k, j in enumerate(columns):
+                    self._accumulate(at, x(first, k), j, is_partial=bool(count))
+
+    def _is_by_column(self, at: int) -> bool:
+        return at in self._schedule.reduced and not self._schedule.is_total(at)
 
     def _reducer(self, at: int) -> str:
         operation = self._operations[at]
@@ -263,21 +290,21 @@ class Lowering(BlockBuilder):
         first, second = (-inf, 1.0) if reducer in INDEXES else (_NEUTRAL.get(reducer, 0.0), 0.0)
         self.set(_accumulators(at), (Call("lanes", first), Call("lanes", second)))
 
-    def _accumulate(self, at: int, x: Expr, is_partial: bool) -> None:
+    def _accumulate(self, at: int, x: Expr, j: Expr, is_partial: bool) -> None:
         reducer, (total, lost), numbers = self._reducer(at), _accumulators(at), Call("lane_numbers")
         x = -x if reducer == MININDEX else x
         self.set(_Y, select(numbers < _COUNT, x, _NEUTRAL.get(reducer, 0.0)) if is_partial else x)
-        in_memory = at in self._schedule.reduced and not self._schedule.is_total(at)
-        kept = [(total, self._offset(at) + _J)] if in_memory else []
+        in_memory = self._is_by_column(at)
+        kept = [(total, self._offset(at) + j)] if in_memory else []
         if in_memory and reducer not in _EXTREMES:
-            kept.append((lost, self._offset(at) + self._number(self._schedule.partial_shape(at)[1]) + _J))
+            kept.append((lost, self._offset(at) + self._number(self._schedule.partial_shape(at)[1]) + j))
         for name, position in kept:
             self.set(name, Call("load", _WORK, position))
         if reducer in _EXTREMES:
             self.set(total, Call(_EXTREMES[reducer], total, _Y))
         elif reducer in INDEXES:
             wins = total <= _Y
-            self.set((total, lost), (select(wins, _Y, total), select(wins, Call("float", _J + 1 + numbers), lost)))
+            self.set((total, lost), (select(wins, _Y, total), select(wins, Call("float", j + 1 + numbers), lost)))
         else:
             self.set((total, lost), Call("add_exactly", total, lost, _Y))
         for name, position in kept:

@@ -34,6 +34,7 @@ class Piece(NamedTuple):
 class Cell(NamedTuple):
     formula: str  # of {0}, {1}...
     operands: tuple[int, ...]
+    costly: bool = False  # as a `CellOp` may be
 
 
 class Aggregate(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -32,6 +32,7 @@ _ARRAY = np.ndarray
 _NAMES = vars(formulas) | vars(blocks)
 _MERGES = {"MIN": Merge.MIN, "MAX": Merge.MAX}
 _NUMBERS = (float, int, bool)
+_MOST_IDLE_CELLS = 2**15  # of work space that a pass keeps for its next call
 
 
 class ThreadedPass:
@@ -47,7 +48,7 @@ class ThreadedPass:
 
     def __call__(self, *inputs: Value) -> list[Value] | None:
         """Gives None unless each input is a number or a dense matrix with cells in this memory, and the shapes fit."""
-        key = tuple([(x.shape, x.strides) if type(x) is _ARRAY else type(x) for x in inputs])
+        key = tuple([(x.shape, x.strides, x.dtype) if type(x) is _ARRAY else type(x) for x in inputs])
         prepared = self._prepared.get(key) or self._prepare(key, inputs)
         return prepared.run(inputs) if prepared else None
 
@@ -109,7 +110,10 @@ class _Prepared:
         self._sizes = np.array(lowered.sizes(schedule, steps), np.int64)
         self._conversions = [(at, convert) for at, convert in enumerate(conversions) if convert]
         self._shapes = [frame.shape or (schedule.rows, schedule.widths[at]) for at in schedule.stored_outputs]
+        self._other_outputs = [each for each in enumerate(schedule.outputs) if each[1] not in schedule.stored_outputs]
         self._work = schedule.work()
+        self._call: Callable[..., None] | None = None
+        self._idle: dict[parallel.Split, PerPart] = {}
         reductions = [at for at in schedule.outputs if at not in schedule.widths]
         self._partial_shapes = {at: schedule.partial_shape(at) for at in reductions}
         self._sides = {at: schedule.cross_sides(at) for at in reductions if isinstance(schedule.operations[at], Cross)}
@@ -121,20 +125,21 @@ class _Prepared:
         for at, convert in self._conversions:
             arguments[at] = convert(arguments[at])
         outputs: list[Value] = [buffers.empty(shape, order) for shape in self._shapes]
-        split = parallel.split(schedule.rows, self._work, schedule.work_cells)
         if write_back := schedule.write_back:
             arguments.append(origin(target))
-            if schedule.rows < 2 * write_back.halo * split.parts:
-                split = parallel.Split(schedule.rows, 1, 1)
-        work = PerPart(split, schedule.work_cells)
-        self._loop(split, self._sizes, work, *arguments, *outputs)
-        if len(outputs) == len(schedule.outputs):
-            return outputs
-        results = dict(zip(schedule.stored_outputs, outputs, strict=True))
+        split = parallel.split(schedule.rows, self._work, schedule.work_cells)
+        if write_back and schedule.rows < 2 * write_back.halo * split.parts:
+            split = parallel.Split(schedule.rows, 1, 1)
+        work = self._idle.pop(split, None) or PerPart(split, schedule.work_cells)  # no other thread can then take it
+        self._call = self._call or self._loop.unchecked(self._sizes, work, *arguments, *outputs)
+        self._call(split, (self._sizes, work.cells, work.stride * 8, *arguments, *outputs))
         if write_back:
             self._write_ends(self._frame.entered(target), write_back, work, split)
-            results[write_back.output] = target
-        return [results[at] if at in results else self._joined(at, work) for at in schedule.outputs]
+        for position, at in self._other_outputs:
+            outputs.insert(position, target if at in schedule.widths else self._joined(at, work))
+        if len(work.cells) <= _MOST_IDLE_CELLS:
+            self._idle[split] = work
+        return outputs
 
     def _write_ends(self, target: Dense, write_back: WriteBack, work: PerPart, split: parallel.Split) -> None:
         (at, halo), (rows, cols) = write_back, target.shape

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from dmlrun_runtime.core import rates
 from dmlrun_runtime.jit.fusion.operations import (
-    LARGEST_FACTOR,
     WIDEST_PRODUCT,
     Aggregate,
     Cell,
@@ -34,6 +33,7 @@ TILE = 4  # rows of a result that a product keeps in registers
 _BLOCK_CELLS = 2048  # of all the values that stages hand on; it leaves room in a 32 kB cache
 _MOST_BLOCK_ROWS = 2048
 _ROWS_FOR_LARGE_FACTOR = 32  # of a block, for each of which a factor comes from a far cache
+PACKED_FROM = 2**14  # cells of a wide factor, whose panels then stay in the cache only if each lies together
 _LONG_DOT = 48  # cells, to pay for adding up the lanes
 _NARROWEST_STRIDED = 32  # narrower rows are copied together, as a loop over each would end too soon
 _TALLEST_TILE = 6  # of a cross product whose narrow side is broadcast
@@ -111,7 +111,8 @@ class PassSchedule:
         for at, operation in self.computed.items():
             width = self._measure(at, operation)
             levels[at] = max(levels[each] + (not self._flows(each, at, width)) for each in operation.operands)
-            stages[levels[at], width, -1 if isinstance(operation, Cell | Aggregate) else at].append(at)
+            shares = isinstance(operation, Cell | Aggregate)
+            stages[levels[at], width, -1 - self._is_packed(at) if shares else at].append(at)
         self.stages = [stages[key] for key in sorted(stages)]
         self._place_values()
 
@@ -149,7 +150,15 @@ class PassSchedule:
     def _flows(self, value: int, user: int, width: int) -> bool:
         """Whether the value can reach its user in registers, within one stage."""
         in_lanes = isinstance(self.operations[user], Cell | Aggregate)
-        return in_lanes and isinstance(self.operations[value], Cell) and self.widths[value] == width
+        is_alike = in_lanes and isinstance(self.operations[value], Cell) and self.widths[value] == width
+        return is_alike and self._is_packed(value) == self._is_packed(user)
+
+    def _is_packed(self, at: int) -> bool:
+        """Whether it is a function of narrow rows, which fills its lanes only in a stage that ignores the rows."""
+        operation, width = self.operations[at], self.widths.get(at, 1)
+        if not (isinstance(operation, Cell) and operation.costly and 1 < width < _NARROWEST_STRIDED):
+            return False
+        return all(self.widths.get(each) == width or self.forms.get(each) == NUMBER for each in operation.operands)
 
     def code_key(self) -> Hashable:
         """All that the code depends on, besides the operations. The number of rows is no part of it."""
@@ -216,7 +225,7 @@ class PassSchedule:
         if tiled:
             fitting = max(fitting, 4 * LANES)  # or loading and storing its sums would take most of the time
         factors = (form for at, form in self.forms.items() if isinstance(self.operations[at], Factor))
-        if any(form.rows * form.cols > LARGEST_FACTOR for form in factors if form.cols > PANEL):
+        if any(form.rows * form.cols >= PACKED_FROM for form in factors if form.cols > PANEL):
             fitting = max(fitting, _ROWS_FOR_LARGE_FACTOR)
         if fitting > 2 or by_row or any(map(_is_product, self.computed.values())):
             fitting = padded(min(fitting, _MOST_BLOCK_ROWS))  # folds and tiles take several rows at once

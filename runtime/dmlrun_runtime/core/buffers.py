@@ -18,6 +18,7 @@ from dmlrun_runtime.core import locks, memory, parallel
 from dmlrun_runtime.core.values import Dense
 
 _FEWEST_CELLS = 2**17
+_LINE = 8  # cells. A vector that straddles two lines takes twice as long to load or store
 _MOST_KEPT = 24
 _MOST_KEPT_BYTES = 2**29  # whether in use or not
 _MOST_KEPT_SHARE = 1 / 32  # of the memory that the process may have
@@ -49,20 +50,22 @@ def zeros(shape: tuple[int, int]) -> Dense:
 
 
 def _buffer(cells: int, allocate: Callable[[int], Dense]) -> tuple[Dense, bool]:
-    """Gives a view of a buffer, and whether that was used before."""
+    """Gives a view of a buffer that starts on a cache line, and whether that was used before."""
+    size = cells + _LINE
     with locks.settings:
         # The one that was used last is likeliest to be in a cache.
-        fitting = (at for at in reversed(range(len(_kept))) if _kept[at].size == cells and _is_reusable(_kept, at))
-        if (at := next(fitting, None)) is None:
-            return _keep(allocate(cells))[:], False
-        _kept.append(_kept.pop(at))
-        return _kept[-1][:], True
+        fitting = (at for at in reversed(range(len(_kept))) if _kept[at].size == size and _is_reusable(_kept, at))
+        if (at := next(fitting, None)) is not None:
+            _kept.append(_kept.pop(at))
+        buffer = _keep(allocate(size)) if at is None else _kept[-1]
+        start = -buffer.ctypes.data // buffer.itemsize % _LINE
+        return buffer[start : start + cells], at is not None
 
 
 def _keep(buffer: Dense) -> Dense:
     # A weak reference means that a cache knows the cells. It forgets them only when the buffer is freed.
     _kept[:] = [_kept[at] for at in range(len(_kept)) if not (_is_idle(_kept, at) and getweakrefcount(_kept[at]))]
-    room = min(_MOST_KEPT_BYTES, memory.capacity() * _MOST_KEPT_SHARE)
+    room = min(_MOST_KEPT_BYTES, memory.capacity() * _MOST_KEPT_SHARE) + _MOST_KEPT * _LINE * 8
     if buffer.nbytes <= room:
         _kept.append(buffer)
     while len(_kept) > _MOST_KEPT or sum(each.nbytes for each in _kept) > room:

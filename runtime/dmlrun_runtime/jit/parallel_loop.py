@@ -59,8 +59,9 @@ class ParallelLoop(Compiled):
             fork_join.run(address, pack(*words), split)
 
     def unchecked(self, *examples: Any) -> Callable[[Split, Iterable[Any]], None]:
-        """Gives a quicker call, for arguments like these. A `PerPart` is two of them: its cells, and its stride in bytes."""
-        classes = [x.cells.dtype if type(x) is PerPart else x.dtype if type(x) is _ARRAY else type(x) for x in examples]
+        """Gives a quicker call, for arguments like these. A `PerPart` comes as its cells and its stride in bytes."""
+        values = (x.cells if type(x) is PerPart else x for x in examples)
+        classes: list[Any] = [x.dtype if type(x) is _ARRAY else type(x) for x in values]
         address, function, _ = self._compiled(*classes)
         pack = Struct("".join({PerPart: "qq", float: "d8x"}.get(type(x), "q8x") for x in examples)).pack
 

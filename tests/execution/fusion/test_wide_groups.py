@@ -19,7 +19,7 @@ ONE_PASS = {
     "torus": "S = X + rbind(X[2:n,], X[1,]) + rbind(Y[n,], Y[1:n - 1,])"
     "; a = S + cbind(S[,2:m], S[,1]) * cbind(S[,m], S[,1:m - 1]); b = rowIndexMax(a)",
     "gates": "G = X * Y; a = G[,1:3] * tanh(G[,2:4]); b = colSums(G[,2:ncol(G) - 1])",
-    "intercept": "a = cbind(X, v) %*% matrix(0.5, m + 1, 2); b = t(cbind(v, X)) %*% v",
+    "intercept": "a = cbind(X * 2, v) %*% matrix(0.5, m + 1, 2); b = t(abs(cbind(v, X))) %*% v",
     "stacked_product": "S = rbind(X[3:n,], Y[1:2,]); a = t(S) %*% v; b = S %*% t(r)",
     "bound_results": "a = cbind(rowSums(X), X * 2, rowMaxs(X)); b = sum(X)",
     "outer": "D = outer(v, r, '-'); a = rowSums(D * X / (D^2 + 1)); b = colMaxs(outer(rowSums(X), r, '%%') + Y)",

@@ -41,7 +41,12 @@ def test_memory_that_cannot_be_reused_is_freed():
 
 def test_it_keeps_a_small_share_of_the_memory():
     held = [buffers.empty(SHAPE) for _ in range(6)]
-    assert sum(each.nbytes for each in buffers._kept) == 2**27 < sum(each.nbytes for each in held)
+    assert sum(each[buffers._LINE :].nbytes for each in buffers._kept) == 2**27 < sum(each.nbytes for each in held)
+
+
+def test_a_matrix_of_a_megabyte_is_reused_and_starts_on_a_cache_line():
+    address = buffers.empty((2**9, 2**8)).ctypes.data
+    assert buffers.empty((2**8, 2**9)).ctypes.data == address and address % 64 == 0 and len(buffers._kept) == 1
 
 
 def test_a_later_run_leaves_an_earlier_result_alone():

@@ -44,6 +44,6 @@ def defer(inputs: Sequence[Value]) -> None:
     if journal is None:
         raise ArgumentError("defer runs only in a worker of a parfor")
     number, value, *bounds = inputs
-    if type(value) is np.ndarray and getattr(value.base, "size", 0) > value.size:
+    if type(value) is np.ndarray and getattr(value.base, "size", 0) > 1.01 * value.size:
         value = value.copy()  # or the record would keep all of a temporary alive
     journal.append((number, lend(value), *bounds))

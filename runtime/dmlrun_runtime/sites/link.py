@@ -7,6 +7,8 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -117,16 +119,33 @@ class Link:
         A local matrix or frame is sent along, and a cell operator may be given by its symbol.
         """
         given = dict(zip((name for name in parameter_names(kernel) if name not in named), values, strict=False)) | named
-        arguments = {name: Operand(x.name, "", "") if isinstance(x, Part) else x for name, x in given.items()}
         result, sent = self.new_part(), list[Part]()  # held until the instruction is in the queue
+        self.instructions += 1
+        if template := self._template(kernel, given):
+            self.queue(template.format(result.name, *(x.name for x in given.values() if isinstance(x, Part))))
+            return result
+        arguments = {name: Operand(x.name, "", "") if isinstance(x, Part) else x for name, x in given.items()}
 
         def store(value: Value) -> str:
             sent.append(self.put(value))
             return sent[-1].name
 
         self.queue(self.catalogue.instruction(kernel, arguments, result.name, store))
-        self.instructions += 1
         return result
+
+    def _template(self, kernel: Callable[..., Any], given: dict[str, Any]) -> str | None:
+        """A loop's products and aggregates differ only in their variables, so each is printed once."""
+        settings: list[tuple[str, type, Any]] = []
+        for name, x in given.items():
+            if isinstance(x, Part):
+                settings.append((name, Part, ""))
+            elif x is None or type(x) in (bool, int) or (type(x) is str and x.isalnum()):
+                settings.append((name, type(x), x))
+            elif name == "op":
+                settings.append((name, str, getattr(x, "opcode", x)))
+            else:
+                return None
+        return _printed(self.catalogue, kernel, (*settings,))
 
     @property
     def is_full(self) -> bool:
@@ -170,6 +189,22 @@ class Link:
             if not self._is_kept:
                 self.waiting.clear()
                 self.channel.close()
+
+
+@lru_cache(1024)
+def _printed(
+    catalogue: Catalogue, kernel: Callable[..., Any], settings: tuple[tuple[str, type, Any], ...]
+) -> str | None:
+    """Has a field of `str.format` for the result, and then for each variable. None if a setting must be sent apart."""
+    numbers, stored = count(1), list[Value]()
+    arguments = {name: Operand(f"{{{next(numbers)}}}", "", "") if kind is Part else x for name, kind, x in settings}
+
+    def store(value: Value) -> str:
+        stored.append(value)
+        return "stored"
+
+    text = catalogue.instruction(kernel, arguments, "{0}", store)
+    return None if stored else text
 
 
 def _same_bits(a: Dense, b: Dense) -> bool:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -75,13 +76,18 @@ def stand_in_for(description: Any) -> Value:
         case ["scalar"]:
             return 1.0
         case ["matrix", int(rows), int(cols)]:
-            memory.require_shape(rows, cols)
-            return np.broadcast_to(1.0, (rows, cols))
+            return _ones(rows, cols)
         case ["frame", int(rows), described]:
             header = _frame_from(described)
             memory.require_dense(rows, header.shape[1])
             return Frame((_blank(column, rows) for column in header.columns), header.given_names, rows=rows)
     raise ValueError("a value has no such outline")
+
+
+@lru_cache(64)
+def _ones(rows: int, cols: int) -> Value:
+    memory.require_shape(rows, cols)
+    return np.broadcast_to(1.0, (rows, cols))
 
 
 def _blank(column: Column, rows: int) -> Column:

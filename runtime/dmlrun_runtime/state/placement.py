@@ -6,7 +6,7 @@ has a twin, named in the spec, for each kernel that it can stand in for.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
@@ -86,7 +86,7 @@ def placed_in(value: Value) -> Iterator[Placed]:
             yield from placed_in(item)
 
 
-class Catalogue(Protocol):
+class Catalogue(Hashable, Protocol):
     """What the spec says of kernels on one back end. The linker supplies it, as it can see the generated tables."""
 
     def redirect(self, call: Call, kernel: Callable[..., Any], /, **arguments: Value) -> Call:

@@ -22,6 +22,7 @@ from dmlrun_runtime.state.placement import FED
 
 TOKEN = "the tests' token"
 _NUMBERS = count()
+_ALLOWED = {}
 
 
 class Site:
@@ -84,7 +85,9 @@ class ChangingSite(Site):
 
     def allow(self, script, optimise=True, **arguments):
         (path := self.root / "allowed.dml").write_text(script)
-        self._scripts[:] = [AllowedScript(path, arguments, self._shares_rows, optimise)]
+        if (key := (script, self._shares_rows, optimise, *arguments.items())) not in _ALLOWED:  # a pair shares one
+            _ALLOWED[key] = AllowedScript(path, arguments, self._shares_rows, optimise)
+        self._scripts[:] = [_ALLOWED[key]]
         return self._scripts[0]
 
     def __exit__(self, *_):

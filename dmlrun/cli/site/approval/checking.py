@@ -121,7 +121,7 @@ class Checker:
         self._line, self._knows_cells = _line_of(step), True
         self._sites.name_own(site)
         operands = self._operands = []
-        function = step.kernel.load()
+        function = step.function
         if function is training.train:
             self._train(steps, arguments, made)
             return

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any, NamedTuple, TypeAlias
 
 from dmlrun.ir import plan
@@ -119,6 +119,10 @@ class SiteStep:
     times: float = 0  # the most that it runs, which may be infinite
     leaves: list[tuple[str, Size | None]] = field(default_factory=list)  # for the preview: what it takes, and its size
     is_copy: bool = False  # it is in a parfor's worker, and the plain loop has it too
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        return self.kernel.load()
 
     @property
     def place(self) -> Place:

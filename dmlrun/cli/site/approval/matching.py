@@ -60,7 +60,7 @@ class Matcher:
             raise refusal(f"the {what} at {first(found).place} runs at most {most:,.0f} time{'s' * (most != 1)}")
         if len(self.plans) > 1:
             self.plans = [plan for plan in self.plans if any(self._plan_of[step] is plan for step in found)]
-        if first(found).kernel.load() is opening.federate:
+        if first(found).function is opening.federate:
             self._locate(found, arguments, site)
         return found
 
@@ -76,7 +76,7 @@ class Matcher:
         if steps <= self._away and steps:
             return
         self._away |= steps
-        rest = [step for step in self._plan_of if step.kernel.load() is not opening.federate]
+        rest = [step for step in self._plan_of if step.function is not opening.federate]
         while new := [s for s in rest if s not in self._away and all(map(self._can_do_without, s.operands.values()))]:
             self._away.update(new)
 
@@ -90,7 +90,7 @@ class Matcher:
         """A site cannot know its own address, so it learns it from the first files that it is asked for."""
         if self._own is None:
             self._own = {each for step in steps for each in self._as_named(step, arguments["addresses"], site)}
-            openings = (step for step in self._plan_of if step.kernel.load() is opening.federate)
+            openings = (step for step in self._plan_of if step.function is opening.federate)
             self.note_away(frozenset(step for step in openings if not self._is_always_named(step)))
 
     def _is_always_named(self, step: SiteStep) -> bool:
@@ -112,11 +112,11 @@ class Matcher:
         """Names the operands that the step cannot have."""
         wrong = []
         for name, fact in step.operands.items():
-            if name == "addresses" and step.kernel.load() is opening.federate:
+            if name == "addresses" and step.function is opening.federate:
                 wrong += ["file"] * (not self._as_named(step, arguments[name], site))
             elif name not in arguments or not self._fits(fact, arguments[name]):
                 wrong.append(f"value for `{name}`")
-        defaults = defaults_of(step.kernel.load())
+        defaults = defaults_of(step.function)
         unset = (each.name for each in step.kernel.inputs if each.name not in step.operands)
         return wrong + [f"value for `{name}`" for name in unset if arguments.get(name) != defaults[name]]
 

@@ -35,7 +35,7 @@ def described(script: AllowedScript) -> str:
     files = [
         f"  {' or '.join(map(str, address.scalars))}  ({step.place})"
         for step in steps
-        if step.kernel.load() is opening.federate
+        if step.function is opening.federate
         for address in step.operands["addresses"].items or ()
     ]
     leaving = [(step, _leaving(what, size, script.shares_rows)) for step in steps for what, size in step.leaves]
@@ -78,9 +78,7 @@ def _supplied(step: SiteStep) -> Iterator[str]:
         if each.name not in skipped and (fact := step.operands.get(each.name))
         for item in _flattened(fact)
     ]
-    if has_twin(step.kernel) and (
-        any(any(fact.records) for _, fact in operands) or step.kernel.load() is opening.federate
-    ):
+    if has_twin(step.kernel) and (any(any(fact.records) for _, fact in operands) or step.function is opening.federate):
         for parameter, fact in operands:
             if fact.is_local and not (fact.choices or fact.recipe or fact.length_of or _is_empty(fact)):
                 is_scalar = not fact.size or kinds.within(union(parameter.types).accepts, kinds.SCALAR)
@@ -88,7 +86,7 @@ def _supplied(step: SiteStep) -> Iterator[str]:
 
 
 def _trains(step: SiteStep) -> bool:
-    return step.kernel.load() is training.train
+    return step.function is training.train
 
 
 def _is_empty(fact: Fact) -> bool:

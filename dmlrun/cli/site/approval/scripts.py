@@ -32,7 +32,7 @@ class AllowedPlan:
         self.taken = analysis.taken
         self.by_kernel: dict[str, list[SiteStep]] = defaultdict(list)
         for step in self.steps:
-            self.by_kernel[kernel_name(step.kernel.load())].append(step)
+            self.by_kernel[kernel_name(step.function)].append(step)
 
 
 class AllowedScript:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import buffers, parallel
-from dmlrun_runtime.core.values import Dense, Matrix, is_sparse
+from dmlrun_runtime.core.values import Dense, Matrix, array_module, is_sparse
 from dmlrun_runtime.kernels.cells import sparse_cells
 from dmlrun_runtime.kernels.layout import copies
 from dmlrun_runtime.kernels.layout.triangles import is_triangular
@@ -24,6 +24,8 @@ _CHUNK = 2**15  # cells
 
 def of_dense(a: Dense, b: Dense) -> Dense | None:
     if min(*a.shape, b.shape[1]) < _LEAST_SIDE or a.size * b.shape[1] < _LEAST_MULTIPLICATIONS:
+        return None
+    if array_module(a) is not np:  # each test would wait for the GPU
         return None
     if (product := _by_left_side(a, b)) is not None:
         return product
@@ -59,7 +61,7 @@ def _scaled(factors: Dense, x: Dense) -> Dense:
 
 def of_sparse(a: Any, b: Any) -> Matrix | None:
     """Scales the stored cells of one sparse side, if the other is diagonal."""
-    if not (is_sparse(a) and is_sparse(b)):
+    if not (is_sparse(a) and is_sparse(b)) or array_module(a) is not np:
         return None
     for side, other, shape in ((a, b, (-1, 1)), (b, a, (1, -1))):
         if other.format == "csr" and _is_diagonal(side) and all_finite(side) and all_finite(other):

@@ -137,7 +137,7 @@ def _apply(op: CellOp, operands: tuple[Any, ...], shape: tuple[int, int]) -> Mat
         operands = tuple(map(storage.dense, operands))
     cells = shape[0] * shape[1]
     if cells >= _LARGE and op.in_lanes:
-        native: Dense | None = _pass(op).run(cells * 2 * rates.READ, *operands)
+        native: Dense | None = _pass(op).run(cells * 2 * (rates.CELL if op.costly else rates.READ), *operands)
         if native is not None:
             return native
     in_blocks = cells >= _LARGE and (not op.in_lanes or (cells >= _FOR_THREADS and parallel.available() > 1))

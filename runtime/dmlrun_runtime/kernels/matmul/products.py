@@ -68,7 +68,7 @@ def multiply(left: Matrix, right: Matrix, transpose_left: bool = False, transpos
     if (found := structured_products.of_dense(a, b)) is not None:
         return found
     product = _narrow_product(a, b) if max(a.size, b.size) >= _LARGE else None
-    if product is None and rows * inner * cols >= _LARGE and left is not right:
+    if product is None and rows * inner * cols >= _LARGE and (left is not right or inner == 1):
         product = _wide_product(a, b)
     return dense_products.multiply(a, b) if product is None else product
 

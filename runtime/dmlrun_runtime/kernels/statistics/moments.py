@@ -47,6 +47,9 @@ def power(x: Dense, order: int) -> Dense:
     return squares if order == 2 else squares * (x if order == 3 else squares)
 
 
+_MEAN = KernelPass(Input(), Aggregate("MEAN", "all", (0,)))
+
+
 @cache
 def _sum_of_products(factors: int, order: int) -> KernelPass:
     """Its inputs are each factor's values and centre. The first factor is raised to the `order`."""
@@ -65,6 +68,10 @@ class _Weighing:
         """A second pass restores lost digits, so that equal values have no spread at all."""
         if self.total == 0:
             return 0.0
+        if self._weights is None and self._count > _CHUNK:
+            mean = _MEAN.run(2 * self._count * rates.CELL, values[:, None])  # which loses no digit to begin with
+            if mean is not None:
+                return float(mean)
         rough = self.sum((values, 0.0)) / self.total
         correction = self.sum((values, float(rough))) / self.total
         return float(rough + correction if np.isfinite(correction) else rough)

@@ -21,7 +21,7 @@ LINKS = ("kernel", "copy", "move", "remove", "declare", "attach", "release", "ca
 # What a native pass does for an opcode.
 FUSIONS = ("cell", "aggregate", "product", "transpose")
 # The same, where only the CPU's passes can, and only with the exact sizes.
-CPU_FUSIONS = ("size", "slice", "update", "bind", "outer", "fill")
+CPU_FUSIONS = ("size", "slice", "update", "bind", "outer", "fill", "fold")
 
 _KEYS = (
     "opcode", "type", "types", "layout", "exec", "since", "kernel", "with", "cell", "aggregate", "same_as",

@@ -173,6 +173,7 @@ opcodes:
     layout: Nary
     exec: [CP, SPARK]
     cell: "{op}"
+    cpu_fusion: fold
     doc: Folds any number of operands with
     example: {given: {inputs: [[[1, 5]], [[4, 2]], 3]}}
     examples: {"n+": [[8, 10]], nmin: [[1, 2]], nmax: [[4, 5]]}

@@ -210,6 +210,12 @@ case("lower.tri", "r = lower.tri(target=Q, diag=TRUE, values=TRUE)", lambda Q: n
 case("diag scale sparse", "r = diag(rowSums(S)) %*% S", lambda S: sp.diags_array(S.sum(1)) @ S)
 case("outer compare", 'r = outer(v, t(v), "<")', lambda v: (v[:, None] < v).astype(float))
 case("outer product", "r = v %*% t(v)", lambda v: np.outer(v, v))
+case("outer kernel sums", 'r = rowSums(exp(-outer(v, t(v), "-")^2))',
+     lambda v: np.exp(-((v[:, None] - v) ** 2)).sum(1))
+case("shifted maximum", "k = nrow(Q); r = max(Q, rbind(Q[2:k,], Q[1,]), cbind(Q[,2:k], Q[,1])) - Q",
+     lambda Q: np.maximum(np.maximum(Q, np.roll(Q, -1, 0)), np.roll(Q, -1, 1)) - Q)
+case("gated layer", "G = Q %*% Q[,1:128]; r = tanh(G[,1:64]) / (1 + exp(-G[,65:128]))",
+     lambda Q: np.tanh((G := Q @ Q[:, :128])[:, :64]) * expit(G[:, 64:]))
 case("outer ranks", 'r = rowSums(outer(v, t(v), ">"))', lambda v: np.sort(v).searchsorted(v))
 case("rowIndexMax tall", "r = rowIndexMax(T)", lambda T: T.argmax(1) + 1)
 case("rowIndexMax wide", "r = rowIndexMax(W)", lambda W: W.argmax(1) + 1)

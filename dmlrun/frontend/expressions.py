@@ -234,32 +234,53 @@ class Expressions:
         return self._block.apply(OPCODES["fcall"], arguments, position, tuple(each.kinds for each in declared)).values
 
     def _can_inline(self, definition: Definition) -> bool:
-        body = definition.function.body
+        """A function of matrices may have branches, which its arguments must then decide."""
+        function = definition.function
+        has_matrices = any(each.kinds & kinds.MATRIX for each in function.parameters)
+        allowed = tree.Assign | tree.If if has_matrices else tree.Assign
         return (
             self._unit.optimise
             and len(self._calls) < _DEEPEST_INLINING
-            and len(body) <= _MOST_INLINED_STATEMENTS
-            and all(isinstance(statement, tree.Assign) and not tree.asks_for_variables(statement) for statement in body)
+            and len(function.body) <= _MOST_INLINED_STATEMENTS
+            and all(isinstance(each, allowed) and not tree.asks_for_variables(each) for each in function.body)
         )
+
+    def _inline(self, body: tree.Body) -> None:
+        for statement in body:
+            if not isinstance(statement, tree.Assign | tree.If) or tree.asks_for_variables(statement):
+                raise _DoesNotFit
+            if isinstance(statement, tree.Assign):
+                self.assign(statement)
+            else:
+                taken = (branch for test, branch in statement.branches if self._holds(test))
+                self._inline(next(taken, statement.otherwise))
+
+    def _holds(self, test: tree.Expression) -> bool:
+        value = self.node(test)
+        if not (isinstance(value, Const) and value.kinds == kinds.BOOL):
+            raise _DoesNotFit
+        return bool(value.value)
 
     def _inlined(
         self, builtins: Expander, call: tree.Call, definition: Definition, bound: dict[str, Node]
     ) -> list[Node] | None:
-        """Inlines a call. It gives None and undoes its work if an argument or result may not fit its declaration."""
+        """Inlines a call. It gives None and undoes its work if a value may not fit its type, or a test is open."""
         function, checkpoint = definition.function, self._block.checkpoint()
         inner = Expressions(
             self._unit, definition.module, Scope(), self._block, (StackEntry(function.name, call.place), *self._calls)
         )
+        if has_branches := any(isinstance(each, tree.If) for each in function.body):
+            self._unit.declaration(definition)  # so that a mistake in any branch is still found
         try:
             for parameter in sorted(function.parameters, key=lambda each: each.name not in bound):  # defaults last
                 value = bound.get(parameter.name) or (parameter.default and inner.node(parameter.default))
                 inner._values[parameter.name] = _as_declared(builtins, value, parameter.kinds)
-            for statement in function.body:
-                assert isinstance(statement, tree.Assign)
-                inner.assign(statement)
+            inner._inline(function.body)
             return [_as_declared(builtins, inner._values.get(each.name), each.kinds) for each in function.results]
-        except _DoesNotFit:
-            self._block.restore(checkpoint)
+        except (_DoesNotFit, DMLError) as error:
+            if isinstance(error, DMLError) and not has_branches:
+                raise
+            self._block.restore(checkpoint)  # a variable that another branch sets is no mistake until the call runs
             return None
 
 

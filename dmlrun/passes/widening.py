@@ -55,7 +55,7 @@ def _is_possible(node: Apply, inside: Collection[Node]) -> bool:
         return x in inside and setting(node, "first_row") == 1 and has_all_rows
     if node.op.cpu_fusion == "bind":
         return 1 < len(operands) <= _MOST_PIECES and all(each.kinds & kinds.BLOCK for each in operands)
-    return node.op.cpu_fusion in ("cells", "fill")
+    return node.op.cpu_fusion in ("cells", "fill", "fold")
 
 
 def _gains(node: Apply, inside: Collection[Node], users: Sequence[Apply], only_inside: bool) -> bool:
@@ -67,6 +67,6 @@ def _gains(node: Apply, inside: Collection[Node], users: Sequence[Apply], only_i
             return only_inside and all(user.op.fusion == "cell" for user in users)
         case "bind":
             return only_inside or (binds_columns(node) and all(fed))
-        case "cells":
+        case "cells" | "fold":
             return feeds or any(fed)
     return feeds

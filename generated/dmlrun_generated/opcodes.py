@@ -3000,16 +3000,19 @@ _ALL = [
         "n+",
         layouts.NARY_LAYOUT,
         (_CELLS_SCALARS_NARY.given(op=operators.binary("+")), _CELLS_CELLWISE_NARY.given(op=operators.binary("+"))),
+        cpu_fusion="fold",
     ),
     Opcode(
         "nmin",
         layouts.NARY_LAYOUT,
         (_CELLS_SCALARS_NARY.given(op=operators.binary("min")), _CELLS_CELLWISE_NARY.given(op=operators.binary("min"))),
+        cpu_fusion="fold",
     ),
     Opcode(
         "nmax",
         layouts.NARY_LAYOUT,
         (_CELLS_SCALARS_NARY.given(op=operators.binary("max")), _CELLS_CELLWISE_NARY.given(op=operators.binary("max"))),
+        cpu_fusion="fold",
     ),
     Opcode(
         "n*",

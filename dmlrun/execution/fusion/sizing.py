@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import cast
 
 import numpy as np
 
 from dmlrun.frontend.builtins import Expander
-from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, substituted
+from dmlrun.ir.graph import Apply, Argument, Block, Const, Group, Node, nodes_in, substituted
 from dmlrun.ir.shapes import Shapes, operands_of, operator_of, shape_of
+from dmlrun_generated.opcodes import OPCODES
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.shapes import Shape, Unknown, unknown
 from dmlrun_runtime.core.signatures import union
@@ -68,9 +70,20 @@ class SizedGraph:
             sized_apply(Block(optimise=False), self.shapes, part, arguments)  # which checks the sizes
             self._copy(expansion.applies)
             return self._copies[result]
+        if part.op.cpu_fusion == "fold":
+            return self._folded(part, nodes_in(arguments["inputs"]))
         if part not in self._needed and self._folds_one_column(part, arguments):
             return cast(Node, arguments["x"])  # so that the pass goes on through it
         return None
+
+    def _folded(self, part: Apply, operands: list[Node]) -> Node:
+        """Applies an operator to two operands at a time, in the kernel's order: the largest first."""
+        ordered = sorted(operands, key=lambda each: -self.shapes[each].cells if each in self.shapes else 1)
+        op = OPCODES[part.op.kernels[0].constants["op"].opcode]
+        like = Apply(op, {}, (), part.position, 0)
+        if ordered[0] not in self.shapes:
+            raise Unknown
+        return reduce(lambda left, right: self._applied(like, {"left": left, "right": right}), ordered)
 
     def _applied(self, part: Apply, arguments: dict[str, Argument]) -> Node:
         node = sized_apply(self.block, self.shapes, part, arguments)

@@ -27,8 +27,13 @@ ONE_PASS = {
     "; b = sum(replace(target=sqrt(X), pattern=NaN, replacement=0))",
     "sizes": "Z = X * Y; k = nrow(Z); a = Z / (k - 1) + length(Z); b = k",
     "fill": "a = ifelse(X > 0, Y, matrix(s, n, m)); b = sum(max(matrix(0, n, m), X))",
+    "extremes": "a = max(v, X * 2, s, Y, r) - 1; b = sum(min(X, Y, 0))",
+    "layer": "f = function(Matrix[Double] A, String kind) return (Matrix[Double] B) {"
+    " if (kind == 'relu') B = max(A, 0) else if (kind == 'tanh') B = tanh(A) else stop('no ' + kind) }"
+    "\n a = f(X * Y, 'relu') + f(X, 'tanh'); b = sum(a)",
     "biases": "a = max(bias_add(bias_multiply(X, t(r)), t(r[,1])), 0); b = sum(a)",
 }
+BRANCHING = "f = function(Matrix[Double] A, Boolean b) return (Matrix[Double] Y) { if (b) Y = A else"
 UPDATES = {
     "five_points": "X[2:n - 1,2:m - 1] = X[1:n - 2,2:m - 1] + X[3:n,2:m - 1] - X[2:n - 1,1:m - 2] * X[2:n - 1,3:m]",
     "far_rows": "X[1:n - 9,] = X[10:n,] / 2 + X[1:n - 9,]",
@@ -104,6 +109,9 @@ def test_only_one_matrix_is_stored(script, monkeypatch):
         ("a = cbind(X, X[2:n,]) + 1", "equal numbers of rows"),
         ("a = rbind(X, v) + 1", "equal numbers of columns"),
         ("a = outer(X, r, '+') + 1", "needs a column and a row"),
+        ("a = max(X, Y * 2, t(r))", "cannot apply"),
+        (f"{BRANCHING} Y = A + nope }}\n a = f(X, TRUE)", "nope is not defined"),
+        (f"{BRANCHING} stop('unset') }}\n a = f(X, FALSE)", "unset"),
         ("a = v + r * 2", "cannot apply"),
         ("a = X + matrix(1, n, m + 1)", "cannot apply"),
         ("a = bias_add(X * 2, matrix(1, 2, 1))", "channel"),

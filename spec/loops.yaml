@@ -39,6 +39,12 @@ loops:
   matmul.products.chain: {writer: products.chain, recorder: chain}
   linalg.solvers.solve: {writer: products.solve, recorder: solve}
   linalg.solvers.inverse: {writer: products.inverse}
+  aggregates.aggregate.trace: {writer: matrices.trace}
+  aggregates.cumulative.accumulate: {writer: matrices.accumulate}
+  layout.filters.replace: {writer: matrices.replace}
+  layout.reorganise.reverse: {writer: matrices.reverse}
+  generators.generate.sequence: {writer: generators.sequence}
+  generators.draw.sample: {writer: generators.sample}
   layout.append.matrices: {recorder: append}
   generators.draw.rand: {writer: generators.rand, recorder: rand}
   weighted.operators.product: {recorder: weighted_product}

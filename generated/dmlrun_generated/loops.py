@@ -43,6 +43,15 @@ WRITERS: dict[str, tuple[str, str]] = {
     "dmlrun_runtime.kernels.matmul.products.chain": ("dmlrun.execution.loops.writers.products", "chain"),
     "dmlrun_runtime.kernels.linalg.solvers.solve": ("dmlrun.execution.loops.writers.products", "solve"),
     "dmlrun_runtime.kernels.linalg.solvers.inverse": ("dmlrun.execution.loops.writers.products", "inverse"),
+    "dmlrun_runtime.kernels.aggregates.aggregate.trace": ("dmlrun.execution.loops.writers.matrices", "trace"),
+    "dmlrun_runtime.kernels.aggregates.cumulative.accumulate": (
+        "dmlrun.execution.loops.writers.matrices",
+        "accumulate",
+    ),
+    "dmlrun_runtime.kernels.layout.filters.replace": ("dmlrun.execution.loops.writers.matrices", "replace"),
+    "dmlrun_runtime.kernels.layout.reorganise.reverse": ("dmlrun.execution.loops.writers.matrices", "reverse"),
+    "dmlrun_runtime.kernels.generators.generate.sequence": ("dmlrun.execution.loops.writers.generators", "sequence"),
+    "dmlrun_runtime.kernels.generators.draw.sample": ("dmlrun.execution.loops.writers.generators", "sample"),
     "dmlrun_runtime.kernels.generators.draw.rand": ("dmlrun.execution.loops.writers.generators", "rand"),
 }
 

@@ -10,7 +10,7 @@ from typing import Any
 from dmlrun.execution.link import support
 from dmlrun.execution.link.code import Code, LoopSign, Origin
 from dmlrun.execution.link.concatenation import chain_at, concatenates, write_chain
-from dmlrun.execution.link.context import LinkContext
+from dmlrun.execution.link.context import Clock, LinkContext
 from dmlrun.execution.link.kernel_calls import expression_of
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.link.steps import StepWriter, declared_as
@@ -26,7 +26,7 @@ from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.core.errors import Place
 
 _SLOW_ITERATION = 2 * MATRIX_STEP
-_INNER, _IN_RECURSION = 1.25, 4.0  # how much longer such loops wait to be compiled
+_INNER = 1.25  # how much longer an inner loop waits to be compiled
 
 
 class FunctionWriter:
@@ -43,6 +43,7 @@ class FunctionWriter:
         self._flags = Flags(self._code, Ownership(function, hands_over, linker.find), may_detach)
         repetition = Repetition(function, runs_once=not function.name) if reuses and linker.reuse else None
         self._steps = StepWriter(linker, self._code, self._flags, repetition)
+        self._clocks: list[Clock | HotLoop] = [linker.clock]
         self._patience = _INNER if function.name else 1.0  # of a loop at the present line
 
     def define(self, name: str) -> None:
@@ -67,11 +68,12 @@ class FunctionWriter:
             yield
             return
         hot = linker.hot_functions.setdefault(id(function), HotLoop(function, 1.0, linker))
-        place, self._patience = next(plan.steps(function.body)).place, _IN_RECURSION
+        place = next(plan.steps(function.body)).place
+        self._clocks.append(hot)  # a deeper call must see the work of those that have not ended
         run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
         code.origin = Origin(place)
         with timing(code, hot, linker.clock) as spent:
-            write_count(code, linker.clock, function.body)
+            write_count(code, self._clocks, function.body)
             write_call_hand_over(code, hot, run, spent, self._hands_over)
             yield
 
@@ -198,7 +200,7 @@ class FunctionWriter:
                 hand_over.write(code, self._flags, recorded, hot, run, variable, span, f"{span}_rest")
             if hot:
                 run = hot if linker.profile is None else linker.profile.loop_counter(place).timed(hot)
-                write_count(code, linker.clock, loop.body)
+                write_count(code, self._clocks, loop.body)
                 write_hand_over(code, self._flags, hot, run, spent, loop.body, *((variable, span) if span else ()))
             yield hot
         self._patience = patience

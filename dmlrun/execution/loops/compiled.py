@@ -188,6 +188,11 @@ class _State:
             self._cells(held)[:] = to_dense(value)
         elif isinstance(held, Growing):
             self.collectors[held.name].put(value, held.is_piece)
+        elif isinstance(held, Window):
+            assert isinstance(held.of, Small)
+            rows, cols = value.shape
+            self._cells(held.of)[:rows, :cols] = to_dense(value)
+            self.space[slot + CORNER : slot + SLOT_CELLS] = 0, 0, rows, cols
         else:
             self._objects[held] = value
 

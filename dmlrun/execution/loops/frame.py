@@ -43,6 +43,11 @@ def registers(slot: int) -> tuple[Name, Name, Name]:
     return Name(f"x{slot}"), Name(f"n{slot}"), Name(f"t{slot}")
 
 
+def window_registers(slot: int) -> list[Name]:
+    """The variables that hold a window's corner and sizes."""
+    return [Name(f"w{at}") for at in range(slot + CORNER, slot + SLOT_CELLS)]
+
+
 def saved(number: TaggedNumber, slot: Size) -> TaggedNumber:
     """Gives the number as its slot has it."""
     cell = SPACE[slot + NUMBER]
@@ -108,6 +113,8 @@ class LoopFrame(BlockBuilder):
             self.put(slot, saved(held, slot))
         else:
             self.set(registers(slot)[2], Call("int", SPACE[slot + TAG]))
+        for at, register in enumerate(window_registers(slot) if isinstance(held, Window) else ()):
+            self.set(register, Call("int", SPACE[slot + CORNER + at]))
 
     def save(self, held: Held, slot: int) -> None:
         self.set(SPACE[slot + TAG], registers(slot)[2])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -109,40 +110,41 @@ class HotLoop:
         from dmlrun.execution.loops.translation import translated
 
         self.has_tried = True
-        if not (signature := self._signature(inputs, span)):
-            return None
-        for compiled in (each for key, each in self._compiled if key.serves(signature)):
+        signatures = self._signatures(inputs, span)
+        for compiled in (each for key, each in self._compiled if any(map(key.serves, signatures))):
             if all(inputs[name] == value for name, value in compiled.translation.frame.pinned.items()):
                 return compiled
         if spent < self._compile_at:  # each new variant must be earned in Python first
             return None
         self._compile_at = spent + _COMPILING * (JitPolicy.mode == "auto")
-        try:
-            compiled = CompiledLoop(
-                translated(self.region, signature, inputs, self._linker.find), self._linker.link_now
-            )
-        except Declined:
-            return None
-        self._compiled.append((signature, compiled))
-        return compiled
+        for signature in signatures:
+            with suppress(Declined):
+                translation = translated(self.region, signature, inputs, self._linker.find)
+                self._compiled.append((signature, CompiledLoop(translation, self._linker.link_now)))
+                return self._compiled[-1][1]
+        return None
 
-    def _signature(self, inputs: dict[str, Value], span: range) -> Signature | None:
+    def _signatures(self, inputs: dict[str, Value], span: range) -> list[Signature]:
+        """A recursive function may take tiny matrices as copies, or else takes all in place, with any sizes."""
         from dmlrun.execution.loops.frame import MOST_CELLS
-        from dmlrun.execution.loops.inputs import class_of, growing_type, input_type
+        from dmlrun.execution.loops.inputs import InputType, class_of, growing_type, input_type
         from dmlrun.execution.loops.translation import Signature
         from dmlrun.execution.loops.writers.step import Settings
 
-        most, assigned = _MOST_PASSED if self._recurses else MOST_CELLS, self.usage.assigned
-        types = tuple(
-            growing_type(value, append.by_column, name in self.usage.reshaped)
-            if (append := self.usage.appended.get(name))
-            else input_type(value, name not in assigned, most)
-            for name, value in inputs.items()
+        def type_of(name: str, most: int) -> InputType:
+            if append := self.usage.appended.get(name):
+                return growing_type(inputs[name], append.by_column, name in self.usage.reshaped)
+            is_call = isinstance(self.region.code, plan.Function)
+            return input_type(inputs[name], name not in self.usage.assigned, most, fixes_sizes=not is_call)
+
+        if not (bounds := class_of(*(sorted((span[0], span[-1])) if span else (1, 1)))):
+            return []
+        types = dict.fromkeys(
+            tuple(type_of(name, most) for name in inputs)
+            for most in ((_MOST_PASSED, 0) if self._recurses else (MOST_CELLS,))
         )
-        ends = sorted((span[0], span[-1])) if span else (1, 1)
         settings = Settings(self._linker.dialect, session.current().seed is not None)
-        bounds = class_of(*ends)
-        return bounds and Signature(types, bounds, span.step if abs(span.step) == 1 else None, settings)
+        return [Signature(each, bounds, span.step if abs(span.step) == 1 else None, settings) for each in types]
 
     @cached_property
     def _recurses(self) -> bool:

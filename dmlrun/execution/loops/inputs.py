@@ -24,7 +24,7 @@ class NumberType(NamedTuple):
 
 
 class MatrixType(NamedTuple):
-    """A size above MOST_CELLS is None."""
+    """A size that the code takes as a parameter is None."""
 
     rows: int | None
     cols: int | None
@@ -43,7 +43,7 @@ def class_of(low: int, high: int) -> Interval | None:
     return next((each for each in _CLASSES if each.low <= low and high <= each.high), None)
 
 
-def input_type(value: Value, is_invariant: bool, most_small: int) -> InputType:
+def input_type(value: Value, is_invariant: bool, most_small: int, fixes_sizes: bool) -> InputType:
     kind = kind_of(value)
     if kind == kinds.BLOCK:
         if type(value) is np.ndarray:
@@ -53,7 +53,8 @@ def input_type(value: Value, is_invariant: bool, most_small: int) -> InputType:
             layout = "sparse"
         else:
             return None
-        rows, cols = (size if size <= MOST_CELLS else None for size in value.shape)
+        most = MOST_CELLS if fixes_sizes or layout == "small" else 1
+        rows, cols = (size if size <= most else None for size in value.shape)
         return MatrixType(rows, cols, layout) if all(value.shape) else None
     if not kind & kinds.NUMBER or (kind == kinds.INT and abs(value) > EXACT.high):
         return None

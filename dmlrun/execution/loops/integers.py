@@ -120,7 +120,9 @@ def _arithmetic(name: str, a: IntegerForm, b: IntegerForm) -> IntegerForm:
         return IntegerForm(value, exact)
     lesser, greater = sorted((a, b), key=lambda each: each.bounds.magnitude)
     conditions = EXACT.tests(value, exact)
-    if not LONGS.holds(exact):  # the result may wrap round
+    if name != "Mult" and _DIVIDENDS.holds(lesser.bounds):
+        conditions = Interval.around(EXACT.high - lesser.bounds.magnitude).tests(greater.value, greater.bounds)
+    elif not LONGS.holds(exact):  # the result may wrap round
         if name != "Mult":
             conditions = [*EXACT.tests(lesser.value, lesser.bounds), *EXACT.tests(value, LONGS)]
         elif isinstance(lesser.value, Const):

@@ -22,8 +22,9 @@ def timing(code: Code, hot: HotLoop, clock: Clock) -> Iterator[str]:
     code.line(f"{before} = {now} - {origin}")
 
 
-def write_count(code: Code, clock: Clock, body: plan.Body) -> None:
-    code.line(f"{code.constant(clock)}.spent += {iteration_cost(body)}")
+def write_count(code: Code, clocks: Sequence[Clock | HotLoop], body: plan.Body) -> None:
+    for clock in clocks:
+        code.line(f"{code.constant(clock)}.spent += {iteration_cost(body)}")
 
 
 def write_hand_over(

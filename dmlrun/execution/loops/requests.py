@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from dmlrun.execution.loops.frame import ANSWERED, CONTROL, FAILED, FUEL, POSITION, Declined, LoopFrame
-from dmlrun.execution.loops.held import SPACE, Boxed, Growing, Held, Large, Size, SparseRows, Window
+from dmlrun.execution.loops.held import SPACE, Boxed, Growing, Held, Large, Size, SparseRows
 from dmlrun.execution.loops.variables import Variables
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import outputs_of
@@ -78,7 +78,7 @@ class Requests:
             return
         names = [self._variables.prefix + name for name in step.outputs]
         outputs = [(frame.variables[name], frame.slot(name)) for name in names]
-        if any(isinstance(held, Large | SparseRows | Window) for held, _ in outputs):
+        if any(isinstance(getattr(held, "of", held), Large | SparseRows) for held, _ in outputs):
             raise Declined
         self.ask(self._prepared(alone(step), before, outputs))
         for output in outputs:

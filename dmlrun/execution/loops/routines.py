@@ -78,8 +78,7 @@ class Routines:
         routine = self._known[key] = Routine(name, parameters, results)
         frame.add(If(DEPTH > DEEPEST, [GIVE_UP]))
         writer.requests.spend(usage.iteration_cost(callee.body))
-        frame.variables |= {f"{name}:{word}": held for word, held in by_name.items() if isinstance(held, Small)}
-        writer.bind(callee, by_name)
+        writer.bind(callee, by_name, moved=by_name)
         for value, (held, slot) in zip(writer.results_of(callee), results, strict=True):
             if isinstance(value, TaggedNumber) and isinstance(held, TaggedNumber):
                 frame.put(slot, value)

@@ -21,7 +21,7 @@ Outcome: TypeAlias = tuple[list[Value] | None, float]  # as `CompiledLoop.run` g
 RunPart: TypeAlias = Callable[..., Outcome]
 
 _TRIAL_SHARE = 64  # the first run times one part in so many
-_LEAST_PART = 10 * rates.ENTER_SCRIPT_LOOP  # seconds
+_LEAST_PART = 20 * rates.ENTER_SCRIPT_LOOP  # seconds
 _MOST_PARTS_PER_THREAD = 8
 
 

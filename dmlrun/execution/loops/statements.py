@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dmlrun.execution.loops import usage
 from dmlrun.execution.loops.batching import BatchWriter
 from dmlrun.execution.loops.frame import Declined, Facts, LoopFrame, Unsupported
-from dmlrun.execution.loops.held import Given, Growing, HeldMatrix, Native, TaggedNumber, integer, kinds_of
+from dmlrun.execution.loops.held import Given, Growing, HeldMatrix, Native, Small, TaggedNumber, integer, kinds_of
 from dmlrun.execution.loops.integers import EXACT, LONGS, Interval, all_of
 from dmlrun.execution.loops.requests import DRAW_SEED, FUEL_LEFT, Requests
 from dmlrun.execution.loops.variables import Aliasing, Variables
@@ -194,6 +194,7 @@ class StatementWriter:
         with frame.when(Call("likely", all_of(tests))):
             frame.variables |= {name: held._replace(bounds=at.clipped(_MODEST)) for name, (held, at) in wide.items()}
             self._if(item)
+            frame.call("keep_apart")
         modest = dict(frame.variables)
         frame.variables |= before
         with frame.otherwise():
@@ -284,7 +285,7 @@ class StatementWriter:
                     frame.touch(matrix, access)
             if isinstance(result, Update):
                 (source,) = variables_in({"x": sources["x"]})
-                variables.assign_updated(name, result, source, source in step.last_use)
+                variables.assign_updated(name, result, source, variables.gives_up(source, step))
             else:
                 variables.release(step.last_use.intersection(each for each in step.kinds if not usage.is_named(each)))
                 variables.assign_result(name, result)
@@ -307,14 +308,15 @@ class StatementWriter:
         callee, before = usage.callee_of(step, shared.find), dict(frame.variables)
         sources = {each.parameter: operand_source(each.operand) for each in step.instruction.fields.arguments}
         given = {name: _native(variables.get(source, step.kinds)) for name, source in sources.items()}
-        for name, source in sources.items():
-            if getattr(source, "name", "") not in step.last_use or [*sources.values()].count(source) > 1:
-                shared.aliasing.share([given[name]])
+        once = {name: source for name, source in sources.items() if [*sources.values()].count(source) == 1}
+        moved = {name for name, source in once.items() if variables.gives_up(getattr(source, "name", ""), step)}
+        shared.aliasing.share(value for name, value in given.items() if name not in moved)
+        variables.release(step.last_use)
         outer = variables.prefix, self.calls
         is_recursive = any(call.function == callee.name for call in self.calls) or usage.recurses(callee, shared.find)
         variables.prefix = f"_{id(step)}:{variables.prefix}"
         self.calls = (errors.StackEntry(callee.name, step.place), *step.calls, *self.calls)
-        self.bind(callee, given)
+        self.bind(callee, given, moved)
         if is_recursive:
             results, is_done = shared.call_routine(self, callee, self.declared(callee.parameters))
         else:
@@ -322,16 +324,16 @@ class StatementWriter:
             results = self.results_of(callee)
         variables.release(usage.Usage(callee.body).assigned.keys() | given.keys())
         variables.prefix, self.calls = outer
-        variables.release(step.last_use)
         with frame.when(is_done) if is_recursive else ExitStack():
+            results = variables.apart_from(step.outputs, results)
             for name, value in zip(step.outputs, results, strict=False):
                 variables.assign(name, value)
         if is_recursive:
             with frame.otherwise():
                 self.requests.stand_in(placed, before)
 
-    def bind(self, callee: plan.Function, given: Mapping[str, Native]) -> None:
-        """Sets a function's parameters."""
+    def bind(self, callee: plan.Function, given: Mapping[str, Native], moved: Collection[str]) -> None:
+        """Sets a function's parameters. A matrix is not copied if it is `moved`, or if the function only reads it."""
         used = usage.Usage(callee.body)
         needed = {*used.inputs, *(slot.name for slot in callee.results if slot.name not in used.sure)}
         if not needed <= {slot.name for slot in callee.parameters}:
@@ -340,7 +342,11 @@ class StatementWriter:
             if slot.name not in given:
                 self.body(slot.default or ())
             value = given.get(slot.name) or self.variables.get(Variable(slot.name), {})
-            self.variables.assign(slot.name, self._as_declared(value, slot))
+            is_read = slot.name not in used.assigned and all(slot.name != result.name for result in callee.results)
+            in_place = isinstance(value, Small) and (slot.name in moved or is_read)
+            self.variables.assign(slot.name, self._as_declared(value, slot), in_place)
+            if in_place and slot.name not in moved:
+                self.variables.lend(slot.name)
 
     def results_of(self, callee: plan.Function) -> list[Native]:
         self.body(callee.body)

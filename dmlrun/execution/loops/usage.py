@@ -18,6 +18,7 @@ Find: TypeAlias = Callable[[str, str], plan.Function]  # by namespace and name
 SCALAR_STEP = round(0.6 * rates.PYTHON_STEP * 1e9)
 CELL_STEP = round(2 * rates.PYTHON_STEP * 1e9)
 MATRIX_STEP = round(rates.NUMPY_CALL / 2 * 1e9)
+_SLOW_STEP = 2 * MATRIX_STEP
 
 
 def is_named(name: str) -> bool:
@@ -35,8 +36,16 @@ def step_cost(step: plan.Step) -> int:
         return sum(map(step_cost, step.parts))
     if step.op.link not in ("kernel", "call"):
         return 0
+    if (
+        step.op.link == "kernel"
+        and step.op.effects
+        and any(each.data_type == "MATRIX" for each in outputs_of(step.instruction))
+    ):
+        return 2 * _SLOW_STEP  # a draw
     if all(kinds.within(each, kinds.SCALAR) for each in step.kinds.values()):
         return SCALAR_STEP
+    if step.op.link == "kernel" and step.op.fusion == "aggregate":
+        return _SLOW_STEP
     return CELL_STEP if all(each.data_type == "SCALAR" for each in outputs_of(step.instruction)) else MATRIX_STEP
 
 

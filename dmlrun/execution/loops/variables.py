@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from dmlrun.execution.loops.frame import COL, ROW, Declined, LoopFrame, registers
+from dmlrun.execution.loops.frame import COL, ROW, Declined, LoopFrame, registers, window_registers
 from dmlrun.execution.loops.held import Given, Held, Large, Native, Small, TaggedNumber, Window
 from dmlrun.execution.loops.usage import is_named
 from dmlrun.execution.loops.writers.step import Update
+from dmlrun.ir import plan
 from dmlrun.ir.dataflow import Constant, Single, Variable, operand_source
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.instructions.operands import Operand
-from dmlrun_runtime.jit.loop_ir import Const, Name
+from dmlrun_runtime.jit.loop_ir import Const
 
 
 class Aliasing:
@@ -34,6 +35,7 @@ class Variables:
         self.aliasing = aliasing
         self._frame = frame
         self._borrowed: dict[Held, str] = {}  # storage that a temporary has taken over from a variable
+        self._lent: set[str] = set()  # parameters that read their caller's storage
         self._viewed: dict[str, Small | Large] = {}  # by the temporary windows that are live
 
     def get(self, source: Single, known: Mapping[str, kinds.Kinds]) -> Given:
@@ -102,7 +104,7 @@ class Variables:
             self.aliasing.share([value])
         else:
             self._viewed[name] = value.of
-        row, col, *sizes = (Name(f"w{frame.slot(name) + at}") for at in range(4))
+        row, col, *sizes = window_registers(frame.slot(name))
         frame.set((row, col, *sizes), value[1:])
         rows, cols = (size if isinstance(size, int) else place for size, place in zip(value[3:], sizes, strict=True))
         return Window(value.of, row, col, rows, cols)
@@ -138,6 +140,22 @@ class Variables:
             self.assign(variable, copy)
         else:
             raise Declined
+
+    def lend(self, variable: str) -> None:
+        self._lent.add(self.prefix + variable)
+
+    def gives_up(self, variable: str, step: plan.Step) -> bool:
+        """Whether a step may take over a variable's cells."""
+        return variable in step.last_use and self.prefix + variable not in self._lent
+
+    def apart_from(self, variables: Sequence[str], values: Sequence[Native]) -> list[Native]:
+        """Copies each value that assigning those before it to these variables would overwrite."""
+        frame, apart = self._frame, [*values]
+        for at, value in enumerate(values):
+            if isinstance(value, Small) and value in (frame.variables.get(self.prefix + v) for v in variables[:at]):
+                apart[at] = copy = frame.new_matrix(*value.shape)
+                frame.copy_cells(copy, value)
+        return apart
 
     def release(self, variables: Iterable[str]) -> None:
         released = {self.prefix + variable for variable in variables}

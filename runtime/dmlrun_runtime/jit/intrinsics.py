@@ -156,6 +156,7 @@ INTRINSICS: dict[str, Callable[..., Any]] = {
     "likely": partial(_expect, True),
     "unlikely": partial(_expect, False),
     "assume": lambda ir, test: ir.intrinsic("assume", "void", False, test),
+    "keep_apart": lambda ir: ir.intrinsic("sideeffect", "void", False),
     "quotient": partial(_signed, "sdiv"),
     "remainder": partial(_signed, "srem"),
     "call_back": _call_back,

@@ -115,6 +115,10 @@ def assume(test: Any) -> None:
     """Tells the compiler something that is sure to hold."""
 
 
+def keep_apart() -> None:
+    """Does nothing, but keeps the compiler from merging the place where two branches meet with a later one."""
+
+
 def quotient(a: int, b: int) -> int:
     """Divides ints of any sign, towards zero."""
     return a // b if a * b >= 0 else -(-a // b)

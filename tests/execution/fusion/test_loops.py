@@ -48,6 +48,19 @@ LOOPS = {
         a = a + max(w) - min(w) + sum(w^2) + mean(w[2:i,]) + var(w) + sd(X[1:i,]) + sum(L[i:nrow(L),]) + nrow(w) }""",
     "a window that is left": "for (i in 2:5) { a = L[2:i,]; b = X[i:9,1:i] }",
     "a window outlives its matrix": "for (i in 2:5) { b = X * i; if (i == 3) a = b[2:i,]; b[2,1] = 0 }",
+    "work on windows": """a = matrix(0, 9, 9); b = 0; for (i in 2:9) for (j in 2:i) { u = X[i,1:j] * X[j,1:j] + 1
+        a[i,1:j] = u - X[1,1:(1 + (j - 1) * (i %% 2))]
+        b = b + as.scalar(u %*% t(X[2,1:j])) + sum(t(X[1:j,]) %*% X[1:j,3]) }""",
+    "arguments that are not copied": """set = function(Matrix[Double] A, Int i) return (Matrix[Double] A) {
+        for (k in 1:2) A[i,k] = i }
+        get = function(Matrix[Double] A, Int i) return (Double y) { y = 0; if (i > 0) y = sum(set(A, i)) }
+        put = function(Matrix[Double] A, Int i) return (Matrix[Double] B) { B = A; if (i > 0) B[i,3] = 0 }
+        two = function(Matrix[Double] A, Matrix[Double] B) return (Matrix[Double] A, Matrix[Double] B) {
+        for (k in 1:2) A[k,k] = sum(B) / 99 }
+        a = X; b = X * 2; for (i in 1:5) { s = get(a, i); t = put(b, i); [b, a] = two(a, b)
+        a = set(a, i + 1) + s / 99 + t }""",
+    "scans and sequences": """a = 0; b = X; for (i in 1:4) { b = rev(cumsum(b / 9)) + cummax(X * i) + seq(i + 19, i)
+        a = a + trace(b[1:9,]) + sum(replace(target=round(b), pattern=i, replacement=0.5)) }""",
     "sparse": """a = 0; b = 0; for (i in 1:40) { for (j in 1:300) a = a + as.scalar(S[i,j]) * j
         b = b + sum(S[i,] * i) + max(S[i:i+2,5:90]) + ncol(S) }""",
     "nested parfor": """a = matrix(0, 20, 9); b = 0; for (k in 1:2) { b += 1
@@ -171,6 +184,12 @@ def test_a_run_with_no_seed_draws_afresh(entries):
     assert len(np.unique(draws)) == draws.size
     assert abs(draws.mean() - 0.5) < 0.03
     assert abs(np.cov(np.hstack([draws[1:], draws[:-1]]).T) * 12 - np.eye(8)).max() < 0.15
+
+
+def test_a_sample_with_no_seed_is_uniform(entries):
+    script = "a = matrix(0, 6, 1); for (i in 1:6000) { k = as.scalar(sample(6, 1)); a[k,1] = a[k,1] + 1 }"
+    assert abs(dmlrun.run(script, outputs=["a"])["a"] - 1000).max() < 200
+    assert len(entries) == 1
 
 
 def test_a_loop_and_its_function_compile_once_and_a_second_run_starts_in_machine_code(monkeypatch):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dmlrun.execution.loops.frame import COL, ROW, K, Unsupported
 from dmlrun.execution.loops.held import SPACE, Given, Large, Size, Small, TaggedNumber, Window
-from dmlrun.execution.loops.writers.step import KernelStep, scalar, small, square
+from dmlrun.execution.loops.writers.step import KernelStep, bounded, scalar, small, square
 from dmlrun_runtime.core.aggregate_op import MAX, MEAN, MIN, PROD, SUM, VAR, AggregateOp
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.shapes import Shape, Unknown, broadcast
@@ -18,7 +18,9 @@ _STEPS = {PROD: "{0} * {1}", MIN: "minimum({0}, {1})", MAX: "maximum({0}, {1})"}
 _MOST_FOLDED = 2**17  # cells
 
 
-def cells(step: KernelStep, op: CellOp, **operands: Given) -> Small:
+def cells(step: KernelStep, op: CellOp, **operands: Given) -> Small | Window:
+    if any(isinstance(x, Window) for x in operands.values()):
+        return _cells_of_windows(step, op, [*operands.values()])
     shapes = [Shape(*small(x).shape) for x in operands.values() if not isinstance(x, TaggedNumber)]
     try:
         shape = broadcast(shapes, left_decides=op.arity == 2)
@@ -28,6 +30,34 @@ def cells(step: KernelStep, op: CellOp, **operands: Given) -> Small:
         raise Unsupported
     values = (x.double if isinstance(x, TaggedNumber) else small(x).at(ROW, COL) for x in operands.values())
     return step.mapped(shape.rows, shape.cols, formula(op.formula, *values))
+
+
+def _cells_of_windows(step: KernelStep, op: CellOp, operands: Sequence[Given]) -> Small | Window:
+    """Sizes that turn out to differ are for the kernel to broadcast, or to refuse."""
+    matrices, limits = zip(*(bounded(x) for x in operands if not isinstance(x, TaggedNumber)), strict=True)
+    sizes: list[Size] = []
+    for first, *others in ([x.rows for x in matrices], [x.cols for x in matrices]):
+        if isinstance(first, int) and any(isinstance(size, int) and size != first for size in others):
+            raise Unsupported
+        for size in others:
+            step.guard(lifted(size).eq(first))
+        sizes.append(next((size for size in (first, *others) if not isinstance(size, int)), first))
+    result = step.ranged(sizes[0], sizes[1], [*map(max, zip(*limits, strict=True))])
+    values = (x.double if isinstance(x, TaggedNumber) else bounded(x)[0].at(ROW, COL) for x in operands)
+    with step.frame.each_cell(*sizes):
+        step.frame.set(result.at(ROW, COL), formula(op.formula, *values))
+    return result
+
+
+def replace(step: KernelStep, target: Given, pattern: Given, replacement: Given) -> Small:
+    x, old, new = small(target), scalar(pattern), scalar(replacement)
+    cell = x.at(ROW, COL)
+    return step.mapped(*x.shape, select((cell.eq(old) | (cell.ne(cell) & old.ne(old))) & old.ne(new), new, cell))
+
+
+def reverse(step: KernelStep, x: Given) -> Small:
+    x = small(x)
+    return step.mapped(*x.shape, x.at(x.rows - 1 - ROW, COL))
 
 
 def same(step: KernelStep, x: Given) -> Small:
@@ -42,9 +72,12 @@ def from_scalar(step: KernelStep, x: Given) -> Small:
     return step.mapped(1, 1, scalar(x))
 
 
-def transpose(step: KernelStep, x: Given) -> Small:
-    x = small(x)
-    return step.mapped(x.cols, x.rows, x.at(COL, ROW))
+def transpose(step: KernelStep, x: Given) -> Small | Window:
+    x, most = bounded(x)
+    result = step.ranged(x.cols, x.rows, most[::-1])
+    with step.frame.each_cell(x.cols, x.rows):
+        step.frame.set(result.at(ROW, COL), x.at(COL, ROW))
+    return result
 
 
 def diagonal(step: KernelStep, x: Given) -> Small:
@@ -123,6 +156,27 @@ def _folded(op: AggregateOp, block: tuple[Size, ...], rows: Size, cols: Size) ->
 
 def _finished(op: AggregateOp, total: Expr) -> Expr:
     return formula(op.fold.finish.formula, total) if op.fold.finish else total
+
+
+def trace(step: KernelStep, op: AggregateOp, x: Given) -> TaggedNumber:
+    x = square(x)
+    return step.value(Call("sum_of", SPACE, x.offset, x.rows, x.cols + 1, False, 1))
+
+
+def accumulate(step: KernelStep, op: AggregateOp, x: Given) -> Small:
+    frame, reducer, x = step.frame, op.fold.reducer, small(x)
+    if reducer not in (SUM, *_STEPS):
+        raise Unsupported
+    result, total, lost, down = frame.new_matrix(*x.shape), Name("total"), Name("lost"), op.direction == "col"
+    with frame.count(*((COL, x.cols) if down else (ROW, x.rows))):
+        frame.set((total, lost), (op.fold.initial, 0.0))
+        with frame.count(*((ROW, x.rows) if down else (COL, x.cols))):
+            if reducer == SUM:
+                frame.set((total, lost), Call("add_exactly", total, lost, x.at(ROW, COL)))
+            else:
+                frame.set(total, formula(_STEPS[reducer], total, x.at(ROW, COL)))
+            frame.set(result.at(ROW, COL), Call("rounded", total, lost, 1) if reducer == SUM else total)
+    return result
 
 
 def row_index(step: KernelStep, op: AggregateOp, x: Given) -> Small:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple, TypeAlias
 
 from dmlrun.execution.loops.frame import COL, ROW, Access, LoopFrame, Unsupported
-from dmlrun.execution.loops.held import Given, Held, HeldMatrix, Large, Small, TaggedNumber, Window
+from dmlrun.execution.loops.held import Given, Held, HeldMatrix, Large, Size, Small, TaggedNumber, Window, storage_of
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.jit.loop_ir import Call, Const, Expr
 
@@ -69,6 +69,11 @@ class KernelStep(ExitStack):
             self.frame.set(result.at(ROW, COL), cell)
         return result
 
+    def ranged(self, rows: Size, cols: Size, most: Sequence[int]) -> Small | Window:
+        """A new matrix whose sizes may vary, up to `most`."""
+        whole = self.frame.new_matrix(*most)
+        return whole if isinstance(rows, int) and isinstance(cols, int) else Window(whole, 0, 0, rows, cols)
+
     def copied(self, x: Small) -> Small:
         return self.mapped(x.rows, x.cols, x.at(ROW, COL))
 
@@ -97,6 +102,18 @@ def small(x: Given) -> Small:
     if not isinstance(x, Small):
         raise Unsupported
     return x
+
+
+def bounded(x: Given) -> tuple[Small | Window, list[int]]:
+    """Gives a small matrix or a window, and the most rows and columns that it can have."""
+    if isinstance(x, Small | Window):
+        whole = storage_of(x)
+        most = [
+            size if isinstance(size, int) else limit for size, limit in ((x.rows, whole.rows), (x.cols, whole.cols))
+        ]
+        if len(known := [size for size in most if isinstance(size, int)]) == 2:
+            return x, known
+    raise Unsupported
 
 
 def square(x: Given) -> Small:

@@ -204,15 +204,17 @@ class StatementWriter:
     def _if(self, item: plan.If) -> None:
         frame, always = self.frame, self._always
         pending, ends = frame.named(Const(True)), []
-        arms: list[tuple[plan.Test | None, plan.Body]] = [*item.branches, (None, item.otherwise)]
-        for test, body in arms:
-            with frame.when(pending), frame.when(self._test(test) if test else Const(True)):
-                untaken = dict(frame.variables)
-                frame.set(pending, False)
-                self._always = False
-                self.body(body)
-            ends.append(dict(frame.variables))
-            frame.variables |= untaken if test else {}
+        for branch in item.branches:  # a chain stays flat, as the depth is limited
+            with frame.when(pending):
+                with frame.when(self._test(branch[0])):
+                    untaken, self._always = dict(frame.variables), False
+                    frame.set(pending, False)
+                    self.body(branch[1])
+                ends.append(dict(frame.variables))
+                frame.variables |= untaken
+                if branch is item.branches[-1]:
+                    with frame.otherwise():
+                        self.body(item.otherwise)
         frame.merge(ends)
         self._always = always
 

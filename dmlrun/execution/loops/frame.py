@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from math import isfinite, prod
 from typing import TypeAlias, TypeGuard
@@ -14,6 +14,7 @@ from dmlrun.ir.polynomials import Polynomial, unknown
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, For, If, Name, Statement, While
+from dmlrun_runtime.jit.primitives import LANES
 
 MOST_CELLS = 2**15  # of a matrix that the loop keeps in its own space
 # The ints of `control`: whether Python has served a request, the nanoseconds of Python's work that are left until the
@@ -23,6 +24,7 @@ ANSWERED, FUEL, POSITION, ENDED, FAILED, SEED, GENERATOR = range(7)
 CONTROL_WORDS = 64
 # The cells of a variable's slot: its number, with an int as its bits, its kind or 0 if it is not set, and a window.
 NUMBER, TAG, CORNER, SLOT_CELLS = 0, 1, 2, 6
+_LEAST_IN_LANES = 3 * LANES  # cells; LLVM follows fewer one by one
 _DEEPEST_NESTING = 90  # the translator recurses through them
 CONTROL, ROW, COL, K = map(Name, ("control", "r", "c", "k"))
 
@@ -129,8 +131,21 @@ class LoopFrame(BlockBuilder):
     def copy_cells(self, target: Small, source: Small) -> None:
         self.touch(target)
         self.touch(source)
-        with self.count(K, source.cells):
-            self.set(SPACE[target.offset + K], SPACE[source.offset + K])
+        self.fill(target, lambda cells_of: cells_of(source))
+
+    def fill(self, target: Small, cell: Callable[[Callable[[Small], Expr]], Expr]) -> None:
+        """Sets each cell from those in the same place of other matrices, which `cell` reads with its argument.
+
+        LLVM would vectorise it too, but only after the passes that keep one step's result in registers for the next.
+        """
+        in_lanes = target.cells // LANES * LANES if target.cells >= _LEAST_IN_LANES else 0
+        if in_lanes:
+            with self.count(K, 0, in_lanes, LANES):
+                cells = Call("float", cell(lambda x: Call("load", SPACE, x.offset + K)))
+                self.call("store", SPACE, target.offset + K, cells)
+        if in_lanes < target.cells:
+            with self.count(K, in_lanes, target.cells):
+                self.set(SPACE[target.offset + K], cell(lambda x: SPACE[x.offset + K]))
 
     def new_matrix(self, rows: int, cols: int) -> Small:
         if not 0 < rows * cols <= MOST_CELLS or rows < 0:

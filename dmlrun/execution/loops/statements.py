@@ -318,7 +318,8 @@ class StatementWriter:
         is_recursive = any(call.function == callee.name for call in self.calls) or usage.recurses(callee, shared.find)
         variables.prefix = f"_{id(step)}:{variables.prefix}"
         self.calls = (errors.StackEntry(callee.name, step.place), *step.calls, *self.calls)
-        self.bind(callee, given, moved)
+        is_only_passed = is_recursive and len(given) == len(callee.parameters)  # a routine has its own copies
+        self.bind(callee, given, given if is_only_passed else moved)
         if is_recursive:
             results, is_done = shared.call_routine(self, callee, self.declared(callee.parameters))
         else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dmlrun.execution.loops.frame import COL, MOST_CELLS, ROW, Unsupported
+from dmlrun.execution.loops.frame import COL, MOST_CELLS, ROW, K, Unsupported
 from dmlrun.execution.loops.held import (
     SPACE,
     Given,
@@ -21,7 +21,9 @@ from dmlrun.ir import polynomials
 from dmlrun_generated.cells import MINUS
 from dmlrun_runtime.jit.formulas import HALF_ULP_OF_ONE
 from dmlrun_runtime.jit.loop_ir import Call, Expr, lifted
+from dmlrun_runtime.jit.primitives import LANES
 
+_ROWS_AHEAD, _MOST_PREFETCHED = 8, 256
 _MOST_SPARSE_ROWS = 64  # of a range, as each takes a search
 
 
@@ -39,6 +41,10 @@ def read(
         return _read_tail(step, x, first_row, last_row, first_col, last_col)
     row, col, rows, cols = _range(step, x := matrix(x), first_row, last_row, first_col, last_col)
     if isinstance(rows, int) and isinstance(cols, int) and rows * cols <= MOST_CELLS:
+        if isinstance(x, Large) and x.along == 1 and rows == 1 and LANES <= cols <= _MOST_PREFETCHED:
+            array, position, *_ = x.block(row + _ROWS_AHEAD, col)  # a loop mostly walks down the rows
+            with step.frame.count(K, 0, cols, LANES):
+                step.frame.call("prefetch", array, position + K)
         if not isinstance(x, SparseRows):
             return step.mapped(rows, cols, x.at(row + ROW, col + COL))
         if rows <= _MOST_SPARSE_ROWS:

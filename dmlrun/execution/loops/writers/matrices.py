@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from dmlrun.execution.loops.frame import COL, ROW, K, Unsupported
 from dmlrun.execution.loops.held import SPACE, Given, Large, Size, Small, TaggedNumber, Window
@@ -28,8 +28,15 @@ def cells(step: KernelStep, op: CellOp, **operands: Given) -> Small | Window:
         raise Unsupported from None
     if shape is None:
         raise Unsupported
-    values = (x.double if isinstance(x, TaggedNumber) else small(x).at(ROW, COL) for x in operands.values())
-    return step.mapped(shape.rows, shape.cols, formula(op.formula, *values))
+
+    def cell(of: Callable[[Small], Expr]) -> Expr:
+        values = (of(x) if isinstance(x, Small) and x.cells > 1 else scalar(x) for x in operands.values())
+        return formula(op.formula, *values)
+
+    if any(each.cells not in (1, shape.cells) for each in shapes):
+        return step.mapped(shape.rows, shape.cols, cell(lambda x: x.at(ROW, COL)))
+    step.frame.fill(result := step.frame.new_matrix(shape.rows, shape.cols), cell)
+    return result
 
 
 def _cells_of_windows(step: KernelStep, op: CellOp, operands: Sequence[Given]) -> Small | Window:

@@ -75,7 +75,8 @@ class KernelStep(ExitStack):
         return whole if isinstance(rows, int) and isinstance(cols, int) else Window(whole, 0, 0, rows, cols)
 
     def copied(self, x: Small) -> Small:
-        return self.mapped(x.rows, x.cols, x.at(ROW, COL))
+        self.frame.fill(result := self.frame.new_matrix(*x.shape), lambda cells_of: cells_of(x))
+        return result
 
     def fixed(self, x: Given) -> int:
         return self.frame.fixed(number(x).polynomial)

@@ -13,7 +13,7 @@ from dmlrun.execution.loops.integers import EXACT, LONGS, TRUTHS, Interval
 from dmlrun.ir.polynomials import Polynomial, unknown
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.kinds import Kinds
-from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, For, If, Name, Statement, While
+from dmlrun_runtime.jit.loop_ir import BlockBuilder, Call, Const, Expr, For, If, Name, Statement, While
 from dmlrun_runtime.jit.primitives import LANES
 
 MOST_CELLS = 2**15  # of a matrix that the loop keeps in its own space

@@ -11,7 +11,7 @@ from dmlrun.execution.loops.frame import Access, LoopFrame
 from dmlrun.execution.loops.held import Held, Large, Small, TaggedNumber
 from dmlrun.execution.loops.usage import Region
 from dmlrun.ir import plan, polynomials, selection
-from dmlrun.ir.dataflow import Variable, singles
+from dmlrun.ir.dataflow import Constant, Variable, singles
 from dmlrun.ir.polynomials import Polynomial
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.cell_op import CellOp
@@ -40,7 +40,15 @@ def independence(
             found.folded[name] = op
         else:
             return None
-    return found
+    # Integers round beyond 2^53, and the loop then starts again on one thread. A count never gets there.
+    may_start_again = not any(isinstance(frame.variables[name], Large) for name in found.divided)
+    sums = {name for name, op in found.folded.items() if is_sum(op)}
+    steps = (step for step in plan.steps(region.code.body) if sums.intersection(step.outputs))
+    return found if may_start_again or all(map(_counts, steps)) else None
+
+
+def _counts(step: plan.Step) -> bool:
+    return any(source in (Constant(1), Constant(-1)) for source in step.sources.values())
 
 
 def is_sum(op: CellOp) -> bool:

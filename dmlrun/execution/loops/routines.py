@@ -22,6 +22,7 @@ DEEPEST = 1000  # calls, so that the stack of any thread has room
 DEPTH = Name("depth")
 FRAME_CELLS = Name("frame_cells")
 _MOST_ROUTINES = 8
+_LARGEST_FRAME = 2**13  # cells
 
 
 class Routine(NamedTuple):
@@ -87,7 +88,9 @@ class Routines:
                 frame.copy_cells(held, value)
             elif value != held:
                 raise Declined
-        self.frame_cells = max(self.frame_cells, cells := frame_size(frame))
+        if (cells := frame_size(frame)) > _LARGEST_FRAME:
+            raise Declined
+        self.frame_cells = max(self.frame_cells, cells)
         passed = (each for parameter in parameters for each in _in_registers(parameter, parameter))
         self.functions[name] = Function(
             (PYTHON, CONTROL, SPACE, FUEL_LEFT, DEPTH, *map(_lifted, passed), *self.arrays),

@@ -20,6 +20,7 @@ from dmlrun_runtime.kernels.cells.scalars import binary
 Outcome: TypeAlias = tuple[list[Value] | None, float]  # as `CompiledLoop.run` gives it
 RunPart: TypeAlias = Callable[..., Outcome]
 
+_MODEST = 2**50
 _TRIAL_SHARE = 64  # the first run times one part in so many
 _LEAST_PART = 20 * rates.ENTER_SCRIPT_LOOP  # seconds
 _MOST_PARTS_PER_THREAD = 8
@@ -31,16 +32,23 @@ class LoopSharing:
     def __init__(self, independence: Independence) -> None:
         self._folded, self._divided = independence
         self._iteration: float | None = None  # seconds
+        self._is_exact = True  # no sum has come near to rounding, which would depend on the parts
 
     def run(self, run_part: RunPart, inputs: Mapping[str, Value], span: range, names: list[str]) -> Outcome:
-        if parallel.available() == 1 or len(span) < 2:
+        sums = [name for name, op in self._folded.items() if is_sum(op)]
+        self._is_exact &= all(abs(inputs[name]) < _MODEST // 2 for name in sums)
+        if parallel.available() == 1 or len(span) < 2 or not self._is_exact:
             return run_part(inputs, span, names)
         state, saved = dict.fromkeys(names) | dict(inputs), 0.0
         trial = 0 if self._iteration else len(span) // _TRIAL_SHARE
         for part in filter(None, (span[:trial], span[trial:])):
-            start = {name: 0 if name in self._folded and is_sum(self._folded[name]) else state[name] for name in inputs}
+            start = {name: 0 if name in sums else state[name] for name in inputs}
             for results, gain in self._outcomes(partial(run_part, start, names=names), part):
-                self._merge(state, start, dict(zip(names, results or (), strict=True)))
+                left = dict(zip(names, results or (), strict=True))
+                if any(abs(state[name]) + abs(left[name]) > _MODEST for name in sums):
+                    self._is_exact = False
+                    return run_part(inputs, span, names)
+                self._merge(state, start, left)
                 saved += gain
         return [state[name] for name in names], saved
 

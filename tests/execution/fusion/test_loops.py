@@ -207,6 +207,9 @@ SHARED = {
     "a = 0; b = 0; for (i in 1:n) { k = i %% 7; if (k > 2) { a = a + k; c = i }; b = max(b, i %% 97 / 2) }": True,
     "a = L; b = X; c = 0; for (i in 1:20) for (j in 1:9) { a[i+1,j] = as.scalar(a[i+1,1]) + j; b[i,j] = -i }": True,
     "a = X; b = 0; c = 0; parfor (j in 1:9) a[,j] = a[,j] * j": True,
+    "a = 0; b = 0; c = 0; for (i in 1:n) a = a + i * 123456789012347": True,
+    "a = L; b = 0; c = 0; for (i in 1:n) { a[i,1] = i; b = b + 1 }": True,
+    "a = L; b = 0; c = 0; for (i in 1:n) { a[i,1] = i; b = b + i }": False,
     "a = 0; b = 0; c = 0; for (i in 1:n) a = a + 1 / i": False,
     "a = 0; b = 0; c = 0; for (i in 1:n) { a = a + i; b = max(b, a %% 9) }": False,
     "a = 0; b = 0; c = 0; for (i in 1:n) { a = a + i; a = min(a, 900) }": False,
@@ -232,7 +235,7 @@ def many_parts(monkeypatch):
 def test_independent_iterations_share_the_threads(script, inputs, entries, many_parts):
     inputs["n"] = 200
     want = dmlrun.run(script, inputs, ["a", "b", "c"], optimise=False)
-    assert_same(dmlrun.run(script, inputs, ["a", "b", "c"]), want, tolerance=1e-13)
+    assert_same(dmlrun.run(script, inputs, ["a", "b", "c"]), want, tolerance=0)
     assert bool(entries[0].sharing) == SHARED[script]
 
 

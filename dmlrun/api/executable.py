@@ -90,14 +90,14 @@ class Executable:
     def _user_function(self, text: str, first_argument: Kinds) -> UserFunction:
         function, linker = self.compilation.function_by_text(text, first_argument), self._linker
         slots = function.parameters
-        names = tuple(slot.name for slot in slots)
+        names, declared = tuple(slot.name for slot in slots), tuple(slot.declared for slot in slots)
         required = [slot.name for slot in slots if slot.default is None]
         titles = [f"the argument {name} of {text}()" for name in names]
 
         def call(positional: Sequence[Value], named: dict[str, Value]) -> tuple[Value, ...]:
             if len(positional) == len(names) and not named:
-                named = dict(zip(names, positional, strict=True))
-            elif positional or tuple(named) != names:
+                return linker.link(function)(*map(as_declared, positional, declared, titles))  # type: ignore[no-any-return]
+            if positional or tuple(named) != names:
                 given = [GivenArgument(*pair) for pair in (*zip(repeat(None), positional), *named.items())]
                 named = bind(text, names, required, given)
             values = [
@@ -108,4 +108,4 @@ class Executable:
 
         results = tuple(slot.name for slot in function.results)
         digest = partial(reach.digest, function, self.compilation.function)
-        return UserFunction(function.name, names, tuple(slot.declared for slot in slots), results, call, digest)
+        return UserFunction(function.name, names, declared, results, call, digest)

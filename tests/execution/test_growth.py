@@ -2,6 +2,8 @@
 
 import pickle
 import tracemalloc
+from contextlib import contextmanager
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 import scipy.sparse as sp
 
 import dmlrun
+from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.values import DMLList
 from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.kernels.control import lists
@@ -27,8 +30,17 @@ def run(script, **inputs):
     return dmlrun.run(script, inputs, ["r"])["r"]
 
 
+@contextmanager
 def counted(module, name):
-    return patch.object(module, name, wraps=getattr(module, name))
+    """A mock would keep the arguments alive."""
+    function, calls = getattr(module, name), SimpleNamespace(call_count=0)
+
+    def counting(*arguments):
+        calls.call_count += 1
+        return function(*arguments)
+
+    with patch.object(module, name, counting):
+        yield calls
 
 
 @pytest.mark.parametrize(
@@ -41,6 +53,7 @@ def counted(module, name):
         ("r = cbind(r, t(X[i,]))", ROWS.T),
         ("r = cbind(t(X[i,]), r, t(X[i,]))", np.vstack([ROWS[::-1], ROWS]).T),
         ("r = rbind(r, X[i,]); if (i > 200) r = r[2:nrow(r),]", ROWS[-200:]),
+        ("r = rbind(r, X[i,]); r = rbind(r, X[1,]); r = r[1:i,]", ROWS),
         ("r = rbind(r, X[i,]); r[i, 1] = as.scalar(r[i, 2])", ROWS[:, [1, *range(1, 100)]]),
     ],
 )
@@ -68,6 +81,18 @@ def test_earlier_versions_of_a_growing_matrix_keep_their_cells():
     assert np.array_equal(c, np.vstack([want[:-1], 4 * ROWS[0]]))
     assert a[0, 0] == -1
     assert np.array_equal(a[-1], 2 * ROWS[0])
+
+
+def test_a_row_that_was_popped_keeps_its_cells():
+    script = """r = X[1:300,]; for (i in 1:10) r = rbind(r, X[i,])
+      top = r[310,]; r = r[1:309,]; while (FALSE) {}; r = rbind(r, X[1,] * 2); r = list(top, r[310,])"""
+    assert np.array_equal(np.vstack(run(script, X=ROWS)), [ROWS[9], 2 * ROWS[0]])
+
+
+def test_growth_stops_at_the_memory_limit(monkeypatch):
+    monkeypatch.setattr(memory, "capacity", lambda: 2**26)
+    with pytest.raises(dmlrun.DMLError, match="GiB of memory"):
+        dmlrun.run("r = X; while (TRUE) r = rbind(r, X)", {"X": ROWS}, ["r"], exec="singlenode")
 
 
 def test_a_later_run_does_not_share_the_callers_matrix():

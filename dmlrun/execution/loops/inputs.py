@@ -12,6 +12,7 @@ from dmlrun.execution.loops.integers import EXACT, Interval
 from dmlrun.ir.polynomials import unknown
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.values import Value, is_sparse, kind_of
+from dmlrun_runtime.kernels.layout.sparse_updates import edits_of
 
 # The classes of the whole numbers that a loop does not change. Within the first two, most arithmetic needs no check.
 _CLASSES = Interval(1, 2**31), Interval.around(2**31), EXACT
@@ -49,7 +50,7 @@ def input_type(value: Value, is_invariant: bool, most_small: int, fixes_sizes: b
         if type(value) is np.ndarray:
             order = "rows" if value.flags.c_contiguous else "columns" if value.flags.f_contiguous else "strided"
             layout = "small" if value.size <= most_small else order
-        elif is_sparse(value) and type(value.data) is np.ndarray and value.has_canonical_format:
+        elif not edits_of(value) and is_sparse(value) and type(value.data) is np.ndarray and value.has_canonical_format:
             layout = "sparse"
         else:
             return None

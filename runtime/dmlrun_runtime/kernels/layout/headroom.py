@@ -1,19 +1,20 @@
 """Spare room at the ends of an array that keeps growing, so that a loop of appends takes linear time.
 
-A result is a view of a buffer that is only ever filled further out. No cell of an earlier view changes, so an append
-need not own its operand.
+A result is a view of a buffer that is filled further out. No cell that an earlier view has changes, so an append need
+not own its operand.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from sys import getrefcount
 from threading import get_ident
 from typing import Any
 
 import numpy as np
 
 from dmlrun_runtime.core import memory
-from dmlrun_runtime.core.ownership import is_lent
+from dmlrun_runtime.core.ownership import holder_of, is_lent
 from dmlrun_runtime.jit.loop import address_of
 from dmlrun_runtime.state.notes import Notes
 
@@ -37,6 +38,13 @@ _ROOMS = Notes[_Room]()
 _APPENDS = Notes[int]()  # that led to an array with no room
 
 
+def _references_to_base(x: Any) -> int:
+    return getrefcount(x.base)
+
+
+_OF_A_LAST_VIEW = _references_to_base(np.empty(2)[:1])
+
+
 def joined(parts: Sequence[Any], axis: int, exactly: Callable[[Sequence[Any], int], Any] = np.concatenate) -> Any:
     """Joins arrays of one type whose other sizes agree. `exactly` does so where nothing seems to be growing."""
     lengths = [part.shape[axis] for part in parts]
@@ -44,12 +52,15 @@ def joined(parts: Sequence[Any], axis: int, exactly: Callable[[Sequence[Any], in
     main, front, back = parts[at], sum(lengths[:at]), sum(lengths[at + 1 :])
     if main.size < _FEWEST_CELLS or 2 * _SPARE_SHARE * (front + back) > length or type(main) is not np.ndarray:
         return exactly(parts, axis)
+    is_last_view = _references_to_base(main) == _OF_A_LAST_VIEW
     buffer: Any = main.base
     room = _ROOMS.get(buffer)
-    if not room or (start := _start_in(buffer, room, main, axis, front, back)) is None:
+    if not room or (start := _start_in(buffer, room, main, axis, (front, back), is_last_view)) is None:
         appends = _APPENDS_WITHOUT_ROOM if room else _APPENDS.get(main) or _APPENDS.get(buffer) or 0
         if appends < _APPENDS_WITHOUT_ROOM or not memory.fits(4 * main.nbytes):
-            _APPENDS.put(result := exactly(parts, axis), appends + 1)
+            result = exactly(parts, axis)
+            is_trimmed = main.size < getattr(buffer, "size", 0)  # so the next operand may well be a part of the result
+            _APPENDS.put(holder_of(result) if is_trimmed else result, appends + 1)
             return result
         has_front, spare = bool(front or (room and room.has_front)), length // _SPARE_SHARE
         ahead = 0 if not has_front else spare if not back and not room else spare // 2
@@ -69,14 +80,16 @@ def joined(parts: Sequence[Any], axis: int, exactly: Callable[[Sequence[Any], in
     return buffer[first:position].T if axis else buffer[first:position]
 
 
-def _start_in(buffer: Any, room: _Room, x: Any, axis: int, front: int, back: int) -> int | None:
+def _start_in(buffer: Any, room: _Room, x: Any, axis: int, added: tuple[int, int], is_last_view: bool) -> int | None:
     """Returns where `x` starts in its buffer, if it has that much free space before and after it."""
-    lines = x.T if axis else x
+    lines, (front, back) = x.T if axis else x, added
     if room.axis != axis or room.thread != get_ident() or is_lent(buffer):
         return None
     if lines.strides != buffer.strides or lines.shape[1:] != buffer.shape[1:] or x.dtype != buffer.dtype:
         return None
     start, offset = divmod(address_of(x) - room.address, buffer.strides[0])
+    if is_last_view and not offset:  # as after a stack's pop: nothing can see the cells beyond it
+        room.start, room.stop = start, start + len(lines)
     has_front = not front or front <= start == room.start
     has_back = not back or start + len(lines) == room.stop <= len(buffer) - back
     return start if has_front and has_back and not offset else None

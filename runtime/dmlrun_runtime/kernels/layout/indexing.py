@@ -70,7 +70,7 @@ def read_cell(x: Matrix, row: int, col: int) -> float:
     if not is_csr(x):  # on a GPU
         return float(x[row - 1, col - 1])
     edits = sparse_updates.edits_of(x)
-    return edits.cell(row - 1, col - 1) if edits else sparse_ranges.cell(x, row - 1, col - 1)
+    return edits.cell(row - 1, col - 1) if edits and edits.reads_left > 0 else sparse_ranges.cell(x, row - 1, col - 1)
 
 
 def _read_sparse(x: Sparse, rows: slice, cols: slice) -> Matrix:

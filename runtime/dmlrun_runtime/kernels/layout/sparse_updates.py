@@ -21,6 +21,7 @@ _CELL_BYTES = 200  # of a waiting cell, or of a line besides its cells
 _FEWEST_WAITING_BYTES = 2**23
 _CELLS_FOR_A_SLICE = 400  # to copy this many takes as long as Python takes to slice
 _EDIT = 10 * rates.PYTHON_STEP
+_READS_OF_AN_EDIT = 8  # a loop that reads no more cells than this for each write is as well off in Python
 _FILLING = rates.CELL  # of a matrix that turns dense
 
 _SECONDS_LOST = Notes[float]()  # on the updates that led to a matrix, since it is sparse
@@ -35,9 +36,11 @@ class Edits:
         self.lines: dict[int, Line] = {}
         self.cells: dict[int, dict[int, float]] = {}  # by line, and then by position in it
         self.seconds_lost = seconds_lost
+        self.reads_left = _seconds_to_rebuild(base) / _EDIT  # before it pays to build it, for a compiled loop to read
         self.spare_bytes = max(_FEWEST_WAITING_BYTES, base.data.nbytes + base.indptr.nbytes)
 
     def cell(self, row: int, col: int) -> float:
+        self.reads_left -= 1
         index, position = (col, row) if self.axis else (row, col)
         if (cells := self.cells.get(index)) and position in cells:
             return cells[position]
@@ -58,6 +61,7 @@ class Edits:
         index, position = (col, row) if self.axis else (row, col)
         self.cells.setdefault(index, {})[position] = value
         self.spare_bytes -= _CELL_BYTES
+        self.reads_left += _READS_OF_AN_EDIT
         self.seconds_lost += _EDIT
 
     def set_line(self, index: int, span: slice, new: Line) -> None:
@@ -94,6 +98,10 @@ class Edits:
         return _replaced(base, _stored_in(base, self.axis, [*lines]), rows, cols, values)
 
 
+def _seconds_to_rebuild(x: Sparse) -> float:
+    return 50 * rates.NUMPY_CALL + 2 * rates.CELL * (x.nnz + x.shape[0])
+
+
 def edits_of(x: Matrix) -> Edits | None:
     return pending if type(pending := getattr(x, "pending", None)) is Edits else None
 
@@ -111,7 +119,7 @@ def write(x: Sparse, value: Matrix | float, rows: slice, cols: slice, owned: boo
         return None
     fits = edits and edits.spare_bytes > 0 and (is_small or edits.axis == axis or not edits.lines)
     if is_large or not (edits and owned and fits):
-        lost += 50 * rates.NUMPY_CALL + 2 * rates.CELL * (x.nnz + x.shape[0])
+        lost += _seconds_to_rebuild(x)
         if is_large:
             return _with_block(x, value, rows, cols, lost, may_fill)  # type: ignore[arg-type]
         x = deferred(x.shape, edits := Edits(x, lost))

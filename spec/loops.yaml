@@ -10,6 +10,7 @@ loops:
   cells.scalars.nary: {writer: scalars.fold}
   cells.cellwise.unary: {writer: matrices.cells, recorder: cells}
   cells.cellwise.binary: {writer: matrices.cells, recorder: cells}
+  cells.cellwise.nary: {writer: matrices.fold}
   cells.cellwise.ternary: {writer: matrices.cells, recorder: cells}
   aggregates.aggregate.of_all: {writer: matrices.aggregate, recorder: aggregate}
   aggregates.aggregate.of_row: {writer: matrices.aggregate, recorder: aggregate}

@@ -344,6 +344,14 @@ case("recursion scalar", """f = function(int k) return (int y) { if (k < 2) y = 
 case("recursion matrix", """f = function(matrix[double] A) return (double y) {
        k = nrow(A) %/% 2; if (nrow(A) <= 100) y = max(A) else y = f(A[1:k,]) + f(A[k + 1:nrow(A),]) }
      r = f(T)""", lambda T: halves(T))
+case("euclid loop", """r = 0; for (i in 1:(n * 10)) { a = i; b = 5040; while (b > 0) { t = a %% b; a = b; b = t }
+       r = r + a }""", lambda n: np.gcd(np.arange(1, n * 10 + 1), 5040).sum())
+case("binary search loop", """s = seq(0, 1, 1 / 4096); r = 0
+     for (i in 1:(n * 10)) { v = as.scalar(x[i]); low = 1; high = 4097
+       while (low < high) { k = (low + high) %/% 2; if (as.scalar(s[k]) < v) low = k + 1 else high = k }
+       r = r + low }""", lambda x, n: (np.linspace(0, 1, 4097).searchsorted(x[: n * 10]) + 1).sum())
+case("varying window loop", "r = 0; for (i in 1:n) r = r + max(x[i:(i + i %% 50),])",
+     lambda x, n: sum(x[i - 1 : i + i % 50].max() for i in range(1, n + 1)))
 SHRINK = "f = function(matrix[double] A, double k) return (matrix[double] Y) { Y = max(A - k, 0) }; r = 0\n"
 case("function calls", SHRINK + "for (i in 1:n) r = r + sum(f(T[i,], 0.5))",
      lambda T, n: sum(np.maximum(T[i] - 0.5, 0).sum() for i in range(n)))

@@ -8,6 +8,7 @@ WRITERS: dict[str, tuple[str, str]] = {
     "dmlrun_runtime.kernels.cells.scalars.nary": ("dmlrun.execution.loops.writers.scalars", "fold"),
     "dmlrun_runtime.kernels.cells.cellwise.unary": ("dmlrun.execution.loops.writers.matrices", "cells"),
     "dmlrun_runtime.kernels.cells.cellwise.binary": ("dmlrun.execution.loops.writers.matrices", "cells"),
+    "dmlrun_runtime.kernels.cells.cellwise.nary": ("dmlrun.execution.loops.writers.matrices", "fold"),
     "dmlrun_runtime.kernels.cells.cellwise.ternary": ("dmlrun.execution.loops.writers.matrices", "cells"),
     "dmlrun_runtime.kernels.aggregates.aggregate.of_all": ("dmlrun.execution.loops.writers.matrices", "aggregate"),
     "dmlrun_runtime.kernels.aggregates.aggregate.of_row": ("dmlrun.execution.loops.writers.matrices", "aggregate"),

@@ -65,8 +65,10 @@ class HotLoop:
         """Runs the rest of the loop, or gives None. A `for` passes its variable and its range."""
         if self._may_foresee and not self._is_worth_it_already(spent, *position):
             return None
-        inputs = dict(zip(self.inputs, values, strict=True))
         span = range(position[0], position[1].stop, position[1].step) if position else range(0)
+        if span and not span[self._fewest :]:
+            return None
+        inputs = dict(zip(self.inputs, values, strict=True))
         gpu, lost = session.current().places.fusing, spent * 1e-9
         away = {name: value for name, value in inputs.items() if gpu.is_worth_fetching(value, lost)} if gpu else {}
         if away:  # their shapes tell whether the loop compiles, and only then do they move
@@ -125,7 +127,7 @@ class HotLoop:
         return None
 
     def _signatures(self, inputs: dict[str, Value], span: range) -> list[Signature]:
-        """A recursive function may take tiny matrices as copies, or else takes all in place, with any sizes."""
+        """Lists those to try in turn. A second variant takes matrices in place, with any sizes, if it can."""
         from dmlrun.execution.loops.frame import MOST_CELLS
         from dmlrun.execution.loops.inputs import InputType, class_of, growing_type, input_type
         from dmlrun.execution.loops.translation import Signature
@@ -134,17 +136,25 @@ class HotLoop:
         def type_of(name: str, most: int) -> InputType:
             if append := self.usage.appended.get(name):
                 return growing_type(inputs[name], append.by_column, name in self.usage.reshaped)
-            is_call = isinstance(self.region.code, plan.Function)
-            return input_type(inputs[name], name not in self.usage.assigned, most, fixes_sizes=not is_call)
+            fixes_sizes = most > 0 and not isinstance(self.region.code, plan.Function)
+            return input_type(inputs[name], name not in self.usage.assigned, most, fixes_sizes)
 
         if not (bounds := class_of(*(sorted((span[0], span[-1])) if span else (1, 1)))):
             return []
-        types = dict.fromkeys(
-            tuple(type_of(name, most) for name in inputs)
-            for most in ((_MOST_PASSED, 0) if self._recurses else (MOST_CELLS,))
-        )
+        limits = (_MOST_PASSED, 0) if self._recurses else (0, MOST_CELLS) if self._compiled else (MOST_CELLS,)
+        types = dict.fromkeys(tuple(type_of(name, most) for name in inputs) for most in limits)
         settings = Settings(self._linker.dialect, session.current().seed is not None)
         return [Signature(each, bounds, span.step if abs(span.step) == 1 else None, settings) for each in types]
+
+    @cached_property
+    def _fewest(self) -> int:
+        """The iterations of a `for` that take less time than entering machine code does."""
+        body = self.region.code.body
+        is_flat = all(
+            item.op.link != "call" if isinstance(item, plan.Step) else isinstance(item, plan.If)
+            for item in plan.items(body)
+        )
+        return _ENTERING // iteration_cost(body) if is_flat and JitPolicy.mode == "auto" else 0
 
     @cached_property
     def _recurses(self) -> bool:

@@ -38,6 +38,7 @@ class Routines:
         self.functions: dict[str, Function] = {}
         self.arrays: list[Name] = []
         self.frame_cells = 0  # of the largest
+        self.write_in_place = False
         self._known: dict[object, Routine] = {}
 
     def call(
@@ -79,7 +80,8 @@ class Routines:
         routine = self._known[key] = Routine(name, parameters, results)
         frame.add(If(DEPTH > DEEPEST, [GIVE_UP]))
         writer.requests.spend(usage.iteration_cost(callee.body))
-        writer.bind(callee, by_name, moved=by_name)
+        lent = {word for word in usage.only_read(callee) if not isinstance(by_name[word], Small)}
+        writer.bind(callee, by_name, moved=by_name.keys() - lent)
         for value, (held, slot) in zip(writer.results_of(callee), results, strict=True):
             if isinstance(value, TaggedNumber) and isinstance(held, TaggedNumber):
                 frame.put(slot, value)
@@ -90,6 +92,7 @@ class Routines:
                 raise Declined
         if (cells := frame_size(frame)) > _LARGEST_FRAME:
             raise Declined
+        self.write_in_place |= writer.variables.writes_in_place
         self.frame_cells = max(self.frame_cells, cells)
         passed = (each for parameter in parameters for each in _in_registers(parameter, parameter))
         self.functions[name] = Function(

@@ -243,7 +243,11 @@ class StatementWriter:
             elif link == "call":
                 self._call(step, placed)
             elif link in ("copy", "move"):
-                self._copy(step, sources["x"], moves=link == "move")
+                self._copy(
+                    step,
+                    sources["x"],
+                    moves=link == "move" and all(self.variables.may_give(name) for name in step.kinds),
+                )
             else:
                 self._kernel(placed, sources)
             self.gain += usage.step_cost(step)
@@ -312,7 +316,8 @@ class StatementWriter:
         given = {name: _native(variables.get(source, step.kinds)) for name, source in sources.items()}
         once = {name: source for name, source in sources.items() if [*sources.values()].count(source) == 1}
         moved = {name for name, source in once.items() if variables.gives_up(getattr(source, "name", ""), step)}
-        shared.aliasing.share(value for name, value in given.items() if name not in moved)
+        kept = moved | usage.only_read(callee)
+        shared.aliasing.share(value for name, value in given.items() if name not in kept)
         variables.release(step.last_use)
         outer = variables.prefix, self.calls
         is_recursive = any(call.function == callee.name for call in self.calls) or usage.recurses(callee, shared.find)
@@ -337,7 +342,7 @@ class StatementWriter:
 
     def bind(self, callee: plan.Function, given: Mapping[str, Native], moved: Collection[str]) -> None:
         """Sets a function's parameters. A matrix is not copied if it is `moved`, or if the function only reads it."""
-        used = usage.Usage(callee.body)
+        used, only_read = usage.Usage(callee.body), usage.only_read(callee)
         needed = {*used.inputs, *(slot.name for slot in callee.results if slot.name not in used.sure)}
         if not needed <= {slot.name for slot in callee.parameters}:
             raise Declined  # it may read a variable that is not set
@@ -345,10 +350,9 @@ class StatementWriter:
             if slot.name not in given:
                 self.body(slot.default or ())
             value = given.get(slot.name) or self.variables.get(Variable(slot.name), {})
-            is_read = slot.name not in used.assigned and all(slot.name != result.name for result in callee.results)
-            in_place = isinstance(value, Small) and (slot.name in moved or is_read)
+            in_place = isinstance(value, Small) and (slot.name in moved or slot.name in only_read)
             self.variables.assign(slot.name, self._as_declared(value, slot), in_place)
-            if in_place and slot.name not in moved:
+            if slot.name in only_read and slot.name not in moved:
                 self.variables.lend(slot.name)
 
     def results_of(self, callee: plan.Function) -> list[Native]:

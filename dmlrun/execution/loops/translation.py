@@ -72,7 +72,7 @@ class Translation:
         if writer.gain <= 0 or self.written & shared.aliasing.shared:
             raise Declined
         self.may_give_up = isinstance(code, plan.Function)
-        if routines.functions and self.written and not self.may_give_up:
+        if routines.write_in_place and not self.may_give_up:
             raise Declined  # Python could not run a call again
         self.cells = frame_size(frame) + routines.frame_cells * (DEEPEST + 1)
         self._independence = partial(independence, region, frame, self.inputs, writer.counter)

@@ -158,6 +158,12 @@ class Usage:
         return added
 
 
+def only_read(function: plan.Function) -> set[str]:
+    """Gives the parameters that a function neither sets nor returns."""
+    changed = {*Usage(function.body).assigned, *(slot.name for slot in function.results)}
+    return {slot.name for slot in function.parameters} - changed
+
+
 class Region(NamedTuple):
     """What may move to machine code: the remaining iterations of a loop, or a call of a recursive function."""
 

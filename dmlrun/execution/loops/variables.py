@@ -33,6 +33,7 @@ class Variables:
     def __init__(self, frame: LoopFrame, aliasing: Aliasing) -> None:
         self.prefix = ""  # of the function that is being inlined
         self.aliasing = aliasing
+        self.writes_in_place = False  # to a large matrix
         self._frame = frame
         self._borrowed: dict[Held, str] = {}  # storage that a temporary has taken over from a variable
         self._lent: set[str] = set()  # parameters that read their caller's storage
@@ -114,6 +115,7 @@ class Variables:
             raise Declined
         if isinstance(matrix, Large):
             self.aliasing.written.add(matrix)
+            self.writes_in_place = True
 
     def assign_result(self, variable: str, result: TaggedNumber | Small | Window) -> None:
         """Nothing else holds a result, so a new variable needs no copy."""
@@ -146,7 +148,10 @@ class Variables:
 
     def gives_up(self, variable: str, step: plan.Step) -> bool:
         """Whether a step may take over a variable's cells."""
-        return variable in step.last_use and self.prefix + variable not in self._lent
+        return variable in step.last_use and self.may_give(variable)
+
+    def may_give(self, variable: str) -> bool:
+        return self.prefix + variable not in self._lent
 
     def apart_from(self, variables: Sequence[str], values: Sequence[Native]) -> list[Native]:
         """Copies each value that assigning those before it to these variables would overwrite."""

@@ -59,6 +59,9 @@ LOOPS = {
         for (k in 1:2) A[k,k] = sum(B) / 99 }
         a = X; b = X * 2; for (i in 1:5) { s = get(a, i); t = put(b, i); [b, a] = two(a, b)
         a = set(a, i + 1) + s / 99 + t }""",
+    "a large matrix that is lent": """get = function(Matrix[Double] A, Int i) return (Double y) { y = 0
+        if (i > 0) y = get(A, i - 1) + as.scalar(min(A[i,1], A[i,2], 0.5)) }
+        a = L; b = 0; for (i in 1:9) { b = get(a, i); a[i+1,1] = b }""",
     "scans and sequences": """a = 0; b = X; for (i in 1:4) { b = rev(cumsum(b / 9)) + cummax(X * i) + seq(i + 19, i)
         a = a + trace(b[1:9,]) + sum(replace(target=round(b), pattern=i, replacement=0.5)) }""",
     "sparse": """a = 0; b = 0; for (i in 1:40) { for (j in 1:300) a = a + as.scalar(S[i,j]) * j
@@ -184,6 +187,20 @@ def test_a_run_with_no_seed_draws_afresh(entries):
     assert len(np.unique(draws)) == draws.size
     assert abs(draws.mean() - 0.5) < 0.03
     assert abs(np.cov(np.hstack([draws[1:], draws[:-1]]).T) * 12 - np.eye(8)).max() < 0.15
+
+
+@pytest.mark.parametrize("body", ["B = A; if (i > 0) B[i,1] = 7", "B = A; while (i > 9) i = i - 1"])
+def test_a_function_leaves_the_large_matrix_that_it_was_lent(body, inputs, entries):
+    script = f"""f = function(Matrix[Double] A, Int i) return (Matrix[Double] B) {{ {body} }}
+        a = L * 1; for (i in 1:3) {{ b = f(a, i); a[i,2] = 0 }}"""
+    assert_same(dmlrun.run(script, inputs, ["a", "b"]), dmlrun.run(script, inputs, ["a", "b"], optimise=False))
+
+
+def test_a_loop_over_cells_needs_two_variants_for_all_sizes(entries):
+    program = dmlrun.compile("s = 0; for (i in 1:nrow(X)) s = s + as.scalar(X[i,1])", ["X"], ["s"])
+    for rows in range(2, 9):
+        assert program.run({"X": np.ones((rows, 1))}) == {"s": rows}
+    assert len(set(entries)) == 2
 
 
 def test_a_sample_with_no_seed_is_uniform(entries):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from dmlrun.execution.loops.frame import COL, ROW, K, Unsupported
 from dmlrun.execution.loops.held import SPACE, Given, Large, Size, Small, TaggedNumber, Window
@@ -37,6 +38,12 @@ def cells(step: KernelStep, op: CellOp, **operands: Given) -> Small | Window:
         return step.mapped(shape.rows, shape.cols, cell(lambda x: x.at(ROW, COL)))
     step.frame.fill(result := step.frame.new_matrix(shape.rows, shape.cols), cell)
     return result
+
+
+def fold(step: KernelStep, op: CellOp, inputs: Sequence[Given]) -> Small:
+    """The largest goes first, as in the kernel."""
+    first, *others = sorted(inputs, key=lambda x: 0 if isinstance(x, TaggedNumber) else -small(x).cells)
+    return reduce(lambda left, right: small(cells(step, op, left=left, right=right)), others, step.copied(small(first)))
 
 
 def _cells_of_windows(step: KernelStep, op: CellOp, operands: Sequence[Given]) -> Small | Window:

@@ -39,7 +39,8 @@ class LoopSharing:
         self._is_exact &= all(abs(inputs[name]) < _MODEST // 2 for name in sums)
         if parallel.available() == 1 or len(span) < 2 or not self._is_exact:
             return run_part(inputs, span, names)
-        state, saved = dict.fromkeys(names) | dict(inputs), 0.0
+        state: dict[str, Value] = dict.fromkeys(names) | dict(inputs)
+        saved = 0.0
         trial = 0 if self._iteration else len(span) // _TRIAL_SHARE
         for part in filter(None, (span[:trial], span[trial:])):
             start = {name: 0 if name in sums else state[name] for name in inputs}

@@ -197,7 +197,13 @@ def write_back(
     """Writes a block to its target, but for the `halo` rows at either end of the part, which go to `ends` in `work`."""
     low = min(max(first + halo, start), start + rows)
     high = min(max(last - halo, low), start + rows)
-    copy_block(target, low * down, down, work, base + (low - start) * width, width, 1, high - low, width)
+    if width < LANES:
+        copy_block(target, low * down, down, work, base + (low - start) * width, width, 1, high - low, width)
+    else:
+        for r in range(low, high):
+            for j in range(0, width, LANES):
+                prefetch(target, (r + 2 * rows + halo) * down + j)  # for the next block, or memory would stand idle
+                store(target, r * down + j, load(work, base + (r - start) * width + j, width - j), width - j)
     _copy_run(work, ends + (start - first) * width, work, base, 1, (low - start) * width)
     rest = (start + rows - high) * width
     _copy_run(work, ends + (high - last + 2 * halo) * width, work, base + (high - start) * width, 1, rest)

@@ -5,9 +5,10 @@ Value 3 is the lanes `x3`, and the array `a3` if it is an input or an output. `w
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import product
+from itertools import pairwise, product
 from math import inf, nan
 
 from dmlrun_runtime.core.aggregate_op import INDEXES, MAX, MEAN, MIN, MININDEX, SUM
@@ -190,7 +191,8 @@ class Lowering(BlockBuilder):
         elif isinstance(first, Cross):
             self._cross(stage[0])
         elif isinstance(first, Beside):
-            self._put_beside(stage[0])
+            if stage[0] not in self._schedule.unjoined:
+                self._put_beside(stage[0])
         elif isinstance(first, Window | Stack):
             if stage[0] in self._schedule.staged:
                 self._copy_view(stage[0])
@@ -203,7 +205,8 @@ class Lowering(BlockBuilder):
         operands = dict.fromkeys(each for at in stage for each in self._operations[at].operands)
         outside = [each for each in operands if each not in stage and self._schedule.forms.get(each) != NUMBER]
         by_row = [at for at in stage if isinstance(self._operations[at], Aggregate) and not self._schedule.is_total(at)]
-        if not by_row and all(widths.get(each) == width and each not in self._schedule.strided for each in outside):
+        apart = {*self._schedule.strided, *self._schedule.unjoined}
+        if not by_row and all(widths.get(each) == width and each not in apart for each in outside):
             self._along(stage, outside, _ROWS * self._number(width), 0, None)
             return
         columns = [each for each in outside if widths.get(each, width) != width]
@@ -214,7 +217,10 @@ class Lowering(BlockBuilder):
             for at in of_rows:
                 self._begin(at)
             in_lanes = [each for each in outside if each not in columns]
-            self._along(stage, in_lanes, self._number(width), _R, width)
+            starts = {start for each in in_lanes for start in self._schedule.unjoined.get(each, ())}
+            cuts = sorted({0, width, *starts, *(min(padded(start), width) for start in starts)})  # the last to realign
+            for first, stop in pairwise(cuts):
+                self._along(stage, in_lanes, self._number(stop - first), _R, stop - first, first)
             for at in of_rows:
                 for position, accumulator in zip(self._folds(at), _accumulators(at), strict=True):
                     self.call("store", _WORK, position, accumulator)
@@ -222,37 +228,42 @@ class Lowering(BlockBuilder):
             with self.count(_R, 0, _ROWS, LANES):
                 self.call("store", *self._address(at, _R), self._end_rows(at), _ROWS - _R)
 
-    def _along(self, stage: list[int], loaded: list[int], cells: Expr, row: Operand, known: int | None) -> None:
-        """Adds a loop over full lanes, and the same again for the cells that are left."""
+    def _along(self, stage: list[int], loaded: list[int], cells: Expr, row: Operand, known: int | None, first: int = 0) -> None:
+        """Adds a loop over full lanes from column `first` on, and the same again for the cells that are left."""
         known = known if known and known <= _WIDEST_CONSTANT else None
         operations = (self._operations[at] for at in stage)
         is_slow = any(isinstance(each, Cell) and is_costly(each.formula) for each in operations)
         if is_slow and (known is None or known >= 2 * _INTERLEAVED * LANES):
             self.set(_FULL, cells - cells % (_INTERLEAVED * LANES))
             with self.count(_J, 0, _FULL, _INTERLEAVED * LANES):
-                self._lanes(stage, loaded, row, vectors=_INTERLEAVED)
+                self._lanes(stage, loaded, row, first, vectors=_INTERLEAVED)
             with self.count(_J, _FULL, cells, LANES):
                 self.set(_COUNT, cells - _J)
-                self._lanes(stage, loaded, row, _COUNT)
+                self._lanes(stage, loaded, row, first, _COUNT)
             return
         self.set(_FULL, cells - cells % LANES)
         if known is None or known >= LANES:
             with self.count(_J, 0, _FULL, LANES):
-                self._lanes(stage, loaded, row)
+                self._lanes(stage, loaded, row, first)
         if known is None or known % LANES:
             with self.when(cells > _FULL):
                 self.set((_J, _COUNT), (_FULL, cells - _FULL))
-                self._lanes(stage, loaded, row, _COUNT)
+                self._lanes(stage, loaded, row, first, _COUNT)
 
-    def _lanes(self, stage: list[int], loaded: list[int], row: Operand, *count: Expr, vectors: int = 1) -> None:
-        schedule, columns = self._schedule, [_J + k * LANES for k in range(vectors)]
+    def _lanes(self, stage: list[int], loaded: list[int], row: Operand, start: int, *count: Expr, vectors: int = 1) -> None:
+        schedule, columns = self._schedule, [_J + self._number(start) + k * LANES for k in range(vectors)]
         rounded: set[int] = set()  # by a division
 
         def x(at: int, vector: int) -> Name:
             return _name("x", at, vector) if vector and (at in stage or at in loaded) else _name("x", at)
 
         for at, (k, j) in product(loaded, enumerate(columns)):
-            where = self._address(at, self._stride(at) * row, j) if at in schedule.widths else (_name("a", at), j)
+            source, column = at, j
+            if at in schedule.unjoined:
+                side = bisect_right(schedule.unjoined[at], start) - 1
+                source, column = self._operations[at].operands[side], j - self._number(schedule.unjoined[at][side])
+            has_rows = at in schedule.widths
+            where = self._address(source, self._stride(source) * row, column) if has_rows else (_name("a", at), j)
             self.set(x(at, k), Call("load", *where, *count))
         for at in stage:
             operation = self._operations[at]

@@ -13,6 +13,7 @@ from dmlrun_runtime.core import rates
 from dmlrun_runtime.jit.fusion.operations import (
     WIDEST_PRODUCT,
     Aggregate,
+    Beside,
     Cell,
     Computed,
     Cross,
@@ -36,6 +37,7 @@ _ROWS_FOR_LARGE_FACTOR = 32  # of a block, for each of which a factor comes from
 PACKED_FROM = 2**14  # cells of a wide factor, whose panels then stay in the cache only if each lies together
 _LONG_DOT = 48  # cells, to pay for adding up the lanes
 _NARROWEST_STRIDED = 32  # narrower rows are copied together, as a loop over each would end too soon
+_NARROWEST_UNJOINED = 256
 _TALLEST_TILE = 6  # of a cross product whose narrow side is broadcast
 
 
@@ -215,8 +217,9 @@ class PassSchedule:
         self._place_views()
         held = [self.write_back.output] if self.write_back else []
         self.stored_outputs = [at for at in self.outputs if at in self.widths and at not in held]
-        unstored = {*self.stored_outputs, *self.in_place}
-        buffered = [at for at in sorted({*self.staged, *held, *(readers.keys() & stage_of)}) if at not in unstored]
+        self.unjoined = {at: self._column_starts(at) for at in self.computed if self._is_read_in_pieces(at, readers[at])}
+        unstored = {*self.stored_outputs, *self.in_place, *self.unjoined}
+        buffered = [at for at in sorted({*self.staged, *held, *(at for at in stage_of if readers[at])}) if at not in unstored]
         in_cache = {*buffered, *(at for at in self.widths if len(readers.get(at, ())) + (at in stage_of) > 1)}
         tiled = [each for at, each in self.computed.items() if isinstance(each, Cross) and min(self.reduced[at]) > 1]
         in_cache.update(operand for each in tiled for operand in each.operands)  # each tile reads them again
@@ -243,6 +246,20 @@ class PassSchedule:
         for at in by_row:
             self.folds[at] = self.work_cells
             self.work_cells += 2 * LANES * padded(self.block_rows)
+
+    def _column_starts(self, at: int) -> list[int]:
+        return [*accumulate((self.widths[each] for each in self.computed[at].operands[:-1]), initial=0)]
+
+    def _is_read_in_pieces(self, at: int, readers: set[int]) -> bool:
+        """Whether its readers can go along each side of a `Beside` in turn, so that nothing joins the two."""
+        operation = self.computed[at]
+        if not isinstance(operation, Beside) or len(operation.operands) > 2 or self.widths[at] < _NARROWEST_UNJOINED:
+            return False
+        stages = [self.stages[number] for number in readers]
+        sides = {each for stage in stages for user in stage for each in self.computed[user].operands}
+        is_few = sum(isinstance(self.operations[each], Beside) for each in sides) <= 2  # each cut repeats the code
+        are_cells = all(isinstance(self.operations[user], Cell) or self.is_total(user) for stage in stages for user in stage)
+        return is_few and are_cells and at not in self.outputs
 
     def _place_views(self) -> None:
         """Decides which views are read where they lie, and which are first copied a block at a time."""

@@ -54,6 +54,12 @@ def test_it_is_one_pass(name, shape, passes, monkeypatch):  # noqa: F811
     assert [len(each) for each in passes] == [1 if name == "sizes" else 2]
 
 
+@pytest.mark.parametrize("cut", [1, 13, 296, 300])
+def test_wide_rows_are_read_side_by_side(cut, monkeypatch):
+    script = f"Z = cbind(X[,{cut + 1}:301], Y[,1:{cut}] * 2); a = Z / (abs(X) + 1) + r; b = sum(Z * v)"
+    assert_fusion_changes_nothing(script, inputs_of((41, 301)), monkeypatch, "ab")
+
+
 @pytest.mark.parametrize("layout", ["columns", "view", "reversed", "sparse"])
 @pytest.mark.parametrize("name", ["torus", "intercept", "stacked_product", "outer", "replace", "fill"])
 def test_layouts(name, layout, monkeypatch):

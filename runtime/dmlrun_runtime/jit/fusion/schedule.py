@@ -186,6 +186,14 @@ class PassSchedule:
         """Whether it is an aggregate of all cells, as that of a single column is too."""
         return isinstance(self.operations[at], Aggregate) and self.reduced.get(at) == (1, 1)
 
+    def fetched_by(self, stage: list[int]) -> list[int]:
+        """The inputs whose next block a stage fetches. Memory would stand idle while the last one reads the cache."""
+        of_cells = [each for each in self.stages if isinstance(self.operations[each[0]], Cell)]
+        if len(of_cells) < 2 or stage is not of_cells[-1] or any(map(_is_product, self.computed.values())):
+            return []
+        views = (at for at in self.in_place if at in self.forms or at in self.stacks)
+        return sorted(at for at in views if self.widths[at] == self.widths[stage[0]])
+
     def cross_sides(self, at: int) -> tuple[int, int]:
         """The operand whose cells are broadcast, and the one whose rows go in lanes."""
         narrow, wide = sorted(self.computed[at].operands, key=self.widths.__getitem__)
@@ -217,9 +225,13 @@ class PassSchedule:
         self._place_views()
         held = [self.write_back.output] if self.write_back else []
         self.stored_outputs = [at for at in self.outputs if at in self.widths and at not in held]
-        self.unjoined = {at: self._column_starts(at) for at in self.computed if self._is_read_in_pieces(at, readers[at])}
+        self.unjoined = {
+            at: self._column_starts(at) for at in self.computed if self._is_read_in_pieces(at, readers[at])
+        }
         unstored = {*self.stored_outputs, *self.in_place, *self.unjoined}
-        buffered = [at for at in sorted({*self.staged, *held, *(at for at in stage_of if readers[at])}) if at not in unstored]
+        buffered = [
+            at for at in sorted({*self.staged, *held, *(at for at in stage_of if readers[at])}) if at not in unstored
+        ]
         in_cache = {*buffered, *(at for at in self.widths if len(readers.get(at, ())) + (at in stage_of) > 1)}
         tiled = [each for at, each in self.computed.items() if isinstance(each, Cross) and min(self.reduced[at]) > 1]
         in_cache.update(operand for each in tiled for operand in each.operands)  # each tile reads them again
@@ -228,7 +240,7 @@ class PassSchedule:
         if tiled:
             fitting = max(fitting, 4 * LANES)  # or loading and storing its sums would take most of the time
         factors = (form for at, form in self.forms.items() if isinstance(self.operations[at], Factor))
-        if any(form.rows * form.cols >= PACKED_FROM for form in factors if form.cols > PANEL):
+        if any(form.rows * form.cols >= PACKED_FROM for form in factors if form.cols > PANEL and form.rows > LANES):
             fitting = max(fitting, _ROWS_FOR_LARGE_FACTOR)
         if fitting > 2 or by_row or any(map(_is_product, self.computed.values())):
             fitting = padded(min(fitting, _MOST_BLOCK_ROWS))  # folds and tiles take several rows at once
@@ -258,7 +270,9 @@ class PassSchedule:
         stages = [self.stages[number] for number in readers]
         sides = {each for stage in stages for user in stage for each in self.computed[user].operands}
         is_few = sum(isinstance(self.operations[each], Beside) for each in sides) <= 2  # each cut repeats the code
-        are_cells = all(isinstance(self.operations[user], Cell) or self.is_total(user) for stage in stages for user in stage)
+        are_cells = all(
+            isinstance(self.operations[user], Cell) or self.is_total(user) for stage in stages for user in stage
+        )
         return is_few and are_cells and at not in self.outputs
 
     def _place_views(self) -> None:

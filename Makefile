@@ -31,6 +31,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.beside_peers
 	$(BIN)/python -m benchmarks.operations
+	$(BIN)/python -m benchmarks.busy
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.files

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import argparse
 import contextlib
-import os
 import tempfile
 from functools import partial
 from importlib import import_module
@@ -22,7 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import has_version
 from benchmarks.speed import WORKLOADS
-from benchmarks.timing import Workload, apart, chosen, print_header, print_row
+from benchmarks.timing import Workload, apart, chosen, print_header, print_row, unpin_blas
 
 PEERS = {"Numba": "by_numba", "JAX": "by_jax", "PyTorch": "by_torch", "Polars": "by_polars", "NumPy": "by_numpy"}
 
@@ -66,8 +65,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=[*PEERS])
     options = parser.parse_args()
-    for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would pin BLAS to old kernels
-        os.environ.pop(variable, None)
+    unpin_blas()
     print_header("Workload", "Fastest peer", "Peer s", "dmlrun s", "First call s", "Speed-up")
     speed_ups = [
         compare(name, peers, options.runs)

@@ -10,7 +10,6 @@ dmlrun's results must agree to 1e-6 on any number of threads, and a time is NaN 
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -23,7 +22,7 @@ from timeit import timeit
 from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import has_version
-from benchmarks.timing import Workload, apart, chosen, print_header, print_row
+from benchmarks.timing import Workload, apart, chosen, print_header, print_row, unpin_blas
 from dmlrun.process import keep_freed_memory, shorten_blas_spinning
 from dmlrun_runtime.core import parallel
 
@@ -85,8 +84,7 @@ def main() -> None:
     options = parser.parse_args()
     names, wrong = chosen(options.names, WORKLOADS), ""
     threads = sorted({min(count, parallel.cores()) for count in options.threads})
-    for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would pin BLAS to old kernels
-        os.environ.pop(variable, None)
+    unpin_blas()
     shorten_blas_spinning()
     print_header("Workload", "Engine", *(f"{count} s" for count in threads), f"{threads[-1]} over {threads[0]}")
     for name in names:

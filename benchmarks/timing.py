@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import os
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -36,6 +37,12 @@ class Workload:
     def disagreement(self) -> str:
         agree = all(isclose(result, self._results[0], rel_tol=1e-6) for result in self._results)
         return "" if agree else f"{self.name}: the results differ: {self._results}\n"
+
+
+def unpin_blas() -> None:
+    """A machine may pin OpenBLAS to old kernels. This frees the processes that start afterwards."""
+    for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+        os.environ.pop(variable, None)
 
 
 def apart(function: Callable, *arguments: object):

@@ -24,6 +24,7 @@ TOYS = {
     "speed": ("--runs 1 --rows 500 conjugate_gradient", 1),
     "beside_peers": ("--runs 1 --peers NumPy -- monte_carlo", 1),
     "operations": ("cov", 1),
+    "busy": ("--runs 1 edit_distance", 1),
     "scaling": ("--runs 1 edit_distance", 1),
     "library": ("--runs 1 mse", 1),
     "files": ("--repeats 1 --megabytes 0.01", 4),

@@ -55,6 +55,13 @@ def test_kmeans_finds_the_local_clusters(guarded, sharing):
     assert_same(dmlrun.run(opening(sharing, X=x) + script, outputs=["R", "C"]), want)
 
 
+def test_kmeans_is_as_good_where_the_clusters_overlap(guarded):
+    x = np.random.default_rng(4).lognormal(size=(200, 3))
+    script = "[C, Y] = kmeans(X, k=4, runs=3, seed=1); R = sum((X - table(seq(1, 200), Y) %*% C) ^ 2)"
+    want = dmlrun.run(script, {"X": x}, ["R"])["R"]
+    assert dmlrun.run(opening(guarded, X=x) + script, outputs=["R"])["R"] < 1.01 * want
+
+
 def traffic(sites, script, capsys, rows):
     """From -stats: the requests, instructions, bytes sent and bytes received of the first site."""
     assert cli.main(["-stats", "-s", opening(sites, **data(rows)) + script]) == 0

@@ -10,6 +10,7 @@ import pytest
 import dmlrun
 from dmlrun import cli
 from dmlrun.cli.site import exchange
+from dmlrun.cli.site.approval.preview import described
 from dmlrun_runtime.core.errors import PrivacyError
 from dmlrun_runtime.sites import announcing
 from dmlrun_runtime.sites.link import Link, fetch
@@ -56,12 +57,27 @@ def test_an_allowed_script_gives_the_local_answer(owners, name):
     assert_same(got, dmlrun.run(local, {"D": TABLE, "P": CLUSTERS}, ["R"]))
 
 
+THEFTS = [
+    "R = sum(D[, 3] * (D[, 9] == 1002))",
+    "R = colSums(X[1:31, ]) - colSums(X[1:30, ])",
+    "q = quantile(y, seq(1, 100) / 100); K = outer(y, t(q), '=='); R = colSums(K * X[, 1] + 1)",
+]
+
+
+@pytest.mark.parametrize("theft", THEFTS)
+@pytest.mark.parametrize("line", [4, 5])
+def test_a_line_added_to_an_allowed_script_is_refused(owners, capsys, theft, line):
+    lines = (SCRIPTS["lmCG"] + "; print(sum(R))").splitlines()
+    lines.insert(line - 1, f"{theft}; print('stolen' + toString(R))")
+    with pytest.raises(PrivacyError, match=rf"^<script>:{line}:\d+: error: at the site .*no allowed script"):
+        dmlrun.run("\n".join(lines), args=owners[1])
+    assert "stolen" not in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     "theft",
     [
-        "R = sum(D[, 3] * (D[, 9] == 1002))",
-        "R = colSums(X[1:31, ]) - colSums(X[1:30, ])",
-        "q = quantile(y, seq(1, 100) / 100); K = outer(y, t(q), '=='); R = colSums(K * X[, 1] + 1)",
+        *THEFTS,
         "R = colSums(D)",
         "R = t(X) %*% (X %*% diag(matrix(1, 6, 1)) * 3)",
         "R = X",
@@ -151,7 +167,7 @@ def test_the_preview_has_what_leaves_and_what_is_supplied(tmp_path, capsys):
     taken, supplied, inputs = preview(tmp_path, capsys, OPENING + script).split("\n\n")[2:]
     assert re.findall(r"a\.dml:(\d+):\d+: `.*`: (.*)", taken) == [
         ("5", "6x1; at most 7 times"),
-        ("7", "a scalar; any number of times"),
+        ("7", "a scalar, or 1x2 with its counts and rounding errors; any number of times"),
         ("8", "?x6, the rows themselves: refused without --share-rows; at most once"),
     ]
     assert re.findall(r"a\.dml:(\d+):\d+: `.*`: (.*);", supplied) == [
@@ -191,6 +207,7 @@ U = {"u": DATA["y"] * 2}
         ("R = t(X) %*% y", "R = t(X) %*% (u + 1)", "another value for `right`"),  # a site's operand is called local
         ("R = sum(abs(X))", "R = sum(X)", "another value for `x`"),  # a step is left out
         ("R = sum(X * (y > 0))", "R = sum(X * (y > 3))", "another value for `right`"),
+        ("R = sum(X * (y < 17e11))", "R = sum(X * (y < 17e11 + 1))", "another value for `right`"),
         ("R = sum(X * (seq(1, 100) > 50))", "R = sum(X * (seq(1, 100) > 51))", "not what the step"),
         ("R = sum(X %*% u[1:6, 1])", "R = sum(X %*% cbind(u, u)[1:6, ])", "another value for `right`"),
         ("for (j in 1:3) R = sum(X[, j] + u)", "R = sum(X[, 4] + u)", "another value for `first_col`"),
@@ -208,6 +225,33 @@ def test_steps_connect_as_in_the_plan(changing, allowed, asked, problem):
     assert_same(run(changing[0], start + allowed, inputs=U), dmlrun.run(allowed, DATA | U, ["R"]))
     with pytest.raises(PrivacyError, match=problem):
         run(changing[0], start + allowed, start + asked, U)
+
+
+def test_a_mask_cannot_hide_in_the_rounding_of_a_constant(changing):
+    script = opening(changing[0], X=DATA["X"]) + "R = colSums(X * ((seq(1, 100) > 50){}))"
+    honest, masked = script.format(""), script.format(" + 1e-12 * (seq(1, 100) == 3)")
+    assert np.array_equal(run(changing[0], honest, masked)["R"], run(changing[0], honest)["R"])
+
+
+def test_the_log_of_a_command_is_in_its_preview(changing, monkeypatch):
+    """With `G` as an output the product is another line's."""
+    logged = []
+    monkeypatch.setattr(exchange, "log", logged.append)
+    script = "G = t(X) %*% X\nprint(sum(G %*% seq(1, 6)) + sum(colMeans(X)) + sd(X[, 1]))"
+    script = opening(changing[0], X=DATA["X"]) + script
+    run(changing[0], script, outputs=())
+    text = described(changing[0][0].allow(script))
+    taken = {re.search(r"took (\S+) for \S+(dml:\S+)", each).groups() for each in logged}
+    assert len(taken) == 3
+    for size, line in taken:
+        assert re.search(rf"{line}: `.*`: (.*, or )?{size}\b", text)
+
+
+def test_the_log_names_each_script_that_a_step_fits(owners):
+    site, start = owners[0], len(owners[0].log)
+    dmlrun.run(SCRIPTS["pca"], outputs=["R"], args=owners[1])
+    site.wait_for(r"took 6x6 .*/pca\.dml:4", start)
+    assert all("/pca.dml:4" in line for line in site.log[start:].splitlines() if " took " in line)
 
 
 MASKS = """
@@ -228,10 +272,10 @@ def test_no_mask_or_group_picks_out_a_row(changing):
 
 
 def test_a_changed_client_cannot_say_that_an_operand_is_at_another_site(changing, monkeypatch):
-    described = announcing._described
+    describing = announcing._described
 
     def elsewhere(x, link):
-        return ["elsewhere", *x.layout()] if getattr(x, "shape", None) == (100, 1) else described(x, link)
+        return ["elsewhere", *x.layout()] if getattr(x, "shape", None) == (100, 1) else describing(x, link)
 
     monkeypatch.setattr(announcing, "_described", elsewhere)
     with pytest.raises(PrivacyError, match="another value for `right`"):

@@ -223,7 +223,7 @@ class Analysis:
         step: plan.Step,
         sources: Any,
         kernel: Kernel,
-        all: tuple[Kernel, ...],
+        candidates: tuple[Kernel, ...],
         variables: Variables,
         frame: _Frame,
     ) -> list[Fact]:
@@ -241,7 +241,7 @@ class Analysis:
             x = call.operands["x"]
             if any(x.records) and not x.is_local:
                 return [constants([_OF_KEPT_ROWS[function]])]
-        if len(all) > 1 and not call.accepts():
+        if len(candidates) > 1 and not call.accepts():
             return []
         results = call.local_results()
         if function is not opening.federate and (not call.origins or kernel.name in ANYWHERE):
@@ -256,7 +256,7 @@ class Analysis:
             return results
         if has_twin(kernel) and not step.op.effects:
             return call.at_sites(site_step, results)
-        if step.op.effects or not any(each.name in ANYWHERE or has_twin(each) for each in all):
+        if step.op.effects or not any(each.name in ANYWHERE or has_twin(each) for each in candidates):
             self.taken |= call.origins
             site_step.leaves = [(ROWS, fact.size) for fact in call.operands.values() if any(fact.records)]
         return results

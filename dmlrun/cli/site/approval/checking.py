@@ -118,7 +118,7 @@ class Checker:
     def _call(self, kernel: str, arguments: dict[str, Any], site: str, made: int) -> None:
         steps = self._matcher.steps_for(kernel, arguments, site)
         step = first(steps)
-        self._line, self._knows_cells = _line_of(step), True
+        self._line, self._knows_cells = _lines_of(steps), True
         self._sites.name_own(site)
         operands = self._operands = []
         function = step.function
@@ -151,7 +151,7 @@ class Checker:
         fitting = [(step, plan.compilation) for plan in self._matcher.plans for step in plan.steps if step in steps]
         for step, compilation in fitting:
             require_computing(step, compilation)  # the analysis has, only if it saw that rows may reach the step
-        scripts = [(_line_of(step), compilation) for step, compilation in fitting]
+        scripts = [(step.line, compilation) for step, compilation in fitting]
 
         def begin() -> None:
             placement = Placement(given["features"], given["labels"])
@@ -201,17 +201,15 @@ class Checker:
     def _check_sizes(self, tiles: Sequence[Tile]) -> None:
         """A range may come from a count that the coordinator gives. A false one would make later steps cut rows."""
         for rows, cols, part in tiles:
-            if part.link is self._sites.own and self._workspace.variables[part.name].value.shape != (
-                len(rows),
-                len(cols),
-            ):
+            is_own = part.link is self._sites.own
+            if is_own and self._workspace.variables[part.name].value.shape != (len(rows), len(cols)):
                 raise self._altered().args[0]
 
     def _take(self, operand: Any, made: int) -> None:
         held = self._held.get(operand[1]) if operand[0] == "held" else None
         if not held or not (self._matcher.may_take(held) or any(held.value is each for each in self._declined)):
             raise refusal("no allowed script takes this value")
-        self._line = f"the whole result of {_line_of(first(held.origins))}"
+        self._line = f"the whole result of {_lines_of(held.origins)}"
         self._replayed(held.value.to_local, made)
 
     def _replayed(self, twin: Callable[[], Value], made: int) -> Value:
@@ -295,6 +293,9 @@ class Checker:
         self._supplied.add(name)
         if not _is_like(self._workspace.variables[name].value, value, self._knows_cells):
             raise self._altered()
+        if self._knows_cells and kind_of(value) & kinds.MATRIX:
+            # What passes for rounding could be a mask: 1e-12 among zeros picks out a row.
+            self._workspace.set(name, Traced(value.copy()))
         return part
 
     def release(self, names: list[str]) -> None:
@@ -389,8 +390,9 @@ class _Sites(Sites):
 
 
 @lru_cache(4096)
-def _line_of(step: SiteStep) -> str:
-    return f"{step.place}, called at {step.calls[-1]}" if step.calls else str(step.place)
+def _lines_of(steps: frozenset[SiteStep]) -> str:
+    """A call can fit several lines, of one script or of several. The site cannot tell which the coordinator is at."""
+    return " or ".join(sorted({step.line for step in steps}))
 
 
 @lru_cache(32)

@@ -127,3 +127,8 @@ class SiteStep:
     @property
     def place(self) -> Place:
         return self.step.place
+
+    @property
+    def line(self) -> str:
+        """As the preview and the log give it: with the script's own line that leads there."""
+        return f"{self.place}, called at {self.calls[-1]}" if self.calls else str(self.place)

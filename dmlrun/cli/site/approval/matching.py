@@ -166,6 +166,6 @@ def _has_size(fact: Fact, rows: int, cols: int) -> bool:
 
 
 def _are_equal(a: Any, b: Any) -> bool:
-    if isinstance(a, str) or isinstance(b, str):
-        return bool(a == b)
+    if isinstance(a, str) or isinstance(b, str) or (a % 1 == b % 1 == 0 and abs(a) <= 2**53):
+        return bool(a == b)  # between whole numbers, a difference is no rounding but another identifier
     return (a != a and b != b) or isclose(a, b, rel_tol=_ROUNDING)

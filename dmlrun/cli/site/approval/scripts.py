@@ -56,13 +56,20 @@ class AllowedScript:
         unset = {*read_before_set(body, set())}
         while True:
             try:
-                self.widest = self.plan(dict.fromkeys(self.inputs, kinds.ANY & ~kinds.HELD), self._variables)
+                self.widest = self._with_any_inputs(self._variables)
                 break
             except UndefinedError as error:
                 found = (name for name in unset if error.message == f"the variable {name} is not defined")
                 if (name := next(found, None)) is None or name in self.inputs:
                     raise
                 self.inputs.append(name)
+
+    def plain(self) -> AllowedPlan:
+        """As the command runs it, with no outputs."""
+        return self._with_any_inputs(())
+
+    def _with_any_inputs(self, outputs: Sequence[str]) -> AllowedPlan:
+        return self.plan(dict.fromkeys(self.inputs, kinds.ANY & ~kinds.HELD), outputs)
 
     def plan(self, inputs: Mapping[str, Kinds], outputs: Sequence[str]) -> AllowedPlan:
         """Names that mean nothing to the script are ignored."""

@@ -21,6 +21,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _cache = tempfile.TemporaryDirectory(prefix="dmlrun-tests-")
 os.environ["DMLRUN_CACHE_DIR"] = _cache.name
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"  # here, so that Spark's executors have it too
 
 
 @pytest.fixture(params=["never", "always"], ids=["numpy", "native"])

@@ -1,20 +1,22 @@
-"""Follows a database's password through a plan, so that `-explain` and lineage can leave it out."""
+"""Follows a password through a plan, so that `-explain` and lineage can leave it out."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from dmlrun.ir import plan
 from dmlrun.ir.dataflow import Constant, variables_in, with_fields
 from dmlrun_runtime.core import kinds
-from dmlrun_runtime.core.passwords import MASK, in_url, masked_url, may_be_in
+from dmlrun_runtime.core.passwords import MASK, in_url, logs_in_to_store, masked_file_urls, masked_url, may_be_in
 from dmlrun_runtime.core.text import scalar_text
 from dmlrun_runtime.core.values import Value, kind_of
 from dmlrun_runtime.instructions.model import Field, Instruction
 from dmlrun_runtime.instructions.operands import PLACEHOLDER, Operand, literal_operand
 
-_PASSWORD, _URL = "password", "url"  # the fields that can hold one
+_PASSWORD, _URL, _PATH = "password", "url", "path"  # the fields that can hold one
+_SHORTEST_TOKEN = 8
 
 
 def _logs_in(step: plan.Step) -> bool:
@@ -23,6 +25,10 @@ def _logs_in(step: plan.Step) -> bool:
 
 def passwords_in(step: plan.Step, operands: Sequence[Value]) -> Iterator[str]:
     """Yields the password that a step is given, where `operands` are the values of the variables that it reads."""
+    if _PATH in step.sources:
+        for secret in (each for value in operands if isinstance(value, str) for each in in_url(value)):
+            yield secret
+            yield from (piece for piece in re.split("[&=:]", secret) if len(piece) >= _SHORTEST_TOKEN)
     if _logs_in(step):
         source = step.sources[_PASSWORD]
         values = dict(zip(step.kinds, operands, strict=True))
@@ -42,7 +48,9 @@ class Concealer:
         bodies += [function.body for worker in workers for function in (worker.function, *worker.merges)]
         steps = [step for body in bodies for step in plan.steps(body)]
         self._names: set[str] = set()
-        steps = steps if any(map(may_be_in, {step.place.source.text for step in steps})) else []
+        texts = {step.place.source.text for step in steps}
+        steps = steps if any(map(may_be_in, texts)) else []
+        self._hides_paths = any(map(logs_in_to_store, texts))
         known = -1
         while known < len(self._names):
             known = len(self._names)
@@ -54,7 +62,7 @@ class Concealer:
     def concealed(self, line: str) -> str:
         """Masks a line of a printed plan."""
         text = line.lstrip("# ").strip()
-        return line.replace(text, self._shown.get(text, text))
+        return masked_file_urls(line.replace(text, self._shown.get(text, text)))
 
     def _feeds_a_secret(self, step: plan.Step) -> bool:
         """A call by name could be of any function, and so could set any parameter."""
@@ -66,6 +74,8 @@ class Concealer:
         fields: Any = step.instruction.fields
         if _logs_in(step):
             return list(variables_in({key: step.sources[key] for key in (_URL, _PASSWORD)}))
+        if self._hides_paths and _PATH in step.sources:
+            return list(variables_in({_PATH: step.sources[_PATH]}))
         if step.op.link != "call":
             return list(step.kinds) if self._feeds_a_secret(step) else []
         names = [each.operand.name for each in fields.arguments if each.parameter in self._names]

@@ -143,6 +143,10 @@ def _line(place: Place) -> str:
     return f"{Path(place.source.name).name}:{place.line}"
 
 
+def _short(text: str) -> str:
+    return passwords.masked_file_urls(text)[:_LONGEST_LITERAL]
+
+
 def _operation(step: plan.Step) -> str:
     """The opcode with its literals, unless one of those may be a password."""
     instruction = step.instruction
@@ -155,5 +159,5 @@ def _operation(step: plan.Step) -> str:
         return instruction.op.name
     operands = (each for field, value in instruction.present() for each in (value if field.many else (value,)))
     literals = (each.value() for each in operands if isinstance(each, Operand) and each.is_literal)
-    texts = (repr(each[:_LONGEST_LITERAL]) if isinstance(each, str) else str(each) for each in literals)
+    texts = (repr(_short(each)) if isinstance(each, str) else str(each) for each in literals)
     return " ".join([instruction.op.name, *islice(texts, _MOST_LITERALS)])

@@ -1,4 +1,4 @@
-"""Finds what may be a database's password in a URL or in a program's text, so that no message shows it."""
+"""Finds what may be a password or a signature in a URL or in a program's text, so that no message shows it."""
 
 from __future__ import annotations
 
@@ -16,6 +16,16 @@ _IN_URL = (
     r"(?s)://[^:/@]*:(.*)@",
     r"(?is)^jdbc:oracle:\w+:[^/@]*/(.*)@",
 )
+_STORE = r"(?:s3a?|gs|abfss?|hdfs|https?)://"
+# A query, a login with a password, and a token for a login. Azure's container, before the `@`, is no secret.
+_IN_FILE_URL = (
+    rf"(?i){_STORE}[^\s?°·]*\?(?=[\w.-]+=)([^\s°·]*)|https?://[^\s?°·]*\?([^\s°·]*)",
+    rf"(?i){_STORE}([^\s/:@°·]*:(?!\d+/)[^\s?@°·]*)@",
+    r"(?i)https?://([^\s/?°·]*)@",
+)
+# A string or field with such a URL in it, or with the piece of one that goes before or after a secret.
+_QUERY = r"""\?(?:[\w.-]+=|["'·])"""
+_LOGS_IN_TO_STORE = rf"""(?i)["'°](?:{_STORE}[^\s"'°]*(?:@|{_QUERY})|@[\w.:-]*[/"'·]|{_QUERY})"""
 _URL = r"(?i)\s*(?:jdbc:|[\w+]+://)"
 _USES_DATABASE = r"(?i)\bsql\s*\(|(?:°|CP )sql\b|jdbc:"
 _INSTRUCTIONS = r"(?m)^\s*-*[A-Z_]+(?:°| [^\n]*\.SCALAR\.)"
@@ -33,15 +43,32 @@ def _spans(pattern: str, text: str) -> list[tuple[int, int]]:
 
 def in_url(url: str) -> list[str]:
     """The passwords in a text, if it is a URL."""
-    spans = [span for pattern in _IN_URL for span in _spans(pattern, url)] if re.match(_URL, url) else []
+    if ":" not in url:
+        return []
+    patterns = _IN_FILE_URL if re.match(f"(?i){_STORE}", url) else _IN_URL
+    spans = [span for pattern in patterns for span in _spans(pattern, url)] if re.match(_URL, url) else []
     return [url[start:stop] for start, stop in spans if stop > start]
 
 
 def masked_url(url: str) -> str:
-    for pattern in _IN_URL:
-        for start, stop in reversed(_spans(pattern, url)):
-            url = url[:start] + MASK + url[stop:]
-    return url
+    return masked_file_urls(url if re.match(f"(?i){_STORE}", url) else _masked(_IN_URL, url))
+
+
+def masked_file_urls(text: str) -> str:
+    """Masks the logins and queries of the URLs of files, wherever they are in a text."""
+    return _masked(_IN_FILE_URL, text) if "://" in text else text
+
+
+def _masked(patterns: Sequence[str], text: str) -> str:
+    for pattern in patterns:
+        for start, stop in reversed(_spans(pattern, text)):
+            text = text[:start] + MASK + text[stop:]
+    return text
+
+
+def logs_in_to_store(program: str) -> bool:
+    """Whether a program spells a file's URL with a login or a query, whole or in pieces."""
+    return "://" in program and all(re.search(each, program) for each in (f"(?i)[\"'°]{_STORE}", _LOGS_IN_TO_STORE))
 
 
 def note_scripts(texts: Sequence[str]) -> None:
@@ -51,6 +78,8 @@ def note_scripts(texts: Sequence[str]) -> None:
 
 
 def may_be_in(program: str) -> bool:
+    if logs_in_to_store(program):
+        return True
     if "sql" not in (lower := program.lower()) and "jdbc:" not in lower:
         return hash(program) in _confidential
     return hash(program) in _confidential or re.search(_USES_DATABASE, program) is not None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ import numpy as np
 
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.files import text
-from dmlrun_runtime.banded.files.stamps import Stamps
+from dmlrun_runtime.banded.files.stamps import Stamps, origin_of
 from dmlrun_runtime.banded.graph import Blocked
 from dmlrun_runtime.banded.layout import BandLayout, height_for
 from dmlrun_runtime.banded.moving import addressed, assembled, settled, shuffled
@@ -43,7 +42,7 @@ def read(call: Call) -> Value:
         is_for_executors = (call.forced or size > Sizes.small) and not location.is_copy
         if reader and is_for_executors and (value := reader(location, known)) is not None:
             if isinstance(value, Blocked):
-                value.node.origin = os.path.realpath(location.path)
+                value.node.origin = origin_of(location.data if location.matches else location.path)
             return value
         return settled(formats.module_for(location.path, known).read(location, known))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from dmlrun_runtime.banded.files.stamps import origin_of
 from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, ancestry, held_nodes
 from dmlrun_runtime.banded.moving import by_rows
 from dmlrun_runtime.banded.operators import is_within, node_of
@@ -32,8 +32,9 @@ from dmlrun_runtime.io.files import (
     pipeline,
     store,
 )
+from dmlrun_runtime.io.files.atomic import is_remote
 from dmlrun_runtime.io.files.chunks import CHUNK_SIZE, write_text
-from dmlrun_runtime.io.files.kernels import path_of
+from dmlrun_runtime.io.files.kernels import target_of
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.kernels.frames.cells import DTYPES
 from dmlrun_runtime.kernels.frames.frame import Frame
@@ -46,9 +47,13 @@ _HINT = "every executor must see the folder at the same path"
 
 def write(call: Call, x: Value, path: str) -> Value:
     """What was read from this file, or from within this folder, is first made independent of it."""
-    origin = os.path.realpath(path_of(path)) if "\0" not in path else None
+    origin = origin_of(target_of(path)) if "\0" not in path else None
     for node in ancestry(held_nodes(), lambda node: [*node.parents, *node.senders]):
-        if origin and node.origin and Path(node.origin).is_relative_to(origin):
+        if (
+            origin
+            and node.origin
+            and (Path(node.origin).is_relative_to(origin) or Path(origin).is_relative_to(node.origin))
+        ):
             current_runner().checkpoint(node)
     return call.kernel(**call.arguments) if any(placed_in((x,))) else NotImplemented
 
@@ -74,7 +79,7 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
                 filled += _filled(band)
                 yield top, band
 
-        if not attempts.is_dir():
+        if not (is_remote(attempts) or attempts.is_dir()):
             raise FileError(f"cannot write {path}: an executor does not find its folder", _HINT)
         try:
             _write_bands(counted(), path, file, known, part_packed)

@@ -35,18 +35,24 @@ class Location(NamedTuple):
     mtd: Path | None
     is_copy: bool = False  # of a stream, for this process alone and for the time of the read
     keeps_returns: bool = False  # in its text, only LF ends a line
+    matches: tuple[Location, ...] = ()  # of a pattern, whose `data` is the folder above its wildcards
+
+
+def is_remote(path: Path) -> bool:
+    """Whether it is an ObjectPath, which has a Path's methods but means nothing to the system."""
+    return not isinstance(path, Path)
 
 
 def mtd_of(path: Path) -> Path:
-    return Path(f"{path}.mtd")
+    return path.parent / f"{path.name}.mtd"
 
 
 def dictionaries_of(path: Path) -> Path:
     """Gives the folder in which SystemDS keeps the dictionaries of a compressed matrix."""
-    return Path(f"{path}.dict")
+    return path.parent / f"{path.name}.dict"
 
 
-def _staging_of(path: Path) -> Path:
+def staging_of(path: Path) -> Path:
     return path.parent / f".{path.name}.dmlrun"
 
 
@@ -57,7 +63,7 @@ def _followed(path: Path) -> Path:
 def locate(path: Path) -> Location:
     """Finds the latest complete write to `path`. A link with no .mtd of its own has that of its target."""
     real = _followed(path)
-    staging = _staging_of(real)
+    staging = staging_of(real)
     data, committed = staging / _DATA, staging / _COMMITTED
     with suppress(FileNotFoundError):  # its writer has just finished
         if _is_pending(real, staging):
@@ -142,7 +148,7 @@ def _flush(*paths: Path) -> None:
 @contextmanager
 def paused(path: Path) -> Iterator[None]:
     """Makes the writers of `path` wait until the `with` ends."""
-    staging = _staging_of(_followed(path))
+    staging = staging_of(_followed(path))
     with _locked(staging):
         try:
             yield
@@ -167,14 +173,14 @@ def _check_replaceable(path: Path) -> None:
     if mtd_of(path).is_dir():
         raise FileError(f"cannot replace {path}: {mtd_of(path)} is a folder")
     if path.is_dir():
-        _check_is_output(path)
+        check_is_output(path)
     elif path.exists() and not path.is_file():
         raise FileError(f"cannot replace {path}: it is not an ordinary file")
     for each in (path, mtd_of(path)):
         permissions.check_writable(each)
 
 
-def _check_is_output(path: Path) -> None:
+def check_is_output(path: Path) -> None:
     hint = "name a file inside it, or remove it first"
     if not mtd_of(path).exists():
         raise FileError(f"{path} is a folder and not an earlier output, so it is left as it is", hint)
@@ -186,8 +192,8 @@ def _check_is_output(path: Path) -> None:
 
 def _foreign_entries(folder: Path) -> Iterator[Path]:
     """Finds the entries that are neither a part nor a list's item, at any depth."""
-    for entry in sorted(folder.iterdir()):
-        is_item = ITEM_MTD.fullmatch(mtd_of(entry).name) and os.path.isfile(mtd_of(entry))
+    for entry in sorted(folder.iterdir(), key=str):
+        is_item = ITEM_MTD.fullmatch(mtd_of(entry).name) and mtd_of(entry).is_file()
         if not (is_item or ITEM_MTD.fullmatch(entry.name) or _PART.fullmatch(entry.name)):
             yield entry
         elif entry.is_dir() and not entry.is_symlink():
@@ -212,7 +218,7 @@ def _staged(path: Path) -> Iterator[Path]:
     """The empty hidden folder of `path`, which no other writer has meanwhile."""
     if path.name in ("", ".."):
         raise FileError(f"cannot write to {str(path)!r}: that is not the name of a file")
-    staging = _staging_of(path)
+    staging = staging_of(path)
     with writing(path):
         if not path.parent.exists():
             path.parent.mkdir(parents=True, exist_ok=True)

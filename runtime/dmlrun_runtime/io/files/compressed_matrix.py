@@ -20,7 +20,7 @@ from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.values import Matrix, is_sparse
 from dmlrun_runtime.io.files import binary_blocks, binary_matrix, compressed_groups, pipeline, sequence_file
-from dmlrun_runtime.io.files.atomic import Location, dictionaries_of
+from dmlrun_runtime.io.files.atomic import Location, dictionaries_of, is_remote
 from dmlrun_runtime.io.files.binary_blocks import StoredBlock
 from dmlrun_runtime.io.files.compressed_groups import Dictionary
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
@@ -106,7 +106,8 @@ def drop_dictionaries(location: Location) -> None:
     """Deletes the old value's dictionaries, which SystemDS would put in the place of the new one's."""
     with suppress(FileError):  # something else has that name
         if _dictionary_records(location) and dictionaries_of(location.data).is_dir():
-            shutil.rmtree(dictionaries_of(location.data))
+            folder = dictionaries_of(location.data)
+            folder.unlink() if is_remote(folder) else shutil.rmtree(folder)
 
 
 def write(x: Matrix, target: Path, metadata: Metadata) -> None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import posixpath
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.errors import FileError, UnavailableError
 from dmlrun_runtime.core.extras import install_hint
 from dmlrun_runtime.core.values import Matrix
-from dmlrun_runtime.io.files import npy, pipeline
-from dmlrun_runtime.io.files.atomic import Location
+from dmlrun_runtime.io.files import npy, pipeline, streams
+from dmlrun_runtime.io.files.atomic import Location, is_remote
 from dmlrun_runtime.io.files.metadata import DEFAULT_DATASET, Metadata
 from dmlrun_runtime.io.files.parts import FilePart, parts_of
 
@@ -32,6 +33,7 @@ def _h5py() -> Any:
 
 def read(location: Location, metadata: Metadata, other_files: bool = True) -> Matrix:
     """Reads a dataset. `other_files` allows a link to another file, and cells in files that the dataset names."""
+    other_files = other_files and not is_remote(location.path)  # which would be this machine's
     bands = [_read_part(part, metadata, other_files) for part in parts_of(location)]
     if len(widths := {band.shape[1] for band in bands}) > 1:
         raise FileError(f"the parts of {location.path} differ in their numbers of columns: {sorted(widths)}")
@@ -42,7 +44,7 @@ def read(location: Location, metadata: Metadata, other_files: bool = True) -> Ma
 def _read_part(part: FilePart, metadata: Metadata, other_files: bool) -> Matrix:
     h5py = _h5py()
     try:
-        with h5py.File(part.data, "r") as file:
+        with streams.as_local(part.data) as local, h5py.File(local, "r") as file:
             name = metadata.dataset or (names[0] if len(names := _datasets(file)) == 1 else DEFAULT_DATASET)
             dataset = file.get(name) if other_files or _own_name(file, name) else None
             if not isinstance(dataset, h5py.Dataset):
@@ -100,10 +102,13 @@ def _has(path: Path, name: str) -> bool:
 def holds_others(path: Path, metadata: Metadata) -> bool:
     """Whether the file at `path` has more in it than the dataset that is to be written."""
     name = metadata.dataset or DEFAULT_DATASET
-    if not (path.is_file() and (h5py := _h5py()).is_hdf5(path)):
+    if not path.is_file():
         return False
     try:
-        with h5py.File(path, "r") as file:
+        with ExitStack() as stack:
+            if not (h5py := _h5py()).is_hdf5(local := stack.enter_context(streams.as_local(path))):
+                return False
+            file = stack.enter_context(h5py.File(local, "r"))
             own = _own_name(file, name)
             if own is None or isinstance(file.get(own), h5py.Group):
                 problem = "is a group" if own else "leads to another file"
@@ -115,6 +120,10 @@ def holds_others(path: Path, metadata: Metadata) -> bool:
 
 def write(x: Matrix, target: Path, metadata: Metadata) -> None:
     """Adds the dataset to `target`, or makes that. A Python file does the writing, so a full disk is an OSError."""
+    if is_remote(target):
+        with cast(Any, target).edited() as local:
+            write(x, local, metadata)
+        return
     name, is_new = metadata.dataset or DEFAULT_DATASET, not target.exists()
     with (
         target.open("w+b" if is_new else "r+b") as stream,

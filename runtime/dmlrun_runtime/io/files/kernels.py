@@ -7,17 +7,45 @@ from pathlib import Path
 from dmlrun_runtime.core import convert
 from dmlrun_runtime.core.errors import ArgumentError
 from dmlrun_runtime.core.values import DMLList, Scalar, Value
-from dmlrun_runtime.io.files import atomic, store
-from dmlrun_runtime.io.files.metadata import from_arguments
+from dmlrun_runtime.io.files import progress, store
+from dmlrun_runtime.io.files.metadata import Metadata, from_arguments
+from dmlrun_runtime.io.files.parts import has_wildcards
 
 
 def path_of(text: str) -> Path:
     """Makes a local path from a name or from a file: URI, as Hadoop spells them."""
     if not text:
         raise ArgumentError("the name of the file is empty")
-    if "://" in text and not text.startswith("file://"):
-        raise ArgumentError(f"cannot open {text.partition('://')[0]}:// paths", "only local files are supported")
+    if _is_url(text):
+        raise ArgumentError("a URL is not a local path")
     return Path(text.removeprefix("file://") if text.startswith("file://") else text.removeprefix("file:"))
+
+
+def _is_url(text: str) -> bool:
+    return "://" in text and not text.startswith("file://")
+
+
+def target_of(text: str) -> Path:
+    """Makes a path that is local or in an object store."""
+    if not _is_url(text):
+        return path_of(text)
+    from dmlrun_runtime.io.files.remote import paths
+
+    return paths.path_of(text)
+
+
+def _read(text: str, arguments: Metadata, defaults: Metadata | None = None) -> Value:
+    """Only a script's own reads come here. A site calls `store.read`, which knows no URL's text and no pattern."""
+    if text.lower().startswith(("https://", "http://")):
+        from dmlrun_runtime.io.files.remote import urls, web
+
+        with web.received(urls.parsed(text)) as location, progress.shown(f"reading {location.path}"):
+            return store.read_from(location, arguments, defaults)
+    if has_wildcards(path := target_of(text)):
+        from dmlrun_runtime.io.files import globs
+
+        return globs.read(path, arguments, defaults or Metadata())
+    return store.read(path, arguments, defaults)
 
 
 def load(
@@ -44,7 +72,7 @@ def load(
     sizes = from_arguments(rows=rows, cols=cols, nnz=nnz, rows_in_block=rows_in_block, cols_in_block=cols_in_block)
     missing = _texts(na_strings) if na_strings else None
     text = from_arguments(header=header, sep=sep, fill=fill, default=default, naStrings=missing, indSep=ind_sep)
-    return store.read(path_of(path), kind.updated(sizes).updated(text).updated(from_arguments(quotes=quotes)))
+    return _read(path, kind.updated(sizes).updated(text).updated(from_arguments(quotes=quotes)))
 
 
 def _texts(value: Value) -> list[str]:
@@ -72,12 +100,12 @@ def declare(
     """The instruction always spells out how to parse the file, so only its sizes can contradict the .mtd."""
     sizes = from_arguments(data_type=data_type, format=format, rows=rows, cols=cols, nnz=nnz)
     text = from_arguments(header=header, sep=sep, fill=fill, default=default, naStrings=na_strings, indSep=index_sep)
-    return store.read(path_of(path), sizes, text.updated(from_arguments(schema=schema, rows_in_block=blocksize)))
+    return _read(path, sizes, text.updated(from_arguments(schema=schema, rows_in_block=blocksize)))
 
 
 def read_scalar(path: str, value_type: str) -> Scalar:
     arguments = from_arguments(data_type="scalar", value_type=None if value_type == "UNKNOWN" else value_type)
-    return convert.to_scalar(store.read(path_of(path), arguments))
+    return convert.to_scalar(_read(path, arguments))
 
 
 def save(
@@ -94,7 +122,7 @@ def save(
 ) -> None:
     text = from_arguments(header=header, sep=sep, sparse=sparse, indSep=index_sep)
     others = from_arguments(format=format, dataset=dataset, description=description, rows_in_block=blocksize)
-    store.write(x, path_of(path), text.updated(others))
+    store.write(x, target_of(path), text.updated(others))
 
 
 def move(x: Value, path: str, format: str) -> None:
@@ -110,6 +138,6 @@ def close(
     sep: str | None = None,
 ) -> None:
     if delete:
-        atomic.delete(path_of(path))
+        store.delete(target_of(path))
     elif x is not None:
         save(x, path, format, header, sep)

@@ -12,18 +12,19 @@ import numpy as np
 from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.values import Dense, Matrix
-from dmlrun_runtime.io.files import pipeline
+from dmlrun_runtime.io.files import pipeline, streams
 from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.metadata import Metadata
 
 
 def read(location: Location, metadata: Metadata) -> Matrix:
-    try:
-        # Mapping checks the header's sizes against the file's, and refuses pickles.
-        stored = np.lib.format.open_memmap(location.data, "r")
-    except (ValueError, TypeError, OverflowError, SyntaxError, TokenError) as error:
-        raise FileError(f"{location.path} is not a whole .npy file of numbers: {error}") from None
-    return copied(location.path, stored, metadata)
+    with streams.as_local(location.data) as file:
+        try:
+            # Mapping checks the header's sizes against the file's, and refuses pickles.
+            stored = np.lib.format.open_memmap(file, "r")
+        except (ValueError, TypeError, OverflowError, SyntaxError, TokenError) as error:
+            raise FileError(f"{location.path} is not a whole .npy file of numbers: {error}") from None
+        return copied(location.path, stored, metadata)
 
 
 def copied(path: Path, stored: Any, metadata: Metadata) -> Dense:

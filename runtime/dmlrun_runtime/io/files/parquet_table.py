@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from itertools import accumulate, groupby
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from urllib.parse import unquote
 
 import numpy as np
@@ -15,8 +15,8 @@ from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import ArgumentError, FileError, KindError
 from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN, parse_boolean, parse_double, parse_integer
 from dmlrun_runtime.io.files import progress
-from dmlrun_runtime.io.files.atomic import Location
-from dmlrun_runtime.io.files.parts import FilePart, parts_of
+from dmlrun_runtime.io.files.atomic import Location, is_remote
+from dmlrun_runtime.io.files.parts import FilePart, is_partition, parts_of
 from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.arrow import Arrow, pa, pc, pds, pq
 
@@ -25,10 +25,11 @@ T = TypeVar("T")
 
 @contextmanager
 def opened(part: FilePart, int96_unit: str = "us") -> Iterator[Any]:
+    remote = is_remote(part.data)
     try:
         with (
-            pa.OSFile(os.fsencode(part.data)) as stream,
-            pq.ParquetFile(stream, pre_buffer=False, coerce_int96_timestamp_unit=int96_unit) as file,
+            cast(Any, part.data).arrow_file() if remote else pa.OSFile(os.fsencode(part.data)) as stream,
+            pq.ParquetFile(stream, pre_buffer=remote, coerce_int96_timestamp_unit=int96_unit) as file,
         ):
             yield file
     except (pa.ArrowException, ArgumentError, KindError, ValueError, TypeError) as error:
@@ -228,7 +229,8 @@ def _int96_texts(microseconds: Arrow, nanoseconds: Arrow) -> Arrow:
 
 def _partition_keys(location: Location, parts: list[FilePart], stored: list[str], is_frame: bool) -> dict[str, Arrow]:
     """Gives each part's value for each key of the folders `key=value` that is not also stored in the parts."""
-    folders = [part.data.relative_to(location.data).parts[:-1] for part in parts]
+    top = location.data.absolute()
+    folders = [[*filter(is_partition, part.data.absolute().relative_to(top).parts[:-1])] for part in parts]
     if not any(folders):
         return {}
     keys = [[name.partition("=")[0] for name in each] for each in folders]

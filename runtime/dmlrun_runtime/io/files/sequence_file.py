@@ -72,7 +72,8 @@ def records_of(location: Location, key: str, value_classes: Collection[str]) -> 
     parts = parts_of(location)
     for part in parts:
         with part.data.open("rb", buffering=0) as file:
-            if size := os.fstat(file.fileno()).st_size:
+            if size := file.seek(0, os.SEEK_END):
+                file.seek(0)
                 records += _scan(part, file, size, struct.Struct(key), value_classes)
             elif len(parts) == 1:
                 raise FileError(f"{part.path} is empty")

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from dmlrun_runtime.core.errors import DMLError, FileError
 from dmlrun_runtime.io.files import atomic
-from dmlrun_runtime.io.files.atomic import Location
+from dmlrun_runtime.io.files.atomic import Location, is_remote
 from dmlrun_runtime.io.files.parts import is_partition
 
 T = TypeVar("T")
@@ -21,21 +21,29 @@ T = TypeVar("T")
 _ATTEMPTS = 4
 
 
+def locate(path: Path) -> Location:
+    if not is_remote(path):
+        return atomic.locate(path)
+    from dmlrun_runtime.io.files.remote import commits
+
+    return commits.locate(path)
+
+
 def read(path: Path, read_at: Callable[[Location], T]) -> T:
     for attempt in range(_ATTEMPTS):
         with ExitStack() as held:
-            if attempt:
+            if attempt and not is_remote(path):
                 with suppress(OSError):  # the folder is not this user's to write in
                     held.enter_context(atomic.paused(path))
-            location = atomic.locate(path)
+            location = locate(path)
             version = _version(location, held)
             try:
                 value = read_at(location)
             except (DMLError, OSError, EOFError):
-                if version == _version(atomic.locate(path), held):
+                if version == _version(locate(path), held):
                     raise
                 continue
-            if version == _version(atomic.locate(path), held):
+            if version == _version(locate(path), held):
                 return value
             del value  # two copies may not fit
     raise FileError(f"cannot read {path}: it keeps changing", "wait for the program that writes it, or read a copy")
@@ -43,6 +51,10 @@ def read(path: Path, read_at: Callable[[Location], T]) -> T:
 
 def _version(location: Location, held: ExitStack) -> list[object]:
     """The files stay open, since the system gives the number of a deleted file to the next new one."""
+    if is_remote(location.data):
+        from dmlrun_runtime.io.files.remote import commits
+
+        return commits.version(location)
     version: list[object] = [location]
     for path in filter(None, (location.data, location.mtd)):
         with suppress(OSError):  # the reader reports it

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from types import ModuleType
+from typing import Any, Protocol, cast, runtime_checkable
 
 from dmlrun_runtime.core import convert, kinds, packing
 from dmlrun_runtime.core.errors import FileError, LimitError, did_you_mean
@@ -16,7 +18,7 @@ from dmlrun_runtime.core.sources import opened_text, reading
 from dmlrun_runtime.core.text import parse_boolean, parse_integer, scalar_text
 from dmlrun_runtime.core.values import DMLList, Scalar, Value, kind_of
 from dmlrun_runtime.io.files import atomic, formats, metadata, numbers, pipeline, progress, snapshot, streams
-from dmlrun_runtime.io.files.atomic import Location
+from dmlrun_runtime.io.files.atomic import Location, is_remote
 from dmlrun_runtime.io.files.chunks import write_text
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, EXACT_TEXT, Metadata
 from dmlrun_runtime.io.files.parts import parts_of
@@ -39,26 +41,29 @@ class _WritesItself(Protocol):
 def read(path: Path, arguments: Metadata, defaults: Metadata | None = None) -> Value:
     """The arguments must agree with the .mtd. `defaults` override it without having to."""
 
-    def read_at(location: Location) -> Value:
-        if not location.data.exists():
-            siblings = os.listdir(path.parent) if path.parent.is_dir() else []
-            others = [name for name in siblings if not name.endswith(".mtd")]
-            raise FileError(f"cannot read {path}: there is no such file", did_you_mean(path.name, others))
-        stored = Metadata()
-        if location.mtd and not (arguments.data_type == "scalar" and arguments.value_type):
-            stored = metadata.load(location.mtd)
-        try:
-            return _read(location, metadata.combined(stored, arguments, path).updated(defaults or Metadata()))
-        except LimitError as error:
-            error.message = f"{path}: {error.message}"
-            raise
-
+    read_at = partial(read_from, arguments=arguments, defaults=defaults)
     with reading(path), progress.shown(f"reading {path}"):
         if not streams.is_stream(path):
             return snapshot.read(path, read_at)
         with streams.received(path) as copy:
             mtd = atomic.mtd_of(path)
             return read_at(Location(path, copy, mtd if mtd.is_file() else None, is_copy=True))
+
+
+def read_from(location: Location, arguments: Metadata, defaults: Metadata | None = None) -> Value:
+    path = location.path
+    if not location.data.exists():
+        siblings = path.parent.iterdir() if path.parent.is_dir() else ()
+        others = [each.name for each in siblings if not each.name.endswith(".mtd")]
+        raise FileError(f"cannot read {path}: there is no such file", did_you_mean(path.name, others))
+    stored = Metadata()
+    if location.mtd and not (arguments.data_type == "scalar" and arguments.value_type):
+        stored = metadata.load(location.mtd)
+    try:
+        return read_data(location, metadata.combined(stored, arguments, path).updated(defaults or Metadata()))
+    except LimitError as error:
+        error.message = f"{path}: {error.message}"
+        raise
 
 
 @contextmanager
@@ -71,20 +76,20 @@ def read_by(reader: Reader) -> Iterator[None]:
         _reader.reset(token)
 
 
-def _read(location: Location, known: Metadata) -> Value:
+def read_data(location: Location, known: Metadata) -> Value:
     if known.data_type == "scalar":
         return _read_scalar(location, known.value_type or "double")
     if known.data_type == "list":
         return _read_list(location, known)
     if known.format is None and location.mtd is None:
-        known = _format_of(location).updated(known)
+        known = format_of(location).updated(known)
     if location.mtd and known.fill is None:  # SystemDS's default holds for its own kind of file
         known = known._replace(fill=True)
     reader = _reader.get(None) or formats.module_for(location.path, known).read
     return reader(location, known)
 
 
-def _format_of(location: Location) -> Metadata:
+def format_of(location: Location) -> Metadata:
     implied = formats.implied_by(location.path)
     if implied.format == "text":
         first = parts_of(location)[0]
@@ -112,7 +117,7 @@ def _read_scalar(location: Location, value_type: str) -> Scalar:
 
 
 def _read_list(location: Location, known: Metadata) -> DMLList:
-    matches = filter(None, map(atomic.ITEM_MTD.fullmatch, os.listdir(location.data)))
+    matches = filter(None, (atomic.ITEM_MTD.fullmatch(each.name) for each in location.data.iterdir()))
     entries = sorted((int(match[1]), match[2], match[0].removesuffix(".mtd")) for match in matches)
     for position in range(max(len(entries), known.rows or 0)):
         if position >= len(entries) or entries[position][0] != position:
@@ -122,7 +127,7 @@ def _read_list(location: Location, known: Metadata) -> DMLList:
     for _, _, name in entries:
         item = Location(location.path / name, location.data / name, mtd := atomic.mtd_of(location.data / name))
         with reading(item.path):
-            items.append(_read(item, Metadata(sep=known.sep, indSep=known.indSep).updated(metadata.load(mtd))))
+            items.append(read_data(item, Metadata(sep=known.sep, indSep=known.indSep).updated(metadata.load(mtd))))
     names = [name for _, name, _ in entries]
     return DMLList(items, None if set(names) <= {_UNNAMED} else names)
 
@@ -134,20 +139,29 @@ def write(x: Value, path: Path, arguments: Metadata) -> None:
         if options.format == "hdf5" and formats.module_for(path, options).holds_others(path, options):
             if kind_of(x) & (kinds.SCALAR | kinds.LIST):
                 raise FileError(f"cannot write {path}: it has other datasets, and only a matrix can join them")
-            shutil.copyfile(path, target)
+            cast(Any, path).copy(target) if is_remote(path) else shutil.copyfile(path, target)
         written = _write(x, path, target, options)
         return "" if written.format == "mm" and written.data_type == "matrix" else metadata.as_json(written)
 
     with atomic.writing(path), progress.shown(f"writing {path}"):
         if not streams.is_stream(path):
-            atomic.replace(path, write_data)
+            _committer(path).replace(path, write_data)
             if options.format == "compressed":
-                formats.module_for(path, options).drop_dictionaries(atomic.locate(path))
+                formats.module_for(path, options).drop_dictionaries(snapshot.locate(path))
             return
         if kind_of(x) == kinds.LIST:
             raise FileError(f"cannot write a list to {path}: a list is a folder, and this is a pipe or a device")
         with streams.sent(path) as copy:
             _write(x.to_local() if isinstance(x, Placed) else x, path, copy, options)
+
+
+def delete(path: Path) -> None:
+    with atomic.writing(path):
+        _committer(path).delete(path)
+
+
+def _committer(path: Path) -> ModuleType:
+    return import_module(f"{__package__}.remote.commits") if is_remote(path) else atomic
 
 
 def _write(x: Value, path: Path, target: Path, options: Metadata, depth: int = 0) -> Metadata:
@@ -208,6 +222,8 @@ def _format_details(written: Metadata, options: Metadata) -> Metadata:
 def _write_list(x: DMLList, path: Path, target: Path, options: Metadata, depth: int) -> None:
     if depth > _MAX_NESTING:
         raise LimitError(f"cannot write lists nested more than {_MAX_NESTING} deep")
+    if is_remote(target) and not x.items:
+        raise FileError(f"cannot write an empty list to {path}: a store has no empty folders")
     target.mkdir()
     for position, (item, name) in enumerate(zip(x.items, x.names or [_UNNAMED] * len(x.items), strict=True)):
         if not set(name).isdisjoint("/\\\0") or name.endswith(".mtd"):

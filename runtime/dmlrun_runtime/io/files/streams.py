@@ -8,9 +8,11 @@ import shutil
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
+
+from dmlrun_runtime.io.files.atomic import is_remote
 
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})")
 _STANDARD = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
@@ -33,6 +35,8 @@ def _descriptor(path: Path) -> int | None:
 
 def is_stream(path: Path) -> bool:
     """Whether a path is a stream. /dev/stdout is one even if it leads to a file, as the shell may be appending."""
+    if is_remote(path):
+        return False
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:
@@ -61,6 +65,11 @@ def received(path: Path) -> Iterator[Path]:
         with _opened(path, "rb") as stream, copy.open("wb") as file:
             shutil.copyfileobj(stream, file)
         yield copy
+
+
+def as_local(path: Path) -> AbstractContextManager[Path]:
+    """The file itself, or a copy of an object, for a library that opens or maps files by name."""
+    return received(path) if is_remote(path) else nullcontext(path)
 
 
 @contextmanager

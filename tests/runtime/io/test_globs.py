@@ -1,0 +1,56 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dmlrun
+from dmlrun.cli.site import files
+from tests.runtime.io.support import AS_FRAME, MATRIX, read, saved, write
+from tests.support import assert_same
+
+
+@pytest.mark.parametrize("extension", ["csv", "ijv", "mtx", "svm", "bin", "h5", "parquet", "npy"])
+def test_matches_are_stacked_in_the_order_of_their_numbers(extension):
+    for number in (10, 2):
+        write(number * MATRIX, f"in/{number}/x.{extension}")
+    for pattern in ("in/*/x.*", f"**/x.{extension}"):
+        assert_same(read(pattern, "rows=8"), np.vstack([2 * MATRIX, 10 * MATRIX]))
+
+
+def test_each_file_is_read_by_its_own_mtd():
+    write(MATRIX, "a.csv", 'sep=";", header=TRUE')
+    write(MATRIX, "b.csv")
+    assert_same(read("?.csv"), np.vstack([MATRIX, MATRIX]))
+    write(MATRIX.T, "c.csv")
+    with pytest.raises(dmlrun.DMLError, match=r"c\.csv has other columns than a\.csv"):
+        read("?.csv")
+
+
+def test_headers_and_hidden_files():
+    for name, text in {"1.csv": "a,b\n1,2\n", "2.csv": "b,a\n4,3\n", "_3.csv": "?", ".4.csv": "?"}.items():
+        saved(text, name)
+    assert read("*.csv", f"header=TRUE, {AS_FRAME}").to_dict("list") == {"a": ["1", "3"], "b": ["2", "4"]}
+
+
+def test_partitions_give_columns():
+    for year in (1, 2, 3):
+        Path(f"t/year={year}").mkdir(parents=True)
+        pd.DataFrame({"v": [5.0]}).to_parquet(f"t/year={year}/0.parquet")
+    assert_same(read("t/year=[13]/*.parquet"), np.array([[5.0, 1], [5, 3]]))
+
+
+def test_a_file_with_the_very_name_comes_first():
+    write(MATRIX, "x[1].csv")
+    write(2 * MATRIX, "x1.csv")
+    assert_same(read("x[1].csv"), MATRIX)
+    with pytest.raises(dmlrun.DMLError, match=r"cannot read y\*: no file matches"):
+        read("y*")
+
+
+@pytest.mark.parametrize("name", ["*.csv", "../*.csv", "*/../../x.csv", "s3://data/x.csv", "https://127.0.0.1:1/x.csv"])
+def test_a_site_takes_no_pattern_and_no_url(name, tmp_path):
+    for path in ("x.csv", "root/x.csv", "root/in/x.csv"):
+        write(MATRIX, path)
+    with pytest.raises(dmlrun.DMLError, match="under the site's root"):
+        files.found(tmp_path / "root", name)

@@ -6,18 +6,20 @@ from contextlib import ExitStack
 import numpy as np
 import pandas as pd
 import pytest
+from systemds.operator.algorithm import lmCG
 
 import dmlrun
 from dmlrun import cli
 from dmlrun.cli.site import exchange
 from dmlrun.cli.site.approval.preview import described
+from dmlrun.compat import SystemDSContext
 from dmlrun_runtime.core.errors import PrivacyError
 from dmlrun_runtime.sites import announcing
 from dmlrun_runtime.sites.link import Link, fetch
 from dmlrun_runtime.sites.transcript import agreed
 from dmlrun_runtime.sites.twins import reorganise
 from tests.runtime.sites import test_algorithms, test_operations
-from tests.runtime.sites.support import ChangingSite, Site, connected, opening
+from tests.runtime.sites.support import ChangingSite, Site, call, connected, opening
 from tests.support import assert_same
 
 RANDOM = np.random.default_rng(5)
@@ -292,6 +294,33 @@ def test_a_changed_client_cannot_slice_by_lying_about_a_count(changing, monkeypa
 def test_two_allowed_scripts_do_not_mix(owners):
     with pytest.raises(PrivacyError, match="no allowed script"):
         dmlrun.run(SCRIPTS["lmDS"] + "; S = multiLogReg(X, k, verbose=FALSE)", outputs=["R", "S"], args=owners[1])
+
+
+def test_two_allowed_scripts_do_not_add_up_their_bounds(changing):
+    script = opening(changing[0], y=DATA["y"]) + "R = 0; for (i in 1:{}) R += sum(y * u[i, ])"
+    for site in changing[0]:
+        site._scripts[:] = [site.allow(script.format(2)), site.allow(script.format(3))]
+    with pytest.raises(PrivacyError, match="at most 3 times"):
+        dmlrun.run(script.format(4), U, ["R"])
+
+
+def test_a_copy_may_have_other_names_and_a_constant_for_an_input(changing):
+    start = opening(changing[0], X=DATA["X"])
+    got = run(changing[0], start + "R = colSums(X * by)", start + "S = colSums(X * 3)", outputs=["S"])
+    assert_same(got["S"], 3 * DATA["X"].sum(0, keepdims=True))
+
+
+def test_the_drop_in_runs_what_a_script_allows(changing):
+    sites, ranges = changing[0], [([0, 0], [60, 7]), ([60, 0], [100, 7])]
+    addresses = [sites[0].hold(TABLE[:60, :7]), sites[1].hold(TABLE[60:, :7])]
+    start = call([(addresses[0], (0, 60), (0, 7)), (addresses[1], (60, 100), (0, 7))])
+    script = "R = lmCG(X=D[, 1:6], y=D[, 7], verbose=FALSE)"
+    for site in sites:
+        site.allow(f"D = {start}; {script}")
+    with SystemDSContext() as context:
+        table = context.federated(addresses, ranges)
+        got = lmCG(table[:, 0:6], table[:, 6:7], verbose=False).compute()
+    assert_same(got, dmlrun.run(script, {"D": TABLE}, ["R"])["R"])
 
 
 def test_shared_rows_leave_only_where_the_script_takes_them(changing):

@@ -10,7 +10,6 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -107,10 +106,7 @@ class Checker:
         return self._released[name]
 
     def _begin(self, inputs: dict[str, int], outputs: list[str]) -> None:
-        plans = []
-        for script in self._scripts:
-            with suppress(DMLError):  # it is not this one, which lacks an input
-                plans.append(script.plan(inputs, outputs))
+        plans = [plan for script in self._scripts for plan in script.plans_for(inputs, outputs)]
         self._held.clear()
         self._matcher = Matcher(plans, self._held)
         log(f"{self._workspace.peer} begins a run")

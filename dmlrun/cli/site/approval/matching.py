@@ -55,7 +55,7 @@ class Matcher:
             step, fault = min(faults.items(), key=lambda item: len(item[1]))
             raise refusal(f"no allowed script has this {what}: the one at {step.place} has another {fault[0]}")
         self._counts[found] += 1
-        most = sum(step.times for step in found)
+        most = max(sum(step.times for step in found if self._plan_of[step] is plan) for plan in self.plans)
         if sum(count for steps, count in self._counts.items() if steps <= found) > most:
             raise refusal(f"the {what} at {first(found).place} runs at most {most:,.0f} time{'s' * (most != 1)}")
         if len(self.plans) > 1:

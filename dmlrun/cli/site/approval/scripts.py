@@ -15,7 +15,7 @@ from dmlrun.frontend.modules import Modules
 from dmlrun.ir import tree
 from dmlrun.passes.compilation import Compilation
 from dmlrun_runtime.core import kinds, locks
-from dmlrun_runtime.core.errors import UndefinedError
+from dmlrun_runtime.core.errors import DMLError, UndefinedError
 from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.sources import read_source
 from dmlrun_runtime.core.values import Scalar
@@ -69,9 +69,17 @@ class AllowedScript:
         return self._with_any_inputs(())
 
     def _with_any_inputs(self, outputs: Sequence[str]) -> AllowedPlan:
-        return self.plan(dict.fromkeys(self.inputs, kinds.ANY & ~kinds.HELD), outputs)
+        return self._plan_for(dict.fromkeys(self.inputs, kinds.ANY & ~kinds.HELD), outputs)
 
-    def plan(self, inputs: Mapping[str, Kinds], outputs: Sequence[str]) -> AllowedPlan:
+    def plans_for(self, inputs: Mapping[str, Kinds], outputs: Sequence[str]) -> list[AllowedPlan]:
+        """A copy with other names for its inputs or outputs, as the drop-in writes, may still fit the widest plan."""
+        try:
+            plan = self._plan_for(inputs, outputs)
+        except DMLError:
+            return [self.widest]
+        return [plan] if plan is self.widest or {*outputs} <= {*self._variables} else [plan, self.widest]
+
+    def _plan_for(self, inputs: Mapping[str, Kinds], outputs: Sequence[str]) -> AllowedPlan:
         """Names that mean nothing to the script are ignored."""
         known = tuple((name, int(inputs[name]) & kinds.ANY) for name in self.inputs if name in inputs)
         return self._plan(known, tuple(name for name in outputs if name in self._variables))

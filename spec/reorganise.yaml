@@ -30,6 +30,8 @@ opcodes:
     doc: "A diagonal matrix from a column, or the diagonal of a square matrix.",
     example: {given: {x: [[1], [2]]}, gives: [[1, 0], [0, 2]]}}
   - {opcode: "roll", type: Reorg, layout: Roll, exec: [CP, SPARK, FED], since: "3.4", kernel: layout.reorganise.roll,
+    as_cells: "rbind(`rightIndex`(x, nrow(x) + 1 - (shift %% nrow(x) + nrow(x)) %% nrow(x), nrow(x), 1, ncol(x)),
+      `rightIndex`(x, 1, nrow(x) - (shift %% nrow(x) + nrow(x)) %% nrow(x), 1, ncol(x)))",
     doc: "Moves the rows down, wrapping around.",
     example: {given: {x: [[1], [2], [3]], shift: 1}, gives: [[3], [1], [2]]}}
   - {opcode: "rsort", type: Reorg, layout: Sort, exec: [CP, SPARK], kernel: layout.reorganise.order,

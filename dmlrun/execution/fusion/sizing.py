@@ -106,6 +106,8 @@ class SizedGraph:
             is_matrix = bool(union(each.types).gives & kinds.BLOCK)
             if each.name not in arguments or is_matrix != (shape is not None) or (shape and shape.maybe_sparse):
                 return False
+            if each.types == ("int",) and cast(Node, arguments[each.name]).kinds != kinds.INT:
+                return False
         return True
 
     def _folds_one_column(self, part: Apply, arguments: dict[str, Argument]) -> bool:

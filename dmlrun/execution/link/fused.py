@@ -12,8 +12,7 @@ import numpy as np
 
 from dmlrun.execution.link.profile import Counter
 from dmlrun.ir import plan
-from dmlrun.ir.graph import Const, Group, Node
-from dmlrun.ir.shapes import operands_of
+from dmlrun.ir.graph import Const, Group, Node, nodes_in
 from dmlrun_runtime.core import kinds, locks
 from dmlrun_runtime.core.convert import to_matrix
 from dmlrun_runtime.core.locks import cached_property
@@ -74,10 +73,9 @@ class FusedOperator:
                 return None
         return results[:count]
 
-    def into(self, target: Dense | None, output: int, *inputs: Value) -> Sequence[Value] | None:
+    def into(self, target: Dense, output: int, *inputs: Value) -> Sequence[Value] | None:
         """Is like a call, but one output may go straight into `target`, and is then `target` itself."""
-        is_local = target is not None and not session.current().places.fusing
-        shapes = self._shapes_of(inputs, None) if is_local else None
+        shapes = None if session.current().places.fusing else self._shapes_of(inputs, None)
         choice = shapes and self._by_shapes(shapes, "", False)
         if not (choice and choice.plan and choice.plan.only_pass):
             return self(*inputs)
@@ -145,12 +143,14 @@ def _rounded(shapes: _Shapes) -> object:
 
 
 def _bounds_of(group: Group) -> list[int]:
-    """Finds the inputs on whose values the size of a slice or a filled matrix depends."""
+    """Finds the inputs on whose values a size may depend: those that reach an integer parameter of a wide part."""
     bounds: set[Node] = set()
     for part in reversed(group.parts):
-        if part.op.cpu_fusion in ("slice", "fill") or (part in bounds and part.op.fusion == "cell"):
-            names = part.arguments.keys() - ({"x", "value"} if part.op.cpu_fusion else set())
-            bounds.update(operands_of(part, *names))
+        if part in bounds and part.op.fusion == "cell":
+            bounds.update(part.operands())
+        elif part.op.cpu_fusion:
+            integers = (each.name for kernel in part.op.kernels for each in kernel.inputs if each.types == ("int",))
+            bounds.update(*(nodes_in(part.arguments.get(name, [])) for name in integers))
     return [at for at, node in enumerate(group.inputs) if node in bounds]
 
 

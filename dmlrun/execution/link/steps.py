@@ -13,7 +13,7 @@ from dmlrun.execution.link.fused import LEAST_CELLS, LEAST_SIDES, FusedOperator
 from dmlrun.execution.link.kernel_calls import KernelCall, expression_of
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.link.reusing import unless_reused
-from dmlrun.execution.link.write_back import target_of
+from dmlrun.execution.link.write_back import run_into, write_back_of
 from dmlrun.ir import plan, selection
 from dmlrun.ir.dataflow import Single, Variable, kinds_of, operand_source, singles, variables_in
 from dmlrun.passes.repetition import Repetition
@@ -99,6 +99,7 @@ class StepWriter:
         assert group is not None
         inputs = [code.local(operand.name) for operand in step.instruction.fields.inputs]
         outputs = "".join(f"{code.local(name)}, " for name in step.outputs)
+        write_back = None
         if group.run:
             run = group.run if profile is None else profile.counter(step, group.home).timed(group.run)
             code.line(f"fused = {code.call(run, *inputs)}")
@@ -112,10 +113,15 @@ class StepWriter:
             small = code.namespace.switched(None, lambda: operator.small)
             least = LEAST_SIDES if any(part.op.cpu_fusion == "outer" for part in group.parts) else LEAST_CELLS
             is_large, otherwise = f"{' + '.join(sizes) or 0} >= {least}", f"{small}({', '.join(inputs)})"
-            target = target_of(code, self._flags, step, later)
-            call = code.call(operator.into, *map(str, target), *inputs) if target else code.call(operator, *inputs)
+            call = code.call(operator, *inputs)
+            if write_back := write_back_of(code, self._flags, step, later):
+                call = code.call(run_into, code.constant(operator), *write_back.arguments, *inputs)
             code.line(f"fused = {call} if {is_large} else {small} and {otherwise}")
         with code.block("if fused"):
+            if write_back:
+                with code.block(f"if len(fused) > {len(step.outputs)}"):
+                    code.line(f"{code.local(write_back.target)} = fused.pop()")
+                    self._flags.set(write_back.target, "True")
             code.line(f"{outputs} = fused")
             code.line("fused = None")
         with code.block("else"):

@@ -27,6 +27,7 @@ ONE_PASS = {
     "; b = sum(replace(target=sqrt(X), pattern=NaN, replacement=0))",
     "sizes": "Z = X * Y; k = nrow(Z); a = Z / (k - 1) + length(Z); b = k",
     "fill": "a = ifelse(X > 0, Y, matrix(s, n, m)); b = sum(max(matrix(0, n, m), X))",
+    "rolls": "a = roll(X, 1) + roll(Y, -s) * roll(X, n + 5); b = sum(a)",
     "extremes": "a = max(v, X * 2, s, Y, r) - 1; b = sum(min(X, Y, 0))",
     "layer": "f = function(Matrix[Double] A, String kind) return (Matrix[Double] B) {"
     " if (kind == 'relu') B = max(A, 0) else if (kind == 'tanh') B = tanh(A) else stop('no ' + kind) }"
@@ -43,6 +44,7 @@ UPDATES = {
     "own_factor": "X[,2] = X %*% t(X[5,]) + 1",
     "rows_and_total": "Z = X[2:n,] - rowMeans(X[1:n - 1,]); s = s + sum(Z); X[2:n,] = Z / 2",
     "alias": "Y = X; X[2:n,] = X[1:n - 1,] * 2 + 1",
+    "old_and_new": "Y = X; Y[2:n - 1,2:m - 1] = X[3:n,3:m] - X[1:n - 2,2:m - 1] / 2; s = s + max(Y - X); X = Y",
     "live_view": "Y = X[1:n - 1,]; X[2:n,] = Y * 2 + 1",
 }
 
@@ -128,6 +130,11 @@ def test_only_one_matrix_is_stored(script, monkeypatch):
 def test_a_mistake_gets_its_own_error(script, message, either_tier):
     with pytest.raises(dmlrun.DMLError, match=message):
         dmlrun.run(SIZES + script, inputs_of((5001, 5)), ["a"])
+
+
+@pytest.mark.parametrize("shift", ["0", "n", "1.5", "-s / 2", "TRUE"])
+def test_a_roll_by_any_number(shift, monkeypatch):
+    assert_fusion_changes_nothing(f"{SIZES} a = roll(X, {shift}) - X", inputs_of((1201, 5)), monkeypatch, "a")
 
 
 def test_pairs_that_are_mostly_zero_stay_sparse(either_tier):

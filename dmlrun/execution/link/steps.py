@@ -13,7 +13,7 @@ from dmlrun.execution.link.fused import LEAST_CELLS, LEAST_SIDES, FusedOperator
 from dmlrun.execution.link.kernel_calls import KernelCall, expression_of
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.link.reusing import unless_reused
-from dmlrun.execution.link.write_back import run_into, write_back_of
+from dmlrun.execution.link.write_back import WriteBack, run_into, write_back_of
 from dmlrun.ir import plan, selection
 from dmlrun.ir.dataflow import Single, Variable, kinds_of, operand_source, singles, variables_in
 from dmlrun.passes.repetition import Repetition
@@ -31,6 +31,7 @@ class StepWriter:
         self._linker = linker
         self._code = code
         self._flags = flags
+        self._write_back: WriteBack | None = None  # the latest
 
     def write(self, step: plan.Step, before: plan.Item | None, later: plan.Body = ()) -> None:
         """`before` and `later` are the items that run just before and after it."""
@@ -67,6 +68,11 @@ class StepWriter:
                     self._fused(step, later)
                 case _ if concatenates(step):
                     write_chain(code, [step])
+                case _ if self._write_back and step is self._write_back.update:
+                    done = self._write_back.result
+                    with code.block(f"if {done} is None"):
+                        self._kernel(step, KernelCall(linker, code, self._flags, step, before, counter))
+                    code.line(f"else: {code.local(step.outputs[0])}, {done} = {done}, None")
                 case _:  # a move with no output is one of these: it goes to a file
                     self._kernel(step, KernelCall(linker, code, self._flags, step, before, counter))
             if step.op.link == "move":
@@ -115,13 +121,13 @@ class StepWriter:
             is_large, otherwise = f"{' + '.join(sizes) or 0} >= {least}", f"{small}({', '.join(inputs)})"
             call = code.call(operator, *inputs)
             if write_back := write_back_of(code, self._flags, step, later):
+                self._write_back = write_back
                 call = code.call(run_into, code.constant(operator), *write_back.arguments, *inputs)
             code.line(f"fused = {call} if {is_large} else {small} and {otherwise}")
         with code.block("if fused"):
             if write_back:
                 with code.block(f"if len(fused) > {len(step.outputs)}"):
-                    code.line(f"{code.local(write_back.target)} = fused.pop()")
-                    self._flags.set(write_back.target, "True")
+                    code.line(f"{write_back.result} = fused.pop()")
             code.line(f"{outputs} = fused")
             code.line("fused = None")
         with code.block("else"):

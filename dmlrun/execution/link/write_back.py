@@ -1,6 +1,6 @@
 """Lets a fused step write its result into the range that the next step would copy it to.
 
-The result is then a view of that range, and the update, which still runs, finds nothing left to copy.
+The range is of the matrix itself if the update may write in place, and otherwise of a copy. The update is then skipped.
 """
 
 from __future__ import annotations
@@ -28,7 +28,8 @@ _BOUNDS = ("first_row", "last_row", "first_col", "last_col")
 
 
 class WriteBack(NamedTuple):
-    target: str  # the variable that is updated
+    update: plan.Step
+    result: str  # a local that holds the update's result, or None if the update must still run
     arguments: list[str]  # the source of those of `run_into` that follow the operator
 
 
@@ -38,33 +39,35 @@ def write_back_of(code: Code, flags: Flags, step: plan.Step, later: Iterable[pla
     if not isinstance(update, plan.Step) or update.op.cpu_fusion != "update":
         return None
     x, value, *bounds = (next(singles(update.sources[input_key(name)])) for name in ("x", "value", *_BOUNDS))
-    if not (isinstance(x, Variable) and isinstance(value, Variable) and {x.name, value.name} <= update.last_use):
+    if not (isinstance(x, Variable) and isinstance(value, Variable) and value.name in update.last_use):
         return None
     if update.kinds.keys() & set(step.outputs) != {value.name} or value in (x, *bounds):
         return None
     indexes = ", ".join(expression_of(code, each) for each in bounds)
     output = str(step.outputs.index(value.name))
-    return WriteBack(x.name, [output, code.local(x.name), flags.sole(x.name, update), f"({indexes})"])
+    owned = flags.sole(x.name, update) if x.name in update.last_use else "False"
+    code.line(f"{(result := code.scratch())} = None")
+    return WriteBack(update, result, [output, code.local(x.name), owned, f"({indexes})"])
 
 
 def run_into(
     operator: FusedOperator, output: int, x: Value, owned: bool, bounds: Sequence[Value], *inputs: Value
 ) -> Sequence[Value] | None:
-    """Runs the step. If `x` may not be written to, its outputs may be followed by a copy of `x` that has the result."""
+    """Runs the step. If it has done the update too, the updated matrix follows its outputs."""
     if type(x) is not np.ndarray:
         return operator(*inputs)
     try:
         rows, cols = slices(x, *map(to_int, bounds))
     except DMLError:
         return operator(*inputs)  # the update raises it
-    if owned and is_private(x):
-        return operator.into(x[rows, cols], output, *inputs)
-    if not memory.fits(x.nbytes):
+    in_place = owned and is_private(x)
+    if not (in_place or memory.fits(x.nbytes)):
         return operator(*inputs)
-    copy = buffers.empty(x.shape)
-    results = operator.into(target := copy[rows, cols], output, *inputs)
+    updated = x if in_place else buffers.empty(x.shape)
+    results = operator.into(target := updated[rows, cols], output, *inputs)
     if not results or results[output] is not target:
         return results
-    for rest in (np.s_[: rows.start], np.s_[rows.stop :], np.s_[rows, : cols.start], np.s_[rows, cols.stop :]):
-        copies.assign(copy[rest], x[rest])
-    return [*results, copy]
+    around = np.s_[: rows.start], np.s_[rows.stop :], np.s_[rows, : cols.start], np.s_[rows, cols.stop :]
+    for rest in () if in_place else around:
+        copies.assign(updated[rest], x[rest])
+    return [*results, updated]

@@ -74,7 +74,10 @@ class HotLoop:
         if away:  # their shapes tell whether the loop compiles, and only then do they move
             inputs |= {name: np.broadcast_to(0.0, value.shape) for name, value in away.items()}
         with locks.linking:
-            compiled = self._for(inputs, span, spent)
+            earned_at, compiled = self._compile_at, self._for(inputs, span, spent)
+        if compiled is None and spent < earned_at:
+            self.due = earned_at
+            return None
         if compiled is None or not can_compile():
             self.wait(spent)
             return None

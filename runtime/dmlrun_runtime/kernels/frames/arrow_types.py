@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from dmlrun_runtime.core.errors import ArgumentError, KindError
-from dmlrun_runtime.kernels.frames import arrow, columns
+from dmlrun_runtime.kernels.frames import arrow, columns, dictionary
 from dmlrun_runtime.kernels.frames.arrow import Arrow, pa
 from dmlrun_runtime.kernels.frames.cells import DTYPES
 from dmlrun_runtime.kernels.frames.columns import CodedColumn, Column, arrow_column, blank_column, number_column
@@ -59,7 +59,7 @@ def _coded(array: Arrow) -> Column | None:
         or any(not part.dictionary.equals(parts[0].dictionary) for part in parts[1:])
     ):
         return None
-    codes = columns.codes_in(pa.chunked_array([part.indices.cast(pa.int32()) for part in parts]))
+    codes = dictionary.codes_in(pa.chunked_array([part.indices.cast(pa.int32()) for part in parts]))
     entries = arrow_column(parts[0].dictionary.cast(pa.large_string()))
     return CodedColumn.of(codes, columns.joined_texts([entries, blank_column(1)]))
 

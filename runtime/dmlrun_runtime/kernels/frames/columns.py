@@ -1,4 +1,8 @@
-"""The columns of a frame: numbers in NumPy arrays, and text in Arrow arrays or as Python strings."""
+"""The forms of a frame's column: numbers in NumPy arrays, and text in Arrow's layout, as codes or as Python strings.
+
+Each form casts to the others, so they share a module. The work on their arrays is in `strings` (gathering and joining),
+`dictionary` (distinct values), `decimals` (parsing) and `notation` (printing).
+"""
 
 from __future__ import annotations
 
@@ -15,13 +19,10 @@ from dmlrun_runtime.core.values import Scalar
 from dmlrun_runtime.kernels.frames import arrow, cells, decimals, dictionary, notation, strings
 from dmlrun_runtime.kernels.frames.arrow import Array, Arrow, pa, pc
 from dmlrun_runtime.kernels.frames.cells import DTYPES, INTEGER_LIMITS, Cell
-from dmlrun_runtime.kernels.frames.dictionary import MISSING
 from dmlrun_runtime.kernels.frames.strings import Strings
 
 ARROW_FROM = 20_000  # rows; a shorter column is not worth loading Arrow for
 
-_MOST_PIECES = 64  # of a column that is joined again and again
-_LONG_PIECE = 2**15  # rows, which are worth a call of their own
 _FEW_NUMBERS = 32
 _EXACT_INTEGERS = 2**53
 _TYPE_OF = {np.dtype(dtype): name for name, dtype in DTYPES.items()}
@@ -205,15 +206,10 @@ class NumberColumn(Column):
         keys = self.values
         if keys.dtype.kind == "f":
             keys = np.where(keys != keys, keys.dtype.type(np.nan), keys).view(f"i{keys.itemsize}")
-        if len(self) >= ARROW_FROM and strings.is_native(len(self)):
-            offsets = np.arange(0, keys.nbytes + 1, keys.itemsize)
-            as_bytes = Strings.from_offsets(np.ascontiguousarray(keys).view(np.uint8), offsets, self.absent)
-            codes, entries = dictionary.numbered([as_bytes])
-            return codes, entries.data.view(self.values.dtype)
         if len(self) >= ARROW_FROM:
-            codes, found = _dictionary(arrow.from_numbers(keys, self.absent))
-            return codes, arrow.values_of(found, keys.dtype).view(self.values.dtype)
-        codes, distinct_keys = _first_seen(NumberColumn(keys, self.absent).cells())
+            codes, entries = dictionary.of_numbers(keys, self.absent)
+            return codes, entries.view(self.values.dtype)
+        codes, distinct_keys = dictionary.of_objects(NumberColumn(keys, self.absent).cells())
         return codes, np.array(distinct_keys, keys.dtype).view(self.values.dtype)
 
     def to_arrow(self) -> Arrow:
@@ -310,7 +306,7 @@ class TextColumn(Column):
         self.values[rows] = new.cast(self.type).copy().values
 
     def distinct(self) -> tuple[Array, list[Any]]:
-        return _first_seen(self.cells())
+        return dictionary.of_objects(self.cells())
 
 
 class ArrowColumn(Column):
@@ -371,7 +367,7 @@ class ArrowColumn(Column):
             return codes, ArrowColumn([entries])
         if not len(self):
             return np.empty(0, np.int32), self
-        codes, words = _dictionary(self.to_arrow())
+        codes, words = dictionary.of_arrow(self.to_arrow())
         return codes, arrow_column(words)
 
     def distinct(self) -> tuple[Array, list[Any]]:
@@ -379,7 +375,7 @@ class ArrowColumn(Column):
         return codes, words.cells()
 
     def numbers(self) -> Array:
-        if (values := self._decimals()) is None:
+        if (values := decimals.parse_pieces(self._pieces)) is None:
             return self._other_numbers()
         if len(others := np.flatnonzero(np.isnan(values) & ~self.missing())):
             values[others] = ArrowColumn(self.take(others).pieces())._other_numbers()
@@ -389,18 +385,9 @@ class ArrowColumn(Column):
         parsed = None if len(self) < ARROW_FROM and arrow.load_seconds() else self._parsed("FP64")
         return super().numbers() if parsed is None else parsed.numbers()
 
-    def _decimals(self) -> Array | None:
-        """Parses the plain decimals, with NaN for the other cells, or gives None if native code is not to."""
-        if not strings.is_native(len(self)):
-            return None
-        values = np.empty(len(self))
-        for piece, (top, bottom) in zip(self._pieces, pairwise(self._tops), strict=True):
-            decimals.parse(piece, values[top:bottom])
-        return values
-
     def exact_numbers(self, target: str) -> Column | None:
         """Parses the cells as doubles, if all are plain decimals from which that type can be had with no loss."""
-        if (values := self._decimals()) is None:
+        if (values := decimals.parse_pieces(self._pieces)) is None:
             return None
         if (absent := np.isnan(values)).any():
             if not np.array_equal(absent, self.gaps()):
@@ -464,11 +451,8 @@ class CodedColumn(Column):
         return TextColumn(np.array(self.entries.texts(), object)[self.codes])
 
     def coded(self) -> tuple[Array, Column]:
-        rows = len(self)
-        firsts = np.full(len(self.entries), rows)
-        _find_firsts(self.codes, firsts)
-        used = np.argsort(firsts)[: np.count_nonzero(firsts < rows)]
-        renumbered = np.empty(len(firsts), np.int32)
+        used = dictionary.used_entries(self.codes, len(self.entries))
+        renumbered = np.empty(len(self.entries), np.int32)
         renumbered[used], words = self.entries.take(used).coded()
         return renumbered.take(self.codes), words
 
@@ -494,52 +478,9 @@ class CodedColumn(Column):
         return np.append(words.numbers(), np.nan).take(codes)
 
 
-def _find_firsts(codes: Array, firsts: Array) -> None:
-    """Lowers each entry of `firsts` to the first row with its code. It stops once all but the last have been seen."""
-    top = 0
-    while top < len(codes):
-        bottom = min(2 * top + 4 * len(firsts), len(codes))
-        np.minimum.at(firsts, codes[top:bottom], np.arange(top, bottom))
-        top = bottom
-        if firsts[:-1].max(initial=0) < len(codes):
-            break
-    if firsts[-1:].sum() == len(codes) and len(later := np.flatnonzero((codes == -1) | (codes == len(firsts) - 1))):
-        firsts[-1] = later[0]
-
-
 def joined_texts(parts: Sequence[Column]) -> Column:
-    """Puts the text of columns one below another, and shares their bytes.
-
-    Where that would leave too many pieces, neighbours of like size are merged, so a loop copies each row few times.
-    """
-    pieces = [piece for part in parts for piece in part.pieces()]
-    if len(pieces) <= _MOST_PIECES:
-        return ArrowColumn(pieces)
-    runs: list[tuple[int, list[Strings]]] = []
-    for piece in pieces:
-        rows, run = len(piece), [piece]
-        while runs and rows < _LONG_PIECE > runs[-1][0] and runs[-1][0] <= 2 * rows:
-            above, earlier = runs.pop()
-            rows, run = rows + above, earlier + run
-        runs.append((rows, run))
-    return ArrowColumn([strings.concatenated(run) for _, run in runs])
-
-
-def _first_seen(values: list[Any]) -> tuple[Array, list[Any]]:
-    seen = dict.fromkeys(values)
-    seen.pop(None, None)
-    index = dict(zip(seen, range(len(seen)), strict=True)) | {None: MISSING}
-    return np.fromiter(map(index.__getitem__, values), np.int32, len(values)), list(seen)
-
-
-def _dictionary(array: Arrow) -> tuple[Array, Arrow]:
-    parts = arrow.chunks(array.dictionary_encode())  # they share one dictionary
-    return codes_in(pa.chunked_array([part.indices for part in parts], pa.int32())), parts[-1].dictionary
-
-
-def codes_in(indices: Arrow) -> Array:
-    codes, nulls = arrow.values_of(indices, np.int32), arrow.null_mask(indices)
-    return codes if nulls is None else np.where(nulls, np.int32(MISSING), codes)
+    """Puts the text of columns one below another, and shares their bytes."""
+    return ArrowColumn(strings.coalesced([piece for part in parts for piece in part.pieces()]))
 
 
 def by_digits(singles: Array) -> Array:
@@ -586,5 +527,5 @@ def number_column(numbers: Arrow, cell_type: str) -> Column:
 
 
 def arrays_of(column: Column) -> list[Any]:
-    """The NumPy arrays that hold its cells and its gaps."""
+    """Gives the NumPy arrays that hold a column's cells and its gaps."""
     return [array for name in ("values", "absent") if (array := getattr(column, name, None)) is not None]

@@ -6,6 +6,7 @@ ten (Eisel and Lemire). Whatever that leaves in doubt, and any other spelling, i
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from math import nan
 
@@ -15,7 +16,7 @@ from dmlrun_runtime.core import parallel
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import bits, from_bits, leading_zeros, product_high, trailing_zeros
 from dmlrun_runtime.kernels.frames.arrow import Array
-from dmlrun_runtime.kernels.frames.strings import WORK_PER_STRING, Strings, word_at
+from dmlrun_runtime.kernels.frames.strings import WORK_PER_STRING, Strings, is_native, word_at
 
 _LEAST_POWER, _MOST_POWER = -307, 288  # with any 19 digits, these give a normal double
 _EXACT_POWER = 22
@@ -23,6 +24,16 @@ _LOG2_10 = 217706  # times 2^16
 _SIGN = -(2**63)
 _PLUS, _MINUS, _POINT, _E, _ZERO = b"+-.e0"
 _ZEROS, _ABOVE_NINE, _HIGH_BITS = 0x3030303030303030, 0x7676767676767676, 0x8080808080808080 - 2**64
+
+
+def parse_pieces(pieces: Sequence[Strings]) -> Array | None:
+    """Parses the plain decimals, with NaN for the other cells. It gives None where native code would not pay."""
+    if not is_native(rows := sum(map(len, pieces))):
+        return None
+    values, top = np.empty(rows), 0
+    for piece in pieces:
+        parse(piece, values[top : (top := top + len(piece))])
+    return values
 
 
 def parse(strings: Strings, out: Array) -> Array:

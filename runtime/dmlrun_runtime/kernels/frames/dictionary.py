@@ -1,8 +1,9 @@
-"""Numbers distinct strings in the order of their first rows, with a hash table in native code."""
+"""Dictionary encoding: numbers distinct values in the order of their first rows, in native code, Arrow or Python."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from dmlrun_runtime.core import parallel
 from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import prefetch
-from dmlrun_runtime.kernels.frames import strings
-from dmlrun_runtime.kernels.frames.arrow import Array
+from dmlrun_runtime.kernels.frames import arrow, strings
+from dmlrun_runtime.kernels.frames.arrow import Array, Arrow, pa
 from dmlrun_runtime.kernels.frames.strings import Strings, copy_string, part_at
 
 MISSING = -1  # the code of a missing cell, which as an index picks the last entry of a table
@@ -40,6 +41,56 @@ def numbered(pieces: Sequence[Strings]) -> tuple[Array, Strings]:
         whole.add(entries, table)
         _renumber(parallel.split(len(own), len(own)), table, own)
     return codes, whole.entries()
+
+
+def of_numbers(keys: Array, absent: Array | None) -> tuple[Array, Array]:
+    """Gives each key's code and the distinct keys, for a long array of integers or booleans."""
+    if strings.is_native(len(keys)):
+        offsets = np.arange(0, keys.nbytes + 1, keys.itemsize)
+        codes, entries = numbered([Strings.from_offsets(np.ascontiguousarray(keys).view(np.uint8), offsets, absent)])
+        return codes, entries.data.view(keys.dtype)
+    codes, found = of_arrow(arrow.from_numbers(keys, absent))
+    return codes, arrow.values_of(found, keys.dtype)
+
+
+def of_objects(values: list[Any]) -> tuple[Array, list[Any]]:
+    """Gives each Python value's code, and the distinct values. None is missing."""
+    seen = dict.fromkeys(values)
+    seen.pop(None, None)
+    index = dict(zip(seen, range(len(seen)), strict=True)) | {None: MISSING}
+    return np.fromiter(map(index.__getitem__, values), np.int32, len(values)), list(seen)
+
+
+def of_arrow(array: Arrow) -> tuple[Array, Arrow]:
+    """Gives each cell's code and the distinct cells, by Arrow's own hash table."""
+    parts = arrow.chunks(array.dictionary_encode())  # they share one dictionary
+    return codes_in(pa.chunked_array([part.indices for part in parts], pa.int32())), parts[-1].dictionary
+
+
+def codes_in(indices: Arrow) -> Array:
+    """Gives the indices of an Arrow dictionary as codes, with MISSING for a null."""
+    codes, nulls = arrow.values_of(indices, np.int32), arrow.null_mask(indices)
+    return codes if nulls is None else np.where(nulls, np.int32(MISSING), codes)
+
+
+def used_entries(codes: Array, count: int) -> Array:
+    """Lists those of `count` entries that the codes name, in the order of their first rows."""
+    firsts = np.full(count, len(codes))
+    _find_firsts(codes, firsts)
+    return np.argsort(firsts)[: np.count_nonzero(firsts < len(codes))]
+
+
+def _find_firsts(codes: Array, firsts: Array) -> None:
+    """Lowers each entry of `firsts` to the first row with its code. It stops once all but the last have been seen."""
+    top = 0
+    while top < len(codes):
+        bottom = min(2 * top + 4 * len(firsts), len(codes))
+        np.minimum.at(firsts, codes[top:bottom], np.arange(top, bottom))
+        top = bottom
+        if firsts[:-1].max(initial=0) < len(codes):
+            break
+    if firsts[-1:].sum() == len(codes) and len(later := np.flatnonzero((codes == -1) | (codes == len(firsts) - 1))):
+        firsts[-1] = later[0]
 
 
 class _Dictionary:

@@ -18,6 +18,8 @@ WORK_PER_STRING = 8  # to copy, hash or parse one, in cells of arithmetic
 
 _SLACK = 16  # bytes past its end that the copy of a string may write
 _BLOCK = 4096  # strings
+_MOST_PIECES = 64  # of a column that is joined again and again
+_LONG_PIECE = 2**15  # rows, which are worth a call of their own
 
 _tier = Tier()
 
@@ -216,6 +218,20 @@ def concatenated(pieces: Sequence[Strings]) -> Strings:
         np.add(piece.stops, offsets[top] - piece.starts[0], out=offsets[top + 1 : (top := top + len(piece)) + 1])
     data = np.concatenate([np.empty(0, np.uint8), *(piece.used_bytes() for piece in pieces)])
     return Strings.from_offsets(data, offsets, absent)
+
+
+def coalesced(pieces: list[Strings]) -> list[Strings]:
+    """Merges neighbours of like size if there are too many pieces, so a loop of appends copies each row few times."""
+    if len(pieces) <= _MOST_PIECES:
+        return pieces
+    runs: list[tuple[int, list[Strings]]] = []
+    for piece in pieces:
+        rows, run = len(piece), [piece]
+        while runs and rows < _LONG_PIECE > runs[-1][0] and runs[-1][0] <= 2 * rows:
+            above, earlier = runs.pop()
+            rows, run = rows + above, earlier + run
+        runs.append((rows, run))
+    return [concatenated(run) for _, run in runs]
 
 
 def glued(columns: Sequence[Strings], endings: Sequence[str]) -> Strings:

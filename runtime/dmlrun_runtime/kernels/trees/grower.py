@@ -15,7 +15,7 @@ from dmlrun_runtime.core import memory, parallel
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.jit.primitives import Array, add_pair, bits, c_pow, ceil, scratch
+from dmlrun_runtime.jit.primitives import Array, c_pow, ceil, scratch
 from dmlrun_runtime.kernels.trees.binning import STEPS, Bins
 from dmlrun_runtime.kernels.trees.cuts import (
     best_by_classes,
@@ -26,6 +26,7 @@ from dmlrun_runtime.kernels.trees.cuts import (
     partition,
     to_beat,
 )
+from dmlrun_runtime.kernels.trees.histograms import clear_bins, fill_dense, list_marked
 from dmlrun_runtime.kernels.trees.nodes import (
     BEGIN,
     END,
@@ -41,6 +42,7 @@ from dmlrun_runtime.kernels.trees.nodes import (
     open_node,
     split_node,
 )
+from dmlrun_runtime.kernels.trees.sparse_features import fill_sparse, partition_sparse
 
 GINI, ENTROPY, SQUARED_ERROR, NEWTON = range(4)
 MODULUS = 2**31 - 1  # of Park and Miller's generator, whose seeds are from 1 to below it
@@ -49,7 +51,6 @@ _MULTIPLIER = 48271
 _STACK = 64
 _FEW_CUTS = 10  # up to here, all are tried
 _ROUNDING = 1e-14  # of an entropy's terms
-_SEARCH_COST = 16  # of finding a row in a sparse column, in stored cells read
 _NO_FLOATS, _NO_LABELS = np.zeros(1), np.zeros(1, np.int32)
 
 
@@ -214,13 +215,13 @@ def _grow(
                     drawn += 1
                     count = 0
                     if is_sparse:
-                        _fill_sparse(
+                        fill_sparse(
                             rows, begin, end, codes, stored_rows, offsets[feature], offsets[feature + 1],
                             zero_codes[feature], positions, by_pairs, slots, pairs, width, totals, cells, mask, left,
                         )  # fmt: skip
-                        count = _list_marked(mask, bin_counts[feature], filled)
+                        count = list_marked(mask, bin_counts[feature], filled)
                     else:
-                        count = _fill_dense(
+                        count = fill_dense(
                             rows, begin, end, codes, feature * row_count, bin_counts[feature], by_pairs, slots, pairs,
                             width, cells, mask, filled,
                         )  # fmt: skip
@@ -241,7 +242,7 @@ def _grow(
                         )  # fmt: skip
                     if code >= 0:
                         best, chosen, high, following = score, feature, code, after
-                    _clear(cells, filled, count, width)
+                    clear_bins(cells, filled, count, width)
                 if is_sparse:
                     for at in range(begin, end):
                         positions[rows[at]] = 0
@@ -254,7 +255,7 @@ def _grow(
             split_node(nodes, node, chosen, high, following)
             low, middle = int(nodes[node + LOW]), begin
             if is_sparse:
-                middle = _partition_sparse(
+                middle = partition_sparse(
                     rows, slots, begin, end, codes, stored_rows, offsets[chosen], offsets[chosen + 1],
                     zero_codes[chosen], positions, low, high,
                 )  # fmt: skip
@@ -309,126 +310,3 @@ def _count_classes(
     for slot in range(found):
         tally[present[slot]] = 0
     return found, majority
-
-
-def _add(cells: Array, code: int, at: int, by_pairs: bool, slots: Array, pairs: Array, width: int) -> None:
-    if by_pairs:
-        add_pair(cells, 2 * code, pairs[2 * at], pairs[2 * at + 1])
-    else:
-        cells[code * width + slots[at]] += 1.0
-
-
-def _mark(mask: Array, code: int) -> None:
-    mask[code >> 5] |= 1 << (code & 31)
-
-
-def _fill_dense(
-    rows: Array, begin: int, end: int, codes: Array, column: int, bins: int, by_pairs: bool, slots: Array,
-    pairs: Array, width: int, cells: Array, mask: Array, filled: Array,
-) -> int:  # fmt: skip
-    """Makes a histogram, lists the bins that hold rows, and gives their number."""
-    count = 0
-    if end - begin < bins * (1 if by_pairs else width):
-        for at in range(begin, end):
-            code = codes[column + rows[at]]
-            _add(cells, code, at, by_pairs, slots, pairs, width)
-            _mark(mask, code)
-        count = _list_marked(mask, bins, filled)
-    elif by_pairs:
-        for at in range(begin, end):
-            _add(cells, codes[column + rows[at]], at, True, slots, pairs, 2)
-        for code in range(bins):
-            filled[count] = code
-            count += int(cells[2 * code + 1] > 0.0)
-    else:
-        for at in range(begin, end):
-            _add(cells, codes[column + rows[at]], at, False, slots, pairs, width)
-        for code in range(bins):
-            held = 0.0
-            for each in range(width):
-                held += cells[code * width + each]
-            filled[count] = code
-            count += int(held > 0.0)
-    return count
-
-
-def _fill_sparse(
-    rows: Array, begin: int, end: int, codes: Array, stored_rows: Array, start: int, stop: int, zero: int,
-    positions: Array, by_pairs: bool, slots: Array, pairs: Array, width: int, totals: Array, cells: Array, mask: Array,
-    others: Array,
-) -> None:  # fmt: skip
-    """The bin of zero gets what the stored cells leave of the totals. `positions` has 1 + each row's place."""
-    met = 0
-    for each in range(width):
-        others[each] = 0.0
-    searching = (end - begin) * _SEARCH_COST < stop - start
-    for step in range(end - begin if searching else stop - start):
-        entry, at = start + step, begin + step
-        if searching:
-            entry = _find(stored_rows, start, stop, rows[at])
-        else:
-            at = positions[stored_rows[entry]] - 1
-        if entry >= 0 and at >= 0:
-            _add(cells, codes[entry], at, by_pairs, slots, pairs, width)
-            _add(others, 0, at, by_pairs, slots, pairs, width)
-            _mark(mask, codes[entry])
-            met += 1
-    if met > 0 and met < end - begin:
-        for each in range(width):
-            cells[zero * width + each] += totals[each] - others[each]
-        _mark(mask, zero)
-
-
-def _find(stored_rows: Array, start: int, stop: int, row: int) -> int:
-    """The place of a row in a column that has cells, or -1."""
-    count = stop - start
-    while count > 1:
-        half = count >> 1
-        start += half * int(stored_rows[start + half] <= row)
-        count -= half
-    return start if stored_rows[start] == row else -1
-
-
-def _partition_sparse(
-    rows: Array, spare: Array, begin: int, end: int, codes: Array, stored_rows: Array, start: int, stop: int, zero: int,
-    by_row: Array, low: int, high: int,
-) -> int:  # fmt: skip
-    """`by_row` is all zeros, but meanwhile has the distance of each row's code from that of zero."""
-    searching = (end - begin) * _SEARCH_COST < stop - start
-    for step in range(end - begin if searching else stop - start):
-        entry = start + step
-        if searching:
-            entry = _find(stored_rows, start, stop, rows[begin + step])
-        if entry >= 0:
-            by_row[stored_rows[entry]] = codes[entry] - zero
-    middle = partition(rows, spare, begin, end, by_row, 0, low - zero, high - zero)
-    if searching:
-        for at in range(begin, end):
-            by_row[rows[at]] = 0
-    else:
-        for entry in range(start, stop):
-            by_row[stored_rows[entry]] = 0
-    return middle
-
-
-def _list_marked(mask: Array, bins: int, filled: Array) -> int:
-    """Lists the marked bins in `filled`, and clears the marks."""
-    count = 0
-    for at in range((bins + 31) >> 5):
-        word, mask[at] = mask[at], 0
-        while word:
-            lowest = word & -word
-            filled[count] = 32 * at + (int(bits(float(lowest))) >> 52) - 1023
-            count += 1
-            word ^= lowest
-    return count
-
-
-def _clear(cells: Array, filled: Array, count: int, width: int) -> None:
-    if count and 4 * count > filled[count - 1] - filled[0]:
-        for at in range(filled[0] * width, (filled[count - 1] + 1) * width):
-            cells[at] = 0.0
-    else:
-        for each in range(width):
-            for at in range(count):
-                cells[filled[at] * width + each] = 0.0

@@ -32,7 +32,7 @@ _EXAMPLE_KEYS = ({"given", "gives"}, {"dml", "prints"}, {"run", "prints"}, {"dml
 
 
 @dataclass(frozen=True)
-class Placement:
+class OpcodeVariant:
     """An opcode on one back end, in one dialect."""
 
     type: str
@@ -49,7 +49,7 @@ class OpcodeSpec:
     opcode: str
     area: str
     layout: LayoutSpec
-    placements: dict[tuple[str, str], Placement]
+    placements: dict[tuple[str, str], OpcodeVariant]
     kernels: tuple[KernelSpec, ...]
     cells: tuple[CellSpec, ...]
     aggregate: AggregateSpec | None
@@ -111,7 +111,7 @@ def _json(value: object) -> str:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class Definitions:
     """What an opcode's entry can refer to."""
 
     layouts: dict[str, LayoutSpec]
@@ -123,7 +123,7 @@ class Vocabulary:
         return self.classes[name].texts("kernel") if name in self.classes else ()
 
 
-def read_opcode(entry: Entry, known: Vocabulary) -> OpcodeSpec:
+def read_opcode(entry: Entry, known: Definitions) -> OpcodeSpec:
     entry.allow(*_KEYS)
     opcode = entry.take("opcode", str)
     layout_name = entry.take("layout", str, "") or entry.take("type", str)
@@ -200,7 +200,7 @@ def _lookup(entry: Entry, what: str, name: str, table: dict[str, T], otherwise: 
     return table[name]
 
 
-def _placements(entry: Entry, layout: LayoutSpec) -> dict[tuple[str, str], Placement]:
+def _placements(entry: Entry, layout: LayoutSpec) -> dict[tuple[str, str], OpcodeVariant]:
     """`exec` lists back ends, each perhaps `@dialect`. `types` overrides `type` for a back end or an `@dialect`."""
     types = entry.take("types", Entry, Entry())
     types.allow(*ExecType, *(f"@{dialect}" for dialect in DIALECTS))
@@ -212,7 +212,7 @@ def _placements(entry: Entry, layout: LayoutSpec) -> dict[tuple[str, str], Place
             raise entry.fail(f"{text!r} since {since!r} is no back end and dialect")
         for dialect in [only] if only else DIALECTS[DIALECTS.index(since) :]:
             type_name = types.get(exec_type) or types.get(f"@{dialect}") or entry.take("type", str)
-            placements[exec_type, dialect] = Placement(type_name, layout.variants[exec_type, dialect])
+            placements[exec_type, dialect] = OpcodeVariant(type_name, layout.variants[exec_type, dialect])
     return placements
 
 

@@ -16,7 +16,7 @@ _OF_ALL_OPERANDS = {"matrices", "arity"}
 
 
 @dataclass(frozen=True)
-class Expression:
+class ExpressionSpec:
     written: str
     code: str  # with each name under `let` replaced by its value
     matrices: list[str]  # the fields that it reads as sizes
@@ -25,8 +25,8 @@ class Expression:
 
 @dataclass(frozen=True)
 class ShapeSpec:
-    shape: Expression | None  # None if the entry says what else the sizes depend on
-    needs: list[Expression]
+    shape: ExpressionSpec | None  # None if the entry says what else the sizes depend on
+    needs: list[ExpressionSpec]
     opcodes: list[str]
 
     @property
@@ -69,7 +69,7 @@ def _read_rule(entry: Entry) -> ShapeSpec:
     return ShapeSpec(shape, [_read_expression(entry, text) for text in entry.texts("needs")], [])
 
 
-def _read_expression(entry: Entry, text: str, is_shape: bool = False) -> Expression:
+def _read_expression(entry: Entry, text: str, is_shape: bool = False) -> ExpressionSpec:
     tree = _parsed(entry, text)
     results = (tree.elts if isinstance(tree, ast.Tuple) else [tree]) if is_shape else []
     attributes = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
@@ -79,7 +79,7 @@ def _read_expression(entry: Entry, text: str, is_shape: bool = False) -> Express
     sized = [*(node.value for node in attributes), *_branches(results)]
     matrices = fields & {node.id for node in sized if isinstance(node, ast.Name)}
     code = ast.unparse(ast.List(results) if is_shape else tree)
-    return Expression(text, code, sorted(matrices), sorted(fields - matrices))
+    return ExpressionSpec(text, code, sorted(matrices), sorted(fields - matrices))
 
 
 def _branches(results: list[ast.expr]) -> Iterator[ast.expr]:

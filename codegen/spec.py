@@ -16,7 +16,7 @@ from codegen.kernels import KernelSpec, find_function
 from codegen.layouts import LayoutSpec, Variant, read_layout
 from codegen.library import Family, read_families
 from codegen.loops import read_loops
-from codegen.opcodes import OpcodeSpec, Placement, Vocabulary, describe_places, read_opcode, resolve_alias
+from codegen.opcodes import Definitions, OpcodeSpec, OpcodeVariant, describe_places, read_opcode, resolve_alias
 from codegen.operators import CellSpec, FoldSpec, read_cell, read_fold
 from codegen.rewrites import RewriteSpec, read_rewrite
 from codegen.shapes import ShapeSpec, read_shapes
@@ -57,7 +57,7 @@ class Spec:
         return ["CP", *self.twins.back_ends(opcode.kernels)] if opcode.runs else ["none"]
 
     @property
-    def placements(self) -> list[Placement]:
+    def placements(self) -> list[OpcodeVariant]:
         used = (placement for opcode in self.opcodes.values() for placement in opcode.placements.values())
         return list({placement.constant: placement for placement in used}.values())
 
@@ -122,7 +122,7 @@ def load_spec(folder: Path = ROOT / "spec") -> Spec:
     for entry in entries:
         if "outputs" in entry:
             _add_kernel_layout(entry, layouts)
-    known = Vocabulary(
+    known = Definitions(
         {name: read_layout(name, entry) for name, entry in layouts.items()},
         {name: read_cell(name, entry) for name, entry in _named(documents, "cells").items()},
         {name: read_fold(name, entry) for name, entry in _named(documents, "folds").items()},
@@ -197,7 +197,7 @@ def _tags(entries: list[Entry]) -> dict[str, list[str]]:
     return dict(tagged)
 
 
-def _opcodes(entries: list[Entry], known: Vocabulary) -> dict[str, OpcodeSpec]:
+def _opcodes(entries: list[Entry], known: Definitions) -> dict[str, OpcodeSpec]:
     opcodes: dict[str, OpcodeSpec] = {}
     declared_at: dict[str, str] = {}
     for entry in entries:

@@ -11,7 +11,7 @@ from dmlrun.frontend.binding import GivenArgument, bind
 from dmlrun.frontend.builtins import Expander
 from dmlrun.frontend.guards import guarded
 from dmlrun.frontend.modules import Definition, Module, Modules
-from dmlrun.frontend.scope import Fact, Scope
+from dmlrun.frontend.scope import Scope, VariableFact
 from dmlrun.ir import tree
 from dmlrun.ir.control import Settle
 from dmlrun.ir.graph import Apply, Argument, Block, Const, Node, SourcePosition, nodes_in
@@ -33,7 +33,7 @@ class LoopContext(NamedTuple):
     module: Module
     function: tree.Function
     in_worker: bool  # whether the loop is itself in the body of a worker
-    facts: dict[str, Fact]
+    facts: dict[str, VariableFact]
     is_shared: Callable[[str], bool]  # whether a variable is set before the loop
     constant: Callable[[tree.Expression], Scalar | None]
 

@@ -11,22 +11,24 @@ from dmlrun_runtime.core.kinds import Kinds
 from dmlrun_runtime.core.values import Scalar
 
 
-class Fact(NamedTuple):
+class VariableFact(NamedTuple):
+    """What the compiler knows of a variable: its kinds, and its value if that is a constant."""
+
     kinds: Kinds  # 0 if some line sets it, but none that has been seen to run
     value: Scalar | None = None
 
 
-Changes: TypeAlias = dict[str, Fact]
+Changes: TypeAlias = dict[str, VariableFact]
 
 
 class Scope:
     """The facts at a point. Branches are tried and undone, so one costs what it changes and not what is in scope."""
 
     def __init__(self) -> None:
-        self.facts: dict[str, Fact] = {}
-        self._undo: list[dict[str, Fact | None]] = []
+        self.facts: dict[str, VariableFact] = {}
+        self._undo: list[dict[str, VariableFact | None]] = []
 
-    def set(self, name: str, fact: Fact) -> None:
+    def set(self, name: str, fact: VariableFact) -> None:
         if self._undo:
             self._undo[-1].setdefault(name, self.facts.get(name))
         self.facts[name] = fact
@@ -34,7 +36,7 @@ class Scope:
     def declare(self, names: Iterable[str]) -> None:
         for name in names:
             if name not in self.facts:
-                self.set(name, Fact(0))
+                self.set(name, VariableFact(0))
 
     def attempt(self, branch: Callable[[], object]) -> Changes:
         """Runs `branch`, and gives what it changed after undoing it."""
@@ -51,12 +53,12 @@ class Scope:
 
     def join(self, branches: Sequence[Changes]) -> None:
         """Sets the facts that hold after one of `branches` has run."""
-        outcomes: dict[str, list[Fact]] = {}
+        outcomes: dict[str, list[VariableFact]] = {}
         for changes in branches:
             for name, fact in changes.items():
                 outcomes.setdefault(name, []).append(fact)
         for name, facts in outcomes.items():
             if len(facts) < len(branches):
-                facts.append(self.facts.get(name, Fact(0)))
+                facts.append(self.facts.get(name, VariableFact(0)))
             agree = len({repr(fact.value) for fact in facts}) == 1
-            self.set(name, Fact(reduce(or_, (fact.kinds for fact in facts)), facts[0].value if agree else None))
+            self.set(name, VariableFact(reduce(or_, (fact.kinds for fact in facts)), facts[0].value if agree else None))

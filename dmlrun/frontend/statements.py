@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dmlrun.frontend.expressions import Expressions, LoopContext, Unit
 from dmlrun.frontend.modules import Module
-from dmlrun.frontend.scope import Changes, Fact, Scope
+from dmlrun.frontend.scope import Changes, Scope, VariableFact
 from dmlrun.ir import control, tree
 from dmlrun.ir.control import Regions
 from dmlrun.ir.graph import Block, Const, SourcePosition
@@ -41,10 +41,10 @@ class Statements:
                 regions.append(block)
             changed, block.spare = expressions.assign(statement), expressions.spare
             for name in block.spare:
-                self.scope.set(name, Fact(0))
+                self.scope.set(name, VariableFact(0))
             for name, node in changed.items():
                 block.assigns[name] = (node, SourcePosition(statement.place))
-                self.scope.set(name, Fact(node.kinds, node.value if isinstance(node, Const) else None))
+                self.scope.set(name, VariableFact(node.kinds, node.value if isinstance(node, Const) else None))
         return regions
 
     def _new_block(self) -> tuple[Block, Expressions]:
@@ -94,11 +94,11 @@ class Statements:
         while True:
             for name in assigned:
                 head[name] = head.get(name, 0) | scope.facts[name].kinds
-                scope.set(name, Fact(head[name]))
+                scope.set(name, VariableFact(head[name]))
             if isinstance(statement, tree.While):
                 test = control.Test(self._values(statement.test), statement.test.place)
             else:
-                scope.set(statement.variable, Fact(kinds.INT))
+                scope.set(statement.variable, VariableFact(kinds.INT))
             body, changes = self._attempt(statement.body)
             grown = {name: fact.kinds for name, fact in changes.items() if fact.kinds & ~head[name]}
             if not grown:
@@ -106,7 +106,7 @@ class Statements:
             head |= {name: head[name] | more for name, more in grown.items()}
         if isinstance(statement, tree.While):
             return control.While(test, body)
-        scope.set(statement.variable, Fact(head[statement.variable]))
+        scope.set(statement.variable, VariableFact(head[statement.variable]))
         return control.For(statement, bounds, body, self._parfor(statement) if statement.parallel else None)
 
     def _parfor(self, statement: tree.For) -> control.Settle:

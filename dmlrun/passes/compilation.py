@@ -8,7 +8,7 @@ from itertools import count
 
 from dmlrun.frontend.expressions import LoopContext
 from dmlrun.frontend.modules import MAIN, Definition, Module, Modules
-from dmlrun.frontend.scope import Fact, Scope
+from dmlrun.frontend.scope import Scope, VariableFact
 from dmlrun.frontend.statements import Statements
 from dmlrun.ir import plan, tree
 from dmlrun.ir.control import Settle
@@ -87,13 +87,13 @@ class Compilation:
             return self.function(module.namespace, function.name)
 
     def analyse_parfor(self, loop: tree.For, around: LoopContext) -> Settle:
-        from dmlrun.passes.parfor.analysis import Analysis
+        from dmlrun.passes.parfor.analysis import ParforAnalysis
 
         def compile_fragment(function: tree.Function) -> plan.Function:
             with locks.linking:
                 return self._compile(around.module, function, around.function)
 
-        return Analysis(loop, around, compile_fragment).settle
+        return ParforAnalysis(loop, around, compile_fragment).settle
 
     def _compile(self, module: Module, function: tree.Function, within: tree.Function | None = None) -> plan.Function:
         """With `within`, the compiler has made `function` of a parfor in that function."""
@@ -101,13 +101,13 @@ class Compilation:
         scope = statements.scope
         declared = {each.name: each.kinds for each in function.parameters}
         for name, known in declared.items():
-            scope.set(name, Fact(known))
+            scope.set(name, VariableFact(known))
         defaults = {}
         for each in function.parameters:
             if each.default is not None:
                 setting = tree.Assign(each.place, (tree.Name(each.place, each.name),), each.default)
                 defaults[each.name] = statements.lower((setting,)), scope.facts[each.name].kinds
-                scope.set(each.name, Fact(declared[each.name]))
+                scope.set(each.name, VariableFact(declared[each.name]))
         regions = statements.lower(function.body)
 
         optional = not (self._needs_outputs or function.name or within)
@@ -131,4 +131,6 @@ def _result_slot(function: tree.Function, result: tree.Parameter, at_end: Scope,
         if function.name:
             raise UndefinedError(f"{function.name}() never sets its result {name}", hint, result.place)
         raise UndefinedError(f"the script never sets the output {name}", hint)
-    return plan.Slot(name, result.kinds, result.place, found=at_end.facts.get(name, Fact(0)).kinds, optional=optional)
+    return plan.Slot(
+        name, result.kinds, result.place, found=at_end.facts.get(name, VariableFact(0)).kinds, optional=optional
+    )

@@ -11,7 +11,7 @@ from dmlrun.ir import control, plan
 from dmlrun.ir.graph import Block, Const, Node, SourcePosition
 from dmlrun.passes.hoisting import FirstTime, Hoisting
 from dmlrun.passes.rewriting import rewritten
-from dmlrun.passes.scheduling import Schedule, freeing
+from dmlrun.passes.scheduling import BlockSchedule, freeing
 from dmlrun_generated.factory import cp_instruction
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.convert import to_int
@@ -74,11 +74,11 @@ class Emitter:
     def _is_kept(self, live: Live) -> Callable[[str], bool]:
         return (lambda name: True) if self._keep_all else self._is_in(live)
 
-    def _block(self, block: Block, live: Live) -> tuple[Schedule, Live]:
+    def _block(self, block: Block, live: Live) -> tuple[BlockSchedule, Live]:
         return self._scheduled(rewritten(block, self._is_kept(live), self._applied), live)
 
-    def _scheduled(self, block: Block, live: Live) -> tuple[Schedule, Live]:
-        schedule = Schedule(block, self._is_kept(live), self._numbers)
+    def _scheduled(self, block: Block, live: Live) -> tuple[BlockSchedule, Live]:
+        schedule = BlockSchedule(block, self._is_kept(live), self._numbers)
         self._applied.update(step.group.idiom for step in schedule.steps if step.group and step.group.idiom)
         self._data |= self.live_set(name for name, known in schedule.reads.items() if known & ~kinds.SCALAR)
         return schedule, live & ~self.live_set(block.assigns) | self.live_set(schedule.reads)

@@ -63,7 +63,7 @@ def plan_instructions(placed: Iterable[tuple[Instruction, Place]], inputs: Mappi
 def _fused(step: Step, known: Mapping[str, Kinds], numbers: Iterator[int]) -> Step:
     from dmlrun.ir import notation
     from dmlrun.ir.graph import SourcePosition
-    from dmlrun.passes.scheduling import Schedule
+    from dmlrun.passes.scheduling import BlockSchedule
 
     fields, position = step.instruction.fields, SourcePosition(step.place)
     inputs = [(operand.name, known.get(operand.name, 0)) for operand in fields.inputs]
@@ -72,7 +72,7 @@ def _fused(step: Step, known: Mapping[str, Kinds], numbers: Iterator[int]) -> St
     if len(set(results)) != len(group.outputs) or len(group.inputs) != len(inputs) or not all(dict(inputs).values()):
         raise ParseError("spoof needs distinct variables for its inputs, and one for each result of its code")
     block.outs, block.assigns = [], {name: (node, position) for name, node in zip(results, group.outputs, strict=True)}
-    parts = Schedule(block, lambda name: True, numbers, group.parts).steps
+    parts = BlockSchedule(block, lambda name: True, numbers, group.parts).steps
     return step._replace(parts=tuple(parts), group=group)
 
 

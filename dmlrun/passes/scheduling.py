@@ -25,7 +25,7 @@ def freeing(names: Iterable[str], position: SourcePosition) -> list[Step]:
     return [Step(cp_instruction("rmvar", names=freed), position.place, {}, calls=position.calls)] if freed else []
 
 
-class Schedule:
+class BlockSchedule:
     """A block's steps. `live` says whether a variable is read after it, and `numbers` counts the temporaries.
 
     `order` stands in for the compiler's own grouping of the block's work.

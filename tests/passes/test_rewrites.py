@@ -13,7 +13,7 @@ from dmlrun.frontend.syntax.expressions import parse_pattern
 from dmlrun.ir import plan, tree
 from dmlrun.ir.graph import Block, SourcePosition
 from dmlrun.passes.rewriting import rewritten
-from dmlrun.passes.scheduling import Schedule
+from dmlrun.passes.scheduling import BlockSchedule
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import DMLError
 from dmlrun_runtime.core.values import kind_of
@@ -38,7 +38,9 @@ def result_of(pattern, inputs, applied=None, sized=False):
     position = SourcePosition(expression.place)
     block.assigns = {"result": (Expander(block, position).node(expression, holes), position)}
     is_live = {"result"}.__contains__
-    steps = Schedule(block if applied is None else rewritten(block, is_live, applied, sized), is_live, count()).steps
+    steps = BlockSchedule(
+        block if applied is None else rewritten(block, is_live, applied, sized), is_live, count()
+    ).steps
     parameters = tuple(plan.Slot(name, kinds.ANY) for name in inputs)
     function = plan.Function("", "", parameters, (plan.Slot("result", kinds.ANY),), tuple(steps))
     with Session().active():

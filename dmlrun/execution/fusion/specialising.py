@@ -18,7 +18,7 @@ from dmlrun.ir.shapes import Shapes, operands_of
 from dmlrun.passes.grouping import group_of
 from dmlrun.passes.partition import partition
 from dmlrun.passes.rewriting import rewritten
-from dmlrun.passes.scheduling import Schedule
+from dmlrun.passes.scheduling import BlockSchedule
 from dmlrun_runtime.core import kinds, rates
 from dmlrun_runtime.core.locks import cached_property
 from dmlrun_runtime.core.shapes import Shape
@@ -195,7 +195,7 @@ class Specialisation:
     def function(self) -> plan.Function:
         """Gives the plan as a function, whose results are `outputs`, and then `checked`."""
         self._block.assigns = {f"out{at}": (node, self._position) for at, node in self._constants.items()}
-        schedule = Schedule(self._block, self._block.assigns.__contains__, count(), self.order)
+        schedule = BlockSchedule(self._block, self._block.assigns.__contains__, count(), self.order)
         names = [out.name for out in schedule.outs]
         for at in self._constants:
             names.insert(at, f"out{at}")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from dmlrun.frontend.scope import Fact
+from dmlrun.frontend.scope import VariableFact
 from dmlrun.ir import tree
 from dmlrun.ir.polynomials import Polynomial, constant, unknown
 from dmlrun.passes.parfor import subscripts
@@ -22,7 +22,7 @@ class Access(NamedTuple):
 
 
 class Accesses:
-    def __init__(self, loop: tree.For, facts: Mapping[str, Fact], own_functions: Collection[str]) -> None:
+    def __init__(self, loop: tree.For, facts: Mapping[str, VariableFact], own_functions: Collection[str]) -> None:
         self.reads: dict[str, list[Access]] = defaultdict(list)
         self.writes: dict[str, list[Access]] = defaultdict(list)  # into a range, or by +=
         self.replaced: dict[str, Place] = {}  # assigned as a whole

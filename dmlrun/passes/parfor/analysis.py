@@ -10,7 +10,7 @@ from functools import cache
 from itertools import combinations
 
 from dmlrun.frontend.expressions import LoopContext
-from dmlrun.frontend.scope import Fact
+from dmlrun.frontend.scope import VariableFact
 from dmlrun.ir import plan, tree
 from dmlrun.passes.parfor.accesses import Access, Accesses
 from dmlrun.passes.parfor.subscripts import Iterations, collide
@@ -25,7 +25,7 @@ _OPTIONS = ("check", "par", "opt", "mode", "taskpartitioner", "tasksize", "datap
 _UNCHECKED = "use a for loop, or check=0 if the iterations are independent"
 
 
-class Analysis:
+class ParforAnalysis:
     """The dependency analysis of one parfor. Only a script's own loops are refused, and never the library's."""
 
     def __init__(self, loop: tree.For, around: LoopContext, compile: Compile) -> None:
@@ -37,7 +37,7 @@ class Analysis:
         self._most_workers = options["par"] if options.get("par", 0) > 0 else None
         self._accesses = found = Accesses(loop, around.facts, around.module.script.functions)
         replaced = {*found.replaced, *found.counters} - {loop.variable}
-        self._facts = {name: around.facts.get(name, Fact(0)) for name in (*found.inherited, *replaced)}
+        self._facts = {name: around.facts.get(name, VariableFact(0)) for name in (*found.inherited, *replaced)}
         written_into = [name for name in found.writes if name not in replaced and name != loop.variable]
         self._results = [name for name in written_into if not self._is_scalar(name)]
         self._replaced = replaced.union(written_into).difference(self._results)  # += replaces a scalar

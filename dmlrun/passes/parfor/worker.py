@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import TypeAlias
 
-from dmlrun.frontend.scope import Fact
+from dmlrun.frontend.scope import VariableFact
 from dmlrun.ir import plan, tree
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.text import LONG_MAX
@@ -17,7 +17,11 @@ Compile: TypeAlias = Callable[[tree.Function], plan.Function]
 
 
 def compile_worker(
-    loop: tree.For, inputs: Mapping[str, Fact], results: Collection[str], read_back: Collection[str], compile: Compile
+    loop: tree.For,
+    inputs: Mapping[str, VariableFact],
+    results: Collection[str],
+    read_back: Collection[str],
+    compile: Compile,
 ) -> plan.Worker:
     """Compiles a worker. It also makes its writes to a copy of its own, but only for the results in `read_back`."""
     place, recorder = loop.place, _Recorder(results, read_back)

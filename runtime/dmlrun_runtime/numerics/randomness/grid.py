@@ -14,7 +14,7 @@ from dmlrun_runtime.numerics.randomness import well
 _DRAWS_PER_BATCH = 2**16
 
 
-class Batch(NamedTuple):
+class BlockBatch(NamedTuple):
     """Blocks of one shape, which are drawn together."""
 
     numbers: Any  # in row-major order
@@ -54,7 +54,7 @@ class SeedGrid:
         """The number of cells in each block of any one row above the band."""
         return self.side * np.minimum(self.cols - np.arange(self.across) * self.side, self.side)
 
-    def batches(self, share: float = 1.0) -> list[Batch]:
+    def batches(self, share: float = 1.0) -> list[BlockBatch]:
         """All blocks, with those of any one row from left to right. `share` of their cells take a draw."""
         numbers = np.arange(len(self.seeds)).reshape(self.down, self.across)
         batches = []
@@ -62,7 +62,7 @@ class SeedGrid:
             for strip, width in self._stretches(self.cols):
                 alike = numbers[band, strip].ravel()
                 count = math.ceil(_DRAWS_PER_BATCH / (height * width * share + 16))
-                batches += [Batch(alike[at : at + count], height, width) for at in range(0, len(alike), count)]
+                batches += [BlockBatch(alike[at : at + count], height, width) for at in range(0, len(alike), count)]
         return batches
 
     def _stretches(self, length: int) -> list[tuple[slice, int]]:

@@ -15,7 +15,7 @@ from dmlrun_runtime.jit.loop import native
 from dmlrun_runtime.jit.primitives import Array, c_log, ceil
 from dmlrun_runtime.numerics.randomness import lcg, normal, well
 from dmlrun_runtime.numerics.randomness.distributions import NORMAL, UNIFORM, Distribution
-from dmlrun_runtime.numerics.randomness.grid import Batch, SeedGrid
+from dmlrun_runtime.numerics.randomness.grid import BlockBatch, SeedGrid
 from dmlrun_runtime.numerics.randomness.lcg import ahead, next_double
 
 _WORK_PER_DRAW = 4  # in cells of a simple pass
@@ -106,7 +106,7 @@ class RandomMatrix:
         at_rows, at_cols, values = map(np.concatenate, zip(*(each for part in parts for each in part), strict=True))
         return storage.sparse((values, (at_rows, at_cols)), (rows, cols))
 
-    def _assembled(self, cells_of: Callable[[Batch], Dense]) -> Dense:
+    def _assembled(self, cells_of: Callable[[BlockBatch], Dense]) -> Dense:
         grid = self._grid
         out, batches = buffers.empty((grid.rows, grid.cols)), grid.batches()
 
@@ -124,11 +124,11 @@ class RandomMatrix:
         values = self._stream(numbers, count + self._skipped)[:, self._skipped :]
         return _stretched(values, self._low, self._span) if self._distribution is UNIFORM else values
 
-    def _seeds_of_places(self, batch: Batch) -> Any:
+    def _seeds_of_places(self, batch: BlockBatch) -> Any:
         numbers = batch.numbers
         return self._grid.seeds[numbers] if self._dialect == "2.0" else _as_seeds(self._stream(numbers, 1)[:, 0])
 
-    def _nonzeros(self, batch: Batch, sparsity: float) -> tuple[Any, Any]:
+    def _nonzeros(self, batch: BlockBatch, sparsity: float) -> tuple[Any, Any]:
         """Their places, which count on through the cells of all the batch's blocks, and their values."""
         numbers, seeds = batch.numbers, self._seeds_of_places(batch)
         if _placed_by_gaps(batch.height, batch.width, sparsity, self._dialect):
@@ -141,13 +141,13 @@ class RandomMatrix:
         values = self._values(numbers, int(counts.max()))
         return places, values[0] if len(numbers) == 1 else values[np.arange(values.shape[1]) < counts[:, None]]
 
-    def _scattered(self, batch: Batch, sparsity: float) -> Dense:
+    def _scattered(self, batch: BlockBatch, sparsity: float) -> Dense:
         places, values = self._nonzeros(batch, sparsity)
         cells = np.zeros(len(batch.numbers) * batch.cells)
         cells[places] = values
         return cells
 
-    def _triples(self, batch: Batch, sparsity: float) -> tuple[Any, Any, Any]:
+    def _triples(self, batch: BlockBatch, sparsity: float) -> tuple[Any, Any, Any]:
         """The rows, columns and values of a batch's non-zeros."""
         is_thin = self._distribution is UNIFORM and batch.cells * sparsity < _FEW_IN_BLOCK
         if (
@@ -164,7 +164,7 @@ class RandomMatrix:
         at_cols = lefts[blocks] + (places - stacked_rows * batch.width)
         return at_rows.astype(np.int32), at_cols.astype(np.int32), values
 
-    def _triples_natively(self, batch: Batch, sparsity: float) -> tuple[Any, Any, Any]:
+    def _triples_natively(self, batch: BlockBatch, sparsity: float) -> tuple[Any, Any, Any]:
         blocks, cells = len(batch.numbers), batch.cells
         states = lcg.seeded(self._seeds_of_places(batch)), lcg.seeded(self._grid.seeds[batch.numbers])
         layout = *self._grid.corners(batch.numbers), blocks, cells, batch.width

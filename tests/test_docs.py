@@ -4,7 +4,9 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
@@ -26,6 +28,15 @@ RUN_ELSEWHERE = ("gpu", "spark", "sites", "adding-an-opcode")
 def test_snippets_run(page, reader):
     for language, text in programs(page):
         getattr(reader, language)(text)
+
+
+def test_the_dotted_names_that_the_manual_shows_import():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    names = set(re.findall(r"(?<![\w/.-])dmlrun(?:_runtime|_generated)?(?:\.\w+)+", text))
+    assert "dmlrun.run" in names
+    for name in names - {"dmlrun.library.NAME"}:  # a placeholder
+        if "spark" not in name or find_spec("pyspark"):
+            resolve_name(name)
 
 
 def test_the_extras_that_the_manual_names_exist():

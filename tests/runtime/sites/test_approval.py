@@ -175,9 +175,15 @@ def test_the_preview_has_what_leaves_and_what_is_supplied(tmp_path, capsys):
     assert re.findall(r"a\.dml:(\d+):\d+: `.*`: (.*);", supplied) == [
         ("5", "v, 6x1"),
         ("7", "right, a value"),
-        ("8", "first_row, a value"),
+        ("8", "first_row, a value, which can pick out single rows"),
     ]
     assert inputs.split()[-1] == "first"
+
+
+def test_the_preview_warns_of_a_value_for_each_row(tmp_path, capsys):
+    text = preview(tmp_path, capsys, OPENING + "print(sum(X * rand(rows=100, cols=1) * rand(rows=1, cols=6)))")
+    assert re.findall(r"(\w+), which can pick out single rows", text) == ["100x1"]
+    assert ", 1x6;" in text
 
 
 def test_a_script_must_fix_its_files(tmp_path, capsys):

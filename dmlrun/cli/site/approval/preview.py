@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from math import inf
 
 from dmlrun.cli.site.approval.facts import Fact, SiteStep, Size
@@ -27,6 +27,8 @@ _WORDS = {
 }
 
 _MERGED = {RANKS: "the bounds", POWERS: "the centre", SUMMARIES: "what it merges from all sites' summaries"}
+_ROW_INDICES = ("first_row", "last_row")
+_PICKS_ROWS = ", which can pick out single rows"
 _NOT_SENT_AS_GIVEN = ("model", "val_features", "val_labels")  # by paramserv
 
 _Entry = tuple[str, Place, str, str]  # the line, its place, the opcode, and what
@@ -103,10 +105,12 @@ def _supplied(step: SiteStep) -> Iterator[str]:
             for parameter, fact in operands
             if fact.is_local and not (fact.choices or fact.length_of or _is_empty(fact))
         ]
+        rows = {length for _, fact in operands for length in compress(fact.size or (), fact.records)} - {None, 1}
         # A constant matrix is checked only in a call that has no other matrix of the coordinator's.
         for parameter, fact in local if any(not fact.recipe for _, fact in local) else ():
             is_scalar = not fact.size or kinds.within(union(parameter.types).accepts, kinds.SCALAR)
-            yield f"{parameter.name}, {'a value' if is_scalar else _size(fact.size)}"
+            picks = parameter.name in _ROW_INDICES or not rows.isdisjoint(fact.size or ())
+            yield f"{parameter.name}, {'a value' if is_scalar else _size(fact.size)}{_PICKS_ROWS * picks}"
     yield from (_MERGED[what] for what, _ in step.leaves if what in _MERGED)
 
 

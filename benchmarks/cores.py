@@ -23,8 +23,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import has_version
 from benchmarks.timing import Workload, apart, chosen, print_header, print_row, unpin_blas
-from dmlrun.process import keep_freed_memory, shorten_blas_spinning
+from dmlrun.process import shorten_blas_spinning
 from dmlrun_runtime.core import parallel
+from dmlrun_runtime.core.heap import keep_freed_memory
 
 # The others are loops over scalars and small matrices, in which each step needs the last.
 WORKLOADS = """bootstrap conjugate_gradient convolution encode_table glm_logit group_statistics heat_diffusion kmeans

@@ -25,7 +25,7 @@ import dmlrun
 from benchmarks.peers import by_cupy
 from benchmarks.speed import WORKLOADS
 from benchmarks.timing import Workload, chosen, print_header, print_row
-from dmlrun.process import keep_freed_memory
+from dmlrun_runtime.core.heap import keep_freed_memory
 
 # The script, the columns of its inputs X and Y, and how many matrices of their size it must read or write.
 KERNELS = [

@@ -8,18 +8,7 @@ import signal
 import sys
 from typing import NoReturn
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
-_KEPT_BYTES = 2**28
-_LARGEST_REUSED = 2**25  # the most that glibc allows
-
-
-def keep_freed_memory() -> None:
-    """Stops glibc from handing each freed matrix back to the system, as the next would pay for every page again."""
-    import ctypes
-
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_MMAP_THRESHOLD, _LARGEST_REUSED)
-        mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
+from dmlrun_runtime.core.heap import keep_freed_memory
 
 
 def shorten_blas_spinning() -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
 from dmlrun.cli.site.log import log
+from dmlrun.cli.site.stream import Stream
 from dmlrun.cli.site.workspace import SiteWorkspace
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import DMLError, LimitError, SiteError, TooLargeError
@@ -34,10 +35,9 @@ class _Ended(BaseException):
 
 
 class Exchange:
-    def __init__(self, workspace: SiteWorkspace, reader: Any, writer: Any, is_cancelled: Callable[[], bool]) -> None:
+    def __init__(self, workspace: SiteWorkspace, stream: Stream, is_cancelled: Callable[[], bool]) -> None:
         self.workspace = workspace
-        self._reader = reader
-        self._writer = writer
+        self._stream = stream
         self._is_cancelled = is_cancelled
         self._gate: Gate | None = None
         self._steps: deque[Any] = deque()
@@ -94,10 +94,12 @@ class Exchange:
 
     def _receive(self) -> None:
         try:
-            request = wire.receive(self._reader, self.workspace.terms.request_bytes)
+            request = wire.receive(self._stream, self.workspace.terms.request_bytes)
         except LimitError as error:
             self._wanted = []
             raise LimitError(error.message, "its owner sets that with --max-request") from None
+        except MemoryError:
+            raise
         except Exception as error:
             raise _Ended(error) from None
         self._wanted = []
@@ -124,6 +126,7 @@ class Exchange:
         """Of the rest of the request, only the steps that free a variable are taken."""
         if isinstance(error, TooLargeError | MemoryError):
             error = self.workspace.budget.exceeded()
+            self._stream.note_refusal()
         elif not isinstance(error, DMLError):
             log(f"{self.workspace.peer} sent a request that cannot be read: {error!r}")
             error = SiteError("the request cannot be read")
@@ -136,7 +139,9 @@ class Exchange:
     def _send(self, body: Any, arrays: list[Array]) -> None:
         self._wanted, self._arrays = None, iter(())
         try:
-            wire.send(self._writer, body, arrays)
+            wire.send(self._stream, body, arrays)
+        except MemoryError as error:  # before anything was sent
+            self._fail(error, None)
         except Exception as error:
             raise _Ended(error) from None
 

@@ -14,15 +14,18 @@ from pyarrow import flight
 from dmlrun.cli.site.approval.checking import Checker
 from dmlrun.cli.site.approval.scripts import AllowedScript
 from dmlrun.cli.site.budget import Budget
+from dmlrun.cli.site.ceiling import Ceiling, ceiling_of
 from dmlrun.cli.site.exchange import Exchange
+from dmlrun.cli.site.keep_alive import probe_connections
 from dmlrun.cli.site.log import log, write_for_ever
+from dmlrun.cli.site.stream import Stream
 from dmlrun.cli.site.workspace import SiteWorkspace, Terms
 from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import FileError, SiteError
 from dmlrun_runtime.core.sources import read_source
 from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.sites import wire
-from dmlrun_runtime.sites.settings import Endpoint, token_from
+from dmlrun_runtime.sites.settings import Endpoint, keep_alive_seconds, token_from
 from dmlrun_runtime.state.session import Session
 
 
@@ -41,23 +44,34 @@ class _TokenCheck(flight.ServerMiddlewareFactory):  # type: ignore[misc]
 
 class _Server(flight.FlightServerBase):  # type: ignore[misc]
     def __init__(
-        self, uri: str, terms: Terms, scripts: Sequence[AllowedScript], token: str, certificates: list[tuple[str, str]]
+        self,
+        uri: str,
+        terms: Terms,
+        scripts: Sequence[AllowedScript],
+        token: str,
+        certificates: list[tuple[str, str]],
+        ceiling: Ceiling | None = None,
     ) -> None:
         self._terms = terms
         self._scripts = scripts
         self._budget = Budget(terms.memory_bytes)
+        self._ceiling = ceiling or Ceiling()
         super().__init__(uri, tls_certificates=certificates, middleware={"token": _TokenCheck(token)})
+
+    def list_actions(self, context: Any) -> list[Any]:
+        """A coordinator calls it to keep its connection alive."""
+        return []
 
     def do_exchange(self, context: Any, descriptor: Any, reader: Any, writer: Any) -> None:
         if descriptor.command != wire.PROTOCOL:
             raise flight.FlightServerError(f"this site speaks {wire.PROTOCOL.decode()!r}")
         peer = context.peer()
         workspace = SiteWorkspace(self._terms, self._budget, peer)
-        exchange = Exchange(workspace, reader, writer, context.is_cancelled)
+        exchange = Exchange(workspace, Stream(reader, writer, self._ceiling), context.is_cancelled)
         log(f"{peer} has come")
         try:
             writer.begin(wire.SCHEMA)
-            with Session().active():
+            with Session().active(), self._ceiling.enforced():
                 exchange.serve(Checker(self._scripts, exchange) if self._scripts else None)
         except (StopIteration, flight.FlightError, OSError):
             pass  # the coordinator has gone
@@ -85,14 +99,17 @@ def serve(
             raise SiteError(f"{secret} is under the root, where a coordinator could read it", "keep it elsewhere")
     token = token_from(token_file)
     certificates = [(read_source(tls[0]).text, read_source(tls[1]).text)] if tls else []
-    try:
-        server = _Server(endpoint.uri(bool(tls)), terms, scripts, token, certificates)
-    except (pa.ArrowException, flight.FlightError):
-        hint = "is the port in use" + (", or do the certificate and the key not fit?" if tls else "?")
-        raise SiteError(f"cannot listen on {endpoint}", hint) from None
+    keep_alive = keep_alive_seconds()
     memory.limit_to(terms.memory_bytes)
     if JitPolicy.mode == "auto":  # a site lives long enough to gain, and so rounds alike whatever it ran before
         JitPolicy.mode = "always"
+    ceiling = ceiling_of(terms.memory_bytes)
+    try:
+        server = _Server(endpoint.uri(bool(tls)), terms, scripts, token, certificates, ceiling)
+    except (pa.ArrowException, flight.FlightError):
+        hint = "is the port in use" + (", or do the certificate and the key not fit?" if tls else "?")
+        raise SiteError(f"cannot listen on {endpoint}", hint) from None
+    probe_connections(server.port, keep_alive)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sharing = "rows" if terms.least_rows is None else f"aggregates of {terms.least_rows} rows or more"
     runs = f"only {', '.join(script.name for script in scripts)}" if scripts else "any script"

@@ -29,6 +29,7 @@ def serve(options: argparse.Namespace) -> NoReturn:
     # Read as NumPy loads. By default idle BLAS threads spin, taking the cores from other work between requests.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # the site says in its own words what went wrong
+    os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # its own allocator maps memory that the ceiling cannot count
     from dmlrun.cli.site import server
     from dmlrun.cli.site.workspace import Terms
     from dmlrun_runtime.core import memory

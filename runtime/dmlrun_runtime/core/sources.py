@@ -27,6 +27,8 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except packing.FAILURES as error:
+        if str(error).startswith("Error -4 "):  # zlib's Z_MEM_ERROR, which says nothing of the file
+            raise MemoryError from None
         raise FileError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
 
 

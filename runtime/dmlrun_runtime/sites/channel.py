@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
@@ -64,8 +65,8 @@ class Channel:
 
     def _converse(self) -> None:
         try:
-            with self._client() as client:
-                headers = [(b"authorization", f"Bearer {self.access.token}".encode())]
+            headers = [(b"authorization", f"Bearer {self.access.token}".encode())]
+            with self._client() as client, self._kept_alive(client, headers):
                 descriptor = flight.FlightDescriptor.for_command(wire.PROTOCOL)
                 writer, self._reader = client.do_exchange(descriptor, flight.FlightCallOptions(headers=headers))
                 with writer:  # closing it raises the reason for which the site ended the exchange
@@ -78,6 +79,28 @@ class Channel:
                         del request, reply
         except Exception as error:
             self._replies.put(self._explained(error))
+
+    @contextmanager
+    def _kept_alive(self, client: Any, headers: list[tuple[bytes, bytes]]) -> Iterator[None]:
+        """Makes an empty call on the exchange's connection now and then, so that no firewall or proxy finds it idle.
+
+        gRPC's own pings will not do: PyArrow's server hangs up on more than one in five minutes.
+        """
+        seconds, ended = self.access.keep_alive, threading.Event()
+        options = flight.FlightCallOptions(headers=headers, timeout=_CLOSING_SECONDS)
+
+        def beat() -> None:
+            while not ended.wait(seconds):
+                with suppress(flight.FlightError, pa.ArrowException):  # the exchange reports a lost site
+                    client.list_actions(options)
+
+        thread = threading.Thread(target=beat, name=f"dmlrun-keep-alive-{self.access.endpoint}", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()
 
     def _client(self) -> Any:
         access = self.access
@@ -101,6 +124,8 @@ class Channel:
             return SiteError(f"{site} gave an answer that cannot be read: {error}")
         detail = str(error).partition("with message: ")[2] or str(error) or "it ended the exchange"
         detail = detail.partition(". gRPC client debug")[0].rpartition("; last error: ")[2][:_DETAIL_LENGTH]
+        if "Threadpool Exhausted" in detail:
+            return SiteError(f"{site} has no memory for another coordinator just now", "try again later")
         if self.received:
             return SiteError(f"{site} was lost: {detail}")
         trust = "is its certificate trusted here" if self.access.tls else "if it has TLS, is its certificate listed"

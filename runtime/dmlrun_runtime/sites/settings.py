@@ -18,10 +18,12 @@ from dmlrun_runtime.core.sources import read_source
 from dmlrun_runtime.core.text import parse_double
 
 TOKEN, SITES, TIMEOUT = "DMLRUN_TOKEN", "DMLRUN_SITES", "DMLRUN_SITE_TIMEOUT"
+KEEP_ALIVE = "DMLRUN_SITE_KEEP_ALIVE"
 DEFAULT_PORT = 4040
 LOOPBACK = "127.0.0.1"
 
 _DEFAULT_TIMEOUT = "60"  # seconds
+_DEFAULT_KEEP_ALIVE, _LONGEST_KEEP_ALIVE = "20", 3600.0
 _LONGEST_TIMEOUT = 1e6
 _ADDRESS = re.compile(r"(\[[0-9A-Fa-f:.]+\]|[A-Za-z0-9][A-Za-z0-9.-]*)(?::([0-9]{1,5}))?(?:/(.*))?", re.S)
 _KEYS: dict[str, Any] = {"token": str, "token_file": str, "certificate": str, "timeout": int | float}
@@ -66,6 +68,14 @@ class SiteAccess:
         if not seconds > 0:
             raise ArgumentError(f"the time-out for the site {endpoint} must be a positive number of seconds")
         self.timeout = float(min(seconds, _LONGEST_TIMEOUT))
+        self.keep_alive = keep_alive_seconds()
+
+
+def keep_alive_seconds() -> float:
+    """The longest that either end leaves a connection silent."""
+    if not (seconds := parse_double(os.environ.get(KEEP_ALIVE) or _DEFAULT_KEEP_ALIVE) or 0.0) > 0:
+        raise ArgumentError(f"{KEEP_ALIVE} must be a positive number of seconds")
+    return min(seconds, _LONGEST_KEEP_ALIVE)
 
 
 def parse_address(text: str) -> tuple[Endpoint, str]:

@@ -28,13 +28,13 @@ _ALLOWED = {}
 class Site:
     """By default the system chooses its port."""
 
-    def __init__(self, folder, *flags, token=TOKEN, port=0, root=None):
+    def __init__(self, folder, *flags, token=TOKEN, port=0, root=None, prefix=()):
         (folder / "root").mkdir(parents=True, exist_ok=True)
         self.root = root or folder / "root"
         self._log = folder / "log"
         if not {"--allow", "--share-rows"}.intersection(flags):
             flags = (*flags, "--allow-queries")
-        command = [sys.executable, "-m", "dmlrun", "-w", str(port), "--root", self.root, *flags]
+        command = [*prefix, sys.executable, "-m", "dmlrun", "-w", str(port), "--root", self.root, *flags]
         with self._log.open("w") as log:
             self.process = subprocess.Popen(command, stderr=log, env=os.environ | {"DMLRUN_TOKEN": token})
 

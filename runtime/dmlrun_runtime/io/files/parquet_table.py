@@ -32,6 +32,8 @@ def opened(part: FilePart, int96_unit: str = "us") -> Iterator[Any]:
             pq.ParquetFile(stream, pre_buffer=remote, coerce_int96_timestamp_unit=int96_unit) as file,
         ):
             yield file
+    except MemoryError:  # Arrow's is an ArrowException too
+        raise
     except (pa.ArrowException, ArgumentError, KindError, ValueError, TypeError) as error:
         raise FileError(f"cannot read {part.path} as Parquet: {error}") from None
 

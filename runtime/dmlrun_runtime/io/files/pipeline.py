@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 
 PIECE_CELLS = 2**17  # written at a time by one thread
 _SLAB_CELLS = 2**22  # from 32 MiB, malloc always maps memory apart, and gives it back
+_FEWEST_SLABS = 32  # that fill the memory, as a site counts a slab in full
 
 
 def in_order(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
@@ -91,7 +92,7 @@ def _slabs(bands: Iterator[Dense], likely_rows: Callable[[], int]) -> Iterator[D
         yield first[0]
         return
     cols = first[0].shape[1]
-    least = -(-_SLAB_CELLS // max(cols, 1))
+    least = -(-min(_SLAB_CELLS, memory.capacity() // (8 * _FEWEST_SLABS)) // max(cols, 1))
     rows = likely_rows()
     slab, used = np.empty((max(rows if memory.fits(16 * rows * cols) else 0, least), cols)), 0
     for band in chain(first, bands):

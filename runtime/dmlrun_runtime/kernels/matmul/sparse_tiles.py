@@ -90,9 +90,19 @@ def product(x: Sparse, transposed: bool, b: Dense) -> Dense | None:
         uses.products += 1
         if uses.products <= _PLAIN_PRODUCTS * 4 ** len(uses.tiles) or not memory.fits(x.nnz * 12 * 8):
             return None
-        tiles = Tiles(lend(x), width)
+        try:
+            tiles = Tiles(lend(x), width)
+        except MemoryError:  # the plain product may still fit
+            uses.products = 0
+            return None
         uses.products, uses.tiles = 0, {width: tiles}
     return tiles.times(b, transposed)
+
+
+def release() -> None:
+    """Forgets all tiles, to make room."""
+    for uses in list(_USES.values()):
+        uses.products, uses.tiles = 0, {}
 
 
 def _band_height(x: Sparse, width: int) -> int:

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 import pytest
 from hypothesis import HealthCheck, settings
 
+from dmlrun_runtime.disk import settings as disk_settings
 from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.spark import context
 from dmlrun_runtime.spark import settings as spark_settings
@@ -50,6 +51,19 @@ def spark_only_where_it_is_meant(request, monkeypatch):
     for name in ("PYSPARK_SUBMIT_ARGS", "PYSPARK_PYTHON", "SPARK_CONF_DIR", "SPARK_HOME", "SPARK_LOCAL_DIRS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("MASTER", "local[3]")
+
+
+@pytest.fixture
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("DMLRUN_SCRATCH", str(tmp_path / "scratch"))
+    return tmp_path / "scratch"
+
+
+@pytest.fixture(autouse=True)
+def disk_only_where_it_is_meant(request, monkeypatch):
+    """For a test that has no `scratch_folder` the disk has no room, whatever the machine's."""
+    if "scratch_folder" not in request.fixturenames:
+        monkeypatch.setattr(disk_settings, "room", lambda: 0.0)
 
 
 @pytest.fixture

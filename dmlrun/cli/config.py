@@ -56,7 +56,7 @@ def read_settings(path: Path) -> Settings:
 def _environment(given: dict[str, str]) -> dict[str, str]:
     variables = {}
     if folder := given.get("sysds.localtmpdir"):
-        variables["SPARK_LOCAL_DIRS"] = folder
+        variables["SPARK_LOCAL_DIRS"] = variables["DMLRUN_SCRATCH"] = folder
     if seconds := given.get("sysds.federated.timeout"):
         variables["DMLRUN_SITE_TIMEOUT"] = "Infinity" if seconds == "-1" else seconds
     if given.get("sysds.local.spark", "").lower() == "true":

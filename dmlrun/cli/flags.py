@@ -102,10 +102,10 @@ def _parser() -> argparse.ArgumentParser:
     _flag(
         group,
         "exec",
-        choices=("singlenode", "hybrid", "spark"),
+        choices=("singlenode", "hybrid", "spark", "disk"),
         default="hybrid",
         type=str.lower,
-        help="hybrid, the default, puts on Spark only what does not fit in memory",
+        help="hybrid, the default, streams from disk what does not fit in memory, or puts it on a given Spark",
     )
     _flag(
         group,

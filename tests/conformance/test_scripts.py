@@ -1,3 +1,5 @@
+import os
+import random
 import re
 import shlex
 import shutil
@@ -5,6 +7,7 @@ import shutil
 import pytest
 
 from dmlrun.cli import main
+from dmlrun_runtime.banded.sizes import Sizes
 from tests.conformance.pending import FOLDER, PENDING, case
 from tests.support import ON_SPARK
 
@@ -37,6 +40,17 @@ def test_script(script, tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("script", [each for each in CASES if each.id.startswith("builtins/")])
 def test_script_on_spark(script, tmp_path, monkeypatch, capsys):
     check(script, ["-exec", "spark"], tmp_path, monkeypatch, capsys)
+
+
+ON_DISK = [each for each in CASES if each.id.startswith(("builtins/", "library/"))]
+
+
+@pytest.mark.parametrize("script", ON_DISK if os.environ.get("ALL_ON_DISK") else random.Random(1).sample(ON_DISK, 12))
+@pytest.mark.usefixtures("scratch_folder")
+def test_script_in_small_bands_on_disk(script, tmp_path, monkeypatch, capsys):
+    for name, size in {"band": 4000, "small": 0, "inline": 200}.items():
+        monkeypatch.setattr(Sizes, name, size)
+    check(script, ["-exec", "disk"], tmp_path, monkeypatch, capsys)
 
 
 def check(script, flags, tmp_path, monkeypatch, capsys):

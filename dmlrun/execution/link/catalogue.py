@@ -20,7 +20,7 @@ from dmlrun_runtime.core.values import Value, kind_of
 from dmlrun_runtime.instructions.model import Opcode
 from dmlrun_runtime.instructions.operands import Operand
 from dmlrun_runtime.kernels.cells.cellwise import stretches
-from dmlrun_runtime.state.placement import Call, local, placed_in
+from dmlrun_runtime.state.placement import DISK, SPARK, Call, local, placed_in
 
 
 @cache
@@ -29,6 +29,11 @@ def load_twin(twin: str | Split) -> Callable[..., Any]:
         return resolve_name(twin)  # type: ignore[no-any-return]
     rule, method, names, options = resolve_name(twin[0]), resolve_name(twin[1]), twin[2], dict(twin[3])
     return wraps(method)(lambda call: rule(call, method, names, **options))
+
+
+def section(home: str) -> str:
+    """The name under which the spec lists a back end's twins. Those on bands serve both Spark and the disk."""
+    return SPARK if home == DISK else home
 
 
 def _name(kernel: Callable[..., Any]) -> str:
@@ -40,7 +45,9 @@ class SpecCatalogue(NamedTuple):
 
     def redirect(self, call: Call, kernel: Callable[..., Any], /, **arguments: Value) -> Call:
         (bound := _signature(kernel).bind(**arguments)).apply_defaults()
-        return call._replace(kernel=kernel, twin=load_twin(TWINS[_name(kernel)][self.home]), arguments=bound.arguments)
+        return call._replace(
+            kernel=kernel, twin=load_twin(TWINS[_name(kernel)][section(self.home)]), arguments=bound.arguments
+        )
 
     def operands(self, call: Call) -> list[str]:
         return [*dict.fromkeys(_names(_expansion(call).get("result")))]
@@ -91,7 +98,9 @@ class SpecCatalogue(NamedTuple):
         return evaluate("result")
 
     def apply(self, call: Call, opcode: str, *operands: Value) -> Value:
-        kernel = next(k for k in OPCODES[opcode].kernels if type(TWINS.get(k.name, {}).get(self.home)) is tuple)
+        kernel = next(
+            k for k in OPCODES[opcode].kernels if type(TWINS.get(k.name, {}).get(section(self.home))) is tuple
+        )
         fields = dict(zip((each.name for each in kernel.inputs), operands, strict=False))
         context = {"scripted": True} if "scripted" in kernel.context else {}
         step = self.redirect(call, kernel.load(), **kernel.constants, **fields, **context)

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun.execution.link.catalogue import SpecCatalogue, load_twin
+from dmlrun.execution.link.catalogue import SpecCatalogue, load_twin, section
 from dmlrun.execution.link.profile import Counter
 from dmlrun.ir.plan import Step
 from dmlrun_generated.twins import TWINS, WORK
-from dmlrun_runtime.core import kinds
+from dmlrun_runtime.core import kinds, memory
 from dmlrun_runtime.core.errors import TooLargeError
 from dmlrun_runtime.core.extras import install_hint
 from dmlrun_runtime.core.ownership import lend
@@ -21,7 +21,7 @@ from dmlrun_runtime.core.signatures import parameter_names, union
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.instructions.model import Kernel
 from dmlrun_runtime.state import session
-from dmlrun_runtime.state.placement import GPU, PRECEDENCE, SPARK, Call, Placed, local, placed_in
+from dmlrun_runtime.state.placement import DISK, GPU, PRECEDENCE, SPARK, Call, Placed, Places, local, placed_in
 
 _CATALOGUES = {home: SpecCatalogue(home) for home in PRECEDENCE}
 _session = session.current
@@ -33,11 +33,13 @@ class PlacedKernel:
         self._instruction, self._place = step.instruction, step.place
         self._function = function = kernel.load()
         self._names = parameter_names(function)
-        self._twins = TWINS.get(kernel.name, {})
+        twins = TWINS.get(kernel.name, {})
+        self._twins = {home: twins[section(home)] for home in PRECEDENCE if section(home) in twins}
         self._estimate = WORK.get(kernel.name)
         self._inputs = [(self._names.index(each.name), _conversion(each.types)) for each in kernel.inputs]
         self._counter = counter
         self._grows = grows
+        self._may_read = bool(step.op.effects)  # a file may stay where it is, so its twin checks the room
         self._held_at = [
             self._names.index(each.name)
             for each in kernel.inputs
@@ -94,14 +96,16 @@ class PlacedKernel:
             return self.overflow(error, values)
 
     def overflow(self, error: TooLargeError, values: tuple[Value, ...]) -> Value:
-        """The result would not fit in this process, so it goes to Spark if it may."""
-        mode = _session().places.exec
-        if self._grows and SPARK in self._twins and mode != "singlenode":
-            if not _may_use_spark(mode):
-                error.hint = f"Spark can take what is too large for memory: {install_hint('spark')}"
-            elif error.size > (room := _room_on_spark()):
-                error.hint = f"Spark's scratch disks have {room / 2**30:,.1f} GiB free, which is too little as well"
-            elif (result := self._on(SPARK, values, True)) is not NotImplemented:
+        """The result would not fit in this process, so it goes to Spark or to the disk if it may."""
+        places = _session().places
+        if self._grows and DISK in self._twins and places.is_open and not memory.is_confined():
+            home = _home_of_large_values(places)
+            if home == SPARK and not _may_use_spark(places.exec) and SPARK not in places.started:
+                error.hint = f"a master is set, so Spark is to take what is too large: {install_hint('spark')}"
+            elif error.size > (room := _room_on(home)) and not (home == DISK and self._may_read):
+                whose = "Spark's scratch disks have" if home == SPARK else "the scratch disk has"
+                error.hint = f"{whose} {memory.in_units(error.size, room)[1]} free, which is too little as well"
+            elif (result := self._on(home, values, True)) is not NotImplemented:
                 return result
         raise error
 
@@ -168,7 +172,16 @@ def _may_use_spark(mode: str) -> bool:
     return mode == "spark" or (mode == "hybrid" and find_spec("pyspark") is not None)
 
 
-def _room_on_spark() -> float:
-    from dmlrun_runtime.spark.settings import room
+def _home_of_large_values(places: Places) -> str:
+    """A run stays with the one that it has begun to use."""
+    from dmlrun_runtime.spark.settings import is_chosen
 
-    return room()
+    started = (home for home in (SPARK, DISK) if home in places.started)
+    return next(started, "") or (SPARK if places.exec == "hybrid" and is_chosen() else DISK)
+
+
+def _room_on(home: str) -> float:
+    from dmlrun_runtime.disk import settings as disk
+    from dmlrun_runtime.spark import settings as spark
+
+    return spark.room() if home == SPARK else disk.room()

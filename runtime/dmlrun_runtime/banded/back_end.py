@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from inspect import unwrap
 from pathlib import Path
 from typing import Any, ClassVar
@@ -14,6 +15,7 @@ from dmlrun_runtime.banded.driver import TAKING_EMPTY, Driver
 from dmlrun_runtime.banded.graph import Blocked
 from dmlrun_runtime.banded.runner import Runner, lock
 from dmlrun_runtime.banded.sizes import broadcast_limit
+from dmlrun_runtime.banded.working import at_work
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.io.files.metadata import Metadata
@@ -23,6 +25,7 @@ from dmlrun_runtime.state.placement import Call, Places, placed_in
 class BandedBackEnd(Driver):
     """A subclass names its runner, and says what a Python caller gets for a value that does not fit in memory."""
 
+    home: ClassVar[str]
     runner: ClassVar[type[Runner]]
     to_python: Callable[[Blocked], Any]
     fetch = staticmethod(moving.fetched)
@@ -31,7 +34,17 @@ class BandedBackEnd(Driver):
     def __init__(self, places: Places) -> None:
         super().__init__()
         self.places = places
-        Runner.chosen, Blocked.exports = self.runner, type(self)  # the class, as values outlast the run
+
+    @classmethod
+    @contextmanager
+    def working(cls) -> Iterator[None]:
+        """Operators that are called here make values of this back end, and use its runner."""
+        token = at_work.set(cls)
+        try:
+            with lock:
+                yield
+        finally:
+            at_work.reset(token)
 
     def run(self, call: Call) -> Value:
         """It leaves calls on the driver's modest values to CP, so a model that has come back is updated with no job."""
@@ -45,13 +58,13 @@ class BandedBackEnd(Driver):
         if any(0 in value.shape for value in given) and not (is_placed and unwrap(call.twin) in TAKING_EMPTY):
             return NotImplemented
         if call.forced or not given or is_placed or any(bands.size_of(each) > broadcast_limit() for each in given):
-            with lock:
+            with self.working():
                 return call.run_twin()
         return NotImplemented
 
     def receive(self, inputs: Sequence[Value]) -> Sequence[Value]:
-        with lock:
-            return [*map(moving.settled, inputs)] if self.places.exec == "spark" else inputs
+        with self.working():
+            return [*map(moving.settled, inputs)] if self.home in self.places.preferred else inputs
 
     @staticmethod
     def write(x: Blocked, path: Path, target: Path, options: Metadata) -> Metadata | None:

@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dmlrun_runtime.banded.sizes import Sizes
+from dmlrun_runtime.banded.working import at_work
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.state import session
-from dmlrun_runtime.state.placement import SPARK, BackEnd
+from dmlrun_runtime.state.placement import BackEnd
 
 T = TypeVar("T")
 
@@ -21,7 +22,7 @@ TAKING_EMPTY: set[object] = set()
 
 
 def takes_empty(twin: T) -> T:
-    """Marks a twin that may meet an operand with no cells beside one on Spark. Any other leaves that to CP."""
+    """Marks a twin that may meet an operand with no cells beside one in bands. Any other leaves that to CP."""
     TAKING_EMPTY.add(twin)
     return twin
 
@@ -46,7 +47,7 @@ class Driver(BackEnd):
 
 
 def current() -> Driver:
-    back_end = session.current().places.start(SPARK)
+    back_end = session.current().places.start(at_work.get().home)
     assert isinstance(back_end, Driver)
     return back_end
 

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
-from typing import Any, ClassVar, NoReturn, Protocol
+from typing import Any, NoReturn, Protocol
 from weakref import WeakSet
 
 from dmlrun_runtime.banded.layout import BandLayout
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.banded.tasks import Shared
+from dmlrun_runtime.banded.working import at_work
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.values import Composite, Matrix, Value
 from dmlrun_runtime.io.files.metadata import Metadata
-from dmlrun_runtime.state.placement import SPARK, Placed, PlacedMatrix
+from dmlrun_runtime.state.placement import Placed, PlacedMatrix
 
 _SPILLING = 8  # writing a band costs about as much as reading it so many times
 
@@ -45,6 +47,9 @@ class BandNode:
         self.inbox: Any = None  # what the runner holds of a shuffle
         self.senders: tuple[BandNode, ...] = ()  # what the runner computes that from, should it lose it
         self.origin = ""  # the file that it is read from
+        self.file_bytes: float = max((each.file_bytes for each in self.parents), default=0.0)  # that a pass reads
+        self.is_in_file = False  # reading it there costs no more than reading a copy would
+        self.wanted: tuple[int, int] | None = None  # of a sender: the only rows that send anything
         self.spilled = False
         self.local: Value = None  # a copy on the driver
 
@@ -89,7 +94,7 @@ def choose_spilled(final: BandNode) -> None:
     held, costs = set(held_nodes()), dict[BandNode, float]()
     for node in ancestry(final.parents, unless_spilled):
         costs[node] = node.size
-        if not node.spilled:
+        if not node.spilled and not node.is_in_file:
             cost = node.work * node.size + sum(costs[parent] for parent in node.parents)
             counted = node.spent + (cost if node not in final.parents or node.work > _SPILLING else 0)
             node.spent += cost
@@ -98,8 +103,11 @@ def choose_spilled(final: BandNode) -> None:
 
 
 class Exports(Protocol):
-    """The ways out of the graph. Each runs jobs on it, so the back end supplies them when it starts."""
+    """The ways out of the graph. Each runs jobs on it, so the back end supplies them."""
 
+    home: str
+
+    def working(self) -> AbstractContextManager[None]: ...
     def fetch(self, x: Blocked) -> Value: ...
     def fits_the_driver(self, x: Blocked) -> bool: ...
     def to_python(self, x: Blocked) -> Any: ...
@@ -107,12 +115,12 @@ class Exports(Protocol):
 
 
 class Blocked(Placed):
-    home = SPARK
-    exports: ClassVar[Exports]
     flipped = False  # the node holds the transpose
     is_callers = False  # it came in as a DataFrame
 
     def __init__(self, node: BandNode, width: int) -> None:
+        self.exports: Exports = at_work.get()
+        self.home = self.exports.home
         self.node = node
         self.width = width  # of a band
         _held.add(self)
@@ -128,13 +136,15 @@ class Blocked(Placed):
         return not self.exports.fits_the_driver(self)
 
     def to_python(self) -> Any:
-        return self.exports.to_python(self) if self.stays() else None
+        with self.exports.working():
+            return self.exports.to_python(self) if self.stays() else None
 
     def write(self, path: Path, target: Path, options: Metadata) -> Metadata | None:
-        return self.exports.write(self, path, target, options)
+        with self.exports.working():
+            return self.exports.write(self, path, target, options)
 
     def __reduce__(self) -> NoReturn:
-        raise TypeError("a value on Spark cannot be sent to another process")
+        raise TypeError("a value in bands cannot be sent to another process")
 
 
 class BlockedMatrix(Blocked, PlacedMatrix):
@@ -153,7 +163,7 @@ class BlockedMatrix(Blocked, PlacedMatrix):
 
 
 Columns = Any  # the width of a matrix, or the header of a frame
-AnyMatrix = Matrix | BlockedMatrix  # on the driver, or on Spark
+AnyMatrix = Matrix | BlockedMatrix  # on the driver, or in bands
 
 
 class BlockedFrame(Blocked):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dmlrun_runtime.banded.sizes import Sizes
+from dmlrun_runtime.banded.sizes import band_limit
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE
 
 
@@ -60,5 +60,5 @@ def bounds_for(rows: int, tasks: int, grain: int | None = None) -> tuple[int, ..
 
 def height_for(row_bytes: float) -> int:
     """The rows of a band. They are blocks times a power of 2, so a wide matrix's band lies within a narrow one's."""
-    most = max(1, int(Sizes.band / max(row_bytes, 1)))
+    most = max(1, int(band_limit() / max(row_bytes, 1)))
     return most if most < BLOCK_SIZE else BLOCK_SIZE << (most // BLOCK_SIZE).bit_length() - 1

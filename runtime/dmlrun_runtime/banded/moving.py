@@ -22,7 +22,7 @@ from dmlrun_runtime.banded.operators import (
     shortened,
     size_of,
 )
-from dmlrun_runtime.banded.runner import current_runner, lock, only_piece
+from dmlrun_runtime.banded.runner import current_runner, only_piece
 from dmlrun_runtime.banded.sizes import Sizes, broadcast_limit
 from dmlrun_runtime.banded.tasks import Shared
 from dmlrun_runtime.core import kinds, memory, storage
@@ -59,7 +59,7 @@ def by_rows(x: Value) -> Any:
 
 
 def settled(x: Value) -> Value:
-    """Where `-exec spark` keeps a new value: a matrix on Spark unless it is a small vector, and a frame if large."""
+    """Where a preferred back end keeps a new value: a matrix in bands unless it is a small vector, a frame if large."""
     if isinstance(x, Placed) or not kind_of(x) & (kinds.BLOCK | kinds.FRAME) or 0 in x.shape:
         return x
     stays = bands.size_of(x) <= broadcast_limit() if kind_of(x) == kinds.FRAME else driver.is_small_vector(*x.shape)
@@ -109,27 +109,28 @@ def _sent(x: Value) -> Value:
 
 
 def fits_the_driver(x: Blocked) -> bool:
-    with lock:
+    with x.exports.working():
         return x.node.local is not None or memory.fits(real_size(x))
 
 
 def fetched(x: Blocked) -> Value:
-    with lock:
+    with x.exports.working():
         if (cells := x.node.local) is None:
             if not fits_the_driver(x):
-                problem = (
-                    f"this needs all of {describe(x)} on the driver, where it would take {size_of(x) / 2**30:,.1f} GiB"
-                )
-                hint = "docs/spark.md lists what runs on Spark; aggregate or index it first, or write it to a file"
-                raise LimitError(f"{problem} of {memory.capacity() / 2**30:,.1f} GiB of memory", hint)
+                needed, present = memory.in_units(size_of(x), memory.capacity())
+                where = "in memory" if current_runner().is_local else "on the driver"
+                problem = f"this needs all of {describe(x)} {where}, where it would take {needed} of {present}"
+                hint = "docs/large-data.md lists what is streamed; aggregate or index it first, or write it to a file"
+                raise LimitError(f"{problem} of memory", hint)
             cells = rows_of(x, 0, x.node.layout.rows)
-            x.node.local = cells if size_of(x) <= Sizes.broadcast else None
+            x.node.local = cells if size_of(x) <= broadcast_limit() else None
         return products.transpose(cells) if x.flipped else cells
 
 
 def rows_of(x: Blocked, start: int, stop: int) -> Value:
     """Some of its stored rows, on the driver."""
-    final, step = node_of(lambda span, band: band, [x], 0), max(1, int(Sizes.collected / x.node.row_bytes))
+    final, most = node_of(lambda span, band: band, [x], 0), min(Sizes.collected, memory.capacity() // 8)
+    step = max(1, int(most / x.node.row_bytes))
     loads = (current_runner().run(final, rows=(at, min(at + step, stop))) for at in range(start, stop, step))
     if isinstance(x, BlockedFrame) or looks_sparse(x):
         return bands.stacked([*chain.from_iterable(loads)])
@@ -148,17 +149,20 @@ def shuffled(
     stays: bool = False,
     working_bytes: float = 0.0,
     finish: Callable[[BandLayout, Iterator[Any]], Iterable[Any]] = lambda layout, sent: chain.from_iterable(sent),
+    wanted: tuple[int, int] | None = None,
 ) -> Value:
     """A matrix or frame whose bands are assembled from pieces. Each is sent after the first row of its band.
 
     A small result is assembled on the driver, unless it `stays`. A sender needs `working_bytes` for each row, and
-    `finish` may combine what one task sends.
+    `finish` may combine what one task sends. Rows outside of `wanted` send nothing, and need not be read.
     """
     if is_small := not stays and layout.rows * row_bytes <= Sizes.small:
         layout = BandLayout((0, layout.rows), layout.rows)
     nodes = [node_of(partial(send, layout), operands, working_bytes) for send, operands in senders]
+    for node in nodes:
+        node.wanted = wanted
     if is_small:
-        pieces = [piece for node in nodes for _, piece in current_runner().run(node, partial(finish, layout))]
+        pieces = [piece for node in nodes for _, piece in current_runner().run(node, partial(finish, layout), wanted)]
         return assemble(slice(0, layout.rows), pieces)
     receiver = BandNode(assemble, [], layout, row_bytes)
     current_runner().connect(receiver, nodes, partial(finish, layout))
@@ -205,10 +209,11 @@ def scattered(
     rows: int,
     row_bytes: float = 0.0,
     layout: BandLayout | None = None,
+    wanted: tuple[int, int] | None = None,
 ) -> Value:
     """Moves the rows of each source's first operand. Of several for one place the last stays; a gap is zeros.
 
-    A result with a `layout` of its own is always on Spark.
+    A result with a `layout` of its own is always in bands.
     """
     columns = _columns_of(sources[0][1][0])
     row_bytes = row_bytes or max(real_size(x) / x.shape[0] for _, (x, *_) in sources)
@@ -218,7 +223,7 @@ def scattered(
 
     senders = [(partial(send, targets), operands) for targets, operands in sources]
     stays, layout = layout is not None, layout or layout_for(rows, row_bytes)
-    return shuffled(senders, partial(assembled, columns), layout, columns, row_bytes, stays)
+    return shuffled(senders, partial(assembled, columns), layout, columns, row_bytes, stays, wanted=wanted)
 
 
 def addressed(layout: BandLayout, targets: Any, *parts: Any) -> Iterator[tuple[int, Any]]:

@@ -12,9 +12,11 @@ import numpy as np
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.graph import BandNode, Blocked, BlockedFrame, BlockedMatrix, Columns, blocked
 from dmlrun_runtime.banded.layout import BandLayout, bounds_for, height_for
-from dmlrun_runtime.banded.runner import Runner, current_runner
+from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.banded.tasks import Shared
+from dmlrun_runtime.banded.working import at_work
+from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import LimitError
 from dmlrun_runtime.core.values import Value, is_sparse
 
@@ -49,9 +51,10 @@ def source(
 
 
 def require_room(size: float) -> None:
-    if size > _ALWAYS_ROOM and size > (room := Runner.chosen.room()):
-        problem = f"the result needs {size / 2**30:,.1f} GiB, which is more than memory or Spark can hold"
-        raise LimitError(problem, f"Spark's scratch disks have {room / 2**30:,.1f} GiB free")
+    if size > _ALWAYS_ROOM and size > (room := at_work.get().runner.room()):
+        needed, free = memory.in_units(size, room)
+        problem = f"the result needs {needed}, which is more than memory or the scratch disks can hold"
+        raise LimitError(problem, f"the scratch disks have {free} free")
 
 
 def node_of(function: Callable[..., Any], operands: Sequence[Operand], row_bytes: float, work: float = 2.0) -> BandNode:
@@ -66,7 +69,8 @@ def node_of(function: Callable[..., Any], operands: Sequence[Operand], row_bytes
 
 def shortened(node: BandNode) -> BandNode:
     """Checkpoints a node with a long lineage, which a loop would grow without end."""
-    require_room(node.size)
+    if node.size > 2 * node.file_bytes:  # what a pass makes of a file, band by band, need never be stored
+        require_room(node.size)
     if node.depth > Sizes.lineage:
         current_runner().checkpoint(node)
     return node
@@ -137,7 +141,8 @@ def real_size(x: Value) -> float:
         return size_of(x)
     is_estimate = "STRING" in x.schema if isinstance(x, BlockedFrame) else looks_sparse(x) and 8 * x.size > Sizes.band
     if is_estimate:
-        x.node.row_bytes = folded(bands.size_of, [x], float.__add__) / x.node.layout.rows
+        with x.exports.working():
+            x.node.row_bytes = folded(bands.size_of, [x], float.__add__) / x.node.layout.rows
         x.node.measured = True
     return size_of(x)
 

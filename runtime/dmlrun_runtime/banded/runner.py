@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 from dmlrun_runtime.banded.graph import BandNode, ancestry, choose_spilled, unless_spilled
 from dmlrun_runtime.banded.layout import bounds_for
 from dmlrun_runtime.banded.tasks import Plan, Shared, TaskStep
+from dmlrun_runtime.banded.working import at_work
 
 lock = threading.RLock()  # a job takes all the cores anyway, and the threads of a parfor share the graph
 
@@ -31,7 +32,8 @@ def unlocked() -> Iterator[None]:
 class Runner(ABC):
     """Runs a `BandTask` for each partition of a plan."""
 
-    chosen: ClassVar[type[Runner]]  # by the back end, as it starts
+    is_local: ClassVar[bool] = False  # its tasks run in this process, and see the files that it has open
+    band_bytes: Callable[[], float] = staticmethod(lambda: float("inf"))  # the most that its memory allows
     room: Callable[[], float]  # the bytes of the largest value that it could hold, found without starting it
     scratch: Callable[[], Any]  # opens a temporary file, within a task
 
@@ -77,6 +79,11 @@ class Runner(ABC):
             self._bounds[rows] = bounds_for(rows, self.parallelism)
         return self._bounds[rows]
 
+    def streamed(self, final: BandNode) -> Iterator[Any]:
+        """Gives each band's result in order, and holds only a few at a time."""
+        for span in final.layout.bands():
+            yield from self.run(final, rows=(span.start, span.stop))
+
     def spill(self, node: BandNode, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
         """Computes and keeps the node now, and gives `function` of each band."""
         node.spent = float("inf")
@@ -84,7 +91,8 @@ class Runner(ABC):
 
 
 def current_runner() -> Runner:
-    return Runner.chosen.running()
+    runner: type[Runner] = at_work.get().runner
+    return runner.running()
 
 
 def plan_of(final: BandNode, pruned: bool, rows: tuple[int, int]) -> tuple[Plan, list[Any]]:

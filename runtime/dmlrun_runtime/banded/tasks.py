@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.layout import BandLayout
-from dmlrun_runtime.banded.spill_store import SpillStore
 
 
 class Shared:
@@ -43,12 +43,18 @@ class Missing(Exception):
     """A band is not in this executor's spill store, and the plan does not say how to compute it."""
 
 
+class BandStore(Protocol):
+    def get(self, key: int, start: int) -> Any: ...  # None for a band that it lacks
+    def put(self, key: int, start: int, band: Any) -> None: ...
+
+
 class BandTask:
     """Computes one partition. `pieces` gives what a shuffle has sent to a step's key, for the band at some row."""
 
-    def __init__(self, plan: Plan, partition: int, store: SpillStore, pieces: Callable[[int, int], Iterable[Any]]):
+    def __init__(self, plan: Plan, partition: int, store: BandStore, pieces: Callable[[int, int], Iterable[Any]]):
         self._plan, self._partition, self._store, self._pieces = plan, partition, store, pieces
         self._latest: dict[int, tuple[slice, Any]] = {}
+        self._uses = Counter(each for step in plan.steps for each in step.inputs)
 
     def results(self) -> Iterator[Any]:
         steps, bounds, (first, stop), _ = self._plan
@@ -70,7 +76,8 @@ class BandTask:
         for span in BandLayout(self._plan.bounds, step.height).bands(wanted.start, wanted.stop):
             if at not in self._latest or self._latest[at][0] != span:
                 self._latest[at] = span, self._band(step, span)
-            band = self._latest[at][1]
+            is_last_use = self._uses[at] == 1 and span.stop <= wanted.stop
+            band = (self._latest.pop(at) if is_last_use else self._latest[at])[1]
             if span.start < wanted.start or wanted.stop < span.stop:
                 band = bands.taken(band, slice(max(wanted.start - span.start, 0), wanted.stop - span.start))
             parts.append(band)

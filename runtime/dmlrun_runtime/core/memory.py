@@ -23,6 +23,11 @@ def limit_to(size: int) -> None:
     capacity.cache_clear()
 
 
+def is_confined() -> bool:
+    """Whether `limit_to` has set the limit, which scratch files must then not get around."""
+    return _chosen_limit < sys.maxsize
+
+
 def _budget() -> int:
     if not (text := os.environ.get("DMLRUN_MEMORY", "").strip()):
         return sys.maxsize
@@ -44,12 +49,21 @@ def fits(size: float) -> bool:
     return size < _NEVER_CHECKED or size <= capacity()
 
 
+def in_units(size: float, limit: float) -> tuple[str, str]:
+    """Words a size and the limit that it exceeds, with enough digits to tell them apart."""
+
+    def worded(count: float, digits: int) -> str:
+        return f"{count / 2**30:,.{digits}f} GiB" if count >= 2**30 else f"{count / 2**20:,.{digits}f} MiB"
+
+    digits = next((digits for digits in range(1, 10) if worded(size, digits) != worded(limit, digits)), 1)
+    return worded(size, digits), worded(limit, digits)
+
+
 def require(size: float, what: str) -> None:
     """Call before taking `size` bytes, where a script or a file chose the size."""
     if not fits(size):
-        error = TooLargeError(
-            f"{what} needs {size / 2**30:,.1f} GiB of memory, and there are {capacity() / 2**30:,.1f} GiB"
-        )
+        needed, present = in_units(size, capacity())
+        error = TooLargeError(f"{what} needs {needed} of memory, and there are {present}")
         error.size = size
         raise error
 

@@ -7,7 +7,9 @@ import mmap
 import os
 import sys
 from collections import ChainMap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -57,6 +59,19 @@ def can_compile() -> bool:
     return True
 
 
+_is_repeatable = ContextVar("is_repeatable", default=False)
+
+
+@contextmanager
+def repeatable() -> Iterator[None]:
+    """Work done here gives the same bits each time. Native loops round unlike NumPy, so they run from the first."""
+    token = _is_repeatable.set(True)
+    try:
+        yield
+    finally:
+        _is_repeatable.reset(token)
+
+
 class Tier:
     """A loop is compiled once the time lost without it covers the compiler's, so small work never waits."""
 
@@ -67,6 +82,8 @@ class Tier:
         """Whether to run natively this time. The argument is an estimate from sizes, so that runs repeat."""
         if JitPolicy.mode != "auto":
             return JitPolicy.mode == "always" and can_compile()
+        if _is_repeatable.get():
+            return can_compile()
         self._seconds_lost += seconds_saved
         JitPolicy.seconds_lost += seconds_saved
         may_load = JitPolicy.seconds_lost > rates.LOAD_LLVM or _MACHINE in sys.modules

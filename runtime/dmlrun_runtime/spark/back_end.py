@@ -15,12 +15,13 @@ from dmlrun_runtime.core.extras import install_hint
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.spark import context, jobs
 from dmlrun_runtime.spark.jobs import Jobs
-from dmlrun_runtime.state.placement import BackEnd, Places
+from dmlrun_runtime.state.placement import SPARK, BackEnd, Places
 
 _running: WeakSet[Spark] = WeakSet()
 
 
 class Spark(BandedBackEnd):
+    home = SPARK
     runner = Jobs
 
     def __init__(self, places: Places) -> None:

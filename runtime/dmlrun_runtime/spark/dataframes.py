@@ -14,7 +14,6 @@ from dmlrun_runtime.banded import bands
 from dmlrun_runtime.banded.graph import BandNode, Blocked, BlockedFrame, blocked
 from dmlrun_runtime.banded.moving import addressed, assembled, by_rows
 from dmlrun_runtime.banded.operators import layout_for, node_of
-from dmlrun_runtime.banded.runner import Runner, lock
 from dmlrun_runtime.core import kinds, storage
 from dmlrun_runtime.core.errors import ArgumentError, KindError, ShapeError, UnavailableError
 from dmlrun_runtime.core.values import DMLList, Value, kind_of
@@ -22,6 +21,7 @@ from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.columns import NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.spark import context, executor
+from dmlrun_runtime.spark.back_end import Spark
 from dmlrun_runtime.spark.jobs import Jobs
 from dmlrun_runtime.state.placement import SPARK, Placed, placed_in
 
@@ -99,7 +99,6 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
     import pyarrow as pa
     from pyspark import StorageLevel
 
-    Runner.chosen = Jobs  # inputs are taken before the run starts its back end
     if "connect" in type(dataframe).__module__:
         raise UnavailableError(f"the input {name} belongs to Spark Connect, and dmlrun needs a classic session")
     if is_matrix := (arrays := _as_arrays(name, dataframe)) is not None:
@@ -112,7 +111,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
             width = len(batch.column(0)[0].as_py() or ()) if is_matrix else batch.num_columns
             yield pa.RecordBatch.from_pydict({"batch": [_as_bytes(batch)], "rows": [len(batch)], "width": [width]})
 
-    with lock, context.reported(f"cannot take the input {name}"):
+    with Spark.working(), context.reported(f"cannot take the input {name}"):
         # Kept, as the rows must be in the same partitions when they are counted and when they are sent.
         batches = dataframe.mapInArrow(described, _BATCHES).rdd.persist(StorageLevel.DISK_ONLY)
         surveyed = batches.map(lambda row: _Batch(row.rows, row.width, len(row.batch), crc32(row.batch)))
@@ -169,7 +168,7 @@ def as_output(value: Value, inputs: Iterable[Value]) -> Value:
 
 
 def to_dataframe(value: Value) -> Any:
-    with lock, context.reported():
+    with Spark.working(), context.reported():
         return _to_dataframe(by_rows(value))
 
 

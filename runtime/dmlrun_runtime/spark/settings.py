@@ -12,8 +12,10 @@ import tempfile
 from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 _PROPERTY = re.compile(r"^[ \t]*(spark\.[^\s=]+)[ \t=]+(.*?)\s*$", re.M)
+_MASTER = re.compile(r"local|yarn|(spark|k8s|mesos)://")  # other programs use the variable MASTER too
 
 
 def folder() -> Path:
@@ -47,9 +49,18 @@ def is_on_this_machine(master: str) -> bool:
     return master.startswith("local")
 
 
+def _active() -> Any:
+    return getattr(getattr(sys.modules.get("pyspark"), "SparkContext", None), "_active_spark_context", None)
+
+
+def is_chosen() -> bool:
+    """Whether the user has given a session or a master."""
+    return bool(_active()) or is_submitted() or bool(_MASTER.match(configured().get("spark.master", "")))
+
+
 def room() -> float:
     """The size of the largest matrix that Spark could hold: on this machine, the free space of its scratch disks."""
-    if active := getattr(getattr(sys.modules.get("pyspark"), "SparkContext", None), "_active_spark_context", None):
+    if active := _active():
         settings = dict(active._conf.getAll())
     elif is_submitted():
         return math.inf

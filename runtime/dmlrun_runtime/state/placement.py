@@ -1,4 +1,4 @@
-"""Where values live: in this process, on a GPU, on Spark or at federated sites.
+"""Where values live: in this process, on a GPU, on disk, on Spark or at federated sites.
 
 A plan is the same for every back end. A value that lives elsewhere has the kind of its local form, and a back end
 has a twin, named in the spec, for each kernel that it can stand in for.
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from dmlrun_runtime.core.aggregate_op import AggregateOp, Reducer
     from dmlrun_runtime.instructions.model import Instruction
 
-GPU, SPARK, FED = "GPU", "SPARK", "FED"
-EXEC_MODES = ("hybrid", "singlenode", "spark")
+GPU, DISK, SPARK, FED = "GPU", "DISK", "SPARK", "FED"
+EXEC_MODES = ("hybrid", "singlenode", "spark", "disk")
 # Where an instruction's inputs live in several places, the first of these runs it, as its values move least easily.
-_PACKAGES = {FED: "sites", SPARK: "spark", GPU: "gpu"}
+_PACKAGES = {FED: "sites", SPARK: "spark", DISK: "disk", GPU: "gpu"}
 PRECEDENCE = tuple(_PACKAGES)
 
 
@@ -31,7 +31,7 @@ class Placed(Composite):
     """A matrix or frame that a back end holds."""
 
     __slots__ = ()
-    home: ClassVar[str]
+    home: str
 
     @property
     def size(self) -> int:
@@ -223,7 +223,14 @@ class Places:
             raise ArgumentError(f"blocksize must be a positive integer, found {blocksize!r}")
         self.gpu, self.exec, self.blocksize = gpu, exec, blocksize
         self.mode = f"{gpu} {exec}"
-        self.preferred = [name for name, wanted in ((SPARK, exec == "spark"), (GPU, gpu)) if wanted]
+        self.preferred = [
+            name for name, wanted in ((SPARK, exec == "spark"), (DISK, exec == "disk"), (GPU, gpu)) if wanted
+        ]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a run has begun with it, and so can follow when a back end starts."""
+        return self._on_start is not None
 
     def start(self, name: str) -> BackEnd:
         """Call it before making a placed value: from then on, the run's kernels look where their inputs live."""

@@ -62,5 +62,6 @@ class InProcess(Runner):
 
 
 class InProcessBackEnd(BandedBackEnd):
+    home = "SPARK"
     runner = InProcess
     to_python = staticmethod(lambda x: None)

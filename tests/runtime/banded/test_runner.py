@@ -7,8 +7,6 @@ from types import SimpleNamespace
 import pytest
 
 import dmlrun
-from dmlrun_runtime.banded.graph import Blocked
-from dmlrun_runtime.banded.runner import Runner
 from tests.runtime.banded.in_process import InProcess, InProcessBackEnd
 from tests.runtime.spark import test_frames, test_operators
 from tests.runtime.spark.conftest import tiny  # noqa: F401
@@ -23,8 +21,6 @@ INPUTS = test_operators.MATRICES | test_operators.OTHERS | {"F": test_frames.MIX
 @pytest.fixture(autouse=True)
 def in_process(monkeypatch):
     monkeypatch.setitem(sys.modules, "dmlrun_runtime.spark.back_end", SimpleNamespace(start=InProcessBackEnd))
-    for owner, name in ((Runner, "chosen"), (Blocked, "exports")):
-        monkeypatch.setattr(owner, name, None, raising=False)
 
 
 def check(script):

@@ -49,7 +49,7 @@ for each in ("rand(rows=1e8, cols=1e8)", "v %*% t(v)", "diag(v) + 1"):
     try:
         dmlrun.run(f"v = matrix(1, 2e7, 1); print(sum(abs({each})))")
     except dmlrun.DMLError as error:
-        print("Spark's scratch disks" in error.hint)
+        print("scratch disk" in error.hint)
 print("pyspark" in sys.modules)
 """
     assert python("-c", program).stdout.split() == ["1000000.0", "True", "True", "True", "False"]
@@ -70,7 +70,7 @@ print("pyspark" in sys.modules)
 )
 def test_what_is_missing_is_named(before, flags, problem):
     program = f"import os, sys, dmlrun.cli; {before}; sys.exit(dmlrun.cli.main(sys.argv[1:]))"
-    result = python("-c", program, "-s", "print(sum(matrix(2, 1e5, 100)))", *flags, DMLRUN_MEMORY="64m")
+    result = python("-c", program, "-s", "print(sum(matrix(2, 1e5, 100)))", *flags, DMLRUN_MEMORY="64m", MASTER="local")
     assert result.returncode == 1
     assert problem in result.stderr
     assert "Traceback" not in result.stderr

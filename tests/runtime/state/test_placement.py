@@ -53,7 +53,8 @@ def boxes(monkeypatch):
     }
     monkeypatch.setattr(placed, "TWINS", twins)
     monkeypatch.setattr(placed, "_may_use_spark", lambda mode: mode != "singlenode")
-    monkeypatch.setattr(placed, "_room_on_spark", lambda: float("inf"))
+    monkeypatch.setattr(placed, "_room_on", lambda home: float("inf") if home == "SPARK" else 0)
+    monkeypatch.setenv("MASTER", "local")
     monkeypatch.setattr(switching, "GROWING", {f"{KERNELS}.matmul.products.multiply"})
     monkeypatch.setitem(sys.modules, "dmlrun_runtime.spark.back_end", SimpleNamespace(start=lambda places: Boxes()))
 

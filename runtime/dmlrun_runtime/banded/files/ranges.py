@@ -11,7 +11,7 @@ from dmlrun_runtime.banded.files.stamps import Stamps
 from dmlrun_runtime.banded.graph import BandNode
 from dmlrun_runtime.banded.operators import of_units, require_room
 from dmlrun_runtime.banded.runner import current_runner
-from dmlrun_runtime.banded.sizes import Sizes
+from dmlrun_runtime.banded.sizes import band_limit
 from dmlrun_runtime.core import packing
 from dmlrun_runtime.core.sources import opened_text, reading
 from dmlrun_runtime.io.files.atomic import Location
@@ -53,8 +53,8 @@ def _cut(part: FilePart) -> list[Range]:
         head = file.read(packing.HEAD_SIZE)
     if packing.of_content(head) or head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         return [Range(part, 0, None)]
-    size = part.data.stat().st_size
-    return [Range(part, start, min(start + Sizes.band, size)) for start in range(0, size, Sizes.band)]
+    size, step = part.data.stat().st_size, band_limit()
+    return [Range(part, start, min(start + step, size)) for start in range(0, size, step)]
 
 
 class _Survey(NamedTuple):
@@ -100,7 +100,7 @@ class TextFile:
         def of_text(each: Range, text: str) -> Any:
             return parse(chunk_of(text[each.first : each.last], each.part, each.offset + each.first))
 
-        return self._of_texts(of_text, ranges or self.ranges, Sizes.band)
+        return self._of_texts(of_text, ranges or self.ranges, band_limit())
 
     def _of_texts(self, function: Callable[[Range, str], Any], ranges: list[Range], size: float = 0.0) -> BandNode:
         stamps, first_part = self._stamps, self._first_part

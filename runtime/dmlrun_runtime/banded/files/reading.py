@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.banded import bands
-from dmlrun_runtime.banded.files import text
+from dmlrun_runtime.banded.files import in_place, text
 from dmlrun_runtime.banded.files.stamps import Stamps, origin_of
 from dmlrun_runtime.banded.graph import Blocked
 from dmlrun_runtime.banded.layout import BandLayout, height_for
@@ -25,7 +25,7 @@ from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.values import Matrix, Value
 from dmlrun_runtime.io.files import binary_frame, binary_matrix, formats, frame_cells, parquet, pipeline, store
 from dmlrun_runtime.io.files.atomic import Location
-from dmlrun_runtime.io.files.binary_blocks import DENSE
+from dmlrun_runtime.io.files.binary_blocks import DENSE, StoredBlock
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.io.files.parquet_table import ParquetTable
 from dmlrun_runtime.io.files.parts import parts_of
@@ -41,7 +41,7 @@ def read(call: Call) -> Value:
         size = sum(part.data.stat().st_size for part in parts_of(location, known.format == "parquet"))
         is_for_executors = (call.forced or size > Sizes.small) and not location.is_copy
         if reader and is_for_executors and (value := reader(location, known)) is not None:
-            if isinstance(value, Blocked):
+            if isinstance(value, Blocked) and not value.node.is_in_file:
                 value.node.origin = origin_of(location.data if location.matches else location.path)
             return value
         return settled(formats.module_for(location.path, known).read(location, known))
@@ -58,20 +58,44 @@ def _binary(location: Location, known: Metadata) -> Value:
     size = sum(block.stored * (8 if block.kind == DENSE else bands.SPARSE_CELL) for block in blocks)
     row_bytes = min(8.0 * grid.cols, bands.SPARSE_ROW + size / grid.rows)
     memory.require(min(grid.size, grid.rows) * row_bytes, f"a row of blocks of {location.path}")
-    by_row, stamps = defaultdict(list), Stamps(parts_of(location))
+    by_row, stamps = defaultdict(list), Stamps(parts := parts_of(location))
     for block in blocks:
         by_row[block.record.key[0] - 1].append(block)
+    held = in_place.OpenParts(parts) if current_runner().is_local and in_place.OpenParts.can_hold(parts) else None
+    counts: dict[int, int] = {}  # of non-zeros, by the first row of a band
+
+    def blocks_in(first: int, stop: int) -> list[StoredBlock]:
+        return [block for row in range(first, stop) for block in by_row.get(row, ())]
 
     def band_of(span: slice) -> Matrix:
         first, stop = span.start // grid.size, -(-span.stop // grid.size)
-        own = [block for row in range(first, stop) for block in by_row.get(row, ())]
-        stamps.check(*{block.record.part for block in own})
-        cells, _ = binary_matrix.cells_of(own, grid.band(first, stop))
+        if held:
+            held.prefetch(blocks_in(stop, 2 * stop - first))
+            own = held.located(blocks_in(first, stop))
+        else:
+            own = blocks_in(first, stop)
+            stamps.check(*{block.record.part for block in own})
+        cells = binary_matrix.cells_of(own, grid.band(first, stop))[0]
         return cells[span.start - first * grid.size : span.stop - first * grid.size]
 
-    x = source(band_of, grid.rows, grid.cols, row_bytes, COSTLY, grain=grid.size)
-    found = sum(current_runner().spill(x.node, lambda span, band: pipeline.nonzeros(band)))
-    binary_matrix.check_nonzeros(location.path, found, known)
+    def checked(span: slice) -> Matrix:
+        """The file's count of non-zeros is checked once every band has been read."""
+        band = band_of(span)
+        if span.start not in counts:
+            counts[span.start] = pipeline.nonzeros(band)
+        if len(counts) == count:
+            binary_matrix.check_nonzeros(location.path, sum(counts.values()), known)
+        return band
+
+    if not held:
+        x = source(band_of, grid.rows, grid.cols, row_bytes, COSTLY, grain=grid.size)
+        found = sum(current_runner().spill(x.node, lambda span, band: pipeline.nonzeros(band)))
+        binary_matrix.check_nonzeros(location.path, found, known)
+        return x
+    x = in_place.in_file(checked, grid.rows, grid.cols, row_bytes, grain=grid.size)
+    count = sum(1 for _ in x.node.layout.bands())
+    if len(blocks) < -(-grid.rows // grid.size) * -(-grid.cols // grid.size):  # empty, or in a part that is missing
+        current_runner().spill(x.node)
     return x
 
 
@@ -127,6 +151,7 @@ _READERS = {
     ("csv", "frame"): text.read_csv_frame,
     ("parquet", "matrix"): _parquet,
     ("parquet", "frame"): _parquet,
+    ("npy", "matrix"): in_place.read_npy,
     ("binary", "matrix"): _binary,
     ("binary", "frame"): _binary_frame,
     ("text", "matrix"): text.read_ijv,

@@ -31,5 +31,5 @@ class Stamps:
     def check(self, *parts: FilePart) -> None:
         for part in parts:
             if _stamp(part.data.absolute()) != self._stamps[part]:
-                hint = "every executor must see it at the same path, and it must not change while the script runs"
-                raise FileError(f"an executor does not find {part.path} as it was when the script read it", hint)
+                hint = "it must not change while the script runs, and on Spark every executor must see it at that path"
+                raise FileError(f"a task does not find {part.path} as it was when the script read it", hint)

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import numpy as np
+
 from dmlrun_runtime.banded.files.stamps import origin_of
 from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, ancestry, held_nodes
 from dmlrun_runtime.banded.moving import by_rows
-from dmlrun_runtime.banded.operators import is_within, node_of
+from dmlrun_runtime.banded.operators import folded, is_within, node_of
 from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.banded.twins.cumulative import in_blocks
 from dmlrun_runtime.banded.twins.frames import columns_where, frame_of, with_text_in
-from dmlrun_runtime.core import kinds, packing
+from dmlrun_runtime.core import kinds, packing, storage
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.io.files import (
@@ -62,9 +65,13 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
     """Gives the metadata of what it wrote, or None if the driver is to write the value, as one file."""
     name = options.format or "text"
     is_metadata = isinstance(x, BlockedFrame) and (x.header.distinct or x.header.missing)
-    if not x.kind & _WRITTEN.get(name, 0) or is_metadata or is_within(x, Sizes.small):
+    written = _WRITTEN | {"npy": kinds.BLOCK} if current_runner().is_local else _WRITTEN
+    if not x.kind & written.get(name, 0) or is_metadata or is_within(x, Sizes.small):
         return None
     known, packed = options.updated(store.described(x, options)), packing.suffix_of(path)
+    stored = _for_binary(x, known) if name == "binary" else by_rows(x)
+    if current_runner().is_local:
+        return store.described(x, options, _write_whole(stored, path, target, known, packed))
     part_packed = packed if formats.FORMATS[name].is_text and name != "mm" else ""
     # Spark may run a task twice, or go on with one after the job. Each attempt has a name that no write shares.
     attempts = target.absolute().with_name(f"attempts-{uuid4().hex}")
@@ -89,7 +96,6 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
             raise FileError(f"cannot write {path}: {error.strerror or error}") from None
         return [(file.name, file.stat().st_size, filled)]
 
-    stored = _for_binary(x, known) if name == "binary" else by_rows(x)
     parts = current_runner().run(node_of(lambda span, band: (span.start, band), [stored], 0), write_part)
     files, filled = [attempts / file for file, _, _ in parts], sum(count for _, _, count in parts)
     for file, (_, size, _) in zip(files, parts, strict=True):
@@ -105,6 +111,33 @@ def write_parts(x: Blocked, path: Path, target: Path, options: Metadata) -> Meta
         for number, file in enumerate(files):
             file.rename(target / f"part-{number:05}{suffix}")
     return store.described(x, options, filled)
+
+
+def _write_whole(x: Blocked, path: Path, target: Path, known: Metadata, packed: str) -> int:
+    """Writes one file, as for a value in memory, while the tasks compute the next bands. Counts its filled cells."""
+    counts = []
+
+    def each_band() -> Generator[tuple[int, Any]]:
+        final = node_of(lambda span, band: (span.start, band, _filled(band)), [x], 0)
+        for top, band, count in current_runner().streamed(final):
+            counts.append(count)
+            yield top, band
+
+    with closing(bands := each_band()):
+        if known.format == "npy":
+            with target.open("wb") as file:
+                np.lib.format.write_array_header_1_0(file, {"descr": "<f8", "fortran_order": False, "shape": x.shape})
+                file.writelines(storage.dense(band).ravel().data for _, band in bands)
+        elif known.format == "mm":
+            header = matrix_market.header_lines(x, folded(_filled, [x], int.__add__))
+            write_text(
+                target, chain([header], (line for top, band in bands for line in entries.lines(band, top))), packed
+            )
+        else:
+            _write_bands(bands, path, target, known, packed)
+    if known.format == "text" and not any(counts):
+        write_text(target, [entries.NO_CELLS], packed)
+    return sum(counts)
 
 
 def _filled(band: Any) -> int:

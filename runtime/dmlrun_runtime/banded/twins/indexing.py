@@ -57,7 +57,7 @@ def part_of(x: Any, rows: slice, cols: slice) -> Value:
         return x
     if height == 1 or is_within(x, Sizes.small * x.shape[0] / height):
         return rows_of(x, rows.start, rows.stop)
-    return scattered([shifted(x, -rows.start)], height)
+    return scattered([shifted(x, -rows.start)], height, wanted=(rows.start, rows.stop))
 
 
 def text(call: Call, target: Matrix, rows: int, cols: int) -> Value:

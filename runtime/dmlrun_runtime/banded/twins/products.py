@@ -81,7 +81,8 @@ def _fits_a_task(size: float) -> bool:
 
 
 def _product(a: AnyMatrix, b: AnyMatrix, multiply: Multiply) -> Value:
-    require_room(a.shape[0] * _row_bytes(a, b))
+    if (size := a.shape[0] * _row_bytes(a, b)) > max(size_of(a), size_of(b)):
+        require_room(size)
     tasks, result = current_runner().parallelism, 8.0 * a.shape[0] * b.shape[1]
     partials = tasks + max(size_of(a), size_of(b)) / Sizes.band / _ADDITIONS_PER_MOVE  # each band has its own
     turned_a, turned_b = transposed(a), transposed(b)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from dmlrun_runtime.tiled.shape_errors import raise_in_kernel
 
 _RANGES_PER_BAND = 8  # a range that two bands share goes to both
 _SAMPLES_PER_RANGE = 4
+_BANDS_SENT_TOGETHER = 8  # every band has rows for every other, so single ones would make too many pieces
 
 
 def order(call: Call, x: AnyMatrix, by: Value, decreasing: bool, indexes: bool) -> Value:
@@ -60,9 +62,17 @@ def ordered(x: BlockedMatrix, columns: list[int], decreasing: bool = False, inde
     ends = np.cumsum(folded_at(sizes, [x], np.add, key_bytes))
     tops = np.append(0, ends[:-1])
 
-    def send(target: BandLayout, span: slice, band: Matrix) -> Iterator[tuple[int, Any]]:
-        keys = keys_of(span, band)
-        cells = np.arange(span.start + 1.0, span.stop + 1).reshape(-1, 1) if indexes else band
+    def keyed(target: BandLayout, span: slice, band: Matrix) -> tuple[Any, Matrix]:
+        return keys_of(span, band), np.arange(span.start + 1.0, span.stop + 1).reshape(-1, 1) if indexes else band
+
+    def send(target: BandLayout, results: Iterator[tuple[Any, Matrix]]) -> Iterator[tuple[int, Any]]:
+        while batch := [*islice(results, _BANDS_SENT_TOGETHER)]:
+            keys, cells = np.concatenate([keys for keys, _ in batch]), bands.stacked([cells for _, cells in batch])
+            batch.clear()
+            yield from pieces_of(target, keys, cells)
+            del keys, cells
+
+    def pieces_of(target: BandLayout, keys: Any, cells: Matrix) -> Iterator[tuple[int, Any]]:
         ranges = splitters.searchsorted(keys)
         by_range = ranges.argsort(kind="stable")
         firsts, lasts = tops[ranges[by_range]], ends[ranges[by_range]]
@@ -76,7 +86,7 @@ def ordered(x: BlockedMatrix, columns: list[int], decreasing: bool = False, inde
         words = np.concatenate(keys).view(">u8").reshape(-1, key_bytes // 8)
         return bands.stacked(cells)[np.lexsort(words.T[::-1])[span.start - top : span.stop - top]]
 
-    return shuffled([(send, [x])], assemble, layout, cols, row_bytes, working_bytes=key_bytes)
+    return shuffled([(keyed, [x])], assemble, layout, cols, row_bytes, working_bytes=key_bytes, finish=send)
 
 
 def count_distinct(x: AnyMatrix) -> int:

@@ -48,7 +48,8 @@ ON_DISK = [each for each in CASES if each.id.startswith(("builtins/", "library/"
 @pytest.mark.parametrize("script", ON_DISK if os.environ.get("ALL_ON_DISK") else random.Random(1).sample(ON_DISK, 12))
 @pytest.mark.usefixtures("scratch_folder")
 def test_script_in_small_bands_on_disk(script, tmp_path, monkeypatch, capsys):
-    for name, size in {"band": 4000, "small": 0, "inline": 200}.items():
+    band = 2**18 if "large" in script.stem else 4000  # a shuffle has a piece for every two bands
+    for name, size in {"band": band, "small": 0, "inline": 200}.items():
         monkeypatch.setattr(Sizes, name, size)
     check(script, ["-exec", "disk"], tmp_path, monkeypatch, capsys)
 

@@ -39,7 +39,7 @@ class PlacedKernel:
         self._inputs = [(self._names.index(each.name), _conversion(each.types)) for each in kernel.inputs]
         self._counter = counter
         self._grows = grows
-        self._may_read = bool(step.op.effects)  # a file may stay where it is, so its twin checks the room
+        self._may_read = step.op.effects and not step.op.repeatable  # a file may stay in place, and need no room
         self._held_at = [
             self._names.index(each.name)
             for each in kernel.inputs

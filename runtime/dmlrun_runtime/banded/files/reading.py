@@ -17,7 +17,7 @@ from dmlrun_runtime.banded.files.stamps import Stamps, origin_of
 from dmlrun_runtime.banded.graph import Blocked
 from dmlrun_runtime.banded.layout import BandLayout, height_for
 from dmlrun_runtime.banded.moving import addressed, assembled, settled, shuffled
-from dmlrun_runtime.banded.operators import COSTLY, layout_for, of_units, source
+from dmlrun_runtime.banded.operators import COSTLY, layout_for, of_units, require_room, source
 from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.banded.twins.frames import frame_of
@@ -92,9 +92,11 @@ def _binary(location: Location, known: Metadata) -> Value:
         found = sum(current_runner().spill(x.node, lambda span, band: pipeline.nonzeros(band)))
         binary_matrix.check_nonzeros(location.path, found, known)
         return x
+    if lacks_blocks := len(blocks) < -(-grid.rows // grid.size) * -(-grid.cols // grid.size):
+        require_room(bands.SPARSE_ROW * grid.rows)  # so a size that is only declared cannot start an endless pass
     x = in_place.in_file(checked, grid.rows, grid.cols, row_bytes, grain=grid.size)
     count = sum(1 for _ in x.node.layout.bands())
-    if len(blocks) < -(-grid.rows // grid.size) * -(-grid.cols // grid.size):  # empty, or in a part that is missing
+    if lacks_blocks:  # they are empty, or in a part that is missing
         current_runner().spill(x.node)
     return x
 

@@ -40,7 +40,7 @@ class OpenParts:
 
     @staticmethod
     def can_hold(parts: list[FilePart]) -> bool:
-        return len(parts) <= _MOST_OPEN and _DESCRIPTORS.is_dir()
+        return len(parts) <= _MOST_OPEN and _DESCRIPTORS.is_dir() and all(isinstance(p.data, Path) for p in parts)
 
     def checked(self, part: FilePart) -> FilePart:
         """The part as it was opened. It is an error if something has written into it since."""
@@ -65,7 +65,7 @@ def in_file(band_of: Callable[[slice], Any], rows: int, cols: int, row_bytes: fl
 def read_npy(location: Location, known: Metadata) -> Value:
     """Gives None for what the plain reader must read, or refuse."""
     parts = [FilePart(location.path, location.data)]
-    if not current_runner().is_local:
+    if not current_runner().is_local or not isinstance(location.data, Path):
         return None
     try:
         stored = np.lib.format.open_memmap(location.data, "r")

@@ -30,7 +30,7 @@ _LINEAGE_MODES: dict[str, bool | None] = {
 }
 _SCRIPTS = (".dml", ".inst")
 _OF_A_SITE = ("root", "allow", "allow_queries", "share_rows", "min_rows", "host", "tls_cert", "tls_key", "token_file",
-              "max_request", "max_memory")  # fmt: skip
+              "max_runs", "max_request", "max_memory")  # fmt: skip
 _CHOICE = """\
 a site needs to be told what it may run:
   --allow FILE...   only these scripts, with the -nvargs or -args given here.
@@ -153,6 +153,7 @@ def _add_site_flags(parser: argparse.ArgumentParser) -> None:
     )
     flag("share-rows", action="store_true", default=None, help="let rows leave the site, and not only aggregates")
     flag("min-rows", type=_positive, metavar="N", help="the fewest rows that an aggregate may rest on (2)")
+    flag("max-runs", type=_positive, metavar="N", help="how many runs of the allowed scripts it serves (any number)")
     flag("host", metavar="ADDRESS", help="where to listen (127.0.0.1); beyond loopback it needs TLS")
     flag("tls-cert", type=Path, metavar="FILE", help="its certificate chain, as PEM")
     flag("tls-key", type=Path, metavar="FILE", help="the certificate's private key, as PEM")
@@ -174,6 +175,8 @@ def _check_site_flags(parser: argparse.ArgumentParser, options: argparse.Namespa
         parser.error(_CHOICE)
     elif options.allow and options.allow_queries:
         parser.error("--allow refuses all other scripts, so it does not go with --allow-queries")
+    elif options.max_runs and not options.allow:
+        parser.error("--max-runs counts the runs of allowed scripts, so it needs --allow")
     elif (options.tls_cert is None) != (options.tls_key is None):
         parser.error("--tls-cert and --tls-key go together")
 

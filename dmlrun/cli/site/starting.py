@@ -40,6 +40,7 @@ def serve(options: argparse.Namespace) -> NoReturn:
         least_rows=None if options.share_rows else options.min_rows or 2,
         request_bytes=(options.max_request or 256) * _MIB,
         memory_bytes=options.max_memory * _MIB if options.max_memory else memory.capacity() // 2,
+        runs=options.max_runs and iter(range(1, options.max_runs + 1)),
     )
     endpoint = Endpoint(LOOPBACK if options.host is None else options.host.strip("[]").lower(), options.worker)
     tls = options.tls_cert and (options.tls_cert, options.tls_key)

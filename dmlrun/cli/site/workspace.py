@@ -28,6 +28,7 @@ class Terms(NamedTuple):
     least_rows: int | None  # that an aggregate rests on; None if rows may leave
     request_bytes: int
     memory_bytes: int
+    runs: Iterator[int] | None = None  # the numbers of those that may still begin, if they are limited
 
 
 class SiteWorkspace:

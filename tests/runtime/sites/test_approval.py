@@ -146,8 +146,22 @@ def test_the_log_has_what_left(owners):
     site.wait_for(r"took 6x6 for scripts/\S+\.dml:\d+:\d+, called at \S+lmDS\.dml:4:5", start)
 
 
+def test_an_owner_can_limit_the_runs(tmp_path):
+    script = 'X = federated(list($1 + "/x.npy"), list(list(0, 0), list(100, 9))); R = sum(X) + max(X)'
+    (tmp_path / "a.dml").write_text(script)
+    with Site(tmp_path, "--allow", tmp_path / "a.dml", "--max-runs", "2", "-args", "north:1") as site:
+        np.save(site.root / "x.npy", TABLE)
+        with pytest.raises(PrivacyError, match="another file"):  # which uses up none
+            dmlrun.run(script.replace("x.npy", "y.npy"), outputs=["R"], args=[site.address])
+        for _ in range(2):
+            assert_same(dmlrun.run(script, outputs=["R"], args=[site.address])["R"], float(TABLE.sum() + TABLE.max()))
+        for _ in range(2):
+            with pytest.raises(PrivacyError, match="all the runs"):
+                dmlrun.run(script, outputs=["R"], args=[site.address])
+
+
 def test_a_site_must_be_told_what_it_may_run(tmp_path, capsys):
-    for flags in ([], ["--allow", "x.dml", "--allow-queries"]):
+    for flags in ([], ["--allow", "x.dml", "--allow-queries"], ["--allow-queries", "--max-runs", "1"]):
         with pytest.raises(SystemExit, match="2"):
             cli.main(["-w", "0", "--root", str(tmp_path), *flags])
     assert re.search("(?s)--allow FILE.*--allow-queries .*trusts.*--share-rows", capsys.readouterr().err)

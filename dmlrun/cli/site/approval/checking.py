@@ -65,6 +65,7 @@ class Checker:
         self._released: dict[str, str] = {}  # the variables that a twin fetches, with its line
         self._declined: list[Any] = []  # the values that the last twin has left to the coordinator
         self._matcher = Matcher([], self._held)
+        self._is_counted = False  # the present run, against the owner's limit
         self._sites = _Sites(self)
         self._last_made = 0  # the number in the name of a variable only rises, so that no name changes its meaning
         self._operands: list[Held] = []  # of the present call
@@ -108,11 +109,20 @@ class Checker:
     def _begin(self, inputs: dict[str, int], outputs: list[str]) -> None:
         plans = [plan for script in self._scripts for plan in script.plans_for(inputs, outputs)]
         self._held.clear()
-        self._matcher = Matcher(plans, self._held)
+        self._matcher, self._is_counted = Matcher(plans, self._held), False
         log(f"{self._workspace.peer} begins a run")
+
+    def _count_run(self) -> None:
+        """A run counts from its first allowed step. The bounds of its loops hold only until the next begins."""
+        if (runs := self._workspace.terms.runs) and not self._is_counted:
+            if (number := next(runs, None)) is None:
+                raise PrivacyError("it has served all the runs that its owner allows", "that is set with --max-runs")
+            self._is_counted = True
+            log(f"{self._workspace.peer} uses run {number} of those that --max-runs allows")
 
     def _call(self, kernel: str, arguments: dict[str, Any], site: str, made: int) -> None:
         steps = self._matcher.steps_for(kernel, arguments, site)
+        self._count_run()
         step = first(steps)
         self._line, self._knows_cells = _lines_of(steps), True
         self._sites.name_own(site)

@@ -68,6 +68,8 @@ def _masked(patterns: Sequence[str], text: str) -> str:
 
 def logs_in_to_store(program: str) -> bool:
     """Whether a program spells a file's URL with a login or a query, whole or in pieces."""
+    if ("'?" in program or '"?' in program) and re.search(r"""["']\?[\w.-]+=""", program):  # the rest is an argument
+        return True
     return "://" in program and all(re.search(each, program) for each in (f"(?i)[\"'°]{_STORE}", _LOGS_IN_TO_STORE))
 
 

@@ -33,6 +33,26 @@ def test_headers_and_hidden_files():
     assert read("*.csv", f"header=TRUE, {AS_FRAME}").to_dict("list") == {"a": ["1", "3"], "b": ["2", "4"]}
 
 
+@pytest.mark.parametrize("extension", ["csv", "bin"])
+def test_frames_that_each_have_a_header(extension):
+    options = "header=TRUE" * (extension == "csv")
+    for name in "12":
+        write(pd.DataFrame({"=a": [name], "b": ["x"]}), f"{name}.{extension}", options)
+    assert read(f"*.{extension}").to_dict("list") == {"=a": ["1", "2"], "b": ["x", "x"]}
+    write(pd.DataFrame({"c": ["3"], "d": ["x"]}), f"3.{extension}", options)
+    with pytest.raises(dmlrun.DMLError, match=r"header differs|names its columns otherwise"):
+        read(f"*.{extension}")
+
+
+def test_only_a_part_may_lack_the_header():
+    for name, text in {"part-0": "a\nx\n", "part-1": "y\n", "q": "z\n"}.items():
+        saved(text, name)
+    options = f'format="csv", header=TRUE, {AS_FRAME}'
+    assert read("part-*", options).to_dict("list") == {"a": ["x", "y"]}
+    with pytest.raises(dmlrun.DMLError, match="header differs"):
+        read("*", options)
+
+
 def test_partitions_give_columns():
     for year in (1, 2, 3):
         Path(f"t/year={year}").mkdir(parents=True)

@@ -91,6 +91,7 @@ def test_it_is_only_for_reading(host):
         "'https://{secret}@{host}/{name}'",
         "'https://{host}/{name}?a=1&sig={secret}'",
         "$url",
+        "$base + '?sig=' + word",
         "'https://{host}/{name}?sig=' + $word",
         "'https://ann:' + word + '@{host}/{name}'",
     ],
@@ -101,6 +102,7 @@ def test_no_secret_is_shown(host, path, name, capsys):
     script = f"word = $word; if (time() < 0) word = ''; X = read({path}); print(lineage(X + 1))"
     script = script if "word" in path else script.partition("'';")[2]
     arguments = ["-nvargs", f"url=https://{host}/{name}?sig={SECRET}", f"word={SECRET}"]
+    arguments.append(f"base=https://{host}/{name}")
     assert main(["-s", script, "-explain", "-stats", "-draw", "plan.dot", *arguments]) == (name != "x.csv")
     drawing = Path("plan.dot").read_text() if name == "x.csv" else ""
     assert SECRET[:6] not in "".join(capsys.readouterr()) + drawing

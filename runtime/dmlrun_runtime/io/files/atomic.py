@@ -25,7 +25,7 @@ from dmlrun_runtime.io.files import permissions
 _DATA, _DRAFT, _COMMITTED, _REPLACED = "data", "draft", "mtd", "replaced"
 _STAMPS = "stamps"  # of the old data, the old .mtd and the new data, as they were at the commit
 # Parts, and what Hadoop or a file manager leaves beside them.
-_PART = re.compile(r"\d+-m-\d+|part-.*|_SUCCESS|\..*\.crc|\.DS_Store", re.S)
+PART = re.compile(r"\d+-m-\d+|part-.*|_SUCCESS|\..*\.crc|\.DS_Store", re.S)
 ITEM_MTD = re.compile(r"([0-9]+)_(.*)\.mtd", re.S)  # in a list's folder: the item's position and its name
 
 
@@ -194,7 +194,7 @@ def _foreign_entries(folder: Path) -> Iterator[Path]:
     """Finds the entries that are neither a part nor a list's item, at any depth."""
     for entry in sorted(folder.iterdir(), key=str):
         is_item = ITEM_MTD.fullmatch(mtd_of(entry).name) and mtd_of(entry).is_file()
-        if not (is_item or ITEM_MTD.fullmatch(entry.name) or _PART.fullmatch(entry.name)):
+        if not (is_item or ITEM_MTD.fullmatch(entry.name) or PART.fullmatch(entry.name)):
             yield entry
         elif entry.is_dir() and not entry.is_symlink():
             yield from _foreign_entries(entry)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import string
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,7 +13,7 @@ from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.text import parse_double
 from dmlrun_runtime.core.values import is_sparse
 from dmlrun_runtime.io.files import formulas
-from dmlrun_runtime.io.files.atomic import Location
+from dmlrun_runtime.io.files.atomic import PART, Location
 from dmlrun_runtime.io.files.chunks import Chunk, chunks_of
 from dmlrun_runtime.io.files.csv_fields import FieldError, FieldSplitter, Quoted
 from dmlrun_runtime.io.files.metadata import Metadata
@@ -121,7 +122,7 @@ class CsvTable:
     def _heading(self, chunk: Chunk) -> _PartHeader:
         """Finds the header of a chunk's part. Spark repeats it in each part. SystemDS and dmlrun do not."""
         part = chunk.part
-        if not self._header or part == self._header.part or self.metadata.version:
+        if not self._header or part == self._header.part or (self.metadata.version and part not in self._whole):
             return _PartHeader()
         if part not in self._headings:
             alone = Location(part.path, part.data, None)
@@ -129,18 +130,26 @@ class CsvTable:
             self._headings[part] = self._heading_in(self._opening(first)[1])
         return self._headings[part]
 
+    @cached_property
+    def _whole(self) -> set[FilePart]:
+        """The parts that begin a file which a pattern matched, and so must have a header."""
+        whole = (each for each in self._location.matches if each.mtd or not PART.fullmatch(each.path.name))
+        return {parts_of(self._location._replace(matches=(each,)))[0] for each in whole}
+
     def _heading_in(self, start: Chunk) -> _PartHeader:
         if not start.text:
             return _PartHeader()
         fields, end = self.fields_at(start, 0, 0)
-        names, found = ([each.strip().casefold() for each in row] for row in (self.names or (), fields))
+        names, found = (
+            [each.strip().casefold() for each in row] for row in (self.names or (), map(self._label, fields))
+        )
         found = found if any(found[len(names) :]) else found[: len(names)]
         if found == names:
             return _PartHeader(start.offset + end)
         words = {name for name in names if name and parse_double(name) is None}  # a row may well hold the others
         if words and sorted(found) == sorted(set(names)):
             return _PartHeader(start.offset + end, [*map(found.index, names)])
-        if words and 2 * len(words.intersection(found)) >= len(words):
+        if start.part in self._whole or (words and 2 * len(words.intersection(found)) >= len(words)):
             assert self._header
             raise start.error(0, f"this header differs from that of {self._header.part.path}", "rename its columns")
         return _PartHeader()

@@ -82,5 +82,7 @@ def _stacked(pattern: Path, found: list[Location], arguments: Metadata, defaults
             raise FileError(f"cannot read {pattern}: {each.path} is neither a matrix nor a frame")
         if value.shape[1] != values[0].shape[1] or (kind_of(value) ^ kind_of(values[0])) & kinds.FRAME:
             raise FileError(f"cannot read {pattern}: {each.path} has other columns than {found[0].path}")
+        if kind_of(value) == kinds.FRAME and value.given_names != values[0].given_names:
+            raise FileError(f"cannot read {pattern}: {each.path} names its columns otherwise than {found[0].path}")
     arguments.check_shape(pattern, sum(value.shape[0] for value in values), None)
     return append.bind_lists([DMLList(values)], by_column=False)

@@ -105,7 +105,7 @@ def delete(path: Any) -> None:
 
 def _cleared(path: Any) -> Any:
     """Gives the empty hidden folder of a path that may be replaced."""
-    if not path.name or path.name == "..":
+    if not path.name:
         raise FileError(f"cannot write to {path}: that is not the name of an object")
     _check_bucket(path)
     if data := _pending(path):

@@ -27,6 +27,8 @@ def path_of(text: str) -> Path:
     url = urls.parsed(text)
     if url.scheme in urls.WEB:
         raise ArgumentError(f"cannot change {url.origin}{url.path}: {url.scheme}:// is only for reading")
+    if ".." in url.path.split("/"):
+        raise ArgumentError(f"cannot open {url.origin}{url.path}: a store does not follow `..`")
     return cast(Path, ObjectPath(url.origin, PurePosixPath("/", url.path.lstrip("/")), url.for_pyarrow()))
 
 

@@ -9,13 +9,15 @@ import pytest
 from pyarrow import fs
 
 import dmlrun
+from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.io.files import csv_matrix
 from dmlrun_runtime.io.files.remote import commits, paths, transfers, urls
 from tests.runtime.io.s3_server import KEY, READER, SECRET, s3_server
 from tests.runtime.io.support import AS_FRAME, MATRIX, read, write
-from tests.support import assert_same
+from tests.runtime.spark.support import never_collected
+from tests.support import ON_SPARK, assert_same
 
-pytestmark = pytest.mark.xdist_group("s3")
+pytestmark = ON_SPARK  # one process runs them all, as a new server keeps its first writers waiting for 15 s
 
 TABLE = pd.DataFrame({"name": pd.array(["a", 'é "b",'], "string"), "size": [1.5, 2.0]})
 
@@ -85,6 +87,19 @@ def test_a_reader_asks_only_for_its_range(bucket, monkeypatch):
         assert len(file.raw._held) < 10 * transfers.SMALLEST_REQUEST
         file.seek(5)
         assert file.read() == content[5:]
+
+
+@pytest.mark.parametrize(("name", "pattern"), [("x.csv", "x.csv"), ("x.bin", "x.bin"), ("x.parquet", "*.parquet")])
+def test_executors_replace_a_file_by_parts_computed_from_it(bucket, monkeypatch, name, pattern):
+    """They may have started before the server, so the keys are in the URL."""
+    monkeypatch.setattr(Sizes, "band", 800)
+    monkeypatch.setattr(Sizes, "small", 0)
+    x, folder = np.random.default_rng(0).normal(size=(40, 5)).round(2), f"s3://{KEY}:{SECRET}@data/spark"
+    write(x, f"{folder}/{name}")
+    script = f"A = read(d + '/{pattern}'); write(2 * A, d + '/{name}'); R = read(d + '/{name}') + A"
+    with never_collected():
+        assert_same(dmlrun.run(script, {"d": folder}, "R", exec="spark")["R"], 3 * x)
+    assert names(bucket, f"spark/{name}")[0].startswith(f"spark/{name}/part-00000")
 
 
 def full(*arguments):

@@ -131,7 +131,8 @@ class LinuxCeiling(Ceiling):
             self._working += change
             soft, hard = self._given
             if self._working:
-                most = min(self._sizes().mapped + self._mappable(promised), sys.maxsize)
+                before, mappable = self._sizes().mapped, self._mappable(promised)  # other threads change both
+                most = min(min(before, self._sizes().mapped) + mappable, sys.maxsize)
                 soft = most if soft == self._resource.RLIM_INFINITY else min(soft, most)
             self._resource.setrlimit(self._resource.RLIMIT_DATA, (soft, hard))
 

@@ -124,7 +124,7 @@ class Channel:
             return SiteError(f"{site} gave an answer that cannot be read: {error}")
         detail = str(error).partition("with message: ")[2] or str(error) or "it ended the exchange"
         detail = detail.partition(". gRPC client debug")[0].rpartition("; last error: ")[2][:_DETAIL_LENGTH]
-        if "Threadpool Exhausted" in detail:
+        if "Threadpool Exhausted" in detail or "MemoryError" in detail:
             return SiteError(f"{site} has no memory for another coordinator just now", "try again later")
         if self.received:
             return SiteError(f"{site} was lost: {detail}")

@@ -135,7 +135,7 @@ def test_settings_that_can_apply_do(command, tmp_path):
     path = settings(
         tmp_path, gpu_availableGPUs="1-3", local_spark="true", local_spark_number_threads=3, localtmpdir="t"
     )
-    wanted = {"CUDA_VISIBLE_DEVICES": "1,2,3", "MASTER": "local[3]", "SPARK_LOCAL_DIRS": "t"}
+    wanted = {"CUDA_VISIBLE_DEVICES": "1,2,3", "MASTER": "local[3]", "SPARK_LOCAL_DIRS": "t", "DMLRUN_SCRATCH": "t"}
     assert read_settings(path).environment == wanted
 
 

@@ -39,9 +39,9 @@ def from_python(name: str, value: Any, depth: int = 0) -> Value:
 
         return from_cupy(name, value)
     if type(value).__module__.startswith("pyspark.sql") and type(value).__name__ == "DataFrame":
-        from dmlrun_runtime.spark.dataframes import from_dataframe
+        from dmlrun_runtime.spark.back_end import Spark
 
-        return from_dataframe(name, value)
+        return Spark.from_python(name, value)
     if isinstance(value, Mapping | list | tuple):
         return _list(name, value, depth + 1)
     if (arrow := if_imported("pyarrow")) and isinstance(value, arrow.Tensor):

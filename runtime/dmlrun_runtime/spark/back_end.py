@@ -29,16 +29,25 @@ class Spark(BandedBackEnd):
         self._before = jobs.totals.copy()
         _running.add(self)
 
-    @staticmethod
-    def to_python(x: Blocked) -> Any:
+    @classmethod
+    def from_python(cls, name: str, dataframe: Any) -> Value:
+        from dmlrun_runtime.spark.dataframes import from_dataframe
+
+        with cls.working():
+            return from_dataframe(name, dataframe)
+
+    @classmethod
+    def to_python(cls, x: Blocked) -> Any:
         from dmlrun_runtime.spark.dataframes import to_dataframe
 
-        return to_dataframe(x)
+        with cls.working():
+            return to_dataframe(x)
 
     def deliver(self, outputs: tuple[Value, ...]) -> tuple[Value, ...]:
         from dmlrun_runtime.spark.dataframes import as_output
 
-        return tuple(value if value is None else as_output(value, self.places.inputs) for value in outputs)
+        with self.working():
+            return tuple(value if value is None else as_output(value, self.places.inputs) for value in outputs)
 
     def report(self) -> list[str]:
         done = jobs.totals - self._before

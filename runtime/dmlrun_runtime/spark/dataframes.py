@@ -1,4 +1,7 @@
-"""Spark DataFrames in and out. Their rows cross as Arrow batches on the executors, and never through the driver."""
+"""Spark DataFrames in and out. Their rows cross as Arrow batches on the executors, and never through the driver.
+
+The back end calls these functions inside its `working()`.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +24,6 @@ from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.columns import NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.spark import context, executor
-from dmlrun_runtime.spark.back_end import Spark
 from dmlrun_runtime.spark.jobs import Jobs
 from dmlrun_runtime.state.placement import SPARK, Placed, placed_in
 
@@ -111,7 +113,7 @@ def from_dataframe(name: str, dataframe: Any) -> Value:
             width = len(batch.column(0)[0].as_py() or ()) if is_matrix else batch.num_columns
             yield pa.RecordBatch.from_pydict({"batch": [_as_bytes(batch)], "rows": [len(batch)], "width": [width]})
 
-    with Spark.working(), context.reported(f"cannot take the input {name}"):
+    with context.reported(f"cannot take the input {name}"):
         # Kept, as the rows must be in the same partitions when they are counted and when they are sent.
         batches = dataframe.mapInArrow(described, _BATCHES).rdd.persist(StorageLevel.DISK_ONLY)
         surveyed = batches.map(lambda row: _Batch(row.rows, row.width, len(row.batch), crc32(row.batch)))
@@ -168,7 +170,7 @@ def as_output(value: Value, inputs: Iterable[Value]) -> Value:
 
 
 def to_dataframe(value: Value) -> Any:
-    with Spark.working(), context.reported():
+    with context.reported():
         return _to_dataframe(by_rows(value))
 
 

@@ -188,10 +188,10 @@ def test_execute_gives_the_variables_that_are_left():
     assert_same(dmlrun.execute(dmlrun.parse_instructions(text), {"A": a}), {"A": a, "s": 8.0})
 
 
-def test_every_call_of_a_program_offers_spark_what_is_too_large():
+def test_every_call_of_a_program_offers_the_disk_what_is_too_large():
     program = dmlrun.compile("r = X %*% t(X)", ["X"], ["r"])
     assert program.run({"X": np.ones(2)})["r"].shape == (2, 2)
-    with pytest.raises(dmlrun.DMLError, match="Spark"):
+    with pytest.raises(dmlrun.DMLError, match="scratch disk"):
         program.run({"X": np.ones(3 * 10**6)})
 
 

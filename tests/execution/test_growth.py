@@ -91,7 +91,7 @@ def test_a_row_that_was_popped_keeps_its_cells():
 
 def test_growth_stops_at_the_memory_limit(monkeypatch):
     monkeypatch.setattr(memory, "capacity", lambda: 2**26)
-    with pytest.raises(dmlrun.DMLError, match="GiB of memory"):
+    with pytest.raises(dmlrun.DMLError, match=r"of memory, and there are 64\.0 MiB"):
         dmlrun.run("r = X; while (TRUE) r = rbind(r, X)", {"X": ROWS}, ["r"], exec="singlenode")
 
 

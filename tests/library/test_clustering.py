@@ -79,6 +79,7 @@ def test_kmeans_on_sparse_rows(either_tier):
 def test_the_back_ends_plain_operators_agree_with_the_kernels(script, monkeypatch):
     expected = dmlrun.run(script, {"X": BLOBS}, ["A", "B"])
     monkeypatch.setattr(sizes, "Placed", np.ndarray)
+    monkeypatch.setattr(sizes, "keeps_rows", lambda x: False)
     for name, got in dmlrun.run(script, {"X": BLOBS}, ["A", "B"]).items():
         close(got, expected[name])
 

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dmlrun
+from dmlrun.execution.exchange import from_python, to_python
 from dmlrun.ir.dataflow import input_key, inputs_of, outputs_of, variables_in
 from dmlrun_generated.opcodes import OPCODES
 from tests.arguments import WITH_ARGUMENTS, arguments, results_of
@@ -73,9 +74,11 @@ def test_at_any_shape(op, data):
 def test_an_update_writes_only_to_a_first_input_that_it_owns(op, data):
     fields, kernel = data.draw(arguments(op.opcode)), OPCODES[op.opcode].kernels[0]
     if want := results_of(op.opcode, fields):
-        x, before = fields["x"].copy(), fields["x"]
-        fields |= {"x": x, "value": 1.0 * fields["value"]}
-        assert_same(kernel.load()(**fields, owned=False), want[0])
-        assert_same(x, before, tolerance=0)
+        before, value = fields["x"], fields["value"]
+        x = from_python("x", before.copy())
+        fields |= {"x": x, "value": 1.0 * value if type(x) is np.ndarray else from_python("value", value)}
+        assert_same(to_python(kernel.load()(**fields, owned=False)), want[0])
+        assert_same(to_python(x), to_python(from_python("x", before)), tolerance=0)
+        x = fields["x"] = from_python("x", before.copy())
         assert kernel.load()(**fields, owned=True) is x
-        assert_same(x, want[0])
+        assert_same(to_python(x), want[0])

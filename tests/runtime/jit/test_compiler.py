@@ -41,7 +41,9 @@ def test_one_compiled_loop_serves_a_sweep_over_a_fraction(tmp_path, monkeypatch)
     assert len([*tmp_path.iterdir()]) == 1
 
 
-def test_code_is_freed_with_its_last_user_and_no_sooner(tmp_path, monkeypatch):
+def test_code_is_freed_with_its_last_user_and_no_sooner(tmp_path, monkeypatch, request):
+    gc.freeze()  # or each collection would walk all that the earlier tests left
+    request.addfinalizer(gc.unfreeze)
     monkeypatch.setenv("DMLRUN_CACHE_DIR", str(tmp_path))
     x, kept = np.zeros(1), adding(1000).for_types(np.dtype(float))
     before = len(machine._loaded)

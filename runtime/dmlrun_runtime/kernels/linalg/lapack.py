@@ -19,13 +19,17 @@ from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.loop import address_of
 
 _FEWEST_CELLS, _MOST_CELLS = 2**12, 2**18  # LAPACK takes no threads for fewer
-_WORKERS = 3  # with fewer, there is little to lose and one more thread may gain
+_WORTH_THE_LOOK_UP = 10**4  # cells, for finding the BLAS libraries in a process that has needed no threads yet
 _ANY_THREADS = nullcontext()
 
 
 def threads_for(x: Dense) -> AbstractContextManager[object]:
-    """Keeps LAPACK on one thread where more gain nothing. Its threads would spin on the cores of the next kernels."""
-    return parallel.serial_blas if _FEWEST_CELLS <= x.size <= _MOST_CELLS and pool.workers >= _WORKERS else _ANY_THREADS
+    """Keeps LAPACK on one thread where more gain nothing.
+
+    Its threads would spin on the cores of the next kernels, and on a busy machine wait for each other at every column.
+    """
+    fewest = _FEWEST_CELLS if pool.workers else _WORTH_THE_LOOK_UP
+    return parallel.serial_blas if fewest <= x.size <= _MOST_CELLS else _ANY_THREADS
 
 
 def lapack_call(function: Callable[..., Any], x: Dense, *others: Any) -> Any:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any, ClassVar
 
-from dmlrun_runtime.banded.graph import BandNode, ancestry, choose_spilled, unless_spilled
+from dmlrun_runtime.banded.graph import BandNode, BlockedMatrix, ancestry, choose_spilled, unless_spilled
 from dmlrun_runtime.banded.layout import bounds_for
 from dmlrun_runtime.banded.tasks import Plan, Shared, TaskStep
 from dmlrun_runtime.banded.working import at_work
@@ -83,6 +83,10 @@ class Runner(ABC):
         """Gives each band's result in order, and holds only a few at a time."""
         for span in final.layout.bands():
             yield from self.run(final, rows=(span.start, span.stop))
+
+    def ordered(self, x: BlockedMatrix, columns: list[int], decreasing: bool, indexes: bool) -> Any:
+        """The sorted rows or their numbers, if it has a quicker way to them than a shuffle, and otherwise None."""
+        return None
 
     def spill(self, node: BandNode, function: Callable[..., Any] = lambda span, band: None) -> list[Any]:
         """Computes and keeps the node now, and gives `function` of each band."""

@@ -24,6 +24,7 @@ from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.thread_pool import pool
 from dmlrun_runtime.disk import scratch, settings
 from dmlrun_runtime.disk.scratch import ScratchFile
+from dmlrun_runtime.disk.sorting import ordered_by_runs
 from dmlrun_runtime.disk.stores import Bands, Inbox, Store
 from dmlrun_runtime.jit.loop import repeatable
 
@@ -38,6 +39,7 @@ class Threads(Runner):
     is_local = True
     room = staticmethod(lambda: settings.room())
     band_bytes = staticmethod(settings.band_bytes)
+    ordered = staticmethod(ordered_by_runs)
     scratch = staticmethod(scratch.new_file)
 
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ import pytest
 import dmlrun
 from dmlrun_runtime.banded.sizes import Sizes
 from dmlrun_runtime.core import memory
-from dmlrun_runtime.disk import scratch, settings, threads
+from dmlrun_runtime.disk import scratch, settings, sorting, threads
 from dmlrun_runtime.io.files import binary_matrix
 from dmlrun_runtime.jit import loop
 from tests.runtime.banded.test_runner import INPUTS
@@ -51,7 +51,6 @@ def on_disk(script, inputs=None):
 
 
 def open_files(folder):
-    gc.collect()
     targets = []
     for each in Path("/proc/self/fd").iterdir():
         with suppress(OSError):
@@ -108,10 +107,23 @@ def test_only_the_bands_that_are_needed_are_read_and_only_once(script, rows, mon
     dmlrun.run("write(X, 'x.bin')", {"X": X})
     read, cells_of = [], binary_matrix.cells_of
     monkeypatch.setattr(
-        binary_matrix, "cells_of", lambda blocks, grid: read.append(grid.rows) or cells_of(blocks, grid)
+        binary_matrix, "cells_of", lambda blocks, grid, counts: read.append(grid.rows) or cells_of(blocks, grid, counts)
     )
     on_disk(f"A = read('x.bin'); {script}")
     assert sum(read) == rows
+
+
+@pytest.mark.usefixtures("small_bands")
+@pytest.mark.parametrize("keys_fit", [True, False])
+@pytest.mark.parametrize("options", ["by=2", "by=matrix('3 1', 2, 1), decreasing=TRUE", "by=1, index.return=TRUE"])
+def test_a_sort_is_stable_and_needs_no_shuffle_if_its_keys_fit(options, keys_fit, monkeypatch):
+    tied = np.random.default_rng(2).choice([np.nan, -np.inf, -1.5, -0.0, 0.0, 2.0], (30000, 3))
+    inputs, script = {"X": np.column_stack([tied, np.arange(30000.0)])}, f"R = order(target=X, {options})"
+    if not keys_fit:
+        monkeypatch.setattr(sorting, "_WORDS_BESIDE_KEYS", 2**50)
+    before = threads.totals["shuffles"]
+    assert_same(on_disk(script, inputs), dmlrun.run(script, inputs, ["R"])["R"])
+    assert (threads.totals["shuffles"] == before) == keys_fit
 
 
 @pytest.mark.usefixtures("small_bands")
@@ -139,6 +151,7 @@ def test_scratch_files_have_no_names_and_go_with_their_values(folder):
         patch.setattr(sys, "stdout", Output())
         on_disk("R = X; for (i in 1:5) { R = order(target=-R); print(sum(R)) }; stop('enough')", {"X": X})
     assert 0 < counts[-1] <= counts[1]
+    gc.collect()  # the error's traceback is in a cycle
     assert not open_files(folder)
 
 

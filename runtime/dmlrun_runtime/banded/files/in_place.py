@@ -47,8 +47,9 @@ class OpenParts:
         self._stamps.check(opened := self._opened[part])
         return opened
 
-    def located(self, blocks: Iterable[StoredBlock]) -> list[StoredBlock]:
-        return [each._replace(record=each.record._replace(part=self.checked(each.record.part))) for each in blocks]
+    def located(self, blocks: list[StoredBlock]) -> list[StoredBlock]:
+        opened = {part: self.checked(part) for part in {each.record.part for each in blocks}}
+        return [each._replace(record=each.record._replace(part=opened[each.record.part])) for each in blocks]
 
     def prefetch(self, blocks: Iterable[StoredBlock]) -> None:
         for record in (block.record for block in blocks):

@@ -75,7 +75,7 @@ def _binary(location: Location, known: Metadata) -> Value:
         else:
             own = blocks_in(first, stop)
             stamps.check(*{block.record.part for block in own})
-        cells = binary_matrix.cells_of(own, grid.band(first, stop))[0]
+        cells = binary_matrix.cells_of(own, grid.band(first, stop), counts=False)[0]
         return cells[span.start - first * grid.size : span.stop - first * grid.size]
 
     def checked(span: slice) -> Matrix:

@@ -13,6 +13,7 @@ from dmlrun_runtime.banded.graph import AnyMatrix, BlockedMatrix
 from dmlrun_runtime.banded.layout import BandLayout
 from dmlrun_runtime.banded.moving import by_rows, restacked, shuffled, transposed
 from dmlrun_runtime.banded.operators import folded, folded_at, gathered_at, layout_for, mapped, node_of
+from dmlrun_runtime.banded.runner import current_runner
 from dmlrun_runtime.banded.twins.cells import as_stored
 from dmlrun_runtime.core import convert, storage
 from dmlrun_runtime.core.aggregate_op import AggregateOp
@@ -39,6 +40,8 @@ def order(call: Call, x: AnyMatrix, by: Value, decreasing: bool, indexes: bool) 
 
 def ordered(x: BlockedMatrix, columns: list[int], decreasing: bool = False, indexes: bool = False) -> Value:
     """The rows in each range are counted first, so one shuffle takes each row to the band where it ends up."""
+    if (result := current_runner().ordered(x, columns, decreasing, indexes)) is not None:
+        return result
     rows = x.shape[0]
     cols, row_bytes = (1, 8.0) if indexes else (x.width, x.node.row_bytes)
     key_bytes = 8 * (len(columns) + 1)

@@ -55,14 +55,15 @@ def blocks_of(location: Location, metadata: Metadata) -> tuple[Grid, list[Stored
     return grid, [block for block in blocks if block.stored]
 
 
-def cells_of(blocks: list[StoredBlock], grid: Grid) -> tuple[Matrix, int]:
-    """The matrix, and its number of non-zeros."""
+def cells_of(blocks: list[StoredBlock], grid: Grid, counts: bool = True) -> tuple[Matrix, int]:
+    """The matrix, and if it `counts` them, its number of non-zeros."""
     if storage.prefers_sparse(grid.rows, grid.cols, stored := sum(block.stored for block in blocks)):
         sparse = _read_sparse(blocks, grid, stored)
-        return sparse, pipeline.nonzeros(sparse)
+        return sparse, pipeline.nonzeros(sparse) if counts else 0
     memory.require_dense(grid.rows, grid.cols)
-    result, batches = np.zeros((grid.rows, grid.cols)), pipeline.reported(_batches(blocks))
-    return result, sum(pipeline.in_order(lambda batch: _fill(result, batch, grid), batches))
+    is_full = sum(block.stored for block in blocks if block.kind == DENSE) == grid.rows * grid.cols
+    result, batches = (np.empty if is_full else np.zeros)((grid.rows, grid.cols)), pipeline.reported(_batches(blocks))
+    return result, sum(pipeline.in_order(lambda batch: _fill(result, batch, grid, counts), batches))
 
 
 def check_nonzeros(path: Path, found: int, metadata: Metadata) -> None:
@@ -113,19 +114,19 @@ def _bodies(blocks: list[StoredBlock]) -> Iterator[tuple[StoredBlock, Any]]:
     return zip(blocks, sequence_file.values_of([block.record for block in blocks], HEAD.size), strict=True)
 
 
-def _fill(result: Dense, blocks: list[StoredBlock], grid: Grid) -> int:
-    """Swaps the bytes straight into the result. Gives the number of non-zeros."""
+def _fill(result: Dense, blocks: list[StoredBlock], grid: Grid, counts: bool) -> int:
+    """Swaps the bytes straight into the result. Gives the number of non-zeros, if it `counts` them."""
     found = 0
     for block, body in _bodies(blocks):
         top, left = grid.corner(block)
         place = result[top : top + block.rows, left : left + block.cols]
         if block.kind == DENSE:
             place[...] = binary_blocks.dense_cells(block, body)
-            found += int(np.count_nonzero(place != 0))
+            found += int(np.count_nonzero(place != 0)) if counts else 0
         else:
             rows, cols, values = binary_blocks.entries_of(block, body)
             place[rows, cols] = values
-            found += int(np.count_nonzero(values))
+            found += int(np.count_nonzero(values)) if counts else 0
     return found
 
 

@@ -18,7 +18,7 @@ class Style(NamedTuple):
 STYLES = {
     "systemds": Style(((2, 3, 4), (3, 5, 12)), True, 0.0, "aaaaaawwcifWulpe"),
     "small": Style(((2, 3), (4, 5, 9)), False, 0.3, "aaaaawwwcciffWulpezgQII"),
-    "loops": Style(((2, 3, 4), (5, 9, 9, 190)), False, 1.0, "aaaawwwwwccciifWugQrv"),
+    "loops": Style(((2, 3, 4), (5, 9, 9, 190)), False, 1.0, "aaaawwwwwccciifWugQrvD"),
     "fusion": Style(((2, 3, 8, 17), (33, 70), (70, 129, 300)), False, 0.9, "aaaaaaaawcfzooSSII"),
 }
 
@@ -73,6 +73,7 @@ class Writer(ExpressionWriter):
             "u": self.call,
             "r": lambda: self.call(recurses=True),
             "v": self.window,
+            "D": self.recurrence,
             "e": self.evaluation,
             "l": self.listing,
             "p": self.output,
@@ -130,6 +131,18 @@ class Writer(ExpressionWriter):
         part = tuple(max(1, size - self.pick((0, 1, 2, 5))) for size in target.type)
         a, b, c, written = (f"{target.name}[{self.ranges(target.type, part)}]" for _ in range(4))
         return [f"{written} = max({a}, -{b}) - ({c} > {0 if target.exact else 9})"]
+
+    def recurrence(self):
+        """Sets each cell to an extreme of its neighbours, as dynamic programming does."""
+        target, row, col = self.matrix(), self.fresh("k"), self.fresh("k")
+        if min(target.type) < 2:
+            return self.assignment()
+        extreme, shifts = self.pick(("min", "max")), ("", " + 1", " - 1", f" + {row} %% 2")
+        places = self.chance.sample((f"{row} - 1,{col}", f"{row},{col} - 1", f"{row} - 1,{col} - 1"), 3)
+        a, b, c = (f"as.scalar({target.name}[{place}]){self.pick(shifts)}" for place in places)
+        value = f"{extreme}({a}, {extreme}({b}, {c}){self.pick(shifts)}){self.pick(shifts)}"
+        loops = f"for ({row} in 2:{target.type[0]}) for ({col} in 2:{target.type[1]})"
+        return [f"{loops} {target.name}[{row},{col}] = {value}"]
 
     def window(self):
         """Folds a range whose size varies."""

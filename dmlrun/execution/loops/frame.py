@@ -68,6 +68,9 @@ class LoopFrame(BlockBuilder):
         self.invariants: dict[str, int] = {}  # whole inputs that the loop never sets, with their present values
         self.pinned: dict[str, int] = {}  # those that the code is only right for
         self.accesses: dict[Held, list[Access]] = defaultdict(list)  # to the cells of each matrix
+        self.counter: Polynomial | None = None  # the variable of the innermost `for`
+        self.origins: dict[Expr, Expr] = {}  # how doubles come from cells, since the last branch or loop
+        self.read_from: dict[Expr, tuple[Held, Access]] = {}  # those cells
         self._takes_constants = takes_constants
         self._count = 0
 
@@ -90,7 +93,14 @@ class LoopFrame(BlockBuilder):
     def named(self, value: Size) -> Name:
         """Works out a value now, as its variables may change."""
         self.set(name := self.fresh("y"), value)
+        self._copy_origin(name, value)
         return name
+
+    def _copy_origin(self, name: Name, value: Size) -> None:
+        if isinstance(value, Name) and value in self.origins:
+            self.origins[name] = self.origins[value]
+        else:
+            self.origins.pop(name, None)
 
     def slot(self, name: str) -> int:
         if name not in self.slots:
@@ -107,6 +117,7 @@ class LoopFrame(BlockBuilder):
 
     def put(self, slot: int, number: TaggedNumber) -> None:
         self.set(registers(slot), (number.double, Call("int", number.value), number.tag))
+        self._copy_origin(registers(slot)[0], number.value)
         if number.kinds & kinds.FLOAT and number.kinds != kinds.FLOAT and not number.bounds:
             self.set(registers(slot)[1], Call("to_long", registers(slot)[0]))
 

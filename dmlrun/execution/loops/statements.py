@@ -89,6 +89,7 @@ class StatementWriter:
         self._in_parfor = False
 
     def body(self, body: plan.Body) -> None:
+        self.frame.origins.clear()
         for item in body:
             match item:
                 case plan.Step():
@@ -99,6 +100,8 @@ class StatementWriter:
                     self.loop(item)
                 case plan.For():
                     self.loop(item, self._span(item))
+            if not isinstance(item, plan.Step):
+                self.frame.origins.clear()
 
     def _span(self, loop: plan.For) -> Span:
         """Gives the values that `support.loop_range` would. A parfor runs as the plain loop."""
@@ -166,9 +169,12 @@ class StatementWriter:
             frame.set(left, left - strip)
             with frame.count(frame.fresh("turn"), strip):
                 self.variables.assign(loop.variable, integer(counter, span.bounds))
+                outer = frame.counter
+                frame.counter = self.variables.number(variable_operand(loop.variable, kinds.INT)).polynomial
                 if is_outermost:
-                    self.counter = self.variables.number(variable_operand(loop.variable, kinds.INT)).polynomial
+                    self.counter = frame.counter
                 self.body(loop.body)
+                frame.counter = outer
                 frame.set(counter, counter + span.step)
             self.requests.spend(strip * cost, self._position)
 

@@ -176,6 +176,12 @@ def walk(*roots: object) -> Iterator[object]:
         pending += node.operands if isinstance(node, Expr) else node if isinstance(node, tuple | list) else ()
 
 
+def names_in(function: Function) -> set[str]:
+    """Gives what a function and its routines read or call."""
+    own = {node.name for node in walk(function.body) if type(node) in (Name, Call) and isinstance(node, Expr)}
+    return own.union(*map(names_in, function.routines.values()))
+
+
 class BlockBuilder:
     """Statements under construction. New ones go into the innermost `with`."""
 

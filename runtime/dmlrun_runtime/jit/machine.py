@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from hashlib import sha256
@@ -15,7 +14,7 @@ import llvmlite
 from llvmlite import binding as llvm
 
 from dmlrun_runtime.jit import code_cache
-from dmlrun_runtime.jit.loop_ir import Function
+from dmlrun_runtime.jit.loop_ir import Function, names_in
 
 SYMBOL = "dmlrun_loop"
 
@@ -80,7 +79,7 @@ def identity_of(code: Callable[..., Any] | Function, names: Mapping[str, Any]) -
 
     if isinstance(code, Function):
         facts.append(code.key)
-        add_names(dict.fromkeys(re.findall(r"[A-Za-z_]\w*", code.key)), names)
+        add_names(sorted(names_in(code)), names)
     else:
         add_function(code, names)
     return repr(facts)

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 import dmlrun
 from dmlrun.execution.loops.compiled import CompiledLoop
 from dmlrun_runtime.jit.loop import JitPolicy
+from dmlrun_runtime.jit.loop_ir import names_in
 from tests.runtime.core.parallel.threads import sharing_small_work
 from tests.support import assert_same
 
@@ -129,6 +130,27 @@ def test_results(name, inputs, entries, capsys):
     assert capsys.readouterr().out == text
     assert len(entries) == 1
     assert_same(inputs, before, tolerance=0)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "min(corner + (i == j), min(up, left) + 1)",
+        "max(left - 1, up - 1, corner + ifelse(i > j, 2, -1), 0)",
+        "own + min(up, left, corner)",
+        "max(corner, max(left, up) - 0)",
+    ],
+)
+def test_a_recurrence_takes_its_last_cell_last_and_keeps_every_bit(value, entries):
+    cells = np.random.default_rng(2).choice([0.0, -0.0, 0.0, -0.0, 1.0, -1.0, 0.1], size=(400, 8))
+    cells[1::6, 0], cells[3::14, 0], cells[::10, 4], cells[::8, 2] = np.nan, -np.inf, np.nan, np.inf
+    script = f"""a = X; for (i in seq(2, nrow(a), 2)) for (j in 2:ncol(a)) {{
+        up = as.scalar(a[i-1,j]); left = as.scalar(a[i,j-1]); corner = as.scalar(a[i-1,j-1]); own = as.scalar(a[i,j])
+        a[i,j] = {value} }}"""
+    want, got = (dmlrun.run(script, {"X": cells}, ["a"], optimise=optimise)["a"] for optimise in (False, True))
+    np.testing.assert_array_equal(got, want)
+    np.testing.assert_array_equal(np.signbit(got[got == 0]), np.signbit(want[want == 0]))
+    assert "keep_apart" in names_in(entries[0].translation.function())  # the branch for NaN
 
 
 @pytest.mark.parametrize("script", FAILURES)

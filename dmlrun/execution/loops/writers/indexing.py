@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dmlrun.execution.loops import recurrences
 from dmlrun.execution.loops.frame import COL, MOST_CELLS, ROW, K, Unsupported
 from dmlrun.execution.loops.held import (
     SPACE,
@@ -31,7 +32,9 @@ def read_cell(step: KernelStep, x: Given, row: Given, col: Given) -> TaggedNumbe
     if isinstance(x, Growing):
         return step.value(_read_tail(step, x, row, row, col, col).at(0, 0))
     x = matrix(x)
-    return step.value(x.at(*_range(step, x, row, row, col, col)[:2]))
+    cell = step.value(x.at(*_range(step, x, row, row, col, col)[:2]))
+    recurrences.note_read(step.frame, cell.value, x, *step.accesses[x])
+    return cell
 
 
 def read(
@@ -88,7 +91,7 @@ def write(
 
     def write_to(target: Small | Large) -> None:
         if isinstance(value, TaggedNumber):
-            step.frame.set(target.at(row, col), value.double)
+            step.frame.set(target.at(row, col), recurrences.shortened(step.frame, value, x, *step.accesses[x]))
             return
         with step.frame.each_cell(rows, cols):
             step.frame.set(target.at(row + ROW, col + COL), value.at(ROW, COL))

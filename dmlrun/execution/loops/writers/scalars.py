@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from functools import reduce
 from operator import mul, or_
 
+from dmlrun.execution.loops import recurrences
 from dmlrun.execution.loops.frame import LoopFrame
 from dmlrun.execution.loops.held import (
     SIZES,
@@ -50,6 +51,8 @@ def apply(step: KernelStep, op: CellOp, **operands: Given) -> TaggedNumber:
         value = _integer(step, in_doubles, in_integers, may_fail=bool(known & INT))
         return TaggedNumber(value, tag, known, polynomial, form.bounds if form else LONGS if known & INT else TRUTHS)
     value = frame.named(in_doubles)
+    if known == FLOAT:
+        recurrences.note_result(frame, value, lambda *given: _for_one_value(formula(op.formula, *given)), numbers)
     if known & INT and op.scalar_rule == "number":
         with frame.when(Call("unlikely", tag.eq(INT))):
             step.require(Call("abs", value) <= _PAST_INTEGERS)

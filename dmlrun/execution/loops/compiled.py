@@ -60,7 +60,7 @@ class CompiledLoop:
         self._poll_every = _FIRST_POLL
 
     def run(
-        self, inputs: dict[str, Value], owned: set[str], span: range, names: list[str]
+        self, inputs: dict[str, Value], owned: set[str], span: range, names: list[str], most_threads: int
     ) -> tuple[list[Value] | None, float]:
         """Gives the values of `names`, with None for one that was not set, and the nanoseconds that were saved.
 
@@ -74,7 +74,7 @@ class CompiledLoop:
                 copied += inputs[name].size
         self.position = span.start
         if self.sharing:
-            results, saved = self.sharing.run(self._run_part, inputs, span, names)
+            results, saved = self.sharing.run(self._run_part, inputs, span, names, most_threads)
         else:
             results, saved = self._run_part(inputs, span, names, owned=owned)
         return results, saved - copied * rates.CELL * 1e9

@@ -13,7 +13,7 @@ import numpy as np
 from dmlrun.execution.link.context import LinkContext
 from dmlrun.execution.loops.usage import Region, callee_of, iteration_cost, recurses
 from dmlrun.ir import plan
-from dmlrun_runtime.core import locks, rates
+from dmlrun_runtime.core import locks, parallel, rates
 from dmlrun_runtime.core.values import Value
 from dmlrun_runtime.jit.loop import MOST_VARIANTS, JitPolicy, can_compile
 from dmlrun_runtime.state import session
@@ -52,6 +52,7 @@ class HotLoop:
         self.running: CompiledLoop | None = None
         self.has_tried = False
         self.whole: range | None = None  # the values of the parfor whose chunks it runs
+        self.most_threads = parallel.MOST_THREADS  # which a parfor may lower
         self._linker = linker
         self._compiled: deque[tuple[Signature, CompiledLoop]] = deque(maxlen=MOST_VARIANTS)
         self._balance = 0.0
@@ -86,7 +87,7 @@ class HotLoop:
             inputs |= {name: gpu.fetch(value) for name, value in away.items()}
         self.running = compiled
         try:
-            results, saved = compiled.run(inputs, given_up, span, self.outputs)
+            results, saved = compiled.run(inputs, given_up, span, self.outputs, self.most_threads)
         finally:
             self.running = None
         self._linker.clock.spent += _ENTERING

@@ -34,17 +34,21 @@ class LoopSharing:
         self._iteration: float | None = None  # seconds
         self._is_exact = True  # no sum has come near to rounding, which would depend on the parts
 
-    def run(self, run_part: RunPart, inputs: Mapping[str, Value], span: range, names: list[str]) -> Outcome:
+    def run(
+        self, run_part: RunPart, inputs: Mapping[str, Value], span: range, names: list[str], most_threads: int
+    ) -> Outcome:
+        threads = min(parallel.available(), most_threads)
         sums = [name for name, op in self._folded.items() if is_sum(op)]
         self._is_exact &= all(abs(inputs[name]) < _MODEST // 2 for name in sums)
-        if parallel.available() == 1 or len(span) < 2 or not self._is_exact:
+        if threads == 1 or len(span) < 2 or not self._is_exact:
             return run_part(inputs, span, names)
         state: dict[str, Value] = dict.fromkeys(names) | dict(inputs)
+        # Each part starts from the inputs, as the code is only right for their kinds, which the state may outgrow.
+        start = {name: 0 if name in sums else value for name, value in inputs.items()}
         saved = 0.0
         trial = 0 if self._iteration else len(span) // _TRIAL_SHARE
         for part in filter(None, (span[:trial], span[trial:])):
-            start = {name: 0 if name in sums else state[name] for name in inputs}
-            for results, gain in self._outcomes(partial(run_part, start, names=names), part):
+            for results, gain in self._outcomes(partial(run_part, start, names=names), part, threads):
                 left = dict(zip(names, results or (), strict=True))
                 if any(abs(state[name]) + abs(left[name]) > _MODEST for name in sums):
                     self._is_exact = False
@@ -53,12 +57,12 @@ class LoopSharing:
                 saved += gain
         return [state[name] for name in names], saved
 
-    def _outcomes(self, run_part: RunPart, span: range) -> list[Outcome]:
+    def _outcomes(self, run_part: RunPart, span: range, threads: int) -> list[Outcome]:
         """Gives the outcomes in order, or raises the error of the first part that fails."""
         seconds = (self._iteration or 0.0) * len(span)
         if self._iteration is None and len(span) < _TRIAL_SHARE:  # so few iterations have made the loop hot
             seconds = _LEAST_PART * len(span)
-        count = max(1, min(int(seconds / _LEAST_PART), _MOST_PARTS_PER_THREAD * parallel.available(), len(span)))
+        count = max(1, min(int(seconds / _LEAST_PART), _MOST_PARTS_PER_THREAD * threads, len(span)))
         waiting = deque(enumerate(pairwise(len(span) * at // count for at in range(count + 1))))
         outcomes: dict[int, Outcome] = {}
         errors: dict[int, BaseException] = {}
@@ -82,7 +86,7 @@ class LoopSharing:
                     errors[number if isinstance(error, Exception | Stopped) else -1] = error
 
         try:
-            parallel.map_ranges(work, count, seconds / rates.CELL)
+            parallel.map_ranges(work, min(count, threads), seconds / rates.CELL)
         except BaseException as error:  # an interrupt, while this thread waited for the others
             errors[-1] = error
         if errors:
@@ -93,7 +97,8 @@ class LoopSharing:
     def _merge(self, state: dict[str, Value], start: Mapping[str, Value], results: Mapping[str, Value]) -> None:
         for name, value in results.items():
             if name in self._folded:
-                state[name] = binary(self._folded[name], state[name], value)
+                if not isinstance(value, bool):  # or the part has not touched it
+                    state[name] = binary(self._folded[name], state[name], value)
             elif name in self._divided and value is not start[name]:  # a part has its own copy of a small matrix
                 state[name] = np.where(value.view(np.int64) == start[name].view(np.int64), state[name], value)
             elif value is not None:

@@ -50,6 +50,7 @@ class ParforLoop:
         here = session.current()
         if self.hot:
             self.hot.whole = values
+            self.hot.most_threads = 1 if ParforPolicy.mode == "serial" else self.scheduler.most_workers
         seed = None if here.seed is None else here.fresh_seed()
         stepping = Stepping(values.start, seed, self._resets or (self._may_draw and seed is not None))
         shares = self.job is not None and not parallel.is_busy()

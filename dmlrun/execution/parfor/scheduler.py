@@ -44,7 +44,7 @@ class ParforScheduler:
     """Keeps the timings of one parfor from run to run, and allocates its workers."""
 
     def __init__(self, most_workers: int | None, may_fork: bool) -> None:
-        self._most_workers = most_workers or sys.maxsize
+        self.most_workers = most_workers or sys.maxsize
         self._may_fork = may_fork
         self.iteration = 0.0  # seconds, when serial
         self._latest = 0.0
@@ -76,7 +76,7 @@ class ParforScheduler:
         if ParforPolicy.mode != "auto":
             has_back_ends = session.current().places.started  # a child would lack their threads
             forks = ParforPolicy.mode == "processes" and not has_back_ends
-            return Allocation(forks, min(max(2, parallel.cores()), self._most_workers))
+            return Allocation(forks, min(max(2, parallel.cores()), self.most_workers))
         largest = max(map(_bytes, inputs), default=0)
         if self._is_too_short_to_measure(count) and largest >= _LARGE_INPUT:
             options = [Allocation(False, self._workers(count))]
@@ -91,7 +91,7 @@ class ParforScheduler:
         )
 
     def _workers(self, count: int) -> int:
-        return min(parallel.cores(), self._most_workers, count)
+        return min(parallel.cores(), self.most_workers, count)
 
     def _is_too_short_to_measure(self, count: int) -> bool:
         return not self._spent and 1 < parallel.cores() <= count <= _ROUNDS_TO_SPARE_ONE * parallel.cores()

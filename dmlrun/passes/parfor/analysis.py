@@ -107,7 +107,7 @@ class ParforAnalysis:
         private = self._replaced - kept
         reset = sorted(private.intersection(found.inherited) - self._carried)
         restored = sorted(name for name in private if is_live(name) or name in found.inherited)
-        serial = plan.Parallel(tuple(reset), tuple(restored))
+        serial = plan.Parallel(tuple(reset), tuple(restored), most_workers=self._most_workers)
         inputs = tuple(name for name in found.inherited if self._facts[name].value is None)
         if any(option.name == TASKS for option in self._loop.options):
             return serial._replace(inputs=(TASKS, *inputs), is_worker=True)
@@ -124,6 +124,5 @@ class ParforAnalysis:
             results=tuple(self._results),
             unread=tuple(name for name in self._results if name not in found.reads),
             measured_sums=tuple(name for name in self._results if name in found.measured & found.summed),
-            most_workers=self._most_workers,
             worker=cache(lambda: compile_worker(self._loop, facts, self._results, read_back, self._compile)),
         )

@@ -9,6 +9,8 @@ import scipy.sparse as sp
 
 import dmlrun
 from dmlrun.execution.loops.compiled import CompiledLoop
+from dmlrun.execution.parfor.scheduler import ParforPolicy
+from dmlrun_runtime.core import parallel
 from dmlrun_runtime.jit.loop import JitPolicy
 from dmlrun_runtime.jit.loop_ir import names_in
 from tests.runtime.core.parallel.threads import sharing_small_work
@@ -249,6 +251,7 @@ SHARED = {
     "a = 0; b = 0; c = 0; for (i in 1:n) a = a + i * 123456789012347": True,
     "a = L; b = 0; c = 0; for (i in 1:n) { a[i,1] = i; b = b + 1 }": True,
     "a = L; b = 0; c = 0; for (i in 1:n) { a[i,1] = i; b = b + i }": False,
+    "a = 9; b = TRUE; c = 0; for (i in 1:n) { a = min(a, i + 0.5); if (i > n) b = max(b, i) }": True,
     "a = 0; b = 0; c = 0; for (i in 1:n) a = a + 1 / i": False,
     "a = 0; b = 0; c = 0; for (i in 1:n) { a = a + i; b = max(b, a %% 9) }": False,
     "a = 0; b = 0; c = 0; for (i in 1:n) { a = a + i; a = min(a, 900) }": False,
@@ -276,6 +279,18 @@ def test_independent_iterations_share_the_threads(script, inputs, entries, many_
     want = dmlrun.run(script, inputs, ["a", "b", "c"], optimise=False)
     assert_same(dmlrun.run(script, inputs, ["a", "b", "c"]), want, tolerance=0)
     assert bool(entries[0].sharing) == SHARED[script]
+
+
+@pytest.mark.parametrize(
+    ("option", "mode", "most"), [(", par=1", "auto", 1), (", par=2", "auto", 2), ("", "serial", 1)]
+)
+def test_a_compiled_parfor_keeps_to_its_workers(option, mode, most, inputs, entries, many_parts, monkeypatch):
+    shares, map_ranges = [1], parallel.map_ranges
+    monkeypatch.setattr(parallel, "map_ranges", lambda *given: shares.append(given[1]) or map_ranges(*given))
+    monkeypatch.setattr(ParforPolicy, "mode", mode)
+    found = dmlrun.run(f"a = matrix(0, 500, 1); parfor (i in 1:500{option}) a[i,1] = i", {}, ["a"])
+    assert entries[0].sharing
+    assert (found["a"].sum(), max(shares)) == (125250, most)
 
 
 def test_shared_iterations_fail_as_the_first_would_though_a_later_one_never_ends(inputs, entries, many_parts):

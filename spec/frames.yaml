@@ -19,7 +19,7 @@ layouts:
     fields: ["x: operand", "names: operand", "out: result", "threads?: int"]
 
 opcodes:
-  - {opcode: "framecell", type: MatrixIndexing, outputs: out, own: true, kernel: frames.indexing.read_cell, tags: [reads_one_cell],
+  - {opcode: "framecell", type: MatrixIndexing, outputs: out, own: true, kernel: frames.indexing.read_cell, tags: [picks_cells],
     doc: "`as.scalar(x[row, col])` of a frame.", example: {given: {x: {a: [p, q]}, row: 2, col: 1}, gives: q}}
   - {opcode: "setframecell", type: MatrixIndexing, outputs: out, own: true, kernel: frames.indexing.write_cell,
     doc: "`x[row, col] = value` of a frame.",

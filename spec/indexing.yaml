@@ -22,7 +22,7 @@ layouts:
 
 opcodes:
   - {opcode: "rightIndex", type: MatrixIndexing, layout: RightIndex, exec: [CP, CP_FILE, SPARK, GPU, FED@3.4],
-    views: [x], cpu_fusion: slice,
+    views: [x], cpu_fusion: slice, tags: [picks_cells],
     kernel: [compressed.cells.read, io.files.partitions.read, layout.indexing.read, control.lists.read, frames.indexing.read], doc: "A range of rows and columns, from 1. Of a dense matrix it is a view.",
     example: {given: {x: [[1, 2], [3, 4]], first_row: 2, last_row: 2, first_col: 1, last_col: 2}, gives: [[3, 4]]}}
   - {opcode: "leftIndex", type: MatrixIndexing, layout: LeftIndex, exec: [CP, SPARK, FED@3.4], cpu_fusion: update,

@@ -18,6 +18,7 @@ from systemds.utils import converters
 from dmlrun.compat import conversions, graphs, sourcing
 from dmlrun.compat.scripts import Outcome, execute
 from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.ownership import lend
 from dmlrun_runtime.state.placement import Places
 from dmlrun_runtime.state.session import Session
 
@@ -125,5 +126,5 @@ _replace(DMLScript, "get_lineage", lambda script: script.sds_context._execute(sc
 _replace(converters, "numpy_to_matrix_block", lambda sds, arr: conversions.to_engine("arr", arr))
 _replace(converters, "pandas_to_frame_block", lambda sds, pd_df: conversions.to_engine("pd_df", pd_df))
 _replace(converters, "matrix_block_to_numpy", lambda sds, mb: conversions.to_caller(mb, [mb]))
-_replace(converters, "frame_block_to_pandas", lambda sds, fb: conversions.to_caller(fb, []))
+_replace(converters, "frame_block_to_pandas", lambda sds, fb: conversions.to_caller(lend(fb), []))
 sourcing.mend()

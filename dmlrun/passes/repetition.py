@@ -57,7 +57,7 @@ def _computes(step: plan.Step) -> bool:
     """Whether a step makes new values from its operands, and does nothing else."""
     if step.op.link not in ("kernel", "fused") or step.op.effects or _updates(step) or not step.outputs:
         return False
-    if step.op.name in TAGGED["reads_one_cell"]:  # which is quicker than a look-up
+    if step.op.name in TAGGED["picks_cells"]:  # which is quicker than a look-up
         return False
     return step.op.link == "fused" or not any(views_of(kernel.load()) for kernel in step.candidates())
 

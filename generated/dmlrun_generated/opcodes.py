@@ -3897,7 +3897,7 @@ TAGGED: dict[str, list[str]] = {
         "bitwShiftR",
     ],
     "comparison": ["==", "!=", "<", "<=", ">", ">="],
-    "reads_one_cell": ["framecell"],
+    "picks_cells": ["framecell", "rightIndex"],
     "frame_operator": ["dropInvalidType", "dropInvalidLength", "valueSwap", "freplicate"],
     "appends": ["cbind", "rbind", "push"],
     "lists_operands": ["list"],

@@ -17,7 +17,7 @@ from dmlrun_runtime.core.values import Composite, Dense, DMLList, Value, is_spar
 
 _ARRAY = np.ndarray
 _SCALARS = frozenset({float, int, bool, str, type(None)})
-_LENT: dict[int, ref[Any]] = {}  # by id
+LENT: dict[int, ref[Any]] = {}  # by id
 
 
 def _root(array: Any) -> Any:
@@ -56,8 +56,8 @@ def lend_items(x: DMLList) -> DMLList:
 
 
 def _mark(holder: Any) -> None:
-    if id(holder) not in _LENT:  # the callback is no Python code, in which a Ctrl-C would be lost
-        _LENT[id(holder)] = ref(holder, partial(_LENT.pop, id(holder)))
+    if id(holder) not in LENT:  # the callback is no Python code, in which a Ctrl-C would be lost
+        LENT[id(holder)] = ref(holder, partial(LENT.pop, id(holder)))
 
 
 def holder_of(value: Value) -> Any:
@@ -66,7 +66,7 @@ def holder_of(value: Value) -> Any:
 
 
 def is_lent(value: Value) -> bool:
-    return id(holder_of(value.data if is_sparse(value) else value)) in _LENT
+    return id(holder_of(value.data if is_sparse(value) else value)) in LENT
 
 
 def overlap(x: Value, other: Value) -> bool:
@@ -99,7 +99,7 @@ def detached(other: Value, x: Value) -> Value:
 def is_private(x: Dense) -> bool:
     """Whether an array that no other variable overlaps may be written to: NumPy owns its memory, and none is lent."""
     root = x if x.base is None else _root(x)
-    return root.base is None and x.flags.writeable and id(root) not in _LENT
+    return root.base is None and x.flags.writeable and id(root) not in LENT
 
 
 def writable(x: Dense, owned: bool) -> Dense:

@@ -9,9 +9,9 @@ from dmlrun_runtime.core.aggregate_op import AggregateOp
 from dmlrun_runtime.core.errors import ArgumentError, BoundsError, ShapeError
 from dmlrun_runtime.core.values import Dense, Matrix, describe, is_sparse
 from dmlrun_runtime.kernels.aggregates import partials
-from dmlrun_runtime.kernels.frames.append import too_long_for_fp32
 from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.stacking import too_long_for_fp32
 from dmlrun_runtime.kernels.frames.transform.encode import word_counts
 from dmlrun_runtime.kernels.frames.transform.mean import total_of
 from dmlrun_runtime.tiled import columns

@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from dmlrun_runtime.core.values import Value
-from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.cells import INTEGER_LIMITS, common_type
 from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn, blank_column
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.stacking import stacked
 from dmlrun_runtime.state.placement import Call
 
 

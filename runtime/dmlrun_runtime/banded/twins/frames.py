@@ -28,7 +28,7 @@ from dmlrun_runtime.core import memory, storage
 from dmlrun_runtime.core.cell_op import CellOp
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.values import DMLList, Matrix, Value
-from dmlrun_runtime.kernels.frames import append, casts, cells, cleaning
+from dmlrun_runtime.kernels.frames import append, casts, cells, cleaning, stacking
 from dmlrun_runtime.kernels.frames.columns import Column, DecimalColumn, NumberColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.layout import filters
@@ -103,7 +103,7 @@ def bind(stored: list[BlockedFrame], by_column: bool) -> Value:
 
 def _in_common_types(parts: list[BlockedFrame]) -> list[BlockedFrame]:
     def too_long(doubtful: set[int]) -> Any:
-        found = [columns_where(lambda at, each: at in doubtful and append.too_long_for_fp32(each), x) for x in parts]
+        found = [columns_where(lambda at, each: at in doubtful and stacking.too_long_for_fp32(each), x) for x in parts]
         return np.flatnonzero(np.any(found, axis=0)).tolist()
 
     types = [*zip(*(x.header.columns for x in parts), strict=True)]

@@ -15,10 +15,10 @@ from dmlrun_runtime.io.files.atomic import Location
 from dmlrun_runtime.io.files.binary_columns import ColumnRun, FrameCursor
 from dmlrun_runtime.io.files.metadata import BLOCK_SIZE, Metadata
 from dmlrun_runtime.io.files.sequence_file import StoredRecord
-from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.cells import DTYPES, common_type
 from dmlrun_runtime.kernels.frames.columns import ARROW_FROM, Column, cast_by_digits
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.stacking import stacked
 
 _KEY_CLASS = "org.apache.hadoop.io.LongWritable"
 _CLASS = "org.apache.sysds.runtime.frame.data.FrameBlock"

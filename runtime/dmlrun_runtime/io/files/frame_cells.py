@@ -11,7 +11,6 @@ from dmlrun_runtime.core import memory
 from dmlrun_runtime.core.errors import ArgumentError, FileError
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.kernels.frames import arrow, strings
-from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.cells import INTEGER_LIMITS
 from dmlrun_runtime.kernels.frames.columns import (
     ArrowColumn,
@@ -19,8 +18,8 @@ from dmlrun_runtime.kernels.frames.columns import (
     NumberColumn,
     TextColumn,
     blank_column,
-    joined_texts,
 )
+from dmlrun_runtime.kernels.frames.stacking import rejoined
 from dmlrun_runtime.kernels.frames.strings import Strings
 
 BLANKS = " \t\n\r\v\f"  # what is trimmed from a cell
@@ -57,10 +56,7 @@ def type_problem(text: str | None, cell_type: str) -> str | None:
 
 
 def joined(pieces: Sequence[Column], cell_type: str) -> Column:
-    """Joins columns of one type, one below another. Unlike `stacked`, it leaves short pieces of text in Arrow."""
-    if len(pieces) <= 1:
-        return pieces[0] if pieces else blank_column(0, cell_type)
-    return joined_texts(pieces) if any(isinstance(piece, ArrowColumn) for piece in pieces) else stacked(pieces)
+    return rejoined(pieces) if pieces else blank_column(0, cell_type)
 
 
 class GrowingColumn:

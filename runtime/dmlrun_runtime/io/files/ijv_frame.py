@@ -17,9 +17,9 @@ from dmlrun_runtime.io.files.chunks import Chunk
 from dmlrun_runtime.io.files.entries import NO_CELLS, Entries
 from dmlrun_runtime.io.files.metadata import Metadata
 from dmlrun_runtime.kernels.frames import arrow, decimals, strings
-from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.columns import ArrowColumn, Column, NumberColumn, TextColumn, blank_column
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.stacking import stacked
 from dmlrun_runtime.kernels.frames.strings import Strings
 
 _DISTINCT_ROW, _MISSING_ROW = -1, -2  # these hold the metadata of transforms

@@ -19,17 +19,19 @@ from dmlrun_runtime.io.files.atomic import Location, is_remote
 from dmlrun_runtime.io.files.parts import FilePart, is_partition, parts_of
 from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.arrow import Arrow, pa, pc, pds, pq
+from dmlrun_runtime.kernels.frames.columns import ARROW_FROM
 
 T = TypeVar("T")
 
 
 @contextmanager
-def opened(part: FilePart, int96_unit: str = "us") -> Iterator[Any]:
+def opened(part: FilePart, int96_unit: str = "us", coded: list[str] | None = None) -> Iterator[Any]:
     remote = is_remote(part.data)
+    options = {"pre_buffer": remote, "coerce_int96_timestamp_unit": int96_unit, "read_dictionary": coded}
     try:
         with (
             cast(Any, part.data).arrow_file() if remote else pa.OSFile(os.fsencode(part.data)) as stream,
-            pq.ParquetFile(stream, pre_buffer=remote, coerce_int96_timestamp_unit=int96_unit) as file,
+            pq.ParquetFile(stream, **options) as file,
         ):
             yield file
     except MemoryError:  # Arrow's is an ArrowException too
@@ -47,12 +49,14 @@ class ParquetTable:
         self.size = 0  # bytes, unpacked
         self._is_frame = is_frame
         self._fields: dict[FilePart, list[Any]] = {}
+        self._coded: dict[FilePart, list[str]] = {}
         for part in self.parts:
             with opened(part) as file:
                 groups = [*map(file.metadata.row_group, range(file.num_row_groups))]
                 self.groups += [(part, at, group.num_rows) for at, group in enumerate(groups)]
                 self.size += sum(group.total_byte_size for group in groups)
                 self._fields[part], self.notes = _fields_of(file), file.schema_arrow.metadata or {}
+                self._coded[part] = _coded_names(file, groups) if is_frame else []
         names = self._names(self.parts[0])
         self._orders = {part: self._order(part, names) for part in self.parts}
         self._keys = _partition_keys(location, self.parts, names, is_frame)
@@ -96,8 +100,13 @@ class ParquetTable:
                     raise FileError(problem, "give it one type in all the parts") from None
         return common.type
 
-    def tables(self, part: FilePart, rows: int | None = None, group: int | range | None = None) -> Generator[Any]:
-        """Reads all of a part at once, or else so many rows at a time: of some row groups if those are given."""
+    def tables(
+        self, part: FilePart, rows: int | None = None, group: int | range | None = None, coded: bool = False
+    ) -> Generator[Any]:
+        """Reads all of a part at once, or else so many rows at a time: of some row groups if those are given.
+
+        With `coded`, text that has few values comes as a dictionary.
+        """
         groups = range(group, group + 1) if isinstance(group, int) else group
 
         def pieces(file: Any, names: list[str] | None = None) -> Any:
@@ -107,7 +116,7 @@ class ParquetTable:
                 return [file.read(names) if groups is None else file.read_row_groups(groups, names, use_threads=False)]
             return file.iter_batches(rows, groups, names, use_threads=groups is None)
 
-        with opened(part) as file:
+        with opened(part, coded=self._coded[part] if coded else None) as file:
             labels, int96 = arrow.row_labels(file.schema_arrow), _int96_names(file)
             finer = self._int96_pieces(part, pieces, int96)
             ranges = _named_ranges(file).values()
@@ -122,7 +131,7 @@ class ParquetTable:
                 for name, nanoseconds in zip(int96, next(finer).columns if int96 else (), strict=True):
                     at = piece.schema.get_field_index(name)
                     columns[at] = _int96_texts(columns[at], nanoseconds)
-                columns = [self._typed(columns[own], at) for at, own in enumerate(self._orders[part])]
+                columns = [self._typed(columns[own], at, coded) for at, own in enumerate(self._orders[part])]
                 here = arrow.from_numbers(np.full(piece.num_rows if self._keys else 0, self._numbers[part]))
                 yield pa.table([*columns, *(values.take(here) for values in self._keys.values())], self.schema.names)
 
@@ -134,7 +143,7 @@ class ParquetTable:
         tops = [0, *accumulate(count for _, _, count in self.groups)]
 
         def of_run(part: FilePart, groups: range | None, top: int, last: int) -> Iterator[T]:
-            for piece in self.tables(part, rows, groups):
+            for piece in self.tables(part, rows, groups, coded=True):
                 yield function(piece, part, top)
                 top += piece.num_rows
                 progress.report(top, last)
@@ -156,10 +165,12 @@ class ParquetTable:
         with opened(part, "ns") as file:
             yield from pieces(file, names)
 
-    def _typed(self, column: Arrow, at: int) -> Arrow:
+    def _typed(self, column: Arrow, at: int, coded: bool) -> Arrow:
         if not self._is_frame:
             return column.cast(pa.float64(), safe=False) if column.type == pa.uint64() else column
-        if column.type == (wanted := self.schema[at].type):
+        if (wanted := self.schema[at].type) == column.type or (
+            coded and _is_text(wanted) and pa.types.is_dictionary(column.type) and _is_text(column.type.value_type)
+        ):
             return column
         return pa.nulls(len(column), wanted) if column.null_count == len(column) else arrow.decoded(column).cast(wanted)
 
@@ -175,6 +186,22 @@ def _fields_of(file: Any) -> list[Any]:
         if each.name not in labels
     ]
     return [*stored, *(pa.field(name, pa.int64()) for name in _named_ranges(file))]
+
+
+def _is_text(kind: Any) -> bool:
+    return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
+
+
+def _coded_names(file: Any, groups: list[Any]) -> list[str]:
+    """Names the long columns of text that are stored as codes. Spelt out, a cell would take four bytes at least."""
+    schema, rows = file.schema_arrow, file.metadata.num_rows
+    if rows < ARROW_FROM * max(len(groups), 1) or [column.path for column in file.schema] != schema.names:
+        return []
+    return [
+        field.name
+        for at, field in enumerate(schema)
+        if _is_text(field.type) and sum(group.column(at).total_uncompressed_size for group in groups) < 2.5 * rows
+    ]
 
 
 def _named_ranges(file: Any) -> dict[str, range]:

@@ -21,6 +21,8 @@ from dmlrun_runtime.core import rates
 Arrow: TypeAlias = Any  # a pyarrow Array or ChunkedArray
 Array: TypeAlias = np.ndarray[Any, Any]  # with one dimension
 
+_MANY_WORDS = 256
+
 
 class _LazyModule(ModuleType):
     """A module that is imported when one of its names is first used, so that small scripts never load PyArrow."""
@@ -84,6 +86,11 @@ def from_words(words: Sequence[str]) -> Arrow:
 
 def encoded(words: Sequence[str]) -> tuple[Array, Array]:
     """Gives the bytes and the offsets that `strings_from` takes. Half a surrogate pair becomes "?", as in Java."""
+    if len(words) >= _MANY_WORDS:  # zero bytes between them show their ends, with no call for each word
+        marked = "\0".join(words).encode(errors="replace")
+        ends = np.flatnonzero(np.frombuffer(b"\0" + marked + b"\0", np.uint8) == 0)
+        if len(ends) == len(words) + 1:
+            return np.frombuffer(marked.translate(None, b"\0"), np.uint8), ends - np.arange(len(ends))
     text = "".join(words)
     parts: Sequence[Sized] = words if text.isascii() else [word.encode(errors="replace") for word in words]
     offsets = np.fromiter(accumulate(map(len, parts), initial=0), np.int64, len(parts) + 1)

@@ -9,6 +9,7 @@ from dmlrun_runtime.kernels.frames import arrow, columns, dictionary
 from dmlrun_runtime.kernels.frames.arrow import Arrow, pa
 from dmlrun_runtime.kernels.frames.cells import DTYPES
 from dmlrun_runtime.kernels.frames.columns import CodedColumn, Column, arrow_column, blank_column, number_column
+from dmlrun_runtime.kernels.frames.stacking import rejoined
 
 
 def from_arrow(array: Arrow) -> Column:
@@ -50,15 +51,13 @@ def from_arrow(array: Arrow) -> Column:
 
 
 def _coded(array: Arrow) -> Column | None:
-    """Keeps long text coded, as pandas and Polars hold categories, if its chunks share their entries."""
+    """Keeps long text coded, as pandas, Polars and Parquet hold it, if its chunks share their entries or are long."""
     parts, kind = arrow.chunks(array), array.type.value_type
     is_text = pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_string_view(kind)
-    if (
-        not is_text
-        or len(array) < columns.ARROW_FROM
-        or any(not part.dictionary.equals(parts[0].dictionary) for part in parts[1:])
-    ):
+    if not is_text or len(array) < columns.ARROW_FROM:
         return None
+    if any(not part.dictionary.equals(parts[0].dictionary) for part in parts[1:]):
+        return rejoined([*map(from_arrow, parts)]) if len(array) >= columns.ARROW_FROM * len(parts) else None
     codes = dictionary.codes_in(pa.chunked_array([part.indices.cast(pa.int32()) for part in parts]))
     entries = arrow_column(parts[0].dictionary.cast(pa.large_string()))
     return CodedColumn.of(codes, columns.joined_texts([entries, blank_column(1)]))

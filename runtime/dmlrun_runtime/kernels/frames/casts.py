@@ -9,11 +9,11 @@ from dmlrun_runtime.core.convert import to_dense, to_str
 from dmlrun_runtime.core.errors import KindError, ShapeError
 from dmlrun_runtime.core.values import Dense, DMLList, Matrix, Scalar, Value, describe, kind_of
 from dmlrun_runtime.kernels.frames import cells
-from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.columns import CodedColumn, Column, DecimalColumn, NumberColumn, by_digits, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame, require_cells
 from dmlrun_runtime.kernels.frames.indexing import read_cell
+from dmlrun_runtime.kernels.frames.stacking import stacked
 
 _SEPARATOR = "·"
 _NO_SCHEMA = "NULL"

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import ArgumentError, ShapeError
 from dmlrun_runtime.core.text import parse_scalar, scalar_text
 from dmlrun_runtime.core.values import Dense, Scalar, describe
@@ -14,6 +15,7 @@ from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.columns import CodedColumn, Column, NumberColumn, blank_column, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame
 from dmlrun_runtime.kernels.frames.java import utf16_length
+from dmlrun_runtime.kernels.frames.stacking import rejoined
 from dmlrun_runtime.kernels.frames.strings import Strings
 
 _FAMILIES = ("BOOLEAN", "INT", "FP", "CHARACTER", "HASH", "STRING")
@@ -134,6 +136,7 @@ def remove_empty(target: Frame, margin: str, select: Dense | None = None, empty_
     if margin not in ("rows", "cols"):
         raise ArgumentError(f"the margin of removeEmpty is 'rows' or 'cols', not {margin[:60]!r}")
     axis = int(margin == "cols")
+    keep: Any
     if select is None:
         filled = np.array(target.per_column(lambda _, column: _filled(column)), bool)
         keep = filled.reshape(target.shape[::-1]).any(axis=axis)
@@ -141,13 +144,35 @@ def remove_empty(target: Frame, margin: str, select: Dense | None = None, empty_
         keep = select.ravel() != 0
     else:
         raise ShapeError(f"cannot select among the {target.shape[axis]} {margin} of a frame with {describe(select)}")
-    kept = np.flatnonzero(keep)
-    if 0 < len(kept) == target.shape[axis]:
+    if 0 < (count := int(np.count_nonzero(keep))) == len(keep):
         return target
     if axis:
-        if not len(kept):
+        if not count:
             return Frame([blank_column(target.rows)] if empty_return else [])
+        kept = np.flatnonzero(keep)
         return Frame([target.columns[at] for at in kept], target.given_names and [target.names[at] for at in kept])
-    if not len(kept) and empty_return:
+    if not count and empty_return:
         return Frame([blank_column(1, kind) for kind in target.schema], target.given_names)
-    return Frame(target.per_column(lambda _, column: column.take(kept)), target.given_names)
+    return Frame(_rows_where(target, keep, count), target.given_names)
+
+
+def _rows_where(x: Frame, keep: Array, count: int) -> list[Column]:
+    """Each thread takes a band of rows. Its numbers go straight to their place, and its text becomes a piece."""
+    numbers = {
+        at: type(column)(np.empty(count, column.values.dtype), None if column.absent is None else column.absent[keep])
+        for at, column in enumerate(x.columns)
+        if isinstance(column, NumberColumn)
+    }
+
+    def band(start: int, stop: int) -> list[Column]:
+        kept, top = np.flatnonzero(keep[start:stop]), np.count_nonzero(keep[:start])
+        parts = [column.take(slice(start, stop)) for column in x.columns]
+        for at, part in enumerate(parts):
+            if isinstance(part, NumberColumn) and at in numbers:
+                part.values.take(kept, out=numbers[at].values[top : top + len(kept)], mode="clip")
+            else:
+                parts[at] = part.filtered(kept)
+        return parts
+
+    bands = parallel.map_ranges(band, x.rows, x.rows * len(x.columns) * 2)
+    return [numbers[at] if at in numbers else rejoined(parts) for at, parts in enumerate(zip(*bands, strict=True))]

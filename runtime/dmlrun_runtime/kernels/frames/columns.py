@@ -16,7 +16,7 @@ import numpy as np
 
 from dmlrun_runtime.core.text import scalar_text
 from dmlrun_runtime.core.values import Scalar
-from dmlrun_runtime.kernels.frames import arrow, cells, decimals, dictionary, notation, strings
+from dmlrun_runtime.kernels.frames import arrow, cells, decimals, dictionary, notation, short_strings, strings
 from dmlrun_runtime.kernels.frames.arrow import Array, Arrow, pa, pc
 from dmlrun_runtime.kernels.frames.cells import DTYPES, INTEGER_LIMITS, Cell
 from dmlrun_runtime.kernels.frames.strings import Strings
@@ -52,6 +52,10 @@ class Column:  # no ABC, which would slow every `isinstance`
     @abstractmethod
     def take(self, rows: slice | Array) -> Column:
         """The cells in a range, which may be a view, or at some positions."""
+
+    def filtered(self, rows: Array) -> Column:
+        """Does as `take`. The caller has checked that the positions are inside, and each above the last."""
+        return self.take(rows)
 
     @abstractmethod
     def copy(self) -> NumberColumn | TextColumn:
@@ -351,11 +355,14 @@ class ArrowColumn(Column):
                 return TextColumn(np.array([self.cell(start)], object))
             return ArrowColumn(strings.between(self._pieces, start, stop))
         if len(rows) and 0 <= rows[0] <= rows[-1] < len(self) and (rows[:-1] < rows[1:]).all():
-            runs = zip(self._pieces, self._tops, pairwise(rows.searchsorted(self._tops)), strict=False)
-            return ArrowColumn([piece.filtered(rows[at:end], top) for piece, top, (at, end) in runs if at < end])
+            return self.filtered(rows)
         if self._joined is None:
             self._joined = strings.concatenated(self._pieces)
         return ArrowColumn([self._joined.take(rows)])
+
+    def filtered(self, rows: Array) -> Column:
+        runs = zip(self._pieces, self._tops, pairwise(rows.searchsorted(self._tops)), strict=False)
+        return ArrowColumn([piece.filtered(rows[at:end], top) for piece, top, (at, end) in runs if at < end])
 
     def copy(self) -> TextColumn:
         codes, words = self.distinct()
@@ -469,7 +476,7 @@ class CodedColumn(Column):
         return CodedColumn(codes, joined_texts([self.entries, new]))
 
     def pieces(self) -> list[Strings]:
-        return [strings.concatenated(self.entries.pieces()).take(self.codes)]
+        return short_strings.taken(self.entries.pieces(), self.codes)
 
     def numbers(self) -> Array:
         if self.entries.type == "FP64" or self.entries.type in INTEGER_LIMITS:

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dmlrun_runtime.core.errors import ArgumentError
+from dmlrun_runtime.core.ownership import is_private, lend
 from dmlrun_runtime.kernels.frames.arrow_types import from_arrow
 from dmlrun_runtime.kernels.frames.cells import cell_text
 from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, column_of
@@ -51,7 +52,7 @@ def _column(series: Any) -> Column:
 
 
 def to_pandas(frame: Frame) -> Any:
-    table = pd.DataFrame(dict(enumerate(map(_array, frame.columns))), index=pd.RangeIndex(frame.rows))
+    table = pd.DataFrame(dict(enumerate(map(_array, frame.columns))), index=pd.RangeIndex(frame.rows), copy=False)
     table.columns = list(frame.names)
     if any(frame.distinct or ()):
         table.attrs["distinct"] = [count or None for count in frame.distinct or ()]
@@ -64,6 +65,11 @@ def _array(column: Column) -> Any:
     if not isinstance(column, NumberColumn):
         return pd.arrays.ArrowStringArray(column.to_arrow())
     if column.values.dtype.kind == "f":
-        return column.values if column.absent is None else np.where(column.absent, np.nan, column.values)
+        return _own(column.values) if column.absent is None else np.where(column.absent, np.nan, column.values)
     masked = pd.arrays.BooleanArray if column.type == "BOOLEAN" else pd.arrays.IntegerArray
-    return masked(column.values, column.missing())
+    return masked(_own(column.values), _own(column.missing()))
+
+
+def _own(cells: Any) -> Any:
+    """Gives an array that pandas may write to. One that the run made goes as it is, but only once."""
+    return lend(cells) if cells.base is None and is_private(cells) else cells.copy()

@@ -24,6 +24,7 @@ _LOG2_10 = 217706  # times 2^16
 _SIGN = -(2**63)
 _PLUS, _MINUS, _POINT, _E, _ZERO = b"+-.e0"
 _ZEROS, _ABOVE_NINE, _HIGH_BITS = 0x3030303030303030, 0x7676767676767676, 0x8080808080808080 - 2**64
+_LOW_BITS = ~_HIGH_BITS
 
 
 def parse_pieces(pieces: Sequence[Strings]) -> Array | None:
@@ -55,25 +56,44 @@ def _tables() -> tuple[Array, Array, Array]:
     return np.append(10 ** np.arange(19, dtype=np.int64), 2**63 - 1), exact, np.array(halves, np.uint64)
 
 
-def _number(word: int) -> int:
+def eight_digits(word: int) -> int:
     """The number that eight digits spell, of which each byte holds one."""
     word = (word * 2561 >> 8) & 0x00FF00FF00FF00FF
     word = (word * 6553601 >> 16) & 0x0000FFFF0000FFFF
     return word * 42949672960001 >> 32
 
 
+def digits_in(word: int) -> tuple[int, int]:
+    """Gives the value of each of eight characters, and the high bit of each that is no digit."""
+    word ^= _ZEROS
+    return word, (((word & _LOW_BITS) + _ABOVE_NINE) | word) & _HIGH_BITS
+
+
 def _digits(data: Array, size: int, at: int, stop: int, value: int, tens: Array) -> tuple[int, int]:
     """Appends a run of digits to an unsigned value, eight at a time. It stops short of a twentieth."""
     while True:
-        word = word_at(data, size, at) ^ _ZEROS
-        others = ((word + _ABOVE_NINE) | word) & _HIGH_BITS
+        word, others = digits_in(word_at(data, size, at))
         if others != 0 or at + 8 > stop or value >= 100_000_000_000 or value < 0:
             break
-        value, at = value * 100_000_000 + _number(word), at + 8
+        value, at = value * 100_000_000 + eight_digits(word), at + 8
     count = min(trailing_zeros(others) >> 3, stop - at)
     if value >= 0 and value < tens[19 - count]:
-        value, at = value * tens[count] + _number(word << (32 - 4 * count) << (32 - 4 * count)), at + count
+        value, at = value * tens[count] + eight_digits(word << (32 - 4 * count) << (32 - 4 * count)), at + count
     return value, at
+
+
+def _short(text: int, length: int, exact: Array) -> float:
+    """Reads up to eight characters at once, if they are digits with at most one point. Otherwise it gives NaN."""
+    word, others = digits_in(text)
+    word, others, value = word << (64 - 8 * length), others << (64 - 8 * length), nan
+    if others == 0:
+        value = float(eight_digits(word))
+    elif others & (others - 1) == 0 and length > 1:
+        point = trailing_zeros(others) - 7
+        if word >> point & 255 == _POINT ^ _ZERO:
+            word = (word & ((1 << point) - 1)) << 8 | word & (-256 << point)
+            value = float(eight_digits(word)) / exact[7 - (point >> 3)]
+    return value
 
 
 def _nearest(digits: int, power: int, halves: Array) -> float:
@@ -103,6 +123,12 @@ def _parse(
             continue
         is_negative = data[start] == _MINUS
         start += is_negative
+        value = nan
+        if 0 < stop - start <= 8:
+            value = _short(word_at(data, size, start), stop - start, exact)
+        if value == value:
+            out[row] = from_bits(bits(value) | int(is_negative) << 63)
+            continue
         digits, at = 0, start
         if start + 1 < stop and data[start + 1] == _POINT and _ZERO <= data[start] <= _ZERO + 9:
             digits, at = data[start] - _ZERO, start + 1

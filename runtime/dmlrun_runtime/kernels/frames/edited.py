@@ -10,7 +10,7 @@ from dmlrun_runtime.core.text import scalar_text
 from dmlrun_runtime.core.values import Scalar
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.cells import Cell
-from dmlrun_runtime.kernels.frames.columns import Column, TextColumn, column_of, joined_texts
+from dmlrun_runtime.kernels.frames.columns import ArrowColumn, Column, TextColumn, column_of, joined_texts
 from dmlrun_runtime.kernels.frames.strings import Strings
 
 _ROWS_PER_EDIT = 64  # that a merge copies in the time that one cell takes to go through Python
@@ -19,13 +19,14 @@ _ROWS_PER_EDIT = 64  # that a merge copies in the time that one cell takes to go
 class EditedColumn(Column):
     """The text as it was, and the cells written since, which the first read of the whole column merges into it."""
 
-    __slots__ = ("_base", "edits", "values")
+    __slots__ = ("_base", "edits", "key", "values")
 
     def __init__(self, base: Column) -> None:
         self.type = "STRING"
         self._base = base
         self.edits: dict[int, Any] = {}  # by row
         self.values = np.empty(0)  # stands for the edits, where ownership asks which frames share an array
+        self.key = id(self.values)  # which is in `ownership.LENT` once the column or its frame is lent
 
     def __len__(self) -> int:
         return len(self._base)
@@ -35,8 +36,10 @@ class EditedColumn(Column):
         if edits := self.edits:
             rows = np.fromiter(edits, np.int64, len(edits))
             top, bottom = int(rows.min()), int(rows.max()) + 1
-            middle = self._base.take(slice(top, bottom)).scattered(rows - top, column_of([*edits.values()]))
-            self._replace(slice(top, bottom), middle)
+            new: Column = ArrowColumn([Strings.from_words([*edits.values()])])
+            if len(rows) < bottom - top or (rows[1:] < rows[:-1]).any():
+                new = self._base.take(slice(top, bottom)).scattered(rows - top, new)
+            self._replace(slice(top, bottom), new)
             self.edits = {}
         return self._base
 

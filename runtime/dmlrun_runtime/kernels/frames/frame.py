@@ -26,7 +26,7 @@ class Frame(Composite):
     number of values or bins (0 for none), and `missing`, the value that takes the place of its missing cells.
     """
 
-    __slots__ = ("columns", "distinct", "given_names", "missing", "private", "rows")
+    __slots__ = ("columns", "distinct", "given_names", "missing", "private", "row_reads", "rows")
     kind = kinds.FRAME
 
     def __init__(
@@ -44,6 +44,7 @@ class Frame(Composite):
         self.distinct = None if distinct is None else tuple(distinct)
         self.missing = None if missing is None else tuple(missing)
         self.private: set[int] = set()  # the columns that an update has copied for this frame alone
+        self.row_reads = 0
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -91,8 +92,11 @@ class Frame(Composite):
             columns, picked(names), rows=self.rows, distinct=picked(self.distinct), missing=picked(self.missing)
         )
 
-    def per_column(self, function: Callable[[int, Column], T]) -> list[T]:
-        """Calls `function(position, column)` for every column, on all cores. An error gains the column's name."""
+    def per_column(self, function: Callable[[int, Column], T], in_turn: bool = False) -> list[T]:
+        """Calls `function(position, column)` for every column, on all cores. An error gains the column's name.
+
+        `in_turn` leaves the cores to the function's own loops.
+        """
 
         def one(at: int) -> T:
             try:
@@ -101,7 +105,7 @@ class Frame(Composite):
                 raise type(error)(f"in column {at + 1} ({self.names[at]}), {error.message}", error.hint) from None
 
         count, work = len(self.columns), self.rows * len(self.columns) * _WORK_PER_CELL
-        if count == 1 or parallel.threads_for(work) == 1:
+        if in_turn or count == 1 or parallel.threads_for(work) == 1:
             return [*map(one, range(count))]
         # Text takes the longest, so it goes first, and each thread takes the next column when it is free.
         waiting = iter(sorted(range(count), key=lambda at: isinstance(self.columns[at], NumberColumn)))

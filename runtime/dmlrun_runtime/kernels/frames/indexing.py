@@ -7,7 +7,7 @@ from math import nan
 from typing import Any
 
 from dmlrun_runtime.core.errors import ShapeError
-from dmlrun_runtime.core.ownership import is_lent, is_private
+from dmlrun_runtime.core.ownership import LENT, is_lent, is_private, lend
 from dmlrun_runtime.core.values import Scalar, describe, size_text
 from dmlrun_runtime.kernels.frames.columns import (
     Column,
@@ -18,10 +18,19 @@ from dmlrun_runtime.kernels.frames.columns import (
 )
 from dmlrun_runtime.kernels.frames.edited import EditedColumn
 from dmlrun_runtime.kernels.frames.frame import Frame
+from dmlrun_runtime.kernels.frames.rows import Row
 from dmlrun_runtime.kernels.layout.indexing import slices
+
+_ROW_READS_TO_LEND = 16
 
 
 def read(x: Frame, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Frame:
+    if first_row == last_row and first_col == 1 and last_col == len(x.columns) and 0 < first_row <= x.rows:
+        if id(x) in LENT and not detach:
+            return Row(x, first_row - 1)
+        x.row_reads += 1
+        if x.row_reads > _ROW_READS_TO_LEND and not x.private:  # so the next update would copy its column anyway
+            lend(x)
     rows, cols = slices(x, first_row, last_row, first_col, last_col)
     is_narrower = cols.stop - cols.start < len(x.columns)
     part = x.select(range(cols.start, cols.stop)) if is_narrower else x
@@ -43,6 +52,11 @@ def read_cell(x: Frame, row: int, col: int) -> Scalar:
 
 
 def write_cell(x: Frame, value: Scalar, row: int, col: int, owned: bool = False) -> Frame:
+    if owned and type(value) is str and 0 < row <= x.rows and col - 1 in x.private:
+        column = x.columns[col - 1]
+        if type(column) is EditedColumn and column.key not in LENT:  # as below, without its seven calls
+            column.edits[row - 1] = value
+            return x
     if not (0 < row <= x.rows and 0 < col <= len(x.columns)):
         slices(x, row, row, col, col)  # which raises
     result = x if owned and not is_lent(x) else x.with_columns(x.columns)

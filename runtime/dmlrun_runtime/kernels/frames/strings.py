@@ -10,13 +10,14 @@ import numpy as np
 from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.jit.loop import Tier, native
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
-from dmlrun_runtime.jit.primitives import load_word, store_word
+from dmlrun_runtime.jit.primitives import likely, load_word, store_word
 from dmlrun_runtime.kernels.frames import arrow
 from dmlrun_runtime.kernels.frames.arrow import Array, Arrow, pa
 
 WORK_PER_STRING = 8  # to copy, hash or parse one, in cells of arithmetic
 
 _SLACK = 16  # bytes past its end that the copy of a string may write
+_UNBOUNDED = 2**62
 _BLOCK = 4096  # strings
 _MOST_PIECES = 64  # of a column that is joined again and again
 _LONG_PIECE = 2**15  # rows, which are worth a call of their own
@@ -49,9 +50,12 @@ class Strings:
 
     @classmethod
     def from_words(cls, words: Sequence[str | None]) -> Strings:
-        absent = np.array([word is None for word in words]) if None in words else None
-        texts: Sequence[Any] = words if absent is None else [word or "" for word in words]
-        return cls.from_offsets(*arrow.encoded(texts), absent)
+        texts: Sequence[Any] = words
+        try:
+            return cls.from_offsets(*arrow.encoded(texts))
+        except TypeError:  # for a None, which takes longer to look for
+            absent = np.array([word is None for word in words])
+            return cls.from_offsets(*arrow.encoded([word or "" for word in words]), absent)
 
     @classmethod
     def from_arrow(cls, chunk: Arrow) -> Strings:
@@ -59,7 +63,9 @@ class Strings:
         width = 8 if pa.types.is_large_string(chunk.type) else 4
         offsets = np.frombuffer(ends, f"i{width}", len(chunk) + 1, width * chunk.offset).astype(np.int64, copy=False)
         strings = cls.from_offsets(np.frombuffer(data or b"", np.uint8), offsets, absent := arrow.null_mask(chunk))
-        return strings if absent is None or not (strings.lengths() * absent).any() else strings.without(absent)
+        if absent is not None and ((strings.stops != strings.starts) & absent).any():
+            return strings.without(absent)
+        return strings
 
     @classmethod
     def from_counts(cls, counts: Array) -> Strings:
@@ -146,7 +152,7 @@ class Strings:
         return arrow.strings_from(packed.data, packed.offsets, packed.absent)
 
     def packed(self) -> Strings:
-        return self if self.offsets is not None else self._gathered(_ALL, 0, self.absent)
+        return self if self.offsets is not None else self._gathered(_ALL, self.absent)
 
     def compact(self) -> Strings:
         """Packs them, and leaves out any bytes before the first and after the last."""
@@ -168,28 +174,26 @@ class Strings:
             positions = arrow.from_numbers(np.where(rows < 0, rows + len(self), rows))
             return Strings.from_arrow(self.to_arrow().take(positions))
         marks = self.absent if self.absent is None or low < 0 or self.absent[low : high + 1].any() else None
-        return self._gathered(np.ascontiguousarray(rows), 0, None if marks is None else marks.take(rows))
+        return self._gathered(np.ascontiguousarray(rows), None if marks is None else marks.take(rows))
 
     def filtered(self, rows: Array, top: int) -> Strings:
         """Does as `take(rows - top)`. The caller has checked that the positions are inside, and each above the last."""
-        if self.offsets is None or 4 * len(rows) < len(self) or not parallel.is_busy() or not is_native(len(rows)):
+        if self.offsets is None or 4 * len(rows) < len(self) or not is_native(len(rows)):
             return self.take(rows - top)
         absent = None if self.absent is None else self.absent.take(rows - top)
-        return self._gathered(np.ascontiguousarray(rows), top, absent, most_bytes=len(self.used_bytes()))
+        offsets, data = np.empty(len(rows) + 1, np.int64), np.empty(len(self.used_bytes()) + _SLACK, np.uint8)
+        _filter(self.data, len(self.data), self.offsets, np.ascontiguousarray(rows), top, len(rows), offsets, data)
+        return Strings.from_offsets(data[: offsets[-1]], offsets, absent if absent is None or absent.any() else None)
 
-    def _gathered(self, rows: Array, top: int, absent: Array | None, most_bytes: int | None = None) -> Strings:
-        """With a bound on their bytes, one thread copies the strings without measuring them first."""
+    def _gathered(self, rows: Array, absent: Array | None) -> Strings:
         count = len(self) if rows is _ALL else len(rows)
-        blocks, picks, steps = -(-count // _BLOCK), (rows, rows is not _ALL, top, count, len(self)), count * 20
-        split = parallel.split(blocks, count * WORK_PER_STRING if most_bytes is None else 0)
+        blocks, picks, steps = -(-count // _BLOCK), (rows, rows is not _ALL, count, len(self)), count * 20
+        split = parallel.split(blocks, count * WORK_PER_STRING)
         offsets, ends = np.empty(count + 1, np.int64), np.zeros(blocks + 1, np.int64)
-        if most_bytes is None:
-            _measure.run(steps, split, self.starts, self.stops, *picks, ends[1:])
-        else:
-            ends[-1] = most_bytes
+        _measure.run(steps, split, self.starts, self.stops, *picks, ends[1:])
         offsets[0], data = 0, np.empty(np.cumsum(ends, out=ends)[-1], np.uint8)
         _gather.run(steps, split, *self.spans, *picks, ends, offsets, data)
-        return Strings.from_offsets(data[: offsets[-1]], offsets, absent if absent is None or absent.any() else None)
+        return Strings.from_offsets(data, offsets, absent if absent is None or absent.any() else None)
 
 
 _ALL = np.empty(0, np.int64)  # in place of positions, for every string in order
@@ -265,7 +269,10 @@ def part_at(data: Array, size: int, at: int, left: int) -> int:
 
 def copy_string(data: Array, size: int, start: int, length: int, out: Array, room: int, to: int) -> None:
     """Copies 16 bytes at a time where both arrays have them, so a short string takes no branch on its length."""
-    if start + length + _SLACK <= size and to + length + _SLACK <= room:
+    if likely((length <= _SLACK) & (start + _SLACK <= size) & (to + _SLACK <= room)):
+        store_word(out, to, load_word(data, start))
+        store_word(out, to + 8, load_word(data, start + 8))
+    elif start + length + _SLACK <= size and to + length + _SLACK <= room:
         at = 0
         while True:
             store_word(out, to + at, load_word(data, start + at))
@@ -280,37 +287,51 @@ def copy_string(data: Array, size: int, start: int, length: int, out: Array, roo
             at += 1
 
 
-def _picked(rows: Array, picks: int, top: int, at: int, count: int) -> int:
+def _picked(rows: Array, picks: int, at: int, count: int) -> int:
     row = at
     if picks:
-        row = rows[at] - top
+        row = rows[at]
     return row + (count if row < 0 else 0)
 
 
 @parallel_loop
 def _measure(
-    first: int, last: int, starts: Array, stops: Array, rows: Array, picks: int, top: int, count: int, known: int,
-    sizes: Array,
-) -> None:  # fmt: skip
+    first: int, last: int, starts: Array, stops: Array, rows: Array, picks: int, count: int, known: int, sizes: Array
+) -> None:
     for block in range(first, last):
         size = 0
         for at in range(block * _BLOCK, min(block * _BLOCK + _BLOCK, count)):
-            row = _picked(rows, picks, top, at, known)
+            row = _picked(rows, picks, at, known)
             size += stops[row] - starts[row]
         sizes[block] = size
 
 
 @parallel_loop
 def _gather(
-    first: int, last: int, data: Array, size: int, starts: Array, stops: Array, rows: Array, picks: int, top: int,
-    count: int, known: int, ends: Array, offsets: Array, out: Array,
+    first: int, last: int, data: Array, size: int, starts: Array, stops: Array, rows: Array, picks: int, count: int,
+    known: int, ends: Array, offsets: Array, out: Array,
 ) -> None:  # fmt: skip
     to, room = ends[first], ends[last]
     for at in range(first * _BLOCK, min(last * _BLOCK, count)):
-        row = _picked(rows, picks, top, at, known)
+        row = _picked(rows, picks, at, known)
         start = starts[row]
         length = stops[row] - start
         copy_string(data, size, start, length, out, room, to)
+        to += length
+        offsets[at + 1] = to
+
+
+@native
+def _filter(
+    data: Array, size: int, known: Array, rows: Array, top: int, count: int, offsets: Array, out: Array
+) -> None:
+    """`out` has room for all the strings and some slack, so none is measured first."""
+    to, offsets[0] = 0, 0
+    for at in range(count):
+        row = rows[at] - top
+        start = known[row]
+        length = known[row + 1] - start
+        copy_string(data, size, start, length, out, _UNBOUNDED, to)
         to += length
         offsets[at + 1] = to
 

@@ -5,16 +5,18 @@ import pickle
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import dmlrun
 from dmlrun_runtime.core import parallel
 from dmlrun_runtime.jit.loop import JitPolicy
-from dmlrun_runtime.kernels.frames import append, columns, decimals, dictionary, java, strings
+from dmlrun_runtime.kernels.frames import columns, decimals, dictionary, java, short_strings, stacking, strings
 from dmlrun_runtime.kernels.frames.lambdas import mapping
 from dmlrun_runtime.kernels.frames.lambdas.parser import parse
 from dmlrun_runtime.kernels.frames.lambdas.types import TEXT, converted
 from dmlrun_runtime.kernels.frames.strings import Strings
+from dmlrun_runtime.kernels.frames.transform.vocabulary import Vocabulary
 from dmlrun_runtime.kernels.layout import headroom
 from tests.runtime.kernels.frames.support import cells
 
@@ -159,7 +161,7 @@ def test_random_programs_agree_on_short_and_long_columns(monkeypatch, seed):
         lines += [step.format(row=row, other=other), f"if (nrow(F) > 0) {{ G{at} = G; H{at} = H }}"]
     names = ["F", *(f"{name}{at}" for name in "GH" for at in range(10))]
     short = dmlrun.run("\n".join(lines), {"F": given}, names)
-    for module in (columns, append):
+    for module in (columns, stacking):
         monkeypatch.setattr(module, "ARROW_FROM", 8)
     monkeypatch.setattr(JitPolicy, "mode", "always" if seed % 3 else "never")
     monkeypatch.setattr(parallel, "WORK_PER_THREAD", 1)
@@ -188,7 +190,7 @@ def test_patterns_settle_types_as_each_word_would(monkeypatch):
 @pytest.mark.parametrize("start", [1, columns.ARROW_FROM])
 def test_a_loop_of_appends_copies_each_row_a_few_times(monkeypatch, start):
     copied = []
-    monkeypatch.setattr(append, "_MOST_WAITING", 3)
+    monkeypatch.setattr("dmlrun_runtime.kernels.frames.rows._MOST_WAITING", 3)
     monkeypatch.setattr(headroom, "_FEWEST_CELLS", 16)
     monkeypatch.setattr(strings, "concatenated", counting(strings.concatenated, copied))
     monkeypatch.setattr(headroom.joined, "__defaults__", (counting(np.concatenate, copied),))
@@ -208,6 +210,59 @@ def test_frames_that_grew_from_one_another_keep_their_own_rows():
     got = {name: cells(frame) for name, frame in dmlrun.run(script, {"F": given}, [*"BCD"]).items()}
     rows = cells(given)
     assert got == {"B": [*rows, rows[0], ["a", 9]], "C": [*rows, rows[1]], "D": [["z", 1], *rows[1:], ["0.5", 0.5]]}
+
+
+@pytest.mark.parametrize("longest", [3, 16, 30])
+def test_coded_and_filtered_text_is_spelt_out(natively, longest):
+    random = np.random.default_rng(longest)
+    words = [*random_words(random, 300, "ab\0", longest), None]
+    entries, codes = [Strings.from_words(words[:7]), Strings.from_words(words[7:])], random.integers(-301, 301, 999)
+    assert columns.ArrowColumn(short_strings.taken(entries, codes)).cells() == [words[at] for at in codes]
+    assert Strings.from_words(words).filtered(np.arange(6, 305, 2), 4).words() == words[2::2]
+
+
+def test_codes_of_any_length_are_read_from_the_metadata(natively):
+    codes = [int("987654321"[: 1 + at % 9]) for at in range(300)]
+    words = ["7é" * (at % 5) for at in range(300)]
+    entries = Strings.from_words([f"{word}·{code}" for word, code in zip(words, codes, strict=True)])
+    found = Vocabulary.from_entries(columns.ArrowColumn([entries]))
+    assert (type(found.words), found.words.cells(), found.codes.tolist()) == (columns.ArrowColumn, words, codes)
+
+
+def test_rows_that_wait_keep_the_cells_that_they_were_read_with():
+    given = pa.table({"s": [f"w{at}" if at % 7 else None for at in range(900)], "x": np.arange(900.0)})
+    script = """
+    F[1,2] = 0; F = rbind(F[1:899,], F[900,]); R = F[1,]
+    for (i in 2:900) {
+      row = F[i,]
+      if (i == 400) { F[i,1] = "new"; F[399,2] = -1; F[401,2] = -2; F = rbind(F[1:899,], F[900,]); S = R }
+      if (i == 30) row[1,2] = -3
+      R = rbind(R, row)
+    }
+    S = rbind(S, F[400,])
+    """
+    got, rows = dmlrun.run(script, {"F": given}, ["R", "S"]), cells(given.to_pandas())
+    rows[400][1], rows[29][1] = -2, -3
+    assert (cells(got["R"]), cells(got["S"])) == (rows, [*rows[:399], ["new", 399]])
+
+
+def test_outputs_share_no_numbers():
+    given = pd.DataFrame({"x": np.arange(4.0), "n": np.arange(4)})
+    script = 'A = removeEmpty(target=F, margin="rows"); B = A; C = F'
+    got = dmlrun.run(script, {"F": given}, [*"ABC"])
+    got["A"].iloc[0], got["C"].iloc[1] = 9, 9
+    assert cells(got["B"]) == cells(given)[1:] == [[1, 1], [2, 2], [3, 3]]
+
+
+@pytest.mark.parametrize("groups", [1, 3])
+def test_parquet_codes_of_each_row_group_are_kept(tmp_path, groups):
+    count = groups * columns.ARROW_FROM
+    given = pa.table({"s": [f"w{at % 5 + at // 9000}" if at % 11 else None for at in range(count)]})
+    pq.write_table(given, path := tmp_path / "t.parquet", row_group_size=columns.ARROW_FROM)
+    script = 'F = read(path, data_type="frame"); [X, M] = transformencode(target=F, spec="{recode: [s]}")'
+    got = dmlrun.run(script, {"path": str(path)}, ["F", "X"])
+    assert cells(got["F"]) == cells(given.to_pandas())
+    assert np.array_equal(np.nan_to_num(got["X"][:, 0]), pd.factorize(given.to_pandas()["s"])[0] + 1)
 
 
 def counting(join, sizes):

@@ -12,11 +12,11 @@ import numpy as np
 from dmlrun_runtime.core import convert, parallel, rates
 from dmlrun_runtime.core.errors import ArgumentError, DMLError, KindError, ParseError, ShapeError
 from dmlrun_runtime.kernels.frames import arrow, columns, java, strings
-from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.columns import ArrowColumn, CodedColumn, Column, TextColumn, blank_column, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame, require_cells
 from dmlrun_runtime.kernels.frames.lambdas import columnar, disguised, smoothing, types
 from dmlrun_runtime.kernels.frames.lambdas.parser import parse
+from dmlrun_runtime.kernels.frames.stacking import stacked
 from dmlrun_runtime.kernels.frames.strings import Strings
 
 _WHOLE_FRAME = re.compile(r"\s*UtilFunctions\.(\w+)\((.*)\)\s*", re.S)
@@ -24,6 +24,7 @@ _WHOLE_FRAME = re.compile(r"\s*UtilFunctions\.(\w+)\((.*)\)\s*", re.S)
 _THROWN = (TypeError, AttributeError, ValueError, ArithmeticError, IndexError, re.error)
 _FEW_WORDS = 256  # fewer are quicker one at a time
 _SAMPLE = 2**11  # rows
+_ROWS_PER_VALUE = 20  # from which it pays to find the distinct values
 _BLOCK = 2**16  # rows, whose text stays in the cache from one method to the next
 
 
@@ -67,7 +68,9 @@ def _is_mostly_distinct(column: Column) -> bool:
     if not (isinstance(column, ArrowColumn) and column.is_bulk()):
         return False
     sample = column.take(slice(_SAMPLE))
-    return 10 * len(sample.coded()[1]) > 9 * len(sample)
+    repeats = len(sample) - len(sample.coded()[1])
+    # By the birthday problem, the column has about len(sample)^2 / (2 * repeats) values.
+    return 10 * repeats < len(sample) and 2 * repeats * len(column) < _ROWS_PER_VALUE * len(sample) ** 2
 
 
 def _in_columns(body: types.Term, column: Column) -> Column | None:

@@ -13,9 +13,9 @@ from dmlrun_runtime.core.errors import ArgumentError, FileError, ShapeError
 from dmlrun_runtime.core.text import double_text
 from dmlrun_runtime.core.values import Matrix, describe
 from dmlrun_runtime.kernels.frames import cells, specs
-from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.columns import Column, blank_column, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame, require_cells
+from dmlrun_runtime.kernels.frames.stacking import stacked
 from dmlrun_runtime.kernels.frames.transform.encoders import Bin, Hash, PassThrough, Recode
 from dmlrun_runtime.kernels.frames.transform.plan import ColumnPlan, read_plans
 from dmlrun_runtime.kernels.frames.transform.vocabulary import SEPARATOR
@@ -59,7 +59,7 @@ def loaded_plans(spec: str, meta: Frame, dialect: str, target: Frame | None = No
         if plan.impute and meta.missing and meta.missing[at] is not None:
             plan.replacement = meta.missing[at]
 
-    meta.per_column(load)
+    meta.per_column(load, in_turn=True)  # one column mostly has far more entries than the rest
     return plans
 
 

@@ -8,11 +8,13 @@ import numpy as np
 
 from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
+from dmlrun_runtime.jit.primitives import leading_zeros, load_word
 from dmlrun_runtime.kernels.frames import java, specs, strings
-from dmlrun_runtime.kernels.frames.append import stacked
 from dmlrun_runtime.kernels.frames.arrow import Array
 from dmlrun_runtime.kernels.frames.columns import ArrowColumn, CodedColumn, Column, blank_column, column_of
+from dmlrun_runtime.kernels.frames.decimals import digits_in, eight_digits
 from dmlrun_runtime.kernels.frames.dictionary import MISSING
+from dmlrun_runtime.kernels.frames.stacking import stacked
 from dmlrun_runtime.kernels.frames.strings import Strings
 
 SEPARATOR = "·"  # in the metadata's `value·code` and `from·to`
@@ -110,6 +112,12 @@ def _split(first: int, last: int, data: Array, starts: Array, stops: Array, word
     for row in range(first, last):
         at, code, scale = stops[row] - 1, 0, 1
         least = max(starts[row], at - _MOST_DIGITS)
+        if stops[row] - starts[row] >= 8:  # its last digits are read at once, as their number is hard to predict
+            word, others = digits_in(load_word(data, at - 7))
+            count = min(leading_zeros(others) >> 3, 7)
+            spare = 32 - 4 * count
+            at, code = at - count, eight_digits(word >> spare >> spare << spare << spare)
+            scale = 10_000_000  # of an eighth digit
         while at > least and data[at] >= _ZERO and data[at] <= _NINE:
             at, code, scale = at - 1, code + (data[at] - _ZERO) * scale, scale * 10
         is_entry = at > starts[row] and data[at] == _TRAIL and data[at - 1] == _LEAD

@@ -13,6 +13,7 @@ layouts:
     fields: ["first: operand", "second: operand", "third: operand", "out: result"]
     tails:
       - {exec: CP, fields: ["threads?: int"]}
+      - {exec: OOC, fields: ["threads?: int"]}
       - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
 
 # A fold gives `finish(reducer(term(a)))` over the cells `a`. `function` and `partial` are SystemDS's names for it and for
@@ -40,7 +41,7 @@ opcodes:
       axis: {"": all, "r": row, "c": col}
       fold: {"k+": kahan, "sqk+": kahan_sq, "+": sum, "*": prod, "mean": mean, "var": var, "min": min, "max": max}
     type: AggregateUnary
-    exec: [CP, SPARK, GPU, FED@3.4]
+    exec: [CP, SPARK, GPU, FED@3.4, OOC@3.4]
     aggregate: {fold: "{fold}", direction: "{axis}"}
     doc: "The fold `{fold}`, direction `{axis}`."
     example: {given: {x: [[1, 2], [3, 6]]}}
@@ -57,7 +58,7 @@ opcodes:
     each: {pick: {"imax": max_index, "imin": min_index}}
     type: AggregateUnary
     layout: RowIndex
-    exec: [CP, SPARK, FED@3.4]
+    exec: [CP, SPARK, FED@3.4, OOC@3.4]
     aggregate: {fold: "{pick}", direction: row}
     kernel: aggregates.aggregate.row_index
     fusion: aggregate
@@ -71,7 +72,7 @@ opcodes:
   - opcode: "ta{axis}k+*"
     each: {axis: {"": all, "c": col}}
     type: AggregateTernary
-    exec: [CP, SPARK, FED@3.4]
+    exec: [CP, SPARK, FED@3.4, OOC@3.4]
     aggregate: {role: ternary, cell: times, fold: kahan, direction: "{axis}"}
     kernel: "aggregates.aggregate.of_{axis}_product"
     doc: "Sums the cell-wise product of three operands, direction `{axis}`."

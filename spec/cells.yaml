@@ -6,8 +6,8 @@ layouts:
     tails:
       - {exec: CP, instead: ["x: operand", "out: result", "threads?: int", "in_place?: bool"]}
       - {exec: CP, instead: ["left: operand", "right: operand", "out: result", "threads?: int"]}
-      - {exec: [SPARK, GPU], instead: ["x: operand", "out: result"]}
-      - {exec: SPARK, instead: ["left: operand", "right: operand", "out: result"]}
+      - {exec: [SPARK, GPU, OOC], instead: ["x: operand", "out: result"]}
+      - {exec: [SPARK, OOC], instead: ["left: operand", "right: operand", "out: result"]}
   Outer:
     fields: ["operator: binary_op", "left: operand", "right: operand", "out: result"]
 
@@ -84,7 +84,7 @@ cells:
     examples: {"ifelse(TRUE, 7, 2.5)": "7.0"}}
 
 defaults:
-  opcodes: {type: Binary, exec: [CP, SPARK, GPU, FED@3.4]}
+  opcodes: {type: Binary, exec: [CP, SPARK, GPU, FED@3.4, OOC@3.4]}
 
 opcodes:
   - opcode: "{op}"
@@ -104,7 +104,7 @@ opcodes:
     examples: {"^2": [[9, 16]], "*2": [[6, -8]]}
   - opcode: "-nz"
     types: {GPU: ArithmeticBinary}
-    exec: [CP, SPARK@3.4, GPU, FED@3.4]
+    exec: [CP, SPARK@3.4, GPU, FED@3.4, OOC@3.4]
     cell: minus_nonzero
     example: {given: {left: [[3, 0]], right: 2}, gives: [[1, 0]]}
   - opcode: "{op}"
@@ -126,21 +126,21 @@ opcodes:
   - opcode: "{op}"
     each: {op: {"&&": both, "||": either, "xor": one_of, "bitwAnd": bit_and, "bitwOr": bit_or, "bitwXor": bit_xor,
       "bitwShiftL": shift_left, "bitwShiftR": shift_right}}
-    exec: [CP, SPARK, FED@3.4]
+    exec: [CP, SPARK, FED@3.4, OOC@3.4]
     cell: "{op}"
     tags: [broadcast]
     example: {given: {left: [[0, 6]], right: 2}}
     examples: {"&&": [[0, 1]], "||": [[1, 1]], "xor": [[1, 0]], "bitwAnd": [[0, 2]], "bitwOr": [[2, 6]],
       "bitwXor": [[2, 4]], "bitwShiftL": [[0, 24]], "bitwShiftR": [[0, 1]]}
-  - {opcode: "log", type: Builtin, types: {GPU: BuiltinUnary}, layout: Logarithm, exec: [CP, SPARK, GPU],
+  - {opcode: "log", type: Builtin, types: {GPU: BuiltinUnary}, layout: Logarithm, exec: [CP, SPARK, GPU, OOC@3.4],
     cell: [log, log_base], example: {given: {left: [[4, 1]], right: 2}, gives: [[2, 0]]}}
-  - {opcode: "log_nz", type: Builtin, layout: Logarithm, exec: [CP, SPARK], cell: [log_nonzero, log_base_nonzero],
+  - {opcode: "log_nz", type: Builtin, layout: Logarithm, exec: [CP, SPARK, OOC@3.4], cell: [log_nonzero, log_base_nonzero],
     example: {given: {left: [[4, 0]], right: 2}, gives: [[2, 0]]}}
   - opcode: "{op}"
     each: {op: [abs, sign, round, floor, ceil, sqrt, exp, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, sigmoid]}
     type: Unary
     types: {GPU: BuiltinUnary}
-    exec: [CP, SPARK, GPU]
+    exec: [CP, SPARK, GPU, OOC@3.4]
     cell: "{op}"
     example: {given: {x: [[0, 0.5]]}}
     examples: {abs: [[0, 0.5]], sign: [[0, 1]], round: [[0, 1]], floor: [[0, 0]], ceil: [[0, 1]],
@@ -151,7 +151,7 @@ opcodes:
   - opcode: "{op}"
     each: {op: {"!": negation, "sprop": sprop, "plogp": plogp, "isna": isna, "isnan": isnan, "isinf": isinf}}
     type: Unary
-    exec: [CP, SPARK]
+    exec: [CP, SPARK, OOC@3.4]
     cell: "{op}"
     example: {given: {x: [[0, 1, .nan, .inf]]}}
     examples: {"!": [[1, 0, 0, 0]], sprop: [[0, 0, .nan, -.inf]], plogp: [[0, 0, .nan, .inf]], isna: [[0, 0, 1, 0]],
@@ -165,7 +165,7 @@ opcodes:
     examples: {"+*": [[31, 42]], "-*": [[-29, -38]]}
   - {opcode: "^0.5", type: Unary, own: true, exec: CP, cell: half_power, doc: "`x ^ 0.5`, which is not quite `sqrt`:",
     example: {given: {x: [[4, -.inf]]}, gives: [[2, .inf]]}}
-  - {opcode: "ifelse", type: Ternary, exec: [CP, SPARK, FED@3.4], cell: ifelse,
+  - {opcode: "ifelse", type: Ternary, exec: [CP, SPARK, FED@3.4, OOC@3.4], cell: ifelse,
     example: {given: {first: [[1, 0]], second: [[3, 4]], third: 9}, gives: [[3, 9]]}}
   - opcode: "n{op}"
     each: {op: {"+": plus, "min": minimum, "max": maximum}}

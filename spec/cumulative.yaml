@@ -42,14 +42,14 @@ opcodes:
     each: {fold: {"k+": kahan, "*": prod, "k+*": sum_product, "min": min, "max": max}}
     type: Unary
     types: {GPU: BuiltinUnary}
-    exec: [CP, GPU]
+    exec: [CP, GPU, OOC@3.4]
     aggregate: {role: cumulative, fold: "{fold}", direction: col}
     kernel: aggregates.cumulative.accumulate
     doc: "The running fold `{fold}` down each column."
     example: {given: {x: [[1, 2], [3, 0.5]]}}
     examples: {"ucumk+": [[1, 2], [4, 2.5]], "ucum*": [[1, 2], [3, 1]], "ucumk+*": [[1], [3.5]],
       ucummin: [[1, 2], [1, 0.5]], ucummax: [[1, 2], [3, 2]]}
-  - {opcode: "urowcumk+", type: Unary, exec: [CP, SPARK], since: "3.4",
+  - {opcode: "urowcumk+", type: Unary, exec: [CP, SPARK, OOC], since: "3.4",
     aggregate: {role: cumulative, fold: kahan, direction: row}, kernel: aggregates.cumulative.accumulate,
     doc: The running sum along each row., example: {given: {x: [[1, 2], [3, 4]]}, gives: [[1, 3], [3, 7]]}}
 

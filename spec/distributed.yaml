@@ -1,10 +1,12 @@
-title: Opcodes of Spark alone
+title: Opcodes of Spark and the disk alone
 
 layouts:
   MapBinary:
     fields: ["left: operand", "right: operand", "out: result", "side: LEFT|RIGHT", "vector: word"]
   MapProduct:
     fields: ["left: operand", "right: operand", "out: result", "side: word", "empty_blocks: bool", "blocks: word"]
+    tails:
+      - {exec: OOC, instead: ["left: operand", "right: operand", "out: result", "threads?: int"]}
   CrossProduct:
     fields: ["left: operand", "right: operand", "out: result", "empty_blocks: bool", "blocks: word"]
   ZipProduct:
@@ -35,13 +37,13 @@ opcodes:
   - {opcode: "map{op}", each: {op: ["+*", "-*"]}, same_as: "{op}", type: Binary, layout: Ternary, exec: SPARK}
   - {opcode: "mapdropInvalidLength", same_as: "dropInvalidLength", type: Binary, layout: MapBinary, exec: SPARK}
   - {opcode: "mapLeftIndex", same_as: "leftIndex", type: MatrixIndexing, layout: LeftIndex, exec: SPARK}
-  - {opcode: "mapmm", same_as: "ba+*", type: MAPMM, layout: MapProduct, exec: SPARK}
+  - {opcode: "mapmm", same_as: "ba+*", type: MAPMM, layout: MapProduct, exec: [SPARK, OOC@3.4]}
   - {opcode: "cpmm", same_as: "ba+*", type: CPMM, layout: CrossProduct, exec: SPARK}
   - {opcode: "{op}", each: {op: {rmm: RMM, pmapmm: PMAPMM}}, same_as: "ba+*", type: "{op}", layout: Binary, exec: SPARK}
   - {opcode: "zipmm", type: ZIPMM, layout: ZipProduct, exec: SPARK, kernel: aggregates.blocks.cross,
     doc: "`t(left) %*% right`."}
   - {opcode: "tsmm2", same_as: "tsmm", type: TSMM2, layout: SelfProduct, exec: SPARK}
-  - {opcode: "mapmmchain", same_as: "mmchain", type: MAPMMCHAIN, layout: Chain, exec: SPARK}
+  - {opcode: "mapmmchain", same_as: "mmchain", type: MAPMMCHAIN, layout: Chain, exec: [SPARK, OOC@3.4]}
   - {opcode: "{op}", each: {op: {mappend: MAppend, galignedappend: GAlignedAppend}}, same_as: "append", type: "{op}",
     layout: Append, exec: SPARK}
   - {opcode: "rappend", same_as: "append", type: RAppend, layout: ReduceAppend, exec: SPARK}
@@ -74,8 +76,8 @@ opcodes:
     doc: "The row-wise cumulative sum of each block, from its offset."}
   - {opcode: "binuaggchain", type: BinUaggChain, layout: BinaryAggregateChain, exec: SPARK,
     kernel: aggregates.blocks.with_own_aggregate, doc: Applies the operator to a matrix and its own aggregate.}
-  - {opcode: "rblk", type: Reblock, exec: SPARK, kernel: aggregates.blocks.reblock, doc: Cuts a matrix into blocks.}
-  - {opcode: "csvrblk", type: CSVReblock, layout: CsvReblock, exec: SPARK, kernel: aggregates.blocks.reblock,
+  - {opcode: "rblk", type: Reblock, exec: [SPARK, OOC@3.4], kernel: aggregates.blocks.reblock, doc: Cuts a matrix into blocks.}
+  - {opcode: "csvrblk", type: CSVReblock, layout: CsvReblock, exec: [SPARK, OOC@3.4], kernel: aggregates.blocks.reblock,
     doc: Cuts a CSV file into blocks.}
   - {opcode: "libsvmrblk", type: LIBSVMReblock, layout: LibsvmReblock, exec: SPARK, since: "3.4", kernel: aggregates.blocks.reblock,
     doc: Cuts a libsvm file into blocks.}

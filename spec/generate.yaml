@@ -4,10 +4,10 @@ layouts:
   Rand:
     fields: []
     tails:
-      - exec: CP
+      - exec: [CP, OOC]
         instead: ["rows: operand", "cols: operand", "blocksize: int = 1000", "low: number", "high: number",
           "sparsity: number", "seed: number", "pdf: word", "mean: word", "threads: int = 1", "out: result"]
-      - exec: CP
+      - exec: [CP, OOC]
         instead: ["dims: operand", "blocksize: int = 1000", "low: number", "high: number", "sparsity: number",
           "seed: number", "pdf: word", "mean: word", "threads: int = 1", "out: result"]
       - exec: SPARK
@@ -31,7 +31,7 @@ opcodes:
   - opcode: "rand"
     views: []
     type: Rand
-    exec: [CP, SPARK]
+    exec: [CP, SPARK, OOC@3.4]
     effects: true
     repeatable: true
     kernel: [generators.draw.rand, generators.draw.rand_of_dims]
@@ -41,7 +41,7 @@ opcodes:
   - {opcode: "sample", type: Rand, layout: Sample, exec: [CP, SPARK], effects: true, repeatable: true, views: [],
     kernel: generators.draw.sample, doc: "A column of random integers from 1 to `population`.",
     example: {given: {population: 10, size: 5, replace: false, seed: 0}, gives: [[10], [7], [1], [6], [9]]}}
-  - {opcode: "seq", type: Rand, layout: Sequence, exec: [CP, SPARK], kernel: generators.generate.sequence, views: [],
+  - {opcode: "seq", type: Rand, layout: Sequence, exec: [CP, SPARK, OOC@3.4], kernel: generators.generate.sequence, views: [],
     doc: A column of evenly spaced values., example: {given: {first: 10, last: 1, step: -4}, gives: [[10], [6], [2]]}}
   - {opcode: "sinit", type: StringInit, kernel: generators.generate.from_text, doc: "A matrix from numbers in a text, row by row.",
     views: [],

@@ -8,6 +8,7 @@ layouts:
     fields: ["x: operand", "out: result"]
     tails:
       - {exec: CP, fields: ["threads?: int", "in_place?: bool"]}
+      - {exec: OOC, fields: ["threads?: int"]}
       - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
   Binary:
     fields: ["left: operand", "right: operand", "out: result"]
@@ -18,6 +19,7 @@ layouts:
     fields: ["first: operand", "second: operand", "third: operand", "out: result"]
     tails:
       - {exec: CP, dialect: "3.4", fields: ["threads?: int"]}
+      - {exec: OOC, fields: ["threads?: int"]}
       - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
   Nary:
     fields: ["inputs*: operand", "out: result"]

@@ -5,6 +5,7 @@ layouts:
     fields: ["left: operand", "right: operand", "out: result"]
     tails:
       - {exec: [CP, GPU], fields: ["threads?: int"]}
+      - {exec: OOC, fields: ["threads?: int"]}
       - {exec: [CP, GPU], fields: ["threads: int = 1", "transpose_left: bool", "transpose_right: bool"]}
       - {exec: FED, fields: ["threads?: int", "placement?: FOUT|LOUT|NONE"]}
   SelfProduct:
@@ -18,11 +19,11 @@ layouts:
       - {exec: CP, fields: ["threads: int = 1"]}
 
 opcodes:
-  - {opcode: "ba+*", type: AggregateBinary, layout: Product, exec: [CP, GPU, FED],
+  - {opcode: "ba+*", type: AggregateBinary, layout: Product, exec: [CP, GPU, FED, OOC@3.4],
     kernel: [compressed.products.on_left, compressed.products.on_right, matmul.products.multiply],
     tags: [matrix_product], fusion: product, doc: "The matrix product, of either side's transpose if its flag says so.",
     example: {given: {left: [[1, 2], [3, 4]], right: [[1], [10]]}, gives: [[21], [43]]}}
-  - {opcode: "tsmm", type: MMTSJ, types: {SPARK: TSMM, FED: TSMM}, layout: SelfProduct, exec: [CP, SPARK, GPU, FED@3.4],
+  - {opcode: "tsmm", type: MMTSJ, types: {SPARK: TSMM, FED: TSMM}, layout: SelfProduct, exec: [CP, SPARK, GPU, FED@3.4, OOC@3.4],
     views: [],
     kernel: [compressed.products.self_product, matmul.products.self_product],
     doc: "`t(x) %*% x` for LEFT, `x %*% t(x)` for RIGHT.",
@@ -31,7 +32,7 @@ opcodes:
     views: [],
     doc: "`t(x) %*% (x %*% v)` in one pass; with `w * (x %*% v)` for XtwXv and `x %*% v - w` for XtXvy.",
     example: {given: {x: [[1, 2], [3, 4]], v: [[1], [0]], kind: XtXv}, gives: [[10], [14]]}}
-  - {opcode: "r'", type: Reorg, layout: Unary, exec: [CP, SPARK, GPU, FED@3.4], kernel: matmul.products.transpose,
+  - {opcode: "r'", type: Reorg, layout: Unary, exec: [CP, SPARK, GPU, FED@3.4, OOC@3.4], kernel: matmul.products.transpose,
     views: [x],
     fusion: transpose, doc: The transpose. Of a dense matrix it is a view., example: {given: {x: [[1, 2]]}, gives: [[1], [2]]}}
 

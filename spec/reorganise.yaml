@@ -10,6 +10,7 @@ layouts:
     fields: ["x: operand", "by: operand", "decreasing: operand", "indexes: operand", "out: result"]
     tails:
       - {exec: CP, fields: ["threads?: int"]}
+      - {exec: OOC, fields: ["threads?: int"]}
       - {exec: SPARK, fields: ["in_memory?: bool"]}
   Reshape:
     fields: ["x: operand", "rows: operand", "cols: operand", "dims: operand = '-1'", "by_row: operand", "out: result"]
@@ -20,6 +21,7 @@ layouts:
       "ignore_zeros: bool = false"]
     tails:
       - {exec: CP, dialect: "3.4", fields: ["threads?: int"]}
+      - {exec: OOC, fields: ["threads?: int"]}
       - {exec: SPARK, dialect: "3.4", fields: ["empty_blocks?: bool"]}
 
 opcodes:
@@ -34,17 +36,17 @@ opcodes:
       `rightIndex`(x, 1, nrow(x) - (shift %% nrow(x) + nrow(x)) %% nrow(x), 1, ncol(x)))",
     doc: "Moves the rows down, wrapping around.",
     example: {given: {x: [[1], [2], [3]], shift: 1}, gives: [[3], [1], [2]]}}
-  - {opcode: "rsort", type: Reorg, layout: Sort, exec: [CP, SPARK], kernel: layout.reorganise.order,
+  - {opcode: "rsort", type: Reorg, layout: Sort, exec: [CP, SPARK, OOC@3.4], kernel: layout.reorganise.order,
     doc: "The rows, or their numbers, stably sorted by one column or several.",
     example: {given: {x: [[1], [5], [1]], by: 1, decreasing: true, indexes: true}, gives: [[2], [1], [3]]}}
-  - {opcode: "rshape", type: Reshape, types: {SPARK: MatrixReshape, GPU: MatrixReshape}, exec: [CP, SPARK, GPU],
+  - {opcode: "rshape", type: Reshape, types: {SPARK: MatrixReshape, GPU: MatrixReshape}, exec: [CP, SPARK, GPU, OOC@3.4],
     views: [x],
     kernel: layout.reorganise.reshape, doc: "The same cells in another shape, taken by row or by column.",
     example: {given: {x: [[1, 2], [3, 4]], rows: 1, cols: 4, by_row: false}, gives: [[1, 3, 2, 4]]}}
-  - {opcode: "ctable", type: Ctable, layout: Table, exec: [CP, SPARK], kernel: layout.tables.table, views: [],
+  - {opcode: "ctable", type: Ctable, layout: Table, exec: [CP, SPARK, OOC@3.4], kernel: layout.tables.table, views: [],
     doc: "Adds each weight to the cell `[a, b]`. Without a size, the largest values give it.",
     example: {given: {a: [[1], [2], [1]], b: [[2], [1], [2]], weights: 1}, gives: [[0, 2], [1, 0]]}}
-  - {opcode: "ctableexpand", type: Ctable, layout: Table, exec: [CP, SPARK], kernel: layout.tables.table_of_rows,
+  - {opcode: "ctableexpand", type: Ctable, layout: Table, exec: [CP, SPARK, OOC@3.4], kernel: layout.tables.table_of_rows,
     views: [],
     doc: "`ctable` with the row numbers in the place of `a`, which is not read.",
     example: {given: {a: "seq(1, 2)", b: [[3], [1]], weights: 1}, gives: [[0, 0, 1], [1, 0, 0]]}}
@@ -56,12 +58,12 @@ opcodes:
     example: {given: {target: [[0, 1], [0, 2]], margin: cols}, gives: [[1], [2]]}
   - opcode: "replace"
     type: ParameterizedBuiltin
-    exec: [CP, SPARK]
+    exec: [CP, SPARK, OOC@3.4]
     kernel: [layout.filters.replace, frames.cleaning.replace]
     as_cells: ifelse(target == pattern & pattern != replacement | is.nan(target) & is.nan(pattern), replacement, target)
     doc: "Replaces each cell that equals `pattern`, which may be NaN."
     example: {given: {target: [[0, 1]], pattern: 0, replacement: 9}, gives: [[9, 1]]}
-  - {opcode: "rexpand", type: ParameterizedBuiltin, exec: [CP, SPARK], kernel: layout.tables.expand,
+  - {opcode: "rexpand", type: ParameterizedBuiltin, exec: [CP, SPARK, OOC@3.4], kernel: layout.tables.expand,
     doc: "One-hot encodes a column of values up to `max`. With `ignore`, values below 1 are no error.",
     example: {given: {target: [[2], [1]], max: 3, dir: cols}, gives: [[0, 1, 0], [1, 0, 0]]}}
   - opcode: "{side}tri"
@@ -73,7 +75,7 @@ opcodes:
     doc: "A triangle of a matrix, with the diagonal if `diag`. It holds ones unless `values`."
     example: {given: {target: [[1, 2], [3, 4]], diag: true, values: true}}
     examples: {lowertri: [[1, 0], [3, 4]], uppertri: [[1, 2], [0, 4]]}
-  - {opcode: "contains", type: ParameterizedBuiltin, exec: [CP, SPARK], since: "3.4",
+  - {opcode: "contains", type: ParameterizedBuiltin, exec: [CP, SPARK, OOC@3.4], since: "3.4",
     kernel: [layout.filters.contains_value, layout.filters.contains_row], doc: "Whether a matrix has a value, or a row.",
     example: {given: {target: [[1, 2], [3, 4]], pattern: [[3, 4]]}, gives: true}}
 

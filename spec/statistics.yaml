@@ -4,7 +4,7 @@ layouts:
   CentralMoment:
     fields: ["x: operand", "weights?: operand", "order: operand", "out: result"]
     tails: &placed
-      - {exec: CP, dialect: "3.4", fields: ["threads?: int"]}
+      - {exec: [CP, OOC], dialect: "3.4", fields: ["threads?: int"]}
       - {exec: FED, fields: ["threads: int", "placement: FOUT|LOUT|NONE"]}
   Covariance:
     fields: ["x: operand", "y: operand", "weights?: operand", "out: result"]
@@ -20,7 +20,7 @@ layouts:
     fields: ["x: operand", "weights?: operand", "p: operand", "out: result"]
 
 opcodes:
-  - {opcode: "cm", type: CentralMoment, exec: [CP, SPARK, FED@3.4], kernel: statistics.moments.moment,
+  - {opcode: "cm", type: CentralMoment, exec: [CP, SPARK, FED@3.4, OOC@3.4], kernel: statistics.moments.moment,
     doc: "A central moment of a column, of order 2, 3 or 4. Order 0 gives the mean.",
     example: {given: {x: [[1], [5]], weights: [[3], [1]], order: 2}, gives: 3.0}}
   - {opcode: "cov", type: Covariance, exec: [CP, SPARK, FED@3.4], kernel: statistics.moments.covariance,

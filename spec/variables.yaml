@@ -77,8 +77,10 @@ opcodes:
   - {opcode: "spoof", type: SpoofFused, layout: Spoof, exec: [CP, SPARK, GPU@3.4], link: fused,
     doc: "A fused operator of our own, whose generator is DMLRUN. One that names a class of SystemDS's JVM cannot run.",
     example: {dml: "X = seq(1, 3); print(sum(X * X + 1))", prints: "17.0"}}
+  - {opcode: "tee", type: Tee, layout: Unary, exec: [CP, OOC], since: "3.4", kernel: control.variables.identity,
+    doc: "Gives its input, which any number of instructions may read.", example: {given: {x: [[1, 2]]}, gives: [[1, 2]]}}
   - opcode: "{op}"
-    each: {op: {prefetch: Prefetch, local: Local, broadcast: Broadcast, trigremote: TrigRemote, tee: Tee,
+    each: {op: {prefetch: Prefetch, local: Local, broadcast: Broadcast, trigremote: TrigRemote,
       _evict: EvictLineageCache}}
     type: "{op}"
     layout: Unary

@@ -32,6 +32,7 @@ opcodes:
       PRE and `(x - p)^2` for NONE."
     example: {given: {x: [[5, 9]], u: [[2]], v: [[1], [3]], w: [[10, 0]], kind: POST}, gives: 90.0}
   - opcode: "wdivmm"
+    exec: [CP, OOC@3.4]
     kernel: weighted.operators.product
     doc: "With `p = u %*% t(v)`, `e` is `x * p` for MULT, `x / p` for DIV, `x / (p + w)` for DIV with EPS,
       `(x != 0) * (p - x)` for MULT_MINUS, `x * (p - w)` for MULT_MINUS_4 and `x * (w - p)` for RESIDUAL. Gives `e` for

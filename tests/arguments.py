@@ -40,7 +40,7 @@ _CACHES = {"dout": (2, 5), "dc": (2, 5), "cache_out": (3, 10), "cache_c": (3, 10
 for opcode, sizes in {"lstm": _LSTM, "lstm_backward": _LSTM | _CACHES}.items():
     MORE[opcode] = {name: np.ones(size).tolist() for name, size in sizes.items()}
 for op in SPEC.opcodes.values():
-    if op.exec_types == ["SPARK"] and not op.same_as and op.opcode not in MORE:
+    if {*op.exec_types} <= {"SPARK", "OOC"} and not op.same_as and op.opcode not in MORE:
         offsets = _COLUMN if op.aggregate and op.aggregate.direction == "row" else _SQUARE[:1]
         known = {"x": _SQUARE, "offsets": offsets, "initial": 1.0}
         MORE[op.opcode] = {each.name: known[each.name] for each in op.kernels[0].inputs}

@@ -40,7 +40,7 @@ a site needs to be told what it may run:
   --share-rows      any script, and rows may leave"""
 # SystemDS's flags for what dmlrun does not have, with how many values each takes.
 _WITHOUT_EFFECT = {
-    **dict.fromkeys(("debug", "mem", "ooc", "checkPrivacy", "noFedRuntimeConversion", "sparseIntermediate"), 0),
+    **dict.fromkeys(("debug", "mem", "checkPrivacy", "noFedRuntimeConversion", "sparseIntermediate"), 0),
     **dict.fromkeys(("ngrams", "fedStats", "oocStats", "oocLogEvents", "federatedCompilation"), "*"),
     **dict.fromkeys(("fedMonitoringAddress", "monitorId"), "?"),
 }
@@ -107,6 +107,7 @@ def _parser() -> argparse.ArgumentParser:
         type=str.lower,
         help="hybrid, the default, streams from disk what does not fit in memory, or puts it on a given Spark",
     )
+    _flag(group, "ooc", action="store_true", help="stream from disk what does not fit, even if a Spark is given")
     _flag(
         group,
         "gpu",
@@ -217,6 +218,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         hint = "; a script's arguments go after -nvargs or -args" * (not extra[0].startswith("-"))
         parser.error(f"unrecognized arguments: {' '.join(extra)}{hint}")
     _check_site_flags(parser, options)
+    if options.ooc and options.exec == "hybrid":
+        options.exec = "singlenode"
     options.file = options.file or options.path
     last = options.nvargs[-1] if options.nvargs else ""
     if not options.file and options.script is None and last.endswith(_SCRIPTS) and "=" not in last:

@@ -134,9 +134,10 @@ class MapProduct(Record):  # spec/distributed.yaml
     left: Operand
     right: Operand
     out: Operand
-    side: str
-    empty_blocks: bool
-    blocks: str
+    side: str | None = None
+    threads: int | None = None
+    empty_blocks: bool | None = None
+    blocks: str | None = None
 
 
 MAP_PRODUCT_LAYOUT = Layout(
@@ -147,6 +148,7 @@ MAP_PRODUCT_LAYOUT = Layout(
         Field("right", "operand"),
         Field("out", "result"),
         Field("side", "word"),
+        Field("threads", "int"),
         Field("empty_blocks", "bool"),
         Field("blocks", "word"),
     ),
@@ -1601,8 +1603,8 @@ class Sort(Record):  # spec/reorganise.yaml
     decreasing: Operand
     indexes: Operand
     out: Operand
-    threads: int | None = None
     in_memory: bool | None = None
+    threads: int | None = None
 
 
 SORT_LAYOUT = Layout(
@@ -1614,8 +1616,8 @@ SORT_LAYOUT = Layout(
         Field("decreasing", "operand"),
         Field("indexes", "operand"),
         Field("out", "result"),
-        Field("threads", "int"),
         Field("in_memory", "bool"),
+        Field("threads", "int"),
     ),
 )
 
@@ -1653,8 +1655,8 @@ class Table(Record):  # spec/reorganise.yaml
     cols: Size
     out: Operand
     ignore_zeros: bool
-    threads: int | None = None
     empty_blocks: bool | None = None
+    threads: int | None = None
 
 
 TABLE_LAYOUT = Layout(
@@ -1668,8 +1670,8 @@ TABLE_LAYOUT = Layout(
         Field("cols", "size", default=-1),
         Field("out", "result"),
         Field("ignore_zeros", "bool", default=False),
-        Field("threads", "int"),
         Field("empty_blocks", "bool"),
+        Field("threads", "int"),
     ),
 )
 

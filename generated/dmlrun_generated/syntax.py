@@ -76,6 +76,19 @@ _AGGREGATE_UNARY_FED_34_USAGE = "x, out, [threads], [FOUT|LOUT|NONE]"
 AGGREGATE_UNARY_FED_34 = Syntax("AggregateUnary", parse_aggregate_unary_fed_34, _AGGREGATE_UNARY_FED_34_USAGE)
 
 
+def parse_aggregate_unary_cp_file_34(fields: Fields) -> layouts.AggregateUnary:
+    count = len(fields)
+    if count == 2:
+        return layouts.AggregateUnary(x=fields.operand(0, "x"), out=fields.result(1, "out"))
+    raise fields.wrong_count("2")
+
+
+_AGGREGATE_UNARY_CP_FILE_34_USAGE = "x, out"
+AGGREGATE_UNARY_CP_FILE_34 = Syntax(
+    "AggregateUnary", parse_aggregate_unary_cp_file_34, _AGGREGATE_UNARY_CP_FILE_34_USAGE
+)
+
+
 def parse_row_index_cp_20(fields: Fields) -> layouts.RowIndex:
     count = len(fields)
     if count == 2:
@@ -156,6 +169,19 @@ def parse_row_index_fed_34(fields: Fields) -> layouts.RowIndex:
 
 _ROW_INDEX_FED_34_USAGE = "x, out, [threads], [FOUT|LOUT|NONE]; or x, out, threads, picks, FOUT|LOUT|NONE"
 ROW_INDEX_FED_34_AS_AGGREGATE_UNARY = Syntax("AggregateUnary", parse_row_index_fed_34, _ROW_INDEX_FED_34_USAGE)
+
+
+def parse_row_index_cp_file_34(fields: Fields) -> layouts.RowIndex:
+    count = len(fields)
+    if count == 2:
+        return layouts.RowIndex(x=fields.operand(0, "x"), out=fields.result(1, "out"))
+    raise fields.wrong_count("2")
+
+
+_ROW_INDEX_CP_FILE_34_USAGE = "x, out"
+ROW_INDEX_CP_FILE_34_AS_AGGREGATE_UNARY = Syntax(
+    "AggregateUnary", parse_row_index_cp_file_34, _ROW_INDEX_CP_FILE_34_USAGE
+)
 
 
 def parse_aggregate_ternary_cp_34(fields: Fields) -> layouts.AggregateTernary:
@@ -395,11 +421,11 @@ UNARY_CP_34 = Syntax("Unary", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_VARIABLE = Syntax("Variable", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_REORG = Syntax("Reorg", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_DE_COMPRESSION = Syntax("DeCompression", parse_unary_cp_34, _UNARY_CP_34_USAGE)
+UNARY_CP_34_AS_TEE = Syntax("Tee", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_PREFETCH = Syntax("Prefetch", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_LOCAL = Syntax("Local", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_BROADCAST = Syntax("Broadcast", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_TRIG_REMOTE = Syntax("TrigRemote", parse_unary_cp_34, _UNARY_CP_34_USAGE)
-UNARY_CP_34_AS_TEE = Syntax("Tee", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 UNARY_CP_34_AS_EVICT_LINEAGE_CACHE = Syntax("EvictLineageCache", parse_unary_cp_34, _UNARY_CP_34_USAGE)
 
 
@@ -417,6 +443,23 @@ UNARY_CP_FILE_34_AS_CUMSUM_AGGREGATE = Syntax("CumsumAggregate", parse_unary_cp_
 UNARY_CP_FILE_34_AS_CAST = Syntax("Cast", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_REORG = Syntax("Reorg", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
 UNARY_CP_FILE_34_AS_DE_COMPRESSION = Syntax("DeCompression", parse_unary_cp_file_34, _UNARY_CP_FILE_34_USAGE)
+
+
+def parse_unary_ooc_34(fields: Fields) -> layouts.Unary:
+    count = len(fields)
+    if count == 2:
+        return layouts.Unary(x=fields.operand(0, "x"), out=fields.result(1, "out"))
+    if count == 3:
+        return layouts.Unary(
+            x=fields.operand(0, "x"), out=fields.result(1, "out"), threads=fields.integer(2, "threads")
+        )
+    raise fields.wrong_count("2 or 3")
+
+
+_UNARY_OOC_34_USAGE = "x, out, [threads]"
+UNARY_OOC_34 = Syntax("Unary", parse_unary_ooc_34, _UNARY_OOC_34_USAGE)
+UNARY_OOC_34_AS_REORG = Syntax("Reorg", parse_unary_ooc_34, _UNARY_OOC_34_USAGE)
+UNARY_OOC_34_AS_TEE = Syntax("Tee", parse_unary_ooc_34, _UNARY_OOC_34_USAGE)
 
 
 def parse_ternary_cp_20(fields: Fields) -> layouts.Ternary:
@@ -595,7 +638,7 @@ _LEFT_INDEX_SPARK_34_USAGE = "x, value, first_row, last_row, first_col, last_col
 LEFT_INDEX_SPARK_34_AS_MATRIX_INDEXING = Syntax("MatrixIndexing", parse_left_index_spark_34, _LEFT_INDEX_SPARK_34_USAGE)
 
 
-def parse_map_product(fields: Fields) -> layouts.MapProduct:
+def parse_map_product_cp_34(fields: Fields) -> layouts.MapProduct:
     count = len(fields)
     if count == 6:
         return layouts.MapProduct(
@@ -609,8 +652,28 @@ def parse_map_product(fields: Fields) -> layouts.MapProduct:
     raise fields.wrong_count("6")
 
 
-_MAP_PRODUCT_USAGE = "left, right, out, side, empty_blocks, blocks"
-MAP_PRODUCT_AS_MAPMM = Syntax("MAPMM", parse_map_product, _MAP_PRODUCT_USAGE)
+_MAP_PRODUCT_CP_34_USAGE = "left, right, out, side, empty_blocks, blocks"
+MAP_PRODUCT_CP_34_AS_MAPMM = Syntax("MAPMM", parse_map_product_cp_34, _MAP_PRODUCT_CP_34_USAGE)
+
+
+def parse_map_product_ooc_34(fields: Fields) -> layouts.MapProduct:
+    count = len(fields)
+    if count == 3:
+        return layouts.MapProduct(
+            left=fields.operand(0, "left"), right=fields.operand(1, "right"), out=fields.result(2, "out")
+        )
+    if count == 4:
+        return layouts.MapProduct(
+            left=fields.operand(0, "left"),
+            right=fields.operand(1, "right"),
+            out=fields.result(2, "out"),
+            threads=fields.integer(3, "threads"),
+        )
+    raise fields.wrong_count("3 or 4")
+
+
+_MAP_PRODUCT_OOC_34_USAGE = "left, right, out, [threads]"
+MAP_PRODUCT_OOC_34_AS_MAPMM = Syntax("MAPMM", parse_map_product_ooc_34, _MAP_PRODUCT_OOC_34_USAGE)
 
 
 def parse_cross_product(fields: Fields) -> layouts.CrossProduct:
@@ -3438,6 +3501,26 @@ _PRODUCT_FED_34_USAGE = "left, right, out, [threads], [FOUT|LOUT|NONE]"
 PRODUCT_FED_34_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_product_fed_34, _PRODUCT_FED_34_USAGE)
 
 
+def parse_product_ooc_34(fields: Fields) -> layouts.Product:
+    count = len(fields)
+    if count == 3:
+        return layouts.Product(
+            left=fields.operand(0, "left"), right=fields.operand(1, "right"), out=fields.result(2, "out")
+        )
+    if count == 4:
+        return layouts.Product(
+            left=fields.operand(0, "left"),
+            right=fields.operand(1, "right"),
+            out=fields.result(2, "out"),
+            threads=fields.integer(3, "threads"),
+        )
+    raise fields.wrong_count("3 or 4")
+
+
+_PRODUCT_OOC_34_USAGE = "left, right, out, [threads]"
+PRODUCT_OOC_34_AS_AGGREGATE_BINARY = Syntax("AggregateBinary", parse_product_ooc_34, _PRODUCT_OOC_34_USAGE)
+
+
 def parse_self_product_cp_34(fields: Fields) -> layouts.SelfProduct:
     count = len(fields)
     if count == 3:
@@ -4628,6 +4711,24 @@ def parse_weighted_cp_34(fields: Fields) -> layouts.Weighted:
 
 _WEIGHTED_CP_34_USAGE = "x, u, v, w, out, kind, [threads], [written]"
 WEIGHTED_CP_34_AS_QUATERNARY = Syntax("Quaternary", parse_weighted_cp_34, _WEIGHTED_CP_34_USAGE)
+
+
+def parse_weighted_cp_file_34(fields: Fields) -> layouts.Weighted:
+    count = len(fields)
+    if count == 6:
+        return layouts.Weighted(
+            x=fields.operand(0, "x"),
+            u=fields.operand(1, "u"),
+            v=fields.operand(2, "v"),
+            w=fields.operand(3, "w"),
+            out=fields.result(4, "out"),
+            kind=fields.word(5, "kind"),
+        )
+    raise fields.wrong_count("6")
+
+
+_WEIGHTED_CP_FILE_34_USAGE = "x, u, v, w, out, kind"
+WEIGHTED_CP_FILE_34_AS_QUATERNARY = Syntax("Quaternary", parse_weighted_cp_file_34, _WEIGHTED_CP_FILE_34_USAGE)
 
 
 def parse_weighted_sigmoid_cp_34(fields: Fields) -> layouts.WeightedSigmoid:

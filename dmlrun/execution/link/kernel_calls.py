@@ -35,7 +35,7 @@ from dmlrun_runtime.core.signatures import parameter_names, union
 from dmlrun_runtime.core.text import scalar_text
 from dmlrun_runtime.core.values import kind_of
 from dmlrun_runtime.core.views import Test, views_of
-from dmlrun_runtime.instructions.model import ExecType, Kernel, KernelInput
+from dmlrun_runtime.instructions.model import Kernel, KernelInput
 from dmlrun_runtime.kernels.cells.scalars import integer_result
 
 _EXACT = 2**53  # integers up to here survive the rounding to a double
@@ -103,7 +103,7 @@ class KernelCall:
         call = f"{entry}({', '.join(arguments.values())})"
         wants_matrix = not self._linker.scripted and [output.data_type for output in self._outputs] == ["MATRIX"]
         wraps = wants_matrix and kernel.results and kernel.results[0] & kinds.NUMBER
-        views = () if self._step.instruction.exec_type == ExecType.SPARK else views_of(function)
+        views = () if self._step.instruction.exec_type.is_in_bands else views_of(function)
         if views and can_inline(arguments):
             if kinds.within(kernel.results[0], kinds.SCALAR):
                 dense = code.constant(np.ndarray)

@@ -19,7 +19,7 @@ from dmlrun_runtime.core.extras import install_hint
 from dmlrun_runtime.core.ownership import lend
 from dmlrun_runtime.core.signatures import parameter_names, union
 from dmlrun_runtime.core.values import Value
-from dmlrun_runtime.instructions.model import Kernel
+from dmlrun_runtime.instructions.model import ExecType, Kernel
 from dmlrun_runtime.state import session
 from dmlrun_runtime.state.placement import DISK, GPU, PRECEDENCE, SPARK, Call, Placed, Places, local, placed_in
 
@@ -69,10 +69,12 @@ class PlacedKernel:
                 homes.add(x.home)
             elif type(x) is not _ARRAY and type(x) is not float:
                 homes.update(each.home for each in placed_in(x))
-        named = self._instruction.exec_type
+        named = DISK if self._instruction.exec_type == ExecType.OOC else self._instruction.exec_type
         places = _session().places
         if homes:
             offered: Sequence[str] = [*homes] if len(homes) == 1 else [min(homes, key=PRECEDENCE.index)]
+        elif named == DISK:
+            offered = [DISK]
         else:
             offered = [SPARK] if named == SPARK and _may_use_spark(places.exec) else places.preferred
         for home in offered:

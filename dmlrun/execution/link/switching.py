@@ -13,7 +13,7 @@ from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import TooLargeError
 from dmlrun_runtime.core.signatures import ParameterType, union
 from dmlrun_runtime.core.values import Value
-from dmlrun_runtime.instructions.model import ExecType, Kernel
+from dmlrun_runtime.instructions.model import Kernel
 
 if TYPE_CHECKING:
     from dmlrun.execution.link.placed import PlacedKernel
@@ -31,7 +31,7 @@ def kernel_entry(namespace: Namespace, step: Step, kernel: Kernel, counter: Coun
 
         return PlacedKernel(step, kernel, counter, grows)
 
-    if step.instruction.exec_type == ExecType.SPARK:
+    if step.instruction.exec_type.is_in_bands:
         return namespace.name(placed().run)
     return namespace.switched(_guarded(function, placed) if grows else function, lambda: placed().run)
 

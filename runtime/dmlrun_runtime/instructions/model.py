@@ -24,6 +24,12 @@ class ExecType(StrEnum):
     SPARK = "SPARK"
     GPU = "GPU"
     FED = "FED"
+    OOC = "OOC"
+
+    @property
+    def is_in_bands(self) -> bool:
+        """Whether its instructions leave this process's memory at any size."""
+        return self in (ExecType.SPARK, ExecType.OOC)
 
 
 @dataclass_transform(kw_only_default=True)

@@ -13,7 +13,7 @@ from dmlrun_runtime.instructions.model import DIALECTS, ExecType, Instruction, R
 from dmlrun_runtime.instructions.operands import FIELD_SEPARATOR
 
 # A literal may hold line ends, so only a line that starts an instruction or a comment ends the one before.
-_BOUNDARY = re.compile(r"‡|\n(?=[ \t]*(?:#|\w+°|-*(?:CP|CP_FILE|SPARK|GPU|FED) ))")
+_BOUNDARY = re.compile(r"‡|\n(?=[ \t]*(?:#|\w+°|-*(?:CP|CP_FILE|SPARK|GPU|FED|OOC) ))")
 _REST_OF_LITERAL = re.compile(r"[^°‡]*·SCALAR·STRING·true")
 _LEADING = re.compile(r"(?:\s+|#[^\n]*)*")
 _TRAILING_LINES = re.compile(r"\r?\n\s*\Z|\r\Z")

@@ -16,9 +16,10 @@ from dmlrun.execution.loops.requests import DRAW_SEED, FUEL_LEFT, Requests
 from dmlrun.execution.loops.variables import Aliasing, Variables
 from dmlrun.execution.loops.writers import scalars, writer_for
 from dmlrun.execution.loops.writers.step import KernelStep, Settings, Update
-from dmlrun.ir import plan
+from dmlrun.ir import plan, selection
 from dmlrun.ir.dataflow import InputSource, Variable, operand_source, singles, variables_in
 from dmlrun.ir.polynomials import Polynomial
+from dmlrun_generated.cells import BOTH
 from dmlrun_runtime.core import errors, kinds, rates
 from dmlrun_runtime.instructions.operands import variable_operand
 from dmlrun_runtime.jit.loop_ir import Call, Const, Expr, If, Jump, Op, While, select
@@ -146,7 +147,8 @@ class StatementWriter:
             self._counted(loop, span)
         else:
             with frame.inside(While(Const(True), [])):
-                frame.add(If(Op("Not", self._test(loop.test)), [Jump("break")]))
+                for condition in self._conditions(loop.test):
+                    frame.add(If(Op("Not", condition), [Call("keep_apart"), Jump("break")]))
                 leaving = dict(frame.variables)
                 self.body(loop.body)
                 self.requests.spend(usage.iteration_cost(loop.body), self._position)
@@ -227,6 +229,18 @@ class StatementWriter:
     def _test(self, test: plan.Test) -> Expr:
         self.body(test.steps)
         return self.variables.number(test.value).value.ne(0)
+
+    def _conditions(self, test: plan.Test) -> list[Expr]:
+        """Parts `flag & more`, which is how DML breaks. With an exit for each, a later `if (flag)` needs no branch."""
+        last = test.steps[-1] if test.steps else None
+        if not (isinstance(last, plan.Step) and last.op.link == "kernel" and last.outputs == [test.value.name]):
+            return [self._test(test)]
+        self.body(test.steps[:-1])
+        sides = [self.variables.get(each, last.kinds) for source in last.sources.values() for each in singles(source)]
+        truths = [self.frame.named(each.value.ne(0)) for each in sides if isinstance(each, TaggedNumber)]
+        whole = self._test(test._replace(steps=(last,)))
+        is_both = len(truths) == len(sides) == 2 and BOTH in map(selection.scalar_cell_op, last.candidates())
+        return [*truths] if is_both else [whole]
 
     def _step(self, step: plan.Step) -> None:
         self._shared.steps += 1

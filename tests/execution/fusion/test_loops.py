@@ -24,6 +24,9 @@ LOOPS = {
     "largest_integer": "a = 0; b = 0; for (i in 1:3) { a = as.integer(i / 0); b = as.integer(-i / 0) }",
     "never_set": "a = 1; b = 2; for (i in seq(1, 7, 3)) { if (i > 9) b = 2.5; a = ifelse(i > 3, a, i) }",
     "while": "a = 27; b = 0; while (a != 1) { if (a %% 2 == 0) a = a %/% 2 else if (a > 0) a = 3 * a + 1; b += 1 }",
+    "a flag ends a while": """a = 0; b = 0; for (i in 1:9) { go = 0.5; k = 1
+        while (go & k < i) { go = ifelse(k == 2, NaN, k - 5); k += 1 }
+        if (go) a += k else b += k }""",
     "cells": "a = X; b = X; for (i in 2:nrow(a)) for (j in 1:3) { a[i,j] = as.scalar(a[i-1,j]) * 0.5; a[i,4] = j }",
     "large": "a = L; b = 0; for (i in 2:50) { t = a[i,]; a[i,] = a[i-1,] + 1; a[i-1,] = t; b = b + sum(L[i:i+2,2]) }",
     "a variable named like a size": "rows0 = ncol(X); a = 0; b = 0; for (i in 1:3) { a = a + as.scalar(L[i,1])\n"

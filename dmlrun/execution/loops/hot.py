@@ -15,7 +15,7 @@ from dmlrun.execution.loops.usage import Region, callee_of, iteration_cost, recu
 from dmlrun.ir import plan
 from dmlrun_runtime.core import locks, parallel, rates
 from dmlrun_runtime.core.values import Value
-from dmlrun_runtime.jit.loop import MOST_VARIANTS, JitPolicy, can_compile
+from dmlrun_runtime.jit.loop import MOST_VARIANTS, JitPolicy, can_compile, load_ahead
 from dmlrun_runtime.state import session
 
 if TYPE_CHECKING:
@@ -111,6 +111,7 @@ class HotLoop:
         self.due = 2.0 * spent + _COMPILING * (JitPolicy.mode == "auto")
 
     def _for(self, inputs: dict[str, Value], span: range, spent: int) -> CompiledLoop | None:
+        load_ahead()
         from dmlrun.execution.loops.compiled import CompiledLoop
         from dmlrun.execution.loops.frame import Declined
         from dmlrun.execution.loops.translation import translated

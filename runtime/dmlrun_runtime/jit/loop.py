@@ -6,11 +6,13 @@ import ctypes
 import mmap
 import os
 import sys
+import threading
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -43,6 +45,21 @@ class JitPolicy:
 
     mode = os.environ.get("DMLRUN_NATIVE") or "auto"
     seconds_lost = 0.0  # by all loops together
+
+
+@cache
+def load_ahead() -> None:
+    """Has another core map LLVM's library, for a caller that has work to do before it asks `can_compile`."""
+
+    def load(path: bytes) -> None:
+        with locks.compiling:
+            ctypes.CDLL(None).dlopen(path, os.RTLD_NOW)  # `CDLL(path)` would keep the interpreter lock
+
+    with suppress(OSError, MemoryError, RuntimeError):
+        if sys.platform == "linux" and _MACHINE not in sys.modules and (spec := find_spec("llvmlite")) and spec.origin:
+            mmap.mmap(-1, 2 * _LLVM_BYTES).close()  # the thread takes room too
+            path = os.path.join(os.path.dirname(spec.origin), "binding", "libllvmlite.so")
+            threading.Thread(target=load, args=[os.fsencode(path)]).start()
 
 
 @cache

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -26,13 +24,12 @@ LEAST_CELLS = 128  # of some input; with fewer, the parts take less time than th
 _Users = Mapping[Node, Sequence[Apply | None]]  # None stands for a use after the block
 
 
-@dataclass(frozen=True)
 class IdiomCall:
     """Takes the inputs of an idiom's group, and gives its outputs, or None if its parts should run."""
 
-    kernel: str
-    constants: dict[str, Value]
-    positions: dict[str, int]  # of the other parameters among the inputs
+    def __init__(self, kernel: str, constants: dict[str, Value], positions: dict[str, int]) -> None:
+        self.kernel, self.constants = kernel, constants
+        self.positions = positions  # of the other parameters among the inputs
 
     def __call__(self, *inputs: Value) -> Sequence[Value] | None:
         for value in inputs:
@@ -58,6 +55,8 @@ class IdiomCall:
 
 @cache
 def _loaded(name: str) -> tuple[Callable[..., Any], dict[str, Callable[[Value], Value]]]:
+    from pkgutil import resolve_name
+
     kernel = resolve_name(name)
     return kernel, {each: _conversion(text.split(" | ")) for each, text in kernel.__annotations__.items()}
 

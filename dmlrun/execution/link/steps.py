@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from dmlrun.execution.link import support
 from dmlrun.execution.link.code import Code, Origin
@@ -13,12 +14,14 @@ from dmlrun.execution.link.fused import LEAST_CELLS, LEAST_SIDES, FusedOperator
 from dmlrun.execution.link.kernel_calls import KernelCall, expression_of
 from dmlrun.execution.link.owning import Flags
 from dmlrun.execution.link.reusing import unless_reused
-from dmlrun.execution.link.write_back import WriteBack, run_into, write_back_of
 from dmlrun.ir import plan, selection
 from dmlrun.ir.dataflow import Single, Variable, kinds_of, operand_source, singles, variables_in
 from dmlrun.passes.repetition import Repetition
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.errors import DMLError
+
+if TYPE_CHECKING:
+    from dmlrun.execution.link.write_back import WriteBack
 
 _TRACED_AS_VALUES = kinds.INT | kinds.BOOL | kinds.STR
 
@@ -110,6 +113,8 @@ class StepWriter:
             run = group.run if profile is None else profile.counter(step, group.home).timed(group.run)
             code.line(f"fused = {code.call(run, *inputs)}")
         else:
+            from dmlrun.execution.link.write_back import run_into, write_back_of  # it loads kernels
+
             sizes = (
                 f"{name}.size" if node.kinds == kinds.BLOCK else code.call(support.stored_cells, name)
                 for name, node in zip(inputs, group.inputs, strict=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dmlrun_runtime.core import kinds, storage
+from dmlrun_runtime.core import kinds, memory, storage
 from dmlrun_runtime.core.errors import ArgumentError, KindError, LimitError
 from dmlrun_runtime.core.extras import if_imported
 from dmlrun_runtime.core.numeric_input import DOUBLE, scalar_or_matrix
@@ -32,6 +32,10 @@ def from_python(name: str, value: Any, depth: int = 0) -> Value:
         return value
     if type(value) is float or isinstance(value, Placed):
         return value
+    if _may_stay_on_disk(value):
+        from dmlrun_runtime.disk.back_end import Disk
+
+        return Disk.from_python(name, value)
     if (plain := scalar_or_matrix(name, value)) is not None:
         return plain
     if _is_cupy(value):
@@ -60,6 +64,12 @@ def _list(name: str, value: Mapping[Any, Any] | Sequence[Any], depth: int) -> DM
     pairs = value.items() if isinstance(value, Mapping) else enumerate(value)
     items = [from_python(f"{name}[{key!r}]", item, depth) for key, item in pairs]
     return DMLList(items, map(str, value) if isinstance(value, Mapping) else None)
+
+
+def _may_stay_on_disk(value: Any) -> bool:
+    if isinstance(value, np.memmap):
+        return not memory.fits(8 * value.size)
+    return bool((arrow := if_imported("pyarrow.dataset")) and isinstance(value, arrow.Dataset))
 
 
 def _is_cupy(value: Any) -> bool:

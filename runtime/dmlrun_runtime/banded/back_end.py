@@ -19,7 +19,7 @@ from dmlrun_runtime.banded.working import at_work
 from dmlrun_runtime.core import kinds
 from dmlrun_runtime.core.values import Value, is_sparse
 from dmlrun_runtime.io.files.metadata import Metadata
-from dmlrun_runtime.state.placement import Call, Places, placed_in
+from dmlrun_runtime.state.placement import Call, Places, local, placed_in
 
 
 class BandedBackEnd(Driver):
@@ -63,8 +63,14 @@ class BandedBackEnd(Driver):
         return NotImplemented
 
     def receive(self, inputs: Sequence[Value]) -> Sequence[Value]:
+        """An input that another back end reads in place comes here too, if this one is preferred."""
+        if self.home not in self.places.preferred:
+            return inputs
         with self.working():
-            return [*map(moving.settled, inputs)] if self.home in self.places.preferred else inputs
+            return [moving.settled(local(x) if self._is_lent_elsewhere(x) else x) for x in inputs]
+
+    def _is_lent_elsewhere(self, x: Value) -> bool:
+        return isinstance(x, Blocked) and x.home != self.home and x.node.is_in_file and x.node.local is not None
 
     @staticmethod
     def write(x: Blocked, path: Path, target: Path, options: Metadata) -> Metadata | None:

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.banded.back_end import BandedBackEnd
-from dmlrun_runtime.banded.graph import Blocked, BlockedMatrix
-from dmlrun_runtime.banded.operators import looks_sparse, node_of, require_room
-from dmlrun_runtime.core import storage
-from dmlrun_runtime.disk import threads
-from dmlrun_runtime.disk.scratch import ScratchFile
+from dmlrun_runtime.banded.graph import Blocked, BlockedFrame, BlockedMatrix
+from dmlrun_runtime.banded.operators import looks_sparse
+from dmlrun_runtime.core.values import Value
+from dmlrun_runtime.disk import exchange, threads
 from dmlrun_runtime.disk.threads import Threads
 from dmlrun_runtime.state.placement import DISK, BackEnd, Places
 
@@ -24,17 +23,19 @@ class Disk(BandedBackEnd):
         super().__init__(places)
         self._before = threads.totals.copy()
 
+    @classmethod
+    def from_python(cls, name: str, value: Any) -> Value:
+        """Takes a `numpy.memmap` or an Arrow dataset."""
+        with cls.working():
+            return (exchange.from_memmap if isinstance(value, np.memmap) else exchange.from_dataset)(name, value)
+
     @staticmethod
     def to_python(x: Blocked) -> Any:
-        """A dense matrix becomes a read-only array that maps a scratch file. The file goes with the array."""
-        if not isinstance(x, BlockedMatrix) or looks_sparse(x):
-            return None
-        require_room(8.0 * x.size)
-        file, final = ScratchFile(), node_of(lambda span, band: storage.dense(band).ravel().view(np.uint8), [x], 0)
-        for cells in Threads.running().streamed(final):
-            file.append([cells])
-        stored = np.frombuffer(file.view((0, 8 * x.size))).reshape(-1, x.width)
-        return stored.T if x.flipped else stored
+        """The result maps scratch files, which go with it."""
+        if isinstance(x, BlockedFrame):
+            return exchange.to_dataframe(x)
+        assert isinstance(x, BlockedMatrix)
+        return exchange.to_sparse(x) if looks_sparse(x) else exchange.to_dense(x)
 
     def report(self) -> list[str]:
         done = threads.totals - self._before

@@ -67,7 +67,8 @@ def is_symmetric(x: Dense, tolerance: float = 0.0) -> bool:
         if (is_equal := bool((tile == mirrored).all())) or not tolerance:
             return is_equal
         bounds = np.outer(*(np.sqrt(np.abs(x.diagonal()[side])) for side in (rows, cols)))
-        return bool((np.abs(tile - mirrored) <= tolerance * np.maximum(np.abs(tile), bounds)).all())
+        smaller = np.minimum(np.abs(tile), np.abs(mirrored))  # an infinity would allow any difference
+        return bool((np.abs(tile - mirrored) <= tolerance * np.maximum(smaller, bounds)).all())
 
     first, *tiles = _tiles(len(x))
     return agree(*first) and all(

@@ -72,7 +72,8 @@ def inverse(x: Dense) -> Dense:
 def _least_squares(a: Dense, b: Dense) -> Dense:
     """Decomposing both sides together applies Q to `b` without forming Q."""
     cols = a.shape[1]
-    both = tall.Shortened(a, b).short if tall.is_tall(len(a), cols + b.shape[1]) else np.hstack([a, b])
+    is_tall = tall.is_tall(len(a), cols + b.shape[1]) and all_finite(b)  # or a NaN would reach the later columns
+    both = tall.Shortened(a, b).short if is_tall else np.hstack([a, b])
     r = np.asarray(np.linalg.qr(both, mode="r"))[:cols]
     if (np.abs(r.diagonal()) < _DEPENDENT * np.abs(r[:, :cols]).max(axis=0)).any():
         raise _singular("solve", a)

@@ -41,6 +41,7 @@ def inverse(a: Dense) -> Dense | None:
             mirror_upper(out)
         else:
             return None
+    out += 0.0  # LAPACK negates zeros, which would print as -0.0
     return None if failed or not all_finite(out) else out
 
 

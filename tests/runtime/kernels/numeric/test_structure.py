@@ -61,11 +61,18 @@ def changed(x, row, col, value):
         changed(LOWER, 7, 7, np.inf),
         changed(LOWER, 299, 0, np.nan),
         changed(DEFINITE, 299, 299, np.inf),
+        changed(DEFINITE, 290, 3, np.inf),
     ],
 )
 def test_any_other_system_is_eliminated(a):
     assert structured.solve(a, changed(SQUARE[:, :1], 0, 0, 0.0)) is None
     assert structured.inverse(a) is None
+
+
+@pytest.mark.parametrize("a", [np.eye(SIZE), np.tri(SIZE), np.tri(SIZE).T], ids=["diagonal", "lower", "upper"])
+def test_an_inverse_has_no_negative_zeros(a):
+    inverse = solvers.inverse(a)
+    assert not np.signbit(inverse[inverse == 0]).any()
 
 
 def test_collinear_normal_equations_still_give_the_shortest_solution():
@@ -124,6 +131,13 @@ def test_dependent_or_missing_cells_in_a_tall_matrix():
     assert np.isnan(factors.svd(x)[1].diagonal()).all()
     assert np.isnan(solvers.solve(x, x[:, :1])).all()
     assert np.isfinite(factors.qr(x)[1][:2, :2]).all()
+
+
+def test_a_missing_response_spoils_only_its_own_least_squares():
+    x, y = np.hsplit(np.random.default_rng(2).normal(size=(50_000, 6)), [4])
+    solution = solvers.solve(x, changed(y, 100, 0, np.nan))
+    assert np.isnan(solution[:, 0]).all()
+    assert_same(solution[:, 1:], np.linalg.lstsq(x, y[:, 1:])[0])
 
 
 @pytest.mark.parametrize("shape", [(SIZE, SIZE), (SIZE, 100), (100, SIZE)])

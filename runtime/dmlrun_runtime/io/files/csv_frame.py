@@ -95,7 +95,7 @@ class FrameParser:
         if not (found := csv_native.cells_of(chunk.text, table.fields, table.width, self._keeps_blanks)):
             return None
         texts, rows = found.texts, len(found.texts) // table.width
-        absent = texts.lengths() == 0
+        absent = texts.starts == texts.stops
         for word in filter(None, self._nulls):
             absent |= texts.equals(word)
         if table.is_exact:

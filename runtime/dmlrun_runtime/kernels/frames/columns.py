@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -361,8 +361,7 @@ class ArrowColumn(Column):
         return ArrowColumn([self._joined.take(rows)])
 
     def filtered(self, rows: Array) -> Column:
-        runs = zip(self._pieces, self._tops, pairwise(rows.searchsorted(self._tops)), strict=False)
-        return ArrowColumn([piece.filtered(rows[at:end], top) for piece, top, (at, end) in runs if at < end])
+        return ArrowColumn(strings.filtered(self._pieces, rows))
 
     def copy(self) -> TextColumn:
         codes, words = self.distinct()

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
+from weakref import ref
 
 import numpy as np
 import pandas as pd
@@ -15,6 +18,12 @@ from dmlrun_runtime.kernels.frames.arrow_types import from_arrow
 from dmlrun_runtime.kernels.frames.cells import cell_text
 from dmlrun_runtime.kernels.frames.columns import Column, NumberColumn, column_of
 from dmlrun_runtime.kernels.frames.frame import Frame
+
+_LONG = 2**16  # rows
+_MOST_BLOCKS = 32
+_COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
+# By the id of its floats, each input column that pandas copies on a write, and so can share with an output.
+_SERIES: dict[int, tuple[Any, ref[Any]]] = {}
 
 
 def from_pandas(table: Any) -> Frame:
@@ -40,7 +49,11 @@ def _column(series: Any) -> Column:
     if isinstance(series.dtype, pd.SparseDtype):
         series = pd.Series(series.to_numpy())
     if isinstance(dtype := series.dtype, np.dtype) and dtype.kind == "f":
-        return NumberColumn(series.to_numpy(np.float32 if dtype.itemsize <= 4 else np.float64))
+        values = series.to_numpy(np.float32 if dtype.itemsize <= 4 else np.float64)
+        if values.dtype == dtype and len(values) >= _LONG and _COPIES_ON_WRITE:
+            values = values[:]  # which the series does not hold, so the entry ends with the frame
+            _SERIES[id(values)] = series, ref(values, partial(_SERIES.pop, id(values)))
+        return NumberColumn(values)
     if isinstance(dtype, np.dtype) and not dtype.isnative:
         series = series.astype(dtype.newbyteorder())
     with suppress(pa.ArrowException, OverflowError, UnicodeError):  # objects of several types, or half a surrogate pair
@@ -52,7 +65,10 @@ def _column(series: Any) -> Column:
 
 
 def to_pandas(frame: Frame) -> Any:
-    table = pd.DataFrame(dict(enumerate(map(_array, frame.columns))), index=pd.RangeIndex(frame.rows), copy=False)
+    # A short or wide table is copied into one block, as pandas warns of one that has many.
+    copy = frame.rows < _LONG or len(frame.columns) > _MOST_BLOCKS
+    arrays = {at: _array(column, (lambda cells: cells) if copy else _own) for at, column in enumerate(frame.columns)}
+    table = pd.DataFrame(arrays, index=pd.RangeIndex(frame.rows), copy=copy)
     table.columns = list(frame.names)
     if any(frame.distinct or ()):
         table.attrs["distinct"] = [count or None for count in frame.distinct or ()]
@@ -61,15 +77,17 @@ def to_pandas(frame: Frame) -> Any:
     return table
 
 
-def _array(column: Column) -> Any:
+def _array(column: Column, own: Callable[[Any], Any]) -> Any:
     if not isinstance(column, NumberColumn):
         return pd.arrays.ArrowStringArray(column.to_arrow())
     if column.values.dtype.kind == "f":
-        return _own(column.values) if column.absent is None else np.where(column.absent, np.nan, column.values)
+        return own(column.values) if column.absent is None else np.where(column.absent, np.nan, column.values)
     masked = pd.arrays.BooleanArray if column.type == "BOOLEAN" else pd.arrays.IntegerArray
-    return masked(_own(column.values), _own(column.missing()))
+    return masked(own(column.values), own(column.missing()))
 
 
 def _own(cells: Any) -> Any:
     """Gives an array that pandas may write to. One that the run made goes as it is, but only once."""
+    if shared := _SERIES.get(id(cells)):
+        return shared[0].reset_index(drop=True)
     return lend(cells) if cells.base is None and is_private(cells) else cells.copy()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -176,15 +177,6 @@ class Strings:
         marks = self.absent if self.absent is None or low < 0 or self.absent[low : high + 1].any() else None
         return self._gathered(np.ascontiguousarray(rows), None if marks is None else marks.take(rows))
 
-    def filtered(self, rows: Array, top: int) -> Strings:
-        """Does as `take(rows - top)`. The caller has checked that the positions are inside, and each above the last."""
-        if self.offsets is None or 4 * len(rows) < len(self) or not is_native(len(rows)):
-            return self.take(rows - top)
-        absent = None if self.absent is None else self.absent.take(rows - top)
-        offsets, data = np.empty(len(rows) + 1, np.int64), np.empty(len(self.used_bytes()) + _SLACK, np.uint8)
-        _filter(self.data, len(self.data), self.offsets, np.ascontiguousarray(rows), top, len(rows), offsets, data)
-        return Strings.from_offsets(data[: offsets[-1]], offsets, absent if absent is None or absent.any() else None)
-
     def _gathered(self, rows: Array, absent: Array | None) -> Strings:
         count = len(self) if rows is _ALL else len(rows)
         blocks, picks, steps = -(-count // _BLOCK), (rows, rows is not _ALL, count, len(self)), count * 20
@@ -208,6 +200,25 @@ def between(pieces: Sequence[Strings], start: int, stop: int) -> list[Strings]:
             found.append(piece if start <= top and bottom <= stop else piece[max(start - top, 0) : stop - top])
         top = bottom
     return found
+
+
+def filtered(pieces: Sequence[Strings], rows: Array) -> list[Strings]:
+    """Gives some rows of the pieces. The caller has checked that the positions are inside, and each above the last."""
+    tops = [0, *accumulate(map(len, pieces))]
+    cuts = pairwise(rows.searchsorted(tops).tolist())
+    runs = [(piece, top, at, end) for piece, top, (at, end) in zip(pieces, tops, cuts, strict=False) if at < end]
+    if 4 * len(rows) < tops[-1] or any(piece.offsets is None for piece in pieces) or not is_native(len(rows)):
+        return [piece.take(rows[at:end] - top) for piece, top, at, end in runs]
+    # One large block gets huge pages, where many small ones would each wait for the system.
+    size = 8 * (len(rows) + 1)
+    block = np.empty(size + sum(len(piece.used_bytes()) for piece in pieces) + _SLACK, np.uint8)
+    offsets, data, rows = block[:size].view(np.int64), block[size:], np.ascontiguousarray(rows)
+    offsets[0] = 0
+    for piece, top, at, end in runs:
+        _filter(piece.data, len(piece.data), piece.offsets, rows, top, at, end, offsets, data)
+    has_gaps = any(piece.absent is not None for piece in pieces)
+    absent = np.concatenate([piece.missing() for piece in pieces]).take(rows) if has_gaps else None
+    return [Strings.from_offsets(data[: offsets[-1]], offsets, absent if absent is None or absent.any() else None)]
 
 
 def concatenated(pieces: Sequence[Strings]) -> Strings:
@@ -290,8 +301,8 @@ def copy_string(data: Array, size: int, start: int, length: int, out: Array, roo
 def _picked(rows: Array, picks: int, at: int, count: int) -> int:
     row = at
     if picks:
-        row = rows[at]
-    return row + (count if row < 0 else 0)
+        row = rows[at] + (count if rows[at] < 0 else 0)
+    return row
 
 
 @parallel_loop
@@ -323,11 +334,11 @@ def _gather(
 
 @native
 def _filter(
-    data: Array, size: int, known: Array, rows: Array, top: int, count: int, offsets: Array, out: Array
+    data: Array, size: int, known: Array, rows: Array, top: int, first: int, last: int, offsets: Array, out: Array
 ) -> None:
     """`out` has room for all the strings and some slack, so none is measured first."""
-    to, offsets[0] = 0, 0
-    for at in range(count):
+    to = offsets[first]
+    for at in range(first, last):
         row = rows[at] - top
         start = known[row]
         length = known[row + 1] - start

@@ -218,7 +218,7 @@ def test_coded_and_filtered_text_is_spelt_out(natively, longest):
     words = [*random_words(random, 300, "ab\0", longest), None]
     entries, codes = [Strings.from_words(words[:7]), Strings.from_words(words[7:])], random.integers(-301, 301, 999)
     assert columns.ArrowColumn(short_strings.taken(entries, codes)).cells() == [words[at] for at in codes]
-    assert Strings.from_words(words).filtered(np.arange(6, 305, 2), 4).words() == words[2::2]
+    assert columns.ArrowColumn(strings.filtered(entries, np.arange(2, 301, 2))).cells() == words[2::2]
 
 
 def test_codes_of_any_length_are_read_from_the_metadata(natively):
@@ -247,11 +247,14 @@ def test_rows_that_wait_keep_the_cells_that_they_were_read_with():
 
 
 def test_outputs_share_no_numbers():
-    given = pd.DataFrame({"x": np.arange(4.0), "n": np.arange(4)})
-    script = 'A = removeEmpty(target=F, margin="rows"); B = A; C = F'
-    got = dmlrun.run(script, {"F": given}, [*"ABC"])
+    ids = np.arange(2**17)
+    given = pd.DataFrame({"x": ids / 1, "n": ids}, index=ids[::-1])
+    got = dmlrun.run('A = removeEmpty(target=F, margin="rows"); B = A; C = F; D = F', {"F": given}, [*"ABCD"])
     got["A"].iloc[0], got["C"].iloc[1] = 9, 9
-    assert cells(got["B"]) == cells(given)[1:] == [[1, 1], [2, 2], [3, 3]]
+    assert all((ids == table.to_numpy(float).T).all() for table in (given, got["D"]))
+    given.iloc[2] = 9
+    assert (ids[1:] == got["B"].to_numpy(float).T).all()
+    assert got["C"]["x"][2] == got["D"]["x"][2] == 2
 
 
 @pytest.mark.parametrize("groups", [1, 3])

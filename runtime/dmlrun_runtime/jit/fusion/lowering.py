@@ -210,8 +210,8 @@ class Lowering(ProductTiles):
                     if at in schedule.offsets or at in schedule.outputs:
                         self.call("store", *self._address(at, self._stride(at) * row, j), x(at, k), *count)
             elif vectors > 1 and first in rounded and self._reducer(at) in (SUM, MEAN) and not self._is_by_column(at):
-                for k in range(0, vectors, 2):  # one plain addition errs no more than each term does already
-                    self._accumulate(at, x(first, k) + x(first, k + 1), J, is_partial=False)
+                a, b, c, d = (x(first, k) for k in range(vectors))  # two roundings are about what each term has had
+                self._accumulate(at, (a + b) + (c + d), J, is_partial=False)
             else:
                 for k, j in enumerate(columns):
                     self._accumulate(at, x(first, k), j, is_partial=bool(count))

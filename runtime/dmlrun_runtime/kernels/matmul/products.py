@@ -34,7 +34,7 @@ _ARRAY = np.ndarray
 _TINY = 4096  # cells; `dot` starts sooner than `@`, but copies a view that `@` hands to BLAS as it is
 _LARGE = 2**18
 _LEAST_ROWS = 64
-_WIDEST_GRAM, _ROWS_PER_GRAM_COLUMN = 192, 16
+_WIDEST_GRAM, _ROWS_PER_GRAM_COLUMN = 512, 16
 
 PRODUCT = KernelPass(Input(), Factor(False), Product((0, 1)))
 CROSS = KernelPass(Input(), Input(), Cross((0, 1)))

@@ -12,7 +12,7 @@ from dmlrun_runtime.core.values import Dense, Matrix, Shaped, describe, is_spars
 from dmlrun_runtime.jit.fusion.kernel_pass import KernelPass
 from dmlrun_runtime.jit.fusion.operations import Cell, Input
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
-from dmlrun_runtime.jit.primitives import Array, scratch
+from dmlrun_runtime.jit.primitives import LANES, Array, prefetch, scratch
 from dmlrun_runtime.kernels.layout import sparse_moves
 from dmlrun_runtime.kernels.layout.reorganise import rows_at
 from dmlrun_runtime.kernels.layout.triangles import triangle_of
@@ -21,6 +21,7 @@ from dmlrun_runtime.numerics.sorting import copy_cells
 
 _CHUNK = 2**16  # cells whose mask stays in the cache
 _BAND = 2**9  # rows whose positions are listed together
+_AHEAD = 2**6  # rows
 _REPLACE = KernelPass(*[Input()] * 3, Cell("{2} if {0} == {1} or {0} != {0} and {1} != {1} else {0}", (0, 1, 2)))
 
 
@@ -102,6 +103,8 @@ def _copy_marked(
         count = min(count, starts[band + 1] - start)
         if by_row:
             for at in range(count):
+                for col in range(0, min(cols, _AHEAD), LANES):  # the gaps mislead the processor's own prefetching
+                    prefetch(x, (int(listed[at]) + _AHEAD) * cols + col)
                 copy_cells(out, (start + at) * cols, x, int(listed[at]) * cols, cols)
         else:
             for col in range(cols):

@@ -10,11 +10,12 @@ import numpy as np
 from dmlrun_runtime.core import parallel, rates
 from dmlrun_runtime.core.values import Dense
 from dmlrun_runtime.jit.parallel_loop import PerPart, parallel_loop
-from dmlrun_runtime.jit.primitives import Array, prefetch
+from dmlrun_runtime.jit.primitives import LANES, Array, lane_bits, lane_sum, lanes, load, prefetch, trailing_zeros
 from dmlrun_runtime.numerics import sorting
 
 _BRACKETED_FROM = 2**16  # values
 _SORTED_FROM = 8  # ranks
+_MARKED = 64  # values, with a bit each
 _AHEAD = 64  # values, where they lie apart
 
 
@@ -65,9 +66,21 @@ def _bracketed(values: Dense, position: int) -> tuple[int, Dense]:
 def _keep_between(
     first: int, last: int, x: Array, step: int, low: float, high: float, kept: Array, counts: Array
 ) -> None:
-    """Writes each value, and then decides whether to step past it, which needs no branch."""
-    below, count = 0, 0
-    for at in range(first, last):
+    """Marks the few that it keeps among adjacent values. Others it writes and may step past, which needs no branch."""
+    stop = last - (last - first) % _MARKED if step == 1 else first
+    lower, count = lanes(0.0), 0
+    for start in range(first, stop, _MARKED):
+        marks = 0
+        for at in range(0, _MARKED, LANES):
+            values = load(x, start + at)
+            lower += 1.0 if values < low else 0.0
+            marks |= lane_bits((values >= low) & (values <= high)) << at
+        while marks != 0:
+            kept[count] = x[start + trailing_zeros(marks)]
+            count += 1
+            marks &= marks - 1
+    below = int(lane_sum(lower))
+    for at in range(stop, last):
         value = x[at * step]
         prefetch(x, (at + _AHEAD) * step)
         kept[count] = value

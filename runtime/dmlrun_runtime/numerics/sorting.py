@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 
 from dmlrun_runtime.core import buffers, parallel, rates
+from dmlrun_runtime.core.aggregate_op import MAX, MIN
+from dmlrun_runtime.jit.fusion.kernel_pass import KernelPass
+from dmlrun_runtime.jit.fusion.operations import Aggregate, Input
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, load, prefetch, store
 
@@ -17,12 +20,16 @@ _AHEAD = 48  # rows by which those of a gather are fetched early
 _NARROW = 4  # cells of a row, which lanes would mostly overshoot
 _NATIVE_FROM = 2**15  # cells
 _NATIVE_TYPES = frozenset(map(np.dtype, (np.float64, np.int64, np.int32)))
+_EXTREMES = KernelPass(Input(), Aggregate(MIN, "all", (0,)), Aggregate(MAX, "all", (0,)), outputs=2)
 
 
 def extremes(x: Any) -> tuple[float, float]:
     """The least and the greatest cell of a dense array. Both are NaN if any cell is."""
     if 0 < x.size < _SEARCHED_BELOW:
         return x.item(x.argmin()), x.item(x.argmax())
+    is_plain = type(x) is np.ndarray and x.dtype == np.float64 and x.flags.aligned and x.size >= _NATIVE_FROM
+    if is_plain and (found := _EXTREMES.results(x.size * rates.CELL / 2, x.reshape(len(x), -1))):
+        return found[0], found[1]
 
     def part(start: int, stop: int) -> tuple[Any, Any]:
         return x[start:stop].min(initial=np.inf), x[start:stop].max(initial=-np.inf)

@@ -8,10 +8,11 @@ from itertools import product, zip_longest
 from unittest.mock import patch
 
 import dmlrun
+from dmlrun.execution.link import inlining
 from dmlrun.execution.link.reusing import Reuse
 from dmlrun_runtime.core import storage
 from dmlrun_runtime.jit.loop import JitPolicy
-from dmlrun_runtime.kernels.layout import append, headroom, sparse_updates
+from dmlrun_runtime.kernels.layout import append, column_sweeps, headroom, indexing, sparse_updates
 from tests.runtime.core.parallel.threads import sharing_small_work
 from tests.support import assert_same
 
@@ -29,6 +30,21 @@ def growing_small_matrices():
         patch.object(sparse_updates, "_MOST_SINGLE_CELLS", 2),
         patch.object(sparse_updates, "_MOST_LINES", 2),
         patch.object(sparse_updates, "_FILLING", 1e-5),
+    ):
+        yield
+
+
+@contextlib.contextmanager
+def sweeping_small_matrices():
+    """Loops over columns change the layout of any matrix, so a column that varies is never an inline view."""
+    condition = inlining._condition
+
+    def never_short(code, test, arguments):
+        return condition(code, test._replace(test="False") if test is indexing._IS_NO_SWEEP else test, arguments)
+
+    with (
+        patch.multiple(column_sweeps, FEWEST_ROWS=2, _FEWEST_CELLS=1, _FEWEST_COLUMNS=1, _BAND=3),
+        patch.object(inlining, "_condition", never_short),
     ):
         yield
 
@@ -70,6 +86,7 @@ def outcome(script, outputs=(), optimise=True, native="auto", sparse=False):
         structure_at_any_size() if native == "always" else contextlib.nullcontext(),
         patch.object(storage, "SPARSE_FROM", 1 if sparse else storage.SPARSE_FROM),
         growing_small_matrices() if optimise else contextlib.nullcontext(),
+        sweeping_small_matrices() if optimise and sparse else contextlib.nullcontext(),
     ):
         try:
             variables = dmlrun.run(script, outputs=outputs, optimise=optimise)

@@ -17,9 +17,9 @@ class Style(NamedTuple):
 
 STYLES = {
     "systemds": Style(((2, 3, 4), (3, 5, 12)), True, 0.0, "aaaaaawwcifWulpe"),
-    "small": Style(((2, 3), (4, 5, 9)), False, 0.3, "aaaaawwwcciffWulpezgQII"),
+    "small": Style(((2, 3), (4, 5, 9)), False, 0.3, "aaaaawwwcciffWulpezgQIIC"),
     "loops": Style(((2, 3, 4), (5, 9, 9, 190)), False, 1.0, "aaaawwwwwccciifWugQrvD"),
-    "fusion": Style(((2, 3, 8, 17), (33, 70), (70, 129, 300)), False, 0.9, "aaaaaaaawcfzooSSII"),
+    "fusion": Style(((2, 3, 8, 17), (33, 70), (70, 129, 300)), False, 0.9, "aaaaaaaawcfzooSSIIC"),
 }
 
 
@@ -65,6 +65,7 @@ class Writer(ExpressionWriter):
             "w": self.update,
             "o": self.rotation,
             "S": self.stencil,
+            "C": self.sweep,
             "c": self.copy,
             "I": self.idiom,
             "i": lambda: self.branches(depth),
@@ -143,6 +144,13 @@ class Writer(ExpressionWriter):
         value = f"{extreme}({a}, {extreme}({b}, {c}){self.pick(shifts)}){self.pick(shifts)}"
         loops = f"for ({row} in 2:{target.type[0]}) for ({col} in 2:{target.type[1]})"
         return [f"{loops} {target.name}[{row},{col}] = {value}"]
+
+    def sweep(self):
+        """Goes along the columns of a matrix, and writes to each from its own or from an earlier copy's."""
+        target, copy, j = self.matrix(), self.fresh("Z"), self.fresh("j")
+        a, b = (f"{self.pick((target.name, copy))}[,{at}]" for at in (j, self.pick((j, 1, f"max({j} - 1, 1)"))))
+        loop = f"for ({j} in 1:{self.index(target.type[1])}) {target.name}[,{j}] = max({a}, -{b})"
+        return [f"{copy} = {target.name}", loop]
 
     def window(self):
         """Folds a range whose size varies."""

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Collection, Mapping, Sequence
 
 from dmlrun.execution.link.code import Code, Inline, Local
-from dmlrun_runtime.core.views import Test, View
+from dmlrun_runtime.core.views import Test, UnlessLiteral, View
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq}
 
@@ -31,6 +31,8 @@ def with_views(
 
 def _condition(code: Code, test: Test, arguments: Mapping[str, str]) -> bool | str:
     """Gives the outcome of a test if it is known now, as Python folds no comparison, and otherwise its source."""
+    if isinstance(test, UnlessLiteral):
+        return isinstance(arguments[test.parameter], Inline) or _condition(code, test.test, arguments)
     if isinstance(test, str):
         flag = arguments.get(test) or test.format_map(arguments)
         return bool(flag.value) if isinstance(flag, Inline) else flag

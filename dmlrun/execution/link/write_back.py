@@ -21,7 +21,7 @@ from dmlrun_runtime.core.convert import to_int
 from dmlrun_runtime.core.errors import DMLError
 from dmlrun_runtime.core.ownership import is_private
 from dmlrun_runtime.core.values import Value
-from dmlrun_runtime.kernels.layout import copies
+from dmlrun_runtime.kernels.layout import column_sweeps, copies
 from dmlrun_runtime.kernels.layout.indexing import slices
 
 _BOUNDS = ("first_row", "last_row", "first_col", "last_col")
@@ -61,7 +61,7 @@ def run_into(
     except DMLError:
         return operator(*inputs)  # the update raises it
     in_place = owned and is_private(x)
-    if not (in_place or memory.fits(x.nbytes)):
+    if not (in_place or memory.fits(x.nbytes)) or column_sweeps.is_tall_column(x, rows, cols):
         return operator(*inputs)
     updated = x if in_place else buffers.empty(x.shape)
     results = operator.into(target := updated[rows, cols], output, *inputs)

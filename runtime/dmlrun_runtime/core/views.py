@@ -6,8 +6,17 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class UnlessLiteral(NamedTuple):
+    """A test that is left out where the script gives a parameter as a literal."""
+
+    parameter: str
+    test: str
+
+
 # A term, or a comparison of two, which the linker may decide. A term is a number, a parameter's name or an expression.
-Test: TypeAlias = str | tuple[int | str, str, int | str]
+Test: TypeAlias = str | tuple[int | str, str, int | str] | UnlessLiteral
 
 
 class View(NamedTuple):

@@ -9,6 +9,7 @@ import numpy as np
 
 from dmlrun_runtime.core import buffers, parallel, rates
 from dmlrun_runtime.core.values import Dense
+from dmlrun_runtime.jit.fusion.blocks import copy_block
 from dmlrun_runtime.jit.parallel_loop import parallel_loop
 from dmlrun_runtime.jit.primitives import LANES, Array, lanes, load, shuffle, store
 
@@ -31,9 +32,9 @@ def assign(target: Dense, source: Dense | float) -> None:
         target, cells = target.reshape(-1, 1), cells.reshape(-1, 1)
     work = target.size * _WORK_PER_CELL
     split, steps = parallel.split(len(target), work), [stride // 8 for stride in (*target.strides, *cells.strides)]
-    if is_by_column(cells) and _copy_tiles.should_compile(target.size * rates.CELL):
+    if is_by_column(cells) and steps[1] == 1 and _copy_tiles.should_compile(target.size * rates.CELL):
         tiles = prod(-(-size // _TILE) for size in target.shape)
-        _copy_tiles(parallel.split(tiles, 2 * work), target[:1, :1], cells[:1, :1], *target.shape, *steps)
+        _copy_tiles(parallel.split(tiles, 2 * work), target[:1, :1], cells[:1, :1], *target.shape, steps[0], *steps[2:])
     elif _copy_rows.should_compile(split.threads * 10 * rates.NUMPY_CALL + (steps[3] < 0) * work * rates.CELL):
         _copy_rows(split, target[:1, :1], cells[:1, :1], target.shape[1], *steps)  # only addresses are passed
     else:
@@ -90,12 +91,12 @@ def _copy_rows(
 @parallel_loop
 def _copy_tiles(
     first: int, last: int, target: Array, source: Array, rows: int, width: int,
-    down: int, along: int, source_down: int, source_along: int,
+    down: int, source_down: int, source_along: int,
 ) -> None:  # fmt: skip
     """Changes the layout. Each cache line of the source serves several rows, so it must stay until the last."""
     across = (width + _TILE - 1) // _TILE
     for tile in range(first, last):
         top, left = tile // across * _TILE, tile % across * _TILE
-        for row in range(top, min(top + _TILE, rows)):
-            to, start = row * down + left * along, row * source_down + left * source_along
-            _copy_run(target, to, along, source, start, source_along, min(_TILE, width - left))
+        to, start = top * down + left, top * source_down + left * source_along
+        height, length = min(_TILE, rows - top), min(_TILE, width - left)
+        copy_block(target, to, down, source, start, source_down, source_along, height, length)

@@ -8,8 +8,8 @@ from dmlrun_runtime.core import storage
 from dmlrun_runtime.core.errors import BoundsError, ShapeError
 from dmlrun_runtime.core.ownership import is_private, writable
 from dmlrun_runtime.core.values import Matrix, Sparse, Value, describe, is_sparse, size_text
-from dmlrun_runtime.core.views import View, inline
-from dmlrun_runtime.kernels.layout import copies, sparse_ranges, sparse_updates
+from dmlrun_runtime.core.views import UnlessLiteral, View, inline
+from dmlrun_runtime.kernels.layout import column_sweeps, copies, sparse_ranges, sparse_updates
 from dmlrun_runtime.kernels.layout.deferred import is_csr
 
 _ARRAY = np.ndarray
@@ -17,6 +17,7 @@ _ARRAY = np.ndarray
 DENSE_FOR_UPDATES = 2**25
 _HAS_ROWS = "not {detach}", (0, "<", "first_row"), ("first_row", "<=", "last_row"), "{last_row} <= len({x})"
 _HAS_COLS = (0, "<", "first_col"), ("first_col", "<=", "last_col"), "{last_col} <= {x}.shape[1]"
+_IS_NO_SWEEP = UnlessLiteral("first_col", f"{{last_row}} - {{first_row}} < {column_sweeps.FEWEST_ROWS}")
 
 
 def slices(x: Value, first_row: int, last_row: int, first_col: int, last_col: int) -> tuple[slice, slice]:
@@ -42,12 +43,14 @@ def _outside(x: Value, first_row: int, last_row: int, first_col: int, last_col: 
 
 @inline(
     View("{x}[{first_row} - 1 : {last_row}]", (("first_col", "==", 1), ("last_col", "==", "{x}.shape[1]"), *_HAS_ROWS)),
-    View("{x}[{first_row} - 1 : {last_row}, {first_col} - 1 : {last_col}]", (*_HAS_ROWS, *_HAS_COLS)),
+    View("{x}[{first_row} - 1 : {last_row}, {first_col} - 1 : {last_col}]", (*_HAS_ROWS, *_HAS_COLS, _IS_NO_SWEEP)),
 )
 def read(x: Matrix, first_row: int, last_row: int, first_col: int, last_col: int, detach: bool = False) -> Matrix:
     rows, cols = slices(x, first_row, last_row, first_col, last_col)
     if type(x) is not _ARRAY and is_csr(x):
         return _read_sparse(x, rows, cols)
+    if not detach and column_sweeps.is_tall_column(x, rows, cols):
+        return column_sweeps.column(x, cols.start)[rows]
     part = x[rows, cols]
     if type(part) is not _ARRAY and is_sparse(part):  # on a GPU
         return part.toarray() if 1 in part.shape and max(part.shape) < storage.SPARSE_FROM else storage.settle(part)
@@ -97,6 +100,8 @@ def write(
             if (result := sparse_updates.write(x, value, rows, cols, owned, cells <= DENSE_FOR_UPDATES)) is not None:
                 return result
         x = x.toarray()
+    elif column_sweeps.is_tall_column(x, rows, cols):
+        return column_sweeps.with_column(x, storage.dense(value), rows, cols.start, owned and is_private(x))
     elif not (owned and is_private(x)):
         x = copies.copy_of(x)
     if shape[0] * shape[1] < copies.THREADED_FROM:

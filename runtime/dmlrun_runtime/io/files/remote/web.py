@@ -13,7 +13,7 @@ from string import punctuation
 from typing import cast
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, unquote
-from urllib.request import Request, urlopen
+from urllib.request import Request, build_opener
 
 from dmlrun_runtime.core.errors import FileError
 from dmlrun_runtime.core.sources import reading
@@ -41,7 +41,8 @@ def _download(url: URL, target: Path, is_mtd: bool = False) -> bool:
         login = unquote(url.login if ":" in url.login else f"{url.login}:")
         request.add_unredirected_header("Authorization", f"Basic {b64encode(login.encode()).decode()}")
     try:
-        with urlopen(request, timeout=_PATIENCE) as response, target.open("wb") as file:
+        # On newer Pythons, the opener that `urlopen` keeps would go on trusting the certificates of its first use.
+        with build_opener().open(request, timeout=_PATIENCE) as response, target.open("wb") as file:
             if is_mtd and response.headers.get_content_type() == "text/html":  # some servers have a page for any name
                 return False
             shutil.copyfileobj(response, file)

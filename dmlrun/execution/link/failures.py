@@ -12,6 +12,7 @@ from typing import NoReturn
 from dmlrun.execution.link.code import Listing, listing_of
 from dmlrun_runtime.core import locks
 from dmlrun_runtime.core.errors import DMLError, LimitError, StackEntry, UndefinedError, out_of_memory
+from dmlrun_runtime.state import budget
 
 MAX_CALL_DEPTH = 10_000
 _PYTHON_FRAMES = 5 * MAX_CALL_DEPTH  # a call through eval takes four
@@ -53,6 +54,7 @@ def placed_errors() -> Iterator[None]:
 
 def raise_placed(caught: Exception) -> NoReturn:
     """Gives an error of linked code its place and its chain of DML calls."""
+    caught = budget.cause_of(caught)
     stack = [(listing_of(frame), line) for frame, line in walk_tb(caught.__traceback__)]
     frames = [(listing, listing.origins[line - 1]) for listing, line in reversed(stack) if listing]  # innermost first
     error = _as_dml_error(caught, frames[0][0]) if frames else caught

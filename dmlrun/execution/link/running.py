@@ -12,8 +12,11 @@ from dmlrun.execution.link.failures import lower_recursion_limit, raise_placed, 
 from dmlrun.execution.link.linker import Linker
 from dmlrun.ir import plan
 from dmlrun_runtime.core.values import DMLList, Matrix, Value
+from dmlrun_runtime.state import budget
 from dmlrun_runtime.state.placement import Catalogue
 from dmlrun_runtime.state.session import ACTIVE, Session, current
+
+budget.watch()
 
 
 def _catalogue(home: str) -> Catalogue:
@@ -48,6 +51,8 @@ def run_linked(linker: Linker, function: plan.Function, inputs: Sequence[Value],
             if places.started:
                 places.close()
         finally:
+            if hold := budget.HELD.get():
+                budget.release(hold)
             ACTIVE.reset(token)
             lower_recursion_limit()
 

@@ -20,6 +20,7 @@ from dmlrun_runtime.core.storage import built
 from dmlrun_runtime.core.text import LONG_MAX, LONG_MIN
 from dmlrun_runtime.core.values import Value, kind_of
 from dmlrun_runtime.core.views import views_of
+from dmlrun_runtime.state.budget import IS_DISPOSABLE
 from dmlrun_runtime.state.session import ACTIVE, SHARED
 
 # It gives None, before any work, unless the inputs are those of its plan.
@@ -41,6 +42,7 @@ _IS_READY = {
 _SURROUNDINGS = Context()
 _SURROUNDINGS.run(np.seterr, all="ignore")
 _SURROUNDINGS.run(ACTIVE.set, SHARED)
+_SURROUNDINGS.run(IS_DISPOSABLE.set, True)
 
 
 def only_computes(main: plan.Function, own_functions: Mapping[tuple[str, str], plan.Function]) -> bool:

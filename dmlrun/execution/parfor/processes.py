@@ -12,6 +12,7 @@ from ctypes import CDLL, c_ulong
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dmlrun.execution.parfor.scheduler import TaskOutcome
+from dmlrun_runtime.state import budget
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -37,11 +38,12 @@ class ProcessWorkers(AbstractContextManager["ProcessWorkers"]):
         self._processes: list[BaseProcess] = []
         self._idle: list[Connection] = []
         self._busy: list[Any] = []
+        self._size = 1
 
     def start(self, size: int, serve: Serve) -> int:
         from multiprocessing import get_context
 
-        context = get_context("fork")
+        context, self._size = get_context("fork"), size
         with warnings.catch_warnings(), suppress(OSError):
             warnings.simplefilter("ignore", DeprecationWarning)  # about BLAS's threads, which it ends for a fork
             for _ in range(size):
@@ -55,6 +57,7 @@ class ProcessWorkers(AbstractContextManager["ProcessWorkers"]):
 
     def _child(self, serve: Serve, ours: Connection, theirs: Connection, parent: int) -> None:
         _end_with(parent)
+        budget.divide(self._size)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         for connection in (ours, *self._idle):  # so that it sees the end of its pipe if the parent dies
             connection.close()

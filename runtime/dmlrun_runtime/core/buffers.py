@@ -52,6 +52,7 @@ def zeros(shape: tuple[int, int]) -> Dense:
 def _buffer(cells: int, allocate: Callable[[int], Dense]) -> tuple[Dense, bool]:
     """Gives a view of a buffer that starts on a cache line, and whether that was used before."""
     size = cells + _LINE
+    memory.on_large_value(8 * cells)
     with locks.settings:
         # The one that was used last is likeliest to be in a cache.
         fitting = (at for at in reversed(range(len(_kept))) if _kept[at].size == size and _is_reusable(_kept, at))

@@ -1,10 +1,11 @@
-"""Refuses at once a matrix that cannot fit in memory."""
+"""Refuses at once a matrix that cannot fit in memory, and announces the large ones that can."""
 
 from __future__ import annotations
 
 import os
 import re
 import sys
+from collections.abc import Callable
 from functools import cache
 
 from dmlrun_runtime.core import cgroups
@@ -12,8 +13,11 @@ from dmlrun_runtime.core.errors import ArgumentError, LimitError, TooLargeError
 
 MAX_DIMENSION = 2**31 - 1
 _NEVER_CHECKED = 2**26  # bytes
+LARGE = 2**18  # bytes, from which an array may be put in a scratch file
 
 _chosen_limit = sys.maxsize
+# It is told the size of a large value that is being made. It may take any lock.
+on_large_value: Callable[[float], None] = lambda size: None  # noqa: E731
 
 
 def limit_to(size: int) -> None:
@@ -39,10 +43,14 @@ def _budget() -> int:
 @cache
 def capacity() -> int:
     """Bytes of memory that this process could ever have, or its budget if that is less."""
-    chosen = min(_chosen_limit, _budget())
+    return min(_chosen_limit, _budget(), installed())
+
+
+def installed() -> int:
+    """Returns the bytes of memory that the machine or the container has."""
     if not hasattr(os, "sysconf"):
-        return chosen
-    return min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), chosen, cgroups.memory_bytes())
+        return sys.maxsize
+    return min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), cgroups.memory_bytes())
 
 
 def fits(size: float) -> bool:
@@ -66,6 +74,8 @@ def require(size: float, what: str) -> None:
         error = TooLargeError(f"{what} needs {needed} of memory, and there are {present}")
         error.size = size
         raise error
+    if size >= LARGE:
+        on_large_value(size)
 
 
 def require_shape(rows: int, cols: int) -> None:
@@ -79,3 +89,5 @@ def require_dense(rows: int, cols: int) -> None:
     require_shape(rows, cols)
     if rows * cols * 8 >= _NEVER_CHECKED:
         require(rows * cols * 8, f"a dense {rows}x{cols} matrix")
+    elif rows * cols * 8 >= LARGE:
+        on_large_value(rows * cols * 8)

@@ -44,7 +44,14 @@ def sparse(x: Any, shape: tuple[int, int] | None = None) -> Sparse:
     if not result.has_canonical_format:
         result = result.copy()
         result.sum_duplicates()
+    if result is not x:
+        _announce(result.data)
     return result
+
+
+def _announce(values: Any) -> None:
+    if values.nbytes >= memory.LARGE:
+        memory.on_large_value(values.nbytes)
 
 
 @cache
@@ -59,6 +66,7 @@ def from_arrays(data: Any, indices: Any, indptr: Any, shape: tuple[int, int]) ->
     """A CSR array of canonical arrays, with one type of index. SciPy's checks would take longer than a small kernel."""
     result: Sparse = object.__new__(scipy_sparse().csr_array)
     vars(result).update(csr_state(), _shape=shape, data=data, indices=indices, indptr=indptr)
+    _announce(data)
     return result
 
 
@@ -68,6 +76,8 @@ def settle(x: Any) -> Matrix:
         cells: Dense = x
         return cells
     rows, cols = x.shape
+    if 8 * x.nnz >= memory.LARGE:
+        memory.on_large_value(8 * x.nnz)
     return x.toarray() if x.nnz > 2 * SPARSE_BELOW * rows * cols or cols == 1 else sparse(x)
 
 
@@ -84,6 +94,7 @@ def with_values(x: Sparse, values: Any) -> Sparse:
     result = type(x)((values, x.indices, x.indptr), shape=x.shape)
     result.indices = x.indices  # SciPy took a view, and `is` could not tell that the pattern is the same
     result.has_canonical_format = True
+    _announce(result.data)
     return result
 
 

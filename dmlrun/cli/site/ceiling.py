@@ -9,17 +9,16 @@ from __future__ import annotations
 
 import ctypes
 import gc
-import mmap
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any
 
 from dmlrun.cli.site.allocator import AskingAllocator
 from dmlrun_generated.sites import FLOWS
-from dmlrun_runtime.core import buffers, heap, locks, parallel
+from dmlrun_runtime.core import buffers, footprint, heap, locks, parallel
 from dmlrun_runtime.core.thread_pool import pool
 from dmlrun_runtime.kernels.matmul import sparse_tiles
 
@@ -29,23 +28,6 @@ _LIBRARIES = ("scipy.sparse", "pyarrow.compute", "pyarrow.parquet")
 _STACK = 2**21  # bytes, which is glibc's own choice where `ulimit -s` is unlimited
 _SPARE_BLAS_BUFFERS = 8  # for coordinators that multiply at the same moment
 _MOST_BLAS_BUFFERS = 60  # OpenBLAS has 128, and its own threads may hold 64
-
-
-class _Mallinfo(ctypes.Structure):
-    _fields_ = tuple(
-        (name, ctypes.c_size_t)
-        for name in "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost".split()  # noqa: SIM905
-    )
-
-
-class _Sizes(NamedTuple):
-    mapped: int  # private and writable, touched or not, which is what RLIMIT_DATA bounds
-    resident: int  # without the pages of files, which the system can drop
-
-
-class _Heap(NamedTuple):
-    allocated: int
-    holes: int  # that malloc can fill without asking the system
 
 
 class Ceiling:
@@ -75,9 +57,8 @@ class LinuxCeiling(Ceiling):
         self._limit = limit
         self._resource = resource
         self._given = resource.getrlimit(resource.RLIMIT_DATA)
-        self._statm = os.open("/proc/self/statm", os.O_RDONLY)
-        self._libc = ctypes.CDLL(None)
-        self._libc.mallinfo2.restype = _Mallinfo
+        self._statm = os.open(footprint.STATM, os.O_RDONLY)
+        self._libc = footprint.libc()
         self._working = 0  # coordinators
         if limit < _SMALL_LIMIT:
             heap.share_among_threads()
@@ -88,7 +69,7 @@ class LinuxCeiling(Ceiling):
         self.reclaim()
         gc.freeze()  # so that reclaiming need not walk the modules
         self._idle = self._sizes()
-        self._idle_heap = self._heap()
+        self._idle_heap = footprint.heap()
 
     def has_room(self, size: int) -> bool:
         if size > self._limit:
@@ -141,7 +122,7 @@ class LinuxCeiling(Ceiling):
         if (grown := self._growth()) + promised < self._limit // 8:
             return self._limit - grown + _RESERVE
         room = self._room() + _RESERVE
-        return max(room - self._heap().holes, min(room, promised + _RESERVE // 4), _LEAST_ROOM)
+        return max(room - footprint.heap().holes, min(room, promised + _RESERVE // 4), _LEAST_ROOM)
 
     def _growth(self) -> int:
         """It is quick to find, and about as much as is in use or more."""
@@ -151,22 +132,15 @@ class LinuxCeiling(Ceiling):
     def _room(self) -> int:
         """An array is not resident until it is filled, and Python's small objects do not come from malloc."""
         resident = self._sizes().resident - self._idle.resident
-        return self._limit - max(resident, self._heap().allocated - self._idle_heap.allocated)
+        return self._limit - max(resident, footprint.heap().allocated - self._idle_heap.allocated)
 
-    def _sizes(self) -> _Sizes:
-        _, resident, of_files, _, _, mapped, _ = map(int, os.pread(self._statm, 200, 0).split())
-        return _Sizes(mapped * mmap.PAGESIZE, (resident - of_files) * mmap.PAGESIZE)
-
-    def _heap(self) -> _Heap:
-        found = self._libc.mallinfo2()
-        return _Heap(found.uordblks + found.hblkhd, found.fordblks)
+    def _sizes(self) -> footprint.Sizes:
+        return footprint.sizes_in(self._statm)
 
 
 def ceiling_of(limit: int) -> Ceiling:
     """Call once, when the site is otherwise ready. It needs glibc 2.34."""
-    is_measurable = os.path.exists("/proc/self/statm") and all(
-        hasattr(ctypes.CDLL(None), name) for name in ("mallinfo2", "pthread_setattr_default_np")
-    )
+    is_measurable = footprint.is_measurable() and hasattr(footprint.libc(), "pthread_setattr_default_np")
     return LinuxCeiling(limit) if is_measurable else Ceiling()
 
 

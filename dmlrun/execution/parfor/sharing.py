@@ -15,7 +15,7 @@ from dmlrun_runtime.core import parallel
 from dmlrun_runtime.core.errors import DMLError
 from dmlrun_runtime.core.thread_pool import ThreadWorkers
 from dmlrun_runtime.core.values import Value
-from dmlrun_runtime.state import session
+from dmlrun_runtime.state import budget, session
 
 if TYPE_CHECKING:
     from dmlrun.execution.parfor.processes import ProcessWorkers
@@ -60,6 +60,9 @@ class Sharing:
     def __init__(
         self, job: Job, scheduler: ParforScheduler, allocation: Allocation, stepping: Stepping, values: range
     ) -> None:
+        if allocation.forks and not budget.allows_fork():
+            scheduler.give_up(allocation)
+            allocation = allocation._replace(forks=False)
         self.unmerged = values
         self._job = job
         self._scheduler = scheduler

@@ -109,7 +109,7 @@ class PagingAllocator:
         self._code = {name: _compiled(name) for name in _FUNCTIONS}
         for name, entry in self._code.items():
             setattr(handler, name, entry.address)
-        called = [ctypes.cast(each, c_void_p).value for each in (self._callback, libc.munmap, libc.memcpy)]
+        called = [ctypes.cast(each, c_void_p).value or 0 for each in (self._callback, libc.munmap, libc.memcpy)]
         self._context = (c_uint64 * len(_SLOTS))(*own, handler.malloc, *called, self._key)
         handler.context, handler.name = ctypes.addressof(self._context), b"dmlrun"
         self.capsule = handler.capsule()

@@ -83,6 +83,8 @@ def test_values_that_fit_one_by_one_stay_in_the_budget_together(python, scratch_
 CALLER = f"""
 import os, numpy as np, dmlrun
 from numpy._core.multiarray import get_handler_name
+from types import SimpleNamespace
+from dmlrun_runtime.core import numpy_handler
 from dmlrun_runtime.disk import paging
 from dmlrun_runtime.state import budget
 
@@ -91,11 +93,18 @@ x = dmlrun.run(script, outputs=["X"])["X"]
 assert (x == 8).all() and paging.has_mappings() and not budget.allows_fork()
 assert get_handler_name() == get_handler_name(np.ones(2**20)) == "default_allocator"
 
-owner = x.base
 del x
-before = owner[:1000].copy()
-owner.resize(2 * owner.size, refcheck=False)
-assert (owner[:1000] == before).all() and not paging.has_mappings()
+assert not paging.has_mappings()
+
+previous = numpy_handler.set_handler(paging._allocator().capsule)
+budget.HELD.set(budget.Hold(SimpleNamespace(place=paging._allocator().in_scratch), None))
+x = np.zeros(2**16)
+x[-1] = 7
+for cells, is_mapped in (2**17, True), (2**16, True), (5, False):
+    x.resize(cells, refcheck=False)
+    assert x.sum() == 7 * is_mapped and paging.has_mappings() == is_mapped
+budget.HELD.set(None)
+numpy_handler.set_handler(previous)
 
 os.fstatvfs = lambda file: os.statvfs_result([4096] * 10)
 try:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from contextvars import ContextVar
 from importlib import import_module
+from math import inf
 from typing import Any, NamedTuple
 
 from dmlrun_runtime.core import memory
@@ -32,22 +33,22 @@ class _Watcher:
 
     workers = 1  # processes that share the budget
     _announced = 0.0  # bytes since the last look
-    _is_large = False
+    _measured = 0.0  # bytes at that look
 
     def notice(self, size: float) -> None:
         if HELD.get() or memory.is_confined():
             return
         self._announced += size
         if self._announced > _BETWEEN_LOOKS * (room := memory.capacity() / self.workers):
-            self._announced, self._is_large = 0, _exceeds(_HELD_FROM * room - size)
-        if self._is_large and (IS_DISPOSABLE.get() or session.current().places.is_open):
+            self._announced, self._measured = 0, _size_of_process() + size
+        if self._measured > _HELD_FROM * room and (IS_DISPOSABLE.get() or session.current().places.is_open):
             import_module(_PAGING).hold_to_budget(self.workers)
 
 
-def _exceeds(size: float) -> bool:
+def _size_of_process() -> float:
     from dmlrun_runtime.core import footprint
 
-    return footprint.is_measurable() and max(footprint.sizes()) > size
+    return max(footprint.sizes()) if footprint.is_measurable() else -inf
 
 
 def watch() -> None:

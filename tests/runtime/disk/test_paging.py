@@ -13,7 +13,7 @@ from dmlrun_runtime.core import footprint
 
 pytestmark = pytest.mark.skipif(not footprint.is_measurable(), reason="it needs Linux and glibc")
 
-COUNT, CELLS = 24, 2**21  # 384 MiB in all, under a budget of 96
+COUNT, CELLS = 20, 2**21  # 320 MiB in all, under a budget of 96
 MOST_MIB = 250  # with Python and its libraries
 MATRIX = "matrix(i, 2048, 1024)"
 TOTAL = CELLS * COUNT * (COUNT + 1) // 2

@@ -36,6 +36,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.files
 	$(BIN)/python -m benchmarks.python_api
+	$(BIN)/python -m benchmarks.disk
 	$(BIN)/python -m benchmarks.spark
 	$(BIN)/python -m benchmarks.spark_memory
 	$(BIN)/python -m benchmarks.spark_shuffles

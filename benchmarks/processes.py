@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,3 +36,18 @@ def measure(command: Sequence[object], folder: Path, settings: Mapping[str, str]
         return None
     result = float(printed["result"]) if "result" in printed else None
     return Run(float(printed["seconds"]), time.perf_counter() - started, peak, result)
+
+
+def memory_of_tree(root: int) -> int:
+    """The bytes that a process and its descendants hold, without the pages of files. It needs Linux."""
+    parents, sizes = {}, {}
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):
+            fields = dict(re.findall(r"^(PPid|RssAnon):\s+(\d+)", status.read_text(), re.MULTILINE))
+            process = int(status.parent.name)
+            parents[process], sizes[process] = int(fields["PPid"]), int(fields.get("RssAnon", 0)) * 1024
+
+    def total(process: int) -> int:
+        return sizes.get(process, 0) + sum(total(child) for child, parent in parents.items() if parent == process)
+
+    return total(root)

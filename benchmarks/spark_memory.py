@@ -11,13 +11,12 @@ from __future__ import annotations
 
 import argparse
 import os
-import re
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
-from pathlib import Path
+
+from benchmarks.processes import memory_of_tree
 
 _SETTINGS = {"DMLRUN_MEMORY": "256m", "PYSPARK_SUBMIT_ARGS": "--master local[2] --driver-memory 512m pyspark-shell"}
 _GIVEN = (256 + 512) * 2**20
@@ -37,20 +36,6 @@ _SCRIPTS = {
 }
 
 
-def _memory_of_tree(root: int) -> int:
-    parents, sizes = {}, {}
-    for status in Path("/proc").glob("[0-9]*/status"):
-        with suppress(OSError):
-            fields = dict(re.findall(r"^(PPid|RssAnon):\s+(\d+)", status.read_text(), re.MULTILINE))
-            process = int(status.parent.name)
-            parents[process], sizes[process] = int(fields["PPid"]), int(fields.get("RssAnon", 0)) * 1024
-
-    def total(process: int) -> int:
-        return sizes.get(process, 0) + sum(total(child) for child, parent in parents.items() if parent == process)
-
-    return total(root)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--gigabytes", type=float, default=4)
@@ -63,7 +48,7 @@ def main() -> None:
             started, peak = time.perf_counter(), 0
             process = subprocess.Popen(command, cwd=folder, env=os.environ | _SETTINGS)
             while process.poll() is None:
-                peak = max(peak, _memory_of_tree(process.pid))
+                peak = max(peak, memory_of_tree(process.pid))
                 time.sleep(0.2)
             if process.returncode:
                 sys.exit(f"{name} failed")

@@ -28,6 +28,7 @@ TOYS = {
     "scaling": ("--runs 1 edit_distance", 1),
     "library": ("--runs 1 mse", 1),
     "files": ("--repeats 1 --megabytes 0.01", 4),
+    "disk": ("--budget 64 --times 0.02 --peers", 3),
     "spark": ("--runs 1 --rows 500 conjugate_gradient", 1),
     "spark_memory": ("--gigabytes 0.002", 3),  # this fits the budget, so it starts no Spark
     "spark_shuffles": ("--setup 400 2", len(spark_shuffles.OPERATORS)),

@@ -21,11 +21,11 @@ layouts:
     fields: ["x: operand", "position: operand", "rest: result_name", "removed: result_name"]
 
 opcodes:
-  - {opcode: "rightIndex", type: MatrixIndexing, layout: RightIndex, exec: [CP, CP_FILE, SPARK, GPU, FED@3.4],
+  - {opcode: "rightIndex", type: MatrixIndexing, layout: RightIndex, exec: [CP, CP_FILE, SPARK, GPU, FED@3.4, OOC@3.4],
     views: [x], cpu_fusion: slice, tags: [picks_cells],
     kernel: [compressed.cells.read, io.files.partitions.read, layout.indexing.read, control.lists.read, frames.indexing.read], doc: "A range of rows and columns, from 1. Of a dense matrix it is a view.",
     example: {given: {x: [[1, 2], [3, 4]], first_row: 2, last_row: 2, first_col: 1, last_col: 2}, gives: [[3, 4]]}}
-  - {opcode: "leftIndex", type: MatrixIndexing, layout: LeftIndex, exec: [CP, SPARK, FED@3.4], cpu_fusion: update,
+  - {opcode: "leftIndex", type: MatrixIndexing, layout: LeftIndex, exec: [CP, SPARK, FED@3.4, OOC@3.4], cpu_fusion: update,
     kernel: [layout.indexing.write, frames.indexing.write, control.lists.write], doc: "Replaces a range, in place if nothing else holds the matrix.",
     example: {given: {x: [[1, 2]], value: 9, first_row: 1, last_row: 1, first_col: 2, last_col: 2}, gives: [[1, 9]]}}
   - {opcode: "cell", type: MatrixIndexing, outputs: out, own: true, kernel: layout.indexing.read_cell,
@@ -52,7 +52,8 @@ opcodes:
   - {opcode: "is_sparse", type: Unary, own: true, kernel: control.sizes.is_stored_sparse,
     doc: "Whether a value is a matrix in sparse storage, so that the library can choose a method that does not fill it. False at sites.",
     example: {given: {x: 1}, gives: false}}
-  - {opcode: "append", type: Append, exec: [CP, GPU, FED@3.4], kernel: [layout.append.matrices, frames.append.frames, layout.append.strings, control.lists.append],
+  - {opcode: "append", type: Append, exec: [CP, GPU, FED@3.4, OOC@3.4],
+    kernel: [layout.append.matrices, frames.append.frames, layout.append.strings, control.lists.append],
     doc: "Joins two matrices or frames, two strings with a line break, or a list and an item.",
     example: {given: {left: [[1]], right: [[2]], by_column: true}, gives: [[1, 2]]}}
   - opcode: "{op}"

@@ -21,7 +21,7 @@ from math import isclose
 from pathlib import Path
 
 from benchmarks.processes import memory_of_tree
-from benchmarks.reference import systemds_command
+from benchmarks.reference import systemds_with_spark_jars
 
 _COLS = 100
 _BESIDE_THE_BUDGET = 300e6  # bytes, for an interpreter or a JVM, and libraries
@@ -64,8 +64,8 @@ def _command(engine: str, workload: str, budget: int) -> list[str] | None:
         program = Path(__file__).with_name("peers") / "by_dask.py"
         return [sys.executable, str(program), workload, "x.npy"] if find_spec("dask") else None
     if engine == "SystemDS":
-        java = systemds_command(f"-Xmx{budget}m")
-        return java and [*java, "-ooc", "-f", f"{workload}.dml"]
+        java = systemds_with_spark_jars(f"-Xmx{budget}m")
+        return java and [*java, "-exec", "singlenode", "-ooc", "-f", f"{workload}.dml"]
     return [*_DMLRUN, "-f", f"{workload}.dml"]
 
 

@@ -23,3 +23,12 @@ def java_command(*java_flags: str) -> list[str] | None:
 def systemds_command(*java_flags: str) -> list[str] | None:
     java = java_command(*java_flags)
     return java and [*java, "org.apache.sysds.api.DMLScript", "-exec", "singlenode"]
+
+
+def systemds_with_spark_jars(*java_flags: str) -> list[str] | None:
+    """Its Spark back end needs those of Spark 3.5, and so does -ooc. None without them."""
+    java, pyspark = java_command(*java_flags), find_spec("pyspark")
+    jars = Path(pyspark.origin).with_name("jars") if pyspark and pyspark.origin else None
+    if not (java and jars and any(jars.glob("spark-core_2.12-3.5.*.jar"))):
+        return None
+    return [*java[:-1], f"{java[-1]}{os.pathsep}{jars / '*'}", "org.apache.sysds.api.DMLScript"]

@@ -9,15 +9,13 @@ Spark or making its data. The engines take turns, and the median is shown. The r
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 import tempfile
-from importlib.util import find_spec
 from math import isclose
 from pathlib import Path
 
 from benchmarks.processes import measure
-from benchmarks.reference import MISSING, java_command
+from benchmarks.reference import MISSING, java_command, systemds_with_spark_jars
 from benchmarks.speed import arguments_for, text_of
 
 NAMES = ("conjugate_gradient", "normal_equations", "kmeans")
@@ -48,13 +46,11 @@ def systemds_on_spark() -> list[str]:
         *(f"--add-opens=java.base/{each}=ALL-UNNAMED" for each in _OPENED),
         *(f"-Dspark.{each}" for each in _PROPERTIES),
     ]
-    java, pyspark = java_command("-Xmx16g", "-Xms4g", *flags), find_spec("pyspark")
-    if not java:
+    if not java_command():
         sys.exit(MISSING)
-    jars = Path(pyspark.origin).with_name("jars") if pyspark and pyspark.origin else None
-    if not jars or not any(jars.glob("spark-core_2.12-3.5.*.jar")):
+    if not (command := systemds_with_spark_jars("-Xmx16g", "-Xms4g", *flags)):
         sys.exit('SystemDS needs the jars of Spark 3.5: pip install "pyspark<4"')
-    return [*java[:-1], f"{java[-1]}{os.pathsep}{jars / '*'}", "org.apache.sysds.api.DMLScript"]
+    return command
 
 
 def main() -> None:

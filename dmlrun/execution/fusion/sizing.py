@@ -73,7 +73,8 @@ class SizedGraph:
         if part.op.cpu_fusion == "fold":
             return self._folded(part, nodes_in(arguments["inputs"]))
         if part not in self._needed and self._folds_one_column(part, arguments):
-            return cast(Node, arguments["x"])  # so that the pass goes on through it
+            x = cast(Node, arguments["x"])  # so that the pass goes on through it
+            return x if operator_of(part).fold.reducer in ("MIN", "MAX") else self._plus_zero(x, part)
         return None
 
     def _folded(self, part: Apply, operands: list[Node]) -> Node:
@@ -96,8 +97,19 @@ class SizedGraph:
         fills = [each for each in node.operands() if isinstance(each, Apply) and each.op.cpu_fusion == "fill"]
         if fills and any(self.shapes.get(each) == self.shapes[node] for each in node.operands() if each not in fills):
             values: dict[Node, Node] = {each: operands_of(each, "value")[0] for each in fills}
-            values = {each: value for each, value in values.items() if value not in self.shapes}
+            self.block.applies.remove(node)  # it must follow the numbers
+            values = {each: self._plus_zero(value, node) for each, value in values.items() if value not in self.shapes}
             node.arguments = substituted(node.arguments, lambda each: values.get(each, each))
+            self.block.applies.append(node)
+
+    def _plus_zero(self, value: Node, user: Apply) -> Node:
+        """Turns -0 into 0, as a fill and a sum do."""
+        if not value.kinds & (kinds.FLOAT | kinds.BLOCK):
+            return value
+        if isinstance(value, Const):
+            return self.block.const(float(value.value) + 0.0)
+        like = Apply(OPCODES["+"], {}, (), user.position, 0)
+        return sized_apply(self.block, self.shapes, like, {"left": value, "right": self.block.const(0.0)})
 
     def _takes_as_they_are(self, part: Apply, arguments: dict[str, Argument]) -> bool:
         """Whether each operand is a dense matrix or a number, as the kernel wants, so that it would convert none."""

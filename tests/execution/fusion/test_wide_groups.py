@@ -56,6 +56,12 @@ def test_it_is_one_pass(name, shape, passes, monkeypatch):  # noqa: F811
     assert [len(each) for each in passes] == [1 if name == "sizes" else 2]
 
 
+def test_fills_and_sums_of_negative_zero_are_zero(monkeypatch):
+    script = "a = 1 / (X * matrix(-0.0, 131, 67)); z = -abs(s * 0.0); b = 1 / (Y * matrix(z, 131, 67))"
+    script += "; c = X / rowSums(v * z); d = X / rowMaxs(v * z)"
+    assert_fusion_changes_nothing(script, inputs_of((131, 67)), monkeypatch)
+
+
 @pytest.mark.parametrize("cut", [1, 13, 296, 300])
 def test_wide_rows_are_read_side_by_side(cut, monkeypatch):
     script = f"Z = cbind(X[,{cut + 1}:301], Y[,1:{cut}] * 2); a = Z / (abs(X) + 1) + r; b = sum(Z * v)"

@@ -39,3 +39,9 @@ def test_native_code_reads_csv_as_python_does(tmp_path, monkeypatch, seed):
     )
     assert outcome(script) == by_row
     assert is_odd or (found[0] and not isinstance(by_row, str))
+
+
+def test_a_long_column_of_singles_is_rounded_once(tmp_path, either_tier):
+    (path := tmp_path / "x.csv").write_text("16777217.000000001\n" * 50_000)
+    frame = dmlrun.run(f'r = read("{path}", data_type="frame", schema="FP32")', {}, ["r"])["r"]
+    assert set(frame.iloc[:, 0]) == {16777218.0}

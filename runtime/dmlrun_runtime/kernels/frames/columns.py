@@ -399,6 +399,8 @@ class ArrowColumn(Column):
             if not np.array_equal(absent, self.gaps()):
                 return None
             values[absent] = 0.0
+        if target == "FP32" and (values.view(np.int64) % 2**29 == 2**28).any():
+            return None  # halfway between two FP32 numbers, where a second rounding may go the wrong way
         limit = min(INTEGER_LIMITS[target], _EXACT_INTEGERS) if target in INTEGER_LIMITS else None
         is_exact = limit is None or -limit < values.min(initial=0) <= values.max(initial=0) < limit
         return NumberColumn(values, absent) if is_exact else None

@@ -160,7 +160,7 @@ def _add_site_flags(parser: argparse.ArgumentParser) -> None:
     flag("tls-key", type=Path, metavar="FILE", help="the certificate's private key, as PEM")
     flag("token-file", type=Path, metavar="FILE", help="a file that holds its token")
     flag("max-request", type=_positive, metavar="MIB", help="the largest request (256)")
-    flag("max-memory", type=_positive, metavar="MIB", help="the memory for all variables (half of the machine's)")
+    flag("max-memory", type=_positive, metavar="MIB", help="all the memory that it may take (half the machine's)")
 
 
 def _check_site_flags(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:

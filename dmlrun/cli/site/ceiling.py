@@ -1,8 +1,7 @@
 """Holds all the memory that a site's process takes, beyond its idle size, under --max-memory.
 
-No kernel is asked what it will need. NumPy's allocator refuses an array that would take the process past the limit, and
-while a request is at work, Linux refuses whatever else would take it past the limit and a reserve. That reserve is for
-gRPC, LLVM and BLAS, which end the process if they are refused.
+No kernel is asked what it will need. The allocators of NumPy, Python and Arrow refuse what would pass the limit. The
+system's own limit lies far beyond that, since gRPC, LLVM and BLAS end the process if they are refused.
 """
 
 from __future__ import annotations
@@ -11,18 +10,18 @@ import ctypes
 import gc
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pkgutil import resolve_name
 from typing import Any
 
-from dmlrun.cli.site.allocator import AskingAllocator
+from dmlrun.cli.site import allocators, guards
 from dmlrun_generated.sites import FLOWS
-from dmlrun_runtime.core import buffers, footprint, heap, locks, parallel
+from dmlrun_runtime.core import buffers, footprint, heap, parallel
 from dmlrun_runtime.core.thread_pool import pool
+from dmlrun_runtime.jit.loop import JitPolicy, can_compile
 from dmlrun_runtime.kernels.matmul import sparse_tiles
 
-_RESERVE, _LEAST_ROOM = 2**26, 2**22  # bytes
+_RESERVE = 2**30  # bytes, beyond twice the limit, at which the system stops a library that has no guard
+_NO_LIMIT = 2**60
 _SMALL_LIMIT = 2**31  # bytes, below which the libraries that load on first use would be a noticeable share
 _LIBRARIES = ("scipy.sparse", "pyarrow.compute", "pyarrow.parquet")
 _STACK = 2**21  # bytes, which is glibc's own choice where `ulimit -s` is unlimited
@@ -39,37 +38,63 @@ class Ceiling:
     def reclaim(self) -> None:
         """Gives back to the system all that is kept only for speed, or is garbage."""
 
-    @contextmanager
-    def enforced(self) -> Iterator[None]:
-        """For the thread of one coordinator."""
-        yield
+    def take_thread(self) -> None:
+        """Puts the thread of one coordinator under the limit, and spares it."""
 
-    @contextmanager
-    def waiting(self) -> Iterator[None]:
-        """While that thread is in gRPC."""
-        yield
+    def spare(self, is_spared: bool) -> None:
+        """A spared thread gets small blocks even past the limit, as it could not tell of a refusal."""
+
+    def __enter__(self) -> None:
+        """Begins work that may be refused any block."""
+        self.spare(False)
+
+    def __exit__(self, *_: object) -> None:
+        self.spare(True)
 
 
 class LinuxCeiling(Ceiling):
     def __init__(self, limit: int) -> None:
-        import resource
-
         self._limit = limit
-        self._resource = resource
-        self._given = resource.getrlimit(resource.RLIMIT_DATA)
         self._statm = os.open(footprint.STATM, os.O_RDONLY)
         self._libc = footprint.libc()
-        self._working = 0  # coordinators
+        self._spared = ctypes.c_uint()  # the key of a mark that each thread has for itself
+        self._libc.pthread_key_create(ctypes.byref(self._spared), None)
+        self._mark = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_uint, ctypes.c_size_t)(
+            ("pthread_setspecific", self._libc)
+        )
+        self.spare(True)
         if limit < _SMALL_LIMIT:
             heap.share_among_threads()
             _shrink_stacks(self._libc)
-        self._allocator = AskingAllocator(self.has_room)
+        self._numpy = allocators.of_numpy()
+        is_native = JitPolicy.mode != "never" and can_compile()
+        settings = self._guard_natively() if is_native else self._guard_arrays()
         heap.keep_freed_memory(limit // 8)
         _load_what_is_not_data(limit)
         self.reclaim()
         gc.freeze()  # so that reclaiming need not walk the modules
-        self._idle = self._sizes()
-        self._idle_heap = footprint.heap()
+        self._idle, self._idle_allocated = self._sizes(), footprint.heap().allocated
+        settings.mapped, settings.resident = self._idle
+        settings.allocated, settings.limit, settings.allowance = self._idle_allocated, limit, 0
+        _limit_mappings(self._idle.mapped + 2 * limit + _RESERVE)
+
+    def _guard_natively(self) -> guards.Settings:
+        """The guards refuse nothing until their settings have the limit."""
+        shared = [*allocators.of_python(), *allocators.of_arrow()]
+        slots = [(each.table, at, guard) for each in (self._numpy, *shared) for at, guard in each.guards.items()]
+        settings, addresses = guards.guarded([(guard, table[at]) for table, at, guard in slots])
+        settings.limit, settings.statm, settings.spared = _NO_LIMIT, self._statm, self._spared.value
+        settings.reclaim = allocators.address_of(ctypes.CFUNCTYPE(None)(self.reclaim))
+        for (table, at, _), address in zip(slots, addresses, strict=True):
+            table[at] = address
+        for each in shared:
+            each.install()
+        return settings
+
+    def _guard_arrays(self) -> guards.Settings:
+        for at, guard in self._numpy.guards.items():
+            self._numpy.table[at] = allocators.asking(self._numpy.table[at], guard.signature, self.has_room)
+        return guards.Settings()
 
     def has_room(self, size: int) -> bool:
         if size > self._limit:
@@ -80,7 +105,6 @@ class LinuxCeiling(Ceiling):
                 self.reclaim()
                 if self._room() < size:
                     return False
-        self._work(0, size)
         return True
 
     def reclaim(self) -> None:
@@ -89,40 +113,12 @@ class LinuxCeiling(Ceiling):
         gc.collect()
         self._libc.malloc_trim(0)
 
-    @contextmanager
-    def enforced(self) -> Iterator[None]:
-        self._allocator.install()
-        self._work(1)
-        try:
-            yield
-        finally:
-            self._work(-1)
+    def take_thread(self) -> None:
+        self._numpy.install()
+        self.spare(True)
 
-    @contextmanager
-    def waiting(self) -> Iterator[None]:
-        self._work(-1)
-        try:
-            yield
-        finally:
-            self._work(1)
-
-    def _work(self, change: int, promised: int = 0) -> None:
-        """Sets the system's limit anew, as threads' stacks and freed memory are mapped without being used."""
-        with locks.settings:
-            self._working += change
-            soft, hard = self._given
-            if self._working:
-                before, mappable = self._sizes().mapped, self._mappable(promised)  # other threads change both
-                most = min(min(before, self._sizes().mapped) + mappable, sys.maxsize)
-                soft = most if soft == self._resource.RLIM_INFINITY else min(soft, most)
-            self._resource.setrlimit(self._resource.RLIMIT_DATA, (soft, hard))
-
-    def _mappable(self, promised: int) -> int:
-        """Holes in the heap count against it, but leave room for an array that was allowed, and for a thread."""
-        if (grown := self._growth()) + promised < self._limit // 8:
-            return self._limit - grown + _RESERVE
-        room = self._room() + _RESERVE
-        return max(room - footprint.heap().holes, min(room, promised + _RESERVE // 4), _LEAST_ROOM)
+    def spare(self, is_spared: bool) -> None:
+        self._mark(self._spared, is_spared)
 
     def _growth(self) -> int:
         """It is quick to find, and about as much as is in use or more."""
@@ -132,7 +128,7 @@ class LinuxCeiling(Ceiling):
     def _room(self) -> int:
         """An array is not resident until it is filled, and Python's small objects do not come from malloc."""
         resident = self._sizes().resident - self._idle.resident
-        return self._limit - max(resident, footprint.heap().allocated - self._idle_heap.allocated)
+        return self._limit - max(resident, footprint.heap().allocated - self._idle_allocated)
 
     def _sizes(self) -> footprint.Sizes:
         return footprint.sizes_in(self._statm)
@@ -142,6 +138,14 @@ def ceiling_of(limit: int) -> Ceiling:
     """Call once, when the site is otherwise ready. It needs glibc 2.34."""
     is_measurable = footprint.is_measurable() and hasattr(footprint.libc(), "pthread_setattr_default_np")
     return LinuxCeiling(limit) if is_measurable else Ceiling()
+
+
+def _limit_mappings(most: int) -> None:
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    most = min(most, sys.maxsize if soft == resource.RLIM_INFINITY else soft)
+    resource.setrlimit(resource.RLIMIT_DATA, (most, hard))
 
 
 def _shrink_stacks(libc: Any) -> None:

@@ -114,7 +114,8 @@ class Exchange:
         try:
             reasons = [f" for {gate.reason_to_release(name)}" if gate else "" for name in self._wanted]
             values = [*map(workspace.released, self._wanted)]
-            packed = [wire.packed(value, arrays) for value in values]
+            with workspace.ceiling:
+                packed = [wire.packed(value, arrays) for value in values]
         except Exception as error:
             self._fail(error, None)
             return

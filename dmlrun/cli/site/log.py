@@ -3,22 +3,23 @@
 import sys
 import time
 from contextlib import suppress
-from queue import Full, Queue
+from queue import SimpleQueue
 from typing import NoReturn
 
 _LONGEST = 1000  # characters
-_lines: Queue[str] = Queue(10_000)
+_MOST_WAITING = 10_000
+_lines: SimpleQueue[str] = SimpleQueue()
 
 
 def log(text: str) -> None:
     """It never waits, so a log that nobody reads loses lines and does not stall the site."""
     line = text[:_LONGEST].encode("unicode_escape").decode()  # a coordinator's text cannot forge a line
-    with suppress(Full):
-        _lines.put_nowait(f"{time.strftime('%Y-%m-%d %H:%M:%S')} dmlrun site: {line}\n")
+    if _lines.qsize() < _MOST_WAITING:
+        _lines.put(f"{time.strftime('%Y-%m-%d %H:%M:%S')} dmlrun site: {line}\n")
 
 
 def write_for_ever() -> NoReturn:
     while True:
-        with suppress(OSError):
+        with suppress(OSError, MemoryError):
             sys.stderr.write(_lines.get())
             sys.stderr.flush()

@@ -66,12 +66,13 @@ class _Server(flight.FlightServerBase):  # type: ignore[misc]
         if descriptor.command != wire.PROTOCOL:
             raise flight.FlightServerError(f"this site speaks {wire.PROTOCOL.decode()!r}")
         peer = context.peer()
-        workspace = SiteWorkspace(self._terms, self._budget, peer)
+        workspace = SiteWorkspace(self._terms, self._budget, self._ceiling, peer)
         exchange = Exchange(workspace, Stream(reader, writer, self._ceiling), context.is_cancelled)
         log(f"{peer} has come")
         try:
             writer.begin(wire.SCHEMA)
-            with Session().active(), self._ceiling.enforced():
+            with Session().active():
+                self._ceiling.take_thread()
                 exchange.serve(Checker(self._scripts, exchange) if self._scripts else None)
         except (StopIteration, flight.FlightError, OSError):
             pass  # the coordinator has gone

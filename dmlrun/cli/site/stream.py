@@ -27,10 +27,9 @@ class Stream:
     def read_chunk(self) -> Any:
         if self._was_refused:
             self._ceiling.reclaim()
-        with self._ceiling.waiting():
+        chunk = self._reader.read_chunk()
+        while self._was_refused and chunk.app_metadata is None:
             chunk = self._reader.read_chunk()
-            while self._was_refused and chunk.app_metadata is None:
-                chunk = self._reader.read_chunk()
         self._was_refused = False
         if (head := chunk.app_metadata) is not None and head.size > _SHORT_HEAD:
             self._require(head.size * _PER_CHARACTER)
@@ -40,12 +39,10 @@ class Stream:
     def write_with_metadata(self, batch: Any, head: Any) -> None:
         if head.size > _SHORT_HEAD:
             self._require(head.size)  # gRPC copies it
-        with self._ceiling.waiting():
-            self._writer.write_with_metadata(batch, head)
+        self._writer.write_with_metadata(batch, head)
 
     def write_batch(self, batch: Any) -> None:
-        with self._ceiling.waiting():
-            self._writer.write_batch(batch)
+        self._writer.write_batch(batch)
 
     def _require(self, size: int) -> None:
         if not self._ceiling.has_room(size):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from dmlrun.cli.site import files
 from dmlrun.cli.site.budget import Budget
+from dmlrun.cli.site.ceiling import Ceiling
 from dmlrun.cli.site.instructions import SiteInstruction, variable
 from dmlrun.cli.site.log import log
 from dmlrun_runtime.core.errors import DMLError, LimitError, PrivacyError, ShapeError, SiteError, TooLargeError
@@ -32,9 +33,10 @@ class Terms(NamedTuple):
 
 
 class SiteWorkspace:
-    def __init__(self, terms: Terms, budget: Budget, peer: str) -> None:
+    def __init__(self, terms: Terms, budget: Budget, ceiling: Ceiling, peer: str) -> None:
         self.terms = terms
         self.budget = budget
+        self.ceiling = ceiling
         self.peer = peer
         self.variables: dict[str, Traced] = {}
 
@@ -70,7 +72,8 @@ class SiteWorkspace:
     def discreetly(self, problem: str, has_rows: bool, hint: str = "") -> Iterator[None]:
         """An error may quote a cell, so one that arose from rows that may not leave goes only to the log."""
         try:
-            yield
+            with self.ceiling:
+                yield
         except (TooLargeError, MemoryError, PrivacyError):
             raise
         except Exception as error:

@@ -24,7 +24,6 @@ pytestmark = pytest.mark.skipif(not Path("/proc/self/clear_refs").exists(), reas
 
 LIMIT = 100  # MiB
 SLACK = 16  # for the pages of code that a request is the first to run, and for gRPC's buffers
-RESERVE = 100  # which only memory that is no array may take
 X = np.random.default_rng(0).random((50, 4))
 WORDS = pd.DataFrame({"word": [f"{at:0500}" for at in range(2000)]})
 
@@ -48,11 +47,11 @@ def status(site, field):
 
 
 @contextmanager
-def within_limit(site, slack=SLACK):
+def within_limit(site):
     Path(f"/proc/{site.process.pid}/clear_refs").write_text("5")  # resets the peak
     yield
     assert site.process.poll() is None, site.log
-    assert status(site, "VmHWM") - status(site, "RssFile") - site.idle <= LIMIT + slack
+    assert status(site, "VmHWM") - status(site, "RssFile") - site.idle <= LIMIT + SLACK
 
 
 def refused(site):
@@ -84,7 +83,7 @@ def tall(mib):
     ],
 )
 def test_what_does_not_fit_is_refused(site, start, name, script, tmp_path):
-    with within_limit(site, RESERVE if name == "F" else SLACK), refused(site):
+    with within_limit(site), refused(site):
         dmlrun.run(start[name] + script, args=[tmp_path / "out.bin"])
 
 
@@ -135,7 +134,7 @@ def parquet_text(path):
 )
 def test_a_small_file_that_unpacks_past_the_limit(site, name, write, kind):
     rows, cols = write(site.root / name)
-    with within_limit(site, RESERVE), refused(site):
+    with within_limit(site), refused(site):
         dmlrun.run(f"A = {call([(f'{site.address}/{name}', (0, rows), (0, cols))], kind)}")
 
 
@@ -167,6 +166,51 @@ def test_coordinators_share_the_limit(site, start):
     assert None in results
     assert all(each is None or each == pytest.approx(1) for each in results)
     assert attempt(5) == pytest.approx(1)
+
+
+def test_coordinators_that_press_with_text_share_the_limit(site, start):
+    reads = []
+    for name, write in {"f.csv.gz": one_zipped_line, "g.parquet": parquet_text}.items():
+        rows, cols = write(site.root / name)
+        reads.append(f"A = {call([(f'{site.address}/{name}', (0, rows), (0, cols))], 'frame')}")
+
+    def attempt(script):
+        with refused(site):
+            dmlrun.run(script)
+
+    with within_limit(site), ThreadPoolExecutor(5) as pool:
+        list(pool.map(attempt, reads * 4))
+    assert dmlrun.run(start["X"] + "s = sum(X)", outputs=["s"])["s"] == pytest.approx(X.sum())
+
+
+HOARDING = """
+X = {source}
+hoard = function(list[unknown] model, list[unknown] hyperparams, matrix[double] features, matrix[double] labels)
+    return (list[unknown] gradients) {{
+  kept = list()
+  for (i in 1:{count}) kept = append(kept, rand(rows={rows}, cols=1000, seed=i))
+  total = colSums(features)
+  for (i in 1:{count}) total = total + max(as.matrix(kept[i]))
+  gradients = list(total)
+}}
+add = function(list[unknown] model, list[unknown] gradients, list[unknown] hyperparams) return (list[unknown] next) {{
+  next = gradients
+}}
+model = paramserv(model=list(matrix(0, 1, 4)), features=X, labels=X, upd="hoard", agg="add", epochs=1, batchsize=50)
+print(sum(as.matrix(model[1])))
+"""
+
+
+@pytest.mark.parametrize(("count", "rows"), [(40, 2000), (4000, 20)])
+def test_an_allowed_update_function_is_held_to_the_limit(tmp_path, count, rows):
+    script = tmp_path / "hoard.dml"
+    script.write_text(HOARDING.format(source=call([("site/x.npy", (0, 50), (0, 4))]), count=count, rows=rows))
+    with Site(tmp_path, "--allow", script, "--max-memory", str(LIMIT)) as site:
+        np.save(site.root / "x.npy", X)
+        text = script.read_text().replace("site/", f"{site.address}/")
+        site.idle = status(site, "RssAnon")
+        with within_limit(site), refused(site):
+            dmlrun.run(text)
 
 
 def test_an_allowed_script_is_refused_at_its_line_without_llvm(tmp_path, monkeypatch):

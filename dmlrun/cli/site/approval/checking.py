@@ -137,9 +137,8 @@ class Checker:
         elif step.step.op.effects or FED not in TWINS.get(step.kernel.name, {}):
             return  # nothing with an effect runs here
         else:
-            given = defaults_of(function) | context_of(step.step, step.kernel) | values
-            twin = load_twin(TWINS[step.kernel.name][FED])
-            call = Call(step.step.instruction, function, twin, given, False, _CATALOGUE)
+            twin, fixed = _twin_of(step)
+            call = Call(step.step.instruction, function, twin, fixed | values, False, _CATALOGUE)
             result = self._replayed(lambda: self._sites.run(call), made)
         if result is NotImplemented:
             self._decline(steps, [*placed_in(values)])
@@ -235,11 +234,8 @@ class Checker:
         return None
 
     def _operand(self, steps: frozenset[SiteStep], name: str, given: Any) -> Value:
-        step = first(steps)
-        field = next((each for each in step.step.op.layout.fields if each.name == name), None)
-        if field and field.kind in OPERATORS:
-            return OPERATORS[field.kind][given]
-        return self._value(given, [each.operands[name] for each in steps])
+        operators, facts = _known_of(steps, name)
+        return self._value(given, facts) if operators is None else operators[given]
 
     def _value(self, given: Any, facts: list[Fact]) -> Value:
         """`facts` has what each step that fits says of it."""
@@ -399,6 +395,21 @@ class _Sites(Sites):
 def _lines_of(steps: frozenset[SiteStep]) -> str:
     """A call can fit several lines, of one script or of several. The site cannot tell which the coordinator is at."""
     return " or ".join(sorted({step.line for step in steps}))
+
+
+@lru_cache(4096)
+def _twin_of(step: SiteStep) -> tuple[Callable[..., Any], dict[str, Any]]:
+    """Gives it with the arguments that no coordinator sets."""
+    return load_twin(TWINS[step.kernel.name][FED]), defaults_of(step.function) | context_of(step.step, step.kernel)
+
+
+@lru_cache(4096)
+def _known_of(steps: frozenset[SiteStep], name: str) -> tuple[Any, list[Fact]]:
+    """The operators that an operand can name, if it names one, and what each step says of it."""
+    field = next((each for each in first(steps).step.op.layout.fields if each.name == name), None)
+    if field and field.kind in OPERATORS:
+        return OPERATORS[field.kind], []
+    return None, [each.operands[name] for each in steps]
 
 
 @lru_cache(32)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from math import isclose
 from typing import Any, NamedTuple
 
@@ -148,6 +149,7 @@ class Matcher:
         return self._may_be_away(fact)
 
 
+@lru_cache(4096)
 def first(steps: frozenset[SiteStep]) -> SiteStep:
     return min(steps, key=lambda step: (step.is_copy, step.place.source.name, step.place.offset))
 

@@ -93,6 +93,8 @@ class SiteWorker(TrainingWorker):
         with workspace.discreetly("paramserv failed on its rows", True), deep_recursion():
             try:
                 result = self.take_turn(number, model)
+            except MemoryError:  # which has no place here, so that it is told as the site's limit
+                raise
             except Exception as error:
                 raise_placed(error)
         if least and (None in (sizes := [*map(_size, result.items)]) or not self._fits_model(sizes)):

@@ -42,7 +42,7 @@ class Ceiling:
         """Puts the thread of one coordinator under the limit, and spares it."""
 
     def spare(self, is_spared: bool) -> None:
-        """A spared thread gets small blocks even past the limit, as it could not tell of a refusal."""
+        """A spared thread gets every small block, as Flight does not survive a refusal."""
 
     def __enter__(self) -> None:
         """Begins work that may be refused any block."""

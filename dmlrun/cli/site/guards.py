@@ -15,8 +15,7 @@ from typing import NamedTuple
 from dmlrun_runtime.core import locks
 
 LARGE = 2**18  # bytes
-# Bytes past the limit for smaller blocks, so that an error can be raised and told. A spared thread has far more.
-_SLACK, _SPARED_SLACK = 2**21, 2**25
+_SLACK = 2**22  # bytes past the limit for smaller blocks, so that an error can be raised
 _LEAST_ALLOWANCE, _MOST_ALLOWANCE = 2**18, 2**28
 
 
@@ -44,7 +43,8 @@ _LOADS = "\n".join(
 _MALLINFO = "{" + ", ".join(["i64"] * 10) + "}"
 _FORMAT = "%*ld %ld %ld %*ld %*ld %ld"
 
-# `room` is what is left once all that threads have been promised is taken. It follows LinuxCeiling.has_room.
+# `room` follows LinuxCeiling.has_room. A large block must also leave what other threads have been promised. A small
+# one need not, as a promise may yet be withdrawn, and it is never refused to a spared thread.
 _MEASURE = f"""
 @settings = global [{len(Settings._fields_)} x i64] zeroinitializer
 @promised = global i64 0
@@ -57,7 +57,7 @@ declare ptr @pthread_getspecific(i32)
 declare i64 @llvm.smax.i64(i64, i64)
 declare i64 @llvm.smin.i64(i64, i64)
 
-define internal i64 @room() noinline {{
+define internal i64 @room(i1 %is_large) noinline {{
     %text = alloca [200 x i8]
     %total.at = alloca i64
     %files.at = alloca i64
@@ -65,7 +65,8 @@ define internal i64 @room() noinline {{
     %heap.at = alloca {_MALLINFO}
     {_LOADS}
     %promised = load atomic i64, ptr @promised seq_cst, align 8
-    %free = sub i64 %limit, %promised
+    %owed = select i1 %is_large, i64 %promised, i64 0
+    %free = sub i64 %limit, %owed
     store [200 x i8] zeroinitializer, ptr %text
     %file = trunc i64 %statm to i32
     call i64 @pread(i32 %file, ptr %text, i64 199, i64 0)
@@ -103,14 +104,14 @@ start:
     %key = trunc i64 %spared to i32
     %mark = call ptr @pthread_getspecific(i32 %key)
     %is_spared = icmp ne ptr %mark, null
-    %of_small = select i1 %is_spared, i64 -{_SPARED_SLACK}, i64 -{_SLACK}
+    %of_small = select i1 %is_spared, i64 {-(2**62)}, i64 -{_SLACK}
     %least = select i1 %is_large, i64 0, i64 %of_small
     %reclaims = and i1 %may_reclaim, %is_large
     %tries = select i1 %reclaims, i64 3, i64 2
     br label %measure
 measure:
     %try = phi i64 [1, %start], [%next, %trim], [%next, %drop]
-    %room = call i64 @room()
+    %room = call i64 @room(i1 %is_large)
     %fits = icmp sge i64 %room, %least
     %is_last = icmp eq i64 %try, %tries
     %is_settled = or i1 %fits, %is_last

@@ -117,9 +117,9 @@ def parquet_numbers(path):
 
 
 def parquet_text(path):
-    words = pa.DictionaryArray.from_arrays(np.zeros(2**17, np.int32), ["x" * 4000])
-    pyarrow.parquet.write_table(pa.table({"word": words}), path, store_schema=False)
-    return 2**17, 1
+    words = pa.chunked_array([pa.array(["x" * 4000] * 2**10)] * 2**6)
+    pyarrow.parquet.write_table(pa.table({"word": words}), path, use_dictionary=False, compression="zstd")
+    return 2**16, 1
 
 
 @pytest.mark.parametrize(

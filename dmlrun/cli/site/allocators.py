@@ -64,7 +64,7 @@ def of_arrow() -> list[Allocator]:
     methods = c_void_p.from_address(CFUNCTYPE(c_void_p)((_ARROW_POOL, library))())
     own = (c_void_p * _ARROW_WORDS).from_address((methods.value or 0) - before)
     keep_for_ever(table := type(own).from_buffer_copy(own))
-    guards = {slot: Guard(signature) for slot, signature in slots.items()}
+    guards = {slot: Guard(signature, serves_flight=True) for slot, signature in slots.items()}
     return [Allocator(table, guards, lambda: setattr(methods, "value", ctypes.addressof(table) + before))]
 
 

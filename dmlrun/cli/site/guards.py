@@ -98,12 +98,14 @@ tight:
     ret i64 %room
 }}
 
-define internal i1 @admit(i1 %is_large, i1 %may_reclaim) noinline {{
+define internal i1 @admit(i1 %has_size, i1 %may_reclaim, i1 %serves_flight) noinline {{
 start:
     {_LOADS}
     %key = trunc i64 %spared to i32
     %mark = call ptr @pthread_getspecific(i32 %key)
     %is_spared = icmp ne ptr %mark, null
+    %is_exempt = and i1 %is_spared, %serves_flight
+    %is_large = select i1 %is_exempt, i1 false, i1 %has_size
     %of_small = select i1 %is_spared, i64 {-(2**62)}, i64 -{_SLACK}
     %least = select i1 %is_large, i64 0, i64 %of_small
     %reclaims = and i1 %may_reclaim, %is_large
@@ -139,6 +141,7 @@ settled:
 class Guard(NamedTuple):
     signature: Signature
     may_reclaim: bool = False  # whether Python can run where it is called
+    serves_flight: bool = False  # a refusal crashes it, so a spared thread gets blocks of any size
 
 
 def _guard(at: int, guard: Guard) -> str:
@@ -172,7 +175,7 @@ weigh:
 ask:
     atomicrmw add ptr @promised, i64 %size seq_cst
     %is_large = icmp uge i64 %size, {LARGE}
-    %fits = call i1 @admit(i1 %is_large, i1 {int(guard.may_reclaim)})
+    %fits = call i1 @admit(i1 %is_large, i1 {int(guard.may_reclaim)}, i1 {int(guard.serves_flight)})
     br i1 %fits, label %grant, label %withdraw
 grant:
     {allocate("slowly")[0]}

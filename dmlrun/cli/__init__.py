@@ -132,6 +132,9 @@ def _run_instructions(options: Namespace) -> None:
 
 
 def _run_script(options: Namespace) -> None:
+    # First, while the stack is shallow: deep in other imports, CPython may map and unmap a chunk of it at every call.
+    import numpy  # noqa: F401
+
     from dmlrun.api.executable import Executable
     from dmlrun.api.program import Program
     from dmlrun.execution.link.failures import deep_recursion

@@ -65,16 +65,17 @@ class BandNode:
 def ancestry(nodes: Iterable[BandNode], parents: Callable[[BandNode], Iterable[BandNode]]) -> list[BandNode]:
     """The nodes and all that they come from, each after its parents."""
     found: dict[BandNode, None] = {}
-
-    def visit(node: BandNode) -> None:
-        if node not in found:
-            for parent in parents(node):
-                visit(parent)
-            found[node] = None
-
     for node in nodes:
-        visit(node)
+        _visit(node, parents, found)
     return list(found)
+
+
+def _visit(node: BandNode, parents: Callable[[BandNode], Iterable[BandNode]], found: dict[BandNode, None]) -> None:
+    """A closure that called itself would be a cycle, and keep the nodes' scratch files until the next collection."""
+    if node not in found:
+        for parent in parents(node):
+            _visit(parent, parents, found)
+        found[node] = None
 
 
 def held_nodes() -> Iterator[BandNode]:

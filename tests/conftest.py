@@ -44,6 +44,7 @@ def spark_only_where_it_is_meant(request, monkeypatch):
     """Tests in the group "spark" share one session. For the others it has no room, whatever the machine's disks."""
     if not any(mark.args == ("spark",) for mark in request.node.iter_markers("xdist_group")):
         monkeypatch.setattr(spark_settings, "room", lambda: 0.0)
+        monkeypatch.setattr(spark_settings, "_active", lambda: None)  # that group may have run in this process
         monkeypatch.setattr(context, "active", lambda: pytest.fail("this test has started Spark by accident"))
         return
     if not (find_spec("pyspark") and shutil.which("java")) and not os.environ.get("CI"):

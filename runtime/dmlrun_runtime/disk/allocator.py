@@ -22,6 +22,7 @@ from dmlrun_runtime.jit import machine
 _HEADER = 64  # bytes, so that the array starts on a cache line
 _IN_MEMORY = 1  # in place of an address
 _LEFT_FREE = 2**26  # bytes of the disk
+_F_GET_SEALS = 1034  # Linux's; a Python built against old headers lacks the name
 # The handler's context. It starts with NumPy's own functions, and `allocate` is this allocator's malloc.
 _SLOTS = ("malloc", "calloc", "realloc", "free", "allocate", "place", "munmap", "memcpy", "key", "unmapped")
 
@@ -140,7 +141,7 @@ class PagingAllocator:
 def _is_in_memory(descriptor: int) -> bool:
     """Only the files of a tmpfs have seals."""
     try:
-        fcntl.fcntl(descriptor, fcntl.F_GET_SEALS)
+        fcntl.fcntl(descriptor, _F_GET_SEALS)
     except OSError:
         return False
     return True

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 # A machine may pin OpenBLAS to old kernels, which would slow NumPy and dmlrun but not SystemDS.
-_UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+BLAS_PINS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
 
 class Run(NamedTuple):
@@ -24,7 +24,7 @@ class Run(NamedTuple):
 
 
 def measure(command: Sequence[object], folder: Path, settings: Mapping[str, str] | None = None) -> Run | None:
-    environment = {name: value for name, value in os.environ.items() if name not in _UNSET} | dict(settings or {})
+    environment = {name: value for name, value in os.environ.items() if name not in BLAS_PINS} | dict(settings or {})
     started = time.perf_counter()
     process = subprocess.Popen(
         [*map(str, command)], cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True

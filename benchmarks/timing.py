@@ -14,6 +14,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import dmlrun
+from benchmarks.processes import BLAS_PINS
 from benchmarks.speed import WORKLOADS, write_table
 
 
@@ -40,8 +41,8 @@ class Workload:
 
 
 def unpin_blas() -> None:
-    """A machine may pin OpenBLAS to old kernels. This frees the processes that start afterwards."""
-    for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    """Lets the processes that start afterwards choose their own kernels."""
+    for variable in BLAS_PINS:
         os.environ.pop(variable, None)
 
 
